@@ -1,0 +1,1 @@
+"""What a game is written with, and the interpreted path that plays it."""

@@ -1,0 +1,171 @@
+"""Cards and sets of cards, as values. The places that hold them are in `piles`."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+from enum import Enum
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from kibitz.engine import limits
+from kibitz.engine.errors import RulesError
+
+_created = itertools.count()
+card_order = attrgetter("_order")
+
+
+class Suit(Enum):
+    CLUBS = "C"
+    DIAMONDS = "D"
+    HEARTS = "H"
+    SPADES = "S"
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+class Card:
+    """A card's face: a name and any attributes. Cards sort in the order they were made.
+
+    Copies of a card are the same object, so nobody can tell them apart.
+    """
+
+    name: str
+    rank: int
+    suit: Suit
+    _order: int
+
+    def __init__(self, name: str, **attributes: object) -> None:
+        self.__dict__.update(attributes, name=name, _order=next(_created))
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, attribute: str) -> Any: ...
+
+    def __setattr__(self, attribute: str, value: object) -> None:
+        raise RulesError(f"a card cannot change; keep {attribute} in a field of the game")
+
+    def __lt__(self, other: Card) -> bool:
+        return self._order < other._order
+
+    def __le__(self, other: Card) -> bool:
+        return self._order <= other._order
+
+    def __repr__(self) -> str:
+        return self.name
+
+    def __deepcopy__(self, memo: object) -> Card:
+        return self
+
+
+class CardGroup:
+    """What can be asked of any cards together: a set, a hand or a pile."""
+
+    __slots__ = ("_cards",)
+    _cards: list[Card]
+
+    def __len__(self) -> int:
+        return len(self._cards)
+
+    def __iter__(self) -> Iterator[Card]:
+        # A copy, so that a loop may move the cards it visits.
+        return iter(self._cards.copy())
+
+    def __contains__(self, card: object) -> bool:
+        return card in self._cards
+
+    def __repr__(self) -> str:
+        return " ".join(map(str, self._cards))
+
+    def count(self, card: Card) -> int:
+        """How many copies of the card are here."""
+        return self._cards.count(card)
+
+    def where(self, **wanted: object) -> Cards:
+        """The cards with these attributes, as in `hand.where(suit=Suit.HEARTS)`."""
+        cards = self._cards
+        for name, value in wanted.items():
+            cards = [card for card in cards if getattr(card, name) == value]
+        return Cards(cards)
+
+    def subsets(self, *, size: int | None = None, total: int | None = None) -> list[Cards]:
+        """Each distinct non-empty set of these cards: of one size, or one total rank, if given."""
+        if len(self) > limits.SUBSET_CARDS:
+            raise RulesError(f"subsets() works on at most {limits.SUBSET_CARDS} cards")
+        partial: list[tuple[tuple[Card, ...], int]] = [((), 0)]
+        previous, fresh = None, 0
+        for card in sorted(self._cards, key=card_order):
+            rank = 0 if total is None else card.rank
+            # A second copy joins only the sets that took the first, so no set comes twice.
+            growing = partial[fresh:] if card is previous else partial
+            previous, fresh = card, len(partial)
+            partial += [
+                ((*cards, card), ranks + rank)
+                for cards, ranks in growing
+                if (total is None or ranks + rank <= total) and (size is None or len(cards) < size)
+            ]
+        return [
+            Cards(cards)
+            for cards, ranks in partial[1:]
+            if total in (None, ranks) and size in (None, len(cards))
+        ]
+
+    def __le__(self, other: CardGroup) -> bool:
+        mine, theirs = self._cards, other._cards
+        for card in mine:
+            if card not in theirs:
+                return False
+        return all(mine.count(card) <= theirs.count(card) for card in mine)
+
+    def __sub__(self, other: CardGroup) -> Cards:
+        rest = self._cards.copy()
+        for card in other._cards:
+            if card in rest:
+                rest.remove(card)
+        return Cards(rest)
+
+    def __and__(self, other: CardGroup) -> Cards:
+        return self - (self - other)
+
+    def __or__(self, other: CardGroup) -> Cards:
+        return self + (other - self)
+
+    def __add__(self, other: CardGroup) -> Cards:
+        return Cards(self._cards + other._cards)
+
+
+class Cards(CardGroup):
+    """An unchanging set of cards, which may hold several copies of one."""
+
+    __slots__ = ()
+
+    def __init__(self, cards: Iterable[Card] = ()) -> None:
+        self._cards = sorted(cards, key=card_order)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, CardGroup):
+            return NotImplemented
+        return self._cards == sorted(other._cards, key=card_order)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._cards))
+
+    def __getitem__(self, name: str) -> Card:
+        """The card of this name, as in `STANDARD_DECK["QS"]`."""
+        for card in self._cards:
+            if card.name == name:
+                return card
+        raise RulesError(f"there is no card named {name!r} among these")
+
+
+STANDARD_DECK = Cards(
+    Card(
+        f"{name}{suit.value}",
+        rank=rank,
+        suit=suit,
+        colour="red" if suit in (Suit.DIAMONDS, Suit.HEARTS) else "black",
+    )
+    for suit in Suit
+    for rank, name in enumerate(["A", *range(2, 11), "J", "Q", "K"], start=1)
+)

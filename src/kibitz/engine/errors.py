@@ -1,0 +1,29 @@
+"""The errors that are meant for people to read."""
+
+
+class KibitzError(Exception):
+    """Something a user can put right. The message names the cause in a line or two."""
+
+
+class IllegalMove(KibitzError):
+    """A move that was not played. A game raises it, with the reason, to forbid a move."""
+
+
+class UnreadableMove(IllegalMove):
+    """Text that is no move of this game."""
+
+
+class AmbiguousMove(IllegalMove):
+    """Text that could be more than one legal move."""
+
+
+class RulesError(KibitzError):
+    """A fault in a game's rules, rather than in what a player did."""
+
+
+class RecordError(KibitzError):
+    """A record that cannot be replayed."""
+
+
+class OtherRules(RecordError):
+    """A sound record of rules that are not at hand. Its log can still be read."""

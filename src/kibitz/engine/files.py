@@ -1,0 +1,38 @@
+"""Reading and writing users' files, with plain errors."""
+
+import os
+import secrets
+from pathlib import Path
+
+from kibitz.engine.errors import KibitzError
+
+
+def read_limited(path: Path, limit: int, what: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise KibitzError(f"Can't read the {what} {path}: {_cause(error)}.") from None
+    if len(content) > limit:
+        raise KibitzError(f"{path} is too large: a {what} is at most {limit // 10**6} MB.")
+    return content
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a failure leaves the old one as it was."""
+    draft = path.parent / f".kibitz-{secrets.token_hex(8)}.tmp"
+    try:
+        try:
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        raise KibitzError(f"Can't write {path}: {_cause(error)}.") from None
+
+
+def _cause(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -1,0 +1,131 @@
+"""The class that a game's rules extend."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from kibitz.engine.cards import Card
+from kibitz.engine.errors import RulesError
+from kibitz.engine.fields import stored
+from kibitz.engine.options import Options
+from kibitz.engine.rules import Rules, read_rules
+from kibitz.engine.seats import Seat
+from kibitz.engine.words import suggestion
+
+if TYPE_CHECKING:
+    from kibitz.engine.referee import Referee
+
+_T = TypeVar("_T")
+
+
+class Game:
+    """A game: annotated fields, `setup`, `start`, and a method for each kind of move.
+
+    Every move ends by saying what comes next, with `ask`, `ask_sealed` or `end`.
+    """
+
+    players: int
+    seats: tuple[Seat, ...]
+    options: Options
+
+    if TYPE_CHECKING:
+        _rules: ClassVar[Rules]
+        _settings: ClassVar[dict[str, Any]]
+        _referee: Referee
+
+    def __init_subclass__(
+        cls,
+        *,
+        players: int | tuple[int, int] | None = None,
+        typical: int | None = None,
+        cards: Iterable[Card] | None = None,
+        title: str | None = None,
+        version: int | None = None,
+    ) -> None:
+        given = {"players": players, "typical": typical, "cards": cards, "version": version}
+        inherited = getattr(cls, "_settings", {})
+        cls._settings = inherited | {key: v for key, v in given.items() if v is not None}
+        cls._rules = read_rules(cls, Game, cls._settings | {"title": title})
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: object) -> None:
+            field = self._rules.fields.get(name)
+            if field is None:
+                hint = suggestion(name, self._rules.fields) or " Declare it in the class."
+                raise RulesError(f"`{name}` is not a field.{hint}")
+            values = self.__dict__
+            values[name] = stored(name, field.kind, values[name], value, self.players)
+
+    # What a game defines.
+
+    def setup(self) -> None:
+        """Lay the table: shuffle, deal, roll. A stated position takes effect after this."""
+
+    def start(self) -> None:
+        """Begin play by asking for the first move."""
+        self.ask(0)
+
+    def score(self, seat: Seat) -> int:
+        """A seat's final score. Left undefined, it is 1 for a winner and 0 for the rest."""
+        raise RulesError("define score(), or give end() its winners")
+
+    def guess(self, seat: Seat) -> None:
+        """For bots: fill the secret fields other than cards with values that `seat` finds possible.
+
+        What the seat can't see has been reset to its starting value, so this cannot cheat.
+        """
+
+    def position(self) -> dict[str, object]:
+        """Keys to add to the fields in `Match.position()`."""
+        return {}
+
+    # What comes next.
+
+    def ask(self, seat: int, *moves: Callable[..., None], prompt: str = "") -> None:
+        """Ask a seat for one of these moves, or for any move of the game if none is named."""
+        self._referee.ask([seat], moves, None, prompt)
+
+    def ask_sealed(
+        self,
+        seats: Iterable[int],
+        *moves: Callable[..., None],
+        then: Callable[[], None],
+        prompt: str = "",
+    ) -> None:
+        """Ask seats to choose in secret. Once all have, the moves run in seat order, then `then`."""
+        self._referee.ask(seats, moves, then, prompt)
+
+    def end(self, reason: str, *, winners: Iterable[int] | None = None) -> None:
+        """End the game. Unless the winners are given, the highest scores share the win."""
+        self._referee.end(reason, winners)
+
+    # The story.
+
+    def say(self, text: str) -> None:
+        """Tell everyone what happened. Use the past tense: a seat may be shown as "You"."""
+        self._referee.narrate(text, None)
+
+    def tell(self, seat: int, text: str) -> None:
+        """Tell one seat something that the others do not hear."""
+        self._referee.narrate(text, seat)
+
+    # Chance and seating.
+
+    def roll_die(self, sides: int = 6) -> int:
+        return self._referee.roll(sides)
+
+    def shuffled(self, items: Iterable[_T]) -> list[_T]:
+        """The items in a random order, as when lots are drawn."""
+        lots = list(items)
+        self._referee.layout.chance.shuffle(lots)
+        return lots
+
+    def left_of(self, seat: int, steps: int = 1) -> Seat:
+        """The seat so many places clockwise."""
+        return self.seats[(seat + steps) % self.players]
+
+    def clockwise(self, first: int) -> list[Seat]:
+        """Every seat, clockwise from this one."""
+        return [self.left_of(first, steps) for steps in range(self.players)]

@@ -1,0 +1,205 @@
+"""The kinds of value that a field, an option or a part of a move can hold."""
+
+from __future__ import annotations
+
+import types
+import typing
+from dataclasses import dataclass
+from enum import Enum
+from typing import Annotated, Any, Literal
+
+from kibitz.engine import limits
+from kibitz.engine.cards import Card, CardGroup, Cards
+from kibitz.engine.errors import RulesError
+from kibitz.engine.piles import Hand, Pile
+from kibitz.engine.seats import PER_SEAT, SEATS, Seat
+from kibitz.engine.words import listed
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of value. Its `str` completes the sentence "it must be ..."."""
+
+    def fit(self, value: Any, players: int) -> Any:
+        """The value as it is stored. Raises ValueError if it is not of this kind."""
+        raise ValueError
+
+    def default(self) -> Any:
+        return None
+
+
+@dataclass(frozen=True)
+class Number(Kind):
+    low: int = -limits.NUMBER
+    high: int = limits.NUMBER
+
+    def fit(self, value: Any, players: int) -> int:
+        if isinstance(value, int) and self.low <= value <= self.high:
+            return int(value)
+        raise ValueError
+
+    def default(self) -> int:
+        return min(max(0, self.low), self.high)
+
+    def __str__(self) -> str:
+        return f"a whole number from {self.low:,} to {self.high:,}"
+
+
+@dataclass(frozen=True)
+class Flag(Kind):
+    def fit(self, value: Any, players: int) -> bool:
+        if isinstance(value, bool):
+            return value
+        raise ValueError
+
+    def default(self) -> bool:
+        return False
+
+    def __str__(self) -> str:
+        return "True or False"
+
+
+@dataclass(frozen=True)
+class OneSeat(Kind):
+    def fit(self, value: Any, players: int) -> Seat:
+        if isinstance(value, int) and 0 <= value < players:
+            return SEATS[value]
+        raise ValueError
+
+    def default(self) -> Seat:
+        return SEATS[0]
+
+    def __str__(self) -> str:
+        return "a seat at this table"
+
+
+@dataclass(frozen=True)
+class Choice(Kind):
+    """One of a few constants: the words of a Literal, or the members of an Enum."""
+
+    values: tuple[Any, ...]
+
+    def fit(self, value: Any, players: int) -> Any:
+        return self.values[self.values.index(value)]
+
+    def default(self) -> Any:
+        return self.values[0]
+
+    def __str__(self) -> str:
+        return listed(map(spelling, self.values), "or")
+
+
+@dataclass(frozen=True)
+class OneCard(Choice):
+    def __str__(self) -> str:
+        return "a card"
+
+
+@dataclass(frozen=True)
+class SomeCards(Kind):
+    """A set of cards as a value, such as a part of a move."""
+
+    def __str__(self) -> str:
+        return "a set of cards"
+
+
+@dataclass(frozen=True)
+class Maybe(Kind):
+    kind: Kind
+
+    def fit(self, value: Any, players: int) -> Any:
+        return None if value is None else self.kind.fit(value, players)
+
+    def __str__(self) -> str:
+        return f"{self.kind}, or None"
+
+
+@dataclass(frozen=True)
+class Holding(Kind):
+    """A Pile if ordered, else a Hand."""
+
+    ordered: bool
+
+    def __str__(self) -> str:
+        return "a Pile" if self.ordered else "a Hand"
+
+
+@dataclass(frozen=True)
+class ListOf(Kind):
+    item: Kind
+    size: int  # the most items
+    per_seat: bool = False
+
+    @property
+    def fixed(self) -> bool:
+        """Whether its length never changes."""
+        return self.per_seat or isinstance(self.item, Holding | ListOf)
+
+    def __str__(self) -> str:
+        return "a list"
+
+
+def holds_cards(kind: Kind) -> bool:
+    return holds_cards(kind.item) if isinstance(kind, ListOf) else isinstance(kind, Holding)
+
+
+def kind_of(annotation: Any, cards: Cards, between: tuple[int, int] | None = None) -> Kind:
+    """The kind that an annotation declares. Lists get their sizes in `fields`."""
+    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is Annotated and PER_SEAT in arguments:
+        (item,) = typing.get_args(arguments[0])
+        return ListOf(kind_of(item, cards, between), 0, per_seat=True)
+    if origin is list:
+        return ListOf(kind_of(arguments[0], cards, between), 0)
+    if origin in (typing.Union, types.UnionType) and arguments[1:] == (type(None),):
+        kind = kind_of(arguments[0], cards, between)
+        if isinstance(kind, Number | Flag | OneSeat | Choice):
+            return Maybe(kind)
+    if annotation is int:
+        return Number(*between or ())
+    if between:
+        raise RulesError("`between` is for whole numbers")
+    if origin is Literal:
+        return Choice(arguments)
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return Choice(tuple(annotation))
+    if annotation in (Card, Cards, Hand, Pile) and not cards:
+        raise RulesError("the game has no cards; add cards=... to its class line")
+    simple = {
+        bool: Flag(),
+        Seat: OneSeat(),
+        Card: OneCard(tuple(dict.fromkeys(cards))),
+        Cards: SomeCards(),
+        Hand: Holding(ordered=False),
+        Pile: Holding(ordered=True),
+    }
+    if annotation in simple:
+        return simple[annotation]
+    raise RulesError(
+        f"{getattr(annotation, '__name__', annotation)} can't be used here; use int, bool, Seat, "
+        "Card, a Literal or an Enum, Hand, Pile, or a list or PerSeat of those"
+    )
+
+
+def spelling(value: object) -> str:
+    """A value as it is typed in a move or an option."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, Seat):
+        return str(value + 1)
+    if isinstance(value, Enum):
+        return value.name.lower().replace("_", " ")
+    return str(value)
+
+
+def to_json(value: object) -> Any:
+    """A field's value in JSON's terms, with cards by name and seats from 0."""
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, list | tuple | CardGroup):
+        return [to_json(item) for item in value]
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    if isinstance(value, int) and not isinstance(value, Enum):
+        return int(value)
+    return spelling(value)

@@ -1,0 +1,19 @@
+"""Every limit on size. docs/limits.md lists them for users."""
+
+PLAYERS = 16
+CARDS = 256
+VERBS = 60
+NUMBER = 2_000_000_000  # either side of zero, in a field or a score
+LIST_DEFAULT = 64
+LIST = 10_000
+CHOICES = 20_000  # candidate moves at one decision
+SUBSET_CARDS = 16
+MOVES = 100_000  # in one match
+MOVE_TEXT = 200
+NAME = 24
+SEED_BITS = 256
+GAME_FILE_BYTES = 1_000_000
+RECORD_BYTES = 50_000_000
+SIMULATIONS = 10_000_000
+GAMES = 1_000_000_000_000
+JOBS = 256

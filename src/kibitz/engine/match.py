@@ -1,0 +1,244 @@
+"""One game being played: the one path that every move takes."""
+
+from __future__ import annotations
+
+import copy
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kibitz.engine import limits
+from kibitz.engine.catalogue import Listing, find_game
+from kibitz.engine.chance import GENERATORS, Secure, checked_seed
+from kibitz.engine.errors import IllegalMove, KibitzError, RulesError
+from kibitz.engine.kinds import to_json
+from kibitz.engine.memory import Memory
+from kibitz.engine.moves import Move
+from kibitz.engine.observation import Observation
+from kibitz.engine.options import Options
+from kibitz.engine.reading import grammar
+from kibitz.engine.referee import Referee, Result
+from kibitz.engine.seats import SEATS, Seat
+from kibitz.engine.staging import stage
+from kibitz.engine.syntax import blame
+from kibitz.engine.words import listed, quoted
+
+FORMAT = 1  # of records
+
+
+@dataclass(frozen=True)
+class Opening:
+    """Everything that fixes a match but its moves."""
+
+    listing: Listing
+    players: int
+    options: Options
+    seed: int
+    generator: str = Secure.name
+    position: Mapping[str, Any] | None = None
+    rolls: Sequence[int] = ()
+
+    @classmethod
+    def checked(
+        cls,
+        listing: Listing,
+        players: object,
+        seed: object,
+        options: object,
+        generator: str = Secure.name,
+        position: Any = None,
+        rolls: Any = (),
+    ) -> Opening:
+        rules = listing.rules
+        if not isinstance(rolls, list | tuple) or any(type(r) is not int or r < 1 for r in rolls):
+            raise KibitzError(f"Stated rolls are a list of numbers from 1, not {quoted(rolls)}.")
+        return cls(
+            listing,
+            rules.checked_players(players),
+            rules.checked_options(options),
+            checked_seed(seed),
+            generator,
+            copy.deepcopy(position),
+            tuple(rolls),
+        )
+
+
+class Match:
+    """A game in play. Get one from `new_match` or `replay`."""
+
+    def __init__(self, opening: Opening) -> None:
+        self._opening = opening
+        self._rules = opening.listing.rules
+        self._grammar = grammar(self._rules, opening.players)
+        self._rebuild([])
+
+    def __repr__(self) -> str:
+        return f"<Match of {self._rules.title}: {self.players} players, {self.moves_made} moves>"
+
+    def __deepcopy__(self, memo: object) -> Match:
+        twin = copy.copy(self)
+        twin._rebuild(self._referee.moves)
+        return twin
+
+    @property
+    def players(self) -> int:
+        return self._opening.players
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        """The seats that owe a move. Empty at the end."""
+        return tuple(map(int, self._referee.to_act))
+
+    @property
+    def moves_made(self) -> int:
+        """How many moves have been made, sealed ones included."""
+        return len(self._referee.moves)
+
+    @property
+    def result(self) -> Result | None:
+        return self._referee.result
+
+    def legal_moves(self, seat: int) -> list[str]:
+        """The moves open to a seat. Empty if it owes none."""
+        mover = self._seat(seat)
+        try:
+            return [str(move) for move in self._referee.legal(mover)]
+        except Exception as error:
+            raise self._fault(error) from error
+
+    def play(self, seat: int, move: str) -> None:
+        """Make a move, given as text. IllegalMove says why not, and changes nothing."""
+        mover, referee = self._seat(seat, IllegalMove), self._referee
+        if mover not in referee.to_act:
+            raise IllegalMove(self._why_not_asked(mover))
+        if len(referee.moves) >= limits.MOVES:
+            raise KibitzError(f"A match has at most {limits.MOVES:,} moves.")
+        chosen = self._grammar.exact(move)
+        try:
+            if chosen is None:
+                refusal: IllegalMove = self._grammar.complaint(move, referee.legal(mover))
+            elif reason := referee.refusal(mover, chosen):
+                refusal = IllegalMove(f"You can't {chosen}: {reason.removesuffix('.')}.")
+            else:
+                return self._submit(mover, chosen)
+        except Exception as error:
+            raise self._fault(error) from error
+        raise refusal
+
+    def retract(self, seat: int) -> None:
+        """Take back a sealed move, before the last is in. It leaves the record."""
+        mover = self._seat(seat, IllegalMove)
+        if mover not in self._referee.sealed:
+            raise IllegalMove(f"{mover} has no sealed move to take back.")
+        self._referee.retract(mover)
+
+    def observe(self, seat: int | None) -> Observation:
+        """All that a seat knows. None is a spectator."""
+        viewer = None if seat is None else int(self._seat(seat))
+        referee = self._referee
+        if viewer not in self._memories:
+            self._memories[viewer] = Memory(self._rules.cards, len(referee.layout.holders), viewer)
+        memory = self._memories[viewer]
+        memory.catch_up(referee.layout.journal)
+        log = [text for text, to, _ in referee.events if to is None or to == viewer]
+        try:
+            return Observation(self._opening.listing, referee, memory, viewer, log)
+        except Exception as error:
+            raise self._fault(error) from error
+
+    def position(self) -> dict[str, Any]:
+        """Every field with every secret, for tests. Show it to no player."""
+        game = self._referee.game
+        fields = {name: getattr(game, name) for name in self._rules.fields}
+        return dict(to_json(fields | game.position()))
+
+    def record(self) -> dict[str, Any]:
+        """The match as JSON-ready data, which `replay` turns back. It holds every secret."""
+        opening, referee = self._opening, self._referee
+        stated = {"position": to_json(opening.position), "rolls": list(opening.rolls)}
+        return {
+            "format": FORMAT,
+            "game": opening.listing.name,
+            "rules": opening.listing.version,
+            "players": opening.players,
+            "options": to_json(vars(opening.options)),
+            "generator": opening.generator,
+            "seed": str(opening.seed),  # as text, since JavaScript would round it
+            **{key: value for key, value in stated.items() if value},
+            "moves": [{"seat": int(seat), "move": str(move)} for seat, move in referee.moves],
+            "log": [{"after": made, "to": to, "text": text} for text, to, made in referee.events],
+            "result": self.result and self.result.to_json(),
+        }
+
+    def _submit(self, seat: Seat, move: Move) -> None:
+        made = len(self._referee.moves)
+        try:
+            self._referee.submit(seat, move)
+        except BaseException:  # the rules may have stopped half way
+            self._rewind(made)
+            raise
+
+    def _rewind(self, moves_made: int) -> None:
+        self._rebuild(self._referee.moves[:moves_made])
+
+    def _rebuild(self, moves: Sequence[tuple[Seat, Move]]) -> None:
+        opening = self._opening
+        chance = GENERATORS[opening.generator](opening.seed)
+        try:
+            referee = Referee(self._rules, opening.players, opening.options, chance, opening.rolls)
+            referee.set_up()
+            if opening.position is not None:
+                stage(referee, opening.position)
+            referee.start()
+            for seat, move in moves:
+                referee.submit(seat, move)
+        except Exception as error:
+            raise self._fault(error) from error
+        self._referee = referee
+        self._memories: dict[int | None, Memory] = {}
+
+    def _fault(self, error: Exception) -> KibitzError:
+        if type(error) is KibitzError:  # the caller's doing, such as a stated roll
+            return KibitzError(str(error))
+        if isinstance(error, IllegalMove):
+            why = RulesError("raise IllegalMove in the move's own method, not in a helper")
+            error = why.with_traceback(error.__traceback__)
+        return blame(error, self._rules.file)
+
+    def _seat(self, seat: Any, error: type[KibitzError] = KibitzError) -> Seat:
+        if isinstance(seat, bool | float) or seat not in range(self.players):
+            raise error(f"There is no seat {quoted(seat)}: seats are 0 to {self.players - 1}.")
+        return SEATS[int(seat)]
+
+    def _why_not_asked(self, seat: Seat) -> str:
+        if self.result:
+            return "The game is over."
+        if seat in self._referee.sealed:
+            return "Your move is already sealed. Take it back to choose another."
+        return f"It is not your move: the game is waiting for {listed(self._referee.to_act)}."
+
+
+def new_match(
+    game: str | os.PathLike[str],
+    players: int | None = None,
+    seed: int | None = None,
+    options: Mapping[str, object] | None = None,
+    *,
+    position: Mapping[str, object] | None = None,
+    rolls: Sequence[int] = (),
+) -> Match:
+    """Start a built-in game, or the game in a `.py` file.
+
+    Without a seed the deal is secret. `position` states fields, such as hands, in place of what
+    set-up gave, and `rolls` are what the first dice will show.
+    """
+    listing = find_game(game)
+    return Match(Opening.checked(listing, players, seed, options, position=position, rolls=rolls))
+
+
+def replay(record: Mapping[str, Any], game: str | os.PathLike[str] | None = None) -> Match:
+    """The match that a record holds. For a designer's game, give the path of its file."""
+    from kibitz.engine.record import checked_record, replayed  # Pydantic is slow to import
+
+    return replayed(checked_record(record), game)

@@ -1,0 +1,188 @@
+"""Card memory: where each card could be, for all that one viewer has seen.
+
+Each place is a list of slots, and each slot is the set of cards that it could hold, as bits.
+Every copy of a card has a bit of its own. Copies look alike, so those bits are the viewer's own
+labels and follow no real card. Seeing narrows a slot and unseen moves widen it. A face is read
+from the journal only where the viewer could see it, so memory cannot depend on a secret.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
+
+from kibitz.engine.cards import Card, Cards
+from kibitz.engine.journal import (
+    BOX,
+    Dealt,
+    Emptied,
+    Entry,
+    Lacked,
+    Laid,
+    Picked,
+    Place,
+    Shown,
+    Shuffled,
+)
+
+# Marks a slot whose card was seen and then followed. Deductions are left to the player.
+SEEN = 1
+
+
+class Memory:
+    def __init__(self, cards: Cards, places: int, viewer: int | None) -> None:
+        self._viewer = viewer
+        self._faces = list(cards)
+        self._copies = dict.fromkeys(cards, 0)
+        for index, card in enumerate(cards):
+            self._copies[card] |= 2 << index
+        self._slots: list[list[int]] = [[] for _ in range(places)]
+        self._slots[BOX] = [2 << index | SEEN for index in range(len(cards))]
+        self._read = 0
+
+    def catch_up(self, journal: Sequence[Entry]) -> None:
+        for entry in journal[self._read :]:
+            self.witness(entry)
+        self._read = len(journal)
+
+    def known(self, place: Place) -> list[Card | None]:
+        """The place's cards, with None for each that is not known. In a hand those come last."""
+        faces = [self._face(slot) for slot in self._slots[place.number]]
+        if place.ordered:
+            return faces
+        return [*Cards(face for face in faces if face), *(None for face in faces if not face)]
+
+    def doubts(self, place: Place) -> list[int]:
+        """For each None in `known`, what it could be: bit i is the game's i-th card."""
+        return [slot >> 1 for slot in self._slots[place.number] if not slot & SEEN]
+
+    def could_hold(self, place: Place) -> Cards:
+        """Every face that could be in a place."""
+        bits = _union(self._slots[place.number])
+        return Cards(card for card, copies in self._copies.items() if copies & bits)
+
+    def _sees(self, place: Place) -> bool:
+        return place.open_to(self._viewer)
+
+    def witness(self, entry: Entry) -> None:
+        match entry:
+            case Dealt() | Picked() | Emptied():
+                self._follow(entry)
+            case Shuffled(place, cards):
+                slots = self._slots[place.number]
+                if self._sees(place):
+                    slots[:] = [slots.pop(self._find(slots, card)) for card in cards]
+                else:
+                    _mix(slots)
+            case Shown(place, cards, at, to) if to is None or to == self._viewer:
+                self._look(place, cards, at)
+            case Lacked(place, cards):
+                others = ~self._bits(cards)
+                self._slots[place.number] = [slot & others for slot in self._slots[place.number]]
+            case Laid(place, cards, _) if place.number == BOX:
+                slots = self._slots[BOX]
+                slots[:] = [slots.pop(self._find(slots, card)) for card in cards]
+            case Laid(place, cards, could_be):
+                seen = _union(slot for slots in self._slots for slot in slots if slot & SEEN)
+                self._slots[place.number] = [self._bits(could_be) & ~seen] * len(cards)
+                if self._sees(place):
+                    self._look(place, cards, range(len(cards)))
+
+    def _follow(self, entry: Dealt | Picked | Emptied) -> None:
+        source, target, cards, face_up = entry
+        origin = self._slots[source.number]
+        visible = face_up or self._sees(source) or self._sees(target)
+        if isinstance(entry, Picked):
+            if source.ordered and not self._sees(source):
+                _mix(origin)  # nobody saw where in the pile they lay
+            moving = [
+                origin.pop(self._find(origin, card)) if visible else _pick_unseen(origin)
+                for card in cards
+            ]
+        else:
+            if visible:
+                spots = range(len(origin))
+                self._look(source, cards, spots[::-1] if isinstance(entry, Dealt) else spots)
+            if isinstance(entry, Dealt):
+                moving = [origin.pop() for _ in cards]
+            else:
+                moving = origin.copy()
+                origin.clear()
+                if target.ordered and not source.ordered:  # a hand is put down sorted
+                    if visible:
+                        moving = [moving.pop(self._find(moving, card)) for card in cards]
+                    else:
+                        _mix(moving)
+        self._slots[target.number] += moving
+
+    def _look(self, place: Place, cards: Sequence[Card], at: Sequence[int]) -> None:
+        """See these cards in a place. Positions mean something only in a pile."""
+        slots = self._slots[place.number]
+        if place.ordered:
+            for card, index in zip(cards, at, strict=False):
+                if not slots[index] & SEEN:
+                    self._pin(slots, [index], card)
+        else:
+            seen = [slots.pop(self._find(slots, card)) for card in cards]
+            slots += seen
+
+    def _find(self, slots: list[int], card: Card) -> int:
+        """The index of a slot that holds this card, given that one of them does."""
+        copies = self._copies[card]
+        maybe = []
+        for index, slot in enumerate(slots):
+            if slot & copies:
+                if slot & SEEN:
+                    return index
+                maybe.append(index)
+        return self._pin(slots, maybe, card)
+
+    def _pin(self, slots: list[int], maybe: list[int], card: Card) -> int:
+        """One of the slots `maybe` holds this card. Say it is the first, and lose no world by it."""
+        first = maybe[0]
+        copies = _union(slots[index] for index in maybe) & self._copies[card]
+        _stand_in(slots, first, maybe[1:])
+        label = copies & -copies
+        others = copies ^ label
+        for place in self._slots:
+            for index, slot in enumerate(place):
+                if slot & label:  # this may yet hold another copy, under that copy's label
+                    place[index] = slot ^ label | others
+        slots[first] = label | SEEN
+        return first
+
+    def _face(self, slot: int) -> Card | None:
+        return self._faces[slot.bit_length() - 2] if slot & SEEN else None
+
+    def _bits(self, cards: Cards) -> int:
+        return _union(self._copies.get(card, 0) for card in cards)
+
+
+def _union(slots: Iterable[int]) -> int:
+    return reduce(or_, slots, 0) & ~SEEN
+
+
+def _mix(slots: list[int]) -> None:
+    if len(slots) > 1:
+        slots[:] = [_union(slots)] * len(slots)
+
+
+def _stand_in(slots: list[int], leaving: int, rivals: Iterable[int]) -> None:
+    """Slot `leaving` is being used in place of whichever rival was the true one.
+
+    That rival would then hold what `leaving` held. Equal slots are interchangeable, so it is
+    enough to widen one of each sort.
+    """
+    sorts = {slots[index]: index for index in rivals}
+    for slot, index in sorts.items():
+        if slot != slots[leaving]:
+            slots[index] = (slot | slots[leaving]) & ~SEEN
+
+
+def _pick_unseen(slots: list[int]) -> int:
+    """Take a card that could be any of these."""
+    if len(slots) == 1:
+        return slots.pop()
+    picked = _union(slots)
+    _stand_in(slots, 0, range(1, len(slots)))
+    del slots[0]
+    return picked

@@ -1,0 +1,236 @@
+"""A move is a verb and typed parts. One method of the game gives its legality and its effect."""
+
+from __future__ import annotations
+
+import ast
+import copy
+import inspect
+import itertools
+import typing
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple, TypeVar, overload
+
+from kibitz.engine import limits
+from kibitz.engine.cards import CardGroup, Cards
+from kibitz.engine.errors import IllegalMove, RulesError
+from kibitz.engine.fields import Declaration, Field
+from kibitz.engine.kinds import Choice, Flag, Kind, Number, OneSeat, SomeCards, kind_of, spelling
+from kibitz.engine.seats import Seat
+from kibitz.engine.syntax import first_change, located, tree_of
+from kibitz.engine.words import listed
+
+_Method = TypeVar("_Method", bound=Callable[..., None])
+MARK = "__kibitz_move__"
+
+
+@overload
+def move(method: _Method, /) -> _Method: ...
+@overload
+def move(*, last_resort: bool = False, **ranges: object) -> Callable[[_Method], _Method]: ...
+def move(method: Any = None, /, *, last_resort: bool = False, **ranges: object) -> Any:
+    """Make a method a move. It takes the seat, then the move's parts.
+
+    Each keyword gives a part's range: a field, a method that takes the seat, or a constant.
+    The method forbids a move by raising IllegalMove before it changes anything. A `last_resort`
+    is legal only when nothing else is.
+    """
+
+    def mark(method: _Method) -> _Method:
+        setattr(method, MARK, (last_resort, ranges))
+        return method
+
+    return mark(method) if method else mark
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str
+    kind: Kind
+    source: Field | FunctionType | Collection[Any] | None  # None: every seat
+
+    def candidates(self, game: Any, seat: Seat) -> Collection[Any]:
+        source = self.source
+        if isinstance(source, Field):
+            value = getattr(game, source.name)
+            found: Collection[Any] = value[seat] if source.per_seat else value
+        elif isinstance(source, FunctionType):
+            found = source(game, seat)
+        else:
+            found = game.seats if source is None else source
+        return found if isinstance(found, range | CardGroup) else list(found)
+
+    def values(self, game: Any, seat: Seat) -> list[Any]:
+        """Each candidate once, as the method will be given it."""
+        found = self.candidates(game, seat)
+        if len(found) > limits.CHOICES:
+            raise RulesError(f"`{self.name}` has more than {limits.CHOICES:,} values")
+        if isinstance(self.kind, SomeCards):
+            return list(dict.fromkeys(map(Cards, found)))
+        try:
+            return [self.kind.fit(value, game.players) for value in dict.fromkeys(found)]
+        except ValueError:
+            raise RulesError(f"each value of `{self.name}` must be {self.kind}") from None
+
+    def refusal(self, game: Any, seat: Seat, value: Any) -> str | None:
+        """Why this value is out of range, if it is."""
+        found = self.candidates(game, seat)
+        if value in found:
+            return None
+        source = self.source
+        if isinstance(source, Field):
+            return f"{value} is not in {'your' if source.per_seat else 'the'} {source.label}"
+        if isinstance(found, range) and len(found) > 2:
+            steps = f", in steps of {found.step:,}" if found.step != 1 else ""
+            return f"the {self.name} must be from {found[0]:,} to {found[-1]:,}{steps}"
+        if isinstance(source, FunctionType) and source.__doc__ and not isinstance(found, range):
+            wanted = _first_line(source).removesuffix(".")
+            return f"you need {wanted[0].lower()}{wanted[1:]}"
+        if not found:
+            return f"there is no {self.name} to choose"
+        return f"the {self.name} must be {listed(map(spelling, self.values(game, seat)), 'or')}"
+
+
+@dataclass(frozen=True, eq=False)
+class Verb:
+    number: int
+    method: FunctionType
+    parts: tuple[Part, ...]
+    last_resort: bool
+    checks: int  # how many of the method's statements decide whether it is legal
+    check: Callable[..., str | None] | None  # gives the reason, where the method would raise it
+    apply: Callable[..., None]
+
+    @classmethod
+    def declared(
+        cls,
+        number: int,
+        method: FunctionType,
+        game: type,
+        fields: Mapping[Declaration, Field],
+        cards: Cards,
+    ) -> Verb:
+        last_resort, ranges = getattr(method, MARK)
+        tree, file = tree_of(method), method.__code__.co_filename
+        try:
+            parts = _parts(method, ranges, fields, cards)
+        except RulesError as error:
+            raise located(file, tree.lineno, error) from None
+        refusing = [i for i, line in enumerate(tree.body) if any(map(is_refusal, ast.walk(line)))]
+        checks = max(refusing, default=-1) + 1
+        if line := first_change(tree.body[:checks], method, game, telling=True):
+            why = "a move must raise IllegalMove before it changes or tells anything"
+            raise located(file, line, f"{why}; put its checks first, in statements of their own")
+        if not checks:
+            return cls(number, method, parts, last_resort, 0, None, method)
+        check = _variant(method, tree.body[:checks], _Reasons())
+        # Sealed moves are checked when made and applied later, when the checks may no longer hold.
+        apply = _variant(method, tree.body, _Unchecked())
+        return cls(number, method, parts, last_resort, checks, check, apply)
+
+    @property
+    def name(self) -> str:
+        return self.method.__name__.replace("_", " ").strip()
+
+    @property
+    def about(self) -> str:
+        return _first_line(self.method)
+
+    @property
+    def usage(self) -> str:
+        return " ".join([self.name, *(part.name.upper() for part in self.parts)])
+
+    def legal(self, game: Any, seat: Seat) -> Iterator[Move]:
+        ranges = [part.values(game, seat) for part in self.parts]
+        for count, values in enumerate(itertools.product(*ranges)):
+            if count == limits.CHOICES:
+                raise RulesError(f"`{self.name}` offers more than {limits.CHOICES:,} moves at once")
+            if self.check is None or self.check(game, seat, *values) is None:
+                yield Move(self, values)
+
+    def refusal(self, game: Any, seat: Seat, values: tuple[Any, ...]) -> str | None:
+        for part, value in zip(self.parts, values, strict=True):
+            if reason := part.refusal(game, seat, value):
+                return reason
+        return self.check(game, seat, *values) if self.check else None
+
+
+class Move(NamedTuple):
+    verb: Verb
+    values: tuple[Any, ...]
+
+    def __str__(self) -> str:
+        return " ".join([self.verb.name, *map(spelling, self.values)]).strip()
+
+
+def is_refusal(node: ast.AST) -> bool:
+    """Whether this is `raise IllegalMove(...)`."""
+    if not isinstance(node, ast.Raise) or node.exc is None:
+        return False
+    raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+    return ast.unparse(raised).rpartition(".")[2] == IllegalMove.__name__
+
+
+def _first_line(function: FunctionType) -> str:
+    return (inspect.getdoc(function) or "").partition("\n")[0]
+
+
+def _parts(
+    method: FunctionType,
+    ranges: Mapping[str, Any],
+    fields: Mapping[Declaration, Field],
+    cards: Cards,
+) -> tuple[Part, ...]:
+    names = list(inspect.signature(method).parameters)
+    if len(names) < 2:
+        raise RulesError(f"a move takes the seat that makes it: def {method.__name__}(self, seat)")
+    if stray := set(ranges) - set(names[2:]):
+        raise RulesError(f"{method.__name__} has no part named {listed(sorted(stray))}")
+    hints = typing.get_type_hints(method)
+    parts = []
+    for name in names[2:]:
+        kind = kind_of(hints[name], cards) if name in hints else None
+        if not isinstance(kind, Number | Flag | OneSeat | Choice | SomeCards):
+            raise RulesError(f"annotate `{name}` as Card, Cards, Seat, int, a Literal or an Enum")
+        source = ranges.get(name)
+        if isinstance(source, Declaration):
+            source = fields[source]
+        elif isinstance(source, FunctionType):
+            if source.__name__ == "<lambda>":
+                raise RulesError(f"give `{name}` a method of the game as its range, not a lambda")
+        elif source is None and isinstance(kind, Flag | Choice):
+            source = kind.values if isinstance(kind, Choice) else (False, True)
+        elif source is None and not isinstance(kind, OneSeat):
+            raise RulesError(f"say what `{name}` may be, as in @move({name}=...)")
+        parts.append(Part(name, kind, source))
+    return tuple(parts)
+
+
+class _Reasons(ast.NodeTransformer):
+    def visit_Raise(self, node: ast.Raise) -> ast.stmt:
+        if not is_refusal(node):
+            return node
+        reasons = node.exc.args if isinstance(node.exc, ast.Call) else []
+        reason = reasons[0] if reasons else ast.Constant("the rules forbid it")
+        return ast.copy_location(ast.Return(reason), node)
+
+
+class _Unchecked(ast.NodeTransformer):
+    def visit_Raise(self, node: ast.Raise) -> ast.stmt:
+        return ast.copy_location(ast.Pass(), node) if is_refusal(node) else node
+
+
+def _variant(method: FunctionType, body: list[ast.stmt], edit: ast.NodeTransformer) -> FunctionType:
+    """The method with an edited body. It keeps its file and lines, for tracebacks and debuggers."""
+    tree = copy.copy(tree_of(method))
+    tree.body = [edit.visit(statement) for statement in copy.deepcopy(body)]
+    tree.decorator_list = []
+    cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
+    module = ast.parse(f"def outer({', '.join(cells)}): pass")
+    typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
+    code = compile(ast.fix_missing_locations(module), method.__code__.co_filename, "exec")
+    for name in ("outer", tree.name):
+        code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
+    closure = tuple(cells[name] for name in code.co_freevars)
+    return FunctionType(code, method.__globals__, closure=closure)

@@ -1,0 +1,120 @@
+"""All that one seat knows, and nothing more. Bots and front ends work from this alone."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from kibitz.engine.catalogue import Listing
+from kibitz.engine.chance import Fast, derived_seed
+from kibitz.engine.fields import Field, Sight
+from kibitz.engine.game import Game
+from kibitz.engine.kinds import holds_cards, to_json
+from kibitz.engine.memory import Memory
+from kibitz.engine.piles import Layout
+from kibitz.engine.reading import grammar
+from kibitz.engine.referee import Referee, Result, blank_game
+from kibitz.engine.scene import Scene
+from kibitz.engine.seats import SEATS
+from kibitz.engine.syntax import blame
+
+
+class Observation:
+    """A snapshot for one seat, or for a spectator if `seat` is None."""
+
+    seat: int | None
+    players: int
+    to_act: tuple[int, ...]
+    legal_moves: list[str]
+    prompt: str
+    sealed_move: str | None  # the seat's own, until all are in
+    log: list[str]
+    result: Result | None
+
+    def __init__(
+        self, listing: Listing, referee: Referee, memory: Memory, seat: int | None, log: list[str]
+    ) -> None:
+        question = referee.question
+        self._listing = listing
+        self._decision = referee.decision
+        self._question = question._replace(prompt="") if question else None
+        self._moves = [] if seat is None else referee.legal(SEATS[seat])
+        self._game, self._layout = _masked(referee, memory, seat)
+        self._doubts = [memory.doubts(holder._place) for holder in referee.layout.holders]
+
+        self.seat = seat
+        self.players = referee.game.players
+        self.to_act = tuple(map(int, referee.to_act))
+        self.legal_moves = [str(move) for move in self._moves]
+        self.prompt = question.prompt if question and self._moves else ""
+        sealed = None if seat is None else referee.sealed.get(SEATS[seat])
+        self.sealed_move = str(sealed) if sealed else None
+        self.log = log
+        self.result = referee.result
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data. In `view`, whatever the seat does not know is null."""
+        return {
+            "game": self._listing.name,
+            "players": self.players,
+            "options": to_json(vars(self._game.options)),
+            "seat": self.seat,
+            "to_act": list(self.to_act),
+            "view": self._view(),
+            "prompt": self.prompt,
+            "legal_moves": list(self.legal_moves),
+            "sealed_move": self.sealed_move,
+            "log": list(self.log),
+            "result": self.result and self.result.to_json(),
+        }
+
+    def scene(self) -> Scene:
+        """The table as this seat sees it, with a note for each legal move."""
+        describe = self._listing.scene
+        try:
+            scene = describe(self._game, None if self.seat is None else SEATS[self.seat])
+        except Exception as error:
+            raise blame(error, describe.__code__.co_filename) from error
+        notes = {
+            text: scene.notes.get(text, move.verb.about)
+            for text, move in zip(self.legal_moves, self._moves, strict=True)
+        }
+        return Scene(scene.parts, notes)
+
+    def complete(self, text: str) -> str:
+        """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""
+        return str(grammar(self._listing.rules, self.players).loose(text, self._moves))
+
+    def _view(self) -> dict[str, Any]:
+        return {name: to_json(getattr(self._game, name)) for name in self._listing.rules.fields}
+
+    def _fingerprint(self) -> int:
+        """Differs from one decision to the next, but not with who has sealed a move first."""
+        return derived_seed(self.seat, self._decision, self._view(), self.legal_moves)
+
+
+def _masked(referee: Referee, memory: Memory, seat: int | None) -> tuple[Game, Layout]:
+    """A copy of the game that has None in place of every secret."""
+    real, rules = referee.game, referee.rules
+    layout = Layout(rules.cards, Fast(0))
+    game = blank_game(rules, real.players, real.options, layout)
+    for holder in layout.holders:
+        holder._cards = memory.known(holder._place)  # type: ignore[assignment]
+    for name, field in rules.fields.items():
+        if not holds_cards(field.kind):
+            vars(game)[name] = _visible(field, getattr(real, name), seat)
+    return game, layout
+
+
+def _visible(field: Field, value: Any, seat: int | None) -> Any:
+    if field.sight is Sight.PUBLIC:
+        return _copy(value)
+    if not field.per_seat:
+        return None
+    sees_own = field.sight is Sight.PRIVATE
+    return [_copy(own) if sees_own and owner == seat else None for owner, own in enumerate(value)]
+
+
+def _copy(value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    return [_copy(item) for item in value] if value and isinstance(value[0], list) else list(value)

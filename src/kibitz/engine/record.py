@@ -1,0 +1,169 @@
+"""Records: checking one, replaying it, and keeping it in a file."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
+
+from kibitz.engine import limits
+from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game
+from kibitz.engine.chance import GENERATORS
+from kibitz.engine.errors import KibitzError, OtherRules, RecordError, RulesError
+from kibitz.engine.files import read_limited, write_whole
+from kibitz.engine.match import FORMAT, Match, Opening
+from kibitz.engine.words import quoted
+
+
+class _Model(BaseModel):
+    model_config = ConfigDict(strict=True, defer_build=True)
+
+
+class RecordedMove(_Model):
+    seat: int
+    move: str
+
+
+class RecordedEvent(_Model):
+    after: int
+    to: int | None
+    text: str
+
+
+class RecordedResult(_Model):
+    scores: list[int]
+    winners: list[int]
+    reason: str
+
+
+class RecordedSeat(_Model):
+    name: Annotated[str, Field(min_length=1, max_length=limits.NAME)]
+    bot: str | None = None
+
+
+class Record(_Model):
+    """A record's shape. Keys that it does not list are ignored."""
+
+    format: Annotated[int, Field(ge=1)]
+    game: str
+    rules: str
+    players: Annotated[int, Field(ge=1, le=limits.PLAYERS)]
+    options: dict[str, JsonValue]
+    generator: str
+    seed: Annotated[str, Field(pattern=r"^-?[0-9]{1,80}$")]
+    position: dict[str, JsonValue] | None = None
+    rolls: list[int] = []
+    moves: Annotated[list[RecordedMove], Field(max_length=limits.MOVES)]
+    log: list[RecordedEvent]
+    result: RecordedResult | None
+    seats: list[RecordedSeat] | None = None  # who sat where, if a front end saved it
+
+
+def checked_record(data: object) -> Record:
+    if not isinstance(data, Mapping) or "format" not in data:
+        raise RecordError("This is not a Kibitz record: it has no format number.")
+    if isinstance(data["format"], int) and data["format"] > FORMAT:
+        raise RecordError(
+            f"This record has format {quoted(data['format'])}, from a newer Kibitz. "
+            f"This one reads format {FORMAT}; upgrade to open it."
+        )
+    try:
+        record = Record.model_validate(dict(data))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"][:4]))
+        raise _damaged(f"{quoted(where)}: {fault['msg'].lower()}") from None
+    if record.seats is not None and len(record.seats) != record.players:
+        raise _damaged(f"it names {len(record.seats)} seats for {record.players} players")
+    return record
+
+
+def opening_of(record: Record, game: str | os.PathLike[str] | None = None) -> Opening:
+    listing = _listing(record, game)
+    if record.generator not in GENERATORS:
+        raise _damaged(f"there is no generator {quoted(record.generator)}")
+    try:
+        return Opening.checked(
+            listing,
+            record.players,
+            int(record.seed),
+            record.options,
+            record.generator,
+            record.position,
+            record.rolls,
+        )
+    except KibitzError as error:
+        raise _damaged(str(error)) from None
+
+
+def replayed(record: Record, game: str | os.PathLike[str] | None = None) -> Match:
+    match = Match(opening_of(record, game))
+    for number, made in enumerate(record.moves, start=1):
+        try:
+            match.play(made.seat, made.move)
+        except RulesError:
+            raise
+        except KibitzError as error:
+            raise _damaged(f"move {number} does not replay. {error}") from None
+    ours, theirs = match.result, record.result
+    if (ours and (list(ours.scores), list(ours.winners))) != (
+        theirs and (theirs.scores, theirs.winners)
+    ):
+        raise _damaged("its moves do not lead to its result")
+    return match
+
+
+def load_record(path: Path) -> Record:
+    content = read_limited(path, limits.RECORD_BYTES, "record")
+    try:
+        data = json.loads(content)  # given bytes, it reads UTF-8 or UTF-16, with or without a BOM
+    except json.JSONDecodeError as error:
+        cause = f"it is not JSON at line {error.lineno}, column {error.colno}"
+        raise RecordError(f"{path} is damaged, or not a record: {cause}.") from None
+    except (ValueError, RecursionError):
+        raise RecordError(f"{path} is damaged, or not a record: it is not JSON text.") from None
+    return checked_record(data)
+
+
+def save_record(path: Path, record: Mapping[str, Any]) -> None:
+    write_whole(path, record_text(record))
+
+
+def record_text(record: Mapping[str, Any]) -> str:
+    """JSON with a line for each move and each event, so that people can read it."""
+
+    def text(value: Any) -> str:
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return "[\n" + ",\n".join(f"    {text(item)}" for item in value) + "\n  ]"
+        return json.dumps(value)
+
+    return "{\n" + ",\n".join(f'  "{key}": {text(v)}' for key, v in record.items()) + "\n}\n"
+
+
+def _listing(record: Record, game: str | os.PathLike[str] | None) -> Listing:
+    """The record's rules. Only the caller can name a file: a record never causes one to run."""
+    if game is not None:
+        listing = find_game(game)
+    elif record.game in built_in_names():
+        listing = built_in(record.game)
+    else:
+        raise OtherRules(
+            f"This is a record of {quoted(record.game)}, which is not built in. "
+            "To replay it, give the game's file as well."
+        )
+    if listing.name != record.game and listing.name in built_in_names():
+        raise OtherRules(f"This is a record of {quoted(record.game)}, not of {listing.name}.")
+    if listing.version != record.rules:
+        raise OtherRules(
+            f"This record was made under different rules from those now in {listing.name}, "
+            "so its moves can't be replayed."
+        )
+    return listing
+
+
+def _damaged(cause: str) -> RecordError:
+    return RecordError(f"The record is damaged: {cause.removesuffix('.')}.")

@@ -1,0 +1,217 @@
+"""Runs a game's rules in CPython: keeps the question, the sealed moves and the story."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from kibitz.engine import limits
+from kibitz.engine.chance import Generator
+from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.fields import checked
+from kibitz.engine.game import Game
+from kibitz.engine.kinds import Number, OneSeat
+from kibitz.engine.moves import Move, Verb
+from kibitz.engine.options import Options
+from kibitz.engine.piles import Layout
+from kibitz.engine.rules import Rules
+from kibitz.engine.seats import SEATS, Seat
+from kibitz.engine.words import listed
+
+_SEAT, _SCORE = OneSeat(), Number()
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a game ended. `winners` is every seat that shares the win, and may be empty."""
+
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    reason: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"scores": list(self.scores), "winners": list(self.winners), "reason": self.reason}
+
+
+class Question(NamedTuple):
+    seats: tuple[Seat, ...]
+    verbs: tuple[Verb, ...]
+    then: FunctionType | None  # set if the moves are sealed
+    prompt: str
+
+
+class Event(NamedTuple):
+    text: str
+    to: int | None  # None: everyone
+    move: int  # how many moves had been made
+
+
+def blank_game(rules: Rules, players: int, options: Options, layout: Layout) -> Game:
+    """A game with every field at its starting value."""
+    game = object.__new__(rules.cls)
+    vars(game).update(players=players, seats=SEATS[:players], options=options)
+    vars(game).update({name: f.create(layout, players) for name, f in rules.fields.items()})
+    return game
+
+
+class Referee:
+    def __init__(
+        self, rules: Rules, players: int, options: Options, chance: Generator, rolls: Sequence[int]
+    ) -> None:
+        self.rules = rules
+        self.layout = Layout(rules.cards, chance)
+        self.game = blank_game(rules, players, options, self.layout)
+        vars(self.game)["_referee"] = self
+        self.question: Question | None = None
+        self.decision = 0  # counts the questions asked
+        self.sealed: dict[Seat, Move] = {}
+        self.moves: list[tuple[Seat, Move]] = []
+        self.events: list[Event] = []
+        self.result: Result | None = None
+        self._rolls = list(reversed(rolls))
+        self._ending: tuple[str, tuple[Seat, ...] | None] | None = None
+
+    # What the rules call, through Game.
+
+    def ask(
+        self,
+        seats: Iterable[int],
+        moves: Sequence[Callable[..., None]],
+        then: Callable[[], None] | None,
+        prompt: str,
+    ) -> None:
+        self._require_undecided()
+        known = self.rules.verbs
+        try:
+            verbs = {known[move.__func__] for move in moves} or known.values()  # type: ignore[attr-defined]
+        except (AttributeError, KeyError):
+            raise RulesError("ask for methods marked @move, as in self.ask(0, self.hit)") from None
+        resume = getattr(then, "__func__", None)
+        if then is not None and resume is None:
+            raise RulesError("`then` must be a method of the game, as in then=self.reveal")
+        in_order = tuple(verb for verb in known.values() if verb in verbs)
+        self.question = Question(self._seats(seats), in_order, resume, prompt)
+
+    def end(self, reason: str, winners: Iterable[int] | None) -> None:
+        self._require_undecided()
+        self._ending = (str(reason), None if winners is None else self._seats(winners))
+
+    def narrate(self, text: str, to: int | None) -> None:
+        audience = None if to is None else int(self._seats([to])[0])
+        self.events.append(Event(str(text), audience, len(self.moves)))
+
+    def roll(self, sides: int) -> int:
+        if not 1 <= sides <= limits.NUMBER:
+            raise RulesError(f"a die has from 1 to {limits.NUMBER:,} sides")
+        if not self._rolls:
+            return self.layout.chance.below(sides) + 1
+        if self._rolls[-1] > sides:
+            raise KibitzError(f"The stated roll {self._rolls[-1]} is too high for a D{sides}.")
+        return self._rolls.pop()
+
+    # What a match calls.
+
+    def set_up(self) -> None:
+        self.game.setup()
+        if self.question or self._ending:
+            raise RulesError("setup() only lays the table; ask for the first move in start()")
+
+    def start(self) -> None:
+        self.game.start()
+        self._settle("start")
+
+    @property
+    def to_act(self) -> tuple[Seat, ...]:
+        asked = self.question.seats if self.question else ()
+        return tuple(seat for seat in asked if seat not in self.sealed) if self.sealed else asked
+
+    def legal(self, seat: Seat) -> list[Move]:
+        if not self.question or seat not in self.to_act:
+            return []
+        for last_resort in (False, True):
+            verbs = (verb for verb in self.question.verbs if verb.last_resort is last_resort)
+            if moves := [move for verb in verbs for move in verb.legal(self.game, seat)]:
+                return moves
+        raise RulesError(f"{seat} was asked to move and has no legal move")
+
+    def refusal(self, seat: Seat, move: Move) -> str | None:
+        """Why a seat that owes a move can't make this one, if it can't."""
+        if not self.question or move.verb not in self.question.verbs:
+            verbs = dict.fromkeys(move.verb.name for move in self.legal(seat))
+            return f"right now you can only {listed(verbs, 'or')}"
+        if move.verb.last_resort and not self.legal(seat)[0].verb.last_resort:
+            return "that is only for when you have no other move"
+        return move.verb.refusal(self.game, seat, move.values)
+
+    def submit(self, seat: Seat, move: Move) -> None:
+        """Take a legal move, and run the rules if it was the last one owed."""
+        question = self.question
+        assert question is not None
+        self.moves.append((seat, move))
+        if question.then is None:
+            self.question = None
+            self._apply_openly(seat, move)
+            self._settle(move.verb.method.__name__)
+            return
+        self.sealed[seat] = move
+        if len(self.sealed) == len(question.seats):
+            chosen, self.sealed, self.question = self.sealed, {}, None
+            for owner in question.seats:
+                self._apply_sealed(owner, chosen[owner])
+            question.then(self.game)
+            self._settle(question.then.__name__)
+
+    def retract(self, seat: Seat) -> None:
+        move = self.sealed.pop(seat)
+        latest = len(self.moves) - 1 - self.moves[::-1].index((seat, move))
+        del self.moves[latest]
+
+    def _apply_openly(self, seat: Seat, move: Move) -> None:
+        told = len(self.events)
+        move.verb.apply(self.game, seat, *move.values)
+        if len(self.events) == told:  # rules that say nothing still get a story, without secrets
+            self.narrate(f"{seat} chose to {move.verb.name}.", None)
+            if move.values:
+                self.narrate(f"Your move was {move}.", seat)
+
+    def _apply_sealed(self, seat: Seat, move: Move) -> None:
+        move.verb.apply(self.game, seat, *move.values)
+        if self.question or self._ending:
+            name = move.verb.method.__name__
+            raise RulesError(f"{name}() is sealed, so leave ask() and end() to its `then`")
+
+    def _settle(self, last_run: str) -> None:
+        """Go on until someone owes a move or the game is over."""
+        for _ in range(limits.MOVES):
+            if self._ending:
+                self.result = self._result(*self._ending)
+                return
+            if self.question is None:
+                raise RulesError(f"{last_run}() must finish with ask(), ask_sealed() or end()")
+            if self.question.seats or self.question.then is None:
+                self.decision += 1
+                return
+            then, self.question = self.question.then, None
+            then(self.game)
+            last_run = then.__name__
+        raise RulesError(f"{last_run}() goes on for ever without asking anyone")
+
+    def _result(self, reason: str, winners: tuple[Seat, ...] | None) -> Result:
+        game = self.game
+        if winners is None or self.rules.defines("score"):
+            scores = tuple(checked("score", _SCORE, game.score(seat), 0) for seat in game.seats)
+        else:
+            scores = tuple(int(seat in winners) for seat in game.seats)
+        if winners is None:
+            winners = tuple(seat for seat in game.seats if scores[seat] == max(scores))
+        return Result(scores, tuple(map(int, winners)), reason)
+
+    def _seats(self, seats: Iterable[int]) -> tuple[Seat, ...]:
+        players = self.game.players
+        return tuple(sorted({checked("seat", _SEAT, seat, players) for seat in seats}))
+
+    def _require_undecided(self) -> None:
+        if self.question or self._ending:
+            raise RulesError("ask(), ask_sealed() or end() was called twice in one move")

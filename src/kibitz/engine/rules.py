@@ -1,0 +1,148 @@
+"""Everything that a game's class declares, gathered and checked once."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import sys
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from kibitz.engine import limits
+from kibitz.engine.cards import Cards
+from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.fields import Declaration, Field, Sight
+from kibitz.engine.kinds import holds_cards
+from kibitz.engine.moves import MARK, Verb
+from kibitz.engine.options import Option, Options, chosen_options, declared_options
+from kibitz.engine.words import quoted, squash
+
+if TYPE_CHECKING:
+    from kibitz.engine.game import Game
+
+HOOKS = ("setup", "start", "score", "guess", "position")
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    cls: type[Game]
+    file: str
+    title: str
+    version: int
+    seats: range  # the player counts allowed
+    typical: int
+    cards: Cards
+    fields: Mapping[str, Field]
+    verbs: Mapping[FunctionType, Verb]
+    options_class: type[Options]
+    options: Mapping[str, Option]
+
+    @property
+    def summary(self) -> str:
+        return inspect.cleandoc(self.cls.__doc__ or "").partition("\n")[0]
+
+    @property
+    def player_counts(self) -> str:
+        fewest, most = self.seats[0], self.seats[-1]
+        return str(most) if fewest == most else f"{fewest} to {most}"
+
+    @property
+    def secret_values(self) -> list[Field]:
+        """The fields that hide something other than cards."""
+        unseen = (field for field in self.fields.values() if field.sight is not Sight.PUBLIC)
+        return [field for field in unseen if not holds_cards(field.kind)]
+
+    def defines(self, hook: str) -> bool:
+        return bool(getattr(self.cls, hook).__module__ != "kibitz.engine.game")
+
+    def checked_players(self, players: Any) -> int:
+        if players is None:
+            return self.typical
+        if isinstance(players, bool | float) or players not in self.seats:
+            raise KibitzError(
+                f"{self.title} is for {self.player_counts} players, not {quoted(players)}."
+            )
+        return int(players)
+
+    def checked_options(self, given: object) -> Options:
+        given = {} if given is None else given
+        return chosen_options(self.options_class, self.options, given, self.title)
+
+
+def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -> Rules:
+    """Gather what `cls` declares. `settings` are the keywords of its class line."""
+    seats, typical = _player_counts(settings.get("players"), settings.get("typical"))
+    cards = _checked_cards(settings.get("cards", ()))
+    members = {name: m for c in cls.__mro__[-3::-1] for name, m in vars(c).items()}
+    hints = typing.get_type_hints(cls, include_extras=True)
+    options_class = hints.get("options", Options)
+    if not (isinstance(options_class, type) and issubclass(options_class, Options)):
+        raise RulesError("`options` must be annotated with a subclass of kibitz.Options")
+
+    taken = {*vars(base), *typing.get_type_hints(base)} - {*HOOKS}
+    for name in members:
+        if name in taken and not name.startswith("_"):
+            raise RulesError(f"`{name}` is part of every Game; choose another name")
+
+    fields, by_declaration = {}, {}
+    for name, annotation in hints.items():
+        if name in taken or typing.get_origin(annotation) is ClassVar:
+            continue
+        found = members.get(name)
+        declaration = found if isinstance(found, Declaration) else Declaration(Sight.HIDDEN, found)
+        try:
+            if name in HOOKS or isinstance(found, FunctionType):
+                raise RulesError("a method has the same name")
+            fields[name] = Field.declared(name, annotation, declaration, cards, seats[-1])
+        except RulesError as error:
+            raise RulesError(f"field `{name}`: {error}") from None
+        by_declaration[declaration] = fields[name]
+    for name, member in members.items():
+        if isinstance(member, Declaration) and name not in fields:
+            raise RulesError(f"field `{name}` needs a type, as in `{name}: int = public()`")
+
+    methods = [member for member in members.values() if hasattr(member, MARK)]
+    if len(methods) > limits.VERBS:
+        raise RulesError(f"a game has at most {limits.VERBS} kinds of move")
+    return Rules(
+        cls=cls,
+        file=getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__,
+        title=settings.get("title") or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cls.__name__),
+        version=settings.get("version", 1),
+        seats=seats,
+        typical=typical,
+        cards=cards,
+        fields=fields,
+        verbs={m: Verb.declared(n, m, cls, by_declaration, cards) for n, m in enumerate(methods)},
+        options_class=options_class,
+        options=declared_options(options_class),
+    )
+
+
+def _player_counts(players: object, typical: int | None) -> tuple[range, int]:
+    match players:
+        case int(count):
+            seats = range(count, count + 1)
+        case (int(fewest), int(most)):
+            seats = range(fewest, most + 1)
+        case _:
+            raise RulesError("say how many play, as in `class Pig(Game, players=(2, 4))`")
+    if not seats or seats[0] < 1 or seats[-1] > limits.PLAYERS:
+        raise RulesError(f"a game is for 1 to {limits.PLAYERS} players")
+    if typical is not None and typical not in seats:
+        raise RulesError("`typical` must be one of the game's player counts")
+    return seats, typical or min(max(4, seats[0]), seats[-1])
+
+
+def _checked_cards(given: Any) -> Cards:
+    cards = Cards(given)
+    if len(cards) > limits.CARDS:
+        raise RulesError(f"a game has at most {limits.CARDS} cards")
+    names: dict[str, object] = {}
+    for card in cards:
+        if names.setdefault(squash(card.name), card) is not card:
+            raise RulesError(f"two cards are named {card}; for copies, repeat the same Card")
+    return cards

@@ -1,0 +1,96 @@
+"""The parts from which a game describes its table. Every front end draws any of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kibitz.engine.cards import Card
+
+
+@dataclass(frozen=True)
+class Row:
+    """Cards side by side, such as a hand. None is a card face down.
+
+    `verb` names the kind of move that is made by picking cards here.
+    """
+
+    label: str
+    cards: Iterable[Card | None]
+    note: str = ""
+    verb: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "cards", tuple(self.cards))
+
+
+@dataclass(frozen=True)
+class Stack:
+    """A squared-up pile: how many cards, and the top one if it is face up.
+
+    `verb` names the kind of move that is made by touching it.
+    """
+
+    label: str
+    count: int
+    top: Card | None = None
+    verb: str = ""
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A labelled value: a number, an amount of money, a word."""
+
+    label: str
+    value: int | str
+
+
+@dataclass(frozen=True)
+class Track:
+    """Progress toward a limit."""
+
+    label: str
+    value: int
+    limit: int
+
+
+@dataclass(frozen=True)
+class Space:
+    """One space of a ring. A move that names its `card` is made by touching it."""
+
+    name: str
+    card: Card | None = None
+    colour: str = ""  # as #rrggbb
+    group: str = ""  # the colour's name, for those who can't see it
+    owner: int | None = None
+    chips: int = 0  # blue if above zero, red if below
+    value: str = ""
+    links: Sequence[int] = ()  # other spaces, by index
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Ring:
+    """A board whose spaces run in a loop."""
+
+    spaces: Sequence[Space]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """What lies in front of one seat."""
+
+    seat: int
+    parts: Sequence[Row | Stack | Counter | Track]
+    status: str = ""
+
+
+Part = Row | Stack | Counter | Track | Ring | Panel
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The table as one viewer sees it. `notes` say what a move, given as text, would do."""
+
+    parts: Sequence[Part]
+    notes: Mapping[str, str] = field(default_factory=dict)

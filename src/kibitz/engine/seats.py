@@ -1,0 +1,24 @@
+"""Seats, and how they appear in text."""
+
+import re
+from typing import Annotated, TypeVar
+
+from kibitz.engine import limits
+
+_T = TypeVar("_T")
+
+
+class Seat(int):
+    """A place at the table, from 0. In text it reads `Player 1`, which front ends make a name."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return f"Player {self + 1}"
+
+
+SEATS = tuple(Seat(number) for number in range(limits.PLAYERS))
+SEAT_IN_TEXT = re.compile(r"\bPlayer (\d{1,2})\b")
+
+PER_SEAT = "one per seat"
+PerSeat = Annotated[list[_T], PER_SEAT]

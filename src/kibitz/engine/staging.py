@@ -1,0 +1,140 @@
+"""Starting a match from a stated position, for tests and for designers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from kibitz.engine.cards import Card, Cards
+from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.fields import stored
+from kibitz.engine.journal import Dealt, Emptied, Laid, Picked, Shown
+from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, holds_cards, spelling
+from kibitz.engine.memory import Memory
+from kibitz.engine.piles import Holder
+from kibitz.engine.reading import card_names
+from kibitz.engine.referee import Referee
+from kibitz.engine.words import quoted, squash, suggestion, words
+
+REST = "..."  # before a pile's cards: these are only its top
+
+
+def stage(referee: Referee, position: object) -> None:
+    """Put the stated values in place of those that set-up gave."""
+    if not isinstance(position, Mapping):
+        raise KibitzError(f"A position is a dict of fields and values, not {quoted(position)}.")
+    staging, fields = _Staging(referee), referee.rules.fields
+    for name, value in position.items():
+        if name not in fields:
+            hint = suggestion(name, fields) or f" Its fields are {', '.join(fields)}."
+            raise KibitzError(f"{referee.rules.title} has no field {quoted(name)}.{hint}")
+        try:
+            staging.state(name, fields[name].kind, value)
+        except RulesError as error:
+            raise KibitzError(f"In the position, {error}.") from None
+    staging.lay_cards()
+    referee.events.clear()  # whatever set-up told of is no longer so
+
+
+class _Staging:
+    def __init__(self, referee: Referee) -> None:
+        self._game, self._layout = referee.game, referee.layout
+        self._cards = referee.rules.cards
+        self._names = card_names(self._cards)
+        self._stated: dict[Holder, list[Card]] = {}
+        self._open_ended: set[Holder] = set()
+
+    def state(self, name: str, kind: Kind, value: Any) -> None:
+        current = getattr(self._game, name)
+        if holds_cards(kind):
+            self._state_cards(name, kind, current, value)
+        else:
+            value = stored(name, kind, current, _read(name, kind, value), self._game.players)
+            vars(self._game)[name] = value
+
+    def _state_cards(self, name: str, kind: Kind, current: Any, value: Any) -> None:
+        if value is None:
+            return
+        if isinstance(kind, ListOf):
+            if not isinstance(value, list | tuple) or len(value) != len(current):
+                raise RulesError(f"`{name}` must be a list of {len(current)} lists of cards")
+            for holder, cards in zip(current, value, strict=True):
+                self._state_cards(name, kind.item, holder, cards)
+            return
+        assert isinstance(kind, Holding)
+        if not isinstance(value, str | list | tuple):
+            raise RulesError(f"`{name}` must be cards, such as '7H 8H'")
+        text = value if isinstance(value, str) else " ".join(map(str, value))
+        if text.lstrip().startswith(REST):
+            self._open_ended.add(current)
+        typed, cards = words(text), []
+        while typed:
+            found = list(self._names.starting(typed, loosely=False))
+            if not found or len(cards) > len(self._cards):
+                raise RulesError(f"`{name}` has an unknown card at {quoted(' '.join(typed))}")
+            card, typed = found[-1]
+            cards.append(card)
+        self._stated[current] = cards
+
+    def lay_cards(self) -> None:
+        """Stated places get their cards. Others keep their size, but for the largest of them."""
+        if not self._stated:
+            return
+        could_be = self._possible_cards()
+        box, *holders = self._layout.holders
+        in_play = self._cards - box
+        spare = [card for holder in holders for card in holder]
+        for card in (card for cards in self._stated.values() for card in cards):
+            if card not in spare:
+                fault = "is stated too often" if card in in_play else "is not in play"
+                raise KibitzError(f"In the position, {card} {fault}.")
+            spare.remove(card)
+        free = [h for h in holders if h not in self._stated or h in self._open_ended]
+        free.sort(key=len)
+        laid = dict(self._stated)
+        for holder in free:
+            top = self._stated.get(holder, [])
+            room = len(spare) if holder is free[-1] else max(len(holder) - len(top), 0)
+            suitable = sorted(spare, key=lambda card: card not in could_be[holder])[:room]
+            for card in suitable:
+                spare.remove(card)
+            laid[holder] = suitable + top
+        if spare:
+            raise KibitzError(f"The position leaves no place for {Cards(spare)}.")
+        self._layout.journal[:] = [Laid(box._place, list(box), Cards())]
+        for holder in holders:
+            holder._cards = []
+            holder._receive(laid[holder])
+            plausible = all(card in could_be[holder] for card in holder)
+            entry = Laid(holder._place, list(holder), could_be[holder] if plausible else in_play)
+            self._layout.journal.append(entry)
+
+    def _possible_cards(self) -> dict[Holder, Cards]:
+        """What set-up could have put in each place, whatever the shuffle."""
+        holders = self._layout.holders
+        blind = Memory(self._cards, len(holders), None)
+        for entry in self._layout.journal:
+            if not isinstance(entry, Shown):
+                blind.witness(_unwatched(entry, self._layout.box))
+        return {holder: blind.could_hold(holder._place) for holder in holders}
+
+
+def _unwatched(entry: Any, box: Holder) -> Any:
+    """The entry as if every place but the box were face down."""
+    if not isinstance(entry, Dealt | Picked | Emptied):
+        return entry._replace(place=entry.place._replace(public=False))
+    source, target = (p._replace(public=p is box._place) for p in (entry.source, entry.target))
+    return entry._replace(source=source, target=target, face_up=False)
+
+
+def _read(name: str, kind: Kind, value: Any) -> Any:
+    """A stated value with its words turned into the choices that they spell."""
+    if isinstance(kind, ListOf):
+        if not isinstance(value, list | tuple):
+            raise RulesError(f"`{name}` must be a list")
+        return [_read(name, kind.item, item) for item in value]
+    if isinstance(kind, Maybe):
+        return _read(name, kind.kind, value)
+    if isinstance(kind, Choice) and isinstance(value, str):
+        return {squash(spelling(v)): v for v in kind.values}.get(squash(value), value)
+    return value

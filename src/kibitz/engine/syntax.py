@@ -1,0 +1,135 @@
+"""Reading the source of rules: finding a function's tree, and telling whether it changes the game."""
+
+import ast
+import linecache
+import traceback
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from kibitz.engine.errors import RulesError
+
+# Kept in a module's globals, so that a later edit of the file can't part tree from code.
+TREE = "__kibitz_tree__"
+
+_CHANGING = {
+    *("ask", "ask_sealed", "end", "roll_die", "shuffled"),
+    *("deal", "fill", "move", "move_all", "shuffle"),
+}
+_TELLING = {"say", "tell", "show", "show_none_of"}
+_LIST_CHANGING = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
+_NEW_LIST = (ast.List, ast.ListComp, ast.BinOp)
+
+
+def tree_of(function: FunctionType) -> ast.FunctionDef:
+    code, scope = function.__code__, function.__globals__
+    if TREE not in scope:
+        linecache.checkcache(code.co_filename)
+        scope[TREE] = ast.parse("".join(linecache.getlines(code.co_filename, scope)))
+    if isinstance(scope[TREE], ast.Module):
+        scope[TREE] = {
+            (node.name, min(part.lineno for part in (node, *node.decorator_list))): node
+            for node in ast.walk(scope[TREE])
+            if isinstance(node, ast.FunctionDef)
+        }
+    tree: ast.FunctionDef | None = scope[TREE].get((code.co_name, code.co_firstlineno))
+    if tree is None:
+        raise RulesError(
+            f"the source of {code.co_name} can't be read; write it as a def, in a file"
+        )
+    return tree
+
+
+def outer_names(function: FunctionType) -> dict[str, Any]:
+    """What the names that a function does not bind refer to."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    names = {**function.__builtins__, **function.__globals__}  # type: ignore[attr-defined]
+    for name, cell in cells:
+        try:
+            names[name] = cell.cell_contents
+        except ValueError:  # not bound yet
+            continue
+    return names
+
+
+def located(file: str, line: int | None, message: object) -> RulesError:
+    return RulesError(f"{Path(file).name}, line {line}: {str(message).removesuffix('.')}.")
+
+
+def blame(error: Exception, file: str) -> RulesError:
+    """An error as its designer needs it: the line of their file, and one sentence."""
+    lines = [n for f, n in traceback.walk_tb(error.__traceback__) if f.f_code.co_filename == file]
+    message = str(error) if isinstance(error, RulesError) else f"{type(error).__name__}: {error}"
+    if message.startswith(f"{Path(file).name}, line "):
+        return RulesError(message)
+    if not lines:
+        return RulesError(f"{Path(file).name}: {message.removesuffix('.')}.")
+    return located(file, lines[-1], message)
+
+
+def first_change(
+    nodes: Iterable[ast.AST], function: FunctionType, game: type, *, telling: bool = False
+) -> int | None:
+    """The line at which this code of `function` may first change the game, if it ever may.
+
+    With `telling`, letting players know something counts as a change.
+    """
+    methods = _CHANGING | _TELLING if telling else _CHANGING
+    visited = {function}
+
+    def changes(node: ast.AST, within: FunctionType) -> bool:
+        match node:
+            case ast.Attribute(ctx=ast.Store() | ast.Del()):
+                return True
+            case ast.Subscript(value=target, ctx=ast.Store() | ast.Del()):
+                return not _is_own_list(target, within)
+            case ast.Call(func=ast.Attribute(value=target, attr=name)) if name in _LIST_CHANGING:
+                return not _is_own_list(target, within)
+            case ast.Attribute(attr=name):
+                member = getattr(game, name, None)
+                helper = member.fget if isinstance(member, property) else member
+                return _is_engines(name, helper, methods) or calls_for_change(helper)
+            case ast.Call(func=ast.Name(id=name)):
+                return calls_for_change(within.__globals__.get(name))
+        return False
+
+    def calls_for_change(helper: object) -> bool:
+        if not isinstance(helper, FunctionType) or helper in visited or not is_rule(helper):
+            return False
+        visited.add(helper)
+        return any(changes(node, helper) for node in _walk(tree_of(helper).body))
+
+    for node in _walk(nodes):
+        if changes(node, function):
+            return getattr(node, "lineno", 0)
+    return None
+
+
+def is_rule(function: FunctionType) -> bool:
+    """Whether a function is the designer's, rather than Kibitz's or a lambda."""
+    return not function.__module__.startswith("kibitz.engine") and function.__name__ != "<lambda>"
+
+
+def _is_engines(name: str, member: object, methods: set[str]) -> bool:
+    """Whether `.name` is one of the engine's changing methods, rather than a field of that name."""
+    return name in methods and (member is None or callable(member))
+
+
+def _walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    for node in nodes:
+        yield from ast.walk(node)
+
+
+def _is_own_list(target: ast.expr, function: FunctionType) -> bool:
+    """Whether this names a list that the function made itself."""
+    if not isinstance(target, ast.Name):
+        return False
+    values = [
+        node.value
+        for node in ast.walk(tree_of(function))
+        if isinstance(node, ast.Assign | ast.AnnAssign)
+        for name in (node.targets if isinstance(node, ast.Assign) else [node.target])
+        if isinstance(name, ast.Name) and name.id == target.id
+    ]
+    return bool(values) and all(isinstance(value, _NEW_LIST) for value in values)

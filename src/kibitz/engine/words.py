@@ -1,0 +1,64 @@
+"""Reading words as people type them, and writing them as people read them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_SUIT_LETTERS = str.maketrans("♣♧♦♢♥♡❤♠♤−", "ccddhhhss-")
+_THOUSANDS = re.compile(r"(?<=\d)[,_](?=\d{3}(?!\d))")
+_WORD = re.compile(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+")
+_WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,100}")
+
+
+def _folded(text: str) -> str:
+    """Lower case, with odd spaces made plain and invisible characters dropped."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    if not text.isascii():
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\ufe0f")
+    return _THOUSANDS.sub("", text.translate(_SUIT_LETTERS))
+
+
+def words(text: str) -> tuple[str, ...]:
+    """Runs of letters and runs of digits: `Give 7♥` is `give`, `7`, `h`."""
+    return tuple(_WORD.findall(_folded(text)))
+
+
+def squash(text: str) -> str:
+    """A name without its case, spacing or punctuation, for looking it up."""
+    return "".join(words(text))
+
+
+def whole_number(text: str) -> int | None:
+    """The number that `text` spells, such as ` 12,000`, or None."""
+    text = _folded(text).strip()
+    return int(text) if _WHOLE_NUMBER.fullmatch(text) else None
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """`a`, `a and b`, or `a, b and c`."""
+    texts = [str(item) for item in items]
+    if len(texts) < 2:
+        return "".join(texts)
+    return f"{', '.join(texts[:-1])} {last} {texts[-1]}"
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 card`, `2 cards`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(value: object) -> str:
+    """A user's input, short and printable, for an error message."""
+    if isinstance(value, int) and value.bit_length() > 128:
+        return "so large a number"
+    text = repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def suggestion(typed: object, known: Iterable[str]) -> str:
+    """` Did you mean x?` if one of the known names is close, else nothing."""
+    if not isinstance(typed, str):
+        return ""
+    close = difflib.get_close_matches(typed[:100].casefold(), list(known), n=1)
+    return f" Did you mean {close[0]}?" if close else ""

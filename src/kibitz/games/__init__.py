@@ -1,0 +1,1 @@
+"""The built-in games, a folder each: rules, scene and rulebook."""

@@ -1,0 +1,74 @@
+"""How Bailout! looks."""
+
+from collections.abc import Callable
+
+from kibitz import Card, Seat, listed
+from kibitz.scene import Counter, Panel, Ring, Scene, Space, Track
+
+from .board import COMPANIES, COMPANY_AT, JAIL_SPACES, TAX_SPACES, WELFARE_SPACES
+from .rules import TAX, WELFARE, Bailout
+
+OTHER_SPACES = TAX_SPACES | WELFARE_SPACES | JAIL_SPACES
+
+
+def scene(game: Bailout, viewer: Seat | None) -> Scene:
+    used = [
+        *map(str, game.colours_bailed),
+        *["taxes"] * game.taxes_changed,
+        *["welfare"] * game.welfare_changed,
+    ]
+    spaces = [
+        company_space(game, company) if company else Space(OTHER_SPACES[index])
+        for index, company in enumerate(COMPANY_AT)
+    ]
+    return Scene(
+        [
+            Ring(spaces),
+            Track("Round", game.round, game.options.max_rounds),
+            Counter("Used this round", listed(used) or "nothing yet"),
+            *(panel(game, seat) for seat in game.order),
+        ],
+        notes={} if viewer is None else notes(game, viewer),
+    )
+
+
+def company_space(game: Bailout, company: Card) -> Space:
+    return Space(
+        company.name,
+        company,
+        colour=company.colour.value,
+        group=str(company.colour),
+        owner=next((seat for seat in game.seats if company in game.contributors[seat]), None),
+        chips=game.chips[company.space],
+        value=money(game.value(company)),
+        links=sorted(set(game.links(company))),
+        note=f"bailout {money(game.cost(company))}",
+    )
+
+
+def panel(game: Bailout, seat: Seat) -> Panel:
+    parts = [Counter("Stash", money(game.stash[seat])), Counter("Points", game.score(seat))]
+    if game.spent[seat]:
+        parts.append(Counter("Spent", money(game.spent[seat])))
+    return Panel(seat, parts)
+
+
+def notes(game: Bailout, viewer: Seat) -> dict[str, str]:
+    """What each move costs, and what a change of policy does to the viewer's own companies."""
+
+    def policy(amount: int, effect: Callable[[Card], int], direction: int) -> str:
+        chips = direction * sum(map(effect, game.contributors[viewer]))
+        verb = "loses" if direction > 0 else "gains"
+        return f"Everyone {verb} {money(amount)}; your companies' chips change by {chips:+}."
+
+    return {
+        **{f"bailout {company}": money(game.cost(company)) for company in COMPANIES},
+        "raise taxes": policy(TAX, game.tax_effect, -1),
+        "cut taxes": policy(TAX, game.tax_effect, +1),
+        "fund welfare": policy(WELFARE, game.welfare_effect, +1),
+        "cut welfare": policy(WELFARE, game.welfare_effect, -1),
+    }
+
+
+def money(amount: int) -> str:
+    return f"-${-amount:,}" if amount < 0 else f"${amount:,}"

@@ -1,0 +1,272 @@
+"""The rules of Bidwar Blackjack, in the order of rulebook.md."""
+
+from kibitz import (
+    STANDARD_DECK,
+    Card,
+    Game,
+    IllegalMove,
+    PerSeat,
+    Pile,
+    Seat,
+    hidden,
+    listed,
+    move,
+    private,
+    public,
+)
+
+from .options import BidwarOptions
+
+ACE = 1
+
+
+def total(cards: Pile | list[Card]) -> int:
+    """Court cards are 10, and an ace is 11 unless that would bust."""
+    low = sum(min(card.rank, 10) for card in cards)
+    return low + 10 if low <= 11 and any(card.rank == ACE for card in cards) else low
+
+
+class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
+    """Blackjack with no dealer, where secret bids buy the right to act later."""
+
+    options: BidwarOptions
+    deck: Pile = hidden()
+    shown: PerSeat[Pile] = public()
+    hole: PerSeat[Pile] = private()  # the face-down card, until it is shown
+    split_hand: PerSeat[Pile] = public()
+    chips: PerSeat[int] = public()
+    bets: PerSeat[int] = public()
+    folded: PerSeat[bool] = public()
+    premiums: PerSeat[int] = public()
+    insured_against: PerSeat[Seat | None] = public()
+    pot: int = public()
+    hand: int = public(1)
+    to_play: list[Seat] = public(size=8)
+    on_split_hand: bool = public()
+
+    def setup(self) -> None:
+        self.chips = [self.in_increments(self.options.chips)] * self.players
+        self.deck.fill(STANDARD_DECK)
+        self.deal()
+
+    def in_increments(self, chips: int) -> int:
+        return chips - chips % self.options.increment
+
+    def deal(self) -> None:
+        self.deck.shuffle()
+        for seat in self.seats:
+            if self.chips[seat]:
+                self.deck.deal(self.shown[seat])
+                self.deck.deal(self.hole[seat])
+
+    def unfolded(self) -> list[Seat]:
+        return [seat for seat in self.seats if self.shown[seat] and not self.folded[seat]]
+
+    # Bidding
+
+    def start(self) -> None:
+        self.say(f"Hand {self.hand} was dealt.")
+        self.ask_for_bids(self.unfolded())
+
+    def ask_for_bids(self, seats: list[Seat]) -> None:
+        prompt = "Bid in secret. The highest total plays last."
+        self.ask_sealed(seats, self.fold, self.bet, then=self.compare_bids, prompt=prompt)
+
+    def pay(self, seat: Seat, amount: int) -> None:
+        self.chips[seat] -= amount
+        self.pot += amount
+
+    def fold_cost(self, seat: Seat) -> int:
+        return min(self.options.minimum - self.options.increment, self.chips[seat])
+
+    @move
+    def fold(self, seat: Seat) -> None:
+        """Pay one increment under the minimum, and give up the hand."""
+        cost = self.fold_cost(seat)
+        self.say(f"{seat} folded, paying {cost}.")
+        self.pay(seat, cost)
+        self.bets[seat] += cost
+        self.folded[seat] = True
+
+    def affordable(self, seat: Seat) -> range:
+        chips, options = self.chips[seat], self.options
+        low, high = min(options.minimum, chips), min(options.maximum, chips)
+        return range(low, high + 1, options.increment)
+
+    @move(amount=affordable)
+    def bet(self, seat: Seat, amount: int) -> None:
+        """Add to your total bid."""
+        self.say(f"{seat} bet {amount}.")
+        self.pay(seat, amount)
+        self.bets[seat] += amount
+
+    def compare_bids(self) -> None:
+        unfolded = self.unfolded()
+        if len(unfolded) < 2:
+            self.share_pot(unfolded)
+            return
+        able = [seat for seat in unfolded if self.chips[seat] and self.is_tied(seat, unfolded)]
+        if able:
+            lowest = min(self.bets[seat] for seat in able)
+            tied = [seat for seat in unfolded if self.bets[seat] == lowest]
+            self.say(f"Bid war! {listed(tied)} tied at {lowest}.")
+            self.ask_for_bids([seat for seat in tied if self.chips[seat]])
+        else:
+            # Any tie that is left stands, and the shuffle is its lot.
+            self.to_play = sorted(self.shuffled(unfolded), key=lambda seat: self.bets[seat])
+            self.offer_insurance(unfolded)
+
+    def is_tied(self, seat: Seat, unfolded: list[Seat]) -> bool:
+        return any(other != seat and self.bets[other] == self.bets[seat] for other in unfolded)
+
+    # Insurance
+
+    def premium(self, seat: Seat) -> int:
+        return self.in_increments(self.bets[seat] // 2)
+
+    def aces(self, seat: Seat) -> list[Seat]:
+        """An unfolded opponent who shows an ace."""
+        return [s for s in self.unfolded() if s != seat and self.shown[s][0].rank == ACE]
+
+    def can_insure(self, seat: Seat) -> bool:
+        return 0 < self.premium(seat) <= self.chips[seat] and len(self.aces(seat)) > 0
+
+    def offer_insurance(self, unfolded: list[Seat]) -> None:
+        buyers = [seat for seat in unfolded if self.options.insurance and self.can_insure(seat)]
+        prompt = "An opponent shows an ace. Insure against their 21?"
+        self.ask_sealed(buyers, self.insure, self.decline, then=self.ask_to_play, prompt=prompt)
+
+    @move(opponent=aces)
+    def insure(self, seat: Seat, opponent: Seat) -> None:
+        """Pay half your bet, to get three times that back if the opponent was dealt 21."""
+        self.premiums[seat] = self.premium(seat)
+        self.say(f"{seat} paid {self.premiums[seat]} to insure against {opponent}.")
+        self.pay(seat, self.premiums[seat])
+        self.insured_against[seat] = opponent
+
+    @move
+    def decline(self, seat: Seat) -> None:
+        """Go without insurance."""
+        self.say(f"{seat} declined insurance.")
+
+    # Playing
+
+    def ask_to_play(self) -> None:
+        if self.options.splitting:
+            self.ask(self.to_play[0], self.hit, self.stand, self.split, prompt="Play your hand.")
+        else:
+            self.ask(self.to_play[0], self.hit, self.stand, prompt="Play your hand.")
+
+    def show_cards(self, seat: Seat) -> Pile:
+        """Turn the hole card if it is still down, and give the hand that is being played."""
+        if self.hole[seat]:
+            self.say(f"{seat} turned over {self.hole[seat]}.")
+            self.hole[seat].deal(self.shown[seat])
+        return self.split_hand[seat] if self.on_split_hand else self.shown[seat]
+
+    @move
+    def hit(self, seat: Seat) -> None:
+        """Take another card."""
+        if not self.deck:
+            raise IllegalMove("the deck is empty")
+        cards = self.show_cards(seat)
+        self.deck.deal(cards)
+        if total(cards) > 21:
+            self.say(f"{seat} drew {cards.top} and went bust with {total(cards)}.")
+            self.finish_playing(seat)
+        else:
+            self.say(f"{seat} drew {cards.top}, making {total(cards)}.")
+            self.ask_to_play()
+
+    @move
+    def stand(self, seat: Seat) -> None:
+        """Keep these cards."""
+        cards = self.show_cards(seat)
+        self.say(f"{seat} stood on {total(cards)}.")
+        self.finish_playing(seat)
+
+    @move
+    def split(self, seat: Seat) -> None:
+        """Pay your total bet again, and play your pair as two hands."""
+        if not self.hole[seat]:
+            raise IllegalMove("a split must be your first move")
+        if self.hole[seat].top.rank != self.shown[seat].top.rank:
+            raise IllegalMove("your two cards are not of the same rank")
+        if self.chips[seat] < self.bets[seat]:
+            raise IllegalMove(f"it costs {self.bets[seat]} and you have {self.chips[seat]}")
+        if len(self.deck) < 2:
+            raise IllegalMove("it needs two cards left in the deck")
+        self.pay(seat, self.bets[seat])
+        self.bets[seat] *= 2
+        self.hole[seat].deal(self.split_hand[seat])
+        self.deck.deal(self.shown[seat])
+        self.deck.deal(self.split_hand[seat])
+        self.say(f"{seat} split, into {self.shown[seat]} and {self.split_hand[seat]}.")
+        self.ask_to_play()
+
+    def finish_playing(self, seat: Seat) -> None:
+        self.on_split_hand = len(self.split_hand[seat]) > 0 and not self.on_split_hand
+        if not self.on_split_hand:
+            self.to_play.pop(0)
+        if self.to_play:
+            self.ask_to_play()
+        else:
+            self.pay_insurance()
+            self.share_pot(self.best_hands())
+
+    # Paying out
+
+    def pay_insurance(self) -> None:
+        for seat, opponent in zip(self.seats, self.insured_against, strict=True):
+            if opponent is not None and self.was_dealt_21(opponent):
+                self.say(f"{seat} collected {3 * self.premiums[seat]} in insurance.")
+                self.pay(seat, -3 * self.premiums[seat])
+
+    def was_dealt_21(self, seat: Seat) -> bool:
+        """Of a seat whose face-up card is an ace."""
+        return not self.split_hand[seat] and self.shown[seat][1].rank >= 10
+
+    def best_hands(self) -> list[Seat]:
+        """The owner of each hand that has the best total under 22."""
+        hands = [
+            (seat, total(cards))
+            for seat in self.unfolded()
+            for cards in (self.shown[seat], self.split_hand[seat])
+            if cards and total(cards) <= 21
+        ]
+        best = max((points for _, points in hands), default=0)
+        return [seat for seat, points in hands if points == best]
+
+    def share_pot(self, winners: list[Seat]) -> None:
+        share = self.in_increments(self.pot // len(winners)) if winners else 0
+        for seat in winners:
+            self.say(f"{seat} took {share} from the pot.")
+            self.pay(seat, -share)
+        if not winners:
+            self.say(f"Nobody won, so {self.pot} stayed in the pot.")
+        most = max(self.chips)
+        leaders = [seat for seat in self.seats if most and self.chips[seat] == most]
+        if self.hand == self.options.hands:
+            self.end("the last hand", winners=leaders)
+        elif sum(chips > 0 for chips in self.chips) < 2:
+            self.end("fewer than two players with chips", winners=leaders)
+        else:
+            self.next_hand()
+
+    def next_hand(self) -> None:
+        for seat in self.seats:
+            for cards in (self.shown[seat], self.hole[seat], self.split_hand[seat]):
+                cards.move_all(self.deck)
+            self.bets[seat] = self.premiums[seat] = 0
+            self.folded[seat] = False
+            self.insured_against[seat] = None
+        self.hand += 1
+        self.deal()
+        self.start()
+
+    def score(self, seat: Seat) -> int:
+        return self.chips[seat]
+
+    def position(self) -> dict[str, object]:
+        cards = [[*self.shown[seat], *self.hole[seat]] for seat in self.seats]
+        return {"cards": cards, "split": self.split_hand}
