@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import overload
 
 from kibitz.engine.cards import Card, CardGroup, Cards, card_order
 from kibitz.engine.chance import Generator
@@ -98,7 +99,11 @@ class Pile(Holder):
 
     __slots__ = ()
 
-    def __getitem__(self, index: int) -> Card:
+    @overload
+    def __getitem__(self, index: int) -> Card: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Card]: ...
+    def __getitem__(self, index: int | slice) -> Card | list[Card]:
         return self._cards[index]
 
     def __reversed__(self) -> Iterator[Card]:

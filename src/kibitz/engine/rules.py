@@ -105,8 +105,8 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
             raise RulesError(f"field `{name}` needs a type, as in `{name}: int = public()`")
 
     methods = [member for member in members.values() if hasattr(member, MARK)]
-    if len(methods) > limits.VERBS:
-        raise RulesError(f"a game has at most {limits.VERBS} kinds of move")
+    if not 1 <= len(methods) <= limits.VERBS:
+        raise RulesError(f"a game has from 1 to {limits.VERBS} methods marked @move")
     return Rules(
         cls=cls,
         file=getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__,

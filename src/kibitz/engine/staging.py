@@ -11,7 +11,7 @@ from kibitz.engine.fields import stored
 from kibitz.engine.journal import Dealt, Emptied, Laid, Picked, Shown
 from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, holds_cards, spelling
 from kibitz.engine.memory import Memory
-from kibitz.engine.piles import Holder
+from kibitz.engine.piles import Holder, Pile
 from kibitz.engine.reading import card_names
 from kibitz.engine.referee import Referee
 from kibitz.engine.words import quoted, squash, suggestion, words
@@ -49,7 +49,7 @@ class _Staging:
         if holds_cards(kind):
             self._state_cards(name, kind, current, value)
         else:
-            value = stored(name, kind, current, _read(name, kind, value), self._game.players)
+            value = stored(name, kind, current, _read(name, kind, value, current), self._game.players)
             vars(self._game)[name] = value
 
     def _state_cards(self, name: str, kind: Kind, current: Any, value: Any) -> None:
@@ -77,7 +77,6 @@ class _Staging:
         self._stated[current] = cards
 
     def lay_cards(self) -> None:
-        """Stated places get their cards. Others keep their size, but for the largest of them."""
         if not self._stated:
             return
         could_be = self._possible_cards()
@@ -89,18 +88,8 @@ class _Staging:
                 fault = "is stated too often" if card in in_play else "is not in play"
                 raise KibitzError(f"In the position, {card} {fault}.")
             spare.remove(card)
-        free = [h for h in holders if h not in self._stated or h in self._open_ended]
-        free.sort(key=len)
         laid = dict(self._stated)
-        for holder in free:
-            top = self._stated.get(holder, [])
-            room = len(spare) if holder is free[-1] else max(len(holder) - len(top), 0)
-            suitable = sorted(spare, key=lambda card: card not in could_be[holder])[:room]
-            for card in suitable:
-                spare.remove(card)
-            laid[holder] = suitable + top
-        if spare:
-            raise KibitzError(f"The position leaves no place for {Cards(spare)}.")
+        self._share_out(spare, laid, holders, could_be)
         self._layout.journal[:] = [Laid(box._place, list(box), Cards())]
         for holder in holders:
             holder._cards = []
@@ -108,6 +97,36 @@ class _Staging:
             plausible = all(card in could_be[holder] for card in holder)
             entry = Laid(holder._place, list(holder), could_be[holder] if plausible else in_play)
             self._layout.journal.append(entry)
+
+    def _share_out(
+        self,
+        spare: list[Card],
+        laid: dict[Holder, list[Card]],
+        holders: list[Holder],
+        could_be: dict[Holder, Cards],
+    ) -> None:
+        """Unstated places keep their size if they can. The deck that a card came from takes it back."""
+        free = [h for h in holders if h not in self._stated or h in self._open_ended]
+        for holder in sorted(free, key=len):
+            top = laid.get(holder, [])
+            room = max(len(holder) - len(top), 0)
+            suitable = [card for card in spare if card in could_be[holder]][:room]
+            for card in suitable:
+                spare.remove(card)
+            laid[holder] = suitable + top
+        for card in spare:
+            piles = (h for h in holders if isinstance(h, Pile) and card in could_be[h])
+            deck = max(piles, key=len, default=None)
+            homes = sorted(
+                (h for h in free if h is deck or h in self._open_ended),
+                key=lambda h: (card not in could_be[h], -len(h)),
+            )
+            if not homes:
+                raise KibitzError(
+                    f"The position leaves no place for {card}. State it somewhere, or begin a "
+                    f"pile's cards with '{REST}' to let it take the rest."
+                )
+            laid[homes[0]].insert(0, card)
 
     def _possible_cards(self) -> dict[Holder, Cards]:
         """What set-up could have put in each place, whatever the shuffle."""
@@ -127,11 +146,13 @@ def _unwatched(entry: Any, box: Holder) -> Any:
     return entry._replace(source=source, target=target, face_up=False)
 
 
-def _read(name: str, kind: Kind, value: Any) -> Any:
-    """A stated value with its words turned into the choices that they spell."""
+def _read(name: str, kind: Kind, value: Any, current: Any = None) -> Any:
+    """A stated value, with words turned into choices. None leaves a seat's part as it is."""
     if isinstance(kind, ListOf):
         if not isinstance(value, list | tuple):
             raise RulesError(f"`{name}` must be a list")
+        if kind.per_seat and len(value) == len(current or ()) and not isinstance(kind.item, Maybe):
+            value = [old if new is None else new for old, new in zip(current, value, strict=True)]
         return [_read(name, kind.item, item) for item in value]
     if isinstance(kind, Maybe):
         return _read(name, kind.kind, value)

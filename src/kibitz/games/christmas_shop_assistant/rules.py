@@ -8,6 +8,7 @@ from kibitz import (
     Cards,
     Game,
     Hand,
+    IllegalMove,
     Options,
     PerSeat,
     Pile,
@@ -86,7 +87,8 @@ class ChristmasShopAssistant(Game, players=(2, 10), cards=SHOPPERS + STOCK + STO
 
     @property
     def request(self) -> str:
-        return f"Serve {self.shopper} with cards that add up to {self.shopper.rank}, or pass."
+        cards = "two cards" if self.options.cards == "two" else "cards"
+        return f"Serve {self.shopper} with {cards} that add up to {self.shopper.rank}, or pass."
 
     def start(self) -> None:
         self.say(f"Round {self.round}: {self.shopper} came in, wanting {self.shopper.rank}.")
@@ -96,14 +98,14 @@ class ChristmasShopAssistant(Game, players=(2, 10), cards=SHOPPERS + STOCK + STO
             self.ask(self.left_of(self.dealer), prompt=self.request)
 
     def exact_sums(self, seat: Seat) -> list[Cards]:
-        """Cards from your hand that add up to the shopper's value (just two, if `cards` is two)."""
-        if self.options.cards == "two":
-            return self.hands[seat].subsets(total=self.shopper.rank, size=2)
+        """Cards from your hand that add up to the shopper's value."""
         return self.hands[seat].subsets(total=self.shopper.rank)
 
     @move(cards=exact_sums)
     def play(self, seat: Seat, cards: Cards) -> None:
         """Offer the shopper these cards."""
+        if self.options.cards == "two" and len(cards) != 2:
+            raise IllegalMove("a play at this table is exactly two cards")
         self.say(f"{seat} played {cards}.")
         self.hands[seat].move(cards, self.table[seat])
         self.after_open_play(seat)

@@ -1,0 +1,92 @@
+"""The fixed part of a compiled game's memory, its operations, and its faults.
+
+Memory is one array of 64-bit cells. A list or a pile is its length, its capacity, then its
+items. A hand is one bit per card in the game, and a card is the bit of its first copy.
+"""
+
+import math
+
+from kibitz.engine import limits
+
+# Cells outside the state, which a search leaves alone when it restores a position.
+FAULT = 0  # site * FAULT_KINDS + the kind of fault
+ARENA_TOP = 1  # local lists live in an arena, which is emptied before each rule runs
+ARENA_END = 2
+CHANCE = 3  # the generator for shuffles and dice
+PICKER = 4  # the generator for random moves
+SEED = 5
+TOTAL_MOVES = 6
+TOTAL_UNWON = 7
+TOTAL_SHARES = 8
+TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
+FACES = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
+COPIES = FACES + limits.CARDS
+
+# The state: these cells, then the options, the sealed moves, the box and the fields.
+STATE = COPIES + limits.CARDS
+PLAYERS = STATE
+ASKED = STATE + 1  # seats, as bits
+WAITING = STATE + 2
+VERBS = STATE + 3  # as bits; none while a rule is running
+THEN = STATE + 4  # which method follows sealed moves; 0 for an open move
+OVER = STATE + 5
+WINNERS = STATE + 6
+MOVES_MADE = STATE + 7
+SCORES = STATE + 8
+HEADER_END = SCORES + limits.PLAYERS
+
+ITEMS = 2  # where a list's items begin
+NONE = -(2**62)
+BY_SCORE = -1  # in WINNERS, until the scores are known
+WHOLE_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # splits evenly among any winners
+ARENA_CELLS = 2**21
+LOCAL_LIST = 256  # items that a local list has room for, at least
+WIDEST_ITEM = 8  # cells in an item that is added to a list which began empty
+
+# What a game's entry point can be asked to do.
+NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, PLAY_GAMES = range(7)
+AT_RANDOM = -1  # in place of a move, for SUBMIT
+
+FAULTS = [
+    "an index is out of range",
+    "a value is outside the range declared for it",
+    "a list is full",
+    "a list's length can't change",
+    "there are too few cards to take",
+    "a card to be moved is not there",
+    "a set has more copies of a card than the game does",
+    "a value was used while it is None",
+    "a variable was used before it had a value",
+    "something looked for is not there",
+    "a number was divided by zero",
+    "a number grew past 64 bits",
+    "one move made too many lists",
+    "ask(), ask_sealed() or end() was called twice in one move",
+    "a move did not finish with ask(), ask_sealed() or end()",
+    "a seat was asked to move and has no legal move",
+    f"there are more than {limits.CHOICES:,} moves to choose from",
+    f"the game did not end in {limits.MOVES:,} moves",
+    "the rules raised an error",
+]
+(
+    BAD_INDEX,
+    BAD_VALUE,
+    LIST_FULL,
+    FIXED_LENGTH,
+    TOO_FEW_CARDS,
+    CARD_MISSING,
+    TOO_MANY_COPIES,
+    IS_NONE,
+    UNBOUND,
+    NOT_FOUND,
+    ZERO_DIVISION,
+    OVERFLOW,
+    ARENA_FULL,
+    ASKED_TWICE,
+    NOBODY_ASKED,
+    NO_LEGAL_MOVE,
+    TOO_MANY_MOVES,
+    ENDLESS,
+    RAISED,
+) = range(len(FAULTS))
+FAULT_KINDS = 32

@@ -1,0 +1,182 @@
+"""The compiled twin of the referee: asks, seals, applies and scores, for any game."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.intrinsics import (
+    Memory,
+    but_lowest,
+    copy_cells,
+    ensure,
+    lowest,
+    scramble,
+    size,
+    wrapping_add,
+)
+from kibitz.compiler.linking import inlined, kernel
+from kibitz.compiler.runtime import below
+from kibitz.engine import limits
+
+
+class Hooks(NamedTuple):
+    """What is generated for each game."""
+
+    begin: Callable[[Memory], object]
+    offer: Callable[[Memory, int, int], int]  # writes a seat's candidate moves; gives their end
+    allows: Callable[[Memory, int, int], bool]
+    apply: Callable[[Memory, int, int], object]
+    resume: Callable[[Memory, int], object]
+    score: Callable[[Memory, int], int]
+    guess: Callable[[Memory, int], object]
+    view_key: Callable[[Memory, int], int]
+
+
+class Places(NamedTuple):
+    """Where things are in a game's memory. A move is a row: its verb, then its parts."""
+
+    row: int  # cells in a move
+    sealed: int
+    blank: int  # a copy of the state before set-up; the state ends here
+    moves: int
+    arena: int
+    last_resorts: int  # verbs, as bits
+
+
+def drive(hooks: Hooks, places: Places) -> Callable[[Memory, int, int, int], int]:
+    """A game's one entry point: `run(memory, operation, a, b)`."""
+    begin, offer, allows, apply, resume, score, guess, view_key = hooks
+    row, sealed, blank, moves, arena, last_resorts = places
+
+    @inlined
+    def candidates(m: Memory, seat: int, attempt: int) -> int:
+        ensure(m, attempt < 2, c.NO_LEGAL_MOVE)
+        m[c.ARENA_TOP] = arena
+        return offer(m, seat, m[c.VERBS] & (last_resorts if attempt else ~last_resorts))
+
+    @kernel
+    def list_moves(m: Memory, seat: int) -> int:
+        kept, attempt = 0, 0
+        while not kept:
+            for move in range(moves, candidates(m, seat, attempt), row):
+                m[c.ARENA_TOP] = arena
+                if allows(m, seat, move):
+                    copy_cells(m, moves + kept * row, move, row)
+                    kept += 1
+            attempt += 1
+        return kept
+
+    @inlined
+    def pick_move(m: Memory, seat: int) -> int:
+        """A uniformly random legal move, checking only the candidates that are drawn."""
+        attempt = 0
+        while True:
+            count = (candidates(m, seat, attempt) - moves) // row
+            while count:
+                index = below(m, c.PICKER, count)
+                m[c.ARENA_TOP] = arena
+                if allows(m, seat, moves + index * row):
+                    return index
+                count -= 1
+                copy_cells(m, moves + index * row, moves + count * row, row)
+            attempt += 1
+
+    @kernel
+    def finish(m: Memory) -> None:
+        best, leaders = c.NONE, 0
+        for seat in range(m[c.PLAYERS]):
+            m[c.ARENA_TOP] = arena
+            m[c.SCORES + seat] = points = score(m, seat)
+            if points >= best:
+                best, leaders = points, (leaders if points == best else 0) | 1 << seat
+        if m[c.WINNERS] == c.BY_SCORE:
+            m[c.WINNERS] = leaders
+
+    @kernel
+    def settle(m: Memory) -> None:
+        """Go on until someone owes a move or the game is over."""
+        for _ in range(limits.MOVES):
+            if m[c.OVER]:
+                finish(m)
+                return
+            ensure(m, m[c.VERBS] != 0, c.NOBODY_ASKED)
+            if m[c.WAITING]:
+                return
+            m[c.VERBS] = 0
+            m[c.ARENA_TOP] = arena
+            resume(m, m[c.THEN])
+        ensure(m, False, c.ENDLESS)
+
+    @inlined
+    def submit(m: Memory, seat: int, index: int) -> None:
+        m[c.MOVES_MADE] += 1
+        ensure(m, m[c.MOVES_MADE] <= limits.MOVES, c.ENDLESS)
+        copy_cells(m, sealed + seat * row, moves + index * row, row)
+        m[c.WAITING] &= ~(1 << seat)
+        if m[c.WAITING]:
+            return
+        asked, verbs, then = m[c.ASKED], m[c.VERBS], m[c.THEN]
+        m[c.VERBS] = 0
+        while asked:
+            m[c.ARENA_TOP] = arena
+            apply(m, lowest(asked), sealed + lowest(asked) * row)
+            asked = but_lowest(asked)
+        if then:
+            ensure(m, m[c.VERBS] | m[c.OVER] == 0, c.ASKED_TWICE)
+            m[c.VERBS] = verbs  # a sealed question that nobody owes: settle runs its `then`
+        if not m[c.WAITING]:
+            settle(m)
+
+    @kernel
+    def new_game(m: Memory) -> None:
+        copy_cells(m, c.STATE, blank, blank - c.STATE)
+        m[c.ARENA_TOP] = arena
+        begin(m)
+        settle(m)
+
+    @kernel
+    def play(m: Memory, seat: int, index: int, most: int) -> int:
+        """Make up to `most` moves: the given one if there is one, and then random ones."""
+        while most and m[c.WAITING]:
+            if index == c.AT_RANDOM:
+                seat = lowest(m[c.WAITING])
+                index = pick_move(m, seat)
+            submit(m, seat, index)
+            index, most = c.AT_RANDOM, most - 1
+        return seat
+
+    @kernel
+    def play_games(m: Memory, first: int, count: int) -> None:
+        for game in range(first, first + count):
+            m[c.CHANCE] = scramble(wrapping_add(m[c.SEED], 2 * game))
+            m[c.PICKER] = scramble(wrapping_add(m[c.SEED], 2 * game + 1))
+            new_game(m)
+            play(m, 0, c.AT_RANDOM, -1)
+            winners = m[c.WINNERS]
+            share = c.WHOLE_WIN // max(size(winners), 1)
+            m[c.TOTAL_MOVES] += m[c.MOVES_MADE]
+            m[c.TOTAL_UNWON] += winners == 0
+            for seat in range(m[c.PLAYERS]):
+                m[c.TOTAL_SHARES + seat] += share * (winners >> seat & 1)
+                m[c.TOTAL_SCORES + seat] += m[c.SCORES + seat]
+
+    @kernel
+    def run(m: Memory, operation: int, a: int, b: int) -> int:
+        if operation == c.LIST_MOVES:
+            return list_moves(m, a)
+        if operation == c.VIEW_KEY:
+            return view_key(m, a)
+        if operation == c.SUBMIT:
+            return play(m, a, b, 1)
+        if operation == c.PLAY_OUT:
+            play(m, 0, c.AT_RANDOM, -1)
+        elif operation == c.GUESS:
+            m[c.ARENA_TOP] = arena
+            guess(m, a)
+        elif operation == c.NEW_GAME:
+            new_game(m)
+        else:
+            play_games(m, a, b)
+        return 0
+
+    return run

@@ -1,0 +1,268 @@
+"""The few operations that are written in LLVM."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.datamodel import models
+from numba.extending import intrinsic, register_model
+
+from kibitz.compiler.cells import FACES, FAULT
+from kibitz.engine.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
+
+Memory = Any  # a pointer to a game's cells
+Bits = Any  # a set of cards
+_CELL = ir.IntType(64)
+_INT = types.int64
+
+ENTRY = _INT(_INT, _INT, _INT, _INT)  # operation, address of the memory, two arguments
+ENTRY_POINT = types.FunctionType(ENTRY)
+
+
+class Fault(Exception):
+    """Compiled rules stopped. The FAULT cell says where and why."""
+
+
+class MemoryType(types.CPointer):  # type: ignore[misc]
+    """A game's cells. The type carries the shape of the deck, so kernels specialise on it."""
+
+    def __init__(self, words: int, copies: bool) -> None:
+        super().__init__(_INT)
+        self.words, self.copies = words, copies
+        self.name = f"Memory({words}, {copies})"
+
+    @property
+    def key(self) -> tuple[int, bool]:
+        return self.words, self.copies
+
+
+class BitsType(types.Type):  # type: ignore[misc]
+    """An integer with a bit for every card, as wide as the deck needs."""
+
+    def __init__(self, words: int) -> None:
+        self.words = words
+        super().__init__(f"Bits({words})")
+
+
+class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: BitsType) -> None:
+        super().__init__(manager, kind, ir.IntType(64 * kind.words))
+
+
+register_model(MemoryType)(models.PointerModel)
+register_model(BitsType)(_BitsModel)
+
+
+def _operation(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """An intrinsic whose typer gives its signature and a function of the builder and values."""
+
+    def wrapped(*arguments: Any) -> Any:
+        signature, build = typer(*arguments[1:])
+        return signature, lambda context, builder, _, values: build(context, builder, *values)
+
+    by_count = {
+        1: lambda context, a: wrapped(context, a),
+        2: lambda context, a, b: wrapped(context, a, b),
+        3: lambda context, a, b, c: wrapped(context, a, b, c),
+        4: lambda context, a, b, c, d: wrapped(context, a, b, c, d),
+    }
+    definition = by_count[typer.__code__.co_argcount]
+    definition.__name__ = typer.__name__
+    return cast(Callable[..., Any], intrinsic(definition))
+
+
+def memory_at(words: int, copies: bool) -> Callable[[int], Memory]:
+    @_operation
+    def pointer(address: Any) -> Any:
+        kind = MemoryType(words, copies)
+        return kind(_INT), lambda c, b, value: b.inttoptr(value, c.get_value_type(kind))
+
+    return pointer
+
+
+def _stop_unless(context: Any, builder: Any, m: Any, ok: Any, fault: Any) -> None:
+    with cgutils.if_unlikely(builder, builder.not_(ok)):
+        builder.store(fault, builder.gep(m, [_CELL(FAULT)]))
+        context.call_conv.return_user_exc(builder, Fault, ())
+
+
+@_operation
+def ensure(m: Any, ok: Any, fault: Any) -> Any:
+    """Stop with this fault unless `ok`."""
+
+    def build(context: Any, builder: Any, *values: Any) -> Any:
+        _stop_unless(context, builder, *values)
+        return context.get_dummy_value()
+
+    return types.none(m, types.boolean, _INT), build
+
+
+@_operation
+def times(m: Any, left: Any, right: Any, fault: Any) -> Any:
+    """A product, or this fault where it would overflow."""
+
+    def build(context: Any, builder: Any, m: Any, left: Any, right: Any, fault: Any) -> Any:
+        product = builder.smul_with_overflow(left, right)
+        _stop_unless(context, builder, m, builder.not_(builder.extract_value(product, 1)), fault)
+        return builder.extract_value(product, 0)
+
+    return _INT(m, _INT, _INT, _INT), build
+
+
+@_operation
+def whole(value: Any) -> Any:
+    """A flag or a literal as a 64-bit number."""
+    return _INT(_INT), lambda c, b, value: value
+
+
+@_operation
+def copy_cells(m: Any, target: Any, source: Any, count: Any) -> Any:
+    def build(context: Any, builder: Any, m: Any, target: Any, source: Any, count: Any) -> Any:
+        cgutils.raw_memmove(builder, builder.gep(m, [target]), builder.gep(m, [source]), count, 8)
+        return context.get_dummy_value()
+
+    return types.none(m, _INT, _INT, _INT), build
+
+
+@_operation
+def scramble(value: Any) -> Any:
+    """SplitMix64's output function."""
+
+    def build(context: Any, b: Any, bits: Any) -> Any:
+        for shift, factor in ((30, SPLITMIX_FIRST), (27, SPLITMIX_SECOND)):
+            bits = b.mul(b.xor(bits, b.lshr(bits, _CELL(shift))), _CELL(factor))
+        return b.xor(bits, b.lshr(bits, _CELL(31)))
+
+    return _INT(_INT), build
+
+
+@_operation
+def wrapping_add(left: Any, right: Any) -> Any:
+    """Numba's own `+` lets LLVM assume that there is no overflow."""
+    return _INT(_INT, _INT), lambda c, b, left, right: b.add(left, right)
+
+
+@_operation
+def scale(bits: Any, count: Any) -> Any:
+    """64 random bits as a number below `count`."""
+
+    def build(context: Any, b: Any, bits: Any, count: Any) -> Any:
+        wide = ir.IntType(128)
+        return b.trunc(b.lshr(b.mul(b.zext(bits, wide), b.zext(count, wide)), wide(64)), _CELL)
+
+    return _INT(_INT, _INT), build
+
+
+# Sets of cards. Those that take no memory work on a set of seats too.
+
+
+def _resized(builder: Any, value: Any, kind: Any) -> Any:
+    if value.type.width == kind.width:
+        return value
+    return (builder.zext if value.type.width < kind.width else builder.trunc)(value, kind)
+
+
+@_operation
+def has_copies(m: Any) -> Any:
+    return types.boolean(m), lambda c, b, _: ir.IntType(1)(m.copies)
+
+
+@_operation
+def words_in(m: Any) -> Any:
+    return _INT(m), lambda c, b, _: _CELL(m.words)
+
+
+@_operation
+def cards_at(m: Any, cell: Any) -> Any:
+    def build(context: Any, b: Any, memory: Any, cell: Any) -> Any:
+        wide = ir.IntType(64 * m.words)
+        return b.load(b.bitcast(b.gep(memory, [cell]), wide.as_pointer()), align=8)
+
+    return BitsType(m.words)(m, _INT), build
+
+
+@_operation
+def put_cards(m: Any, cell: Any, cards: Any) -> Any:
+    def build(context: Any, b: Any, memory: Any, cell: Any, cards: Any) -> Any:
+        b.store(cards, b.bitcast(b.gep(memory, [cell]), cards.type.as_pointer()), align=8)
+        return context.get_dummy_value()
+
+    return types.none(m, _INT, cards), build
+
+
+@_operation
+def span(m: Any, first: Any, count: Any) -> Any:
+    """The set of `count` bits from `first`."""
+
+    def build(context: Any, b: Any, _: Any, first: Any, count: Any) -> Any:
+        wide = ir.IntType(64 * m.words)
+        ones = b.sub(b.shl(wide(1), _resized(b, count, wide)), wide(1))
+        ones = b.select(b.icmp_signed("<", count, _CELL(wide.width)), ones, wide(-1))
+        return b.shl(ones, _resized(b, first, wide))
+
+    return BitsType(m.words)(m, _INT, _INT), build
+
+
+@_operation
+def both(left: Any, right: Any) -> Any:
+    return left(left, right), lambda c, b, x, y: b.and_(x, y)
+
+
+@_operation
+def either(left: Any, right: Any) -> Any:
+    return left(left, right), lambda c, b, x, y: b.or_(x, y)
+
+
+@_operation
+def without(left: Any, right: Any) -> Any:
+    return left(left, right), lambda c, b, x, y: b.and_(x, b.not_(y))
+
+
+@_operation
+def same(left: Any, right: Any) -> Any:
+    return types.boolean(left, right), lambda c, b, x, y: b.icmp_unsigned("==", x, y)
+
+
+@_operation
+def some(bits: Any) -> Any:
+    return types.boolean(bits), lambda c, b, x: b.icmp_unsigned("!=", x, x.type(0))
+
+
+@_operation
+def size(bits: Any) -> Any:
+    return _INT(bits), lambda c, b, x: _resized(b, b.ctpop(x), _CELL)
+
+
+@_operation
+def lowest(bits: Any) -> Any:
+    return _INT(bits), lambda c, b, x: _resized(b, b.cttz(x, ir.IntType(1)(0)), _CELL)
+
+
+@_operation
+def but_lowest(bits: Any) -> Any:
+    return bits(bits), lambda c, b, x: b.and_(x, b.sub(x, x.type(1)))
+
+
+@_operation
+def face(m: Any, bit: Any) -> Any:
+    """The card that a bit stands for."""
+
+    def build(context: Any, b: Any, memory: Any, bit: Any) -> Any:
+        return b.load(b.gep(memory, [b.add(bit, _CELL(FACES))])) if m.copies else bit
+
+    return _INT(m, _INT), build
+
+
+@_operation
+def item_index(m: Any, items: Any, index: Any, fault: Any) -> Any:
+    """A list's index counted from its start, or this fault if there is no such item."""
+
+    def build(context: Any, b: Any, memory: Any, items: Any, index: Any, fault: Any) -> Any:
+        length = b.load(b.gep(memory, [items]))
+        index = b.select(b.icmp_signed("<", index, _CELL(0)), b.add(index, length), index)
+        _stop_unless(context, b, memory, b.icmp_unsigned("<", index, length), fault)
+        return index
+
+    return _INT(m, _INT, _INT, _INT), build

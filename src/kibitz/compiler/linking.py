@@ -1,0 +1,108 @@
+"""Compiling many small functions as one program. This is the one place for Numba's settings.
+
+Left to itself, Numba optimises and emits each function together with all that it calls, so a
+game's rules are compiled a dozen times over. A kernel is only typed and lowered. When an exported
+function calls one, everything it needs is linked in, made private, and optimised once.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import llvmlite.binding as llvm
+from numba import njit, types
+from numba.core import cgutils, compiler
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class _Unit(JITCodeLibrary):  # type: ignore[misc]
+    """Keeps a lowered function and what it calls, where a real library would compile them."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+        self.modules: list[Any] = []
+        self.callees: list[Any] = []  # other units, and libraries of Numba's own
+
+    def add_ir_module(self, module: Any) -> None:
+        self.modules.append(module)
+
+    def add_linking_library(self, library: Any) -> None:
+        self.callees.append(library)
+
+
+def kernel(function: _Function, *, inline: bool = False) -> _Function:
+    """Let compiled code call this function."""
+
+    @functools.cache
+    def lowered(arguments: tuple[Any, ...]) -> Any:
+        flags = compiler.Flags()
+        flags.boundscheck = True
+        flags.error_model = "numpy"  # rewritten rules check their own divisions, with a line
+        flags.forceinline = inline
+        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+        flags.no_rewrites = True
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        unit = _Unit(function.__name__)
+        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, unit)
+
+    class Typer(AbstractTemplate):  # type: ignore[misc]
+        key = function
+
+        def generic(self, arguments: tuple[Any, ...], keywords: object) -> Any:
+            return lowered(tuple(map(types.unliteral, arguments))).signature
+
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        result, library = lowered(signature.args), context.active_code_library
+        name = result.fndesc.llvm_func_name
+        if isinstance(library, _Unit):
+            library.callees.append(result.library)
+        else:
+            name = _link(result.library, name, f"{builder.function.name}.{name}", library)
+        kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+        callee = cgutils.get_or_insert_function(builder.module, kind, name)
+        status, value = context.call_conv.call_function(
+            builder, callee, signature.return_type, signature.args, values
+        )
+        with cgutils.if_unlikely(builder, status.is_error):
+            context.call_conv.return_status_propagate(builder, status)
+        return value
+
+    infer_global(function, types.Function(Typer))
+    lower_builtin(function, types.VarArg(types.Any))(call)
+    return function
+
+
+def inlined(function: _Function) -> _Function:
+    """A kernel that is always merged into its caller, where its constant arguments fold away."""
+    return kernel(function, inline=True)
+
+
+def exported(function: Callable[..., Any]) -> Any:
+    """A function that Python can call, which calls one kernel. `cache.load` compiles it."""
+    return njit(cache=True, nogil=True, boundscheck=True, no_cfunc_wrapper=True)(function)
+
+
+def _link(root: _Unit, name: str, public_name: str, library: Any) -> str:
+    """Add a kernel and all it calls to a library. No other name is left for another game to find."""
+    units, merged = [root], llvm.parse_assembly("")
+    for unit in units:  # the list grows meanwhile
+        for module in unit.modules:
+            merged.link_in(llvm.parse_assembly(cgutils.normalize_ir_text(str(module))))
+        for callee in unit.callees:
+            if not isinstance(callee, _Unit):
+                library.add_linking_library(callee)
+            elif callee not in units:
+                units.append(callee)
+    for function in merged.functions:
+        if function.name == name:
+            function.name = public_name
+            function.add_function_attribute("noinline")
+        elif not function.is_declaration:
+            function.linkage = "internal"
+    library.add_llvm_module(merged)
+    return public_name

@@ -1,0 +1,241 @@
+"""A whole game as the source of one module: its rules, and the hooks that the driver calls."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.access import (
+    cards,
+    is_sequence,
+    length,
+    load,
+    read_item,
+    save,
+    write_field,
+)
+from kibitz.compiler.driver import Places
+from kibitz.compiler.expressions import GAME, attribute, call_rule
+from kibitz.compiler.frame import Frame, Routine
+from kibitz.compiler.image import Image
+from kibitz.compiler.loops import visit
+from kibitz.compiler.operators import equal
+from kibitz.compiler.shapes import CARDS, HAND, INT, PILE, STATIC, Table, Value
+from kibitz.compiler.statements import Role, rewrite
+from kibitz.engine import limits
+from kibitz.engine.cards import Cards
+from kibitz.engine.fields import Field, Sight
+from kibitz.engine.kinds import Holding, ListOf, Number, holds_cards
+from kibitz.engine.moves import Part, Verb
+from kibitz.engine.rules import Rules
+
+_SEAT = Value("seat", INT)
+_HEAD = """\
+from kibitz.compiler.driver import Hooks, Places, drive
+from kibitz.compiler.intrinsics import *
+from kibitz.compiler.linking import exported, kernel
+from kibitz.compiler.runtime import *"""
+_TAIL = """\
+run = drive(Hooks(begin, offer, allows, apply, resume, score, guess, view_key), {places})
+pointer = memory_at({words}, {copies})
+
+
+@exported
+def entry(operation, address, a, b):
+    return run(pointer(address), operation, a, b)
+"""
+
+
+class Program:
+    def __init__(self, rules: Rules) -> None:
+        self.image = image = Image(rules)
+        self.sites: list[tuple[str, int]] = [(rules.file, 0)]
+        self._rules = rules
+        self._routines: dict[object, Routine | None] = {}
+        self._continuations: list[FunctionType] = []
+        self._sources: list[str] = []
+        self._numbers = itertools.count()
+        self._kept: list[Value] = []  # routines are keyed on the ids of these
+
+        self._hook("begin(m)", self._begin)
+        self._hook("offer(m, seat, verbs)", self._offer)
+        self._hook("allows(m, seat, move)", lambda f: self._dispatch(f, Role.CHECK))
+        self._hook("apply(m, seat, move)", lambda f: self._dispatch(f, Role.APPLY))
+        self._hook("score(m, seat)", self._score)
+        self._hook("guess(m, seat)", lambda f: self._call(f, "guess", _SEAT))
+        self._hook("view_key(m, seat)", self._view_key)
+        self._hook("resume(m, then)", self._resume)
+        last_resorts = sum(1 << v.number for v in rules.verbs.values() if v.last_resort)
+        places = Places(image.row, image.sealed, image.blank, image.moves, image.arena, last_resorts)
+        tail = _TAIL.format(places=places, words=image.words, copies=image.copies)
+        self.source = "\n\n\n".join([_HEAD, *self._sources, tail])
+
+    # What rewritten functions ask for.
+
+    def routine(
+        self, function: FunctionType, arguments: Mapping[str, Value], role: Role = Role.HELPER
+    ) -> Routine:
+        kinds = tuple(id(v.constant) if v.kind == STATIC else v.kind for v in arguments.values())
+        key = (function, kinds, role)
+        if key not in self._routines:
+            self._routines[key] = None
+            name = f"{function.__name__}_{next(self._numbers)}"
+            try:
+                source, returns = rewrite(self, name, function, arguments, role)
+            finally:
+                del self._routines[key]
+            self._sources.append(f"@kernel\n{source}")
+            self._routines[key] = Routine(name, returns)
+            self._kept.extend(arguments.values())
+        routine = self._routines[key]
+        if routine is None:
+            raise RecursionError
+        return routine
+
+    def continuation(self, method: FunctionType) -> int:
+        if method not in self._continuations:
+            self._continuations.append(method)
+        return self._continuations.index(method) + 1
+
+    def site(self, file: str, line: int) -> int:
+        if (file, line) not in self.sites:
+            self.sites.append((file, line))
+        return self.sites.index((file, line)) * c.FAULT_KINDS
+
+    # The hooks.
+
+    def _hook(self, signature: str, write: Callable[[Frame], object]) -> None:
+        frame = Frame(self, next(iter(self._rules.verbs)))
+        write(frame)
+        frame.emit("return 0")
+        self._sources.append("\n".join([f"@kernel\ndef {signature}:", *frame.lines]))
+
+    def _call(self, f: Frame, hook: str, *arguments: Value) -> Value | None:
+        if not self._rules.defines(hook):
+            return None
+        return call_rule(f, getattr(self._rules.cls, hook), [GAME, *arguments], {})
+
+    def _begin(self, f: Frame) -> None:
+        self._call(f, "setup")
+        if not self._call(f, "start"):
+            f.emit(f"decide(m, 1, {2 ** len(self._rules.verbs) - 1}, 0, 0)")
+
+    def _score(self, f: Frame) -> None:
+        if self._rules.defines("score"):
+            _blame(f, self._rules.cls.score)
+        points = self._call(f, "score", _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", INT)
+        write_field(f, f"{c.SCORES} + seat", Number(), points)
+        f.emit(f"return m[{c.SCORES} + seat]")
+
+    def _resume(self, f: Frame) -> None:
+        for number, method in enumerate(self._continuations, start=1):  # the list grows meanwhile
+            _blame(f, method)
+            with f.block(f"if then == {number}"):
+                call_rule(f, method, [GAME], {})
+
+    def _dispatch(self, f: Frame, role: Role) -> None:
+        for verb in self._rules.verbs.values():
+            if role is Role.CHECK and not verb.checks:
+                continue
+            with f.block(f"if m[move] == {verb.number}"):
+                values, offset = [GAME, _SEAT], 1
+                for part in verb.parts:
+                    values.append(load(f, f"move + {offset}", part.kind))
+                    offset += self.image.width(part.kind)
+                names = verb.method.__code__.co_varnames
+                routine = self.routine(verb.method, dict(zip(names, values, strict=False)), role)
+                f.emit(f"return {routine.name}(m, {', '.join(value.code for value in values[1:])})")
+        f.emit("return 1")
+
+    def _offer(self, f: Frame) -> None:
+        f.emit(f"move = {self.image.moves}")
+        for verb in self._rules.verbs.values():
+            _blame(f, verb.method)
+            with f.block(f"if verbs & {1 << verb.number}"):
+                sources = [self._range(f, part) for part in verb.parts]
+                self._combinations(f, verb, sources, [])
+        f.emit("return move")
+
+    def _range(self, f: Frame, part: Part) -> Value:
+        source = part.source
+        if isinstance(source, FunctionType):
+            return call_rule(f, source, [GAME, _SEAT], {})
+        if isinstance(source, Field):
+            value = attribute(f, GAME, source.name)
+            return read_item(f, value, "seat") if source.per_seat else value
+        if source is None:
+            return attribute(f, GAME, "seats")
+        return f.constant(source if isinstance(source, range) else list(dict.fromkeys(source)))
+
+    def _combinations(
+        self, f: Frame, verb: Verb, sources: Sequence[Value], chosen: list[Value]
+    ) -> None:
+        if len(chosen) < len(sources):
+            source = sources[len(chosen)]
+            _distinct(f, source, lambda v: self._combinations(f, verb, sources, [*chosen, v]))
+            return
+        row = self.image.row
+        f.ensure(f"move < {self.image.moves + limits.CHOICES * row}", c.TOO_MANY_MOVES)
+        f.emit(f"m[move] = {verb.number}")
+        offset = 1
+        for part, value in zip(verb.parts, chosen, strict=True):
+            if part.kind == CARDS:
+                save(f, f"move + {offset}", Value(cards(f, value), CARDS))
+            else:
+                write_field(f, f"move + {offset}", part.kind, value)
+            offset += self.image.width(part.kind)
+        for unused in range(offset, row):
+            f.emit(f"m[move + {unused}] = 0")
+        f.emit(f"move = move + {row}")
+
+    def _view_key(self, f: Frame) -> None:
+        """A hash of what a seat can see now, by which a search knows its decisions."""
+        f.emit(f"key = hashed(m, seat, {c.VERBS}, 2)")
+        for name, field in self._rules.fields.items():
+            value = Value(str(self.image.fields[name]), field.kind)
+            _hash(f, value, visible=field.sight is Sight.PUBLIC)
+            if field.sight is Sight.PRIVATE and isinstance(field.kind, ListOf):
+                own = f"({value.code} + {c.ITEMS} + seat * {self.image.stride(field.kind)})"
+                _hash(f, Value(own, field.kind.item), visible=True)
+        f.emit("return key")
+
+
+def _hash(f: Frame, place: Value, visible: bool) -> None:
+    """Fold a field into `key`. Of hidden cards, only their number is seen."""
+    kind, cell = place.kind, place.code
+    if isinstance(kind, ListOf) and isinstance(kind.item, Holding | ListOf):
+        if visible or holds_cards(kind):
+            visit(f, place, lambda item: _hash(f, item, visible))
+    elif not visible:
+        if isinstance(kind, Holding):
+            f.emit(f"key = scramble(key ^ {length(f, place)})")
+    elif kind == PILE or isinstance(kind, ListOf):
+        f.emit(f"key = hashed(m, key, {cell}, {c.ITEMS} + m[{cell}])")
+    else:
+        f.emit(f"key = hashed(m, key, {cell}, {f.image.size(kind)})")
+
+
+def _distinct(f: Frame, source: Value, body: Callable[[Value], None]) -> None:
+    """Visit each different item once, in the order of first appearance."""
+    kind = source.kind
+    if kind in (HAND, CARDS) and f.image.copies:
+        firsts = f.constant(Cards(f.image.card.values))
+        source = Value(f"both({cards(f, source)}, {firsts.code})", CARDS)
+    if source.known or not is_sequence(kind) or (isinstance(kind, Table) and kind.distinct):
+        visit(f, source, body)
+        return
+    index, earlier = f.name(), f.name()
+    with f.block(f"for {index} in range({length(f, source)})"):
+        item, repeat = read_item(f, source, index), f.temp("False")
+        with f.block(f"for {earlier} in range({index})"):
+            f.emit(f"{repeat} = {repeat} | {equal(f, item, read_item(f, source, earlier))}")
+        with f.block(f"if not {repeat}"):
+            body(item)
+
+
+def _blame(f: Frame, function: Any) -> None:
+    """Faults in the glue that follows belong to this function."""
+    f.function, f.line = function, function.__code__.co_firstlineno

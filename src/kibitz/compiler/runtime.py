@@ -1,0 +1,270 @@
+"""The engine's vocabulary over flat memory: the compiled twin of piles, cards and chance.
+
+`m` is the game's memory, and `site` stands for the line of the rules to blame for a fault.
+"""
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.cells import ITEMS
+from kibitz.compiler.intrinsics import (
+    Bits,
+    Memory,
+    both,
+    but_lowest,
+    cards_at,
+    copy_cells,
+    either,
+    ensure,
+    face,
+    has_copies,
+    lowest,
+    put_cards,
+    scale,
+    scramble,
+    size,
+    some,
+    span,
+    without,
+    words_in,
+    wrapping_add,
+)
+from kibitz.compiler.linking import inlined, kernel
+from kibitz.engine import limits
+from kibitz.engine.chance import SPLITMIX_STEP
+
+STEP = SPLITMIX_STEP - 2**64  # the same bits, as a signed number
+
+
+@inlined
+def below(m: Memory, generator: int, count: int) -> int:
+    m[generator] = state = wrapping_add(m[generator], STEP)
+    number: int = scale(scramble(state), count)
+    return number
+
+
+@inlined
+def left_of(m: Memory, seat: int) -> int:
+    players: int = m[c.PLAYERS]
+    if 0 <= seat < 2 * players:  # nearly always, and far cheaper than dividing
+        return seat - players * (seat >= players)
+    return seat % players
+
+
+@inlined
+def decide(m: Memory, seats: int, verbs: int, then: int, site: int) -> None:
+    """What `ask` and `ask_sealed` do, and with no verbs, what `end` does."""
+    ensure(m, m[c.VERBS] | m[c.OVER] == 0, site + c.ASKED_TWICE)
+    m[c.ASKED] = m[c.WAITING] = seats
+    m[c.VERBS] = verbs
+    m[c.THEN] = then
+    m[c.OVER] = verbs == 0
+
+
+# Lists
+
+
+@inlined
+def new_list(m: Memory, capacity: int, stride: int, site: int) -> int:
+    items: int = m[c.ARENA_TOP]
+    m[c.ARENA_TOP] = top = items + ITEMS + capacity * stride
+    ensure(m, (top <= m[c.ARENA_END]) & (capacity <= c.ARENA_CELLS), site + c.ARENA_FULL)
+    m[items] = 0
+    m[items + 1] = capacity
+    return items
+
+
+@inlined
+def grow(m: Memory, items: int, stride: int, site: int) -> int:
+    """Add an item to a list, and give its cell."""
+    length: int = m[items]
+    ensure(m, length < m[items + 1], site + c.LIST_FULL)
+    m[items] = length + 1
+    return items + ITEMS + length * stride
+
+
+@inlined
+def shrink(m: Memory, items: int, index: int, stride: int) -> None:
+    m[items] = length = m[items] - 1
+    for cell in range(items + ITEMS + index * stride, items + ITEMS + length * stride):
+        m[cell] = m[cell + stride]
+
+
+@inlined
+def find(m: Memory, items: int, wanted: int) -> int:
+    for index in range(m[items]):
+        if m[items + ITEMS + index] == wanted:
+            return index
+    return -1
+
+
+@kernel
+def copy_list(m: Memory, items: int, stride: int, site: int) -> int:
+    copy = new_list(m, max(m[items], c.LOCAL_LIST), stride, site)
+    m[copy] = m[items]
+    copy_cells(m, copy + ITEMS, items + ITEMS, m[items] * stride)
+    return copy
+
+
+@kernel
+def shuffle(m: Memory, items: int, stride: int) -> None:
+    state = m[c.CHANCE]
+    for last in range(m[items] - 1, 0, -1):
+        state = wrapping_add(state, STEP)
+        one = items + ITEMS + last * stride
+        other = items + ITEMS + scale(scramble(state), last + 1) * stride
+        for cell in range(stride):
+            m[one + cell], m[other + cell] = m[other + cell], m[one + cell]
+    m[c.CHANCE] = state
+
+
+# Sets of cards. The copies of a card are neighbouring bits, and a set holds the lowest of them.
+
+
+@inlined
+def copies_in(m: Memory, cards: Bits, card: int) -> int:
+    copies: int = size(both(cards, span(m, card, m[c.COPIES + card] if has_copies(m) else 1)))
+    return copies
+
+
+@inlined
+def plus(m: Memory, cards: Bits, card: int, site: int) -> Bits:
+    held = copies_in(m, cards, card)
+    ensure(m, held < (m[c.COPIES + card] if has_copies(m) else 1), site + c.TOO_MANY_COPIES)
+    return either(cards, span(m, card + held, 1))
+
+
+@inlined
+def plus_all(m: Memory, cards: Bits, others: Bits, site: int) -> Bits:
+    if not some(both(cards, others)):
+        return either(cards, others)
+    while some(others):
+        cards = plus(m, cards, face(m, lowest(others)), site)
+        others = but_lowest(others)
+    return cards
+
+
+@inlined
+def minus_all(m: Memory, cards: Bits, others: Bits) -> Bits:
+    if not has_copies(m):
+        return without(cards, others)
+    others = both(cards, others)
+    while some(others):
+        card = face(m, lowest(others))
+        cards = without(cards, span(m, card + copies_in(m, cards, card) - 1, 1))
+        others = but_lowest(others)
+    return cards
+
+
+@kernel
+def pile_cards(m: Memory, pile: int) -> Bits:
+    cards = span(m, 0, 0)
+    for index in range(m[pile]):
+        cards = plus(m, cards, m[pile + ITEMS + index], 0)
+    return cards
+
+
+@kernel
+def subsets(m: Memory, cards: Bits, count: int, total: int, ranks: int, site: int) -> int:
+    """As CardGroup.subsets, in the same order. `ranks` is a table by card."""
+    ensure(m, size(cards) <= limits.SUBSET_CARDS, site + c.TOO_MANY_MOVES)
+    words = words_in(m)
+    stride = words + 1  # a set, then its total
+    found = new_list(m, (1 << size(cards)) + 1, stride, site)
+    first = found + ITEMS
+    put_cards(m, first, span(m, 0, 0))
+    m[first + words] = 0
+    end, fresh = first + stride, first
+    most = count if count != c.NONE else limits.CARDS
+    highest = total if total != c.NONE else 0
+    while some(cards):
+        bit = lowest(cards)
+        cards = but_lowest(cards)
+        rank = m[ranks + face(m, bit)] if total != c.NONE else 0
+        cell = first if face(m, bit) == bit else fresh
+        fresh = end
+        while cell < fresh:  # every set is written, and kept only if it can still fit
+            grown = either(cards_at(m, cell), span(m, bit, 1))
+            put_cards(m, end, grown)
+            m[end + words] = ranks_so_far = m[cell + words] + rank
+            end += stride * ((ranks_so_far <= highest) & (size(grown) <= most))
+            cell += stride
+    kept, cell = 0, first + stride
+    while cell < end:
+        subset = cards_at(m, cell)
+        fits = (m[cell + words] == highest) & ((count == c.NONE) | (size(subset) == count))
+        put_cards(m, first + kept * words, subset)
+        kept += fits
+        cell += stride
+    m[found] = kept
+    return found
+
+
+# Moving cards. `ordered` is true of a pile and false of a hand.
+
+
+@inlined
+def put(m: Memory, holder: int, ordered: bool, card: int) -> None:
+    if ordered:
+        m[grow(m, holder, 1, 0)] = card
+    else:
+        cards = cards_at(m, holder)
+        held = copies_in(m, cards, card) if has_copies(m) else 0
+        put_cards(m, holder, either(cards, span(m, card + held, 1)))
+
+
+@inlined
+def take(m: Memory, holder: int, ordered: bool, card: int, site: int) -> None:
+    if ordered:
+        index = find(m, holder, card)
+        ensure(m, index >= 0, site + c.CARD_MISSING)
+        shrink(m, holder, index, 1)
+    else:
+        cards = cards_at(m, holder)
+        held = copies_in(m, cards, card)
+        ensure(m, held > 0, site + c.CARD_MISSING)
+        put_cards(m, holder, without(cards, span(m, card + held - 1, 1)))
+
+
+@inlined
+def put_all(m: Memory, holder: int, ordered: bool, cards: Bits) -> None:
+    if not ordered:
+        put_cards(m, holder, plus_all(m, cards_at(m, holder), cards, 0))
+        return
+    while some(cards):
+        m[grow(m, holder, 1, 0)] = face(m, lowest(cards))
+        cards = but_lowest(cards)
+
+
+@inlined
+def take_all(m: Memory, holder: int, ordered: bool, cards: Bits, site: int) -> None:
+    if not ordered:
+        held = cards_at(m, holder)
+        ensure(m, not some(without(cards, held)), site + c.CARD_MISSING)
+        put_cards(m, holder, minus_all(m, held, cards))
+        return
+    while some(cards):
+        take(m, holder, True, face(m, lowest(cards)), site)
+        cards = but_lowest(cards)
+
+
+@inlined
+def empty_pile(m: Memory, pile: int, holder: int, ordered: bool) -> None:
+    count, m[pile] = m[pile], 0
+    for index in range(count):
+        put(m, holder, ordered, m[pile + ITEMS + index])
+
+
+@inlined
+def deal(m: Memory, pile: int, holder: int, ordered: bool, count: int, site: int) -> None:
+    length = m[pile]
+    ensure(m, (count >= 0) & (count <= length) & (pile != holder), site + c.TOO_FEW_CARDS)
+    m[pile] = length - count
+    for dealt in range(count):
+        put(m, holder, ordered, m[pile + ITEMS + length - 1 - dealt])
+
+
+@kernel
+def hashed(m: Memory, key: int, first: int, count: int) -> int:
+    """A hash, continued over some cells."""
+    for cell in range(first, first + count):
+        key = scramble(wrapping_add(key ^ m[cell], STEP))
+    return key
