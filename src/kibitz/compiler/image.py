@@ -152,15 +152,8 @@ class Image:
 
     # States
 
-    def state(self, game: Game, box: Holder) -> Iterator[tuple[int, list[int]]]:
-        """Runs of cells, by address, that hold a game. A secret is left as its starting value."""
-        yield c.PLAYERS, [game.players]
-        yield c.HEADER_END, [self.cell(getattr(game.options, name)) for name in self.options]
-        yield self.box, self._bits(box._cards)
-        for name, field in self.rules.fields.items():
-            yield from self._field(self.fields[name], field.kind, getattr(game, name))
-
-    def _field(self, address: int, kind: Kind, value: Any) -> Iterator[tuple[int, list[int]]]:
+    def runs(self, address: int, kind: Kind, value: Any) -> Iterator[tuple[int, list[int]]]:
+        """The cells that hold a field's value, by address. Unknown cards are left out."""
         if kind == HAND:
             yield address, self._bits(value._cards)
         elif kind == PILE:
@@ -171,7 +164,7 @@ class Image:
         elif isinstance(kind.item, Holding | ListOf):
             yield address, [len(value), kind.size]
             for index, item in enumerate(value):
-                yield from self._field(address + c.ITEMS + index * self.stride(kind), kind.item, item)
+                yield from self.runs(address + c.ITEMS + index * self.stride(kind), kind.item, item)
         else:
             yield address, [len(value), kind.size, *map(self.cell, value)]
 

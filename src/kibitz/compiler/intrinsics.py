@@ -155,7 +155,7 @@ def scale(bits: Any, count: Any) -> Any:
     return _INT(_INT, _INT), build
 
 
-# Sets of cards. Those that take no memory work on a set of seats too.
+# Sets of cards. Those that take no memory also work on a set of seats.
 
 
 def _resized(builder: Any, value: Any, kind: Any) -> Any:

@@ -45,7 +45,6 @@ def kernel(function: _Function, *, inline: bool = False) -> _Function:
         flags.error_model = "numpy"  # rewritten rules check their own divisions, with a line
         flags.forceinline = inline
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        flags.no_rewrites = True
         contexts = cpu_target.typing_context, cpu_target.target_context
         unit = _Unit(function.__name__)
         return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, unit)
@@ -84,7 +83,7 @@ def inlined(function: _Function) -> _Function:
 
 def exported(function: Callable[..., Any]) -> Any:
     """A function that Python can call, which calls one kernel. `cache.load` compiles it."""
-    return njit(cache=True, nogil=True, boundscheck=True, no_cfunc_wrapper=True)(function)
+    return njit(cache=True, nogil=True, boundscheck=True)(function)
 
 
 def _link(root: _Unit, name: str, public_name: str, library: Any) -> str:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from numba import typeof
 from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
@@ -15,11 +16,12 @@ from kibitz.compiler import cache
 from kibitz.compiler import cells as c
 from kibitz.compiler.frame import CompileError
 from kibitz.compiler.image import signed
-from kibitz.compiler.intrinsics import ENTRY, Fault
+from kibitz.compiler.intrinsics import ENTRY, ENTRY_POINT, Fault
 from kibitz.compiler.program import Program
+from kibitz.compiler.shapes import HAND
 from kibitz.engine.chance import Fast
 from kibitz.engine.errors import RulesError
-from kibitz.engine.game import Game
+from kibitz.engine.kinds import Kind, ListOf
 from kibitz.engine.moves import Move
 from kibitz.engine.options import Options
 from kibitz.engine.piles import Holder, Layout
@@ -41,6 +43,11 @@ def compiled(rules: Rules) -> tuple[Program, Any]:
         raise CompileError(*blame(why, rules.file).args) from error
 
 
+def signature_for(*examples: object) -> tuple[Any, ...]:
+    """The signature of a function that takes any game's entry point, then values like these."""
+    return (ENTRY_POINT, *map(typeof, examples))
+
+
 class Machine:
     """One game's memory. Each thread needs its own."""
 
@@ -54,7 +61,13 @@ class Machine:
         m[c.FACES : c.FACES + len(image.deck)] = [image.card_ids[card] for card in image.deck]
         m[c.COPIES : c.COPIES + len(image.deck)] = [image.deck.count(card) for card in image.deck]
         layout = Layout(rules.cards, Fast(0))
-        self.write(blank_game(rules, players, options, layout), layout.box)
+        blank = blank_game(rules, players, options, layout)
+        m[c.PLAYERS] = players
+        for name, address in image.options.items():
+            m[address] = image.cell(getattr(options, name))
+        for name in rules.fields:
+            self.write(name, getattr(blank, name))
+        self.write_box(layout.box)
         m[image.blank : image.moves] = self.state
 
     @property
@@ -79,10 +92,19 @@ class Machine:
     def seed(self, cell: int, seed: int) -> None:
         self.memory[cell] = signed(seed)
 
-    def write(self, game: Game, box: Holder) -> None:
-        """Put an interpreted game's fields in memory. Unknown cards are left for a sampler."""
-        for address, cells in self.image.state(game, box):
-            self.memory[address : address + len(cells)] = cells
+    def write(self, name: str, value: object, seat: int | None = None) -> None:
+        """Put an interpreted field in memory, or one seat's part of it."""
+        address, kind = self.image.fields[name], self.image.rules.fields[name].kind
+        if seat is not None and isinstance(kind, ListOf):
+            address, kind = address + c.ITEMS + seat * self.image.stride(kind), kind.item
+        self._fill(address, kind, value)
+
+    def write_box(self, box: Holder) -> None:
+        self._fill(self.image.box, HAND, box)
+
+    def _fill(self, address: int, kind: Kind, value: object) -> None:
+        for start, cells in self.image.runs(address, kind, value):
+            self.memory[start : start + len(cells)] = cells
 
     def ask(self, question: Question) -> None:
         m = self.memory

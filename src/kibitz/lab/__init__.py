@@ -1,0 +1,1 @@
+"""Playing many games: the laboratory for designers."""
