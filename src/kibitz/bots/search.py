@@ -34,7 +34,9 @@ def entry(game, m, address, worlds, tree, count):
 def _search() -> Any:
     cells = np.zeros(1, np.int64)
     worlds = Worlds(cells, cells.reshape(1, 1), cells, cells, 0, False)
-    return cache.load("the search bot", _SOURCE, signature_for(cells, 0, worlds, new_tree(1, 0, 0), 0))
+    return cache.load(
+        "the search bot", _SOURCE, signature_for(cells, 0, worlds, new_tree(1, 0, 0), 0)
+    )
 
 
 def prepare(rules: Rules) -> None:

@@ -234,7 +234,9 @@ def look_up(f: Frame, table: Mapping[Any, Any], key: Value, missing: Value | Non
         rows = {cell: image.cells(value, kind) for cell, value in by_cell.items()}
     except RulesError as error:
         raise f.error(str(error)) from None
-    address = image.intern([x for cell in range(low, high + 1) for x in rows.get(cell, [0] * width)])
+    address = image.intern(
+        [x for cell in range(low, high + 1) for x in rows.get(cell, [0] * width)]
+    )
     cell = f"{address - low * width} + {f.held(key)} * {width}"
     if isinstance(key.kind, Choice) and all(choice in table for choice in key.kind.values):
         return load(f, cell, kind)

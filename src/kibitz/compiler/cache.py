@@ -16,9 +16,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
-from contextvars import ContextVar
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +25,10 @@ import numba
 import platformdirs
 from filelock import FileLock
 
+from kibitz.compiler import notice
 from kibitz.engine.files import write_whole
 
-Notice = Callable[[str], AbstractContextManager[object]]
-
 _UNUSED_DAYS = 30
-_notice: ContextVar[Notice | None] = ContextVar("notice", default=None)
 _loading = threading.Lock()
 
 
@@ -47,16 +43,6 @@ def _fingerprint() -> str:
 
 
 _FINGERPRINT = _fingerprint()  # taken now, while the files match the modules just imported
-
-
-@contextmanager
-def announcing(notice: Notice) -> Iterator[None]:
-    """Run each compile that is not in the cache inside `notice(what)`, so people know why they wait."""
-    token = _notice.set(notice)
-    try:
-        yield
-    finally:
-        _notice.reset(token)
 
 
 def load(what: str, source: str, signature: Any) -> Any:
@@ -82,8 +68,8 @@ def _compile(what: str, folder: Path, source: str, signature: Any) -> Any:
     assert spec is not None
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     exec(compile(source, file, "exec"), vars(module))
-    fresh, notice = not used.exists(), _notice.get()
-    with notice(what) if fresh and notice else nullcontext():
+    fresh = not used.exists()
+    with notice.current.get()(what) if fresh else nullcontext():
         module.entry.compile(signature)
     module.entry.disable_compile()
     used.touch()

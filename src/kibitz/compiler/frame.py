@@ -135,7 +135,9 @@ class Frame:
     def held(self, value: Value) -> str:
         """A value in the form in which variables hold it."""
         if value.kind == STATIC:
-            raise self.error("only numbers, cards, choices, piles, lists and tuples can be used here")
+            raise self.error(
+                "only numbers, cards, choices, piles, lists and tuples can be used here"
+            )
         return f"whole({value.code})" if value.kind == FLAG else value.code
 
     def zero(self, kind: Kind) -> str:
@@ -148,6 +150,8 @@ class Frame:
         kind = join(one, other)
         if kind is None:
             kinds = f"{describe(one)} and {describe(other)}"
-            hint = "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
+            hint = (
+                "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
+            )
             raise self.error(f"{what} can't be both {kinds}; {hint}")
         return kind

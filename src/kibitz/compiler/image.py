@@ -126,7 +126,9 @@ class Image:
         if kind == RANGE:
             return [value.start, value.stop, value.step]
         if isinstance(kind, TupleOf):
-            return [cell for pair in zip(value, kind.items, strict=True) for cell in self.cells(*pair)]
+            return [
+                cell for pair in zip(value, kind.items, strict=True) for cell in self.cells(*pair)
+            ]
         if isinstance(kind, Table):
             items = (cell for item in value for cell in self.cells(item, kind.item))
             return [self.intern([len(value), len(value), *items])]
@@ -176,7 +178,9 @@ class Image:
                 yield address, value
             elif isinstance(kind, ListOf) and isinstance(kind.item, Holding | ListOf):
                 for index, item in enumerate(value or ()):
-                    yield from within(address + c.ITEMS + index * self.stride(kind), kind.item, item)
+                    yield from within(
+                        address + c.ITEMS + index * self.stride(kind), kind.item, item
+                    )
 
         for name, field in self.rules.fields.items():
             yield from within(self.fields[name], field.kind, getattr(game, name))
@@ -196,7 +200,9 @@ def signed(bits: int) -> int:
 
 def _is_frozen_record(value: object) -> bool:
     """A NamedTuple or a frozen dataclass: a row of a table, read by its attributes."""
-    if not (hasattr(value, "_fields") or dataclasses.is_dataclass(value)) or isinstance(value, type):
+    if not (hasattr(value, "_fields") or dataclasses.is_dataclass(value)) or isinstance(
+        value, type
+    ):
         return False
     try:
         hash(value)

@@ -87,7 +87,7 @@ def exported(function: Callable[..., Any]) -> Any:
 
 
 def _link(root: _Unit, name: str, public_name: str, library: Any) -> str:
-    """Add a kernel and all it calls to a library. No other name is left for another game to find."""
+    """Add a kernel and all it calls to a library. No name is left for another game to find."""
     units, merged = [root], llvm.parse_assembly("")
     for unit in units:  # the list grows meanwhile
         for module in unit.modules:

@@ -50,7 +50,9 @@ class Collector:
 
     def finish(self, stride: int | None = None) -> Value:
         f = self._f
-        capacity = c.LOCAL_LIST if self._capacity == "0" else f"max({self._capacity}, {c.LOCAL_LIST})"
+        capacity = (
+            c.LOCAL_LIST if self._capacity == "0" else f"max({self._capacity}, {c.LOCAL_LIST})"
+        )
         stride = stride or f.image.width(self.item)
         self._allocate(f"{self.code} = new_list(m, {capacity}, {stride}, {f.site()})")
         return Value(self.code, Table(self.item))

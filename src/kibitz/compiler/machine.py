@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import mmap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -54,7 +55,10 @@ class Machine:
     def __init__(self, rules: Rules, players: int, options: Options) -> None:
         self._program, self.entry = compiled(rules)
         self.image = image = self._program.image
-        self.memory = m = np.zeros(image.first_constant + len(image.constants), np.int64)
+        # Mostly arena that is never touched. NumPy would ask for huge pages, and zero them all.
+        cells = image.first_constant + len(image.constants)
+        pages = mmap.mmap(-1, 8 * cells, access=mmap.ACCESS_COPY)
+        self.memory = m = np.frombuffer(pages, np.int64)
         self.address: int = m.ctypes.data
         m[image.first_constant :] = image.constants
         m[c.ARENA_END] = image.first_constant

@@ -172,4 +172,6 @@ def _contains(f: Frame, group: Value, item: Value) -> str:
 
 
 def _is_small_collection(constant: Any) -> bool:
-    return isinstance(constant, dict | set | frozenset | list | tuple | range) and len(constant) < 1e4
+    return (
+        isinstance(constant, dict | set | frozenset | list | tuple | range) and len(constant) < 1e4
+    )

@@ -69,7 +69,9 @@ class Program:
         self._hook("view_key(m, seat)", self._view_key)
         self._hook("resume(m, then)", self._resume)
         last_resorts = sum(1 << v.number for v in rules.verbs.values() if v.last_resort)
-        places = Places(image.row, image.sealed, image.blank, image.moves, image.arena, last_resorts)
+        places = Places(
+            image.row, image.sealed, image.blank, image.moves, image.arena, last_resorts
+        )
         tail = _TAIL.format(places=places, words=image.words, copies=image.copies)
         self.source = "\n\n\n".join([_HEAD, *self._sources, tail])
 
@@ -95,7 +97,7 @@ class Program:
             raise RecursionError
         return routine
 
-    def continuation(self, method: FunctionType) -> int:
+    def continuation(self, method: Any) -> int:
         if method not in self._continuations:
             self._continuations.append(method)
         return self._continuations.index(method) + 1

@@ -166,35 +166,33 @@ def pile_cards(m: Memory, pile: int) -> Bits:
 def subsets(m: Memory, cards: Bits, count: int, total: int, ranks: int, site: int) -> int:
     """As CardGroup.subsets, in the same order. `ranks` is a table by card."""
     ensure(m, size(cards) <= limits.SUBSET_CARDS, site + c.TOO_MANY_MOVES)
-    words = words_in(m)
-    stride = words + 1  # a set, then its total
-    found = new_list(m, (1 << size(cards)) + 1, stride, site)
-    first = found + ITEMS
-    put_cards(m, first, span(m, 0, 0))
-    m[first + words] = 0
-    end, fresh = first + stride, first
-    most = count if count != c.NONE else limits.CARDS
-    highest = total if total != c.NONE else 0
-    while some(cards):
-        bit = lowest(cards)
+    words, held = words_in(m), size(cards)
+    found = new_list(m, 1 << held, words, site)
+    bits = new_list(m, held + (1 << held) + 1, 1, site) + ITEMS
+    # Each partial set is one cell: its total, then its size, then a bit for each of the cards.
+    first = fresh = bits + held
+    m[first], end = 0, first + 1
+    most = count if count != c.NONE else held
+    wanted = total if total != c.NONE else 0
+    for index in range(held):
+        m[bits + index] = bit = lowest(cards)
         cards = but_lowest(cards)
         rank = m[ranks + face(m, bit)] if total != c.NONE else 0
-        cell = first if face(m, bit) == bit else fresh
-        fresh = end
-        while cell < fresh:  # every set is written, and kept only if it can still fit
-            grown = either(cards_at(m, cell), span(m, bit, 1))
-            put_cards(m, end, grown)
-            m[end + words] = ranks_so_far = m[cell + words] + rank
-            end += stride * ((ranks_so_far <= highest) & (size(grown) <= most))
-            cell += stride
-    kept, cell = 0, first + stride
-    while cell < end:
-        subset = cards_at(m, cell)
-        fits = (m[cell + words] == highest) & ((count == c.NONE) | (size(subset) == count))
-        put_cards(m, first + kept * words, subset)
-        kept += fits
-        cell += stride
-    m[found] = kept
+        start, fresh = first if face(m, bit) == bit else fresh, end
+        for cell in range(start, fresh):  # every set is written, and kept only if it can fit
+            m[end] = grown = m[cell] + (rank << 24 | 1 << 16 | 1 << index)
+            end += (grown >> 24 <= wanted) & (grown >> 16 & 255 <= most)
+    last = first
+    for cell in range(first + 1, end):
+        m[last] = partial = m[cell]
+        last += (partial >> 24 == wanted) & ((count == c.NONE) | (partial >> 16 & 255 == count))
+    for cell in range(first, last):
+        subset, members = span(m, 0, 0), m[cell] & 0xFFFF
+        while members:
+            subset = either(subset, span(m, m[bits + lowest(members)], 1))
+            members = but_lowest(members)
+        put_cards(m, found + ITEMS + (cell - first) * words, subset)
+    m[found] = last - first
     return found
 
 

@@ -119,7 +119,9 @@ def join(one: Kind, other: Kind) -> Kind | None:
         case Table(), Table():
             item = join(one.item, other.item)
             return item and Table(item, one.frozen or other.frozen)
-        case Table() | ListOf(), Table() | ListOf() if is_scalar(one.item) and is_scalar(other.item):
+        case Table() | ListOf(), Table() | ListOf() if is_scalar(one.item) and is_scalar(
+            other.item
+        ):
             item = join(plain(one.item), plain(other.item))
             return item and Table(item, frozen=True)  # a store could not know which range to check
     return None

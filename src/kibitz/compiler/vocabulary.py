@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
-from types import FunctionType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.access import (
@@ -37,7 +36,7 @@ _ONE, _SIX, _LAST = ast.Constant(1), ast.Constant(6), ast.Constant(-1)
 class Bound(NamedTuple):
     """One of the designer's methods, as `self.name` gives it."""
 
-    function: FunctionType
+    function: Any  # a FunctionType, which mypy would take for a method of this class
 
 
 def _unspoken(f: Frame, _: Value | None, /, *words: ast.expr | None, **more: ast.expr) -> None:
@@ -114,7 +113,9 @@ def _shuffled(f: Frame, _: Value, /, items: ast.expr) -> Value:
 
 
 def _left_of(f: Frame, _: Value, /, seat: ast.expr, steps: ast.expr = _ONE) -> Value:
-    return Value(f.temp(f"left_of(m, {number(f, f.value(seat))} + {number(f, f.value(steps))})"), INT)
+    return Value(
+        f.temp(f"left_of(m, {number(f, f.value(seat))} + {number(f, f.value(steps))})"), INT
+    )
 
 
 def _clockwise(f: Frame, _: Value, /, first: ast.expr) -> Value:

@@ -94,7 +94,7 @@ class Game:
         then: Callable[[], None],
         prompt: str = "",
     ) -> None:
-        """Ask seats to choose in secret. Once all have, the moves run in seat order, then `then`."""
+        """Ask seats to choose in secret. Then their moves run in seat order, and then `then`."""
         self._referee.ask(seats, moves, then, prompt)
 
     def end(self, reason: str, *, winners: Iterable[int] | None = None) -> None:

@@ -141,9 +141,8 @@ class Match:
             self._memories[viewer] = Memory(self._rules.cards, len(referee.layout.holders), viewer)
         memory = self._memories[viewer]
         memory.catch_up(referee.layout.journal)
-        log = [text for text, to, _ in referee.events if to is None or to == viewer]
         try:
-            return Observation(self._opening.listing, referee, memory, viewer, log)
+            return Observation(self._opening.listing, referee, memory, viewer, self._log(viewer))
         except Exception as error:
             raise self._fault(error) from error
 
@@ -170,6 +169,13 @@ class Match:
             "log": [{"after": made, "to": to, "text": text} for text, to, made in referee.events],
             "result": self.result and self.result.to_json(),
         }
+
+    def _log(self, viewer: int | None) -> list[str]:
+        return [text for text, to, _ in self._referee.events if to is None or to == viewer]
+
+    def _unmasked(self) -> Observation:
+        """A spectator's view with every secret in it, for going over a finished game."""
+        return Observation(self._opening.listing, self._referee, None, None, self._log(None))
 
     def _submit(self, seat: Seat, move: Move) -> None:
         made = len(self._referee.moves)

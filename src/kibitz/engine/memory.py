@@ -137,7 +137,7 @@ class Memory:
         return self._pin(slots, maybe, card)
 
     def _pin(self, slots: list[int], maybe: list[int], card: Card) -> int:
-        """One of the slots `maybe` holds this card. Say it is the first, and lose no world by it."""
+        """One of the slots `maybe` holds this card. Call it the first, and lose no world."""
         first = maybe[0]
         copies = _union(slots[index] for index in maybe) & self._copies[card]
         _stand_in(slots, first, maybe[1:])

@@ -31,7 +31,12 @@ class Observation:
     result: Result | None
 
     def __init__(
-        self, listing: Listing, referee: Referee, memory: Memory, seat: int | None, log: list[str]
+        self,
+        listing: Listing,
+        referee: Referee,
+        memory: Memory | None,
+        seat: int | None,
+        log: list[str],
     ) -> None:
         question = referee.question
         self._listing = listing
@@ -39,7 +44,7 @@ class Observation:
         self._question = question._replace(prompt="") if question else None
         self._moves = [] if seat is None else referee.legal(SEATS[seat])
         self._game, self._layout = _masked(referee, memory, seat)
-        self._doubts = [memory.doubts(holder._place) for holder in referee.layout.holders]
+        self._doubts = [memory.doubts(h._place) for h in referee.layout.holders if memory]
 
         self.seat = seat
         self.players = referee.game.players
@@ -92,16 +97,17 @@ class Observation:
         return derived_seed(self.seat, self._decision, self._view(), self.legal_moves)
 
 
-def _masked(referee: Referee, memory: Memory, seat: int | None) -> tuple[Game, Layout]:
-    """A copy of the game that has None in place of every secret."""
+def _masked(referee: Referee, memory: Memory | None, seat: int | None) -> tuple[Game, Layout]:
+    """A copy of the game that has None in place of every secret. With no memory, it has all."""
     real, rules = referee.game, referee.rules
     layout = Layout(rules.cards, Fast(0))
     game = blank_game(rules, real.players, real.options, layout)
-    for holder in layout.holders:
-        holder._cards = memory.known(holder._place)  # type: ignore[assignment]
+    for holder, true in zip(layout.holders, referee.layout.holders, strict=True):
+        holder._cards = memory.known(holder._place) if memory else list(true)  # type: ignore[assignment]
     for name, field in rules.fields.items():
         if not holds_cards(field.kind):
-            vars(game)[name] = _visible(field, getattr(real, name), seat)
+            value = getattr(real, name)
+            vars(game)[name] = _visible(field, value, seat) if memory else _copy(value)
     return game, layout
 
 

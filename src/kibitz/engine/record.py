@@ -79,6 +79,9 @@ def checked_record(data: object) -> Record:
         raise _damaged(f"{quoted(where)}: {fault['msg'].lower()}") from None
     if record.seats is not None and len(record.seats) != record.players:
         raise _damaged(f"it names {len(record.seats)} seats for {record.players} players")
+    seats, result = range(record.players), record.result
+    if result and (len(result.scores) != len(seats) or not set(result.winners) <= set(seats)):
+        raise _damaged(f"its result is not one for {record.players} players")
     return record
 
 
@@ -150,13 +153,15 @@ def _listing(record: Record, game: str | os.PathLike[str] | None) -> Listing:
         listing = find_game(game)
     elif record.game in built_in_names():
         listing = built_in(record.game)
-    else:
+    elif record.game.lower().endswith(".py"):
         raise OtherRules(
             f"This is a record of {quoted(record.game)}, which is not built in. "
             "To replay it, give the game's file as well."
         )
+    else:
+        raise RecordError(f"This is a record of {quoted(record.game)}, which Kibitz does not have.")
     if listing.name != record.game and listing.name in built_in_names():
-        raise OtherRules(f"This is a record of {quoted(record.game)}, not of {listing.name}.")
+        raise RecordError(f"This is a record of {quoted(record.game)}, not of {listing.name}.")
     if listing.version != record.rules:
         raise OtherRules(
             f"This record was made under different rules from those now in {listing.name}, "

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from types import FunctionType
 from typing import Any, NamedTuple
 
 from kibitz.engine import limits
@@ -38,7 +37,7 @@ class Result:
 class Question(NamedTuple):
     seats: tuple[Seat, ...]
     verbs: tuple[Verb, ...]
-    then: FunctionType | None  # set if the moves are sealed
+    then: Callable[[Game], None] | None  # set if the moves are sealed
     prompt: str
 
 

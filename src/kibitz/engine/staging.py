@@ -49,7 +49,9 @@ class _Staging:
         if holds_cards(kind):
             self._state_cards(name, kind, current, value)
         else:
-            value = stored(name, kind, current, _read(name, kind, value, current), self._game.players)
+            value = stored(
+                name, kind, current, _read(name, kind, value, current), self._game.players
+            )
             vars(self._game)[name] = value
 
     def _state_cards(self, name: str, kind: Kind, current: Any, value: Any) -> None:
@@ -105,7 +107,7 @@ class _Staging:
         holders: list[Holder],
         could_be: dict[Holder, Cards],
     ) -> None:
-        """Unstated places keep their size if they can. The deck that a card came from takes it back."""
+        """Unstated places keep their size if they can, and spare cards go back to their deck."""
         free = [h for h in holders if h not in self._stated or h in self._open_ended]
         for holder in sorted(free, key=len):
             top = laid.get(holder, [])

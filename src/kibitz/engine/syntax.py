@@ -1,4 +1,4 @@
-"""Reading the source of rules: finding a function's tree, and telling whether it changes the game."""
+"""Reading the source of rules: a function's tree, and whether it changes the game."""
 
 import ast
 import linecache
@@ -29,7 +29,7 @@ def tree_of(function: FunctionType) -> ast.FunctionDef:
         scope[TREE] = ast.parse("".join(linecache.getlines(code.co_filename, scope)))
     if isinstance(scope[TREE], ast.Module):
         scope[TREE] = {
-            (node.name, min(part.lineno for part in (node, *node.decorator_list))): node
+            (node.name, min([node.lineno, *(line.lineno for line in node.decorator_list)])): node
             for node in ast.walk(scope[TREE])
             if isinstance(node, ast.FunctionDef)
         }
@@ -44,7 +44,7 @@ def tree_of(function: FunctionType) -> ast.FunctionDef:
 def outer_names(function: FunctionType) -> dict[str, Any]:
     """What the names that a function does not bind refer to."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    names = {**function.__builtins__, **function.__globals__}  # type: ignore[attr-defined]
+    names = {**function.__builtins__, **function.__globals__}
     for name, cell in cells:
         try:
             names[name] = cell.cell_contents

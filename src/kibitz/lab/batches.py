@@ -23,6 +23,7 @@ class Plan:
     """A simulation, in terms that can be sent to another process."""
 
     game: str
+    title: str
     version: str
     players: int
     options: Mapping[str, Any]
@@ -87,7 +88,9 @@ class Runner:
             if match.result is None:
                 break
             winners = match.result.winners
-            shares = [c.WHOLE_WIN // len(winners) if s in winners else 0 for s in range(match.players)]
+            shares = [
+                c.WHOLE_WIN // len(winners) if s in winners else 0 for s in range(match.players)
+            ]
             total += Tally(1, match.moves_made, not winners, shares, match.result.scores)
         return total
 

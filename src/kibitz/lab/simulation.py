@@ -7,7 +7,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
@@ -52,7 +52,9 @@ def plan_for(
         )
     names = tuple(built_in_bot(name).name for name in bots) * (count // len(bots))
     values = to_json(vars(listing.rules.checked_options(options)))
-    return Plan(game, listing.version, count, values, names, checked_seed(seed))
+    return Plan(
+        game, listing.rules.title, listing.version, count, values, names, checked_seed(seed)
+    )
 
 
 def cores() -> int:
@@ -65,7 +67,7 @@ def compile_for(plan: Plan) -> None:
     (compiled if plan.all_random else prepare)(find_game(plan.game).rules)
 
 
-def simulate(plan: Plan, games: int, jobs: int) -> Iterator[Tally]:
+def simulate(plan: Plan, games: int, jobs: int) -> Generator[Tally, None, None]:
     """The running totals, until every game is in. Closing the iterator stops the work."""
     compile_for(plan)
     total, started, size = Tally.empty(plan.players), 0, 1
@@ -84,6 +86,22 @@ def simulate(plan: Plan, games: int, jobs: int) -> Iterator[Tally]:
                 if time.monotonic() - pending.pop(future) < _BATCH_SECONDS:
                     size = min(2 * future.result().games, _LARGEST_BATCH)
             yield total
+
+
+def summary(plan: Plan, total: Tally) -> dict[str, Any]:
+    """The result as plain data. It has no timings, so the same seed gives the same text."""
+    return {
+        "game": plan.game,
+        "players": plan.players,
+        "options": dict(plan.options),
+        "bots": list(plan.bots),
+        "seed": plan.seed,
+        "games": total.games,
+        "decisions": total.decisions,
+        "games_unwon": total.unwon,
+        "win_share": total.win_share,
+        "mean_score": total.mean_score,
+    }
 
 
 @contextmanager

@@ -204,10 +204,9 @@ class Bailout(Game, title="Bailout!", players=(2, 8), cards=COMPANIES):
         return int(company.price + company.price // 10 * self.chips[company.space])
 
     def points(self, company: Card) -> int:
-        value = self.value(company)
-        if self.options.threshold == "over":
-            return sum(value > amount for amount in MILESTONES) + self.chips[company.space]
-        return sum(value >= amount for amount in MILESTONES) + self.chips[company.space]
+        value, chips = self.value(company), self.chips[company.space]
+        over = self.options.threshold == "over"
+        return int(chips + sum(value > mark if over else value >= mark for mark in MILESTONES))
 
     def score(self, seat: Seat) -> int:
         mine = self.contributors[seat]

@@ -40,7 +40,7 @@ def company_space(game: Bailout, company: Card) -> Space:
         group=str(company.colour),
         owner=next((seat for seat in game.seats if company in game.contributors[seat]), None),
         chips=game.chips[company.space],
-        value=money(game.value(company)),
+        value=money(game.value(company)).replace(",", ""),
         links=sorted(set(game.links(company))),
         note=f"bailout {money(game.cost(company))}",
     )
@@ -59,7 +59,8 @@ def notes(game: Bailout, viewer: Seat) -> dict[str, str]:
     def policy(amount: int, effect: Callable[[Card], int], direction: int) -> str:
         chips = direction * sum(map(effect, game.contributors[viewer]))
         verb = "loses" if direction > 0 else "gains"
-        return f"Everyone {verb} {money(amount)}; your companies' chips change by {chips:+}."
+        yours = f"{chips:+} in all for your companies" if chips else "no net change for you"
+        return f"Everyone {verb} {money(amount)}; {yours}."
 
     return {
         **{f"bailout {company}": money(game.cost(company)) for company in COMPANIES},

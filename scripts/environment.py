@@ -1,0 +1,45 @@
+"""Run a module in the checkout's own virtual environment, setting that up first if need be.
+
+Usage: python scripts/environment.py [--dev] MODULE [ARGUMENTS]
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def set_up(extras: str) -> None:
+    wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
+    digest = hashlib.sha256(wanted + bytes(ROOT)).hexdigest()
+    stamp = VENV / "installed"
+    if PYTHON.exists() and stamp.exists() and stamp.read_text().startswith(digest + extras):
+        return
+    print("Setting up Kibitz in .venv (about a minute, the first time only)", file=sys.stderr)
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    for step in (
+        [sys.executable, "-m", "venv", str(VENV)],
+        [*pip, "--constraint", "constraints.txt", "--editable", f".{extras}"],
+    ):
+        if subprocess.call(step, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
+            sys.exit("Set-up failed, for the reason given above.")
+    stamp.write_text(digest + extras)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    dev = arguments[:1] == ["--dev"]
+    set_up("[dev]" if dev else "")
+    command = [str(PYTHON), "-P", "-m", *arguments[dev:]]
+    if os.name == "nt":  # its exec does not keep the console
+        sys.exit(subprocess.call(command))
+    os.execv(PYTHON, command)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,57 @@
+"""The commands, and what becomes of their errors."""
+
+import io
+import sys
+from importlib.metadata import version as installed_version
+from typing import Annotated
+
+import typer
+
+from kibitz.cli.play import play
+from kibitz.cli.reading import games, replay, rules
+from kibitz.cli.simulate import simulate
+from kibitz.engine.errors import KibitzError
+from kibitz.terminal.style import printable
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (games, rules, play, replay, simulate):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def kibitz(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Play tabletop games against bots that do not cheat, and simulate them by the million."""
+    if version:
+        print(f"kibitz {installed_version('kibitz')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command, and give its exit code."""
+    try:
+        return int(app(arguments, prog_name="kibitz", standalone_mode=False) or 0)
+    except KibitzError as error:
+        message = str(error)
+    except typer.TyperException as error:
+        message = f"{error.format_message()} See --help."
+    except typer.Abort:
+        return 130
+    print(printable(message), file=sys.stderr)
+    return 2

@@ -1,0 +1,51 @@
+"""The arguments that several commands share."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.words import quoted, whole_number
+
+GAME_HELP = "A built-in game's name, or the path of a .py file."
+
+
+def number(text: str | int) -> int:
+    """A whole number as people write one: 1000000, 1,000,000 or 1_000_000."""
+    value = whole_number(str(text))
+    if value is None:
+        raise typer.BadParameter(f"{quoted(text)} is not a whole number.")
+    return value
+
+
+Game = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP, show_default=False)]
+Players = Annotated[int | None, typer.Option(parser=number, metavar="N", help="How many play.")]
+Seed = Annotated[
+    int | None, typer.Option(parser=number, metavar="S", help="The same seed, the same games.")
+]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Choose an option; see `kibitz rules GAME`."),
+]
+
+
+def settings(given: Sequence[str] | None) -> dict[str, str]:
+    values = {}
+    for setting in given or ():
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise KibitzError(f"--set takes NAME=VALUE, not {quoted(setting)}.")
+        values[name.strip().casefold().replace("-", "_")] = value
+    return values
+
+
+def names(text: str) -> list[str]:
+    """A list typed with commas."""
+    return [name.strip() for name in text.strip().rstrip(",").split(",")]
+
+
+def within(flag: str, value: int, most: int) -> int:
+    if not 1 <= value <= most:
+        raise KibitzError(f"{flag} must be from 1 to {most:,}, not {quoted(value)}.")
+    return value

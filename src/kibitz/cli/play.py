@@ -1,0 +1,72 @@
+"""`kibitz play`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kibitz.bots.roster import built_in_bot
+from kibitz.cli.arguments import GAME_HELP, Players, Seed, Settings, names, settings
+from kibitz.compiler.notice import announcing
+from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.match import Match, new_match
+from kibitz.engine.words import listed
+from kibitz.terminal.play import Sitting
+from kibitz.terminal.saving import SaveFile
+from kibitz.terminal.seating import Sitter, seat_players
+from kibitz.terminal.style import compiling, new_console
+
+_USUAL_BOT = "medium"
+_BOTS_HELP = (
+    "Your opponents: random, easy, medium (the default), strong or search:N. Or one per seat, "
+    "with human or human:NAME for people, as in strong,human:Ann,human:Bo."
+)
+
+
+def play(
+    game: Annotated[str | None, typer.Argument(metavar="GAME", help=GAME_HELP)] = None,
+    players: Players = None,
+    seed: Seed = None,
+    set_: Settings = None,
+    bots: Annotated[str | None, typer.Option(metavar="A,B,...", help=_BOTS_HELP)] = None,
+    save: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save to this new file as you play.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Go on with a saved game.")
+    ] = None,
+) -> None:
+    """Play in the terminal, against bots or friends."""
+    entries = names(_USUAL_BOT if bots is None else bots)
+    sitters = None
+    if resume:
+        if players is not None or seed is not None or set_:
+            raise KibitzError("A saved game keeps its players, seed and options; leave them out.")
+        match, sitters = _resumed(resume, game)
+    elif game is None:
+        raise KibitzError(f"Name a game: {listed(built_in_names(), 'or')}.")
+    else:
+        count = len(entries) if players is None and len(entries) > 1 else players
+        match = new_match(game, count, seed, settings(set_))
+    if bots is not None or not sitters:
+        sitters = seat_players(entries, match.players)
+    searching = [built_in_bot(sitter.bot).simulations for sitter in sitters if sitter.bot]
+    file = SaveFile(match, sitters, game)
+    file.path = resume
+    if save:
+        file.save_as(save)
+
+    with announcing(compiling):
+        if any(searching) and match.to_act:
+            from kibitz.bots.search import prepare  # Numba is slow to import
+
+            prepare(match._rules)
+        Sitting(new_console(), match, sitters, file).run()
+
+
+def _resumed(path: Path, game: str | None) -> tuple[Match, list[Sitter]]:
+    from kibitz.engine.record import load_record, replayed  # Pydantic is slow to import
+
+    record = load_record(path)
+    return replayed(record, game), [Sitter(seat.name, seat.bot) for seat in record.seats or ()]

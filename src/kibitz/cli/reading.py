@@ -1,0 +1,47 @@
+"""`kibitz games`, `kibitz rules` and `kibitz replay`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kibitz.cli.arguments import Game, Players, Settings, settings
+from kibitz.engine.catalogue import built_in, built_in_names, find_game
+from kibitz.engine.errors import OtherRules
+from kibitz.terminal.pages import games_page, rules_page
+from kibitz.terminal.style import new_console, printable
+
+_WIDEST_PROSE = 100
+
+
+def games() -> None:
+    """List the built-in games."""
+    new_console().print(games_page(map(built_in, built_in_names())))
+
+
+def rules(game: Game, players: Players = None, set_: Settings = None) -> None:
+    """Show a game's rulebook, with its rulings and options."""
+    listing, console = find_game(game), new_console()
+    listing.rules.checked_players(players)
+    page = rules_page(listing, listing.rules.checked_options(settings(set_)))
+    console.print(page, width=min(console.width, _WIDEST_PROSE))
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A record, or a saved game.")],
+    game: Annotated[
+        str | None, typer.Option(metavar="FILE.py", help="The rules, if they are not built in.")
+    ] = None,
+) -> None:
+    """Step through a record. When piped, print the whole story."""
+    from kibitz.engine.record import load_record, replayed
+    from kibitz.terminal.replay import Replay, read_log
+
+    record = load_record(file)
+    try:
+        match = replayed(record, game)
+    except OtherRules as error:
+        new_console(stderr=True).print(printable(f"{error} Its story follows."), soft_wrap=True)
+        read_log(new_console(), record)
+    else:
+        Replay(new_console(), record, match).run()

@@ -1,0 +1,1 @@
+"""Kibitz in a terminal: drawing scenes, playing and replaying."""

@@ -1,0 +1,163 @@
+"""Drawing any scene."""
+
+from __future__ import annotations
+
+import string
+from collections.abc import Iterator, Sequence
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from kibitz.engine.referee import Result
+from kibitz.engine.scene import Counter, Panel, Ring, Row, Scene, Space, Stack, Track
+from kibitz.engine.seats import SEATS
+from kibitz.engine.words import listed
+from kibitz.terminal.style import FAINT, YOU, Style, printable, shortened
+
+_MOST_BACKS = 8
+_GAP = "   "
+
+
+def draw_scene(scene: Scene, style: Style, to_act: Sequence[int]) -> RenderableType:
+    parts = scene.parts
+    blocks: list[RenderableType] = [_ring(part, style) for part in parts if isinstance(part, Ring)]
+    small = [_small(part, style) for part in parts if isinstance(part, Counter | Stack | Track)]
+    if small:
+        blocks.append(Text(_GAP).join(small))
+    rows = Table.grid(padding=(0, 1))
+    for row in (part for part in parts if isinstance(part, Row)):
+        rows.add_row(Text(printable(row.label), FAINT), _cards(row, style))
+    if rows.rows:
+        blocks.append(rows)
+    if panels := [part for part in parts if isinstance(part, Panel)]:
+        blocks += (
+            [Text(), _panels(panels, style, to_act)] if blocks else [_panels(panels, style, to_act)]
+        )
+    return Group(*blocks)
+
+
+def draw_result(result: Result, style: Style) -> RenderableType:
+    winners = [SEATS[seat] for seat in result.winners]
+    verdict = f"{listed(winners)} {'won' if len(winners) == 1 else 'shared the win'}."
+    table = Table.grid(padding=(0, 2))
+    table.add_column()
+    table.add_column(justify="right")
+    for seat in sorted(range(len(result.scores)), key=lambda seat: -result.scores[seat]):
+        table.add_row(Text("  ") + style.name(seat), f"{result.scores[seat]:,}")
+    lines: list[RenderableType] = [
+        style.sentence(f"Game over: {result.reason}."),
+        style.sentence(verdict if winners else "Nobody won.", "bold"),
+    ]
+    scored = any(score != (seat in result.winners) for seat, score in enumerate(result.scores))
+    return Group(*lines, *[table] * scored)
+
+
+def _small(part: Counter | Stack | Track, style: Style) -> Text:
+    line = Text.assemble((printable(part.label), FAINT), " ")
+    if isinstance(part, Track):
+        return line + Text.assemble((f"{part.value:,}", "bold"), f" of {part.limit:,}")
+    if isinstance(part, Stack):
+        line.append(str(part.count), "bold")
+        return line + Text(", top ") + style.card(part.top) if part.top else line
+    value = part.value
+    return line + style.sentence(value if isinstance(value, str) else f"{value:,}", "bold")
+
+
+def _cards(row: Row, style: Style) -> Text:
+    cards = list(row.cards)
+    backs = cards.count(None)
+    if backs > _MOST_BACKS and not any(cards[-backs:]):
+        line = style.cards(cards[: len(cards) - backs + 1]).append(f" x{backs}")
+    else:
+        line = style.cards(cards) if cards else Text.assemble(("empty", FAINT))
+    if row.note and cards:
+        # No-break spaces keep a short note in one piece when a long row wraps.
+        note = f"({row.note})".replace(" ", "\u00a0" if len(cards) > _MOST_BACKS else " ")
+        line.append(" ").append(style.sentence(note, FAINT))
+    return line
+
+
+def _panels(panels: Sequence[Panel], style: Style, to_act: Sequence[int]) -> Table:
+    """A line for each seat, with the numbers that every seat has in columns."""
+    shared = [
+        part.label
+        for part in panels[0].parts
+        if not isinstance(part, Row)
+        and all(any(other.label == part.label for other in panel.parts) for panel in panels)
+    ]
+    if len(shared) > 3:
+        shared = []
+    table = Table.grid(padding=(0, 2, 0, 0))
+    for _ in range(1 + len(shared)):
+        table.add_column(no_wrap=True)
+    for panel in panels:
+        turn = style.mark("turn") if panel.seat in to_act else " "
+        columns = {p.label: _small(p, style) for p in panel.parts if not isinstance(p, Row)}
+        rest = list(_rest(panel, shared, style))
+        table.add_row(
+            Text(f"{turn} ") + style.name(panel.seat),
+            *(columns[label] for label in shared),
+            Text("\n").join(rest),
+        )
+    return table
+
+
+def _rest(panel: Panel, shared: Sequence[str], style: Style) -> Iterator[Text]:
+    """The lines of a panel's last column: a row of cards each, then all else on the first."""
+    rows = [part for part in panel.parts if isinstance(part, Row)]
+    lines = [Text.assemble((printable(row.label), FAINT), " ", _cards(row, style)) for row in rows]
+    extras = [
+        _small(p, style) for p in panel.parts if not isinstance(p, Row) and p.label not in shared
+    ]
+    if panel.status:
+        extras.append(style.sentence(panel.status, "italic"))
+    yield Text("  ").join(lines[:1] + extras)
+    yield from lines[1:]
+
+
+def _ring(ring: Ring, style: Style) -> RenderableType:
+    """The spaces in order, in two columns if they fit. Links are given as space numbers."""
+    spaces = ring.spaces
+    columns = 2 if style.width >= 80 else 1
+    room = (style.width - 2 * (columns - 1)) // columns
+    groups = list(dict.fromkeys(space.group for space in spaces if space.group))
+    longest = max(len(space.name) for space in spaces)
+    width = max(min(room - 25, longest), 6)
+    header = Text(f"{'':{width + 5}}Own Chip Value Links", FAINT)
+    lines = [_space(index, spaces, groups, width, style) for index in range(len(spaces))]
+    half = -(-len(lines) // columns)
+    table = Table.grid(padding=(0, 2))
+    for _ in range(columns):
+        table.add_column(no_wrap=True, overflow="crop")
+    table.add_row(*[header] * columns)
+    for index in range(half):
+        table.add_row(*lines[index::half])
+    if style.coloured:
+        return Group(table, Text())
+    key = ", ".join(
+        f"{letter} {group}" for letter, group in zip(string.ascii_lowercase, groups, strict=False)
+    )
+    return Group(table, Text(printable(key), FAINT), Text())
+
+
+def _space(
+    index: int, spaces: Sequence[Space], groups: list[str], width: int, style: Style
+) -> Text:
+    space = spaces[index]
+    line = Text.assemble((f"{index:>2} ", FAINT))
+    name = printable(shortened(space.name, (other.name for other in spaces), width)).ljust(width)
+    if not (space.card or space.owner is not None or space.chips or space.value):
+        return line.append(f"  {name}", FAINT)
+    letter = string.ascii_lowercase[groups.index(space.group) % 26] if space.group else " "
+    line.append(style.mark("swatch") if style.coloured and space.colour else letter, space.colour)
+    line.append(f" {name} ")
+    if space.owner is None:
+        line.append("   ")
+    else:
+        mine = style.names[space.owner] == YOU
+        line.append(style.name(space.owner, YOU if mine else f"{space.owner + 1:>3}"))
+    chips = f"{space.chips:+}" if space.chips else ""
+    line.append(f"{chips:>4}", "bold bright_blue" if space.chips > 0 else "bold red")
+    line.append(f"{printable(space.value):>6} ")
+    return line.append(" ".join(f"{link:>2}" for link in space.links), FAINT)

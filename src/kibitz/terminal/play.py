@@ -1,0 +1,217 @@
+"""Playing a match at one keyboard."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from kibitz.bots.roster import built_in_bot
+from kibitz.engine.chance import derived_seed
+from kibitz.engine.errors import IllegalMove, KibitzError
+from kibitz.engine.fields import Sight
+from kibitz.engine.match import Match
+from kibitz.engine.observation import Observation
+from kibitz.engine.words import listed, whole_number
+from kibitz.terminal.drawing import draw_result, draw_scene
+from kibitz.terminal.keyboard import Keyboard
+from kibitz.terminal.menu import draw_menu
+from kibitz.terminal.pages import help_page, rules_page
+from kibitz.terminal.saving import SaveFile
+from kibitz.terminal.seating import Sitter
+from kibitz.terminal.style import FAINT, YOU, Style, printable
+
+_RECAP = 8  # lines of story shown on resuming
+
+
+class Sitting:
+    """One run of `kibitz play`, from the first prompt to the end or to quitting."""
+
+    def __init__(
+        self, console: Console, match: Match, sitters: Sequence[Sitter], file: SaveFile
+    ) -> None:
+        self._console, self._match, self._sitters, self._file = console, match, sitters, file
+        self._listing = match._opening.listing
+        self._style = Style(console, [sitter.name for sitter in sitters])
+        self._keyboard = Keyboard(console)
+        self._bot_seed = derived_seed("bots", match._opening.seed)
+        self._people = [seat for seat, sitter in enumerate(sitters) if sitter.bot is None]
+        # Whose secrets may be on the screen. With several people, nobody's between turns.
+        self._viewer = self._people[0] if len(self._people) == 1 else None
+        self._told = {
+            viewer: max(len(match.observe(viewer).log) - _RECAP, 0) if match.moves_made else 0
+            for viewer in (None, *self._people)
+        }
+
+    def run(self) -> None:
+        """Play until the end, or until someone leaves. Whatever was played is saved."""
+        match = self._match
+        self._welcome()
+        try:
+            while match.to_act:
+                self._next_move()
+            self._finish()
+        except (EOFError, KeyboardInterrupt) as leaving:
+            self._console.print()
+            if isinstance(leaving, KeyboardInterrupt):
+                raise
+        finally:
+            self._keep()
+
+    def _welcome(self) -> None:
+        self._console.print(Text(printable(self._listing.rules.title), "bold"))
+        seats = [f"{s.name} ({s.bot})" if s.bot else s.name for s in self._sitters]
+        self._note(f"Clockwise: {listed(seats)}.")
+        if self._people:
+            self._note("Type a move or its number. Also: help, hint, undo, rules, save, quit.")
+        self._console.print()
+
+    def _next_move(self) -> None:
+        match = self._match
+        people = [seat for seat in match.to_act if seat in self._people]
+        if len(self._people) < 2:
+            self._tell_story(self._viewer)
+        if people:
+            self._hand_over(self._viewer if self._viewer in people else people[0])
+        else:
+            seat = match.to_act[0]
+            bot = built_in_bot(self._sitters[seat].bot, self._bot_seed)
+            match.play(seat, bot.choose(match.observe(seat)))
+        if people or not match.to_act or match.to_act[0] in self._people:
+            self._autosave()
+
+    def _hand_over(self, seat: int) -> None:
+        if seat != self._viewer and self._has_secrets():
+            self._keyboard.wipe()
+            self._tell_story(None)
+            if self._keyboard.live:
+                self._console.print(Text("\nPass the keyboard to ") + self._style.name(seat) + ".")
+                if self._keyboard.ask("Press Enter when only they can see. ").lower() == "quit":
+                    raise EOFError
+                self._keyboard.wipe()
+        self._viewer = seat
+        self._tell_story(seat if len(self._people) < 2 or self._has_secrets() else None)
+        self._take_turn(seat)
+
+    def _has_secrets(self) -> bool:
+        question, fields = self._match._referee.question, self._listing.rules.fields.values()
+        told_in_private = any(event.to is not None for event in self._match._referee.events)
+        sealed = bool(question and question.then)
+        return sealed or told_in_private or any(f.sight is not Sight.PUBLIC for f in fields)
+
+    def _take_turn(self, seat: int) -> None:
+        """Prompt until a move is made or taken back."""
+        seen = self._match.observe(seat)
+        self._draw(seen)
+        name = self._style.names[seat]
+        while True:
+            text = self._keyboard.ask("> " if name == YOU else f"{name}> ")
+            try:
+                if self._obey(text, seen):
+                    self._console.print()
+                    return
+            except KibitzError as error:
+                if type(error) is not KibitzError and not isinstance(error, IllegalMove):
+                    raise
+                self._console.print(self._style.sentence(str(error), "yellow"))
+
+    def _obey(self, text: str, seen: Observation) -> bool:
+        """Act on one line. True if the position has changed."""
+        assert seen.seat is not None
+        word, _, rest = text.replace("\u00a0", " ").partition(" ")
+        is_move = text.casefold() in map(str.casefold, seen.legal_moves)
+        match "" if is_move else word.casefold():
+            case "help" | "?":
+                self._console.print(help_page(self._listing.rules))
+            case "hint":
+                move = built_in_bot("strong", self._bot_seed + 1).choose(seen)
+                self._console.print(self._style.sentence(f"A strong bot would {move}."))
+            case "look":
+                self._draw(seen, whole=True)
+            case "story":
+                self._told[seen.seat] = 0
+                self._tell_story(seen.seat)
+            case "rules":
+                self._console.print(rules_page(self._listing, self._match._opening.options))
+            case "save":
+                name = os.path.expanduser(rest.strip().strip("'\""))  # noqa: PTH111
+                self._file.save_as(Path(name) if name else None)
+                self._note(f"Saved to {self._file.path}.")
+            case "quit" | "exit" | "q" if not rest:
+                raise EOFError
+            case "undo":
+                self._undo(seen.seat)
+                return True
+            case _:
+                self._match.play(seen.seat, self._meant(text, seen))
+                return True
+        return False
+
+    def _meant(self, text: str, seen: Observation) -> str:
+        moves, number = seen.legal_moves, whole_number(text)
+        if not text and len(moves) == 1:
+            return moves[0]
+        if not text or (number is not None and not 1 <= number <= len(moves)):
+            raise IllegalMove(f"Type a move, a number from 1 to {len(moves)}, or help.")
+        return seen.complete(text) if number is None else moves[number - 1]
+
+    def _undo(self, seat: int) -> None:
+        if len(self._people) > 1:
+            raise KibitzError("You can undo only when the other players are all bots.")
+        mine = [at for at, (mover, _) in enumerate(self._match._referee.moves) if mover == seat]
+        if not mine:
+            raise KibitzError("You have no move to undo.")
+        undone = self._match._referee.moves[mine[-1]][1]
+        self._match._rewind(mine[-1])
+        self._told[seat] = len(self._match.observe(seat).log)
+        self._console.print(self._style.sentence(f"Took back: {undone}."))
+
+    def _draw(self, seen: Observation, *, whole: bool = False) -> None:
+        console, scene = self._console, seen.scene()
+        console.rule(style=FAINT)
+        console.print(draw_scene(scene, self._style, seen.to_act))
+        console.print()
+        if seen.legal_moves:
+            console.print(self._style.sentence(seen.prompt or "Your move.", "bold"))
+            console.print(draw_menu(seen, scene.notes, self._style, whole=whole))
+
+    def _tell_story(self, viewer: int | None) -> None:
+        log = self._match._log(viewer)
+        for line in log[self._told[viewer] :]:
+            self._console.print(self._style.sentence(line))
+        self._told[viewer] = len(log)
+
+    def _finish(self) -> None:
+        viewer = self._viewer if len(self._people) == 1 else None
+        if len(self._people) > 1 and self._has_secrets():
+            self._keyboard.wipe()
+        self._tell_story(viewer)
+        seen = self._match.observe(viewer)
+        self._draw(seen)
+        assert seen.result is not None
+        self._console.print(draw_result(seen.result, self._style))
+        self._console.print()
+
+    def _autosave(self) -> None:
+        try:
+            self._file.update()
+        except KibitzError as error:
+            self._note(f"{error} The game goes on; try save with another name.")
+
+    def _keep(self) -> None:
+        if not self._file.path and not (self._people and self._match.moves_made):
+            return
+        try:
+            self._file.save_as()
+        except KibitzError as error:
+            self._note(str(error))
+            self._file.path = None
+            self._file.save_as()
+        self._note(f"Saved. To {'see it again' if self._match.result else 'go on'}:")
+        self._console.print(printable(f"  {self._file.next_command}"), soft_wrap=True)
+
+    def _note(self, text: str) -> None:
+        self._console.print(Text(printable(text), FAINT))

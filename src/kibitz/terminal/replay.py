@@ -1,0 +1,97 @@
+"""Stepping through a record."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from kibitz.engine.match import Match
+from kibitz.engine.record import Record
+from kibitz.engine.referee import Result
+from kibitz.engine.seats import SEATS
+from kibitz.engine.words import whole_number
+from kibitz.terminal.drawing import draw_result, draw_scene
+from kibitz.terminal.keyboard import Keyboard
+from kibitz.terminal.style import FAINT, Style, printable
+
+_KEYS = "Enter: next, b: back, a number: go to that move, e: end, q: quit"
+
+
+def _style(console: Console, record: Record) -> Style:
+    names = [seat.name for seat in record.seats] if record.seats else map(str, SEATS)
+    return Style(console, list(names)[: record.players])
+
+
+def _tell(console: Console, style: Style, text: str, to: int | None) -> None:
+    console.print(style.sentence(text if to is None else f"(To Player {to + 1}) {text}"))
+
+
+def read_log(console: Console, record: Record) -> None:
+    """The story as it was stored, for a record whose rules are not at hand."""
+    style = _style(console, record)
+    for event in record.log:
+        if record.result or event.to is None:
+            _tell(console, style, event.text, event.to)
+    if result := record.result:
+        ended = Result(tuple(result.scores), tuple(result.winners), result.reason)
+        console.print(draw_result(ended, style))
+
+
+class Replay:
+    """A finished game is shown with every card. An unfinished one keeps its secrets."""
+
+    def __init__(self, console: Console, record: Record, match: Match) -> None:
+        self._console, self._match = console, match
+        self._style = _style(console, record)
+        self._moves = list(match._referee.moves)
+        self._finished = match.result is not None
+
+    def run(self) -> None:
+        keyboard, last = Keyboard(self._console), len(self._moves)
+        self._console.print(Text(printable(self._match._rules.title), "bold"))
+        if not keyboard.live:
+            self._show(range(last + 1))
+            return
+        self._console.print(Text(_KEYS, FAINT))
+        at = self._go_to(0)
+        while True:
+            try:
+                text = keyboard.ask("> ").casefold()
+            except EOFError:
+                text = "q"
+            if text in ("q", "quit") or (not text and at == last):
+                return
+            wanted = {"": at + 1, "n": at + 1, "b": at - 1, "e": last}.get(text, whole_number(text))
+            if wanted is None:
+                self._console.print(Text(_KEYS, FAINT))
+            else:
+                at = self._go_to(min(max(wanted, 0), last), onward=text in ("", "n"))
+
+    def _go_to(self, wanted: int, *, onward: bool = False) -> int:
+        match, last = self._match, len(self._moves)
+        if wanted < match.moves_made:
+            match._rewind(wanted)
+        # Sealed moves show nothing until the last is in, so one step takes them all.
+        while match.moves_made < wanted or (
+            onward and match._referee.sealed and match.moves_made < last
+        ):
+            match._submit(*self._moves[match.moves_made])
+        self._show([match.moves_made])
+        return match.moves_made
+
+    def _show(self, moves: Sequence[int]) -> None:
+        """What these moves brought about, and the table after them."""
+        console, match, style = self._console, self._match, self._style
+        for text, to, move in match._referee.events:
+            if move in moves and (self._finished or to is None):
+                _tell(console, style, text, to)
+        seen = match._unmasked() if self._finished else match.observe(None)
+        console.rule(Text(f"Move {match.moves_made} of {len(self._moves)}"), style=FAINT)
+        console.print(draw_scene(seen.scene(), style, seen.to_act))
+        console.print()
+        if match.result:
+            console.print(draw_result(match.result, style))
+        elif match.moves_made == len(self._moves):
+            console.print("The game is not finished, so hidden cards stay hidden.")

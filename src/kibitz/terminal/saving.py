@@ -1,0 +1,60 @@
+"""Keeping a terminal game in a file, without ever replacing somebody else's."""
+
+from __future__ import annotations
+
+import itertools
+import shlex
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.match import Match
+from kibitz.terminal.seating import Sitter
+
+
+class SaveFile:
+    """Once a game has a file, it is written there after every move."""
+
+    def __init__(self, match: Match, sitters: Sequence[Sitter], game: str | None) -> None:
+        self.path: Path | None = None
+        self._match, self._sitters = match, sitters
+        self._game = game if game and game.strip().lower().endswith(".py") else None
+
+    def save_as(self, path: Path | None = None) -> None:
+        """Save under a new name. With none, keep the old one or make one up."""
+        path = path or self.path or self._new_name()
+        with suppress(OSError, ValueError):  # writing will give the cause
+            if path.exists() and not (self.path and path.samefile(self.path)):
+                raise KibitzError(f"{path} already exists. Choose another name.")
+        self._write(path)
+        self.path = path
+
+    def update(self) -> None:
+        if self.path:
+            self._write(self.path)
+
+    @property
+    def next_command(self) -> str:
+        """How to come back to the saved game."""
+        path, game = shlex.quote(str(self.path)), shlex.quote(self._game or "")
+        if self._match.result:
+            return f"kibitz replay {path}{f' --game {game}' if self._game else ''}"
+        return f"kibitz play {f'{game} ' if self._game else ''}--resume {path}"
+
+    def _write(self, path: Path) -> None:
+        from kibitz.engine.record import save_record  # Pydantic is slow to import
+
+        seats = [sitter._asdict() for sitter in self._sitters]
+        save_record(path, self._match.record() | {"seats": seats})
+
+    def _new_name(self) -> Path:
+        folder = platformdirs.user_data_path("kibitz") / "saves"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+        stem = f"{Path(self._match._opening.listing.name).stem}-{time.strftime('%Y%m%d-%H%M%S')}"
+        names = (folder / f"{stem}{f'-{n}' if n else ''}.json" for n in itertools.count())
+        return next(name for name in names if not name.exists())

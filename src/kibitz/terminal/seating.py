@@ -1,0 +1,44 @@
+"""Who sits where: people at this keyboard, and bots."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kibitz.bots.roster import built_in_bot
+from kibitz.engine import limits
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.seats import SEATS
+from kibitz.engine.words import counted, quoted, squash
+from kibitz.terminal.style import YOU
+
+HUMAN = "human"
+
+
+class Sitter(NamedTuple):
+    name: str
+    bot: str | None
+
+
+def seat_players(entries: Sequence[str], players: int) -> list[Sitter]:
+    """From one entry per seat, or from one bot's name, which takes every seat but the first."""
+    if len(entries) == 1:
+        entries = [HUMAN, *list(entries) * (players - 1)]
+    if len(entries) != players:
+        raise KibitzError(
+            f"--bots has {counted(len(entries), 'name')} for {players} players. Give one bot for "
+            f"all your opponents, or one name per seat, with {HUMAN} for each person."
+        )
+    people = sum(squash(entry.partition(":")[0]) == HUMAN for entry in entries)
+    sitters = []
+    for seat, entry in zip(SEATS, entries, strict=False):
+        kind, _, name = (part.strip() for part in entry.partition(":"))
+        if squash(kind) != HUMAN:
+            sitters.append(Sitter(f"Bot {seat + 1}", built_in_bot(entry).name))
+        elif len(name) > limits.NAME:
+            raise KibitzError(
+                f"A name has at most {limits.NAME} characters, unlike {quoted(name)}."
+            )
+        else:
+            sitters.append(Sitter(name or (YOU if people == 1 else str(seat)), None))
+    return sitters

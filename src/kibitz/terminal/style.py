@@ -1,0 +1,99 @@
+"""How words, cards and names look. Everything is built as Text, so no input is read as markup."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.text import Text
+
+from kibitz.engine.cards import STANDARD_DECK, Card
+from kibitz.engine.seats import SEAT_IN_TEXT
+
+YOU = "You"
+FAINT = "dim"
+_SEAT_COLOURS = ("cyan", "magenta", "green", "yellow", "bright_blue", "bright_red")
+_SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
+_MARKS = {"back": ("▒▒", "??"), "turn": ("▶", ">"), "swatch": ("█", "#")}
+_NAMED = re.compile(rf"{SEAT_IN_TEXT.pattern}|(?<![\w$])((?:10|[2-9AJQK])[CDHS])\b")
+
+
+def new_console(*, stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which text could take over a terminal."""
+    return "".join(
+        c if c == "\n" or unicodedata.category(c) not in ("Cc", "Cs") else " " for c in text
+    )
+
+
+def shortened(name: str, others: Iterable[str], width: int) -> str:
+    """A name that fits: without its last word, unless another name starts the same way."""
+    if len(name) <= width:
+        return name
+    start = name.rpartition(" ")[0]
+    shared = any(other != name and other.startswith(start) for other in others)
+    return (name if shared else start)[:width].strip()
+
+
+@contextmanager
+def compiling(what: str) -> Iterator[None]:
+    """Say why there is a wait."""
+    console = new_console(stderr=True)
+    message = printable(f"Compiling {what} (a few seconds, the first time only)")
+    if console.is_terminal:
+        with console.status(Text(message)):
+            yield
+    else:
+        console.print(message, soft_wrap=True)
+        yield
+
+
+class Style:
+    def __init__(self, console: Console, names: Sequence[str]) -> None:
+        self.names = [printable(name) for name in names]
+        self.width = console.width
+        self.coloured = console.color_system is not None and not console.no_color
+        self._ascii = console.options.ascii_only
+
+    def mark(self, name: str) -> str:
+        return _MARKS[name][self._ascii]
+
+    def name(self, seat: int, text: str | None = None) -> Text:
+        colour = _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]
+        return Text.assemble((text or self.names[seat], f"bold {colour}"))
+
+    def card(self, card: Card | None) -> Text:
+        if card is None:
+            return Text.assemble((self.mark("back"), "blue"))
+        if card not in STANDARD_DECK:
+            return Text.assemble((printable(f"[{card}]"), "bold"))
+        face = card.name if self._ascii else card.name[:-1] + _SUITS[card.suit.value]
+        ink = "#d01c1c" if card.colour == "red" else "#101010"
+        return Text.assemble((face, f"bold {ink} on #f5f2e8" if self.coloured else ""))
+
+    def cards(self, cards: Iterable[Card | None]) -> Text:
+        return Text(" ").join(map(self.card, cards))
+
+    def sentence(self, text: str, style: str = "") -> Text:
+        """A game's words, with seats turned into names and cards drawn."""
+        text, line, done = printable(text), Text(style=style), 0
+        for found in _NAMED.finditer(text):
+            line.append(text[done : found.start()])
+            done = found.end()
+            if found[2]:
+                line.append(self.card(STANDARD_DECK[found[2]]))
+            elif not 1 <= int(found[1]) <= len(self.names):
+                line.append(found[0])
+            else:
+                seat = int(found[1]) - 1
+                opens = not line.plain or line.plain.rstrip().endswith((".", "!", "?"))
+                line.append(
+                    self.name(seat, "you" if self.names[seat] == YOU and not opens else None)
+                )
+        return line.append(text[done:])
