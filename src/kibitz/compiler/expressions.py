@@ -290,7 +290,7 @@ def _call(f: Frame, node: ast.Call) -> Value:
     for known, handler in BUILT_INS.items():
         if called is known:
             return _expand(f, node, handler)
-    raise f.error(f"{ast.unparse(node.func)}() can't be compiled; see what can in the rules guide")
+    raise f.error(f"{ast.unparse(node.func)}() can't be compiled; see docs/writing-games.md")
 
 
 def _methods(owner: Value) -> Mapping[str, vocabulary.Method]:

@@ -164,36 +164,50 @@ def pile_cards(m: Memory, pile: int) -> Bits:
 
 @kernel
 def subsets(m: Memory, cards: Bits, count: int, total: int, ranks: int, site: int) -> int:
-    """As CardGroup.subsets, in the same order. `ranks` is a table by card."""
-    ensure(m, size(cards) <= limits.SUBSET_CARDS, site + c.TOO_MANY_MOVES)
+    """As CardGroup.subsets, in the same order. `ranks` is a table by card.
+
+    Subsets are numbered by a bit for each card. The totals of the first four cards' subsets and
+    of the other cards' are listed apart, and then every pair is tested without a branch.
+    """
     words, held = words_in(m), size(cards)
+    ensure(m, held <= limits.SUBSET_CARDS, site + c.TOO_MANY_MOVES)
     found = new_list(m, 1 << held, words, site)
-    bits = new_list(m, held + (1 << held) + 1, 1, site) + ITEMS
-    # Each partial set is one cell: its total, then its size, then a bit for each of the cards.
-    first = fresh = bits + held
-    m[first], end = 0, first + 1
-    most = count if count != c.NONE else held
-    wanted = total if total != c.NONE else 0
+    highs = 1 << max(held - 4, 0)
+    bits = new_list(m, held + 16 + highs, 1, site) + ITEMS
+    low, high = bits + held, bits + held + 16
+    m[low] = m[high] = repeats = 0
     for index in range(held):
         m[bits + index] = bit = lowest(cards)
         cards = but_lowest(cards)
+        repeats |= (face(m, bit) != bit) << index
         rank = m[ranks + face(m, bit)] if total != c.NONE else 0
-        start, fresh = first if face(m, bit) == bit else fresh, end
-        for cell in range(start, fresh):  # every set is written, and kept only if it can fit
-            m[end] = grown = m[cell] + (rank << 24 | 1 << 16 | 1 << index)
-            end += (grown >> 24 <= wanted) & (grown >> 16 & 255 <= most)
-    last = first
-    for cell in range(first + 1, end):
-        m[last] = partial = m[cell]
-        last += (partial >> 24 == wanted) & ((count == c.NONE) | (partial >> 16 & 255 == count))
-    for cell in range(first, last):
-        subset, members = span(m, 0, 0), m[cell] & 0xFFFF
+        totals, known = (low, 1 << index) if index < 4 else (high, 1 << index - 4)
+        for subset in range(known):
+            m[totals + known + subset] = m[totals + subset] + rank
+    real = (1 << (1 << min(held, 4))) - 1
+    for first in range(0, highs, 4):
+        hits = 0
+        for upper in range(min(4, highs)):
+            missing, row = (total if total != c.NONE else 0) - m[high + first + upper], 0
+            for lower in range(16):
+                row |= (m[low + lower] == missing) << lower
+            hits |= (row & real) << 16 * upper
+        while hits:
+            members, hits = first << 4 | lowest(hits), but_lowest(hits)
+            # A second copy counts only along with the first, so no set comes twice.
+            if members and not members & repeats & ~(members << 1):
+                _add_subset(m, found, bits, members, count)
+    return found
+
+
+@inlined
+def _add_subset(m: Memory, found: int, bits: int, members: int, count: int) -> None:
+    if count == c.NONE or size(members) == count:
+        subset = span(m, 0, 0)
         while members:
             subset = either(subset, span(m, m[bits + lowest(members)], 1))
             members = but_lowest(members)
-        put_cards(m, found + ITEMS + (cell - first) * words, subset)
-    m[found] = last - first
-    return found
+        put_cards(m, grow(m, found, words_in(m), 0), subset)
 
 
 # Moving cards. `ordered` is true of a pile and false of a hand.

@@ -93,22 +93,23 @@ class CardGroup:
         """Each distinct non-empty set of these cards: of one size, or one total rank, if given."""
         if len(self) > limits.SUBSET_CARDS:
             raise RulesError(f"subsets() works on at most {limits.SUBSET_CARDS} cards")
+        cards = sorted(self._cards, key=card_order)
+        ranks = [0 if total is None else card.rank for card in cards]
+        wanted, most = total or 0, len(self) if size is None else size
+        ceiling = wanted - sum(rank for rank in ranks if rank < 0)
         partial: list[tuple[tuple[Card, ...], int]] = [((), 0)]
         previous, fresh = None, 0
-        for card in sorted(self._cards, key=card_order):
-            rank = 0 if total is None else card.rank
+        for card, rank in zip(cards, ranks, strict=True):
             # A second copy joins only the sets that took the first, so no set comes twice.
-            growing = partial[fresh:] if card is previous else partial
-            previous, fresh = card, len(partial)
-            partial += [
-                ((*cards, card), ranks + rank)
-                for cards, ranks in growing
-                if (total is None or ranks + rank <= total) and (size is None or len(cards) < size)
-            ]
+            growing = partial[fresh if card is previous else 0 :]
+            previous, fresh, room = card, len(partial), ceiling - rank
+            for chosen, so_far in growing:
+                if so_far <= room and len(chosen) < most:
+                    partial.append(((*chosen, card), so_far + rank))
         return [
-            Cards(cards)
-            for cards, ranks in partial[1:]
-            if total in (None, ranks) and size in (None, len(cards))
+            Cards(chosen)
+            for chosen, so_far in partial[1:]
+            if so_far == wanted and size in (None, len(chosen))
         ]
 
     def __le__(self, other: CardGroup) -> bool:
@@ -116,7 +117,7 @@ class CardGroup:
         for card in mine:
             if card not in theirs:
                 return False
-        return all(mine.count(card) <= theirs.count(card) for card in mine)
+        return len(set(mine)) == len(mine) or not self - other
 
     def __sub__(self, other: CardGroup) -> Cards:
         rest = self._cards.copy()

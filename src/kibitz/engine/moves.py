@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import copy
+import functools
 import inspect
 import itertools
 import typing
@@ -129,7 +130,7 @@ class Verb:
         apply = _variant(method, tree.body, _Unchecked())
         return cls(number, method, parts, last_resort, checks, check, apply)
 
-    @property
+    @functools.cached_property
     def name(self) -> str:
         return self.method.__name__.replace("_", " ").strip()
 

@@ -65,20 +65,24 @@ class Grammar:
         self._verb_names = Names((verb.name, verb) for verb in self._verbs)
         self._cards = card_names(rules.cards)
         self._players = players
+        self._remembered = functools.lru_cache(maxsize=2048)(self._exact)
         self._names = {
             part.kind: self._names_of(part.kind) for verb in self._verbs for part in verb.parts
         }
 
     def exact(self, text: object) -> Move | None:
         """The move that is spelt out in full here, if one is."""
-        for verb, values in self._readings(_typed(text), loosely=False):
+        return self._remembered(_checked(text))
+
+    def _exact(self, text: str) -> Move | None:
+        for verb, values in self._readings(words(text), loosely=False):
             if len(values) == len(verb.parts):
                 return Move(verb, values)
         return None
 
     def loose(self, text: str, legal: Sequence[Move]) -> Move:
         """The one move that the text abbreviates: a legal one if there is any."""
-        typed = _typed(text)
+        typed = words(_checked(text))
         readings = list(self._readings(typed, loosely=True)) or list(self._verbless(typed, legal))
         matching = _completions(readings, legal)
         if len(matching) > 1:
@@ -174,12 +178,12 @@ def grammar(rules: Rules, players: int) -> Grammar:
     return Grammar(rules, players)
 
 
-def _typed(text: object) -> Words:
+def _checked(text: object) -> str:
     if not isinstance(text, str):
         raise UnreadableMove(f"A move is text, not {quoted(text)}.")
     if len(text) > limits.MOVE_TEXT:
         raise UnreadableMove(f"A move has at most {limits.MOVE_TEXT} characters.")
-    return words(text)
+    return text
 
 
 def _completions(readings: list[tuple[Verb, tuple[Any, ...]]], legal: Sequence[Move]) -> list[Move]:

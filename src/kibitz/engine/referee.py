@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from kibitz.engine import limits
@@ -20,6 +21,7 @@ from kibitz.engine.seats import SEATS, Seat
 from kibitz.engine.words import listed
 
 _SEAT, _SCORE = OneSeat(), Number()
+_verb_number = attrgetter("number")
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Referee:
         resume = getattr(then, "__func__", None)
         if then is not None and resume is None:
             raise RulesError("`then` must be a method of the game, as in then=self.reveal")
-        in_order = tuple(verb for verb in known.values() if verb in verbs)
+        in_order = tuple(sorted(verbs, key=_verb_number))
         self.question = Question(self._seats(seats), in_order, resume, prompt)
 
     def end(self, reason: str, winners: Iterable[int] | None) -> None:

@@ -1,6 +1,7 @@
 """Reading the source of rules: a function's tree, and whether it changes the game."""
 
 import ast
+import builtins
 import linecache
 import traceback
 from collections.abc import Iterable, Iterator
@@ -44,7 +45,7 @@ def tree_of(function: FunctionType) -> ast.FunctionDef:
 def outer_names(function: FunctionType) -> dict[str, Any]:
     """What the names that a function does not bind refer to."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    names = {**function.__builtins__, **function.__globals__}
+    names = vars(builtins) | function.__globals__
     for name, cell in cells:
         try:
             names[name] = cell.cell_contents
