@@ -34,7 +34,12 @@ def set_up(extras: str) -> None:
 def main() -> None:
     arguments = sys.argv[1:]
     dev = arguments[:1] == ["--dev"]
-    set_up("[dev]" if dev else "")
+    with Path(__file__).open() as lock:  # two first runs at once take turns
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        set_up("[dev]" if dev else "")
     command = [str(PYTHON), "-P", "-m", *arguments[dev:]]
     if os.name == "nt":  # its exec does not keep the console
         sys.exit(subprocess.call(command))

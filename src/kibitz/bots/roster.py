@@ -34,7 +34,7 @@ class BuiltInBot:
     def choose(self, seen: Observation) -> str:
         if not isinstance(seen, Observation):
             raise KibitzError("A bot chooses from an observation, as match.observe(seat) gives.")
-        moves = seen.legal_moves
+        moves = [str(move) for move in seen._moves]
         if not moves:
             raise KibitzError("There is nothing to choose: this seat owes no move.")
         if len(moves) == 1:

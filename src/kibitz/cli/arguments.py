@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from kibitz.engine.catalogue import find_game
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.words import quoted, whole_number
 
@@ -43,6 +44,18 @@ def settings(given: Sequence[str] | None) -> dict[str, str]:
 def names(text: str) -> list[str]:
     """A list typed with commas."""
     return [name.strip() for name in text.strip().rstrip(",").split(",")]
+
+
+def player_count(game: str, players: int | None, bots: Sequence[str]) -> int | None:
+    """Without --players, a name for each seat says how many play."""
+    if players is not None or len(bots) < 2:
+        return players
+    rules = find_game(game).rules
+    if len(bots) not in rules.seats:
+        raise KibitzError(
+            f"--bots names {len(bots)} seats; {rules.title} is for {rules.player_counts} players."
+        )
+    return len(bots)
 
 
 def within(flag: str, value: int, most: int) -> int:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from kibitz.bots.roster import built_in_bot
-from kibitz.cli.arguments import GAME_HELP, Players, Seed, Settings, names, settings
+from kibitz.cli.arguments import GAME_HELP, Players, Seed, Settings, names, player_count, settings
 from kibitz.compiler.notice import announcing
 from kibitz.engine.catalogue import built_in_names
 from kibitz.engine.errors import KibitzError
@@ -14,10 +14,9 @@ from kibitz.engine.match import Match, new_match
 from kibitz.engine.words import listed
 from kibitz.terminal.play import Sitting
 from kibitz.terminal.saving import SaveFile
-from kibitz.terminal.seating import Sitter, seat_players
+from kibitz.terminal.seating import USUAL_BOT, Sitter, seat_players
 from kibitz.terminal.style import compiling, new_console
 
-_USUAL_BOT = "medium"
 _BOTS_HELP = (
     "Your opponents: random, easy, medium (the default), strong or search:N. Or one per seat, "
     "with human or human:NAME for people, as in strong,human:Ann,human:Bo."
@@ -38,7 +37,7 @@ def play(
     ] = None,
 ) -> None:
     """Play in the terminal, against bots or friends."""
-    entries = names(_USUAL_BOT if bots is None else bots)
+    entries = names(USUAL_BOT if bots is None else bots)
     sitters = None
     if resume:
         if players is not None or seed is not None or set_:
@@ -47,12 +46,11 @@ def play(
     elif game is None:
         raise KibitzError(f"Name a game: {listed(built_in_names(), 'or')}.")
     else:
-        count = len(entries) if players is None and len(entries) > 1 else players
-        match = new_match(game, count, seed, settings(set_))
+        match = new_match(game, player_count(game, players, entries), seed, settings(set_))
     if bots is not None or not sitters:
         sitters = seat_players(entries, match.players)
     searching = [built_in_bot(sitter.bot).simulations for sitter in sitters if sitter.bot]
-    file = SaveFile(match, sitters, game)
+    file = SaveFile(match, sitters)
     file.path = resume
     if save:
         file.save_as(save)

@@ -8,7 +8,17 @@ from typing import Annotated
 
 import typer
 
-from kibitz.cli.arguments import Game, Players, Seed, Settings, names, number, settings, within
+from kibitz.cli.arguments import (
+    Game,
+    Players,
+    Seed,
+    Settings,
+    names,
+    number,
+    player_count,
+    settings,
+    within,
+)
 from kibitz.compiler.notice import announcing
 from kibitz.engine import limits
 from kibitz.terminal.style import compiling, new_console
@@ -41,7 +51,7 @@ def simulate(
     from kibitz.terminal.totals import progress_bar, totals_page
 
     lineup = names(bots)
-    count = len(lineup) if players is None and len(lineup) > 1 else players
+    count = player_count(game, players, lineup)
     seed = secrets.randbits(32) if seed is None else seed
     plan = simulation.plan_for(game, count, settings(set_), lineup, seed)
     with announcing(compiling):

@@ -61,11 +61,13 @@ class _Parent(NamedTuple):
 GAME = Value("", STATIC, _Special.GAME)
 _OPTIONS = Value("", STATIC, _Special.OPTIONS)
 
+_GROWING = ("append", "extend")
 _INSTEAD = {
     ast.Dict: "a dict can't be built here; make it a constant outside the class, or use a list",
     ast.DictComp: "a dict can't be built here; use a list",
     ast.Set: "a set can't be built here; use a tuple or a list, or Cards(...) for cards",
     ast.SetComp: "a set can't be built here; use a list, or Cards(...) for cards",
+    ast.GeneratorExp: "a generator must be used at once; to keep its items, write [...]",
     ast.JoinedStr: "an f-string can go only straight into say(), tell(), end() or a prompt",
     ast.Lambda: "a lambda can be used only as the key of min(), max() or sorted()",
     ast.NamedExpr: "`:=` can't be compiled; assign on a line of its own",
@@ -107,11 +109,13 @@ def evaluate(f: Frame, node: ast.expr) -> Value:
                 with f.block(header):
                     kind = _assign(f, result, kind, f.value(branch))  # type: ignore[assignment]
             return Value(result, kind)
+        case ast.Tuple([]):
+            return f.constant(())
         case ast.Tuple(items):
             return f.tuple_of([f.value(one) for one in items])
         case ast.List(items):
             return list_of(f, [f.value(one) for one in items])
-        case ast.ListComp() | ast.GeneratorExp():
+        case ast.ListComp():
             return collect(f, node)
     raise f.error(_INSTEAD.get(type(node), f"`{ast.unparse(node)}` can't be compiled"))
 
@@ -180,6 +184,8 @@ def attribute(f: Frame, owner: Value, name: str) -> Value:
     owner = present(f, owner)
     if isinstance(owner.kind, Choice):
         table = {one: getattr(one, name) for one in owner.kind.values if hasattr(one, name)}
+        if any(map(callable, table.values())):
+            raise f.error(f"a constant's method can't be compiled; make {name} a function")
         if table:
             return look_up(f, table, owner)
     what = getattr(owner.constant, "__name__", None) or describe(owner.kind)
@@ -239,8 +245,13 @@ def _listed(f: Frame, value: Value) -> Value:
 def _slice(f: Frame, owner: Value, part: ast.Slice) -> Value:
     if owner.kind == RANGE:
         owner = _listed(f, owner)
+    if ast.unparse(part) == "::-1" and is_sequence(owner.kind):
+        result, index = Collector(f, length(f, owner)), f.name()
+        with f.block(f"for {index} in range(m[{owner.code}] - 1, -1, -1)"):
+            result.add(read_item(f, owner, index))
+        return result.finish()
     if part.step or not is_sequence(owner.kind):
-        raise f.error("only a list or a pile can be sliced, and with no step")
+        raise f.error("only a list or a pile can be sliced, and with no step but [::-1]")
     count = length(f, owner)
 
     def bound(node: ast.expr | None, otherwise: str) -> str:
@@ -262,7 +273,7 @@ def _call(f: Frame, node: ast.Call) -> Value:
         raise f.error("`**` can't unpack here; name each argument")
     if isinstance(node.func, ast.Attribute):
         owner, name = f.value(node.func.value), node.func.attr
-        if isinstance(owner.kind, Table | ListOf) and name in ("append", "extend"):
+        if isinstance(owner.kind, Table | ListOf) and name in _GROWING:
             return _add_to_list(f, node, owner)
         if isinstance(owner.constant, Mapping) and name == "get" and node.args:
             key, *default = map(f.value, node.args)
@@ -273,7 +284,8 @@ def _call(f: Frame, node: ast.Call) -> Value:
         if name in methods:
             return _expand(f, node, methods[name], owner)
         if methods and owner.kind != STATIC:
-            hint = suggestion(name, methods) or f" It has {', '.join(sorted(methods))}."
+            has = sorted([*methods, *_GROWING * (methods is vocabulary.LIST)])
+            hint = suggestion(name, has) or f" It has {', '.join(has)}."
             raise f.error(f"{describe(owner.kind)} has no {name}() in compiled rules.{hint}")
         called = attribute(f, owner, name).constant
     else:
@@ -281,8 +293,8 @@ def _call(f: Frame, node: ast.Call) -> Value:
     if called is super:
         child = f.variable("__class__")
         return Value("", STATIC, _Parent(child.constant if child else f.image.rules.cls))
-    if any(called is adapter for adapter in (enumerate, zip, reversed)) and node.args:
-        return collect(f, node)
+    if any(called is adapter for adapter in (enumerate, zip, reversed)):
+        raise f.error(f"{called.__name__}() must be used at once; to keep its items, add list(...)")
     if isinstance(called, Bound | FunctionType):
         function = called.function if isinstance(called, Bound) else called
         arguments = [GAME] * isinstance(called, Bound) + [f.value(one) for one in node.args]
@@ -322,7 +334,7 @@ def _add_to_list(f: Frame, node: ast.Call, items: Value) -> Value:
 
     def add(value: Value) -> None:
         if isinstance(target, ast.Name) and isinstance(items.kind, Table):
-            f.widen(target.id, Table(value.kind))
+            f.widen_list(target.id, Table(value.kind))
         vocabulary.append(f, items, value)
 
     if len(node.args) != 1:

@@ -62,8 +62,8 @@ class Frame:
         """What a name refers to, if anything."""
         raise NotImplementedError
 
-    def widen(self, name: str, kind: Kind) -> None:
-        """Let a local variable hold this kind too."""
+    def widen_list(self, name: str, kind: Kind) -> None:
+        """If this names a local list, let it be of this kind too."""
         raise NotImplementedError
 
     # Output

@@ -143,6 +143,8 @@ def unpack(f: Frame, value: Value, count: int) -> list[Value]:
 
 def cursor(f: Frame, node: ast.expr) -> Cursor:
     name = _adapter(f, node)
+    if isinstance(node, ast.GeneratorExp):
+        return cursor_over(f, collect(f, node))
     if not name or not isinstance(node, ast.Call):
         return cursor_over(f, f.value(node))
     keywords = {keyword.arg: keyword.value for keyword in node.keywords}

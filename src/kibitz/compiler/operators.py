@@ -6,7 +6,16 @@ import ast
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import among, card, cards, is_sequence, item_kind, number, present
+from kibitz.compiler.access import (
+    among,
+    card,
+    cards,
+    is_sequence,
+    item_kind,
+    number,
+    present,
+    read_item,
+)
 from kibitz.compiler.frame import Frame
 from kibitz.compiler.loops import Collector, visit
 from kibitz.compiler.shapes import (
@@ -24,7 +33,7 @@ from kibitz.compiler.shapes import (
     is_scalar,
     join,
 )
-from kibitz.engine.kinds import Holding, Kind, ListOf, Maybe, OneCard
+from kibitz.engine.kinds import Choice, Flag, Holding, Kind, ListOf, Maybe, OneCard
 
 _PLAIN = {ast.Add: "+", ast.Sub: "-", ast.BitAnd: "&", ast.BitOr: "|", ast.BitXor: "^"}
 _ORDER = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -141,17 +150,31 @@ def equal(f: Frame, left: Value, right: Value) -> str:
         pairs = enumerate(zip(one.items, other.items, strict=True))
         tests = [equal(f, Value(f"{a}[{i}]", x), Value(f"{b}[{i}]", y)) for i, (x, y) in pairs]
         return f"({' & '.join(tests) or True})"
+    if _is_list(left) and _is_list(right):
+        same, index = f.temp(f"m[{left.code}] == m[{right.code}]"), f.temp("0")
+        with f.block(f"while {same} and {index} < m[{left.code}]"):
+            f.emit(f"{same} = {equal(f, read_item(f, left, index), read_item(f, right, index))}")
+            f.emit(f"{index} = {index} + 1")
+        return same
     if is_scalar(one) and join(one, other):
         return f"({f.held(left)} == {f.held(right)})"
     raise f.error(f"{describe(one)} can't be compared with {describe(other)}")
+
+
+def _is_list(value: Value) -> bool:
+    """Whether it is surely a list. A row of a constant table may be a tuple, which equals none."""
+    kind = value.kind
+    if isinstance(kind, Table) and kind.frozen:
+        return isinstance(value.constant, list)
+    return isinstance(kind, Table | ListOf)
 
 
 def _identical(f: Frame, left: Value, right: Value) -> str:
     kinds = {kind.kind if isinstance(kind, Maybe) else kind for kind in (left.kind, right.kind)}
     if NOTHING in kinds:
         return equal(f, left, right) if is_scalar(left.kind) and is_scalar(right.kind) else "False"
-    if kinds & {INT, CARDS}:
-        raise f.error("compare numbers and sets of cards with ==, not `is`")
+    if not all(isinstance(kind, Choice | Flag | Holding) for kind in kinds):
+        raise f.error("compare these with ==, not `is`")
     return equal(f, left, right)
 
 

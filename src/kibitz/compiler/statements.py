@@ -91,7 +91,7 @@ class _Pass(Frame):
         self._bound: set[str] | None = set(arguments)  # None where nothing runs
         for key, value in arguments.items():
             if value.kind != STATIC:
-                self.widen(key, value.kind)
+                self._widen(key, value.kind)
 
     def run(self) -> None:
         body = tree_of(self.function).body
@@ -128,7 +128,11 @@ class _Pass(Frame):
             return self.constant(self._outer[name])
         return None
 
-    def widen(self, name: str, kind: Kind) -> None:
+    def widen_list(self, name: str, kind: Kind) -> None:
+        if name in self._learned.kinds and not any(name in scope for scope in self.scopes):
+            self._widen(name, kind)
+
+    def _widen(self, name: str, kind: Kind) -> None:
         kinds = self._learned.kinds
         kinds[name] = self.joined(kinds.get(name, UNKNOWN), kind, f"`{name}`")
 
@@ -176,6 +180,8 @@ class _Pass(Frame):
                 self._branch(self.test(test), body, otherwise)
             case ast.While(test, body, []):
                 self._while(test, body)
+            case ast.For(iter=ast.GeneratorExp()):
+                raise self.error("a generator would see what this loop changes; write [...]")
             case ast.For(target, source, body, []):
                 items = cursor(self, source)
                 self._loop(items.more, lambda: self._assign(target, items.take()), body)
@@ -265,7 +271,7 @@ class _Pass(Frame):
                 self._assign_field(self.value(owner), name, value)
             case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
                 if isinstance(owner, ast.Name) and isinstance(self.value(owner).kind, Table):
-                    self.widen(owner.id, Table(value.kind))
+                    self.widen_list(owner.id, Table(value.kind))
                 self._assign_item(self.value(owner), self.value(index), value)
             case _:
                 raise self.error(f"`{ast.unparse(target)}` can't be assigned in compiled rules")
@@ -280,7 +286,7 @@ class _Pass(Frame):
             return
         if self._bound is not None:
             self._bound.add(name)
-        self.widen(name, value.kind)
+        self._widen(name, value.kind)
         self.emit(f"v_{name} = {self.held(value)}")
         if name in self._learned.doubtful:
             self.emit(f"has_{name} = True")
@@ -326,7 +332,7 @@ class _Pass(Frame):
 
         def updated(current: Value) -> Value:
             if isinstance(current.kind, Table | ListOf):
-                raise self.error(f"use extend() to add to {describe(current.kind)}")
+                raise self.error(f"change {describe(current.kind)} with extend(), or with `=`")
             return arithmetic(self, op, current, self.value(node))
 
         match target:

@@ -26,7 +26,7 @@ from kibitz.compiler.operators import equal
 from kibitz.compiler.shapes import CARDS, HAND, INT, PILE, Table, Value, describe, is_scalar
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
-from kibitz.engine.kinds import Holding, OneCard
+from kibitz.engine.kinds import Holding, ListOf, OneCard
 from kibitz.engine.syntax import first_change
 
 Method = Callable[..., Value | None]
@@ -42,8 +42,8 @@ class Bound(NamedTuple):
 def _unspoken(f: Frame, _: Value | None, /, *words: ast.expr | None, **more: ast.expr) -> None:
     """Narration and showing are compiled out, which is sound only if they change nothing."""
     nodes = [node for node in (*words, *more.values()) if node]
-    if first_change(nodes, f.function, f.image.rules.cls):
-        raise f.error("words for the players must not change the game; do that on its own line")
+    if first_change(nodes, f.function, f.image.rules.cls, locally=True):
+        raise f.error("words for the players must not change anything; do that on its own line")
 
 
 # Game
@@ -184,6 +184,8 @@ def _holder(f: Frame, value: Value) -> str:
 def _transfer(f: Frame, source: Value, moving: Value, target: Value) -> None:
     if isinstance(present(f, moving).kind, OneCard):
         code, many = moving.code, ""
+    elif isinstance(moving.kind, Table | ListOf) and moving.kind.item == f.image.card:
+        code, many = f.temp(f"pile_cards(m, {moving.code})"), "_all"
     else:
         code, many = f.temp(cards(f, moving)), "_all"
     f.emit(f"take{many}(m, {_holder(f, source)}, {code}, {f.site()})")

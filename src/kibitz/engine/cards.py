@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator
-from enum import Enum
+from enum import StrEnum
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -15,14 +15,11 @@ _created = itertools.count()
 card_order = attrgetter("_order")
 
 
-class Suit(Enum):
-    CLUBS = "C"
-    DIAMONDS = "D"
-    HEARTS = "H"
-    SPADES = "S"
-
-    def __str__(self) -> str:
-        return self.name.lower()
+class Suit(StrEnum):
+    CLUBS = "clubs"
+    DIAMONDS = "diamonds"
+    HEARTS = "hearts"
+    SPADES = "spades"
 
 
 class Card:
@@ -162,7 +159,7 @@ class Cards(CardGroup):
 
 STANDARD_DECK = Cards(
     Card(
-        f"{name}{suit.value}",
+        f"{name}{suit.name[0]}",
         rank=rank,
         suit=suit,
         colour="red" if suit in (Suit.DIAMONDS, Suit.HEARTS) else "black",

@@ -40,9 +40,14 @@ class Listing:
     module: ModuleType
 
     @property
+    def file(self) -> str | None:
+        """The designer's file, or None for a built-in game."""
+        return None if hasattr(self.module, "__path__") else self.module.__file__
+
+    @property
     def rulebook(self) -> str:
         """Markdown: `rulebook.md` in a game's folder, else the docstrings of its file."""
-        if hasattr(self.module, "__path__"):
+        if not self.file:
             return (Path(self.module.__path__[0]) / "rulebook.md").read_text(encoding="utf-8")
         texts = (inspect.cleandoc(thing.__doc__ or "") for thing in (self.rules.cls, self.module))
         return "\n\n".join([f"# {self.rules.title}", *filter(None, texts)])

@@ -22,7 +22,7 @@ from kibitz.engine.referee import Referee, Result
 from kibitz.engine.seats import SEATS, Seat
 from kibitz.engine.staging import stage
 from kibitz.engine.syntax import blame
-from kibitz.engine.words import listed, quoted
+from kibitz.engine.words import listed, quoted, sentence
 
 FORMAT = 1  # of records
 
@@ -76,10 +76,15 @@ class Match:
     def __repr__(self) -> str:
         return f"<Match of {self._rules.title}: {self.players} players, {self.moves_made} moves>"
 
-    def __deepcopy__(self, memo: object) -> Match:
-        twin = copy.copy(self)
+    def __copy__(self, memo: object = None) -> Match:
+        twin = Match(self._opening)
         twin._rebuild(self._referee.moves)
         return twin
+
+    __deepcopy__ = __copy__
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return replay, (self.record(), self._opening.listing.file)
 
     @property
     def players(self) -> int:
@@ -119,7 +124,7 @@ class Match:
             if chosen is None:
                 refusal: IllegalMove = self._grammar.complaint(move, referee.legal(mover))
             elif reason := referee.refusal(mover, chosen):
-                refusal = IllegalMove(f"You can't {chosen}: {reason.removesuffix('.')}.")
+                refusal = IllegalMove(f"You can't {chosen}: {sentence(reason)}")
             else:
                 return self._submit(mover, chosen)
         except Exception as error:

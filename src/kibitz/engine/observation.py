@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any
 
 from kibitz.engine.catalogue import Listing
@@ -55,6 +56,11 @@ class Observation:
         self.sealed_move = str(sealed) if sealed else None
         self.log = log
         self.result = referee.result
+
+    def __deepcopy__(self, memo: object) -> Observation:
+        twin = copy.copy(self)  # nothing else in it ever changes
+        twin.legal_moves, twin.log = list(self.legal_moves), list(self.log)
+        return twin
 
     def to_json(self) -> dict[str, Any]:
         """Plain data. In `view`, whatever the seat does not know is null."""

@@ -11,6 +11,8 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.journal import Dealt, Emptied, Entry, Lacked, Picked, Place, Shown, Shuffled
 from kibitz.engine.words import counted
 
+_Some = Card | CardGroup | list[Card]
+
 
 class Layout:
     """All the places of one match, the journal that they write, and the box of unused cards."""
@@ -35,13 +37,13 @@ class Holder(CardGroup):
         self._place = Place(len(layout.holders), isinstance(self, Pile), public, owner)
         layout.holders.append(self)
 
-    def fill(self, cards: Cards) -> None:
+    def fill(self, cards: Cards | list[Card]) -> None:
         """Bring these cards into play here, from the box."""
         self._layout.box.move(cards, self)
 
-    def move(self, cards: Card | CardGroup, to: Holder, *, face_up: bool = False) -> None:
+    def move(self, cards: _Some, to: Holder, *, face_up: bool = False) -> None:
         """Move one card or several. Everyone sees them go if `face_up`."""
-        moving = self._own(cards)
+        moving, to = self._own(cards), _place(to)
         for card in moving:
             self._cards.remove(card)
         to._receive(moving)
@@ -49,12 +51,13 @@ class Holder(CardGroup):
 
     def move_all(self, to: Holder, *, face_up: bool = False) -> None:
         """Move every card, keeping a pile's order."""
+        to = _place(to)
         if self._cards:
             moving, self._cards = self._cards, []
             to._receive(moving)
             self._layout.journal.append(Emptied(self._place, to._place, moving, face_up))
 
-    def show(self, cards: Card | CardGroup | None = None, *, to: int | None = None) -> None:
+    def show(self, cards: _Some | None = None, *, to: int | None = None) -> None:
         """Show some of these cards, or all, where they lie: to one seat, or to everyone."""
         shown = self._own(self if cards is None else cards)
         at: list[int] = []
@@ -69,7 +72,8 @@ class Holder(CardGroup):
             raise RulesError(f"{self._label} does hold one of the cards that it is said to lack")
         self._layout.journal.append(Lacked(self._place, cards))
 
-    def _own(self, cards: Card | CardGroup) -> list[Card]:
+    def _own(self, cards: _Some) -> list[Card]:
+        cards = Cards(cards) if isinstance(cards, list) else cards
         if isinstance(cards, Card):
             if cards in self._cards:
                 return [cards]
@@ -121,7 +125,7 @@ class Pile(Holder):
         if not 0 <= count <= len(self._cards):
             held = counted(len(self._cards), "card")
             raise RulesError(f"can't deal {count} from {self._label}, which has {held}")
-        if to is self:
+        if _place(to) is self:
             raise RulesError(f"can't deal from {self._label} onto itself")
         moving = [self._cards.pop() for _ in range(count)]
         to._receive(moving)
@@ -130,3 +134,10 @@ class Pile(Holder):
     def shuffle(self) -> None:
         self._layout.chance.shuffle(self._cards)
         self._layout.journal.append(Shuffled(self._place, self._cards.copy()))
+
+
+def _place(to: object) -> Holder:
+    if not isinstance(to, Holder):
+        hint = "; pick one, as in self.hands[seat]" if isinstance(to, list) else ""
+        raise RulesError(f"cards go to a Hand or a Pile{hint}")
+    return to

@@ -54,7 +54,7 @@ def _abbreviates(typed: Words, name: Words) -> bool:
 def card_names(cards: Iterable[Card]) -> Names:
     faces = list(dict.fromkeys(cards))
     tens = [card for card in faces if card in STANDARD_DECK and card.rank == 10]
-    return Names([(c.name, c) for c in faces] + [(f"T{c.suit.value}", c) for c in tens])
+    return Names([(c.name, c) for c in faces] + [(f"T{c.suit.name[0]}", c) for c in tens])
 
 
 class Grammar:
@@ -94,6 +94,8 @@ class Grammar:
 
     def complaint(self, text: str, legal: Sequence[Move]) -> UnreadableMove | AmbiguousMove:
         """What is wrong with text that spells no move in full."""
+        if not legal:
+            return UnreadableMove("No move is open to you now.")
         typed = words(text)
         matching = _completions(list(self._readings(typed, loosely=True)), legal)
         if len(matching) > 1:

@@ -16,7 +16,7 @@ from kibitz.engine.chance import GENERATORS
 from kibitz.engine.errors import KibitzError, OtherRules, RecordError, RulesError
 from kibitz.engine.files import read_limited, write_whole
 from kibitz.engine.match import FORMAT, Match, Opening
-from kibitz.engine.words import quoted
+from kibitz.engine.words import quoted, sentence
 
 
 class _Model(BaseModel):
@@ -64,7 +64,9 @@ class Record(_Model):
 
 
 def checked_record(data: object) -> Record:
-    if not isinstance(data, Mapping) or "format" not in data:
+    if not isinstance(data, Mapping):
+        raise RecordError(f"This is not a Kibitz record, which is a dict: {quoted(data)}.")
+    if "format" not in data:
         raise RecordError("This is not a Kibitz record: it has no format number.")
     if isinstance(data["format"], int) and data["format"] > FORMAT:
         raise RecordError(
@@ -171,4 +173,4 @@ def _listing(record: Record, game: str | os.PathLike[str] | None) -> Listing:
 
 
 def _damaged(cause: str) -> RecordError:
-    return RecordError(f"The record is damaged: {cause.removesuffix('.')}.")
+    return RecordError(f"The record is damaged: {sentence(cause)}")

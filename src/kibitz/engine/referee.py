@@ -135,7 +135,8 @@ class Referee:
             verbs = (verb for verb in self.question.verbs if verb.last_resort is last_resort)
             if moves := [move for verb in verbs for move in verb.legal(self.game, seat)]:
                 return moves
-        raise RulesError(f"{seat} was asked to move and has no legal move")
+        hint = "" if self.moves or self.rules.defines("start") else "; define start()"
+        raise RulesError(f"{seat} was asked to move and has no legal move{hint}")
 
     def refusal(self, seat: Seat, move: Move) -> str | None:
         """Why a seat that owes a move can't make this one, if it can't."""
@@ -178,7 +179,10 @@ class Referee:
                 self.narrate(f"Your move was {move}.", seat)
 
     def _apply_sealed(self, seat: Seat, move: Move) -> None:
+        told = len(self.events)
         move.verb.apply(self.game, seat, *move.values)
+        if len(self.events) == told:
+            self.narrate(f"Your move was {move}.", seat)
         if self.question or self._ending:
             name = move.verb.method.__name__
             raise RulesError(f"{name}() is sealed, so leave ask() and end() to its `then`")
@@ -202,7 +206,7 @@ class Referee:
     def _result(self, reason: str, winners: tuple[Seat, ...] | None) -> Result:
         game = self.game
         if winners is None or self.rules.defines("score"):
-            scores = tuple(checked("score", _SCORE, game.score(seat), 0) for seat in game.seats)
+            scores = tuple(checked("score()", _SCORE, game.score(seat), 0) for seat in game.seats)
         else:
             scores = tuple(int(seat in winners) for seat in game.seats)
         if winners is None:
@@ -211,6 +215,8 @@ class Referee:
 
     def _seats(self, seats: Iterable[int]) -> tuple[Seat, ...]:
         players = self.game.players
+        if isinstance(seats, int):
+            raise RulesError("give a list of seats, as in [seat]")
         return tuple(sorted({checked("seat", _SEAT, seat, players) for seat in seats}))
 
     def _require_undecided(self) -> None:

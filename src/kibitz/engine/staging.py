@@ -23,6 +23,8 @@ def stage(referee: Referee, position: object) -> None:
     """Put the stated values in place of those that set-up gave."""
     if not isinstance(position, Mapping):
         raise KibitzError(f"A position is a dict of fields and values, not {quoted(position)}.")
+    if not position:
+        return
     staging, fields = _Staging(referee), referee.rules.fields
     for name, value in position.items():
         if name not in fields:

@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any
 
 from kibitz.engine.errors import RulesError
+from kibitz.engine.words import sentence
 
 # Kept in a module's globals, so that a later edit of the file can't part tree from code.
 TREE = "__kibitz_tree__"
@@ -55,7 +56,7 @@ def outer_names(function: FunctionType) -> dict[str, Any]:
 
 
 def located(file: str, line: int | None, message: object) -> RulesError:
-    return RulesError(f"{Path(file).name}, line {line}: {str(message).removesuffix('.')}.")
+    return RulesError(f"{Path(file).name}, line {line}: {sentence(message)}")
 
 
 def blame(error: Exception, file: str) -> RulesError:
@@ -65,16 +66,22 @@ def blame(error: Exception, file: str) -> RulesError:
     if message.startswith(f"{Path(file).name}, line "):
         return RulesError(message)
     if not lines:
-        return RulesError(f"{Path(file).name}: {message.removesuffix('.')}.")
+        return RulesError(f"{Path(file).name}: {sentence(message)}")
     return located(file, lines[-1], message)
 
 
 def first_change(
-    nodes: Iterable[ast.AST], function: FunctionType, game: type, *, telling: bool = False
+    nodes: Iterable[ast.AST],
+    function: FunctionType,
+    game: type,
+    *,
+    telling: bool = False,
+    locally: bool = False,
 ) -> int | None:
     """The line at which this code of `function` may first change the game, if it ever may.
 
-    With `telling`, letting players know something counts as a change.
+    With `telling`, letting players know something counts as a change; with `locally`, so does
+    changing one of the function's own lists.
     """
     methods = _CHANGING | _TELLING if telling else _CHANGING
     visited = {function}
@@ -84,16 +91,22 @@ def first_change(
             case ast.Attribute(ctx=ast.Store() | ast.Del()):
                 return True
             case ast.Subscript(value=target, ctx=ast.Store() | ast.Del()):
-                return not _is_own_list(target, within)
+                return matters(target, within)
             case ast.Call(func=ast.Attribute(value=target, attr=name)) if name in _LIST_CHANGING:
-                return not _is_own_list(target, within)
+                return matters(target, within)
+            case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in methods:
+                own = getattr(game, name, None) if ast.unparse(owner) == "self" else None
+                return not (isinstance(own, FunctionType) and is_rule(own))
             case ast.Attribute(attr=name):
                 member = getattr(game, name, None)
                 helper = member.fget if isinstance(member, property) else member
-                return _is_engines(name, helper, methods) or calls_for_change(helper)
+                return calls_for_change(helper)
             case ast.Call(func=ast.Name(id=name)):
                 return calls_for_change(within.__globals__.get(name))
         return False
+
+    def matters(target: ast.expr, within: FunctionType) -> bool:
+        return (locally and within is function) or not _is_own_list(target, within)
 
     def calls_for_change(helper: object) -> bool:
         if not isinstance(helper, FunctionType) or helper in visited or not is_rule(helper):
@@ -110,11 +123,6 @@ def first_change(
 def is_rule(function: FunctionType) -> bool:
     """Whether a function is the designer's, rather than Kibitz's or a lambda."""
     return not function.__module__.startswith("kibitz.engine") and function.__name__ != "<lambda>"
-
-
-def _is_engines(name: str, member: object, methods: set[str]) -> bool:
-    """Whether `.name` is one of the engine's changing methods, rather than a field of that name."""
-    return name in methods and (member is None or callable(member))
 
 
 def _walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:

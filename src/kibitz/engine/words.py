@@ -48,6 +48,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def sentence(text: object) -> str:
+    """Text with exactly one closing mark."""
+    text = str(text).rstrip(": ")
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
 def quoted(value: object) -> str:
     """A user's input, short and printable, for an error message."""
     if isinstance(value, int) and value.bit_length() > 128:

@@ -16,6 +16,7 @@ from kibitz.engine.words import listed
 from kibitz.terminal.style import FAINT, YOU, Style, printable, shortened
 
 _MOST_BACKS = 8
+_WIDE = 120  # columns, from which a ring has room for its notes
 _GAP = "   "
 
 
@@ -123,8 +124,16 @@ def _ring(ring: Ring, style: Style) -> RenderableType:
     room = (style.width - 2 * (columns - 1)) // columns
     groups = list(dict.fromkeys(space.group for space in spaces if space.group))
     longest = max(len(space.name) for space in spaces)
-    width = max(min(room - 25, longest), 6)
-    header = Text(f"{'':{width + 5}}Own Chip Value Links", FAINT)
+    notes = max(len(space.note) + 1 for space in spaces) if style.width >= _WIDE else 0
+    width = max(min(room - 25 - notes, longest), 6)
+    used = {
+        "Own": any(space.owner is not None for space in spaces),
+        "Chip": any(space.chips for space in spaces),
+        "Value": any(space.value for space in spaces),
+        "Links": any(space.links for space in spaces),
+    }
+    titles = " ".join(title if shown else " " * len(title) for title, shown in used.items())
+    header = Text(" " * (width + 5) + titles, FAINT)
     lines = [_space(index, spaces, groups, width, style) for index in range(len(spaces))]
     half = -(-len(lines) // columns)
     table = Table.grid(padding=(0, 2))
@@ -148,7 +157,7 @@ def _space(
     line = Text.assemble((f"{index:>2} ", FAINT))
     name = printable(shortened(space.name, (other.name for other in spaces), width)).ljust(width)
     if not (space.card or space.owner is not None or space.chips or space.value):
-        return line.append(f"  {name}", FAINT)
+        return line.append(printable(f"  {space.name}"), FAINT)
     letter = string.ascii_lowercase[groups.index(space.group) % 26] if space.group else " "
     line.append(style.mark("swatch") if style.coloured and space.colour else letter, space.colour)
     line.append(f" {name} ")
@@ -160,4 +169,5 @@ def _space(
     chips = f"{space.chips:+}" if space.chips else ""
     line.append(f"{chips:>4}", "bold bright_blue" if space.chips > 0 else "bold red")
     line.append(f"{printable(space.value):>6} ")
-    return line.append(" ".join(f"{link:>2}" for link in space.links), FAINT)
+    line.append(" ".join(f"{link:>2}" for link in space.links).ljust(5), FAINT)
+    return line.append(f" {printable(space.note)}" * (style.width >= _WIDE), FAINT)

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from rich import box
 from rich.console import Group, RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -33,7 +32,7 @@ def games_page(listings: Iterable[Listing]) -> RenderableType:
         rules = listing.rules
         players = f"  {rules.player_counts} players"
         lines.append(Text.assemble((listing.name, "bold cyan"), (players, FAINT)))
-        lines.append(Padding(rules.summary, (0, 0, 1, 2), expand=False))
+        lines.append(Text(f"  {rules.summary}\n"))
     return Group(*lines, "Try: kibitz rules GAME, kibitz play GAME, kibitz simulate GAME")
 
 

@@ -18,12 +18,13 @@ from kibitz.engine.observation import Observation
 from kibitz.engine.words import listed, whole_number
 from kibitz.terminal.drawing import draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
-from kibitz.terminal.menu import draw_menu
+from kibitz.terminal.menu import Menu
 from kibitz.terminal.pages import help_page, rules_page
 from kibitz.terminal.saving import SaveFile
 from kibitz.terminal.seating import Sitter
 from kibitz.terminal.style import FAINT, YOU, Style, printable
 
+_ROOMY = 50  # lines that a board and its whole menu need
 _RECAP = 8  # lines of story shown on resuming
 
 
@@ -56,6 +57,7 @@ class Sitting:
             self._finish()
         except (EOFError, KeyboardInterrupt) as leaving:
             self._console.print()
+            self._wipe()
             if isinstance(leaving, KeyboardInterrupt):
                 raise
         finally:
@@ -85,7 +87,7 @@ class Sitting:
 
     def _hand_over(self, seat: int) -> None:
         if seat != self._viewer and self._has_secrets():
-            self._keyboard.wipe()
+            self._wipe()
             self._tell_story(None)
             if self._keyboard.live:
                 self._console.print(Text("\nPass the keyboard to ") + self._style.name(seat) + ".")
@@ -95,6 +97,11 @@ class Sitting:
         self._viewer = seat
         self._tell_story(seat if len(self._people) < 2 or self._has_secrets() else None)
         self._take_turn(seat)
+
+    def _wipe(self) -> None:
+        """Take a person's secrets off a screen that others share."""
+        if len(self._people) > 1 and self._viewer is not None and self._has_secrets():
+            self._keyboard.wipe()
 
     def _has_secrets(self) -> bool:
         question, fields = self._match._referee.question, self._listing.rules.fields.values()
@@ -114,8 +121,6 @@ class Sitting:
                     self._console.print()
                     return
             except KibitzError as error:
-                if type(error) is not KibitzError and not isinstance(error, IllegalMove):
-                    raise
                 self._console.print(self._style.sentence(str(error), "yellow"))
 
     def _obey(self, text: str, seen: Observation) -> bool:
@@ -171,12 +176,13 @@ class Sitting:
 
     def _draw(self, seen: Observation, *, whole: bool = False) -> None:
         console, scene = self._console, seen.scene()
-        console.rule(style=FAINT)
+        console.rule(style=FAINT, characters=self._style.mark("rule"))
         console.print(draw_scene(scene, self._style, seen.to_act))
         console.print()
         if seen.legal_moves:
             console.print(self._style.sentence(seen.prompt or "Your move.", "bold"))
-            console.print(draw_menu(seen, scene.notes, self._style, whole=whole))
+            cramped = console.is_terminal and console.height < _ROOMY
+            console.print(Menu(seen, scene, self._style).draw(whole=whole, cramped=cramped))
 
     def _tell_story(self, viewer: int | None) -> None:
         log = self._match._log(viewer)
@@ -186,8 +192,7 @@ class Sitting:
 
     def _finish(self) -> None:
         viewer = self._viewer if len(self._people) == 1 else None
-        if len(self._people) > 1 and self._has_secrets():
-            self._keyboard.wipe()
+        self._wipe()
         self._tell_story(viewer)
         seen = self._match.observe(viewer)
         self._draw(seen)

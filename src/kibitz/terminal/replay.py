@@ -63,11 +63,17 @@ class Replay:
                 text = "q"
             if text in ("q", "quit") or (not text and at == last):
                 return
-            wanted = {"": at + 1, "n": at + 1, "b": at - 1, "e": last}.get(text, whole_number(text))
+            wanted = {"": at + 1, "n": at + 1, "b": self._step_back(at), "e": last}.get(
+                text, whole_number(text)
+            )
             if wanted is None:
                 self._console.print(Text(_KEYS, FAINT))
             else:
                 at = self._go_to(min(max(wanted, 0), last), onward=text in ("", "n"))
+
+    def _step_back(self, at: int) -> int:
+        """The last move before this one that anything was said of."""
+        return max((move for _, _, move in self._match._referee.events if move < at), default=0)
 
     def _go_to(self, wanted: int, *, onward: bool = False) -> int:
         match, last = self._match, len(self._moves)
@@ -88,7 +94,11 @@ class Replay:
             if move in moves and (self._finished or to is None):
                 _tell(console, style, text, to)
         seen = match._unmasked() if self._finished else match.observe(None)
-        console.rule(Text(f"Move {match.moves_made} of {len(self._moves)}"), style=FAINT)
+        console.rule(
+            Text(f"Move {match.moves_made} of {len(self._moves)}"),
+            style=FAINT,
+            characters=style.mark("rule"),
+        )
         console.print(draw_scene(seen.scene(), style, seen.to_act))
         console.print()
         if match.result:

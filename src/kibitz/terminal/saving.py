@@ -19,10 +19,10 @@ from kibitz.terminal.seating import Sitter
 class SaveFile:
     """Once a game has a file, it is written there after every move."""
 
-    def __init__(self, match: Match, sitters: Sequence[Sitter], game: str | None) -> None:
+    def __init__(self, match: Match, sitters: Sequence[Sitter]) -> None:
         self.path: Path | None = None
         self._match, self._sitters = match, sitters
-        self._game = game if game and game.strip().lower().endswith(".py") else None
+        self._game = match._opening.listing.file
 
     def save_as(self, path: Path | None = None) -> None:
         """Save under a new name. With none, keep the old one or make one up."""

@@ -13,6 +13,7 @@ from kibitz.engine.words import counted, quoted, squash
 from kibitz.terminal.style import YOU
 
 HUMAN = "human"
+USUAL_BOT = "medium"
 
 
 class Sitter(NamedTuple):
@@ -21,8 +22,10 @@ class Sitter(NamedTuple):
 
 
 def seat_players(entries: Sequence[str], players: int) -> list[Sitter]:
-    """From one entry per seat, or from one bot's name, which takes every seat but the first."""
-    if len(entries) == 1:
+    """From one entry per seat, or from just one: your opponents, or your own name."""
+    if len(entries) == 1 and squash(entries[0].partition(":")[0]) == HUMAN and ":" in entries[0]:
+        entries = [*entries, *[USUAL_BOT] * (players - 1)]
+    elif len(entries) == 1:
         entries = [HUMAN, *list(entries) * (players - 1)]
     if len(entries) != players:
         raise KibitzError(
@@ -41,4 +44,6 @@ def seat_players(entries: Sequence[str], players: int) -> list[Sitter]:
             )
         else:
             sitters.append(Sitter(name or (YOU if people == 1 else str(seat)), None))
+    if len({sitter.name.casefold() for sitter in sitters}) < players:
+        raise KibitzError("Two seats have the same name. Give each person their own.")
     return sitters

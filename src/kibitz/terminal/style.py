@@ -17,7 +17,7 @@ YOU = "You"
 FAINT = "dim"
 _SEAT_COLOURS = ("cyan", "magenta", "green", "yellow", "bright_blue", "bright_red")
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
-_MARKS = {"back": ("▒▒", "??"), "turn": ("▶", ">"), "swatch": ("█", "#")}
+_MARKS = {"rule": ("─", "-"), "back": ("▒▒", "??"), "turn": ("▶", ">"), "swatch": ("█", "#")}
 _NAMED = re.compile(rf"{SEAT_IN_TEXT.pattern}|(?<![\w$])((?:10|[2-9AJQK])[CDHS])\b")
 
 
@@ -73,7 +73,7 @@ class Style:
             return Text.assemble((self.mark("back"), "blue"))
         if card not in STANDARD_DECK:
             return Text.assemble((printable(f"[{card}]"), "bold"))
-        face = card.name if self._ascii else card.name[:-1] + _SUITS[card.suit.value]
+        face = card.name if self._ascii else card.name[:-1] + _SUITS[card.name[-1]]
         ink = "#d01c1c" if card.colour == "red" else "#101010"
         return Text.assemble((face, f"bold {ink} on #f5f2e8" if self.coloured else ""))
 

@@ -87,7 +87,7 @@ class Bailout(Game, title="Bailout!", players=(2, 8), cards=COMPANIES):
 
     @move(company=COMPANIES)
     def bailout(self, seat: Seat, company: Card) -> None:
-        """Pay for two blue chips on a company, and one on each company that it links to."""
+        """Pay its cost, for two blue chips on it and one on each link."""
         if company.colour in self.colours_bailed:
             raise IllegalMove(f"this round has had its {company.colour} bailout")
         cost = self.cost(company)

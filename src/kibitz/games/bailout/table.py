@@ -25,7 +25,7 @@ def scene(game: Bailout, viewer: Seat | None) -> Scene:
         [
             Ring(spaces),
             Track("Round", game.round, game.options.max_rounds),
-            Counter("Used this round", listed(used) or "nothing yet"),
+            Counter("Used this round:", listed(used) or "nothing yet"),
             *(panel(game, seat) for seat in game.order),
         ],
         notes={} if viewer is None else notes(game, viewer),

@@ -1,0 +1,80 @@
+"""Stale machine code never runs. Each simulation here is a process of its own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import kibitz
+from kibitz.lab.batches import Runner
+from kibitz.lab.simulation import plan_for
+
+GAME = """
+    @move
+    def stop(self, seat):
+        self.end("done")
+    def score(self, seat):
+        return SCORE
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    def start(path):
+        own = {"KIBITZ_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(tmp_path)}
+        command = [sys.executable, "-B", "-m", "kibitz", "simulate", path, "--games", "4", "--json"]
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, env=os.environ | own, stdout=pipe, stderr=pipe, text=True)
+
+    return start
+
+
+def outcome(process):
+    """The score, and whether the process said that it was compiling."""
+    out, err = process.communicate()
+    assert process.returncode == 0, err
+    return json.loads(out)["mean_score"][0], "Compiling Mine" in err
+
+
+def test_an_edit_to_the_rules_or_to_a_module_they_import_takes_effect(game_file, tmp_path, start):
+    helper = tmp_path / "helper.py"
+    helper.write_text("TABLE = [10, 0]\ndef bonus(): return 100")
+    game, top = GAME.replace("SCORE", "1 + TABLE[seat] + bonus()"), "from helper import *"
+    path = game_file(game, top=top)
+    assert outcome(start(path)) == (111, True)
+    assert outcome(start(path)) == (111, False)
+    stamp = path.stat()
+    game_file(game.replace("1 +", "2 +"), top=top)
+    os.utime(path, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
+    assert outcome(start(path)) == (112, True)
+    helper.write_text("TABLE = [10, 0]\ndef bonus(): return 200")
+    assert outcome(start(path))[0] == 212
+    helper.write_text("TABLE = [20, 0]\ndef bonus(): return 200")
+    assert outcome(start(path))[0] == 222
+
+
+def test_an_edit_to_the_engine_takes_effect(game_file, tmp_path, start):
+    shutil.copytree(Path(kibitz.__file__).parent, tmp_path / "kibitz")
+    path = game_file(GAME.replace("SCORE", "self.left_of(seat)"))
+    assert outcome(start(path)) == (1, True)
+    runtime = tmp_path / "kibitz" / "compiler" / "runtime.py"
+    runtime.write_text(runtime.read_text().replace("return seat - players", "return 7 - players"))
+    assert outcome(start(path)) == (7, True)
+
+
+def test_two_processes_share_one_compile_and_survive_a_damaged_cache(game_file, tmp_path, start):
+    path = game_file(GAME.replace("SCORE", "3"))
+    assert sorted(map(outcome, [start(path), start(path)])) == [(3, False), (3, True)]
+    (code,) = (tmp_path / "cache").rglob("*.nbc")
+    code.write_bytes(code.read_bytes()[:100])
+    assert outcome(start(path)) == (3, True)
+
+
+def test_an_edit_takes_effect_within_one_process(game_file):
+    for score in (1, 2, 1):
+        plan = plan_for(str(game_file(GAME.replace("SCORE", str(score)))), 2, {}, ["random"], 1)
+        assert Runner(plan).tally(range(1)).scores == [score, score]

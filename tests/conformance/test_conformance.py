@@ -1,0 +1,138 @@
+"""What must hold of every game, at every player count and on varied options."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+import kibitz
+from kibitz.engine.catalogue import find_game
+from kibitz.engine.journal import Dealt, Emptied, Picked, Shown
+from kibitz.lab.batches import Runner
+from kibitz.lab.simulation import plan_for
+from support import CASES, VARIANTS, assert_paths_agree, finished, random_play, sampled_worlds
+
+every_case = pytest.mark.parametrize("case", CASES, ids=str)
+
+
+def test_the_variants_try_every_option():
+    for game in kibitz.engine.catalogue.built_in_names():
+        tried = {name for _, options in VARIANTS[game] for name in options}
+        assert tried == set(find_game(game).rules.options)
+
+
+@every_case
+def test_it_ends_with_a_result(case):
+    total = Runner(plan_for(*case, ["random"], seed=1)).tally(range(500))
+    assert sum(total.win_share) + total.unwon / 500 == pytest.approx(1)
+    match = finished(case.match(1))
+    assert len(match.result.scores) == case.players
+    assert match.result.reason
+    assert all(match.legal_moves(seat) == [] for seat in range(case.players))
+
+
+@every_case
+def test_cards_and_chips_are_conserved(case):
+    match = case.match(2)
+    cards, chips = Counter(match._rules.cards), set()
+    for _ in random_play(match):
+        assert Counter(card for place in match._referee.layout.holders for card in place) == cards
+        if "pot" in (position := match.position()):
+            assert min(*position["chips"], position["pot"]) >= 0
+            chips.add(sum(position["chips"]) + position["pot"])
+    assert len(chips) <= 1
+
+
+@every_case
+def test_interpreted_and_compiled_agree_move_for_move(case):
+    for seed in range(4):
+        assert_paths_agree(*case, seed)
+
+
+@every_case
+def test_a_simulated_game_can_be_had_as_a_record(case):
+    runner = Runner(plan_for(*case, ["random"], seed=3))
+    total, match = runner.tally(range(7, 8)), runner.match(7)
+    assert (total.decisions, total.scores) == (match.moves_made, list(match.result.scores))
+    assert kibitz.replay(match.record(), case.game).result == match.result
+
+
+@every_case
+def test_records_replay_at_any_moment(case):
+    picker = random.Random(0)
+    for match in random_play(case.match(4)):
+        if match.result or picker.random() < 0.01:
+            copy = kibitz.replay(json.loads(json.dumps(match.record())), case.game)
+            assert copy.record() == match.record()
+            assert copy.position() == match.position()
+            assert copy.observe(0).to_json() == match.observe(0).to_json()
+
+
+@every_case
+def test_listed_moves_are_distinct_and_are_the_only_ones_accepted(case):
+    offered, picker = set(), random.Random(0)
+    for match in random_play(case.match(5)):
+        for seat in match.to_act[:1]:
+            legal, before = match.legal_moves(seat), match.moves_made
+            assert len(set(legal)) == len(legal) > 0
+            others = sorted(offered - set(legal))
+            for move in picker.sample(others, min(len(others), 2)):
+                with pytest.raises(kibitz.IllegalMove, match=r"^You can't .+: .+\.$"):
+                    match.play(seat, move)
+            assert match.moves_made == before
+            offered.update(legal)
+
+
+@every_case
+def test_every_viewer_gets_a_scene_with_a_note_for_each_move(case):
+    picker = random.Random(0)
+    for match in random_play(case.match(6)):
+        if match.result or picker.random() < 0.15:
+            for viewer in (None, 0, *match.to_act[:1]):
+                seen = match.observe(viewer)
+                assert list(seen.scene().notes) == seen.legal_moves
+
+
+def certainties(journal, viewer):
+    """Cards that a viewer saw go to a place, from which none has since left unseen."""
+    sure = {}
+    for entry in journal:
+        if isinstance(entry, Dealt | Picked | Emptied):
+            source, target = (sure.setdefault(p.number, Counter()) for p in entry[:2])
+            if entry.face_up or entry.source.open_to(viewer) or entry.target.open_to(viewer):
+                source -= Counter(entry.cards)
+                target += Counter(entry.cards)
+            else:
+                if isinstance(entry, Emptied):
+                    target += source
+                source.clear()
+        elif isinstance(entry, Shown) and entry.to in (None, viewer):
+            sure.setdefault(entry.place.number, Counter()).__ior__(Counter(entry.cards))
+    return sure
+
+
+@every_case
+def test_sampled_worlds_keep_what_the_seat_knows(case):
+    picker, checked = random.Random(0), 0
+    for match in random_play(case.match(7)):
+        if not match.to_act or (checked and picker.random() > 0.1):
+            continue
+        seat, layout = match.to_act[0], match._referee.layout
+        sure = certainties(layout.journal, seat)
+        for world in sampled_worlds(match.observe(seat), 3):
+            checked += 1
+            dealt = Counter(card for cards in world.values() for card in cards)
+            assert dealt == Counter(match._rules.cards - layout.box)
+            for number, cards in world.items():
+                real = layout.holders[number]
+                assert len(cards) == len(real)
+                assert sure.get(number, Counter()) <= Counter(cards)
+                if real._place.open_to(seat):
+                    assert cards == list(real)
+
+
+@every_case
+def test_search_bots_play_it_to_the_end(case):
+    total = Runner(plan_for(*case, ["search:3"], seed=1)).tally(range(1))
+    assert total.games == 1

@@ -1,0 +1,35 @@
+import os
+import textwrap
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+# One cache for all workers and their subprocesses, apart from the user's own.
+os.environ["KIBITZ_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "kibitz")
+
+pytest.register_assert_rewrite("support")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def plain_surroundings(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setenv("COLUMNS", "80")
+    for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def game_file(tmp_path):
+    """Writes a game with this class body. The body's first line is line 4 of the file."""
+
+    def write(body, *, top="pass", head="players=2, cards=STANDARD_DECK", name="mine.py"):
+        body = textwrap.indent(textwrap.dedent(body).strip("\n"), "    ")
+        path = tmp_path / name
+        imports = "from typing import *; from kibitz import *"
+        path.write_text(f"{imports}\n{top}\nclass Mine(Game, {head}):\n{body}\n")
+        return path
+
+    return write

@@ -1,0 +1,133 @@
+"""What several test folders share: the games to try, and ways to play and inspect them."""
+
+import random
+from pathlib import Path
+from typing import NamedTuple
+
+import kibitz
+from kibitz.bots.search import simulate
+from kibitz.bots.tree import new_tree
+from kibitz.bots.worlds import worlds_for
+from kibitz.compiler import cells
+from kibitz.compiler.machine import Machine
+from kibitz.engine.catalogue import built_in_names, find_game
+from kibitz.engine.chance import Fast
+from kibitz.engine.journal import Dealt, Emptied, Picked, Shown
+from kibitz.engine.match import Match, Opening
+
+FIXTURES = Path(__file__).parent / "fixtures"
+HEARTS, SMUGGLERS = str(FIXTURES / "hearts.py"), str(FIXTURES / "smugglers.py")
+
+VARIANTS = {
+    "bailout": [
+        (3, {"cost": "rent", "threshold": "over", "bank": 12000}),
+        (8, {"cost": "flat", "red_chips": "wipe", "bank": 8000}),
+        (2, {"max_rounds": 3}),
+    ],
+    "bidwar-blackjack": [
+        (8, {"splitting": True, "insurance": True, "hands": 4}),
+        (3, {"splitting": True, "insurance": True, "hands": 30, "chips": 1000}),
+        (5, {"chips": 7, "maximum": 3}),
+        (4, {"minimum": 10, "maximum": 25, "increment": 5, "chips": 58, "insurance": True}),
+        (2, {"minimum": 1, "maximum": 200, "chips": 500}),
+    ],
+    "christmas-shop-assistant": [
+        (3, {"precedence": "strict", "plays": "open", "rounds": 16}),
+        (7, {"precedence": "strict", "cards": "two"}),
+        (10, {"plays": "open", "cards": "two", "rounds": 2}),
+    ],
+    "one-mans-trash": [
+        (6, {"tie": "holders", "hand_size": 7}),
+        (3, {"hand_size": 4, "max_turns": 5}),
+    ],
+}
+
+
+class Case(NamedTuple):
+    game: str
+    players: int
+    options: dict
+
+    def __str__(self):
+        return "-".join([Path(self.game).stem, str(self.players), *self.options])
+
+    def match(self, seed):
+        return kibitz.new_match(self.game, self.players, seed, self.options)
+
+
+GAMES = [*built_in_names(), HEARTS, SMUGGLERS]
+CASES = [
+    *(Case(game, players, {}) for game in GAMES for players in find_game(game).rules.seats),
+    *(Case(game, *variant) for game, variants in VARIANTS.items() for variant in variants),
+]
+
+
+def random_play(match, seed=0):
+    """Plays to the end, sealing in any order, and yields before each move and once at the end."""
+    picker = random.Random(seed)
+    while match.to_act:
+        yield match
+        seat = picker.choice(match.to_act)
+        match.play(seat, picker.choice(match.legal_moves(seat)))
+    yield match
+
+
+def finished(match, seed=0):
+    for _ in random_play(match, seed):
+        pass
+    return match
+
+
+def sightings(journal, viewer):
+    """The cards whose faces a viewer saw in these entries, worked out without Memory."""
+    for entry in journal:
+        if isinstance(entry, Dealt | Picked | Emptied):
+            if entry.face_up or entry.source.open_to(viewer) or entry.target.open_to(viewer):
+                yield from entry.cards
+        elif isinstance(entry, Shown) and entry.to in (None, viewer):
+            yield from entry.cards
+
+
+def sampled_worlds(seen, count, seed=0):
+    """Worlds as a bot imagines them: for each, the cards of every place by its number."""
+    machine, worlds = worlds_for(seen, Fast(seed))
+    image, tree = machine.image, new_tree(1, machine.image.moves, machine.image.row)
+    for _ in range(count):
+        simulate(machine, worlds, tree, 0)
+        yield {h._place.number: _cards_at(machine, at, h) for at, h in image.holders(seen._game)}
+
+
+def _cards_at(machine, address, holder):
+    m, deck = machine.memory, machine.image.deck
+    if holder._place.ordered:
+        return [deck[card] for card in m[address + cells.ITEMS :][: m[address]]]
+    return [card for bit, card in enumerate(deck) if m[address + bit // 64] >> bit % 64 & 1]
+
+
+def assert_paths_agree(game, players, options, seed):
+    """Plays one random game in CPython and compiled, comparing them at every move."""
+    opening = Opening.checked(find_game(game), players, seed, options, Fast.name)
+    match, picker = Match(opening), random.Random(seed)
+    rules, referee = opening.listing.rules, match._referee
+    machine = Machine(rules, match.players, opening.options)
+    m, image = machine.memory, machine.image
+    machine.seed(cells.CHANCE, seed)
+    machine.run(cells.NEW_GAME)
+    while True:
+        for name, field in rules.fields.items():
+            for at, run in image.runs(image.fields[name], field.kind, getattr(referee.game, name)):
+                assert m[at : at + len(run)].tolist() == run, f"{name}, move {match.moves_made}"
+        assert m[cells.WAITING] == sum(1 << seat for seat in match.to_act)
+        if match.result:
+            break
+        seat = picker.choice(referee.to_act)
+        legal = referee.legal(seat)
+        listed = machine.rows(image.moves, machine.run(cells.LIST_MOVES, seat))
+        assert listed == [machine.row(move) for move in legal]
+        index = picker.randrange(len(legal))
+        match.play(seat, str(legal[index]))
+        machine.run(cells.SUBMIT, seat, index)
+    assert tuple(m[cells.SCORES :][: match.players]) == match.result.scores
+    assert m[cells.WINNERS] == sum(1 << seat for seat in match.result.winners)
+    assert m[cells.MOVES_MADE] == match.moves_made
+    return match

@@ -1,0 +1,47 @@
+"""The manual's examples run, and its limits and names are the product's."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import kibitz
+from kibitz.compiler import cells
+from kibitz.engine import limits
+from support import assert_paths_agree
+
+ROOT = Path(__file__).parents[1]
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def examples(page):
+    return re.findall(r"```python\n(.*?)```", read(page), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "code", examples("README.md") + examples("docs/python.md"), ids=lambda _: ""
+)
+def test_an_example_runs(code):
+    names = {}
+    exec(code, names)
+    assert names["match"].moves_made
+
+
+def test_the_example_game_plays_and_compiles(tmp_path):
+    path = tmp_path / "highest.py"
+    path.write_text(examples("docs/writing-games.md")[0])
+    assert sum(assert_paths_agree(path, 3, {}, seed=1).result.scores) == 5
+
+
+def test_every_limit_is_stated():
+    stated = re.findall(r"\| ([\d,]+) \|", read("docs/limits.md"))
+    values = [value for name, value in vars(limits).items() if name.isupper()] + [cells.LOCAL_LIST]
+    assert sorted(stated) == sorted(f"{value:,}" for value in values)
+
+
+def test_every_public_name_is_in_the_manual():
+    manual = read("docs/python.md") + read("docs/writing-games.md")
+    assert [name for name in kibitz.__all__ if name not in manual] == []
