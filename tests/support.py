@@ -1,8 +1,11 @@
 """What several test folders share: the games to try, and ways to play and inspect them."""
 
+import json
 import random
 from pathlib import Path
 from typing import NamedTuple
+
+import pytest
 
 import kibitz
 from kibitz.bots.search import simulate
@@ -76,6 +79,20 @@ def finished(match, seed=0):
     for _ in random_play(match, seed):
         pass
     return match
+
+
+def refusal(match, seat, move):
+    """Why a move is refused. It must not be listed as legal, and must change nothing."""
+    before = match.position()
+    assert move not in match.legal_moves(seat)
+    with pytest.raises(kibitz.IllegalMove) as refused:
+        match.play(seat, move)
+    assert match.position() == before
+    return str(refused.value)
+
+
+def knows_of(match, seat, card):
+    return card in json.dumps(match.observe(seat).to_json())
 
 
 def sightings(journal, viewer):

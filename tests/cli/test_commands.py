@@ -103,3 +103,10 @@ def test_under_other_rules_a_record_is_read_as_text_and_not_played(kibitz_):
     assert "[bold]odd" in out
     assert "\x1b" not in out
     assert kibitz_("play --resume game.json").code == 2
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_piped_moves_may_have_any_line_end(end):
+    command = [sys.executable, "-m", "kibitz", "play", "one-mans-trash", "--bots", "random"]
+    out = subprocess.check_output(command, input=f"buy{end}quit{end}".encode())
+    assert b"You bought a card" in out

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import pytest
 
 import kibitz
+from support import refusal
 
 GAME = "bailout"
 
@@ -102,15 +103,6 @@ def score(contributors, chips, **options):
     rival = next(name for name in BOARD if name not in contributors)
     match = table(2, {"max_rounds": 1} | options, chips=chips, contributors=[contributors, [rival]])
     return play(match, "raise taxes", "cut welfare").result.scores[0]
-
-
-def refusal(match, move):
-    (seat,), before = match.to_act, match.position()
-    assert move not in match.legal_moves(seat)
-    with pytest.raises(kibitz.IllegalMove) as refused:
-        match.play(seat, move)
-    assert match.position() == before
-    return str(refused.value)
 
 
 # Set-up
@@ -229,7 +221,7 @@ def test_the_cost_rises_for_that_company_alone_whoever_pays():
 
 def test_you_must_have_the_cost():
     assert "bailout Boardwalk" in table(stash=[200, 5000]).legal_moves(0)
-    reason = refusal(table(stash=[199, 5000]), "bailout Boardwalk")
+    reason = refusal(table(stash=[199, 5000]), 0, "bailout Boardwalk")
     assert reason == "You can't bailout Boardwalk: it costs $200 and you have $199."
 
 
@@ -238,7 +230,9 @@ def test_a_round_has_one_bailout_per_colour(company):
     match, colour = play(table(), f"bailout {company}"), BOARD[company].colour
     closed = {name for name in BOARD if f"bailout {name}" not in match.legal_moves(1)}
     assert closed == {name for name, deed in BOARD.items() if deed.colour == colour}
-    assert f"this round has had its {colour} bailout" in refusal(match, f"bailout {company}")
+    assert f"this round has had its {colour} bailout" in refusal(
+        match, *match.to_act, f"bailout {company}"
+    )
 
 
 # Taxes and welfare
@@ -315,7 +309,7 @@ def test_a_round_has_one_tax_change_and_one_welfare_change(first):
     subject = first.split()[1]
     for move in POLICIES:
         if subject in move:
-            assert "this round has had its" in refusal(match, move)
+            assert "this round has had its" in refusal(match, *match.to_act, move)
         else:
             assert move in match.legal_moves(1)
 
@@ -329,7 +323,7 @@ def test_a_new_round_opens_every_move_again():
 
 
 def test_you_cannot_pass_while_you_have_another_move():
-    assert "no other move" in refusal(table(), "pass")
+    assert "no other move" in refusal(table(), 0, "pass")
 
 
 def test_a_player_with_no_other_move_passes_which_spends_nothing():

@@ -1,10 +1,9 @@
 """Bidwar Blackjack, rule by rule. A hand is stated as its face-up card, then its face-down card."""
 
-import json
-
 import pytest
 
 import kibitz
+from support import knows_of, refusal
 
 GAME = "bidwar-blackjack"
 TWO = ["10S 8S", "10H 9H"]
@@ -55,19 +54,6 @@ def playing_order(match):
 def money(match):
     position = match.position()
     return position["chips"], position["pot"]
-
-
-def knows_of(match, seat, card):
-    return card in json.dumps(match.observe(seat).to_json())
-
-
-def refusal(match, seat, move):
-    before = match.position()
-    assert move not in match.legal_moves(seat)
-    with pytest.raises(kibitz.IllegalMove) as refused:
-        match.play(seat, move)
-    assert match.position() == before
-    return str(refused.value)
 
 
 # The deal

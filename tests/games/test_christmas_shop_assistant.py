@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 
 import kibitz
+from support import refusal
 
 GAME = "christmas-shop-assistant"
 STOCK = [rank + suit for rank in "A23456789" for suit in "SHDC"]
@@ -49,14 +50,6 @@ def plays(match, seat):
 
 def view(match, seat):
     return match.observe(seat).to_json()["view"]
-
-
-def refusal(match, seat, move):
-    before = match.position()
-    with pytest.raises(kibitz.IllegalMove) as refused:
-        match.play(seat, move)
-    assert match.position() == before
-    return str(refused.value)
 
 
 # Set-up

@@ -1,10 +1,9 @@
 """One Man's Trash, rule by rule. Seat 0 is active unless a test says otherwise."""
 
-import json
-
 import pytest
 
 import kibitz
+from support import knows_of, refusal
 
 GAME = "one-mans-trash"
 HANDS = ["2C 5D 8H JS KC", "2D 5H 8S JC KD", "3C 6D 9H QS AC"]  # far from any box set
@@ -52,19 +51,6 @@ def after_an_idle_turn(held, options=None):
 
 def view(match, seat):
     return match.observe(seat).to_json()["view"]
-
-
-def knows_of(match, seat, card):
-    return card in json.dumps(match.observe(seat).to_json())
-
-
-def refusal(match, seat, move):
-    before = match.position()
-    assert move not in match.legal_moves(seat)
-    with pytest.raises(kibitz.IllegalMove) as refused:
-        match.play(seat, move)
-    assert match.position() == before
-    return str(refused.value)
 
 
 # Set-up
