@@ -1,5 +1,5 @@
 """The parts with which a game's `scene` function describes its table."""
 
-from kibitz.engine.scene import Counter, Panel, Ring, Row, Scene, Space, Stack, Track
+from kibitz.engine.scene import Chips, Counter, Dice, Panel, Ring, Row, Scene, Space, Stack, Track
 
-__all__ = ["Counter", "Panel", "Ring", "Row", "Scene", "Space", "Stack", "Track"]
+__all__ = ["Chips", "Counter", "Dice", "Panel", "Ring", "Row", "Scene", "Space", "Stack", "Track"]

@@ -51,7 +51,7 @@ def test_reading_does_not_load_the_compiler(line):
         ("play bailout --bots human:Al,human:al", "the same name"),
         ("simulate one-mans-trash --bots easy,easy", "--bots names 2 seats"),
         ("play bailout --bots clever", "There is no bot"),
-        (f"play bailout --bots easy,human:{'x' * 25}", "at most 24 characters"),
+        (f"play bailout --bots easy,human:{'x' * 41}", "at most 40 characters"),
         ("play --resume lost.json", "no such file"),
         ("play bailout --save no/folder.json", "Can't write"),
         ("rules bailout --set speed=1", "no option 'speed'"),

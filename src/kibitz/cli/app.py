@@ -9,6 +9,7 @@ import typer
 
 from kibitz.cli.play import play
 from kibitz.cli.reading import games, replay, rules
+from kibitz.cli.serve import serve
 from kibitz.cli.simulate import simulate
 from kibitz.engine.errors import KibitzError
 from kibitz.terminal.style import printable
@@ -19,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (games, rules, play, replay, simulate):
+for command in (serve, games, rules, play, replay, simulate):
     app.command()(command)
 
 
@@ -28,12 +29,12 @@ def kibitz(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
 ) -> None:
-    """Play tabletop games against bots that do not cheat, and simulate them by the million."""
+    """Play tabletop games with friends and bots, and simulate them by the million."""
     if version:
         print(f"kibitz {installed_version('kibitz')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        print(context.get_help())
+        serve()
 
 
 def main() -> None:

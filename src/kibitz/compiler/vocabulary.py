@@ -131,6 +131,7 @@ GAME: dict[str, Method] = {
     "clockwise": _clockwise,
     "end": _end,
     "left_of": _left_of,
+    "linger": _unspoken,
     "roll_die": _roll_die,
     "say": _unspoken,
     "shuffled": _shuffled,

@@ -111,6 +111,11 @@ class Game:
         """Tell one seat something that the others do not hear."""
         self._referee.narrate(text, seat)
 
+    def linger(self) -> None:
+        """Let players see the table as it now stands, before the rules clear a reveal away."""
+        if self._referee.onlooker:
+            self._referee.onlooker()
+
     # Chance and seating.
 
     def roll_die(self, sides: int = 6) -> int:

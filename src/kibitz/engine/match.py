@@ -176,7 +176,10 @@ class Match:
         }
 
     def _log(self, viewer: int | None) -> list[str]:
-        return [text for text, to, _ in self._referee.events if to is None or to == viewer]
+        events, (read, log) = self._referee.events, self._logs.get(viewer, (0, []))
+        log += [text for text, to, _ in events[read:] if to is None or to == viewer]
+        self._logs[viewer] = len(events), log
+        return list(log)
 
     def _unmasked(self) -> Observation:
         """A spectator's view with every secret in it, for going over a finished game."""
@@ -208,6 +211,7 @@ class Match:
             raise self._fault(error) from error
         self._referee = referee
         self._memories: dict[int | None, Memory] = {}
+        self._logs: dict[int | None, tuple[int, list[str]]] = {}  # events read, and lines heard
 
     def _fault(self, error: Exception) -> KibitzError:
         if type(error) is KibitzError:  # the caller's doing, such as a stated roll

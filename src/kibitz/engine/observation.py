@@ -89,7 +89,8 @@ class Observation:
             text: scene.notes.get(text, move.verb.about)
             for text, move in zip(self.legal_moves, self._moves, strict=True)
         }
-        return Scene(scene.parts, notes)
+        marks = {text: marked for text, marked in scene.marks.items() if text in notes}
+        return Scene(scene.parts, notes, marks)
 
     def complete(self, text: str) -> str:
         """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""

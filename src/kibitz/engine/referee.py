@@ -71,6 +71,7 @@ class Referee:
         self.moves: list[tuple[Seat, Move]] = []
         self.events: list[Event] = []
         self.result: Result | None = None
+        self.onlooker: Callable[[], None] | None = None  # called where the rules linger
         self._rolls = list(reversed(rolls))
         self._ending: tuple[str, tuple[Seat, ...] | None] | None = None
 

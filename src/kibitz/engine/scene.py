@@ -46,6 +46,24 @@ class Counter:
 
 
 @dataclass(frozen=True)
+class Chips:
+    """An amount that is drawn as a heap of chips."""
+
+    label: str
+    count: int
+
+
+@dataclass(frozen=True)
+class Dice:
+    """Dice as they lie. `verb` names the kind of move that is made by touching them."""
+
+    label: str
+    faces: Sequence[int]
+    sides: int = 6
+    verb: str = ""
+
+
+@dataclass(frozen=True)
 class Track:
     """Progress toward a limit."""
 
@@ -67,6 +85,7 @@ class Space:
     value: str = ""
     links: Sequence[int] = ()  # other spaces, by index
     note: str = ""
+    die: int | None = None  # the face of a die that lies on it
 
 
 @dataclass(frozen=True)
@@ -81,16 +100,21 @@ class Panel:
     """What lies in front of one seat."""
 
     seat: int
-    parts: Sequence[Row | Stack | Counter | Track]
+    parts: Sequence[Row | Stack | Counter | Chips | Dice | Track]
     status: str = ""
 
 
-Part = Row | Stack | Counter | Track | Ring | Panel
+Part = Row | Stack | Counter | Chips | Dice | Track | Ring | Panel
 
 
 @dataclass(frozen=True)
 class Scene:
-    """The table as one viewer sees it. `notes` say what a move, given as text, would do."""
+    """The table as one viewer sees it.
+
+    For a move, given as text, `notes` say what it would do, and `marks` put a word or a number
+    on each card or space that it would touch.
+    """
 
     parts: Sequence[Part]
     notes: Mapping[str, str] = field(default_factory=dict)
+    marks: Mapping[str, Mapping[Card, str]] = field(default_factory=dict)

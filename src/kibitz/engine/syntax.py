@@ -19,7 +19,7 @@ _CHANGING = {
     *("ask", "ask_sealed", "end", "roll_die", "shuffled"),
     *("deal", "fill", "move", "move_all", "shuffle"),
 }
-_TELLING = {"say", "tell", "show", "show_none_of"}
+_TELLING = {"linger", "say", "tell", "show", "show_none_of"}
 _LIST_CHANGING = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
 _NEW_LIST = (ast.List, ast.ListComp, ast.BinOp)
 

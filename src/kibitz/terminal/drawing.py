@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.engine.referee import Result
-from kibitz.engine.scene import Counter, Panel, Ring, Row, Scene, Space, Stack, Track
+from kibitz.engine.scene import Chips, Counter, Dice, Panel, Ring, Row, Scene, Space, Stack, Track
 from kibitz.engine.seats import SEATS
 from kibitz.engine.words import listed
 from kibitz.terminal.style import FAINT, YOU, Style, printable, shortened
@@ -23,7 +23,7 @@ _GAP = "   "
 def draw_scene(scene: Scene, style: Style, to_act: Sequence[int]) -> RenderableType:
     parts = scene.parts
     blocks: list[RenderableType] = [_ring(part, style) for part in parts if isinstance(part, Ring)]
-    small = [_small(part, style) for part in parts if isinstance(part, Counter | Stack | Track)]
+    small = [_small(part, style) for part in parts if not isinstance(part, Row | Ring | Panel)]
     if small:
         blocks.append(Text(_GAP).join(small))
     rows = Table.grid(padding=(0, 1))
@@ -54,14 +54,16 @@ def draw_result(result: Result, style: Style) -> RenderableType:
     return Group(*lines, *[table] * scored)
 
 
-def _small(part: Counter | Stack | Track, style: Style) -> Text:
+def _small(part: Counter | Chips | Dice | Stack | Track, style: Style) -> Text:
     line = Text.assemble((printable(part.label), FAINT), " ")
     if isinstance(part, Track):
         return line + Text.assemble((f"{part.value:,}", "bold"), f" of {part.limit:,}")
     if isinstance(part, Stack):
         line.append(str(part.count), "bold")
         return line + Text(", top ") + style.card(part.top) if part.top else line
-    value = part.value
+    if isinstance(part, Dice):
+        return line.append(" ".join(f"[{face}]" for face in part.faces), "bold")
+    value = part.count if isinstance(part, Chips) else part.value
     return line + style.sentence(value if isinstance(value, str) else f"{value:,}", "bold")
 
 

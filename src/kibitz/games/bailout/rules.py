@@ -97,6 +97,10 @@ class Bailout(Game, title="Bailout!", players=(2, 8), cards=COMPANIES):
         self.stash[seat] -= cost
         self.bailouts[company.space] += 1
         self.colours_bailed.append(company.colour)
+        self.place_chips(company)
+        self.end_action(seat, spent=cost)
+
+    def place_chips(self, company: Card) -> None:
         self.boost(company, 2)
         behind, ahead = self.links(company)
         self.boost_link(company, behind)
@@ -105,7 +109,6 @@ class Bailout(Game, title="Bailout!", players=(2, 8), cards=COMPANIES):
         for rival in COMPANIES.where(colour=company.colour):
             if rival.space not in (company.space, behind, ahead) and self.chips[rival.space] > 0:
                 self.chips[rival.space] -= 1
-        self.end_action(seat, spent=cost)
 
     def boost_link(self, company: Card, space: int) -> None:
         linked = COMPANY_AT[space]

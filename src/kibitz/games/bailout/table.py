@@ -29,6 +29,7 @@ def scene(game: Bailout, viewer: Seat | None) -> Scene:
             *(panel(game, seat) for seat in game.order),
         ],
         notes={} if viewer is None else notes(game, viewer),
+        marks={} if viewer is None else marks(game),
     )
 
 
@@ -43,6 +44,7 @@ def company_space(game: Bailout, company: Card) -> Space:
         value=money(game.value(company)).replace(",", ""),
         links=sorted(set(game.links(company))),
         note=f"bailout {money(game.cost(company))}",
+        die=game.dice[company.space],
     )
 
 
@@ -68,6 +70,28 @@ def notes(game: Bailout, viewer: Seat) -> dict[str, str]:
         "cut taxes": policy(TAX, game.tax_effect, +1),
         "fund welfare": policy(WELFARE, game.welfare_effect, +1),
         "cut welfare": policy(WELFARE, game.welfare_effect, -1),
+    }
+
+
+def marks(game: Bailout) -> dict[str, dict[Card, str]]:
+    """The chips that each move gives and takes."""
+
+    def bailout(company: Card) -> dict[Card, str]:
+        before = list(game.chips)
+        game.place_chips(company)  # a scene has its own copy of the game
+        changes = [now - then for now, then in zip(game.chips, before, strict=True)]
+        game.chips[:] = before
+        return {c: f"{changes[c.space]:+}" for c in COMPANIES if changes[c.space]}
+
+    def policy(effect: Callable[[Card], int], direction: int) -> dict[Card, str]:
+        return {c: f"{direction * chips:+}" for c in COMPANIES if (chips := effect(c))}
+
+    return {
+        **{f"bailout {company}": bailout(company) for company in COMPANIES},
+        "raise taxes": policy(game.tax_effect, -1),
+        "cut taxes": policy(game.tax_effect, +1),
+        "fund welfare": policy(game.welfare_effect, +1),
+        "cut welfare": policy(game.welfare_effect, -1),
     }
 
 

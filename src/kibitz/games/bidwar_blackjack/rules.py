@@ -251,6 +251,7 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
         elif sum(chips > 0 for chips in self.chips) < 2:
             self.end("fewer than two players with chips", winners=leaders)
         else:
+            self.linger()
             self.next_hand()
 
     def next_hand(self) -> None:

@@ -1,7 +1,7 @@
 """How Bidwar Blackjack looks."""
 
 from kibitz import Card, Seat
-from kibitz.scene import Counter, Panel, Row, Scene, Stack, Track
+from kibitz.scene import Chips, Counter, Panel, Row, Scene, Stack, Track
 
 from .rules import BidwarBlackjack, total
 
@@ -10,7 +10,7 @@ def scene(game: BidwarBlackjack, viewer: Seat | None) -> Scene:
     return Scene(
         [
             Track("Hand", game.hand, game.options.hands),
-            Counter("Pot", game.pot),
+            Chips("Pot", game.pot),
             Stack("Deck", len(game.deck), verb="hit"),
             *(panel(game, seat) for seat in game.seats),
         ],
@@ -19,9 +19,9 @@ def scene(game: BidwarBlackjack, viewer: Seat | None) -> Scene:
 
 
 def panel(game: BidwarBlackjack, seat: Seat) -> Panel:
-    parts: list[Counter | Row] = [
-        Counter("Chips", game.chips[seat]),
-        Counter("Bet", game.bets[seat]),
+    parts: list[Chips | Counter | Row] = [
+        Chips("Chips", game.chips[seat]),
+        Chips("Bet", game.bets[seat]),
     ]
     if game.shown[seat]:
         parts.append(row("Cards", [*game.shown[seat], *game.hole[seat]]))

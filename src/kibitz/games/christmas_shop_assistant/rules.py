@@ -132,6 +132,7 @@ class ChristmasShopAssistant(Game, players=(2, 10), cards=SHOPPERS + STOCK + STO
             self.say(f"{listed(best)} tied, and the shopper left.")
         else:
             self.say("Nobody played, and the shopper left.")
+        self.linger()
         for played in self.table:
             played.move_all(self.discards)
         if self.round == self.options.rounds:

@@ -12,13 +12,17 @@ def scene(game: OneMansTrash, viewer: Seat | None) -> Scene:
         [
             Track("Turn", game.turn, game.options.max_turns),
             Stack("Store", len(game.store), verb="buy"),
-            Row("Bargain Bin", in_bin, note="taken from this end"),
+            Row("Bargain Bin", in_bin, note="taken from this end", verb="hunt"),
             *(panel(game, seat, mine=seat == viewer) for seat in game.seats),
         ],
         notes={
             "spree": f"Take {players} from the Store, keep one, and give the others one each.",
             "hunt": f"Take {Cards(in_bin[-players:])}, keep one, and give the others one each.",
             "dive": f"Take {Cards(in_bin[-2 * players :])}, keep two, and give two each.",
+        },
+        marks={
+            "hunt": dict.fromkeys(in_bin[-players:], "take"),
+            "dive": dict.fromkeys(in_bin[-2 * players :], "take"),
         },
     )
 

@@ -1,0 +1,65 @@
+"""`kibitz serve`."""
+
+import logging
+import os
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from kibitz.cli.arguments import number
+from kibitz.engine.errors import KibitzError
+from kibitz.terminal.style import printable
+
+_DATABASE_HELP = "A SQLAlchemy URL, such as sqlite:///tables.db. By default, in your data folder."
+_URL_HELP = "The address that friends use, if a proxy or a tunnel stands in front."
+
+
+def serve(
+    games: Annotated[
+        list[str] | None, typer.Argument(metavar="[GAME.py]...", help="Your own games to offer.")
+    ] = None,
+    host: Annotated[
+        str, typer.Option(metavar="H", help="0.0.0.0 lets in the rest of your network.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(parser=number, metavar="P", help="0 picks one.")] = 8642,
+    database: Annotated[str | None, typer.Option(metavar="URL", help=_DATABASE_HELP)] = None,
+    url: Annotated[str | None, typer.Option("--url", metavar="URL", help=_URL_HELP)] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+) -> None:
+    """Open the table in the browser. This is what `kibitz` alone does."""
+    from kibitz.tables.database import open_database, shown  # these are slow to import
+    from kibitz.tables.host import Host
+    from kibitz.tables.shelf import Shelf
+    from kibitz.tables.store import Store
+    from kibitz.web.addresses import listen
+    from kibitz.web.server import new_server
+
+    if not 0 <= port <= 65_535:
+        raise KibitzError("--port must be from 0 to 65535.")
+    shelf = Shelf(games or ())
+    listener, site = listen(host, port, url)
+    with listener:
+        engine = open_database(database)
+        friends = site.shared or "start with --host 0.0.0.0 to let in others on your network"
+        lines = [
+            f"Kibitz is at {site.local}",
+            f"  Friends: {friends}",
+            f"  Tables:  {shown(engine.url)}",
+            "Ctrl-C stops it. Games in play go on when you start it again.",
+        ]
+        print(printable("\n".join(lines)), flush=True)
+        logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+        if not no_browser and _has_desktop():
+            threading.Thread(target=webbrowser.open, args=[site.local], daemon=True).start()
+        with suppress(KeyboardInterrupt):
+            new_server(Host(Store(engine), shelf), site).run([listener])
+
+
+def _has_desktop() -> bool:
+    """Without one, `webbrowser` would start a text browser in our own terminal."""
+    named = any(map(os.environ.get, ("BROWSER", "DISPLAY", "WAYLAND_DISPLAY")))
+    return named or sys.platform in ("darwin", "win32")

@@ -1,0 +1,1 @@
+"""Hosted games: seats, clocks, bot turns and storage. It knows no front end."""

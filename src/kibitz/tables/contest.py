@@ -1,0 +1,94 @@
+"""What a table needs of whatever is played at it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, NoReturn, Protocol
+
+from kibitz.engine.moves import Move
+from kibitz.engine.referee import Result
+from kibitz.engine.scene import Scene
+from kibitz.tables.errors import NotNow
+
+
+class Reveal(NamedTuple):
+    """The table at a moment where the rules lingered."""
+
+    scene: Scene
+    told: int  # lines of the viewer's story by then
+    seconds: float  # to take it in
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What lies before one viewer."""
+
+    scene: Scene | None = None
+    prompt: str = ""
+    moves: Sequence[Move] = ()
+    in_secret: bool = False  # whether the moves being asked for are sealed
+    sealed_move: str | None = None
+    story: list[str] = field(default_factory=list)
+
+
+class Contest(Protocol):
+    """A viewer is a seat's number, or None for a spectator. RulesError halts the table."""
+
+    @property
+    def to_act(self) -> tuple[int, ...]: ...
+
+    @property
+    def result(self) -> Result | None: ...
+
+    def submit(self, seat: int, text: str) -> tuple[str, float | None]:
+        """Make a move. Gives its full text, and `Moved.reading`."""
+
+    def retract(self, seat: int) -> None: ...
+
+    def restore(self, moves: Sequence[tuple[int, str]]) -> None:
+        """Start again, and make these moves."""
+
+    def outlook(self, viewer: int | None) -> Outlook: ...
+
+    def story(self, viewer: int | None) -> list[str]: ...
+
+    def reveals(self, viewer: int | None) -> list[Reveal]:
+        """Those that led up to the question now being asked."""
+
+    def deputy(self, seat: int, bot: str) -> Callable[[], str]:
+        """A function that chooses the seat's move from what it knows. It may run on any thread."""
+
+    def record(self) -> dict[str, Any]: ...
+
+
+class Closed:
+    """A contest whose rules are not at hand. If it was finished, its record can still be read."""
+
+    to_act: tuple[int, ...] = ()
+
+    def __init__(self, reason: str, record: Mapping[str, Any] | None) -> None:
+        self.reason, self._record = reason, dict(record or {})
+        ended = self._record.get("result")
+        self.result = ended and Result(
+            tuple(ended["scores"]), tuple(ended["winners"]), ended["reason"]
+        )
+
+    def outlook(self, viewer: int | None) -> Outlook:
+        return Outlook(story=self.story(viewer))
+
+    def story(self, viewer: int | None) -> list[str]:
+        return [
+            line["text"] for line in self._record.get("log", ()) if line["to"] in (None, viewer)
+        ]
+
+    def reveals(self, viewer: int | None) -> list[Reveal]:
+        return []
+
+    def record(self) -> dict[str, Any]:
+        return self._record
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise NotNow(self.reason)
+
+    submit = retract = restore = deputy = _refuse

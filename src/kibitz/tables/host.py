@@ -1,0 +1,222 @@
+"""Every table of one database. Front ends work through this."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import time
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from kibitz.bots.roster import RANDOM
+from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.match import Opening
+from kibitz.engine.words import counted
+from kibitz.tables import hosted_match, limits, playing, seating
+from kibitz.tables.allowance import Allowance
+from kibitz.tables.errors import NoSuchTable, NotNow, TooMany, Unavailable, WrongToken
+from kibitz.tables.hosted_match import HostedMatch
+from kibitz.tables.journal import Heading, Rematched, Settings
+from kibitz.tables.keys import TABLE_ID, key_of, new_table_id, new_token
+from kibitz.tables.review import Frame, Review
+from kibitz.tables.room import HORIZON, Room
+from kibitz.tables.shelf import Shelf
+from kibitz.tables.store import Store
+from kibitz.tables.table import Table
+from kibitz.tables.thinking import Thinkers
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+_IDLE = 300  # seconds after which an unwatched table leaves memory
+_MOST_IDLE = 1_000
+
+
+class Host:
+    def __init__(self, store: Store, shelf: Shelf) -> None:
+        self.shelf, self._store = shelf, store
+        self._thinkers = Thinkers()
+        self._rooms: dict[str, Room] = {}
+        self._since, self._tables = time.time(), 0
+        self._remarks = Allowance(limits.REMARKS_A_MINUTE, 60, "remarks a minute")
+        self._hints = Allowance(limits.HINTS_A_MINUTE, 60, "hints a minute")
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        """Resume every table's bots and clocks, and keep them going."""
+        self._since, self._tables = time.time(), await self._store.count()
+        rounds = asyncio.create_task(self._make_rounds())
+        try:
+            yield
+        finally:
+            rounds.cancel()
+            for room in list(self._rooms.values()):
+                await room.close()
+            self._thinkers.close()
+            self._store.close()
+
+    async def open_table(
+        self,
+        game: str,
+        players: int | None = None,
+        options: Mapping[str, object] | None = None,
+        bots: Sequence[str | None] = (),
+        settings: Settings | None = None,
+    ) -> str:
+        """`bots` has a name for each seat that a bot takes, and None for the others."""
+        count = len(bots) if players is None and bots else players
+        opening = Opening.checked(self.shelf.find(game), count, None, options)
+        if bots and (len(bots) != opening.players or all(bots)):
+            raise KibitzError(
+                f"Give bots {counted(opening.players, 'item')}, with null for each person, "
+                "and leave a seat for at least one."
+            )
+        table = self._new_table(opening, _checked(settings or Settings()))
+        for seat, bot in enumerate(bots):
+            if bot:
+                seating.seat_bot(table, seat, bot)
+        await self._create(table)
+        if any(bot and bot != RANDOM for bot in bots):
+            self._thinkers.warm_up(opening.listing.rules)
+        return table.heading.id
+
+    async def join(self, table_id: str, name: str) -> tuple[int, str]:
+        """The seat, and the token that proves it."""
+        token = new_token()
+        return await self.visit(table_id, lambda t: seating.join(t, name, key_of(token))), token
+
+    async def visit(self, table_id: str, act: Callable[[Table], _T]) -> _T:
+        try:
+            return await self.room(table_id).visit(act)
+        except NoSuchTable:
+            self._rooms.pop(table_id, None)
+            raise
+
+    async def act(
+        self,
+        table_id: str,
+        token: str,
+        action: Callable[Concatenate[Table, int, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """Do something from `playing` or `seating`, as the seat that has this token."""
+        key = key_of(token)
+        return await self.visit(table_id, lambda t: action(t, t.seat_of(key), *args, **kwargs))
+
+    async def say(self, table_id: str, token: str, text: str) -> None:
+        def say(table: Table, seat: int) -> None:
+            self._remarks.spend((table_id, seat))
+            playing.say(table, seat, text)
+
+        await self.act(table_id, token, say)
+
+    async def hint(self, table_id: str, token: str) -> tuple[str, int]:
+        """A move, and the decision that it answers."""
+
+        def ask(table: Table, seat: int) -> tuple[Callable[[], str], int]:
+            self._hints.spend((table_id, seat))
+            return playing.adviser(table, seat), table.decision
+
+        adviser, decision = await self.act(table_id, token, ask)
+        try:
+            return await self._thinkers.think(adviser), decision
+        except RulesError:
+            raise NotNow("There are no hints, since bots can't search this game.") from None
+
+    async def rematch(self, table_id: str, token: str) -> tuple[str, int]:
+        """Offer or accept a rematch. Gives its id and the seat there; the token stays the same."""
+
+        def lay(last: Table, seat: int) -> Table | str:
+            playing.require_finished(last, "There can be a rematch")
+            if last.rematch:
+                return last.rematch
+            heading, listing = last.heading, self.shelf.find(last.heading.game)
+            opening = Opening.checked(listing, heading.players, None, heading.opening["options"])
+            table = self._new_table(opening, heading.settings)
+            seating.seat_for_rematch(table, last, seat)
+            return table
+
+        def link(last: Table, seat: int, new_id: str) -> str:
+            if not last.rematch:  # of two offers at once, the first stands
+                last.note(Rematched(seat, new_id))
+            return last.rematch or new_id
+
+        rematch = await self.act(table_id, token, lay)
+        if isinstance(rematch, Table):
+            await self._create(rematch)
+            rematch = await self.act(table_id, token, link, rematch.heading.id)
+        try:
+            return rematch, await self.act(rematch, token, seating.accept)
+        except WrongToken:
+            raise NotNow("Your seat at the rematch has been given up.") from None
+
+    async def review(self, table_id: str, step: int) -> Frame:
+        def begin(table: Table) -> Review:
+            playing.require_finished(table, "There is a replay")
+            if not isinstance(table.contest, HostedMatch):
+                raise NotNow("This game's rules are not at hand, so it has only its record.")
+            room = self.room(table_id)
+            room.review = room.review or Review(table.contest.match)
+            return room.review
+
+        review = await self.visit(table_id, begin)
+        return await self._thinkers.think(functools.partial(review.frame, step))
+
+    async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
+        if len(ids) > limits.SUMMARIES:
+            raise KibitzError(f"Ask for at most {limits.SUMMARIES} tables at once.")
+        found = await self._store.summaries(list(filter(TABLE_ID.fullmatch, ids)))
+        return [row | {"title": self.shelf.title(row["game"])} for row in found]
+
+    def room(self, table_id: str) -> Room:
+        if not TABLE_ID.fullmatch(table_id):
+            raise NoSuchTable("There is no such table. Check the link.")
+        if table_id not in self._rooms:
+            load = functools.partial(self._load, table_id)
+            self._rooms[table_id] = Room(load, self._store, self._thinkers)
+        return self._rooms[table_id]
+
+    def _new_table(self, opening: Opening, settings: Settings) -> Table:
+        if self._tables >= limits.TABLES:
+            raise TooMany(f"This server is full: it keeps at most {limits.TABLES:,} tables.")
+        try:
+            contest = HostedMatch(opening)
+        except RulesError as error:  # this deal is never played, so it has no secrets
+            raise KibitzError(f"The game can't be set up. {error}") from None
+        stored, game = hosted_match.stored_opening(opening), opening.listing.name
+        heading = Heading(
+            new_table_id(), hosted_match.KIND, game, opening.players, stored, settings
+        )
+        return Table(heading, [], lambda _: contest, time.time())
+
+    async def _create(self, table: Table) -> None:
+        await self._store.create(table)
+        self._tables += 1
+
+    async def _load(self, table_id: str) -> Table:
+        heading, entries, record = await self._store.load(table_id)
+        contest_after = functools.partial(self.shelf.contest, heading, record=record)
+        return Table(heading, entries, contest_after, self._since)
+
+    async def _make_rounds(self) -> None:
+        while True:
+            self._forget_idle()
+            with suppress(Unavailable):
+                for table_id in await self._store.due(time.time() + HORIZON):
+                    self.room(table_id).wake()
+            await asyncio.sleep(HORIZON / 4)
+
+    def _forget_idle(self) -> None:
+        idle = [(room.visited_at, table_id) for table_id, room in self._rooms.items() if room.idle]
+        for rank, (visited_at, table_id) in enumerate(sorted(idle, reverse=True)):
+            if rank >= _MOST_IDLE or time.time() - visited_at > _IDLE:
+                del self._rooms[table_id]
+
+
+def _checked(settings: Settings) -> Settings:
+    if settings.clock is not None and not 1 <= settings.clock <= limits.CLOCK:
+        raise KibitzError(f"A clock gives from 1 to {limits.CLOCK:,} seconds a move.")
+    if not 0 <= settings.pace <= limits.PACE:
+        raise KibitzError(f"The pace is from 0 to {limits.PACE} seconds.")
+    return settings

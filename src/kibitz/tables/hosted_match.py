@@ -1,0 +1,108 @@
+"""A match as a table's contest."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from kibitz.bots.roster import built_in_bot
+from kibitz.engine import limits
+from kibitz.engine.catalogue import Listing
+from kibitz.engine.errors import RulesError, UnreadableMove
+from kibitz.engine.kinds import to_json
+from kibitz.engine.match import Match, Opening
+from kibitz.engine.observation import Observation
+from kibitz.engine.referee import Result
+from kibitz.tables.contest import Outlook, Reveal
+
+KIND = "match"
+_LINE, _LOOK, _MOST_LINES = 0.4, 2.5, 8  # seconds to read a line, and to look over a reveal
+
+
+def stored_opening(opening: Opening) -> dict[str, Any]:
+    return {
+        "rules": opening.listing.version,
+        "options": to_json(vars(opening.options)),
+        "generator": opening.generator,
+        "seed": str(opening.seed),
+    }
+
+
+def restored_opening(listing: Listing, players: int, stored: Mapping[str, Any]) -> Opening:
+    seed = int(stored["seed"])
+    return Opening.checked(listing, players, seed, stored["options"], stored["generator"])
+
+
+class HostedMatch:
+    def __init__(self, opening: Opening) -> None:
+        self.opening = opening
+        self.match = Match(opening)
+        self._lingered: list[tuple[dict[int | None, Observation], float]] = []
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        return self.match.to_act
+
+    @property
+    def result(self) -> Result | None:
+        return self.match.result
+
+    def submit(self, seat: int, text: str) -> tuple[str, float | None]:
+        match, referee = self.match, self.match._referee
+        if match.moves_made >= limits.MOVES:
+            raise RulesError(f"The game did not end in {limits.MOVES:,} moves.")
+        read, lingered = len(referee.events), []
+
+        def reading_time() -> float:
+            nonlocal read
+            lines, read = sum(e.to is None for e in referee.events[read:]), len(referee.events)
+            return _LINE * min(lines, _MOST_LINES)
+
+        def linger() -> None:
+            seen = {viewer: match.observe(viewer) for viewer in (None, *range(match.players))}
+            lingered.append((seen, _LOOK + reading_time()))
+
+        referee.onlooker = linger
+        try:
+            match.play(seat, text)
+        except UnreadableMove:
+            match.play(seat, match.observe(seat).complete(text))
+        finally:
+            referee.onlooker = None
+        played = str(referee.moves[-1][1])
+        if referee.sealed:
+            return played, None
+        self._lingered = lingered
+        return played, round(sum(seconds for _, seconds in lingered) + reading_time(), 2)
+
+    def retract(self, seat: int) -> None:
+        self.match.retract(seat)
+
+    def restore(self, moves: Sequence[tuple[int, str]]) -> None:
+        match = Match(self.opening)
+        for seat, move in moves:
+            match.play(seat, move)
+        self.match, self._lingered = match, []
+
+    def outlook(self, viewer: int | None) -> Outlook:
+        seen = self.match.observe(viewer)
+        in_secret = bool(seen._question and seen._question.then and len(seen._question.seats) > 1)
+        return Outlook(
+            seen.scene(), seen.prompt, seen._moves, in_secret, seen.sealed_move, seen.log
+        )
+
+    def story(self, viewer: int | None) -> list[str]:
+        return self.match._log(viewer)
+
+    def reveals(self, viewer: int | None) -> list[Reveal]:
+        return [
+            Reveal(seen[viewer].scene(), len(seen[viewer].log), seconds)
+            for seen, seconds in self._lingered
+        ]
+
+    def deputy(self, seat: int, bot: str) -> Callable[[], str]:
+        return functools.partial(built_in_bot(bot).choose, self.match.observe(seat))
+
+    def record(self) -> dict[str, Any]:
+        return self.match.record()

@@ -1,0 +1,116 @@
+"""What is stored of a table: a heading that never changes, and entries that are only added to.
+
+These names and fields are a stored format. Add fields with defaults, and rename nothing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+Mover = Literal["person", "bot", "clock"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    clock: int | None = None  # seconds for each move
+    hints: bool = True
+    pace: float = 1.0  # seconds before a bot's move
+
+
+@dataclass(frozen=True)
+class Heading:
+    id: str
+    kind: str  # which kind of contest
+    game: str
+    players: int
+    opening: Mapping[str, Any]  # what else fixes the contest, its seed included
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Seated:
+    seat: int
+    name: str
+    key: str | None = None
+    bot: str | None = None
+    invited: bool = False  # to a rematch, and yet to accept
+
+
+@dataclass(frozen=True)
+class Unseated:
+    seat: int
+
+
+@dataclass(frozen=True)
+class Moved:
+    seat: int
+    move: str
+    by: Mover
+    request_id: str | None
+    reading: float | None  # seconds to take in what followed; None while the move stays sealed
+
+
+@dataclass(frozen=True)
+class Retracted:
+    seat: int
+
+
+@dataclass(frozen=True)
+class Undone:
+    seat: int
+    moves_kept: int
+
+
+@dataclass(frozen=True)
+class Left:
+    """A bot stands in from here on."""
+
+    seat: int
+    asked_by: int | None  # None: the clock
+
+
+@dataclass(frozen=True)
+class Returned:
+    seat: int
+
+
+@dataclass(frozen=True)
+class Said:
+    seat: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Rated:
+    seat: int
+    stars: int
+    comment: str
+
+
+@dataclass(frozen=True)
+class Rematched:
+    seat: int
+    table: str
+
+
+@dataclass(frozen=True)
+class Halted:
+    message: str
+
+
+Entry = (
+    Seated
+    | Unseated
+    | Moved
+    | Retracted
+    | Undone
+    | Left
+    | Returned
+    | Said
+    | Rated
+    | Rematched
+    | Halted
+)
+ENTRY_KINDS: dict[str, type[Entry]] = {kind.__name__.lower(): kind for kind in get_args(Entry)}

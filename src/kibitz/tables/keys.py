@@ -1,0 +1,21 @@
+"""Tables' ids and seats' tokens. Only a token's hash, its key, is ever kept."""
+
+import hashlib
+import re
+import secrets
+
+_LETTERS = "abcdefghijkmnpqrstuvwxyz"  # no l or o, for a link that is read aloud
+TABLE_ID = re.compile(r"[a-z]{16}")
+
+
+def new_table_id() -> str:
+    """73 bits: a table can be found only by those who were given its link."""
+    return "".join(secrets.choice(_LETTERS) for _ in range(16))
+
+
+def new_token() -> str:
+    return secrets.token_hex(24)
+
+
+def key_of(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,0 +1,110 @@
+"""What players do at a table. People, bots and clocks all move through `_move`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kibitz.engine.errors import KibitzError
+from kibitz.tables import journal as j
+from kibitz.tables import limits
+from kibitz.tables.errors import NotAllowed, NotNow, Stale, TooMany
+from kibitz.tables.seating import come_back, require_playing, require_room
+from kibitz.tables.table import Duty, Table
+from kibitz.tables.text import cleaned
+
+HINTING_BOT = "strong"
+MISSES = 2  # moves in a row lost to the clock, after which a bot stands in
+
+
+def play(table: Table, seat: int, move: str, request_id: str, decision: int | None = None) -> bool:
+    """Make a person's move. False if this request was carried out before."""
+    if not 1 <= len(request_id) <= limits.REQUEST_ID:
+        raise KibitzError(f"A request_id has from 1 to {limits.REQUEST_ID} characters.")
+    if (seat, request_id) in table.requests:
+        return False
+    _require_current(table, decision)
+    _move(table, seat, move, "person", request_id)
+    come_back(table, seat, seat)
+    return True
+
+
+def carry_out(table: Table, duty: Duty, move: str) -> None:
+    """Make a bot's move, unless the table moved on while the bot was thinking."""
+    if table.duty() != duty:
+        return
+    _move(table, duty.seat, move, duty.by, None)
+    if table.sitters[duty.seat].missed >= MISSES and table.status == "playing":
+        table.note(j.Left(duty.seat, None))
+
+
+def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | None) -> None:
+    played, reading = table.contest.submit(seat, move)
+    table.note(j.Moved(seat, played, by, request_id, reading))
+
+
+def retract(table: Table, seat: int, decision: int | None = None) -> None:
+    _require_current(table, decision)
+    require_room(table)
+    table.contest.retract(seat)
+    table.note(j.Retracted(seat))
+    come_back(table, seat, seat)
+
+
+def undo(table: Table, seat: int, decision: int | None = None) -> None:
+    """Go back to just before the seat's last move."""
+    _require_current(table, decision)
+    if not _plays_alone(table, seat):
+        raise NotAllowed("You can undo only when the other players are all bots.")
+    kept = table.last_move_of(seat)
+    if kept < 0:
+        raise NotNow("You have no move to undo.")
+    require_room(table)
+    table.contest.restore(table.moves[:kept])
+    table.note(j.Undone(seat, kept))
+    come_back(table, seat, seat)
+
+
+def can_undo(table: Table, seat: int) -> bool:
+    return table.status == "playing" and _plays_alone(table, seat) and table.last_move_of(seat) >= 0
+
+
+def adviser(table: Table, seat: int) -> Callable[[], str]:
+    """A function that gives a hint."""
+    require_playing(table)
+    if not table.settings.hints:
+        raise NotAllowed("Hints are off at this table.")
+    if seat not in table.to_act:
+        raise NotNow("It is not your move.")
+    return table.contest.deputy(seat, HINTING_BOT)
+
+
+def say(table: Table, seat: int, text: str) -> None:
+    text = cleaned(text, "remark", limits.REMARK)
+    if len(table.talk) >= limits.REMARKS:
+        raise TooMany(f"A table keeps at most {limits.REMARKS:,} remarks.")
+    table.note(j.Said(seat, text))
+
+
+def rate(table: Table, seat: int, stars: int, comment: str) -> None:
+    """A seat's last rating is the one that counts."""
+    require_finished(table, "You can give a rating")
+    if not 1 <= stars <= 5:
+        raise KibitzError("A rating is from 1 to 5 stars.")
+    require_room(table)
+    comment = cleaned(comment, "comment", limits.COMMENT, lines=True, blank=True)
+    table.note(j.Rated(seat, stars, comment))
+
+
+def require_finished(table: Table, what: str) -> None:
+    if table.status != "finished":
+        raise NotNow(f"{what} once the game is over.")
+
+
+def _require_current(table: Table, decision: int | None) -> None:
+    require_playing(table)
+    if decision not in (None, table.decision):
+        raise Stale("That came too late: the table has moved on.")
+
+
+def _plays_alone(table: Table, seat: int) -> bool:
+    return all(sitter.bot for other, sitter in table.sitters.items() if other != seat)

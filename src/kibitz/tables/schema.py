@@ -1,0 +1,34 @@
+"""The database's tables. A change here needs a migration beside it."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+# A heading, and then what the journal implies, so that tables can be found without replaying them.
+tables = sa.Table(
+    "kibitz_tables",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("kind", sa.String(16), nullable=False),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("players", sa.Integer, nullable=False),
+    sa.Column("opening", sa.JSON, nullable=False),
+    sa.Column("settings", sa.JSON, nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("updated_at", sa.Double, nullable=False),
+    sa.Column("due_at", sa.Double, index=True),  # of the next move by a bot or a clock
+    sa.Column("status", sa.String(16), nullable=False),
+    sa.Column("summary", sa.JSON, nullable=False),
+    sa.Column("record", sa.JSON(none_as_null=True)),  # once finished
+)
+
+# The key is also the guard: of two writers who saw the same journal, only one can add to it.
+entries = sa.Table(
+    "kibitz_entries",
+    metadata,
+    sa.Column("table_id", sa.ForeignKey(tables.c.id, ondelete="CASCADE"), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("kind", sa.String(16), nullable=False),
+    sa.Column("data", sa.JSON, nullable=False),
+)

@@ -1,0 +1,193 @@
+"""A table's state. All of it but the contest's own follows from its journal."""
+
+from __future__ import annotations
+
+import hmac
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from kibitz.tables import journal as j
+from kibitz.tables.contest import Closed, Contest, Outlook
+from kibitz.tables.errors import WrongToken
+
+Status = Literal["waiting", "playing", "finished", "halted"]
+STAND_IN = "medium"
+GRACE = 30  # seconds that a running clock is sure to have left after a restart
+
+
+@dataclass
+class Sitter:
+    name: str
+    key: str | None
+    bot: str | None
+    invited: bool
+    away: bool = False  # a bot is standing in
+    missed: int = 0  # moves in a row that the clock has made
+
+
+class Remark(NamedTuple):
+    seat: int | None  # None: a notice from the table itself
+    name: str
+    text: str
+
+
+class Duty(NamedTuple):
+    """A move that the table must make for a seat, and when."""
+
+    due: float
+    seat: int
+    by: j.Mover
+    bot: str
+    decision: int
+
+
+class Table:
+    def __init__(
+        self,
+        heading: j.Heading,
+        entries: Iterable[tuple[float, j.Entry]],
+        contest_after: Callable[[Sequence[tuple[int, str]]], Contest],
+        hosted_since: float,
+    ) -> None:
+        self.heading, self.settings = heading, heading.settings
+        self.sitters: dict[int, Sitter] = {}  # in the order in which they came
+        self.moves: list[tuple[int, str]] = []
+        self.requests: set[tuple[int, str]] = set()
+        self.talk: list[Remark] = []
+        self.ratings: dict[int, j.Rated] = {}
+        self.rematch: str | None = None
+        self.fault: str | None = None
+        self.decision = 0  # 0 until play starts; a number is never used twice, even after an undo
+        self.undos = 0
+        self.asked_at = 0.0  # when players will have taken in the last move
+        self.length = 0  # of the journal
+        self.unsaved: list[j.Entry] = []
+        self.now = self._hosted_since = hosted_since
+        for at, entry in entries:
+            self._fold(entry, at)
+        self.contest = contest_after(self.moves)
+
+    def note(self, entry: j.Entry) -> None:
+        """Add to the journal. The room stores it before anyone is told."""
+        self._fold(entry, self.now)
+        self.unsaved.append(entry)
+
+    @property
+    def status(self) -> Status:
+        if self.decision and self.contest.result:
+            return "finished"
+        if self.trouble:
+            return "halted"
+        return "playing" if self.decision else "waiting"
+
+    @property
+    def trouble(self) -> str | None:
+        """Why the table can't be played at, or drawn."""
+        return self.fault or (self.contest.reason if isinstance(self.contest, Closed) else None)
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        return self.contest.to_act if self.status == "playing" else ()
+
+    @property
+    def host(self) -> int | None:
+        """The seat of whoever has been here longest."""
+        present = (seat for seat, s in self.sitters.items() if not (s.bot or s.invited))
+        return next(present, None)
+
+    @property
+    def deadline(self) -> float | None:
+        clock = self.settings.clock
+        if clock is None or not self.to_act:
+            return None
+        return max(self.asked_at + clock, self._hosted_since + min(clock, GRACE))
+
+    def seat_of(self, key: str) -> int:
+        for seat, sitter in self.sitters.items():
+            if sitter.key and hmac.compare_digest(sitter.key, key):
+                return seat
+        raise WrongToken("That token is for no seat at this table.")
+
+    def outlook(self, viewer: int | None) -> Outlook:
+        if not self.decision:  # or a player could look at one hand and then take another seat
+            return Outlook()
+        return (
+            Outlook(story=self.contest.story(viewer))
+            if self.fault
+            else self.contest.outlook(viewer)
+        )
+
+    def duty(self) -> Duty | None:
+        to_act = self.to_act
+        for seat in to_act:
+            sitter = self.sitters[seat]
+            if sitter.bot or sitter.away:
+                # A sealed move that is not the last shows nothing, so it needs no pause.
+                due = self.asked_at + self.settings.pace if len(to_act) == 1 else 0.0
+                return Duty(due, seat, "bot", sitter.bot or STAND_IN, self.decision)
+        deadline = self.deadline
+        return Duty(deadline, to_act[0], "clock", STAND_IN, self.decision) if deadline else None
+
+    def record(self) -> dict[str, Any]:
+        seats = [{"name": s.name, "bot": s.bot} for _, s in sorted(self.sitters.items())]
+        return self.contest.record() | {"seats": seats}
+
+    def _fold(self, entry: j.Entry, at: float) -> None:
+        self.length += 1
+        match entry:
+            case j.Seated(seat, name, key, bot, invited):
+                self.sitters.pop(seat, None)
+                self.sitters[seat] = Sitter(name, key, bot, invited)
+                if sum(not s.invited for s in self.sitters.values()) == self.heading.players:
+                    self._ask(at + self.settings.pace)
+            case j.Unseated(seat):
+                del self.sitters[seat]
+            case j.Moved():
+                self._fold_move(entry, at)
+            case j.Retracted(seat):
+                del self.moves[self.last_move_of(seat)]
+            case j.Undone(_, moves_kept):
+                del self.moves[moves_kept:]
+                self.undos += 1
+                self._ask(at)
+            case j.Left(seat, asked_by):
+                self.sitters[seat].away = True
+                asker = None if asked_by is None or asked_by == seat else self.sitters[asked_by]
+                why = f", as {asker.name} asked" if asker else ""
+                self._notice(f"A bot is standing in for {self.sitters[seat].name}{why}.")
+            case j.Returned(seat):
+                self.sitters[seat].away, self.sitters[seat].missed = False, 0
+                self._notice(f"{self.sitters[seat].name} is back.")
+            case j.Said(seat, text):
+                self.talk.append(Remark(seat, self.sitters[seat].name, text))
+            case j.Rated(seat):
+                self.ratings[seat] = entry
+            case j.Rematched(seat, table):
+                self.rematch = table
+                self._notice(f"{self.sitters[seat].name} offers a rematch.")
+            case j.Halted(message):
+                self.fault = message
+
+    def _fold_move(self, moved: j.Moved, at: float) -> None:
+        sitter = self.sitters[moved.seat]
+        self.moves.append((moved.seat, moved.move))
+        if moved.request_id is not None:
+            self.requests.add((moved.seat, moved.request_id))
+        sitter.missed = sitter.missed + 1 if moved.by == "clock" else 0
+        if moved.by == "clock":
+            self._notice(f"{sitter.name} ran out of time, so a bot made the move.")
+        if moved.reading is not None:
+            self._ask(at + moved.reading * self.settings.pace)
+
+    def last_move_of(self, seat: int) -> int:
+        """Its place among the moves, or -1."""
+        backward = range(len(self.moves) - 1, -1, -1)
+        return next((place for place in backward if self.moves[place][0] == seat), -1)
+
+    def _ask(self, at: float) -> None:
+        self.decision += 1
+        self.asked_at = at
+
+    def _notice(self, text: str) -> None:
+        self.talk.append(Remark(None, "", text))

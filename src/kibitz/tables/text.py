@@ -1,0 +1,24 @@
+"""Cleaning what people type, before it is stored or shown to others."""
+
+import unicodedata
+
+from kibitz.engine.errors import KibitzError
+
+_JOINERS = "\u200c\u200d"  # invisible, but part of emoji and of several scripts
+
+
+def cleaned(text: str, what: str, most: int, *, lines: bool = False, blank: bool = False) -> str:
+    """Without odd spaces, or the invisible characters by which text can garble its neighbours."""
+    rows = text.splitlines() if lines else [text]
+    text = "\n".join(" ".join("".join(filter(_is_kept, row)).split()) for row in rows).strip()
+    text = unicodedata.normalize("NFC", text)
+    if len(text) > most:
+        raise KibitzError(f"A {what} has at most {most:,} characters.")
+    if not blank and not text.strip(f" {_JOINERS}"):
+        raise KibitzError(f"A {what} can't be blank.")
+    return text
+
+
+def _is_kept(character: str) -> bool:
+    plain = unicodedata.category(character) not in ("Cc", "Cf", "Cs")
+    return plain or character.isspace() or character in _JOINERS

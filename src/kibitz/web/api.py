@@ -1,0 +1,101 @@
+"""The public routes. docs/http.md describes them, and they are a promise."""
+
+from pathlib import PurePath
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import JSONResponse, Response
+
+from kibitz.engine.record import record_text
+from kibitz.engine.words import words
+from kibitz.tables import playing
+from kibitz.tables.journal import Settings
+from kibitz.tables.keys import key_of
+from kibitz.tables.table import Table
+from kibitz.web.games import game_json
+from kibitz.web.guard import address_of
+from kibitz.web.requests import AnyToken, Body, TheHost, Token
+from kibitz.web.views import view_json
+
+router = APIRouter(prefix="/api")
+Start = Annotated[int | None, Query(ge=0)]
+
+
+class NewTable(Body):
+    game: str
+    players: int | None = None
+    options: dict[str, Any] | None = None
+    bots: list[str | None] | None = None
+    clock: int | None = Settings.clock
+    hints: bool = Settings.hints
+    pace: float = Settings.pace
+
+
+class NewSeat(Body):
+    name: str
+
+
+class NewMove(Body):
+    move: str
+    request_id: str | int
+    decision: int | None = None
+
+
+@router.get("/games")
+async def list_games(host: TheHost) -> list[dict[str, Any]]:
+    return [game_json(listing) for listing in host.shelf]
+
+
+@router.post("/tables")
+async def open_table(host: TheHost, request: Request, new: NewTable) -> dict[str, str]:
+    request.app.state.new_tables.spend(address_of(request.scope))
+    settings = Settings(new.clock, new.hints, new.pace)
+    return {
+        "id": await host.open_table(new.game, new.players, new.options, new.bots or (), settings)
+    }
+
+
+@router.post("/tables/{table_id}/seats")
+async def take_seat(host: TheHost, table_id: str, new: NewSeat) -> dict[str, Any]:
+    seat, token = await host.join(table_id, new.name)
+    return {"seat": seat, "token": token}
+
+
+@router.get("/tables/{table_id}")
+async def view_table(
+    host: TheHost, table_id: str, token: AnyToken, log_from: Start = None, talk_from: Start = None
+) -> JSONResponse:
+    def view(table: Table) -> JSONResponse:
+        seat = None if token is None else table.seat_of(key_of(token))
+        watchers = host.room(table_id).watchers.values()
+        return JSONResponse(view_json(table, seat, watchers, log_from, talk_from))
+
+    return await host.visit(table_id, view)
+
+
+@router.post("/tables/{table_id}/moves")
+async def make_move(host: TheHost, table_id: str, token: Token, new: NewMove) -> dict[str, bool]:
+    fresh = await host.act(
+        table_id, token, playing.play, new.move, str(new.request_id), new.decision
+    )
+    return {"repeated": not fresh}
+
+
+@router.delete("/tables/{table_id}/moves")
+async def take_back_move(
+    host: TheHost, table_id: str, token: Token, decision: int | None = None
+) -> dict[str, Any]:
+    await host.act(table_id, token, playing.retract, decision)
+    return {}
+
+
+@router.get("/tables/{table_id}/record")
+async def download_record(host: TheHost, table_id: str) -> Response:
+    def finished_record(table: Table) -> dict[str, Any]:
+        playing.require_finished(table, "There is a record")
+        return table.record()
+
+    record = await host.visit(table_id, finished_record)
+    name = "-".join([*filter(str.isascii, words(PurePath(record["game"]).stem)), table_id[:6]])
+    headers = {"Content-Disposition": f'attachment; filename="{name}.json"'}
+    return Response(record_text(record), media_type="application/json", headers=headers)

@@ -1,0 +1,41 @@
+"""The application: its routes, its pages, and the guard before them."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from kibitz.tables.allowance import Allowance
+from kibitz.tables.host import Host
+from kibitz.web import api, client_routes, limits, live
+from kibitz.web.addresses import Site
+from kibitz.web.guard import Guard
+from kibitz.web.refusals import answer_errors
+
+STATIC = Path(__file__).parent / "static"
+_PAGES = ("/", "/new/{game}", "/t/{table_id}", "/t/{table_id}/replay")
+
+
+def create_app(host: Host, site: Site) -> Guard:
+    # FastAPI's own documentation pages would load scripts from a CDN.
+    app = FastAPI(title="Kibitz", lifespan=lambda _: host.running(), docs_url=None, redoc_url=None)
+    app.state.host, app.state.site = host, site
+    app.state.new_tables = Allowance(limits.TABLES_AN_HOUR, 3600, "new tables an hour")
+    answer_errors(app)
+    for router in (api.router, live.router, client_routes.router):
+        app.include_router(router)
+
+    @app.get("/healthz")
+    async def health() -> dict[str, bool]:
+        return {"ready": True}
+
+    async def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    for path in _PAGES:
+        app.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return Guard(app, site)

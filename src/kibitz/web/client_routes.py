@@ -1,0 +1,118 @@
+"""Routes for our own client. They change when it does, and are no promise."""
+
+from typing import Annotated, Any
+
+import segno
+from fastapi import APIRouter, Request
+from pydantic import Field
+
+from kibitz.engine.errors import KibitzError
+from kibitz.tables import playing, seating
+from kibitz.web.games import box_json, rulebook_json
+from kibitz.web.requests import Body, TheHost, Token
+from kibitz.web.views import frame_json
+
+router = APIRouter(prefix="/client", include_in_schema=False)
+
+
+class Link(Body):
+    link: Annotated[str, Field(max_length=400)]
+
+
+class Bot(Body):
+    bot: str
+
+
+class Remark(Body):
+    text: str
+
+
+class Rating(Body):
+    stars: int
+    comment: str = ""
+
+
+@router.get("/site")
+async def describe_site(request: Request) -> dict[str, str | None]:
+    return {"shared": request.app.state.site.shared}
+
+
+@router.get("/games")
+async def list_boxes(host: TheHost) -> list[dict[str, Any]]:
+    return [box_json(listing) for listing in host.shelf]
+
+
+@router.get("/games/{game}/rules")
+async def read_rulebook(host: TheHost, game: str) -> list[Any]:
+    return rulebook_json(host.shelf.find(game))
+
+
+@router.post("/qr")
+def draw_qr_code(body: Link) -> list[str]:
+    """Rows of 0 and 1. The link comes in a body, since it may hold a token and URLs get logged."""
+    try:
+        return ["".join(map(str, row)) for row in segno.make_qr(body.link, error="m").matrix]
+    except ValueError:
+        raise KibitzError("That link can't be made a QR code.") from None
+
+
+@router.get("/tables")
+async def summarise_tables(host: TheHost, ids: str) -> list[dict[str, Any]]:
+    return await host.summaries(ids.split(","))
+
+
+@router.put("/tables/{table_id}/seats/{seat}")
+async def add_bot(host: TheHost, table_id: str, token: Token, seat: int, body: Bot) -> None:
+    await host.act(table_id, token, seating.add_bot, seat, body.bot)
+
+
+@router.delete("/tables/{table_id}/seats/{seat}")
+async def vacate_seat(host: TheHost, table_id: str, token: Token, seat: int) -> None:
+    await host.act(table_id, token, seating.vacate, seat)
+
+
+@router.put("/tables/{table_id}/seats/{seat}/stand-in")
+async def call_stand_in(host: TheHost, table_id: str, token: Token, seat: int) -> None:
+    await host.act(table_id, token, seating.stand_in, seat)
+
+
+@router.delete("/tables/{table_id}/seats/{seat}/stand-in")
+async def come_back(host: TheHost, table_id: str, token: Token, seat: int) -> None:
+    await host.act(table_id, token, seating.come_back, seat)
+
+
+@router.post("/tables/{table_id}/accept")
+async def accept_invitation(host: TheHost, table_id: str, token: Token) -> None:
+    await host.act(table_id, token, seating.accept)
+
+
+@router.post("/tables/{table_id}/undo")
+async def undo(host: TheHost, table_id: str, token: Token, decision: int | None = None) -> None:
+    await host.act(table_id, token, playing.undo, decision)
+
+
+@router.post("/tables/{table_id}/hint")
+async def hint(host: TheHost, table_id: str, token: Token) -> dict[str, Any]:
+    move, decision = await host.hint(table_id, token)
+    return {"move": move, "decision": decision}
+
+
+@router.post("/tables/{table_id}/talk")
+async def say(host: TheHost, table_id: str, token: Token, remark: Remark) -> None:
+    await host.say(table_id, token, remark.text)
+
+
+@router.put("/tables/{table_id}/rating")
+async def rate(host: TheHost, table_id: str, token: Token, rating: Rating) -> None:
+    await host.act(table_id, token, playing.rate, rating.stars, rating.comment)
+
+
+@router.post("/tables/{table_id}/rematch")
+async def rematch(host: TheHost, table_id: str, token: Token) -> dict[str, Any]:
+    new_id, seat = await host.rematch(table_id, token)
+    return {"id": new_id, "seat": seat}
+
+
+@router.get("/tables/{table_id}/replay/{step}")
+async def replay_step(host: TheHost, table_id: str, step: int) -> dict[str, Any]:
+    return frame_json(await host.review(table_id, step))

@@ -1,0 +1,87 @@
+"""A game as JSON: what a person needs to set a table, and what the client needs to draw it."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from kibitz.engine import kinds
+from kibitz.engine.cards import STANDARD_DECK, Card
+from kibitz.engine.catalogue import Listing
+from kibitz.engine.kinds import to_json
+from kibitz.engine.moves import Verb
+from kibitz.engine.options import Option
+
+_PART_KINDS = {kinds.OneCard: "card", kinds.SomeCards: "cards", kinds.OneSeat: "seat"}
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+def game_json(listing: Listing) -> dict[str, Any]:
+    rules = listing.rules
+    return {
+        "name": listing.name,
+        "title": rules.title,
+        "summary": rules.summary,
+        "players": list(rules.seats),
+        "typical": rules.typical,
+        "options": [_option(option) for option in rules.options.values()],
+    }
+
+
+def box_json(listing: Listing) -> dict[str, Any]:
+    """With the faces of its cards, and its kinds of move."""
+    return game_json(listing) | {
+        "cards": {card.name: _face(card) for card in listing.rules.cards},
+        "verbs": [_verb(verb) for verb in listing.rules.verbs.values()],
+    }
+
+
+def rulebook_json(listing: Listing) -> list[Any]:
+    """A tree of tags and text, so that the client never has to parse HTML."""
+    return _branches(SyntaxTreeNode(_MARKDOWN.parse(listing.rulebook)))
+
+
+def _option(option: Option) -> dict[str, Any]:
+    data = {"name": option.name, "about": option.about, "default": to_json(option.default)}
+    match option.kind:
+        case kinds.Number(low, high):
+            data["between"] = [low, high]
+        case kinds.Choice(values):
+            data["choices"] = [kinds.spelling(value) for value in values]
+    return data
+
+
+def _face(card: Card) -> dict[str, Any]:
+    if card in STANDARD_DECK:
+        return {"rank": card.rank, "suit": card.suit.value}
+    own = {name: v for name, v in vars(card).items() if name != "name" and name[0] != "_"}
+    shown = {name: str(v) for name, v in own.items() if not isinstance(v, tuple | list | dict)}
+    rank = {"rank": own["rank"]} if type(own.get("rank")) is int else {}
+    return rank | {"traits": shown}
+
+
+def _verb(verb: Verb) -> dict[str, Any]:
+    def kind_of(kind: kinds.Kind) -> str:
+        return "number" if isinstance(kind, kinds.Number) else _PART_KINDS.get(type(kind), "choice")
+
+    parts = [
+        {"name": part.name.replace("_", " "), "kind": kind_of(part.kind)} for part in verb.parts
+    ]
+    return {"name": verb.name, "about": verb.about, "parts": parts}
+
+
+def _branches(node: SyntaxTreeNode) -> list[Any]:
+    found: list[Any] = []
+    for child in node.children:
+        if child.type in ("text", "softbreak"):
+            found.append(child.content if child.type == "text" else " ")
+        elif child.type == "inline" or child.hidden:
+            found += _branches(child)
+        else:
+            tag = "pre" if child.type in ("fence", "code_block") else child.tag
+            inside = _branches(child) or [child.content]
+            link = {"href": child.attrs["href"]} if child.type == "link" else {}
+            found.append({"tag": tag, "children": inside, **link})
+    return found

@@ -1,0 +1,110 @@
+"""What every request passes first: its origin, its rate and its size are checked."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import Counter
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from kibitz.tables.allowance import Allowance
+from kibitz.tables.errors import Refusal, TooMany
+from kibitz.web import limits
+from kibitz.web.addresses import Site
+from kibitz.web.refusals import Foreign, TooLarge, TooSlow, response_for
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"cross-origin-opener-policy", b"same-origin"),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"referrer-policy", b"same-origin"),
+    (b"x-content-type-options", b"nosniff"),
+]
+_TOO_LARGE = f"A request's body has at most {limits.BODY:,} bytes."
+
+
+def address_of(scope: Scope) -> str:
+    return str((scope.get("client") or [""])[0])
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
+        self._requests = Allowance(limits.REQUESTS_A_MINUTE, 60, "requests a minute")
+        self._sockets: Counter[str] = Counter()
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http":
+            await self._request(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await self._socket(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+    async def _request(self, scope: Scope, receive: Receive, send: Send) -> None:
+        caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
+
+        async def send_guarded(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS, (b"cache-control", caching)]
+            await send(message)
+
+        try:
+            self._admit(scope)
+            unread = [{"type": "http.request", "body": await _body(Request(scope, receive))}]
+        except ClientDisconnect:
+            return
+        except Refusal as refusal:
+            await response_for(refusal)(scope, receive, send_guarded)
+            return
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        # Every body is JSON, whatever `curl -d` calls it. The origin check stops foreign forms.
+        MutableHeaders(scope=scope)["content-type"] = "application/json"
+        await self._app(scope, receive_again, send_guarded)
+
+    async def _socket(self, scope: Scope, receive: Receive, send: Send) -> None:
+        address = address_of(scope)
+        self._sockets[address] += 1
+        try:
+            self._admit(scope)
+            if self._sockets[address] > limits.SOCKETS:
+                raise TooMany(f"One address may keep {limits.SOCKETS:,} connections open.")
+        except Refusal as refusal:
+            await response_for(refusal)(scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+        finally:
+            self._sockets -= Counter([address])
+
+    def _admit(self, scope: Scope) -> None:
+        headers = Headers(scope=scope)
+        host = headers.get("host", "localhost")
+        if not self._site.answers_to(host):
+            raise Foreign("This server does not go by that name. Its owner can set one with --url.")
+        if not all(self._site.trusts(origin, host) for origin in headers.getlist("origin")):
+            raise Foreign("Pages from other sites may not use this server.")
+        self._requests.spend(address_of(scope))
+
+
+async def _body(request: Request) -> bytes:
+    if int(request.headers.get("content-length", 0)) > limits.BODY:
+        raise TooLarge(_TOO_LARGE)
+    body = bytearray()
+    try:
+        async with asyncio.timeout(limits.BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limits.BODY:
+                    raise TooLarge(_TOO_LARGE)
+    except TimeoutError:
+        raise TooSlow(f"A request must arrive within {limits.BODY_SECONDS} seconds.") from None
+    return bytes(body)

@@ -1,0 +1,74 @@
+"""Errors as responses: a status, a `code` for programs and a `detail` for people."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from kibitz.engine.errors import IllegalMove, KibitzError
+from kibitz.engine.words import quoted, sentence
+from kibitz.tables import errors
+from kibitz.tables.errors import Refusal
+
+
+class Foreign(Refusal):
+    code = "foreign-origin"
+
+
+class TooLarge(Refusal):
+    code = "too-large"
+
+
+class TooSlow(Refusal):
+    code = "too-slow"
+
+
+_STATUSES: dict[type[KibitzError], int] = {
+    errors.WrongToken: 401,
+    errors.NotAllowed: 403,
+    Foreign: 403,
+    errors.NoSuchTable: 404,
+    TooSlow: 408,
+    errors.NotNow: 409,
+    TooLarge: 413,
+    IllegalMove: 422,
+    errors.TooMany: 429,
+    errors.Unavailable: 503,
+    KibitzError: 400,
+}
+_HEADERS = {
+    401: {"WWW-Authenticate": "Bearer"},
+    429: {"Retry-After": "1"},
+    503: {"Retry-After": "1"},
+}
+_BAD_REQUEST = "bad-request"
+
+
+def described(error: KibitzError) -> dict[str, str]:
+    plain = "illegal-move" if isinstance(error, IllegalMove) else _BAD_REQUEST
+    return {"code": error.code if isinstance(error, Refusal) else plain, "detail": str(error)}
+
+
+def response_for(error: KibitzError) -> JSONResponse:
+    status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+    return JSONResponse(described(error), status, _HEADERS.get(status))
+
+
+def answer_errors(app: FastAPI) -> None:
+    @app.exception_handler(KibitzError)
+    async def refused(_: Request, error: KibitzError) -> JSONResponse:
+        return response_for(error)
+
+    @app.exception_handler(RequestValidationError)
+    async def misshapen(_: Request, error: RequestValidationError) -> JSONResponse:
+        """In place of FastAPI's own answer, which is a list and repeats all the input."""
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"][1:4]))
+        if fault["type"] == "json_invalid" or not where:
+            return response_for(KibitzError("The request's body must be a JSON object."))
+        return response_for(KibitzError(sentence(f"{quoted(where)}: {fault['msg'].lower()}")))
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(_: Request, error: HTTPException) -> JSONResponse:
+        body = {"code": _BAD_REQUEST, "detail": sentence(error.detail)}
+        return JSONResponse(body, error.status_code, error.headers)

@@ -1,0 +1,147 @@
+// The front page: my tables, and the games.
+
+import { byId, h, render } from "../dom.js";
+import { forgetSeat, preferences } from "../memory.js";
+import { drawCard, hueOf } from "../pieces/cards.js";
+import { iconButton } from "../pieces/icons.js";
+import { fetchGames } from "../server.js";
+import { drawBar } from "../shell/bar.js";
+import { myTables, onMyTables, refreshMyTables } from "../shell/my-tables.js";
+import { showInTab } from "../shell/notices.js";
+import { showRules } from "../shell/rules.js";
+import { duration, listed } from "../words.js";
+import { openTable } from "./setup.js";
+
+/** @typedef {import("../shell/my-tables.js").MyTable} MyTable */
+
+const FEW = 4; // tables shown above the games
+
+export async function showHome() {
+  const [games] = await Promise.all([fetchGames(), refreshMyTables()]);
+  const draw = () => {
+    const rank = (/** @type {MyTable} */ table) => (table.myMove ? 0 : isOver(table) ? 2 : 1);
+    const rows = myTables.toSorted((a, b) => rank(a) - rank(b)).map(drawMyTable);
+    const more =
+      rows.length > FEW &&
+      h(
+        "details",
+        {},
+        h("summary", {}, `${rows.length - FEW} more`),
+        h("ul.my-tables", {}, rows.slice(FEW)),
+      );
+    render(
+      byId("page"),
+      h(
+        "div.page.home",
+        {},
+        h("h1", {}, "Pull up a chair."),
+        h(
+          "p.lead",
+          {},
+          "Games by amateur designers. Play against bots, or send friends a link. There is no sign-up.",
+        ),
+        rows.length > 0 &&
+          h(
+            "section",
+            {},
+            h("h2", {}, "My tables"),
+            h("ul.my-tables", {}, rows.slice(0, FEW)),
+            more,
+          ),
+        h("h2", { class: { unseen: !rows.length } }, "Games"),
+        h("ul.games", {}, games.map(drawGame)),
+      ),
+    );
+    showInTab(
+      "Kibitz",
+      myTables.some((table) => table.myMove),
+    );
+  };
+  onMyTables(draw);
+  drawBar({});
+  draw();
+}
+
+/** @param {Game} game */
+function drawGame(game) {
+  const { name, title, players, typical } = game;
+  const bots = Array.from({ length: typical }, (_, seat) => (seat ? "medium" : null));
+  const play = () => openTable({ game: name, bots }, preferences().name || "Guest");
+  const [cards, hue] = [Object.keys(game.cards), hueOf(title)];
+  const cover = [0, 1, 2, 3].map(
+    (at) => cards[(hue + at * Math.ceil(cards.length / 4 + 1)) % cards.length] ?? null,
+  );
+  const counts = players.length > 1 ? `${players[0]} to ${players.at(-1)}` : players[0];
+  const named = (/** @type {string} */ label) => ({ "aria-label": `${label}: ${title}` });
+  return h(
+    "li.sheet.game",
+    {},
+    h(
+      "div.cover",
+      { style: { "--hue": hue } },
+      cover.map((card) => drawCard(game, card)),
+    ),
+    h("h3", {}, title),
+    h("p", {}, game.summary),
+    h(
+      "p.faint",
+      {},
+      `${counts} players · `,
+      h(
+        "button.link",
+        { type: "button", onclick: () => showRules(game), ...named("Rules") },
+        "Rules",
+      ),
+    ),
+    h(
+      "div.choices",
+      {},
+      h(
+        "button.primary",
+        { type: "button", onclick: play, ...named("Play against bots") },
+        "Play against bots",
+      ),
+      h(
+        "a.button",
+        { href: `/new/${encodeURIComponent(name)}`, ...named("Set up a table") },
+        "Set up a table",
+      ),
+    ),
+  );
+}
+
+/** @param {MyTable} table */
+const isOver = ({ status }) => status === "finished" || status === "halted";
+
+/** @param {MyTable} table */
+function drawMyTable(table) {
+  const { id, title, names, held, myMove, winners } = table;
+  const others = names.flatMap((name, seat) => (name && seat !== held.seat ? name : []));
+  const state = {
+    waiting: "Waiting for players",
+    playing: myMove ? "Your move" : "Their move",
+    finished: winners?.includes(held.seat) ? "You won" : "Finished",
+    halted: "Stopped",
+  }[table.status];
+  const forget = () => {
+    if (!isOver(table) && !confirm("This game is not over. Forget it, and lose your seat?")) return;
+    forgetSeat(held);
+    refreshMyTables();
+  };
+  const ago = duration(Math.max(Date.now() / 1000 - table.updated_at, 60));
+  const shared = myTables.filter((other) => other.id === id).length > 1;
+  return h(
+    "li",
+    { key: `${id} ${held.seat}` },
+    h(
+      "a",
+      { href: `/t/${id}${shared ? `?as=${held.seat}` : ""}` },
+      h("b", {}, title),
+      " ",
+      h("span.faint", {}, others.length ? `with ${listed(others)} · ` : "", `${ago} ago`),
+      " ",
+      h("span.state", { class: { due: myMove } }, state),
+    ),
+    iconButton("close", `Forget this table of ${title}`, { onclick: forget }),
+  );
+}

@@ -1,0 +1,180 @@
+// /new/GAME: choosing the players and the options for a table.
+
+import { byId, changed, h, render, submitted } from "../dom.js";
+import { keepSeat, prefer, preferences } from "../memory.js";
+import { icon } from "../pieces/icons.js";
+import { badge } from "../pieces/seats.js";
+import { fetchGames, request } from "../server.js";
+import { drawBar } from "../shell/bar.js";
+import { attempt, showInTab } from "../shell/notices.js";
+import { optionLabel, showRules } from "../shell/rules.js";
+import { nameField } from "../table/lobby.js";
+import { duration, shown } from "../words.js";
+import { showFailure } from "./failure.js";
+
+const SITTERS = { "": "A friend", easy: "Easy bot", medium: "Medium bot", strong: "Strong bot" };
+const CLOCKS = [20, 60, 300, 3600, 86_400, 259_200];
+const PACES = { 1.8: "Relaxed", 1.0: "Normal", 0.5: "Brisk" };
+let opening = false;
+
+/**
+ * Open a table, sit down at it, and go there.
+ * @param {Record<string, unknown>} body
+ * @param {string} name
+ */
+export async function openTable(body, name) {
+  if (opening) return;
+  opening = true;
+  await attempt(async () => {
+    const { id } = await request("POST", "/api/tables", { body });
+    keepSeat({ id, ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })) });
+    location.assign(`/t/${id}`);
+  });
+  opening = false;
+}
+
+/** @param {string} name */
+export async function showSetup(name) {
+  const game = (await fetchGames()).find((game) => game.name === name);
+  if (!game) return showFailure("There is no such game here.");
+  const knownName = preferences().name;
+  let players = game.typical;
+
+  const onsubmit = submitted((fields) => {
+    const options = game.options.map((option) => {
+      const value = fields[`option ${option.name}`];
+      return [option.name, typeof option.default === "boolean" ? Boolean(value) : value];
+    });
+    const bots = Array.from({ length: players }, (_, seat) => fields[`seat ${seat}`] || null);
+    const settings = {
+      clock: Number(fields.clock) || null,
+      pace: Number(fields.pace),
+      hints: Boolean(fields.hints),
+    };
+    prefer({ name: fields.name });
+    openTable(
+      { game: game.name, players, bots, options: Object.fromEntries(options), ...settings },
+      fields.name,
+    );
+  });
+
+  const draw = () => {
+    const onchange = changed(({ value }) => {
+      players = Number(value);
+      draw();
+    });
+    const counts = game.players.map((count) =>
+      h(
+        "label",
+        {},
+        h("input", {
+          type: "radio",
+          name: "players",
+          value: count,
+          checked: count === players,
+          onchange,
+        }),
+        h("span", {}, count),
+      ),
+    );
+    const seats = Array.from({ length: players }, (_, seat) =>
+      h(
+        "li",
+        {},
+        badge(seat),
+        seat
+          ? select(
+              { name: `seat ${seat}`, "aria-label": `Seat ${seat + 1}` },
+              Object.entries(SITTERS),
+            )
+          : h("span.who", {}, "You"),
+      ),
+    );
+    const clocks = [
+      ["", "No clock"],
+      ...CLOCKS.map((seconds) => [String(seconds), `${duration(seconds)} a move`]),
+    ];
+    const paces = Object.entries(PACES).sort(([a], [b]) => Number(b) - Number(a));
+    render(
+      byId("page"),
+      h(
+        "form.page.setup",
+        { onsubmit },
+        h(
+          "section.sheet.stacked",
+          {},
+          h("h2", {}, "Players"),
+          nameField(knownName),
+          h("fieldset.counts", {}, h("legend", {}, "How many"), counts),
+          h("ol.seats", {}, seats),
+          h("label.field", {}, "Move clock", select({ name: "clock" }, clocks)),
+          h(
+            "label.field",
+            {},
+            "Pace of bots and reveals",
+            select({ name: "pace", value: "1" }, paces),
+          ),
+          h(
+            "label.check",
+            {},
+            h("input", { type: "checkbox", name: "hints", checked: true }),
+            "Allow hints",
+          ),
+        ),
+        game.options.length > 0 &&
+          h("section.sheet.stacked", {}, h("h2", {}, "Options"), game.options.map(optionField)),
+        h("div.wide.finish", {}, h("button.primary.large", {}, "Open the table")),
+      ),
+    );
+  };
+  const rules = h(
+    "button",
+    { type: "button", onclick: () => showRules(game) },
+    icon("book"),
+    "Rules",
+  );
+  drawBar({ title: game.title, buttons: rules });
+  showInTab(`${game.title}: new table · Kibitz`, false);
+  draw();
+}
+
+/**
+ * @param {Record<string, string>} props
+ * @param {string[][]} choices each a value and its label
+ */
+const select = (props, choices) =>
+  h(
+    "select",
+    props,
+    choices.map(([value, label]) => h("option", { value }, label)),
+  );
+
+/** @param {GameOption} option */
+function optionField(option) {
+  const id = `option-${option.name}`;
+  const props = { id, name: `option ${option.name}`, "aria-describedby": `${id}-about` };
+  const [min, max] = option.between ?? [];
+  const range = option.between && ` From ${option.between.map(shown).join(" to ")}.`;
+  let control = h("input", { ...props, type: "checkbox", checked: option.default });
+  if (option.between)
+    control = h("input", {
+      ...props,
+      type: "number",
+      min,
+      max,
+      required: true,
+      value: option.default,
+    });
+  if (option.choices)
+    control = select(
+      { ...props, value: String(option.default) },
+      option.choices.map((word) => [word, word]),
+    );
+  return h(
+    "div.option",
+    {},
+    h("label", { for: id }, optionLabel(option)),
+    control,
+    h("p.faint", { id: `${id}-about` }, option.about, range),
+  );
+}

@@ -1,0 +1,145 @@
+// /t/ID: a table, from its lobby to its last move.
+
+import { byId, h, render } from "../dom.js";
+import { keepSeat } from "../memory.js";
+import { icon } from "../pieces/icons.js";
+import { withMotion } from "../scene/motion.js";
+import { drawScene } from "../scene/scene.js";
+import { fetchGames, request } from "../server.js";
+import { drawBar } from "../shell/bar.js";
+import { rescueFocus } from "../shell/keys.js";
+import { announce, attempt, showInTab } from "../shell/notices.js";
+import { showRules } from "../shell/rules.js";
+import { sharedLink } from "../shell/sharing.js";
+import { drawDock } from "../table/dock.js";
+import { drawLobby } from "../table/lobby.js";
+import { tableMenu } from "../table/menu.js";
+import { drawStory, drawTalk } from "../table/sidebar.js";
+import { Sitting } from "../table/sitting.js";
+import { showFailure } from "./failure.js";
+
+const WARNING = 10; // seconds on the clock at which a screen reader is told
+
+/** @param {string} id */
+export async function showTable(id) {
+  await takeSeatFromLink(id);
+  addEventListener("hashchange", () => location.reload());
+  const [games, view] = await Promise.all([fetchGames(), request("GET", `/api/tables/${id}`)]);
+  const page = byId("page");
+  const invitation = view.status === "waiting" && (await sharedLink(`/t/${id}`, "Invitation link"));
+  let [drawing, failed] = [false, false];
+
+  const redraw = (moved = false) => {
+    if (drawing || failed) return; // removing what has the focus fires handlers that redraw
+    drawing = true;
+    const draw = () => render(page, drawPage(sitting, invitation));
+    try {
+      if (moved) withMotion(page, draw);
+      else draw();
+    } finally {
+      drawing = false;
+    }
+    drawBar({
+      title: sitting.game.title,
+      buttons: barButtons(sitting),
+      menu: () => tableMenu(sitting),
+      redraw,
+    });
+    showInTab(`${sitting.game.title} · Kibitz`, sitting.myMove);
+    rescueFocus(
+      ".typing input",
+      ".space.playable[tabindex='0']",
+      ".slot.playable",
+      ".controls input",
+      ".controls :is(.playable, .primary)",
+      "#prompt",
+    );
+  };
+  const sitting = new Sitting(games, view, redraw, (message) => {
+    failed = true;
+    showFailure(message);
+  });
+  sitting.connect();
+
+  setInterval(() => {
+    const { status, deadline } = sitting.view;
+    if (status !== "playing" || !sitting.heardAt) return;
+    if (sitting.myMove && deadline && Math.ceil(deadline - sitting.now) === WARNING)
+      announce(`${WARNING} seconds left.`);
+    redraw();
+  }, 1000);
+  addEventListener("keydown", ({ key }) => key === "Escape" && sitting.choice.startAgain());
+}
+
+/**
+ * A link for a second device. It leaves the address bar at once, so that it is not passed on.
+ * @param {string} id
+ */
+async function takeSeatFromLink(id) {
+  const token = /^#seat=(\w+)$/.exec(location.hash)?.[1];
+  if (!token) return;
+  history.replaceState(null, "", location.pathname);
+  await attempt(async () => {
+    const { seat } = await request("GET", `/api/tables/${id}`, { token });
+    keepSeat({ id, seat, token });
+  });
+}
+
+/**
+ * @param {Sitting} sitting
+ * @param {Content} invitation
+ */
+function drawPage(sitting, invitation) {
+  const { view, company, choice, reveal } = sitting;
+  const lost = h(
+    "p.lost",
+    { role: "status" },
+    !sitting.connected && "Connection lost. Trying again…",
+  );
+  if (view.status === "waiting") return [lost, drawLobby(sitting, invitation)];
+  const scene = reveal?.scene ?? view.scene;
+  const standing = reveal
+    ? { toAct: [], live: true }
+    : { toAct: view.to_act, winners: view.result?.winners, live: !view.result };
+  return [
+    lost,
+    h(
+      "div.table",
+      {},
+      h(
+        "div.playing",
+        {},
+        scene ? drawScene({ company, choice }, scene, standing) : h("div.felt"),
+        drawDock(sitting),
+      ),
+      h("div.beside", {}, drawStory(sitting), drawTalk(sitting)),
+    ),
+  ];
+}
+
+/** @param {Sitting} sitting */
+function barButtons(sitting) {
+  const { game, view, talk } = sitting;
+  const unread = talk
+    .slice(sitting.talkRead)
+    .filter(({ seat }) => seat !== null && seat !== view.seat).length;
+  const goToTalk = () => {
+    sitting.talkRead = talk.length;
+    document.querySelector(".talk")?.scrollIntoView();
+    sitting.redraw();
+  };
+  return [
+    h(
+      "button.round.to-talk",
+      { type: "button", onclick: goToTalk, "aria-label": `Table talk, ${unread} new` },
+      icon("talk"),
+      unread > 0 && h("span.count", {}, unread),
+    ),
+    h(
+      "button",
+      { type: "button", onclick: () => showRules(game, view.options) },
+      icon("book"),
+      "Rules",
+    ),
+  ];
+}

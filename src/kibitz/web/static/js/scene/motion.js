@@ -1,0 +1,147 @@
+// Showing what moved. Nothing tells us: two drawings of the table are compared.
+
+const FLIGHT = {
+  duration: 420,
+  easing: "cubic-bezier(.3,.7,.3,1)",
+  fill: /** @type {const} */ ("backwards"),
+};
+const STAGGER = 45; // ms between cards
+const MOST = 40; // cards in flight
+
+/**
+ * A card where it lies. One in a stack, or face down, has no name.
+ * @typedef {{place: string, name: string, element: Element, box: DOMRect, stacked: boolean}} Lying
+ */
+
+/**
+ * Redraw, and animate the difference.
+ * @param {Element} root
+ * @param {() => void} redraw
+ */
+export function withMotion(root, redraw) {
+  if (document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches) return redraw();
+  for (const animation of root.getAnimations({ subtree: true })) {
+    if (animation.id === "flight") animation.finish();
+  }
+  const [cards, values] = [cardsIn(root), valuesIn(root)];
+  redraw();
+  if (cards.length) moveCards(cards, cardsIn(root));
+  for (const [key, { element, text }] of valuesIn(root)) {
+    const before = values.get(key)?.text;
+    if (before !== undefined && before !== text) flash(element, before, text);
+  }
+}
+
+/**
+ * @param {Element} root
+ * @returns {Lying[]}
+ */
+function cardsIn(root) {
+  return [...root.querySelectorAll("[data-place]")].flatMap((holder) => {
+    const place = holder.getAttribute("data-place") ?? "";
+    const count = holder.getAttribute("data-count");
+    const lying = (/** @type {Element} */ element) => {
+      const [name, stacked] = [element.getAttribute("data-card") ?? "", count !== null];
+      return { place, name, element, box: element.getBoundingClientRect(), stacked };
+    };
+    return count === null
+      ? [...holder.querySelectorAll("[data-card]")].map(lying)
+      : Array(Number(count)).fill(lying(holder));
+  });
+}
+
+/** @param {Element} root */
+function valuesIn(root) {
+  const entries = [...root.querySelectorAll("[data-value]")].map((element) => {
+    const text = element.getAttribute("data-faces") ?? element.textContent ?? "";
+    return /** @type {const} */ ([element.getAttribute("data-value"), { element, text }]);
+  });
+  return new Map(entries);
+}
+
+/**
+ * Pair each card with where it was, from the surest guess to the loosest.
+ * @param {Lying[]} before
+ * @param {Lying[]} after
+ */
+function moveCards(before, after) {
+  /** @type {((from: Lying, to: Lying) => boolean)[]} */
+  const guesses = [
+    (from, to) => from.place === to.place && from.name === to.name,
+    (from, to) => from.name !== "" && from.name === to.name,
+    (from, to) => from.name !== "" && to.stacked,
+    (from, to) => from.place === to.place && !from.name,
+    (from, to) => from.stacked && !to.stacked,
+    (from, to) => !from.name || !to.name,
+  ];
+  const deck = before.find((card) => card.stacked);
+  const sources = [...before];
+  let [unpaired, flying] = [after, 0];
+  for (const guess of guesses) {
+    unpaired = unpaired.filter((to) => {
+      const index = sources.findIndex((from) => guess(from, to));
+      if (index < 0) return true;
+      const [from] = sources.splice(index, 1);
+      if (from.place === to.place) slide(from, to);
+      else if (flying < MOST) fly(from, to, flying++);
+      return false;
+    });
+  }
+  // A stack that gave and took as many as it had, such as a deck dealt afresh.
+  for (const to of unpaired) if (deck && !to.stacked && flying < MOST) fly(deck, to, flying++);
+}
+
+/**
+ * @param {Lying} from
+ * @param {Lying} to
+ */
+function slide(from, to) {
+  if (to.stacked) return;
+  if (from.name !== to.name)
+    to.element.animate({ scale: ["0 1", "1 1"] }, { ...FLIGHT, id: "flight" });
+  if (Math.hypot(from.box.x - to.box.x, from.box.y - to.box.y) > 2) fly(from, to, 0);
+}
+
+/**
+ * @param {Lying} from
+ * @param {Lying} to
+ * @param {number} order
+ */
+function fly(from, to, order) {
+  const offset = `translate(${from.box.x - to.box.x}px, ${from.box.y - to.box.y}px)`;
+  const transform = [`${offset} scale(${from.box.height / to.box.height || 1})`, "none"];
+  const timing = { ...FLIGHT, delay: order * STAGGER, id: "flight" };
+  if (!to.stacked) return void to.element.animate({ transform }, timing);
+  const ghost = document.createElement("span");
+  ghost.className = "ghost";
+  ghost.append(from.element.querySelector(".card")?.cloneNode(true) ?? "");
+  Object.assign(ghost.style, { left: `${to.box.x}px`, top: `${to.box.y}px` });
+  ghost.style.setProperty("--card", `${to.box.width}px`);
+  document.body.append(ghost);
+  ghost.animate({ transform }, timing).finished.finally(() => ghost.remove());
+}
+
+/**
+ * A value that changed swells, and a number says by how much.
+ * @param {Element} element
+ * @param {string} before
+ * @param {string} after
+ */
+function flash(element, before, after) {
+  if (element.matches(".throw"))
+    return void element.animate({ rotate: ["-25deg", "12deg", "0deg"] }, FLIGHT);
+  element.animate({ scale: [1.5, 1] }, FLIGHT);
+  const amount = (/** @type {string} */ text) =>
+    Number(text.replace("−", "-").replace(/[$,]/g, ""));
+  const change = amount(after) - amount(before);
+  if (!change || element.closest(".track")) return;
+  const [note, box] = [document.createElement("span"), element.getBoundingClientRect()];
+  note.className = "change";
+  note.ariaHidden = "true";
+  note.textContent = `${change > 0 ? "+" : "−"}${Math.abs(change).toLocaleString("en")}`;
+  Object.assign(note.style, { left: `${box.x}px`, top: `${box.y - 18}px` });
+  document.body.append(note);
+  note
+    .animate({ translate: ["0 6px", "0 -8px"], opacity: [0, 1, 1, 1, 0] }, 1400)
+    .finished.finally(() => note.remove());
+}

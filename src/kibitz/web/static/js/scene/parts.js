@@ -1,0 +1,160 @@
+// The small parts of a scene: rows, stacks, counters, chips, dice and tracks.
+
+import { h } from "../dom.js";
+import { describedCard, drawCard, spokenCard } from "../pieces/cards.js";
+import { drawChips, drawDie } from "../pieces/counters.js";
+import { arrowKeys } from "../shell/keys.js";
+import { offering } from "../table/choice.js";
+import { capital, shown, spoken, written } from "../words.js";
+
+/** @typedef {{company: Company, choice: import("../table/choice.js").Choice}} Stage */
+
+/**
+ * @param {Stage} stage
+ * @param {Part} part
+ * @param {string} owner
+ * @returns {Content}
+ */
+export function drawPart(stage, part, owner) {
+  if (part.kind === "ring" || part.kind === "panel") return null;
+  const place = `${owner}/${part.label}`;
+  /** @type {(picture: Content, value: Setting, more?: Content) => Tag} */
+  const figure = (picture, value, more) =>
+    h(
+      `div.figure.${part.kind}`,
+      { key: place },
+      picture,
+      h(
+        "span.reading",
+        {},
+        h("span.label", {}, written(stage.company, part.label)),
+        " ",
+        h("b", { "data-value": place }, written(stage.company, shown(value))),
+        more,
+      ),
+    );
+  switch (part.kind) {
+    case "row":
+      return drawRow(stage, part, place);
+    case "stack":
+      return drawStack(stage, part, place);
+    case "counter":
+      return figure(null, part.value);
+    case "chips":
+      return figure(drawChips(part.count), part.count);
+    case "track": {
+      const done = h("span.progress", { style: { "--done": part.value / (part.limit || 1) } });
+      return figure(done, part.value, ` of ${shown(part.limit)}`);
+    }
+    case "dice": {
+      const dice = part.faces.map((face) => drawDie(face, part.sides));
+      const label = `${part.label}: ${part.faces.join(", ") || "not rolled"}`;
+      const picture = h("span.throw", { "data-value": place, "data-faces": label }, dice);
+      return h(
+        "div.heaped",
+        { key: place },
+        touchable(stage, part.verb, label, picture),
+        caption(stage, part.label),
+      );
+    }
+  }
+}
+
+/**
+ * @param {Stage} stage
+ * @param {Row} row
+ * @param {string} place
+ */
+export function drawRow(stage, row, place) {
+  const { company, choice } = stage;
+  const whole = choice.offerTouch(row.verb);
+  const cards = row.cards.map((card, index) => {
+    const copy = row.cards.slice(0, index).filter((other) => other === card).length;
+    const spot = `${place}/${card}/${copy}`;
+    const offer = card === null || whole ? undefined : choice.offerCard(card, row.verb, spot);
+    const mark = card !== null && choice.previewed?.marks?.[card];
+    const advised = choice.armed?.values.flat().filter((value) => value === card).length ?? 0;
+    const face = [drawCard(company.game, card), mark && h("span.mark", {}, mark)];
+    const props = { key: spot, "data-card": card ?? "" };
+    const label = describedCard(company.game, card);
+    if (!offer) {
+      // Hidden cards are counted once, in the row's own label.
+      const name = card === null ? { "aria-hidden": true } : { role: "img", "aria-label": label };
+      return h("span.slot", { ...props, ...name, class: { marked: mark } }, face);
+    }
+    const action = `${capital(company.game.verbs[offer.verb].name)} ${label}`;
+    const button = offering(choice, { ...offer, chosen: offer.chosen || copy < advised });
+    return h(
+      "button.slot",
+      { ...props, ...button, "aria-label": offer.toggles ? label : action },
+      face,
+    );
+  });
+  const known = row.cards.filter((card) => card !== null);
+  const hidden = row.cards.length - known.length;
+  const count = `${row.cards.length} card${row.cards.length === 1 ? "" : "s"}`;
+  const label = `${spoken(company, row.label)}, ${count}${hidden ? `, ${hidden} hidden` : ""}`;
+  const spread = known.some((card) => !company.game.cards[card]?.suit);
+  const fan = h(
+    "span.fan",
+    { "data-place": place, onkeydown: arrowKeys, class: { spread, long: cards.length > 9 } },
+    cards.length ? cards : h("span.card.gap"),
+  );
+  const names = known.map((card) => spokenCard(company.game, card)).join(", ");
+  const pickable = cards.some((card) => card.name === "button");
+  return h(
+    "div.row",
+    { key: place, role: "group", "aria-label": label, class: { pickable } },
+    whole ? touchable(stage, row.verb, `${label}: ${names}`, fan) : h("span.thing", {}, fan),
+    caption(stage, row.label, row.note),
+  );
+}
+
+/**
+ * @param {Stage} stage
+ * @param {Stack} stack
+ * @param {string} place
+ */
+function drawStack(stage, stack, place) {
+  const { game } = stage.company;
+  const top = stack.top ? `, ${describedCard(game, stack.top)} on top` : "";
+  const picture = h(
+    "span.pile",
+    { "data-place": place, "data-count": stack.count, class: { thick: stack.count > 2 } },
+    stack.count ? drawCard(game, stack.top) : h("span.card.gap"),
+    h("b.count", { "aria-hidden": true }, stack.count),
+  );
+  const label = `${stack.label}, ${stack.count} cards${top}`;
+  return h(
+    "div.heaped",
+    { key: place },
+    touchable(stage, stack.verb, label, picture),
+    caption(stage, stack.label),
+  );
+}
+
+/**
+ * A picture, which is a button while the move that it names can be made.
+ * @param {Stage} stage
+ * @param {string} verb
+ * @param {string} label
+ * @param {Tag} picture
+ */
+function touchable({ company, choice }, verb, label, picture) {
+  const [offer, name] = [choice.offerTouch(verb), spoken(company, label)];
+  if (!offer) return h("span.thing", { role: "img", "aria-label": name }, picture);
+  const action = { "aria-label": `${capital(verb)}: ${name}`, title: capital(verb) };
+  return h("button.thing", { ...offering(choice, offer), ...action }, picture);
+}
+
+/**
+ * @param {Stage} stage
+ * @param {string} label
+ */
+const caption = ({ company }, label, note = "") =>
+  h(
+    "span.caption",
+    {},
+    h("span.label", { "aria-hidden": true }, written(company, label)),
+    note && [" ", h("b", {}, written(company, note))],
+  );

@@ -1,0 +1,224 @@
+// A board whose spaces run in a loop, with the rest of the scene inside it.
+
+import { h } from "../dom.js";
+import { drawDie } from "../pieces/counters.js";
+import { badge } from "../pieces/seats.js";
+import { arrowKeys } from "../shell/keys.js";
+import { offering } from "../table/choice.js";
+import { capital, listed, phrase, player, spoken, written } from "../words.js";
+
+/** @typedef {import("./parts.js").Stage} Stage */
+
+/**
+ * @param {Stage} stage
+ * @param {Ring} ring
+ * @param {Content} within
+ */
+export function drawRing(stage, { spaces }, within) {
+  const { choice } = stage;
+  const side = Math.max(Math.ceil(spaces.length / 4), 6);
+  const cells = spaces.map((_, index) =>
+    cellOf(Math.floor((index * 4 * side) / spaces.length), side),
+  );
+  const named = choice.previewed?.values.flat() ?? [];
+  const at = choice.space ?? spaces.findIndex((space) => named.some((card) => card === space.card));
+  const looked = /** @type {Space | undefined} */ (spaces[at]);
+  const offers = spaces.map(({ card }, index) =>
+    card === null ? undefined : choice.offerCard(card, null, `ring/${index}`),
+  );
+  const tabStop = looked
+    ? at
+    : Math.max(
+        offers.findIndex((offer) => offer?.act),
+        0,
+      );
+  const buttons = spaces.map((_, index) =>
+    drawSpace(stage, spaces, index, offers[index], {
+      cell: cells[index],
+      tabbed: index === tabStop,
+      lit: index === at || (looked?.links.includes(index) ?? false),
+    }),
+  );
+  // A line ends at the inner edge of a space, so as to cover none of it.
+  const inside = (/** @type {number} */ n) => Math.min(Math.max(n + 0.5, 1), side);
+  const lines = (looked?.links ?? [])
+    .filter((to) => cells[to])
+    .map((to) => {
+      const [[x1, y1], [x2, y2]] = [cells[at].map(inside), cells[to].map(inside)];
+      const bend = (side + 1) / 2;
+      const [x, y] = [(x1 + x2 + bend) / 3, (y1 + y2 + bend) / 3];
+      return h("path", { d: `M${x1} ${y1}Q${x} ${y} ${x2} ${y2}` });
+    });
+  const viewBox = `0 0 ${side + 1} ${side + 1}`;
+  return h(
+    "div.ring",
+    { style: { "--side": side + 1 } },
+    h("svg.links", { viewBox, preserveAspectRatio: "none", "aria-hidden": true }, lines),
+    h("div.within", {}, within, drawDetail(stage, spaces, looked)),
+    h(
+      "div.spaces",
+      { role: "group", "aria-label": "The board. Arrow keys go round it.", onkeydown: arrowKeys },
+      buttons,
+    ),
+  );
+}
+
+/**
+ * The column and row of a step, going clockwise from the bottom right.
+ * @param {number} step
+ * @param {number} side
+ */
+function cellOf(step, side) {
+  const along = step % side;
+  const back = side - along;
+  return [
+    [back, side],
+    [0, back],
+    [along, 0],
+    [side, along],
+  ][Math.floor(step / side)];
+}
+
+/**
+ * @param {Stage} stage
+ * @param {Space[]} spaces
+ * @param {number} index
+ * @param {import("../table/choice.js").Offer | undefined} offer
+ * @param {{cell: number[], tabbed: boolean, lit: boolean}} look
+ */
+function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, lit }) {
+  const space = spaces[index];
+  const move = offer?.move ?? null;
+  const mark = space.card !== null && choice.previewed?.marks?.[space.card];
+  const button = offer?.act ? offering(choice, offer) : { class: {} };
+  const look = () => choice.point(move, index);
+  const action = move ? `${capital(phrase(company.game, move.verb, move.values))}. ` : "";
+  const effect = move ? effectOf(move, spaces).join(", ") : "";
+  const label = `${action || `${space.name}. `}${factsOf(space, spaces)} ${effect && `Effect: ${effect}.`}`;
+  const mine = space.owner !== null && space.owner === company.seat;
+  return h(
+    "button.space",
+    {
+      ...button,
+      key: index,
+      type: "button",
+      tabindex: tabbed ? 0 : -1,
+      "aria-label": spoken(company, label),
+      class: {
+        ...button.class,
+        lit: lit || mark,
+        mine,
+        plain: !space.card,
+        barred: offer && !offer.act,
+      },
+      style: {
+        "grid-column": cell[0] + 1,
+        "grid-row": cell[1] + 1,
+        "--band": space.colour || null,
+      },
+      onclick: () => {
+        if (!offer?.act) choice.startAgain();
+        offer?.act?.();
+        choice.point(null, index);
+      },
+      onpointerenter: (/** @type {PointerEvent} */ event) =>
+        event.pointerType === "touch" || look(),
+      onpointerleave: (/** @type {PointerEvent} */ event) =>
+        event.pointerType === "touch" || choice.point(null),
+      onfocus: look,
+      onblur: () => queueMicrotask(() => choice.space === index && choice.point(null)),
+    },
+    h("span.band", {}, space.die !== null && drawDie(space.die, 0)),
+    h("span.title", {}, space.name),
+    h("span.short", {}, shortName(space, spaces)),
+    h(
+      "span.foot",
+      {},
+      space.owner !== null && badge(space.owner),
+      h("span.worth", {}, space.value),
+      h(
+        "span.tokens",
+        { "data-value": `ring/${index}` },
+        space.chips !== 0 &&
+          h(`span.token.${space.chips > 0 ? "blue" : "red"}`, {}, signed(space.chips)),
+      ),
+    ),
+    mark && h("span.mark", {}, mark),
+  );
+}
+
+/**
+ * What the space or the move that is pointed at amounts to. A screen reader has it from the button.
+ * @param {Stage} stage
+ * @param {Space[]} spaces
+ * @param {Space | undefined} space
+ */
+function drawDetail({ company, choice }, spaces, space) {
+  const move = choice.previewed;
+  const title = space?.name ?? (move && capital(phrase(company.game, move.verb, move.values)));
+  if (!title) return h("div.detail.idle", {}, "Point at a space, or tap it, to see more.");
+  const effect =
+    move && (!space || move.values.flat().includes(space.card ?? "")) ? effectOf(move, spaces) : [];
+  return h(
+    "div.detail",
+    { "aria-hidden": true, style: { "--band": space?.colour || null } },
+    h("b.detail-title", {}, title),
+    h("p", {}, written(company, space ? factsOf(space, spaces) : (move?.note ?? ""))),
+    effect.length > 0 &&
+      h(
+        "p.effects",
+        {},
+        effect.map((one) => h("span", {}, written(company, one))),
+      ),
+  );
+}
+
+/**
+ * @param {Space} space
+ * @param {Space[]} spaces
+ */
+function factsOf(space, spaces) {
+  const links = space.links.flatMap((index) => spaces[index]?.name ?? []);
+  const chips = Math.abs(space.chips);
+  const facts = [
+    space.group,
+    space.owner !== null && `held by ${player(space.owner)}`,
+    space.value && `worth ${space.value}`,
+    chips && `${chips} ${space.chips > 0 ? "blue" : "red"} chip${chips > 1 ? "s" : ""}`,
+  ];
+  const sentences = [
+    facts.filter(Boolean).join(", "),
+    space.note,
+    links.length && `links to ${listed(links)}`,
+  ];
+  return sentences.flatMap((text) => (text ? `${capital(text)}.` : [])).join(" ");
+}
+
+/**
+ * @param {Move} move
+ * @param {Space[]} spaces
+ */
+const effectOf = ({ marks = {} }, spaces) =>
+  spaces
+    .filter(({ card }) => card !== null && Object.hasOwn(marks, card))
+    .map(
+      ({ card, name, owner }) =>
+        `${marks[card ?? ""]} ${name}${owner === null ? "" : ` (${player(owner)})`}`,
+    );
+
+/**
+ * For a phone: the start of its first word, or its initials if another name starts the same way.
+ * @param {Space} space
+ * @param {Space[]} spaces
+ */
+function shortName({ name }, spaces) {
+  const start = (/** @type {string} */ text) => text.split(" ")[0].slice(0, 5);
+  const shared = spaces.some((other) => other.name !== name && start(other.name) === start(name));
+  const [first, ...rest] = name.split(" ");
+  return shared && rest.length
+    ? `${first.slice(0, 2)} ${rest.at(-1 - Number(first.endsWith(".")))?.slice(0, 2) ?? ""}`
+    : start(name);
+}
+
+/** @param {number} count */
+const signed = (count) => (count > 0 ? `+${count}` : `−${-count}`);

@@ -1,0 +1,100 @@
+// Laying out any scene: the others' panels, the middle of the table, and then my own panel.
+
+import { h } from "../dom.js";
+import { icon } from "../pieces/icons.js";
+import { badge, seatColour } from "../pieces/seats.js";
+import { offering } from "../table/choice.js";
+import { capital, nameOf, phrase, written } from "../words.js";
+import { drawPart } from "./parts.js";
+import { drawRing } from "./ring.js";
+
+/** @typedef {import("./parts.js").Stage} Stage */
+/** @typedef {{toAct: number[], winners?: number[], live?: boolean}} Standing */
+
+/**
+ * @param {Stage} stage
+ * @param {Part[]} parts
+ * @param {Standing} standing
+ */
+export function drawScene(stage, parts, standing) {
+  const { seat, seats } = stage.company;
+  const rings = parts.filter((part) => part.kind === "ring");
+  const panels = parts.filter((part) => part.kind === "panel");
+  // A game that draws no panels still shows who is at the table.
+  for (const number of panels.length ? [] : seats.keys()) {
+    panels.push({ kind: "panel", seat: number, parts: [], status: "" });
+  }
+  const draw = (/** @type {Part[]} */ some) => some.map((part) => drawPart(stage, part, "table"));
+  const figures = parts.filter((part) => part.kind === "track" || part.kind === "counter");
+  const things = parts.filter((part) => ["row", "stack", "chips", "dice"].includes(part.kind));
+  const top = figures.length > 0 && h("div.figures", {}, draw(figures));
+  const middle = things.length > 0 && h("div.middle", {}, draw(things));
+  const seated = (/** @type {Panel[]} */ some) =>
+    some.map((panel) => drawPanel(stage, panel, standing));
+  const props = { "aria-label": "The table", tabindex: 0 };
+  if (rings.length) {
+    const within = [top, h("div.panels", {}, seated(panels)), middle];
+    return h(
+      "section.felt.ringed",
+      props,
+      rings.map((ring, at) => drawRing(stage, ring, at ? [] : within)),
+    );
+  }
+  // Clockwise from me, unless the game has put its panels in an order of its own.
+  const mine = panels.findIndex((panel) => panel.seat === seat);
+  const turned = mine >= 0 && panels.every((panel, at) => !at || panel.seat > panels[at - 1].seat);
+  const order = turned ? [...panels.slice(mine), ...panels.slice(0, mine)] : panels;
+  return h(
+    "section.felt",
+    props,
+    top,
+    h("div.panels", {}, seated(order.filter((panel) => panel.seat !== seat))),
+    middle,
+    mine >= 0 && h("div.near", {}, seated([panels[mine]])),
+  );
+}
+
+/**
+ * @param {Stage} stage
+ * @param {Panel} panel
+ * @param {Standing} standing
+ */
+function drawPanel(stage, { seat, parts, status }, { toAct, winners = [], live }) {
+  const { company, choice } = stage;
+  const [sitter, acting, offer] = [
+    company.seats[seat],
+    toAct.includes(seat),
+    choice.offerSeat(seat),
+  ];
+  const absent = live && sitter && !sitter.online && seat !== company.seat && "offline";
+  const about = sitter?.bot ?? (live && sitter?.away ? "bot standing in" : absent);
+  const head = h(
+    "div.panel-head",
+    {},
+    badge(seat),
+    h("h2", {}, h("bdi", {}, nameOf(company, seat))),
+    about && h("span.label", {}, about),
+    status && h("span.status", {}, written(company, status)),
+    acting && h("span.flag", { title: "To move" }, icon("play"), h("span.unseen", {}, "to move")),
+    winners.includes(seat) && h("span.flag", {}, icon("crown"), "won"),
+  );
+  const aimed =
+    offer?.act &&
+    h(
+      "button.aim",
+      offering(choice, offer),
+      written(company, capital(phrase(company.game, offer.verb, [...choice.values, [seat]]))),
+    );
+  return h(
+    "div.panel",
+    { key: seat, style: seatColour(seat), class: { acting, mine: seat === company.seat } },
+    head,
+    parts.length > 0 &&
+      h(
+        "div.panel-parts",
+        {},
+        parts.map((part) => drawPart(stage, part, String(seat))),
+      ),
+    aimed,
+  );
+}

@@ -1,0 +1,138 @@
+// Talking to the server: requests, and the socket on which a table is pushed.
+
+const SILENCE = 45_000; // ms: two heartbeats missed
+const PATIENCE = 60_000; // ms, since a first hint waits for the game to compile
+
+export class Refusal extends Error {
+  /** @param {{code: string, detail: string}} body */
+  constructor({ code, detail }) {
+    super(detail);
+    this.code = code;
+  }
+
+  /** Whether the same request may well succeed later. */
+  get passing() {
+    return this.code === "unavailable";
+  }
+}
+
+/** @param {number} ms */
+export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {{token?: string | null, body?: unknown}} [more]
+ * @returns {Promise<any>}
+ */
+export async function request(method, path, { token, body } = {}) {
+  let response, answer;
+  try {
+    response = await fetch(path, {
+      method,
+      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      body: body === undefined ? undefined : JSON.stringify(body),
+      signal: AbortSignal.timeout(PATIENCE),
+    });
+    answer = await response.json();
+  } catch {
+    throw new Refusal({ code: "unavailable", detail: "The server can't be reached just now." });
+  }
+  if (!response.ok) throw new Refusal(answer);
+  return answer;
+}
+
+/**
+ * Send a move, and again if the answer is lost. Its id keeps it from being played twice.
+ * @param {string} table
+ * @param {string | null} token
+ * @param {string} move
+ * @param {number} decision
+ */
+export async function sendMove(table, token, move, decision) {
+  const request_id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const body = { move, request_id, decision };
+  for (let tries = 1; ; tries++) {
+    try {
+      return await request("POST", `/api/tables/${table}/moves`, { token, body });
+    } catch (error) {
+      if (!(error instanceof Refusal && error.passing) || tries === 6) throw error;
+      await sleep(500 * tries);
+    }
+  }
+}
+
+/**
+ * Follow a table, reconnecting for as long as it takes. Returns a function that stops.
+ * @param {string} table
+ * @param {string | null} token
+ * @param {{view: (view: LiveView) => void, lost: () => void, refused: (why: Refusal) => void}} on
+ */
+export function follow(table, token, on) {
+  const url = `${location.origin.replace("http", "ws")}/api/tables/${table}/live`;
+  /** @type {WebSocket} */
+  let socket;
+  let [timer, failures] = [0, 0];
+
+  const after = (/** @type {number} */ ms, /** @type {() => void} */ then) => {
+    clearTimeout(timer);
+    timer = setTimeout(then, ms);
+  };
+  const hangUp = () => {
+    clearTimeout(timer);
+    socket.onopen = socket.onmessage = socket.onclose = null;
+    socket.close();
+  };
+  const retry = () => {
+    hangUp();
+    on.lost();
+    // At random, so that a restarted server is not met by everyone at once.
+    after(Math.min(300 * 2 ** failures++, 5000) * (0.5 + Math.random()), connect);
+  };
+  const connect = () => {
+    socket = new WebSocket(url);
+    after(SILENCE / 4, retry);
+    socket.onopen = () => socket.send(JSON.stringify({ token }));
+    socket.onclose = retry;
+    socket.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      after(SILENCE, retry);
+      if (message.id) {
+        failures = 0;
+        on.view(message);
+      } else if (message.error && !new Refusal(message.error).passing) {
+        stop();
+        on.refused(new Refusal(message.error));
+      }
+    };
+  };
+  // A phone that slept may hold a socket that is dead and does not know it yet.
+  const refresh = () => {
+    if (document.hidden) return;
+    hangUp();
+    connect();
+  };
+  const stop = () => {
+    hangUp();
+    removeEventListener("online", refresh);
+    removeEventListener("visibilitychange", refresh);
+  };
+  addEventListener("online", refresh);
+  addEventListener("visibilitychange", refresh);
+  connect();
+  return stop;
+}
+
+/** @returns {Promise<Game[]>} */
+export const fetchGames = () => request("GET", "/client/games");
+
+/**
+ * A table's game. If the server no longer has it, there is still its name.
+ * @param {Game[]} games
+ * @param {string} name
+ * @returns {Game}
+ */
+export function gameNamed(games, name) {
+  const bare = { summary: "", players: [], typical: 0, options: [], cards: {}, verbs: [] };
+  return games.find((game) => game.name === name) ?? { name, title: name, ...bare };
+}

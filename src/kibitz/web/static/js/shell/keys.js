@@ -1,0 +1,33 @@
+// Playing by keyboard: arrow keys among cards and spaces, and focus that is never left nowhere.
+
+/** @type {Record<string, number>} */
+const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+
+/** @type {string} How the person last acted: "keyboard", "mouse", "touch" or "pen". */
+export let device = "mouse";
+
+addEventListener("pointerdown", (event) => (device = event.pointerType), true);
+addEventListener("keydown", () => (device = "keyboard"), true);
+
+/**
+ * A keydown handler for a group of buttons.
+ * @param {KeyboardEvent} event
+ */
+export function arrowKeys(event) {
+  const buttons = [.../** @type {HTMLElement} */ (event.currentTarget).querySelectorAll("button")];
+  const at = buttons.findIndex((button) => button === document.activeElement);
+  if (at < 0 || !(event.key in STEPS)) return;
+  event.preventDefault();
+  buttons.at((at + STEPS[event.key]) % buttons.length)?.focus();
+}
+
+/**
+ * If what had the focus is gone, give it to the first of these that is on the page.
+ * @param {string[]} selectors
+ */
+export function rescueFocus(...selectors) {
+  const focused = document.activeElement;
+  if (device !== "keyboard" || (focused !== document.body && focused?.id !== "prompt")) return;
+  const found = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
+  if (found instanceof HTMLElement) found.focus();
+}

@@ -1,0 +1,62 @@
+// A person's preferences, as a form.
+
+import { changed, h } from "../dom.js";
+import { prefer, preferences } from "../memory.js";
+import { chime, toast } from "./notices.js";
+
+export function applyTheme() {
+  document.documentElement.dataset.theme = preferences().theme;
+}
+
+/** @param {() => void} redraw */
+export function preferencesForm(redraw) {
+  const now = preferences();
+  /**
+   * @param {"sound" | "notify" | "hold" | "typing"} name
+   * @param {string} label
+   * @param {() => unknown} [turnOn] gives false if it can't be
+   */
+  const toggle = (name, label, turnOn) => {
+    const onchange = changed(async (input) => {
+      if (input.checked && (await turnOn?.()) === false) input.checked = false;
+      prefer({ [name]: input.checked });
+      redraw();
+    });
+    return h(
+      "label.check",
+      {},
+      h("input", { type: "checkbox", checked: now[name], onchange }),
+      label,
+    );
+  };
+  const themes = Object.entries({ auto: "Like my device", light: "Light", dark: "Dark" });
+  const onchange = changed(({ value }) => {
+    prefer({ theme: value });
+    applyTheme();
+  });
+  return h(
+    "div.stacked",
+    {},
+    h(
+      "label.field",
+      {},
+      "Theme",
+      h(
+        "select",
+        { value: now.theme, onchange },
+        themes.map(([value, label]) => h("option", { value }, label)),
+      ),
+    ),
+    toggle("notify", "Notify me when it is my move", mayNotify),
+    toggle("sound", "Chime when it is my move", chime),
+    toggle("hold", "Keep each reveal up until I go on"),
+    toggle("typing", "Show a box for typing moves"),
+  );
+}
+
+async function mayNotify() {
+  if ("Notification" in window && (await Notification.requestPermission()) === "granted")
+    return true;
+  toast("Your browser does not allow notifications here. The tab's title will still tell you.");
+  return false;
+}

@@ -1,0 +1,45 @@
+// The rulebook, one tap away on every page.
+
+import { h } from "../dom.js";
+import { request } from "../server.js";
+import { capital, shown } from "../words.js";
+import { showDialog } from "./dialog.js";
+import { attempt } from "./notices.js";
+
+/** @param {GameOption} option */
+export const optionLabel = (option) => capital(option.name.replaceAll("_", " "));
+
+/**
+ * @param {Game} game
+ * @param {Record<string, Setting>} [chosen] the options at this table
+ */
+export const showRules = (game, chosen) =>
+  attempt(async () => {
+    /** @type {Prose[]} */
+    const book = await request("GET", `/client/games/${encodeURIComponent(game.name)}/rules`);
+    const options = game.options.map((option) => [
+      h(
+        "dt",
+        {},
+        `${optionLabel(option)}: ${shown((chosen ?? {})[option.name] ?? option.default)}`,
+      ),
+      h("dd", {}, option.about),
+    ]);
+    const heading = h("h3", {}, chosen ? "Options at this table" : "Options");
+    showDialog(
+      `${game.title}: rules`,
+      h("div.prose", {}, book.map(prose), options.length > 0 && [heading, h("dl", {}, options)]),
+    );
+  });
+
+/**
+ * @param {Prose} node
+ * @returns {Content}
+ */
+function prose(node) {
+  if (typeof node === "string") return node;
+  if (node.tag === "h1") return null; // the dialog has the title
+  const tag = node.tag.replace(/^h([2-5])$/, (_, level) => `h${Number(level) + 1}`);
+  const link = /^https?:/.test(node.href ?? "") ? { href: node.href, target: "_blank" } : {};
+  return h(tag, link, node.children.map(prose));
+}

@@ -1,0 +1,152 @@
+// The strip under the table: what just happened, what is asked, and the means to answer.
+
+import { h, submitted } from "../dom.js";
+import { preferences } from "../memory.js";
+import { icon } from "../pieces/icons.js";
+import { duration, written } from "../words.js";
+import { drawControls } from "./controls.js";
+import { drawEnding } from "./ending.js";
+import { headline } from "./headline.js";
+
+/** @typedef {import("./sitting.js").Sitting} Sitting */
+
+const NEWS = 4; // lines
+const SLOW_BOT = 4; // seconds
+
+/** @param {Sitting} sitting */
+export function drawDock(sitting) {
+  const { view, company, reveal, myMove, choice } = sitting;
+  const { state, detail } = headline(sitting);
+  const from = Math.max(Math.min(sitting.newsFrom, sitting.told - 1), 0);
+  const news = sitting.log.slice(from, sitting.told).slice(reveal ? -12 : -NEWS);
+  const over = view.result && !reveal;
+  return h(
+    "section.dock",
+    {
+      "aria-labelledby": "prompt",
+      "aria-busy": sitting.busy,
+      class: { mine: myMove, over, revealing: reveal },
+    },
+    h(
+      "div.news",
+      {},
+      h(
+        "p",
+        {},
+        news.map((line) => [h("span", {}, written(company, line)), " "]),
+      ),
+    ),
+    h(
+      "div.asking",
+      {},
+      h(
+        "h2",
+        { id: "prompt", tabindex: -1 },
+        h("b", {}, written(company, state)),
+        " ",
+        written(company, detail),
+      ),
+      !reveal && h("div.tools", {}, drawClock(sitting), drawTools(sitting)),
+    ),
+    myMove && drawControls({ company, choice }, view.scene ?? []),
+    myMove && preferences().typing && drawTyping(sitting),
+    over ? drawEnding(sitting) : !myMove && h("div.controls", {}, drawMeanwhile(sitting)),
+  );
+}
+
+/** @param {Sitting} sitting */
+function drawTools(sitting) {
+  const { view, myMove, hinting } = sitting;
+  /** @type {(name: import("../pieces/icons.js").IconName, label: string, onclick: () => void) => Tag} */
+  const tool = (name, label, onclick) =>
+    h(
+      "button.tool",
+      { key: name, type: "button", title: label, onclick },
+      icon(name),
+      h("span", {}, label),
+    );
+  return [
+    myMove &&
+      view.in_secret &&
+      h(
+        "span.secret",
+        { title: "Nobody sees your move until all are in" },
+        icon("lock"),
+        h("span", {}, "Sealed"),
+      ),
+    myMove && view.hints && tool("bulb", hinting ? "Thinking…" : "Hint", () => sitting.hint()),
+    view.can_undo && tool("undo", "Undo", () => sitting.undo()),
+  ];
+}
+
+/** @param {Sitting} sitting */
+function drawClock({ view, now }) {
+  if (!view.deadline || view.to_act.every((seat) => view.seats[seat]?.bot)) return null;
+  const left = Math.ceil(Math.min(Math.max(view.deadline - now, 0), view.clock ?? 0));
+  const text =
+    left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : duration(left);
+  return h(
+    "span.clock",
+    { role: "timer", "aria-label": `${duration(left)} left`, class: { urgent: left <= 10 } },
+    icon("clock"),
+    text,
+  );
+}
+
+/**
+ * What can be done while it is not my move.
+ * @param {Sitting} sitting
+ */
+function drawMeanwhile(sitting) {
+  const { view, reveal, me, now } = sitting;
+  /** @type {(label: string, onclick: () => void, primary?: boolean) => Tag} */
+  const button = (label, onclick, primary) =>
+    h("button", { key: label, type: "button", onclick, class: { primary } }, label);
+  const standIn = (/** @type {string} */ method, /** @type {number | null} */ seat) => () =>
+    sitting.alone(() => sitting.ask(method, `seats/${seat}/stand-in`));
+  if (reveal) return button("Go on", () => sitting.goOn(), true);
+  if (view.status !== "playing") return null;
+  if (!me) return h("p.guide", {}, "You are watching. Hidden cards stay hidden until the replay.");
+  if (me.away) return button("Take my seat back", standIn("DELETE", view.seat), true);
+  const slow =
+    view.to_act.some((seat) => view.seats[seat]?.bot) &&
+    now - sitting.heardAt > SLOW_BOT + 3 * view.pace;
+  return [
+    view.sealed_move && button("Take it back", () => sitting.takeBack()),
+    view.seats.map(
+      (sitter, seat) =>
+        sitter &&
+        now > (sitter.replaceable_from ?? Infinity) &&
+        button(`Let a bot play for ${sitter.name}`, standIn("PUT", seat)),
+    ),
+    slow &&
+      h(
+        "p.guide",
+        {},
+        "The first time that bots play a game, they take a few seconds to learn it.",
+      ),
+  ];
+}
+
+/** @param {Sitting} sitting */
+function drawTyping(sitting) {
+  const onsubmit = submitted(async ({ move }, form) => (await sitting.play(move)) && form.reset());
+  return h(
+    "form.joined.typing",
+    { onsubmit },
+    h("input", {
+      name: "move",
+      list: "moves",
+      required: true,
+      autocomplete: "off",
+      "aria-label": "Type a move",
+      placeholder: "Type a move",
+    }),
+    h(
+      "datalist",
+      { id: "moves" },
+      sitting.view.moves.slice(0, 500).map(({ text }) => h("option", { value: text })),
+    ),
+    h("button", {}, "Play"),
+  );
+}

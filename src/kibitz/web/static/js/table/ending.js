@@ -1,0 +1,120 @@
+// After a game: the scores, a rematch, the replay, and a word for the designer.
+
+import { h, submitted } from "../dom.js";
+import { keepSeat } from "../memory.js";
+import { icon } from "../pieces/icons.js";
+import { badge } from "../pieces/seats.js";
+import { closeDialog, showDialog } from "../shell/dialog.js";
+import { toast } from "../shell/notices.js";
+import { nameOf, shown } from "../words.js";
+
+/** @typedef {import("./sitting.js").Sitting} Sitting */
+
+const STARS = ["Poor", "Weak", "Fair", "Good", "Excellent"];
+
+/** @param {Sitting} sitting */
+export function drawEnding(sitting) {
+  const { view, company, held } = sitting;
+  const rematch = () =>
+    sitting.alone(async () => {
+      const there = await sitting.ask("POST", "rematch");
+      keepSeat({ ...there, token: held?.token });
+      location.assign(`/t/${there.id}`);
+    });
+  return [
+    view.result && drawScores(company, view.result),
+    h(
+      "div.controls",
+      {},
+      held
+        ? h(
+            "button.primary",
+            { type: "button", onclick: rematch },
+            view.rematch ? "Join the rematch" : "Rematch",
+          )
+        : view.rematch && h("a.button", { href: `/t/${view.rematch}` }, "Watch the rematch"),
+      held &&
+        h(
+          "button",
+          { type: "button", onclick: () => askForRating(sitting) },
+          icon("star"),
+          view.rating ? `Rated ${view.rating.stars} of 5` : "Rate the game",
+        ),
+      view.scene && h("a.button", { href: `/t/${view.id}/replay` }, "Replay"),
+      recordLink(view.id),
+    ),
+  ];
+}
+
+/** @param {string} id */
+export const recordLink = (id) =>
+  h("a.button", { href: `/api/tables/${id}/record`, download: true }, "Download the record");
+
+/**
+ * Nothing, for a game whose scores only repeat who won.
+ * @param {Company} company
+ * @param {Result} result
+ */
+function drawScores(company, { scores, winners }) {
+  if (scores.every((score, seat) => score === Number(winners.includes(seat)))) return null;
+  const ranked = [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
+  return h(
+    "ol.scores",
+    { "aria-label": "Scores" },
+    ranked.map((seat) =>
+      h(
+        "li",
+        { class: { winner: winners.includes(seat) } },
+        badge(seat),
+        h("bdi", {}, nameOf(company, seat)),
+        " ",
+        h("b", {}, shown(scores[seat])),
+        winners.includes(seat) && icon("crown"),
+      ),
+    ),
+  );
+}
+
+/** @param {Sitting} sitting */
+function askForRating(sitting) {
+  const { rating } = sitting.view;
+  const onsubmit = submitted(async ({ stars, comment }) => {
+    if (
+      !(await sitting.alone(() => sitting.ask("PUT", "rating", { stars: Number(stars), comment })))
+    )
+      return;
+    closeDialog();
+    toast("Thank you. Your rating is kept for the designer.");
+  });
+  const stars = STARS.map((word, index) =>
+    h(
+      "label",
+      {},
+      h("input", {
+        type: "radio",
+        name: "stars",
+        value: index + 1,
+        required: true,
+        checked: rating?.stars === index + 1,
+      }),
+      icon("star"),
+      h("span", {}, h("span.unseen", {}, `${index + 1} of 5: `), word),
+    ),
+  );
+  showDialog(
+    `Rate ${sitting.game.title}`,
+    h(
+      "form.stacked",
+      { onsubmit },
+      h("fieldset.stars", {}, h("legend", {}, "How was it?"), stars),
+      h(
+        "label.field",
+        {},
+        "A comment for its designer (optional)",
+        h("textarea", { name: "comment", rows: 4, maxlength: 2000, value: rating?.comment ?? "" }),
+      ),
+      h("p.faint", {}, "Whoever runs this server can read it. The other players can't."),
+      h("button.primary", {}, "Send"),
+    ),
+  );
+}

@@ -1,0 +1,112 @@
+// A table that is waiting for its players.
+
+import { h, submitted } from "../dom.js";
+import { preferences } from "../memory.js";
+import { badge } from "../pieces/seats.js";
+import { optionLabel } from "../shell/rules.js";
+import { duration, shown } from "../words.js";
+import { headline } from "./headline.js";
+import { drawTalk } from "./sidebar.js";
+
+/** @typedef {import("./sitting.js").Sitting} Sitting */
+
+/** @param {string} name */
+export const nameField = (name = preferences().name) =>
+  h(
+    "label.field",
+    {},
+    "Your name",
+    h("input", {
+      name: "name",
+      required: true,
+      maxlength: 40,
+      autocomplete: "nickname",
+      value: name,
+    }),
+  );
+
+/**
+ * @param {Sitting} sitting
+ * @param {Content} invitation
+ */
+export function drawLobby(sitting, invitation) {
+  const { view, game, me } = sitting;
+  const join = h(
+    "form.sit",
+    { onsubmit: submitted(({ name }) => sitting.join(name)) },
+    nameField(),
+    h("button.primary", {}, "Take a seat"),
+  );
+  const accept = () => sitting.alone(() => sitting.ask("POST", "accept"));
+  const terms = [
+    view.clock ? `${duration(view.clock)} a move` : "No clock",
+    view.hints ? "Hints allowed" : "No hints",
+    ...game.options
+      .filter((option) => view.options[option.name] !== option.default)
+      .map((option) => `${optionLabel(option)}: ${shown(view.options[option.name])}`),
+  ];
+  return h(
+    "div.page.lobby",
+    {},
+    h(
+      "section.sheet.stacked",
+      {},
+      h("h2", { id: "prompt", tabindex: -1 }, headline(sitting).state),
+      h("p", {}, game.summary),
+      h(
+        "ul.terms",
+        { "aria-label": "Settings" },
+        terms.map((term) => h("li", {}, term)),
+      ),
+      !me && view.seats.includes(null) && join,
+      me?.invited && h("button.primary", { type: "button", onclick: accept }, "Join the rematch"),
+      h(
+        "ol.seats",
+        {},
+        view.seats.map((sitter, seat) => drawSeat(sitting, sitter, seat)),
+      ),
+      h("p.faint", {}, "Play starts when the last seat is taken."),
+    ),
+    h("section.sheet.stacked", {}, h("h2", {}, "Invite friends"), invitation),
+    h("div.sheet.wide", {}, drawTalk(sitting)),
+  );
+}
+
+/**
+ * @param {Sitting} sitting
+ * @param {Sitter | null} sitter
+ * @param {number} seat
+ */
+function drawSeat(sitting, sitter, seat) {
+  const { view } = sitting;
+  const [mine, hosting] = [seat === view.seat, view.seat !== null && view.seat === view.host];
+  /** @type {(label: string, method: string, body?: unknown) => Tag} */
+  const button = (label, method, body) => {
+    const onclick = () => sitting.alone(() => sitting.ask(method, `seats/${seat}`, body));
+    return h(
+      "button",
+      { type: "button", onclick, "aria-label": `${label}, seat ${seat + 1}` },
+      label,
+    );
+  };
+  const about = [
+    mine && "you",
+    seat === view.host && "host",
+    sitter?.bot,
+    sitter?.invited && "invited",
+  ];
+  return h(
+    "li",
+    { class: { free: !sitter } },
+    badge(seat),
+    h(
+      "span.who",
+      {},
+      h("bdi", {}, sitter?.name ?? "Open seat"),
+      " ",
+      h("span.faint", {}, about.filter(Boolean).join(", ")),
+    ),
+    !sitter && hosting && button("Add a bot", "PUT", { bot: "medium" }),
+    sitter && (mine || hosting) && button(mine ? "Leave" : "Remove", "DELETE"),
+  );
+}

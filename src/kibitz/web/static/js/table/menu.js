@@ -1,0 +1,34 @@
+// The table's part of the menu.
+
+import { h } from "../dom.js";
+import { closeDialog, showDialog } from "../shell/dialog.js";
+import { attempt } from "../shell/notices.js";
+import { sharedLink } from "../shell/sharing.js";
+
+/** @param {import("./sitting.js").Sitting} sitting */
+export function tableMenu(sitting) {
+  const { view, held, me } = sitting;
+  /** @type {(label: string, work: () => Promise<unknown>) => Tag} */
+  const item = (label, work) =>
+    h("button", { type: "button", onclick: () => attempt(work) }, label);
+  /** @type {(title: string, about: string, fragment?: string) => Tag} */
+  const sharing = (title, about, fragment = "") =>
+    item(title, async () =>
+      showDialog(title, h("p", {}, about), await sharedLink(`/t/${view.id}${fragment}`, "Link")),
+    );
+  const secret =
+    "Whoever has this link can see your cards and make your moves. Keep it to yourself.";
+  const leave = async () => {
+    await sitting.ask("PUT", `seats/${view.seat}/stand-in`);
+    closeDialog();
+  };
+  return h(
+    "div.stacked",
+    {},
+    sharing("Share this table", "Anyone with this link can watch, or take a seat that is open."),
+    // A browser never sends what follows the #, so the token reaches no log.
+    held && sharing("Play on another device", secret, `#seat=${held.token}`),
+    view.status === "playing" && me && !me.away && item("Let a bot play for me", leave),
+    h("a.button", { href: "/" }, "Games, and my tables"),
+  );
+}

@@ -1,0 +1,246 @@
+// One browser's stay at a table: what it has been told, what it is showing, and what it can do.
+
+import { forgetSeat, keepSeat, prefer, preferences, seatAt } from "../memory.js";
+import { follow, gameNamed, request, sendMove } from "../server.js";
+import { announce, attempt, callToTable, toast } from "../shell/notices.js";
+import { capital, phrase, spoken } from "../words.js";
+import { Choice } from "./choice.js";
+import { headline } from "./headline.js";
+
+const BACKLOG = 2; // reveals kept for someone who is slow to go on
+
+export class Sitting {
+  /** @type {string[]} */
+  log = [];
+  /** @type {Remark[]} */
+  talk = [];
+  /** @type {Reveal[]} The first is on show, in place of the table as it now is. */
+  reveals = [];
+  /** The line of the log at which "what just happened" starts. */
+  newsFrom = 0;
+  /** Remarks that were there when the talk was last in sight. */
+  talkRead = 0;
+  connected = true;
+  /** A request is out, so that a second click can't send another. */
+  busy = false;
+
+  hinting = false;
+  /** When the server last sent a view, by its own clock. */
+  heardAt = 0;
+
+  /** @type {number | null} Where the news will start, once my move has had its effect. */
+  #nextNewsFrom = null;
+  #asked = ""; // the decision that `choice` is for
+  #spokenTo = 0;
+  #headline = "";
+  #ahead = 0; // of the server's clock, in seconds
+  #revealTimer = 0;
+  #stop = () => {};
+
+  /**
+   * @param {Game[]} games
+   * @param {View} view
+   * @param {(moved?: boolean) => void} redraw
+   * @param {(message: string) => void} fail
+   */
+  constructor(games, view, redraw, fail) {
+    this.view = view;
+    this.game = gameNamed(games, view.game);
+    this.redraw = redraw;
+    this.fail = fail;
+    this.held = seatAt(view.id);
+    this.choice = new Choice(this.game, [], redraw);
+  }
+
+  /** @returns {Company} */
+  get company() {
+    return { game: this.game, seats: this.view.seats, seat: this.view.seat };
+  }
+
+  get me() {
+    return this.view.seat === null ? null : this.view.seats[this.view.seat];
+  }
+
+  /** @returns {Reveal | undefined} */
+  get reveal() {
+    return this.reveals[0];
+  }
+
+  /** How much of the log is on show. */
+  get told() {
+    return this.reveal?.told ?? this.log.length;
+  }
+
+  get myMove() {
+    return this.view.moves.length > 0 && !this.reveal && !this.me?.away;
+  }
+
+  /** The server's time. */
+  get now() {
+    return Date.now() / 1000 - this.#ahead;
+  }
+
+  connect() {
+    let fresh = true;
+    this.#stop();
+    this.#stop = follow(this.view.id, this.held?.token ?? null, {
+      view: (view) => {
+        this.#receive(view, fresh);
+        fresh = false;
+      },
+      lost: () => {
+        this.connected = false;
+        this.redraw();
+      },
+      refused: (why) => {
+        if (why.code !== "wrong-token" || !this.held) return this.fail(why.message);
+        forgetSeat(this.held);
+        this.held = seatAt(this.view.id);
+        toast("You no longer have a seat at this table.");
+        this.connect();
+      },
+    });
+  }
+
+  /** Go on from a reveal. */
+  goOn() {
+    this.newsFrom = this.reveals.shift()?.told ?? this.newsFrom;
+    this.#present();
+  }
+
+  /**
+   * Ask something of this table, as my seat.
+   * @param {string} method
+   * @param {string} path
+   * @param {unknown} [body]
+   */
+  ask(method, path, body) {
+    return request(method, `/client/tables/${this.view.id}/${path}`, {
+      token: this.held?.token,
+      body,
+    });
+  }
+
+  /** @param {() => Promise<unknown>} work */
+  async alone(work) {
+    if (this.busy) return false;
+    this.busy = true;
+    this.redraw();
+    try {
+      return await attempt(work);
+    } finally {
+      this.busy = false;
+      this.redraw();
+    }
+  }
+
+  /** @param {string} name */
+  join(name) {
+    const { id } = this.view;
+    return this.alone(async () => {
+      keepSeat({ id, ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })) });
+      prefer({ name });
+      this.held = seatAt(id);
+      this.connect();
+    });
+  }
+
+  /** @param {string} move */
+  play(move) {
+    const { id, decision } = this.view;
+    return this.alone(async () => {
+      const { choice } = this;
+      this.#nextNewsFrom = this.log.length;
+      await sendMove(id, this.held?.token ?? null, move, decision);
+      choice.moves = []; // spent, even if the table's next view is yet to come
+      choice.startAgain();
+    });
+  }
+
+  takeBack() {
+    const path = `/api/tables/${this.view.id}/moves?decision=${this.view.decision}`;
+    return this.alone(() => request("DELETE", path, { token: this.held?.token }));
+  }
+
+  undo() {
+    return this.alone(() => this.ask("POST", `undo?decision=${this.view.decision}`));
+  }
+
+  async hint() {
+    if (this.hinting) return;
+    this.hinting = true;
+    this.redraw();
+    await attempt(async () => {
+      const advice = await this.ask("POST", "hint");
+      const move = this.choice.moves.find(({ text }) => text === advice.move);
+      if (!move || advice.decision !== this.view.decision) return;
+      this.choice.hint(move);
+      announce(
+        spoken(this.company, `Hint: ${capital(phrase(this.game, move.verb, move.values))}.`),
+      );
+    });
+    this.hinting = false;
+    this.redraw();
+  }
+
+  /**
+   * @param {LiveView} view
+   * @param {boolean} fresh nothing in it is news
+   */
+  #receive(view, fresh) {
+    const [heard, lines] = [this.talk.length, this.log.length];
+    this.heardAt = view.now;
+    this.#ahead = Date.now() / 1000 - view.now;
+    this.log = [...this.log.slice(0, view.log_from), ...view.log];
+    this.talk = [...this.talk.slice(0, view.talk_from), ...view.talk];
+    this.view = view;
+    this.connected = true;
+    if (this.log.length > lines && this.#nextNewsFrom !== null) {
+      [this.newsFrom, this.#nextNewsFrom] = [this.#nextNewsFrom, null];
+    }
+    if (fresh || this.log.length < lines) {
+      if (!fresh) announce("Move undone.");
+      this.reveals = [];
+      this.newsFrom = this.#spokenTo = Math.max(this.log.length - 3, 0);
+    }
+    if (fresh) this.talkRead = this.talk.length;
+    for (const { seat, name, text } of fresh ? [] : this.talk.slice(heard)) {
+      if (seat === null) toast(text);
+      else if (seat !== view.seat) announce(`${name} says: ${text}`);
+    }
+    const showing = this.reveal;
+    this.reveals.push(...view.reveals.filter(({ seconds }) => seconds > 0));
+    this.reveals.splice(1, this.reveals.length - 1 - BACKLOG);
+    if (showing) this.redraw();
+    else this.#present();
+  }
+
+  #present() {
+    const { view, reveal } = this;
+    clearTimeout(this.#revealTimer);
+    if (reveal && !preferences().hold) {
+      this.#revealTimer = setTimeout(() => this.goOn(), 1000 * reveal.seconds);
+    }
+    // Half-made choices last while others seal their moves, talk, come and go.
+    const asked = this.myMove ? String(view.decision) : "";
+    const called = asked && !this.#asked;
+    if (asked !== this.#asked || (asked && !this.choice.moves.length && !this.busy)) {
+      const moves = this.myMove ? view.moves : [];
+      this.choice = new Choice(this.game, moves, this.redraw, (move) => this.play(move));
+    }
+    const news = this.log.slice(this.#spokenTo, this.told);
+    const { state, detail } = headline(this);
+    const line = `${state} ${detail}`.trim();
+    // Of others' turns only the result is spoken, or a screen reader would never catch up.
+    const worthSaying = asked ? asked !== this.#asked : line !== this.#headline && !this.#onlyBots;
+    for (const text of worthSaying ? [...news, line] : news) announce(spoken(this.company, text));
+    [this.#asked, this.#headline, this.#spokenTo] = [asked, line, this.told];
+    if (called) callToTable(view.id, this.game.title);
+    this.redraw(true);
+  }
+
+  get #onlyBots() {
+    const { to_act, seats } = this.view;
+    return to_act.length > 0 && to_act.every((seat) => seats[seat]?.bot);
+  }
+}

@@ -1,0 +1,203 @@
+// What the server sends. `views.py`, `scenes.py` and `games.py` write these.
+
+type Setting = string | number | boolean;
+type Value = (string | number | boolean)[]; // one item, or several for a set of cards
+
+interface GameOption {
+  name: string;
+  about: string;
+  default: Setting;
+  between?: [number, number];
+  choices?: string[];
+}
+
+interface Face {
+  rank?: number;
+  suit?: "clubs" | "diamonds" | "hearts" | "spades"; // only in the standard deck
+  traits?: Record<string, string>;
+}
+
+interface Verb {
+  name: string;
+  about: string;
+  parts: { name: string; kind: "card" | "cards" | "seat" | "number" | "choice" }[];
+}
+
+interface Game {
+  name: string;
+  title: string;
+  summary: string;
+  players: number[];
+  typical: number;
+  options: GameOption[];
+  cards: Record<string, Face>;
+  verbs: Verb[];
+}
+
+interface Move {
+  text: string;
+  verb: number;
+  values: Value[];
+  note?: string;
+  marks?: Record<string, string>;
+}
+
+interface Row {
+  kind: "row";
+  label: string;
+  cards: (string | null)[];
+  note: string;
+  verb: string;
+}
+interface Stack {
+  kind: "stack";
+  label: string;
+  count: number;
+  top: string | null;
+  verb: string;
+}
+interface Counter {
+  kind: "counter";
+  label: string;
+  value: string | number;
+}
+interface Chips {
+  kind: "chips";
+  label: string;
+  count: number;
+}
+interface Dice {
+  kind: "dice";
+  label: string;
+  faces: number[];
+  sides: number;
+  verb: string;
+}
+interface Track {
+  kind: "track";
+  label: string;
+  value: number;
+  limit: number;
+}
+interface Ring {
+  kind: "ring";
+  spaces: Space[];
+}
+interface Panel {
+  kind: "panel";
+  seat: number;
+  parts: Part[];
+  status: string;
+}
+type Part = Row | Stack | Counter | Chips | Dice | Track | Ring | Panel;
+
+interface Space {
+  name: string;
+  card: string | null;
+  colour: string;
+  group: string;
+  owner: number | null;
+  chips: number;
+  value: string;
+  links: number[];
+  note: string;
+  die: number | null;
+}
+
+interface Sitter {
+  name: string;
+  bot: string | null;
+  away: boolean;
+  invited: boolean;
+  online: boolean;
+  replaceable_from: number | null;
+}
+
+interface Remark {
+  seat: number | null;
+  name: string;
+  text: string;
+}
+interface Reveal {
+  scene: Part[];
+  told: number;
+  seconds: number;
+}
+interface Result {
+  scores: number[];
+  winners: number[];
+  reason: string;
+}
+type Status = "waiting" | "playing" | "finished" | "halted";
+
+interface View {
+  id: string;
+  game: string;
+  players: number;
+  options: Record<string, Setting>;
+  clock: number | null;
+  hints: boolean;
+  pace: number;
+  status: Status;
+  trouble: string | null;
+  seat: number | null;
+  host: number | null;
+  seats: (Sitter | null)[];
+  spectators: number;
+  decision: number;
+  to_act: number[];
+  deadline: number | null;
+  prompt: string;
+  in_secret: boolean;
+  moves: Move[];
+  sealed_move: string | null;
+  can_undo: boolean;
+  scene: Part[] | null;
+  log_from: number;
+  log: string[];
+  talk_from: number;
+  talk: Remark[];
+  result: Result | null;
+  rematch: string | null;
+  rating: { stars: number; comment: string } | null;
+}
+
+interface LiveView extends View {
+  reveals: Reveal[];
+  now: number;
+}
+
+interface Summary {
+  id: string;
+  title: string;
+  status: Status;
+  updated_at: number;
+  names: (string | null)[];
+  to_act: number[];
+  winners: number[] | null;
+}
+
+interface Frame {
+  steps: number;
+  scene: Part[];
+  to_act: number[];
+  log: { text: string; to: number | null }[];
+}
+
+type Prose = string | { tag: string; href?: string; children: Prose[] };
+
+// The client's own.
+
+/** Who is playing what, and who is looking: enough to put anything into words. */
+interface Company {
+  game: Game;
+  seats: (Sitter | null)[];
+  seat: number | null;
+}
+
+interface Tag {
+  name: string;
+  props: Record<string, any>;
+  children: (Tag | string)[];
+}
+type Content = Tag | string | number | null | undefined | boolean | Content[];
