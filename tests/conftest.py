@@ -8,7 +8,7 @@ from hypothesis import settings
 # One cache for all workers and their subprocesses, apart from the user's own.
 os.environ["KIBITZ_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "kibitz")
 
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "serving", "browsing", "hosting")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -33,3 +33,14 @@ def game_file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One `kibitz serve`, for the tests that do not stop it."""
+    from serving import Server
+
+    games = (Path(__file__).parent / "fixtures").glob("*.py")
+    with Server(tmp_path_factory.mktemp("server"), *games) as running:
+        yield running
+    assert "Traceback" not in running.log

@@ -8,6 +8,8 @@ import pytest
 import kibitz
 from kibitz.compiler import cells
 from kibitz.engine import limits
+from kibitz.tables import limits as table_limits
+from kibitz.web import limits as web_limits
 from support import assert_paths_agree
 
 ROOT = Path(__file__).parents[1]
@@ -38,10 +40,19 @@ def test_the_example_game_plays_and_compiles(tmp_path):
 
 def test_every_limit_is_stated():
     stated = re.findall(r"\| ([\d,]+) \|", read("docs/limits.md"))
-    values = [value for name, value in vars(limits).items() if name.isupper()] + [cells.LOCAL_LIST]
+    modules = map(vars, (limits, table_limits, web_limits))
+    values = [v for names in modules for name, v in names.items() if name.isupper()]
+    values.append(cells.LOCAL_LIST)
     assert sorted(stated) == sorted(f"{value:,}" for value in values)
 
 
 def test_every_public_name_is_in_the_manual():
     manual = read("docs/python.md") + read("docs/writing-games.md")
     assert [name for name in kibitz.__all__ if name not in manual] == []
+
+
+def test_every_public_route_is_in_the_manual(server):
+    paths = server.http.get("/openapi.json").json()["paths"]
+    served = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
+    stated = re.findall(r"^\| `((?:GET|POST|DELETE) \S+)` \|", read("docs/http.md"), re.MULTILINE)
+    assert {route.replace("{id}", "{table_id}") for route in stated} == served

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -15,6 +16,7 @@ from kibitz.engine.moves import Verb
 from kibitz.engine.options import Option
 
 _PART_KINDS = {kinds.OneCard: "card", kinds.SomeCards: "cards", kinds.OneSeat: "seat"}
+_COLOUR = re.compile("#[0-9a-fA-F]{6}")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
@@ -59,7 +61,8 @@ def _face(card: Card) -> dict[str, Any]:
     own = {name: v for name, v in vars(card).items() if name != "name" and name[0] != "_"}
     shown = {name: str(v) for name, v in own.items() if not isinstance(v, tuple | list | dict)}
     rank = {"rank": own["rank"]} if type(own.get("rank")) is int else {}
-    return rank | {"traits": shown}
+    values = (str(getattr(value, "value", value)) for value in own.values())
+    return rank | {"traits": shown, "tint": next(filter(_COLOUR.fullmatch, values), None)}
 
 
 def _verb(verb: Verb) -> dict[str, Any]:

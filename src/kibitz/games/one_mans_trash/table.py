@@ -12,7 +12,7 @@ def scene(game: OneMansTrash, viewer: Seat | None) -> Scene:
         [
             Track("Turn", game.turn, game.options.max_turns),
             Stack("Store", len(game.store), verb="buy"),
-            Row("Bargain Bin", in_bin, note="taken from this end", verb="hunt"),
+            Row("Bargain Bin", in_bin, note="taken from the right", verb="hunt"),
             *(panel(game, seat, mine=seat == viewer) for seat in game.seats),
         ],
         notes={

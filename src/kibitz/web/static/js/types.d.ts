@@ -15,6 +15,7 @@ interface Face {
   rank?: number;
   suit?: "clubs" | "diamonds" | "hearts" | "spades"; // only in the standard deck
   traits?: Record<string, string>;
+  tint?: string | null;
 }
 
 interface Verb {

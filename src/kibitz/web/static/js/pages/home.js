@@ -38,7 +38,7 @@ export async function showHome() {
         h(
           "p.lead",
           {},
-          "Games by amateur designers. Play against bots, or send friends a link. There is no sign-up.",
+          "Games by amateur designers. Play against bots, or send friends a link.  Nobody signs up.",
         ),
         rows.length > 0 &&
           h(
@@ -69,7 +69,7 @@ function drawGame(game) {
   const play = () => openTable({ game: name, bots }, preferences().name || "Guest");
   const [cards, hue] = [Object.keys(game.cards), hueOf(title)];
   const cover = [0, 1, 2, 3].map(
-    (at) => cards[(hue + at * Math.ceil(cards.length / 4 + 1)) % cards.length] ?? null,
+    (at) => cards[Math.floor(((at + ((hue * (at + 3)) % 13) / 13) * cards.length) / 4)] ?? null,
   );
   const counts = players.length > 1 ? `${players[0]} to ${players.at(-1)}` : players[0];
   const named = (/** @type {string} */ label) => ({ "aria-label": `${label}: ${title}` });
@@ -138,7 +138,7 @@ function drawMyTable(table) {
       { href: `/t/${id}${shared ? `?as=${held.seat}` : ""}` },
       h("b", {}, title),
       " ",
-      h("span.faint", {}, others.length ? `with ${listed(others)} · ` : "", `${ago} ago`),
+      h("span.faint", {}, `${ago} ago`, others.length > 0 && ` · with ${listed(others)}`),
       " ",
       h("span.state", { class: { due: myMove } }, state),
     ),

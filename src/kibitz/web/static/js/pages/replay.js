@@ -67,17 +67,9 @@ export async function showReplay(id) {
     });
     const toggle = () => (running ? goTo(step) : goTo(step < last ? step + 1 : 0, true));
     const dock = h(
-      "section.dock.revealing",
+      "section.dock",
       { "aria-labelledby": "prompt" },
-      h(
-        "div.news",
-        {},
-        h(
-          "p",
-          {},
-          lines().map((line) => [h("span", {}, written(company, line)), " "]),
-        ),
-      ),
+      h("p.outcome", {}, written(company, lines().join(" "))),
       h(
         "div.asking",
         {},
@@ -105,6 +97,7 @@ export async function showReplay(id) {
   };
   const choice = new Choice(game, [], draw);
 
+  addEventListener("resize", draw);
   addEventListener("keydown", (event) => {
     const taken = event.defaultPrevented || document.querySelector("dialog[open], input:focus");
     if (event.key in KEYS && !taken && !event.altKey) goTo(wanted + KEYS[event.key]);

@@ -7,7 +7,7 @@ import { withMotion } from "../scene/motion.js";
 import { drawScene } from "../scene/scene.js";
 import { fetchGames, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
-import { rescueFocus } from "../shell/keys.js";
+import { keepingFocus } from "../shell/keys.js";
 import { announce, attempt, showInTab } from "../shell/notices.js";
 import { showRules } from "../shell/rules.js";
 import { sharedLink } from "../shell/sharing.js";
@@ -18,6 +18,14 @@ import { drawStory, drawTalk } from "../table/sidebar.js";
 import { Sitting } from "../table/sitting.js";
 import { showFailure } from "./failure.js";
 
+const NEXT_TO_PRESS = [
+  ".typing input",
+  ".space.playable[tabindex='0']",
+  ".slot.playable",
+  ".controls input",
+  ".controls :is(.playable, .primary)",
+  "#prompt",
+];
 const WARNING = 10; // seconds on the clock at which a screen reader is told
 
 /** @param {string} id */
@@ -33,12 +41,14 @@ export async function showTable(id) {
     if (drawing || failed) return; // removing what has the focus fires handlers that redraw
     drawing = true;
     const draw = () => render(page, drawPage(sitting, invitation));
-    try {
-      if (moved) withMotion(page, draw);
-      else draw();
-    } finally {
-      drawing = false;
-    }
+    keepingFocus(() => {
+      try {
+        if (moved) withMotion(page, draw);
+        else draw();
+      } finally {
+        drawing = false;
+      }
+    }, NEXT_TO_PRESS);
     drawBar({
       title: sitting.game.title,
       buttons: barButtons(sitting),
@@ -46,14 +56,6 @@ export async function showTable(id) {
       redraw,
     });
     showInTab(`${sitting.game.title} · Kibitz`, sitting.myMove);
-    rescueFocus(
-      ".typing input",
-      ".space.playable[tabindex='0']",
-      ".slot.playable",
-      ".controls input",
-      ".controls :is(.playable, .primary)",
-      "#prompt",
-    );
   };
   const sitting = new Sitting(games, view, redraw, (message) => {
     failed = true;
@@ -68,6 +70,7 @@ export async function showTable(id) {
       announce(`${WARNING} seconds left.`);
     redraw();
   }, 1000);
+  addEventListener("resize", () => redraw());
   addEventListener("keydown", ({ key }) => key === "Escape" && sitting.choice.startAgain());
 }
 

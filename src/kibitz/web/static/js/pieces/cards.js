@@ -49,7 +49,7 @@ export function drawCard(game, card) {
   if (!suit) {
     return h(
       "span.card.own",
-      { "aria-hidden": true, style: { "--hue": hueOf(card) } },
+      { "aria-hidden": true, style: { "--hue": hueOf(card), "--tint": game.cards[card]?.tint } },
       h("b", {}, card),
       traitsOf(game, card)
         .slice(0, 3)

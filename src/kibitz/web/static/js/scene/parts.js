@@ -86,8 +86,9 @@ export function drawRow(stage, row, place) {
     const button = offering(choice, { ...offer, chosen: offer.chosen || copy < advised });
     return h(
       "button.slot",
-      { ...props, ...button, "aria-label": offer.toggles ? label : action },
+      { ...props, ...button },
       face,
+      h("span.unseen", {}, offer.toggles ? label : action),
     );
   });
   const known = row.cards.filter((card) => card !== null);
@@ -97,7 +98,11 @@ export function drawRow(stage, row, place) {
   const spread = known.some((card) => !company.game.cards[card]?.suit);
   const fan = h(
     "span.fan",
-    { "data-place": place, onkeydown: arrowKeys, class: { spread, long: cards.length > 9 } },
+    {
+      "data-place": place,
+      onkeydown: arrowKeys,
+      class: { spread, few: cards.length < 5, long: cards.length > 9 },
+    },
     cards.length ? cards : h("span.card.gap"),
   );
   const names = known.map((card) => spokenCard(company.game, card)).join(", ");
@@ -143,8 +148,12 @@ function drawStack(stage, stack, place) {
 function touchable({ company, choice }, verb, label, picture) {
   const [offer, name] = [choice.offerTouch(verb), spoken(company, label)];
   if (!offer) return h("span.thing", { role: "img", "aria-label": name }, picture);
-  const action = { "aria-label": `${capital(verb)}: ${name}`, title: capital(verb) };
-  return h("button.thing", { ...offering(choice, offer), ...action }, picture);
+  return h(
+    "button.thing",
+    offering(choice, offer),
+    h("span.unseen", {}, `${capital(verb)}: ${name}`),
+    h("span.picture", { "aria-hidden": true }, picture),
+  );
 }
 
 /**
@@ -156,5 +165,5 @@ const caption = ({ company }, label, note = "") =>
     "span.caption",
     {},
     h("span.label", { "aria-hidden": true }, written(company, label)),
-    note && [" ", h("b", {}, written(company, note))],
+    note && [" ", h("b", { class: { wordy: note.length > 12 } }, written(company, note))],
   );

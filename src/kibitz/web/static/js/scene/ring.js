@@ -7,6 +7,8 @@ import { arrowKeys } from "../shell/keys.js";
 import { offering } from "../table/choice.js";
 import { capital, listed, phrase, player, spoken, written } from "../words.js";
 
+const SILENT = { "aria-hidden": true };
+
 /** @typedef {import("./parts.js").Stage} Stage */
 
 /**
@@ -103,7 +105,7 @@ function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, li
       key: index,
       type: "button",
       tabindex: tabbed ? 0 : -1,
-      "aria-label": spoken(company, label),
+
       class: {
         ...button.class,
         lit: lit || mark,
@@ -126,14 +128,15 @@ function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, li
       onpointerleave: (/** @type {PointerEvent} */ event) =>
         event.pointerType === "touch" || choice.point(null),
       onfocus: look,
-      onblur: () => queueMicrotask(() => choice.space === index && choice.point(null)),
+      onblur: () => choice.space === index && choice.point(null),
     },
+    h("span.unseen", {}, spoken(company, label)),
     h("span.band", {}, space.die !== null && drawDie(space.die, 0)),
-    h("span.title", {}, space.name),
-    h("span.short", {}, shortName(space, spaces)),
+    h("span.title", SILENT, space.name),
+    h("span.short", SILENT, shortName(space, spaces)),
     h(
       "span.foot",
-      {},
+      SILENT,
       space.owner !== null && badge(space.owner),
       h("span.worth", {}, space.value),
       h(
@@ -143,7 +146,7 @@ function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, li
           h(`span.token.${space.chips > 0 ? "blue" : "red"}`, {}, signed(space.chips)),
       ),
     ),
-    mark && h("span.mark", {}, mark),
+    mark && h("span.mark", SILENT, mark),
   );
 }
 
@@ -156,7 +159,11 @@ function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, li
 function drawDetail({ company, choice }, spaces, space) {
   const move = choice.previewed;
   const title = space?.name ?? (move && capital(phrase(company.game, move.verb, move.values)));
-  if (!title) return h("div.detail.idle", {}, "Point at a space, or tap it, to see more.");
+  const playable = spaces.some(
+    ({ card }) => card !== null && choice.offerCard(card, null, "")?.act,
+  );
+  const idle = `Point at a space, or tap it, to see ${playable ? "what a move there would do" : "more"}.`;
+  if (!title) return h("div.detail.idle", {}, idle);
   const effect =
     move && (!space || move.values.flat().includes(space.card ?? "")) ? effectOf(move, spaces) : [];
   return h(
@@ -212,7 +219,7 @@ const effectOf = ({ marks = {} }, spaces) =>
  * @param {Space[]} spaces
  */
 function shortName({ name }, spaces) {
-  const start = (/** @type {string} */ text) => text.split(" ")[0].slice(0, 5);
+  const start = (/** @type {string} */ text) => text.split(" ")[0].replace(/^(.{5})..+/, "$1");
   const shared = spaces.some((other) => other.name !== name && start(other.name) === start(name));
   const [first, ...rest] = name.split(" ");
   return shared && rest.length

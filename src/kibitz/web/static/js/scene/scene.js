@@ -31,12 +31,17 @@ export function drawScene(stage, parts, standing) {
   const middle = things.length > 0 && h("div.middle", {}, draw(things));
   const seated = (/** @type {Panel[]} */ some) =>
     some.map((panel) => drawPanel(stage, panel, standing));
-  const props = { "aria-label": "The table", tabindex: 0 };
+  /** @type {(ringed: boolean, ...content: Content[]) => Tag} */
+  const felt = (ringed, ...content) =>
+    h(
+      "section.felt",
+      { "aria-label": "The table", tabindex: 0, class: { ringed } },
+      h("div.cloth", {}, content),
+    );
   if (rings.length) {
     const within = [top, h("div.panels", {}, seated(panels)), middle];
-    return h(
-      "section.felt.ringed",
-      props,
+    return felt(
+      true,
       rings.map((ring, at) => drawRing(stage, ring, at ? [] : within)),
     );
   }
@@ -44,11 +49,12 @@ export function drawScene(stage, parts, standing) {
   const mine = panels.findIndex((panel) => panel.seat === seat);
   const turned = mine >= 0 && panels.every((panel, at) => !at || panel.seat > panels[at - 1].seat);
   const order = turned ? [...panels.slice(mine), ...panels.slice(0, mine)] : panels;
-  return h(
-    "section.felt",
-    props,
+  const others = order.filter((panel) => panel.seat !== seat);
+  const strips = others.length > Math.floor(innerWidth / 300) || innerWidth < 576;
+  return felt(
+    false,
     top,
-    h("div.panels", {}, seated(order.filter((panel) => panel.seat !== seat))),
+    h("div.panels", { class: { strips } }, seated(others)),
     middle,
     mine >= 0 && h("div.near", {}, seated([panels[mine]])),
   );
@@ -73,7 +79,7 @@ function drawPanel(stage, { seat, parts, status }, { toAct, winners = [], live }
     {},
     badge(seat),
     h("h2", {}, h("bdi", {}, nameOf(company, seat))),
-    about && h("span.label", {}, about),
+    about && h("span.label", { class: { level: sitter?.bot } }, about),
     status && h("span.status", {}, written(company, status)),
     acting && h("span.flag", { title: "To move" }, icon("play"), h("span.unseen", {}, "to move")),
     winners.includes(seat) && h("span.flag", {}, icon("crown"), "won"),

@@ -22,12 +22,15 @@ export function arrowKeys(event) {
 }
 
 /**
- * If what had the focus is gone, give it to the first of these that is on the page.
- * @param {string[]} selectors
+ * Redraw. If that takes away what had the focus, the first of these that is on the page gets it.
+ * @param {() => void} redraw
+ * @param {string[]} selectors the last is where focus rests until there is something better
  */
-export function rescueFocus(...selectors) {
+export function keepingFocus(redraw, selectors) {
   const focused = document.activeElement;
-  if (device !== "keyboard" || (focused !== document.body && focused?.id !== "prompt")) return;
-  const found = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
-  if (found instanceof HTMLElement) found.focus();
+  const find = () => selectors.map((selector) => document.querySelector(selector)).find(Boolean);
+  const resting = focused?.matches(selectors.at(-1) ?? "") && find() === focused;
+  redraw();
+  if (device !== "keyboard" || (focused?.isConnected && !resting)) return;
+  /** @type {HTMLElement | undefined} */ (find())?.focus();
 }

@@ -216,6 +216,6 @@ export function offering(choice, offer) {
     onpointerenter: (/** @type {PointerEvent} */ event) => event.pointerType === "touch" || point(),
     onpointerleave: leave,
     onfocus: point,
-    onblur: () => queueMicrotask(leave), // a blur can come in the middle of a redraw
+    onblur: leave,
   };
 }

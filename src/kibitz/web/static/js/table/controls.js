@@ -19,7 +19,8 @@ export function drawControls(stage, scene) {
     written(company, capital(phrase(company.game, verb, values)));
   const cancel = h("button", { type: "button", onclick: () => choice.startAgain() }, "Cancel");
   if (armed) {
-    const note = armed.note ?? company.game.verbs[armed.verb].about;
+    const { about } = company.game.verbs[armed.verb];
+    const note = armed.values.length ? `${about} ${armed.note ?? ""}` : (armed.note ?? about);
     const confirm = { type: "button", onclick: () => choice.play(armed.text) };
     return h(
       "div.controls",
@@ -90,7 +91,7 @@ function drawComposed(stage, scene, verb) {
         "p.guide",
         {},
         h("b", {}, capital(name)),
-        `: pick a ${part.name} on the table.`,
+        `: pick ${/^[aeiou]/.test(part.name) ? "an" : "a"} ${part.name} above.`,
       );
       return drawLooseCards(stage, scene, verb) ?? how;
     }

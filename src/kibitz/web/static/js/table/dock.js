@@ -10,7 +10,7 @@ import { headline } from "./headline.js";
 
 /** @typedef {import("./sitting.js").Sitting} Sitting */
 
-const NEWS = 4; // lines
+const NEWS = 12; // lines
 const SLOW_BOT = 4; // seconds
 
 /** @param {Sitting} sitting */
@@ -18,24 +18,22 @@ export function drawDock(sitting) {
   const { view, company, reveal, myMove, choice } = sitting;
   const { state, detail } = headline(sitting);
   const from = Math.max(Math.min(sitting.newsFrom, sitting.told - 1), 0);
-  const news = sitting.log.slice(from, sitting.told).slice(reveal ? -12 : -NEWS);
+  const news = sitting.log.slice(from, sitting.told).slice(-NEWS);
   const over = view.result && !reveal;
   return h(
     "section.dock",
     {
       "aria-labelledby": "prompt",
       "aria-busy": sitting.busy,
-      class: { mine: myMove, over, revealing: reveal },
+      class: { mine: myMove, over },
     },
-    h(
-      "div.news",
-      {},
-      h(
-        "p",
-        {},
-        news.map((line) => [h("span", {}, written(company, line)), " "]),
-      ),
-    ),
+    reveal
+      ? h("p.outcome", {}, written(company, news.slice(0, -1).join(" ")))
+      : h(
+          "p.news",
+          { "aria-hidden": true },
+          news.toReversed().map((line) => h("span", {}, written(company, line))),
+        ),
     h(
       "div.asking",
       {},

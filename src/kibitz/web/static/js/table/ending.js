@@ -48,7 +48,7 @@ export function drawEnding(sitting) {
 
 /** @param {string} id */
 export const recordLink = (id) =>
-  h("a.button", { href: `/api/tables/${id}/record`, download: true }, "Download the record");
+  h("a.button", { href: `/api/tables/${id}/record`, download: true }, "Download record");
 
 /**
  * Nothing, for a game whose scores only repeat who won.

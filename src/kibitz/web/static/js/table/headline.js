@@ -6,9 +6,9 @@ import { listed, player } from "../words.js";
  * @param {import("./sitting.js").Sitting} sitting
  * @returns {{state: string, detail: string}}
  */
-export function headline({ view, reveal, myMove, me }) {
+export function headline({ view, reveal, myMove, me, log }) {
   const others = listed(view.to_act.map(player));
-  if (reveal) return { state: "How it turned out.", detail: "" };
+  if (reveal) return { state: log[reveal.told - 1] ?? "Look at the table.", detail: "" };
   if (view.result)
     return { state: verdict(view.result), detail: `Game over: ${view.result.reason}.` };
   if (view.trouble) return { state: view.trouble, detail: "" };

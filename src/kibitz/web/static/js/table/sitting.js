@@ -232,7 +232,9 @@ export class Sitting {
     const { state, detail } = headline(this);
     const line = `${state} ${detail}`.trim();
     // Of others' turns only the result is spoken, or a screen reader would never catch up.
-    const worthSaying = asked ? asked !== this.#asked : line !== this.#headline && !this.#onlyBots;
+    const worthSaying = asked
+      ? asked !== this.#asked
+      : !reveal && line !== this.#headline && !this.#onlyBots;
     for (const text of worthSaying ? [...news, line] : news) announce(spoken(this.company, text));
     [this.#asked, this.#headline, this.#spokenTo] = [asked, line, this.told];
     if (called) callToTable(view.id, this.game.title);

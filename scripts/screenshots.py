@@ -1,0 +1,92 @@
+"""Remake the pictures in docs/pictures: `.venv/bin/python scripts/screenshots.py`.
+
+It needs Chromium on the PATH. Deals are secret, so the cards differ from run to run.
+"""
+
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import httpx
+from playwright.sync_api import Browser, Page, sync_playwright
+
+PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+
+
+def sit_down(http: httpx.Client, game: str, moves: int, verb: str) -> str:
+    """Play some moves against three bots, up to one that offers this verb. Gives its link."""
+    while True:
+        new = {"game": game, "bots": [None, "easy", "easy", "easy"], "pace": 0}
+        table = http.post("/api/tables", json=new).json()["id"]
+        token = http.post(f"/api/tables/{table}/seats", json={"name": "Ann"}).json()["token"]
+        headers, made = {"Authorization": f"Bearer {token}"}, 0
+        while not (view := http.get(f"/api/tables/{table}", headers=headers).json())["result"]:
+            if not (legal := view["legal_moves"]):
+                time.sleep(0.05)
+            elif made >= moves and any(move.startswith(verb) for move in legal):
+                return f"/t/{table}#seat={token}"
+            else:
+                made += 1
+                move = {"move": random.choice(legal), "request_id": made}
+                http.post(f"/api/tables/{table}/moves", headers=headers, json=move)
+
+
+def shoot(browser: Browser, link: str, name: str, pose: Callable[[Page], None], dark: bool) -> None:
+    phone = name.startswith("phone")
+    page = browser.new_page(
+        viewport={"width": 390, "height": 760} if phone else {"width": 1360, "height": 820},
+        device_scale_factor=1.5 if phone else 1,
+        color_scheme="dark" if dark else "light",
+        reduced_motion="reduce",
+    )
+    page.goto(link)
+    page.wait_for_selector(".dock.mine")
+    pose(page)
+    page.screenshot(path=PICTURES / f"{name}.png")
+
+
+def main() -> None:
+    shots: list[tuple[str, str, int, str, Callable[[Page], None]]] = [
+        ("desktop", "bailout", 7, "bailout", lambda p: p.locator(".mine.playable").last.hover()),
+        ("phone-1", "one-mans-trash", 4, "give", lambda p: p.locator(".playable").last.hover()),
+        (
+            "phone-2",
+            "christmas-shop-assistant",
+            3,
+            "play",
+            lambda p: p.locator(".slot.playable").first.click(),
+        ),
+        (
+            "phone-3",
+            "bidwar-blackjack",
+            5,
+            "bet",
+            lambda p: p.get_by_label("More").click(click_count=4),
+        ),
+    ]
+    PICTURES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        flags = ["--no-browser", "--port", "0", "--database", f"{folder}/tables.db"]
+        command = [sys.executable, "-m", "kibitz", "serve", *flags]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stdout
+                url = server.stdout.readline().split()[-1]
+                chromium = shutil.which(os.environ.get("CHROMIUM", "chromium"))
+                browser = playwright.chromium.launch(executable_path=chromium)
+                with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
+                    for name, game, moves, verb, pose in shots:
+                        link = url + sit_down(http, game, moves, verb)
+                        shoot(browser, link, name, pose, dark=name == "phone-2")
+            finally:
+                server.terminate()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,203 @@
+"""What a player can see and do during a game."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from serving import Server, eventually
+
+BIDS, SHOP, TRASH = "bidwar-blackjack", "christmas-shop-assistant", "one-mans-trash"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_a_bid_is_set_kept_while_others_move_and_taken_back(server, person):
+    table = server.table(BIDS, 3)
+    ann = person().sit(table, 0)
+    ann.page.get_by_role("slider").fill("4")
+    ann.press("More")
+    table.move(1, "bet 2")
+    expect(ann.page.locator(".panel.acting")).to_have_count(2)
+    ann.press("Bet 7")
+    expect(ann.prompt).to_have_text("Sealed: bet 7. Waiting for Cy.")
+    ann.press("Take it back")
+    ann.press("Fold")
+    expect(ann.prompt).to_contain_text("Sealed: fold.")
+
+
+def test_picked_cards_show_their_sum_and_only_an_exact_one_can_be_played(server, person):
+    def dealt():
+        table = server.table(SHOP, 2)
+        return table.view(0)["legal_moves"][:-1] and table
+
+    table = eventually(dealt)
+    ann, move = person(phone=True).sit(table, 0), table.view(0)["legal_moves"][0]
+    ranks = [int(card[:-1].replace("A", "1")) for card in move.split()[1:]]
+    for count, card in enumerate(move.split()[1:], start=1):
+        expect(ann.dock.get_by_role("button", name="Play")).to_be_disabled()
+        ann.touch(ann.page.locator(f"button[data-card='{card}']"))
+        expect(ann.page.locator(".sum")).to_contain_text(f"{sum(ranks[:count])} of {sum(ranks)}")
+    ann.touch(ann.dock.get_by_role("button", name="Play"))
+    assert eventually(lambda: table.view(0)["sealed_move"]) == move
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_pointing_at_a_bailout_shows_the_links_cost_and_effect_that_it_has(server, person, phone):
+    table = server.table("bailout", 2)
+    (seat,) = table.view()["to_act"]
+    ann = person(phone=phone).sit(table, seat)
+    space = ann.button("Bailout Boardwalk.")
+    space.tap() if phone else space.hover()
+    spaces = table.view()["scene"][0]["spaces"]
+    for words in ("Bailout $200", *(spaces[link]["name"] for link in spaces[39]["links"])):
+        expect(ann.page.locator(".detail")).to_contain_text(words)
+    expect(ann.page.locator(".links path")).to_have_count(len(spaces[39]["links"]))
+    marks = [each.locator(".mark").all_inner_texts() for each in ann.page.locator(".space").all()]
+    assert table.view()["moves_made"] == 0
+    ann.check_page()
+    ann.touch(space)
+    eventually(lambda: table.view()["moves_made"])
+    chips = [each["chips"] for each in table.view()["scene"][0]["spaces"]]
+    assert marks == [[f"{count:+}"] if count else [] for count in chips]
+
+
+def test_a_hint_an_undo_and_a_typed_move(server, person):
+    table = server.table(TRASH, 3, bots=[None, "random", "random"])
+    ann = person().sit(table, 0)
+    ann.press("Hint")
+    expect(ann.dock).to_contain_text("A strong bot would do this.")
+    ann.touch(ann.dock.locator(".primary"))
+    ann.press("Undo")
+    expect(ann.page.locator(".story li")).to_have_count(0)
+    ann.press("Menu")
+    ann.page.get_by_label("Show a box for typing moves").check()
+    ann.press("Close")
+    for text, answer in [("dive", ann.page.get_by_role("alert")), ("BU", ann.prompt)]:
+        ann.page.get_by_label("Type a move").fill(text)
+        ann.page.keyboard.press("Enter")
+        expect(answer).to_contain_text(re.compile("a dive takes 6|Discard a card"))
+
+
+def test_a_screen_reader_hears_each_thing_once_and_in_order(server, person):
+    table = server.table(TRASH, 3, hints=False)
+    bo = person().sit(table, 1)
+    expect(bo.page.get_by_role("group", name="Hand, 5 cards, 5 hidden")).to_have_count(2)
+    table.move(0, "buy")
+    card = table.view(0)["legal_moves"][0].split()[1]
+    table.client("POST", "/talk", 2, text="Go on!")
+    expect(bo.page.locator("#voice")).to_contain_text("Go on!")
+    table.move(0, f"discard {card}")
+    bo.wait_to_move()
+    rank = {"A": "ace", "J": "jack", "Q": "queen", "K": "king"}.get(card[0], card[:-1])
+    suit = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}[card[-1]]
+    assert bo.heard() == [
+        "Waiting for Ann.",
+        "Ann bought a card from the Store.",
+        "Cy says: Go on!",
+        f"Ann discarded {rank} of {suit}.",
+        "Your move. Go shopping.",
+    ]
+    expect(bo.page).to_have_title(re.compile("^Your move"))
+    expect(bo.button("Hint")).to_have_count(0)
+
+
+@pytest.mark.parametrize("motion", [True, False])
+def test_cards_fly_unless_motion_is_reduced(server, person, motion):
+    table = server.table(TRASH, 3)
+    ann = person(motion=motion).sit(table, 0)
+    ann.page.evaluate("""() => {
+        const animate = Element.prototype.animate;
+        window.flown = [];
+        Element.prototype.animate = function (...how) {
+            flown.push(this.dataset.card);
+            return animate.apply(this, how);
+        };
+    }""")
+    ann.press("Spree")
+    expect(ann.prompt).to_contain_text("Give a card")
+    parcel = {move.split()[1] for move in table.view(0)["legal_moves"]}
+    flown = set(ann.page.evaluate("flown"))
+    assert parcel <= flown if motion else not flown
+
+
+def test_a_reveal_is_shown_and_then_gives_way(server, person):
+    table = server.table(SHOP, 2, pace=0.3)
+    ann = person().sit(table, 0)
+    ann.page.clock.install()
+    ann.page.clock.pause_at(ann.page.evaluate("Date.now()") / 1000 + 5)
+    for seat in (0, 1):
+        table.move(seat, "pass")
+    expect(ann.prompt).to_have_text("Nobody played, and the shopper left.")
+    expect(ann.page.locator(".track")).to_contain_text("Round 1")
+    ann.page.clock.run_for(2000)
+    expect(ann.page.locator(".track")).to_contain_text("Round 2")
+
+
+def test_names_and_talk_are_text_and_a_spectator_only_watches(server, person):
+    table = server.table(BIDS, 2, people=1)
+    table.join(MARKUP)
+    ann, watcher = person().sit(table, 0), person(phone=True)
+    watcher.page.goto(f"/t/{table.id}")
+    ann.page.get_by_label("Say something").fill(MARKUP)
+    ann.press("Send")
+    expect(watcher.page.locator(".talk li")).to_have_text(f"Ann {MARKUP}")
+    expect(watcher.prompt).to_contain_text(f"Waiting for Ann and {MARKUP}.")
+    expect(ann.page.locator(".talk h2")).to_contain_text("1 watching")
+    for selector, count in [("main img", 0), (".playable, input", 0), (".fan .back", 2)]:
+        expect(watcher.page.locator(selector)).to_have_count(count)
+    watcher.check_page()
+
+
+def test_a_bot_stands_in_until_i_come_back(server, person):
+    table = server.table(TRASH, 3, clock=3600)
+    ann, bo = person().sit(table, 0), person().sit(table, 1)
+    expect(bo.page.get_by_role("timer")).to_have_text(re.compile(r"59:\d\d|1 hour"))
+    bo.press("Menu")
+    bo.press("Let a bot play for me")
+    expect(ann.page.locator(".panel", has_text="Bo")).to_contain_text("bot standing in")
+    bo.press("Take my seat back")
+    expect(ann.page.locator(".talk")).to_contain_text("Bo is back.")
+
+
+def test_a_seat_outlasts_a_reload_a_restart_and_a_move_to_another_device(person, tmp_path):
+    with Server(tmp_path) as server:
+        table = server.table(BIDS, 2)
+        ann = person(server).sit(table, 0)
+        assert "#" not in ann.page.url
+        ann.page.reload()
+        ann.wait_to_move()
+        server.kill()
+        expect(ann.page.get_by_role("status")).to_contain_text("Connection lost")
+        server.start()
+        expect(ann.page.get_by_role("status")).to_be_empty()
+        ann.press("Menu")
+        ann.press("Play on another device")
+        phone = person(server, phone=True)
+        phone.page.goto(ann.page.get_by_role("textbox", name="Link").input_value())
+        ann.check_page()
+        ann.press("Close")
+        phone.press("Bet 2")
+        expect(ann.prompt).to_contain_text("Sealed: bet 2.")
+
+
+def test_a_move_whose_answer_is_lost_is_played_once(server, person):
+    table = server.table("dice", 2, bots=[None, "random"], pace=0)
+    ann, answers = person().sit(table, 0), []
+
+    def lose_the_first(route):
+        response = route.fetch()
+        answers.append(response.json())
+        route.fulfill(response=response) if answers[1:] else route.abort()
+
+    ann.page.route("**/moves", lose_the_first)
+    with ann.page.expect_response("**/moves"):
+        ann.press("Roll: Dice")
+    assert answers == [{"repeated": False}, {"repeated": True}]
+    ann.wait_to_move()
+    assert table.view()["moves_made"] == 2
+
+
+def test_a_halted_table_says_so(server, person):
+    ann = person().sit(server.table("faulty", 2), 0)
+    ann.press("Fail move")
+    expect(ann.prompt).to_contain_text("the game's rules failed at faulty.py, line")

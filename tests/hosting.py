@@ -1,0 +1,30 @@
+"""Tables with no front end: a host on a scratch database, and a table whose time a test sets."""
+
+from kibitz.engine.catalogue import find_game
+from kibitz.engine.match import Opening
+from kibitz.tables import seating
+from kibitz.tables.database import open_database
+from kibitz.tables.host import Host
+from kibitz.tables.hosted_match import KIND, HostedMatch
+from kibitz.tables.journal import Heading, Settings
+from kibitz.tables.shelf import Shelf
+from kibitz.tables.store import Store
+from kibitz.tables.table import Table
+
+
+def new_host(folder, *games):
+    return Host(Store(open_database(str(folder / "tables.db"))), Shelf(games))
+
+
+def laid_table(game, sitters, options=None, **settings):
+    """At time 0. Each sitter is a person's name, `random` for a bot, or None for a free seat."""
+    heading = Heading("a" * 16, KIND, game, len(sitters), {}, Settings(**settings))
+    contest = HostedMatch(Opening.checked(find_game(game), len(sitters), 1, options))
+    table = Table(heading, [], lambda _: contest, 0)
+    for seat, name in enumerate(sitters):
+        if name == "random":
+            seating.seat_bot(table, seat, name)
+    for name in sitters:
+        if name not in (None, "random"):
+            seating.join(table, name, f"{name}'s key")
+    return table

@@ -1,0 +1,123 @@
+"""A real `kibitz serve` in its own process, and the tables at it as a program sees them."""
+
+import itertools
+import json
+import random
+import re
+import subprocess
+import sys
+import time
+
+import httpx
+from websockets.sync.client import connect
+
+_request_ids = itertools.count()
+
+
+def eventually(probe, seconds=90):
+    """The probe's first true answer. The limit is there only so that a failure ends."""
+    deadline = time.monotonic() + seconds
+    while not (answer := probe()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
+    return answer
+
+
+class Server:
+    def __init__(self, folder, *arguments):
+        self.database, self._log = folder / "tables.db", folder / "server.log"
+        self._arguments, self.port = list(map(str, arguments)), 0
+        self._log.touch()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def start(self):
+        """After a kill, it comes back on the same port."""
+        command = [sys.executable, "-m", "kibitz", "serve", "--no-browser", *self._arguments]
+        command += ["--port", str(self.port), "--database", f"sqlite:///{self.database}"]
+        before = len(self.log)
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(command, stdout=log, stderr=log)
+
+        def announced():
+            assert self.process.poll() is None, self.log
+            return re.search(r"Kibitz is at (\S+:(\d+))\n", self.log[before:])
+
+        self.url, self.port = eventually(announced).groups()
+        self.http = httpx.Client(base_url=self.url, timeout=90, trust_env=False)
+        self.http.get("/healthz").raise_for_status()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.http.close()
+
+    def table(self, game, players, people=None, **body):
+        """A table with so many people seated: by default, in every seat that no bot has."""
+        made = self.http.post("/api/tables", json={"game": game, "players": players} | body)
+        table = Table(self, made.raise_for_status().json()["id"])
+        free = players - sum(map(bool, body.get("bots", ())))
+        for name in ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"][: free if people is None else people]:
+            table.join(name)
+        return table
+
+
+class Table:
+    def __init__(self, server, table_id):
+        self.server, self.id, self.tokens = server, table_id, {}
+
+    def ask(self, method, path, seat=None, root="api", **more):
+        headers = {} if seat is None else {"Authorization": f"Bearer {self.tokens[seat]}"}
+        url = f"/{root}/tables/{self.id}{path}"
+        return self.server.http.request(method, url, headers=headers, **more)
+
+    def client(self, method, path, seat=None, **body):
+        return self.ask(method, path, seat, root="client", json=body or None)
+
+    def join(self, name):
+        answer = self.ask("POST", "/seats", json={"name": name}).raise_for_status().json()
+        self.tokens[answer["seat"]] = answer["token"]
+        return answer["seat"]
+
+    def view(self, seat=None, **params):
+        return self.ask("GET", "", seat, params=params).raise_for_status().json()
+
+    def move(self, seat, move, **more):
+        body = {"move": move, "request_id": f"r{next(_request_ids)}"} | more
+        return self.ask("POST", "/moves", seat, json=body)
+
+    def play_on(self, moves=100_000, picker=None):
+        """Random moves for the people, waiting for the bots, to the end or for so many moves."""
+        picker = picker or random.Random(1)
+
+        def ready():
+            view = self.view()
+            waiting = [seat for seat in view["to_act"] if seat in self.tokens]
+            return (view, waiting) if waiting or view["status"] != "playing" else None
+
+        for _ in range(moves):
+            view, waiting = eventually(ready)
+            if not waiting:
+                return view
+            seat = picker.choice(waiting)
+            self.move(seat, picker.choice(self.view(seat)["legal_moves"])).raise_for_status()
+        return eventually(ready)[0]
+
+    def record(self):
+        return self.ask("GET", "/record").raise_for_status().json()
+
+    def socket(self, **more):
+        url = f"{self.server.url.replace('http', 'ws')}/api/tables/{self.id}/live"
+        return connect(url, proxy=None, max_queue=None, **more)
+
+    def hello(self, seat=None):
+        return json.dumps({"token": self.tokens.get(seat)})

@@ -1,0 +1,82 @@
+"""The server is killed, and started again."""
+
+import contextlib
+import random
+import signal
+import threading
+
+import httpx
+
+import kibitz
+from serving import Server, eventually
+
+
+def keep_playing(table, acknowledged, unanswered):
+    """Until the line goes dead. A move whose answer was lost is sent again, as a client would."""
+    picker = random.Random(len(acknowledged))
+    with contextlib.suppress(httpx.TransportError, RuntimeError):
+        while unanswered or table.view()["to_act"]:
+            if not unanswered:
+                seat = picker.choice(table.view()["to_act"])
+                unanswered.append((seat, picker.choice(table.view(seat)["legal_moves"])))
+            table.move(*unanswered[0], request_id=len(acknowledged)).raise_for_status()
+            acknowledged.append(unanswered.pop())
+
+
+def test_kills_in_mid_play_lose_and_double_no_move(tmp_path):
+    with Server(tmp_path) as server:
+        games = [(server.table("bidwar-blackjack", 4), [], []) for _ in range(3)]
+        for goal in (12, 30, None):
+            threads = [threading.Thread(target=keep_playing, args=game) for game in games]
+            for thread in threads:
+                thread.start()
+            if goal:
+                eventually(lambda goal=goal: len(games[0][1]) >= goal)
+                server.kill()
+            for thread in threads:
+                thread.join()
+            if goal:
+                server.start()
+                for table, acknowledged, _ in games:
+                    assert table.view()["moves_made"] - len(acknowledged) in (0, 1)
+        for table, acknowledged, _ in games:
+            record = table.record()
+            assert [(made["seat"], made["move"]) for made in record["moves"]] == acknowledged
+            assert kibitz.replay(record).result
+    assert "Traceback" not in server.log
+
+
+def test_a_view_is_the_same_after_a_kill_and_bots_and_clocks_go_on_unasked(tmp_path):
+    with Server(tmp_path) as server:
+        people = server.table("bidwar-blackjack", 3)
+        people.move(0, "bet 7", request_id="taken back")
+        people.ask("DELETE", "/moves", 0)
+        people.move(1, "bet 3")
+        people.client("POST", "/talk", 2, text="Hm.")
+        views = [people.view(seat) for seat in (0, 1, 2, None)]
+        bots = server.table(
+            "bailout", 2, bots=[None, "random"], pace=0.2, options={"max_rounds": 2}
+        )
+        bots.client("PUT", "/seats/0/stand-in", 0)
+        clocked = server.table(
+            "christmas-shop-assistant", 2, clock=1, pace=0, options={"rounds": 1}
+        )
+        server.kill()
+        server.start()
+
+        def statuses():  # from the stored summaries, which wakes no table
+            listed = server.http.get("/client/tables", params={"ids": f"{bots.id},{clocked.id}"})
+            return [summary["status"] for summary in listed.json()]
+
+        eventually(lambda: statuses() == ["finished"] * 2)
+        assert people.move(0, "bet 7", request_id="taken back").json() == {"repeated": True}
+        assert [people.view(seat) for seat in (0, 1, 2, None)] == views
+
+
+def test_ctrl_c_stops_it_quietly_with_a_socket_open(tmp_path):
+    with Server(tmp_path) as server, server.table("bailout", 2).socket() as socket:
+        socket.send("{}")
+        socket.recv(60)
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait(60) == 0
+    assert len(server.log.splitlines()) == 4
