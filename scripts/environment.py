@@ -12,23 +12,25 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = ("irc", "discord")  # each is installed when the command of that name is first run
 
 
-def set_up(extras: str) -> None:
+def set_up(extra: str) -> None:
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     digest = hashlib.sha256(wanted + bytes(ROOT)).hexdigest()
     stamp = VENV / "installed"
-    if PYTHON.exists() and stamp.exists() and stamp.read_text().startswith(digest + extras):
+    installed = stamp.read_text().split() if PYTHON.exists() and stamp.exists() else []
+    if digest in installed and (not extra or {extra, "dev"} & set(installed)):
         return
     print("Setting up Kibitz in .venv (about a minute, the first time only)", file=sys.stderr)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     for step in (
         [sys.executable, "-m", "venv", str(VENV)],
-        [*pip, "--constraint", "constraints.txt", "--editable", f".{extras}"],
+        [*pip, "--constraint", "constraints.txt", "--editable", f".[{extra}]" if extra else "."],
     ):
         if subprocess.call(step, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
             sys.exit("Set-up failed, for the reason given above.")
-    stamp.write_text(digest + extras)
+    stamp.write_text(" ".join([*(installed if digest in installed else [digest]), extra]))
 
 
 def main() -> None:
@@ -39,7 +41,7 @@ def main() -> None:
             import fcntl
 
             fcntl.flock(lock, fcntl.LOCK_EX)
-        set_up("[dev]" if dev else "")
+        set_up("dev" if dev else next((e for e in EXTRAS if arguments[1:2] == [e]), ""))
     command = [str(PYTHON), "-P", "-m", *arguments[dev:]]
     if os.name == "nt":  # its exec does not keep the console
         sys.exit(subprocess.call(command))

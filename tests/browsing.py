@@ -57,7 +57,9 @@ class Person:
         (thing.tap if self.phone else thing.click)(position=at)
 
     def wait_to_move(self):
-        expect(self.page.locator(".dock.mine[aria-busy=false] .controls")).to_be_visible()
+        expect(
+            self.page.locator("body:not(.settling) .mine[aria-busy=false] .controls")
+        ).to_be_visible()
 
     def move(self):
         """Some move, made on the cards and spaces themselves wherever it can be."""

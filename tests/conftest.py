@@ -8,7 +8,7 @@ from hypothesis import settings
 # One cache for all workers and their subprocesses, apart from the user's own.
 os.environ["KIBITZ_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "kibitz")
 
-pytest.register_assert_rewrite("support", "serving", "browsing", "hosting")
+pytest.register_assert_rewrite("support", "serving", "browsing", "hosting", "chatting")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -5,8 +5,8 @@ from kibitz.engine.match import Opening
 from kibitz.tables import seating
 from kibitz.tables.database import open_database
 from kibitz.tables.host import Host
-from kibitz.tables.hosted_match import KIND, HostedMatch
-from kibitz.tables.journal import Heading, Settings
+from kibitz.tables.hosted_match import HostedMatch
+from kibitz.tables.journal import Settings
 from kibitz.tables.shelf import Shelf
 from kibitz.tables.store import Store
 from kibitz.tables.table import Table
@@ -18,8 +18,11 @@ def new_host(folder, *games):
 
 def laid_table(game, sitters, options=None, **settings):
     """At time 0. Each sitter is a person's name, `random` for a bot, or None for a free seat."""
-    heading = Heading("a" * 16, KIND, game, len(sitters), {}, Settings(**settings))
-    contest = HostedMatch(Opening.checked(find_game(game), len(sitters), 1, options))
+    heading, contest = Shelf().lay(
+        game, len(sitters) - (game == "un-desk"), options, Settings(**settings)
+    )
+    if heading.master is None:  # with a known deal
+        contest = HostedMatch(Opening.checked(find_game(game), len(sitters), 1, options))
     table = Table(heading, [], lambda _: contest, 0)
     for seat, name in enumerate(sitters):
         if name == "random":

@@ -1,6 +1,7 @@
 """What several test folders share: the games to try, and ways to play and inspect them."""
 
 import json
+import os
 import random
 from pathlib import Path
 from typing import NamedTuple
@@ -39,6 +40,14 @@ VARIANTS = {
         (7, {"precedence": "strict", "cards": "two"}),
         (10, {"plays": "open", "cards": "two", "rounds": 2}),
     ],
+    "nuke-nations": [
+        (3, {"turns": 20, "arm_missiles": 3, "most_missiles": 12, "allowed_missiles": 5}),
+        (5, {"largest_strike": 6, "largest_retaliation": 1, "shield_stops": 1, "hit_fallout": 0}),
+        (2, {"starting_power": 0, "hit_damage": 9, "hit_power": 1, "sanction_power": 7}),
+        (4, {"build_power": 0, "trade_power": 1, "mutual_trade_power": 9, "inspect_power": 1}),
+        (2, {"clean_power": 3, "clean_fallout": 0, "fallout_per_nation": 2, "fallout_margin": 3}),
+        (8, {"bank_reserve": 5, "spy_reserve": 1, "allowed_missiles": 0}),
+    ],
     "one-mans-trash": [
         (6, {"tie": "holders", "hand_size": 7}),
         (3, {"hand_size": 4, "max_turns": 5}),
@@ -63,6 +72,11 @@ CASES = [
     *(Case(game, players, {}) for game in GAMES for players in find_game(game).rules.seats),
     *(Case(game, *variant) for game, variants in VARIANTS.items() for variant in variants),
 ]
+
+
+def lacking(what):
+    """Skip a test that needs a program which is not here. In CI, that is a failure."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {what}.")
 
 
 def random_play(match, seed=0):

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import kibitz
+from kibitz.chat import limits as chat_limits
 from kibitz.compiler import cells
 from kibitz.engine import limits
 from kibitz.tables import limits as table_limits
@@ -40,7 +41,7 @@ def test_the_example_game_plays_and_compiles(tmp_path):
 
 def test_every_limit_is_stated():
     stated = re.findall(r"\| ([\d,]+) \|", read("docs/limits.md"))
-    modules = map(vars, (limits, table_limits, web_limits))
+    modules = map(vars, (limits, table_limits, web_limits, chat_limits))
     values = [v for names in modules for name, v in names.items() if name.isupper()]
     values.append(cells.LOCAL_LIST)
     assert sorted(stated) == sorted(f"{value:,}" for value in values)

@@ -1,5 +1,33 @@
 """The parts with which a game's `scene` function describes its table."""
 
-from kibitz.engine.scene import Chips, Counter, Dice, Panel, Ring, Row, Scene, Space, Stack, Track
+from kibitz.engine.scene import (
+    Arrow,
+    Chips,
+    Counter,
+    Dice,
+    Panel,
+    Paper,
+    Ring,
+    Row,
+    Scene,
+    Space,
+    Stack,
+    Track,
+    World,
+)
 
-__all__ = ["Chips", "Counter", "Dice", "Panel", "Ring", "Row", "Scene", "Space", "Stack", "Track"]
+__all__ = [
+    "Arrow",
+    "Chips",
+    "Counter",
+    "Dice",
+    "Panel",
+    "Paper",
+    "Ring",
+    "Row",
+    "Scene",
+    "Space",
+    "Stack",
+    "Track",
+    "World",
+]

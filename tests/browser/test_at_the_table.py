@@ -201,3 +201,88 @@ def test_a_halted_table_says_so(server, person):
     ann = person().sit(server.table("faulty", 2), 0)
     ann.press("Fail move")
     expect(ann.prompt).to_contain_text("the game's rules failed at faulty.py, line")
+
+
+def test_a_double_click_does_not_land_on_the_button_that_comes_next(server, person):
+    table = server.table(BIDS, 2)
+    ann = person(phone=True).sit(table, 0)
+    ann.wait_to_move()
+    ann.page.clock.install()
+    ann.page.clock.pause_at(ann.page.evaluate("Date.now()") / 1000 + 5)
+    ann.press("Fold")
+    box = ann.button("Take it back").bounding_box()
+    sent = []
+    ann.page.on("request", lambda request: sent.append(request.method))
+    ann.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+    ann.page.clock.run_for(500)
+    assert "DELETE" not in sent
+    with ann.page.expect_response("**/moves?*"):
+        ann.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+
+
+def test_orders_are_given_one_after_the_other_on_the_map_and_talk_can_be_private(server, person):
+    table = server.table("nuke-nations", 3)
+    for seat in range(3):
+        table.move(seat, "build; arm")
+    ann, bo, cy = (person(phone=seat == 1).sit(table, seat) for seat in range(3))
+    ann.page.get_by_label("Who hears it").select_option("Privately to Brisk (Bo)")
+    ann.page.get_by_label("Say something").fill("Peace?")
+    ann.page.keyboard.press("Enter")
+    expect(bo.page.locator(".whisper")).to_have_text("Aurel (Ann) privately to Brisk (You): Peace?")
+    expect(ann.dock.locator(".playable")).to_have_count(5)
+    ann.press("Strike…")
+    ann.touch(ann.page.locator("button.nation", has_text="Brisk"))
+    ann.press("More")
+    ann.press("Strike Brisk 2")
+    expect(ann.dock).to_contain_text("Strike Brisk 2. Now your secret order:")
+    ann.check_page()
+    ann.press("Shield")
+    expect(ann.prompt).to_contain_text("Sealed: strike Brisk 2; shield.")
+    for seat in (1, 2):
+        table.move(seat, "build; bank")
+    expect(cy.page.locator("text.arrow")).to_have_text(["2 of 2 hit", "2 back"])
+    expect(cy.page.locator(".track", has_text="Fallout")).to_contain_text("4 of 11")
+    expect(cy.page.locator(".paper")).to_contain_text("Aurel struck Brisk with 2 Missiles")
+    expect(cy.page.locator(".talk")).not_to_contain_text("Peace")
+
+
+def test_a_game_master_runs_a_turn_at_the_desk(server, person):
+    uma, ann = person(), person(phone=True, dark=True)
+    uma.page.goto("/")
+    uma.press("Set up a table: The UN desk")
+    uma.page.get_by_label("Your name").fill("Uma")
+    uma.page.get_by_role("radio", name="1", exact=True).check()
+    uma.press("Open the table")
+    ann.join(uma.page.get_by_role("textbox", name="Invitation link").input_value(), "Ann")
+
+    def fill_in(form, **fields):
+        uma.touch(uma.dock.get_by_role("button", name=form))
+        for name, value in fields.items():
+            field = uma.page.locator(f"dialog [name={name}]")
+            field.select_option(value) if name == "sight" else field.fill(value)
+        if form == "End the game":
+            uma.page.get_by_label("Ann").check()
+            uma.check_page()
+        uma.page.locator("dialog .primary").click()
+        expect(uma.page.get_by_role("dialog")).to_be_hidden()
+
+    fill_in("Deadline")
+    expect(ann.page.get_by_role("timer")).to_be_visible()
+    ann.page.get_by_label("Your orders").fill(f"Invade.\n{MARKUP}")
+    ann.press("Send in secret")
+    expect(uma.prompt).to_contain_text("All orders are in")
+    expect(uma.page.locator("main")).not_to_contain_text("Invade")
+    uma.press("Close the turn")
+    expect(uma.page.locator(".paper p")).to_have_text(["Invade.", MARKUP])
+    fill_in("Counter", name="Gold", amount="7", sight="secret")
+    fill_in("Dice", dice="d20")
+    fill_in("Bulletin", text="The north holds.")
+    fill_in("Report", text="Your spy is safe.")
+    for words in ("Gold (secret) 7", "The north holds.", "Your spy is safe.", "Last roll"):
+        expect(ann.page.locator(".felt")).to_contain_text(words)
+    for each in (uma, ann):
+        each.check_page()
+    uma.press("Open the next turn")
+    expect(ann.prompt).to_contain_text("Send your orders for turn 2")
+    fill_in("End the game", reason="a good bribe")
+    expect(ann.prompt).to_have_text("You won. Game over: a good bribe.")

@@ -111,6 +111,7 @@ def test_a_rating_the_replay_the_record_and_a_rematch(server, person):
     ann.press("Back to the table")
     ann.press("Rematch")
     expect(ann.prompt).to_have_text("Waiting for 1 more player.")
+    bo.page.goto(ann.page.url)
     bo.press("Join the rematch")
     for each, badge in [(ann, "2"), (bo, "1")]:
         expect(each.page.locator(".dock.mine")).to_be_visible()

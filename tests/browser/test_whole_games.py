@@ -12,6 +12,7 @@ GAMES = {
     "Bailout!": {"Max rounds": "3"},
     "Bidwar Blackjack": {"Hands": "2", "Splitting": True, "Insurance": True},
     "Christmas Shop Assistant": {"Rounds": "3"},
+    "Nuke Nations": {"Turns": "3"},
     "One Man's Trash": {"Max turns": "3"},
 }
 
@@ -93,6 +94,7 @@ def test_a_game_is_played_by_keyboard_alone(server, person):
     keys, focused = ann.page.keyboard, ann.page.locator(":focus")
     spree = ann.page.locator(":focus", has_text=re.compile("^Spree"))
     eventually(lambda: keys.press("Tab") or spree.count())
+    ann.wait_to_move()
     keys.press("Enter")
     expect(focused).to_have_accessible_name(re.compile("^Give "))
     keys.press("ArrowRight")

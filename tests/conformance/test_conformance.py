@@ -91,7 +91,8 @@ def test_every_viewer_gets_a_scene_with_a_note_for_each_move(case):
         if match.result or picker.random() < 0.15:
             for viewer in (None, 0, *match.to_act[:1]):
                 seen = match.observe(viewer)
-                assert list(seen.scene().notes) == seen.legal_moves
+                clauses = {one for move in seen.legal_moves for one in move.split("; ")}
+                assert set(seen.scene().notes) == clauses
 
 
 def certainties(journal, viewer):

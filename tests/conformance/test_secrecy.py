@@ -15,7 +15,9 @@ from kibitz.engine.match import Match
 from kibitz.engine.referee import Referee
 from support import CASES, GAMES, Case, random_play, sightings
 
-with_secrets = pytest.mark.parametrize("case", [c for c in CASES if c.game != "bailout"], ids=str)
+with_secrets = pytest.mark.parametrize(
+    "case", [c for c in CASES if c.game not in ("bailout", "nuke-nations")], ids=str
+)
 
 
 def everything_given_to(match, seat):
@@ -91,7 +93,8 @@ def test_that_comparison_catches_a_leak(game_file, monkeypatch):
 SEALING = [
     case
     for case in CASES
-    if case.game in ("one-mans-trash", "bidwar-blackjack", "christmas-shop-assistant")
+    if case.game
+    in ("one-mans-trash", "bidwar-blackjack", "christmas-shop-assistant", "nuke-nations")
     and case.options.get("plays") != "open"
 ]
 

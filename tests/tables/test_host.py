@@ -71,7 +71,7 @@ def test_nobody_hears_of_a_move_until_it_is_stored(tmp_path):
     async def scenario(host):
         table, tokens = await seated(host)
         gate = threading.Event()
-        host._store._thread.submit(gate.wait, 60)
+        host.store._thread.submit(gate.wait, 60)
         with host.room(table).watching(None) as changed:
             changed.clear()
             move = asyncio.create_task(host.act(table, tokens[0], playing.play, "fold", "a"))
@@ -195,7 +195,7 @@ def test_a_table_waits_for_its_own_rules_and_a_finished_one_still_opens(tmp_path
     (playing_table, tokens), (ended, _) = hosted(new_host(tmp_path, path), begin)
 
     async def without_them(host):
-        await host.say(playing_table, tokens[0], "Hello?")
+        await host.act(playing_table, tokens[0], host.say, "Hello?")
         with pytest.raises(NotNow, match="paused"):
             await host.act(playing_table, tokens[1], playing.play, "step", "a")
         seen = await view(host, ended)
@@ -251,9 +251,9 @@ def test_tables_spectators_and_remarks_are_limited(tmp_path, monkeypatch):
         with room.watching(None), room.watching("a key"), pytest.raises(TooMany):
             room.watching(None).__enter__()
         for token in tokens:
-            await host.say(table, token, "One.")
+            await host.act(table, token, host.say, "One.")
         with pytest.raises(TooMany):
-            await host.say(table, tokens[0], "Two.")
+            await host.act(table, tokens[0], host.say, "Two.")
 
     hosted(new_host(tmp_path), scenario)
 

@@ -132,7 +132,7 @@ def test_the_clock_moves_once_and_then_calls_in_a_bot():
     table = laid_table(TRASH, ["Ann", "Bo", "Cy"], clock=60, pace=0)
     assert [do_duty(table).due for _ in range(2)] == [60, 120]
     assert notices(table)[1:] == [
-        "Ann ran out of time, so a bot made the move.",
+        "Ann ran out of time, so a move was made for them.",
         "A bot is standing in for Ann.",
     ]
     assert table.sitters[0].away
@@ -285,3 +285,34 @@ def test_an_allowance_takes_a_burst_and_then_refills():
     assert spendable("Ann") == 2
     now += 999
     assert spendable("Ann") == 6
+
+
+# Sealed moves and private words
+
+
+def test_taking_a_move_back_starts_the_wait_again():
+    table = laid_table(BIDS, ["Ann", "Bo"], pace=0)
+    play(table, 0)
+    table.now = 999
+    playing.retract(table, 0)
+    with pytest.raises(NotAllowed):
+        seating.stand_in(table, 1, 0)
+
+
+def test_an_absent_nation_sends_the_move_that_its_rules_name():
+    table = laid_table("nuke-nations", ["Ann", "Bo"], clock=60)
+    assert table.duty().move == "build; bank"
+    assert laid_table(BIDS, ["Ann", "Bo"], clock=60).duty().move is None
+
+
+def test_a_private_message_is_heard_by_two_seats():
+    table = laid_table("nuke-nations", ["Ann", "Bo", "Cy", "random"])
+    table.now = 50
+    playing.say(table, 0, "Peace?", to=1)
+    assert [len(table.heard_by(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
+    assert table.active_at == 0
+    for to in (0, 3, 4):
+        with pytest.raises(KibitzError):
+            playing.say(table, 0, "Peace?", to=to)
+    with pytest.raises(NotNow):
+        playing.say(laid_table(TRASH, ["Ann", "Bo", None]), 0, "Hello.", to=1)

@@ -13,6 +13,7 @@ SHORT = {
     "bailout": {"max_rounds": 2},
     "bidwar-blackjack": {"hands": 2},
     "christmas-shop-assistant": {"rounds": 2},
+    "nuke-nations": {"turns": 2},
     "one-mans-trash": {"max_turns": 3},
 }
 

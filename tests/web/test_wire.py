@@ -159,3 +159,24 @@ def test_what_others_are_sent_does_not_depend_on_a_sealed_move(server):
     for tap in taps:
         assert set(re.findall(rb'"sealed_move":([^,]*)', tap.heard)) == {b"null"}
         tap.close()
+
+
+def test_a_private_message_sends_not_one_byte_to_others(server):
+    table = server.table("nuke-nations", 3)
+    friend, *others = taps = [Tap(table, seat) for seat in (1, 2, None)]
+    for tap in taps:
+        eventually(lambda tap=tap: json.loads(tap.socket.recv(60)).get("spectators"))
+    eventually(lambda: all(sitter["online"] for sitter in table.view()["seats"][1:]))
+    table.client("POST", "/talk", 0, text="First.")
+    for tap in taps:
+        eventually(lambda tap=tap: json.loads(tap.socket.recv(60)).get("talk"))
+    table.client("POST", "/talk", 0, text="Peace?", to=1)
+    assert json.loads(friend.socket.recv(60))["talk"][0]["text"] == "Peace?"
+    table.client("POST", "/talk", 0, text="Second.")
+    for tap in others:
+        view = json.loads(tap.socket.recv(60))
+        assert (view["talk_from"], view["talk"][0]["text"]) == (1, "Second.")
+        tap.pry()
+        assert b"Peace" not in tap.heard
+    for tap in taps:
+        tap.close()

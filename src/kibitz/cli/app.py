@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from kibitz.cli.chat import discord, irc
 from kibitz.cli.play import play
 from kibitz.cli.reading import games, replay, rules
 from kibitz.cli.serve import serve
@@ -20,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (serve, games, rules, play, replay, simulate):
+for command in (serve, games, rules, play, replay, simulate, irc, discord):
     app.command()(command)
 
 

@@ -29,6 +29,15 @@ Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Choose an option; see `kibitz rules GAME`."),
 ]
+OwnGames = Annotated[
+    list[str] | None, typer.Argument(metavar="[GAME.py]...", help="Your own games to offer.")
+]
+Database = Annotated[
+    str | None,
+    typer.Option(
+        metavar="URL", help="Such as sqlite:///tables.db. By default, in your data folder."
+    ),
+]
 
 
 def settings(given: Sequence[str] | None) -> dict[str, str]:

@@ -10,23 +10,20 @@ from typing import Annotated
 
 import typer
 
-from kibitz.cli.arguments import number
+from kibitz.cli.arguments import Database, OwnGames, number
 from kibitz.engine.errors import KibitzError
 from kibitz.terminal.style import printable
 
-_DATABASE_HELP = "A SQLAlchemy URL, such as sqlite:///tables.db. By default, in your data folder."
 _URL_HELP = "The address that friends use, if a proxy or a tunnel stands in front."
 
 
 def serve(
-    games: Annotated[
-        list[str] | None, typer.Argument(metavar="[GAME.py]...", help="Your own games to offer.")
-    ] = None,
+    games: OwnGames = None,
     host: Annotated[
         str, typer.Option(metavar="H", help="0.0.0.0 lets in the rest of your network.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(parser=number, metavar="P", help="0 picks one.")] = 8642,
-    database: Annotated[str | None, typer.Option(metavar="URL", help=_DATABASE_HELP)] = None,
+    database: Database = None,
     url: Annotated[str | None, typer.Option("--url", metavar="URL", help=_URL_HELP)] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
 ) -> None:

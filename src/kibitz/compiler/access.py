@@ -17,6 +17,7 @@ from kibitz.compiler.shapes import (
     PILE,
     RANGE,
     STATIC,
+    UNKNOWN,
     Table,
     TupleOf,
     Value,
@@ -41,7 +42,7 @@ def present(f: Frame, value: Value) -> Value:
 
 def number(f: Frame, value: Value) -> str:
     value = present(f, value)
-    if value.kind not in (INT, FLAG):
+    if value.kind not in (INT, FLAG, UNKNOWN):  # an item of an empty list is never reached
         raise f.error(f"a number is needed here, not {describe(value.kind)}")
     return f.held(value)
 

@@ -42,7 +42,7 @@ class Image:
         self.constants: list[int] = []
         self._interned: dict[tuple[int, ...], int] = {}
 
-        verbs = rules.verbs.values()
+        verbs = rules.verbs
         self.row = 1 + max((sum(self.width(p.kind) for p in v.parts) for v in verbs), default=0)
         self.options = {name: c.HEADER_END + index for index, name in enumerate(rules.options)}
         self.sealed = c.HEADER_END + len(self.options)

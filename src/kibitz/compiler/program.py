@@ -68,7 +68,7 @@ class Program:
         self._hook("guess(m, seat)", lambda f: self._call(f, "guess", _SEAT))
         self._hook("view_key(m, seat)", self._view_key)
         self._hook("resume(m, then)", self._resume)
-        last_resorts = sum(1 << v.number for v in rules.verbs.values() if v.last_resort)
+        last_resorts = sum(1 << v.number for v in rules.verbs if v.last_resort)
         places = Places(
             image.row, image.sealed, image.blank, image.moves, image.arena, last_resorts
         )
@@ -110,7 +110,7 @@ class Program:
     # The hooks.
 
     def _hook(self, signature: str, write: Callable[[Frame], object]) -> None:
-        frame = Frame(self, next(iter(self._rules.verbs)))
+        frame = Frame(self, self._rules.clauses[0].method)
         write(frame)
         frame.emit("return 0")
         self._sources.append("\n".join([f"@kernel\ndef {signature}:", *frame.lines]))
@@ -139,22 +139,28 @@ class Program:
                 call_rule(f, method, [GAME], {})
 
     def _dispatch(self, f: Frame, role: Role) -> None:
-        for verb in self._rules.verbs.values():
+        for verb in self._rules.verbs:
             if role is Role.CHECK and not verb.checks:
                 continue
             with f.block(f"if m[move] == {verb.number}"):
-                values, offset = [GAME, _SEAT], 1
-                for part in verb.parts:
-                    values.append(load(f, f"move + {offset}", part.kind))
-                    offset += self.image.width(part.kind)
-                names = verb.method.__code__.co_varnames
-                routine = self.routine(verb.method, dict(zip(names, values, strict=False)), role)
-                f.emit(f"return {routine.name}(m, {', '.join(value.code for value in values[1:])})")
+                calls, offset = [], 1
+                for clause in verb.clauses:
+                    values = [GAME, _SEAT]
+                    for part in clause.parts:
+                        values.append(load(f, f"move + {offset}", part.kind))
+                        offset += self.image.width(part.kind)
+                    if role is not Role.CHECK or clause.checks:
+                        arguments = zip(clause.method.__code__.co_varnames, values, strict=False)
+                        routine = self.routine(clause.method, dict(arguments), role)
+                        calls.append(f"{routine.name}(m, {', '.join(v.code for v in values[1:])})")
+                for call in calls[:-1]:
+                    f.emit(f"if not {call}: return 0" if role is Role.CHECK else call)
+                f.emit(f"return {calls[-1]}")
         f.emit("return 1")
 
     def _offer(self, f: Frame) -> None:
         f.emit(f"move = {self.image.moves}")
-        for verb in self._rules.verbs.values():
+        for verb in self._rules.verbs:
             _blame(f, verb.method)
             with f.block(f"if verbs & {1 << verb.number}"):
                 sources = [self._range(f, part) for part in verb.parts]

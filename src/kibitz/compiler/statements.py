@@ -96,7 +96,8 @@ class _Pass(Frame):
     def run(self) -> None:
         body = tree_of(self.function).body
         if self._role is Role.CHECK:
-            body = body[: self.image.rules.verbs[self.function].checks]
+            (verb,) = (v for v in self.image.rules.clauses if v.method is self.function)
+            body = body[: verb.checks]
         for name in self._learned.doubtful:
             self.emit(f"v_{name}, has_{name} = {self.zero(self._learned.kinds[name])}, False")
         self._block(body)

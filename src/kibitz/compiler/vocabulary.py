@@ -26,6 +26,7 @@ from kibitz.compiler.operators import equal
 from kibitz.compiler.shapes import CARDS, HAND, INT, PILE, Table, Value, describe, is_scalar
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
+from kibitz.engine.errors import RulesError
 from kibitz.engine.kinds import Holding, ListOf, OneCard
 from kibitz.engine.syntax import first_change
 
@@ -74,8 +75,16 @@ def _ask_sealed(
     f.emit(f"decide(m, {asked}, {_verbs(f, moves)}, {number}, {f.site()})")
 
 
-def _end(f: Frame, _: Value, /, reason: ast.expr, *, winners: ast.expr | None = None) -> None:
-    _unspoken(f, None, reason)
+def _end(
+    f: Frame,
+    _: Value,
+    /,
+    reason: ast.expr,
+    *,
+    winners: ast.expr | None = None,
+    reveal: ast.expr | None = None,
+) -> None:
+    _unspoken(f, None, reason, reveal)
     if winners is None and not f.image.rules.defines("score"):
         raise f.error("define score(), or give end() its winners")
     f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, winners) if winners else c.BY_SCORE}")
@@ -83,11 +92,12 @@ def _end(f: Frame, _: Value, /, reason: ast.expr, *, winners: ast.expr | None = 
 
 
 def _verbs(f: Frame, moves: tuple[ast.expr, ...]) -> int:
-    verbs = f.image.rules.verbs
     named = [f.value(move).constant for move in moves]
-    if not all(isinstance(move, Bound) and move.function in verbs for move in named):
-        raise f.error("name the moves that are asked for, as in self.ask(seat, self.hit)")
-    return sum(1 << verb.number for verb in {verbs[m.function] for m in named} or verbs.values())
+    try:
+        verbs = f.image.rules.asked([isinstance(move, Bound) and move.function for move in named])
+    except RulesError as error:
+        raise f.error(str(error)) from None
+    return sum(1 << verb.number for verb in verbs)
 
 
 def _seat_bits(f: Frame, seats: ast.expr) -> str:

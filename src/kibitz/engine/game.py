@@ -42,8 +42,16 @@ class Game:
         cards: Iterable[Card] | None = None,
         title: str | None = None,
         version: int | None = None,
+        seat_names: Iterable[str] | None = None,
+        absent: str | None = None,
     ) -> None:
-        given = {"players": players, "typical": typical, "cards": cards, "version": version}
+        given: dict[str, Any] = {
+            "players": players,
+            "typical": typical,
+            "cards": cards,
+            "version": version,
+        }
+        given |= {"seat_names": seat_names, "absent": absent}
         inherited = getattr(cls, "_settings", {})
         cls._settings = inherited | {key: v for key, v in given.items() if v is not None}
         cls._rules = read_rules(cls, Game, cls._settings | {"title": title})
@@ -97,9 +105,15 @@ class Game:
         """Ask seats to choose in secret. Then their moves run in seat order, and then `then`."""
         self._referee.ask(seats, moves, then, prompt)
 
-    def end(self, reason: str, *, winners: Iterable[int] | None = None) -> None:
-        """End the game. Unless the winners are given, the highest scores share the win."""
+    def end(
+        self, reason: str, *, winners: Iterable[int] | None = None, reveal: bool = False
+    ) -> None:
+        """End the game. Unless the winners are given, the highest scores share the win.
+
+        With `reveal`, everyone then sees every field.
+        """
         self._referee.end(reason, winners)
+        self._referee.revealed = bool(reveal)
 
     # The story.
 

@@ -25,6 +25,7 @@ from kibitz.engine.syntax import blame
 from kibitz.engine.words import listed, quoted, sentence
 
 FORMAT = 1  # of records
+BY_HAND = "game master"  # the `rules` of a record that a person refereed
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class Match:
         """Make a move, given as text. IllegalMove says why not, and changes nothing."""
         mover, referee = self._seat(seat, IllegalMove), self._referee
         if mover not in referee.to_act:
-            raise IllegalMove(self._why_not_asked(mover))
+            raise IllegalMove(self._rules.named(self._why_not_asked(mover)))
         if len(referee.moves) >= limits.MOVES:
             raise KibitzError(f"A match has at most {limits.MOVES:,} moves.")
         chosen = self._grammar.exact(move)
@@ -124,7 +125,7 @@ class Match:
             if chosen is None:
                 refusal: IllegalMove = self._grammar.complaint(move, referee.legal(mover))
             elif reason := referee.refusal(mover, chosen):
-                refusal = IllegalMove(f"You can't {chosen}: {sentence(reason)}")
+                refusal = IllegalMove(f"You can't {chosen}: {self._rules.named(sentence(reason))}")
             else:
                 return self._submit(mover, chosen)
         except Exception as error:
@@ -135,7 +136,7 @@ class Match:
         """Take back a sealed move, before the last is in. It leaves the record."""
         mover = self._seat(seat, IllegalMove)
         if mover not in self._referee.sealed:
-            raise IllegalMove(f"{mover} has no sealed move to take back.")
+            raise IllegalMove(self._rules.named(f"{mover} has no sealed move to take back."))
         self._referee.retract(mover)
 
     def observe(self, seat: int | None) -> Observation:
@@ -146,8 +147,9 @@ class Match:
             self._memories[viewer] = Memory(self._rules.cards, len(referee.layout.holders), viewer)
         memory = self._memories[viewer]
         memory.catch_up(referee.layout.journal)
+        known = None if referee.revealed else memory
         try:
-            return Observation(self._opening.listing, referee, memory, viewer, self._log(viewer))
+            return Observation(self._opening.listing, referee, known, viewer, self._log(viewer))
         except Exception as error:
             raise self._fault(error) from error
 

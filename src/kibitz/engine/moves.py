@@ -8,8 +8,8 @@ import functools
 import inspect
 import itertools
 import typing
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, TypeVar, overload
 
@@ -29,17 +29,22 @@ MARK = "__kibitz_move__"
 @overload
 def move(method: _Method, /) -> _Method: ...
 @overload
-def move(*, last_resort: bool = False, **ranges: object) -> Callable[[_Method], _Method]: ...
-def move(method: Any = None, /, *, last_resort: bool = False, **ranges: object) -> Any:
+def move(
+    *, last_resort: bool = False, step: str = "", **ranges: object
+) -> Callable[[_Method], _Method]: ...
+def move(
+    method: Any = None, /, *, last_resort: bool = False, step: str = "", **ranges: object
+) -> Any:
     """Make a method a move. It takes the seat, then the move's parts.
 
     Each keyword gives a part's range: a field, a method that takes the seat, or a constant.
     The method forbids a move by raising IllegalMove before it changes anything. A `last_resort`
-    is legal only when nothing else is.
+    is legal only when nothing else is. Methods that name a `step` are clauses: a move is one
+    clause for each step, as in `strike Brisk 2; arm`.
     """
 
     def mark(method: _Method) -> _Method:
-        setattr(method, MARK, (last_resort, ranges))
+        setattr(method, MARK, (last_resort, step, ranges))
         return method
 
     return mark(method) if method else mark
@@ -50,6 +55,11 @@ class Part:
     name: str
     kind: Kind
     source: Field | FunctionType | Collection[Any] | None  # None: every seat
+    seat_names: tuple[str, ...] = ()
+
+    def spelt(self, value: Any) -> str:
+        named = self.seat_names and isinstance(value, Seat)
+        return self.seat_names[value] if named else spelling(value)
 
     def candidates(self, game: Any, seat: Seat) -> Collection[Any]:
         source = self.source
@@ -89,8 +99,8 @@ class Part:
             wanted = _first_line(source).removesuffix(".")
             return f"you need {wanted[0].lower()}{wanted[1:]}"
         if not found:
-            return f"there is no {self.name} to choose"
-        return f"the {self.name} must be {listed(map(spelling, self.values(game, seat)), 'or')}"
+            return f"there {'are' if self.name.endswith('s') else 'is'} no {self.name} to choose"
+        return f"the {self.name} must be {listed(map(self.spelt, self.values(game, seat)), 'or')}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +112,7 @@ class Verb:
     checks: int  # how many of the method's statements decide whether it is legal
     check: Callable[..., str | None] | None  # gives the reason, where the method would raise it
     apply: Callable[..., None]
+    step: str = ""
 
     @classmethod
     def declared(
@@ -111,11 +122,15 @@ class Verb:
         game: type,
         fields: Mapping[Declaration, Field],
         cards: Cards,
+        seat_names: tuple[str, ...],
     ) -> Verb:
-        last_resort, ranges = getattr(method, MARK)
+        last_resort, step, ranges = getattr(method, MARK)
         tree, file = tree_of(method), method.__code__.co_filename
         try:
-            parts = _parts(method, ranges, fields, cards)
+            parts = tuple(
+                replace(part, seat_names=seat_names)
+                for part in _parts(method, ranges, fields, cards)
+            )
         except RulesError as error:
             raise located(file, tree.lineno, error) from None
         refusing = [i for i, line in enumerate(tree.body) if any(map(is_refusal, ast.walk(line)))]
@@ -124,15 +139,19 @@ class Verb:
             why = "a move must raise IllegalMove before it changes or tells anything"
             raise located(file, line, f"{why}; put its checks first, in statements of their own")
         if not checks:
-            return cls(number, method, parts, last_resort, 0, None, method)
+            return cls(number, method, parts, last_resort, 0, None, method, step)
         check = _variant(method, tree.body[:checks], _Reasons())
         # Sealed moves are checked when made and applied later, when the checks may no longer hold.
         apply = _variant(method, tree.body, _Unchecked())
-        return cls(number, method, parts, last_resort, checks, check, apply)
+        return cls(number, method, parts, last_resort, checks, check, apply, step)
 
     @functools.cached_property
     def name(self) -> str:
         return self.method.__name__.replace("_", " ").strip()
+
+    @property
+    def clauses(self) -> tuple[Verb, ...]:
+        return (self,)
 
     @property
     def about(self) -> str:
@@ -157,12 +176,73 @@ class Verb:
         return self.check(game, seat, *values) if self.check else None
 
 
+@dataclass(frozen=True, eq=False)
+class Compound(Verb):
+    """One clause for each step. Each is legal or not by itself, and they take effect in order."""
+
+    joined: tuple[Verb, ...] = ()
+
+    @classmethod
+    def of(cls, number: int, clauses: tuple[Verb, ...]) -> Compound:
+        def check(game: Any, seat: Seat, *values: Any) -> str | None:
+            said = Move(verb, values).clauses
+            reasons = (one.verb.check(game, seat, *one.values) for one in said if one.verb.check)
+            return next((reason for reason in reasons if reason is not None), None)
+
+        def apply(game: Any, seat: Seat, *values: Any) -> None:
+            for one in Move(verb, values).clauses:
+                one.verb.apply(game, seat, *one.values)
+
+        parts = tuple(part for clause in clauses for part in clause.parts)
+        last_resort, checks = any(c.last_resort for c in clauses), sum(c.checks for c in clauses)
+        method = clauses[0].method
+        verb = cls(
+            number,
+            method,
+            parts,
+            last_resort,
+            checks,
+            check if checks else None,
+            apply,
+            joined=clauses,
+        )
+        return verb
+
+    @property
+    def name(self) -> str:
+        return self.joined[0].name  # later clauses may be secret, and this is said aloud
+
+    @property
+    def clauses(self) -> tuple[Verb, ...]:
+        return self.joined
+
+
 class Move(NamedTuple):
     verb: Verb
     values: tuple[Any, ...]
 
     def __str__(self) -> str:
-        return " ".join([self.verb.name, *map(spelling, self.values)]).strip()
+        if isinstance(self.verb, Compound):
+            return "; ".join(map(str, self.clauses))
+        spelt = map(Part.spelt, self.verb.parts, self.values)
+        return " ".join([self.verb.name, *spelt]).strip()
+
+    @property
+    def clauses(self) -> tuple[Move, ...]:
+        """A move of one step is its own clause."""
+        if not isinstance(self.verb, Compound):
+            return (self,)
+        values = iter(self.values)
+        return tuple(
+            Move(verb, tuple(itertools.islice(values, len(verb.parts))))
+            for verb in self.verb.joined
+        )
+
+
+def clauses_of(moves: Iterable[Move]) -> list[Move]:
+    """Each different clause once, in the order of their verbs."""
+    found = dict.fromkeys(clause for move in moves for clause in move.clauses)
+    return sorted(found, key=lambda clause: clause.verb.number)
 
 
 def is_refusal(node: ast.AST) -> bool:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import copy
+from dataclasses import replace
 from typing import Any
 
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.chance import Fast, derived_seed
+from kibitz.engine.drafting import Draft
 from kibitz.engine.fields import Field, Sight
 from kibitz.engine.game import Game
 from kibitz.engine.kinds import holds_cards, to_json
 from kibitz.engine.memory import Memory
+from kibitz.engine.moves import clauses_of
 from kibitz.engine.piles import Layout
 from kibitz.engine.reading import grammar
 from kibitz.engine.referee import Referee, Result, blank_game
-from kibitz.engine.scene import Scene
+from kibitz.engine.scene import Paper, Scene
 from kibitz.engine.seats import SEATS
 from kibitz.engine.syntax import blame
 
@@ -79,22 +82,30 @@ class Observation:
         }
 
     def scene(self) -> Scene:
-        """The table as this seat sees it, with a note for each legal move."""
+        """The table as this seat sees it, with a note for each legal move or clause."""
         describe = self._listing.scene
         try:
             scene = describe(self._game, None if self.seat is None else SEATS[self.seat])
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
-        notes = {
-            text: scene.notes.get(text, move.verb.about)
-            for text, move in zip(self.legal_moves, self._moves, strict=True)
-        }
+        clauses = {str(clause): clause.verb for clause in clauses_of(self._moves)}
+        notes = {text: scene.notes.get(text, verb.about) for text, verb in clauses.items()}
         marks = {text: marked for text, marked in scene.marks.items() if text in notes}
-        return Scene(scene.parts, notes, marks)
+        named = self._listing.rules.named
+        parts = [
+            replace(part, lines=[named(str(line)) for line in part.lines])
+            if isinstance(part, Paper)
+            else part
+            for part in scene.parts
+        ]
+        return Scene(parts, notes, marks)
 
     def complete(self, text: str) -> str:
         """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""
         return str(grammar(self._listing.rules, self.players).loose(text, self._moves))
+
+    def _draft(self) -> Draft:
+        return Draft(grammar(self._listing.rules, self.players), self._moves)
 
     def _view(self) -> dict[str, Any]:
         return {name: to_json(getattr(self._game, name)) for name in self._listing.rules.fields}

@@ -12,7 +12,7 @@ from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.kinds import Choice, Flag, Kind, Number, kind_of, spelling
 from kibitz.engine.words import listed, quoted, squash, suggestion, whole_number
 
-_SWITCH = {
+SWITCH = {
     **dict.fromkeys(("on", "true", "yes", "1"), True),
     **dict.fromkeys(("off", "false", "no", "0"), False),
 }
@@ -35,7 +35,7 @@ class Option:
         value = None
         match self.kind:
             case Flag() if isinstance(given, bool | str):
-                value = _SWITCH.get(squash(spelling(given)))
+                value = SWITCH.get(squash(spelling(given)))
             case Number(low, high) if not isinstance(given, bool):
                 number = whole_number(given) if isinstance(given, str) else given
                 if hasattr(number, "__index__") and low <= number.__index__() <= high:

@@ -17,7 +17,7 @@ def plain_scene(game: Game, viewer: int | None) -> Scene:
     fields = game._rules.fields.values()
     verbs = {
         part.source.name: verb.name
-        for verb in game._rules.verbs.values()
+        for verb in game._rules.clauses
         for part in verb.parts
         if isinstance(part.source, Field)
     }

@@ -10,12 +10,13 @@ from kibitz.engine import limits
 from kibitz.engine.cards import STANDARD_DECK, Card, Cards
 from kibitz.engine.errors import AmbiguousMove, UnreadableMove
 from kibitz.engine.kinds import Choice, Flag, Kind, Number, OneSeat, SomeCards, spelling
-from kibitz.engine.moves import Move, Part, Verb
+from kibitz.engine.moves import Move, Part, clauses_of
 from kibitz.engine.rules import Rules
 from kibitz.engine.seats import SEATS
 from kibitz.engine.words import listed, quoted, suggestion, whole_number, words
 
 Words = tuple[str, ...]
+Reading = tuple[Move, ...]  # clauses
 _MOST_LISTED = 8
 
 
@@ -61,13 +62,13 @@ class Grammar:
     """The moves that a game's text can spell, legal or not."""
 
     def __init__(self, rules: Rules, players: int) -> None:
-        self._verbs = list(rules.verbs.values())
-        self._verb_names = Names((verb.name, verb) for verb in self._verbs)
+        self._verb_names = Names((verb.name, verb) for verb in rules.clauses)
+        self._whole = {frozenset(verb.clauses): verb for verb in rules.verbs}
         self._cards = card_names(rules.cards)
-        self._players = players
+        self._players, self._seat_names = players, rules.seat_names[:players]
         self._remembered = functools.lru_cache(maxsize=2048)(self._exact)
         self._names = {
-            part.kind: self._names_of(part.kind) for verb in self._verbs for part in verb.parts
+            part.kind: self._names_of(part.kind) for verb in rules.clauses for part in verb.parts
         }
 
     def exact(self, text: object) -> Move | None:
@@ -75,54 +76,80 @@ class Grammar:
         return self._remembered(_checked(text))
 
     def _exact(self, text: str) -> Move | None:
-        for verb, values in self._readings(words(text), loosely=False):
-            if len(values) == len(verb.parts):
-                return Move(verb, values)
-        return None
+        return next(
+            filter(None, map(self._joined, self._readings(words(text), loosely=False))), None
+        )
+
+    def spells(self, text: str) -> bool:
+        return any(
+            all(map(_is_complete, one)) for one in self._readings(words(text), loosely=False)
+        )
+
+    def _joined(self, reading: Reading) -> Move | None:
+        """The move that these clauses make, in whatever order they came, if nothing is missing."""
+        said = dict(reading)
+        verb = self._whole.get(frozenset(said))
+        if verb is None or not all(map(_is_complete, reading)):
+            return None
+        return Move(verb, tuple(value for clause in verb.clauses for value in said[clause]))
 
     def loose(self, text: str, legal: Sequence[Move]) -> Move:
         """The one move that the text abbreviates: a legal one if there is any."""
+        meant = self.candidates(text, legal)
+        if len(meant) > 1:
+            raise ambiguous(text, meant)
+        return meant[0]
+
+    def candidates(self, text: str, legal: Sequence[Move]) -> list[Move]:
+        """The legal moves that the text could begin, or else the illegal one that it spells."""
         typed = words(_checked(text))
         readings = list(self._readings(typed, loosely=True)) or list(self._verbless(typed, legal))
-        matching = _completions(readings, legal)
-        if len(matching) > 1:
-            raise _ambiguous(text, matching)
-        whole = {Move(verb, values) for verb, values in readings if len(values) == len(verb.parts)}
-        if matching or len(whole) == 1:
-            return (matching or list(whole))[0]
+        whole = set(filter(None, map(self._joined, readings)))
+        if matching := _completions(readings, legal) or (len(whole) == 1 and list(whole)):
+            return matching
         raise self.complaint(text, legal)
 
     def complaint(self, text: str, legal: Sequence[Move]) -> UnreadableMove | AmbiguousMove:
         """What is wrong with text that spells no move in full."""
         if not legal:
             return UnreadableMove("No move is open to you now.")
-        typed = words(text)
-        matching = _completions(list(self._readings(typed, loosely=True)), legal)
+        typed, clauses = words(text), clauses_of(legal)
+        readings = list(self._readings(typed, loosely=True))
+        matching = _completions(readings, legal)
         if len(matching) > 1:
-            return _ambiguous(text, matching)
+            return ambiguous(text, matching)
         if matching:
             return UnreadableMove(
                 f"{quoted(text)} is not a whole move. Did you mean {matching[0]}?"
             )
-        open_verbs = list(dict.fromkeys(move.verb for move in legal))
+        for verb, values in (said for one in readings for said in one if said.verb.step):
+            if len(values) == len(verb.parts) and Move(verb, values) not in clauses:
+                others = [clause for clause in clauses if clause.verb is verb]
+                instead = f"you could {_some(others)}" if others else "that is not open to you now"
+                return UnreadableMove(f"You can't {Move(verb, values)}: {instead}.")
+        open_verbs = list(dict.fromkeys(clause.verb for clause in clauses))
         for verb, _ in self._verb_names.starting(typed, loosely=True):
+            if verb.step:
+                return UnreadableMove(f"{quoted(text)} is not a move here. {_steps(clauses)}")
             if verb in open_verbs:
-                example = next(move for move in legal if move.verb is verb)
+                example = next(clause for clause in clauses if clause.verb is verb)
                 wanted = listed(self._wanted(part) for part in verb.parts) or "nothing more"
                 such_as = f", as in {example}" if verb.parts else ""
                 return UnreadableMove(
                     f"{quoted(text)} is not a move: {verb.name} takes {wanted}{such_as}."
                 )
-        hint = suggestion(text.strip(), map(str, legal))
-        can = f" You can {listed((verb.usage for verb in open_verbs), 'or')}."
-        return UnreadableMove(f"{quoted(text)} is not a move here.{hint or can}")
+        hint = suggestion(text.strip(), map(str, clauses))
+        return UnreadableMove(f"{quoted(text)} is not a move here.{hint or f' {_steps(clauses)}'}")
 
     def _wanted(self, part: Part) -> str:
         match part.kind:
             case Number():
                 return "a whole number"
             case OneSeat():
-                return f"a player's number, from 1 to {self._players}"
+                return (
+                    listed(self._seat_names, "or")
+                    or f"a player's number, from 1 to {self._players}"
+                )
             case SomeCards():
                 return "cards of this game"
         return f"the name of one {part.name}"
@@ -130,36 +157,43 @@ class Grammar:
     def _names_of(self, kind: Kind) -> Names:
         if isinstance(kind, OneSeat):
             seats = SEATS[: self._players]
-            return Names((name, seat) for seat in seats for name in (spelling(seat), str(seat)))
+            plain = [(name, seat) for seat in seats for name in (spelling(seat), str(seat))]
+            return Names([*plain, *zip(self._seat_names, seats, strict=False)])
         if isinstance(kind, Flag):
             return Names([("on", True), ("off", False), ("yes", True), ("no", False)])
         if isinstance(kind, Choice) and not isinstance(kind.values[0], Card):
             return Names((spelling(value), value) for value in kind.values)
         return self._cards
 
-    def _readings(self, typed: Words, loosely: bool) -> Iterator[tuple[Verb, tuple[Any, ...]]]:
-        """Each way to read all the words as a verb and its first parts."""
+    def _readings(self, typed: Words, loosely: bool, said: Reading = ()) -> Iterator[Reading]:
+        """Each way to read all the words as clauses, of which the last may lack its last parts."""
         for verb, rest in self._verb_names.starting(typed, loosely):
-            for values in self._values(verb.parts, rest, loosely):
-                yield verb, values
+            if said and verb.step in ("", *(clause.verb.step for clause in said)):
+                continue
+            for values, left in self._values(verb.parts, rest, loosely):
+                reading = (*said, Move(verb, values))
+                if not left:
+                    yield reading
+                elif verb.step:
+                    yield from self._readings(left[left[0] == "and" :], loosely, reading)
 
-    def _verbless(
-        self, typed: Words, legal: Sequence[Move]
-    ) -> Iterator[tuple[Verb, tuple[Any, ...]]]:
+    def _verbless(self, typed: Words, legal: Sequence[Move]) -> Iterator[Reading]:
         """Readings such as `7H` for `give 7H`. A stray letter or two is not taken for a name."""
-        for verb in dict.fromkeys(move.verb for move in legal) if typed else ():
-            for values in self._values(verb.parts, typed, loosely=len("".join(typed)) > 2):
-                yield verb, values
+        for verb in dict.fromkeys(clause.verb for clause in clauses_of(legal)) if typed else ():
+            for values, left in self._values(verb.parts, typed, loosely=len("".join(typed)) > 2):
+                if not left:
+                    yield (Move(verb, values),)
 
-    def _values(self, parts: Sequence[Part], typed: Words, loosely: bool) -> Iterator[Any]:
-        if not typed:
-            yield ()
-            if not (parts and isinstance(parts[0].kind, SomeCards)):
-                return
-        if parts:
+    def _values(
+        self, parts: Sequence[Part], typed: Words, loosely: bool
+    ) -> Iterator[tuple[tuple[Any, ...], Words]]:
+        """The values of as many parts as there are words for, and the words left over."""
+        if not (parts and typed):
+            yield (), typed
+        if parts and (typed or isinstance(parts[0].kind, SomeCards)):
             for value, rest in self._value(parts[0].kind, typed, loosely):
-                for others in self._values(parts[1:], rest, loosely):
-                    yield (value, *others)
+                for others, left in self._values(parts[1:], rest, loosely):
+                    yield (value, *others), left
 
     def _value(self, kind: Kind, typed: Words, loosely: bool) -> Iterator[tuple[Any, Words]]:
         if isinstance(kind, Number):
@@ -188,16 +222,37 @@ def _checked(text: object) -> str:
     return text
 
 
-def _completions(readings: list[tuple[Verb, tuple[Any, ...]]], legal: Sequence[Move]) -> list[Move]:
-    return [
-        move
-        for move in legal
-        if any(move.verb is verb and move.values[: len(part)] == part for verb, part in readings)
-    ]
+def _is_complete(clause: Move) -> bool:
+    return len(clause.values) == len(clause.verb.parts)
 
 
-def _ambiguous(text: str, moves: Sequence[Move]) -> AmbiguousMove:
-    names = [str(move) for move in moves]
+def _completions(readings: Sequence[Reading], legal: Sequence[Move]) -> list[Move]:
+    def begins(said: Move, move: Move) -> bool:
+        count = len(said.values)
+        return any(verb is said.verb and v[:count] == said.values for verb, v in move.clauses)
+
+    return [m for m in legal if any(all(begins(said, m) for said in one) for one in readings)]
+
+
+def _steps(clauses: Sequence[Move]) -> str:
+    """What can be typed: `You can hit or stand.`, or a list for each step."""
+    steps: dict[str, dict[str, None]] = {}
+    for verb, _ in clauses:
+        steps.setdefault(verb.step, {})[verb.usage] = None
+    return " ".join(
+        f"Your {step} can be {listed(usages, 'or')}."
+        if step
+        else f"You can {listed(usages, 'or')}."
+        for step, usages in steps.items()
+    )
+
+
+def ambiguous(text: str, moves: Sequence[Move]) -> AmbiguousMove:
+    return AmbiguousMove(f"{quoted(text.strip())} could be {_some(moves)}.")
+
+
+def _some(moves: Sequence[Move]) -> str:
+    names = [f"'{move}'" if len(move.clauses) > 1 else str(move) for move in moves]
     if len(names) > _MOST_LISTED:
         names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1} more"]
-    return AmbiguousMove(f"{quoted(text.strip())} could be {listed(names, 'or')}.")
+    return listed(names, "or")

@@ -15,7 +15,7 @@ from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game
 from kibitz.engine.chance import GENERATORS
 from kibitz.engine.errors import KibitzError, OtherRules, RecordError, RulesError
 from kibitz.engine.files import read_limited, write_whole
-from kibitz.engine.match import FORMAT, Match, Opening
+from kibitz.engine.match import BY_HAND, FORMAT, Match, Opening
 from kibitz.engine.words import quoted, sentence
 
 
@@ -151,6 +151,8 @@ def record_text(record: Mapping[str, Any]) -> str:
 
 def _listing(record: Record, game: str | os.PathLike[str] | None) -> Listing:
     """The record's rules. Only the caller can name a file: a record never causes one to run."""
+    if record.rules == BY_HAND:
+        raise OtherRules("A person was this game's master, so it has no rules to replay.")
     if game is not None:
         listing = find_game(game)
     elif record.game in built_in_names():

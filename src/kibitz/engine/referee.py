@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from kibitz.engine import limits
@@ -21,7 +20,6 @@ from kibitz.engine.seats import SEATS, Seat
 from kibitz.engine.words import listed
 
 _SEAT, _SCORE = OneSeat(), Number()
-_verb_number = attrgetter("number")
 
 
 @dataclass(frozen=True)
@@ -71,6 +69,7 @@ class Referee:
         self.moves: list[tuple[Seat, Move]] = []
         self.events: list[Event] = []
         self.result: Result | None = None
+        self.revealed = False  # whether the ending showed every secret
         self.onlooker: Callable[[], None] | None = None  # called where the rules linger
         self._rolls = list(reversed(rolls))
         self._ending: tuple[str, tuple[Seat, ...] | None] | None = None
@@ -85,24 +84,22 @@ class Referee:
         prompt: str,
     ) -> None:
         self._require_undecided()
-        known = self.rules.verbs
-        try:
-            verbs = {known[move.__func__] for move in moves} or known.values()  # type: ignore[attr-defined]
-        except (AttributeError, KeyError):
-            raise RulesError("ask for methods marked @move, as in self.ask(0, self.hit)") from None
+        verbs = self.rules.asked([getattr(move, "__func__", None) for move in moves])
         resume = getattr(then, "__func__", None)
         if then is not None and resume is None:
             raise RulesError("`then` must be a method of the game, as in then=self.reveal")
-        in_order = tuple(sorted(verbs, key=_verb_number))
-        self.question = Question(self._seats(seats), in_order, resume, prompt)
+        self.question = Question(self._seats(seats), verbs, resume, self.rules.named(prompt))
 
     def end(self, reason: str, winners: Iterable[int] | None) -> None:
         self._require_undecided()
-        self._ending = (str(reason), None if winners is None else self._seats(winners))
+        self._ending = (
+            self.rules.named(str(reason)),
+            None if winners is None else self._seats(winners),
+        )
 
     def narrate(self, text: str, to: int | None) -> None:
         audience = None if to is None else int(self._seats([to])[0])
-        self.events.append(Event(str(text), audience, len(self.moves)))
+        self.events.append(Event(self.rules.named(str(text)), audience, len(self.moves)))
 
     def roll(self, sides: int) -> int:
         if not 1 <= sides <= limits.NUMBER:
@@ -176,7 +173,7 @@ class Referee:
         move.verb.apply(self.game, seat, *move.values)
         if len(self.events) == told:  # rules that say nothing still get a story, without secrets
             self.narrate(f"{seat} chose to {move.verb.name}.", None)
-            if move.values:
+            if str(move) != move.verb.name:
                 self.narrate(f"Your move was {move}.", seat)
 
     def _apply_sealed(self, seat: Seat, move: Move) -> None:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
+import itertools
+import math
 import re
 import sys
 import typing
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -16,8 +19,9 @@ from kibitz.engine.cards import Cards
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.fields import Declaration, Field, Sight
 from kibitz.engine.kinds import holds_cards
-from kibitz.engine.moves import MARK, Verb
+from kibitz.engine.moves import MARK, Compound, Verb
 from kibitz.engine.options import Option, Options, chosen_options, declared_options
+from kibitz.engine.seats import SEAT_IN_TEXT, SEATS
 from kibitz.engine.words import quoted, squash
 
 if TYPE_CHECKING:
@@ -36,7 +40,10 @@ class Rules:
     typical: int
     cards: Cards
     fields: Mapping[str, Field]
-    verbs: Mapping[FunctionType, Verb]
+    clauses: tuple[Verb, ...]  # one for each method marked @move
+    verbs: tuple[Verb, ...]  # of whole moves: the same, unless the game's moves have steps
+    seat_names: tuple[str, ...]
+    absent: str | None  # the move of a seat that has run out of time
     options_class: type[Options]
     options: Mapping[str, Option]
 
@@ -54,6 +61,30 @@ class Rules:
         """The fields that hide something other than cards."""
         unseen = (field for field in self.fields.values() if field.sight is not Sight.PUBLIC)
         return [field for field in unseen if not holds_cards(field.kind)]
+
+    def asked(self, methods: Collection[object]) -> tuple[Verb, ...]:
+        """The verbs that are made of these methods, or all if there are none."""
+        if not methods:
+            return self.verbs
+        key = frozenset(methods)
+        if key not in self._asked:
+            verbs = tuple(v for v in self.verbs if all(c.method in key for c in v.clauses))
+            if {clause.method for verb in verbs for clause in verb.clauses} != key:
+                each = ", at least one for each step" if self.verbs != self.clauses else ""
+                raise RulesError(f"ask for methods marked @move{each}, as in self.ask(0, self.hit)")
+            self._asked[key] = verbs
+        return self._asked[key]
+
+    @functools.cached_property
+    def _asked(self) -> dict[frozenset[object], tuple[Verb, ...]]:
+        return {}
+
+    def named(self, text: str) -> str:
+        """With the game's own names for its seats, if it has any."""
+        if not self.seat_names:
+            return text
+        names = dict(zip(map(str, SEATS), self.seat_names, strict=False))
+        return SEAT_IN_TEXT.sub(lambda found: names.get(found[0], found[0]), text)
 
     def defines(self, hook: str) -> bool:
         return bool(getattr(self.cls, hook).__module__ != "kibitz.engine.game")
@@ -107,6 +138,10 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
     methods = [member for member in members.values() if hasattr(member, MARK)]
     if not 1 <= len(methods) <= limits.VERBS:
         raise RulesError(f"a game has from 1 to {limits.VERBS} methods marked @move")
+    names = _checked_names(settings.get("seat_names", ()), seats[-1])
+    clauses = tuple(
+        Verb.declared(n, m, cls, by_declaration, cards, names) for n, m in enumerate(methods)
+    )
     return Rules(
         cls=cls,
         file=getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__,
@@ -116,10 +151,34 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
         typical=typical,
         cards=cards,
         fields=fields,
-        verbs={m: Verb.declared(n, m, cls, by_declaration, cards) for n, m in enumerate(methods)},
+        clauses=clauses,
+        verbs=_whole_moves(clauses),
+        seat_names=names,
+        absent=settings.get("absent"),
         options_class=options_class,
         options=declared_options(options_class),
     )
+
+
+def _whole_moves(clauses: tuple[Verb, ...]) -> tuple[Verb, ...]:
+    names = dict.fromkeys(clause.step for clause in clauses if clause.step)
+    if not names:
+        return clauses
+    steps = [[clause for clause in clauses if clause.step == name] for name in names]
+    alone = [clause for clause in clauses if not clause.step]
+    if len(alone) + math.prod(map(len, steps)) > limits.VERBS:
+        raise RulesError(f"its steps combine into more than {limits.VERBS} kinds of move")
+    # A clause that stands alone is wrapped too, so that verbs are numbered without gaps.
+    joined = [*((clause,) for clause in alone), *itertools.product(*steps)]
+    return tuple(Compound.of(number, each) for number, each in enumerate(joined))
+
+
+def _checked_names(given: Any, seats: int) -> tuple[str, ...]:
+    names = tuple(given)
+    spelt = {squash(name) for name in names if isinstance(name, str)} - {""}
+    if names and not len(spelt) == len(names) >= seats:
+        raise RulesError(f"`seat_names` must be {seats} different names")
+    return names
 
 
 def _player_counts(players: object, typical: int | None) -> tuple[range, int]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from kibitz.engine.cards import Card
 
@@ -65,11 +66,38 @@ class Dice:
 
 @dataclass(frozen=True)
 class Track:
-    """Progress toward a limit."""
+    """Progress toward a limit. With `danger`, it is drawn as a gauge that nobody wants full."""
 
     label: str
     value: int
     limit: int
+    danger: bool = False
+
+
+@dataclass(frozen=True)
+class Paper:
+    """Lines of text that lie on the table, such as a bulletin."""
+
+    label: str
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """Something that one seat did to another."""
+
+    source: int
+    target: int
+    label: str
+    tone: Literal["hostile", "friendly", "neutral"] = "neutral"
+
+
+@dataclass(frozen=True)
+class World:
+    """The seats as places on a map. A move that names a seat is made by touching its place."""
+
+    arrows: Sequence[Arrow] = ()
+    captions: Sequence[str] = ()  # one for each seat
 
 
 @dataclass(frozen=True)
@@ -104,7 +132,7 @@ class Panel:
     status: str = ""
 
 
-Part = Row | Stack | Counter | Chips | Dice | Track | Ring | Panel
+Part = Row | Stack | Counter | Chips | Dice | Track | Paper | World | Ring | Panel
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Seats, and how they appear in text."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, TypeVar
 
 from kibitz.engine import limits
@@ -19,6 +20,12 @@ class Seat(int):
 
 SEATS = tuple(Seat(number) for number in range(limits.PLAYERS))
 SEAT_IN_TEXT = re.compile(r"\bPlayer (\d{1,2})\b")
+
+
+def with_roles(names: Sequence[str], roles: Sequence[str]) -> list[str]:
+    """`Brisk (Ann)`, in a game that names its seats."""
+    return [f"{role} ({name})" for name, role in zip(names, roles, strict=False)] or list(names)
+
 
 PER_SEAT = "one per seat"
 PerSeat = Annotated[list[_T], PER_SEAT]

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, NoReturn, Protocol
+from typing import Any, Literal, NamedTuple, NoReturn, Protocol
 
+from kibitz.engine.drafting import Draft
 from kibitz.engine.moves import Move
 from kibitz.engine.referee import Result
 from kibitz.engine.scene import Scene
 from kibitz.tables.errors import NotNow
+
+
+class Moment(NamedTuple):
+    """What a move may need to know of its table."""
+
+    now: float
+    names: Sequence[str]  # of the players
 
 
 class Reveal(NamedTuple):
@@ -30,6 +38,8 @@ class Outlook:
     in_secret: bool = False  # whether the moves being asked for are sealed
     sealed_move: str | None = None
     story: list[str] = field(default_factory=list)
+    writing: Literal["", "orders", "close", "next"] = ""  # what is open, if it is free text
+    draft: Callable[[], Draft] | None = field(default=None, compare=False)  # begins a typed move
 
 
 class Contest(Protocol):
@@ -39,15 +49,28 @@ class Contest(Protocol):
     def to_act(self) -> tuple[int, ...]: ...
 
     @property
+    def roles(self) -> tuple[str, ...]:
+        """The game's own names for its seats, if it has any."""
+
+    @property
+    def moves_made(self) -> int: ...
+
+    @property
     def result(self) -> Result | None: ...
 
-    def submit(self, seat: int, text: str) -> tuple[str, float | None]:
+    def submit(self, seat: int, text: str, moment: Moment) -> tuple[str, float | None]:
         """Make a move. Gives its full text, and `Moved.reading`."""
 
     def retract(self, seat: int) -> None: ...
 
     def restore(self, moves: Sequence[tuple[int, str]]) -> None:
         """Start again, and make these moves."""
+
+    def deadline(self, usual: float | None) -> float | None:
+        """When time runs out, given when the table's own clock would have it."""
+
+    def overdue(self) -> tuple[int, str | None]:
+        """The seat for which a move is made when time runs out, and that move; None: a bot's."""
 
     def outlook(self, viewer: int | None) -> Outlook: ...
 
@@ -66,9 +89,10 @@ class Closed:
     """A contest whose rules are not at hand. If it was finished, its record can still be read."""
 
     to_act: tuple[int, ...] = ()
+    roles: tuple[str, ...] = ()
 
-    def __init__(self, reason: str, record: Mapping[str, Any] | None) -> None:
-        self.reason, self._record = reason, dict(record or {})
+    def __init__(self, reason: str, record: Mapping[str, Any] | None, moves_made: int) -> None:
+        self.reason, self._record, self.moves_made = reason, dict(record or {}), moves_made
         ended = self._record.get("result")
         self.result = ended and Result(
             tuple(ended["scores"]), tuple(ended["winners"]), ended["reason"]
@@ -91,4 +115,4 @@ class Closed:
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise NotNow(self.reason)
 
-    submit = retract = restore = deputy = _refuse
+    submit = retract = restore = deadline = overdue = deputy = _refuse

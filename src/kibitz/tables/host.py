@@ -11,14 +11,13 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from kibitz.bots.roster import RANDOM
 from kibitz.engine.errors import KibitzError, RulesError
-from kibitz.engine.match import Opening
 from kibitz.engine.words import counted
-from kibitz.tables import hosted_match, limits, playing, seating
+from kibitz.tables import limits, playing, seating
 from kibitz.tables.allowance import Allowance
 from kibitz.tables.errors import NoSuchTable, NotNow, TooMany, Unavailable, WrongToken
 from kibitz.tables.hosted_match import HostedMatch
-from kibitz.tables.journal import Heading, Rematched, Settings
-from kibitz.tables.keys import TABLE_ID, key_of, new_table_id, new_token
+from kibitz.tables.journal import Rematched, Settings
+from kibitz.tables.keys import TABLE_ID, key_of, new_token
 from kibitz.tables.review import Frame, Review
 from kibitz.tables.room import HORIZON, Room
 from kibitz.tables.shelf import Shelf
@@ -30,11 +29,13 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _IDLE = 300  # seconds after which an unwatched table leaves memory
 _MOST_IDLE = 1_000
+_ROUND = 0.5  # seconds
+_SLOW_WRITE = 6  # seconds by which a write may land after the time that it carries
 
 
 class Host:
     def __init__(self, store: Store, shelf: Shelf) -> None:
-        self.shelf, self._store = shelf, store
+        self.shelf, self.store = shelf, store
         self._thinkers = Thinkers()
         self._rooms: dict[str, Room] = {}
         self._since, self._tables = time.time(), 0
@@ -44,7 +45,7 @@ class Host:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Resume every table's bots and clocks, and keep them going."""
-        self._since, self._tables = time.time(), await self._store.count()
+        self._since, self._tables = time.time(), await self.store.count()
         rounds = asyncio.create_task(self._make_rounds())
         try:
             yield
@@ -53,7 +54,7 @@ class Host:
             for room in list(self._rooms.values()):
                 await room.close()
             self._thinkers.close()
-            self._store.close()
+            self.store.close()
 
     async def open_table(
         self,
@@ -65,20 +66,36 @@ class Host:
     ) -> str:
         """`bots` has a name for each seat that a bot takes, and None for the others."""
         count = len(bots) if players is None and bots else players
-        opening = Opening.checked(self.shelf.find(game), count, None, options)
-        if bots and (len(bots) != opening.players or all(bots)):
+        table = self.new_table(game, count, options, settings or Settings())
+        if bots and (len(bots) != table.heading.players or all(bots)):
             raise KibitzError(
-                f"Give bots {counted(opening.players, 'item')}, with null for each person, "
+                f"Give bots {counted(table.heading.players, 'item')}, with null for each person, "
                 "and leave a seat for at least one."
             )
-        table = self._new_table(opening, _checked(settings or Settings()))
         for seat, bot in enumerate(bots):
             if bot:
                 seating.seat_bot(table, seat, bot)
-        await self._create(table)
-        if any(bot and bot != RANDOM for bot in bots):
-            self._thinkers.warm_up(opening.listing.rules)
+        await self.create(table)
         return table.heading.id
+
+    def new_table(
+        self,
+        game: str,
+        players: int | None,
+        options: Mapping[str, object] | None,
+        settings: Settings,
+    ) -> Table:
+        """One that is not stored yet, so that it can be seated first."""
+        if self._tables >= limits.TABLES:
+            raise TooMany(f"This server is full: it keeps at most {limits.TABLES:,} tables.")
+        heading, contest = self.shelf.lay(game, players, options, _checked(settings))
+        return Table(heading, [], lambda _: contest, time.time())
+
+    async def create(self, table: Table) -> None:
+        await self.store.create(table)
+        self._tables += 1
+        if any(sitter.bot not in (None, RANDOM) for sitter in table.sitters.values()):
+            self._thinkers.warm_up(self.shelf.find(table.heading.game).rules)
 
     async def join(self, table_id: str, name: str) -> tuple[int, str]:
         """The seat, and the token that proves it."""
@@ -104,36 +121,36 @@ class Host:
         key = key_of(token)
         return await self.visit(table_id, lambda t: action(t, t.seat_of(key), *args, **kwargs))
 
-    async def say(self, table_id: str, token: str, text: str) -> None:
-        def say(table: Table, seat: int) -> None:
-            self._remarks.spend((table_id, seat))
-            playing.say(table, seat, text)
+    def say(self, table: Table, seat: int, text: str, to: int | None = None) -> None:
+        """An action, as `playing.say` is, but held to a rate."""
+        self._remarks.spend((table.heading.id, seat))
+        playing.say(table, seat, text, to)
 
-        await self.act(table_id, token, say)
-
-    async def hint(self, table_id: str, token: str) -> tuple[str, int]:
+    async def hint(self, table_id: str, seat_at: Callable[[Table], int]) -> tuple[str, int]:
         """A move, and the decision that it answers."""
 
-        def ask(table: Table, seat: int) -> tuple[Callable[[], str], int]:
+        def ask(table: Table) -> tuple[Callable[[], str], int]:
+            seat = seat_at(table)
             self._hints.spend((table_id, seat))
             return playing.adviser(table, seat), table.decision
 
-        adviser, decision = await self.act(table_id, token, ask)
+        adviser, decision = await self.visit(table_id, ask)
         try:
             return await self._thinkers.think(adviser), decision
         except RulesError:
             raise NotNow("There are no hints, since bots can't search this game.") from None
 
-    async def rematch(self, table_id: str, token: str) -> tuple[str, int]:
-        """Offer or accept a rematch. Gives its id and the seat there; the token stays the same."""
+    async def rematch(self, table_id: str, token: str) -> tuple[str, int | None]:
+        """Offer or accept a rematch. Gives its id, and the token's seat there if it has one."""
 
         def lay(last: Table, seat: int) -> Table | str:
             playing.require_finished(last, "There can be a rematch")
             if last.rematch:
                 return last.rematch
-            heading, listing = last.heading, self.shelf.find(last.heading.game)
-            opening = Opening.checked(listing, heading.players, None, heading.opening["options"])
-            table = self._new_table(opening, heading.settings)
+            heading = last.heading
+            table = self.new_table(
+                heading.game, heading.players, heading.opening["options"], heading.settings
+            )
             seating.seat_for_rematch(table, last, seat)
             return table
 
@@ -144,18 +161,18 @@ class Host:
 
         rematch = await self.act(table_id, token, lay)
         if isinstance(rematch, Table):
-            await self._create(rematch)
+            await self.create(rematch)
             rematch = await self.act(table_id, token, link, rematch.heading.id)
         try:
             return rematch, await self.act(rematch, token, seating.accept)
         except WrongToken:
-            raise NotNow("Your seat at the rematch has been given up.") from None
+            return rematch, None
 
     async def review(self, table_id: str, step: int) -> Frame:
         def begin(table: Table) -> Review:
             playing.require_finished(table, "There is a replay")
             if not isinstance(table.contest, HostedMatch):
-                raise NotNow("This game's rules are not at hand, so it has only its record.")
+                raise NotNow("There are no rules here to replay this game by. It has its record.")
             room = self.room(table_id)
             room.review = room.review or Review(table.contest.match)
             return room.review
@@ -166,7 +183,7 @@ class Host:
     async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
         if len(ids) > limits.SUMMARIES:
             raise KibitzError(f"Ask for at most {limits.SUMMARIES} tables at once.")
-        found = await self._store.summaries(list(filter(TABLE_ID.fullmatch, ids)))
+        found = await self.store.summaries(list(filter(TABLE_ID.fullmatch, ids)))
         return [row | {"title": self.shelf.title(row["game"])} for row in found]
 
     def room(self, table_id: str) -> Room:
@@ -174,38 +191,30 @@ class Host:
             raise NoSuchTable("There is no such table. Check the link.")
         if table_id not in self._rooms:
             load = functools.partial(self._load, table_id)
-            self._rooms[table_id] = Room(load, self._store, self._thinkers)
+            self._rooms[table_id] = Room(load, self.store, self._thinkers)
         return self._rooms[table_id]
 
-    def _new_table(self, opening: Opening, settings: Settings) -> Table:
-        if self._tables >= limits.TABLES:
-            raise TooMany(f"This server is full: it keeps at most {limits.TABLES:,} tables.")
-        try:
-            contest = HostedMatch(opening)
-        except RulesError as error:  # this deal is never played, so it has no secrets
-            raise KibitzError(f"The game can't be set up. {error}") from None
-        stored, game = hosted_match.stored_opening(opening), opening.listing.name
-        heading = Heading(
-            new_table_id(), hosted_match.KIND, game, opening.players, stored, settings
-        )
-        return Table(heading, [], lambda _: contest, time.time())
-
-    async def _create(self, table: Table) -> None:
-        await self._store.create(table)
-        self._tables += 1
-
     async def _load(self, table_id: str) -> Table:
-        heading, entries, record = await self._store.load(table_id)
+        heading, entries, record = await self.store.load(table_id)
         contest_after = functools.partial(self.shelf.contest, heading, record=record)
         return Table(heading, entries, contest_after, self._since)
 
     async def _make_rounds(self) -> None:
+        """Notice what other processes have stored, and wake the tables that are due."""
+        looked_at, swept_at = time.time(), 0.0
         while True:
-            self._forget_idle()
+            now = time.time()
             with suppress(Unavailable):
-                for table_id in await self._store.due(time.time() + HORIZON):
-                    self.room(table_id).wake()
-            await asyncio.sleep(HORIZON / 4)
+                for table_id, length in (await self.store.changed(looked_at - _SLOW_WRITE)).items():
+                    if table_id in self._rooms:
+                        await self._rooms[table_id].catch_up(length)
+                looked_at = now
+                if now - swept_at > HORIZON / 4:
+                    self._forget_idle()
+                    for table_id in await self.store.due(now + HORIZON):
+                        self.room(table_id).wake()
+                    swept_at = now
+            await asyncio.sleep(_ROUND)
 
     def _forget_idle(self) -> None:
         idle = [(room.visited_at, table_id) for table_id, room in self._rooms.items() if room.idle]

@@ -14,7 +14,7 @@ from kibitz.engine.kinds import to_json
 from kibitz.engine.match import Match, Opening
 from kibitz.engine.observation import Observation
 from kibitz.engine.referee import Result
-from kibitz.tables.contest import Outlook, Reveal
+from kibitz.tables.contest import Moment, Outlook, Reveal
 
 KIND = "match"
 _LINE, _LOOK, _MOST_LINES = 0.4, 2.5, 8  # seconds to read a line, and to look over a reveal
@@ -48,7 +48,15 @@ class HostedMatch:
     def result(self) -> Result | None:
         return self.match.result
 
-    def submit(self, seat: int, text: str) -> tuple[str, float | None]:
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return self.match._rules.seat_names[: self.match.players]
+
+    @property
+    def moves_made(self) -> int:
+        return self.match.moves_made
+
+    def submit(self, seat: int, text: str, moment: Moment) -> tuple[str, float | None]:
         match, referee = self.match, self.match._referee
         if match.moves_made >= limits.MOVES:
             raise RulesError(f"The game did not end in {limits.MOVES:,} moves.")
@@ -80,16 +88,30 @@ class HostedMatch:
         self.match.retract(seat)
 
     def restore(self, moves: Sequence[tuple[int, str]]) -> None:
-        match = Match(self.opening)
-        for seat, move in moves:
-            match.play(seat, move)
-        self.match, self._lingered = match, []
+        self.match, self._lingered = Match(self.opening), []
+        early = max(len(moves) - self.match.players, 0)
+        for seat, move in moves[:early]:
+            self.match.play(seat, move)
+        for seat, move in moves[early:]:  # the last reveal is among these
+            self.submit(seat, move, Moment(0, ()))
+
+    def deadline(self, usual: float | None) -> float | None:
+        return usual
+
+    def overdue(self) -> tuple[int, str | None]:
+        return self.to_act[0], self.match._rules.absent
 
     def outlook(self, viewer: int | None) -> Outlook:
         seen = self.match.observe(viewer)
         in_secret = bool(seen._question and seen._question.then and len(seen._question.seats) > 1)
         return Outlook(
-            seen.scene(), seen.prompt, seen._moves, in_secret, seen.sealed_move, seen.log
+            seen.scene(),
+            seen.prompt,
+            seen._moves,
+            in_secret,
+            seen.sealed_move,
+            seen.log,
+            draft=seen._draft,
         )
 
     def story(self, viewer: int | None) -> list[str]:

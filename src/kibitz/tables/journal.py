@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
+from kibitz.tables import desk
+
 Mover = Literal["person", "bot", "clock"]
 
 
@@ -28,6 +30,15 @@ class Heading:
     opening: Mapping[str, Any]  # what else fixes the contest, its seed included
     settings: Settings
 
+    @property
+    def master(self) -> int | None:
+        """The seat of a person who runs the game and does not play. It follows the players'."""
+        return self.players if self.kind == desk.KIND else None
+
+    @property
+    def seats(self) -> range:
+        return range(self.players + (self.master is not None))
+
 
 @dataclass(frozen=True)
 class Seated:
@@ -36,6 +47,21 @@ class Seated:
     key: str | None = None
     bot: str | None = None
     invited: bool = False  # to a rematch, and yet to accept
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """Another key to a seat, in place of any earlier one for that use."""
+
+    seat: int
+    use: Literal["browser", "recovery"]
+    key: str
+
+
+@dataclass(frozen=True)
+class Renamed:
+    seat: int
+    name: str
 
 
 @dataclass(frozen=True)
@@ -80,6 +106,7 @@ class Returned:
 class Said:
     seat: int
     text: str
+    to: int | None = None  # the one other seat that hears it
 
 
 @dataclass(frozen=True)
@@ -102,6 +129,8 @@ class Halted:
 
 Entry = (
     Seated
+    | Keyed
+    | Renamed
     | Unseated
     | Moved
     | Retracted

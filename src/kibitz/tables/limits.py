@@ -13,3 +13,10 @@ CLOCK = 2_592_000  # seconds: thirty days
 PACE = 10  # seconds
 SIMULATIONS = 100_000  # in a table's search:N
 SUMMARIES = 100  # tables in one request
+
+# At the desk.
+WRITING = 4_000  # characters in an order, a bulletin or a report
+ORDERS = 20  # from one player in one turn
+COUNTERS = 20  # for one player
+DICE = 100  # in one roll
+SIDES = 1_000_000

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from kibitz.engine.errors import KibitzError
+from kibitz.engine.errors import IllegalMove, KibitzError, RulesError
 from kibitz.tables import journal as j
 from kibitz.tables import limits
+from kibitz.tables.contest import Moment
 from kibitz.tables.errors import NotAllowed, NotNow, Stale, TooMany
-from kibitz.tables.seating import come_back, require_playing, require_room
+from kibitz.tables.seating import checked_seat, come_back, require_playing, require_room
 from kibitz.tables.table import Duty, Table
 from kibitz.tables.text import cleaned
 
@@ -32,13 +33,16 @@ def carry_out(table: Table, duty: Duty, move: str) -> None:
     """Make a bot's move, unless the table moved on while the bot was thinking."""
     if table.duty() != duty:
         return
-    _move(table, duty.seat, move, duty.by, None)
+    try:
+        _move(table, duty.seat, move, duty.by, None)
+    except IllegalMove as error:
+        raise RulesError(f"The move made for an absent seat was refused. {error}") from None
     if table.sitters[duty.seat].missed >= MISSES and table.status == "playing":
         table.note(j.Left(duty.seat, None))
 
 
 def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | None) -> None:
-    played, reading = table.contest.submit(seat, move)
+    played, reading = table.contest.submit(seat, move, Moment(table.now, table.names))
     table.note(j.Moved(seat, played, by, request_id, reading))
 
 
@@ -78,11 +82,16 @@ def adviser(table: Table, seat: int) -> Callable[[], str]:
     return table.contest.deputy(seat, HINTING_BOT)
 
 
-def say(table: Table, seat: int, text: str) -> None:
+def say(table: Table, seat: int, text: str, to: int | None = None) -> None:
+    """To the table, or to one other seat."""
     text = cleaned(text, "remark", limits.REMARK)
+    if to is not None:
+        require_playing(table)  # before that, a seat could pass to someone else
+        if checked_seat(table, to) == seat or table.sitters[to].bot:
+            raise NotAllowed("A private message is for another person. Bots do not read them.")
     if len(table.talk) >= limits.REMARKS:
         raise TooMany(f"A table keeps at most {limits.REMARKS:,} remarks.")
-    table.note(j.Said(seat, text))
+    table.note(j.Said(seat, text, to))
 
 
 def rate(table: Table, seat: int, stars: int, comment: str) -> None:

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import asyncio
+import contextvars
 import functools
 import logging
 import re
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.errors import IllegalMove, KibitzError, RulesError
 from kibitz.tables import limits
-from kibitz.tables.errors import NotNow, TooMany, Unavailable
+from kibitz.tables.errors import NotNow, TooMany, Unavailable, WrongToken
 from kibitz.tables.journal import Halted
 from kibitz.tables.playing import carry_out
 from kibitz.tables.review import Review
@@ -51,6 +52,13 @@ class Room:
             try:
                 return await self._attempt(act)
             except Overtaken:
+                return await self._attempt(act)
+            except (IllegalMove, NotNow, WrongToken):  # perhaps only because we are behind
+                table = self._table
+                if not table or await self._store.length(table.heading.id) == table.length:
+                    raise
+                self._table = None
+                self.announce()
                 return await self._attempt(act)
             except RulesError as error:
                 await self._attempt(functools.partial(_halt, error=error))
@@ -96,6 +104,14 @@ class Room:
             del self.watchers[changed]
             self.announce()
 
+    async def catch_up(self, length: int) -> None:
+        """The stored journal is this long. If another process made it so, read it again."""
+        async with self._lock:
+            if self._table and self._table.length < length:
+                self._table = None
+                self.announce()
+                self.wake()
+
     def announce(self) -> None:
         for changed in self.watchers:
             changed.set()
@@ -104,7 +120,7 @@ class Room:
         """See that any move which is due from a bot or a clock gets made."""
         self._changed.set()
         if self._steward is None and (self._table is None or _is_near(self._table.duty())):
-            self._steward = asyncio.create_task(self._serve())
+            self._steward = in_background(self._serve())
 
     async def close(self) -> None:
         if steward := self._steward:
@@ -132,7 +148,8 @@ class Room:
             duty = table.duty()
             if duty is None or duty.due > table.now:
                 return duty, None
-            return duty, table.contest.deputy(duty.seat, duty.bot)
+            fixed = duty.move
+            return duty, (lambda: fixed) if fixed else table.contest.deputy(duty.seat, duty.bot)
 
         duty, deputy = await self.visit(look)
         if duty is None or not _is_near(duty):
@@ -148,6 +165,11 @@ class Room:
         else:
             await self.visit(lambda table: carry_out(table, duty, move))
         return True
+
+
+def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    """It outlives the request that began it, and so takes none of that request's context."""
+    return contextvars.Context().run(asyncio.create_task, work)
 
 
 def _is_near(duty: Duty | None) -> bool:

@@ -15,7 +15,8 @@ tables = sa.Table(
     sa.Column("opening", sa.JSON, nullable=False),
     sa.Column("settings", sa.JSON, nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
-    sa.Column("updated_at", sa.Double, nullable=False),
+    sa.Column("updated_at", sa.Double, nullable=False, index=True),
+    sa.Column("length", sa.Integer, nullable=False),  # of its journal
     sa.Column("due_at", sa.Double, index=True),  # of the next move by a bot or a clock
     sa.Column("status", sa.String(16), nullable=False),
     sa.Column("summary", sa.JSON, nullable=False),
@@ -30,5 +31,14 @@ entries = sa.Table(
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("at", sa.Double, nullable=False),
     sa.Column("kind", sa.String(16), nullable=False),
+    sa.Column("data", sa.JSON, nullable=False),
+)
+
+# What a front end keeps for itself, such as which table a chat channel has.
+notes = sa.Table(
+    "kibitz_notes",
+    metadata,
+    sa.Column("topic", sa.String(255), primary_key=True),
+    sa.Column("name", sa.String(255), primary_key=True),
     sa.Column("data", sa.JSON, nullable=False),
 )

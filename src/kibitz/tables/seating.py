@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import itertools
+from typing import Literal
 
 from kibitz.bots.roster import built_in_bot
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.limits import NAME
+from kibitz.engine.seats import SEATS
 from kibitz.tables import journal as j
 from kibitz.tables import limits
 from kibitz.tables.errors import NotAllowed, NotNow, TooMany
-from kibitz.tables.table import Table
+from kibitz.tables.keys import key_of, new_token
+from kibitz.tables.table import Sitter, Table
 from kibitz.tables.text import cleaned
 
 PATIENCE = 120  # seconds that others must wait before they may call in a bot
 
 
 def join(table: Table, name: str, key: str) -> int:
-    """Take the first free seat."""
+    """Take the first free seat. If there is a game master's, that comes first."""
     name = cleaned(name, "name", NAME)
-    free = [seat for seat in range(table.heading.players) if seat not in table.sitters]
+    free = [seat for seat in table.heading.seats if seat not in table.sitters]
+    free.sort(key=lambda seat: seat != table.heading.master)
     if not free:
         raise NotNow("Every seat is taken, but you can watch.")
     _require_waiting(table)
@@ -27,7 +31,23 @@ def join(table: Table, name: str, key: str) -> int:
     return free[0]
 
 
+def rename(table: Table, seat: int, name: str) -> None:
+    name = cleaned(name, "name", NAME)
+    if name != table.sitters[seat].name:
+        require_room(table)
+        table.note(j.Renamed(seat, _distinct(table, name, seat)))
+
+
+def new_key(table: Table, seat: int, use: Literal["browser", "recovery"]) -> str:
+    """Another token for the seat. The last one for that use stops working."""
+    require_room(table)
+    token = new_token()[: 48 if use == "browser" else 20]  # a code may have to be typed
+    table.note(j.Keyed(seat, use, key_of(token)))
+    return token
+
+
 def seat_bot(table: Table, seat: int, bot: str) -> None:
+    require_bots(table)
     chosen = built_in_bot(bot)
     if chosen.simulations > limits.SIMULATIONS:
         raise KibitzError(f"At a table, N in search:N is at most {limits.SIMULATIONS:,}.")
@@ -37,7 +57,7 @@ def seat_bot(table: Table, seat: int, bot: str) -> None:
 def add_bot(table: Table, asker: int, seat: int, bot: str) -> None:
     _require_waiting(table)
     _require_host(table, asker)
-    if _checked(table, seat) in table.sitters:
+    if checked_seat(table, seat) in table.sitters:
         raise NotNow("That seat is taken.")
     seat_bot(table, seat, bot)
 
@@ -45,7 +65,7 @@ def add_bot(table: Table, asker: int, seat: int, bot: str) -> None:
 def vacate(table: Table, asker: int, seat: int) -> None:
     """Before play starts, leave, or as host free any seat. Its token stops working."""
     _require_waiting(table)
-    if _checked(table, seat) != asker:
+    if checked_seat(table, seat) != asker:
         _require_host(table, asker)
     if seat in table.sitters:
         table.note(j.Unseated(seat))
@@ -54,35 +74,40 @@ def vacate(table: Table, asker: int, seat: int) -> None:
 def seat_for_rematch(table: Table, last: Table, proposer: int) -> None:
     """Everyone moves one seat on. People are only invited, so that no clock starts without them."""
     players = table.heading.players
-    people = [seat for seat, sitter in last.sitters.items() if not sitter.bot]
-    for seat in people:
-        sitter = last.sitters[seat]
-        table.note(j.Seated((seat + 1) % players, sitter.name, sitter.key, None, seat != proposer))
-    for seat, sitter in last.sitters.items():
+    for seat, sitter in sorted(last.sitters.items(), key=lambda pair: bool(pair[1].bot)):
+        moved = (seat + 1) % players if seat < players else seat
         if sitter.bot:
-            seat_bot(table, (seat + 1) % players, sitter.bot)
+            seat_bot(table, moved, sitter.bot)
+        else:
+            _seat_again(table, moved, sitter, invited=seat != proposer)
 
 
 def accept(table: Table, seat: int) -> int:
     """Take the seat that a rematch has kept."""
-    sitter = table.sitters[seat]
-    if sitter.invited:
+    if table.sitters[seat].invited:
         _require_waiting(table)
-        table.note(j.Seated(seat, sitter.name, sitter.key))
+        _seat_again(table, seat, table.sitters[seat], invited=False)
     return seat
+
+
+def _seat_again(table: Table, seat: int, sitter: Sitter, invited: bool) -> None:
+    table.note(j.Seated(seat, sitter.name, sitter.keys["seat"], invited=invited))
+    if "browser" in sitter.keys:
+        table.note(j.Keyed(seat, "browser", sitter.keys["browser"]))
 
 
 def replaceable_from(table: Table, seat: int) -> float | None:
     """When others may call in a bot for this seat. Where there is a clock, only the clock may."""
-    if seat not in table.to_act or table.settings.clock:
+    if seat not in table.to_act or table.settings.clock or table.heading.master is not None:
         return None
     sitter = table.sitters[seat]
-    return None if sitter.bot or sitter.away else table.asked_at + PATIENCE
+    return None if sitter.bot or sitter.away else max(table.asked_at, sitter.ready_at) + PATIENCE
 
 
 def stand_in(table: Table, asker: int, seat: int) -> None:
     require_playing(table)
-    sitter = table.sitters[_checked(table, seat)]
+    require_bots(table)
+    sitter = table.sitters[checked_seat(table, seat)]
     if sitter.bot or sitter.away:
         return
     if seat != asker:
@@ -97,7 +122,7 @@ def stand_in(table: Table, asker: int, seat: int) -> None:
 
 
 def come_back(table: Table, asker: int, seat: int) -> None:
-    if _checked(table, seat) != asker:
+    if checked_seat(table, seat) != asker:
         raise NotAllowed("Only the player who left can take the seat back.")
     if table.sitters[seat].away:
         table.note(j.Returned(seat))
@@ -111,6 +136,11 @@ def require_playing(table: Table) -> None:
             raise NotNow("The game is over.")
         case "halted":
             raise NotNow(table.trouble)
+
+
+def require_bots(table: Table) -> None:
+    if table.heading.master is not None:
+        raise NotAllowed("Bots can't play here, since only the game master knows the rules.")
 
 
 def require_room(table: Table) -> None:
@@ -130,14 +160,15 @@ def _require_host(table: Table, seat: int) -> None:
         raise NotAllowed("Only the host can change other seats.")
 
 
-def _checked(table: Table, seat: int) -> int:
-    if not 0 <= seat < table.heading.players:
-        raise KibitzError(f"There is no such seat: seats are 0 to {table.heading.players - 1}.")
+def checked_seat(table: Table, seat: int) -> int:
+    if seat not in table.heading.seats:
+        raise KibitzError(f"There is no such seat: seats are 0 to {table.heading.seats[-1]}.")
     return seat
 
 
-def _distinct(table: Table, name: str) -> str:
-    """A second Ann is `Ann (2)`. Front ends show each viewer as `You`, so that is taken too."""
-    taken = {"you", *(sitter.name.casefold() for sitter in table.sitters.values())}
+def _distinct(table: Table, name: str, but: int | None = None) -> str:
+    """A second Ann is `Ann (2)`. `You` and `Player 1` are taken too, since they mean seats."""
+    names = ["You", *map(str, SEATS), *(s.name for seat, s in table.sitters.items() if seat != but)]
+    taken = {name.casefold() for name in names}
     numbered = (f"{name[: NAME - 5]} ({number})" for number in itertools.count(2))
     return next(one for one in itertools.chain([name], numbered) if one.casefold() not in taken)

@@ -4,14 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from kibitz.engine import limits
 from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game
-from kibitz.engine.errors import KibitzError
+from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.match import Opening
 from kibitz.engine.words import listed, quoted, squash, suggestion
+from kibitz.tables import desk
 from kibitz.tables.contest import Closed, Contest
-from kibitz.tables.hosted_match import HostedMatch, restored_opening
-from kibitz.tables.journal import Heading
+from kibitz.tables.desk.hosted_desk import HostedDesk
+from kibitz.tables.hosted_match import KIND, HostedMatch, restored_opening, stored_opening
+from kibitz.tables.journal import Heading, Settings
+from kibitz.tables.keys import new_table_id
 
 
 class Shelf:
@@ -34,25 +41,77 @@ class Shelf:
         is_path = "/" in name or "\\" in name
         found = self._listings.get(name) or (None if is_path else self._spellings.get(squash(name)))
         if found is None:
-            hint = suggestion(name, self._listings) or f" Choose {listed(self._listings, 'or')}."
+            names = [*self._listings, desk.NAME]
+            hint = suggestion(name, names) or f" Choose {listed(names, 'or')}."
             raise KibitzError(f"There is no game {quoted(name)} here.{hint}")
         return found
 
+    def is_desk(self, name: str) -> bool:
+        return name not in self._listings and squash(name) in ("undesk", "theundesk", "desk")
+
+    def seat_counts(self, game: str) -> range:
+        """How many can play it. At the desk, the game master is one more."""
+        return range(1, limits.PLAYERS) if self.is_desk(game) else self.find(game).rules.seats
+
+    def rulebook(self, game: str) -> str:
+        if self.is_desk(game):
+            return (Path(desk.__file__).parent / "rulebook.md").read_text(encoding="utf-8")
+        return self.find(game).rulebook
+
+    def lay(
+        self,
+        game: str,
+        players: int | None,
+        options: Mapping[str, object] | None,
+        settings: Settings,
+    ) -> tuple[Heading, Contest]:
+        """A new contest, with a secret seed."""
+        if self.is_desk(game):
+            players, most = 4 if players is None else players, self.seat_counts(game)[-1]
+            if options or not 1 <= players <= most:
+                raise KibitzError(f"The desk is for 1 to {most} players, and has no options.")
+            heading = Heading(
+                new_table_id(),
+                desk.KIND,
+                desk.NAME,
+                players,
+                {"options": {}},
+                replace(settings, hints=False),
+            )
+            return heading, HostedDesk(players)
+        opening = Opening.checked(self.find(game), players, None, options)
+        try:
+            contest = HostedMatch(opening)
+        except RulesError as error:  # this deal is never played, so it has no secrets
+            raise KibitzError(f"The game can't be set up. {error}") from None
+        name, stored = opening.listing.name, stored_opening(opening)
+        return Heading(new_table_id(), KIND, name, opening.players, stored, settings), contest
+
     def title(self, game: str) -> str:
+        if self.is_desk(game):
+            return desk.TITLE
         return self._listings[game].rules.title if game in self._listings else game
 
     def contest(
         self, heading: Heading, moves: Sequence[tuple[int, str]], record: Mapping[str, Any] | None
     ) -> Contest:
         """A stored table's contest. It is never played under rules other than its own."""
+        if heading.kind == desk.KIND:
+            by_hand = HostedDesk(heading.players)
+            by_hand.restore(moves)
+            return by_hand
+
+        def paused(why: str) -> Closed:
+            return Closed(f"This table is paused: {why}.", record, len(moves))
+
         game, listing = heading.game, self._listings.get(heading.game)
         if listing is None:
-            return Closed(f"This table is paused: the server was started without {game}.", record)
+            return paused(f"the server was started without {game}")
         if listing.version != heading.opening["rules"]:
-            return Closed(f"This table is paused: {game} has changed since it began.", record)
+            return paused(f"{game} has changed since it began")
         try:
             contest = HostedMatch(restored_opening(listing, heading.players, heading.opening))
             contest.restore(moves)
         except KibitzError:  # its words may hold a secret
-            return Closed(f"This table is paused: its moves no longer replay in {game}.", record)
+            return paused(f"its moves no longer replay in {game}")
         return contest

@@ -14,7 +14,7 @@ from kibitz.tables.contest import Closed
 from kibitz.tables.database import cause_of
 from kibitz.tables.errors import NoSuchTable, Unavailable
 from kibitz.tables.journal import ENTRY_KINDS, Entry, Heading, Settings
-from kibitz.tables.schema import entries, tables
+from kibitz.tables.schema import entries, notes, tables
 from kibitz.tables.table import Table
 
 _T = TypeVar("_T")
@@ -35,7 +35,7 @@ class Overtaken(Unavailable):
 
 class Store:
     def __init__(self, engine: sa.Engine) -> None:
-        self._engine = engine
+        self._engine, self._reader = engine, engine.execution_options(reading=True)
         self._thread = ThreadPoolExecutor(1, "kibitz-store")
 
     def close(self) -> None:
@@ -80,38 +80,58 @@ class Store:
                 heading, [(e.at, ENTRY_KINDS[e.kind](**e.data)) for e in found], row.record
             )
 
-        return await self._transact(read)
+        return await self._read(read)
+
+    async def length(self, table_id: str) -> int:
+        query = sa.select(tables.c.length).where(tables.c.id == table_id)
+        return await self._read(lambda connection: connection.scalar(query) or 0)
+
+    async def changed(self, since: float) -> dict[str, int]:
+        """The length of each journal that has grown since then."""
+        query = sa.select(tables.c.id, tables.c.length).where(tables.c.updated_at > since)
+        return await self._read(lambda connection: dict(connection.execute(query).all()))
+
+    async def notes(self, topic: str) -> dict[str, Any]:
+        """What a front end has kept for itself, by name."""
+        query = sa.select(notes.c.name, notes.c.data).where(notes.c.topic == topic)
+        return await self._read(lambda connection: dict(connection.execute(query).all()))
+
+    async def keep_note(self, topic: str, name: str, data: Any) -> None:
+        """With None, forget it."""
+
+        def write(connection: sa.Connection) -> None:
+            connection.execute(notes.delete().where(notes.c.topic == topic, notes.c.name == name))
+            if data is not None:
+                connection.execute(notes.insert(), {"topic": topic, "name": name, "data": data})
+
+        await self._transact(write)
 
     async def due(self, by: float) -> Sequence[str]:
         """The tables at which a bot or a clock must move by then."""
         query = sa.select(tables.c.id).where(tables.c.due_at <= by).order_by(tables.c.due_at)
-        return await self._transact(lambda connection: connection.scalars(query).all())
+        return await self._read(lambda connection: connection.scalars(query).all())
 
     async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
         """What a spectator could learn of each table, the latest first."""
         c = tables.c
-        query = sa.select(c.id, c.game, c.status, c.updated_at, c.summary).where(c.id.in_(ids))
-        query = query.order_by(c.updated_at.desc())
-        rows = await self._transact(lambda connection: connection.execute(query).all())
-        return [
-            {
-                "id": r.id,
-                "game": r.game,
-                "status": r.status,
-                "updated_at": r.updated_at,
-                **r.summary,
-            }
-            for r in rows
-        ]
+        query = sa.select(c.id, c.game, c.status, c.summary).where(c.id.in_(ids))
+        rows = await self._read(lambda connection: connection.execute(query).all())
+        found = [{"id": r.id, "game": r.game, "status": r.status, **r.summary} for r in rows]
+        return sorted(found, key=lambda summary: -summary["active_at"])
 
     async def count(self) -> int:
         query = sa.select(sa.func.count()).select_from(tables)
-        return await self._transact(lambda connection: connection.scalars(query).one())
+        return await self._read(lambda connection: connection.scalars(query).one())
 
-    async def _transact(self, work: Callable[[sa.Connection], _T]) -> _T:
+    async def _read(self, work: Callable[[sa.Connection], _T]) -> _T:
+        return await self._transact(work, self._reader)
+
+    async def _transact(
+        self, work: Callable[[sa.Connection], _T], engine: sa.Engine | None = None
+    ) -> _T:
         def run() -> _T:
             try:
-                with self._engine.begin() as connection:
+                with (engine or self._engine).begin() as connection:
                     return work(connection)
             except sa.exc.SQLAlchemyError as error:
                 _log.warning("The database refused: %s", cause_of(error))
@@ -131,17 +151,19 @@ def _unsaved(table: Table) -> list[dict[str, Any]]:
 
 def _implied(table: Table) -> dict[str, Any]:
     if isinstance(table.contest, Closed):  # it must still resume when its rules come back
-        return {"updated_at": table.now}
+        return {"updated_at": table.now, "length": table.length}
     duty, finished = table.duty(), table.status == "finished"
-    sitters = map(table.sitters.get, range(table.heading.players))
+    sitters = map(table.sitters.get, table.heading.seats)
     result = table.contest.result if finished else None
     return {
         "updated_at": table.now,
+        "length": table.length,
         "due_at": duty and duty.due,
         "status": table.status,
         "summary": {
+            "active_at": table.active_at or table.now,
             "names": [sitter and sitter.name for sitter in sitters],
-            "to_act": table.to_act,
+            "to_act": [seat for seat in table.to_act if not table.sitters[seat].away],
             "winners": result and result.winners,
         },
         "record": table.record() if finished else None,

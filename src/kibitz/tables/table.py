@@ -19,10 +19,11 @@ GRACE = 30  # seconds that a running clock is sure to have left after a restart
 @dataclass
 class Sitter:
     name: str
-    key: str | None
+    keys: dict[str, str]  # by use
     bot: str | None
     invited: bool
     away: bool = False  # a bot is standing in
+    ready_at: float = 0.0  # when they last took back a move, or their seat
     missed: int = 0  # moves in a row that the clock has made
 
 
@@ -30,6 +31,7 @@ class Remark(NamedTuple):
     seat: int | None  # None: a notice from the table itself
     name: str
     text: str
+    to: int | None = None
 
 
 class Duty(NamedTuple):
@@ -40,6 +42,7 @@ class Duty(NamedTuple):
     by: j.Mover
     bot: str
     decision: int
+    move: str | None = None  # if the rules fix it, so that no bot need think
 
 
 class Table:
@@ -63,6 +66,7 @@ class Table:
         self.asked_at = 0.0  # when players will have taken in the last move
         self.length = 0  # of the journal
         self.unsaved: list[j.Entry] = []
+        self.active_at = 0.0  # of the last entry that everyone could notice
         self.now = self._hosted_since = hosted_since
         for at, entry in entries:
             self._fold(entry, at)
@@ -98,16 +102,27 @@ class Table:
 
     @property
     def deadline(self) -> float | None:
-        clock = self.settings.clock
-        if clock is None or not self.to_act:
+        if not self.to_act:
             return None
-        return max(self.asked_at + clock, self._hosted_since + min(clock, GRACE))
+        clock = self.settings.clock
+        due = self.contest.deadline(clock and self.asked_at + clock)
+        if due is None or due > self._hosted_since + GRACE or self.asked_at > self._hosted_since:
+            return due
+        return max(due, self._hosted_since + min(clock or GRACE, GRACE))
+
+    @property
+    def names(self) -> list[str]:
+        """Of the players, once all are seated."""
+        return [self.sitters[seat].name for seat in range(self.heading.players)]
 
     def seat_of(self, key: str) -> int:
         for seat, sitter in self.sitters.items():
-            if sitter.key and hmac.compare_digest(sitter.key, key):
+            if any(hmac.compare_digest(own, key) for own in sitter.keys.values()):
                 return seat
         raise WrongToken("That token is for no seat at this table.")
+
+    def heard_by(self, viewer: int | None) -> list[Remark]:
+        return [said for said in self.talk if said.to is None or viewer in (said.seat, said.to)]
 
     def outlook(self, viewer: int | None) -> Outlook:
         if not self.decision:  # or a player could look at one hand and then take another seat
@@ -126,27 +141,37 @@ class Table:
                 # A sealed move that is not the last shows nothing, so it needs no pause.
                 due = self.asked_at + self.settings.pace if len(to_act) == 1 else 0.0
                 return Duty(due, seat, "bot", sitter.bot or STAND_IN, self.decision)
-        deadline = self.deadline
-        return Duty(deadline, to_act[0], "clock", STAND_IN, self.decision) if deadline else None
+        if (deadline := self.deadline) is None:
+            return None
+        seat, move = self.contest.overdue()
+        return Duty(deadline, seat, "clock", STAND_IN, self.decision, move)
 
     def record(self) -> dict[str, Any]:
         seats = [{"name": s.name, "bot": s.bot} for _, s in sorted(self.sitters.items())]
+        del seats[self.heading.players :]
         return self.contest.record() | {"seats": seats}
 
     def _fold(self, entry: j.Entry, at: float) -> None:
         self.length += 1
+        if _is_public(entry):
+            self.active_at = at
         match entry:
             case j.Seated(seat, name, key, bot, invited):
                 self.sitters.pop(seat, None)
-                self.sitters[seat] = Sitter(name, key, bot, invited)
-                if sum(not s.invited for s in self.sitters.values()) == self.heading.players:
+                self.sitters[seat] = Sitter(name, {"seat": key} if key else {}, bot, invited)
+                if sum(not s.invited for s in self.sitters.values()) == len(self.heading.seats):
                     self._ask(at + self.settings.pace)
+            case j.Keyed(seat, use, key):
+                self.sitters[seat].keys[use] = key
+            case j.Renamed(seat, name):
+                self.sitters[seat].name = name
             case j.Unseated(seat):
                 del self.sitters[seat]
             case j.Moved():
                 self._fold_move(entry, at)
             case j.Retracted(seat):
                 del self.moves[self.last_move_of(seat)]
+                self.sitters[seat].ready_at = at
             case j.Undone(_, moves_kept):
                 del self.moves[moves_kept:]
                 self.undos += 1
@@ -158,9 +183,10 @@ class Table:
                 self._notice(f"A bot is standing in for {self.sitters[seat].name}{why}.")
             case j.Returned(seat):
                 self.sitters[seat].away, self.sitters[seat].missed = False, 0
+                self.sitters[seat].ready_at = at
                 self._notice(f"{self.sitters[seat].name} is back.")
-            case j.Said(seat, text):
-                self.talk.append(Remark(seat, self.sitters[seat].name, text))
+            case j.Said(seat, text, to):
+                self.talk.append(Remark(seat, self.sitters[seat].name, text, to))
             case j.Rated(seat):
                 self.ratings[seat] = entry
             case j.Rematched(seat, table):
@@ -174,9 +200,10 @@ class Table:
         self.moves.append((moved.seat, moved.move))
         if moved.request_id is not None:
             self.requests.add((moved.seat, moved.request_id))
-        sitter.missed = sitter.missed + 1 if moved.by == "clock" else 0
-        if moved.by == "clock":
-            self._notice(f"{sitter.name} ran out of time, so a bot made the move.")
+        missed = moved.by == "clock" and moved.seat != self.heading.master
+        sitter.missed = sitter.missed + 1 if missed else 0
+        if missed:
+            self._notice(f"{sitter.name} ran out of time, so a move was made for them.")
         if moved.reading is not None:
             self._ask(at + moved.reading * self.settings.pace)
 
@@ -191,3 +218,10 @@ class Table:
 
     def _notice(self, text: str) -> None:
         self.talk.append(Remark(None, "", text))
+
+
+def _is_public(entry: j.Entry) -> bool:
+    match entry:
+        case j.Said(to=int()) | j.Moved(reading=None) | j.Keyed() | j.Rated():
+            return False
+    return True

@@ -4,6 +4,7 @@ import unicodedata
 
 from kibitz.engine.errors import KibitzError
 
+_FILLERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and signs that show as nothing
 _JOINERS = "\u200c\u200d"  # invisible, but part of emoji and of several scripts
 
 
@@ -14,7 +15,7 @@ def cleaned(text: str, what: str, most: int, *, lines: bool = False, blank: bool
     text = unicodedata.normalize("NFC", text)
     if len(text) > most:
         raise KibitzError(f"A {what} has at most {most:,} characters.")
-    if not blank and not text.strip(f" {_JOINERS}"):
+    if not blank and not text.strip(f" {_JOINERS}{_FILLERS}"):
         raise KibitzError(f"A {what} can't be blank.")
     return text
 

@@ -10,11 +10,25 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.engine.referee import Result
-from kibitz.engine.scene import Chips, Counter, Dice, Panel, Ring, Row, Scene, Space, Stack, Track
+from kibitz.engine.scene import (
+    Chips,
+    Counter,
+    Dice,
+    Panel,
+    Paper,
+    Ring,
+    Row,
+    Scene,
+    Space,
+    Stack,
+    Track,
+)
 from kibitz.engine.seats import SEATS
 from kibitz.engine.words import listed
 from kibitz.terminal.style import FAINT, YOU, Style, printable, shortened
 
+_Small = Counter | Chips | Dice | Stack | Track
+_GAUGE = 10  # marks
 _MOST_BACKS = 8
 _WIDE = 120  # columns, from which a ring has room for its notes
 _GAP = "   "
@@ -23,7 +37,7 @@ _GAP = "   "
 def draw_scene(scene: Scene, style: Style, to_act: Sequence[int]) -> RenderableType:
     parts = scene.parts
     blocks: list[RenderableType] = [_ring(part, style) for part in parts if isinstance(part, Ring)]
-    small = [_small(part, style) for part in parts if not isinstance(part, Row | Ring | Panel)]
+    small = [_small(part, style) for part in parts if isinstance(part, _Small)]
     if small:
         blocks.append(Text(_GAP).join(small))
     rows = Table.grid(padding=(0, 1))
@@ -31,6 +45,10 @@ def draw_scene(scene: Scene, style: Style, to_act: Sequence[int]) -> RenderableT
         rows.add_row(Text(printable(row.label), FAINT), _cards(row, style))
     if rows.rows:
         blocks.append(rows)
+    # A world is left out: it is a picture of what the story and the panels say.
+    for paper in (part for part in parts if isinstance(part, Paper)):
+        blocks.append(Text(printable(paper.label), FAINT))
+        blocks += [Text("  ") + style.sentence(line) for line in paper.lines]
     if panels := [part for part in parts if isinstance(part, Panel)]:
         blocks += (
             [Text(), _panels(panels, style, to_act)] if blocks else [_panels(panels, style, to_act)]
@@ -54,8 +72,11 @@ def draw_result(result: Result, style: Style) -> RenderableType:
     return Group(*lines, *[table] * scored)
 
 
-def _small(part: Counter | Chips | Dice | Stack | Track, style: Style) -> Text:
+def _small(part: _Small, style: Style) -> Text:
     line = Text.assemble((printable(part.label), FAINT), " ")
+    if isinstance(part, Track) and part.danger:
+        full = min(_GAUGE * part.value // max(part.limit, 1), _GAUGE)
+        line.append(f"[{style.mark('swatch') * full:<{_GAUGE}}] ", "red")
     if isinstance(part, Track):
         return line + Text.assemble((f"{part.value:,}", "bold"), f" of {part.limit:,}")
     if isinstance(part, Stack):

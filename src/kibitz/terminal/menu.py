@@ -12,7 +12,7 @@ from rich.text import Text
 
 from kibitz.engine.cards import Card
 from kibitz.engine.moves import Move
-from kibitz.engine.observation import Observation
+from kibitz.engine.rules import Rules
 from kibitz.engine.scene import Ring, Scene
 from kibitz.terminal.style import FAINT, Style, shortened
 
@@ -24,10 +24,10 @@ _LONGEST_NAME = 14
 class Menu:
     """A line for each plain move, and a grid for each verb that has parts."""
 
-    def __init__(self, seen: Observation, scene: Scene, style: Style) -> None:
-        self._numbers = {move: number for number, move in enumerate(seen._moves, start=1)}
+    def __init__(self, moves: Sequence[Move], rules: Rules, scene: Scene, style: Style) -> None:
+        self._numbers = {move: number for number, move in enumerate(moves, start=1)}
         self._notes, self._style = scene.notes, style
-        self._names = [card.name for card in seen._listing.rules.cards]
+        self._names = [card.name for card in rules.cards]
         rings = (part for part in scene.parts if isinstance(part, Ring))
         self._on_board = {(space.card,) for ring in rings for space in ring.spaces}
 
@@ -57,6 +57,14 @@ class Menu:
 
     def _grid(self, moves: Sequence[Move]) -> Iterator[RenderableType]:
         verb, texts = moves[0].verb, [str(move) for move in moves]
+        notes = {self._notes[text] for text in texts}
+        if verb.step:  # a clause is new to the reader, so say once what it does
+            about = notes.pop() if len(notes) == 1 else verb.about
+            yield Text.assemble(verb.usage, "  ", self._style.sentence(about, FAINT))
+            texts = [text.removeprefix(f"{verb.name} ") for text in texts]
+            cells = [Text("  ") + self._numbered(*pair) for pair in zip(moves, texts, strict=True)]
+            yield Columns(cells, equal=True)
+            return
         if len(moves) > _FEW and [type(value) for value in moves[0].values] == [Card]:
             yield Text.assemble(verb.usage, "  ", self._style.sentence(verb.about, FAINT))
             texts = [shortened(move.values[0].name, self._names, _LONGEST_NAME) for move in moves]

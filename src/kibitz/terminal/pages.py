@@ -60,7 +60,7 @@ def rules_page(listing: Listing, chosen: Options) -> RenderableType:
 def help_page(rules: Rules) -> RenderableType:
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True, style="bold")
-    for verb in rules.verbs.values():
+    for verb in rules.clauses:
         table.add_row(f"  {verb.usage}", verb.about)
     table.add_row()
     for command, about in COMMANDS.items():

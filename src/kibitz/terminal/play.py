@@ -15,6 +15,7 @@ from kibitz.engine.errors import IllegalMove, KibitzError
 from kibitz.engine.fields import Sight
 from kibitz.engine.match import Match
 from kibitz.engine.observation import Observation
+from kibitz.engine.scene import Scene
 from kibitz.engine.words import listed, whole_number
 from kibitz.terminal.drawing import draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
@@ -36,8 +37,9 @@ class Sitting:
     ) -> None:
         self._console, self._match, self._sitters, self._file = console, match, sitters, file
         self._listing = match._opening.listing
-        self._style = Style(console, [sitter.name for sitter in sitters])
+        self._style = Style(console, [sitter.name for sitter in sitters], match._rules.seat_names)
         self._keyboard = Keyboard(console)
+        self._draft = match.observe(None)._draft()
         self._bot_seed = derived_seed("bots", match._opening.seed)
         self._people = [seat for seat, sitter in enumerate(sitters) if sitter.bot is None]
         # Whose secrets may be on the screen. With several people, nobody's between turns.
@@ -112,6 +114,7 @@ class Sitting:
     def _take_turn(self, seat: int) -> None:
         """Prompt until a move is made or taken back."""
         seen = self._match.observe(seat)
+        self._draft = seen._draft()
         self._draw(seen)
         name = self._style.names[seat]
         while True:
@@ -147,21 +150,26 @@ class Sitting:
                 self._note(f"Saved to {self._file.path}.")
             case "quit" | "exit" | "q" if not rest:
                 raise EOFError
+            case "undo" if self._draft.given:
+                self._draft = seen._draft()
+                self._ask(seen, seen.scene())
             case "undo":
                 self._undo(seen.seat)
                 return True
             case _:
-                self._match.play(seen.seat, self._meant(text, seen))
-                return True
+                if whole := self._draft.take(self._meant(text)):
+                    self._match.play(seen.seat, whole)
+                    return True
+                self._ask(seen, seen.scene())
         return False
 
-    def _meant(self, text: str, seen: Observation) -> str:
-        moves, number = seen.legal_moves, whole_number(text)
+    def _meant(self, text: str) -> str:
+        moves, number = list(map(str, self._draft.options)), whole_number(text)
         if not text and len(moves) == 1:
             return moves[0]
         if not text or (number is not None and not 1 <= number <= len(moves)):
             raise IllegalMove(f"Type a move, a number from 1 to {len(moves)}, or help.")
-        return seen.complete(text) if number is None else moves[number - 1]
+        return text if number is None else moves[number - 1]
 
     def _undo(self, seat: int) -> None:
         if len(self._people) > 1:
@@ -180,9 +188,16 @@ class Sitting:
         console.print(draw_scene(scene, self._style, seen.to_act))
         console.print()
         if seen.legal_moves:
-            console.print(self._style.sentence(seen.prompt or "Your move.", "bold"))
-            cramped = console.is_terminal and console.height < _ROOMY
-            console.print(Menu(seen, scene, self._style).draw(whole=whole, cramped=cramped))
+            self._ask(seen, scene, whole=whole)
+
+    def _ask(self, seen: Observation, scene: Scene, *, whole: bool = False) -> None:
+        console, draft = self._console, self._draft
+        so_far = f"So far: {listed(draft.given)}." if draft.given else seen.prompt or "Your move."
+        step = f" Choose your {draft.step}." if draft.step else ""
+        console.print(self._style.sentence(so_far + step, "bold"))
+        cramped = console.is_terminal and console.height < _ROOMY
+        menu = Menu(draft.options, self._listing.rules, scene, self._style)
+        console.print(menu.draw(whole=whole, cramped=cramped))
 
     def _tell_story(self, viewer: int | None) -> None:
         log = self._match._log(viewer)

@@ -19,9 +19,10 @@ from kibitz.terminal.style import FAINT, Style, printable
 _KEYS = "Enter: next, b: back, a number: go to that move, e: end, q: quit"
 
 
-def _style(console: Console, record: Record) -> Style:
-    names = [seat.name for seat in record.seats] if record.seats else map(str, SEATS)
-    return Style(console, list(names)[: record.players])
+def _style(console: Console, record: Record, roles: Sequence[str] = ()) -> Style:
+    if record.seats:
+        return Style(console, [seat.name for seat in record.seats], roles)
+    return Style(console, [str(name) for name in roles or SEATS][: record.players])
 
 
 def _tell(console: Console, style: Style, text: str, to: int | None) -> None:
@@ -44,7 +45,7 @@ class Replay:
 
     def __init__(self, console: Console, record: Record, match: Match) -> None:
         self._console, self._match = console, match
-        self._style = _style(console, record)
+        self._style = _style(console, record, match._rules.seat_names)
         self._moves = list(match._referee.moves)
         self._finished = match.result is not None
 

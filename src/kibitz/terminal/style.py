@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from kibitz.engine.cards import STANDARD_DECK, Card
-from kibitz.engine.seats import SEAT_IN_TEXT
+from kibitz.engine.seats import SEAT_IN_TEXT, with_roles
 
 YOU = "You"
 FAINT = "dim"
@@ -55,8 +55,10 @@ def compiling(what: str) -> Iterator[None]:
 
 
 class Style:
-    def __init__(self, console: Console, names: Sequence[str]) -> None:
-        self.names = [printable(name) for name in names]
+    def __init__(self, console: Console, names: Sequence[str], roles: Sequence[str] = ()) -> None:
+        """`roles` are the game's own names for its seats."""
+        self.names = [printable(name) for name in with_roles(names, roles)]
+        self._roles = [printable(role) for role in roles[: len(names)]]
         self.width = console.width
         self.coloured = console.color_system is not None and not console.no_color
         self._ascii = console.options.ascii_only
@@ -96,4 +98,7 @@ class Style:
                 line.append(
                     self.name(seat, "you" if self.names[seat] == YOU and not opens else None)
                 )
-        return line.append(text[done:])
+        line.append(text[done:])
+        for seat, role in enumerate(self._roles):
+            line.highlight_regex(rf"\b{re.escape(role)}\b", self.name(seat).spans[0].style)
+        return line

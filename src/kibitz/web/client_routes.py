@@ -8,7 +8,8 @@ from pydantic import Field
 
 from kibitz.engine.errors import KibitzError
 from kibitz.tables import playing, seating
-from kibitz.web.games import box_json, rulebook_json
+from kibitz.tables.keys import key_of
+from kibitz.web.games import box_json, desk_json, rulebook_json
 from kibitz.web.requests import Body, TheHost, Token
 from kibitz.web.views import frame_json
 
@@ -25,6 +26,7 @@ class Bot(Body):
 
 class Remark(Body):
     text: str
+    to: int | None = None
 
 
 class Rating(Body):
@@ -39,12 +41,12 @@ async def describe_site(request: Request) -> dict[str, str | None]:
 
 @router.get("/games")
 async def list_boxes(host: TheHost) -> list[dict[str, Any]]:
-    return [box_json(listing) for listing in host.shelf]
+    return [*map(box_json, host.shelf), desk_json(host.shelf)]
 
 
 @router.get("/games/{game}/rules")
 async def read_rulebook(host: TheHost, game: str) -> list[Any]:
-    return rulebook_json(host.shelf.find(game))
+    return rulebook_json(host.shelf.rulebook(game))
 
 
 @router.post("/qr")
@@ -93,13 +95,13 @@ async def undo(host: TheHost, table_id: str, token: Token, decision: int | None 
 
 @router.post("/tables/{table_id}/hint")
 async def hint(host: TheHost, table_id: str, token: Token) -> dict[str, Any]:
-    move, decision = await host.hint(table_id, token)
+    move, decision = await host.hint(table_id, lambda table: table.seat_of(key_of(token)))
     return {"move": move, "decision": decision}
 
 
 @router.post("/tables/{table_id}/talk")
 async def say(host: TheHost, table_id: str, token: Token, remark: Remark) -> None:
-    await host.say(table_id, token, remark.text)
+    await host.act(table_id, token, host.say, remark.text, remark.to)
 
 
 @router.put("/tables/{table_id}/rating")

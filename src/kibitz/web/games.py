@@ -14,6 +14,8 @@ from kibitz.engine.catalogue import Listing
 from kibitz.engine.kinds import to_json
 from kibitz.engine.moves import Verb
 from kibitz.engine.options import Option
+from kibitz.tables import desk
+from kibitz.tables.shelf import Shelf
 
 _PART_KINDS = {kinds.OneCard: "card", kinds.SomeCards: "cards", kinds.OneSeat: "seat"}
 _COLOUR = re.compile("#[0-9a-fA-F]{6}")
@@ -36,13 +38,20 @@ def box_json(listing: Listing) -> dict[str, Any]:
     """With the faces of its cards, and its kinds of move."""
     return game_json(listing) | {
         "cards": {card.name: _face(card) for card in listing.rules.cards},
-        "verbs": [_verb(verb) for verb in listing.rules.verbs.values()],
+        "roles": listing.rules.seat_names,
+        "verbs": [_verb(verb) for verb in listing.rules.clauses],
     }
 
 
-def rulebook_json(listing: Listing) -> list[Any]:
+def desk_json(shelf: Shelf) -> dict[str, Any]:
+    about = {"name": desk.NAME, "title": desk.TITLE, "summary": desk.SUMMARY, "by_hand": True}
+    counts = {"players": list(shelf.seat_counts(desk.NAME)), "typical": 4}
+    return about | counts | {"options": [], "cards": {}, "roles": [], "verbs": []}
+
+
+def rulebook_json(markdown: str) -> list[Any]:
     """A tree of tags and text, so that the client never has to parse HTML."""
-    return _branches(SyntaxTreeNode(_MARKDOWN.parse(listing.rulebook)))
+    return _branches(SyntaxTreeNode(_MARKDOWN.parse(markdown)))
 
 
 def _option(option: Option) -> dict[str, Any]:
@@ -72,7 +81,7 @@ def _verb(verb: Verb) -> dict[str, Any]:
     parts = [
         {"name": part.name.replace("_", " "), "kind": kind_of(part.kind)} for part in verb.parts
     ]
-    return {"name": verb.name, "about": verb.about, "parts": parts}
+    return {"name": verb.name, "about": verb.about, "step": verb.step, "parts": parts}
 
 
 def _branches(node: SyntaxTreeNode) -> list[Any]:

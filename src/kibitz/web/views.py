@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from kibitz.engine.moves import clauses_of
 from kibitz.tables.playing import can_undo
 from kibitz.tables.review import Frame
 from kibitz.tables.seating import replaceable_from
@@ -24,8 +25,8 @@ def view_json(
 ) -> dict[str, Any]:
     heading, outlook, present = table.heading, table.outlook(seat), Counter(watchers)
     scene, finished = outlook.scene, table.status == "finished"
-    moves = [move_json(move, scene) for move in outlook.moves] if scene else []
-    log_from, talk_from = _start(log_from, len(outlook.story)), _start(talk_from, len(table.talk))
+    talk = table.heard_by(seat)
+    log_from, talk_from = _start(log_from, len(outlook.story)), _start(talk_from, len(talk))
     rating = None if seat is None else table.ratings.get(seat)
     result = table.contest.result if finished else None
     return {
@@ -37,24 +38,26 @@ def view_json(
         "status": table.status,
         "trouble": table.trouble,
         "seat": seat,
+        "master": heading.master,
         "host": table.host,
-        "seats": [_sitter(table, number, present) for number in range(heading.players)],
+        "seats": [_sitter(table, number, present) for number in heading.seats],
         "spectators": present[None],
         "decision": table.decision,
-        "moves_made": len(table.moves),
+        "moves_made": table.contest.moves_made,
         "to_act": table.to_act,
         "deadline": table.deadline,
         "prompt": outlook.prompt,
         "in_secret": outlook.in_secret,
-        "legal_moves": [move["text"] for move in moves],
-        "moves": moves,
+        "legal_moves": [str(move) for move in outlook.moves],
+        "moves": [move_json(one, scene) for one in clauses_of(outlook.moves)] if scene else [],
+        "writing": outlook.writing,
         "sealed_move": outlook.sealed_move,
         "can_undo": seat is not None and can_undo(table, seat),
         "scene": scene and scene_json(scene),
         "log_from": log_from,
         "log": outlook.story[log_from:],
         "talk_from": talk_from,
-        "talk": [remark._asdict() for remark in table.talk[talk_from:]],
+        "talk": [remark._asdict() for remark in talk[talk_from:]],
         "result": result and result.to_json(),
         "rematch": table.rematch,
         "rating": rating and {"stars": rating.stars, "comment": rating.comment},
@@ -86,7 +89,7 @@ def _sitter(table: Table, seat: int, present: Counter[str | None]) -> dict[str, 
         "bot": sitter.bot,
         "away": sitter.away,
         "invited": sitter.invited,
-        "online": sitter.key is not None and sitter.key in present,
+        "online": any(key in present for key in sitter.keys.values()),
         "replaceable_from": replaceable_from(table, seat),
     }
 

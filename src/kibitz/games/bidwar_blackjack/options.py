@@ -8,7 +8,11 @@ MOST_BETS = 200
 
 class BidwarOptions(Options):
     minimum: int = option(2, "The lowest bet.", between=(1, MOST_CHIPS))
-    maximum: int = option(10, "The highest bet.", between=(2, MOST_BETS * MOST_CHIPS))
+    maximum: int = option(
+        10,
+        f"The highest bet, of at most {MOST_BETS} different ones.",
+        between=(2, MOST_BETS * MOST_CHIPS),
+    )
     increment: int = option(1, "Bets are multiples of this.", between=(1, MOST_CHIPS))
     chips: int = option(100, "Each player's chips at the start.", between=(1, MOST_CHIPS))
     hands: int = option(10, "How many hands are played.", between=(1, 100))

@@ -35,7 +35,7 @@ def panel(game: BidwarBlackjack, seat: Seat) -> Panel:
 def row(label: str, cards: list[Card]) -> Row:
     if not all(cards):  # one is face down
         return Row(label, cards)
-    return Row(label, cards, note=f"{total(cards)}{', bust' if total(cards) > 21 else ''}")
+    return Row(label, cards, note=f"{'bust' if total(cards) > 21 else 'total'} {total(cards)}")
 
 
 def status(game: BidwarBlackjack, seat: Seat) -> str:

@@ -73,6 +73,8 @@ export function follow(table, token, on) {
   /** @type {WebSocket} */
   let socket;
   let [timer, failures] = [0, 0];
+  /** @type {number | undefined} The last one seen, so that a reveal since then is still shown. */
+  let decision;
 
   const after = (/** @type {number} */ ms, /** @type {() => void} */ then) => {
     clearTimeout(timer);
@@ -92,13 +94,13 @@ export function follow(table, token, on) {
   const connect = () => {
     socket = new WebSocket(url);
     after(SILENCE / 4, retry);
-    socket.onopen = () => socket.send(JSON.stringify({ token }));
+    socket.onopen = () => socket.send(JSON.stringify({ token, decision }));
     socket.onclose = retry;
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       after(SILENCE, retry);
       if (message.id) {
-        failures = 0;
+        [failures, decision] = [0, message.decision];
         on.view(message);
       } else if (message.error && !new Refusal(message.error).passing) {
         stop();
@@ -133,6 +135,14 @@ export const fetchGames = () => request("GET", "/client/games");
  * @returns {Game}
  */
 export function gameNamed(games, name) {
-  const bare = { summary: "", players: [], typical: 0, options: [], cards: {}, verbs: [] };
+  const bare = {
+    summary: "",
+    players: [],
+    typical: 0,
+    options: [],
+    cards: {},
+    roles: [],
+    verbs: [],
+  };
   return games.find((game) => game.name === name) ?? { name, title: name, ...bare };
 }

@@ -20,6 +20,8 @@ interface Face {
 
 interface Verb {
   name: string;
+  step: string; // empty, unless a move is made of several clauses
+
   about: string;
   parts: { name: string; kind: "card" | "cards" | "seat" | "number" | "choice" }[];
 }
@@ -33,6 +35,8 @@ interface Game {
   options: GameOption[];
   cards: Record<string, Face>;
   verbs: Verb[];
+  roles: string[]; // its own names for the seats
+  by_hand?: boolean; // a person is its game master
 }
 
 interface Move {
@@ -79,6 +83,23 @@ interface Track {
   label: string;
   value: number;
   limit: number;
+  danger: boolean;
+}
+interface Paper {
+  kind: "paper";
+  label: string;
+  lines: string[];
+}
+interface Arrow {
+  source: number;
+  target: number;
+  label: string;
+  tone: string;
+}
+interface World {
+  kind: "world";
+  arrows: Arrow[];
+  captions: string[];
 }
 interface Ring {
   kind: "ring";
@@ -90,7 +111,7 @@ interface Panel {
   parts: Part[];
   status: string;
 }
-type Part = Row | Stack | Counter | Chips | Dice | Track | Ring | Panel;
+type Part = Row | Stack | Counter | Chips | Dice | Track | Paper | World | Ring | Panel;
 
 interface Space {
   name: string;
@@ -118,6 +139,7 @@ interface Remark {
   seat: number | null;
   name: string;
   text: string;
+  to: number | null;
 }
 interface Reveal {
   scene: Part[];
@@ -143,6 +165,7 @@ interface View {
   trouble: string | null;
   seat: number | null;
   host: number | null;
+  master: number | null;
   seats: (Sitter | null)[];
   spectators: number;
   decision: number;
@@ -151,6 +174,7 @@ interface View {
   prompt: string;
   in_secret: boolean;
   moves: Move[];
+  writing: "" | "orders" | "close" | "next";
   sealed_move: string | null;
   can_undo: boolean;
   scene: Part[] | null;
@@ -172,7 +196,7 @@ interface Summary {
   id: string;
   title: string;
   status: Status;
-  updated_at: number;
+  active_at: number;
   names: (string | null)[];
   to_act: number[];
   winners: number[] | null;

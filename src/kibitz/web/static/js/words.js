@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { cardInText, spokenCard } from "./pieces/cards.js";
 import { seatColour } from "./pieces/seats.js";
 
-const NAMED = /(\bPlayer \d{1,2}\b|(?<![\w$])(?:10|[2-9AJQK])[CDHS]\b)/;
+const NAMED = /\bPlayer \d{1,2}\b|(?<![\w$])(?:10|[2-9AJQK])[CDHS]\b/.source;
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -28,7 +28,16 @@ export const player = (seat) => `Player ${seat + 1}`;
  * @param {Company} company
  * @param {number} seat
  */
-export const nameOf = (company, seat) =>
+export function nameOf(company, seat) {
+  const [role, name] = [company.game.roles[seat], personAt(company, seat)];
+  return role ? `${role} (${name})` : name;
+}
+
+/** @type {(company: Company, seat: number) => string} */
+export const shortNameOf = (company, seat) => company.game.roles[seat] ?? personAt(company, seat);
+
+/** @type {(company: Company, seat: number) => string} */
+export const personAt = (company, seat) =>
   seat === company.seat ? "You" : (company.seats[seat]?.name ?? player(seat));
 
 /**
@@ -64,7 +73,9 @@ export const spoken = (company, text) =>
 export function phrase(game, verb, values) {
   const { name, parts } = game.verbs[verb];
   const words = values.map((value, index) =>
-    parts[index].kind === "seat" ? player(Number(value[0])) : value.map(shown).join(" "),
+    parts[index].kind === "seat"
+      ? (game.roles[Number(value[0])] ?? player(Number(value[0])))
+      : value.map(shown).join(" "),
   );
   return [name, ...words].join(" ");
 }
@@ -85,13 +96,19 @@ export function duration(seconds) {
  * @param {(card: string) => T} asCard
  */
 function reworded(company, text, asName, asCard) {
-  const pieces = text.split(NAMED);
+  const { roles } = company.game;
+  const words = roles.map((role) => `\\b${role.replace(/\W/g, "\\$&")}\\b`);
+  const pieces = text.split(new RegExp(`(${[NAMED, ...words].join("|")})`));
   return pieces.map((piece, index) => {
     if (index % 2 === 0) return piece;
+    if (roles.includes(piece)) return asName(piece, roles.indexOf(piece));
     if (company.game.cards[piece]?.suit) return asCard(piece);
     const seat = piece.startsWith("Player") ? Number(piece.slice(7)) - 1 : -1;
     if (!company.seats[seat]) return piece;
     const opens = /(^|[.!?]\s+)$/.test(pieces.slice(0, index).join(""));
-    return asName(seat === company.seat && !opens ? "you" : nameOf(company, seat), seat);
+    return asName(
+      seat === company.seat && !opens && !roles.length ? "you" : nameOf(company, seat),
+      seat,
+    );
   });
 }

@@ -3,7 +3,7 @@
 import { byId, h, render } from "../dom.js";
 import { forgetSeat, preferences } from "../memory.js";
 import { drawCard, hueOf } from "../pieces/cards.js";
-import { iconButton } from "../pieces/icons.js";
+import { icon, iconButton } from "../pieces/icons.js";
 import { fetchGames } from "../server.js";
 import { drawBar } from "../shell/bar.js";
 import { myTables, onMyTables, refreshMyTables } from "../shell/my-tables.js";
@@ -79,7 +79,9 @@ function drawGame(game) {
     h(
       "div.cover",
       { style: { "--hue": hue } },
-      cover.map((card) => drawCard(game, card)),
+      cards.length
+        ? cover.map((card) => drawCard(game, card))
+        : icon(game.by_hand ? "talk" : "globe"),
     ),
     h("h3", {}, title),
     h("p", {}, game.summary),
@@ -96,11 +98,12 @@ function drawGame(game) {
     h(
       "div.choices",
       {},
-      h(
-        "button.primary",
-        { type: "button", onclick: play, ...named("Play against bots") },
-        "Play against bots",
-      ),
+      !game.by_hand &&
+        h(
+          "button.primary",
+          { type: "button", onclick: play, ...named("Play against bots") },
+          "Play against bots",
+        ),
       h(
         "a.button",
         { href: `/new/${encodeURIComponent(name)}`, ...named("Set up a table") },
@@ -128,7 +131,7 @@ function drawMyTable(table) {
     forgetSeat(held);
     refreshMyTables();
   };
-  const ago = duration(Math.max(Date.now() / 1000 - table.updated_at, 60));
+  const ago = duration(Math.max(Date.now() / 1000 - table.active_at, 60));
   const shared = myTables.filter((other) => other.id === id).length > 1;
   return h(
     "li",

@@ -45,10 +45,12 @@ export async function showSetup(name) {
       const value = fields[`option ${option.name}`];
       return [option.name, typeof option.default === "boolean" ? Boolean(value) : value];
     });
-    const bots = Array.from({ length: players }, (_, seat) => fields[`seat ${seat}`] || null);
+    const bots = game.by_hand
+      ? null
+      : Array.from({ length: players }, (_, seat) => fields[`seat ${seat}`] || null);
     const settings = {
       clock: Number(fields.clock) || null,
-      pace: Number(fields.pace),
+      pace: Number(fields.pace ?? 0),
       hints: Boolean(fields.hints),
     };
     prefer({ name: fields.name });
@@ -105,21 +107,28 @@ export async function showSetup(name) {
           {},
           h("h2", {}, "Players"),
           nameField(knownName),
-          h("fieldset.counts", {}, h("legend", {}, "How many"), counts),
-          h("ol.seats", {}, seats),
+          h(
+            "fieldset.counts",
+            {},
+            h("legend", {}, game.by_hand ? "How many play, with you as game master" : "How many"),
+            counts,
+          ),
+          !game.by_hand && h("ol.seats", {}, seats),
           h("label.field", {}, "Move clock", select({ name: "clock" }, clocks)),
-          h(
-            "label.field",
-            {},
-            "Pace of bots and reveals",
-            select({ name: "pace", value: "1" }, paces),
-          ),
-          h(
-            "label.check",
-            {},
-            h("input", { type: "checkbox", name: "hints", checked: true }),
-            "Allow hints",
-          ),
+          !game.by_hand &&
+            h(
+              "label.field",
+              {},
+              "Pace of bots and reveals",
+              select({ name: "pace", value: "1" }, paces),
+            ),
+          !game.by_hand &&
+            h(
+              "label.check",
+              {},
+              h("input", { type: "checkbox", name: "hints", checked: true }),
+              "Allow hints",
+            ),
         ),
         game.options.length > 0 &&
           h("section.sheet.stacked", {}, h("h2", {}, "Options"), game.options.map(optionField)),

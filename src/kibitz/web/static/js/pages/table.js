@@ -1,7 +1,7 @@
 // /t/ID: a table, from its lobby to its last move.
 
 import { byId, h, render } from "../dom.js";
-import { keepSeat } from "../memory.js";
+import { heldSeats, keepSeat, seatAt } from "../memory.js";
 import { icon } from "../pieces/icons.js";
 import { withMotion } from "../scene/motion.js";
 import { drawScene } from "../scene/scene.js";
@@ -10,6 +10,7 @@ import { drawBar } from "../shell/bar.js";
 import { keepingFocus } from "../shell/keys.js";
 import { announce, attempt, showInTab } from "../shell/notices.js";
 import { showRules } from "../shell/rules.js";
+import { settle } from "../shell/settling.js";
 import { sharedLink } from "../shell/sharing.js";
 import { drawDock } from "../table/dock.js";
 import { drawLobby } from "../table/lobby.js";
@@ -22,7 +23,7 @@ const NEXT_TO_PRESS = [
   ".typing input",
   ".space.playable[tabindex='0']",
   ".slot.playable",
-  ".controls input",
+  ".controls :is(input, textarea)",
   ".controls :is(.playable, .primary)",
   "#prompt",
 ];
@@ -32,7 +33,9 @@ const WARNING = 10; // seconds on the clock at which a screen reader is told
 export async function showTable(id) {
   await takeSeatFromLink(id);
   addEventListener("hashchange", () => location.reload());
+  /** @type {[Game[], View]} */
   const [games, view] = await Promise.all([fetchGames(), request("GET", `/api/tables/${id}`)]);
+  if (!seatAt(id) && view.seats.some((sitter) => sitter?.invited)) await findInvitation(id);
   const page = byId("page");
   const invitation = view.status === "waiting" && (await sharedLink(`/t/${id}`, "Invitation link"));
   let [drawing, failed] = [false, false];
@@ -55,7 +58,22 @@ export async function showTable(id) {
       menu: () => tableMenu(sitting),
       redraw,
     });
-    showInTab(`${sitting.game.title} · Kibitz`, sitting.myMove);
+    showInTab(`${sitting.game.title} · Kibitz`, sitting.due);
+    const { view, choice, myMove, reveal } = sitting;
+    const seated = view.status === "waiting" && view.seats.map(Boolean);
+    if (sitting.heardAt)
+      settle(
+        JSON.stringify([
+          view.decision,
+          view.sealed_move,
+          seated,
+          myMove,
+          reveal?.told,
+          choice.given,
+          choice.verb,
+          choice.values,
+        ]),
+      );
   };
   const sitting = new Sitting(games, view, redraw, (message) => {
     failed = true;
@@ -66,7 +84,7 @@ export async function showTable(id) {
   setInterval(() => {
     const { status, deadline } = sitting.view;
     if (status !== "playing" || !sitting.heardAt) return;
-    if (sitting.myMove && deadline && Math.ceil(deadline - sitting.now) === WARNING)
+    if (sitting.due && deadline && Math.ceil(deadline - sitting.now) === WARNING)
       announce(`${WARNING} seconds left.`);
     redraw();
   }, 1000);
@@ -86,6 +104,17 @@ async function takeSeatFromLink(id) {
     const { seat } = await request("GET", `/api/tables/${id}`, { token });
     keepSeat({ id, seat, token });
   });
+}
+
+/**
+ * A rematch keeps a seat for each player of the last game, under the token that they had there.
+ * @param {string} id
+ */
+async function findInvitation(id) {
+  for (const { token } of heldSeats().slice(0, 10)) {
+    const view = await request("GET", `/api/tables/${id}`, { token }).catch(() => null);
+    if (view) return keepSeat({ id, seat: view.seat, token });
+  }
 }
 
 /**

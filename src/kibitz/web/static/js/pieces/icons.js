@@ -10,6 +10,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6 6 18",
   crown: "M4 18 3 7l5 4 4-6 4 6 5-4-1 11z",
   first: "M6 5v14M18 5l-7 7 7 7",
+  globe: "M12 3a9 9 0 1 0 .01 0M3 12h18M12 3c-5 5-5 13 0 18 5-5 5-13 0-18",
   last: "M18 5v14M6 5l7 7-7 7",
   lock: "M6 11h12v9H6zM8 11V8a4 4 0 0 1 8 0v3",
   menu: "M4 7h16M4 12h16M4 17h16",

@@ -136,10 +136,14 @@ function flash(element, before, after) {
   const change = amount(after) - amount(before);
   if (!change || element.closest(".track")) return;
   const [note, box] = [document.createElement("span"), element.getBoundingClientRect()];
+  const middle = box.x + box.width / 2;
   note.className = "change";
   note.ariaHidden = "true";
   note.textContent = `${change > 0 ? "+" : "−"}${Math.abs(change).toLocaleString("en")}`;
-  Object.assign(note.style, { left: `${box.x}px`, top: `${box.y - 18}px` });
+  Object.assign(note.style, {
+    left: `${middle + element.clientWidth / 2 + 2}px`,
+    top: `${box.y + box.height / 2 - 8}px`,
+  });
   document.body.append(note);
   note
     .animate({ translate: ["0 6px", "0 -8px"], opacity: [0, 1, 1, 1, 0] }, 1400)

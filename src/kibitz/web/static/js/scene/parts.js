@@ -6,6 +6,7 @@ import { drawChips, drawDie } from "../pieces/counters.js";
 import { arrowKeys } from "../shell/keys.js";
 import { offering } from "../table/choice.js";
 import { capital, shown, spoken, written } from "../words.js";
+import { drawWorld } from "./world.js";
 
 /** @typedef {{company: Company, choice: import("../table/choice.js").Choice}} Stage */
 
@@ -17,6 +18,7 @@ import { capital, shown, spoken, written } from "../words.js";
  */
 export function drawPart(stage, part, owner) {
   if (part.kind === "ring" || part.kind === "panel") return null;
+  if (part.kind === "world") return drawWorld(stage, part);
   const place = `${owner}/${part.label}`;
   /** @type {(picture: Content, value: Setting, more?: Content) => Tag} */
   const figure = (picture, value, more) =>
@@ -38,12 +40,17 @@ export function drawPart(stage, part, owner) {
       return drawRow(stage, part, place);
     case "stack":
       return drawStack(stage, part, place);
+    case "paper": {
+      const lines = part.lines.map((line) => h("p", {}, written(stage.company, line)));
+      return h("div.paper", { key: place }, h("h2", {}, written(stage.company, part.label)), lines);
+    }
     case "counter":
       return figure(null, part.value);
     case "chips":
       return figure(drawChips(part.count), part.count);
     case "track": {
-      const done = h("span.progress", { style: { "--done": part.value / (part.limit || 1) } });
+      const style = { "--done": Math.min(part.value / (part.limit || 1), 1) };
+      const done = h(part.danger ? "span.gauge" : "span.progress", { style });
       return figure(done, part.value, ` of ${shown(part.limit)}`);
     }
     case "dice": {

@@ -162,7 +162,9 @@ function drawDetail({ company, choice }, spaces, space) {
   const playable = spaces.some(
     ({ card }) => card !== null && choice.offerCard(card, null, "")?.act,
   );
-  const idle = `Point at a space, or tap it, to see ${playable ? "what a move there would do" : "more"}.`;
+  const idle = playable
+    ? "Pick a space to move there. Pointing at it, or a first tap, shows the effect."
+    : "Point at a space, or tap it, to see more.";
   if (!title) return h("div.detail.idle", {}, idle);
   const effect =
     move && (!space || move.values.flat().includes(space.card ?? "")) ? effectOf(move, spaces) : [];

@@ -4,12 +4,12 @@ import { h } from "../dom.js";
 import { icon } from "../pieces/icons.js";
 import { badge, seatColour } from "../pieces/seats.js";
 import { offering } from "../table/choice.js";
-import { capital, nameOf, phrase, written } from "../words.js";
+import { capital, personAt, phrase, shortNameOf, written } from "../words.js";
 import { drawPart } from "./parts.js";
 import { drawRing } from "./ring.js";
 
 /** @typedef {import("./parts.js").Stage} Stage */
-/** @typedef {{toAct: number[], winners?: number[], live?: boolean}} Standing */
+/** @typedef {{toAct: number[], winners?: number[], live?: boolean, mapped?: boolean}} Standing */
 
 /**
  * @param {Stage} stage
@@ -18,6 +18,7 @@ import { drawRing } from "./ring.js";
  */
 export function drawScene(stage, parts, standing) {
   const { seat, seats } = stage.company;
+  const mapped = parts.some((part) => part.kind === "world"); // seats are then picked there
   const rings = parts.filter((part) => part.kind === "ring");
   const panels = parts.filter((part) => part.kind === "panel");
   // A game that draws no panels still shows who is at the table.
@@ -26,11 +27,16 @@ export function drawScene(stage, parts, standing) {
   }
   const draw = (/** @type {Part[]} */ some) => some.map((part) => drawPart(stage, part, "table"));
   const figures = parts.filter((part) => part.kind === "track" || part.kind === "counter");
-  const things = parts.filter((part) => ["row", "stack", "chips", "dice"].includes(part.kind));
+  const things = parts.filter((part) => !["track", "counter", "ring", "panel"].includes(part.kind));
   const top = figures.length > 0 && h("div.figures", {}, draw(figures));
-  const middle = things.length > 0 && h("div.middle", {}, draw(things));
+  // A world comes last, with the figures over it, so that a small screen keeps both in sight.
+  const worlds = things.filter((part) => part.kind === "world");
+  const rest = draw(things.filter((part) => part.kind !== "world"));
+  const middle =
+    things.length > 0 &&
+    h("div.middle", {}, rest, mapped && h("div.mapped", {}, top, draw(worlds)));
   const seated = (/** @type {Panel[]} */ some) =>
-    some.map((panel) => drawPanel(stage, panel, standing));
+    some.map((panel) => drawPanel(stage, panel, { ...standing, mapped }));
   /** @type {(ringed: boolean, ...content: Content[]) => Tag} */
   const felt = (ringed, ...content) =>
     h(
@@ -50,10 +56,11 @@ export function drawScene(stage, parts, standing) {
   const turned = mine >= 0 && panels.every((panel, at) => !at || panel.seat > panels[at - 1].seat);
   const order = turned ? [...panels.slice(mine), ...panels.slice(0, mine)] : panels;
   const others = order.filter((panel) => panel.seat !== seat);
-  const strips = others.length > Math.floor(innerWidth / 300) || innerWidth < 576;
+  const strips =
+    others.length > Math.floor(innerWidth / 300) || innerWidth < 576 || innerHeight < 544;
   return felt(
     false,
-    top,
+    !mapped && top,
     h("div.panels", { class: { strips } }, seated(others)),
     middle,
     mine >= 0 && h("div.near", {}, seated([panels[mine]])),
@@ -65,7 +72,7 @@ export function drawScene(stage, parts, standing) {
  * @param {Panel} panel
  * @param {Standing} standing
  */
-function drawPanel(stage, { seat, parts, status }, { toAct, winners = [], live }) {
+function drawPanel(stage, { seat, parts, status }, { toAct, winners = [], live, mapped }) {
   const { company, choice } = stage;
   const [sitter, acting, offer] = [
     company.seats[seat],
@@ -78,7 +85,8 @@ function drawPanel(stage, { seat, parts, status }, { toAct, winners = [], live }
     "div.panel-head",
     {},
     badge(seat),
-    h("h2", {}, h("bdi", {}, nameOf(company, seat))),
+    h("h2", {}, h("bdi", {}, shortNameOf(company, seat))),
+    company.game.roles[seat] && h("bdi.label", {}, personAt(company, seat)),
     about && h("span.label", { class: { level: sitter?.bot } }, about),
     status && h("span.status", {}, written(company, status)),
     acting && h("span.flag", { title: "To move" }, icon("play"), h("span.unseen", {}, "to move")),
@@ -86,6 +94,7 @@ function drawPanel(stage, { seat, parts, status }, { toAct, winners = [], live }
   );
   const aimed =
     offer?.act &&
+    !mapped &&
     h(
       "button.aim",
       offering(choice, offer),

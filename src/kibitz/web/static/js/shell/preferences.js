@@ -49,7 +49,7 @@ export function preferencesForm(redraw) {
     ),
     toggle("notify", "Notify me when it is my move", mayNotify),
     toggle("sound", "Chime when it is my move", chime),
-    toggle("hold", "Keep each reveal up until I go on"),
+    toggle("hold", "Keep each reveal up until I go on, if there is no clock"),
     toggle("typing", "Show a box for typing moves"),
   );
 }

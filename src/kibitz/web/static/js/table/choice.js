@@ -10,7 +10,19 @@ import { device } from "../shell/keys.js";
 /** @param {Value} value */
 const keyOf = (value) => JSON.stringify(value.toSorted());
 
+const FRESH = {
+  given: [],
+  verb: null,
+  values: [],
+  picking: null,
+  armed: null,
+  hinted: null,
+  space: null,
+};
+
 export class Choice {
+  /** @type {Move[]} The clauses chosen so far, where a move has several. */
+  given = [];
   /** @type {number | null} The verb, once some of its parts are fixed. */
   verb = null;
   /** @type {Value[]} */
@@ -36,9 +48,24 @@ export class Choice {
    */
   constructor(game, moves, redraw, play = () => {}) {
     this.game = game;
-    this.moves = moves;
+    this.legal = moves;
     this.redraw = redraw;
     this.play = play;
+  }
+
+  /** The steps of the move that is asked for. Most have one, with no name. */
+  get steps() {
+    return [...new Set(this.legal.map((move) => this.game.verbs[move.verb].step))].filter(Boolean);
+  }
+
+  get step() {
+    return this.steps[this.given.length] ?? "";
+  }
+
+  /** What can be chosen at this step. A move with no steps can stand in for them all. */
+  get moves() {
+    const open = this.given.length ? [this.step] : [this.step, ""];
+    return this.legal.filter((move) => open.includes(this.game.verbs[move.verb].step));
   }
 
   /** The move whose effect the table shows. */
@@ -89,7 +116,7 @@ export class Choice {
     const act = () => {
       const careful = device === "touch" && (risky || first.marks) && this.armed !== first;
       if (careful) this.#change({ armed: first, pointed: null });
-      else this.play(first.text);
+      else this.take(first);
     };
     return { verb, move: first, chosen: this.armed === first, act };
   }
@@ -132,9 +159,32 @@ export class Choice {
     return this.picking?.verb === verb ? [...this.picking.spots.values()] : [];
   }
 
-  /** @param {Move} move */
-  hint(move) {
-    this.#change({ verb: null, values: [], picking: null, armed: move, hinted: move });
+  /**
+   * Make a move, or go on to its next step.
+   * @param {Move} move
+   */
+  take(move) {
+    const given = [...this.given, move];
+    const whole = !this.game.verbs[move.verb].step || given.length === this.steps.length;
+    if (whole) this.play(given.map(({ text }) => text).join("; "));
+    else this.#change({ ...FRESH, given, pointed: null });
+  }
+
+  /** @param {number} verb */
+  begin(verb) {
+    this.#change({ verb, pointed: null });
+  }
+
+  /**
+   * Set a whole move up, to be made with one more tap. Gives its clauses.
+   * @param {string} text
+   */
+  hint(text) {
+    const named = (/** @type {string} */ one) => this.legal.filter((move) => move.text === one);
+    const clauses = this.steps.length ? text.split("; ").flatMap(named) : named(text);
+    const last = clauses.at(-1);
+    if (last) this.#change({ ...FRESH, given: clauses.slice(0, -1), armed: last, hinted: last });
+    return clauses;
   }
 
   /**
@@ -146,7 +196,7 @@ export class Choice {
   }
 
   startAgain() {
-    this.#change({ verb: null, values: [], picking: null, armed: null, hinted: null, space: null });
+    this.#change(FRESH);
   }
 
   /**

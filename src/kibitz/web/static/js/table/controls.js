@@ -21,7 +21,7 @@ export function drawControls(stage, scene) {
   if (armed) {
     const { about } = company.game.verbs[armed.verb];
     const note = armed.values.length ? `${about} ${armed.note ?? ""}` : (armed.note ?? about);
-    const confirm = { type: "button", onclick: () => choice.play(armed.text) };
+    const confirm = { type: "button", onclick: () => choice.take(armed) };
     return h(
       "div.controls",
       {},
@@ -34,21 +34,38 @@ export function drawControls(stage, scene) {
       h(
         "div.control",
         {},
-        h("button.primary.playable", confirm, words(armed.verb, armed.values)),
+        h(
+          "button.primary.playable",
+          confirm,
+          choice.given.map((one) => [words(one.verb, one.values), "; "]),
+          words(armed.verb, armed.values),
+        ),
         cancel,
       ),
     );
   }
-  const [plain, composed] = [true, false].map((bare) =>
-    choice.openVerbs.filter((verb) => !choice.partOf(verb) === bare),
-  );
+  // Rather than a wall of names, the kind of move comes first when there are several kinds.
+  const several = verb === null && choice.openVerbs.length > 2;
+  const isButton = (/** @type {number} */ verb) => {
+    const kind = choice.partOf(verb)?.kind;
+    return !kind || (several && (kind === "seat" || kind === "choice"));
+  };
+  const buttons = choice.openVerbs.filter(isButton);
+  const composed = choice.openVerbs.filter((verb) => !isButton(verb));
   return h(
     "div.controls",
     {},
-    verb !== null && h("p.guide", {}, h("b", {}, words(verb, choice.values), " …")),
+    choice.step &&
+      h(
+        "p.step",
+        {},
+        choice.given.map((one) => [words(one.verb, one.values), ". "]),
+        h("b", {}, `${choice.given.length ? "Now your" : "First, your"} ${choice.step}:`),
+      ),
+    verb !== null && h("p.guide.begun", {}, h("b", {}, words(verb, choice.values), " …")),
     composed.map((verb) => h("div.composed", { key: verb }, drawComposed(stage, scene, verb))),
-    plain.map((verb) => drawPlain(stage, verb)),
-    verb !== null && cancel,
+    buttons.map((verb) => drawPlain(stage, verb)),
+    (verb !== null || choice.given.length > 0) && cancel,
   );
 }
 
@@ -57,12 +74,16 @@ export function drawControls(stage, scene) {
  * @param {number} verb
  */
 function drawPlain({ company, choice }, verb) {
-  const [offer, { name, about }] = [choice.offer(verb), company.game.verbs[verb]];
-  const note = offer.move?.note ?? about;
+  const { name, about, parts } = company.game.verbs[verb];
+  const offer = parts.length
+    ? { verb, chosen: false, act: () => choice.begin(verb) }
+    : choice.offer(verb);
+  const notes = new Set(choice.moves.filter((move) => move.verb === verb).map((move) => move.note));
+  const note = (notes.size === 1 && [...notes][0]) || about;
   return h(
     "button.move",
     { key: verb, ...offering(choice, offer) },
-    h("b", {}, capital(name)),
+    h("b", {}, capital(name), parts.length > 0 && "…"),
     note && [" ", h("small", {}, written(company, note))],
   );
 }
@@ -96,6 +117,9 @@ function drawComposed(stage, scene, verb) {
       return drawLooseCards(stage, scene, verb) ?? how;
     }
   }
+  const differ =
+    choice.verb === null ||
+    new Set(values.map((value) => choice.offer(verb, value).move?.note)).size > 1;
   const buttons = values.map((value) => {
     const whole = phrase(company.game, verb, [...choice.values, value]);
     const offer = choice.offer(verb, value);
@@ -103,9 +127,10 @@ function drawComposed(stage, scene, verb) {
       choice.verb === null
         ? whole
         : whole.slice(phrase(company.game, verb, choice.values).length + 1);
-    const note = offer.move?.note && [" ", h("small", {}, written(company, offer.move.note))];
+    const note = differ &&
+      offer.move?.note && [" ", h("small", {}, written(company, offer.move.note))];
     return h(
-      "button.move",
+      note ? "button.move" : "button.move.brief",
       offering(choice, offer),
       h("b", {}, written(company, capital(label))),
       note,

@@ -5,6 +5,7 @@ import { preferences } from "../memory.js";
 import { icon } from "../pieces/icons.js";
 import { duration, written } from "../words.js";
 import { drawControls } from "./controls.js";
+import { drawDesk } from "./desk.js";
 import { drawEnding } from "./ending.js";
 import { headline } from "./headline.js";
 
@@ -15,7 +16,7 @@ const SLOW_BOT = 4; // seconds
 
 /** @param {Sitting} sitting */
 export function drawDock(sitting) {
-  const { view, company, reveal, myMove, choice } = sitting;
+  const { view, company, reveal, myMove } = sitting;
   const { state, detail } = headline(sitting);
   const from = Math.max(Math.min(sitting.newsFrom, sitting.told - 1), 0);
   const news = sitting.log.slice(from, sitting.told).slice(-NEWS);
@@ -44,12 +45,21 @@ export function drawDock(sitting) {
         " ",
         written(company, detail),
       ),
-      !reveal && h("div.tools", {}, drawClock(sitting), drawTools(sitting)),
+      h("div.tools", {}, drawClock(sitting), drawTools(sitting)),
     ),
-    myMove && drawControls({ company, choice }, view.scene ?? []),
-    myMove && preferences().typing && drawTyping(sitting),
-    over ? drawEnding(sitting) : !myMove && h("div.controls", {}, drawMeanwhile(sitting)),
+    over ? drawEnding(sitting) : drawMeans(sitting),
   );
+}
+
+/** @param {Sitting} sitting */
+function drawMeans(sitting) {
+  const { view, company, choice, myMove, me } = sitting;
+  if (me && view.master !== null && view.status === "playing") return drawDesk(sitting);
+  if (!myMove) return h("div.controls", {}, drawMeanwhile(sitting));
+  return [
+    drawControls({ company, choice }, view.scene ?? []),
+    preferences().typing && drawTyping(sitting),
+  ];
 }
 
 /** @param {Sitting} sitting */
@@ -80,7 +90,9 @@ function drawTools(sitting) {
 /** @param {Sitting} sitting */
 function drawClock({ view, now }) {
   if (!view.deadline || view.to_act.every((seat) => view.seats[seat]?.bot)) return null;
-  const left = Math.ceil(Math.min(Math.max(view.deadline - now, 0), view.clock ?? 0));
+  const left = Math.ceil(
+    Math.min(Math.max(view.deadline - now, 0), (view.master === null && view.clock) || Infinity),
+  );
   const text =
     left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : duration(left);
   return h(
@@ -102,9 +114,10 @@ function drawMeanwhile(sitting) {
     h("button", { key: label, type: "button", onclick, class: { primary } }, label);
   const standIn = (/** @type {string} */ method, /** @type {number | null} */ seat) => () =>
     sitting.alone(() => sitting.ask(method, `seats/${seat}/stand-in`));
-  if (reveal) return button("Go on", () => sitting.goOn(), true);
+  if (reveal)
+    return button(sitting.due ? "Go on to your move" : "Go on", () => sitting.goOn(), true);
   if (view.status !== "playing") return null;
-  if (!me) return h("p.guide", {}, "You are watching. Hidden cards stay hidden until the replay.");
+  if (!me) return h("p.guide", {}, "You are watching. Secrets stay hidden until the game is over.");
   if (me.away) return button("Take my seat back", standIn("DELETE", view.seat), true);
   const slow =
     view.to_act.some((seat) => view.seats[seat]?.bot) &&

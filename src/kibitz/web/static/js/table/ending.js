@@ -18,7 +18,7 @@ export function drawEnding(sitting) {
   const rematch = () =>
     sitting.alone(async () => {
       const there = await sitting.ask("POST", "rematch");
-      keepSeat({ ...there, token: held?.token });
+      if (there.seat !== null) keepSeat({ ...there, token: held?.token });
       location.assign(`/t/${there.id}`);
     });
   return [
@@ -34,13 +34,16 @@ export function drawEnding(sitting) {
           )
         : view.rematch && h("a.button", { href: `/t/${view.rematch}` }, "Watch the rematch"),
       held &&
+        view.master === null &&
         h(
           "button",
           { type: "button", onclick: () => askForRating(sitting) },
           icon("star"),
           view.rating ? `Rated ${view.rating.stars} of 5` : "Rate the game",
         ),
-      view.scene && h("a.button", { href: `/t/${view.id}/replay` }, "Replay"),
+      view.scene &&
+        view.master === null &&
+        h("a.button", { href: `/t/${view.id}/replay` }, "Replay"),
       recordLink(view.id),
     ),
   ];

@@ -18,6 +18,8 @@ export function headline({ view, reveal, myMove, me, log }) {
   }
   if (me?.away) return { state: "A bot is playing for you.", detail: "" };
   if (myMove) return { state: "Your move.", detail: view.prompt };
+  if (view.writing && view.sealed_move)
+    return { state: "Your orders are in.", detail: `Waiting for ${others}.` };
   if (view.sealed_move)
     return { state: `Sealed: ${view.sealed_move}.`, detail: `Waiting for ${others}.` };
   return {

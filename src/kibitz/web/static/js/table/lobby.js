@@ -40,7 +40,7 @@ export function drawLobby(sitting, invitation) {
   const accept = () => sitting.alone(() => sitting.ask("POST", "accept"));
   const terms = [
     view.clock ? `${duration(view.clock)} a move` : "No clock",
-    view.hints ? "Hints allowed" : "No hints",
+    view.master === null && (view.hints ? "Hints allowed" : "No hints"),
     ...game.options
       .filter((option) => view.options[option.name] !== option.default)
       .map((option) => `${optionLabel(option)}: ${shown(view.options[option.name])}`),
@@ -56,7 +56,7 @@ export function drawLobby(sitting, invitation) {
       h(
         "ul.terms",
         { "aria-label": "Settings" },
-        terms.map((term) => h("li", {}, term)),
+        terms.filter(Boolean).map((term) => h("li", {}, term)),
       ),
       !me && view.seats.includes(null) && join,
       me?.invited && h("button.primary", { type: "button", onclick: accept }, "Join the rematch"),
@@ -91,7 +91,8 @@ function drawSeat(sitting, sitter, seat) {
   };
   const about = [
     mine && "you",
-    seat === view.host && "host",
+    seat === view.master ? "game master" : seat === view.host && "host",
+    sitting.game.roles[seat],
     sitter?.bot,
     sitter?.invited && "invited",
   ];
@@ -106,7 +107,7 @@ function drawSeat(sitting, sitter, seat) {
       " ",
       h("span.faint", {}, about.filter(Boolean).join(", ")),
     ),
-    !sitter && hosting && button("Add a bot", "PUT", { bot: "medium" }),
+    !sitter && hosting && view.master === null && button("Add a bot", "PUT", { bot: "medium" }),
     sitter && (mine || hosting) && button(mine ? "Leave" : "Remove", "DELETE"),
   );
 }

@@ -28,7 +28,11 @@ export function tableMenu(sitting) {
     sharing("Share this table", "Anyone with this link can watch, or take a seat that is open."),
     // A browser never sends what follows the #, so the token reaches no log.
     held && sharing("Play on another device", secret, `#seat=${held.token}`),
-    view.status === "playing" && me && !me.away && item("Let a bot play for me", leave),
+    view.status === "playing" &&
+      view.master === null &&
+      me &&
+      !me.away &&
+      item("Let a bot play for me", leave),
     h("a.button", { href: "/" }, "Games, and my tables"),
   );
 }

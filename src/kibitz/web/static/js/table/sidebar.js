@@ -3,7 +3,7 @@
 import { h, submitted } from "../dom.js";
 import { seatColour } from "../pieces/seats.js";
 import { attempt } from "../shell/notices.js";
-import { written } from "../words.js";
+import { nameOf, player, written } from "../words.js";
 
 /** @typedef {import("./sitting.js").Sitting} Sitting */
 
@@ -36,23 +36,48 @@ export function drawStory(sitting) {
 
 /** @param {Sitting} sitting */
 export function drawTalk(sitting) {
-  const { talk, view, me } = sitting;
-  const onsubmit = submitted(async ({ text }, form) => {
+  const { talk, view, me, company } = sitting;
+  const onsubmit = submitted(async ({ text, to }, form) => {
     const input = /** @type {HTMLInputElement} */ (form.elements.namedItem("text"));
-    form.reset();
-    if (!(await attempt(() => sitting.ask("POST", "talk", { text })))) input.value ||= text;
+    input.value = "";
+    if (!(await attempt(() => sitting.ask("POST", "talk", { text, to: to ? Number(to) : null }))))
+      input.value ||= text;
   });
   const remarks = talk
     .slice(-RECENT)
-    .map(({ seat, name, text }) =>
+    .map(({ seat, name, text, to }) =>
       seat === null
         ? h("li.notice", {}, text)
-        : h("li", {}, h("bdi.name", { style: seatColour(seat) }, name), " ", h("bdi", {}, text)),
+        : h(
+            "li",
+            { class: { whisper: to !== null } },
+            h(
+              "bdi.name",
+              { style: seatColour(seat) },
+              sitting.game.roles[seat] ? nameOf(company, seat) : name,
+            ),
+            to !== null && h("i", {}, written(company, ` privately to ${player(to)}:`)),
+            " ",
+            h("bdi", {}, text),
+          ),
     );
   const props = { name: "text", id: "remark", required: true, maxlength: 500, autocomplete: "off" };
+  const people = [...view.seats.keys()].filter(
+    (seat) => seat !== view.seat && !view.seats[seat]?.bot,
+  );
+  const audience =
+    view.status === "playing" &&
+    people.length > 0 &&
+    h(
+      "select",
+      { name: "to", "aria-label": "Who hears it" },
+      h("option", { value: "" }, "To everyone"),
+      people.map((seat) => h("option", { value: seat }, `Privately to ${nameOf(company, seat)}`)),
+    );
   const form = h(
     "form.joined",
     { onsubmit },
+    audience,
     h("input", { ...props, "aria-label": "Say something", placeholder: "Say something" }),
     h("button", {}, "Send"),
   );

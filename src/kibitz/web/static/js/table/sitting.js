@@ -71,8 +71,13 @@ export class Sitting {
     return this.reveal?.told ?? this.log.length;
   }
 
+  /** Whether the table waits for me, even if a reveal is still on show. */
+  get due() {
+    return this.view.to_act.includes(this.view.seat ?? -1) && !this.me?.away;
+  }
+
   get myMove() {
-    return this.view.moves.length > 0 && !this.reveal && !this.me?.away;
+    return this.due && !this.reveal;
   }
 
   /** The server's time. */
@@ -152,7 +157,7 @@ export class Sitting {
       const { choice } = this;
       this.#nextNewsFrom = this.log.length;
       await sendMove(id, this.held?.token ?? null, move, decision);
-      choice.moves = []; // spent, even if the table's next view is yet to come
+      choice.legal = []; // spent, even if the table's next view is yet to come
       choice.startAgain();
     });
   }
@@ -172,12 +177,10 @@ export class Sitting {
     this.redraw();
     await attempt(async () => {
       const advice = await this.ask("POST", "hint");
-      const move = this.choice.moves.find(({ text }) => text === advice.move);
-      if (!move || advice.decision !== this.view.decision) return;
-      this.choice.hint(move);
-      announce(
-        spoken(this.company, `Hint: ${capital(phrase(this.game, move.verb, move.values))}.`),
-      );
+      if (advice.decision !== this.view.decision) return;
+      const clauses = this.choice.hint(advice.move);
+      const words = clauses.map((move) => phrase(this.game, move.verb, move.values));
+      if (words.length) announce(spoken(this.company, `Hint: ${capital(words.join("; "))}.`));
     });
     this.hinting = false;
     this.redraw();
@@ -189,6 +192,7 @@ export class Sitting {
    */
   #receive(view, fresh) {
     const [heard, lines] = [this.talk.length, this.log.length];
+    const wasDue = !fresh && this.due;
     this.heardAt = view.now;
     this.#ahead = Date.now() / 1000 - view.now;
     this.log = [...this.log.slice(0, view.log_from), ...view.log];
@@ -201,13 +205,16 @@ export class Sitting {
     if (fresh || this.log.length < lines) {
       if (!fresh) announce("Move undone.");
       this.reveals = [];
-      this.newsFrom = this.#spokenTo = Math.max(this.log.length - 3, 0);
+      this.newsFrom = Math.max(this.log.length - 3, 0);
+      this.#spokenTo = fresh ? this.newsFrom : this.log.length;
     }
     if (fresh) this.talkRead = this.talk.length;
-    for (const { seat, name, text } of fresh ? [] : this.talk.slice(heard)) {
+    for (const { seat, name, text, to } of fresh ? [] : this.talk.slice(heard)) {
       if (seat === null) toast(text);
-      else if (seat !== view.seat) announce(`${name} says: ${text}`);
+      else if (seat !== view.seat)
+        announce(`${name} says${to === null ? "" : " to you alone"}: ${text}`);
     }
+    if (this.due && !wasDue) callToTable(view.id, this.game.title);
     const showing = this.reveal;
     this.reveals.push(...view.reveals.filter(({ seconds }) => seconds > 0));
     this.reveals.splice(1, this.reveals.length - 1 - BACKLOG);
@@ -218,13 +225,14 @@ export class Sitting {
   #present() {
     const { view, reveal } = this;
     clearTimeout(this.#revealTimer);
-    if (reveal && !preferences().hold) {
+    // A running clock does not wait for anyone to go on.
+    if (reveal && !(preferences().hold && !view.clock)) {
       this.#revealTimer = setTimeout(() => this.goOn(), 1000 * reveal.seconds);
     }
     // Half-made choices last while others seal their moves, talk, come and go.
     const asked = this.myMove ? String(view.decision) : "";
-    const called = asked && !this.#asked;
-    if (asked !== this.#asked || (asked && !this.choice.moves.length && !this.busy)) {
+
+    if (asked !== this.#asked || (asked && !this.choice.legal.length && !this.busy)) {
       const moves = this.myMove ? view.moves : [];
       this.choice = new Choice(this.game, moves, this.redraw, (move) => this.play(move));
     }
@@ -237,7 +245,7 @@ export class Sitting {
       : !reveal && line !== this.#headline && !this.#onlyBots;
     for (const text of worthSaying ? [...news, line] : news) announce(spoken(this.company, text));
     [this.#asked, this.#headline, this.#spokenTo] = [asked, line, this.told];
-    if (called) callToTable(view.id, this.game.title);
+
     this.redraw(true);
   }
 

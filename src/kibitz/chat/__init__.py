@@ -1,0 +1,1 @@
+"""The game master in chat: one core that knows no service, and an adapter for each."""

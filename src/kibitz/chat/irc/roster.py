@@ -1,0 +1,94 @@
+"""Who is in our channels. A visitor is one connection, whatever its nick becomes."""
+
+from __future__ import annotations
+
+import asyncio
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+_ASCII = (string.ascii_uppercase, string.ascii_lowercase)
+_EXTRA_CAPITALS = {"ascii": 0, "rfc1459-strict": 3, "strict-rfc1459": 3, "rfc1459": 4}
+
+
+@dataclass(eq=False)
+class Visitor:
+    nick: str
+    channels: set[str] = field(default_factory=set)
+    account: str | None = None
+    mask: str | None = None  # user@host
+    signed_on: str | None = None
+    person: str | None = None  # once identified
+    looked_up: asyncio.Event = field(default_factory=asyncio.Event)
+    speaking: asyncio.Lock = field(default_factory=asyncio.Lock)  # keeps their messages in order
+
+
+class Roster:
+    """It must be shown every message in the order in which they came."""
+
+    def __init__(self) -> None:
+        self._visitors: dict[str, Visitor] = {}
+        self._mapping = "rfc1459"
+
+    def fold(self, name: str) -> str:
+        """By the server's own idea of case."""
+        if self._mapping not in _EXTRA_CAPITALS:
+            return name.casefold()
+        extra = _EXTRA_CAPITALS[self._mapping]
+        return name.translate(
+            str.maketrans(_ASCII[0] + "[]\\^"[:extra], _ASCII[1] + "{}|~"[:extra])
+        )
+
+    def get(self, nick: str) -> Visitor | None:
+        return self._visitors.get(self.fold(nick))
+
+    def find(self, person: str) -> Visitor | None:
+        """Of two connections of one account, the one that spoke last."""
+        return next((v for v in reversed(self._visitors.values()) if v.person == person), None)
+
+    def spoke(self, visitor: Visitor) -> None:
+        if self.get(visitor.nick) is visitor:
+            self._visitors[self.fold(visitor.nick)] = self._visitors.pop(self.fold(visitor.nick))
+
+    def witness(self, command: str, nick: str, params: Sequence[str], me: str) -> list[Visitor]:
+        """Gives those who have just come into sight."""
+        match command, params:
+            case "005", _:
+                for name, _, value in (param.partition("=") for param in params):
+                    self._mapping = value.lower() if name == "CASEMAPPING" else self._mapping
+            case "353", [*_, channel, names]:
+                nicks = (name.lstrip("~&@%+!").partition("!")[0] for name in names.split())
+                return [visitor for one in nicks for visitor in self._enter(one, channel)]
+            case "JOIN", [channel, *_]:
+                return self._enter(nick, channel)
+            case "PART", [channel, *_]:
+                self._leave(nick, channel, me)
+            case "KICK", [channel, kicked, *_]:
+                self._leave(kicked, channel, me)
+            case "QUIT", _:  # a netsplit looks the same
+                self._visitors.pop(self.fold(nick), None)
+            case "NICK", [new] if visitor := self._visitors.pop(self.fold(nick), None):
+                visitor.nick, self._visitors[self.fold(new)] = new, visitor
+            case "311", [_, who, user, host, *_] if visitor := self.get(who):
+                visitor.mask = f"{user}@{host}"
+            case "317", [_, who, _, signed_on, _] if visitor := self.get(who):
+                visitor.signed_on = signed_on
+            case "330", [_, who, account, *_] if visitor := self.get(who):
+                visitor.account = account
+            case "318", [_, who, *_] if visitor := self.get(who):
+                visitor.looked_up.set()
+        return []
+
+    def _enter(self, nick: str, channel: str) -> list[Visitor]:
+        visitor = self._visitors.setdefault(self.fold(nick), Visitor(nick))
+        new = not visitor.channels
+        visitor.channels.add(self.fold(channel))
+        return [visitor] * new
+
+    def _leave(self, nick: str, channel: str, me: str) -> None:
+        """Out of our channels a nick can change hands unseen, so the visitor is forgotten."""
+        for name, visitor in list(self._visitors.items()):
+            if self.fold(nick) in (name, self.fold(me)):
+                visitor.channels.discard(self.fold(channel))
+                if not visitor.channels:
+                    del self._visitors[name]

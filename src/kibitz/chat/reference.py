@@ -1,0 +1,51 @@
+"""Answers that need no table: help, the games, and their rules."""
+
+from kibitz.chat import wording
+from kibitz.chat.service import Reply, Service
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.kinds import spelling
+from kibitz.engine.words import whole_number
+from kibitz.tables import desk
+from kibitz.tables.shelf import Shelf
+
+_PAGE = 1_500  # characters
+
+
+def help_reply(service: Service) -> Reply:
+    p = service.prefix
+    how = "Send me your moves privately" if service.whispers else f"Move with {p}hand or {p}move"
+    return Reply(
+        [
+            f"To set up: {p}games, {p}new GAME [NAME=VALUE]..., {p}join, {p}bot [LEVEL], {p}start.",
+            f"Any time: {p}status, {p}rules [GAME] [PAGE], {p}leave.",
+            f"{how}. Also {p}hand, {p}hint, {p}takeback, {p}tell WHO TEXT and {p}link.",
+            f"{p}new also takes deadline=2h, players=4 and hints=off.",
+        ]
+    )
+
+
+def games_reply(shelf: Shelf, prefix: str) -> Reply:
+    games = [f"{game.name} ({game.rules.player_counts})" for game in shelf]
+    listing = ", ".join([*games, f"{desk.NAME} (you are the game master)"])
+    return Reply([f"Games: {listing}.", f"Start one with {prefix}new GAME."])
+
+
+def rules_reply(shelf: Shelf, prefix: str, text: str, current: str | None) -> Reply:
+    """The rulebook is long, so it goes a page at a time, and only to the one who asked."""
+    name, _, last = text.rpartition(" ")
+    page = whole_number(last)
+    game = (text if page is None else name).strip() or current
+    if game is None:
+        raise KibitzError(f"Name a game, as in {prefix}rules {next(iter(shelf)).name}.")
+    book, summary = shelf.rulebook(game), desk.SUMMARY
+    if not shelf.is_desk(game):
+        listing = shelf.find(game)
+        game, summary, options = listing.name, listing.rules.summary, listing.rules.options
+        book += "\n\n# Options\n\n" * bool(options)
+        book += "\n\n".join(f"{n}={spelling(o.default)}: {o.about}" for n, o in options.items())
+    pages, page = wording.pages(book, _PAGE), 1 if page is None else page
+    if not 1 <= page <= len(pages):
+        raise KibitzError(f"The pages are 1 to {len(pages)}.")
+    more = f" For the next: {prefix}rules {game} {page + 1}" if page < len(pages) else ""
+    aloud = [f"{shelf.title(game)}: {summary} The rules follow in private."] if page == 1 else []
+    return Reply(aloud, [*pages[page - 1], f"(Page {page} of {len(pages)}.){more}"])

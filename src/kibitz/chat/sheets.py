@@ -1,0 +1,102 @@
+"""What one seat is shown in private: its news, its view of the table, and what it can do."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kibitz.chat import wording
+from kibitz.chat.channel import Member
+from kibitz.chat.service import Option, Reply
+from kibitz.engine.drafting import Draft
+from kibitz.engine.seats import SEATS
+from kibitz.engine.words import listed
+from kibitz.tables.contest import Outlook
+from kibitz.tables.desk.commands import USAGE
+from kibitz.tables.durations import said_duration
+from kibitz.tables.table import Table
+
+
+class Post(NamedTuple):
+    """A seat's private news, and how far it reaches."""
+
+    lines: list[str]
+    told: int
+    heard: int
+
+    def mark_read(self, member: Member) -> None:
+        member.told, member.heard = max(member.told, self.told), max(member.heard, self.heard)
+
+
+def post_for(table: Table, seat: int, member: Member, *, again: int = 0) -> Post:
+    """With `again`, so many lines that were given before come too."""
+    told, heard = wording.private_lines(table, seat), [r for r in table.talk if r.to == seat]
+
+    def telling(lines: list[str]) -> list[str]:
+        """A person's own move was confirmed when they made it."""
+        own = not table.sitters[seat].missed
+        return [line for line in lines if not (own and line.startswith("Your move was "))]
+
+    old = telling(told[: member.told])
+    story = [*old[max(len(old) - again, 0) :], *telling(told[member.told :])]
+    names = wording.seat_names(table)
+    messages = [
+        f"Privately from {names[remark.seat or 0]}: {remark.text}"
+        for remark in heard[max(member.heard - again, 0) :]
+    ]
+    return Post([*wording.named(table, story), *messages], len(told), len(heard))
+
+
+def sheet(table: Table, seat: int, draft: Draft | None = None, *, whole: bool = False) -> Reply:
+    outlook = table.outlook(seat)
+    lines = [] if draft and draft.given else [*wording.described(outlook.scene, seat, whole=whole)]
+    draft = draft or (outlook.draft() if outlook.draft and outlook.moves else None)
+    lines += _question(table, seat, outlook, draft, whole)
+    return Reply(
+        aside=wording.named(table, lines),
+        options=_options(table, outlook, draft) if draft else [],
+        decision=table.decision if outlook.moves or outlook.writing else None,
+        can_take_back=outlook.sealed_move is not None,
+    )
+
+
+def waiting_for(table: Table, seats: Sequence[int] = ()) -> str:
+    names = listed(SEATS[seat] for seat in seats or table.to_act)
+    return f"Waiting for {names}{_time_left(table)}."
+
+
+def _question(
+    table: Table, seat: int, outlook: Outlook, draft: Draft | None, whole: bool
+) -> list[str]:
+    if table.status != "playing":
+        return [table.trouble or "The game is over."]
+    if seat == table.heading.master:
+        return [outlook.prompt or waiting_for(table), f"Commands: {USAGE}."]
+    if outlook.sealed_move:
+        return [f"Sealed: {outlook.sealed_move}", waiting_for(table)]
+    if seat not in table.to_act:
+        return [waiting_for(table)]
+    if draft is None:
+        return [f"Your move{_time_left(table)}. {outlook.prompt}"]
+    options = wording.choices(draft.options, whole=whole)
+    if draft.given:
+        return [f"So far: {listed(draft.given)}. Now your {draft.step}: {options}"]
+    lines = [f"Your move{_time_left(table)}. {outlook.prompt}".strip()]
+    if not draft.step:
+        return [*lines, f"Moves: {options}"]
+    example = outlook.moves[0]
+    return [*lines, f"First your {draft.step}: {options}", f"(Or all at once, as in: {example})"]
+
+
+def _options(table: Table, outlook: Outlook, draft: Draft) -> list[Option]:
+    labels = [str(clause) for clause in draft.options]
+    notes = wording.named(
+        table, (outlook.scene.notes[text] if outlook.scene else "" for text in labels)
+    )
+    start = "".join(f"{clause}; " for clause in draft.given)
+    return [Option(text, note, start + text) for text, note in zip(labels, notes, strict=True)]
+
+
+def _time_left(table: Table) -> str:
+    deadline = table.deadline
+    return "" if deadline is None else f" ({said_duration(deadline - table.now)} left)"

@@ -1,0 +1,128 @@
+"""Tables in few words. Cards are spelt as they are typed."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from kibitz.engine.cards import Cards
+from kibitz.engine.moves import Move, Part
+from kibitz.engine.scene import Chips, Counter, Dice, Panel, Ring, Row, Scene, Space, Stack, Track
+from kibitz.engine.seats import SEAT_IN_TEXT, SEATS, with_roles
+from kibitz.engine.words import listed
+from kibitz.tables.table import Table
+
+_MOST_LISTED = 12  # values of one part, unless all are asked for
+_MOST_AT_ALL = 200
+
+
+def seat_names(table: Table) -> list[str]:
+    names = [table.sitters[seat].name for seat in table.heading.seats]
+    return with_roles(names, table.contest.roles)
+
+
+def named(table: Table, lines: Iterable[str]) -> list[str]:
+    names = dict(zip(map(str, SEATS), seat_names(table), strict=False))
+    return [SEAT_IN_TEXT.sub(lambda found: names.get(found[0], found[0]), line) for line in lines]
+
+
+def private_lines(table: Table, seat: int) -> list[str]:
+    """Those of a seat's story that a spectator's lacks."""
+    public, lines = table.contest.story(None)[::-1], []
+    for line in table.contest.story(seat):
+        if public and public[-1] == line:
+            public.pop()
+        else:
+            lines.append(line)
+    return lines
+
+
+def described(scene: Scene | None, viewer: int | None, *, whole: bool) -> Iterator[str]:
+    """Papers and worlds are left out, since the story has told what they show."""
+    parts = scene.parts if scene else ()
+    if common := list(filter(None, map(_part, parts))):
+        yield f"{', '.join(common)}."
+    spaces = [space for part in parts if isinstance(part, Ring) for space in part.spaces]
+    for panel in (part for part in parts if isinstance(part, Panel)):
+        mine = panel.seat == viewer
+        # Unless all is asked for, a row of backs is not worth its words.
+        telling = (p for p in panel.parts if whole or not isinstance(p, Row) or any(p.cards))
+        owned = (_space(s) for s in spaces if s.owner == panel.seat and (whole or mine))
+        if things := list(filter(None, [*map(_part, telling), *owned, panel.status])):
+            yield f"{'You' if mine else SEATS[panel.seat]}: {', '.join(things)}."
+    if whole and (free := [_space(s) for s in spaces if s.card and s.owner is None]):
+        yield f"Unowned: {', '.join(free)}."
+
+
+def _part(part: object) -> str:
+    match part:
+        case Row(label, cards, note):
+            shown = " ".join("??" if card is None else str(card) for card in cards) or "empty"
+            return f"{label} [{shown}]{f' ({note})' if note else ''}"
+        case Stack(label, count, top):
+            return f"{label} {count}{f' (top {top})' if top else ''}"
+        case Counter(label, value) | Chips(label, value):
+            return f"{label} {value}"
+        case Dice(label, faces):
+            return f"{label} {' '.join(map(str, faces))}"
+        case Track(label, value, limit):
+            return f"{label} {value}/{limit}"
+    return ""
+
+
+def _space(space: Space) -> str:
+    return " ".join(filter(None, [space.name, space.value, f"{space.chips:+}" * bool(space.chips)]))
+
+
+def choices(clauses: Sequence[Move], *, whole: bool = False) -> str:
+    """`fold | bet 2..10`, or `trade Brisk/Corvo`."""
+    most, texts = _MOST_AT_ALL if whole else _MOST_LISTED, []
+    for verb, group in itertools.groupby(clauses, lambda clause: clause.verb):
+        moves = list(group)
+        if any(isinstance(value, Cards) for value in moves[0].values):
+            texts += [*map(str, moves[:most]), *[f"{len(moves) - most} more"] * (len(moves) > most)]
+        else:
+            columns = zip(
+                verb.parts, zip(*(move.values for move in moves), strict=True), strict=True
+            )
+            texts.append(" ".join([verb.name, *(_range(*column, most) for column in columns)]))
+    return " | ".join(texts)
+
+
+def _range(part: Part, column: Sequence[object], most: int) -> str:
+    values = list(dict.fromkeys(column))
+    numbers = sorted(value for value in values if type(value) is int)
+    if len(numbers) > 2 and len(gaps := {b - a for a, b in itertools.pairwise(numbers)}) == 1:
+        step = gaps.pop()
+        return f"{numbers[0]}..{numbers[-1]}{f' by {step}' if step > 1 else ''}"
+    return part.name.upper() if len(values) > most else "/".join(map(part.spelt, values))
+
+
+def ending(table: Table) -> list[str]:
+    result = table.contest.result
+    if result is None:
+        return [f"Game over. {table.trouble}"]
+    winners = [SEATS[seat] for seat in result.winners]
+    verdict = f"{listed(winners) or 'Nobody'} {'shared the win' if winners[1:] else 'won'}."
+    lines = [f"Game over: {result.reason}. {verdict}"]
+    if any(score != (seat in winners) for seat, score in enumerate(result.scores)):
+        ranked = sorted(zip(SEATS, result.scores, strict=False), key=lambda pair: -pair[1])
+        lines.append(f"Scores: {', '.join(f'{seat} {score}' for seat, score in ranked)}.")
+    return named(table, lines)
+
+
+def pages(markdown: str, size: int) -> list[list[str]]:
+    """A rulebook as plain paragraphs, list items and table rows, in pages of about this size."""
+    found: list[list[str]] = [[]]
+    for block in re.split(r"\n\s*\n|\n(?=\s*(?:\||- |\d+\. ))", markdown):
+        text = " ".join(re.sub(r"[*`]", "", block).split())
+        if text.startswith("|"):
+            cells = [cell.strip() for cell in text.strip("|").split("|")]
+            text = "" if not text.strip("|-: ") else f"{cells[0]}: {', '.join(cells[1:])}"
+        elif text.startswith("#"):
+            text = f"{text.lstrip('# ').upper()}."
+        if sum(map(len, found[-1])) + len(text) > size and found[-1]:
+            found.append([])
+        found[-1] += [text] if text else []
+    return found

@@ -1,0 +1,140 @@
+"""`kibitz irc` and `kibitz discord`."""
+
+import asyncio
+import importlib.util
+import ipaddress
+import logging
+import os
+import re
+import signal
+from collections.abc import Coroutine
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from kibitz.cli.arguments import Database, OwnGames, names, number
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.words import listed, quoted
+
+if TYPE_CHECKING:
+    from kibitz.tables.host import Host
+
+_SITE = "http://127.0.0.1:8642"
+Deadline = Annotated[
+    str, typer.Option(metavar="TIME", help="For each move, unless a game sets its own.")
+]
+Site = Annotated[
+    str,
+    typer.Option(
+        "--url", metavar="URL", help="Where `kibitz serve` has the same database, for links."
+    ),
+]
+
+
+def irc(
+    server: Annotated[str, typer.Option(metavar="H", help="The IRC server.")],
+    channel: Annotated[
+        list[str], typer.Option(metavar="C", help="A channel to join. Repeat it for more.")
+    ],
+    games: OwnGames = None,
+    port: Annotated[
+        int | None,
+        typer.Option(parser=number, metavar="P", help="By default 6697, or 6667 with --no-tls."),
+    ] = None,
+    nick: Annotated[str, typer.Option(metavar="N", help="The game master's nick.")] = "kibitz",
+    no_tls: Annotated[bool, typer.Option("--no-tls", help="Connect without encryption.")] = False,
+    database: Database = None,
+    deadline: Deadline = "10m",
+    url: Site = _SITE,
+    rate: Annotated[float, typer.Option(metavar="N", help="Lines a second, at most.")] = 2,
+) -> None:
+    """Be the game master in IRC channels.
+
+    To log in by SASL, set KIBITZ_IRC_PASSWORD, and KIBITZ_IRC_ACCOUNT if that is not the nick.
+    """
+    _require("irc", "pydle", "puresasl")
+    from kibitz.chat.irc.bot import IrcBot
+    from kibitz.chat.irc.connection import Network
+    from kibitz.tables.durations import read_duration
+
+    server, nick = server.strip(), nick.strip()
+    channels = tuple(c if c[:1] in ("#", "&") else f"#{c}" for text in channel for c in names(text))
+    for name in (nick, *channels):
+        if not re.fullmatch(r"[^\x00-\x20,:]{1,50}", name) or name == "#":
+            raise KibitzError(f"{quoted(name)} can't be a nick or a channel.")
+    port = (6667 if no_tls else 6697) if port is None else port
+    if not (1 <= port <= 65_535 and 0.1 <= rate <= 1_000):
+        raise KibitzError("--port must be from 1 to 65535, and --rate from 0.1 to 1,000.")
+    password = os.environ.get("KIBITZ_IRC_PASSWORD") or None
+    if password and no_tls and not _is_loopback(server):
+        raise KibitzError(
+            "With --no-tls, KIBITZ_IRC_PASSWORD would cross the network in the clear."
+        )
+    account = os.environ.get("KIBITZ_IRC_ACCOUNT") or nick
+    network = Network(server, port, not no_tls, nick, channels, rate, account, password)
+    clock, site = read_duration(deadline), _site(url)
+
+    def connected(as_nick: str) -> None:
+        print(
+            f"Kibitz is {as_nick} on {server}, in {listed(channels)}. Say !help there.", flush=True
+        )
+
+    _run(IrcBot(_host(games, database), network, clock=clock, site=site).run(connected))
+
+
+def discord(
+    games: OwnGames = None, database: Database = None, deadline: Deadline = "1d", url: Site = _SITE
+) -> None:
+    """Be the game master on Discord. The bot's token comes from KIBITZ_DISCORD_TOKEN."""
+    _require("discord", "discord")
+    from kibitz.chat.discord_bot import DiscordBot
+    from kibitz.tables.durations import read_duration
+
+    token = os.environ.get("KIBITZ_DISCORD_TOKEN", "").strip()
+    if not token:
+        raise KibitzError(
+            "Set KIBITZ_DISCORD_TOKEN to your bot's token, from Discord's developer portal."
+        )
+    clock, site = read_duration(deadline), _site(url)
+
+    def connected(invitation: str) -> None:
+        print(f"Kibitz is on Discord. Add it to a server with this link:\n{invitation}", flush=True)
+
+    _run(DiscordBot(_host(games, database), clock=clock, site=site).serve(token, connected))
+
+
+def _require(extra: str, *modules: str) -> None:
+    if not all(map(importlib.util.find_spec, modules)):
+        raise KibitzError(
+            f"This needs an extra. In the Kibitz folder, run: pip install '.[{extra}]'"
+        )
+
+
+def _host(games: list[str] | None, database: str | None) -> "Host":
+    from kibitz.tables.database import open_database
+    from kibitz.tables.host import Host
+    from kibitz.tables.shelf import Shelf
+    from kibitz.tables.store import Store
+
+    shelf = Shelf(games or ())
+    return Host(Store(open_database(database)), shelf)
+
+
+def _site(url: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/]+/?", url.strip(), re.IGNORECASE):
+        raise KibitzError("--url is an address with no path, such as https://games.example.org.")
+    return url.strip().rstrip("/")
+
+
+def _is_loopback(server: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(server).is_loopback
+    return server.lower() == "localhost"
+
+
+def _run(bot: Coroutine[Any, Any, None]) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    with suppress(KeyboardInterrupt):
+        asyncio.run(bot)

@@ -1,0 +1,56 @@
+"""The UN's words, for the story and for the table."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from kibitz import Seat
+
+if TYPE_CHECKING:
+    from .rules import NukeNations
+
+
+def dispatch(game: NukeNations, seat: Seat) -> str:
+    """A nation's open order, what came of it, and what an inspection found."""
+    nation, counted = game.target[seat], game.counted[seat]
+    deeds = {
+        "build": "built",
+        "clean": "cleaned",
+        "trade": f"traded with {nation}",
+        "inspect": f"inspected {nation}",
+        "strike": strike(game, seat),
+    }
+    text = f"{seat} {deeds[game.order[seat] or 'build']}."
+    if counted is None:
+        return text
+    verdict = ", and it was sanctioned" if game.sanctioned(seat) else ""
+    return f"{text} The UN counted {missiles(counted)} in {seat}{verdict}."
+
+
+def strike(game: NukeNations, seat: Seat) -> str:
+    nation, aimed, hits = game.target[seat], game.aimed[seat], game.hits[seat]
+    if game.sanctioned(seat):
+        return f"had its strike of {aimed} on {nation} cancelled"
+    if game.betrays(seat):
+        return f"betrayed {nation} with {missiles(aimed)}: {hits} hit"
+    stopped = f", the Shield stopped {aimed - hits}" if hits < aimed else ""
+    answer = game.answer[nation] or "none"
+    return f"struck {nation} with {missiles(aimed)}: {hits} hit{stopped}, and {answer} came back"
+
+
+def standings(game: NukeNations) -> str:
+    def standing(seat: Seat) -> str:
+        launched = f" ({game.launched[seat]} launched)" if game.launched[seat] else ""
+        return f"{seat} {game.power[seat]}{launched}"
+
+    powers = ", ".join(map(standing, game.seats))
+    return f"Power: {powers}. Fallout {game.fallout} of {game.fallout_limit}."
+
+
+def secrets(game: NukeNations, seat: Seat) -> str:
+    held, shield = missiles(game.missiles[seat]), "up" if game.shield[seat] else "down"
+    return f"{seat} had {held}, its Shield {shield} and {game.reserve[seat]} Reserve."
+
+
+def missiles(count: int) -> str:
+    return f"{count} Missile{'' if count == 1 else 's'}"

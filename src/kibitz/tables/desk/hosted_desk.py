@@ -1,0 +1,139 @@
+"""The desk as a table's contest: who may do what, and who sees what."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from kibitz.engine.errors import IllegalMove
+from kibitz.engine.limits import MOVES
+from kibitz.engine.match import BY_HAND, FORMAT
+from kibitz.engine.referee import Result
+from kibitz.engine.scene import Counter, Dice, Panel, Paper, Part, Scene
+from kibitz.engine.seats import SEATS
+from kibitz.tables.contest import Moment, Outlook, Reveal
+from kibitz.tables.desk import NAME
+from kibitz.tables.desk.commands import read_command, written
+from kibitz.tables.desk.ledger import Ledger
+from kibitz.tables.errors import NotAllowed
+
+_NEW_QUESTION = ("close", "next", "end")
+
+
+class HostedDesk:
+    roles: tuple[str, ...] = ()
+
+    def __init__(self, players: int) -> None:
+        self._ledger = Ledger(players)
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        ledger = self._ledger
+        return () if ledger.result else (ledger.open and ledger.missing) or (ledger.master,)
+
+    @property
+    def moves_made(self) -> int:
+        """One for each player's turn, since a count of actions would betray the secret ones."""
+        return self._ledger.turns_ordered + self._ledger.players - len(self._ledger.missing)
+
+    @property
+    def result(self) -> Result | None:
+        return self._ledger.result
+
+    def submit(self, seat: int, text: str, moment: Moment) -> tuple[str, float | None]:
+        ledger = self._ledger
+        if seat == ledger.master:
+            action = read_command(text, moment)
+        else:
+            action = {"do": "order", "text": written(text, "turn's order")}
+        if len(ledger.actions) >= MOVES - 1 and action["do"] != "end":
+            raise IllegalMove(f"A desk takes {MOVES:,} actions, so this game can only be ended.")
+        ledger.apply(seat, action)
+        return json.dumps(action), 0.0 if action["do"] in _NEW_QUESTION else None
+
+    def retract(self, seat: int) -> None:
+        self._ledger.take_back(seat)
+
+    def restore(self, moves: Sequence[tuple[int, str]]) -> None:
+        self._ledger = Ledger(self._ledger.players)
+        for seat, action in moves:
+            self._ledger.apply(seat, json.loads(action))
+
+    def deadline(self, usual: float | None) -> float | None:
+        ledger = self._ledger
+        if not ledger.open:
+            return None
+        return ledger.deadline["at"] if ledger.deadline else usual
+
+    def overdue(self) -> tuple[int, str | None]:
+        return self._ledger.master, "close"
+
+    def deputy(self, seat: int, bot: str) -> Callable[[], str]:
+        raise NotAllowed("Bots can't play here.")
+
+    def outlook(self, viewer: int | None) -> Outlook:
+        ledger, story = self._ledger, self.story(viewer)
+        scene = Scene(list(self._parts(viewer)))
+        if viewer is None or ledger.result:
+            return Outlook(scene, story=story)
+        if viewer == ledger.master:
+            prompt = "Publish what happened, then open the next turn or end the game."
+            if ledger.open:
+                prompt = "" if ledger.missing else "All orders are in. Close the turn to read them."
+            return Outlook(scene, prompt, story=story, writing="close" if ledger.open else "next")
+        if not ledger.open:
+            return Outlook(scene, story=story)
+        mine = ledger.orders.get(viewer) or [""]
+        prompt = f"Send your orders for turn {ledger.turn}, in your own words."
+        return Outlook(scene, prompt, (), True, mine[-1] or None, story, writing="orders")
+
+    def story(self, viewer: int | None) -> list[str]:
+        return [text for text, to, _ in self._ledger.lines if to is None or viewer in to]
+
+    def reveals(self, viewer: int | None) -> list[Reveal]:
+        return []
+
+    def record(self) -> dict[str, Any]:
+        ledger = self._ledger
+        return {
+            "format": FORMAT,
+            "game": NAME,
+            "rules": BY_HAND,
+            "players": ledger.players,
+            "options": {},
+            "generator": "",
+            "seed": "0",
+            "moves": [{"seat": s, "move": json.dumps(action)} for s, action in ledger.actions],
+            "log": [
+                {"after": after, "to": to[0] if to and to[1:] else None, "text": text}
+                for text, to, after in ledger.lines
+            ],
+            "result": ledger.result and ledger.result.to_json(),
+        }
+
+    def _parts(self, viewer: int | None) -> Iterator[Part]:
+        ledger = self._ledger
+        is_master = viewer == ledger.master
+
+        def counters(owner: int | None) -> list[Counter]:
+            may_see = is_master or (viewer is not None and viewer == owner)
+            return [
+                Counter(f"{name} (secret)" if secret else name, value)
+                for name, value, secret in ledger.counters.get(owner, {}).values()
+                if may_see or not secret
+            ]
+
+        yield Counter("Turn", f"{ledger.turn}, {'open' if ledger.open else 'closed'}")
+        yield from counters(None)
+        if roll := ledger.last_roll:
+            yield Dice("Last roll", roll["faces"], roll["sides"])
+        if ledger.bulletin:
+            yield Paper("Bulletin", ledger.bulletin)
+        for seat in SEATS[: ledger.players]:
+            if seat in ledger.reports and (is_master or seat == viewer):
+                yield Paper(f"Report to {seat}", ledger.reports[seat])
+            if ledger.orders.get(seat) and (seat == viewer or (is_master and not ledger.open)):
+                yield Paper(f"Orders from {seat}", "\n".join(ledger.orders[seat]).splitlines())
+            status = "no orders" if seat in ledger.missing else "orders in"
+            yield Panel(seat, counters(seat), "" if ledger.result else status)

@@ -1,0 +1,27 @@
+// When the buttons change under a finger, a double click or a late tap must not land on a new one.
+
+const SETTLE = 400; // ms
+let [timer, last] = [0, ""];
+
+/**
+ * Make the page's buttons deaf for a moment whenever what they stand for has changed.
+ * @param {string} meaning
+ */
+export function settle(meaning) {
+  if (last && meaning !== last) {
+    document.body.classList.add("settling");
+    clearTimeout(timer);
+    timer = setTimeout(() => document.body.classList.remove("settling"), SETTLE);
+  }
+  last = meaning;
+}
+
+addEventListener(
+  "keydown",
+  (event) => {
+    const pressed =
+      ["Enter", " "].includes(event.key) && document.querySelector("main button:focus");
+    if (pressed && (event.repeat || document.body.matches(".settling"))) event.preventDefault();
+  },
+  true,
+);

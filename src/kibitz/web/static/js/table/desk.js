@@ -1,0 +1,174 @@
+// The controls at a desk: a player's orders, and the game master's. Each form sends one command.
+
+import { h, submitted } from "../dom.js";
+import { closeDialog, showDialog } from "../shell/dialog.js";
+import { duration } from "../words.js";
+
+/** @typedef {import("./sitting.js").Sitting} Sitting */
+
+const DEADLINES = [300, 900, 3600, 21_600, 86_400, 259_200, 604_800];
+
+/** @param {Sitting} sitting */
+export function drawDesk(sitting) {
+  const { view } = sitting;
+  return view.seat === view.master ? drawConsole(sitting) : drawOrders(sitting);
+}
+
+/**
+ * It stays while the turn is closed, so that nothing half written is lost.
+ * @param {Sitting} sitting
+ */
+function drawOrders(sitting) {
+  const { writing, sealed_move } = sitting.view;
+  const onsubmit = submitted(
+    async ({ orders }, form) => (await sitting.play(orders)) && form.reset(),
+  );
+  const label = sealed_move ? "Add to your orders" : "Your orders";
+  return h(
+    "form.controls.orders",
+    { onsubmit },
+    h("textarea", {
+      name: "orders",
+      rows: 2,
+      required: true,
+      maxlength: 4000,
+      "aria-label": label,
+      placeholder: label,
+    }),
+    h("button.primary", { disabled: !writing }, "Send in secret"),
+    sealed_move &&
+      h("button", { type: "button", onclick: () => sitting.takeBack() }, "Take back the last"),
+  );
+}
+
+/** @param {Sitting} sitting */
+function drawConsole(sitting) {
+  const { view } = sitting;
+  const players = view.seats
+    .slice(0, view.players)
+    .map((sitter, seat) => [`${seat + 1}`, sitter?.name ?? ""]);
+  /** @type {(label: string, action: string, command: (fields: Record<string, string>) => string, ...fields: Content[]) => Tag} */
+  const form = (label, action, command, ...fields) => {
+    const onsubmit = submitted(
+      async (given) => (await sitting.play(command(given))) && closeDialog(),
+    );
+    const onclick = () =>
+      showDialog(label, h("form.stacked", { onsubmit }, fields, h("button.primary", {}, action)));
+    return h("button", { key: label, type: "button", onclick }, label);
+  };
+  const secretly = (/** @type {string | undefined} */ checked) => (checked ? "secret " : "");
+  const deadlines = [
+    ...DEADLINES.map((seconds) => [`${seconds}s`, duration(seconds)]),
+    ["off", "No deadline"],
+  ];
+  const open = view.writing === "close";
+  return h(
+    "div.controls",
+    {},
+    h(
+      "button.primary",
+      { type: "button", onclick: () => sitting.play(view.writing) },
+      open ? "Close the turn" : "Open the next turn",
+    ),
+    open &&
+      form(
+        "Deadline",
+        "Set it",
+        ({ after }) => `deadline ${after}`,
+        choose("Close this turn in", "after", deadlines),
+      ),
+    form("Bulletin", "Publish", ({ text }) => `bulletin ${text}`, write("For everyone")),
+    form(
+      "Report",
+      "Send",
+      ({ who, text }) => `report ${who} ${text}`,
+      choose("To", "who", players),
+      write("For them alone"),
+    ),
+    form(
+      "Counter",
+      "Change it",
+      ({ sight, how, who, name, amount }) =>
+        how === "drop" ? `drop ${who} ${name}` : `${sight} ${how} ${who} ${name} ${amount}`,
+      choose("Whose", "who", [...players, ["all", "Every player's"], ["world", "The world's"]]),
+      field("Name", h("input", { name: "name", required: true, maxlength: 40, list: "counters" })),
+      h(
+        "datalist",
+        { id: "counters" },
+        counterNames(view.scene ?? []).map((value) => h("option", { value })),
+      ),
+      choose("Change", "how", [
+        ["add", "Add"],
+        ["set", "Set to"],
+        ["drop", "Remove the counter"],
+      ]),
+      field("Amount", h("input", { name: "amount", type: "number", required: true, value: 1 })),
+      choose("Seen by", "sight", [
+        ["", "As before, or everyone if it is new"],
+        ["public", "Everyone"],
+        ["secret", "Its owner and me"],
+      ]),
+    ),
+    form(
+      "Dice",
+      "Roll",
+      ({ dice, secret }) => `${secretly(secret)}roll ${dice}`,
+      field(
+        "Which dice, such as d20 or 2d6+1",
+        h("input", { name: "dice", required: true, value: "2d6" }),
+      ),
+      tick("secret", "Only I see the roll"),
+    ),
+    form(
+      "End the game",
+      "Declare the result",
+      (given) =>
+        `end ${
+          players
+            .map(([number]) => number)
+            .filter((number) => given[number])
+            .join(", ") || "nobody"
+        }: ${given.reason}`,
+      h(
+        "fieldset.stacked",
+        {},
+        h("legend", {}, "Who won? Tick none if nobody did."),
+        players.map(([number, name]) => tick(number, name)),
+      ),
+      field("How it ended (optional)", h("input", { name: "reason", maxlength: 500 })),
+    ),
+  );
+}
+
+/**
+ * @param {Part[]} parts
+ * @returns {string[]}
+ */
+function counterNames(parts) {
+  const all = parts.flatMap((part) => (part.kind === "panel" ? part.parts : [part]));
+  const names = all.flatMap((part) =>
+    part.kind === "counter" && typeof part.value === "number" ? part.label : [],
+  );
+  return [...new Set(names.map((name) => name.replace(/ \(secret\)$/, "")))];
+}
+
+/** @type {(label: string, control: Tag) => Tag} */
+const field = (label, control) => h("label.field", {}, label, control);
+
+/** @param {string} label */
+const write = (label) =>
+  field(label, h("textarea", { name: "text", rows: 6, required: true, maxlength: 4000 }));
+
+/** @type {(label: string, name: string, choices: string[][]) => Tag} */
+const choose = (label, name, choices) =>
+  field(
+    label,
+    h(
+      "select",
+      { name },
+      choices.map(([value, text]) => h("option", { key: value, value }, text)),
+    ),
+  );
+
+/** @type {(name: string, label: string) => Tag} */
+const tick = (name, label) => h("label.check", {}, h("input", { type: "checkbox", name }), label);

@@ -1,0 +1,181 @@
+"""Whole games through simcord, which runs discord.py against a simulated Discord."""
+
+import asyncio
+import re
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import pytest
+import simcord
+
+import kibitz
+from hosting import new_host
+from kibitz.chat import crier, gathering
+from kibitz.chat.discord_bot import DiscordBot, messages
+
+CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
+
+
+class Club:
+    def __init__(self, folder):
+        self._folder, self._running = folder, AsyncExitStack()
+
+    async def new_bot(self):
+        await self._running.aclose()
+        self.host = new_host(self._folder)
+        self.bot = DiscordBot(self.host, clock=86_400, site="http://site")
+        await self._running.enter_async_context(self.host.running())
+        await self._running.enter_async_context(self.bot.master.channels.running())
+        return self.bot
+
+    def member(self, name):
+        return self.guild.add_member(self.env.create_user(name))
+
+    @property
+    def posts(self):
+        return self.channel.history()
+
+    async def post(self, pattern):
+        """The latest that matches, once there is one."""
+        async with asyncio.timeout(60):
+            while not (found := [post for post in self.posts if re.search(pattern, post.content)]):
+                await asyncio.sleep(0.02)
+        return found[-1]
+
+    async def record(self, table):
+        return await self.host.visit(table, lambda state: state.record())
+
+
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr(crier, "_GATHER", 0)
+    monkeypatch.setattr(gathering, "_PACE", 0)
+
+
+@asynccontextmanager
+async def opened(folder):
+    club = Club(folder)
+    async with simcord.run(await club.new_bot(), settle_timeout=60) as club.env:
+        club.guild = club.env.create_guild()
+        club.channel = club.guild.create_text_channel("games")
+        club.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
+        yield club
+        posted = [
+            r.json
+            for r in club.env.http_requests
+            if r.method == "POST" and r.path.endswith("/messages")
+        ]
+        assert all(body["allowed_mentions"]["parse"] == [] for body in posted)
+        await club._running.aclose()
+
+
+def answer(result):
+    """The last of the replies, all of which only the asker can see."""
+    replies = [reply for reply in (result.response, *result.followups) if reply]
+    assert result.ephemeral
+    assert all(reply.ephemeral for reply in replies)
+    return replies[-1]
+
+
+def controls(reply):
+    return [control for row in reply.components for control in row["components"]]
+
+
+async def start(club, ann, bo, game, options):
+    await ann.slash(club.channel, "new", game=game, options=options)
+    await bo.click(await club.post("Next:"), label="Join")
+    await ann.slash(club.channel, "start")
+    await club.post("Waiting for")
+    return club.bot.master.channels.get(str(club.channel.id)).table
+
+
+def test_nuke_nations_with_an_impostor_closed_dms_and_a_restart(tmp_path):
+    async def main():
+        async with opened(tmp_path) as club:
+            ann, bo = club.member("ann"), club.member("bo")
+            table = await start(club, ann, bo, "nuke-nations", "turns=2")
+            sheet = answer(await ann.click(await club.post("Waiting for"), label="My move"))
+            sheet = answer(await ann.click(sheet, label="trade Brisk"))
+            assert "So far: trade Brisk" in sheet.content
+
+            await club.env.restart_bot(await club.new_bot())
+            sealed = answer(await ann.click(sheet, label="spy Brisk"))
+            assert "Sealed: trade Brisk; spy Brisk" in sealed.content
+            impostor = club.member("ann")
+            for command in ("hand", "link", "takeback"):
+                assert "in no game" in answer(await impostor.slash(club.channel, command)).content
+            await bo.slash(club.channel, "tell", player="Aurel", message="Peace, @everyone?")
+            await bo.slash(club.channel, "move", move="trade Aurel; arm")
+            await club.post("UN bulletin, turn 1")
+
+            assert "too late" in answer(await ann.click(sheet, label="bank")).content
+            sheet = answer(await ann.slash(club.channel, "hand"))
+            assert "Brisk had 2 Missiles" in sheet.content
+            assert "Privately from Brisk (bo): Peace, @\u200beveryone?" in sheet.content
+            typing = await ann.click(sheet, label="Type it")
+            await ann.submit_modal(typing, {"text": "Build; Bank"})
+            await bo.slash(club.channel, "move", move="build; bank")
+            assert (await club.post("Game over")).content.startswith(
+                "Game over: the world survived."
+            )
+            assert not re.search("spy|Peace", " ".join(post.content for post in club.posts))
+            assert kibitz.replay(await club.record(table)).moves_made == 4
+
+    asyncio.run(main())
+
+
+def test_blackjack_by_menus_and_buttons(tmp_path):
+    async def main():
+        async with opened(tmp_path) as club:
+            ann, bo = club.member("ann"), club.member("@everyone **<@1>**")
+            table = await start(club, ann, bo, "Bidwar Blackjack", "hands=1 maximum=200 chips=500")
+            sheets = [answer(await each.slash(club.channel, "hand")) for each in (ann, bo)]
+            hole = re.search(r"You: .*?\[\w+ (\w+)", sheets[0].content)[1]
+            assert hole not in CARD.findall(
+                sheets[1].content + " ".join(p.content for p in club.posts)
+            )
+            menus = [control for control in controls(sheets[0]) if "options" in control]
+            assert [len(menu["options"]) for menu in menus] == [25] * 4
+
+            sealed = answer(
+                await ann.select(sheets[0], ["bet 30"], custom_id=menus[1]["custom_id"])
+            )
+            await ann.click(sealed, label="Take it back")
+            await ann.select(sheets[0], ["bet 3"], custom_id=menus[0]["custom_id"])
+            await bo.slash(club.channel, "move", move="bet 150")
+            for each in (ann, bo):
+                await each.click(answer(await each.slash(club.channel, "hand")), label="stand")
+            await club.post("^Game over")
+            moves = [made["move"] for made in (await club.record(table))["moves"]]
+            assert moves == ["bet 3", "bet 150", "stand", "stand"]
+            assert not re.search(
+                r"@everyone|(?<!\\)<@|(?<!\\)\*", " ".join(p.content for p in club.posts)
+            )
+
+    asyncio.run(main())
+
+
+def test_the_desk_and_long_texts(tmp_path):
+    async def main():
+        async with opened(tmp_path) as club:
+            uma, ann = club.member("uma"), club.member("ann")
+            await start(club, uma, ann, "un-desk", "")
+            await ann.slash(club.channel, "move", move="Invade.")
+            assert (
+                "Orders from ann: Invade."
+                in answer(await uma.slash(club.channel, "move", move="close")).content
+            )
+            await uma.slash(club.channel, "move", move="bulletin " + "_\U0001f680" * 1900)
+            await uma.slash(club.channel, "move", move="end ann")
+            await club.post("^Game over")
+            assert "".join(post.content for post in club.posts).count("\U0001f680") == 1900
+            assert (
+                "Page 2 of"
+                in answer(await ann.slash(club.channel, "rules", game="bailout", page=2)).content
+            )
+
+    asyncio.run(main())
+
+
+@pytest.mark.parametrize("character", ["*", "@here", "\U0001f680", "<"])
+def test_a_message_fits_however_it_is_escaped(character):
+    assert max(len(text.encode("utf-16-le")) for text in messages([character * 5000] * 2)) <= 4000

@@ -1,0 +1,253 @@
+"""The game master, on a service that only keeps what it is given."""
+
+import asyncio
+import re
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from hosting import new_host
+from kibitz.chat import crier, gathering
+from kibitz.chat.master import FOR_ALL, FOR_PLAYERS, GameMaster
+from kibitz.chat.service import TALK, Person, Said
+from kibitz.engine.catalogue import built_in_names
+from kibitz.tables.errors import TooMany
+from support import SMUGGLERS
+
+SHORT = {"bailout": "max_rounds=2", "bidwar-blackjack": "hands=2", "nuke-nations": "turns=2"}
+SHORT |= {"christmas-shop-assistant": "rounds=2", "one-mans-trash": "max_turns=2", SMUGGLERS: ""}
+
+
+class Room:
+    name, prefix, whispers = "test", "!", True
+
+    def __init__(self, folder):
+        self.host = new_host(folder, SMUGGLERS)
+        self.master = GameMaster(self.host, self, clock=600, site="http://site")
+        self.public, self.private = [], {}
+
+    async def announce(self, channel, lines, stage):
+        self.public += lines
+
+    async def whisper(self, person, channel, lines):
+        self.private.setdefault(person, []).extend(lines)
+        return True
+
+    async def say(self, name, line, channel="#c", overheard=True):
+        command, _, text = line[1:].partition(" ") if line[0] == "!" else (TALK, "", line)
+        return await self.master.hear(Said(Person(name, name), channel, command, text, overheard))
+
+    async def move(self, name, text):
+        return await self.say(name, f"!move {text}", None, overheard=False)
+
+    async def start(self, new, *lines):
+        for name, line in [("ann", f"!new {new}"), *lines, ("ann", "!start")]:
+            assert (reply := await self.say(name, line)).news, reply
+
+    async def until(self, pattern, name=None):
+        while not (
+            found := re.search(
+                pattern, " ".join(self.private.get(name, []) if name else self.public)
+            )
+        ):
+            await asyncio.sleep(0.01)
+        return found
+
+
+@asynccontextmanager
+async def opened(folder):
+    room = Room(folder)
+    async with room.host.running(), room.master.channels.running(), asyncio.timeout(90):
+        yield room
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    monkeypatch.setattr(crier, "_GATHER", 0)
+    monkeypatch.setattr(gathering, "_PACE", 0)
+
+    def play(scenario):
+        async def main():
+            async with opened(tmp_path) as room:
+                await scenario(room)
+
+        asyncio.run(main())
+
+    return play
+
+
+@pytest.mark.parametrize("game", [*built_in_names(), SMUGGLERS], ids=lambda game: game[-12:])
+def test_every_game_is_played_from_the_options_that_are_offered(run, game):
+    async def scenario(room):
+        await room.start(f"{Path(game).name} {SHORT[game]}", *[("ann", "!bot random")] * 2)
+        await room.until("Your move", "ann")
+        while room.master.channels.get("#c"):
+            reply = await room.say("ann", "!hand")
+            while reply.options:
+                assert len(reply.options) < 40
+                reply = await room.move("ann", reply.options[-1].text)
+            await asyncio.sleep(0.1)
+        assert any(line.startswith("Game over: ") for line in room.public)
+        assert not re.search(r"Player \d", " ".join(room.public + room.private["ann"]))
+
+    run(scenario)
+
+
+@pytest.mark.parametrize(
+    ("lines", "why"),
+    [
+        (["!new"], "Name a game"),
+        (["!new balout"], "Did you mean bailout"),
+        (["!new /etc/game.py"], "no game"),
+        (["!new bailout bank=5"], "from 8,000"),
+        (["!new bailout bank=9000 loudly"], "NAME=VALUE"),
+        (["!new bailout deadline=soon"], "such as 10m"),
+        (["!new bailout players=9"], "2 to 8"),
+        (["!join"], "no game here"),
+        (["!new one-mans-trash", "!bot", "!start"], "3 to 6 players, and has 2"),
+        (["!new bailout players=2", "!bot", "!bot"], "Every seat is taken"),
+        (["!new bailout", "!bot genius"], "no bot 'genius'"),
+        (["!new un-desk", "!bot"], "Bots can't"),
+        (["!new bailout", "!leave", "!status"], "no game here"),
+        (["!rules"], "Name a game"),
+        (["!rules bailout 99"], "pages are 1 to"),
+        (["!stats"], "Did you mean status"),
+    ],
+)
+def test_a_mistake_is_explained(run, lines, why):
+    async def scenario(room):
+        replies = [await room.say("ann", line) for line in lines]
+        assert why in replies[-1].aloud[0]
+
+    run(scenario)
+
+
+def test_only_players_start_a_game_and_nobody_replaces_one(run):
+    async def scenario(room):
+        await room.say("ann", "!new bailout Bank = 9,000, cost=flat")
+        for line in ("!start", "!bot", "!new nuke-nations"):
+            assert not (await room.say("bo", line)).news
+        await room.say("bo", "!join")
+        await room.say("bo", "!start")
+        assert "being played" in (await room.say("ann", "!new bailout")).aloud[0]
+        assert "Stash $4,500" in " ".join((await room.say("cy", "!status")).aloud)
+
+    run(scenario)
+
+
+def test_a_sealed_move_said_aloud_gets_one_answer_whether_or_not_it_is_legal(run):
+    async def scenario(room):
+        await room.start("bidwar-blackjack", ("bo", "!join"))
+        replies = [await room.say("ann", line) for line in ("bet 2", "!bet 99", "!move fold")]
+        assert replies[0] == replies[1] == replies[2]
+        assert (replies[0].aloud, "not played" in replies[0].aside[0]) == ((), True)
+        for name, line in [("ann", "I bet you fold"), ("cy", "bet 2"), ("ann", "!weather")]:
+            assert not (await room.say(name, line)).aside
+        assert (await room.say("ann", "!hand")).options
+
+    run(scenario)
+
+
+def test_a_refusal_is_never_aloud_and_a_move_can_be_taken_back(run):
+    async def scenario(room):
+        await room.start("nuke-nations", ("bo", "!join"))
+        reply = await room.move("ann", "strike Brisk 1; arm")
+        assert (reply.aloud, "no missiles" in reply.aside[0]) == ((), True)
+        await room.move("ann", "build")
+        assert (await room.say("ann", "!takeback")).options[0].text == "build"
+        assert (await room.move("ann", "clean; arm")).aside == ["Sealed: clean; arm"]
+        assert (await room.say("ann", "!takeback")).options
+
+    run(scenario)
+
+
+def test_the_absent_are_reminded_and_then_played_for(run):
+    async def scenario(room):
+        await room.start("nuke-nations deadline=2s turns=1", ("bo", "!join"))
+        await room.move("ann", "clean; bank")
+        await room.until("Game over: the world survived. Brisk \\(bo\\) won.")
+        assert "Reminder." in room.private["bo"]
+        assert "Reminder." not in room.private["ann"]
+        assert "Your move was build; bank." in room.private["bo"]
+        assert "bo ran out of time, so a move was made for them." in room.public
+
+    run(scenario)
+
+
+def test_someone_who_leaves_can_return_and_an_empty_game_makes_way(run):
+    async def scenario(room):
+        await room.start("one-mans-trash", ("bo", "!join"), ("cy", "!join"))
+        await room.say("cy", "!leave")
+        await room.say("cy", "!join")
+        await room.until("standing in for cy.*cy is back")
+        for name in ("cy", "bo", "ann"):
+            await room.say(name, "!leave")
+        assert (await room.say("di", "!new bailout")).news
+
+    run(scenario)
+
+
+def test_a_restart_keeps_a_gathering_and_repeats_no_story(run):
+    async def before(room):
+        await room.say("cy", "!new bailout", channel="#other")
+        await room.start("nuke-nations", ("bo", "!join"))
+        for name in ("ann", "bo"):
+            await room.move(name, "build; spy " + ("Brisk" if name == "ann" else "Aurel"))
+        await room.until("spy reported.*Turn 2", "bo")
+        await asyncio.sleep(0.2)
+
+    async def after(room):
+        await room.until("Turn 2", "ann")
+        assert not re.search("bulletin|reported|!back", " ".join(room.public + room.private["ann"]))
+        assert "cy and di" in (await room.say("di", "!join", channel="#other")).aloud[0]
+
+    run(before)
+    run(after)
+
+
+def test_a_code_that_was_said_aloud_is_spent(run):
+    async def scenario(room):
+        await room.start("nuke-nations", ("bo", "!join"))
+        code = (await room.until(r"!back (\w+)", "ann"))[1]
+        assert "no longer works" in (await room.say("cy", f"!back {code}")).aloud[0]
+        assert "no seat" in (await room.say("cy", f"!back {code}", None, False)).aloud[0]
+        await room.until(r"!back \w+ .*!back \w+", "ann")
+
+    run(scenario)
+
+
+def test_a_flood_goes_unanswered_but_does_not_cost_a_move(run):
+    async def scenario(room):
+        await room.start("nuke-nations", ("bo", "!join"))
+
+        async def flood():
+            for _ in range(100):
+                await room.say("ann", "!help")
+
+        with pytest.raises(TooMany):
+            await flood()
+        assert (await room.move("ann", "build; arm")).aside == ["Sealed: build; arm"]
+
+    run(scenario)
+
+
+_PIECES = st.sampled_from(["bailout", "un-desk", "nuke-nations", "=", "players", "2", "easy", "a"])
+_TEXTS = st.lists(_PIECES | st.text(max_size=4), max_size=4).map(" ".join)
+_COMMANDS = st.sampled_from([c for c in FOR_ALL + FOR_PLAYERS if c not in ("hint", "leave")])
+
+
+@settings(max_examples=25)
+@given(st.lists(st.tuples(st.sampled_from(["ann", "cy"]), _COMMANDS, _TEXTS), max_size=15))
+def test_any_command_gets_an_answer_that_is_text(tmp_path_factory, commands):
+    async def main():
+        async with opened(tmp_path_factory.mktemp("chat")) as room:
+            await room.start("nuke-nations", ("bo", "!join"))
+            for name, command, text in commands:
+                channel = "#c" if name == "ann" else "#d"
+                reply = await room.say(name, f"!{command} {text}", channel, overheard=False)
+                assert all(isinstance(line, str) for line in [*reply.aloud, *reply.aside])
+
+    asyncio.run(main())

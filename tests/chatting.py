@@ -1,0 +1,226 @@
+"""Real IRC servers on loopback, `kibitz irc` in its own process, and people at bare sockets."""
+
+import contextlib
+import os
+import re
+import shutil
+import socket
+import ssl
+import subprocess
+import sys
+import threading
+
+from serving import eventually
+from support import lacking
+
+NGIRCD = """
+[Global]
+Name = irc.test.invalid
+Info = test
+Listen = 127.0.0.1
+Ports = {port}
+MotdPhrase = test
+AdminInfo1 = test
+AdminInfo2 = test
+AdminEMail = test
+[Limits]
+MaxConnectionsIP = 0
+MaxNickLength = 30
+MaxPenaltyTime = 0
+[Options]
+DNS = no
+Ident = no
+PAM = no
+"""
+INSPIRCD = """
+<server name="irc.test.invalid" description="test" id="001" network="test">
+<admin name="test" nick="test" email="test">
+<path datadir="{folder}" logdir="{folder}" runtimedir="{folder}">
+<bind address="127.0.0.1" port="{port}" type="clients">
+<bind address="127.0.0.1" port="{tls_port}" type="clients" sslprofile="tls">
+<bind address="127.0.0.1" port="{link_port}" type="servers">
+<connect allow="*" localmax="99" globalmax="99" resolvehostnames="no" useident="no"
+         threshold="1000" commandrate="1000000">
+<dns server="127.0.0.1">
+<module name="cap"><module name="ircv3"><module name="ircv3_accounttag"><module name="sasl">
+<module name="services_account"><module name="spanningtree"><module name="ssl_gnutls">
+<sslprofile name="tls" provider="gnutls" certfile="{folder}/cert.pem" keyfile="{folder}/key.pem"
+            hash="sha256" requestclientcert="no">
+<sasl target="services.test.invalid" requiressl="no">
+<uline server="services.test.invalid">
+<link name="services.test.invalid" ipaddr="127.0.0.1" port="{link_port}" allowmask="127.0.0.1"
+      sendpass="link" recvpass="link">
+"""
+ATHEME = """
+loadmodule "modules/protocol/inspircd"; loadmodule "modules/backend/opensex";
+loadmodule "modules/crypto/pbkdf2v2"; loadmodule "modules/nickserv/main";
+loadmodule "modules/nickserv/register"; loadmodule "modules/nickserv/identify";
+loadmodule "modules/saslserv/main"; loadmodule "modules/saslserv/plain";
+serverinfo {{ name = "services.test.invalid"; desc = "test"; numeric = "00A"; recontime = 1;
+  netname = "test"; hidehostsuffix = "test"; adminname = "test"; adminemail = "a@test.invalid";
+  registeremail = "a@test.invalid"; auth = none; casemapping = rfc1459; maxlogins = 9;
+  maxusers = 99; }};
+uplink "irc.test.invalid" {{ host = "127.0.0.1"; password = "link"; port = {link_port}; }};
+nickserv {{ nick = "NickServ"; user = "n"; host = "test.invalid"; real = "n"; }};
+saslserv {{ nick = "SaslServ"; user = "s"; host = "test.invalid"; real = "s"; }};
+general {{ flood_msgs = 0; }};
+"""
+
+
+def program(name):
+    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin") or lacking(f"Debian's {name}")
+
+
+def free_ports(count):
+    with contextlib.ExitStack() as stack:
+        held = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
+        return [each.getsockname()[1] for each in held]
+
+
+class Daemon:
+    def __init__(self, log, *command, **environment):
+        self._log, self._command, self._environment = log, list(map(str, command)), environment
+        self.start()
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def start(self):
+        with self._log.open("a") as log:
+            environment = os.environ | self._environment
+            self.process = subprocess.Popen(self._command, stdout=log, stderr=log, env=environment)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class Network:
+    """ngIRCd, which has no accounts; or InspIRCd with Atheme, which has them, and TLS."""
+
+    def __init__(self, folder, accounts=False):
+        self.folder, self._daemons, self._people = folder, [], []
+        self.port, self.tls_port, link_port = free_ports(3)
+        self._values = {"folder": folder, "port": self.port, "tls_port": self.tls_port}
+        self._values["link_port"] = link_port
+        self._accounts = accounts
+
+    def __enter__(self):
+        try:
+            self._start_inspircd() if self._accounts else self._start_ngircd()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        for each in self._people:
+            each.hang_up()
+        for daemon in self._daemons:
+            daemon.kill()
+
+    def _daemon(self, name, *command, **environment):
+        self._daemons.append(Daemon(self.folder / f"{name}.log", *command, **environment))
+        return self._daemons[-1]
+
+    def _config(self, name, text):
+        (path := self.folder / name).write_text(text.format(**self._values))
+        return path
+
+    def _start_ngircd(self):
+        config = self._config("ngircd.conf", NGIRCD)
+        self.server = self._daemon("ngircd", program("ngircd"), "--nodaemon", "--config", config)
+
+    def _start_inspircd(self):
+        subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1", "-days", "2"]
+        files = ["-keyout", self.folder / "key.pem", "-out", self.folder / "cert.pem"]
+        make = [program("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes"]
+        subprocess.run([*make, *subject, *files], check=True, capture_output=True)
+        flags = ["--nofork", "--nopid", "--runasroot", "--config"]
+        config = self._config("inspircd.conf", INSPIRCD)
+        self.server = self._daemon("inspircd", program("inspircd"), *flags, config)
+        probe = self.person("probe")
+        files = ["-c", self._config("atheme.conf", ATHEME), "-D", self.folder]
+        files += ["-l", self.folder / "services.log", "-p", self.folder / "atheme.pid"]
+        self._daemon("atheme", program("atheme-services"), "-n", *files)
+        eventually(lambda: "NickServ" in probe.ask("ISON NickServ", " 303 "))
+
+    def person(self, nick, *channels):
+        self._people.append(Person(self.port, nick, channels))
+        return self._people[-1]
+
+    def bot(self, *flags, tls=False, **environment):
+        where = ["--port", self.tls_port] if tls else ["--port", self.port, "--no-tls"]
+        command = [sys.executable, "-m", "kibitz", "irc", "--server", "127.0.0.1", *where]
+        command += ["--nick", "UN", "--database", f"sqlite:///{self.folder}/tables.db"]
+        return self._daemon("kibitz", *command, "--rate", "50", *flags, **environment)
+
+
+class Person:
+    """Everyone here has the same user name and host, as an impostor would arrange."""
+
+    def __init__(self, port, nick, channels):
+        def connected():
+            with contextlib.suppress(ConnectionRefusedError):
+                return socket.create_connection(("127.0.0.1", port))
+
+        self.nick, self.raw, self._socket = nick, [], eventually(connected)
+        self._read = {}
+        threading.Thread(target=self._listen, daemon=True).start()
+        self.ask(f"NICK {nick}\r\nUSER same 0 * :same", " 001 ")
+        for channel in channels:
+            self.ask(f"JOIN {channel}", " 366 ")
+
+    def _listen(self):
+        with contextlib.suppress(OSError, ValueError, ssl.SSLError):
+            for line in self._socket.makefile("rb"):
+                self.raw.append(line)
+                if line.startswith(b"PING"):
+                    self._socket.sendall(b"PONG" + line[4:])
+
+    def send(self, line):
+        self._socket.sendall(f"{line}\r\n".encode())
+
+    def ask(self, line, answer):
+        start = len(self.raw)
+        self.send(line)
+        return eventually(lambda: [r for r in self.raw[start:] if answer.encode() in r])[0].decode()
+
+    def say(self, target, text):
+        self.send(f"PRIVMSG {target} :{text}")
+
+    def become(self, nick):
+        self.ask(f"NICK {nick}", " NICK ")
+        self.nick = nick
+
+    def hang_up(self):
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
+        self._socket.close()
+
+    def heard(self, where=None):
+        """The bot's lines in a channel or, with None, in private."""
+        said = (re.match(r":UN_*!\S+ PRIVMSG (\S+) :?(.*)\r", line.decode()) for line in self.raw)
+        return [m[2] for m in said if m and (m[1] == where if where else m[1][0] != "#")]
+
+    def fresh(self, where=None):
+        lines, start = self.heard(where), self._read.get(where, 0)
+        self._read[where] = len(lines)
+        return lines[start:]
+
+    def until(self, pattern, where=None):
+        """The first match in what the bot has said since the last one."""
+        lines = []
+
+        def found():
+            lines.extend(self.fresh(where))
+            return re.search(pattern, " ".join(lines))
+
+        try:
+            return eventually(found)
+        except AssertionError:
+            raise AssertionError(f"{self.nick} never heard {pattern!r} in {lines}") from None
+
+    def wait_for_bot(self, channel):
+        eventually(lambda: "UN" in self.ask(f"NAMES {channel}", " 353 "))
