@@ -261,14 +261,14 @@ def test_a_game_master_runs_a_turn_at_the_desk(server, person):
             field = uma.page.locator(f"dialog [name={name}]")
             field.select_option(value) if name == "sight" else field.fill(value)
         if form == "End the game":
-            uma.page.get_by_label("Ann").check()
+            uma.page.get_by_role("checkbox", name="Ann").check()
             uma.check_page()
         uma.page.locator("dialog .primary").click()
         expect(uma.page.get_by_role("dialog")).to_be_hidden()
 
     fill_in("Deadline")
     expect(ann.page.get_by_role("timer")).to_be_visible()
-    ann.page.get_by_label("Your orders").fill(f"Invade.\n{MARKUP}")
+    ann.page.get_by_role("textbox", name="Your orders").fill(f"Invade.\n{MARKUP}")
     ann.press("Send in secret")
     expect(uma.prompt).to_contain_text("All orders are in")
     expect(uma.page.locator("main")).not_to_contain_text("Invade")

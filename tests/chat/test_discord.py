@@ -145,6 +145,9 @@ def test_blackjack_by_menus_and_buttons(tmp_path):
             for each in (ann, bo):
                 await each.click(answer(await each.slash(club.channel, "hand")), label="stand")
             await club.post("^Game over")
+            await start(club, ann, bo, "Bidwar Blackjack", "")
+            old = await ann.select(sheets[0], ["bet 3"], custom_id=menus[0]["custom_id"])
+            assert "too late" in answer(old).content
             moves = [made["move"] for made in (await club.record(table))["moves"]]
             assert moves == ["bet 3", "bet 150", "stand", "stand"]
             assert not re.search(

@@ -13,6 +13,7 @@ from chatting import Network
 from serving import Server, eventually
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
+NO_SEAT = "You are in no game that has started. If you lost a seat, send !back CODE. See !help."
 
 
 @pytest.fixture
@@ -95,7 +96,7 @@ def test_nuke_nations_with_a_nick_change_an_impostor_and_a_restart(network):
         *["build; bank"] * 3,
     ]
     assert record["seats"][0]["name"] == "ann[away]"
-    assert set(impostor.heard()) == {"You are in no game that has started. See !help."}
+    assert set(impostor.heard()) == {NO_SEAT}
     assert not re.search("spy|Peace|bank", " ".join(impostor.heard("#games")))
     assert max(map(len, ann.raw)) <= 512
 
@@ -149,7 +150,7 @@ def test_two_channels_a_reconnect_a_desk_and_the_same_seat_in_a_browser(network)
         start([ann, bo], "!new christmas shop assistant rounds=1")
         start([bo, ann], "!new un-desk", "#desk")
 
-        ann.say("UN", "pass")
+        ann.say("UN", "Invade.")
         ann.until("Begin with the channel: #games or #desk")
         ann.say("UN", "#DESK " + "♠" * 130)
         bo.until("All orders are in")
@@ -178,6 +179,22 @@ def test_two_channels_a_reconnect_a_desk_and_the_same_seat_in_a_browser(network)
     bo.until("You have your seat back")
     bo.say("UN", "end ann: a good bribe")
     bo.until("Game over: a good bribe. ann won.", "#desk")
+
+
+def test_a_kick_an_invitation_and_an_operator_who_stops_the_game(network):
+    op = network.person("op", "#games")
+    network.bot("--channel", "#games")
+    ann = network.person("ann", "#games")
+    start([ann], "!new nuke-nations", bots=1)
+    op.ask("KICK #games UN", " KICK ")
+    ann.say("UN", "build; arm")
+    ann.until("Invite me")
+    op.send("INVITE UN #games")
+    ann.until("Your move")
+    ann.say("#games", "!stop")
+    ann.until("Only those who run the channel", "#games")
+    op.say("#games", "!stop")
+    ann.until("Nuke Nations is off", "#games")
 
 
 def test_accounts_over_tls_with_sasl(tmp_path):

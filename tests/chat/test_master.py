@@ -27,14 +27,18 @@ class Room:
     def __init__(self, folder):
         self.host = new_host(folder, SMUGGLERS)
         self.master = GameMaster(self.host, self, clock=600, site="http://site")
-        self.public, self.private = [], {}
+        self.public, self.private, self.gone = [], {}, set()
+
+    def reaches(self, person):
+        return person not in self.gone
 
     async def announce(self, channel, lines, stage):
         self.public += lines
 
     async def whisper(self, person, channel, lines):
-        self.private.setdefault(person, []).extend(lines)
-        return True
+        if self.reaches(person):
+            self.private.setdefault(person, []).extend(lines)
+        return self.reaches(person)
 
     async def say(self, name, line, channel="#c", overheard=True):
         command, _, text = line[1:].partition(" ") if line[0] == "!" else (TALK, "", line)
@@ -114,7 +118,6 @@ def test_every_game_is_played_from_the_options_that_are_offered(run, game):
         (["!new bailout", "!leave", "!status"], "no game here"),
         (["!rules"], "Name a game"),
         (["!rules bailout 99"], "pages are 1 to"),
-        (["!stats"], "Did you mean status"),
     ],
 )
 def test_a_mistake_is_explained(run, lines, why):
@@ -157,6 +160,7 @@ def test_a_refusal_is_never_aloud_and_a_move_can_be_taken_back(run):
         reply = await room.move("ann", "strike Brisk 1; arm")
         assert (reply.aloud, "no missiles" in reply.aside[0]) == ((), True)
         await room.move("ann", "build")
+        assert "So far: build" in " ".join((await room.say("ann", "!hand")).aside)
         assert (await room.say("ann", "!takeback")).options[0].text == "build"
         assert (await room.move("ann", "clean; arm")).aside == ["Sealed: clean; arm"]
         assert (await room.say("ann", "!takeback")).options
@@ -234,9 +238,95 @@ def test_a_flood_goes_unanswered_but_does_not_cost_a_move(run):
     run(scenario)
 
 
+def test_in_several_games_nothing_is_sent_to_a_guessed_table(run):
+    async def scenario(room):
+        await room.start("nuke-nations", ("bo", "!join"))
+        for name, line in [("cy", "!new un-desk"), ("ann", "!join"), ("cy", "!start")]:
+            await room.say(name, line, channel="#d")
+        assert (await room.move("ann", "build; arm")).channel == "#c"
+        for line in ("!move and poison the well", "!move build; bank", "!tell 2 hi", "!takeback"):
+            assert "several games" in (await room.say("ann", line, None, False)).aside[0]
+
+    run(scenario)
+
+
+def test_a_nick_cannot_catch_a_nations_messages(run):
+    async def scenario(room):
+        await room.start("nuke-nations", ("bo", "!join"), ("cy", "!join"))
+        await room.master.renamed(Person("cy", "Brisk"))
+        assert (await room.say("ann", "!tell brisk hi", None, False)).aside == [
+            "Sent to Brisk (bo)."
+        ]
+
+    run(scenario)
+
+
+@pytest.mark.parametrize("way", ["move", "code"])
+def test_coming_back_takes_back_what_the_stand_in_sealed(run, way):
+    async def scenario(room):
+        await room.start("christmas-shop-assistant", ("bo", "!join"))
+        code = (await room.until(r"!back (\w+)", "ann"))[1]
+        await room.say("ann", "!leave")
+        while not (await room.say("ann", "!hand")).can_take_back:
+            await asyncio.sleep(0.1)
+        if way == "code":
+            await room.say("ann2", f"!back {code}", None, False)
+        assert (await room.move("ann2" if way == "code" else "ann", "pass")).aside == [
+            "Sealed: pass"
+        ]
+
+    run(scenario)
+
+
+def test_someone_who_drops_out_before_the_start_leaves_no_ghost(run):
+    async def scenario(room):
+        await room.say("ann", "!new bailout")
+        await room.say("bo", "!join")
+        room.gone.add("bo")
+        assert ": ann and bo2." in (await room.say("bo2", "!join")).aloud[0]
+        room.gone |= {"ann", "bo2"}
+        assert (await room.say("cy", "!new un-desk")).news
+
+    run(scenario)
+
+
+def test_a_desk_keeps_its_papers_to_the_end_and_beyond(run):
+    async def scenario(room):
+        await room.start("un-desk", ("bo", "!join"))
+        for number in range(6):
+            await room.move("bo", f"Order {number}.")
+        assert "Did you mean takeback" in (await room.say("bo", "!takebak", None, False)).aside[0]
+        room.gone.add("bo")
+        await room.move("ann", "close")
+        await room.until("Order 5", "ann")
+        assert sum("Order " in line for line in (await room.say("ann", "!hand")).aside) == 6
+        for command in ("report bo The end is near.", "end bo"):
+            await room.move("ann", command)
+        await room.until("Game over")
+        await asyncio.sleep(0.1)
+        assert "The end is near." in (await room.say("bo", "!hand", None, False)).aside
+        assert (await room.say("bo", "!link")).aside[0].startswith("http://site/t/")
+
+    run(scenario)
+
+
+def test_a_desk_makes_way_when_its_players_leave_or_a_moderator_stops_it(run):
+    async def scenario(room):
+        await room.start("un-desk", ("bo", "!join"))
+        await room.say("bo", "!leave")
+        await room.start("un-desk", ("bo", "!join"))
+        assert "Only those who run" in (await room.say("bo", "!stop")).aloud[0]
+        await room.master.hear(Said(Person("op", "op"), "#c", "stop", moderator=True))
+        assert room.master.channels.get("#c") is None
+
+    run(scenario)
+
+
 _PIECES = st.sampled_from(["bailout", "un-desk", "nuke-nations", "=", "players", "2", "easy", "a"])
 _TEXTS = st.lists(_PIECES | st.text(max_size=4), max_size=4).map(" ".join)
-_COMMANDS = st.sampled_from([c for c in FOR_ALL + FOR_PLAYERS if c not in ("hint", "leave")])
+_COMMANDS = st.sampled_from(
+    [c for c in FOR_ALL + FOR_PLAYERS if c not in ("hint", "leave", "rules")]
+)
 
 
 @settings(max_examples=25)

@@ -14,6 +14,7 @@ CREDITS = {
     "bailout": "Comfect",
     "bidwar-blackjack": "2012",
     "christmas-shop-assistant": "awakener76",
+    "nuke-nations": "2012",
     "one-mans-trash": "ilta",
 }
 
@@ -25,7 +26,8 @@ def test_games_lists_every_game(kibitz_):
 @pytest.mark.parametrize("game", built_in_names())
 def test_a_rulebook_has_its_credit_rulings_and_options(kibitz_, game):
     out = kibitz_(f"rules {game}").out
-    for wanted in (CREDITS[game], "Ruling", *find_game(game).rules.options):
+    marks = "house rule" if game == "nuke-nations" else "Ruling"
+    for wanted in (CREDITS[game], marks, *find_game(game).rules.options):
         assert wanted in out
 
 

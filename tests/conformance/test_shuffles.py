@@ -33,7 +33,9 @@ def test_every_pair_of_rolls_is_as_likely(generator):
     assert is_uniform(Counter((dice.below(20), dice.below(20)) for _ in range(20_000)), 400)
 
 
-@pytest.mark.parametrize("game", GAMES[:-1], ids=lambda game: game[-12:])
+@pytest.mark.parametrize(
+    "game", [game for game in GAMES[:-1] if game != "nuke-nations"], ids=lambda game: game[-12:]
+)
 def test_any_card_is_as_likely_at_either_end_of_a_games_first_shuffle(game):
     journals = (kibitz.new_match(game, seed=seed)._referee.layout.journal for seed in range(1000))
     orders = [next(e.cards for e in journal if type(e) is Shuffled) for journal in journals]

@@ -13,6 +13,7 @@ class Member:
     person: str | None = None
     bot: str | None = None
     has_code: bool = False
+    left: bool = False
     told: int = 0  # private lines of the story that they have had
     heard: int = 0  # private messages likewise
 
@@ -27,6 +28,7 @@ class Channel:
     players: int | None  # if it was fixed; bots then fill the seats that are left
     members: list[Member]  # in the order of their seats, once there is a table
     table: str | None = None
+    over: bool = False  # it is kept until the next game, for those with news unread
     active_at: float = field(default_factory=time.time)
     told: int = 0  # public lines of the story that it has had
     heard: int = 0  # public remarks likewise

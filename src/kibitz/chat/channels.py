@@ -6,38 +6,33 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass, field
+from contextlib import asynccontextmanager, suppress
+from dataclasses import asdict
 from typing import TypeVar
 
 from kibitz.chat.channel import Channel
 from kibitz.chat.crier import Crier
-from kibitz.chat.player import Drafts
 from kibitz.chat.service import Service
+from kibitz.tables.errors import Unavailable
 from kibitz.tables.host import Host
 from kibitz.tables.room import in_background
 from kibitz.tables.table import Table
 
+_RETRY = 30  # seconds
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
-
-
-@dataclass
-class Following:
-    crier: Crier
-    task: asyncio.Task[None]
-    drafts: Drafts = field(default_factory=dict)
 
 
 class Channels:
     def __init__(self, host: Host, service: Service) -> None:
         self._host, self._service = host, service
         self._channels: dict[str, Channel] = {}
-        self.following: dict[str, Following] = {}  # those that have a table
+        self.following: dict[str, Crier] = {}  # those whose game is on
+        self._tasks: dict[str, asyncio.Task[None]] = {}
         self.locks: defaultdict[str | None, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def __iter__(self) -> Iterator[Channel]:
-        return iter(list(self._channels.values()))
+        return iter([channel for channel in self._channels.values() if not channel.over])
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -47,36 +42,41 @@ class Channels:
         try:
             yield
         finally:
-            tasks = [following.task for following in self.following.values()]
+            tasks = list(self._tasks.values())
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def get(self, name: str | None) -> Channel | None:
-        return self._channels.get(name or "")
+    def get(self, name: str | None, *, even_over: bool = False) -> Channel | None:
+        channel = self._channels.get(name or "")
+        return channel if channel and (even_over or not channel.over) else None
 
-    def of(self, person: str) -> list[Channel]:
-        return [channel for channel in self if channel.seat_of(person) is not None]
+    def of(self, person: str, *, even_over: bool = False) -> list[Channel]:
+        channels = self._channels.values() if even_over else self
+        return [channel for channel in channels if channel.seat_of(person) is not None]
 
     def reappeared(self, person: str) -> None:
         """Someone who could not be reached now can."""
         for channel in self.of(person):
             if channel.table:
-                self.following[channel.id].crier.prompt_again(channel.seat_of(person) or 0)
+                self.following[channel.id].prompt_again(channel.seat_of(person) or 0)
+
+    async def until_told(self, channel: Channel) -> None:
+        """Give the crier time to finish with a game that has just ended."""
+        if task := self._tasks.get(channel.id):
+            await asyncio.wait([task], timeout=_RETRY)
 
     async def visit(self, channel: Channel, act: Callable[[Table], _T]) -> _T:
         return await self._host.visit(channel.table or "", act)
 
     async def save(self, channel: Channel) -> None:
-        if self.get(channel.id) is channel:
+        if self._channels.get(channel.id) is channel:
             await self._host.store.keep_note(self._service.name, channel.id, asdict(channel))
 
     async def replace(self, name: str, channel: Channel | None) -> None:
-        if old := self.following.get(name):
-            self._channels.pop(name)  # at once, so that its crier can't save it again
-            del self.following[name]
-            if old.task is not asyncio.current_task():
-                old.task.cancel()
+        if self.following.pop(name, None):
+            del self._channels[name]  # at once, so that its crier can't save it again
+            self._tasks.pop(name).cancel()
         note = asdict(channel) if channel else None
         await self._host.store.keep_note(self._service.name, name, note)
         self._channels.pop(name, None)
@@ -84,15 +84,21 @@ class Channels:
             self._take_up(channel)
 
     def _take_up(self, channel: Channel) -> None:
-        async def follow() -> None:
+        self._channels[channel.id] = channel
+        if channel.table and not channel.over:
+            crier = Crier(self._host, self._service, channel, lambda: self.save(channel))
+            self.following[channel.id] = crier
+            self._tasks[channel.id] = in_background(self._follow(channel, crier))
+
+    async def _follow(self, channel: Channel, crier: Crier) -> None:
+        while True:
             try:
                 await crier.run()
-                async with self.locks[channel.id]:
-                    await self.replace(channel.id, None)
-            except Exception:
-                _log.exception("The game in %s can't be followed.", channel.id)
-
-        self._channels[channel.id] = channel
-        if channel.table:
-            crier = Crier(self._host, self._service, channel, lambda: self.save(channel))
-            self.following[channel.id] = Following(crier, in_background(follow()))
+                break
+            except Exception:  # its clock is running, so it must not fall silent
+                _log.exception("The game in %s could not be told.", channel.id)
+                await asyncio.sleep(_RETRY)
+        channel.over = True
+        del self.following[channel.id], self._tasks[channel.id]
+        with suppress(Unavailable):  # then a restart tells the ending again
+            await self.save(channel)

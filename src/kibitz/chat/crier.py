@@ -27,6 +27,7 @@ class _News:
     public: list[str] = field(default_factory=list)
     private: dict[int, tuple[sheets.Post, list[str]]] = field(default_factory=dict)
     asked: dict[int, int] = field(default_factory=dict)  # seats that are prompted, and for what
+    coded: set[int] = field(default_factory=set)  # seats that are sent a recovery code
     ending: list[str] = field(default_factory=list)
     reminded_of: float | None = None
     remind_at: float | None = None
@@ -40,13 +41,16 @@ class Crier:
     ) -> None:
         self._host, self._service, self._channel, self._save = host, service, channel, save
         self.asked: dict[int, int] = {}  # the decision that each seat was last prompted for
+        self.drafts: sheets.Drafts = {}
         self._called: tuple[int, bool] | None = None  # what the channel was last told to wait on
-        self._nudged: dict[int, int] = {}  # how many private messages each has been told of
+        self._nudged: dict[int, int] = {}  # how many unread messages each has been told of
+        self._again: set[int] = set()  # seats whose news went stale while it was being told
         self._changed = asyncio.Event()
         self._trouble: str | None = None
 
     def prompt_again(self, seat: int) -> None:
         self.asked.pop(seat, None)
+        self._again.add(seat)
         self._changed.set()
 
     async def run(self) -> None:
@@ -56,6 +60,7 @@ class Crier:
             while True:
                 await asyncio.sleep(_GATHER)
                 self._changed.clear()
+                self._again.clear()
                 try:
                     news, now = await self._host.visit(table, lambda t: (self._gather(t), t.now))
                     await self._tell(news)
@@ -116,22 +121,27 @@ class Crier:
     ) -> None:
         post, prefix = sheets.post_for(table, seat, member), self._service.prefix
         if not self._service.whispers:
-            unread = post.heard > member.heard and post.heard > self._nudged.get(seat, 0)
+            unread = sum(line.startswith(("Privately from ", "Report to ")) for line in post.lines)
             lines = ["Time is running out for your move."] * (owes and reminding)
-            lines += [f"You have a private message. Read it with {prefix}hand."] * unread
-            self._nudged[seat], news.asked[seat] = post.heard, 0
+            if unread > self._nudged.get(seat, 0):
+                lines.append(f"You have a private message. Read it with {prefix}hand.")
+            self._nudged[seat], news.asked[seat] = unread, 0
             news.private[seat] = sheets.Post([], member.told, member.heard), lines
             return
-        lines = list(post.lines)
-        first = seat not in self.asked and table.status == "playing"
+        if member.left:  # their news waits for their return
+            return
+        lines, playing = list(post.lines), table.status == "playing"
+        first = seat not in self.asked and playing
         if owes and reminding:
             lines.append("Reminder.")
         if first or (owes and (reminding or self.asked[seat] != table.decision)):
-            lines += sheets.sheet(table, seat).aside
+            draft = sheets.draft_of(self.drafts, table, seat)
+            lines += sheets.sheet(table, seat, draft, teach=first).aside
         news.asked[seat] = table.decision if owes else 0
-        if not member.has_code and table.status == "playing":
+        if playing and not member.has_code and self._service.reaches(member.person or ""):
             code = seating.new_key(table, seat, "recovery")
             lines.append(f"If you ever lose your seat, send me: {prefix}back {code}")
+            news.coded.add(seat)
         news.private[seat] = post, lines
 
     async def _tell(self, news: _News) -> None:
@@ -143,7 +153,9 @@ class Crier:
             member = channel.members[seat]
             if not lines or await service.whisper(member.person or "", channel.id, lines):
                 post.mark_read(member)
-                member.has_code, self.asked[seat] = True, news.asked[seat]
+                member.has_code |= seat in news.coded and seat not in self._again
+                if seat not in self._again:
+                    self.asked[seat] = news.asked[seat]
         if news.ending:
             await service.announce(channel.id, news.ending, "")
         await self._save()

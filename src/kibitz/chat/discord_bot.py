@@ -32,6 +32,7 @@ _PLAIN_COMMANDS = {
     "start": "Start the game.",
     "status": "Show the table, and who it waits for.",
     "leave": "Give up your seat. In a game, a bot stands in.",
+    "stop": "Call off this channel's game. For those who may manage messages.",
     "hand": "See your secrets and make your move.",
     "hint": "Ask what a strong bot would do.",
     "takeback": "Take back a sealed move.",
@@ -75,6 +76,9 @@ class DiscordBot(discord.Client):
     async def setup_hook(self) -> None:
         await self.tree.sync()
 
+    def reaches(self, person: str) -> bool:
+        return True
+
     async def announce(self, channel: str, lines: Sequence[str], stage: Stage) -> None:
         await self.wait_until_ready()
         try:
@@ -94,19 +98,18 @@ class DiscordBot(discord.Client):
         data: Any = interaction.data or {}
         if interaction.type is not discord.InteractionType.component:
             return
-        command, decision, text = [*data["custom_id"].split(":", 2), "", ""][:3]
-        number = int(decision) if decision.isdecimal() else None
+        command, ticket, text = [*data["custom_id"].split(":", 2), "", ""][:3]
         if command == "type":
-            await interaction.response.send_modal(_Typing(self, number))
+            await interaction.response.send_modal(_Typing(self, ticket))
         else:
-            await self.obey(interaction, command, data.get("values", [text])[0], number)
+            await self.obey(interaction, command, data.get("values", [text])[0], ticket or None)
 
     async def obey(
         self,
         interaction: discord.Interaction,
         command: str,
         text: str = "",
-        decision: int | None = None,
+        ticket: str | None = None,
     ) -> None:
         await interaction.response.defer(ephemeral=True, thinking=True)  # within three seconds
         person, channel = (
@@ -115,7 +118,14 @@ class DiscordBot(discord.Client):
         )
         try:
             reply = await self.master.hear(
-                Said(person, channel, command, text.strip(), decision=decision)
+                Said(
+                    person,
+                    channel,
+                    command,
+                    text.strip(),
+                    ticket=ticket,
+                    moderator=interaction.permissions.manage_messages,
+                )
             )
         except TooMany as error:
             reply = Reply([str(error)])
@@ -183,12 +193,12 @@ class _Typing(ui.Modal, title="Your move"):
         custom_id="text",
     )
 
-    def __init__(self, bot: DiscordBot, decision: int | None) -> None:
+    def __init__(self, bot: DiscordBot, ticket: str | None) -> None:
         super().__init__(timeout=3_600)
-        self._bot, self._decision = bot, decision
+        self._bot, self._ticket = bot, ticket
 
     async def on_submit(self, interaction: discord.Interaction) -> None:
-        await self._bot.obey(interaction, "move", self.text.value, self._decision)
+        await self._bot.obey(interaction, "move", self.text.value, self._ticket)
 
 
 def messages(lines: Iterable[str]) -> list[str]:
@@ -223,7 +233,7 @@ def _controls(reply: Reply) -> ui.View:
     ) -> None:
         view.add_item(ui.Button(label=label[:_LABEL], custom_id=custom_id, style=style))
 
-    start = f"move:{reply.decision}:"
+    start = f"move:{reply.ticket}:"
     options = [option for option in reply.options if len(start + option.text) <= _FIELD]
     if len(options) <= _MOST_BUTTONS:
         for option in options:
@@ -231,8 +241,8 @@ def _controls(reply: Reply) -> ui.View:
     else:
         for first in range(0, min(len(options), _MENU * _MENUS), _MENU):
             view.add_item(_menu(f"{start}{first}", options[first : first + _MENU]))
-    if reply.decision is not None:
-        button("Type it", f"type:{reply.decision}")
+    if reply.ticket is not None:
+        button("Type it", f"type:{reply.ticket}")
     if reply.can_take_back:
         button("Take it back", "takeback")
     for command, label in _STAGE_BUTTONS[reply.stage].items():

@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 
 from kibitz.chat import sheets, wording
 from kibitz.chat.channel import Member
-from kibitz.chat.service import TALK, Reply, Said
-from kibitz.engine.drafting import Draft
+from kibitz.chat.service import TALK, Reply, Said, Service
 from kibitz.engine.errors import KibitzError
+from kibitz.engine.words import quoted
 from kibitz.tables import playing, seating
 from kibitz.tables.desk.commands import player_at_start
 from kibitz.tables.errors import Stale
 from kibitz.tables.host import Host
 from kibitz.tables.table import Table
 
-Drafts = dict[int, tuple[int, Draft]]  # by seat, each with the decision that it answers
 _NOT_SECRET = (
     "That move was not played: moves are sealed just now, and the whole channel saw it. "
     "Send me your move privately. You may want to choose another."
@@ -29,17 +28,16 @@ class Player:
     """Each method takes the table, and runs while it is held."""
 
     host: Host
+    service: Service
     site: str  # where links lead
     seat: int
     member: Member
-    drafts: Drafts
-    pulls: bool  # whether news comes with each answer, and is not sent unasked
+    drafts: sheets.Drafts
     prompted_for: int | None
 
-    def obey(self, table: Table, said: Said) -> Reply:
+    def obey(self, table: Table, said: Said) -> Reply | None:
+        """None if it is neither a command of theirs nor a move."""
         match said.command:
-            case "move" if not said.overheard:
-                return self.move(table, said.text, said.decision)
             case "hand":
                 return self.hand(table)
             case "takeback":
@@ -51,42 +49,42 @@ class Player:
             case "tell":
                 return self.tell(table, said.text)
         text = said.text if said.command in ("move", TALK) else f"{said.command} {said.text}"
-        return self.move_aloud(table, text, deliberate=said.command == "move")
-
-    def move_aloud(self, table: Table, text: str, *, deliberate: bool) -> Reply:
-        """A line in the channel, which may be a move, or only talk."""
         outlook = table.outlook(self.seat)
-        if not (deliberate or (outlook.draft and outlook.draft().spells(text))):
-            return Reply()
-        if outlook.in_secret or table.heading.master is not None:
+        if said.command != "move" and not (outlook.draft and outlook.draft().spells(text)):
+            return None
+        if said.overheard and (outlook.in_secret or table.heading.master is not None):
             return Reply(aside=[_NOT_SECRET])
-        return self.move(table, text) if deliberate or self.seat in table.to_act else Reply()
+        if said.command == TALK and self.seat not in table.to_act:
+            return None
+        return self.move(table, text, said.ticket)
 
-    def move(self, table: Table, text: str, decision: int | None = None) -> Reply:
-        seat = self.seat
+    def move(self, table: Table, text: str, ticket: str | None) -> Reply:
+        seat, sitter, pushed = self.seat, table.sitters[self.seat], self.service.whispers
         seating.require_playing(table)
+        # The clock has just moved for them, and they have yet to be told of the next question.
         unaware = (
-            not self.pulls and table.sitters[seat].missed and self.prompted_for != table.decision
+            pushed and sitter.missed and not sitter.away and self.prompted_for != table.decision
         )
-        if decision not in (None, table.decision) or (unaware and not table.sitters[seat].away):
+        if unaware or ticket not in (None, sheets.ticket(table)):
             raise Stale("That came too late: the table has moved on.")
-        whole: str | None = text
-        if draft := self._draft(table):
-            whole = draft.take(text)
+        playing.resume(table, seat)
+        self.member.left, outlook = False, table.outlook(seat)
+        if outlook.sealed_move and not outlook.writing:
+            raise KibitzError(f"Your move is sealed. To change it: {self.service.prefix}takeback")
+        draft = sheets.draft_of(self.drafts, table, seat)
+        whole = draft.take(text) if draft else text
         if whole is None:
             return sheets.sheet(table, seat, draft)
         playing.play(table, seat, whole, secrets.token_hex(12))
         self.drafts.pop(seat, None)
-        if self.pulls:
+        if not pushed:
             return self.hand(table, whole=False)
-        if seat == table.heading.master:
-            return Reply()
-        if table.heading.master is not None:
-            return Reply(aside=["Your orders are in. Send more to add to them."])
+        if outlook.writing == "orders":
+            return Reply(aside=[f"Added to your orders: {quoted(whole)}"])
         return Reply(aside=[f"Sealed: {whole}"] if table.outlook(seat).sealed_move else [])
 
     def take_back(self, table: Table) -> Reply:
-        draft = self._draft(table)
+        draft = sheets.draft_of(self.drafts, table, self.seat)
         if not (draft and draft.given):
             playing.retract(table, self.seat)
         self.drafts.pop(self.seat, None)
@@ -95,16 +93,17 @@ class Player:
     def hand(self, table: Table, *, whole: bool = True) -> Reply:
         post = sheets.post_for(table, self.seat, self.member, again=_AGAIN * whole)
         post.mark_read(self.member)
-        self.drafts.pop(self.seat, None)
-        sheet = sheets.sheet(table, self.seat, whole=whole)
+        draft = sheets.draft_of(self.drafts, table, self.seat)
+        sheet = sheets.sheet(table, self.seat, draft, whole=whole)
         return replace(sheet, aside=[*post.lines, *sheet.aside])
 
     def tell(self, table: Table, text: str) -> Reply:
+        """A game's own name for a seat comes first, so that no nick can stand for another's."""
         names = [table.sitters[seat].name for seat in table.heading.seats]
         try:
-            to, message = player_at_start(text, names)
-        except KibitzError:
             to, message = player_at_start(text, table.contest.roles or names)
+        except KibitzError:
+            to, message = player_at_start(text, names)
         self.host.say(table, self.seat, message, to)
         return Reply(aside=[f"Sent to {wording.seat_names(table)[to]}."])
 
@@ -112,11 +111,3 @@ class Player:
         token = seating.new_key(table, self.seat, "browser")
         warning = "Whoever has that link has your seat. Any earlier link has stopped working."
         return Reply(aside=[f"{self.site}/t/{table.heading.id}#seat={token}", warning])
-
-    def _draft(self, table: Table) -> Draft | None:
-        if self.drafts.get(self.seat, (None,))[0] != table.decision:
-            outlook = table.outlook(self.seat)
-            if not (outlook.draft and outlook.moves):
-                return None
-            self.drafts[self.seat] = table.decision, outlook.draft()
-        return self.drafts[self.seat][1] if self.seat in table.to_act else None

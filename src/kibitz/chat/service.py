@@ -28,7 +28,8 @@ class Said:
     command: str
     text: str = ""
     overheard: bool = False  # whether the whole channel saw it
-    decision: int | None = None  # the one that a button was made for
+    ticket: str | None = None  # of the question that a button was made for
+    moderator: bool = False  # whether they run the channel
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,9 @@ class Reply:
     news: bool = False  # whether the whole channel needs to hear what is aloud
     stage: Stage = ""
     options: Sequence[Option] = ()
-    decision: int | None = None  # set if the person can now send a move
+    ticket: str | None = None  # names the question, if the person can now send a move
     can_take_back: bool = False
+    channel: str | None = None  # whose game it is about
 
 
 class Service(Protocol):
@@ -56,6 +58,9 @@ class Service(Protocol):
     @property
     def whispers(self) -> bool:
         """Whether secrets are sent unasked. If not, people ask for them with `hand`."""
+
+    def reaches(self, person: str) -> bool:
+        """Whether they are still about."""
 
     async def announce(self, channel: str, lines: Sequence[str], stage: Stage) -> None:
         """Returns once they are sent."""

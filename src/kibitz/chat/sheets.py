@@ -16,6 +16,8 @@ from kibitz.tables.desk.commands import USAGE
 from kibitz.tables.durations import said_duration
 from kibitz.tables.table import Table
 
+Drafts = dict[int, tuple[int, Draft]]  # by seat, each with the decision that it answers
+
 
 class Post(NamedTuple):
     """A seat's private news, and how far it reaches."""
@@ -37,7 +39,7 @@ def post_for(table: Table, seat: int, member: Member, *, again: int = 0) -> Post
         own = not table.sitters[seat].missed
         return [line for line in lines if not (own and line.startswith("Your move was "))]
 
-    old = telling(told[: member.told])
+    old = telling(told[: member.told]) if table.heading.master is None else []  # it has papers
     story = [*old[max(len(old) - again, 0) :], *telling(told[member.told :])]
     names = wording.seat_names(table)
     messages = [
@@ -47,16 +49,34 @@ def post_for(table: Table, seat: int, member: Member, *, again: int = 0) -> Post
     return Post([*wording.named(table, story), *messages], len(told), len(heard))
 
 
-def sheet(table: Table, seat: int, draft: Draft | None = None, *, whole: bool = False) -> Reply:
-    outlook = table.outlook(seat)
-    lines = [] if draft and draft.given else [*wording.described(outlook.scene, seat, whole=whole)]
-    draft = draft or (outlook.draft() if outlook.draft and outlook.moves else None)
+def draft_of(drafts: Drafts, table: Table, seat: int) -> Draft | None:
+    """The move that a seat is putting together, if it owes one."""
+    if seat not in table.to_act:
+        return None
+    if drafts.get(seat, (None,))[0] != table.decision:
+        if (begin := table.outlook(seat).draft) is None:
+            return None
+        drafts[seat] = table.decision, begin()
+    return drafts[seat][1]
+
+
+def ticket(table: Table) -> str:
+    return f"{table.heading.id[:6]}{table.decision}"
+
+
+def sheet(
+    table: Table, seat: int, draft: Draft | None, *, whole: bool = False, teach: bool = False
+) -> Reply:
+    outlook, begun = table.outlook(seat), bool(draft and draft.given)
+    lines = [] if begun and not whole else [*wording.described(outlook.scene, seat, whole=whole)]
     lines += _question(table, seat, outlook, draft, whole)
+    if seat == table.heading.master and outlook.writing and (whole or teach):
+        lines.append(f"Commands: {USAGE}.")
     return Reply(
         aside=wording.named(table, lines),
         options=_options(table, outlook, draft) if draft else [],
-        decision=table.decision if outlook.moves or outlook.writing else None,
-        can_take_back=outlook.sealed_move is not None,
+        ticket=ticket(table) if outlook.moves or outlook.writing else None,
+        can_take_back=begun or outlook.sealed_move is not None,
     )
 
 
@@ -71,7 +91,7 @@ def _question(
     if table.status != "playing":
         return [table.trouble or "The game is over."]
     if seat == table.heading.master:
-        return [outlook.prompt or waiting_for(table), f"Commands: {USAGE}."]
+        return [outlook.prompt or waiting_for(table)]
     if outlook.sealed_move:
         return [f"Sealed: {outlook.sealed_move}", waiting_for(table)]
     if seat not in table.to_act:
@@ -85,7 +105,11 @@ def _question(
     if not draft.step:
         return [*lines, f"Moves: {options}"]
     example = outlook.moves[0]
-    return [*lines, f"First your {draft.step}: {options}", f"(Or all at once, as in: {example})"]
+    return [
+        *lines,
+        f"First your {draft.step}: {options}",
+        f"Or send it all at once, as in: {example}",
+    ]
 
 
 def _options(table: Table, outlook: Outlook, draft: Draft) -> list[Option]:

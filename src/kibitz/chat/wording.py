@@ -8,7 +8,19 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from kibitz.engine.cards import Cards
 from kibitz.engine.moves import Move, Part
-from kibitz.engine.scene import Chips, Counter, Dice, Panel, Ring, Row, Scene, Space, Stack, Track
+from kibitz.engine.scene import (
+    Chips,
+    Counter,
+    Dice,
+    Panel,
+    Paper,
+    Ring,
+    Row,
+    Scene,
+    Space,
+    Stack,
+    Track,
+)
 from kibitz.engine.seats import SEAT_IN_TEXT, SEATS, with_roles
 from kibitz.engine.words import listed
 from kibitz.tables.table import Table
@@ -39,10 +51,13 @@ def private_lines(table: Table, seat: int) -> list[str]:
 
 
 def described(scene: Scene | None, viewer: int | None, *, whole: bool) -> Iterator[str]:
-    """Papers and worlds are left out, since the story has told what they show."""
+    """Papers repeat the story, so they are only for a seat that asks for everything."""
     parts = scene.parts if scene else ()
     if common := list(filter(None, map(_part, parts))):
         yield f"{', '.join(common)}."
+    if whole and viewer is not None:
+        for paper in (part for part in parts if isinstance(part, Paper)):
+            yield from (f"{paper.label}:", *paper.lines)
     spaces = [space for part in parts if isinstance(part, Ring) for space in part.spaces]
     for panel in (part for part in parts if isinstance(part, Panel)):
         mine = panel.seat == viewer
@@ -116,7 +131,7 @@ def pages(markdown: str, size: int) -> list[list[str]]:
     """A rulebook as plain paragraphs, list items and table rows, in pages of about this size."""
     found: list[list[str]] = [[]]
     for block in re.split(r"\n\s*\n|\n(?=\s*(?:\||- |\d+\. ))", markdown):
-        text = " ".join(re.sub(r"[*`]", "", block).split())
+        text = " ".join(re.sub(r"[*`]|^\s*- ", "", block).split())
         if text.startswith("|"):
             cells = [cell.strip() for cell in text.strip("|").split("|")]
             text = "" if not text.strip("|-: ") else f"{cells[0]}: {', '.join(cells[1:])}"

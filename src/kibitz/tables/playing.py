@@ -54,6 +54,14 @@ def retract(table: Table, seat: int, decision: int | None = None) -> None:
     come_back(table, seat, seat)
 
 
+def resume(table: Table, seat: int) -> None:
+    """Come back, and take back any move that the stand-in has sealed."""
+    if table.sitters[seat].away and table.status == "playing":
+        if table.outlook(seat).sealed_move:
+            retract(table, seat)
+        come_back(table, seat, seat)
+
+
 def undo(table: Table, seat: int, decision: int | None = None) -> None:
     """Go back to just before the seat's last move."""
     _require_current(table, decision)

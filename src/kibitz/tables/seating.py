@@ -167,8 +167,13 @@ def checked_seat(table: Table, seat: int) -> int:
 
 
 def _distinct(table: Table, name: str, but: int | None = None) -> str:
-    """A second Ann is `Ann (2)`. `You` and `Player 1` are taken too, since they mean seats."""
-    names = ["You", *map(str, SEATS), *(s.name for seat, s in table.sitters.items() if seat != but)]
+    """A second Ann is `Ann (2)`. Words that mean a seat, such as `You`, are taken too."""
+    names = [
+        "You",
+        *map(str, SEATS),
+        *table.contest.roles,
+        *(s.name for seat, s in table.sitters.items() if seat != but),
+    ]
     taken = {name.casefold() for name in names}
     numbered = (f"{name[: NAME - 5]} ({number})" for number in itertools.count(2))
     return next(one for one in itertools.chain([name], numbered) if one.casefold() not in taken)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rich.console import Console
@@ -15,7 +16,7 @@ from kibitz.engine.errors import IllegalMove, KibitzError
 from kibitz.engine.fields import Sight
 from kibitz.engine.match import Match
 from kibitz.engine.observation import Observation
-from kibitz.engine.scene import Scene
+from kibitz.engine.scene import Paper, Scene
 from kibitz.engine.words import listed, whole_number
 from kibitz.terminal.drawing import draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
@@ -185,6 +186,8 @@ class Sitting:
     def _draw(self, seen: Observation, *, whole: bool = False) -> None:
         console, scene = self._console, seen.scene()
         console.rule(style=FAINT, characters=self._style.mark("rule"))
+        if not whole:  # the story has just told what the papers say
+            scene = replace(scene, parts=[p for p in scene.parts if not isinstance(p, Paper)])
         console.print(draw_scene(scene, self._style, seen.to_act))
         console.print()
         if seen.legal_moves:

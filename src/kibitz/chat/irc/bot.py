@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import re
 import secrets
 from collections.abc import Callable, Coroutine, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from kibitz.chat.irc.connection import Connection, Network
 from kibitz.chat.irc.lines import packed, room_for_text, unformatted
 from kibitz.chat.irc.roster import Visitor
-from kibitz.chat.master import FOR_ALL, FOR_PLAYERS, GameMaster
+from kibitz.chat.master import QUESTIONS, GameMaster
 from kibitz.chat.service import TALK, Person, Said, Stage
 from kibitz.engine.errors import KibitzError
 from kibitz.tables.allowance import Allowance
@@ -20,6 +21,7 @@ from kibitz.tables.errors import TooMany
 from kibitz.tables.host import Host
 
 _LONGEST_WAIT = 60  # seconds between tries to reconnect
+_UNMARKED = re.compile(r"help|back\s+[0-9a-f]{20}", re.IGNORECASE)  # commands even with no mark
 _log = logging.getLogger(__name__)
 
 
@@ -33,13 +35,14 @@ class IrcBot:
         self._line = self._new_connection()
         self._known: dict[str, dict[str, str | None]] = {}  # each player's last connection
         self._tasks: set[asyncio.Task[None]] = set()
-        self._strangers = Allowance(6, 60, "answers to people in none of our channels")
+        self._answering = asyncio.Lock()
+        self._strangers = Allowance(6, 60, "answers to strangers, or tries to stop a game")
 
     async def run(self, connected: Callable[[str], None]) -> None:
         """For ever. Only the first connection is allowed to fail."""
         async with self._host.running(), self._master.channels.running():
             for person, seen in (await self._host.store.notes(self._people)).items():
-                if self._master.channels.of(person):
+                if self._master.channels.of(person, even_over=True):
                     self._known[person] = seen
                 else:
                     await self._host.store.keep_note(self._people, person, None)
@@ -55,16 +58,25 @@ class IrcBot:
                     task.cancel()
                 await self._line.close()
 
+    def reaches(self, person: str) -> bool:
+        return self._line.roster.find(person) is not None
+
     async def announce(self, channel: str, lines: Sequence[str], stage: Stage = "") -> None:
+        """It waits out a lost connection, but not a channel that will not have us."""
+        wanted = channel in map(self._line.roster.fold, self._network.channels)
         for text in packed(lines, room_for_text(self._line.nickname, channel)):
-            message = ("PRIVMSG", channel, text)
-            while channel not in self._line.joined or not await self._line.send(lambda: message):  # noqa: B023
+            while wanted and channel not in self._line.barred:
+                if channel in self._line.joined and await self._line.say("PRIVMSG", channel, text):
+                    break
                 await asyncio.sleep(0.5)
 
     async def whisper(self, person: str, channel: str, lines: Sequence[str]) -> bool:
-        if len(self._master.channels.of(person)) > 1:
-            lines = [f"In {channel}:", *lines]
+        lines = self._headed(person, channel, lines)
         return await self._tell(lambda: self._line.roster.find(person), lines)
+
+    def _headed(self, person: str, channel: str | None, lines: Sequence[str]) -> Sequence[str]:
+        several = channel and lines and len(self._master.channels.of(person)) > 1
+        return [f"In {channel}:", *lines] if several else lines
 
     async def _tell(self, whom: Callable[[], Visitor | None], lines: Sequence[str]) -> bool:
         """The nick is found as each line goes, since it may change while they wait."""
@@ -164,40 +176,47 @@ class IrcBot:
         if command == TALK and not (visitor.person or visitor.account):
             return
         with suppress(TooMany):
-            if not visitor.channels:
-                if heard_in is None:
-                    self._strangers.spend(None)
-                    where = " or ".join(self._network.channels)
-                    await self._tell(
-                        lambda: visitor, [f"Join {where} first, so that I can tell who you are."]
-                    )
-                return
-            async with visitor.speaking:
-                person = Person(await self._identify(visitor), visitor.nick)
-                self._line.roster.spoke(visitor)
-                reply = await self._master.hear(
-                    Said(person, channel, command, rest, bool(heard_in))
-                )
-                await self._remember(visitor)
-            aloud_in = heard_in or (channel if reply.news else None)
-            if aloud_in:
-                await self.announce(aloud_in, reply.aloud)
-            roster = self._line.roster
-            aside = [*([] if aloud_in else reply.aloud), *reply.aside]
+            if visitor.channels:
+                await self._answer(visitor, heard_in, channel, command, rest)
+            elif heard_in is None:
+                self._strangers.spend(None)
+                where = " or ".join(sorted(self._line.joined))
+                advice = f"Join {where} first, so that I can tell who you are."
+                await self._tell(lambda: visitor, [advice if where else "Invite me to my channel."])
+
+    async def _answer(
+        self, visitor: Visitor, heard_in: str | None, channel: str | None, command: str, text: str
+    ) -> None:
+        line = self._line
+        async with visitor.speaking:
+            person = Person(await self._identify(visitor), visitor.nick)
+            line.roster.spoke(visitor)
+            if command == "stop":
+                self._strangers.spend(person.id)
+                await line.look_up(visitor, afresh=True)
+            moderator = command == "stop" and channel in visitor.operates
+            said = Said(person, channel, command, text, bool(heard_in), moderator=moderator)
+            reply = await self._master.hear(said)
+            await self._remember(visitor)
+        aloud_in = heard_in or (reply.channel if reply.news else None)
+        aside = self._headed(
+            person.id, reply.channel, [*([] if aloud_in else reply.aloud), *reply.aside]
+        )
+        # Answers to questions queue behind each other, so that they can't crowd out the games.
+        async with self._answering if command in QUESTIONS else nullcontext():
+            await self.announce(aloud_in or "", reply.aloud if aloud_in else [])
             await self._tell(
-                lambda: visitor if roster.get(visitor.nick) is visitor else None, aside
+                lambda: visitor if line.roster.get(visitor.nick) is visitor else None, aside
             )
 
     def _read(self, channel: str | None, text: str) -> tuple[str | None, str, str]:
         """The channel meant, the command, and the rest. In private, any other line is a move."""
         first, rest = [*text.split(maxsplit=1), "", ""][:2]
-        private = channel is None
-        if private and self._line.roster.fold(first.rstrip(":")) in self._line.joined:
-            channel, text = self._line.roster.fold(first.rstrip(":")), rest
+        private, fold = channel is None, self._line.roster.fold
+        if private and fold(first.rstrip(":")) in map(fold, self._network.channels):
+            channel, text = fold(first.rstrip(":")), rest
             first, rest = [*text.split(maxsplit=1), "", ""][:2]
         word = first.removeprefix(self.prefix).lower()
-        if first.startswith(self.prefix) and (not private or word in FOR_ALL + FOR_PLAYERS):
+        if first.startswith(self.prefix) or (private and _UNMARKED.fullmatch(text)):
             return channel, word if word != TALK else "", rest
-        if private and word == "help" and not rest:
-            return channel, word, ""
-        return channel, "move" if private else TALK, text.removeprefix(self.prefix)
+        return channel, "move" if private else TALK, text

@@ -51,6 +51,7 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
         login = {"sasl_username": settings.account, "sasl_password": settings.password}
         super().__init__(settings.nick, username="kibitz", realname="Kibitz game master", **login)
         self.roster, self.joined = Roster(), set[str]()
+        self.barred: set[str] = set()  # channels that threw us out, or would not let us in
         self.welcomed, self.ended = asyncio.Event(), asyncio.Event()
         self.farewell = "the server closed the connection"
         self._settings, self._arrived, self._renamed, self._heard = (
@@ -81,13 +82,16 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
         if net.password and not self._logged_in:  # pydle would carry on without the account
             raise KibitzError(f"{net.server} did not accept the SASL login of {net.account}.")
         for channel in net.channels:
-            await self.send(lambda channel=channel: ("JOIN", channel))  # type: ignore[misc]
+            await self.say("JOIN", channel)
 
     async def close(self) -> None:
         with suppress(OSError, AttributeError):
             await self.rawmsg("QUIT", "Games in play will go on when I am back.")
         await self.disconnect(expected=True)
         self.ended.set()
+
+    async def say(self, *message: str) -> bool:
+        return await self.send(lambda: message)
 
     async def send(self, compose: Callable[[], tuple[str, ...] | None]) -> bool:
         """Send a line in its turn. It is composed only then, and None drops it."""
@@ -107,8 +111,11 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
                 return False
         return True
 
-    async def look_up(self, visitor: Visitor) -> None:
+    async def look_up(self, visitor: Visitor, *, afresh: bool = False) -> None:
         """Naming the nick twice asks its own server, which alone knows when it signed on."""
+        if afresh:
+            visitor.looked_up.clear()
+            visitor.operates.clear()
         for _ in range(2):  # again, if the nick changed meanwhile
             if not visitor.looked_up.is_set() and self.roster.get(visitor.nick) is visitor:
                 await self.send(lambda: ("WHOIS", visitor.nick, visitor.nick))
@@ -140,6 +147,8 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
 
     async def on_raw(self, message: Any) -> None:
         self._witness(message)  # before any await, so in the order of arrival
+        if message.command == "INVITE" and self.roster.fold(message.params[-1]) in self.barred:
+            await self.say("JOIN", message.params[-1])
         if str(message.command).upper().zfill(3) in _FOR_PYDLE:
             await super().on_raw(message)
 
@@ -173,9 +182,11 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
                 self._renamed(visitor)
             case "366", [_, channel, *_]:
                 self.joined.add(roster.fold(channel))
+                self.barred.discard(roster.fold(channel))
             case "KICK", [channel, kicked, *_] if roster.fold(kicked) == roster.fold(self.nickname):
                 self.joined.discard(roster.fold(channel))
-                _log.warning("Kicked from %s. Start Kibitz again to go back.", channel)
+                self.barred.add(roster.fold(channel))
+                _log.warning("Kicked from %s. An invitation will bring Kibitz back.", channel)
             case "PONG", _:
                 self._pong.set()
             case "376" | "422" | "904" | "905", _:  # the greeting is over, or the login has failed
@@ -186,4 +197,5 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
                 self.farewell = why
                 self.ended.set()
             case _, [_, channel, *_, why] if command in _CANNOT_JOIN:
+                self.barred.add(roster.fold(channel))
                 _log.warning("Can't join %s: %s", channel, why)

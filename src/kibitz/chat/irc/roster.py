@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ _EXTRA_CAPITALS = {"ascii": 0, "rfc1459-strict": 3, "strict-rfc1459": 3, "rfc145
 class Visitor:
     nick: str
     channels: set[str] = field(default_factory=set)
+    operates: set[str] = field(default_factory=set)  # channels, as of the last look-up
     account: str | None = None
     mask: str | None = None  # user@host
     signed_on: str | None = None
@@ -73,6 +75,9 @@ class Roster:
                 visitor.mask = f"{user}@{host}"
             case "317", [_, who, _, signed_on, _] if visitor := self.get(who):
                 visitor.signed_on = signed_on
+            case "319", [_, who, channels] if visitor := self.get(who):
+                marked = (name for name in channels.split() if name[0] in "~@%" or name[:2] == "&#")
+                visitor.operates |= {self.fold(re.sub(r"^[~&@%+]+(?=[#&])", "", n)) for n in marked}
             case "330", [_, who, account, *_] if visitor := self.get(who):
                 visitor.account = account
             case "318", [_, who, *_] if visitor := self.get(who):

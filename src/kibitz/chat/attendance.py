@@ -1,0 +1,85 @@
+"""Who is at a game that has started: looking on, leaving, and coming back."""
+
+from __future__ import annotations
+
+import functools
+from contextlib import suppress
+
+from kibitz.chat import gathering, sheets, wording
+from kibitz.chat.channel import Channel
+from kibitz.chat.channels import Channels
+from kibitz.chat.service import Person, Reply, Said, Service
+from kibitz.engine.errors import KibitzError
+from kibitz.tables import playing, seating
+from kibitz.tables.errors import Refusal, WrongToken
+from kibitz.tables.host import Host
+from kibitz.tables.keys import key_of
+from kibitz.tables.table import Table
+
+
+class Attendance:
+    def __init__(self, host: Host, service: Service, channels: Channels) -> None:
+        self._host, self._prefix, self._channels = host, service.prefix, channels
+
+    async def obey(self, said: Said, channel: Channel) -> Reply:
+        seat = channel.seat_of(said.person.id)
+        if said.command == "status":
+            return await self._channels.visit(channel, self._status)
+        if seat is None or said.command not in ("join", "leave"):
+            raise KibitzError(f"The game has started. See {self._prefix}status.")
+        leaving = said.command == "leave"
+        await self._channels.visit(
+            channel, lambda table: (_leave if leaving else playing.resume)(table, seat)
+        )
+        channel.members[seat].left = leaving
+        await self._channels.save(channel)
+        if leaving:
+            return Reply(aside=[f"You have left. You can come back with {self._prefix}join."])
+        self._channels.reappeared(said.person.id)
+        return Reply(aside=["You are in the game."])
+
+    async def take_seat_back(self, said: Said) -> Reply:
+        """With a recovery code. Each works once, and not at all if it was said aloud."""
+        key = key_of(said.text.strip().lower())
+        for channel in [channel for channel in self._channels if channel.table]:
+            with suppress(Refusal):
+                seat = await self._channels.visit(channel, lambda table: table.seat_of(key))
+                return await self._give_back(said, channel, seat)
+        raise WrongToken("That code is for no seat in a game that is on.")
+
+    async def rename(self, channel: Channel, seat: int, person: Person) -> None:
+        name = channel.members[seat].name = gathering.member(person).name
+        if channel.table:
+            await self._channels.visit(channel, lambda table: seating.rename(table, seat, name))
+        await self._channels.save(channel)
+
+    async def _give_back(self, said: Said, channel: Channel, seat: int) -> Reply:
+        member, visit = channel.members[seat], self._channels.visit
+        if not said.overheard and channel.seat_of(said.person.id) not in (None, seat):
+            raise KibitzError("You have another seat in that game.")
+        await visit(channel, functools.partial(seating.new_key, seat=seat, use="recovery"))
+        if not said.overheard:
+            member.person, member.left = said.person.id, False
+            await visit(channel, functools.partial(playing.resume, seat=seat))
+            await self.rename(channel, seat, said.person)
+        member.has_code = False
+        await self._channels.save(channel)
+        self._channels.reappeared(member.person or "")
+        if said.overheard:
+            raise KibitzError("Everyone saw that code, so it no longer works.")
+        return Reply(aside=["You have your seat back."])
+
+    def _status(self, table: Table) -> Reply:
+        seating.require_playing(table)
+        lines = [*wording.described(table.outlook(None).scene, None, whole=True)]
+        title = f"{self._host.shelf.title(table.heading.game)}:"
+        return Reply(
+            wording.named(table, [title, *lines, sheets.waiting_for(table)]), stage="playing"
+        )
+
+
+def _leave(table: Table, seat: int) -> None:
+    if seat == table.heading.master:
+        raise KibitzError("A game master leaves by ending the game, as in: end nobody")
+    if table.heading.master is None:  # at the desk, the game master sees that no orders come
+        seating.stand_in(table, seat, seat)

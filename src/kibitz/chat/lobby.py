@@ -1,0 +1,101 @@
+"""A channel before its game starts, and when a game must make way for another."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import asdict
+
+from kibitz.chat import gathering, wording
+from kibitz.chat.channel import Channel, Member
+from kibitz.chat.channels import Channels
+from kibitz.chat.service import Person, Reply, Said, Service
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.words import listed
+from kibitz.tables.host import Host
+from kibitz.tables.table import STAND_IN, Table
+
+_IDLE_GATHERING, _IDLE_GAME = 1_800, 14 * 86_400  # seconds, after which `new` may replace one
+
+
+class Lobby:
+    def __init__(self, host: Host, service: Service, channels: Channels, clock: int) -> None:
+        self._host, self._service, self._channels, self._clock = host, service, channels, clock
+
+    async def propose(self, said: Said, old: Channel | None) -> Reply:
+        prefix = self._service.prefix
+        if old and not await self._is_abandoned(old, said.person):
+            doing = (
+                f"being played. See {prefix}status" if old.table else f"gathering. {prefix}join it"
+            )
+            raise KibitzError(f"{self._host.shelf.title(old.game)} is {doing}.")
+        channel = gathering.proposed(
+            self._host, said.channel or "", said.person, said.text, self._clock
+        )
+        await self._channels.replace(channel.id, channel)
+        return self._roll_call(channel, news=True)
+
+    async def stop(self, said: Said, channel: Channel) -> Reply:
+        if not said.moderator:
+            raise KibitzError("Only those who run the channel can stop a game.")
+        await self._channels.replace(channel.id, None)
+        return Reply([f"{self._host.shelf.title(channel.game)} is off."], news=True)
+
+    async def obey(self, said: Said, old: Channel) -> Reply:
+        channel = Channel.from_note(asdict(old))  # a copy, until the change is stored
+        channel.members, channel.active_at = self._present(old), time.time()
+        if said.command == "leave":
+            channel.members = [m for m in channel.members if m.person != said.person.id]
+        led = not self._host.shelf.is_desk(old.game) or channel.members[:1] == old.members[:1]
+        if not led or (said.command != "join" and all(member.bot for member in channel.members)):
+            await self._channels.replace(channel.id, None)
+            return Reply(["The game is off."], news=True)
+        seated = channel.seat_of(said.person.id) is not None
+        if said.command == "join" and not seated:
+            gathering.admit(self._host, channel, gathering.member(said.person))
+        elif said.command in ("bot", "start") and not seated:
+            raise KibitzError(f"That is for the players. {self._service.prefix}join first.")
+        elif said.command == "bot":
+            gathering.admit(self._host, channel, Member("", bot=said.text or STAND_IN))
+        elif said.command == "start":
+            return await self._start(channel)
+        elif channel.members == old.members:
+            return self._roll_call(channel, news=False)
+        await self._channels.replace(channel.id, channel)
+        return self._roll_call(channel, news=True)
+
+    def _present(self, channel: Channel) -> list[Member]:
+        """Someone who drops out before the start has no code yet, so they simply join again."""
+        return [m for m in channel.members if not m.person or self._service.reaches(m.person)]
+
+    async def _is_abandoned(self, channel: Channel, asker: Person) -> bool:
+        if channel.table is None:
+            alone = all(
+                member.bot or member.person == asker.id for member in self._present(channel)
+            )
+            return alone or time.time() - channel.active_at > _IDLE_GATHERING
+
+        def is_abandoned(table: Table) -> bool:
+            players = ((table.sitters[s], channel.members[s]) for s in range(table.heading.players))
+            empty = all(sitter.bot or sitter.away or member.left for sitter, member in players)
+            idle = table.deadline is None and table.now - table.active_at > _IDLE_GAME
+            return empty or idle or table.status == "halted"
+
+        if await self._channels.visit(channel, lambda table: table.status) == "finished":
+            await self._channels.until_told(channel)
+            return True
+        return await self._channels.visit(channel, is_abandoned)
+
+    def _roll_call(self, channel: Channel, *, news: bool) -> Reply:
+        line = gathering.roll_call(self._host, channel, self._service.prefix)
+        return Reply([line], news=news, stage="gathering")
+
+    async def _start(self, channel: Channel) -> Reply:
+        table, channel.members = gathering.laid(self._host, channel)
+        await self._host.create(table)
+        channel.table = table.heading.id
+        await self._channels.replace(channel.id, channel)
+        names = wording.seat_names(table)
+        names[-1] += " as game master" * (table.heading.master is not None)
+        how = " Send me your moves privately." * self._service.whispers
+        title = self._host.shelf.title(channel.game)
+        return Reply([f"{title} begins, with {listed(names)}.{how}"], news=True)
