@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 760}}
+ASKED = ".playing:has(.playable) .mine[aria-busy=false]"  # the dock, with a move to be made
 
 expect.set_options(timeout=90_000)
 
@@ -57,9 +58,7 @@ class Person:
         (thing.tap if self.phone else thing.click)(position=at)
 
     def wait_to_move(self):
-        expect(
-            self.page.locator("body:not(.settling) .mine[aria-busy=false] .controls")
-        ).to_be_visible()
+        expect(self.page.locator(f"body:not(.settling) {ASKED}")).to_be_visible()
 
     def move(self):
         """Some move, made on the cards and spaces themselves wherever it can be."""

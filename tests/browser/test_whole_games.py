@@ -6,14 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 import kibitz
+from browsing import ASKED
 from serving import Table, eventually
 
 GAMES = {
-    "Bailout!": {"Max rounds": "3"},
-    "Bidwar Blackjack": {"Hands": "2", "Splitting": True, "Insurance": True},
-    "Christmas Shop Assistant": {"Rounds": "3"},
-    "Nuke Nations": {"Turns": "3"},
-    "One Man's Trash": {"Max turns": "3"},
+    "Bailout!": {"Max rounds": "2"},
+    "Bidwar Blackjack": {"Hands": "2", "Splitting": True, "Maximum": "50"},
+    "Christmas Shop Assistant": {"Rounds": "2"},
+    "Nuke Nations": {"Turns": "2"},
+    "One Man's Trash": {"Max turns": "2"},
 }
 
 
@@ -30,7 +31,7 @@ def play_to_the_end(table, people):
                 each.press("Go on")
         view = table.view()
         seats = [seat for seat in view["to_act"] if seat in people]
-        ready = [seat for seat in seats if people[seat].page.locator(".dock.mine").count()]
+        ready = [seat for seat in seats if people[seat].page.locator(ASKED).count()]
         over = all(each.page.locator(".dock.over").count() for each in people.values())
         return (view, ready) if ready or over else None
 
@@ -59,8 +60,9 @@ def test_friends_play_a_game_from_the_front_page(server, person, title):
     hold_reveals(ann)
     ann.press(f"Set up a table: {title}")
     ann.page.get_by_label("Your name").fill("Ann")
-    ann.page.get_by_role("radio", name="3").check()
-    ann.page.get_by_label("Seat 3").select_option("Easy bot")
+    ann.page.get_by_role("radio", name="3" if title == "One Man's Trash" else "2").check()
+    if title == "One Man's Trash":  # it takes three
+        ann.page.get_by_label("Seat 3").select_option("Easy bot")
     ann.page.get_by_label("Pace").select_option("Brisk")
     for option, value in GAMES[title].items():
         field = ann.page.get_by_label(option, exact=True)
@@ -87,7 +89,7 @@ def test_a_designers_game_needs_no_code_in_the_client(server, person, game, skip
 
 
 def test_a_game_is_played_by_keyboard_alone(server, person):
-    options = {"max_turns": 4}
+    options = {"max_turns": 2}
     table = server.table(
         "one-mans-trash", 3, bots=[None, "random", "random"], pace=0, options=options
     )

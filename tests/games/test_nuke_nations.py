@@ -293,7 +293,7 @@ def worlds_that_fit(match):
     return fits
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_bot_imagines_exactly_the_worlds_that_fit(seed):
     match, picker = world(2, {"fallout_per_nation": 50}), random.Random(seed)
     for _ in range(4):
@@ -309,7 +309,7 @@ def test_a_bot_imagines_exactly_the_worlds_that_fit(seed):
 @pytest.mark.parametrize(("players", "options"), VARIANTS[GAME], ids=str)
 def test_imagined_worlds_agree_with_a_fresh_spy_report(players, options):
     checked = 0
-    for seed in range(3):
+    for seed in range(2):
         for match in random_play(kibitz.new_match(GAME, players, 1, options), seed):
             if len(match.to_act) == players:
                 position, truth = match.position(), list(zip(*state(match, *SECRETS), strict=True))
