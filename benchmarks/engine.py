@@ -62,7 +62,7 @@ def first_prompt(game: str, cache: str | None = None) -> float:
     began, pipe, shown = time.perf_counter(), subprocess.PIPE, b""
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, env=environment) as play:
         assert play.stdout
-        while not shown.endswith(b"\n> "):
+        while not shown.endswith(b"> "):
             byte = play.stdout.read(1)
             if not byte:
                 raise RuntimeError(f"{game} ended without a prompt")
