@@ -193,8 +193,7 @@ def test_a_move_whose_answer_is_lost_is_played_once(server, person):
     with ann.page.expect_response("**/moves"):
         ann.press("Roll: Dice")
     assert answers == [{"repeated": False}, {"repeated": True}]
-    ann.wait_to_move()
-    assert table.view()["moves_made"] == 2
+    assert table.play_on(0)["moves_made"] == 2
 
 
 def test_a_halted_table_says_so(server, person):

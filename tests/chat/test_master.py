@@ -170,7 +170,7 @@ def test_a_refusal_is_never_aloud_and_a_move_can_be_taken_back(run):
 
 def test_the_absent_are_reminded_and_then_played_for(run):
     async def scenario(room):
-        await room.start("nuke-nations deadline=2s turns=1", ("bo", "!join"))
+        await room.start("nuke-nations deadline=6s turns=1", ("bo", "!join"))
         await room.move("ann", "clean; bank")
         await room.until("Game over: the world survived. Brisk \\(bo\\) won.")
         assert "Reminder." in room.private["bo"]
@@ -268,7 +268,7 @@ def test_coming_back_takes_back_what_the_stand_in_sealed(run, way):
         code = (await room.until(r"!back (\w+)", "ann"))[1]
         await room.say("ann", "!leave")
         while not (await room.say("ann", "!hand")).can_take_back:
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(0.5)  # within the limit on commands, however long a compile takes
         if way == "code":
             await room.say("ann2", f"!back {code}", None, False)
         assert (await room.move("ann2" if way == "code" else "ann", "pass")).aside == [

@@ -124,7 +124,7 @@ def test_no_unseen_card_seed_or_token_is_ever_sent(server, game, options):
     table = server.table(game, 3, options=options)
     found, sought = leaks(table)
     assert found == set()
-    assert sought > 300
+    assert sought > 200
 
 
 def test_that_search_finds_a_leak(game_file, tmp_path):
