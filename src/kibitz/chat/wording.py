@@ -21,7 +21,7 @@ from kibitz.engine.scene import (
     Stack,
     Track,
 )
-from kibitz.engine.seats import SEAT_IN_TEXT, SEATS, with_roles
+from kibitz.engine.seats import SEATS, with_names, with_roles
 from kibitz.engine.words import listed
 from kibitz.tables.table import Table
 
@@ -35,8 +35,8 @@ def seat_names(table: Table) -> list[str]:
 
 
 def named(table: Table, lines: Iterable[str]) -> list[str]:
-    names = dict(zip(map(str, SEATS), seat_names(table), strict=False))
-    return [SEAT_IN_TEXT.sub(lambda found: names.get(found[0], found[0]), line) for line in lines]
+    names = seat_names(table)
+    return [with_names(line, names) for line in lines]
 
 
 def private_lines(table: Table, seat: int) -> list[str]:

@@ -1,6 +1,5 @@
 """`kibitz irc` and `kibitz discord`."""
 
-import asyncio
 import importlib.util
 import ipaddress
 import logging
@@ -134,6 +133,8 @@ def _is_loopback(server: str) -> bool:
 
 
 def _run(bot: Coroutine[Any, Any, None]) -> None:
+    import asyncio  # here, so that the other commands start without it
+
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with suppress(KeyboardInterrupt):

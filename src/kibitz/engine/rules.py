@@ -21,7 +21,7 @@ from kibitz.engine.fields import Declaration, Field, Sight
 from kibitz.engine.kinds import holds_cards
 from kibitz.engine.moves import MARK, Compound, Verb
 from kibitz.engine.options import Option, Options, chosen_options, declared_options
-from kibitz.engine.seats import SEAT_IN_TEXT, SEATS
+from kibitz.engine.seats import with_names
 from kibitz.engine.words import quoted, squash
 
 if TYPE_CHECKING:
@@ -81,10 +81,7 @@ class Rules:
 
     def named(self, text: str) -> str:
         """With the game's own names for its seats, if it has any."""
-        if not self.seat_names:
-            return text
-        names = dict(zip(map(str, SEATS), self.seat_names, strict=False))
-        return SEAT_IN_TEXT.sub(lambda found: names.get(found[0], found[0]), text)
+        return with_names(text, self.seat_names) if self.seat_names else text
 
     def defines(self, hook: str) -> bool:
         return bool(getattr(self.cls, hook).__module__ != "kibitz.engine.game")

@@ -22,6 +22,12 @@ SEATS = tuple(Seat(number) for number in range(limits.PLAYERS))
 SEAT_IN_TEXT = re.compile(r"\bPlayer (\d{1,2})\b")
 
 
+def with_names(text: str, names: Sequence[str]) -> str:
+    """With each `Player N` that has a name replaced by it."""
+    known = dict(zip(map(str, SEATS), names, strict=False))
+    return SEAT_IN_TEXT.sub(lambda found: known.get(found[0], found[0]), text)
+
+
 def with_roles(names: Sequence[str], roles: Sequence[str]) -> list[str]:
     """`Brisk (Ann)`, in a game that names its seats."""
     return [f"{role} ({name})" for name, role in zip(names, roles, strict=False)] or list(names)
