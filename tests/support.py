@@ -9,9 +9,7 @@ from typing import NamedTuple
 import pytest
 
 import kibitz
-from kibitz.bots.search import simulate
-from kibitz.bots.tree import new_tree
-from kibitz.bots.worlds import worlds_for
+from kibitz.bots.mind import CompiledChoice, mind_for
 from kibitz.compiler import cells
 from kibitz.compiler.machine import Machine
 from kibitz.engine.catalogue import built_in_names, find_game
@@ -119,13 +117,20 @@ def sightings(journal, viewer):
             yield from entry.cards
 
 
+def imagining(seen, count, seed=0):
+    """A bot's machine, with each of the worlds that it imagines in turn."""
+    mind, chance = mind_for(seen._listing.rules, seen.players, seen._game.options), Fast(seed)
+    for _ in range(count):
+        mind.observe(seen)
+        CompiledChoice(mind, 1, chance)
+        yield mind.machine
+
+
 def sampled_worlds(seen, count, seed=0):
     """Worlds as a bot imagines them: for each, the cards of every place by its number."""
-    machine, worlds = worlds_for(seen, Fast(seed))
-    image, tree = machine.image, new_tree(1, machine.image.moves, machine.image.row)
-    for _ in range(count):
-        simulate(machine, worlds, tree, 0)
-        yield {h._place.number: _cards_at(machine, at, h) for at, h in image.holders(seen._game)}
+    for machine in imagining(seen, count, seed):
+        holders = machine.image.holders(seen._game)
+        yield {h._place.number: _cards_at(machine, at, h) for at, h in holders}
 
 
 def _cards_at(machine, address, holder):
@@ -153,8 +158,7 @@ def assert_paths_agree(game, players, options, seed):
             break
         seat = picker.choice(referee.to_act)
         legal = referee.legal(seat)
-        listed = machine.rows(image.moves, machine.run(cells.LIST_MOVES, seat))
-        assert listed == [machine.row(move) for move in legal]
+        assert machine.legal(seat).tolist() == [machine.row(move) for move in legal]
         index = picker.randrange(len(legal))
         match.play(seat, str(legal[index]))
         machine.run(cells.SUBMIT, seat, index)

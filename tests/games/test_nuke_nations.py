@@ -7,12 +7,8 @@ import random
 import pytest
 
 import kibitz
-from kibitz.bots.search import simulate
-from kibitz.bots.tree import new_tree
-from kibitz.bots.worlds import worlds_for
 from kibitz.compiler import cells
-from kibitz.engine.chance import Fast
-from support import VARIANTS, random_play, refusal
+from support import VARIANTS, imagining, random_play, refusal
 
 GAME = "nuke-nations"
 SECRETS = ("missiles", "shield", "reserve")
@@ -266,10 +262,8 @@ def test_secret_orders_that_a_nation_did_not_see_change_nothing_for_it_or_its_bo
 
 def imagined(match, seat, count):
     """For each world, each nation's Missiles, Shield and Reserve."""
-    machine, worlds = worlds_for(match.observe(seat), Fast(1))
-    tree, found = new_tree(1, machine.image.moves, machine.image.row), []
-    for _ in range(count):
-        simulate(machine, worlds, tree, 0)
+    found = []
+    for machine in imagining(match.observe(seat), count, seed=1):
         rows = (machine.memory[machine.image.fields[key] + cells.ITEMS :] for key in SECRETS)
         found.append(tuple(zip(*(row[: match.players].tolist() for row in rows), strict=True)))
     return found

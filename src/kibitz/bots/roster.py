@@ -12,7 +12,7 @@ from kibitz.engine.observation import Observation
 from kibitz.engine.words import quoted, squash, suggestion, whole_number
 
 RANDOM = "random"
-LEVELS = {"easy": 100, "medium": 1_500, "strong": 15_000}  # simulations a decision
+LEVELS = {"easy": 24, "medium": 400, "strong": 8_000}  # simulations a decision
 
 
 class Bot(Protocol):
@@ -42,9 +42,9 @@ class BuiltInBot:
         chance = Fast(derived_seed(self.seed, seen._fingerprint()))
         if not self.simulations:
             return moves[chance.below(len(moves))]
-        from kibitz.bots.search import best_move  # Numba is slow to import
+        from kibitz.bots.search import search  # Numba is slow to import
 
-        return str(best_move(seen, self.simulations, chance))
+        return str(search(seen, self.simulations, chance))
 
 
 def built_in_bot(name: object, seed: object = None) -> BuiltInBot:

@@ -1,153 +1,242 @@
-"""Information-set Monte Carlo tree search, compiled once for every game.
+"""Simulations: trying each of a seat's moves in the same imagined worlds, with the same luck.
 
-A node is what one seat can see when it must choose, so each seat decides from its own view. A
-sealed move changes nothing until all are in, and so can't show in anyone's node.
+Below the first move they share an information-set tree. A node is what one seat can see when it
+must choose, so each seat decides from its own view, and a sealed move shows in nobody's node.
+All this is compiled once, for every game.
 """
 
 from __future__ import annotations
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from kibitz.bots.worlds import Worlds, sample
+from kibitz.bots.halving import GAPS, MIX, TOTAL
+from kibitz.bots.playouts import Playout, Reals, appraise, draw, keep, play_out, ponder, submit
+from kibitz.bots.worlds import SEAT, Worlds, arrange, sample
 from kibitz.compiler import cells as c
-from kibitz.compiler.intrinsics import lowest, size
+from kibitz.compiler.intrinsics import (
+    Memory,
+    but_lowest,
+    copy_cells,
+    lowest,
+    memory_at,
+    run_game,
+    scramble,
+    size,
+)
 from kibitz.compiler.linking import inlined, kernel
 from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime import below, hashed
 from kibitz.engine import limits
 
-_EXPLORATION = 0.6
+_EXPLORATION = 0.5
 _SEALED_NOISE = 10  # one sealed choice in so many is random, so that seats can't move in lockstep
-_MARGIN_WEIGHT = 0.5  # of a reward; the rest is the share of the win
+_EARLY_WEIGHT = 0.3  # of a random playout's reward: the margin after its first round
 _DEEPEST = 200
 _MOST_NODES, _MOST_EDGES = 2**20, 2**21
+_pointer = memory_at(1, False)
 
 _KEY, _FIRST_EDGE, _VISITS = range(3)  # the columns of Tree.nodes
-TRIES, TOTAL, SQUARES = range(3)  # the columns of Tree.edges
-_NODES_USED, _EDGES_USED, _GAMES, _MARGINS = range(4)  # the cells of Tree.counts
+_TRIES, _GAINS = range(2)  # the columns of Tree.edges
+_NODES_USED, _EDGES_USED, _DEPTH, _ROUNDS = range(4)  # the cells of Tree.counts
+_REGRET, _CHANCE, _LATEST = range(GAPS + 1, GAPS + 4)  # more columns of Arms.results
+COLUMNS = _LATEST + 1
+
+
+class Arms(NamedTuple):
+    """The moves that are being compared."""
+
+    moves: Cells
+    results: Reals
 
 
 class Tree(NamedTuple):
     nodes: Cells  # a hash table, never more than half full
-    edges: NDArray[np.float64]  # the root's come first
+    edges: Reals
     counts: Cells
     path: Cells  # the seat and the edge of each choice in this simulation
-    rewards: NDArray[np.float64]
-    moves: int  # where the machine lists moves
-    row: int
+    others: Cells  # the moves that are sealed along with the one being tried
+    forecast: Reals  # each seat's wins in all the simulations
 
 
-def new_tree(simulations: int, moves: int, row: int) -> Tree:
-    nodes = min(1 << (4 * simulations + 64).bit_length(), _MOST_NODES)
+def new_tree(simulations: int, row: int) -> Tree:
     return Tree(
-        nodes=np.zeros((nodes, 3), np.int64),
-        edges=np.zeros((min(limits.CHOICES + 48 * simulations, _MOST_EDGES), 3)),
+        nodes=np.zeros((min(1 << (4 * simulations + 64).bit_length(), _MOST_NODES), 3), np.int64),
+        edges=np.zeros((min(12 * simulations, _MOST_EDGES), 2)),
         counts=np.zeros(4, np.int64),
-        path=np.zeros((_DEEPEST, 2), np.int64),
-        rewards=np.zeros(limits.PLAYERS),
-        moves=moves,
-        row=row,
+        path=np.zeros((_DEEPEST + limits.PLAYERS, 2), np.int64),
+        others=np.zeros((limits.PLAYERS, row), np.int64),
+        forecast=np.zeros(limits.PLAYERS),
     )
 
 
 @kernel
-def search(entry: Any, m: Cells, address: int, worlds: Worlds, tree: Tree, count: int) -> int:
-    """Run so many more simulations, and leave one more sampled world in memory."""
-    for done in range(count + 1):
-        sample(entry, m, address, worlds)
-        if done < count:
-            depth = _descend(entry, m, address, worlds.seat, tree)
-            entry(c.PLAY_OUT, address, 0, 0)
-            _reward(m, tree)
-            for step in range(depth):
-                reward, edge = tree.rewards[tree.path[step, 0]], tree.path[step, 1]
-                tree.edges[edge, TRIES] += 1
-                tree.edges[edge, TOTAL] += reward
-                tree.edges[edge, SQUARES] += reward * reward
-    return count
+def try_out(
+    address: int, worlds: Worlds, playout: Playout, tree: Tree, arms: Arms, count: int
+) -> int:
+    """Try each arm in so many worlds. With no arms, leave a first world in memory."""
+    m = _pointer(address)
+    if len(arms.moves) == 0:
+        arrange(m, worlds)
+    for _ in range(count):
+        sample(m, worlds)
+        if len(arms.moves):
+            _try_each(m, worlds.facts[SEAT], playout, tree, arms)
+    return 0
 
 
 @inlined
-def _descend(entry: Any, m: Cells, address: int, seat: int, tree: Tree) -> int:
-    """Follow the tree to a choice that is new to it, and give the length of the path."""
-    depth, leaving = 0, False
-    while depth < _DEEPEST:
-        count, move = entry(c.LIST_MOVES, address, seat, 0), 0
-        if count > 1:
-            key = entry(c.VIEW_KEY, address, seat, 0) ^ m[c.MOVES_MADE]
-            node = _node(tree, hashed(m, key, tree.moves, count * tree.row) | 1, count)
-            if node < 0:
-                break
-            leaving |= tree.nodes[node, _VISITS] == 0
-            move = _select(m, tree, node, count)
-            tree.nodes[node, _VISITS] += 1
-            tree.path[depth, 0] = seat
-            tree.path[depth, 1] = tree.nodes[node, _FIRST_EDGE] + move
-            depth += 1
-        last_owed = m[c.WAITING] == 1 << seat
-        entry(c.SUBMIT, address, seat, move)
-        if m[c.OVER] or (leaving and last_owed):  # every seat learns from a sealed round
+def _try_each(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) -> None:
+    start, (moves, results) = playout.spare - playout.cells, arms
+    tree.counts[_DEPTH] = 0
+    tree.counts[_ROUNDS] += 1
+    if m[c.WAITING] != 1 << seat:
+        _choose(m, playout, tree, m[c.WAITING] & ~(1 << seat), True)
+    for other in range(m[c.PLAYERS]):
+        for cell in range(playout.row):
+            tree.others[other, cell] = playout.picks[other, cell]
+    copy_cells(m, start, c.STATE, playout.cells)
+    shared, played = tree.counts[_DEPTH], _by_regret(m, results)
+    chance, picker = m[c.CHANCE], m[c.PICKER]
+    # Early rounds look only a little way ahead, since few worlds can't average out much luck.
+    turns = int(max(m[c.PLAYERS], 4) * min(math.log2(tree.counts[_ROUNDS]), 9) / 7)
+    for move in range(len(moves)):
+        copy_cells(m, c.STATE, start, playout.cells)
+        m[c.CHANCE], m[c.PICKER], tree.counts[_DEPTH] = chance, picker, shared
+        for cell in range(playout.row):
+            tree.others[seat, cell] = moves[move, cell]
+        submit(m, playout, tree.others, 1, 0)
+        results[move, _LATEST] = _simulate(m, playout, tree, seat, turns)
+        # Those who sealed a move with this one learn only from the move that was "really" played.
+        for step in range(0 if move == played else shared, tree.counts[_DEPTH]):
+            tree.edges[tree.path[step, 1], _TRIES] += 1
+            tree.edges[tree.path[step, 1], _GAINS] += playout.rewards[tree.path[step, 0]]
+        for other in range(m[c.PLAYERS]):
+            tree.forecast[other] += playout.shares[other]
+    m[c.CHANCE], m[c.PICKER] = scramble(chance), scramble(picker)
+    _add_up(results)
+
+
+@inlined
+def _by_regret(m: Memory, results: Reals) -> int:
+    """Mix the arms in proportion to the regret at not having played each, and draw one."""
+    total, count = 0.0, len(results)
+    for arm in range(count):
+        total += results[arm, _REGRET]
+    lot, drawn = below(m, c.PICKER, 2**30) / 2**30, 0
+    for arm in range(count):
+        results[arm, _CHANCE] = results[arm, _REGRET] / total if total > 0 else 1 / count
+        drawn = arm if lot >= 0 else drawn
+        lot -= results[arm, _CHANCE]
+    return drawn
+
+
+@inlined
+def _add_up(results: Reals) -> None:
+    expected = 0.0
+    for arm in range(len(results)):
+        expected += results[arm, _CHANCE] * results[arm, _LATEST]
+    for arm in range(len(results)):
+        reward = results[arm, _LATEST]
+        results[arm, TOTAL] += reward
+        results[arm, GAPS] += (reward - results[0, _LATEST]) ** 2
+        results[arm, MIX] += results[arm, _CHANCE]
+        results[arm, _REGRET] = max(results[arm, _REGRET] + reward - expected, 0)
+
+
+@inlined
+def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) -> float:
+    """Go down the tree, and then play on. Give what that was worth to the seat."""
+    in_tree, mover, steps = True, 1 << seat, 0
+    while m[c.WAITING] and (in_tree or playout.thoughtful) and steps < _DEEPEST:
+        asked = size(m[c.WAITING])
+        turns -= (asked + 1) // 2 if asked > 1 or m[c.WAITING] != mover else 0
+        if playout.thoughtful and turns < 0:
             break
-        seat = lowest(m[c.WAITING])
-    return depth
+        mover, steps = m[c.WAITING], steps + 1
+        in_tree = _choose(m, playout, tree, mover, in_tree and tree.counts[_DEPTH] < _DEEPEST)
+        submit(m, playout, playout.picks, 1, 0)
+    early = 0.0 if playout.thoughtful else play_out(m, playout, seat)
+    appraise(m, playout)
+    reward: float = playout.rewards[seat]
+    if playout.scored and not playout.thoughtful:
+        reward += _EARLY_WEIGHT * (early - reward)
+    return reward
+
+
+@kernel
+def _choose(m: Memory, playout: Playout, tree: Tree, seats: int, in_tree: bool) -> bool:
+    """Pick a move for each of these seats. Say whether the tree knew every choice."""
+    unsure, widest, rest = 0, 1, m[c.WAITING] if playout.thoughtful else seats
+    while rest:
+        seat, rest = lowest(rest), but_lowest(rest)
+        count = run_game(m, c.LIST_MOVES, seat, 0)
+        draw(m, playout, seat, count)
+        if count > 1 and seats >> seat & 1:
+            edge = _edge(m, playout, tree, seat, count) if in_tree else -1
+            if edge < 0:
+                unsure, widest = unsure | 1 << seat, max(widest, count)
+            else:
+                tree.path[tree.counts[_DEPTH], 0], tree.path[tree.counts[_DEPTH], 1] = seat, edge
+                tree.counts[_DEPTH] += 1
+    if unsure and playout.thoughtful:
+        ponder(m, playout, unsure, widest)
+    return in_tree and not unsure
 
 
 @inlined
-def _node(tree: Tree, key: int, count: int) -> int:
-    """The node with this key, which is added if it is new; -1 if the tree is full."""
+def _edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int) -> int:
+    """Pick one of the listed moves by the tree; -1 if this choice has not yet come up enough."""
     nodes, counts = tree.nodes, tree.counts
-    mask = len(nodes) - 1
+    key = run_game(m, c.VIEW_KEY, seat, 0) ^ m[c.MOVES_MADE]
+    node = _node(tree, scramble(hashed(m, key, playout.moves, count * playout.row)) | 1)
+    if node < 0:
+        return -1
+    nodes[node, _VISITS] += 1
+    wait = 1 + count * playout.thoughtful  # until then, a playout chooses better
+    if nodes[node, _FIRST_EDGE] < 0:
+        if nodes[node, _VISITS] <= wait or counts[_EDGES_USED] + count > len(tree.edges):
+            return -1
+        nodes[node, _FIRST_EDGE], nodes[node, _VISITS] = counts[_EDGES_USED], 1
+        counts[_EDGES_USED] += count
+    move = _select(m, tree, node, count)
+    keep(m, playout, playout.picks, seat, move)
+    edge: int = nodes[node, _FIRST_EDGE] + move
+    return edge
+
+
+@inlined
+def _node(tree: Tree, key: int) -> int:
+    """The node with this key, which is added if it is new; -1 if the tree is full."""
+    nodes, mask = tree.nodes, len(tree.nodes) - 1
     node = key >> 8 & mask
     while nodes[node, _KEY] != key:
         if nodes[node, _KEY] == 0:
-            if 2 * counts[_NODES_USED] > mask or counts[_EDGES_USED] + count > len(tree.edges):
+            if 2 * tree.counts[_NODES_USED] > mask:
                 return -1
-            nodes[node, _KEY], nodes[node, _FIRST_EDGE] = key, counts[_EDGES_USED]
-            counts[_NODES_USED] += 1
-            counts[_EDGES_USED] += count
+            nodes[node, _KEY], nodes[node, _FIRST_EDGE] = key, -1
+            tree.counts[_NODES_USED] += 1
         else:
             node = node + 1 & mask
     return node
 
 
 @inlined
-def _select(m: Cells, tree: Tree, node: int, count: int) -> int:
+def _select(m: Memory, tree: Tree, node: int, count: int) -> int:
     """UCB1, starting from a random move so that ties fall evenly."""
     best = move = below(m, c.PICKER, count)
     visits, first = tree.nodes[node, _VISITS], tree.nodes[node, _FIRST_EDGE]
     if size(m[c.ASKED]) > 1 and below(m, c.PICKER, _SEALED_NOISE) == 0:
         return best
-    reach, highest = _EXPLORATION * math.sqrt(math.log(visits + 1)), -1.0
+    reach, highest = _EXPLORATION / m[c.PLAYERS] * math.sqrt(math.log(visits)), -1.0
     for _ in range(count):
-        tries = tree.edges[first + move, TRIES]
+        tries = tree.edges[first + move, _TRIES]
         if tries == 0:
             return move
-        bound = tree.edges[first + move, TOTAL] / tries + reach / math.sqrt(tries)
+        bound = tree.edges[first + move, _GAINS] / tries + reach / math.sqrt(tries)
         if bound > highest:
             best, highest = move, bound
         move = move + 1 if move + 1 < count else 0
     return best
-
-
-@inlined
-def _reward(m: Cells, tree: Tree) -> None:
-    """Each seat's share of the win, blended with its margin, which random play blurs far less."""
-    players, winners, counts = m[c.PLAYERS], m[c.WINNERS], tree.counts
-    best, total = c.NONE, 0
-    for seat in range(players):
-        best = max(best, m[c.SCORES + seat])
-        total += m[c.SCORES + seat]
-    by_score = winners != 0 and m[c.SCORES + lowest(winners)] == best
-    counts[_GAMES] += 1
-    counts[_MARGINS] += best * players - total
-    usual = counts[_MARGINS] / counts[_GAMES] + 1
-    for seat in range(players):
-        reward = (winners >> seat & 1) / max(size(winners), 1)
-        if by_score:
-            margin = m[c.SCORES + seat] * players - total
-            reward += _MARGIN_WEIGHT * (0.5 + 0.5 * margin / (abs(margin) + usual) - reward)
-        tree.rewards[seat] = reward

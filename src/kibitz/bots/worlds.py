@@ -1,159 +1,180 @@
-"""Sampling worlds that fit an observation.
+"""Sampling worlds that fit what a seat knows.
 
 The unknown cards must be matched to the slots that could hold them. One matching is found from
-the observation alone, and each sample shuffles it with swaps that keep it valid. Every swap is as
+that knowledge alone, and each sample shuffles it with swaps that keep it valid. Every swap is as
 likely as its reverse, so the samples are spread evenly over the worlds that fit.
 """
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.image import signed
+from kibitz.compiler.intrinsics import Memory, but_lowest, lowest, run_game
 from kibitz.compiler.linking import inlined, kernel
-from kibitz.compiler.machine import Cells, Machine
+from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime import below
-from kibitz.engine.chance import Generator
-from kibitz.engine.errors import RulesError
-from kibitz.engine.fields import Sight
-from kibitz.engine.observation import Observation
-from kibitz.engine.syntax import blame
+from kibitz.engine import limits
 
 _WARM_UP = 40  # shuffles before the first sample, to forget the first matching
 _LONGEST_CYCLE = 8
+WORDS = limits.CARDS // 64
 
-# The columns of Worlds.slots.
-_CELL, _IN_HAND, _CARD, _GROUP, _TANGLED, _ALLOWED = range(6)
+# The columns of Worlds.slots. Whoever fills it gives the cell, whether that is a hand, and then
+# the cards that could be there, as bits.
+CELL, IN_HAND, ALLOWED = range(3)
+_CARD, _GROUP, _TANGLED, _VIA, _COLUMNS = range(ALLOWED + WORDS, ALLOWED + WORDS + 5)
+SEAT, UNKNOWN, GUESSES, _SHUFFLES = range(4)  # the cells of Worlds.facts
 
 
 class Worlds(NamedTuple):
     state: Cells  # what the seat knows
-    slots: Cells  # a row for each unknown card; slots that share cards are neighbours
-    cycle: Cells
-    shuffles: Cells  # how many the next sample takes
-    seat: int
-    guesses: bool
+    slots: Cells  # a row for each unknown card
+    order: Cells  # of the slots, so that those that share cards are neighbours
+    by_card: Cells
+    scratch: Cells
+    facts: Cells
 
 
-def worlds_for(seen: Observation, chance: Generator) -> tuple[Machine, Worlds]:
-    rules, question = seen._listing.rules, seen._question
-    assert question is not None
-    assert seen.seat is not None
-    if rules.secret_values and not rules.defines("guess"):
-        name = rules.secret_values[0].name
-        why = f"bots can't imagine the secret `{name}`; make it public(), or define guess()"
-        raise blame(RulesError(why), rules.file)
-    machine = Machine(rules, seen.players, seen._game.options)
-    for name, field in rules.fields.items():
-        if field not in rules.secret_values:
-            machine.write(name, getattr(seen._game, name))
-        elif field.sight is Sight.PRIVATE:
-            machine.write(name, getattr(seen._game, name)[seen.seat], seen.seat)
-    machine.write_box(seen._layout.box)
-    machine.ask(question)
-    machine.seed(c.CHANCE, chance.next())
-    machine.seed(c.PICKER, chance.next())
-    worlds = Worlds(
-        state=machine.state.copy(),
-        slots=_slots(seen, machine),
-        cycle=np.zeros(_LONGEST_CYCLE, np.int64),
-        shuffles=np.array([_WARM_UP], np.int64),
-        seat=seen.seat,
-        guesses=rules.defines("guess"),
+def new_worlds(state_cells: int) -> Worlds:
+    order, by_card, scratch = (np.zeros(limits.CARDS, np.int64) for _ in range(3))
+    slots = np.zeros((limits.CARDS, _COLUMNS), np.int64)
+    return Worlds(
+        np.zeros(state_cells, np.int64), slots, order, by_card, scratch, np.zeros(4, np.int64)
     )
-    return machine, worlds
-
-
-def _slots(seen: Observation, machine: Machine) -> Cells:
-    places = []  # a cell, whether it is a hand, and the cards it could hold
-    for address, holder in machine.image.holders(seen._game):
-        unknown = (index for index, card in enumerate(holder) if card is None)
-        for index, could_be in zip(unknown, seen._doubts[holder._place.number], strict=True):
-            ordered = holder._place.ordered
-            places.append((address + (c.ITEMS + index) * ordered, not ordered, could_be))
-    groups: list[int] = []
-    for could_be in dict.fromkeys(place[2] for place in places):
-        touching = sum(group for group in groups if group & could_be)
-        groups = [*(group for group in groups if not group & could_be), touching | could_be]
-    rows: list[list[int]] = []
-    for group in groups:
-        members = [place for place in places if place[2] & group]
-        sets = [could_be for _, _, could_be in members]
-        first, tangled = len(rows), len(set(sets)) > 1
-        for (cell, in_hand, could_be), card in zip(members, _matching(sets), strict=True):
-            words = (signed(could_be >> 64 * word) for word in range(machine.image.words))
-            rows.append([cell, in_hand, card, first, tangled, *words])
-    return np.array(rows, np.int64).reshape(len(rows), _ALLOWED + machine.image.words)
-
-
-def _matching(sets: list[int]) -> list[int]:
-    """A different member of each set, found by augmenting paths."""
-    chosen = [0] * len(sets)
-    holder: dict[int, int] = {}
-    taken = tried = 0
-
-    def place(slot: int) -> bool:
-        nonlocal taken, tried
-        while options := (sets[slot] & ~taken) or (sets[slot] & ~tried):
-            card = options & -options
-            tried |= card
-            if card not in holder or place(holder[card]):
-                holder[card], chosen[slot] = slot, card.bit_length() - 1
-                taken |= card
-                return True
-        return False
-
-    for slot in range(len(sets)):
-        tried = 0
-        if not place(slot):
-            raise AssertionError("card memory allows no world, though the real one exists")
-    return chosen
 
 
 @kernel
-def sample(entry: Any, m: Cells, address: int, worlds: Worlds) -> None:
+def arrange(m: Memory, worlds: Worlds) -> None:
+    """Take the machine's state as what is known, and find one world that fits the slots."""
+    for cell in range(len(worlds.state)):
+        worlds.state[cell] = m[c.STATE + cell]
+    _group(worlds)
+    for card in range(limits.CARDS):
+        worlds.by_card[card] = -1
+    for slot in range(worlds.facts[UNKNOWN]):
+        _match(worlds, slot)
+
+
+@inlined
+def _group(worlds: Worlds) -> None:
+    """Put slots that compete for cards side by side. A group is tangled unless all are alike."""
+    slots, order, count = worlds.slots, worlds.order, worlds.facts[UNKNOWN]
+    for slot in range(count):
+        slots[slot, _GROUP] = -1
+    placed, worlds.facts[_SHUFFLES] = 0, 1
+    for founder in range(count):
+        if slots[founder, _GROUP] >= 0:
+            continue
+        first, tangled = placed, False
+        order[placed], slots[founder, _GROUP] = founder, first
+        member, placed = first, placed + 1
+        while member < placed:
+            differs = _differ(slots, founder, order[member])
+            for other in range(founder + 1, count if differs or member == first else 0):
+                if slots[other, _GROUP] < 0 and _overlap(slots, order[member], other):
+                    order[placed], slots[other, _GROUP] = other, first
+                    placed += 1
+            member, tangled = member + 1, tangled or differs
+        for member in range(first, placed):
+            slots[order[member], _TANGLED] = tangled
+        if tangled:
+            worlds.facts[_SHUFFLES] = _WARM_UP
+
+
+@inlined
+def _differ(slots: Cells, one: int, other: int) -> bool:
+    bits = 0
+    for word in range(ALLOWED, ALLOWED + WORDS):
+        bits |= slots[one, word] ^ slots[other, word]
+    return bits != 0
+
+
+@inlined
+def _overlap(slots: Cells, one: int, other: int) -> bool:
+    bits = 0
+    for word in range(ALLOWED, ALLOWED + WORDS):
+        bits |= slots[one, word] & slots[other, word]
+    return bits != 0
+
+
+@inlined
+def _match(worlds: Worlds, newcomer: int) -> None:
+    """Give a slot a card, along the shortest chain of slots that can each take another."""
+    slots, holder, queue = worlds.slots, worlds.by_card, worlds.scratch
+    for slot in range(newcomer):
+        slots[slot, _VIA] = -1
+    queue[0], head, tail = newcomer, 0, 1
+    while head < tail:
+        slot, head = queue[head], head + 1
+        for word in range(WORDS):
+            bits = slots[slot, ALLOWED + word]
+            while bits:
+                card, bits = 64 * word + lowest(bits), but_lowest(bits)
+                if holder[card] < 0:
+                    while slot != newcomer:
+                        holder[card] = slot
+                        card, slots[slot, _CARD] = slots[slot, _CARD], card
+                        slot = slots[slot, _VIA]
+                    holder[card], slots[slot, _CARD] = slot, card
+                    return
+                if slots[holder[card], _VIA] < 0:
+                    slots[holder[card], _VIA], queue[tail] = slot, holder[card]
+                    tail += 1
+    raise AssertionError("card memory allows no world, though the real one exists")
+
+
+@kernel
+def sample(m: Memory, worlds: Worlds) -> None:
     """Put a world that fits in the machine's memory."""
     state, slots = worlds.state, worlds.slots
     for cell in range(len(state)):
         m[c.STATE + cell] = state[cell]
-    for _ in range(worlds.shuffles[0]):
-        _shuffle(m, slots, worlds.cycle)
-    worlds.shuffles[0] = 1
-    for slot in range(len(slots)):
-        cell, bit = slots[slot, _CELL], m[c.FACES + slots[slot, _CARD]]
-        if slots[slot, _IN_HAND]:
+    for _ in range(worlds.facts[_SHUFFLES]):
+        _shuffle(m, worlds)
+    worlds.facts[_SHUFFLES] = 1
+    for slot in range(worlds.facts[UNKNOWN]):
+        cell, bit = slots[slot, CELL], m[c.FACES + slots[slot, _CARD]]
+        if slots[slot, IN_HAND]:
             while m[cell + (bit >> 6)] >> (bit & 63) & 1:  # the hand has a copy already
                 bit += 1
             m[cell + (bit >> 6)] |= 1 << (bit & 63)
         else:
             m[cell] = bit
-    if worlds.guesses:
-        entry(c.GUESS, address, worlds.seat, 0)
+    if worlds.facts[GUESSES]:
+        run_game(m, c.GUESS, worlds.facts[SEAT], 0)
 
 
-@kernel
-def _shuffle(m: Cells, slots: Cells, cycle: Cells) -> None:
-    for slot in range(len(slots)):
-        first = slots[slot, _GROUP]
-        other = first + below(m, c.PICKER, slot - first + 1)
+@inlined
+def _shuffle(m: Memory, worlds: Worlds) -> None:
+    slots = worlds.slots
+    for index in range(worlds.facts[UNKNOWN]):
+        slot, other = worlds.order[index], _earlier(m, worlds, index)
         _swap(slots, slot, other)
         if slots[slot, _TANGLED]:
             if not (_fits(slots, slot) and _fits(slots, other)):
                 _swap(slots, slot, other)
-            _rotate(m, slots, cycle, slot)
+            _rotate(m, worlds, index)
 
 
 @inlined
-def _rotate(m: Cells, slots: Cells, cycle: Cells, slot: int) -> None:
+def _earlier(m: Memory, worlds: Worlds, index: int) -> int:
+    """A random slot of the same group, up to this one."""
+    first = worlds.slots[worlds.order[index], _GROUP]
+    slot: int = worlds.order[first + below(m, c.PICKER, index - first + 1)]
+    return slot
+
+
+@inlined
+def _rotate(m: Memory, worlds: Worlds, index: int) -> None:
     """Pass cards round a few slots. Some worlds can't be reached by pairs alone."""
-    first, length = slots[slot, _GROUP], 2
+    slots, slot, cycle, length = worlds.slots, worlds.order[index], worlds.scratch, 2
     while length < _LONGEST_CYCLE and below(m, c.PICKER, 3) == 0:
         length += 1
     for step in range(length):
-        cycle[step] = first + below(m, c.PICKER, slot - first + 1)
+        cycle[step] = _earlier(m, worlds, index)
         _swap(slots, slot, cycle[step])
     valid = _fits(slots, slot)
     for step in range(length):
@@ -171,4 +192,4 @@ def _swap(slots: Cells, one: int, other: int) -> None:
 @inlined
 def _fits(slots: Cells, slot: int) -> bool:
     card = slots[slot, _CARD]
-    return bool(slots[slot, _ALLOWED + (card >> 6)] >> (card & 63) & 1)
+    return bool(slots[slot, ALLOWED + (card >> 6)] >> (card & 63) & 1)

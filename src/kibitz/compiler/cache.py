@@ -16,9 +16,10 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import llvmlite
 import numba
@@ -42,12 +43,17 @@ def _fingerprint() -> str:
     return digest.hexdigest()
 
 
-_FINGERPRINT = _fingerprint()  # taken now, while the files match the modules just imported
+FINGERPRINT = _fingerprint()  # taken now, while the files match the modules just imported
 
 
-def load(what: str, source: str, signature: Any) -> Any:
+class Native(NamedTuple):
+    call: Callable[..., int]  # it trusts its arguments to be of the types that it was compiled for
+    address: int
+
+
+def load(what: str, source: str, signature: Any) -> Native:
     """The compiled function `entry` of a module with this source."""
-    key = hashlib.sha256(f"{_FINGERPRINT} {signature} {source}".encode()).hexdigest()[:32]
+    key = hashlib.sha256(f"{FINGERPRINT} {signature} {source}".encode()).hexdigest()[:32]
     folder = _root() / key
     with _loading, FileLock(_root() / f"{key}.lock"):
         try:
@@ -59,7 +65,7 @@ def load(what: str, source: str, signature: Any) -> Any:
             return _compile(what, folder, source, signature)
 
 
-def _compile(what: str, folder: Path, source: str, signature: Any) -> Any:
+def _compile(what: str, folder: Path, source: str, signature: Any) -> Native:
     file, used = folder / "compiled.py", folder / "used"
     folder.mkdir(exist_ok=True)
     if not file.exists() or file.read_bytes() != source.encode():
@@ -71,11 +77,12 @@ def _compile(what: str, folder: Path, source: str, signature: Any) -> Any:
     fresh = not used.exists()
     with notice.current.get()(what) if fresh else nullcontext():
         module.entry.compile(signature)
-    module.entry.disable_compile()
     used.touch()
     if fresh:
         _forget_unused(folder.parent)
-    return module.entry
+    (result,) = module.entry.overloads.values()
+    address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    return Native(result.entry_point, address)
 
 
 def _forget_unused(root: Path) -> None:

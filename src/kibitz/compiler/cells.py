@@ -7,6 +7,7 @@ items. A hand is one bit per card in the game, and a card is the bit of its firs
 import math
 
 from kibitz.engine import limits
+from kibitz.engine.loops import ENDLESS_LOOP
 
 # Cells outside the state, which a search leaves alone when it restores a position.
 FAULT = 0  # site * FAULT_KINDS + the kind of fault
@@ -15,9 +16,13 @@ ARENA_END = 2
 CHANCE = 3  # the generator for shuffles and dice
 PICKER = 4  # the generator for random moves
 SEED = 5
-TOTAL_MOVES = 6
-TOTAL_UNWON = 7
-TOTAL_SHARES = 8
+ENTRY = 6  # the address of the game's machine code
+JOURNAL = 7  # where the next entry goes; 0 while none is kept
+JOURNAL_END = 8
+ESTIMATING = 9  # set while an unfinished game is being scored
+TOTAL_MOVES = 10
+TOTAL_UNWON = 11
+TOTAL_SHARES = 12
 TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
 FACES = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
 COPIES = FACES + limits.CARDS
@@ -44,8 +49,14 @@ LOCAL_LIST = 256  # items that a local list has room for, at least
 WIDEST_ITEM = 8  # cells in an item that is added to a list which began empty
 
 # What a game's entry point can be asked to do.
-NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, PLAY_GAMES = range(7)
+NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES = range(8)
 AT_RANDOM = -1  # in place of a move, for SUBMIT
+
+# The journal's entries, as in engine/journal.py. One is a head, and then a card and its position
+# for each card.
+DEALT, PICKED, EMPTIED, SHUFFLED, SHOWN, LACKED = range(6)
+KIND, SOURCE, TARGET, AUDIENCE, COUNT, HEAD = range(6)  # AUDIENCE: `face_up`, or whom it is shown
+JOURNAL_CELLS = 2**20
 
 FAULTS = [
     "an index is out of range",
@@ -67,6 +78,8 @@ FAULTS = [
     f"there are more than {limits.CHOICES:,} moves to choose from",
     f"the game did not end in {limits.MOVES:,} moves",
     "the rules raised an error",
+    ENDLESS_LOOP,
+    "one move moved too many cards",
 ]
 (
     BAD_INDEX,
@@ -88,5 +101,7 @@ FAULTS = [
     TOO_MANY_MOVES,
     ENDLESS,
     RAISED,
+    LOOPING,
+    JOURNAL_FULL,
 ) = range(len(FAULTS))
 FAULT_KINDS = 32

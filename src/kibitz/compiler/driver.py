@@ -28,6 +28,7 @@ class Hooks(NamedTuple):
     apply: Callable[[Memory, int, int], object]
     resume: Callable[[Memory, int], object]
     score: Callable[[Memory, int], int]
+    estimate: Callable[[Memory, int], int]
     guess: Callable[[Memory, int], object]
     view_key: Callable[[Memory, int], int]
 
@@ -45,7 +46,7 @@ class Places(NamedTuple):
 
 def drive(hooks: Hooks, places: Places) -> Callable[[Memory, int, int, int], int]:
     """A game's one entry point: `run(memory, operation, a, b)`."""
-    begin, offer, allows, apply, resume, score, guess, view_key = hooks
+    begin, offer, allows, apply, resume, score, estimate, guess, view_key = hooks
     row, sealed, blank, moves, arena, last_resorts = places
 
     @inlined
@@ -169,7 +170,13 @@ def drive(hooks: Hooks, places: Places) -> Callable[[Memory, int, int, int], int
         if operation == c.SUBMIT:
             return play(m, a, b, 1)
         if operation == c.PLAY_OUT:
-            play(m, 0, c.AT_RANDOM, -1)
+            play(m, 0, c.AT_RANDOM, a)
+        elif operation == c.ESTIMATE:
+            m[c.ESTIMATING] = 1
+            for seat in range(m[c.PLAYERS]):
+                m[c.ARENA_TOP] = arena
+                estimate(m, seat)
+            m[c.ESTIMATING] = 0
         elif operation == c.GUESS:
             m[c.ARENA_TOP] = arena
             guess(m, a)

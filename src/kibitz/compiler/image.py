@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any
@@ -55,7 +57,19 @@ class Image:
         self.blank = end
         self.moves = self.blank + (self.blank - c.STATE)
         self.arena = self.moves + limits.CHOICES * self.row
-        self.first_constant = self.arena + c.ARENA_CELLS
+        self.journal = self.arena + c.ARENA_CELLS
+        self.spare = self.journal + c.JOURNAL_CELLS  # room for a search to keep two states
+        self.first_constant = self.spare + 2 * (self.blank - c.STATE)
+
+    @functools.cached_property
+    def clause_cells(self) -> list[list[tuple[int, int, int]]]:
+        """For each verb, each clause's number, and where its parts begin and end in a row."""
+        found = []
+        for verb in self.rules.verbs:
+            widths = (sum(self.width(part.kind) for part in one.parts) for one in verb.clauses)
+            edges = itertools.pairwise(itertools.accumulate(widths, initial=1))
+            found.append([(one.number, *at) for one, at in zip(verb.clauses, edges, strict=True)])
+        return found
 
     # Sizes
 
@@ -133,6 +147,17 @@ class Image:
             items = (cell for item in value for cell in self.cells(item, kind.item))
             return [self.intern([len(value), len(value), *items])]
         return [self.cell(value)]
+
+    def value(self, cells: Sequence[int], kind: Kind) -> Any:
+        """What these cells stand for, as a part of a move."""
+        if kind == CARDS:
+            bits = sum(cell % 2**64 << 64 * word for word, cell in enumerate(cells))
+            return Cards(card for bit, card in enumerate(self.deck) if bits >> bit & 1)
+        if isinstance(kind, OneCard):
+            return self.deck[cells[0]]
+        if isinstance(kind, Choice):
+            return next(value for value in kind.values if self.cell(value) == cells[0])
+        return bool(cells[0]) if kind == FLAG else kind.fit(cells[0], limits.PLAYERS)
 
     def intern(self, cells: Sequence[int]) -> int:
         """The address of these cells among the constants."""

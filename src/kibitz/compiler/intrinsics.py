@@ -9,7 +9,7 @@ from numba.core import cgutils
 from numba.core.datamodel import models
 from numba.extending import intrinsic, register_model
 
-from kibitz.compiler.cells import FACES, FAULT
+from kibitz.compiler.cells import ENTRY, FACES, FAULT
 from kibitz.engine.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
 
 Memory = Any  # a pointer to a game's cells
@@ -17,8 +17,7 @@ Bits = Any  # a set of cards
 _CELL = ir.IntType(64)
 _INT = types.int64
 
-ENTRY = _INT(_INT, _INT, _INT, _INT)  # operation, address of the memory, two arguments
-ENTRY_POINT = types.FunctionType(ENTRY)
+GAME_ENTRY = _INT(_INT, _INT, _INT, _INT)  # operation, address of the memory, two arguments
 
 
 class Fault(Exception):
@@ -100,6 +99,23 @@ def ensure(m: Any, ok: Any, fault: Any) -> Any:
 
 
 @_operation
+def run_game(m: Any, operation: Any, a: Any, b: Any) -> Any:
+    """Call the entry point of whichever game this memory belongs to. Its faults pass through."""
+
+    def build(context: Any, builder: Any, m: Any, operation: Any, *arguments: Any) -> Any:
+        convention = context.call_conv
+        kind = convention.get_function_type(_INT, GAME_ENTRY.args)
+        entry = builder.inttoptr(builder.load(builder.gep(m, [_CELL(ENTRY)])), kind.as_pointer())
+        values = [operation, builder.ptrtoint(m, _CELL), *arguments]
+        status, value = convention.call_function(builder, entry, _INT, GAME_ENTRY.args, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return value
+
+    return _INT(m, _INT, _INT, _INT), build
+
+
+@_operation
 def times(m: Any, left: Any, right: Any, fault: Any) -> Any:
     """A product, or this fault where it would overflow."""
 
@@ -136,6 +152,17 @@ def scramble(value: Any) -> Any:
         return b.xor(bits, b.lshr(bits, _CELL(31)))
 
     return _INT(_INT), build
+
+
+@_operation
+def stirred(key: Any, value: Any) -> Any:
+    """A hash with one more value in it. Scramble the last one before using it."""
+
+    def build(context: Any, b: Any, key: Any, value: Any) -> Any:
+        turned = b.or_(b.shl(key, _CELL(29)), b.lshr(key, _CELL(35)))
+        return b.mul(b.add(b.xor(turned, value), _CELL(1)), _CELL(SPLITMIX_FIRST))
+
+    return _INT(_INT, _INT), build
 
 
 @_operation

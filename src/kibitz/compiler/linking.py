@@ -83,7 +83,7 @@ def inlined(function: _Function) -> _Function:
 
 def exported(function: Callable[..., Any]) -> Any:
     """A function that Python can call, which calls one kernel. `cache.load` compiles it."""
-    return njit(cache=True, nogil=True, boundscheck=True)(function)
+    return njit(cache=True, nogil=True, boundscheck=True, no_cfunc_wrapper=True)(function)
 
 
 def _link(root: _Unit, name: str, public_name: str, library: Any) -> str:

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import functools
 import mmap
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numba import typeof
@@ -17,7 +15,7 @@ from kibitz.compiler import cache
 from kibitz.compiler import cells as c
 from kibitz.compiler.frame import CompileError
 from kibitz.compiler.image import signed
-from kibitz.compiler.intrinsics import ENTRY, ENTRY_POINT, Fault
+from kibitz.compiler.intrinsics import GAME_ENTRY, Fault
 from kibitz.compiler.program import Program
 from kibitz.compiler.shapes import HAND
 from kibitz.engine.chance import Fast
@@ -31,29 +29,50 @@ from kibitz.engine.rules import Rules
 from kibitz.engine.syntax import blame, located
 
 Cells = NDArray[np.int64]
+_KERNEL = """\
+from {module} import {name}
+from kibitz.compiler.linking import exported
+
+
+@exported
+def entry({names}):
+    return {name}({names})
+"""
 
 
 @functools.lru_cache(maxsize=64)
-def compiled(rules: Rules) -> tuple[Program, Any]:
-    """The rewritten rules and their entry point. Raises CompileError if they can't be compiled."""
-    program = Program(rules)
+def _compiled(rules: Rules) -> tuple[Program, cache.Native] | CompileError:
     try:
-        return program, cache.load(rules.title, program.source, ENTRY)
-    except NumbaError as error:
+        program = Program(rules)
+        return program, cache.load(rules.title, program.source, GAME_ENTRY)
+    except CompileError as error:
+        return error
+    except NumbaError:
         why = RulesError("these rules can't be compiled, and Kibitz can't tell which line is why")
-        raise CompileError(*blame(why, rules.file).args) from error
+        return CompileError(*blame(why, rules.file).args)
 
 
-def signature_for(*examples: object) -> tuple[Any, ...]:
-    """The signature of a function that takes any game's entry point, then values like these."""
-    return (ENTRY_POINT, *map(typeof, examples))
+def obstacle(rules: Rules) -> str | None:
+    """Compile the rules, or say why that can't be done."""
+    outcome = _compiled(rules)
+    return str(outcome) if isinstance(outcome, CompileError) else None
+
+
+def compile_kernel(what: str, module: str, name: str, *examples: object) -> Callable[..., int]:
+    """A kernel that serves every game, for arguments like these. Python can call the result."""
+    names = ", ".join(f"a{number}" for number in range(len(examples)))
+    source = _KERNEL.format(module=module, name=name, names=names)
+    return cache.load(what, source, tuple(map(typeof, examples))).call
 
 
 class Machine:
     """One game's memory. Each thread needs its own."""
 
     def __init__(self, rules: Rules, players: int, options: Options) -> None:
-        self._program, self.entry = compiled(rules)
+        outcome = _compiled(rules)
+        if isinstance(outcome, CompileError):
+            raise CompileError(*outcome.args)
+        self._program, (self._entry, entry_address) = outcome
         self.image = image = self._program.image
         # Mostly arena that is never touched. NumPy would ask for huge pages, and zero them all.
         cells = image.first_constant + len(image.constants)
@@ -61,7 +80,7 @@ class Machine:
         self.memory = m = np.frombuffer(pages, np.int64)
         self.address: int = m.ctypes.data
         m[image.first_constant :] = image.constants
-        m[c.ARENA_END] = image.first_constant
+        m[c.ENTRY], m[c.ARENA_END], m[c.JOURNAL_END] = entry_address, image.journal, image.spare
         m[c.FACES : c.FACES + len(image.deck)] = [image.card_ids[card] for card in image.deck]
         m[c.COPIES : c.COPIES + len(image.deck)] = [image.deck.count(card) for card in image.deck]
         layout = Layout(rules.cards, Fast(0))
@@ -73,20 +92,26 @@ class Machine:
             self.write(name, getattr(blank, name))
         self.write_box(layout.box)
         m[image.blank : image.moves] = self.state
+        addresses = {holder._place.number: address for address, holder in image.holders(blank)}
+        self.places = [
+            (addresses.get(h._place.number, image.box), h._place) for h in layout.holders
+        ]
 
     @property
     def state(self) -> Cells:
         return self.memory[c.STATE : self.image.blank]
 
-    def run(self, operation: int, a: int = 0, b: int = 0) -> int:
-        with self.blaming():
-            return int(self.entry(operation, self.address, a, b))
+    def reset(self) -> None:
+        """Go back to the state before set-up."""
+        self.state[:] = self.memory[self.image.blank : self.image.moves]
 
-    @contextmanager
-    def blaming(self) -> Iterator[None]:
-        """Turn a fault in the compiled rules into the designer's file, line and a sentence."""
+    def run(self, operation: int, a: int = 0, b: int = 0) -> int:
+        return self.call(self._entry, operation, self.address, a, b)
+
+    def call(self, kernel: Callable[..., int], *arguments: object) -> int:
+        """A fault in the compiled rules becomes the designer's file, line and a sentence."""
         try:
-            yield
+            return kernel(*arguments)
         except Fault:
             site, fault = divmod(int(self.memory[c.FAULT]), c.FAULT_KINDS)
             file, line = self._program.sites[site]
@@ -122,21 +147,28 @@ class Machine:
         cells = [cell for value, part in pairs for cell in self.image.cells(value, part.kind)]
         return [move.verb.number, *cells, *[0] * (self.image.row - 1 - len(cells))]
 
-    def rows(self, first: int, count: int) -> list[list[int]]:
-        cells = self.memory[first : first + count * self.image.row]
-        rows: list[list[int]] = cells.reshape(count, self.image.row).tolist()
-        return rows
+    def move(self, row: Sequence[int]) -> Move:
+        """The move that a row stands for."""
+        image, at = self.image, 1
+        verb, values = image.rules.verbs[row[0]], []
+        for part in verb.parts:
+            width = image.width(part.kind)
+            values.append(image.value(row[at : at + width], part.kind))
+            at += width
+        return Move(verb, tuple(values))
 
-    def among(self, moves: Sequence[Move], rows: Sequence[list[int]]) -> list[Move]:
-        """The interpreted moves that these rows stand for."""
-        by_row = {tuple(self.row(move)): move for move in moves}
-        try:
-            return [by_row[tuple(row)] for row in rows]
-        except KeyError:
-            why = RulesError("which moves are legal depends on something that the seat can't see")
-            raise blame(why, self.image.rules.file) from None
+    def legal(self, seat: int) -> Cells:
+        """A row for each of a seat's moves, which holds until the machine next runs."""
+        first, row = self.image.moves, self.image.row
+        count = self.run(c.LIST_MOVES, seat)
+        return self.memory[first : first + count * row].reshape(count, row)
 
-    def random_move(self, legal: Sequence[Move]) -> Move:
+    def submit(self, seat: int, row: Sequence[int]) -> None:
+        """Make a move that is known to be legal."""
+        self.memory[self.image.moves : self.image.moves + len(row)] = row
+        self.run(c.SUBMIT, seat, 0)
+
+    def random_move(self) -> Move:
         """Make a random move for the first seat that owes one, and say which it was."""
-        seat = self.run(c.SUBMIT, 0, c.AT_RANDOM)
-        return self.among(legal, self.rows(self.image.sealed + seat * self.image.row, 1))[0]
+        first = self.image.sealed + self.run(c.SUBMIT, 0, c.AT_RANDOM) * self.image.row
+        return self.move(self.memory[first : first + self.image.row].tolist())

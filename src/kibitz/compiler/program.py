@@ -36,10 +36,12 @@ _SEAT = Value("seat", INT)
 _HEAD = """\
 from kibitz.compiler.driver import Hooks, Places, drive
 from kibitz.compiler.intrinsics import *
+from kibitz.compiler.journal import *
 from kibitz.compiler.linking import exported, kernel
 from kibitz.compiler.runtime import *"""
 _TAIL = """\
-run = drive(Hooks(begin, offer, allows, apply, resume, score, guess, view_key), {places})
+hooks = Hooks(begin, offer, allows, apply, resume, score, estimate, guess, view_key)
+run = drive(hooks, {places})
 pointer = memory_at({words}, {copies})
 
 
@@ -64,7 +66,9 @@ class Program:
         self._hook("offer(m, seat, verbs)", self._offer)
         self._hook("allows(m, seat, move)", lambda f: self._dispatch(f, Role.CHECK))
         self._hook("apply(m, seat, move)", lambda f: self._dispatch(f, Role.APPLY))
-        self._hook("score(m, seat)", self._score)
+        self._hook("score(m, seat)", lambda f: self._score(f, "score"))
+        estimate = "estimate" if rules.defines("estimate") else "score"
+        self._hook("estimate(m, seat)", lambda f: self._score(f, estimate))
         self._hook("guess(m, seat)", lambda f: self._call(f, "guess", _SEAT))
         self._hook("view_key(m, seat)", self._view_key)
         self._hook("resume(m, then)", self._resume)
@@ -125,10 +129,10 @@ class Program:
         if not self._call(f, "start"):
             f.emit(f"decide(m, 1, {2 ** len(self._rules.verbs) - 1}, 0, 0)")
 
-    def _score(self, f: Frame) -> None:
-        if self._rules.defines("score"):
-            _blame(f, self._rules.cls.score)
-        points = self._call(f, "score", _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", INT)
+    def _score(self, f: Frame, hook: str) -> None:
+        if self._rules.defines(hook):
+            _blame(f, getattr(self._rules.cls, hook))
+        points = self._call(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", INT)
         write_field(f, f"{c.SCORES} + seat", Number(), points)
         f.emit(f"return m[{c.SCORES} + seat]")
 
@@ -208,7 +212,7 @@ class Program:
             if field.sight is Sight.PRIVATE and isinstance(field.kind, ListOf):
                 own = f"({value.code} + {c.ITEMS} + seat * {self.image.stride(field.kind)})"
                 _hash(f, Value(own, field.kind.item), visible=True)
-        f.emit("return key")
+        f.emit("return scramble(key)")
 
 
 def _hash(f: Frame, place: Value, visible: bool) -> None:
@@ -219,7 +223,7 @@ def _hash(f: Frame, place: Value, visible: bool) -> None:
             visit(f, place, lambda item: _hash(f, item, visible))
     elif not visible:
         if isinstance(kind, Holding):
-            f.emit(f"key = scramble(key ^ {length(f, place)})")
+            f.emit(f"key = stirred(key, {length(f, place)})")
     elif kind == PILE or isinstance(kind, ListOf):
         f.emit(f"key = hashed(m, key, {cell}, {c.ITEMS} + m[{cell}])")
     else:

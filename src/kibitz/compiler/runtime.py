@@ -23,6 +23,7 @@ from kibitz.compiler.intrinsics import (
     size,
     some,
     span,
+    stirred,
     without,
     words_in,
     wrapping_add,
@@ -278,5 +279,5 @@ def deal(m: Memory, pile: int, holder: int, ordered: bool, count: int, site: int
 def hashed(m: Memory, key: int, first: int, count: int) -> int:
     """A hash, continued over some cells."""
     for cell in range(first, first + count):
-        key = scramble(wrapping_add(key ^ m[cell], STEP))
+        key = stirred(key, m[cell])
     return key

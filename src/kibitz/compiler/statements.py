@@ -23,6 +23,7 @@ from kibitz.compiler.frame import CompileError, Frame, Linker
 from kibitz.compiler.loops import Collector, cursor, unpack, visit
 from kibitz.compiler.operators import arithmetic
 from kibitz.compiler.shapes import FLAG, NOTHING, STATIC, UNKNOWN, Table, Value, describe
+from kibitz.engine import limits
 from kibitz.engine.kinds import Kind, ListOf
 from kibitz.engine.moves import is_refusal
 from kibitz.engine.syntax import outer_names, tree_of
@@ -214,9 +215,13 @@ class _Pass(Frame):
         self._bound = set.intersection(*ends) if ends else None
 
     def _while(self, test: ast.expr, body: Sequence[ast.stmt]) -> None:
+        laps = self.temp("0")
+
         def enter() -> None:
             with self.block(f"if not {self.test(test)}"):
                 self.emit("break")
+            self.emit(f"{laps} = {laps} + 1")
+            self.ensure(f"{laps} <= {limits.LAPS}", c.LOOPING)
 
         self._loop("True", enter, body)
         endless = isinstance(test, ast.Constant) and test.value

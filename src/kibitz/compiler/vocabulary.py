@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any, NamedTuple
 
 from kibitz.compiler import cells as c
@@ -41,7 +42,7 @@ class Bound(NamedTuple):
 
 
 def _unspoken(f: Frame, _: Value | None, /, *words: ast.expr | None, **more: ast.expr) -> None:
-    """Narration and showing are compiled out, which is sound only if they change nothing."""
+    """Narration is compiled out, which is sound only if it changes nothing."""
     nodes = [node for node in (*words, *more.values()) if node]
     if first_change(nodes, f.function, f.image.rules.cls, locally=True):
         raise f.error("words for the players must not change anything; do that on its own line")
@@ -192,15 +193,35 @@ def _holder(f: Frame, value: Value) -> str:
     return f"{value.code}, {value.kind.ordered}"
 
 
-def _transfer(f: Frame, source: Value, moving: Value, target: Value) -> None:
-    if isinstance(present(f, moving).kind, OneCard):
-        code, many = moving.code, ""
-    elif isinstance(moving.kind, Table | ListOf) and moving.kind.item == f.image.card:
-        code, many = f.temp(f"pile_cards(m, {moving.code})"), "_all"
-    else:
-        code, many = f.temp(cards(f, moving)), "_all"
+def _remembering(f: Frame) -> AbstractContextManager[None]:
+    """A block that runs only in a game whose cards are being followed."""
+    return f.block(f"if m[{c.JOURNAL}]")
+
+
+def _face_up(f: Frame, node: ast.expr | None) -> str:
+    _unspoken(f, None, node)
+    return f"whole({f.test(node)})" if node else "0"
+
+
+def _some_cards(f: Frame, value: Value) -> str:
+    """A card, a list of cards or any group of them, as a set."""
+    if isinstance(present(f, value).kind, OneCard):
+        return f"span(m, {value.code}, 1)"
+    if isinstance(value.kind, Table | ListOf) and value.kind.item == f.image.card:
+        return f.temp(f"pile_cards(m, {value.code})")
+    return f.temp(cards(f, value))
+
+
+def _transfer(
+    f: Frame, source: Value, moving: Value, target: Value, face_up: ast.expr | None = None
+) -> None:
+    group, to = _some_cards(f, moving), _holder(f, target)
+    code, many = (moving.code, "") if is_scalar(moving.kind) else (group, "_all")
     f.emit(f"take{many}(m, {_holder(f, source)}, {code}, {f.site()})")
-    f.emit(f"put{many}(m, {_holder(f, target)}, {code})")
+    f.emit(f"put{many}(m, {to}, {code})")
+    with _remembering(f):
+        seen = _face_up(f, face_up)
+        f.emit(f"note_cards(m, {c.PICKED}, {source.code}, {target.code}, {seen}, {group})")
 
 
 def _fill(f: Frame, holder: Value, /, cards: ast.expr) -> None:
@@ -210,17 +231,19 @@ def _fill(f: Frame, holder: Value, /, cards: ast.expr) -> None:
 def _move(
     f: Frame, holder: Value, /, cards: ast.expr, to: ast.expr, *, face_up: ast.expr | None = None
 ) -> None:
-    _unspoken(f, None, face_up)
-    _transfer(f, holder, f.value(cards), f.value(to))
+    _transfer(f, holder, f.value(cards), f.value(to), face_up)
 
 
 def _move_all(f: Frame, holder: Value, /, to: ast.expr, *, face_up: ast.expr | None = None) -> None:
-    _unspoken(f, None, face_up)
-    target = _holder(f, f.value(to))
-    if holder.kind == PILE:
+    place = f.value(to)
+    target, ordered = _holder(f, place), holder.kind == PILE
+    moving = f"m[{holder.code}]" if ordered else cards(f, holder)
+    with _remembering(f):
+        head = f"{c.EMPTIED}, {holder.code}, {place.code}, {_face_up(f, face_up)}"
+        f.emit(f"note_{'pile' if ordered else 'cards'}(m, {head}, {moving})")
+    if ordered:
         f.emit(f"empty_pile(m, {holder.code}, {target})")
     else:
-        moving = cards(f, holder)
         f.emit(f"put_cards(m, {holder.code}, {f.zero(CARDS)})")
         f.emit(f"put_all(m, {target}, {moving})")
 
@@ -234,13 +257,39 @@ def _deal(
     *,
     face_up: ast.expr | None = None,
 ) -> None:
-    _unspoken(f, None, face_up)
-    target = _holder(f, f.value(to))
-    f.emit(f"deal(m, {pile.code}, {target}, {number(f, f.value(count))}, {f.site()})")
+    place = f.value(to)
+    target, dealt = _holder(f, place), number(f, f.value(count))
+    with _remembering(f):
+        seen = _face_up(f, face_up)
+        f.emit(f"note_pile(m, {c.DEALT}, {pile.code}, {place.code}, {seen}, {dealt})")
+    f.emit(f"deal(m, {pile.code}, {target}, {dealt}, {f.site()})")
 
 
 def _shuffle(f: Frame, pile: Value, /) -> None:
     f.emit(f"shuffle(m, {pile.code}, 1)")
+    with _remembering(f):
+        f.emit(f"note_pile(m, {c.SHUFFLED}, {pile.code}, 0, 0, m[{pile.code}])")
+
+
+def _show(
+    f: Frame, holder: Value, /, cards: ast.expr | None = None, *, to: ast.expr | None = None
+) -> None:
+    _unspoken(f, None, cards, to)
+    with _remembering(f):
+        shown = _some_cards(f, f.value(cards) if cards else holder)
+        viewer = f.held(f.value(to)) if to else c.NONE
+        entry = f.temp(f"note_cards(m, {c.SHOWN}, {holder.code}, 0, {viewer}, {shown})")
+        if holder.kind == PILE:
+            f.emit(f"note_positions(m, {entry}, {f.site()})")
+        else:
+            held = f"cards_at(m, {holder.code})"
+            f.ensure(f"not some(without({shown}, {held}))", c.CARD_MISSING)
+
+
+def _show_none_of(f: Frame, holder: Value, /, cards: ast.expr) -> None:
+    _unspoken(f, None, cards)
+    with _remembering(f):
+        f.emit(f"note_cards(m, {c.LACKED}, {holder.code}, 0, 0, {_some_cards(f, f.value(cards))})")
 
 
 CARD_SET: dict[str, Method] = {"count": _count_card, "subsets": _subsets, "where": _where}
@@ -248,8 +297,8 @@ HAND_METHODS: dict[str, Method] = CARD_SET | {
     "fill": _fill,
     "move": _move,
     "move_all": _move_all,
-    "show": _unspoken,
-    "show_none_of": _unspoken,
+    "show": _show,
+    "show_none_of": _show_none_of,
 }
 PILE_METHODS: dict[str, Method] = HAND_METHODS | {"deal": _deal, "shuffle": _shuffle}
 

@@ -22,6 +22,7 @@ from kibitz.engine import limits
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.files import read_limited
 from kibitz.engine.game import Game
+from kibitz.engine.loops import guarded_code
 from kibitz.engine.plain_scene import plain_scene
 from kibitz.engine.rules import Rules
 from kibitz.engine.scene import Scene
@@ -89,7 +90,7 @@ def _from_source(path: Path, source: bytes) -> Listing:
     try:
         text = decode_source(source)  # drops a BOM and makes line ends plain
         tree = ast.parse(text, file)
-        code = compile(tree, file, "exec", dont_inherit=True)
+        code = guarded_code(ast.parse(text, file), file)
     except SyntaxError as error:
         raise located(file, error.lineno or 1, error.msg) from None
     except ValueError:

@@ -79,6 +79,13 @@ class Game:
         """A seat's final score. Left undefined, it is 1 for a winner and 0 for the rest."""
         raise RulesError("define score(), or give end() its winners")
 
+    def estimate(self, seat: Seat) -> int:
+        """For bots: how well a seat stands in an unfinished game. Only differences matter.
+
+        Without it, a bot plays each world that it imagines to the end, at random.
+        """
+        return 0
+
     def guess(self, seat: Seat) -> None:
         """For bots: fill the secret fields other than cards with values that `seat` finds possible.
 

@@ -9,6 +9,7 @@ LIST = 10_000
 CHOICES = 20_000  # candidate moves at one decision
 SUBSET_CARDS = 16
 MOVES = 100_000  # in one match
+LAPS = 1_000_000  # of one `while` loop
 MOVE_TEXT = 200
 NAME = 40
 SEED_BITS = 256

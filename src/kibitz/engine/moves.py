@@ -18,6 +18,7 @@ from kibitz.engine.cards import CardGroup, Cards
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.fields import Declaration, Field
 from kibitz.engine.kinds import Choice, Flag, Kind, Number, OneSeat, SomeCards, kind_of, spelling
+from kibitz.engine.loops import guarded_code
 from kibitz.engine.seats import Seat
 from kibitz.engine.syntax import first_change, located, tree_of
 from kibitz.engine.words import listed
@@ -310,7 +311,7 @@ def _variant(method: FunctionType, body: list[ast.stmt], edit: ast.NodeTransform
     cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
     module = ast.parse(f"def outer({', '.join(cells)}): pass")
     typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
-    code = compile(ast.fix_missing_locations(module), method.__code__.co_filename, "exec")
+    code = guarded_code(module, method.__code__.co_filename)
     for name in ("outer", tree.name):
         code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
     closure = tuple(cells[name] for name in code.co_freevars)

@@ -27,7 +27,7 @@ from kibitz.engine.words import quoted, squash
 if TYPE_CHECKING:
     from kibitz.engine.game import Game
 
-HOOKS = ("setup", "start", "score", "guess", "position")
+HOOKS = ("setup", "start", "score", "estimate", "guess", "position")
 
 
 @dataclass(frozen=True, eq=False)

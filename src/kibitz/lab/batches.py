@@ -15,7 +15,6 @@ from kibitz.engine.catalogue import find_game
 from kibitz.engine.chance import SPLITMIX_STEP, Fast, derived_seed
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.match import Match, Opening
-from kibitz.engine.seats import SEATS
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ class Runner:
         machine.run(c.NEW_GAME)
         while match.to_act:
             seat = match.to_act[0]
-            match.play(seat, str(machine.random_move(match._referee.legal(SEATS[seat]))))
+            match.play(seat, str(machine.random_move()))
 
     def _compiled(self, games: range) -> Tally:
         machine, players = self._machine(), self._plan.players

@@ -22,7 +22,7 @@ from typing import Any
 
 from kibitz.bots.roster import built_in_bot
 from kibitz.bots.search import prepare
-from kibitz.compiler.machine import compiled
+from kibitz.compiler.machine import obstacle
 from kibitz.engine.catalogue import find_game
 from kibitz.engine.chance import checked_seed
 from kibitz.engine.errors import KibitzError
@@ -64,7 +64,7 @@ def cores() -> int:
 
 def compile_for(plan: Plan) -> None:
     """Compile here and now, so that workers find the machine code waiting."""
-    (compiled if plan.all_random else prepare)(find_game(plan.game).rules)
+    (obstacle if plan.all_random else prepare)(find_game(plan.game).rules)
 
 
 def simulate(plan: Plan, games: int, jobs: int) -> Generator[Tally, None, None]:

@@ -19,6 +19,10 @@ from .options import BidwarOptions
 
 ACE = 1
 
+# For bots: roughly how a total fares against others, by standing on it and by drawing to it.
+STANDING = [1] * 15 + [2, 3, 6, 14, 30, 70, 130]
+DRAWING = [25] * 9 + [30, 40, 48, 24, 22, 20, 18, 16] + [0] * 5
+
 
 def total(cards: Pile | list[Card]) -> int:
     """Court cards are 10, and an ace is 11 unless that would bust."""
@@ -267,6 +271,20 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
 
     def score(self, seat: Seat) -> int:
         return self.chips[seat]
+
+    def estimate(self, seat: Seat) -> int:
+        """In tenths of a chip, with the pot shared out by the promise of each hand."""
+        claims = 1 + sum(self.promise(other) for other in self.seats)
+        return min(10 * self.chips[seat] + 10 * self.pot * self.promise(seat) // claims, 10**9)
+
+    def promise(self, seat: Seat) -> int:
+        points = total(list(self.shown[seat]) + list(self.hole[seat]))
+        if self.folded[seat] or not 0 < points <= 21:
+            return 0
+        if not self.hole[seat] and seat not in self.to_play:
+            return 7 * STANDING[points]
+        outbid = sum(bet < self.bets[seat] for bet in self.bets)
+        return (6 + outbid) * max(STANDING[points], DRAWING[points])
 
     def position(self) -> dict[str, object]:
         cards = [[*self.shown[seat], *self.hole[seat]] for seat in self.seats]

@@ -160,5 +160,8 @@ class ChristmasShopAssistant(Game, players=(2, 10), cards=SHOPPERS + STOCK + STO
     def score(self, seat: Seat) -> int:
         return self.won[seat]
 
+    def estimate(self, seat: Seat) -> int:
+        return self.won[seat]
+
     def position(self) -> dict[str, object]:
         return {"shopper": self.shopper}

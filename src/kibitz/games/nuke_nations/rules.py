@@ -241,5 +241,10 @@ class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent="build; bank"
     def score(self, seat: Seat) -> int:
         return self.power[seat] + self.reserve[seat]
 
+    def estimate(self, seat: Seat) -> int:
+        """Missiles and a Shield are worth something while there are turns left to use them."""
+        arsenal = 3 * min(self.missiles[seat], 3) + 3 * self.shield[seat]
+        return 2 * self.score(seat) + arsenal * (len(self.spent[seat]) < self.options.turns)
+
     def guess(self, seat: Seat) -> None:
         imagine(self, seat)

@@ -29,6 +29,7 @@ FOUR_IN_A_ROW = [
     for low in range(11)
 ]
 BOX_SETS = FOUR_OF_A_KIND + FOUR_IN_A_ROW
+WORTH = [0, 0, 1, 8, 60]  # to a bot, of so many cards of one box set
 
 
 class TrashOptions(Options):
@@ -156,6 +157,11 @@ class OneMansTrash(Game, title="One Man's Trash", players=(3, 6), cards=STANDARD
                 self.hands[seat].show(box_set)
                 return True
         return False
+
+    def estimate(self, seat: Seat) -> int:
+        """Nearly whole box sets count for far more than pairs."""
+        cards = self.hands[seat] + self.parcels[seat]
+        return sum(WORTH[len(box_set & cards)] for box_set in BOX_SETS)
 
     def position(self) -> dict[str, object]:
         return {"parcel": self.parcels[self.active]}

@@ -1,0 +1,109 @@
+"""Spending a budget of simulations on a choice, by dropping the worse half of the moves in turn."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.engine import limits
+from kibitz.engine.chance import Generator
+from kibitz.engine.moves import Move, Verb
+
+Results = NDArray[np.float64]
+
+# The columns of results, a row for each move: its rewards; how often a mixed strategy would have
+# played it; and the squares of its differences from the first move.
+TOTAL, MIX, GAPS = range(3)
+
+_MIXED = 4  # sealed moves that are kept to the end
+_CLOSE = 0.8  # standard errors from the best, within which a sealed move may be played
+_LOTS = np.frombuffer(hashlib.shake_128(b"lots").digest(16 * limits.CHOICES), "<i8")
+
+
+class Choice(ABC):
+    """One seat's decision, with the means to imagine how each move would go. Moves go by number."""
+
+    verbs: Sequence[Verb]  # of each move
+    sealed: bool
+    chance: Generator
+    thrift = 1  # a budget is divided by this, where simulations are dear
+
+    @abstractmethod
+    def move(self, number: int) -> Move: ...
+
+    @abstractmethod
+    def clauses(self, number: int) -> Sequence[Hashable]:
+        """Something that tells the move's clauses apart."""
+
+    @abstractmethod
+    def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
+        """Play each move in the same worlds, adding to any earlier results."""
+
+    def glance(self, moves: Sequence[int]) -> list[int]:
+        """The seat's lead just after each move, in one world; 0 if that can't be told."""
+        return [0] * len(moves)
+
+    def forecast(self) -> list[float] | None:
+        """Each seat's share of the wins in the simulations so far, if they ran to the end."""
+        return None
+
+
+def best_move(choice: Choice, moves: Sequence[int], simulations: int) -> int:
+    """A move of several steps is chosen a step at a time, so a nation weighs 23 orders, not 102."""
+    if len(moves) == 1:
+        return moves[0]
+    simulations = max(simulations // choice.thrift, min(simulations, len(moves)))
+    if not any(verb.clauses[1:] for verb in set(choice.verbs)):
+        return _halve(choice, moves, simulations)
+    clauses = {move: choice.clauses(move) for move in moves}
+    steps = range(max(map(len, clauses.values())))
+    widths = [len({said[step] for said in clauses.values() if said[step:]}) for step in steps]
+    best = moves[choice.chance.below(len(moves))]
+    for step in steps:
+        kept = clauses[best]
+        rivals = [
+            move
+            for move, said in clauses.items()
+            if len(said) != len(kept)
+            or (said[:step] == kept[:step] and said[step + 1 :] == kept[step + 1 :])
+        ]
+        best = _halve(choice, rivals, simulations * widths[step] // sum(widths))
+    return best
+
+
+def _halve(choice: Choice, moves: Sequence[int], budget: int) -> int:
+    # In a random order, so that ties, and a budget too small for all the moves, favour none.
+    start = choice.chance.below(len(_LOTS) - len(moves))
+    order = _LOTS[start : start + len(moves)].argsort()[: max(budget, 1)]
+    moves = [moves[int(index)] for index in order]
+    fewest, results = _MIXED if choice.sealed else 2, None
+    while len(moves) > 1:
+        rounds = 1 + max(math.ceil(math.log2(len(moves) / fewest)), 0)
+        worlds = max(budget // (rounds * len(moves)), 1)
+        results = choice.try_out(moves, worlds, results)
+        budget -= worlds * len(moves)
+        if choice.sealed and rounds == 1:
+            return moves[_mixed(results, choice.chance)]
+        left = min(max((len(moves) + 1) // 2, fewest), budget) if rounds > 1 else 1
+        ranked = np.argsort(-results[:, TOTAL], kind="stable")[: max(left, 1)]
+        moves, results = [moves[index] for index in ranked.tolist()], results[ranked]
+        results[:, MIX] = 0
+    return moves[0]
+
+
+def _mixed(results: Results, chance: Generator) -> int:
+    """The moves of a mixed strategy are worth the same, and always taking one is exploitable."""
+    totals, mix, gaps = results[:, : GAPS + 1].T.tolist()
+    floor = max(totals) - _CLOSE * math.sqrt(sum(gaps) / len(gaps))
+    weights: list[float] = [w * (total >= floor) for w, total in zip(mix, totals, strict=True)]
+    lot = chance.next() / 2**64 * sum(weights)
+    for index, weight in enumerate(weights):
+        lot -= weight
+        if lot < 0:
+            return index
+    return int(results[:, TOTAL].argmax())

@@ -1,0 +1,202 @@
+"""A machine to search in, and the choices that are made with it."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Callable, Hashable, Sequence
+
+import numpy as np
+
+from kibitz.bots.halving import Choice, Results
+from kibitz.bots.playouts import Playout, new_playout
+from kibitz.bots.tree import COLUMNS, Arms, Tree, new_tree
+from kibitz.bots.worlds import GUESSES, SEAT, UNKNOWN, WORDS, Worlds, new_worlds
+from kibitz.compiler import cells as c
+from kibitz.compiler.image import signed
+from kibitz.compiler.machine import Cells, Machine, compile_kernel
+from kibitz.engine.chance import Generator
+from kibitz.engine.errors import RulesError
+from kibitz.engine.fields import Sight
+from kibitz.engine.moves import Move
+from kibitz.engine.observation import Observation
+from kibitz.engine.options import Options
+from kibitz.engine.rules import Rules
+
+_AT_A_TIME = 2_000  # simulations between chances to notice Ctrl-C
+_SAMPLE_GAMES = 30
+_NO_ARMS = Arms(np.zeros((0, 1), np.int64), np.zeros((0, COLUMNS)))
+_threads = threading.local()
+
+
+@functools.cache
+def _stand_ins() -> tuple[Playout, Tree]:
+    cells, reals = np.zeros(1, np.int64), np.zeros(1)
+    rows = cells.reshape(1, 1)
+    playout = Playout(rows, rows, reals, reals, reals, reals, cells, 0, 0, 0, 0, False, False)
+    return playout, new_tree(1, 1)
+
+
+@functools.cache
+def search_kernel() -> Callable[..., int]:
+    examples = (0, new_worlds(1), *_stand_ins(), _NO_ARMS, 0)
+    return compile_kernel("the search bot", "kibitz.bots.tree", "try_out", *examples)
+
+
+def deal_world(memory: Cells, worlds: Worlds) -> None:
+    """Fill the slots with cards that fit, in memory that belongs to no compiled game."""
+    search_kernel()(memory.ctypes.data, worlds, *_stand_ins(), _NO_ARMS, 1)
+
+
+def list_slots(worlds: Worlds, slots: Sequence[tuple[int, bool, int]]) -> None:
+    """Each is a cell, whether that is a hand, and the cards that could be there."""
+    worlds.facts[UNKNOWN] = len(slots)
+    if slots:
+        rows = [[cell, in_hand, *_words(cards)] for cell, in_hand, cards in slots]
+        worlds.slots[: len(rows), : len(rows[0])] = rows
+
+
+def mind_for(rules: Rules, players: int, options: Options) -> Mind:
+    """This thread's. It keeps nothing from one choice to the next."""
+    key = rules, players, tuple(vars(options).values())
+    if getattr(_threads, "key", None) != key:
+        _threads.mind, _threads.key = Mind(rules, players, options), key
+    mind: Mind = _threads.mind
+    return mind
+
+
+class Mind:
+    def __init__(self, rules: Rules, players: int, options: Options) -> None:
+        self.machine = machine = Machine(rules, players, options)
+        self.worlds = new_worlds(len(machine.state))
+        self.worlds.facts[GUESSES] = rules.defines("guess")
+        hidden = [
+            address
+            for address, place in machine.places
+            if place.ordered and not place.public and place.owner is None
+        ]
+        self.playout = new_playout(machine.image, hidden, scored=self._is_scored_in_play())
+
+    def _is_scored_in_play(self) -> bool:
+        """Whether score() works on an unfinished game, and tells the seats apart."""
+        machine, differs = self.machine, False
+        m = machine.memory
+        if machine.image.rules.defines("estimate") or not machine.image.rules.defines("score"):
+            return False
+        try:
+            for _ in range(_SAMPLE_GAMES):
+                machine.run(c.NEW_GAME)
+                while m[c.WAITING] and m[c.MOVES_MADE] < 300:
+                    machine.run(c.ESTIMATE)
+                    scores = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist()
+                    differs |= min(scores) != (max(scores) if scores[1:] else 0)
+                    machine.run(c.PLAY_OUT, 1 + m[c.MOVES_MADE] // 8)
+        except RulesError:
+            m[c.ESTIMATING] = 0
+            return False
+        return differs
+
+    def observe(self, seen: Observation) -> None:
+        """Load what a seat knows."""
+        machine, rules, seat = self.machine, seen._listing.rules, seen.seat
+        assert seen._question is not None
+        assert seat is not None
+        machine.reset()
+        secret_values = rules.secret_values
+        for name, field in rules.fields.items():
+            if field not in secret_values:
+                machine.write(name, getattr(seen._game, name))
+            elif field.sight is Sight.PRIVATE:
+                machine.write(name, getattr(seen._game, name)[seat], seat)
+        machine.write_box(seen._layout.box)
+        machine.ask(seen._question)
+        slots = []
+        for (address, place), holder in zip(machine.places, seen._layout.holders, strict=True):
+            unknown = (index for index, card in enumerate(holder) if card is None)
+            for index, could_be in zip(unknown, seen._doubts[place.number], strict=True):
+                cell = address + (c.ITEMS + index) * place.ordered
+                slots.append((cell, not place.ordered, could_be))
+        list_slots(self.worlds, slots)
+        self.worlds.facts[SEAT] = seat
+
+
+@functools.lru_cache(maxsize=256)
+def _words(bits: int) -> list[int]:
+    return [signed(bits >> 64 * word) for word in range(WORDS)]
+
+
+class CompiledChoice(Choice):
+    """The choice of the seat whose knowledge a mind holds."""
+
+    def __init__(self, mind: Mind, simulations: int, chance: Generator) -> None:
+        self._machine = machine = mind.machine
+        self._worlds, self._seat = mind.worlds, int(mind.worlds.facts[SEAT])
+        self._playout = mind.playout
+        self._tree = new_tree(simulations, machine.image.row)
+        self._simulated = 0
+        self._playout.scale.fill(0)
+        machine.seed(c.CHANCE, chance.next())
+        machine.seed(c.PICKER, chance.next())
+        self._run(_NO_ARMS, 1)
+        self.rows = machine.legal(self._seat).copy()
+        self._rows: list[list[int]] = self.rows.tolist()
+        verbs = machine.image.rules.verbs
+        self.verbs = [verbs[row[0]] for row in self._rows]
+        self.sealed = int(machine.memory[c.ASKED]).bit_count() > 1
+        self.chance = chance
+
+    def move(self, number: int) -> Move:
+        return self._machine.move(self._rows[number])
+
+    def clauses(self, number: int) -> Sequence[Hashable]:
+        row = self._rows[number]
+        spans = self._machine.image.clause_cells[row[0]]
+        return [(clause, *row[first:last]) for clause, first, last in spans]
+
+    def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
+        results = np.zeros((len(moves), COLUMNS)) if earlier is None else earlier
+        arms, step = Arms(self.rows.take(moves, axis=0), results), _AT_A_TIME // len(moves) + 1
+        for done in range(0, worlds, step):
+            self._run(arms, min(step, worlds - done))
+        self._simulated += worlds * len(moves)
+        return results
+
+    def glance(self, moves: Sequence[int]) -> list[int]:
+        machine, leads = self._machine, []
+        m = machine.memory
+        world = m[c.CHANCE : c.PICKER + 1].copy(), machine.state.copy()
+        for move in moves:
+            m[c.CHANCE : c.PICKER + 1], machine.state[:] = world
+            others = int(m[c.WAITING]).bit_count() - 1
+            machine.submit(self._seat, self._rows[move])
+            machine.run(c.PLAY_OUT, others)
+            if self._playout.thoughtful or self._playout.scored:
+                self._survives(machine.run, c.ESTIMATE)
+            scores = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist()
+            leads.append(scores.pop(self._seat) * max(len(scores), 1) - sum(scores))
+        return leads
+
+    def forecast(self) -> list[float] | None:
+        if self._playout.thoughtful or not self._simulated:
+            return None
+        wins = self._tree.forecast[: self._machine.memory[c.PLAYERS]].tolist()
+        return [won / self._simulated for won in wins]
+
+    def _run(self, arms: Arms, worlds: int) -> None:
+        machine, tree = self._machine, self._tree
+        search = (search_kernel(), machine.address, self._worlds)
+        if not self._survives(machine.call, *search, self._playout, tree, arms, worlds):
+            machine.call(*search, self._playout, tree, arms, worlds)
+
+    def _survives(self, work: Callable[..., int], *arguments: object) -> bool:
+        """score() is entitled to fail on an unfinished game. If it does, go on without it."""
+        m = self._machine.memory
+        try:
+            work(*arguments)
+        except RulesError:
+            estimating, m[c.ESTIMATING] = m[c.ESTIMATING], 0
+            if not estimating or self._playout.thoughtful:
+                raise
+            self._playout = self._playout._replace(scored=False)
+            return False
+        return True

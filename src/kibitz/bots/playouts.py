@@ -1,0 +1,167 @@
+"""Playing an imagined game on, and judging how it stands.
+
+A game with an `estimate` is played thoughtfully for a few turns. Any other is played at random to
+its end, which is far quicker a move.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.image import Image
+from kibitz.compiler.intrinsics import Memory, but_lowest, copy_cells, lowest, run_game, size
+from kibitz.compiler.linking import inlined, kernel
+from kibitz.compiler.machine import Cells
+from kibitz.compiler.runtime import below
+from kibitz.engine import limits
+
+Reals = NDArray[np.float64]
+
+TRIALS = 6  # moves that a seat tries at each turn of a thoughtful playout
+_BLURRED = 8  # cards on top of a hidden pile that a trial may not foresee
+_LONGEST = 600  # moves in a random playout
+_RESULT_WEIGHT = 0.5  # of a finished game's reward; the rest is the margin
+_SPREADS, _APPRAISALS = range(2)  # the cells of Playout.scale
+
+
+class Playout(NamedTuple):
+    picks: Cells  # for each seat, the move that it is about to make
+    drawn: Cells  # and the moves that it is trying out
+    best: Reals
+    rewards: Reals
+    shares: Reals  # of the win, for each seat
+    scale: Reals
+    hidden: Cells  # the addresses of the piles that nobody sees
+    moves: int  # where the machine lists moves
+    row: int
+    spare: int  # where it has room for a state
+    cells: int  # in a state
+    thoughtful: bool
+    scored: bool  # whether an unfinished game has a score
+
+
+def new_playout(image: Image, hidden: list[int], *, scored: bool) -> Playout:
+    cells = image.blank - c.STATE
+    return Playout(
+        picks=np.zeros((limits.PLAYERS, image.row), np.int64),
+        drawn=np.zeros((limits.PLAYERS * TRIALS, image.row), np.int64),
+        best=np.zeros(limits.PLAYERS),
+        rewards=np.zeros(limits.PLAYERS),
+        shares=np.zeros(limits.PLAYERS),
+        scale=np.zeros(2),
+        hidden=np.array(hidden, np.int64),
+        moves=image.moves,
+        row=image.row,
+        spare=image.spare + cells,
+        cells=cells,
+        thoughtful=image.rules.defines("estimate"),
+        scored=scored,
+    )
+
+
+@inlined
+def keep(m: Memory, playout: Playout, rows: Cells, index: int, listed: int) -> None:
+    """Copy a move from the machine's list."""
+    for cell in range(playout.row):
+        rows[index, cell] = m[playout.moves + listed * playout.row + cell]
+
+
+@kernel
+def submit(m: Memory, playout: Playout, rows: Cells, stride: int, offset: int) -> None:
+    """Make a move for each seat that owes one, from rows that go by seat."""
+    owing = m[c.WAITING]
+    while owing:
+        seat, owing = lowest(owing), but_lowest(owing)
+        for cell in range(playout.row):
+            m[playout.moves + cell] = rows[seat * stride + offset, cell]
+        run_game(m, c.SUBMIT, seat, 0)
+
+
+@kernel
+def draw(m: Memory, playout: Playout, seat: int, count: int) -> None:
+    """Spread a seat's trials over the moves that are listed, and pick the first for now."""
+    trials = TRIALS if playout.thoughtful else 1
+    spread, start = min(count, trials), below(m, c.PICKER, count)
+    for trial in range(trials):
+        listed = (trial % spread * count + below(m, c.PICKER, count)) // spread
+        keep(m, playout, playout.drawn, seat * TRIALS + trial, (start + listed) % count)
+    for cell in range(playout.row):
+        playout.picks[seat, cell] = playout.drawn[seat * TRIALS, cell]
+
+
+@kernel
+def ponder(m: Memory, playout: Playout, seats: int, widest: int) -> None:
+    """Try the drawn moves, all seats at once. Each of `seats` picks the one that it did best by.
+
+    The trials have their own dice and cards, so nobody plays as if they knew what is to come.
+    """
+    chance = m[c.CHANCE]
+    copy_cells(m, playout.spare, c.STATE, playout.cells)
+    luck = below(m, c.PICKER, 2**62)
+    for trial in range(min(widest, TRIALS)):
+        m[c.CHANCE] = luck
+        _blur(m, playout)
+        submit(m, playout, playout.drawn, TRIALS, trial)
+        appraise(m, playout)
+        copy_cells(m, c.STATE, playout.spare, playout.cells)
+        rest = seats
+        while rest:
+            seat, rest = lowest(rest), but_lowest(rest)
+            if trial == 0 or playout.rewards[seat] > playout.best[seat]:
+                playout.best[seat] = playout.rewards[seat]
+                for cell in range(playout.row):
+                    playout.picks[seat, cell] = playout.drawn[seat * TRIALS + trial, cell]
+    m[c.CHANCE] = chance
+
+
+@inlined
+def _blur(m: Memory, playout: Playout) -> None:
+    for index in range(len(playout.hidden)):
+        pile = playout.hidden[index]
+        for top in range(m[pile] - 1, max(m[pile] - 1 - _BLURRED, 0), -1):
+            one, other = pile + c.ITEMS + top, pile + c.ITEMS + below(m, c.CHANCE, top + 1)
+            m[one], m[other] = m[other], m[one]
+
+
+@kernel
+def play_out(m: Memory, playout: Playout, seat: int) -> float:
+    """Play at random to the end. Give the seat's margin after a round, which luck blurs less."""
+    early = 0.0
+    if playout.scored:
+        run_game(m, c.PLAY_OUT, m[c.PLAYERS], 0)
+        appraise(m, playout)
+        early = playout.rewards[seat]
+    run_game(m, c.PLAY_OUT, _LONGEST, 0)
+    return early
+
+
+@kernel
+def appraise(m: Memory, playout: Playout) -> None:
+    """Give each seat a reward from 0 to 1, for its standing and its share of any win."""
+    players, winners, over = m[c.PLAYERS], m[c.WINNERS], m[c.OVER] != 0
+    if playout.thoughtful or (playout.scored and not over):
+        run_game(m, c.ESTIMATE, 0, 0)
+    best, total = c.NONE, 0
+    for seat in range(players):
+        best = max(best, m[c.SCORES + seat])
+        total += m[c.SCORES + seat]
+    playout.scale[_APPRAISALS] += 1
+    playout.scale[_SPREADS] += best - total / players if players > 1 else abs(best)
+    usual = playout.scale[_SPREADS] / playout.scale[_APPRAISALS] + 0.5
+    weight = 0.0
+    if over:
+        by_score = playout.thoughtful or m[c.SCORES + lowest(winners | 1 << players - 1)] == best
+        weight = _RESULT_WEIGHT if winners and by_score else 1.0
+    odds = 0.0 if players > 1 else math.exp(min(-best / usual, 50.0))  # alone, against a par of 0
+    for seat in range(players):
+        playout.rewards[seat] = math.exp((m[c.SCORES + seat] - best) / usual)
+        odds += playout.rewards[seat]
+    for seat in range(players):
+        share = (winners >> seat & 1) / max(size(winners), 1) if over else 0.0
+        playout.shares[seat] = share
+        playout.rewards[seat] = weight * share + (1 - weight) * playout.rewards[seat] / odds

@@ -1,0 +1,92 @@
+"""A compiled copy of a match, kept in step with it, so that its bots need no observations.
+
+An observation costs more than a small search. The shadow gives a bot the same knowledge from its
+own card memory, and the tests hold it to the very moves that an observation leads to.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from kibitz.bots.mind import CompiledChoice, Mind
+from kibitz.bots.recall import SEEN, SLOT, Recall
+from kibitz.bots.search import unseen_legality
+from kibitz.bots.worlds import SEAT, new_worlds
+from kibitz.compiler import cells as c
+from kibitz.compiler.image import signed
+from kibitz.compiler.machine import Machine, compile_kernel
+from kibitz.engine.chance import Generator
+from kibitz.engine.fields import Sight
+from kibitz.engine.moves import Move
+from kibitz.engine.options import Options
+from kibitz.engine.rules import Rules
+
+_NOBODY = -1
+
+
+@functools.cache
+def recall_kernel() -> Callable[..., int]:
+    rows = np.zeros((1, 1), np.int64)
+    examples = Recall(0, 0, 0, 0, rows, rows, 0, 0, 0), new_worlds(1)
+    return compile_kernel("card memory", "kibitz.bots.recall", "catch_up", *examples)
+
+
+class Shadow:
+    def __init__(self, rules: Rules, players: int, options: Options) -> None:
+        self._machine = machine = Machine(rules, players, options)
+        self._mind, image = Mind(rules, players, options), machine.image
+        places = [
+            (address, place.ordered, sum(place.open_to(s) << s for s in range(players)))
+            for address, place in machine.places
+        ]
+        self._slots = np.zeros((players, len(places) + 1, 1 + SLOT * len(image.deck)), np.int64)
+        boxed = (1 << card | 1 << SEEN for card in range(len(image.deck)))
+        words = (signed(slot >> 64 * word) for slot in boxed for word in range(SLOT))
+        self._full_box = np.array([len(image.deck), *words], np.int64)
+        self._recall = Recall(
+            real=machine.address,
+            imagined=self._mind.machine.address,
+            slots=self._slots.ctypes.data,
+            room=self._slots.shape[2],
+            places=np.array(places, np.int64),
+            secrets=np.array(list(self._secrets(players)), np.int64),
+            journal=image.journal,
+            blank=image.blank,
+            words=image.words,
+        )
+
+    def _secrets(self, players: int) -> Iterator[tuple[int, int, int]]:
+        image = self._machine.image
+        yield image.sealed, image.box, _NOBODY
+        for field in image.rules.secret_values:
+            first = image.fields[field.name]
+            if field.sight is Sight.PRIVATE:
+                stride = image.stride(field.kind)
+                for seat in range(players):
+                    own = first + c.ITEMS + seat * stride
+                    yield own, own + stride, seat
+            else:
+                yield first, first + image.size(field.kind), _NOBODY
+
+    def begin(self, seed: int) -> None:
+        """Start the game that a match with the fast generator and this seed would."""
+        machine = self._machine
+        self._slots[:, :, 0] = 0
+        self._slots[:, 0] = self._full_box
+        machine.memory[c.JOURNAL] = machine.image.journal
+        machine.seed(c.CHANCE, seed)
+        machine.run(c.NEW_GAME)
+
+    def choice(self, seat: int, simulations: int, chance: Generator) -> CompiledChoice:
+        self._mind.worlds.facts[SEAT] = seat
+        recall_kernel()(self._recall, self._mind.worlds)
+        choice = CompiledChoice(self._mind, simulations, chance)
+        if choice.rows.tobytes() != self._machine.legal(seat).tobytes():
+            raise unseen_legality(self._machine.image.rules)
+        return choice
+
+    def follow(self, seat: int, move: Move) -> None:
+        self._machine.submit(seat, self._machine.row(move))
