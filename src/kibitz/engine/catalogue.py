@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-import ast
 import functools
-import hashlib
 import importlib
 import inspect
-import linecache
 import os
 import pkgutil
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from kibitz.engine import limits
 from kibitz.engine.errors import KibitzError, RulesError
-from kibitz.engine.files import read_limited
 from kibitz.engine.game import Game
-from kibitz.engine.loops import guarded_code
 from kibitz.engine.plain_scene import plain_scene
 from kibitz.engine.rules import Rules
 from kibitz.engine.scene import Scene
-from kibitz.engine.syntax import TREE, blame, located
+from kibitz.engine.sources import Reader, Sources
+from kibitz.engine.syntax import blame
 from kibitz.engine.words import listed, quoted, squash, suggestion
 
+Portable = str | Sources  # a game in a form that can be stored, or sent to another process
+
 _BUILT_IN = "kibitz.games"
+_latest: dict[Path, Listing] = {}  # for each file that has been loaded
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +35,16 @@ class Listing:
     rules: Rules
     scene: Callable[[Any, Any], Scene]
     module: ModuleType
+    sources: Sources | None = None  # None for a built-in game
+
+    @property
+    def portable(self) -> Portable:
+        return self.sources or self.name
 
     @property
     def file(self) -> str | None:
         """The designer's file, or None for a built-in game."""
-        return None if hasattr(self.module, "__path__") else self.module.__file__
+        return self.module.__file__ if self.sources else None
 
     @property
     def rulebook(self) -> str:
@@ -66,9 +67,14 @@ def find_game(game: object) -> Listing:
     text = str(game).strip()
     if isinstance(game, os.PathLike) or text.lower().endswith(".py"):
         path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown user)
-        source = read_limited(path, limits.GAME_FILE_BYTES, "game file")
-        return _from_source(path.resolve(), source)
+        return _from_file(path)
     return built_in(text)
+
+
+@functools.lru_cache(maxsize=64)
+def unpacked(game: Portable) -> Listing:
+    """The game of `Listing.portable`. Loading a designer's runs it."""
+    return built_in(game) if isinstance(game, str) else _loaded(game)
 
 
 @functools.lru_cache(maxsize=64)
@@ -83,31 +89,25 @@ def built_in(name: str) -> Listing:
     return _listing(found, importlib.import_module(f"{_BUILT_IN}.{found.replace('-', '_')}"), None)
 
 
-@functools.lru_cache(maxsize=64)
-def _from_source(path: Path, source: bytes) -> Listing:
-    """Runs the very text that is hashed and compiled, whatever happens to the file meanwhile."""
-    file = str(path)
+def _from_file(path: Path) -> Listing:
+    path = path.absolute()
+    known = _latest.get(path)
+    if not (known and known.sources and known.sources.match_the_disk(path.parent)):
+        known = _latest[path] = _loaded(path)
+    return known
+
+
+def _loaded(origin: Path | Sources) -> Listing:
+    reader = Reader(origin)
+    reader.read(reader.path.name)  # a file that can't be read is no fault of its rules
     try:
-        text = decode_source(source)  # drops a BOM and makes line ends plain
-        tree = ast.parse(text, file)
-        code = guarded_code(ast.parse(text, file), file)
-    except SyntaxError as error:
-        raise located(file, error.lineno or 1, error.msg) from None
-    except ValueError:
-        raise RulesError(f"{path.name} is not Python text. Save it as UTF-8.") from None
-    digest = hashlib.sha256(text.encode()).hexdigest()
-    module = ModuleType(f"kibitz_game_{digest[:16]}")
-    vars(module).update({"__file__": file, TREE: tree})
-    sys.modules[module.__name__] = module
-    linecache.checkcache(file)
-    try:
-        exec(code, vars(module))
-        return _listing(path.name, module, f"sha256:{digest}")
+        module, sources = reader.run()
+        return _listing(sources.name, module, sources)
     except Exception as error:
-        raise blame(error, file) from error
+        raise blame(error, str(reader.path)) from error
 
 
-def _listing(name: str, module: ModuleType, version: str | None) -> Listing:
+def _listing(name: str, module: ModuleType, sources: Sources | None) -> Listing:
     games = [
         thing
         for thing in vars(module).values()
@@ -120,4 +120,5 @@ def _listing(name: str, module: ModuleType, version: str | None) -> Listing:
     rules = leaves.pop()._rules
     scene = getattr(module, "scene", None)
     describe = scene if inspect.isfunction(scene) else plain_scene
-    return Listing(name, version or str(rules.version), rules, describe, module)
+    version = sources.version if sources else str(rules.version)
+    return Listing(name, version, rules, describe, module, sources)

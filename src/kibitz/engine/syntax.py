@@ -3,6 +3,7 @@
 import ast
 import builtins
 import linecache
+import re
 import traceback
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -14,6 +15,8 @@ from kibitz.engine.words import sentence
 
 # Kept in a module's globals, so that a later edit of the file can't part tree from code.
 TREE = "__kibitz_tree__"
+READER = "__kibitz_reader__"  # in the globals of each of a designer's modules
+_LOCATED = re.compile(r"[^:]+\.py, line \d+: ", re.IGNORECASE)
 
 _CHANGING = {
     *("ask", "ask_sealed", "end", "roll_die", "shuffled"),
@@ -61,13 +64,18 @@ def located(file: str, line: int | None, message: object) -> RulesError:
 
 def blame(error: Exception, file: str) -> RulesError:
     """An error as its designer needs it: the line of their file, and one sentence."""
-    lines = [n for f, n in traceback.walk_tb(error.__traceback__) if f.f_code.co_filename == file]
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in frames
+        if frame.f_code.co_filename == file or READER in frame.f_globals
+    ]
     message = str(error) if isinstance(error, RulesError) else f"{type(error).__name__}: {error}"
-    if message.startswith(f"{Path(file).name}, line "):
+    if _LOCATED.match(message):
         return RulesError(message)
-    if not lines:
+    if not places:
         return RulesError(f"{Path(file).name}: {sentence(message)}")
-    return located(file, lines[-1], message)
+    return located(*places[-1], message)
 
 
 def first_change(

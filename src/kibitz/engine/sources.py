@@ -1,0 +1,123 @@
+"""A designer's game as text: its file, and the modules and decks that it reads from beside it.
+
+The very text that is run is hashed and kept, so a game can be stored with a table, or sent to
+another machine, whatever happens to the files meanwhile.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import hashlib
+import linecache
+import secrets
+import sys
+from dataclasses import dataclass
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from kibitz.engine import limits
+from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.files import read_limited
+from kibitz.engine.loops import guarded_code
+from kibitz.engine.syntax import READER, TREE, located
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Each file's content, by its path from the game's folder. The game's own file is first."""
+
+    files: tuple[tuple[str, bytes], ...]
+
+    @property
+    def name(self) -> str:
+        return self.files[0][0]
+
+    @property
+    def version(self) -> str:
+        """A BOM or another kind of line end makes no new version, nor does the file's name."""
+        digest = hashlib.sha256(_plain(self.files[0][1]))
+        for name, content in sorted(self.files[1:]):
+            digest.update(b"\0%b\0%b" % (name.encode(), hashlib.sha256(_plain(content)).digest()))
+        return f"sha256:{digest.hexdigest()}"
+
+    def match_the_disk(self, folder: Path) -> bool:
+        try:
+            return all(_from_disk(folder / name) == content for name, content in self.files)
+        except KibitzError:
+            return False
+
+
+class Reader:
+    """Runs a game's files, from a folder or from stored sources, and notes each one it reads."""
+
+    def __init__(self, origin: Path | Sources) -> None:
+        self._stored = dict(origin.files) if isinstance(origin, Sources) else None
+        self._prefix = f"kibitz_game_{secrets.token_hex(8)}"
+        # Stored files get a folder that exists nowhere, so that no traceback quotes other text.
+        self.path = origin if isinstance(origin, Path) else Path(f"<{self._prefix}>", origin.name)
+        self._read: dict[str, bytes] = {}
+        self._modules: dict[str, ModuleType] = {}
+        self._builtins = vars(builtins) | {"__import__": self._import}
+        self._finished = False
+
+    def run(self) -> tuple[ModuleType, Sources]:
+        module = self._module(self.path.name)
+        self._finished = True
+        return module, Sources(tuple(self._read.items()))
+
+    def read(self, name: str) -> bytes:
+        """The content of a file, named by its path from the game's folder."""
+        if name not in self._read:
+            if self._finished:
+                raise RulesError(
+                    f"load {name} at the top of the file, not while the game is played"
+                )
+            if len(self._read) >= limits.GAME_FILES:
+                raise RulesError(f"a game has at most {limits.GAME_FILES} files")
+            if self._stored is None:
+                self._read[name] = _from_disk(self.path.parent / name)
+            elif name in self._stored:
+                self._read[name] = self._stored[name]
+            else:
+                raise RulesError(f"{name} is not among the game's files")
+        return self._read[name]
+
+    def _import(
+        self, name: str, scope: Any = None, _: Any = None, wanted: Any = (), level: int = 0
+    ) -> ModuleType:
+        file = f"{name}.py"
+        beside = file in self._stored if self._stored else (self.path.parent / file).is_file()
+        # A game called random.py or kibitz.py must not hide the real one.
+        if beside and name != "kibitz" and name not in sys.stdlib_module_names:
+            return self._module(file)
+        return builtins.__import__(name, scope, None, wanted, level)
+
+    def _module(self, name: str) -> ModuleType:
+        if name in self._modules:
+            return self._modules[name]
+        content, file = self.read(name), str(self.path.with_name(name))
+        try:
+            text = decode_source(content)  # drops a BOM and makes line ends plain
+            tree, code = ast.parse(text, file), guarded_code(ast.parse(text, file), file)
+        except SyntaxError as error:
+            raise located(file, error.lineno or 1, error.msg) from None
+        except ValueError:
+            raise RulesError(f"{name} is not Python text. Save it as UTF-8.") from None
+        module = self._modules[name] = ModuleType(f"{self._prefix}_{len(self._modules)}")
+        vars(module).update({"__file__": file, "__builtins__": self._builtins})
+        vars(module).update({TREE: tree, READER: self})
+        sys.modules[module.__name__] = module
+        linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
+        exec(code, vars(module))
+        return module
+
+
+def _from_disk(path: Path) -> bytes:
+    return read_limited(path, limits.GAME_FILE_BYTES, "game file")
+
+
+def _plain(content: bytes) -> bytes:
+    return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
