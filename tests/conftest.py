@@ -39,8 +39,9 @@ def game_file(tmp_path):
 def server(tmp_path_factory):
     """One `kibitz serve`, for the tests that do not stop it."""
     from serving import Server
+    from support import FIXTURES, HEARTS
 
-    games = (Path(__file__).parent / "fixtures").glob("*.py")
+    games = [*FIXTURES.glob("*.py"), HEARTS]
     with Server(tmp_path_factory.mktemp("server"), *games) as running:
         yield running
     assert "Traceback" not in running.log

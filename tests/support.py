@@ -18,7 +18,8 @@ from kibitz.engine.journal import Dealt, Emptied, Picked, Shown
 from kibitz.engine.match import Match, Opening
 
 FIXTURES = Path(__file__).parent / "fixtures"
-HEARTS, SMUGGLERS = str(FIXTURES / "hearts.py"), str(FIXTURES / "smugglers.py")
+EXAMPLES = Path(__file__).parents[1] / "examples"
+HEARTS, SMUGGLERS = str(EXAMPLES / "hearts.py"), str(FIXTURES / "smugglers.py")
 
 VARIANTS = {
     "bailout": [
