@@ -15,18 +15,17 @@ from collections.abc import Callable
 
 import kibitz
 from kibitz.engine.catalogue import built_in_names
-from kibitz.lab.batches import Runner
-from kibitz.lab.simulation import plan_for
+from kibitz.lab.simulation import Simulation
 
 RUNS = 5
 
 
 def random_play(game: str) -> float:
     """Millions of decisions per CPU second, set-up and scoring included."""
-    runner = Runner(plan_for(game, None, {}, ["random"], seed=1))
-    runner.tally(range(1))
+    simulation = Simulation.checked(game, None, {}, ["random"], seed=1)
+    simulation.tally(range(1))
     began = time.process_time()
-    decisions = runner.tally(range(50_000)).decisions
+    decisions = simulation.tally(range(50_000)).decisions
     return decisions / (time.process_time() - began) / 1e6
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = ("irc", "discord")  # each is installed when the command of that name is first run
+EXTRAS = ("irc", "discord", "tune")  # each is installed when the command of that name is first run
 
 
 def set_up(extra: str) -> None:

@@ -6,8 +6,7 @@ from scipy.stats import chisquare
 import kibitz
 from kibitz import KibitzError
 from kibitz.engine.catalogue import built_in_names
-from kibitz.lab.batches import Runner
-from kibitz.lab.simulation import plan_for
+from kibitz.lab.simulation import Simulation
 from support import HEARTS, random_play, sampled_worlds
 
 
@@ -55,8 +54,8 @@ def test_a_bot_needs_an_observation_with_a_move_to_make():
 @pytest.mark.parametrize("game", built_in_names())
 def test_search_beats_random_play(game):
     options = {"bank": 12000} if game == "bailout" else {}
-    plan = plan_for(game, 3, options, ["random", "random", "search:200"], seed=1)
-    assert Runner(plan).tally(range(40)).win_share[2] > 0.55  # a third is fair
+    plan = Simulation.checked(game, 3, options, ["random", "random", "search:200"], seed=1)
+    assert plan.tally(range(40)).win_share[2] > 0.55  # a third is fair
 
 
 def test_search_keeps_a_box_set():

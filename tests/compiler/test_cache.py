@@ -10,8 +10,7 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from kibitz.lab.batches import Runner
-from kibitz.lab.simulation import plan_for
+from kibitz.lab.simulation import Simulation
 
 GAME = """
     @move
@@ -76,5 +75,7 @@ def test_two_processes_share_one_compile_and_survive_a_damaged_cache(game_file, 
 
 def test_an_edit_takes_effect_within_one_process(game_file):
     for score in (1, 2, 1):
-        plan = plan_for(str(game_file(GAME.replace("SCORE", str(score)))), 2, {}, ["random"], 1)
-        assert Runner(plan).tally(range(1)).scores == [score, score]
+        plan = Simulation.checked(
+            str(game_file(GAME.replace("SCORE", str(score)))), 2, {}, ["random"], 1
+        )
+        assert plan.tally(range(1)).scores == [score, score]

@@ -9,8 +9,7 @@ import pytest
 import kibitz
 from kibitz.engine.catalogue import find_game
 from kibitz.engine.journal import Dealt, Emptied, Picked, Shown
-from kibitz.lab.batches import Runner
-from kibitz.lab.simulation import plan_for
+from kibitz.lab.simulation import Simulation
 from support import CASES, VARIANTS, assert_paths_agree, finished, random_play, sampled_worlds
 
 every_case = pytest.mark.parametrize("case", CASES, ids=str)
@@ -24,7 +23,7 @@ def test_the_variants_try_every_option():
 
 @every_case
 def test_it_ends_with_a_result(case):
-    total = Runner(plan_for(*case, ["random"], seed=1)).tally(range(500))
+    total = Simulation.checked(*case, ["random"], seed=1).tally(range(500))
     assert sum(total.win_share) + total.unwon / 500 == pytest.approx(1)
     match = finished(case.match(1))
     assert len(match.result.scores) == case.players
@@ -52,8 +51,8 @@ def test_interpreted_and_compiled_agree_move_for_move(case):
 
 @every_case
 def test_a_simulated_game_can_be_had_as_a_record(case):
-    runner = Runner(plan_for(*case, ["random"], seed=3))
-    total, match = runner.tally(range(7, 8)), runner.match(7)
+    plan = Simulation.checked(*case, ["random"], seed=3)
+    total, match = plan.tally(range(7, 8)), plan.match(7)
     assert (total.decisions, total.scores) == (match.moves_made, list(match.result.scores))
     assert kibitz.replay(match.record(), case.game).result == match.result
 
@@ -135,5 +134,5 @@ def test_sampled_worlds_keep_what_the_seat_knows(case):
 
 @every_case
 def test_search_bots_play_it_to_the_end(case):
-    total = Runner(plan_for(*case, ["search:3"], seed=1)).tally(range(1))
+    total = Simulation.checked(*case, ["search:3"], seed=1).tally(range(1))
     assert total.games == 1

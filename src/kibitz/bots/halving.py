@@ -31,6 +31,7 @@ class Choice(ABC):
     verbs: Sequence[Verb]  # of each move
     sealed: bool
     chance: Generator
+    seconds = 0.0  # spent so far, by a model that gives the same figure on any machine
     thrift = 1  # a budget is divided by this, where simulations are dear
 
     @abstractmethod

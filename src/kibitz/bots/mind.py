@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 import numpy as np
 
 from kibitz.bots.halving import Choice, Results
-from kibitz.bots.playouts import Playout, new_playout
+from kibitz.bots.playouts import LISTED, MOVES, Playout, new_playout
 from kibitz.bots.tree import COLUMNS, Arms, Tree, new_tree
 from kibitz.bots.worlds import GUESSES, SEAT, UNKNOWN, WORDS, Worlds, new_worlds
 from kibitz.compiler import cells as c
@@ -25,6 +25,7 @@ from kibitz.engine.rules import Rules
 
 _AT_A_TIME = 2_000  # simulations between chances to notice Ctrl-C
 _SAMPLE_GAMES = 30
+_SIMULATION, _LISTED, _THOUGHTFUL_MOVE, _RANDOM_MOVE = 1e-6, 20e-9, 300e-9, 60e-9  # in seconds
 _NO_ARMS = Arms(np.zeros((0, 1), np.int64), np.zeros((0, COLUMNS)))
 _threads = threading.local()
 
@@ -134,7 +135,7 @@ class CompiledChoice(Choice):
         self._playout = mind.playout
         self._tree = new_tree(simulations, machine.image.row)
         self._simulated = 0
-        self._playout.scale.fill(0)
+        self._playout.counts.fill(0)
         machine.seed(c.CHANCE, chance.next())
         machine.seed(c.PICKER, chance.next())
         self._run(_NO_ARMS, 1)
@@ -159,6 +160,9 @@ class CompiledChoice(Choice):
         for done in range(0, worlds, step):
             self._run(arms, min(step, worlds - done))
         self._simulated += worlds * len(moves)
+        made, listed = self._playout.counts[[MOVES, LISTED]].tolist()
+        self.seconds = self._simulated * _SIMULATION + listed * _LISTED
+        self.seconds += made * (_THOUGHTFUL_MOVE if self._playout.thoughtful else _RANDOM_MOVE)
         return results
 
     def glance(self, moves: Sequence[int]) -> list[int]:

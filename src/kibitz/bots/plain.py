@@ -21,6 +21,7 @@ from kibitz.engine.seats import SEATS
 from kibitz.engine.syntax import blame
 
 _LONGEST = 200  # moves in a playout
+_WORLD, _MOVE = 200e-6, 60e-6  # in seconds
 _MARGIN_WEIGHT = 0.3  # of a reward; the rest is the share of the win
 
 
@@ -73,6 +74,7 @@ class PlainChoice(Choice):
                 referee.submit(referee.to_act[0], legal[picker.below(len(legal))])
         except Exception as error:
             raise blame(error, self._rules.file) from error
+        self.seconds += _WORLD + _MOVE * len(referee.moves)
         if not referee.result or not referee.result.winners:
             return 0.0
         scores, winners = referee.result.scores, referee.result.winners

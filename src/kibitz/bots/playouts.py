@@ -26,7 +26,7 @@ TRIALS = 6  # moves that a seat tries at each turn of a thoughtful playout
 _BLURRED = 8  # cards on top of a hidden pile that a trial may not foresee
 _LONGEST = 600  # moves in a random playout
 _RESULT_WEIGHT = 0.5  # of a finished game's reward; the rest is the margin
-_SPREADS, _APPRAISALS = range(2)  # the cells of Playout.scale
+_SPREADS, _APPRAISALS, MOVES, LISTED = range(4)  # the cells of Playout.counts
 
 
 class Playout(NamedTuple):
@@ -35,7 +35,7 @@ class Playout(NamedTuple):
     best: Reals
     rewards: Reals
     shares: Reals  # of the win, for each seat
-    scale: Reals
+    counts: Reals
     hidden: Cells  # the addresses of the piles that nobody sees
     moves: int  # where the machine lists moves
     row: int
@@ -53,7 +53,7 @@ def new_playout(image: Image, hidden: list[int], *, scored: bool) -> Playout:
         best=np.zeros(limits.PLAYERS),
         rewards=np.zeros(limits.PLAYERS),
         shares=np.zeros(limits.PLAYERS),
-        scale=np.zeros(2),
+        counts=np.zeros(4),
         hidden=np.array(hidden, np.int64),
         moves=image.moves,
         row=image.row,
@@ -75,6 +75,7 @@ def keep(m: Memory, playout: Playout, rows: Cells, index: int, listed: int) -> N
 def submit(m: Memory, playout: Playout, rows: Cells, stride: int, offset: int) -> None:
     """Make a move for each seat that owes one, from rows that go by seat."""
     owing = m[c.WAITING]
+    playout.counts[MOVES] += size(owing)
     while owing:
         seat, owing = lowest(owing), but_lowest(owing)
         for cell in range(playout.row):
@@ -86,6 +87,7 @@ def submit(m: Memory, playout: Playout, rows: Cells, stride: int, offset: int) -
 def draw(m: Memory, playout: Playout, seat: int, count: int) -> None:
     """Spread a seat's trials over the moves that are listed, and pick the first for now."""
     trials = TRIALS if playout.thoughtful else 1
+    playout.counts[LISTED] += count
     spread, start = min(count, trials), below(m, c.PICKER, count)
     for trial in range(trials):
         listed = (trial % spread * count + below(m, c.PICKER, count)) // spread
@@ -131,12 +133,13 @@ def _blur(m: Memory, playout: Playout) -> None:
 @kernel
 def play_out(m: Memory, playout: Playout, seat: int) -> float:
     """Play at random to the end. Give the seat's margin after a round, which luck blurs less."""
-    early = 0.0
+    early, before = 0.0, m[c.MOVES_MADE]
     if playout.scored:
         run_game(m, c.PLAY_OUT, m[c.PLAYERS], 0)
         appraise(m, playout)
         early = playout.rewards[seat]
     run_game(m, c.PLAY_OUT, _LONGEST, 0)
+    playout.counts[MOVES] += m[c.MOVES_MADE] - before
     return early
 
 
@@ -150,9 +153,9 @@ def appraise(m: Memory, playout: Playout) -> None:
     for seat in range(players):
         best = max(best, m[c.SCORES + seat])
         total += m[c.SCORES + seat]
-    playout.scale[_APPRAISALS] += 1
-    playout.scale[_SPREADS] += best - total / players if players > 1 else abs(best)
-    usual = playout.scale[_SPREADS] / playout.scale[_APPRAISALS] + 0.5
+    playout.counts[_APPRAISALS] += 1
+    playout.counts[_SPREADS] += best - total / players if players > 1 else abs(best)
+    usual = playout.counts[_SPREADS] / playout.counts[_APPRAISALS] + 0.5
     weight = 0.0
     if over:
         by_score = playout.thoughtful or m[c.SCORES + lowest(winners | 1 << players - 1)] == best

@@ -7,18 +7,19 @@ own card memory, and the tests hold it to the very moves that an observation lea
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from kibitz.bots.mind import CompiledChoice, Mind
 from kibitz.bots.recall import SEEN, SLOT, Recall
-from kibitz.bots.search import unseen_legality
+from kibitz.bots.search import prepare, unseen_legality
 from kibitz.bots.worlds import SEAT, new_worlds
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import signed
-from kibitz.compiler.machine import Machine, compile_kernel
+from kibitz.compiler.machine import Machine, compile_kernel, obstacle
 from kibitz.engine.chance import Generator
+from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import Sight
 from kibitz.engine.moves import Move
 from kibitz.engine.options import Options
@@ -32,6 +33,13 @@ def recall_kernel() -> Callable[..., int]:
     rows = np.zeros((1, 1), np.int64)
     examples = Recall(0, 0, 0, 0, rows, rows, 0, 0, 0), new_worlds(1)
     return compile_kernel("card memory", "kibitz.bots.recall", "catch_up", *examples)
+
+
+def prepare_shadows(rules: Rules) -> None:
+    """Compile, or load, all that a game between searching bots takes."""
+    prepare(rules)
+    if not obstacle(rules):
+        recall_kernel()
 
 
 class Shadow:
@@ -87,6 +95,28 @@ class Shadow:
         if choice.rows.tobytes() != self._machine.legal(seat).tobytes():
             raise unseen_legality(self._machine.image.rules)
         return choice
+
+    def legal(self, seat: int) -> list[list[int]]:
+        rows: list[list[int]] = self._machine.legal(seat).tolist()
+        return rows
+
+    def move(self, row: Sequence[int]) -> Move:
+        return self._machine.move(row)
+
+    def standings(self) -> list[int] | None:
+        """The game's own estimate or score for each seat, secrets and all. It is not for bots."""
+        machine, playout = self._machine, self._mind.playout
+        if not (playout.thoughtful or playout.scored):
+            return None
+        scores = machine.memory[c.SCORES : c.SCORES + machine.memory[c.PLAYERS]]
+        try:
+            machine.run(c.ESTIMATE)
+            standings: list[int] = scores.tolist()
+        except RulesError:  # score() is entitled to fail on an unfinished game
+            return None
+        finally:
+            scores[:] = machine.memory[c.ESTIMATING] = 0
+        return standings
 
     def follow(self, seat: int, move: Move) -> None:
         self._machine.submit(seat, self._machine.row(move))

@@ -1,6 +1,5 @@
 """`kibitz irc` and `kibitz discord`."""
 
-import importlib.util
 import ipaddress
 import logging
 import os
@@ -13,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kibitz.cli.arguments import Database, OwnGames, names, number
+from kibitz.cli.extras import require
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.words import listed, quoted
 
@@ -52,7 +52,7 @@ def irc(
 
     To log in by SASL, set KIBITZ_IRC_PASSWORD, and KIBITZ_IRC_ACCOUNT if that is not the nick.
     """
-    _require("irc", "pydle", "puresasl")
+    require("irc", "pydle", "puresasl")
     from kibitz.chat.irc.bot import IrcBot
     from kibitz.chat.irc.connection import Network
     from kibitz.tables.durations import read_duration
@@ -86,7 +86,7 @@ def discord(
     games: OwnGames = None, database: Database = None, deadline: Deadline = "1d", url: Site = _SITE
 ) -> None:
     """Be the game master on Discord. The bot's token comes from KIBITZ_DISCORD_TOKEN."""
-    _require("discord", "discord")
+    require("discord", "discord")
     from kibitz.chat.discord_bot import DiscordBot
     from kibitz.tables.durations import read_duration
 
@@ -101,13 +101,6 @@ def discord(
         print(f"Kibitz is on Discord. Add it to a server with this link:\n{invitation}", flush=True)
 
     _run(DiscordBot(_host(games, database), clock=clock, site=site).serve(token, connected))
-
-
-def _require(extra: str, *modules: str) -> None:
-    if not all(map(importlib.util.find_spec, modules)):
-        raise KibitzError(
-            f"This needs an extra. In the Kibitz folder, run: pip install '.[{extra}]'"
-        )
 
 
 def _host(games: list[str] | None, database: str | None) -> "Host":

@@ -3,7 +3,7 @@
 import json
 import secrets
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Annotated
 
 import typer
@@ -19,9 +19,9 @@ from kibitz.cli.arguments import (
     settings,
     within,
 )
-from kibitz.compiler.notice import announcing
+from kibitz.cli.running import AsJson, Cluster, Jobs, crew_for
 from kibitz.engine import limits
-from kibitz.terminal.style import compiling, new_console
+from kibitz.terminal.style import new_console
 
 
 def simulate(
@@ -32,40 +32,37 @@ def simulate(
         str,
         typer.Option(
             metavar="A,B,...",
-            help="One bot for all seats, or one each: random, easy, medium, strong or search:N.",
+            help="One bot for all seats, or one each: random, easy, medium, strong, search:N "
+            "or your own, as FILE.py.",
         ),
     ] = "random",
     seed: Seed = None,
     set_: Settings = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option(parser=number, metavar="J", help="How many cores to use; all by default."),
-    ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    as_json: AsJson = False,
 ) -> None:
     """Have bots play many games, and total the results."""
     within("--games", games, limits.GAMES)
-    within("--jobs", 1 if jobs is None else jobs, limits.JOBS)
-    from kibitz.lab import simulation
-    from kibitz.lab.batches import Tally
-    from kibitz.terminal.totals import progress_bar, totals_page
+    from kibitz.lab.simulation import Simulation, Tally
+    from kibitz.terminal.progress import notify, warn_if_slow
+    from kibitz.terminal.totals import totals_page
 
-    lineup = names(bots)
+    lineup, chosen = names(bots), secrets.randbits(32) if seed is None else seed
     count = player_count(game, players, lineup)
-    seed = secrets.randbits(32) if seed is None else seed
-    plan = simulation.plan_for(game, count, settings(set_), lineup, seed)
-    with announcing(compiling):
-        simulation.compile_for(plan)
-    total, began = Tally.empty(plan.players), time.monotonic()
-    try:
-        running = simulation.simulate(plan, games, jobs or simulation.cores())
-        with progress_bar(games) as show, closing(running):
-            for total in running:
-                show(total.games)
-    except KeyboardInterrupt:
-        new_console(stderr=True).print(f"Stopped after {total.games:,} of {games:,} games.")
+    plan = Simulation.checked(game, count, settings(set_), lineup, chosen)
+    total = Tally.empty(plan.variant.players)
+    with suppress(typer.Exit), crew_for(jobs, cluster, f"--seed {chosen}" * (seed is None)) as crew:
+        warn_if_slow(plan.variant)
+        plan.prepare()
+        began = time.monotonic()
+        with closing(plan.run(games, crew)) as running:
+            for total in running:  # noqa: B007 (the last is wanted, even after Ctrl-C)
+                pass
+    if total.games < games:
+        notify(f"These totals are of {total.games:,} of the {games:,} games.")
     if as_json:
-        print(json.dumps(simulation.summary(plan, total), indent=2))
+        print(json.dumps(plan.summary(total), indent=2))
     elif total.games:
         new_console().print(totals_page(plan, total, time.monotonic() - began))
     if total.games < games:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -69,6 +70,7 @@ class Referee:
         self.moves: list[tuple[Seat, Move]] = []
         self.events: list[Event] = []
         self.result: Result | None = None
+        self.lines_run: list[tuple[str, int]] = []  # where the rules said or ended anything
         self.revealed = False  # whether the ending showed every secret
         self.onlooker: Callable[[], None] | None = None  # called where the rules linger
         self._rolls = list(reversed(rolls))
@@ -92,12 +94,14 @@ class Referee:
 
     def end(self, reason: str, winners: Iterable[int] | None) -> None:
         self._require_undecided()
+        self._note_caller()
         self._ending = (
             self.rules.named(str(reason)),
             None if winners is None else self._seats(winners),
         )
 
     def narrate(self, text: str, to: int | None) -> None:
+        self._note_caller()
         audience = None if to is None else int(self._seats([to])[0])
         self.events.append(Event(self.rules.named(str(text)), audience, len(self.moves)))
 
@@ -216,6 +220,11 @@ class Referee:
         if isinstance(seats, int):
             raise RulesError("give a list of seats, as in [seat]")
         return tuple(sorted({checked("seat", _SEAT, seat, players) for seat in seats}))
+
+    def _note_caller(self) -> None:
+        frame = sys._getframe(2)
+        if frame.f_back and frame.f_code.co_name in ("say", "tell", "end"):
+            self.lines_run.append((frame.f_back.f_code.co_filename, frame.f_back.f_lineno))
 
     def _require_undecided(self) -> None:
         if self.question or self._ending:

@@ -1,153 +1,184 @@
-"""Running a simulation on every core, a few batches at a time, so that memory stays flat."""
+"""Playing many games for their totals alone."""
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-import signal
-import threading
-import time
-from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    BrokenExecutor,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-    wait,
-)
-from contextlib import contextmanager
+from collections.abc import Generator, Mapping, Sequence
+from dataclasses import astuple, dataclass
+from operator import add
 from typing import Any
 
 from kibitz.bots.roster import built_in_bot
-from kibitz.bots.search import prepare
-from kibitz.compiler.machine import obstacle
+from kibitz.bots.shadow import prepare_shadows
+from kibitz.compiler import cells as c
+from kibitz.compiler.machine import Machine
+from kibitz.engine import limits
 from kibitz.engine.catalogue import find_game
-from kibitz.engine.chance import checked_seed
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.kinds import to_json
+from kibitz.engine.chance import checked_seed, derived_seed
+from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.match import Match
+from kibitz.engine.syntax import blame
 from kibitz.engine.words import counted
-from kibitz.lab.batches import Plan, Runner, Tally
+from kibitz.lab.crew import Crew
+from kibitz.lab.own_bots import OwnBot
+from kibitz.lab.playing import Playing
+from kibitz.lab.variant import Variant, seeds_of
 
-_BATCH_SECONDS = 0.1
-_LARGEST_BATCH = 1_000_000
-_runner: Runner  # in a worker process
 
+@dataclass(frozen=True)
+class Tally:
+    """Totals in whole numbers, so that how they are batched can't matter."""
 
-def plan_for(
-    game: str,
-    players: int | None,
-    options: Mapping[str, object],
-    bots: Sequence[str],
-    seed: int | None,
-) -> Plan:
-    """Check a request. `bots` has one name for every seat, or one each."""
-    listing = find_game(game)
-    count = listing.rules.checked_players(players)
-    if len(bots) not in (1, count):
-        raise KibitzError(
-            f"Name one bot for all seats, or one for each of the {count}; "
-            f"that is {counted(len(bots), 'name')}."
+    games: int
+    decisions: int
+    unwon: int
+    shares: Sequence[int]  # a whole win is cells.WHOLE_WIN
+    scores: Sequence[int]
+
+    @classmethod
+    def empty(cls, players: int) -> Tally:
+        return cls(0, 0, 0, [0] * players, [0] * players)
+
+    def __add__(self, other: Tally) -> Tally:
+        return Tally(
+            self.games + other.games,
+            self.decisions + other.decisions,
+            self.unwon + other.unwon,
+            list(map(add, self.shares, other.shares)),
+            list(map(add, self.scores, other.scores)),
         )
-    names = tuple(built_in_bot(name).name for name in bots) * (count // len(bots))
-    values = to_json(vars(listing.rules.checked_options(options)))
-    return Plan(
-        game, listing.rules.title, listing.version, count, values, names, checked_seed(seed)
-    )
+
+    @property
+    def win_share(self) -> list[float]:
+        return [share / (c.WHOLE_WIN * max(self.games, 1)) for share in self.shares]
+
+    @property
+    def mean_score(self) -> list[float]:
+        return [score / max(self.games, 1) for score in self.scores]
 
 
-def cores() -> int:
-    available = getattr(os, "sched_getaffinity", None)
-    return len(available(0)) if available else os.cpu_count() or 1
+@dataclass(frozen=True)
+class Simulation:
+    variant: Variant
+    bots: tuple[str | OwnBot, ...]  # one for each seat
+    seed: int
 
+    @classmethod
+    def checked(
+        cls,
+        game: str,
+        players: int | None,
+        options: Mapping[str, object],
+        bots: Sequence[str],
+        seed: int | None,
+    ) -> Simulation:
+        """`bots` has one name for every seat, or one each."""
+        variant = Variant.checked(find_game(game), players, options)
+        if len(bots) not in (1, variant.players):
+            raise KibitzError(
+                f"Name one bot for all seats, or one for each of the {variant.players}; "
+                f"that is {counted(len(bots), 'name')}."
+            )
+        lineup = tuple(OwnBot.named(name) or built_in_bot(name).name for name in bots)
+        return cls(variant, lineup * (variant.players // len(bots)), checked_seed(seed))
 
-def compile_for(plan: Plan) -> None:
-    """Compile here and now, so that workers find the machine code waiting."""
-    (obstacle if plan.all_random else prepare)(find_game(plan.game).rules)
+    @property
+    def names(self) -> list[str]:
+        return [bot if isinstance(bot, str) else bot.name for bot in self.bots]
 
+    @property
+    def compiled(self) -> bool:
+        return set(self.bots) == {"random"} and not self.variant.obstacle
 
-def simulate(plan: Plan, games: int, jobs: int) -> Generator[Tally, None, None]:
-    """The running totals, until every game is in. Closing the iterator stops the work."""
-    compile_for(plan)
-    total, started, size = Tally.empty(plan.players), 0, 1
-    pending: dict[Future[Tally], float] = {}
-    with _workers(plan, min(jobs, games)) as (pool, play):
-        while total.games < games:
-            while started < games and len(pending) < 2 * jobs:
-                batch = range(started, min(started + size, games))
-                pending[pool.submit(play, batch)] = time.monotonic()
-                started = batch.stop
-            for future in wait(pending, _BATCH_SECONDS, FIRST_COMPLETED).done:
-                try:
-                    total += future.result()
-                except BrokenExecutor:
-                    raise KibitzError("A worker process died, so the simulation stopped.") from None
-                if time.monotonic() - pending.pop(future) < _BATCH_SECONDS:
-                    size = min(2 * future.result().games, _LARGEST_BATCH)
+    def prepare(self) -> None:
+        """Compile here and now, so that workers find the machine code waiting."""
+        if not self.compiled and any(self._budgets()):
+            prepare_shadows(self.variant.rules)
+
+    def run(self, games: int, crew: Crew) -> Generator[Tally, None, None]:
+        """The running totals, until every game is in."""
+        total = Tally.empty(self.variant.players)
+        for batch in crew.results(self, games):
+            total += Tally(*batch)
             yield total
 
+    def summary(self, total: Tally) -> dict[str, Any]:
+        """The result as plain data. It has no timings, so the same seed gives the same text."""
+        return {
+            "game": self.variant.listing.name,
+            "players": self.variant.players,
+            "options": dict(self.variant.options),
+            "bots": self.names,
+            "seed": self.seed,
+            "games": total.games,
+            "decisions": total.decisions,
+            "games_unwon": total.unwon,
+            "win_share": total.win_share,
+            "mean_score": total.mean_score,
+        }
 
-def summary(plan: Plan, total: Tally) -> dict[str, Any]:
-    """The result as plain data. It has no timings, so the same seed gives the same text."""
-    return {
-        "game": plan.game,
-        "players": plan.players,
-        "options": dict(plan.options),
-        "bots": list(plan.bots),
-        "seed": plan.seed,
-        "games": total.games,
-        "decisions": total.decisions,
-        "games_unwon": total.unwon,
-        "win_share": total.win_share,
-        "mean_score": total.mean_score,
-    }
+    def __call__(self, numbers: range) -> tuple[Any, ...]:
+        return astuple(self.tally(numbers))
 
+    def tally(self, numbers: range) -> Tally:
+        if self.compiled:
+            return self._compiled_tally(numbers)
+        total, seats = Tally.empty(self.variant.players), range(self.variant.players)
+        for match in map(self.match, numbers):
+            if not match.result:
+                why = RulesError(f"the game did not end in {limits.MOVES:,} moves")
+                raise blame(why, self.variant.rules.file)
+            winners = match.result.winners
+            shares = [c.WHOLE_WIN // len(winners) if seat in winners else 0 for seat in seats]
+            total += Tally(1, match.moves_made, int(not winners), shares, match.result.scores)
+        return total
 
-@contextmanager
-def _workers(plan: Plan, jobs: int) -> Iterator[tuple[Executor, Callable[[range], Tally]]]:
-    """Random games run wholly compiled, so threads do. Searching bots also need CPython."""
-    stop: Any
-    pool: Executor
-    if plan.all_random or jobs == 1:
-        stop = threading.Event()
-        pool, play = ThreadPoolExecutor(jobs), Runner(plan, stop.is_set).tally
-    else:
-        context = multiprocessing.get_context("spawn")
-        stop = context.Event()
-        pool, play = _Processes(jobs, context, _start_worker, (plan, stop)), _tally
-    try:
-        yield pool, play
-    finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+    def match(self, number: int) -> Match:
+        """One of the games as a Match, and so as a record."""
+        if self.compiled:
+            return self._compiled_match(number)
+        budgets = self._budgets()
+        playing = Playing(self.variant, self._stream, number, shadowed=any(budgets))
+        own = {
+            seat: bot.seated(derived_seed(playing.luck, seat))
+            for seat, bot in enumerate(self.bots)
+            if isinstance(bot, OwnBot)
+        }
+        for turn in playing.turns(limits.MOVES):
+            if turn.seat not in own:
+                turn.play(turn.best(budgets[turn.seat]))
+                continue
+            own[turn.seat].play(playing.match, turn.seat)
+            if playing.shadow:
+                playing.shadow.follow(*playing.referee.moves[-1])
+        return playing.match
 
+    @property
+    def _stream(self) -> int:
+        return derived_seed("simulation", self.seed)
 
-class _Processes(ProcessPoolExecutor):
-    """Its workers are born ignoring Ctrl-C, which is the parent's to handle."""
+    def _budgets(self) -> list[int]:
+        return [built_in_bot(bot).simulations if isinstance(bot, str) else 0 for bot in self.bots]
 
-    def submit(self, *arguments: Any, **keywords: Any) -> Future[Any]:
-        if not hasattr(signal, "pthread_sigmask"):
-            return super().submit(*arguments, **keywords)
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-        try:
-            return super().submit(*arguments, **keywords)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    def _compiled_match(self, number: int) -> Match:
+        machine, (deal, picks) = self.variant.own(Machine), seeds_of(self._stream, number)
+        match = self.variant.match(deal)
+        machine.seed(c.CHANCE, deal)
+        machine.seed(c.PICKER, picks)
+        machine.run(c.NEW_GAME)
+        while match.to_act:
+            match.play(match.to_act[0], str(machine.random_move()))
+        return match
 
-
-def _start_worker(plan: Plan, stop: Any) -> None:
-    global _runner
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-    _runner = Runner(plan, stop.is_set)
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _tally(games: range) -> Tally:
-    return _runner.tally(games)
+    def _compiled_tally(self, numbers: range) -> Tally:
+        machine, players = self.variant.own(Machine), self.variant.players
+        m = machine.memory
+        m[c.TOTAL_MOVES : c.FACES] = 0
+        machine.seed(c.SEED, self._stream)
+        machine.run(c.PLAY_GAMES, numbers.start, len(numbers))
+        return Tally(
+            len(numbers),
+            int(m[c.TOTAL_MOVES]),
+            int(m[c.TOTAL_UNWON]),
+            m[c.TOTAL_SHARES :][:players].tolist(),
+            m[c.TOTAL_SCORES :][:players].tolist(),
+        )

@@ -1,0 +1,45 @@
+"""What the commands that play many games have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kibitz.cli.arguments import number, within
+from kibitz.cli.extras import require
+from kibitz.compiler.notice import announcing
+from kibitz.engine import limits
+from kibitz.terminal.style import compiling
+
+if TYPE_CHECKING:
+    from kibitz.lab.crew import Crew
+
+Jobs = Annotated[
+    int | None,
+    typer.Option(parser=number, metavar="J", help="How many cores to use; all by default."),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://127.0.0.1:8786."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
+
+
+@contextmanager
+def crew_for(jobs: int | None, cluster: str | None, again: str = "") -> Iterator[Crew]:
+    """With a progress bar. `again` is what to add to the command to go on after Ctrl-C."""
+    within("--jobs", 1 if jobs is None else jobs, limits.JOBS)
+    if cluster is not None:
+        require("cluster", "distributed")
+    from kibitz.lab.crew import Crew
+    from kibitz.terminal.progress import notify, progress_bar
+
+    try:
+        with announcing(compiling), progress_bar() as show, Crew(jobs, cluster, show) as crew:
+            yield crew
+    except KeyboardInterrupt:
+        notify(f"Stopped. To go on from here, run the same command{again and f' with {again}'}.")
+        raise typer.Exit(130) from None

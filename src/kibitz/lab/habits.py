@@ -1,0 +1,92 @@
+"""Simple ways to play, and restrictions on a bot: each narrows the moves that it will make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from kibitz.engine.cards import Card, Cards
+from kibitz.engine.kinds import Number, OneCard, SomeCards
+from kibitz.engine.moves import Move, Verb
+from kibitz.engine.rules import Rules
+from kibitz.lab.playing import Turn
+
+_FAVOURITE = 0.3  # of a verb's uses, for one way of using it to be tried as a habit
+
+
+@dataclass(frozen=True)
+class Habit:
+    """Where it does not apply, or leaves several moves, the bot searches as usual."""
+
+    kind: Literal["never", "always", "lowest", "highest", "exactly", "greedy"]
+    verb: str = ""
+    move: str = ""  # for `exactly`
+
+    def __str__(self) -> str:
+        """It follows "a player who"."""
+        return {
+            "never": f"never chooses “{self.verb}”",
+            "always": f"always chooses “{self.verb}”",
+            "lowest": f"always chooses the lowest “{self.verb}”",
+            "highest": f"always chooses the highest “{self.verb}”",
+            "exactly": f"always chooses “{self.move}”",
+            "greedy": "always takes what looks best at once",
+        }[self.kind]
+
+    def allowed(self, turn: Turn) -> list[int]:
+        """Empty where the habit has nothing to say."""
+        moves = range(len(turn.verbs))
+        if self.kind == "greedy":
+            return _with_most(dict(zip(moves, turn.choice(1).glance(moves), strict=True)))
+        having = {verb: any(c.name == self.verb for c in verb.clauses) for verb in set(turn.verbs)}
+        kept = [move for move in moves if having[turn.verbs[move]] != (self.kind == "never")]
+        if self.kind in ("never", "always"):
+            return kept
+        clauses = {
+            m: next(c for c in turn.move(m).clauses if c.verb.name == self.verb) for m in kept
+        }
+        if self.kind == "exactly":
+            return [move for move, clause in clauses.items() if str(clause) == self.move]
+        sign = 1 if self.kind == "highest" else -1
+        return _with_most({move: sign * _size(clause) for move, clause in clauses.items()})
+
+
+def habits_to_try(
+    rules: Rules, rivalled: set[str], chosen: Mapping[str, Mapping[str, int]], *, ranked: bool
+) -> Iterator[Habit]:
+    """`rivalled` verbs have been open beside others, and `chosen` counts each verb's moves."""
+    for verb in rules.clauses:
+        uses = chosen.get(verb.name, {})
+        if verb.name in rivalled:
+            yield Habit("always", verb.name)
+        if _has_size(verb, rules) and (uses or verb.name in rivalled):
+            yield from (Habit("lowest", verb.name), Habit("highest", verb.name))
+        favourite = max(uses, key=uses.__getitem__, default="")
+        if verb.parts and uses and uses[favourite] >= _FAVOURITE * sum(uses.values()):
+            yield Habit("exactly", verb.name, favourite)
+    if ranked:
+        yield Habit("greedy")
+
+
+def _with_most(values: Mapping[int, int]) -> list[int]:
+    most = max(values.values(), default=0)
+    return [move for move, value in values.items() if value == most]
+
+
+def _has_size(verb: Verb, rules: Rules) -> bool:
+    ranked = all(isinstance(getattr(card, "rank", None), int) for card in rules.cards)
+    kinds = (Number, SomeCards, OneCard) if ranked else (Number, SomeCards)
+    return any(isinstance(part.kind, kinds) for part in verb.parts)
+
+
+def _size(clause: Move) -> int:
+    """Its amounts, the ranks of its single cards, and the number of cards in its sets."""
+
+    def size(value: Any) -> int:
+        if isinstance(value, Cards):
+            return len(value)
+        number = getattr(value, "rank", 0) if isinstance(value, Card) else value
+        return number if type(number) is int else 0
+
+    return sum(map(size, clause.values))

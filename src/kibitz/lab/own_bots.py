@@ -1,0 +1,93 @@
+"""A user's own bot: a class with `choose`, in a file of its own."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import random
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kibitz.engine.errors import IllegalMove, KibitzError
+from kibitz.engine.match import Match
+from kibitz.engine.sources import Reader, Sources
+from kibitz.engine.syntax import blame
+from kibitz.engine.words import listed, quoted
+
+
+@dataclass(frozen=True)
+class OwnBot:
+    sources: Sources
+    wanted: str  # the name of its class, if its file has several
+
+    @classmethod
+    def named(cls, text: str) -> OwnBot | None:
+        """From `FILE.py` or `FILE.py:Class`. None if it is neither."""
+        file, _, wanted = text.rpartition(":")
+        if text.lower().endswith(".py"):
+            file, wanted = text, ""
+        elif not file.strip().lower().endswith(".py"):
+            return None
+        bot = cls(_run(Path(file.strip()).expanduser().absolute())[1], wanted.strip())
+        _class_of(bot)
+        return bot
+
+    @property
+    def name(self) -> str:
+        return ":".join(filter(None, [self.sources.name, self.wanted]))
+
+    def seated(self, seed: int) -> SeatedBot:
+        """A new one for each game, so that no game depends on another."""
+        make = _class_of(self)
+        random.seed(seed)  # the obvious source of chance is then repeatable too
+        try:
+            takes_seed = "seed" in inspect.signature(make).parameters
+            return SeatedBot(self.name, make(seed=seed) if takes_seed else make())
+        except Exception as error:
+            raise blame(error, self.sources.name) from error
+
+
+@dataclass(frozen=True)
+class SeatedBot:
+    name: str
+    bot: Any
+
+    def play(self, match: Match, seat: int) -> None:
+        seen = match.observe(seat)
+        try:
+            move = self.bot.choose(seen)
+        except Exception as error:
+            raise blame(error, self.name) from error
+        try:
+            match.play(seat, move)
+        except IllegalMove as error:
+            raise KibitzError(f"{self.name} chose {quoted(move)}. {error}") from None
+
+
+def _run(origin: Path | Sources) -> tuple[dict[str, Any], Sources]:
+    reader = Reader(origin)
+    reader.read(reader.path.name)
+    try:
+        module, sources = reader.run()
+    except Exception as error:
+        raise blame(error, str(reader.path)) from error
+    return vars(module), sources
+
+
+@functools.lru_cache(maxsize=32)
+def _class_of(bot: OwnBot) -> Any:
+    names = _run(bot.sources)[0]
+    found = {
+        name: thing
+        for name, thing in names.items()
+        if isinstance(thing, type)
+        and thing.__module__ == names["__name__"]
+        and callable(getattr(thing, "choose", None))
+    }
+    if not found:
+        raise KibitzError(f"{bot.sources.name} has no class with a method choose(self, seen).")
+    if bot.wanted not in found and (bot.wanted or len(found) > 1):
+        choices = (f"{bot.sources.name}:{name}" for name in found)
+        raise KibitzError(f"Say which bot is meant: {listed(choices, 'or')}.")
+    return found.get(bot.wanted) or found.popitem()[1]

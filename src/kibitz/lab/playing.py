@@ -1,0 +1,103 @@
+"""One game between bots: a match, with its compiled shadow beside it where there can be one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kibitz.bots.halving import Choice, best_move
+from kibitz.bots.search import choice_from
+from kibitz.bots.shadow import Shadow
+from kibitz.engine.chance import Fast, Generator
+from kibitz.engine.moves import Move
+from kibitz.engine.seats import Seat
+from kibitz.lab.variant import Variant, seeds_of
+
+# A model of CPU seconds. A run is sized by this and not by the clock, so that it can be repeated.
+_MOVE, _SEARCH, _SLOW_MOVE = 90e-6, 200e-6, 400e-6
+
+
+class Playing:
+    def __init__(self, variant: Variant, seed: int, number: int, *, shadowed: bool = True) -> None:
+        deal, self.luck = seeds_of(seed, number)
+        self.match = variant.match(deal)
+        self.referee = self.match._referee
+        self.shadow = variant.own(Shadow) if shadowed and not variant.obstacle else None
+        self.overhead = self.thought = 0.0  # in modelled seconds
+        if self.shadow:
+            self.shadow.begin(deal)
+
+    def turns(self, most: int) -> Iterator[Turn]:
+        """Until the end, or so many moves. Whoever takes a turn must play one of its moves."""
+        referee = self.referee
+        while not referee.result and len(referee.moves) < most:
+            yield Turn(self, referee.to_act[0])
+
+    def play(self, seat: Seat, move: Move) -> None:
+        try:
+            self.referee.submit(seat, move)
+        except Exception as error:
+            raise self.match._fault(error) from error
+        self.overhead += _MOVE if self.shadow else _SLOW_MOVE
+        if self.shadow:
+            self.shadow.follow(seat, move)
+
+    def standings(self) -> list[int] | None:
+        """How each seat stands by the game's estimate, or its score so far, if it has either."""
+        if self.shadow:
+            return self.shadow.standings()
+        game = self.referee.game
+        measure = game.estimate if self.referee.rules.defines("estimate") else game.score
+        try:
+            return [measure(seat) for seat in game.seats]
+        except Exception:  # score() is entitled to fail on an unfinished game
+            return None
+
+
+class Turn:
+    """A seat's legal moves, which go by number."""
+
+    def __init__(self, playing: Playing, seat: Seat) -> None:
+        self.seat, self._playing = seat, playing
+        self.chance: Generator = Fast(Fast(playing.luck + len(playing.referee.moves)).next())
+        self.forecast: list[float] | None = None  # of the latest search
+        if playing.shadow:
+            self._rows = playing.shadow.legal(seat)
+            verbs = playing.referee.rules.verbs
+            self.verbs = [verbs[row[0]] for row in self._rows]
+        else:
+            try:
+                self._moves = playing.referee.legal(seat)
+            except Exception as error:
+                raise playing.match._fault(error) from error
+            self.verbs = [move.verb for move in self._moves]
+
+    def move(self, number: int) -> Move:
+        shadow = self._playing.shadow
+        return shadow.move(self._rows[number]) if shadow else self._moves[number]
+
+    def choice(self, simulations: int) -> Choice:
+        """The decision as the seat sees it. It holds until the next is made."""
+        playing = self._playing
+        playing.overhead += _SEARCH
+        if playing.shadow:
+            return playing.shadow.choice(self.seat, simulations, self.chance)
+        return choice_from(playing.match.observe(self.seat), simulations, self.chance)
+
+    def charge(self, choice: Choice) -> None:
+        self._playing.thought += choice.seconds
+
+    def best(self, simulations: int, among: list[int] | None = None) -> int:
+        """A bot's pick. With no simulations, it is at random."""
+        moves = among or range(len(self.verbs))
+        if len(moves) == 1 or not simulations:
+            return moves[self.chance.below(len(moves))]
+        choice = self.choice(simulations)
+        best = best_move(choice, moves, simulations)
+        self.forecast = choice.forecast()
+        self.charge(choice)
+        return best
+
+    def play(self, number: int) -> Move:
+        move = self.move(number)
+        self._playing.play(self.seat, move)
+        return move

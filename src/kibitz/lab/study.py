@@ -1,0 +1,179 @@
+"""Planning a playtest to fit its time, and running it.
+
+A few games show what the game costs, and so how strong the bots can be. A pilot shows which moves
+come up. Simple habits are then screened, and the main series tests the likeliest on fresh games.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from kibitz.bots.shadow import prepare_shadows
+from kibitz.engine.chance import derived_seed
+from kibitz.lab.crew import Crew
+from kibitz.lab.habits import Habit, habits_to_try
+from kibitz.lab.series import Series, Trial
+from kibitz.lab.totals import Totals
+from kibitz.lab.variant import Variant
+from kibitz.lab.watching import Account
+
+Listener = Callable[[int, Account], object]
+
+MAIN_SECONDS = 44  # of modelled CPU time, for the main games of a default run
+_FEWEST_GAMES, _MOST_GAMES = 24, 4_000
+_SCOUTS, _SCOUT_BUDGET, _PILOTS = 4, 16, 48
+# Each budget, with how many games must be affordable for it to be used.
+_BUDGETS = {200: _MOST_GAMES, 100: 3_000, 64: 2_000, 32: 150, 16: 60, 8: 0}
+# What the trials may cost, as parts of what the main games do.
+_VERSUS_RANDOM, _LOW_RUNG, _TOP_RUNG = 0.08, 0.04, 0.15
+_FORBIDDING, _SCREENING, _CONFIRMING = 0.35, 0.15, 0.2
+_CONFIRMED = 2
+
+
+@dataclass(frozen=True)
+class Size:
+    simulations: int
+    games: int
+
+
+@dataclass(frozen=True)
+class Study:
+    """The evidence for one report on one player count."""
+
+    main: Totals
+    screen: Totals
+    ladder: tuple[Trial, ...]  # the first is against random play
+    together: bool  # whether everyone wins or loses as one
+
+    @property
+    def variant(self) -> Variant:
+        return self.main.series.variant
+
+
+def size_for(
+    variant: Variant,
+    seed: int,
+    crew: Crew,
+    *,
+    seconds: float = MAIN_SECONDS,
+    simulations: int | None = None,
+    games: int | None = None,
+) -> Size:
+    """Whatever is not given is chosen, so that the main games take about so long."""
+    prepare_shadows(variant.rules)
+    if simulations is not None and games:
+        return Size(simulations, games)
+    series = Series(variant, derived_seed("scouts", seed), _SCOUT_BUDGET)
+    scouts = play(series, _SCOUTS, crew, "A first look")
+    if simulations is None:
+        affordable = {n: MAIN_SECONDS / _cost(scouts, n) for n in _BUDGETS}
+        simulations = next(n for n, fewest in _BUDGETS.items() if affordable[n] >= fewest)
+    if not games:
+        pilots = min(max(int(0.05 * seconds / _cost(scouts, simulations)), _SCOUTS), _PILOTS)
+        pilot = play(replace(series, simulations=simulations), pilots, crew, "A second look")
+        games = min(max(int(seconds / _cost(pilot, simulations)), _FEWEST_GAMES), _MOST_GAMES)
+        games = int(float(f"{games:.2g}"))
+    return Size(simulations, games)
+
+
+def main_series(variant: Variant, seed: int, simulations: int) -> Series:
+    return Series(variant, derived_seed("playtest", seed), simulations)
+
+
+def play(
+    series: Series, games: int, crew: Crew, stage: str, listener: Listener | None = None
+) -> Totals:
+    totals = Totals(series)
+    for batch in crew.results(series, games, stage):
+        for row in batch:
+            account = totals.add(row)
+            if listener and account:
+                listener(row["number"], account)
+    return totals
+
+
+def study(
+    variant: Variant, seed: int, size: Size, crew: Crew, listener: Listener | None = None
+) -> Study:
+    budget, players = size.simulations, f"{variant.players} players"
+    series = Series(variant, derived_seed("pilot", seed), budget, detailed=True)
+    pilots = min(max(size.games // 20, _SCOUTS), _PILOTS)
+    pilot = play(series, pilots, crew, f"{players}: which moves come up")
+    together = variant.players == 1 or not (pilot.sums["contested"].y or _may_contest(pilot))
+
+    habits = tuple(Trial(budget, budget, habit) for habit in _habits(pilot))
+    series = Series(variant, derived_seed("screen", seed), budget, habits, only_trials=True)
+    rotations = _SCREENING * size.games / max(len(habits), 1) / variant.players
+    games = max(round(rotations), 1) * variant.players if habits else 0
+    screen = play(series, games, crew, f"{players}: simple ways to play")
+
+    ladder = tuple(_ladder(pilot, together))
+    trials = (*ladder, *_forbidding(pilot), *_confirming(screen, _cost(pilot, budget)))
+    probing = min(1 / max(pilot.sums["choices"].ratio().value, 1), 0.25)
+    series = replace(main_series(variant, seed, budget), trials=trials, probing=probing)
+    main = play(series, size.games, crew, f"{players}: the main games", listener)
+    together = together and not main.sums["contested"].y
+    return Study(main, screen, ladder, together)
+
+
+def _may_contest(pilot: Totals) -> bool:
+    """A pilot in which nobody won says nothing of whether the players are rivals."""
+    return pilot.sums["unwon"].y == pilot.games
+
+
+def _cost(totals: Totals, simulations: int) -> float:
+    """Of one game, in which every seat has this budget."""
+    overhead, thought = (totals.sums[part].ratio().value for part in ("overhead", "thought"))
+    if not simulations:
+        return overhead / 3 + 1e-3
+    return overhead + thought * simulations / max(totals.series.simulations, 1) + 1e-3
+
+
+def _ladder(pilot: Totals, together: bool) -> Iterator[Trial]:
+    """Each budget against a table of the one below. Allies all take the same budget."""
+    budget, players = pilot.series.simulations, pilot.series.variant.players
+    low, high = max(budget // 4, 1), 8 * budget
+    rungs = [(budget, 0, _VERSUS_RANDOM), (low, 0, _LOW_RUNG), (budget, low, _LOW_RUNG)]
+    if together:
+        rungs = [(0, 0, _VERSUS_RANDOM), (low, low, _LOW_RUNG)]
+    for hero, table, part in [*rungs, (high, high if together else budget, _TOP_RUNG)]:
+        cost = (_cost(pilot, hero) + (players - 1) * _cost(pilot, table)) / players
+        yield Trial(hero, table, rate=min(part * _cost(pilot, budget) / cost, 1))
+
+
+def _forbidding(pilot: Totals) -> Iterator[Trial]:
+    """A game is replayed only if its hero used the verb, so rare verbs leave time for others."""
+    budget, left = pilot.series.simulations, _FORBIDDING
+    verbs = [verb.name for verb in pilot.series.variant.rules.clauses if not verb.last_resort]
+    use = {verb: pilot.sums["used", verb].ratio().value + 0.002 for verb in verbs}
+    for done, verb in enumerate(sorted(use, key=use.__getitem__)):
+        rate = min(left / (len(use) - done) / use[verb], 1)
+        left -= rate * use[verb]
+        yield Trial(budget, budget, Habit("never", verb), rate)
+
+
+def _habits(pilot: Totals) -> Iterator[Habit]:
+    rules = pilot.series.variant.rules
+    rivalled = {verb.name for verb in rules.clauses if pilot.sums["chosen", verb.name].n}
+    ranked = not pilot.series.variant.obstacle and any(map(rules.defines, ("estimate", "score")))
+    return habits_to_try(rules, rivalled, pilot.texts, ranked=ranked)
+
+
+def _confirming(screen: Totals, usual_cost: float) -> Iterator[Trial]:
+    """The habits that placed best, and the one that stalled most."""
+
+    def mean(trial: Trial, name: str) -> Any:
+        return getattr(screen.trials[trial], name).ratio().value
+
+    def promise(trial: Trial) -> Any:
+        return mean(trial, "placing") + mean(trial, "agreed") * mean(trial, "settled") / 2
+
+    picked = sorted(screen.trials, key=promise, reverse=True)[:_CONFIRMED]
+    stalling = max(screen.trials, key=lambda trial: mean(trial, "capped"), default=None)
+    if stalling and mean(stalling, "capped") and stalling not in picked:
+        picked.append(stalling)
+    for trial in picked:
+        rate = _CONFIRMING / _CONFIRMED * usual_cost / (mean(trial, "seconds") + 1e-3)
+        yield replace(trial, rate=min(rate, 1))

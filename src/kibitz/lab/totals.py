@@ -1,0 +1,138 @@
+"""Adding up a series, one game at a time. Nothing here grows with the number of games."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
+
+from kibitz.lab.series import Outcome, Series, Trial
+from kibitz.lab.statistics import Sums
+from kibitz.lab.watching import MARKS, NOBODY, Account
+
+WIDTHS = {1: "1", 2: "2", 4: "3 or 4", 9: "5 to 9", 19: "10 to 19", 49: "20 to 49", 10**9: "50+"}
+QUARTER = MARKS.index(0.25)
+_MOST_REASONS = 12
+OTHER_REASONS = "anything else"
+
+
+@dataclass
+class TrialTotals:
+    wins: Sums = field(default_factory=Sums)  # of all games
+    of_won: Sums = field(default_factory=Sums)  # of the games that someone won
+    paired: Sums = field(default_factory=Sums)  # beside the same seat's wins in the usual game
+    placing: Sums = field(default_factory=Sums)
+    capped: Sums = field(default_factory=Sums)
+    settled: Sums = field(default_factory=Sums)
+    agreed: Sums = field(default_factory=Sums)
+    seconds: Sums = field(default_factory=Sums)
+
+
+class Totals:
+    def __init__(self, series: Series) -> None:
+        self.series, self.games = series, 0
+        self.sums: defaultdict[Hashable, Sums] = defaultdict(Sums)
+        self.lengths: Counter[int] = Counter()
+        self.reasons: Counter[str] = Counter()
+        self.events: Counter[int] = Counter()
+        self.texts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.trials = {trial: TrialTotals() for trial in series.trials}
+        self.examples: dict[Hashable, tuple[int, Trial | None]] = {}  # the first game of each sort
+
+    def add(self, row: dict[str, Any]) -> Account | None:
+        number, account = row["number"], Account(**row["account"]) if "account" in row else None
+        self.games += 1
+        if account:
+            self.sums["overhead"].add(row["seconds"][0])
+            self.sums["thought"].add(row["seconds"][1])
+            for sort in (*self._add_result(account), *self._add_play(account), "any"):
+                self.examples.setdefault(sort, (number, None))
+        for trial, outcome in zip(self.series.trials, row["trials"], strict=True):
+            if outcome:
+                self._add_trial(trial, number, Outcome(**outcome), account)
+        return account
+
+    def _add_result(self, game: Account) -> list[Hashable]:
+        sums, seats, won = self.sums, range(len(game.scores)), bool(game.winners)
+        self.lengths[game.moves] += 1
+        known = game.reason in self.reasons or len(self.reasons) < _MOST_REASONS
+        self.reasons[game.reason if known else OTHER_REASONS] += 1
+        sorts: list[Hashable] = [("reason", game.reason), *["capped"] * game.capped]
+        for name, value in measures_of(game).items():
+            sums[name].add(value)
+        sums["usual"].add(won / len(seats))
+        sums["contested"].add(0 < len(game.winners) < len(seats))
+        for seat in seats:
+            sums["score", seat].add(game.scores[seat])
+        for axis, order in (("seat", list(seats)), ("order", game.order)):
+            shares = [game.share(seat) for seat in order]
+            for place, share in enumerate(shares):
+                sums[axis, place].add_share(share, won)
+                sorts += [(axis, place)] * (share == 1)
+            half = len(order) // 2
+            early, late = sum(shares[:half]), sum(shares[len(order) - half :])
+            sums[axis, "early"].add_share(early, early + late)
+        sums["reordered"].add(bool(game.order) and game.order != list(seats))
+        return sorts
+
+    def _add_play(self, game: Account) -> list[Hashable]:
+        sums, decisions = self.sums, sum(game.widths.values())
+        bands = Counter[int]()
+        for width, count in game.widths.items():
+            bands[next(most for most in WIDTHS if int(width) <= most)] += count
+        for most in WIDTHS:
+            sums["width", most].add_share(bands[most], decisions)
+        offered = sum(int(width) * count for width, count in game.widths.items())
+        sums["width"].add_share(offered - bands[1], decisions - bands[1])
+        sums["choices"].add(decisions - bands[1])
+        sums["matter"].add_share(game.mattered, game.probed)
+        self.events.update(game.events)
+        sorts: list[Hashable] = [("event", event) for event in game.events]
+        for verb in self.series.variant.rules.clauses:
+            open_, chosen, even = game.verbs.get(verb.name, (0, 0, 0))
+            sums["open", verb.name].add_share(open_, decisions - bands[1])
+            sums["chosen", verb.name].add_share(chosen, open_)
+            sums["even", verb.name].add_share(even, open_)
+            sums["used", verb.name].add(
+                sum(verb.name in used for used in game.used), len(game.used)
+            )
+            sorts += [("declined", verb.name)] * (open_ > 0 and not chosen)
+            self.texts[verb.name].update(game.texts.get(verb.name, {}))
+        for mark, leader in enumerate(game.leaders):
+            sums["leader", mark].add_share(
+                game.share(leader), leader != NOBODY and bool(game.winners)
+            )
+        sorts += ["wire to wire"] * (game.decided is not None and game.decided <= MARKS[QUARTER])
+        return sorts + ["comeback"] * bool(game.comeback)
+
+    def _add_trial(
+        self, trial: Trial, number: int, outcome: Outcome, usual: Account | None
+    ) -> None:
+        totals = self.trials[trial]
+        totals.wins.add(outcome.share)
+        totals.of_won.add_share(outcome.share, outcome.won)
+        totals.placing.add(outcome.placing)
+        totals.capped.add(outcome.capped)
+        totals.settled.add_share(outcome.settled, outcome.choices)
+        totals.agreed.add_share(outcome.agreed, outcome.settled)
+        totals.seconds.add(outcome.seconds)
+        if usual:
+            totals.paired.add(outcome.share, usual.share(number % len(usual.scores)))
+        sorts = ["any", "won" if outcome.share else "lost", *["capped"] * outcome.capped]
+        for sort in sorts:
+            self.examples.setdefault((trial, sort), (number, trial))
+
+
+def measures_of(game: Account) -> dict[str, float]:
+    """The figures that each game has one of. The last three need standings."""
+    always = {
+        "moves": game.moves,
+        "rounds": game.rounds,
+        "capped": game.capped,
+        "unwon": not game.winners,
+        "tied": len(game.winners) > 1,
+    }
+    changes = game.lead_changes if game.leaders else None
+    drama = {"lead changes": changes, "comeback": game.comeback, "decided": game.decided}
+    return {name: float(value) for name, value in (always | drama).items() if value is not None}

@@ -1,0 +1,82 @@
+"""A game with its player count and options fixed, in a form that can be sent to any worker."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from kibitz.compiler.machine import obstacle
+from kibitz.engine.catalogue import Listing, Portable, unpacked
+from kibitz.engine.chance import SPLITMIX_STEP, Fast
+from kibitz.engine.kinds import spelling, to_json
+from kibitz.engine.match import Match, Opening
+from kibitz.engine.options import Options
+from kibitz.engine.rules import Rules
+
+_T = TypeVar("_T")
+_threads = threading.local()
+
+
+@dataclass(frozen=True)
+class Variant:
+    game: Portable
+    players: int
+    options: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def checked(
+        cls, listing: Listing, players: int | None, options: Mapping[str, object]
+    ) -> Variant:
+        values = to_json(vars(listing.rules.checked_options(options)))
+        return cls(listing.portable, listing.rules.checked_players(players), tuple(values.items()))
+
+    @property
+    def listing(self) -> Listing:
+        return unpacked(self.game)
+
+    @property
+    def rules(self) -> Rules:
+        return self.listing.rules
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why it can't be compiled, if it can't."""
+        return obstacle(self.rules)
+
+    @property
+    def settings(self) -> list[str]:
+        """The options that are not at their defaults, as --set takes them."""
+        usual = to_json(vars(self.rules.checked_options({})))
+        return [setting(name, value) for name, value in self.options if value != usual[name]]
+
+    def with_options(self, options: Mapping[str, object]) -> Variant:
+        return self.checked(self.listing, self.players, dict(self.options) | dict(options))
+
+    def match(self, seed: int) -> Match:
+        return Match(replace(_opening(self), seed=seed))
+
+    def own(self, make: Callable[[Rules, int, Options], _T]) -> _T:
+        """This thread's machine, or the like, for this variant."""
+        kept: dict[object, tuple[Variant, Any]] = vars(_threads).setdefault("kept", {})
+        if make not in kept or kept[make][0] != self:
+            kept[make] = self, make(self.rules, self.players, _opening(self).options)
+        made: _T = kept[make][1]
+        return made
+
+
+def setting(name: str, value: object) -> str:
+    return f"{name}={spelling(value)}"
+
+
+def seeds_of(seed: int, number: int) -> tuple[int, int]:
+    """For a game's chance and for its players, as the compiled `play_games` makes them."""
+    first = seed + 2 * number - SPLITMIX_STEP
+    return Fast(first).next(), Fast(first + 1).next()
+
+
+@functools.lru_cache(maxsize=8)
+def _opening(variant: Variant) -> Opening:
+    return Opening.checked(variant.listing, variant.players, 0, dict(variant.options), Fast.name)

@@ -1,0 +1,59 @@
+"""Showing how a long run is getting on, on standard error."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import rich.progress as bars
+
+from kibitz.lab.crew import Progress
+from kibitz.lab.variant import Variant
+from kibitz.terminal.style import new_console, printable
+
+_PIPED_EVERY = 10  # seconds between lines of progress, where there is no terminal to redraw
+_NO_WORKERS = "waiting for the cluster to have a worker"
+
+
+def notify(text: str) -> None:
+    new_console(stderr=True).print(printable(text), soft_wrap=True)
+
+
+def warn_if_slow(variant: Variant) -> None:
+    if variant.obstacle:
+        notify(f"Warning: this game can't be compiled, so it runs slowly. {variant.obstacle}")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[Progress], None]]:
+    console, last = new_console(stderr=True), time.monotonic()
+    columns = bars.BarColumn(20), bars.TextColumn("{task.description}", markup=False)
+    bar = bars.Progress(*columns, bars.TimeRemainingColumn(), console=console, transient=True)
+    task, stage, resumed = bar.add_task("Starting", total=None), None, False
+
+    def show(progress: Progress) -> None:
+        nonlocal last, stage, resumed
+        if progress.resumed and not resumed:
+            resumed = True
+            console.print("Going on from where an earlier run stopped.")
+        if console.is_terminal:
+            if progress.stage != stage:
+                stage = progress.stage
+                bar.reset(task, total=progress.total, completed=progress.done)
+            bar.update(task, completed=progress.done, description=_words(progress))
+            bar.start()
+        elif time.monotonic() - last > _PIPED_EVERY:
+            last = time.monotonic()
+            console.print(_words(progress), soft_wrap=True)
+
+    try:
+        yield show
+    finally:
+        if console.is_terminal:
+            bar.stop()
+
+
+def _words(progress: Progress) -> str:
+    count = _NO_WORKERS if progress.waiting else f"{progress.done:,} of {progress.total:,} games"
+    return printable(f"{progress.stage}: {count}" if progress.stage else count)
