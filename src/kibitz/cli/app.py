@@ -9,6 +9,7 @@ import typer
 
 from kibitz.cli.chat import discord, irc
 from kibitz.cli.play import play
+from kibitz.cli.playtest import playtest
 from kibitz.cli.reading import games, replay, rules
 from kibitz.cli.serve import serve
 from kibitz.cli.simulate import simulate
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (serve, games, rules, play, replay, simulate, irc, discord):
+for command in (serve, games, rules, play, replay, simulate, playtest, irc, discord):
     app.command()(command)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kibitz.bots.roster import built_in_bot
 from kibitz.cli.arguments import number, within
 from kibitz.cli.extras import require
 from kibitz.compiler.notice import announcing
@@ -24,6 +25,19 @@ Jobs = Annotated[
 Cluster = Annotated[
     str | None,
     typer.Option(metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://127.0.0.1:8786."),
+]
+Games = Annotated[
+    int | None,
+    typer.Option(parser=number, metavar="K", help="More take longer, and settle more."),
+]
+Bots = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Such as medium or search:200. By default, the best that time allows."
+    ),
+]
+FixedSeed = Annotated[
+    int, typer.Option(parser=number, metavar="S", help="The same seed, the same result.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
 
@@ -43,3 +57,12 @@ def crew_for(jobs: int | None, cluster: str | None, again: str = "") -> Iterator
     except KeyboardInterrupt:
         notify(f"Stopped. To go on from here, run the same command{again and f' with {again}'}.")
         raise typer.Exit(130) from None
+
+
+def budget_of(bots: str | None) -> int | None:
+    """The simulations a decision that a built-in bot has."""
+    return None if bots is None else built_in_bot(bots).simulations
+
+
+def games_of(games: int | None) -> int | None:
+    return games if games is None else within("--games", games, limits.STUDY_GAMES)

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from kibitz.engine.errors import KibitzError
@@ -18,13 +20,13 @@ def read_limited(path: Path, limit: int, what: str) -> bytes:
     return content
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str | Iterable[str]) -> None:
     """Replace a file in one step, so that a failure leaves the old one as it was."""
     draft = path.parent / f".kibitz-{secrets.token_hex(8)}.tmp"
     try:
         try:
             with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.write(text)
+                file.writelines([text] if isinstance(text, str) else text)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
@@ -32,6 +34,15 @@ def write_whole(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
         raise KibitzError(f"Can't write {path}: {_cause(error)}.") from None
+
+
+def make_folder(path: Path) -> None:
+    """Or find it there. It must be one that files can be written in."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except (OSError, ValueError) as error:
+        raise KibitzError(f"Can't write in the folder {path}: {_cause(error)}.") from None
 
 
 def _cause(error: Exception) -> str:

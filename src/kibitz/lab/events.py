@@ -29,7 +29,16 @@ class Event:
     lines: range
     words: str
     ends: bool
-    condition: str  # of the `if` that it stands in
+    conditions: tuple[str, ...]  # of each `if` or `else` that it stands in, innermost first
+
+    @property
+    def is_a_cap(self) -> bool:
+        """Whether it reads as an ending for a game that has gone on too long."""
+        return self.ends and bool(_CAP_REASON.search(self.words))
+
+    @property
+    def counts_turns(self) -> bool:
+        return self.ends and any(map(_CAP_TEST.search, self.conditions[:1]))
 
     @property
     def place(self) -> str:
@@ -41,7 +50,7 @@ def declared(rules: Rules) -> list[Event]:
     events = (
         event
         for function in _functions(rules)
-        for event in _events(tree_of(function), function.__code__.co_filename, "")
+        for event in _events(tree_of(function), function.__code__.co_filename, ())
     )
     return sorted(events, key=lambda event: (Path(event.file).name, event.lines[0], event.words))
 
@@ -61,7 +70,7 @@ def hit_a_cap(referee: Referee) -> bool:
     if referee.result.winners:
         return named and len(endings) > 1  # a game's one way to end is no cap
     events = (declared(referee.rules)[number] for number in happened(referee))
-    counting = any(event.ends and _CAP_TEST.search(event.condition) for event in events)
+    counting = any(event.counts_turns for event in events)
     return named or (counting and len(endings) > 1)
 
 
@@ -97,14 +106,14 @@ def _is_game(function: FunctionType) -> bool:
     return own and is_rule(function) and function.__code__.co_filename.lower().endswith(".py")
 
 
-def _events(node: ast.AST, file: str, condition: str) -> Iterator[Event]:
+def _events(node: ast.AST, file: str, conditions: tuple[str, ...]) -> Iterator[Event]:
     match node:
         case ast.Call(func=ast.Attribute(attr="say" | "tell" | "end" as call), args=[*_, text]):
             lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            yield Event(file, lines, _words(text), call == "end", condition)
+            yield Event(file, lines, _words(text), call == "end", conditions)
     for child in ast.iter_child_nodes(node):
-        inside = ast.unparse(node.test) if isinstance(node, ast.If) and child in node.body else ""
-        yield from _events(child, file, inside or condition)
+        tests = [node.test] if isinstance(node, ast.If) else []
+        yield from _events(child, file, (*map(ast.unparse, tests), *conditions))
 
 
 def _words(text: ast.expr) -> str:

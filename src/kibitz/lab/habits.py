@@ -13,13 +13,14 @@ from kibitz.engine.rules import Rules
 from kibitz.lab.playing import Turn
 
 _FAVOURITE = 0.3  # of a verb's uses, for one way of using it to be tried as a habit
+_FEWEST_AMOUNTS = 4  # on offer, for some to count as high
 
 
 @dataclass(frozen=True)
 class Habit:
     """Where it does not apply, or leaves several moves, the bot searches as usual."""
 
-    kind: Literal["never", "always", "lowest", "highest", "exactly", "greedy"]
+    kind: Literal["never", "never high", "always", "lowest", "highest", "exactly", "greedy"]
     verb: str = ""
     move: str = ""  # for `exactly`
 
@@ -27,6 +28,7 @@ class Habit:
         """It follows "a player who"."""
         return {
             "never": f"never chooses “{self.verb}”",
+            "never high": f"never chooses a high “{self.verb}”",
             "always": f"always chooses “{self.verb}”",
             "lowest": f"always chooses the lowest “{self.verb}”",
             "highest": f"always chooses the highest “{self.verb}”",
@@ -34,11 +36,19 @@ class Habit:
             "greedy": "always takes what looks best at once",
         }[self.kind]
 
+    @property
+    def banned(self) -> str:
+        """The kind of move that it forbids, if that is all it does."""
+        return {"never": self.verb, "never high": high(self.verb)}.get(self.kind, "")
+
     def allowed(self, turn: Turn) -> list[int]:
         """Empty where the habit has nothing to say."""
         moves = range(len(turn.verbs))
         if self.kind == "greedy":
             return _with_most(dict(zip(moves, turn.choice(1).glance(moves), strict=True)))
+        if self.kind == "never high":
+            banned = high_moves(turn, self.verb)[0]
+            return [move for move in moves if move not in banned]
         having = {verb: any(c.name == self.verb for c in verb.clauses) for verb in set(turn.verbs)}
         kept = [move for move in moves if having[turn.verbs[move]] != (self.kind == "never")]
         if self.kind in ("never", "always"):
@@ -50,6 +60,34 @@ class Habit:
             return [move for move, clause in clauses.items() if str(clause) == self.move]
         sign = 1 if self.kind == "highest" else -1
         return _with_most({move: sign * _size(clause) for move, clause in clauses.items()})
+
+
+def bans(rules: Rules) -> list[Habit]:
+    """One for each kind of move. The higher half of an amount is a kind of its own."""
+    verbs = [verb for verb in rules.clauses if not verb.last_resort]
+    return [
+        Habit(kind, verb.name)
+        for verb in verbs
+        for kind in ("never", "never high")
+        if kind == "never" or is_an_amount(verb)
+    ]
+
+
+def high(verb: str) -> str:
+    return f"{verb} (the higher half)"
+
+
+def is_an_amount(verb: Verb) -> bool:
+    return not verb.step and len(verb.parts) == 1 and isinstance(verb.parts[0].kind, Number)
+
+
+def high_moves(turn: Turn, verb: str) -> tuple[list[int], int]:
+    """The higher half of the amounts that a verb offers, and how many it offers."""
+    moves = [move for move, offered in enumerate(turn.verbs) if offered.name == verb]
+    if len(moves) < _FEWEST_AMOUNTS:
+        return [], len(moves)
+    moves.sort(key=lambda move: _size(turn.move(move)))
+    return moves[(len(moves) + 1) // 2 :], len(moves)
 
 
 def habits_to_try(

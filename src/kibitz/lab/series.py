@@ -34,6 +34,7 @@ class Outcome:
     """Of one game of a trial, for its hero."""
 
     share: float
+    score: int
     won: bool  # by anyone
     placing: float  # 1 is first, and 0 last
     capped: bool
@@ -84,9 +85,9 @@ class Series:
         watcher = Watcher(playing, self.probing)
         for turn in playing.turns(LONGEST):
             watcher.before(turn)
-            move = turn.move(turn.best(self.simulations))
+            move = turn.best(self.simulations)
             watcher.note(turn, move, self.simulations)
-            playing.play(turn.seat, move)
+            turn.play(move)
         return watcher.account()
 
     def _try(self, playing: Playing, trial: Trial, number: int) -> Outcome:
@@ -107,6 +108,7 @@ class Series:
         below = sum((rank < ranks[hero]) + (rank <= ranks[hero]) for rank in ranks) - 1
         return Outcome(
             share=(hero in winners) / max(len(winners), 1),
+            score=result.scores[hero] if result else 0,
             won=bool(winners),
             placing=max(below, 0) / max(2 * len(ranks) - 2, 1),
             capped=hit_a_cap(playing.referee),
@@ -120,6 +122,8 @@ class Series:
 def _unchanged(account: Account | None, trial: Trial, hero: int) -> Outcome | None:
     """Forbidding a move that the hero never made would replay the very same game."""
     habit = trial.habit
-    if not account or not habit or habit.kind != "never" or habit.verb in account.used[hero]:
+    if not account or not habit or not habit.banned or habit.banned in account.used[hero]:
         return None
-    return Outcome(account.share(hero), bool(account.winners), 0, account.capped)
+    return Outcome(
+        account.share(hero), account.scores[hero], bool(account.winners), 0, account.capped
+    )

@@ -13,8 +13,9 @@ from typing import Any
 from kibitz.bots.shadow import prepare_shadows
 from kibitz.engine.chance import derived_seed
 from kibitz.lab.crew import Crew
-from kibitz.lab.habits import Habit, habits_to_try
+from kibitz.lab.habits import Habit, bans, habits_to_try
 from kibitz.lab.series import Series, Trial
+from kibitz.lab.statistics import Estimate, share_of
 from kibitz.lab.totals import Totals
 from kibitz.lab.variant import Variant
 from kibitz.lab.watching import Account
@@ -50,6 +51,25 @@ class Study:
     @property
     def variant(self) -> Variant:
         return self.main.series.variant
+
+    @property
+    def fair(self) -> float:
+        """A player's even share of the wins. Allies are matched against their usual selves."""
+        return 0.5 if self.together else 1 / self.variant.players
+
+    def wins(self, trial: Trial) -> Estimate:
+        """The hero's share of the games that someone won, to set beside `fair`."""
+        totals = self.main.trials[trial]
+        return (
+            share_of(totals.better.y, totals.better.n) if self.together else totals.of_won.share()
+        )
+
+    def edge(self, trial: Trial) -> Estimate:
+        """What the hero gains, in its share of the wins, by playing differently."""
+        totals = self.main.trials[trial]
+        if self.together:
+            return totals.better.difference(of_shares=True)
+        return totals.paired.change_from(self.main.sums["usual"].ratio())
 
 
 def size_for(
@@ -146,12 +166,12 @@ def _ladder(pilot: Totals, together: bool) -> Iterator[Trial]:
 def _forbidding(pilot: Totals) -> Iterator[Trial]:
     """A game is replayed only if its hero used the verb, so rare verbs leave time for others."""
     budget, left = pilot.series.simulations, _FORBIDDING
-    verbs = [verb.name for verb in pilot.series.variant.rules.clauses if not verb.last_resort]
-    use = {verb: pilot.sums["used", verb].ratio().value + 0.002 for verb in verbs}
-    for done, verb in enumerate(sorted(use, key=use.__getitem__)):
-        rate = min(left / (len(use) - done) / use[verb], 1)
-        left -= rate * use[verb]
-        yield Trial(budget, budget, Habit("never", verb), rate)
+    habits = bans(pilot.series.variant.rules)
+    use = {habit: pilot.sums["used", habit.banned].ratio().value + 0.002 for habit in habits}
+    for done, habit in enumerate(sorted(use, key=use.__getitem__)):
+        rate = min(left / (len(use) - done) / use[habit], 1)
+        left -= rate * use[habit]
+        yield Trial(budget, budget, habit, rate)
 
 
 def _habits(pilot: Totals) -> Iterator[Habit]:

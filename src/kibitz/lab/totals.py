@@ -7,6 +7,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
+from kibitz.lab.habits import bans
 from kibitz.lab.series import Outcome, Series, Trial
 from kibitz.lab.statistics import Sums
 from kibitz.lab.watching import MARKS, NOBODY, Account
@@ -22,6 +23,7 @@ class TrialTotals:
     wins: Sums = field(default_factory=Sums)  # of all games
     of_won: Sums = field(default_factory=Sums)  # of the games that someone won
     paired: Sums = field(default_factory=Sums)  # beside the same seat's wins in the usual game
+    better: Sums = field(default_factory=Sums)  # than in the usual game; a half if the same
     placing: Sums = field(default_factory=Sums)
     capped: Sums = field(default_factory=Sums)
     settled: Sums = field(default_factory=Sums)
@@ -39,6 +41,7 @@ class Totals:
         self.texts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.trials = {trial: TrialTotals() for trial in series.trials}
         self.examples: dict[Hashable, tuple[int, Trial | None]] = {}  # the first game of each sort
+        self._kinds = [habit.banned for habit in bans(series.variant.rules)]
 
     def add(self, row: dict[str, Any]) -> Account | None:
         number, account = row["number"], Account(**row["account"]) if "account" in row else None
@@ -90,15 +93,14 @@ class Totals:
         self.events.update(game.events)
         sorts: list[Hashable] = [("event", event) for event in game.events]
         for verb in self.series.variant.rules.clauses:
-            open_, chosen, even = game.verbs.get(verb.name, (0, 0, 0))
-            sums["open", verb.name].add_share(open_, decisions - bands[1])
-            sums["chosen", verb.name].add_share(chosen, open_)
-            sums["even", verb.name].add_share(even, open_)
-            sums["used", verb.name].add(
-                sum(verb.name in used for used in game.used), len(game.used)
-            )
-            sorts += [("declined", verb.name)] * (open_ > 0 and not chosen)
+            sums["legal", verb.name].add_share(game.legal.get(verb.name, 0), decisions)
             self.texts[verb.name].update(game.texts.get(verb.name, {}))
+        for kind in self._kinds:
+            open_, chosen, even = game.verbs.get(kind, (0, 0, 0))
+            sums["chosen", kind].add_share(chosen, open_)
+            sums["even", kind].add_share(even, open_)
+            sums["used", kind].add(sum(kind in used for used in game.used), len(game.used))
+            sorts += [("declined", kind)] * (open_ > 0 and not chosen)
         for mark, leader in enumerate(game.leaders):
             sums["leader", mark].add_share(
                 game.share(leader), leader != NOBODY and bool(game.winners)
@@ -118,7 +120,10 @@ class Totals:
         totals.agreed.add_share(outcome.agreed, outcome.settled)
         totals.seconds.add(outcome.seconds)
         if usual:
-            totals.paired.add(outcome.share, usual.share(number % len(usual.scores)))
+            hero = number % len(usual.scores)
+            now, then = (outcome.share, outcome.score), (usual.share(hero), usual.scores[hero])
+            totals.paired.add(now[0], then[0])
+            totals.better.add(((now > then) + (now >= then)) / 2, 0.5)
         sorts = ["any", "won" if outcome.share else "lost", *["capped"] * outcome.capped]
         for sort in sorts:
             self.examples.setdefault((trial, sort), (number, trial))

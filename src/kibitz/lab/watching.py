@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from kibitz.bots.halving import GAPS, TOTAL
-from kibitz.engine.moves import Move
 from kibitz.lab.events import happened, hit_a_cap
+from kibitz.lab.habits import high, high_moves, is_an_amount
 from kibitz.lab.playing import Playing, Turn
 
 LONGEST = 2_000  # moves, after which a game is stopped and counted as a stall
@@ -34,6 +34,7 @@ class Account:
     comeback: bool | None  # whether that winner was behind at half way
     events: list[int]
     widths: dict[str, int]  # how many decisions had so many moves
+    legal: dict[str, int]  # at how many decisions each verb was
     verbs: dict[str, list[float]]  # times open beside another, times chosen, and its even share
     used: list[list[str]]  # by each seat, when there was another verb to choose
     texts: dict[str, dict[str, int]]  # how often each clause of each verb was chosen
@@ -49,6 +50,7 @@ class Watcher:
     playing: Playing
     probing: float  # the share of choices that are tested for whether they matter
     widths: Counter[str] = field(default_factory=Counter)
+    legal: Counter[str] = field(default_factory=Counter)
     verbs: dict[str, list[float]] = field(default_factory=dict)
     used: set[tuple[int, str]] = field(default_factory=set)
     texts: dict[str, Counter[str]] = field(default_factory=dict)
@@ -76,23 +78,24 @@ class Watcher:
         self._decision, self._asked = referee.decision, asked
         self._had_turn |= asked
 
-    def note(self, turn: Turn, move: Move, simulations: int) -> None:
+    def note(self, turn: Turn, number: int, simulations: int) -> None:
         """Call it before the move is played."""
+        offered = {clause for verb in set(turn.verbs) for clause in verb.clauses}
         self.widths[str(len(turn.verbs))] += 1
+        self.legal.update(sorted(verb.name for verb in offered))
         if len(turn.verbs) == 1:
             return
         if turn.forecast:
             self._forecasts.append(turn.forecast)
-        offered = {clause for verb in set(turn.verbs) for clause in verb.clauses}
-        for chosen in move.clauses:
-            self.texts.setdefault(chosen.verb.name, Counter())[str(chosen)] += 1
-            rivals = sorted(verb.name for verb in offered if verb.step == chosen.verb.step)
+        for chosen in turn.move(number).clauses:
+            verb = chosen.verb
+            self.texts.setdefault(verb.name, Counter())[str(chosen)] += 1
+            rivals = sorted(rival.name for rival in offered if rival.step == verb.step)
             for name in rivals if len(rivals) > 1 else ():
-                counts = self.verbs.setdefault(name, [0, 0, 0])
-                counts[0] += 1
-                counts[1] += name == chosen.verb.name
-                counts[2] += 1 / len(rivals)
-                self.used.add((turn.seat, chosen.verb.name))
+                self._count(turn, name, name == verb.name, 1 / len(rivals))
+            highs, amounts = high_moves(turn, verb.name) if is_an_amount(verb) else ([], 0)
+            if highs:
+                self._count(turn, high(verb.name), number in highs, len(highs) / amounts)
         if turn.chance.next() < self.probing * 2**64:
             self.probes.append(_matters(turn, max(simulations // 2, 48)))
 
@@ -119,12 +122,19 @@ class Watcher:
             comeback=None if winner is None else self._was_behind(winner),
             events=happened(referee),
             widths=dict(self.widths),
+            legal=dict(self.legal),
             verbs=self.verbs,
             used=[sorted(name for user, name in self.used if user == seat) for seat in seats],
             texts={verb: dict(counts) for verb, counts in self.texts.items()},
             probed=len(self.probes),
             mattered=sum(self.probes),
         )
+
+    def _count(self, turn: Turn, kind: str, chosen: bool, even: float) -> None:
+        counts = self.verbs.setdefault(kind, [0, 0, 0])
+        counts[:] = counts[0] + 1, counts[1] + chosen, counts[2] + even
+        if chosen:
+            self.used.add((turn.seat, kind))
 
     def _end_round(self) -> None:
         """With neither an estimate nor a running score, the bots' own forecasts say who leads."""

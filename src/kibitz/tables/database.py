@@ -31,9 +31,12 @@ def cause_of(error: Exception) -> str:
     return sentence(str(getattr(error, "orig", None) or error).strip().partition("\n")[0])
 
 
-def open_database(given: str | None) -> sa.Engine:
+def open_database(given: str | None, *, create: bool = True) -> sa.Engine:
     """`given` is a SQLAlchemy URL, or the path of a SQLite file."""
     url = default_url() if given is None else _read_url(given.strip())
+    file = _file_of(url)
+    if file and not create and not file.exists():
+        raise KibitzError(f"There is no database at {file}.")
     try:
         engine = _sqlite(url) if url.get_backend_name() == "sqlite" else _server(url)
     except ImportError as error:
@@ -68,13 +71,17 @@ def _file_url(path: Path) -> sa.URL:
     return sa.URL.create("sqlite", database=str(path))
 
 
+def _file_of(url: sa.URL) -> Path | None:
+    named = url.database not in (None, "", ":memory:") and "uri" not in url.query
+    return Path(str(url.database)) if named and url.get_backend_name() == "sqlite" else None
+
+
 def _server(url: sa.URL) -> sa.Engine:
     return sa.create_engine(url, hide_parameters=True, pool_pre_ping=True)
 
 
 def _sqlite(url: sa.URL) -> sa.Engine:
-    if url.database not in (None, "", ":memory:") and "uri" not in url.query:
-        path = Path(str(url.database))
+    if path := _file_of(url):
         with suppress(OSError):  # connecting will give the cause
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600, exist_ok=False)  # it holds the seeds of games in play

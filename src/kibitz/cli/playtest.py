@@ -1,0 +1,108 @@
+"""`kibitz playtest`."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Annotated
+
+import typer
+
+from kibitz.cli.arguments import Game, Settings, names, settings
+from kibitz.cli.running import Bots, Cluster, FixedSeed, Games, Jobs, budget_of, crew_for, games_of
+from kibitz.engine.catalogue import find_game
+from kibitz.engine.chance import checked_seed
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.files import make_folder, write_whole
+from kibitz.engine.record import save_record
+from kibitz.engine.rules import Rules
+from kibitz.engine.words import quoted, squash, whole_number
+from kibitz.terminal.style import new_console
+
+if TYPE_CHECKING:
+    from kibitz.lab.people import People
+    from kibitz.lab.report import Report
+
+
+def playtest(
+    game: Game,
+    players: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N", help="Such as 4, or 2,6, or 3-5, or all. By default, the usual."),
+    ] = None,
+    out: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", help="Where the report goes. By default, GAME-playtest."),
+    ] = None,
+    games: Games = None,
+    seed: FixedSeed = 1,
+    set_: Settings = None,
+    bots: Bots = None,
+    database: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Also report on people's games, from `kibitz serve`."),
+    ] = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+) -> None:
+    """Have bots play for a minute, and report what is wrong with the game."""
+    listing, games, budget = find_game(game), games_of(games), budget_of(bots)
+    counts, options = _counts(listing.rules, players or []), settings(set_)
+    from kibitz.lab import report as lab
+    from kibitz.lab.export import GameRows
+    from kibitz.lab.people import people_of
+    from kibitz.lab.variant import Variant
+    from kibitz.terminal.findings import report_summary
+    from kibitz.terminal.progress import warn_if_slow
+
+    variants, people = [Variant.checked(listing, count, options) for count in counts], None
+    checked_seed(seed)
+    if database is not None:
+        from kibitz.tables.history import finished_games
+
+        people = people_of(finished_games(database, listing.name), variants[0])
+    folder = Path(out.strip() if out else f"{listing.name.removesuffix('.py')}-playtest")
+    make_folder(folder := folder.expanduser())
+    with (
+        crew_for(jobs, cluster) as crew,
+        tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=folder) as rows,
+    ):
+        warn_if_slow(variants[0])
+        listener = GameRows(rows, max(counts)).add
+        report = lab.playtest(
+            variants, seed, crew, games=games, simulations=budget, listener=listener
+        )
+        _write(folder, report, people, rows)
+    new_console().print(report_summary(report, people, folder / "report.html"))
+
+
+def _counts(rules: Rules, given: list[str]) -> list[int]:
+    counts: set[int] = set()
+    for text in (text for several in given for text in names(several)):
+        ends = [whole_number(end) for end in text.split("-")]
+        if squash(text) == "all":
+            counts.update(rules.seats)
+        elif None in ends or len(ends) > 2:
+            raise KibitzError(f"--players is like 4, or 2,6, or 3-5, or all; not {quoted(text)}.")
+        else:
+            checked = [rules.checked_players(end) for end in ends]
+            counts.update(range(min(checked), max(checked) + 1))
+    return sorted(counts) or [rules.typical]
+
+
+def _write(folder: Path, report: Report, people: People | None, rows: IO[str]) -> None:
+    from kibitz.web.report.page import report_page
+
+    examples = {example: example.match() for example in report.examples}
+    page = report_page(report, examples, people)
+    make_folder(folder / "examples")
+    for stale in folder.glob("examples/*-players-game-*.json"):
+        stale.unlink()
+    for example, match in examples.items():
+        save_record(folder / "examples" / f"{example.name}.json", match.record())
+    rows.seek(0)
+    write_whole(folder / "games.csv", rows)
+    data = report.to_json() | ({"people": people.to_json()} if people else {})
+    write_whole(folder / "report.json", json.dumps(data, indent=1) + "\n")
+    write_whole(folder / "report.html", page)

@@ -1,0 +1,55 @@
+"""Does the lead change hands, and when is the game decided?"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent, said
+from kibitz.lab.statistics import judge
+from kibitz.lab.study import Study
+from kibitz.lab.totals import QUARTER
+from kibitz.lab.watching import MARKS
+
+_TITLE = "Leads and comebacks"
+_HARMLESS, _SERIOUS = 0.55, 0.7  # of the way from a fair share to winning every game
+
+
+def section(study: Study, alpha: float) -> Section:
+    sums, fair = study.main.sums, study.fair
+    if study.together or not any(sums["leader", mark].n for mark in range(len(MARKS))):
+        why = "the players are not rivals" if study.together else "nobody leads before the end"
+        return Section("drama", _TITLE, [], note=f"There is no lead to follow: {why}.")
+    rows = [
+        Row(f"{mark:.0%} of the way through", [sums["leader", number].share()])
+        for number, mark in enumerate(MARKS)
+    ]
+    title = "How often the leader goes on to win"
+    leaders = Table("leaders", title, [Column("Wins", mark=fair)], rows, _basis(study))
+    decided = replace(sums["decided"].ratio(), bounds=(0, 1))
+    rows = [
+        Row("Comebacks", [sums["comeback"].share()], "the winner was behind at half way"),
+        Row("Decided at", [decided], "how far through the winner takes the lead for good"),
+    ]
+    turns = Table("comebacks", "When the game turns", [Column("Share")], rows)
+    rows = [Row("Lead changes in a game", [sums["lead changes"].ratio()])]
+    changes = Table("changes", "How often it turns", [Column("Mean", "number")], rows)
+
+    early = sums["leader", QUARTER].share()
+    harmless, serious = (fair + part * (1 - fair) for part in (_HARMLESS, _SERIOUS))
+    verdict, size, more = judge(early, harmless, serious, alpha)
+    opening = {"flaw": "the leader runs away", "sound": "an early lead can be caught"}
+    text = (
+        f"{opening.get(verdict, 'the leader may run away')}: whoever leads a quarter of the way "
+        f"through wins {said(early, 'of games')}; a fair share is {percent(fair)}"
+    )
+    example = ["comeback" if verdict == "sound" else "wire to wire"]
+    findings = [Finding("runaway-leader", verdict, text, "leaders", size, more, example)]
+    return Section("drama", _TITLE, [leaders, turns, changes], findings if early.games else [])
+
+
+def _basis(study: Study) -> str:
+    rules = study.variant.rules
+    if rules.defines("estimate"):
+        return "The leader is by the game's own estimate(), with every secret counted."
+    by_score = "the score so far, or failing that by " * rules.defines("score")
+    return f"The leader is by {by_score}how often each seat wins in the bots' simulations."

@@ -1,0 +1,111 @@
+"""Does it matter where you sit, or when you first move?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent, said
+from kibitz.lab.statistics import Estimate, Judgement, judge
+from kibitz.lab.study import Study
+from kibitz.lab.totals import Totals
+
+KIND = "seat-advantage"
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_REORDERED = 0.1  # of games, for the opening order to be worth a look of its own
+
+
+class _Test(NamedTuple):
+    place: int | None  # None: the early half against the late
+    estimate: Estimate
+    judgement: Judgement
+
+
+def section(study: Study, alpha: float) -> Section:
+    if study.together:
+        note = "Nobody wins at another's cost, so no seat can be favoured."
+        return Section("fairness", "Fairness", [], note=note)
+    axes = ["seat", *["order"] * (study.main.sums["reordered"].ratio().value > _REORDERED)]
+    findings = [finding(study.main, axis, alpha / len(axes)) for axis in axes]
+    return Section("fairness", "Fairness", [_table(study.main, axis) for axis in axes], findings)
+
+
+def tolerance(players: int) -> float:
+    """How far from a fair share is serious."""
+    return min(0.2 / players, 0.05)
+
+
+def finding(totals: Totals, axis: str, alpha: float) -> Finding:
+    players = totals.series.variant.players
+    tests, fair = list(_tests(totals, axis, alpha)), 1 / players
+    places = sorted((t for t in tests if t.place is not None), key=lambda t: t.estimate.value)
+    flaws = [test for test in tests if test.judgement.verdict == "flaw"]
+    doubts = [test for test in places if test.judgement.verdict == "inconclusive"]
+    games = "games" if not totals.sums["unwon"].y else "the games that someone wins"
+    what = "seat" if axis == "seat" else "place in the opening order"
+
+    def wins(test: _Test, of: str = "") -> str:
+        return f"{_name(totals, axis, test.place or 0)} wins {said(test.estimate, of)}"
+
+    worst, best = places[0], places[-1]
+    if not places[0].estimate.games:
+        text = f"no game was won, so nothing shows whether any {what} is favoured"
+        return Finding(KIND, "inconclusive", text, axis, more=10, subject=axis)
+    if not flaws:
+        text = f"{wins(best, f'of {games}')} and {wins(worst)}; fair is {percent(fair)}"
+        if not doubts:
+            return Finding(KIND, "sound", f"no {what} is much favoured: {text}", axis, subject=axis)
+        more = max(test.judgement.more for test in doubts)
+        text = f"a {what} may or may not be favoured: {text}"
+        return Finding(KIND, "inconclusive", text, axis, more=more, subject=axis)
+    lead = max(flaws, key=lambda test: (test.place is not None, test.judgement.size))
+    if lead.place is None:
+        half = "seats" if axis == "seat" else "to move"
+        text = (
+            f"the first {players // 2} {half} take {said(lead.estimate, 'of the wins')} that go to "
+            f"them or to the last {players // 2}; fair is 50%"
+        )
+    else:
+        other = best if lead.estimate.value < fair else worst
+        lead = best if players == 2 else lead
+        text = f"{wins(lead, f'of {games}')}; fair is {percent(fair)}"
+        text += f", and {wins(other)}" * (players > 2)
+    size = max(test.judgement.size for test in flaws)
+    return Finding(KIND, "flaw", text, axis, size, example=[(axis, best.place)], subject=axis)
+
+
+def _tests(totals: Totals, axis: str, alpha: float) -> Iterator[_Test]:
+    players = totals.series.variant.players
+    each = alpha / 2 / (1 if players == 2 else players + (players > 3))  # two seats are one test
+
+    def test(place: int | None, fair: float, serious: float) -> _Test:
+        estimate = totals.sums[axis, "early" if place is None else place].share()
+        sides = (judge(estimate, fair, fair + side, each) for side in (serious, -serious))
+        return _Test(place, estimate, max(sides, key=lambda judgement: judgement.size))
+
+    yield from (test(place, 1 / players, tolerance(players)) for place in range(players))
+    if players > 3:  # a steady slope may show here before any one seat does
+        yield test(None, 0.5, 0.05)
+
+
+def _name(totals: Totals, axis: str, place: int) -> str:
+    variant = totals.series.variant
+    if axis == "seat" and variant.rules.seat_names[place:]:
+        return f"{variant.rules.seat_names[place]} (seat {place + 1})"
+    ordinal = _ORDINALS[place] if _ORDINALS[place:] else f"{place + 1}th"
+    ordinal = "last" if place == variant.players - 1 > 1 else ordinal
+    return f"the {ordinal} seat" if axis == "seat" else f"whoever moves {ordinal}"
+
+
+def _table(totals: Totals, axis: str) -> Table:
+    players, sums = totals.series.variant.players, totals.sums
+    scored = axis == "seat" and totals.series.variant.rules.defines("score")
+    columns = [Column("Wins", mark=1 / players), *[Column("Mean score", "number")] * scored]
+    rows = []
+    for place in range(players):
+        name = _name(totals, axis, place).removeprefix("the ").replace("whoever moves", "moves")
+        figures = [sums[axis, place].share(), *[sums["score", place].ratio()] * scored]
+        rows.append(Row(name[0].upper() + name[1:], figures))
+    title = "Wins by seat" if axis == "seat" else "Wins by opening turn order"
+    note = "Of the games that someone won. A shared win is split, and the line is a fair share."
+    return Table(axis, title, columns, rows, note)

@@ -1,0 +1,57 @@
+"""How long does a game take, how does it end, and can it fail to?"""
+
+from __future__ import annotations
+
+from kibitz.lab.sheets import Column, Finding, Row, Section, Table, said
+from kibitz.lab.statistics import judge, share_of
+from kibitz.lab.study import Study
+from kibitz.lab.totals import Totals
+from kibitz.lab.watching import LONGEST
+
+KIND = "stalls"
+_HARMLESS, _SERIOUS = 0.005, 0.03  # of games
+_HARMLESS_BY_HABIT, _SERIOUS_BY_HABIT = 0.03, 0.15
+
+
+def section(study: Study, alpha: float) -> Section:
+    totals, sums = study.main, study.main.sums
+    rows = [Row(name.capitalize(), [sums[name].ratio()]) for name in ("moves", "rounds")]
+    note = "A round ends when the turn comes back to someone who has had one."
+    lengths = Table("length", "The mean game", [Column("Mean", "number")], rows, note)
+    outcomes = {"tied": "The win is shared", "unwon": "Nobody wins", "capped": "It hits a cap"}
+    rows = [Row(label, [sums[name].share()]) for name, label in outcomes.items()]
+    rows[:0] = [
+        Row(f"Ends with “{reason}”", [share_of(count, totals.games)])
+        for reason, count in totals.reasons.most_common()
+    ]
+    note = (
+        "A cap is an ending that is there to stop a long game, such as a turn limit. "
+        f"The lab also stops any game at {LONGEST:,} moves."
+    )
+    endings = Table("endings", "How games end", [Column("Games")], rows, note)
+    usual = finding(totals, alpha / 2)
+    findings = [usual, *([] if usual.verdict == "flaw" else _by_habit(study, alpha / 2))]
+    tables = [lengths, endings]
+    return Section("length", "Length and endings", tables, findings, lengths=totals.lengths)
+
+
+def finding(totals: Totals, alpha: float) -> Finding:
+    capped = totals.sums["capped"].share()
+    verdict, size, more = judge(capped, _HARMLESS, _SERIOUS, alpha)
+    opening = {"flaw": "games stall", "sound": "games finish"}.get(verdict, "games may stall")
+    text = f"{opening}: {said(capped, 'of them')} hit a cap before anyone can finish"
+    return Finding(KIND, verdict, text, "endings", size, more, ["capped"])
+
+
+def _by_habit(study: Study, alpha: float) -> list[Finding]:
+    """The habit that stalls most, if one surely does."""
+    trials = [trial for trial in study.main.trials if trial.habit and not trial.habit.banned]
+    found = []
+    for trial in trials:
+        capped = study.main.trials[trial].capped.share()
+        verdict, size, _ = judge(capped, _HARMLESS_BY_HABIT, _SERIOUS_BY_HABIT, alpha / len(trials))
+        text = f"one player who {trial.habit} makes {said(capped, 'of games')} hit a cap"
+        example = [(trial, "capped")]
+        if verdict == "flaw":
+            found.append(Finding(KIND, verdict, text, "habits", size, 1, example, "by habit"))
+    return sorted(found, key=lambda one: -one.size)[:1]

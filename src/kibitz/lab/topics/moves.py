@@ -1,0 +1,73 @@
+"""Does each kind of move earn its place?"""
+
+from __future__ import annotations
+
+from kibitz.lab.habits import Habit, bans
+from kibitz.lab.optional import optional_parts
+from kibitz.lab.series import Trial
+from kibitz.lab.sheets import Column, Finding, Row, Section, Table, said
+from kibitz.lab.statistics import Estimate, Verdict, judge, share_of
+from kibitz.lab.study import Study
+
+KIND = "dead-move"
+_COMMON, _RARE = 1 / 2, 1 / 6  # of the share that it would get if each kind were chosen equally
+_WORTHWHILE = 0.25  # of a fair share of the wins
+_UNSEEN = 0.02  # of games
+
+
+def section(study: Study, alpha: float) -> Section:
+    sums, budget = study.main.sums, study.main.series.simulations
+    habits, rows, findings = bans(study.variant.rules), [], []
+    for habit in habits:
+        kind, whole, edge = (
+            habit.banned,
+            habit.kind == "never",
+            study.edge(Trial(budget, budget, habit)),
+        )
+        legal, chosen = sums["legal", kind].share() if whole else None, sums["chosen", kind].share()
+        note = ""
+        if chosen.games:
+            findings.append(_finding(study, habit, edge, alpha / len(habits)))
+        elif not legal:
+            continue
+        elif legal.value:
+            note = "never open beside another kind"
+        elif kind in optional_parts(study.variant).verbs:
+            note = "needs another option"
+        else:
+            findings.append(_never_legal(study, kind, alpha / len(habits)))
+        rows.append(Row(kind, [legal, chosen, edge if chosen.games else None], note))
+    columns = [Column("Legal"), Column("Chosen"), Column("If forbidden", "points", 0)]
+    note = (
+        "Legal is of all decisions, and chosen of those that offered another kind of move too. "
+        "The last column is the change, in points, in the wins of one bot that may not choose it."
+    )
+    table = Table("moves", "Each kind of move", columns, rows, note)
+    return Section("moves", "Moves", [table], findings)
+
+
+def _finding(study: Study, habit: Habit, edge: Estimate, alpha: float) -> Finding:
+    """It is dead if it is seldom chosen and not missed."""
+    sums, kind = study.main.sums, habit.banned
+    chosen, even = sums["chosen", kind].share(), sums["even", kind].ratio().value
+    rare = judge(chosen, _COMMON * even, _RARE * even, alpha)
+    idle = judge(edge, -_WORTHWHILE * study.fair, 0, alpha)
+    verdicts = {rare.verdict, idle.verdict}
+    verdict: Verdict = "flaw" if verdicts == {"flaw"} else "inconclusive"
+    if "sound" in verdicts or edge.interval()[1] < 0:
+        verdict = "sound"
+    name = f"{'a high ' * (habit.kind == 'never high')}“{habit.verb}”"
+    opening = {"flaw": "is dead weight", "sound": "has its uses"}.get(verdict, "may be dead weight")
+    text = (
+        f"{name} {opening}: bots choose it {said(chosen, 'of the times that they could')}, and "
+        f"forbidding it changes a bot's wins by {said(edge, 'points', 'points')}"
+    )
+    more, example = max(rare.more, idle.more), [("declined", kind)]
+    return Finding(KIND, verdict, text, "moves", rare.size, more, example, kind)
+
+
+def _never_legal(study: Study, kind: str, alpha: float) -> Finding:
+    games = share_of(0, study.main.games)
+    verdict, size, more = judge(games, _UNSEEN, 0, alpha)
+    text = f"“{kind}” never comes up: it is legal in {said(games, 'of games')}"
+    return Finding(KIND, verdict, text, "moves", size, more, subject=kind)

@@ -1,0 +1,73 @@
+"""Is there a simple way to play that does as well as thinking?"""
+
+from __future__ import annotations
+
+from kibitz.lab.series import Trial
+from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent, said
+from kibitz.lab.statistics import ALPHA, judge
+from kibitz.lab.study import Study
+from kibitz.lab.topics import skill
+
+KIND = "dominant-strategy"
+_SERIOUS_EDGE = 0.4  # of a fair share of the wins
+_HARMLESS_LOSS = 0.25  # likewise
+_SETTLES, _AGREES = 0.5, 0.85  # of choices, for a habit to be all there is to the game
+
+
+def section(study: Study, alpha: float) -> Section:
+    retested = [trial for trial in study.main.trials if trial.habit and not trial.habit.banned]
+    rows = []
+    for trial in [*retested, *(trial for trial in study.screen.trials if trial not in retested)]:
+        totals = (study.main if trial in retested else study.screen).trials[trial]
+        wins = totals.of_won.share() if not study.together else None
+        wins = study.wins(trial) if trial in retested else wins
+        figures = [wins, totals.settled.share(), totals.capped.share()]
+        label = str(trial.habit)
+        rows.append(Row(label[0].upper() + label[1:], figures, "retested" * (trial in retested)))
+    wins_title = "Does better" if study.together else "Wins"
+    columns = [Column(wins_title, mark=study.fair), Column("Choices settled"), Column("Hits a cap")]
+    note = (
+        "One bot keeps the habit, and searches where the habit leaves it a choice. All were tried "
+        "briefly; the likeliest to win or to stall were retested on fresh games."
+    )
+    table = Table("habits", "A player with one habit", columns, rows, note)
+    found = [_finding(study, trial, alpha / 2 / len(retested)) for trial in retested]
+    found.sort(key=lambda one: (one.verdict != "flaw", one.verdict == "sound", -one.size))
+    return Section("habits", "Simple strategies", [table] if rows else [], found[:1])
+
+
+def _finding(study: Study, trial: Trial, alpha: float) -> Finding:
+    """A habit dominates if it beats search, or if it is all that search does anyway."""
+    totals, edge, fair = study.main.trials[trial], study.edge(trial), study.fair
+    settled, agreed = totals.settled.share(), totals.agreed.share()
+    beats = judge(edge, 0, _SERIOUS_EDGE * fair, alpha)
+    holds = judge(edge, -_HARMLESS_LOSS * fair, 0, alpha)
+    wins = said(study.wins(trial), "of deals" if study.together else "of games")
+    does = "does better on" if study.together else "wins"
+    figures = f"a player who {trial.habit} {does} {wins} against search; fair is {percent(fair)}"
+    example = [(trial, "won"), (trial, "any")]
+
+    # A weak search is helped by any sound habit. It dominates only if more thought does no better.
+    outdone = study.wins(study.ladder[-1]).value > study.wins(trial).value
+    if beats.verdict == "flaw" and not outdone:
+        text = f"a simple strategy beats thinking: {figures}"
+        return Finding(KIND, "flaw", text, "habits", beats.size, example=example)
+    skilful = skill.finding(study, ALPHA).size < 0.5
+    if (
+        skilful
+        and settled.value >= _SETTLES
+        and agreed.value >= _AGREES
+        and holds.verdict != "sound"
+    ):
+        verb = "is" if holds.verdict == "flaw" else "may be"
+        text = (
+            f"one simple strategy {verb} all that it takes: {figures}. The habit settles "
+            f"{said(settled, 'of choices')}, and search agrees with {said(agreed, 'of those')}"
+        )
+        return Finding(KIND, holds.verdict, text, "habits", settled.value, holds.more, example)
+    if beats.verdict == "inconclusive":
+        text = f"a simple strategy may beat thinking: {figures}"
+        return Finding(KIND, "inconclusive", text, "habits", beats.size, beats.more, example)
+    opening = "more thought beats" if beats.verdict == "flaw" else "thinking holds its own against"
+    text = f"{opening} each simple strategy that was tried. At best, {figures}"
+    return Finding(KIND, "sound", text, "habits", beats.size, example=example)

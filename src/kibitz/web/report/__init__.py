@@ -1,0 +1,1 @@
+"""A playtest's report, as one page that needs no network."""

@@ -1,0 +1,35 @@
+// A playtest report's example games. The page holds every step of each, compressed.
+
+import { byId, render } from "../dom.js";
+import { stepThrough } from "../table/stepper.js";
+import { player } from "../words.js";
+
+/** @type {{game: Game, examples: Record<string, {about: string, packed: string}>}} */
+const { game, examples } = JSON.parse(byId("contents").textContent ?? "");
+const dialog = /** @type {HTMLDialogElement} */ (byId("example"));
+
+/**
+ * @param {string} packed
+ * @returns {Promise<{frames: Frame[], result: Result | null, bots: string[]}>}
+ */
+function unpack(packed) {
+  const bytes = new Blob([Uint8Array.from(atob(packed), (byte) => byte.charCodeAt(0))]);
+  return new Response(bytes.stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+/** @param {string} name */
+async function watch(name) {
+  const { frames, result, bots } = await unpack(examples[name].packed);
+  const idle = { away: false, invited: false, online: true, replaceable_from: null };
+  const seats = bots.map((bot, seat) => ({ name: player(seat), bot, ...idle }));
+  render(byId("example-title"), examples[name].about);
+  dialog.showModal();
+  dialog.onclose = stepThrough(
+    { game, seats, seat: null },
+    { first: frames[0], fetchFrame: async (step) => frames[step], result },
+  );
+}
+
+for (const button of document.querySelectorAll("[data-example]")) {
+  button.addEventListener("click", () => watch(button.getAttribute("data-example") ?? ""));
+}

@@ -1,0 +1,104 @@
+// Stepping through a game that is over, with every card shown.
+
+import { byId, changed, h, render } from "../dom.js";
+import { iconButton } from "../pieces/icons.js";
+import { withMotion } from "../scene/motion.js";
+import { drawScene } from "../scene/scene.js";
+import { announce, attempt } from "../shell/notices.js";
+import { player, spoken, written } from "../words.js";
+import { Choice } from "./choice.js";
+import { verdict } from "./headline.js";
+
+/** @type {Record<string, number>} */
+const KEYS = { ArrowLeft: -1, ArrowRight: 1 };
+
+/**
+ * Draws in the page, and gives a function that stops it.
+ * @param {Company} company
+ * @param {{first: Frame, fetchFrame: (step: number) => Promise<Frame>, result: Result | null}} game
+ * @param {Content} [links]
+ */
+export function stepThrough(company, { first, fetchFrame, result }, links) {
+  let frame = first;
+  const last = frame.steps - 1;
+  let [step, wanted, fetching, running, timer] = [0, 0, false, false, 0];
+
+  const lines = () => [
+    ...frame.log.map(({ text, to }) => (to === null ? text : `(To ${player(to)}) ${text}`)),
+    ...(step === last && result ? [verdict(result)] : []),
+  ];
+
+  /** One request at a time: dragging the slider skips the steps that it passes. */
+  const goTo = async (/** @type {number} */ target, run = false) => {
+    clearTimeout(timer);
+    [wanted, running] = [Math.min(Math.max(target, 0), last), run];
+    if (fetching) return;
+    fetching = true;
+    await attempt(async () => {
+      while (step !== wanted) {
+        const next = wanted;
+        [frame, step] = [await fetchFrame(next), next];
+        withMotion(byId("page"), draw);
+      }
+    });
+    for (const line of lines()) announce(spoken(company, line));
+    [fetching, running] = [false, running && step === wanted && step < last];
+    if (running) timer = setTimeout(() => goTo(step + 1, true), 900 + 400 * frame.log.length);
+    draw();
+  };
+
+  const draw = () => {
+    const winners = step === last ? result?.winners : [];
+    const slider = h("input", {
+      type: "range",
+      min: 0,
+      max: last,
+      value: wanted,
+      "aria-label": "Step",
+      oninput: changed((input) => goTo(Number(input.value))),
+    });
+    const toggle = () => (running ? goTo(step) : goTo(step < last ? step + 1 : 0, true));
+    const dock = h(
+      "section.dock",
+      { "aria-labelledby": "prompt" },
+      h("p.outcome", {}, written(company, lines().join(" "))),
+      h(
+        "div.asking",
+        {},
+        h("h2", { id: "prompt" }, h("b", {}, `Step ${step} of ${last}.`), " Every hand is shown."),
+      ),
+      h(
+        "div.controls",
+        {},
+        h(
+          "div.control.stepper",
+          {},
+          iconButton("first", "Start", { onclick: () => goTo(0) }),
+          iconButton("back", "Back", { onclick: () => goTo(wanted - 1) }),
+          iconButton(running ? "pause" : "play", running ? "Pause" : "Play", { onclick: toggle }),
+          iconButton("next", "Next", { onclick: () => goTo(wanted + 1) }),
+          iconButton("last", "End", { onclick: () => goTo(last) }),
+          slider,
+        ),
+        links,
+      ),
+    );
+    const scene = drawScene({ company, choice }, frame.scene, { toAct: frame.to_act, winners });
+    render(byId("page"), h("div.table.alone", {}, h("div.playing", {}, scene, dock)));
+  };
+  const choice = new Choice(company.game, [], draw);
+
+  const listening = new AbortController();
+  const onKey = (/** @type {KeyboardEvent} */ event) => {
+    const covered = document.querySelector("dialog[open]:not(:has(#page)), input:focus");
+    const taken = event.defaultPrevented || event.altKey || covered;
+    if (event.key in KEYS && !taken) goTo(wanted + KEYS[event.key]);
+  };
+  addEventListener("resize", draw, listening);
+  addEventListener("keydown", onKey, listening);
+  draw();
+  return () => {
+    listening.abort();
+    clearTimeout(timer);
+  };
+}
