@@ -11,8 +11,9 @@ from typing import Any, TypeVar
 
 import llvmlite.binding as llvm
 from numba import njit, types
-from numba.core import cgutils, compiler
+from numba.core import cgutils, compiler, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
@@ -35,6 +36,28 @@ class _Unit(JITCodeLibrary):  # type: ignore[misc]
         self.callees.append(library)
 
 
+class _Lean(compiler.CompilerBase):  # type: ignore[misc]
+    """Numba's pipeline, without the passes for closures, arrays and objects."""
+
+    def define_pipelines(self) -> list[Any]:
+        passes = PassManager("kernel")
+        for one in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.GenericRewrites,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.AnnotateTypes,
+            typed_passes.NativeLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            passes.add_pass(one)
+        passes.finalize()
+        return [passes]
+
+
 def kernel(function: _Function, *, inline: bool = False) -> _Function:
     """Let compiled code call this function."""
 
@@ -47,7 +70,7 @@ def kernel(function: _Function, *, inline: bool = False) -> _Function:
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         contexts = cpu_target.typing_context, cpu_target.target_context
         unit = _Unit(function.__name__)
-        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, unit)
+        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, unit, _Lean)
 
     class Typer(AbstractTemplate):  # type: ignore[misc]
         key = function
