@@ -1,5 +1,7 @@
 """Compiled rules mean what CPython means by them, or are refused."""
 
+from pathlib import Path
+
 import pytest
 
 import kibitz
@@ -14,6 +16,11 @@ from support import FIXTURES, assert_paths_agree
 def test_a_tour_of_the_language_runs_the_same_both_ways():
     for seed in range(30):
         assert_paths_agree(FIXTURES / "language.py", 2 + seed % 2, {}, seed)
+
+
+def test_everyday_idioms_run_the_same_both_ways():
+    for seed in range(10):
+        assert_paths_agree(Path(__file__).with_name("idioms.py"), 3, {}, seed)
 
 
 FAULTS = [
@@ -38,6 +45,12 @@ FAULTS = [
     "self.hand.move(STANDARD_DECK['2C'], self.deck)",
     "self.hand.fill(STANDARD_DECK); self.deck.fill(STANDARD_DECK)",
     "self.ask(0); self.ask(0)",
+    "self.big = {n: 2}[seat]",
+    "self.big = int(1 / seat)",
+    "self.big = max(n / 2, seat)",
+    "self.big = MIXED[seat + 1]",
+    "self.few.insert(0, 1)",
+    "a, b, c = self.few",
     "assert seat",
     "raise ValueError('broken')",
 ]
@@ -57,7 +70,9 @@ def faulty(tmp_path_factory):
         "    if n < 0: unbound = 1",
         *(f"    if n == {number}: {fault}" for number, fault in enumerate(FAULTS)),
     ]
-    path.write_text("\n".join(lines).replace("{1: 2}", "TABLE") + "\nTABLE = {1: 2}\n")
+    path.write_text(
+        "\n".join(lines).replace("{1: 2}", "TABLE") + "\nTABLE = {1: 2}; MIXED = [7, 'skip']\n"
+    )
     return path
 
 
@@ -77,25 +92,44 @@ def test_a_fault_is_an_error_at_the_same_line_both_ways(faulty, number):
 @pytest.mark.parametrize(
     ("line", "why"),
     [
-        ("self.count = self.count / 2", "use `//`"),
-        ("self.count = int(self.count * 1.5)", "use whole numbers"),
+        ("self.count = self.count / 2", r"not a fraction; use `//`, int\(\) or round"),
+        ("self.count = round(self.count / 3, 1)", "to some digits"),
         ("self.cuont = 1", "`cuont` is not a field. Did you mean count"),
         ("self.count = self.cuont", "no `cuont`. Did you mean count"),
-        ("self.count = self.deck.top", "must be a whole number .* not a card"),
-        ("self.count = self.deck.top.power", "a card has no `power`"),
+        ("self.count = count + 1", "Did you mean self.count"),
+        ("self.count = None", r"add `\| None` to its type"),
+        ("self.count = self.deck.top", "must be a whole number .* not a card; use one of its"),
+        ("self.count = self.deck.top.rnak", "a card has no `rnak`. Did you mean rank"),
+        ("self.count = self.bump + 1", r"call it, with \(\)"),
+        ("self.count = self.deck.top().rank", r"can't be called; drop the \(\)"),
+        ("self.count = self.coins + 1", r"pick one seat's, with \[seat\]"),
+        ("self.coins += 1", r"pick one seat's first, with \[seat\]"),
+        ("self.bump", r"does nothing; to call it, write self.bump\(\)"),
+        ("self.bump(1)", r"bump\(\): too many positional arguments"),
         ("self.deck.shufle()", "Did you mean shuffle"),
         ("self.deck.deal()", "missing a required argument"),
+        ("self.deck.append(self.deck.top)", "a Pile has no append.* It has .*move"),
         ("self.count = self.hand[0].rank", "a hand has no order"),
-        ("x = 1; x = self.deck", "`x` can't be both a number and a Pile"),
-        ("x = {seat: 1}", "a dict can't be built here"),
+        ("self.deck.top.rank = 3", "keep `rank` in a field"),
+        ("x = 1 if seat else self.deck", "can't be both a number and a Pile"),
+        ("x = [1]; x.append(self.deck)", "a list's items can't be both"),
         ("TABLE[0] = 1", "this list can't be changed"),
-        ("self.count = random.randint(1, 6)", "can't be compiled"),
+        ("PRICES['a'] = 2", "can't be changed"),
+        ("self.count = PRICES['b']", "KeyError: 'b'"),
+        ("self.count = random.randint(1, 6)", r"use self.roll_die\(\)"),
+        ("self.count = list({seat, 5})[0]", r"a set's order is not fixed.* use sorted"),
+        ("self.count = max({seat, 5}, key=abs)", "a set's order is not fixed"),
+        ("self.count = int(f'{seat}' == '1')", "such text can only be said"),
         ("self.say(f'{self.roll_die()}')", "must not change anything"),
         ("self.say(f'{self.bump()}')", "must not change anything"),
         ("x = [1]; self.say(f'{x.pop()}')", "must not change anything"),
-        ("x = (n for n in TABLE)", "a generator must be used at once"),
-        ("x = reversed(TABLE)", "must be used at once"),
-        ("self.helper(seat)", "calls itself"),
+        ("x = (n for n in TABLE); self.count = sum(x) + max(x)", "only once"),
+        ("x = reversed(self.coins); self.bump(); sum(x)", "would follow the changes"),
+        ("x = self.hand or [self.deck.top]; self.deck.deal(self.hand); len(x)", "would follow"),
+        ("for n in self.purses(): self.bump()", "a generator would see what this loop changes"),
+        ("for n in self.count: pass", r"a number can't be looped over; use range"),
+        ("self.end('x', winners=seat)", r"give a list of seats"),
+        ("global TABLE", "keep it in a field"),
         ("raise IllegalMove('no')", "in the move's own method"),
         ("self.count = nothing", "`nothing` is not defined"),
         ("self.count = seat == self.deck.top", "a number can't be compared with a card"),
@@ -103,16 +137,18 @@ def test_a_fault_is_an_error_at_the_same_line_both_ways(faulty, number):
 )
 def test_what_cannot_be_compiled_gives_its_line_and_what_to_do(game_file, line, why):
     body = f"""
-        count: int = public(); deck: Pile; hand: Hand
+        count: int = public(); deck: Pile; hand: Hand; coins: PerSeat[int]
         def helper(self, seat):
             {line}
         def bump(self):
             self.count += 1
+        def purses(self):
+            yield from self.coins
         @move
         def go(self, seat):
             self.helper(seat)
     """
-    rules = find_game(game_file(body, top="import random; TABLE = [0]")).rules
+    rules = find_game(game_file(body, top="import random; TABLE = [0]; PRICES = {'a': 1}")).rules
     with pytest.raises(KibitzError, match=rf"^mine\.py, line 6: .*{why}"):
         Program(rules)
 
@@ -121,3 +157,26 @@ def test_a_game_that_never_ends_is_stopped(game_file):
     rules = find_game(game_file("@move\ndef wait(self, seat): self.ask(seat)")).rules
     with pytest.raises(KibitzError, match="did not end in 100,000 moves"):
         Machine(rules, 2, rules.checked_options({})).run(cells.PLAY_GAMES, 0, 1)
+
+
+def test_endless_recursion_is_stopped_at_its_line(game_file):
+    path = game_file("@move\ndef go(self, seat): self.on(seat)\ndef on(self, seat): self.on(seat)")
+    rules = find_game(path).rules
+    machine = Machine(rules, 2, rules.checked_options({}))
+    with pytest.raises(KibitzError, match=r"line 6: a function called itself more than 900 deep"):
+        machine.run(cells.PLAY_GAMES, 0, 1)
+
+
+def test_a_move_may_build_its_own_lists_and_dicts_before_it_refuses(game_file):
+    body = """
+        trail: list[int] = public()
+        @move
+        def go(self, seat):
+            {lines}
+            if len(mine) > 5:
+                raise IllegalMove("no")
+    """
+    own = "mine = {}; mine[seat] = []; mine[seat].append(1); rest = list(self.trail); rest.sort()"
+    assert kibitz.new_match(game_file(body.format(lines=own))).legal_moves(0) == ["go"]
+    with pytest.raises(KibitzError, match="before it changes"):
+        find_game(game_file(body.format(lines="mine = [self.trail]; mine[0].append(1)")))

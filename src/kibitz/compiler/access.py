@@ -2,49 +2,59 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
+import itertools
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frame import Frame
-from kibitz.compiler.image import joined
 from kibitz.compiler.shapes import (
     CARDS,
+    CARDS_AT,
     FLAG,
+    FRACTION,
     HAND,
     INT,
+    MIXED,
     NOTHING,
     PILE,
     RANGE,
-    STATIC,
+    REAL,
+    TRUTH,
     UNKNOWN,
+    DictOf,
+    Form,
     Table,
     TupleOf,
     Value,
+    as_table,
     describe,
-    is_scalar,
+    is_mixed,
+    is_real,
     join,
     plain,
+    required,
 )
-from kibitz.engine.errors import RulesError
+from kibitz.compiler.tables import among, load, present, tabulate, unfolded
 from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, Number, OneCard, OneSeat
-
-_WIDEST_LOOKUP = 100_000
-
-
-def present(f: Frame, value: Value) -> Value:
-    """A value that may be None, where it must not be."""
-    if not isinstance(value.kind, Maybe):
-        return value
-    f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)
-    return Value(value.code, value.kind.kind)
 
 
 def number(f: Frame, value: Value) -> str:
+    """A value that must be a whole number."""
     value = present(f, value)
-    if value.kind not in (INT, FLAG, UNKNOWN):  # an item of an empty list is never reached
-        raise f.error(f"a number is needed here, not {describe(value.kind)}")
+    if value.kind == REAL:
+        f.ensure(f"is_whole({value.code})", c.WRONG_KIND)
+    elif is_mixed(value.kind):
+        f.ensure(f"{value.code} < {c.SYMBOLS}", c.WRONG_KIND)
+    elif value.kind == FRACTION:
+        raise f.error("a whole number is needed here, not a fraction; use `//`, int() or round()")
+    elif value.kind not in (INT, FLAG, UNKNOWN):
+        raise f.error(f"a number is needed here, not {describe(value.kind)}{_hint(value)}")
     return f.held(value)
+
+
+def real(f: Frame, value: Value) -> str:
+    """Any number, as a float."""
+    value = present(f, value)
+    return f"real({value.code})" if is_real(value.kind) else f"float({number(f, value)})"
 
 
 def checked_seat(f: Frame, value: Value) -> str:
@@ -55,18 +65,31 @@ def checked_seat(f: Frame, value: Value) -> str:
 
 def card(f: Frame, value: Value) -> str:
     value = present(f, value)
-    if not isinstance(value.kind, OneCard):
-        raise f.error(f"a card is needed here, not {describe(value.kind)}")
+    if not isinstance(value.kind, OneCard) and value.kind != UNKNOWN:
+        raise f.error(f"a card is needed here, not {describe(value.kind)}{_hint(value)}")
     return value.code
 
 
 def cards(f: Frame, value: Value) -> str:
-    """A set, a hand or a pile, as a set."""
-    if value.kind == CARDS:
-        return value.code
-    if not isinstance(value.kind, Holding):
-        raise f.error(f"cards are needed here, not {describe(value.kind)}")
-    return f.temp(f"{'pile_cards' if value.kind == PILE else 'cards_at'}(m, {value.code})")
+    """A set, a hand, a pile or a list of cards, as a set."""
+    value = present(f, value)
+    if value.kind in (CARDS, UNKNOWN):
+        return value.code if value.kind == CARDS else f.zero(CARDS)
+    if value.kind == HAND:
+        return f.temp(f"cards_at(m, {value.code})")
+    table = as_table(value.kind)
+    if value.kind != PILE and not (table and table.item in (f.image.card, UNKNOWN)):
+        raise f.error(f"cards are needed here, not {describe(value.kind)}{_hint(value)}")
+    return f.temp(f"listed_cards(m, {f.held(value)}, {f.site()})")
+
+
+def _hint(value: Value) -> str:
+    """For the commonest slips."""
+    if isinstance(value.kind, ListOf) and value.kind.per_seat:
+        return "; pick one seat's, with [seat]"
+    if isinstance(value.kind, OneCard):
+        return "; use one of its attributes, such as rank"
+    return "; call it, with ()" if value.known and callable(value.constant) else ""
 
 
 def truth(f: Frame, value: Value) -> str:
@@ -79,55 +102,38 @@ def truth(f: Frame, value: Value) -> str:
             f.emit(f"{result} = {truth(f, Value(value.code, kind.kind))}")
         return result
     if isinstance(kind, Choice):
-        truths = {choice: bool(choice) for choice in kind.values}
-        return "True" if all(truths.values()) else truth(f, look_up(f, truths, value))
-    if kind in (CARDS, HAND):
+        return truth(f, tabulate(f, bool, value))
+    if kind in (CARDS, HAND, CARDS_AT):
         return f"some({cards(f, value)})"
-    if kind == NOTHING:
-        return "False"
-    return f"({value.code if kind in (INT, FLAG) else length(f, value)} != 0)"
+    if kind == NOTHING or isinstance(kind, TupleOf):
+        return repr(isinstance(kind, TupleOf) and bool(kind.items))
+    if is_real(kind):
+        return f"({real(f, value)} != 0)"
+    if isinstance(kind, Table) and kind.form is Form.STREAM:
+        raise f.error("a generator counts as true even if it is empty; use any(...) or list(...)")
+    return f"({value.code if kind in (INT, FLAG, MIXED, TRUTH) else length(f, value)} != 0)"
 
 
 def length(f: Frame, value: Value) -> str:
-    kind = value.kind
-    if value.known and hasattr(value.constant, "__len__"):
+    if value.known and hasattr(type(value.constant), "__len__"):
         return str(len(value.constant))
-    if kind in (CARDS, HAND):
+    value = unfolded(f, value)
+    kind = value.kind
+    if kind in (CARDS, HAND, UNKNOWN):
         return f"size({cards(f, value)})"
     if kind == RANGE:
         start, stop, step = (f"{value.code}[{part}]" for part in range(3))
         return f"max(0, -(({start} - {stop}) // {step}))"
     if isinstance(kind, TupleOf):
         return str(len(kind.items))
+    if isinstance(kind, DictOf):
+        return length(f, columns(f, value)[0])
     if not is_sequence(kind):
-        raise f.error(f"{describe(kind)} has no length")
+        raise f.error(f"{describe(kind)} has no length{_hint(value)}")
     return f.temp(f"m[{value.code}]")
 
 
-# Single values
-
-
-def load(f: Frame, cell: str, kind: Kind) -> Value:
-    if isinstance(kind, TupleOf) or kind == RANGE:
-        items, offset = [], 0
-        for item in kind.items if isinstance(kind, TupleOf) else (INT, INT, INT):
-            items.append(load(f, f"{cell} + {offset}", item))
-            offset += f.image.width(item)
-        return Value(f.tuple_of(items).code, kind)
-    return Value(f.temp(f"cards_at(m, {cell})" if kind == CARDS else f"m[{cell}]"), plain(kind))
-
-
-def save(f: Frame, cell: str, value: Value) -> None:
-    kind = value.kind
-    if isinstance(kind, TupleOf) or kind == RANGE:
-        whole, offset = f.temp(value.code), 0
-        for index, item in enumerate(kind.items if isinstance(kind, TupleOf) else (INT, INT, INT)):
-            save(f, f"{cell} + {offset}", Value(f"{whole}[{index}]", item))
-            offset += f.image.width(item)
-    elif kind == CARDS:
-        f.emit(f"put_cards(m, {cell}, {value.code})")
-    else:
-        f.emit(f"m[{cell}] = {f.held(value)}")
+# Fields
 
 
 def read_field(f: Frame, cell: str, kind: Kind) -> Value:
@@ -137,8 +143,8 @@ def read_field(f: Frame, cell: str, kind: Kind) -> Value:
 
 def write_field(f: Frame, cell: str, kind: Kind, value: Value) -> None:
     """Store one value in a field, or in an item of one, if its declared range allows."""
-    if isinstance(kind, Holding | ListOf):
-        raise f.error(f"{kind} can't be replaced here; change its contents instead")
+    if isinstance(kind, Holding):
+        raise f.error(f"{kind} can't be assigned; move its cards with move() or deal()")
     if isinstance(kind, Maybe):
         if value.kind == NOTHING or isinstance(value.kind, Maybe):
             with f.block(f"if {value.code} == {c.NONE}"):
@@ -148,10 +154,13 @@ def write_field(f: Frame, cell: str, kind: Kind, value: Value) -> None:
                     write_field(f, cell, kind.kind, Value(value.code, value.kind.kind))
             return
         kind = kind.kind
+    if value.kind == NOTHING:
+        raise f.error(f"this must be {kind}, not None; to allow that, add `| None` to its type")
     value = present(f, value)
-    if join(plain(kind), value.kind) is None or (kind == FLAG and value.kind != FLAG):
-        raise f.error(f"this must be {kind}, not {describe(value.kind)}")
-    code = f.held(value)
+    if not join(plain(kind), value.kind) or (kind == FLAG and value.kind not in (FLAG, UNKNOWN)):
+        hint = "; use bool(...)" if kind == FLAG else _hint(value)
+        raise f.error(f"this must be {kind}, not {describe(value.kind)}{hint}")
+    code = number(f, value) if plain(kind) == INT else f.held(value)
     if isinstance(kind, OneSeat):
         checked_seat(f, value)
     elif isinstance(kind, Number):
@@ -159,6 +168,39 @@ def write_field(f: Frame, cell: str, kind: Kind, value: Value) -> None:
     elif isinstance(kind, Choice) and kind != value.kind:
         f.ensure(among(f, value, kind.values), c.BAD_VALUE)
     f.emit(f"m[{cell}] = {code}")
+
+
+# Tuples and dicts
+
+
+def parts_of(f: Frame, value: Value) -> list[Value]:
+    assert isinstance(value.kind, TupleOf)
+    if value.known:
+        return [f.constant(part) for part in value.constant]
+    if value.parts is not None:
+        return list(value.parts)
+    kinds = value.kind.items
+    offsets = itertools.accumulate(map(f.image.width, kinds), initial=c.ITEMS)
+    return [load(f, f"{value.code} + {at}", kind) for kind, at in zip(kinds, offsets, strict=False)]
+
+
+def columns(f: Frame, value: Value) -> list[Value]:
+    """A dict's keys and its values."""
+    assert isinstance(value.kind, DictOf)
+    return parts_of(f, Value(value.code, TupleOf((value.kind.keys, value.kind.values))))
+
+
+def opened(f: Frame, value: Value) -> Value:
+    """A value whose items are to be read one by one. A tuple becomes a table."""
+    value = unfolded(f, value)
+    if not isinstance(value.kind, TupleOf):
+        return value
+    if value.known:
+        return unfolded(f, f.constant(list(value.constant)))
+    table = as_table(value.kind)
+    if table is None:
+        raise f.error("this tuple's items are of different kinds; unpack it into names instead")
+    return Value(f.held(value), table)
 
 
 # Lists and piles
@@ -173,7 +215,9 @@ def item_kind(f: Frame, kind: Kind) -> Kind:
 
 
 def item_cell(f: Frame, items: Value, index: str) -> str:
-    return f"{items.code} + {c.ITEMS} + {index} * {f.image.stride(items.kind)}"
+    may_have_moved = isinstance(items.kind, Table) and not items.known
+    first = f"first_item(m, {items.code})" if may_have_moved else f"{items.code} + {c.ITEMS}"
+    return f"{first} + {index} * {f.image.stride(items.kind)}"
 
 
 def checked_index(f: Frame, items: Value, index: Value) -> str:
@@ -189,71 +233,33 @@ def write_item(f: Frame, items: Value, cell: str, value: Value) -> None:
     kind = changeable(f, items)
     if isinstance(kind, ListOf):
         write_field(f, cell, kind.item, value)
-    elif join(kind.item, value.kind) == kind.item:
-        save(f, cell, value)
+        return
+    item = f.joined(kind.item, value.kind, "a list's items")
+    if isinstance(required(item), Table) and required(item).stale:  # type: ignore[attr-defined]
+        raise f.error("this would change while it is kept; make a copy, with list(...)")
+    for origin in kind.origins:
+        stored = f.linker.contents.get(origin, UNKNOWN)
+        f.linker.contents[origin] = f.joined(stored, value.kind, "a list's items")
+    f.save(cell, value)
+
+
+def append(f: Frame, items: Value, value: Value) -> None:
+    if isinstance(changeable(f, items, resizing=True), ListOf):
+        cell = f"grow(m, {items.code}, {f.site()})"
     else:
-        raise f.error(f"this list holds {describe(kind.item)}, not {describe(value.kind)}")
+        cell = f"push(m, {items.code}, {f.image.width(value.kind)}, {f.site()})"
+    write_item(f, items, f.temp(cell), value)
 
 
 def changeable(f: Frame, items: Value, *, resizing: bool = False) -> Table | ListOf:
+    """The kind of a list that is about to change."""
     kind = items.kind
     if not isinstance(kind, Table | ListOf):
-        raise f.error(f"{describe(kind)} can't be changed like this")
+        hint = "; move its cards with move() or deal()" if isinstance(kind, Holding) else ""
+        raise f.error(f"{describe(kind)} can't be changed like this{hint}")
     if isinstance(kind, Table) and kind.frozen:
         raise f.error("this list can't be changed; use a field, or a copy made with list(...)")
     if resizing and isinstance(kind, ListOf) and kind.fixed:
-        raise f.error("this list's length can't change")
+        raise f.error("this list's length can't change; assign to its items instead")
+    f.changes += isinstance(kind, ListOf)
     return kind
-
-
-# Constant tables
-
-
-def among(f: Frame, value: Value, constants: Any) -> str:
-    """Whether a single value is one of some constants."""
-    keys = sorted({f.image.cell(key) for key in _comparable(f, value, constants)})
-    if len(keys) <= 3 or keys[-1] - keys[0] > 62:
-        if len(keys) > 8:
-            return f.temp(f"find(m, {f.image.intern([len(keys), 0, *keys])}, {f.held(value)}) >= 0")
-        return f"({' | '.join(f'({f.held(value)} == {key})' for key in keys) or False})"
-    offset = f.temp(f"{f.held(value)} - {keys[0]}")
-    bits = sum(1 << key - keys[0] for key in keys)
-    return f"(({offset} >= 0) & ({offset} < 63) & ({bits} >> ({offset} & 63) & 1 != 0))"
-
-
-def look_up(f: Frame, table: Mapping[Any, Any], key: Value, missing: Value | None = None) -> Value:
-    """The value for a key in a constant table, laid out so that the key is its index."""
-    image, keys = f.image, _comparable(f, key, table)
-    kind = joined(image.kind_of(table[k]) for k in keys)
-    if not keys or kind is None or kind == STATIC:
-        raise f.error("the values here must all be of one kind: numbers, cards, words or tuples")
-    by_cell = {image.cell(k): table[k] for k in keys}
-    low, high, width = min(by_cell), max(by_cell), image.width(kind)
-    if high - low > _WIDEST_LOOKUP:
-        raise f.error("this table's keys are too far apart to compile; use a list of pairs")
-    try:
-        rows = {cell: image.cells(value, kind) for cell, value in by_cell.items()}
-    except RulesError as error:
-        raise f.error(str(error)) from None
-    address = image.intern(
-        [x for cell in range(low, high + 1) for x in rows.get(cell, [0] * width)]
-    )
-    cell = f"{address - low * width} + {f.held(key)} * {width}"
-    if isinstance(key.kind, Choice) and all(choice in table for choice in key.kind.values):
-        return load(f, cell, kind)
-    if missing is None:
-        f.ensure(among(f, key, keys), c.NOT_FOUND)
-        return load(f, cell, kind)
-    result = f.temp(f.held(missing))
-    with f.block(f"if {among(f, key, keys)}"):
-        f.emit(f"{result} = {load(f, cell, kind).code}")
-    return Value(result, f.joined(kind, missing.kind, "a table's value"))
-
-
-def _comparable(f: Frame, value: Value, constants: Any) -> list[Any]:
-    """Those of the constants that a value of this kind could equal, in a repeatable order."""
-    if not is_scalar(value.kind):
-        raise f.error(f"{describe(value.kind)} can't be looked up; use a number, card or choice")
-    ordered = sorted(constants, key=repr) if isinstance(constants, set | frozenset) else constants
-    kinds = ((constant, f.image.kind_of(constant)) for constant in ordered)
-    return [constant for constant, kind in kinds if kind and join(kind, value.kind)]

@@ -20,9 +20,10 @@ ENTRY = 6  # the address of the game's machine code
 JOURNAL = 7  # where the next entry goes; 0 while none is kept
 JOURNAL_END = 8
 ESTIMATING = 9  # set while an unfinished game is being scored
-TOTAL_MOVES = 10
-TOTAL_UNWON = 11
-TOTAL_SHARES = 12
+DEPTH = 10  # of recursive calls
+TOTAL_MOVES = 11
+TOTAL_UNWON = 12
+TOTAL_SHARES = 13
 TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
 FACES = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
 COPIES = FACES + limits.CARDS
@@ -45,8 +46,9 @@ NONE = -(2**62)
 BY_SCORE = -1  # in WINNERS, until the scores are known
 WHOLE_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # splits evenly among any winners
 ARENA_CELLS = 2**21
-LOCAL_LIST = 256  # items that a local list has room for, at least
-WIDEST_ITEM = 8  # cells in an item that is added to a list which began empty
+LIST_ROOM = 16  # cells that a local list begins with
+DEEPEST = 900  # recursive calls; CPython allows about as many
+SYMBOLS = limits.NUMBER + 1  # the first cell value that stands for a word or another constant
 
 # What a game's entry point can be asked to do.
 NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES = range(8)
@@ -80,6 +82,8 @@ FAULTS = [
     "the rules raised an error",
     ENDLESS_LOOP,
     "one move moved too many cards",
+    "a value is of the wrong kind for this",
+    f"a function called itself more than {DEEPEST} deep",
 ]
 (
     BAD_INDEX,
@@ -103,5 +107,7 @@ FAULTS = [
     RAISED,
     LOOPING,
     JOURNAL_FULL,
+    WRONG_KIND,
+    TOO_DEEP,
 ) = range(len(FAULTS))
 FAULT_KINDS = 32

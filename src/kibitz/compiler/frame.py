@@ -4,36 +4,70 @@ from __future__ import annotations
 
 import ast
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from types import FunctionType
 from typing import Any, NamedTuple, Protocol
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import Image
-from kibitz.compiler.shapes import CARDS, FLAG, RANGE, STATIC, TupleOf, Value, describe, join
+from kibitz.compiler.shapes import (
+    CARDS,
+    FLAG,
+    RANGE,
+    STATIC,
+    UNKNOWN,
+    DictOf,
+    Table,
+    TupleOf,
+    Value,
+    describe,
+    join,
+)
+from kibitz.compiler.sugar import Source
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Kind
-from kibitz.engine.syntax import first_change, located, tree_of
+from kibitz.engine.kinds import Kind, Maybe
+from kibitz.engine.syntax import located
+
+_TEMPORARY = re.compile(r"t\d+")
+_Lines = list["str | _Lines"]
 
 
 class CompileError(RulesError):
     """Rules that run in CPython but can't be compiled, or would run differently."""
 
 
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
 class Routine(NamedTuple):
     name: str
     returns: Kind
+    changes: bool  # whether it may change the game
+    recursive: bool = False  # whether the caller is within it
+
+
+class Ready(ast.expr):
+    """A value that has been worked out, where a tree is wanted."""
+
+    def __init__(self, value: Value) -> None:
+        super().__init__()
+        self.value = value
 
 
 class Linker(Protocol):
     """What a function needs from the program around it."""
 
     image: Image
+    contents: dict[object, Kind]  # what has been stored in the lists of each origin
 
-    def routine(self, function: FunctionType, arguments: Mapping[str, Value]) -> Routine: ...
+    def routine(self, source: Source, arguments: Mapping[str, Value], caller: Place) -> Routine: ...
     def continuation(self, method: FunctionType) -> int: ...
-    def site(self, file: str, line: int) -> int: ...
+    def site(self, place: Place) -> int: ...
 
 
 class Frame:
@@ -42,13 +76,12 @@ class Frame:
     def __init__(self, linker: Linker, function: FunctionType) -> None:
         self.linker = linker
         self.image = linker.image
-        self.function = function
-        self.line = function.__code__.co_firstlineno
-        self.moves_cards = first_change(tree_of(function).body, function, self.image.rules.cls)
-        self.lines: list[str] = []
         self.scopes: list[dict[str, Value]] = []  # of comprehensions and lambdas
+        self.changes = 0  # counts the places so far where the game may change
+        self._lines: _Lines = []
         self._depth = 1
         self._names = itertools.count()
+        self.blame(function)
 
     def value(self, node: ast.expr) -> Value:
         """Emit the code for an expression."""
@@ -58,18 +91,21 @@ class Frame:
         """Emit the code for an expression of which only the truth matters."""
         raise NotImplementedError
 
-    def variable(self, name: str) -> Value | None:
+    def variable(self, name: ast.Name) -> Value | None:
         """What a name refers to, if anything."""
         raise NotImplementedError
 
-    def widen_list(self, name: str, kind: Kind) -> None:
-        """If this names a local list, let it be of this kind too."""
+    def assign(self, target: ast.expr, value: Value) -> None:
         raise NotImplementedError
+
+    def origin(self) -> object:
+        """Something that stands for the list which is being made here, on every pass."""
+        return object()
 
     # Output
 
     def emit(self, code: str) -> None:
-        self.lines.append("    " * self._depth + code)
+        self._lines.append("    " * self._depth + code)
 
     def name(self) -> str:
         return f"t{next(self._names)}"
@@ -84,74 +120,135 @@ class Frame:
     def block(self, header: str) -> Iterator[None]:
         self.emit(f"{header}:")
         self._depth += 1
-        start = len(self.lines)
+        start = len(self._lines)
         try:
             yield
         finally:
-            if len(self.lines) == start:
+            if not any(isinstance(line, str) for line in self._lines[start:]):
                 self.emit("pass")
             self._depth -= 1
 
-    def later(self) -> Callable[[str], None]:
-        """Keep a line here, to be written once the kinds that follow are known."""
-        index, indent = len(self.lines), "    " * self._depth
-        self.emit("pass")
-        return lambda code: self.lines.__setitem__(index, indent + code)
+    def later(self) -> AbstractContextManager[None]:
+        """Keep room here, for code to be emitted once the kinds that follow are known."""
+        room: _Lines = []
+        self._lines.append(room)
+        return self._emitting(room, self._depth)
+
+    @contextmanager
+    def _emitting(self, lines: _Lines, depth: int) -> Iterator[None]:
+        before, self._lines, self._depth = (self._lines, self._depth), lines, depth
+        try:
+            yield
+        finally:
+            self._lines, self._depth = before
+
+    @property
+    def text(self) -> str:
+        return "\n".join(_flat(self._lines))
 
     # Faults
 
+    def blame(self, function: Any) -> None:
+        """Faults in what follows belong to this function."""
+        self.function: FunctionType = function
+        self.place = Place(function.__code__.co_filename, function.__code__.co_firstlineno)
+
     def error(self, message: str) -> CompileError:
-        return CompileError(*located(self.function.__code__.co_filename, self.line, message).args)
+        return CompileError(*located(*self.place, message).args)
 
     def site(self, fault: int = 0) -> int:
-        return self.linker.site(self.function.__code__.co_filename, self.line) + fault
+        return self.linker.site(self.place) + fault
 
     def ensure(self, condition: str, fault: int) -> None:
-        self.emit(f"ensure(m, {condition}, {self.site(fault)})")
+        if condition != "True":
+            self.emit(f"ensure(m, {condition}, {self.site(fault)})")
 
     # Values
 
     def constant(self, value: Any) -> Value:
-        if isinstance(value, float):
-            raise self.error("fractions can't be compiled; use whole numbers")
-        kind = self.image.kind_of(value)
-        if kind is None:
-            return Value("", STATIC, value)
         try:
-            cells = self.image.cells(value, kind)
+            kind, cells = self.image.constant(value)
         except RulesError as error:
             raise self.error(str(error)) from None
         if kind == CARDS:
             return Value(f"cards_at(m, {self.image.intern(cells)})", kind, value)
-        if isinstance(kind, TupleOf):
-            return Value(self.tuple_of([self.constant(item) for item in value]).code, kind, value)
         code = repr(value) if kind == FLAG else f"({', '.join(map(str, cells))})"
         return Value(code, kind, value)
 
-    def tuple_of(self, items: Sequence[Value]) -> Value:
-        code = "".join(f"{self.held(item)}, " for item in items)
-        return Value(f"({code})", TupleOf(tuple(item.kind for item in items)))
+    def kept(self, value: Value) -> Value:
+        """A value that later assignments can't alter."""
+        if value.known or value.parts is not None or _TEMPORARY.fullmatch(value.code):
+            return value
+        return Value(self.temp(self.held(value)), value.kind)
+
+    def tuple_of(self, items: Sequence[Value], record: type | None = None) -> Value:
+        if not record and all(item.known and item.kind != STATIC for item in items):
+            return self.constant(tuple(item.constant for item in items))
+        parts = tuple(map(self.kept, items))
+        return Value("", TupleOf(tuple(item.kind for item in items), record), parts=parts)
 
     def held(self, value: Value) -> str:
         """A value in the form in which variables hold it."""
         if value.kind == STATIC:
-            raise self.error(
-                "only numbers, cards, choices, piles, lists and tuples can be used here"
-            )
-        return f"whole({value.code})" if value.kind == FLAG else value.code
+            raise self.error(f"{STATIC} can be called or passed to a helper, but not kept")
+        if value.parts is None:
+            return f"whole({value.code})" if value.kind == FLAG else value.code
+        widths = [self.image.width(part.kind) for part in value.parts]
+        address = self.temp(f"new_list(m, {len(widths)}, {sum(widths)}, {self.site()})")
+        offsets = itertools.accumulate(widths, initial=c.ITEMS)
+        for part, offset in zip(value.parts, offsets, strict=False):
+            self.save(f"{address} + {offset}", part)
+        return address
+
+    def save(self, cell: str, value: Value) -> None:
+        if value.kind == RANGE:
+            self.emit(f"m[{cell}], m[{cell} + 1], m[{cell} + 2] = {value.code}")
+        elif value.kind == CARDS:
+            self.emit(f"put_cards(m, {cell}, {value.code})")
+        else:
+            self.emit(f"m[{cell}] = {self.held(value)}")
 
     def zero(self, kind: Kind) -> str:
         """Some value of this kind, for a variable that has none yet."""
-        if isinstance(kind, TupleOf):
-            return f"({''.join(f'{self.zero(item)}, ' for item in kind.items)})"
-        return {CARDS: "span(m, 0, 0)", RANGE: "(0, 0, 1)"}.get(kind, str(c.NONE))
+        return "span(m, 0, 0)" if kind == CARDS else "(0, 0, 1)" if kind == RANGE else str(c.NONE)
+
+    # Kinds
 
     def joined(self, one: Kind, other: Kind, what: str) -> Kind:
         kind = join(one, other)
         if kind is None:
-            kinds = f"{describe(one)} and {describe(other)}"
-            hint = (
-                "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
-            )
-            raise self.error(f"{what} can't be both {kinds}; {hint}")
+            raise self.clash(one, other, what)
         return kind
+
+    def clash(self, one: Kind, other: Kind, what: str) -> CompileError:
+        hint = "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
+        kinds = f"{describe(one)} and {describe(other)}"
+        if describe(one) == describe(other):
+            kinds = f"{describe(one)} of one kind and {describe(other)} of another"
+        return self.error(f"{what} can't be both {kinds}; {hint}")
+
+    def current(self, kind: Kind, depth: int = 0) -> Kind:
+        """A kind, with all that its lists are by now known to hold."""
+        if depth > 8:
+            raise self.error("a list can't hold lists without end; keep to one kind")
+        match kind:
+            case Table():
+                item = kind.item
+                for origin in kind.origins:
+                    stored = self.linker.contents.get(origin, UNKNOWN)
+                    item = self.joined(item, stored, "a list's items")
+                return replace(kind, item=self.current(item, depth + 1))
+            case TupleOf():
+                return replace(kind, items=tuple(self.current(i, depth + 1) for i in kind.items))
+            case DictOf():
+                keys: Any = self.current(kind.keys, depth)
+                values: Any = self.current(kind.values, depth)
+                return replace(kind, keys=keys, values=values)
+            case Maybe():
+                return Maybe(self.current(kind.kind, depth))
+        return kind
+
+
+def _flat(lines: _Lines) -> Iterator[str]:
+    for line in lines:
+        yield from [line] if isinstance(line, str) else _flat(line)

@@ -2,34 +2,41 @@
 
 from __future__ import annotations
 
-import dataclasses
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.reals import float_cell
 from kibitz.compiler.shapes import (
     CARDS,
     FLAG,
+    FRACTION,
     HAND,
     INT,
     NOTHING,
     PILE,
     RANGE,
     UNKNOWN,
+    Form,
     Table,
     TupleOf,
-    join,
+    join_all,
+    required,
+    symbol,
 )
 from kibitz.engine import limits
 from kibitz.engine.cards import Card, Cards
 from kibitz.engine.errors import RulesError
 from kibitz.engine.game import Game
-from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, OneCard
+from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, OneCard
 from kibitz.engine.piles import Holder
 from kibitz.engine.rules import Rules
+
+_FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, set: Form.SET, frozenset: Form.SET}
+_LONGEST_RECORD = 12  # a longer constant tuple has one kind of item
 
 
 class Image:
@@ -43,6 +50,7 @@ class Image:
         self.symbols: dict[object, int] = {}
         self.constants: list[int] = []
         self._interned: dict[tuple[int, ...], int] = {}
+        self._laid_out: dict[int, tuple[object, Kind, list[int]]] = {}
 
         verbs = rules.verbs
         self.row = 1 + max((sum(self.width(p.kind) for p in v.parts) for v in verbs), default=0)
@@ -82,9 +90,7 @@ class Image:
         return 1
 
     def width(self, kind: Kind) -> int:
-        """Cells that a value takes. A pile or a list is its address."""
-        if isinstance(kind, TupleOf):
-            return sum(map(self.width, kind.items))
+        """Cells that a value takes. A pile, a list or a tuple is its address."""
         return self.words if kind == CARDS else 3 if kind == RANGE else 1
 
     def stride(self, kind: Kind) -> int:
@@ -95,15 +101,23 @@ class Image:
 
     # Constants
 
-    def kind_of(self, value: object) -> Kind | None:
-        """The kind of a constant, if it can live in memory."""
+    def constant(self, value: object) -> tuple[Kind, list[int]]:
+        """Its kind and its cells. A large table is laid out once, however often it is named."""
+        if id(value) not in self._laid_out:
+            kind = self.kind_of(value)
+            self._laid_out[id(value)] = value, kind, self.cells(value, kind)
+        return self._laid_out[id(value)][1:]
+
+    def kind_of(self, value: Any) -> Kind:
         match value:
             case None:
                 return NOTHING
             case bool():
                 return FLAG
-            case int():
-                return INT if abs(value) < -c.NONE else None
+            case int() if abs(value) < -c.NONE:
+                return INT
+            case float():
+                return FRACTION
             case Card():
                 return self.card
             case Cards():
@@ -112,39 +126,46 @@ class Image:
                 return RANGE
             case Enum():
                 return Choice(tuple(type(value)))
-            case _ if isinstance(value, str) or _is_frozen_record(value):
-                return Choice((value,))
-            case list() | tuple():
-                kinds = [self.kind_of(item) for item in value]
-                if item := joined(kinds):
-                    return Table(item, frozen=True)
-                if all(kinds) and isinstance(value, tuple):
-                    return TupleOf(tuple(kind for kind in kinds if kind))
-        return None
+            case tuple() if type(value) is tuple and len(value) <= _LONGEST_RECORD:
+                return TupleOf(tuple(map(self.kind_of, value)))
+            case _ if type(value) in _FORMS and (item := self.kind_of_all(value)):
+                return Table(item, _FORMS[type(value)], frozen=True)
+        return Choice((symbol(value),))  # known by its number, and read through tables
+
+    def kind_of_all(self, values: Collection[Any]) -> Kind | None:
+        """A kind for a table's column, if there is one."""
+        values = in_order(values)
+        kind = join_all(map(self.kind_of, values))
+        if kind or not all(isinstance(value, int | str | Enum | None) for value in values):
+            return kind
+        mixed = Choice(tuple(dict.fromkeys(value for value in values if value is not None)))
+        return Maybe(mixed) if None in values else mixed
 
     def cell(self, value: object) -> int:
         """The one cell of a number, a card, None, or any other single constant."""
         if value is None:
             return c.NONE
         if isinstance(value, int):
+            if abs(value) >= -c.NONE:
+                raise RulesError("a compiled number must be less than 2 ** 62; use math.inf")
             return int(value)
+        if isinstance(value, float):
+            return float_cell(value)
         if not isinstance(value, Card):
-            return self.symbols.setdefault(value, limits.CARDS + len(self.symbols))
+            return self.symbols.setdefault(symbol(value), c.SYMBOLS + len(self.symbols))
         if value not in self.card_ids:
             raise RulesError(f"{value} is not one of this game's cards")
         return self.card_ids[value]
 
     def cells(self, value: Any, kind: Kind) -> list[int]:
+        kind = UNKNOWN if value is None else required(kind)
         if kind == CARDS:
             return self._bits(value)
         if kind == RANGE:
             return [value.start, value.stop, value.step]
-        if isinstance(kind, TupleOf):
-            return [
-                cell for pair in zip(value, kind.items, strict=True) for cell in self.cells(*pair)
-            ]
-        if isinstance(kind, Table):
-            items = (cell for item in value for cell in self.cells(item, kind.item))
+        if isinstance(kind, TupleOf | Table):
+            kinds = kind.items if isinstance(kind, TupleOf) else itertools.repeat(kind.item)
+            items = itertools.chain.from_iterable(map(self.cells, in_order(value), kinds))
             return [self.intern([len(value), len(value), *items])]
         return [self.cell(value)]
 
@@ -211,26 +232,11 @@ class Image:
             yield from within(self.fields[name], field.kind, getattr(game, name))
 
 
-def joined(kinds: Iterable[Kind | None]) -> Kind | None:
-    result: Kind | None = UNKNOWN
-    for kind in kinds:
-        result = result and kind and join(result, kind)
-    return result
+def in_order(values: Collection[Any]) -> Collection[Any]:
+    """A set's items in the same order on every run, so that the cache finds its code."""
+    return sorted(values, key=repr) if isinstance(values, set | frozenset) else values
 
 
 def signed(bits: int) -> int:
     """The low 64 bits, as a cell holds them."""
     return (bits + 2**63) % 2**64 - 2**63
-
-
-def _is_frozen_record(value: object) -> bool:
-    """A NamedTuple or a frozen dataclass: a row of a table, read by its attributes."""
-    if not (hasattr(value, "_fields") or dataclasses.is_dataclass(value)) or isinstance(
-        value, type
-    ):
-        return False
-    try:
-        hash(value)
-    except TypeError:
-        return False
-    return True

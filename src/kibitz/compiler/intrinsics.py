@@ -134,6 +134,16 @@ def whole(value: Any) -> Any:
 
 
 @_operation
+def as_bits(value: Any) -> Any:
+    return _INT(types.float64), lambda c, b, value: b.bitcast(value, _CELL)
+
+
+@_operation
+def as_float(bits: Any) -> Any:
+    return types.float64(_INT), lambda c, b, bits: b.bitcast(bits, ir.DoubleType())
+
+
+@_operation
 def copy_cells(m: Any, target: Any, source: Any, count: Any) -> Any:
     def build(context: Any, builder: Any, m: Any, target: Any, source: Any, count: Any) -> Any:
         cgutils.raw_memmove(builder, builder.gep(m, [target]), builder.gep(m, [source]), count, 8)

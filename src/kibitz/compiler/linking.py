@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import llvmlite.binding as llvm
+from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils, compiler, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
@@ -59,7 +60,8 @@ class _Lean(compiler.CompilerBase):  # type: ignore[misc]
 
 
 def kernel(function: _Function, *, inline: bool = False) -> _Function:
-    """Let compiled code call this function."""
+    """Let compiled code call this function. If it leads back to itself, it must give an int."""
+    unfinished: dict[tuple[Any, ...], str | None] = {}  # and the name that calls meanwhile use
 
     @functools.cache
     def lowered(arguments: tuple[Any, ...]) -> Any:
@@ -70,21 +72,37 @@ def kernel(function: _Function, *, inline: bool = False) -> _Function:
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         contexts = cpu_target.typing_context, cpu_target.target_context
         unit = _Unit(function.__name__)
-        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, unit, _Lean)
+        unfinished[arguments] = None
+        try:
+            result = compiler.compile_extra(
+                *contexts, function, arguments, None, flags, {}, unit, _Lean
+            )
+        finally:
+            alias = unfinished.pop(arguments)
+        if alias:
+            unit.modules.append(_forwarding(alias, result))
+        return result
 
     class Typer(AbstractTemplate):  # type: ignore[misc]
         key = function
 
         def generic(self, arguments: tuple[Any, ...], keywords: object) -> Any:
-            return lowered(tuple(map(types.unliteral, arguments))).signature
+            arguments = tuple(map(types.unliteral, arguments))
+            if arguments in unfinished:
+                return types.int64(*arguments)
+            return lowered(arguments).signature
 
     def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        result, library = lowered(signature.args), context.active_code_library
-        name = result.fndesc.llvm_func_name
-        if isinstance(library, _Unit):
-            library.callees.append(result.library)
+        library = context.active_code_library
+        if signature.args in unfinished:
+            name = unfinished[signature.args] = f"again.{function.__name__}"
         else:
-            name = _link(result.library, name, f"{builder.function.name}.{name}", library)
+            result = lowered(signature.args)
+            name = result.fndesc.llvm_func_name
+            if isinstance(library, _Unit):
+                library.callees.append(result.library)
+            else:
+                name = _link(result.library, name, f"{builder.function.name}.{name}", library)
         kind = context.call_conv.get_function_type(signature.return_type, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, kind, name)
         status, value = context.call_conv.call_function(
@@ -107,6 +125,18 @@ def inlined(function: _Function) -> _Function:
 def exported(function: Callable[..., Any]) -> Any:
     """A function that Python can call, which calls one kernel. `cache.load` compiles it."""
     return njit(cache=True, nogil=True, boundscheck=True, no_cfunc_wrapper=True)(function)
+
+
+def _forwarding(alias: str, result: Any) -> Any:
+    """A module that gives a lowered function a second name."""
+    context, signature = cpu_target.target_context, result.signature
+    module = context.create_module(alias)
+    kind = context.call_conv.get_function_type(signature.return_type, signature.args)
+    target = ir.Function(module, kind, result.fndesc.llvm_func_name)
+    function = ir.Function(module, kind, alias)
+    builder = ir.IRBuilder(function.append_basic_block())
+    builder.ret(builder.call(target, function.args))
+    return module
 
 
 def _link(root: _Unit, name: str, public_name: str, library: Any) -> str:

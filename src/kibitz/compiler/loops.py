@@ -4,103 +4,140 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
-from enum import EnumType
+from dataclasses import replace
 from typing import NamedTuple
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import cards, is_sequence, length, number, read_item, save
-from kibitz.compiler.frame import Frame
+from kibitz.compiler.access import (
+    cards,
+    columns,
+    is_sequence,
+    length,
+    number,
+    opened,
+    parts_of,
+    read_item,
+)
+from kibitz.compiler.frame import Frame, Ready
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
     INT,
     PILE,
     RANGE,
-    STATIC,
     UNKNOWN,
+    UNREACHED,
+    DictOf,
+    Form,
     Table,
     TupleOf,
     Value,
     describe,
+    is_set,
 )
+from kibitz.compiler.tables import unfolded
 from kibitz.engine.kinds import Kind
 
 Body = Callable[[Value], None]
+COMPREHENSION = ast.GeneratorExp | ast.ListComp
 
 
 class Cursor(NamedTuple):
     more: str  # true while there is another item
     take: Callable[[], Value]
+    guards: Sequence[Callable[[], None]] = ()  # to call if the loop turns out to change the game
 
 
 class Collector:
     """A new local list, whose kind is known only once its items have been added."""
 
-    def __init__(self, f: Frame, capacity: str = "0") -> None:
-        self._f, self._capacity = f, capacity
-        self._allocate = f.later()
-        self.code = f.name()
+    def __init__(self, f: Frame) -> None:
+        self._f = f
+        self.code = f.temp(f"new_list(m, 0, {c.LIST_ROOM}, {f.site()})")
         self.item: Kind = UNKNOWN
 
     def add(self, value: Value) -> None:
         f = self._f
         self.item = f.joined(self.item, value.kind, "a list's items")
-        cell = f.temp(f"grow(m, {self.code}, {f.image.width(value.kind)}, {f.site()})")
-        save(f, cell, value)
+        f.save(f.temp(f"push(m, {self.code}, {f.image.width(value.kind)}, {f.site()})"), value)
 
-    def finish(self, stride: int | None = None) -> Value:
-        f = self._f
-        capacity = (
-            c.LOCAL_LIST if self._capacity == "0" else f"max({self._capacity}, {c.LOCAL_LIST})"
-        )
-        stride = stride or f.image.width(self.item)
-        self._allocate(f"{self.code} = new_list(m, {capacity}, {stride}, {f.site()})")
-        return Value(self.code, Table(self.item))
+    def finish(self) -> Value:
+        kind = Table(self.item, origins=frozenset([self._f.origin()]))
+        return Value(self.code, self._f.current(kind))
 
 
 def list_of(f: Frame, items: Iterable[Value]) -> Value:
     result = Collector(f)
     for item in items:
         result.add(item)
-    # An empty list may be given anything later, so it gets room for the widest likely item.
-    return result.finish(None if result.item != UNKNOWN else c.WIDEST_ITEM)
-
-
-def collect(f: Frame, node: ast.expr) -> Value:
-    """A new list of everything that an expression yields."""
-    if isinstance(node, ast.GeneratorExp | ast.ListComp) or _adapter(f, node):
-        result = Collector(f)
-        each(f, node, result.add)
-    else:
-        source = f.value(node)
-        result = Collector(f, length(f, source))
-        visit(f, source, result.add)
     return result.finish()
 
 
-def each(f: Frame, node: ast.expr, body: Body, stop: str | None = None) -> None:
-    """Emit `body` for every item. It may `break`, if it first makes the variable `stop` true."""
-    if isinstance(node, ast.GeneratorExp | ast.ListComp):
-        f.scopes.append({})
+def formed(items: Value, form: Form) -> Value:
+    """A new list, as something else that is held as one."""
+    if not isinstance(items.kind, Table):
+        return items
+    frozen = items.kind.frozen or not form.changes
+    return Value(items.code, replace(items.kind, form=form, frozen=frozen))
+
+
+def collect(f: Frame, node: ast.expr, *, any_order: bool = False) -> Value:
+    """A new list of everything that an expression yields."""
+    result = Collector(f)
+    each(f, node, result.add, any_order=any_order)
+    return result.finish()
+
+
+def copy_of(f: Frame, value: Value, *, any_order: bool = False) -> Value:
+    return collect(f, Ready(value), any_order=any_order)
+
+
+def each(
+    f: Frame, node: ast.expr, body: Body, stop: str | None = None, *, any_order: bool = False
+) -> None:
+    """Emit `body` for every item. It may `break`, if it first makes the variable `stop` true.
+
+    Only a consumer that takes its items in `any_order` may be given a set.
+    """
+    node = _as_generator(f, node)
+    if isinstance(node, COMPREHENSION):
+        scope: dict[str, Value] = {}
+
+        def last(element: ast.expr = node.elt) -> None:
+            item = f.value(element)
+            f.scopes.pop()  # the consumer's names are its own
+            try:
+                body(item)
+            finally:
+                f.scopes.append(scope)
+
+        f.scopes.append(scope)
         try:
-            _clauses(f, node.generators, lambda: body(f.value(node.elt)), stop)
+            _clauses(f, node.generators, last, stop, any_order)
         finally:
             f.scopes.pop()
     else:
-        _run(f, cursor(f, node), body)
+        _run(f, _cursor(f, node, any_order), body)
 
 
-def visit(f: Frame, value: Value, body: Body) -> None:
-    _run(f, cursor_over(f, value), body)
+def visit(f: Frame, value: Value, body: Body, *, any_order: bool = False) -> None:
+    _run(f, _cursor_over(f, value, any_order), body)
 
 
 def _run(f: Frame, items: Cursor, body: Body) -> None:
+    changes = f.changes
     with f.block(f"while {items.more}"):
         body(items.take())
+    for guard in items.guards if f.changes > changes else ():
+        guard()
 
 
 def _clauses(
-    f: Frame, clauses: Sequence[ast.comprehension], body: Callable[[], None], stop: str | None
+    f: Frame,
+    clauses: Sequence[ast.comprehension],
+    body: Callable[[], None],
+    stop: str | None,
+    any_order: bool,
 ) -> None:
     first, *rest = clauses
 
@@ -112,68 +149,103 @@ def _clauses(
         if not rest:
             body()
             return
-        _clauses(f, rest, body, stop)
+        _clauses(f, rest, body, stop, any_order)
         if stop:
             with f.block(f"if {stop}"):
                 f.emit("break")
 
-    _run(f, cursor(f, first.iter), inner)
+    _run(f, _cursor(f, first.iter, any_order), inner)
 
 
 def bind(f: Frame, target: ast.expr, value: Value) -> None:
     """Name a value inside a comprehension or a lambda."""
     if isinstance(target, ast.Name):
-        f.scopes[-1][target.id] = Value(f.temp(f.held(value)), value.kind)
+        f.scopes[-1][target.id] = f.kept(value)
     elif isinstance(target, ast.Tuple | ast.List):
-        for name, item in zip(target.elts, unpack(f, value, len(target.elts)), strict=True):
+        for name, item in unpack(f, value, target.elts):
             bind(f, name, item)
     else:
         raise f.error("a loop's variable must be a name or a tuple of names")
 
 
-def unpack(f: Frame, value: Value, count: int) -> list[Value]:
-    if is_sequence(value.kind):
-        f.ensure(f"{length(f, value)} == {count}", c.BAD_INDEX)
-        return [read_item(f, value, str(index)) for index in range(count)]
-    if not isinstance(value.kind, TupleOf) or len(value.kind.items) != count:
-        raise f.error(f"{describe(value.kind)} can't be unpacked into {count} names")
-    whole = f.temp(value.code)
-    return [Value(f"{whole}[{index}]", kind) for index, kind in enumerate(value.kind.items)]
+def unpack(f: Frame, value: Value, targets: Sequence[ast.expr]) -> list[tuple[ast.expr, Value]]:
+    """Each target with its item. One that is starred gets a list of the rest."""
+    value = unfolded(f, value)
+    stars = [index for index, target in enumerate(targets) if isinstance(target, ast.Starred)]
+    if isinstance(value.kind, TupleOf) and not stars:
+        if len(value.kind.items) != len(targets):
+            count = len(value.kind.items)
+            raise f.error(f"a tuple of {count} can't be unpacked into {len(targets)} names")
+        return list(zip(targets, parts_of(f, value), strict=True))
+    single = len(targets) == 1 and not stars  # which is how to take a set's only item
+    items = copy_of(f, value, any_order=single)
+    count_left = f.temp(f"{length(f, items)} - {len(targets)}")
+    f.ensure(f"{count_left} >= -1" if stars else f"{count_left} == 0", c.BAD_INDEX)
+    pairs = []
+    for index, target in enumerate(targets):
+        if isinstance(target, ast.Starred):
+            pairs.append((target.value, picked(f, items, f"{index}, {index} + {count_left} + 1")))
+        else:
+            at = f"({index} + {count_left})" if stars and index > stars[0] else str(index)
+            pairs.append((target, read_item(f, items, at)))
+    return pairs
 
 
-def cursor(f: Frame, node: ast.expr) -> Cursor:
+def picked(f: Frame, items: Value, bounds: str) -> Value:
+    """A new list of the items whose indices are in `range(bounds)`."""
+    result, index = Collector(f), f.name()
+    with f.block(f"for {index} in range({bounds})"):
+        result.add(read_item(f, items, index))
+    return result.finish()
+
+
+def is_lazy(f: Frame, node: ast.expr) -> bool:
+    """Whether this gives its items one at a time, with no list of them."""
+    return isinstance(_as_generator(f, node), ast.GeneratorExp) or bool(_adapter(f, node))
+
+
+def _cursor(f: Frame, node: ast.expr, any_order: bool) -> Cursor:
     name = _adapter(f, node)
-    if isinstance(node, ast.GeneratorExp):
-        return cursor_over(f, collect(f, node))
     if not name or not isinstance(node, ast.Call):
-        return cursor_over(f, f.value(node))
-    keywords = {keyword.arg: keyword.value for keyword in node.keywords}
+        return _cursor_over(f, f.value(node), any_order)
+    if name == "items" and isinstance(node.func, ast.Attribute):
+        table = opened(f, f.value(node.func.value))
+        if not isinstance(table.kind, DictOf) and table.kind != UNKNOWN:
+            raise f.error(f"{describe(table.kind)} has no items(); use enumerate(...)")
+        pair = [table] * 2 if table.kind == UNKNOWN else columns(f, table)
+        return _zipped(f, [_cursor_over(f, column, False) for column in pair], strict=False)
     if name == "reversed":
         items = collect(f, node.args[0])
         index = f.temp(length(f, items))
         return Cursor(f"{index} > 0", lambda: read_item(f, items, f"({_step(f, index, '-1')} - 1)"))
-    sources = [cursor(f, argument) for argument in node.args[: 1 if name == "enumerate" else None]]
-    if name == "enumerate":
-        start = node.args[1] if node.args[1:] else keywords.get("start", ast.Constant(0))
-        count = f.temp(number(f, f.value(start)))
-        sources.insert(0, Cursor("True", lambda: Value(_step(f, count, "1"), INT)))
-    more = " & ".join(f"({source.more})" for source in sources)
-    strict = name == "zip" and f.test(keywords.get("strict", ast.Constant(False))) != "False"
+    keywords = {keyword.arg: keyword.value for keyword in node.keywords}
+    if name == "zip":
+        strict = f.test(keywords.get("strict", ast.Constant(False))) != "False"
+        return _zipped(f, [_cursor(f, argument, False) for argument in node.args], strict)
+    source = _cursor(f, node.args[0], False)
+    start = node.args[1] if node.args[1:] else keywords.get("start", ast.Constant(0))
+    count = f.temp(number(f, f.value(start)))
+    return _zipped(f, [Cursor("True", lambda: Value(_step(f, count, "1"), INT)), source], False)
+
+
+def _zipped(f: Frame, sources: Sequence[Cursor], strict: bool) -> Cursor:
+    every, some = (f" {op} ".join(f"({source.more})" for source in sources) for op in "&|")
 
     def take() -> Value:
         if strict:
-            f.ensure(more, c.BAD_INDEX)
+            f.ensure(every, c.BAD_INDEX)
         return f.tuple_of([source.take() for source in sources])
 
-    return Cursor(" | ".join(f"({source.more})" for source in sources) if strict else more, take)
+    return Cursor(some if strict else every, take, [g for one in sources for g in one.guards])
 
 
-def cursor_over(f: Frame, value: Value) -> Cursor:
+def _cursor_over(f: Frame, value: Value, any_order: bool) -> Cursor:
+    value = opened(f, value)
     kind = value.kind
-    if kind == STATIC and isinstance(value.constant, dict | EnumType):
-        return cursor_over(f, f.constant(list(value.constant)))
-    if isinstance(kind, TupleOf):
-        return cursor_over(f, list_of(f, unpack(f, value, len(kind.items))))
+    if isinstance(kind, DictOf):
+        return _cursor_over(f, columns(f, value)[0], any_order)
+    if kind == UNKNOWN:
+        return Cursor("False", lambda: UNREACHED)
     if kind in (CARDS, HAND):
         rest = f.temp(cards(f, value))
 
@@ -191,13 +263,23 @@ def cursor_over(f: Frame, value: Value) -> Cursor:
             more = f"{at} < {stop}"
         return Cursor(more, lambda: Value(_step(f, at, step), INT))
     if not is_sequence(kind):
-        what = f"a {type(value.constant).__name__}" if kind == STATIC else describe(kind)
-        raise f.error(f"{what} can't be looped over; use a list, a tuple or a range")
-    if kind == PILE and f.moves_cards:  # as in CPython, the loop may move the cards it visits
-        value = Value(f"copy_list(m, {value.code}, 1, {f.site()})", Table(f.image.card))
-    items, index = Value(f.temp(value.code), value.kind), f.temp("0")
+        hint = "use range(...)" if kind == INT else "use a list, a tuple or a range"
+        raise f.error(f"{describe(kind)} can't be looped over; {hint}")
+    if is_set(kind) and not any_order:
+        raise f.error("a set's order is not fixed, and here it could matter; use sorted(...)")
+    items, index = value if value.known else f.kept(value), f.temp("0")
+    room, site = f.later(), f.site()
+    refusal = f.error("a generator would see what this loop changes; put it in list(...)")
+
+    def guard() -> None:
+        if kind == PILE:  # as in CPython, the loop may move the cards that it visits
+            with room:
+                f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
+        elif isinstance(kind, Table) and kind.stale and kind.form is Form.STREAM:
+            raise refusal
+
     end = len(value.constant) if value.known else f"m[{items.code}]"
-    return Cursor(f"{index} < {end}", lambda: read_item(f, items, _step(f, index, "1")))
+    return Cursor(f"{index} < {end}", lambda: read_item(f, items, _step(f, index, "1")), [guard])
 
 
 def _step(f: Frame, counter: str, step: str) -> str:
@@ -207,10 +289,34 @@ def _step(f: Frame, counter: str, step: str) -> str:
     return before
 
 
+def _built_in(f: Frame, node: ast.expr, *among: type) -> str | None:
+    """The name of the one of these that the node calls, if any."""
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args):
+        return None
+    if node.func.id not in (one.__name__ for one in among):
+        return None
+    if any(isinstance(argument, ast.Starred) for argument in node.args):
+        return None
+    called = f.variable(node.func)
+    return node.func.id if called and any(called.constant is one for one in among) else None
+
+
 def _adapter(f: Frame, node: ast.expr) -> str | None:
-    """`enumerate`, `zip` or `reversed`, if that is what the node calls."""
-    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args:
-        called = f.variable(node.func.id)
-        if called and any(called.constant is known for known in (enumerate, zip, reversed)):
-            return str(called.constant.__name__)
-    return None
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("self"))):
+            return None
+        case ast.Call(ast.Attribute(attr="items"), [], []):
+            return "items"
+    return _built_in(f, node, enumerate, zip, reversed)
+
+
+def _as_generator(f: Frame, node: ast.expr) -> ast.expr:
+    """`map` and `filter` are generators by other names."""
+    name = _built_in(f, node, map, filter)
+    if not name or not isinstance(node, ast.Call) or len(node.args) != 2:
+        return node
+    (function, source), item = node.args, ast.Name("(item)", ast.Load())
+    is_none = isinstance(function, ast.Constant) and function.value is None
+    result = item if is_none else ast.Call(function, [item], [])
+    clause = ast.comprehension(item, source, [] if name == "map" else [result], 0)
+    return ast.GeneratorExp(result if name == "map" else item, [clause])

@@ -114,6 +114,7 @@ class Machine:
             return kernel(*arguments)
         except Fault:
             site, fault = divmod(int(self.memory[c.FAULT]), c.FAULT_KINDS)
+            self.memory[c.DEPTH] = 0
             file, line = self._program.sites[site]
             why = c.FAULTS[fault]
             raise (located(file, line, why) if line else blame(RulesError(why), file)) from None

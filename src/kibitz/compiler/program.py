@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-import itertools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from types import FunctionType
-from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.access import (
     cards,
     is_sequence,
     length,
-    load,
+    opened,
     read_item,
-    save,
     write_field,
 )
+from kibitz.compiler.comparisons import equal
 from kibitz.compiler.driver import Places
-from kibitz.compiler.expressions import GAME, attribute, call_rule
-from kibitz.compiler.frame import Frame, Routine
-from kibitz.compiler.image import Image
+from kibitz.compiler.frame import Frame
+from kibitz.compiler.linker import Routines
 from kibitz.compiler.loops import visit
-from kibitz.compiler.operators import equal
-from kibitz.compiler.shapes import CARDS, HAND, INT, PILE, STATIC, Table, Value
-from kibitz.compiler.statements import Role, rewrite
+from kibitz.compiler.members import GAME, attribute
+from kibitz.compiler.routines import call, call_source
+from kibitz.compiler.shapes import CARDS, HAND, INT, PILE, Table, Value
+from kibitz.compiler.sugar import Role, source_of
+from kibitz.compiler.tables import load
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
 from kibitz.engine.fields import Field, Sight
@@ -34,10 +33,14 @@ from kibitz.engine.rules import Rules
 
 _SEAT = Value("seat", INT)
 _HEAD = """\
+import math
+
+from kibitz.compiler.arena import *
 from kibitz.compiler.driver import Hooks, Places, drive
 from kibitz.compiler.intrinsics import *
 from kibitz.compiler.journal import *
 from kibitz.compiler.linking import exported, kernel
+from kibitz.compiler.reals import *
 from kibitz.compiler.runtime import *"""
 _TAIL = """\
 hooks = Hooks(begin, offer, allows, apply, resume, score, estimate, guess, view_key)
@@ -51,17 +54,10 @@ def entry(operation, address, a, b):
 """
 
 
-class Program:
+class Program(Routines):
     def __init__(self, rules: Rules) -> None:
-        self.image = image = Image(rules)
-        self.sites: list[tuple[str, int]] = [(rules.file, 0)]
-        self._rules = rules
-        self._routines: dict[object, Routine | None] = {}
-        self._continuations: list[FunctionType] = []
-        self._sources: list[str] = []
-        self._numbers = itertools.count()
-        self._kept: list[Value] = []  # routines are keyed on the ids of these
-
+        super().__init__(rules)
+        self._rules, image = rules, self.image
         self._hook("begin(m)", self._begin)
         self._hook("offer(m, seat, verbs)", self._offer)
         self._hook("allows(m, seat, move)", lambda f: self._dispatch(f, Role.CHECK))
@@ -77,52 +73,19 @@ class Program:
             image.row, image.sealed, image.blank, image.moves, image.arena, last_resorts
         )
         tail = _TAIL.format(places=places, words=image.words, copies=image.copies)
-        self.source = "\n\n\n".join([_HEAD, *self._sources, tail])
-
-    # What rewritten functions ask for.
-
-    def routine(
-        self, function: FunctionType, arguments: Mapping[str, Value], role: Role = Role.HELPER
-    ) -> Routine:
-        kinds = tuple(id(v.constant) if v.kind == STATIC else v.kind for v in arguments.values())
-        key = (function, kinds, role)
-        if key not in self._routines:
-            self._routines[key] = None
-            name = f"{function.__name__}_{next(self._numbers)}"
-            try:
-                source, returns = rewrite(self, name, function, arguments, role)
-            finally:
-                del self._routines[key]
-            self._sources.append(f"@kernel\n{source}")
-            self._routines[key] = Routine(name, returns)
-            self._kept.extend(arguments.values())
-        routine = self._routines[key]
-        if routine is None:
-            raise RecursionError
-        return routine
-
-    def continuation(self, method: Any) -> int:
-        if method not in self._continuations:
-            self._continuations.append(method)
-        return self._continuations.index(method) + 1
-
-    def site(self, file: str, line: int) -> int:
-        if (file, line) not in self.sites:
-            self.sites.append((file, line))
-        return self.sites.index((file, line)) * c.FAULT_KINDS
-
-    # The hooks.
+        self.source = "\n\n\n".join([_HEAD, *self.sources, tail])
 
     def _hook(self, signature: str, write: Callable[[Frame], object]) -> None:
         frame = Frame(self, self._rules.clauses[0].method)
         write(frame)
         frame.emit("return 0")
-        self._sources.append("\n".join([f"@kernel\ndef {signature}:", *frame.lines]))
+        self.sources.append(f"@kernel\ndef {signature}:\n{frame.text}")
 
     def _call(self, f: Frame, hook: str, *arguments: Value) -> Value | None:
         if not self._rules.defines(hook):
             return None
-        return call_rule(f, getattr(self._rules.cls, hook), [GAME, *arguments], {})
+        f.blame(getattr(self._rules.cls, hook))
+        return call(f, getattr(self._rules.cls, hook), GAME, *arguments)
 
     def _begin(self, f: Frame) -> None:
         self._call(f, "setup")
@@ -130,51 +93,50 @@ class Program:
             f.emit(f"decide(m, 1, {2 ** len(self._rules.verbs) - 1}, 0, 0)")
 
     def _score(self, f: Frame, hook: str) -> None:
-        if self._rules.defines(hook):
-            _blame(f, getattr(self._rules.cls, hook))
         points = self._call(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", INT)
         write_field(f, f"{c.SCORES} + seat", Number(), points)
         f.emit(f"return m[{c.SCORES} + seat]")
 
     def _resume(self, f: Frame) -> None:
-        for number, method in enumerate(self._continuations, start=1):  # the list grows meanwhile
-            _blame(f, method)
+        for number, method in enumerate(self.continuations, start=1):  # the list grows meanwhile
+            f.blame(method)
             with f.block(f"if then == {number}"):
-                call_rule(f, method, [GAME], {})
+                call(f, method, GAME)
 
     def _dispatch(self, f: Frame, role: Role) -> None:
         for verb in self._rules.verbs:
             if role is Role.CHECK and not verb.checks:
                 continue
             with f.block(f"if m[move] == {verb.number}"):
-                calls, offset = [], 1
+                offset = 1
                 for clause in verb.clauses:
                     values = [GAME, _SEAT]
                     for part in clause.parts:
                         values.append(load(f, f"move + {offset}", part.kind))
                         offset += self.image.width(part.kind)
                     if role is not Role.CHECK or clause.checks:
-                        arguments = zip(clause.method.__code__.co_varnames, values, strict=False)
-                        routine = self.routine(clause.method, dict(arguments), role)
-                        calls.append(f"{routine.name}(m, {', '.join(v.code for v in values[1:])})")
-                for call in calls[:-1]:
-                    f.emit(f"if not {call}: return 0" if role is Role.CHECK else call)
-                f.emit(f"return {calls[-1]}")
+                        names = clause.method.__code__.co_varnames
+                        source = source_of(clause.method, role, clause.checks)
+                        result = call_source(f, source, dict(zip(names, values, strict=False)))
+                        if role is Role.CHECK:
+                            f.emit(f"if not {result.code}: return 0")
+                f.emit("return 1")
         f.emit("return 1")
 
     def _offer(self, f: Frame) -> None:
         f.emit(f"move = {self.image.moves}")
         for verb in self._rules.verbs:
-            _blame(f, verb.method)
+            f.blame(verb.method)
             with f.block(f"if verbs & {1 << verb.number}"):
-                sources = [self._range(f, part) for part in verb.parts]
+                sources = [opened(f, self._range(f, part)) for part in verb.parts]
                 self._combinations(f, verb, sources, [])
         f.emit("return move")
 
     def _range(self, f: Frame, part: Part) -> Value:
         source = part.source
         if isinstance(source, FunctionType):
-            return call_rule(f, source, [GAME, _SEAT], {})
+            f.blame(source)
+            return call(f, source, GAME, _SEAT)
         if isinstance(source, Field):
             value = attribute(f, GAME, source.name)
             return read_item(f, value, "seat") if source.per_seat else value
@@ -195,7 +157,7 @@ class Program:
         offset = 1
         for part, value in zip(verb.parts, chosen, strict=True):
             if part.kind == CARDS:
-                save(f, f"move + {offset}", Value(cards(f, value), CARDS))
+                f.save(f"move + {offset}", Value(cards(f, value), CARDS))
             else:
                 write_field(f, f"move + {offset}", part.kind, value)
             offset += self.image.width(part.kind)
@@ -237,7 +199,7 @@ def _distinct(f: Frame, source: Value, body: Callable[[Value], None]) -> None:
         firsts = f.constant(Cards(f.image.card.values))
         source = Value(f"both({cards(f, source)}, {firsts.code})", CARDS)
     if source.known or not is_sequence(kind) or (isinstance(kind, Table) and kind.distinct):
-        visit(f, source, body)
+        visit(f, source, body, any_order=True)
         return
     index, earlier = f.name(), f.name()
     with f.block(f"for {index} in range({length(f, source)})"):
@@ -246,8 +208,3 @@ def _distinct(f: Frame, source: Value, body: Callable[[Value], None]) -> None:
             f.emit(f"{repeat} = {repeat} | {equal(f, item, read_item(f, source, earlier))}")
         with f.block(f"if not {repeat}"):
             body(item)
-
-
-def _blame(f: Frame, function: Any) -> None:
-    """Faults in the glue that follows belong to this function."""
-    f.function, f.line = function, function.__code__.co_firstlineno

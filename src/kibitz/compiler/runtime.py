@@ -4,6 +4,7 @@
 """
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.arena import STEP, find, first_item, grow, new_list, shrink
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.intrinsics import (
     Bits,
@@ -11,7 +12,6 @@ from kibitz.compiler.intrinsics import (
     both,
     but_lowest,
     cards_at,
-    copy_cells,
     either,
     ensure,
     face,
@@ -30,9 +30,6 @@ from kibitz.compiler.intrinsics import (
 )
 from kibitz.compiler.linking import inlined, kernel
 from kibitz.engine import limits
-from kibitz.engine.chance import SPLITMIX_STEP
-
-STEP = SPLITMIX_STEP - 2**64  # the same bits, as a signed number
 
 
 @inlined
@@ -58,63 +55,6 @@ def decide(m: Memory, seats: int, verbs: int, then: int, site: int) -> None:
     m[c.VERBS] = verbs
     m[c.THEN] = then
     m[c.OVER] = verbs == 0
-
-
-# Lists
-
-
-@inlined
-def new_list(m: Memory, capacity: int, stride: int, site: int) -> int:
-    items: int = m[c.ARENA_TOP]
-    m[c.ARENA_TOP] = top = items + ITEMS + capacity * stride
-    ensure(m, (top <= m[c.ARENA_END]) & (capacity <= c.ARENA_CELLS), site + c.ARENA_FULL)
-    m[items] = 0
-    m[items + 1] = capacity
-    return items
-
-
-@inlined
-def grow(m: Memory, items: int, stride: int, site: int) -> int:
-    """Add an item to a list, and give its cell."""
-    length: int = m[items]
-    ensure(m, length < m[items + 1], site + c.LIST_FULL)
-    m[items] = length + 1
-    return items + ITEMS + length * stride
-
-
-@inlined
-def shrink(m: Memory, items: int, index: int, stride: int) -> None:
-    m[items] = length = m[items] - 1
-    for cell in range(items + ITEMS + index * stride, items + ITEMS + length * stride):
-        m[cell] = m[cell + stride]
-
-
-@inlined
-def find(m: Memory, items: int, wanted: int) -> int:
-    for index in range(m[items]):
-        if m[items + ITEMS + index] == wanted:
-            return index
-    return -1
-
-
-@kernel
-def copy_list(m: Memory, items: int, stride: int, site: int) -> int:
-    copy = new_list(m, max(m[items], c.LOCAL_LIST), stride, site)
-    m[copy] = m[items]
-    copy_cells(m, copy + ITEMS, items + ITEMS, m[items] * stride)
-    return copy
-
-
-@kernel
-def shuffle(m: Memory, items: int, stride: int) -> None:
-    state = m[c.CHANCE]
-    for last in range(m[items] - 1, 0, -1):
-        state = wrapping_add(state, STEP)
-        one = items + ITEMS + last * stride
-        other = items + ITEMS + scale(scramble(state), last + 1) * stride
-        for cell in range(stride):
-            m[one + cell], m[other + cell] = m[other + cell], m[one + cell]
-    m[c.CHANCE] = state
 
 
 # Sets of cards. The copies of a card are neighbouring bits, and a set holds the lowest of them.
@@ -156,10 +96,10 @@ def minus_all(m: Memory, cards: Bits, others: Bits) -> Bits:
 
 
 @kernel
-def pile_cards(m: Memory, pile: int) -> Bits:
+def listed_cards(m: Memory, items: int, site: int) -> Bits:
     cards = span(m, 0, 0)
-    for index in range(m[pile]):
-        cards = plus(m, cards, m[pile + ITEMS + index], 0)
+    for index in range(m[items]):
+        cards = plus(m, cards, m[first_item(m, items) + index], site)
     return cards
 
 
@@ -172,9 +112,9 @@ def subsets(m: Memory, cards: Bits, count: int, total: int, ranks: int, site: in
     """
     words, held = words_in(m), size(cards)
     ensure(m, held <= limits.SUBSET_CARDS, site + c.TOO_MANY_MOVES)
-    found = new_list(m, 1 << held, words, site)
+    found = new_list(m, 0, words << held, site)
     highs = 1 << max(held - 4, 0)
-    bits = new_list(m, held + 16 + highs, 1, site) + ITEMS
+    bits = new_list(m, 0, held + 16 + highs, site) + ITEMS
     low, high = bits + held, bits + held + 16
     m[low] = m[high] = repeats = 0
     for index in range(held):
@@ -208,7 +148,8 @@ def _add_subset(m: Memory, found: int, bits: int, members: int, count: int) -> N
         while members:
             subset = either(subset, span(m, m[bits + lowest(members)], 1))
             members = but_lowest(members)
-        put_cards(m, grow(m, found, words_in(m), 0), subset)
+        put_cards(m, found + ITEMS + m[found] * words_in(m), subset)
+        m[found] += 1
 
 
 # Moving cards. `ordered` is true of a pile and false of a hand.
@@ -217,7 +158,7 @@ def _add_subset(m: Memory, found: int, bits: int, members: int, count: int) -> N
 @inlined
 def put(m: Memory, holder: int, ordered: bool, card: int) -> None:
     if ordered:
-        m[grow(m, holder, 1, 0)] = card
+        m[grow(m, holder, 0)] = card
     else:
         cards = cards_at(m, holder)
         held = copies_in(m, cards, card) if has_copies(m) else 0
@@ -243,7 +184,7 @@ def put_all(m: Memory, holder: int, ordered: bool, cards: Bits) -> None:
         put_cards(m, holder, plus_all(m, cards_at(m, holder), cards, 0))
         return
     while some(cards):
-        m[grow(m, holder, 1, 0)] = face(m, lowest(cards))
+        m[grow(m, holder, 0)] = face(m, lowest(cards))
         cards = but_lowest(cards)
 
 

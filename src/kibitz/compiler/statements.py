@@ -3,48 +3,50 @@
 from __future__ import annotations
 
 import ast
+import copy
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from enum import Enum, auto
-from types import FunctionType
 
+from kibitz.compiler import assignments, library
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import (
-    changeable,
-    checked_index,
-    item_cell,
-    read_field,
-    write_field,
-    write_item,
+from kibitz.compiler.expressions import condition, evaluate
+from kibitz.compiler.frame import CompileError, Frame, Linker, Place
+from kibitz.compiler.loops import each, formed, unpack
+from kibitz.compiler.merging import converted, unified
+from kibitz.compiler.routines import Closure, received
+from kibitz.compiler.shapes import (
+    FLAG,
+    INT,
+    NOTHING,
+    STATIC,
+    UNKNOWN,
+    UNREACHED,
+    Form,
+    Table,
+    Value,
+    meaning,
+    required,
 )
-from kibitz.compiler.expressions import GAME, attribute, condition, evaluate, item
-from kibitz.compiler.frame import CompileError, Frame, Linker
-from kibitz.compiler.loops import Collector, cursor, unpack, visit
-from kibitz.compiler.operators import arithmetic
-from kibitz.compiler.shapes import FLAG, NOTHING, STATIC, UNKNOWN, Table, Value, describe
+from kibitz.compiler.sugar import Role, Source
+from kibitz.compiler.variables import Variables
+from kibitz.compiler.vocabulary import is_narration, unspoken
 from kibitz.engine import limits
-from kibitz.engine.kinds import Kind, ListOf
+from kibitz.engine.kinds import Choice, Kind
 from kibitz.engine.moves import is_refusal
-from kibitz.engine.syntax import outer_names, tree_of
-from kibitz.engine.words import suggestion
+from kibitz.engine.syntax import outer_names
 
-_MOST_PASSES = 20
+_MOST_PASSES = 30
 _INSTEAD = {
     ast.Try: "`try` can't be compiled; test the condition with `if`",
-    ast.Match: "`match` can't be compiled; use `if` and `elif`",
-    ast.FunctionDef: "a function inside a function can't be compiled; make it a method",
+    ast.Match: "this pattern can't be compiled; name each attribute, or use `if`",
     ast.Global: "a global can't change; keep it in a field",
-    ast.Delete: "`del` can't be compiled; use pop() or remove()",
+    ast.Nonlocal: "`nonlocal` can't be compiled; return the new value",
     ast.Import: "import at the top of the file",
     ast.ImportFrom: "import at the top of the file",
+    ast.ClassDef: "define a class at the top of the file",
 }
-
-
-class Role(Enum):
-    HELPER = auto()
-    CHECK = auto()  # a move's first statements, giving whether it is legal
-    APPLY = auto()  # a move that is known to be legal
 
 
 @dataclass
@@ -52,99 +54,101 @@ class Learned:
     """What one pass over a function finds out, and the next needs from its first line."""
 
     kinds: dict[str, Kind] = field(default_factory=dict)
-    doubtful: dict[str, None] = field(default_factory=dict)  # may be read while unbound
     returns: Kind = UNKNOWN
+    changes: bool = False
+    changing_loops: set[ast.stmt] = field(default_factory=set)
 
 
 def rewrite(
-    linker: Linker, name: str, function: FunctionType, arguments: Mapping[str, Value], role: Role
-) -> tuple[str, Kind]:
-    """The function's source over flat memory, and the kind that it returns."""
-    learned = Learned()
+    linker: Linker, source: Source, arguments: Mapping[str, Value], caller: Place, learned: Learned
+) -> str:
+    """The function over flat memory, from its parameters on."""
+    variables = Variables(source.tree, list(arguments))
     for _ in range(_MOST_PASSES):
-        before = replace(learned, kinds=dict(learned.kinds), doubtful=dict(learned.doubtful))
-        frame = _Pass(linker, function, arguments, role, learned)
-        frame.run()
-        if learned == before:
+        before = [*map(copy.copy, (*vars(learned).values(), linker.contents))]
+        frame = _Pass(linker, source, variables, learned, caller)
+        parameters = frame.run(arguments)
+        if before == [*vars(learned).values(), linker.contents]:
             break
     else:
-        raise frame.error(f"the variables of {function.__name__}() keep changing their kind")
+        raise frame.error(f"the variables of {source.tree.name}() keep changing their kind")
     if frame.errors:
         raise frame.errors[0]
-    names = "".join(f", v_{key}" for key, value in arguments.items() if value.kind != STATIC)
-    return "\n".join([f"def {name}(m{names}):", *frame.lines]), learned.returns
+    return f"({', '.join(['m', *parameters])}):\n{frame.text}"
 
 
 class _Pass(Frame):
     def __init__(
-        self,
-        linker: Linker,
-        function: FunctionType,
-        arguments: Mapping[str, Value],
-        role: Role,
-        learned: Learned,
+        self, linker: Linker, source: Source, variables: Variables, learned: Learned, caller: Place
     ) -> None:
-        super().__init__(linker, function)
+        super().__init__(linker, source.function)
         self.errors: list[CompileError] = []
-        self._role, self._learned = role, learned
-        self._outer = outer_names(function)
-        self._aliases = {key: value for key, value in arguments.items() if value.kind == STATIC}
-        self._bound: set[str] | None = set(arguments)  # None where nothing runs
-        for key, value in arguments.items():
-            if value.kind != STATIC:
-                self._widen(key, value.kind)
+        self._source, self._variables, self._learned = source, variables, learned
+        self._outer = outer_names(source.function)
+        self._doubtful = sorted({variables.of[node] for node in variables.doubtful})
+        self._aliases: dict[str, Value] = {}  # variables that exist only in Python
+        self._assigned_at: dict[str, int] = {}  # by the count of changes
+        self._borrowed = source.function.__module__ == library.__name__
+        self._node: ast.AST = source.tree
+        self._identity: object = None
+        self._lists_made: Counter[ast.AST] = Counter()
+        self._loops: list[str | None] = []  # what each open loop's `break` must set
+        self._live = True  # whether anything runs here
+        if self._borrowed:
+            self.place = caller
 
-    def run(self) -> None:
-        body = tree_of(self.function).body
-        if self._role is Role.CHECK:
-            (verb,) = (v for v in self.image.rules.clauses if v.method is self.function)
-            body = body[: verb.checks]
-        for name in self._learned.doubtful:
-            self.emit(f"v_{name}, has_{name} = {self.zero(self._learned.kinds[name])}, False")
-        self._block(body)
-        if self._bound is None:  # Numba can't always see that the end is never reached
-            self.emit(f"return {self.zero(self._learned.returns)}")
-        else:
-            self._block([ast.copy_location(ast.Return(), body[-1])])
+    def run(self, arguments: Mapping[str, Value]) -> list[str]:
+        """Emit the function, and give its parameters."""
+        parameters: list[str] = []
+
+        def parameter(value: Value) -> Value:
+            parameters.append(f"a{len(parameters)}")
+            return Value(parameters[-1], value.kind)
+
+        for name in self._doubtful:
+            zero = self.zero(self._learned.kinds.get(name, UNKNOWN))
+            self.emit(f"{name}, has_{name} = {zero}, False")
+        self._identity = self.place, repr([value.kind for value in arguments.values()])
+        for name, value in arguments.items():
+            value = received(value, parameter)
+            with self._patiently():
+                self._assign_variable(name, name, value)
+        self._block(self._source.tree.body)
+        self.emit(f"return {self.zero(self._learned.returns)}")  # Numba may think this is reached
+        self._learned.changes = self.changes > 0
+        if self._source.role is Role.GENERATOR and self.changes:
+            self.errors.append(self.error("a generator must not change the game; return a list"))
+        return parameters
 
     def value(self, node: ast.expr) -> Value:
         with self._at(node):
-            return evaluate(self, node)
+            value = evaluate(self, node)
+            return replace(value, kind=self.current(value.kind))
 
     def test(self, node: ast.expr) -> str:
         with self._at(node), self._patiently():
             return condition(self, node)
-        return "True"
+        return "(True)"
 
-    def variable(self, name: str) -> Value | None:
-        for scope in (*reversed(self.scopes), self._aliases):
-            if name in scope:
-                return scope[name]
-        if name in self._learned.kinds:
-            if self._bound is not None and name not in self._bound:
-                self._learned.doubtful[name] = None
-                self.ensure(f"has_{name}", c.UNBOUND)
-            return Value(f"v_{name}", self._learned.kinds[name])
-        code = self.function.__code__
-        if name in self._outer and name not in code.co_varnames + code.co_cellvars:
-            return self.constant(self._outer[name])
-        return None
-
-    def widen_list(self, name: str, kind: Kind) -> None:
-        if name in self._learned.kinds and not any(name in scope for scope in self.scopes):
-            self._widen(name, kind)
-
-    def _widen(self, name: str, kind: Kind) -> None:
-        kinds = self._learned.kinds
-        kinds[name] = self.joined(kinds.get(name, UNKNOWN), kind, f"`{name}`")
+    def origin(self) -> object:
+        self._lists_made[self._node] += 1
+        return self._identity, self._node, self._lists_made[self._node]
 
     @contextmanager
     def _at(self, node: ast.AST) -> Iterator[None]:
-        outer, self.line = self.line, getattr(node, "lineno", self.line)
+        outer = self.place, self._node
+        if hasattr(node, "lineno"):  # a tree that was made along the way has none
+            self._node = node
+            if not self._borrowed:
+                self.place = self.place._replace(line=node.lineno)
         try:
             yield
+        except (CompileError, RecursionError):
+            raise
+        except Exception as error:  # some use of Python that nothing here foresaw
+            raise self.error("this can't be compiled; try it in simpler steps") from error
         finally:
-            self.line = outer
+            self.place, self._node = outer
 
     @contextmanager
     def _patiently(self) -> Iterator[None]:
@@ -154,45 +158,117 @@ class _Pass(Frame):
         except CompileError as error:
             self.errors.append(error)
 
+    # Variables
+
+    def variable(self, name: ast.Name) -> Value | None:
+        if name in self._variables.of:
+            return self._local(name)
+        for scope in reversed(self.scopes):
+            if name.id in scope:
+                return scope[name.id]
+        function, tree = self._source[:2]
+        if name.id == tree.name != function.__name__:  # an inner function that calls itself
+            return Closure(function, self._source.written).here(self, tree)
+        return self.constant(self._outer[name.id]) if name.id in self._outer else None
+
+    def _local(self, node: ast.Name) -> Value:
+        name = self._variables.of[node]
+        if name in self._aliases:
+            alias = self._aliases[name]
+            return alias.constant.here(self) if isinstance(alias.constant, Closure) else alias
+        if node in self._variables.doubtful:
+            self.ensure(f"has_{name}", c.UNBOUND)
+        kind = self._learned.kinds.get(name, UNKNOWN)
+        if type(kind) is Choice and len(kind.values) == 1:
+            return Value(name, kind, meaning(kind.values[0]))
+        table = required(kind)
+        if isinstance(table, Table) and table.form is Form.STREAM:
+            if name not in self._variables.read_once:
+                raise self.error(f"`{node.id}` can be gone through only once; make it a list(...)")
+            table = replace(table, stale=True)
+        if getattr(table, "stale", False) and self._assigned_at.get(name) != self.changes:
+            why = "would follow the changes made since it was assigned"
+            raise self.error(f"`{node.id}` {why}; make it a list(...), or assign it again")
+        return UNREACHED if kind == UNKNOWN else Value(name, self.current(kind))
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        match target:
+            case ast.Name(name):
+                self._assign_variable(target, name, value)
+            case ast.Tuple(targets) | ast.List(targets):
+                for one, part in unpack(self, value, targets):
+                    self.assign(one, part)
+            case ast.Attribute(owner, name):
+                assignments.assign_field(self, self.value(owner), name, value)
+            case ast.Subscript(owner, index):
+                assignments.assign_item(self, self.value(owner), index, value)
+
+    def _assign_variable(self, node: object, spelt: str, value: Value) -> None:
+        name, kinds = self._variables.of[node], self._learned.kinds
+        if value.kind == STATIC:
+            if self._variables.writes[name] > 1:
+                raise self.error(f"`{spelt}` names a function, so assign it only once")
+            self._aliases[name] = value
+            return
+        kinds[name] = self._unified(kinds.get(name, UNKNOWN), value.kind, f"`{spelt}`")
+        self.emit(f"{name} = {converted(self, value, kinds[name])}")
+        self._assigned_at[name] = self.changes
+        if name in self._doubtful:
+            self.emit(f"has_{name} = True")
+
+    def _unified(self, one: Kind, other: Kind, what: str) -> Kind:
+        kind = unified(self, one, other)
+        if kind is None:
+            raise self.clash(one, other, what)
+        return kind
+
+    # Statements
+
     def _block(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
-            if self._bound is not None:
-                with self._at(statement), self._patiently():
+            if self._live:
+                with self._patiently(), self._at(statement):
                     self._statement(statement)
 
     def _statement(self, node: ast.stmt) -> None:
+        target: ast.expr
         match node:
             case ast.Pass() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
                 pass
+            case ast.Expr(ast.Attribute() as value) if callable(self.value(value).constant):
+                raise self.error(f"this does nothing; to call it, write {ast.unparse(value)}()")
             case ast.Expr(value):
                 self.value(value)
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
-                results = [self._kept(self.value(value)) for value in values]
-                for target, result in zip(targets, results, strict=True):
-                    self._assign(target, result)
+            case ast.Assign([ast.Name() as target], ast.Lambda() as function):
+                self.assign(target, Value("", STATIC, Closure(self.function, function)))
             case ast.Assign(targets, value):
-                result = self._kept(self.value(value))
+                result = self.kept(self.value(value))
                 for target in targets:
-                    self._assign(target, result)
+                    self.assign(target, result)
             case ast.AnnAssign(target, _, ast.expr() as value):
-                self._assign(target, self._kept(self.value(value)))
+                self.assign(target, self.kept(self.value(value)))
             case ast.AugAssign(target, op, value):
-                self._update(target, op, value)
+                assignments.update(self, target, op, value)
+            case ast.Delete(targets):
+                for target in targets:
+                    assignments.delete(self, target)
+            case ast.FunctionDef(name, decorator_list=[]):
+                self._assign_variable(node, name, Value("", STATIC, Closure(self.function, node)))
+            case ast.If() if is_narration(node):
+                unspoken(self, None, node)
             case ast.If(test, body, otherwise):
                 self._branch(self.test(test), body, otherwise)
-            case ast.While(test, body, []):
-                self._while(test, body)
-            case ast.For(iter=ast.GeneratorExp()):
-                raise self.error("a generator would see what this loop changes; write [...]")
-            case ast.For(target, source, body, []):
-                items = cursor(self, source)
-                self._loop(items.more, lambda: self._assign(target, items.take()), body)
-            case ast.For() | ast.While():
-                raise self.error("a loop's `else` can't be compiled; use a flag")
+            case ast.While():
+                self._while(node)
+            case ast.For():
+                self._for(node)
             case ast.Break() | ast.Continue():
+                if isinstance(node, ast.Break) and self._loops[-1]:
+                    self.emit(f"{self._loops[-1]} = True")
                 self.emit(type(node).__name__.lower())
-                self._bound = None
+                self._live = False
             case ast.Return(value):
+                self._live = False
                 self._return(self.value(value) if value else self.constant(None))
             case ast.Assert(test):
                 self.ensure(self.test(test), c.RAISED)
@@ -201,152 +277,94 @@ class _Pass(Frame):
             case _:
                 raise self.error(_INSTEAD.get(type(node), "this statement can't be compiled"))
 
-    # Control
-
     def _branch(self, test: str, body: Sequence[ast.stmt], otherwise: Sequence[ast.stmt]) -> None:
-        before, ends = self._bound or set(), []
+        if test in ("True", "False"):
+            self._block(body if test == "True" else otherwise)
+            return
+        goes_on = False
         for header, statements in ((f"if {test}", body), ("else", otherwise)):
-            self._bound = set(before)
+            self._live = True
             if statements:
                 with self.block(header):
                     self._block(statements)
-            if self._bound is not None:
-                ends.append(self._bound)
-        self._bound = set.intersection(*ends) if ends else None
+            goes_on |= self._live
+        self._live = goes_on
 
-    def _while(self, test: ast.expr, body: Sequence[ast.stmt]) -> None:
+    def _while(self, node: ast.While) -> None:
         laps = self.temp("0")
 
         def enter() -> None:
-            with self.block(f"if not {self.test(test)}"):
+            with self.block(f"if not {self.test(node.test)}"):
                 self.emit("break")
             self.emit(f"{laps} = {laps} + 1")
             self.ensure(f"{laps} <= {limits.LAPS}", c.LOOPING)
 
-        self._loop("True", enter, body)
-        endless = isinstance(test, ast.Constant) and test.value
-        if endless and not any(isinstance(n, ast.Break) for s in body for n in ast.walk(s)):
-            self._bound = None
+        with self.block("while True"):
+            self._lap(node, enter, None)
+        endless = isinstance(node.test, ast.Constant) and node.test.value
+        self._live = not endless or any(isinstance(part, ast.Break) for part in ast.walk(node))
 
-    def _loop(self, more: str, enter: Callable[[], None], body: Sequence[ast.stmt]) -> None:
-        before = set(self._bound or ())
-        with self.block(f"while {more}"):
-            with self._patiently():
-                enter()
-            self._block(body)
-        self._bound = before
+    def _for(self, node: ast.For) -> None:
+        stop = self.temp("False") if isinstance(node.iter, ast.GeneratorExp) else None
+        source = node.iter
+        if isinstance(source, ast.ListComp):  # it is made whole before the loop begins
+            source = ast.copy_location(ast.List([ast.Starred(source)]), source)
+
+        def body(item: Value) -> None:
+            self._lap(node, lambda: self.assign(node.target, item), stop)
+
+        totals = _totals(node)
+        kinds = {self._learned.kinds.get(self._variables.of[total]) for total in totals or ()}
+        any_order = kinds == {INT} and node not in self._learned.changing_loops
+        each(self, source, body, stop, any_order=any_order)
+
+    def _lap(self, node: ast.For | ast.While, enter: Callable[[], None], stop: str | None) -> None:
+        self.changes += node in self._learned.changing_loops  # in the lap before
+        changes = self.changes
+        self._loops.append(stop)
+        with self._patiently():
+            enter()
+        self._block(node.body)
+        self._loops.pop()
+        self._live = True
+        if self.changes > changes:
+            self._learned.changing_loops.add(node)
 
     def _return(self, value: Value) -> None:
-        if self._role is not Role.HELPER:
+        role, learned = self._source.role, self._learned
+        if role in (Role.CHECK, Role.APPLY):
             value = self.constant(True)
-        learned = self._learned
-        self._bound = None
-        if NOTHING in (learned.returns, value.kind) and value.kind != learned.returns:
-            what = "a result, counting paths that end with no `return`,"
-        else:
-            what = "a result"
-        learned.returns = self.joined(learned.returns, value.kind, what)
-        self.emit(f"return {self.held(value)}")
+        elif isinstance(value.kind, Table) and role is Role.GENERATOR:
+            value = formed(replace(value, kind=replace(value.kind, stale=True)), Form.STREAM)
+        some_none = NOTHING in (learned.returns, value.kind)
+        what = "a result, counting paths that end with no `return`," if some_none else "a result"
+        learned.returns = self._unified(learned.returns, value.kind, what)
+        self.emit(f"return {converted(self, value, learned.returns)}")
 
     def _raise(self, node: ast.Raise) -> None:
+        self._live = False
         if not is_refusal(node):
             self.ensure("False", c.RAISED)
             self.emit(f"return {self.zero(self._learned.returns)}")
-            self._bound = None
-        elif self._role is Role.HELPER:
-            raise self.error("raise IllegalMove in the move's own method, not in a helper")
-        elif self._role is Role.CHECK:
+        elif self._source.role is Role.CHECK:
             self._learned.returns = FLAG
             self.emit("return 0")
-            self._bound = None
-
-    # Assignment
-
-    def _kept(self, value: Value) -> Value:
-        """A value that later assignments in the same statement can't alter."""
-        return value if value.known else Value(self.temp(self.held(value)), value.kind)
-
-    def _assign(self, target: ast.expr, value: Value) -> None:
-        match target:
-            case ast.Name(name):
-                self._assign_name(name, value)
-            case ast.Tuple(targets) | ast.List(targets):
-                for one, part in zip(targets, unpack(self, value, len(targets)), strict=True):
-                    self._assign(one, part)
-            case ast.Attribute(owner, name):
-                self._assign_field(self.value(owner), name, value)
-            case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
-                if isinstance(owner, ast.Name) and isinstance(self.value(owner).kind, Table):
-                    self.widen_list(owner.id, Table(value.kind))
-                self._assign_item(self.value(owner), self.value(index), value)
-            case _:
-                raise self.error(f"`{ast.unparse(target)}` can't be assigned in compiled rules")
-
-    def _assign_name(self, name: str, value: Value) -> None:
-        if value.kind == STATIC or name in self._aliases:
-            stores = (n for n in ast.walk(tree_of(self.function)) if isinstance(n, ast.Name))
-            count = sum(n.id == name and isinstance(n.ctx, ast.Store) for n in stores)
-            if count > 1 or name in self._aliases:
-                raise self.error(f"`{name}` names a table or a function, so assign it only once")
-            self._aliases[name] = value
-            return
-        if self._bound is not None:
-            self._bound.add(name)
-        self._widen(name, value.kind)
-        self.emit(f"v_{name} = {self.held(value)}")
-        if name in self._learned.doubtful:
-            self.emit(f"has_{name} = True")
-
-    def _assign_field(self, owner: Value, name: str, value: Value) -> None:
-        fields = self.image.rules.fields
-        if owner.constant is not GAME.constant:
-            raise self.error(f"only the game's fields can change, and `{name}` is not one")
-        if name not in fields:
-            raise self.error(f"`{name}` is not a field.{suggestion(name, fields)}")
-        self._store(str(self.image.fields[name]), fields[name].kind, value)
-
-    def _assign_item(self, items: Value, index: Value, value: Value) -> None:
-        kind = changeable(self, items)
-        cell = self.temp(item_cell(self, items, checked_index(self, items, index)))
-        if isinstance(kind, ListOf):
-            self._store(cell, kind.item, value)
         else:
-            write_item(self, items, cell, value)
+            raise self.error("raise IllegalMove in the move's own method, not in a helper")
 
-    def _store(self, cell: str, kind: Kind, value: Value) -> None:
-        """Write a field, or an item of one. A list is copied into place."""
-        if not isinstance(kind, ListOf):
-            write_field(self, cell, kind, value)
-            return
-        copy = Collector(self, str(kind.size))  # the value may be this very list
-        visit(self, value, copy.add)
-        source, target = copy.finish(), read_field(self, cell, kind)
-        if kind.fixed:
-            self.ensure(f"m[{source.code}] == m[{cell}]", c.FIXED_LENGTH)
-        self.emit(f"m[{cell}] = 0")
-        stride = self.image.stride(kind)
 
-        def add(one: Value) -> None:
-            if one.kind != UNKNOWN:
-                spot = self.temp(f"grow(m, {cell}, {stride}, {self.site()})")
-                write_item(self, target, spot, one)
-
-        visit(self, source, add)
-
-    def _update(self, target: ast.expr, op: ast.operator, node: ast.expr) -> None:
-        """`target += value`, evaluating the target's parts once."""
-
-        def updated(current: Value) -> Value:
-            if isinstance(current.kind, Table | ListOf):
-                raise self.error(f"change {describe(current.kind)} with extend(), or with `=`")
-            return arithmetic(self, op, current, self.value(node))
-
-        match target:
-            case ast.Attribute(owner, name):
-                game = self.value(owner)
-                self._assign_field(game, name, updated(attribute(self, game, name)))
-            case ast.Subscript(owner, index):
-                items, at = self.value(owner), self._kept(self.value(index))
-                self._assign_item(items, at, updated(item(self, items, at)))
-            case _:
-                self._assign(target, updated(self.value(target)))
+def _totals(loop: ast.For) -> list[ast.Name] | None:
+    """If a loop only adds to variables that it never reads, those. Its order can't matter."""
+    totals, reads, pending = [], [], list(loop.body)
+    while pending:
+        match pending.pop():
+            case ast.If(test, body, otherwise):
+                reads.append(test)
+                pending += body + otherwise
+            case ast.AugAssign(ast.Name() as total, ast.Add() | ast.Sub(), value):
+                totals.append(total)
+                reads.append(value)
+            case other if not isinstance(other, ast.Continue):
+                return None
+    read = {node.id for tree in reads for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    return None if any(total.id in read for total in totals) else totals

@@ -1,51 +1,67 @@
-"""The methods of games, piles, hands, card sets and lists, as calls on the runtime."""
+"""The methods of games, piles, hands and card sets, as calls on the runtime."""
 
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import (
-    card,
-    cards,
-    changeable,
-    checked_index,
-    checked_seat,
-    item_kind,
-    look_up,
-    number,
-    present,
-    read_item,
-    write_item,
+from kibitz.compiler.access import card, cards, checked_seat, number
+from kibitz.compiler.comparisons import comparison
+from kibitz.compiler.containers import Method
+from kibitz.compiler.frame import Frame, Ready
+from kibitz.compiler.loops import Collector, collect, each
+from kibitz.compiler.members import Bound
+from kibitz.compiler.merging import dispatch, either
+from kibitz.compiler.shapes import (
+    CARDS,
+    HAND,
+    INT,
+    PILE,
+    UNKNOWN,
+    WORDS,
+    Table,
+    Value,
+    describe,
+    is_scalar,
 )
-from kibitz.compiler.frame import Frame
-from kibitz.compiler.loops import Collector, collect, each, visit
-from kibitz.compiler.operators import equal
-from kibitz.compiler.shapes import CARDS, HAND, INT, PILE, Table, Value, describe, is_scalar
+from kibitz.compiler.tables import among, look_up, present
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Holding, ListOf, OneCard
+from kibitz.engine.kinds import Choice, Holding, ListOf, OneCard
 from kibitz.engine.syntax import first_change
+from kibitz.engine.words import suggestion
 
-Method = Callable[..., Value | None]
-_ONE, _SIX, _LAST = ast.Constant(1), ast.Constant(6), ast.Constant(-1)
-
-
-class Bound(NamedTuple):
-    """One of the designer's methods, as `self.name` gives it."""
-
-    function: Any  # a FunctionType, which mypy would take for a method of this class
+_ONE, _SIX = ast.Constant(1), ast.Constant(6)
 
 
-def _unspoken(f: Frame, _: Value | None, /, *words: ast.expr | None, **more: ast.expr) -> None:
+# Words
+
+
+def unspoken(f: Frame, _: Value | None, /, *said: ast.AST | None, **more: ast.expr) -> None:
     """Narration is compiled out, which is sound only if it changes nothing."""
-    nodes = [node for node in (*words, *more.values()) if node]
-    if first_change(nodes, f.function, f.image.rules.cls, locally=True):
+    nodes = [node for node in (*said, *more.values()) if node]
+    binds = any(isinstance(part, ast.NamedExpr) for node in nodes for part in ast.walk(node))
+    if binds or first_change(nodes, f.function, f.image.rules.cls, locally=True):
         raise f.error("words for the players must not change anything; do that on its own line")
+
+
+def words(f: Frame, /, *parts: ast.expr, **more: ast.expr) -> Value:
+    """Text that is made during play is never made, since it can only be said."""
+    unspoken(f, None, *parts, **more)
+    return Value("0", WORDS)
+
+
+def is_narration(node: ast.stmt) -> bool:
+    """Whether an `if` only chooses what to say."""
+    match node:
+        case ast.If(test, body, otherwise):
+            plain = not any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(test))
+            return plain and all(map(is_narration, body + otherwise))
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("self"), "say" | "tell"))):
+            return True
+    return False
 
 
 # Game
@@ -55,8 +71,8 @@ def _ask(
     f: Frame, _: Value, /, seat: ast.expr, *moves: ast.expr, prompt: ast.expr | None = None
 ) -> None:
     asked = f"1 << {checked_seat(f, f.value(seat))}"
-    _unspoken(f, None, prompt)
-    f.emit(f"decide(m, {asked}, {_verbs(f, moves)}, 0, {f.site()})")
+    unspoken(f, None, prompt)
+    _decide(f, asked, _verbs(f, moves), "0")
 
 
 def _ask_sealed(
@@ -68,12 +84,15 @@ def _ask_sealed(
     then: ast.expr,
     prompt: ast.expr | None = None,
 ) -> None:
-    asked, resume = _seat_bits(f, seats), f.value(then).constant
-    if not isinstance(resume, Bound):
-        raise f.error("`then` must name a method of the game, as in then=self.reveal")
-    _unspoken(f, None, prompt)
-    number = f.linker.continuation(resume.function)
-    f.emit(f"decide(m, {asked}, {_verbs(f, moves)}, {number}, {f.site()})")
+    def numbered(resume: object) -> Value:
+        if not isinstance(resume, Bound):
+            raise f.error("`then` must name a method of the game, as in then=self.reveal")
+        return f.constant(f.linker.continuation(resume.function))
+
+    asked, resume = _seat_bits(f, seats), f.value(then)
+    number = dispatch(f, resume, numbered) if type(resume.kind) is Choice else numbered(None)
+    unspoken(f, None, prompt)
+    _decide(f, asked, _verbs(f, moves), number.code)
 
 
 def _end(
@@ -85,40 +104,79 @@ def _end(
     winners: ast.expr | None = None,
     reveal: ast.expr | None = None,
 ) -> None:
-    _unspoken(f, None, reason, reveal)
+    unspoken(f, None, reason, reveal)
     if winners is None and not f.image.rules.defines("score"):
         raise f.error("define score(), or give end() its winners")
-    f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, winners) if winners else c.BY_SCORE}")
-    f.emit(f"decide(m, 0, 0, 0, {f.site()})")
+    f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE}")
+    if isinstance(winners, ast.Name | ast.IfExp | ast.Constant):  # which may be None
+        given = f.value(winners)
+        with f.block(f"if {comparison(f, ast.IsNot(), given, f.constant(None))}"):
+            f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, Ready(given))}")
+    elif winners:
+        f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, winners)}")
+    _decide(f, "0", "0", "0")
 
 
-def _verbs(f: Frame, moves: tuple[ast.expr, ...]) -> int:
-    named = [f.value(move).constant for move in moves]
-    try:
-        verbs = f.image.rules.asked([isinstance(move, Bound) and move.function for move in named])
-    except RulesError as error:
-        raise f.error(str(error)) from None
-    return sum(1 << verb.number for verb in verbs)
+def _decide(f: Frame, seats: str, verbs: str, then: str) -> None:
+    f.changes += 1
+    f.emit(f"decide(m, {seats}, {verbs}, {then}, {f.site()})")
+
+
+def _verbs(f: Frame, moves: tuple[ast.expr, ...]) -> str:
+    """As bits."""
+
+    def bits(*named: object) -> int:
+        try:
+            verbs = f.image.rules.asked([isinstance(one, Bound) and one.function for one in named])
+        except RulesError as error:
+            raise f.error(str(error)) from None
+        return sum(1 << verb.number for verb in verbs)
+
+    values = [f.value(move.value if isinstance(move, ast.Starred) else move) for move in moves]
+    if all(value.known for value in values) and not any(isinstance(m, ast.Starred) for m in moves):
+        return str(bits(*(value.constant for value in values)))
+    chosen = f.temp("0")
+
+    def add(move: Value) -> None:
+        if type(move.kind) is not Choice and move.kind != UNKNOWN:
+            bits(None)
+        one = dispatch(f, move, lambda named: f.constant(bits(named)))
+        f.emit(f"{chosen} = {chosen} | {one.code}")
+
+    for move, value in zip(moves, values, strict=True):
+        if isinstance(move, ast.Starred):
+            each(f, Ready(value), add)
+        else:
+            add(value)
+    return f"({chosen} or {bits()})"
 
 
 def _seat_bits(f: Frame, seats: ast.expr) -> str:
     bits = f.temp("0")
-    if isinstance(seats, ast.List | ast.Tuple):
+
+    def add(seat: Value) -> None:
+        f.emit(f"{bits} = {bits} | 1 << {checked_seat(f, seat)}")
+
+    if isinstance(seats, ast.List) and not any(isinstance(s, ast.Starred) for s in seats.elts):
         for node in seats.elts:
-            f.emit(f"{bits} = {bits} | 1 << {checked_seat(f, f.value(node))}")
-    else:
-        each(f, seats, lambda one: f.emit(f"{bits} = {bits} | 1 << {checked_seat(f, one)}"))
+            add(f.value(node))
+        return bits
+    if isinstance(seats, Ready) and seats.value.kind == INT:
+        raise f.error("give a list of seats, as in [seat]")
+    each(f, seats, add, any_order=True)
     return bits
 
 
 def _roll_die(f: Frame, _: Value, /, sides: ast.expr = _SIX) -> Value:
     count = number(f, f.value(sides))
     f.ensure(f"({count} >= 1) & ({count} <= {limits.NUMBER})", c.BAD_VALUE)
+    f.changes += 1
     return Value(f.temp(f"below(m, {c.CHANCE}, {count}) + 1"), INT)
 
 
 def _shuffled(f: Frame, _: Value, /, items: ast.expr) -> Value:
     lots = collect(f, items)
+    f.changes += 1
     f.emit(f"shuffle(m, {lots.code}, {f.image.stride(lots.kind)})")
     return lots
 
@@ -142,11 +200,11 @@ GAME: dict[str, Method] = {
     "clockwise": _clockwise,
     "end": _end,
     "left_of": _left_of,
-    "linger": _unspoken,
+    "linger": unspoken,
     "roll_die": _roll_die,
-    "say": _unspoken,
+    "say": unspoken,
     "shuffled": _shuffled,
-    "tell": _unspoken,
+    "tell": unspoken,
 }
 
 
@@ -154,21 +212,35 @@ GAME: dict[str, Method] = {
 
 
 def _where(f: Frame, group: Value, /, **wanted: ast.expr) -> Value:
-    result, deck = cards(f, group), f.image.rules.cards
+    result = cards(f, group)
     for name, node in wanted.items():
-        try:
-            table = {value: deck.where(**{name: value}) for value in _attributes(f, name)}
-        except TypeError:
-            raise f.error(f"where() can't compare the cards' {name}") from None
-        matching = look_up(f, table, f.value(node), missing=f.constant(Cards()))
-        result = f"both({result}, {matching.code})"
+        result = f"both({result}, {_having(f, name, f.value(node)).code})"
     return Value(result, CARDS)
+
+
+def _having(f: Frame, name: str, value: Value) -> Value:
+    """The game's cards whose attribute has this value."""
+    deck = f.image.rules.cards
+    try:
+        table = {one: deck.where(**{name: one}) for one in _attributes(f, name)}
+    except TypeError:
+        raise f.error(f"where() can't compare the cards' {name}") from None
+    if value.known:
+        return f.constant(deck.where(**{name: value.constant}))
+    if not is_scalar(value.kind):
+        raise f.error(f"where() can't compare {name} with {describe(value.kind)}; use a loop")
+    if isinstance(value.kind, Choice):
+        return look_up(f, {one: table.get(one, Cards()) for one in value.kind.values}, value)
+    found = among(f, value, table)
+    return either(f, found, lambda: look_up(f, table, value), lambda: f.constant(Cards()))
 
 
 def _attributes(f: Frame, name: str) -> list[object]:
     """An attribute of every card, by its bit."""
-    if not all(hasattr(one, name) for one in f.image.deck):
-        raise f.error(f"not every card has a {name}")
+    lacking = [one for one in f.image.deck if not hasattr(one, name)]
+    if lacking:
+        hint = suggestion(name, vars(lacking[0])) or " Give it one, even if that is None."
+        raise f.error(f"the card {lacking[0]} has no `{name}`.{hint}")
     return [getattr(one, name) for one in f.image.deck]
 
 
@@ -186,11 +258,18 @@ def _count_card(f: Frame, group: Value, /, one: ast.expr) -> Value:
     return Value(f.temp(f"copies_in(m, {cards(f, group)}, {card(f, f.value(one))})"), INT)
 
 
+def _place(f: Frame, node: ast.expr) -> Value:
+    place = present(f, f.value(node))
+    if not isinstance(place.kind, Holding) and place.kind != UNKNOWN:
+        hint = "; pick one, as in self.hands[seat]" if isinstance(place.kind, ListOf) else ""
+        raise f.error(f"cards go to a Hand or a Pile, not to {describe(place.kind)}{hint}")
+    return place
+
+
 def _holder(f: Frame, value: Value) -> str:
-    """The two arguments by which the runtime knows a pile or a hand."""
-    if not isinstance(value.kind, Holding):
-        raise f.error(f"cards go to a Hand or a Pile, not to {describe(value.kind)}")
-    return f"{value.code}, {value.kind.ordered}"
+    """The two arguments by which the runtime knows a pile or a hand, whose cards will move."""
+    f.changes += 1
+    return f"{value.code}, {value.kind == PILE}"
 
 
 def _remembering(f: Frame) -> AbstractContextManager[None]:
@@ -199,7 +278,7 @@ def _remembering(f: Frame) -> AbstractContextManager[None]:
 
 
 def _face_up(f: Frame, node: ast.expr | None) -> str:
-    _unspoken(f, None, node)
+    unspoken(f, None, node)
     return f"whole({f.test(node)})" if node else "0"
 
 
@@ -207,8 +286,6 @@ def _some_cards(f: Frame, value: Value) -> str:
     """A card, a list of cards or any group of them, as a set."""
     if isinstance(present(f, value).kind, OneCard):
         return f"span(m, {value.code}, 1)"
-    if isinstance(value.kind, Table | ListOf) and value.kind.item == f.image.card:
-        return f.temp(f"pile_cards(m, {value.code})")
     return f.temp(cards(f, value))
 
 
@@ -216,7 +293,9 @@ def _transfer(
     f: Frame, source: Value, moving: Value, target: Value, face_up: ast.expr | None = None
 ) -> None:
     group, to = _some_cards(f, moving), _holder(f, target)
-    code, many = (moving.code, "") if is_scalar(moving.kind) else (group, "_all")
+    code, many = (
+        (moving.code, "") if isinstance(present(f, moving).kind, OneCard) else (group, "_all")
+    )
     f.emit(f"take{many}(m, {_holder(f, source)}, {code}, {f.site()})")
     f.emit(f"put{many}(m, {to}, {code})")
     with _remembering(f):
@@ -231,11 +310,11 @@ def _fill(f: Frame, holder: Value, /, cards: ast.expr) -> None:
 def _move(
     f: Frame, holder: Value, /, cards: ast.expr, to: ast.expr, *, face_up: ast.expr | None = None
 ) -> None:
-    _transfer(f, holder, f.value(cards), f.value(to), face_up)
+    _transfer(f, holder, f.value(cards), _place(f, to), face_up)
 
 
 def _move_all(f: Frame, holder: Value, /, to: ast.expr, *, face_up: ast.expr | None = None) -> None:
-    place = f.value(to)
+    place = _place(f, to)
     target, ordered = _holder(f, place), holder.kind == PILE
     moving = f"m[{holder.code}]" if ordered else cards(f, holder)
     with _remembering(f):
@@ -257,7 +336,7 @@ def _deal(
     *,
     face_up: ast.expr | None = None,
 ) -> None:
-    place = f.value(to)
+    place = _place(f, to)
     target, dealt = _holder(f, place), number(f, f.value(count))
     with _remembering(f):
         seen = _face_up(f, face_up)
@@ -266,6 +345,7 @@ def _deal(
 
 
 def _shuffle(f: Frame, pile: Value, /) -> None:
+    f.changes += 1
     f.emit(f"shuffle(m, {pile.code}, 1)")
     with _remembering(f):
         f.emit(f"note_pile(m, {c.SHUFFLED}, {pile.code}, 0, 0, m[{pile.code}])")
@@ -274,7 +354,7 @@ def _shuffle(f: Frame, pile: Value, /) -> None:
 def _show(
     f: Frame, holder: Value, /, cards: ast.expr | None = None, *, to: ast.expr | None = None
 ) -> None:
-    _unspoken(f, None, cards, to)
+    unspoken(f, None, cards, to)
     with _remembering(f):
         shown = _some_cards(f, f.value(cards) if cards else holder)
         viewer = f.held(f.value(to)) if to else c.NONE
@@ -287,7 +367,7 @@ def _show(
 
 
 def _show_none_of(f: Frame, holder: Value, /, cards: ast.expr) -> None:
-    _unspoken(f, None, cards)
+    unspoken(f, None, cards)
     with _remembering(f):
         f.emit(f"note_cards(m, {c.LACKED}, {holder.code}, 0, 0, {_some_cards(f, f.value(cards))})")
 
@@ -301,57 +381,3 @@ HAND_METHODS: dict[str, Method] = CARD_SET | {
     "show_none_of": _show_none_of,
 }
 PILE_METHODS: dict[str, Method] = HAND_METHODS | {"deal": _deal, "shuffle": _shuffle}
-
-
-# Lists
-
-
-def append(f: Frame, items: Value, value: Value) -> None:
-    changeable(f, items, resizing=True)
-    stride = f.image.stride(items.kind)
-    if stride > c.WIDEST_ITEM:
-        raise f.error("this item is too large to append; build the list with a comprehension")
-    write_item(f, items, f.temp(f"grow(m, {items.code}, {stride}, {f.site()})"), value)
-
-
-def _clear(f: Frame, items: Value, /) -> None:
-    changeable(f, items, resizing=True)
-    f.emit(f"m[{items.code}] = 0")
-
-
-def _pop(f: Frame, items: Value, index: ast.expr = _LAST, /) -> Value:
-    changeable(f, items, resizing=True)
-    at = checked_index(f, items, f.value(index))
-    value = read_item(f, items, at)
-    f.emit(f"shrink(m, {items.code}, {at}, {f.image.stride(items.kind)})")
-    return value
-
-
-def _index(f: Frame, items: Value, item: ast.expr, /) -> Value:
-    value = f.value(item)
-    if not is_scalar(value.kind):
-        raise f.error(f"a list can't be searched for {describe(value.kind)}; use a loop")
-    equal(f, value, Value("0", item_kind(f, items.kind)))  # only to refuse unlike kinds
-    index = f.temp(f"find(m, {items.code}, {f.held(value)})")
-    f.ensure(f"{index} >= 0", c.NOT_FOUND)
-    return Value(index, INT)
-
-
-def _remove(f: Frame, items: Value, item: ast.expr, /) -> None:
-    changeable(f, items, resizing=True)
-    f.emit(f"shrink(m, {items.code}, {_index(f, items, item).code}, 1)")
-
-
-def _count(f: Frame, items: Value, item: ast.expr, /) -> Value:
-    value, count = f.value(item), f.temp("0")
-    visit(f, items, lambda other: f.emit(f"{count} = {count} + whole({equal(f, value, other)})"))
-    return Value(count, INT)
-
-
-LIST: dict[str, Method] = {
-    "clear": _clear,
-    "count": _count,
-    "index": _index,
-    "pop": _pop,
-    "remove": _remove,
-}

@@ -24,7 +24,7 @@ _CHANGING = {
 }
 _TELLING = {"linger", "say", "tell", "show", "show_none_of"}
 _LIST_CHANGING = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
-_NEW_LIST = (ast.List, ast.ListComp, ast.BinOp)
+_MAKING = {"Counter", "clockwise", "copy", "deque", "dict", "fromkeys", "list", "set", "sorted"}
 
 
 def tree_of(function: FunctionType) -> ast.FunctionDef:
@@ -138,15 +138,39 @@ def _walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
         yield from ast.walk(node)
 
 
-def _is_own_list(target: ast.expr, function: FunctionType) -> bool:
-    """Whether this names a list that the function made itself."""
-    if not isinstance(target, ast.Name):
-        return False
-    values = [
-        node.value
-        for node in ast.walk(tree_of(function))
-        if isinstance(node, ast.Assign | ast.AnnAssign)
-        for name in (node.targets if isinstance(node, ast.Assign) else [node.target])
-        if isinstance(name, ast.Name) and name.id == target.id
-    ]
-    return bool(values) and all(isinstance(value, _NEW_LIST) for value in values)
+def _is_own_list(target: ast.expr, function: FunctionType, depth: int = 0) -> bool:
+    """Whether this is a list or a dict that the function made itself."""
+    match target:
+        case ast.Subscript(outer) | ast.Call(ast.Attribute(outer, "setdefault")):
+            return _is_own_list(outer, function, depth + 1)
+        case ast.Name(name):
+            values = list(_assigned(name, tree_of(function)))
+            return bool(values) and all(_is_new(value, depth) for value in values)
+    return False
+
+
+def _assigned(name: str, tree: ast.FunctionDef) -> Iterator[ast.expr | None]:
+    for node in ast.walk(tree):
+        pairs: Iterable[tuple[ast.expr, ast.expr | None]] = ()
+        match node:
+            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+                pairs = zip(targets, values, strict=False)
+            case ast.Assign(targets, value):
+                pairs = ((target, value) for target in targets)
+            case ast.AnnAssign():
+                pairs = [(node.target, node.value)]
+        yield from (value for target, value in pairs if ast.unparse(target) == name)
+
+
+def _is_new(value: ast.expr | None, depth: int) -> bool:
+    """Whether this makes a container, as do its items to this depth."""
+    match value:
+        case ast.List(items) | ast.Dict(values=items):
+            return not depth or all(_is_new(item, depth - 1) for item in items)
+        case ast.ListComp(item) | ast.DictComp(value=item):
+            return not depth or _is_new(item, depth - 1)
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return name == "defaultdict" or (name in _MAKING and not depth)
+        case ast.BinOp() | ast.Set() | ast.SetComp() | ast.Subscript(slice=ast.Slice()):
+            return not depth
+    return False

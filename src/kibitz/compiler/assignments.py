@@ -1,0 +1,87 @@
+"""Changing a field, an item or a slice."""
+
+from __future__ import annotations
+
+import ast
+
+from kibitz.compiler import library
+from kibitz.compiler.access import changeable, checked_index, item_cell, write_item
+from kibitz.compiler.containers import DICT, extend, pop, refill, set_item, store
+from kibitz.compiler.frame import Frame, Ready
+from kibitz.compiler.members import GAME
+from kibitz.compiler.operators import arithmetic
+from kibitz.compiler.routines import call
+from kibitz.compiler.shapes import UNKNOWN, DictOf, Table, Value, describe, is_set
+from kibitz.compiler.tables import present, unfolded
+from kibitz.engine.kinds import ListOf
+from kibitz.engine.words import suggestion
+
+
+def assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
+    fields = f.image.rules.fields
+    if owner != GAME:
+        raise f.error(f"only the game's fields can change; keep `{name}` in a field")
+    if name not in fields:
+        hint = suggestion(name, fields) or " Declare it in the class."
+        raise f.error(f"`{name}` is not a field.{hint}")
+    store(f, str(f.image.fields[name]), fields[name].kind, value)
+
+
+def assign_item(f: Frame, owner: Value, index: ast.expr, value: Value) -> None:
+    items = unfolded(f, owner)
+    if items.kind == UNKNOWN:
+        return
+    if isinstance(index, ast.Slice):
+        _assign_slice(f, items, index, value)
+    elif isinstance(items.kind, DictOf):
+        set_item(f, items, f.value(index), value)
+    elif is_set(items.kind):
+        raise f.error("a set can't be indexed; use add()")
+    else:
+        kind = changeable(f, items)
+        cell = f.temp(item_cell(f, items, checked_index(f, items, f.value(index))))
+        if isinstance(kind, ListOf):
+            store(f, cell, kind.item, value)
+        else:
+            write_item(f, items, cell, value)
+
+
+def _assign_slice(f: Frame, items: Value, part: ast.Slice, value: Value) -> None:
+    if part.step:
+        raise f.error("a slice with a step can't be assigned; use a loop")
+    if part.lower or part.upper:
+        ends = [f.value(end or ast.Constant(None)) for end in (part.lower, part.upper)]
+        call(f, library.splice, items, *ends, value)
+    else:
+        refill(f, items, value)
+
+
+def delete(f: Frame, target: ast.expr) -> None:
+    if not isinstance(target, ast.Subscript):
+        raise f.error("`del` can remove only an item of a list or a dict")
+    items = unfolded(f, f.value(target.value))
+    if isinstance(target.slice, ast.Slice):
+        _assign_slice(f, items, target.slice, f.constant([]))
+    elif isinstance(items.kind, DictOf):
+        DICT["pop"](f, items, target.slice)
+    elif items.kind != UNKNOWN:
+        pop(f, items, target.slice)
+
+
+def update(f: Frame, target: ast.expr, op: ast.operator, node: ast.expr) -> None:
+    """`target += value`, evaluating the target's parts once."""
+    match target:
+        case ast.Attribute(owner, name):
+            target = ast.Attribute(Ready(f.value(owner)), name)
+        case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
+            target = ast.Subscript(Ready(f.value(owner)), Ready(f.kept(f.value(index))))
+    current = f.kept(present(f, f.value(target)))
+    kind = current.kind
+    if not (isinstance(kind, ListOf) or (isinstance(kind, Table) and kind.form.changes)):
+        f.assign(target, arithmetic(f, op, current, f.value(node)))
+    elif isinstance(op, ast.Add) and not is_set(kind):  # a list changes where it lies
+        if isinstance(kind, ListOf) and kind.per_seat:
+            raise f.error(f"this is {describe(kind)}; pick one seat's first, with [seat]")
+        extend(f, current, node)
+    else:
+        refill(f, current, arithmetic(f, op, current, f.value(node)))

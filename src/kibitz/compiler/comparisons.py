@@ -1,0 +1,271 @@
+"""Comparisons, with Python's meaning or not at all."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler import library
+from kibitz.compiler.access import (
+    card,
+    cards,
+    columns,
+    is_sequence,
+    item_kind,
+    number,
+    opened,
+    parts_of,
+    read_item,
+    real,
+    truth,
+)
+from kibitz.compiler.frame import CompileError, Frame
+from kibitz.compiler.loops import formed, visit
+from kibitz.compiler.routines import call
+from kibitz.compiler.shapes import (
+    CARDS,
+    FLAG,
+    HAND,
+    INT,
+    NOTHING,
+    RANGE,
+    STATIC,
+    UNKNOWN,
+    WORDS,
+    DictOf,
+    Form,
+    Table,
+    TupleOf,
+    Value,
+    describe,
+    is_card_group,
+    is_mixed,
+    is_real,
+    is_scalar,
+    is_set,
+    is_text,
+    join,
+    required,
+)
+from kibitz.compiler.tables import among, can_tabulate, present, tabulate, unfolded
+from kibitz.engine.kinds import Choice, Flag, Holding, Kind, ListOf, Maybe, OneCard
+
+_ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def comparison(f: Frame, op: ast.cmpop, left: Value, right: Value) -> str:
+    match op:
+        case ast.Eq() | ast.NotEq():
+            code = equal(f, left, right)
+        case ast.Is() | ast.IsNot():
+            code = _identical(f, left, right)
+        case ast.In() | ast.NotIn():
+            code = contains(f, right, left)
+        case _:
+            return ordered(f, _ORDER[type(op)], left, right)
+    return negated(code) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else code
+
+
+def negated(test: str) -> str:
+    return {"True": "False", "False": "True"}.get(test, f"(not {test})")
+
+
+def _unlike(f: Frame, one: Kind, other: Kind) -> CompileError:
+    kinds = required(one), required(other)
+    hint = "; use one of the card's attributes" if f.image.card in kinds else ""
+    if WORDS in kinds:
+        hint = "; such text can only be said, so compare what it is made from"
+    return f.error(f"{describe(one)} can't be compared with {describe(other)}{hint}")
+
+
+# Equality
+
+
+def equal(f: Frame, left: Value, right: Value) -> str:
+    one, other = left.kind, right.kind
+    if is_scalar(one) and is_scalar(other) and join(one, other):
+        if left.known and right.known:
+            return repr(bool(left.constant == right.constant))
+        return f"({f.held(left)} == {f.held(right)})"
+    if NOTHING in (one, other):
+        return _identical(f, left, right)
+    if isinstance(other, Maybe) and not isinstance(one, Maybe):
+        return equal(f, right, left)
+    if isinstance(one, Maybe):
+        result = f.temp(_identical(f, right, f.constant(None)))
+        with f.block(f"if {left.code} != {c.NONE}"):
+            f.emit(f"{result} = {equal(f, Value(left.code, one.kind), right)}")
+        return result
+    if UNKNOWN in (one, other):
+        return "(False)"
+    if is_real(one) or is_real(other):
+        return f"({real(f, left)} == {real(f, right)})"
+    if isinstance(one, Holding) and isinstance(other, Holding):
+        return f"({left.code} == {right.code})"
+    left, right = _as_tuple(f, left), _as_tuple(f, right)
+    if is_card_group(left.kind) and is_card_group(right.kind):
+        return f"same({cards(f, left)}, {cards(f, right)})"
+    if is_set(one) and is_set(other):
+        return f"((m[{left.code}] == m[{right.code}]) & {ordered(f, '<=', left, right)})"
+    if _form(left.kind) not in (Form.LIST, Form.TUPLE) or _form(left.kind) != _form(right.kind):
+        raise _unlike(f, one, other)
+    return f"({_first_difference(f, left, right, lambda a, b: '1')} == 0)"
+
+
+def _identical(f: Frame, left: Value, right: Value) -> str:
+    if NOTHING in (left.kind, right.kind):
+        other = left if right.kind == NOTHING else right
+        if isinstance(other.kind, Maybe):
+            return f"({other.code} == {c.NONE})"
+        return "(False)" if other.kind == UNKNOWN else repr(other.kind == NOTHING)
+    kinds = {required(left.kind), required(right.kind)} - {UNKNOWN}
+    if not all(isinstance(kind, Choice | Flag | Holding | ListOf) for kind in kinds):
+        is_member = any(v.known and hasattr(v.constant, "_value_") for v in (left, right))
+        if not is_member:  # of an IntEnum, which is held as its number
+            raise f.error("compare these with ==, not `is`")
+    if any(isinstance(kind, ListOf) for kind in kinds):
+        return f"({left.code} == {right.code})"
+    return equal(f, left, right)
+
+
+def _as_tuple(f: Frame, value: Value) -> Value:
+    is_record = isinstance(value.kind, Choice) and isinstance(value.kind.values[0], tuple)
+    return unfolded(f, value) if is_record else present(f, value)
+
+
+def _form(kind: Kind) -> Form | None:
+    if isinstance(kind, TupleOf | ListOf):
+        return Form.TUPLE if isinstance(kind, TupleOf) else Form.LIST
+    return kind.form if isinstance(kind, Table) else None
+
+
+def _first_difference(
+    f: Frame, left: Value, right: Value, sign: Callable[[Value, Value], str]
+) -> str:
+    """The sign of the first items that differ, or else how much longer the left is."""
+    result = f.temp("0")
+
+    def compare(a: Value, b: Value) -> None:
+        with f.block(f"if not {equal(f, a, b)}"):
+            f.emit(f"{result} = {sign(a, b)}")
+
+    if isinstance(left.kind, TupleOf) and isinstance(right.kind, TupleOf):
+        for pair in zip(parts_of(f, left), parts_of(f, right), strict=False):
+            with f.block(f"if {result} == 0"):
+                compare(*pair)
+        return f"({result} or {len(left.kind.items) - len(right.kind.items)})"
+    left, right, index = opened(f, left), opened(f, right), f.temp("0")
+    with f.block(f"while {result} == 0 and {index} < min(m[{left.code}], m[{right.code}])"):
+        compare(read_item(f, left, index), read_item(f, right, index))
+        f.emit(f"{index} = {index} + 1")
+    return f.temp(f"{result} or m[{left.code}] - m[{right.code}]")
+
+
+# Order
+
+
+def ordered(f: Frame, op: str, left: Value, right: Value) -> str:
+    """`left op right`, for one of <, <=, > and >=."""
+    left, right = _as_tuple(f, left), _as_tuple(f, right)
+    one, other = left.kind, right.kind
+    if UNKNOWN in (one, other):
+        return "(False)"
+    if is_card_group(one) or is_set(one):
+        smaller, larger = (left, right) if "<" in op else (right, left)
+        return _within(f, smaller, larger, strictly="=" not in op)
+    if is_real(one) or is_real(other):
+        return f"({real(f, left)} {op} {real(f, right)})"
+    if isinstance(one, OneCard) and isinstance(other, OneCard):
+        return f"({left.code} {op} {right.code})"
+    if all(kind in (INT, FLAG) or is_mixed(kind) for kind in (one, other)):
+        if left.known and right.known:
+            return repr(_IN_PYTHON[op](left.constant, right.constant))
+        return f"({number(f, left)} {op} {number(f, right)})"
+    if type(one) is Choice and type(other) is Choice and can_tabulate(left, right):
+        try:
+            return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
+        except CompileError:
+            raise f.error(f"{describe(one)} has no order; compare a number from it") from None
+    if _form(one) not in (Form.LIST, Form.TUPLE) or _form(one) != _form(other):
+        raise _unlike(f, one, other)
+
+    def sign(a: Value, b: Value) -> str:
+        try:
+            return f"-1 if {ordered(f, '<', a, b)} else 1"
+        except CompileError:  # CPython too objects only if it comes to these
+            f.ensure("False", c.WRONG_KIND)
+            return "0"
+
+    return f"({_first_difference(f, left, right, sign)} {op} 0)"
+
+
+def _within(f: Frame, smaller: Value, larger: Value, strictly: bool) -> str:
+    if is_card_group(smaller.kind) and is_card_group(larger.kind):
+        if strictly:
+            raise f.error("cards compare only with <= and >=; to count them, use len(...)")
+        return f"(not some(without({cards(f, smaller)}, {cards(f, larger)})))"
+    if not (is_set(smaller.kind) and is_set(larger.kind)):
+        raise _unlike(f, smaller.kind, larger.kind)
+    inside = call(f, library.issubset, formed(smaller, Form.LIST), formed(larger, Form.LIST))
+    return f"({truth(f, inside)} & (m[{smaller.code}] + {int(strictly)} <= m[{larger.code}]))"
+
+
+# Membership
+
+
+def contains(f: Frame, group: Value, item: Value) -> str:
+    group = present(f, group)
+    if is_text(group.kind):
+        if not can_tabulate(group, item := present(f, item)):
+            raise f.error(f"`in` can't look for {describe(item.kind)} in {describe(group.kind)}")
+        return truth(f, tabulate(f, operator.contains, group, item))
+    if group.known and is_scalar(item.kind) and _is_small_collection(group.constant):
+        return among(f, item, group.constant)
+    if type(group.kind) is Choice and item.known:
+        return truth(f, tabulate(f, operator.contains, group, item))
+    group = opened(f, group)
+    if group.kind in (CARDS, HAND) and item.kind == required(item.kind):
+        return f"some(both({cards(f, group)}, span(m, {card(f, item)}, 1)))"
+    if group.kind == RANGE and item.kind == INT and group.code.endswith(", 1)"):
+        return f"({group.code}[0] <= {item.code} < {group.code}[1])"
+    if group.kind in (STATIC, WORDS):
+        raise f.error(f"`in` can't look into {group.kind}")
+    if isinstance(group.kind, DictOf):
+        group = columns(f, group)[0]
+    return f"({position(f, group, item)} >= 0)"
+
+
+def position(f: Frame, items: Value, wanted: Value) -> str:
+    """The index of the first equal item, or -1."""
+    kind, wanted = item_kind(f, items.kind), f.kept(wanted)
+    if is_sequence(items.kind) and is_scalar(kind) and is_scalar(wanted.kind):
+        if not join(kind, wanted.kind):
+            raise _unlike(f, wanted.kind, kind)
+        return f.temp(f"find(m, {items.code}, {f.held(wanted)})")
+    found, index = f.temp("-1"), f.temp("0")
+
+    def look(item: Value) -> None:
+        with f.block(f"if {equal(f, wanted, item)}"):
+            f.emit(f"{found} = {index}")
+            f.emit("break")
+        f.emit(f"{index} = {index} + 1")
+
+    visit(f, items, look, any_order=True)
+    return found
+
+
+def _is_small_collection(constant: Any) -> bool:
+    return (
+        isinstance(constant, dict | set | frozenset | list | tuple | range)
+        and len(constant) < 1e4
+        and not any(isinstance(item, float) for item in constant)
+    )

@@ -1,0 +1,96 @@
+"""The functions of a game's module. Each is rewritten once for each mix of argument kinds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import FunctionType
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler import library
+from kibitz.compiler.frame import CompileError, Place, Routine
+from kibitz.compiler.image import Image
+from kibitz.compiler.routines import signature_of
+from kibitz.compiler.shapes import CARDS, CARDS_AT, INT, RANGE, Form, Table, Value
+from kibitz.compiler.statements import Learned, rewrite
+from kibitz.compiler.sugar import Source
+from kibitz.engine.kinds import Kind
+from kibitz.engine.rules import Rules
+from kibitz.engine.syntax import located
+
+_MOST_NESTED = 4  # versions of one function, within each other
+_IN_ONE_CELL: dict[Kind, Kind] = {CARDS: CARDS_AT, RANGE: Table(INT, Form.ANY, frozen=True)}
+
+
+@dataclass
+class _Unfinished:
+    source: Source
+    name: str
+    learned: Learned = field(default_factory=Learned)
+    called_back: bool = False
+    provisional: bool = False  # whether it rests on what an outer function has learned so far
+
+
+class Routines:
+    def __init__(self, rules: Rules) -> None:
+        self.image = Image(rules)
+        self.contents: dict[object, Kind] = {}
+        self.sites = [Place(rules.file, 0)]
+        self.continuations: list[FunctionType] = []
+        self.sources: list[str] = []
+        self._finished: dict[object, Routine | CompileError] = {}
+        self._unfinished: dict[object, _Unfinished] = {}
+        self._names: dict[str, str] = {}  # by the text, since different kinds often give the same
+        self._begun = 0
+
+    def routine(self, source: Source, arguments: Mapping[str, Value], caller: Place) -> Routine:
+        blamed = caller if source.function.__module__ == library.__name__ else None
+        key = (source, blamed, *map(signature_of, arguments.values()))
+        if key in self._unfinished:
+            return self._again(key)
+        outcome = self._finished.get(key)
+        if outcome is None:
+            if sum(one.source == source for one in self._unfinished.values()) > _MOST_NESTED:
+                why = f"{source.tree.name}() calls itself with ever new kinds of value; use a loop"
+                raise CompileError(*located(*caller, why).args)
+            self._begun += 1
+            work = self._unfinished[key] = _Unfinished(source, f"{source.tree.name}_{self._begun}")
+            try:
+                outcome = self._rewritten(work, arguments, caller)
+            except CompileError as error:
+                outcome = error
+            finally:
+                del self._unfinished[key]
+            if not work.provisional:
+                self._finished[key] = outcome
+        if isinstance(outcome, CompileError):
+            raise outcome
+        return outcome
+
+    def _rewritten(self, work: _Unfinished, arguments: Mapping[str, Value], at: Place) -> Routine:
+        text = rewrite(self, work.source, arguments, at, work.learned)
+        name = work.name if work.called_back else self._names.setdefault(text, work.name)
+        if name == work.name:
+            self.sources.append(f"@kernel\ndef {name}{text}")
+        return Routine(name, work.learned.returns, work.learned.changes)
+
+    def _again(self, key: object) -> Routine:
+        """A recursive call, which gives what the function is so far known to give."""
+        work, keys = self._unfinished[key], list(self._unfinished)
+        work.called_back = True
+        for inner in keys[keys.index(key) + 1 :]:
+            self._unfinished[inner].provisional = True
+        learned = work.learned
+        learned.returns = _IN_ONE_CELL.get(learned.returns, learned.returns)
+        return Routine(work.name, learned.returns, learned.changes, recursive=True)
+
+    def continuation(self, method: Any) -> int:
+        if method not in self.continuations:
+            self.continuations.append(method)
+        return self.continuations.index(method) + 1
+
+    def site(self, place: Place) -> int:
+        if place not in self.sites:
+            self.sites.append(place)
+        return self.sites.index(place) * c.FAULT_KINDS

@@ -1,0 +1,221 @@
+"""Reading a part of something: an attribute, an item or a slice."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import operator
+from collections.abc import Mapping
+from dataclasses import replace
+from enum import Enum
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.access import (
+    checked_index,
+    is_sequence,
+    length,
+    number,
+    opened,
+    parts_of,
+    read_field,
+    read_item,
+)
+from kibitz.compiler.containers import dict_item
+from kibitz.compiler.frame import Frame
+from kibitz.compiler.loops import copy_of, formed, picked
+from kibitz.compiler.routines import call
+from kibitz.compiler.shapes import (
+    CARDS,
+    HAND,
+    INT,
+    NOTHING,
+    PILE,
+    RANGE,
+    STATIC,
+    UNKNOWN,
+    UNREACHED,
+    WORDS,
+    DictOf,
+    Form,
+    Table,
+    TupleOf,
+    Value,
+    describe,
+    is_scalar,
+    is_set,
+    meaning,
+    required,
+)
+from kibitz.compiler.tables import (
+    can_tabulate,
+    factory_of,
+    load,
+    look_up,
+    present,
+    tabulate,
+    unfolded,
+)
+from kibitz.engine.kinds import Choice, ListOf
+from kibitz.engine.words import suggestion
+
+
+class _Special(Enum):
+    GAME = "the game"
+    OPTIONS = "the options"
+
+
+class Parent(NamedTuple):
+    """What `super()` gives."""
+
+    child: type
+
+
+class Bound(NamedTuple):
+    """One of the designer's methods, as `self.name` gives it."""
+
+    function: Any  # a FunctionType, which mypy would take for a method of this class
+
+    def __call__(self) -> None:
+        """So that it counts as a function."""
+
+
+GAME = Value("", STATIC, _Special.GAME)
+OPTIONS = Value("", STATIC, _Special.OPTIONS)
+
+
+def attribute(f: Frame, owner: Value, name: str) -> Value:
+    if owner.constant is _Special.GAME:
+        return _of_game(f, name)
+    if owner.constant is _Special.OPTIONS:
+        return _of_options(f, name)
+    if isinstance(owner.constant, Parent):
+        order = f.image.rules.cls.__mro__
+        parents = order[order.index(owner.constant.child) + 1 :]
+        return _member(f, name, next((vars(p)[name] for p in parents if name in vars(p)), None))
+    if owner.known and hasattr(owner.constant, name):
+        return f.constant(getattr(owner.constant, name))
+    owner = present(f, owner)
+    kind = owner.kind
+    if kind == PILE and name == "top":
+        f.ensure(f"m[{owner.code}] > 0", c.TOO_FEW_CARDS)
+        return read_item(f, owner, f"(m[{owner.code}] - 1)")
+    if kind == UNKNOWN or (kind == INT and name == "value"):  # an IntEnum is held as its number
+        return owner
+    if kind == INT and name == "name":
+        return Value("0", WORDS)
+    if isinstance(kind, TupleOf) and kind.record:
+        if name in kind.record._fields:
+            return parts_of(f, owner)[int(kind.record._fields.index(name))]
+        if isinstance(found := getattr(kind.record, name, None), property):
+            return call(f, found.fget, owner)
+    things = [*map(meaning, kind.values)] if isinstance(kind, Choice) else []
+    if any(hasattr(thing, name) for thing in things):
+        return tabulate(f, operator.attrgetter(name), owner)
+    known = {known for thing in things for known in dir(thing) if not known.startswith("_")}
+    hint = suggestion(name, known)
+    if isinstance(kind, ListOf) and kind.per_seat:
+        hint = " Pick one seat's first, with [seat]."
+    what = getattr(owner.constant, "__name__", None) or describe(kind)
+    raise f.error(f"{what} has no `{name}`.{hint}")
+
+
+def _of_game(f: Frame, name: str) -> Value:
+    image, rules = f.image, f.image.rules
+    if name in rules.fields:
+        return read_field(f, str(image.fields[name]), rules.fields[name].kind)
+    if name == "options":
+        return OPTIONS
+    if name in ("players", "seats"):
+        players = load(f, str(c.PLAYERS), INT)
+        return players if name == "players" else Value(f"(0, {players.code}, 1)", RANGE)
+    return _member(f, name, inspect.getattr_static(rules.cls, name, None))
+
+
+def _of_options(f: Frame, name: str) -> Value:
+    image = f.image
+    if name in image.options:
+        return load(f, str(image.options[name]), image.rules.options[name].kind)
+    if isinstance(member := getattr(image.rules.options_class, name, None), property):
+        return call(f, member.fget, OPTIONS)
+    raise f.error(f"there is no option `{name}`.{suggestion(name, image.options)}")
+
+
+def _member(f: Frame, name: str, member: Any) -> Value:
+    cls = f.image.rules.cls
+    if member is None:
+        raise f.error(f"the game has no `{name}`.{suggestion(name, [*f.image.fields, *dir(cls)])}")
+    if isinstance(member, property):
+        return call(f, member.fget, GAME)
+    if isinstance(member, staticmethod | classmethod):
+        return f.constant(member.__get__(None, cls))
+    return f.constant(Bound(member) if isinstance(member, FunctionType) else member)
+
+
+def item(f: Frame, owner: Value, index: Value) -> Value:
+    owner = present(f, owner)
+    if UNKNOWN in (owner.kind, index.kind):
+        return UNREACHED
+    if not factory_of(owner.constant):
+        if owner.known and isinstance(owner.constant, Mapping) and not index.known:
+            if is_scalar(index.kind):
+                return look_up(f, owner.constant, index)
+        elif can_tabulate(owner, index):
+            return tabulate(f, operator.getitem, owner, index)
+    owner = unfolded(f, owner)
+    if isinstance(owner.kind, DictOf):
+        return dict_item(f, owner, index)
+    if isinstance(owner.kind, TupleOf) and index.known:
+        parts = parts_of(f, owner)
+        if index.constant in range(-len(parts), len(parts)):
+            return parts[int(index.constant)]
+    if owner.kind == RANGE:
+        count, at = f.temp(length(f, owner)), number(f, index)
+        f.ensure(f"-{count} <= {at} < {count}", c.BAD_INDEX)
+        steps = f"({at} + {count} * ({at} < 0))"
+        return Value(f.temp(f"{owner.code}[0] + {steps} * {owner.code}[2]"), INT)
+    owner = _indexable(f, owner)
+    return read_item(f, owner, checked_index(f, owner, index))
+
+
+def sliced(f: Frame, owner: Value, part: ast.Slice) -> Value:
+    nodes = part.lower, part.upper, part.step
+    start, stop, step = given = [f.value(node) if node else f.constant(None) for node in nodes]
+    owner = present(f, owner)
+    if owner.kind in (UNKNOWN, WORDS):
+        return owner
+    if all(end.known for end in given):
+        cut = slice(start.constant, stop.constant, step.constant)
+        if type(owner.kind) is Choice:
+            return tabulate(f, operator.itemgetter(cut), owner)
+        if isinstance(owner.kind, TupleOf):
+            return f.tuple_of(parts_of(f, owner)[cut])
+    form = Form.ANY if owner.kind == RANGE else Form.LIST
+    if isinstance(owner.kind, TupleOf) or isinstance(owner.constant, tuple):
+        form = Form.TUPLE
+    elif isinstance(owner.kind, Table):
+        form = owner.kind.form
+    owner = _indexable(f, copy_of(f, owner) if owner.kind == RANGE else owner)
+    count, stride = length(f, owner), "1" if step.kind == NOTHING else number(f, step)
+    f.ensure(f"{stride} != 0", c.BAD_VALUE)
+    ends = (
+        f"slice_end({_number_or_none(f, end)}, {count}, {stride}, {end is stop})"
+        for end in (start, stop)
+    )
+    return formed(picked(f, owner, f"{', '.join(ends)}, {stride}"), form)
+
+
+def _number_or_none(f: Frame, value: Value) -> str:
+    number(f, replace(value, kind=required(value.kind)))  # only to refuse other kinds
+    return f.held(value)
+
+
+def _indexable(f: Frame, owner: Value) -> Value:
+    owner = opened(f, owner)
+    kind = owner.kind
+    if kind in (HAND, CARDS):
+        raise f.error(f"{kind} can't be indexed; a hand has no order, so use sorted(...) or a Pile")
+    if not is_sequence(kind) or is_set(kind) or getattr(kind, "form", None) is Form.STREAM:
+        raise f.error(f"{describe(kind)} can't be indexed; only a list, a tuple or a Pile can")
+    return owner

@@ -1,0 +1,110 @@
+"""Where paths meet with values of different kinds, as in `hand.where(suit=led) or hand`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.access import truth
+from kibitz.compiler.frame import Frame
+from kibitz.compiler.loops import copy_of
+from kibitz.compiler.shapes import (
+    CARDS,
+    CARDS_AT,
+    NOTHING,
+    TRUTH,
+    UNKNOWN,
+    TupleOf,
+    Value,
+    join,
+    meaning,
+    required,
+    unify,
+)
+from kibitz.compiler.tables import present, unfolded
+from kibitz.engine.kinds import Choice, Kind, Maybe
+
+
+def unified(f: Frame, one: Kind, other: Kind) -> Kind | None:
+    kind = unify(one, other, f.image.card)
+    return kind or unify(_as_tuples(f, one), _as_tuples(f, other), f.image.card)
+
+
+def _as_tuples(f: Frame, kind: Kind) -> Kind:
+    """Constant NamedTuples, in the form of those that are made during play."""
+    if isinstance(kind, Maybe):
+        return Maybe(_as_tuples(f, kind.kind))
+    if isinstance(kind, Choice) and all(isinstance(one, tuple) for one in kind.values):
+        found = f.image.kind_of_all([tuple(one) for one in kind.values])
+        if isinstance(found, TupleOf):
+            return TupleOf(found.items, type(kind.values[0]))
+    return kind
+
+
+def converted(f: Frame, value: Value, kind: Kind) -> str:
+    """A value as it is held by a variable of a kind that it was unified into."""
+    if value.kind == UNKNOWN:
+        return f.zero(kind)
+    if kind == TRUTH:
+        return f"whole({truth(f, value)})"
+    if value.kind == NOTHING or join(value.kind, kind):
+        return f.held(value)
+    if isinstance(value.kind, Maybe):
+        result = f.temp(value.code)
+        with f.block(f"if {result} != {c.NONE}"):
+            f.emit(f"{result} = {converted(f, Value(result, value.kind.kind), kind)}")
+        return result
+    if value.kind == CARDS and required(kind) == CARDS_AT:
+        return f"({f.held(Value('', TupleOf((CARDS,)), parts=(value,)))} + {c.ITEMS})"
+    return f.held(unfolded(f, value) if isinstance(value.kind, Choice) else copy_of(f, value))
+
+
+class Merge:
+    """A value that is given on each of several paths."""
+
+    def __init__(self, f: Frame, what: str = "this value") -> None:
+        self._f, self._what = f, what
+        self._name = f.name()
+        self._paths: list[tuple[AbstractContextManager[None], Value]] = []
+        self.kind: Kind = UNKNOWN
+
+    def take(self, value: Value, otherwise: Kind | None = None) -> None:
+        f = self._f
+        kind = unified(f, self.kind, value.kind) or otherwise
+        if kind is None:
+            raise f.clash(self.kind, value.kind, self._what)
+        self.kind = kind
+        self._paths.append((f.later(), value))
+
+    def finish(self) -> Value:
+        f = self._f
+        for room, value in self._paths:
+            with room:
+                f.emit(f"{self._name} = {converted(f, value, self.kind)}")
+        return Value(self._name, self.kind)
+
+
+def either(f: Frame, test: str, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
+    if test in ("True", "False"):
+        return yes() if test == "True" else no()
+    result = Merge(f)
+    for header, path in ((f"if {test}", yes), ("else", no)):
+        with f.block(header):
+            result.take(path())
+    return result.finish()
+
+
+def dispatch(f: Frame, value: Value, path: Callable[[Any], Value]) -> Value:
+    """A path for each constant that a choice could be."""
+    value = present(f, value)
+    if value.known or not isinstance(value.kind, Choice):
+        return path(value.constant) if value.known else value
+    result = Merge(f)
+    for index, choice in enumerate(value.kind.values):
+        with f.block(f"{'elif' if index else 'if'} {value.code} == {f.image.cell(choice)}"):
+            result.take(path(meaning(choice)))
+    with f.block("else"):
+        result.take(Value("0", UNKNOWN))
+    return result.finish()

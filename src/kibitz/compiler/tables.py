@@ -1,0 +1,154 @@
+"""Constants in compiled code. Whatever is asked of a card or a word is answered by a table."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping
+from enum import EnumType
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frame import Frame
+from kibitz.compiler.image import in_order
+from kibitz.compiler.shapes import (
+    CARDS,
+    CARDS_AT,
+    INT,
+    NOTHING,
+    RANGE,
+    STATIC,
+    UNREACHED,
+    DictOf,
+    Table,
+    TupleOf,
+    Value,
+    is_scalar,
+    join,
+    meaning,
+    plain,
+)
+from kibitz.engine.errors import RulesError
+from kibitz.engine.kinds import Choice, Kind, Maybe
+
+_WIDEST = 70_000  # rows in a table
+_UNLIKE = "the values here must be of one kind, such as all numbers, all words or all tuples"
+
+
+def load(f: Frame, cell: str, kind: Kind) -> Value:
+    if kind == RANGE:
+        return Value(f.temp(f"m[{cell}], m[{cell} + 1], m[{cell} + 2]"), kind)
+    return Value(f.temp(f"cards_at(m, {cell})" if kind == CARDS else f"m[{cell}]"), plain(kind))
+
+
+def present(f: Frame, value: Value) -> Value:
+    """A value that is about to be used, and so must not be None."""
+    if value.kind == NOTHING:
+        f.ensure("False", c.IS_NONE)
+        return UNREACHED
+    if isinstance(value.kind, Maybe):
+        f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)
+        value = Value(value.code, value.kind.kind)
+    return load(f, value.code, CARDS) if value.kind == CARDS_AT else value
+
+
+def among(f: Frame, value: Value, constants: Collection[Any]) -> str:
+    """Whether a scalar is one of some constants."""
+    keys = sorted({f.image.cell(key) for key in _comparable(f, value, constants)})
+    if len(keys) <= 3 or keys[-1] - keys[0] > 62:
+        if len(keys) > 8:
+            return f.temp(f"find(m, {f.image.intern([len(keys), 0, *keys])}, {f.held(value)}) >= 0")
+        return f"({' | '.join(f'({f.held(value)} == {key})' for key in keys) or False})"
+    offset = f.temp(f"{f.held(value)} - {keys[0]}")
+    bits = sum(1 << key - keys[0] for key in keys)
+    return f"(({offset} >= 0) & ({offset} < 63) & ({bits} >> ({offset} & 63) & 1 != 0))"
+
+
+def look_up(f: Frame, table: Mapping[Any, Any], key: Value) -> Value:
+    """The value for a scalar key in a constant table, laid out so that the key is its index."""
+    image, keys = f.image, _comparable(f, key, table)
+    by_cell = {image.cell(one): table[one] for one in keys}
+    kind = image.kind_of_all(list(by_cell.values()))
+    if kind is None:
+        raise f.error(_UNLIKE)
+    if not (isinstance(key.kind, Choice) and len(by_cell) >= len(key.kind.values)) or not all(
+        choice in table for choice in key.kind.values
+    ):
+        f.ensure(among(f, key, keys), c.NOT_FOUND)
+    if not keys:
+        return UNREACHED
+    index, low, width = f.held(key), min(by_cell), image.width(kind)
+    if max(by_cell) - low > _WIDEST:
+        index = f.temp(f"find(m, {image.intern([len(by_cell), 0, *by_cell])}, {index})")
+        by_cell, low = dict(enumerate(by_cell.values())), 0
+    try:
+        rows = {cell: image.cells(value, kind) for cell, value in by_cell.items()}
+    except RulesError as error:
+        raise f.error(str(error)) from None
+    cells = [x for cell in range(low, max(rows) + 1) for x in rows.get(cell, [0] * width)]
+    return load(f, f"{image.intern(cells) - low * width} + {index} * {width}", kind)
+
+
+def can_tabulate(*values: Value) -> bool:
+    """Whether these have few enough values between them to try every combination."""
+    unknown = [value.kind for value in values if not value.known or value.kind == STATIC]
+    counts = [len(kind.values) if isinstance(kind, Choice) else math.inf for kind in unknown]
+    return math.prod(counts) <= _WIDEST
+
+
+def tabulate(f: Frame, function: Callable[..., Any], *values: Value) -> Value:
+    """Run a function now on all that its arguments could be. What raises here faults in play."""
+    ranges = [[v.constant] if v.known else v.kind.values for v in values]  # type: ignore[attr-defined]
+    results, failure = {}, None
+    for index, arguments in enumerate(itertools.product(*ranges)):
+        try:
+            results[index] = function(*map(meaning, arguments))
+        except Exception as error:
+            failure = error
+    if not results:
+        raise f.error(f"{type(failure).__name__}: {failure}")
+    first = next(iter(results.values()))
+    if not failure and all(result is first for result in results.values()):
+        return f.constant(first)
+    unknown = [pair for pair in zip(values, ranges, strict=True) if not pair[0].known]
+    if len(unknown) == 1:
+        ((value, choices),) = unknown
+        return look_up(f, {choices[index]: result for index, result in results.items()}, value)
+    key = "0"
+    for value, choices in unknown:
+        place = look_up(f, {choice: index for index, choice in enumerate(choices)}, value)
+        key = f.temp(f"{key} * {len(choices)} + {place.code}")
+    return look_up(f, results, Value(key, INT))
+
+
+def unfolded(f: Frame, value: Value) -> Value:
+    """Text, a record, an enum or a dict with its items in memory. Anything else is as it was."""
+    value = present(f, value)
+    if type(value.kind) is not Choice:
+        return value
+    things = [value.constant] if value.known else [*map(meaning, value.kind.values)]
+    if all(isinstance(thing, Mapping) for thing in things):
+        pair = tabulate(f, lambda table: (list(table), list(table.values())), value)
+        assert isinstance(pair.kind, TupleOf)
+        keys, values = pair.kind.items
+        if not (isinstance(keys, Table) and isinstance(values, Table)):
+            raise f.error(_UNLIKE)
+        return Value(pair.code, DictOf(keys, values, factory_of(things[0])))
+    if any(type(thing) is list or type(thing) is tuple for thing in things):
+        raise f.error(_UNLIKE)
+    if all(isinstance(thing, str | tuple | EnumType) for thing in things):
+        return tabulate(f, lambda one: tuple(one) if isinstance(one, tuple) else list(one), value)
+    return value
+
+
+def factory_of(table: object) -> Any:
+    if isinstance(table, defaultdict):
+        return table.default_factory
+    return Counter if isinstance(table, Counter) else None
+
+
+def _comparable(f: Frame, value: Value, constants: Collection[Any]) -> list[Any]:
+    """Those of the constants that this scalar could equal, in a repeatable order."""
+    kinds = ((constant, f.image.kind_of(constant)) for constant in in_order(constants))
+    return [constant for constant, kind in kinds if is_scalar(kind) and join(kind, value.kind)]
