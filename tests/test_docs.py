@@ -25,7 +25,9 @@ def examples(page):
 
 
 @pytest.mark.parametrize(
-    "code", examples("README.md") + examples("docs/python.md"), ids=lambda _: ""
+    "code",
+    examples("README.md") + examples("docs/python.md") + examples("docs/pettingzoo.md"),
+    ids=lambda _: "",
 )
 def test_an_example_runs(code):
     names = {}

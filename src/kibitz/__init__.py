@@ -1,6 +1,7 @@
 """Write a tabletop game's rules once, in plain Python. Play it, and simulate it compiled."""
 
 from kibitz import scene
+from kibitz.adapters import new_env
 from kibitz.bots import Bot, new_bot
 from kibitz.engine.cards import STANDARD_DECK, Card, Cards, Suit
 from kibitz.engine.errors import IllegalMove, KibitzError
@@ -24,6 +25,7 @@ __all__ = [  # noqa: RUF022 (grouped by use)
     "Observation",
     "Result",
     "new_bot",
+    "new_env",
     "new_match",
     "replay",
     # Writing a game

@@ -1,0 +1,28 @@
+"""Kibitz's games in other libraries' terms. Importing this loads none of those libraries."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from kibitz.engine.errors import KibitzError
+
+if TYPE_CHECKING:
+    from kibitz.adapters.environment import Environment
+
+
+def new_env(
+    game: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, object] | None = None,
+    *,
+    render_mode: str | None = None,
+) -> Environment:
+    """A built-in game, or the game in a `.py` file, as a PettingZoo AEC environment."""
+    if not find_spec("pettingzoo"):
+        raise KibitzError("This needs an extra. In the Kibitz folder, run: pip install '.[rl]'")
+    from kibitz.adapters.environment import Environment
+
+    return Environment(game, players, options, render_mode)

@@ -1,0 +1,168 @@
+"""Any game as a PettingZoo environment, in which agents take turns."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from kibitz.adapters.actions import Actions, Choosing, Run
+from kibitz.adapters.features import Features
+from kibitz.engine import limits
+from kibitz.engine.catalogue import find_game
+from kibitz.engine.chance import checked_seed, derived_seed
+from kibitz.engine.errors import IllegalMove, KibitzError
+from kibitz.engine.match import Match, Opening
+from kibitz.engine.observation import Observation
+from kibitz.engine.words import listed, quoted
+
+_RENDER_MODES = ["ansi", "human"]
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    """Sealed moves are asked for in seat order, and nobody sees one until all are in."""
+
+    def __init__(
+        self,
+        game: str | os.PathLike[str],
+        players: int | None,
+        options: Mapping[str, object] | None,
+        render_mode: str | None,
+    ) -> None:
+        super().__init__()
+        if render_mode not in (None, *_RENDER_MODES):
+            modes = listed(_RENDER_MODES, "or")
+            raise KibitzError(f"The render_mode is {modes}, not {quoted(render_mode)}.")
+        self._opening = opening = Opening.checked(find_game(game), players, None, options)
+        rules, count = opening.listing.rules, opening.players
+        self._actions = Actions(rules, count)
+        self._features = features = Features(rules, count, len(self._actions.names))
+        self._match: Match | None = None
+        self._next_seed: int | None = None
+
+        self.render_mode = render_mode
+        name = opening.listing.name.removesuffix(".py")
+        self.metadata = {"name": name, "render_modes": _RENDER_MODES, "is_parallelizable": False}
+        self.possible_agents = [f"player_{seat}" for seat in range(count)]
+        self.action_names = tuple(self._actions.names)
+        self.observation_layout = dict(features.layout)
+        width = len(self.action_names)
+        self.action_spaces = {agent: spaces.Discrete(width) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(features.low, features.high),
+                action_mask=spaces.Box(0, 1, (width,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    @property
+    def match(self) -> Match:
+        """The game in play, with every secret: for its record, and not for an agent."""
+        if self._match is None:
+            raise KibitzError("Call reset() first.")
+        return self._match
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[self.possible_agents[self._seat(agent)]]
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[self.possible_agents[self._seat(agent)]]
+
+    def reset(self, seed: int | None = None, options: object = None) -> None:
+        """One seed fixes the games that follow too. A game's options are given to `new_env`."""
+        seed = checked_seed(self._next_seed if seed is None else seed)
+        self._match = Match(replace(self._opening, seed=seed))
+        self._next_seed = derived_seed("next game", seed)
+        self.agents = list(self.possible_agents)
+        self.agent_selection = self.agents[0]
+        self.rewards = dict.fromkeys(self.agents, 0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._sealed: dict[int, Run] = {}
+        self._lines_shown = 0
+        self._go_on()
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat, match = self._seat(agent), self.match
+        mask = np.zeros(len(self.action_names), np.int8)
+        if self._seen and self._seen.seat == seat:
+            seen, chosen = self._seen, self._choosing.taken
+            mask[list(self._choosing.options)] = 1
+        else:
+            seen = match.observe(seat)
+            chosen = self._sealed[seat] if seen.sealed_move else ()
+        return {"observation": self._features.row(seen, chosen), "action_mask": mask}
+
+    def step(self, action: Any) -> None:
+        """IllegalMove for an action that is masked out, which changes nothing."""
+        match = self.match
+        if self._seen is None:
+            if action is not None or not self.agents:
+                raise IllegalMove("The game is over: step each agent with None, and then reset().")
+            self._was_dead_step(action)
+            return
+        seat = self._seat(self.agent_selection)
+        if move := self._choosing.take(self._checked(action)):
+            self._sealed[seat] = self._choosing.taken
+            try:
+                match.play(seat, str(move))
+            finally:
+                self._go_on()
+            if self.render_mode == "human":
+                self.render()
+
+    def render(self) -> str | None:
+        """The story that a spectator has heard: all of it as text, or its new lines printed."""
+        log = self.match.observe(None).log
+        if self.render_mode != "human":
+            return "\n".join(log)
+        for line in log[self._lines_shown :]:
+            print(line)
+        self._lines_shown = len(log)
+        return None
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _go_on(self) -> None:
+        match = self.match
+        self._seen: Observation | None = None  # by the seat that is choosing
+        if match.result:
+            for seat, agent in enumerate(self.possible_agents):
+                self.rewards[agent], self.terminations[agent] = match.result.scores[seat], True
+                self.infos[agent] = {"won": seat in match.result.winners}
+            self._accumulate_rewards()
+        elif match.moves_made >= limits.MOVES:
+            self.truncations = dict.fromkeys(self.agents, True)
+        else:
+            self._seen = match.observe(match.to_act[0])
+            self._choosing = Choosing(self._actions, self._seen._moves)
+            self.agent_selection = self.possible_agents[match.to_act[0]]
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self.possible_agents:
+            agents = listed(self.possible_agents)
+            raise KibitzError(f"There is no agent {quoted(agent)}: they are {agents}.")
+        return self.possible_agents.index(agent)
+
+    def _checked(self, action: Any) -> int:
+        try:
+            number = operator.index(action)
+        except TypeError:
+            number = -1
+        if number not in range(len(self.action_names)):
+            last = len(self.action_names) - 1
+            raise IllegalMove(f"An action is a number from 0 to {last}, not {quoted(action)}.")
+        if number not in self._choosing.options:
+            name = self.action_names[number]
+            raise IllegalMove(f"Action {number} ({name}) is not open now; see the action_mask.")
+        return number
