@@ -179,6 +179,17 @@ def blackjack_best(seen: Observation, game: Any, dice: random.Random) -> str:
     return bets[0] if share > 0.4 or dice.random() < 0.6 else bets[:2][-1]
 
 
+def fixed_bid(rung: int) -> Script:
+    """Always bid the same: the lowest bet is rung 0. Draw by exact odds."""
+
+    def script(seen: Observation, game: Any, dice: random.Random) -> str:
+        if "stand" in seen.legal_moves:
+            return blackjack_best(seen, game, dice)
+        return [move for move in seen.legal_moves if move != "fold"][: rung + 1][-1]
+
+    return script
+
+
 # Christmas Shop Assistant
 
 

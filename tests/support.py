@@ -20,6 +20,7 @@ from kibitz.engine.match import Match, Opening
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HEARTS, SMUGGLERS = str(EXAMPLES / "hearts.py"), str(FIXTURES / "smugglers.py")
+MARKET = str(Path(__file__).parent / "lab" / "market.py")
 
 VARIANTS = {
     "bailout": [

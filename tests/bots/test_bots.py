@@ -1,13 +1,18 @@
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from scipy.stats import chisquare
 
 import kibitz
 from kibitz import KibitzError
-from kibitz.engine.catalogue import built_in_names
+from kibitz.bots.search import choice_from
+from kibitz.engine.catalogue import built_in_names, find_game
+from kibitz.engine.chance import Fast
+from kibitz.lab.playing import Playing
 from kibitz.lab.simulation import Simulation
-from support import HEARTS, random_play, sampled_worlds
+from kibitz.lab.variant import Variant
+from support import HEARTS, SMUGGLERS, random_play, sampled_worlds
 
 
 def choices(name, seen, count):
@@ -141,3 +146,14 @@ def test_an_opponents_unknown_card_is_any_unseen_card_equally():
     counts = Counter(world[hole][0] for world in sampled_worlds(match.observe(0), 5000))
     assert len(counts) == 49
     assert chisquare(list(counts.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize("game", [*built_in_names(), HEARTS, SMUGGLERS], ids=lambda g: Path(g).stem)
+def test_the_labs_bots_know_only_what_an_observation_holds(game):
+    """They read a compiled copy of the match, and must weigh each move as an observer would."""
+    playing = Playing(Variant.checked(find_game(game), None, {}), seed=1, number=0)
+    for turn in playing.turns(60):
+        seen, moves = playing.match.observe(turn.seat), range(min(len(turn.verbs), 3))
+        observed = choice_from(seen, 9, Fast(1)).try_out(moves, 3)
+        assert (playing.shadow.choice(turn.seat, 9, Fast(1)).try_out(moves, 3) == observed).all()
+        turn.play(turn.best(0))

@@ -1,10 +1,13 @@
 import json
+import re
 import tracemalloc
+from pathlib import Path
 
 import pytest
 
 from kibitz.lab.crew import Crew
 from kibitz.lab.simulation import Simulation
+from support import MARKET
 
 
 def simulate(plan, games, jobs):
@@ -60,3 +63,56 @@ def test_the_table_names_each_seats_bot_and_the_seed(kibitz_):
     assert "3 games of 3 players" in out
     assert "search:1" in out
     assert "seed 77" in out
+
+
+OWN_BOTS = """
+import random
+
+class Shrewd:
+    def choose(self, seen):
+        view = seen.to_json()["view"]
+        return "apples" if view["apple_price"] > view["pear_price"] else "pears"
+
+class Whimsical:
+    def choose(self, seen):
+        return random.choice(seen.legal_moves)
+
+class Rude:
+    def choose(self, seen):
+        return "sulk"
+
+class Broken:
+    def choose(self, seen):
+        return seen.legal_moves[9]
+"""
+
+
+def test_a_users_own_bot_takes_a_seat(kibitz_):
+    Path("mine.py").write_text(OWN_BOTS)
+    line = f"simulate {MARKET} --games 60 --seed 1 --json --bots mine.py:Whimsical,mine.py:Shrewd"
+    result = kibitz_(f"{line},search:2 --jobs 1").out
+    assert result == kibitz_(f"{line},search:2 --jobs 2").out
+    assert json.loads(result)["win_share"][1] > 3 * json.loads(result)["win_share"][0]
+
+
+@pytest.mark.parametrize(
+    ("bot", "why"),
+    [
+        ("mine.py", "Say which bot is meant: mine.py:Shrewd, "),
+        ("mine.py:Rude", "mine.py:Rude chose 'sulk'. You can't sulk"),
+        ("mine.py:Broken", "line 19"),
+        ("absent.py", "Can't read"),
+    ],
+)
+def test_a_fault_in_a_users_bot_is_named(kibitz_, bot, why):
+    Path("mine.py").write_text(OWN_BOTS)
+    outcome = kibitz_(f"simulate {MARKET} --jobs 1 --bots {bot}")
+    assert (outcome.code, why in outcome.err) == (2, True)
+
+
+def test_a_game_that_cannot_be_compiled_is_searched_slowly_with_a_warning(kibitz_):
+    rules = Path(MARKET).read_text().replace("most = max(self.coins)", "most = eval('0')")
+    Path("slow.py").write_text(rules)
+    outcome = kibitz_("simulate slow.py --games 20 --seed 1 --jobs 1 --json --bots random,easy")
+    assert re.search(r"can't be compiled, so it runs slowly. .*slow.py, line \d+", outcome.err)
+    assert json.loads(outcome.out)["win_share"][1] > 0.7

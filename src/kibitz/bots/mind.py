@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import threading
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -24,7 +25,7 @@ from kibitz.engine.options import Options
 from kibitz.engine.rules import Rules
 
 _AT_A_TIME = 2_000  # simulations between chances to notice Ctrl-C
-_SAMPLE_GAMES = 30
+_SAMPLE_GAMES, _SAMPLE_MOVES = 30, 300
 _SIMULATION, _LISTED, _THOUGHTFUL_MOVE, _RANDOM_MOVE = 1e-6, 20e-9, 300e-9, 60e-9  # in seconds
 _NO_ARMS = Arms(np.zeros((0, 1), np.int64), np.zeros((0, COLUMNS)))
 _threads = threading.local()
@@ -34,7 +35,8 @@ _threads = threading.local()
 def _stand_ins() -> tuple[Playout, Tree]:
     cells, reals = np.zeros(1, np.int64), np.zeros(1)
     rows = cells.reshape(1, 1)
-    playout = Playout(rows, rows, reals, reals, reals, reals, cells, 0, 0, 0, 0, False, False)
+    flags = False, False, False
+    playout = Playout(rows, rows, reals, reals, reals, reals, cells, 0, 0, 0, 0, *flags)
     return playout, new_tree(1, 1)
 
 
@@ -76,7 +78,23 @@ class Mind:
             for address, place in machine.places
             if place.ordered and not place.public and place.owner is None
         ]
-        self.playout = new_playout(machine.image, hidden, scored=self._is_scored_in_play())
+        self._rivals = self._has_rivals()
+        scored = self._is_scored_in_play()
+        self.playout = new_playout(machine.image, hidden, scored=scored, rivals=self._rivals)
+
+    def _has_rivals(self) -> bool:
+        """Not if one plays alone, or if all seats end level in games that somebody wins."""
+        machine, won = self.machine, False
+        m, players = machine.memory, int(machine.memory[c.PLAYERS])
+        with suppress(RulesError):  # real play will meet it, and say more
+            for _ in range(_SAMPLE_GAMES):
+                machine.run(c.NEW_GAME)
+                machine.run(c.PLAY_OUT, _SAMPLE_MOVES)
+                winners, scores = int(m[c.WINNERS]).bit_count(), m[c.SCORES :][:players]
+                if m[c.OVER] and (0 < winners < players or scores.min() < scores.max()):
+                    return True
+                won |= bool(m[c.OVER] and winners)
+        return players > 1 and not won
 
     def _is_scored_in_play(self) -> bool:
         """Whether score() works on an unfinished game, and tells the seats apart."""
@@ -87,10 +105,10 @@ class Mind:
         try:
             for _ in range(_SAMPLE_GAMES):
                 machine.run(c.NEW_GAME)
-                while m[c.WAITING] and m[c.MOVES_MADE] < 300:
+                while m[c.WAITING] and m[c.MOVES_MADE] < _SAMPLE_MOVES:
                     machine.run(c.ESTIMATE)
                     scores = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist()
-                    differs |= min(scores) != (max(scores) if scores[1:] else 0)
+                    differs |= min(scores) != (max(scores) if self._rivals else 0)
                     machine.run(c.PLAY_OUT, 1 + m[c.MOVES_MADE] // 8)
         except RulesError:
             m[c.ESTIMATING] = 0
@@ -177,7 +195,8 @@ class CompiledChoice(Choice):
             if self._playout.thoughtful or self._playout.scored:
                 self._survives(machine.run, c.ESTIMATE)
             scores = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist()
-            leads.append(scores.pop(self._seat) * max(len(scores), 1) - sum(scores))
+            mine = scores.pop(self._seat)
+            leads.append(mine * len(scores) - sum(scores) if self._playout.rivals else mine)
         return leads
 
     def forecast(self) -> list[float] | None:

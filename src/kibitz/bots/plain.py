@@ -27,6 +27,7 @@ _MARGIN_WEIGHT = 0.3  # of a reward; the rest is the share of the win
 
 class PlainChoice(Choice):
     thrift = 25
+    _usual_lead = 0
 
     def __init__(self, seen: Observation, chance: Generator) -> None:
         assert seen._question is not None
@@ -75,13 +76,15 @@ class PlainChoice(Choice):
         except Exception as error:
             raise blame(error, self._rules.file) from error
         self.seconds += _WORLD + _MOVE * len(referee.moves)
-        if not referee.result or not referee.result.winners:
+        result, mine = referee.result, self._seat
+        if not result or not result.winners:
             return 0.0
-        scores, winners = referee.result.scores, referee.result.winners
-        share, spread = (self._seat in winners) / len(winners), max(scores) - min(scores)
-        if not spread or scores[winners[0]] != max(scores):
+        scores, share = list(result.scores), (mine in result.winners) / len(result.winners)
+        if scores[result.winners[0]] != max(scores):  # the score is not what wins
             return share
-        return share + _MARGIN_WEIGHT * ((scores[self._seat] - min(scores)) / spread - share)
+        lead = scores.pop(mine) - max(scores, default=0)
+        self._usual_lead = self._usual_lead or abs(lead) + 1
+        return share + _MARGIN_WEIGHT * (lead / (abs(lead) + self._usual_lead) / 2 + 0.5 - share)
 
     def _world(self, cards: Sequence[Card], seed: int) -> Referee:
         seen, seat, unknown = self._seen, self._seat, iter(cards)

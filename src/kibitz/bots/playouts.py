@@ -43,9 +43,10 @@ class Playout(NamedTuple):
     cells: int  # in a state
     thoughtful: bool
     scored: bool  # whether an unfinished game has a score
+    rivals: bool  # if not, each seat plays against a par of 0
 
 
-def new_playout(image: Image, hidden: list[int], *, scored: bool) -> Playout:
+def new_playout(image: Image, hidden: list[int], *, scored: bool, rivals: bool) -> Playout:
     cells = image.blank - c.STATE
     return Playout(
         picks=np.zeros((limits.PLAYERS, image.row), np.int64),
@@ -61,6 +62,7 @@ def new_playout(image: Image, hidden: list[int], *, scored: bool) -> Playout:
         cells=cells,
         thoughtful=image.rules.defines("estimate"),
         scored=scored,
+        rivals=rivals,
     )
 
 
@@ -154,13 +156,13 @@ def appraise(m: Memory, playout: Playout) -> None:
         best = max(best, m[c.SCORES + seat])
         total += m[c.SCORES + seat]
     playout.counts[_APPRAISALS] += 1
-    playout.counts[_SPREADS] += best - total / players if players > 1 else abs(best)
+    playout.counts[_SPREADS] += best - total / players if playout.rivals else abs(best)
     usual = playout.counts[_SPREADS] / playout.counts[_APPRAISALS] + 0.5
     weight = 0.0
     if over:
         by_score = playout.thoughtful or m[c.SCORES + lowest(winners | 1 << players - 1)] == best
         weight = _RESULT_WEIGHT if winners and by_score else 1.0
-    odds = 0.0 if players > 1 else math.exp(min(-best / usual, 50.0))  # alone, against a par of 0
+    odds = 0.0 if playout.rivals else players * math.exp(min(-best / usual, 50.0))
     for seat in range(players):
         playout.rewards[seat] = math.exp((m[c.SCORES + seat] - best) / usual)
         odds += playout.rewards[seat]

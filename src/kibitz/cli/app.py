@@ -8,11 +8,13 @@ from typing import Annotated
 import typer
 
 from kibitz.cli.chat import discord, irc
+from kibitz.cli.compare import compare
 from kibitz.cli.play import play
 from kibitz.cli.playtest import playtest
 from kibitz.cli.reading import games, replay, rules
 from kibitz.cli.serve import serve
 from kibitz.cli.simulate import simulate
+from kibitz.cli.tune import tune
 from kibitz.engine.errors import KibitzError
 from kibitz.terminal.style import printable
 
@@ -22,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (serve, games, rules, play, replay, simulate, playtest, irc, discord):
+for command in (serve, games, rules, play, replay, simulate, playtest, compare, tune, irc, discord):
     app.command()(command)
 
 

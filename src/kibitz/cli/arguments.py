@@ -40,12 +40,12 @@ Database = Annotated[
 ]
 
 
-def settings(given: Sequence[str] | None) -> dict[str, str]:
+def settings(given: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
     values = {}
     for setting in given or ():
         name, equals, value = setting.partition("=")
         if not equals:
-            raise KibitzError(f"--set takes NAME=VALUE, not {quoted(setting)}.")
+            raise KibitzError(f"{flag} takes NAME=VALUE, not {quoted(setting)}.")
         values[name.strip().casefold().replace("-", "_")] = value
     return values
 

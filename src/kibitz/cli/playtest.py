@@ -17,7 +17,7 @@ from kibitz.engine.errors import KibitzError
 from kibitz.engine.files import make_folder, write_whole
 from kibitz.engine.record import save_record
 from kibitz.engine.rules import Rules
-from kibitz.engine.words import quoted, squash, whole_number
+from kibitz.engine.words import quoted, span, squash, whole_number
 from kibitz.terminal.style import new_console
 
 if TYPE_CHECKING:
@@ -80,10 +80,10 @@ def playtest(
 def _counts(rules: Rules, given: list[str]) -> list[int]:
     counts: set[int] = set()
     for text in (text for several in given for text in names(several)):
-        ends = [whole_number(end) for end in text.split("-")]
+        ends = [whole_number(end) for end in span(text) or [text]]
         if squash(text) == "all":
             counts.update(rules.seats)
-        elif None in ends or len(ends) > 2:
+        elif None in ends:
             raise KibitzError(f"--players is like 4, or 2,6, or 3-5, or all; not {quoted(text)}.")
         else:
             checked = [rules.checked_players(end) for end in ends]

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 _SUIT_LETTERS = str.maketrans("♣♧♦♢♥♡❤♠♤−", "ccddhhhss-")
 _THOUSANDS = re.compile(r"(?<=\d)[,_](?=\d{3}(?!\d))")
 _WORD = re.compile(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+")
+_SPAN = re.compile(r"(.*?\d)\s*(?:\.\.+|[-\u2013]|to)\s*(-?\d.*)")
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,100}")
 
 
@@ -33,6 +34,12 @@ def whole_number(text: str) -> int | None:
     """The number that `text` spells, such as ` 12,000`, or None."""
     text = _folded(text).strip()
     return int(text) if _WHOLE_NUMBER.fullmatch(text) else None
+
+
+def span(text: str) -> tuple[str, str] | None:
+    """The ends of `2-5`, `2..5` or `2 to 5`."""
+    found = _SPAN.fullmatch(text.strip()[:300])
+    return (found[1], found[2]) if found else None
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:

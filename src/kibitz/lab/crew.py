@@ -56,7 +56,7 @@ class Crew:
 
     def __enter__(self) -> Crew:
         if self._cluster is not None:
-            pool = self._stack.enter_context(pools.cluster(self._cluster))
+            pool = self._stack.enter_context(pools.cluster(self._cluster.strip()))
             self._pools = {False: pool, True: pool}
         return self
 

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.engine.errors import IllegalMove, KibitzError
-from kibitz.engine.match import Match
+from kibitz.engine.observation import Observation
 from kibitz.engine.sources import Reader, Sources
 from kibitz.engine.syntax import blame
 from kibitz.engine.words import listed, quoted
+from kibitz.lab.playing import Turn
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,13 @@ class SeatedBot:
     name: str
     bot: Any
 
-    def play(self, match: Match, seat: int) -> None:
-        seen = match.observe(seat)
+    def take(self, turn: Turn, seen: Observation) -> None:
         try:
             move = self.bot.choose(seen)
         except Exception as error:
             raise blame(error, self.name) from error
         try:
-            match.play(seat, move)
+            turn.play_text(move)
         except IllegalMove as error:
             raise KibitzError(f"{self.name} chose {quoted(move)}. {error}") from None
 

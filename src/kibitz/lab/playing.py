@@ -101,3 +101,10 @@ class Turn:
         move = self.move(number)
         self._playing.play(self.seat, move)
         return move
+
+    def play_text(self, move: str) -> None:
+        """A move from outside, which is checked as a person's would be."""
+        playing = self._playing
+        playing.match.play(self.seat, move)
+        if playing.shadow:
+            playing.shadow.follow(*playing.referee.moves[-1])

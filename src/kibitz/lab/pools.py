@@ -62,13 +62,20 @@ def processes(jobs: int) -> Iterator[Pool]:
 @contextmanager
 def cluster(address: str) -> Iterator[Pool]:
     """Dask plays a batch again if its worker dies."""
+    import asyncio
+
     import distributed
 
+    async def greet() -> None:
+        """A client would wait for ever on a port where something else listens in silence."""
+        (await asyncio.wait_for(dask.comm.connect(address), _CONNECT_SECONDS)).abort()
+
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    connect: Any = distributed.Client
+    dask: Any = distributed
     try:
-        client = connect(address.strip(), timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError):
+        asyncio.run(greet())
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception:  # each way of being the wrong address has an error of its own
         why = f"There is no Dask scheduler at {quoted(address)}."
         raise KibitzError(f"{why} An address is like tcp://127.0.0.1:8786.") from None
 

@@ -71,16 +71,16 @@ def estimate_json(estimate: Estimate | None) -> dict[str, float] | None:
     return {name: round(value, 5) for name, value in figures.items()} | {"games": estimate.games}
 
 
-def spelt(estimate: Estimate, unit: Unit = "share") -> tuple[str, str]:
+def spelt(estimate: Estimate, unit: Unit = "share", *, signed: bool = False) -> tuple[str, str]:
     """Its value and its interval, to as many places as the interval warrants."""
     low, high = estimate.interval()
     scale, suffix = (1, "") if unit == "number" else (100, "%" if unit == "share" else "")
     width = (high - low) * scale
-    places = 0 if width >= 3 or not width else 1 if width >= 0.3 or scale > 1 else 2
+    places = 0 if width >= 3 or not width else 1 if width >= (0.1 if scale > 1 else 0.3) else 2
 
     def number(value: float) -> str:
         rounded = round(value * scale, places) + 0.0  # adding 0.0 turns -0.0 into 0.0
-        sign = "+" if unit == "points" and rounded > 0 else ""
+        sign = "+" if (signed or unit == "points") and rounded > 0 else ""
         return f"{sign}{rounded:,.{places}f}".replace("-", "−")
 
     return number(estimate.value) + suffix, f"{number(low)} to {number(high)}{suffix}"

@@ -144,12 +144,10 @@ class Simulation:
             if isinstance(bot, OwnBot)
         }
         for turn in playing.turns(limits.MOVES):
-            if turn.seat not in own:
+            if turn.seat in own:
+                own[turn.seat].take(turn, playing.match.observe(turn.seat))
+            else:
                 turn.play(turn.best(budgets[turn.seat]))
-                continue
-            own[turn.seat].play(playing.match, turn.seat)
-            if playing.shadow:
-                playing.shadow.follow(*playing.referee.moves[-1])
         return playing.match
 
     @property

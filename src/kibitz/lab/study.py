@@ -12,6 +12,7 @@ from typing import Any
 
 from kibitz.bots.shadow import prepare_shadows
 from kibitz.engine.chance import derived_seed
+from kibitz.engine.words import counted
 from kibitz.lab.crew import Crew
 from kibitz.lab.habits import Habit, bans, habits_to_try
 from kibitz.lab.series import Series, Trial
@@ -28,9 +29,10 @@ _SCOUTS, _SCOUT_BUDGET, _PILOTS = 4, 16, 48
 # Each budget, with how many games must be affordable for it to be used.
 _BUDGETS = {200: _MOST_GAMES, 100: 3_000, 64: 2_000, 32: 150, 16: 60, 8: 0}
 # What the trials may cost, as parts of what the main games do.
-_VERSUS_RANDOM, _LOW_RUNG, _TOP_RUNG = 0.08, 0.04, 0.15
+_VERSUS_RANDOM, _IN_DOUBT, _LOW_RUNG, _TOP_RUNG = 0.08, 0.6, 0.04, 0.15
 _FORBIDDING, _SCREENING, _CONFIRMING = 0.35, 0.15, 0.2
 _CONFIRMED = 2
+_PLAIN_SKILL = 0.5  # of the way from a fair share to every game; short of it, take a closer look
 
 
 @dataclass(frozen=True)
@@ -115,25 +117,33 @@ def play(
 
 
 def study(
-    variant: Variant, seed: int, size: Size, crew: Crew, listener: Listener | None = None
+    variant: Variant,
+    seed: int,
+    size: Size,
+    crew: Crew,
+    listener: Listener | None = None,
+    name: str = "",
 ) -> Study:
-    budget, players = size.simulations, f"{variant.players} players"
-    series = Series(variant, derived_seed("pilot", seed), budget, detailed=True)
+    """The name is for showing progress."""
+    budget, name = size.simulations, name or counted(variant.players, "player")
+    series = Series(
+        variant, derived_seed("pilot", seed), budget, (Trial(budget, 0),), detailed=True
+    )
     pilots = min(max(size.games // 20, _SCOUTS), _PILOTS)
-    pilot = play(series, pilots, crew, f"{players}: which moves come up")
+    pilot = play(series, pilots, crew, f"{name}, which moves come up")
     together = variant.players == 1 or not (pilot.sums["contested"].y or _may_contest(pilot))
 
     habits = tuple(Trial(budget, budget, habit) for habit in _habits(pilot))
     series = Series(variant, derived_seed("screen", seed), budget, habits, only_trials=True)
     rotations = _SCREENING * size.games / max(len(habits), 1) / variant.players
     games = max(round(rotations), 1) * variant.players if habits else 0
-    screen = play(series, games, crew, f"{players}: simple ways to play")
+    screen = play(series, games, crew, f"{name}, simple ways to play")
 
     ladder = tuple(_ladder(pilot, together))
     trials = (*ladder, *_forbidding(pilot), *_confirming(screen, _cost(pilot, budget)))
     probing = min(1 / max(pilot.sums["choices"].ratio().value, 1), 0.25)
     series = replace(main_series(variant, seed, budget), trials=trials, probing=probing)
-    main = play(series, size.games, crew, f"{players}: the main games", listener)
+    main = play(series, size.games, crew, f"{name}, the main games", listener)
     together = together and not main.sums["contested"].y
     return Study(main, screen, ladder, together)
 
@@ -155,9 +165,15 @@ def _ladder(pilot: Totals, together: bool) -> Iterator[Trial]:
     """Each budget against a table of the one below. Allies all take the same budget."""
     budget, players = pilot.series.simulations, pilot.series.variant.players
     low, high = max(budget // 4, 1), 8 * budget
-    rungs = [(budget, 0, _VERSUS_RANDOM), (low, 0, _LOW_RUNG), (budget, low, _LOW_RUNG)]
+    duel = pilot.trials[Trial(budget, 0)].of_won.share()
+    plain = duel.games and duel.value - duel.error > 1 / players + _PLAIN_SKILL * (1 - 1 / players)
+    rungs = [
+        (budget, 0, _VERSUS_RANDOM if plain else _IN_DOUBT),
+        (low, 0, _LOW_RUNG),
+        (budget, low, _LOW_RUNG),
+    ]
     if together:
-        rungs = [(0, 0, _VERSUS_RANDOM), (low, low, _LOW_RUNG)]
+        rungs = [(0, 0, _IN_DOUBT), (low, low, _LOW_RUNG)]
     for hero, table, part in [*rungs, (high, high if together else budget, _TOP_RUNG)]:
         cost = (_cost(pilot, hero) + (players - 1) * _cost(pilot, table)) / players
         yield Trial(hero, table, rate=min(part * _cost(pilot, budget) / cost, 1))

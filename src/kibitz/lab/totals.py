@@ -15,6 +15,7 @@ from kibitz.lab.watching import MARKS, NOBODY, Account
 WIDTHS = {1: "1", 2: "2", 4: "3 or 4", 9: "5 to 9", 19: "10 to 19", 49: "20 to 49", 10**9: "50+"}
 QUARTER = MARKS.index(0.25)
 _MOST_REASONS = 12
+_REORDERED = 0.1  # of games, for the opening order to be worth a look of its own
 OTHER_REASONS = "anything else"
 
 
@@ -42,6 +43,11 @@ class Totals:
         self.trials = {trial: TrialTotals() for trial in series.trials}
         self.examples: dict[Hashable, tuple[int, Trial | None]] = {}  # the first game of each sort
         self._kinds = [habit.banned for habit in bans(series.variant.rules)]
+
+    @property
+    def axes(self) -> list[str]:
+        """The ways of telling players apart."""
+        return ["seat", "order"] if self.sums["reordered"].ratio().value > _REORDERED else ["seat"]
 
     def add(self, row: dict[str, Any]) -> Account | None:
         number, account = row["number"], Account(**row["account"]) if "account" in row else None

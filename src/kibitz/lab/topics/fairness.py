@@ -12,7 +12,6 @@ from kibitz.lab.totals import Totals
 
 KIND = "seat-advantage"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
-_REORDERED = 0.1  # of games, for the opening order to be worth a look of its own
 
 
 class _Test(NamedTuple):
@@ -25,7 +24,7 @@ def section(study: Study, alpha: float) -> Section:
     if study.together:
         note = "Nobody wins at another's cost, so no seat can be favoured."
         return Section("fairness", "Fairness", [], note=note)
-    axes = ["seat", *["order"] * (study.main.sums["reordered"].ratio().value > _REORDERED)]
+    axes = study.main.axes
     findings = [finding(study.main, axis, alpha / len(axes)) for axis in axes]
     return Section("fairness", "Fairness", [_table(study.main, axis) for axis in axes], findings)
 
@@ -44,8 +43,20 @@ def finding(totals: Totals, axis: str, alpha: float) -> Finding:
     games = "games" if not totals.sums["unwon"].y else "the games that someone wins"
     what = "seat" if axis == "seat" else "place in the opening order"
 
+    def name(test: _Test) -> str:
+        return _name(totals, axis, test.place or 0)
+
     def wins(test: _Test, of: str = "") -> str:
-        return f"{_name(totals, axis, test.place or 0)} wins {said(test.estimate, of)}"
+        return f"{name(test)} wins {said(test.estimate, of)}"
+
+    def besides(lead: _Test) -> str:
+        """The next that errs the same way, if one surely does, and the far extreme."""
+        if players == 2:
+            return ""
+        _, second, *_, far = places if lead.estimate.value < fair else places[::-1]
+        also = f" and {name(second)} {said(second.estimate)}"
+        alike = second in flaws and (second.estimate.value < fair) == (lead.estimate.value < fair)
+        return f"{also * alike}, against {said(far.estimate)} for {name(far)}"
 
     worst, best = places[0], places[-1]
     if not places[0].estimate.games:
@@ -66,10 +77,8 @@ def finding(totals: Totals, axis: str, alpha: float) -> Finding:
             f"them or to the last {players // 2}; fair is 50%"
         )
     else:
-        other = best if lead.estimate.value < fair else worst
-        lead = best if players == 2 else lead
-        text = f"{wins(lead, f'of {games}')}; fair is {percent(fair)}"
-        text += f", and {wins(other)}" * (players > 2)
+        text = f"{wins(best if players == 2 else lead, f'of {games}')}{besides(lead)}"
+        text += f"; fair is {percent(fair)}"
     size = max(test.judgement.size for test in flaws)
     return Finding(KIND, "flaw", text, axis, size, example=[(axis, best.place)], subject=axis)
 

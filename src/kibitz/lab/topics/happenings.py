@@ -40,10 +40,10 @@ def section(study: Study, alpha: float) -> Section:
     most = share_of(max(totals.events[number] for number in found), totals.games)
     quotes = [f"“{events[number].words}” ({events[number].place})" for number in found[:_QUOTED]]
     quotes += [f"{len(found) - _QUOTED} more"] * (len(found) > _QUOTED)
-    often = "rarely or never" if most.value else "never"
+    often = "rarely happened" if most.value else "never happened"
     text = (
-        f"{counted(len(found), 'event')} in the rules {often} happened, so in "
-        f"{percent(most.interval()[1])} of games at most: {listed(quotes)}"
+        f"{counted(len(found), 'event')} in the rules {often} in {counted(totals.games, 'game')} "
+        f"(a rate of {percent(most.interval()[1])} at most): {listed(quotes)}"
     )
     more = 1 if rare else max(more for _, more in doubts)
     example = [("event", number) for number in found]

@@ -9,7 +9,7 @@ from kibitz.lab.totals import Totals
 from kibitz.lab.watching import LONGEST
 
 KIND = "stalls"
-_HARMLESS, _SERIOUS = 0.005, 0.03  # of games
+_HARMLESS, SERIOUS = 0.005, 0.03  # of games
 _HARMLESS_BY_HABIT, _SERIOUS_BY_HABIT = 0.03, 0.15
 
 
@@ -37,7 +37,7 @@ def section(study: Study, alpha: float) -> Section:
 
 def finding(totals: Totals, alpha: float) -> Finding:
     capped = totals.sums["capped"].share()
-    verdict, size, more = judge(capped, _HARMLESS, _SERIOUS, alpha)
+    verdict, size, more = judge(capped, _HARMLESS, SERIOUS, alpha)
     opening = {"flaw": "games stall", "sound": "games finish"}.get(verdict, "games may stall")
     text = f"{opening}: {said(capped, 'of them')} hit a cap before anyone can finish"
     return Finding(KIND, verdict, text, "endings", size, more, ["capped"])

@@ -10,8 +10,8 @@ from kibitz.lab.statistics import Estimate, Verdict, judge, share_of
 from kibitz.lab.study import Study
 
 KIND = "dead-move"
-_COMMON, _RARE = 1 / 2, 1 / 6  # of the share that it would get if each kind were chosen equally
-_WORTHWHILE = 0.25  # of a fair share of the wins
+_COMMON, _RARE = 0.4, 0.1  # of its share if each kind were chosen equally
+_WORTHWHILE = 0.2  # of a fair share of the wins
 _UNSEEN = 0.02  # of games
 
 
@@ -57,7 +57,8 @@ def _finding(study: Study, habit: Habit, edge: Estimate, alpha: float) -> Findin
     if "sound" in verdicts or edge.interval()[1] < 0:
         verdict = "sound"
     name = f"{'a high ' * (habit.kind == 'never high')}“{habit.verb}”"
-    opening = {"flaw": "is dead weight", "sound": "has its uses"}.get(verdict, "may be dead weight")
+    idleness = "is dead weight" if chosen.value < _RARE * even else "adds little"
+    opening = {"flaw": idleness, "sound": "has its uses"}.get(verdict, "may add little")
     text = (
         f"{name} {opening}: bots choose it {said(chosen, 'of the times that they could')}, and "
         f"forbidding it changes a bot's wins by {said(edge, 'points', 'points')}"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kibitz.lab.habits import Habit
 from kibitz.lab.series import Trial
 from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent, said
 from kibitz.lab.statistics import ALPHA, judge
@@ -53,12 +54,9 @@ def _finding(study: Study, trial: Trial, alpha: float) -> Finding:
         text = f"a simple strategy beats thinking: {figures}"
         return Finding(KIND, "flaw", text, "habits", beats.size, example=example)
     skilful = skill.finding(study, ALPHA).size < 0.5
-    if (
-        skilful
-        and settled.value >= _SETTLES
-        and agreed.value >= _AGREES
-        and holds.verdict != "sound"
-    ):
+    simple = trial.habit != Habit("greedy")  # which may weigh as much as a search does
+    enough = settled.value >= _SETTLES and agreed.value >= _AGREES and holds.verdict != "sound"
+    if skilful and simple and enough:
         verb = "is" if holds.verdict == "flaw" else "may be"
         text = (
             f"one simple strategy {verb} all that it takes: {figures}. The habit settles "

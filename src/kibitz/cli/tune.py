@@ -1,0 +1,76 @@
+"""`kibitz tune`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from kibitz.cli.arguments import Game, Players, Settings, number, settings, within
+from kibitz.cli.extras import require
+from kibitz.cli.running import AsJson, Bots, Cluster, FixedSeed, Jobs, budget_of, crew_for, games_of
+from kibitz.engine import limits
+from kibitz.engine.catalogue import find_game
+from kibitz.engine.chance import checked_seed
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.words import quoted, span, whole_number
+from kibitz.terminal.style import new_console
+
+
+def tune(
+    game: Game,
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME[=VALUES]", help="Such as rounds=5-9 or tie=a,b; all by default."
+        ),
+    ] = None,
+    fair: Annotated[bool, typer.Option("--fair", help="A goal: no seat is favoured.")] = False,
+    length: Annotated[
+        str | None, typer.Option(metavar="LOW-HIGH", help="A goal: moves in the mean game.")
+    ] = None,
+    no_stalls: Annotated[bool, typer.Option("--no-stalls", help="A goal: games finish.")] = False,
+    players: Players = None,
+    set_: Settings = None,
+    trials: Annotated[int, typer.Option(parser=number, metavar="T", help="How many to try.")] = 20,
+    games: Annotated[
+        int | None, typer.Option(parser=number, metavar="K", help="How many games for each trial.")
+    ] = None,
+    seed: FixedSeed = 1,
+    bots: Bots = None,
+    jobs: Jobs = None,
+    cluster: Cluster = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search a game's options for your goals: by default, fair seats and no stalls."""
+    require("tune", "optuna")
+    games, budget, seed = games_of(games), budget_of(bots), checked_seed(seed)
+    trials, moves = within("--trials", trials, limits.TRIALS), _moves(length)
+    from kibitz.lab import tuning
+    from kibitz.lab.goals import Goals
+    from kibitz.lab.ranges import ranges_of
+    from kibitz.lab.variant import Variant
+    from kibitz.terminal.comparing import tuning_page
+    from kibitz.terminal.progress import warn_if_slow
+
+    start = Variant.checked(find_game(game), players, settings(set_))
+    ranges = ranges_of(start, vary or [], list(settings(set_)))
+    unstated = not (fair or moves or no_stalls)
+    goals = Goals((fair or unstated) and start.players > 1, moves, no_stalls or unstated)
+    with crew_for(jobs, cluster) as crew:
+        warn_if_slow(start)
+        result = tuning.tune(
+            start, ranges, goals, seed, crew, trials=trials, games=games, simulations=budget
+        )
+    if as_json:
+        print(json.dumps(result.to_json(), indent=2))
+    else:
+        new_console().print(tuning_page(result))
+
+
+def _moves(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    least, most = (whole_number(end) or 0 for end in span(text) or ("", ""))
+    if not 1 <= least <= most <= limits.MOVES:
+        raise KibitzError(f"--length is a range of moves, such as 40-60, not {quoted(text)}.")
+    return least, most

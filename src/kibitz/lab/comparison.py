@@ -1,0 +1,90 @@
+"""Playtesting two sets of rules on the same seeds, to see what a change does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from kibitz.lab.crew import Crew
+from kibitz.lab.pairs import Line, paired
+from kibitz.lab.report import Item, Report
+from kibitz.lab.statistics import Verdict
+from kibitz.lab.study import MAIN_SECONDS, Size, size_for, study
+from kibitz.lab.topics.skill import bot_name
+from kibitz.lab.variant import Variant
+
+Fate = Literal["fixed", "unsettled", "remains", "new"]
+_FATES: dict[Verdict, Fate] = {"sound": "fixed", "inconclusive": "unsettled", "flaw": "remains"}
+
+
+class Change(NamedTuple):
+    """What became of a flaw. `new` is one that was not found on the first side."""
+
+    fate: Fate
+    before: Item | None
+    after: Item | None
+
+    def to_json(self) -> dict[str, Any]:
+        either = self.before or self.after
+        texts = {"a": self.before and self.before.text, "b": self.after and self.after.text}
+        return {"kind": either and either.finding.kind, "fate": self.fate, **texts}
+
+
+@dataclass(frozen=True)
+class Comparison:
+    first: Report
+    second: Report
+    size: Size
+    lines: list[Line]
+
+    def changes(self) -> Iterator[Change]:
+        before, after = _by_subject(self.first), _by_subject(self.second)
+        for subject, item in before.items():
+            if item.finding.verdict == "flaw":
+                now = after.pop(subject, None)
+                yield Change(_FATES[now.finding.verdict] if now else "fixed", item, now)
+        for subject, item in after.items():
+            if item.finding.verdict == "flaw":
+                yield Change("new", before.get(subject), item)
+
+    def to_json(self) -> dict[str, Any]:
+        sides = {"a": self.first.variant, "b": self.second.variant}
+        return {
+            **{
+                key: {"game": v.listing.name, "options": dict(v.options)}
+                for key, v in sides.items()
+            },
+            "players": self.first.variant.players,
+            "games": self.size.games,
+            "bots": bot_name(self.size.simulations),
+            "seed": self.first.seed,
+            "figures": [line.to_json() for line in self.lines],
+            "findings": [change.to_json() for change in self.changes()],
+        }
+
+
+def compare(
+    first: Variant,
+    second: Variant,
+    seed: int,
+    crew: Crew,
+    games: int | None,
+    simulations: int | None,
+) -> Comparison:
+    """Both sides get the bots and the number of games that suit the dearer."""
+    sizes = [
+        size_for(one, seed, crew, seconds=MAIN_SECONDS * 0.6, simulations=simulations, games=games)
+        for one in (first, second)
+    ]
+    size = min(sizes, key=lambda size: (size.simulations, size.games))
+    with paired() as pairs:
+        before = study(first, seed, size, crew, pairs.first, "A")
+        after = study(second, seed, size, crew, pairs.second, "B")
+        lines = pairs.lines(before.main, after.main)
+    return Comparison(Report(seed, [before]), Report(seed, [after]), size, lines)
+
+
+def _by_subject(report: Report) -> dict[tuple[str, str], Item]:
+    items = (item for verdict in reversed(_FATES) for item in report.items(verdict))
+    return {(item.finding.kind, item.finding.subject): item for item in items}

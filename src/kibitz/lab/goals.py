@@ -1,0 +1,62 @@
+"""What a designer may ask of tuning: how far a series is from it, and whether it is met."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kibitz.lab.sheets import said
+from kibitz.lab.statistics import ALPHA, Verdict
+from kibitz.lab.topics import fairness, length
+from kibitz.lab.totals import Totals
+
+_LENGTH_SLACK = 0.1  # being out of range by this share is as bad as a serious seat advantage
+
+
+class Check(NamedTuple):
+    goal: str
+    verdict: Verdict
+    text: str
+
+
+@dataclass(frozen=True)
+class Goals:
+    fair: bool
+    moves: tuple[int, int] | None  # for the mean game
+    no_stalls: bool
+
+    def loss(self, totals: Totals) -> float:
+        """Each goal adds 0 if it is met, and about 1 if it is seriously missed."""
+        loss = max(_unfairness(totals, axis) for axis in totals.axes) if self.fair else 0.0
+        if self.moves:
+            (least, most), mean = self.moves, totals.sums["moves"].ratio().value
+            loss += max(least - mean, mean - most, 0) / (_LENGTH_SLACK * most)
+            loss += 0.1 * min(abs(2 * mean - least - most) / (most - least + 1), 1)  # aim inside
+        if self.no_stalls:
+            loss += totals.sums["capped"].ratio().value / length.SERIOUS
+        return loss
+
+    def checks(self, totals: Totals) -> Iterator[Check]:
+        for axis in totals.axes if self.fair else ():
+            found = fairness.finding(totals, axis, ALPHA / len(totals.axes))
+            yield Check("fair", found.verdict, found.text)
+        if self.moves:
+            (least, most), mean = self.moves, totals.sums["moves"].ratio()
+            low, high = mean.interval()
+            verdict: Verdict = "flaw" if high < least or low > most else "inconclusive"
+            text = f"the mean game takes {said(mean, 'moves', 'number')}"
+            text += f"; the goal is {least:,} to {most:,}"
+            yield Check("length", "sound" if least <= low and high <= most else verdict, text)
+        if self.no_stalls:
+            found = length.finding(totals, ALPHA)
+            yield Check("no-stalls", found.verdict, found.text)
+
+
+def _unfairness(totals: Totals, axis: str) -> float:
+    """The spread of the seats' shares, less what chance alone would give."""
+    players = totals.series.variant.players
+    shares = [totals.sums[axis, place].share() for place in range(players)]
+    excess = sum((share.value - 1 / players) ** 2 - share.error**2 for share in shares)
+    return math.sqrt(max(excess, 0) / 2) / fairness.tolerance(players)

@@ -1,0 +1,104 @@
+"""Two sets of rules side by side, from `compare` or from `tune`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from rich import box
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from kibitz.engine.words import counted, sentence
+from kibitz.lab.comparison import Comparison
+from kibitz.lab.pairs import Line
+from kibitz.lab.sheets import Unit, spelt
+from kibitz.lab.statistics import Estimate
+from kibitz.lab.topics.skill import bot_name
+from kibitz.lab.variant import Variant
+from kibitz.terminal.findings import listing
+from kibitz.terminal.style import FAINT, printable
+
+if TYPE_CHECKING:
+    from kibitz.lab.tuning import Tuning
+
+_FATES = {
+    "fixed": ("Found in A, and not in B", "green"),
+    "unsettled": ("Found in A, and not settled in B", "yellow"),
+    "remains": ("Found in both", "red"),
+    "new": ("Found only in B", "red"),
+}
+_GOALS = {
+    "sound": ("Goals met", "green"),
+    "inconclusive": ("Inconclusive; --games buys more", "yellow"),
+    "flaw": ("Goals missed", "red"),
+}
+
+
+def comparison_page(comparison: Comparison) -> RenderableType:
+    first, second, size = comparison.first.variant, comparison.second.variant, comparison.size
+    sample = (
+        f"{counted(size.games, 'game')} each, of {counted(first.players, 'player')} "
+        f"({bot_name(size.simulations)}), paired from seed {comparison.first.seed}."
+    )
+    lines: list[RenderableType] = [_side("A", first), _side("B", second), Text(sample, FAINT)]
+    lines += _figures(comparison.lines, "A", "B")
+    changes = list(comparison.changes())
+    for fate, (title, colour) in _FATES.items():
+        texts = [
+            "\n".join(
+                f"{side}: {sentence(item.finding.text)}"
+                for side, item in (("A", change.before), ("B", change.after))
+                if item
+            )
+            for change in changes
+            if change.fate == fate
+        ]
+        lines += listing(title, colour, texts) if texts else ()
+    return Group(*lines, *([] if changes else ["", "The bots found no flaw in either."]))
+
+
+def tuning_page(tuning: Tuning) -> RenderableType:
+    start, size = tuning.start, tuning.size
+    flags = " ".join(f"--set {change}" for change in tuning.changes)
+    sample = (
+        f"{counted(len(tuning.losses), 'set')} of options had {counted(size.games, 'game')} each, "
+        f"of {counted(start.players, 'player')} ({bot_name(size.simulations)}). "
+        f"What follows is from {tuning.fresh_games:,} games on fresh seeds."
+    )
+    verdict = f"The best found: {flags}" if flags else "No change that was tried did better."
+    lines: list[RenderableType] = [
+        Text(printable(f"{start.rules.title}: tuned by bots"), "bold"),
+        Text(printable(verdict), "bold"),
+        Text(sample, FAINT),
+        *(_figures(tuning.lines, "As it was", "Tuned") if tuning.lines else ()),
+    ]
+    for verdict, (title, colour) in _GOALS.items():
+        texts = [sentence(check.text) for check in tuning.checks if check.verdict == verdict]
+        lines += listing(title, colour, (t[0].upper() + t[1:] for t in texts)) if texts else ()
+    return Group(*lines)
+
+
+def _side(letter: str, variant: Variant) -> Text:
+    options = "".join(f", {setting}" for setting in variant.settings)
+    name = variant.listing.name if variant.listing.file else variant.rules.title
+    return Text(printable(f"{letter}: {name}{options}"), "bold")
+
+
+def _figures(lines: Sequence[Line], first: str, second: str) -> Iterator[RenderableType]:
+    def cell(estimate: Estimate, unit: Unit, *, signed: bool = False) -> Text:
+        value, interval = spelt(estimate, unit, signed=signed)
+        return Text.assemble(value, (f" ({interval})", FAINT))
+
+    titles = ("", first, second, "Change")
+    table = Table(
+        *titles, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, padding=(0, 1, 0, 0)
+    )
+    for line in lines:
+        change = cell(line.change, "points" if line.unit == "share" else "number", signed=True)
+        sides = (cell(side, line.unit) for side in (line.first, line.second))
+        label = line.label + " *" * line.real
+        table.add_row(label, *sides, change, style="bold" if line.real else "")
+    note = "95% intervals. * marks a change beyond chance, allowing for the number of rows."
+    yield from ("", table, Text(note, FAINT))

@@ -1,0 +1,66 @@
+"""A real Dask scheduler and workers, on loopback, in a folder that has no copy of the game."""
+
+import json
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import distributed
+import pytest
+
+from kibitz.lab.crew import Crew
+from kibitz.lab.simulation import Simulation
+from serving import eventually
+from support import MARKET
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    folder, started = tmp_path / "elsewhere", []
+    folder.mkdir()
+
+    def start(program, *arguments):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments]
+        command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        started.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+
+    start("scheduler", "--port", "0", "--scheduler-file", "at.json")
+    for _ in range(2):
+        start("worker", "--scheduler-file", "at.json", "--nthreads", "1", "--no-nanny")
+    try:
+        note = folder / "at.json"
+        eventually(lambda: note.exists() and note.read_text().endswith("}"))
+        yield json.loads(note.read_text())["address"], started[1:]
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(kibitz_, cluster):
+    address, workers = cluster
+    with distributed.Client(address) as client:
+        client.wait_for_workers(2)
+    shutil.copy(MARKET, "market.py")
+    line = "playtest market.py --games 30 --bots search:4"
+    kibitz_(f"{line} --out here --jobs 1")
+    assert kibitz_(f"{line} --out there --cluster {address}").code == 0
+    assert Path("here/report.json").read_text() == Path("there/report.json").read_text()
+
+    plan = Simulation.checked("market.py", 2, {}, ["search:4"], 3)
+    with Crew(cluster=address) as crew:
+        for total in plan.run(400, crew):
+            if total.games > 20:
+                workers[0].kill()
+    assert workers[0].poll() is not None
+    assert total == plan.tally(range(400))
+
+
+def test_a_scheduler_that_is_not_there_is_an_error(kibitz_, monkeypatch):
+    monkeypatch.setattr("kibitz.lab.pools._CONNECT_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
+        outcome = kibitz_(f"simulate {MARKET} --cluster {address}")
+    assert (outcome.code, "There is no Dask scheduler at" in outcome.err) == (2, True)

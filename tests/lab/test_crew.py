@@ -1,0 +1,64 @@
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import pytest
+
+from kibitz import KibitzError
+from kibitz.lab import crew as crews
+from kibitz.lab.crew import Crew
+
+
+@dataclass
+class Squares:
+    played: list = field(default_factory=list, repr=False)
+    compiled = True
+
+    def __call__(self, numbers):
+        self.played += numbers
+        return [number**2 for number in numbers]
+
+
+@pytest.fixture(autouse=True)
+def runs(tmp_path, monkeypatch):
+    monkeypatch.setenv("KIBITZ_CACHE_DIR", str(tmp_path))
+    return tmp_path / "runs"
+
+
+def run(task, games, stop_after=None):
+    found = []
+    with suppress(KeyboardInterrupt), Crew(1) as crew:
+        for batch in crew.results(task, games):
+            found += batch
+            if stop_after and len(found) >= stop_after:
+                raise KeyboardInterrupt
+    return found
+
+
+@pytest.mark.parametrize("torn", [b"", b"[999,[1,2", b"\x00\x00\n"])
+def test_an_interrupted_run_goes_on_from_where_it_stopped(runs, torn):
+    done = len(run(Squares(), 1000, stop_after=50))
+    with next(runs.glob("*.jsonl")).open("ab") as ledger:
+        ledger.write(torn)
+    done = len(run(Squares(), 1000, stop_after=done + 1))
+    rest = Squares()
+    assert run(rest, 1000) == [number**2 for number in range(1000)]
+    assert rest.played == list(range(done, 1000))
+    assert list(runs.iterdir()) == []
+
+
+def test_another_request_or_another_version_starts_afresh(monkeypatch):
+    run(Squares(), 1000, stop_after=50)
+    run(longer := Squares(), 1001)
+    monkeypatch.setattr("kibitz.lab.ledger.code_version", lambda: "edited")
+    run(edited := Squares(), 1000)
+    assert longer.played[0] == edited.played[0] == 0
+
+
+def test_a_run_needs_no_cache(runs):
+    runs.write_text("in the way")
+    assert run(Squares(), 4) == [0, 1, 4, 9]
+
+
+def test_a_worker_with_other_code_is_refused():
+    with pytest.raises(KibitzError, match="another version of Kibitz"):
+        crews._timed(Squares(), range(1), "other")

@@ -1,0 +1,128 @@
+"""Games with one planted flaw each. The lab must find it, and must not find what is not there."""
+
+import pytest
+
+from kibitz.engine.catalogue import find_game
+from kibitz.lab.crew import Crew
+from kibitz.lab.report import playtest
+from kibitz.lab.variant import Variant
+from support import MARKET
+
+
+def report_on(game, games=250, players=None, **options):
+    variant = Variant.checked(find_game(game), players, options)
+    with Crew(1) as crew:
+        return playtest([variant], 1, crew, games=games, simulations=12)
+
+
+def kinds(report, verdict="flaw"):
+    return {item.finding.kind for item in report.items(verdict)}
+
+
+def only(report, kind):
+    (item,) = (item for item in report.items("flaw") if item.finding.kind == kind)
+    return item
+
+
+def test_a_fair_game_has_no_flaw():
+    report = report_on(MARKET)
+    assert kinds(report) == set()
+    assert kinds(report, "sound") >= {"little-skill", "runaway-leader", "dead-move", "stalls"}
+
+
+def test_a_favoured_seat():
+    report = report_on(MARKET, players=3, flaw="seat-advantage")
+    assert kinds(report) == {"seat-advantage"}
+    assert only(report, "seat-advantage").text.startswith("With 3 players the first seat wins")
+    assert only(report, "seat-advantage").example.match().result.winners == (0,)
+
+
+def test_games_that_hit_a_cap():
+    report = report_on(MARKET, flaw="stalls")
+    assert kinds(report) == {"stalls"}
+    assert only(report, "stalls").example.match().result.reason == "the turn limit"
+
+
+def test_choices_that_change_nothing():
+    assert kinds(report_on(MARKET, 500, flaw="little-skill", days=4)) == {"little-skill"}
+
+
+def test_a_lead_that_feeds_itself():
+    assert kinds(report_on(MARKET, flaw="runaway-leader")) == {"runaway-leader"}
+
+
+def test_a_move_that_is_never_worth_making():
+    report = report_on(MARKET, flaw="dead-move")
+    assert kinds(report) == {"dead-move"}
+    assert "“sulk” is dead weight" in only(report, "dead-move").text
+
+
+def test_a_move_that_is_always_right():
+    report = report_on(MARKET, 600, flaw="dominant", days=4)
+    assert kinds(report) == {"dominant-strategy", "dead-move"}
+    assert "always chooses “apples”" in only(report, "dominant-strategy").text
+
+
+def test_a_small_sample_is_inconclusive_and_says_how_many_games_would_do():
+    doubts = report_on(MARKET, 30, head_start=1).items("inconclusive")
+    (seats,) = (item for item in doubts if item.finding.kind == "seat-advantage")
+    assert f"Inconclusive: about {seats.games_needed:,} games" in seats.text
+    assert 60 < seats.games_needed < 20_000
+
+
+RACE = """
+    steps: PerSeat[int] = public()
+    def start(self):
+        self.ask(self.roll_die(2) - 1)
+    @move
+    def walk(self, seat):
+        self.steps[seat] += 1
+        if self.steps[seat] > 9:
+            self.say("Off the end!")
+        if self.steps[seat] == 3:
+            self.end("home", winners=[seat])
+        else:
+            self.ask(1 - seat)
+    @move
+    def fly(self, seat):
+        if self.steps[seat] < 50:
+            raise IllegalMove("not yet")
+        self.ask(seat)
+"""
+
+
+def test_an_opener_who_is_drawn_by_lot_and_parts_of_the_rules_that_never_come_up(game_file):
+    report = report_on(game_file(RACE, head="players=2"), 400)
+    assert "whoever moves first wins 100" in only(report, "seat-advantage").text
+    assert "“Off the end!” (mine.py, line 11)" in only(report, "rare-event").text
+    assert "“fly” never comes up" in only(report, "dead-move").text
+
+
+def test_a_game_that_never_ends_is_stopped_and_counted_as_a_stall(game_file, monkeypatch):
+    monkeypatch.setattr("kibitz.lab.series.LONGEST", 30)
+    body = "@move(n=range(2))\ndef dither(self, seat, n: int): self.ask(1 - seat)"
+    report = report_on(game_file(body, head="players=2"), 24)
+    assert kinds(report) == {"stalls"}
+    assert only(report, "stalls").example.match().moves_made == 30
+
+
+@pytest.mark.parametrize(("players", "blind", "found"), [(2, 0, set()), (1, 1, {"little-skill"})])
+def test_allies_and_solo_players_are_measured_against_themselves(game_file, players, blind, found):
+    body = """
+        options: Blind
+        wanted: int = public()
+        right: int = public()
+        tries: int = public()
+        @move(n=range(3))
+        def name(self, seat, n: int):
+            self.right += self.roll_die(3) == 1 if self.options.blind else n == self.wanted
+            self.wanted, self.tries = self.roll_die(3) - 1, self.tries + 1
+            if self.tries == 4:
+                self.end("done", winners=self.seats)
+            else:
+                self.ask(self.left_of(seat))
+        def score(self, seat):
+            return self.right
+    """
+    path = game_file(body, top="class Blind(Options): blind: int = 0", head="players=(1, 2)")
+    assert kinds(report_on(path, players=players, blind=blind)) == found

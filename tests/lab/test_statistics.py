@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from kibitz.lab.sheets import said
+from kibitz.lab.statistics import Sums, judge, share_of
+
+
+def summed(ys, xs):
+    sums = Sums()
+    for y, x in zip(ys, xs, strict=True):
+        sums.add(float(y), float(x))
+    return sums
+
+
+@pytest.mark.parametrize("hits", [0, 1, 17, 60])
+def test_a_share_has_scipys_exact_interval(hits):
+    expected = stats.binomtest(hits, 60).proportion_ci()
+    assert share_of(hits, 60).interval() == pytest.approx(expected, abs=1e-9)
+    assert summed([1] * hits + [0] * (60 - hits), [1] * 60).share().interval() == pytest.approx(
+        expected, abs=1e-9
+    )
+
+
+def test_a_paired_difference_has_scipys_interval():
+    before, after = np.random.default_rng(1).normal(50, 9, (2, 40))
+    expected = stats.ttest_rel(after, before).confidence_interval()
+    assert summed(after, before).difference().interval() == pytest.approx(expected)
+
+
+def test_moves_within_one_game_are_not_taken_for_independent():
+    random, covered = np.random.default_rng(1), 0
+    for _ in range(300):
+        chosen = random.binomial(50, random.beta(1, 3, 40))  # each game has a rate of its own
+        low, high = summed(chosen, [50] * 40).share().interval()
+        covered += low <= 0.25 <= high
+    assert 275 <= covered < 300
+
+
+def test_the_cost_of_a_ban_is_covered_by_its_interval():
+    random, covered = np.random.default_rng(1), 0
+    for _ in range(300):
+        usual = random.random(120) < 0.25
+        banned = np.where(random.random(120) < 0.5, usual, random.random(120) < 0.15)
+        change = summed(banned, usual).change_from(summed([0.25] * 9, [1] * 9).ratio())
+        covered += change.interval()[0] <= -0.05 <= change.interval()[1]
+    assert 275 <= covered < 300
+
+
+@pytest.mark.parametrize(
+    ("hits", "games", "verdict"),
+    [
+        (600, 1000, "flaw"),
+        (18, 30, "inconclusive"),
+        (500, 1000, "sound"),
+        (51_000, 100_000, "sound"),  # real, but too small to matter
+    ],
+)
+def test_a_flaw_is_both_sure_and_large(hits, games, verdict):
+    assert judge(share_of(hits, games), 0.5, 0.55, 0.01).verdict == verdict
+
+
+@pytest.mark.parametrize("share", [0.5, 0.52, 0.53, 0.6])
+def test_the_games_asked_for_would_settle_it(share):
+    games = round(100 * judge(share_of(100 * share, 100), 0.5, 0.55, 0.01).more)
+    assert games > 100
+    assert judge(share_of(games * share, games), 0.5, 0.55, 0.01).verdict != "inconclusive"
+
+
+def test_a_figure_has_as_many_places_as_it_deserves():
+    assert said(share_of(110, 1000), "of games") == "11% of games (9 to 13%)"
+    assert said(share_of(11_000, 100_000)) == "11.0% (10.8 to 11.2%)"
