@@ -21,6 +21,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = Path(__file__).parents[1] / "examples"
 HEARTS, SMUGGLERS = str(EXAMPLES / "hearts.py"), str(FIXTURES / "smugglers.py")
 MARKET = str(Path(__file__).parent / "lab" / "market.py")
+ALLOTMENT, TOWPATH = str(FIXTURES / "allotment.py"), str(FIXTURES / "towpath.py")
 
 VARIANTS = {
     "bailout": [

@@ -4,6 +4,7 @@ from kibitz import scene
 from kibitz.adapters import new_env
 from kibitz.bots import Bot, new_bot
 from kibitz.engine.cards import STANDARD_DECK, Card, Cards, Suit
+from kibitz.engine.decks import read_cards
 from kibitz.engine.errors import IllegalMove, KibitzError
 from kibitz.engine.fields import hidden, private, public
 from kibitz.engine.game import Game
@@ -45,5 +46,6 @@ __all__ = [  # noqa: RUF022 (grouped by use)
     "option",
     "private",
     "public",
+    "read_cards",
     "scene",
 ]

@@ -285,3 +285,17 @@ def test_a_game_master_runs_a_turn_at_the_desk(server, person):
     expect(ann.prompt).to_contain_text("Send your orders for turn 2")
     fill_in("End the game", reason="a good bribe")
     expect(ann.prompt).to_have_text("You won. Game over: a good bribe.")
+
+
+def test_a_designer_s_words_and_pawns_are_drawn(server, person):
+    table = server.table("allotment", 2, pace=0)
+    ann = person().sit(table, 0)
+    card = ann.page.locator(".near .slot").first
+    face = server.http.get("/client/games").json()
+    face = next(g for g in face if g["name"] == "allotment.py")["cards"]
+    expect(card).to_contain_text(face[card.get_attribute("data-card")]["traits"][0])
+    ann.press("Rules")
+    expect(ann.page.get_by_role("dialog")).to_contain_text("Bees & <Honey>")
+    ann.sit(server.table("towpath", 2, pace=0), 0)
+    expect(ann.page.locator(".space").first.locator(".pawns .badge")).to_have_text([*"1122"])
+    ann.check_page()

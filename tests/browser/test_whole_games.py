@@ -80,7 +80,7 @@ def test_friends_play_a_game_from_the_front_page(server, person, title):
         assert each.page.locator(".story li").count() == len(match.observe(seat).log)
 
 
-@pytest.mark.parametrize(("game", "skipped"), [("dice", 0), ("smugglers", 22)])
+@pytest.mark.parametrize(("game", "skipped"), [("dice", 0), ("smugglers", 22), ("allotment", 24)])
 def test_a_designers_game_needs_no_code_in_the_client(server, person, game, skipped):
     table = server.table(game, 2, pace=0)
     table.play_on(skipped)

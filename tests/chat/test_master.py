@@ -15,7 +15,7 @@ from kibitz.chat.master import FOR_ALL, FOR_PLAYERS, GameMaster
 from kibitz.chat.service import TALK, Person, Said
 from kibitz.engine.catalogue import built_in_names
 from kibitz.tables.errors import TooMany
-from support import SMUGGLERS
+from support import ALLOTMENT, SMUGGLERS, TOWPATH
 
 SHORT = {"bailout": "max_rounds=2", "bidwar-blackjack": "hands=2", "nuke-nations": "turns=2"}
 SHORT |= {"christmas-shop-assistant": "rounds=2", "one-mans-trash": "max_turns=2", SMUGGLERS: ""}
@@ -25,7 +25,7 @@ class Room:
     name, prefix, whispers = "test", "!", True
 
     def __init__(self, folder):
-        self.host = new_host(folder, SMUGGLERS)
+        self.host = new_host(folder, SMUGGLERS, ALLOTMENT, TOWPATH)
         self.master = GameMaster(self.host, self, clock=600, site="http://site")
         self.public, self.private, self.gone = [], {}, set()
 
@@ -96,6 +96,22 @@ def test_every_game_is_played_from_the_options_that_are_offered(run, game):
             await asyncio.sleep(0.1)
         assert any(line.startswith("Game over: ") for line in room.public)
         assert not re.search(r"Player \d", " ".join(room.public + room.private["ann"]))
+
+    run(scenario)
+
+
+@pytest.mark.parametrize(
+    ("game", "told"),
+    [
+        ("allotment", r"Hand \[[^?]+, [^?]+\].* Cards: .*\((root|climber), points \d"),
+        ("towpath", r"Board: ann x2 and Bot 2 x2 on 0\."),
+    ],
+)
+def test_a_designer_s_cards_and_pawns_are_put_in_words(run, game, told):
+    async def scenario(room):
+        await room.start(game, ("ann", "!bot random"))
+        await room.until("Your move", "ann")
+        assert re.search(told, " ".join(room.private["ann"]))
 
     run(scenario)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kibitz.engine.catalogue import built_in_names
-from support import SMUGGLERS
+from support import ALLOTMENT, SMUGGLERS, TOWPATH
 
 TRASH = "play one-mans-trash --seed 1 --bots random"
 
@@ -99,3 +99,16 @@ def test_a_hint_that_cannot_be_given_does_not_end_the_game(kibitz_, game_file):
     code, out, _ = kibitz_(f"play {path} --bots random", "hint", "1")
     assert code == 0
     assert out.index("bots can't imagine") < out.index("Game over")
+
+
+def test_a_designer_s_cards_are_explained_below_the_table(kibitz_):
+    out = kibitz_(f"play {ALLOTMENT} --seed 1 --bots random", "look", "rules").out
+    assert "[Carrot] root, points 2, water 1" in " ".join(out.split())
+    assert "Bees & <Honey> ×4: visitor, points 1." in out
+
+
+def test_pawns_stand_on_the_board_and_an_enum_is_told_as_it_is_typed(kibitz_):
+    out = kibitz_(f"play {TOWPATH} --players 2 --seed 1 --bots random", "1").out
+    assert " 0 (You x2, Bot 2 x2)" in out
+    assert " 4 Lock to 9" in out
+    assert "You sailed the coal barge" in out

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from kibitz.chat import wording
 from kibitz.chat.channel import Member
 from kibitz.chat.service import Option, Reply
+from kibitz.engine.cards import Card, Cards
 from kibitz.engine.drafting import Draft
+from kibitz.engine.moves import Move
+from kibitz.engine.scene import Scene, cards_in
 from kibitz.engine.seats import SEATS
 from kibitz.engine.words import listed
 from kibitz.tables.contest import Outlook
@@ -69,6 +72,8 @@ def sheet(
 ) -> Reply:
     outlook, begun = table.outlook(seat), bool(draft and draft.given)
     lines = [] if begun and not whole else [*wording.described(outlook.scene, seat, whole=whole)]
+    if outlook.scene and (whole or not begun):
+        lines += wording.faces(_cards_to_explain(outlook.scene, outlook.moves, seat, whole))
     lines += _question(table, seat, outlook, draft, whole)
     if seat == table.heading.master and outlook.writing and (whole or teach):
         lines.append(f"Commands: {USAGE}.")
@@ -83,6 +88,13 @@ def sheet(
 def waiting_for(table: Table, seats: Sequence[int] = ()) -> str:
     names = listed(SEATS[seat] for seat in seats or table.to_act)
     return f"Waiting for {names}{_time_left(table)}."
+
+
+def _cards_to_explain(scene: Scene, moves: Sequence[Move], seat: int, whole: bool) -> list[Card]:
+    """Unless all is asked for, only those that a move could name."""
+    values = (value for move in moves for value in move.values)
+    named = {card for v in values for card in (v if isinstance(v, Cards) else [v])}
+    return [card for card in cards_in(scene, seat) if whole or card in named]
 
 
 def _question(

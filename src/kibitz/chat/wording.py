@@ -6,7 +6,8 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from kibitz.engine.cards import Cards
+from kibitz.engine.cards import STANDARD_DECK, Card, Cards
+from kibitz.engine.faces import glossary
 from kibitz.engine.moves import Move, Part
 from kibitz.engine.scene import (
     Chips,
@@ -68,12 +69,26 @@ def described(scene: Scene | None, viewer: int | None, *, whole: bool) -> Iterat
             yield f"{'You' if mine else SEATS[panel.seat]}: {', '.join(things)}."
     if whole and (free := [_space(s) for s in spaces if s.card and s.owner is None]):
         yield f"Unowned: {', '.join(free)}."
+    if standing := [f"{_pawns(space.pawns)} on {space.name}" for space in spaces if space.pawns]:
+        yield f"Board: {'; '.join(standing)}."
+
+
+def _pawns(seats: Sequence[int]) -> str:
+    counts = {SEATS[seat]: seats.count(seat) for seat in seats}
+    return listed(f"{seat} x{count}" if count > 1 else seat for seat, count in counts.items())
+
+
+def faces(cards: Iterable[Card]) -> list[str]:
+    """What is printed on the designer's cards, in one line."""
+    said = [f"{card} ({face.removesuffix('.')})" for card, face in glossary(cards).items()]
+    return [f"Cards: {', '.join(said)}."] if said else []
 
 
 def _part(part: object) -> str:
     match part:
         case Row(label, cards, note):
-            shown = " ".join("??" if card is None else str(card) for card in cards) or "empty"
+            gap = " " if all(not card or card in STANDARD_DECK for card in cards) else ", "
+            shown = gap.join("??" if card is None else str(card) for card in cards) or "empty"
             return f"{label} [{shown}]{f' ({note})' if note else ''}"
         case Stack(label, count, top):
             return f"{label} {count}{f' (top {top})' if top else ''}"

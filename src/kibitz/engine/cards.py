@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
+from kibitz.engine.words import suggestion
 
 _created = itertools.count()
 card_order = attrgetter("_order")
@@ -34,6 +35,8 @@ class Card:
     _order: int
 
     def __init__(self, name: str, **attributes: object) -> None:
+        if not (isinstance(name, str) and any(map(str.isalnum, name))):
+            raise RulesError('a card\'s name is text with a letter or a digit, as in Card("7")')
         self.__dict__.update(attributes, name=name, _order=next(_created))
 
     if TYPE_CHECKING:
@@ -56,6 +59,11 @@ class Card:
         return self
 
 
+def attributes_of(card: Card) -> dict[str, Any]:
+    """All but its name."""
+    return {key: value for key, value in vars(card).items() if key != "name" and key[0] != "_"}
+
+
 class CardGroup:
     """What can be asked of any cards together: a set, a hand or a pile."""
 
@@ -73,7 +81,8 @@ class CardGroup:
         return card in self._cards
 
     def __repr__(self) -> str:
-        return " ".join(map(str, self._cards))
+        standard = all(card is None or card in _STANDARD for card in self._cards)
+        return (" " if standard else ", ").join(map(str, self._cards))
 
     def count(self, card: Card) -> int:
         """How many copies of the card are here."""
@@ -134,12 +143,22 @@ class CardGroup:
 
 
 class Cards(CardGroup):
-    """An unchanging set of cards, which may hold several copies of one."""
+    """An unchanging set of cards. For copies, repeat a card, or give a dict of counts."""
 
     __slots__ = ()
 
-    def __init__(self, cards: Iterable[Card] = ()) -> None:
-        self._cards = sorted(cards, key=card_order)
+    def __init__(self, cards: Iterable[Card] | Mapping[Card, int] = ()) -> None:
+        if isinstance(cards, dict):
+            if not all(type(n) is int and 0 <= n <= limits.CARDS for n in cards.values()):
+                raise RulesError(f"a card has from 0 to {limits.CARDS} copies")
+            cards = [card for card, copies in cards.items() for _ in range(copies)]
+        try:
+            self._cards = sorted(cards, key=card_order)
+        except AttributeError as error:
+            if error.name != "_order":
+                raise
+            stray = "None" if error.obj is None else f"a {type(error.obj).__name__}"
+            raise RulesError(f'cards are made with Card("Name"), and this has {stray}') from None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, CardGroup):
@@ -154,7 +173,10 @@ class Cards(CardGroup):
         for card in self._cards:
             if card.name == name:
                 return card
-        raise RulesError(f"there is no card named {name!r} among these")
+        if not isinstance(name, str):
+            raise RulesError("a set of cards has no order; for a list of them, use list(...)")
+        hint = suggestion(name, (card.name for card in self._cards))
+        raise RulesError(f"there is no card named {name!r} among these.{hint}")
 
 
 STANDARD_DECK = Cards(
@@ -167,3 +189,4 @@ STANDARD_DECK = Cards(
     for suit in Suit
     for rank, name in enumerate(["A", *range(2, 11), "J", "Q", "K"], start=1)
 )
+_STANDARD = frozenset(STANDARD_DECK)

@@ -7,13 +7,17 @@ import importlib
 import inspect
 import os
 import pkgutil
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from kibitz.engine import limits
 from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.faces import glossary
+from kibitz.engine.files import read_limited
 from kibitz.engine.game import Game
 from kibitz.engine.plain_scene import plain_scene
 from kibitz.engine.rules import Rules
@@ -52,7 +56,18 @@ class Listing:
         if not self.file:
             return (Path(self.module.__path__[0]) / "rulebook.md").read_text(encoding="utf-8")
         texts = (inspect.cleandoc(thing.__doc__ or "") for thing in (self.rules.cls, self.module))
-        return "\n\n".join([f"# {self.rules.title}", *filter(None, texts)])
+        cards = self.rules.cards
+        deck = [
+            f"- **{_escaped(card.name)}** ×{cards.count(card)}: {_escaped(face)}"
+            for card, face in glossary(cards).items()
+        ]
+        appendix = "## Cards\n\n" + "\n".join(deck) if deck else ""
+        return "\n\n".join([f"# {self.rules.title}", *filter(None, [*texts, appendix])])
+
+
+def _escaped(text: str) -> str:
+    """So that Markdown shows it as it is."""
+    return re.sub(r"[\\`*_\[\]<>&]", r"\\\g<0>", text)
 
 
 def built_in_names() -> list[str]:
@@ -68,6 +83,8 @@ def find_game(game: object) -> Listing:
     if isinstance(game, os.PathLike) or text.lower().endswith(".py"):
         path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown user)
         return _from_file(path)
+    if os.path.isfile(f"{text}.py") and squash(text) not in map(squash, built_in_names()):  # noqa: PTH113
+        raise KibitzError(f"There is no game {quoted(text)}. Did you mean {text}.py?")
     return built_in(text)
 
 
@@ -90,6 +107,7 @@ def built_in(name: str) -> Listing:
 
 
 def _from_file(path: Path) -> Listing:
+    read_limited(path, limits.GAME_FILE_BYTES, "game file")  # a missing file is no fault of rules
     path = path.absolute()
     known = _latest.get(path)
     if not (known and known.sources and known.sources.match_the_disk(path.parent)):
@@ -99,11 +117,10 @@ def _from_file(path: Path) -> Listing:
 
 def _loaded(origin: Path | Sources) -> Listing:
     reader = Reader(origin)
-    reader.read(reader.path.name)  # a file that can't be read is no fault of its rules
     try:
         module, sources = reader.run()
         return _listing(sources.name, module, sources)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise blame(error, str(reader.path)) from error
 
 

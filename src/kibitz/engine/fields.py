@@ -194,6 +194,7 @@ class CheckedList(list[Any]):
     insert = _resizing(list.insert)
     pop = _resizing(list.pop)
     remove = _resizing(list.remove)
+    reverse = _resizing(list.reverse)
     __delitem__ = _resizing(list.__delitem__)
     __iadd__ = _resizing(list.__iadd__)
     __imul__ = _resizing(list.__imul__)

@@ -1,11 +1,16 @@
-"""Stopping a `while` loop that would never end, before it hangs whoever runs the rules."""
+"""Stopping a loop that would never end, before it hangs whoever runs the rules."""
 
 import ast
+import itertools
+from collections.abc import Iterable, Iterator
 from types import CodeType
+from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.errors import RulesError
 
 ENDLESS_LOOP = f"this loop went round {limits.LAPS:,} times without ending"
+_BOUNDED = "__kibitz_bounded__"
 _GUARDED = f"""
 {{laps}} = 0
 {{laps}} += 1
@@ -15,10 +20,25 @@ if {{laps}} > {limits.LAPS}:
 """
 
 
-def guarded_code(module: ast.Module, file: str) -> CodeType:
-    """The module's code, with the laps of each function's loops counted. It changes the tree."""
+def guarded_code(module: ast.Module, file: str, scope: dict[str, Any]) -> CodeType:
+    """The module's code, to be run in `scope`, with its loops' laps counted. It edits the tree."""
+    scope[_BOUNDED] = _bounded
     tree = ast.fix_missing_locations(_Counting().visit(module))
     return compile(tree, file, "exec", dont_inherit=True)
+
+
+def _bounded(items: Iterable[Any]) -> Iterable[Any]:
+    """An iterator may be endless, and so may a list that grows as it is read."""
+    if type(items) is not list and not hasattr(items, "__next__"):
+        return items
+    rest = iter(items)
+    return itertools.chain(itertools.islice(rest, limits.LAPS), _none_of(rest))
+
+
+def _none_of(rest: Iterator[Any]) -> Iterator[Any]:
+    for _ in rest:
+        raise RulesError(ENDLESS_LOOP)
+    yield from ()
 
 
 class _Counting(ast.NodeTransformer):
@@ -30,3 +50,13 @@ class _Counting(ast.NodeTransformer):
         start, *count = guard.body
         loop.body[:0] = count
         return [start, loop]
+
+    def visit_For(self, loop: ast.For | ast.comprehension) -> ast.AST:
+        self.generic_visit(loop)
+        if not ast.unparse(loop.iter).startswith("range("):
+            call = ast.Call(ast.Name(_BOUNDED, ast.Load()), [loop.iter], [])
+            loop.iter = ast.copy_location(call, loop.iter)
+        return loop
+
+    def visit_comprehension(self, loop: ast.comprehension) -> ast.AST:
+        return self.visit_For(loop)

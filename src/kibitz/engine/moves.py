@@ -311,7 +311,7 @@ def _variant(method: FunctionType, body: list[ast.stmt], edit: ast.NodeTransform
     cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
     module = ast.parse(f"def outer({', '.join(cells)}): pass")
     typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
-    code = guarded_code(module, method.__code__.co_filename)
+    code = guarded_code(module, method.__code__.co_filename, method.__globals__)
     for name in ("outer", tree.name):
         code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
     closure = tuple(cells[name] for name in code.co_freevars)

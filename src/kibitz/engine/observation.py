@@ -9,6 +9,7 @@ from typing import Any
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.chance import Fast, derived_seed
 from kibitz.engine.drafting import Draft
+from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import Field, Sight
 from kibitz.engine.game import Game
 from kibitz.engine.kinds import holds_cards, to_json
@@ -86,6 +87,8 @@ class Observation:
         describe = self._listing.scene
         try:
             scene = describe(self._game, None if self.seat is None else SEATS[self.seat])
+            if not isinstance(scene, Scene):
+                raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
         clauses = {str(clause): clause.verb for clause in clauses_of(self._moves)}

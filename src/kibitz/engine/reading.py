@@ -42,6 +42,14 @@ class Names:
                     if _abbreviates(typed[:used], name):
                         yield thing, typed[used:]
 
+    def longest(self, typed: Words, loosely: bool) -> tuple[Any, Words] | None:
+        """The thing that takes the most words. One that is abbreviated must have no rival."""
+        if exact := list(self.starting(typed, loosely=False)):
+            return exact[-1]
+        found = list(self.starting(typed, loosely)) if loosely else []
+        rivals = {thing for thing, rest in found if rest == found[-1][1]}
+        return found[-1] if len(rivals) == 1 else None
+
 
 def _abbreviates(typed: Words, name: Words) -> bool:
     """Whether each typed word starts a later word of the name. Numbers must be whole."""
@@ -201,8 +209,8 @@ class Grammar:
                 yield number, typed[1:]
         elif isinstance(kind, SomeCards):
             cards: list[Card] = []
-            while found := list(self._cards.starting(typed, loosely=False)):
-                card, typed = found[-1]  # the longest name
+            while found := self._cards.longest(typed, loosely):
+                card, typed = found
                 cards.append(card)
             yield Cards(cards), typed
         else:

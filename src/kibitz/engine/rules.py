@@ -11,6 +11,7 @@ import sys
 import typing
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -18,7 +19,7 @@ from kibitz.engine import limits
 from kibitz.engine.cards import Cards
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.fields import Declaration, Field, Sight
-from kibitz.engine.kinds import holds_cards
+from kibitz.engine.kinds import holds_cards, spelling
 from kibitz.engine.moves import MARK, Compound, Verb
 from kibitz.engine.options import Option, Options, chosen_options, declared_options
 from kibitz.engine.seats import with_names
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from kibitz.engine.game import Game
 
 HOOKS = ("setup", "start", "score", "estimate", "guess", "position")
+_MEMBER = re.compile(r"\w+\.\w+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +82,17 @@ class Rules:
         return {}
 
     def named(self, text: str) -> str:
-        """With the game's own names for its seats, if it has any."""
+        """With the game's own names for its seats, and `Barge.COAL` as the `coal` that is typed."""
+        if members := self._members:
+            text = _MEMBER.sub(lambda found: members.get(found[0], found[0]), text)
         return with_names(text, self.seat_names) if self.seat_names else text
+
+    @functools.cached_property
+    def _members(self) -> dict[str, str]:
+        known = vars(sys.modules[self.cls.__module__]).values()
+        enums = (thing for thing in known if isinstance(thing, type) and issubclass(thing, Enum))
+        members = (member for enum in enums for member in enum)
+        return {str(one): spelling(one) for one in members if _MEMBER.fullmatch(str(one))}
 
     def defines(self, hook: str) -> bool:
         return bool(getattr(self.cls, hook).__module__ != "kibitz.engine.game")

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import Enum
+from typing import Any, Literal
 
 from kibitz.engine.cards import Card
+from kibitz.engine.errors import RulesError
+from kibitz.engine.faces import HEX_COLOUR
+from kibitz.engine.kinds import spelling
 
 
 @dataclass(frozen=True)
@@ -22,7 +26,7 @@ class Row:
     verb: str = ""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "cards", tuple(self.cards))
+        _keep(self, "cards", Card | None, "cards")
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,9 @@ class Stack:
     top: Card | None = None
     verb: str = ""
 
+    def __post_init__(self) -> None:
+        _require_numbers(self, "count")
+
 
 @dataclass(frozen=True)
 class Counter:
@@ -45,6 +52,10 @@ class Counter:
     label: str
     value: int | str
 
+    def __post_init__(self) -> None:
+        if type(self.value) not in (int, str):
+            object.__setattr__(self, "value", _in_words(self.value))
+
 
 @dataclass(frozen=True)
 class Chips:
@@ -52,6 +63,9 @@ class Chips:
 
     label: str
     count: int
+
+    def __post_init__(self) -> None:
+        _require_numbers(self, "count")
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,9 @@ class Dice:
     sides: int = 6
     verb: str = ""
 
+    def __post_init__(self) -> None:
+        _keep(self, "faces", int, "numbers")
+
 
 @dataclass(frozen=True)
 class Track:
@@ -72,6 +89,9 @@ class Track:
     value: int
     limit: int
     danger: bool = False
+
+    def __post_init__(self) -> None:
+        _require_numbers(self, "value", "limit")
 
 
 @dataclass(frozen=True)
@@ -99,6 +119,9 @@ class World:
     arrows: Sequence[Arrow] = ()
     captions: Sequence[str] = ()  # one for each seat
 
+    def __post_init__(self) -> None:
+        _keep(self, "arrows", Arrow, "arrows")
+
 
 @dataclass(frozen=True)
 class Space:
@@ -114,6 +137,14 @@ class Space:
     links: Sequence[int] = ()  # other spaces, by index
     note: str = ""
     die: int | None = None  # the face of a die that lies on it
+    pawns: Sequence[int] = ()  # the seat of each piece that stands on it
+
+    def __post_init__(self) -> None:
+        vars(self).update(name=str(self.name), value=str(self.value))
+        if self.colour and not HEX_COLOUR.fullmatch(self.colour):
+            raise RulesError('a space\'s colour is written as in "#33aa77"')
+        _keep(self, "links", int, "numbers of other spaces")
+        _keep(self, "pawns", int, "seats")
 
 
 @dataclass(frozen=True)
@@ -121,6 +152,11 @@ class Ring:
     """A board whose spaces run in a loop."""
 
     spaces: Sequence[Space]
+
+    def __post_init__(self) -> None:
+        _keep(self, "spaces", Space, "spaces")
+        if not self.spaces:
+            raise RulesError("a Ring needs at least one Space")
 
 
 @dataclass(frozen=True)
@@ -130,6 +166,11 @@ class Panel:
     seat: int
     parts: Sequence[Row | Stack | Counter | Chips | Dice | Track]
     status: str = ""
+
+    def __post_init__(self) -> None:
+        _require_numbers(self, "seat")
+        small = Row | Stack | Counter | Chips | Dice | Track
+        _keep(self, "parts", small, "rows, stacks, counters, chips, dice and tracks")
 
 
 Part = Row | Stack | Counter | Chips | Dice | Track | Paper | World | Ring | Panel
@@ -146,3 +187,46 @@ class Scene:
     parts: Sequence[Part]
     notes: Mapping[str, str] = field(default_factory=dict)
     marks: Mapping[str, Mapping[Card, str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _keep(self, "parts", Part, "the parts in kibitz.scene")
+
+
+def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
+    """Those that lie face up in rows and stacks: the viewer's, the middle's, then the others'."""
+    panels = [part for part in scene.parts if isinstance(part, Panel)]
+    mine = [part for panel in panels if panel.seat == viewer for part in panel.parts]
+    theirs = [part for panel in panels if panel.seat != viewer for part in panel.parts]
+    places = (part for part in (*mine, *scene.parts, *theirs) if isinstance(part, Row | Stack))
+    lying = (place.cards if isinstance(place, Row) else [place.top] for place in places)
+    return [card for cards in lying for card in cards if card]
+
+
+# A part checks itself when it is made, so that a slip is blamed on the designer's line.
+
+
+def _keep(part: object, name: str, kind: Any, what: str) -> None:
+    given = getattr(part, name)
+    items = tuple(given) if isinstance(given, Iterable) else None
+    if items is None or not all(isinstance(item, kind) for item in items):
+        raise _slip(part, name, f"a list of {what}")
+    object.__setattr__(part, name, items)
+
+
+def _require_numbers(part: object, *names: str) -> None:
+    for name in names:
+        if not isinstance(getattr(part, name), int):
+            raise _slip(part, name, "a whole number")
+
+
+def _slip(part: object, name: str, wanted: str) -> RulesError:
+    unknown = " What the viewer does not know is None." * ("None" in repr(getattr(part, name)))
+    return RulesError(f"the {name} of a {type(part).__name__} must be {wanted}.{unknown}")
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_in_words, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "-" if value is None else spelling(value) if isinstance(value, Enum) else str(value)

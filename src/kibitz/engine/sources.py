@@ -59,12 +59,17 @@ class Reader:
         # Stored files get a folder that exists nowhere, so that no traceback quotes other text.
         self.path = origin if isinstance(origin, Path) else Path(f"<{self._prefix}>", origin.name)
         self._read: dict[str, bytes] = {}
-        self._modules: dict[str, ModuleType] = {}
+        self.modules: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | {"__import__": self._import}
         self._finished = False
 
     def run(self) -> tuple[ModuleType, Sources]:
-        module = self._module(self.path.name)
+        try:
+            module = self._module(self.path.name)
+        except BaseException:  # a server tries a broken file again and again
+            for loaded in self.modules.values():
+                del sys.modules[loaded.__name__]
+            raise
         self._finished = True
         return module, Sources(tuple(self._read.items()))
 
@@ -96,22 +101,22 @@ class Reader:
         return builtins.__import__(name, scope, None, wanted, level)
 
     def _module(self, name: str) -> ModuleType:
-        if name in self._modules:
-            return self._modules[name]
+        if name in self.modules:
+            return self.modules[name]
         content, file = self.read(name), str(self.path.with_name(name))
+        module = ModuleType(f"{self._prefix}_{len(self.modules)}")
+        scope = vars(module)
         try:
             text = decode_source(content)  # drops a BOM and makes line ends plain
-            tree, code = ast.parse(text, file), guarded_code(ast.parse(text, file), file)
+            tree, code = ast.parse(text, file), guarded_code(ast.parse(text, file), file, scope)
         except SyntaxError as error:
             raise located(file, error.lineno or 1, error.msg) from None
         except ValueError:
             raise RulesError(f"{name} is not Python text. Save it as UTF-8.") from None
-        module = self._modules[name] = ModuleType(f"{self._prefix}_{len(self._modules)}")
-        vars(module).update({"__file__": file, "__builtins__": self._builtins})
-        vars(module).update({TREE: tree, READER: self})
-        sys.modules[module.__name__] = module
+        scope.update({"__file__": file, "__builtins__": self._builtins, TREE: tree, READER: self})
+        self.modules[name] = sys.modules[module.__name__] = module
         linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
-        exec(code, vars(module))
+        exec(code, scope)
         return module
 
 

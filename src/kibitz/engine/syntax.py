@@ -11,12 +11,13 @@ from types import FunctionType
 from typing import Any
 
 from kibitz.engine.errors import RulesError
+from kibitz.engine.slips import explained
 from kibitz.engine.words import sentence
 
 # Kept in a module's globals, so that a later edit of the file can't part tree from code.
 TREE = "__kibitz_tree__"
 READER = "__kibitz_reader__"  # in the globals of each of a designer's modules
-_LOCATED = re.compile(r"[^:]+\.py, line \d+: ", re.IGNORECASE)
+_LOCATED = re.compile(r"[^:]+(\.py, line \d+|, row \d+[^:]*): ", re.IGNORECASE)
 
 _CHANGING = {
     *("ask", "ask_sealed", "end", "roll_die", "shuffled"),
@@ -62,20 +63,21 @@ def located(file: str, line: int | None, message: object) -> RulesError:
     return RulesError(f"{Path(file).name}, line {line}: {sentence(message)}")
 
 
-def blame(error: Exception, file: str) -> RulesError:
+def blame(error: BaseException, file: str) -> RulesError:
     """An error as its designer needs it: the line of their file, and one sentence."""
     frames = traceback.walk_tb(error.__traceback__)
     places = [
-        (frame.f_code.co_filename, line)
+        (frame, line)
         for frame, line in frames
         if frame.f_code.co_filename == file or READER in frame.f_globals
     ]
-    message = str(error) if isinstance(error, RulesError) else f"{type(error).__name__}: {error}"
+    frame, line = places[-1] if places else (None, None)
+    message = explained(error, frame)
     if _LOCATED.match(message):
         return RulesError(message)
-    if not places:
+    if frame is None:
         return RulesError(f"{Path(file).name}: {sentence(message)}")
-    return located(*places[-1], message)
+    return located(frame.f_code.co_filename, line, message)
 
 
 def first_change(

@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_SUIT_LETTERS = str.maketrans("♣♧♦♢♥♡❤♠♤−", "ccddhhhss-")
+_SUIT_LETTERS = str.maketrans("♣♧♦♢♥♡❤♠♤−", "ccddhhhss-", "'\N{RIGHT SINGLE QUOTATION MARK}")
+_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _THOUSANDS = re.compile(r"(?<=\d)[,_](?=\d{3}(?!\d))")
 _WORD = re.compile(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+")
 _SPAN = re.compile(r"(.*?\d)\s*(?:\.\.+|[-\u2013]|to)\s*(-?\d.*)")
@@ -13,9 +14,10 @@ _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,100}")
 
 
 def _folded(text: str) -> str:
-    """Lower case, with odd spaces made plain and invisible characters dropped."""
+    """Lower case, with odd spaces made plain, and no accents or invisible characters."""
     text = unicodedata.normalize("NFKC", text).casefold()
     if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
         text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\ufe0f")
     return _THOUSANDS.sub("", text.translate(_SUIT_LETTERS))
 
@@ -73,5 +75,6 @@ def suggestion(typed: object, known: Iterable[str]) -> str:
     """` Did you mean x?` if one of the known names is close, else nothing."""
     if not isinstance(typed, str):
         return ""
-    close = difflib.get_close_matches(typed[:100].casefold(), list(known), n=1)
-    return f" Did you mean {close[0]}?" if close else ""
+    names = {name.casefold(): name for name in known}
+    close = difflib.get_close_matches(typed[:100].casefold(), names, n=1)
+    return f" Did you mean {names[close[0]]}?" if close else ""

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from rich.columns import Columns
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from kibitz.engine.cards import Card
+from kibitz.engine.faces import glossary
 from kibitz.engine.referee import Result
 from kibitz.engine.scene import (
     Chips,
@@ -30,6 +33,7 @@ from kibitz.terminal.style import FAINT, YOU, Style, printable, shortened
 _Small = Counter | Chips | Dice | Stack | Track
 _GAUGE = 10  # marks
 _MOST_BACKS = 8
+_MOST_FACES = 8
 _WIDE = 120  # columns, from which a ring has room for its notes
 _GAP = "   "
 
@@ -54,6 +58,17 @@ def draw_scene(scene: Scene, style: Style, to_act: Sequence[int]) -> RenderableT
             [Text(), _panels(panels, style, to_act)] if blocks else [_panels(panels, style, to_act)]
         )
     return Group(*blocks)
+
+
+def draw_glossary(cards: Iterable[Card], style: Style, *, whole: bool) -> RenderableType | None:
+    """What is printed on the designer's cards, for the first few of them unless `whole`."""
+    faces = list(glossary(cards).items())
+    shown = faces if whole else faces[:_MOST_FACES]
+    table = Table.grid(padding=(0, 1))
+    for card, face in shown:
+        table.add_row(style.card(card), Text(printable(face), FAINT))
+    rest = [Text(f"`look` shows {len(faces) - len(shown)} more.", FAINT)] * (shown != faces)
+    return Group(table, *rest, Text()) if faces else None
 
 
 def draw_result(result: Result, style: Style) -> RenderableType:
@@ -143,6 +158,8 @@ def _rest(panel: Panel, shared: Sequence[str], style: Style) -> Iterator[Text]:
 def _ring(ring: Ring, style: Style) -> RenderableType:
     """The spaces in order, in two columns if they fit. Links are given as space numbers."""
     spaces = ring.spaces
+    if not any(space.card or space.owner is not None or space.chips for space in spaces):
+        return _track(spaces, style)
     columns = 2 if style.width >= 80 else 1
     room = (style.width - 2 * (columns - 1)) // columns
     groups = list(dict.fromkeys(space.group for space in spaces if space.group))
@@ -173,6 +190,25 @@ def _ring(ring: Ring, style: Style) -> RenderableType:
     return Group(table, Text(printable(key), FAINT), Text())
 
 
+def _track(spaces: Sequence[Space], style: Style) -> RenderableType:
+    """A ring that is only travelled along needs no columns."""
+    cells = []
+    for index, space in enumerate(spaces):
+        facts = [space.name, space.value, *(f"to {link}" for link in space.links), space.note]
+        named = " ".join(fact for fact in facts if fact and fact != str(index))
+        cell = Text.assemble(
+            (f"{index:>2}", FAINT), (printable(f" {named}".rstrip()), space.colour)
+        )
+        cells.append(cell.append(_pawns(space, style)))
+    return Group(Columns(cells, padding=(0, 2), column_first=True), Text())
+
+
+def _pawns(space: Space, style: Style) -> Text:
+    counts = {seat: space.pawns.count(seat) for seat in space.pawns}
+    names = [style.name(seat) + Text(f" x{n}" * (n > 1)) for seat, n in counts.items()]
+    return Text(" (") + Text(", ").join(names) + ")" if names else Text()
+
+
 def _space(
     index: int, spaces: Sequence[Space], groups: list[str], width: int, style: Style
 ) -> Text:
@@ -180,7 +216,7 @@ def _space(
     line = Text.assemble((f"{index:>2} ", FAINT))
     name = printable(shortened(space.name, (other.name for other in spaces), width)).ljust(width)
     if not (space.card or space.owner is not None or space.chips or space.value):
-        return line.append(printable(f"  {space.name}"), FAINT)
+        return line.append(printable(f"  {space.name}"), FAINT).append(_pawns(space, style))
     letter = string.ascii_lowercase[groups.index(space.group) % 26] if space.group else " "
     line.append(style.mark("swatch") if style.coloured and space.colour else letter, space.colour)
     line.append(f" {name} ")
@@ -193,4 +229,5 @@ def _space(
     line.append(f"{chips:>4}", "bold bright_blue" if space.chips > 0 else "bold red")
     line.append(f"{printable(space.value):>6} ")
     line.append(" ".join(f"{link:>2}" for link in space.links).ljust(5), FAINT)
+    line.append(_pawns(space, style))
     return line.append(f" {printable(space.note)}" * (style.width >= _WIDE), FAINT)

@@ -16,9 +16,9 @@ from kibitz.engine.errors import IllegalMove, KibitzError
 from kibitz.engine.fields import Sight
 from kibitz.engine.match import Match
 from kibitz.engine.observation import Observation
-from kibitz.engine.scene import Paper, Scene
+from kibitz.engine.scene import Paper, Scene, cards_in
 from kibitz.engine.words import listed, whole_number
-from kibitz.terminal.drawing import draw_result, draw_scene
+from kibitz.terminal.drawing import draw_glossary, draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
 from kibitz.terminal.menu import Menu
 from kibitz.terminal.pages import help_page, rules_page
@@ -191,6 +191,8 @@ class Sitting:
         console.print(draw_scene(scene, self._style, seen.to_act))
         console.print()
         if seen.legal_moves:
+            if faces := draw_glossary(cards_in(scene, seen.seat), self._style, whole=whole):
+                console.print(faces)
             self._ask(seen, scene, whole=whole)
 
     def _ask(self, seen: Observation, scene: Scene, *, whole: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -80,7 +81,15 @@ class Style:
         return Text.assemble((face, f"bold {ink} on #f5f2e8" if self.coloured else ""))
 
     def cards(self, cards: Iterable[Card | None]) -> Text:
-        return Text(" ").join(map(self.card, cards))
+        """Copies of a designer's card that lie together are counted, since names are long."""
+        drawn = []
+        for card, run in itertools.groupby(cards):
+            copies = len(list(run))
+            if card and copies > 1 and card not in STANDARD_DECK:
+                drawn.append(self.card(card) + Text(f"x{copies}"))
+            else:
+                drawn += [self.card(card)] * copies
+        return Text(" ").join(drawn)
 
     def sentence(self, text: str, style: str = "") -> Text:
         """A game's words, with seats turned into names and cards drawn."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -11,6 +10,7 @@ from markdown_it.tree import SyntaxTreeNode
 from kibitz.engine import kinds
 from kibitz.engine.cards import STANDARD_DECK, Card
 from kibitz.engine.catalogue import Listing
+from kibitz.engine.faces import face_of
 from kibitz.engine.kinds import to_json
 from kibitz.engine.moves import Verb
 from kibitz.engine.options import Option
@@ -18,7 +18,6 @@ from kibitz.tables import desk
 from kibitz.tables.shelf import Shelf
 
 _PART_KINDS = {kinds.OneCard: "card", kinds.SomeCards: "cards", kinds.OneSeat: "seat"}
-_COLOUR = re.compile("#[0-9a-fA-F]{6}")
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
@@ -67,11 +66,8 @@ def _option(option: Option) -> dict[str, Any]:
 def _face(card: Card) -> dict[str, Any]:
     if card in STANDARD_DECK:
         return {"rank": card.rank, "suit": card.suit.value}
-    own = {name: v for name, v in vars(card).items() if name != "name" and name[0] != "_"}
-    shown = {name: str(v) for name, v in own.items() if not isinstance(v, tuple | list | dict)}
-    rank = {"rank": own["rank"]} if type(own.get("rank")) is int else {}
-    values = (str(getattr(value, "value", value)) for value in own.values())
-    return rank | {"traits": shown, "tint": next(filter(_COLOUR.fullmatch, values), None)}
+    rank = getattr(card, "rank", None)
+    return face_of(card)._asdict() | ({"rank": rank} if type(rank) is int else {})
 
 
 def _verb(verb: Verb) -> dict[str, Any]:

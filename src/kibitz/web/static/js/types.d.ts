@@ -14,8 +14,10 @@ interface GameOption {
 interface Face {
   rank?: number;
   suit?: "clubs" | "diamonds" | "hearts" | "spades"; // only in the standard deck
-  traits?: Record<string, string>;
-  tint?: string | null;
+  traits?: string[];
+  text?: string;
+  group?: string; // cards of one group share a colour
+  colour?: string;
 }
 
 interface Verb {
@@ -124,6 +126,7 @@ interface Space {
   links: number[];
   note: string;
   die: number | null;
+  pawns: number[];
 }
 
 interface Sitter {

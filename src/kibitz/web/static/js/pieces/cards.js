@@ -35,8 +35,10 @@ export function spokenCard(game, card) {
  * @param {Game} game
  * @param {string | null} card
  */
-export const describedCard = (game, card) =>
-  [spokenCard(game, card), ...(card === null ? [] : traitsOf(game, card))].join(", ");
+export function describedCard(game, card) {
+  const { traits = [], text = "" } = (card !== null && game.cards[card]) || {};
+  return [spokenCard(game, card), ...traits].join(", ") + (text && `. ${text}`);
+}
 
 /**
  * A picture only: whatever holds it gives it a name.
@@ -46,16 +48,7 @@ export const describedCard = (game, card) =>
 export function drawCard(game, card) {
   if (card === null) return h("span.card.back", { "aria-hidden": true });
   const suit = game.cards[card]?.suit;
-  if (!suit) {
-    return h(
-      "span.card.own",
-      { "aria-hidden": true, style: { "--hue": hueOf(card), "--tint": game.cards[card]?.tint } },
-      h("b", {}, card),
-      traitsOf(game, card)
-        .slice(0, 3)
-        .map((trait) => h("small", {}, trait)),
-    );
-  }
+  if (!suit) return drawOwnCard(game, card);
   const rank = card.slice(0, -1);
   const pip = (/** @type {string} */ transform) => h("path", { d: SUITS[suit], transform });
   const middle = CROWNS[rank]
@@ -104,7 +97,30 @@ export const hueOf = (name) =>
  * @param {Game} game
  * @param {string} card
  */
-const traitsOf = (game, card) =>
-  Object.entries(game.cards[card]?.traits ?? {}).map(
-    ([name, value]) => `${name.replaceAll("_", " ")} ${value}`,
+function drawOwnCard(game, card) {
+  const { traits = [], text = "", group = card, colour = "" } = game.cards[card] ?? {};
+  // Hues a golden angle apart, so that no two of the first dozen groups look alike.
+  const groups = [...new Set(Object.values(game.cards).map((face) => face.group))];
+  const style = {
+    "--hue": 60 + 137.5 * groups.indexOf(group),
+    "--tint": CSS.supports("color", colour) ? colour : null,
+    "--letters": Math.max(...card.split(/[\s-]/).map((word) => word.length)),
+  };
+  return h(
+    "span.card.own",
+    {
+      "aria-hidden": true,
+      title: describedCard(game, card),
+      style,
+      class: { bare: !traits.length && !text },
+    },
+    h("b", {}, card),
+    traits.length > 0 &&
+      h(
+        "span.traits",
+        {},
+        traits.map((trait) => h("span", {}, trait)),
+      ),
+    text && h("small", {}, text),
   );
+}

@@ -103,17 +103,18 @@ export function drawRow(stage, row, place) {
   const count = `${row.cards.length} card${row.cards.length === 1 ? "" : "s"}`;
   const label = `${spoken(company, row.label)}, ${count}${hidden ? `, ${hidden} hidden` : ""}`;
   const spread = known.some((card) => !company.game.cards[card]?.suit);
+  const pickable = cards.some((card) => card.name === "button");
+  const prose = known.some((card) => company.game.cards[card]?.text);
   const fan = h(
     "span.fan",
     {
       "data-place": place,
       onkeydown: arrowKeys,
-      class: { spread, few: cards.length < 5, long: cards.length > 9 },
+      class: { spread, prose, few: cards.length < 5, long: cards.length > 9 },
     },
     cards.length ? cards : h("span.card.gap"),
   );
   const names = known.map((card) => spokenCard(company.game, card)).join(", ");
-  const pickable = cards.some((card) => card.name === "button");
   return h(
     "div.row",
     { key: place, role: "group", "aria-label": label, class: { pickable } },

@@ -18,10 +18,10 @@ const SILENT = { "aria-hidden": true };
  */
 export function drawRing(stage, { spaces }, within) {
   const { choice } = stage;
-  const side = Math.max(Math.ceil(spaces.length / 4), 6);
-  const cells = spaces.map((_, index) =>
-    cellOf(Math.floor((index * 4 * side) / spaces.length), side),
-  );
+  const side = Math.max(Math.ceil(spaces.length / 4), 4);
+  // Up to three spare cells are left together, as the gap between a finish and a start.
+  const stride = spaces.length > 12 ? 1 : (4 * side) / spaces.length;
+  const cells = spaces.map((_, index) => cellOf(Math.floor(index * stride), side));
   const named = choice.previewed?.values.flat() ?? [];
   const at = choice.space ?? spaces.findIndex((space) => named.some((card) => card === space.card));
   const looked = /** @type {Space | undefined} */ (spaces[at]);
@@ -110,7 +110,7 @@ function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, li
         ...button.class,
         lit: lit || mark,
         mine,
-        plain: !space.card,
+        plain: !(space.card || space.colour || space.value || space.chips) && space.owner === null,
         barred: offer && !offer.act,
       },
       style: {
@@ -134,6 +134,7 @@ function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, li
     h("span.band", {}, space.die !== null && drawDie(space.die, 0)),
     h("span.title", SILENT, space.name),
     h("span.short", SILENT, shortName(space, spaces)),
+    space.pawns.length > 0 && h("span.pawns", SILENT, space.pawns.map(badge)),
     h(
       "span.foot",
       SILENT,
@@ -198,6 +199,7 @@ function factsOf(space, spaces) {
   const sentences = [
     facts.filter(Boolean).join(", "),
     space.note,
+    space.pawns.length && `here: ${listed(space.pawns.map(player))}`,
     links.length && `links to ${listed(links)}`,
   ];
   return sentences.flatMap((text) => (text ? `${capital(text)}.` : [])).join(" ");

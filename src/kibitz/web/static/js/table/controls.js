@@ -8,6 +8,8 @@ import { offering } from "./choice.js";
 
 /** @typedef {import("../scene/parts.js").Stage} Stage */
 
+const FEW_AMOUNTS = 3; // these get a button each, and more get a slider
+
 /**
  * @param {Stage} stage
  * @param {Part[]} scene
@@ -100,6 +102,7 @@ function drawComposed(stage, scene, verb) {
   const { name } = company.game.verbs[verb];
   switch (part?.kind) {
     case "number":
+      if (values.length <= FEW_AMOUNTS) break;
       return drawAmount(
         stage,
         verb,

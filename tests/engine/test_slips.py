@@ -1,0 +1,56 @@
+"""A slip in a designer's Python is given by its line, with what to write instead."""
+
+import pytest
+
+import kibitz
+
+BODY = """
+    deck: Pile
+    hands: PerSeat[Hand] = private()
+    points: PerSeat[int] = public()
+    @move
+    def go(self, seat):
+        %s
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("self.pionts[seat] += 1", "no field or method `pionts`. Did you mean points?"),
+        ("points[seat] += 1", "Did you mean self.points?"),
+        ("print(saet)", "Did you mean seat?"),
+        ("self.deck.shufle()", "Did you mean shuffle?"),
+        ("self.hands[seat].append(1)", "use move(card, to)"),
+        ("self.hands.fill(STANDARD_DECK)", "as in self.hands[seat]"),
+        ("self.hands[seat].top", "needs a field that is a Pile"),
+        ("self.hands[seat][0]", "Only a Pile has an order"),
+        ("STANDARD_DECK['AS'].value", "It has name, rank, suit and colour"),
+        ("STANDARD_DECK['AS'] + 1", "A card is not a number"),
+        ("self.points > 3", "Pick one of it"),
+        ("self.options.goal", "the game has no option `goal`"),
+        ("for n in iter(int, 1): pass", "went round 1,000,000 times"),
+        ("self.go(seat)", "lead back to each other"),
+    ],
+)
+def test_in_a_move(game_file, line, advice):
+    with pytest.raises(kibitz.KibitzError, match=r"^mine\.py, line 9: ") as error:
+        kibitz.new_match(game_file(BODY % line)).play(0, "go")
+    assert advice in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("scene", "advice"),
+    [
+        ("Scene([Row('Deck', 3)])", "line 2: the cards of a Row must be a list of cards"),
+        ("Scene([Track('Score', None, 9)])", "line 2: the value of a Track must be a whole number"),
+        ("Scene(['Hello'])", "line 2: the parts of a Scene must be"),
+        ("Scene([Ring([Space('Go', colour='blue')])])", 'as in "#33aa77"'),
+        ("[]", "must return a Scene"),
+    ],
+)
+def test_in_a_scene(game_file, scene, advice):
+    top = f"from kibitz.scene import *; scene = lambda game, viewer: {scene}"
+    with pytest.raises(kibitz.KibitzError, match=r"^mine\.py") as error:
+        kibitz.new_match(game_file(BODY % "pass", top=top)).observe(0).scene()
+    assert advice in str(error.value)
