@@ -207,8 +207,28 @@ def test_a_table_waits_for_its_own_rules_and_a_finished_one_still_opens(tmp_path
         return await view(host, playing_table)
 
     hosted(new_host(tmp_path), without_them)
-    hosted(new_host(tmp_path, game_file(RACE % 9)), without_them)
-    assert hosted(new_host(tmp_path, game_file(RACE % 2)), finish)["status"] == "finished"
+    assert hosted(new_host(tmp_path, game_file(RACE % 9)), finish)["status"] == "finished"
+
+
+def test_an_edit_is_for_new_tables_and_a_broken_one_opens_none(tmp_path, game_file):
+    async def two_steps(host, table, tokens):
+        for token in tokens:
+            await host.act(table, token, playing.play, "step", "a")
+        return (await view(host, table))["status"]
+
+    async def scenario(host):
+        old = await seated(host, "mine")
+        game_file(RACE % 9)
+        new = await seated(host, "mine")
+        game_file(RACE % 9, top="oops")
+        with pytest.raises(KibitzError, match=r"does not load\. mine\.py, line \d+: "):
+            await host.open_table("mine")
+        assert next(iter(host.shelf)).name == "mine.py"
+        assert [await two_steps(host, *table) for table in (old, new)] == ["finished", "playing"]
+        game_file(RACE % 2)
+        assert await two_steps(host, *await seated(host, "mine")) == "finished"
+
+    hosted(new_host(tmp_path, game_file(RACE % 2)), scenario)
 
 
 def test_two_offers_of_a_rematch_lead_to_one_table(tmp_path):

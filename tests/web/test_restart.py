@@ -2,13 +2,17 @@
 
 import contextlib
 import random
+import shutil
 import signal
 import threading
+from pathlib import Path
 
 import httpx
+import pytest
 
 import kibitz
 from serving import Server, eventually
+from support import FIXTURES
 
 
 def keep_playing(table, acknowledged, unanswered):
@@ -80,3 +84,27 @@ def test_ctrl_c_stops_it_quietly_with_a_socket_open(tmp_path):
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
     assert len(server.log.splitlines()) == 4
+
+
+def test_a_table_keeps_its_own_cards_through_an_edit_and_a_restart(tmp_path):
+    game, sheet = (shutil.copy(FIXTURES / f"allotment.{end}", tmp_path) for end in ("py", "csv"))
+    with Server(tmp_path, game) as server:
+        old = server.table("allotment", 2, pace=0)
+        old.play_on(5)
+        first = Path(sheet).read_bytes()
+        Path(sheet).write_bytes(first.replace(b"Carrot", b"Parsnip"))
+        new = server.table("allotment", 2, pace=0)
+        server.kill()
+        server.start()
+        for table, root in ((old, "Carrot"), (new, "Parsnip")):
+            (box,) = server.http.get("/client/games", params={"table": table.id}).json()
+            book = server.http.get("/client/games/allotment/rules", params={"table": table.id})
+            assert next(iter(box["cards"])) == root
+            assert root in book.text
+            assert table.play_on()["status"] == "finished"
+        records = old.record(), new.record()
+    assert kibitz.replay(records[1], game).result
+    with pytest.raises(kibitz.KibitzError, match="made under different rules"):
+        kibitz.replay(records[0], game)
+    Path(sheet).write_bytes(first)
+    assert kibitz.replay(records[0], game).result

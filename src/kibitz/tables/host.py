@@ -10,7 +10,9 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from kibitz.bots.roster import RANDOM
+from kibitz.engine.catalogue import Listing
 from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.kinds import to_json
 from kibitz.engine.words import counted
 from kibitz.tables import limits, playing, seating
 from kibitz.tables.allowance import Allowance
@@ -92,10 +94,11 @@ class Host:
         return Table(heading, [], lambda _: contest, time.time())
 
     async def create(self, table: Table) -> None:
-        await self.store.create(table)
+        listing = listing_of(table)
+        await self.store.create(table, listing.sources if listing else None)
         self._tables += 1
-        if any(sitter.bot not in (None, RANDOM) for sitter in table.sitters.values()):
-            self._thinkers.warm_up(self.shelf.find(table.heading.game).rules)
+        if listing and any(sitter.bot not in (None, RANDOM) for sitter in table.sitters.values()):
+            self._thinkers.warm_up(listing.rules)
 
     async def join(self, table_id: str, name: str) -> tuple[int, str]:
         """The seat, and the token that proves it."""
@@ -148,9 +151,7 @@ class Host:
             if last.rematch:
                 return last.rematch
             heading = last.heading
-            table = self.new_table(
-                heading.game, heading.players, heading.opening["options"], heading.settings
-            )
+            table = self.new_table(heading.game, heading.players, _chosen(last), heading.settings)
             seating.seat_for_rematch(table, last, seat)
             return table
 
@@ -195,8 +196,8 @@ class Host:
         return self._rooms[table_id]
 
     async def _load(self, table_id: str) -> Table:
-        heading, entries, record = await self.store.load(table_id)
-        contest_after = functools.partial(self.shelf.contest, heading, record=record)
+        heading, entries, record, kept = await self.store.load(table_id)
+        contest_after = functools.partial(self.shelf.contest, heading, record=record, kept=kept)
         return Table(heading, entries, contest_after, self._since)
 
     async def _make_rounds(self) -> None:
@@ -221,6 +222,18 @@ class Host:
         for rank, (visited_at, table_id) in enumerate(sorted(idle, reverse=True)):
             if rank >= _MOST_IDLE or time.time() - visited_at > _IDLE:
                 del self._rooms[table_id]
+
+
+def listing_of(table: Table) -> Listing | None:
+    """The rules that a table is played by, which may be older than those on the shelf."""
+    return table.contest.opening.listing if isinstance(table.contest, HostedMatch) else None
+
+
+def _chosen(table: Table) -> dict[str, Any]:
+    """The options that were not left at their defaults, which an edit may since have changed."""
+    options, listing = table.heading.opening["options"], listing_of(table)
+    usual = {n: to_json(o.default) for n, o in listing.rules.options.items()} if listing else {}
+    return {name: value for name, value in options.items() if value != usual.get(name)}
 
 
 def _checked(settings: Settings) -> Settings:

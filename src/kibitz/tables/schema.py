@@ -34,6 +34,15 @@ entries = sa.Table(
     sa.Column("data", sa.JSON, nullable=False),
 )
 
+# Each version of a designer's game at which a table was laid, so that an edit strands no table.
+editions = sa.Table(
+    "kibitz_editions",
+    metadata,
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("version", sa.String(80), primary_key=True),
+    sa.Column("files", sa.JSON, nullable=False),  # pairs of a name and its content in base64
+)
+
 # What a front end keeps for itself, such as which table a chat channel has.
 notes = sa.Table(
     "kibitz_notes",

@@ -1,7 +1,8 @@
-"""The games that a host offers. They are fixed at start-up, so a request never names a file."""
+"""The games that a host offers. Their files are named at start-up, never by a request."""
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.engine import limits
-from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game
+from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game, unpacked
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.match import Opening
+from kibitz.engine.sources import Sources
 from kibitz.engine.words import listed, quoted, squash, suggestion
 from kibitz.tables import desk
 from kibitz.tables.contest import Closed, Contest
@@ -20,9 +22,11 @@ from kibitz.tables.hosted_match import KIND, HostedMatch, restored_opening, stor
 from kibitz.tables.journal import Heading, Settings
 from kibitz.tables.keys import new_table_id
 
+_log = logging.getLogger(__name__)
+
 
 class Shelf:
-    """The given games first, and then the built-in ones."""
+    """The given games first, each as its files now are, and then the built-in ones."""
 
     def __init__(self, games: Iterable[str | os.PathLike[str]] = ()) -> None:
         self._listings: dict[str, Listing] = {}
@@ -30,21 +34,36 @@ class Shelf:
             if self._listings.setdefault(listing.name, listing) is not listing:
                 raise KibitzError(f"Two game files are named {listing.name}. Rename one.")
         self._spellings = {
-            **{squash(name[:-3]): game for name, game in self._listings.items() if game.file},
-            **{squash(name): game for name, game in self._listings.items()},
+            **{squash(name[:-3]): name for name, game in self._listings.items() if game.file},
+            **{squash(name): name for name in self._listings},
         }
+        self._broken: dict[str, str] = {}  # why a file's latest edit does not load
 
     def __iter__(self) -> Iterator[Listing]:
-        return iter(self._listings.values())
+        return map(self._latest, list(self._listings))
 
     def find(self, name: str) -> Listing:
         is_path = "/" in name or "\\" in name
-        found = self._listings.get(name) or (None if is_path else self._spellings.get(squash(name)))
+        spelt = None if is_path else self._spellings.get(squash(name))
+        found = name if name in self._listings else spelt
         if found is None:
             names = [*self._listings, desk.NAME]
             hint = suggestion(name, names) or f" Choose {listed(names, 'or')}."
             raise KibitzError(f"There is no game {quoted(name)} here.{hint}")
-        return found
+        return self._latest(found)
+
+    def _latest(self, name: str) -> Listing:
+        """While an edit does not load, the game stays on the shelf as it last did."""
+        if file := self._listings[name].file:
+            try:
+                self._listings[name] = find_game(Path(file))
+                self._broken.pop(name, None)
+            except KibitzError as error:
+                why = str(error).replace(f"{Path(file).parent}{os.sep}", "")  # players may read it
+                if self._broken.get(name) != why:
+                    _log.warning("%s has been edited, and does not load. %s", name, why)
+                self._broken[name] = why
+        return self._listings[name]
 
     def is_desk(self, name: str) -> bool:
         return name not in self._listings and squash(name) in ("undesk", "theundesk", "desk")
@@ -79,7 +98,10 @@ class Shelf:
                 replace(settings, hints=False),
             )
             return heading, HostedDesk(players)
-        opening = Opening.checked(self.find(game), players, None, options)
+        listing = self.find(game)
+        if why := self._broken.get(listing.name):
+            raise KibitzError(f"The game has been edited, and does not load. {why}")
+        opening = Opening.checked(listing, players, None, options)
         try:
             contest = HostedMatch(opening)
         except RulesError as error:  # this deal is never played, so it has no secrets
@@ -93,9 +115,16 @@ class Shelf:
         return self._listings[game].rules.title if game in self._listings else game
 
     def contest(
-        self, heading: Heading, moves: Sequence[tuple[int, str]], record: Mapping[str, Any] | None
+        self,
+        heading: Heading,
+        moves: Sequence[tuple[int, str]],
+        record: Mapping[str, Any] | None,
+        kept: Sources | None,
     ) -> Contest:
-        """A stored table's contest. It is never played under rules other than its own."""
+        """A stored table's contest. It is never played under rules other than its own.
+
+        `kept` is the stored copy of those rules. It is run only if the game is on this shelf.
+        """
         if heading.kind == desk.KIND:
             by_hand = HostedDesk(heading.players)
             by_hand.restore(moves)
@@ -107,9 +136,11 @@ class Shelf:
         game, listing = heading.game, self._listings.get(heading.game)
         if listing is None:
             return paused(f"the server was started without {game}")
-        if listing.version != heading.opening["rules"]:
-            return paused(f"{game} has changed since it began")
         try:
+            if listing.version != heading.opening["rules"]:
+                if not (kept and kept.version == heading.opening["rules"]):
+                    return paused(f"{game} has changed since it began")
+                listing = unpacked(kept)
             contest = HostedMatch(restored_opening(listing, heading.players, heading.opening))
             contest.restore(moves)
         except KibitzError:  # its words may hold a secret

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import base64
 import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,11 +11,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import sqlalchemy as sa
 
+from kibitz.engine.sources import Sources
 from kibitz.tables.contest import Closed
 from kibitz.tables.database import cause_of
 from kibitz.tables.errors import NoSuchTable, Unavailable
 from kibitz.tables.journal import ENTRY_KINDS, Entry, Heading, Settings
-from kibitz.tables.schema import entries, notes, tables
+from kibitz.tables.schema import editions, entries, notes, tables
 from kibitz.tables.table import Table
 
 _T = TypeVar("_T")
@@ -27,6 +29,7 @@ class Stored(NamedTuple):
     heading: Heading
     entries: list[tuple[float, Entry]]
     record: dict[str, Any] | None
+    sources: Sources | None  # of a designer's game, as it was when the table was laid
 
 
 class Overtaken(Unavailable):
@@ -42,17 +45,24 @@ class Store:
         self._thread.shutdown()
         self._engine.dispose()
 
-    async def create(self, table: Table) -> None:
+    async def create(self, table: Table, sources: Sources | None) -> None:
         heading, added = table.heading, _unsaved(table)
         row = vars(heading) | {"settings": vars(heading.settings), "created_at": table.now}
         row |= _implied(table)
 
         def write(connection: sa.Connection) -> None:
+            if sources and not connection.scalar(_edition(heading, editions.c.game)):
+                files = [[name, base64.b64encode(data).decode()] for name, data in sources.files]
+                edition = {"game": heading.game, "version": sources.version, "files": files}
+                connection.execute(editions.insert(), edition)
             connection.execute(tables.insert(), row)
             if added:
                 connection.execute(_ADD_ENTRIES, added)
 
-        await self._transact(write)
+        try:
+            await self._transact(write)
+        except Overtaken:  # another process stored the same edition just then
+            await self._transact(write)
         table.unsaved.clear()
 
     async def save(self, table: Table) -> None:
@@ -76,9 +86,10 @@ class Store:
             )
             journal = entries.select().where(entries.c.table_id == table_id)
             found = connection.execute(journal.order_by(entries.c.number))
-            return Stored(
-                heading, [(e.at, ENTRY_KINDS[e.kind](**e.data)) for e in found], row.record
-            )
+            dated = [(e.at, ENTRY_KINDS[e.kind](**e.data)) for e in found]
+            kept = connection.scalar(_edition(heading, editions.c.files))
+            files = tuple((name, base64.b64decode(data)) for name, data in kept or ())
+            return Stored(heading, dated, row.record, Sources(files) if files else None)
 
         return await self._read(read)
 
@@ -139,6 +150,11 @@ class Store:
                 raise kind("The server can't reach its database just now. Try again.") from None
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+
+
+def _edition(heading: Heading, column: sa.Column[Any]) -> sa.Select[Any]:
+    version = heading.opening.get("rules", "")
+    return sa.select(column).where(editions.c.game == heading.game, editions.c.version == version)
 
 
 def _unsaved(table: Table) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from kibitz.engine.errors import KibitzError
 from kibitz.tables import playing, seating
+from kibitz.tables.host import listing_of
 from kibitz.tables.keys import key_of
 from kibitz.web.games import box_json, desk_json, rulebook_json
 from kibitz.web.requests import Body, TheHost, Token
@@ -40,13 +41,17 @@ async def describe_site(request: Request) -> dict[str, str | None]:
 
 
 @router.get("/games")
-async def list_boxes(host: TheHost) -> list[dict[str, Any]]:
+async def list_boxes(host: TheHost, table: str | None = None) -> list[dict[str, Any]]:
+    """For a table's page, only the game as that table plays it, which may be an older version."""
+    if table and (listing := await host.visit(table, listing_of)):
+        return [box_json(listing) | {"table": table}]
     return [*map(box_json, host.shelf), desk_json(host.shelf)]
 
 
 @router.get("/games/{game}/rules")
-async def read_rulebook(host: TheHost, game: str) -> list[Any]:
-    return rulebook_json(host.shelf.rulebook(game))
+async def read_rulebook(host: TheHost, game: str, table: str | None = None) -> list[Any]:
+    listing = await host.visit(table, listing_of) if table else None
+    return rulebook_json(listing.rulebook if listing else host.shelf.rulebook(game))
 
 
 @router.post("/qr")

@@ -126,7 +126,7 @@ export function follow(table, token, on) {
 }
 
 /** @returns {Promise<Game[]>} */
-export const fetchGames = () => request("GET", "/client/games");
+export const fetchGames = (table = "") => request("GET", `/client/games?table=${table}`);
 
 /**
  * A table's game. If the server no longer has it, there is still its name.

@@ -38,6 +38,7 @@ interface Game {
   cards: Record<string, Face>;
   verbs: Verb[];
   roles: string[]; // its own names for the seats
+  table?: string; // set if this is the game as one table plays it
   by_hand?: boolean; // a person is its game master
 }
 

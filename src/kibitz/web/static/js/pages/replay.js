@@ -15,7 +15,7 @@ export async function showReplay(id) {
   const fetchFrame = (step) => request("GET", `/client/tables/${id}/replay/${step}`);
   /** @type {[Game[], View, Frame]} */
   const [games, view, first] = await Promise.all([
-    fetchGames(),
+    fetchGames(id),
     request("GET", `/api/tables/${id}`),
     fetchFrame(0),
   ]);

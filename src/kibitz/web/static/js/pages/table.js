@@ -34,7 +34,7 @@ export async function showTable(id) {
   await takeSeatFromLink(id);
   addEventListener("hashchange", () => location.reload());
   /** @type {[Game[], View]} */
-  const [games, view] = await Promise.all([fetchGames(), request("GET", `/api/tables/${id}`)]);
+  const [games, view] = await Promise.all([fetchGames(id), request("GET", `/api/tables/${id}`)]);
   if (!seatAt(id) && view.seats.some((sitter) => sitter?.invited)) await findInvitation(id);
   const page = byId("page");
   const invitation = view.status === "waiting" && (await sharedLink(`/t/${id}`, "Invitation link"));

@@ -15,8 +15,9 @@ export const optionLabel = (option) => capital(option.name.replaceAll("_", " "))
  */
 export const showRules = (game, chosen) =>
   attempt(async () => {
+    const path = `/client/games/${encodeURIComponent(game.name)}/rules`;
     /** @type {Prose[]} */
-    const book = await request("GET", `/client/games/${encodeURIComponent(game.name)}/rules`);
+    const book = await request("GET", `${path}?table=${game.table ?? ""}`);
     const options = game.options.map((option) => [
       h(
         "dt",
