@@ -58,7 +58,8 @@ class Image:
         self.sealed = c.HEADER_END + len(self.options)
         self.box = self.sealed + rules.seats[-1] * self.row
         self.fields: dict[str, int] = {}
-        end = self.box + self.words
+        self.in_transit = self.box + self.words
+        end = self.in_transit + self.words
         for name, field in rules.fields.items():
             self.fields[name] = end
             end += self.size(field.kind)

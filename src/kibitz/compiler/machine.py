@@ -93,9 +93,9 @@ class Machine:
         self.write_box(layout.box)
         m[image.blank : image.moves] = self.state
         addresses = {holder._place.number: address for address, holder in image.holders(blank)}
-        self.places = [
-            (addresses.get(h._place.number, image.box), h._place) for h in layout.holders
-        ]
+        addresses[layout.box._place.number] = image.box
+        addresses[layout.in_transit._place.number] = image.in_transit
+        self.places = [(addresses[h._place.number], h._place) for h in layout.holders]
 
     @property
     def state(self) -> Cells:

@@ -6,7 +6,7 @@ import ast
 from contextlib import AbstractContextManager
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import card, cards, checked_seat, number
+from kibitz.compiler.access import card, cards, checked_seat, number, read_item
 from kibitz.compiler.comparisons import comparison
 from kibitz.compiler.containers import Method
 from kibitz.compiler.frame import Frame, Ready
@@ -194,6 +194,22 @@ def _clockwise(f: Frame, _: Value, /, first: ast.expr) -> Value:
     return seats.finish()
 
 
+def _pass_around(f: Frame, _: Value, /, hands: ast.expr, steps: ast.expr = _ONE) -> None:
+    places, spare = f.value(hands), Value(str(f.image.in_transit), HAND)
+    if not (isinstance(places.kind, ListOf) and places.kind.per_seat and places.kind.item == HAND):
+        raise f.error("pass_around() takes a field that is PerSeat[Hand]")
+    back, start, passed = f.temp(number(f, f.value(steps))), f.temp("0"), f.temp("0")
+    with f.block(f"while {passed} < m[{c.PLAYERS}]"):
+        empty, giver = f.temp(start), f.temp(f"left_of(m, {start} - {back})")
+        _empty(f, read_item(f, places, start), spare)
+        with f.block(f"while {giver} != {start}"):
+            _empty(f, read_item(f, places, giver), read_item(f, places, empty))
+            f.emit(f"{empty}, {giver} = {giver}, left_of(m, {giver} - {back})")
+            f.emit(f"{passed} = {passed} + 1")
+        _empty(f, spare, read_item(f, places, empty))
+        f.emit(f"{start}, {passed} = {start} + 1, {passed} + 1")
+
+
 GAME: dict[str, Method] = {
     "ask": _ask,
     "ask_sealed": _ask_sealed,
@@ -201,6 +217,7 @@ GAME: dict[str, Method] = {
     "end": _end,
     "left_of": _left_of,
     "linger": unspoken,
+    "pass_around": _pass_around,
     "roll_die": _roll_die,
     "say": unspoken,
     "shuffled": _shuffled,
@@ -314,7 +331,10 @@ def _move(
 
 
 def _move_all(f: Frame, holder: Value, /, to: ast.expr, *, face_up: ast.expr | None = None) -> None:
-    place = _place(f, to)
+    _empty(f, holder, _place(f, to), face_up)
+
+
+def _empty(f: Frame, holder: Value, place: Value, face_up: ast.expr | None = None) -> None:
     target, ordered = _holder(f, place), holder.kind == PILE
     moving = f"m[{holder.code}]" if ordered else cards(f, holder)
     with _remembering(f):

@@ -142,7 +142,8 @@ def stored(name: str, kind: Kind, current: Any, value: Any, players: int) -> Any
         current.refill(value)
         return current
     if isinstance(current, Holder):
-        raise RulesError(f"`{name}` can't be assigned; move its cards with move() or deal()")
+        how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
+        raise RulesError(f"`{name}` can't be assigned; {how}")
     return checked(name, kind, value, players)
 
 

@@ -9,6 +9,7 @@ from kibitz.engine.cards import Card
 from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import stored
 from kibitz.engine.options import Options
+from kibitz.engine.piles import Hand, pass_around
 from kibitz.engine.rules import Rules, read_rules
 from kibitz.engine.seats import Seat
 from kibitz.engine.words import suggestion
@@ -147,6 +148,13 @@ class Game:
         lots = list(items)
         self._referee.layout.chance.shuffle(lots)
         return lots
+
+    def pass_around(self, hands: list[Hand], steps: int = 1) -> None:
+        """Pass every hand of a PerSeat field so many seats to the left, or with -1 to the right."""
+        whole = isinstance(hands, list) and len(hands) == self.players
+        if not (whole and all(isinstance(hand, Hand) for hand in hands)):
+            raise RulesError("pass_around() takes a field that is PerSeat[Hand]")
+        pass_around(hands, steps)
 
     def left_of(self, seat: int, steps: int = 1) -> Seat:
         """The seat so many places clockwise."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from typing import overload
 
@@ -23,6 +24,7 @@ class Layout:
         self.holders: list[Holder] = []
         self.box = Hand(self, "the box", public=True, owner=None)
         self.box._cards += cards
+        self.in_transit = Hand(self, "a hand being passed", public=False, owner=None)
 
 
 class Holder(CardGroup):
@@ -134,6 +136,18 @@ class Pile(Holder):
     def shuffle(self) -> None:
         self._layout.chance.shuffle(self._cards)
         self._layout.journal.append(Shuffled(self._place, self._cards.copy()))
+
+
+def pass_around(hands: list[Hand], steps: int) -> None:
+    """Each goes whole to an empty place, so that those who knew its cards still do."""
+    spare, count = hands[0]._layout.in_transit, len(hands)
+    for start in range(math.gcd(steps, count)):
+        hands[start].move_all(spare)
+        empty = start
+        while (giver := (empty - steps) % count) != start:
+            hands[giver].move_all(hands[empty])
+            empty = giver
+        spare.move_all(hands[empty])
 
 
 def _place(to: object) -> Holder:

@@ -21,7 +21,7 @@ _LOCATED = re.compile(r"[^:]+(\.py, line \d+|, row \d+[^:]*): ", re.IGNORECASE)
 
 _CHANGING = {
     *("ask", "ask_sealed", "end", "roll_die", "shuffled"),
-    *("deal", "fill", "move", "move_all", "shuffle"),
+    *("deal", "fill", "move", "move_all", "pass_around", "shuffle"),
 }
 _TELLING = {"linger", "say", "tell", "show", "show_none_of"}
 _LIST_CHANGING = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
