@@ -11,11 +11,11 @@ import pytest
 import kibitz
 from kibitz.bots.mind import CompiledChoice, mind_for
 from kibitz.compiler import cells
-from kibitz.compiler.machine import Machine
 from kibitz.engine.catalogue import built_in_names, find_game
 from kibitz.engine.chance import Fast
-from kibitz.engine.journal import Dealt, Emptied, Picked, Shown
-from kibitz.engine.match import Match, Opening
+from kibitz.engine.match import Opening
+from kibitz.kit.agreement import Duet
+from kibitz.kit.runs import Run
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -67,8 +67,13 @@ class Case(NamedTuple):
     def match(self, seed):
         return kibitz.new_match(self.game, self.players, seed, self.options)
 
+    def run(self, seed):
+        """A game under the eye of `kibitz check`."""
+        return Run(self.match(seed)._opening)
 
-GAMES = [*built_in_names(), HEARTS, SMUGGLERS]
+
+WRECKERS = str(EXAMPLES / "wreckers.py")
+GAMES = [*built_in_names(), HEARTS, SMUGGLERS, WRECKERS]
 CASES = [
     *(Case(game, players, {}) for game in GAMES for players in find_game(game).rules.seats),
     *(Case(game, *variant) for game, variants in VARIANTS.items() for variant in variants),
@@ -110,16 +115,6 @@ def knows_of(match, seat, card):
     return card in json.dumps(match.observe(seat).to_json())
 
 
-def sightings(journal, viewer):
-    """The cards whose faces a viewer saw in these entries, worked out without Memory."""
-    for entry in journal:
-        if isinstance(entry, Dealt | Picked | Emptied):
-            if entry.face_up or entry.source.open_to(viewer) or entry.target.open_to(viewer):
-                yield from entry.cards
-        elif isinstance(entry, Shown) and entry.to in (None, viewer):
-            yield from entry.cards
-
-
 def imagining(seen, count, seed=0):
     """A bot's machine, with each of the worlds that it imagines in turn."""
     mind, chance = mind_for(seen._listing.rules, seen.players, seen._game.options), Fast(seed)
@@ -145,27 +140,6 @@ def _cards_at(machine, address, holder):
 
 def assert_paths_agree(game, players, options, seed):
     """Plays one random game in CPython and compiled, comparing them at every move."""
-    opening = Opening.checked(find_game(game), players, seed, options, Fast.name)
-    match, picker = Match(opening), random.Random(seed)
-    rules, referee = opening.listing.rules, match._referee
-    machine = Machine(rules, match.players, opening.options)
-    m, image = machine.memory, machine.image
-    machine.seed(cells.CHANCE, seed)
-    machine.run(cells.NEW_GAME)
-    while True:
-        for name, field in rules.fields.items():
-            for at, run in image.runs(image.fields[name], field.kind, getattr(referee.game, name)):
-                assert m[at : at + len(run)].tolist() == run, f"{name}, move {match.moves_made}"
-        assert m[cells.WAITING] == sum(1 << seat for seat in match.to_act)
-        if match.result:
-            break
-        seat = picker.choice(referee.to_act)
-        legal = referee.legal(seat)
-        assert machine.legal(seat).tolist() == [machine.row(move) for move in legal]
-        index = picker.randrange(len(legal))
-        match.play(seat, str(legal[index]))
-        machine.run(cells.SUBMIT, seat, index)
-    assert tuple(m[cells.SCORES :][: match.players]) == match.result.scores
-    assert m[cells.WINNERS] == sum(1 << seat for seat in match.result.winners)
-    assert m[cells.MOVES_MADE] == match.moves_made
-    return match
+    return Duet(
+        Opening.checked(find_game(game), players, seed, options, Fast.name)
+    ).play_at_random()

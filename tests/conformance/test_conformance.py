@@ -10,7 +10,7 @@ import kibitz
 from kibitz.engine.catalogue import find_game
 from kibitz.engine.journal import Dealt, Emptied, Picked, Shown
 from kibitz.lab.simulation import Simulation
-from support import CASES, VARIANTS, assert_paths_agree, finished, random_play, sampled_worlds
+from support import CASES, VARIANTS, assert_paths_agree, random_play, sampled_worlds
 
 every_case = pytest.mark.parametrize("case", CASES, ids=str)
 
@@ -25,22 +25,22 @@ def test_the_variants_try_every_option():
 def test_it_ends_with_a_result(case):
     total = Simulation.checked(*case, ["random"], seed=1).tally(range(500))
     assert sum(total.win_share) + total.unwon / 500 == pytest.approx(1)
-    match = finished(case.match(1))
+    run = case.run(1)
+    match = run.play_at_random()  # which counts the cards after each move
+    run.require_replay()
     assert len(match.result.scores) == case.players
     assert match.result.reason
     assert all(match.legal_moves(seat) == [] for seat in range(case.players))
 
 
-@every_case
-def test_cards_and_chips_are_conserved(case):
-    match = case.match(2)
-    cards, chips = Counter(match._rules.cards), set()
-    for _ in random_play(match):
-        assert Counter(card for place in match._referee.layout.holders for card in place) == cards
-        if "pot" in (position := match.position()):
-            assert min(*position["chips"], position["pot"]) >= 0
-            chips.add(sum(position["chips"]) + position["pot"])
-    assert len(chips) <= 1
+@pytest.mark.parametrize("case", [c for c in CASES if c.game == "bidwar-blackjack"], ids=str)
+def test_chips_are_conserved(case):
+    chips = set()
+    for match in random_play(case.match(2)):
+        position = match.position()
+        assert min(*position["chips"], position["pot"]) >= 0
+        chips.add(sum(position["chips"]) + position["pot"])
+    assert len(chips) == 1
 
 
 @every_case

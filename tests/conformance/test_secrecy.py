@@ -4,90 +4,59 @@ import copy
 import gc
 import random
 import types
-from dataclasses import replace
 
 import pytest
 
 import kibitz
-from kibitz.engine.chance import GENERATORS, Secure
-from kibitz.engine.journal import Shuffled
+from kibitz.engine.chance import Secure
 from kibitz.engine.match import Match
+from kibitz.engine.memory import Memory
+from kibitz.engine.observation import Observation
 from kibitz.engine.referee import Referee
-from support import CASES, GAMES, Case, random_play, sightings
+from kibitz.kit.secret_cards import CardWatch
+from kibitz.kit.steps import steps_of
+from support import CASES, GAMES, random_play
 
 with_secrets = pytest.mark.parametrize(
     "case", [c for c in CASES if c.game not in ("bailout", "nuke-nations")], ids=str
 )
 
 
-def everything_given_to(match, seat):
-    seen = match.observe(seat)
+def everything_in(seen):
     given = [seen.to_json(), seen.scene(), seen._doubts]
     if seen.legal_moves:
         given += [kibitz.new_bot(name, seed=1).choose(seen) for name in ("random", "search:20")]
     return given
 
 
-def with_another_deal(match, viewer, picker, monkeypatch):
-    """The same moves, after a shuffle that swapped two cards which the viewer then never saw."""
-    journal = match._referee.layout.journal
-    hidden = [i for i, e in enumerate(journal) if type(e) is Shuffled and not e.place.public]
-    at = picker.choice(hidden)
-    order, seen = journal[at].cards, set(sightings(journal[at:], viewer))
-    unseen = sorted(set(order) - seen)
-    if len(unseen) < 2:
-        return None
-    one, other = (order.index(card) for card in picker.sample(unseen, 2))
-
-    class Swapping(Secure):
-        def shuffle(self, items):
-            super().shuffle(items)
-            if items == order:
-                items[one], items[other] = items[other], items[one]
-
-    monkeypatch.setitem(GENERATORS, "swapping", Swapping)
-    twin = Match(replace(match._opening, generator="swapping"))
-    try:
-        for seat, move in match._referee.moves:
-            twin.play(seat, str(move))
-    except kibitz.IllegalMove:  # the swap changed what somebody else could do
-        return None
-    alike = twin.result == match.result and twin.to_act == match.to_act
-    same_sights = list(sightings(twin._referee.layout.journal, viewer)) == list(
-        sightings(journal, viewer)
-    )
-    return twin if alike and same_sights and twin.position() != match.position() else None
+def everything_given_to(match, seat):
+    return everything_in(match.observe(seat))
 
 
-def compare_deals(case, monkeypatch):
-    picker, compared = random.Random(0), 0
-    for match in random_play(case.match(1)):
-        if match.moves_made < 4 or picker.random() < 0.04:
-            for viewer in (None, *match.to_act[-1:]):
-                if twin := with_another_deal(match, viewer, picker, monkeypatch):
-                    assert everything_given_to(twin, viewer) == everything_given_to(match, viewer)
-                    compared += 1
-    return compared
+def observed(step, position, viewer):
+    """What a match would give the viewer, had the step led to this position."""
+    memory = Memory(position.rules.cards, len(position.layout.holders), viewer)
+    memory.catch_up([*step.history, *position.layout.journal])
+    heard = [text for text, to, _ in position.events if to in (None, viewer)]
+    return Observation(step.match._opening.listing, position, memory, viewer, heard)
 
 
 @with_secrets
-def test_an_unseen_change_of_deal_does_not_show(case, monkeypatch):
-    assert compare_deals(case, monkeypatch) >= 2
-
-
-def test_that_comparison_catches_a_leak(game_file, monkeypatch):
-    path = game_file("""
-        deck: Pile
-        def setup(self):
-            self.deck.fill(STANDARD_DECK)
-            self.deck.shuffle()
-            self.say(f"The deck is {self.deck}.")
-        @move
-        def stop(self, seat):
-            self.end("done", winners=[])
-    """)
-    with pytest.raises(AssertionError):
-        compare_deals(Case(str(path), 2, {}), monkeypatch)
+def test_an_unseen_change_of_cards_does_not_show(case):
+    match, picker, compared = case.run(1).play_at_random(), random.Random(0), 0
+    watch = CardWatch(match._opening.listing)
+    for step in steps_of(match):
+        if step.after.result or (step.made >= 4 and picker.random() > 0.04):
+            continue
+        watch.study(step)
+        for viewer in (None, step.after.to_act[-1]):
+            twins = (make() for make in watch.twins(step, viewer).makers)
+            if twin := next(filter(None, twins), None):
+                real, other = (observed(step, p, viewer) for p in (step.after, twin.position))
+                assert everything_in(other) == everything_in(real)
+                compared += 1
+    assert compared >= 2
+    assert not watch.hints
 
 
 SEALING = [

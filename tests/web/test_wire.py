@@ -16,8 +16,8 @@ import pytest
 
 import kibitz
 from kibitz.engine.journal import BOX
+from kibitz.kit.twins import sightings
 from serving import Server, Table, eventually
-from support import sightings
 
 CARD = re.compile(rb"(?<![A-Za-z0-9])(?:10|[2-9AJQK])[CDHS](?![A-Za-z0-9])")
 

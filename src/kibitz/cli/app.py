@@ -9,6 +9,7 @@ import typer
 
 from kibitz.cli.chat import discord, irc
 from kibitz.cli.compare import compare
+from kibitz.cli.kit import check, new
 from kibitz.cli.play import play
 from kibitz.cli.playtest import playtest
 from kibitz.cli.reading import games, replay, rules
@@ -24,7 +25,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (serve, games, rules, play, replay, simulate, playtest, compare, tune, irc, discord):
+_PLAYING = serve, games, rules, play, replay
+_DESIGNING = new, check, simulate, playtest, compare, tune
+for command in (*_PLAYING, *_DESIGNING, irc, discord):
     app.command()(command)
 
 

@@ -1,15 +1,20 @@
 """`kibitz games`, `kibitz rules` and `kibitz replay`."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kibitz.cli.arguments import Game, Players, Settings, settings
 from kibitz.engine.catalogue import built_in, built_in_names, find_game
-from kibitz.engine.errors import OtherRules
+from kibitz.engine.errors import KibitzError, OtherRules
+from kibitz.engine.match import Match
 from kibitz.terminal.pages import games_page, rules_page
 from kibitz.terminal.style import new_console, printable
+
+if TYPE_CHECKING:
+    from kibitz.engine.record import Record
 
 _WIDEST_PROSE = 100
 
@@ -39,9 +44,24 @@ def replay(
 
     record = load_record(file)
     try:
-        match = replayed(record, game)
+        match = _up_to_its_fault(record, game) if record.fault else replayed(record, game)
     except OtherRules as error:
         new_console(stderr=True).print(printable(f"{error} Its story follows."), soft_wrap=True)
         read_log(new_console(), record)
-    else:
+        return
+    if match:
         Replay(new_console(), record, match).run()
+    else:
+        read_log(new_console(), record)
+
+
+def _up_to_its_fault(record: "Record", game: str | None) -> Match | None:
+    """As much of the game as can be played. None if the fault comes before the first move."""
+    from kibitz.engine.record import opening_of
+
+    opening, match = opening_of(record, game), None
+    with suppress(KibitzError):
+        match = Match(opening)
+        for made in record.moves:
+            match.play(made.seat, made.move)
+    return match

@@ -45,5 +45,15 @@ def make_folder(path: Path) -> None:
         raise KibitzError(f"Can't write in the folder {path}: {_cause(error)}.") from None
 
 
+def write_new(path: Path, text: str) -> None:
+    try:
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise KibitzError(f"{path} already exists. Choose another name.") from None
+    except (OSError, ValueError) as error:
+        raise KibitzError(f"Can't write {path}: {_cause(error)}.") from None
+
+
 def _cause(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()

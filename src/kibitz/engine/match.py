@@ -64,6 +64,23 @@ class Opening:
             tuple(rolls),
         )
 
+    def record(self) -> dict[str, Any]:
+        """Of a match in which nothing has happened."""
+        stated = {"position": to_json(self.position), "rolls": list(self.rolls)}
+        return {
+            "format": FORMAT,
+            "game": self.listing.name,
+            "rules": self.listing.version,
+            "players": self.players,
+            "options": to_json(vars(self.options)),
+            "generator": self.generator,
+            "seed": str(self.seed),  # as text, since JavaScript would round it
+            **{key: value for key, value in stated.items() if value},
+            "moves": [],
+            "log": [],
+            "result": None,
+        }
+
 
 class Match:
     """A game in play. Get one from `new_match` or `replay`."""
@@ -161,17 +178,8 @@ class Match:
 
     def record(self) -> dict[str, Any]:
         """The match as JSON-ready data, which `replay` turns back. It holds every secret."""
-        opening, referee = self._opening, self._referee
-        stated = {"position": to_json(opening.position), "rolls": list(opening.rolls)}
-        return {
-            "format": FORMAT,
-            "game": opening.listing.name,
-            "rules": opening.listing.version,
-            "players": opening.players,
-            "options": to_json(vars(opening.options)),
-            "generator": opening.generator,
-            "seed": str(opening.seed),  # as text, since JavaScript would round it
-            **{key: value for key, value in stated.items() if value},
+        referee = self._referee
+        return self._opening.record() | {
             "moves": [{"seat": int(seat), "move": str(move)} for seat, move in referee.moves],
             "log": [{"after": made, "to": to, "text": text} for text, to, made in referee.events],
             "result": self.result and self.result.to_json(),

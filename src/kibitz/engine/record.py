@@ -61,6 +61,7 @@ class Record(_Model):
     log: list[RecordedEvent]
     result: RecordedResult | None
     seats: list[RecordedSeat] | None = None  # who sat where, if a front end saved it
+    fault: str | None = None  # what `kibitz check` found at its last move
 
 
 def checked_record(data: object) -> Record:
@@ -106,7 +107,11 @@ def opening_of(record: Record, game: str | os.PathLike[str] | None = None) -> Op
 
 
 def replayed(record: Record, game: str | os.PathLike[str] | None = None) -> Match:
-    match = Match(opening_of(record, game))
+    return replayed_from(opening_of(record, game), record)
+
+
+def replayed_from(opening: Opening, record: Record) -> Match:
+    match = Match(opening)
     for number, made in enumerate(record.moves, start=1):
         try:
             match.play(made.seat, made.move)

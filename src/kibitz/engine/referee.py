@@ -18,6 +18,7 @@ from kibitz.engine.options import Options
 from kibitz.engine.piles import Layout
 from kibitz.engine.rules import Rules
 from kibitz.engine.seats import SEATS, Seat
+from kibitz.engine.syntax import located
 from kibitz.engine.words import listed
 
 _SEAT, _SCORE = OneSeat(), Number()
@@ -196,7 +197,9 @@ class Referee:
                 self.result = self._result(*self._ending)
                 return
             if self.question is None:
-                raise RulesError(f"{last_run}() must finish with ask(), ask_sealed() or end()")
+                code = getattr(self.rules.cls, last_run).__code__
+                why = f"{last_run}() must finish with ask(), ask_sealed() or end()"
+                raise located(code.co_filename, code.co_firstlineno, why)
             if self.question.seats or self.question.then is None:
                 self.decision += 1
                 return

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from rich.console import Console
 from rich.text import Text
 
+from kibitz.engine.errors import RulesError
 from kibitz.engine.match import Match
 from kibitz.engine.record import Record
 from kibitz.engine.referee import Result
@@ -33,21 +35,24 @@ def read_log(console: Console, record: Record) -> None:
     """The story as it was stored, for a record whose rules are not at hand."""
     style = _style(console, record)
     for event in record.log:
-        if record.result or event.to is None:
+        if record.result or record.fault or event.to is None:
             _tell(console, style, event.text, event.to)
+    if record.fault:
+        console.print(style.sentence(record.fault, "bold red"))
     if result := record.result:
         ended = Result(tuple(result.scores), tuple(result.winners), result.reason)
         console.print(draw_result(ended, style))
 
 
 class Replay:
-    """A finished game is shown with every card. An unfinished one keeps its secrets."""
+    """A finished game is shown with every card. So is a faulty one; others keep secrets."""
 
     def __init__(self, console: Console, record: Record, match: Match) -> None:
         self._console, self._match = console, match
         self._style = _style(console, record, match._rules.seat_names)
         self._moves = list(match._referee.moves)
-        self._finished = match.result is not None
+        self._open = bool(match.result or record.fault)
+        self._fault, self._unplayed = record.fault, record.moves[match.moves_made :]
 
     def run(self) -> None:
         keyboard, last = Keyboard(self._console), len(self._moves)
@@ -92,17 +97,22 @@ class Replay:
         """What these moves brought about, and the table after them."""
         console, match, style = self._console, self._match, self._style
         for text, to, move in match._referee.events:
-            if move in moves and (self._finished or to is None):
+            if move in moves and (self._open or to is None):
                 _tell(console, style, text, to)
-        seen = match._unmasked() if self._finished else match.observe(None)
+        seen = match._unmasked() if self._open else match.observe(None)
         console.rule(
             Text(f"Move {match.moves_made} of {len(self._moves)}"),
             style=FAINT,
             characters=style.mark("rule"),
         )
-        console.print(draw_scene(seen.scene(), style, seen.to_act))
+        with suppress(*[RulesError] * bool(self._fault)):  # the fault may be in the scene
+            console.print(draw_scene(seen.scene(), style, seen.to_act))
         console.print()
-        if match.result:
+        if self._fault and match.moves_made == len(self._moves):
+            for made in self._unplayed[:1]:
+                console.print(style.sentence(f"Player {made.seat + 1} then tried: {made.move}"))
+            console.print(style.sentence(self._fault, "bold red"))
+        elif match.result:
             console.print(draw_result(match.result, style))
         elif match.moves_made == len(self._moves):
             console.print("The game is not finished, so hidden cards stay hidden.")

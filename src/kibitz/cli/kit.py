@@ -1,0 +1,103 @@
+"""`kibitz new` and `kibitz check`."""
+
+import contextlib
+import io
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+from kibitz.cli.arguments import Game, Players, Settings, settings
+from kibitz.compiler.notice import announcing
+from kibitz.engine.catalogue import Listing, find_game
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.kinds import spelling, to_json
+from kibitz.engine.words import counted
+from kibitz.kit.faults import Fault
+from kibitz.kit.new import write_starter
+from kibitz.kit.watchdog import watching
+from kibitz.terminal.style import compiling, new_console, printable
+
+_NEXT = {
+    "play": "play it in the terminal",
+    "serve": "play it in the browser; new tables pick up your edits",
+    "check": "test it after each change",
+    "playtest": "have bots look for flaws in its design",
+}
+
+
+def new(name: Annotated[str, typer.Argument(metavar="NAME", help="Such as high-tide.")]) -> None:
+    """Write NAME.py, a small working game to make your own."""
+    file = shlex.quote(str(write_starter(name)))
+    lines = [
+        f"  kibitz {f'{command} {file}':<{len(file) + 11}}{why}" for command, why in _NEXT.items()
+    ]
+    print(printable("\n".join([f"Wrote {file}. Next:", *lines])))
+
+
+def check(
+    game: Game,
+    players: Players = None,
+    set_: Settings = None,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where to save the record of a fault.")
+    ] = Path(),
+) -> None:
+    """Test a game for crashes, leaks and dead ends. Exits with 0 if it is sound, or else 1."""
+    # What the rules print would come thousands of times.
+    with watching(), announcing(compiling), contextlib.redirect_stdout(_Nowhere()):
+        listing = find_game(game)
+        from kibitz.kit.check import check as run_checks  # Numba is slow to import
+
+        report = run_checks(listing, players, settings(set_))
+    console = new_console()
+    for label, style, lines in (("ok", "green", report.passed), ("note", "yellow", report.notes)):
+        for line in lines:
+            _say(console, f"{label:<5}", style, line)
+    for fault in report.faults:
+        _say(console, f"{fault.kind.value}{_circumstances(fault, listing)}:", "bold red")
+        _say(console, " ", "", str(fault))
+        if fault.record:
+            _say(console, " ", "", _saved(fault, listing, game, out))
+    if report.faults:
+        raise typer.Exit(1)
+    _say(console, f"{listing.rules.title} is sound.", "bold green")
+
+
+class _Nowhere(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+def _say(console: Console, label: str, style: str, text: str = "") -> None:
+    line = Text.assemble((printable(label), style), printable(f" {text}".rstrip()))
+    console.print(line, soft_wrap=True)
+
+
+def _circumstances(fault: Fault, listing: Listing) -> str:
+    if not (record := fault.record):
+        return ""
+    changed = [
+        f"{name}={spelling(value)}"
+        for name, value in record["options"].items()
+        if value != to_json(listing.rules.options[name].default)
+    ]
+    when = f"after {counted(len(record['moves']), 'move')}" if record["moves"] else "at the start"
+    return f" ({', '.join([counted(record['players'], 'player'), *changed, when])})"
+
+
+def _saved(fault: Fault, listing: Listing, game: str, folder: Path) -> str:
+    from kibitz.engine.record import save_record  # Pydantic is slow to import
+
+    path = folder / f"{Path(listing.name).stem}-fault.kibitz.json"
+    try:
+        with contextlib.suppress(OSError):  # writing will give the cause
+            folder.mkdir(parents=True, exist_ok=True)
+        save_record(path, fault.record or {})
+    except KibitzError as error:
+        return f"{error} Name another folder with --out."
+    rules = ["--game", game] if listing.file else []
+    return f"To see it: {shlex.join(['kibitz', 'replay', str(path), *rules])}"

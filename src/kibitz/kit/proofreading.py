@@ -1,0 +1,121 @@
+"""Finding misspelt names by reading the rules, so that a line need not run to be caught."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import dis
+from collections.abc import Iterator
+from enum import EnumType
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from kibitz.engine.cards import Card, CardGroup
+from kibitz.engine.catalogue import Listing
+from kibitz.engine.chance import Fast
+from kibitz.engine.game import Game
+from kibitz.engine.options import Options
+from kibitz.engine.piles import Layout
+from kibitz.engine.referee import blank_game
+from kibitz.engine.slips import no_attribute, no_name
+from kibitz.engine.syntax import READER, located, tree_of
+from kibitz.kit.faults import Fault, Kind
+
+_PREDICTABLE = (Game, Options, CardGroup, list, EnumType, ModuleType)
+
+
+def typos(listing: Listing) -> list[Fault]:
+    rules = listing.rules
+    layout = Layout(rules.cards, Fast(0))
+    game = blank_game(rules, rules.typical, rules.checked_options(None), layout)
+    found = {
+        (function.__code__.co_filename, line or 0, message): None
+        for function, is_method in _functions(listing)
+        for line, message in _Reading(function, game if is_method else None, rules.cards).typos()
+    }
+    return [Fault(Kind.TYPO, str(located(*typo))) for typo in sorted(found)]
+
+
+def _functions(listing: Listing) -> Iterator[tuple[FunctionType, bool]]:
+    reader = vars(listing.module).get(READER)
+    for owner in [*listing.rules.cls.__mro__, *(reader.modules.values() if reader else ())]:
+        for member in vars(owner).values():
+            function = member.fget if isinstance(member, property) else member
+            if isinstance(function, FunctionType) and READER in function.__globals__:
+                yield function, isinstance(owner, type)
+
+
+class _Reading:
+    """One function. Where it is plain what an expression gives, a sample stands in for that."""
+
+    def __init__(self, function: FunctionType, game: Game | None, cards: CardGroup) -> None:
+        self._function, self._game, self._cards = function, game, list(cards)
+        self._locals = {name for code in _codes(function.__code__) for name in _variables(code)}
+        self._samples: dict[str, Any] = {}
+
+    def typos(self) -> Iterator[tuple[int | None, str]]:
+        yield from self._unknown_names()
+        if self._function.__name__ != "<lambda>":
+            yield from self._unknown_attributes(tree_of(self._function))
+
+    def _unknown_names(self) -> Iterator[tuple[int | None, str]]:
+        known = self._function.__globals__
+        steps = [
+            op for code in _codes(self._function.__code__) for op in dis.get_instructions(code)
+        ]
+        stored = {op.argval for op in steps if op.opname == "STORE_GLOBAL"}
+        for op in steps:
+            name = op.argval
+            if op.opname == "LOAD_GLOBAL" and name not in {*known, *stored, *vars(builtins)}:
+                line = op.positions and op.positions.lineno
+                yield line or None, no_name(name, [self._locals, known], self._game)
+
+    def _unknown_attributes(self, tree: ast.FunctionDef) -> Iterator[tuple[int, str]]:
+        nodes = list(ast.walk(tree))
+        rebound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        for parameter in tree.args.args:
+            annotation = parameter.annotation and ast.unparse(parameter.annotation)
+            sample = self._game if parameter.arg == "self" else None
+            if parameter.arg not in rebound:
+                self._samples[parameter.arg] = self._a_card() if annotation == "Card" else sample
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and self._lacks(self._sample(node.value), node.attr):
+                yield node.lineno, no_attribute(self._sample(node.value), node.attr)
+
+    def _lacks(self, owner: object, name: str) -> bool:
+        if isinstance(owner, Card):
+            return not any(hasattr(card, name) for card in self._cards)
+        known = isinstance(owner, _PREDICTABLE) and not name.startswith("_")
+        return known and name not in dir(owner) and not hasattr(owner, name)
+
+    def _sample(self, node: ast.expr) -> Any:
+        """None if it is not plain."""
+        match node:
+            case ast.Name(id=name) if name in self._locals:
+                return self._samples.get(name)
+            case ast.Name(id=name):
+                found = self._function.__globals__.get(name)
+                return None if isinstance(found, list) else found
+            case ast.Attribute(value=owner, attr=name):
+                sample = self._sample(owner)
+                if isinstance(sample, CardGroup) and name == "top":
+                    return self._a_card()
+                return vars(sample).get(name) if isinstance(sample, Game) else None
+            case ast.Subscript(value=items, slice=index) if not isinstance(index, ast.Slice):
+                sample = self._sample(items)
+                return sample[0] if isinstance(sample, list) and sample else None
+        return None
+
+    def _a_card(self) -> Card | None:
+        return next(iter(self._cards), None)
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _codes(inner)
+
+
+def _variables(code: CodeType) -> tuple[str, ...]:
+    return (*code.co_varnames, *code.co_cellvars, *code.co_freevars)

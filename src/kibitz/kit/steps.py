@@ -1,0 +1,109 @@
+"""A played game as a series of positions that can be copied, altered and played on."""
+
+from __future__ import annotations
+
+import copy
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from kibitz.engine.chance import GENERATORS
+from kibitz.engine.journal import Entry
+from kibitz.engine.kinds import holds_cards
+from kibitz.engine.match import Match, Opening
+from kibitz.engine.moves import Move
+from kibitz.engine.referee import Referee
+from kibitz.engine.seats import Seat
+from kibitz.kit.faults import Line
+
+Moves = Sequence[tuple[Seat, Move]]
+
+
+class Position(Referee):
+    """A referee that notes which line of the rules said each thing, and which asked."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self.said_at: list[Line] = []  # for each event
+        self.asked_at = Line(self.rules.file)
+
+    def narrate(self, text: str, to: int | None) -> None:
+        super().narrate(text, to)
+        self.said_at.append(self._caller())
+
+    def ask(
+        self,
+        seats: Iterable[int],
+        moves: Sequence[Callable[..., None]],
+        then: Callable[[], None] | None,
+        prompt: str,
+    ) -> None:
+        super().ask(seats, moves, then, prompt)
+        self.asked_at = self._caller()
+
+    def copy(self) -> Position:
+        """The same table, with no story and no journal yet."""
+        game, chance = self.game, copy.deepcopy(self.layout.chance)
+        twin = Position(self.rules, game.players, game.options, chance, ())
+        for holder, true in zip(twin.layout.holders, self.layout.holders, strict=True):
+            holder._cards = list(true)
+        for name, field in self.rules.fields.items():
+            if not holds_cards(field.kind):
+                setattr(twin.game, name, getattr(game, name))
+        twin.question, twin.asked_at, twin.decision = self.question, self.asked_at, self.decision
+        return twin
+
+    def advance(self, moves: Moves) -> Position:
+        """Make these moves or, if the game has not begun, begin it."""
+        if self.question is None:
+            self.set_up()
+            self.start()
+        for seat, move in moves:
+            self.submit(seat, move)
+        return self
+
+    def _caller(self) -> Line:
+        frame = sys._getframe(3)  # above this, the referee's method and the game's
+        by_engine = frame.f_globals["__name__"].startswith(("kibitz.engine", "kibitz.kit"))
+        return (
+            Line(self.rules.file) if by_engine else Line(frame.f_code.co_filename, frame.f_lineno)
+        )
+
+
+@dataclass(frozen=True)
+class Step:
+    """The opening, or the answer to one question: a move, or all the sealed moves of a round."""
+
+    match: Match
+    made: int  # moves before this step
+    history: list[Entry]  # of the cards, before this step
+    before: Position
+    moves: Moves
+    after: Position
+
+    def record(self) -> dict[str, Any]:
+        """Of the game up to the end of this step."""
+        shorter = Match(self.match._opening)
+        shorter._rebuild(self.match._referee.moves[: self.made + len(self.moves)])
+        return shorter.record()
+
+
+def steps_of(match: Match) -> Iterator[Step]:
+    """A step's `history` holds only until the next is asked for."""
+    position, made, played = _unopened(match._opening), 0, match._referee.moves
+    history: list[Entry] = []
+    while not position.result and made + len(position.to_act) <= len(played):
+        moves = played[made : made + len(position.to_act)]
+        try:
+            after = position.copy().advance(moves)
+        except Exception as error:
+            raise match._fault(error) from error
+        yield Step(match, made, history, position, moves, after)
+        history += after.layout.journal
+        position, made = after, made + len(moves)
+
+
+def _unopened(opening: Opening) -> Position:
+    chance = GENERATORS[opening.generator](opening.seed)
+    return Position(opening.listing.rules, opening.players, opening.options, chance, ())
