@@ -5,7 +5,6 @@ import re
 from importlib import resources
 from pathlib import Path
 
-import kibitz
 from kibitz.engine import limits
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.files import write_new
@@ -25,13 +24,10 @@ def write_starter(name: str) -> Path:
         )
     path = given.with_name(f"{stem}.py")
     text = resources.files(__package__).joinpath("starter.py").read_text(encoding="utf-8")
+    imported = re.findall(r"\w+", " ".join(re.findall("^from kibitz .*", text, re.MULTILINE)))
     words = [word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+(?:'[^\W_]+)?", stem)]
     title, class_name = " ".join(words), "".join(words).replace("'", "")
-    if (
-        not class_name.isidentifier()
-        or keyword.iskeyword(class_name)
-        or hasattr(kibitz, class_name)
-    ):
+    if not class_name.isidentifier() or keyword.iskeyword(class_name) or class_name in imported:
         class_name = "MyGame"
     if title != re.sub(r"(?<=[a-z])(?=[A-Z])", " ", class_name):
         text = text.replace("cards=STANDARD_DECK", f'cards=STANDARD_DECK, title="{title}"')

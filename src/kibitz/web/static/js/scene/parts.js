@@ -104,13 +104,13 @@ export function drawRow(stage, row, place) {
   const label = `${spoken(company, row.label)}, ${count}${hidden ? `, ${hidden} hidden` : ""}`;
   const spread = known.some((card) => !company.game.cards[card]?.suit);
   const pickable = cards.some((card) => card.name === "button");
-  const prose = known.some((card) => company.game.cards[card]?.text);
+  const lettered = known.some((card) => company.game.cards[card]?.text);
   const fan = h(
     "span.fan",
     {
       "data-place": place,
       onkeydown: arrowKeys,
-      class: { spread, prose, few: cards.length < 5, long: cards.length > 9 },
+      class: { spread, lettered, few: cards.length < 5, long: cards.length > 9 },
     },
     cards.length ? cards : h("span.card.gap"),
   );
