@@ -1,7 +1,7 @@
 """Random games of examples/hearts.py, written as tightly as Numba allows: the limit of speed.
 
-A hand is one integer, with sixteen bits for each suit and the ace highest. The legal cards are found
-as a set, with no branch, and nothing is checked or kept that a random game does not need.
+A hand is one integer, with sixteen bits for each suit and the ace highest. The legal cards are
+found as a set, and nothing is checked or kept that a random game does not need.
 """
 
 from typing import Any
@@ -39,7 +39,7 @@ def _deposit(_: Any, bits: Any, cards: Any) -> Any:
 
 
 def _draw(_: Any, state: Any, count: Any) -> Any:
-    """The next state of a 64-bit linear generator, and from its high bits a number below `count`."""
+    """The next state of a 64-bit linear generator, and from it a number below `count`."""
 
     def build(context: Any, b: Any, signature: Any, values: Any) -> Any:
         state = b.add(b.mul(values[0], _WORD(6364136223846793005)), _WORD(1442695040888963407))

@@ -44,8 +44,8 @@ class Places(NamedTuple):
     last_resorts: int  # verbs, as bits
 
 
-def drive(hooks: Hooks, places: Places) -> Callable[[Memory, int, int, int], int]:
-    """A game's one entry point: `run(memory, operation, a, b)`."""
+def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Callable[..., int]:
+    """A game's one entry point: `run(operation, address of its memory, a, b)`."""
     begin, offer, allows, apply, resume, score, estimate, guess, view_key = hooks
     row, sealed, blank, moves, arena, last_resorts = places
 
@@ -162,7 +162,8 @@ def drive(hooks: Hooks, places: Places) -> Callable[[Memory, int, int, int], int
                 m[c.TOTAL_SCORES + seat] += m[c.SCORES + seat]
 
     @kernel
-    def run(m: Memory, operation: int, a: int, b: int) -> int:
+    def run(operation: int, address: int, a: int, b: int) -> int:
+        m = pointer(address)
         if operation == c.LIST_MOVES:
             return list_moves(m, a)
         if operation == c.VIEW_KEY:

@@ -1,15 +1,16 @@
 """The few operations that are written in LLVM."""
 
 from collections.abc import Callable
-from typing import Any, cast
+from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.datamodel import models
-from numba.extending import intrinsic, register_model
+from numba.extending import register_model
 
 from kibitz.compiler.cells import ENTRY, FACES, FAULT
+from kibitz.compiler.linking import Operation
 from kibitz.engine.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
 
 Memory = Any  # a pointer to a game's cells
@@ -54,26 +55,8 @@ register_model(MemoryType)(models.PointerModel)
 register_model(BitsType)(_BitsModel)
 
 
-def _operation(typer: Callable[..., Any]) -> Callable[..., Any]:
-    """An intrinsic whose typer gives its signature and a function of the builder and values."""
-
-    def wrapped(*arguments: Any) -> Any:
-        signature, build = typer(*arguments[1:])
-        return signature, lambda context, builder, _, values: build(context, builder, *values)
-
-    by_count = {
-        1: lambda context, a: wrapped(context, a),
-        2: lambda context, a, b: wrapped(context, a, b),
-        3: lambda context, a, b, c: wrapped(context, a, b, c),
-        4: lambda context, a, b, c, d: wrapped(context, a, b, c, d),
-    }
-    definition = by_count[typer.__code__.co_argcount]
-    definition.__name__ = typer.__name__
-    return cast(Callable[..., Any], intrinsic(definition))
-
-
 def memory_at(words: int, copies: bool) -> Callable[[int], Memory]:
-    @_operation
+    @Operation
     def pointer(address: Any) -> Any:
         kind = MemoryType(words, copies)
         return kind(_INT), lambda c, b, value: b.inttoptr(value, c.get_value_type(kind))
@@ -87,7 +70,7 @@ def _stop_unless(context: Any, builder: Any, m: Any, ok: Any, fault: Any) -> Non
         context.call_conv.return_user_exc(builder, Fault, ())
 
 
-@_operation
+@Operation
 def ensure(m: Any, ok: Any, fault: Any) -> Any:
     """Stop with this fault unless `ok`."""
 
@@ -98,7 +81,7 @@ def ensure(m: Any, ok: Any, fault: Any) -> Any:
     return types.none(m, types.boolean, _INT), build
 
 
-@_operation
+@Operation
 def run_game(m: Any, operation: Any, a: Any, b: Any) -> Any:
     """Call the entry point of whichever game this memory belongs to. Its faults pass through."""
 
@@ -115,7 +98,7 @@ def run_game(m: Any, operation: Any, a: Any, b: Any) -> Any:
     return _INT(m, _INT, _INT, _INT), build
 
 
-@_operation
+@Operation
 def times(m: Any, left: Any, right: Any, fault: Any) -> Any:
     """A product, or this fault where it would overflow."""
 
@@ -127,23 +110,23 @@ def times(m: Any, left: Any, right: Any, fault: Any) -> Any:
     return _INT(m, _INT, _INT, _INT), build
 
 
-@_operation
+@Operation
 def whole(value: Any) -> Any:
     """A flag or a literal as a 64-bit number."""
     return _INT(_INT), lambda c, b, value: value
 
 
-@_operation
+@Operation
 def as_bits(value: Any) -> Any:
     return _INT(types.float64), lambda c, b, value: b.bitcast(value, _CELL)
 
 
-@_operation
+@Operation
 def as_float(bits: Any) -> Any:
     return types.float64(_INT), lambda c, b, bits: b.bitcast(bits, ir.DoubleType())
 
 
-@_operation
+@Operation
 def copy_cells(m: Any, target: Any, source: Any, count: Any) -> Any:
     def build(context: Any, builder: Any, m: Any, target: Any, source: Any, count: Any) -> Any:
         cgutils.raw_memmove(builder, builder.gep(m, [target]), builder.gep(m, [source]), count, 8)
@@ -152,7 +135,7 @@ def copy_cells(m: Any, target: Any, source: Any, count: Any) -> Any:
     return types.none(m, _INT, _INT, _INT), build
 
 
-@_operation
+@Operation
 def scramble(value: Any) -> Any:
     """SplitMix64's output function."""
 
@@ -164,7 +147,7 @@ def scramble(value: Any) -> Any:
     return _INT(_INT), build
 
 
-@_operation
+@Operation
 def stirred(key: Any, value: Any) -> Any:
     """A hash with one more value in it. Scramble the last one before using it."""
 
@@ -175,13 +158,13 @@ def stirred(key: Any, value: Any) -> Any:
     return _INT(_INT, _INT), build
 
 
-@_operation
+@Operation
 def wrapping_add(left: Any, right: Any) -> Any:
     """Numba's own `+` lets LLVM assume that there is no overflow."""
     return _INT(_INT, _INT), lambda c, b, left, right: b.add(left, right)
 
 
-@_operation
+@Operation
 def scale(bits: Any, count: Any) -> Any:
     """64 random bits as a number below `count`."""
 
@@ -201,17 +184,17 @@ def _resized(builder: Any, value: Any, kind: Any) -> Any:
     return (builder.zext if value.type.width < kind.width else builder.trunc)(value, kind)
 
 
-@_operation
+@Operation
 def has_copies(m: Any) -> Any:
     return types.boolean(m), lambda c, b, _: ir.IntType(1)(m.copies)
 
 
-@_operation
+@Operation
 def words_in(m: Any) -> Any:
     return _INT(m), lambda c, b, _: _CELL(m.words)
 
 
-@_operation
+@Operation
 def cards_at(m: Any, cell: Any) -> Any:
     def build(context: Any, b: Any, memory: Any, cell: Any) -> Any:
         wide = ir.IntType(64 * m.words)
@@ -220,7 +203,7 @@ def cards_at(m: Any, cell: Any) -> Any:
     return BitsType(m.words)(m, _INT), build
 
 
-@_operation
+@Operation
 def put_cards(m: Any, cell: Any, cards: Any) -> Any:
     def build(context: Any, b: Any, memory: Any, cell: Any, cards: Any) -> Any:
         b.store(cards, b.bitcast(b.gep(memory, [cell]), cards.type.as_pointer()), align=8)
@@ -229,7 +212,7 @@ def put_cards(m: Any, cell: Any, cards: Any) -> Any:
     return types.none(m, _INT, cards), build
 
 
-@_operation
+@Operation
 def span(m: Any, first: Any, count: Any) -> Any:
     """The set of `count` bits from `first`."""
 
@@ -242,47 +225,47 @@ def span(m: Any, first: Any, count: Any) -> Any:
     return BitsType(m.words)(m, _INT, _INT), build
 
 
-@_operation
+@Operation
 def both(left: Any, right: Any) -> Any:
     return left(left, right), lambda c, b, x, y: b.and_(x, y)
 
 
-@_operation
+@Operation
 def either(left: Any, right: Any) -> Any:
     return left(left, right), lambda c, b, x, y: b.or_(x, y)
 
 
-@_operation
+@Operation
 def without(left: Any, right: Any) -> Any:
     return left(left, right), lambda c, b, x, y: b.and_(x, b.not_(y))
 
 
-@_operation
+@Operation
 def same(left: Any, right: Any) -> Any:
     return types.boolean(left, right), lambda c, b, x, y: b.icmp_unsigned("==", x, y)
 
 
-@_operation
+@Operation
 def some(bits: Any) -> Any:
     return types.boolean(bits), lambda c, b, x: b.icmp_unsigned("!=", x, x.type(0))
 
 
-@_operation
+@Operation
 def size(bits: Any) -> Any:
     return _INT(bits), lambda c, b, x: _resized(b, b.ctpop(x), _CELL)
 
 
-@_operation
+@Operation
 def lowest(bits: Any) -> Any:
     return _INT(bits), lambda c, b, x: _resized(b, b.cttz(x, ir.IntType(1)(0)), _CELL)
 
 
-@_operation
+@Operation
 def but_lowest(bits: Any) -> Any:
     return bits(bits), lambda c, b, x: b.and_(x, b.sub(x, x.type(1)))
 
 
-@_operation
+@Operation
 def face(m: Any, bit: Any) -> Any:
     """The card that a bit stands for."""
 
@@ -292,7 +275,7 @@ def face(m: Any, bit: Any) -> Any:
     return _INT(m, _INT), build
 
 
-@_operation
+@Operation
 def item_index(m: Any, items: Any, index: Any, fault: Any) -> Any:
     """A list's index counted from its start, or this fault if there is no such item."""
 

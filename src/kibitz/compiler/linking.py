@@ -1,119 +1,50 @@
 """Compiling many small functions as one program. This is the one place for Numba's settings.
 
 Left to itself, Numba optimises and emits each function together with all that it calls, so a
-game's rules are compiled a dozen times over. A kernel is only typed and lowered. When an exported
-function calls one, everything it needs is linked in, made private, and optimised once.
+game's rules are compiled a dozen times over. Here an exported function calls one kernel, and
+everything that the kernel needs is lowered into one module, made private, and optimised once.
 """
 
-import functools
-from collections.abc import Callable
+from __future__ import annotations
+
+import ast
+import linecache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import njit, types
-from numba.core import cgutils, compiler, typed_passes, untyped_passes
-from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler_machinery import PassManager
-from numba.core.registry import cpu_target
+from numba.core import callconv, cgutils
+from numba.core.errors import NumbaError
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+from kibitz.compiler.lowering import INT, OK, Lowering, Typed, Widened, is_record
+from kibitz.engine.syntax import TREE, tree_of
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_TEXT, _INLINE = "__kibitz_text__", "__kibitz_inline__"
+_RESULT = ir.IntType(8).as_pointer()
 
 
-class _Unit(JITCodeLibrary):  # type: ignore[misc]
-    """Keeps a lowered function and what it calls, where a real library would compile them."""
+@dataclass(frozen=True)
+class Operation:
+    """Written in LLVM. Given its arguments' types, `typer` gives a signature and a builder."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(cpu_target.target_context.codegen(), name)
-        self.modules: list[Any] = []
-        self.callees: list[Any] = []  # other units, and libraries of Numba's own
+    typer: Callable[..., Any]
 
-    def add_ir_module(self, module: Any) -> None:
-        self.modules.append(module)
-
-    def add_linking_library(self, library: Any) -> None:
-        self.callees.append(library)
-
-
-class _Lean(compiler.CompilerBase):  # type: ignore[misc]
-    """Numba's pipeline, without the passes for closures, arrays and objects."""
-
-    def define_pipelines(self) -> list[Any]:
-        passes = PassManager("kernel")
-        for one in (
-            untyped_passes.TranslateByteCode,
-            untyped_passes.FixupArgs,
-            untyped_passes.IRProcessing,
-            untyped_passes.GenericRewrites,
-            untyped_passes.ReconstructSSA,
-            typed_passes.NopythonTypeInference,
-            typed_passes.PreLowerStripPhis,
-            typed_passes.AnnotateTypes,
-            typed_passes.NativeLowering,
-            typed_passes.NoPythonBackend,
-        ):
-            passes.add_pass(one)
-        passes.finalize()
-        return [passes]
+    def __call__(self, *arguments: Any) -> Any:
+        raise TypeError("only a kernel can call this")
 
 
 def kernel(function: _Function, *, inline: bool = False) -> _Function:
     """Let compiled code call this function. If it leads back to itself, it must give an int."""
-    unfinished: dict[tuple[Any, ...], str | None] = {}  # and the name that calls meanwhile use
-
-    @functools.cache
-    def lowered(arguments: tuple[Any, ...]) -> Any:
-        flags = compiler.Flags()
-        flags.boundscheck = True
-        flags.error_model = "numpy"  # rewritten rules check their own divisions, with a line
-        flags.forceinline = inline
-        flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-        contexts = cpu_target.typing_context, cpu_target.target_context
-        unit = _Unit(function.__name__)
-        unfinished[arguments] = None
-        try:
-            result = compiler.compile_extra(
-                *contexts, function, arguments, None, flags, {}, unit, _Lean
-            )
-        finally:
-            alias = unfinished.pop(arguments)
-        if alias:
-            unit.modules.append(_forwarding(alias, result))
-        return result
-
-    class Typer(AbstractTemplate):  # type: ignore[misc]
-        key = function
-
-        def generic(self, arguments: tuple[Any, ...], keywords: object) -> Any:
-            arguments = tuple(map(types.unliteral, arguments))
-            if arguments in unfinished:
-                return types.int64(*arguments)
-            return lowered(arguments).signature
-
-    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        library = context.active_code_library
-        if signature.args in unfinished:
-            name = unfinished[signature.args] = f"again.{function.__name__}"
-        else:
-            result = lowered(signature.args)
-            name = result.fndesc.llvm_func_name
-            if isinstance(library, _Unit):
-                library.callees.append(result.library)
-            else:
-                name = _link(result.library, name, f"{builder.function.name}.{name}", library)
-        kind = context.call_conv.get_function_type(signature.return_type, signature.args)
-        callee = cgutils.get_or_insert_function(builder.module, kind, name)
-        status, value = context.call_conv.call_function(
-            builder, callee, signature.return_type, signature.args, values
-        )
-        with cgutils.if_unlikely(builder, status.is_error):
-            context.call_conv.return_status_propagate(builder, status)
-        return value
-
-    infer_global(function, types.Function(Typer))
-    lower_builtin(function, types.VarArg(types.Any))(call)
+    scope = function.__globals__
+    if _TEXT not in scope:  # read now, while the file matches the cache's fingerprint
+        linecache.checkcache(function.__code__.co_filename)
+        scope[_TEXT] = "".join(linecache.getlines(function.__code__.co_filename, scope))
+    setattr(function, _INLINE, inline)
     return function
 
 
@@ -122,39 +53,116 @@ def inlined(function: _Function) -> _Function:
     return kernel(function, inline=True)
 
 
-def exported(function: Callable[..., Any]) -> Any:
-    """A function that Python can call, which calls one kernel. `cache.load` compiles it."""
-    return njit(cache=True, nogil=True, boundscheck=True, no_cfunc_wrapper=True)(function)
+def exported(root: Callable[..., int]) -> Callable[[Callable[..., int]], Any]:
+    """For a function that calls this kernel and can be called from Python, once it is loaded."""
+
+    class Typer(AbstractTemplate):  # type: ignore[misc]
+        key = root
+
+        def generic(self, arguments: tuple[Any, ...], keywords: object) -> Any:
+            return INT(*arguments)
+
+    infer_global(root, types.Function(Typer))
+    lower_builtin(root, types.VarArg(types.Any))(lambda *given: _link(root, *given))
+    decorator: Any = njit(cache=True, nogil=True, no_cfunc_wrapper=True, _nrt=False)
+    return decorator  # type: ignore[no-any-return]
 
 
-def _forwarding(alias: str, result: Any) -> Any:
-    """A module that gives a lowered function a second name."""
-    context, signature = cpu_target.target_context, result.signature
-    module = context.create_module(alias)
-    kind = context.call_conv.get_function_type(signature.return_type, signature.args)
-    target = ir.Function(module, kind, result.fndesc.llvm_func_name)
-    function = ir.Function(module, kind, alias)
-    builder = ir.IRBuilder(function.append_basic_block())
-    builder.ret(builder.call(target, function.args))
-    return module
+def _link(root: Any, context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
+    """Add a kernel and all that it calls to the exported function's module, and call it."""
+    unit = _Unit(context, builder.module)
+    arguments = [
+        Typed(cgutils.alloca_once_value(builder, value) if is_record(kind) else value, kind)
+        for value, kind in zip(values, signature.args, strict=True)
+    ]
+    _optimise_once(context.active_code_library)
+    try:
+        return unit.call(builder, root, arguments).value
+    except Exception as error:
+        raise NumbaError(f"a kernel can't be lowered: {error!r}") from error
 
 
-def _link(root: _Unit, name: str, public_name: str, library: Any) -> str:
-    """Add a kernel and all it calls to a library. No name is left for another game to find."""
-    units, merged = [root], llvm.parse_assembly("")
-    for unit in units:  # the list grows meanwhile
-        for module in unit.modules:
-            merged.link_in(llvm.parse_assembly(cgutils.normalize_ir_text(str(module))))
-        for callee in unit.callees:
-            if not isinstance(callee, _Unit):
-                library.add_linking_library(callee)
-            elif callee not in units:
-                units.append(callee)
-    for function in merged.functions:
-        if function.name == name:
-            function.name = public_name
-            function.add_function_attribute("noinline")
-        elif not function.is_declaration:
-            function.linkage = "internal"
-    library.add_llvm_module(merged)
-    return public_name
+def _optimise_once(library: Any) -> None:
+    """Numba optimises three times over, to prune reference counts. Kernels keep none."""
+
+    def whole_module() -> None:
+        passes, pass_builder = library.codegen._module_pass_manager()
+        passes.run(library._final_module, pass_builder)
+
+    library._optimize_functions = lambda module: setattr(
+        module, "data_layout", library.codegen._data_layout
+    )
+    library._optimize_final_module = whole_module
+
+
+class _Unit:
+    """The kernels of one module. Each takes places for its result and its exception first."""
+
+    def __init__(self, context: Any, module: Any) -> None:
+        # Rewritten rules check their own divisions, with a line.
+        errors = callconv.create_error_model("numpy", context)
+        self.context = context.subtarget(enable_boundscheck=True, error_model=errors)
+        self._module = module
+        self._kernels: dict[object, tuple[Any, Any]] = {}  # each with the type that it gives
+        self._numbas: dict[object, tuple[Any, Any]] = {}
+
+    def held_type(self, kind: Any) -> Any:
+        held = self.context.get_value_type(kind)
+        return held.as_pointer() if is_record(kind) else held
+
+    def call(self, builder: Any, function: Any, arguments: Sequence[Typed]) -> Typed:
+        context, kinds = self.context, tuple(argument.type for argument in arguments)
+        if hasattr(function, _INLINE):
+            return self._call_kernel(builder, *self._kernel(function, kinds), arguments)
+        if isinstance(function, Operation):
+            signature, build = function.typer(*kinds)
+        else:
+            signature, implementation = self._numba(function, kinds)
+
+            def build(context: Any, builder: Any, *values: Any) -> Any:
+                return implementation(builder, values)
+
+        pairs = zip(arguments, signature.args, strict=True)
+        values = [context.cast(builder, *argument, kind) for argument, kind in pairs]
+        return Typed(build(context, builder, *values), signature.return_type)
+
+    def _call_kernel(self, b: Any, target: Any, gives: Any, arguments: Sequence[Typed]) -> Typed:
+        with b.goto_entry_block():
+            result = b.alloca(self.held_type(gives))
+        values = [argument.value for argument in arguments]
+        status = b.call(target, [b.bitcast(result, _RESULT), b.function.args[1], *values])
+        with cgutils.if_unlikely(b, b.icmp_signed("!=", status, OK)):
+            b.ret(status)
+        return Typed(b.load(result), gives)
+
+    def _kernel(self, function: Any, kinds: tuple[Any, ...]) -> tuple[Any, Any]:
+        if (function, kinds) in self._kernels:
+            return self._kernels[function, kinds]
+        if TREE not in function.__globals__:
+            function.__globals__[TREE] = ast.parse(function.__globals__[_TEXT])
+        parameters = [_RESULT, callconv.excinfo_ptr_t.as_pointer(), *map(self.held_type, kinds)]
+        name = self._module.get_unique_name(function.__name__ + ".kernel")
+        target = ir.Function(self._module, ir.FunctionType(OK.type, parameters), name)
+        target.linkage = "internal"
+        if getattr(function, _INLINE):
+            target.attributes.add("alwaysinline")
+        for parameter, kind in zip(target.args[2:], kinds, strict=True):
+            if is_record(kind):  # which never changes, so its fields may stay in registers
+                parameter.add_attribute("noalias")
+        self._kernels[function, kinds] = target, INT
+        variables: dict[object, Any] = {}
+        while not target.blocks:
+            try:
+                Lowering(self, function, target, variables).run(tree_of(function), kinds)
+            except Widened:
+                target.blocks.clear()
+        self._kernels[function, kinds] = target, variables.get(None, types.none)
+        return self._kernels[function, kinds]
+
+    def _numba(self, function: Any, kinds: tuple[Any, ...]) -> tuple[Any, Any]:
+        if (function, kinds) not in self._numbas:
+            typing = self.context.typing_context
+            called = typing.resolve_value_type(function)
+            signature = typing.resolve_function_type(called, kinds, {})
+            self._numbas[function, kinds] = signature, self.context.get_function(called, signature)
+        return self._numbas[function, kinds]

@@ -34,7 +34,7 @@ from {module} import {name}
 from kibitz.compiler.linking import exported
 
 
-@exported
+@exported({name})
 def entry({names}):
     return {name}({names})
 """
@@ -47,6 +47,9 @@ def _compiled(rules: Rules) -> tuple[Program, cache.Native] | CompileError:
         return program, cache.load(rules.title, program.source, GAME_ENTRY)
     except CompileError as error:
         return error
+    except (RecursionError, SyntaxError):
+        why = RulesError("these rules nest too deeply to compile; split the longest method")
+        return CompileError(*blame(why, rules.file).args)
     except NumbaError:
         why = RulesError("these rules can't be compiled, and Kibitz can't tell which line is why")
         return CompileError(*blame(why, rules.file).args)

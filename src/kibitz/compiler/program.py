@@ -44,13 +44,13 @@ from kibitz.compiler.reals import *
 from kibitz.compiler.runtime import *"""
 _TAIL = """\
 hooks = Hooks(begin, offer, allows, apply, resume, score, estimate, guess, view_key)
-run = drive(hooks, {places})
 pointer = memory_at({words}, {copies})
+run = drive(hooks, {places}, pointer)
 
 
-@exported
+@exported(run)
 def entry(operation, address, a, b):
-    return run(pointer(address), operation, a, b)
+    return run(operation, address, a, b)
 """
 
 

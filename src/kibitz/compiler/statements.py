@@ -6,7 +6,7 @@ import ast
 import copy
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
 from kibitz.compiler import assignments, library
@@ -256,8 +256,8 @@ class _Pass(Frame):
                 self._assign_variable(node, name, Value("", STATIC, Closure(self.function, node)))
             case ast.If() if is_narration(node):
                 unspoken(self, None, node)
-            case ast.If(test, body, otherwise):
-                self._branch(self.test(test), body, otherwise)
+            case ast.If():
+                self._branch(node)
             case ast.While():
                 self._while(node)
             case ast.For():
@@ -277,18 +277,23 @@ class _Pass(Frame):
             case _:
                 raise self.error(_INSTEAD.get(type(node), "this statement can't be compiled"))
 
-    def _branch(self, test: str, body: Sequence[ast.stmt], otherwise: Sequence[ast.stmt]) -> None:
-        if test in ("True", "False"):
-            self._block(body if test == "True" else otherwise)
-            return
-        goes_on = False
-        for header, statements in ((f"if {test}", body), ("else", otherwise)):
-            self._live = True
-            if statements:
-                with self.block(header):
-                    self._block(statements)
-            goes_on |= self._live
-        self._live = goes_on
+    def _branch(self, node: ast.If) -> None:
+        """An `elif` is emitted beside its `if`, so that a long chain does not nest deeply."""
+        goes_on, open_still = False, self.temp("True")
+        rest: Sequence[ast.stmt] = [node]
+        while len(rest) == 1 and isinstance(arm := rest[0], ast.If):
+            with self.block(f"if {open_still}") if arm is not node else nullcontext():
+                test = self.test(arm.test)
+                if test != "False":
+                    with self.block(f"if {test}"):
+                        self.emit(f"{open_still} = False")
+                        self._block(arm.body)
+                    goes_on, self._live = goes_on or self._live, test != "True"
+            rest = arm.orelse if self._live else []
+        if rest:
+            with self.block(f"if {open_still}"):
+                self._block(rest)
+        self._live |= goes_on
 
     def _while(self, node: ast.While) -> None:
         laps = self.temp("0")
