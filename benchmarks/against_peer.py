@@ -1,0 +1,101 @@
+"""Our search beside OpenSpiel's `ISMCTSBot`: at Hearts in equal time, and at Leduc."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pyspiel
+from open_spiel.python.algorithms.exploitability import exploitability
+from open_spiel.python.policy import TabularPolicy
+from twins import LEDUC_CARDS, Twins
+
+import kibitz
+from kibitz.lab.sheets import said
+from kibitz.lab.statistics import Sums
+
+Player = Callable[[Twins], str]
+
+THEIR_SIMULATIONS = 300
+
+
+def ours(simulations: int, seed: int) -> Player:
+    bot = kibitz.new_bot(f"search:{simulations}", seed)
+    return lambda twins: bot.choose(twins.seen)
+
+
+def theirs(simulations: int, seed: int, exploration: float) -> Player:
+    evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+    final = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
+    bot = pyspiel.ISMCTSBot(seed, evaluator, exploration, simulations, -1, final)
+    return lambda twins: twins.move(bot.step(twins.state))
+
+
+def hearts(deals: int) -> Iterator[list[str]]:
+    """Two seats each, and every deal is played both ways round. Looking at the table is timed."""
+    trial = _hearts(3, 1_000, 2.0)[2]
+    for _ in range(2):
+        simulations = int(trial[0] * 0.97 * trial[2] / trial[1])
+        trial = _hearts(3, simulations, 2.0)[2]
+    for exploration in (2.0, 12.0):  # its usual constant, and one to suit scores of up to 26
+        lead, wins, (_, our_time, their_time) = _hearts(deals, simulations, exploration)
+        yield [
+            f"{exploration:g}",
+            f"{simulations:,} and {THEIR_SIMULATIONS}",
+            f"{our_time:.0f} and {their_time:.0f}",
+            said(lead.ratio(), unit="number"),
+            said(wins.share()),
+        ]
+
+
+def _hearts(deals: int, budget: int, exploration: float) -> tuple[Sums, Sums, list[float]]:
+    lead, wins, seconds = Sums(), Sums(), [0.0, 0.0]
+    ours(1, 0)(Twins("hearts", seed=0))
+    for deal in range(deals):
+        points = share = 0.0
+        for side in (0, 1):
+            twins = Twins("hearts", seed=deal)
+            players = ours(budget, deal), theirs(THEIR_SIMULATIONS, deal, exploration)
+            while not (result := twins.match.result):
+                who, began = (twins.match.to_act[0] + side) % 2, time.process_time()
+                move = players[who](twins)
+                seconds[who] += time.process_time() - began
+                twins.play(move)
+            points += (sum(result.scores[side::2]) - sum(result.scores[1 - side :: 2])) / 4
+            share += sum(seat % 2 == side for seat in result.winners) / len(result.winners) / 2
+        lead.add(points)
+        wins.add(share)
+    return lead, wins, [budget, *seconds]
+
+
+def leduc(samples: int) -> Iterator[list[str]]:
+    players: dict[str, Callable[[int], Player]] = {
+        "`search:2000`": lambda seed: ours(2_000, seed),
+        "`ISMCTSBot`, 2,000 simulations": lambda seed: theirs(2_000, seed, 2.0),
+    }
+    game = pyspiel.load_game("leduc_poker")
+    yield ["random play", f"{exploitability(game, TabularPolicy(game)):.2f}"]
+    for name, player in players.items():
+        yield [name, f"{exploitability(game, _policy(game, player, samples)):.2f}"]
+
+
+def _policy(game: Any, player: Callable[[int], Player], samples: int) -> Any:
+    """How often it makes each move, over so many seeds. Suits do not matter, so they share."""
+    policy, known = TabularPolicy(game), dict[object, Counter[int]]()
+    for first, second, board in itertools.permutations(LEDUC_CARDS, 3):
+        lines: list[list[str]] = [[]]
+        for line in lines:
+            twins = Twins("leduc", position={"hands": [first, second], "deck": f"... {board}"})
+            for move in line:
+                twins.play(move)
+            if twins.match.result:
+                continue
+            lines += [[*line, move] for move in twins.seen.legal_moves]
+            shown = board[0] if twins.match.position()["board"] else ""
+            key = (first, second)[twins.match.to_act[0]][0], shown, *line
+            if key not in known:
+                known[key] = Counter(twins.action(player(n)(twins)) for n in range(samples))
+            row = policy.policy_for_key(twins.state.information_state_string())
+            row[:] = [known[key][action] / samples for action in range(len(row))]
+    return policy

@@ -1,0 +1,38 @@
+"""How often a playtest finds a flaw in a game that has none. It prints Markdown.
+
+Run `.venv/bin/python benchmarks/false_alarms.py`, which takes about five minutes on two cores.
+The game is the one in which the tests plant flaws, with none planted.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from speed import table
+
+from kibitz.engine.catalogue import find_game
+from kibitz.lab.crew import Crew
+from kibitz.lab.report import playtest
+from kibitz.lab.variant import Variant
+
+MARKET = Path(__file__).parents[1] / "tests" / "lab" / "market.py"
+SEEDS, SIMULATIONS = 100, 16
+
+
+def rows(crew: Crew) -> Iterator[list[str]]:
+    for players, games in ((2, 600), (4, 300)):
+        variant, alarms, kinds = Variant.checked(find_game(MARKET), players, {}), 0, Counter[str]()
+        for seed in range(SEEDS):
+            flaws = playtest([variant], seed, crew, games=games, simulations=SIMULATIONS).items(
+                "flaw"
+            )
+            alarms += bool(flaws)
+            kinds.update(item.finding.kind for item in flaws)
+        found = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+        yield [f"{players} players", str(games), str(alarms), found]
+
+
+if __name__ == "__main__":
+    with Crew() as workers:
+        columns = ["games a report", "reports with a finding", "findings"]
+        table(f"False alarms in {SEEDS} reports.", columns, rows(workers))

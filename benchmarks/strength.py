@@ -1,0 +1,109 @@
+"""Measure how well the bots play. It prints Markdown.
+
+Run `.venv/bin/python benchmarks/strength.py`, which takes about half an hour on two cores. Name
+sections to run only those: scripts, levels, bids, peer. It needs the `dev` extra.
+"""
+
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import against_peer
+from duels import times_fair
+from speed import table
+
+from kibitz.bots.roster import LEVELS
+from kibitz.bots.shadow import prepare_shadows
+from kibitz.engine.catalogue import find_game
+from kibitz.lab.crew import Crew
+from kibitz.lab.playing import Playing
+from kibitz.lab.simulation import Simulation
+from kibitz.lab.variant import Variant
+
+BLACKJACK = "bidwar-blackjack"
+# Games for a duel with `search:2000` in it. Each takes one to three minutes of CPU.
+GAMES = {
+    "bailout": 160,
+    BLACKJACK: 120,
+    "christmas-shop-assistant": 400,
+    "nuke-nations": 400,
+    "one-mans-trash": 400,
+}
+
+
+def duel(crew: Crew, game: str, hero: str, others: str, games: int, players: int = 4) -> str:
+    value, low, high = times_fair(crew, game, hero, others, games, players=players)
+    return f"{value:.2f} ({low:.2f} to {high:.2f}), {games:,}"
+
+
+def duels(crew: Crew, pairs: Sequence[tuple[str, str, float]]) -> Iterator[list[str]]:
+    for game, games in GAMES.items():
+        cells = (duel(crew, game, a, b, 4 * round(games * part / 4)) for a, b, part in pairs)
+        yield [game, *cells]
+
+
+def scripts(crew: Crew) -> None:
+    pairs = [
+        ("best", "plain", 1),
+        ("search:2000", "plain", 0.5),
+        ("search:2000", "best", 1),
+        ("strong", "best", 0.5),
+    ]
+    title = "Against scripts: wins over a fair share, the 95% interval, and the games played."
+    table(title, [f"{a} v {b}" for a, b, _ in pairs], duels(crew, pairs))
+
+
+def levels(crew: Crew) -> None:
+    pairs = [("easy", "random", 1), ("medium", "easy", 1), ("strong", "medium", 0.5)]
+    table("The levels, likewise.", [f"{a} v {b}" for a, b, _ in pairs], duels(crew, pairs))
+    rows = (
+        [game, *(f"{slowest_move(game, most):.2f}" for most in (False, True))] for game in GAMES
+    )
+    table("`strong`'s slowest move of 30, in CPU seconds.", ["4 players", "the most players"], rows)
+
+
+def slowest_move(game: str, most: bool) -> float:
+    listing = find_game(game)
+    variant = Variant.checked(listing, listing.rules.seats[-1] if most else 4, {})
+    prepare_shadows(variant.rules)
+    slowest = 0.0
+    for turn in Playing(variant, 1, 0).turns(30):
+        began = time.process_time()
+        turn.play(turn.best(LEVELS["strong"]))
+        slowest = max(slowest, time.process_time() - began)
+    return slowest
+
+
+def bids(crew: Crew) -> None:
+    def wars() -> Iterator[list[str]]:
+        for bot, games in (("easy", 100), ("medium", 20), ("search:2000", 5)):
+            simulation, lengths = Simulation.checked(BLACKJACK, 2, {}, [bot], 1), Counter[int]()
+            simulation.prepare()
+            for number in range(games):
+                story = " ".join(line["text"] for line in simulation.match(number).record()["log"])
+                lengths.update(hand.count("Bid war") for hand in re.split(r"Hand \d+", story)[1:])
+            mean = sum(n * count for n, count in lengths.items()) / lengths.total()
+            yield [bot, f"{lengths.total():,}", f"{mean:.1f}", str(max(lengths))]
+
+    table("Bid wars between two bots.", ["hands", "wars a hand", "the most"], wars())
+    rows = (
+        [f"always {2 + n}", duel(crew, BLACKJACK, f"bid {n}", "medium", 160, 2)]
+        for n in (0, 1, 2, 8)
+    )
+    table("A fixed bid, with exact drawing, against one `medium`.", ["wins over fair"], rows)
+
+
+def peer(_: Crew) -> None:
+    columns = ["simulations", "CPU seconds", "our lead in points", "our wins"]
+    title = "Hearts against `ISMCTSBot`, by its exploration constant. Ours is first in each pair."
+    table(title, columns, against_peer.hearts(60))
+    table("Leduc, in chips a hand.", ["exploitability"], against_peer.leduc(30))
+
+
+if __name__ == "__main__":
+    sections = {section.__name__: section for section in (scripts, levels, bids, peer)}
+    with Crew() as workers:
+        for name in sys.argv[1:] or sections:
+            sections[name](workers)
