@@ -31,6 +31,7 @@ def test_new_writes_a_game_of_that_name(kibitz_, name, file, title):
         ('a"b', "letters"),
         ("...", "letters"),
         ("x" * 41, "40"),
+        ("random", "would hide Python's module"),
         ("no/mine", "Can't write"),
     ],
 )

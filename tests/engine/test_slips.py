@@ -30,6 +30,8 @@ BODY = """
         ("self.points > 3", "Pick one of it"),
         ("self.options.goal", "the game has no option `goal`"),
         ("for n in iter(int, 1): pass", "went round 1,000,000 times"),
+        ("raise SystemExit", "call self.end(reason)"),
+        ("input('Which card?')", "make the choice a move"),
         ("self.go(seat)", "lead back to each other"),
     ],
 )

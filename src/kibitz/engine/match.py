@@ -145,7 +145,7 @@ class Match:
                 refusal = IllegalMove(f"You can't {chosen}: {self._rules.named(sentence(reason))}")
             else:
                 return self._submit(mover, chosen)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._fault(error) from error
         raise refusal
 
@@ -217,13 +217,13 @@ class Match:
             referee.start()
             for seat, move in moves:
                 referee.submit(seat, move)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._fault(error) from error
         self._referee = referee
         self._memories: dict[int | None, Memory] = {}
         self._logs: dict[int | None, tuple[int, list[str]]] = {}  # events read, and lines heard
 
-    def _fault(self, error: Exception) -> KibitzError:
+    def _fault(self, error: BaseException) -> KibitzError:
         if type(error) is KibitzError:  # the caller's doing, such as a stated roll
             return KibitzError(str(error))
         if isinstance(error, IllegalMove):

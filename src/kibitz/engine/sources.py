@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from kibitz.engine import limits
 from kibitz.engine.errors import KibitzError, RulesError
@@ -60,7 +60,7 @@ class Reader:
         self.path = origin if isinstance(origin, Path) else Path(f"<{self._prefix}>", origin.name)
         self._read: dict[str, bytes] = {}
         self.modules: dict[str, ModuleType] = {}
-        self._builtins = vars(builtins) | {"__import__": self._import}
+        self._builtins = vars(builtins) | {"__import__": self._import, "input": _no_input}
         self._finished = False
 
     def run(self) -> tuple[ModuleType, Sources]:
@@ -118,6 +118,10 @@ class Reader:
         linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
         exec(code, scope)
         return module
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise RulesError("rules can't wait for input(); make the choice a move, and ask() for it")
 
 
 def _from_disk(path: Path) -> bytes:

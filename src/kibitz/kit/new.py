@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import sys
 from importlib import resources
 from pathlib import Path
 
@@ -22,6 +23,8 @@ def write_starter(name: str) -> Path:
             f"A game's name has up to {limits.NAME} letters, digits, spaces and hyphens, "
             f"as in high-tide; {quoted(name)} does not."
         )
+    if stem == "kibitz" or stem in sys.stdlib_module_names:
+        raise KibitzError(f"{stem}.py would hide Python's module of that name. Try {stem}-game.")
     path = given.with_name(f"{stem}.py")
     text = resources.files(__package__).joinpath("starter.py").read_text(encoding="utf-8")
     imported = re.findall(r"\w+", " ".join(re.findall("^from kibitz .*", text, re.MULTILINE)))
