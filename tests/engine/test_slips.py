@@ -30,6 +30,10 @@ BODY = """
         ("self.points > 3", "Pick one of it"),
         ("self.options.goal", "the game has no option `goal`"),
         ("for n in iter(int, 1): pass", "went round 1,000,000 times"),
+        ("self.end('done', winner=[0])", "It takes reason, winners and reveal"),
+        ("self.end('done')", "define score(), or give end() its winners"),
+        ("self.points[seat] += '1'", "Text and numbers do not mix"),
+        ("self.hands[seat] - [1]", "wrap it in Cards([...])"),
         ("raise SystemExit", "call self.end(reason)"),
         ("input('Which card?')", "make the choice a move"),
         ("self.go(seat)", "lead back to each other"),
@@ -38,6 +42,23 @@ BODY = """
 def test_in_a_move(game_file, line, advice):
     with pytest.raises(kibitz.KibitzError, match=r"^mine\.py, line 9: ") as error:
         kibitz.new_match(game_file(BODY % line)).play(0, "go")
+    assert advice in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("turn: int = public", "add brackets, as in public()"),
+        ("turn: int = public('1')", "must be a whole number"),
+        ("turn = public()", "needs a type"),
+        ("def score(self): pass", "write it as `def score(self, seat)`"),
+        ("def score(self, seat): return 1 / 2", "divide with //"),
+    ],
+)
+def test_in_the_class(game_file, line, advice):
+    path = game_file(f"{BODY % 'self.end(0)'}    {line}")
+    with pytest.raises(kibitz.KibitzError, match=r"^mine\.py, line 10: ") as error:
+        kibitz.new_match(path).play(0, "go")
     assert advice in str(error.value)
 
 

@@ -110,8 +110,11 @@ def planted(tmp_path):
         ("# drew", "self.say(str(random.random()))", Kind.NO_REPLAY, "self.roll_die()"),
         ("# drew", "if self.turn > 99: self.trun = 0", Kind.TYPO, "Did you mean turn?"),
         ("# drew", "if self.turn > 99: print(crad)", Kind.TYPO, "Did you mean card?"),
-        ("# drew", "if self.turn > 99: self.options.delt", Kind.TYPO, "Did you mean dealt?"),
-        ("# buried", "if self.turn > 99: card.rnak", Kind.TYPO, "Did you mean rank?"),
+        ("# drew", "if self.turn > 99: print(self.options.delt)", Kind.TYPO, "Did you mean dealt?"),
+        ("# buried", "if self.turn > 99: print(card.rnak)", Kind.TYPO, "Did you mean rank?"),
+        ("# dealt", "self.deck.shuffle", Kind.TYPO, "add brackets"),
+        ("# drew", "self.turn == 0", Kind.TYPO, "use one = sign"),
+        ("def setup", "def set_up", Kind.TYPO, "Did you mean setup?"),
     ],
     ids=lambda value: str(value)[:24],
 )

@@ -11,7 +11,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.moves import Move
 from kibitz.engine.observation import Observation
 from kibitz.engine.rules import Rules
-from kibitz.engine.syntax import blame
+from kibitz.engine.syntax import blame, located_field
 
 
 def prepare(rules: Rules) -> None:
@@ -19,7 +19,7 @@ def prepare(rules: Rules) -> None:
     if rules.secret_values and not rules.defines("guess"):
         name = rules.secret_values[0].name
         why = f"bots can't imagine the secret `{name}`; make it public(), or define guess()"
-        raise blame(RulesError(why), rules.file)
+        raise located_field(rules.cls, name, why)
     obstacle(rules)
     search_kernel()
 

@@ -20,7 +20,7 @@ from kibitz.engine.fields import Declaration, Field
 from kibitz.engine.kinds import Choice, Flag, Kind, Number, OneSeat, SomeCards, kind_of, spelling
 from kibitz.engine.loops import guarded_code
 from kibitz.engine.seats import Seat
-from kibitz.engine.syntax import first_change, located, tree_of
+from kibitz.engine.syntax import first_change, located, located_at, tree_of
 from kibitz.engine.words import listed
 
 _Method = TypeVar("_Method", bound=Callable[..., None])
@@ -83,7 +83,10 @@ class Part:
         try:
             return [self.kind.fit(value, game.players) for value in dict.fromkeys(found)]
         except ValueError:
-            raise RulesError(f"each value of `{self.name}` must be {self.kind}") from None
+            why = f"each value of `{self.name}` must be {self.kind}"
+            if isinstance(self.source, FunctionType):
+                raise located_at(self.source, why) from None
+            raise RulesError(why) from None
 
     def refusal(self, game: Any, seat: Seat, value: Any) -> str | None:
         """Why this value is out of range, if it is."""
@@ -281,6 +284,8 @@ def _parts(
         elif isinstance(source, FunctionType):
             if source.__name__ == "<lambda>":
                 raise RulesError(f"give `{name}` a method of the game as its range, not a lambda")
+        elif isinstance(source, str):
+            raise RulesError(f"name a range without quotes, as in @move({name}={source})")
         elif source is None and isinstance(kind, Flag | Choice):
             source = kind.values if isinstance(kind, Choice) else (False, True)
         elif source is None and not isinstance(kind, OneSeat):

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 from kibitz.engine import limits
 from kibitz.engine.chance import Generator
 from kibitz.engine.errors import KibitzError, RulesError
-from kibitz.engine.fields import checked
 from kibitz.engine.game import Game
 from kibitz.engine.kinds import Number, OneSeat
 from kibitz.engine.moves import Move, Verb
@@ -18,7 +17,7 @@ from kibitz.engine.options import Options
 from kibitz.engine.piles import Layout
 from kibitz.engine.rules import Rules
 from kibitz.engine.seats import SEATS, Seat
-from kibitz.engine.syntax import located
+from kibitz.engine.syntax import located_at
 from kibitz.engine.words import listed
 
 _SEAT, _SCORE = OneSeat(), Number()
@@ -95,6 +94,8 @@ class Referee:
 
     def end(self, reason: str, winners: Iterable[int] | None) -> None:
         self._require_undecided()
+        if winners is None and not self.rules.defines("score"):
+            raise RulesError("define score(), or give end() its winners")
         self._note_caller()
         self._ending = (
             self.rules.named(str(reason)),
@@ -197,9 +198,8 @@ class Referee:
                 self.result = self._result(*self._ending)
                 return
             if self.question is None:
-                code = getattr(self.rules.cls, last_run).__code__
                 why = f"{last_run}() must finish with ask(), ask_sealed() or end()"
-                raise located(code.co_filename, code.co_firstlineno, why)
+                raise located_at(getattr(self.rules.cls, last_run), why)
             if self.question.seats or self.question.then is None:
                 self.decision += 1
                 return
@@ -211,18 +211,30 @@ class Referee:
     def _result(self, reason: str, winners: tuple[Seat, ...] | None) -> Result:
         game = self.game
         if winners is None or self.rules.defines("score"):
-            scores = tuple(checked("score()", _SCORE, game.score(seat), 0) for seat in game.seats)
+            scores = tuple(map(self._score, game.seats))
         else:
             scores = tuple(int(seat in winners) for seat in game.seats)
         if winners is None:
             winners = tuple(seat for seat in game.seats if scores[seat] == max(scores))
         return Result(scores, tuple(map(int, winners)), reason)
 
+    def _score(self, seat: Seat) -> int:
+        score = self.game.score(seat)
+        try:
+            return _SCORE.fit(score, 0)
+        except ValueError:
+            hint = {float: "; divide with //", type(None): "; add a `return`"}.get(type(score), "")
+            raise located_at(self.rules.cls.score, f"score() must be {_SCORE}{hint}") from None
+
     def _seats(self, seats: Iterable[int]) -> tuple[Seat, ...]:
         players = self.game.players
         if isinstance(seats, int):
             raise RulesError("give a list of seats, as in [seat]")
-        return tuple(sorted({checked("seat", _SEAT, seat, players) for seat in seats}))
+        given = list(seats)
+        try:
+            return tuple(sorted({_SEAT.fit(seat, players) for seat in given}))
+        except ValueError:
+            raise RulesError(f"`seat` must be {_SEAT}, such as self.left_of(seat)") from None
 
     def _note_caller(self) -> None:
         frame = sys._getframe(2)

@@ -17,12 +17,15 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
+from kibitz.engine.chance import Fast
 from kibitz.engine.errors import KibitzError, RulesError
-from kibitz.engine.fields import Declaration, Field, Sight
+from kibitz.engine.fields import Declaration, Field, Sight, hidden, private, public
 from kibitz.engine.kinds import holds_cards, spelling
 from kibitz.engine.moves import MARK, Compound, Verb
 from kibitz.engine.options import Option, Options, chosen_options, declared_options
+from kibitz.engine.piles import Layout
 from kibitz.engine.seats import with_names
+from kibitz.engine.syntax import located_at, located_field
 from kibitz.engine.words import quoted, squash
 
 if TYPE_CHECKING:
@@ -133,15 +136,21 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
         found = members.get(name)
         declaration = found if isinstance(found, Declaration) else Declaration(Sight.HIDDEN, found)
         try:
+            if found in (public, private, hidden):
+                raise RulesError(f"add brackets, as in {found.__name__}()")
             if name in HOOKS or isinstance(found, FunctionType):
                 raise RulesError("a method has the same name")
             fields[name] = Field.declared(name, annotation, declaration, cards, seats[-1])
+            fields[name].create(Layout(cards, Fast(0)), seats[0])  # to try its starting value
         except RulesError as error:
-            raise RulesError(f"field `{name}`: {error}") from None
+            raise located_field(cls, name, f"field `{name}`: {error}") from None
         by_declaration[declaration] = fields[name]
     for name, member in members.items():
         if isinstance(member, Declaration) and name not in fields:
-            raise RulesError(f"field `{name}` needs a type, as in `{name}: int = public()`")
+            why = f"field `{name}` needs a type, as in `{name}: int = public()`"
+            raise located_field(cls, name, why)
+        if name in HOOKS and isinstance(member, FunctionType):
+            _require_signature(member, getattr(base, name))
 
     methods = [member for member in members.values() if hasattr(member, MARK)]
     if not 1 <= len(methods) <= limits.VERBS:
@@ -166,6 +175,16 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
         options_class=options_class,
         options=declared_options(options_class),
     )
+
+
+def _require_signature(hook: FunctionType, model: FunctionType) -> None:
+    parameters = inspect.signature(model).parameters
+    try:
+        inspect.signature(hook).bind(*parameters)
+    except TypeError:
+        raise located_at(
+            hook, f"write it as `def {model.__name__}({', '.join(parameters)})`"
+        ) from None
 
 
 def _whole_moves(clauses: tuple[Verb, ...]) -> tuple[Verb, ...]:

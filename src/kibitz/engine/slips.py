@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import inspect
 import re
 import sys
 from collections.abc import Iterable
@@ -29,6 +30,10 @@ _TYPE_SLIPS = {
     r"'CheckedList' and '(int|Seat)'|'(int|Seat)' and 'CheckedList'|\"int\"\) to list": _ONE_SEAT,
     r"'Card' and 'int'|'int' and 'Card'": "A card is not a number. Use an attribute of it.",
     r"'(Hand|Pile)' and 'int'|'int' and '(Hand|Pile)'": "To count cards, use len().",
+    r"'(int|Seat)' object is not iterable": "Give a list; or for one seat's part, add [seat].",
+    r"'(int|Seat)' and 'str'|'str' and '(int|Seat)'|concatenate str": (
+        'Text and numbers do not mix: drop the quotes, or use an f-string, as in f"{seat} won".'
+    ),
     r"'method'": "A method is missing its brackets, as in self.total(seat).",
     r"'(Card|int|Seat|bool|tuple)' object is not callable": "This is a value; drop the brackets.",
     r"takes \d+ positional arguments? but": "A method's first parameter is self.",
@@ -59,6 +64,9 @@ def explained(error: BaseException, frame: FrameType | None) -> str:
             return "these calls lead back to each other without ever ending"
         case SystemExit():
             return "the rules tried to leave Python; to finish a game, call self.end(reason)"
+        case TypeError() if found := re.match(r"Game\.(\w+)\(\) (got an unexp|missing)", message):
+            message = message.replace("Game.__init_subclass__()", "the class line")
+            return f"{message}. {_usage(found[1])}"
         case TypeError():
             hints = (hint for slip, hint in _TYPE_SLIPS.items() if re.search(slip, message))
             if hint := next(hints, None):
@@ -66,9 +74,16 @@ def explained(error: BaseException, frame: FrameType | None) -> str:
     return f"{type(error).__name__}: {message}"
 
 
+def _usage(method: str) -> str:
+    parameters = inspect.signature(getattr(sys.modules["kibitz"].Game, method)).parameters
+    return f"It takes {listed(name for name in parameters if name != 'self')}."
+
+
 def no_name(name: str, scopes: Iterable[Iterable[str]], game: object = None) -> str:
     """`scopes` run from the innermost. `game` is given if the name is used in a method of it."""
-    if game is not None and name in _members(game):
+    if name == "self":
+        hint = " Only a method has it, as its first parameter. In @move(...), write hands alone."
+    elif game is not None and name in _members(game):
         hint = f" Did you mean self.{name}?"
     elif name in sys.modules["kibitz"].__all__:
         hint = " Add it to the line `from kibitz import ...`."
@@ -84,6 +99,8 @@ def no_attribute(owner: object, name: str) -> str:
     known = _members(owner)
     hint = suggestion(name, known)
     match owner:
+        case _ if name == "_cards":
+            return f"cards are combined with cards, not with {_a(owner)}; wrap it in Cards([...])"
         case Card():
             # Which card is not said: a player may be reading.
             known = ["name", *attributes_of(owner)]
@@ -99,7 +116,7 @@ def no_attribute(owner: object, name: str) -> str:
         case ModuleType():
             return f"{_module_name(owner)} has no `{name}`.{hint}"
         case _ if hasattr(owner, "_rules"):
-            return f"the game has no field or method `{name}`.{hint}"
+            return f"the game has no field or method `{name}`.{hint or ' Declare it in the class.'}"
         case _ if any(base.__name__ == "Options" for base in type(owner).__mro__):
             return f"the game has no option `{name}`.{hint}"
     return f"{_a(owner)} has no `{name}`.{hint}"

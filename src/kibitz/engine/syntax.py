@@ -4,8 +4,9 @@ import ast
 import builtins
 import linecache
 import re
+import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -61,6 +62,20 @@ def outer_names(function: FunctionType) -> dict[str, Any]:
 
 def located(file: str, line: int | None, message: object) -> RulesError:
     return RulesError(f"{Path(file).name}, line {line}: {sentence(message)}")
+
+
+def located_at(function: Callable[..., object], message: object) -> RulesError:
+    return located(function.__code__.co_filename, function.__code__.co_firstlineno, message)
+
+
+def located_field(cls: type, name: str, message: object) -> RulesError:
+    """At the line that declares a field, which Python keeps no note of."""
+    for owner in cls.__mro__:
+        file = getattr(sys.modules.get(owner.__module__), "__file__", None) or ""
+        text = "".join(linecache.getlines(file))
+        if found := re.search(rf"^class {owner.__name__}\b.*?^ +{name} *[:=]", text, re.M | re.S):
+            return located(file, text.count("\n", 0, found.end()) + 1, message)
+    return RulesError(str(message))
 
 
 def blame(error: BaseException, file: str) -> RulesError:

@@ -19,7 +19,7 @@ from kibitz.engine.options import Option
 from kibitz.engine.syntax import blame
 from kibitz.engine.words import counted, listed
 from kibitz.kit.agreement import Duet, sweep
-from kibitz.kit.faults import Fault, Kind, Line
+from kibitz.kit.faults import Fault, Kind
 from kibitz.kit.proofreading import typos
 from kibitz.kit.runs import Run
 from kibitz.kit.secret_cards import CardWatch
@@ -132,9 +132,7 @@ class Checks:
         try:
             prepare(self._rules)
         except RulesError as error:
-            secret = self._rules.secret_values[0].name
-            line = Line.matching(self._listing, rf"^\s+{secret}\s*:")
-            raise Fault(Kind.BOTS, f"{line}: {str(error).partition(': ')[2]}") from None
+            raise Fault(Kind.BOTS, str(error)) from None
         bot, moves = built_in_bot("search:30", 0), 0
         for seed, opening in enumerate(itertools.cycle(self._openings[:2])):
             run = Run(replace(opening, seed=seed))

@@ -1,9 +1,10 @@
-"""Finding misspelt names by reading the rules, so that a line need not run to be caught."""
+"""Finding typos by reading the rules, so that a line need not run to be caught."""
 
 from __future__ import annotations
 
 import ast
 import builtins
+import difflib
 import dis
 from collections.abc import Iterator
 from enum import EnumType
@@ -13,15 +14,22 @@ from typing import Any
 from kibitz.engine.cards import Card, CardGroup
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.chance import Fast
+from kibitz.engine.errors import RulesError
 from kibitz.engine.game import Game
 from kibitz.engine.options import Options
 from kibitz.engine.piles import Layout
 from kibitz.engine.referee import blank_game
+from kibitz.engine.rules import HOOKS
 from kibitz.engine.slips import no_attribute, no_name
-from kibitz.engine.syntax import READER, located, tree_of
+from kibitz.engine.syntax import READER, located, located_at, tree_of
 from kibitz.kit.faults import Fault, Kind
 
 _PREDICTABLE = (Game, Options, CardGroup, list, EnumType, ModuleType)
+_IDLE: dict[type, str] = {
+    ast.Attribute: "To call a method, add brackets.",
+    ast.Compare: "To store a value, use one = sign.",
+    ast.BinOp: "To change a number, write += or -=. To move cards, use move().",
+}
 
 
 def typos(listing: Listing) -> list[Fault]:
@@ -33,7 +41,22 @@ def typos(listing: Listing) -> list[Fault]:
         for function, is_method in _functions(listing)
         for line, message in _Reading(function, game if is_method else None, rules.cards).typos()
     }
-    return [Fault(Kind.TYPO, str(located(*typo))) for typo in sorted(found)]
+    errors = [*(located(*typo) for typo in sorted(found)), *_misspelt_hooks(listing)]
+    return [Fault(Kind.TYPO, str(error)) for error in errors]
+
+
+def _misspelt_hooks(listing: Listing) -> Iterator[RulesError]:
+    """Methods that nothing calls, with nearly the name of one that Kibitz would."""
+    functions = list(_functions(listing))
+    used = {name for one, _ in functions for code in _codes(one.__code__) for name in code.co_names}
+    for clause in listing.rules.clauses:
+        ranges = (part.source for part in clause.parts if isinstance(part.source, FunctionType))
+        used |= {method.__name__ for method in (clause.method, *ranges)}
+    missing = [hook for hook in HOOKS if not listing.rules.defines(hook)]
+    for function, is_method in functions:
+        close = difflib.get_close_matches(function.__name__.lower(), missing, n=1, cutoff=0.8)
+        if is_method and close and function.__name__ not in used:
+            yield located_at(function, f"nothing calls this method. Did you mean {close[0]}?")
 
 
 def _functions(listing: Listing) -> Iterator[tuple[FunctionType, bool]]:
@@ -81,6 +104,8 @@ class _Reading:
         for node in nodes:
             if isinstance(node, ast.Attribute) and self._lacks(self._sample(node.value), node.attr):
                 yield node.lineno, no_attribute(self._sample(node.value), node.attr)
+            elif isinstance(node, ast.Expr) and (advice := _IDLE.get(type(node.value))):
+                yield node.lineno, f"`{ast.unparse(node)}` does nothing. {advice}"
 
     def _lacks(self, owner: object, name: str) -> bool:
         if isinstance(owner, Card):
