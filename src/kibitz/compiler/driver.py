@@ -24,6 +24,7 @@ class Hooks(NamedTuple):
 
     begin: Callable[[Memory], object]
     offer: Callable[[Memory, int, int], int]  # writes a seat's candidate moves; gives their end
+    draw: Callable[[Memory, int, int], bool]
     allows: Callable[[Memory, int, int], bool]
     apply: Callable[[Memory, int, int], object]
     resume: Callable[[Memory, int], object]
@@ -46,7 +47,7 @@ class Places(NamedTuple):
 
 def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Callable[..., int]:
     """A game's one entry point: `run(operation, address of its memory, a, b)`."""
-    begin, offer, allows, apply, resume, score, estimate, guess, view_key = hooks
+    begin, offer, draw, allows, apply, resume, score, estimate, guess, view_key = hooks
     row, sealed, blank, moves, arena, last_resorts = places
 
     @inlined
@@ -68,19 +69,12 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
         return kept
 
     @inlined
-    def pick_move(m: Memory, seat: int) -> int:
-        """A uniformly random legal move, checking only the candidates that are drawn."""
-        attempt = 0
-        while True:
-            count = (candidates(m, seat, attempt) - moves) // row
-            while count:
-                index = below(m, c.PICKER, count)
-                m[c.ARENA_TOP] = arena
-                if allows(m, seat, moves + index * row):
-                    return index
-                count -= 1
-                copy_cells(m, moves + index * row, moves + count * row, row)
-            attempt += 1
+    def pick_move(m: Memory, seat: int) -> None:
+        """Put a uniformly random legal move in the first row."""
+        m[c.ARENA_TOP] = arena
+        if not draw(m, seat, m[c.VERBS] & ~last_resorts):
+            index = below(m, c.PICKER, list_moves(m, seat))
+            copy_cells(m, moves, moves + index * row, row)
 
     @kernel
     def finish(m: Memory) -> None:
@@ -141,7 +135,8 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
         while most and m[c.WAITING]:
             if index == c.AT_RANDOM:
                 seat = lowest(m[c.WAITING])
-                index = pick_move(m, seat)
+                pick_move(m, seat)
+                index = 0
             submit(m, seat, index)
             index, most = c.AT_RANDOM, most - 1
         return seat

@@ -148,6 +148,13 @@ def scramble(value: Any) -> Any:
 
 
 @Operation
+def congruent(state: Any) -> Any:
+    """The next state of Knuth's 64-bit linear generator. Only its high bits are good."""
+    factor, step = _CELL(6364136223846793005), _CELL(1442695040888963407)
+    return _INT(_INT), lambda c, b, state: b.add(b.mul(state, factor), step)
+
+
+@Operation
 def stirred(key: Any, value: Any) -> Any:
     """A hash with one more value in it. Scramble the last one before using it."""
 
@@ -263,6 +270,25 @@ def lowest(bits: Any) -> Any:
 @Operation
 def but_lowest(bits: Any) -> Any:
     return bits(bits), lambda c, b, x: b.and_(x, b.sub(x, x.type(1)))
+
+
+@Operation
+def nth(bits: Any, count: Any) -> Any:
+    """The bit that has `count` others below it. Some processors find it in one step."""
+
+    def build(context: Any, b: Any, bits: Any, count: Any) -> Any:
+        if bits.type == _CELL and "+bmi2" in context.codegen().magic_tuple()[2]:
+            kind = ir.FunctionType(_CELL, [_CELL, _CELL])
+            deposit = b.module.declare_intrinsic("llvm.x86.bmi.pdep.64", fnty=kind)
+            bits = b.call(deposit, [b.shl(_CELL(1), count), bits])
+        else:
+            rest = cgutils.alloca_once_value(b, bits)
+            with cgutils.for_range(b, count):
+                b.store(b.and_(b.load(rest), b.sub(b.load(rest), bits.type(1))), rest)
+            bits = b.load(rest)
+        return _resized(b, b.cttz(bits, ir.IntType(1)(0)), _CELL)
+
+    return _INT(bits, _INT), build
 
 
 @Operation

@@ -2,33 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from types import FunctionType
+from collections.abc import Callable
 
 from kibitz.compiler import cells as c
+from kibitz.compiler import offers
 from kibitz.compiler.access import (
-    cards,
-    is_sequence,
     length,
-    opened,
-    read_item,
     write_field,
 )
-from kibitz.compiler.comparisons import equal
 from kibitz.compiler.driver import Places
 from kibitz.compiler.frame import Frame
 from kibitz.compiler.linker import Routines
 from kibitz.compiler.loops import visit
-from kibitz.compiler.members import GAME, attribute
+from kibitz.compiler.members import GAME
 from kibitz.compiler.routines import call, call_source
-from kibitz.compiler.shapes import CARDS, HAND, INT, PILE, Table, Value
+from kibitz.compiler.shapes import INT, PILE, Value
 from kibitz.compiler.sugar import Role, source_of
 from kibitz.compiler.tables import load
-from kibitz.engine import limits
-from kibitz.engine.cards import Cards
-from kibitz.engine.fields import Field, Sight
+from kibitz.engine.fields import Sight
 from kibitz.engine.kinds import Holding, ListOf, Number, holds_cards
-from kibitz.engine.moves import Part, Verb
 from kibitz.engine.rules import Rules
 
 _SEAT = Value("seat", INT)
@@ -43,7 +35,7 @@ from kibitz.compiler.linking import exported, kernel
 from kibitz.compiler.reals import *
 from kibitz.compiler.runtime import *"""
 _TAIL = """\
-hooks = Hooks(begin, offer, allows, apply, resume, score, estimate, guess, view_key)
+hooks = Hooks(begin, offer, draw, allows, apply, resume, score, estimate, guess, view_key)
 pointer = memory_at({words}, {copies})
 run = drive(hooks, {places}, pointer)
 
@@ -59,8 +51,9 @@ class Program(Routines):
         super().__init__(rules)
         self._rules, image = rules, self.image
         self._hook("begin(m)", self._begin)
-        self._hook("offer(m, seat, verbs)", self._offer)
+        self._hook("offer(m, seat, verbs)", offers.offer)
         self._hook("allows(m, seat, move)", lambda f: self._dispatch(f, Role.CHECK))
+        self._hook("draw(m, seat, verbs)", offers.draw)
         self._hook("apply(m, seat, move)", lambda f: self._dispatch(f, Role.APPLY))
         self._hook("score(m, seat)", lambda f: self._score(f, "score"))
         estimate = "estimate" if rules.defines("estimate") else "score"
@@ -123,48 +116,6 @@ class Program(Routines):
                 f.emit("return 1")
         f.emit("return 1")
 
-    def _offer(self, f: Frame) -> None:
-        f.emit(f"move = {self.image.moves}")
-        for verb in self._rules.verbs:
-            f.blame(verb.method)
-            with f.block(f"if verbs & {1 << verb.number}"):
-                sources = [opened(f, self._range(f, part)) for part in verb.parts]
-                self._combinations(f, verb, sources, [])
-        f.emit("return move")
-
-    def _range(self, f: Frame, part: Part) -> Value:
-        source = part.source
-        if isinstance(source, FunctionType):
-            f.blame(source)
-            return call(f, source, GAME, _SEAT)
-        if isinstance(source, Field):
-            value = attribute(f, GAME, source.name)
-            return read_item(f, value, "seat") if source.per_seat else value
-        if source is None:
-            return attribute(f, GAME, "seats")
-        return f.constant(source if isinstance(source, range) else list(dict.fromkeys(source)))
-
-    def _combinations(
-        self, f: Frame, verb: Verb, sources: Sequence[Value], chosen: list[Value]
-    ) -> None:
-        if len(chosen) < len(sources):
-            source = sources[len(chosen)]
-            _distinct(f, source, lambda v: self._combinations(f, verb, sources, [*chosen, v]))
-            return
-        row = self.image.row
-        f.ensure(f"move < {self.image.moves + limits.CHOICES * row}", c.TOO_MANY_MOVES)
-        f.emit(f"m[move] = {verb.number}")
-        offset = 1
-        for part, value in zip(verb.parts, chosen, strict=True):
-            if part.kind == CARDS:
-                f.save(f"move + {offset}", Value(cards(f, value), CARDS))
-            else:
-                write_field(f, f"move + {offset}", part.kind, value)
-            offset += self.image.width(part.kind)
-        for unused in range(offset, row):
-            f.emit(f"m[move + {unused}] = 0")
-        f.emit(f"move = move + {row}")
-
     def _view_key(self, f: Frame) -> None:
         """A hash of what a seat can see now, by which a search knows its decisions."""
         f.emit(f"key = hashed(m, seat, {c.VERBS}, 2)")
@@ -190,21 +141,3 @@ def _hash(f: Frame, place: Value, visible: bool) -> None:
         f.emit(f"key = hashed(m, key, {cell}, {c.ITEMS} + m[{cell}])")
     else:
         f.emit(f"key = hashed(m, key, {cell}, {f.image.size(kind)})")
-
-
-def _distinct(f: Frame, source: Value, body: Callable[[Value], None]) -> None:
-    """Visit each different item once, in the order of first appearance."""
-    kind = source.kind
-    if kind in (HAND, CARDS) and f.image.copies:
-        firsts = f.constant(Cards(f.image.card.values))
-        source = Value(f"both({cards(f, source)}, {firsts.code})", CARDS)
-    if source.known or not is_sequence(kind) or (isinstance(kind, Table) and kind.distinct):
-        visit(f, source, body, any_order=True)
-        return
-    index, earlier = f.name(), f.name()
-    with f.block(f"for {index} in range({length(f, source)})"):
-        item, repeat = read_item(f, source, index), f.temp("False")
-        with f.block(f"for {earlier} in range({index})"):
-            f.emit(f"{repeat} = {repeat} | {equal(f, item, read_item(f, source, earlier))}")
-        with f.block(f"if not {repeat}"):
-            body(item)

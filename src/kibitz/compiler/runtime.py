@@ -12,6 +12,7 @@ from kibitz.compiler.intrinsics import (
     both,
     but_lowest,
     cards_at,
+    congruent,
     either,
     ensure,
     face,
@@ -34,8 +35,13 @@ from kibitz.engine import limits
 
 @inlined
 def below(m: Memory, generator: int, count: int) -> int:
-    m[generator] = state = wrapping_add(m[generator], STEP)
-    number: int = scale(scramble(state), count)
+    """CHANCE must match engine/chance.py. PICKER need not, so it is quicker."""
+    if generator == c.PICKER:
+        m[generator] = bits = congruent(m[generator])
+    else:
+        m[generator] = state = wrapping_add(m[generator], STEP)
+        bits = scramble(state)
+    number: int = scale(bits, count)
     return number
 
 
