@@ -39,7 +39,7 @@ COSTS = {"wood": {"hut": 1, "ship": 2}, "gold": {"hut": 5, "crown": 7}}
 GOODS = ("wood", "gold")
 STEPS = [(0, 1), (1, 0), (-1, 0), (0, -1)]
 STARTS = [Spot(0), Spot(1, 2)]
-WALLS = {(0, 1), (2, 2)}
+WALLS = {(0, 1), (1, 2)}
 MAP = ["#..", ".#."]
 EFFECTS = {"wood": lambda n: n + 10, "gold": lambda n: -n}
 FACES = [Card(f"{c} {v}", colour=c, value=v) for c in ("red", "blue") for v in (1, 2, 7, "skip")]
@@ -93,7 +93,7 @@ class Idioms(Game, players=3, cards=DECK):
         if self.turn < 40:
             self.ask(self.turn % 3, *moves)
         else:
-            self.end("enough", winners=None if self.dice[0] > 3 else [0])
+            self.end("enough", winners=[seat for seat in self.seats if self.dice[seat] > 4] or None)
 
     def score(self, seat):
         return self.wood[seat]
@@ -130,7 +130,9 @@ class Idioms(Game, players=3, cards=DECK):
                 if all(0 <= at < self.dice[0] for at in spot) and spot not in seen | WALLS:
                     seen.add(spot)
                     todo.append(spot)
-        self.finish([len(seen), int({1, 2} <= faces), *sorted(faces - {3})])
+        faces ^= {6, 1}
+        notes = [*faces - {3}, *{5, 4, 2} & faces, max(set(self.dice), key=self.dice.count)]
+        self.finish([len(seen), int({1, 2} <= faces), int(STARTS[seat % 2] in WALLS), *notes])
 
     @move
     def syntax(self, seat):
@@ -180,7 +182,11 @@ class Idioms(Game, players=3, cards=DECK):
         self.say(story)
         points = sum(card.value if isinstance(card.value, int) else 20 for card in playable)
         playable = sorted(playable, key=lambda card: card.colour)
-        hand.move(playable[0], self.deck)
+        places = (self.deck, self.hands[self.left_of(seat)])
+        points += sum(len(place) for place in places)
+        hand.move(playable[0], places[self.turn % 4 == 1])
+        if self.turn % 4 == 1:
+            places[1].move(max(places[1]), self.deck)
         self.deck.shuffle()
         self.deck.deal(hand)
         self.finish([points, int(top.name.startswith("red")), int(top.value == self.dice[0])])

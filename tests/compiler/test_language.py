@@ -117,8 +117,6 @@ def test_a_fault_is_an_error_at_the_same_line_both_ways(faulty, number):
         ("PRICES['a'] = 2", "can't be changed"),
         ("self.count = PRICES['b']", "KeyError: 'b'"),
         ("self.count = random.randint(1, 6)", r"use self.roll_die\(\)"),
-        ("self.count = list({seat, 5})[0]", r"a set's order is not fixed.* use sorted"),
-        ("self.count = max({seat, 5}, key=abs)", "a set's order is not fixed"),
         ("self.count = int(f'{seat}' == '1')", "such text can only be said"),
         ("self.say(f'{self.roll_die()}')", "must not change anything"),
         ("self.say(f'{self.bump()}')", "must not change anything"),
@@ -129,6 +127,8 @@ def test_a_fault_is_an_error_at_the_same_line_both_ways(faulty, number):
         ("for n in self.purses(): self.bump()", "a generator would see what this loop changes"),
         ("for n in self.count: pass", r"a number can't be looped over; use range"),
         ("self.end('x', winners=seat)", r"give a list of seats"),
+        ("while True: yield seat", "a generator must come to an end"),
+        ("self.count = PRICES[f'{seat}']", "look things up by what it is made from"),
         ("global TABLE", "keep it in a field"),
         ("raise IllegalMove('no')", "in the move's own method"),
         ("self.count = nothing", "`nothing` is not defined"),
@@ -180,3 +180,16 @@ def test_a_move_may_build_its_own_lists_and_dicts_before_it_refuses(game_file):
     assert kibitz.new_match(game_file(body.format(lines=own))).legal_moves(0) == ["go"]
     with pytest.raises(KibitzError, match="before it changes"):
         find_game(game_file(body.format(lines="mine = [self.trail]; mine[0].append(1)")))
+
+
+def test_a_set_keeps_the_order_of_adding_so_that_a_record_replays(game_file):
+    body = """
+        @move
+        def go(self, seat):
+            words = {"pear", "fig"} | set(["yam", "date"]) | {word for word in FRUIT}
+            words.discard("fig")
+            self.end(" ".join(words - {"date"}), winners={1, 0})
+    """
+    match = kibitz.new_match(game_file(body, top="FRUIT = frozenset(['plum', 'lime', 'kiwi'])"))
+    match.play(0, "go")
+    assert (match.result.reason, match.result.winners) == ("pear yam plum lime kiwi", (0, 1))

@@ -12,6 +12,7 @@ from kibitz.compiler.shapes import (
     FLAG,
     FRACTION,
     HAND,
+    HOLDER,
     INT,
     MIXED,
     NOTHING,
@@ -51,6 +52,11 @@ def number(f: Frame, value: Value) -> str:
     return f.held(value)
 
 
+def number_or_none(f: Frame, value: Value) -> str:
+    number(f, Value("0", required(value.kind)))  # only to refuse other kinds
+    return f.held(value)
+
+
 def real(f: Frame, value: Value) -> str:
     """Any number, as a float."""
     value = present(f, value)
@@ -75,12 +81,24 @@ def cards(f: Frame, value: Value) -> str:
     value = present(f, value)
     if value.kind in (CARDS, UNKNOWN):
         return value.code if value.kind == CARDS else f.zero(CARDS)
+    if value.kind == HOLDER:
+        result = f.name()
+        for header, kind in ((f"if {is_pile(f, value)}", PILE), ("else", HAND)):
+            with f.block(header):
+                f.emit(f"{result} = {cards(f, Value(value.code, kind))}")
+        return result
     if value.kind == HAND:
         return f.temp(f"cards_at(m, {value.code})")
     table = as_table(value.kind)
     if value.kind != PILE and not (table and table.item in (f.image.card, UNKNOWN)):
         raise f.error(f"cards are needed here, not {describe(value.kind)}{_hint(value)}")
     return f.temp(f"listed_cards(m, {f.held(value)}, {f.site()})")
+
+
+def is_pile(f: Frame, holder: Value) -> str:
+    if holder.kind != HOLDER:
+        return repr(holder.kind == PILE)
+    return among(f, Value(holder.code, INT), f.image.piles)
 
 
 def _hint(value: Value) -> str:
@@ -103,7 +121,7 @@ def truth(f: Frame, value: Value) -> str:
         return result
     if isinstance(kind, Choice):
         return truth(f, tabulate(f, bool, value))
-    if kind in (CARDS, HAND, CARDS_AT):
+    if kind in (CARDS, HAND, HOLDER, CARDS_AT):
         return f"some({cards(f, value)})"
     if kind == NOTHING or isinstance(kind, TupleOf):
         return repr(isinstance(kind, TupleOf) and bool(kind.items))
@@ -119,7 +137,7 @@ def length(f: Frame, value: Value) -> str:
         return str(len(value.constant))
     value = unfolded(f, value)
     kind = value.kind
-    if kind in (CARDS, HAND, UNKNOWN):
+    if kind in (CARDS, HAND, HOLDER, UNKNOWN):
         return f"size({cards(f, value)})"
     if kind == RANGE:
         start, stop, step = (f"{value.code}[{part}]" for part in range(3))

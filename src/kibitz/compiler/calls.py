@@ -5,14 +5,17 @@ from __future__ import annotations
 import ast
 import inspect
 import operator
+import sys
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from enum import EnumType
+from functools import partial
 from types import MethodType
 from typing import Any
 
+from kibitz.compiler import cells as c
 from kibitz.compiler import containers, vocabulary
-from kibitz.compiler.access import parts_of, truth
+from kibitz.compiler.access import is_pile, parts_of, truth
 from kibitz.compiler.containers import Method
 from kibitz.compiler.frame import Frame, Ready
 from kibitz.compiler.members import GAME, OPTIONS, Bound, Parent, attribute, item
@@ -21,6 +24,7 @@ from kibitz.compiler.routines import Closure, call_rule, is_designers
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
+    HOLDER,
     PILE,
     RANGE,
     STATIC,
@@ -43,6 +47,7 @@ from kibitz.engine.words import suggestion
 
 _NONE = ast.Constant(None)
 _TAKE_STARS = (max, min, zip, print)
+_OPERATORS: dict[object, ast.operator] = {operator.add: ast.Add(), operator.mul: ast.Mult()}
 _TO_WORDS = ("join", "format")
 _INSTEAD = {
     "random": "use self.roll_die(), self.shuffled() or a Pile's shuffle(), which replay",
@@ -100,13 +105,15 @@ def _function(f: Frame, node: ast.Call, called: Any) -> Value:
         return _record(f, node, called)
     if isinstance(called, operator.attrgetter | operator.itemgetter):
         return _expand(f, node, lambda f, owner, /: _got(f, called, f.value(owner)))
+    if inspect.isbuiltin(called) and called in _OPERATORS:
+        return _expand(f, node, lambda f, a, b, /: f.value(ast.BinOp(a, _OPERATORS[called], b)))
     for known, handler in FUNCTIONS.items():
         if called is known or (inspect.isbuiltin(called) and called == known):
             return _expand(f, node, handler, stars=known in _TAKE_STARS)
     owner = getattr(called, "__self__", called)
     home = getattr(called, "__module__", None) or type(owner).__module__
     instead = _INSTEAD.get(home.strip("_"), "docs/compiling.md lists what can")
-    if isinstance(called, type) and home != "builtins":
+    if isinstance(called, type) and home not in sys.stdlib_module_names:
         instead = "make it outside the class, or make it a NamedTuple"
     raise f.error(f"{_spelt(node)}() can't be compiled; {instead}")
 
@@ -117,6 +124,14 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str, function: Any = N
         return _in_python(f, node, function, owner)
     if kind == UNKNOWN:
         return owner
+    if name == "__getitem__" and len(node.args) == 1:
+        return item(f, owner, f.value(node.args[0]))
+    if kind == HOLDER:
+        pile, hand = (partial(_method, f, node, Value(owner.code, k), name) for k in (PILE, HAND))
+        if name not in vocabulary.HAND_METHODS:
+            f.ensure(is_pile(f, owner), c.WRONG_KIND)
+            return pile()
+        return either(f, is_pile(f, owner), pile, hand)
     if kind == WORDS or (is_text(kind) and name in _TO_WORDS):
         return vocabulary.words(f, *node.args, *(keyword.value for keyword in node.keywords))
     if name in (methods := _methods(f, owner)):
@@ -127,6 +142,8 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str, function: Any = N
         classes = {kind.record}
     elif owner == OPTIONS:
         classes = {f.image.rules.options_class}
+    if name == "_replace" and [hasattr(cls, name) for cls in classes] == [True]:
+        return _replaced(f, node, owner, classes.pop())
     found = {inspect.getattr_static(cls, name, None) for cls in classes}
     if len(found) == 1 and is_designers(function := found.pop()):
         return _in_python(f, node, function, owner)
@@ -187,6 +204,14 @@ def _record(f: Frame, node: ast.Call, record: Any) -> Value:
     defaults = {name: f.constant(value) for name, value in record._field_defaults.items()}
     given = defaults | dict(zip(record._fields, arguments, strict=False)) | keywords
     return f.tuple_of([given[name] for name in record._fields], record)
+
+
+def _replaced(f: Frame, node: ast.Call, owner: Value, record: Any) -> Value:
+    """A NamedTuple's `_replace`."""
+    parts: dict[Any, ast.expr] = {name: Ready(attribute(f, owner, name)) for name in record._fields}
+    parts |= {keyword.arg: keyword.value for keyword in node.keywords}
+    keywords = [ast.keyword(name, part) for name, part in parts.items()]
+    return _record(f, ast.Call(node.func, [], keywords), record)
 
 
 def _in_python(f: Frame, node: ast.Call, function: Any, *owner: Value) -> Value:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from typing import Any
 
 from kibitz.compiler import cells as c
@@ -29,6 +29,7 @@ from kibitz.compiler.shapes import (
     CARDS,
     FLAG,
     HAND,
+    HOLDER,
     INT,
     NOTHING,
     RANGE,
@@ -42,6 +43,7 @@ from kibitz.compiler.shapes import (
     Value,
     describe,
     is_card_group,
+    is_holder,
     is_mixed,
     is_real,
     is_scalar,
@@ -51,7 +53,7 @@ from kibitz.compiler.shapes import (
     required,
 )
 from kibitz.compiler.tables import among, can_tabulate, present, tabulate, unfolded
-from kibitz.engine.kinds import Choice, Flag, Holding, Kind, ListOf, Maybe, OneCard
+from kibitz.engine.kinds import Choice, Flag, Kind, ListOf, Maybe, OneCard
 
 _ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
@@ -109,11 +111,16 @@ def equal(f: Frame, left: Value, right: Value) -> str:
         return "(False)"
     if is_real(one) or is_real(other):
         return f"({real(f, left)} == {real(f, right)})"
-    if isinstance(one, Holding) and isinstance(other, Holding):
+    if is_holder(one) and is_holder(other):
         return f"({left.code} == {right.code})"
     left, right = _as_tuple(f, left), _as_tuple(f, right)
     if is_card_group(left.kind) and is_card_group(right.kind):
         return f"same({cards(f, left)}, {cards(f, right)})"
+    if isinstance(one, DictOf) or isinstance(other, DictOf):
+        tables = [opened(f, value) for value in (left, right)]
+        if all(isinstance(table.kind, DictOf) for table in tables):
+            lists = (column for table in tables for column in columns(f, table))
+            return truth(f, call(f, library.same_pairs, *lists))
     if is_set(one) and is_set(other):
         return f"((m[{left.code}] == m[{right.code}]) & {ordered(f, '<=', left, right)})"
     if _form(left.kind) not in (Form.LIST, Form.TUPLE) or _form(left.kind) != _form(right.kind):
@@ -128,7 +135,7 @@ def _identical(f: Frame, left: Value, right: Value) -> str:
             return f"({other.code} == {c.NONE})"
         return "(False)" if other.kind == UNKNOWN else repr(other.kind == NOTHING)
     kinds = {required(left.kind), required(right.kind)} - {UNKNOWN}
-    if not all(isinstance(kind, Choice | Flag | Holding | ListOf) for kind in kinds):
+    if not all(is_holder(kind) or isinstance(kind, Choice | Flag | ListOf) for kind in kinds):
         is_member = any(v.known and hasattr(v.constant, "_value_") for v in (left, right))
         if not is_member:  # of an IntEnum, which is held as its number
             raise f.error("compare these with ==, not `is`")
@@ -186,15 +193,15 @@ def ordered(f: Frame, op: str, left: Value, right: Value) -> str:
         return f"({real(f, left)} {op} {real(f, right)})"
     if isinstance(one, OneCard) and isinstance(other, OneCard):
         return f"({left.code} {op} {right.code})"
-    if all(kind in (INT, FLAG) or is_mixed(kind) for kind in (one, other)):
-        if left.known and right.known:
-            return repr(_IN_PYTHON[op](left.constant, right.constant))
-        return f"({number(f, left)} {op} {number(f, right)})"
     if type(one) is Choice and type(other) is Choice and can_tabulate(left, right):
         try:
             return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
         except CompileError:
             raise f.error(f"{describe(one)} has no order; compare a number from it") from None
+    if all(kind in (INT, FLAG) or is_mixed(kind) for kind in (one, other)):
+        if left.known and right.known:
+            return repr(_IN_PYTHON[op](left.constant, right.constant))
+        return f"({number(f, left)} {op} {number(f, right)})"
     if _form(one) not in (Form.LIST, Form.TUPLE) or _form(one) != _form(other):
         raise _unlike(f, one, other)
 
@@ -233,7 +240,7 @@ def contains(f: Frame, group: Value, item: Value) -> str:
     if type(group.kind) is Choice and item.known:
         return truth(f, tabulate(f, operator.contains, group, item))
     group = opened(f, group)
-    if group.kind in (CARDS, HAND) and item.kind == required(item.kind):
+    if group.kind in (CARDS, HAND, HOLDER) and item.kind == required(item.kind):
         return f"some(both({cards(f, group)}, span(m, {card(f, item)}, 1)))"
     if group.kind == RANGE and item.kind == INT and group.code.endswith(", 1)"):
         return f"({group.code}[0] <= {item.code} < {group.code}[1])"
@@ -259,13 +266,13 @@ def position(f: Frame, items: Value, wanted: Value) -> str:
             f.emit("break")
         f.emit(f"{index} = {index} + 1")
 
-    visit(f, items, look, any_order=True)
+    visit(f, items, look)
     return found
 
 
 def _is_small_collection(constant: Any) -> bool:
     return (
-        isinstance(constant, dict | set | frozenset | list | tuple | range)
+        isinstance(constant, dict | Set | list | tuple | range)
         and len(constant) < 1e4
         and not any(isinstance(item, float) for item in constant)
     )

@@ -59,7 +59,7 @@ def refill(f: Frame, items: Value, value: Value) -> None:
     """`items[:] = value`"""
     kind = changeable(f, items)
     if isinstance(kind, Table) or not isinstance(kind.item, Holding | ListOf):
-        source = copy_of(f, value, any_order=is_set(kind))  # the value may be this very list
+        source = copy_of(f, value)  # the value may be this very list
     else:
         rows = Collector(f)
         visit(f, value, lambda row: rows.add(copy_of(f, row)))
@@ -88,7 +88,7 @@ def _clear(f: Frame, items: Value, /) -> None:
 
 
 def _copy(f: Frame, items: Value, /) -> Value:
-    copy = copy_of(f, items, any_order=True)
+    copy = copy_of(f, items)
     return formed(copy, Form.SET) if is_set(items.kind) else copy
 
 
@@ -142,7 +142,12 @@ LIST: dict[str, Method] = SEQUENCE | {
 def set_of(f: Frame, items: ast.expr | None = None, /) -> Value:
     if items is None:
         return formed(list_of(f, []), Form.SET)
-    return formed(call(f, library.distinct, collect(f, items, any_order=True)), Form.SET)
+    return formed(call(f, library.distinct, collect(f, items)), Form.SET)
+
+
+def frozen_set_of(f: Frame, /, *items: ast.expr) -> Value:
+    made = set_of(f, *items)
+    return Value(made.code, replace(made.kind, frozen=True))  # type: ignore[call-arg]
 
 
 def _with_item(function: Any) -> Method:
@@ -154,7 +159,7 @@ def _with_item(function: Any) -> Method:
 
 def _with_items(function: Any) -> Method:
     def method(f: Frame, items: Value, others: ast.expr, /) -> Value:
-        result = call(f, function, formed(items, Form.LIST), collect(f, others, any_order=True))
+        result = call(f, function, formed(items, Form.LIST), collect(f, others))
         return formed(result, Form.SET)
 
     return method
@@ -170,6 +175,7 @@ SET: dict[str, Method] = {
     "isdisjoint": _with_items(library.isdisjoint),
     "issubset": _with_items(library.issubset),
     "issuperset": _with_items(library.issuperset),
+    "pop": lambda f, items, /: pop(f, items, ast.Constant(0)),
     "remove": _remove,
     "symmetric_difference": _with_items(library.symmetric_difference),
     "union": _with_items(library.union),
@@ -270,6 +276,7 @@ DICT: dict[str, Method] = {
     "most_common": _of_columns(library.most_common),
     "pop": _of_columns(library.pop),
     "setdefault": _of_columns(library.setdefault),
+    "total": _of_columns(library.counted),
     "update": lambda f, table, /, *given, **named: update(f, opened(f, table), *given, **named),
     "values": _column(1),
 }

@@ -78,12 +78,12 @@ def _display(f: Frame, node: ast.expr) -> Value:
         case ast.Tuple(items) if not any(isinstance(one, ast.Starred) for one in items):
             return f.tuple_of([f.kept(f.value(one)) for one in items])
         case ast.Tuple(items) | ast.List(items):
-            result = _listed(f, items, any_order=False)
+            result = _listed(f, items)
             return formed(result, Form.TUPLE) if isinstance(node, ast.Tuple) else result
         case ast.ListComp():
             return collect(f, node)
         case ast.Set(items):
-            return set_of(f, Ready(_listed(f, items, any_order=True)))
+            return set_of(f, Ready(_listed(f, items)))
         case ast.SetComp(element, clauses):
             return set_of(f, ast.GeneratorExp(element, clauses))
         case ast.Dict(keys, values):
@@ -102,11 +102,11 @@ def _display(f: Frame, node: ast.expr) -> Value:
     raise f.error(f"`{ast.unparse(node)}` can't be compiled")
 
 
-def _listed(f: Frame, items: Sequence[ast.expr], any_order: bool) -> Value:
+def _listed(f: Frame, items: Sequence[ast.expr]) -> Value:
     result = Collector(f)
     for node in items:
         if isinstance(node, ast.Starred):
-            each(f, node.value, result.add, any_order=any_order)
+            each(f, node.value, result.add)
         else:
             result.add(f.value(node))
     return result.finish()
@@ -168,6 +168,8 @@ def _short_circuit(f: Frame, op: ast.boolop, operands: Sequence[ast.expr]) -> Va
         return first if test == "True" else _short_circuit(f, op, operands[1:])
     if isinstance(op, ast.Or) and isinstance(first.kind, Maybe):
         first = Value(first.code, first.kind.kind)
+    elif first.kind == Maybe(f.image.card):  # which is false only as None
+        first = f.constant(None)
     result = Merge(f)
     with f.block(f"if {test}"):
         result.take(first)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any
@@ -31,11 +32,13 @@ from kibitz.engine import limits
 from kibitz.engine.cards import Card, Cards
 from kibitz.engine.errors import RulesError
 from kibitz.engine.game import Game
-from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, OneCard
+from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, OneCard, holds_cards
 from kibitz.engine.piles import Holder
 from kibitz.engine.rules import Rules
+from kibitz.engine.sets import OrderedFrozenSet, OrderedSet
 
-_FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, set: Form.SET, frozenset: Form.SET}
+_FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, deque: Form.LIST}
+_FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), Form.SET)
 _LONGEST_RECORD = 12  # a longer constant tuple has one kind of item
 
 
@@ -166,7 +169,9 @@ class Image:
             return [value.start, value.stop, value.step]
         if isinstance(kind, TupleOf | Table):
             kinds = kind.items if isinstance(kind, TupleOf) else itertools.repeat(kind.item)
-            items = itertools.chain.from_iterable(map(self.cells, in_order(value), kinds))
+            if isinstance(value, set | frozenset):  # to number their symbols alike on every run
+                self.cells(in_order(value), kind)
+            items = itertools.chain.from_iterable(map(self.cells, value, kinds))
             return [self.intern([len(value), len(value), *items])]
         return [self.cell(value)]
 
@@ -216,6 +221,20 @@ class Image:
                 yield from self.runs(address + c.ITEMS + index * self.stride(kind), kind.item, item)
         else:
             yield address, [len(value), kind.size, *map(self.cell, value)]
+
+    @functools.cached_property
+    def piles(self) -> list[int]:
+        """The address of every pile."""
+
+        def within(address: int, kind: Kind) -> Iterator[int]:
+            if kind == PILE:
+                yield address
+            elif isinstance(kind, ListOf) and holds_cards(kind):
+                for index in range(kind.size):
+                    yield from within(address + c.ITEMS + index * self.stride(kind), kind.item)
+
+        fields = self.rules.fields.items()
+        return [at for name, field in fields for at in within(self.fields[name], field.kind)]
 
     def holders(self, game: Game) -> Iterator[tuple[int, Holder]]:
         """Each pile and hand of a game, with its address."""

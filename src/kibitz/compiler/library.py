@@ -149,11 +149,21 @@ def clear(keys: _Items, values: _Items) -> None:
     values.clear()
 
 
+def same_pairs(keys: _Items, values: _Items, other_keys: _Items, others: _Items) -> bool:
+    pairs = zip(keys, values, strict=True)
+    same = all(key in other_keys and others[other_keys.index(key)] == value for key, value in pairs)
+    return same and len(keys) == len(other_keys)
+
+
+def counted(keys: _Items, values: _Items) -> Any:
+    return sum(values)
+
+
 def most_common(keys: _Items, values: _Items, first: int | None = None) -> _Items:
     return sorted(zip(keys, values, strict=True), key=lambda pair: pair[1], reverse=True)[:first]
 
 
-# itertools. Each of these gives a list.
+# itertools and functools. What would be an iterator is a list.
 
 
 def combinations(items: _Items, r: int) -> _Items:
@@ -204,6 +214,24 @@ def accumulate(items: _Items) -> _Items:
     for item in items[1:]:
         totals.append(totals[-1] + item)
     return totals
+
+
+def groupby(items: _Items, key: Any = None) -> _Items:
+    groups: _Items = []
+    for item in items:
+        label = item if key is None else key(item)
+        if not groups or groups[-1][0] != label:
+            groups.append((label, []))
+        groups[-1][1].append(item)
+    return groups
+
+
+def reduce(function: Any, items: Iterable[Any], *start: Any) -> Any:
+    pending = list(items)
+    result = start[0] if start else pending.pop(0)
+    for item in pending:
+        result = function(result, item)
+    return result
 
 
 def from_iterable(groups: _Items) -> _Items:

@@ -8,9 +8,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kibitz.compiler import cells as c
+from kibitz.compiler import library
 from kibitz.compiler.access import (
     cards,
     columns,
+    is_pile,
     is_sequence,
     length,
     number,
@@ -22,6 +24,7 @@ from kibitz.compiler.frame import Frame, Ready
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
+    HOLDER,
     INT,
     PILE,
     RANGE,
@@ -37,6 +40,7 @@ from kibitz.compiler.shapes import (
 )
 from kibitz.compiler.tables import unfolded
 from kibitz.engine.kinds import Kind
+from kibitz.engine.syntax import READER
 
 Body = Callable[[Value], None]
 COMPREHENSION = ast.GeneratorExp | ast.ListComp
@@ -81,24 +85,19 @@ def formed(items: Value, form: Form) -> Value:
     return Value(items.code, replace(items.kind, form=form, frozen=frozen))
 
 
-def collect(f: Frame, node: ast.expr, *, any_order: bool = False) -> Value:
+def collect(f: Frame, node: ast.expr) -> Value:
     """A new list of everything that an expression yields."""
     result = Collector(f)
-    each(f, node, result.add, any_order=any_order)
+    each(f, node, result.add)
     return result.finish()
 
 
-def copy_of(f: Frame, value: Value, *, any_order: bool = False) -> Value:
-    return collect(f, Ready(value), any_order=any_order)
+def copy_of(f: Frame, value: Value) -> Value:
+    return collect(f, Ready(value))
 
 
-def each(
-    f: Frame, node: ast.expr, body: Body, stop: str | None = None, *, any_order: bool = False
-) -> None:
-    """Emit `body` for every item. It may `break`, if it first makes the variable `stop` true.
-
-    Only a consumer that takes its items in `any_order` may be given a set.
-    """
+def each(f: Frame, node: ast.expr, body: Body, stop: str | None = None) -> None:
+    """Emit `body` for every item. It may `break`, if it first makes the variable `stop` true."""
     node = _as_generator(f, node)
     if isinstance(node, COMPREHENSION):
         scope: dict[str, Value] = {}
@@ -113,15 +112,15 @@ def each(
 
         f.scopes.append(scope)
         try:
-            _clauses(f, node.generators, last, stop, any_order)
+            _clauses(f, node.generators, last, stop)
         finally:
             f.scopes.pop()
     else:
-        _run(f, _cursor(f, node, any_order), body)
+        _run(f, _cursor(f, node), body)
 
 
-def visit(f: Frame, value: Value, body: Body, *, any_order: bool = False) -> None:
-    _run(f, _cursor_over(f, value, any_order), body)
+def visit(f: Frame, value: Value, body: Body) -> None:
+    _run(f, _cursor_over(f, value), body)
 
 
 def _run(f: Frame, items: Cursor, body: Body) -> None:
@@ -137,7 +136,6 @@ def _clauses(
     clauses: Sequence[ast.comprehension],
     body: Callable[[], None],
     stop: str | None,
-    any_order: bool,
 ) -> None:
     first, *rest = clauses
 
@@ -149,12 +147,12 @@ def _clauses(
         if not rest:
             body()
             return
-        _clauses(f, rest, body, stop, any_order)
+        _clauses(f, rest, body, stop)
         if stop:
             with f.block(f"if {stop}"):
                 f.emit("break")
 
-    _run(f, _cursor(f, first.iter, any_order), inner)
+    _run(f, _cursor(f, first.iter), inner)
 
 
 def bind(f: Frame, target: ast.expr, value: Value) -> None:
@@ -177,8 +175,7 @@ def unpack(f: Frame, value: Value, targets: Sequence[ast.expr]) -> list[tuple[as
             count = len(value.kind.items)
             raise f.error(f"a tuple of {count} can't be unpacked into {len(targets)} names")
         return list(zip(targets, parts_of(f, value), strict=True))
-    single = len(targets) == 1 and not stars  # which is how to take a set's only item
-    items = copy_of(f, value, any_order=single)
+    items = copy_of(f, value)
     count_left = f.temp(f"{length(f, items)} - {len(targets)}")
     f.ensure(f"{count_left} >= -1" if stars else f"{count_left} == 0", c.BAD_INDEX)
     pairs = []
@@ -204,16 +201,16 @@ def is_lazy(f: Frame, node: ast.expr) -> bool:
     return isinstance(_as_generator(f, node), ast.GeneratorExp) or bool(_adapter(f, node))
 
 
-def _cursor(f: Frame, node: ast.expr, any_order: bool) -> Cursor:
+def _cursor(f: Frame, node: ast.expr) -> Cursor:
     name = _adapter(f, node)
     if not name or not isinstance(node, ast.Call):
-        return _cursor_over(f, f.value(node), any_order)
+        return _cursor_over(f, f.value(node))
     if name == "items" and isinstance(node.func, ast.Attribute):
         table = opened(f, f.value(node.func.value))
         if not isinstance(table.kind, DictOf) and table.kind != UNKNOWN:
             raise f.error(f"{describe(table.kind)} has no items(); use enumerate(...)")
         pair = [table] * 2 if table.kind == UNKNOWN else columns(f, table)
-        return _zipped(f, [_cursor_over(f, column, False) for column in pair], strict=False)
+        return _zipped(f, [_cursor_over(f, column) for column in pair], strict=False)
     if name == "reversed":
         items = collect(f, node.args[0])
         index = f.temp(length(f, items))
@@ -221,8 +218,8 @@ def _cursor(f: Frame, node: ast.expr, any_order: bool) -> Cursor:
     keywords = {keyword.arg: keyword.value for keyword in node.keywords}
     if name == "zip":
         strict = f.test(keywords.get("strict", ast.Constant(False))) != "False"
-        return _zipped(f, [_cursor(f, argument, False) for argument in node.args], strict)
-    source = _cursor(f, node.args[0], False)
+        return _zipped(f, [_cursor(f, argument) for argument in node.args], strict)
+    source = _cursor(f, node.args[0])
     start = node.args[1] if node.args[1:] else keywords.get("start", ast.Constant(0))
     count = f.temp(number(f, f.value(start)))
     return _zipped(f, [Cursor("True", lambda: Value(_step(f, count, "1"), INT)), source], False)
@@ -239,11 +236,17 @@ def _zipped(f: Frame, sources: Sequence[Cursor], strict: bool) -> Cursor:
     return Cursor(some if strict else every, take, [g for one in sources for g in one.guards])
 
 
-def _cursor_over(f: Frame, value: Value, any_order: bool) -> Cursor:
+def _cursor_over(f: Frame, value: Value) -> Cursor:
     value = opened(f, value)
     kind = value.kind
     if isinstance(kind, DictOf):
-        return _cursor_over(f, columns(f, value)[0], any_order)
+        return _cursor_over(f, columns(f, value)[0])
+    if kind == HOLDER:
+        copy = Collector(f)
+        for header, known in ((f"if {is_pile(f, value)}", PILE), ("else", HAND)):
+            with f.block(header):
+                visit(f, Value(value.code, known), copy.add)
+        return _cursor_over(f, copy.finish())
     if kind == UNKNOWN:
         return Cursor("False", lambda: UNREACHED)
     if kind in (CARDS, HAND):
@@ -265,8 +268,9 @@ def _cursor_over(f: Frame, value: Value, any_order: bool) -> Cursor:
     if not is_sequence(kind):
         hint = "use range(...)" if kind == INT else "use a list, a tuple or a range"
         raise f.error(f"{describe(kind)} can't be looped over; {hint}")
-    if is_set(kind) and not any_order:
-        raise f.error("a set's order is not fixed, and here it could matter; use sorted(...)")
+    scope = f.function.__globals__
+    if is_set(kind) and READER not in scope and scope is not vars(library):  # see engine/sets.py
+        raise f.error("a set has a fixed order only in the game's folder; move this file there")
     items, index = value if value.known else f.kept(value), f.temp("0")
     room, site = f.later(), f.site()
     refusal = f.error("a generator would see what this loop changes; put it in list(...)")

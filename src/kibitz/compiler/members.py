@@ -6,7 +6,6 @@ import ast
 import inspect
 import operator
 from collections.abc import Mapping
-from dataclasses import replace
 from enum import Enum
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -14,9 +13,11 @@ from typing import Any, NamedTuple
 from kibitz.compiler import cells as c
 from kibitz.compiler.access import (
     checked_index,
+    is_pile,
     is_sequence,
     length,
     number,
+    number_or_none,
     opened,
     parts_of,
     read_field,
@@ -29,6 +30,7 @@ from kibitz.compiler.routines import call
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
+    HOLDER,
     INT,
     NOTHING,
     PILE,
@@ -46,7 +48,6 @@ from kibitz.compiler.shapes import (
     is_scalar,
     is_set,
     meaning,
-    required,
 )
 from kibitz.compiler.tables import (
     can_tabulate,
@@ -97,6 +98,9 @@ def attribute(f: Frame, owner: Value, name: str) -> Value:
     if owner.known and hasattr(owner.constant, name):
         return f.constant(getattr(owner.constant, name))
     owner = present(f, owner)
+    if owner.kind == HOLDER and name == "top":
+        f.ensure(is_pile(f, owner), c.WRONG_KIND)
+        owner = Value(owner.code, PILE)
     kind = owner.kind
     if kind == PILE and name == "top":
         f.ensure(f"m[{owner.code}] > 0", c.TOO_FEW_CARDS)
@@ -157,6 +161,8 @@ def item(f: Frame, owner: Value, index: Value) -> Value:
     owner = present(f, owner)
     if UNKNOWN in (owner.kind, index.kind):
         return UNREACHED
+    if index.kind == WORDS:
+        raise f.error(f"{WORDS} can only be said; look things up by what it is made from")
     if not factory_of(owner.constant):
         if owner.known and isinstance(owner.constant, Mapping) and not index.known:
             if is_scalar(index.kind):
@@ -200,21 +206,16 @@ def sliced(f: Frame, owner: Value, part: ast.Slice) -> Value:
     count, stride = length(f, owner), "1" if step.kind == NOTHING else number(f, step)
     f.ensure(f"{stride} != 0", c.BAD_VALUE)
     ends = (
-        f"slice_end({_number_or_none(f, end)}, {count}, {stride}, {end is stop})"
+        f"slice_end({number_or_none(f, end)}, {count}, {stride}, {end is stop})"
         for end in (start, stop)
     )
     return formed(picked(f, owner, f"{', '.join(ends)}, {stride}"), form)
 
 
-def _number_or_none(f: Frame, value: Value) -> str:
-    number(f, replace(value, kind=required(value.kind)))  # only to refuse other kinds
-    return f.held(value)
-
-
 def _indexable(f: Frame, owner: Value) -> Value:
     owner = opened(f, owner)
     kind = owner.kind
-    if kind in (HAND, CARDS):
+    if kind in (HAND, HOLDER, CARDS):
         raise f.error(f"{kind} can't be indexed; a hand has no order, so use sorted(...) or a Pile")
     if not is_sequence(kind) or is_set(kind) or getattr(kind, "form", None) is Form.STREAM:
         raise f.error(f"{describe(kind)} can't be indexed; only a list, a tuple or a Pile can")

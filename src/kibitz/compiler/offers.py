@@ -46,7 +46,7 @@ def _combinations(f: Frame, verb: Verb, sources: Sequence[Value], chosen: list[V
 def _distinct(f: Frame, source: Value, body: Body) -> None:
     """Visit each different item once, in the order of first appearance."""
     if not _may_repeat(source):
-        visit(f, source, body, any_order=True)
+        visit(f, source, body)
         return
     index = f.name()
     with f.block(f"for {index} in range({length(f, source)})"):

@@ -22,6 +22,7 @@ from kibitz.compiler.shapes import (
     UNKNOWN,
     UNREACHED,
     WORDS,
+    DictOf,
     Form,
     Table,
     TupleOf,
@@ -74,6 +75,8 @@ def arithmetic(f: Frame, op: ast.operator, left: Value, right: Value) -> Value:
         return _concatenate(f, left, right)
     if sign == "*" and any(map(_is_list, kinds)):
         return _repeat(f, *((left, right) if _is_list(left.kind) else (right, left)))
+    if any(isinstance(kind, DictOf) for kind in kinds):
+        raise f.error(f"dicts can't be combined with `{sign}` here; use update(), or a loop")
     if sign == "/" or FRACTION in kinds:
         return _of_fractions(f, sign, left, right)
     if REAL in kinds and sign in ("+", "-", "*", "//", "%", "**"):
@@ -88,6 +91,7 @@ def arithmetic(f: Frame, op: ast.operator, left: Value, right: Value) -> Value:
 
 
 def unary(f: Frame, op: ast.unaryop, value: Value) -> Value:
+    value = present(f, value)
     if is_real(value.kind):
         return arithmetic(f, ast.Mult(), value, f.constant(-1 if isinstance(op, ast.USub) else 1))
     sign = {ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"}[type(op)]

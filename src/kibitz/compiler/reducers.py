@@ -38,14 +38,14 @@ def total(f: Frame, items: ast.expr, /, start: ast.expr = _ZERO) -> Value:
     fractions: list[Collector] = []
 
     def add(item: Value) -> None:
-        if is_real(item.kind):
+        if is_real((item := present(f, item)).kind):
             with before:
                 fractions.append(Collector(f))
             fractions[0].add(item)
         else:
             f.emit(f"{result} = {result} + {number(f, item)}")
 
-    each(f, items, add, any_order=True)
+    each(f, items, add)
     if fractions:
         return call(f, library.float_total, fractions[0].finish(), first)
     return Value(result, INT)
@@ -63,8 +63,8 @@ def any_or_all(wanted: bool, f: Frame, items: ast.expr, /) -> Value:
         tested = ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), items.elt))
         items = type(items)(tested, items.generators)
     if isinstance(items, ast.ListComp):  # it runs to its end before anything looks at it
-        items = Ready(collect(f, items, any_order=True))
-    each(f, items, body, stop=found, any_order=True)
+        items = Ready(f.value(items))
+    each(f, items, body, stop=found)
     return Value(found if wanted else f"(not {found})", FLAG)
 
 
@@ -113,7 +113,7 @@ def extreme(
             best.take(item)
             best_key.take(rank)
 
-    each(f, items[0], body, any_order=key is None)
+    each(f, items[0], body)
     best_key.declare()
     return best.finish(default)
 
@@ -122,7 +122,7 @@ def in_sorted_order(
     f: Frame, items: ast.expr, /, *, key: ast.expr | None = None, reverse: ast.expr = _FALSE
 ) -> Value:
     """An insertion sort: it is stable, and quickest on lists as short as a game's."""
-    source = collect(f, items, any_order=key is None)
+    source = collect(f, items)
     backwards, ranked = f.test(reverse), Collector(f)
 
     def insert(item: Value) -> None:
@@ -166,7 +166,7 @@ def card_set(f: Frame, items: ast.expr | None = None, /) -> Value:
             return Value(cards(f, source), CARDS)
         items = Ready(source)
     if items:
-        each(f, items, add, any_order=True)
+        each(f, items, add)
     return Value(result, CARDS)
 
 

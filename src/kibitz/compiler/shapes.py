@@ -98,6 +98,7 @@ WORDS = Named("text that is made during play")
 CARDS = SomeCards()
 CARDS_AT = Named("some cards")  # the address of a hand, or of a set
 HAND, PILE = Holding(ordered=False), Holding(ordered=True)
+HOLDER = Named("a Hand or a Pile")  # its address tells which
 NOTHING = Named("None")
 UNKNOWN = Named("an item of an empty list")  # so never reached, and fit for any use
 RANGE = Named("a range")
@@ -185,7 +186,11 @@ def is_mixed(kind: Kind) -> bool:
 
 
 def is_card_group(kind: Kind) -> bool:
-    return isinstance(kind, SomeCards | Holding)
+    return kind == CARDS or is_holder(kind)
+
+
+def is_holder(kind: Kind) -> bool:
+    return kind in (HAND, PILE, HOLDER)
 
 
 def is_set(kind: Kind) -> TypeGuard[Table]:
@@ -213,6 +218,8 @@ def join(one: Kind, other: Kind) -> Kind | None:
             return MIXED if all(fits) else None
         case _ if is_text(one) and is_text(other):
             return WORDS
+        case _ if is_holder(one) and is_holder(other):
+            return HOLDER
         case _ if all(kind in (HAND, CARDS_AT) for kind in (one, other)):
             return CARDS_AT
         case TupleOf(), TupleOf() if len(one.items) == len(other.items):
@@ -272,7 +279,7 @@ def unify(one: Kind, other: Kind, card: Kind) -> Kind | None:
 
 def _as_sequence(kind: Kind, card: Kind) -> Kind:
     copy = Table(card, Form.ANY, frozen=True)
-    if kind in (CARDS, HAND, CARDS_AT, PILE):
+    if kind == CARDS_AT or is_card_group(kind):
         return replace(copy, stale=kind != CARDS)
     if isinstance(kind, ListOf) and not is_scalar(kind.item):
         return replace(copy, item=kind.item)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import collections
+import functools
 import itertools
 import math
 import operator
@@ -15,7 +16,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler import library, reducers
 from kibitz.compiler.access import length, number, real
 from kibitz.compiler.comparisons import ordered
-from kibitz.compiler.containers import Method, new_dict, set_item, set_of, update
+from kibitz.compiler.containers import Method, frozen_set_of, new_dict, set_item, set_of, update
 from kibitz.compiler.frame import Frame, Ready
 from kibitz.compiler.loops import collect, each, formed, list_of
 from kibitz.compiler.members import attribute
@@ -83,8 +84,10 @@ def _float(f: Frame, node: ast.expr, /) -> Value:
     return tabulate(f, float, value) if can_tabulate(value) else fraction(f, real(f, value))
 
 
-def _sqrt(f: Frame, node: ast.expr, /) -> Value:
-    return fraction(f, f"math.sqrt({real(f, f.value(node))})")
+def _of_floats(name: str, f: Frame, /, *nodes: ast.expr) -> Value:
+    """One from `math`. Where Python would raise, it gives no finite number."""
+    result = f.temp(f"math.{name}({', '.join(real(f, f.value(node)) for node in nodes)})")
+    return fraction(f, f"in_reach(m, {result}, {f.site()})")
 
 
 def _abs(f: Frame, node: ast.expr, /) -> Value:
@@ -110,7 +113,7 @@ def _range(f: Frame, a: ast.expr, b: ast.expr | None = None, step: ast.expr = _O
 
 
 def _len(f: Frame, items: ast.expr, /) -> Value:
-    value = collect(f, items, any_order=True) if isinstance(items, ast.ListComp) else f.value(items)
+    value = f.value(items)
     code = length(f, value)
     return f.constant(int(code)) if code.isdigit() else Value(code, INT)
 
@@ -163,6 +166,18 @@ def _getattr(f: Frame, node: ast.expr, name: ast.expr, default: ast.expr | None 
     if can_tabulate(owner, wanted):
         return tabulate(f, getattr, owner, wanted)
     return dispatch(f, wanted, partial(attribute, f, owner))
+
+
+def _setattr(f: Frame, node: ast.expr, name: ast.expr, given: ast.expr, /) -> None:
+    owner, wanted, value = Ready(f.value(node)), present(f, f.value(name)), f.kept(f.value(given))
+    if not can_tabulate(wanted) and wanted.kind != UNKNOWN:
+        raise f.error("setattr() needs a fixed name, or a card's; look names up in a table")
+
+    def assign(field: str) -> Value:
+        f.assign(ast.Attribute(owner, field), value)
+        return f.constant(None)
+
+    dispatch(f, wanted, assign)
 
 
 # Making containers
@@ -226,8 +241,8 @@ def _of_list(function: Any) -> Callable[..., Value]:
     return handler
 
 
-def _of_numbers(function: Any) -> Method:
-    return lambda f, /, *numbers: call(f, function, *map(f.value, numbers))
+def _in_python(function: Any) -> Method:
+    return lambda f, /, *nodes: call(f, function, *map(f.value, nodes))
 
 
 def _constantly(function: Callable[..., Any]) -> Method:
@@ -252,7 +267,7 @@ FUNCTIONS: dict[object, Method] = {
     divmod: _divmod,
     float: _float,
     format: words,
-    frozenset: set_of,
+    frozenset: frozen_set_of,
     getattr: _getattr,
     hasattr: _hasattr,
     int: partial(_rounded, "int"),
@@ -269,10 +284,12 @@ FUNCTIONS: dict[object, Method] = {
     repr: words,
     round: _round,
     set: set_of,
+    setattr: _setattr,
     sorted: reducers.in_sorted_order,
     str: words,
     sum: reducers.total,
     tuple: lambda f, /, *items: formed(_list(f, *items[:1]), Form.TUPLE),
+    type: _constantly(type),
     zip: _zip,
     Cards: reducers.card_set,
     Seat: partial(_rounded, "int"),
@@ -280,22 +297,28 @@ FUNCTIONS: dict[object, Method] = {
     collections.Counter: partial(_dict, collections.Counter),
     collections.defaultdict: _defaultdict,
     collections.deque: _list,
+    functools.reduce: _in_python(library.reduce),
     itertools.accumulate: _of_list(library.accumulate),
     itertools.chain: _chain,
     itertools.chain.from_iterable: _of_list(library.from_iterable),
     itertools.combinations: _of_list(library.combinations),
     itertools.combinations_with_replacement: _of_list(library.combinations_with_replacement),
+    itertools.groupby: _of_list(library.groupby),
     itertools.pairwise: _of_list(library.pairwise),
     itertools.permutations: _of_list(library.permutations),
     itertools.product: _product,
     math.ceil: partial(_rounded, "math.ceil"),
-    math.comb: _of_numbers(library.comb),
-    math.factorial: _of_numbers(library.factorial),
+    math.comb: _in_python(library.comb),
+    math.factorial: _in_python(library.factorial),
     math.floor: partial(_rounded, "math.floor"),
-    math.gcd: _of_numbers(library.gcd),
-    math.isqrt: _of_numbers(library.isqrt),
+    math.gcd: _in_python(library.gcd),
+    math.isqrt: _in_python(library.isqrt),
     math.prod: _of_list(library.prod),
-    math.sqrt: _sqrt,
+    math.sqrt: lambda f, x, /: _of_floats("sqrt", f, x),
+    math.copysign: lambda f, x, y, /: _of_floats("copysign", f, x, y),
+    math.log: lambda f, x, /: _of_floats("log", f, x),
+    math.log2: lambda f, x, /: _of_floats("log2", f, x),
+    math.pow: lambda f, x, y, /: _of_floats("pow", f, x, y),
     math.trunc: partial(_rounded, "int"),
     operator.attrgetter: _constantly(operator.attrgetter),
     operator.itemgetter: _constantly(operator.itemgetter),

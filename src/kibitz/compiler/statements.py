@@ -18,7 +18,6 @@ from kibitz.compiler.merging import converted, unified
 from kibitz.compiler.routines import Closure, received
 from kibitz.compiler.shapes import (
     FLAG,
-    INT,
     NOTHING,
     STATIC,
     UNKNOWN,
@@ -308,6 +307,9 @@ class _Pass(Frame):
             self._lap(node, enter, None)
         endless = isinstance(node.test, ast.Constant) and node.test.value
         self._live = not endless or any(isinstance(part, ast.Break) for part in ast.walk(node))
+        returns = any(isinstance(part, ast.Return) for part in ast.walk(node))
+        if self._source.role is Role.GENERATOR and not (self._live or returns):
+            raise self.error("a generator must come to an end; loop over a range(...)")
 
     def _for(self, node: ast.For) -> None:
         stop = self.temp("False") if isinstance(node.iter, ast.GeneratorExp) else None
@@ -318,10 +320,7 @@ class _Pass(Frame):
         def body(item: Value) -> None:
             self._lap(node, lambda: self.assign(node.target, item), stop)
 
-        totals = _totals(node)
-        kinds = {self._learned.kinds.get(self._variables.of[total]) for total in totals or ()}
-        any_order = kinds == {INT} and node not in self._learned.changing_loops
-        each(self, source, body, stop, any_order=any_order)
+        each(self, source, body, stop)
 
     def _lap(self, node: ast.For | ast.While, enter: Callable[[], None], stop: str | None) -> None:
         self.changes += node in self._learned.changing_loops  # in the lap before
@@ -356,20 +355,3 @@ class _Pass(Frame):
             self.emit("return 0")
         else:
             raise self.error("raise IllegalMove in the move's own method, not in a helper")
-
-
-def _totals(loop: ast.For) -> list[ast.Name] | None:
-    """If a loop only adds to variables that it never reads, those. Its order can't matter."""
-    totals, reads, pending = [], [], list(loop.body)
-    while pending:
-        match pending.pop():
-            case ast.If(test, body, otherwise):
-                reads.append(test)
-                pending += body + otherwise
-            case ast.AugAssign(ast.Name() as total, ast.Add() | ast.Sub(), value):
-                totals.append(total)
-                reads.append(value)
-            case other if not isinstance(other, ast.Continue):
-                return None
-    read = {node.id for tree in reads for node in ast.walk(tree) if isinstance(node, ast.Name)}
-    return None if any(total.id in read for total in totals) else totals

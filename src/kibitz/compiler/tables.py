@@ -28,6 +28,8 @@ from kibitz.compiler.shapes import (
     join,
     meaning,
     plain,
+    required,
+    symbol,
 )
 from kibitz.engine.errors import RulesError
 from kibitz.engine.kinds import Choice, Kind, Maybe
@@ -72,9 +74,7 @@ def look_up(f: Frame, table: Mapping[Any, Any], key: Value) -> Value:
     kind = image.kind_of_all(list(by_cell.values()))
     if kind is None:
         raise f.error(_UNLIKE)
-    if not (isinstance(key.kind, Choice) and len(by_cell) >= len(key.kind.values)) or not all(
-        choice in table for choice in key.kind.values
-    ):
+    if not isinstance(key.kind, Choice) or len(keys) < len(key.kind.values):
         f.ensure(among(f, key, keys), c.NOT_FOUND)
     if not keys:
         return UNREACHED
@@ -150,5 +150,10 @@ def factory_of(table: object) -> Any:
 
 def _comparable(f: Frame, value: Value, constants: Collection[Any]) -> list[Any]:
     """Those of the constants that this scalar could equal, in a repeatable order."""
+    kind = required(value.kind)
+    if isinstance(kind, Choice):  # Python knows best what equals what
+        choices = [*kind.values, *[None] * (kind != value.kind)]
+        known = {symbol(constant) for constant in constants}
+        return [choice for choice in choices if choice in known]
     kinds = ((constant, f.image.kind_of(constant)) for constant in in_order(constants))
-    return [constant for constant, kind in kinds if is_scalar(kind) and join(kind, value.kind)]
+    return [constant for constant, its in kinds if is_scalar(its) and join(its, value.kind)]

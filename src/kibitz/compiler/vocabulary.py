@@ -6,11 +6,19 @@ import ast
 from contextlib import AbstractContextManager
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import card, cards, checked_seat, number, read_item
+from kibitz.compiler.access import (
+    card,
+    cards,
+    checked_seat,
+    is_pile,
+    number,
+    number_or_none,
+    read_item,
+)
 from kibitz.compiler.comparisons import comparison
 from kibitz.compiler.containers import Method
 from kibitz.compiler.frame import Frame, Ready
-from kibitz.compiler.loops import Collector, collect, each
+from kibitz.compiler.loops import COMPREHENSION, Collector, collect, each
 from kibitz.compiler.members import Bound
 from kibitz.compiler.merging import dispatch, either
 from kibitz.compiler.shapes import (
@@ -23,17 +31,18 @@ from kibitz.compiler.shapes import (
     Table,
     Value,
     describe,
+    is_holder,
     is_scalar,
 )
 from kibitz.compiler.tables import among, look_up, present
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Choice, Holding, ListOf, OneCard
+from kibitz.engine.kinds import Choice, ListOf, OneCard
 from kibitz.engine.syntax import first_change
 from kibitz.engine.words import suggestion
 
-_ONE, _SIX = ast.Constant(1), ast.Constant(6)
+_ONE, _SIX, _NONE = ast.Constant(1), ast.Constant(6), ast.Constant(None)
 
 
 # Words
@@ -108,7 +117,7 @@ def _end(
     if winners is None and not f.image.rules.defines("score"):
         raise f.error("define score(), or give end() its winners")
     f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE}")
-    if isinstance(winners, ast.Name | ast.IfExp | ast.Constant):  # which may be None
+    if winners and not isinstance(winners, ast.List | COMPREHENSION):  # so it may be None
         given = f.value(winners)
         with f.block(f"if {comparison(f, ast.IsNot(), given, f.constant(None))}"):
             f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, Ready(given))}")
@@ -163,7 +172,7 @@ def _seat_bits(f: Frame, seats: ast.expr) -> str:
         return bits
     if isinstance(seats, Ready) and seats.value.kind == INT:
         raise f.error("give a list of seats, as in [seat]")
-    each(f, seats, add, any_order=True)
+    each(f, seats, add)
     return bits
 
 
@@ -265,7 +274,7 @@ def _subsets(
     f: Frame, group: Value, /, *, size: ast.expr | None = None, total: ast.expr | None = None
 ) -> Value:
     among = cards(f, group)
-    count, wanted = (number(f, f.value(node)) if node else c.NONE for node in (size, total))
+    count, wanted = (number_or_none(f, f.value(node or _NONE)) for node in (size, total))
     ranks = f.image.intern([f.image.cell(rank) for rank in _attributes(f, "rank")]) if total else 0
     code = f.temp(f"subsets(m, {among}, {count}, {wanted}, {ranks}, {f.site()})")
     return Value(code, Table(CARDS, frozen=True, distinct=True))
@@ -277,7 +286,7 @@ def _count_card(f: Frame, group: Value, /, one: ast.expr) -> Value:
 
 def _place(f: Frame, node: ast.expr) -> Value:
     place = present(f, f.value(node))
-    if not isinstance(place.kind, Holding) and place.kind != UNKNOWN:
+    if not is_holder(place.kind) and place.kind != UNKNOWN:
         hint = "; pick one, as in self.hands[seat]" if isinstance(place.kind, ListOf) else ""
         raise f.error(f"cards go to a Hand or a Pile, not to {describe(place.kind)}{hint}")
     return place
@@ -286,7 +295,7 @@ def _place(f: Frame, node: ast.expr) -> Value:
 def _holder(f: Frame, value: Value) -> str:
     """The two arguments by which the runtime knows a pile or a hand, whose cards will move."""
     f.changes += 1
-    return f"{value.code}, {value.kind == PILE}"
+    return f"{value.code}, {is_pile(f, value)}"
 
 
 def _remembering(f: Frame) -> AbstractContextManager[None]:

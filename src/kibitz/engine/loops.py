@@ -1,4 +1,7 @@
-"""Stopping a loop that would never end, before it hangs whoever runs the rules."""
+"""Stopping a loop that would never end, before it hangs whoever runs the rules.
+
+The same pass gives each set that is written out a fixed order to be looped over in.
+"""
 
 import ast
 import itertools
@@ -8,9 +11,10 @@ from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
+from kibitz.engine.sets import OrderedSet
 
 ENDLESS_LOOP = f"this loop went round {limits.LAPS:,} times without ending"
-_BOUNDED = "__kibitz_bounded__"
+_BOUNDED, _SET = "__kibitz_bounded__", "__kibitz_set__"
 _GUARDED = f"""
 {{laps}} = 0
 {{laps}} += 1
@@ -22,7 +26,7 @@ if {{laps}} > {limits.LAPS}:
 
 def guarded_code(module: ast.Module, file: str, scope: dict[str, Any]) -> CodeType:
     """The module's code, to be run in `scope`, with its loops' laps counted. It edits the tree."""
-    scope[_BOUNDED] = _bounded
+    scope[_BOUNDED], scope[_SET] = _bounded, OrderedSet
     tree = ast.fix_missing_locations(_Counting().visit(module))
     return compile(tree, file, "exec", dont_inherit=True)
 
@@ -60,3 +64,14 @@ class _Counting(ast.NodeTransformer):
 
     def visit_comprehension(self, loop: ast.comprehension) -> ast.AST:
         return self.visit_For(loop)
+
+    def visit_Set(self, node: ast.Set | ast.SetComp) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node, ast.Set):
+            items: ast.expr = ast.List(node.elts, ast.Load())
+        else:
+            items = ast.ListComp(node.elt, node.generators)
+        return ast.copy_location(ast.Call(ast.Name(_SET, ast.Load()), [items], []), node)
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        return self.visit_Set(node)

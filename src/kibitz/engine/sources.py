@@ -18,7 +18,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-from kibitz.engine import limits
+from kibitz.engine import limits, sets
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.files import read_limited
 from kibitz.engine.loops import guarded_code
@@ -61,6 +61,7 @@ class Reader:
         self._read: dict[str, bytes] = {}
         self.modules: dict[str, ModuleType] = {}
         self._builtins = vars(builtins) | {"__import__": self._import, "input": _no_input}
+        self._builtins |= sets.BUILT_INS
         self._finished = False
 
     def run(self) -> tuple[ModuleType, Sources]:

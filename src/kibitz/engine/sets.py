@@ -1,0 +1,93 @@
+"""The sets of a designer's file, which keep their items in the order of adding, as dicts do.
+
+Python's own order for a set of words or cards changes from one run to the next. A rule that looped
+over one would not replay, and would not run the same compiled.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, MutableSet, Set
+from itertools import chain
+from typing import Any, Self
+
+_Items = Iterable[Any]
+
+
+class _Ordered(Set[Any]):
+    __slots__ = ("_items",)
+
+    def __init__(self, items: _Items = ()) -> None:
+        self._items = dict.fromkeys(items)
+
+    def __contains__(self, item: object) -> bool:
+        return item in self._items
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __repr__(self) -> str:
+        return f"{{{', '.join(map(repr, self))}}}" if self else "set()"
+
+    def __and__(self, other: Set[Any]) -> Self:
+        return self.intersection(other)
+
+    def union(self, *others: _Items) -> Self:
+        return type(self)(chain(self, *others))
+
+    def intersection(self, *others: _Items) -> Self:
+        shared = set(self).intersection(*others)
+        return type(self)(item for item in self if item in shared)
+
+    def difference(self, *others: _Items) -> Self:
+        return self.intersection(set(self).difference(*others))
+
+    def symmetric_difference(self, other: _Items) -> Self:
+        theirs = type(self)(other)
+        return self.difference(theirs).union(theirs.difference(self))
+
+    def issubset(self, other: _Items) -> bool:
+        return set(self).issubset(other)
+
+    def issuperset(self, other: _Items) -> bool:
+        return set(self).issuperset(other)
+
+    def copy(self) -> Self:
+        return type(self)(self)
+
+    __copy__ = copy
+
+
+class OrderedFrozenSet(_Ordered):
+    __slots__ = ()
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+
+class OrderedSet(_Ordered, MutableSet[Any]):
+    __slots__ = ()
+
+    def add(self, value: Any) -> None:
+        self._items[value] = None
+
+    def discard(self, value: Any) -> None:
+        self._items.pop(value, None)
+
+    def update(self, *others: _Items) -> None:
+        self._items = self.union(*others)._items
+
+    def intersection_update(self, *others: _Items) -> None:
+        self._items = self.intersection(*others)._items
+
+    def difference_update(self, *others: _Items) -> None:
+        self._items = self.difference(*others)._items
+
+    def symmetric_difference_update(self, other: _Items) -> None:
+        self._items = self.symmetric_difference(other)._items
+
+
+OrderedSet.__name__, OrderedFrozenSet.__name__ = "set", "frozenset"  # as errors should call them
+BUILT_INS = {"set": OrderedSet, "frozenset": OrderedFrozenSet}
