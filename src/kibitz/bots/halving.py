@@ -21,7 +21,7 @@ Results = NDArray[np.float64]
 TOTAL, MIX, GAPS = range(3)
 
 _MIXED = 4  # sealed moves that are kept to the end
-_CLOSE = 0.8  # standard errors from the best, within which a sealed move may be played
+_CLOSE = 0.4  # standard errors from the best, within which a sealed move may be played
 _LOTS = np.frombuffer(hashlib.shake_128(b"lots").digest(16 * limits.CHOICES), "<i8")
 
 

@@ -22,7 +22,8 @@ from kibitz.engine import limits
 
 Reals = NDArray[np.float64]
 
-TRIALS = 6  # moves that a seat tries at each turn of a thoughtful playout
+# The moves that a seat tries at each turn of a thoughtful playout; twice as many in a wide choice.
+_FEW_TRIALS, TRIALS, _WIDE = 6, 12, 40
 _BLURRED = 8  # cards on top of a hidden pile that a trial may not foresee
 _LONGEST = 600  # moves in a random playout
 _RESULT_WEIGHT = 0.5  # of a finished game's reward; the rest is the margin
@@ -85,12 +86,18 @@ def submit(m: Memory, playout: Playout, rows: Cells, stride: int, offset: int) -
         run_game(m, c.SUBMIT, seat, 0)
 
 
+@inlined
+def _trials(moves: int) -> int:
+    return TRIALS if moves > _WIDE else min(moves, _FEW_TRIALS)
+
+
 @kernel
 def draw(m: Memory, playout: Playout, seat: int, count: int) -> None:
     """Spread a seat's trials over the moves that are listed, and pick the first for now."""
-    trials = TRIALS if playout.thoughtful else 1
+    spread = _trials(count) if playout.thoughtful else 1
+    trials = TRIALS if playout.thoughtful and size(m[c.WAITING]) > 1 else spread  # for the widest
     playout.counts[LISTED] += count
-    spread, start = min(count, trials), below(m, c.PICKER, count)
+    start = below(m, c.PICKER, count)
     for trial in range(trials):
         listed = (trial % spread * count + below(m, c.PICKER, count)) // spread
         keep(m, playout, playout.drawn, seat * TRIALS + trial, (start + listed) % count)
@@ -107,7 +114,7 @@ def ponder(m: Memory, playout: Playout, seats: int, widest: int) -> None:
     chance = m[c.CHANCE]
     copy_cells(m, playout.spare, c.STATE, playout.cells)
     luck = below(m, c.PICKER, 2**62)
-    for trial in range(min(widest, TRIALS)):
+    for trial in range(_trials(widest)):
         m[c.CHANCE] = luck
         _blur(m, playout)
         submit(m, playout, playout.drawn, TRIALS, trial)

@@ -12,7 +12,7 @@ from kibitz.engine.observation import Observation
 from kibitz.engine.words import quoted, squash, suggestion, whole_number
 
 RANDOM = "random"
-LEVELS = {"easy": 24, "medium": 400, "strong": 8_000}  # simulations a decision
+LEVELS = {"easy": 12, "medium": 200, "strong": 10_000}  # simulations a decision
 
 
 class Bot(Protocol):

@@ -70,13 +70,23 @@ def imagine_arsenal(game: NukeNations, me: Seat, nation: Seat, orders: list[int]
     arsenal = 2 * game.report_missiles[me][nation] + game.report_shield[me][nation]
     while not fits[first * count + arsenal]:  # only if the match began from a stated position
         arsenal = (arsenal + 1) % count
+    # The longer that a nation goes without firing, the likelier that it has only been banking.
+    warlike = sum(any(game.spent[other]) for other in game.others(me))
+    peaceful = not any(game.spent[nation]) and game.roll_die(turns + 1) > 2 + 2 * warlike
     for turn in range(first, turns):
-        order = game.roll_die(len(ORDERS)) - 1
+        order = likely_order(game, peaceful, arsenal)
         while not fits[(turn + 1) * count + after(game, nation, turn, arsenal, order)]:
             order = game.roll_die(len(ORDERS)) - 1
         orders[turn * game.players + nation] = order
         arsenal = after(game, nation, turn, arsenal, order)
     game.missiles[nation], game.shield[nation] = arsenal // 2, arsenal % 2 == 1
+
+
+def likely_order(game: NukeNations, peaceful: bool, arsenal: int) -> int:
+    """Any order is possible. A nation that is not peaceful is likely to keep Missiles in stock."""
+    if game.roll_die(3) == 1:
+        return game.roll_die(len(ORDERS)) - 1
+    return BANK if peaceful or arsenal // 2 >= game.options.arm_missiles else ARM
 
 
 def agrees(game: NukeNations, nation: Seat, turn: int, arsenal: int) -> bool:

@@ -243,8 +243,9 @@ class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent="build; bank"
 
     def estimate(self, seat: Seat) -> int:
         """Missiles and a Shield are worth something while there are turns left to use them."""
-        arsenal = 3 * min(self.missiles[seat], 3) + 3 * self.shield[seat]
-        return 2 * self.score(seat) + arsenal * (len(self.spent[seat]) < self.options.turns)
+        left = self.options.turns - len(self.spent[seat])
+        arsenal = min(self.missiles[seat], 3) + self.shield[seat]
+        return 4 * self.score(seat) + arsenal * min(4 * left, 7)
 
     def guess(self, seat: Seat) -> None:
         imagine(self, seat)
