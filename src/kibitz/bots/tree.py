@@ -33,7 +33,7 @@ from kibitz.engine import limits
 
 _EXPLORATION = 0.5
 _SEALED_NOISE = 10  # one sealed choice in so many is random, so that seats can't move in lockstep
-_EARLY_WEIGHT = 0.3  # of a random playout's reward: the margin after its first round
+_EARLY_WEIGHT = 0.25  # of a reward: how things stood early on, which luck blurs less
 _DEEPEST = 200
 _MOST_NODES, _MOST_EDGES = 2**20, 2**21
 _pointer = memory_at(1, False)
@@ -149,7 +149,10 @@ def _add_up(results: Reals) -> None:
 @inlined
 def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) -> float:
     """Go down the tree, and then play on. Give what that was worth to the seat."""
-    in_tree, mover, steps = True, 1 << seat, 0
+    in_tree, mover, steps, early = True, 1 << seat, 0, 0.0
+    if playout.thoughtful:
+        appraise(m, playout)
+        early = playout.rewards[seat]
     while m[c.WAITING] and (in_tree or playout.thoughtful) and steps < _DEEPEST:
         asked = size(m[c.WAITING])
         turns -= (asked + 1) // 2 if asked > 1 or m[c.WAITING] != mover else 0
@@ -158,10 +161,11 @@ def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) ->
         mover, steps = m[c.WAITING], steps + 1
         in_tree = _choose(m, playout, tree, mover, in_tree and tree.counts[_DEPTH] < _DEEPEST)
         submit(m, playout, playout.picks, 1, 0)
-    early = 0.0 if playout.thoughtful else play_out(m, playout, seat)
+    if not playout.thoughtful:
+        early = play_out(m, playout, seat)
     appraise(m, playout)
     reward: float = playout.rewards[seat]
-    if playout.scored and not playout.thoughtful:
+    if playout.scored or playout.thoughtful:
         reward += _EARLY_WEIGHT * (early - reward)
     return reward
 

@@ -13,7 +13,7 @@ from kibitz.engine.seats import Seat
 from kibitz.lab.variant import Variant, seeds_of
 
 # A model of CPU seconds. A run is sized by this and not by the clock, so that it can be repeated.
-_MOVE, _SEARCH, _SLOW_MOVE = 90e-6, 200e-6, 400e-6
+_MOVE, _OFFERED, _SEARCH, _SLOW_MOVE = 70e-6, 2e-6, 130e-6, 400e-6
 
 
 class Playing:
@@ -70,6 +70,7 @@ class Turn:
             except Exception as error:
                 raise playing.match._fault(error) from error
             self.verbs = [move.verb for move in self._moves]
+        playing.overhead += _OFFERED * len(self.verbs)
 
     def move(self, number: int) -> Move:
         shadow = self._playing.shadow

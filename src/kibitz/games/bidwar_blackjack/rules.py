@@ -273,9 +273,12 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
         return self.chips[seat]
 
     def estimate(self, seat: Seat) -> int:
-        """In tenths of a chip, with the pot shared out by the promise of each hand."""
+        """In tenths of a chip. The pot goes by each hand's promise, and overbidding is waste."""
         claims = 1 + sum(self.promise(other) for other in self.seats)
-        return min(10 * self.chips[seat] + 10 * self.pot * self.promise(seat) // claims, 10**9)
+        share = 10 * self.pot * self.promise(seat) // claims
+        outbid = sum(bet < self.bets[seat] for bet in self.bets)
+        excess = self.bets[seat] - self.options.minimum - outbid * self.options.increment
+        return max(min(10 * self.chips[seat] + share - 20 * max(excess, 0), 10**9), -(10**9))
 
     def promise(self, seat: Seat) -> int:
         points = total(list(self.shown[seat]) + list(self.hole[seat]))
