@@ -29,6 +29,14 @@ ROUNDS = 3  # in which the two sides take turns; each figure is the median
 SIMULATIONS = 2_000  # for each decision
 LEDUC_CARDS = ["JH", "JS", "QH", "QS", "KH", "KS"]
 
+# A child's peak memory counts its parent's, so each is started by a small process of its own.
+METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
+"""
+
 
 class Example(NamedTuple):
     name: str
@@ -42,10 +50,10 @@ class Example(NamedTuple):
         return str(EXAMPLES / f"{self.name}.py")
 
 
-PIG = Example("pig", "pig", 5_000_000, 100_000, ("GOAL = 100", "GOAL = 90"))
-LEDUC = Example("leduc", "leduc_poker", 60_000_000, 2_000_000, ("RAISES = 2", "RAISES = 3"))
-GOOFSPIEL = Example("goofspiel", "goofspiel", 15_000_000, 80_000, ("lead == 0", "abs(lead) < 2"))
-HEARTS = Example("hearts", "hearts(pass_cards=false)", 5_000_000, 70_000, ("13 * (", "12 * ("))
+PIG = Example("pig", "pig", 4_000_000, 100_000, ("GOAL = 100", "GOAL = 90"))
+LEDUC = Example("leduc", "leduc_poker", 50_000_000, 2_000_000, ("RAISES = 2", "RAISES = 3"))
+GOOFSPIEL = Example("goofspiel", "goofspiel", 12_000_000, 80_000, ("lead == 0", "abs(lead) < 2"))
+HEARTS = Example("hearts", "hearts(pass_cards=false)", 4_000_000, 70_000, ("13 * (", "12 * ("))
 GAMES = [PIG, LEDUC, GOOFSPIEL, HEARTS]
 
 
@@ -61,16 +69,14 @@ class Run(NamedTuple):
 def simulate(game: str, games: int, jobs: int = 1, bots: str = "random") -> Run:
     command = [sys.executable, "-m", "kibitz", "simulate", game, "--json", "--seed", "1"]
     command += ["--games", str(games), "--jobs", str(jobs), "--bots", bots]
-    with tempfile.TemporaryFile() as printed:
-        began = time.perf_counter()
-        process = subprocess.Popen(command, stdout=printed, stderr=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall, process.returncode = time.perf_counter() - began, status
-        if status:
-            raise RuntimeError(f"this failed: {' '.join(command)}")
-        printed.seek(0)
-        megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-        return Run(usage.ru_utime + usage.ru_stime, wall, megabytes, json.load(printed))
+    began = time.perf_counter()
+    done = subprocess.run([sys.executable, "-S", "-c", METER, *command], capture_output=True)
+    wall = time.perf_counter() - began
+    if done.returncode:
+        raise RuntimeError(done.stderr.decode())
+    cpu, peak = map(float, done.stderr.split()[-2:])
+    megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    return Run(cpu, wall, megabytes, json.loads(done.stdout))
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -193,7 +199,7 @@ def search() -> None:
 
 def cores() -> None:
     def speeds() -> Iterator[Sequence[str]]:
-        for bots, games in (("random", 15_000_000), ("search:2000", 400)):
+        for bots, games in (("random", 12_000_000), ("search:2000", 200)):
             simulate(HEARTS.file, 1, bots=bots)
             one, two = (simulate(HEARTS.file, games, jobs, bots) for jobs in (1, 2))
             assert one.result == two.result
@@ -208,8 +214,10 @@ def cores() -> None:
 
 
 def first_bot_move(game: str, cache: Path) -> tuple[float, bool]:
-    """Seconds until `kibitz play` prompts the last seat, and whether it said it was compiling."""
-    seats = ["medium"] * (find_game(game).rules.typical - 1) + ["human"]
+    """Seconds until `kibitz play` shows a bot's move, and whether it said that it was compiling."""
+    match = kibitz.new_match(game, seed=2)
+    seats = ["medium"] * (match.players - 1) + ["human"]
+    sealed = match.legal_moves(match.players - 1)[:1]  # a person is asked for theirs first
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "game.json")
         command = [sys.executable, "-m", "kibitz", "play", game, "--seed", "2"]
@@ -217,15 +225,17 @@ def first_bot_move(game: str, cache: Path) -> tuple[float, bool]:
         environment, pipe = os.environ | {"KIBITZ_CACHE_DIR": str(cache)}, subprocess.PIPE
         began, shown = time.perf_counter(), b""
         with subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env=environment
+            command, bufsize=0, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, env=environment
         ) as play:
+            assert play.stdin
             assert play.stdout
-            while not shown.endswith(b"> ") and (byte := play.stdout.read(1)):
-                shown += byte
+            play.stdin.write("".join(f"{move}\n" for move in sealed).encode())
+            while shown.count(b"> ") <= len(sealed) and (more := play.stdout.read(4096)):
+                shown += more
             seconds = time.perf_counter() - began
-            play.kill()
-        if not json.loads(saved.read_bytes())["moves"]:
-            raise RuntimeError(f"no bot moved before the first prompt of {game}")
+            play.communicate()  # it saves and leaves at the end of its input
+        if len(json.loads(saved.read_bytes())["moves"]) <= len(sealed):
+            raise RuntimeError(f"no bot has moved in {game}")
     return seconds, b"Compiling" in shown
 
 

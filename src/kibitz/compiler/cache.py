@@ -26,7 +26,7 @@ import numba
 import platformdirs
 from filelock import FileLock
 
-from kibitz.compiler import notice
+from kibitz.compiler import linking, notice
 from kibitz.engine.files import write_whole
 
 _UNUSED_DAYS = 30
@@ -76,11 +76,10 @@ def _compile(what: str, folder: Path, source: str, signature: Any) -> Native:
     exec(compile(source, file, "exec"), vars(module))
     fresh = not used.exists()
     with notice.current.get()(what) if fresh else nullcontext():
-        module.entry.compile(signature)
+        result = linking.machine_code(module.entry, signature)
     used.touch()
     if fresh:
         _forget_unused(folder.parent)
-    (result,) = module.entry.overloads.values()
     address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
     return Native(result.entry_point, address)
 

@@ -16,7 +16,9 @@ from typing import Any, TypeVar
 from llvmlite import ir
 from numba import njit, types
 from numba.core import callconv, cgutils
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError
+from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
@@ -66,6 +68,21 @@ def exported(root: Callable[..., int]) -> Callable[[Callable[..., int]], Any]:
     lower_builtin(root, types.VarArg(types.Any))(lambda *given: _link(root, *given))
     decorator: Any = njit(cache=True, nogil=True, no_cfunc_wrapper=True, _nrt=False)
     return decorator  # type: ignore[no-any-return]
+
+
+@global_compiler_lock  # type: ignore[untyped-decorator]
+def machine_code(function: Any, signature: Any) -> Any:
+    """An exported function, from Numba's cache or else compiled.
+
+    Numba would load its whole compiler before looking in the cache, which is half of a warm start.
+    """
+    rtsys.initialize(function.targetctx)
+    if saved := function._cache._load_overload(signature, function.targetctx):
+        function.add_overload(saved)
+    else:
+        function.compile(signature)
+    (result,) = function.overloads.values()
+    return result
 
 
 def _link(root: Any, context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
