@@ -16,6 +16,7 @@ from kibitz.lab.variant import Variant
 
 Fate = Literal["fixed", "unsettled", "remains", "new"]
 _FATES: dict[Verdict, Fate] = {"sound": "fixed", "inconclusive": "unsettled", "flaw": "remains"}
+_ALWAYS_SOUGHT = ("dead-move", "rare-event")  # so if B has no word of one, it is gone
 
 
 class Change(NamedTuple):
@@ -43,7 +44,8 @@ class Comparison:
         for subject, item in before.items():
             if item.finding.verdict == "flaw":
                 now = after.pop(subject, None)
-                yield Change(_FATES[now.finding.verdict] if now else "fixed", item, now)
+                absent: Fate = "fixed" if item.finding.kind in _ALWAYS_SOUGHT else "unsettled"
+                yield Change(_FATES[now.finding.verdict] if now else absent, item, now)
         for subject, item in after.items():
             if item.finding.verdict == "flaw":
                 yield Change("new", before.get(subject), item)

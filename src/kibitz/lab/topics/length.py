@@ -10,7 +10,7 @@ from kibitz.lab.watching import LONGEST
 
 KIND = "stalls"
 _HARMLESS, SERIOUS = 0.005, 0.03  # of games
-_HARMLESS_BY_HABIT, _SERIOUS_BY_HABIT = 0.03, 0.15
+_HARMLESS_BY_HABIT, _SERIOUS_BY_HABIT = 0.02, 0.15  # beyond that
 
 
 def section(study: Study, alpha: float) -> Section:
@@ -29,8 +29,7 @@ def section(study: Study, alpha: float) -> Section:
         f"The lab also stops any game at {LONGEST:,} moves."
     )
     endings = Table("endings", "How games end", [Column("Games")], rows, note)
-    usual = finding(totals, alpha / 2)
-    findings = [usual, *([] if usual.verdict == "flaw" else _by_habit(study, alpha / 2))]
+    findings = [finding(totals, alpha / 2), *_by_habit(study, alpha / 2)]
     tables = [lengths, endings]
     return Section("length", "Length and endings", tables, findings, lengths=totals.lengths)
 
@@ -38,18 +37,21 @@ def section(study: Study, alpha: float) -> Section:
 def finding(totals: Totals, alpha: float) -> Finding:
     capped = totals.sums["capped"].share()
     verdict, size, more = judge(capped, _HARMLESS, SERIOUS, alpha)
-    opening = {"flaw": "games stall", "sound": "games finish"}.get(verdict, "games may stall")
-    text = f"{opening}: {said(capped, 'of them')} hit a cap before anyone can finish"
+    opening = {"flaw": "games stall", "sound": "games end by themselves"}.get(
+        verdict, "games may stall"
+    )
+    text = f"{opening}: {said(capped, 'of them')} run on until a cap stops them"
     return Finding(KIND, verdict, text, "endings", size, more, ["capped"])
 
 
 def _by_habit(study: Study, alpha: float) -> list[Finding]:
-    """The habit that stalls most, if one surely does."""
+    """The habit that stalls most, if one surely makes it worse."""
     trials = [trial for trial in study.main.trials if trial.habit and not trial.habit.banned]
-    found = []
+    found, usual = [], study.main.sums["capped"].share().interval()[1]
+    harmless, serious = usual + _HARMLESS_BY_HABIT, usual + _SERIOUS_BY_HABIT
     for trial in trials:
         capped = study.main.trials[trial].capped.share()
-        verdict, size, _ = judge(capped, _HARMLESS_BY_HABIT, _SERIOUS_BY_HABIT, alpha / len(trials))
+        verdict, size, _ = judge(capped, harmless, serious, alpha / len(trials))
         text = f"one player who {trial.habit} makes {said(capped, 'of games')} hit a cap"
         example = [(trial, "capped")]
         if verdict == "flaw":

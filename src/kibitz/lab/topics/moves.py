@@ -61,7 +61,7 @@ def _finding(study: Study, habit: Habit, edge: Estimate, alpha: float) -> Findin
     opening = {"flaw": idleness, "sound": "has its uses"}.get(verdict, "may add little")
     text = (
         f"{name} {opening}: bots choose it {said(chosen, 'of the times that they could')}, and "
-        f"forbidding it changes a bot's wins by {said(edge, 'points', 'points')}"
+        f"forbidding it changes a bot's wins by {said(edge, unit='points')} points"
     )
     more, example = max(rare.more, idle.more), [("declined", kind)]
     return Finding(KIND, verdict, text, "moves", rare.size, more, example, kind)
