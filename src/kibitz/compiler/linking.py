@@ -55,8 +55,8 @@ def inlined(function: _Function) -> _Function:
     return kernel(function, inline=True)
 
 
-def exported(root: Callable[..., int]) -> Callable[[Callable[..., int]], Any]:
-    """For a function that calls this kernel and can be called from Python, once it is loaded."""
+def exported(root: Callable[..., int]) -> Any:
+    """Decorates a function that calls this kernel, so that Python can call it."""
 
     class Typer(AbstractTemplate):  # type: ignore[misc]
         key = root
@@ -66,8 +66,7 @@ def exported(root: Callable[..., int]) -> Callable[[Callable[..., int]], Any]:
 
     infer_global(root, types.Function(Typer))
     lower_builtin(root, types.VarArg(types.Any))(lambda *given: _link(root, *given))
-    decorator: Any = njit(cache=True, nogil=True, no_cfunc_wrapper=True, _nrt=False)
-    return decorator  # type: ignore[no-any-return]
+    return njit(cache=True, nogil=True, no_cfunc_wrapper=True, _nrt=False)
 
 
 @global_compiler_lock  # type: ignore[untyped-decorator]

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from kibitz.compiler import cache
 from kibitz.compiler import cells as c
-from kibitz.compiler.frame import CompileError
 from kibitz.compiler.image import signed
 from kibitz.compiler.intrinsics import GAME_ENTRY, Fault
 from kibitz.compiler.program import Program
+from kibitz.compiler.rewriting.frame import CompileError
 from kibitz.compiler.shapes import HAND
 from kibitz.engine.chance import Fast
 from kibitz.engine.errors import RulesError

@@ -7,12 +7,19 @@ from dataclasses import replace
 from types import FunctionType
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import cards, is_sequence, length, opened, read_item, write_field
-from kibitz.compiler.comparisons import position
-from kibitz.compiler.frame import Frame
-from kibitz.compiler.loops import Body, copy_of, visit
-from kibitz.compiler.members import GAME, attribute
-from kibitz.compiler.routines import call
+from kibitz.compiler.rewriting.access import (
+    cards,
+    is_sequence,
+    length,
+    opened,
+    read_item,
+    write_field,
+)
+from kibitz.compiler.rewriting.comparisons import position
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.loops import Body, copy_of, visit
+from kibitz.compiler.rewriting.members import GAME, attribute
+from kibitz.compiler.rewriting.routines import call
 from kibitz.compiler.shapes import CARDS, HAND, INT, RANGE, Table, Value
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
@@ -155,21 +162,17 @@ def _range(f: Frame, part: Part) -> Value:
     if isinstance(source, range | Cards):
         return f.constant(source)
     listed = f.constant(list(dict.fromkeys(source)))
-    return (
-        Value(listed.code, replace(listed.kind, distinct=True))
-        if isinstance(listed.kind, Table)
-        else listed
-    )
+    if isinstance(listed.kind, Table):
+        return Value(listed.code, replace(listed.kind, distinct=True))
+    return listed
 
 
 def _indexable(f: Frame, source: Value) -> Value:
     source = opened(f, source)
     if source.kind not in (HAND, CARDS):
         return source if source.kind == RANGE or is_sequence(source.kind) else copy_of(f, source)
-    firsts = f.constant(Cards(f.image.card.values))  # one copy of each card
-    return Value(
-        f"both({cards(f, source)}, {firsts.code})" if f.image.copies else cards(f, source), CARDS
-    )
+    held, firsts = cards(f, source), f.constant(Cards(f.image.card.values))  # one copy of each
+    return Value(f"both({held}, {firsts.code})" if f.image.copies else held, CARDS)
 
 
 def _may_repeat(source: Value) -> bool:

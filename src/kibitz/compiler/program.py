@@ -6,19 +6,19 @@ from collections.abc import Callable
 
 from kibitz.compiler import cells as c
 from kibitz.compiler import offers
-from kibitz.compiler.access import (
+from kibitz.compiler.driver import Places
+from kibitz.compiler.rewriting.access import (
     length,
     write_field,
 )
-from kibitz.compiler.driver import Places
-from kibitz.compiler.frame import Frame
-from kibitz.compiler.linker import Routines
-from kibitz.compiler.loops import visit
-from kibitz.compiler.members import GAME
-from kibitz.compiler.routines import call, call_source
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.functions import Routines
+from kibitz.compiler.rewriting.loops import visit
+from kibitz.compiler.rewriting.members import GAME
+from kibitz.compiler.rewriting.routines import call, call_source
+from kibitz.compiler.rewriting.sugar import Role, source_of
+from kibitz.compiler.rewriting.tables import load
 from kibitz.compiler.shapes import INT, PILE, Value
-from kibitz.compiler.sugar import Role, source_of
-from kibitz.compiler.tables import load
 from kibitz.engine.fields import Sight
 from kibitz.engine.kinds import Holding, ListOf, Number, holds_cards
 from kibitz.engine.rules import Rules

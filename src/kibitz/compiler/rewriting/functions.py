@@ -8,13 +8,13 @@ from types import FunctionType
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler import library
-from kibitz.compiler.frame import CompileError, Place, Routine
 from kibitz.compiler.image import Image
-from kibitz.compiler.routines import signature_of
+from kibitz.compiler.rewriting import library
+from kibitz.compiler.rewriting.frame import CompileError, Place, Routine
+from kibitz.compiler.rewriting.routines import signature_of
+from kibitz.compiler.rewriting.statements import Learned, rewrite
+from kibitz.compiler.rewriting.sugar import Source
 from kibitz.compiler.shapes import CARDS, CARDS_AT, INT, RANGE, Form, Table, Value
-from kibitz.compiler.statements import Learned, rewrite
-from kibitz.compiler.sugar import Source
 from kibitz.engine.kinds import Kind
 from kibitz.engine.rules import Rules
 from kibitz.engine.syntax import located

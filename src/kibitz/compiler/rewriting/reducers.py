@@ -5,13 +5,30 @@ from __future__ import annotations
 import ast
 
 from kibitz.compiler import cells as c
-from kibitz.compiler import library
-from kibitz.compiler.access import card, cards, item_cell, number, parts_of, read_item, truth
-from kibitz.compiler.comparisons import ordered
-from kibitz.compiler.frame import Frame, Ready
-from kibitz.compiler.loops import COMPREHENSION, Collector, bind, collect, each, is_lazy, visit
-from kibitz.compiler.merging import either
-from kibitz.compiler.routines import call
+from kibitz.compiler.rewriting import library
+from kibitz.compiler.rewriting.access import (
+    card,
+    cards,
+    item_cell,
+    number,
+    parts_of,
+    read_item,
+    truth,
+)
+from kibitz.compiler.rewriting.comparisons import ordered
+from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.loops import (
+    COMPREHENSION,
+    Collector,
+    bind,
+    collect,
+    each,
+    is_lazy,
+    visit,
+)
+from kibitz.compiler.rewriting.merging import either
+from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.tables import present
 from kibitz.compiler.shapes import (
     CARDS,
     FLAG,
@@ -23,7 +40,6 @@ from kibitz.compiler.shapes import (
     is_card_group,
     is_real,
 )
-from kibitz.compiler.tables import present
 from kibitz.engine.kinds import Kind
 
 _ZERO, _FALSE = ast.Constant(0), ast.Constant(False)
@@ -98,9 +114,10 @@ def extreme(
         raise f.error("give the items to choose from, as in max(a, b) or max(items)")
     if items[1:] or isinstance(items[0], ast.Starred):
         if key is None and not any(isinstance(item, ast.Starred) for item in items):
-            items = tuple(Ready(f.kept(f.value(item))) for item in items)
-            if all(item.value.kind == INT for item in items):  # type: ignore[attr-defined]
-                codes = ", ".join(f.value(item).code for item in items)
+            values = [f.kept(f.value(item)) for item in items]
+            items = tuple(map(Ready, values))
+            if all(value.kind == INT for value in values):
+                codes = ", ".join(value.code for value in values)
                 return Value(f"{'max' if beats == '>' else 'min'}({codes})", INT)
         items = (ast.List(list(items)),)
     best, best_key = _Choice(f), _Choice(f)

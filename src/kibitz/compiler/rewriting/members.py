@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import (
+from kibitz.compiler.rewriting.access import (
     checked_index,
     is_pile,
     is_sequence,
@@ -23,10 +23,19 @@ from kibitz.compiler.access import (
     read_field,
     read_item,
 )
-from kibitz.compiler.containers import dict_item
-from kibitz.compiler.frame import Frame
-from kibitz.compiler.loops import copy_of, formed, picked
-from kibitz.compiler.routines import call
+from kibitz.compiler.rewriting.containers import dict_item
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.loops import copy_of, formed, picked
+from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.tables import (
+    can_tabulate,
+    factory_of,
+    load,
+    look_up,
+    present,
+    tabulate,
+    unfolded,
+)
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
@@ -48,15 +57,6 @@ from kibitz.compiler.shapes import (
     is_scalar,
     is_set,
     meaning,
-)
-from kibitz.compiler.tables import (
-    can_tabulate,
-    factory_of,
-    load,
-    look_up,
-    present,
-    tabulate,
-    unfolded,
 )
 from kibitz.engine.kinds import Choice, ListOf
 from kibitz.engine.words import suggestion

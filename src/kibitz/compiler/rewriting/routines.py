@@ -11,10 +11,10 @@ from types import FunctionType
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.frame import Frame
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.sugar import Source, inner_source, source_of
+from kibitz.compiler.rewriting.variables import free_in
 from kibitz.compiler.shapes import STATIC, Value
-from kibitz.compiler.sugar import Source, inner_source, source_of
-from kibitz.compiler.variables import free_in
 from kibitz.engine.errors import RulesError
 from kibitz.engine.syntax import outer_names
 

@@ -13,16 +13,25 @@ from functools import partial
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler import library, reducers
-from kibitz.compiler.access import length, number, real
-from kibitz.compiler.comparisons import ordered
-from kibitz.compiler.containers import Method, frozen_set_of, new_dict, set_item, set_of, update
-from kibitz.compiler.frame import Frame, Ready
-from kibitz.compiler.loops import collect, each, formed, list_of
-from kibitz.compiler.members import attribute
-from kibitz.compiler.merging import dispatch, either
-from kibitz.compiler.operators import arithmetic, fraction, unary
-from kibitz.compiler.routines import call
+from kibitz.compiler.rewriting import library, reducers
+from kibitz.compiler.rewriting.access import length, number, real
+from kibitz.compiler.rewriting.comparisons import ordered
+from kibitz.compiler.rewriting.containers import (
+    Method,
+    frozen_set_of,
+    new_dict,
+    set_item,
+    set_of,
+    update,
+)
+from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.loops import collect, each, formed, list_of
+from kibitz.compiler.rewriting.members import attribute
+from kibitz.compiler.rewriting.merging import dispatch, either
+from kibitz.compiler.rewriting.narration import unspoken, words
+from kibitz.compiler.rewriting.operators import arithmetic, fraction, unary
+from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.tables import can_tabulate, present, tabulate
 from kibitz.compiler.shapes import (
     CARDS,
     FLAG,
@@ -42,8 +51,6 @@ from kibitz.compiler.shapes import (
     describe,
     is_real,
 )
-from kibitz.compiler.tables import can_tabulate, present, tabulate
-from kibitz.compiler.vocabulary import unspoken, words
 from kibitz.engine.cards import Cards
 from kibitz.engine.kinds import Choice, Kind, ListOf, Maybe
 from kibitz.engine.piles import Hand, Pile

@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.frame import Frame
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.tables import among, load, present, tabulate, unfolded
 from kibitz.compiler.shapes import (
     CARDS,
     CARDS_AT,
@@ -34,7 +35,6 @@ from kibitz.compiler.shapes import (
     plain,
     required,
 )
-from kibitz.compiler.tables import among, load, present, tabulate, unfolded
 from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, Number, OneCard, OneSeat
 
 
@@ -253,7 +253,7 @@ def write_item(f: Frame, items: Value, cell: str, value: Value) -> None:
         write_field(f, cell, kind.item, value)
         return
     item = f.joined(kind.item, value.kind, "a list's items")
-    if isinstance(required(item), Table) and required(item).stale:  # type: ignore[attr-defined]
+    if isinstance(table := required(item), Table) and table.stale:
         raise f.error("this would change while it is kept; make a copy, with list(...)")
     for origin in kind.origins:
         stored = f.linker.contents.get(origin, UNKNOWN)

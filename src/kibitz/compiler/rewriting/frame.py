@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Protocol
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import Image
+from kibitz.compiler.rewriting.sugar import Source
 from kibitz.compiler.shapes import (
     CARDS,
     FLAG,
@@ -26,7 +27,6 @@ from kibitz.compiler.shapes import (
     describe,
     join,
 )
-from kibitz.compiler.sugar import Source
 from kibitz.engine.errors import RulesError
 from kibitz.engine.kinds import Kind, Maybe
 from kibitz.engine.syntax import located

@@ -7,9 +7,10 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.access import truth
-from kibitz.compiler.frame import Frame
-from kibitz.compiler.loops import copy_of
+from kibitz.compiler.rewriting.access import truth
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.loops import copy_of
+from kibitz.compiler.rewriting.tables import present, unfolded
 from kibitz.compiler.shapes import (
     CARDS,
     CARDS_AT,
@@ -23,7 +24,6 @@ from kibitz.compiler.shapes import (
     required,
     unify,
 )
-from kibitz.compiler.tables import present, unfolded
 from kibitz.engine.kinds import Choice, Kind, Maybe
 
 

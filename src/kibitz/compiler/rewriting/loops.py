@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kibitz.compiler import cells as c
-from kibitz.compiler import library
-from kibitz.compiler.access import (
+from kibitz.compiler.rewriting import library
+from kibitz.compiler.rewriting.access import (
     cards,
     columns,
     is_pile,
@@ -20,7 +20,8 @@ from kibitz.compiler.access import (
     parts_of,
     read_item,
 )
-from kibitz.compiler.frame import Frame, Ready
+from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.tables import unfolded
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
@@ -38,7 +39,6 @@ from kibitz.compiler.shapes import (
     describe,
     is_set,
 )
-from kibitz.compiler.tables import unfolded
 from kibitz.engine.kinds import Kind
 from kibitz.engine.syntax import READER
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Set
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler import library
-from kibitz.compiler.access import (
+from kibitz.compiler.rewriting import library
+from kibitz.compiler.rewriting.access import (
     card,
     cards,
     columns,
@@ -22,9 +22,10 @@ from kibitz.compiler.access import (
     real,
     truth,
 )
-from kibitz.compiler.frame import CompileError, Frame
-from kibitz.compiler.loops import formed, visit
-from kibitz.compiler.routines import call
+from kibitz.compiler.rewriting.frame import CompileError, Frame
+from kibitz.compiler.rewriting.loops import formed, visit
+from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.tables import among, can_tabulate, present, tabulate, unfolded
 from kibitz.compiler.shapes import (
     CARDS,
     FLAG,
@@ -52,7 +53,6 @@ from kibitz.compiler.shapes import (
     join,
     required,
 )
-from kibitz.compiler.tables import among, can_tabulate, present, tabulate, unfolded
 from kibitz.engine.kinds import Choice, Flag, Kind, ListOf, Maybe, OneCard
 
 _ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import ast
 
-from kibitz.compiler import library
-from kibitz.compiler.access import changeable, checked_index, item_cell, write_item
-from kibitz.compiler.containers import DICT, extend, pop, refill, set_item, store
-from kibitz.compiler.frame import Frame, Ready
-from kibitz.compiler.members import GAME
-from kibitz.compiler.operators import arithmetic
-from kibitz.compiler.routines import call
+from kibitz.compiler.rewriting import library
+from kibitz.compiler.rewriting.access import changeable, checked_index, item_cell, write_item
+from kibitz.compiler.rewriting.containers import DICT, extend, pop, refill, set_item, store
+from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.members import GAME
+from kibitz.compiler.rewriting.operators import arithmetic
+from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.tables import present, unfolded
 from kibitz.compiler.shapes import UNKNOWN, DictOf, Table, Value, describe, is_set
-from kibitz.compiler.tables import present, unfolded
 from kibitz.engine.kinds import ListOf
 from kibitz.engine.words import suggestion
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import itertools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import EnumType
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.frame import Frame
 from kibitz.compiler.image import in_order
+from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.shapes import (
     CARDS,
     CARDS_AT,
@@ -99,7 +99,7 @@ def can_tabulate(*values: Value) -> bool:
 
 def tabulate(f: Frame, function: Callable[..., Any], *values: Value) -> Value:
     """Run a function now on all that its arguments could be. What raises here faults in play."""
-    ranges = [[v.constant] if v.known else v.kind.values for v in values]  # type: ignore[attr-defined]
+    ranges = [_possible(value) for value in values]
     results, failure = {}, None
     for index, arguments in enumerate(itertools.product(*ranges)):
         try:
@@ -120,6 +120,14 @@ def tabulate(f: Frame, function: Callable[..., Any], *values: Value) -> Value:
         place = look_up(f, {choice: index for index, choice in enumerate(choices)}, value)
         key = f.temp(f"{key} * {len(choices)} + {place.code}")
     return look_up(f, results, Value(key, INT))
+
+
+def _possible(value: Value) -> Sequence[Any]:
+    return (
+        value.kind.values
+        if isinstance(value.kind, Choice) and not value.known
+        else [value.constant]
+    )
 
 
 def unfolded(f: Frame, value: Value) -> Value:

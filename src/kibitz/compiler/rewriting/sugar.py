@@ -145,7 +145,8 @@ class _Plainer(ast.NodeTransformer):
 
 def _matches(pattern: ast.pattern, subject: ast.expr) -> ast.expr | None:
     """A test that binds what the pattern does."""
-    subject, join = copy.deepcopy(subject), ast.And()
+    subject = copy.deepcopy(subject)
+    join: ast.boolop = ast.And()
     tests: list[ast.expr | None]
     match pattern:
         case ast.MatchValue(value):
@@ -158,7 +159,7 @@ def _matches(pattern: ast.pattern, subject: ast.expr) -> ast.expr | None:
             binding = ast.Tuple([ast.NamedExpr(ast.Name(name, ast.Store()), subject)], ast.Load())
             tests = [_matches(inner, subject), binding] if inner else [binding]
         case ast.MatchOr(patterns):
-            tests, join = [_matches(one, subject) for one in patterns], ast.Or()  # type: ignore[assignment]
+            tests, join = [_matches(one, subject) for one in patterns], ast.Or()
         case ast.MatchSequence(patterns):
             length = ast.Call(_name("len"), [subject], [])
             tests = [ast.Compare(length, [ast.Eq()], [ast.Constant(len(patterns))])]

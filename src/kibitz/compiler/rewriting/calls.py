@@ -14,13 +14,16 @@ from types import MethodType
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler import containers, vocabulary
-from kibitz.compiler.access import is_pile, parts_of, truth
-from kibitz.compiler.containers import Method
-from kibitz.compiler.frame import Frame, Ready
-from kibitz.compiler.members import GAME, OPTIONS, Bound, Parent, attribute, item
-from kibitz.compiler.merging import dispatch, either
-from kibitz.compiler.routines import Closure, call_rule, is_designers
+from kibitz.compiler.rewriting import containers, piles, vocabulary
+from kibitz.compiler.rewriting.access import is_pile, parts_of, truth
+from kibitz.compiler.rewriting.containers import Method
+from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.members import GAME, OPTIONS, Bound, Parent, attribute, item
+from kibitz.compiler.rewriting.merging import dispatch, either
+from kibitz.compiler.rewriting.narration import words
+from kibitz.compiler.rewriting.routines import Closure, call_rule, is_designers
+from kibitz.compiler.rewriting.standard import FUNCTIONS
+from kibitz.compiler.rewriting.tables import can_tabulate, look_up, present, tabulate, unfolded
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
@@ -40,8 +43,6 @@ from kibitz.compiler.shapes import (
     is_text,
     meaning,
 )
-from kibitz.compiler.standard import FUNCTIONS
-from kibitz.compiler.tables import can_tabulate, look_up, present, tabulate, unfolded
 from kibitz.engine.kinds import Choice, ListOf
 from kibitz.engine.words import suggestion
 
@@ -128,12 +129,12 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str, function: Any = N
         return item(f, owner, f.value(node.args[0]))
     if kind == HOLDER:
         pile, hand = (partial(_method, f, node, Value(owner.code, k), name) for k in (PILE, HAND))
-        if name not in vocabulary.HAND_METHODS:
+        if name not in piles.HAND_METHODS:
             f.ensure(is_pile(f, owner), c.WRONG_KIND)
             return pile()
         return either(f, is_pile(f, owner), pile, hand)
     if kind == WORDS or (is_text(kind) and name in _TO_WORDS):
-        return vocabulary.words(f, *node.args, *(keyword.value for keyword in node.keywords))
+        return words(f, *node.args, *(keyword.value for keyword in node.keywords))
     if name in (methods := _methods(f, owner)):
         return _expand(f, node, methods[name], owner, stars=owner == GAME)
     things = [owner.constant] if owner.known else [*map(meaning, getattr(kind, "values", ()))]
@@ -150,11 +151,11 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str, function: Any = N
     if classes and all(issubclass(cls, str) for cls in classes) and hasattr(str, name):
         values = [present(f, f.value(argument)) for argument in node.args]
         if not can_tabulate(owner, *values) or node.keywords:
-            return vocabulary.words(f, *node.args)
+            return words(f, *node.args)
         return tabulate(f, getattr(str, name), owner, *values)
     if methods and kind != STATIC and (kind, name) != (PILE, "top"):
         hint = suggestion(name, methods) or f" It has {', '.join(sorted(methods))}."
-        if isinstance(kind, ListOf) and kind.per_seat and name in vocabulary.PILE_METHODS:
+        if isinstance(kind, ListOf) and kind.per_seat and name in piles.PILE_METHODS:
             hint = " Pick one seat's first, with [seat]."
         raise f.error(f"{describe(kind)} has no {name}() in compiled rules.{hint}")
     return _any_of(f, node, attribute(f, owner, name))
@@ -165,9 +166,9 @@ def _methods(f: Frame, owner: Value) -> Mapping[str, Method]:
     if owner == GAME:
         return vocabulary.GAME
     if kind in (HAND, PILE):
-        return vocabulary.HAND_METHODS if kind == HAND else vocabulary.PILE_METHODS
+        return piles.HAND_METHODS if kind == HAND else piles.PILE_METHODS
     if kind == CARDS:
-        return vocabulary.CARD_SET
+        return piles.CARD_SET
     if isinstance(kind, DictOf):
         return containers.DICT
     if isinstance(kind, Choice) and all(isinstance(meaning(one), Mapping) for one in kind.values):
@@ -175,7 +176,7 @@ def _methods(f: Frame, owner: Value) -> Mapping[str, Method]:
     if is_set(kind):
         return containers.SET
     if isinstance(kind, Table) and kind.form is Form.ANY and kind.item == f.image.card:
-        return vocabulary.CARD_SET | containers.SEQUENCE
+        return piles.CARD_SET | containers.SEQUENCE
     if isinstance(kind, Table | ListOf):
         return containers.LIST
     return containers.SEQUENCE if isinstance(kind, TupleOf) or kind == RANGE else {}

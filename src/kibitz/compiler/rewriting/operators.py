@@ -7,12 +7,13 @@ from collections.abc import Callable
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler import library
-from kibitz.compiler.access import cards, length, number, parts_of, real
-from kibitz.compiler.frame import Frame
-from kibitz.compiler.loops import Collector, formed, visit
-from kibitz.compiler.merging import either
-from kibitz.compiler.routines import call
+from kibitz.compiler.rewriting import library
+from kibitz.compiler.rewriting.access import cards, length, number, parts_of, real
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.loops import Collector, formed, visit
+from kibitz.compiler.rewriting.merging import either
+from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.tables import present
 from kibitz.compiler.shapes import (
     CARDS,
     FLAG,
@@ -33,7 +34,6 @@ from kibitz.compiler.shapes import (
     is_set,
     is_text,
 )
-from kibitz.compiler.tables import present
 from kibitz.engine.kinds import Kind, ListOf
 
 _SIGNS: dict[type, str] = {

@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler import library
-from kibitz.compiler.access import (
+from kibitz.compiler.rewriting import library
+from kibitz.compiler.rewriting.access import (
     append,
     changeable,
     checked_index,
@@ -21,13 +21,23 @@ from kibitz.compiler.access import (
     read_item,
     write_field,
 )
-from kibitz.compiler.comparisons import position
-from kibitz.compiler.frame import Frame, Ready
-from kibitz.compiler.loops import Collector, collect, copy_of, each, formed, list_of, unpack, visit
-from kibitz.compiler.merging import either
-from kibitz.compiler.operators import arithmetic
-from kibitz.compiler.reducers import in_sorted_order
-from kibitz.compiler.routines import call
+from kibitz.compiler.rewriting.comparisons import position
+from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.loops import (
+    Collector,
+    collect,
+    copy_of,
+    each,
+    formed,
+    list_of,
+    unpack,
+    visit,
+)
+from kibitz.compiler.rewriting.merging import either
+from kibitz.compiler.rewriting.operators import arithmetic
+from kibitz.compiler.rewriting.reducers import in_sorted_order
+from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.tables import among, look_up
 from kibitz.compiler.shapes import (
     INT,
     DictOf,
@@ -37,7 +47,6 @@ from kibitz.compiler.shapes import (
     is_scalar,
     is_set,
 )
-from kibitz.compiler.tables import among, look_up
 from kibitz.engine.kinds import Holding, Kind, ListOf
 
 Method = Callable[..., Value | None]
@@ -147,7 +156,8 @@ def set_of(f: Frame, items: ast.expr | None = None, /) -> Value:
 
 def frozen_set_of(f: Frame, /, *items: ast.expr) -> Value:
     made = set_of(f, *items)
-    return Value(made.code, replace(made.kind, frozen=True))  # type: ignore[call-arg]
+    assert isinstance(made.kind, Table)
+    return Value(made.code, replace(made.kind, frozen=True))
 
 
 def _with_item(function: Any) -> Method:

@@ -6,18 +6,18 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
-from kibitz.compiler.access import truth
-from kibitz.compiler.calls import evaluate_call
-from kibitz.compiler.comparisons import comparison, negated
-from kibitz.compiler.containers import new_dict, set_item, set_of, update
-from kibitz.compiler.frame import Frame, Ready
-from kibitz.compiler.loops import Collector, collect, each, formed, is_lazy
-from kibitz.compiler.members import attribute, item, sliced
-from kibitz.compiler.merging import Merge, either
-from kibitz.compiler.operators import arithmetic, unary
-from kibitz.compiler.routines import Closure
+from kibitz.compiler.rewriting.access import truth
+from kibitz.compiler.rewriting.calls import evaluate_call
+from kibitz.compiler.rewriting.comparisons import comparison, negated
+from kibitz.compiler.rewriting.containers import new_dict, set_item, set_of, update
+from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.loops import Collector, collect, each, formed, is_lazy
+from kibitz.compiler.rewriting.members import attribute, item, sliced
+from kibitz.compiler.rewriting.merging import Merge, either
+from kibitz.compiler.rewriting.narration import words
+from kibitz.compiler.rewriting.operators import arithmetic, unary
+from kibitz.compiler.rewriting.routines import Closure
 from kibitz.compiler.shapes import FLAG, TRUTH, Form, Value
-from kibitz.compiler.vocabulary import words
 from kibitz.engine.kinds import Maybe
 from kibitz.engine.syntax import outer_names
 from kibitz.engine.words import suggestion

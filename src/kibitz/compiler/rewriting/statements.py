@@ -9,13 +9,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
 
-from kibitz.compiler import assignments, library
 from kibitz.compiler import cells as c
-from kibitz.compiler.expressions import condition, evaluate
-from kibitz.compiler.frame import CompileError, Frame, Linker, Place
-from kibitz.compiler.loops import each, formed, unpack
-from kibitz.compiler.merging import converted, unified
-from kibitz.compiler.routines import Closure, received
+from kibitz.compiler.rewriting import assignments, library
+from kibitz.compiler.rewriting.expressions import condition, evaluate
+from kibitz.compiler.rewriting.frame import CompileError, Frame, Linker, Place
+from kibitz.compiler.rewriting.loops import each, formed, unpack
+from kibitz.compiler.rewriting.merging import converted, unified
+from kibitz.compiler.rewriting.narration import is_narration, unspoken
+from kibitz.compiler.rewriting.routines import Closure, received
+from kibitz.compiler.rewriting.sugar import Role, Source
+from kibitz.compiler.rewriting.variables import Variables
 from kibitz.compiler.shapes import (
     FLAG,
     NOTHING,
@@ -28,9 +31,6 @@ from kibitz.compiler.shapes import (
     meaning,
     required,
 )
-from kibitz.compiler.sugar import Role, Source
-from kibitz.compiler.variables import Variables
-from kibitz.compiler.vocabulary import is_narration, unspoken
 from kibitz.engine import limits
 from kibitz.engine.kinds import Choice, Kind
 from kibitz.engine.moves import is_refusal
@@ -113,7 +113,7 @@ class _Pass(Frame):
             with self._patiently():
                 self._assign_variable(name, name, value)
         self._block(self._source.tree.body)
-        self.emit(f"return {self.zero(self._learned.returns)}")  # Numba may think this is reached
+        self.emit(f"return {self.zero(self._learned.returns)}")  # never reached, but it has a type
         self._learned.changes = self.changes > 0
         if self._source.role is Role.GENERATOR and self.changes:
             self.errors.append(self.error("a generator must not change the game; return a list"))
