@@ -174,12 +174,19 @@ class Idioms(Game, players=3, cards=DECK):
         notes = [*spot, row["toll"], row.get("rents", [0])[0], SHOPS.index(first)]
         self.finish([*notes, int(spot in STARTS), int(MAP[n % 2][n % 3] == "#")])
 
+    def on_red(self, seat):
+        self.gold[seat] += 1
+
+    def on_blue(self, seat):
+        self.wood[seat] += DECK["red " + "17"[seat % 2]].value
+
     @move
     def cards(self, seat):
         hand, top = self.hands[seat], self.deck.top
         playable = hand.where(value=top.value) or hand
         story = f"{seat} held " + listed([str(card) for card in playable])
         self.say(story)
+        getattr(self, f"on_{top.colour}")(seat)
         points = sum(card.value if isinstance(card.value, int) else 20 for card in playable)
         playable = sorted(playable, key=lambda card: card.colour)
         places = (self.deck, self.hands[self.left_of(seat)])

@@ -14,7 +14,7 @@ from kibitz.compiler.rewriting.frame import Frame, Ready
 from kibitz.compiler.rewriting.loops import Collector, collect, each, formed, is_lazy
 from kibitz.compiler.rewriting.members import attribute, item, sliced
 from kibitz.compiler.rewriting.merging import Merge, either
-from kibitz.compiler.rewriting.narration import words
+from kibitz.compiler.rewriting.narration import as_key, words
 from kibitz.compiler.rewriting.operators import arithmetic, unary
 from kibitz.compiler.rewriting.routines import Closure
 from kibitz.compiler.shapes import FLAG, TRUTH, Form, Value
@@ -36,7 +36,7 @@ def evaluate(f: Frame, node: ast.expr) -> Value:
         case ast.Subscript(owner, ast.Slice() as part):
             return sliced(f, f.value(owner), part)
         case ast.Subscript(owner, index):
-            return item(f, f.value(_as_constant(f, owner)), f.value(index))
+            return item(f, f.value(_as_constant(f, owner)), as_key(f, index))
         case _ if is_lazy(f, node):
             return formed(collect(f, node), Form.STREAM)
         case ast.Call():

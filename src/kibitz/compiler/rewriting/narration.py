@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.tables import can_tabulate, present, tabulate
 from kibitz.compiler.shapes import (
     WORDS,
     Value,
@@ -24,6 +25,27 @@ def words(f: Frame, /, *parts: ast.expr, **more: ast.expr) -> Value:
     """Text that is made during play is never made, since it can only be said."""
     unspoken(f, None, *parts, **more)
     return Value("0", WORDS)
+
+
+def as_key(f: Frame, node: ast.expr) -> Value:
+    """A name to look up. Text such as f"play_{card.name}" is made beforehand, for every card."""
+    match node:
+        case ast.JoinedStr(parts) if all(map(_is_plain, parts)):
+            nodes = [p.value if isinstance(p, ast.FormattedValue) else p for p in parts]
+        case ast.BinOp(ast.Constant(str()) as left, ast.Add(), right):
+            nodes = [left, right]
+        case _:
+            return f.value(node)
+    values = [present(f, f.value(part)) for part in nodes]
+    if not can_tabulate(*values):
+        return Value("0", WORDS)
+    return tabulate(f, lambda *given: "".join(map(format, given)), *values)
+
+
+def _is_plain(part: ast.expr) -> bool:
+    return not isinstance(part, ast.FormattedValue) or (
+        part.conversion < 0 and not part.format_spec
+    )
 
 
 def is_narration(node: ast.stmt) -> bool:

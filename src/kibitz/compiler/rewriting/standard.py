@@ -28,7 +28,7 @@ from kibitz.compiler.rewriting.frame import Frame, Ready
 from kibitz.compiler.rewriting.loops import collect, each, formed, list_of
 from kibitz.compiler.rewriting.members import attribute
 from kibitz.compiler.rewriting.merging import dispatch, either
-from kibitz.compiler.rewriting.narration import unspoken, words
+from kibitz.compiler.rewriting.narration import as_key, unspoken, words
 from kibitz.compiler.rewriting.operators import arithmetic, fraction, unary
 from kibitz.compiler.rewriting.routines import call
 from kibitz.compiler.rewriting.tables import can_tabulate, present, tabulate
@@ -154,7 +154,7 @@ def _isinstance(f: Frame, node: ast.expr, classes: ast.expr, /) -> Value:
 
 
 def _hasattr(f: Frame, node: ast.expr, name: ast.expr, /) -> Value:
-    owner, wanted = present(f, f.value(node)), f.value(name)
+    owner, wanted = present(f, f.value(node)), as_key(f, name)
     if isinstance(owner.kind, TupleOf) and owner.kind.record:
         owner = f.constant(owner.kind.record)
     if owner.kind != UNKNOWN and not can_tabulate(owner, wanted):
@@ -163,7 +163,7 @@ def _hasattr(f: Frame, node: ast.expr, name: ast.expr, /) -> Value:
 
 
 def _getattr(f: Frame, node: ast.expr, name: ast.expr, default: ast.expr | None = None, /) -> Value:
-    owner, wanted = present(f, f.value(node)), present(f, f.value(name))
+    owner, wanted = present(f, f.value(node)), present(f, as_key(f, name))
     if not can_tabulate(wanted) and wanted.kind != UNKNOWN:
         raise f.error("getattr() needs a fixed name, or a card's; look names up in a table")
     if default and owner.kind not in (STATIC, UNKNOWN):
@@ -176,7 +176,7 @@ def _getattr(f: Frame, node: ast.expr, name: ast.expr, default: ast.expr | None 
 
 
 def _setattr(f: Frame, node: ast.expr, name: ast.expr, given: ast.expr, /) -> None:
-    owner, wanted, value = Ready(f.value(node)), present(f, f.value(name)), f.kept(f.value(given))
+    owner, wanted, value = Ready(f.value(node)), present(f, as_key(f, name)), f.kept(f.value(given))
     if not can_tabulate(wanted) and wanted.kind != UNKNOWN:
         raise f.error("setattr() needs a fixed name, or a card's; look names up in a table")
 
