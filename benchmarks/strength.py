@@ -23,13 +23,13 @@ from kibitz.lab.simulation import Simulation
 from kibitz.lab.variant import Variant
 
 BLACKJACK = "bidwar-blackjack"
-# Games for a duel with `search:2000` in it. Each takes one to three minutes of CPU.
+# The games in a duel, and in one that has `strong` in it. Each takes a few minutes of CPU.
 GAMES = {
-    "bailout": 160,
-    BLACKJACK: 120,
-    "christmas-shop-assistant": 400,
-    "nuke-nations": 400,
-    "one-mans-trash": 400,
+    "bailout": (160, 80),
+    BLACKJACK: (120, 40),
+    "christmas-shop-assistant": (400, 120),
+    "nuke-nations": (400, 100),
+    "one-mans-trash": (400, 120),
 }
 
 
@@ -40,8 +40,7 @@ def duel(crew: Crew, game: str, hero: str, others: str, games: int, players: int
 
 def duels(crew: Crew, pairs: Sequence[tuple[str, str, float]]) -> Iterator[list[str]]:
     for game, games in GAMES.items():
-        cells = (duel(crew, game, a, b, 4 * round(games * part / 4)) for a, b, part in pairs)
-        yield [game, *cells]
+        yield [game, *(duel(crew, game, a, b, int(games[a == "strong"] * k)) for a, b, k in pairs)]
 
 
 def scripts(crew: Crew) -> None:
@@ -49,14 +48,14 @@ def scripts(crew: Crew) -> None:
         ("best", "plain", 1),
         ("search:2000", "plain", 0.5),
         ("search:2000", "best", 1),
-        ("strong", "best", 0.5),
+        ("strong", "best", 1),
     ]
     title = "Against scripts: wins over a fair share, the 95% interval, and the games played."
     table(title, [f"{a} v {b}" for a, b, _ in pairs], duels(crew, pairs))
 
 
 def levels(crew: Crew) -> None:
-    pairs = [("easy", "random", 1), ("medium", "easy", 1), ("strong", "medium", 0.5)]
+    pairs = [("easy", "random", 1), ("medium", "easy", 2), ("strong", "medium", 1)]
     table("The levels, likewise.", [f"{a} v {b}" for a, b, _ in pairs], duels(crew, pairs))
     rows = (
         [game, *(f"{slowest_move(game, most):.2f}" for most in (False, True))] for game in GAMES

@@ -118,6 +118,26 @@ def test_a_win_alone_is_worth_more_than_a_shared_one_and_that_more_than_none(gam
         assert set(choices("easy", seen, 5)) == {"end with 1"}
 
 
+def test_a_draw_is_better_than_a_loss_and_a_win_is_better_sooner(game_file):
+    path = game_file("""
+        winning: bool = public()
+        @move
+        def resign(self, seat):
+            self.end("resigned", winners=[1])
+        @move
+        def finish(self, seat):
+            self.end("finished", winners=[0] if self.winning else [])
+        @move
+        def dally(self, seat):
+            if not self.winning:
+                raise IllegalMove("no time")
+            self.ask(0, self.finish)
+    """)
+    for winning in (False, True):
+        seen = kibitz.new_match(path, position={"winning": winning}).observe(0)
+        assert set(choices("easy", seen, 8)) == {"finish"}
+
+
 def test_a_secret_number_needs_a_guess(game_file):
     path = game_file("code: int\n@move\ndef stop(self, seat, now: bool): self.end('', winners=[])")
     with pytest.raises(KibitzError, match=r"secret `code`; make it public\(\), or define guess"):

@@ -1,4 +1,5 @@
 import csv
+import gc
 import json
 import re
 import shutil
@@ -105,6 +106,7 @@ def test_peoples_games_are_reported_apart(kibitz_, tmp_path):
         ("--players 2-9", "is for 2 to 4 players"),
         ("--games 0", "--games must be from 1 to"),
         ("--bots clever", "There is no bot"),
+        ("--bots random", "Findings need bots that think"),
         ("--out taken", "Can't write in the folder taken"),
         ("--database nowhere.db", "There is no database at nowhere.db"),
     ],
@@ -125,9 +127,10 @@ def test_memory_does_not_grow_with_the_games(monkeypatch):
         with Crew(1) as crew:
             totals = play(series, games, crew, "")
         assert totals.games == games
+        gc.collect()
         size = tracemalloc.get_traced_memory()[0]
         tracemalloc.stop()
         return size
 
     kept(2)
-    assert kept(600) < kept(60) + 200_000
+    assert kept(600) < kept(60) + 50_000

@@ -2,8 +2,10 @@
 
 import pytest
 
+import kibitz
 from kibitz.engine.catalogue import find_game
 from kibitz.lab.crew import Crew
+from kibitz.lab.events import hit_a_cap
 from kibitz.lab.report import playtest
 from kibitz.lab.variant import Variant
 from support import MARKET
@@ -98,6 +100,13 @@ def test_an_opener_who_is_drawn_by_lot_and_parts_of_the_rules_that_never_come_up
     assert "“fly” never comes up" in only(report, "dead-move").text
 
 
+def test_a_game_that_nobody_can_win(game_file):
+    body = "@move(n=range(2))\ndef shrug(self, seat, n: int): self.end('a draw', winners=[])"
+    report = report_on(game_file(body, head="players=2"), 40)
+    assert kinds(report) == {"no-winner"}
+    assert "little-skill" not in kinds(report, "inconclusive")
+
+
 def test_a_game_that_never_ends_is_stopped_and_counted_as_a_stall(game_file, monkeypatch):
     monkeypatch.setattr("kibitz.lab.series.LONGEST", 30)
     body = "@move(n=range(2))\ndef dither(self, seat, n: int): self.ask(1 - seat)"
@@ -126,3 +135,29 @@ def test_allies_and_solo_players_are_measured_against_themselves(game_file, play
     """
     path = game_file(body, top="class Blind(Options): blind: int = 0", head="players=(1, 2)")
     assert kinds(report_on(path, players=players, blind=blind)) == found
+
+
+@pytest.mark.parametrize(
+    ("reason", "winners", "capped"),
+    [
+        ("the round limit", "[0]", True),
+        ("sundown", "[]", True),
+        ("sundown", "[0]", False),
+        ("the last stall was sold", "[0]", False),
+        ("a player is out of moves", "[0]", False),
+    ],
+)
+def test_which_endings_are_caps(game_file, reason, winners, capped):
+    body = f"""
+        turn: int = public()
+        @move
+        def wait(self, seat):
+            if self.turn == 0:
+                self.end("{reason}", winners={winners})
+            else:
+                self.end("home", winners=[seat])
+    """
+    match = kibitz.new_match(game_file(body, head="players=2"))
+    match.play(0, "wait")
+    assert hit_a_cap(match._referee, rivals=True) == capped
+    assert hit_a_cap(match._referee, rivals=False) == ("limit" in reason)

@@ -8,6 +8,7 @@ import numpy as np
 
 from kibitz.bots.halving import GAPS, MIX, TOTAL, Choice, Results
 from kibitz.bots.mind import deal_world, list_slots
+from kibitz.bots.playouts import DRAW
 from kibitz.bots.worlds import new_worlds
 from kibitz.compiler import cells as c
 from kibitz.engine.cards import Card, card_order
@@ -78,7 +79,8 @@ class PlainChoice(Choice):
         self.seconds += _WORLD + _MOVE * len(referee.moves)
         result, mine = referee.result, self._seat
         if not result or not result.winners:
-            return 0.0
+            drawn = result and len(set(result.scores)) == 1
+            return DRAW / self._seen.players if drawn else 0.0
         scores, share = list(result.scores), (mine in result.winners) / len(result.winners)
         if scores[result.winners[0]] != max(scores):  # the score is not what wins
             return share

@@ -27,6 +27,7 @@ _FEW_TRIALS, TRIALS, _WIDE = 6, 12, 40
 _BLURRED = 8  # cards on top of a hidden pile that a trial may not foresee
 _LONGEST = 600  # moves in a random playout
 _RESULT_WEIGHT = 0.5  # of a finished game's reward; the rest is the margin
+DRAW = 0.7  # of a shared win: better than losing
 _SPREADS, _APPRAISALS, MOVES, LISTED = range(4)  # the cells of Playout.counts
 
 
@@ -156,6 +157,7 @@ def play_out(m: Memory, playout: Playout, seat: int) -> float:
 def appraise(m: Memory, playout: Playout) -> None:
     """Give each seat a reward from 0 to 1, for its standing and its share of any win."""
     players, winners, over = m[c.PLAYERS], m[c.WINNERS], m[c.OVER] != 0
+    drawn = over and winners == 0 and playout.rivals and _level(m)
     if playout.thoughtful or (playout.scored and not over):
         run_game(m, c.ESTIMATE, 0, 0)
     best, total = c.NONE, 0
@@ -177,3 +179,14 @@ def appraise(m: Memory, playout: Playout) -> None:
         share = (winners >> seat & 1) / max(size(winners), 1) if over else 0.0
         playout.shares[seat] = share
         playout.rewards[seat] = weight * share + (1 - weight) * playout.rewards[seat] / odds
+        if drawn:
+            playout.rewards[seat] = DRAW / players
+
+
+@inlined
+def _level(m: Memory) -> bool:
+    """With no winner, level scores are a draw. Otherwise everyone has lost."""
+    level = True
+    for seat in range(m[c.PLAYERS]):
+        level = level and m[c.SCORES + seat] == m[c.SCORES]
+    return level

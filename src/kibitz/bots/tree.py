@@ -34,6 +34,7 @@ from kibitz.engine import limits
 _EXPLORATION = 0.5
 _SEALED_NOISE = 10  # one sealed choice in so many is random, so that seats can't move in lockstep
 _EARLY_WEIGHT = 0.25  # of a reward: how things stood early on, which luck blurs less
+_HASTE = 0.1  # with no score to go by, a win is better sooner and a loss later
 _DEEPEST = 200
 _MOST_NODES, _MOST_EDGES = 2**20, 2**21
 _pointer = memory_at(1, False)
@@ -149,7 +150,7 @@ def _add_up(results: Reals) -> None:
 @inlined
 def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) -> float:
     """Go down the tree, and then play on. Give what that was worth to the seat."""
-    in_tree, mover, steps, early = True, 1 << seat, 0, 0.0
+    in_tree, mover, steps, early, began = True, 1 << seat, 0, 0.0, m[c.MOVES_MADE]
     if playout.thoughtful:
         appraise(m, playout)
         early = playout.rewards[seat]
@@ -167,6 +168,9 @@ def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) ->
     reward: float = playout.rewards[seat]
     if playout.scored or playout.thoughtful:
         reward += _EARLY_WEIGHT * (early - reward)
+    else:
+        length = m[c.MOVES_MADE] - began
+        reward += _HASTE * (1 / m[c.PLAYERS] - reward) * length / (length + 20)
     return reward
 
 

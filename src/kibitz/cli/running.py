@@ -13,6 +13,7 @@ from kibitz.cli.arguments import number, within
 from kibitz.cli.extras import require
 from kibitz.compiler.notice import announcing
 from kibitz.engine import limits
+from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.terminal.style import compiling
 
 if TYPE_CHECKING:
@@ -54,6 +55,10 @@ def crew_for(jobs: int | None, cluster: str | None, again: str = "") -> Iterator
     try:
         with announcing(compiling), progress_bar() as show, Crew(jobs, cluster, show) as crew:
             yield crew
+    except RulesError as error:
+        raise KibitzError(
+            f"{error}\n`kibitz check` looks for a short game that shows it."
+        ) from None
     except KeyboardInterrupt:
         notify(f"Stopped. To go on from here, run the same command{again and f' with {again}'}.")
         raise typer.Exit(130) from None
@@ -61,7 +66,10 @@ def crew_for(jobs: int | None, cluster: str | None, again: str = "") -> Iterator
 
 def budget_of(bots: str | None) -> int | None:
     """The simulations a decision that a built-in bot has."""
-    return None if bots is None else built_in_bot(bots).simulations
+    simulations = None if bots is None else built_in_bot(bots).simulations
+    if simulations == 0:
+        raise KibitzError("Findings need bots that think. For random play, use `kibitz simulate`.")
+    return simulations
 
 
 def games_of(games: int | None) -> int | None:

@@ -41,13 +41,19 @@ class Comparison:
 
     def changes(self) -> Iterator[Change]:
         before, after = _by_subject(self.first), _by_subject(self.second)
+        told = set()
         for subject, item in before.items():
             if item.finding.verdict == "flaw":
-                now = after.pop(subject, None)
+                # Where the opening order is the order of the seats, it is reported as that.
+                same = (
+                    subject if subject in after or subject[1] != "order" else (subject[0], "seat")
+                )
+                now = after.get(same)
+                told.add(same)
                 absent: Fate = "fixed" if item.finding.kind in _ALWAYS_SOUGHT else "unsettled"
                 yield Change(_FATES[now.finding.verdict] if now else absent, item, now)
         for subject, item in after.items():
-            if item.finding.verdict == "flaw":
+            if item.finding.verdict == "flaw" and subject not in told:
                 yield Change("new", before.get(subject), item)
 
     def to_json(self) -> dict[str, Any]:

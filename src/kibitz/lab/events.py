@@ -16,8 +16,8 @@ from kibitz.engine.syntax import is_rule, outer_names, tree_of
 
 _COUNTED = r"(turn|round|move|time|step)s?"
 _CAP_REASON = re.compile(
-    rf"\b{_COUNTED}\W*(limit|cap)\b|\b(limit|cap|max\w*|too many|out of)\b.*\b{_COUNTED}\b"
-    r"|too long|\bstall|stalemate|timed? ?out|^(the )?(cap|limit)$",
+    rf"\b{_COUNTED}\W*(limit|cap)\b|\b(limit|cap|max\w*|too many)\b.*\b{_COUNTED}\b|too long"
+    r"|out of (turns|rounds|time)|\bstalled\b|stalemate|timed? ?out|^(a |the )?(cap|limit|stall)$",
     re.IGNORECASE,
 )
 _CAP_TEST = re.compile(rf"(\b|_){_COUNTED}\b", re.IGNORECASE)
@@ -61,13 +61,13 @@ def happened(referee: Referee) -> list[int]:
     return sorted({numbers[line] for line in referee.lines_run if line in numbers})
 
 
-def hit_a_cap(referee: Referee) -> bool:
+def hit_a_cap(referee: Referee, *, rivals: bool) -> bool:
     """Whether the game was stopped for its length, and not by anything that a player did."""
     if referee.result is None:
         return True
     endings = [event for event in declared(referee.rules) if event.ends]
     named = bool(_CAP_REASON.search(referee.result.reason))
-    if referee.result.winners:
+    if referee.result.winners or not rivals:  # allies are often meant to lose to the clock
         return named and len(endings) > 1  # a game's one way to end is no cap
     events = (declared(referee.rules)[number] for number in happened(referee))
     counting = any(event.counts_turns for event in events)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
+import math
 import tempfile
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import IO, Any
 
 from kibitz.lab.sheets import Unit, estimate_json
@@ -15,6 +16,7 @@ from kibitz.lab.statistics import ALPHA, Estimate, Sums
 from kibitz.lab.totals import Totals, measures_of
 from kibitz.lab.watching import Account
 
+_MOSTLY = 0.9
 _MEASURES: dict[str, tuple[str, Unit]] = {
     "moves": ("Moves", "number"),
     "rounds": ("Rounds", "number"),
@@ -75,10 +77,14 @@ class Pairs:
         lines = []
         for key in shown:
             label, unit = wanted[key]
-            change = self._sums[str(key)].difference(of_shares=unit == "share")
-            low, high = change.interval(ALPHA / len(shown))
             sums = first.sums[key], second.sums[key]
             before, after = (one.share() if unit == "share" else one.ratio() for one in sums)
+            change = self._sums[str(key)].difference(of_shares=unit == "share")
+            if change.games < _MOSTLY * max(before.games, after.games):  # too few have both figures
+                error = math.hypot(before.error, after.error, 1 / (min(before.games, after.games)))
+                change = replace(change, games=min(before.games, after.games), error=error)
+            change = replace(change, value=after.value - before.value)
+            low, high = change.interval(ALPHA / len(shown))
             lines.append(
                 Line(label, unit, before, after, change, change.games > 1 and low * high > 0)
             )

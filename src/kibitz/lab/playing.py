@@ -10,6 +10,7 @@ from kibitz.bots.shadow import Shadow
 from kibitz.engine.chance import Fast, Generator
 from kibitz.engine.moves import Move
 from kibitz.engine.seats import Seat
+from kibitz.lab.events import hit_a_cap
 from kibitz.lab.variant import Variant, seeds_of
 
 # A model of CPU seconds. A run is sized by this and not by the clock, so that it can be repeated.
@@ -40,6 +41,11 @@ class Playing:
         self.overhead += _MOVE if self.shadow else _SLOW_MOVE
         if self.shadow:
             self.shadow.follow(seat, move)
+
+    @property
+    def capped(self) -> bool:
+        rivals = self.shadow.rivals if self.shadow else self.match.players > 1
+        return hit_a_cap(self.referee, rivals=rivals)
 
     def standings(self) -> list[int] | None:
         """How each seat stands by the game's estimate, or its score so far, if it has either."""

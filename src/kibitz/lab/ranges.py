@@ -11,6 +11,8 @@ from kibitz.lab.variant import Variant
 
 Values = range | list[str]
 
+_NARROW = 12
+
 
 def ranges_of(variant: Variant, given: Sequence[str], fixed: Sequence[str]) -> dict[str, Values]:
     """From `NAME`, `NAME=LOW-HIGH` or `NAME=A,B`. With none given, every option not `fixed`."""
@@ -39,8 +41,10 @@ def _stated(variant: Variant, name: str, text: str) -> Values:
 
 
 def _usual(variant: Variant, name: str) -> Values:
-    """A number goes from half its value to double, and at least two either way."""
+    """A number with a wide range goes from half to double, and two either way at least."""
     kind, now = variant.rules.options[name].kind, dict(variant.options)[name]
+    if isinstance(kind, Number) and kind.high - kind.low <= _NARROW:
+        return range(kind.low, kind.high + 1)
     if isinstance(kind, Number):
         near = (now // 2, now * 2, now - 2, now + 2)
         return range(max(min(near), kind.low, *[0] * (now >= 0)), min(max(near), kind.high) + 1)

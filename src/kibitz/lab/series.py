@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kibitz.engine.match import Match
-from kibitz.lab.events import hit_a_cap
 from kibitz.lab.habits import Habit
 from kibitz.lab.playing import Playing
 from kibitz.lab.variant import Variant
@@ -111,7 +110,7 @@ class Series:
             score=result.scores[hero] if result else 0,
             won=bool(winners),
             placing=max(below, 0) / max(2 * len(ranks) - 2, 1),
-            capped=hit_a_cap(playing.referee),
+            capped=playing.capped,
             choices=choices,
             settled=settled,
             agreed=agreed,

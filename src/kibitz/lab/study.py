@@ -59,6 +59,18 @@ class Study:
         """A player's even share of the wins. Allies are matched against their usual selves."""
         return 0.5 if self.together else 1 / self.variant.players
 
+    @property
+    def stake(self) -> float:
+        """What an `edge` is to be set beside: a fair share of all games, won or not."""
+        return self.fair if self.together else max(self.main.sums["usual"].ratio().value, 0.01)
+
+    def counted_in(self, trial: Trial) -> str:
+        """What `wins` is a share of."""
+        if self.together:
+            return "of deals"
+        totals = self.main.trials[trial]
+        return "of games" if totals.of_won.n == totals.wins.n else "of the games that someone wins"
+
     def wins(self, trial: Trial) -> Estimate:
         """The hero's share of the games that someone won, to set beside `fair`."""
         totals = self.main.trials[trial]

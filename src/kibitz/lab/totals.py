@@ -38,6 +38,7 @@ class Totals:
         self.sums: defaultdict[Hashable, Sums] = defaultdict(Sums)
         self.lengths: Counter[int] = Counter()
         self.reasons: Counter[str] = Counter()
+        self.cap = ""  # the reason given by the first game to hit one
         self.events: Counter[int] = Counter()
         self.texts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.trials = {trial: TrialTotals() for trial in series.trials}
@@ -68,6 +69,9 @@ class Totals:
         known = game.reason in self.reasons or len(self.reasons) < _MOST_REASONS
         self.reasons[game.reason if known else OTHER_REASONS] += 1
         sorts: list[Hashable] = [("reason", game.reason), *["capped"] * game.capped]
+        sorts += ["unwon"] * (not won and not game.capped)
+        self.cap = self.cap or game.reason * game.capped
+        sums["all lose"].add(not won and not game.capped)
         for name, value in measures_of(game).items():
             sums[name].add(value)
         sums["usual"].add(won / len(seats))

@@ -31,6 +31,7 @@ class Tuning:
     best: Variant
     seed: int
     size: Size  # of each trial
+    ranges: Mapping[str, Values]
     losses: dict[Variant, float]
     lines: list[Line]  # the start beside the best, on fresh seeds
     checks: list[Check]
@@ -108,7 +109,7 @@ def tune(
         plainer = _reverted(best, start, name)
         best = plainer if loss_of(plainer, f"Is {name} needed") < losses[best] else best
     return Tuning(
-        start, best, seed, size, losses, *_confirmed(start, best, goals, seed, size, crew)
+        start, best, seed, size, ranges, losses, *_confirmed(start, best, goals, seed, size, crew)
     )
 
 

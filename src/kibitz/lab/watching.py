@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from kibitz.bots.halving import GAPS, TOTAL
-from kibitz.lab.events import happened, hit_a_cap
+from kibitz.lab.events import happened
 from kibitz.lab.habits import high, high_moves, is_an_amount
 from kibitz.lab.playing import Playing, Turn
 
@@ -111,8 +111,8 @@ class Watcher:
         return Account(
             scores=list(result.scores) if result else [0] * len(seats),
             winners=winners,
-            reason=result.reason if result else f"stopped after {LONGEST:,} moves",
-            capped=hit_a_cap(referee),
+            reason=result.reason if result else f"the lab's limit of {LONGEST:,} moves",
+            capped=self.playing.capped,
             moves=len(referee.moves),
             rounds=self.rounds,
             order=order and [*order, *(seat for seat in seats if seat not in order)],

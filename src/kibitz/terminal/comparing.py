@@ -67,10 +67,15 @@ def tuning_page(tuning: Tuning) -> RenderableType:
         f"of {counted(start.players, 'player')} ({bot_name(size.simulations)}). "
         f"What follows is from {tuning.fresh_games:,} games on fresh seeds."
     )
+    searched = (
+        f"{name} {f'{v[0]:,} to {v[-1]:,}' if isinstance(v, range) else ', '.join(v)}"
+        for name, v in tuning.ranges.items()
+    )
     verdict = f"The best found: {flags}" if flags else "No change that was tried did better."
     lines: list[RenderableType] = [
         Text(printable(f"{start.rules.title}: tuned by bots"), "bold"),
         Text(printable(verdict), "bold"),
+        Text(printable(f"Searched: {'; '.join(searched)}."), FAINT),
         Text(sample, FAINT),
         *(_figures(tuning.lines, "As it was", "Tuned") if tuning.lines else ()),
     ]

@@ -33,7 +33,8 @@ def report_summary(report: Report, people: People | None, page: Path) -> Rendera
     if doubts:
         more = [f"And {len(doubts) - _MOST_DOUBTS} more."] * (len(doubts) > _MOST_DOUBTS)
         lines += listing("Not settled", "yellow", [i.text for i in doubts[:_MOST_DOUBTS]] + more)
-    lines += ["", f"{counted(len(report.items('sound')), 'check')} found nothing wrong."]
+    passed = len(report.items("sound"))
+    lines += ["", *[f"{counted(passed, 'check')} found nothing wrong."] * bool(passed)]
     lines += [people.summary] if people else []
     where = Text(printable(str(page)), "bold", no_wrap=False, overflow="fold")
     return Group(*lines, Text.assemble("Charts and games to watch: ", where))

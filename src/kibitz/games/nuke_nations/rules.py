@@ -242,10 +242,11 @@ class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent="build; bank"
         return self.power[seat] + self.reserve[seat]
 
     def estimate(self, seat: Seat) -> int:
-        """Missiles and a Shield are worth something while there are turns left to use them."""
+        """Arms count while there are turns left. Firing counts against, as the Fallout grows."""
         left = self.options.turns - len(self.spent[seat])
         arsenal = min(self.missiles[seat], 3) + self.shield[seat]
-        return 4 * self.score(seat) + arsenal * min(4 * left, 7)
+        blame = sum(self.spent[seat]) * min(left, 1) * 12 * self.fallout // self.fallout_limit
+        return 4 * self.score(seat) + arsenal * min(4 * left, 7) - blame
 
     def guess(self, seat: Seat) -> None:
         imagine(self, seat)

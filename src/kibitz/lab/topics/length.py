@@ -29,7 +29,7 @@ def section(study: Study, alpha: float) -> Section:
         f"The lab also stops any game at {LONGEST:,} moves."
     )
     endings = Table("endings", "How games end", [Column("Games")], rows, note)
-    findings = [finding(totals, alpha / 2), *_by_habit(study, alpha / 2)]
+    findings = [finding(totals, alpha / 2), *_by_habit(study, alpha / 4), *_unwon(study, alpha / 4)]
     tables = [lengths, endings]
     return Section("length", "Length and endings", tables, findings, lengths=totals.lengths)
 
@@ -37,11 +37,20 @@ def section(study: Study, alpha: float) -> Section:
 def finding(totals: Totals, alpha: float) -> Finding:
     capped = totals.sums["capped"].share()
     verdict, size, more = judge(capped, _HARMLESS, SERIOUS, alpha)
-    opening = {"flaw": "games stall", "sound": "games end by themselves"}.get(
-        verdict, "games may stall"
-    )
-    text = f"{opening}: {said(capped, 'of them')} run on until a cap stops them"
+    opening = {"flaw": "games stall", "sound": "games seldom stall"}.get(verdict, "games may stall")
+    how = f"end only with “{totals.cap}”" if totals.cap else "hit a cap"
+    text = f"{opening}: {said(capped, 'of them')} {how}"
     return Finding(KIND, verdict, text, "endings", size, more, ["capped"])
+
+
+def _unwon(study: Study, alpha: float) -> list[Finding]:
+    """Allies may be meant to lose often, but not always."""
+    lost = study.main.sums["all lose"].share()
+    harmless, serious = (0.9, 1.0) if study.together else (0.35, 0.65)
+    verdict, size, _ = judge(lost, harmless, serious, alpha)
+    text = f"nobody wins {said(lost, 'of games')}"
+    found = Finding("no-winner", verdict, text, "endings", size, example=["unwon"])
+    return [found] if verdict == "flaw" else []
 
 
 def _by_habit(study: Study, alpha: float) -> list[Finding]:

@@ -47,24 +47,31 @@ def section(study: Study, alpha: float) -> Section:
 
 
 def _finding(study: Study, habit: Habit, edge: Estimate, alpha: float) -> Finding:
-    """It is dead if it is seldom chosen and not missed."""
+    """It is dead if it is seldom chosen and not missed, or if a bot does better without it."""
     sums, kind = study.main.sums, habit.banned
     chosen, even = sums["chosen", kind].share(), sums["even", kind].ratio().value
-    rare = judge(chosen, _COMMON * even, _RARE * even, alpha)
-    idle = judge(edge, -_WORTHWHILE * study.fair, 0, alpha)
-    verdicts = {rare.verdict, idle.verdict}
-    verdict: Verdict = "flaw" if verdicts == {"flaw"} else "inconclusive"
-    if "sound" in verdicts or edge.interval()[1] < 0:
-        verdict = "sound"
+    rare = judge(chosen, _COMMON * even, _RARE * even, alpha / 2)
+    idle = judge(edge, -_WORTHWHILE * study.stake, 0, alpha / 2)
+    trap = judge(edge, 0, _WORTHWHILE * study.stake, alpha / 2)
+    low, high = edge.interval()
+    verdict: Verdict
+    if trap.verdict == "flaw" and chosen.value < even:
+        verdict, opening = "flaw", "only does harm"
+    elif high < 0:
+        verdict, opening = "sound", "earns its place"
+    elif rare.verdict == idle.verdict == "flaw":
+        verdict, opening = "flaw", "is dead weight" if rare.size > 1 else "adds little"
+    elif "sound" in (rare.verdict, idle.verdict) and (low <= 0 or chosen.value >= even):
+        verdict, opening = "sound", "gets used"
+    else:
+        verdict, opening = "inconclusive", "may add little"
     name = f"{'a high ' * (habit.kind == 'never high')}“{habit.verb}”"
-    idleness = "is dead weight" if chosen.value < _RARE * even else "adds little"
-    opening = {"flaw": idleness, "sound": "has its uses"}.get(verdict, "may add little")
     text = (
         f"{name} {opening}: bots choose it {said(chosen, 'of the times that they could')}, and "
         f"forbidding it changes a bot's wins by {said(edge, unit='points')} points"
     )
-    more, example = max(rare.more, idle.more), [("declined", kind)]
-    return Finding(KIND, verdict, text, "moves", rare.size, more, example, kind)
+    more, example = max(rare.more, idle.more, trap.more if low > 0 else 1), [("declined", kind)]
+    return Finding(KIND, verdict, text, "moves", max(rare.size, 0.5), more, example, kind)
 
 
 def _never_legal(study: Study, kind: str, alpha: float) -> Finding:

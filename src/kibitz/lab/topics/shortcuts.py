@@ -32,7 +32,11 @@ def section(study: Study, alpha: float) -> Section:
         "briefly; the likeliest to win or to stall were retested on fresh games."
     )
     table = Table("habits", "A player with one habit", columns, rows, note)
-    found = [_finding(study, trial, alpha / 2 / len(retested)) for trial in retested]
+    found = [
+        _finding(study, trial, alpha / 2 / len(retested))
+        for trial in retested
+        if study.wins(trial).games
+    ]
     found.sort(key=lambda one: (one.verdict != "flaw", one.verdict == "sound", -one.size))
     return Section("habits", "Simple strategies", [table] if rows else [], found[:1])
 
@@ -41,9 +45,9 @@ def _finding(study: Study, trial: Trial, alpha: float) -> Finding:
     """A habit dominates if it beats search, or if it is all that search does anyway."""
     totals, edge, fair = study.main.trials[trial], study.edge(trial), study.fair
     settled, agreed = totals.settled.share(), totals.agreed.share()
-    beats = judge(edge, 0, _SERIOUS_EDGE * fair, alpha)
-    holds = judge(edge, -_HARMLESS_LOSS * fair, 0, alpha)
-    wins = said(study.wins(trial), "of deals" if study.together else "of games")
+    beats = judge(edge, 0, _SERIOUS_EDGE * study.stake, alpha)
+    holds = judge(edge, -_HARMLESS_LOSS * study.stake, 0, alpha)
+    wins = said(study.wins(trial), study.counted_in(trial))
     does = "does better on" if study.together else "wins"
     figures = f"a player who {trial.habit} {does} {wins} against search; fair is {percent(fair)}"
     example = [(trial, "won"), (trial, "any")]

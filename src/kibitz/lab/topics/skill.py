@@ -20,7 +20,8 @@ def section(study: Study, alpha: float) -> Section:
         title, note = "Wins", "The first bot moves one seat on each game. The line is a fair share."
     rows = [Row(_label(study, trial), [study.wins(trial)]) for trial in study.ladder]
     table = Table("ladder", "A ladder of bots", [Column(title, mark=study.fair)], rows, note)
-    return Section("skill", "Skill and luck", [table], [finding(study, alpha)])
+    findings = [finding(study, alpha)] if study.wins(study.ladder[0]).games else []
+    return Section("skill", "Skill and luck", [table], findings)
 
 
 def finding(study: Study, alpha: float) -> Finding:
@@ -30,7 +31,7 @@ def finding(study: Study, alpha: float) -> Finding:
         wins = replace(wins, value=1 - wins.value)
         text = f"thinking does better than random play on {said(wins, 'of deals')}"
     else:
-        text = f"a bot that thinks wins {said(wins, 'of games')} against random play"
+        text = f"a bot that thinks wins {said(wins, study.counted_in(duel))} against random play"
     harmless, serious = (fair + part * (1 - fair) for part in (_HARMLESS, _SERIOUS))
     verdict, size, more = judge(wins, harmless, serious, alpha)
     opening = {"flaw": "skill counts for little", "sound": "skill counts"}
