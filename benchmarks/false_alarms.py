@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from speed import table
+from printing import table
 
 from kibitz.engine.catalogue import find_game
 from kibitz.lab.crew import Crew

@@ -20,6 +20,8 @@ from typing import Any, NamedTuple
 
 import hearts_by_hand
 import pyspiel
+from printing import table
+from twins import Twins
 
 import kibitz
 from kibitz.engine.catalogue import built_in_names, find_game
@@ -27,7 +29,6 @@ from kibitz.engine.catalogue import built_in_names, find_game
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ROUNDS = 3  # in which the two sides take turns; each figure is the median
 SIMULATIONS = 2_000  # for each decision
-LEDUC_CARDS = ["JH", "JS", "QH", "QS", "KH", "KS"]
 
 # A child's peak memory counts its parent's, so each is started by a small process of its own.
 METER = """
@@ -83,12 +84,6 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     began = time.process_time()
     work()
     return time.process_time() - began
-
-
-def table(title: str, columns: Sequence[str], rows: Iterator[Sequence[str]]) -> None:
-    print(f"\n{title}\n\n| | {' | '.join(columns)} |\n|---|{'---:|' * len(columns)}")
-    for row in rows:
-        print(f"| {' | '.join(row)} |", flush=True)
 
 
 # Random playouts
@@ -154,24 +149,12 @@ def limit(runs: Sequence[Run]) -> Iterator[Sequence[str]]:
 
 def decisions(example: Example, seed: int) -> Iterator[tuple[kibitz.Observation, Any]]:
     """Each real choice of one random game, as both engines have it."""
-    match, picker = kibitz.new_match(example.file, seed=seed), random.Random(seed)
-    state, dealt = pyspiel.load_game(example.peer).new_initial_state(), match.position()
-    if example is HEARTS:
-        cards = [card for cards in zip(*dealt["hands"], strict=True) for card in cards]
-        chance = ["No Pass", *(card.replace("10", "T") for card in cards)]
-    else:
-        cards = [*dealt["hands"][0], *dealt["hands"][1], dealt["deck"][-1]]
-        chance = [f"Chance outcome:{LEDUC_CARDS.index(card)}" for card in cards]
-    while match.to_act:
-        while state.is_chance_node():
-            state.apply_action(state.string_to_action(chance.pop(0)))
-        seen = match.observe(match.to_act[0])
+    twins, picker = Twins(example.name, seed=seed), random.Random(seed)
+    while twins.match.to_act:
+        seen = twins.seen
         if seen.legal_moves[1:]:
-            yield seen, state.clone()
-        move = picker.choice(seen.legal_moves)
-        match.play(match.to_act[0], move)
-        spelt = move.split()[1].replace("10", "T") if example is HEARTS else move.capitalize()
-        state.apply_action(state.string_to_action(spelt))
+            yield seen, twins.state.clone()
+        twins.play(picker.choice(seen.legal_moves))
 
 
 def search() -> None:

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 
 import against_peer
 from duels import times_fair
-from speed import table
+from printing import table
 
 from kibitz.bots.roster import LEVELS
 from kibitz.bots.shadow import prepare_shadows

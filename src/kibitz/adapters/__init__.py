@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from kibitz.engine.errors import KibitzError
+from kibitz.engine.extras import require
 
 if TYPE_CHECKING:
     from kibitz.adapters.environment import Environment
@@ -21,8 +20,7 @@ def new_env(
     render_mode: str | None = None,
 ) -> Environment:
     """A built-in game, or the game in a `.py` file, as a PettingZoo AEC environment."""
-    if not find_spec("pettingzoo"):
-        raise KibitzError("This needs an extra. In the Kibitz folder, run: pip install '.[rl]'")
+    require("rl", "pettingzoo")
     from kibitz.adapters.environment import Environment
 
     return Environment(game, players, options, render_mode)

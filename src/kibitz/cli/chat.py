@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kibitz.cli.arguments import Database, OwnGames, names, number
-from kibitz.cli.extras import require
 from kibitz.engine.errors import KibitzError
+from kibitz.engine.extras import require
 from kibitz.engine.words import listed, quoted
 
 if TYPE_CHECKING:

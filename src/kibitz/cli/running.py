@@ -10,10 +10,10 @@ import typer
 
 from kibitz.bots.roster import built_in_bot
 from kibitz.cli.arguments import number, within
-from kibitz.cli.extras import require
 from kibitz.compiler.notice import announcing
 from kibitz.engine import limits
 from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.extras import require
 from kibitz.terminal.style import compiling
 
 if TYPE_CHECKING:

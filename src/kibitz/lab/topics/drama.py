@@ -11,6 +11,7 @@ from kibitz.lab.totals import QUARTER
 from kibitz.lab.watching import MARKS
 
 _TITLE = "Leads and comebacks"
+_FEW = 0.02  # of games: a point at which so few have a leader is left out
 _HARMLESS, _SERIOUS = 0.55, 0.7  # of the way from a fair share to winning every game
 
 
@@ -22,6 +23,7 @@ def section(study: Study, alpha: float) -> Section:
     rows = [
         Row(f"{mark:.0%} of the way through", [sums["leader", number].share()])
         for number, mark in enumerate(MARKS)
+        if sums["leader", number].n > _FEW * study.main.games or number == QUARTER
     ]
     title = "How often the leader goes on to win"
     leaders = Table("leaders", title, [Column("Wins", mark=fair)], rows, _basis(study))

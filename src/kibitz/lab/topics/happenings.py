@@ -42,8 +42,9 @@ def section(study: Study, alpha: float) -> Section:
     quotes += [f"{len(found) - _QUOTED} more"] * (len(found) > _QUOTED)
     often = "rarely happened" if most.value else "never happened"
     text = (
-        f"{counted(len(found), 'event')} in the rules {often} in {counted(totals.games, 'game')} "
-        f"(a rate of {percent(most.interval()[1])} at most): {listed(quotes)}"
+        f"the rules have {counted(len(found), 'event')} that {often} in "
+        f"{counted(totals.games, 'game')} (a rate of {percent(most.interval()[1])} at most): "
+        f"{listed(quotes)}"
     )
     more = 1 if rare else max(more for _, more in doubts)
     example = [("event", number) for number in found]

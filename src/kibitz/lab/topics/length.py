@@ -61,7 +61,7 @@ def _by_habit(study: Study, alpha: float) -> list[Finding]:
     for trial in trials:
         capped = study.main.trials[trial].capped.share()
         verdict, size, _ = judge(capped, harmless, serious, alpha / len(trials))
-        text = f"one player who {trial.habit} makes {said(capped, 'of games')} hit a cap"
+        text = f"a single player who {trial.habit} makes {said(capped, 'of games')} hit a cap"
         example = [(trial, "capped")]
         if verdict == "flaw":
             found.append(Finding(KIND, verdict, text, "habits", size, 1, example, "by habit"))

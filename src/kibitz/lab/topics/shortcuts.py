@@ -63,7 +63,7 @@ def _finding(study: Study, trial: Trial, alpha: float) -> Finding:
     if skilful and simple and enough:
         verb = "is" if holds.verdict == "flaw" else "may be"
         text = (
-            f"one simple strategy {verb} all that it takes: {figures}. The habit settles "
+            f"a simple strategy {verb} all that it takes: {figures}. The habit settles "
             f"{said(settled, 'of choices')}, and search agrees with {said(agreed, 'of those')}"
         )
         return Finding(KIND, holds.verdict, text, "habits", settled.value, holds.more, example)
