@@ -23,7 +23,7 @@ def test_two_files_are_compared_on_the_same_seeds(kibitz_):
     Path("longer.py").write_text(Path(MARKET).read_text().replace("option(6,", "option(7,"))
     out = " ".join(kibitz_(f"compare {MARKET} longer.py --games 20 {QUICK}").out.split())
     assert "A: market.py B: longer.py" in out
-    assert "Moves * 12 (12 to 12) 14 (14 to 14) +2 (+2 to +2)" in out
+    assert "Moves * 12 (12\u201312) 14 (14\u201314) +2 (+2 to +2)" in out
     same = json.loads(kibitz_(f"compare {MARKET} {MARKET} --games 20 {QUICK} --json").out)
     assert {figure["change"]["value"] for figure in same["figures"]} == {0}
 

@@ -94,7 +94,8 @@ def _side(letter: str, variant: Variant) -> Text:
 def _figures(lines: Sequence[Line], first: str, second: str) -> Iterator[RenderableType]:
     def cell(estimate: Estimate, unit: Unit, *, signed: bool = False) -> Text:
         value, interval = spelt(estimate, unit, signed=signed)
-        return Text.assemble(value, (f" ({interval})", FAINT))
+        brief = interval if signed else interval.replace(" to ", "\u2013").removesuffix("%")
+        return Text.assemble(value, (f" ({brief})", FAINT))
 
     titles = ("", first, second, "Change")
     table = Table(
