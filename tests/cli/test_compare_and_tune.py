@@ -14,7 +14,9 @@ def test_a_change_that_removes_a_flaw_is_shown_to(kibitz_):
     fates = {finding["kind"]: finding["fate"] for finding in result["findings"]}
     assert fates == {"stalls": "fixed", "seat-advantage": "new"}
     real = {
-        figure["label"]: figure["change"]["value"] for figure in result["figures"] if figure["real"]
+        figure["label"]: figure["change"]["value"]
+        for figure in result["figures"]
+        if figure["significant"]
     }
     assert real["Hits a cap"] < 0 < real["Seat 1 wins"]
 

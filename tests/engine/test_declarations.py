@@ -21,6 +21,7 @@ STOP = "\n@move\ndef stop(self, seat): self.end('done', winners=[])"
         ("x: int = public()", "methods marked @move"),
         ("@move\ndef bid(self, seat, n: int): pass", r"line 5: say what `n` may be"),
         ("@move(m=range(3))\ndef bid(self, seat, n: int): pass", "has no part named m"),
+        ("@move(step=range(3))\ndef go(self, seat, step: int): pass", "call the part `steps`"),
         ("@move\ndef bid(self): pass", "takes the seat"),
         ("def setup(self): self.y = 1" + STOP, "line 4: `y` is not a field"),
         ("def setup(self): self.ask(0)" + STOP, r"ask for the first move in start\(\)"),

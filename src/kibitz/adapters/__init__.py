@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 def new_env(
     game: str | os.PathLike[str],
     players: int | None = None,
-    options: Mapping[str, object] | None = None,
     *,
+    options: Mapping[str, object] | None = None,
     render_mode: str | None = None,
 ) -> Environment:
     """A built-in game, or the game in a `.py` file, as a PettingZoo AEC environment."""

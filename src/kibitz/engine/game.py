@@ -51,8 +51,9 @@ class Game:
             "typical": typical,
             "cards": cards,
             "version": version,
+            "seat_names": seat_names,
+            "absent": absent,
         }
-        given |= {"seat_names": seat_names, "absent": absent}
         inherited = getattr(cls, "_settings", {})
         cls._settings = inherited | {key: v for key, v in given.items() if v is not None}
         cls._rules = read_rules(cls, Game, cls._settings | {"title": title})

@@ -131,6 +131,8 @@ class Verb:
         last_resort, step, ranges = getattr(method, MARK)
         tree, file = tree_of(method), method.__code__.co_filename
         try:
+            if not isinstance(step, str):
+                raise RulesError("@move keeps `step` for a step's name; call the part `steps`")
             parts = tuple(
                 replace(part, seat_names=seat_names)
                 for part in _parts(method, ranges, fields, cards)

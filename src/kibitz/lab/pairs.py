@@ -37,12 +37,12 @@ class Line:
     first: Estimate
     second: Estimate
     change: Estimate
-    real: bool  # whether the change is beyond chance, allowing for the number of lines
+    significant: bool  # the change is beyond chance, allowing for the number of lines
 
     def to_json(self) -> dict[str, Any]:
         sides = {"a": self.first, "b": self.second, "change": self.change}
         figures = {name: estimate_json(estimate) for name, estimate in sides.items()}
-        return {"label": self.label, **figures, "real": self.real}
+        return {"label": self.label, **figures, "significant": self.significant}
 
 
 class Pairs:

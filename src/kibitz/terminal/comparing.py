@@ -104,7 +104,7 @@ def _figures(lines: Sequence[Line], first: str, second: str) -> Iterator[Rendera
     for line in lines:
         change = cell(line.change, "points" if line.unit == "share" else "number", signed=True)
         sides = (cell(side, line.unit) for side in (line.first, line.second))
-        label = line.label + " *" * line.real
-        table.add_row(label, *sides, change, style="bold" if line.real else "")
+        label = line.label + " *" * line.significant
+        table.add_row(label, *sides, change, style="bold" if line.significant else "")
     note = "95% intervals. * marks a change beyond chance, allowing for the number of rows."
     yield from ("", table, Text(note, FAINT))
