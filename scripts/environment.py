@@ -19,7 +19,7 @@ def set_up(extra: str) -> None:
     wanted = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     digest = hashlib.sha256(wanted + bytes(ROOT)).hexdigest()
     stamp = VENV / "installed"
-    installed = stamp.read_text().split() if PYTHON.exists() and stamp.exists() else []
+    installed = stamp.read_text("utf-8").split() if PYTHON.exists() and stamp.exists() else []
     if digest in installed and (not extra or {extra, "dev"} & set(installed)):
         return
     print("Setting up Kibitz in .venv (about a minute, the first time only)", file=sys.stderr)
@@ -30,13 +30,13 @@ def set_up(extra: str) -> None:
     ):
         if subprocess.call(step, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
             sys.exit("Set-up failed, for the reason given above.")
-    stamp.write_text(" ".join([*(installed if digest in installed else [digest]), extra]))
+    stamp.write_text(" ".join([*(installed if digest in installed else [digest]), extra]), "utf-8")
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     dev = arguments[:1] == ["--dev"]
-    with Path(__file__).open() as lock:  # two first runs at once take turns
+    with Path(__file__).open("rb") as lock:  # two first runs at once take turns
         if sys.platform != "win32":
             import fcntl
 
@@ -44,6 +44,8 @@ def main() -> None:
         set_up("dev" if dev else next((e for e in EXTRAS if arguments[1:2] == [e]), ""))
     command = [str(PYTHON), "-P", "-m", *arguments[dev:]]
     if os.name == "nt":  # its exec does not keep the console
+        if dev:
+            os.environ["PYTHONUTF8"] = "1"  # the tests read and write files without saying how
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 

@@ -180,5 +180,5 @@ def test_a_mistake_is_named_and_changes_nothing():
 
 def test_a_missing_extra_gets_the_command_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
-    with pytest.raises(kibitz.KibitzError, match=r"pip install '\.\[rl\]'"):
+    with pytest.raises(kibitz.KibitzError, match=r"-m pip install .pettingzoo>=[\d.]+.$"):
         kibitz.new_env("bailout")

@@ -35,10 +35,12 @@ def test_a_password_is_not_sent_in_the_clear(kibitz_, monkeypatch):
     assert "in the clear" in kibitz_(f"{IRC} --no-tls").err
 
 
-@pytest.mark.parametrize("line", [IRC, "discord"])
-def test_a_missing_extra_gets_the_command_that_installs_it(kibitz_, monkeypatch, line):
+@pytest.mark.parametrize(("line", "package"), [(IRC, "pydle[sasl]>="), ("discord", "discord")])
+def test_a_missing_extra_gets_the_command_that_installs_it(kibitz_, monkeypatch, line, package):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
-    assert f"pip install '.[{line.split()[0]}]'" in kibitz_(line).err
+    command = kibitz_(line).err.splitlines()[-1]
+    assert command.startswith("  uv pip install --python ")  # pip is missing too
+    assert package in command.split()[-1]
 
 
 def test_a_server_that_is_not_there_is_named():

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +14,7 @@ from kibitz.compiler.notice import announcing
 from kibitz.engine.catalogue import Listing, find_game
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.kinds import spelling, to_json
+from kibitz.engine.shell import command_line
 from kibitz.engine.words import counted
 from kibitz.kit.faults import Fault
 from kibitz.kit.new import write_starter
@@ -31,7 +31,7 @@ _NEXT = {
 
 def new(name: Annotated[str, typer.Argument(metavar="NAME", help="Such as high-tide.")]) -> None:
     """Write NAME.py, a small working game to make your own."""
-    file = shlex.quote(str(write_starter(name)))
+    file = command_line(write_starter(name))
     lines = [
         f"  kibitz {f'{command} {file}':<{len(file) + 11}}{why}" for command, why in _NEXT.items()
     ]
@@ -100,4 +100,4 @@ def _saved(fault: Fault, listing: Listing, game: str, folder: Path) -> str:
     except KibitzError as error:
         return f"{error} Name another folder with --out."
     rules = ["--game", game] if listing.file else []
-    return f"To see it: {shlex.join(['kibitz', 'replay', str(path), *rules])}"
+    return f"To see it: {command_line('kibitz', 'replay', path, *rules)}"

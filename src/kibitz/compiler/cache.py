@@ -10,7 +10,6 @@ import atexit
 import functools
 import hashlib
 import importlib.util
-import os
 import shutil
 import sys
 import tempfile
@@ -23,13 +22,12 @@ from typing import Any, NamedTuple
 
 import llvmlite
 import numba
-import platformdirs
 from filelock import FileLock
 
 from kibitz.compiler import linking, notice
 from kibitz.engine.files import write_whole
+from kibitz.engine.folders import UNUSED_SECONDS, cache_folder
 
-_UNUSED_DAYS = 30
 _loading = threading.Lock()
 
 
@@ -87,7 +85,7 @@ def _compile(what: str, folder: Path, source: str, signature: Any) -> Native:
 def _forget_unused(root: Path) -> None:
     for used in root.glob("*/used"):
         with suppress(OSError):
-            if time.time() - used.stat().st_mtime > _UNUSED_DAYS * 86_400:
+            if time.time() - used.stat().st_mtime > UNUSED_SECONDS:
                 shutil.rmtree(used.parent)
                 used.parent.with_suffix(".lock").unlink()
 
@@ -95,8 +93,7 @@ def _forget_unused(root: Path) -> None:
 @functools.cache
 def _root() -> Path:
     """The user's cache folder, or a temporary one if that can't be written."""
-    chosen = os.environ.get("KIBITZ_CACHE_DIR") or platformdirs.user_cache_dir("kibitz")
-    root = Path(chosen).absolute() / "compiled"
+    root = cache_folder() / "compiled"
     try:
         root.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=root).close()

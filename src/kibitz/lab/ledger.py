@@ -5,17 +5,15 @@ from __future__ import annotations
 import functools
 import hashlib
 import json
-import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-import platformdirs
 from filelock import FileLock
 
-_UNUSED_DAYS = 30
+from kibitz.engine.folders import UNUSED_SECONDS, cache_folder
 
 
 @functools.cache
@@ -32,9 +30,8 @@ class Ledger:
     """A line of JSON for each batch, in order. If it can't be written, the run goes without."""
 
     def __init__(self, request: str) -> None:
-        cache = os.environ.get("KIBITZ_CACHE_DIR") or platformdirs.user_cache_dir("kibitz")
         key = hashlib.sha256(f"{code_version()} {request}".encode()).hexdigest()[:32]
-        self._path = Path(cache) / "runs" / f"{key}.jsonl"
+        self._path = cache_folder() / "runs" / f"{key}.jsonl"
         self._lock = FileLock(self._path.with_suffix(".lock"), blocking=False)
         self._file: IO[bytes] | None = None
 
@@ -79,7 +76,7 @@ class Ledger:
         with suppress(OSError):
             self._path.with_suffix(".lock").unlink(missing_ok=True)
             for other in self._path.parent.iterdir():
-                if time.time() - other.stat().st_mtime > _UNUSED_DAYS * 86_400:
+                if time.time() - other.stat().st_mtime > UNUSED_SECONDS:
                     other.unlink()
 
     def _close(self) -> None:

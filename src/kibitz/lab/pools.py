@@ -6,6 +6,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -16,6 +17,7 @@ from kibitz.engine.errors import KibitzError
 from kibitz.engine.words import quoted
 
 _CONNECT_SECONDS = 10
+_MOST_ON_WINDOWS = 61  # processes that Python can wait for there
 
 
 class Pool(NamedTuple):
@@ -45,6 +47,7 @@ def threads(jobs: int) -> Iterator[Pool]:
 @contextmanager
 def processes(jobs: int) -> Iterator[Pool]:
     """They die when their lifeline is closed, as it is however this process ends."""
+    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
     context = multiprocessing.get_context("spawn")
     theirs, lifeline = context.Pipe(duplex=False)
     executor = _Processes(jobs, context, _start_worker, (theirs,))
@@ -102,7 +105,7 @@ class _Processes(ProcessPoolExecutor):
     """Its workers are born ignoring Ctrl-C, which is the parent's to handle."""
 
     def submit(self, *arguments: Any, **keywords: Any) -> Future[Any]:
-        if not hasattr(signal, "pthread_sigmask"):
+        if sys.platform == "win32":
             return super().submit(*arguments, **keywords)
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
         try:

@@ -39,5 +39,6 @@ class Keyboard:
             sys.modules["readline"].clear_history()
         if self._console.is_terminal:
             self._console.clear()
-            self._console.file.write("\x1b[3J")
-            self._console.file.flush()
+            if not self._console.legacy_windows:  # which would print the code
+                self._console.file.write("\x1b[3J")
+                self._console.file.flush()

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import itertools
-import shlex
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 from kibitz.engine.errors import KibitzError
+from kibitz.engine.folders import data_folder
 from kibitz.engine.match import Match
+from kibitz.engine.shell import command_line
 from kibitz.terminal.seating import Sitter
 
 
@@ -40,10 +39,10 @@ class SaveFile:
     @property
     def next_command(self) -> str:
         """How to come back to the saved game."""
-        path, game = shlex.quote(str(self.path)), shlex.quote(self._game or "")
         if self._match.result:
-            return f"kibitz replay {path}{f' --game {game}' if self._game else ''}"
-        return f"kibitz play {f'{game} ' if self._game else ''}--resume {path}"
+            rules = ["--game", self._game] if self._game else []
+            return command_line("kibitz", "replay", self.path, *rules)
+        return command_line("kibitz", "play", *filter(None, [self._game]), "--resume", self.path)
 
     def _write(self, path: Path) -> None:
         from kibitz.engine.record import save_record  # Pydantic is slow to import
@@ -52,7 +51,7 @@ class SaveFile:
         save_record(path, self._match.record() | {"seats": seats})
 
     def _new_name(self) -> Path:
-        folder = platformdirs.user_data_path("kibitz") / "saves"
+        folder = data_folder() / "saves"
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         stem = f"{Path(self._match._opening.listing.name).stem}-{time.strftime('%Y%m%d-%H%M%S')}"
