@@ -3,17 +3,15 @@
 from kibitz.engine.catalogue import find_game
 from kibitz.engine.match import Opening
 from kibitz.tables import seating
-from kibitz.tables.database import open_database
 from kibitz.tables.host import Host
 from kibitz.tables.hosted_match import HostedMatch
 from kibitz.tables.journal import Settings
 from kibitz.tables.shelf import Shelf
-from kibitz.tables.store import Store
 from kibitz.tables.table import Table
 
 
 def new_host(folder, *games):
-    return Host(Store(open_database(str(folder / "tables.db"))), Shelf(games))
+    return Host(str(folder / "tables.db"), games)
 
 
 def laid_table(game, sitters, options=None, **settings):

@@ -39,8 +39,11 @@ def test_every_pair_of_rolls_is_as_likely(generator):
 def test_any_card_is_as_likely_at_either_end_of_a_games_first_shuffle(game):
     journals = (kibitz.new_match(game, seed=seed)._referee.layout.journal for seed in range(1000))
     orders = [next(e.cards for e in journal if type(e) is Shuffled) for journal in journals]
+    copies = Counter(orders[0])
     for end in (0, -1):
-        assert is_uniform(Counter(order[end] for order in orders), len(orders[0]))
+        seen = Counter(order[end] for order in orders)
+        expected = [len(orders) * count / copies.total() for count in copies.values()]
+        assert chisquare([seen[card] for card in copies], expected).pvalue > 0.001
 
 
 def test_splitmix64_gives_its_reference_stream():

@@ -82,7 +82,7 @@ def test_a_secret_counter_stays_so_until_it_is_made_public():
     table = desk("secret set ann Gold 500", "add ann gold 277")
     assert who_sees(table, "777") == [ANN, UMA]
     assert len(who_sees(send(table, UMA, "public add ann gold 0"), "777")) == 4
-    assert send(table, UMA, "drop ann GOLD").outlook(ANN).scene.parts[1].parts == []
+    assert send(table, UMA, "drop ann GOLD").outlook(ANN).scene.parts[1].parts == ()
 
 
 def test_a_deadline_closes_the_turn_and_costs_the_game_master_nothing():

@@ -71,7 +71,7 @@ def test_nobody_hears_of_a_move_until_it_is_stored(tmp_path):
     async def scenario(host):
         table, tokens = await seated(host)
         gate = threading.Event()
-        host.store._thread.submit(gate.wait, 60)
+        host.store.backend._thread.submit(gate.wait, 60)
         with host.room(table).watching(None) as changed:
             changed.clear()
             move = asyncio.create_task(host.act(table, tokens[0], playing.play, "fold", "a"))
@@ -142,7 +142,8 @@ def test_a_table_read_back_is_the_table_that_was_written(tmp_path, monkeypatch, 
         table, _ = await seated(host, people=1 + seed % 2, bots=bots, options={"hands": 2})
         for _ in range(50):
             await host.visit(table, anything)
-            assert view_json(await host._load(table), 0, [], 0, 0) == await view(host, table, 0)
+            stored = await host.room(table)._loaded()
+            assert view_json(stored, 0, [], 0, 0) == await view(host, table, 0)
 
     hosted(new_host(tmp_path), scenario)
 
@@ -252,7 +253,7 @@ def test_idle_tables_leave_memory_and_watched_ones_stay(tmp_path, monkeypatch):
         (watched, _), (idle, _) = await seated(host), await seated(host)
         monkeypatch.setattr(host_module, "_IDLE", -1)
         with host.room(watched).watching(None):
-            host._forget_idle()
+            await host._tidy()
         assert list(host._rooms) == [watched]
         assert (await view(host, idle))["status"] == "playing"
 
@@ -279,7 +280,7 @@ def test_tables_spectators_and_remarks_are_limited(tmp_path, monkeypatch):
 
 
 def test_the_migrations_make_the_schema_in_a_durable_private_file(tmp_path):
-    engine = open_database(f"sqlite:///{tmp_path}/new folder/100%.db")
+    engine = open_database(f"sqlite:///{tmp_path}/new folder/100%.db").engine
     with engine.connect() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": "kibitz_version"})
         assert compare_metadata(context, metadata) == []
@@ -296,7 +297,7 @@ def test_a_migration_that_fails_leaves_nothing_half_done(tmp_path):
 
 
 def test_a_newer_database_is_refused(tmp_path):
-    open_database(str(tmp_path / "tables.db")).dispose()
+    open_database(str(tmp_path / "tables.db")).close()
     sql(tmp_path, "UPDATE kibitz_version SET version_num = '99'")
     with pytest.raises(KibitzError, match="newer Kibitz"):
         new_host(tmp_path)

@@ -1,23 +1,20 @@
 """`kibitz irc` and `kibitz discord`."""
 
 import ipaddress
-import logging
 import os
 import re
 import signal
 from collections.abc import Coroutine
 from contextlib import suppress
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from kibitz.cli.arguments import Database, OwnGames, names, number
+from kibitz.cli.hosting import checked_url, start_log
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.extras import require
 from kibitz.engine.words import listed, quoted
-
-if TYPE_CHECKING:
-    from kibitz.tables.host import Host
 
 _SITE = "http://127.0.0.1:8642"
 Deadline = Annotated[
@@ -56,6 +53,7 @@ def irc(
     from kibitz.chat.irc.bot import IrcBot
     from kibitz.chat.irc.connection import Network
     from kibitz.tables.durations import read_duration
+    from kibitz.tables.host import Host
 
     server, nick = server.strip(), nick.strip()
     channels = tuple(c if c[:1] in ("#", "&") else f"#{c}" for text in channel for c in names(text))
@@ -72,14 +70,14 @@ def irc(
         )
     account = os.environ.get("KIBITZ_IRC_ACCOUNT") or nick
     network = Network(server, port, not no_tls, nick, channels, rate, account, password)
-    clock, site = read_duration(deadline), _site(url)
+    clock, site = read_duration(deadline), checked_url(url)
 
     def connected(as_nick: str) -> None:
         print(
             f"Kibitz is {as_nick} on {server}, in {listed(channels)}. Say !help there.", flush=True
         )
 
-    _run(IrcBot(_host(games, database), network, clock=clock, site=site).run(connected))
+    _run(IrcBot(Host(database, games or ()), network, clock=clock, site=site).run(connected))
 
 
 def discord(
@@ -89,34 +87,19 @@ def discord(
     require("discord", "discord")
     from kibitz.chat.discord_bot import DiscordBot
     from kibitz.tables.durations import read_duration
+    from kibitz.tables.host import Host
 
     token = os.environ.get("KIBITZ_DISCORD_TOKEN", "").strip()
     if not token:
         raise KibitzError(
             "Set KIBITZ_DISCORD_TOKEN to your bot's token, from Discord's developer portal."
         )
-    clock, site = read_duration(deadline), _site(url)
+    clock, site = read_duration(deadline), checked_url(url)
 
     def connected(invitation: str) -> None:
         print(f"Kibitz is on Discord. Add it to a server with this link:\n{invitation}", flush=True)
 
-    _run(DiscordBot(_host(games, database), clock=clock, site=site).serve(token, connected))
-
-
-def _host(games: list[str] | None, database: str | None) -> "Host":
-    from kibitz.tables.database import open_database
-    from kibitz.tables.host import Host
-    from kibitz.tables.shelf import Shelf
-    from kibitz.tables.store import Store
-
-    shelf = Shelf(games or ())
-    return Host(Store(open_database(database)), shelf)
-
-
-def _site(url: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/]+/?", url.strip(), re.IGNORECASE):
-        raise KibitzError("--url is an address with no path, such as https://games.example.org.")
-    return url.strip().rstrip("/")
+    _run(DiscordBot(Host(database, games or ()), clock=clock, site=site).serve(token, connected))
 
 
 def _is_loopback(server: str) -> bool:
@@ -128,7 +111,7 @@ def _is_loopback(server: str) -> bool:
 def _run(bot: Coroutine[Any, Any, None]) -> None:
     import asyncio  # here, so that the other commands start without it
 
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    start_log()
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with suppress(KeyboardInterrupt):
         asyncio.run(bot)

@@ -1,6 +1,5 @@
 """`kibitz serve`."""
 
-import logging
 import os
 import sys
 import threading
@@ -11,6 +10,7 @@ from typing import Annotated
 import typer
 
 from kibitz.cli.arguments import Database, OwnGames, number
+from kibitz.cli.hosting import checked_url, start_log
 from kibitz.engine.errors import KibitzError
 from kibitz.terminal.style import printable
 
@@ -28,32 +28,29 @@ def serve(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
 ) -> None:
     """Open the table in the browser. This is what `kibitz` alone does."""
-    from kibitz.tables.database import open_database, shown  # these are slow to import
+    from kibitz.tables.database import shown  # these are slow to import
     from kibitz.tables.host import Host
-    from kibitz.tables.shelf import Shelf
-    from kibitz.tables.store import Store
     from kibitz.web.addresses import listen
     from kibitz.web.server import new_server
 
     if not 0 <= port <= 65_535:
         raise KibitzError("--port must be from 0 to 65535.")
-    shelf = Shelf(games or ())
-    listener, site = listen(host, port, url)
+    listener, site = listen(host, port, url and checked_url(url))
     with listener:
-        engine = open_database(database)
+        tables = Host(database, games or ())
         friends = site.shared or "start with --host 0.0.0.0 to let in others on your network"
         lines = [
             f"Kibitz is at {site.local}",
             f"  Friends: {friends}",
-            f"  Tables:  {shown(engine.url)}",
+            f"  Tables:  {shown(tables.store.backend.engine.url)}",
             "Ctrl-C stops it. Games in play go on when you start it again.",
         ]
         print(printable("\n".join(lines)), flush=True)
-        logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+        start_log()
         if not no_browser and _has_desktop():
             threading.Thread(target=webbrowser.open, args=[site.local], daemon=True).start()
         with suppress(KeyboardInterrupt):
-            new_server(Host(Store(engine), shelf), site).run([listener])
+            new_server(tables, site).run([listener])
 
 
 def _has_desktop() -> bool:

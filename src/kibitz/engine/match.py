@@ -186,10 +186,11 @@ class Match:
         }
 
     def _log(self, viewer: int | None) -> list[str]:
+        """Not a copy, which would cost more the longer the game. It goes on growing."""
         events, (read, log) = self._referee.events, self._logs.get(viewer, (0, []))
         log += [text for text, to, _ in events[read:] if to is None or to == viewer]
         self._logs[viewer] = len(events), log
-        return list(log)
+        return log
 
     def _unmasked(self) -> Observation:
         """A spectator's view with every secret in it, for going over a finished game."""

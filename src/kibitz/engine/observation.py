@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from kibitz.engine.catalogue import Listing
@@ -32,7 +34,6 @@ class Observation:
     legal_moves: list[str]
     prompt: str
     sealed_move: str | None  # the seat's own, until all are in
-    log: list[str]
     result: Result | None
 
     def __init__(
@@ -41,7 +42,7 @@ class Observation:
         referee: Referee,
         memory: Memory | None,
         seat: int | None,
-        log: list[str],
+        story: Sequence[str],
     ) -> None:
         question = referee.question
         self._listing = listing
@@ -58,8 +59,13 @@ class Observation:
         self.prompt = question.prompt if question and self._moves else ""
         sealed = None if seat is None else referee.sealed.get(SEATS[seat])
         self.sealed_move = str(sealed) if sealed else None
-        self.log = log
         self.result = referee.result
+        self._story, self._told = story, len(story)
+
+    @cached_property
+    def log(self) -> list[str]:
+        """The story so far, as this seat heard it."""
+        return list(self._story[: self._told])
 
     def __deepcopy__(self, memo: object) -> Observation:
         twin = copy.copy(self)  # nothing else in it ever changes
@@ -101,7 +107,7 @@ class Observation:
             else part
             for part in scene.parts
         ]
-        return Scene(parts, notes, marks)
+        return Scene(parts, notes=notes, marks=marks)
 
     def complete(self, text: str) -> str:
         """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum
 from typing import Any, Literal
 
@@ -22,6 +22,7 @@ class Row:
 
     label: str
     cards: Iterable[Card | None]
+    _: KW_ONLY
     note: str = ""
     verb: str = ""
 
@@ -39,6 +40,7 @@ class Stack:
     label: str
     count: int
     top: Card | None = None
+    _: KW_ONLY
     verb: str = ""
 
     def __post_init__(self) -> None:
@@ -75,6 +77,7 @@ class Dice:
     label: str
     faces: Sequence[int]
     sides: int = 6
+    _: KW_ONLY
     verb: str = ""
 
     def __post_init__(self) -> None:
@@ -88,6 +91,7 @@ class Track:
     label: str
     value: int
     limit: int
+    _: KW_ONLY
     danger: bool = False
 
     def __post_init__(self) -> None:
@@ -129,6 +133,7 @@ class Space:
 
     name: str
     card: Card | None = None
+    _: KW_ONLY
     colour: str = ""  # as #rrggbb
     group: str = ""  # the colour's name, for those who can't see it
     owner: int | None = None
@@ -185,6 +190,7 @@ class Scene:
     """
 
     parts: Sequence[Part]
+    _: KW_ONLY
     notes: Mapping[str, str] = field(default_factory=dict)
     marks: Mapping[str, Mapping[Card, str]] = field(default_factory=dict)
 

@@ -37,7 +37,7 @@ class Outlook:
     moves: Sequence[Move] = ()
     in_secret: bool = False  # whether the moves being asked for are sealed
     sealed_move: str | None = None
-    story: list[str] = field(default_factory=list)
+    story: Sequence[str] = ()
     writing: Literal["", "orders", "close", "next"] = ""  # what is open, if it is free text
     draft: Callable[[], Draft] | None = field(default=None, compare=False)  # begins a typed move
 
@@ -61,6 +61,9 @@ class Contest(Protocol):
     def submit(self, seat: int, text: str, moment: Moment) -> tuple[str, float | None]:
         """Make a move. Gives its full text, and `Moved.reading`."""
 
+    def repeat(self, seat: int, played: str) -> None:
+        """Make a move that was stored, given the text that `submit` gave."""
+
     def retract(self, seat: int) -> None: ...
 
     def restore(self, moves: Sequence[tuple[int, str]]) -> None:
@@ -74,7 +77,8 @@ class Contest(Protocol):
 
     def outlook(self, viewer: int | None) -> Outlook: ...
 
-    def story(self, viewer: int | None) -> list[str]: ...
+    def story(self, viewer: int | None) -> list[str]:
+        """Not a copy: it may go on growing."""
 
     def reveals(self, viewer: int | None) -> list[Reveal]:
         """Those that led up to the question now being asked."""
@@ -115,4 +119,4 @@ class Closed:
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise NotNow(self.reason)
 
-    submit = retract = restore = deadline = overdue = deputy = _refuse
+    submit = repeat = retract = restore = deadline = overdue = deputy = _refuse

@@ -41,3 +41,6 @@ class Unavailable(Refusal):
     """The database failed. The same request is safe to send again."""
 
     code = "unavailable"
+
+    def __init__(self, why: str = "The server can't reach its database just now. Try again."):
+        super().__init__(why)

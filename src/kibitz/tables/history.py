@@ -8,19 +8,20 @@ from typing import Any
 import sqlalchemy as sa
 
 from kibitz.engine.errors import KibitzError
-from kibitz.tables.database import cause_of, open_database
+from kibitz.tables.backend import cause_of
+from kibitz.tables.database import open_database
 from kibitz.tables.schema import entries, tables
 
 
 def finished_games(database: str, game: str) -> Iterator[dict[str, Any]]:
     """Each record, oldest first, with `ratings`: the last that each seat gave."""
-    engine = open_database(database, create=False)
+    backend = open_database(database, create=False)
     ours = (tables.c.game == game) & tables.c.record.is_not(None)
     rated = sa.select(entries.c.table_id, entries.c.data).join(tables)
     rated = rated.where(ours, entries.c.kind == "rated").order_by(entries.c.number)
     records = sa.select(tables.c.id, tables.c.record).where(ours)
     try:
-        with engine.execution_options(reading=True).begin() as connection:
+        with backend.reader.begin() as connection:
             ratings: dict[str, dict[int, Any]] = {}
             for table, rating in connection.execute(rated):
                 ratings.setdefault(table, {})[rating["seat"]] = rating
@@ -31,4 +32,4 @@ def finished_games(database: str, game: str) -> Iterator[dict[str, Any]]:
     except sa.exc.SQLAlchemyError as error:
         raise KibitzError(f"Can't read the database: {cause_of(error)}") from None
     finally:
-        engine.dispose()
+        backend.close()

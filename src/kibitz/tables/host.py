@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import functools
+import os
 import time
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -16,12 +17,13 @@ from kibitz.engine.kinds import to_json
 from kibitz.engine.words import counted
 from kibitz.tables import limits, playing, seating
 from kibitz.tables.allowance import Allowance
+from kibitz.tables.database import open_database
 from kibitz.tables.errors import NoSuchTable, NotNow, TooMany, Unavailable, WrongToken
 from kibitz.tables.hosted_match import HostedMatch
 from kibitz.tables.journal import Rematched, Settings
 from kibitz.tables.keys import TABLE_ID, key_of, new_token
 from kibitz.tables.review import Frame, Review
-from kibitz.tables.room import HORIZON, Room
+from kibitz.tables.room import TAKEOVER, Room
 from kibitz.tables.shelf import Shelf
 from kibitz.tables.store import Store
 from kibitz.tables.table import Table
@@ -31,32 +33,40 @@ _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _IDLE = 300  # seconds after which an unwatched table leaves memory
 _MOST_IDLE = 1_000
-_ROUND = 0.5  # seconds
-_SLOW_WRITE = 6  # seconds by which a write may land after the time that it carries
+_SWEEP = 1  # seconds between looks for moves that are due
 
 
 class Host:
-    def __init__(self, store: Store, shelf: Shelf) -> None:
-        self.shelf, self.store = shelf, store
+    def __init__(self, database: str | None, games: Iterable[str | os.PathLike[str]] = ()) -> None:
+        """`games` are designers' files, to offer beside the built-in games."""
+        self.shelf = Shelf(games)
+        self.store = Store(open_database(database))
         self._thinkers = Thinkers()
         self._rooms: dict[str, Room] = {}
-        self._since, self._tables = time.time(), 0
+        self._tables = 0
         self._remarks = Allowance(limits.REMARKS_A_MINUTE, 60, "remarks a minute")
         self._hints = Allowance(limits.HINTS_A_MINUTE, 60, "hints a minute")
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Resume every table's bots and clocks, and keep them going."""
-        self._since, self._tables = time.time(), await self.store.count()
-        rounds = asyncio.create_task(self._make_rounds())
+        backend = self.store.backend
+        self._tables = await self.store.count()
+        chores = [
+            asyncio.create_task(_every(backend.rounds, self._catch_up)),
+            asyncio.create_task(_every(_SWEEP, self._wake_overdue)),
+            asyncio.create_task(_every(_IDLE / 20, self._tidy)),
+        ]
         try:
-            yield
+            with backend.listening(self._hear):
+                yield
         finally:
-            rounds.cancel()
+            for chore in chores:
+                chore.cancel()
             for room in list(self._rooms.values()):
                 await room.close()
             self._thinkers.close()
-            self.store.close()
+            backend.close()
 
     async def open_table(
         self,
@@ -191,37 +201,44 @@ class Host:
         if not TABLE_ID.fullmatch(table_id):
             raise NoSuchTable("There is no such table. Check the link.")
         if table_id not in self._rooms:
-            load = functools.partial(self._load, table_id)
-            self._rooms[table_id] = Room(load, self.store, self._thinkers)
+            self._rooms[table_id] = Room(table_id, self.store, self.shelf, self._thinkers)
         return self._rooms[table_id]
 
-    async def _load(self, table_id: str) -> Table:
-        heading, entries, record, kept = await self.store.load(table_id)
-        contest_after = functools.partial(self.shelf.contest, heading, record=record, kept=kept)
-        return Table(heading, entries, contest_after, self._since)
+    def _hear(self, table_id: str, length: int) -> None:
+        room = self._rooms.get(table_id)
+        if room and room.attended:  # any other asks when it is next visited
+            room.hear(length)
 
-    async def _make_rounds(self) -> None:
-        """Notice what other processes have stored, and wake the tables that are due."""
-        looked_at, swept_at = time.time(), 0.0
-        while True:
-            now = time.time()
-            with suppress(Unavailable):
-                for table_id, length in (await self.store.changed(looked_at - _SLOW_WRITE)).items():
-                    if table_id in self._rooms:
-                        await self._rooms[table_id].catch_up(length)
-                looked_at = now
-                if now - swept_at > HORIZON / 4:
-                    self._forget_idle()
-                    for table_id in await self.store.due(now + HORIZON):
-                        self.room(table_id).wake()
-                    swept_at = now
-            await asyncio.sleep(_ROUND)
+    async def _catch_up(self) -> None:
+        if ids := [table_id for table_id, room in self._rooms.items() if room.attended]:
+            lengths = await self.store.backend.lengths(ids)
+            for table_id in ids:
+                self._hear(table_id, lengths.get(table_id, -1))
 
-    def _forget_idle(self) -> None:
+    async def _wake_overdue(self) -> None:
+        """Those that were left from before a start, that were far off, or whose process died."""
+        now, since = time.time(), self.store.backend.up_since
+        for due in await self.store.due(now):
+            neglected = max(due.due_at, due.updated_at) < now - TAKEOVER
+            if neglected or due.updated_at < since or due.id in self._rooms:
+                room = self.room(due.id)
+                room.hear(due.length)
+                room.wake()
+
+    async def _tidy(self) -> None:
         idle = [(room.visited_at, table_id) for table_id, room in self._rooms.items() if room.idle]
         for rank, (visited_at, table_id) in enumerate(sorted(idle, reverse=True)):
             if rank >= _MOST_IDLE or time.time() - visited_at > _IDLE:
                 del self._rooms[table_id]
+        if self._tables >= limits.TABLES:  # some may have been removed
+            self._tables = await self.store.count()
+
+
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        with suppress(Unavailable):
+            await chore()
+        await asyncio.sleep(seconds)
 
 
 def listing_of(table: Table) -> Listing | None:

@@ -84,6 +84,9 @@ class HostedMatch:
         self._lingered = lingered
         return played, round(sum(seconds for _, seconds in lingered) + reading_time(), 2)
 
+    def repeat(self, seat: int, played: str) -> None:
+        self.submit(seat, played, Moment(0, ()))
+
     def retract(self, seat: int) -> None:
         self.match.retract(seat)
 
@@ -93,7 +96,7 @@ class HostedMatch:
         for seat, move in moves[:early]:
             self.match.play(seat, move)
         for seat, move in moves[early:]:  # the last reveal is among these
-            self.submit(seat, move, Moment(0, ()))
+            self.repeat(seat, move)
 
     def deadline(self, usual: float | None) -> float | None:
         return usual
@@ -110,7 +113,7 @@ class HostedMatch:
             seen._moves,
             in_secret,
             seen.sealed_move,
-            seen.log,
+            self.story(viewer),
             draft=seen._draft,
         )
 
@@ -119,7 +122,7 @@ class HostedMatch:
 
     def reveals(self, viewer: int | None) -> list[Reveal]:
         return [
-            Reveal(seen[viewer].scene(), len(seen[viewer].log), seconds)
+            Reveal(seen[viewer].scene(), seen[viewer]._told, seconds)
             for seen, seconds in self._lingered
         ]
 

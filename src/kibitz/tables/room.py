@@ -8,71 +8,93 @@ import functools
 import logging
 import re
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from kibitz.engine.errors import IllegalMove, KibitzError, RulesError
+from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.tables import limits
-from kibitz.tables.errors import NotNow, TooMany, Unavailable, WrongToken
+from kibitz.tables.backend import Overtaken
+from kibitz.tables.errors import NoSuchTable, NotNow, TooMany, Unavailable
 from kibitz.tables.journal import Halted
 from kibitz.tables.playing import carry_out
 from kibitz.tables.review import Review
-from kibitz.tables.store import Overtaken, Store
+from kibitz.tables.shelf import Shelf
+from kibitz.tables.store import Store
 from kibitz.tables.table import Duty, Table
 from kibitz.tables.thinking import Thinkers
 
-HORIZON = 60  # seconds ahead that a room waits for a duty; the host wakes it for later ones
-_RETRY = 2  # seconds
+TAKEOVER = 2  # seconds for which a due move is left to the process that made the last one
+_HORIZON = 60  # seconds ahead that a room waits for a duty; the host wakes it for later ones
+_RETRY = 1  # seconds
+_RACES = 20  # lost in a row to other processes, before giving up
 _LINE_OF_RULES = re.compile(r"[^:]*\.py, line \d+")
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 
 class Room:
-    def __init__(
-        self, load: Callable[[], Awaitable[Table]], store: Store, thinkers: Thinkers
-    ) -> None:
+    def __init__(self, table_id: str, store: Store, shelf: Shelf, thinkers: Thinkers) -> None:
         self.review: Review | None = None
         self.watchers: dict[asyncio.Event, str | None] = {}  # each with its seat's key
         self.visited_at = time.time()
-        self._load, self._store, self._thinkers = load, store, thinkers
+        self._id, self._store, self._shelf, self._thinkers = table_id, store, shelf, thinkers
         self._table: Table | None = None
+        self._behind = False  # whether the database may have more than the table
+        self._followed_at: float | None = None  # set while another process has the last word
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
         self._steward: asyncio.Task[None] | None = None
 
     @property
+    def attended(self) -> bool:
+        """Whether anyone is waiting on a change."""
+        return bool(self.watchers or self._steward)
+
+    @property
     def idle(self) -> bool:
-        return not (self.watchers or self._lock.locked() or self._steward)
+        return not (self.attended or self._lock.locked())
 
     async def visit(self, act: Callable[[Table], _T]) -> _T:
         """Read or change the table. Nobody sees a change, or gets an answer, until it is stored."""
         async with self._lock:
+            self._behind = True
+            return await self._with_halting(act)
+
+    async def look(self, act: Callable[[Table], _T]) -> _T:
+        """Visit without asking the database first. For a watcher, who is told of any change."""
+        async with self._lock:
+            return await self._with_halting(act)
+
+    def hear(self, length: int) -> None:
+        """The stored journal was this long just now."""
+        if not self._table or self._table.length != length:
+            self._behind = True
+            if self._table:  # if not, whoever is reading or writing it will spread the word
+                self._spread_word()
+
+    async def _with_halting(self, act: Callable[[Table], _T]) -> _T:
+        try:
+            return await self._race(act)
+        except RulesError as error:
+            await self._race(functools.partial(_halt, error=error))
+        try:
+            return await self._race(act)
+        except RulesError as error:
+            raise NotNow(_public_words(error)) from None
+
+    async def _race(self, act: Callable[[Table], _T]) -> _T:
+        for _ in range(_RACES):
             try:
                 return await self._attempt(act)
             except Overtaken:
-                return await self._attempt(act)
-            except (IllegalMove, NotNow, WrongToken):  # perhaps only because we are behind
-                table = self._table
-                if not table or await self._store.length(table.heading.id) == table.length:
-                    raise
-                self._table = None
-                self.announce()
-                return await self._attempt(act)
-            except RulesError as error:
-                await self._attempt(functools.partial(_halt, error=error))
-            try:
-                return await self._attempt(act)
-            except RulesError as error:
-                raise NotNow(_public_words(error)) from None
+                self._followed_at = time.time()
+        raise Unavailable("This table is too busy just now. Try again.")
 
     async def _attempt(self, act: Callable[[Table], _T]) -> _T:
-        if self._table is None:
-            self._table = await self._load()
-            self.wake()
-        table = self._table
+        table = self._table if self._table and not self._behind else await self._caught_up()
         table.now = self.visited_at = time.time()
+        table.hosted_since = self._store.backend.up_since
         try:
             answer = act(table)
         except BaseException as error:
@@ -83,11 +105,40 @@ class Room:
             self._table = None  # if the write fails, only the database knows whether it took
             try:
                 await self._store.save(table)
-                self._table = table
+                self._table, self._followed_at = table, None
             finally:
-                self.announce()
-                self.wake()
+                self._spread_word()
         return answer
+
+    async def _caught_up(self) -> Table:
+        self._behind, table = False, self._table
+        try:
+            if table:
+                length = (await self._store.backend.lengths([self._id])).get(self._id, -1)
+                if length == table.length:
+                    return table
+                table = await self._extended(table) if length > table.length else None
+            self._table = None
+            self._table = table or await self._loaded()
+        except Unavailable:
+            self._behind = True
+            raise
+        self._spread_word()
+        return self._table
+
+    async def _extended(self, table: Table) -> Table | None:
+        added = await self._store.entries(self._id, table.length)
+        self._table, self._followed_at = None, time.time()
+        try:
+            table.extend(added)
+        except KibitzError:  # its rules are not at hand, and reading it afresh allows for that
+            return None
+        return table
+
+    async def _loaded(self) -> Table:
+        heading, entries, record, kept = await self._store.load(self._id)
+        contest_after = functools.partial(self._shelf.contest, heading, record=record, kept=kept)
+        return Table(heading, entries, contest_after, self._store.backend.up_since)
 
     @contextmanager
     def watching(self, key: str | None) -> Iterator[asyncio.Event]:
@@ -97,29 +148,26 @@ class Room:
             raise TooMany(f"A table takes {limits.WATCHERS} spectators, and as many tabs a seat.")
         changed = asyncio.Event()
         self.watchers[changed] = key
-        self.announce()
+        self._announce()
         try:
             yield changed
         finally:
             del self.watchers[changed]
-            self.announce()
+            self._announce()
 
-    async def catch_up(self, length: int) -> None:
-        """The stored journal is this long. If another process made it so, read it again."""
-        async with self._lock:
-            if self._table and self._table.length < length:
-                self._table = None
-                self.announce()
-                self.wake()
-
-    def announce(self) -> None:
+    def _announce(self) -> None:
         for changed in self.watchers:
             changed.set()
+
+    def _spread_word(self) -> None:
+        self._announce()
+        self.wake()
 
     def wake(self) -> None:
         """See that any move which is due from a bot or a clock gets made."""
         self._changed.set()
-        if self._steward is None and (self._table is None or _is_near(self._table.duty())):
+        table = self._table
+        if not self._steward and (self._behind or not table or _is_near(table.duty())):
             self._steward = in_background(self._serve())
 
     async def close(self) -> None:
@@ -135,8 +183,11 @@ class Room:
                         return
                 except Unavailable:
                     await asyncio.sleep(_RETRY)
-        except Exception:  # the duty is stored, so the host's next round tries it again
+        except NoSuchTable:  # it has been removed
+            self._announce()
+        except Exception:  # the duty is stored, so a later round of the host's tries it again
             _log.exception("A bot's move failed.")
+            await asyncio.sleep(_HORIZON)
         finally:
             self._steward = None
 
@@ -146,17 +197,18 @@ class Room:
         def look(table: Table) -> tuple[Duty | None, Callable[[], str] | None]:
             self._changed.clear()
             duty = table.duty()
-            if duty is None or duty.due > table.now:
+            if duty is None or self._turn_at(duty) > table.now:
                 return duty, None
             fixed = duty.move
             return duty, (lambda: fixed) if fixed else table.contest.deputy(duty.seat, duty.bot)
 
-        duty, deputy = await self.visit(look)
+        duty, deputy = await self.look(look)
         if duty is None or not _is_near(duty):
             return False
         if deputy is None:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), duty.due - time.time())
+                async with asyncio.timeout(self._turn_at(duty) - time.time()):
+                    await self._changed.wait()
             return True
         try:
             move = await self._thinkers.think(deputy)
@@ -166,6 +218,10 @@ class Room:
             await self.visit(lambda table: carry_out(table, duty, move))
         return True
 
+    def _turn_at(self, duty: Duty) -> float:
+        """If several processes thought at once, all but one would be wasting their time."""
+        return max(duty.due, self._followed_at) + TAKEOVER if self._followed_at else duty.due
+
 
 def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
     """It outlives the request that began it, and so takes none of that request's context."""
@@ -173,7 +229,7 @@ def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
 
 
 def _is_near(duty: Duty | None) -> bool:
-    return duty is not None and duty.due <= time.time() + HORIZON
+    return duty is not None and duty.due <= time.time() + _HORIZON
 
 
 def _halt(table: Table, error: RulesError) -> None:

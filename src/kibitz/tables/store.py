@@ -1,49 +1,58 @@
-"""Reading and writing tables. One thread does it all, in order, off the event loop."""
+"""Reading and writing tables."""
 
 from __future__ import annotations
 
-import asyncio
 import base64
-import logging
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple, TypeVar
+import itertools
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from kibitz.engine.sources import Sources
+from kibitz.tables.backend import Backend, Overtaken
 from kibitz.tables.contest import Closed
-from kibitz.tables.database import cause_of
 from kibitz.tables.errors import NoSuchTable, Unavailable
 from kibitz.tables.journal import ENTRY_KINDS, Entry, Heading, Settings
 from kibitz.tables.schema import editions, entries, notes, tables
 from kibitz.tables.table import Table
 
-_T = TypeVar("_T")
-_log = logging.getLogger(__name__)
+Journal = list[tuple[float, Entry]]
 _ADD_ENTRIES = entries.insert()
 _UPDATE_TABLE = tables.update().where(tables.c.id == sa.bindparam("table"))
 
 
 class Stored(NamedTuple):
     heading: Heading
-    entries: list[tuple[float, Entry]]
+    entries: Journal
     record: dict[str, Any] | None
     sources: Sources | None  # of a designer's game, as it was when the table was laid
 
 
-class Overtaken(Unavailable):
-    """Another process added to the journal first."""
+class Due(NamedTuple):
+    """A table at which a bot or a clock should have moved."""
+
+    id: str
+    length: int
+    due_at: float
+    updated_at: float
+
+
+@dataclass(eq=False)
+class _Change:
+    entries: list[dict[str, Any]]
+    row: dict[str, Any]
+    wanted: bool = True
+    written: bool = False
+    failure: type[Unavailable] = Unavailable
 
 
 class Store:
-    def __init__(self, engine: sa.Engine) -> None:
-        self._engine, self._reader = engine, engine.execution_options(reading=True)
-        self._thread = ThreadPoolExecutor(1, "kibitz-store")
-
-    def close(self) -> None:
-        self._thread.shutdown()
-        self._engine.dispose()
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self._waiting: deque[_Change] = deque()
 
     async def create(self, table: Table, sources: Sources | None) -> None:
         heading, added = table.heading, _unsaved(table)
@@ -60,52 +69,59 @@ class Store:
                 connection.execute(_ADD_ENTRIES, added)
 
         try:
-            await self._transact(write)
+            await self.backend.write(write)
         except Overtaken:  # another process stored the same edition just then
-            await self._transact(write)
+            await self.backend.write(write)
         table.unsaved.clear()
 
     async def save(self, table: Table) -> None:
         """Once this returns, the table's new entries are on the disk."""
-        added, row = _unsaved(table), _implied(table) | {"table": table.heading.id}
-
-        def write(connection: sa.Connection) -> None:
-            connection.execute(_ADD_ENTRIES, added)
-            connection.execute(_UPDATE_TABLE, row)
-
-        await self._transact(write)
+        change = _Change(_unsaved(table), _implied(table) | {"table": table.heading.id})
+        self._waiting.append(change)
+        try:
+            await self.backend.queue(self._flush)
+        finally:
+            change.wanted = False
+        if not change.written:
+            raise change.failure()
         table.unsaved.clear()
 
+    def _flush(self) -> None:
+        """All that waits goes in one transaction, so a slow disk is waited on once for many."""
+        waiting = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        if changes := [change for change in waiting if change.wanted]:
+            # In one order everywhere, so that two processes can't deadlock.
+            self._write(sorted(changes, key=lambda change: change.row["table"]))
+
+    def _write(self, changes: list[_Change]) -> None:
+        def write(connection: sa.Connection) -> None:
+            connection.execute(_ADD_ENTRIES, [entry for c in changes for entry in c.entries])
+            for _, alike in itertools.groupby((change.row for change in changes), key=len):
+                connection.execute(_UPDATE_TABLE, list(alike))
+            self.backend.publish(connection, {c.row["table"]: c.row["length"] for c in changes})
+
+        try:
+            self.backend.transact(write, self.backend.engine)
+        except Overtaken:
+            if len(changes) == 1:
+                changes[0].failure = Overtaken
+                return
+            for change in changes:
+                self._write([change])
+        else:
+            for change in changes:
+                change.written = True
+
     async def load(self, table_id: str) -> Stored:
-        def read(connection: sa.Connection) -> Stored:
-            row = connection.execute(tables.select().where(tables.c.id == table_id)).first()
-            if row is None:
-                raise NoSuchTable("There is no such table. Check the link.")
-            heading = Heading(
-                row.id, row.kind, row.game, row.players, row.opening, Settings(**row.settings)
-            )
-            journal = entries.select().where(entries.c.table_id == table_id)
-            found = connection.execute(journal.order_by(entries.c.number))
-            dated = [(e.at, ENTRY_KINDS[e.kind](**e.data)) for e in found]
-            kept = connection.scalar(_edition(heading, editions.c.files))
-            files = tuple((name, base64.b64decode(data)) for name, data in kept or ())
-            return Stored(heading, dated, row.record, Sources(files) if files else None)
+        return await self.backend.read(lambda connection: read_table(connection, table_id))
 
-        return await self._read(read)
-
-    async def length(self, table_id: str) -> int:
-        query = sa.select(tables.c.length).where(tables.c.id == table_id)
-        return await self._read(lambda connection: connection.scalar(query) or 0)
-
-    async def changed(self, since: float) -> dict[str, int]:
-        """The length of each journal that has grown since then."""
-        query = sa.select(tables.c.id, tables.c.length).where(tables.c.updated_at > since)
-        return await self._read(lambda connection: dict(connection.execute(query).all()))
+    async def entries(self, table_id: str, start: int) -> Journal:
+        return await self.backend.read(lambda connection: _journal(connection, table_id, start))
 
     async def notes(self, topic: str) -> dict[str, Any]:
         """What a front end has kept for itself, by name."""
         query = sa.select(notes.c.name, notes.c.data).where(notes.c.topic == topic)
-        return await self._read(lambda connection: dict(connection.execute(query).all()))
+        return await self.backend.read(lambda connection: dict(connection.execute(query).all()))
 
     async def keep_note(self, topic: str, name: str, data: Any) -> None:
         """With None, forget it."""
@@ -115,41 +131,42 @@ class Store:
             if data is not None:
                 connection.execute(notes.insert(), {"topic": topic, "name": name, "data": data})
 
-        await self._transact(write)
+        await self.backend.write(write)
 
-    async def due(self, by: float) -> Sequence[str]:
-        """The tables at which a bot or a clock must move by then."""
-        query = sa.select(tables.c.id).where(tables.c.due_at <= by).order_by(tables.c.due_at)
-        return await self._read(lambda connection: connection.scalars(query).all())
+    async def due(self, by: float) -> list[Due]:
+        query = sa.select(*tables.c[Due._fields]).where(tables.c.due_at <= by)
+        rows = await self.backend.read(lambda connection: connection.execute(query).all())
+        return [Due(*row) for row in rows]
 
     async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
         """What a spectator could learn of each table, the latest first."""
         c = tables.c
         query = sa.select(c.id, c.game, c.status, c.summary).where(c.id.in_(ids))
-        rows = await self._read(lambda connection: connection.execute(query).all())
+        rows = await self.backend.read(lambda connection: connection.execute(query).all())
         found = [{"id": r.id, "game": r.game, "status": r.status, **r.summary} for r in rows]
         return sorted(found, key=lambda summary: -summary["active_at"])
 
     async def count(self) -> int:
         query = sa.select(sa.func.count()).select_from(tables)
-        return await self._read(lambda connection: connection.scalars(query).one())
+        return await self.backend.read(lambda connection: connection.scalars(query).one())
 
-    async def _read(self, work: Callable[[sa.Connection], _T]) -> _T:
-        return await self._transact(work, self._reader)
 
-    async def _transact(
-        self, work: Callable[[sa.Connection], _T], engine: sa.Engine | None = None
-    ) -> _T:
-        def run() -> _T:
-            try:
-                with (engine or self._engine).begin() as connection:
-                    return work(connection)
-            except sa.exc.SQLAlchemyError as error:
-                _log.warning("The database refused: %s", cause_of(error))
-                kind = Overtaken if isinstance(error, sa.exc.IntegrityError) else Unavailable
-                raise kind("The server can't reach its database just now. Try again.") from None
+def read_table(connection: sa.Connection, table_id: str) -> Stored:
+    journal = _journal(connection, table_id, 0)  # first, so that a finished game has its record
+    row = connection.execute(tables.select().where(tables.c.id == table_id)).first()
+    if row is None:
+        raise NoSuchTable("There is no such table. Check the link.")
+    settings = Settings(**row.settings)
+    heading = Heading(row.id, row.kind, row.game, row.players, row.opening, settings)
+    kept = connection.scalar(_edition(heading, editions.c.files))
+    files = tuple((name, base64.b64decode(data)) for name, data in kept or ())
+    return Stored(heading, journal, row.record, Sources(files) if files else None)
 
-        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+
+def _journal(connection: sa.Connection, table_id: str, start: int) -> Journal:
+    query = entries.select().where(entries.c.table_id == table_id, entries.c.number >= start)
+    found = connection.execute(query.order_by(entries.c.number))
+    return [(entry.at, ENTRY_KINDS[entry.kind](**entry.data)) for entry in found]
 
 
 def _edition(heading: Heading, column: sa.Column[Any]) -> sa.Select[Any]:

@@ -51,7 +51,7 @@ class Table:
         heading: j.Heading,
         entries: Iterable[tuple[float, j.Entry]],
         contest_after: Callable[[Sequence[tuple[int, str]]], Contest],
-        hosted_since: float,
+        now: float,
     ) -> None:
         self.heading, self.settings = heading, heading.settings
         self.sitters: dict[int, Sitter] = {}  # in the order in which they came
@@ -67,7 +67,9 @@ class Table:
         self.length = 0  # of the journal
         self.unsaved: list[j.Entry] = []
         self.active_at = 0.0  # of the last entry that everyone could notice
-        self.now = self._hosted_since = hosted_since
+        self.now = now
+        self.hosted_since = now  # when the server last started, or regained its database
+        self._heard: dict[int | None, tuple[int, list[Remark]]] = {}  # remarks read, and heard
         for at, entry in entries:
             self._fold(entry, at)
         self.contest = contest_after(self.moves)
@@ -76,6 +78,18 @@ class Table:
         """Add to the journal. The room stores it before anyone is told."""
         self._fold(entry, self.now)
         self.unsaved.append(entry)
+
+    def extend(self, entries: Iterable[tuple[float, j.Entry]]) -> None:
+        """Take in what another process has stored."""
+        for at, entry in entries:
+            self._fold(entry, at)
+            match entry:
+                case j.Moved(seat, move):
+                    self.contest.repeat(seat, move)
+                case j.Retracted(seat):
+                    self.contest.retract(seat)
+                case j.Undone():
+                    self.contest.restore(self.moves)
 
     @property
     def status(self) -> Status:
@@ -106,9 +120,9 @@ class Table:
             return None
         clock = self.settings.clock
         due = self.contest.deadline(clock and self.asked_at + clock)
-        if due is None or due > self._hosted_since + GRACE or self.asked_at > self._hosted_since:
+        if due is None or due > self.hosted_since + GRACE or self.asked_at > self.hosted_since:
             return due
-        return max(due, self._hosted_since + min(clock or GRACE, GRACE))
+        return max(due, self.hosted_since + min(clock or GRACE, GRACE))
 
     @property
     def names(self) -> list[str]:
@@ -121,8 +135,12 @@ class Table:
                 return seat
         raise WrongToken("That token is for no seat at this table.")
 
-    def heard_by(self, viewer: int | None) -> list[Remark]:
-        return [said for said in self.talk if said.to is None or viewer in (said.seat, said.to)]
+    def heard_by(self, viewer: int | None) -> Sequence[Remark]:
+        """Not a copy: it goes on growing."""
+        read, heard = self._heard.get(viewer, (0, []))
+        heard += [s for s in self.talk[read:] if s.to is None or viewer in (s.seat, s.to)]
+        self._heard[viewer] = len(self.talk), heard
+        return heard
 
     def outlook(self, viewer: int | None) -> Outlook:
         if not self.decision:  # or a player could look at one hand and then take another seat

@@ -32,8 +32,7 @@ class Site:
         return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}", self.shared)
 
 
-def listen(host: str, port: int, url: str | None) -> tuple[socket.socket, Site]:
-    public = url and _checked_url(url)
+def listen(host: str, port: int, public: str | None) -> tuple[socket.socket, Site]:
     host = host.strip().strip("[]")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -59,15 +58,6 @@ def listen(host: str, port: int, url: str | None) -> tuple[socket.socket, Site]:
 
 def _url(address: str, port: int) -> str:
     return f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
-
-
-def _checked_url(url: str) -> str:
-    """As a browser spells an origin."""
-    url = url.strip().rstrip("/").lower()
-    scheme, _, rest = url.partition("://")
-    if scheme not in ("http", "https") or not _host_name(url) or set(rest) & set("/?#@ "):
-        raise KibitzError("--url is an address with no path, such as https://games.example.org.")
-    return url.removesuffix(":443" if scheme == "https" else ":80")
 
 
 def _host_name(url: str) -> str:

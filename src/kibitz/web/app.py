@@ -15,6 +15,7 @@ from kibitz.web.guard import Guard
 from kibitz.web.refusals import answer_errors
 
 STATIC = Path(__file__).parent / "static"
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _PAGES = ("/", "/new/{game}", "/t/{table_id}", "/t/{table_id}/replay")
 
 
@@ -36,6 +37,7 @@ def create_app(host: Host, site: Site) -> Guard:
 
     for path in _PAGES:
         app.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
-    mimetypes.add_type("text/javascript", ".js")  # Windows may say otherwise
+    for suffix, kind in _TYPES.items():  # Windows may say otherwise
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     return Guard(app, site)

@@ -97,7 +97,7 @@ async def _follow(host: Host, table_id: str, socket: WebSocket, hello: Hello) ->
                         await changed.wait()
                 message = None if changed.is_set() else "{}"
                 changed.clear()
-                message = message or await room.visit(feed.next_message)
+                message = message or await room.look(feed.next_message)
                 if listening.done():
                     break
                 if message:

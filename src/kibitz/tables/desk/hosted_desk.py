@@ -26,6 +26,7 @@ class HostedDesk:
 
     def __init__(self, players: int) -> None:
         self._ledger = Ledger(players)
+        self._stories: dict[int | None, tuple[int, list[str]]] = {}  # lines read, and heard
 
     @property
     def to_act(self) -> tuple[int, ...]:
@@ -52,13 +53,16 @@ class HostedDesk:
         ledger.apply(seat, action)
         return json.dumps(action), 0.0 if action["do"] in _NEW_QUESTION else None
 
+    def repeat(self, seat: int, played: str) -> None:
+        self._ledger.apply(seat, json.loads(played))
+
     def retract(self, seat: int) -> None:
         self._ledger.take_back(seat)
 
     def restore(self, moves: Sequence[tuple[int, str]]) -> None:
-        self._ledger = Ledger(self._ledger.players)
+        self._ledger, self._stories = Ledger(self._ledger.players), {}
         for seat, action in moves:
-            self._ledger.apply(seat, json.loads(action))
+            self.repeat(seat, action)
 
     def deadline(self, usual: float | None) -> float | None:
         ledger = self._ledger
@@ -89,7 +93,10 @@ class HostedDesk:
         return Outlook(scene, prompt, (), True, mine[-1] or None, story, writing="orders")
 
     def story(self, viewer: int | None) -> list[str]:
-        return [text for text, to, _ in self._ledger.lines if to is None or viewer in to]
+        lines, (read, story) = self._ledger.lines, self._stories.get(viewer, (0, []))
+        story += [text for text, to, _ in lines[read:] if to is None or viewer in to]
+        self._stories[viewer] = len(lines), story
+        return story
 
     def reveals(self, viewer: int | None) -> list[Reveal]:
         return []

@@ -1,0 +1,92 @@
+"""SQLite: a file, which the processes of one machine can share."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+
+from kibitz.tables.backend import Backend, Lengths
+from kibitz.tables.schema import tables
+
+_LENGTHS = f"SELECT id, length FROM {tables.name} WHERE id IN (SELECT value FROM json_each(?))"
+
+
+class SQLite(Backend):
+    rounds = 0.1
+
+    def __init__(self, url: sa.URL) -> None:
+        self._file = file_of(url)
+        self._peephole: sqlite3.Connection | None = None
+        if self._file:
+            with suppress(OSError):  # connecting will give the cause
+                self._file.parent.mkdir(parents=True, exist_ok=True)
+                self._file.touch(mode=0o600, exist_ok=False)  # it holds the seeds of games in play
+        engine = sa.create_engine(
+            url,
+            hide_parameters=True,
+            poolclass=sa.StaticPool,
+            connect_args={"check_same_thread": False, "isolation_level": None},
+        )
+        sa.event.listen(engine, "connect", _make_durable)
+        sa.event.listen(engine, "begin", _begin)
+        super().__init__(engine)
+
+    async def lengths(self, ids: Collection[str]) -> Lengths:
+        """Asked on the event loop: a reader waits for no writer, and a thread would cost more."""
+        asked = (json.dumps(list(ids)),)
+        if not self._file:
+            return await self.read(lambda c: dict(c.exec_driver_sql(_LENGTHS, asked).all()))
+        with self.failures(sqlite3.Error):
+            self._peephole = self._peephole or sqlite3.connect(self._file, check_same_thread=False)
+            return dict(self._peephole.execute(_LENGTHS, asked))
+
+    def publish(self, connection: sa.Connection, lengths: Lengths) -> None:
+        """There is no channel, so the others keep asking."""
+
+    def listening(self, hear: Callable[[str, int], None]) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def lock_schema(self, connection: sa.Connection) -> None:
+        """Every write has the whole file to itself."""
+
+    def close(self) -> None:
+        if self._peephole:
+            self._peephole.close()
+        super().close()
+
+
+def file_of(url: sa.URL) -> Path | None:
+    named = url.database not in (None, "", ":memory:") and "uri" not in url.query
+    return Path(str(url.database)) if named and url.get_backend_name() == "sqlite" else None
+
+
+def _make_durable(connection: Any, _: object) -> None:
+    _use_wal(connection)
+    for pragma in ("synchronous=FULL", "foreign_keys=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    """If two processes switch a new file at once, SQLite refuses one without waiting."""
+    give_up = time.monotonic() + 5
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
+                raise
+            time.sleep(0.02)
+
+
+def _begin(connection: sa.Connection) -> None:
+    # Python's driver would leave schema changes outside the transaction.
+    reading = connection.get_execution_options().get("reading")
+    connection.exec_driver_sql("BEGIN" if reading else "BEGIN IMMEDIATE")
