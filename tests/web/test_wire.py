@@ -20,6 +20,7 @@ from kibitz.kit.twins import sightings
 from serving import Server, Table, eventually
 
 CARD = re.compile(rb"(?<![A-Za-z0-9])(?:10|[2-9AJQK])[CDHS](?![A-Za-z0-9])")
+HANDSHAKE = re.compile(rb"(?i)sec-websocket-accept: \S+")  # random letters, which may spell a card
 
 
 class Tap:
@@ -100,7 +101,7 @@ def leaks(table, file=None):
         in_play = [e for e in journal if not (hasattr(e, "source") and e.source.number == BOX)]
         for tap, length in zip(taps, lengths, strict=True):
             seen = {card.name.encode() for card in sightings(in_play, tap.seat)}
-            sent = bytes(tap.heard[:length])
+            sent = HANDSHAKE.sub(b"", tap.heard[:length])
             found |= {(tap.seat, card) for card in set(CARD.findall(sent)) - seen}
             words = [record["seed"], f"{int(record['seed']):x}", *table.tokens.values()]
             found |= {(tap.seat, word) for word in words if word.encode() in sent}

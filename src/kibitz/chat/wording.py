@@ -86,7 +86,7 @@ def faces(cards: Iterable[Card]) -> list[str]:
 
 def _part(part: object) -> str:
     match part:
-        case Row(label, cards, note):
+        case Row(label, cards, note=note):
             gap = " " if all(not card or card in STANDARD_DECK for card in cards) else ", "
             shown = gap.join("??" if card is None else str(card) for card in cards) or "empty"
             return f"{label} [{shown}]{f' ({note})' if note else ''}"

@@ -156,7 +156,12 @@ def kind_of(annotation: Any, cards: Cards, between: tuple[int, int] | None = Non
         if isinstance(kind, Number | Flag | OneSeat | Choice):
             return Maybe(kind)
     if annotation is int:
-        return Number(*between or ())
+        match between:
+            case None:
+                return Number()
+            case (int(low), int(high)) if -limits.NUMBER <= low <= high <= limits.NUMBER:
+                return Number(low, high)
+        raise RulesError("`between` is the least and the most, as in between=(1, 6)")
     if between:
         raise RulesError("`between` is for whole numbers")
     if origin is Literal:
