@@ -1,5 +1,6 @@
-"""Real IRC servers on loopback, `kibitz irc` in its own process, and people at bare sockets."""
+"""Places to chat: a pretend service, and real IRC servers with people at bare sockets."""
 
+import asyncio
 import contextlib
 import os
 import re
@@ -10,8 +11,12 @@ import subprocess
 import sys
 import threading
 
+from hosting import new_host
+from kibitz.chat.master import GameMaster
+from kibitz.chat.service import TALK, Said
+from kibitz.chat.service import Person as Speaker
 from serving import eventually
-from support import lacking
+from support import ALLOTMENT, SMUGGLERS, TOWPATH, lacking
 
 NGIRCD = """
 [Global]
@@ -65,6 +70,59 @@ nickserv {{ nick = "NickServ"; user = "n"; host = "test.invalid"; real = "n"; }}
 saslserv {{ nick = "SaslServ"; user = "s"; host = "test.invalid"; real = "s"; }};
 general {{ flood_msgs = 0; }};
 """
+
+
+class Room:
+    """A service that only keeps what it is given."""
+
+    name, prefix, whispers = "test", "!", True
+
+    def __init__(self, folder):
+        self.host = new_host(folder, SMUGGLERS, ALLOTMENT, TOWPATH)
+        self.master = GameMaster(self.host, self, clock=600, site="http://site")
+        self.public, self.private, self.gone = [], {}, set()
+
+    def serves(self, channel):
+        return True
+
+    def reaches(self, person):
+        return person not in self.gone
+
+    async def announce(self, channel, lines, stage):
+        self.public += lines
+
+    async def whisper(self, person, channel, lines):
+        if self.reaches(person):
+            self.private.setdefault(person, []).extend(lines)
+        return self.reaches(person)
+
+    async def say(self, name, line, channel="#c", overheard=True, **more):
+        command, _, text = line[1:].partition(" ") if line[0] == "!" else (TALK, "", line)
+        said = Said(Speaker(name, name), channel, command, text, overheard, **more)
+        return await self.master.hear(said)
+
+    async def move(self, name, text):
+        return await self.say(name, f"!move {text}", None, overheard=False)
+
+    async def start(self, new, *lines):
+        for name, line in [("ann", f"!new {new}"), *lines, ("ann", "!start")]:
+            assert (reply := await self.say(name, line)).news, reply
+
+    async def until(self, pattern, name=None):
+        while not (
+            found := re.search(
+                pattern, " ".join(self.private.get(name, []) if name else self.public)
+            )
+        ):
+            await asyncio.sleep(0.01)
+        return found
+
+
+@contextlib.asynccontextmanager
+async def opened(folder):
+    room = Room(folder)
+    async with room.host.running(), room.master.channels.running(), asyncio.timeout(90):
+        yield room
 
 
 def program(name):
@@ -150,10 +208,10 @@ class Network:
         self._people.append(Person(self.port, nick, channels))
         return self._people[-1]
 
-    def bot(self, *flags, tls=False, **environment):
+    def bot(self, *flags, nick="UN", tls=False, **environment):
         where = ["--port", self.tls_port] if tls else ["--port", self.port, "--no-tls"]
         command = [sys.executable, "-m", "kibitz", "irc", "--server", "127.0.0.1", *where]
-        command += ["--nick", "UN", "--database", f"sqlite:///{self.folder}/tables.db"]
+        command += ["--nick", nick, "--database", f"sqlite:///{self.folder}/tables.db"]
         return self._daemon("kibitz", *command, "--rate", "50", *flags, **environment)
 
 

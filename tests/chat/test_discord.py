@@ -9,7 +9,6 @@ import simcord
 
 import kibitz
 from hosting import new_host
-from kibitz.chat import crier, gathering
 from kibitz.chat.discord_bot import DiscordBot, messages
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
@@ -24,8 +23,15 @@ class Club:
         self.host = new_host(self._folder)
         self.bot = DiscordBot(self.host, clock=86_400, site="http://site")
         await self._running.enter_async_context(self.host.running())
-        await self._running.enter_async_context(self.bot.master.channels.running())
         return self.bot
+
+    async def take_up_games(self):
+        """Once it has logged in, as `serve` does."""
+        await self._running.enter_async_context(self.bot.master.channels.running())
+
+    async def restart(self):
+        await self.env.restart_bot(await self.new_bot())
+        await self.take_up_games()
 
     def member(self, name):
         return self.guild.add_member(self.env.create_user(name))
@@ -45,16 +51,11 @@ class Club:
         return await self.host.visit(table, lambda state: state.record())
 
 
-@pytest.fixture(autouse=True)
-def no_pauses(monkeypatch):
-    monkeypatch.setattr(crier, "_GATHER", 0)
-    monkeypatch.setattr(gathering, "_PACE", 0)
-
-
 @asynccontextmanager
 async def opened(folder):
     club = Club(folder)
     async with simcord.run(await club.new_bot(), settle_timeout=60) as club.env:
+        await club.take_up_games()
         club.guild = club.env.create_guild()
         club.channel = club.guild.create_text_channel("games")
         club.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
@@ -97,7 +98,7 @@ def test_nuke_nations_with_an_impostor_closed_dms_and_a_restart(tmp_path):
             sheet = answer(await ann.click(sheet, label="trade Brisk"))
             assert "So far: trade Brisk" in sheet.content
 
-            await club.env.restart_bot(await club.new_bot())
+            await club.restart()
             sealed = answer(await ann.click(sheet, label="spy Brisk"))
             assert "Sealed: trade Brisk; spy Brisk" in sealed.content
             impostor = club.member("ann")
@@ -175,6 +176,25 @@ def test_the_desk_and_long_texts(tmp_path):
                 "Page 2 of"
                 in answer(await ann.slash(club.channel, "rules", game="bailout", page=2)).content
             )
+
+    asyncio.run(main())
+
+
+def test_two_bots_with_one_database_keep_to_their_own_games(tmp_path):
+    async def main():
+        async with opened(tmp_path) as club:
+            ann, bo = club.member("ann"), club.member("bo")
+            first = club.env.backend.application_id
+            await start(club, ann, bo, "nuke-nations", "")
+
+            club.env.backend.application_id = first + 1
+            await club.restart()
+            assert "no game here" in answer(await ann.slash(club.channel, "status")).content
+            await ann.slash(club.channel, "new", game="bailout")
+
+            club.env.backend.application_id = first
+            await club.restart()
+            assert "Nuke Nations" in answer(await ann.slash(club.channel, "status")).content
 
     asyncio.run(main())
 

@@ -181,6 +181,31 @@ def test_two_channels_a_reconnect_a_desk_and_the_same_seat_in_a_browser(network)
     bo.until("Game over: a good bribe. ann won.", "#desk")
 
 
+def test_bots_with_one_database_keep_to_their_own_channels_and_players(network):
+    first = network.bot("--channel", "#Games")
+    ann = network.person("ann", "#games")
+    start([ann], "!new nuke-nations", bots=1)
+    first.kill()
+    eventually(lambda: "UN" not in ann.ask("ISON UN", " 303 ").split(":")[-1])
+
+    # One has the same nick and another channel, and one the same channel and another nick.
+    others = [network.bot("--channel", "#other"), network.bot("--channel", "#games", nick="UN__")]
+    bo = network.person("bo", "#other")
+    start([bo], "!new bailout", "#other", bots=1)
+    bo.say("UN", "!back " + re.search(r"!back (\w+)", " ".join(ann.heard()))[1])
+    bo.until("no seat")
+    ann.wait_for_bot("#games")
+    ann.say("#games", "!new one-mans-trash")
+    ann.until("One Man's Trash .*: ann. Next", "#games")
+    for bot in others:
+        bot.kill()
+    eventually(lambda: "UN" not in ann.ask("ISON UN", " 303 ").split(":")[-1])
+
+    ann.fresh()
+    first.start()
+    ann.until("Your move.*Turn 1")
+
+
 def test_a_kick_an_invitation_and_an_operator_who_stops_the_game(network):
     op = network.person("op", "#games")
     network.bot("--channel", "#games")

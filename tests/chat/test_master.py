@@ -2,85 +2,17 @@
 
 import asyncio
 import re
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from hosting import new_host
-from kibitz.chat import crier, gathering
-from kibitz.chat.master import FOR_ALL, FOR_PLAYERS, GameMaster
-from kibitz.chat.service import TALK, Person, Said
+from kibitz.chat.service import Person
 from kibitz.engine.catalogue import built_in_names
 from kibitz.tables.errors import TooMany
-from support import ALLOTMENT, SMUGGLERS, TOWPATH
+from support import SMUGGLERS
 
 SHORT = {"bailout": "max_rounds=2", "bidwar-blackjack": "hands=2", "nuke-nations": "turns=2"}
 SHORT |= {"christmas-shop-assistant": "rounds=2", "one-mans-trash": "max_turns=2", SMUGGLERS: ""}
-
-
-class Room:
-    name, prefix, whispers = "test", "!", True
-
-    def __init__(self, folder):
-        self.host = new_host(folder, SMUGGLERS, ALLOTMENT, TOWPATH)
-        self.master = GameMaster(self.host, self, clock=600, site="http://site")
-        self.public, self.private, self.gone = [], {}, set()
-
-    def reaches(self, person):
-        return person not in self.gone
-
-    async def announce(self, channel, lines, stage):
-        self.public += lines
-
-    async def whisper(self, person, channel, lines):
-        if self.reaches(person):
-            self.private.setdefault(person, []).extend(lines)
-        return self.reaches(person)
-
-    async def say(self, name, line, channel="#c", overheard=True):
-        command, _, text = line[1:].partition(" ") if line[0] == "!" else (TALK, "", line)
-        return await self.master.hear(Said(Person(name, name), channel, command, text, overheard))
-
-    async def move(self, name, text):
-        return await self.say(name, f"!move {text}", None, overheard=False)
-
-    async def start(self, new, *lines):
-        for name, line in [("ann", f"!new {new}"), *lines, ("ann", "!start")]:
-            assert (reply := await self.say(name, line)).news, reply
-
-    async def until(self, pattern, name=None):
-        while not (
-            found := re.search(
-                pattern, " ".join(self.private.get(name, []) if name else self.public)
-            )
-        ):
-            await asyncio.sleep(0.01)
-        return found
-
-
-@asynccontextmanager
-async def opened(folder):
-    room = Room(folder)
-    async with room.host.running(), room.master.channels.running(), asyncio.timeout(90):
-        yield room
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    monkeypatch.setattr(crier, "_GATHER", 0)
-    monkeypatch.setattr(gathering, "_PACE", 0)
-
-    def play(scenario):
-        async def main():
-            async with opened(tmp_path) as room:
-                await scenario(room)
-
-        asyncio.run(main())
-
-    return play
 
 
 @pytest.mark.parametrize("game", [*built_in_names(), SMUGGLERS], ids=lambda game: game[-12:])
@@ -332,28 +264,7 @@ def test_a_desk_makes_way_when_its_players_leave_or_a_moderator_stops_it(run):
         await room.say("bo", "!leave")
         await room.start("un-desk", ("bo", "!join"))
         assert "Only those who run" in (await room.say("bo", "!stop")).aloud[0]
-        await room.master.hear(Said(Person("op", "op"), "#c", "stop", moderator=True))
+        await room.say("op", "!stop", moderator=True)
         assert room.master.channels.get("#c") is None
 
     run(scenario)
-
-
-_PIECES = st.sampled_from(["bailout", "un-desk", "nuke-nations", "=", "players", "2", "easy", "a"])
-_TEXTS = st.lists(_PIECES | st.text(max_size=4), max_size=4).map(" ".join)
-_COMMANDS = st.sampled_from(
-    [c for c in FOR_ALL + FOR_PLAYERS if c not in ("hint", "leave", "rules")]
-)
-
-
-@settings(max_examples=25)
-@given(st.lists(st.tuples(st.sampled_from(["ann", "cy"]), _COMMANDS, _TEXTS), max_size=15))
-def test_any_command_gets_an_answer_that_is_text(tmp_path_factory, commands):
-    async def main():
-        async with opened(tmp_path_factory.mktemp("chat")) as room:
-            await room.start("nuke-nations", ("bo", "!join"))
-            for name, command, text in commands:
-                channel = "#c" if name == "ann" else "#d"
-                reply = await room.say(name, f"!{command} {text}", channel, overheard=False)
-                assert all(isinstance(line, str) for line in [*reply.aloud, *reply.aside])
-
-    asyncio.run(main())

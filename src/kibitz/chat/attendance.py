@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from contextlib import suppress
 
 from kibitz.chat import gathering, sheets, wording
@@ -11,7 +10,7 @@ from kibitz.chat.channels import Channels
 from kibitz.chat.service import Person, Reply, Said, Service
 from kibitz.engine.errors import KibitzError
 from kibitz.tables import playing, seating
-from kibitz.tables.errors import Refusal, WrongToken
+from kibitz.tables.errors import NoSuchTable, WrongToken
 from kibitz.tables.host import Host
 from kibitz.tables.keys import key_of
 from kibitz.tables.table import Table
@@ -42,7 +41,7 @@ class Attendance:
         """With a recovery code. Each works once, and not at all if it was said aloud."""
         key = key_of(said.text.strip().lower())
         for channel in [channel for channel in self._channels if channel.table]:
-            with suppress(Refusal):
+            with suppress(WrongToken, NoSuchTable):
                 seat = await self._channels.visit(channel, lambda table: table.seat_of(key))
                 return await self._give_back(said, channel, seat)
         raise WrongToken("That code is for no seat in a game that is on.")
@@ -54,14 +53,21 @@ class Attendance:
         await self._channels.save(channel)
 
     async def _give_back(self, said: Said, channel: Channel, seat: int) -> Reply:
-        member, visit = channel.members[seat], self._channels.visit
+        member, name = channel.members[seat], gathering.member(said.person).name
         if not said.overheard and channel.seat_of(said.person.id) not in (None, seat):
             raise KibitzError("You have another seat in that game.")
-        await visit(channel, functools.partial(seating.new_key, seat=seat, use="recovery"))
+
+        def spend_code(table: Table) -> None:
+            """In one write, so that a code is never spent for nothing."""
+            seating.new_key(table, seat, "recovery")
+            if not said.overheard:
+                playing.resume(table, seat)
+                seating.rename(table, seat, name)
+
+        await self._channels.visit(channel, spend_code)
         if not said.overheard:
-            member.person, member.left = said.person.id, False
-            await visit(channel, functools.partial(playing.resume, seat=seat))
-            await self.rename(channel, seat, said.person)
+            member.person, member.name, member.left = said.person.id, name, False
+            member.last_seen = None  # it was the last holder's
         member.has_code = False
         await self._channels.save(channel)
         self._channels.reappeared(member.person or "")

@@ -1,4 +1,8 @@
-"""What the game master remembers of a channel. It is stored as a note, so it is a stored format."""
+"""What the game master remembers of a channel.
+
+It is kept as a note, under the service's name and the channel's id, so these fields are a stored
+format. Add fields with defaults, and rename nothing.
+"""
 
 from __future__ import annotations
 
@@ -14,8 +18,9 @@ class Member:
     bot: str | None = None
     has_code: bool = False
     left: bool = False
-    told: int = 0  # private lines of the story that they have had
-    heard: int = 0  # private messages likewise
+    told: int = 0  # lines of their own story, public ones included, that they have had
+    heard: int = 0  # remarks likewise
+    last_seen: dict[str, str | None] | None = None  # what the service can know them again by
 
 
 @dataclass

@@ -6,19 +6,20 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import asdict
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from kibitz.chat.channel import Channel
+from kibitz.chat.channel import Channel, Member
 from kibitz.chat.crier import Crier
 from kibitz.chat.service import Service
-from kibitz.tables.errors import Unavailable
+from kibitz.tables.errors import NoSuchTable, Unavailable
 from kibitz.tables.host import Host
 from kibitz.tables.room import in_background
 from kibitz.tables.table import Table
 
 _RETRY = 30  # seconds
+_SAVE_AGAIN = 2  # seconds
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
@@ -29,6 +30,8 @@ class Channels:
         self._channels: dict[str, Channel] = {}
         self.following: dict[str, Crier] = {}  # those whose game is on
         self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._stored: dict[str, dict[str, Any] | None] = {}  # each note that is known to be so
+        self._unsaved: dict[str, asyncio.Task[None]] = {}
         self.locks: defaultdict[str | None, asyncio.Lock] = defaultdict(asyncio.Lock)
 
     def __iter__(self) -> Iterator[Channel]:
@@ -37,12 +40,14 @@ class Channels:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Take up every channel's game where it was left."""
-        for note in (await self._host.store.notes(self._service.name)).values():
-            self._take_up(Channel.from_note(note))
+        for name, note in (await self._host.store.notes(self._service.name)).items():
+            if self._service.serves(name):
+                self._stored[name] = note
+                self._take_up(Channel.from_note(note))
         try:
             yield
         finally:
-            tasks = list(self._tasks.values())
+            tasks = [*self._tasks.values(), *self._unsaved.values()]
             for task in tasks:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
@@ -54,6 +59,22 @@ class Channels:
     def of(self, person: str, *, even_over: bool = False) -> list[Channel]:
         channels = self._channels.values() if even_over else self
         return [channel for channel in channels if channel.seat_of(person) is not None]
+
+    def last_seen(self) -> dict[str, dict[str, str | None]]:
+        """By person: what the service can know them again by."""
+        members = (member for channel in self._channels.values() for member in channel.members)
+        return {m.person: m.last_seen for m in members if m.person and m.last_seen}
+
+    async def saw(self, person: str, marks: dict[str, str | None]) -> None:
+        def outdated(name: str) -> list[Member]:
+            members = self._channels[name].members if name in self._channels else []
+            return [m for m in members if m.person == person and m.last_seen != marks]
+
+        for name in list(filter(outdated, self._channels)):
+            async with self.locks[name]:  # a gathering is replaced by a copy at each change
+                for member in outdated(name):
+                    member.last_seen = marks
+                await self._save(name)
 
     def reappeared(self, person: str) -> None:
         """Someone who could not be reached now can."""
@@ -67,21 +88,72 @@ class Channels:
             await asyncio.wait([task], timeout=_RETRY)
 
     async def visit(self, channel: Channel, act: Callable[[Table], _T]) -> _T:
-        return await self._host.visit(channel.table or "", act)
+        async with self.table_of(channel) as table_id:
+            return await self._host.visit(table_id, act)
+
+    @asynccontextmanager
+    async def table_of(self, channel: Channel) -> AsyncIterator[str]:
+        """Its id. If the table turns out to have been removed, the channel is freed."""
+        try:
+            yield channel.table or ""
+        except NoSuchTable:
+            if self._channels.get(channel.id) is channel:
+                self._put_down(channel.id)
+                self._save_later(channel.id)
+            raise NoSuchTable(self._removed) from None
 
     async def save(self, channel: Channel) -> None:
+        """If the database is away, what was done stands, and is saved when it is back."""
         if self._channels.get(channel.id) is channel:
-            await self._host.store.keep_note(self._service.name, channel.id, asdict(channel))
+            await self._save(channel.id)
 
     async def replace(self, name: str, channel: Channel | None) -> None:
-        if self.following.pop(name, None):
-            del self._channels[name]  # at once, so that its crier can't save it again
-            self._tasks.pop(name).cancel()
-        note = asdict(channel) if channel else None
-        await self._host.store.keep_note(self._service.name, name, note)
+        """If the database is away, this fails and the old game goes on."""
+        old = self._channels.get(name)
+        if old and old.table:
+            self._put_down(name)  # at once, so that nothing saves it again
+        try:
+            await self._write(name, channel)
+        except Unavailable:
+            if old:
+                self._take_up(old)
+            self._save_later(name)  # the write may have landed all the same
+            raise
         self._channels.pop(name, None)
         if channel:
             self._take_up(channel)
+
+    @property
+    def _removed(self) -> str:
+        return f"The game has been removed from the server. {self._service.prefix}new starts one."
+
+    async def _save(self, name: str) -> None:
+        try:
+            await self._write(name, self._channels.get(name))
+        except Unavailable:
+            self._save_later(name)
+
+    def _save_later(self, name: str) -> None:
+        async def later() -> None:
+            await asyncio.sleep(_SAVE_AGAIN)
+            async with self.locks[name]:  # so not in the middle of `replace`
+                del self._unsaved[name]
+                await self._save(name)
+
+        if name not in self._unsaved:
+            self._unsaved[name] = in_background(later())
+
+    async def _write(self, name: str, channel: Channel | None) -> None:
+        note = asdict(channel) if channel else None
+        if (name, note) not in self._stored.items():
+            self._stored.pop(name, None)
+            await self._host.store.keep_note(self._service.name, name, note)
+            self._stored[name] = note
+
+    def _put_down(self, name: str) -> None:
+        if self.following.pop(name, None):
+            self._tasks.pop(name).cancel()
+        del self._channels[name]
 
     def _take_up(self, channel: Channel) -> None:
         self._channels[channel.id] = channel
@@ -95,10 +167,12 @@ class Channels:
             try:
                 await crier.run()
                 break
+            except NoSuchTable:
+                await self._service.announce(channel.id, [self._removed], "")
+                break
             except Exception:  # its clock is running, so it must not fall silent
                 _log.exception("The game in %s could not be told.", channel.id)
                 await asyncio.sleep(_RETRY)
         channel.over = True
         del self.following[channel.id], self._tasks[channel.id]
-        with suppress(Unavailable):  # then a restart tells the ending again
-            await self.save(channel)
+        await self.save(channel)

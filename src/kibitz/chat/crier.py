@@ -9,11 +9,13 @@ from dataclasses import dataclass, field
 
 from kibitz.chat import sheets, wording
 from kibitz.chat.channel import Channel, Member
+from kibitz.chat.post import Post, post_for
 from kibitz.chat.service import Service
 from kibitz.tables import seating
-from kibitz.tables.errors import NoSuchTable, Unavailable
+from kibitz.tables.errors import Unavailable
 from kibitz.tables.host import Host
 from kibitz.tables.table import Table
+from kibitz.tables.text import Letter
 
 _GATHER = 0.25  # seconds, so that changes which come together are told together
 _RETRY = 2  # seconds
@@ -25,9 +27,10 @@ class _News:
     told: int
     heard: int
     public: list[str] = field(default_factory=list)
-    private: dict[int, tuple[sheets.Post, list[str]]] = field(default_factory=dict)
+    private: dict[int, tuple[Post | None, list[str]]] = field(default_factory=dict)
     asked: dict[int, int] = field(default_factory=dict)  # seats that are prompted, and for what
     coded: set[int] = field(default_factory=set)  # seats that are sent a recovery code
+    called: tuple[int, bool] | None = None  # what the channel is told to wait on
     ending: list[str] = field(default_factory=list)
     reminded_of: float | None = None
     remind_at: float | None = None
@@ -43,7 +46,7 @@ class Crier:
         self.asked: dict[int, int] = {}  # the decision that each seat was last prompted for
         self.drafts: sheets.Drafts = {}
         self._called: tuple[int, bool] | None = None  # what the channel was last told to wait on
-        self._nudged: dict[int, int] = {}  # how many unread messages each has been told of
+        self._nudged: dict[int, Post] = {}  # the last that was searched for letters
         self._again: set[int] = set()  # seats whose news went stale while it was being told
         self._changed = asyncio.Event()
         self._trouble: str | None = None
@@ -56,19 +59,20 @@ class Crier:
     async def run(self) -> None:
         """Until the game is over."""
         table = self._channel.table or ""
-        with suppress(NoSuchTable), self._host.room(table).watching("chat") as self._changed:
+        with self._host.room(table).watching("chat") as self._changed:
             while True:
                 await asyncio.sleep(_GATHER)
                 self._changed.clear()
                 self._again.clear()
                 try:
                     news, now = await self._host.visit(table, lambda t: (self._gather(t), t.now))
-                    await self._tell(news)
                 except Unavailable:
                     await asyncio.sleep(_RETRY)
                     continue
+                await self._tell(news)
                 if news.ending:
                     return
+                await self._save()
                 with suppress(TimeoutError):
                     async with asyncio.timeout(news.remind_at and news.remind_at - now):
                         await self._changed.wait()
@@ -96,7 +100,7 @@ class Crier:
         if owing and (reminding or call != self._called):
             # Bots seal their moves at once, and so are not worth naming.
             news.public += wording.named(table, [sheets.waiting_for(table, owing)])
-            self._called = call
+            news.called = call
         for seat, member in enumerate(channel.members):
             if member.person:
                 self._gather_for(table, seat, member, news, seat in owing, reminding)
@@ -119,17 +123,17 @@ class Crier:
     def _gather_for(
         self, table: Table, seat: int, member: Member, news: _News, owes: bool, reminding: bool
     ) -> None:
-        post, prefix = sheets.post_for(table, seat, member), self._service.prefix
+        member.told = min(member.told, len(table.contest.story(seat)))  # an undo shortens it
+        prefix = self._service.prefix
         if not self._service.whispers:
-            unread = sum(line.startswith(("Privately from ", "Report to ")) for line in post.lines)
             lines = ["Time is running out for your move."] * (owes and reminding)
-            if unread > self._nudged.get(seat, 0):
+            if self._has_new_letter(table, seat, member):
                 lines.append(f"You have a private message. Read it with {prefix}hand.")
-            self._nudged[seat], news.asked[seat] = unread, 0
-            news.private[seat] = sheets.Post([], member.told, member.heard), lines
+            news.private[seat], news.asked[seat] = (None, lines), 0
             return
-        if member.left:  # their news waits for their return
-            return
+        if member.left or not self._service.reaches(member.person or ""):
+            return  # their news waits for their return
+        post = post_for(table, seat, member.told, member.heard)
         lines, playing = list(post.lines), table.status == "playing"
         first = seat not in self.asked and playing
         if owes and reminding:
@@ -138,24 +142,32 @@ class Crier:
             draft = sheets.draft_of(self.drafts, table, seat)
             lines += sheets.sheet(table, seat, draft, teach=first).aside
         news.asked[seat] = table.decision if owes else 0
-        if playing and not member.has_code and self._service.reaches(member.person or ""):
+        if playing and not member.has_code:
             code = seating.new_key(table, seat, "recovery")
             lines.append(f"If you ever lose your seat, send me: {prefix}back {code}")
             news.coded.add(seat)
         news.private[seat] = post, lines
+
+    def _has_new_letter(self, table: Table, seat: int, member: Member) -> bool:
+        """One that they have neither read nor been told of."""
+        last = self._nudged.get(seat, member)
+        told, heard = max(last.told, member.told), max(last.heard, member.heard)
+        post = self._nudged[seat] = post_for(table, seat, told, heard)
+        return any(isinstance(line, Letter) for line in post.lines)
 
     async def _tell(self, news: _News) -> None:
         channel, service = self._channel, self._service
         if news.public:
             await service.announce(channel.id, news.public, "" if news.ending else "playing")
         channel.told, channel.heard, channel.reminded_of = news.told, news.heard, news.reminded_of
+        self._called = news.called or self._called
         for seat, (post, lines) in news.private.items():
             member = channel.members[seat]
             if not lines or await service.whisper(member.person or "", channel.id, lines):
-                post.mark_read(member)
+                if post:
+                    post.mark_read(member)
                 member.has_code |= seat in news.coded and seat not in self._again
                 if seat not in self._again:
                     self.asked[seat] = news.asked[seat]
         if news.ending:
             await service.announce(channel.id, news.ending, "")
-        await self._save()

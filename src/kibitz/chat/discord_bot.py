@@ -43,7 +43,7 @@ _log = logging.getLogger(__name__)
 
 
 class DiscordBot(discord.Client):
-    name, prefix, whispers = "discord", "/", False
+    prefix, whispers = "/", False
 
     def __init__(self, host: Host, *, clock: int, site: str) -> None:
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we have no voice
@@ -75,6 +75,14 @@ class DiscordBot(discord.Client):
 
     async def setup_hook(self) -> None:
         await self.tree.sync()
+
+    @property
+    def name(self) -> str:
+        """Known once it has logged in. The id outlasts a new token or a new name."""
+        return f"discord {self.application_id}"
+
+    def serves(self, channel: str) -> bool:
+        return True
 
     def reaches(self, person: str) -> bool:
         return True

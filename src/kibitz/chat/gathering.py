@@ -48,7 +48,10 @@ def proposed(host: Host, channel: str, person: Person, text: str, clock: int) ->
                 raise KibitzError("Give these as hints=off and players=4.")
             case _:
                 gathering.options[name] = value
-    gathering.game = _new_table(host, gathering, gathering.players).heading.game  # checks it all
+    heading = _new_table(host, gathering, gathering.players).heading  # checks it all
+    chosen, values = set(map(squash, gathering.options)), heading.opening["options"]
+    gathering.game = heading.game
+    gathering.options = {name: value for name, value in values.items() if squash(name) in chosen}
     return gathering
 
 

@@ -11,6 +11,7 @@ from kibitz.chat.channels import Channels
 from kibitz.chat.service import Person, Reply, Said, Service
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.words import listed
+from kibitz.tables.errors import NoSuchTable
 from kibitz.tables.host import Host
 from kibitz.tables.table import STAND_IN, Table
 
@@ -80,10 +81,13 @@ class Lobby:
             idle = table.deadline is None and table.now - table.active_at > _IDLE_GAME
             return empty or idle or table.status == "halted"
 
-        if await self._channels.visit(channel, lambda table: table.status) == "finished":
-            await self._channels.until_told(channel)
+        try:
+            if await self._channels.visit(channel, lambda table: table.status) != "finished":
+                return await self._channels.visit(channel, is_abandoned)
+        except NoSuchTable:
             return True
-        return await self._channels.visit(channel, is_abandoned)
+        await self._channels.until_told(channel)
+        return True
 
     def _roll_call(self, channel: Channel, *, news: bool) -> Reply:
         line = gathering.roll_call(self._host, channel, self._service.prefix)

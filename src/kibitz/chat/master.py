@@ -16,6 +16,7 @@ from kibitz.engine.errors import KibitzError
 from kibitz.engine.words import listed, quoted, suggestion
 from kibitz.tables import playing
 from kibitz.tables.allowance import Allowance
+from kibitz.tables.errors import Unavailable
 from kibitz.tables.host import Host
 from kibitz.tables.table import Table
 
@@ -65,11 +66,20 @@ class GameMaster:
             cost = _PAGE_COST if said.command == "rules" else said.command in QUESTIONS
         except KibitzError as error:
             # A refused move can say what a hand holds.
-            reply = Reply([str(error)]) if said.command in FOR_ALL else Reply(aside=[str(error)])
+            why = [self._outage if isinstance(error, Unavailable) else str(error)]
+            reply = Reply(why) if said.command in FOR_ALL else Reply(aside=why)
             cost = 1
         for _ in range(cost):
             self._answers.spend(said.person.id)
         return replace(reply, channel=said.channel)
+
+    @property
+    def _outage(self) -> str:
+        """A move may have been stored all the same, and a second one would be played too."""
+        return (
+            "I can't reach my database just now, so that may not have been done. "
+            f"Check with {self._service.prefix}status in a minute, and then try again."
+        )
 
     async def _obey(self, said: Said) -> Reply:
         shelf, prefix = self._host.shelf, self._service.prefix
@@ -149,7 +159,8 @@ class GameMaster:
             self.channels.following.get(channel.id),
         )
         if said.command == "hint":
-            hint, _ = await self._host.hint(channel.table or "", lambda _: seat)
+            async with self.channels.table_of(channel) as table_id:
+                hint, _ = await self._host.hint(table_id, lambda _: seat)
             return Reply(aside=[f"A {playing.HINTING_BOT} bot would choose: {hint}"])
         drafts, asked = (following.drafts, following.asked) if following else ({}, {})
         member = channel.members[seat]
@@ -157,6 +168,6 @@ class GameMaster:
             self._host, self._service, self._site, seat, member, drafts, asked.get(seat)
         )
         reply = await self.channels.visit(channel, lambda table: player.obey(table, said))
-        if reply and reply.aside:
-            await self.channels.save(channel)  # how much they have read
+        player.keep()
+        await self.channels.save(channel)  # how much they have read
         return reply

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import secrets
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from kibitz.chat import sheets, wording
 from kibitz.chat.channel import Member
+from kibitz.chat.post import Post, post_for
 from kibitz.chat.service import TALK, Reply, Said, Service
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.words import quoted
@@ -25,18 +26,33 @@ _AGAIN = 3  # lines of old news in `hand`
 
 @dataclass
 class Player:
-    """Each method takes the table, and runs while it is held."""
+    """Each method takes the table, and runs while it is held.
+
+    What it does may fail to be stored, so it changes only copies until `keep` is called.
+    """
 
     host: Host
     service: Service
     site: str  # where links lead
     seat: int
     member: Member
-    drafts: sheets.Drafts
+    kept_drafts: sheets.Drafts
     prompted_for: int | None
+    _drafts: sheets.Drafts = field(default_factory=dict)
+    _read: Post | None = None
+    _returned: bool = False
+
+    def keep(self) -> None:
+        self.kept_drafts.pop(self.seat, None)
+        if self.seat in self._drafts:
+            self.kept_drafts[self.seat] = self._drafts[self.seat]
+        if self._read:
+            self._read.mark_read(self.member)
+        self.member.left &= not self._returned
 
     def obey(self, table: Table, said: Said) -> Reply | None:
         """None if it is neither a command of theirs nor a move."""
+        self._drafts, self._read = dict(self.kept_drafts), None
         match said.command:
             case "hand":
                 return self.hand(table)
@@ -68,15 +84,15 @@ class Player:
         if unaware or ticket not in (None, sheets.ticket(table)):
             raise Stale("That came too late: the table has moved on.")
         playing.resume(table, seat)
-        self.member.left, outlook = False, table.outlook(seat)
+        self._returned, outlook = True, table.outlook(seat)
         if outlook.sealed_move and not outlook.writing:
             raise KibitzError(f"Your move is sealed. To change it: {self.service.prefix}takeback")
-        draft = sheets.draft_of(self.drafts, table, seat)
+        draft = sheets.draft_of(self._drafts, table, seat)
         whole = draft.take(text) if draft else text
         if whole is None:
             return sheets.sheet(table, seat, draft)
         playing.play(table, seat, whole, secrets.token_hex(12))
-        self.drafts.pop(seat, None)
+        self._drafts.pop(seat, None)
         if not pushed:
             return self.hand(table, whole=False)
         if outlook.writing == "orders":
@@ -84,16 +100,16 @@ class Player:
         return Reply(aside=[f"Sealed: {whole}"] if table.outlook(seat).sealed_move else [])
 
     def take_back(self, table: Table) -> Reply:
-        draft = sheets.draft_of(self.drafts, table, self.seat)
+        draft = sheets.draft_of(self._drafts, table, self.seat)
         if not (draft and draft.given):
             playing.retract(table, self.seat)
-        self.drafts.pop(self.seat, None)
+        self._drafts.pop(self.seat, None)
         return self.hand(table, whole=False)
 
     def hand(self, table: Table, *, whole: bool = True) -> Reply:
-        post = sheets.post_for(table, self.seat, self.member, again=_AGAIN * whole)
-        post.mark_read(self.member)
-        draft = sheets.draft_of(self.drafts, table, self.seat)
+        told, heard = self.member.told, self.member.heard
+        post = self._read = post_for(table, self.seat, told, heard, again=_AGAIN * whole)
+        draft = sheets.draft_of(self._drafts, table, self.seat)
         sheet = sheets.sheet(table, self.seat, draft, whole=whole)
         return replace(sheet, aside=[*post.lines, *sheet.aside])
 

@@ -49,7 +49,7 @@ class Reply:
 class Service(Protocol):
     @property
     def name(self) -> str:
-        """Which network this is, for keeping its channels apart from others in a database."""
+        """Which bot on which network this is. Its channels are stored under this name."""
 
     @property
     def prefix(self) -> str:
@@ -58,6 +58,9 @@ class Service(Protocol):
     @property
     def whispers(self) -> bool:
         """Whether secrets are sent unasked. If not, people ask for them with `hand`."""
+
+    def serves(self, channel: str) -> bool:
+        """Whether a stored channel is this bot's, and not that of another with the same name."""
 
     def reaches(self, person: str) -> bool:
         """Whether they are still about."""

@@ -1,12 +1,10 @@
-"""What one seat is shown in private: its news, its view of the table, and what it can do."""
+"""What one seat is shown in private: its view of the table, and what it can do."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kibitz.chat import wording
-from kibitz.chat.channel import Member
 from kibitz.chat.service import Option, Reply
 from kibitz.engine.cards import Card, Cards
 from kibitz.engine.drafting import Draft
@@ -20,36 +18,6 @@ from kibitz.tables.durations import said_duration
 from kibitz.tables.table import Table
 
 Drafts = dict[int, tuple[int, Draft]]  # by seat, each with the decision that it answers
-
-
-class Post(NamedTuple):
-    """A seat's private news, and how far it reaches."""
-
-    lines: list[str]
-    told: int
-    heard: int
-
-    def mark_read(self, member: Member) -> None:
-        member.told, member.heard = max(member.told, self.told), max(member.heard, self.heard)
-
-
-def post_for(table: Table, seat: int, member: Member, *, again: int = 0) -> Post:
-    """With `again`, so many lines that were given before come too."""
-    told, heard = wording.private_lines(table, seat), [r for r in table.talk if r.to == seat]
-
-    def telling(lines: list[str]) -> list[str]:
-        """A person's own move was confirmed when they made it."""
-        own = not table.sitters[seat].missed
-        return [line for line in lines if not (own and line.startswith("Your move was "))]
-
-    old = telling(told[: member.told]) if table.heading.master is None else []  # it has papers
-    story = [*old[max(len(old) - again, 0) :], *telling(told[member.told :])]
-    names = wording.seat_names(table)
-    messages = [
-        f"Privately from {names[remark.seat or 0]}: {remark.text}"
-        for remark in heard[max(member.heard - again, 0) :]
-    ]
-    return Post([*wording.named(table, story), *messages], len(told), len(heard))
 
 
 def draft_of(drafts: Drafts, table: Table, seat: int) -> Draft | None:

@@ -36,19 +36,9 @@ def seat_names(table: Table) -> list[str]:
 
 
 def named(table: Table, lines: Iterable[str]) -> list[str]:
+    """Each line keeps its kind."""
     names = seat_names(table)
-    return [with_names(line, names) for line in lines]
-
-
-def private_lines(table: Table, seat: int) -> list[str]:
-    """Those of a seat's story that a spectator's lacks."""
-    public, lines = table.contest.story(None)[::-1], []
-    for line in table.contest.story(seat):
-        if public and public[-1] == line:
-            public.pop()
-        else:
-            lines.append(line)
-    return lines
+    return [type(line)(with_names(line, names)) for line in lines]
 
 
 def described(scene: Scene | None, viewer: int | None, *, whole: bool) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Cleaning what people type, before it is stored or shown to others."""
+"""What people type, cleaned before it is stored or shown to others."""
 
 import unicodedata
 
@@ -6,6 +6,12 @@ from kibitz.engine.errors import KibitzError
 
 _FILLERS = "\u115f\u1160\u2800\u3164\uffa0"  # letters and signs that show as nothing
 _JOINERS = "\u200c\u200d"  # invisible, but part of emoji and of several scripts
+
+
+class Letter(str):
+    """A line that a person wrote for one seat, so that a front end can say when one has come."""
+
+    __slots__ = ()
 
 
 def cleaned(text: str, what: str, most: int, *, lines: bool = False, blank: bool = False) -> str:

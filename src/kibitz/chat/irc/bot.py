@@ -12,7 +12,7 @@ from typing import Any
 
 from kibitz.chat.irc.connection import Connection, Network
 from kibitz.chat.irc.lines import packed, room_for_text, unformatted
-from kibitz.chat.irc.roster import Visitor
+from kibitz.chat.irc.roster import Visitor, foldings
 from kibitz.chat.master import QUESTIONS, GameMaster
 from kibitz.chat.service import TALK, Person, Said, Stage
 from kibitz.engine.errors import KibitzError
@@ -29,11 +29,10 @@ class IrcBot:
     prefix, whispers = "!", True
 
     def __init__(self, host: Host, network: Network, *, clock: int, site: str) -> None:
-        self.name = f"irc {network.server.lower()}"
+        self.name = f"irc {network.server} {network.nick}".lower()
         self._host, self._network = host, network
         self._master = GameMaster(host, self, clock=clock, site=site)
         self._line = self._new_connection()
-        self._known: dict[str, dict[str, str | None]] = {}  # each player's last connection
         self._tasks: set[asyncio.Task[None]] = set()
         self._answering = asyncio.Lock()
         self._strangers = Allowance(6, 60, "answers to strangers, or tries to stop a game")
@@ -41,11 +40,6 @@ class IrcBot:
     async def run(self, connected: Callable[[str], None]) -> None:
         """For ever. Only the first connection is allowed to fail."""
         async with self._host.running(), self._master.channels.running():
-            for person, seen in (await self._host.store.notes(self._people)).items():
-                if self._master.channels.of(person, even_over=True):
-                    self._known[person] = seen
-                else:
-                    await self._host.store.keep_note(self._people, person, None)
             try:
                 await self._line.open()
                 while True:
@@ -57,6 +51,9 @@ class IrcBot:
                 for task in self._tasks:
                     task.cancel()
                 await self._line.close()
+
+    def serves(self, channel: str) -> bool:
+        return any(channel in foldings(name) for name in self._network.channels)
 
     def reaches(self, person: str) -> bool:
         return self._line.roster.find(person) is not None
@@ -125,13 +122,9 @@ class IrcBot:
 
     # Knowing people
 
-    @property
-    def _people(self) -> str:
-        return f"{self.name} people"
-
     async def _greet(self, visitor: Visitor) -> None:
         fold = self._line.roster.fold
-        nicks = {fold(seen["nick"] or "") for seen in self._known.values()}
+        nicks = {fold(seen["nick"] or "") for seen in self._master.channels.last_seen().values()}
         if visitor.account or fold(visitor.nick) in nicks:
             async with visitor.speaking:
                 await self._identify(visitor)
@@ -143,10 +136,8 @@ class IrcBot:
             return visitor.person
         if not visitor.account:
             await self._line.look_up(visitor)
-        seen = self._seen(visitor)
-        same = (
-            person for person, known in self._known.items() if visitor.signed_on and known == seen
-        )
+        seen, known = self._seen(visitor), self._master.channels.last_seen()
+        same = (person for person in known if visitor.signed_on and known[person] == seen)
         account = visitor.account and f"account {self._line.roster.fold(visitor.account)}"
         guest = next((person for person in same if person.startswith("guest")), None)
         visitor.person = guest or account or f"guest {secrets.token_hex(8)}"
@@ -158,10 +149,8 @@ class IrcBot:
         return {"nick": nick, "mask": visitor.mask, "signed_on": visitor.signed_on}
 
     async def _remember(self, visitor: Visitor) -> None:
-        person, seen = visitor.person, self._seen(visitor)
-        if person and self._master.channels.of(person) and self._known.get(person) != seen:
-            await self._host.store.keep_note(self._people, person, seen)
-            self._known[person] = seen
+        if visitor.person:
+            await self._master.channels.saw(visitor.person, self._seen(visitor))
 
     async def _rename(self, visitor: Visitor) -> None:
         async with visitor.speaking:

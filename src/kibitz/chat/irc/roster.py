@@ -12,6 +12,18 @@ _ASCII = (string.ascii_uppercase, string.ascii_lowercase)
 _EXTRA_CAPITALS = {"ascii": 0, "rfc1459-strict": 3, "strict-rfc1459": 3, "rfc1459": 4}
 
 
+def foldings(name: str) -> set[str]:
+    """What any server might make of a name, before this one has said how it folds case."""
+    return {_folded(name, mapping) for mapping in (*_EXTRA_CAPITALS, "unicode")}
+
+
+def _folded(name: str, mapping: str) -> str:
+    if mapping not in _EXTRA_CAPITALS:
+        return name.casefold()
+    extra = _EXTRA_CAPITALS[mapping]
+    return name.translate(str.maketrans(_ASCII[0] + "[]\\^"[:extra], _ASCII[1] + "{}|~"[:extra]))
+
+
 @dataclass(eq=False)
 class Visitor:
     nick: str
@@ -34,12 +46,7 @@ class Roster:
 
     def fold(self, name: str) -> str:
         """By the server's own idea of case."""
-        if self._mapping not in _EXTRA_CAPITALS:
-            return name.casefold()
-        extra = _EXTRA_CAPITALS[self._mapping]
-        return name.translate(
-            str.maketrans(_ASCII[0] + "[]\\^"[:extra], _ASCII[1] + "{}|~"[:extra])
-        )
+        return _folded(name, self._mapping)
 
     def get(self, nick: str) -> Visitor | None:
         return self._visitors.get(self.fold(nick))

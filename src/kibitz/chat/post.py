@@ -1,0 +1,65 @@
+"""A seat's private news. Finding it costs as much as is new, however long the game has been."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kibitz.chat import wording
+from kibitz.chat.channel import Member
+from kibitz.tables.table import Table
+from kibitz.tables.text import Letter
+
+_LOOK_BACK = 200  # lines, and remarks, in which old news is sought
+
+
+class Post(NamedTuple):
+    lines: list[str]  # each that a person wrote to this seat is a Letter
+    told: int  # how far it reaches in the seat's story
+    heard: int  # and in its talk
+
+    def mark_read(self, member: Member) -> None:
+        member.told, member.heard = max(member.told, self.told), max(member.heard, self.heard)
+
+
+def post_for(table: Table, seat: int, told: int, heard: int, *, again: int = 0) -> Post:
+    """What follows so much story and talk. With `again`, so many older lines come too."""
+    names, talk = wording.seat_names(table), table.heard_by(seat)
+    # A person's own move was confirmed when they made it.
+    confirmed = () if table.sitters[seat].missed else "Your move was "
+    retold = again if table.heading.master is None else 0  # the desk has its papers
+    story = (
+        (at, line)
+        for at, line in _private_lines(table, seat, _start(told, retold))
+        if not line.startswith(confirmed)
+    )
+    first = _start(heard, again)
+    letters = (
+        (at, Letter(f"Privately from {names[remark.seat or 0]}: {remark.text}"))
+        for at, remark in enumerate(talk[first:], first)
+        if remark.to == seat
+    )
+    lines = [*wording.named(table, _since(story, told, retold)), *_since(letters, heard, again)]
+    return Post(lines, len(table.contest.story(seat)), len(talk))
+
+
+def _private_lines(table: Table, seat: int, start: int) -> list[tuple[int, str]]:
+    """Those that a spectator's story lacks. The two are matched from their ends."""
+    own, public = table.contest.story(seat), table.contest.story(None)
+    unmatched, found = len(public), []
+    for at in reversed(range(start, len(own))):
+        if unmatched and public[unmatched - 1] == own[at]:
+            unmatched -= 1
+        else:
+            found.append((at, own[at]))
+    return found[::-1]
+
+
+def _start(read: int, again: int) -> int:
+    return max(read - _LOOK_BACK, 0) if again else read
+
+
+def _since(numbered: Iterable[tuple[int, str]], read: int, again: int) -> list[str]:
+    lines = list(numbered)
+    old = sum(at < read for at, _ in lines)
+    return [line for _, line in lines[max(old - again, 0) :]]

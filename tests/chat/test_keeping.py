@@ -1,0 +1,224 @@
+"""What the game master stores, and what it does when the database or a table has gone."""
+
+import asyncio
+import re
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+
+from hosting import laid_table
+from kibitz.chat import channels, crier
+from kibitz.chat.post import post_for
+from kibitz.tables import playing
+
+OUTAGE = "can't reach my database"
+REMOVED = "The game has been removed from the server. !new starts one."
+MEMBER = {"bot": None, "has_code": False, "left": False, "told": 0, "heard": 0, "last_seen": None}
+NOTE = {
+    "id": "#c",
+    "game": "bailout",
+    "options": {"bank": 9000},
+    "clock": 7200,
+    "hints": True,
+    "players": None,
+    "members": [{"name": "ann", "person": "ann", **MEMBER}],
+    "table": None,
+    "over": False,
+    "active_at": 1.0,
+    "told": 0,
+    "heard": 0,
+    "reminded_of": None,
+}
+
+
+@pytest.fixture
+def sql(tmp_path):
+    def execute(*statements):
+        with closing(sqlite3.connect(tmp_path / "tables.db", timeout=60)) as database, database:
+            for statement in statements:
+                database.execute(statement)
+
+    return execute
+
+
+@pytest.fixture
+def outage(sql, monkeypatch):
+    """While it lasts, these tables of the database can be neither read nor written."""
+    monkeypatch.setattr(channels, "_SAVE_AGAIN", 0.05)
+    monkeypatch.setattr(crier, "_RETRY", 0.05)
+
+    @contextmanager
+    def without(*names):
+        sql(*(f"ALTER TABLE kibitz_{name} RENAME TO away_{name}" for name in names))
+        yield
+        sql(*(f"ALTER TABLE away_{name} RENAME TO kibitz_{name}" for name in names))
+
+    return without
+
+
+async def until_noted(room, probe):
+    while not probe((await room.host.store.notes("test")).get("#c")):
+        await asyncio.sleep(0.01)
+
+
+async def nations(room, options=""):
+    await room.start(f"nuke-nations {options}", ("bo", "!join"))
+    await until_noted(room, lambda note: all(member["has_code"] for member in note["members"]))
+
+
+def words(reply):
+    return " ".join([*reply.aloud, *reply.aside])
+
+
+def test_a_note_keeps_its_format(run):
+    async def write(room):
+        await room.say("ann", "!new Bailout BANK=9,000 deadline=2h")
+        assert (await room.host.store.notes("test"))["#c"] | {"active_at": 1.0} == NOTE
+        await room.host.store.keep_note("test", "#c", NOTE)
+
+    async def read(room):
+        assert "2 hours a move): ann and bo." in words(await room.say("bo", "!join"))
+
+    run(write)
+    run(read)
+
+
+def test_a_note_is_written_only_when_it_has_changed(run, monkeypatch):
+    async def scenario(room):
+        await nations(room)
+        written, keep_note = [], room.host.store.keep_note
+
+        async def counted(*note):
+            written.append(note)
+            await keep_note(*note)
+
+        monkeypatch.setattr(room.host.store, "keep_note", counted)
+        for line in ("!move build; arm", "!takeback", "!hand", "!move build; bank"):
+            await room.say("ann", line, None, overheard=False)
+            await asyncio.sleep(0.02)
+        assert written == []
+        await room.move("bo", "build; bank")
+        await until_noted(room, lambda _: written)
+
+    run(scenario)
+
+
+def test_news_is_found_without_reading_the_story_before_it():
+    table = laid_table("nuke-nations", ["ann", "bo"], {"turns": 20})
+    for turn in range(15):
+        last = post_for(table, 0, 0, 0)
+        playing.say(table, 1, f"Letter {turn}", 0)
+        for seat, move in enumerate(["build; spy Brisk", "build; bank"]):
+            playing.play(table, seat, move, str(turn))
+
+    story, talk, unreadable = table.contest.story, table.heard_by(0), object()
+    table.contest.story = lambda viewer: [unreadable] * 20 + story(viewer)[20:]
+    table.heard_by = lambda _: [unreadable] * last.heard + talk[last.heard :]
+    report, letter = post_for(table, 0, last.told, last.heard).lines
+    assert ("spy reported" in report, letter) == (True, "Privately from Brisk (bo): Letter 14")
+
+
+def test_where_secrets_are_asked_for_a_letter_brings_one_nudge(run):
+    async def scenario(room):
+        room.whispers = False
+        await room.start("nuke-nations", ("bo", "!join"))
+        await room.say("bo", "!tell 1 Peace?", overheard=False)
+        await room.until("You have a private message", "ann")
+        for name in ("ann", "bo"):
+            await room.move(name, "build; bank")
+        await room.until("bulletin")
+        assert room.private == {"ann": ["You have a private message. Read it with !hand."]}
+
+    run(scenario)
+
+
+def test_private_news_goes_on_after_an_undo_in_the_browser(run):
+    async def scenario(room):
+        await room.start("nuke-nations", ("ann", "!bot random"))
+        await room.move("ann", "build; spy Brisk")
+        await room.until("spy reported.*Turn 2", "ann")
+        room.private.clear()
+        channel = room.master.channels.get("#c")
+        await room.master.channels.visit(channel, lambda table: playing.undo(table, 0))
+        await room.until("Turn 1", "ann")
+        await room.move("ann", "build; spy Brisk")
+        await room.until("spy reported", "ann")
+
+    run(scenario)
+
+
+def test_every_command_in_an_outage_is_answered_and_the_game_goes_on(run, outage):
+    async def scenario(room):
+        await nations(room)
+        code = (await room.until(r"!back (\w+)", "ann"))[1]
+        await room.move("ann", "build")
+        with outage("entries", "notes"):
+            for line in ("!move spy Brisk", "!link", "!tell 2 hi", "!leave", f"!back {code}"):
+                assert OUTAGE in words(await room.say("ann", line, overheard=False))
+            assert OUTAGE in words(await room.say("cy", "!new bailout", "#d"))
+        assert words(await room.move("ann", "spy Brisk")) == "Sealed: build; spy Brisk"
+        with outage("notes"):
+            assert OUTAGE in words(await room.say("op", "!stop", moderator=True))
+        await room.move("bo", "build; arm")
+        await room.until("spy reported", "ann")
+        assert "seat back" in words(await room.say("di", f"!back {code}", None, False))
+        assert (await room.say("cy", "!new bailout", "#d")).news
+
+    run(scenario)
+
+
+def test_what_a_lost_move_would_have_shown_is_not_taken_as_read(run, outage):
+    async def scenario(room):
+        room.whispers = False
+        await room.start("nuke-nations", ("bo", "!join"))
+        await room.move("bo", "build; arm")
+        with outage("entries"):
+            assert OUTAGE in words(await room.move("ann", "build; spy Brisk"))
+        assert "spy reported" in words(await room.move("ann", "build; spy Brisk"))
+
+    run(scenario)
+
+
+def test_a_game_is_told_once_while_its_note_cannot_be_written(run, outage):
+    async def scenario(room):
+        await nations(room, "turns=1")
+        with outage("notes"):
+            assert words(await room.move("ann", "build; arm")) == "Sealed: build; arm"
+            await room.move("bo", "build; arm")
+            await room.until("Game over")
+            await asyncio.sleep(0.2)
+        await until_noted(room, lambda note: note["over"])
+        assert len(re.findall("Game over|UN bulletin", " ".join(room.public))) == 2
+
+    run(scenario)
+
+
+REMOVAL = ("DELETE FROM kibitz_entries", "DELETE FROM kibitz_tables")
+
+
+def test_a_table_that_is_removed_in_play_frees_its_channel(run, sql):
+    async def scenario(room):
+        await nations(room)
+        sql(*REMOVAL)
+        answer = words(await room.move("ann", "build; arm"))
+        assert REMOVED in [answer, *room.public]
+        assert "no game here" in words(await room.say("ann", "!status"))
+        assert (await room.say("cy", "!new bailout")).news
+
+    run(scenario)
+
+
+@pytest.mark.parametrize("first", ["!hand", "!hint", "!status", "!new bailout", None])
+def test_a_table_that_was_removed_meanwhile_frees_its_channel(run, sql, monkeypatch, first):
+    async def after(room):
+        if first is None:
+            await room.until(REMOVED)
+        elif first != "!new bailout":
+            assert words(await room.say("ann", first)) == REMOVED
+        assert (await room.say("cy", "!new bailout")).news
+
+    run(nations)
+    sql(*REMOVAL)
+    monkeypatch.setattr(crier, "_GATHER", 60 if first else 0)  # so that the command finds out
+    run(after)
