@@ -20,7 +20,7 @@ from kibitz.tables.table import STAND_IN, Table
 from kibitz.tables.text import cleaned
 
 _PACE = 0.3  # the story stays in the channel, so bots need hardly wait for it to be read
-_SETTING = re.compile(r"([^\s=,]+)\s*=\s*([^\s=]*)")
+_SETTING = re.compile(r"(?<![^\s=,])([^\s=,]+)\s*=\s*([^\s=]*)")
 
 
 def proposed(host: Host, channel: str, person: Person, text: str, clock: int) -> Channel:

@@ -16,7 +16,8 @@ def number(text: str | int) -> int:
     """A whole number as people write one: 1000000, 1,000,000 or 1_000_000."""
     value = whole_number(str(text))
     if value is None:
-        raise typer.BadParameter(f"{quoted(text)} is not a whole number.")
+        fault = "has too many digits" if str(text).isdecimal() else "is not a whole number"
+        raise typer.BadParameter(f"{quoted(text)} {fault}.")
     return value
 
 

@@ -8,6 +8,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from enum import Enum
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from kibitz.engine.files import read_limited
 from kibitz.engine.kinds import spelling
 from kibitz.engine.spreadsheets import Line, Sheet, read_sheet
 from kibitz.engine.syntax import READER
-from kibitz.engine.words import listed, quoted, squash, suggestion, whole_number, words
+from kibitz.engine.words import clipped, listed, quoted, squash, suggestion, whole_number, words
 
 _NAMES = ("name", "card name", "card", "title")
 _COUNTS = ("count", "copies", "quantity", "qty")
@@ -29,8 +30,9 @@ _FLAGS = {
 }
 _DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")  # how people and accounting formats write nothing
 _MONEY = str.maketrans("", "", "$£€¥")
-_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,' ]*")
+_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,' ]*(E\+\d\d)?")
 _NO_FRACTION = re.compile(r"[.,]0{1,2}$")
+_EXPONENT = re.compile(r"-?[0-9](\.[0-9]{1,15})?E\+[0-9]{2}")  # a cell in scientific format
 _THOUSANDS = re.compile(r"(?<=\d)[' ](?=\d{3}(?!\d))")
 
 
@@ -56,7 +58,10 @@ def _deck(sheet: Sheet, declared: Mapping[str, type]) -> Cards:
     counting = next((columns.pop(name) for name in _COUNTS if name in columns), None)
     for name in declared:
         if name not in columns:
-            hint = suggestion(name, columns) or f" It has {listed(columns) or 'only names'}."
+            hint = (
+                suggestion(name, columns)
+                or f" It has {clipped(listed(columns), 200) or 'only names'}."
+            )
             raise RulesError(f"{sheet.file} has no column for `{name}`.{hint}")
     lines, counts = _counted(sheet, counting)
     values = {
@@ -72,7 +77,7 @@ def _deck(sheet: Sheet, declared: Mapping[str, type]) -> Cards:
         made = Card(name, **{attribute: cells[index] for attribute, cells in values.items()})
         earlier, card = first.setdefault(squash(name), (line, made))
         if attributes_of(card) != attributes_of(made):
-            clash = f"row {earlier.row} has a different card named {card}; rename one"
+            clash = f"row {earlier.row} has a different card named {clipped(card)}; rename one"
             raise sheet.fault(line, sheet.key, clash)
         if not 0 <= count <= limits.CARDS - len(cards):
             limit = f"a game has from 0 to {limits.CARDS} cards in all, copies included"
@@ -88,7 +93,7 @@ def _columns(sheet: Sheet) -> dict[str, int]:
     columns = {"name": sheet.key}
     for column, title in enumerate(sheet.heading.cells):
         name = re.sub(r"(?<=\D)_(?=\d)", "_" if " " in title else "", "_".join(words(title)))
-        name += "_" * keyword.iskeyword(name)
+        name += "_" * (keyword.iskeyword(name) or name == "self")
         if name and column != sheet.key and columns.setdefault(name, column) != column:
             raise sheet.fault(sheet.heading, column, "another column has the same heading")
     del columns["name"]
@@ -117,7 +122,7 @@ def _values(
 ) -> list[Any]:
     cells = [line.cells[column] for line in lines if line.cells[column] not in ("", *_DASHES)]
     kind = declared or _likely_type(cells)
-    advice = "" if declared else f"; for a column of text, give read_cards() {name}=str"
+    advice = "" if declared else f"; for a column of text, give read_cards() {clipped(name)}=str"
     if kind is int:
         return _read(sheet, lines, column, lambda cell: _number(cell, sheet.delimiter), advice)
     if kind is bool:
@@ -158,6 +163,8 @@ def _unpriced(cell: str) -> str:
 
 def _number(cell: str, delimiter: str) -> int:
     plain = _THOUSANDS.sub("", _NO_FRACTION.sub("", _unpriced(cell)))
+    if _EXPONENT.fullmatch(plain):
+        plain = f"{Decimal(plain).normalize():f}"
     # Where semicolons part the cells, a comma is likely to be a decimal point.
     number = None if delimiter == ";" and "," in plain else whole_number(plain or "0")
     if number is None:

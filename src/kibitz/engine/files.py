@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kibitz.engine.errors import KibitzError
+from kibitz.engine.words import clipped
 
 
 def read_limited(path: Path, limit: int, what: str) -> bytes:
@@ -14,9 +15,9 @@ def read_limited(path: Path, limit: int, what: str) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't read the {what} {path}: {_cause(error)}.") from None
+        raise KibitzError(f"Can't read the {what} {shown(path)}: {_cause(error)}.") from None
     if len(content) > limit:
-        raise KibitzError(f"{path} is too large: a {what} is at most {limit // 10**6} MB.")
+        raise KibitzError(f"{shown(path)} is too large: a {what} is at most {limit // 10**6} MB.")
     return content
 
 
@@ -33,7 +34,7 @@ def write_whole(path: Path, text: str | Iterable[str]) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write {path}: {_cause(error)}.") from None
+        raise KibitzError(f"Can't write {shown(path)}: {_cause(error)}.") from None
 
 
 def make_folder(path: Path) -> None:
@@ -42,7 +43,7 @@ def make_folder(path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write in the folder {path}: {_cause(error)}.") from None
+        raise KibitzError(f"Can't write in the folder {shown(path)}: {_cause(error)}.") from None
 
 
 def write_new(path: Path, text: str) -> None:
@@ -50,9 +51,14 @@ def write_new(path: Path, text: str) -> None:
         with path.open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
     except FileExistsError:
-        raise KibitzError(f"{path} already exists. Choose another name.") from None
+        raise KibitzError(f"{shown(path)} already exists. Choose another name.") from None
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write {path}: {_cause(error)}.") from None
+        raise KibitzError(f"Can't write {shown(path)}: {_cause(error)}.") from None
+
+
+def shown(path: Path) -> str:
+    """For a message. Any path that Windows allows is shown whole."""
+    return clipped(path, 260)
 
 
 def _cause(error: Exception) -> str:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
@@ -14,9 +15,12 @@ from kibitz.engine import limits
 from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game
 from kibitz.engine.chance import GENERATORS
 from kibitz.engine.errors import KibitzError, OtherRules, RecordError, RulesError
-from kibitz.engine.files import read_limited, write_whole
+from kibitz.engine.files import read_limited, shown, write_whole
 from kibitz.engine.match import BY_HAND, FORMAT, Match, Opening
 from kibitz.engine.words import quoted, sentence
+
+_T = TypeVar("_T")
+_List = Annotated[list[_T], Field(fail_fast=True)]  # or each of a million faults is described
 
 
 class _Model(BaseModel):
@@ -35,8 +39,8 @@ class RecordedEvent(_Model):
 
 
 class RecordedResult(_Model):
-    scores: list[int]
-    winners: list[int]
+    scores: _List[int]
+    winners: _List[int]
     reason: str
 
 
@@ -54,13 +58,13 @@ class Record(_Model):
     players: Annotated[int, Field(ge=1, le=limits.PLAYERS)]
     options: dict[str, JsonValue]
     generator: str
-    seed: Annotated[str, Field(pattern=r"^-?[0-9]{1,80}$")]
+    seed: str
     position: dict[str, JsonValue] | None = None
-    rolls: list[int] = []
-    moves: Annotated[list[RecordedMove], Field(max_length=limits.MOVES)]
-    log: list[RecordedEvent]
+    rolls: _List[int] = []
+    moves: _List[RecordedMove]
+    log: _List[RecordedEvent]
     result: RecordedResult | None
-    seats: list[RecordedSeat] | None = None  # who sat where, if a front end saved it
+    seats: _List[RecordedSeat] | None = None  # who sat where, if a front end saved it
     fault: str | None = None  # what `kibitz check` found at its last move
 
 
@@ -74,12 +78,16 @@ def checked_record(data: object) -> Record:
             f"This record has format {quoted(data['format'])}, from a newer Kibitz. "
             f"This one reads format {FORMAT}; upgrade to open it."
         )
+    if isinstance(data.get("moves"), list) and len(data["moves"]) > limits.MOVES:
+        raise _damaged(f"a match has at most {limits.MOVES:,} moves")
     try:
         record = Record.model_validate(dict(data))
     except ValidationError as error:
         fault = error.errors()[0]
         where = ".".join(map(str, fault["loc"][:4]))
         raise _damaged(f"{quoted(where)}: {fault['msg'].lower()}") from None
+    if not re.fullmatch("-?[0-9]{1,80}", record.seed):
+        raise _damaged(f"a seed is a whole number of at most {limits.SEED_BITS} bits")
     if record.seats is not None and len(record.seats) != record.players:
         raise _damaged(f"it names {len(record.seats)} seats for {record.players} players")
     seats, result = range(record.players), record.result
@@ -133,9 +141,11 @@ def load_record(path: Path) -> Record:
         data = json.loads(content)  # given bytes, it reads UTF-8 or UTF-16, with or without a BOM
     except json.JSONDecodeError as error:
         cause = f"it is not JSON at line {error.lineno}, column {error.colno}"
-        raise RecordError(f"{path} is damaged, or not a record: {cause}.") from None
+        raise RecordError(f"{shown(path)} is damaged, or not a record: {cause}.") from None
     except (ValueError, RecursionError):
-        raise RecordError(f"{path} is damaged, or not a record: it is not JSON text.") from None
+        raise RecordError(
+            f"{shown(path)} is damaged, or not a record: it is not JSON text."
+        ) from None
     return checked_record(data)
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import reprlib
 import unicodedata
 from collections.abc import Iterable
 
@@ -11,6 +12,7 @@ _THOUSANDS = re.compile(r"(?<=\d)[,_](?=\d{3}(?!\d))")
 _WORD = re.compile(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+")
 _SPAN = re.compile(r"(.*?\d)\s*(?:\.\.+|[-\u2013]|to)\s*(-?\d.*)")
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,100}")
+_LONGEST = 60_000  # characters. More spells nothing, and folding can make text 18 times as long.
 
 
 def _folded(text: str) -> str:
@@ -24,7 +26,7 @@ def _folded(text: str) -> str:
 
 def words(text: str) -> tuple[str, ...]:
     """Runs of letters and runs of digits: `Give 7♥` is `give`, `7`, `h`."""
-    return tuple(_WORD.findall(_folded(text)))
+    return (text,) if len(text) > _LONGEST else tuple(_WORD.findall(_folded(text)))
 
 
 def squash(text: str) -> str:
@@ -34,7 +36,7 @@ def squash(text: str) -> str:
 
 def whole_number(text: str) -> int | None:
     """The number that `text` spells, such as ` 12,000`, or None."""
-    text = _folded(text).strip()
+    text = "" if len(text) > _LONGEST else _folded(text).strip()
     return int(text) if _WHOLE_NUMBER.fullmatch(text) else None
 
 
@@ -63,12 +65,28 @@ def sentence(text: object) -> str:
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
+class _Glimpse(reprlib.Repr):
+    """Enough of a value to fill a quotation, however large or deep it is."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxstring = self.maxother = 200
+        self.maxlist = self.maxtuple = self.maxdict = self.maxset = 20
+        self.maxlevel = 3
+
+    def repr_int(self, x: int, level: int) -> str:
+        return "so large a number" if x.bit_length() > 128 else repr(x)
+
+
 def quoted(value: object) -> str:
     """A user's input, short and printable, for an error message."""
-    if isinstance(value, int) and value.bit_length() > 128:
-        return "so large a number"
-    text = repr(value)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    return clipped(_Glimpse().repr(value))
+
+
+def clipped(value: object, most: int = 60) -> str:
+    """As `quoted`, for what reads better bare, such as a path or a heading."""
+    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value)[: most + 1])
+    return text if len(text) <= most else f"{text[: most - 3]}..."
 
 
 def suggestion(typed: object, known: Iterable[str]) -> str:

@@ -3,16 +3,17 @@
 import re
 
 from kibitz.engine.errors import KibitzError
+from kibitz.engine.limits import MOVE_TEXT
 from kibitz.engine.words import counted, quoted
 from kibitz.tables import limits
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
-_TERM = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,3})?)\s*([a-z]+)\s*")
+_TERM = re.compile(r"([0-9]{1,100}(?:\.[0-9]{1,3})?)\s*([a-z]+)\s*")
 
 
 def read_duration(text: str) -> int:
     """Seconds, from `90s`, `10 min`, `1.5h`, `1h 30m` or `2 days`."""
-    typed = text.strip().casefold()
+    typed = text.strip().casefold() if len(text) <= MOVE_TEXT else ""
     terms = [(float(count), _unit(word)) for count, word in _TERM.findall(typed)]
     if not terms or _TERM.sub("", typed) or not all(size for _, size in terms):
         raise KibitzError(f"A length of time is such as 10m, 2h or 3d, not {quoted(text)}.")

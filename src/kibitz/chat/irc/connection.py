@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pydle.features.ircv3 import IRCv3_2Support
+from pydle.protocol import ProtocolViolation
 
 from kibitz.chat.irc.lines import Throttle
 from kibitz.chat.irc.roster import Roster, Visitor
@@ -145,10 +146,19 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
             await super().handle_forever()
         self.ended.set()
 
+    async def on_data(self, data: bytes) -> None:
+        """A line that is not IRC, such as a blank one, is skipped. pydle would stop reading."""
+        while True:
+            with suppress(ProtocolViolation, ValueError):
+                await super().on_data(data)
+                return
+            data = b""
+
     async def on_raw(self, message: Any) -> None:
         self._witness(message)  # before any await, so in the order of arrival
-        if message.command == "INVITE" and self.roster.fold(message.params[-1]) in self.barred:
-            await self.say("JOIN", message.params[-1])
+        match message.command, message.params:
+            case "INVITE", [*_, channel] if self.roster.fold(channel) in self.barred:
+                await self.say("JOIN", channel)
         if str(message.command).upper().zfill(3) in _FOR_PYDLE:
             await super().on_raw(message)
 

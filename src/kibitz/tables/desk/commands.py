@@ -23,10 +23,12 @@ USAGE = (
     "deadline 2h, close, [secret] roll 2d6, [secret] set WHO NAME 5, add WHO NAME -2, "
     "drop WHO NAME, bulletin TEXT, report WHO TEXT, next, or end WHO: REASON"
 )
-_DICE = re.compile(r"([0-9]{0,4})d([0-9]{1,7})([+-][0-9]{1,6})?")
+_DICE = re.compile(r"([0-9]{0,100})d([0-9]{1,100})([+-][0-9]{1,6})?")
 
 
 def read_command(text: str, moment: Moment) -> Action:
+    if len(text) > 10 * limits.WRITING:  # before it is taken apart
+        raise IllegalMove(f"A command's text has at most {limits.WRITING:,} characters.")
     word, rest = _first_word(text)
     secret = {"secret": True, "public": False}.get(word)
     if secret is not None:
@@ -97,8 +99,10 @@ def _counter(verb: str, text: str, names: Sequence[str]) -> Action:
     if verb != "drop":
         rest, _, last = " ".join(rest.split()).rpartition(" ")
         amount = whole_number(last)
-    if amount is None or abs(amount) > NUMBER or not rest:
+    if amount is None or not rest:
         raise IllegalMove(f"Give a counter's name and a whole number, as in: {verb} all gold 5.")
+    if abs(amount) > NUMBER:
+        raise IllegalMove(f"A counter goes up to {NUMBER:,}, either side of zero.")
     return {"owners": owners, "name": cleaned(rest, "counter's name", NAME), "amount": amount}
 
 
