@@ -3,6 +3,8 @@
 import json
 import os
 import random
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,8 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 HEARTS, SMUGGLERS = str(EXAMPLES / "hearts.py"), str(FIXTURES / "smugglers.py")
 MARKET = str(Path(__file__).parent / "lab" / "market.py")
 ALLOTMENT, TOWPATH = str(FIXTURES / "allotment.py"), str(FIXTURES / "towpath.py")
+SAMPLES = Path(__file__).parent / "promises" / "0.1"  # frozen at that release
+CARAVAN = SAMPLES / "caravan" / "caravan.py"
 
 VARIANTS = {
     "bailout": [
@@ -83,6 +87,24 @@ CASES = [
 def lacking(what):
     """Skip a test that needs a program which is not here. In CI, that is a failure."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {what}.")
+
+
+def sample(name):
+    return json.loads((SAMPLES / name).read_bytes())
+
+
+def restore(dump, folder):
+    with closing(sqlite3.connect(folder / "tables.db")) as database:
+        database.executescript((SAMPLES / dump).read_text(encoding="utf-8"))
+
+
+def as_of(old, new):
+    """JSON without the keys that have been added since `old`, so that the two can be compared."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {key: as_of(old[key], value) for key, value in new.items() if key in old}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(as_of, old, new))
+    return new
 
 
 def random_play(match, seed=0):
