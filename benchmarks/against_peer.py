@@ -34,10 +34,9 @@ def theirs(simulations: int, seed: int, exploration: float) -> Player:
 
 def hearts(deals: int) -> Iterator[list[str]]:
     """Two seats each, and every deal is played both ways round. Looking at the table is timed."""
-    trial = _hearts(3, 1_000, 2.0)[2]
-    for _ in range(2):
-        simulations = int(trial[0] * 0.97 * trial[2] / trial[1])
-        trial = _hearts(3, simulations, 2.0)[2]
+    few, many = (_hearts(8, budget, 2.0)[2] for budget in (1_000, 5_000))
+    per_second = (many[0] - few[0]) / (many[1] - few[1])
+    simulations = int(few[0] + per_second * (0.95 * (few[2] + many[2]) / 2 - few[1]))
     for exploration in (2.0, 12.0):  # its usual constant, and one to suit scores of up to 26
         lead, wins, (_, our_time, their_time) = _hearts(deals, simulations, exploration)
         yield [

@@ -80,8 +80,11 @@ def best_move(choice: Choice, moves: Sequence[int], simulations: int) -> int:
 def _halve(choice: Choice, moves: Sequence[int], budget: int) -> int:
     # In a random order, so that ties, and a budget too small for all the moves, favour none.
     start = choice.chance.below(len(_LOTS) - len(moves))
-    order = _LOTS[start : start + len(moves)].argsort()[: max(budget, 1)]
+    order = _LOTS[start : start + len(moves)].argsort()
     moves = [moves[int(index)] for index in order]
+    if budget < len(moves):  # one of each kind first, so that a weak bot never forgets to stand
+        kinds = {choice.verbs[move]: move for move in reversed(moves)}
+        moves = sorted(moves, key=lambda move: kinds[choice.verbs[move]] != move)[: max(budget, 1)]
     fewest, results = _MIXED if choice.sealed else 2, None
     while len(moves) > 1:
         rounds = 1 + max(math.ceil(math.log2(len(moves) / fewest)), 0)

@@ -12,7 +12,7 @@ from kibitz.engine.observation import Observation
 from kibitz.engine.words import quoted, squash, suggestion, whole_number
 
 RANDOM = "random"
-LEVELS = {"easy": 12, "medium": 200, "strong": 10_000}  # simulations a decision
+LEVELS = {"easy": 8, "medium": 64, "strong": 10_000}  # simulations a decision
 
 
 class Bot(Protocol):
