@@ -11,6 +11,7 @@ from hosting import laid_table
 from kibitz.tables import playing, seating
 from kibitz.tables.desk.hosted_desk import HostedDesk
 from kibitz.tables.durations import read_duration, said_duration
+from kibitz.web.scenes import json_text
 from kibitz.web.views import view_json
 
 ANN, BO, UMA = range(3)
@@ -27,7 +28,7 @@ def send(table, seat, *texts):
 
 
 def view(table, viewer):
-    return json.dumps(view_json(table, viewer, [], 0, 0))
+    return json_text(view_json(table, viewer, [], 0, 0))
 
 
 def who_sees(table, words):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
 from hosting import new_host
+from kibitz.cli.hosting import checked_url
 from kibitz.engine.errors import KibitzError
 from kibitz.web import limits
 from kibitz.web.addresses import Site, listen
@@ -45,7 +46,7 @@ def test_on_loopback_only_local_names_are_answered(server, host, status):
 
 
 def test_a_public_address_is_a_name_and_an_origin_of_ours():
-    listener, site = listen("127.0.0.1", 0, " HTTPS://Games.example:443/ ")
+    listener, site = listen("127.0.0.1", 0, checked_url(" HTTPS://Games.example:443/ "))
     listener.close()
     assert site.shared == "https://games.example"
     assert site.answers_to("games.example")

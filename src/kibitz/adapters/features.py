@@ -23,7 +23,6 @@ from kibitz.engine.kinds import (
     Maybe,
     Number,
     OneSeat,
-    holds_cards,
 )
 from kibitz.engine.observation import Observation
 from kibitz.engine.rules import Rules
@@ -69,7 +68,7 @@ class Features:
     def _seen_fields(self, rules: Rules) -> Iterator[tuple[str, bool, _Coding]]:
         """Cards can be known wherever they lie. Any other secret is known only to its owner."""
         for name, field in rules.fields.items():
-            if field.sight is Sight.PUBLIC or holds_cards(field.kind):
+            if field.sight is Sight.PUBLIC or field.has_cards:
                 yield name, False, self._coding(field.kind, field.sight)
             elif field.sight is Sight.PRIVATE and isinstance(field.kind, ListOf):
                 yield name, True, self._coding(field.kind.item, field.sight)

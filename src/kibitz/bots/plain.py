@@ -14,7 +14,6 @@ from kibitz.compiler import cells as c
 from kibitz.engine.cards import Card, card_order
 from kibitz.engine.chance import Fast, Generator
 from kibitz.engine.fields import Sight
-from kibitz.engine.kinds import holds_cards
 from kibitz.engine.moves import Move
 from kibitz.engine.observation import Observation
 from kibitz.engine.referee import Referee
@@ -96,9 +95,9 @@ class PlainChoice(Choice):
             if not holder._place.ordered:
                 holder._cards.sort(key=card_order)
         for name, field in self._rules.fields.items():
-            if field.sight is Sight.PUBLIC and not holds_cards(field.kind):
+            if field.sight is Sight.PUBLIC and not field.has_cards:
                 setattr(referee.game, name, getattr(seen._game, name))
-            elif field.sight is Sight.PRIVATE and not holds_cards(field.kind):
+            elif field.sight is Sight.PRIVATE and not field.has_cards:
                 getattr(referee.game, name)[seat] = getattr(seen._game, name)[seat]
         referee.game.guess(seat)
         referee.question = seen._question

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import cached_property
 from typing import Any, SupportsIndex
 
 from kibitz.engine import limits
@@ -73,7 +74,11 @@ class Field:
             raise RulesError("piles and hands start empty; fill them in setup()")
         return field
 
-    @property
+    @cached_property
+    def has_cards(self) -> bool:
+        return holds_cards(self.kind)
+
+    @cached_property
     def per_seat(self) -> bool:
         return isinstance(self.kind, ListOf) and self.kind.per_seat
 
@@ -81,7 +86,7 @@ class Field:
     def label(self) -> str:
         """Its name in a sentence: each seat's part of `hands` is a `hand`."""
         label = self.name.replace("_", " ")
-        return label.removesuffix("s") if self.per_seat and holds_cards(self.kind) else label
+        return label.removesuffix("s") if self.per_seat and self.has_cards else label
 
     def create(self, layout: Layout, players: int) -> Any:
         """The value that a match begins with."""

@@ -197,12 +197,18 @@ def spelling(value: object) -> str:
     return str(value)
 
 
+PLAIN = frozenset({int, str, bool, type(None)})  # JSON has these as they are
+_SEQUENCES = list, tuple, CardGroup
+
+
 def to_json(value: object) -> Any:
     """A field's value in JSON's terms, with cards by name and seats from 0."""
-    if value is None or isinstance(value, bool):
+    if type(value) in PLAIN:
         return value
-    if isinstance(value, list | tuple | CardGroup):
-        return [to_json(item) for item in value]
+    if type(value) is Card:
+        return value.name
+    if isinstance(value, _SEQUENCES):
+        return [item if type(item) in PLAIN else to_json(item) for item in value]
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
     if isinstance(value, int) and not isinstance(value, Enum):

@@ -6,11 +6,11 @@ labels and follow no real card. Seeing narrows a slot and unseen moves widen it.
 from the journal only where the viewer could see it, so memory cannot depend on a secret.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
 from operator import or_
 
-from kibitz.engine.cards import Card, Cards
+from kibitz.engine.cards import Card, Cards, card_order
 from kibitz.engine.journal import (
     BOX,
     Dealt,
@@ -31,12 +31,12 @@ SEEN = 1
 class Memory:
     def __init__(self, cards: Cards, places: int, viewer: int | None) -> None:
         self._viewer = viewer
-        self._faces = list(cards)
+        self._faces = {2 << index | SEEN: card for index, card in enumerate(cards)}
         self._copies = dict.fromkeys(cards, 0)
         for index, card in enumerate(cards):
             self._copies[card] |= 2 << index
         self._slots: list[list[int]] = [[] for _ in range(places)]
-        self._slots[BOX] = [2 << index | SEEN for index in range(len(cards))]
+        self._slots[BOX] = list(self._faces)
         self._read = 0
 
     def catch_up(self, journal: Sequence[Entry]) -> None:
@@ -46,14 +46,18 @@ class Memory:
 
     def known(self, place: Place) -> list[Card | None]:
         """The place's cards, with None for each that is not known. In a hand those come last."""
-        faces = [self._face(slot) for slot in self._slots[place.number]]
-        if place.ordered:
+        faces = list(map(self._faces.get, self._slots[place.number]))
+        if place.ordered or not any(faces):
             return faces
-        return [*Cards(face for face in faces if face), *(None for face in faces if not face)]
+        seen = sorted(filter(None, faces), key=card_order)
+        return [*seen, *[None] * (len(faces) - len(seen))]
 
-    def doubts(self, place: Place) -> list[int]:
-        """For each None in `known`, what it could be: bit i is the game's i-th card."""
-        return [slot >> 1 for slot in self._slots[place.number] if not slot & SEEN]
+    def doubts(self) -> Callable[[], list[list[int]]]:
+        """For each None in `known`, by place, what it could be: bit i is the game's i-th card.
+
+        Only bots ask, so this gives a function that works them out as they are now.
+        """
+        return partial(_doubts, list(map(list, self._slots)))
 
     def could_hold(self, place: Place) -> Cards:
         """Every face that could be in a place."""
@@ -150,11 +154,12 @@ class Memory:
         slots[first] = label | SEEN
         return first
 
-    def _face(self, slot: int) -> Card | None:
-        return self._faces[slot.bit_length() - 2] if slot & SEEN else None
-
     def _bits(self, cards: Cards) -> int:
         return _union(self._copies.get(card, 0) for card in cards)
+
+
+def _doubts(places: list[list[int]]) -> list[list[int]]:
+    return [[slot >> 1 for slot in slots if not slot & SEEN] for slots in places]
 
 
 def _union(slots: Iterable[int]) -> int:

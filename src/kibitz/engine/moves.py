@@ -159,7 +159,7 @@ class Verb:
     def clauses(self) -> tuple[Verb, ...]:
         return (self,)
 
-    @property
+    @functools.cached_property
     def about(self) -> str:
         return _first_line(self.method)
 
@@ -228,21 +228,25 @@ class Move(NamedTuple):
     values: tuple[Any, ...]
 
     def __str__(self) -> str:
-        if isinstance(self.verb, Compound):
-            return "; ".join(map(str, self.clauses))
-        spelt = map(Part.spelt, self.verb.parts, self.values)
-        return " ".join([self.verb.name, *spelt]).strip()
+        return _taken_apart(self)[0]
 
     @property
     def clauses(self) -> tuple[Move, ...]:
         """A move of one step is its own clause."""
-        if not isinstance(self.verb, Compound):
-            return (self,)
-        values = iter(self.values)
-        return tuple(
-            Move(verb, tuple(itertools.islice(values, len(verb.parts))))
-            for verb in self.verb.joined
-        )
+        return _taken_apart(self)[1] if isinstance(self.verb, Compound) else (self,)
+
+
+@functools.lru_cache(maxsize=4096)
+def _taken_apart(move: Move) -> tuple[str, tuple[Move, ...]]:
+    """Its text and its clauses. Moves come by the hundred, and much the same ones every turn."""
+    if not isinstance(move.verb, Compound):
+        spelt = map(Part.spelt, move.verb.parts, move.values)
+        return " ".join([move.verb.name, *spelt]).strip(), (move,)
+    values = iter(move.values)
+    clauses = tuple(
+        Move(verb, tuple(itertools.islice(values, len(verb.parts)))) for verb in move.verb.joined
+    )
+    return "; ".join(map(str, clauses)), clauses
 
 
 def clauses_of(moves: Iterable[Move]) -> list[Move]:

@@ -9,17 +9,17 @@ from functools import cached_property
 from typing import Any
 
 from kibitz.engine.catalogue import Listing
-from kibitz.engine.chance import Fast, derived_seed
+from kibitz.engine.chance import derived_seed
 from kibitz.engine.drafting import Draft
 from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import Field, Sight
 from kibitz.engine.game import Game
-from kibitz.engine.kinds import holds_cards, to_json
+from kibitz.engine.kinds import to_json
 from kibitz.engine.memory import Memory
 from kibitz.engine.moves import clauses_of
-from kibitz.engine.piles import Layout
+from kibitz.engine.piles import Holder, Layout
 from kibitz.engine.reading import grammar
-from kibitz.engine.referee import Referee, Result, blank_game
+from kibitz.engine.referee import Referee, Result
 from kibitz.engine.scene import Paper, Scene
 from kibitz.engine.seats import SEATS
 from kibitz.engine.syntax import blame
@@ -50,17 +50,21 @@ class Observation:
         self._question = question._replace(prompt="") if question else None
         self._moves = [] if seat is None else referee.legal(SEATS[seat])
         self._game, self._layout = _masked(referee, memory, seat)
-        self._doubts = [memory.doubts(h._place) for h in referee.layout.holders if memory]
+        self._work_out_doubts = memory.doubts() if memory else list
 
         self.seat = seat
         self.players = referee.game.players
         self.to_act = tuple(map(int, referee.to_act))
-        self.legal_moves = [str(move) for move in self._moves]
+        self.legal_moves = list(map(str, self._moves))
         self.prompt = question.prompt if question and self._moves else ""
         sealed = None if seat is None else referee.sealed.get(SEATS[seat])
         self.sealed_move = str(sealed) if sealed else None
         self.result = referee.result
         self._story, self._told = story, len(story)
+
+    @cached_property
+    def _doubts(self) -> list[list[int]]:
+        return self._work_out_doubts()
 
     @cached_property
     def log(self) -> list[str]:
@@ -95,11 +99,12 @@ class Observation:
             scene = describe(self._game, None if self.seat is None else SEATS[self.seat])
             if not isinstance(scene, Scene):
                 raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
+            asked = {str(clause): clause.verb for clause in clauses_of(self._moves)}
+            noted, marked = (dict(scene.notes), dict(scene.marks)) if asked else ({}, {})
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
-        clauses = {str(clause): clause.verb for clause in clauses_of(self._moves)}
-        notes = {text: scene.notes.get(text, verb.about) for text, verb in clauses.items()}
-        marks = {text: marked for text, marked in scene.marks.items() if text in notes}
+        notes = {text: noted.get(text, verb.about) for text, verb in asked.items()}
+        marks = {text: marked[text] for text in asked if text in marked}
         named = self._listing.rules.named
         parts = [
             replace(part, lines=[named(str(line)) for line in part.lines])
@@ -127,15 +132,23 @@ class Observation:
 def _masked(referee: Referee, memory: Memory | None, seat: int | None) -> tuple[Game, Layout]:
     """A copy of the game that has None in place of every secret. With no memory, it has all."""
     real, rules = referee.game, referee.rules
-    layout = Layout(rules.cards, Fast(0))
-    game = blank_game(rules, real.players, real.options, layout)
-    for holder, true in zip(layout.holders, referee.layout.holders, strict=True):
-        holder._cards = memory.known(holder._place) if memory else list(true)  # type: ignore[assignment]
+    layout = referee.layout.twin(lambda true: memory.known(true._place) if memory else list(true))
+    game = object.__new__(rules.cls)
+    values = vars(game)
+    values.update(players=real.players, seats=real.seats, options=real.options)
     for name, field in rules.fields.items():
-        if not holds_cards(field.kind):
-            value = getattr(real, name)
-            vars(game)[name] = _visible(field, value, seat) if memory else _copy(value)
+        value = getattr(real, name)
+        if field.has_cards:
+            values[name] = _same_places(value, layout)
+        else:
+            values[name] = _visible(field, value, seat) if memory else _copy(value)
     return game, layout
+
+
+def _same_places(value: Holder | list[Any], layout: Layout) -> Any:
+    if isinstance(value, list):
+        return [_same_places(item, layout) for item in value]
+    return layout.holders[value._place.number]
 
 
 def _visible(field: Field, value: Any, seat: int | None) -> Any:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from typing import overload
+from collections.abc import Callable, Iterator
+from typing import Any, cast, overload
 
 from kibitz.engine.cards import Card, CardGroup, Cards, card_order
-from kibitz.engine.chance import Generator
+from kibitz.engine.chance import Fast, Generator
 from kibitz.engine.errors import RulesError
 from kibitz.engine.journal import Dealt, Emptied, Entry, Lacked, Picked, Place, Shown, Shuffled
 from kibitz.engine.words import counted
@@ -25,6 +25,19 @@ class Layout:
         self.box = Hand(self, "the box", public=True, owner=None)
         self.box._cards += cards
         self.in_transit = Hand(self, "a hand being passed", public=False, owner=None)
+
+    def twin(self, cards_in: Callable[[Holder], list[Any]]) -> Layout:
+        """The same places with other contents, and with neither this journal nor this chance."""
+        twin, inner = object.__new__(Layout), object.__new__(Layout)
+        inner.chance, inner.journal = Fast(0), []  # its places see only this, so there is no cycle
+        twin.chance, twin.journal, twin.holders = inner.chance, inner.journal, []
+        for holder in self.holders:
+            same = object.__new__(type(holder))
+            same._label, same._place = holder._label, holder._place
+            same._layout, same._cards = inner, cards_in(holder)
+            twin.holders.append(same)
+        twin.box, twin.in_transit = cast("list[Hand]", twin.holders[:2])
+        return twin
 
 
 class Holder(CardGroup):

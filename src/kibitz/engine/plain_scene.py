@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any
+import functools
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from kibitz.engine.cards import Card
 from kibitz.engine.fields import Field, Sight
@@ -17,28 +18,48 @@ _LONGEST_ROW = 13
 _Small = Row | Stack | Counter | Dice
 
 
+class _Shown(NamedTuple):
+    name: str
+    label: str
+    sides: int
+    verb: str
+    hidden: bool
+
+
 def plain_scene(game: Game, viewer: int | None) -> Scene:
-    rules = game._rules
-    fields = rules.fields.values()
+    middle, seated = _plan(game._rules)
+    values = vars(game)
+    parts: list[Part] = []
+    for shown in middle:
+        parts += _field(shown, values[shown.name], shown.verb)
+    for seat in game.seats:
+        own: list[_Small] = []
+        flags = []
+        for shown in seated:
+            value = values[shown.name][seat]
+            if value is True:  # a seat's flags are its status
+                flags.append(shown.name.replace("_", " "))
+            elif value is not False:
+                own += _field(shown, value, shown.verb if seat == viewer else "")
+        parts.append(Panel(seat, own, ", ".join(flags)))
+    return Scene(parts)
 
-    def parts_for(seat: int | None) -> Iterator[_Small]:
-        for field in (field for field in fields if field.per_seat is (seat is not None)):
-            value = getattr(game, field.name)
-            own = value if seat is None else value[seat]
-            # A seat's flag is its status, and an empty place that nobody sees is only machinery.
-            if (field.per_seat and isinstance(own, bool)) or (
-                field.sight is Sight.HIDDEN and isinstance(own, Holder) and not own
-            ):
-                continue
-            verb = _verb_for(field, rules) if seat in (None, viewer) else ""
-            yield from _parts(field.label.capitalize(), own, _sides(field), verb)
 
-    def status(seat: int) -> str:
-        flags = (field for field in fields if field.per_seat)
-        return ", ".join(field.label for field in flags if getattr(game, field.name)[seat] is True)
+@functools.lru_cache(maxsize=64)
+def _plan(rules: Rules) -> tuple[list[_Shown], list[_Shown]]:
+    """The fields that lie in the middle, and those that lie before each seat."""
+    plan: tuple[list[_Shown], list[_Shown]] = [], []
+    for field in rules.fields.values():
+        label, hidden = field.label.capitalize(), field.sight is Sight.HIDDEN
+        shown = _Shown(field.name, label, _sides(field), _verb_for(field, rules), hidden)
+        plan[field.per_seat].append(shown)
+    return plan
 
-    parts: list[Part] = [*parts_for(None)]
-    return Scene(parts + [Panel(seat, [*parts_for(seat)], status(seat)) for seat in game.seats])
+
+def _field(shown: _Shown, value: Any, verb: str) -> Iterable[_Small]:
+    if shown.hidden and isinstance(value, Holder) and not value:  # it is only machinery
+        return ()
+    return _parts(shown.label, value, shown.sides, verb)
 
 
 def _verb_for(field: Field, rules: Rules) -> str:
@@ -63,7 +84,9 @@ def _sides(field: Field) -> int:
 
 def _parts(label: str, value: Any, sides: int, verb: str) -> Iterator[_Small]:
     items = value if isinstance(value, list) else [value]
-    if isinstance(value, Pile) and _is_squared_up(value) and not (verb and any(value)):
+    if type(value) is int and not sides:
+        yield Counter(label, value)
+    elif isinstance(value, Pile) and _is_squared_up(value) and not (verb and any(value)):
         yield Stack(label, len(value), value.top)
     elif isinstance(value, Holder):
         yield Row(label, value, verb=verb)

@@ -20,7 +20,7 @@ from kibitz.engine.cards import Cards
 from kibitz.engine.chance import Fast
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.fields import Declaration, Field, Sight, hidden, private, public
-from kibitz.engine.kinds import holds_cards, spelling
+from kibitz.engine.kinds import spelling
 from kibitz.engine.moves import MARK, Compound, Verb
 from kibitz.engine.options import Option, Options, chosen_options, declared_options
 from kibitz.engine.piles import Layout
@@ -65,7 +65,7 @@ class Rules:
     def secret_values(self) -> list[Field]:
         """The fields that hide something other than cards."""
         unseen = (field for field in self.fields.values() if field.sight is not Sight.PUBLIC)
-        return [field for field in unseen if not holds_cards(field.kind)]
+        return [field for field in unseen if not field.has_cards]
 
     def asked(self, methods: Collection[object]) -> tuple[Verb, ...]:
         """The verbs that are made of these methods, or all if there are none."""

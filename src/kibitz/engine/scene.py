@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from enum import Enum
+from functools import cached_property
+from itertools import repeat
+from types import NoneType
 from typing import Any, Literal
 
 from kibitz.engine.cards import Card
@@ -27,7 +30,7 @@ class Row:
     verb: str = ""
 
     def __post_init__(self) -> None:
-        _keep(self, "cards", Card | None, "cards")
+        _keep(self, "cards", (Card, NoneType), "cards")
 
 
 @dataclass(frozen=True)
@@ -125,6 +128,7 @@ class World:
 
     def __post_init__(self) -> None:
         _keep(self, "arrows", Arrow, "arrows")
+        vars(self)["captions"] = tuple(map(_in_words, self.captions))
 
 
 @dataclass(frozen=True)
@@ -174,28 +178,61 @@ class Panel:
 
     def __post_init__(self) -> None:
         _require_numbers(self, "seat")
-        small = Row | Stack | Counter | Chips | Dice | Track
+        small = Row, Stack, Counter, Chips, Dice, Track
         _keep(self, "parts", small, "rows, stacks, counters, chips, dice and tracks")
 
 
 Part = Row | Stack | Counter | Chips | Dice | Track | Paper | World | Ring | Panel
 
 
-@dataclass(frozen=True)
+Notes = Mapping[str, str]
+Marks = Mapping[str, Mapping[Card, str]]
+
+
+@dataclass(frozen=True, init=False)
 class Scene:
     """The table as one viewer sees it.
 
     For a move, given as text, `notes` say what it would do, and `marks` put a word or a number
-    on each card or space that it would touch.
+    on each card or space that it would touch. Either may be a function that gives the dict, and
+    is then called only if the viewer has a move to make.
     """
 
     parts: Sequence[Part]
-    _: KW_ONLY
-    notes: Mapping[str, str] = field(default_factory=dict)
-    marks: Mapping[str, Mapping[Card, str]] = field(default_factory=dict)
+    notes: Notes
+    marks: Marks
 
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        parts: Sequence[Part],
+        *,
+        notes: Notes | Callable[[], Notes] | None = None,
+        marks: Marks | Callable[[], Marks] | None = None,
+    ) -> None:
+        vars(self).update(parts=parts, notes=_later(notes), marks=_later(marks))
         _keep(self, "parts", Part, "the parts in kibitz.scene")
+
+
+def _later(given: object) -> object:
+    return {} if given is None else _Later(given) if callable(given) else given
+
+
+class _Later(Mapping[str, Any]):
+    def __init__(self, make: Callable[[], Mapping[str, Any]]) -> None:
+        self._make = make
+
+    @cached_property
+    def _made(self) -> Mapping[str, Any]:
+        return self._make()
+
+    def __getitem__(self, key: str) -> Any:
+        return self._made[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._made)
+
+    def __len__(self) -> int:
+        return len(self._made)
 
 
 def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
@@ -213,10 +250,10 @@ def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
 
 def _keep(part: object, name: str, kind: Any, what: str) -> None:
     given = getattr(part, name)
-    items = tuple(given) if isinstance(given, Iterable) else None
-    if items is None or not all(isinstance(item, kind) for item in items):
+    items = tuple(given) if hasattr(given, "__iter__") else None
+    if items is None or not all(map(isinstance, items, repeat(kind))):
         raise _slip(part, name, f"a list of {what}")
-    object.__setattr__(part, name, items)
+    vars(part)[name] = items
 
 
 def _require_numbers(part: object, *names: str) -> None:

@@ -98,7 +98,7 @@ class Checks:
             )
         played = (self._rules.cards - match._referee.layout.box for match in matches)
         boxed = sorted(set(self._rules.cards).difference(*played))
-        if boxed and any(kinds.holds_cards(field.kind) for field in self._rules.fields.values()):
+        if boxed and any(field.has_cards for field in self._rules.fields.values()):
             self.report.notes.append(f"No fill() ever brought {_some(boxed)} into play.")
 
     def keep_secrets(self, matches: list[Match]) -> None:

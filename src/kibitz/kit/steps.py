@@ -10,7 +10,6 @@ from typing import Any
 
 from kibitz.engine.chance import GENERATORS
 from kibitz.engine.journal import Entry
-from kibitz.engine.kinds import holds_cards
 from kibitz.engine.match import Match, Opening
 from kibitz.engine.moves import Move
 from kibitz.engine.referee import Referee
@@ -49,7 +48,7 @@ class Position(Referee):
         for holder, true in zip(twin.layout.holders, self.layout.holders, strict=True):
             holder._cards = list(true)
         for name, field in self.rules.fields.items():
-            if not holds_cards(field.kind):
+            if not field.has_cards:
                 setattr(twin.game, name, getattr(game, name))
         twin.question, twin.asked_at, twin.decision = self.question, self.asked_at, self.decision
         return twin

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.fields import Sight
-from kibitz.engine.kinds import holds_cards, spelling
+from kibitz.engine.kinds import spelling
 from kibitz.engine.seats import SEAT_IN_TEXT, SEATS, Seat
 from kibitz.kit.faults import Line
 from kibitz.kit.steps import Position
@@ -48,7 +48,7 @@ def tidings(position: Position, viewer: int | None) -> dict[Source, str]:
         if viewer in question.seats:
             found[Source("prompt", position.asked_at)] = question.prompt
     for name, field in position.rules.fields.items():
-        if not holds_cards(field.kind) and field.sight is not Sight.HIDDEN:
+        if not field.has_cards and field.sight is not Sight.HIDDEN:
             value = getattr(position.game, name)
             for seat, own in enumerate(value if field.per_seat else [value]):
                 if field.sight is Sight.PUBLIC or seat == viewer:

@@ -39,6 +39,7 @@ class Twins:
 
     def __init__(self, step: Step, viewer: int | None, memory: Memory) -> None:
         self._step, self._viewer, self._memory = step, viewer, memory
+        self._doubts = memory.doubts()()
         self._seen = list(sightings(step.after.layout.journal, viewer))
         self._random = random.Random(step.made)
 
@@ -72,7 +73,7 @@ class Twins:
 
     def _unknown(self, holder: Holder) -> list[tuple[int, int]]:
         """The index of each card that is not known, and what it could be, as Memory gives it."""
-        known, doubts = self._memory.known(holder._place), self._memory.doubts(holder._place)
+        known, doubts = self._memory.known(holder._place), self._doubts[holder._place.number]
         if holder._place.ordered:
             return list(zip((i for i, card in enumerate(known) if not card), doubts, strict=True))
         indexes = []

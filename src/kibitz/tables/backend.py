@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import sqlite3
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -17,6 +18,7 @@ from kibitz.engine.words import sentence
 from kibitz.tables.errors import Unavailable
 
 Lengths = Mapping[str, int]  # of journals, by table
+Batches = Mapping[str, list[tuple[object, ...]]]  # SQL with ? for values, and its rows
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 _QUIET = 30  # seconds for which the same complaint is not logged again
@@ -40,8 +42,8 @@ class Backend(ABC):
         """Of those tables that exist."""
 
     @abstractmethod
-    def publish(self, connection: sa.Connection, lengths: Lengths) -> None:
-        """Tell other processes of these, if the transaction commits."""
+    def commit(self, batches: Batches, lengths: Lengths) -> None:
+        """Write all or none, and tell other processes of the new lengths. For the thread only."""
 
     @abstractmethod
     def listening(self, hear: Callable[[str, int], None]) -> AbstractContextManager[None]:
@@ -56,10 +58,10 @@ class Backend(ABC):
         self.engine.dispose()
 
     async def read(self, work: Callable[[sa.Connection], _T]) -> _T:
-        return await self.queue(lambda: self.transact(work, self.reader))
+        return await self.queue(lambda: self._transact(work, self.reader))
 
     async def write(self, work: Callable[[sa.Connection], _T]) -> _T:
-        return await self.queue(lambda: self.transact(work, self.engine))
+        return await self.queue(lambda: self._transact(work, self.engine))
 
     async def queue(self, job: Callable[[], _T]) -> _T:
         up_since = self.up_since
@@ -71,7 +73,7 @@ class Backend(ABC):
 
         return await asyncio.get_running_loop().run_in_executor(self._thread, run)
 
-    def transact(self, work: Callable[[sa.Connection], _T], engine: sa.Engine) -> _T:
+    def _transact(self, work: Callable[[sa.Connection], _T], engine: sa.Engine) -> _T:
         with self.failures(sa.exc.SQLAlchemyError), engine.begin() as connection:
             return work(connection)
 
@@ -79,7 +81,7 @@ class Backend(ABC):
     def failures(self, kind: type[Exception]) -> Iterator[None]:
         try:
             yield
-        except sa.exc.IntegrityError:
+        except (sa.exc.IntegrityError, sqlite3.IntegrityError):
             raise Overtaken from None
         except kind as error:
             self.up_since, cause = time.time(), cause_of(error)

@@ -77,6 +77,9 @@ class Contest(Protocol):
 
     def outlook(self, viewer: int | None) -> Outlook: ...
 
+    def stamp(self, viewer: int | None) -> object:
+        """Within one decision, it is equal for as long as the viewer's outlook is."""
+
     def story(self, viewer: int | None) -> list[str]:
         """Not a copy: it may go on growing."""
 
@@ -104,6 +107,9 @@ class Closed:
 
     def outlook(self, viewer: int | None) -> Outlook:
         return Outlook(story=self.story(viewer))
+
+    def stamp(self, viewer: int | None) -> object:
+        return None
 
     def story(self, viewer: int | None) -> list[str]:
         return [

@@ -116,8 +116,22 @@ class Host:
         return await self.visit(table_id, lambda t: seating.join(t, name, key_of(token))), token
 
     async def visit(self, table_id: str, act: Callable[[Table], _T]) -> _T:
+        return await self._if_it_exists(table_id, self.room(table_id).visit(act))
+
+    async def play(
+        self, table_id: str, token: str, move: str, request_id: str, decision: int | None
+    ) -> bool:
+        """As `act` with `playing.play`, but with one trip to the database."""
+        key = key_of(token)
+
+        def play(table: Table) -> bool:
+            return playing.play(table, table.seat_of(key), move, request_id, decision)
+
+        return await self._if_it_exists(table_id, self.room(table_id).change(play))
+
+    async def _if_it_exists(self, table_id: str, visiting: Awaitable[_T]) -> _T:
         try:
-            return await self.room(table_id).visit(act)
+            return await visiting
         except NoSuchTable:
             self._rooms.pop(table_id, None)
             raise
@@ -228,7 +242,8 @@ class Host:
     async def _tidy(self) -> None:
         idle = [(room.visited_at, table_id) for table_id, room in self._rooms.items() if room.idle]
         for rank, (visited_at, table_id) in enumerate(sorted(idle, reverse=True)):
-            if rank >= _MOST_IDLE or time.time() - visited_at > _IDLE:
+            stay = _IDLE / 10 if self._rooms[table_id].finished else _IDLE
+            if rank >= _MOST_IDLE or time.time() - visited_at > stay:
                 del self._rooms[table_id]
         if self._tables >= limits.TABLES:  # some may have been removed
             self._tables = await self.store.count()

@@ -14,6 +14,7 @@ from kibitz.engine.kinds import to_json
 from kibitz.engine.match import Match, Opening
 from kibitz.engine.observation import Observation
 from kibitz.engine.referee import Result
+from kibitz.engine.seats import SEATS
 from kibitz.tables.contest import Moment, Outlook, Reveal
 
 KIND = "match"
@@ -116,6 +117,9 @@ class HostedMatch:
             self.story(viewer),
             draft=seen._draft,
         )
+
+    def stamp(self, viewer: int | None) -> object:
+        return None if viewer is None else self.match._referee.sealed.get(SEATS[viewer])
 
     def story(self, viewer: int | None) -> list[str]:
         return self.match._log(viewer)

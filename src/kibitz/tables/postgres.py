@@ -12,7 +12,7 @@ from typing import Any
 import psycopg
 import sqlalchemy as sa
 
-from kibitz.tables.backend import Backend, Lengths
+from kibitz.tables.backend import Backend, Batches, Lengths
 from kibitz.tables.schema import tables
 
 _CHANNEL = "kibitz"
@@ -48,9 +48,12 @@ class Postgres(Backend):
         asked = {"ids": list(ids)}
         return await self.read(lambda connection: dict(connection.execute(_LENGTHS, asked).all()))
 
-    def publish(self, connection: sa.Connection, lengths: Lengths) -> None:
+    def commit(self, batches: Batches, lengths: Lengths) -> None:
         lines = [f"{self._name} {table} {length}" for table, length in lengths.items()]
-        connection.execute(_PUBLISH, {"lines": lines})
+        with self.failures(sa.exc.SQLAlchemyError), self.engine.begin() as connection:
+            for statement, rows in batches.items():
+                connection.exec_driver_sql(statement.replace("?", "%s"), rows)
+            connection.execute(_PUBLISH, {"lines": lines})
 
     @contextmanager
     def listening(self, hear: Callable[[str, int], None]) -> Iterator[None]:

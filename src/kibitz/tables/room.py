@@ -41,6 +41,7 @@ class Room:
         self._id, self._store, self._shelf, self._thinkers = table_id, store, shelf, thinkers
         self._table: Table | None = None
         self._behind = False  # whether the database may have more than the table
+        self._shared = False  # whether another process has been known to write here
         self._followed_at: float | None = None  # set while another process has the last word
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
@@ -55,9 +56,34 @@ class Room:
     def idle(self) -> bool:
         return not (self.attended or self._lock.locked())
 
+    @property
+    def finished(self) -> bool:
+        return bool(self._table and self._table.status == "finished")
+
     async def visit(self, act: Callable[[Table], _T]) -> _T:
         """Read or change the table. Nobody sees a change, or gets an answer, until it is stored."""
         async with self._lock:
+            self._behind = True
+            return await self._with_halting(act)
+
+    async def change(self, act: Callable[[Table], _T]) -> _T:
+        """Visit, on the guess that nobody else has written, which storing the change will prove.
+
+        `act` must touch nothing but the table, since it is run again if it changes nothing.
+        """
+        async with self._lock:
+            if (table := self._table) and not (self._behind or self._shared):
+                length = table.length
+                try:
+                    answer = await self._attempt(act)
+                    if table.length > length:
+                        return answer
+                except Overtaken:
+                    self._shared = True
+                except Unavailable:
+                    raise
+                except KibitzError:
+                    pass
             self._behind = True
             return await self._with_halting(act)
 
@@ -128,7 +154,7 @@ class Room:
 
     async def _extended(self, table: Table) -> Table | None:
         added = await self._store.entries(self._id, table.length)
-        self._table, self._followed_at = None, time.time()
+        self._table, self._followed_at, self._shared = None, time.time(), True
         try:
             table.extend(added)
         except KibitzError:  # its rules are not at hand, and reading it afresh allows for that

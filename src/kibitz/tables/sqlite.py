@@ -7,12 +7,13 @@ import sqlite3
 import time
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 
-from kibitz.tables.backend import Backend, Lengths
+from kibitz.tables.backend import Backend, Batches, Lengths
 from kibitz.tables.schema import tables
 
 _LENGTHS = f"SELECT id, length FROM {tables.name} WHERE id IN (SELECT value FROM json_each(?))"
@@ -47,8 +48,18 @@ class SQLite(Backend):
             self._peephole = self._peephole or sqlite3.connect(self._file, check_same_thread=False)
             return dict(self._peephole.execute(_LENGTHS, asked))
 
-    def publish(self, connection: sa.Connection, lengths: Lengths) -> None:
-        """There is no channel, so the others keep asking."""
+    def commit(self, batches: Batches, lengths: Lengths) -> None:
+        """Every move comes this way, so it goes straight to the driver. The others keep asking."""
+        with self.failures(sqlite3.Error), self._line as line:
+            line.execute("BEGIN IMMEDIATE")
+            for statement, rows in batches.items():
+                line.executemany(statement, rows)
+
+    @cached_property
+    def _line(self) -> sqlite3.Connection:
+        """The engine's one connection."""
+        with self.engine.connect() as connection:
+            return cast("sqlite3.Connection", connection.connection.driver_connection)
 
     def listening(self, hear: Callable[[str, int], None]) -> AbstractContextManager[None]:
         return nullcontext()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import base64
-import itertools
+import json
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,8 +20,10 @@ from kibitz.tables.schema import editions, entries, notes, tables
 from kibitz.tables.table import Table
 
 Journal = list[tuple[float, Entry]]
-_ADD_ENTRIES = entries.insert()
-_UPDATE_TABLE = tables.update().where(tables.c.id == sa.bindparam("table"))
+Row = tuple[object, ...]
+_ADD_ENTRY = f"INSERT INTO {entries.name} (table_id, number, at, kind, data) VALUES (?, ?, ?, ?, ?)"
+_TOUCH = f"UPDATE {tables.name} SET updated_at = ?, length = ? WHERE id = ?"
+_UPDATE = _TOUCH.replace("SET", "SET due_at = ?, status = ?, summary = ?, record = ?,")
 
 
 class Stored(NamedTuple):
@@ -40,10 +42,22 @@ class Due(NamedTuple):
     updated_at: float
 
 
+class _Implied(NamedTuple):
+    """The columns that follow from a journal."""
+
+    due_at: float | None
+    status: str
+    summary: dict[str, Any]
+    record: dict[str, Any] | None
+
+
 @dataclass(eq=False)
 class _Change:
-    entries: list[dict[str, Any]]
-    row: dict[str, Any]
+    id: str
+    length: int
+    entries: list[Row]
+    update: str
+    row: Row
     wanted: bool = True
     written: bool = False
     failure: type[Unavailable] = Unavailable
@@ -55,9 +69,10 @@ class Store:
         self._waiting: deque[_Change] = deque()
 
     async def create(self, table: Table, sources: Sources | None) -> None:
-        heading, added = table.heading, _unsaved(table)
-        row = vars(heading) | {"settings": vars(heading.settings), "created_at": table.now}
-        row |= _implied(table)
+        heading = table.heading
+        added = [dict(zip(entries.c.keys(), entry, strict=True)) for entry in _unsaved(table)]
+        row = vars(heading) | {"settings": vars(heading.settings), "length": table.length}
+        row |= {"created_at": table.now, "updated_at": table.now, **_implied(table)._asdict()}
 
         def write(connection: sa.Connection) -> None:
             if sources and not connection.scalar(_edition(heading, editions.c.game)):
@@ -66,7 +81,7 @@ class Store:
                 connection.execute(editions.insert(), edition)
             connection.execute(tables.insert(), row)
             if added:
-                connection.execute(_ADD_ENTRIES, added)
+                connection.execute(entries.insert(), added)
 
         try:
             await self.backend.write(write)
@@ -76,7 +91,7 @@ class Store:
 
     async def save(self, table: Table) -> None:
         """Once this returns, the table's new entries are on the disk."""
-        change = _Change(_unsaved(table), _implied(table) | {"table": table.heading.id})
+        change = _change(table)
         self._waiting.append(change)
         try:
             await self.backend.queue(self._flush)
@@ -91,17 +106,14 @@ class Store:
         waiting = [self._waiting.popleft() for _ in range(len(self._waiting))]
         if changes := [change for change in waiting if change.wanted]:
             # In one order everywhere, so that two processes can't deadlock.
-            self._write(sorted(changes, key=lambda change: change.row["table"]))
+            self._write(sorted(changes, key=lambda change: change.id))
 
     def _write(self, changes: list[_Change]) -> None:
-        def write(connection: sa.Connection) -> None:
-            connection.execute(_ADD_ENTRIES, [entry for c in changes for entry in c.entries])
-            for _, alike in itertools.groupby((change.row for change in changes), key=len):
-                connection.execute(_UPDATE_TABLE, list(alike))
-            self.backend.publish(connection, {c.row["table"]: c.row["length"] for c in changes})
-
+        batches = {_ADD_ENTRY: [entry for change in changes for entry in change.entries]}
+        for change in changes:
+            batches.setdefault(change.update, []).append(change.row)
         try:
-            self.backend.transact(write, self.backend.engine)
+            self.backend.commit(batches, {change.id: change.length for change in changes})
         except Overtaken:
             if len(changes) == 1:
                 changes[0].failure = Overtaken
@@ -174,30 +186,31 @@ def _edition(heading: Heading, column: sa.Column[Any]) -> sa.Select[Any]:
     return sa.select(column).where(editions.c.game == heading.game, editions.c.version == version)
 
 
-def _unsaved(table: Table) -> list[dict[str, Any]]:
-    shared = {"table_id": table.heading.id, "at": table.now}
+def _change(table: Table) -> _Change:
+    added: list[Row] = [(*entry[:-1], json.dumps(entry[-1])) for entry in _unsaved(table)]
+    touched = table.now, table.length, table.heading.id
+    if isinstance(table.contest, Closed):  # it must still resume when its rules come back
+        return _Change(table.heading.id, table.length, added, _TOUCH, touched)
+    due_at, status, summary, record = _implied(table)
+    row = due_at, status, json.dumps(summary), record and json.dumps(record), *touched
+    return _Change(table.heading.id, table.length, added, _UPDATE, row)
+
+
+def _unsaved(table: Table) -> list[Row]:
     return [
-        shared | {"number": number, "kind": type(entry).__name__.lower(), "data": vars(entry)}
+        (table.heading.id, number, table.now, type(entry).__name__.lower(), vars(entry))
         for number, entry in enumerate(table.unsaved, start=table.length - len(table.unsaved))
     ]
 
 
-def _implied(table: Table) -> dict[str, Any]:
-    if isinstance(table.contest, Closed):  # it must still resume when its rules come back
-        return {"updated_at": table.now, "length": table.length}
-    duty, finished = table.duty(), table.status == "finished"
+def _implied(table: Table) -> _Implied:
+    duty, status = table.duty(), table.status
     sitters = map(table.sitters.get, table.heading.seats)
-    result = table.contest.result if finished else None
-    return {
-        "updated_at": table.now,
-        "length": table.length,
-        "due_at": duty and duty.due,
-        "status": table.status,
-        "summary": {
-            "active_at": table.active_at or table.now,
-            "names": [sitter and sitter.name for sitter in sitters],
-            "to_act": [seat for seat in table.to_act if not table.sitters[seat].away],
-            "winners": result and result.winners,
-        },
-        "record": table.record() if finished else None,
+    result = table.contest.result if status == "finished" else None
+    summary = {
+        "active_at": table.active_at or table.now,
+        "names": [sitter and sitter.name for sitter in sitters],
+        "to_act": [seat for seat in table.to_act if not table.sitters[seat].away],
+        "winners": result and result.winners,
     }
+    return _Implied(duty.due if duty else None, status, summary, table.record() if result else None)

@@ -151,6 +151,13 @@ class Table:
             else self.contest.outlook(viewer)
         )
 
+    def story(self, viewer: int | None) -> Sequence[str]:
+        return self.contest.story(viewer) if self.decision else ()
+
+    def stamp(self, viewer: int | None) -> object:
+        """It is equal for as long as the viewer's outlook is, and costs far less."""
+        return self.decision, self.trouble, self.contest.stamp(viewer)
+
     def duty(self) -> Duty | None:
         to_act = self.to_act
         for seat in to_act:

@@ -4,7 +4,7 @@ from pathlib import PurePath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import JSONResponse, Response
+from fastapi.responses import Response
 
 from kibitz.engine.record import record_text
 from kibitz.engine.words import words
@@ -15,6 +15,7 @@ from kibitz.tables.table import Table
 from kibitz.web.games import game_json
 from kibitz.web.guard import address_of
 from kibitz.web.requests import AnyToken, Body, TheHost, Token
+from kibitz.web.scenes import json_text
 from kibitz.web.views import view_json
 
 router = APIRouter(prefix="/api")
@@ -64,20 +65,19 @@ async def take_seat(host: TheHost, table_id: str, new: NewSeat) -> dict[str, Any
 @router.get("/tables/{table_id}")
 async def view_table(
     host: TheHost, table_id: str, token: AnyToken, log_from: Start = None, talk_from: Start = None
-) -> JSONResponse:
-    def view(table: Table) -> JSONResponse:
+) -> Response:
+    def view(table: Table) -> Response:
         seat = None if token is None else table.seat_of(key_of(token))
         watchers = host.room(table_id).watchers.values()
-        return JSONResponse(view_json(table, seat, watchers, log_from, talk_from))
+        text = json_text(view_json(table, seat, watchers, log_from, talk_from))
+        return Response(text, media_type="application/json")
 
     return await host.visit(table_id, view)
 
 
 @router.post("/tables/{table_id}/moves")
 async def make_move(host: TheHost, table_id: str, token: Token, new: NewMove) -> dict[str, bool]:
-    fresh = await host.act(
-        table_id, token, playing.play, new.move, str(new.request_id), new.decision
-    )
+    fresh = await host.play(table_id, token, new.move, str(new.request_id), new.decision)
     return {"repeated": not fresh}
 
 

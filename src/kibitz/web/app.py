@@ -9,10 +9,11 @@ from fastapi.staticfiles import StaticFiles
 
 from kibitz.tables.allowance import Allowance
 from kibitz.tables.host import Host
-from kibitz.web import api, client_routes, limits, live
+from kibitz.web import api, client_routes, limits
 from kibitz.web.addresses import Site
 from kibitz.web.guard import Guard
 from kibitz.web.refusals import answer_errors
+from kibitz.web.shortcuts import Shortcuts
 
 STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -25,11 +26,12 @@ def create_app(host: Host, site: Site) -> Guard:
     app.state.host, app.state.site = host, site
     app.state.new_tables = Allowance(limits.TABLES_AN_HOUR, 3600, "new tables an hour")
     answer_errors(app)
-    for router in (api.router, live.router, client_routes.router):
+    for router in (api.router, client_routes.router):
         app.include_router(router)
 
     @app.get("/healthz")
     async def health() -> dict[str, bool]:
+        await host.store.backend.lengths([])  # 503 while the database is away
         return {"ready": True}
 
     async def page() -> FileResponse:
@@ -40,4 +42,4 @@ def create_app(host: Host, site: Site) -> Guard:
     for suffix, kind in _TYPES.items():  # Windows may say otherwise
         mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
-    return Guard(app, site)
+    return Guard(Shortcuts(app, host), site)

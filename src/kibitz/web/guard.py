@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 from collections import Counter
 
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kibitz.tables.allowance import Allowance
@@ -26,6 +26,7 @@ _HEADERS = [
     (b"referrer-policy", b"same-origin"),
     (b"x-content-type-options", b"nosniff"),
 ]
+LONG_HEAD = f"A request's URL and headers have at most {limits.HEAD:,} bytes."
 _TOO_LARGE = f"A request's body has at most {limits.BODY:,} bytes."
 
 
@@ -36,6 +37,7 @@ def address_of(scope: Scope) -> str:
 class Guard:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
+        self._answers_to = functools.lru_cache(maxsize=16)(site.answers_to)
         self._requests = Allowance(limits.REQUESTS_A_MINUTE, 60, "requests a minute")
         self._sockets: Counter[str] = Counter()
 
@@ -57,18 +59,21 @@ class Guard:
 
         try:
             self._admit(scope)
-            unread = [{"type": "http.request", "body": await _body(Request(scope, receive))}]
+            scope["body"] = await _body(receive)
         except ClientDisconnect:
             return
         except Refusal as refusal:
             await response_for(refusal)(scope, receive, send_guarded)
             return
 
+        unread = [{"type": "http.request", "body": scope["body"]}]
+
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
 
         # Every body is JSON, whatever `curl -d` calls it. The origin check stops foreign forms.
-        MutableHeaders(scope=scope)["content-type"] = "application/json"
+        others = [header for header in scope["headers"] if header[0] != b"content-type"]
+        scope["headers"] = [*others, (b"content-type", b"application/json")]
         await self._app(scope, receive_again, send_guarded)
 
     async def _socket(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -83,28 +88,42 @@ class Guard:
         else:
             await self._app(scope, receive, send)
         finally:
-            self._sockets -= Counter([address])
+            self._sockets[address] -= 1
+            if not self._sockets[address]:
+                del self._sockets[address]
 
     def _admit(self, scope: Scope) -> None:
-        headers = Headers(scope=scope)
-        host = headers.get("host", "localhost")
-        if not self._site.answers_to(host):
+        size, host, origins, length = len(scope["path"]) + len(scope["query_string"]), "", [], 0
+        for name, value in scope["headers"]:
+            size += len(name) + len(value)
+            if name == b"host":
+                host = host or value.decode("latin-1")
+            elif name == b"origin":
+                origins.append(value.decode("latin-1"))
+            elif name == b"content-length":
+                length = int(value)
+        if size > limits.HEAD:
+            raise TooLarge(LONG_HEAD)
+        host = host or "localhost"
+        if not self._answers_to(host):
             raise Foreign("This server does not go by that name. Its owner can set one with --url.")
-        if not all(self._site.trusts(origin, host) for origin in headers.getlist("origin")):
+        if not all(self._site.trusts(origin, host) for origin in origins):
             raise Foreign("Pages from other sites may not use this server.")
         self._requests.spend(address_of(scope))
+        if length > limits.BODY:
+            raise TooLarge(_TOO_LARGE)
 
 
-async def _body(request: Request) -> bytes:
-    if int(request.headers.get("content-length", 0)) > limits.BODY:
-        raise TooLarge(_TOO_LARGE)
+async def _body(receive: Receive) -> bytes:
     body = bytearray()
     try:
-        async with asyncio.timeout(limits.BODY_SECONDS):
-            async for chunk in request.stream():
-                body += chunk
+        async with asyncio.timeout(limits.SECONDS):
+            while (message := await receive())["type"] == "http.request":
+                body += message.get("body", b"")
                 if len(body) > limits.BODY:
                     raise TooLarge(_TOO_LARGE)
+                if not message.get("more_body"):
+                    return bytes(body)
     except TimeoutError:
-        raise TooSlow(f"A request must arrive within {limits.BODY_SECONDS} seconds.") from None
-    return bytes(body)
+        raise TooSlow(f"A request must arrive within {limits.SECONDS} seconds.") from None
+    raise ClientDisconnect

@@ -1,7 +1,8 @@
 """Every limit on requests. docs/limits.md lists them for users."""
 
 BODY = 65_536  # bytes
-BODY_SECONDS = 30  # to send it
+HEAD = 65_536  # bytes in a URL and its headers
+SECONDS = 30  # to send a head, to send a body, or to start reading again
 SOCKET_MESSAGE = 4_096  # bytes
 SOCKETS = 4_000  # open at once, from one address
 REQUESTS_A_MINUTE = 60_000  # from one address

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import asyncio
-import json
 from contextlib import suppress
 from typing import Any
 
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
+from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
 from kibitz.engine.errors import KibitzError
@@ -16,10 +15,10 @@ from kibitz.tables.keys import key_of
 from kibitz.tables.room import Room
 from kibitz.tables.table import Table
 from kibitz.web.refusals import described
-from kibitz.web.requests import Body, TheHost
-from kibitz.web.views import reveals_json, view_json
+from kibitz.web.requests import Body
+from kibitz.web.scenes import json_text
+from kibitz.web.views import outlook_json, reveals_json, table_json
 
-router = APIRouter(prefix="/api")
 _HELLO_SECONDS = 10
 _HEARTBEAT_SECONDS = 20  # a browser can't see pings, and needs some way to notice a dead line
 
@@ -37,30 +36,53 @@ class Feed:
         self._told = self._heard = self._undos = 0
         self._decision = decision
         self._settled: dict[str, Any] = {}  # the next view, if nothing changes
+        self._stamp: object = None
+        self._drawn = ""  # the outlook with that stamp, as JSON
 
     def next_message(self, table: Table) -> str | None:
         """None if nothing changed for this viewer, who must not learn that others whispered."""
         seat = None if self._key is None else table.seat_of(self._key)
         told = self._told if table.undos == self._undos else 0
-        view = view_json(table, seat, self._room.watchers.values(), told, self._heard)
+        drawn, stamp = self._drawn, table.stamp(seat)
+        if stamp != self._stamp:
+            drawn = json_text(outlook_json(table.outlook(seat)))
+        view = table_json(table, seat, self._room.watchers.values(), told, self._heard)
         moved_on = self._decision not in (None, table.decision) and told == self._told
         reveals = reveals_json(table, seat) if moved_on else []
         self._told = view["log_from"] + len(view["log"])
         self._heard = view["talk_from"] + len(view["talk"])
-        self._undos, self._decision = table.undos, table.decision
-        if view == self._settled:
+        self._undos, self._decision, self._stamp = table.undos, table.decision, stamp
+        if view == self._settled and drawn == self._drawn:
             return None
-        self._settled = view | {
-            "log": [],
-            "talk": [],
-            "log_from": self._told,
-            "talk_from": self._heard,
-        }
-        return json.dumps(view | {"reveals": reveals, "now": table.now}, separators=(",", ":"))
+        unsaid = {"log": [], "talk": [], "log_from": self._told, "talk_from": self._heard}
+        self._settled, self._drawn = view | unsaid, drawn
+        around = json_text(view | {"reveals": reveals, "now": table.now})
+        return f"{around[:-1]},{drawn[1:]}"  # two objects as one
 
 
-@router.websocket("/tables/{table_id}/live")
-async def follow_table(host: TheHost, table_id: str, socket: WebSocket) -> None:
+class _Heart:
+    """It wakes a connection that has long been quiet. A timeout on each wait would cost more."""
+
+    def __init__(self, wake: asyncio.Event) -> None:
+        self._wake, self._loop = wake, asyncio.get_running_loop()
+        self.rest()
+        self._timer = self._loop.call_at(self._next, self._beat)
+
+    def rest(self) -> None:
+        self.due, self._next = False, self._loop.time() + _HEARTBEAT_SECONDS
+
+    def stop(self) -> None:
+        self._timer.cancel()
+
+    def _beat(self) -> None:
+        if self._next <= self._loop.time() + 0.01:  # a timer may be a little early
+            self.rest()
+            self.due = True
+            self._wake.set()
+        self._timer = self._loop.call_at(self._next, self._beat)
+
+
+async def follow_table(host: Host, table_id: str, socket: WebSocket) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect):
         try:
@@ -85,25 +107,23 @@ async def _follow(host: Host, table_id: str, socket: WebSocket, hello: Hello) ->
     key = None if hello.token is None else key_of(hello.token)
     await host.visit(table_id, lambda table: key and table.seat_of(key))
     room = host.room(table_id)
-    feed, loop = Feed(room, key, hello.decision), asyncio.get_running_loop()
-    beat = loop.time() + _HEARTBEAT_SECONDS
+    feed = Feed(room, key, hello.decision)
     with room.watching(key) as changed:
         listening: asyncio.Task[Any] = asyncio.create_task(socket.receive())
         listening.add_done_callback(lambda _: changed.set())
+        heart = _Heart(changed)
         try:
             while True:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout_at(beat):
-                        await changed.wait()
-                message = None if changed.is_set() else "{}"
+                await changed.wait()
                 changed.clear()
-                message = message or await room.look(feed.next_message)
+                message = await room.look(feed.next_message) or ("{}" if heart.due else None)
                 if listening.done():
                     break
                 if message:
                     await socket.send_text(message)
-                    beat = loop.time() + _HEARTBEAT_SECONDS
+                    heart.rest()
         finally:
             listening.cancel()
+            heart.stop()
     if listening.result()["type"] != "websocket.disconnect":
         raise KibitzError("This socket takes one message. Send moves by POST.")

@@ -16,6 +16,13 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
+def bearer(authorization: str) -> str | None:
+    match authorization.split():
+        case [scheme, token] if scheme.lower() == "bearer":
+            return token
+    return None
+
+
 async def _host(connection: HTTPConnection) -> Host:
     host: Host = connection.app.state.host
     return host
@@ -24,9 +31,8 @@ async def _host(connection: HTTPConnection) -> Host:
 async def _any_token(request: Request) -> str | None:
     if "authorization" not in request.headers:
         return None
-    match request.headers["authorization"].split():
-        case [scheme, token] if scheme.lower() == "bearer":
-            return token
+    if token := bearer(request.headers["authorization"]):
+        return token
     raise WrongToken("Send a seat's token as `Authorization: Bearer TOKEN`.")
 
 

@@ -2,35 +2,47 @@
 
 from __future__ import annotations
 
+import json
 from typing import Any
 
-from kibitz.engine.cards import Cards
-from kibitz.engine.kinds import to_json
+import orjson
+
+from kibitz.engine.cards import Card, Cards
+from kibitz.engine.kinds import PLAIN, to_json
 from kibitz.engine.moves import Move
 from kibitz.engine.scene import Scene
+from kibitz.engine.seats import Seat
+
+_READY = PLAIN | {tuple, Card, Seat}  # a part has checked what is in its tuples
 
 
-def scene_json(scene: Scene) -> list[dict[str, Any]]:
-    return [_part(part) for part in scene.parts]
+def json_text(data: object) -> str:
+    """The data may hold cards, and the parts of scenes."""
+    try:
+        return orjson.dumps(data, _plain, orjson.OPT_PASSTHROUGH_DATACLASS).decode()
+    except orjson.JSONEncodeError:  # a designer's scene may hold a vast number, or half a letter
+        return json.dumps(data, default=_plain)
+
+
+def scene_json(scene: Scene) -> Any:
+    return json.loads(json_text(scene.parts))
 
 
 def move_json(move: Move, scene: Scene) -> dict[str, Any]:
     text = str(move)
-    note, marks = scene.notes.get(text, ""), scene.marks.get(text, {})
-    return {
-        "text": text,
-        "verb": move.verb.number,
-        "values": [to_json(v if isinstance(v, Cards) else [v]) for v in move.values],
-        **({"note": str(note)} if note != move.verb.about else {}),
-        **({"marks": {str(card): str(mark) for card, mark in marks.items()}} if marks else {}),
-    }
-
-
-def _part(part: Any) -> dict[str, Any]:
-    data: dict[str, Any] = {"kind": type(part).__name__.lower()}
-    for name, value in vars(part).items():
-        if name in ("parts", "spaces", "arrows"):
-            data[name] = [_part(inner) for inner in value]
-        else:
-            data[name] = to_json(value)
+    values = [to_json(value) if type(value) is Cards else [to_json(value)] for value in move.values]
+    data = {"text": text, "verb": move.verb.number, "values": values}
+    if (note := scene.notes.get(text, "")) != move.verb.about:
+        data["note"] = str(note)
+    if marks := scene.marks.get(text):
+        data["marks"] = {str(card): str(mark) for card, mark in marks.items()}
     return data
+
+
+def _plain(thing: Any) -> object:
+    if isinstance(thing, Card):
+        return thing.name
+    fields = vars(thing)
+    if not _READY.issuperset(map(type, fields.values())):
+        fields = {name: v if type(v) in _READY else to_json(v) for name, v in fields.items()}
+    return {"kind": type(thing).__name__.lower(), **fields}

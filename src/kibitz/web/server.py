@@ -1,16 +1,24 @@
 """Running the application."""
 
+import gc
+import sys
+from contextlib import suppress
+
 import uvicorn
 
 from kibitz.tables.host import Host
 from kibitz.web import limits
 from kibitz.web.addresses import Site
 from kibitz.web.app import create_app
+from kibitz.web.connections import Http, Socket
 
 
 def new_server(host: Host, site: Site) -> uvicorn.Server:
+    allow_many_sockets()
+    _shorten_pauses()
     config = uvicorn.Config(
         create_app(host, site),
+        http=Http,
         lifespan="on",
         log_config=None,
         access_log=False,  # a table's id in a log would let its reader in
@@ -18,8 +26,28 @@ def new_server(host: Host, site: Site) -> uvicorn.Server:
         server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
-        ws="websockets-sansio",
+        ws=Socket,
         ws_max_size=limits.SOCKET_MESSAGE,
         ws_per_message_deflate=False,  # others' talk compressed beside a hand could betray it
     )
     return uvicorn.Server(config)
+
+
+def _shorten_pauses() -> None:
+    """A full collection stops every table, for most of a second in a full house.
+
+    So it skips the libraries, and comes every few minutes under load, not every few seconds.
+    """
+    gc.freeze()
+    gc.set_threshold(700, 2, 2_000)
+
+
+def allow_many_sockets() -> None:
+    """A process may start with room for only 256 or 1,024 open files."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (4_096, 10_240, 65_536):  # macOS refuses some that `most` seems to allow
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))

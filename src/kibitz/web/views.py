@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from kibitz.engine.moves import clauses_of
+from kibitz.tables.contest import Outlook
 from kibitz.tables.playing import can_undo
 from kibitz.tables.review import Frame
 from kibitz.tables.seating import replaceable_from
@@ -23,39 +23,43 @@ def view_json(
     log_from: int | None = None,
     talk_from: int | None = None,
 ) -> dict[str, Any]:
-    heading, outlook, present = table.heading, table.outlook(seat), Counter(watchers)
-    scene, finished = outlook.scene, table.status == "finished"
-    talk = table.heard_by(seat)
-    log_from, talk_from = _start(log_from, len(outlook.story)), _start(talk_from, len(talk))
+    """For `json_text`, since its scene is not yet plain data."""
+    drawn = outlook_json(table.outlook(seat))
+    return table_json(table, seat, watchers, log_from, talk_from) | drawn
+
+
+def table_json(
+    table: Table,
+    seat: int | None,
+    watchers: Iterable[str | None],
+    log_from: int | None,
+    talk_from: int | None,
+) -> dict[str, Any]:
+    heading, status, talk, present = table.heading, table.status, table.heard_by(seat), [*watchers]
+    story = table.story(seat)
+    log_from, talk_from = _start(log_from, len(story)), _start(talk_from, len(talk))
     rating = None if seat is None else table.ratings.get(seat)
-    result = table.contest.result if finished else None
+    result, to_act = table.contest.result if status == "finished" else None, table.to_act
     return {
         "id": heading.id,
         "game": heading.game,
         "players": heading.players,
         "options": heading.opening["options"],
         **vars(heading.settings),
-        "status": table.status,
+        "status": status,
         "trouble": table.trouble,
         "seat": seat,
         "master": heading.master,
         "host": table.host,
-        "seats": [_sitter(table, number, present) for number in heading.seats],
-        "spectators": present[None],
+        "seats": [_sitter(table, number, present, number in to_act) for number in heading.seats],
+        "spectators": present.count(None),
         "decision": table.decision,
         "moves_made": table.contest.moves_made,
-        "to_act": table.to_act,
+        "to_act": to_act,
         "deadline": table.deadline,
-        "prompt": outlook.prompt,
-        "in_secret": outlook.in_secret,
-        "legal_moves": [str(move) for move in outlook.moves],
-        "moves": [move_json(one, scene) for one in clauses_of(outlook.moves)] if scene else [],
-        "writing": outlook.writing,
-        "sealed_move": outlook.sealed_move,
         "can_undo": seat is not None and can_undo(table, seat),
-        "scene": scene and scene_json(scene),
         "log_from": log_from,
-        "log": outlook.story[log_from:],
+        "log": story[log_from:],
         "talk_from": talk_from,
         "talk": [remark._asdict() for remark in talk[talk_from:]],
         "result": result and result.to_json(),
@@ -64,9 +68,22 @@ def view_json(
     }
 
 
+def outlook_json(outlook: Outlook) -> dict[str, Any]:
+    scene = outlook.scene
+    return {
+        "prompt": outlook.prompt,
+        "in_secret": outlook.in_secret,
+        "legal_moves": [str(move) for move in outlook.moves],
+        "moves": [move_json(one, scene) for one in clauses_of(outlook.moves)] if scene else [],
+        "writing": outlook.writing,
+        "sealed_move": outlook.sealed_move,
+        "scene": scene and scene.parts,
+    }
+
+
 def reveals_json(table: Table, seat: int | None) -> list[dict[str, Any]]:
     return [
-        {"scene": scene_json(scene), "told": told, "seconds": seconds * table.settings.pace}
+        {"scene": scene.parts, "told": told, "seconds": seconds * table.settings.pace}
         for scene, told, seconds in ([] if table.trouble else table.contest.reveals(seat))
     ]
 
@@ -80,7 +97,9 @@ def frame_json(frame: Frame) -> dict[str, Any]:
     }
 
 
-def _sitter(table: Table, seat: int, present: Counter[str | None]) -> dict[str, Any] | None:
+def _sitter(
+    table: Table, seat: int, present: list[str | None], asked: bool
+) -> dict[str, Any] | None:
     sitter = table.sitters.get(seat)
     if sitter is None:
         return None
@@ -89,8 +108,8 @@ def _sitter(table: Table, seat: int, present: Counter[str | None]) -> dict[str, 
         "bot": sitter.bot,
         "away": sitter.away,
         "invited": sitter.invited,
-        "online": any(key in present for key in sitter.keys.values()),
-        "replaceable_from": replaceable_from(table, seat),
+        "online": any(map(present.__contains__, sitter.keys.values())),
+        "replaceable_from": replaceable_from(table, seat) if asked else None,
     }
 
 

@@ -1,6 +1,8 @@
 """How Bailout! looks."""
 
 from collections.abc import Callable
+from functools import lru_cache
+from operator import sub
 
 from kibitz import Card, Seat, listed
 from kibitz.scene import Counter, Panel, Ring, Scene, Space, Track
@@ -8,7 +10,9 @@ from kibitz.scene import Counter, Panel, Ring, Scene, Space, Track
 from .board import COMPANIES, COMPANY_AT, JAIL_SPACES, TAX_SPACES, WELFARE_SPACES
 from .rules import TAX, WELFARE, Bailout
 
-OTHER_SPACES = TAX_SPACES | WELFARE_SPACES | JAIL_SPACES
+OTHER_SPACES = {
+    index: Space(name) for index, name in (TAX_SPACES | WELFARE_SPACES | JAIL_SPACES).items()
+}
 
 
 def scene(game: Bailout, viewer: Seat | None) -> Scene:
@@ -17,8 +21,9 @@ def scene(game: Bailout, viewer: Seat | None) -> Scene:
         *["taxes"] * game.taxes_changed,
         *["welfare"] * game.welfare_changed,
     ]
+    owners = {company: seat for seat in game.seats for company in game.contributors[seat]}
     spaces = [
-        company_space(game, company) if company else Space(OTHER_SPACES[index])
+        company_space(game, company, owners.get(company)) if company else OTHER_SPACES[index]
         for index, company in enumerate(COMPANY_AT)
     ]
     return Scene(
@@ -28,23 +33,38 @@ def scene(game: Bailout, viewer: Seat | None) -> Scene:
             Counter("Used this round:", listed(used) or "nothing yet"),
             *(panel(game, seat) for seat in game.order),
         ],
-        notes={} if viewer is None else notes(game, viewer),
-        marks={} if viewer is None else marks(game),
+        notes={} if viewer is None else lambda: notes(game, viewer),
+        marks=lambda: marks(game),
     )
 
 
-def company_space(game: Bailout, company: Card) -> Space:
+def company_space(game: Bailout, company: Card, owner: Seat | None) -> Space:
+    chips, die = game.chips[company.space], game.dice[company.space]
+    value, cost = game.value(company), game.cost(company)
+    return space(company, owner, chips, die, value, cost, game.links(company))
+
+
+@lru_cache(maxsize=8192)  # a move leaves most of the board as it was
+def space(
+    company: Card,
+    owner: Seat | None,
+    chips: int,
+    die: int,
+    value: int,
+    cost: int,
+    links: tuple[int, int],
+) -> Space:
     return Space(
         company.name,
         company,
         colour=company.colour.value,
         group=str(company.colour),
-        owner=next((seat for seat in game.seats if company in game.contributors[seat]), None),
-        chips=game.chips[company.space],
-        value=money(game.value(company)).replace(",", ""),
-        links=sorted(set(game.links(company))),
-        note=f"bailout {money(game.cost(company))}",
-        die=game.dice[company.space],
+        owner=owner,
+        chips=chips,
+        value=money(value).replace(",", ""),
+        links=sorted(set(links)),
+        note=f"bailout {money(cost)}",
+        die=die,
     )
 
 
@@ -79,15 +99,16 @@ def marks(game: Bailout) -> dict[str, dict[Card, str]]:
     def bailout(company: Card) -> dict[Card, str]:
         before = list(game.chips)
         game.place_chips(company)  # a scene has its own copy of the game
-        changes = [now - then for now, then in zip(game.chips, before, strict=True)]
+        changes = zip(COMPANY_AT, map(sub, game.chips, before), strict=True)
+        marked = {c: f"{change:+}" for c, change in changes if change and c}
         game.chips[:] = before
-        return {c: f"{changes[c.space]:+}" for c in COMPANIES if changes[c.space]}
+        return marked
 
     def policy(effect: Callable[[Card], int], direction: int) -> dict[Card, str]:
         return {c: f"{direction * chips:+}" for c in COMPANIES if (chips := effect(c))}
 
     return {
-        **{f"bailout {company}": bailout(company) for company in COMPANIES},
+        **{f"bailout {c}": bailout(c) for c in COMPANIES if c.colour not in game.colours_bailed},
         "raise taxes": policy(game.tax_effect, -1),
         "cut taxes": policy(game.tax_effect, +1),
         "fund welfare": policy(game.welfare_effect, +1),

@@ -14,7 +14,7 @@ def scene(game: BidwarBlackjack, viewer: Seat | None) -> Scene:
             Stack("Deck", len(game.deck), verb="hit"),
             *(panel(game, seat) for seat in game.seats),
         ],
-        notes={} if viewer is None else notes(game, viewer),
+        notes={} if viewer is None else lambda: notes(game, viewer),
     )
 
 

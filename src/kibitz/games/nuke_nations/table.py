@@ -19,7 +19,7 @@ def scene(game: NukeNations, viewer: Seat | None) -> Scene:
             *([Paper("The last UN bulletin", bulletin)] if bulletin else []),
             *(panel(game, seat, viewer) for seat in game.seats),
         ],
-        notes=notes(game),
+        notes=lambda: notes(game),
     )
 
 

@@ -76,6 +76,9 @@ class HostedDesk:
     def deputy(self, seat: int, bot: str) -> Callable[[], str]:
         raise NotAllowed("Bots can't play here.")
 
+    def stamp(self, viewer: int | None) -> object:
+        return object()
+
     def outlook(self, viewer: int | None) -> Outlook:
         ledger, story = self._ledger, self.story(viewer)
         scene = Scene(list(self._parts(viewer)))
