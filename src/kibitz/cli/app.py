@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from kibitz.cli.archive import archive
 from kibitz.cli.chat import discord, irc
 from kibitz.cli.compare import compare
 from kibitz.cli.kit import check, new
@@ -27,7 +28,7 @@ app = typer.Typer(
 )
 _PLAYING = serve, games, rules, play, replay
 _DESIGNING = new, check, simulate, playtest, compare, tune
-for command in (*_PLAYING, *_DESIGNING, irc, discord):
+for command in (*_PLAYING, *_DESIGNING, irc, discord, archive):
     app.command()(command)
 
 

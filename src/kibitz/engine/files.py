@@ -21,13 +21,16 @@ def read_limited(path: Path, limit: int, what: str) -> bytes:
     return content
 
 
-def write_whole(path: Path, text: str | Iterable[str]) -> None:
+def write_whole(path: Path, text: bytes | str | Iterable[str]) -> None:
     """Replace a file in one step, so that a failure leaves the old one as it was."""
     draft = path.parent / f".kibitz-{secrets.token_hex(8)}.tmp"
     try:
         try:
             with draft.open("w", encoding="utf-8", newline="\n") as file:
-                file.writelines([text] if isinstance(text, str) else text)
+                if isinstance(text, bytes):
+                    file.buffer.write(text)
+                else:
+                    file.writelines([text] if isinstance(text, str) else text)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(path)
@@ -37,10 +40,10 @@ def write_whole(path: Path, text: str | Iterable[str]) -> None:
         raise KibitzError(f"Can't write {shown(path)}: {_cause(error)}.") from None
 
 
-def make_folder(path: Path) -> None:
+def make_folder(path: Path, *, private: bool = False) -> None:
     """Or find it there. It must be one that files can be written in."""
     try:
-        path.mkdir(parents=True, exist_ok=True)
+        path.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()
     except (OSError, ValueError) as error:
         raise KibitzError(f"Can't write in the folder {shown(path)}: {_cause(error)}.") from None

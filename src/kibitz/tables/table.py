@@ -172,9 +172,12 @@ class Table:
         return Duty(deadline, seat, "clock", STAND_IN, self.decision, move)
 
     def record(self) -> dict[str, Any]:
-        seats = [{"name": s.name, "bot": s.bot} for _, s in sorted(self.sitters.items())]
-        del seats[self.heading.players :]
-        return self.contest.record() | {"seats": seats}
+        return self.contest.record() | {"seats": self.seats_json()}
+
+    def seats_json(self) -> list[dict[str, Any]]:
+        """Of the players, once all are seated."""
+        sitters = (self.sitters[seat] for seat in range(self.heading.players))
+        return [{"name": sitter.name, "bot": sitter.bot} for sitter in sitters]
 
     def _fold(self, entry: j.Entry, at: float) -> None:
         self.length += 1

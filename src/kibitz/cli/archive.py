@@ -1,0 +1,42 @@
+"""`kibitz archive`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kibitz.cli.arguments import Database, number
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.words import counted
+from kibitz.terminal.style import printable
+
+_DAY, _MOST_DAYS = 86_400, 36_500
+
+
+def archive(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where the records go.")],
+    database: Database = None,
+    days: Annotated[
+        int, typer.Option(parser=number, metavar="N", help="Those untouched for so many days.")
+    ] = 90,
+    unfinished: Annotated[
+        bool, typer.Option("--unfinished", help="Take abandoned tables too.")
+    ] = False,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Then delete them from the database.")
+    ] = False,
+) -> None:
+    """Export a server's old tables as records."""
+    from kibitz.tables import archive as old  # SQLAlchemy is slow to import
+
+    if not 0 <= days <= _MOST_DAYS:
+        raise KibitzError(f"--days must be from 0 to {_MOST_DAYS:,}.")
+    before = time.time() - days * _DAY
+    batches = list(old.archive(database, folder, before, unfinished=unfinished, remove=remove))
+    exported, removed = sum(batch[0] for batch in batches), sum(batch[1] for batch in batches)
+    if not exported:
+        print(f"No {'' if unfinished else 'finished '}table is {counted(days, 'day')} old.")
+        return
+    fate = f"Removed {removed:,} from the database." if remove else "To delete them, add --remove."
+    print(printable(f"Exported {counted(exported, 'table')} to {folder}. {fate}"))

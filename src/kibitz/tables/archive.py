@@ -1,0 +1,127 @@
+"""Exporting old tables as records, and removing them from the database."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path, PurePath
+from typing import Any
+
+import sqlalchemy as sa
+
+from kibitz.engine.errors import KibitzError
+from kibitz.engine.files import make_folder, write_whole
+from kibitz.engine.match import FORMAT
+from kibitz.engine.record import save_record
+from kibitz.engine.sources import Sources
+from kibitz.engine.words import words
+from kibitz.tables.backend import Backend, cause_of
+from kibitz.tables.contest import Closed, Contest
+from kibitz.tables.database import open_database
+from kibitz.tables.errors import NoSuchTable
+from kibitz.tables.schema import tables
+from kibitz.tables.shelf import Shelf
+from kibitz.tables.store import Stored, read_table
+from kibitz.tables.table import Table
+
+_BATCH = 100  # tables removed at once, so that a server is never kept waiting
+
+
+def archive(
+    database: str | None, folder: Path, before: float, *, unfinished: bool, remove: bool
+) -> Iterator[tuple[int, int]]:
+    """Those untouched since `before`. Gives how many of each batch were exported, and removed."""
+    backend, shelf = open_database(database, create=False), Shelf()
+    old = sa.select(tables.c.id).where(tables.c.updated_at < before)
+    old = old if unfinished else old.where(tables.c.status == "finished")
+    try:
+        make_folder(folder, private=True)
+        with backend.reader.begin() as connection:
+            ids = connection.scalars(old).all()
+        for start in range(0, len(ids), _BATCH):
+            batch = _read(backend, ids[start : start + _BATCH], before)
+            for stored in batch:
+                _export(stored, shelf, folder)
+            yield len(batch), _remove(backend, batch, folder) if remove else 0
+    except sa.exc.SQLAlchemyError as error:
+        raise KibitzError(f"The database refused: {cause_of(error)}") from None
+    finally:
+        backend.close()
+
+
+def file_name(game: str, ending: str) -> str:
+    """One that is safe on any system, whatever the game is called."""
+    return "-".join([*filter(str.isascii, words(PurePath(game).stem)), ending])
+
+
+def _read(backend: Backend, ids: Sequence[str], before: float) -> list[Stored]:
+    batch = []
+    with backend.reader.begin() as connection:
+        for table_id in ids:
+            try:
+                stored = read_table(connection, table_id)
+            except NoSuchTable:
+                continue
+            if all(at < before for at, _ in stored.entries):  # if not, someone has just come back
+                batch.append(stored)
+    return batch
+
+
+def _export(stored: Stored, shelf: Shelf, folder: Path) -> None:
+    heading = stored.heading
+    table = Table(heading, stored.entries, functools.partial(_contest, stored, shelf), 0)
+    record = stored.record or table.contest.record() or _bare_record(table)
+    if table.decision:
+        record = record | {"seats": table.seats_json()}
+    times = [datetime.fromtimestamp(at, UTC).isoformat() for at, _ in stored.entries]
+    beside = {
+        "table": {
+            "id": heading.id,
+            "from": min(times, default=None),
+            "to": max(times, default=None),
+        },
+        "talk": [remark._asdict() for remark in table.talk],
+        "ratings": [vars(rating) for rating in table.ratings.values()],
+    }
+    if stored.sources:
+        _export_rules(stored.sources, folder)
+    save_record(folder / file_name(heading.game, f"{heading.id}.json"), record | beside)
+
+
+def _contest(stored: Stored, shelf: Shelf, moves: Sequence[tuple[int, str]]) -> Contest:
+    if stored.record:
+        return Closed("", stored.record, len(moves))
+    return shelf.contest(stored.heading, moves, None, None)  # which runs no designer's file
+
+
+def _bare_record(table: Table) -> dict[str, Any]:
+    """With no story, which takes the rules to tell."""
+    heading, moves = table.heading, [{"seat": seat, "move": move} for seat, move in table.moves]
+    opening = {"format": FORMAT, "game": heading.game, "players": heading.players}
+    return {**opening, **heading.opening, "moves": moves, "log": [], "result": None}
+
+
+def _export_rules(sources: Sources, folder: Path) -> None:
+    home = folder / file_name(sources.name, sources.version.removeprefix("sha256:")[:12])
+    for name, content in sources.files:
+        path = home / name
+        if not path.exists() and path.resolve().is_relative_to(home.resolve()):
+            make_folder(path.parent)
+            write_whole(path, content)
+
+
+def _remove(backend: Backend, batch: Sequence[Stored], folder: Path) -> int:
+    """A table that has changed since it was read stays."""
+    if sys.platform != "win32":  # the files are on the disk, and their names must be too
+        descriptor = os.open(folder, os.O_RDONLY)
+        os.fsync(descriptor)
+        os.close(descriptor)
+    removed = 0
+    with backend.engine.begin() as connection:
+        for stored in batch:
+            same = tables.c.id == stored.heading.id, tables.c.length == len(stored.entries)
+            removed += connection.execute(tables.delete().where(*same)).rowcount
+    return removed
