@@ -11,6 +11,7 @@ import time
 import httpx
 from websockets.sync.client import connect
 
+_MAIN = "from kibitz.cli import main; main()"
 _request_ids = itertools.count()
 
 
@@ -24,10 +25,14 @@ def eventually(probe, seconds=90):
 
 
 class Server:
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, on=None, first=None):
+        """`on` is a database's URL, and `first` is Python to run before the command."""
         self.database, self._log = folder / "tables.db", folder / "server.log"
         self._arguments, self.port = list(map(str, arguments)), 0
+        self._url = on or f"sqlite:///{self.database}"
+        self._python = ["-c", f"{first}; {_MAIN}"] if first else ["-m", "kibitz"]
         self._log.touch()
+        self.http = httpx.Client(timeout=90, trust_env=False)
 
     def __enter__(self):
         self.start()
@@ -35,6 +40,7 @@ class Server:
 
     def __exit__(self, *_):
         self.kill()
+        self.http.close()
 
     @property
     def log(self):
@@ -42,8 +48,8 @@ class Server:
 
     def start(self):
         """After a kill, it comes back on the same port."""
-        command = [sys.executable, "-m", "kibitz", "serve", "--no-browser", *self._arguments]
-        command += ["--port", str(self.port), "--database", f"sqlite:///{self.database}"]
+        command = [sys.executable, *self._python, "serve", "--no-browser", *self._arguments]
+        command += ["--port", str(self.port), "--database", self._url]
         before = len(self.log)
         with self._log.open("a") as log:
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
@@ -53,13 +59,12 @@ class Server:
             return re.search(r"Kibitz is at (\S+:(\d+))\n", self.log[before:])
 
         self.url, self.port = eventually(announced).groups()
-        self.http = httpx.Client(base_url=self.url, timeout=90, trust_env=False)
+        self.http.base_url = self.url
         self.http.get("/healthz").raise_for_status()
 
     def kill(self):
         self.process.kill()
         self.process.wait()
-        self.http.close()
 
     def table(self, game, players, people=None, **body):
         """A table with so many people seated: by default, in every seat that no bot has."""
@@ -74,6 +79,12 @@ class Server:
 class Table:
     def __init__(self, server, table_id):
         self.server, self.id, self.tokens = server, table_id, {}
+
+    def through(self, server):
+        """The same table, on another server."""
+        table = Table(server, self.id)
+        table.tokens = self.tokens
+        return table
 
     def ask(self, method, path, seat=None, root="api", **more):
         headers = {} if seat is None else {"Authorization": f"Bearer {self.tokens[seat]}"}

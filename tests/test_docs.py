@@ -59,3 +59,22 @@ def test_every_public_route_is_in_the_manual(server):
     served = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
     stated = re.findall(r"^\| `((?:GET|POST|DELETE) \S+)` \|", read("docs/http.md"), re.MULTILINE)
     assert {route.replace("{id}", "{table_id}") for route in stated} == served
+
+
+def test_every_link_between_pages_leads_somewhere():
+    root = Path(__file__).parents[1]
+    pages = [*root.glob("*.md"), *root.glob("docs/*.md"), *root.glob("src/**/*.md")]
+    broken = []
+    for page in pages:
+        for link in re.findall(r"\]\((?!https?:)([^) ]+)\)", page.read_text(encoding="utf-8")):
+            name, _, anchor = link.partition("#")
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {link}")
+    assert len(pages) > 20
+    assert broken == []
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

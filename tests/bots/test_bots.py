@@ -177,3 +177,15 @@ def test_the_labs_bots_know_only_what_an_observation_holds(game):
         observed = choice_from(seen, 9, Fast(1)).try_out(moves, 3)
         assert (playing.shadow.choice(turn.seat, 9, Fast(1)).try_out(moves, 3) == observed).all()
         turn.play(turn.best(0))
+
+
+def test_a_budget_too_small_for_every_move_still_weighs_each_kind(game_file):
+    path = game_file("""
+        @move(way=range(30))
+        def lose(self, seat, way: int):
+            self.end("lost", winners=[self.left_of(seat)])
+        @move
+        def win(self, seat):
+            self.end("won", winners=[seat])
+    """)
+    assert set(choices("search:2", kibitz.new_match(path).observe(0), 20)) == {"win"}

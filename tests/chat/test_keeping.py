@@ -222,3 +222,14 @@ def test_a_table_that_was_removed_meanwhile_frees_its_channel(run, sql, monkeypa
     sql(*REMOVAL)
     monkeypatch.setattr(crier, "_GATHER", 60 if first else 0)  # so that the command finds out
     run(after)
+
+
+def test_where_secrets_are_asked_for_a_report_from_the_desk_brings_a_nudge(run):
+    async def scenario(room):
+        room.whispers = False
+        await room.start("un-desk", ("bo", "!join"))
+        await room.move("ann", "report bo They are arming.")
+        await room.until("You have a private message", "bo")
+        assert "arming" not in " ".join(room.private["bo"] + room.public)
+
+    run(scenario)

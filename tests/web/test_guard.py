@@ -53,7 +53,7 @@ def test_a_public_address_is_a_name_and_an_origin_of_ours():
     assert site.trusts("https://games.example", "127.0.0.1:80")
     assert not site.trusts("https://games.example.other.example", "games.example")
     with pytest.raises(KibitzError, match="no path"):
-        listen("127.0.0.1", 0, "https://games.example/kibitz")
+        checked_url("https://games.example/kibitz")
 
 
 @pytest.mark.parametrize("path", ["/", "/t/x", "/static/js/main.js", "/api/games", "/nowhere"])

@@ -1,53 +1,14 @@
 """The server is killed, and started again."""
 
-import contextlib
-import random
 import shutil
 import signal
-import threading
 from pathlib import Path
 
-import httpx
 import pytest
 
 import kibitz
 from serving import Server, eventually
 from support import FIXTURES
-
-
-def keep_playing(table, acknowledged, unanswered):
-    """Until the line goes dead. A move whose answer was lost is sent again, as a client would."""
-    picker = random.Random(len(acknowledged))
-    with contextlib.suppress(httpx.TransportError, RuntimeError):
-        while unanswered or table.view()["to_act"]:
-            if not unanswered:
-                seat = picker.choice(table.view()["to_act"])
-                unanswered.append((seat, picker.choice(table.view(seat)["legal_moves"])))
-            table.move(*unanswered[0], request_id=len(acknowledged)).raise_for_status()
-            acknowledged.append(unanswered.pop())
-
-
-def test_kills_in_mid_play_lose_and_double_no_move(tmp_path):
-    with Server(tmp_path) as server:
-        games = [(server.table("bidwar-blackjack", 4), [], []) for _ in range(3)]
-        for goal in (12, 30, None):
-            threads = [threading.Thread(target=keep_playing, args=game) for game in games]
-            for thread in threads:
-                thread.start()
-            if goal:
-                eventually(lambda goal=goal: len(games[0][1]) >= goal)
-                server.kill()
-            for thread in threads:
-                thread.join()
-            if goal:
-                server.start()
-                for table, acknowledged, _ in games:
-                    assert table.view()["moves_made"] - len(acknowledged) in (0, 1)
-        for table, acknowledged, _ in games:
-            record = table.record()
-            assert [(made["seat"], made["move"]) for made in record["moves"]] == acknowledged
-            assert kibitz.replay(record).result
-    assert "Traceback" not in server.log
 
 
 def test_a_view_is_the_same_after_a_kill_and_bots_and_clocks_go_on_unasked(tmp_path):

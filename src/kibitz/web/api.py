@@ -1,14 +1,13 @@
 """The public routes. docs/http.md describes them, and they are a promise."""
 
-from pathlib import PurePath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 
 from kibitz.engine.record import record_text
-from kibitz.engine.words import words
 from kibitz.tables import playing
+from kibitz.tables.archive import file_name
 from kibitz.tables.journal import Settings
 from kibitz.tables.keys import key_of
 from kibitz.tables.table import Table
@@ -96,6 +95,6 @@ async def download_record(host: TheHost, table_id: str) -> Response:
         return table.record()
 
     record = await host.visit(table_id, finished_record)
-    name = "-".join([*filter(str.isascii, words(PurePath(record["game"]).stem)), table_id[:6]])
+    name = file_name(record["game"], table_id[:6])
     headers = {"Content-Disposition": f'attachment; filename="{name}.json"'}
     return Response(record_text(record), media_type="application/json", headers=headers)

@@ -12,6 +12,7 @@ from kibitz.engine.words import listed
 from kibitz.tables import limits
 from kibitz.tables.desk.commands import Action
 from kibitz.tables.durations import said_duration
+from kibitz.tables.text import Letter
 
 
 class Tally(NamedTuple):
@@ -67,8 +68,8 @@ class Ledger:
             case "bulletin":
                 self.bulletin += self._quote("Bulletin:", action["text"])
             case "report":
-                to = action["seat"]
-                lines = self._quote(f"Report to {SEATS[to]}:", action["text"], to, self.master)
+                to, text = action["seat"], action["text"]
+                lines = self._quote(f"Report to {SEATS[to]}:", text, to, self.master, kind=Letter)
                 self.reports.setdefault(to, []).extend(lines)
             case "end":
                 winners = tuple(action["winners"])
@@ -150,11 +151,11 @@ class Ledger:
         if not self.open:
             raise IllegalMove(f"Turn {self.turn} is closed.")
 
-    def _quote(self, heading: str, text: str, *to: int) -> list[str]:
+    def _quote(self, heading: str, text: str, *to: int, kind: type[str] = str) -> list[str]:
         """Every line has the heading, so that nobody's text can pass for another's."""
         lines = [line for line in text.splitlines() if line]
         for line in lines:
-            self._say(f"{heading} {line}", *to)
+            self._say(kind(f"{heading} {line}"), *to)
         return lines
 
     def _say(self, text: str, *to: int) -> None:
