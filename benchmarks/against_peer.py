@@ -1,6 +1,7 @@
 """Our search beside OpenSpiel's `ISMCTSBot`: at Hearts in equal time, and at Leduc."""
 
 import itertools
+import statistics
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -34,38 +35,39 @@ def theirs(simulations: int, seed: int, exploration: float) -> Player:
 
 def hearts(deals: int) -> Iterator[list[str]]:
     """Two seats each, and every deal is played both ways round. Looking at the table is timed."""
-    few, many = (_hearts(8, budget, 2.0)[2] for budget in (1_000, 5_000))
-    per_second = (many[0] - few[0]) / (many[1] - few[1])
-    simulations = int(few[0] + per_second * (0.95 * (few[2] + many[2]) / 2 - few[1]))
     for exploration in (2.0, 12.0):  # its usual constant, and one to suit scores of up to 26
-        lead, wins, (_, our_time, their_time) = _hearts(deals, simulations, exploration)
+        lead, wins, seconds, budgets = Sums(), Sums(), [0.0, 0.0], [3_000]
+        ours(1, 0)(Twins("hearts", seed=0))
+        for deal in range(deals):
+            points, share = _deal(deal, budgets[-1], exploration, seconds)
+            lead.add(points)
+            wins.add(share)
+            # Our budget follows the clock, so that in all we take a little less time than it does.
+            ratio = 0.97 * seconds[1] / seconds[0]
+            budgets.append(int(statistics.mean(budgets) * min(max(ratio**3, 0.5), 1.5)))
         yield [
             f"{exploration:g}",
-            f"{simulations:,} and {THEIR_SIMULATIONS}",
-            f"{our_time:.0f} and {their_time:.0f}",
+            f"{statistics.mean(budgets[:-1]):,.0f} and {THEIR_SIMULATIONS}",
+            f"{seconds[0]:.0f} and {seconds[1]:.0f}",
             said(lead.ratio(), unit="number"),
             said(wins.share()),
         ]
 
 
-def _hearts(deals: int, budget: int, exploration: float) -> tuple[Sums, Sums, list[float]]:
-    lead, wins, seconds = Sums(), Sums(), [0.0, 0.0]
-    ours(1, 0)(Twins("hearts", seed=0))
-    for deal in range(deals):
-        points = share = 0.0
-        for side in (0, 1):
-            twins = Twins("hearts", seed=deal)
-            players = ours(budget, deal), theirs(THEIR_SIMULATIONS, deal, exploration)
-            while not (result := twins.match.result):
-                who, began = (twins.match.to_act[0] + side) % 2, time.process_time()
-                move = players[who](twins)
-                seconds[who] += time.process_time() - began
-                twins.play(move)
-            points += (sum(result.scores[side::2]) - sum(result.scores[1 - side :: 2])) / 4
-            share += sum(seat % 2 == side for seat in result.winners) / len(result.winners) / 2
-        lead.add(points)
-        wins.add(share)
-    return lead, wins, [budget, *seconds]
+def _deal(deal: int, budget: int, exploration: float, seconds: list[float]) -> tuple[float, float]:
+    """Our lead, and our share of the wins. It adds each side's time to `seconds`."""
+    points = share = 0.0
+    for side in (0, 1):
+        twins = Twins("hearts", seed=deal)
+        players = ours(budget, deal), theirs(THEIR_SIMULATIONS, deal, exploration)
+        while not (result := twins.match.result):
+            who, began = (twins.match.to_act[0] + side) % 2, time.process_time()
+            move = players[who](twins)
+            seconds[who] += time.process_time() - began
+            twins.play(move)
+        points += (sum(result.scores[side::2]) - sum(result.scores[1 - side :: 2])) / 4
+        share += sum(seat % 2 == side for seat in result.winners) / len(result.winners) / 2
+    return points, share
 
 
 def leduc(samples: int) -> Iterator[list[str]]:

@@ -97,7 +97,7 @@ def bids(crew: Crew) -> None:
 def peer(_: Crew) -> None:
     columns = ["simulations", "CPU seconds", "our lead in points", "our wins"]
     title = "Hearts against `ISMCTSBot`, by its exploration constant. Ours is first in each pair."
-    table(title, columns, against_peer.hearts(60))
+    table(title, columns, against_peer.hearts(300))
     table("Leduc, in chips a hand.", ["exploitability"], against_peer.leduc(30))
 
 
