@@ -12,7 +12,14 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = ("irc", "discord", "tune")  # each is installed when the command of that name is first run
+
+
+def extras_for(arguments: list[str]) -> list[str]:
+    """Each is installed when a command first needs it."""
+    words = " ".join(arguments).lower().replace("=", " ")
+    flags = {"postgres": "--database postgres", "cluster": "--cluster "}
+    commands = [extra for extra in ("irc", "discord", "tune") if arguments[:1] == [extra]]
+    return commands + [extra for extra, flag in flags.items() if flag in words]
 
 
 def set_up(extra: str) -> None:
@@ -41,7 +48,8 @@ def main() -> None:
             import fcntl
 
             fcntl.flock(lock, fcntl.LOCK_EX)
-        set_up("dev" if dev else next((e for e in EXTRAS if arguments[1:2] == [e]), ""))
+        for extra in ["dev"] if dev else extras_for(arguments[1:]) or [""]:
+            set_up(extra)
     command = [str(PYTHON), "-P", "-m", *arguments[dev:]]
     if os.name == "nt":  # its exec does not keep the console
         if dev:
