@@ -112,3 +112,9 @@ def test_piped_moves_may_have_any_line_end(end):
     command = [sys.executable, "-m", "kibitz", "play", "one-mans-trash", "--bots", "random"]
     out = subprocess.check_output(command, input=f"buy{end}quit{end}".encode())
     assert b"You bought a card" in out
+
+
+def test_a_pipe_in_the_encoding_of_windows_keeps_minus_signs(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    out = subprocess.check_output([sys.executable, "-m", "kibitz", "rules", "bailout"])
+    assert b"-$1,000" in out

@@ -1,5 +1,6 @@
 """The commands, and what becomes of their errors."""
 
+import codecs
 import io
 import sys
 from importlib.metadata import version as installed_version
@@ -26,6 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+_PLAIN = dict(zip("−×“”♣♦♥♠", '-x""CDHS', strict=True))
 _PLAYING = serve, games, rules, play, replay
 _DESIGNING = new, check, simulate, playtest, compare, tune
 for command in (*_PLAYING, *_DESIGNING, irc, discord, archive):
@@ -46,12 +48,19 @@ def kibitz(
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    codecs.register_error("kibitz", _plainer)
+    for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            stream.reconfigure(errors="kibitz")
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(newline=None)  # any line end, a lone CR included
+        sys.stdin.reconfigure(errors="replace", newline=None)  # any line end, a lone CR included
     sys.exit(run(sys.argv[1:]))
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    """For what an encoding lacks. A pipe on Windows has no minus sign, and `?3` is no number."""
+    assert isinstance(error, UnicodeEncodeError)
+    return _PLAIN.get(error.object[error.start], "?"), error.start + 1
 
 
 def run(arguments: list[str]) -> int:
