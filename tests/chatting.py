@@ -126,7 +126,8 @@ async def opened(folder):
 
 
 def program(name):
-    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin") or lacking(f"Debian's {name}")
+    found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
+    return found or lacking(f"{name} on the PATH (on Debian, `apt install {name}`)")
 
 
 def free_ports(count):

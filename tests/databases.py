@@ -15,7 +15,8 @@ from support import lacking
 
 def postgres_program(name):
     folders = [os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
-    return shutil.which(name, path=os.pathsep.join(folders)) or lacking("Debian's postgresql")
+    found = shutil.which(name, path=os.pathsep.join(folders))
+    return found or lacking(f"{name} on the PATH (on Debian, `apt install postgresql`)")
 
 
 class Cluster:
