@@ -101,6 +101,19 @@ def test_a_hint_that_cannot_be_given_does_not_end_the_game(kibitz_, game_file):
     assert out.index("bots can't imagine") < out.index("Game over")
 
 
+def test_a_pile_may_be_squared_up_for_one_seat_and_spread_for_another(kibitz_, game_file):
+    body = """
+        piles: PerSeat[Pile] = public()
+        def setup(self):
+            self.piles[0].fill(STANDARD_DECK)
+            self.piles[0].deal(self.piles[1], 2)
+        @move
+        def stop(self, seat): self.end("", winners=[])
+    """
+    out = " ".join(kibitz_(f"play {game_file(body)} --bots random").out.split())
+    assert "You Pile 50, top J♠ Bot 2 Pile K♠ Q♠" in out
+
+
 def test_a_designer_s_cards_are_explained_below_the_table(kibitz_):
     out = kibitz_(f"play {ALLOTMENT} --seed 1 --bots random", "look", "rules").out
     assert "[Carrot] root, points 2, water 1" in " ".join(out.split())

@@ -119,12 +119,8 @@ def _cards(row: Row, style: Style) -> Text:
 
 def _panels(panels: Sequence[Panel], style: Style, to_act: Sequence[int]) -> Table:
     """A line for each seat, with the numbers that every seat has in columns."""
-    shared = [
-        part.label
-        for part in panels[0].parts
-        if not isinstance(part, Row)
-        and all(any(other.label == part.label for other in panel.parts) for panel in panels)
-    ]
+    labels = [[p.label for p in panel.parts if not isinstance(p, Row)] for panel in panels]
+    shared = [label for label in labels[0] if all(own.count(label) == 1 for own in labels)]
     if len(shared) > 3:
         shared = []
     table = Table.grid(padding=(0, 2, 0, 0))
