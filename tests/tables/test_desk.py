@@ -203,3 +203,8 @@ def test_its_record_can_be_read_but_not_replayed():
 )
 def test_lengths_of_time(text, said):
     assert said_duration(read_duration(text)) == said
+
+
+def test_milliseconds_are_not_taken_for_minutes():
+    with pytest.raises(kibitz.KibitzError, match="such as 10m"):
+        read_duration("500ms")

@@ -31,5 +31,6 @@ def said_duration(seconds: float) -> str:
 
 
 def _unit(word: str) -> int:
-    stem = {"hr": "h"}.get(word.removesuffix("s"), word.removesuffix("s") or word)
+    singular = word.removesuffix("s") if word[2:] else word  # `ms` is not minutes
+    stem = {"hr": "h"}.get(singular, singular)
     return next((size for unit, size in _UNITS.items() if unit.startswith(stem)), 0)
