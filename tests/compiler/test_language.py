@@ -23,6 +23,17 @@ def test_everyday_idioms_run_the_same_both_ways():
         assert_paths_agree(Path(__file__).with_name("idioms.py"), 3, {}, seed)
 
 
+def test_a_whole_number_that_might_have_been_a_fraction_is_inverted(game_file):
+    body = """
+        bits: int = public()
+        @move
+        def go(self, seat):
+            self.bits = ~(0.5 if seat else 3)
+            self.end("", winners=[])
+    """
+    assert assert_paths_agree(game_file(body), 2, {}, 0).position() == {"bits": -4}
+
+
 FAULTS = [
     "self.small = 6",
     "self.small -= 1",

@@ -92,7 +92,7 @@ def arithmetic(f: Frame, op: ast.operator, left: Value, right: Value) -> Value:
 
 def unary(f: Frame, op: ast.unaryop, value: Value) -> Value:
     value = present(f, value)
-    if is_real(value.kind):
+    if is_real(value.kind) and not isinstance(op, ast.Invert):
         return arithmetic(f, ast.Mult(), value, f.constant(-1 if isinstance(op, ast.USub) else 1))
     sign = {ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"}[type(op)]
     code = number(f, value)
