@@ -3,7 +3,8 @@
 import pytest
 
 import kibitz
-from kibitz import STANDARD_DECK
+from kibitz import STANDARD_DECK, Seat
+from kibitz.scene import Chips, Counter, Dice, Panel, Paper, Row, Space, Stack, Track
 
 MOVES = """
     @move
@@ -49,3 +50,18 @@ def test_a_fault_in_such_a_function_is_blamed_on_its_line(match_with, keyword):
     seen = match_with(f"{keyword}=lambda: 1 // 0").observe(0)
     with pytest.raises(kibitz.KibitzError, match=r"^mine\.py, line 2: ZeroDivisionError"):
         seen.scene()
+
+
+def test_a_note_on_a_move_may_be_a_number(match_with):
+    assert match_with("notes={'go': 2}").observe(0).scene().notes["go"] == "2"
+
+
+@pytest.mark.parametrize(
+    ("given", "text"), [(Seat(0), "Player 1"), (ACE, "AS"), (21, "21"), (None, ""), (False, "")]
+)
+def test_a_parts_words_are_made_text_for_the_front_ends(given, text):
+    parts = [Row(given, []), Stack(given, 1), Counter(given, 1), Chips(given, 1)]
+    parts += [Dice(given, []), Track(given, 1, 2), Paper(given, [])]
+    assert [part.label for part in parts] == [text] * len(parts)
+    assert Row("Hand", [], note=given).note == Space("Go", note=given).note == text
+    assert Panel(0, [], given).status == text

@@ -103,7 +103,7 @@ class Observation:
             noted, marked = (dict(scene.notes), dict(scene.marks)) if asked else ({}, {})
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
-        notes = {text: noted.get(text, verb.about) for text, verb in asked.items()}
+        notes = {text: str(noted.get(text, verb.about)) for text, verb in asked.items()}
         marks = {text: marked[text] for text in asked if text in marked}
         named = self._listing.rules.named
         parts = [

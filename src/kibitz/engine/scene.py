@@ -30,6 +30,7 @@ class Row:
     verb: str = ""
 
     def __post_init__(self) -> None:
+        _as_text(self, "label", "note")
         _keep(self, "cards", (Card, NoneType), "cards")
 
 
@@ -47,6 +48,7 @@ class Stack:
     verb: str = ""
 
     def __post_init__(self) -> None:
+        _as_text(self, "label")
         _require_numbers(self, "count")
 
 
@@ -58,6 +60,7 @@ class Counter:
     value: int | str
 
     def __post_init__(self) -> None:
+        _as_text(self, "label")
         if type(self.value) not in (int, str):
             object.__setattr__(self, "value", _in_words(self.value))
 
@@ -70,6 +73,7 @@ class Chips:
     count: int
 
     def __post_init__(self) -> None:
+        _as_text(self, "label")
         _require_numbers(self, "count")
 
 
@@ -84,6 +88,7 @@ class Dice:
     verb: str = ""
 
     def __post_init__(self) -> None:
+        _as_text(self, "label")
         _keep(self, "faces", int, "numbers")
 
 
@@ -98,6 +103,7 @@ class Track:
     danger: bool = False
 
     def __post_init__(self) -> None:
+        _as_text(self, "label")
         _require_numbers(self, "value", "limit")
 
 
@@ -107,6 +113,9 @@ class Paper:
 
     label: str
     lines: Sequence[str]
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label")
 
 
 @dataclass(frozen=True)
@@ -149,6 +158,7 @@ class Space:
     pawns: Sequence[int] = ()  # the seat of each piece that stands on it
 
     def __post_init__(self) -> None:
+        _as_text(self, "note")
         vars(self).update(name=str(self.name), value=str(self.value))
         if self.colour and not HEX_COLOUR.fullmatch(self.colour):
             raise RulesError('a space\'s colour is written as in "#33aa77"')
@@ -177,6 +187,7 @@ class Panel:
     status: str = ""
 
     def __post_init__(self) -> None:
+        _as_text(self, "status")
         _require_numbers(self, "seat")
         small = Row, Stack, Counter, Chips, Dice, Track
         _keep(self, "parts", small, "rows, stacks, counters, chips, dice and tracks")
@@ -254,6 +265,13 @@ def _keep(part: object, name: str, kind: Any, what: str) -> None:
     if items is None or not all(map(isinstance, items, repeat(kind))):
         raise _slip(part, name, f"a list of {what}")
     vars(part)[name] = items
+
+
+def _as_text(part: object, *names: str) -> None:
+    """A seat, a card or a number may stand for words. Front ends are given only text."""
+    for name in names:
+        if not isinstance(given := getattr(part, name), str):
+            vars(part)[name] = "" if given is None or given is False else _in_words(given)
 
 
 def _require_numbers(part: object, *names: str) -> None:

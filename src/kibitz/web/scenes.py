@@ -33,7 +33,7 @@ def move_json(move: Move, scene: Scene) -> dict[str, Any]:
     values = [to_json(value) if type(value) is Cards else [to_json(value)] for value in move.values]
     data = {"text": text, "verb": move.verb.number, "values": values}
     if (note := scene.notes.get(text, "")) != move.verb.about:
-        data["note"] = str(note)
+        data["note"] = note
     if marks := scene.marks.get(text):
         data["marks"] = {str(card): str(mark) for card, mark in marks.items()}
     return data
