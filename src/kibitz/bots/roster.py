@@ -57,12 +57,16 @@ def built_in_bot(name: object, seed: object = None) -> BuiltInBot:
                 f"In search:N, N is from 1 to {limits.SIMULATIONS:,} simulations; "
                 f"{quoted(name)} is not."
             )
-        return BuiltInBot(f"search:{simulations}", simulations, checked_seed(seed))
+        return BuiltInBot(bot_name(simulations), simulations, checked_seed(seed))
     if not colon and (level == RANDOM or level in LEVELS):
         return BuiltInBot(level, LEVELS.get(level, 0), checked_seed(seed))
     hint = suggestion(name, [RANDOM, *LEVELS])
     known = f" The bots are {RANDOM}, {', '.join(LEVELS)} and search:N."
     raise KibitzError(f"There is no bot {quoted(name)}.{hint or known}")
+
+
+def bot_name(simulations: int) -> str:
+    return f"search:{simulations}" if simulations else RANDOM
 
 
 def new_bot(name: str, seed: int | None = None) -> Bot:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kibitz.engine.errors import KibitzError
-from kibitz.engine.words import clipped
+from kibitz.engine.words import clipped, words
 
 
 def read_limited(path: Path, limit: int, what: str) -> bytes:
@@ -57,6 +57,11 @@ def write_new(path: Path, text: str) -> None:
         raise KibitzError(f"{shown(path)} already exists. Choose another name.") from None
     except (OSError, ValueError) as error:
         raise KibitzError(f"Can't write {shown(path)}: {_cause(error)}.") from None
+
+
+def file_name(game: str, ending: str) -> str:
+    """One that is safe on any system, whatever the game is called."""
+    return "-".join([*filter(str.isascii, words(Path(game).stem)), ending])
 
 
 def shown(path: Path) -> str:

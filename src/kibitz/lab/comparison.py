@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from kibitz.bots.roster import bot_name
 from kibitz.lab.crew import Crew
 from kibitz.lab.pairs import Line, paired
 from kibitz.lab.report import Item, Report
 from kibitz.lab.statistics import Verdict
 from kibitz.lab.study import MAIN_SECONDS, Size, size_for, study
-from kibitz.lab.topics.skill import bot_name
 from kibitz.lab.variant import Variant
 
 Fate = Literal["fixed", "unsettled", "remains", "new"]

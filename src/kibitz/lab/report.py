@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
+from kibitz.bots.roster import bot_name
 from kibitz.engine.match import Match
 from kibitz.engine.words import counted, sentence
 from kibitz.lab.crew import Crew
@@ -15,7 +16,6 @@ from kibitz.lab.sheets import Finding, Section, rounded_up
 from kibitz.lab.statistics import Verdict
 from kibitz.lab.study import MAIN_SECONDS, Study, size_for, study
 from kibitz.lab.topics import sections
-from kibitz.lab.topics.skill import bot_name
 from kibitz.lab.variant import Variant
 from kibitz.lab.watching import Account
 

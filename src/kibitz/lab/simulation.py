@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 from operator import add
 from typing import Any
 
-from kibitz.bots.roster import built_in_bot
+from kibitz.bots.roster import RANDOM, built_in_bot
 from kibitz.bots.shadow import prepare_shadows
 from kibitz.compiler import cells as c
 from kibitz.compiler.machine import Machine
@@ -87,7 +87,7 @@ class Simulation:
 
     @property
     def compiled(self) -> bool:
-        return set(self.bots) == {"random"} and not self.variant.obstacle
+        return set(self.bots) == {RANDOM} and not self.variant.obstacle
 
     def prepare(self) -> None:
         """Compile here and now, so that workers find the machine code waiting."""

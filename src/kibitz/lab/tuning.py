@@ -8,6 +8,7 @@ from typing import Any
 
 import optuna
 
+from kibitz.bots.roster import bot_name
 from kibitz.engine.chance import derived_seed
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.kinds import spelling
@@ -17,7 +18,6 @@ from kibitz.lab.pairs import Line, paired
 from kibitz.lab.ranges import Values
 from kibitz.lab.series import Series
 from kibitz.lab.study import Size, play, size_for
-from kibitz.lab.topics.skill import bot_name
 from kibitz.lab.variant import Variant, setting
 
 _SECONDS = 160  # of modelled CPU time, for the search

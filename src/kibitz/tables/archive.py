@@ -7,17 +7,16 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from kibitz.engine.errors import KibitzError
-from kibitz.engine.files import make_folder, write_whole
+from kibitz.engine.files import file_name, make_folder, write_whole
 from kibitz.engine.match import FORMAT
 from kibitz.engine.record import save_record
 from kibitz.engine.sources import Sources
-from kibitz.engine.words import words
 from kibitz.tables.backend import Backend, cause_of
 from kibitz.tables.contest import Closed, Contest
 from kibitz.tables.database import open_database
@@ -50,11 +49,6 @@ def archive(
         raise KibitzError(f"The database refused: {cause_of(error)}") from None
     finally:
         backend.close()
-
-
-def file_name(game: str, ending: str) -> str:
-    """One that is safe on any system, whatever the game is called."""
-    return "-".join([*filter(str.isascii, words(PurePath(game).stem)), ending])
 
 
 def _read(backend: Backend, ids: Sequence[str], before: float) -> list[Stored]:

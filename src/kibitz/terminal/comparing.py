@@ -10,12 +10,12 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from kibitz.bots.roster import bot_name
 from kibitz.engine.words import counted, sentence
 from kibitz.lab.comparison import Comparison
 from kibitz.lab.pairs import Line
 from kibitz.lab.sheets import Unit, spelt
 from kibitz.lab.statistics import Estimate
-from kibitz.lab.topics.skill import bot_name
 from kibitz.lab.variant import Variant
 from kibitz.terminal.findings import listing
 from kibitz.terminal.style import FAINT, printable

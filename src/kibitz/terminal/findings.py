@@ -9,10 +9,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from kibitz.bots.roster import bot_name
 from kibitz.engine.words import counted, listed
 from kibitz.lab.people import People
 from kibitz.lab.report import Report
-from kibitz.lab.topics.skill import bot_name
 from kibitz.terminal.style import FAINT, printable
 
 _MOST_DOUBTS = 4

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 
+from kibitz.engine.files import file_name
 from kibitz.engine.record import record_text
 from kibitz.tables import playing
-from kibitz.tables.archive import file_name
 from kibitz.tables.journal import Settings
 from kibitz.tables.keys import key_of
 from kibitz.tables.table import Table

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from kibitz.bots.roster import bot_name
 from kibitz.lab.series import Trial
 from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent, said
 from kibitz.lab.statistics import judge
@@ -39,10 +40,6 @@ def finding(study: Study, alpha: float) -> Finding:
     text += f"; luck alone gives {percent(fair)}"
     example = [(duel, "won" if study.together else "lost"), (duel, "any")]
     return Finding("little-skill", verdict, text, "ladder", size, more, example)
-
-
-def bot_name(simulations: int) -> str:
-    return f"search:{simulations}" if simulations else "random"
 
 
 def _label(study: Study, trial: Trial) -> str:
