@@ -162,7 +162,7 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
     return Rules(
         cls=cls,
         file=getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__,
-        title=settings.get("title") or re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cls.__name__),
+        title=settings.get("title") or title_of(cls.__name__),
         version=settings.get("version", 1),
         seats=seats,
         typical=typical,
@@ -175,6 +175,11 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
         options_class=options_class,
         options=declared_options(options_class),
     )
+
+
+def title_of(class_name: str) -> str:
+    """For a game that gives none: `HighTide` is `High Tide`."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", class_name)
 
 
 def _require_signature(hook: FunctionType, model: FunctionType) -> None:

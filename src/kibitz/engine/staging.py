@@ -73,10 +73,10 @@ class _Staging:
             self._open_ended.add(current)
         typed, cards = words(text), []
         while typed:
-            found = list(self._names.starting(typed, loosely=False))
+            found = self._names.longest(typed, loosely=False)
             if not found or len(cards) > len(self._cards):
                 raise RulesError(f"`{name}` has an unknown card at {quoted(' '.join(typed))}")
-            card, typed = found[-1]
+            card, typed = found
             cards.append(card)
         self._stated[current] = cards
 

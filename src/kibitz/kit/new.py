@@ -9,6 +9,7 @@ from pathlib import Path
 from kibitz.engine import limits
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.files import write_new
+from kibitz.engine.rules import title_of
 from kibitz.engine.words import quoted
 
 _NAME = re.compile(r"[\w '!&.+-]*[^\W_][\w '!&.+-]*")
@@ -32,7 +33,7 @@ def write_starter(name: str) -> Path:
     title, class_name = " ".join(words), "".join(words).replace("'", "")
     if not class_name.isidentifier() or keyword.iskeyword(class_name) or class_name in imported:
         class_name = "MyGame"
-    if title != re.sub(r"(?<=[a-z])(?=[A-Z])", " ", class_name):
+    if title != title_of(class_name):
         text = text.replace("cards=STANDARD_DECK", f'cards=STANDARD_DECK, title="{title}"')
     write_new(path, text.replace("class Starter", f"class {class_name}"))
     return path

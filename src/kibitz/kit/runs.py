@@ -20,6 +20,7 @@ from kibitz.engine.seats import Seat
 from kibitz.engine.words import counted, listed
 from kibitz.kit.faults import Fault, Kind, Line
 from kibitz.kit.steps import steps_of
+from kibitz.kit.tidings import leaves
 
 _NEVER_RETURNS = re.compile("without ending|without ever ending|goes on for ever")
 _OUTSIDE_CHANCE = r"\b(random|secrets|time)\.\w+\(|^from random "
@@ -110,14 +111,9 @@ class Run:
         raise self.fault(Kind.NO_REPLAY, text)
 
     def _listed_cards(self) -> Counter[Card]:
-        def within(value: object) -> Iterator[Card]:
-            if isinstance(value, list):
-                yield from (card for item in value for card in within(item))
-            elif isinstance(value, Card):
-                yield value
-
         game = self.match._referee.game
-        return Counter(within([getattr(game, name) for name in self._rules.fields]))
+        values = leaves([getattr(game, name) for name in self._rules.fields])
+        return Counter(value for value in values if isinstance(value, Card))
 
     def _count_cards(self) -> None:
         """A game that dealt its whole deck into lists is held to it too."""

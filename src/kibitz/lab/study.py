@@ -112,10 +112,6 @@ def size_for(
     return Size(simulations, games)
 
 
-def main_series(variant: Variant, seed: int, simulations: int) -> Series:
-    return Series(variant, derived_seed("playtest", seed), simulations)
-
-
 def play(
     series: Series, games: int, crew: Crew, stage: str, listener: Listener | None = None
 ) -> Totals:
@@ -154,7 +150,7 @@ def study(
     ladder = tuple(_ladder(pilot, together))
     trials = (*ladder, *_forbidding(pilot), *_confirming(screen, _cost(pilot, budget)))
     probing = min(1 / max(pilot.sums["choices"].ratio().value, 1), 0.25)
-    series = replace(main_series(variant, seed, budget), trials=trials, probing=probing)
+    series = Series(variant, derived_seed("playtest", seed), budget, trials, probing)
     main = play(series, size.games, crew, f"{name}, the main games", listener)
     together = together and not main.sums["contested"].y
     return Study(main, screen, ladder, together)

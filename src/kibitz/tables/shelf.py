@@ -86,7 +86,8 @@ class Shelf:
     ) -> tuple[Heading, Contest]:
         """A new contest, with a secret seed."""
         if self.is_desk(game):
-            players, most = 4 if players is None else players, self.seat_counts(game)[-1]
+            players = desk.TYPICAL if players is None else players
+            most = self.seat_counts(game)[-1]
             if options or not 1 <= players <= most:
                 raise KibitzError(f"The desk is for 1 to {most} players, and has no options.")
             heading = Heading(

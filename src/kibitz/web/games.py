@@ -44,7 +44,7 @@ def box_json(listing: Listing) -> dict[str, Any]:
 
 def desk_json(shelf: Shelf) -> dict[str, Any]:
     about = {"name": desk.NAME, "title": desk.TITLE, "summary": desk.SUMMARY, "by_hand": True}
-    counts = {"players": list(shelf.seat_counts(desk.NAME)), "typical": 4}
+    counts = {"players": list(shelf.seat_counts(desk.NAME)), "typical": desk.TYPICAL}
     return about | counts | {"options": [], "cards": {}, "roles": [], "verbs": []}
 
 

@@ -3,3 +3,4 @@
 NAME = KIND = "un-desk"
 TITLE = "The UN desk"
 SUMMARY = "For rules that exist only in someone's head. A person is the game master."
+TYPICAL = 4  # players
