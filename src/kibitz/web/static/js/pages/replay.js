@@ -1,11 +1,10 @@
 // /t/ID/replay: a finished game, step by step, with every card shown.
 
 import { h } from "../dom.js";
-import { icon } from "../pieces/icons.js";
 import { fetchGames, gameNamed, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
 import { showInTab } from "../shell/notices.js";
-import { showRules } from "../shell/rules.js";
+import { rulesButton } from "../shell/rules.js";
 import { recordLink } from "../table/ending.js";
 import { stepThrough } from "../table/stepper.js";
 
@@ -20,13 +19,7 @@ export async function showReplay(id) {
     fetchFrame(0),
   ]);
   const game = gameNamed(games, view.game);
-  const rules = h(
-    "button",
-    { type: "button", onclick: () => showRules(game, view.options) },
-    icon("book"),
-    "Rules",
-  );
-  drawBar({ title: `${game.title}: replay`, buttons: rules });
+  drawBar({ title: `${game.title}: replay`, buttons: rulesButton(game, view.options) });
   showInTab(`${game.title}: replay · Kibitz`, false);
   stepThrough({ game, seats: view.seats, seat: null }, { first, fetchFrame, result: view.result }, [
     h("a.button", { href: `/t/${id}` }, "Back to the table"),

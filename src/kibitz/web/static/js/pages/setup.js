@@ -2,12 +2,11 @@
 
 import { byId, changed, h, render, submitted } from "../dom.js";
 import { keepSeat, prefer, preferences } from "../memory.js";
-import { icon } from "../pieces/icons.js";
 import { badge } from "../pieces/seats.js";
 import { fetchGames, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
 import { attempt, showInTab } from "../shell/notices.js";
-import { optionLabel, showRules } from "../shell/rules.js";
+import { optionLabel, rulesButton } from "../shell/rules.js";
 import { nameField } from "../table/lobby.js";
 import { duration, shown } from "../words.js";
 import { showFailure } from "./failure.js";
@@ -136,13 +135,7 @@ export async function showSetup(name) {
       ),
     );
   };
-  const rules = h(
-    "button",
-    { type: "button", onclick: () => showRules(game) },
-    icon("book"),
-    "Rules",
-  );
-  drawBar({ title: game.title, buttons: rules });
+  drawBar({ title: game.title, buttons: rulesButton(game) });
   showInTab(`${game.title}: new table · Kibitz`, false);
   draw();
 }

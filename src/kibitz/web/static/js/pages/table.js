@@ -9,7 +9,7 @@ import { fetchGames, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
 import { keepingFocus } from "../shell/keys.js";
 import { announce, attempt, showInTab } from "../shell/notices.js";
-import { showRules } from "../shell/rules.js";
+import { rulesButton } from "../shell/rules.js";
 import { settle } from "../shell/settling.js";
 import { sharedLink } from "../shell/sharing.js";
 import { drawDock } from "../table/dock.js";
@@ -167,11 +167,6 @@ function barButtons(sitting) {
       icon("talk"),
       unread > 0 && h("span.count", {}, unread),
     ),
-    h(
-      "button",
-      { type: "button", onclick: () => showRules(game, view.options) },
-      icon("book"),
-      "Rules",
-    ),
+    rulesButton(game, view.options),
   ];
 }

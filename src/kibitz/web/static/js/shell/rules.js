@@ -1,6 +1,7 @@
 // The rulebook, one tap away on every page.
 
 import { h } from "../dom.js";
+import { icon } from "../pieces/icons.js";
 import { request } from "../server.js";
 import { capital, shown } from "../words.js";
 import { showDialog } from "./dialog.js";
@@ -8,6 +9,10 @@ import { attempt } from "./notices.js";
 
 /** @param {GameOption} option */
 export const optionLabel = (option) => capital(option.name.replaceAll("_", " "));
+
+/** @type {(game: Game, chosen?: Record<string, Setting>) => Tag} */
+export const rulesButton = (game, chosen) =>
+  h("button", { type: "button", onclick: () => showRules(game, chosen) }, icon("book"), "Rules");
 
 /**
  * @param {Game} game
