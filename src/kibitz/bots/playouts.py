@@ -23,7 +23,7 @@ from kibitz.engine import limits
 Reals = NDArray[np.float64]
 
 # The moves that a seat tries at each turn of a thoughtful playout; twice as many in a wide choice.
-_FEW_TRIALS, TRIALS, _WIDE = 6, 12, 40
+_FEW_TRIALS, _TRIALS, _WIDE = 6, 12, 40
 _BLURRED = 8  # cards on top of a hidden pile that a trial may not foresee
 _LONGEST = 600  # moves in a random playout
 _RESULT_WEIGHT = 0.5  # of a finished game's reward; the rest is the margin
@@ -52,7 +52,7 @@ def new_playout(image: Image, hidden: list[int], *, scored: bool, rivals: bool) 
     cells = image.blank - c.STATE
     return Playout(
         picks=np.zeros((limits.PLAYERS, image.row), np.int64),
-        drawn=np.zeros((limits.PLAYERS * TRIALS, image.row), np.int64),
+        drawn=np.zeros((limits.PLAYERS * _TRIALS, image.row), np.int64),
         best=np.zeros(limits.PLAYERS),
         rewards=np.zeros(limits.PLAYERS),
         shares=np.zeros(limits.PLAYERS),
@@ -89,21 +89,21 @@ def submit(m: Memory, playout: Playout, rows: Cells, stride: int, offset: int) -
 
 @inlined
 def _trials(moves: int) -> int:
-    return TRIALS if moves > _WIDE else min(moves, _FEW_TRIALS)
+    return _TRIALS if moves > _WIDE else min(moves, _FEW_TRIALS)
 
 
 @kernel
 def draw(m: Memory, playout: Playout, seat: int, count: int) -> None:
     """Spread a seat's trials over the moves that are listed, and pick the first for now."""
     spread = _trials(count) if playout.thoughtful else 1
-    trials = TRIALS if playout.thoughtful and size(m[c.WAITING]) > 1 else spread  # for the widest
+    trials = _TRIALS if playout.thoughtful and size(m[c.WAITING]) > 1 else spread  # for the widest
     playout.counts[LISTED] += count
     start = below(m, c.PICKER, count)
     for trial in range(trials):
         listed = (trial % spread * count + below(m, c.PICKER, count)) // spread
-        keep(m, playout, playout.drawn, seat * TRIALS + trial, (start + listed) % count)
+        keep(m, playout, playout.drawn, seat * _TRIALS + trial, (start + listed) % count)
     for cell in range(playout.row):
-        playout.picks[seat, cell] = playout.drawn[seat * TRIALS, cell]
+        playout.picks[seat, cell] = playout.drawn[seat * _TRIALS, cell]
 
 
 @kernel
@@ -118,7 +118,7 @@ def ponder(m: Memory, playout: Playout, seats: int, widest: int) -> None:
     for trial in range(_trials(widest)):
         m[c.CHANCE] = luck
         _blur(m, playout)
-        submit(m, playout, playout.drawn, TRIALS, trial)
+        submit(m, playout, playout.drawn, _TRIALS, trial)
         appraise(m, playout)
         copy_cells(m, c.STATE, playout.spare, playout.cells)
         rest = seats
@@ -127,7 +127,7 @@ def ponder(m: Memory, playout: Playout, seats: int, widest: int) -> None:
             if trial == 0 or playout.rewards[seat] > playout.best[seat]:
                 playout.best[seat] = playout.rewards[seat]
                 for cell in range(playout.row):
-                    playout.picks[seat, cell] = playout.drawn[seat * TRIALS + trial, cell]
+                    playout.picks[seat, cell] = playout.drawn[seat * _TRIALS + trial, cell]
     m[c.CHANCE] = chance
 
 

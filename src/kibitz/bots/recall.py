@@ -30,8 +30,8 @@ from kibitz.compiler.machine import Cells
 
 SLOT = WORDS + 1  # cells
 SEEN = 64 * WORDS
-ADDRESS, ORDERED, VIEWERS = range(3)  # the columns of Recall.places; viewers are bits
-FIRST, LAST, OWNER = range(3)  # the columns of Recall.secrets
+_ADDRESS, _ORDERED, _VIEWERS = range(3)  # the columns of Recall.places; viewers are bits
+_FIRST, _LAST, _OWNER = range(3)  # the columns of Recall.secrets
 _pointer = memory_at(SLOT, False)
 
 
@@ -73,8 +73,8 @@ def catch_up(recall: Recall, worlds: Worlds) -> int:
         imagined[cell] = m[cell]
     imagined[c.WAITING], imagined[c.MOVES_MADE] = m[c.ASKED], 0
     for run in range(len(recall.secrets)):
-        first, last = recall.secrets[run, FIRST], recall.secrets[run, LAST]
-        if recall.secrets[run, OWNER] != seat:
+        first, last = recall.secrets[run, _FIRST], recall.secrets[run, _LAST]
+        if recall.secrets[run, _OWNER] != seat:
             copy_cells(imagined, first, first - c.STATE + recall.blank, last - first)
     _lay_cards(imagined, _lists(recall, seat), recall, worlds)
     return 0
@@ -90,7 +90,7 @@ def _lay_cards(m: Memory, lists: Memory, recall: Recall, worlds: Worlds) -> None
     """Put back only the cards that the seat knows, and list the slots of the rest."""
     unknown = 0
     for place in range(len(recall.places)):
-        address, ordered = recall.places[place, ADDRESS], recall.places[place, ORDERED]
+        address, ordered = recall.places[place, _ADDRESS], recall.places[place, _ORDERED]
         slots = place * recall.room
         for word in range(0 if ordered else recall.words):
             m[address + word] = 0
@@ -141,7 +141,7 @@ def _follow(r: _Reader, kind: int, source: int, target: int) -> None:
     origin, moving = source * r.room, len(r.places) * r.room
     visible = r.m[r.entry + c.AUDIENCE] != 0 or _sees(r, source) or _sees(r, target)
     if kind == c.PICKED:
-        if r.places[source, ORDERED] and not _sees(r, source):
+        if r.places[source, _ORDERED] and not _sees(r, source):
             _mix(lists, origin)  # nobody saw where in the pile they lay
         for index in range(count):
             slot = _take(r, origin, _card(r, index)) if visible else _pick_unseen(lists, origin)
@@ -151,7 +151,7 @@ def _follow(r: _Reader, kind: int, source: int, target: int) -> None:
             _look(r, source)
         for _ in range(count):
             _append(lists, moving, _pop(lists, origin, lists[origin] - 1 if kind == c.DEALT else 0))
-        if kind == c.EMPTIED and r.places[target, ORDERED] and not r.places[source, ORDERED]:
+        if kind == c.EMPTIED and r.places[target, _ORDERED] and not r.places[source, _ORDERED]:
             if visible:  # a hand is put down sorted
                 _sort(r, moving)
             else:
@@ -164,7 +164,7 @@ def _follow(r: _Reader, kind: int, source: int, target: int) -> None:
 @kernel
 def _look(r: _Reader, place: int) -> None:
     slots = place * r.room
-    if not r.places[place, ORDERED]:
+    if not r.places[place, _ORDERED]:
         _sort(r, slots)
         return
     for index in range(r.m[r.entry + c.COUNT]):
@@ -257,14 +257,14 @@ def _union(lists: Memory, slots: int, first: int, end: int) -> Bits:
 @inlined
 def _place(r: _Reader, column: int) -> int:
     place = 0
-    while r.places[place, ADDRESS] != r.m[r.entry + column]:
+    while r.places[place, _ADDRESS] != r.m[r.entry + column]:
         place += 1
     return place
 
 
 @inlined
 def _sees(r: _Reader, place: int) -> bool:
-    return bool(r.places[place, VIEWERS] >> r.seat & 1)
+    return bool(r.places[place, _VIEWERS] >> r.seat & 1)
 
 
 @inlined

@@ -29,7 +29,7 @@ _NOBODY = -1
 
 
 @functools.cache
-def recall_kernel() -> Callable[..., int]:
+def _recall_kernel() -> Callable[..., int]:
     rows = np.zeros((1, 1), np.int64)
     examples = Recall(0, 0, 0, 0, rows, rows, 0, 0, 0), new_worlds(1)
     return compile_kernel("card memory", "kibitz.bots.recall", "catch_up", *examples)
@@ -39,7 +39,7 @@ def prepare_shadows(rules: Rules) -> None:
     """Compile, or load, all that a game between searching bots takes."""
     prepare(rules)
     if not obstacle(rules):
-        recall_kernel()
+        _recall_kernel()
 
 
 class Shadow:
@@ -91,7 +91,7 @@ class Shadow:
 
     def choice(self, seat: int, simulations: int, chance: Generator) -> CompiledChoice:
         self._mind.worlds.facts[SEAT] = seat
-        recall_kernel()(self._recall, self._mind.worlds)
+        _recall_kernel()(self._recall, self._mind.worlds)
         choice = CompiledChoice(self._mind, simulations, chance)
         if choice.rows.tobytes() != self._machine.legal(seat).tobytes():
             raise unseen_legality(self._machine.image.rules)

@@ -41,7 +41,7 @@ def _fingerprint() -> str:
     return digest.hexdigest()
 
 
-FINGERPRINT = _fingerprint()  # taken now, while the files match the modules just imported
+_FINGERPRINT = _fingerprint()  # taken now, while the files match the modules just imported
 
 
 class Native(NamedTuple):
@@ -51,7 +51,7 @@ class Native(NamedTuple):
 
 def load(what: str, source: str, signature: Any) -> Native:
     """The compiled function `entry` of a module with this source."""
-    key = hashlib.sha256(f"{FINGERPRINT} {signature} {source}".encode()).hexdigest()[:32]
+    key = hashlib.sha256(f"{_FINGERPRINT} {signature} {source}".encode()).hexdigest()[:32]
     folder = _root() / key
     with _loading, FileLock(_root() / f"{key}.lock"):
         try:

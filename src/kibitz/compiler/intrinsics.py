@@ -25,7 +25,7 @@ class Fault(Exception):
     """Compiled rules stopped. The FAULT cell says where and why."""
 
 
-class MemoryType(types.CPointer):  # type: ignore[misc]
+class _MemoryType(types.CPointer):  # type: ignore[misc]
     """A game's cells. The type carries the shape of the deck, so kernels specialise on it."""
 
     def __init__(self, words: int, copies: bool) -> None:
@@ -38,7 +38,7 @@ class MemoryType(types.CPointer):  # type: ignore[misc]
         return self.words, self.copies
 
 
-class BitsType(types.Type):  # type: ignore[misc]
+class _BitsType(types.Type):  # type: ignore[misc]
     """An integer with a bit for every card, as wide as the deck needs."""
 
     def __init__(self, words: int) -> None:
@@ -47,18 +47,18 @@ class BitsType(types.Type):  # type: ignore[misc]
 
 
 class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: BitsType) -> None:
+    def __init__(self, manager: Any, kind: _BitsType) -> None:
         super().__init__(manager, kind, ir.IntType(64 * kind.words))
 
 
-register_model(MemoryType)(models.PointerModel)
-register_model(BitsType)(_BitsModel)
+register_model(_MemoryType)(models.PointerModel)
+register_model(_BitsType)(_BitsModel)
 
 
 def memory_at(words: int, copies: bool) -> Callable[[int], Memory]:
     @Operation
     def pointer(address: Any) -> Any:
-        kind = MemoryType(words, copies)
+        kind = _MemoryType(words, copies)
         return kind(_INT), lambda c, b, value: b.inttoptr(value, c.get_value_type(kind))
 
     return pointer
@@ -207,7 +207,7 @@ def cards_at(m: Any, cell: Any) -> Any:
         wide = ir.IntType(64 * m.words)
         return b.load(b.bitcast(b.gep(memory, [cell]), wide.as_pointer()), align=8)
 
-    return BitsType(m.words)(m, _INT), build
+    return _BitsType(m.words)(m, _INT), build
 
 
 @Operation
@@ -229,7 +229,7 @@ def span(m: Any, first: Any, count: Any) -> Any:
         ones = b.select(b.icmp_signed("<", count, _CELL(wide.width)), ones, wide(-1))
         return b.shl(ones, _resized(b, first, wide))
 
-    return BitsType(m.words)(m, _INT, _INT), build
+    return _BitsType(m.words)(m, _INT, _INT), build
 
 
 @Operation

@@ -18,7 +18,7 @@ from numba.core import cgutils
 
 from kibitz.engine.syntax import outer_names
 
-INT, BOOL = types.int64, types.boolean
+INT, _BOOL = types.int64, types.boolean
 OK = ir.IntType(32)(0)  # any other status is an exception, as in Numba
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
@@ -227,7 +227,7 @@ class Lowering:
             case ast.Call(function, arguments, []):
                 return self._apply(self._value(function), *map(self._value, arguments))
             case ast.UnaryOp(ast.Not(), operand):
-                return Typed(self._b.not_(self._test(operand)), BOOL)
+                return Typed(self._b.not_(self._test(operand)), _BOOL)
             case ast.UnaryOp(op, operand):
                 return self._apply(_OPERATORS[type(op)], self._value(operand))
             case ast.BinOp(left, op, right):
@@ -242,7 +242,7 @@ class Lowering:
         raise NotImplementedError(f"a kernel can't have `{ast.unparse(node)}`")
 
     def _test(self, node: ast.expr) -> Any:
-        return self._cast(self._value(node), BOOL)
+        return self._cast(self._value(node), _BOOL)
 
     def _either(self, name: object, test: Any, *paths: Callable[[], Any]) -> Typed:
         with self._b.if_else(test) as blocks:
@@ -257,7 +257,7 @@ class Lowering:
             return first
         paths = [lambda: first, lambda: self._short_circuit(op, operands[1:])]
         order = 1 if isinstance(op, ast.Or) else -1
-        return self._either((op, operands[0]), self._cast(first, BOOL), *paths[::order])
+        return self._either((op, operands[0]), self._cast(first, _BOOL), *paths[::order])
 
     def _chain(self, left: Any, ops: Sequence[ast.cmpop], operands: Sequence[ast.expr]) -> Any:
         right = self._value(operands[0])
@@ -265,7 +265,7 @@ class Lowering:
         if not ops[1:]:
             return result
         paths = (lambda: self._chain(right, ops[1:], operands[1:])), (lambda: False)
-        return self._either((operands[0],), self._cast(result, BOOL), *paths)
+        return self._either((operands[0],), self._cast(result, _BOOL), *paths)
 
     def _attribute(self, owner: Any, name: str) -> Any:
         if not isinstance(owner, Typed):
@@ -310,9 +310,9 @@ class Lowering:
             return self._tuple(arguments, function)
         if function in (min, max):
             return self._extreme(operator.lt if function is min else operator.gt, arguments)
-        if all(one.type in (INT, BOOL) for one in arguments):
-            if function in _BITWISE and all(one.type == BOOL for one in arguments):
-                return Typed(getattr(b, _BITWISE[function])(*(a.value for a in arguments)), BOOL)
+        if all(one.type in (INT, _BOOL) for one in arguments):
+            if function in _BITWISE and all(one.type == _BOOL for one in arguments):
+                return Typed(getattr(b, _BITWISE[function])(*(a.value for a in arguments)), _BOOL)
             if result := self._of_whole_numbers(function, arguments):
                 return result
         return self._unit.call(b, function, arguments)
@@ -320,7 +320,7 @@ class Lowering:
     def _of_whole_numbers(self, function: Any, arguments: Sequence[Typed]) -> Typed | None:
         b, values = self._b, (self._cast(one, INT) for one in arguments)
         if function in _TESTS:
-            return Typed(b.icmp_signed(_TESTS[function], *values), BOOL)
+            return Typed(b.icmp_signed(_TESTS[function], *values), _BOOL)
         if function in _SUMS:
             return Typed(getattr(b, _SUMS[function])(*values, flags=["nsw"]), INT)
         if name := _BITWISE.get(function) or _SHIFTS.get(function):

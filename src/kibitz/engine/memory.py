@@ -25,13 +25,13 @@ from kibitz.engine.journal import (
 )
 
 # Marks a slot whose card was seen and then followed. Deductions are left to the player.
-SEEN = 1
+_SEEN = 1
 
 
 class Memory:
     def __init__(self, cards: Cards, places: int, viewer: int | None) -> None:
         self._viewer = viewer
-        self._faces = {2 << index | SEEN: card for index, card in enumerate(cards)}
+        self._faces = {2 << index | _SEEN: card for index, card in enumerate(cards)}
         self._copies = dict.fromkeys(cards, 0)
         for index, card in enumerate(cards):
             self._copies[card] |= 2 << index
@@ -86,7 +86,7 @@ class Memory:
                 slots = self._slots[BOX]
                 slots[:] = [slots.pop(self._find(slots, card)) for card in cards]
             case Laid(place, cards, could_be):
-                seen = _union(slot for slots in self._slots for slot in slots if slot & SEEN)
+                seen = _union(slot for slots in self._slots for slot in slots if slot & _SEEN)
                 self._slots[place.number] = [self._bits(could_be) & ~seen] * len(cards)
                 if self._sees(place):
                     self._look(place, cards, range(len(cards)))
@@ -123,7 +123,7 @@ class Memory:
         slots = self._slots[place.number]
         if place.ordered:
             for card, index in zip(cards, at, strict=False):
-                if not slots[index] & SEEN:
+                if not slots[index] & _SEEN:
                     self._pin(slots, [index], card)
         else:
             seen = [slots.pop(self._find(slots, card)) for card in cards]
@@ -135,7 +135,7 @@ class Memory:
         maybe = []
         for index, slot in enumerate(slots):
             if slot & copies:
-                if slot & SEEN:
+                if slot & _SEEN:
                     return index
                 maybe.append(index)
         return self._pin(slots, maybe, card)
@@ -151,7 +151,7 @@ class Memory:
             for index, slot in enumerate(place):
                 if slot & label:  # this may yet hold another copy, under that copy's label
                     place[index] = slot ^ label | others
-        slots[first] = label | SEEN
+        slots[first] = label | _SEEN
         return first
 
     def _bits(self, cards: Cards) -> int:
@@ -159,11 +159,11 @@ class Memory:
 
 
 def _doubts(places: list[list[int]]) -> list[list[int]]:
-    return [[slot >> 1 for slot in slots if not slot & SEEN] for slots in places]
+    return [[slot >> 1 for slot in slots if not slot & _SEEN] for slots in places]
 
 
 def _union(slots: Iterable[int]) -> int:
-    return reduce(or_, slots, 0) & ~SEEN
+    return reduce(or_, slots, 0) & ~_SEEN
 
 
 def _mix(slots: list[int]) -> None:
@@ -180,7 +180,7 @@ def _stand_in(slots: list[int], leaving: int, rivals: Iterable[int]) -> None:
     sorts = {slots[index]: index for index in rivals}
     for slot, index in sorts.items():
         if slot != slots[leaving]:
-            slots[index] = (slot | slots[leaving]) & ~SEEN
+            slots[index] = (slot | slots[leaving]) & ~_SEEN
 
 
 def _pick_unseen(slots: list[int]) -> int:

@@ -16,7 +16,7 @@ from kibitz.engine.reading import card_names
 from kibitz.engine.referee import Referee
 from kibitz.engine.words import quoted, squash, suggestion, words
 
-REST = "..."  # before a pile's cards: these are only its top
+_REST = "..."  # before a pile's cards: these are only its top
 
 
 def stage(referee: Referee, position: object) -> None:
@@ -69,7 +69,7 @@ class _Staging:
         if not isinstance(value, str | list | tuple):
             raise RulesError(f"`{name}` must be cards, such as '7H 8H'")
         text = value if isinstance(value, str) else " ".join(map(str, value))
-        if text.lstrip().startswith(REST):
+        if text.lstrip().startswith(_REST):
             self._open_ended.add(current)
         typed, cards = words(text), []
         while typed:
@@ -128,7 +128,7 @@ class _Staging:
             if not homes:
                 raise KibitzError(
                     f"The position leaves no place for {card}. State it somewhere, or begin a "
-                    f"pile's cards with '{REST}' to let it take the rest."
+                    f"pile's cards with '{_REST}' to let it take the rest."
                 )
             laid[homes[0]].insert(0, card)
 

@@ -53,7 +53,7 @@ def tidings(position: Position, viewer: int | None) -> dict[Source, str]:
             for seat, own in enumerate(value if field.per_seat else [value]):
                 if field.sight is Sight.PUBLIC or seat == viewer:
                     owner = f"{SEATS[seat]}: " if field.per_seat else ""
-                    found[Source("field", name, seat)] = owner + ", ".join(map(word, leaves(own)))
+                    found[Source("field", name, seat)] = owner + ", ".join(map(_word, leaves(own)))
     return found
 
 
@@ -64,13 +64,13 @@ def leaves(value: object) -> Iterator[object]:
         yield value
 
 
-def word(value: object) -> str:
+def _word(value: object) -> str:
     return spelling(value) if isinstance(value, Enum) else str(value)
 
 
 def mentions(text: str, value: object) -> bool:
     """The number in `Player 2` is no mention of 2."""
     text = text if isinstance(value, Seat) else SEAT_IN_TEXT.sub("", text)
-    forms = {word(value), str(getattr(value, "value", value))}
+    forms = {_word(value), str(getattr(value, "value", value))}
     pattern = "|".join(map(re.escape, forms))
     return bool(re.search(rf"(?<![\w-])(?:{pattern})(?!\w)", text, re.IGNORECASE))

@@ -16,7 +16,7 @@ WIDTHS = {1: "1", 2: "2", 4: "3 or 4", 9: "5 to 9", 19: "10 to 19", 49: "20 to 4
 QUARTER = MARKS.index(0.25)
 _MOST_REASONS = 12
 _REORDERED = 0.1  # of games, for the opening order to be worth a look of its own
-OTHER_REASONS = "anything else"
+_OTHER_REASONS = "anything else"
 
 
 @dataclass
@@ -67,7 +67,7 @@ class Totals:
         sums, seats, won = self.sums, range(len(game.scores)), bool(game.winners)
         self.lengths[game.moves] += 1
         known = game.reason in self.reasons or len(self.reasons) < _MOST_REASONS
-        self.reasons[game.reason if known else OTHER_REASONS] += 1
+        self.reasons[game.reason if known else _OTHER_REASONS] += 1
         sorts: list[Hashable] = [("reason", game.reason), *["capped"] * game.capped]
         sorts += ["unwon"] * (not won and not game.capped)
         self.cap = self.cap or game.reason * game.capped

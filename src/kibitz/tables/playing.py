@@ -14,7 +14,7 @@ from kibitz.tables.table import Duty, Table
 from kibitz.tables.text import cleaned
 
 HINTING_BOT = "strong"
-MISSES = 2  # moves in a row lost to the clock, after which a bot stands in
+_MISSES = 2  # moves in a row lost to the clock, after which a bot stands in
 
 
 def play(table: Table, seat: int, move: str, request_id: str, decision: int | None = None) -> bool:
@@ -37,7 +37,7 @@ def carry_out(table: Table, duty: Duty, move: str) -> None:
         _move(table, duty.seat, move, duty.by, None)
     except IllegalMove as error:
         raise RulesError(f"The move made for an absent seat was refused. {error}") from None
-    if table.sitters[duty.seat].missed >= MISSES and table.status == "playing":
+    if table.sitters[duty.seat].missed >= _MISSES and table.status == "playing":
         table.note(j.Left(duty.seat, None))
 
 

@@ -47,7 +47,7 @@ def new_key(table: Table, seat: int, use: Literal["browser", "recovery"]) -> str
 
 
 def seat_bot(table: Table, seat: int, bot: str) -> None:
-    require_bots(table)
+    _require_bots(table)
     chosen = built_in_bot(bot)
     if chosen.simulations > limits.SIMULATIONS:
         raise KibitzError(f"At a table, N in search:N is at most {limits.SIMULATIONS:,}.")
@@ -106,7 +106,7 @@ def replaceable_from(table: Table, seat: int) -> float | None:
 
 def stand_in(table: Table, asker: int, seat: int) -> None:
     require_playing(table)
-    require_bots(table)
+    _require_bots(table)
     sitter = table.sitters[checked_seat(table, seat)]
     if sitter.bot or sitter.away:
         return
@@ -138,7 +138,7 @@ def require_playing(table: Table) -> None:
             raise NotNow(table.trouble)
 
 
-def require_bots(table: Table) -> None:
+def _require_bots(table: Table) -> None:
     if table.heading.master is not None:
         raise NotAllowed("Bots can't play here, since only the game master knows the rules.")
 

@@ -15,7 +15,7 @@ from kibitz.engine.options import Options
 from kibitz.engine.rules import Rules
 from kibitz.terminal.style import FAINT, printable
 
-COMMANDS = {
+_COMMANDS = {
     "hint": "Ask a strong bot, which sees only what you see.",
     "undo": "Take back your last move, if the others are all bots.",
     "look": "Draw the table again, with every move in full.",
@@ -63,7 +63,7 @@ def help_page(rules: Rules) -> RenderableType:
     for verb in rules.clauses:
         table.add_row(f"  {verb.usage}", verb.about)
     table.add_row()
-    for command, about in COMMANDS.items():
+    for command, about in _COMMANDS.items():
         table.add_row(f"  {command}", about)
     how = (
         "Type a move's number, or the move. The starts of its words are enough, and so is a card "

@@ -12,7 +12,7 @@ from kibitz.engine.seats import SEATS
 from kibitz.engine.words import counted, quoted, squash
 from kibitz.terminal.style import YOU
 
-HUMAN = "human"
+_HUMAN = "human"
 USUAL_BOT = "medium"
 
 
@@ -23,20 +23,20 @@ class Sitter(NamedTuple):
 
 def seat_players(entries: Sequence[str], players: int) -> list[Sitter]:
     """From one entry per seat, or from just one: your opponents, or your own name."""
-    if len(entries) == 1 and squash(entries[0].partition(":")[0]) == HUMAN and ":" in entries[0]:
+    if len(entries) == 1 and squash(entries[0].partition(":")[0]) == _HUMAN and ":" in entries[0]:
         entries = [*entries, *[USUAL_BOT] * (players - 1)]
     elif len(entries) == 1:
-        entries = [HUMAN, *list(entries) * (players - 1)]
+        entries = [_HUMAN, *list(entries) * (players - 1)]
     if len(entries) != players:
         raise KibitzError(
             f"--bots has {counted(len(entries), 'name')} for {players} players. Give one bot for "
-            f"all your opponents, or one name per seat, with {HUMAN} for each person."
+            f"all your opponents, or one name per seat, with {_HUMAN} for each person."
         )
-    people = sum(squash(entry.partition(":")[0]) == HUMAN for entry in entries)
+    people = sum(squash(entry.partition(":")[0]) == _HUMAN for entry in entries)
     sitters = []
     for seat, entry in zip(SEATS, entries, strict=False):
         kind, _, name = (part.strip() for part in entry.partition(":"))
-        if squash(kind) != HUMAN:
+        if squash(kind) != _HUMAN:
             sitters.append(Sitter(f"Bot {seat + 1}", built_in_bot(entry).name))
         elif len(name) > limits.NAME:
             raise KibitzError(

@@ -13,7 +13,7 @@ from kibitz.tables.seating import replaceable_from
 from kibitz.tables.table import Table
 from kibitz.web.scenes import move_json, scene_json
 
-RECENT = 100  # lines of the log, and remarks, given when no start is asked for
+_RECENT = 100  # lines of the log, and remarks, given when no start is asked for
 
 
 def view_json(
@@ -114,4 +114,4 @@ def _sitter(
 
 
 def _start(asked: int | None, length: int) -> int:
-    return max(length - RECENT, 0) if asked is None else min(asked, length)
+    return max(length - _RECENT, 0) if asked is None else min(asked, length)

@@ -67,11 +67,11 @@ _IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
 def comparison(f: Frame, op: ast.cmpop, left: Value, right: Value) -> str:
     match op:
         case ast.Eq() | ast.NotEq():
-            code = equal(f, left, right)
+            code = _equal(f, left, right)
         case ast.Is() | ast.IsNot():
             code = _identical(f, left, right)
         case ast.In() | ast.NotIn():
-            code = contains(f, right, left)
+            code = _contains(f, right, left)
         case _:
             return ordered(f, _ORDER[type(op)], left, right)
     return negated(code) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else code
@@ -92,7 +92,7 @@ def _unlike(f: Frame, one: Kind, other: Kind) -> CompileError:
 # Equality
 
 
-def equal(f: Frame, left: Value, right: Value) -> str:
+def _equal(f: Frame, left: Value, right: Value) -> str:
     one, other = left.kind, right.kind
     if is_scalar(one) and is_scalar(other) and join(one, other):
         if left.known and right.known:
@@ -101,11 +101,11 @@ def equal(f: Frame, left: Value, right: Value) -> str:
     if NOTHING in (one, other):
         return _identical(f, left, right)
     if isinstance(other, Maybe) and not isinstance(one, Maybe):
-        return equal(f, right, left)
+        return _equal(f, right, left)
     if isinstance(one, Maybe):
         result = f.temp(_identical(f, right, f.constant(None)))
         with f.block(f"if {left.code} != {c.NONE}"):
-            f.emit(f"{result} = {equal(f, Value(left.code, one.kind), right)}")
+            f.emit(f"{result} = {_equal(f, Value(left.code, one.kind), right)}")
         return result
     if UNKNOWN in (one, other):
         return "(False)"
@@ -141,7 +141,7 @@ def _identical(f: Frame, left: Value, right: Value) -> str:
             raise f.error("compare these with ==, not `is`")
     if any(isinstance(kind, ListOf) for kind in kinds):
         return f"({left.code} == {right.code})"
-    return equal(f, left, right)
+    return _equal(f, left, right)
 
 
 def _as_tuple(f: Frame, value: Value) -> Value:
@@ -162,7 +162,7 @@ def _first_difference(
     result = f.temp("0")
 
     def compare(a: Value, b: Value) -> None:
-        with f.block(f"if not {equal(f, a, b)}"):
+        with f.block(f"if not {_equal(f, a, b)}"):
             f.emit(f"{result} = {sign(a, b)}")
 
     if isinstance(left.kind, TupleOf) and isinstance(right.kind, TupleOf):
@@ -229,7 +229,7 @@ def _within(f: Frame, smaller: Value, larger: Value, strictly: bool) -> str:
 # Membership
 
 
-def contains(f: Frame, group: Value, item: Value) -> str:
+def _contains(f: Frame, group: Value, item: Value) -> str:
     group = present(f, group)
     if is_text(group.kind):
         if not can_tabulate(group, item := present(f, item)):
@@ -261,7 +261,7 @@ def position(f: Frame, items: Value, wanted: Value) -> str:
     found, index = f.temp("-1"), f.temp("0")
 
     def look(item: Value) -> None:
-        with f.block(f"if {equal(f, wanted, item)}"):
+        with f.block(f"if {_equal(f, wanted, item)}"):
             f.emit(f"{found} = {index}")
             f.emit("break")
         f.emit(f"{index} = {index} + 1")

@@ -14,7 +14,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.moves import is_refusal
 from kibitz.engine.syntax import tree_of
 
-YIELDED = "_yielded"
+_YIELDED = "_yielded"
 
 
 class Role(Enum):
@@ -52,11 +52,11 @@ def inner_source(
     plainer.generic_visit(tree := copy.deepcopy(tree))
     if plainer.yields:
         role = Role.GENERATOR
-        tree.body = [_parsed(f"{YIELDED} = []"), *tree.body]
+        tree.body = [_parsed(f"{_YIELDED} = []"), *tree.body]
     for statement in ast.walk(tree):
         if isinstance(statement, ast.Return) and plainer.yields and statement in plainer.returns:
-            statement.value = _name(YIELDED)
-    tree.body.append(ast.Return(_name(YIELDED) if plainer.yields else None))
+            statement.value = _name(_YIELDED)
+    tree.body.append(ast.Return(_name(_YIELDED) if plainer.yields else None))
     return Source(function, ast.fix_missing_locations(tree), role, node)
 
 
@@ -108,7 +108,7 @@ class _Plainer(ast.NodeTransformer):
         if isinstance(node.value, ast.Yield | ast.YieldFrom):
             self.yields = True
             method = "append" if isinstance(node.value, ast.Yield) else "extend"
-            add = ast.Attribute(_name(YIELDED), method, ast.Load())
+            add = ast.Attribute(_name(_YIELDED), method, ast.Load())
             node.value = ast.Call(add, [node.value.value or ast.Constant(None)], [])
         return node
 

@@ -18,7 +18,7 @@ _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 class Variables:
     def __init__(self, tree: ast.FunctionDef, parameters: Sequence[str]) -> None:
-        self._locals = {*parameters, *bound_in(tree.body)}
+        self._locals = {*parameters, *_bound_in(tree.body)}
         self._links: dict[object, object] = {}  # each assignment, towards its variable's first
         self._names: dict[object, str] = {name: name for name in parameters}
         self._reads: dict[ast.Name, frozenset[object]] = {}
@@ -131,7 +131,7 @@ class Variables:
                 first, *rest = node.generators
                 self._expression(first.iter, reach, hidden)
                 results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-                taken = {*hidden, *bound_in(clause.target for clause in node.generators)}
+                taken = {*hidden, *_bound_in(clause.target for clause in node.generators)}
                 self._repeated([*first.ifs, *rest, *results], reach, taken)
             case _:
                 for child in ast.iter_child_nodes(node):
@@ -157,7 +157,7 @@ class Variables:
         self._names[node], self._loop_of[node] = name, self._loop
 
 
-def bound_in(nodes: Iterable[ast.AST]) -> Iterator[str]:
+def _bound_in(nodes: Iterable[ast.AST]) -> Iterator[str]:
     """The names that these statements assign in their own function."""
     for node in nodes:
         if isinstance(node, ast.FunctionDef):
@@ -165,9 +165,9 @@ def bound_in(nodes: Iterable[ast.AST]) -> Iterator[str]:
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
             yield node.id
         elif isinstance(node, ast.comprehension):
-            yield from bound_in(node.ifs)
+            yield from _bound_in(node.ifs)
         elif not isinstance(node, ast.Lambda):
-            yield from bound_in(ast.iter_child_nodes(node))
+            yield from _bound_in(ast.iter_child_nodes(node))
 
 
 def free_in(node: ast.AST, taken: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
@@ -179,9 +179,9 @@ def free_in(node: ast.AST, taken: frozenset[str] = frozenset()) -> Iterator[ast.
         children, taken = [node.body], taken.union(_parameters(node))
     elif isinstance(node, ast.FunctionDef):
         children = node.body
-        taken = taken.union([node.name], _parameters(node), bound_in(node.body))
+        taken = taken.union([node.name], _parameters(node), _bound_in(node.body))
     elif isinstance(node, _COMPREHENSIONS):
-        taken = taken.union(bound_in(clause.target for clause in node.generators))
+        taken = taken.union(_bound_in(clause.target for clause in node.generators))
     for child in children:
         yield from free_in(child, taken)
 
