@@ -5,6 +5,7 @@ Usage: python scripts/environment.py [--dev] MODULE [ARGUMENTS]
 
 import hashlib
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -29,12 +30,15 @@ def set_up(extra: str) -> None:
     installed = stamp.read_text("utf-8").split() if PYTHON.exists() and stamp.exists() else []
     if digest in installed and (not extra or {extra, "dev"} & set(installed)):
         return
-    print("Setting up Kibitz in .venv (about a minute, the first time only)", file=sys.stderr)
+    what = f"Adding the {extra} extra to" if digest in installed else "Setting up Kibitz in"
+    print(f"{what} .venv (about a minute, the first time only)", file=sys.stderr)
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    for step in (
-        [sys.executable, "-m", "venv", str(VENV)],
-        [*pip, "--constraint", "constraints.txt", "--editable", f".[{extra}]" if extra else "."],
-    ):
+    target = f".[{extra}]" if extra else "."
+    steps = [[*pip, "--constraint", "constraints.txt", "--editable", target]]
+    if not installed:  # one that works may be in use, or be of another Python than this
+        orphaned = stamp.exists() and not PYTHON.exists()  # its Python was upgraded or removed
+        steps.insert(0, [sys.executable, "-m", "venv", *["--clear"] * orphaned, str(VENV)])
+    for step in steps:
         if subprocess.call(step, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr):
             sys.exit("Set-up failed, for the reason given above.")
     stamp.write_text(" ".join([*(installed if digest in installed else [digest]), extra]), "utf-8")
@@ -54,6 +58,7 @@ def main() -> None:
     if os.name == "nt":  # its exec does not keep the console
         if dev:
             os.environ["PYTHONUTF8"] = "1"  # the tests read and write files without saying how
+        signal.signal(signal.SIGINT, lambda *_: None)  # or Ctrl-C would kill it before it saves
         sys.exit(subprocess.call(command))
     os.execv(PYTHON, command)
 
