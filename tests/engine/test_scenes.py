@@ -65,3 +65,8 @@ def test_a_parts_words_are_made_text_for_the_front_ends(given, text):
     assert [part.label for part in parts] == [text] * len(parts)
     assert Row("Hand", [], note=given).note == Space("Go", note=given).note == text
     assert Panel(0, [], given).status == text
+
+
+@pytest.mark.parametrize("given", ["Calm\n21", ["Calm", 21], iter(["Calm", "21"])])
+def test_a_papers_lines_may_be_one_text_or_any_values(given):
+    assert Paper("News", given).lines == ("Calm", "21")

@@ -116,6 +116,10 @@ class Paper:
 
     def __post_init__(self) -> None:
         _as_text(self, "label")
+        if isinstance(self.lines, str):
+            vars(self)["lines"] = self.lines.splitlines()
+        _keep(self, "lines", object, "lines of text")
+        vars(self)["lines"] = tuple(map(_in_words, self.lines))
 
 
 @dataclass(frozen=True)
