@@ -80,7 +80,7 @@ def file_of(url: sa.URL) -> Path | None:
 
 def _make_durable(connection: Any, _: object) -> None:
     _use_wal(connection)
-    for pragma in ("synchronous=FULL", "foreign_keys=ON"):
+    for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):  # fullfsync is for macOS
         connection.execute(f"PRAGMA {pragma}")
 
 
