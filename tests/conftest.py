@@ -1,4 +1,5 @@
 import os
+import signal
 import textwrap
 from pathlib import Path
 
@@ -7,6 +8,9 @@ from hypothesis import settings
 
 # One cache for all workers and their subprocesses, apart from the user's own.
 os.environ["KIBITZ_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "kibitz")
+
+# A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 pytest.register_assert_rewrite("support", "serving", "browsing", "hosting", "chatting")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
