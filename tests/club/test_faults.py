@@ -36,31 +36,32 @@ class Regular(threading.Thread):
 
     def run(self):
         while not self.leaving:
-            table, acknowledged = self.insist(lambda: self.server.table(pace=0, **self.game)), []
+            table, acknowledged = insist(lambda: self.server.table(pace=0, **self.game)), []
             self.tables.append((table, acknowledged))
-            while to_act := self.insist(table.view)["to_act"]:
+            while to_act := insist(table.view)["to_act"]:
                 if people := [seat for seat in to_act if seat in table.tokens]:
                     acknowledged.append(self.move(table, self.picker.choice(people)))
                 time.sleep(0.005)
         self.done = True
 
     def move(self, table, seat):
-        move = self.picker.choice(self.insist(lambda: table.view(seat))["legal_moves"])
-        self.insist(lambda: table.move(seat, move, request_id=self.made).raise_for_status())
+        move = self.picker.choice(insist(lambda: table.view(seat))["legal_moves"])
+        insist(lambda: table.move(seat, move, request_id=self.made).raise_for_status())
         self.made += 1
         return {"seat": seat, "move": move}
 
-    def insist(self, ask):
-        def attempt():
-            try:
-                return ask()
-            except httpx.HTTPStatusError as error:
-                if error.response.status_code != 503:
-                    raise
-            except httpx.TransportError:
-                pass
 
-        return eventually(attempt)
+def insist(ask):
+    def attempt():
+        try:
+            return ask()
+        except httpx.HTTPStatusError as error:
+            if error.response.status_code != 503:
+                raise
+        except httpx.TransportError:
+            pass
+
+    return eventually(attempt)
 
 
 @contextlib.contextmanager
@@ -139,7 +140,7 @@ def test_writes_fail_for_a_while(database, serve):
     with in_play(server) as play_goes_on:
         database.break_writes()
         assert table.move(0, "fold", request_id="a").status_code == 503
-        assert eventually(lambda: table.ask("GET", "", 0).is_success and table.view(0)) == before
+        assert insist(lambda: table.view(0)) == before  # a read queued behind a failure gets 503
         database.mend_writes()
         play_goes_on()
     assert table.move(0, "fold", request_id="a").json() == {"repeated": False}
