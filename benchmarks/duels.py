@@ -48,7 +48,7 @@ class Duel:
         if name.startswith("bid "):
             return Scripted(fixed_bid(int(name.split()[1])), seed)
         script = SCRIPTS.get(self.variant.listing.name, {}).get(name)
-        return Scripted(script, seed) if script else built_in_bot(name).simulations
+        return Scripted(script, seed) if script else built_in_bot(name).budget(self.variant.players)
 
 
 def times_fair(

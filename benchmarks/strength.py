@@ -14,7 +14,7 @@ import against_peer
 from duels import times_fair
 from printing import table
 
-from kibitz.bots.roster import LEVELS
+from kibitz.bots.roster import built_in_bot
 from kibitz.bots.shadow import prepare_shadows
 from kibitz.engine.catalogue import find_game
 from kibitz.lab.crew import Crew
@@ -26,8 +26,8 @@ BLACKJACK = "bidwar-blackjack"
 # The games in a duel, and in one that has `strong` in it. Each takes a few minutes of CPU.
 GAMES = {
     "bailout": (160, 80),
-    BLACKJACK: (120, 40),
-    "christmas-shop-assistant": (400, 120),
+    BLACKJACK: (200, 120),
+    "christmas-shop-assistant": (400, 200),
     "nuke-nations": (400, 100),
     "one-mans-trash": (400, 120),
 }
@@ -70,7 +70,7 @@ def slowest_move(game: str, most: bool) -> float:
     slowest = 0.0
     for turn in Playing(variant, 1, 0).turns(30):
         began = time.process_time()
-        turn.play(turn.best(LEVELS["strong"]))
+        turn.play(turn.best(built_in_bot("strong").budget(variant.players)))
         slowest = max(slowest, time.process_time() - began)
     return slowest
 

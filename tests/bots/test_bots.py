@@ -6,6 +6,7 @@ from scipy.stats import chisquare
 
 import kibitz
 from kibitz import KibitzError
+from kibitz.bots.roster import built_in_bot
 from kibitz.bots.search import choice_from
 from kibitz.engine.catalogue import built_in_names, find_game
 from kibitz.engine.chance import Fast
@@ -68,6 +69,18 @@ def test_search_keeps_a_box_set():
     match = kibitz.new_match("one-mans-trash", 3, 1, position=position)
     match.play(0, "buy")
     assert set(choices("medium", match.observe(0), 5)) <= {"discard 2C", "discard KD"}
+
+
+@pytest.mark.parametrize("name", ["search:2000", "strong"])
+def test_a_longer_search_does_not_take_sealed_bidders_for_careless(name):
+    position = {"shown": ["10S", "10H", "9D", "AC"], "hole": ["6H", None, None, None]}
+    match = kibitz.new_match("bidwar-blackjack", 4, 1, position=position)
+    assert choices(name, match.observe(0), 5)["fold"] >= 4
+
+
+def test_only_strong_searches_less_at_a_crowded_table():
+    assert [built_in_bot("strong").budget(n) for n in (2, 4, 8)] == [10_000, 10_000, 2500]
+    assert [built_in_bot(name).budget(8) for name in ("medium", "search:10000")] == [64, 10_000]
 
 
 def sealed_game(game_file, score):

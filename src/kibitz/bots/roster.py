@@ -13,6 +13,7 @@ from kibitz.engine.words import quoted, squash, suggestion, whole_number
 
 RANDOM = "random"
 LEVELS = {"easy": 8, "medium": 64, "strong": 10_000}  # simulations a decision
+_ROOMY = 4  # players
 
 
 class Bot(Protocol):
@@ -31,6 +32,11 @@ class BuiltInBot:
     simulations: int
     seed: int
 
+    def budget(self, players: int) -> int:
+        """Simulations cost more at a crowded table, and `strong` should answer within a second."""
+        crowding = max(players, _ROOMY) if self.name == "strong" else _ROOMY
+        return self.simulations * _ROOMY**2 // crowding**2
+
     def choose(self, seen: Observation) -> str:
         if not isinstance(seen, Observation):
             raise KibitzError("A bot chooses from an observation, as match.observe(seat) gives.")
@@ -44,7 +50,7 @@ class BuiltInBot:
             return moves[chance.below(len(moves))]
         from kibitz.bots.search import search  # Numba is slow to import
 
-        return str(search(seen, self.simulations, chance))
+        return str(search(seen, self.budget(seen.players), chance))
 
 
 def built_in_bot(name: object, seed: object = None) -> BuiltInBot:

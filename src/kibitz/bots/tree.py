@@ -203,8 +203,8 @@ def _edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int) -> int
     if node < 0:
         return -1
     nodes[node, _VISITS] += 1
-    wait = 1 + count * playout.thoughtful  # until then, a playout chooses better
     if nodes[node, _FIRST_EDGE] < 0:
+        wait = 1 + _learning_time(m, count) * playout.thoughtful
         if nodes[node, _VISITS] <= wait or counts[_EDGES_USED] + count > len(tree.edges):
             return -1
         nodes[node, _FIRST_EDGE], nodes[node, _VISITS] = counts[_EDGES_USED], 1
@@ -213,6 +213,16 @@ def _edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int) -> int
     keep(m, playout, playout.picks, seat, move)
     edge: int = nodes[node, _FIRST_EDGE] + move
     return edge
+
+
+@inlined
+def _learning_time(m: Memory, count: int) -> int:
+    """Visits for which a thoughtful playout chooses better than a node, which must try everything.
+
+    It is far longer for a sealed choice. Rivals who try every bid look careless, and the best
+    reply to careless rivals is a poor move.
+    """
+    return 8 * count * count if size(m[c.ASKED]) > 1 else count
 
 
 @inlined

@@ -155,7 +155,8 @@ class Simulation:
         return derived_seed("simulation", self.seed)
 
     def _budgets(self) -> list[int]:
-        return [built_in_bot(bot).simulations if isinstance(bot, str) else 0 for bot in self.bots]
+        seats = self.variant.players
+        return [built_in_bot(bot).budget(seats) if isinstance(bot, str) else 0 for bot in self.bots]
 
     def _compiled_match(self, number: int) -> Match:
         machine, (deal, picks) = self.variant.own(Machine), seeds_of(self._stream, number)
