@@ -13,7 +13,7 @@ from kibitz.cli.arguments import Game, Players, Settings, settings
 from kibitz.compiler.notice import announcing
 from kibitz.engine.catalogue import Listing, find_game
 from kibitz.engine.errors import KibitzError
-from kibitz.engine.kinds import spelling, to_json
+from kibitz.engine.kinds import spelling
 from kibitz.engine.shell import command_line
 from kibitz.engine.words import counted
 from kibitz.kit.faults import Fault
@@ -80,11 +80,8 @@ def _say(console: Console, label: str, style: str, text: str = "") -> None:
 def _circumstances(fault: Fault, listing: Listing) -> str:
     if not (record := fault.record):
         return ""
-    changed = [
-        f"{name}={spelling(value)}"
-        for name, value in record["options"].items()
-        if value != to_json(listing.rules.options[name].default)
-    ]
+    unusual = listing.rules.unusual(record["options"])
+    changed = [f"{name}={spelling(value)}" for name, value in unusual.items()]
     when = f"after {counted(len(record['moves']), 'move')}" if record["moves"] else "at the start"
     return f" ({', '.join([counted(record['players'], 'player'), *changed, when])})"
 

@@ -20,7 +20,7 @@ from kibitz.engine.cards import Cards
 from kibitz.engine.chance import Fast
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.fields import Declaration, Field, Sight, hidden, private, public
-from kibitz.engine.kinds import spelling
+from kibitz.engine.kinds import spelling, to_json
 from kibitz.engine.moves import MARK, Compound, Verb
 from kibitz.engine.options import Option, Options, chosen_options, declared_options
 from kibitz.engine.piles import Layout
@@ -112,6 +112,11 @@ class Rules:
     def checked_options(self, given: object) -> Options:
         given = {} if given is None else given
         return chosen_options(self.options_class, self.options, given, self.title)
+
+    def unusual(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of these options, as JSON, that are not at their defaults."""
+        usual = {name: to_json(option.default) for name, option in self.options.items()}
+        return {name: value for name, value in options.items() if value != usual.get(name)}
 
 
 def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -> Rules:

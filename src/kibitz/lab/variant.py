@@ -49,8 +49,7 @@ class Variant:
     @property
     def settings(self) -> list[str]:
         """The options that are not at their defaults, as --set takes them."""
-        usual = to_json(vars(self.rules.checked_options({})))
-        return [setting(name, value) for name, value in self.options if value != usual[name]]
+        return [setting(*option) for option in self.rules.unusual(dict(self.options)).items()]
 
     def with_options(self, options: Mapping[str, object]) -> Variant:
         return self.checked(self.listing, self.players, dict(self.options) | dict(options))

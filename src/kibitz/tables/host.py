@@ -13,7 +13,6 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from kibitz.bots.roster import RANDOM
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.errors import KibitzError, RulesError
-from kibitz.engine.kinds import to_json
 from kibitz.engine.words import counted
 from kibitz.tables import limits, playing, seating
 from kibitz.tables.allowance import Allowance
@@ -264,8 +263,7 @@ def listing_of(table: Table) -> Listing | None:
 def _chosen(table: Table) -> dict[str, Any]:
     """The options that were not left at their defaults, which an edit may since have changed."""
     options, listing = table.heading.opening["options"], listing_of(table)
-    usual = {n: to_json(o.default) for n, o in listing.rules.options.items()} if listing else {}
-    return {name: value for name, value in options.items() if value != usual.get(name)}
+    return listing.rules.unusual(options) if listing else dict(options)
 
 
 def _checked(settings: Settings) -> Settings:
