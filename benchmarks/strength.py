@@ -1,6 +1,6 @@
 """Measure how well the bots play. It prints Markdown.
 
-Run `.venv/bin/python benchmarks/strength.py`, which takes one to two hours on two cores. Name
+Run `.venv/bin/python benchmarks/strength.py`, which takes 45 minutes on two fast cores. Name
 sections to run only those: scripts, levels, bids, peer. It needs the `dev` extra.
 """
 
