@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
 from kibitz.engine.cards import Card
 from kibitz.engine.errors import RulesError
@@ -45,6 +45,7 @@ class Game:
         version: int | None = None,
         seat_names: Iterable[str] | None = None,
         absent: str | None = None,
+        aim: Literal["win", "score"] | None = None,
     ) -> None:
         given: dict[str, Any] = {
             "players": players,
@@ -53,6 +54,7 @@ class Game:
             "version": version,
             "seat_names": seat_names,
             "absent": absent,
+            "aim": aim,
         }
         inherited = getattr(cls, "_settings", {})
         cls._settings = inherited | {key: v for key, v in given.items() if v is not None}

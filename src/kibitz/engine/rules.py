@@ -13,7 +13,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from types import FunctionType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
@@ -49,6 +49,7 @@ class Rules:
     verbs: tuple[Verb, ...]  # of whole moves: the same, unless the game's moves have steps
     seat_names: tuple[str, ...]
     absent: str | None  # the move of a seat that has run out of time
+    aim: Literal["win", "score"]  # what the players play for
     options_class: type[Options]
     options: Mapping[str, Option]
 
@@ -177,6 +178,7 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
         verbs=_whole_moves(clauses),
         seat_names=names,
         absent=settings.get("absent"),
+        aim=_checked_aim(settings.get("aim", "win"), scored="score" in members),
         options_class=options_class,
         options=declared_options(options_class),
     )
@@ -216,6 +218,14 @@ def _checked_names(given: Any, seats: int) -> tuple[str, ...]:
     if names and not len(spelt) == len(names) >= seats:
         raise RulesError(f"`seat_names` must be {seats} different names")
     return names
+
+
+def _checked_aim(aim: Any, *, scored: bool) -> Literal["win", "score"]:
+    if aim not in ("win", "score"):
+        raise RulesError(f'`aim` is "win" or "score", not {quoted(aim)}')
+    if aim == "score" and not scored:
+        raise RulesError('a game with aim="score" must define score()')
+    return "score" if aim == "score" else "win"
 
 
 def _player_counts(players: object, typical: int | None) -> tuple[range, int]:
