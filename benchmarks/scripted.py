@@ -4,6 +4,7 @@ Each game has a plain one, such as a sensible beginner would be, and the best th
 They see only their observation.
 """
 
+import copy
 import functools
 import random
 from collections import Counter
@@ -79,7 +80,7 @@ def trash_best(seen: Observation, game: Any, dice: random.Random) -> str:
 
 def bailout_gains(game: Any, move: str) -> list[int]:
     """Each seat's score after a move."""
-    before = list(game.chips)
+    game = copy.deepcopy(game)
     if move.startswith("bailout"):
         game.place_chips(COMPANIES[move.partition(" ")[2]])
     elif move != "pass":
@@ -87,9 +88,7 @@ def bailout_gains(game: Any, move: str) -> list[int]:
         for company in COMPANIES:
             sign = 1 if move in ("cut taxes", "fund welfare") else -1
             game.chips[company.space] += sign * effect(company)
-    scores = [game.score(seat) for seat in game.seats]
-    game.chips[:] = before
-    return scores
+    return [game.score(seat) for seat in game.seats]
 
 
 def bailout_plain(seen: Observation, game: Any, dice: random.Random) -> str:

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import sqlite3
+import textwrap
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -12,10 +13,13 @@ import pytest
 
 import kibitz
 from kibitz.bots.mind import CompiledChoice, mind_for
+from kibitz.bots.recall import SEEN, SLOT
+from kibitz.bots.shadow import Shadow
 from kibitz.compiler import cells
 from kibitz.engine.catalogue import built_in_names, find_game
 from kibitz.engine.chance import Fast
 from kibitz.engine.match import Opening
+from kibitz.engine.memory import Memory
 from kibitz.kit.agreement import Duet
 from kibitz.kit.runs import Run
 
@@ -162,6 +166,53 @@ def _cards_at(machine, address, holder):
 
 def assert_paths_agree(game, players, options, seed):
     """Plays one random game in CPython and compiled, comparing them at every move."""
-    return Duet(
-        Opening.checked(find_game(game), players, seed, options, Fast.name)
-    ).play_at_random()
+    return duet(game, players, seed, options).play_at_random()
+
+
+def duet(game, players=None, seed=0, options=None):
+    """A game that is played in CPython and compiled at once, and fails where the two differ."""
+    return Duet(Opening.checked(find_game(game), players, seed, options, Fast.name))
+
+
+def play_both_ways(game, *moves, players=None, seed=0):
+    """Makes each move for the first seat that owes one, and gives the match."""
+    both = duet(game, players, seed)
+    for text in moves:
+        seat = both.match._referee.to_act[0]
+        both.play(seat, {str(move): move for move in both.legal(seat)}[text])
+    return both.match
+
+
+def cases_game(
+    folder, cases, *, fields, top="", head="players=2", after="self.end('', winners=[])"
+):
+    """A game whose move `go N` runs the Nth of these pieces of code, so that it compiles once."""
+    lines = ["from typing import *", "from kibitz import *", textwrap.dedent(top)]
+    lines += [f"class Cases(Game, {head}):", textwrap.indent(textwrap.dedent(fields), "    ")]
+    for number, code in enumerate(cases):
+        body = textwrap.indent(textwrap.dedent(code).strip("\n"), " " * 8)
+        lines += [f"    def case_{number}(self, seat):", body]
+    lines += [f"    @move(n=range({len(cases)}))", "    def go(self, seat: Seat, n: int):"]
+    lines += [f"        if n == {n}: self.case_{n}(seat)" for n in range(len(cases))]
+    path = folder / "cases.py"
+    path.write_text("\n".join([*lines, f"        {after}\n"]))
+    return path
+
+
+def assert_compiled_memory_agrees(match):
+    """Each seat's compiled card memory must hold the very slots that the interpreted one does."""
+    opening, layout = match._opening, match._referee.layout
+    shadow = Shadow(opening.listing.rules, opening.players, opening.options)
+    shadow.begin(opening.seed)
+    for seat, move in match._referee.moves:
+        shadow.follow(seat, move)
+    shadow.catch_up(0)
+    for seat in range(match.players):
+        memory = Memory(opening.listing.rules.cards, len(layout.holders), seat)
+        memory.catch_up(layout.journal)
+        for (length, *words), slots in zip(
+            shadow._slots[seat].tolist(), memory._slots, strict=False
+        ):
+            wide = [words[at * SLOT :][:SLOT] for at in range(length)]
+            bits = [sum(word % 2**64 << 64 * n for n, word in enumerate(one)) for one in wide]
+            assert [one % 2**SEEN << 1 | one >> SEEN for one in bits] == slots

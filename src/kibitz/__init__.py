@@ -15,6 +15,7 @@ from kibitz.engine.options import Options, option
 from kibitz.engine.piles import Hand, Pile
 from kibitz.engine.referee import Result
 from kibitz.engine.seats import PerSeat, Seat
+from kibitz.engine.unseen import unseen
 from kibitz.engine.words import listed
 
 __all__ = [  # noqa: RUF022 (grouped by use)
@@ -48,4 +49,5 @@ __all__ = [  # noqa: RUF022 (grouped by use)
     "public",
     "read_cards",
     "scene",
+    "unseen",
 ]

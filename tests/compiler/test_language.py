@@ -129,9 +129,6 @@ def test_a_fault_is_an_error_at_the_same_line_both_ways(faulty, number):
         ("self.count = PRICES['b']", "KeyError: 'b'"),
         ("self.count = random.randint(1, 6)", r"use self.roll_die\(\)"),
         ("self.count = int(f'{seat}' == '1')", "such text can only be said"),
-        ("self.say(f'{self.roll_die()}')", "must not change anything"),
-        ("self.say(f'{self.bump()}')", "must not change anything"),
-        ("x = [1]; self.say(f'{x.pop()}')", "must not change anything"),
         ("x = (n for n in TABLE); self.count = sum(x) + max(x)", "only once"),
         ("x = reversed(self.coins); self.bump(); sum(x)", "would follow the changes"),
         ("x = self.hand or [self.deck.top]; self.deck.deal(self.hand); len(x)", "would follow"),
@@ -189,8 +186,9 @@ def test_a_move_may_build_its_own_lists_and_dicts_before_it_refuses(game_file):
     """
     own = "mine = {}; mine[seat] = []; mine[seat].append(1); rest = list(self.trail); rest.sort()"
     assert kibitz.new_match(game_file(body.format(lines=own))).legal_moves(0) == ["go"]
-    with pytest.raises(KibitzError, match="before it changes"):
-        find_game(game_file(body.format(lines="mine = [self.trail]; mine[0].append(1)")))
+    match = kibitz.new_match(game_file(body.format(lines="mine = [self.trail]; mine[0].append(1)")))
+    with pytest.raises(KibitzError, match=r"line 7: .*before it changes"):
+        match.legal_moves(0)
 
 
 def test_a_set_keeps_the_order_of_adding_so_that_a_record_replays(game_file):

@@ -26,14 +26,6 @@ STOP = "\n@move\ndef stop(self, seat): self.end('done', winners=[])"
         ("def setup(self): self.y = 1" + STOP, "line 4: `y` is not a field"),
         ("def setup(self): self.ask(0)" + STOP, r"ask for the first move in start\(\)"),
         ("def start(self): self.ask(0, self.start)" + STOP, "line 4: ask for methods marked @move"),
-        (
-            "x: int\n@move\ndef go(self, seat):\n  self.x = 1\n  if seat: raise IllegalMove('no')",
-            "line 7: a move must raise IllegalMove before it changes",
-        ),
-        (
-            "@move\ndef go(self, seat):\n  if self.roll_die() > 3: raise IllegalMove('no')",
-            "line 6: a move must raise IllegalMove before it changes",
-        ),
     ],
 )
 def test_a_faulty_declaration_is_refused(game_file, body, why):

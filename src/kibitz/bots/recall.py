@@ -63,9 +63,14 @@ def catch_up(recall: Recall, worlds: Worlds) -> int:
     """Read the journal, and load the searching machine with what `worlds`' seat knows."""
     m, places = _pointer(recall.real), recall.places
     for seat in range(m[c.PLAYERS]):
-        entry = recall.journal
+        entry, shut, covered = recall.journal, False, span(m, 0, 0)
         while entry < m[c.JOURNAL]:
-            _witness(_Reader(m, _lists(recall, seat), recall.room, places, seat, entry))
+            r = _Reader(m, _lists(recall, seat), recall.room, places, seat, entry)
+            if m[entry + c.KIND] < c.COVERED:
+                if not shut:
+                    _witness(r)
+            elif m[entry + c.AUDIENCE] != seat:
+                covered, shut = _blink(r, covered, shut), m[entry + c.KIND] == c.COVERED
             entry += c.HEAD + 2 * m[entry + c.COUNT]
     m[c.JOURNAL] = recall.journal
     imagined, seat = _pointer(recall.imagined), worlds.facts[SEAT]
@@ -114,6 +119,19 @@ def _lay_cards(m: Memory, lists: Memory, recall: Recall, worlds: Worlds) -> None
 
 
 @inlined
+def _blink(r: _Reader, covered: Bits, shut: bool) -> Bits:
+    """Shut the seat's eyes on a place, or open them. Gives all that the covered places held."""
+    slots = _place(r, c.SOURCE) * r.room
+    if r.m[r.entry + c.KIND] == c.COVERED:
+        held = _union(r.lists, slots, 0, r.lists[slots])
+        return either(covered, held) if shut else held
+    r.lists[slots] = r.m[r.entry + c.TARGET]
+    for index in range(r.lists[slots]):
+        _set(r.lists, slots, index, covered)
+    return covered
+
+
+@inlined
 def _witness(r: _Reader) -> None:
     m, kind, place = r.m, r.m[r.entry + c.KIND], _place(r, c.SOURCE)
     slots = place * r.room
@@ -123,7 +141,8 @@ def _witness(r: _Reader) -> None:
         else:
             _mix(r.lists, slots)
     elif kind == c.SHOWN:
-        if m[r.entry + c.AUDIENCE] == c.NONE or m[r.entry + c.AUDIENCE] == r.seat:
+        to = m[r.entry + c.AUDIENCE]
+        if to == c.NONE or to == r.seat or (to == c.ITS_VIEWERS and _sees(r, place)):
             _look(r, place)
     elif kind == c.LACKED:
         lacked = span(r.lists, SEEN, 0)
@@ -139,13 +158,13 @@ def _witness(r: _Reader) -> None:
 def _follow(r: _Reader, kind: int, source: int, target: int) -> None:
     lists, count = r.lists, r.m[r.entry + c.COUNT]
     origin, moving = source * r.room, len(r.places) * r.room
-    visible = r.m[r.entry + c.AUDIENCE] != 0 or _sees(r, source) or _sees(r, target)
+    flags = r.m[r.entry + c.AUDIENCE]
+    in_view = flags & c.FACE_UP != 0 or _sees(r, target)
+    visible = in_view or _sees(r, source)
     if kind == c.PICKED:
-        if r.places[source, _ORDERED] and not _sees(r, source):
-            _mix(lists, origin)  # nobody saw where in the pile they lay
-        for index in range(count):
-            slot = _take(r, origin, _card(r, index)) if visible else _pick_unseen(lists, origin)
-            _append(lists, moving, slot)
+        _pick(r, source, moving, visible)
+        if flags & c.BY_LOT != 0 and r.places[target, _ORDERED] != 0 and not in_view:
+            _mix(lists, moving)
     else:
         if visible:
             _look(r, source)
@@ -161,6 +180,28 @@ def _follow(r: _Reader, kind: int, source: int, target: int) -> None:
     lists[moving] = 0
 
 
+@inlined
+def _pick(r: _Reader, source: int, moving: int, visible: bool) -> None:
+    """Take the slots of the picked cards out of their place."""
+    lists, count, origin = r.lists, r.m[r.entry + c.COUNT], source * r.room
+    by_place = r.m[r.entry + c.AUDIENCE] & c.BY_PLACE != 0
+    if r.places[source, _ORDERED] != 0 and (by_place or _sees(r, source)):
+        if visible:
+            _look(r, source)
+        for index in range(count):
+            _append(lists, moving, _get(lists, origin, _position(r, index)))
+        for position in range(lists[origin] - 1, -1, -1):
+            for index in range(count):
+                if _position(r, index) == position:
+                    _pop(lists, origin, position)
+        return
+    if r.places[source, _ORDERED]:
+        _mix(lists, origin)  # nobody saw where in the pile they lay
+    for index in range(count):
+        slot = _take(r, origin, _card(r, index)) if visible else _pick_unseen(lists, origin)
+        _append(lists, moving, slot)
+
+
 @kernel
 def _look(r: _Reader, place: int) -> None:
     slots = place * r.room
@@ -168,7 +209,7 @@ def _look(r: _Reader, place: int) -> None:
         _sort(r, slots)
         return
     for index in range(r.m[r.entry + c.COUNT]):
-        position = r.m[r.entry + c.HEAD + 2 * index + 1]
+        position = _position(r, index)
         if not _is_seen(r.lists, _get(r.lists, slots, position)):
             _pin(r, slots, position, position + 1, _card(r, index))
 
@@ -271,6 +312,12 @@ def _sees(r: _Reader, place: int) -> bool:
 def _card(r: _Reader, index: int) -> int:
     card: int = r.m[r.entry + c.HEAD + 2 * index]
     return card
+
+
+@inlined
+def _position(r: _Reader, index: int) -> int:
+    position: int = r.m[r.entry + c.HEAD + 2 * index + 1]
+    return position
 
 
 @inlined

@@ -89,9 +89,13 @@ class Shadow:
         machine.seed(c.CHANCE, seed)
         machine.run(c.NEW_GAME)
 
-    def choice(self, seat: int, simulations: int, chance: Generator) -> CompiledChoice:
+    def catch_up(self, seat: int) -> None:
+        """Bring every seat's card memory up to date, and load the search with this one's."""
         self._mind.worlds.facts[SEAT] = seat
         _recall_kernel()(self._recall, self._mind.worlds)
+
+    def choice(self, seat: int, simulations: int, chance: Generator) -> CompiledChoice:
+        self.catch_up(seat)
         choice = CompiledChoice(self._mind, simulations, chance)
         if choice.rows.tobytes() != self._machine.legal(seat).tobytes():
             raise unseen_legality(self._machine.image.rules)

@@ -1,7 +1,8 @@
 """The fixed part of a compiled game's memory, its operations, and its faults.
 
 Memory is one array of 64-bit cells. A list or a pile is its length, its capacity, then its
-items. A hand is one bit per card in the game, and a card is the bit of its first copy.
+items, and a list field ends with a cell for `assigned`. A hand is one bit per card in the game,
+and a card is the bit of its first copy.
 """
 
 import math
@@ -21,9 +22,13 @@ JOURNAL = 7  # where the next entry goes; 0 while none is kept
 JOURNAL_END = 8
 ESTIMATING = 9  # set while an unfinished game is being scored
 DEPTH = 10  # of recursive calls
-TOTAL_MOVES = 11
-TOTAL_UNWON = 12
-TOTAL_SHARES = 13
+ASSIGNED = 11  # the latest note of a list that this rule has assigned; see `assigned`
+REMOVALS = 12  # the length of the list of removals, or 0 while none is kept; see `marks`
+REMOVALS_AT = 13
+DREW_LOTS = 14  # whether this rule has rolled a die or drawn lots
+TOTAL_MOVES = 15
+TOTAL_UNWON = 16
+TOTAL_SHARES = 17
 TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
 FACES = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
 COPIES = FACES + limits.CARDS
@@ -51,14 +56,16 @@ DEEPEST = 900  # recursive calls; CPython allows about as many
 SYMBOLS = limits.NUMBER + 1  # the first cell value that stands for a word or another constant
 
 # What a game's entry point can be asked to do.
-NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES = range(8)
+NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES, GROUNDWORK = range(9)
 AT_RANDOM = -1  # in place of a move, for SUBMIT
 
 # The journal's entries, as in engine/journal.py. One is a head, and then a card and its position
 # for each card.
-DEALT, PICKED, EMPTIED, SHUFFLED, SHOWN, LACKED = range(6)
-KIND, SOURCE, TARGET, AUDIENCE, COUNT, HEAD = range(6)  # AUDIENCE: `face_up`, or whom it is shown
-JOURNAL_CELLS = 2**20
+DEALT, PICKED, EMPTIED, SHUFFLED, SHOWN, LACKED, COVERED, UNCOVERED = range(8)
+KIND, SOURCE, TARGET, AUDIENCE, COUNT, HEAD = range(6)  # AUDIENCE: a seat, or a move's flags
+FACE_UP, BY_PLACE, BY_LOT = 1, 2, 4  # the flags
+ITS_VIEWERS = NONE + 1  # the audience of a place that is shown to those who can see it anyway
+JOURNAL_CELLS = REMOVAL_CELLS = 2**20
 
 FAULTS = [
     "an index is out of range",
@@ -84,6 +91,7 @@ FAULTS = [
     "one move moved too many cards",
     "a value is of the wrong kind for this",
     f"a function called itself more than {DEEPEST} deep",
+    "checks, ranges and scores can't change the game or tell anything",
 ]
 (
     BAD_INDEX,
@@ -109,5 +117,8 @@ FAULTS = [
     JOURNAL_FULL,
     WRONG_KIND,
     TOO_DEEP,
+    READ_ONLY,
 ) = range(len(FAULTS))
 FAULT_KINDS = 32
+# As bits, the faults that come of the limits of compiled code, where CPython would go on.
+LIMIT_FAULTS = sum(1 << fault for fault in (TOO_MANY_COPIES, OVERFLOW, ARENA_FULL, TOO_DEEP))

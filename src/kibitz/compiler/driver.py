@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.assigned import copy_lists_home
 from kibitz.compiler.intrinsics import (
     Memory,
     but_lowest,
@@ -27,6 +28,7 @@ class Hooks(NamedTuple):
     draw: Callable[[Memory, int, int], bool]
     allows: Callable[[Memory, int, int], bool]
     apply: Callable[[Memory, int, int], object]
+    groundwork: Callable[[Memory, int, int, int], object]
     resume: Callable[[Memory, int], object]
     score: Callable[[Memory, int], int]
     estimate: Callable[[Memory, int], int]
@@ -43,12 +45,24 @@ class Places(NamedTuple):
     moves: int
     arena: int
     last_resorts: int  # verbs, as bits
+    keeps_notes: bool  # whether any rule assigns a list or marks a card
 
 
 def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Callable[..., int]:
     """A game's one entry point: `run(operation, address of its memory, a, b)`."""
-    begin, offer, draw, allows, apply, resume, score, estimate, guess, view_key = hooks
-    row, sealed, blank, moves, arena, last_resorts = places
+    begin, offer, draw, allows, apply, groundwork, resume, score, estimate, guess, view_key = hooks
+    row, sealed, blank, moves, arena, last_resorts, keeps_notes = places
+
+    @inlined
+    def before_rule(m: Memory) -> None:
+        m[c.ARENA_TOP], m[c.DREW_LOTS] = arena, 0
+        if keeps_notes:
+            m[c.ASSIGNED] = m[c.REMOVALS] = 0
+
+    @inlined
+    def after_rule(m: Memory) -> None:
+        if keeps_notes and m[c.ASSIGNED] != 0:
+            copy_lists_home(m)
 
     @inlined
     def candidates(m: Memory, seat: int, attempt: int) -> int:
@@ -98,8 +112,9 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
             if m[c.WAITING]:
                 return
             m[c.VERBS] = 0
-            m[c.ARENA_TOP] = arena
+            before_rule(m)
             resume(m, m[c.THEN])
+            after_rule(m)
         ensure(m, False, c.ENDLESS)
 
     @inlined
@@ -113,8 +128,9 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
         asked, verbs, then = m[c.ASKED], m[c.VERBS], m[c.THEN]
         m[c.VERBS] = 0
         while asked:
-            m[c.ARENA_TOP] = arena
+            before_rule(m)
             apply(m, lowest(asked), sealed + lowest(asked) * row)
+            after_rule(m)
             asked = but_lowest(asked)
         if then:
             ensure(m, m[c.VERBS] | m[c.OVER] == 0, c.ASKED_TWICE)
@@ -125,8 +141,9 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
     @kernel
     def new_game(m: Memory) -> None:
         copy_cells(m, c.STATE, blank, blank - c.STATE)
-        m[c.ARENA_TOP] = arena
+        before_rule(m)
         begin(m)
+        after_rule(m)
         settle(m)
 
     @kernel
@@ -174,8 +191,11 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
                 estimate(m, seat)
             m[c.ESTIMATING] = 0
         elif operation == c.GUESS:
-            m[c.ARENA_TOP] = arena
+            before_rule(m)
             guess(m, a)
+            after_rule(m)
+        elif operation == c.GROUNDWORK:
+            groundwork(m, a % limits.PLAYERS, a // limits.PLAYERS, b)
         elif operation == c.NEW_GAME:
             new_game(m)
         else:

@@ -70,7 +70,8 @@ class Image:
         self.moves = self.blank + (self.blank - c.STATE)
         self.arena = self.moves + limits.CHOICES * self.row
         self.journal = self.arena + c.ARENA_CELLS
-        self.spare = self.journal + c.JOURNAL_CELLS  # room for a search to keep two states
+        self.removals = self.journal + c.JOURNAL_CELLS
+        self.spare = self.removals + c.REMOVAL_CELLS  # room for a search to keep two states
         self.first_constant = self.spare + 2 * (self.blank - c.STATE)
 
     @functools.cached_property
@@ -88,7 +89,7 @@ class Image:
     def size(self, kind: Kind) -> int:
         """Cells that a field takes. Its piles and inner lists lie inside it."""
         if isinstance(kind, ListOf):
-            return c.ITEMS + kind.size * self.size(kind.item)
+            return c.ITEMS + kind.size * self.size(kind.item) + (not holds_cards(kind))
         if isinstance(kind, Holding):
             return c.ITEMS + len(self.deck) if kind.ordered else self.words
         return 1

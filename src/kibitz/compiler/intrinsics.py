@@ -81,21 +81,31 @@ def ensure(m: Any, ok: Any, fault: Any) -> Any:
     return types.none(m, types.boolean, _INT), build
 
 
+def _call_game(context: Any, builder: Any, m: Any, operation: Any, *arguments: Any) -> Any:
+    convention = context.call_conv
+    kind = convention.get_function_type(_INT, GAME_ENTRY.args)
+    entry = builder.inttoptr(builder.load(builder.gep(m, [_CELL(ENTRY)])), kind.as_pointer())
+    values = [operation, builder.ptrtoint(m, _CELL), *arguments]
+    return convention.call_function(builder, entry, _INT, GAME_ENTRY.args, values)
+
+
 @Operation
 def run_game(m: Any, operation: Any, a: Any, b: Any) -> Any:
     """Call the entry point of whichever game this memory belongs to. Its faults pass through."""
 
-    def build(context: Any, builder: Any, m: Any, operation: Any, *arguments: Any) -> Any:
-        convention = context.call_conv
-        kind = convention.get_function_type(_INT, GAME_ENTRY.args)
-        entry = builder.inttoptr(builder.load(builder.gep(m, [_CELL(ENTRY)])), kind.as_pointer())
-        values = [operation, builder.ptrtoint(m, _CELL), *arguments]
-        status, value = convention.call_function(builder, entry, _INT, GAME_ENTRY.args, values)
+    def build(context: Any, builder: Any, *arguments: Any) -> Any:
+        status, value = _call_game(context, builder, *arguments)
         with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
+            context.call_conv.return_status_propagate(builder, status)
         return value
 
     return _INT(m, _INT, _INT, _INT), build
+
+
+@Operation
+def game_fails(m: Any, operation: Any, a: Any, b: Any) -> Any:
+    """As `run_game`, but it gives whether there was a fault, which goes no further."""
+    return types.boolean(m, _INT, _INT, _INT), lambda *given: _call_game(*given)[0].is_error
 
 
 @Operation

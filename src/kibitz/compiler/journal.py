@@ -4,14 +4,24 @@ Rules call these only while `m[JOURNAL]` is set, so a playout pays one test for 
 """
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.intrinsics import Bits, Memory, but_lowest, ensure, face, lowest, size
+from kibitz.compiler.arena import first_item
+from kibitz.compiler.intrinsics import (
+    Bits,
+    Memory,
+    but_lowest,
+    cards_at,
+    ensure,
+    face,
+    lowest,
+    size,
+)
 from kibitz.compiler.linking import inlined, kernel
 
-__all__ = ["note_cards", "note_pile", "note_positions"]
+__all__ = ["cover", "note_cards", "note_pile", "uncover"]
 
 
 @inlined
-def _new_entry(m: Memory, kind: int, source: int, target: int, audience: int, count: int) -> int:
+def new_entry(m: Memory, kind: int, source: int, target: int, audience: int, count: int) -> int:
     entry: int = m[c.JOURNAL]
     m[c.JOURNAL] = end = entry + c.HEAD + 2 * count
     ensure(m, end <= m[c.JOURNAL_END], c.JOURNAL_FULL)
@@ -22,7 +32,7 @@ def _new_entry(m: Memory, kind: int, source: int, target: int, audience: int, co
 
 @kernel
 def note_cards(m: Memory, kind: int, source: int, target: int, audience: int, cards: Bits) -> int:
-    entry = _new_entry(m, kind, source, target, audience, size(cards))
+    entry = new_entry(m, kind, source, target, audience, size(cards))
     for cell in range(entry + c.HEAD, m[c.JOURNAL], 2):
         m[cell] = face(m, lowest(cards))
         cards = but_lowest(cards)
@@ -33,19 +43,29 @@ def note_cards(m: Memory, kind: int, source: int, target: int, audience: int, ca
 def note_pile(m: Memory, kind: int, pile: int, target: int, audience: int, count: int) -> None:
     """So many of a pile's cards: from the top if they are dealt, and else from the bottom."""
     count = max(min(count, m[pile]), 0)  # too many is a fault, which the deal itself reports
-    cell = _new_entry(m, kind, pile, target, audience, count) + c.HEAD
+    cell = new_entry(m, kind, pile, target, audience, count) + c.HEAD
     for index in range(count):
         position = m[pile] - 1 - index if kind == c.DEALT else index
         m[cell + 2 * index], m[cell + 2 * index + 1] = m[pile + c.ITEMS + position], position
 
 
 @kernel
-def note_positions(m: Memory, entry: int, site: int) -> None:
-    """Add where in their pile some shown cards lie: of several copies, the topmost."""
-    pile, previous, position = m[entry + c.SOURCE], -1, 0
-    for cell in range(entry + c.HEAD, m[c.JOURNAL], 2):
-        position = (position if m[cell] == previous else m[pile]) - 1
-        while position >= 0 and m[pile + c.ITEMS + position] != m[cell]:
-            position -= 1
-        ensure(m, position >= 0, site + c.CARD_MISSING)
-        previous, m[cell + 1] = m[cell], position
+def cover(m: Memory, places: int, by: int) -> None:
+    """Begin an `unseen` block. `places` lists each address, and after it whether that is a pile."""
+    first = first_item(m, places)
+    for cell in range(first, first + m[places], 2):
+        new_entry(m, c.COVERED, m[cell], 0, by, 0)
+
+
+@kernel
+def uncover(m: Memory, places: int, by: int) -> None:
+    """End it. Each place's size goes where a target would."""
+    first = first_item(m, places)
+    for cell in range(first, first + m[places], 2):
+        held = m[m[cell]] if m[cell + 1] else size(cards_at(m, m[cell]))
+        new_entry(m, c.UNCOVERED, m[cell], held, by, 0)
+    for cell in range(first, first + m[places], 2):
+        if m[cell + 1]:
+            note_pile(m, c.SHOWN, m[cell], 0, c.ITS_VIEWERS, m[m[cell]])
+        else:
+            note_cards(m, c.SHOWN, m[cell], 0, c.ITS_VIEWERS, cards_at(m, m[cell]))

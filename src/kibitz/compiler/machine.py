@@ -83,7 +83,8 @@ class Machine:
         self.memory = m = np.frombuffer(pages, np.int64)
         self.address: int = m.ctypes.data
         m[image.first_constant :] = image.constants
-        m[c.ENTRY], m[c.ARENA_END], m[c.JOURNAL_END] = entry_address, image.journal, image.spare
+        m[c.ENTRY], m[c.ARENA_END] = entry_address, image.journal
+        m[c.JOURNAL_END] = m[c.REMOVALS_AT] = image.removals
         m[c.FACES : c.FACES + len(image.deck)] = [image.card_ids[card] for card in image.deck]
         m[c.COPIES : c.COPIES + len(image.deck)] = [image.deck.count(card) for card in image.deck]
         layout = Layout(rules.cards, Fast(0))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
+from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler import offers
@@ -15,12 +17,13 @@ from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.rewriting.functions import Routines
 from kibitz.compiler.rewriting.loops import visit
 from kibitz.compiler.rewriting.members import GAME
-from kibitz.compiler.rewriting.routines import call, call_source
-from kibitz.compiler.rewriting.sugar import Role, source_of
+from kibitz.compiler.rewriting.routines import call, call_rule
+from kibitz.compiler.rewriting.sugar import Role
 from kibitz.compiler.rewriting.tables import load
 from kibitz.compiler.shapes import INT, PILE, Value
 from kibitz.engine.fields import Sight
 from kibitz.engine.kinds import Holding, ListOf, Number, holds_cards
+from kibitz.engine.moves import Verb
 from kibitz.engine.rules import Rules
 
 _SEAT = Value("seat", INT)
@@ -28,14 +31,19 @@ _HEAD = """\
 import math
 
 from kibitz.compiler.arena import *
+from kibitz.compiler.assigned import *
 from kibitz.compiler.driver import Hooks, Places, drive
 from kibitz.compiler.intrinsics import *
 from kibitz.compiler.journal import *
 from kibitz.compiler.linking import exported, kernel
+from kibitz.compiler.marks import *
+from kibitz.compiler.picking import *
 from kibitz.compiler.reals import *
 from kibitz.compiler.runtime import *"""
 _TAIL = """\
-hooks = Hooks(begin, offer, draw, allows, apply, resume, score, estimate, guess, view_key)
+hooks = Hooks(
+    begin, offer, draw, allows, apply, groundwork, resume, score, estimate, guess, view_key
+)
 pointer = memory_at({words}, {copies})
 run = drive(hooks, {places}, pointer)
 
@@ -51,25 +59,27 @@ class Program(Routines):
         super().__init__(rules)
         self._rules, image = rules, self.image
         self._hook("begin(m)", self._begin)
-        self._hook("offer(m, seat, verbs)", offers.offer)
-        self._hook("allows(m, seat, move)", lambda f: self._dispatch(f, Role.CHECK))
-        self._hook("draw(m, seat, verbs)", offers.draw)
-        self._hook("apply(m, seat, move)", lambda f: self._dispatch(f, Role.APPLY))
-        self._hook("score(m, seat)", lambda f: self._score(f, "score"))
+        self._hook("offer(m, seat, verbs)", offers.offer, read_only=True)
+        self._hook("allows(m, seat, move)", self._allows, read_only=True)
+        self._hook("draw(m, seat, verbs)", offers.draw, read_only=True)
+        self._hook("apply(m, seat, move)", self._apply)
+        self._hook("groundwork(m, seat, clause, parts)", self._groundwork, read_only=True)
+        self._hook("score(m, seat)", lambda f: self._score(f, "score"), read_only=True)
         estimate = "estimate" if rules.defines("estimate") else "score"
-        self._hook("estimate(m, seat)", lambda f: self._score(f, estimate))
+        self._hook("estimate(m, seat)", lambda f: self._score(f, estimate), read_only=True)
         self._hook("guess(m, seat)", lambda f: self._call(f, "guess", _SEAT))
         self._hook("view_key(m, seat)", self._view_key)
         self._hook("resume(m, then)", self._resume)
         last_resorts = sum(1 << v.number for v in rules.verbs if v.last_resort)
-        places = Places(
-            image.row, image.sealed, image.blank, image.moves, image.arena, last_resorts
-        )
+        addresses = image.sealed, image.blank, image.moves, image.arena
+        places = Places(image.row, *addresses, last_resorts, self.switches.any_on)
         tail = _TAIL.format(places=places, words=image.words, copies=image.copies)
-        self.source = "\n\n\n".join([_HEAD, *self.sources, tail])
+        self.source = "\n\n\n".join([_HEAD, self.switches.source, *self.sources, tail])
 
-    def _hook(self, signature: str, write: Callable[[Frame], object]) -> None:
-        frame = Frame(self, self._rules.clauses[0].method)
+    def _hook(
+        self, signature: str, write: Callable[[Frame], object], *, read_only: bool = False
+    ) -> None:
+        frame = Frame(self, self._rules.clauses[0].method, read_only=read_only)
         write(frame)
         frame.emit("return 0")
         self.sources.append(f"@kernel\ndef {signature}:\n{frame.text}")
@@ -82,6 +92,7 @@ class Program(Routines):
 
     def _begin(self, f: Frame) -> None:
         self._call(f, "setup")
+        f.emit(f"m[{c.DREW_LOTS}] = 0")
         if not self._call(f, "start"):
             f.emit(f"decide(m, 1, {2 ** len(self._rules.verbs) - 1}, 0, 0)")
 
@@ -96,25 +107,35 @@ class Program(Routines):
             with f.block(f"if then == {number}"):
                 call(f, method, GAME)
 
-    def _dispatch(self, f: Frame, role: Role) -> None:
-        for verb in self._rules.verbs:
-            if role is Role.CHECK and not verb.checks:
-                continue
+    def _clauses(self, f: Frame, verbs: Iterable[Verb]) -> Iterator[tuple[Verb, str]]:
+        """Each clause and the address of its parts, within a block for its verb."""
+        for verb in verbs:
             with f.block(f"if m[move] == {verb.number}"):
-                offset = 1
-                for clause in verb.clauses:
-                    values = [GAME, _SEAT]
-                    for part in clause.parts:
-                        values.append(load(f, f"move + {offset}", part.kind))
-                        offset += self.image.width(part.kind)
-                    if role is not Role.CHECK or clause.checks:
-                        names = clause.method.__code__.co_varnames
-                        source = source_of(clause.method, role, clause.checks)
-                        result = call_source(f, source, dict(zip(names, values, strict=False)))
-                        if role is Role.CHECK:
-                            f.emit(f"if not {result.code}: return 0")
+                spans = self.image.clause_cells[verb.number]
+                for clause, (_, first, _) in zip(verb.clauses, spans, strict=True):
+                    f.blame(clause.method)
+                    yield clause, f"move + {first}"
                 f.emit("return 1")
+
+    def _allows(self, f: Frame) -> None:
+        for clause, parts in self._clauses(f, (verb for verb in self._rules.verbs if verb.check)):
+            if clause.check:
+                legal = _run_piece(f, clause.check, Role.CHECK, clause, parts)
+                f.emit(f"if not {legal.code}: return 0")
         f.emit("return 1")
+
+    def _apply(self, f: Frame) -> None:
+        sealed = f.temp(f"m[{c.THEN}] != 0")
+        for clause, parts in self._clauses(f, self._rules.verbs):
+            lapsed = f"{sealed} and lapses(m, seat, {clause.number}, {parts})"
+            with f.block(f"if not ({lapsed})") if clause.groundwork else nullcontext():
+                _run_piece(f, clause.effect, Role.APPLY, clause, parts)
+
+    def _groundwork(self, f: Frame) -> None:
+        for clause in self._rules.clauses:
+            if clause.groundwork:
+                with f.block(f"if clause == {clause.number}"):
+                    _run_piece(f, clause.groundwork, Role.APPLY, clause, "parts")
 
     def _view_key(self, f: Frame) -> None:
         """A hash of what a seat can see now, by which a search knows its decisions."""
@@ -126,6 +147,15 @@ class Program(Routines):
                 own = f"({value.code} + {c.ITEMS} + seat * {self.image.stride(field.kind)})"
                 _hash(f, Value(own, field.kind.item), visible=True)
         f.emit("return scramble(key)")
+
+
+def _run_piece(f: Frame, piece: Any, role: Role, clause: Verb, parts: str) -> Value:
+    """Call a clause's checks or its effect, on the parts that lie from this address on."""
+    values, offset = [GAME, _SEAT], 0
+    for part in clause.parts:
+        values.append(load(f, f"{parts} + {offset}", part.kind))
+        offset += f.image.width(part.kind)
+    return call_rule(f, piece, values, {}, role)
 
 
 def _hash(f: Frame, place: Value, visible: bool) -> None:

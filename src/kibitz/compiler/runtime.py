@@ -4,7 +4,7 @@
 """
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.arena import STEP, find, first_item, grow, new_list, shrink
+from kibitz.compiler.arena import STEP, first_item, grow, new_list
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.intrinsics import (
     Bits,
@@ -16,6 +16,7 @@ from kibitz.compiler.intrinsics import (
     either,
     ensure,
     face,
+    game_fails,
     has_copies,
     lowest,
     put_cards,
@@ -30,6 +31,7 @@ from kibitz.compiler.intrinsics import (
     wrapping_add,
 )
 from kibitz.compiler.linking import inlined, kernel
+from kibitz.compiler.marks import CARD, note_removal
 from kibitz.engine import limits
 
 
@@ -61,6 +63,17 @@ def decide(m: Memory, seats: int, verbs: int, then: int, site: int) -> None:
     m[c.VERBS] = verbs
     m[c.THEN] = then
     m[c.OVER] = verbs == 0
+
+
+@kernel
+def lapses(m: Memory, seat: int, clause: int, parts: int) -> bool:
+    """As `Referee._lapses`. `parts` is the address of the clause's first part."""
+    depth = m[c.DEPTH]
+    if not game_fails(m, c.GROUNDWORK, clause * limits.PLAYERS + seat, parts):
+        return False
+    m[c.DEPTH], fault = depth, m[c.FAULT]
+    ensure(m, not c.LIMIT_FAULTS >> fault % c.FAULT_KINDS & 1, fault)
+    return True
 
 
 # Sets of cards. The copies of a card are neighbouring bits, and a set holds the lowest of them.
@@ -105,13 +118,13 @@ def minus_all(m: Memory, cards: Bits, others: Bits) -> Bits:
 def listed_cards(m: Memory, items: int, site: int) -> Bits:
     cards = span(m, 0, 0)
     for index in range(m[items]):
-        cards = plus(m, cards, m[first_item(m, items) + index], site)
+        cards = plus(m, cards, m[first_item(m, items) + index] & CARD, site)
     return cards
 
 
 @kernel
-def subsets(m: Memory, cards: Bits, count: int, total: int, ranks: int, site: int) -> int:
-    """As CardGroup.subsets, in the same order. `ranks` is a table by card.
+def subsets(m: Memory, cards: Bits, sizes: int, total: int, ranks: int, site: int) -> int:
+    """As CardGroup.subsets, in the same order. `sizes` are bits, and `ranks` is a table by card.
 
     Subsets are numbered by a bit for each card. The totals of the first four cards' subsets and
     of the other cards' are listed apart, and then every pair is tested without a branch.
@@ -142,14 +155,14 @@ def subsets(m: Memory, cards: Bits, count: int, total: int, ranks: int, site: in
         while hits:
             members, hits = first << 4 | lowest(hits), but_lowest(hits)
             # A second copy counts only along with the first, so no set comes twice.
-            if members and not members & repeats & ~(members << 1):
-                _add_subset(m, found, bits, members, count)
+            if not members & repeats & ~(members << 1):
+                _add_subset(m, found, bits, members, sizes)
     return found
 
 
 @inlined
-def _add_subset(m: Memory, found: int, bits: int, members: int, count: int) -> None:
-    if count == c.NONE or size(members) == count:
+def _add_subset(m: Memory, found: int, bits: int, members: int, sizes: int) -> None:
+    if sizes >> size(members) & 1:
         subset = span(m, 0, 0)
         while members:
             subset = either(subset, span(m, m[bits + lowest(members)], 1))
@@ -172,16 +185,12 @@ def put(m: Memory, holder: int, ordered: bool, card: int) -> None:
 
 
 @inlined
-def take(m: Memory, holder: int, ordered: bool, card: int, site: int) -> None:
-    if ordered:
-        index = find(m, holder, card)
-        ensure(m, index >= 0, site + c.CARD_MISSING)
-        shrink(m, holder, index, 1)
-    else:
-        cards = cards_at(m, holder)
-        held = copies_in(m, cards, card)
-        ensure(m, held > 0, site + c.CARD_MISSING)
-        put_cards(m, holder, without(cards, span(m, card + held - 1, 1)))
+def take(m: Memory, hand: int, card: int, site: int) -> None:
+    """From a hand. Taking from a pile is in `picking`."""
+    cards = cards_at(m, hand)
+    held = copies_in(m, cards, card)
+    ensure(m, held > 0, site + c.CARD_MISSING)
+    put_cards(m, hand, without(cards, span(m, card + held - 1, 1)))
 
 
 @inlined
@@ -195,20 +204,16 @@ def put_all(m: Memory, holder: int, ordered: bool, cards: Bits) -> None:
 
 
 @inlined
-def take_all(m: Memory, holder: int, ordered: bool, cards: Bits, site: int) -> None:
-    if not ordered:
-        held = cards_at(m, holder)
-        ensure(m, not some(without(cards, held)), site + c.CARD_MISSING)
-        put_cards(m, holder, minus_all(m, held, cards))
-        return
-    while some(cards):
-        take(m, holder, True, face(m, lowest(cards)), site)
-        cards = but_lowest(cards)
+def take_all(m: Memory, hand: int, cards: Bits, site: int) -> None:
+    held = cards_at(m, hand)
+    ensure(m, not some(without(cards, held)), site + c.CARD_MISSING)
+    put_cards(m, hand, minus_all(m, held, cards))
 
 
 @inlined
 def empty_pile(m: Memory, pile: int, holder: int, ordered: bool) -> None:
     count, m[pile] = m[pile], 0
+    note_removal(m, pile, 0, count)
     for index in range(count):
         put(m, holder, ordered, m[pile + ITEMS + index])
 
@@ -218,6 +223,7 @@ def deal(m: Memory, pile: int, holder: int, ordered: bool, count: int, site: int
     length = m[pile]
     ensure(m, (count >= 0) & (count <= length) & (pile != holder), site + c.TOO_FEW_CARDS)
     m[pile] = length - count
+    note_removal(m, pile, length - count, count)
     for dealt in range(count):
         put(m, holder, ordered, m[pile + ITEMS + length - 1 - dealt])
 

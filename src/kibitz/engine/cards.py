@@ -13,7 +13,8 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.words import suggestion
 
 _created = itertools.count()
-card_order = attrgetter("_order")
+_SIZES = range(limits.SUBSET_CARDS + 1)
+card_order, _itself = attrgetter("_order"), attrgetter("_card")
 
 
 class Suit(StrEnum):
@@ -26,18 +27,19 @@ class Suit(StrEnum):
 class Card:
     """A card's face: a name and any attributes. Cards sort in the order they were made.
 
-    Copies of a card are the same object, so nobody can tell them apart.
+    Copies of a card are the same object. See `placed` for how a pile tells them apart.
     """
 
     name: str
     rank: int
     suit: Suit
     _order: int
+    _card: Card  # itself; in a stand-in, the card that it stands for
 
     def __init__(self, name: str, **attributes: object) -> None:
         if not (isinstance(name, str) and any(map(str.isalnum, name))):
             raise RulesError('a card\'s name is text with a letter or a digit, as in Card("7")')
-        self.__dict__.update(attributes, name=name, _order=next(_created))
+        self.__dict__.update(attributes, name=name, _order=next(_created), _card=self)
 
     if TYPE_CHECKING:
 
@@ -59,6 +61,11 @@ class Card:
         return self
 
 
+def plain(value: Any) -> Any:
+    """A card without the mark of where it lay. Anything else is as it was."""
+    return value._card if isinstance(value, Card) else value
+
+
 def attributes_of(card: Card) -> dict[str, Any]:
     """All but its name."""
     return {key: value for key, value in vars(card).items() if key != "name" and key[0] != "_"}
@@ -78,7 +85,7 @@ class CardGroup:
         return iter(self._cards.copy())
 
     def __contains__(self, card: object) -> bool:
-        return card in self._cards
+        return plain(card) in self._cards
 
     def __repr__(self) -> str:
         standard = all(card is None or card in _STANDARD for card in self._cards)
@@ -86,7 +93,7 @@ class CardGroup:
 
     def count(self, card: Card) -> int:
         """How many copies of the card are here."""
-        return self._cards.count(card)
+        return self._cards.count(plain(card))
 
     def where(self, **wanted: object) -> Cards:
         """The cards with these attributes, as in `hand.where(suit=Suit.HEARTS)`."""
@@ -95,13 +102,20 @@ class CardGroup:
             cards = [card for card in cards if getattr(card, name) == value]
         return Cards(cards)
 
-    def subsets(self, *, size: int | None = None, total: int | None = None) -> list[Cards]:
-        """Each distinct non-empty set of these cards: of one size, or one total rank, if given."""
+    def subsets(self, *, size: int | range | None = None, total: int | None = None) -> list[Cards]:
+        """Each distinct set of these cards: of a size or a range of sizes, and of a total rank.
+
+        The empty set is among them only if `size` allows 0.
+        """
+        if not isinstance(size, int | range | None):
+            raise RulesError("`size` is a number or a range, as in size=range(0, 3) for up to two")
         if len(self) > limits.SUBSET_CARDS:
             raise RulesError(f"subsets() works on at most {limits.SUBSET_CARDS} cards")
         cards = sorted(self._cards, key=card_order)
         ranks = [0 if total is None else card.rank for card in cards]
-        wanted, most = total or 0, len(self) if size is None else size
+        allowed = range(1, len(self) + 1) if size is None else size
+        sizes = [allowed] if isinstance(allowed, int) else [n for n in _SIZES if n in allowed]
+        wanted, most = total or 0, max(sizes, default=0)
         ceiling = wanted - sum(rank for rank in ranks if rank < 0)
         partial: list[tuple[tuple[Card, ...], int]] = [((), 0)]
         previous, fresh = None, 0
@@ -113,9 +127,7 @@ class CardGroup:
                 if so_far <= room and len(chosen) < most:
                     partial.append(((*chosen, card), so_far + rank))
         return [
-            Cards(chosen)
-            for chosen, so_far in partial[1:]
-            if so_far == wanted and size in (None, len(chosen))
+            Cards(chosen) for chosen, so_far in partial if so_far == wanted and len(chosen) in sizes
         ]
 
     def __le__(self, other: CardGroup) -> bool:
@@ -153,9 +165,9 @@ class Cards(CardGroup):
                 raise RulesError(f"a card has from 0 to {limits.CARDS} copies")
             cards = [card for card, copies in cards.items() for _ in range(copies)]
         try:
-            self._cards = sorted(cards, key=card_order)
+            self._cards = sorted(map(_itself, cards), key=card_order)
         except AttributeError as error:
-            if error.name != "_order":
+            if error.name != "_card":
                 raise
             stray = "None" if error.obj is None else f"a {type(error.obj).__name__}"
             raise RulesError(f'cards are made with Card("Name"), and this has {stray}') from None

@@ -1,18 +1,18 @@
-"""Declaring a game's fields and who sees them, and keeping their values in range."""
+"""Declaring a game's fields and who sees them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from typing import Any, SupportsIndex
+from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
+from kibitz.engine.checked_lists import CheckedList, Owner, checked
 from kibitz.engine.errors import RulesError
 from kibitz.engine.kinds import Holding, Kind, ListOf, SomeCards, holds_cards, kind_of
-from kibitz.engine.piles import Hand, Holder, Layout, Pile
+from kibitz.engine.piles import Hand, Layout, Pile
 
 
 class Sight(Enum):
@@ -90,6 +90,7 @@ class Field:
 
     def create(self, layout: Layout, players: int) -> Any:
         """The value that a match begins with."""
+        field = Owner(self.name, players, layout.guard)
 
         def build(kind: Kind, start: Any, owner: int | None) -> Any:
             if isinstance(kind, Holding):
@@ -100,7 +101,7 @@ class Field:
                     owner=owner if self.sight is Sight.PRIVATE else None,
                 )
             if not isinstance(kind, ListOf):
-                return checked(self.name, kind, kind.default() if start is None else start, players)
+                return checked(field, kind, kind.default() if start is None else start)
             if kind.per_seat:
                 items = [
                     build(kind.item, start, seat if kind is self.kind else owner)
@@ -109,7 +110,7 @@ class Field:
             else:
                 starts = start or [None] * (kind.size if kind.fixed else 0)
                 items = [build(kind.item, item, owner) for item in starts]
-            return CheckedList(self.name, kind, players, items)
+            return CheckedList(field, kind, items)
 
         return build(self.kind, self.start, None)
 
@@ -131,76 +132,3 @@ def _sized(kind: Kind, start: Any, size: int | None, seats: int) -> Kind:
         raise RulesError(f"its size must be from its starting length to {limits.LIST:,}")
     first = max(start, key=lambda row: len(row or ())) if kind.fixed and start else None
     return replace(kind, item=_sized(kind.item, first, None, seats), size=size)
-
-
-def checked(name: str, kind: Kind, value: Any, players: int) -> Any:
-    try:
-        return kind.fit(value, players)
-    except ValueError:
-        # The value is left out: it may be a secret, and a player may be reading.
-        raise RulesError(f"`{name}` must be {kind}") from None
-
-
-def stored(name: str, kind: Kind, current: Any, value: Any, players: int) -> Any:
-    """What a field or an item holds after `= value`. A list stays the same list."""
-    if isinstance(current, CheckedList):
-        current.refill(value)
-        return current
-    if isinstance(current, Holder):
-        how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
-        raise RulesError(f"`{name}` can't be assigned; {how}")
-    return checked(name, kind, value, players)
-
-
-def _resizing(method: Callable[..., Any]) -> Any:
-    def resize(self: CheckedList, *arguments: Any) -> Any:
-        items = list(self)
-        result = method(items, *arguments)
-        self.refill(items)
-        return self if result is items else result
-
-    return resize
-
-
-class CheckedList(list[Any]):
-    """A list field, which refuses whatever its compiled form could not hold."""
-
-    __slots__ = ("_kind", "_name", "_players")
-
-    def __init__(self, name: str, kind: ListOf, players: int, items: Iterable[Any]) -> None:
-        super().__init__(items)
-        self._name, self._kind, self._players = name, kind, players
-
-    def __setitem__(self, index: SupportsIndex | slice, value: Any) -> None:
-        if isinstance(index, slice):
-            items = list(self)
-            items[index] = value
-            self.refill(items)
-        else:
-            value = stored(self._name, self._kind.item, self[index], value, self._players)
-            super().__setitem__(index, value)
-
-    def refill(self, values: Iterable[Any]) -> None:
-        name, kind, players = self._name, self._kind, self._players
-        items = list(values)
-        if kind.fixed and len(items) != len(self):
-            raise RulesError(f"`{name}` always has {len(self)} items")
-        if len(items) > kind.size:
-            raise RulesError(f"`{name}` is full at {kind.size} items; give it a larger size=...")
-        if isinstance(kind.item, Holding | ListOf):
-            for index, item in enumerate([list(item) for item in items]):
-                self[index] = item
-        else:
-            whole = [checked(name, kind.item, item, players) for item in items]
-            super().__setitem__(slice(None), whole)
-
-    append = _resizing(list.append)
-    clear = _resizing(list.clear)
-    extend = _resizing(list.extend)
-    insert = _resizing(list.insert)
-    pop = _resizing(list.pop)
-    remove = _resizing(list.remove)
-    reverse = _resizing(list.reverse)
-    __delitem__ = _resizing(list.__delitem__)
-    __iadd__ = _resizing(list.__iadd__)
-    __imul__ = _resizing(list.__imul__)

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
 from kibitz.engine.cards import Card
+from kibitz.engine.checked_lists import Owner, stored
 from kibitz.engine.errors import RulesError
-from kibitz.engine.fields import stored
+from kibitz.engine.guard import Guard
 from kibitz.engine.options import Options
 from kibitz.engine.piles import Hand, pass_around
+from kibitz.engine.placed import drawn_by_lot
 from kibitz.engine.rules import Rules, read_rules
 from kibitz.engine.seats import Seat
 from kibitz.engine.words import suggestion
@@ -34,6 +36,7 @@ class Game:
         _rules: ClassVar[Rules]
         _settings: ClassVar[dict[str, Any]]
         _referee: Referee
+        _guard: Guard
 
     def __init_subclass__(
         cls,
@@ -67,8 +70,13 @@ class Game:
             if field is None:
                 hint = suggestion(name, self._rules.fields) or " Declare it in the class."
                 raise RulesError(f"`{name}` is not a field.{hint}")
-            values = self.__dict__
-            values[name] = stored(name, field.kind, values[name], value, self.players)
+            values, owner = self.__dict__, Owner(name, self.players, self._guard)
+            values[name] = stored(owner, field.kind, values[name], value)
+
+    def _acting(self) -> Referee:
+        """The referee, for something that only a move's effect may do."""
+        self._guard.require_writable()
+        return self._referee
 
     # What a game defines.
 
@@ -104,7 +112,7 @@ class Game:
 
     def ask(self, seat: int, *moves: Callable[..., None], prompt: str = "") -> None:
         """Ask a seat for one of these moves, or for any move of the game if none is named."""
-        self._referee.ask([seat], moves, None, prompt)
+        self._acting().ask([seat], moves, None, prompt)
 
     def ask_sealed(
         self,
@@ -114,7 +122,7 @@ class Game:
         prompt: str = "",
     ) -> None:
         """Ask seats to choose in secret. Then their moves run in seat order, and then `then`."""
-        self._referee.ask(seats, moves, then, prompt)
+        self._acting().ask(seats, moves, then, prompt)
 
     def end(
         self, reason: str, *, winners: Iterable[int] | None = None, reveal: bool = False
@@ -123,33 +131,37 @@ class Game:
 
         With `reveal`, everyone then sees every field.
         """
-        self._referee.end(reason, winners)
+        self._acting().end(reason, winners)
         self._referee.revealed = bool(reveal)
 
     # The story.
 
     def say(self, text: str) -> None:
         """Tell everyone what happened. Use the past tense: a seat may be shown as "You"."""
-        self._referee.narrate(text, None)
+        self._acting().narrate(text, None)
 
     def tell(self, seat: int, text: str) -> None:
         """Tell one seat something that the others do not hear."""
-        self._referee.narrate(text, seat)
+        self._acting().narrate(text, seat)
 
     def linger(self) -> None:
         """Let players see the table as it now stands, before the rules clear a reveal away."""
-        if self._referee.onlooker:
-            self._referee.onlooker()
+        referee = self._acting()
+        if referee.layout.cover:
+            raise RulesError("nobody can look at the table inside unseen(); linger() after it")
+        if referee.onlooker:
+            referee.onlooker()
 
     # Chance and seating.
 
     def roll_die(self, sides: int = 6) -> int:
-        return self._referee.roll(sides)
+        return self._acting().roll(sides)
 
     def shuffled(self, items: Iterable[_T]) -> list[_T]:
         """The items in a random order, as when lots are drawn."""
-        lots = list(items)
-        self._referee.layout.chance.shuffle(lots)
+        lots = list(map(drawn_by_lot, items))
+        self._acting().layout.chance.shuffle(lots)
+        self._guard.drew_lots = True
         return lots
 
     def pass_around(self, hands: list[Hand], steps: int = 1) -> None:
@@ -157,6 +169,7 @@ class Game:
         whole = isinstance(hands, list) and len(hands) == self.players
         if not (whole and all(isinstance(hand, Hand) for hand in hands)):
             raise RulesError("pass_around() takes a field that is PerSeat[Hand]")
+        self._guard.require_writable()
         pass_around(hands, steps)
 
     def left_of(self, seat: int, steps: int = 1) -> Seat:

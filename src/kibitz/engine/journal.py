@@ -1,5 +1,6 @@
 """What happens to cards, in full. Piles write these entries; `memory` reads them for one seat."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kibitz.engine.cards import Card, Cards
@@ -29,12 +30,15 @@ class Dealt(NamedTuple):
 
 
 class Picked(NamedTuple):
-    """Chosen cards went, from wherever they lay in their place."""
+    """Chosen cards went, in this order. `at` gives where they lay."""
 
     source: Place
     target: Place
     cards: list[Card]
     face_up: bool
+    at: list[int]
+    by_place: bool  # whether everyone saw where they lay, as in a deal
+    by_lot: bool  # whether chance may have decided their order
 
 
 class Emptied(NamedTuple):
@@ -75,4 +79,31 @@ class Laid(NamedTuple):
     could_be: Cards
 
 
-Entry = Dealt | Picked | Emptied | Shuffled | Shown | Lacked | Laid
+class Covered(NamedTuple):
+    """All eyes but those of the seat `by` were shut, and this place could be touched."""
+
+    place: Place
+    by: int | None
+
+
+class Uncovered(NamedTuple):
+    """The eyes were opened again, on a place that now holds so many cards."""
+
+    place: Place
+    size: int
+    by: int | None
+
+
+Entry = Dealt | Picked | Emptied | Shuffled | Shown | Lacked | Laid | Covered | Uncovered
+
+
+def watched_by(viewer: int | None, journal: Iterable[Entry]) -> Iterator[Entry]:
+    """The entries but for what happened while the viewer's eyes were shut."""
+    shut = False
+    for entry in journal:
+        if isinstance(entry, Covered | Uncovered):
+            if viewer is None or viewer != entry.by:
+                shut = isinstance(entry, Covered)
+                yield entry
+        elif not shut:
+            yield entry

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Annotated, Any, Literal
 
 from kibitz.engine import limits
-from kibitz.engine.cards import Card, CardGroup, Cards
+from kibitz.engine.cards import Card, CardGroup, Cards, plain
 from kibitz.engine.errors import RulesError
 from kibitz.engine.piles import Hand, Pile
 from kibitz.engine.seats import PER_SEAT, SEATS, Seat
@@ -91,6 +91,9 @@ class Choice(Kind):
 
 @dataclass(frozen=True)
 class OneCard(Choice):
+    def fit(self, value: Any, players: int) -> Any:
+        return super().fit(plain(value), players)
+
     def __str__(self) -> str:
         return "a card"
 
@@ -141,6 +144,13 @@ class ListOf(Kind):
 
 def holds_cards(kind: Kind) -> bool:
     return holds_cards(kind.item) if isinstance(kind, ListOf) else isinstance(kind, Holding)
+
+
+def choices_in(kind: Kind) -> tuple[Any, ...]:
+    """The constants that a value of this kind, or its items, may be."""
+    if isinstance(kind, ListOf | Maybe):
+        return choices_in(kind.item if isinstance(kind, ListOf) else kind.kind)
+    return kind.values if isinstance(kind, Choice) else ()
 
 
 def kind_of(annotation: Any, cards: Cards, between: tuple[int, int] | None = None) -> Kind:
@@ -205,7 +215,7 @@ def to_json(value: object) -> Any:
     """A field's value in JSON's terms, with cards by name and seats from 0."""
     if type(value) in PLAIN:
         return value
-    if type(value) is Card:
+    if isinstance(value, Card):
         return value.name
     if isinstance(value, _SEQUENCES):
         return [item if type(item) in PLAIN else to_json(item) for item in value]

@@ -1,6 +1,7 @@
 """Stopping a loop that would never end, before it hangs whoever runs the rules.
 
-The same pass gives each set that is written out a fixed order to be looped over in.
+The same pass gives each set that is written out a fixed order to be looped over in, and lets `is`
+see through the stand-ins that a pile gives for its cards.
 """
 
 import ast
@@ -10,11 +11,12 @@ from types import CodeType
 from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.cards import plain
 from kibitz.engine.errors import RulesError
 from kibitz.engine.sets import OrderedSet
 
 ENDLESS_LOOP = f"this loop went round {limits.LAPS:,} times without ending"
-_BOUNDED, _SET = "__kibitz_bounded__", "__kibitz_set__"
+_BOUNDED, _SET, _PLAIN = "__kibitz_bounded__", "__kibitz_set__", "__kibitz_plain__"
 _GUARDED = f"""
 {{laps}} = 0
 {{laps}} += 1
@@ -26,7 +28,7 @@ if {{laps}} > {limits.LAPS}:
 
 def guarded_code(module: ast.Module, file: str, scope: dict[str, Any]) -> CodeType:
     """The module's code, to be run in `scope`, with its loops' laps counted. It edits the tree."""
-    scope[_BOUNDED], scope[_SET] = _bounded, OrderedSet
+    scope[_BOUNDED], scope[_SET], scope[_PLAIN] = _bounded, OrderedSet, plain
     tree = ast.fix_missing_locations(_Counting().visit(module))
     return compile(tree, file, "exec", dont_inherit=True)
 
@@ -64,6 +66,16 @@ class _Counting(ast.NodeTransformer):
 
     def visit_comprehension(self, loop: ast.comprehension) -> ast.AST:
         return self.visit_For(loop)
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        sides = [node.left, *node.comparators]
+        if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops) and (
+            sum(not isinstance(side, ast.Constant) for side in sides) > 1
+        ):
+            sides = [ast.Call(ast.Name(_PLAIN, ast.Load()), [side], []) for side in sides]
+            node.left, *node.comparators = (ast.copy_location(side, node) for side in sides)
+        return node
 
     def visit_Set(self, node: ast.Set | ast.SetComp) -> ast.AST:
         self.generic_visit(node)

@@ -12,6 +12,7 @@ from kibitz.engine import limits
 from kibitz.engine.catalogue import Listing, find_game
 from kibitz.engine.chance import GENERATORS, Secure, checked_seed
 from kibitz.engine.errors import IllegalMove, KibitzError, RulesError
+from kibitz.engine.guard import SCORES
 from kibitz.engine.kinds import to_json
 from kibitz.engine.memory import Memory
 from kibitz.engine.moves import Move
@@ -174,7 +175,11 @@ class Match:
         """Every field with every secret, for tests. Show it to no player."""
         game = self._referee.game
         fields = {name: getattr(game, name) for name in self._rules.fields}
-        return dict(to_json(fields | game.position()))
+        try:
+            with self._referee.guard.read_only(SCORES):
+                return dict(to_json(fields | game.position()))
+        except Exception as error:
+            raise self._fault(error) from error
 
     def record(self) -> dict[str, Any]:
         """The match as JSON-ready data, which `replay` turns back. It holds every secret."""

@@ -13,6 +13,7 @@ from operator import or_
 from kibitz.engine.cards import Card, Cards, card_order
 from kibitz.engine.journal import (
     BOX,
+    Covered,
     Dealt,
     Emptied,
     Entry,
@@ -22,6 +23,8 @@ from kibitz.engine.journal import (
     Place,
     Shown,
     Shuffled,
+    Uncovered,
+    watched_by,
 )
 
 # Marks a slot whose card was seen and then followed. Deductions are left to the player.
@@ -38,9 +41,10 @@ class Memory:
         self._slots: list[list[int]] = [[] for _ in range(places)]
         self._slots[BOX] = list(self._faces)
         self._read = 0
+        self._covered: dict[int, int] = {}  # what each place held as the viewer shut their eyes
 
     def catch_up(self, journal: Sequence[Entry]) -> None:
-        for entry in journal[self._read :]:
+        for entry in watched_by(self._viewer, journal[self._read :]):
             self.witness(entry)
         self._read = len(journal)
 
@@ -82,6 +86,11 @@ class Memory:
             case Lacked(place, cards):
                 others = ~self._bits(cards)
                 self._slots[place.number] = [slot & others for slot in self._slots[place.number]]
+            case Covered(place):
+                self._covered[place.number] = _union(self._slots[place.number])
+            case Uncovered(place, size):  # any card of the covered places may be in any of them
+                self._covered = dict.fromkeys(self._covered, _union(self._covered.values()))
+                self._slots[place.number] = [self._covered.pop(place.number)] * size
             case Laid(place, cards, _) if place.number == BOX:
                 slots = self._slots[BOX]
                 slots[:] = [slots.pop(self._find(slots, card)) for card in cards]
@@ -92,16 +101,13 @@ class Memory:
                     self._look(place, cards, range(len(cards)))
 
     def _follow(self, entry: Dealt | Picked | Emptied) -> None:
-        source, target, cards, face_up = entry
+        source, target, cards, face_up = entry[:4]
         origin = self._slots[source.number]
         visible = face_up or self._sees(source) or self._sees(target)
         if isinstance(entry, Picked):
-            if source.ordered and not self._sees(source):
-                _mix(origin)  # nobody saw where in the pile they lay
-            moving = [
-                origin.pop(self._find(origin, card)) if visible else _pick_unseen(origin)
-                for card in cards
-            ]
+            moving = self._pick(entry, visible)
+            if entry.by_lot and target.ordered and not (face_up or self._sees(target)):
+                _mix(moving)
         else:
             if visible:
                 spots = range(len(origin))
@@ -117,6 +123,23 @@ class Memory:
                     else:
                         _mix(moving)
         self._slots[target.number] += moving
+
+    def _pick(self, entry: Picked, visible: bool) -> list[int]:
+        """Take the slots of the picked cards out of their place."""
+        source, origin = entry.source, self._slots[entry.source.number]
+        if source.ordered and (entry.by_place or self._sees(source)):
+            if visible:
+                self._look(source, entry.cards, entry.at)
+            moving = [origin[index] for index in entry.at]
+            for index in sorted(entry.at, reverse=True):
+                del origin[index]
+            return moving
+        if source.ordered:
+            _mix(origin)  # nobody saw where in the pile they lay
+        return [
+            origin.pop(self._find(origin, card)) if visible else _pick_unseen(origin)
+            for card in entry.cards
+        ]
 
     def _look(self, place: Place, cards: Sequence[Card], at: Sequence[int]) -> None:
         """See these cards in a place. Positions mean something only in a pile."""

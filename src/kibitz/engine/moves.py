@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import ast
-import copy
 import functools
 import inspect
 import itertools
 import typing
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, overload
 
 from kibitz.engine import limits
 from kibitz.engine.cards import CardGroup, Cards
-from kibitz.engine.errors import IllegalMove, RulesError
+from kibitz.engine.checks import split
+from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import Declaration, Field
 from kibitz.engine.kinds import Choice, Flag, Kind, Number, OneSeat, SomeCards, kind_of, spelling
-from kibitz.engine.loops import guarded_code
 from kibitz.engine.seats import Seat
-from kibitz.engine.syntax import first_change, located, located_at, tree_of
+from kibitz.engine.syntax import located, located_at, tree_of
 from kibitz.engine.words import listed
 
 _Method = TypeVar("_Method", bound=Callable[..., None])
@@ -113,9 +111,9 @@ class Verb:
     method: FunctionType
     parts: tuple[Part, ...]
     last_resort: bool
-    checks: int  # how many of the method's statements decide whether it is legal
     check: Callable[..., str | None] | None  # gives the reason, where the method would raise it
-    apply: Callable[..., None]
+    effect: Callable[..., None]  # of a clause; a move takes effect a clause at a time
+    groundwork: Callable[..., object] | None = None  # the lines among its checks that `effect` runs
     step: str = ""
 
     @classmethod
@@ -123,7 +121,7 @@ class Verb:
         cls,
         number: int,
         method: FunctionType,
-        game: type,
+        within_reach: Sequence[object],
         fields: Mapping[Declaration, Field],
         cards: Cards,
         seat_names: tuple[str, ...],
@@ -139,17 +137,7 @@ class Verb:
             )
         except RulesError as error:
             raise located(file, tree.lineno, error) from None
-        refusing = [i for i, line in enumerate(tree.body) if any(map(is_refusal, ast.walk(line)))]
-        checks = max(refusing, default=-1) + 1
-        if line := first_change(tree.body[:checks], method, game, telling=True):
-            why = "a move must raise IllegalMove before it changes or tells anything"
-            raise located(file, line, f"{why}; put its checks first, in statements of their own")
-        if not checks:
-            return cls(number, method, parts, last_resort, 0, None, method, step)
-        check = _variant(method, tree.body[:checks], _Reasons())
-        # Sealed moves are checked when made and applied later, when the checks may no longer hold.
-        apply = _variant(method, tree.body, _Unchecked())
-        return cls(number, method, parts, last_resort, checks, check, apply, step)
+        return cls(number, method, parts, last_resort, *split(method, within_reach), step)
 
     @functools.cached_property
     def name(self) -> str:
@@ -195,22 +183,11 @@ class Compound(Verb):
             reasons = (one.verb.check(game, seat, *one.values) for one in said if one.verb.check)
             return next((reason for reason in reasons if reason is not None), None)
 
-        def apply(game: Any, seat: Seat, *values: Any) -> None:
-            for one in Move(verb, values).clauses:
-                one.verb.apply(game, seat, *one.values)
-
         parts = tuple(part for clause in clauses for part in clause.parts)
-        last_resort, checks = any(c.last_resort for c in clauses), sum(c.checks for c in clauses)
+        last_resort, checked = any(c.last_resort for c in clauses), any(c.check for c in clauses)
         method = clauses[0].method
         verb = cls(
-            number,
-            method,
-            parts,
-            last_resort,
-            checks,
-            check if checks else None,
-            apply,
-            joined=clauses,
+            number, method, parts, last_resort, check if checked else None, method, joined=clauses
         )
         return verb
 
@@ -255,14 +232,6 @@ def clauses_of(moves: Iterable[Move]) -> list[Move]:
     return sorted(found, key=lambda clause: clause.verb.number)
 
 
-def is_refusal(node: ast.AST) -> bool:
-    """Whether this is `raise IllegalMove(...)`."""
-    if not isinstance(node, ast.Raise) or node.exc is None:
-        return False
-    raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
-    return ast.unparse(raised).rpartition(".")[2] == IllegalMove.__name__
-
-
 def _first_line(function: FunctionType) -> str:
     return (inspect.getdoc(function) or "").partition("\n")[0]
 
@@ -290,6 +259,8 @@ def _parts(
         elif isinstance(source, FunctionType):
             if source.__name__ == "<lambda>":
                 raise RulesError(f"give `{name}` a method of the game as its range, not a lambda")
+        elif isinstance(source, Iterator):  # which the first look would use up
+            source = list(source)
         elif isinstance(source, str):
             raise RulesError(f"name a range without quotes, as in @move({name}={source})")
         elif source is None and isinstance(kind, Flag | Choice):
@@ -298,32 +269,3 @@ def _parts(
             raise RulesError(f"say what `{name}` may be, as in @move({name}=...)")
         parts.append(Part(name, kind, source))
     return tuple(parts)
-
-
-class _Reasons(ast.NodeTransformer):
-    def visit_Raise(self, node: ast.Raise) -> ast.stmt:
-        if not is_refusal(node):
-            return node
-        reasons = node.exc.args if isinstance(node.exc, ast.Call) else []
-        reason = reasons[0] if reasons else ast.Constant("the rules forbid it")
-        return ast.copy_location(ast.Return(reason), node)
-
-
-class _Unchecked(ast.NodeTransformer):
-    def visit_Raise(self, node: ast.Raise) -> ast.stmt:
-        return ast.copy_location(ast.Pass(), node) if is_refusal(node) else node
-
-
-def _variant(method: FunctionType, body: list[ast.stmt], edit: ast.NodeTransformer) -> FunctionType:
-    """The method with an edited body. It keeps its file and lines, for tracebacks and debuggers."""
-    tree = copy.copy(tree_of(method))
-    tree.body = [edit.visit(statement) for statement in copy.deepcopy(body)]
-    tree.decorator_list = []
-    cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
-    module = ast.parse(f"def outer({', '.join(cells)}): pass")
-    typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
-    code = guarded_code(module, method.__code__.co_filename, method.__globals__)
-    for name in ("outer", tree.name):
-        code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
-    closure = tuple(cells[name] for name in code.co_freevars)
-    return FunctionType(code, method.__globals__, closure=closure)

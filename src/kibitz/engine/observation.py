@@ -10,6 +10,7 @@ from typing import Any
 
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.chance import derived_seed
+from kibitz.engine.checked_lists import SeenList
 from kibitz.engine.drafting import Draft
 from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import Field, Sight
@@ -132,10 +133,12 @@ class Observation:
 def _masked(referee: Referee, memory: Memory | None, seat: int | None) -> tuple[Game, Layout]:
     """A copy of the game that has None in place of every secret. With no memory, it has all."""
     real, rules = referee.game, referee.rules
-    layout = referee.layout.twin(lambda true: memory.known(true._place) if memory else list(true))
+    layout = referee.layout.twin(
+        lambda true: memory.known(true._place) if memory else true._cards.copy()
+    )
     game = object.__new__(rules.cls)
     values = vars(game)
-    values.update(players=real.players, seats=real.seats, options=real.options)
+    values.update(players=real.players, seats=real.seats, options=real.options, _guard=layout.guard)
     for name, field in rules.fields.items():
         value = getattr(real, name)
         if field.has_cards:
@@ -147,7 +150,7 @@ def _masked(referee: Referee, memory: Memory | None, seat: int | None) -> tuple[
 
 def _same_places(value: Holder | list[Any], layout: Layout) -> Any:
     if isinstance(value, list):
-        return [_same_places(item, layout) for item in value]
+        return SeenList([_same_places(item, layout) for item in value])
     return layout.holders[value._place.number]
 
 
@@ -157,10 +160,11 @@ def _visible(field: Field, value: Any, seat: int | None) -> Any:
     if not field.per_seat:
         return None
     sees_own = field.sight is Sight.PRIVATE
-    return [_copy(own) if sees_own and owner == seat else None for owner, own in enumerate(value)]
+    parts = enumerate(value)
+    return SeenList([_copy(own) if sees_own and owner == seat else None for owner, own in parts])
 
 
 def _copy(value: Any) -> Any:
     if not isinstance(value, list):
         return value
-    return [_copy(item) for item in value] if value and isinstance(value[0], list) else list(value)
+    return SeenList(map(_copy, value) if value and isinstance(value[0], list) else value)

@@ -2,24 +2,38 @@
 
 from __future__ import annotations
 
+import copy
+import itertools
 import math
-from collections.abc import Callable, Iterator
-from typing import Any, cast, overload
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, cast, overload
 
-from kibitz.engine.cards import Card, CardGroup, Cards, card_order
+from kibitz.engine.cards import Card, CardGroup, Cards, card_order, plain
 from kibitz.engine.chance import Fast, Generator
 from kibitz.engine.errors import RulesError
+from kibitz.engine.guard import SCENES, Guard
 from kibitz.engine.journal import Dealt, Emptied, Entry, Lacked, Picked, Place, Shown, Shuffled
+from kibitz.engine.placed import Mark, mark_of, placed
 from kibitz.engine.words import counted
 
-_Some = Card | CardGroup | list[Card]
+_Some = Card | Iterable[Card]
+_new_slots = itertools.count()
+
+
+class Cover(NamedTuple):
+    """An `unseen` block that is under way."""
+
+    places: list[Holder]
+    by: int | None
 
 
 class Layout:
     """All the places of one match, the journal that they write, and the box of unused cards."""
 
     def __init__(self, cards: Cards, chance: Generator) -> None:
-        self.chance = chance
+        self.chance, self.guard = chance, Guard()
+        self.has_copies = len(set(cards)) < len(cards)
+        self.cover: Cover | None = None
         self.journal: list[Entry] = []
         self.holders: list[Holder] = []
         self.box = Hand(self, "the box", public=True, owner=None)
@@ -27,13 +41,13 @@ class Layout:
         self.in_transit = Hand(self, "a hand being passed", public=False, owner=None)
 
     def twin(self, cards_in: Callable[[Holder], list[Any]]) -> Layout:
-        """The same places with other contents, and with neither this journal nor this chance."""
+        """The same places with other contents that can't change, and no journal or chance."""
         twin, inner = object.__new__(Layout), object.__new__(Layout)
-        inner.chance, inner.journal = Fast(0), []  # its places see only this, so there is no cycle
-        twin.chance, twin.journal, twin.holders = inner.chance, inner.journal, []
+        inner.chance, inner.guard, inner.journal, inner.cover = Fast(0), Guard(SCENES), [], None
+        vars(twin).update(vars(inner), holders=[])  # its places see only `inner`, to make no cycle
         for holder in self.holders:
             same = object.__new__(type(holder))
-            same._label, same._place = holder._label, holder._place
+            same._label, same._place, same._slots = holder._label, holder._place, []
             same._layout, same._cards = inner, cards_in(holder)
             twin.holders.append(same)
         twin.box, twin.in_transit = cast("list[Hand]", twin.holders[:2])
@@ -43,64 +57,114 @@ class Layout:
 class Holder(CardGroup):
     """What hands and piles share."""
 
-    __slots__ = ("_label", "_layout", "_place")
+    __slots__ = ("_label", "_layout", "_place", "_slots")
 
     def __init__(self, layout: Layout, label: str, *, public: bool, owner: int | None) -> None:
         self._cards = []
+        self._slots: list[int] = []  # of a pile's lowest cards, as far up as any has been marked
         self._layout = layout
         self._label = label
         self._place = Place(len(layout.holders), isinstance(self, Pile), public, owner)
         layout.holders.append(self)
 
-    def fill(self, cards: Cards | list[Card]) -> None:
-        """Bring these cards into play here, from the box."""
+    def __deepcopy__(self, memo: dict[int, Any]) -> Holder:
+        twin = memo[id(self)] = copy.copy(self)
+        twin._cards, twin._slots = self._cards.copy(), []
+        twin._layout = copy.deepcopy(self._layout, memo)
+        return twin
+
+    def fill(self, cards: Iterable[Card]) -> None:
+        """Bring these cards into play here, from the box. A list keeps its order."""
+        self._layout.guard.require_writable()
         self._layout.box.move(cards, self)
 
     def move(self, cards: _Some, to: Holder, *, face_up: bool = False) -> None:
-        """Move one card or several. Everyone sees them go if `face_up`."""
-        moving, to = self._own(cards), _place(to)
-        for card in moving:
-            self._cards.remove(card)
+        """Move one card or several. A list keeps its order. Everyone sees them go if `face_up`."""
+        to = self._target(to, face_up)
+        at, by_place = self._find(cards)
+        moving = [self._cards[index] for index in at]
+        for index in sorted(at, reverse=True):
+            del self._cards[index], self._slots[index : index + 1]
         to._receive(moving)
-        self._layout.journal.append(Picked(self._place, to._place, moving, face_up))
+        has_order = not isinstance(cards, Card | CardGroup)
+        by_lot = has_order and self._layout.guard.drew_lots and not by_place
+        self._layout.journal.append(
+            Picked(self._place, to._place, moving, face_up, at, by_place, by_lot)
+        )
 
     def move_all(self, to: Holder, *, face_up: bool = False) -> None:
         """Move every card, keeping a pile's order."""
-        to = _place(to)
+        to = self._target(to, face_up)
         if self._cards:
-            moving, self._cards = self._cards, []
+            moving, self._cards, self._slots = self._cards, [], []
             to._receive(moving)
             self._layout.journal.append(Emptied(self._place, to._place, moving, face_up))
 
     def show(self, cards: _Some | None = None, *, to: int | None = None) -> None:
         """Show some of these cards, or all, where they lie: to one seat, or to everyone."""
-        shown = self._own(self if cards is None else cards)
-        at: list[int] = []
-        for card in shown:  # of several copies, the topmost
-            spots = (i for i, held in enumerate(self._cards) if held is card and i not in at)
-            at.append(max(spots))
+        self._require_shown_openly(to)
+        at = list(range(len(self))) if cards is None else self._find(cards)[0]
+        at = at if self._place.ordered else sorted(at)
+        shown = [self._cards[index] for index in at]
         self._layout.journal.append(Shown(self._place, shown, at, to))
 
     def show_none_of(self, cards: Cards) -> None:
         """Let everyone know that none of these cards is here, as failing to follow suit does."""
+        self._require_shown_openly(None)
         if self & cards:
             raise RulesError(f"{self._label} does hold one of the cards that it is said to lack")
-        self._layout.journal.append(Lacked(self._place, cards))
+        self._layout.journal.append(Lacked(self._place, Cards(cards)))
 
-    def _own(self, cards: _Some) -> list[Card]:
-        cards = Cards(cards) if isinstance(cards, list) else cards
-        if isinstance(cards, Card):
-            if cards in self._cards:
-                return [cards]
-        elif not isinstance(cards, CardGroup):
-            raise RulesError(f"expected a card or Cards(...), not {type(cards).__name__}")
-        elif cards <= self:
-            return sorted(cards._cards, key=card_order)
-        # Which card is not named: a player may be reading.
-        raise RulesError(f"a card that was to come from {self._label} is not there")
+    def _find(self, given: _Some) -> tuple[list[int], bool]:
+        """The index of each card, and whether the rules named them all by their places.
+
+        A card that was read from this pile is that very copy. Any other is the topmost copy left.
+        """
+        cards = _listed(given)
+        marks = list(map(mark_of, cards))
+        taken: dict[int, int] = {}  # for each index here, which of the cards it is
+        for number, mark in enumerate(marks):
+            if mark and mark.slot in self._slots:
+                taken.setdefault(self._slots.index(mark.slot), number)
+        by_place = len(taken) == len(cards) and all(mark and mark.by_place for mark in marks)
+        at = {number: index for index, number in taken.items()}
+        left: list[Card | None] = [*reversed(self._cards)]
+        for index in taken:
+            left[~index] = None
+        for number, card in enumerate(cards):
+            if number not in at:
+                if plain(card) not in left:  # which card is not said: a player may be reading
+                    raise RulesError(f"a card that was to come from {self._label} is not there")
+                depth = left.index(plain(card))
+                at[number], left[depth] = len(left) - 1 - depth, None
+        return [at[number] for number in range(len(cards))], by_place
+
+    def _target(self, to: object, face_up: bool) -> Holder:
+        """The place that cards are about to go to, if they may."""
+        layout = self._layout
+        layout.guard.require_writable()
+        if not isinstance(to, Holder):
+            hint = "; pick one, as in self.hands[seat]" if isinstance(to, list) else ""
+            raise RulesError(f"cards go to a Hand or a Pile{hint}")
+        if layout.cover:
+            if face_up:
+                raise RulesError("cards can't go face up inside unseen(); show() them after it")
+            for place in (self, to):
+                if place not in layout.cover.places and place is not layout.in_transit:
+                    raise RulesError(f"inside unseen(), cards move only among {_ITS_PLACES}")
+        return to
+
+    def _require_shown_openly(self, to: int | None) -> None:
+        self._layout.guard.require_writable()
+        if (cover := self._layout.cover) and (to is None or to != cover.by):
+            why = "only the seat that is named as `by` can be shown cards; show() them after it"
+            raise RulesError(f"inside unseen(), {why}")
 
     def _receive(self, cards: list[Card]) -> None:
         self._cards += cards
+
+
+_ITS_PLACES = "the hands and piles that it names; add this one to them"
 
 
 class Hand(Holder):
@@ -123,31 +187,52 @@ class Pile(Holder):
     @overload
     def __getitem__(self, index: slice) -> list[Card]: ...
     def __getitem__(self, index: int | slice) -> Card | list[Card]:
-        return self._cards[index]
+        found = self._cards[index]
+        if not self._layout.guard.running:
+            return found
+        at = range(len(self))[index]
+        return self._marked([at], True)[0] if isinstance(at, int) else self._marked(at, True)
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._searched())
 
     def __reversed__(self) -> Iterator[Card]:
-        return iter(self._cards[::-1])
+        return reversed(self._searched())
+
+    def _searched(self) -> list[Card]:
+        """A copy, so that a loop may move the cards that it visits."""
+        if self._layout.guard.running and self._layout.has_copies:
+            return self._marked(range(len(self)), False)
+        return self._cards.copy()
+
+    def _marked(self, at: Iterable[int], by_place: bool) -> list[Card]:
+        self._slots += itertools.islice(_new_slots, max(len(self) - len(self._slots), 0))
+        return [placed(self._cards[index], Mark(self._slots[index], by_place)) for index in at]
 
     @property
     def top(self) -> Card:
         """The card that would be dealt next."""
         if not self._cards:
             raise RulesError(f"{self._label} is empty, so it has no top card")
-        return self._cards[-1]
+        return self[-1]
 
     def deal(self, to: Holder, count: int = 1, *, face_up: bool = False) -> None:
         """Move cards from the top, one at a time."""
+        to = self._target(to, face_up)
         if not 0 <= count <= len(self._cards):
             held = counted(len(self._cards), "card")
             raise RulesError(f"can't deal {count} from {self._label}, which has {held}")
-        if _place(to) is self:
+        if to is self:
             raise RulesError(f"can't deal from {self._label} onto itself")
         moving = [self._cards.pop() for _ in range(count)]
+        del self._slots[len(self._cards) :]
         to._receive(moving)
         self._layout.journal.append(Dealt(self._place, to._place, moving, face_up))
 
     def shuffle(self) -> None:
+        self._target(self, False)
         self._layout.chance.shuffle(self._cards)
+        self._slots = []
         self._layout.journal.append(Shuffled(self._place, self._cards.copy()))
 
 
@@ -163,8 +248,13 @@ def pass_around(hands: list[Hand], steps: int) -> None:
         spare.move_all(hands[empty])
 
 
-def _place(to: object) -> Holder:
-    if not isinstance(to, Holder):
-        hint = "; pick one, as in self.hands[seat]" if isinstance(to, list) else ""
-        raise RulesError(f"cards go to a Hand or a Pile{hint}")
-    return to
+def _listed(given: object) -> list[Card]:
+    if isinstance(given, Card):
+        return [given]
+    if isinstance(given, CardGroup):
+        return given[:] if isinstance(given, Pile) else given._cards
+    if isinstance(given, str | dict) or not isinstance(given, Iterable):
+        raise RulesError(f"expected a card or Cards(...), not {type(given).__name__}")
+    cards = list(given)
+    Cards(cards)  # which refuses whatever is not a card
+    return cards

@@ -110,7 +110,9 @@ class Grammar:
 
     def candidates(self, text: str, legal: Sequence[Move]) -> list[Move]:
         """The legal moves that the text could begin, or else the illegal one that it spells."""
-        typed = words(_checked(text))
+        if (spelt := self.exact(text)) and spelt in legal:  # such as a set with no cards in it
+            return [spelt]
+        typed = words(text)
         readings = list(self._readings(typed, loosely=True)) or list(self._verbless(typed, legal))
         whole = set(filter(None, map(self._joined, readings)))
         if matching := _completions(readings, legal) or (len(whole) == 1 and list(whole)):

@@ -11,13 +11,14 @@ from kibitz.engine import limits
 from kibitz.engine.chance import Generator
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.game import Game
+from kibitz.engine.guard import CHECKS, SCORES
 from kibitz.engine.kinds import Number, OneSeat
 from kibitz.engine.moves import Move, Verb
 from kibitz.engine.options import Options
 from kibitz.engine.piles import Layout
 from kibitz.engine.rules import Rules
 from kibitz.engine.seats import SEATS, Seat
-from kibitz.engine.syntax import located_at
+from kibitz.engine.syntax import blame, located_at
 from kibitz.engine.words import listed
 
 _SEAT, _SCORE = OneSeat(), Number()
@@ -51,7 +52,7 @@ class Event(NamedTuple):
 def blank_game(rules: Rules, players: int, options: Options, layout: Layout) -> Game:
     """A game with every field at its starting value."""
     game = object.__new__(rules.cls)
-    vars(game).update(players=players, seats=SEATS[:players], options=options)
+    vars(game).update(players=players, seats=SEATS[:players], options=options, _guard=layout.guard)
     vars(game).update({name: f.create(layout, players) for name, f in rules.fields.items()})
     return game
 
@@ -62,6 +63,7 @@ class Referee:
     ) -> None:
         self.rules = rules
         self.layout = Layout(rules.cards, chance)
+        self.guard = self.layout.guard
         self.game = blank_game(rules, players, options, self.layout)
         vars(self.game)["_referee"] = self
         self.question: Question | None = None
@@ -110,6 +112,7 @@ class Referee:
     def roll(self, sides: int) -> int:
         if not 1 <= sides <= limits.NUMBER:
             raise RulesError(f"a die has from 1 to {limits.NUMBER:,} sides")
+        self.guard.drew_lots = True
         if not self._rolls:
             return self.layout.chance.below(sides) + 1
         if self._rolls[-1] > sides:
@@ -119,12 +122,12 @@ class Referee:
     # What a match calls.
 
     def set_up(self) -> None:
-        self.game.setup()
+        self.guard.run(self.game.setup)
         if self.question or self._ending:
             raise RulesError("setup() only lays the table; ask for the first move in start()")
 
     def start(self) -> None:
-        self.game.start()
+        self.guard.run(self.game.start)
         self._settle("start")
 
     @property
@@ -137,7 +140,9 @@ class Referee:
             return []
         for last_resort in (False, True):
             verbs = (verb for verb in self.question.verbs if verb.last_resort is last_resort)
-            if moves := [move for verb in verbs for move in verb.legal(self.game, seat)]:
+            with self.guard.read_only(CHECKS):
+                moves = [move for verb in verbs for move in verb.legal(self.game, seat)]
+            if moves:
                 return moves
         hint = "" if self.moves or self.rules.defines("start") else "; define start()"
         raise RulesError(f"{seat} was asked to move and has no legal move{hint}")
@@ -149,7 +154,8 @@ class Referee:
             return f"right now you can only {listed(verbs, 'or')}"
         if move.verb.last_resort and not self.legal(seat)[0].verb.last_resort:
             return "that is only for when you have no other move"
-        return move.verb.refusal(self.game, seat, move.values)
+        with self.guard.read_only(CHECKS):
+            return move.verb.refusal(self.game, seat, move.values)
 
     def submit(self, seat: Seat, move: Move) -> None:
         """Take a legal move, and run the rules if it was the last one owed."""
@@ -165,8 +171,8 @@ class Referee:
         if len(self.sealed) == len(question.seats):
             chosen, self.sealed, self.question = self.sealed, {}, None
             for owner in question.seats:
-                self._apply_sealed(owner, chosen[owner])
-            question.then(self.game)
+                self._apply_sealed(owner, chosen[owner], first=owner == question.seats[0])
+            self.guard.run(question.then, self.game)
             self._settle(question.then.__name__)
 
     def retract(self, seat: Seat) -> None:
@@ -176,15 +182,39 @@ class Referee:
 
     def _apply_openly(self, seat: Seat, move: Move) -> None:
         told = len(self.events)
-        move.verb.apply(self.game, seat, *move.values)
+        self.guard.run(self._take_effect, seat, move, False)
         if len(self.events) == told:  # rules that say nothing still get a story, without secrets
             self.narrate(f"{seat} chose to {move.verb.name}.", None)
             if str(move) != move.verb.name:
                 self.narrate(f"Your move was {move}.", seat)
 
-    def _apply_sealed(self, seat: Seat, move: Move) -> None:
+    def _take_effect(self, seat: Seat, move: Move, sealed: bool) -> None:
+        for clause in move.clauses:
+            if sealed and self._lapses(seat, clause):
+                self.narrate(f"Your move, {clause}, came too late and had no effect.", seat)
+            else:
+                clause.verb.effect(self.game, seat, *clause.values)
+
+    def _lapses(self, seat: Seat, clause: Move) -> bool:
+        """Whether earlier sealed moves have taken away what this one's checks worked out."""
+        if clause.verb.groundwork is None:
+            return False
+        try:
+            with self.guard.read_only(CHECKS):
+                clause.verb.groundwork(self.game, seat, *clause.values)
+        except Exception:
+            return True
+        return False
+
+    def _apply_sealed(self, seat: Seat, move: Move, *, first: bool) -> None:
         told = len(self.events)
-        move.verb.apply(self.game, seat, *move.values)
+        try:
+            self.guard.run(self._take_effect, seat, move, True)
+        except Exception as error:
+            if first or (isinstance(error, KibitzError) and not isinstance(error, RulesError)):
+                raise
+            clash = "Earlier seats' sealed moves had taken effect; if they clash, test for that."
+            raise RulesError(f"{blame(error, self.rules.file)} {clash}") from error
         if len(self.events) == told:
             self.narrate(f"Your move was {move}.", seat)
         if self.question or self._ending:
@@ -204,7 +234,7 @@ class Referee:
                 self.decision += 1
                 return
             then, self.question = self.question.then, None
-            then(self.game)
+            self.guard.run(then, self.game)
             last_run = then.__name__
         raise RulesError(f"{last_run}() goes on for ever without asking anyone")
 
@@ -219,7 +249,8 @@ class Referee:
         return Result(scores, tuple(map(int, winners)), reason)
 
     def _score(self, seat: Seat) -> int:
-        score = self.game.score(seat)
+        with self.guard.read_only(SCORES):
+            score = self.game.score(seat)
         try:
             return _SCORE.fit(score, 0)
         except ValueError:

@@ -20,7 +20,7 @@ from kibitz.engine.cards import Cards
 from kibitz.engine.chance import Fast
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.fields import Declaration, Field, Sight, hidden, private, public
-from kibitz.engine.kinds import spelling, to_json
+from kibitz.engine.kinds import choices_in, spelling, to_json
 from kibitz.engine.moves import MARK, Compound, Verb
 from kibitz.engine.options import Option, Options, chosen_options, declared_options
 from kibitz.engine.piles import Layout
@@ -67,6 +67,11 @@ class Rules:
         """The fields that hide something other than cards."""
         unseen = (field for field in self.fields.values() if field.sight is not Sight.PUBLIC)
         return [field for field in unseen if not field.has_cards]
+
+    @functools.cached_property
+    def within_reach(self) -> list[object]:
+        """All that the rules can get at through `self` or a move's parts."""
+        return _within_reach(self.cls, self.options_class, self.cards, self.fields)
 
     def asked(self, methods: Collection[object]) -> tuple[Verb, ...]:
         """The verbs that are made of these methods, or all if there are none."""
@@ -162,8 +167,10 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
     if not 1 <= len(methods) <= limits.VERBS:
         raise RulesError(f"a game has from 1 to {limits.VERBS} methods marked @move")
     names = _checked_names(settings.get("seat_names", ()), seats[-1])
+    within_reach = _within_reach(cls, options_class, cards, fields)
     clauses = tuple(
-        Verb.declared(n, m, cls, by_declaration, cards, names) for n, m in enumerate(methods)
+        Verb.declared(n, m, within_reach, by_declaration, cards, names)
+        for n, m in enumerate(methods)
     )
     return Rules(
         cls=cls,
@@ -182,6 +189,14 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
         options_class=options_class,
         options=declared_options(options_class),
     )
+
+
+def _within_reach(
+    cls: type[Game], options: type[Options], cards: Cards, fields: Mapping[str, Field]
+) -> list[object]:
+    kinds = [field.kind for field in fields.values()]
+    kinds += [option.kind for option in declared_options(options).values()]
+    return [cls, options, cards, *(value for kind in kinds for value in choices_in(kind))]
 
 
 def title_of(class_name: str) -> str:

@@ -17,6 +17,9 @@ class Seat(int):
     def __str__(self) -> str:
         return f"Player {self + 1}"
 
+    def __deepcopy__(self, memo: object) -> "Seat":
+        return self
+
 
 SEATS = tuple(Seat(number) for number in range(limits.PLAYERS))
 SEAT_IN_TEXT = re.compile(r"\bPlayer (\d{1,2})\b")

@@ -17,6 +17,7 @@ from kibitz.engine.words import listed, suggestion
 
 _UNKNOWN_HERE = " In a scene, whatever the viewer does not know is None."
 _ONE_SEAT = "This is a list, such as a PerSeat field. Pick one of it, as in self.hands[seat]."
+_OUR_LISTS = "CheckedList|SeenList"
 _FOR_LISTS = {
     **dict.fromkeys(("append", "add", "extend", "insert", "remove", "discard"), "move(card, to)"),
     **dict.fromkeys(("pop", "draw"), "a pile's deal(to, count)"),
@@ -27,7 +28,7 @@ _TYPE_SLIPS = {
         "Only a Pile has an order. Loop over these cards, or use min() or max()."
     ),
     r"'Pile' object does not support item": "Move cards with move() or deal().",
-    r"'CheckedList' and '(int|Seat)'|'(int|Seat)' and 'CheckedList'|\"int\"\) to list": _ONE_SEAT,
+    r"List' and '(int|Seat)'|'(int|Seat)' and '\w+List'|\"int\"\) to list": _ONE_SEAT,
     r"'Card' and 'int'|'int' and 'Card'": "A card is not a number. Use an attribute of it.",
     r"'(Hand|Pile)' and 'int'|'int' and '(Hand|Pile)'": "To count cards, use len().",
     r"'(int|Seat)' object is not iterable": "Give a list; or for one seat's part, add [seat].",
@@ -70,7 +71,7 @@ def explained(error: BaseException, frame: FrameType | None) -> str:
         case TypeError():
             hints = (hint for slip, hint in _TYPE_SLIPS.items() if re.search(slip, message))
             if hint := next(hints, None):
-                return f"{message.replace('CheckedList', 'list')}. {hint}"
+                return f"{re.sub(_OUR_LISTS, 'list', message)}. {hint}"
     return f"{type(error).__name__}: {message}"
 
 
@@ -144,7 +145,7 @@ def _public(names: Iterable[str]) -> list[str]:
 def _a(thing: object) -> str:
     if isinstance(thing, type):
         return thing.__name__
-    name = {"CheckedList": "list", "int": "number"}.get(type(thing).__name__, type(thing).__name__)
+    name = "number" if type(thing) is int else re.sub(_OUR_LISTS, "list", type(thing).__name__)
     return f"{'an' if name[0] in 'aeiouAEIOU' else 'a'} {name}"
 
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from kibitz.engine.cards import Card, Cards
 from kibitz.engine.errors import KibitzError, RulesError
-from kibitz.engine.fields import stored
-from kibitz.engine.journal import Dealt, Emptied, Laid, Picked, Shown
+from kibitz.engine.journal import Dealt, Emptied, Laid, Picked, Shown, watched_by
 from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, holds_cards, spelling
 from kibitz.engine.memory import Memory
 from kibitz.engine.piles import Holder, Pile
@@ -51,10 +50,7 @@ class _Staging:
         if holds_cards(kind):
             self._state_cards(name, kind, current, value)
         else:
-            value = stored(
-                name, kind, current, _read(name, kind, value, current), self._game.players
-            )
-            vars(self._game)[name] = value
+            setattr(self._game, name, _read(name, kind, value, current))
 
     def _state_cards(self, name: str, kind: Kind, current: Any, value: Any) -> None:
         if value is None:
@@ -136,7 +132,7 @@ class _Staging:
         """What set-up could have put in each place, whatever the shuffle."""
         holders = self._layout.holders
         blind = Memory(self._cards, len(holders), None)
-        for entry in self._layout.journal:
+        for entry in watched_by(None, self._layout.journal):
             if not isinstance(entry, Shown):
                 blind.witness(_unwatched(entry, self._layout.box))
         return {holder: blind.could_hold(holder._place) for holder in holders}

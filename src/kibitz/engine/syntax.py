@@ -1,4 +1,4 @@
-"""Reading the source of rules: a function's tree, and whether it changes the game."""
+"""Reading the source of rules: a function's tree, and the line to blame for an error."""
 
 import ast
 import builtins
@@ -6,7 +6,7 @@ import linecache
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -20,16 +20,11 @@ TREE = "__kibitz_tree__"
 READER = "__kibitz_reader__"  # in the globals of each of a designer's modules
 _LOCATED = re.compile(r"[^:]+(\.py, line \d+|, row \d+[^:]*): ", re.IGNORECASE)
 
-_CHANGING = {
-    *("ask", "ask_sealed", "end", "roll_die", "shuffled"),
-    *("deal", "fill", "move", "move_all", "pass_around", "shuffle"),
-}
-_TELLING = {"linger", "say", "tell", "show", "show_none_of"}
-_LIST_CHANGING = {"append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"}
-_MAKING = {"Counter", "clockwise", "copy", "deque", "dict", "fromkeys", "list", "set", "sorted"}
-
 
 def tree_of(function: FunctionType) -> ast.FunctionDef:
+    if hasattr(function, TREE):  # a piece of a move
+        piece: ast.FunctionDef = getattr(function, TREE)
+        return piece
     code, scope = function.__code__, function.__globals__
     if TREE not in scope:
         linecache.checkcache(code.co_filename)
@@ -46,6 +41,30 @@ def tree_of(function: FunctionType) -> ast.FunctionDef:
             f"the source of {code.co_name} can't be read; write it as a def, in a file"
         )
     return tree
+
+
+def definition_of(function: FunctionType) -> ast.FunctionDef | ast.Lambda:
+    is_lambda = function.__code__.co_name == "<lambda>"
+    return _lambda_tree(function) if is_lambda else tree_of(function)
+
+
+def _lambda_tree(function: FunctionType) -> ast.Lambda:
+    """Of the lambdas on its line, the smallest that holds all of its code."""
+    code = function.__code__
+    module = ast.parse("".join(linecache.getlines(code.co_filename)))
+    spans = [(a, c) for a, b, c, d in code.co_positions() if a and c and (a, c) != (b, d)]
+    found = [
+        node
+        for node in ast.walk(module)
+        if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno
+        if all(
+            (node.lineno, node.col_offset) <= at <= (node.end_lineno, node.end_col_offset)
+            for at in spans
+        )
+    ]
+    if not found or (found[1:] and not spans):
+        raise RulesError("this lambda's source can't be read; write it as a def")
+    return found[-1]
 
 
 def outer_names(function: FunctionType) -> dict[str, Any]:
@@ -95,99 +114,6 @@ def blame(error: BaseException, file: str) -> RulesError:
     return located(frame.f_code.co_filename, line, message)
 
 
-def first_change(
-    nodes: Iterable[ast.AST],
-    function: FunctionType,
-    game: type,
-    *,
-    telling: bool = False,
-    locally: bool = False,
-) -> int | None:
-    """The line at which this code of `function` may first change the game, if it ever may.
-
-    With `telling`, letting players know something counts as a change; with `locally`, so does
-    changing one of the function's own lists.
-    """
-    methods = _CHANGING | _TELLING if telling else _CHANGING
-    visited = {function}
-
-    def changes(node: ast.AST, within: FunctionType) -> bool:
-        match node:
-            case ast.Attribute(ctx=ast.Store() | ast.Del()):
-                return True
-            case ast.Subscript(value=target, ctx=ast.Store() | ast.Del()):
-                return matters(target, within)
-            case ast.Call(func=ast.Attribute(value=target, attr=name)) if name in _LIST_CHANGING:
-                return matters(target, within)
-            case ast.Call(func=ast.Attribute(value=owner, attr=name)) if name in methods:
-                own = getattr(game, name, None) if ast.unparse(owner) == "self" else None
-                return not (isinstance(own, FunctionType) and is_rule(own))
-            case ast.Attribute(attr=name):
-                member = getattr(game, name, None)
-                helper = member.fget if isinstance(member, property) else member
-                return calls_for_change(helper)
-            case ast.Call(func=ast.Name(id=name)):
-                return calls_for_change(within.__globals__.get(name))
-        return False
-
-    def matters(target: ast.expr, within: FunctionType) -> bool:
-        return (locally and within is function) or not _is_own_list(target, within)
-
-    def calls_for_change(helper: object) -> bool:
-        if not isinstance(helper, FunctionType) or helper in visited or not is_rule(helper):
-            return False
-        visited.add(helper)
-        return any(changes(node, helper) for node in _walk(tree_of(helper).body))
-
-    for node in _walk(nodes):
-        if changes(node, function):
-            return getattr(node, "lineno", 0)
-    return None
-
-
 def is_rule(function: FunctionType) -> bool:
     """Whether a function is the designer's, rather than Kibitz's or a lambda."""
     return not function.__module__.startswith("kibitz.engine") and function.__name__ != "<lambda>"
-
-
-def _walk(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    for node in nodes:
-        yield from ast.walk(node)
-
-
-def _is_own_list(target: ast.expr, function: FunctionType, depth: int = 0) -> bool:
-    """Whether this is a list or a dict that the function made itself."""
-    match target:
-        case ast.Subscript(outer) | ast.Call(ast.Attribute(outer, "setdefault")):
-            return _is_own_list(outer, function, depth + 1)
-        case ast.Name(name):
-            values = list(_assigned(name, tree_of(function)))
-            return bool(values) and all(_is_new(value, depth) for value in values)
-    return False
-
-
-def _assigned(name: str, tree: ast.FunctionDef) -> Iterator[ast.expr | None]:
-    for node in ast.walk(tree):
-        pairs: Iterable[tuple[ast.expr, ast.expr | None]] = ()
-        match node:
-            case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-                pairs = zip(targets, values, strict=False)
-            case ast.Assign(targets, value):
-                pairs = ((target, value) for target in targets)
-            case ast.AnnAssign():
-                pairs = [(node.target, node.value)]
-        yield from (value for target, value in pairs if ast.unparse(target) == name)
-
-
-def _is_new(value: ast.expr | None, depth: int) -> bool:
-    """Whether this makes a container, as do its items to this depth."""
-    match value:
-        case ast.List(items) | ast.Dict(values=items):
-            return not depth or all(_is_new(item, depth - 1) for item in items)
-        case ast.ListComp(item) | ast.DictComp(value=item):
-            return not depth or _is_new(item, depth - 1)
-        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
-            return name == "defaultdict" or (name in _MAKING and not depth)
-        case ast.BinOp() | ast.Set() | ast.SetComp() | ast.Subscript(slice=ast.Slice()):
-            return not depth
-    return False

@@ -22,6 +22,7 @@ class Duet:
 
     def __init__(self, opening: Opening) -> None:
         self._run = Run(opening)
+        self.match = self._run.match
         self._machine = Machine(opening.listing.rules, opening.players, opening.options)
         self._machine.seed(cells.CHANCE, opening.seed)
         self._compiled(cells.NEW_GAME)

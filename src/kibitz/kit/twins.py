@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from kibitz.engine.cards import Card, Cards, card_order
 from kibitz.engine.chance import Generator
-from kibitz.engine.journal import Dealt, Emptied, Entry, Picked, Shown, Shuffled
+from kibitz.engine.journal import Dealt, Emptied, Entry, Picked, Shown, Shuffled, watched_by
 from kibitz.engine.memory import Memory
 from kibitz.engine.moves import Move
 from kibitz.engine.piles import Holder
@@ -23,7 +23,7 @@ class Twin(NamedTuple):
 
 def sightings(journal: Iterable[Entry], viewer: int | None) -> Iterator[Card]:
     """The cards whose faces a viewer saw in these entries, worked out without Memory."""
-    for entry in journal:
+    for entry in watched_by(viewer, journal):
         match entry:
             case Dealt() | Picked() | Emptied():
                 if entry.face_up or entry.source.open_to(viewer) or entry.target.open_to(viewer):

@@ -8,6 +8,7 @@ from kibitz.bots.halving import Choice, best_move
 from kibitz.bots.search import choice_from
 from kibitz.bots.shadow import Shadow
 from kibitz.engine.chance import Fast, Generator
+from kibitz.engine.guard import SCORES
 from kibitz.engine.moves import Move
 from kibitz.engine.seats import Seat
 from kibitz.lab.events import hit_a_cap
@@ -54,7 +55,8 @@ class Playing:
         game = self.referee.game
         measure = game.estimate if self.referee.rules.defines("estimate") else game.score
         try:
-            return [measure(seat) for seat in game.seats]
+            with self.referee.guard.read_only(SCORES):
+                return [measure(seat) for seat in game.seats]
         except Exception:  # score() is entitled to fail on an unfinished game
             return None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.frame import MARKS, Frame
 from kibitz.compiler.rewriting.tables import among, load, present, tabulate, unfolded
 from kibitz.compiler.shapes import (
     CARDS,
@@ -35,7 +35,17 @@ from kibitz.compiler.shapes import (
     plain,
     required,
 )
-from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, Number, OneCard, OneSeat
+from kibitz.engine.kinds import (
+    Choice,
+    Holding,
+    Kind,
+    ListOf,
+    Maybe,
+    Number,
+    OneCard,
+    OneSeat,
+    holds_cards,
+)
 
 
 def number(f: Frame, value: Value) -> str:
@@ -73,7 +83,7 @@ def card(f: Frame, value: Value) -> str:
     value = present(f, value)
     if not isinstance(value.kind, OneCard) and value.kind != UNKNOWN:
         raise f.error(f"a card is needed here, not {describe(value.kind)}{_hint(value)}")
-    return value.code
+    return f.scalar(value)
 
 
 def cards(f: Frame, value: Value) -> str:
@@ -154,9 +164,14 @@ def length(f: Frame, value: Value) -> str:
 # Fields
 
 
-def read_field(f: Frame, cell: str, kind: Kind) -> Value:
+def read_field(f: Frame, cell: str, kind: Kind, field: str = "") -> Value:
     """A field or an item of one. A pile or a list is its address."""
-    return Value(f"({cell})", kind) if isinstance(kind, Holding | ListOf) else load(f, cell, kind)
+    if not isinstance(kind, Holding | ListOf):
+        return load(f, cell, kind)
+    if holds_cards(kind):
+        return Value(f"({cell})", kind)
+    ever_assigned = f.linker.switches.name(field or kind)
+    return Value(f.temp(f"current_list(m, {cell}, {f.image.size(kind)}, {ever_assigned})"), kind)
 
 
 def write_field(f: Frame, cell: str, kind: Kind, value: Value) -> None:
@@ -178,7 +193,7 @@ def write_field(f: Frame, cell: str, kind: Kind, value: Value) -> None:
     if not join(plain(kind), value.kind) or (kind == FLAG and value.kind not in (FLAG, UNKNOWN)):
         hint = "; use bool(...)" if kind == FLAG else _hint(value)
         raise f.error(f"this must be {kind}, not {describe(value.kind)}{hint}")
-    code = number(f, value) if plain(kind) == INT else f.held(value)
+    code = number(f, value) if plain(kind) == INT else f.scalar(value)
     if isinstance(kind, OneSeat):
         checked_seat(f, value)
     elif isinstance(kind, Number):
@@ -242,9 +257,20 @@ def checked_index(f: Frame, items: Value, index: Value) -> str:
     return f.temp(f"item_index(m, {items.code}, {number(f, index)}, {f.site(c.BAD_INDEX)})")
 
 
-def read_item(f: Frame, items: Value, index: str) -> Value:
+def read_item(f: Frame, items: Value, index: str, mark: str | None = None) -> Value:
+    """A pile's card is marked as named by its place, unless another mark is given."""
     read = read_field if isinstance(items.kind, ListOf) else load
-    return read(f, item_cell(f, items, index), item_kind(f, items.kind))
+    item = read(f, item_cell(f, items, index), item_kind(f, items.kind))
+    if items.kind != PILE:
+        return item
+    mark = mark or pile_mark(f, items, by_place=True)
+    return Value(f.temp(f"marked({item.code}, {mark}, {index})"), item.kind)
+
+
+def pile_mark(f: Frame, pile: Value, *, by_place: bool) -> str:
+    if not (by_place or f.image.copies):
+        return "0"
+    return f.temp(f"pile_mark(m, {pile.code}, {by_place}, {f.linker.switches.name(MARKS)})")
 
 
 def write_item(f: Frame, items: Value, cell: str, value: Value) -> None:
@@ -279,5 +305,6 @@ def changeable(f: Frame, items: Value, *, resizing: bool = False) -> Table | Lis
         raise f.error("this list can't be changed; use a field, or a copy made with list(...)")
     if resizing and isinstance(kind, ListOf) and kind.fixed:
         raise f.error("this list's length can't change; assign to its items instead")
-    f.changes += isinstance(kind, ListOf)
+    if isinstance(kind, ListOf):
+        f.change()
     return kind

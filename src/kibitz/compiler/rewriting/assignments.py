@@ -24,7 +24,7 @@ def assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
     if name not in fields:
         hint = suggestion(name, fields) or " Declare it in the class."
         raise f.error(f"`{name}` is not a field.{hint}")
-    store(f, str(f.image.fields[name]), fields[name].kind, value)
+    store(f, str(f.image.fields[name]), fields[name].kind, value, name)
 
 
 def assign_item(f: Frame, owner: Value, index: ast.expr, value: Value) -> None:

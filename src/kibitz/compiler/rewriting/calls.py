@@ -23,6 +23,7 @@ from kibitz.compiler.rewriting.merging import dispatch, either
 from kibitz.compiler.rewriting.narration import words
 from kibitz.compiler.rewriting.routines import Closure, call_rule, is_designers
 from kibitz.compiler.rewriting.standard import FUNCTIONS
+from kibitz.compiler.rewriting.sugar import With
 from kibitz.compiler.rewriting.tables import can_tabulate, look_up, present, tabulate, unfolded
 from kibitz.compiler.shapes import (
     CARDS,
@@ -47,7 +48,7 @@ from kibitz.engine.kinds import Choice, ListOf
 from kibitz.engine.words import suggestion
 
 _NONE = ast.Constant(None)
-_TAKE_STARS = (max, min, zip, print)
+_TAKE_STARS = (max, min, zip, print, With.ENTER)
 _OPERATORS: dict[object, ast.operator] = {operator.add: ast.Add(), operator.mul: ast.Mult()}
 _TO_WORDS = ("join", "format")
 _INSTEAD = {
@@ -151,7 +152,7 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str, function: Any = N
     if classes and all(issubclass(cls, str) for cls in classes) and hasattr(str, name):
         values = [present(f, f.value(argument)) for argument in node.args]
         if not can_tabulate(owner, *values) or node.keywords:
-            return words(f, *node.args)
+            return words(f, *(keyword.value for keyword in node.keywords))
         return tabulate(f, getattr(str, name), owner, *values)
     if methods and kind != STATIC and (kind, name) != (PILE, "top"):
         hint = suggestion(name, methods) or f" It has {', '.join(sorted(methods))}."

@@ -97,7 +97,7 @@ def _equal(f: Frame, left: Value, right: Value) -> str:
     if is_scalar(one) and is_scalar(other) and join(one, other):
         if left.known and right.known:
             return repr(bool(left.constant == right.constant))
-        return f"({f.held(left)} == {f.held(right)})"
+        return f"({f.scalar(left)} == {f.scalar(right)})"
     if NOTHING in (one, other):
         return _identical(f, left, right)
     if isinstance(other, Maybe) and not isinstance(one, Maybe):
@@ -192,7 +192,7 @@ def ordered(f: Frame, op: str, left: Value, right: Value) -> str:
     if is_real(one) or is_real(other):
         return f"({real(f, left)} {op} {real(f, right)})"
     if isinstance(one, OneCard) and isinstance(other, OneCard):
-        return f"({left.code} {op} {right.code})"
+        return f"({f.scalar(left)} {op} {f.scalar(right)})"
     if type(one) is Choice and type(other) is Choice and can_tabulate(left, right):
         try:
             return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
@@ -257,7 +257,8 @@ def position(f: Frame, items: Value, wanted: Value) -> str:
     if is_sequence(items.kind) and is_scalar(kind) and is_scalar(wanted.kind):
         if not join(kind, wanted.kind):
             raise _unlike(f, wanted.kind, kind)
-        return f.temp(f"find(m, {items.code}, {f.held(wanted)})")
+        find = "find_card" if isinstance(required(kind), OneCard) else "find"
+        return f.temp(f"{find}(m, {items.code}, {f.scalar(wanted)})")
     found, index = f.temp("-1"), f.temp("0")
 
     def look(item: Value) -> None:

@@ -15,6 +15,7 @@ from kibitz.compiler.rewriting.access import (
     changeable,
     checked_index,
     columns,
+    is_sequence,
     item_cell,
     opened,
     read_field,
@@ -24,7 +25,6 @@ from kibitz.compiler.rewriting.access import (
 from kibitz.compiler.rewriting.comparisons import position
 from kibitz.compiler.rewriting.frame import Frame, Ready
 from kibitz.compiler.rewriting.loops import (
-    Collector,
     collect,
     copy_of,
     each,
@@ -37,7 +37,7 @@ from kibitz.compiler.rewriting.merging import either
 from kibitz.compiler.rewriting.operators import arithmetic
 from kibitz.compiler.rewriting.reducers import in_sorted_order
 from kibitz.compiler.rewriting.routines import call
-from kibitz.compiler.rewriting.tables import among, look_up
+from kibitz.compiler.rewriting.tables import among, look_up, present
 from kibitz.compiler.shapes import (
     INT,
     DictOf,
@@ -47,7 +47,7 @@ from kibitz.compiler.shapes import (
     is_scalar,
     is_set,
 )
-from kibitz.engine.kinds import Holding, Kind, ListOf
+from kibitz.engine.kinds import Kind, ListOf, holds_cards
 
 Method = Callable[..., Value | None]
 _LAST, _NONE = ast.Constant(-1), ast.Constant(None)
@@ -55,24 +55,49 @@ _LAST, _NONE = ast.Constant(-1), ast.Constant(None)
 # Lists
 
 
-def store(f: Frame, cell: str, kind: Kind, value: Value) -> None:
-    """Write a field, or an item of one. A list is copied into place."""
-    f.changes += 1
-    if isinstance(kind, ListOf):
-        refill(f, read_field(f, cell, kind), value)
-    else:
+def store(f: Frame, cell: str, kind: Kind, value: Value, field: str = "") -> None:
+    """Write a field, or an item of one. A list is copied into a new one; see `assigned`."""
+    f.change()
+    if not isinstance(kind, ListOf):
         write_field(f, cell, kind, value)
+        return
+    if holds_cards(kind):
+        raise f.error("hands and piles can't be assigned; move their cards with move() or deal()")
+    f.linker.switches.turn_on(field or kind)
+    value, size = present(f, value), f.image.size(kind)
+    old = read_field(f, cell, kind, field)
+    with f.block(f"if {value.code} != {old.code}" if is_sequence(value.kind) else "if True"):
+        new = f.temp(f"new_list(m, 0, {size}, {f.site()})")
+        _build(f, Value(new, kind), value)
+        is_flat = not isinstance(kind.item, ListOf)
+        f.emit(f"assign_list(m, {cell}, {new}, {size}, {is_flat}, {f.site()})")
+
+
+def _build(f: Frame, new: Value, items: Value) -> None:
+    """Lay out a field's list in cells that hold nothing yet."""
+    kind = new.kind
+    assert isinstance(kind, ListOf)
+    room = f"m[{c.PLAYERS}]" if kind.per_seat else kind.size
+    f.emit(f"m[{new.code}], m[{new.code} + 1] = 0, {kind.size}")
+    f.emit(f"m[{new.code} + {f.image.size(kind) - 1}] = 0")
+
+    def add(item: Value) -> None:
+        f.ensure(f"m[{new.code}] < {room}", c.FIXED_LENGTH if kind.fixed else c.LIST_FULL)
+        cell = f.temp(item_cell(f, new, f"m[{new.code}]"))
+        f.emit(f"m[{new.code}] += 1")
+        if isinstance(kind.item, ListOf):
+            _build(f, Value(cell, kind.item), item)
+        else:
+            write_field(f, cell, kind.item, item)
+
+    visit(f, items, add)
+    if kind.fixed:
+        f.ensure(f"m[{new.code}] == {room}", c.FIXED_LENGTH)
 
 
 def refill(f: Frame, items: Value, value: Value) -> None:
     """`items[:] = value`"""
-    kind = changeable(f, items)
-    if isinstance(kind, Table) or not isinstance(kind.item, Holding | ListOf):
-        source = copy_of(f, value)  # the value may be this very list
-    else:
-        rows = Collector(f)
-        visit(f, value, lambda row: rows.add(copy_of(f, row)))
-        source = rows.finish()
+    kind, source = changeable(f, items), copy_of(f, value)  # the value may be this very list
     if isinstance(kind, Table) or not kind.fixed:
         f.emit(f"m[{items.code}] = 0")
         visit(f, source, lambda one: append(f, items, one))

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Protocol
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import Image
+from kibitz.compiler.marks import UNMARKED
 from kibitz.compiler.rewriting.sugar import Source
 from kibitz.compiler.shapes import (
     CARDS,
@@ -26,11 +27,13 @@ from kibitz.compiler.shapes import (
     Value,
     describe,
     join,
+    required,
 )
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Kind, Maybe
+from kibitz.engine.kinds import Kind, Maybe, OneCard
 from kibitz.engine.syntax import located
 
+MARKS = "takes chosen cards from a pile"  # a switch
 _TEMPORARY = re.compile(r"t\d+")
 _Lines = list["str | _Lines"]
 
@@ -59,10 +62,36 @@ class Ready(ast.expr):
         self.value = value
 
 
+class Switches:
+    """Constants that say whether the game ever does something, which is known only at the end.
+
+    Code that serves it tests the constant, and so is optimised away in the games that do not.
+    """
+
+    def __init__(self) -> None:
+        self._names: dict[object, str] = {}
+        self._on: set[object] = set()
+
+    def name(self, feature: object) -> str:
+        return self._names.setdefault(feature, f"EVER_{len(self._names)}")
+
+    def turn_on(self, feature: object) -> None:
+        self._on.add(feature)
+
+    @property
+    def any_on(self) -> bool:
+        return bool(self._on)
+
+    @property
+    def source(self) -> str:
+        return "\n".join(f"{name} = {key in self._on}" for key, name in self._names.items())
+
+
 class Linker(Protocol):
     """What a function needs from the program around it."""
 
     image: Image
+    switches: Switches
     contents: dict[object, Kind]  # what has been stored in the lists of each origin
 
     def routine(self, source: Source, arguments: Mapping[str, Value], caller: Place) -> Routine: ...
@@ -73,8 +102,9 @@ class Linker(Protocol):
 class Frame:
     """Generated glue uses this as it is. `statements` extends it to read the designer's code."""
 
-    def __init__(self, linker: Linker, function: FunctionType) -> None:
+    def __init__(self, linker: Linker, function: FunctionType, *, read_only: bool) -> None:
         self.linker = linker
+        self.read_only = read_only  # whether this runs as a check, a range or a score
         self.image = linker.image
         self.scopes: list[dict[str, Value]] = []  # of comprehensions and lambdas
         self.changes = 0  # counts the places so far where the game may change
@@ -93,6 +123,10 @@ class Frame:
 
     def variable(self, name: ast.Name) -> Value | None:
         """What a name refers to, if anything."""
+        raise NotImplementedError
+
+    def peek(self, name: ast.Name) -> Value | None:
+        """What kind of thing a variable holds, if the name is one. It emits nothing."""
         raise NotImplementedError
 
     def assign(self, target: ast.expr, value: Value) -> None:
@@ -163,6 +197,15 @@ class Frame:
         if condition != "True":
             self.emit(f"ensure(m, {condition}, {self.site(fault)})")
 
+    def require_writable(self) -> None:
+        if self.read_only:
+            self.ensure("False", c.READ_ONLY)
+
+    def change(self) -> None:
+        """Call this before emitting anything that changes the game."""
+        self.require_writable()
+        self.changes += 1
+
     # Values
 
     def constant(self, value: Any) -> Value:
@@ -199,6 +242,12 @@ class Frame:
         for part, offset in zip(value.parts, offsets, strict=False):
             self.save(f"{address} + {offset}", part)
         return address
+
+    def scalar(self, value: Value) -> str:
+        """As `held`, but a card loses any mark of where it lay, so that equal values are equal."""
+        if value.known or not isinstance(required(value.kind), OneCard):
+            return self.held(value)
+        return f"({value.code} & ({UNMARKED} if {self.linker.switches.name(MARKS)} else -1))"
 
     def save(self, cell: str, value: Value) -> None:
         if value.kind == RANGE:

@@ -10,7 +10,7 @@ from typing import Any
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import Image
 from kibitz.compiler.rewriting import library
-from kibitz.compiler.rewriting.frame import CompileError, Place, Routine
+from kibitz.compiler.rewriting.frame import CompileError, Place, Routine, Switches
 from kibitz.compiler.rewriting.routines import signature_of
 from kibitz.compiler.rewriting.statements import Learned, rewrite
 from kibitz.compiler.rewriting.sugar import Source
@@ -35,6 +35,7 @@ class _Unfinished:
 class Routines:
     def __init__(self, rules: Rules) -> None:
         self.image = Image(rules)
+        self.switches = Switches()
         self.contents: dict[object, Kind] = {}
         self.sites = [Place(rules.file, 0)]
         self.continuations: list[FunctionType] = []

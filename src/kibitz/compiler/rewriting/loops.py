@@ -18,6 +18,7 @@ from kibitz.compiler.rewriting.access import (
     number,
     opened,
     parts_of,
+    pile_mark,
     read_item,
 )
 from kibitz.compiler.rewriting.frame import Frame, Ready
@@ -271,7 +272,8 @@ def _cursor_over(f: Frame, value: Value) -> Cursor:
     scope = f.function.__globals__
     if is_set(kind) and READER not in scope and scope is not vars(library):  # see engine/sets.py
         raise f.error("a set has a fixed order only in the game's folder; move this file there")
-    items, index = value if value.known else f.kept(value), f.temp("0")
+    items, index = value if value.known else Value(f.temp(f.held(value)), kind), f.temp("0")
+    mark = pile_mark(f, items, by_place=False) if kind == PILE else None
     room, site = f.later(), f.site()
     refusal = f.error("a generator would see what this loop changes; put it in list(...)")
 
@@ -283,7 +285,9 @@ def _cursor_over(f: Frame, value: Value) -> Cursor:
             raise refusal
 
     end = len(value.constant) if value.known else f"m[{items.code}]"
-    return Cursor(f"{index} < {end}", lambda: read_item(f, items, _step(f, index, "1")), [guard])
+    return Cursor(
+        f"{index} < {end}", lambda: read_item(f, items, _step(f, index, "1"), mark), [guard]
+    )
 
 
 def _step(f: Frame, counter: str, step: str) -> str:

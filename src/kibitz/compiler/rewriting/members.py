@@ -128,7 +128,7 @@ def attribute(f: Frame, owner: Value, name: str) -> Value:
 def _of_game(f: Frame, name: str) -> Value:
     image, rules = f.image, f.image.rules
     if name in rules.fields:
-        return read_field(f, str(image.fields[name]), rules.fields[name].kind)
+        return read_field(f, str(image.fields[name]), rules.fields[name].kind, name)
     if name == "options":
         return OPTIONS
     if name in ("players", "seats"):

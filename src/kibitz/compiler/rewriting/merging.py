@@ -103,7 +103,7 @@ def dispatch(f: Frame, value: Value, path: Callable[[Any], Value]) -> Value:
         return path(value.constant) if value.known else value
     result = Merge(f)
     for index, choice in enumerate(value.kind.values):
-        with f.block(f"{'elif' if index else 'if'} {value.code} == {f.image.cell(choice)}"):
+        with f.block(f"{'elif' if index else 'if'} {f.scalar(value)} == {f.image.cell(choice)}"):
             result.take(path(meaning(choice)))
     with f.block("else"):
         result.take(Value("0", UNKNOWN))

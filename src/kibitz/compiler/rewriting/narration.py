@@ -1,29 +1,72 @@
-"""Words for the players, which compiled rules leave out."""
+"""Words for the players. Compiled rules run only the parts of them that may change something."""
 
 from __future__ import annotations
 
 import ast
+from collections import Counter
+from collections.abc import Iterator
 
 from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.routines import Closure
 from kibitz.compiler.rewriting.tables import can_tabulate, present, tabulate
-from kibitz.compiler.shapes import (
-    WORDS,
-    Value,
-)
-from kibitz.engine.syntax import first_change
+from kibitz.compiler.shapes import WORDS, DictOf, Form, Table, TupleOf, Value, meaning
+from kibitz.engine.effects import may_change
+from kibitz.engine.kinds import Choice, Kind, Maybe
 
 
-def unspoken(f: Frame, _: Value | None, /, *said: ast.AST | None, **more: ast.expr) -> None:
-    """Narration is compiled out, which is sound only if it changes nothing."""
-    nodes = [node for node in (*said, *more.values()) if node]
-    binds = any(isinstance(part, ast.NamedExpr) for node in nodes for part in ast.walk(node))
-    if binds or first_change(nodes, f.function, f.image.rules.cls, locally=True):
-        raise f.error("words for the players must not change anything; do that on its own line")
+def unspoken(f: Frame, /, *said: ast.expr | None) -> None:
+    """Emit whatever in these words has to be run for its effect."""
+    for node in said:
+        if node is None or is_idle(f, node):
+            continue
+        match node:
+            case ast.JoinedStr(parts):
+                unspoken(f, *parts)
+            case ast.FormattedValue(value, _, specification):
+                unspoken(f, value, specification)
+            case ast.BinOp(left, _, right):
+                unspoken(f, left, right)
+            case ast.Starred(value):
+                f.value(value)
+            case _:
+                f.value(node)
+
+
+def is_idle(f: Frame, node: ast.AST) -> bool:
+    """Whether this is sure to change nothing, so that it need not be run."""
+    reach = list(f.image.rules.within_reach)
+    for name in ast.walk(node):
+        if isinstance(name, ast.Name) and (held := f.peek(name)):
+            kinds = list(_kinds_in(held.kind))
+            if isinstance(held.constant, Closure) or any(map(_changes_when_read, kinds)):
+                return False
+            reach += [meaning(v) for kind in kinds if type(kind) is Choice for v in kind.values]
+    return not may_change([node], f.function, reach, telling=f.read_only)
+
+
+def _kinds_in(kind: Kind) -> Iterator[Kind]:
+    yield kind
+    match kind:
+        case Maybe(inner) | Table(inner):
+            yield from _kinds_in(inner)
+        case TupleOf(items):
+            yield from (inner for item in items for inner in _kinds_in(item))
+            if kind.record:
+                yield Choice((kind.record,))
+        case DictOf(keys, values):
+            yield from (*_kinds_in(keys), *_kinds_in(values))
+
+
+def _changes_when_read(kind: Kind) -> bool:
+    """A generator is used up, and a defaultdict gains a key."""
+    if isinstance(kind, DictOf):
+        return kind.factory not in (None, Counter)
+    return isinstance(kind, Table) and kind.form is Form.STREAM
 
 
 def words(f: Frame, /, *parts: ast.expr, **more: ast.expr) -> Value:
     """Text that is made during play is never made, since it can only be said."""
-    unspoken(f, None, *parts, **more)
+    unspoken(f, *parts, *more.values())
     return Value("0", WORDS)
 
 
@@ -48,12 +91,15 @@ def _is_plain(part: ast.expr) -> bool:
     )
 
 
-def is_narration(node: ast.stmt) -> bool:
+def is_narration(f: Frame, node: ast.If) -> bool:
     """Whether an `if` only chooses what to say."""
-    match node:
-        case ast.If(test, body, otherwise):
-            plain = not any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(test))
-            return plain and all(map(is_narration, body + otherwise))
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name("self"), "say" | "tell"))):
-            return True
-    return False
+
+    def says(line: ast.stmt) -> bool:
+        match line:
+            case ast.If(_, body, otherwise):
+                return all(map(says, body + otherwise))
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("self"), "say" | "tell"))):
+                return True
+        return False
+
+    return says(node) and is_idle(f, node)

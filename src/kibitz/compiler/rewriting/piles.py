@@ -3,35 +3,47 @@
 from __future__ import annotations
 
 import ast
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.rewriting.access import (
     card,
     cards,
     is_pile,
+    item_kind,
+    length,
     number,
     number_or_none,
+    parts_of,
 )
 from kibitz.compiler.rewriting.containers import Method
-from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.frame import MARKS, Frame
+from kibitz.compiler.rewriting.loops import Collector, copy_of, list_of, picked, visit
 from kibitz.compiler.rewriting.merging import either
-from kibitz.compiler.rewriting.narration import unspoken
+from kibitz.compiler.rewriting.narration import is_idle
 from kibitz.compiler.rewriting.tables import among, look_up, present
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
+    HOLDER,
     INT,
+    NOTHING,
     PILE,
+    RANGE,
     UNKNOWN,
+    DictOf,
     Table,
+    TupleOf,
     Value,
     describe,
+    is_card_group,
     is_holder,
     is_scalar,
 )
+from kibitz.engine import limits
 from kibitz.engine.cards import Cards
 from kibitz.engine.kinds import Choice, ListOf, OneCard
+from kibitz.engine.unseen import unseen
 from kibitz.engine.words import suggestion
 
 _ONE, _NONE = ast.Constant(1), ast.Constant(None)
@@ -73,11 +85,29 @@ def _attributes(f: Frame, name: str) -> list[object]:
 def _subsets(
     f: Frame, group: Value, /, *, size: ast.expr | None = None, total: ast.expr | None = None
 ) -> Value:
-    among = cards(f, group)
-    count, wanted = (number_or_none(f, f.value(node or _NONE)) for node in (size, total))
+    among, sizes = cards(f, group), _sizes(f, f.value(size or _NONE))
+    wanted = number_or_none(f, f.value(total or _NONE))
     ranks = f.image.intern([f.image.cell(rank) for rank in _attributes(f, "rank")]) if total else 0
-    code = f.temp(f"subsets(m, {among}, {count}, {wanted}, {ranks}, {f.site()})")
+    code = f.temp(f"subsets(m, {among}, {sizes}, {wanted}, {ranks}, {f.site()})")
     return Value(code, Table(CARDS, frozen=True, distinct=True))
+
+
+def _sizes(f: Frame, size: Value) -> str:
+    """As bits. With none given, it is every size but 0."""
+    bits = f.temp("0")
+
+    def allow(one: Value) -> None:
+        code = f.temp(number(f, one))
+        with f.block(f"if 0 <= {code} <= {limits.SUBSET_CARDS}"):
+            f.emit(f"{bits} = {bits} | 1 << {code}")
+
+    if size.kind == RANGE:
+        visit(f, size, allow)
+        return bits
+    with f.block(f"if {number_or_none(f, size)} == {c.NONE}"):
+        f.emit(f"{bits} = -2")
+    allow(Value(f.held(size), INT))
+    return bits
 
 
 def _count_card(f: Frame, group: Value, /, one: ast.expr) -> Value:
@@ -94,7 +124,7 @@ def _place(f: Frame, node: ast.expr) -> Value:
 
 def _holder(f: Frame, value: Value) -> str:
     """The two arguments by which the runtime knows a pile or a hand, whose cards will move."""
-    f.changes += 1
+    f.change()
     return f"{value.code}, {is_pile(f, value)}"
 
 
@@ -104,29 +134,51 @@ def _remembering(f: Frame) -> AbstractContextManager[None]:
 
 
 def _face_up(f: Frame, node: ast.expr | None) -> str:
-    unspoken(f, None, node)
-    return f"whole({f.test(node)})" if node else "0"
+    return f.temp(f"whole({f.test(node)})") if node else "0"
 
 
-def _some_cards(f: Frame, value: Value) -> str:
-    """A card, a list of cards or any group of them, as a set."""
-    if isinstance(present(f, value).kind, OneCard):
-        return f"span(m, {value.code}, 1)"
-    return f.temp(cards(f, value))
+def _is_one_card(value: Value) -> bool:
+    return isinstance(value.kind, OneCard)
 
 
-def _transfer(
-    f: Frame, source: Value, moving: Value, target: Value, face_up: ast.expr | None = None
-) -> None:
-    group, to = _some_cards(f, moving), _holder(f, target)
-    code, many = (
-        (moving.code, "") if isinstance(present(f, moving).kind, OneCard) else (group, "_all")
-    )
-    f.emit(f"take{many}(m, {_holder(f, source)}, {code}, {f.site()})")
-    f.emit(f"put{many}(m, {to}, {code})")
-    with _remembering(f):
-        seen = _face_up(f, face_up)
-        f.emit(f"note_cards(m, {c.PICKED}, {source.code}, {target.code}, {seen}, {group})")
+def _as_set(f: Frame, value: Value) -> str:
+    """A card, a list of cards or any group of them."""
+    return f"span(m, {card(f, value)}, 1)" if _is_one_card(value) else f.temp(cards(f, value))
+
+
+def _in_order(f: Frame, value: Value) -> str:
+    """The same, as a new list. Every card of a pile is named by its place."""
+    if value.kind == HOLDER:
+        pile, hand = (Value(value.code, kind) for kind in (PILE, HAND))
+        paths = (lambda: Value(_in_order(f, pile), INT)), (lambda: Value(_in_order(f, hand), INT))
+        return either(f, is_pile(f, value), *paths).code
+    if value.kind == PILE:
+        return picked(f, value, length(f, value)).code
+    if isinstance(value.kind, DictOf):
+        raise f.error("cards are needed here, not a dict")
+    listed = list_of(f, [value]) if _is_one_card(value) else copy_of(f, value)
+    if item_kind(f, listed.kind) not in (f.image.card, UNKNOWN):
+        visit(f, listed, lambda item: f.emit(card(f, item)))  # which refuses anything else
+    return listed.code
+
+
+def _transfer(f: Frame, source: Value, moving: Value, target: Value, face_up: str = "0") -> None:
+    moving, site, to = present(f, moving), f.site(), _holder(f, target)
+    if source.kind == PILE:
+        f.linker.switches.turn_on(MARKS)
+    if source.kind == PILE and _is_one_card(moving):
+        f.emit(f"move_one(m, {source.code}, {to}, {moving.code}, {face_up}, {site})")
+    elif source.kind == PILE or not (_is_one_card(moving) or moving.kind in (CARDS, HAND)):
+        flags = face_up if is_card_group(moving.kind) else f"{face_up} | {c.BY_LOT}"
+        listed = _in_order(f, moving)
+        f.emit(f"move_listed(m, {_holder(f, source)}, {to}, {listed}, {flags}, {site})")
+    else:
+        group = _as_set(f, moving)
+        code, many = (card(f, moving), "") if _is_one_card(moving) else (group, "_all")
+        f.emit(f"take{many}(m, {source.code}, {code}, {site})")
+        f.emit(f"put{many}(m, {to}, {code})")
+        with _remembering(f):
+            f.emit(f"note_cards(m, {c.PICKED}, {source.code}, {target.code}, {face_up}, {group})")
 
 
 def _fill(f: Frame, holder: Value, /, cards: ast.expr) -> None:
@@ -136,18 +188,18 @@ def _fill(f: Frame, holder: Value, /, cards: ast.expr) -> None:
 def _move(
     f: Frame, holder: Value, /, cards: ast.expr, to: ast.expr, *, face_up: ast.expr | None = None
 ) -> None:
-    _transfer(f, holder, f.value(cards), _place(f, to), face_up)
+    _transfer(f, holder, f.value(cards), _place(f, to), _face_up(f, face_up))
 
 
 def _move_all(f: Frame, holder: Value, /, to: ast.expr, *, face_up: ast.expr | None = None) -> None:
-    empty(f, holder, _place(f, to), face_up)
+    empty(f, holder, _place(f, to), _face_up(f, face_up))
 
 
-def empty(f: Frame, holder: Value, place: Value, face_up: ast.expr | None = None) -> None:
+def empty(f: Frame, holder: Value, place: Value, face_up: str = "0") -> None:
     target, ordered = _holder(f, place), holder.kind == PILE
     moving = f"m[{holder.code}]" if ordered else cards(f, holder)
     with _remembering(f):
-        head = f"{c.EMPTIED}, {holder.code}, {place.code}, {_face_up(f, face_up)}"
+        head = f"{c.EMPTIED}, {holder.code}, {place.code}, {face_up}"
         f.emit(f"note_{'pile' if ordered else 'cards'}(m, {head}, {moving})")
     if ordered:
         f.emit(f"empty_pile(m, {holder.code}, {target})")
@@ -166,39 +218,86 @@ def _deal(
     face_up: ast.expr | None = None,
 ) -> None:
     place = _place(f, to)
-    target, dealt = _holder(f, place), number(f, f.value(count))
+    dealt, seen = number(f, f.value(count)), _face_up(f, face_up)
+    target = _holder(f, place)
     with _remembering(f):
-        seen = _face_up(f, face_up)
         f.emit(f"note_pile(m, {c.DEALT}, {pile.code}, {place.code}, {seen}, {dealt})")
     f.emit(f"deal(m, {pile.code}, {target}, {dealt}, {f.site()})")
 
 
 def _shuffle(f: Frame, pile: Value, /) -> None:
-    f.changes += 1
+    f.change()
     f.emit(f"shuffle(m, {pile.code}, 1)")
+    f.emit(f"note_removal(m, {pile.code}, 0, m[{pile.code}])")
     with _remembering(f):
         f.emit(f"note_pile(m, {c.SHUFFLED}, {pile.code}, 0, 0, m[{pile.code}])")
+
+
+def _showing(f: Frame, *arguments: ast.expr | None) -> AbstractContextManager[None]:
+    """Where a show's arguments are worked out. A playout needs only their effects, if any."""
+    idle = all(is_idle(f, node) for node in arguments if node)
+    return _remembering(f) if idle else nullcontext()
 
 
 def _show(
     f: Frame, holder: Value, /, cards: ast.expr | None = None, *, to: ast.expr | None = None
 ) -> None:
-    unspoken(f, None, cards, to)
-    with _remembering(f):
-        shown = _some_cards(f, f.value(cards) if cards else holder)
-        viewer = f.held(f.value(to)) if to else c.NONE
-        entry = f.temp(f"note_cards(m, {c.SHOWN}, {holder.code}, 0, {viewer}, {shown})")
-        if holder.kind == PILE:
-            f.emit(f"note_positions(m, {entry}, {f.site()})")
-        else:
-            held = f"cards_at(m, {holder.code})"
-            f.ensure(f"not some(without({shown}, {held}))", c.CARD_MISSING)
+    f.require_writable()
+    with _showing(f, cards, to):
+        given = f.value(cards or _NONE)
+        shown = holder if given.kind == NOTHING else present(f, given)
+        viewer = number_or_none(f, f.value(to or _NONE))
+        with _remembering(f):
+            if holder.kind == PILE:
+                if shown is not holder:
+                    f.linker.switches.turn_on(MARKS)
+                listed = _in_order(f, shown)
+                f.emit(f"show_listed(m, {holder.code}, {listed}, {viewer}, {f.site()})")
+            else:
+                group, held = _as_set(f, shown), f"cards_at(m, {holder.code})"
+                f.ensure(f"not some(without({group}, {held}))", c.CARD_MISSING)
+                f.emit(f"note_cards(m, {c.SHOWN}, {holder.code}, 0, {viewer}, {group})")
 
 
 def _show_none_of(f: Frame, holder: Value, /, cards: ast.expr) -> None:
-    unspoken(f, None, cards)
+    f.require_writable()
+    with _showing(f, cards):
+        lacked = _as_set(f, present(f, f.value(cards)))
+        with _remembering(f):
+            f.emit(f"note_cards(m, {c.LACKED}, {holder.code}, 0, 0, {lacked})")
+
+
+def cover(f: Frame, function: ast.expr, /, *places: ast.expr, by: ast.expr = _NONE) -> Value:
+    """Begin `with unseen(...)`, and give what `uncover` needs."""
+    if f.value(function).constant is not unseen:
+        raise f.error("`with` can't be compiled, but for `with unseen(...):`")
+    given = [f.kept(f.value(one.value if isinstance(one, ast.Starred) else one)) for one in places]
+    watcher, listed = f.temp(number_or_none(f, f.value(by))), Collector(f)
+    f.require_writable()
+
+    def add(value: Value) -> None:
+        if is_holder((value := present(f, value)).kind):
+            listed.add(Value(value.code, INT))
+            listed.add(Value(f"whole({is_pile(f, value)})", INT))
+        elif isinstance(value.kind, TupleOf):
+            for part in parts_of(f, value):
+                add(part)
+        elif isinstance(value.kind, ListOf | Table):
+            visit(f, value, add)
+        elif value.kind != UNKNOWN:
+            raise f.error("unseen() takes the hands and piles whose cards may move")
+
     with _remembering(f):
-        f.emit(f"note_cards(m, {c.LACKED}, {holder.code}, 0, 0, {_some_cards(f, f.value(cards))})")
+        for value in given:
+            add(value)
+        f.emit(f"cover(m, {listed.code}, {watcher})")
+    return f.tuple_of([Value(listed.code, INT), Value(watcher, INT)])
+
+
+def uncover(f: Frame, covered: ast.expr, /) -> None:
+    places, watcher = parts_of(f, f.value(covered))
+    with _remembering(f):
+        f.emit(f"uncover(m, {places.code}, {watcher.code})")
 
 
 CARD_SET: dict[str, Method] = {"count": _count_card, "subsets": _subsets, "where": _where}

@@ -12,7 +12,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.rewriting.frame import Frame
-from kibitz.compiler.rewriting.sugar import Source, inner_source, source_of
+from kibitz.compiler.rewriting.sugar import Role, Source, inner_source, source_of
 from kibitz.compiler.rewriting.variables import free_in
 from kibitz.compiler.shapes import STATIC, Value
 from kibitz.engine.errors import RulesError
@@ -82,10 +82,11 @@ def call_rule(
     function: FunctionType | Closure,
     arguments: Sequence[Value],
     keywords: Mapping[str, Value],
+    role: Role = Role.HELPER,
 ) -> Value:
     """The function is rewritten for these kinds of argument."""
     try:
-        source, signature = _read(function)
+        source, signature = _read(function, role)
         given = signature.bind(*arguments, **keywords).arguments
     except (TypeError, RulesError) as error:
         name = function.__name__ if isinstance(function, FunctionType) else "this function"
@@ -98,10 +99,10 @@ def call_rule(
             raise f.error(f"{source.tree.name}() takes **{name}; name each argument instead")
         else:
             values[name] = given[name] if name in given else f.constant(parameter.default)
-    return call_source(f, source, values)
+    return _call_source(f, source._replace(read_only=f.read_only), values)
 
 
-def call_source(f: Frame, source: Source, values: Mapping[str, Value]) -> Value:
+def _call_source(f: Frame, source: Source, values: Mapping[str, Value]) -> Value:
     values = {name: received(v, lambda one: _current(f, one)) for name, v in values.items()}
     routine = f.linker.routine(source, values, f.place)
     codes = "".join(f", {f.held(one)}" for value in values.values() for one in passed(value))
@@ -119,9 +120,9 @@ def _current(f: Frame, value: Value) -> Value:
     return replace(value, kind=f.current(value.kind))
 
 
-def _read(function: FunctionType | Closure) -> tuple[Source, inspect.Signature]:
+def _read(function: FunctionType | Closure, role: Role) -> tuple[Source, inspect.Signature]:
     if isinstance(function, FunctionType):
-        return source_of(function), inspect.signature(function, follow_wrapped=False)
+        return source_of(function, role), inspect.signature(function, follow_wrapped=False)
     listed = function.node.args
     if listed.vararg or listed.kwarg or listed.kwonlyargs:
         raise TypeError("an inner function takes plain arguments; make it a method")

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.rewriting import library, reducers
+from kibitz.compiler.rewriting import library, piles, reducers
 from kibitz.compiler.rewriting.access import length, number, real
 from kibitz.compiler.rewriting.comparisons import ordered
 from kibitz.compiler.rewriting.containers import (
@@ -31,6 +31,7 @@ from kibitz.compiler.rewriting.merging import dispatch, either
 from kibitz.compiler.rewriting.narration import as_key, unspoken, words
 from kibitz.compiler.rewriting.operators import arithmetic, fraction, unary
 from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.sugar import With
 from kibitz.compiler.rewriting.tables import can_tabulate, present, tabulate
 from kibitz.compiler.shapes import (
     CARDS,
@@ -286,7 +287,7 @@ FUNCTIONS: dict[object, Method] = {
     next: reducers.first,
     ord: _constantly(ord),
     pow: lambda f, a, b, /: arithmetic(f, ast.Pow(), f.value(a), f.value(b)),
-    print: lambda f, /, *said, **how: unspoken(f, None, *said),
+    print: lambda f, /, *said, **how: unspoken(f, *said, *how.values()),
     range: _range,
     repr: words,
     round: _round,
@@ -301,6 +302,8 @@ FUNCTIONS: dict[object, Method] = {
     Cards: reducers.card_set,
     Seat: partial(_rounded, "int"),
     listed: words,
+    With.ENTER: piles.cover,
+    With.EXIT: piles.uncover,
     collections.Counter: partial(_dict, collections.Counter),
     collections.defaultdict: _defaultdict,
     collections.deque: _list,

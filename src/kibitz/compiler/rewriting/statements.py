@@ -32,13 +32,14 @@ from kibitz.compiler.shapes import (
     required,
 )
 from kibitz.engine import limits
+from kibitz.engine.checks import is_refusal
 from kibitz.engine.kinds import Choice, Kind
-from kibitz.engine.moves import is_refusal
 from kibitz.engine.syntax import outer_names
 
 _MOST_PASSES = 30
 _INSTEAD = {
     ast.Try: "`try` can't be compiled; test the condition with `if`",
+    ast.With: "`with` can't be compiled, but for `with unseen(...):`",
     ast.Match: "this pattern can't be compiled; name each attribute, or use `if`",
     ast.Global: "a global can't change; keep it in a field",
     ast.Nonlocal: "`nonlocal` can't be compiled; return the new value",
@@ -80,7 +81,7 @@ class _Pass(Frame):
     def __init__(
         self, linker: Linker, source: Source, variables: Variables, learned: Learned, caller: Place
     ) -> None:
-        super().__init__(linker, source.function)
+        super().__init__(linker, source.function, read_only=source.read_only)
         self.errors: list[CompileError] = []
         self._source, self._variables, self._learned = source, variables, learned
         self._outer = outer_names(source.function)
@@ -170,6 +171,14 @@ class _Pass(Frame):
             return Closure(function, self._source.written).here(self, tree)
         return self.constant(self._outer[name.id]) if name.id in self._outer else None
 
+    def peek(self, name: ast.Name) -> Value | None:
+        if variable := self._variables.of.get(name):
+            kind = self.current(self._learned.kinds.get(variable, UNKNOWN))
+            return self._aliases.get(variable, Value("", kind))
+        if name.id == self._source.tree.name != self.function.__name__:
+            return Value("", STATIC, Closure(self.function, self._source.written))
+        return next((scope[name.id] for scope in self.scopes[::-1] if name.id in scope), None)
+
     def _local(self, node: ast.Name) -> Value:
         name = self._variables.of[node]
         if name in self._aliases:
@@ -253,8 +262,8 @@ class _Pass(Frame):
                     assignments.delete(self, target)
             case ast.FunctionDef(name, decorator_list=[]):
                 self._assign_variable(node, name, Value("", STATIC, Closure(self.function, node)))
-            case ast.If() if is_narration(node):
-                unspoken(self, None, node)
+            case ast.If() if is_narration(self, node):
+                pass
             case ast.If():
                 self._branch(node)
             case ast.While():
@@ -351,6 +360,7 @@ class _Pass(Frame):
             self.ensure("False", c.RAISED)
             self.emit(f"return {self.zero(self._learned.returns)}")
         elif self._source.role is Role.CHECK:
+            unspoken(self, *(node.exc.args if isinstance(node.exc, ast.Call) else ()))
             self._learned.returns = FLAG
             self.emit("return 0")
         else:

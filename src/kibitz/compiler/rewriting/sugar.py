@@ -1,18 +1,15 @@
-"""A function's tree with less in it: no `match`, `yield`, loop's `else` or refusal."""
+"""A function's tree with less in it: no `match`, `yield`, `with` or loop's `else`."""
 
 from __future__ import annotations
 
 import ast
 import copy
 import functools
-import linecache
 from enum import Enum, auto
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from kibitz.engine.errors import RulesError
-from kibitz.engine.moves import is_refusal
-from kibitz.engine.syntax import tree_of
+from kibitz.engine.syntax import definition_of
 
 _YIELDED = "_yielded"
 
@@ -24,20 +21,24 @@ class Role(Enum):
     APPLY = auto()  # a move that is known to be legal
 
 
+class With(Enum):
+    """Stand for the calls that begin and end a `with` block."""
+
+    ENTER = auto()
+    EXIT = auto()
+
+
 class Source(NamedTuple):
     function: Any  # the FunctionType; for one made during play, that which makes it
     tree: ast.FunctionDef
     role: Role
     written: ast.FunctionDef | ast.Lambda
+    read_only: bool = False  # whether it is called from a check, a range or a score
 
 
 @functools.lru_cache(maxsize=1024)
-def source_of(function: FunctionType, role: Role = Role.HELPER, checks: int = 0) -> Source:
-    found = _lambda_tree(function) if function.__name__ == "<lambda>" else tree_of(function)
-    tree = copy.deepcopy(found)
-    if role is Role.CHECK and isinstance(tree, ast.FunctionDef):
-        tree.body = tree.body[:checks]
-    return inner_source(function, tree, role)
+def source_of(function: FunctionType, role: Role = Role.HELPER) -> Source:
+    return inner_source(function, copy.deepcopy(definition_of(function)), role)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -48,7 +49,7 @@ def inner_source(
     body = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
     tree = ast.copy_location(_parsed("def anonymous(): pass"), node)
     tree.name, tree.args, tree.body = getattr(node, "name", tree.name), node.args, body
-    plainer = _Plainer(role)
+    plainer = _Plainer()
     plainer.generic_visit(tree := copy.deepcopy(tree))
     if plainer.yields:
         role = Role.GENERATOR
@@ -60,28 +61,9 @@ def inner_source(
     return Source(function, ast.fix_missing_locations(tree), role, node)
 
 
-def _lambda_tree(function: FunctionType) -> ast.Lambda:
-    """Of the lambdas on its line, the smallest that holds all of its code."""
-    code = function.__code__
-    module = ast.parse("".join(linecache.getlines(code.co_filename)))
-    spans = [(a, c) for a, b, c, d in code.co_positions() if a and c and (a, c) != (b, d)]
-    found = [
-        node
-        for node in ast.walk(module)
-        if isinstance(node, ast.Lambda) and node.lineno == code.co_firstlineno
-        if all(
-            (node.lineno, node.col_offset) <= at <= (node.end_lineno, node.end_col_offset)
-            for at in spans
-        )
-    ]
-    if not found or (found[1:] and not spans):
-        raise RulesError("this lambda's source can't be read; write it as a def")
-    return found[-1]
-
-
 class _Plainer(ast.NodeTransformer):
-    def __init__(self, role: Role) -> None:
-        self._role = role
+    def __init__(self) -> None:
+        self._blocks: list[tuple[str, int]] = []  # each open `with`, and the loops around it
         self._flags: list[str | None] = []  # for each open loop: what a `break` clears
         self.yields = False
         self.returns: list[ast.Return] = []
@@ -89,20 +71,34 @@ class _Plainer(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
         return node  # it is made plain when it is called
 
-    def visit_Return(self, node: ast.Return) -> ast.stmt:
+    def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
         self.returns.append(node)
-        return node
+        if not (self._blocks and node.value):
+            return [*self._exits(node, 0), node]
+        name = f"_result_{node.lineno}"
+        result, node.value = _set(name, node.value, node), _name(name)
+        return [result, *self._exits(node, 0), node]
 
-    def visit_Raise(self, node: ast.Raise) -> ast.stmt:
-        applied = self._role is Role.APPLY and is_refusal(node)
-        return ast.copy_location(ast.Pass(), node) if applied else node
+    def visit_With(self, node: ast.With) -> list[ast.stmt]:
+        match node.items:
+            case [ast.withitem(ast.Call(function, arguments, keywords), None)]:
+                name, loops = f"_with_{node.lineno}", len(self._flags)
+                enter = ast.Call(_constant(With.ENTER), [function, *arguments], keywords)
+                self._blocks.append((name, loops))
+                self.generic_visit(node)
+                body = [_set(name, enter, node), *node.body, self._exits(node, loops)[0]]
+                self._blocks.pop()
+                return body
+        return [node]  # which is refused, with its line
 
-    def visit_If(self, node: ast.If) -> ast.stmt:
-        refuses = any(map(is_refusal, node.body + node.orelse))
-        self.generic_visit(node)
-        idle = all(isinstance(statement, ast.Pass) for statement in node.body + node.orelse)
-        binds = any(isinstance(part, ast.NamedExpr) for part in ast.walk(node.test))
-        return ast.copy_location(ast.Pass(), node) if refuses and idle and not binds else node
+    def _exits(self, at: ast.stmt, loops: int) -> list[ast.stmt]:
+        """The ends of the `with` blocks that were begun inside so many loops, innermost first."""
+        names = (name for name, around in reversed(self._blocks) if around >= loops)
+        calls = (ast.Call(_constant(With.EXIT), [_name(name)], []) for name in names)
+        return [ast.copy_location(ast.Expr(call), at) for call in calls]
+
+    def visit_Continue(self, node: ast.Continue) -> list[ast.stmt]:
+        return [*self._exits(node, len(self._flags)), node]
 
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
         if isinstance(node.value, ast.Yield | ast.YieldFrom):
@@ -127,8 +123,8 @@ class _Plainer(ast.NodeTransformer):
         return self.visit_For(node)
 
     def visit_Break(self, node: ast.Break) -> list[ast.stmt]:
-        flag = self._flags[-1]
-        return [_set(flag, ast.Constant(False), node), node] if flag else [node]
+        flag, exits = self._flags[-1], self._exits(node, len(self._flags))
+        return [*exits, *([_set(flag, ast.Constant(False), node)] if flag else []), node]
 
     def visit_Match(self, node: ast.Match) -> list[ast.stmt]:
         self.generic_visit(node)
@@ -173,6 +169,10 @@ def _matches(pattern: ast.pattern, subject: ast.expr) -> ast.expr | None:
         case _:
             return None
     return ast.BoolOp(join, [test for test in tests if test]) if all(tests) else None
+
+
+def _constant(value: Any) -> ast.Constant:
+    return ast.Constant(value)
 
 
 def _name(name: str) -> ast.Name:

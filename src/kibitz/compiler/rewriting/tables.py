@@ -60,9 +60,10 @@ def among(f: Frame, value: Value, constants: Collection[Any]) -> str:
     keys = sorted({f.image.cell(key) for key in _comparable(f, value, constants)})
     if len(keys) <= 3 or keys[-1] - keys[0] > 62:
         if len(keys) > 8:
-            return f.temp(f"find(m, {f.image.intern([len(keys), 0, *keys])}, {f.held(value)}) >= 0")
-        return f"({' | '.join(f'({f.held(value)} == {key})' for key in keys) or False})"
-    offset = f.temp(f"{f.held(value)} - {keys[0]}")
+            listed = f.image.intern([len(keys), 0, *keys])
+            return f.temp(f"find(m, {listed}, {f.scalar(value)}) >= 0")
+        return f"({' | '.join(f'({f.scalar(value)} == {key})' for key in keys) or False})"
+    offset = f.temp(f"{f.scalar(value)} - {keys[0]}")
     bits = sum(1 << key - keys[0] for key in keys)
     return f"(({offset} >= 0) & ({offset} < 63) & ({bits} >> ({offset} & 63) & 1 != 0))"
 
@@ -78,7 +79,7 @@ def look_up(f: Frame, table: Mapping[Any, Any], key: Value) -> Value:
         f.ensure(among(f, key, keys), c.NOT_FOUND)
     if not keys:
         return UNREACHED
-    index, low, width = f.held(key), min(by_cell), image.width(kind)
+    index, low, width = f.scalar(key), min(by_cell), image.width(kind)
     if max(by_cell) - low > _WIDEST:
         index = f.temp(f"find(m, {image.intern([len(by_cell), 0, *by_cell])}, {index})")
         by_cell, low = dict(enumerate(by_cell.values())), 0

@@ -7,6 +7,7 @@ import ast
 from kibitz.compiler import cells as c
 from kibitz.compiler.rewriting.access import (
     checked_seat,
+    item_kind,
     number,
     read_item,
 )
@@ -23,10 +24,11 @@ from kibitz.compiler.shapes import (
     INT,
     UNKNOWN,
     Value,
+    required,
 )
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Choice, ListOf
+from kibitz.engine.kinds import Choice, ListOf, OneCard
 
 _ONE, _SIX = ast.Constant(1), ast.Constant(6)
 
@@ -35,8 +37,9 @@ def _ask(
     f: Frame, _: Value, /, seat: ast.expr, *moves: ast.expr, prompt: ast.expr | None = None
 ) -> None:
     asked = f"1 << {checked_seat(f, f.value(seat))}"
-    unspoken(f, None, prompt)
-    _decide(f, asked, _verbs(f, moves), "0")
+    verbs = _verbs(f, moves)
+    unspoken(f, prompt)
+    _decide(f, asked, verbs, "0")
 
 
 def _ask_sealed(
@@ -53,10 +56,10 @@ def _ask_sealed(
             raise f.error("`then` must name a method of the game, as in then=self.reveal")
         return f.constant(f.linker.continuation(resume.function))
 
-    asked, resume = _seat_bits(f, seats), f.value(then)
+    asked, verbs, resume = _seat_bits(f, seats), _verbs(f, moves), f.value(then)
     number = dispatch(f, resume, numbered) if type(resume.kind) is Choice else numbered(None)
-    unspoken(f, None, prompt)
-    _decide(f, asked, _verbs(f, moves), number.code)
+    unspoken(f, prompt)
+    _decide(f, asked, verbs, number.code)
 
 
 def _end(
@@ -68,7 +71,7 @@ def _end(
     winners: ast.expr | None = None,
     reveal: ast.expr | None = None,
 ) -> None:
-    unspoken(f, None, reason, reveal)
+    unspoken(f, reason)
     if winners is None and not f.image.rules.defines("score"):
         raise f.error("define score(), or give end() its winners")
     f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE}")
@@ -78,11 +81,12 @@ def _end(
             f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, Ready(given))}")
     elif winners:
         f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, winners)}")
+    unspoken(f, reveal)
     _decide(f, "0", "0", "0")
 
 
 def _decide(f: Frame, seats: str, verbs: str, then: str) -> None:
-    f.changes += 1
+    f.change()
     f.emit(f"decide(m, {seats}, {verbs}, {then}, {f.site()})")
 
 
@@ -134,15 +138,27 @@ def _seat_bits(f: Frame, seats: ast.expr) -> str:
 def _roll_die(f: Frame, _: Value, /, sides: ast.expr = _SIX) -> Value:
     count = number(f, f.value(sides))
     f.ensure(f"({count} >= 1) & ({count} <= {limits.NUMBER})", c.BAD_VALUE)
-    f.changes += 1
+    _draw_lots(f)
     return Value(f.temp(f"below(m, {c.CHANCE}, {count}) + 1"), INT)
 
 
 def _shuffled(f: Frame, _: Value, /, items: ast.expr) -> Value:
     lots = collect(f, items)
-    f.changes += 1
+    _draw_lots(f)
     f.emit(f"shuffle(m, {lots.code}, {f.image.stride(lots.kind)})")
+    if isinstance(required(item_kind(f, lots.kind)), OneCard):
+        f.emit(f"drawn_by_lot(m, {lots.code})")
     return lots
+
+
+def _draw_lots(f: Frame) -> None:
+    f.change()
+    f.emit(f"m[{c.DREW_LOTS}] = 1")
+
+
+def _tell(f: Frame, _: Value, /, *said: ast.expr, **named: ast.expr) -> None:
+    unspoken(f, *said, *named.values())
+    f.require_writable()
 
 
 def _left_of(f: Frame, _: Value, /, seat: ast.expr, steps: ast.expr = _ONE) -> Value:
@@ -180,10 +196,10 @@ GAME: dict[str, Method] = {
     "clockwise": _clockwise,
     "end": _end,
     "left_of": _left_of,
-    "linger": unspoken,
+    "linger": _tell,
     "pass_around": _pass_around,
     "roll_die": _roll_die,
-    "say": unspoken,
+    "say": _tell,
     "shuffled": _shuffled,
-    "tell": unspoken,
+    "tell": _tell,
 }

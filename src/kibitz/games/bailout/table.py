@@ -1,5 +1,6 @@
 """How Bailout! looks."""
 
+import copy
 from collections.abc import Callable
 from functools import lru_cache
 from operator import sub
@@ -96,13 +97,13 @@ def notes(game: Bailout, viewer: Seat) -> dict[str, str]:
 def marks(game: Bailout) -> dict[str, dict[Card, str]]:
     """The chips that each move gives and takes."""
 
+    trial = copy.deepcopy(game)
+
     def bailout(company: Card) -> dict[Card, str]:
-        before = list(game.chips)
-        game.place_chips(company)  # a scene has its own copy of the game
-        changes = zip(COMPANY_AT, map(sub, game.chips, before), strict=True)
-        marked = {c: f"{change:+}" for c, change in changes if change and c}
-        game.chips[:] = before
-        return marked
+        trial.chips[:] = game.chips
+        trial.place_chips(company)
+        changes = zip(COMPANY_AT, map(sub, trial.chips, game.chips), strict=True)
+        return {c: f"{change:+}" for c, change in changes if change and c}
 
     def policy(effect: Callable[[Card], int], direction: int) -> dict[Card, str]:
         return {c: f"{direction * chips:+}" for c in COMPANIES if (chips := effect(c))}

@@ -1,0 +1,126 @@
+"""The lists that fields hold, which refuse whatever their compiled form could not hold."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, NoReturn, SupportsIndex
+
+from kibitz.engine.cards import CardGroup
+from kibitz.engine.errors import RulesError
+from kibitz.engine.guard import SCENES, Guard
+from kibitz.engine.kinds import Holding, Kind, ListOf, holds_cards
+
+_CHANGES = (
+    *("append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"),
+    *("__delitem__", "__iadd__", "__imul__"),
+)
+
+
+class Owner(NamedTuple):
+    """The field that a value belongs to."""
+
+    name: str
+    players: int
+    guard: Guard
+
+
+def checked(owner: Owner, kind: Kind, value: Any) -> Any:
+    try:
+        return kind.fit(value, owner.players)
+    except ValueError:
+        # The value is left out: it may be a secret, and a player may be reading.
+        raise RulesError(f"`{owner.name}` must be {kind}") from None
+
+
+def stored(owner: Owner, kind: Kind, current: Any, value: Any) -> Any:
+    """What a field or an item holds after `= value`.
+
+    A list is copied into a new one. The old list keeps its items, for whoever still has it.
+    """
+    owner.guard.require_writable()
+    if not isinstance(kind, Holding | ListOf):
+        return checked(owner, kind, value)
+    if holds_cards(kind):
+        how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
+        raise RulesError(f"`{owner.name}` can't be assigned; {how}")
+    if value is current:
+        return current
+    if not isinstance(current, CheckedList):  # it belongs to a copy of the game
+        return copy.deepcopy(list(value))
+    assert isinstance(kind, ListOf)
+    if owner.guard.on_assign:
+        owner.guard.on_assign(owner.name, current, value)
+    return CheckedList(owner, kind, current._fitted(value, keep_rows=False))
+
+
+class _GameList(list[Any]):
+    """A copy of one of these is an ordinary list, which the rules may change as they like."""
+
+    __slots__ = ()
+
+    def __copy__(self) -> list[Any]:
+        return list(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> list[Any]:
+        return [
+            copy.deepcopy(item, memo) if isinstance(item, list | CardGroup) else item
+            for item in self
+        ]
+
+
+class CheckedList(_GameList):
+    __slots__ = ("_kind", "_owner")
+
+    def __init__(self, owner: Owner, kind: ListOf, items: Iterable[Any]) -> None:
+        super().__init__(items)
+        self._owner, self._kind = owner, kind
+
+    def __setitem__(self, index: SupportsIndex | slice, value: Any) -> None:
+        if isinstance(index, slice):
+            self._change(list.__setitem__, index, value)
+        else:
+            super().__setitem__(index, stored(self._owner, self._kind.item, self[index], value))
+
+    def _change(self, method: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        """Try the change on a plain copy, so that a refused one leaves this list as it was."""
+        self._owner.guard.require_writable()
+        items = list(self)
+        result = method(items, *arguments, **keywords)
+        super().__setitem__(slice(None), self._fitted(items, keep_rows=True))
+        return self if result is items else result
+
+    def _fitted(self, values: Iterable[Any], *, keep_rows: bool) -> list[Any]:
+        """The items that this list would have if it were given these."""
+        owner, kind, items = self._owner, self._kind, list(values)
+        if kind.fixed and len(items) != len(self):
+            raise RulesError(f"`{owner.name}` always has {len(self)} items")
+        if len(items) > kind.size:
+            why = f"is full at {kind.size} items; give it a larger size=..."
+            raise RulesError(f"`{owner.name}` {why}")
+        if not isinstance(kind.item, Holding | ListOf):
+            return [checked(owner, kind.item, item) for item in items]
+        return [
+            stored(owner, kind.item, old, list(new) if new is old and not keep_rows else new)
+            for old, new in zip(self, items, strict=True)
+        ]
+
+
+class SeenList(_GameList):
+    """A list in the copy of a game that a scene is drawn from."""
+
+    __slots__ = ()
+
+
+def _changing(method: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, *arguments, **keywords: self._change(method, *arguments, **keywords)
+
+
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise RulesError(SCENES)
+
+
+for _name in _CHANGES:
+    setattr(CheckedList, _name, _changing(getattr(list, _name)))
+for _name in (*_CHANGES, "__setitem__"):
+    setattr(SeenList, _name, _refuse)
