@@ -1,5 +1,6 @@
 """Each kind of fault, planted in a sound game, is found and told in the designer's terms."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from kibitz.engine import limits
 from kibitz.engine.catalogue import find_game
 from kibitz.kit import check as checking
 from kibitz.kit.check import Checks, check
-from kibitz.kit.faults import Kind
+from kibitz.kit.faults import Fault, Kind
 from kibitz.kit.watchdog import watching
 
 SOUND = """\
@@ -140,12 +141,6 @@ def test_a_fault_is_given_by_its_line(planted, old, new, kind, words):
         (ASK, "pass", Kind.CRASH, "must finish with ask(), ask_sealed() or end()"),
         ("(1, 9)", "(-1, 9)", Kind.CRASH, "line 20: can't deal -1"),
         ("def guess", "def wonder", Kind.BOTS, "line 12: bots can't imagine the secret `luck`"),
-        (
-            "# rolled",
-            "self.say(str(setattr(self, 'clue', STANDARD_DECK['AS'])))",
-            Kind.DISAGREEMENT,
-            "`clue` is not",
-        ),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -171,7 +166,7 @@ def test_a_fault_is_given_by_its_cause(planted, old, new, kind, words):
 def test_what_the_rules_may_mean_to_tell_is_no_leak(planted, old, new, noted):
     listing, line = planted(old, new)
     checks = Checks(listing, 2, None)
-    checks.keep_secrets(checks.play())
+    checks.study_steps(checks.play())
     assert [note.partition(":")[0] for note in checks.report.notes] == [
         f"mine.py, line {line}"
     ] * noted
@@ -248,3 +243,38 @@ def test_a_game_that_cannot_be_compiled_is_sound_with_a_note(planted):
     assert (report.faults, len(report.passed)) == ([], 3)
     assert "can't be compiled" in report.notes[0]
     assert f"{Path(listing.file).name}, line {line}: " in report.notes[0]
+
+
+def test_a_difference_that_few_games_show_is_found(planted, monkeypatch):
+    """The compiler is made to leave out words that have an effect, in about one game in ten."""
+    monkeypatch.setattr("kibitz.compiler.rewriting.narration.may_change", lambda *_, **__: False)
+    rare = "self.say(setattr(self, 'clue', STANDARD_DECK['AS']) if self.turn + die == 17 else '')"
+    listing, _ = planted("# rolled", rare)
+    (fault,) = check(listing, 2, {"dealt": 3}).faults
+    assert (fault.kind, "`clue` is not the same" in str(fault)) == (Kind.DISAGREEMENT, True)
+    assert int(fault.record["seed"]) > 0
+
+
+@pytest.mark.parametrize(
+    ("code", "lost"),
+    [
+        ("row = self.a = []; row.append(seat)", True),
+        ("row = [2, 1]; self.a = row; row.sort()", True),
+        ("old = self.a; self.a, self.b = self.b, self.a; old.append(1)", True),
+        ("row = self.grid[0]; self.grid.reverse(); row[0] = 5", True),
+        ("row = [2, 1]; self.a = list(row); row.sort()", False),
+        ("row = [1]; self.a = row; row[0] = 2; self.b = row", False),
+        ("self.b = self.a; self.a.append(1); self.a = []", False),
+    ],
+)
+def test_a_change_to_a_list_that_a_field_has_copied_is_a_fault(game_file, code, lost):
+    body = f"""
+        a: list[int] = public(); b: list[int] = public(); grid: list[list[int]] = public([[0], [1]])
+        @move
+        def go(self, seat):
+            {code}
+            self.end("done", winners=[])
+    """
+    checks = Checks(find_game(game_file(body)), None, None)
+    with pytest.raises(Fault, match=r"line 7: `.*` keeps a copy") if lost else nullcontext():
+        checks.study_steps(checks.play())

@@ -16,6 +16,7 @@ from kibitz.bots.recall import SEEN, SLOT, Recall
 from kibitz.bots.search import prepare, unseen_legality
 from kibitz.bots.worlds import SEAT, new_worlds
 from kibitz.compiler import cells as c
+from kibitz.compiler.comparing import compare_all, compare_turn
 from kibitz.compiler.image import signed
 from kibitz.compiler.machine import Machine, compile_kernel, obstacle
 from kibitz.engine.chance import Generator
@@ -23,6 +24,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import Sight
 from kibitz.engine.moves import Move
 from kibitz.engine.options import Options
+from kibitz.engine.referee import Referee
 from kibitz.engine.rules import Rules
 
 _NOBODY = -1
@@ -125,3 +127,7 @@ class Shadow:
 
     def follow(self, seat: int, move: Move) -> None:
         self._machine.submit(seat, self._machine.row(move))
+
+    def compare(self, referee: Referee, *, wholly: bool) -> None:
+        """Stop if the match has gone another way: in whose move it is or, `wholly`, in anything."""
+        (compare_all if wholly else compare_turn)(self._machine, referee)

@@ -44,14 +44,18 @@ def stored(owner: Owner, kind: Kind, current: Any, value: Any) -> Any:
     if holds_cards(kind):
         how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
         raise RulesError(f"`{owner.name}` can't be assigned; {how}")
-    if value is current:
-        return current
+    return current if value is current else _replacement(owner, current, value)
+
+
+def _replacement(owner: Owner, current: Any, value: Any) -> list[Any]:
     if not isinstance(current, CheckedList):  # it belongs to a copy of the game
         return copy.deepcopy(list(value))
-    assert isinstance(kind, ListOf)
     if owner.guard.on_assign:
         owner.guard.on_assign(owner.name, current, value)
-    return CheckedList(owner, kind, current._fitted(value, keep_rows=False))
+    items = current._fitted(value)
+    if isinstance(current._kind.item, ListOf):
+        items = [_replacement(owner, *pair) for pair in zip(current, items, strict=True)]
+    return CheckedList(owner, current._kind, items)
 
 
 class _GameList(list[Any]):
@@ -87,23 +91,23 @@ class CheckedList(_GameList):
         self._owner.guard.require_writable()
         items = list(self)
         result = method(items, *arguments, **keywords)
-        super().__setitem__(slice(None), self._fitted(items, keep_rows=True))
+        fitted, kind = self._fitted(items), self._kind.item
+        if isinstance(kind, Holding | ListOf):
+            fitted = [stored(self._owner, kind, *pair) for pair in zip(self, fitted, strict=True)]
+        super().__setitem__(slice(None), fitted)
         return self if result is items else result
 
-    def _fitted(self, values: Iterable[Any], *, keep_rows: bool) -> list[Any]:
-        """The items that this list would have if it were given these."""
+    def _fitted(self, values: Iterable[Any]) -> list[Any]:
+        """These values as this list would hold them. Rows are only counted."""
         owner, kind, items = self._owner, self._kind, list(values)
         if kind.fixed and len(items) != len(self):
             raise RulesError(f"`{owner.name}` always has {len(self)} items")
         if len(items) > kind.size:
             why = f"is full at {kind.size} items; give it a larger size=..."
             raise RulesError(f"`{owner.name}` {why}")
-        if not isinstance(kind.item, Holding | ListOf):
-            return [checked(owner, kind.item, item) for item in items]
-        return [
-            stored(owner, kind.item, old, list(new) if new is old and not keep_rows else new)
-            for old, new in zip(self, items, strict=True)
-        ]
+        if isinstance(kind.item, Holding | ListOf):
+            return items
+        return [checked(owner, kind.item, item) for item in items]
 
 
 class SeenList(_GameList):

@@ -107,3 +107,17 @@ def watched_by(viewer: int | None, journal: Iterable[Entry]) -> Iterator[Entry]:
                 yield entry
         elif not shut:
             yield entry
+
+
+def face_down(journal: Iterable[Entry]) -> Iterator[Entry]:
+    """The entries as if every place but the box were hidden, and nothing were shown."""
+
+    def hidden(place: Place) -> Place:
+        return place._replace(public=place.number == BOX, owner=None)
+
+    for entry in journal:
+        if isinstance(entry, Dealt | Picked | Emptied):
+            source, target = hidden(entry.source), hidden(entry.target)
+            yield entry._replace(source=source, target=target, face_up=False)
+        elif not isinstance(entry, Shown):
+            yield entry._replace(place=hidden(entry.place))

@@ -6,6 +6,9 @@ labels and follow no real card. Seeing narrows a slot and unseen moves widen it.
 from the journal only where the viewer could see it, so memory cannot depend on a secret.
 """
 
+from __future__ import annotations
+
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
 from operator import or_
@@ -43,6 +46,11 @@ class Memory:
         self._read = 0
         self._covered: dict[int, int] = {}  # what each place held as the viewer shut their eyes
 
+    def __copy__(self) -> Memory:
+        twin = object.__new__(Memory)
+        vars(twin).update(vars(self), _slots=list(map(list, self._slots)), _covered={})
+        return twin
+
     def catch_up(self, journal: Sequence[Entry]) -> None:
         for entry in watched_by(self._viewer, journal[self._read :]):
             self.witness(entry)
@@ -65,7 +73,14 @@ class Memory:
 
     def could_hold(self, place: Place) -> Cards:
         """Every face that could be in a place."""
-        bits = _union(self._slots[place.number])
+        return self._faces_of(_union(self._slots[place.number]))
+
+    def possibilities(self, place: Place) -> object:
+        """All that is known of a place, in a form that does not depend on the labels of copies."""
+        slots = [(slot & _SEEN, self._faces_of(slot)) for slot in self._slots[place.number]]
+        return slots if place.ordered else Counter(slots)
+
+    def _faces_of(self, bits: int) -> Cards:
         return Cards(card for card, copies in self._copies.items() if copies & bits)
 
     def _sees(self, place: Place) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from kibitz.engine.cards import Card, Cards
 from kibitz.engine.errors import KibitzError, RulesError
-from kibitz.engine.journal import Dealt, Emptied, Laid, Picked, Shown, watched_by
+from kibitz.engine.journal import Laid, face_down
 from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, holds_cards, spelling
 from kibitz.engine.memory import Memory
 from kibitz.engine.piles import Holder, Pile
@@ -132,18 +132,8 @@ class _Staging:
         """What set-up could have put in each place, whatever the shuffle."""
         holders = self._layout.holders
         blind = Memory(self._cards, len(holders), None)
-        for entry in watched_by(None, self._layout.journal):
-            if not isinstance(entry, Shown):
-                blind.witness(_unwatched(entry, self._layout.box))
+        blind.catch_up(list(face_down(self._layout.journal)))
         return {holder: blind.could_hold(holder._place) for holder in holders}
-
-
-def _unwatched(entry: Any, box: Holder) -> Any:
-    """The entry as if every place but the box were face down."""
-    if not isinstance(entry, Dealt | Picked | Emptied):
-        return entry._replace(place=entry.place._replace(public=False))
-    source, target = (p._replace(public=p is box._place) for p in (entry.source, entry.target))
-    return entry._replace(source=source, target=target, face_up=False)
 
 
 def _read(name: str, kind: Kind, value: Any, current: Any = None) -> Any:

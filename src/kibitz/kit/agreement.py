@@ -2,88 +2,68 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from kibitz.compiler import cells
+from kibitz.compiler.comparing import Disagreement, compare_all
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
-from kibitz.engine.chance import Fast
 from kibitz.engine.errors import RulesError
-from kibitz.engine.match import Match, Opening
+from kibitz.engine.match import Opening
 from kibitz.engine.moves import Move
 from kibitz.engine.seats import SEATS, Seat
-from kibitz.kit.faults import Fault, Kind, Line
+from kibitz.kit.faults import Kind
 from kibitz.kit.runs import Run
 
 
-class Duet:
+class Duet(Run):
     """One game, played both ways at once. Its opening must name the fast generator."""
 
     def __init__(self, opening: Opening) -> None:
-        self._run = Run(opening)
-        self.match = self._run.match
-        self._machine = Machine(opening.listing.rules, opening.players, opening.options)
+        super().__init__(opening)
+        self._machine = _machine_for(opening)
         self._machine.seed(cells.CHANCE, opening.seed)
-        self._compiled(cells.NEW_GAME)
+        with self._comparing():
+            self._machine.run(cells.NEW_GAME)
+            compare_all(self._machine, self.match._referee)
 
-    def play_at_random(self) -> Match:
-        match, picker = self._run.match, Fast(~self._run.opening.seed)
-        while waiting := match._referee.to_act:
-            seat = waiting[picker.below(len(waiting))]
-            moves = self.legal(seat)
-            self.play(seat, moves[picker.below(len(moves))])
-        return match
+    def follow(self, moves: Iterable[tuple[Seat, Move]]) -> None:
+        for seat, move in moves:
+            self.legal(seat)
+            self.play(seat, move)
 
     def legal(self, seat: Seat) -> list[Move]:
-        machine, moves = self._machine, self._run.legal(seat)
-        try:
-            rows = machine.legal(seat).tolist()
-        except RulesError as error:
-            raise self._failed(error) from None
-        if rows != [machine.row(move) for move in moves]:
-            raise self._differs(f"the moves open to {seat} are")
+        machine, moves = self._machine, super().legal(seat)
+        with self._comparing():
+            if machine.legal(seat).tolist() != [machine.row(move) for move in moves]:
+                raise Disagreement.over(f"the moves open to {seat} are", self.match._referee)
         return moves
 
     def play(self, seat: Seat, move: Move) -> None:
-        machine, row = self._machine, self._machine.row(move)
-        self._run.play(seat, move)
-        machine.memory[machine.image.moves :][: len(row)] = row
-        self._compiled(cells.SUBMIT, seat)
+        super().play(seat, move)
+        with self._comparing():
+            self._machine.submit(seat, self._machine.row(move))
+            compare_all(self._machine, self.match._referee)
 
-    def _compiled(self, operation: int, seat: int = 0) -> None:
+    @contextmanager
+    def _comparing(self) -> Iterator[None]:
         try:
-            self._machine.run(operation, seat)
+            yield
+        except Disagreement as error:
+            raise self.fault(Kind.DISAGREEMENT, str(error)) from None
         except RulesError as error:
-            raise self._failed(error) from None
-        match, m, image = self._run.match, self._machine.memory, self._machine.image
-        for name, field in match._rules.fields.items():
-            value = getattr(match._referee.game, name)
-            for at, run in image.runs(image.fields[name], field.kind, value):
-                if m[at : at + len(run)].tolist() != run:
-                    raise self._differs(f"`{name}` is")
-        if (m[cells.WAITING], m[cells.MOVES_MADE]) != (_bits(match.to_act), match.moves_made):
-            raise self._differs("whose move it is, is")
-        if result := match.result:
-            scores = tuple(m[cells.SCORES :][: match.players])
-            if (scores, m[cells.WINNERS]) != (result.scores, _bits(result.winners)):
-                raise self._differs("the result is")
+            raise self.fault(Kind.DISAGREEMENT, f"{error} It happens only when compiled.") from None
 
-    def _differs(self, what: str) -> Fault:
-        text = (
-            f"{Line(self._run.match._rules.file)}: {what} not the same when the rules are "
-            "compiled, so bots would play another game. Words for the players are not run then, "
-            "and constants are frozen: see that neither is used to change anything."
-        )
-        return self._run.fault(Kind.DISAGREEMENT, text)
 
-    def _failed(self, error: RulesError) -> Fault:
-        return self._run.fault(Kind.DISAGREEMENT, f"{error} It happens only when compiled.")
+def _machine_for(opening: Opening) -> Machine:
+    return Machine(opening.listing.rules, opening.players, opening.options)
 
 
 def sweep(opening: Opening, games: int, moves: int) -> int:
     """Play compiled, for faults too rare to meet in CPython. Gives how many games that was."""
-    machine = Machine(opening.listing.rules, opening.players, opening.options)
+    machine = _machine_for(opening)
     for played, seed in enumerate(range(opening.seed, opening.seed + games)):
         if moves <= 0:
             return played
@@ -94,10 +74,7 @@ def sweep(opening: Opening, games: int, moves: int) -> int:
         except RulesError:
             sound = False
         if not sound:
-            duet = Duet(replace(opening, seed=seed))
-            for seat, move in _moves_of(machine, seed):
-                duet.legal(seat)
-                duet.play(seat, move)
+            Duet(replace(opening, seed=seed)).follow(_moves_of(machine, seed))
         moves -= int(machine.memory[cells.MOVES_MADE])
     return games
 
@@ -120,7 +97,3 @@ def _moves_of(machine: Machine, seed: int) -> Iterator[tuple[Seat, Move]]:
             row = m[image.sealed + seat * image.row :][: image.row]
             yield SEATS[seat], machine.move(row.tolist())
             return
-
-
-def _bits(seats: tuple[int, ...]) -> int:
-    return sum(1 << seat for seat in seats)

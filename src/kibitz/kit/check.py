@@ -23,6 +23,7 @@ from kibitz.kit.faults import Fault, Kind
 from kibitz.kit.proofreading import typos
 from kibitz.kit.runs import Run
 from kibitz.kit.secret_cards import CardWatch
+from kibitz.kit.secret_moves import MoveWatch
 from kibitz.kit.secret_values import ValueWatch
 from kibitz.kit.steps import steps_of
 
@@ -49,8 +50,9 @@ def check(listing: Listing, players: int | None = None, options: object = None) 
     report.faults += typos(listing)
     try:
         if not report.faults:
-            checks.keep_secrets(checks.play())
-            checks.compile()
+            matches = checks.play()
+            checks.study_steps(matches)
+            checks.compile(matches)
             checks.seat_bots()
     except Fault as fault:
         report.faults.append(fault)
@@ -101,13 +103,15 @@ class Checks:
         if boxed and any(field.has_cards for field in self._rules.fields.values()):
             self.report.notes.append(f"No fill() ever brought {_some(boxed)} into play.")
 
-    def keep_secrets(self, matches: list[Match]) -> None:
-        cards, values = CardWatch(self._listing), ValueWatch(self._listing)
+    def study_steps(self, matches: list[Match]) -> None:
+        cards, values, moves = CardWatch(self._listing), ValueWatch(self._listing), MoveWatch()
         # A share of each game, so that one long game does not use up every step.
         steps = (itertools.islice(steps_of(match), _STEPS // 16) for match in matches)
         for step in itertools.islice(itertools.chain.from_iterable(steps), _STEPS):
-            cards.study(step)
-            values.study(step)
+            for complaint in step.after.stored_lists.complaints():
+                raise Fault(Kind.LOST_CHANGE, complaint, step.record())
+            for watch in (cards, values, moves):
+                watch.study(step)
         self.report.passed.append("No secret was given away.")
         if cards.hints:
             self.report.notes.append(
@@ -116,17 +120,20 @@ class Checks:
                 "not learn from it."
             )
 
-    def compile(self) -> None:
+    def compile(self, matches: list[Match]) -> None:
         if why := obstacle(self._rules):
             self.report.notes.append(
                 f"It can't be compiled, so bots are weaker and simulations far slower. {why}"
             )
             return
+        for match in matches:
+            Duet(match._opening).follow(match._referee.moves)
         swept, share = 0, len(self._openings)
         for opening in self._openings:
-            Duet(opening).play_at_random()
             swept += sweep(opening, _SWEPT_GAMES // share, _SWEPT_MOVES // share)
-        self.report.passed.append(f"Compiled, it played the same, and {swept:,} more games ended.")
+        self.report.passed.append(
+            f"Compiled, it played all {len(matches):,} the same, and {swept:,} more games ended."
+        )
 
     def seat_bots(self) -> None:
         try:
@@ -135,7 +142,7 @@ class Checks:
             raise Fault(Kind.BOTS, str(error)) from None
         bot, moves = built_in_bot("search:30", 0), 0
         for seed, opening in enumerate(itertools.cycle(self._openings[:2])):
-            run = Run(replace(opening, seed=seed))
+            run = (Run if obstacle(self._rules) else Duet)(replace(opening, seed=seed))
             while (waiting := run.match._referee.to_act) and moves < _BOT_MOVES:
                 legal = {str(move): move for move in run.legal(waiting[0])}
                 try:

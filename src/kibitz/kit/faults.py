@@ -19,6 +19,7 @@ class Kind(Enum):
     NO_MOVE = "A seat with no move"
     ENDLESS = "A game that never ends"
     LOST_CARD = "A lost card"
+    LOST_CHANGE = "A lost change"
     NO_REPLAY = "A game that does not replay"
     LEAK = "A leaked secret"
     DISAGREEMENT = "Rules that run differently when compiled"

@@ -126,7 +126,7 @@ class CardWatch:
         """Cards leave the box in the open, so who gets which must not be left to chance."""
         game = step.after.game
         filled = [
-            (entry.target.number, entry.cards)
+            (entry.target.number, sorted(entry.cards))
             for entry in step.after.layout.journal
             if isinstance(entry, Picked) and entry.source.number == BOX and not entry.target.public
         ]

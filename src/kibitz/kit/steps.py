@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import copy
 import sys
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from types import FrameType
 from typing import Any
 
 from kibitz.engine.chance import GENERATORS
@@ -15,6 +17,7 @@ from kibitz.engine.moves import Move
 from kibitz.engine.referee import Referee
 from kibitz.engine.seats import Seat
 from kibitz.kit.faults import Line
+from kibitz.kit.stored_lists import StoredLists
 
 Moves = Sequence[tuple[Seat, Move]]
 
@@ -26,6 +29,8 @@ class Position(Referee):
         super().__init__(*arguments)
         self.said_at: list[Line] = []  # for each event
         self.asked_at = Line(self.rules.file)
+        self.stored_lists = StoredLists()
+        self.guard.on_assign = self._note_list
 
     def narrate(self, text: str, to: int | None) -> None:
         super().narrate(text, to)
@@ -62,12 +67,21 @@ class Position(Referee):
             self.submit(seat, move)
         return self
 
+    def _note_list(self, field: str, old: list[Any], given: object) -> None:
+        if self.guard.running:
+            frames = traceback.walk_stack(None)
+            frame, number = next(one for one in frames if not _is_ours(one[0]))
+            self.stored_lists.note(field, old, given, Line(frame.f_code.co_filename, number))
+
     def _caller(self) -> Line:
         frame = sys._getframe(3)  # above this, the referee's method and the game's
-        by_engine = frame.f_globals["__name__"].startswith(("kibitz.engine", "kibitz.kit"))
-        return (
-            Line(self.rules.file) if by_engine else Line(frame.f_code.co_filename, frame.f_lineno)
-        )
+        if _is_ours(frame):
+            return Line(self.rules.file)
+        return Line(frame.f_code.co_filename, frame.f_lineno)
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return bool(frame.f_globals["__name__"].startswith(("kibitz.engine", "kibitz.kit")))
 
 
 @dataclass(frozen=True)

@@ -27,12 +27,15 @@ class Playing:
         self.overhead = self.thought = 0.0  # in modelled seconds
         if self.shadow:
             self.shadow.begin(deal)
+            self.shadow.compare(self.referee, wholly=False)
 
     def turns(self, most: int) -> Iterator[Turn]:
         """Until the end, or so many moves. Whoever takes a turn must play one of its moves."""
         referee = self.referee
         while not referee.result and len(referee.moves) < most:
             yield Turn(self, referee.to_act[0])
+        if self.shadow and not referee.result:
+            self.shadow.compare(referee, wholly=True)
 
     def play(self, seat: Seat, move: Move) -> None:
         try:
@@ -40,8 +43,13 @@ class Playing:
         except Exception as error:
             raise self.match._fault(error) from error
         self.overhead += _MOVE if self.shadow else _SLOW_MOVE
+        self.follow()
+
+    def follow(self) -> None:
+        """Make the match's last move in the shadow, which must come to the same."""
         if self.shadow:
-            self.shadow.follow(seat, move)
+            self.shadow.follow(*self.referee.moves[-1])
+            self.shadow.compare(self.referee, wholly=self.referee.result is not None)
 
     @property
     def capped(self) -> bool:
@@ -113,7 +121,5 @@ class Turn:
 
     def play_text(self, move: str) -> None:
         """A move from outside, which is checked as a person's would be."""
-        playing = self._playing
-        playing.match.play(self.seat, move)
-        if playing.shadow:
-            playing.shadow.follow(*playing.referee.moves[-1])
+        self._playing.match.play(self.seat, move)
+        self._playing.follow()

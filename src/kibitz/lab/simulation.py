@@ -10,11 +10,12 @@ from typing import Any
 from kibitz.bots.roster import RANDOM, built_in_bot
 from kibitz.bots.shadow import prepare_shadows
 from kibitz.compiler import cells as c
+from kibitz.compiler.comparing import Disagreement, compare_all, compare_turn
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
 from kibitz.engine.catalogue import find_game
 from kibitz.engine.chance import checked_seed, derived_seed
-from kibitz.engine.errors import KibitzError, RulesError
+from kibitz.engine.errors import IllegalMove, KibitzError, RulesError
 from kibitz.engine.match import Match
 from kibitz.engine.syntax import blame
 from kibitz.engine.words import counted
@@ -22,6 +23,8 @@ from kibitz.lab.crew import Crew
 from kibitz.lab.own_bots import OwnBot
 from kibitz.lab.playing import Playing
 from kibitz.lab.variant import Variant, seeds_of
+
+_COMPARED_GAMES, _COMPARED_MOVES = 20, 500
 
 
 @dataclass(frozen=True)
@@ -90,8 +93,15 @@ class Simulation:
         return set(self.bots) == {RANDOM} and not self.variant.obstacle
 
     def prepare(self) -> None:
-        """Compile here and now, so that workers find the machine code waiting."""
-        if not self.compiled and any(self._budgets()):
+        """Compile here and now, so that workers find the machine code waiting.
+
+        Where whole games will run compiled, the first few are played both ways and compared.
+        """
+        if self.compiled:
+            left = _COMPARED_MOVES
+            for number in range(_COMPARED_GAMES):
+                left -= self._compiled_match(number, left).moves_made if left > 0 else 0
+        elif any(self._budgets()):
             prepare_shadows(self.variant.rules)
 
     def run(self, games: int, crew: Crew) -> Generator[Tally, None, None]:
@@ -158,14 +168,22 @@ class Simulation:
         seats = self.variant.players
         return [built_in_bot(bot).budget(seats) if isinstance(bot, str) else 0 for bot in self.bots]
 
-    def _compiled_match(self, number: int) -> Match:
+    def _compiled_match(self, number: int, most: int = limits.MOVES) -> Match:
         machine, (deal, picks) = self.variant.own(Machine), seeds_of(self._stream, number)
         match = self.variant.match(deal)
         machine.seed(c.CHANCE, deal)
         machine.seed(c.PICKER, picks)
         machine.run(c.NEW_GAME)
-        while match.to_act:
-            match.play(match.to_act[0], str(machine.random_move()))
+        while match.to_act and match.moves_made < most:
+            compare_turn(machine, match._referee)
+            seat = match.to_act[0]
+            if len(match.legal_moves(seat)) != len(machine.legal(seat)):
+                raise Disagreement.over("the legal moves are", match._referee)
+            try:
+                match.play(seat, str(machine.random_move()))
+            except IllegalMove:
+                raise Disagreement.over("the legal moves are", match._referee) from None
+        compare_all(machine, match._referee)
         return match
 
     def _compiled_tally(self, numbers: range) -> Tally:
