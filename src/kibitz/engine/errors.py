@@ -27,3 +27,7 @@ class RecordError(KibitzError):
 
 class OtherRules(RecordError):
     """A sound record of rules that are not at hand. Its log can still be read."""
+
+
+class PlayedOtherwise(OtherRules):
+    """A sound record from an earlier Kibitz, in which the same rules played another game."""

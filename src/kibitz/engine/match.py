@@ -26,6 +26,7 @@ from kibitz.engine.syntax import blame
 from kibitz.engine.words import listed, quoted, sentence
 
 FORMAT = 1  # of records
+ENGINE = 2  # raised whenever the same rules, seed and moves may give another game than they did
 BY_HAND = "game master"  # the `rules` of a record that a person refereed
 
 
@@ -70,6 +71,7 @@ class Opening:
         stated = {"position": to_json(self.position), "rolls": list(self.rolls)}
         return {
             "format": FORMAT,
+            "engine": ENGINE,
             "game": self.listing.name,
             "rules": self.listing.version,
             "players": self.players,
@@ -270,6 +272,6 @@ def new_match(
 
 def replay(record: Mapping[str, Any], game: str | os.PathLike[str] | None = None) -> Match:
     """The match that a record holds. For a designer's game, give the path of its file."""
-    from kibitz.engine.record import checked_record, replayed  # Pydantic is slow to import
+    from kibitz.engine.record import opened  # Pydantic is slow to import
 
-    return replayed(checked_record(record), game)
+    return opened(record, game)

@@ -80,9 +80,7 @@ class Observation:
     def to_json(self) -> dict[str, Any]:
         """Plain data. In `view`, whatever the seat does not know is null."""
         return {
-            "game": self._listing.name,
-            "players": self.players,
-            "options": to_json(vars(self._game.options)),
+            **self._game_json(),
             "seat": self.seat,
             "to_act": list(self.to_act),
             "view": self._view(),
@@ -121,6 +119,10 @@ class Observation:
 
     def _draft(self) -> Draft:
         return Draft(grammar(self._listing.rules, self.players), self._moves)
+
+    def _game_json(self) -> dict[str, Any]:
+        options = to_json(vars(self._game.options))
+        return {"game": self._listing.name, "players": self.players, "options": options}
 
     def _view(self) -> dict[str, Any]:
         return {name: to_json(getattr(self._game, name)) for name in self._listing.rules.fields}

@@ -6,6 +6,7 @@ import json
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -14,9 +15,10 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from kibitz.engine import limits
 from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game
 from kibitz.engine.chance import GENERATORS
-from kibitz.engine.errors import KibitzError, OtherRules, RecordError, RulesError
+from kibitz.engine.errors import KibitzError, OtherRules, PlayedOtherwise, RecordError, RulesError
 from kibitz.engine.files import read_limited, shown, write_whole
-from kibitz.engine.match import BY_HAND, FORMAT, Match, Opening
+from kibitz.engine.match import BY_HAND, ENGINE, FORMAT, Match, Opening
+from kibitz.engine.stored_match import StoredMatch
 from kibitz.engine.words import quoted, sentence
 
 _T = TypeVar("_T")
@@ -53,6 +55,7 @@ class Record(_Model):
     """A record's shape. Keys that it does not list are ignored."""
 
     format: Annotated[int, Field(ge=1)]
+    engine: int = 1
     game: str
     rules: str
     players: Annotated[int, Field(ge=1, le=limits.PLAYERS)]
@@ -115,7 +118,32 @@ def opening_of(record: Record, game: str | os.PathLike[str] | None = None) -> Op
 
 
 def replayed(record: Record, game: str | os.PathLike[str] | None = None) -> Match:
-    return replayed_from(opening_of(record, game), record)
+    if record.engine >= ENGINE or record.game in built_in_names():  # which never play otherwise
+        return replayed_from(opening_of(record, game), record)
+    earlier = "This record is from an earlier Kibitz"
+    try:
+        opening = opening_of(record, game)
+    except RulesError as error:
+        raise PlayedOtherwise(f"{earlier}, and its game does not load now. {error}") from None
+    with suppress(KibitzError):
+        match = replayed_from(opening, record)
+        story = [vars(event) for event in record.log]
+        if match.record()["log"] == story or not (story or record.result):  # as archives leave it
+            return match
+    raise PlayedOtherwise(
+        f"{earlier}, in which {opening.listing.name} played otherwise, so it can't be replayed."
+    )
+
+
+def opened(data: Mapping[str, Any], game: str | os.PathLike[str] | None) -> Match:
+    """As `replayed`, but a finished game that now plays otherwise is given as it was stored."""
+    record = checked_record(data)
+    try:
+        return replayed(record, game)
+    except PlayedOtherwise as error:
+        if not record.result:
+            raise
+        return StoredMatch(data, str(error))
 
 
 def replayed_from(opening: Opening, record: Record) -> Match:

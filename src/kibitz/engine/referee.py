@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -34,6 +34,10 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         return {"scores": list(self.scores), "winners": list(self.winners), "reason": self.reason}
+
+
+def stored_result(data: Mapping[str, Any]) -> Result:
+    return Result(tuple(data["scores"]), tuple(data["winners"]), data["reason"])
 
 
 class Question(NamedTuple):

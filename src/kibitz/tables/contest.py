@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, Protocol
 
 from kibitz.engine.drafting import Draft
 from kibitz.engine.moves import Move
-from kibitz.engine.referee import Result
+from kibitz.engine.referee import Result, stored_result
 from kibitz.engine.scene import Scene
 from kibitz.tables.errors import NotNow
 
@@ -101,9 +101,7 @@ class Closed:
     def __init__(self, reason: str, record: Mapping[str, Any] | None, moves_made: int) -> None:
         self.reason, self._record, self.moves_made = reason, dict(record or {}), moves_made
         ended = self._record.get("result")
-        self.result = ended and Result(
-            tuple(ended["scores"]), tuple(ended["winners"]), ended["reason"]
-        )
+        self.result = stored_result(ended) if ended else None
 
     def outlook(self, viewer: int | None) -> Outlook:
         return Outlook(story=self.story(viewer))

@@ -99,6 +99,16 @@ class HostedMatch:
         for seat, move in moves[early:]:  # the last reveal is among these
             self.repeat(seat, move)
 
+    def comes_to(self, stored: Mapping[str, Any]) -> bool:
+        """Whether this is the finished game that was stored. RulesError: it can't be drawn."""
+        ours, theirs = self.record(), dict(stored)
+        if not self.opening.listing.sources and ours["result"]:  # Kibitz may reword its own games
+            theirs |= {"log": ours["log"]}
+            ours["result"]["reason"] = theirs["result"]["reason"]
+        for viewer in (None, *range(self.match.players)):
+            self.outlook(viewer)
+        return all(ours[key] == theirs[key] for key in ("log", "result"))
+
     def deadline(self, usual: float | None) -> float | None:
         return usual
 

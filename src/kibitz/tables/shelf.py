@@ -132,7 +132,10 @@ class Shelf:
             return by_hand
 
         def paused(why: str) -> Closed:
-            return Closed(f"This table is paused: {why}.", record, len(moves))
+            state = (
+                "Only this game's story and result are shown" if record else "This table is paused"
+            )
+            return Closed(f"{state}: {why}.", record, len(moves))
 
         game, listing = heading.game, self._listings.get(heading.game)
         if listing is None:
@@ -144,6 +147,8 @@ class Shelf:
                 listing = unpacked(kept)
             contest = HostedMatch(restored_opening(listing, heading.players, heading.opening))
             contest.restore(moves)
+            if not record or contest.comes_to(record):
+                return contest
         except KibitzError:  # its words may hold a secret
-            return paused(f"its moves no longer replay in {game}")
-        return contest
+            pass
+        return paused(f"its moves no longer replay in {game}")

@@ -11,7 +11,7 @@ from rich.text import Text
 from kibitz.engine.errors import RulesError
 from kibitz.engine.match import Match
 from kibitz.engine.record import Record
-from kibitz.engine.referee import Result
+from kibitz.engine.referee import stored_result
 from kibitz.engine.seats import SEATS
 from kibitz.engine.words import whole_number
 from kibitz.terminal.drawing import draw_result, draw_scene
@@ -40,8 +40,7 @@ def read_log(console: Console, record: Record) -> None:
     if record.fault:
         console.print(style.sentence(record.fault, "bold red"))
     if result := record.result:
-        ended = Result(tuple(result.scores), tuple(result.winners), result.reason)
-        console.print(draw_result(ended, style))
+        console.print(draw_result(stored_result(vars(result)), style))
 
 
 class Replay:
