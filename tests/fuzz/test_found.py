@@ -15,16 +15,27 @@ def deck(folder, content):
     ("content", "attributes"),
     [
         (b"Name,Self\nImp,3\n", {"self_": 3}),
-        (b"Name,Text\nImp\0,Bites\x1b\0\0\n", {"text": "Bites"}),
         (b"Name,Cost\nImp,1.50E+03\n", {"cost": 1500}),
         (b"Name,Cost" + b"," * 16_000 + b"\nImp,3\n" + b",\n" * 20_000, {"cost": 3}),
-        ("Name,Text\nImp,\ud800!\n".encode("utf-16", "surrogatepass"), {"text": "\ufffd!"}),
     ],
-    ids=range(5),
+    ids=range(3),
 )
 def test_an_odd_sheet_is_read(tmp_path, content, attributes):
     (card,) = deck(tmp_path, content)
     assert (card.name, attributes_of(card)) == ("Imp", attributes)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"Name,Text\nImp\0,Bites\x1b\0\0\n",
+        "Name,Text\nImp,\ud800!\n".encode("utf-16", "surrogatepass"),
+    ],
+    ids=range(2),
+)
+def test_a_sheet_that_is_not_sound_text_is_refused(tmp_path, content):
+    with pytest.raises(kibitz.KibitzError, match="UTF-8"):
+        deck(tmp_path, content)
 
 
 def test_a_fraction_in_scientific_format_is_not_rounded(tmp_path):

@@ -2,8 +2,9 @@
 
 import contextlib
 import io
+import traceback
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -15,6 +16,7 @@ from kibitz.engine.catalogue import Listing, find_game
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.kinds import spelling
 from kibitz.engine.shell import command_line
+from kibitz.engine.syntax import READER
 from kibitz.engine.words import counted
 from kibitz.kit.faults import Fault
 from kibitz.kit.new import write_starter
@@ -47,13 +49,13 @@ def check(
     ] = Path(),
 ) -> None:
     """Test a game for crashes, leaks and dead ends. Exits with 0 if it is sound, or else 1."""
+    console = new_console()
+    listing = _loaded(game, console)
     # What the rules print would come thousands of times.
     with watching(), announcing(compiling), contextlib.redirect_stdout(_Nowhere()):
-        listing = find_game(game)
         from kibitz.kit.check import check as run_checks  # Numba is slow to import
 
         report = run_checks(listing, players, settings(set_))
-    console = new_console()
     for label, style, lines in (("ok", "green", report.passed), ("note", "yellow", report.notes)):
         for line in lines:
             _say(console, f"{label:<5}", style, line)
@@ -65,6 +67,30 @@ def check(
     if report.faults:
         raise typer.Exit(1)
     _say(console, f"{listing.rules.title} is sound.", "bold green")
+
+
+def _loaded(game: str, console: Console) -> Listing:
+    """Says what was read from each sheet, even if the game then fails to load."""
+    try:
+        with watching(), contextlib.redirect_stdout(_Nowhere()):
+            listing = find_game(game)
+    except KibitzError as error:
+        frames = traceback.walk_tb((error.__cause__ or error).__traceback__)
+        scopes = (frame.f_globals for frame, _ in frames if READER in frame.f_globals)
+        _say_sheets(console, next(scopes, {}))
+        raise
+    _say_sheets(console, vars(listing.module))
+    return listing
+
+
+def _say_sheets(console: Console, scope: dict[str, Any]) -> None:
+    """The scope is the globals of any of the game's modules."""
+    for sheet in scope[READER].sheets if READER in scope else ():
+        _say(console, "read ", "cyan", sheet.headline)
+        for line in sheet.details:
+            _say(console, "     ", "", line)
+        for line in sheet.notes:
+            _say(console, "note ", "yellow", line)
 
 
 class _Nowhere(io.TextIOBase):

@@ -2,187 +2,202 @@
 
 from __future__ import annotations
 
-import keyword
 import os
 import re
 import sys
-from collections import Counter
-from collections.abc import Callable, Mapping
-from decimal import Decimal
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from pathlib import Path
+from types import EllipsisType
 from typing import Any
 
 from kibitz.engine import limits
-from kibitz.engine.cards import Card, Cards, attributes_of
+from kibitz.engine.cards import Card, Cards
 from kibitz.engine.errors import RulesError
 from kibitz.engine.files import read_limited
-from kibitz.engine.kinds import spelling
-from kibitz.engine.spreadsheets import Line, Sheet, read_sheet
+from kibitz.engine.spreadsheets.columns import column_called, copies_column, name_column
+from kibitz.engine.spreadsheets.delimited import read_delimited
+from kibitz.engine.spreadsheets.grid import NO_VALUE, WORKBOOK, Grid, Row, Table
+from kibitz.engine.spreadsheets.headings import Expected, attribute_for, attributes
+from kibitz.engine.spreadsheets.layout import card_rows, find_table
+from kibitz.engine.spreadsheets.summary import Summary
+from kibitz.engine.spreadsheets.values import read_copies, read_values
 from kibitz.engine.syntax import READER
-from kibitz.engine.words import clipped, listed, quoted, squash, suggestion, whole_number, words
+from kibitz.engine.words import clipped, listed, quoted, squash, suggestion
 
-_NAMES = ("name", "card name", "card", "title")
-_COUNTS = ("count", "copies", "quantity", "qty")
-_FLAGS = {
-    **dict.fromkeys(("yes", "y", "true", "x", "✓", "✔"), True),
-    **dict.fromkeys(("no", "n", "false"), False),
-}
-_DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")  # how people and accounting formats write nothing
-_MONEY = str.maketrans("", "", "$£€¥")
-_NUMERIC = re.compile(r"[-+−]?[.,]?\d[\d.,' ]*(E\+\d\d)?")
-_NO_FRACTION = re.compile(r"[.,]0{1,2}$")
-_EXPONENT = re.compile(r"-?[0-9](\.[0-9]{1,15})?E\+[0-9]{2}")  # a cell in scientific format
-_THOUSANDS = re.compile(r"(?<=\d)[' ](?=\d{3}(?!\d))")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how .xls files start, and workbooks that have a password
 
 
-def read_cards(file: str | os.PathLike[str], /, **columns: type) -> Cards:
-    """The cards in a CSV file that lies beside the calling module.
+def read_cards(
+    file: str | os.PathLike[str],
+    worksheet: str | None = None,
+    /,
+    *,
+    name: str | Sequence[str] | EllipsisType | None = ...,
+    count: str | EllipsisType | None = ...,
+    **columns: type,
+) -> Cards:
+    """The cards in a .csv, .xlsx or .ods file that lies beside the calling module.
 
-    It has a Name column, perhaps a Count, and a column for each attribute. A keyword insists on
-    a column and gives its type: `int`, `bool`, `str` or an Enum.
+    `name` and `count` give the headings of the names and the copies, where those are not evident,
+    or None if there is no such column. Any other keyword insists on a column and gives its type:
+    `int`, `bool`, `str` or an Enum.
     """
+    _check_arguments(worksheet, name, count, columns)
     caller = sys._getframe(1).f_globals
     folder = Path(caller.get("__file__", ".")).parent
     path = Path(file)
-    name = (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+    file = (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
     if READER in caller:
-        content = caller[READER].read(name)
+        content = caller[READER].read(file)
     else:
-        content = read_limited(folder / name, limits.GAME_FILE_BYTES, "deck")
-    return _deck(read_sheet(name, content, _NAMES), columns)
+        content = read_limited(folder / file, limits.GAME_FILE_BYTES, "deck")
+    names = [name] if isinstance(name, str) else name if isinstance(name, Sequence) else []
+    expected = Expected(names, count if isinstance(count, str) else None, columns)
+    table = find_table(_grid(file, content, worksheet, expected), expected)
+    summary = _read(table, expected, columns, find_name=name is ..., find_copies=count is ...)
+    if READER in caller:
+        caller[READER].sheets.append(summary)
+    return summary.cards
 
 
-def _deck(sheet: Sheet, declared: Mapping[str, type]) -> Cards:
-    columns = _columns(sheet)
-    counting = next((columns.pop(name) for name in _COUNTS if name in columns), None)
+def _check_arguments(
+    worksheet: object, name: object, count: object, columns: Mapping[str, object]
+) -> None:
+    if not isinstance(worksheet, str | None):
+        raise RulesError(f"read_cards() takes a worksheet's name, not {quoted(worksheet)}")
+    names = name if isinstance(name, list | tuple) and name else [name]
+    if name not in (..., None) and not all(isinstance(one, str) and one for one in names):
+        raise RulesError('read_cards() takes headings or None for `name`, as in name="Label"')
+    if count not in (..., None) and not (isinstance(count, str) and count):
+        raise RulesError('read_cards() takes a heading or None for `count`, as in count="Num"')
+    for column, kind in columns.items():
+        if kind not in (int, bool, str) and not (isinstance(kind, type) and issubclass(kind, Enum)):
+            raise RulesError(
+                f"read_cards() takes int, bool, str or an Enum for `{column}`. A worksheet and "
+                'columns are chosen as in read_cards("cards.xlsx", "Deck", name="ID", count="Num")'
+            )
+
+
+def _grid(file: str, content: bytes, worksheet: str | None, expected: Expected) -> Grid:
+    if content.startswith(WORKBOOK):
+        # Calamine is loaded only for a game that needs it.
+        from kibitz.engine.spreadsheets.workbooks import read_workbook
+
+        return read_workbook(file, content, worksheet, expected.is_heading)
+    if content.startswith(_OLD_OFFICE):
+        raise RulesError(
+            f"{file} is an .xls workbook, or has a password. Save it as .xlsx or .ods, without one."
+        )
+    if worksheet is not None:
+        raise RulesError(f"{file} is not a workbook, so it has no worksheet {quoted(worksheet)}.")
+    return read_delimited(file, content, expected.is_heading)
+
+
+def _read(
+    table: Table,
+    expected: Expected,
+    declared: Mapping[str, type],
+    *,
+    find_name: bool,
+    find_copies: bool,
+) -> Summary:
+    naming = [column_called(table, heading) for heading in expected.names]
+    copies = column_called(table, expected.copies) if expected.copies else None
+    rows, skipped = card_rows(table, expected)
+    if not rows:
+        raise RulesError(f"{table.grid.source} has no cards below its headings.")
+    if find_copies:
+        copies = copies_column(table, rows, declared, naming)
+    if find_name:
+        naming = [name_column(table, rows, copies, expected)]
+    columns = _attribute_columns(table, naming, copies, declared)
+    as_text = [column for name, column in columns.items() if declared.get(name) is str]
+    _check_cells(table, rows, naming, copies, as_text)
+    counts = [1] * len(rows) if copies is None else read_copies(table, rows, copies)
+    values = {
+        name: read_values(table, rows, column, name, declared.get(name))
+        for name, column in columns.items()
+    }
+    cards: list[Card] = []
+    made = _cards(table, rows, naming, columns, values)
+    for row, card, count in zip(rows, made, counts, strict=True):
+        if not 0 <= count <= limits.CARDS - len(cards):
+            limit = f"a game has from 0 to {limits.CARDS} cards in all, copies included"
+            raise table.fault(row, copies, limit)
+        cards += [card] * count
+        if not count:
+            skipped[row.number] = "0 copies"
+    if not cards:
+        raise RulesError(f"{table.grid.source} has 0 copies of every card.")
+    return Summary(table, Cards(cards), rows, skipped, naming, copies, columns, values)
+
+
+def _attribute_columns(
+    table: Table, naming: list[int], copies: int | None, declared: Mapping[str, type]
+) -> dict[str, int]:
+    """The column of names is an attribute too if it is given a type, or is one of several."""
+    used = {copies}
+    if len(naming) == 1 and attribute_for(table.headings.cells[naming[0]]) not in declared:
+        used.add(naming[0])
+    columns = attributes(table, (column for column in table.columns if column not in used))
     for name in declared:
         if name not in columns:
             hint = (
                 suggestion(name, columns)
                 or f" It has {clipped(listed(columns), 200) or 'only names'}."
             )
-            raise RulesError(f"{sheet.file} has no column for `{name}`.{hint}")
-    lines, counts = _counted(sheet, counting)
-    values = {
-        name: _values(sheet, lines, column, name, declared.get(name))
-        for name, column in columns.items()
-    }
-    first: dict[str, tuple[Line, Card]] = {}
-    cards: list[Card] = []
-    for index, (line, count) in enumerate(zip(lines, counts, strict=True)):
-        name = line.cells[sheet.key]
-        if not squash(name):
-            raise sheet.fault(line, sheet.key, "a card needs a name, with a letter or a digit")
-        made = Card(name, **{attribute: cells[index] for attribute, cells in values.items()})
-        earlier, card = first.setdefault(squash(name), (line, made))
-        if attributes_of(card) != attributes_of(made):
-            clash = f"row {earlier.row} has a different card named {clipped(card)}; rename one"
-            raise sheet.fault(line, sheet.key, clash)
-        if not 0 <= count <= limits.CARDS - len(cards):
-            limit = f"a game has from 0 to {limits.CARDS} cards in all, copies included"
-            raise sheet.fault(line, sheet.key if counting is None else counting, limit)
-        cards += [card] * count
-    if not cards:
-        raise RulesError(f"{sheet.file} has no cards below its headings.")
-    return Cards(cards)
-
-
-def _columns(sheet: Sheet) -> dict[str, int]:
-    """By attribute: `Victory Points` is `victory_points`, and `Class` is `class_`."""
-    columns = {"name": sheet.key}
-    for column, title in enumerate(sheet.heading.cells):
-        name = re.sub(r"(?<=\D)_(?=\d)", "_" if " " in title else "", "_".join(words(title)))
-        name += "_" * (keyword.iskeyword(name) or name == "self")
-        if name and column != sheet.key and columns.setdefault(name, column) != column:
-            raise sheet.fault(sheet.heading, column, "another column has the same heading")
-    del columns["name"]
+            raise RulesError(f"{table.grid.source} has no column for `{name}`.{hint}")
     return columns
 
 
-def _counted(sheet: Sheet, column: int | None) -> tuple[list[Line], list[int]]:
-    """The rows that are cards, and how many of each. A row of totals at the foot is not one."""
-    lines = sheet.lines
-    if lines[1:] and squash(lines[-1].cells[sheet.key]) in ("total", "totals", "grandtotal"):
-        lines = lines[:-1]
-    if column is None:
-        return lines, [1] * len(lines)
-
-    def copies(cell: str) -> int:
-        return _number(cell.strip("xX× "), sheet.delimiter) if cell else 1
-
-    counts = _read(sheet, lines, column, copies)
-    if lines[1:] and not lines[-1].cells[sheet.key] and counts[-1] == sum(counts[:-1]):
-        return lines[:-1], counts[:-1]
-    return lines, counts
-
-
-def _values(
-    sheet: Sheet, lines: list[Line], column: int, name: str, declared: type | None
-) -> list[Any]:
-    cells = [line.cells[column] for line in lines if line.cells[column] not in ("", *_DASHES)]
-    kind = declared or _likely_type(cells)
-    advice = "" if declared else f"; for a column of text, give read_cards() {clipped(name)}=str"
-    if kind is int:
-        return _read(sheet, lines, column, lambda cell: _number(cell, sheet.delimiter), advice)
-    if kind is bool:
-        return _read(sheet, lines, column, _flag, advice)
-    if isinstance(kind, type) and issubclass(kind, Enum):
-        return _read(sheet, lines, column, lambda cell: _member(cell, kind))
-    if kind is not str:
-        raise RulesError(f"read_cards() takes int, bool, str or an Enum for `{name}`")
-    # `Red` among many `red`s is meant as one of them.
-    usual = {cell.casefold(): cell for cell, _ in reversed(Counter(cells).most_common())}
-    return _read(sheet, lines, column, lambda cell: usual.get(cell.casefold(), cell))
+def _check_cells(
+    table: Table, rows: list[Row], naming: list[int], copies: int | None, as_text: list[int]
+) -> None:
+    """Refuse the cells of a workbook that have no one value for a card."""
+    numbered = {row.number: row for row in rows}
+    for (number, column), why in sorted(table.grid.broken.items()):
+        row = numbered.get(number)
+        # A picture in a cell is saved as a failed formula, so a column of text may keep one.
+        if row and (column not in as_text or row.cell(column) == NO_VALUE):
+            raise table.fault(row, column, why)
+    for merge in table.grid.merges:
+        column = merge.columns.start
+        if column == copies or [column] == naming:
+            sharing = [row for row in rows if row.number in merge.rows]
+            if len(sharing) > 1:
+                raise table.fault(sharing[0], column, "several rows share this cell; unmerge it")
 
 
-def _likely_type(cells: list[str]) -> type:
-    """By most of its cells, so that a slip in one is an error and not a column of text."""
-    if 2 * sum(bool(_NUMERIC.fullmatch(_unpriced(cell))) for cell in cells) >= len(cells):
-        return int
-    return bool if 2 * sum(cell.casefold() in _FLAGS for cell in cells) > len(cells) else str
-
-
-def _read(
-    sheet: Sheet, lines: list[Line], column: int, read: Callable[[str], Any], advice: str = ""
-) -> list[Any]:
-    values = []
-    for line in lines:
-        cell = line.cells[column]
-        try:
-            values.append(read("" if cell in _DASHES else cell))
-        except ValueError as error:
-            what = quoted(cell) if cell else "a blank"
-            raise sheet.fault(line, column, f"{what} {error}{advice}") from None
-    return values
-
-
-def _unpriced(cell: str) -> str:
-    return cell.translate(_MONEY).strip() or cell
-
-
-def _number(cell: str, delimiter: str) -> int:
-    plain = _THOUSANDS.sub("", _NO_FRACTION.sub("", _unpriced(cell)))
-    if _EXPONENT.fullmatch(plain):
-        plain = f"{Decimal(plain).normalize():f}"
-    # Where semicolons part the cells, a comma is likely to be a decimal point.
-    number = None if delimiter == ";" and "," in plain else whole_number(plain or "0")
-    if number is None:
-        raise ValueError("is not a whole number in plain digits")
-    if abs(number) > limits.NUMBER:
-        raise ValueError(f"is further from zero than {limits.NUMBER:,}")
-    return number
-
-
-def _flag(cell: str) -> bool:
-    flag = (_FLAGS | {"1": True, "0": False, "": False}).get(cell.casefold())
-    if flag is None:
-        raise ValueError("is not yes or no")
-    return flag
-
-
-def _member(cell: str, choices: type[Enum]) -> Enum:
-    for member in choices:
-        if squash(cell) == squash(member.name) or cell.casefold() == str(member.value).casefold():
-            return member
-    raise ValueError(f"is not {listed(map(spelling, choices), 'or')}")
+def _cards(
+    table: Table,
+    rows: list[Row],
+    naming: list[int],
+    columns: Mapping[str, int],
+    values: Mapping[str, list[Any]],
+) -> list[Card]:
+    """One for each row. Rows that are the same in every way are copies of one card."""
+    column = naming[0] if naming else None
+    numbers: dict[tuple[Any, ...], int] = {}
+    first: dict[str, tuple[Row, Card]] = {}
+    cards = []
+    for index, row in enumerate(rows):
+        own = {attribute: cells[index] for attribute, cells in values.items()}
+        if naming:
+            # A name is part of a move, which is one line.
+            name = re.sub(r"\s*[\n\t]\s*", " ", " ".join(row.cells[c] for c in naming)).strip()
+        else:
+            name = f"Card {numbers.setdefault(tuple(own.values()), len(numbers) + 1)}"
+        if not squash(name):
+            raise table.fault(row, column, "a card needs a name, with a letter or a digit")
+        earlier, card = first.setdefault(squash(name), (row, Card(name, **own)))
+        clash = f"row {earlier.number} has a different card named {clipped(card)}"
+        if card.name != name:
+            why = "a typed move can't tell the two names apart"
+            raise table.fault(row, column, f"{clash}, and {why}; rename one")
+        if differing := [columns[key] for key in own if own[key] != getattr(card, key)]:
+            more = ", ".join(f'"{table.heading(one)}"' for one in [*naming[:2], differing[0]])
+            remedy = f"rename one, or name the cards by more columns, as in name=({more})"
+            raise table.fault(row, column, f"{clash}; {remedy}")
+        cards.append(card)
+    return cards

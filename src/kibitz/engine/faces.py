@@ -11,39 +11,45 @@ from kibitz.engine.cards import STANDARD_DECK, Card, attributes_of
 from kibitz.engine.words import sentence
 
 HEX_COLOUR = re.compile("#[0-9a-fA-F]{6}")
+DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")  # how people and accounting formats write nothing
 _COLOURS = ("colour", "color")
 _GROUPS = (*_COLOURS, "suit", "kind", "type", "class_", "category", "group", "team")
-_PROSE = ("text", "description", "effect", "ability", "rules")
+PROSE = ("text", "description", "effect", "ability", "rules")
+_NUMBERINGS = ("rank", "value", "number", "id")
 _LONGEST_TRAIT = 24  # characters; more is prose
 
 
 class Face(NamedTuple):
     traits: list[str]  # such as `spell` and `power 3`
-    text: str
+    text: str  # with the line breaks that its designer gave it
     group: str  # cards of one group are drawn in one colour
     colour: str  # as #rrggbb or a colour's name, if the designer gave one
 
     def __str__(self) -> str:
-        return ". ".join(filter(None, [", ".join(self.traits), self.text]))
+        """On one line, for a list of cards or a chat message."""
+        text = " / ".join(filter(None, self.text.splitlines()))
+        return ". ".join(filter(None, [", ".join(self.traits), text]))
 
 
 def face_of(card: Card) -> Face:
-    """Attributes that are zero, false or blank are left off, as they would be in print."""
+    """Attributes that are zero, false, blank or a dash are left off, as they would be in print."""
     traits, prose, groups, colour = [], [], [], ""
     for name, value in attributes_of(card).items():
         label = name.replace("_", " ").strip()
         word = value.name.lower().replace("_", " ") if isinstance(value, Enum) else str(value)
         if HEX_COLOUR.fullmatch(code := str(getattr(value, "value", value))):
             colour = code
-        if not (value and isinstance(value, int | str | Enum | Card)) or word in (
-            colour,
-            card.name,
-        ):
+        if not (value and isinstance(value, int | str | Enum | Card)) or word in (colour, *DASHES):
+            continue
+        # The name already shows the rank of a 7, but a card whose ID is 3 can also cost 3.
+        if word == card.name and (type(value) is not int or name in _NUMBERINGS):
             continue
         if value is True:
             traits.append(label)
-        elif isinstance(value, str) and (name in _PROSE or len(word) > _LONGEST_TRAIT):
-            prose.append(sentence(" ".join(word.split())))
+        elif isinstance(value, str) and (
+            name in PROSE or len(word) > _LONGEST_TRAIT or "\n" in word
+        ):
+            prose.append(sentence("\n".join(line.strip() for line in word.strip().splitlines())))
         elif name in _GROUPS and type(value) is not int:
             groups.append(word)
             colour = colour or (word if name in _COLOURS else "")

@@ -22,6 +22,8 @@ from kibitz.engine import limits, sets
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.files import read_limited
 from kibitz.engine.loops import guarded_code
+from kibitz.engine.spreadsheets.grid import WORKBOOK
+from kibitz.engine.spreadsheets.summary import Summary
 from kibitz.engine.syntax import READER, TREE, located
 
 
@@ -37,7 +39,7 @@ class Sources:
 
     @property
     def version(self) -> str:
-        """A BOM or another kind of line end makes no new version, nor does the file's name."""
+        """A BOM or other line ends in text make no new version, nor does the file's name."""
         digest = hashlib.sha256(_plain(self.files[0][1]))
         for name, content in sorted(self.files[1:]):
             digest.update(b"\0%b\0%b" % (name.encode(), hashlib.sha256(_plain(content)).digest()))
@@ -60,6 +62,7 @@ class Reader:
         self.path = origin if isinstance(origin, Path) else Path(f"<{self._prefix}>", origin.name)
         self._read: dict[str, bytes] = {}
         self.modules: dict[str, ModuleType] = {}
+        self.sheets: list[Summary] = []  # one for each call of read_cards()
         self._builtins = vars(builtins) | {"__import__": self._import, "input": _no_input}
         self._builtins |= sets.BUILT_INS
         self._finished = False
@@ -130,4 +133,6 @@ def _from_disk(path: Path) -> bytes:
 
 
 def _plain(content: bytes) -> bytes:
+    if content.startswith(WORKBOOK):  # it has no lines, and every byte counts
+        return content
     return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
