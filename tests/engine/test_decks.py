@@ -61,8 +61,9 @@ def test_a_row_is_a_card_and_a_column_is_an_attribute(deck):
         SHEET.replace("Knight,1", "Knight,") + "Ghost,0,folk,1,no,\n",
         SHEET.replace("Owner,3", "Owner,2") + "Café Owner,1,folk,-2,no,\n",
         SHEET + "Total,6,,,,\n",
+        SHEET.replace("é", "e\N{COMBINING ACUTE ACCENT}"),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_it_reads_the_same_however_it_was_saved(deck, saved):
     assert contents(deck(saved)) == contents(deck(SHEET))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -71,8 +72,8 @@ class Table:
 
 
 def cell_text(raw: str) -> str:
-    """A cell as it was typed, without the space around it, and with one kind of line break."""
-    return _LINE_BREAK.sub("\n", raw).strip()
+    """Without the space around it, and with one way to write a line break or an accent."""
+    return unicodedata.normalize("NFC", _LINE_BREAK.sub("\n", raw)).strip()
 
 
 def _letters(column: int) -> str:
