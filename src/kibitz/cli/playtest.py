@@ -14,10 +14,11 @@ from kibitz.cli.running import Bots, Cluster, FixedSeed, Games, Jobs, budget_of,
 from kibitz.engine.catalogue import find_game
 from kibitz.engine.chance import checked_seed
 from kibitz.engine.errors import KibitzError
-from kibitz.engine.files import make_folder, write_whole
-from kibitz.engine.record import save_record
+from kibitz.engine.files import make_folder
+from kibitz.engine.record import record_text
 from kibitz.engine.rules import Rules
 from kibitz.engine.words import quoted, span, squash, whole_number
+from kibitz.lab.outputs import require_room, write_all
 from kibitz.terminal.style import new_console
 
 if TYPE_CHECKING:
@@ -64,6 +65,7 @@ def playtest(
         people = people_of(finished_games(database, listing.name), variants[0])
     folder = Path(out.strip() if out else f"{listing.name.removesuffix('.py')}-playtest")
     make_folder(folder := folder.expanduser())
+    require_room(folder)
     with (
         crew_for(jobs, cluster) as crew,
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=folder) as rows,
@@ -96,13 +98,11 @@ def _write(folder: Path, report: Report, people: People | None, rows: IO[str]) -
 
     examples = {example: example.match() for example in report.examples}
     page = report_page(report, examples, people)
-    make_folder(folder / "examples")
-    for stale in folder.glob("examples/*-players-game-*.json"):
-        stale.unlink()
-    for example, match in examples.items():
-        save_record(folder / "examples" / f"{example.name}.json", match.record())
-    rows.seek(0)
-    write_whole(folder / "games.csv", rows)
     data = report.to_json() | ({"people": people.to_json()} if people else {})
-    write_whole(folder / "report.json", json.dumps(data, indent=1) + "\n")
-    write_whole(folder / "report.html", page)
+    rows.seek(0)
+    files: dict[str, str | IO[str]] = {
+        f"examples/{example.name}.json": record_text(match.record())
+        for example, match in examples.items()
+    }
+    files |= {"games.csv": rows, "report.json": json.dumps(data, indent=1) + "\n"}
+    write_all(folder, files | {"report.html": page})

@@ -15,7 +15,7 @@ def read_limited(path: Path, limit: int, what: str) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't read the {what} {shown(path)}: {_cause(error)}.") from None
+        raise KibitzError(f"Can't read the {what} {shown(path)}: {cause_of(error)}.") from None
     if len(content) > limit:
         raise KibitzError(f"{shown(path)} is too large: a {what} is at most {limit // 10**6} MB.")
     return content
@@ -37,7 +37,7 @@ def write_whole(path: Path, text: bytes | str | Iterable[str]) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write {shown(path)}: {_cause(error)}.") from None
+        raise KibitzError(f"Can't write {shown(path)}: {cause_of(error)}.") from None
 
 
 def make_folder(path: Path, *, private: bool = False) -> None:
@@ -46,7 +46,7 @@ def make_folder(path: Path, *, private: bool = False) -> None:
         path.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write in the folder {shown(path)}: {_cause(error)}.") from None
+        raise KibitzError(f"Can't write in the folder {shown(path)}: {cause_of(error)}.") from None
 
 
 def write_new(path: Path, text: str) -> None:
@@ -56,7 +56,7 @@ def write_new(path: Path, text: str) -> None:
     except FileExistsError:
         raise KibitzError(f"{shown(path)} already exists. Choose another name.") from None
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write {shown(path)}: {_cause(error)}.") from None
+        raise KibitzError(f"Can't write {shown(path)}: {cause_of(error)}.") from None
 
 
 def file_name(game: str, ending: str) -> str:
@@ -69,5 +69,5 @@ def shown(path: Path) -> str:
     return clipped(path, 260)
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error).lower()
