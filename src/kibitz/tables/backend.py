@@ -61,7 +61,15 @@ class Backend(ABC):
         return await self.queue(lambda: self._transact(work, self.reader))
 
     async def write(self, work: Callable[[sa.Connection], _T]) -> _T:
-        return await self.queue(lambda: self._transact(work, self.engine))
+        def write() -> _T:
+            answer = self._transact(work, self.engine)
+            self.after_write()
+            return answer
+
+        return await self.queue(write)
+
+    def after_write(self) -> None:  # noqa: B027
+        """Any housekeeping that the database needs. For the thread only."""
 
     async def queue(self, job: Callable[[], _T]) -> _T:
         up_since = self.up_since

@@ -6,7 +6,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, cast
@@ -16,6 +16,7 @@ import sqlalchemy as sa
 from kibitz.tables.backend import Backend, Batches, Lengths
 from kibitz.tables.schema import tables
 
+_LONGEST_LOG = 2**22  # bytes, about where SQLite itself would make a checkpoint
 _LENGTHS = f"SELECT id, length FROM {tables.name} WHERE id IN (SELECT value FROM json_each(?))"
 
 
@@ -24,6 +25,7 @@ class SQLite(Backend):
 
     def __init__(self, url: sa.URL) -> None:
         self._file = file_of(url)
+        self._log = self._file and Path(f"{self._file.resolve()}-wal")
         self._peephole: sqlite3.Connection | None = None
         if self._file:
             with suppress(OSError):  # connecting will give the cause
@@ -36,6 +38,8 @@ class SQLite(Backend):
             connect_args={"check_same_thread": False, "isolation_level": None},
         )
         sa.event.listen(engine, "connect", _make_durable)
+        if self._file:
+            sa.event.listen(engine, "connect", _leave_checkpoints_to_us)
         sa.event.listen(engine, "begin", _begin)
         super().__init__(engine)
 
@@ -54,6 +58,20 @@ class SQLite(Backend):
             line.execute("BEGIN IMMEDIATE")
             for statement, rows in batches.items():
                 line.executemany(statement, rows)
+        self.after_write()
+
+    def after_write(self) -> None:
+        """Copy a long write-ahead log into the database, while nobody can write.
+
+        Before 3.51.3, SQLite can lose commits if one connection starts the log again while another
+        is beginning a checkpoint. Its own checkpoints run without the write lock, so they are off.
+        """
+        with suppress(OSError, sqlite3.Error):  # the next write tries again
+            if self._log and self._log.stat().st_size > _LONGEST_LOG:
+                with closing(sqlite3.connect(str(self._file))) as other, self._line as line:
+                    line.execute("BEGIN IMMEDIATE")
+                    other.execute("PRAGMA fullfsync=ON")
+                    other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     @cached_property
     def _line(self) -> sqlite3.Connection:
@@ -82,6 +100,11 @@ def _make_durable(connection: Any, _: object) -> None:
     _use_wal(connection)
     for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):  # fullfsync is for macOS
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _leave_checkpoints_to_us(connection: Any, _: object) -> None:
+    connection.execute("PRAGMA wal_autocheckpoint=0")
+    connection.execute(f"PRAGMA journal_size_limit={_LONGEST_LOG}")
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:
