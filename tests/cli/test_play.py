@@ -61,6 +61,28 @@ def test_a_resumed_game_goes_on_as_if_never_left(kibitz_):
     assert Path("parts.json").read_text() == Path("whole.json").read_text()
 
 
+def test_a_save_goes_on_under_an_edit_that_tells_the_same_story(kibitz_):
+    kibitz_("new mine")
+    kibitz_("play mine.py --seed 1 --bots random --save g.json", "1", "1")
+    rules, saved = Path("mine.py").read_text(), Path("g.json").read_text()
+    Path("mine.py").write_text(rules.replace("card.rank * 2", "0").replace("card.rank", "0"))
+    assert "different rules" in kibitz_("play mine.py --resume g.json", "1").err
+    assert Path("g.json").read_text() == saved
+    Path("mine.py").write_text(f"# A comment.\n{rules}")
+    made = len(moves_in("g.json"))
+    assert kibitz_("play mine.py --resume g.json", "1").code == 0
+    assert len(moves_in("g.json")) > made
+
+
+def test_no_text_of_a_game_s_reaches_the_terminal_as_an_escape_code(kibitz_, game_file):
+    top = """class Choices(Options):
+    laps: Literal["a\\x1b[2J", "b"] = option("a\\x1b[2J", "Laps.\\x1b]0;title\\x07")"""
+    game_file('options: Choices\n@move\ndef go(self, seat):\n  "Go.\\x1b[2J\\x9b"', top=top)
+    for outcome in (kibitz_("rules mine.py"), kibitz_("play mine.py --bots random", "help")):
+        assert "[2J" in outcome.out
+        assert not {"\x1b", "\x07", "\x9b"} & set(outcome.out)
+
+
 def test_leaving_saves_the_game_and_says_how_to_go_on(kibitz_):
     command = kibitz_(TRASH, "buy").out.splitlines()[-1].strip()
     assert "Discard a card" in kibitz_(command.removeprefix("kibitz ")).out

@@ -64,7 +64,7 @@ def play(
 
 
 def _resumed(path: Path, game: str | None) -> tuple[Match, list[Sitter]]:
-    from kibitz.engine.record import load_record, replayed  # Pydantic is slow to import
+    from kibitz.engine.record import load_record, resumed  # Pydantic is slow to import
 
     record = load_record(path)
-    return replayed(record, game), [Sitter(seat.name, seat.bot) for seat in record.seats or ()]
+    return resumed(record, game), [Sitter(seat.name, seat.bot) for seat in record.seats or ()]

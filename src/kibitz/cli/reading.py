@@ -39,12 +39,12 @@ def replay(
     ] = None,
 ) -> None:
     """Step through a record. When piped, print the whole story."""
-    from kibitz.engine.record import load_record, replayed
+    from kibitz.engine.record import load_record, resumed
     from kibitz.terminal.replay import Replay, read_log
 
     record = load_record(file)
     try:
-        match = _up_to_its_fault(record, game) if record.fault else replayed(record, game)
+        match = _up_to_its_fault(record, game) if record.fault else resumed(record, game)
     except OtherRules as error:
         new_console(stderr=True).print(printable(f"{error} Its story follows."), soft_wrap=True)
         read_log(new_console(), record)

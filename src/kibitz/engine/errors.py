@@ -29,5 +29,9 @@ class OtherRules(RecordError):
     """A sound record of rules that are not at hand. Its log can still be read."""
 
 
+class EditedRules(OtherRules):
+    """A sound record of another version of the game."""
+
+
 class PlayedOtherwise(OtherRules):
     """A sound record from an earlier Kibitz, in which the same rules played another game."""

@@ -15,7 +15,14 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 from kibitz.engine import limits
 from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game
 from kibitz.engine.chance import GENERATORS
-from kibitz.engine.errors import KibitzError, OtherRules, PlayedOtherwise, RecordError, RulesError
+from kibitz.engine.errors import (
+    EditedRules,
+    KibitzError,
+    OtherRules,
+    PlayedOtherwise,
+    RecordError,
+    RulesError,
+)
 from kibitz.engine.files import read_limited, shown, write_whole
 from kibitz.engine.match import BY_HAND, ENGINE, FORMAT, Match, Opening
 from kibitz.engine.stored_match import StoredMatch
@@ -127,12 +134,27 @@ def replayed(record: Record, game: str | os.PathLike[str] | None = None) -> Matc
         raise PlayedOtherwise(f"{earlier}, and its game does not load now. {error}") from None
     with suppress(KibitzError):
         match = replayed_from(opening, record)
-        story = [vars(event) for event in record.log]
-        if match.record()["log"] == story or not (story or record.result):  # as archives leave it
+        if _has_story(match, record) or not (record.log or record.result):  # as archives leave it
             return match
     raise PlayedOtherwise(
         f"{earlier}, in which {opening.listing.name} played otherwise, so it can't be replayed."
     )
+
+
+def resumed(record: Record, game: str | os.PathLike[str] | None) -> Match:
+    """As `replayed`, but a file that has been edited will do if it still tells the same story."""
+    try:
+        return replayed(record, game)
+    except EditedRules:
+        with suppress(KibitzError):
+            same = record.model_copy(update={"rules": find_game(game).version})
+            if _has_story(match := replayed_from(opening_of(same, game), same), record):
+                return match
+        raise
+
+
+def _has_story(match: Match, record: Record) -> bool:
+    return bool(match.record()["log"] == [vars(event) for event in record.log])
 
 
 def opened(data: Mapping[str, Any], game: str | os.PathLike[str] | None) -> Match:
@@ -210,7 +232,7 @@ def _listing(record: Record, game: str | os.PathLike[str] | None) -> Listing:
     if listing.name != record.game and listing.name in built_in_names():
         raise RecordError(f"This is a record of {quoted(record.game)}, not of {listing.name}.")
     if listing.version != record.rules:
-        raise OtherRules(
+        raise EditedRules(
             f"This record was made under different rules from those now in {listing.name}, "
             "so its moves can't be replayed."
         )

@@ -7,8 +7,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
-from rich.console import Console
+from rich.console import Console, ConsoleOptions, ConsoleRenderable, RenderHook, RenderResult
 from rich.text import Text
 
 from kibitz.engine.cards import STANDARD_DECK, Card
@@ -23,7 +24,26 @@ _NAMED = re.compile(rf"{SEAT_IN_TEXT.pattern}|(?<![\w$])((?:10|[2-9AJQK])[CDHS])
 
 
 def new_console(*, stderr: bool = False) -> Console:
-    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    console.push_render_hook(_OnlyPrintable())
+    return console
+
+
+class _OnlyPrintable(RenderHook):
+    """Whatever is printed goes through this, so no text of a game's can take over the terminal."""
+
+    def process_renderables(self, renderables: list[ConsoleRenderable]) -> list[ConsoleRenderable]:
+        return [_Printable(one) for one in renderables]
+
+
+@dataclass
+class _Printable:
+    inner: ConsoleRenderable
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for piece in console.render(self.inner, options):
+            is_safe = piece.control or piece.text.isprintable()
+            yield piece if is_safe else piece._replace(text=printable(piece.text))
 
 
 def printable(text: str) -> str:
