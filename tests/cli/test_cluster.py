@@ -28,7 +28,7 @@ def cluster(tmp_path):
 
     start("scheduler", "--port", "0", "--scheduler-file", "at.json")
     for _ in range(2):
-        start("worker", "--scheduler-file", "at.json", "--nthreads", "1", "--no-nanny")
+        start("worker", "--scheduler-file", "at.json", "--nthreads", "3", "--no-nanny")
     try:
         note = folder / "at.json"
         eventually(lambda: note.exists() and note.read_text().endswith("}"))
@@ -56,6 +56,20 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(kibitz_, cluster
                 workers[0].kill()
     assert workers[0].poll() is not None
     assert total == plan.tally(range(400))
+
+
+def test_a_user_s_bot_gives_one_result_on_workers_with_several_threads(kibitz_, cluster):
+    shutil.copy(MARKET, "market.py")
+    Path("dice.py").write_text(
+        "import random, time\n"
+        "class Dice:\n"
+        "    def choose(self, seen):\n"
+        "        time.sleep(0.0001)\n"
+        "        return random.choice(seen.legal_moves)\n"
+    )
+    line = "simulate market.py --bots dice.py,random --games 60 --seed 1 --json"
+    here, there = kibitz_(f"{line} --jobs 1"), kibitz_(f"{line} --cluster {cluster[0]}")
+    assert json.loads(there.out) == json.loads(here.out)
 
 
 def test_a_scheduler_that_is_not_there_is_an_error(kibitz_, monkeypatch):

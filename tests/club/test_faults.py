@@ -140,10 +140,12 @@ def test_writes_fail_for_a_while(database, serve):
     with in_play(server) as play_goes_on:
         database.break_writes()
         assert table.move(0, "fold", request_id="a").status_code == 503
+        assert status(server) == 503
         assert insist(lambda: table.view(0)) == before  # a read queued behind a failure gets 503
         database.mend_writes()
         play_goes_on()
     assert table.move(0, "fold", request_id="a").json() == {"repeated": False}
+    assert status(server) == 200
 
 
 def test_a_client_that_never_reads_holds_up_nobody_and_is_dropped(database, serve):

@@ -29,7 +29,7 @@ BODY = """
         ("STANDARD_DECK['AS'] + 1", "A card is not a number"),
         ("self.points > 3", "Pick one of it"),
         ("self.options.goal", "the game has no option `goal`"),
-        ("for n in iter(int, 1): pass", "went round 1,000,000 times"),
+        ("for n in iter(int, 1): pass", "took 10,000,000 steps"),
         ("self.end('done', winner=[0])", "It takes reason, winners and reveal"),
         ("self.end('done')", "define score(), or give end() its winners"),
         ("self.points[seat] += '1'", "Text and numbers do not mix"),

@@ -107,7 +107,7 @@ def planted(tmp_path):
         (ASK, "self.ask(self.left_of(seat), self.bury)", Kind.NO_MOVE, "no `card` to choose"),
         ("# drew", "self.turn //= self.turn < 3", Kind.CRASH, "ZeroDivisionError"),
         ("# drew", "self.hands[seat].remove(card)", Kind.TYPO, "use move(card, to)"),
-        ("# drew", "while self.deck: pass", Kind.LOOP, "went round 1,000,000 times"),
+        ("# drew", "while self.deck: pass", Kind.LOOP, "took 10,000,000 steps"),
         ("# drew", "self.say(str(random.random()))", Kind.NO_REPLAY, "self.roll_die()"),
         ("# drew", "if self.turn > 99: self.trun = 0", Kind.TYPO, "Did you mean turn?"),
         ("# drew", "if self.turn > 99: print(crad)", Kind.TYPO, "Did you mean card?"),
@@ -202,8 +202,8 @@ def test_an_endless_game_is_recorded_until_it_comes_round(game_file):
 
 
 def test_a_loop_that_is_not_counted_is_stopped_by_the_clock(planted, monkeypatch):
-    monkeypatch.setattr(limits, "CHECKED_SECONDS", 0.5)
-    listing, line = planted("# drew", "for _ in range(10**15): pass")
+    monkeypatch.setattr(limits, "CALL_SECONDS", 0.5)
+    listing, line = planted("# drew", "while not __import__('time').sleep(0.01): pass")
     with watching():
         (fault,) = check(listing).faults
     assert (fault.kind, str(fault).partition(":")[0]) == (Kind.LOOP, f"mine.py, line {line}")

@@ -8,7 +8,7 @@ and a card is the bit of its first copy.
 import math
 
 from kibitz.engine import limits
-from kibitz.engine.loops import ENDLESS_LOOP
+from kibitz.engine.budget import OVERSPENT
 
 # Cells outside the state, which a search leaves alone when it restores a position.
 FAULT = 0  # site * FAULT_KINDS + the kind of fault
@@ -87,7 +87,7 @@ FAULTS = [
     f"there are more than {limits.CHOICES:,} moves to choose from",
     f"the game did not end in {limits.MOVES:,} moves",
     "the rules raised an error",
-    ENDLESS_LOOP,
+    OVERSPENT,
     "one move moved too many cards",
     "a value is of the wrong kind for this",
     f"a function called itself more than {DEEPEST} deep",

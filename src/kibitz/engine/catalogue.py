@@ -8,6 +8,7 @@ import inspect
 import os
 import pkgutil
 import re
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from types import ModuleType
 from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.budget import Overspent
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.faces import glossary
 from kibitz.engine.files import read_limited
@@ -30,6 +32,8 @@ Portable = str | Sources  # a game in a form that can be stored, or sent to anot
 
 _BUILT_IN = "kibitz.games"
 _latest: dict[Path, Listing] = {}  # for each file that has been loaded
+_overspent: dict[Path, tuple[Sources, str]] = {}  # files that took too long to try again, and why
+_unpacking = threading.RLock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,9 +92,14 @@ def find_game(game: object) -> Listing:
     return built_in(text)
 
 
-@functools.lru_cache(maxsize=64)
 def unpacked(game: Portable) -> Listing:
     """The game of `Listing.portable`. Loading a designer's runs it."""
+    with _unpacking:  # two threads must not each get cards of their own
+        return _unpacked(game)
+
+
+@functools.lru_cache(maxsize=64)
+def _unpacked(game: Portable) -> Listing:
     return built_in(game) if isinstance(game, str) else _loaded(game)
 
 
@@ -109,6 +118,8 @@ def built_in(name: str) -> Listing:
 def _from_file(path: Path) -> Listing:
     read_limited(path, limits.GAME_FILE_BYTES, "game file")  # a missing file is no fault of rules
     path = path.absolute()
+    if (failed := _overspent.get(path)) and failed[0].match_the_disk(path.parent):
+        raise RulesError(failed[1])
     known = _latest.get(path)
     if not (known and known.sources and known.sources.match_the_disk(path.parent)):
         known = _latest[path] = _loaded(path)
@@ -121,7 +132,10 @@ def _loaded(origin: Path | Sources) -> Listing:
         module, sources = reader.run()
         return _listing(sources.name, module, sources)
     except (Exception, SystemExit) as error:
-        raise blame(error, str(reader.path)) from error
+        fault = blame(error, str(reader.path))
+        if isinstance(error, Overspent) and isinstance(origin, Path):
+            _overspent[origin] = reader.sources, str(fault)
+        raise fault from error
 
 
 def _listing(name: str, module: ModuleType, sources: Sources | None) -> Listing:

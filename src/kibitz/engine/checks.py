@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from kibitz.engine.effects import may_change
 from kibitz.engine.errors import IllegalMove
-from kibitz.engine.loops import guarded_code
-from kibitz.engine.syntax import TREE, located_at, tree_of
+from kibitz.engine.instrument import instrumented
+from kibitz.engine.syntax import TREE, located_at, parsed, tree_of
 
 _SCOPES = ast.FunctionDef | ast.Lambda
 
@@ -184,9 +184,9 @@ def _variant(method: FunctionType, body: list[ast.stmt]) -> FunctionType:
     if _count_checks(tree):
         _Reasons().generic_visit(tree)
     cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
-    module = ast.parse(f"def outer({', '.join(cells)}): pass")
+    module = parsed(f"def outer({', '.join(cells)}): pass")
     typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
-    code = guarded_code(module, method.__code__.co_filename, method.__globals__)
+    code = instrumented(module, method.__code__.co_filename, method.__globals__)
     for name in ("outer", tree.name):
         code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
     closure = tuple(cells[name] for name in code.co_freevars)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from kibitz.engine.budget import Budget
 from kibitz.engine.errors import RulesError
 
 CHECKS = (
@@ -41,7 +42,8 @@ class Guard:
         before = self.refusal, self.running
         self.refusal, self.running = refusal, False
         try:
-            yield
+            with Budget():
+                yield
         finally:
             self.refusal, self.running = before
 
@@ -49,6 +51,7 @@ class Guard:
         """Let one of the rules take effect."""
         self.running, self.drew_lots = True, False
         try:
-            rule(*arguments)
+            with Budget():
+                rule(*arguments)
         finally:
             self.running = False

@@ -69,7 +69,9 @@ class Part:
             found = source(game, seat)
         else:
             found = game.seats if source is None else source
-        return found if isinstance(found, range | CardGroup) else list(found)
+        if isinstance(found, range | CardGroup):
+            return found
+        return list(itertools.islice(found, limits.STEPS))  # it may be endless
 
     def values(self, game: Any, seat: Seat) -> list[Any]:
         """Each candidate once, as the method will be given it."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from kibitz.engine.budget import Budget
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.chance import derived_seed
 from kibitz.engine.checked_lists import SeenList
@@ -95,11 +96,12 @@ class Observation:
         """The table as this seat sees it, with a note for each legal move or clause."""
         describe = self._listing.scene
         try:
-            scene = describe(self._game, None if self.seat is None else SEATS[self.seat])
-            if not isinstance(scene, Scene):
-                raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
-            asked = {str(clause): clause.verb for clause in clauses_of(self._moves)}
-            noted, marked = (dict(scene.notes), dict(scene.marks)) if asked else ({}, {})
+            with Budget():
+                scene = describe(self._game, None if self.seat is None else SEATS[self.seat])
+                if not isinstance(scene, Scene):
+                    raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
+                asked = {str(clause): clause.verb for clause in clauses_of(self._moves)}
+                noted, marked = (dict(scene.notes), dict(scene.marks)) if asked else ({}, {})
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
         notes = {text: str(noted.get(text, verb.about)) for text, verb in asked.items()}

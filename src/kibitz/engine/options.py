@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from kibitz.engine.budget import Budget
 from kibitz.engine.cards import Cards
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.kinds import Choice, Flag, Kind, Number, kind_of, spelling
@@ -98,5 +99,6 @@ def chosen_options(
         values[found.name] = found.read(value)
     options = cls()
     vars(options).update({name: values.get(name, o.default) for name, o in declared.items()})
-    options.check()
+    with Budget():
+        options.check()
     return options

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from kibitz.engine import limits
+from kibitz.engine.budget import Budget
 from kibitz.engine.chance import Generator
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.game import Game
@@ -131,8 +132,9 @@ class Referee:
             raise RulesError("setup() only lays the table; ask for the first move in start()")
 
     def start(self) -> None:
-        self.guard.run(self.game.start)
-        self._settle("start")
+        with Budget():
+            self.guard.run(self.game.start)
+            self._settle("start")
 
     @property
     def to_act(self) -> tuple[Seat, ...]:
@@ -163,6 +165,10 @@ class Referee:
 
     def submit(self, seat: Seat, move: Move) -> None:
         """Take a legal move, and run the rules if it was the last one owed."""
+        with Budget():
+            self._submit(seat, move)
+
+    def _submit(self, seat: Seat, move: Move) -> None:
         question = self.question
         assert question is not None
         self.moves.append((seat, move))

@@ -6,7 +6,6 @@ another machine, whatever happens to the files meanwhile.
 
 from __future__ import annotations
 
-import ast
 import builtins
 import hashlib
 import linecache
@@ -19,12 +18,13 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from kibitz.engine import limits, sets
+from kibitz.engine.budget import Budget
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.files import read_limited
-from kibitz.engine.loops import guarded_code
+from kibitz.engine.instrument import instrumented
 from kibitz.engine.spreadsheets.grid import WORKBOOK
 from kibitz.engine.spreadsheets.summary import Summary
-from kibitz.engine.syntax import READER, TREE, located
+from kibitz.engine.syntax import READER, TREE, located, parsed
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,9 @@ class Sources:
 class Reader:
     """Runs a game's files, from a folder or from stored sources, and notes each one it reads."""
 
-    def __init__(self, origin: Path | Sources) -> None:
+    def __init__(self, origin: Path | Sources, *stand_ins: ModuleType) -> None:
+        """`stand_ins` are imported in place of the modules of their names."""
+        self._stand_ins = {module.__name__: module for module in stand_ins}
         self._stored = dict(origin.files) if isinstance(origin, Sources) else None
         self._prefix = f"kibitz_game_{secrets.token_hex(8)}"
         # Stored files get a folder that exists nowhere, so that no traceback quotes other text.
@@ -69,13 +71,19 @@ class Reader:
 
     def run(self) -> tuple[ModuleType, Sources]:
         try:
-            module = self._module(self.path.name)
+            with Budget():
+                module = self._module(self.path.name)
         except BaseException:  # a server tries a broken file again and again
             for loaded in self.modules.values():
                 del sys.modules[loaded.__name__]
             raise
         self._finished = True
-        return module, Sources(tuple(self._read.items()))
+        return module, self.sources
+
+    @property
+    def sources(self) -> Sources:
+        """The files that have been read so far."""
+        return Sources(tuple(self._read.items()))
 
     def read(self, name: str) -> bytes:
         """The content of a file, named by its path from the game's folder."""
@@ -97,6 +105,8 @@ class Reader:
     def _import(
         self, name: str, scope: Any = None, _: Any = None, wanted: Any = (), level: int = 0
     ) -> ModuleType:
+        if name in self._stand_ins:
+            return self._stand_ins[name]
         file = f"{name}.py"
         beside = file in self._stored if self._stored else (self.path.parent / file).is_file()
         # A game called random.py or kibitz.py must not hide the real one.
@@ -112,7 +122,7 @@ class Reader:
         scope = vars(module)
         try:
             text = decode_source(content)  # drops a BOM and makes line ends plain
-            tree, code = ast.parse(text, file), guarded_code(ast.parse(text, file), file, scope)
+            tree, code = parsed(text, file), instrumented(parsed(text, file), file, scope)
         except SyntaxError as error:
             raise located(file, error.lineno or 1, error.msg) from None
         except ValueError:

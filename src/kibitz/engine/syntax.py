@@ -5,6 +5,7 @@ import builtins
 import linecache
 import re
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -18,7 +19,14 @@ from kibitz.engine.words import sentence
 # Kept in a module's globals, so that a later edit of the file can't part tree from code.
 TREE = "__kibitz_tree__"
 READER = "__kibitz_reader__"  # in the globals of each of a designer's modules
+_parsing = threading.Lock()
 _LOCATED = re.compile(r"[^:]+(\.py, line \d+|, row \d+[^:]*): ", re.IGNORECASE)
+
+
+def parsed(text: str, file: str = "<text>") -> ast.Module:
+    """As `ast.parse`, which in Python 3.11 fails if another thread is in it too."""
+    with _parsing:
+        return ast.parse(text, file)
 
 
 def tree_of(function: FunctionType) -> ast.FunctionDef:
@@ -28,7 +36,7 @@ def tree_of(function: FunctionType) -> ast.FunctionDef:
     code, scope = function.__code__, function.__globals__
     if TREE not in scope:
         linecache.checkcache(code.co_filename)
-        scope[TREE] = ast.parse("".join(linecache.getlines(code.co_filename, scope)))
+        scope[TREE] = parsed("".join(linecache.getlines(code.co_filename, scope)))
     if isinstance(scope[TREE], ast.Module):
         scope[TREE] = {
             (node.name, min([node.lineno, *(line.lineno for line in node.decorator_list)])): node
@@ -51,7 +59,7 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | ast.Lambda:
 def _lambda_tree(function: FunctionType) -> ast.Lambda:
     """Of the lambdas on its line, the smallest that holds all of its code."""
     code = function.__code__
-    module = ast.parse("".join(linecache.getlines(code.co_filename)))
+    module = parsed("".join(linecache.getlines(code.co_filename)))
     spans = [(a, c) for a, b, c, d in code.co_positions() if a and c and (a, c) != (b, d)]
     found = [
         node

@@ -1,4 +1,4 @@
-"""Stopping rules that run on and on, in a way that counting a loop's laps does not catch."""
+"""Stopping rules that run on and on without taking a step of their budget, as in a sleep."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from types import FrameType
 
 from kibitz.engine import limits
+from kibitz.engine.budget import overtime
 from kibitz.engine.errors import RulesError
 from kibitz.engine.syntax import READER
 
@@ -20,7 +21,7 @@ _ROUND = 0.1  # seconds
 
 class _Stuck(RulesError):
     def __str__(self) -> str:
-        return f"the rules ran for {limits.CHECKED_SECONDS} seconds without ending, and were here"
+        return overtime()
 
 
 @contextmanager
@@ -34,7 +35,7 @@ def watching() -> Iterator[None]:
             latest = _outermost_call(sys._current_frames()[watched])
             if latest is None or latest is not call:
                 call, since = latest, time.monotonic()
-            elif time.monotonic() - since > limits.CHECKED_SECONDS:
+            elif time.monotonic() - since > limits.CALL_SECONDS:
                 # Unlike a signal, this works on every system and on any thread.
                 interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
                 interrupt(ctypes.c_ulong(watched), ctypes.py_object(_Stuck))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import functools
+import importlib.util
 import inspect
 import random
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +17,20 @@ from kibitz.engine.sources import Reader, Sources
 from kibitz.engine.syntax import blame
 from kibitz.engine.words import listed, quoted
 from kibitz.lab.playing import Turn
+
+# A bot may keep anything in its module, so the threads of a worker play such games one at a time.
+one_at_a_time = threading.RLock()
+
+
+def _copy_of_random() -> Any:
+    """Bots import a `random` of their own, which a worker's other threads can't draw from."""
+    assert random.__spec__ and random.__spec__.loader  # noqa: PT018
+    module = importlib.util.module_from_spec(random.__spec__)
+    random.__spec__.loader.exec_module(module)
+    return module
+
+
+_random = _copy_of_random()
 
 
 @dataclass(frozen=True)
@@ -41,7 +57,8 @@ class OwnBot:
     def seated(self, seed: int) -> SeatedBot:
         """A new one for each game, so that no game depends on another."""
         make = _class_of(self)
-        random.seed(seed)  # the obvious source of chance is then repeatable too
+        for module in (_random, random):  # the obvious source of chance is then repeatable too
+            module.seed(seed)
         try:
             takes_seed = "seed" in inspect.signature(make).parameters
             return SeatedBot(self.name, make(seed=seed) if takes_seed else make())
@@ -66,7 +83,7 @@ class SeatedBot:
 
 
 def _run(origin: Path | Sources) -> tuple[dict[str, Any], Sources]:
-    reader = Reader(origin)
+    reader = Reader(origin, _random)
     reader.read(reader.path.name)
     try:
         module, sources = reader.run()

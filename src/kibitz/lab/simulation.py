@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import astuple, dataclass
 from operator import add
 from typing import Any
@@ -20,7 +21,7 @@ from kibitz.engine.match import Match
 from kibitz.engine.syntax import blame
 from kibitz.engine.words import counted
 from kibitz.lab.crew import Crew
-from kibitz.lab.own_bots import OwnBot
+from kibitz.lab.own_bots import OwnBot, one_at_a_time
 from kibitz.lab.playing import Playing
 from kibitz.lab.variant import Variant, seeds_of
 
@@ -146,6 +147,10 @@ class Simulation:
         """One of the games as a Match, and so as a record."""
         if self.compiled:
             return self._compiled_match(number)
+        with one_at_a_time if any(isinstance(b, OwnBot) for b in self.bots) else nullcontext():
+            return self._played_match(number)
+
+    def _played_match(self, number: int) -> Match:
         budgets = self._budgets()
         playing = Playing(self.variant, self._stream, number, shadowed=any(budgets))
         own = {

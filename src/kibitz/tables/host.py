@@ -22,7 +22,7 @@ from kibitz.tables.hosted_match import HostedMatch
 from kibitz.tables.journal import Rematched, Settings
 from kibitz.tables.keys import TABLE_ID, key_of, new_token
 from kibitz.tables.review import Frame, Review
-from kibitz.tables.room import TAKEOVER, Room
+from kibitz.tables.room import TAKEOVER, Room, in_background
 from kibitz.tables.shelf import Shelf
 from kibitz.tables.store import Store
 from kibitz.tables.table import Table
@@ -43,6 +43,7 @@ class Host:
         self._thinkers = Thinkers()
         self._rooms: dict[str, Room] = {}
         self._tables = 0
+        self._probe: asyncio.Task[None] | None = None
         self._remarks = Allowance(limits.REMARKS_A_MINUTE, 60, "remarks a minute")
         self._hints = Allowance(limits.HINTS_A_MINUTE, 60, "hints a minute")
 
@@ -77,7 +78,8 @@ class Host:
     ) -> str:
         """`bots` has a name for each seat that a bot takes, and None for the others."""
         count = len(bots) if players is None and bots else players
-        table = self.new_table(game, count, options, settings or Settings())
+        lay = functools.partial(self.new_table, game, count, options, settings or Settings())
+        table = await self.briefly(game, lay)
         if bots and (len(bots) != table.heading.players or all(bots)):
             raise KibitzError(
                 f"Give bots {counted(table.heading.players, 'item')}, with null for each person, "
@@ -88,6 +90,11 @@ class Host:
                 seating.seat_bot(table, seat, bot)
         await self.create(table)
         return table.heading.id
+
+    async def briefly(self, game: str, work: Callable[[], _T]) -> _T:
+        """Do something that runs a game's rules, without holding up the other tables."""
+        name = "" if self.shelf.is_desk(game) else self.shelf.find(game).name
+        return await self._thinkers.briefly(name, work)
 
     def new_table(
         self,
@@ -107,7 +114,7 @@ class Host:
         await self.store.create(table, listing.sources if listing else None)
         self._tables += 1
         if listing and any(sitter.bot not in (None, RANDOM) for sitter in table.sitters.values()):
-            self._thinkers.warm_up(listing.rules)
+            self._thinkers.warm_up(listing.name, listing.rules)
 
     async def join(self, table_id: str, name: str) -> tuple[int, str]:
         """The seat, and the token that proves it."""
@@ -155,14 +162,14 @@ class Host:
     async def hint(self, table_id: str, seat_at: Callable[[Table], int]) -> tuple[str, int]:
         """A move, and the decision that it answers."""
 
-        def ask(table: Table) -> tuple[Callable[[], str], int]:
+        def ask(table: Table) -> tuple[str, Callable[[], str], int]:
             seat = seat_at(table)
             self._hints.spend((table_id, seat))
-            return playing.adviser(table, seat), table.decision
+            return table.heading.game, playing.adviser(table, seat), table.decision
 
-        adviser, decision = await self.visit(table_id, ask)
+        game, adviser, decision = await self.visit(table_id, ask)
         try:
-            return await self._thinkers.think(adviser), decision
+            return await self._thinkers.think(game, adviser), decision
         except RulesError:
             raise NotNow("There are no hints, since bots can't search this game.") from None
 
@@ -193,16 +200,22 @@ class Host:
             return rematch, None
 
     async def review(self, table_id: str, step: int) -> Frame:
-        def begin(table: Table) -> Review:
+        def begin(table: Table) -> tuple[str, Review]:
             playing.require_finished(table, "There is a replay")
             if not isinstance(table.contest, HostedMatch):
                 raise NotNow("There are no rules here to replay this game by. It has its record.")
             room = self.room(table_id)
             room.review = room.review or Review(table.contest.match)
-            return room.review
+            return table.heading.game, room.review
 
-        review = await self.visit(table_id, begin)
-        return await self._thinkers.think(functools.partial(review.frame, step))
+        game, review = await self.visit(table_id, begin)
+        return await self._thinkers.think(game, functools.partial(review.frame, step))
+
+    async def require_writable(self) -> None:
+        """Raises Unavailable if a move could not be stored. Those who ask at once share a write."""
+        if self._probe is None or self._probe.done():
+            self._probe = in_background(self.store.rehearse())
+        await asyncio.shield(self._probe)
 
     async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
         if len(ids) > limits.SUMMARIES:

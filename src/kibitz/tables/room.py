@@ -12,6 +12,7 @@ from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from kibitz.engine.budget import TooSlow, impatient
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.tables import limits
 from kibitz.tables.backend import Overtaken
@@ -22,7 +23,7 @@ from kibitz.tables.review import Review
 from kibitz.tables.shelf import Shelf
 from kibitz.tables.store import Store
 from kibitz.tables.table import Duty, Table
-from kibitz.tables.thinking import Thinkers
+from kibitz.tables.thinking import PATIENCE, Thinkers
 
 TAKEOVER = 2  # seconds for which a due move is left to the process that made the last one
 _HORIZON = 60  # seconds ahead that a room waits for a duty; the host wakes it for later ones
@@ -40,9 +41,11 @@ class Room:
         self.visited_at = time.time()
         self._id, self._store, self._shelf, self._thinkers = table_id, store, shelf, thinkers
         self._table: Table | None = None
+        self._game = ""  # its name, once a duty has been looked for
         self._behind = False  # whether the database may have more than the table
         self._shared = False  # whether another process has been known to write here
         self._followed_at: float | None = None  # set while another process has the last word
+        self._slow = False  # whether its rules have lately been too slow for the event loop
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
         self._steward: asyncio.Task[None] | None = None
@@ -118,11 +121,31 @@ class Room:
         raise Unavailable("This table is too busy just now. Try again.")
 
     async def _attempt(self, act: Callable[[Table], _T]) -> _T:
+        try:
+            return await self._act_and_store(act)
+        except TooSlow:  # the table was dropped, so this reads it again
+            self._slow = True
+            return await self._act_and_store(act)
+
+    async def _run(self, game: str, work: Callable[[], _T]) -> _T:
+        """Rules run on the event loop while they are quick, and on a thread once they are not."""
+        if not self._slow:
+            with impatient(PATIENCE):
+                return work()
+        table, self._table = self._table, None  # so that nothing reads it while it changes
+        try:
+            answer, seconds = await self._thinkers.timed(game, work)
+        finally:
+            self._table = table
+        self._slow = table is None or seconds > PATIENCE / 10
+        return answer
+
+    async def _act_and_store(self, act: Callable[[Table], _T]) -> _T:
         table = self._table if self._table and not self._behind else await self._caught_up()
         table.now = self.visited_at = time.time()
         table.hosted_since = self._store.backend.up_since
         try:
-            answer = act(table)
+            answer = await self._run(table.heading.game, lambda: act(table))
         except BaseException as error:
             if table.unsaved or not isinstance(error, KibitzError):
                 self._table = None  # it may be half changed
@@ -156,7 +179,7 @@ class Room:
         added = await self._store.entries(self._id, table.length)
         self._table, self._followed_at, self._shared = None, time.time(), True
         try:
-            table.extend(added)
+            await self._run(table.heading.game, lambda: table.extend(added))
         except KibitzError:  # its rules are not at hand, and reading it afresh allows for that
             return None
         return table
@@ -164,7 +187,8 @@ class Room:
     async def _loaded(self) -> Table:
         heading, entries, record, kept = await self._store.load(self._id)
         contest_after = functools.partial(self._shelf.contest, heading, record=record, kept=kept)
-        return Table(heading, entries, contest_after, self._store.backend.up_since)
+        now = self._store.backend.up_since
+        return await self._run(heading.game, lambda: Table(heading, entries, contest_after, now))
 
     @contextmanager
     def watching(self, key: str | None) -> Iterator[asyncio.Event]:
@@ -221,14 +245,15 @@ class Room:
         """False if there is none to wait for."""
 
         def look(table: Table) -> tuple[Duty | None, Callable[[], str] | None]:
-            self._changed.clear()
-            duty = table.duty()
+            self._game, duty = table.heading.game, table.duty()
             if duty is None or self._turn_at(duty) > table.now:
                 return duty, None
             fixed = duty.move
             return duty, (lambda: fixed) if fixed else table.contest.deputy(duty.seat, duty.bot)
 
-        duty, deputy = await self.look(look)
+        async with self._lock:
+            self._changed.clear()
+            duty, deputy = await self._with_halting(look)
         if duty is None or not _is_near(duty):
             return False
         if deputy is None:
@@ -237,7 +262,7 @@ class Room:
                     await self._changed.wait()
             return True
         try:
-            move = await self._thinkers.think(deputy)
+            move = await self._thinkers.think(self._game, deputy)
         except RulesError as error:
             await self.visit(functools.partial(_halt, error=error))
         else:

@@ -16,6 +16,7 @@ from kibitz.tables.backend import Backend, Overtaken
 from kibitz.tables.contest import Closed
 from kibitz.tables.errors import NoSuchTable, Unavailable
 from kibitz.tables.journal import ENTRY_KINDS, Entry, Heading, Settings
+from kibitz.tables.keys import new_table_id
 from kibitz.tables.schema import editions, entries, notes, tables
 from kibitz.tables.table import Table
 
@@ -123,6 +124,21 @@ class Store:
         else:
             for change in changes:
                 change.written = True
+
+    async def rehearse(self) -> None:
+        """Write as a move does, at a table that is removed again in the same transaction."""
+        row = dict.fromkeys(("kind", "game", "status", "opening", "settings", "summary"), "")
+        row["id"] = table_id = new_table_id()
+        numbers = dict.fromkeys(("players", "created_at", "updated_at", "length"), 0)
+        entry = {"table_id": table_id, "number": 0, "at": 0, "kind": "", "data": ""}
+
+        def write(connection: sa.Connection) -> None:
+            connection.execute(tables.insert(), row | numbers)
+            connection.execute(entries.insert(), entry)
+            connection.execute(tables.update().where(tables.c.id == table_id).values(length=1))
+            connection.execute(tables.delete().where(tables.c.id == table_id))
+
+        await self.backend.write(write)
 
     async def load(self, table_id: str) -> Stored:
         return await self.backend.read(lambda connection: read_table(connection, table_id))

@@ -1,26 +1,50 @@
-"""Where bots think: a few threads, which the compiled search lets run side by side."""
+"""Where bots think, and where slow rules run: off the event loop, on threads of each game's own."""
 
 import asyncio
 import os
+import time
+import weakref
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from kibitz.engine.budget import Brake, TooSlow, impatient, meter
 from kibitz.engine.rules import Rules
 
+PATIENCE = 0.1  # CPU seconds for which a designer's rules may hold up the event loop
+_THREADS = min(max(os.cpu_count() or 0, 2), 4)  # for one game
 _T = TypeVar("_T")
 
 
 class Thinkers:
+    """However long one game's bots take, or its first compile, another game's do not wait."""
+
     def __init__(self) -> None:
-        # At least two, so that one game's first compile does not hold up another game's bots.
-        self._pool = ThreadPoolExecutor(min(max(os.cpu_count() or 0, 2), 4), "kibitz-bot")
-        self._warmed: set[Rules] = set()
+        self._pools: dict[str, ThreadPoolExecutor] = {}
+        self._brakes: list[Brake] = []
+        self._warmed: weakref.WeakSet[Rules] = weakref.WeakSet()
 
-    async def think(self, work: Callable[[], _T]) -> _T:
-        return await asyncio.get_running_loop().run_in_executor(self._pool, work)
+    async def think(self, game: str, work: Callable[[], _T]) -> _T:
+        return await asyncio.get_running_loop().run_in_executor(self._pool(game), work)
 
-    def warm_up(self, rules: Rules) -> None:
+    async def timed(self, game: str, work: Callable[[], _T]) -> tuple[_T, float]:
+        """As `think`, with the CPU seconds that it took."""
+
+        def run() -> tuple[_T, float]:
+            began = time.thread_time()
+            return work(), time.thread_time() - began
+
+        return await self.think(game, run)
+
+    async def briefly(self, game: str, work: Callable[[], _T]) -> _T:
+        """Here and now or, if the rules prove slow, again from the start on a thread."""
+        try:
+            with impatient(PATIENCE):
+                return work()
+        except TooSlow:
+            return await self.think(game, work)
+
+    def warm_up(self, game: str, rules: Rules) -> None:
         """Compile while people are still sitting down. A failure recurs at the first bot move."""
 
         def compile_game() -> None:
@@ -30,7 +54,17 @@ class Thinkers:
 
         if rules not in self._warmed:
             self._warmed.add(rules)
-            self._pool.submit(compile_game)
+            self._pool(game).submit(compile_game)
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        for pool in self._pools.values():
+            pool.shutdown(wait=False, cancel_futures=True)
+        for brake in self._brakes:
+            brake.pull()
+
+    def _pool(self, game: str) -> ThreadPoolExecutor:
+        if game not in self._pools:
+            self._pools[game] = ThreadPoolExecutor(
+                _THREADS, "kibitz-bot", lambda: self._brakes.append(meter.brake)
+            )
+        return self._pools[game]

@@ -31,7 +31,7 @@ def create_app(host: Host, site: Site) -> Guard:
 
     @app.get("/healthz")
     async def health() -> dict[str, bool]:
-        await host.store.backend.lengths([])  # 503 while the database is away
+        await host.require_writable()  # or 503
         return {"ready": True}
 
     async def page() -> FileResponse:

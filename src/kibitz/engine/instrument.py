@@ -1,0 +1,127 @@
+"""The changes that a designer's code gets before CPython runs it.
+
+Each lap and each call takes a step from the `budget`. A set that is written out gets a fixed order.
+And `is` sees through the stand-ins that a pile gives for its cards.
+"""
+
+import ast
+import itertools
+from collections.abc import Iterator
+from types import CodeType
+from typing import Any
+
+from kibitz.engine.budget import meter
+from kibitz.engine.cards import plain
+from kibitz.engine.sets import OrderedSet
+
+# These go through their arguments in C, where no lap of the designer's is counted.
+_FUNCTIONS = {
+    *("all", "any", "dict", "frozenset", "list", "max", "min", "set", "sorted", "sum"),
+    *("tuple", "Cards", "Counter", "deque", "extend", "filter", "fromkeys", "join", "listed"),
+    *("combinations", "permutations", "prod", "product", "reduce", "shuffled", "update"),
+}
+_LONG = 10_000  # items in a range
+
+
+def _metered(items: Any) -> Any:
+    """Anything that could be far too long takes a step for each item. The rest is as it was."""
+    if isinstance(items, Iterator) or (type(items) is range and items[_LONG:]):
+        return itertools.compress(items, meter.fuel)
+    return items
+
+
+_HELPERS = {
+    "each": itertools.compress,
+    "meter": meter,
+    "metered": _metered,
+    "plain": plain,
+    "set": OrderedSet,
+}
+
+
+def instrumented(module: ast.Module, file: str, scope: dict[str, Any]) -> CodeType:
+    """The module's code, to be run in `scope`. It edits the tree."""
+    scope.update({f"__kibitz_{name}__": helper for name, helper in _HELPERS.items()})
+    tree = ast.fix_missing_locations(_Instrument().visit(module))
+    return compile(tree, file, "exec", dont_inherit=True)
+
+
+def _helper(name: str) -> ast.Name:
+    return ast.Name(f"__kibitz_{name}__", ast.Load())
+
+
+def _call(name: str, first: ast.expr, *more: ast.expr) -> ast.expr:
+    return ast.copy_location(ast.Call(_helper(name), [first, *more], []), first)
+
+
+def _fuel() -> ast.expr:
+    return ast.Attribute(_helper("meter"), "fuel", ast.Load())
+
+
+def _take() -> ast.expr:
+    """Takes one step, and is true."""
+    return ast.Call(ast.Attribute(_fuel(), "__next__", ast.Load()), [], [])
+
+
+def _step(at: ast.AST) -> ast.stmt:
+    return ast.copy_location(ast.Expr(_take()), at)
+
+
+class _Instrument(ast.NodeTransformer):
+    def visit_FunctionDef(self, function: ast.FunctionDef) -> ast.AST:
+        self.generic_visit(function)
+        first = int(ast.get_docstring(function, clean=False) is not None)
+        function.body.insert(first, _step(function.body[0]))
+        return function
+
+    def visit_Lambda(self, function: ast.Lambda) -> ast.AST:
+        self.generic_visit(function)
+        body = ast.BoolOp(ast.And(), [_take(), function.body])
+        function.body = ast.copy_location(body, function.body)
+        return function
+
+    def visit_While(self, loop: ast.While) -> ast.AST:
+        self.generic_visit(loop)
+        loop.body.insert(0, _step(loop.test))
+        return loop
+
+    def visit_For(self, loop: ast.For | ast.comprehension) -> ast.AST:
+        self.generic_visit(loop)
+        loop.iter = _call("each", loop.iter, _fuel())
+        return loop
+
+    def visit_comprehension(self, loop: ast.comprehension) -> ast.AST:
+        return self.visit_For(loop)
+
+    def visit_Call(self, call: ast.Call) -> ast.AST:
+        self.generic_visit(call)
+        if getattr(call.func, "id", getattr(call.func, "attr", "")) in _FUNCTIONS:
+            counted = ast.Starred | ast.GeneratorExp | ast.Constant
+            call.args = [a if isinstance(a, counted) else _call("metered", a) for a in call.args]
+        return call
+
+    def visit_Starred(self, node: ast.Starred) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.ctx, ast.Load):
+            node.value = _call("metered", node.value)
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        self.generic_visit(node)
+        sides = [node.left, *node.comparators]
+        if any(isinstance(op, ast.Is | ast.IsNot) for op in node.ops) and (
+            sum(not isinstance(side, ast.Constant) for side in sides) > 1
+        ):
+            node.left, *node.comparators = (_call("plain", side) for side in sides)
+        return node
+
+    def visit_Set(self, node: ast.Set | ast.SetComp) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node, ast.Set):
+            items: ast.expr = ast.List(node.elts, ast.Load())
+        else:
+            items = ast.ListComp(node.elt, node.generators)
+        return _call("set", ast.copy_location(items, node))
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        return self.visit_Set(node)
