@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, cast, overload
 
-from kibitz.engine.cards import Card, CardGroup, Cards, card_order, plain
+from kibitz.engine.cards import Card, CardGroup, Cards, card_order
 from kibitz.engine.chance import Fast, Generator
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guard import SCENES, Guard
@@ -121,23 +121,25 @@ class Holder(CardGroup):
         A card that was read from this pile is that very copy. Any other is the topmost copy left.
         """
         cards = _listed(given)
-        marks = list(map(mark_of, cards))
-        taken: dict[int, int] = {}  # for each index here, which of the cards it is
-        for number, mark in enumerate(marks):
-            if mark and mark.slot in self._slots:
-                taken.setdefault(self._slots.index(mark.slot), number)
-        by_place = len(taken) == len(cards) and all(mark and mark.by_place for mark in marks)
-        at = {number: index for index, number in taken.items()}
+        at, by_place = [-1] * len(cards), bool(self._slots) or not cards
+        for number, mark in enumerate(map(mark_of, cards) if self._slots else ()):
+            if mark and mark.slot in self._slots and self._slots.index(mark.slot) not in at:
+                at[number], by_place = self._slots.index(mark.slot), by_place and mark.by_place
+            else:
+                by_place = False
+        top = len(self._cards) - 1
         left: list[Card | None] = [*reversed(self._cards)]
-        for index in taken:
-            left[~index] = None
-        for number, card in enumerate(cards):
-            if number not in at:
-                if plain(card) not in left:  # which card is not said: a player may be reading
-                    raise RulesError(f"a card that was to come from {self._label} is not there")
-                depth = left.index(plain(card))
-                at[number], left[depth] = len(left) - 1 - depth, None
-        return [at[number] for number in range(len(cards))], by_place
+        for index in at:
+            if index >= 0:
+                left[top - index] = None
+        try:
+            for number, card in enumerate(cards):
+                if at[number] < 0:
+                    depth = left.index(card._card)
+                    at[number], left[depth] = top - depth, None
+        except ValueError:  # which card is not said: a player may be reading
+            raise RulesError(f"a card that was to come from {self._label} is not there") from None
+        return at, by_place
 
     def _target(self, to: object, face_up: bool) -> Holder:
         """The place that cards are about to go to, if they may."""
