@@ -11,6 +11,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guard import SCENES, Guard
 from kibitz.engine.kinds import Holding, Kind, ListOf, holds_cards
 
+_COMPOUND = Holding, ListOf
 _CHANGES = (
     *("append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"),
     *("__delitem__", "__iadd__", "__imul__"),
@@ -38,8 +39,9 @@ def stored(owner: Owner, kind: Kind, current: Any, value: Any) -> Any:
 
     A list is copied into a new one. The old list keeps its items, for whoever still has it.
     """
-    owner.guard.require_writable()
-    if not isinstance(kind, Holding | ListOf):
+    if owner.guard.refusal:
+        raise RulesError(owner.guard.refusal)
+    if not isinstance(kind, _COMPOUND):
         return checked(owner, kind, value)
     if holds_cards(kind):
         how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
@@ -92,7 +94,7 @@ class CheckedList(_GameList):
         items = list(self)
         result = method(items, *arguments, **keywords)
         fitted, kind = self._fitted(items), self._kind.item
-        if isinstance(kind, Holding | ListOf):
+        if isinstance(kind, _COMPOUND):
             fitted = [stored(self._owner, kind, *pair) for pair in zip(self, fitted, strict=True)]
         super().__setitem__(slice(None), fitted)
         return self if result is items else result
@@ -105,7 +107,7 @@ class CheckedList(_GameList):
         if len(items) > kind.size:
             why = f"is full at {kind.size} items; give it a larger size=..."
             raise RulesError(f"`{owner.name}` {why}")
-        if isinstance(kind.item, Holding | ListOf):
+        if isinstance(kind.item, _COMPOUND):
             return items
         return [checked(owner, kind.item, item) for item in items]
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 from kibitz.engine.budget import Budget
@@ -37,21 +36,31 @@ class Guard:
         if self.refusal:
             raise RulesError(self.refusal)
 
-    @contextmanager
-    def read_only(self, refusal: str) -> Iterator[None]:
-        before = self.refusal, self.running
-        self.refusal, self.running = refusal, False
-        try:
-            with Budget():
-                yield
-        finally:
-            self.refusal, self.running = before
+    def read_only(self, refusal: str) -> _ReadOnly:
+        """For a `with`, inside which any change is refused in these words."""
+        return _ReadOnly(self, refusal)
 
     def run(self, rule: Callable[..., object], *arguments: object) -> None:
         """Let one of the rules take effect."""
         self.running, self.drew_lots = True, False
         try:
-            with Budget():
-                rule(*arguments)
+            rule(*arguments)
         finally:
             self.running = False
+
+
+class _ReadOnly(Budget):
+    __slots__ = ("_before", "_guard", "_refusal")
+
+    def __init__(self, guard: Guard, refusal: str) -> None:
+        self._guard, self._refusal = guard, refusal
+
+    def __enter__(self) -> None:
+        guard = self._guard
+        self._before = guard.refusal, guard.running
+        guard.refusal, guard.running = self._refusal, False
+        super().__enter__()
+
+    def __exit__(self, *_: object) -> None:
+        self._guard.refusal, self._guard.running = self._before
+        super().__exit__()

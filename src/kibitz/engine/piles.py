@@ -17,6 +17,7 @@ from kibitz.engine.placed import Mark, mark_of, placed
 from kibitz.engine.words import counted
 
 _Some = Card | Iterable[Card]
+_UNORDERED = Card, CardGroup  # the order of their cards is never left to chance
 _new_slots = itertools.count()
 
 
@@ -86,7 +87,7 @@ class Holder(CardGroup):
         for index in sorted(at, reverse=True):
             del self._cards[index], self._slots[index : index + 1]
         to._receive(moving)
-        has_order = not isinstance(cards, Card | CardGroup)
+        has_order = not isinstance(cards, _UNORDERED)
         by_lot = has_order and self._layout.guard.drew_lots and not by_place
         self._layout.journal.append(
             Picked(self._place, to._place, moving, face_up, at, by_place, by_lot)

@@ -127,7 +127,8 @@ class Referee:
     # What a match calls.
 
     def set_up(self) -> None:
-        self.guard.run(self.game.setup)
+        with Budget():
+            self.guard.run(self.game.setup)
         if self.question or self._ending:
             raise RulesError("setup() only lays the table; ask for the first move in start()")
 
