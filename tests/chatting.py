@@ -13,7 +13,7 @@ import threading
 
 from hosting import new_host
 from kibitz.chat.master import GameMaster
-from kibitz.chat.service import TALK, Said
+from kibitz.chat.service import TALK, Refused, Said
 from kibitz.chat.service import Person as Speaker
 from serving import eventually
 from support import ALLOTMENT, SMUGGLERS, TOWPATH, lacking
@@ -49,6 +49,7 @@ INSPIRCD = """
 <dns server="127.0.0.1">
 <module name="cap"><module name="ircv3"><module name="ircv3_accounttag"><module name="sasl">
 <module name="services_account"><module name="spanningtree"><module name="ssl_gnutls">
+<module name="svshold"><module name="callerid"><module name="chanfilter">
 <sslprofile name="tls" provider="gnutls" certfile="{folder}/cert.pem" keyfile="{folder}/key.pem"
             hash="sha256" requestclientcert="no">
 <sasl target="services.test.invalid" requiressl="no">
@@ -60,6 +61,7 @@ ATHEME = """
 loadmodule "modules/protocol/inspircd"; loadmodule "modules/backend/opensex";
 loadmodule "modules/crypto/pbkdf2v2"; loadmodule "modules/nickserv/main";
 loadmodule "modules/nickserv/register"; loadmodule "modules/nickserv/identify";
+loadmodule "modules/nickserv/enforce"; loadmodule "modules/nickserv/logout";
 loadmodule "modules/saslserv/main"; loadmodule "modules/saslserv/plain";
 serverinfo {{ name = "services.test.invalid"; desc = "test"; numeric = "00A"; recontime = 1;
   netname = "test"; hidehostsuffix = "test"; adminname = "test"; adminemail = "a@test.invalid";
@@ -81,25 +83,34 @@ class Room:
         self.host = new_host(folder, SMUGGLERS, ALLOTMENT, TOWPATH)
         self.master = GameMaster(self.host, self, clock=600, site="http://site")
         self.public, self.private, self.gone = [], {}, set()
+        self.muted = None  # why the channels refuse messages
+        self.master.channels.reach.set_online(True)
 
     def serves(self, channel):
         return True
 
-    def reaches(self, person):
+    def is_present(self, person):
         return person not in self.gone
 
-    async def announce(self, channel, lines, stage):
-        self.public += lines
+    def messages(self, channel, lines):
+        return list(lines)
+
+    async def post(self, channel, message, stage):
+        if self.muted:
+            raise Refused(self.muted)
+        self.public.append(message)
 
     async def whisper(self, person, channel, lines):
-        if self.reaches(person):
+        if self.is_present(person):
             self.private.setdefault(person, []).extend(lines)
-        return self.reaches(person)
+        return self.is_present(person)
 
     async def say(self, name, line, channel="#c", overheard=True, **more):
         command, _, text = line[1:].partition(" ") if line[0] == "!" else (TALK, "", line)
         said = Said(Speaker(name, name), channel, command, text, overheard, **more)
-        return await self.master.hear(said)
+        reply = await self.master.hear(said)
+        await reply.delivered()
+        return reply
 
     async def move(self, name, text):
         return await self.say(name, f"!move {text}", None, overheard=False)
@@ -260,7 +271,10 @@ class Person:
 
     def heard(self, where=None):
         """The bot's lines in a channel or, with None, in private."""
-        said = (re.match(r":UN_*!\S+ PRIVMSG (\S+) :?(.*)\r", line.decode()) for line in self.raw)
+        said = (
+            re.match(r":(?:UN_*|Guest\d+)!\S+ PRIVMSG (\S+) :?(.*)\r", line.decode())
+            for line in self.raw
+        )
         return [m[2] for m in said if m and (m[1] == where if where else m[1][0] != "#")]
 
     def fresh(self, where=None):
@@ -283,3 +297,16 @@ class Person:
 
     def wait_for_bot(self, channel):
         eventually(lambda: "UN" in self.ask(f"NAMES {channel}", " 353 "))
+
+
+def start(people, new, channel="#games", bots=0):
+    """A game on IRC. Gives each player's recovery code."""
+    first, *others = people
+    first.wait_for_bot(channel)
+    for person, line in [(first, new), *((other, "!join") for other in others)]:
+        person.say(channel, line)
+        first.until("Next: !join", channel)
+    for _ in range(bots):
+        first.say(channel, "!bot random")
+    first.say(channel, "!START")
+    return [person.until(r"!back (\w+)")[1] for person in people]

@@ -2,14 +2,29 @@ import asyncio
 
 import pytest
 
-from chatting import opened
-from kibitz.chat import crier, gathering
+from chatting import Network, opened
+from kibitz.chat import crier, gathering, service
 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
     monkeypatch.setattr(crier, "_GATHER", 0)
     monkeypatch.setattr(gathering, "_PACE", 0)
+    monkeypatch.setattr(service, "_WAITS", (0.05,))
+
+
+@pytest.fixture
+def network(tmp_path):
+    with Network(tmp_path) as running:
+        yield running
+    assert "Traceback" not in (tmp_path / "kibitz.log").read_text()
+
+
+@pytest.fixture
+def network_with_accounts(tmp_path):
+    with Network(tmp_path, accounts=True) as running:
+        yield running
+    assert "Traceback" not in (tmp_path / "kibitz.log").read_text()
 
 
 @pytest.fixture

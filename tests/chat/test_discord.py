@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import AsyncExitStack, asynccontextmanager
 
+import discord
 import pytest
 import simcord
 
@@ -12,6 +13,12 @@ from hosting import new_host
 from kibitz.chat.discord_bot import DiscordBot, messages
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
+
+
+async def until(probe):
+    async with asyncio.timeout(60):
+        while not probe():
+            await asyncio.sleep(0.02)
 
 
 class Club:
@@ -47,18 +54,44 @@ class Club:
                 await asyncio.sleep(0.02)
         return found[-1]
 
+    async def let_bot_post(self, allowed):
+        """As a moderator would, by a permission of the channel."""
+        channel = self.bot.get_channel(self.channel.id)
+        rights = discord.PermissionOverwrite(send_messages=allowed)
+        await channel.set_permissions(channel.guild.default_role, overwrite=rights)
+        await self.env.settle()
+
+    def fail(self, path, status, code=0, times=None):
+        self.env.inject_error("POST", path, status=status, code=code, message="No", times=times)
+
+    def mend(self):
+        self.env.backend.faults.clear()
+
+    async def direct_message(self, pattern):
+        def found():
+            texts = (
+                (r.json or {}).get("content", "")
+                for r in self.env.http_requests
+                if r.method == "POST"
+            )
+            return [text for text in texts if re.match(f"In <#.*{pattern}", text, re.DOTALL)]
+
+        await until(found)
+        return found()
+
     async def record(self, table):
         return await self.host.visit(table, lambda state: state.record())
 
 
 @asynccontextmanager
-async def opened(folder):
+async def opened(folder, closed_dms=True):
     club = Club(folder)
     async with simcord.run(await club.new_bot(), settle_timeout=60) as club.env:
         await club.take_up_games()
         club.guild = club.env.create_guild()
         club.channel = club.guild.create_text_channel("games")
-        club.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
+        if closed_dms:
+            club.env.inject_error("POST", "/users/@me/channels", status=403, code=50007, times=None)
         yield club
         posted = [
             r.json
@@ -202,3 +235,150 @@ def test_two_bots_with_one_database_keep_to_their_own_games(tmp_path):
 @pytest.mark.parametrize("character", ["*", "@here", "\U0001f680", "<"])
 def test_a_message_fits_however_it_is_escaped(character):
     assert max(len(text.encode("utf-16-le")) for text in messages([character * 5000] * 2)) <= 4000
+
+
+@pytest.mark.parametrize(
+    ("typed", "sent"),
+    [
+        ("[a](https://x.test) [b](https://y.test)", r"\[a]\(https://x.test) \[b]\(https://y.test)"),
+        ("[a](b) **c** [d](e)", r"\[a]\(b) \*\*c\*\* \[d]\(e)"),
+        ("https://x.test/[a](<b>)", r"https\://x.test/\[a]\(\<b>)"),
+        ("https://x.test<@1>", r"https\://x.test\<@1>"),
+        (r"\[a](b) ||c|| `d` ~~e~~ :f:", r"\\\[a]\(b) \|\|c\|\| \`d\` \~\~e\~\~ \:f:"),
+        ("See https://x.test/a_b#seat=1.", "See https://x.test/a_b#seat=1."),
+        ("-# small", r"\-# small"),
+        ("# big", r"\# big"),
+        (">>> quoted", r"\>>> quoted"),
+        ("7. listed", r"7\. listed"),
+    ],
+)
+def test_what_people_write_stays_text(typed, sent):
+    assert messages([typed]) == [sent]
+
+
+def test_separate_inputs_are_never_read_as_one(tmp_path):
+    async def main():
+        async with opened(tmp_path) as club:
+            ann, red, fox = map(club.member, ["ann", "Red", "Red Fox"])
+
+            async def said(who, command, **inputs):
+                return answer(await who.slash(club.channel, command, **inputs)).content
+
+            assert "unlike 'nations'" in await said(ann, "new", game="nuke", options="nations")
+            assert "no game" in await said(ann, "new", game="bailout bank=", options="9000")
+            assert "no game" in await said(ann, "rules", game="bailout 2")
+            await ann.slash(club.channel, "new", game="nuke-nations")
+            for who, command in [(red, "join"), (fox, "join"), (ann, "start")]:
+                await who.slash(club.channel, command)
+            assert (
+                await said(ann, "tell", player="red", message="Fox lies") == "Sent to Brisk (Red)."
+            )
+            assert "Name a player" in await said(ann, "tell", player="Red Fo", message="x lies")
+            assert "Name a player" in await said(ann, "tell", player=" ", message="Red hi")
+            assert "(ann): Fox lies" in await said(red, "hand")
+            assert "Privately" not in await said(fox, "hand")
+
+    asyncio.run(main())
+
+
+def test_a_box_that_was_opened_before_a_restart_is_answered(tmp_path):
+    async def main():
+        async with opened(tmp_path) as club:
+            ann, bo = club.member("ann"), club.member("bo")
+            await start(club, ann, bo, "nuke-nations", "")
+            sheet = answer(await ann.slash(club.channel, "hand"))
+            boxes = [await ann.click(sheet, label="Type it") for _ in range(2)]
+            await club.restart()
+            sealed = await ann.submit_modal(boxes[0], {"text": "build; arm"})
+            assert "Sealed: build; arm" in answer(sealed).content
+            await bo.slash(club.channel, "move", move="build; arm")
+            late = await ann.submit_modal(boxes[1], {"text": "clean; arm"})
+            assert "too late" in answer(late).content
+
+    asyncio.run(main())
+
+
+@pytest.mark.parametrize(("status", "why"), [(503, "failing to take"), (403, "does not let me")])
+def test_refused_news_is_explained_and_then_posted_once_in_order(tmp_path, status, why):
+    async def main():
+        async with opened(tmp_path, closed_dms=False) as club:
+            uma, ann = club.member("uma"), club.member("ann")
+            await start(club, uma, ann, "un-desk", "")
+            reach, before = club.bot.master.channels.reach, len(club.posts)
+            assert reach.can_tell(str(club.channel.id))
+            club.fail(f"/channels/{club.channel.id}/messages", status)
+            await uma.slash(club.channel, "move", move="bulletin First. " + "x " * 1500)
+            await club.direct_message(why)
+            assert not reach.can_tell(str(club.channel.id))
+            assert why in answer(await ann.slash(club.channel, "status")).content
+            for command in ("bulletin Second.", "end ann"):
+                await uma.slash(club.channel, "move", move=command)
+            await until(lambda: not club.bot.master.channels.following)
+            refused = answer(await ann.slash(club.channel, "new", game="bailout"))
+            assert "No game can start yet" in refused.content
+
+            await club.restart()
+            assert len(club.posts) == before
+            club.mend()
+            await club.post("^Game over")
+            story = " ".join(post.content for post in club.posts[before:])
+            assert re.findall("First|Second|Game over", story) == ["First", "Second", "Game over"]
+            assert story.split().count("x") == 1500
+            await until(lambda: club.bot.master.channels.reach.can_tell(str(club.channel.id)))
+
+    asyncio.run(main())
+
+
+def test_no_game_starts_where_the_bot_may_not_post(tmp_path):
+    async def main():
+        async with opened(tmp_path) as club:
+            ann, bo = club.member("ann"), club.member("bo")
+            await club.let_bot_post(False)
+            refused = answer(await ann.slash(club.channel, "new", game="nuke-nations"))
+            assert refused.content.endswith("give me Send Messages.")
+            await club.let_bot_post(True)
+            await ann.slash(club.channel, "new", game="nuke-nations")
+            await club.let_bot_post(False)
+            assert "ann and bo" in answer(await bo.slash(club.channel, "join")).content
+            assert "No game can start" in answer(await ann.slash(club.channel, "start")).content
+            await club.let_bot_post(True)
+            await ann.slash(club.channel, "start")
+            await club.post("Waiting for")
+            assert ["ann and bo" in post.content for post in club.posts[:2]] == [False, True]
+
+    asyncio.run(main())
+
+
+def test_private_news_stays_unread_until_discord_takes_it(tmp_path):
+    async def main():
+        async with opened(tmp_path, closed_dms=False) as club:
+            ann, bo = club.member("ann"), club.member("bo")
+            await start(club, ann, bo, "nuke-nations", "")
+            club.fail("/users/@me/channels", 503, times=2)
+            await bo.slash(club.channel, "tell", player="ann", message="Peace?")
+            assert len(await club.direct_message("You have a private message")) == 1
+            club.fail("/webhooks/*", 403, times=1)
+            assert not (await ann.slash(club.channel, "hand")).followups
+            club.fail("/webhooks/*", 503, times=2)
+            club.fail("/interactions/*", 503, times=1)
+            assert (
+                "Peace?" in answer(await ann.slash(club.channel, "move", move="build; arm")).content
+            )
+            assert "Peace?" not in answer(await ann.slash(club.channel, "takeback")).content
+
+    asyncio.run(main())
+
+
+def test_a_message_that_a_filter_refuses_holds_up_no_others(tmp_path):
+    async def main():
+        async with opened(tmp_path) as club:
+            uma, ann = club.member("uma"), club.member("ann")
+            await start(club, uma, ann, "un-desk", "")
+            club.fail("/channels/*/messages", 400, code=240000, times=1)
+            await uma.slash(club.channel, "move", move="bulletin Rude.")
+            await club.post("Discord refused one of my messages")
+            assert "Rude." in answer(await ann.slash(club.channel, "hand")).content
+            await uma.slash(club.channel, "move", move="end ann")
+            await club.post("^Game over")
+
+    asyncio.run(main())

@@ -6,33 +6,12 @@ import sqlite3
 import time
 from contextlib import closing
 
-import pytest
-
 import kibitz
-from chatting import Network
+from chatting import Network, start
 from serving import Server, eventually
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
 NO_SEAT = "You are in no game that has started. If you lost a seat, send !back CODE. See !help."
-
-
-@pytest.fixture
-def network(tmp_path):
-    with Network(tmp_path) as running:
-        yield running
-    assert "Traceback" not in (tmp_path / "kibitz.log").read_text()
-
-
-def start(people, new, channel="#games", bots=0):
-    first, *others = people
-    first.wait_for_bot(channel)
-    for person, line in [(first, new), *((other, "!join") for other in others)]:
-        person.say(channel, line)
-        first.until("Next: !join", channel)
-    for _ in range(bots):
-        first.say(channel, "!bot random")
-    first.say(channel, "!START")
-    return [person.until(r"!back (\w+)")[1] for person in people]
 
 
 def play_out(people, answer, channel="#games"):
@@ -109,6 +88,8 @@ def test_blackjack_where_a_nick_is_taken_after_its_owner_quit(network):
     bo.say("#games", "!status")
     assert bo.until(rf"ann: .*?\[{up} (\S+)\]", "#games")[1] == "??"
     bo.become("bo2")
+    bo.say("#games", "!status")
+    bo.until("bo2", "#games")  # by now the bot has stored the new nick
 
     # Unseen by the bot, so that only the sign-on time can tell them apart.
     signed_on = bo.ask("WHOIS ann", " 317 ").split()[5]

@@ -233,3 +233,54 @@ def test_where_secrets_are_asked_for_a_report_from_the_desk_brings_a_nudge(run):
         assert "arming" not in " ".join(room.private["bo"] + room.public)
 
     run(scenario)
+
+
+@pytest.mark.parametrize("ending", ["!move end bo", "!stop"])
+def test_unread_news_outlasts_the_next_game_and_a_restart(run, ending):
+    async def before(room):
+        await room.start("un-desk", ("bo", "!join"))
+        room.gone.add("bo")
+        await room.move("ann", "report bo They are arming.")
+        await room.say("ann", ending, overheard=False, moderator=True)
+        assert (await room.say("cy", "!new bailout")).news
+
+    async def after(room):
+        assert "arming" not in words(await room.say("cy", "!hand"))
+        assert "Report to bo: They are arming." in (await room.say("bo", "!hand")).aside
+        assert "arming" not in words(await room.say("bo", "!hand"))
+        assert await room.host.store.notes("test unread") == {}
+
+    run(before)
+    run(after)
+
+
+def test_someone_who_was_cut_off_at_the_end_gets_their_news_by_their_code(run):
+    async def scenario(room):
+        await room.start("un-desk", ("bo", "!join"))
+        code = (await room.until(r"!back (\w+)", "bo"))[1]
+        room.gone.add("bo")
+        for command in ("report bo They are arming.", "end bo"):
+            await room.move("ann", command)
+        await until_noted(room, lambda note: note["over"])
+        assert "seat back" in words(await room.say("bo2", f"!back {code}", None, False))
+        await room.until("They are arming", "bo2")
+        assert sum("Game over" in line for line in room.public) == 1
+
+    run(scenario)
+
+
+def test_refused_news_keeps_its_format_and_comes_before_the_next_game(run):
+    async def before(room):
+        await nations(room)
+        room.muted = "Muted."
+        assert words(await room.say("op", "!stop", moderator=True)) == "Nuke Nations is off. Muted."
+        note = {"messages": [["Nuke Nations is off.", ""]]}
+        assert await room.host.store.notes("test unsent") == {"#c": note}
+
+    async def after(room):
+        await room.say("cy", "!new bailout")
+        assert [line[:7] for line in room.public] == ["Nuke Na", "Bailout"]
+        assert await room.host.store.notes("test unsent") == {}
+
+    run(before)
+    run(after)

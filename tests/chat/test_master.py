@@ -268,3 +268,30 @@ def test_a_desk_makes_way_when_its_players_leave_or_a_moderator_stops_it(run):
         assert room.master.channels.get("#c") is None
 
     run(scenario)
+
+
+def test_a_message_typed_as_one_game_ends_does_not_go_to_another(run):
+    async def scenario(room):
+        await room.start("un-desk", ("bo", "!join"))
+        for name, line in [("cy", "!new un-desk"), ("ann", "!join"), ("cy", "!start")]:
+            await room.say(name, line, channel="#d")
+        await room.say("ann", "!move end bo", overheard=False)
+        await room.until("Game over")
+        await room.master.channels.until_told(room.master.channels.get("#c", even_over=True))
+        assert "several games" in (await room.say("ann", "!tell 2 hi", None, False)).aside[0]
+
+    run(scenario)
+
+
+def test_watchers_hear_when_a_channel_or_a_player_is_lost_and_found(run):
+    async def scenario(room):
+        reach, seen = room.master.channels.reach, []
+        with reach.watching(lambda: seen.append((reach.can_tell("#c"), reach.can_reach("ann")))):
+            reach.set_channel("#c", "Muted.")
+            reach.set_person("ann", refuses=True)
+            reach.set_channel("#c", None)
+            reach.set_person("ann", refuses=False)
+            reach.set_online(False)
+        assert seen == [(False, True), (False, False), (True, False), (True, True), (False, False)]
+
+    run(scenario)

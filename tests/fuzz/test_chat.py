@@ -3,6 +3,7 @@
 import asyncio
 import json
 from dataclasses import asdict
+from unittest.mock import Mock
 
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -38,6 +39,7 @@ lines = st.builds(
     text=phrases(SETTING_UP, 3) | phrases(PLAYING, 3),
     overheard=st.booleans(),
     ticket=st.none() | st.none() | texts,
+    subject=st.none() | st.none() | phrases(SETTING_UP + PLAYING, 2),
 )
 
 
@@ -88,7 +90,9 @@ def test_any_length_of_time(text):
 
 
 IRC_COMMANDS = ["PRIVMSG", "JOIN", "PART", "KICK", "QUIT", "NICK", "INVITE", "ERROR", "PING", "CAP"]
+IRC_COMMANDS += ["ACCOUNT", "CHGHOST", "MODE", "PONG"]
 IRC_NUMBERS = ["001", "005", "311", "317", "318", "319", "330", "353", "366", "433", "474", "903"]
+IRC_NUMBERS += ["303", "354", "404", "437"]
 IRC_WORDS = ["UN", "ann", "@ann", "#c", "@#c", "!help", "CASEMAPPING=", ":", "\x01", "\x034,"]
 server_lines = st.tuples(
     st.sampled_from(["", ":ann!a@h", ":UN!u@h", ":irc.test", "@account=ann :ann!a@h", "@ :!"]),
@@ -103,7 +107,7 @@ server_lines = st.tuples(
 def test_after_any_lines_from_an_irc_server_the_next_is_heard(sent):
     async def main():
         heard = []
-        line = Connection(NETWORK, lambda _: None, lambda _: None, lambda *m: heard.append(m))
+        line = Connection(NETWORK, Mock(heard=lambda *message: heard.append(message)))
         line.encoding = "utf-8"  # as connecting sets it
         await line.on_data(b"".join([b":ann!a@h JOIN #c\r\n", *sent]))
         await line.on_data(b":ann!a@h PRIVMSG #d :\x02!Join\x02 in \xff\r\n")

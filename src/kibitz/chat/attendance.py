@@ -40,11 +40,11 @@ class Attendance:
     async def take_seat_back(self, said: Said) -> Reply:
         """With a recovery code. Each works once, and not at all if it was said aloud."""
         key = key_of(said.text.strip().lower())
-        for channel in [channel for channel in self._channels if channel.table]:
+        for channel in self._channels.with_tables():
             with suppress(WrongToken, NoSuchTable):
                 seat = await self._channels.visit(channel, lambda table: table.seat_of(key))
                 return await self._give_back(said, channel, seat)
-        raise WrongToken("That code is for no seat in a game that is on.")
+        raise WrongToken("That code is for no seat in any channel's latest game.")
 
     async def rename(self, channel: Channel, seat: int, person: Person) -> None:
         name = channel.members[seat].name = gathering.member(person).name

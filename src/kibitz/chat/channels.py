@@ -6,13 +6,17 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict
+from functools import partial
 from typing import Any, TypeVar
 
 from kibitz.chat.channel import Channel, Member
 from kibitz.chat.crier import Crier
+from kibitz.chat.outbox import Outbox
+from kibitz.chat.reach import Reach
 from kibitz.chat.service import Service
+from kibitz.chat.unread import Unread
 from kibitz.tables.errors import NoSuchTable, Unavailable
 from kibitz.tables.host import Host
 from kibitz.tables.room import in_background
@@ -27,8 +31,11 @@ _log = logging.getLogger(__name__)
 class Channels:
     def __init__(self, host: Host, service: Service) -> None:
         self._host, self._service = host, service
+        self.reach = Reach(service)
+        self.outbox = Outbox(host, service, self.reach)
+        self.unread = Unread(host, service)
         self._channels: dict[str, Channel] = {}
-        self.following: dict[str, Crier] = {}  # those whose game is on
+        self.following: dict[str, Crier] = {}  # those with a game on, or with news still to tell
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._stored: dict[str, dict[str, Any] | None] = {}  # each note that is known to be so
         self._unsaved: dict[str, asyncio.Task[None]] = {}
@@ -40,17 +47,23 @@ class Channels:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """Take up every channel's game where it was left."""
-        for name, note in (await self._host.store.notes(self._service.name)).items():
-            if self._service.serves(name):
-                self._stored[name] = note
-                self._take_up(Channel.from_note(note))
-        try:
-            yield
-        finally:
-            tasks = [*self._tasks.values(), *self._unsaved.values()]
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+        await self.unread.load()
+        async with self.outbox.running():
+            for name, note in (await self._host.store.notes(self._service.name)).items():
+                if self._service.serves(name):
+                    self._stored[name] = note
+                    self._take_up(Channel.from_note(note))
+            try:
+                yield
+            finally:
+                tasks = [*self._tasks.values(), *self._unsaved.values()]
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+
+    def with_tables(self) -> list[Channel]:
+        """Those whose game has started, even if it is over."""
+        return [channel for channel in self._channels.values() if channel.table]
 
     def get(self, name: str | None, *, even_over: bool = False) -> Channel | None:
         channel = self._channels.get(name or "")
@@ -76,16 +89,38 @@ class Channels:
                     member.last_seen = marks
                 await self._save(name)
 
+    async def pass_seats(self, person: str, heir: str) -> None:
+        """Someone has come to be known by another id."""
+        for name in [channel.id for channel in self.of(person, even_over=True)]:
+            async with self.locks[name]:
+                channel = self._channels.get(name)
+                if channel and channel.seat_of(heir) is None:
+                    for member in channel.members:
+                        member.person = heir if member.person == person else member.person
+                    await self._save(name)
+
     def reappeared(self, person: str) -> None:
         """Someone who could not be reached now can."""
-        for channel in self.of(person):
+        for channel in self.of(person, even_over=True):
             if channel.table:
-                self.following[channel.id].prompt_again(channel.seat_of(person) or 0)
+                self.follow(channel).prompt_again(channel.seat_of(person) or 0)
+        self.reach.changed()
+
+    def follow(self, channel: Channel) -> Crier:
+        """Its crier. For a game that is over, one is started to pass on private news."""
+        if channel.id not in self.following:
+            save = partial(self.save, channel)
+            crier = Crier(self._host, self._service, self.outbox, self.reach, channel, save)
+            self.following[channel.id] = crier
+            self._tasks[channel.id] = in_background(self._follow(channel, crier))
+        return self.following[channel.id]
 
     async def until_told(self, channel: Channel) -> None:
         """Give the crier time to finish with a game that has just ended."""
-        if task := self._tasks.get(channel.id):
-            await asyncio.wait([task], timeout=_RETRY)
+        if crier := self.following.get(channel.id):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_RETRY):
+                    await crier.ending_told.wait()
 
     async def visit(self, channel: Channel, act: Callable[[Table], _T]) -> _T:
         async with self.table_of(channel) as table_id:
@@ -113,6 +148,8 @@ class Channels:
         if old and old.table:
             self._put_down(name)  # at once, so that nothing saves it again
         try:
+            if old and old.table:
+                await self.unread.keep(old)
             await self._write(name, channel)
         except Unavailable:
             if old:
@@ -158,9 +195,7 @@ class Channels:
     def _take_up(self, channel: Channel) -> None:
         self._channels[channel.id] = channel
         if channel.table and not channel.over:
-            crier = Crier(self._host, self._service, channel, lambda: self.save(channel))
-            self.following[channel.id] = crier
-            self._tasks[channel.id] = in_background(self._follow(channel, crier))
+            self.follow(channel)
 
     async def _follow(self, channel: Channel, crier: Crier) -> None:
         while True:
@@ -168,11 +203,13 @@ class Channels:
                 await crier.run()
                 break
             except NoSuchTable:
-                await self._service.announce(channel.id, [self._removed], "")
+                if not channel.over:
+                    await self.outbox.announce(channel.id, [self._removed])
                 break
             except Exception:  # its clock is running, so it must not fall silent
                 _log.exception("The game in %s could not be told.", channel.id)
                 await asyncio.sleep(_RETRY)
         channel.over = True
+        crier.ending_told.set()
         del self.following[channel.id], self._tasks[channel.id]
         await self.save(channel)

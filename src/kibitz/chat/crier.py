@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kibitz.chat import sheets, wording
 from kibitz.chat.channel import Channel, Member
+from kibitz.chat.outbox import Outbox
 from kibitz.chat.post import Post, post_for
-from kibitz.chat.service import Service
+from kibitz.chat.reach import Reach
+from kibitz.chat.service import Service, retry_waits
 from kibitz.tables import seating
 from kibitz.tables.errors import Unavailable
 from kibitz.tables.host import Host
@@ -27,41 +30,57 @@ class _News:
     told: int
     heard: int
     public: list[str] = field(default_factory=list)
-    private: dict[int, tuple[Post | None, list[str]]] = field(default_factory=dict)
+    private: dict[int, tuple[Post, list[str]]] = field(default_factory=dict)
     asked: dict[int, int] = field(default_factory=dict)  # seats that are prompted, and for what
-    coded: set[int] = field(default_factory=set)  # seats that are sent a recovery code
+    codes: dict[int, str] = field(default_factory=dict)  # the recovery codes that are sent
     called: tuple[int, bool] | None = None  # what the channel is told to wait on
     ending: list[str] = field(default_factory=list)
     reminded_of: float | None = None
     remind_at: float | None = None
+    trouble: str | None = None  # why the channel takes no messages
 
 
 class Crier:
     """How far it has told is saved only after the telling, so a crash repeats and never skips."""
 
     def __init__(
-        self, host: Host, service: Service, channel: Channel, save: Callable[[], Awaitable[None]]
+        self,
+        host: Host,
+        service: Service,
+        outbox: Outbox,
+        reach: Reach,
+        channel: Channel,
+        save: Callable[[], Awaitable[None]],
     ) -> None:
-        self._host, self._service, self._channel, self._save = host, service, channel, save
+        self._host, self._service, self._outbox, self._reach = host, service, outbox, reach
+        self._channel, self._save = channel, save
         self.asked: dict[int, int] = {}  # the decision that each seat was last prompted for
         self.drafts: sheets.Drafts = {}
+        self.ending_told = asyncio.Event()
         self._called: tuple[int, bool] | None = None  # what the channel was last told to wait on
         self._nudged: dict[int, Post] = {}  # the last that was searched for letters
         self._again: set[int] = set()  # seats whose news went stale while it was being told
+        self._codes: dict[int, str] = {}  # recovery codes that have yet to be delivered
+        self._to_remind: set[int] = set()  # seats whose reminder has yet to be delivered
+        self._warned: dict[int, str | None] = {}  # the channel's trouble, as each seat knows it
         self._changed = asyncio.Event()
+        self._reachable: object = None
         self._trouble: str | None = None
 
     def prompt_again(self, seat: int) -> None:
         self.asked.pop(seat, None)
+        self._codes.pop(seat, None)
         self._again.add(seat)
         self._changed.set()
 
     async def run(self) -> None:
-        """Until the game is over."""
-        table = self._channel.table or ""
-        with self._host.room(table).watching("chat") as self._changed:
+        """Until the game is over, and everyone who is about has had their news."""
+        table, waits = self._channel.table or "", retry_waits()
+        room = self._host.room(table)
+        with room.watching("chat") as self._changed, self._reach.watching(self._look_at_reach):
             while True:
                 await asyncio.sleep(_GATHER)
+                self._look_at_reach()
                 self._changed.clear()
                 self._again.clear()
                 try:
@@ -69,13 +88,24 @@ class Crier:
                 except Unavailable:
                     await asyncio.sleep(_RETRY)
                     continue
-                await self._tell(news)
-                if news.ending:
+                delays = [news.remind_at - now] if news.remind_at else []
+                if not await self._tell(news):
+                    delays.append(next(waits))
+                elif self._channel.over and not self._changed.is_set():
                     return
-                await self._save()
+                else:
+                    waits = retry_waits()
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(news.remind_at and news.remind_at - now):
+                    async with asyncio.timeout(min(delays, default=None)):
                         await self._changed.wait()
+
+    def _look_at_reach(self) -> None:
+        reach, name = self._reach, self._channel.id
+        people = [reach.can_reach(m.person) for m in self._channel.members if m.person]
+        reachable = reach.can_tell(name), reach.trouble_in(name), people
+        if reachable != self._reachable:
+            self._reachable = reachable
+            self._changed.set()
 
     def _gather(self, table: Table) -> _News:
         channel, story, talk = self._channel, table.contest.story(None), table.heard_by(None)
@@ -85,6 +115,7 @@ class Crier:
             self._trouble = table.trouble
             return news
         news = _News(len(story), len(talk), reminded_of=channel.reminded_of)
+        news.trouble = self._reach.trouble_in(channel.id)
         present = [
             seat for seat, sitter in table.sitters.items() if not (sitter.bot or sitter.away)
         ]
@@ -97,14 +128,18 @@ class Crier:
         owing = [seat for seat in table.to_act if seat in present]
         reminding = self._time_reminder(table, news) and bool(owing)
         call = (table.decision, table.heading.master in owing)
-        if owing and (reminding or call != self._called):
+        self._to_remind = set(owing) if reminding else self._to_remind.intersection(owing)
+        # By the time a channel takes messages again, an old call would be wrong.
+        if owing and (reminding or call != self._called) and self._reach.can_tell(channel.id):
             # Bots seal their moves at once, and so are not worth naming.
             news.public += wording.named(table, [sheets.waiting_for(table, owing)])
             news.called = call
         for seat, member in enumerate(channel.members):
             if member.person:
-                self._gather_for(table, seat, member, news, seat in owing, reminding)
-        if table.status != "playing":
+                self._gather_for(table, seat, member, news, seat in owing)
+        if channel.over:
+            news.public = []
+        elif table.status != "playing":
             news.ending = wording.ending(table)
         return news
 
@@ -120,54 +155,69 @@ class Crier:
         news.reminded_of = deadline
         return True
 
-    def _gather_for(
-        self, table: Table, seat: int, member: Member, news: _News, owes: bool, reminding: bool
-    ) -> None:
+    def _gather_for(self, table: Table, seat: int, member: Member, news: _News, owes: bool) -> None:
         member.told = min(member.told, len(table.contest.story(seat)))  # an undo shortens it
-        prefix = self._service.prefix
+        prefix, person = self._service.prefix, member.person or ""
+        reminding = seat in self._to_remind
+        lines = [news.trouble] if news.trouble and news.trouble != self._warned.get(seat) else []
         if not self._service.whispers:
-            lines = ["Time is running out for your move."] * (owes and reminding)
-            if self._has_new_letter(table, seat, member):
+            lines += ["Time is running out for your move."] * reminding
+            post = self._not_yet_nudged(table, seat, member)
+            if any(isinstance(line, Letter) for line in post.lines):
                 lines.append(f"You have a private message. Read it with {prefix}hand.")
-            news.private[seat], news.asked[seat] = (None, lines), 0
+            news.private[seat], news.asked[seat] = (post, lines), 0
             return
-        if member.left or not self._service.reaches(member.person or ""):
+        if member.left or not self._service.is_present(person):
             return  # their news waits for their return
-        post = post_for(table, seat, member.told, member.heard)
-        lines, playing = list(post.lines), table.status == "playing"
-        first = seat not in self.asked and playing
-        if owes and reminding:
-            lines.append("Reminder.")
+        post, playing = post_for(table, seat, member.told, member.heard), table.status == "playing"
+        lines += [*post.lines, *["Reminder."] * reminding]
+        # Only a message that is taken shows that someone who refused one can be reached again.
+        first = playing and (seat not in self.asked or not self._reach.can_reach(person))
         if first or (owes and (reminding or self.asked[seat] != table.decision)):
             draft = sheets.draft_of(self.drafts, table, seat)
             lines += sheets.sheet(table, seat, draft, teach=first).aside
         news.asked[seat] = table.decision if owes else 0
         if playing and not member.has_code:
-            code = seating.new_key(table, seat, "recovery")
-            lines.append(f"If you ever lose your seat, send me: {prefix}back {code}")
-            news.coded.add(seat)
+            news.codes[seat] = self._codes.get(seat) or seating.new_key(table, seat, "recovery")
+            lines.append(f"If you ever lose your seat, send me: {prefix}back {news.codes[seat]}")
         news.private[seat] = post, lines
 
-    def _has_new_letter(self, table: Table, seat: int, member: Member) -> bool:
-        """One that they have neither read nor been told of."""
+    def _not_yet_nudged(self, table: Table, seat: int, member: Member) -> Post:
+        """The news that they have neither read nor been told of."""
         last = self._nudged.get(seat, member)
-        told, heard = max(last.told, member.told), max(last.heard, member.heard)
-        post = self._nudged[seat] = post_for(table, seat, told, heard)
-        return any(isinstance(line, Letter) for line in post.lines)
+        return post_for(table, seat, max(last.told, member.told), max(last.heard, member.heard))
 
-    async def _tell(self, news: _News) -> None:
-        channel, service = self._channel, self._service
+    async def _tell(self, news: _News) -> bool:
+        """False if someone's private news has to be tried again."""
+        channel = self._channel
         if news.public:
-            await service.announce(channel.id, news.public, "" if news.ending else "playing")
+            await self._outbox.announce(channel.id, news.public, "" if news.ending else "playing")
         channel.told, channel.heard, channel.reminded_of = news.told, news.heard, news.reminded_of
         self._called = news.called or self._called
-        for seat, (post, lines) in news.private.items():
-            member = channel.members[seat]
-            if not lines or await service.whisper(member.person or "", channel.id, lines):
-                if post:
-                    post.mark_read(member)
-                member.has_code |= seat in news.coded and seat not in self._again
-                if seat not in self._again:
-                    self.asked[seat] = news.asked[seat]
+        if not self._reach.can_tell(channel.id):
+            await self._save()  # the outbox has stored the lines, so a restart must not add them
+        taken = [await self._whisper(seat, news) for seat in news.private]
         if news.ending:
-            await service.announce(channel.id, news.ending, "")
+            await self._outbox.announce(channel.id, news.ending)
+            channel.over, channel.active_at = True, time.time()
+            self.ending_told.set()
+        await self._save()
+        return all(taken)
+
+    async def _whisper(self, seat: int, news: _News) -> bool:
+        member, (post, lines) = self._channel.members[seat], news.private[seat]
+        if lines and not await self._service.whisper(member.person or "", self._channel.id, lines):
+            if seat in news.codes and seat not in self._again:
+                self._codes[seat] = news.codes[seat]  # so that each try does not store another
+            return False
+        if self._service.whispers:
+            post.mark_read(member)
+        else:
+            self._nudged[seat] = post
+        self._warned[seat] = news.trouble
+        self._to_remind.discard(seat)
+        self._codes.pop(seat, None)
+        if seat not in self._again:
+            member.has_code |= seat in news.codes
+            self.asked[seat] = news.asked[seat]
+        return True

@@ -23,15 +23,20 @@ _PACE = 0.3  # the story stays in the channel, so bots need hardly wait for it t
 _SETTING = re.compile(r"(?<![^\s=,])([^\s=,]+)\s*=\s*([^\s=]*)")
 
 
-def proposed(host: Host, channel: str, person: Person, text: str, clock: int) -> Channel:
-    """From `GAME [NAME=VALUE]...`. A game's own option comes before a setting of the same name."""
-    first = _SETTING.search(text)
-    game = text[: first.start() if first else None].strip()
+def game_and_settings(line: str) -> tuple[str, str]:
+    """The two parts of `GAME [NAME=VALUE]...`."""
+    first = _SETTING.search(line)
+    cut = first.start() if first else len(line)
+    return line[:cut].strip(), line[cut:]
+
+
+def proposed(host: Host, channel: str, person: Person, game: str, text: str, clock: int) -> Channel:
+    """`text` is `[NAME=VALUE]...`. A game's own option comes before a setting of the same name."""
     if not game:
         raise KibitzError(
             f"Name a game: {listed([*(g.name for g in host.shelf), desk.NAME], 'or')}."
         )
-    if first and (stray := _SETTING.sub("", text[first.start() :]).replace(",", " ").strip()):
+    if stray := _SETTING.sub("", text).replace(",", " ").strip():
         raise KibitzError(f"Give each option as NAME=VALUE, unlike {quoted(stray)}.")
     by_hand = host.shelf.is_desk(game)
     own = set() if by_hand else set(map(squash, host.shelf.find(game).rules.options))

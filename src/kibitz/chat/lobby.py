@@ -24,13 +24,19 @@ class Lobby:
 
     async def propose(self, said: Said, old: Channel | None) -> Reply:
         prefix = self._service.prefix
+        await self._require_a_voice(said.channel or "")
         if old and not await self._is_abandoned(old, said.person):
             doing = (
                 f"being played. See {prefix}status" if old.table else f"gathering. {prefix}join it"
             )
             raise KibitzError(f"{self._host.shelf.title(old.game)} is {doing}.")
+        game, settings = (
+            gathering.game_and_settings(said.text)
+            if said.subject is None
+            else (said.subject, said.text)
+        )
         channel = gathering.proposed(
-            self._host, said.channel or "", said.person, said.text, self._clock
+            self._host, said.channel or "", said.person, game, settings, self._clock
         )
         await self._channels.replace(channel.id, channel)
         return self._roll_call(channel, news=True)
@@ -66,7 +72,12 @@ class Lobby:
 
     def _present(self, channel: Channel) -> list[Member]:
         """Someone who drops out before the start has no code yet, so they simply join again."""
-        return [m for m in channel.members if not m.person or self._service.reaches(m.person)]
+        return [m for m in channel.members if not m.person or self._service.is_present(m.person)]
+
+    async def _require_a_voice(self, channel: str) -> None:
+        await self._channels.outbox.flush(channel)
+        if trouble := self._channels.reach.trouble_in(channel):
+            raise KibitzError(f"No game can start yet. {trouble}")
 
     async def _is_abandoned(self, channel: Channel, asker: Person) -> bool:
         if channel.table is None:
@@ -94,6 +105,7 @@ class Lobby:
         return Reply([line], news=news, stage="gathering")
 
     async def _start(self, channel: Channel) -> Reply:
+        await self._require_a_voice(channel.id)
         table, channel.members = gathering.laid(self._host, channel)
         await self._host.create(table)
         channel.table = table.heading.id

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 
 from kibitz.chat import limits, reference
 from kibitz.chat.attendance import Attendance
@@ -24,7 +26,8 @@ QUESTIONS = ("help", "games", "rules", "status")
 _IN_CHANNEL = ("new", "join", "bot", "start", "stop")
 FOR_ALL = (*QUESTIONS, *_IN_CHANNEL, "leave", "back")
 FOR_PLAYERS = ("move", "hand", "hint", "takeback", "tell", "link")
-_AFTERWARDS = ("hand", "link")  # these still work when a game is over
+_AFTERWARDS = ("hand", "link", "tell")  # these still reach a game that is over
+_JUST_ENDED = 600  # seconds in which a private message may still be meant for such a game
 _PAGE_COST = 3  # answers, since a page of rules is several lines
 
 
@@ -71,7 +74,34 @@ class GameMaster:
             cost = 1
         for _ in range(cost):
             self._answers.spend(said.person.id)
-        return replace(reply, channel=said.channel)
+        if said.command == "hand":
+            reply = self._with_unread(said, reply)
+        if reply.news and said.channel:
+            await self.channels.outbox.announce(said.channel, reply.aloud, reply.stage)
+        return replace(self._with_trouble(said, reply), channel=said.channel)
+
+    def _with_unread(self, said: Said, reply: Reply) -> Reply:
+        unread = self.channels.unread
+        if not (games := unread.of(said.person.id)):
+            return reply
+        lines = [line for lines in games.values() for line in lines]
+        forget = [partial(unread.forget, key) for key in games]
+        return replace(
+            reply,
+            aside=[*lines, "That is all from before.", *reply.aside],
+            on_delivery=[*reply.on_delivery, *forget],
+        )
+
+    def _with_trouble(self, said: Said, reply: Reply) -> Reply:
+        """Where the players can be told unasked, the crier does so once, and that is enough."""
+        if not said.channel or self.channels.reach.can_tell(said.channel):
+            return reply
+        trouble = self.channels.reach.trouble_in(said.channel) or ""
+        if reply.news:  # it waits for the channel, so the one who asked is told now
+            return Reply(aside=[*reply.aloud, *filter(None, [trouble])], stage=reply.stage)
+        if self._service.whispers or any(trouble in line for line in reply.aloud) or not trouble:
+            return reply
+        return replace(reply, aside=[*reply.aside, trouble])
 
     @property
     def _outage(self) -> str:
@@ -91,8 +121,13 @@ class GameMaster:
                 return reference.games_reply(shelf, prefix)
             case "rules":
                 current = channel or next(iter(self.channels.of(said.person.id)), None)
+                game, page = (
+                    reference.game_and_page(shelf, said.text)
+                    if said.subject is None
+                    else (said.subject, said.text)
+                )
                 return reference.rules_reply(
-                    shelf, prefix, said.text, current.game if current else None
+                    shelf, prefix, game, page, current.game if current else None
                 )
             case "back":
                 return await self._attendance.take_seat_back(said)
@@ -110,7 +145,7 @@ class GameMaster:
                 return await (self._attendance if channel.table else self._lobby).obey(
                     said, channel
                 )
-        if (game := self._game_of(said)) and (reply := await self._play(said, game)):
+        if (theirs := self._game_of(said)) and (reply := await self._play(said, theirs)):
             return reply
         if said.command in FOR_PLAYERS:
             lost = f" If you lost a seat, send {prefix}back CODE." * self._service.whispers
@@ -135,8 +170,13 @@ class GameMaster:
         person = said.person.id
         mine = self.channels.of(person)
         mine = [channel for channel in mine if channel.table] or mine
-        if not mine and said.command in _AFTERWARDS:
-            mine = self.channels.of(person, even_over=True)[-1:]
+        ended = [one for one in self.channels.of(person, even_over=True) if one.over]
+        ended.sort(key=lambda one: one.active_at)
+        if said.command == "tell":  # it may have been typed as its game ended
+            recent = [one for one in ended if time.time() - one.active_at < _JUST_ENDED]
+            mine = [one for one in mine if one.table] + recent or ended or mine
+        elif not mine and said.command in _AFTERWARDS:
+            mine = ended[-1:]
         if len(mine) < 2:
             return mine[0].id if mine else None
 
@@ -169,5 +209,14 @@ class GameMaster:
         )
         reply = await self.channels.visit(channel, lambda table: player.obey(table, said))
         player.keep()
-        await self.channels.save(channel)  # how much they have read
-        return reply
+        await self.channels.save(channel)
+        if said.command == "tell" and self._game_of(said) is channel:
+            self.channels.follow(channel)
+        if not (reply and (shown := player.shown)):
+            return reply
+
+        async def mark_read() -> None:
+            shown.mark_read(member)
+            await self.channels.save(channel)
+
+        return replace(reply, on_delivery=[mark_read])

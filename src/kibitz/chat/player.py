@@ -5,14 +5,13 @@ from __future__ import annotations
 import secrets
 from dataclasses import dataclass, field, replace
 
-from kibitz.chat import sheets, wording
+from kibitz.chat import addressing, sheets, wording
 from kibitz.chat.channel import Member
 from kibitz.chat.post import Post, post_for
 from kibitz.chat.service import TALK, Reply, Said, Service
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.words import quoted
 from kibitz.tables import playing, seating
-from kibitz.tables.desk.commands import player_at_start
 from kibitz.tables.errors import Stale
 from kibitz.tables.host import Host
 from kibitz.tables.table import Table
@@ -39,20 +38,18 @@ class Player:
     kept_drafts: sheets.Drafts
     prompted_for: int | None
     _drafts: sheets.Drafts = field(default_factory=dict)
-    _read: Post | None = None
+    shown: Post | None = None  # the news in the answer, which is read once that is delivered
     _returned: bool = False
 
     def keep(self) -> None:
         self.kept_drafts.pop(self.seat, None)
         if self.seat in self._drafts:
             self.kept_drafts[self.seat] = self._drafts[self.seat]
-        if self._read:
-            self._read.mark_read(self.member)
         self.member.left &= not self._returned
 
     def obey(self, table: Table, said: Said) -> Reply | None:
         """None if it is neither a command of theirs nor a move."""
-        self._drafts, self._read = dict(self.kept_drafts), None
+        self._drafts, self.shown = dict(self.kept_drafts), None
         match said.command:
             case "hand":
                 return self.hand(table)
@@ -63,7 +60,7 @@ class Player:
             case "tell" if said.overheard:
                 raise KibitzError("That was not sent, and the channel saw it. Say it privately.")
             case "tell":
-                return self.tell(table, said.text)
+                return self.tell(table, said.subject, said.text)
         text = said.text if said.command in ("move", TALK) else f"{said.command} {said.text}"
         outlook = table.outlook(self.seat)
         if said.command != "move" and not (outlook.draft and outlook.draft().spells(text)):
@@ -87,6 +84,8 @@ class Player:
         self._returned, outlook = True, table.outlook(seat)
         if outlook.sealed_move and not outlook.writing:
             raise KibitzError(f"Your move is sealed. To change it: {self.service.prefix}takeback")
+        if seat == table.heading.master:
+            text = addressing.desk_command(table, text)
         draft = sheets.draft_of(self._drafts, table, seat)
         whole = draft.take(text) if draft else text
         if whole is None:
@@ -108,18 +107,18 @@ class Player:
 
     def hand(self, table: Table, *, whole: bool = True) -> Reply:
         told, heard = self.member.told, self.member.heard
-        post = self._read = post_for(table, self.seat, told, heard, again=_AGAIN * whole)
+        post = self.shown = post_for(table, self.seat, told, heard, again=_AGAIN * whole)
         draft = sheets.draft_of(self._drafts, table, self.seat)
         sheet = sheets.sheet(table, self.seat, draft, whole=whole)
         return replace(sheet, aside=[*post.lines, *sheet.aside])
 
-    def tell(self, table: Table, text: str) -> Reply:
-        """A game's own name for a seat comes first, so that no nick can stand for another's."""
-        names = [table.sitters[seat].name for seat in table.heading.seats]
-        try:
-            to, message = player_at_start(text, table.contest.roles or names)
-        except KibitzError:
-            to, message = player_at_start(text, names)
+    def tell(self, table: Table, name: str | None, text: str) -> Reply:
+        """With no name, the text begins with one."""
+        to, message = (
+            addressing.seat_at_start(table, text)
+            if name is None
+            else (addressing.seat_named(table, name), text)
+        )
         self.host.say(table, self.seat, message, to)
         return Reply(aside=[f"Sent to {wording.seat_names(table)[to]}."])
 

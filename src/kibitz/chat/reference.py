@@ -4,7 +4,7 @@ from kibitz.chat import wording
 from kibitz.chat.service import Reply, Service
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.kinds import spelling
-from kibitz.engine.words import whole_number
+from kibitz.engine.words import squash, whole_number
 from kibitz.tables import desk
 from kibitz.tables.shelf import Shelf
 
@@ -30,11 +30,16 @@ def games_reply(shelf: Shelf, prefix: str) -> Reply:
     return Reply([f"Games: {listing}.", f"Start one with {prefix}new GAME."])
 
 
-def rules_reply(shelf: Shelf, prefix: str, text: str, current: str | None) -> Reply:
+def game_and_page(shelf: Shelf, line: str) -> tuple[str, str]:
+    """The two parts of `[GAME] [PAGE]`. A game's name may itself end in a number."""
+    name, _, last = line.rpartition(" ")
+    is_game = any(squash(line) == squash(game.name) for game in shelf)
+    return (line, "") if is_game or whole_number(last) is None else (name, last)
+
+
+def rules_reply(shelf: Shelf, prefix: str, name: str, number: str, current: str | None) -> Reply:
     """The rulebook is long, so it goes a page at a time, and only to the one who asked."""
-    name, _, last = text.rpartition(" ")
-    page = whole_number(last)
-    game = (text if page is None else name).strip() or current
+    game, page = name.strip() or current, whole_number(number)
     if game is None:
         raise KibitzError(f"Name a game, as in {prefix}rules {next(iter(shelf)).name}.")
     book, summary = shelf.rulebook(game), desk.SUMMARY

@@ -1,20 +1,22 @@
-"""IRC as a chat service: knowing people again, and carrying their words to and fro."""
+"""IRC as a chat service: carrying people's words to and fro."""
 
 from __future__ import annotations
 
 import asyncio
 import logging
 import re
-import secrets
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import nullcontext, suppress
+from functools import partial
 from typing import Any
 
+from kibitz.chat.irc import nick
 from kibitz.chat.irc.connection import Connection, Network
 from kibitz.chat.irc.lines import packed, room_for_text, unformatted
+from kibitz.chat.irc.people import People
 from kibitz.chat.irc.roster import Visitor, foldings
 from kibitz.chat.master import QUESTIONS, GameMaster
-from kibitz.chat.service import TALK, Person, Said, Stage
+from kibitz.chat.service import TALK, Person, Refused, Said, Stage
 from kibitz.engine.errors import KibitzError
 from kibitz.tables.allowance import Allowance
 from kibitz.tables.errors import TooMany
@@ -32,7 +34,9 @@ class IrcBot:
         self.name = f"irc {network.server} {network.nick}".lower()
         self._host, self._network = host, network
         self._master = GameMaster(host, self, clock=clock, site=site)
-        self._line = self._new_connection()
+        self._reach, self._outbox = self._master.channels.reach, self._master.channels.outbox
+        self._new_connection()
+        self._warned: set[str] = set()  # channels that were told that our nick is not ours
         self._tasks: set[asyncio.Task[None]] = set()
         self._answering = asyncio.Lock()
         self._strangers = Allowance(6, 60, "answers to strangers, or tries to stop a game")
@@ -44,7 +48,10 @@ class IrcBot:
                 await self._line.open()
                 while True:
                     connected(self._line.nickname)
+                    self._reach.set_online(True)
+                    self._begin(nick.keep_nick(self._line, logged_in=bool(self._network.password)))
                     await self._line.ended.wait()
+                    self._reach.set_online(False)
                     _log.warning("Disconnected: %s.", self._line.farewell)
                     await self._reconnect()
             finally:
@@ -55,35 +62,72 @@ class IrcBot:
     def serves(self, channel: str) -> bool:
         return any(channel in foldings(name) for name in self._network.channels)
 
-    def reaches(self, person: str) -> bool:
+    def is_present(self, person: str) -> bool:
         return self._line.roster.find(person) is not None
 
-    async def announce(self, channel: str, lines: Sequence[str], stage: Stage = "") -> None:
-        """It waits out a lost connection, but not a channel that will not have us."""
-        wanted = channel in map(self._line.roster.fold, self._network.channels)
-        for text in packed(lines, room_for_text(self._line.nickname, channel)):
-            while wanted and channel not in self._line.barred:
-                if channel in self._line.joined and await self._line.say("PRIVMSG", channel, text):
-                    break
-                await asyncio.sleep(0.5)
+    def messages(self, channel: str, lines: Sequence[str]) -> list[str]:
+        return packed(lines, room_for_text(self._line.nickname, channel))
+
+    async def post(self, channel: str, message: str, stage: Stage = "") -> None:
+        line = self._line
+        if channel not in line.joined:
+            raise Refused(line.barred.get(channel, ""))
+        try:
+            taken = await self._deliver(lambda: channel, message)
+        except Refused as refusal:
+            raise Refused(
+                refusal.why
+                and f"I can't speak in {channel} ({refusal.why}). Ask an operator to give me "
+                "voice. I will say there what was missed as soon as I can."
+            ) from None
+        if not taken and (game := self._master.channels.get(channel)):
+            for person in filter(None, (member.person for member in game.members)):
+                self._begin(self.whisper(person, channel, [f"{channel} refused this:", message]))
 
     async def whisper(self, person: str, channel: str, lines: Sequence[str]) -> bool:
-        lines = self._headed(person, channel, lines)
-        return await self._tell(lambda: self._line.roster.find(person), lines)
+        find = partial(self._line.roster.find, person)
+        lines = [*self._headed(person, channel, lines), *filter(None, [nick.warning(self._line)])]
+        try:
+            await self._tell(find, lines)
+        except Refused as refusal:
+            if refusal.why and (visitor := find()) and channel not in visitor.warned_in:
+                visitor.warned_in.add(channel)
+                await self._outbox.announce(channel, [_cannot_message(visitor, refusal)])
+            return False
+        return True
 
     def _headed(self, person: str, channel: str | None, lines: Sequence[str]) -> Sequence[str]:
         several = channel and lines and len(self._master.channels.of(person)) > 1
         return [f"In {channel}:", *lines] if several else lines
 
-    async def _tell(self, whom: Callable[[], Visitor | None], lines: Sequence[str]) -> bool:
-        """The nick is found as each line goes, since it may change while they wait."""
+    async def _tell(self, whom: Callable[[], Visitor | None], lines: Sequence[str]) -> None:
+        """Raises Refused. The nick is found as each line goes, since it may change meanwhile."""
         for text in packed(lines, room_for_text(self._line.nickname, None)):
+            if not (visitor := whom()):
+                raise Refused
+            try:
+                await self._deliver(lambda: one.nick if (one := whom()) else None, text)
+            except Refused as refusal:
+                if refusal.why and visitor.person:
+                    self._reach.set_person(visitor.person, refuses=True)
+                raise
+            visitor.warned_in.clear()
+            self._reach.set_person(visitor.person or "", refuses=False)
 
-            def compose(text: str = text) -> tuple[str, ...] | None:
-                visitor = whom()
-                return ("PRIVMSG", visitor.nick, text) if visitor else None
-
-            if not (whom() and await self._line.send(compose)):
+    async def _deliver(self, target: Callable[[], str | None], text: str) -> bool:
+        """False if a filter refuses these words but takes others, so that waiting is no use."""
+        line = self._line
+        try:
+            await line.deliver(target, text)
+        except Refused as refusal:
+            if not refusal.why:
+                raise
+            await line.deliver(target, "The server refused one of my lines.")
+            try:
+                await line.deliver(target, text)
+            except Refused as again:
+                if not again.why:
+                    raise
                 return False
         return True
 
@@ -92,22 +136,21 @@ class IrcBot:
         while True:
             await self._line.close()
             await asyncio.sleep(wait)
-            self._line = self._new_connection()
+            self._new_connection()
             try:
                 return await self._line.open()
             except KibitzError as error:
                 _log.warning("%s", error)
                 wait = min(2 * wait, _LONGEST_WAIT)
 
-    def _new_connection(self) -> Connection:
-        return Connection(
-            self._network,
-            lambda visitor: self._begin(self._greet(visitor)),
-            lambda visitor: self._begin(self._rename(visitor)),
-            lambda *message: self._begin(self._hear(*message)),
-        )
+    def _new_connection(self) -> None:
+        self._line = Connection(self._network, self)
+        self._people = People(self._master, self._line)
+        for name in self._network.channels:
+            for channel in foldings(name):  # until we have joined it
+                self._reach.set_channel(channel, "")
 
-    def _begin(self, work: Coroutine[Any, Any, None]) -> None:
+    def _begin(self, work: Coroutine[Any, Any, object]) -> None:
         async def guarded() -> None:
             try:
                 await work
@@ -120,51 +163,53 @@ class IrcBot:
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    # Knowing people
+    # What the connection reports
 
-    async def _greet(self, visitor: Visitor) -> None:
-        fold = self._line.roster.fold
-        nicks = {fold(seen["nick"] or "") for seen in self._master.channels.last_seen().values()}
-        if visitor.account or fold(visitor.nick) in nicks:
-            async with visitor.speaking:
-                await self._identify(visitor)
+    def arrived(self, visitor: Visitor) -> None:
+        self._begin(self._people.greet(visitor))
 
-    async def _identify(self, visitor: Visitor) -> str:
-        """Their account, or else their connection, which is known again by its sign-on time."""
-        seated = visitor.person and self._master.channels.of(visitor.person)
-        if visitor.person and (seated or not visitor.account):
-            return visitor.person
-        if not visitor.account:
-            await self._line.look_up(visitor)
-        seen, known = self._seen(visitor), self._master.channels.last_seen()
-        same = (person for person in known if visitor.signed_on and known[person] == seen)
-        account = visitor.account and f"account {self._line.roster.fold(visitor.account)}"
-        guest = next((person for person in same if person.startswith("guest")), None)
-        visitor.person = guest or account or f"guest {secrets.token_hex(8)}"
-        self._master.channels.reappeared(visitor.person)
-        return visitor.person
+    def renamed(self, visitor: Visitor) -> None:
+        if visitor.nick != self._line.nickname:
+            self._begin(self._people.rename(visitor))
+            return
+        for channel in self._line.joined:
+            self._say_who_we_are(channel)
+        if not self._line.has_own_nick:  # a private window may still be open on the old nick
+            for game in self._master.channels:
+                for person in filter(None, (member.person for member in game.members)):
+                    self._master.channels.reappeared(person)
 
-    def _seen(self, visitor: Visitor) -> dict[str, str | None]:
-        nick = self._line.roster.fold(visitor.nick)
-        return {"nick": nick, "mask": visitor.mask, "signed_on": visitor.signed_on}
+    def heard(self, visitor: Visitor, channel: str | None, text: str) -> None:
+        self._begin(self._hear(visitor, channel, text))
 
-    async def _remember(self, visitor: Visitor) -> None:
-        if visitor.person:
-            await self._master.channels.saw(visitor.person, self._seen(visitor))
+    def departed(self) -> None:
+        self._reach.changed()
 
-    async def _rename(self, visitor: Visitor) -> None:
-        async with visitor.speaking:
-            await self._remember(visitor)
-            if visitor.person:
-                await self._master.renamed(Person(visitor.person, visitor.nick))
+    def opened(self, channel: str, *, joined: bool) -> None:
+        self._outbox.reopened(channel)
+        if joined:
+            self._say_who_we_are(channel)
 
-    # Hearing them
+    def shut_out(self, channel: str, why: str) -> None:
+        self._reach.set_channel(channel, why)
+
+    def _say_who_we_are(self, channel: str) -> None:
+        if warning := nick.warning(self._line):
+            self._warned.add(channel)
+            self._begin(self._outbox.announce(channel, [warning]))
+        elif channel in self._warned:
+            self._warned.remove(channel)
+            name = self._line.nickname
+            news = f"I am {name} again. Send your moves to {name}, and to no other nick."
+            self._begin(self._outbox.announce(channel, [news]))
+
+    # Hearing people
 
     async def _hear(self, visitor: Visitor, heard_in: str | None, text: str) -> None:
         channel, command, rest = self._read(heard_in, unformatted(text))
         if command == TALK and not (visitor.person or visitor.account):
             return
-        with suppress(TooMany):
+        with suppress(TooMany, Refused):
             if visitor.channels:
                 await self._answer(visitor, heard_in, channel, command, rest)
             elif heard_in is None:
@@ -178,7 +223,9 @@ class IrcBot:
     ) -> None:
         line = self._line
         async with visitor.speaking:
-            person = Person(await self._identify(visitor), visitor.nick)
+            if visitor.person and command != TALK:
+                await self._people.ask_for_account(visitor)
+            person = Person(await self._people.identify(visitor), visitor.nick)
             line.roster.spoke(visitor)
             if command == "stop":
                 self._strangers.spend(person.id)
@@ -186,17 +233,33 @@ class IrcBot:
             moderator = command == "stop" and channel in visitor.operates
             said = Said(person, channel, command, text, bool(heard_in), moderator=moderator)
             reply = await self._master.hear(said)
-            await self._remember(visitor)
-        aloud_in = heard_in or (reply.channel if reply.news else None)
-        aside = self._headed(
-            person.id, reply.channel, [*([] if aloud_in else reply.aloud), *reply.aside]
-        )
+            await self._people.remember(visitor)
+        aloud = [] if reply.news else reply.aloud  # the game master has posted news
         # Answers to questions queue behind each other, so that they can't crowd out the games.
         async with self._answering if command in QUESTIONS else nullcontext():
-            await self.announce(aloud_in or "", reply.aloud if aloud_in else [])
-            await self._tell(
-                lambda: visitor if line.roster.get(visitor.nick) is visitor else None, aside
-            )
+            if heard_in:
+                aloud = await self._answer_aloud(heard_in, aloud)
+            try:
+                await self._tell(
+                    lambda: visitor if line.roster.get(visitor.nick) is visitor else None,
+                    self._headed(person.id, reply.channel, [*aloud, *reply.aside]),
+                )
+            except Refused as refusal:
+                if refusal.why and heard_in:
+                    await self._answer_aloud(heard_in, [_cannot_message(visitor, refusal)])
+                return
+        await reply.delivered()
+
+    async def _answer_aloud(self, channel: str, lines: Sequence[str]) -> Sequence[str]:
+        """Gives what must be said privately instead, if the channel refuses it."""
+        try:
+            for message in self.messages(channel, lines):
+                if not await self._deliver(lambda: channel, message):
+                    return lines
+        except Refused as refusal:
+            why = f"I can't speak in {channel} ({refusal.why}), so I answer here."
+            return [why, *lines] if refusal.why else lines
+        return []
 
     def _read(self, channel: str | None, text: str) -> tuple[str | None, str, str]:
         """The channel meant, the command, and the rest. In private, any other line is a move."""
@@ -209,3 +272,10 @@ class IrcBot:
         if first.startswith(self.prefix) or (private and _UNMARKED.fullmatch(text)):
             return channel, word if word != TALK else "", rest
         return channel, "move" if private else TALK, text
+
+
+def _cannot_message(visitor: Visitor, refusal: Refused) -> str:
+    return (
+        f"I can't send {visitor.nick} private messages ({refusal.why}). {visitor.nick}, please "
+        "allow mine, as by turning off the mode +R or +g, and then say !hand."
+    )

@@ -7,18 +7,21 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 from pydle.features.ircv3 import IRCv3_2Support
 from pydle.protocol import ProtocolViolation
 
 from kibitz.chat.irc.lines import Throttle
 from kibitz.chat.irc.roster import Roster, Visitor
+from kibitz.chat.service import Refused
 from kibitz.engine.errors import KibitzError
 
 _UNCONFIRMED = 2_000  # bytes sent before waiting for the server to catch up
 _PATIENCE = 60  # seconds
 _CANNOT_JOIN = ("403", "405", "471", "473", "474", "475", "476", "477")
+# Servers differ on which error refuses a message. 716 is for +g, and 936 for a censored word.
+_REFUSALS = {*map(str, range(400, 600)), "707", "716", "936"}
 # Signing on. pydle's own list of users never forgets one who left, so the roster does the rest.
 _FOR_PYDLE = ("PING", "CAP", "AUTHENTICATE", "NICK", "001", "433", "903")
 _log = logging.getLogger(__name__)
@@ -36,33 +39,54 @@ class Network:
     password: str | None = None
 
 
+class Listener(Protocol):
+    """What a connection reports. Channels are given with their case folded."""
+
+    def arrived(self, visitor: Visitor) -> None:
+        """They have come into sight, or have logged in."""
+
+    def renamed(self, visitor: Visitor) -> None:
+        """It may be the bot itself."""
+
+    def heard(self, visitor: Visitor, channel: str | None, text: str) -> None: ...
+
+    def departed(self) -> None:
+        """Someone may have gone out of sight."""
+
+    def opened(self, channel: str, *, joined: bool) -> None:
+        """We have joined it, or its modes have changed."""
+
+    def shut_out(self, channel: str, why: str) -> None: ...
+
+
 class Connection(IRCv3_2Support):  # type: ignore[misc]
     """Not pydle's whole client, whose answers to CTCP would pass by the throttle."""
 
     READ_TIMEOUT = 120
 
-    def __init__(
-        self,
-        settings: Network,
-        arrived: Callable[[Visitor], None],
-        renamed: Callable[[Visitor], None],
-        heard: Callable[[Visitor, str | None, str], None],
-    ) -> None:
-        """`heard` is given who spoke, the channel or None, and what they said."""
+    def __init__(self, settings: Network, listener: Listener) -> None:
         login = {"sasl_username": settings.account, "sasl_password": settings.password}
         super().__init__(settings.nick, username="kibitz", realname="Kibitz game master", **login)
         self.roster, self.joined = Roster(), set[str]()
-        self.barred: set[str] = set()  # channels that threw us out, or would not let us in
+        self.barred: dict[str, str] = {}  # why each channel threw us out, or would not let us in
+        self.nick_news = asyncio.Event()  # our nick has been lost, or may have come free
         self.welcomed, self.ended = asyncio.Event(), asyncio.Event()
         self.farewell = "the server closed the connection"
-        self._settings, self._arrived, self._renamed, self._heard = (
-            settings,
-            arrived,
-            renamed,
-            heard,
-        )
+        self._settings, self._listener = settings, listener
         self._throttle, self._turn = Throttle(settings.rate), asyncio.Lock()
         self._pong, self._unconfirmed, self._logged_in = asyncio.Event(), 0, False
+        self._pings = 0
+        self._refusal: str | None = None  # the server's first error since the last message
+
+    @property
+    def own_nick(self) -> str:
+        """The one that was asked for, as far as the server has room for it."""
+        longest = self.roster.features.get("NICKLEN", "")
+        return self._settings.nick[: int(longest) if longest.isdecimal() else None]
+
+    @property
+    def has_own_nick(self) -> bool:
+        return self.roster.fold(self.nickname) == self.roster.fold(self.own_nick)
 
     async def open(self) -> None:
         net = self._settings
@@ -97,13 +121,10 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
     async def send(self, compose: Callable[[], tuple[str, ...] | None]) -> bool:
         """Send a line in its turn. It is composed only then, and None drops it."""
         async with self._turn:
-            await self._throttle.wait()
             try:
                 if self._unconfirmed > _UNCONFIRMED:  # a server that lags us drops us in the end
-                    self._pong.clear()
-                    await self._write("PING", "kibitz")
-                    await self._until(self._pong)
-                    self._unconfirmed = 0
+                    await self._catch_up()
+                await self._throttle.wait()
                 if (message := compose()) is None:
                     return False
                 await self._write(*message)
@@ -111,6 +132,30 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
                 self.ended.set()
                 return False
         return True
+
+    async def deliver(self, target: Callable[[], str | None], text: str) -> None:
+        """Send a message, and raise Refused unless the server took it.
+
+        A server answers in order, so any refusal comes before its answer to a later PING.
+        The target is found only when the line's turn comes, since a nick may change.
+        """
+        async with self._turn:
+            try:
+                if self._unconfirmed:  # so that no earlier command's error is taken for a refusal
+                    await self._catch_up()
+                await self._throttle.wait()
+                if (name := target()) is None:
+                    raise Refused
+                self._refusal = None
+                await self._write("PRIVMSG", name, text)
+                await self._catch_up()
+            except OSError:
+                self.ended.set()
+                raise Refused from None
+            if target() != name:  # they gave up the nick while the line was on its way
+                raise Refused
+            if self._refusal is not None:
+                raise Refused(self._refusal)
 
     async def look_up(self, visitor: Visitor, *, afresh: bool = False) -> None:
         """Naming the nick twice asks its own server, which alone knows when it signed on."""
@@ -122,6 +167,15 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
                 await self.send(lambda: ("WHOIS", visitor.nick, visitor.nick))
                 with suppress(OSError):
                     await self._until(visitor.looked_up, _PATIENCE / 4)
+
+    async def _catch_up(self) -> None:
+        """Wait until the server has dealt with every line that was sent."""
+        await self._throttle.wait()
+        self._pings += 1
+        self._pong.clear()
+        await self._write("PING", f"kibitz{self._pings}")
+        await self._until(self._pong)
+        self._unconfirmed = 0
 
     async def _write(self, *message: str) -> None:
         if self.ended.is_set() or not self.connected:
@@ -159,13 +213,18 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
         match message.command, message.params:
             case "INVITE", [*_, channel] if self.roster.fold(channel) in self.barred:
                 await self.say("JOIN", channel)
+            case 366, [_, channel, *_] if "WHOX" in self.roster.features:
+                await self.say("WHO", channel, "%na")  # who is logged in, under whatever nick
+            case 303, [_, online] if not (online.strip() or self.has_own_nick):
+                await self.say("NICK", self.own_nick)
+            case 437, _:  # the nick is held for a while; pydle would wait for ever
+                await self.on_raw_433(message)
         if str(message.command).upper().zfill(3) in _FOR_PYDLE:
             await super().on_raw(message)
 
     async def on_raw_nick(self, message: Any) -> None:
-        if self.roster.fold((message.source or "").partition("!")[0]) == self.roster.fold(
-            self.nickname
-        ):
+        """pydle calls this with the nick that we signed on with. `_witness` follows it after."""
+        if not self.welcomed.is_set() and message.source == self.nickname:
             self.nickname: str = message.params[0]
 
     async def on_disconnect(self, expected: bool) -> None:
@@ -179,25 +238,39 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
         nick, roster = (message.source or "").partition("!")[0], self.roster
         visitor = roster.get(nick)
         arrivals = roster.witness(command, nick, params, self.nickname)
-        if speaker := visitor or roster.get(nick):
-            speaker.account = getattr(message, "tags", {}).get("account") or speaker.account
-        for one in arrivals:
-            self._arrived(one)
+        speaker, tags = visitor or roster.get(nick), getattr(message, "tags", {})
+        if speaker and command != "ACCOUNT" and tags.get("account") not in (None, speaker.account):
+            speaker.account = tags["account"]
+            arrivals.append(speaker)
+        for one in dict.fromkeys(arrivals):
+            self._listener.arrived(one)
+        if command in _REFUSALS and self._refusal is None:
+            self._refusal = (params[-1].rstrip(". ") if params else "") or f"error {command}"
+        if command in ("NICK", "QUIT") and roster.fold(nick) == roster.fold(self.own_nick):
+            self.nick_news.set()
+        if command in ("PART", "KICK", "QUIT"):
+            self._listener.departed()
         match command, params:
             case "PRIVMSG", [target, text] if not text.startswith("\x01"):
                 private = roster.fold(target) == roster.fold(self.nickname)
                 channel = None if private else roster.fold(target.lstrip("~@%+") or target)
-                self._heard(visitor or Visitor(nick), channel, text)
-            case "NICK", _ if visitor:
-                self._renamed(visitor)
+                self._listener.heard(visitor or Visitor(nick), channel, text)
+            case "NICK", [new]:
+                if roster.fold(nick) == roster.fold(self.nickname):
+                    self.nickname = new
+                if visitor:
+                    self._listener.renamed(visitor)
             case "366", [_, channel, *_]:
                 self.joined.add(roster.fold(channel))
-                self.barred.discard(roster.fold(channel))
+                self.barred.pop(roster.fold(channel), None)
+                self._listener.opened(roster.fold(channel), joined=True)
+            case "MODE", [channel, *_] if roster.fold(channel) in self.joined:
+                self._listener.opened(roster.fold(channel), joined=False)
             case "KICK", [channel, kicked, *_] if roster.fold(kicked) == roster.fold(self.nickname):
-                self.joined.discard(roster.fold(channel))
-                self.barred.add(roster.fold(channel))
-                _log.warning("Kicked from %s. An invitation will bring Kibitz back.", channel)
-            case "PONG", _:
+                self._bar(channel, f"I was kicked from {channel}.")
+            case "PART", [channel, *_] if roster.fold(nick) == roster.fold(self.nickname):
+                self._bar(channel, f"I was removed from {channel}.")
+            case "PONG", [*_, token] if token == f"kibitz{self._pings}":
                 self._pong.set()
             case "376" | "422" | "904" | "905", _:  # the greeting is over, or the login has failed
                 self.welcomed.set()
@@ -206,6 +279,17 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
             case "ERROR" | "432", [*_, why] if command == "ERROR" or not self.welcomed.is_set():
                 self.farewell = why
                 self.ended.set()
-            case _, [_, channel, *_, why] if command in _CANNOT_JOIN:
-                self.barred.add(roster.fold(channel))
-                _log.warning("Can't join %s: %s", channel, why)
+            case _, [_, channel, *_, why] if command in _CANNOT_JOIN and self._is_outside(channel):
+                self._bar(channel, f"I can't join {channel} ({why.rstrip('. ')}).")
+
+    def _is_outside(self, channel: str) -> bool:
+        """Whether it is a channel of ours that we are not in."""
+        fold = self.roster.fold
+        return fold(channel) in set(map(fold, self._settings.channels)) - self.joined
+
+    def _bar(self, channel: str, why: str) -> None:
+        channel, why = self.roster.fold(channel), f"{why} An invitation will bring me in."
+        self.joined.discard(channel)
+        self.barred[channel] = why
+        _log.warning("%s", why)
+        self._listener.shut_out(channel, why)

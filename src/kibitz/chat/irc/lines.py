@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable
 _FORMATTING = re.compile(r"\x03(?:\d{1,2}(?:,\d{1,2})?)?|[\x02\x0f\x11\x16\x1d\x1e\x1f\ufeff]")
 _PREFIX = 83  # bytes of `:!user@host `, at their longest, and of the mark that `packed` may add
 _LONGEST_NAME = 64
+_OWN_NICK = 30  # bytes kept for the bot's nick, which may change before a stored line goes
 BURST = 8  # lines
 
 
@@ -22,7 +23,8 @@ def unformatted(text: str) -> str:
 def room_for_text(own_nick: str, target: str | None) -> int:
     """Bytes. None is a person, whose nick may grow before the line goes."""
     target_size = _LONGEST_NAME if target is None else len(target.encode())
-    return 512 - _PREFIX - len(own_nick.encode()) - len("PRIVMSG  :\r\n") - target_size
+    own_size = max(len(own_nick.encode()), _OWN_NICK)
+    return 512 - _PREFIX - own_size - len("PRIVMSG  :\r\n") - target_size
 
 
 def packed(sentences: Iterable[str], size: int) -> list[str]:

@@ -33,6 +33,7 @@ class Visitor:
     mask: str | None = None  # user@host
     signed_on: str | None = None
     person: str | None = None  # once identified
+    warned_in: set[str] = field(default_factory=set)  # channels told that they refuse our messages
     looked_up: asyncio.Event = field(default_factory=asyncio.Event)
     speaking: asyncio.Lock = field(default_factory=asyncio.Lock)  # keeps their messages in order
 
@@ -42,11 +43,11 @@ class Roster:
 
     def __init__(self) -> None:
         self._visitors: dict[str, Visitor] = {}
-        self._mapping = "rfc1459"
+        self.features: dict[str, str] = {}  # what the server says that it supports
 
     def fold(self, name: str) -> str:
         """By the server's own idea of case."""
-        return _folded(name, self._mapping)
+        return _folded(name, self.features.get("CASEMAPPING", "rfc1459").lower())
 
     def get(self, nick: str) -> Visitor | None:
         return self._visitors.get(self.fold(nick))
@@ -60,14 +61,23 @@ class Roster:
             self._visitors[self.fold(visitor.nick)] = self._visitors.pop(self.fold(visitor.nick))
 
     def witness(self, command: str, nick: str, params: Sequence[str], me: str) -> list[Visitor]:
-        """Gives those who have just come into sight."""
+        """Gives those who have just come into sight, or have turned out to be logged in."""
         match command, params:
             case "005", _:
                 for name, _, value in (param.partition("=") for param in params):
-                    self._mapping = value.lower() if name == "CASEMAPPING" else self._mapping
+                    self.features[name] = value
             case "353", [*_, channel, names]:
                 nicks = (name.lstrip("~&@%+!").partition("!")[0] for name in names.split())
                 return [visitor for one in nicks for visitor in self._enter(one, channel)]
+            case "JOIN", [channel, account, _]:  # as the extended-join capability has it
+                return self._enter(nick, channel) + self._log_in(nick, account)
+            case "ACCOUNT", [account]:
+                return self._log_in(nick, account)
+            case "354", [_, who, account]:  # the answer to `WHO #channel %na`
+                return self._log_in(who, account)
+            case "CHGHOST", [user, host] if visitor := self.get(nick):
+                visitor.mask = f"{user}@{host}"
+                return [visitor]
             case "JOIN", [channel, *_]:
                 return self._enter(nick, channel)
             case "PART", [channel, *_]:
@@ -90,6 +100,11 @@ class Roster:
             case "318", [_, who, *_] if visitor := self.get(who):
                 visitor.looked_up.set()
         return []
+
+    def _log_in(self, nick: str, account: str) -> list[Visitor]:
+        if visitor := self.get(nick):
+            visitor.account = None if account in ("*", "0") else account
+        return [visitor] if visitor and visitor.account else []
 
     def _enter(self, nick: str, channel: str) -> list[Visitor]:
         visitor = self._visitors.setdefault(self.fold(nick), Visitor(nick))
