@@ -265,7 +265,7 @@ def test_separate_inputs_are_never_read_as_one(tmp_path):
                 return answer(await who.slash(club.channel, command, **inputs)).content
 
             assert "unlike 'nations'" in await said(ann, "new", game="nuke", options="nations")
-            assert "no game" in await said(ann, "new", game="bailout bank=", options="9000")
+            assert "NAME=VALUE" in await said(ann, "new", game="bailout bank=", options="9000")
             assert "no game" in await said(ann, "rules", game="bailout 2")
             await ann.slash(club.channel, "new", game="nuke-nations")
             for who, command in [(red, "join"), (fox, "join"), (ann, "start")]:
@@ -358,7 +358,8 @@ def test_private_news_stays_unread_until_discord_takes_it(tmp_path):
             await bo.slash(club.channel, "tell", player="ann", message="Peace?")
             assert len(await club.direct_message("You have a private message")) == 1
             club.fail("/webhooks/*", 403, times=1)
-            assert not (await ann.slash(club.channel, "hand")).followups
+            lost = await ann.slash(club.channel, "hand")
+            assert not [one for one in (lost.response, *lost.followups) if one and one.content]
             club.fail("/webhooks/*", 503, times=2)
             club.fail("/interactions/*", 503, times=1)
             assert (

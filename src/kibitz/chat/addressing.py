@@ -86,7 +86,9 @@ def _the_one(table: Table, seats: set[int], advice: str) -> int:
     if len(seats) == 1:
         return min(seats)
     names = wording.seat_names(table)
-    choice = listed((f"{names[s]} ({s + 1})" for s in sorted(seats or table.heading.seats)), "or")
+    choice = listed(
+        (f"{names[s]} in seat {s + 1}" for s in sorted(seats or table.heading.seats)), "or"
+    )
     if not seats:
         raise KibitzError(f"Name a player: {choice}.")
     raise KibitzError(

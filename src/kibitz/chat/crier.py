@@ -159,7 +159,7 @@ class Crier:
         member.told = min(member.told, len(table.contest.story(seat)))  # an undo shortens it
         prefix, person = self._service.prefix, member.person or ""
         reminding = seat in self._to_remind
-        lines = [news.trouble] if news.trouble and news.trouble != self._warned.get(seat) else []
+        lines = [news.trouble] if news.trouble and not self._warned.get(seat) else []
         if not self._service.whispers:
             lines += ["Time is running out for your move."] * reminding
             post = self._not_yet_nudged(table, seat, member)

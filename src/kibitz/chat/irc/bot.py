@@ -86,14 +86,16 @@ class IrcBot:
 
     async def whisper(self, person: str, channel: str, lines: Sequence[str]) -> bool:
         find = partial(self._line.roster.find, person)
-        lines = [*self._headed(person, channel, lines), *filter(None, [nick.warning(self._line)])]
         try:
-            await self._tell(find, lines)
+            await self._tell(find, self._headed(person, channel, lines))
         except Refused as refusal:
             if refusal.why and (visitor := find()) and channel not in visitor.warned_in:
                 visitor.warned_in.add(channel)
                 await self._outbox.announce(channel, [_cannot_message(visitor, refusal)])
             return False
+        if warning := nick.warning(self._line):  # only now, since the nick may have come back
+            with suppress(Refused):
+                await self._tell(find, [warning])
         return True
 
     def _headed(self, person: str, channel: str | None, lines: Sequence[str]) -> Sequence[str]:
@@ -122,12 +124,13 @@ class IrcBot:
         except Refused as refusal:
             if not refusal.why:
                 raise
-            await line.deliver(target, "The server refused one of my lines.")
+            await line.deliver(target, "The server refused a line of mine, so I will try it again.")
             try:
                 await line.deliver(target, text)
             except Refused as again:
                 if not again.why:
                     raise
+                await line.deliver(target, "It refuses that line's words, so I will go on.")
                 return False
         return True
 

@@ -217,7 +217,7 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
                 await self.say("WHO", channel, "%na")  # who is logged in, under whatever nick
             case 303, [_, online] if not (online.strip() or self.has_own_nick):
                 await self.say("NICK", self.own_nick)
-            case 437, _:  # the nick is held for a while; pydle would wait for ever
+            case 437, _ if self.connected:  # the nick is held back; pydle would wait for ever
                 await self.on_raw_433(message)
         if str(message.command).upper().zfill(3) in _FOR_PYDLE:
             await super().on_raw(message)
