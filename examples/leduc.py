@@ -25,7 +25,7 @@ MOST_RAISES = 2
 PAIR = 100  # stronger than any single card
 
 
-class Leduc(Game, players=2, cards=DECK, title="Leduc Hold'em"):
+class Leduc(Game, players=2, cards=DECK, title="Leduc Hold'em", aim="score"):
     """Poker at its smallest: six cards and two rounds of betting."""
 
     deck: Pile = hidden()

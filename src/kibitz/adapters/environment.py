@@ -14,6 +14,7 @@ from pettingzoo import AECEnv
 
 from kibitz.adapters.actions import Actions, Choosing, Run
 from kibitz.adapters.features import Features
+from kibitz.bots.rewards import rewards
 from kibitz.engine import limits
 from kibitz.engine.catalogue import find_game
 from kibitz.engine.chance import checked_seed, derived_seed
@@ -136,10 +137,11 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _go_on(self) -> None:
         match = self.match
         self._seen: Observation | None = None  # by the seat that is choosing
-        if match.result:
+        if result := match.result:
+            paid = rewards(self._opening.listing.rules, result.scores, result.winners)
             for seat, agent in enumerate(self.possible_agents):
-                self.rewards[agent], self.terminations[agent] = match.result.scores[seat], True
-                self.infos[agent] = {"won": seat in match.result.winners}
+                self.rewards[agent], self.terminations[agent] = paid[seat], True
+                self.infos[agent] = {"won": seat in result.winners}
             self._accumulate_rewards()
         elif match.moves_made >= limits.MOVES:
             self.truncations = dict.fromkeys(self.agents, True)

@@ -10,18 +10,22 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.bots.appraisal import Appraisal
+from kibitz.compiler.linking import inlined
 from kibitz.engine import limits
 from kibitz.engine.chance import Generator
 from kibitz.engine.moves import Move, Verb
 
 Results = NDArray[np.float64]
 
-# The columns of results, a row for each move: its rewards; how often a mixed strategy would have
-# played it; and the squares of its differences from the first move.
-TOTAL, MIX, GAPS = range(3)
+# The columns of results, a row for each move: the sum of its guides; how often a mixed strategy
+# would have played it; the squares of its guides' differences from the first move's; its mean
+# reward; the squares of its rewards' differences from that mean; and the worlds it was tried in.
+TOTAL, MIX, GAPS, REWARD, SCATTER, WORLDS = range(6)
 
 _MIXED = 4  # sealed moves that are kept to the end
 _CLOSE = 0.4  # standard errors from the best, within which a sealed move may be played
+_CLEAR = 1.5  # standard errors below the best reward, beyond which no guide can save a move
 _LOTS = np.frombuffer(hashlib.shake_128(b"lots").digest(16 * limits.CHOICES), "<i8")
 
 
@@ -32,6 +36,7 @@ class Choice(ABC):
     sealed: bool
     chance: Generator
     seconds = 0.0  # spent so far, by a model that gives the same figure on any machine
+    appraisal: Appraisal
     thrift = 1  # a budget is divided by this, where simulations are dear
 
     @abstractmethod
@@ -45,13 +50,22 @@ class Choice(ABC):
     def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
         """Play each move in the same worlds, adding to any earlier results."""
 
-    def glance(self, moves: Sequence[int]) -> list[int]:
-        """The seat's lead just after each move, in one world; 0 if that can't be told."""
-        return [0] * len(moves)
+    def glance(self, moves: Sequence[int]) -> list[tuple[float, int]]:
+        """How good each move looks just after it is made, in one world; level if unknown."""
+        return [(0, 0)] * len(moves)
 
     def forecast(self) -> list[float] | None:
-        """Each seat's share of the wins in the simulations so far, if they ran to the end."""
+        """Each seat's mean reward in the simulations so far, if they ran to the end."""
         return None
+
+
+@inlined
+def add_reward(results: Results, move: int, reward: float, doubt: float) -> None:
+    """Count one more world for a move. The doubt is the variance of a reward that is a forecast."""
+    results[move, WORLDS] += 1
+    surprise = reward - results[move, REWARD]
+    results[move, REWARD] += surprise / results[move, WORLDS]
+    results[move, SCATTER] += surprise * (reward - results[move, REWARD]) + doubt
 
 
 def best_move(choice: Choice, moves: Sequence[int], simulations: int) -> int:
@@ -94,15 +108,37 @@ def _halve(choice: Choice, moves: Sequence[int], budget: int) -> int:
         if choice.sealed and rounds == 1:
             return moves[_mixed(results, choice.chance)]
         left = min(max((len(moves) + 1) // 2, fewest), budget) if rounds > 1 else 1
-        ranked = np.argsort(-results[:, TOTAL], kind="stable")[: max(left, 1)]
-        moves, results = [moves[index] for index in ranked.tolist()], results[ranked]
+        ranked = _best_first(results)[: max(left, 1)]
+        moves, results = [moves[index] for index in ranked], results[ranked]
         results[:, MIX] = 0
     return moves[0]
+
+
+def _shortfalls(results: Results) -> list[float]:
+    """How far each move's reward is below the best; 0 if luck could account for the gap.
+
+    The luck is that of the steadier move of the two. So a move that has won every world is never
+    passed over for one that has lost any, and one that has never won gives way to a long shot.
+    """
+    rewards, scatters, worlds = results[:, REWARD : WORLDS + 1].T.tolist()
+    best = max(rewards)
+    steadiness, reach = scatters[rewards.index(best)], _CLEAR * math.sqrt(2) / worlds[0]
+    return [
+        best - reward if best - reward > reach * math.sqrt(min(scatter, steadiness)) + 1e-9 else 0
+        for reward, scatter in zip(rewards, scatters, strict=True)
+    ]
+
+
+def _best_first(results: Results) -> list[int]:
+    """By reward where that is clear, and otherwise by guide."""
+    keys = list(zip(_shortfalls(results), (-results[:, TOTAL]).tolist(), strict=True))
+    return sorted(range(len(keys)), key=keys.__getitem__)
 
 
 def _mixed(results: Results, chance: Generator) -> int:
     """The moves of a mixed strategy are worth the same, and always taking one is exploitable."""
     totals, mix, gaps = results[:, : GAPS + 1].T.tolist()
+    totals = [-math.inf if s else t for s, t in zip(_shortfalls(results), totals, strict=True)]
     floor = max(totals) - _CLOSE * math.sqrt(sum(gaps) / len(gaps))
     weights: list[float] = [w * (total >= floor) for w, total in zip(mix, totals, strict=True)]
     lot = chance.next() / 2**64 * sum(weights)
@@ -110,4 +146,4 @@ def _mixed(results: Results, chance: Generator) -> int:
         lot -= weight
         if lot < 0:
             return index
-    return int(results[:, TOTAL].argmax())
+    return totals.index(max(totals))

@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import threading
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import suppress
 
 import numpy as np
 
+from kibitz.bots.appraisal import new_appraisal
 from kibitz.bots.halving import Choice, Results
 from kibitz.bots.playouts import LISTED, MOVES, Playout, new_playout
+from kibitz.bots.rewards import rewards
 from kibitz.bots.tree import COLUMNS, Arms, Tree, new_tree
 from kibitz.bots.worlds import GUESSES, SEAT, UNKNOWN, WORDS, Worlds, new_worlds
 from kibitz.compiler import cells as c
@@ -35,8 +36,8 @@ _threads = threading.local()
 def _stand_ins() -> tuple[Playout, Tree]:
     cells, reals = np.zeros(1, np.int64), np.zeros(1)
     rows = cells.reshape(1, 1)
-    flags = False, False, False
-    playout = Playout(rows, rows, reals, reals, reals, reals, cells, 0, 0, 0, 0, *flags)
+    parts = rows, rows, reals, new_appraisal(None), reals, cells
+    playout = Playout(*parts, 0, 0, 0, 0, thoughtful=False, scored=False)
     return playout, new_tree(1, 1)
 
 
@@ -78,27 +79,11 @@ class Mind:
             for address, place in machine.places
             if place.ordered and not place.public and place.owner is None
         ]
-        self._rivals = self._has_rivals()
-        scored = self._is_scored_in_play()
-        self.playout = new_playout(machine.image, hidden, scored=scored, rivals=self._rivals)
-
-    def _has_rivals(self) -> bool:
-        """Not if one plays alone, or if all seats end level in games that somebody wins."""
-        machine, won = self.machine, False
-        m, players = machine.memory, int(machine.memory[c.PLAYERS])
-        with suppress(RulesError):  # real play will meet it, and say more
-            for _ in range(_SAMPLE_GAMES):
-                machine.run(c.NEW_GAME)
-                machine.run(c.PLAY_OUT, _SAMPLE_MOVES)
-                winners, scores = int(m[c.WINNERS]).bit_count(), m[c.SCORES :][:players]
-                if m[c.OVER] and (0 < winners < players or scores.min() < scores.max()):
-                    return True
-                won |= bool(m[c.OVER] and winners)
-        return players > 1 and not won
+        self.playout = new_playout(machine.image, hidden, scored=self._is_scored_in_play())
 
     def _is_scored_in_play(self) -> bool:
-        """Whether score() works on an unfinished game, and tells the seats apart."""
-        machine, differs = self.machine, False
+        """Whether score() works on an unfinished game, and is not always the same."""
+        machine, scores = self.machine, set[int]()
         m = machine.memory
         if machine.image.rules.defines("estimate") or not machine.image.rules.defines("score"):
             return False
@@ -107,13 +92,12 @@ class Mind:
                 machine.run(c.NEW_GAME)
                 while m[c.WAITING] and m[c.MOVES_MADE] < _SAMPLE_MOVES:
                     machine.run(c.ESTIMATE)
-                    scores = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist()
-                    differs |= min(scores) != (max(scores) if self._rivals else 0)
+                    scores.update(m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist())
                     machine.run(c.PLAY_OUT, 1 + m[c.MOVES_MADE] // 8)
         except RulesError:
             m[c.ESTIMATING] = 0
             return False
-        return differs
+        return len(scores) > 1
 
     def observe(self, seen: Observation) -> None:
         """Load what a seat knows."""
@@ -150,7 +134,8 @@ class CompiledChoice(Choice):
     def __init__(self, mind: Mind, simulations: int, chance: Generator) -> None:
         self._machine = machine = mind.machine
         self._worlds, self._seat = mind.worlds, int(mind.worlds.facts[SEAT])
-        self._playout = mind.playout
+        self.appraisal = new_appraisal(machine.image.rules)
+        self._playout = mind.playout._replace(appraisal=self.appraisal)
         self._tree = new_tree(simulations, machine.image.row)
         self._simulated = 0
         self._playout.counts.fill(0)
@@ -183,27 +168,36 @@ class CompiledChoice(Choice):
         self.seconds += made * (_THOUGHTFUL_MOVE if self._playout.thoughtful else _RANDOM_MOVE)
         return results
 
-    def glance(self, moves: Sequence[int]) -> list[int]:
-        machine, leads = self._machine, []
-        m = machine.memory
+    def glance(self, moves: Sequence[int]) -> list[tuple[float, int]]:
+        """A win comes first and a loss last. Otherwise the seat's lead decides, or its points."""
+        machine, seat, m = self._machine, self._seat, self._machine.memory
         world = m[c.CHANCE : c.PICKER + 1].copy(), machine.state.copy()
+        endings, standings = [], []
         for move in moves:
             m[c.CHANCE : c.PICKER + 1], machine.state[:] = world
             others = int(m[c.WAITING]).bit_count() - 1
-            machine.submit(self._seat, self._rows[move])
+            machine.submit(seat, self._rows[move])
             machine.run(c.PLAY_OUT, others)
-            if self._playout.thoughtful or self._playout.scored:
+            judged = self._playout.thoughtful or self._playout.scored
+            if judged and not (m[c.OVER] and self.appraisal.for_points):
                 self._survives(machine.run, c.ESTIMATE)
-            scores = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist()
-            mine = scores.pop(self._seat)
-            leads.append(mine * len(scores) - sum(scores) if self._playout.rivals else mine)
-        return leads
+            scores, ending = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist(), 0.0
+            if m[c.OVER] and not self.appraisal.for_points:
+                winners = [other for other in range(len(scores)) if m[c.WINNERS] >> other & 1]
+                ending = rewards(machine.image.rules, scores, winners)[seat] or -1
+            endings.append(ending)
+            standings.append(scores)
+        if self.appraisal.for_points or all(min(each) == max(each) for each in standings):
+            leads = [each[seat] for each in standings]
+        else:
+            leads = [each[seat] * len(each) - sum(each) for each in standings]
+        return list(zip(endings, leads, strict=True))
 
     def forecast(self) -> list[float] | None:
         if self._playout.thoughtful or not self._simulated:
             return None
-        wins = self._tree.forecast[: self._machine.memory[c.PLAYERS]].tolist()
-        return [won / self._simulated for won in wins]
+        totals = self._tree.forecast[: self._machine.memory[c.PLAYERS]].tolist()
+        return [total / self._simulated for total in totals]
 
     def _run(self, arms: Arms, worlds: int) -> None:
         machine, tree = self._machine, self._tree

@@ -3,12 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from kibitz.bots.halving import GAPS, MIX, TOTAL, Choice, Results
+from kibitz.bots.appraisal import (
+    is_final,
+    judge,
+    new_appraisal,
+    rescale,
+    take_note,
+    with_early,
+    with_haste,
+)
+from kibitz.bots.halving import GAPS, MIX, TOTAL, WORLDS, Choice, Results, add_reward
 from kibitz.bots.mind import deal_world, list_slots
-from kibitz.bots.playouts import DRAW
 from kibitz.bots.worlds import new_worlds
 from kibitz.compiler import cells as c
 from kibitz.engine.cards import Card, card_order
@@ -22,12 +32,10 @@ from kibitz.engine.syntax import blame
 
 _LONGEST = 200  # moves in a playout
 _WORLD, _MOVE = 200e-6, 60e-6  # in seconds
-_MARGIN_WEIGHT = 0.3  # of a reward; the rest is the share of the win
 
 
 class PlainChoice(Choice):
     thrift = 25
-    _usual_lead = 0
 
     def __init__(self, seen: Observation, chance: Generator) -> None:
         assert seen._question is not None
@@ -36,6 +44,7 @@ class PlainChoice(Choice):
         self.verbs = [move.verb for move in seen._moves]
         self.sealed = len(seen._question.seats) > 1
         self.chance = chance
+        self.appraisal = new_appraisal(self._rules)
 
     def move(self, number: int) -> Move:
         return self._seen._moves[number]
@@ -44,14 +53,31 @@ class PlainChoice(Choice):
         return self.move(number).clauses
 
     def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
-        results = np.zeros((len(moves), GAPS + 1)) if earlier is None else earlier
+        results = np.zeros((len(moves), WORLDS + 1)) if earlier is None else earlier
+        appraisal, seat = self.appraisal, self._seat
         for _ in range(worlds):
             cards, seed = self._unknown_cards(), self.chance.next()
-            rewards = np.array([self._play_out(cards, seed, self.move(move)) for move in moves])
-            results[:, TOTAL] += rewards
-            results[:, MIX] += rewards == rewards.max()
-            results[:, GAPS] += (rewards - rewards[0]) ** 2
+            playouts = [self._play_out(cards, seed, self.move(move)) for move in moves]
+            rescale(appraisal, self._seen.players)
+            guides = np.zeros(len(moves))
+            for index, (early, last) in enumerate(playouts):
+                guides[index] = self._guide(early, last)
+                add_reward(results, index, appraisal.rewards[seat], appraisal.doubts[seat])
+            results[:, TOTAL] += guides
+            results[:, MIX] += guides == guides.max()
+            results[:, GAPS] += (guides - guides[0]) ** 2
         return results
+
+    def _guide(self, early: Any, last: Any) -> float:
+        """The seat's guide for a playout. The appraisal is left as that of its last position."""
+        appraisal, seat = self.appraisal, self._seat
+        if early is None:
+            judge(last, appraisal)
+            return with_haste(last, appraisal, appraisal.guides[seat], last[c.MOVES_MADE])
+        judge(early, appraisal)
+        before = appraisal.guides[seat]
+        judge(last, appraisal)
+        return with_early(last, appraisal, appraisal.guides[seat], before)
 
     def _unknown_cards(self) -> list[Card]:
         doubts = [could_be for place in self._seen._doubts for could_be in place]
@@ -65,27 +91,45 @@ class PlainChoice(Choice):
         deck = list(self._rules.cards)
         return [deck[index] for index in memory[c.STATE :].tolist()]
 
-    def _play_out(self, cards: Sequence[Card], seed: int, move: Move) -> float:
-        picker = Fast(~seed)
+    def _play_out(self, cards: Sequence[Card], seed: int, move: Move) -> tuple[Any, Any]:
+        """The position just after the move, if the game has an estimate, and the last position."""
+        picker, early = Fast(~seed), None
         try:
             referee = self._world(cards, seed)
+            decision = referee.decision
             referee.submit(self._seat, move)
-            while not referee.result and len(referee.moves) < _LONGEST:
+            while True:
+                applied = referee.result or referee.decision != decision
+                if applied and early is None and self.appraisal.has_estimate:
+                    early = self._noted(referee)
+                if referee.result or len(referee.moves) >= _LONGEST:
+                    break
                 legal = referee.legal(referee.to_act[0])
                 referee.submit(referee.to_act[0], legal[picker.below(len(legal))])
+            last = self._noted(referee)
         except Exception as error:
             raise blame(error, self._rules.file) from error
         self.seconds += _WORLD + _MOVE * len(referee.moves)
-        result, mine = referee.result, self._seat
-        if not result or not result.winners:
-            drawn = result and len(set(result.scores)) == 1
-            return DRAW / self._seen.players if drawn else 0.0
-        scores, share = list(result.scores), (mine in result.winners) / len(result.winners)
-        if scores[result.winners[0]] != max(scores):  # the score is not what wins
-            return share
-        lead = scores.pop(mine) - max(scores, default=0)
-        self._usual_lead = self._usual_lead or abs(lead) + 1
-        return share + _MARGIN_WEIGHT * (lead / (abs(lead) + self._usual_lead) / 2 + 0.5 - share)
+        return early, last
+
+    def _noted(self, referee: Referee) -> Any:
+        """Show the appraisal a position, as the cells that a compiled game would have."""
+        game, result = referee.game, referee.result
+        cells: Any = dict.fromkeys(range(c.STATE, c.HEADER_END), 0)
+        cells[c.PLAYERS], cells[c.MOVES_MADE] = game.players, len(referee.moves)
+        standings: Sequence[int] = ()
+        if result:
+            cells[c.OVER], cells[c.WINNERS] = 1, sum(1 << seat for seat in result.winners)
+        if result and is_final(cells, self.appraisal):
+            standings = result.scores
+        elif self.appraisal.has_estimate:
+            standings = [game.estimate(seat) for seat in game.seats]
+        elif self.appraisal.has_score:
+            with suppress(Exception):  # score() is entitled to fail on an unfinished game
+                standings = [game.score(seat) for seat in game.seats]
+        cells.update(enumerate(standings, c.SCORES))
+        take_note(cells, self.appraisal)
+        return cells
 
     def _world(self, cards: Sequence[Card], seed: int) -> Referee:
         seen, seat, unknown = self._seen, self._seat, iter(cards)

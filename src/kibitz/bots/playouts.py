@@ -1,4 +1,4 @@
-"""Playing an imagined game on, and judging how it stands.
+"""Playing an imagined game on.
 
 A game with an `estimate` is played thoughtfully for a few turns. Any other is played at random to
 its end, which is far quicker a move.
@@ -6,12 +6,19 @@ its end, which is far quicker a move.
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from kibitz.bots.appraisal import (
+    Appraisal,
+    Reals,
+    give_rewards,
+    is_final,
+    judge,
+    new_appraisal,
+    take_note,
+)
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import Image
 from kibitz.compiler.intrinsics import Memory, but_lowest, copy_cells, lowest, run_game, size
@@ -20,23 +27,21 @@ from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime import below
 from kibitz.engine import limits
 
-Reals = NDArray[np.float64]
-
 # The moves that a seat tries at each turn of a thoughtful playout; twice as many in a wide choice.
 _FEW_TRIALS, _TRIALS, _WIDE = 6, 12, 40
 _BLURRED = 8  # cards on top of a hidden pile that a trial may not foresee
 _LONGEST = 600  # moves in a random playout
-_RESULT_WEIGHT = 0.5  # of a finished game's reward; the rest is the margin
-DRAW = 0.7  # of a shared win: better than losing
-_SPREADS, _APPRAISALS, MOVES, LISTED = range(4)  # the cells of Playout.counts
+_NEAR_END = 12  # random moves after a thoughtful playout, in search of its result
+_MISSES = 3  # times that those may fail to end the game, beyond the times that they do end it
+_TIE_BREAK = 0.01  # the weight of the guide, beside the reward, in a trial
+MOVES, LISTED, _MISSED = range(3)  # the cells of Playout.counts
 
 
 class Playout(NamedTuple):
     picks: Cells  # for each seat, the move that it is about to make
     drawn: Cells  # and the moves that it is trying out
     best: Reals
-    rewards: Reals
-    shares: Reals  # of the win, for each seat
+    appraisal: Appraisal
     counts: Reals
     hidden: Cells  # the addresses of the piles that nobody sees
     moves: int  # where the machine lists moves
@@ -45,18 +50,16 @@ class Playout(NamedTuple):
     cells: int  # in a state
     thoughtful: bool
     scored: bool  # whether an unfinished game has a score
-    rivals: bool  # if not, each seat plays against a par of 0
 
 
-def new_playout(image: Image, hidden: list[int], *, scored: bool, rivals: bool) -> Playout:
+def new_playout(image: Image, hidden: list[int], *, scored: bool) -> Playout:
     cells = image.blank - c.STATE
     return Playout(
         picks=np.zeros((limits.PLAYERS, image.row), np.int64),
         drawn=np.zeros((limits.PLAYERS * _TRIALS, image.row), np.int64),
         best=np.zeros(limits.PLAYERS),
-        rewards=np.zeros(limits.PLAYERS),
-        shares=np.zeros(limits.PLAYERS),
-        counts=np.zeros(4),
+        appraisal=new_appraisal(image.rules),
+        counts=np.zeros(3),
         hidden=np.array(hidden, np.int64),
         moves=image.moves,
         row=image.row,
@@ -64,7 +67,6 @@ def new_playout(image: Image, hidden: list[int], *, scored: bool, rivals: bool) 
         cells=cells,
         thoughtful=image.rules.defines("estimate"),
         scored=scored,
-        rivals=rivals,
     )
 
 
@@ -124,8 +126,9 @@ def ponder(m: Memory, playout: Playout, seats: int, widest: int) -> None:
         rest = seats
         while rest:
             seat, rest = lowest(rest), but_lowest(rest)
-            if trial == 0 or playout.rewards[seat] > playout.best[seat]:
-                playout.best[seat] = playout.rewards[seat]
+            worth = playout.appraisal.rewards[seat] + _TIE_BREAK * playout.appraisal.guides[seat]
+            if trial == 0 or worth > playout.best[seat]:
+                playout.best[seat] = worth
                 for cell in range(playout.row):
                     playout.picks[seat, cell] = playout.drawn[seat * _TRIALS + trial, cell]
     m[c.CHANCE] = chance
@@ -142,51 +145,44 @@ def _blur(m: Memory, playout: Playout) -> None:
 
 @kernel
 def play_out(m: Memory, playout: Playout, seat: int) -> float:
-    """Play at random to the end. Give the seat's margin after a round, which luck blurs less."""
+    """Play at random to the end. Give the seat's guide after a round, which luck blurs less."""
     early, before = 0.0, m[c.MOVES_MADE]
     if playout.scored:
         run_game(m, c.PLAY_OUT, m[c.PLAYERS], 0)
         appraise(m, playout)
-        early = playout.rewards[seat]
+        early = playout.appraisal.guides[seat]
     run_game(m, c.PLAY_OUT, _LONGEST, 0)
     playout.counts[MOVES] += m[c.MOVES_MADE] - before
     return early
 
 
 @kernel
+def seek_result(m: Memory, playout: Playout) -> None:
+    """Finish a thoughtful playout at random, so that a result can overrule the estimate.
+
+    A game for points is always finished. Any other is finished only if its end is near, and a
+    search that keeps finding it far away stops looking.
+    """
+    for_points, before = playout.appraisal.for_points, m[c.MOVES_MADE]
+    if m[c.OVER] or (playout.counts[_MISSED] >= _MISSES and not for_points):
+        return
+    run_game(m, c.PLAY_OUT, _LONGEST if for_points else _NEAR_END, 0)
+    playout.counts[MOVES] += m[c.MOVES_MADE] - before
+    playout.counts[_MISSED] += -1 if m[c.OVER] else 1
+    if m[c.OVER]:
+        _note(m, playout)
+        give_rewards(m, playout.appraisal)
+
+
+@kernel
 def appraise(m: Memory, playout: Playout) -> None:
-    """Give each seat a reward from 0 to 1, for its standing and its share of any win."""
-    players, winners, over = m[c.PLAYERS], m[c.WINNERS], m[c.OVER] != 0
-    drawn = over and winners == 0 and playout.rivals and _level(m)
-    if playout.thoughtful or (playout.scored and not over):
-        run_game(m, c.ESTIMATE, 0, 0)
-    best, total = c.NONE, 0
-    for seat in range(players):
-        best = max(best, m[c.SCORES + seat])
-        total += m[c.SCORES + seat]
-    playout.counts[_APPRAISALS] += 1
-    playout.counts[_SPREADS] += best - total / players if playout.rivals else abs(best)
-    usual = playout.counts[_SPREADS] / playout.counts[_APPRAISALS] + 0.5
-    weight = 0.0
-    if over:
-        by_score = playout.thoughtful or m[c.SCORES + lowest(winners | 1 << players - 1)] == best
-        weight = _RESULT_WEIGHT if winners and by_score else 1.0
-    odds = 0.0 if playout.rivals else players * math.exp(min(-best / usual, 50.0))
-    for seat in range(players):
-        playout.rewards[seat] = math.exp((m[c.SCORES + seat] - best) / usual)
-        odds += playout.rewards[seat]
-    for seat in range(players):
-        share = (winners >> seat & 1) / max(size(winners), 1) if over else 0.0
-        playout.shares[seat] = share
-        playout.rewards[seat] = weight * share + (1 - weight) * playout.rewards[seat] / odds
-        if drawn:
-            playout.rewards[seat] = DRAW / players
+    """Give each seat its reward and its guide, as the game now stands."""
+    _note(m, playout)
+    judge(m, playout.appraisal)
 
 
 @inlined
-def _level(m: Memory) -> bool:
-    """With no winner, level scores are a draw. Otherwise everyone has lost."""
-    level = True
-    for seat in range(m[c.PLAYERS]):
-        level = level and m[c.SCORES + seat] == m[c.SCORES]
-    return level
+def _note(m: Memory, playout: Playout) -> None:
+    if (playout.thoughtful or playout.scored) and not is_final(m, playout.appraisal):
+        run_game(m, c.ESTIMATE, 0, 0)
+    take_note(m, playout.appraisal)

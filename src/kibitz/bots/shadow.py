@@ -48,7 +48,6 @@ class Shadow:
     def __init__(self, rules: Rules, players: int, options: Options) -> None:
         self._machine = machine = Machine(rules, players, options)
         self._mind, image = Mind(rules, players, options), machine.image
-        self.rivals = self._mind.playout.rivals
         places = [
             (address, place.ordered, sum(place.open_to(s) << s for s in range(players)))
             for address, place in machine.places

@@ -12,8 +12,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kibitz.bots.halving import GAPS, MIX, TOTAL
-from kibitz.bots.playouts import Playout, Reals, appraise, draw, keep, play_out, ponder, submit
+from kibitz.bots.appraisal import Reals, rescale, stake, with_early, with_haste
+from kibitz.bots.halving import GAPS, MIX, TOTAL, WORLDS, add_reward
+from kibitz.bots.playouts import (
+    Playout,
+    appraise,
+    draw,
+    keep,
+    play_out,
+    ponder,
+    seek_result,
+    submit,
+)
 from kibitz.bots.worlds import SEAT, Worlds, arrange, sample
 from kibitz.compiler import cells as c
 from kibitz.compiler.intrinsics import (
@@ -33,16 +43,15 @@ from kibitz.engine import limits
 
 _EXPLORATION = 0.5
 _SEALED_NOISE = 10  # one sealed choice in so many is random, so that seats can't move in lockstep
-_EARLY_WEIGHT = 0.25  # of a reward: how things stood early on, which luck blurs less
-_HASTE = 0.1  # with no score to go by, a win is better sooner and a loss later
+_FADE = 2.0  # stakes of reward between a node's best and worst moves, at which its guide is halved
 _DEEPEST = 200
 _MOST_NODES, _MOST_EDGES = 2**20, 2**21
 _pointer = memory_at(1, False)
 
 _KEY, _FIRST_EDGE, _VISITS = range(3)  # the columns of Tree.nodes
-_TRIES, _GAINS = range(2)  # the columns of Tree.edges
+_TRIES, _REWARD, _GUIDE = range(3)  # the columns of Tree.edges; the last two are means
 _NODES_USED, _EDGES_USED, _DEPTH, _ROUNDS = range(4)  # the cells of Tree.counts
-_REGRET, _CHANCE, _LATEST = range(GAPS + 1, GAPS + 4)  # more columns of Arms.results
+_REGRET, _CHANCE, _LATEST = range(WORLDS + 1, WORLDS + 4)  # more columns of Arms.results
 COLUMNS = _LATEST + 1
 
 
@@ -59,13 +68,13 @@ class Tree(NamedTuple):
     counts: Cells
     path: Cells  # the seat and the edge of each choice in this simulation
     others: Cells  # the moves that are sealed along with the one being tried
-    forecast: Reals  # each seat's wins in all the simulations
+    forecast: Reals  # each seat's rewards in all the simulations
 
 
 def new_tree(simulations: int, row: int) -> Tree:
     return Tree(
         nodes=np.zeros((min(1 << (4 * simulations + 64).bit_length(), _MOST_NODES), 3), np.int64),
-        edges=np.zeros((min(12 * simulations, _MOST_EDGES), 2)),
+        edges=np.zeros((min(12 * simulations, _MOST_EDGES), 3)),
         counts=np.zeros(4, np.int64),
         path=np.zeros((_DEEPEST + limits.PLAYERS, 2), np.int64),
         others=np.zeros((limits.PLAYERS, row), np.int64),
@@ -93,6 +102,8 @@ def _try_each(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) ->
     start, (moves, results) = playout.spare - playout.cells, arms
     tree.counts[_DEPTH] = 0
     tree.counts[_ROUNDS] += 1
+    appraisal = playout.appraisal
+    rescale(appraisal, m[c.PLAYERS])
     if m[c.WAITING] != 1 << seat:
         _choose(m, playout, tree, m[c.WAITING] & ~(1 << seat), True)
     for other in range(m[c.PLAYERS]):
@@ -110,14 +121,23 @@ def _try_each(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) ->
             tree.others[seat, cell] = moves[move, cell]
         submit(m, playout, tree.others, 1, 0)
         results[move, _LATEST] = _simulate(m, playout, tree, seat, turns)
+        add_reward(results, move, appraisal.rewards[seat], appraisal.doubts[seat])
         # Those who sealed a move with this one learn only from the move that was "really" played.
         for step in range(0 if move == played else shared, tree.counts[_DEPTH]):
-            tree.edges[tree.path[step, 1], _TRIES] += 1
-            tree.edges[tree.path[step, 1], _GAINS] += playout.rewards[tree.path[step, 0]]
+            mover, edge = tree.path[step, 0], tree.path[step, 1]
+            _learn(tree.edges, edge, appraisal.rewards[mover], appraisal.guides[mover])
         for other in range(m[c.PLAYERS]):
-            tree.forecast[other] += playout.shares[other]
+            tree.forecast[other] += appraisal.rewards[other]
     m[c.CHANCE], m[c.PICKER] = scramble(chance), scramble(picker)
     _add_up(results)
+
+
+@inlined
+def _learn(edges: Reals, edge: int, reward: float, guide: float) -> None:
+    edges[edge, _TRIES] += 1
+    step = 1 / edges[edge, _TRIES]
+    edges[edge, _REWARD] += step * (reward - edges[edge, _REWARD])
+    edges[edge, _GUIDE] += step * (guide - edges[edge, _GUIDE])
 
 
 @inlined
@@ -140,20 +160,20 @@ def _add_up(results: Reals) -> None:
     for arm in range(len(results)):
         expected += results[arm, _CHANCE] * results[arm, _LATEST]
     for arm in range(len(results)):
-        reward = results[arm, _LATEST]
-        results[arm, TOTAL] += reward
-        results[arm, GAPS] += (reward - results[0, _LATEST]) ** 2
+        guide = results[arm, _LATEST]
+        results[arm, TOTAL] += guide
+        results[arm, GAPS] += (guide - results[0, _LATEST]) ** 2
         results[arm, MIX] += results[arm, _CHANCE]
-        results[arm, _REGRET] = max(results[arm, _REGRET] + reward - expected, 0)
+        results[arm, _REGRET] = max(results[arm, _REGRET] + guide - expected, 0)
 
 
 @inlined
 def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) -> float:
-    """Go down the tree, and then play on. Give what that was worth to the seat."""
+    """Go down the tree, and then play on. Appraise the outcome, and give the seat's guide."""
     in_tree, mover, steps, early, began = True, 1 << seat, 0, 0.0, m[c.MOVES_MADE]
     if playout.thoughtful:
         appraise(m, playout)
-        early = playout.rewards[seat]
+        early = playout.appraisal.guides[seat]
     while m[c.WAITING] and (in_tree or playout.thoughtful) and steps < _DEEPEST:
         asked = size(m[c.WAITING])
         turns -= (asked + 1) // 2 if asked > 1 or m[c.WAITING] != mover else 0
@@ -165,13 +185,12 @@ def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) ->
     if not playout.thoughtful:
         early = play_out(m, playout, seat)
     appraise(m, playout)
-    reward: float = playout.rewards[seat]
+    guide = playout.appraisal.guides[seat]
+    if playout.thoughtful:
+        seek_result(m, playout)
     if playout.scored or playout.thoughtful:
-        reward += _EARLY_WEIGHT * (early - reward)
-    else:
-        length = m[c.MOVES_MADE] - began
-        reward += _HASTE * (1 / m[c.PLAYERS] - reward) * length / (length + 20)
-    return reward
+        return with_early(m, playout.appraisal, guide, early)
+    return with_haste(m, playout.appraisal, guide, m[c.MOVES_MADE] - began)
 
 
 @kernel
@@ -209,7 +228,7 @@ def _edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int) -> int
             return -1
         nodes[node, _FIRST_EDGE], nodes[node, _VISITS] = counts[_EDGES_USED], 1
         counts[_EDGES_USED] += count
-    move = _select(m, tree, node, count)
+    move = _select(m, tree, node, count, stake(playout.appraisal, m[c.PLAYERS], seat))
     keep(m, playout, playout.picks, seat, move)
     edge: int = nodes[node, _FIRST_EDGE] + move
     return edge
@@ -242,18 +261,27 @@ def _node(tree: Tree, key: int) -> int:
 
 
 @inlined
-def _select(m: Memory, tree: Tree, node: int, count: int) -> int:
-    """UCB1, starting from a random move so that ties fall evenly."""
+def _select(m: Memory, tree: Tree, node: int, count: int, at_stake: float) -> int:
+    """UCB1, starting from a random move so that ties fall evenly.
+
+    It goes by the guide at first, and by the reward as that comes to tell the moves apart.
+    """
     best = move = below(m, c.PICKER, count)
-    visits, first = tree.nodes[node, _VISITS], tree.nodes[node, _FIRST_EDGE]
+    edges, visits, first = tree.edges, tree.nodes[node, _VISITS], tree.nodes[node, _FIRST_EDGE]
     if size(m[c.ASKED]) > 1 and below(m, c.PICKER, _SEALED_NOISE) == 0:
         return best
-    reach, highest = _EXPLORATION / m[c.PLAYERS] * math.sqrt(math.log(visits)), -1.0
+    least, most, highest = math.inf, -math.inf, -math.inf
     for _ in range(count):
-        tries = tree.edges[first + move, _TRIES]
-        if tries == 0:
+        if edges[first + move, _TRIES] == 0:
             return move
-        bound = tree.edges[first + move, _GAINS] / tries + reach / math.sqrt(tries)
+        reward = edges[first + move, _REWARD]
+        least, most = min(least, reward), max(most, reward)
+        move = move + 1 if move + 1 < count else 0
+    trust = 1 / (1 + (most - least) * visits / (_FADE * at_stake))
+    reach = _EXPLORATION * at_stake * math.sqrt(math.log(visits))
+    for _ in range(count):
+        reward, guide = edges[first + move, _REWARD], edges[first + move, _GUIDE]
+        bound = reward + trust * (guide - reward) + reach / math.sqrt(edges[first + move, _TRIES])
         if bound > highest:
             best, highest = move, bound
         move = move + 1 if move + 1 < count else 0

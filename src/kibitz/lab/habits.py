@@ -107,8 +107,8 @@ def habits_to_try(
         yield Habit("greedy")
 
 
-def _with_most(values: Mapping[int, int]) -> list[int]:
-    most = max(values.values(), default=0)
+def _with_most(values: Mapping[int, Any]) -> list[int]:
+    most = max(values.values(), default=None)
     return [move for move, value in values.items() if value == most]
 
 

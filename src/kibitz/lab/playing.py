@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from kibitz.bots.appraisal import met_rivals
 from kibitz.bots.halving import Choice, best_move
 from kibitz.bots.search import choice_from
 from kibitz.bots.shadow import Shadow
@@ -25,6 +26,7 @@ class Playing:
         self.referee = self.match._referee
         self.shadow = variant.own(Shadow) if shadowed and not variant.obstacle else None
         self.overhead = self.thought = 0.0  # in modelled seconds
+        self.rivals = False  # until a search meets a position that puts one seat above another
         if self.shadow:
             self.shadow.begin(deal)
             self.shadow.compare(self.referee, wholly=False)
@@ -53,8 +55,7 @@ class Playing:
 
     @property
     def capped(self) -> bool:
-        rivals = self.shadow.rivals if self.shadow else self.match.players > 1
-        return hit_a_cap(self.referee, rivals=rivals)
+        return hit_a_cap(self.referee, rivals=self.rivals)
 
     def standings(self) -> list[int] | None:
         """How each seat stands by the game's estimate, or its score so far, if it has either."""
@@ -111,6 +112,7 @@ class Turn:
         choice = self.choice(simulations)
         best = best_move(choice, moves, simulations)
         self.forecast = choice.forecast()
+        self._playing.rivals |= met_rivals(choice.appraisal)
         self.charge(choice)
         return best
 

@@ -1,0 +1,28 @@
+"""What an ending is worth to a seat. Every bot, the lab and PettingZoo go by this one rule.
+
+In a game that is played to win, the reward is the seat's share of the win: 1 alone, a half with
+one other, and 0 for a loss or if nobody wins. With `aim="score"`, it is the seat's score.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kibitz.compiler.linking import inlined
+from kibitz.engine.rules import Rules
+
+
+@inlined
+def reward(for_points: bool, score: int, won: bool, winners: int) -> float:
+    """The rule for one seat, in a form that the compiled search can call."""
+    if for_points:
+        return float(score)
+    return 1 / winners if won else 0.0
+
+
+def rewards(rules: Rules, scores: Sequence[int], winners: Sequence[int]) -> list[float]:
+    """The reward of each seat."""
+    return [
+        reward(rules.aim == "score", score, seat in winners, len(winners))
+        for seat, score in enumerate(scores)
+    ]
