@@ -47,6 +47,19 @@ WAGER = """
         return self.ways[self.ending + 1 + seat] if self.ending else 0
 """
 
+STAKES = """
+    lead: int = public()
+    odds: int = public()
+
+    @move(stake=range(10))
+    def bet(self, seat, stake: int):
+        self.lead += stake if self.roll_die(100) <= self.odds else -stake
+        self.end("the bet")
+
+    def score(self, seat):
+        return 0 if seat else self.lead
+"""
+
 CLIMB = """
     base: int = public()
     step: int = public()
@@ -120,6 +133,12 @@ def sure(*ending):
 @pytest.mark.parametrize("odds", [80, 90, 95])
 def test_a_sure_win_comes_before_a_gamble_for_a_wider_one(prefers, odds, delay):
     assert prefers(sure(ME, 101, 100), [odds, ME, 900, 100, THEM, 99, 100], delay=delay)
+
+
+@pytest.mark.parametrize(("lead", "odds", "stake"), [(1, 90, 0), (-9, 10, 9)])
+def test_one_sound_move_is_found_among_many_with_better_margins(match_of, lead, odds, stake):
+    seen = match_of(STAKES, "self.score(seat)", "players=2", lead=lead, odds=odds).observe(0)
+    assert {kibitz.new_bot("strong", seed).choose(seen) for seed in range(8)} == {f"bet {stake}"}
 
 
 def test_better_odds_come_before_a_wider_margin(prefers):

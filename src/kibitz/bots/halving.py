@@ -108,7 +108,7 @@ def _halve(choice: Choice, moves: Sequence[int], budget: int) -> int:
         if choice.sealed and rounds == 1:
             return moves[_mixed(results, choice.chance)]
         left = min(max((len(moves) + 1) // 2, fewest), budget) if rounds > 1 else 1
-        ranked = _best_first(results)[: max(left, 1)]
+        ranked = _survivors(results, max(left, 1))
         moves, results = [moves[index] for index in ranked], results[ranked]
         results[:, MIX] = 0
     return moves[0]
@@ -129,10 +129,19 @@ def _shortfalls(results: Results) -> list[float]:
     ]
 
 
-def _best_first(results: Results) -> list[int]:
-    """By reward where that is clear, and otherwise by guide."""
+def _survivors(results: Results, count: int) -> list[int]:
+    """The best moves: by reward where that is clear, and otherwise by guide.
+
+    Among moves that have always had the same reward, a few more worlds may yet show a risk or a
+    chance. The safe win and the long shot tend to have the worst margin, so that move is kept too.
+    """
     keys = list(zip(_shortfalls(results), (-results[:, TOTAL]).tolist(), strict=True))
-    return sorted(range(len(keys)), key=keys.__getitem__)
+    ranked = sorted(range(len(keys)), key=keys.__getitem__)
+    if count > 1 and results[0, WORLDS] > 1 and not results[ranked[0], SCATTER]:
+        level = [move for move in ranked if not (keys[move][0] or results[move, SCATTER])]
+        if level[-1] not in ranked[:count]:
+            ranked[count - 1] = level[-1]
+    return ranked[:count]
 
 
 def _mixed(results: Results, chance: Generator) -> int:
