@@ -33,7 +33,7 @@ PENALTIES = HEARTS + Cards([QUEEN])
 STRENGTH = {card: 14 if card.rank == 1 else card.rank for card in STANDARD_DECK}
 
 
-class Hearts(Game, players=4, cards=STANDARD_DECK):
+class Hearts(Game, players=4, cards=STANDARD_DECK, aim="score"):
     """Avoid the hearts and the queen of spades, or take them all."""
 
     deck: Pile = hidden()

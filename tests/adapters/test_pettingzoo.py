@@ -65,7 +65,7 @@ def test_the_masks_lead_to_each_legal_move_and_no_other(game):
             assert sorted(reached(choosing)) == sorted(match.legal_moves(seat))
 
 
-def test_rewards_are_the_scores_and_the_game_leaves_a_record():
+def test_a_game_for_points_pays_the_scores_and_leaves_a_record():
     env, picker, rewards, winners = started(HEARTS), random.Random(1), {}, []
     for agent in env.agent_iter():
         _, rewards[agent], over, _, info = env.last()
@@ -75,6 +75,31 @@ def test_rewards_are_the_scores_and_the_game_leaves_a_record():
     assert tuple(rewards[agent] for agent in env.possible_agents) == result.scores
     assert tuple(sorted(winners)) == result.winners
     assert env.match.moves_made == 52
+
+
+@pytest.mark.parametrize(
+    ("winners", "paid"), [([0], [1, 0, 0]), ([0, 1], [0.5, 0.5, 0]), ([], [0, 0, 0])]
+)
+def test_any_other_game_pays_a_share_of_the_win_whatever_the_scores(game_file, winners, paid):
+    body = f"""
+        @move
+        def finish(self, seat): self.end("over", winners={winners})
+        def score(self, seat): return 12 + seat
+    """
+    env = started(game_file(body, head="players=3"))
+    act(env, "finish")
+    assert [env.rewards[agent] for agent in env.possible_agents] == paid
+
+
+def test_nobody_is_paid_when_the_world_ends():
+    env, picker = started("nuke-nations"), random.Random(1)
+    while not env.match.result:
+        actions = open_actions(env)
+        warlike = [name for name in actions if name.startswith(("launch", "arm"))]
+        act(env, picker.choice(warlike or actions))
+    assert not env.match.result.winners
+    assert any(env.match.result.scores)
+    assert set(env.rewards.values()) == {0}
 
 
 def test_an_unseen_card_changes_nothing_that_a_seat_observes():

@@ -137,6 +137,73 @@ def test_allies_and_solo_players_are_measured_against_themselves(game_file, play
     assert kinds(report_on(path, players=players, blind=blind)) == found
 
 
+LOTTERY = """
+    coins: PerSeat[int] = public()
+    turn: int = public()
+    @move
+    def save(self, seat):
+        self.gain(seat, 1)
+    @move
+    def stake(self, seat):
+        self.gain(seat, 40 if self.roll_die(8) == 1 else -1)
+    def gain(self, seat, coins):
+        self.coins[seat] += coins
+        self.turn += 1
+        if self.turn == 2:
+            self.end("both have chosen")
+        else:
+            self.ask(1)
+    def score(self, seat):
+        return self.coins[seat] + HEAD_START * (seat == 1)
+"""
+
+
+def lottery_report(game_file, aim, head_start=0):
+    path = game_file(LOTTERY, top=f"HEAD_START = {head_start}", head=f"players=2, aim={aim!r}")
+    with Crew(1) as crew:
+        variant = Variant.checked(find_game(path), None, {})
+        return playtest([variant], 1, crew, games=1500, simulations=200)
+
+
+@pytest.mark.parametrize(
+    ("aim", "needed", "idle"), [("win", "save", "stake"), ("score", "stake", "save")]
+)
+def test_a_move_is_judged_by_what_the_game_is_played_for(game_file, aim, needed, idle):
+    """Saving wins more often, and staking scores more."""
+    (study,) = lottery_report(game_file, aim).studies
+    bans = {t.habit.banned: study.edge(t) for t in study.main.trials if t.habit and t.habit.banned}
+    assert bans[needed].interval()[1] < 0
+    assert bans[idle].value > bans[needed].value
+
+
+def test_seats_in_a_game_for_points_are_judged_by_their_scores(game_file):
+    """One coin of head start wins most games, and is little beside a prize of 40."""
+    assert "seat-advantage" not in kinds(lottery_report(game_file, "score", head_start=1))
+    found = only(lottery_report(game_file, "score", head_start=10), "seat-advantage")
+    assert "beside the table's mean, the second seat scores" in found.text
+
+
+def test_allies_who_lose_to_the_clock_have_not_stalled(game_file):
+    body = """
+        total: int = public()
+        turn: int = public()
+        @move(n=range(2))
+        def add(self, seat, n: int):
+            self.total, self.turn = self.total + n, self.turn + 1
+            if self.total == 99:
+                self.end("the summit", winners=self.seats)
+            elif self.turn == 4:
+                self.end("nightfall", winners=[])
+            else:
+                self.ask(self.left_of(seat))
+        def score(self, seat):
+            return self.total
+    """
+    found = kinds(report_on(game_file(body, head="players=2"), 120))
+    assert "no-winner" in found
+    assert "stalls" not in found
+
+
 @pytest.mark.parametrize(
     ("reason", "winners", "capped"),
     [

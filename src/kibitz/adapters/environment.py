@@ -83,8 +83,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._next_seed = derived_seed("next game", seed)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
-        self.rewards = dict.fromkeys(self.agents, 0)
-        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}

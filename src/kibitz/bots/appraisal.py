@@ -173,7 +173,7 @@ def with_haste(m: Memory, appraisal: Appraisal, guide: float, length: int) -> fl
     """A guide, allowing for the number of moves that the playout took."""
     if appraisal.for_points:
         return guide
-    even = (0.5 if _together(appraisal) else 1.0) / m[c.PLAYERS]
+    even: float = (0.5 if _together(appraisal) else 1.0) / m[c.PLAYERS]
     return guide + _HASTE * (even - guide) * length / (length + 20)
 
 
@@ -245,7 +245,7 @@ def _winners(m: Memory) -> int:
 
 @inlined
 def _best(m: Memory) -> int:
-    best = m[c.SCORES]
+    best: int = m[c.SCORES]
     for seat in range(1, m[c.PLAYERS]):
         best = max(best, m[c.SCORES + seat])
     return best
@@ -256,4 +256,4 @@ def _mean(m: Memory) -> float:
     total = 0
     for seat in range(m[c.PLAYERS]):
         total += m[c.SCORES + seat]
-    return total / m[c.PLAYERS]
+    return float(total / m[c.PLAYERS])

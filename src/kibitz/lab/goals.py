@@ -55,8 +55,8 @@ class Goals:
 
 
 def _unfairness(totals: Totals, axis: str) -> float:
-    """The spread of the seats' shares, less what chance alone would give."""
-    players = totals.series.variant.players
-    shares = [totals.sums[axis, place].share() for place in range(players)]
-    excess = sum((share.value - 1 / players) ** 2 - share.error**2 for share in shares)
-    return math.sqrt(max(excess, 0) / 2) / fairness.tolerance(players)
+    """The spread of the seats' advantages, less what chance alone would give."""
+    places = range(totals.series.variant.players)
+    leads = [fairness.advantage(totals, axis, place) for place in places]
+    excess = sum(lead.value**2 - lead.error**2 for lead in leads)
+    return math.sqrt(max(excess, 0) / 2) / fairness.tolerance(totals)

@@ -6,6 +6,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from kibitz.bots.rewards import rewards
 from kibitz.engine.match import Match
 from kibitz.lab.habits import Habit
 from kibitz.lab.playing import Playing
@@ -32,7 +33,7 @@ class Trial:
 class Outcome:
     """Of one game of a trial, for its hero."""
 
-    share: float
+    reward: float
     score: int
     won: bool  # by anyone
     placing: float  # 1 is first, and 0 last
@@ -103,11 +104,13 @@ class Series:
             turn.play(move)
         result = playing.match.result
         winners = result.winners if result else ()
-        ranks = [(s in winners, score) for s, score in enumerate(result.scores)] if result else []
+        scores = result.scores if result else [0] * self.variant.players
+        earned = rewards(self.variant.rules, scores, winners)
+        ranks = list(zip(earned, scores, strict=True)) if result else []
         below = sum((rank < ranks[hero]) + (rank <= ranks[hero]) for rank in ranks) - 1
         return Outcome(
-            share=(hero in winners) / max(len(winners), 1),
-            score=result.scores[hero] if result else 0,
+            reward=earned[hero],
+            score=scores[hero],
             won=bool(winners),
             placing=max(below, 0) / max(2 * len(ranks) - 2, 1),
             capped=playing.capped,
@@ -124,5 +127,5 @@ def _unchanged(account: Account | None, trial: Trial, hero: int) -> Outcome | No
     if not account or not habit or not habit.banned or habit.banned in account.used[hero]:
         return None
     return Outcome(
-        account.share(hero), account.scores[hero], bool(account.winners), 0, account.capped
+        account.rewards[hero], account.scores[hero], bool(account.winners), 0, account.capped
     )

@@ -55,13 +55,20 @@ class Study:
         return self.main.series.variant
 
     @property
+    def for_points(self) -> bool:
+        """If so, a trial is judged by its `edge` alone, and wins do not come into it."""
+        return self.main.for_points
+
+    @property
     def fair(self) -> float:
         """A player's even share of the wins. Allies are matched against their usual selves."""
         return 0.5 if self.together else 1 / self.variant.players
 
     @property
     def stake(self) -> float:
-        """What an `edge` is to be set beside: a fair share of all games, won or not."""
+        """What an `edge` is to be set beside: a fair share of all games, or the scores' spread."""
+        if self.for_points:
+            return self.main.spread
         return self.fair if self.together else max(self.main.sums["usual"].ratio().value, 0.01)
 
     def counted_in(self, trial: Trial) -> str:
@@ -69,7 +76,9 @@ class Study:
         if self.together:
             return "of deals"
         totals = self.main.trials[trial]
-        return "of games" if totals.of_won.n == totals.wins.n else "of the games that someone wins"
+        return (
+            "of games" if totals.of_won.n == totals.rewards.n else "of the games that someone wins"
+        )
 
     def wins(self, trial: Trial) -> Estimate:
         """The hero's share of the games that someone won, to set beside `fair`."""
@@ -79,8 +88,10 @@ class Study:
         )
 
     def edge(self, trial: Trial) -> Estimate:
-        """What the hero gains, in its share of the wins, by playing differently."""
+        """What the hero gains, in its share of the wins or its score, by playing differently."""
         totals = self.main.trials[trial]
+        if self.for_points:
+            return totals.paired.difference()
         if self.together:
             return totals.better.difference(of_shares=True)
         return totals.paired.change_from(self.main.sums["usual"].ratio())
@@ -148,7 +159,7 @@ def study(
     screen = play(series, games, crew, f"{name}, simple ways to play")
 
     ladder = tuple(_ladder(pilot, together))
-    trials = (*ladder, *_forbidding(pilot), *_confirming(screen, _cost(pilot, budget)))
+    trials = (*ladder, *_forbidding(pilot), *_confirming(screen, pilot))
     probing = min(1 / max(pilot.sums["choices"].ratio().value, 1), 0.25)
     series = Series(variant, derived_seed("playtest", seed), budget, trials, probing)
     main = play(series, size.games, crew, f"{name}, the main games", listener)
@@ -170,18 +181,24 @@ def _cost(totals: Totals, simulations: int) -> float:
 
 
 def _ladder(pilot: Totals, together: bool) -> Iterator[Trial]:
-    """Each budget against a table of the one below. Allies all take the same budget."""
+    """Each budget against a table of the one below. Allies all take the same budget.
+
+    Points need not come at another's cost, so there each budget faces the usual table.
+    """
     budget, players = pilot.series.simulations, pilot.series.variant.players
     low, high = max(budget // 4, 1), 8 * budget
-    duel = pilot.trials[Trial(budget, 0)].of_won.share()
-    plain = duel.games and duel.value - duel.error > 1 / players + _PLAIN_SKILL * (1 - 1 / players)
-    rungs = [
-        (budget, 0, _VERSUS_RANDOM if plain else _IN_DOUBT),
-        (low, 0, _LOW_RUNG),
-        (budget, low, _LOW_RUNG),
-    ]
     if together:
         rungs = [(0, 0, _IN_DOUBT), (low, low, _LOW_RUNG)]
+    elif pilot.for_points:
+        rungs = [(0, budget, _IN_DOUBT), (low, budget, _LOW_RUNG)]
+    else:
+        duel, fair = pilot.trials[Trial(budget, 0)].of_won.share(), 1 / players
+        plain = duel.games and duel.value - duel.error > fair + _PLAIN_SKILL * (1 - fair)
+        rungs = [
+            (budget, 0, _VERSUS_RANDOM if plain else _IN_DOUBT),
+            (low, 0, _LOW_RUNG),
+            (budget, low, _LOW_RUNG),
+        ]
     for hero, table, part in [*rungs, (high, high if together else budget, _TOP_RUNG)]:
         cost = (_cost(pilot, hero) + (players - 1) * _cost(pilot, table)) / players
         yield Trial(hero, table, rate=min(part * _cost(pilot, budget) / cost, 1))
@@ -205,14 +222,17 @@ def _habits(pilot: Totals) -> Iterator[Habit]:
     return habits_to_try(rules, rivalled, pilot.texts, ranked=ranked)
 
 
-def _confirming(screen: Totals, usual_cost: float) -> Iterator[Trial]:
-    """The habits that placed best, and the one that stalled most."""
+def _confirming(screen: Totals, pilot: Totals) -> Iterator[Trial]:
+    """The habits that placed or scored best, and the one that stalled most."""
+    usual_cost = _cost(pilot, pilot.series.simulations)
 
     def mean(trial: Trial, name: str) -> Any:
         return getattr(screen.trials[trial], name).ratio().value
 
     def promise(trial: Trial) -> Any:
-        return mean(trial, "placing") + mean(trial, "agreed") * mean(trial, "settled") / 2
+        points = mean(trial, "rewards") / (2 * pilot.spread)  # about as wide as a placing
+        merit = points if pilot.for_points else mean(trial, "placing")
+        return merit + mean(trial, "agreed") * mean(trial, "settled") / 2
 
     picked = sorted(screen.trials, key=promise, reverse=True)[:_CONFIRMED]
     stalling = max(screen.trials, key=lambda trial: mean(trial, "capped"), default=None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -21,9 +22,9 @@ _OTHER_REASONS = "anything else"
 
 @dataclass
 class TrialTotals:
-    wins: Sums = field(default_factory=Sums)  # of all games
-    of_won: Sums = field(default_factory=Sums)  # of the games that someone won
-    paired: Sums = field(default_factory=Sums)  # beside the same seat's wins in the usual game
+    rewards: Sums = field(default_factory=Sums)  # in all games
+    of_won: Sums = field(default_factory=Sums)  # in the games that someone won
+    paired: Sums = field(default_factory=Sums)  # beside the same seat's in the usual game
     better: Sums = field(default_factory=Sums)  # than in the usual game; a half if the same
     placing: Sums = field(default_factory=Sums)
     capped: Sums = field(default_factory=Sums)
@@ -49,6 +50,16 @@ class Totals:
     def axes(self) -> list[str]:
         """The ways of telling players apart."""
         return ["seat", "order"] if self.sums["reordered"].ratio().value > _REORDERED else ["seat"]
+
+    @property
+    def for_points(self) -> bool:
+        return self.series.variant.rules.aim == "score"
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a seat's score, and at least a point."""
+        means = [self.sums["score", seat].ratio() for seat in range(self.series.variant.players)]
+        return max(math.sqrt(sum(mean.error**2 * mean.games for mean in means) / len(means)), 1)
 
     def add(self, row: dict[str, Any]) -> Account | None:
         number, account = row["number"], Account(**row["account"]) if "account" in row else None
@@ -78,11 +89,13 @@ class Totals:
         sums["contested"].add(0 < len(game.winners) < len(seats))
         for seat in seats:
             sums["score", seat].add(game.scores[seat])
+        mean_score = sum(game.scores) / len(seats)
         for axis, order in (("seat", list(seats)), ("order", game.order)):
             shares = [game.share(seat) for seat in order]
             for place, share in enumerate(shares):
                 sums[axis, place].add_share(share, won)
                 sorts += [(axis, place)] * (share == 1)
+                sums[axis, place, "lead"].add(game.scores[order[place]] - mean_score)
             half = len(order) // 2
             early, late = sum(shares[:half]), sum(shares[len(order) - half :])
             sums[axis, "early"].add_share(early, early + late)
@@ -122,19 +135,21 @@ class Totals:
         self, trial: Trial, number: int, outcome: Outcome, usual: Account | None
     ) -> None:
         totals = self.trials[trial]
-        totals.wins.add(outcome.share)
-        totals.of_won.add_share(outcome.share, outcome.won)
+        totals.rewards.add(outcome.reward)
+        totals.of_won.add_share(outcome.reward, outcome.won)
         totals.placing.add(outcome.placing)
         totals.capped.add(outcome.capped)
         totals.settled.add_share(outcome.settled, outcome.choices)
         totals.agreed.add_share(outcome.agreed, outcome.settled)
         totals.seconds.add(outcome.seconds)
+        did_well = outcome.reward > 0
         if usual:
             hero = number % len(usual.scores)
-            now, then = (outcome.share, outcome.score), (usual.share(hero), usual.scores[hero])
+            now, then = (outcome.reward, outcome.score), (usual.rewards[hero], usual.scores[hero])
             totals.paired.add(now[0], then[0])
             totals.better.add(((now > then) + (now >= then)) / 2, 0.5)
-        sorts = ["any", "won" if outcome.share else "lost", *["capped"] * outcome.capped]
+            did_well = now > then if self.for_points else did_well
+        sorts = ["any", "won" if did_well else "lost", *["capped"] * outcome.capped]
         for sort in sorts:
             self.examples.setdefault((trial, sort), (number, trial))
 

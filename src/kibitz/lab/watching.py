@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from kibitz.bots.halving import GAPS, TOTAL
+from kibitz.bots.rewards import reward, rewards
 from kibitz.lab.events import happened
 from kibitz.lab.habits import high, high_moves, is_an_amount
 from kibitz.lab.playing import Playing, Turn
@@ -23,6 +24,7 @@ class Account:
 
     scores: list[int]
     winners: list[int]
+    rewards: list[float]  # what the seats were playing for
     reason: str
     capped: bool
     moves: int
@@ -42,7 +44,8 @@ class Account:
     mattered: int
 
     def share(self, seat: int) -> float:
-        return (seat in self.winners) / max(len(self.winners), 1)
+        """Of the win, even in a game that is played for points."""
+        return reward(False, 0, seat in self.winners, len(self.winners))
 
 
 @dataclass
@@ -103,14 +106,16 @@ class Watcher:
         referee, seats = self.playing.referee, range(self.playing.match.players)
         result = referee.result
         winners = list(result.winners) if result else []
+        scores = list(result.scores) if result else [0] * len(seats)
         leaders = [_leader(standing) for standing in self.standings]
         known = [leader for leader in leaders if leader != NOBODY]
         whole = len(leaders) >= 3
         winner = winners[0] if len(winners) == 1 and whole else None
         order = [] if self._began_together else self.order
         return Account(
-            scores=list(result.scores) if result else [0] * len(seats),
+            scores=scores,
             winners=winners,
+            rewards=rewards(referee.rules, scores, winners),
             reason=result.reason if result else f"the lab's limit of {LONGEST:,} moves",
             capped=self.playing.capped,
             moves=len(referee.moves),

@@ -11,6 +11,7 @@ from kibitz.lab.study import Study
 from kibitz.lab.totals import Totals
 
 KIND = "seat-advantage"
+_SERIOUS_LEAD = 0.1  # of the scores' spread; for two seats, the same as 5 points of wins
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
@@ -29,12 +30,24 @@ def section(study: Study, alpha: float) -> Section:
     return Section("fairness", "Fairness", [_table(study.main, axis) for axis in axes], findings)
 
 
-def tolerance(players: int) -> float:
-    """How far from a fair share is serious."""
-    return min(0.2 / players, 0.05)
+def tolerance(totals: Totals) -> float:
+    """How far from a fair share of the wins is serious, or in a game for points, from the mean."""
+    if totals.for_points:
+        return _SERIOUS_LEAD * totals.spread
+    return min(0.2 / totals.series.variant.players, 0.05)
+
+
+def advantage(totals: Totals, axis: str, place: int) -> Estimate:
+    """How far a place is above fair, in what the game is played for."""
+    if totals.for_points:
+        return totals.sums[axis, place, "lead"].ratio()
+    share = totals.sums[axis, place].share()
+    return Estimate(share.value - 1 / totals.series.variant.players, share.games, share.error)
 
 
 def finding(totals: Totals, axis: str, alpha: float) -> Finding:
+    if totals.for_points:
+        return _by_score(totals, axis, alpha)
     players = totals.series.variant.players
     tests, fair = list(_tests(totals, axis, alpha)), 1 / players
     places = sorted((t for t in tests if t.place is not None), key=lambda t: t.estimate.value)
@@ -83,18 +96,41 @@ def finding(totals: Totals, axis: str, alpha: float) -> Finding:
     return Finding(KIND, "flaw", text, axis, size, example=[(axis, best.place)], subject=axis)
 
 
+def _by_score(totals: Totals, axis: str, alpha: float) -> Finding:
+    tests = list(_tests(totals, axis, alpha))
+    verdicts = {test.judgement.verdict for test in tests}
+    worst, *_, best = sorted(tests, key=lambda test: test.estimate.value)
+    what = "seat" if axis == "seat" else "place in the opening order"
+    text = "beside the table's mean, " + " and ".join(
+        f"{_name(totals, axis, test.place or 0)} scores {said(test.estimate, unit='number')}"
+        for test in (best, worst)
+    )
+    if "flaw" in verdicts:
+        size = max(test.judgement.size for test in tests)
+        text = f"a {what} is favoured: {text}"
+        return Finding(KIND, "flaw", text, axis, size, example=[(axis, best.place)], subject=axis)
+    if "inconclusive" in verdicts:
+        more = max(test.judgement.more for test in tests)
+        text = f"a {what} may or may not be favoured: {text}"
+        return Finding(KIND, "inconclusive", text, axis, more=more, subject=axis)
+    return Finding(KIND, "sound", f"no {what} is much favoured: {text}", axis, subject=axis)
+
+
 def _tests(totals: Totals, axis: str, alpha: float) -> Iterator[_Test]:
     players = totals.series.variant.players
     each = alpha / 2 / (1 if players == 2 else players + (players > 3))  # two seats are one test
 
-    def test(place: int | None, fair: float, serious: float) -> _Test:
-        estimate = totals.sums[axis, "early" if place is None else place].share()
+    def test(place: int | None, estimate: Estimate, fair: float, serious: float) -> _Test:
         sides = (judge(estimate, fair, fair + side, each) for side in (serious, -serious))
         return _Test(place, estimate, max(sides, key=lambda judgement: judgement.size))
 
-    yield from (test(place, 1 / players, tolerance(players)) for place in range(players))
-    if players > 3:  # a steady slope may show here before any one seat does
-        yield test(None, 0.5, 0.05)
+    for place in range(players):
+        if totals.for_points:
+            yield test(place, advantage(totals, axis, place), 0, tolerance(totals))
+        else:
+            yield test(place, totals.sums[axis, place].share(), 1 / players, tolerance(totals))
+    if players > 3 and not totals.for_points:  # a slope may show here before any one seat does
+        yield test(None, totals.sums[axis, "early"].share(), 0.5, 0.05)
 
 
 def _name(totals: Totals, axis: str, place: int) -> str:
@@ -110,10 +146,12 @@ def _table(totals: Totals, axis: str) -> Table:
     players, sums = totals.series.variant.players, totals.sums
     scored = axis == "seat" and totals.series.variant.rules.defines("score")
     columns = [Column("Wins", mark=1 / players), *[Column("Mean score", "number")] * scored]
+    columns += [Column("Score above the mean", "number")] * totals.for_points
     rows = []
     for place in range(players):
         name = _name(totals, axis, place).removeprefix("the ").replace("whoever moves", "moves")
         figures = [sums[axis, place].share(), *[sums["score", place].ratio()] * scored]
+        figures += [advantage(totals, axis, place)] * totals.for_points
         rows.append(Row(name[0].upper() + name[1:], figures))
     title = "Wins by seat" if axis == "seat" else "Wins by opening turn order"
     note = "Of the games that someone won. A shared win is split, and the line is a fair share."

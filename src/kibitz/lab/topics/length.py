@@ -44,13 +44,13 @@ def finding(totals: Totals, alpha: float) -> Finding:
 
 
 def _unwon(study: Study, alpha: float) -> list[Finding]:
-    """Allies may be meant to lose often, but not always."""
+    """Allies may be meant to lose often, but not always. A game for points needs no winner."""
     lost = study.main.sums["all lose"].share()
     harmless, serious = (0.9, 1.0) if study.together else (0.35, 0.65)
     verdict, size, _ = judge(lost, harmless, serious, alpha)
     text = f"nobody wins {said(lost, 'of games')}"
     found = Finding("no-winner", verdict, text, "endings", size, example=["unwon"])
-    return [found] if verdict == "flaw" else []
+    return [found] if verdict == "flaw" and not study.for_points else []
 
 
 def _by_habit(study: Study, alpha: float) -> list[Finding]:

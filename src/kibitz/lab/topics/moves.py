@@ -11,7 +11,7 @@ from kibitz.lab.study import Study
 
 KIND = "dead-move"
 _COMMON, _RARE = 0.4, 0.1  # of its share if each kind were chosen equally
-_WORTHWHILE = 0.2  # of a fair share of the wins
+_WORTHWHILE = 0.2  # of a fair share of the wins, or of the scores' spread
 _UNSEEN = 0.02  # of games
 
 
@@ -37,10 +37,12 @@ def section(study: Study, alpha: float) -> Section:
         else:
             findings.append(_never_legal(study, kind, alpha / len(habits)))
         rows.append(Row(kind, [legal, chosen, edge if chosen.games else None], note))
-    columns = [Column("Legal"), Column("Chosen"), Column("If forbidden", "points", 0)]
+    last = Column("If forbidden", "number" if study.for_points else "points", 0)
+    change = " in the score" if study.for_points else ", in points, in the wins"
+    columns = [Column("Legal"), Column("Chosen"), last]
     note = (
         "Legal is of all decisions, and chosen of those that offered another kind of move too. "
-        "The last column is the change, in points, in the wins of one bot that may not choose it."
+        f"The last column is the change{change} of one bot that may not choose it."
     )
     table = Table("moves", "Each kind of move", columns, rows, note)
     return Section("moves", "Moves", [table], findings)
@@ -66,9 +68,12 @@ def _finding(study: Study, habit: Habit, edge: Estimate, alpha: float) -> Findin
     else:
         verdict, opening = "inconclusive", "may add little"
     name = f"{'a high ' * (habit.kind == 'never high')}“{habit.verb}”"
+    change = f"wins by {said(edge, unit='points')} points"
+    if study.for_points:
+        change = f"score by {said(edge, unit='number')}"
     text = (
         f"{name} {opening}: bots choose it {said(chosen, 'of the times that they could')}, and "
-        f"forbidding it changes a bot's wins by {said(edge, unit='points')} points"
+        f"forbidding it changes a bot's {change}"
     )
     more, example = max(rare.more, idle.more, trap.more if low > 0 else 1), [("declined", kind)]
     return Finding(KIND, verdict, text, "moves", max(rare.size, 0.5), more, example, kind)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from kibitz.lab.habits import Habit
 from kibitz.lab.series import Trial
 from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent, said
-from kibitz.lab.statistics import ALPHA, judge
+from kibitz.lab.statistics import ALPHA, Estimate, judge
 from kibitz.lab.study import Study
 from kibitz.lab.topics import skill
 
 KIND = "dominant-strategy"
-_SERIOUS_EDGE = 0.4  # of a fair share of the wins
+_SERIOUS_EDGE = 0.4  # of a fair share of the wins, or of the scores' spread
 _HARMLESS_LOSS = 0.25  # likewise
 _SETTLES, _AGREES = 0.5, 0.85  # of choices, for a habit to be all there is to the game
 
@@ -20,13 +20,18 @@ def section(study: Study, alpha: float) -> Section:
     rows = []
     for trial in [*retested, *(trial for trial in study.screen.trials if trial not in retested)]:
         totals = (study.main if trial in retested else study.screen).trials[trial]
-        wins = totals.of_won.share() if not study.together else None
-        wins = study.wins(trial) if trial in retested else wins
-        figures = [wins, totals.settled.share(), totals.capped.share()]
+        if study.for_points:
+            result: Estimate | None = totals.rewards.ratio()
+        elif trial in retested:
+            result = study.wins(trial)
+        else:
+            result = None if study.together else totals.of_won.share()
+        figures = [result, totals.settled.share(), totals.capped.share()]
         label = str(trial.habit)
         rows.append(Row(label[0].upper() + label[1:], figures, "retested" * (trial in retested)))
-    wins_title = "Does better" if study.together else "Wins"
-    columns = [Column(wins_title, mark=study.fair), Column("Choices settled"), Column("Hits a cap")]
+    wins = Column("Does better" if study.together else "Wins", mark=study.fair)
+    first = Column("Mean score", "number") if study.for_points else wins
+    columns = [first, Column("Choices settled"), Column("Hits a cap")]
     note = (
         "One bot keeps the habit, and searches where the habit leaves it a choice. All were tried "
         "briefly; the likeliest to win or to stall were retested on fresh games."
@@ -35,25 +40,35 @@ def section(study: Study, alpha: float) -> Section:
     found = [
         _finding(study, trial, alpha / 2 / len(retested))
         for trial in retested
-        if study.wins(trial).games
+        if _result(study, trial).games
     ]
     found.sort(key=lambda one: (one.verdict != "flaw", one.verdict == "sound", -one.size))
     return Section("habits", "Simple strategies", [table] if rows else [], found[:1])
 
 
+def _result(study: Study, trial: Trial) -> Estimate:
+    return study.edge(trial) if study.for_points else study.wins(trial)
+
+
+def _figures(study: Study, trial: Trial) -> str:
+    if study.for_points:
+        gain = said(study.edge(trial), "a game", "number")
+        return f"a player who {trial.habit} gains {gain} in score over search"
+    wins, fair = said(study.wins(trial), study.counted_in(trial)), percent(study.fair)
+    does = "does better on" if study.together else "wins"
+    return f"a player who {trial.habit} {does} {wins} against search; fair is {fair}"
+
+
 def _finding(study: Study, trial: Trial, alpha: float) -> Finding:
     """A habit dominates if it beats search, or if it is all that search does anyway."""
-    totals, edge, fair = study.main.trials[trial], study.edge(trial), study.fair
+    totals, edge, figures = study.main.trials[trial], study.edge(trial), _figures(study, trial)
     settled, agreed = totals.settled.share(), totals.agreed.share()
     beats = judge(edge, 0, _SERIOUS_EDGE * study.stake, alpha)
     holds = judge(edge, -_HARMLESS_LOSS * study.stake, 0, alpha)
-    wins = said(study.wins(trial), study.counted_in(trial))
-    does = "does better on" if study.together else "wins"
-    figures = f"a player who {trial.habit} {does} {wins} against search; fair is {percent(fair)}"
     example = [(trial, "won"), (trial, "any")]
 
     # A weak search is helped by any sound habit. It dominates only if more thought does no better.
-    outdone = study.wins(study.ladder[-1]).value > study.wins(trial).value
+    outdone = _result(study, study.ladder[-1]).value > _result(study, trial).value
     if beats.verdict == "flaw" and not outdone:
         text = f"a simple strategy beats thinking: {figures}"
         return Finding(KIND, "flaw", text, "habits", beats.size, example=example)
