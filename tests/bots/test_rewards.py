@@ -206,12 +206,12 @@ def test_a_game_for_points_is_played_for_the_mean_score(prefers, delay):
         {"step": 1, "base": -500},
         {"step": 1, "secret": True},
         {"step": 1, "own": True},
+        {"step": 1, "own": True, "secret": True},
     ],
     ids=str,
 )
 def test_a_game_that_random_play_never_wins_is_won(match_of, players, scoring):
-    estimate = "self.base + self.step * sum(self.digits)"
-    match = match_of(CLIMB, estimate, f"players={players}", **scoring)
+    match = match_of(CLIMB, "self.score(seat)", f"players={players}", **scoring)
     bot = kibitz.new_bot("search:500", 1)
     while match.to_act:
         match.play(match.to_act[0], bot.choose(match.observe(match.to_act[0])))

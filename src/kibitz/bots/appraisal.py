@@ -110,6 +110,13 @@ def rescale(appraisal: Appraisal, players: int) -> None:
 
 
 @inlined
+def estimate_is_flat(appraisal: Appraisal) -> bool:
+    """Whether the estimate was one and the same number throughout the worlds so far."""
+    level = appraisal.leads[_IN_PLAY, _TOTAL] == 0
+    return bool(level and appraisal.levels[_IN_PLAY * limits.PLAYERS, _WIDTH] == 0)
+
+
+@inlined
 def stake(appraisal: Appraisal, players: int, seat: int) -> float:
     """The size of a seat's rewards, against which a difference between two is large or small."""
     if appraisal.for_points:

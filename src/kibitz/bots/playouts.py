@@ -1,7 +1,7 @@
 """Playing an imagined game on.
 
 A game with an `estimate` is played thoughtfully for a few turns. Any other is played at random to
-its end, which is far quicker a move.
+its end, which is far quicker a move. So is the rest of one whose estimate never varies.
 """
 
 from __future__ import annotations

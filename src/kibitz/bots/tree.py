@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kibitz.bots.appraisal import Reals, rescale, stake, with_early, with_haste
+from kibitz.bots.appraisal import Reals, estimate_is_flat, rescale, stake, with_early, with_haste
 from kibitz.bots.halving import GAPS, MIX, TOTAL, WORLDS, add_reward
 from kibitz.bots.playouts import (
     Playout,
@@ -114,13 +114,14 @@ def _try_each(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) ->
     chance, picker = m[c.CHANCE], m[c.PICKER]
     # Early rounds look only a little way ahead, since few worlds can't average out much luck.
     turns = int(max(m[c.PLAYERS], 4) * min(math.log2(tree.counts[_ROUNDS]), 9) / 7)
+    to_the_end = tree.counts[_ROUNDS] > 1 and estimate_is_flat(appraisal)
     for move in range(len(moves)):
         copy_cells(m, c.STATE, start, playout.cells)
         m[c.CHANCE], m[c.PICKER], tree.counts[_DEPTH] = chance, picker, shared
         for cell in range(playout.row):
             tree.others[seat, cell] = moves[move, cell]
         submit(m, playout, tree.others, 1, 0)
-        results[move, _LATEST] = _simulate(m, playout, tree, seat, turns)
+        results[move, _LATEST] = _simulate(m, playout, tree, seat, turns, to_the_end)
         add_reward(results, move, appraisal.rewards[seat], appraisal.doubts[seat])
         # Those who sealed a move with this one learn only from the move that was "really" played.
         for step in range(0 if move == played else shared, tree.counts[_DEPTH]):
@@ -168,7 +169,9 @@ def _add_up(results: Reals) -> None:
 
 
 @inlined
-def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) -> float:
+def _simulate(
+    m: Memory, playout: Playout, tree: Tree, seat: int, turns: int, to_the_end: bool
+) -> float:
     """Go down the tree, and then play on. Appraise the outcome, and give the seat's guide."""
     in_tree, mover, steps, early, began = True, 1 << seat, 0, 0.0, m[c.MOVES_MADE]
     if playout.thoughtful:
@@ -184,8 +187,10 @@ def _simulate(m: Memory, playout: Playout, tree: Tree, seat: int, turns: int) ->
         submit(m, playout, playout.picks, 1, 0)
     if not playout.thoughtful:
         early = play_out(m, playout, seat)
+    elif to_the_end:
+        play_out(m, playout, seat)
     appraise(m, playout)
-    guide = playout.appraisal.guides[seat]
+    guide: float = playout.appraisal.guides[seat]
     if playout.thoughtful:
         seek_result(m, playout)
     if playout.scored or playout.thoughtful:

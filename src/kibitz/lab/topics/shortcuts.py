@@ -52,8 +52,8 @@ def _result(study: Study, trial: Trial) -> Estimate:
 
 def _figures(study: Study, trial: Trial) -> str:
     if study.for_points:
-        gain = said(study.edge(trial), "a game", "number")
-        return f"a player who {trial.habit} gains {gain} in score over search"
+        change = said(study.edge(trial), "a game", "number")
+        return f"a player who {trial.habit} changes their score by {change} from search's"
     wins, fair = said(study.wins(trial), study.counted_in(trial)), percent(study.fair)
     does = "does better on" if study.together else "wins"
     return f"a player who {trial.habit} {does} {wins} against search; fair is {fair}"
