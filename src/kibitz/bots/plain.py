@@ -24,6 +24,7 @@ from kibitz.compiler import cells as c
 from kibitz.engine.cards import Card, card_order
 from kibitz.engine.chance import Fast, Generator
 from kibitz.engine.fields import Sight
+from kibitz.engine.guard import SCORES
 from kibitz.engine.moves import Move
 from kibitz.engine.observation import Observation
 from kibitz.engine.referee import Referee
@@ -114,22 +115,26 @@ class PlainChoice(Choice):
 
     def _noted(self, referee: Referee) -> Any:
         """Show the appraisal a position, as the cells that a compiled game would have."""
-        game, result = referee.game, referee.result
+        result = referee.result
         cells: Any = dict.fromkeys(range(c.STATE, c.HEADER_END), 0)
-        cells[c.PLAYERS], cells[c.MOVES_MADE] = game.players, len(referee.moves)
-        standings: Sequence[int] = ()
+        cells[c.PLAYERS], cells[c.MOVES_MADE] = self._seen.players, len(referee.moves)
         if result:
             cells[c.OVER], cells[c.WINNERS] = 1, sum(1 << seat for seat in result.winners)
-        if result and is_final(cells, self.appraisal):
-            standings = result.scores
-        elif self.appraisal.has_estimate:
-            standings = [game.estimate(seat) for seat in game.seats]
-        elif self.appraisal.has_score:
-            with suppress(Exception):  # score() is entitled to fail on an unfinished game
-                standings = [game.score(seat) for seat in game.seats]
+        final = is_final(cells, self.appraisal)
+        standings = result.scores if result and final else self._standings(referee)
         cells.update(enumerate(standings, c.SCORES))
         take_note(cells, self.appraisal)
         return cells
+
+    def _standings(self, referee: Referee) -> list[int]:
+        """Each seat's estimate, or else its score so far; none if the game has neither."""
+        game = referee.game
+        with referee.guard.read_only(SCORES):
+            if self.appraisal.has_estimate:
+                return [game.estimate(seat) for seat in game.seats]
+            with suppress(Exception):  # score() is entitled to fail on an unfinished game
+                return [game.score(seat) for seat in game.seats]
+        return []
 
     def _world(self, cards: Sequence[Card], seed: int) -> Referee:
         seen, seat, unknown = self._seen, self._seat, iter(cards)

@@ -44,6 +44,7 @@ from kibitz.engine import limits
 _EXPLORATION = 0.5
 _SEALED_NOISE = 10  # one sealed choice in so many is random, so that seats can't move in lockstep
 _FADE = 2.0  # stakes of reward between a node's best and worst moves, at which its guide is halved
+_FIRST_WORLDS = 4  # go by the estimate alone, so that one lucky finish can't decide a small search
 _DEEPEST = 200
 _MOST_NODES, _MOST_EDGES = 2**20, 2**21
 _pointer = memory_at(1, False)
@@ -115,6 +116,7 @@ def _try_each(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) ->
     # Early rounds look only a little way ahead, since few worlds can't average out much luck.
     turns = int(max(m[c.PLAYERS], 4) * min(math.log2(tree.counts[_ROUNDS]), 9) / 7)
     to_the_end = tree.counts[_ROUNDS] > 1 and estimate_is_flat(appraisal)
+    finishing = tree.counts[_ROUNDS] > _FIRST_WORLDS or appraisal.for_points
     for move in range(len(moves)):
         copy_cells(m, c.STATE, start, playout.cells)
         m[c.CHANCE], m[c.PICKER], tree.counts[_DEPTH] = chance, picker, shared
@@ -122,11 +124,13 @@ def _try_each(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) ->
             tree.others[seat, cell] = moves[move, cell]
         submit(m, playout, tree.others, 1, 0)
         results[move, _LATEST] = _simulate(m, playout, tree, seat, turns, to_the_end)
-        add_reward(results, move, appraisal.rewards[seat], appraisal.doubts[seat])
         # Those who sealed a move with this one learn only from the move that was "really" played.
         for step in range(0 if move == played else shared, tree.counts[_DEPTH]):
             mover, edge = tree.path[step, 0], tree.path[step, 1]
             _learn(tree.edges, edge, appraisal.rewards[mover], appraisal.guides[mover])
+        if playout.thoughtful and finishing:  # only now, since the tree learns from the estimate
+            seek_result(m, playout)
+        add_reward(results, move, appraisal.rewards[seat], appraisal.doubts[seat])
         for other in range(m[c.PLAYERS]):
             tree.forecast[other] += appraisal.rewards[other]
     m[c.CHANCE], m[c.PICKER] = scramble(chance), scramble(picker)
@@ -191,8 +195,6 @@ def _simulate(
         play_out(m, playout, seat)
     appraise(m, playout)
     guide: float = playout.appraisal.guides[seat]
-    if playout.thoughtful:
-        seek_result(m, playout)
     if playout.scored or playout.thoughtful:
         return with_early(m, playout.appraisal, guide, early)
     return with_haste(m, playout.appraisal, guide, m[c.MOVES_MADE] - began)
