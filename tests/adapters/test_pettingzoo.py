@@ -1,8 +1,10 @@
 """Every game is a sound environment, whose actions are its moves and whose agents see no secret."""
 
 import copy
+import pickle
 import random
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -207,3 +209,32 @@ def test_a_missing_extra_gets_the_command_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     with pytest.raises(kibitz.KibitzError, match=r"-m pip install .pettingzoo>=[\d.]+.$"):
         kibitz.new_env("bailout")
+
+
+@every_game
+@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_as_the_original_does_and_apart_from_it(game, twin_of):
+    env, luck = twin_of(kibitz.new_env(game)), random.Random(1)
+    env.reset(seed=1)
+    for step, _ in enumerate(env.agent_iter(60)):
+        if step % 7 == 0:
+            twin = twin_of(env)
+        (seen, *rest), (twin_seen, *twin_rest) = env.last(), twin.last()
+        assert (env.agent_selection, rest) == (twin.agent_selection, twin_rest)
+        assert all(np.array_equal(seen[key], twin_seen[key]) for key in seen)
+        action = None if rest[1] else luck.choice(np.flatnonzero(seen["action_mask"]))
+        env.step(action)
+        twin.step(action)
+    twin = twin_of(env)
+    env.reset()
+    twin.reset()
+    assert env.match.record() == twin.match.record()
+
+
+def test_a_pickle_takes_the_games_file_with_it(tmp_path):
+    path = tmp_path / "hearts.py"
+    path.write_bytes(Path(HEARTS).read_bytes())
+    env = started(path)
+    saved = pickle.dumps(env)
+    path.unlink()
+    assert open_actions(pickle.loads(saved)) == open_actions(env)

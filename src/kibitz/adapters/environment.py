@@ -16,7 +16,7 @@ from kibitz.adapters.actions import Actions, Choosing, Run
 from kibitz.adapters.features import Features
 from kibitz.bots.rewards import rewards
 from kibitz.engine import limits
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.catalogue import Listing, find_game
 from kibitz.engine.chance import checked_seed, derived_seed
 from kibitz.engine.errors import IllegalMove, KibitzError
 from kibitz.engine.match import Match, Opening
@@ -24,6 +24,8 @@ from kibitz.engine.observation import Observation
 from kibitz.engine.words import listed, quoted
 
 _RENDER_MODES = ["ansi", "human"]
+_State = tuple[dict[str, Any], Listing, dict[str, Any], bool]
+_REMADE = {"_opening", "_actions", "_features", "_match", "_seen", "_choosing"}
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -40,11 +42,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *_RENDER_MODES):
             modes = listed(_RENDER_MODES, "or")
             raise KibitzError(f"The render_mode is {modes}, not {quoted(render_mode)}.")
-        self._opening = opening = Opening.checked(find_game(game), players, None, options)
-        rules, count = opening.listing.rules, opening.players
-        self._actions = Actions(rules, count)
-        self._features = features = Features(rules, count, len(self._actions.names))
-        self._match: Match | None = None
+        self._prepare(opening := Opening.checked(find_game(game), players, None, options))
+        count, features = opening.players, self._features
         self._next_seed: int | None = None
 
         self.render_mode = render_mode
@@ -62,6 +61,31 @@ class Environment(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
+
+    def _prepare(self, opening: Opening) -> None:
+        self._opening, rules, count = opening, opening.listing.rules, opening.players
+        self._actions = Actions(rules, count)
+        self._features = Features(rules, count, len(self._actions.names))
+        self._match: Match | None = None
+
+    def __getstate__(self) -> _State:
+        """Whatever is made of the game's own classes is left out, and made again from a record."""
+        kept = {name: value for name, value in vars(self).items() if name not in _REMADE}
+        record, begun = (self._match or self._opening).record(), self._match is not None
+        return kept, self._opening.listing, record, begun
+
+    def __setstate__(self, state: _State) -> None:
+        kept, listing, record, begun = state
+        self.__dict__ = dict(kept)
+        seed = int(record["seed"])
+        self._prepare(Opening.checked(listing, record["players"], seed, record["options"]))
+        if begun:
+            self._match = Match(self._opening)
+            for made in record["moves"]:
+                self._match.play(made["seat"], made["move"])
+            self._ask()
+            for action in self._parts:
+                self._choosing.take(action)
 
     @property
     def match(self) -> Match:
@@ -112,7 +136,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         seat = self._seat(self.agent_selection)
-        if move := self._choosing.take(self._checked(action)):
+        self._parts += (self._checked(action),)
+        if move := self._choosing.take(self._parts[-1]):
             self._sealed[seat] = self._choosing.taken
             try:
                 match.play(seat, str(move))
@@ -136,16 +161,21 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _go_on(self) -> None:
         match = self.match
-        self._seen: Observation | None = None  # by the seat that is choosing
+        self._parts: Run = ()  # the actions that the agent has given towards its move
+        self._ask()
         if result := match.result:
             paid = rewards(self._opening.listing.rules, result.scores, result.winners)
             for seat, agent in enumerate(self.possible_agents):
                 self.rewards[agent], self.terminations[agent] = paid[seat], True
                 self.infos[agent] = {"won": seat in result.winners}
             self._accumulate_rewards()
-        elif match.moves_made >= limits.MOVES:
+        elif self._seen is None:
             self.truncations = dict.fromkeys(self.agents, True)
-        else:
+
+    def _ask(self) -> None:
+        match = self.match
+        self._seen: Observation | None = None  # by the seat that is choosing
+        if match.to_act and match.moves_made < limits.MOVES:
             self._seen = match.observe(match.to_act[0])
             self._choosing = Choosing(self._actions, self._seen._moves)
             self.agent_selection = self.possible_agents[match.to_act[0]]

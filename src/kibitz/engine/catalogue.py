@@ -45,6 +45,9 @@ class Listing:
     module: ModuleType
     sources: Sources | None = None  # None for a built-in game
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _found_again, (self.portable, self.file)
+
     @property
     def portable(self) -> Portable:
         return self.sources or self.name
@@ -90,6 +93,13 @@ def find_game(game: object) -> Listing:
     if os.path.isfile(f"{text}.py") and squash(text) not in map(squash, built_in_names()):  # noqa: PTH113
         raise KibitzError(f"There is no game {quoted(text)}. Did you mean {text}.py?")
     return built_in(text)
+
+
+def _found_again(game: Portable, file: str | None) -> Listing:
+    """From its file if that is here and unchanged, so that errors can name it."""
+    if file and isinstance(game, Sources) and game.match_the_disk(Path(file).parent):
+        return _from_file(Path(file))
+    return unpacked(game)
 
 
 def unpacked(game: Portable) -> Listing:
