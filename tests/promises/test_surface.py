@@ -148,7 +148,7 @@ def outputs(folder):
     ):
         yield from keys(f"{name} --json ", json.loads(printed(name, *flags, "--json")))
     printed("playtest", "--out", str(folder))
-    yield from (f"playtest writes {path.name}" for path in folder.iterdir())
+    yield from (f"playtest writes {path.name}" for path in folder.glob("[!.]*"))
     yield from keys("report.json ", json.loads((folder / "report.json").read_bytes()))
     columns = (folder / "games.csv").read_text(encoding="utf-8").partition("\n")[0].split(",")
     yield from (f"games.csv has {column}" for column in columns)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -21,6 +20,7 @@ from kibitz.bots.halving import GAPS, MIX, TOTAL, WORLDS, Choice, Results, add_r
 from kibitz.bots.mind import deal_world, list_slots
 from kibitz.bots.worlds import new_worlds
 from kibitz.compiler import cells as c
+from kibitz.engine.budget import Budget, Overspent
 from kibitz.engine.cards import Card, card_order
 from kibitz.engine.chance import Fast, Generator
 from kibitz.engine.fields import Sight
@@ -46,6 +46,7 @@ class PlainChoice(Choice):
         self.sealed = len(seen._question.seats) > 1
         self.chance = chance
         self.appraisal = new_appraisal(self._rules)
+        self._can_score = True
 
     def move(self, number: int) -> Move:
         return self._seen._moves[number]
@@ -132,8 +133,10 @@ class PlainChoice(Choice):
         with referee.guard.read_only(SCORES):
             if self.appraisal.has_estimate:
                 return [game.estimate(seat) for seat in game.seats]
-            with suppress(Exception):  # score() is entitled to fail on an unfinished game
-                return [game.score(seat) for seat in game.seats]
+            try:
+                return [game.score(seat) for seat in game.seats] if self._can_score else []
+            except Exception as error:  # score() is entitled to fail on an unfinished game
+                self._can_score = not isinstance(error, Overspent)
         return []
 
     def _world(self, cards: Sequence[Card], seed: int) -> Referee:
@@ -148,6 +151,7 @@ class PlainChoice(Choice):
                 setattr(referee.game, name, getattr(seen._game, name))
             elif field.sight is Sight.PRIVATE and not field.has_cards:
                 getattr(referee.game, name)[seat] = getattr(seen._game, name)[seat]
-        referee.game.guess(seat)
+        with Budget():
+            referee.game.guess(seat)
         referee.question = seen._question
         return referee
