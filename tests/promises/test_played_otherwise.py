@@ -66,4 +66,5 @@ def test_its_table_shows_what_it_did(tmp_path):
         table.client("PUT", "/rating", 0, stars=4, comment="").raise_for_status()
         view = table.view(0, log_from=0)
         assert (view["status"], view["log"]) == ("finished", STORED["log"])
+        assert "its moves no longer replay" in view["trouble"]
         assert (view["result"], table.record()) == (STORED["result"], RECORD)

@@ -8,7 +8,6 @@ from enum import Enum
 from typing import NamedTuple
 
 from kibitz.engine.cards import STANDARD_DECK, Card, attributes_of
-from kibitz.engine.words import sentence
 
 HEX_COLOUR = re.compile("#[0-9a-fA-F]{6}")
 DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")  # how people and accounting formats write nothing
@@ -49,7 +48,8 @@ def face_of(card: Card) -> Face:
         elif isinstance(value, str) and (
             name in PROSE or len(word) > _LONGEST_TRAIT or "\n" in word
         ):
-            prose.append(sentence("\n".join(line.strip() for line in word.strip().splitlines())))
+            text = "\n".join(line.strip() for line in word.strip().splitlines())
+            prose.append(f"{text}." if text[-1:].isalnum() else text)
         elif name in _GROUPS and type(value) is not int:
             groups.append(word)
             colour = colour or (word if name in _COLOURS else "")

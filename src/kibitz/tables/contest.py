@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, Protocol
 from kibitz.engine.drafting import Draft
 from kibitz.engine.moves import Move
 from kibitz.engine.referee import Result, stored_result
-from kibitz.engine.scene import Scene
+from kibitz.engine.scene import Paper, Scene
 from kibitz.tables.errors import NotNow
 
 
@@ -104,7 +104,8 @@ class Closed:
         self.result = stored_result(ended) if ended else None
 
     def outlook(self, viewer: int | None) -> Outlook:
-        return Outlook(story=self.story(viewer))
+        notes = [Paper("No table to show", [self.reason])] if self.result else []
+        return Outlook(Scene(notes), story=self.story(viewer))
 
     def stamp(self, viewer: int | None) -> object:
         return None

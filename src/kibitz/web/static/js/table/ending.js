@@ -42,6 +42,7 @@ export function drawEnding(sitting) {
           view.rating ? `Rated ${view.rating.stars} of 5` : "Rate the game",
         ),
       view.scene &&
+        !view.trouble &&
         view.master === null &&
         h("a.button", { href: `/t/${view.id}/replay` }, "Replay"),
       recordLink(view.id),
