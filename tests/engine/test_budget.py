@@ -17,6 +17,13 @@ RUNAWAYS = [
     "[].extend(itertools.repeat(0))",
     "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\nfib(90)",
     "fib = lambda n: n if n < 2 else fib(n - 1) + fib(n - 2)\nfib(90)",
+    "x = 2\nwhile x: x = x * x",
+    "x = 2\nwhile x: x **= 2",
+    "x = [1]\nwhile x: x += x",
+    "x = 'a'\nwhile x: x = 2 * x",
+    "10 ** 10 ** 10",
+    "1 << 10 ** 12",
+    "[0] * 10 ** 12",
     "while True:\n  try:\n    for n in range(2**52): pass\n  except Exception: pass",
 ]
 PLACES = {

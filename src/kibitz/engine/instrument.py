@@ -1,15 +1,18 @@
 """The changes that a designer's code gets before CPython runs it.
 
-Each lap and each call takes a step from the `budget`. A set that is written out gets a fixed order.
-And `is` sees through the stand-ins that a pile gives for its cards.
+Each lap and each call takes a step from the `budget`, and arithmetic pays for a huge result. A set
+that is written out gets a fixed order. And `is` sees through the stand-ins for a pile's cards.
 """
 
 import ast
 import itertools
-from collections.abc import Iterator
+import operator
+from collections import deque
+from collections.abc import Callable, Iterator
 from types import CodeType
 from typing import Any
 
+from kibitz.engine import limits
 from kibitz.engine.budget import meter
 from kibitz.engine.cards import plain
 from kibitz.engine.sets import OrderedSet
@@ -21,6 +24,8 @@ _FUNCTIONS = {
     *("combinations", "permutations", "prod", "product", "reduce", "shuffled", "update"),
 }
 _LONG = 10_000  # items in a range
+_GROWING: dict[type, str] = {ast.Add: "add", ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
+_SEQUENCES = str, list, tuple
 
 
 def _metered(items: Any) -> Any:
@@ -30,7 +35,34 @@ def _metered(items: Any) -> Any:
     return items
 
 
+def _paid(name: str) -> Callable[[Any, Any], Any]:
+    """An operator that first pays for its result, since nothing can stop it part way."""
+    operate, kind = getattr(operator, name), name.removeprefix("i")
+
+    def paid(left: Any, right: Any) -> Any:
+        steps = 0
+        if isinstance(left, int) and isinstance(right, int):
+            bits = left.bit_length()
+            if kind == "pow":
+                bits = (bits - 1) * right if bits > 1 and right > 0 else 0
+            else:
+                bits += right if kind == "lshift" else right.bit_length()
+            steps = (bits >> 9) ** 2 if bits > 512 else 0
+        elif kind == "add" and isinstance(left, _SEQUENCES):
+            steps = len(left) >> 3
+        elif kind == "mul":
+            items, times = (right, left) if isinstance(left, int) else (left, right)
+            if isinstance(items, _SEQUENCES) and isinstance(times, int):
+                steps = len(items) * times >> 3
+        if steps > 0:
+            deque(itertools.islice(meter.fuel, min(steps, 2 * limits.STEPS)), 0)
+        return operate(left, right)
+
+    return paid
+
+
 _HELPERS = {
+    **{name: _paid(name) for each in _GROWING.values() for name in (each, f"i{each}")},
     "each": itertools.compress,
     "meter": meter,
     "metered": _metered,
@@ -67,7 +99,28 @@ def _step(at: ast.AST) -> ast.stmt:
     return ast.copy_location(ast.Expr(_take()), at)
 
 
+def _growing(op: ast.operator, left: ast.expr, right: ast.expr) -> str | None:
+    """The name of an operator that may double the size of a value. `+` does so only to itself."""
+    if isinstance(op, ast.Add) and getattr(left, "id", 0) != getattr(right, "id", 1):
+        return None
+    return _GROWING.get(type(op))
+
+
 class _Instrument(ast.NodeTransformer):
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        name = _growing(node.op, node.left, node.right)
+        self.generic_visit(node)
+        return _call(name, node.left, node.right) if name else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        name = _growing(node.op, node.target, node.value)
+        self.generic_visit(node)
+        if not (name and isinstance(node.target, ast.Name)):
+            return node
+        before = ast.copy_location(ast.Name(node.target.id, ast.Load()), node)
+        result = _call(f"i{name}", before, node.value)
+        return ast.copy_location(ast.Assign([node.target], result), node)
+
     def visit_FunctionDef(self, function: ast.FunctionDef) -> ast.AST:
         self.generic_visit(function)
         first = int(ast.get_docstring(function, clean=False) is not None)
