@@ -1,5 +1,8 @@
+import atexit
 import os
+import shutil
 import signal
+import tempfile
 import textwrap
 from pathlib import Path
 
@@ -8,6 +11,11 @@ from hypothesis import settings
 
 # One cache for all workers and their subprocesses, apart from the user's own.
 os.environ["KIBITZ_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "kibitz")
+
+# Where this worker and its subprocesses write an internal error of the compiler.
+BUG_LOG = Path(tempfile.mkdtemp(prefix="kibitz-tests-"), "bugs.txt")
+os.environ["KIBITZ_BUG_LOG"] = str(BUG_LOG)
+atexit.register(shutil.rmtree, BUG_LOG.parent, ignore_errors=True)
 
 # A shell's background job ignores Ctrl-C, and so would every command that a test interrupts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -23,6 +31,16 @@ def plain_surroundings(tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def no_compiler_bugs():
+    """A game whose compile goes wrong still plays in CPython, so the test itself may not notice."""
+    yield
+    if BUG_LOG.exists():
+        text = BUG_LOG.read_text(encoding="utf-8")
+        BUG_LOG.unlink()
+        pytest.fail(f"The compiler had an internal error.\n{text}", pytrace=False)
 
 
 @pytest.fixture

@@ -13,10 +13,11 @@ from kibitz.bots.halving import Choice, Results
 from kibitz.bots.playouts import LISTED, MOVES, Playout, new_playout
 from kibitz.bots.rewards import rewards
 from kibitz.bots.tree import COLUMNS, Arms, Tree, new_tree
-from kibitz.bots.worlds import GUESSES, SEAT, UNKNOWN, WORDS, Worlds, new_worlds
+from kibitz.bots.worlds import GUESSES, SEAT, UNKNOWN, WORDS, Worlds, arrange, new_worlds, sample
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import signed
 from kibitz.compiler.machine import Cells, Machine, compile_kernel
+from kibitz.compiler.toolchain import unfit
 from kibitz.engine.chance import Generator
 from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import Sight
@@ -49,7 +50,11 @@ def search_kernel() -> Callable[..., int]:
 
 def deal_world(memory: Cells, worlds: Worlds) -> None:
     """Fill the slots with cards that fit, in memory that belongs to no compiled game."""
-    search_kernel()(memory.ctypes.data, worlds, *_stand_ins(), _NO_ARMS, 1)
+    if unfit():  # a kernel is Python, so it can also be run as it stands
+        arrange(memory, worlds)
+        sample(memory, worlds)
+    else:
+        search_kernel()(memory.ctypes.data, worlds, *_stand_ins(), _NO_ARMS, 1)
 
 
 def list_slots(worlds: Worlds, slots: Sequence[tuple[int, bool, int]]) -> None:

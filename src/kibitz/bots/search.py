@@ -6,6 +6,7 @@ from kibitz.bots.halving import Choice, best_move
 from kibitz.bots.mind import CompiledChoice, mind_for, search_kernel
 from kibitz.bots.plain import PlainChoice
 from kibitz.compiler.machine import obstacle
+from kibitz.compiler.toolchain import unfit
 from kibitz.engine.chance import Generator
 from kibitz.engine.errors import RulesError
 from kibitz.engine.moves import Move
@@ -21,7 +22,8 @@ def prepare(rules: Rules) -> None:
         why = f"bots can't imagine the secret `{name}`; make it public(), or define guess()"
         raise located_field(rules.cls, name, why)
     obstacle(rules)
-    search_kernel()
+    if not unfit():
+        search_kernel()
 
 
 def choice_from(seen: Observation, simulations: int, chance: Generator) -> Choice:

@@ -58,8 +58,12 @@ def play(
     with announcing(compiling):
         if any(searching) and match.to_act:
             from kibitz.bots.search import prepare  # Numba is slow to import
+            from kibitz.compiler.machine import obstacle
+            from kibitz.terminal.progress import notify
 
             prepare(match._rules)
+            if why := obstacle(match._rules):
+                notify(f"Warning: this game can't be compiled, so its bots are weak. {why}")
         Sitting(new_console(), match, sitters, file).run()
 
 

@@ -20,11 +20,10 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import llvmlite
-import numba
 from filelock import FileLock
 
 from kibitz.compiler import linking, notice
+from kibitz.compiler.toolchain import llvmlite, numba
 from kibitz.engine.files import write_whole
 from kibitz.engine.folders import UNUSED_SECONDS, cache_folder
 

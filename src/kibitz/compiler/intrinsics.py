@@ -3,20 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.datamodel import models
-from numba.extending import register_model
-
 from kibitz.compiler.cells import ENTRY, FACES, FAULT
-from kibitz.compiler.linking import Operation
+from kibitz.compiler.linking import Operation, in_cpython
+from kibitz.compiler.toolchain import cgutils, extending, ir, models, types
 from kibitz.engine.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
 
 Memory = Any  # a pointer to a game's cells
 Bits = Any  # a set of cards
 _CELL = ir.IntType(64)
 _INT = types.int64
+_FACTOR, _STEP = 6364136223846793005, 1442695040888963407
 
 GAME_ENTRY = _INT(_INT, _INT, _INT, _INT)  # operation, address of the memory, two arguments
 
@@ -51,8 +47,8 @@ class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, ir.IntType(64 * kind.words))
 
 
-register_model(_MemoryType)(models.PointerModel)
-register_model(_BitsType)(_BitsModel)
+extending.register_model(_MemoryType)(models.PointerModel)
+extending.register_model(_BitsType)(_BitsModel)
 
 
 def memory_at(words: int, copies: bool) -> Callable[[int], Memory]:
@@ -157,10 +153,10 @@ def scramble(value: Any) -> Any:
     return _INT(_INT), build
 
 
-@Operation
+@in_cpython(lambda state: (state * _FACTOR + _STEP + 2**63) % 2**64 - 2**63)
 def congruent(state: Any) -> Any:
     """The next state of Knuth's 64-bit linear generator. Only its high bits are good."""
-    factor, step = _CELL(6364136223846793005), _CELL(1442695040888963407)
+    factor, step = _CELL(_FACTOR), _CELL(_STEP)
     return _INT(_INT), lambda c, b, state: b.add(b.mul(state, factor), step)
 
 
@@ -181,7 +177,7 @@ def wrapping_add(left: Any, right: Any) -> Any:
     return _INT(_INT, _INT), lambda c, b, left, right: b.add(left, right)
 
 
-@Operation
+@in_cpython(lambda bits, count: bits % 2**64 * count >> 64)
 def scale(bits: Any, count: Any) -> Any:
     """64 random bits as a number below `count`."""
 
@@ -272,12 +268,12 @@ def size(bits: Any) -> Any:
     return _INT(bits), lambda c, b, x: _resized(b, b.ctpop(x), _CELL)
 
 
-@Operation
+@in_cpython(lambda bits: (bits & -bits).bit_length() - 1)
 def lowest(bits: Any) -> Any:
     return _INT(bits), lambda c, b, x: _resized(b, b.cttz(x, ir.IntType(1)(0)), _CELL)
 
 
-@Operation
+@in_cpython(lambda bits: bits % 2**64 & bits - 1)
 def but_lowest(bits: Any) -> Any:
     return bits(bits), lambda c, b, x: b.and_(x, b.sub(x, x.type(1)))
 

@@ -13,16 +13,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from llvmlite import ir
-from numba import njit, types
-from numba.core import callconv, cgutils
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.errors import NumbaError
-from numba.core.runtime import rtsys
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
-
 from kibitz.compiler.lowering import INT, OK, Lowering, Typed, Widened, is_record
+from kibitz.compiler.toolchain import (
+    callconv,
+    cgutils,
+    compiler_lock,
+    extending,
+    ir,
+    numba,
+    rtsys,
+    templates,
+    types,
+)
 from kibitz.engine.syntax import TREE, tree_of
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -35,9 +37,17 @@ class Operation:
     """Written in LLVM. Given its arguments' types, `typer` gives a signature and a builder."""
 
     typer: Callable[..., Any]
+    plain: Callable[..., Any] | None = None
 
     def __call__(self, *arguments: Any) -> Any:
-        raise TypeError("only a kernel can call this")
+        if self.plain is None:
+            raise TypeError("only a kernel can call this")
+        return self.plain(*map(int, arguments))
+
+
+def in_cpython(plain: Callable[..., int]) -> Callable[[Callable[..., Any]], Operation]:
+    """An operation with a twin in Python, for a kernel that must also run without Numba."""
+    return lambda typer: Operation(typer, plain)
 
 
 def kernel(function: _Function, *, inline: bool = False) -> _Function:
@@ -58,18 +68,18 @@ def inlined(function: _Function) -> _Function:
 def exported(root: Callable[..., int]) -> Any:
     """Decorates a function that calls this kernel, so that Python can call it."""
 
-    class Typer(AbstractTemplate):  # type: ignore[misc]
+    class Typer(templates.AbstractTemplate):  # type: ignore[misc]
         key = root
 
         def generic(self, arguments: tuple[Any, ...], keywords: object) -> Any:
             return INT(*arguments)
 
-    infer_global(root, types.Function(Typer))
-    lower_builtin(root, types.VarArg(types.Any))(lambda *given: _link(root, *given))
-    return njit(cache=True, nogil=True, no_cfunc_wrapper=True, _nrt=False)
+    templates.infer_global(root, types.Function(Typer))
+    extending.lower_builtin(root, types.VarArg(types.Any))(lambda *given: _link(root, *given))
+    return numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, _nrt=False)
 
 
-@global_compiler_lock  # type: ignore[untyped-decorator]
+@compiler_lock.global_compiler_lock  # type: ignore[untyped-decorator]
 def machine_code(function: Any, signature: Any) -> Any:
     """An exported function, from Numba's cache or else compiled.
 
@@ -95,7 +105,7 @@ def _link(root: Any, context: Any, builder: Any, signature: Any, values: Sequenc
     try:
         return unit.call(builder, root, arguments).value
     except Exception as error:
-        raise NumbaError(f"a kernel can't be lowered: {error!r}") from error
+        raise numba.core.errors.NumbaError(f"a kernel can't be lowered: {error!r}") from error
 
 
 def _optimise_once(library: Any) -> None:

@@ -12,10 +12,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from llvmlite import ir
-from numba import typeof, types
-from numba.core import cgutils
-
+from kibitz.compiler.toolchain import cgutils, ir, numba, types
 from kibitz.engine.syntax import outer_names
 
 INT, _BOOL = types.int64, types.boolean
@@ -338,7 +335,7 @@ class Lowering:
     def _typed(self, value: Any) -> Typed:
         if isinstance(value, Typed):
             return value
-        kind = INT if type(value) is int else typeof(value)
+        kind = INT if type(value) is int else numba.typeof(value)
         return Typed(self._context.get_constant_generic(self._b, kind, value), kind)
 
     def _cast(self, value: Any, kind: Any) -> Any:

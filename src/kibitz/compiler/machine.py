@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import functools
 import mmap
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numba import typeof
-from numba.core.errors import NumbaError
 from numpy.typing import NDArray
 
-from kibitz.compiler import cache
+from kibitz.compiler import bugs, cache
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import signed
 from kibitz.compiler.intrinsics import GAME_ENTRY, Fault
 from kibitz.compiler.program import Program
 from kibitz.compiler.rewriting.frame import CompileError
 from kibitz.compiler.shapes import HAND
+from kibitz.compiler.toolchain import numba, unfit
 from kibitz.engine.chance import Fast
 from kibitz.engine.errors import RulesError
 from kibitz.engine.kinds import Kind, ListOf
@@ -29,6 +29,7 @@ from kibitz.engine.rules import Rules
 from kibitz.engine.syntax import blame, located
 
 Cells = NDArray[np.int64]
+_TOO_NESTED = re.compile("maximum recursion|too many (statically )?nested|levels of indentation")
 _KERNEL = """\
 from {module} import {name}
 from kibitz.compiler.linking import exported
@@ -42,17 +43,18 @@ def entry({names}):
 
 @functools.lru_cache(maxsize=64)
 def _compiled(rules: Rules) -> tuple[Program, cache.Native] | CompileError:
+    if why := unfit():
+        return CompileError(why)
     try:
         program = Program(rules)
         return program, cache.load(rules.title, program.source, GAME_ENTRY)
     except CompileError as error:
         return error
-    except (RecursionError, SyntaxError):
-        why = RulesError("these rules nest too deeply to compile; split the longest method")
-        return CompileError(*blame(why, rules.file).args)
-    except NumbaError:
-        why = RulesError("these rules can't be compiled, and Kibitz can't tell which line is why")
-        return CompileError(*blame(why, rules.file).args)
+    except Exception as error:
+        if isinstance(error, RecursionError | SyntaxError) and _TOO_NESTED.search(str(error)):
+            reason = RulesError("these rules nest too deeply to compile; split the longest method")
+            return CompileError(*blame(reason, rules.file).args)
+        return CompileError(bugs.reported(error, rules.file))
 
 
 def obstacle(rules: Rules) -> str | None:
@@ -65,7 +67,7 @@ def compile_kernel(what: str, module: str, name: str, *examples: object) -> Call
     """A kernel that serves every game, for arguments like these. Python can call the result."""
     names = ", ".join(f"a{number}" for number in range(len(examples)))
     source = _KERNEL.format(module=module, name=name, names=names)
-    return cache.load(what, source, tuple(map(typeof, examples))).call
+    return cache.load(what, source, tuple(map(numba.typeof, examples))).call
 
 
 class Machine:

@@ -8,8 +8,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.bugs import CompilerBug
 from kibitz.compiler.rewriting import assignments, library
 from kibitz.compiler.rewriting.expressions import condition, evaluate
 from kibitz.compiler.rewriting.frame import CompileError, Frame, Linker, Place
@@ -143,10 +145,10 @@ class _Pass(Frame):
                 self.place = self.place._replace(line=node.lineno)
         try:
             yield
-        except (CompileError, RecursionError):
+        except (CompileError, CompilerBug, RecursionError):
             raise
-        except Exception as error:  # some use of Python that nothing here foresaw
-            raise self.error("this can't be compiled; try it in simpler steps") from error
+        except Exception as error:
+            raise CompilerBug(f"{Path(self.place.file).name}, line {self.place.line}") from error
         finally:
             self.place, self._node = outer
 
