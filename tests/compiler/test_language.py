@@ -47,7 +47,7 @@ FAULTS = [
     "self.each[-3] = 0",
     "self.big = self.maybe + 1",
     "self.big = 1 // seat",
-    "self.big = 3 ** 45",
+    "self.big = n ** 45",
     "self.big = unbound",
     "self.big = {1: 2}[seat]",
     "self.big = max(x for x in self.few if x)",
@@ -129,13 +129,8 @@ def test_a_fault_is_an_error_at_the_same_line_both_ways(faulty, number):
         ("self.count = PRICES['b']", "KeyError: 'b'"),
         ("self.count = random.randint(1, 6)", r"use self.roll_die\(\)"),
         ("self.count = int(f'{seat}' == '1')", "such text can only be said"),
-        ("x = (n for n in TABLE); self.count = sum(x) + max(x)", "only once"),
-        ("x = reversed(self.coins); self.bump(); sum(x)", "would follow the changes"),
-        ("x = self.hand or [self.deck.top]; self.deck.deal(self.hand); len(x)", "would follow"),
-        ("for n in self.purses(): self.bump()", "a generator would see what this loop changes"),
         ("for n in self.count: pass", r"a number can't be looped over; use range"),
         ("self.end('x', winners=seat)", r"give a list of seats"),
-        ("while True: yield seat", "a generator must come to an end"),
         ("self.count = PRICES[f'{seat}']", "look things up by what it is made from"),
         ("global TABLE", "keep it in a field"),
         ("raise IllegalMove('no')", "in the move's own method"),
@@ -150,8 +145,6 @@ def test_what_cannot_be_compiled_gives_its_line_and_what_to_do(game_file, line, 
             {line}
         def bump(self):
             self.count += 1
-        def purses(self):
-            yield from self.coins
         @move
         def go(self, seat):
             self.helper(seat)

@@ -12,7 +12,8 @@ from kibitz.engine.chance import SPLITMIX_STEP
 
 STEP = SPLITMIX_STEP - 2**64  # the same bits, as a signed number
 _ROOM_BITS = 32
-_ROOM = 2**_ROOM_BITS - 1
+SHARED = 2 ** (_ROOM_BITS - 1)  # set beside the room, once a loop relies on these very cells
+_ROOM = SHARED - 1
 
 
 @inlined
@@ -35,13 +36,13 @@ def push(m: Memory, items: int, stride: int, site: int) -> int:
     """Add an item to a local list, and give its cell."""
     length: int = m[items]
     if (length + 1) * stride > m[items + 1] & _ROOM:
-        _move_house(m, items, length * stride, site)
+        move_items(m, items, length * stride, site)
     m[items] = length + 1
     return first_item(m, items) + length * stride
 
 
 @kernel
-def _move_house(m: Memory, items: int, used: int, site: int) -> None:
+def move_items(m: Memory, items: int, used: int, site: int) -> None:
     room = 2 * used + c.LIST_ROOM
     home = new_list(m, 0, room, site)
     copy_cells(m, home + ITEMS, first_item(m, items), used)

@@ -26,9 +26,12 @@ ASSIGNED = 11  # the latest note of a list that this rule has assigned; see `ass
 REMOVALS = 12  # the length of the list of removals, or 0 while none is kept; see `marks`
 REMOVALS_AT = 13
 DREW_LOTS = 14  # whether this rule has rolled a die or drawn lots
-TOTAL_MOVES = 15
-TOTAL_UNWON = 16
-TOTAL_SHARES = 17
+ANSWERS = 15  # the answers that a cached function has given, while it calls itself
+COVER = 16  # inside `with unseen(...)`, the list of its places
+COVER_BY = 17
+TOTAL_MOVES = 18
+TOTAL_UNWON = 19
+TOTAL_SHARES = 20
 TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
 FACES = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
 COPIES = FACES + limits.CARDS
@@ -47,13 +50,19 @@ SCORES = STATE + 8
 HEADER_END = SCORES + limits.PLAYERS
 
 ITEMS = 2  # where a list's items begin
-NONE = -(2**62)
+WHOLE = 2**62  # every whole number is smaller than this, either side of zero
+NONE = -WHOLE
 BY_SCORE = -1  # in WINNERS, until the scores are known
 WHOLE_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # splits evenly among any winners
 ARENA_CELLS = 2**21
 LIST_ROOM = 16  # cells that a local list begins with
 DEEPEST = 900  # recursive calls; CPython allows about as many
-SYMBOLS = limits.NUMBER + 1  # the first cell value that stands for a word or another constant
+SYMBOLS = WHOLE  # the first cell value that stands for a word or another constant
+
+# A generator is laid out as a list with GENERATOR for its length. These cells follow its head.
+GENERATOR = -1
+CODE, PAUSED_AT, YIELDED = range(ITEMS, ITEMS + 3)
+SAVED = YIELDED + limits.CARDS // 64  # its variables, after room for the widest value
 
 # What a game's entry point can be asked to do.
 NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES, GROUNDWORK = range(9)
@@ -79,7 +88,7 @@ FAULTS = [
     "a variable was used before it had a value",
     "something looked for is not there",
     "a number was divided by zero",
-    "a number grew past 64 bits",
+    "a number is too large, or too small a fraction, for compiled rules",
     "one move made too many lists",
     "ask(), ask_sealed() or end() was called twice in one move",
     "a move did not finish with ask(), ask_sealed() or end()",
@@ -92,6 +101,9 @@ FAULTS = [
     "a value is of the wrong kind for this",
     f"a function called itself more than {DEEPEST} deep",
     "checks, ranges and scores can't change the game or tell anything",
+    "a dict or a deque changed size during a loop over it; loop over list(...) of it",
+    "a dict's keys were replaced during a loop over it; loop over list(...) of it",
+    "inside unseen(), cards move only face down among its places, and only `by` is shown any",
 ]
 (
     BAD_INDEX,
@@ -118,7 +130,12 @@ FAULTS = [
     WRONG_KIND,
     TOO_DEEP,
     READ_ONLY,
+    RESIZED,
+    KEYS_REPLACED,
+    SEEN,
 ) = range(len(FAULTS))
 FAULT_KINDS = 32
 # As bits, the faults that come of the limits of compiled code, where CPython would go on.
-LIMIT_FAULTS = sum(1 << fault for fault in (TOO_MANY_COPIES, OVERFLOW, ARENA_FULL, TOO_DEEP))
+LIMIT_FAULTS = sum(
+    1 << fault for fault in (TOO_MANY_COPIES, OVERFLOW, ARENA_FULL, TOO_DEEP, KEYS_REPLACED)
+)

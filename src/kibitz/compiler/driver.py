@@ -176,6 +176,7 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
     @kernel
     def run(operation: int, address: int, a: int, b: int) -> int:
         m = pointer(address)
+        m[c.DEPTH] = m[c.ANSWERS] = m[c.COVER] = 0  # a fault may have left them set
         if operation == c.LIST_MOVES:
             return list_moves(m, a)
         if operation == c.VIEW_KEY:

@@ -10,6 +10,7 @@ from enum import Enum
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.joining import join_all
 from kibitz.compiler.reals import float_cell
 from kibitz.compiler.shapes import (
     CARDS,
@@ -24,7 +25,6 @@ from kibitz.compiler.shapes import (
     Form,
     Table,
     TupleOf,
-    join_all,
     required,
     symbol,
 )
@@ -37,7 +37,7 @@ from kibitz.engine.piles import Holder
 from kibitz.engine.rules import Rules
 from kibitz.engine.sets import OrderedFrozenSet, OrderedSet
 
-_FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, deque: Form.LIST}
+_FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, deque: Form.DEQUE}
 _FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), Form.SET)
 _LONGEST_RECORD = 12  # a longer constant tuple has one kind of item
 
@@ -119,7 +119,9 @@ class Image:
                 return NOTHING
             case bool():
                 return FLAG
-            case int() if abs(value) < -c.NONE:
+            case Enum() if not isinstance(value, float):  # a mix of flags is no member
+                return Choice(tuple(dict.fromkeys([*type(value), value])))
+            case int() if abs(value) < c.WHOLE:
                 return INT
             case float():
                 return FRACTION
@@ -129,8 +131,6 @@ class Image:
                 return CARDS
             case range():
                 return RANGE
-            case Enum():
-                return Choice(tuple(type(value)))
             case tuple() if type(value) is tuple and len(value) <= _LONGEST_RECORD:
                 return TupleOf(tuple(map(self.kind_of, value)))
             case _ if type(value) in _FORMS and (item := self.kind_of_all(value)):
@@ -140,7 +140,10 @@ class Image:
     def kind_of_all(self, values: Collection[Any]) -> Kind | None:
         """A kind for a table's column, if there is one."""
         values = in_order(values)
-        kind = join_all(map(self.kind_of, values))
+        kinds = [*map(self.kind_of, values)]
+        kind = join_all(kinds)
+        if not kind and all(type(one) is Choice for one in kinds):
+            raise RulesError("two constants here differ but are equal; make == tell them apart")
         if kind or not all(isinstance(value, int | str | Enum | None) for value in values):
             return kind
         mixed = Choice(tuple(dict.fromkeys(value for value in values if value is not None)))
@@ -151,7 +154,7 @@ class Image:
         if value is None:
             return c.NONE
         if isinstance(value, int):
-            if abs(value) >= -c.NONE:
+            if abs(value) >= c.WHOLE:
                 raise RulesError("a compiled number must be less than 2 ** 62; use math.inf")
             return int(value)
         if isinstance(value, float):
@@ -159,7 +162,7 @@ class Image:
         if not isinstance(value, Card):
             return self.symbols.setdefault(symbol(value), c.SYMBOLS + len(self.symbols))
         if value not in self.card_ids:
-            raise RulesError(f"{value} is not one of this game's cards")
+            raise RulesError(f"{value} is not one of this game's cards; add it to them")
         return self.card_ids[value]
 
     def cells(self, value: Any, kind: Kind) -> list[int]:
@@ -201,7 +204,9 @@ class Image:
             if card is not None:
                 bit = bit + 1 if card is previous else self.cell(card)
                 if bit >= len(self.deck) or self.deck[bit] is not card:
-                    raise RulesError(f"a set has more copies of {card} than the game does")
+                    raise RulesError(
+                        f"a set has more copies of {card} than the game does; use a list"
+                    )
                 bits, previous = bits | 1 << bit, card
         return [signed(bits >> 64 * word) for word in range(self.words)]
 
@@ -223,12 +228,11 @@ class Image:
         else:
             yield address, [len(value), kind.size, *map(self.cell, value)]
 
-    @functools.cached_property
-    def piles(self) -> list[int]:
-        """The address of every pile."""
+    def addresses(self, holding: Holding) -> list[int]:
+        """Where every pile lies, or every hand."""
 
         def within(address: int, kind: Kind) -> Iterator[int]:
-            if kind == PILE:
+            if kind == holding:
                 yield address
             elif isinstance(kind, ListOf) and holds_cards(kind):
                 for index in range(kind.size):

@@ -105,6 +105,22 @@ def game_fails(m: Any, operation: Any, a: Any, b: Any) -> Any:
 
 
 @Operation
+def call_kernel(m: Any, code: Any, number: Any) -> Any:
+    """Call the kernel at this address, which takes the memory and a number and gives a number."""
+
+    def build(context: Any, b: Any, memory: Any, code: Any, number: Any) -> Any:
+        result, caller = cgutils.alloca_once(b, _CELL), b.function
+        values = [b.bitcast(result, caller.args[0].type), caller.args[1], memory, number]
+        kind = ir.FunctionType(caller.ftype.return_type, [value.type for value in values])
+        status = b.call(b.inttoptr(code, kind.as_pointer()), values)
+        with cgutils.if_unlikely(b, b.icmp_signed("!=", status, status.type(0))):
+            b.ret(status)
+        return b.load(result)
+
+    return _INT(m, _INT, _INT), build
+
+
+@Operation
 def times(m: Any, left: Any, right: Any, fault: Any) -> Any:
     """A product, or this fault where it would overflow."""
 
@@ -120,6 +136,12 @@ def times(m: Any, left: Any, right: Any, fault: Any) -> Any:
 def whole(value: Any) -> Any:
     """A flag or a literal as a 64-bit number."""
     return _INT(_INT), lambda c, b, value: value
+
+
+@Operation
+def small(number: Any) -> Any:
+    """A number that is known to fit 32 bits. LLVM can then drop the checks on sums made from it."""
+    return _INT(_INT), lambda c, b, number: b.sext(b.trunc(number, ir.IntType(32)), _CELL)
 
 
 @Operation

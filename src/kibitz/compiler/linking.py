@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from kibitz.compiler.lowering import INT, OK, Lowering, Typed, Widened, is_record
+from kibitz.compiler.resuming import Resumable, pauses
 from kibitz.compiler.toolchain import (
     callconv,
     cgutils,
@@ -177,9 +178,10 @@ class _Unit:
                 parameter.add_attribute("noalias")
         self._kernels[function, kinds] = target, INT
         variables: dict[object, Any] = {}
+        lowering = Resumable if pauses(tree := tree_of(function)) else Lowering
         while not target.blocks:
             try:
-                Lowering(self, function, target, variables).run(tree_of(function), kinds)
+                lowering(self, function, target, variables).run(tree, kinds)
             except Widened:
                 target.blocks.clear()
         self._kernels[function, kinds] = target, variables.get(None, types.none)

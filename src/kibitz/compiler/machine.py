@@ -30,6 +30,7 @@ from kibitz.engine.syntax import blame, located
 
 Cells = NDArray[np.int64]
 _TOO_NESTED = re.compile("maximum recursion|too many (statically )?nested|levels of indentation")
+_TRIAL_MOVES, _TRIAL_GAMES = 1000, 20  # at most
 _KERNEL = """\
 from {module} import {name}
 from kibitz.compiler.linking import exported
@@ -41,6 +42,10 @@ def entry({names}):
 """
 
 
+class BeyondLimit(RulesError):
+    """Compiled rules stopped where CPython would have gone on."""
+
+
 @functools.lru_cache(maxsize=64)
 def _compiled(rules: Rules) -> tuple[Program, cache.Native] | CompileError:
     if why := unfit():
@@ -50,6 +55,8 @@ def _compiled(rules: Rules) -> tuple[Program, cache.Native] | CompileError:
         return program, cache.load(rules.title, program.source, GAME_ENTRY)
     except CompileError as error:
         return error
+    except RulesError as error:
+        return CompileError(*blame(error, rules.file).args)
     except Exception as error:
         if isinstance(error, RecursionError | SyntaxError) and _TOO_NESTED.search(str(error)):
             reason = RulesError("these rules nest too deeply to compile; split the longest method")
@@ -57,10 +64,27 @@ def _compiled(rules: Rules) -> tuple[Program, cache.Native] | CompileError:
         return CompileError(bugs.reported(error, rules.file))
 
 
+@functools.lru_cache(maxsize=64)
 def obstacle(rules: Rules) -> str | None:
     """Compile the rules, or say why that can't be done."""
     outcome = _compiled(rules)
-    return str(outcome) if isinstance(outcome, CompileError) else None
+    return str(outcome) if isinstance(outcome, CompileError) else _limit_met(rules)
+
+
+def _limit_met(rules: Rules) -> str | None:
+    """Play a little, always with the same luck. A game that soon meets a limit needs CPython."""
+    try:
+        machine = Machine(rules, rules.checked_players(None), rules.checked_options({}))
+        left = _TRIAL_MOVES
+        while left > 0:
+            machine.run(c.NEW_GAME)
+            machine.run(c.PLAY_OUT, left)
+            left -= _TRIAL_MOVES // _TRIAL_GAMES + int(machine.memory[c.MOVES_MADE])
+    except BeyondLimit as error:
+        return str(error)
+    except RulesError:  # a fault in the rules, which real play will meet and say more of
+        return None
+    return None
 
 
 def compile_kernel(what: str, module: str, name: str, *examples: object) -> Callable[..., int]:
@@ -120,10 +144,10 @@ class Machine:
             return kernel(*arguments)
         except Fault:
             site, fault = divmod(int(self.memory[c.FAULT]), c.FAULT_KINDS)
-            self.memory[c.DEPTH] = 0
             file, line = self._program.sites[site]
             why = c.FAULTS[fault]
-            raise (located(file, line, why) if line else blame(RulesError(why), file)) from None
+            error = located(file, line, why) if line else blame(RulesError(why), file)
+            raise (BeyondLimit(*error.args) if c.LIMIT_FAULTS >> fault & 1 else error) from None
 
     def seed(self, cell: int, seed: int) -> None:
         self.memory[cell] = signed(seed)

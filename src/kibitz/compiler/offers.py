@@ -16,8 +16,9 @@ from kibitz.compiler.rewriting.access import (
     write_field,
 )
 from kibitz.compiler.rewriting.comparisons import position
+from kibitz.compiler.rewriting.cursors import Body, visit
 from kibitz.compiler.rewriting.frame import Frame
-from kibitz.compiler.rewriting.loops import Body, copy_of, visit
+from kibitz.compiler.rewriting.loops import copy_of
 from kibitz.compiler.rewriting.members import GAME, attribute
 from kibitz.compiler.rewriting.routines import call
 from kibitz.compiler.shapes import CARDS, HAND, INT, RANGE, Table, Value

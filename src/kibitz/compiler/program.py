@@ -13,9 +13,9 @@ from kibitz.compiler.rewriting.access import (
     length,
     write_field,
 )
+from kibitz.compiler.rewriting.cursors import visit
 from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.rewriting.functions import Routines
-from kibitz.compiler.rewriting.loops import visit
 from kibitz.compiler.rewriting.members import GAME
 from kibitz.compiler.rewriting.routines import call, call_rule
 from kibitz.compiler.rewriting.sugar import Role
@@ -34,6 +34,7 @@ from kibitz.compiler.arena import *
 from kibitz.compiler.assigned import *
 from kibitz.compiler.driver import Hooks, Places, drive
 from kibitz.compiler.intrinsics import *
+from kibitz.compiler.iterating import *
 from kibitz.compiler.journal import *
 from kibitz.compiler.linking import exported, kernel
 from kibitz.compiler.marks import *

@@ -8,17 +8,19 @@ import math
 import struct
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.intrinsics import Memory, as_bits, as_float, ensure
-from kibitz.compiler.linking import inlined
+from kibitz.compiler.intrinsics import Memory, as_bits, as_float, ensure, times
+from kibitz.compiler.linking import inlined, kernel
 from kibitz.engine.errors import RulesError
 
 _SCALE = 2.0**512
-_MARK = 2**62
+_SMALLEST = 2.0**-500
+_EXACT = 2**53  # no larger whole number is sure to be a float
+_MARK = c.WHOLE
 _MAGNITUDE = _MARK - 1  # all of these bits stand for infinity
 
 
 def float_cell(value: float) -> int:
-    if not (value == 0 or math.isinf(value) or 2.0**-500 < abs(value) < _SCALE):
+    if not (value == 0 or math.isinf(value) or _SMALLEST < abs(value) < _SCALE):
         raise RulesError(f"{value} can't be compiled; use an ordinary number, or math.inf")
     bits: int = struct.unpack("q", struct.pack("d", value / _SCALE))[0]
     bits = bits & ~_MARK | _MAGNITUDE * math.isinf(value)
@@ -29,7 +31,8 @@ def float_cell(value: float) -> int:
 def fraction(m: Memory, value: float, site: int) -> int:
     """The cell for a float."""
     endless = abs(value) == math.inf
-    ensure(m, endless | (abs(value) < _SCALE), site + c.OVERFLOW)
+    ordinary = (abs(value) > _SMALLEST) & (abs(value) < _SCALE)
+    ensure(m, ordinary | endless | (value == 0), site + c.OVERFLOW)
     bits: int = as_bits(value / _SCALE) & ~_MARK | _MAGNITUDE * endless
     return bits | _MARK * (bits >= 0)
 
@@ -54,3 +57,44 @@ def in_reach(m: Memory, value: float, site: int) -> float:
     """A float that is about to become a whole number."""
     ensure(m, abs(value) < _MARK, site + c.OVERFLOW)
     return value
+
+
+@inlined
+def in_range(m: Memory, number: int, site: int) -> int:
+    """A whole number that has been worked out, and must not be taken for None or a fraction."""
+    ensure(m, (number > -_MARK) & (number < _MARK), site + c.OVERFLOW)
+    return number
+
+
+@inlined
+def finite(m: Memory, value: float, site: int) -> float:
+    ensure(m, abs(value) < math.inf, site + c.OVERFLOW)
+    return value
+
+
+@inlined
+def compared(left: int, right: int) -> int:
+    """Below, at or above zero, as the left is to the right. No whole number is rounded first."""
+    a, b = real(left), real(right)
+    if a != b or abs(a) < _EXACT or abs(a) > _MARK:
+        return (a > b) - (a < b)
+    left, right = left if is_whole(left) else int(a), right if is_whole(right) else int(b)
+    return (left > right) - (left < right)
+
+
+@inlined
+def quotient(m: Memory, left: int, right: int, site: int) -> float:
+    """Python divides two whole numbers without rounding them first, which is out of reach here."""
+    if is_whole(left) and is_whole(right):
+        ensure(m, max(abs(left), abs(right)) <= _EXACT, site + c.OVERFLOW)
+    return real(left) / real(right)
+
+
+@kernel
+def power(m: Memory, base: int, exponent: int, site: int) -> int:
+    result = 1
+    if abs(base) <= 1:  # no other base lasts for many laps
+        exponent = min(exponent, 2 + exponent % 2)
+    for _ in range(exponent):
+        result = times(m, result, base, site + c.OVERFLOW)
+    return in_range(m, result, site)

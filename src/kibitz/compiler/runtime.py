@@ -68,10 +68,10 @@ def decide(m: Memory, seats: int, verbs: int, then: int, site: int) -> None:
 @kernel
 def lapses(m: Memory, seat: int, clause: int, parts: int) -> bool:
     """As `Referee._lapses`. `parts` is the address of the clause's first part."""
-    depth = m[c.DEPTH]
     if not game_fails(m, c.GROUNDWORK, clause * limits.PLAYERS + seat, parts):
         return False
-    m[c.DEPTH], fault = depth, m[c.FAULT]
+    m[c.DEPTH] = m[c.ANSWERS] = 0
+    fault = m[c.FAULT]
     ensure(m, not c.LIMIT_FAULTS >> fault % c.FAULT_KINDS & 1, fault)
     return True
 

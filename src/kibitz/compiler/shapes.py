@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import Enum
+from types import FunctionType
 from typing import Any, TypeGuard
 
 from kibitz.engine.kinds import (
@@ -15,7 +16,6 @@ from kibitz.engine.kinds import (
     ListOf,
     Maybe,
     Number,
-    OneCard,
     OneSeat,
     SomeCards,
 )
@@ -44,12 +44,12 @@ class Form(Enum):
     LIST = "a list"
     TUPLE = "a tuple"
     SET = "a set"
-    STREAM = "a generator"  # run to its end at once
+    DEQUE = "a deque"
     ANY = "a sequence"  # a list on one path, say, and a range on another
 
     @property
     def changes(self) -> bool:
-        return self in (Form.LIST, Form.SET)
+        return self in (Form.LIST, Form.SET, Form.DEQUE)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Table(Kind):
     form: Form = Form.LIST
     frozen: bool = False
     distinct: bool = False
-    stale: bool = False  # a copy of what CPython reads later, so good only until the game changes
+    or_holder: bool = False  # whether it may be a hand or a pile, to be listed each time it is used
     # Where it may have been made. What is stored through any name is noted against these.
     origins: frozenset[object] = field(default=frozenset(), repr=False)
 
@@ -78,6 +78,35 @@ class DictOf(Kind):
 
     def __str__(self) -> str:
         return "a dict"
+
+
+@dataclass(frozen=True)
+class View(Kind):
+    """A dict's keys(), values() or items(), which follow the dict and are held as it is."""
+
+    table: DictOf
+    name: str
+
+    def __str__(self) -> str:
+        return f"a dict's {self.name}()"
+
+
+@dataclass(frozen=True)
+class Stream(Kind):
+    """A generator, or any other iterator."""
+
+    item: Kind
+    or_list: Table | None = None  # what it is on the paths where it is no generator
+
+    def __str__(self) -> str:
+        return "a generator"
+
+
+@dataclass(frozen=True)
+class Boxed(Kind):
+    """A variable in the arena, where an inner function sees what is assigned to it later."""
+
+    kind: Kind
 
 
 @dataclass(frozen=True)
@@ -145,7 +174,7 @@ def describe(kind: Kind) -> str:
         one = meaning(kind.values[0])
         if callable(one):
             return "a class" if isinstance(one, type) else "a method or function"
-        if is_mixed(kind):
+        if is_mixed(kind) and not is_numbered(kind):
             return str(MIXED)
         return "text" if type(one) is str else f"a {type(one).__name__}"
     return str(kind)
@@ -155,7 +184,7 @@ def plain(kind: Kind) -> Kind:
     """The kind of what is read from a field: a number forgets its range."""
     if isinstance(kind, Maybe):
         return Maybe(plain(kind.kind))
-    if isinstance(kind, Choice) and all(isinstance(value, int) for value in kind.values):
+    if is_numbered(kind) and not any(isinstance(value, Enum) for value in kind.values):
         return INT
     return INT if isinstance(kind, Number | OneSeat) else kind
 
@@ -185,6 +214,43 @@ def is_mixed(kind: Kind) -> bool:
     return kind == MIXED or any(isinstance(value, int) for value in values)
 
 
+def is_numbered(kind: Kind) -> TypeGuard[Choice]:
+    """Whether it is a choice of whole numbers alone, such as the members of an IntEnum."""
+    return isinstance(kind, Choice) and all(isinstance(value, int) for value in kind.values)
+
+
+def is_hashable(kind: Kind) -> bool:
+    return not any(
+        isinstance(one, ListOf | DictOf | View)
+        or (isinstance(one, Table) and one.form.changes and not (is_set(one) and one.frozen))
+        for one in kinds_in(kind)
+    )
+
+
+def kinds_in(kind: Kind) -> Iterator[Kind]:
+    """A kind, and those of all that it holds."""
+    yield kind
+    match kind:
+        case Maybe(inner) | Boxed(inner) | Table(inner) | Stream(inner) | View(inner):
+            yield from kinds_in(inner)
+        case TupleOf(items):
+            yield from (inner for item in items for inner in kinds_in(item))
+        case DictOf(keys, values):
+            yield from (*kinds_in(keys), *kinds_in(values))
+
+
+def own_operators(record: type | None) -> set[str]:
+    """The special methods by which a NamedTuple's class behaves unlike a tuple."""
+    ordinary = {"__repr__", "__str__", "__format__", "__getnewargs__", "__annotate__"}
+    return {
+        name
+        for cls in (record.__mro__ if record else ())
+        for name, member in vars(cls).items()
+        if name.startswith("__") and isinstance(member, FunctionType | staticmethod)
+        if name not in ordinary and not (name == "__new__" and "_fields" in vars(cls))
+    }
+
+
 def is_card_group(kind: Kind) -> bool:
     return kind == CARDS or is_holder(kind)
 
@@ -195,92 +261,3 @@ def is_holder(kind: Kind) -> bool:
 
 def is_set(kind: Kind) -> TypeGuard[Table]:
     return isinstance(kind, Table) and kind.form is Form.SET
-
-
-def join(one: Kind, other: Kind) -> Kind | None:
-    """A kind that covers both with no change to their cells, if there is one."""
-    match one, other:
-        case _ if one == other or other == UNKNOWN:
-            return one
-        case _ if one == UNKNOWN:
-            return other
-        case _ if NOTHING in (one, other) or isinstance(one, Maybe) or isinstance(other, Maybe):
-            inner = join(required(one), required(other))
-            return Maybe(inner) if inner and inner not in (CARDS, RANGE, STATIC, TRUTH) else None
-        case Number() | Flag(), Number() | Flag():
-            return INT
-        case _ if all(kind in (INT, FLAG, FRACTION, REAL) for kind in (one, other)):
-            return REAL
-        case Choice(), Choice() if not isinstance(one, OneCard) and not isinstance(other, OneCard):
-            return Choice(tuple(dict.fromkeys(one.values + other.values)))
-        case _ if is_mixed(one) or is_mixed(other):
-            fits = (type(kind) is Choice or kind in (INT, FLAG, MIXED) for kind in (one, other))
-            return MIXED if all(fits) else None
-        case _ if is_text(one) and is_text(other):
-            return WORDS
-        case _ if is_holder(one) and is_holder(other):
-            return HOLDER
-        case _ if all(kind in (HAND, CARDS_AT) for kind in (one, other)):
-            return CARDS_AT
-        case TupleOf(), TupleOf() if len(one.items) == len(other.items):
-            items = [join(*pair) for pair in zip(one.items, other.items, strict=True)]
-            record = one.record if one.record is other.record else None
-            return TupleOf(tuple(item for item in items if item), record) if all(items) else None
-        case DictOf(), DictOf() if one.factory is other.factory:
-            keys, values = (
-                _join_tables(one.keys, other.keys),
-                _join_tables(one.values, other.values),
-            )
-            return keys and values and DictOf(keys, values, one.factory)
-    left, right = as_table(one), as_table(other)
-    return left and right and _join_tables(left, right)
-
-
-def join_all(kinds: Iterable[Kind | None]) -> Kind | None:
-    result: Kind | None = UNKNOWN
-    for kind in kinds:
-        result = result and kind and join(result, kind)
-    return result
-
-
-def as_table(kind: Kind) -> Table | None:
-    """A table that has the same cells, if there is one."""
-    if isinstance(kind, TupleOf):
-        item = join_all(kind.items)
-        return Table(item, Form.TUPLE, frozen=True) if item else None
-    if isinstance(kind, ListOf) and is_scalar(kind.item):
-        return Table(plain(kind.item), frozen=True)  # a store could not know which range to check
-    return kind if isinstance(kind, Table) else None
-
-
-def _join_tables(one: Table, other: Table) -> Table | None:
-    item, forms = join(one.item, other.item), {one.form, other.form}
-    if item is None or (is_set(one) != is_set(other)):
-        return None
-    form = one.form if len(forms) == 1 else Form.STREAM if Form.STREAM in forms else Form.ANY
-    frozen = one.frozen or other.frozen or len(forms) > 1
-    distinct, stale = one.distinct and other.distinct, one.stale or other.stale
-    return Table(item, form, frozen, distinct, stale, one.origins | other.origins)
-
-
-def unify(one: Kind, other: Kind, card: Kind) -> Kind | None:
-    """A kind that both can be converted to, if there is one."""
-    if joined := join(one, other):
-        return joined
-    if TRUTH in (one, other):
-        return TRUTH
-    left, right = required(one), required(other)
-    if all(kind in (CARDS, HAND, CARDS_AT, UNKNOWN) for kind in (left, right)):
-        both: Kind | None = CARDS_AT
-    else:
-        both = join(_as_sequence(left, card), _as_sequence(right, card))
-    return both and (both if (left, right) == (one, other) else Maybe(both))
-
-
-def _as_sequence(kind: Kind, card: Kind) -> Kind:
-    copy = Table(card, Form.ANY, frozen=True)
-    if kind == CARDS_AT or is_card_group(kind):
-        return replace(copy, stale=kind != CARDS)
-    if isinstance(kind, ListOf) and not is_scalar(kind.item):
-        return replace(copy, item=kind.item)
-    return replace(copy, item=INT) if kind == RANGE else kind

@@ -79,6 +79,11 @@ class Choice(Kind):
 
     values: tuple[Any, ...]
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Choice) or type(other) is not type(self):
+            return NotImplemented
+        return self.values == other.values and all(map(alike, self.values, other.values))
+
     def fit(self, value: Any, players: int) -> Any:
         return self.values[self.values.index(value)]
 
@@ -140,6 +145,11 @@ class ListOf(Kind):
 
     def __str__(self) -> str:
         return "a list"
+
+
+def alike(one: object, other: object) -> bool:
+    """Of two equal values, whether nothing tells them apart, as their classes do two IntEnums."""
+    return one is other or (type(one) is type(other) and repr(one) == repr(other))
 
 
 def holds_cards(kind: Kind) -> bool:

@@ -1,7 +1,8 @@
 """The sets of a designer's file, which keep their items in the order of adding, as dicts do.
 
 Python's own order for a set of words or cards changes from one run to the next. A rule that looped
-over one would not replay, and would not run the same compiled.
+over one would not replay, and would not run the same compiled. For the same reason, a
+method that is given a generator runs it to its end before it looks at the set.
 """
 
 from __future__ import annotations
@@ -23,7 +24,9 @@ class _Ordered(Set[Any]):
         return item in self._items
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._items)
+        return iter(
+            tuple(self._items)
+        )  # a copy, so that a loop may change the set, as it may a hand
 
     def __len__(self) -> int:
         return len(self._items)
@@ -35,24 +38,29 @@ class _Ordered(Set[Any]):
         return self.intersection(other)
 
     def union(self, *others: _Items) -> Self:
-        return type(self)(chain(self, *others))
+        added = list(chain(*others))
+        return type(self)(chain(self, added))
 
     def intersection(self, *others: _Items) -> Self:
-        shared = set(self).intersection(*others)
-        return type(self)(item for item in self if item in shared)
+        wanted = [set(other) for other in others]
+        return type(self)(item for item in self if all(item in other for other in wanted))
 
     def difference(self, *others: _Items) -> Self:
-        return self.intersection(set(self).difference(*others))
+        unwanted = set(chain(*others))
+        return type(self)(item for item in self if item not in unwanted)
 
     def symmetric_difference(self, other: _Items) -> Self:
         theirs = type(self)(other)
         return self.difference(theirs).union(theirs.difference(self))
 
     def issubset(self, other: _Items) -> bool:
-        return set(self).issubset(other)
+        return set(other).issuperset(self)
 
     def issuperset(self, other: _Items) -> bool:
-        return set(self).issuperset(other)
+        return set(other).issubset(self)
+
+    def isdisjoint(self, other: _Items) -> bool:
+        return set(other).isdisjoint(self)
 
     def copy(self) -> Self:
         return type(self)(self)

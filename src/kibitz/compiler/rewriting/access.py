@@ -5,8 +5,9 @@ from __future__ import annotations
 import itertools
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.rewriting.frame import MARKS, Frame
-from kibitz.compiler.rewriting.tables import among, load, present, tabulate, unfolded
+from kibitz.compiler.joining import as_table, join
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.tables import among, load, pile_mark, present, tabulate, unfolded
 from kibitz.compiler.shapes import (
     CARDS,
     CARDS_AT,
@@ -24,14 +25,15 @@ from kibitz.compiler.shapes import (
     UNKNOWN,
     DictOf,
     Form,
+    Stream,
     Table,
     TupleOf,
     Value,
-    as_table,
+    View,
     describe,
     is_mixed,
+    is_numbered,
     is_real,
-    join,
     plain,
     required,
 )
@@ -54,7 +56,8 @@ def number(f: Frame, value: Value) -> str:
     if value.kind == REAL:
         f.ensure(f"is_whole({value.code})", c.WRONG_KIND)
     elif is_mixed(value.kind):
-        f.ensure(f"{value.code} < {c.SYMBOLS}", c.WRONG_KIND)
+        if not is_numbered(value.kind):
+            f.ensure(f"{value.code} < {c.SYMBOLS}", c.WRONG_KIND)
     elif value.kind == FRACTION:
         raise f.error("a whole number is needed here, not a fraction; use `//`, int() or round()")
     elif value.kind not in (INT, FLAG, UNKNOWN):
@@ -65,6 +68,12 @@ def number(f: Frame, value: Value) -> str:
 def number_or_none(f: Frame, value: Value) -> str:
     number(f, Value("0", required(value.kind)))  # only to refuse other kinds
     return f.held(value)
+
+
+def any_number(f: Frame, value: Value) -> str:
+    """The cell of a whole number or a fraction."""
+    value = present(f, value)
+    return value.code if is_real(value.kind) else number(f, value)
 
 
 def real(f: Frame, value: Value) -> str:
@@ -108,7 +117,7 @@ def cards(f: Frame, value: Value) -> str:
 def is_pile(f: Frame, holder: Value) -> str:
     if holder.kind != HOLDER:
         return repr(holder.kind == PILE)
-    return among(f, Value(holder.code, INT), f.image.piles)
+    return among(f, Value(holder.code, INT), f.image.addresses(PILE))
 
 
 def _hint(value: Value) -> str:
@@ -117,7 +126,11 @@ def _hint(value: Value) -> str:
         return "; pick one seat's, with [seat]"
     if isinstance(value.kind, OneCard):
         return "; use one of its attributes, such as rank"
-    return "; call it, with ()" if value.known and callable(value.constant) else ""
+    if isinstance(value.kind, Stream | View):
+        return "; put it in list(...)"
+    return (
+        "; call it, with ()" if value.known and callable(value.constant) else "; keep to one kind"
+    )
 
 
 def truth(f: Frame, value: Value) -> str:
@@ -137,9 +150,11 @@ def truth(f: Frame, value: Value) -> str:
         return repr(isinstance(kind, TupleOf) and bool(kind.items))
     if is_real(kind):
         return f"({real(f, value)} != 0)"
-    if isinstance(kind, Table) and kind.form is Form.STREAM:
+    if kind == MIXED:
+        return f"(({value.code} != 0) & ({value.code} != {f.image.cell('')}))"
+    if isinstance(kind, Stream):
         raise f.error("a generator counts as true even if it is empty; use any(...) or list(...)")
-    return f"({value.code if kind in (INT, FLAG, MIXED, TRUTH) else length(f, value)} != 0)"
+    return f"({value.code if kind in (INT, FLAG, TRUTH) else length(f, value)} != 0)"
 
 
 def length(f: Frame, value: Value) -> str:
@@ -151,14 +166,14 @@ def length(f: Frame, value: Value) -> str:
         return f"size({cards(f, value)})"
     if kind == RANGE:
         start, stop, step = (f"{value.code}[{part}]" for part in range(3))
-        return f"max(0, -(({start} - {stop}) // {step}))"
+        return f.temp(f"in_range(m, max(0, -(({start} - {stop}) // {step})), {f.site()})")
     if isinstance(kind, TupleOf):
         return str(len(kind.items))
-    if isinstance(kind, DictOf):
+    if isinstance(kind, DictOf | View):
         return length(f, columns(f, value)[0])
     if not is_sequence(kind):
         raise f.error(f"{describe(kind)} has no length{_hint(value)}")
-    return f.temp(f"m[{value.code}]")
+    return f.temp(f"small(m[{value.code}])")
 
 
 # Fields
@@ -193,7 +208,9 @@ def write_field(f: Frame, cell: str, kind: Kind, value: Value) -> None:
     if not join(plain(kind), value.kind) or (kind == FLAG and value.kind not in (FLAG, UNKNOWN)):
         hint = "; use bool(...)" if kind == FLAG else _hint(value)
         raise f.error(f"this must be {kind}, not {describe(value.kind)}{hint}")
-    code = number(f, value) if plain(kind) == INT else f.scalar(value)
+    if plain(kind) == INT or is_numbered(kind):
+        value = value if value.kind == kind else Value(number(f, value), INT)
+    code = f.scalar(value)
     if isinstance(kind, OneSeat):
         checked_seat(f, value)
     elif isinstance(kind, Number):
@@ -218,9 +235,10 @@ def parts_of(f: Frame, value: Value) -> list[Value]:
 
 
 def columns(f: Frame, value: Value) -> list[Value]:
-    """A dict's keys and its values."""
-    assert isinstance(value.kind, DictOf)
-    return parts_of(f, Value(value.code, TupleOf((value.kind.keys, value.kind.values))))
+    """The keys and the values of a dict, or of the dict that a view follows."""
+    kind = value.kind.table if isinstance(value.kind, View) else value.kind
+    assert isinstance(kind, DictOf)
+    return parts_of(f, Value(value.code, TupleOf((kind.keys, kind.values))))
 
 
 def opened(f: Frame, value: Value) -> Value:
@@ -259,18 +277,14 @@ def checked_index(f: Frame, items: Value, index: Value) -> str:
 
 def read_item(f: Frame, items: Value, index: str, mark: str | None = None) -> Value:
     """A pile's card is marked as named by its place, unless another mark is given."""
-    read = read_field if isinstance(items.kind, ListOf) else load
-    item = read(f, item_cell(f, items, index), item_kind(f, items.kind))
+    cell = item_cell(f, items, index)
+    if isinstance(items.kind, ListOf):
+        return read_field(f, cell, items.kind.item)
+    item = load(f, cell, item_kind(f, items.kind))
     if items.kind != PILE:
         return item
     mark = mark or pile_mark(f, items, by_place=True)
     return Value(f.temp(f"marked({item.code}, {mark}, {index})"), item.kind)
-
-
-def pile_mark(f: Frame, pile: Value, *, by_place: bool) -> str:
-    if not (by_place or f.image.copies):
-        return "0"
-    return f.temp(f"pile_mark(m, {pile.code}, {by_place}, {f.linker.switches.name(MARKS)})")
 
 
 def write_item(f: Frame, items: Value, cell: str, value: Value) -> None:
@@ -278,9 +292,7 @@ def write_item(f: Frame, items: Value, cell: str, value: Value) -> None:
     if isinstance(kind, ListOf):
         write_field(f, cell, kind.item, value)
         return
-    item = f.joined(kind.item, value.kind, "a list's items")
-    if isinstance(table := required(item), Table) and table.stale:
-        raise f.error("this would change while it is kept; make a copy, with list(...)")
+    f.joined(kind.item, value.kind, "a list's items")
     for origin in kind.origins:
         stored = f.linker.contents.get(origin, UNKNOWN)
         f.linker.contents[origin] = f.joined(stored, value.kind, "a list's items")
@@ -299,7 +311,11 @@ def changeable(f: Frame, items: Value, *, resizing: bool = False) -> Table | Lis
     """The kind of a list that is about to change."""
     kind = items.kind
     if not isinstance(kind, Table | ListOf):
-        hint = "; move its cards with move() or deal()" if isinstance(kind, Holding) else ""
+        hint = (
+            "; move its cards with move() or deal()"
+            if isinstance(kind, Holding)
+            else "; make a list(...)"
+        )
         raise f.error(f"{describe(kind)} can't be changed like this{hint}")
     if isinstance(kind, Table) and kind.frozen:
         raise f.error("this list can't be changed; use a field, or a copy made with list(...)")
@@ -307,4 +323,11 @@ def changeable(f: Frame, items: Value, *, resizing: bool = False) -> Table | Lis
         raise f.error("this list's length can't change; assign to its items instead")
     if isinstance(kind, ListOf):
         f.change()
+    elif resizing and kind.form is Form.DEQUE:
+        f.emit(f"m[{items.code} - 1] += 1")  # see new_deque
     return kind
+
+
+def before_removal(f: Frame, items: Value) -> None:
+    """Leave a set's items, or a dict's keys, as they were for any loop over them."""
+    f.emit(f"unshare(m, {items.code}, {f.image.stride(items.kind)}, {f.site()})")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import inspect
 import operator
 import sys
@@ -14,17 +15,26 @@ from types import MethodType
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.rewriting import containers, piles, vocabulary
+from kibitz.compiler.rewriting import containers, dicts, piles, vocabulary
 from kibitz.compiler.rewriting.access import is_pile, parts_of, truth
+from kibitz.compiler.rewriting.caching import call_cached
 from kibitz.compiler.rewriting.containers import Method
 from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.loops import begun, collect, function_once
 from kibitz.compiler.rewriting.members import GAME, OPTIONS, Bound, Parent, attribute, item
 from kibitz.compiler.rewriting.merging import dispatch, either
-from kibitz.compiler.rewriting.narration import words
-from kibitz.compiler.rewriting.routines import Closure, call_rule, is_designers
+from kibitz.compiler.rewriting.narration import joined_words, words
+from kibitz.compiler.rewriting.routines import Bundle, Closure, call_rule, is_designers
 from kibitz.compiler.rewriting.standard import FUNCTIONS
 from kibitz.compiler.rewriting.sugar import With
-from kibitz.compiler.rewriting.tables import can_tabulate, look_up, present, tabulate, unfolded
+from kibitz.compiler.rewriting.tables import (
+    can_tabulate,
+    look_up,
+    present,
+    require_plain,
+    tabulate,
+    unfolded,
+)
 from kibitz.compiler.shapes import (
     CARDS,
     HAND,
@@ -44,12 +54,20 @@ from kibitz.compiler.shapes import (
     is_text,
     meaning,
 )
+from kibitz.engine.game import Game
 from kibitz.engine.kinds import Choice, ListOf
-from kibitz.engine.words import suggestion
+from kibitz.engine.words import listed, suggestion
 
 _NONE = ast.Constant(None)
 _TAKE_STARS = (max, min, zip, print, With.ENTER)
 _OPERATORS: dict[object, ast.operator] = {operator.add: ast.Add(), operator.mul: ast.Mult()}
+_CACHE: Any = type(functools.cache(len))
+# These work out their own arguments, some of which are words that may never be needed.
+_TAKE_WORDS = (
+    *(FUNCTIONS[known] for known in (getattr, hasattr, setattr, print, str, listed, With.ENTER)),
+    *(vocabulary.GAME[name] for name in ("ask", "ask_sealed", "end", "say")),
+    *(piles.HAND_METHODS[name] for name in ("show", "show_none_of")),
+)
 _TO_WORDS = ("join", "format")
 _INSTEAD = {
     "random": "use self.roll_die(), self.shuffled() or a Pile's shuffle(), which replay",
@@ -71,9 +89,12 @@ def _with_named_constants(f: Frame, node: ast.Call) -> Value:
         named = {keyword.arg: keyword.value}
         if keyword.arg is None:
             table = f.value(keyword.value).constant
-            if not isinstance(table, Mapping):
+            if isinstance(table, Bundle) and table.is_named:
+                named = {name: Ready(value) for name, value in table.captured.items()}
+            elif isinstance(table, Mapping):
+                named = {name: Ready(f.constant(value)) for name, value in table.items()}
+            else:
                 raise f.error("`**` can unpack only a constant; name each argument")
-            named = {name: Ready(f.constant(value)) for name, value in table.items()}
         keywords += [ast.keyword(name, value) for name, value in named.items()]
     return evaluate_call(f, ast.Call(node.func, node.args, keywords))
 
@@ -88,7 +109,8 @@ def _any_of(f: Frame, node: ast.Call, called: Value) -> Value:
 
 
 def _function(f: Frame, node: ast.Call, called: Any) -> Value:
-    called = getattr(called, "__wrapped__", called) if hasattr(called, "cache_info") else called
+    if isinstance(called, _CACHE) and is_designers(called.__wrapped__):
+        return call_cached(f, called.__wrapped__, *_arguments(f, node))
     called = typing.get_origin(called) or called
     if called is super:
         child = f.variable(ast.Name("__class__"))
@@ -96,7 +118,12 @@ def _function(f: Frame, node: ast.Call, called: Any) -> Value:
     if isinstance(called, Closure) or is_designers(called):
         return _in_python(f, node, called)
     if isinstance(called, Bound):
-        return _method(f, node, GAME, called.function.__name__, called.function)
+        name = called.function.__name__
+        if name in vocabulary.GAME and called.function is getattr(Game, name):
+            return _method(f, node, GAME, name)
+        if is_designers(called.function) or called.function is getattr(Game, name, None):
+            return _in_python(f, node, called.function, GAME)
+        raise f.error(f"{name}() has a decorator that can't be compiled; remove it")
     if isinstance(called, MethodType) and is_designers(called.__func__):
         return _in_python(f, node, called.__func__, f.constant(called.__self__))
     if isinstance(called, EnumType):
@@ -120,10 +147,8 @@ def _function(f: Frame, node: ast.Call, called: Any) -> Value:
     raise f.error(f"{_spelt(node)}() can't be compiled; {instead}")
 
 
-def _method(f: Frame, node: ast.Call, owner: Value, name: str, function: Any = None) -> Value:
+def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
     kind = owner.kind
-    if is_designers(function):
-        return _in_python(f, node, function, owner)
     if kind == UNKNOWN:
         return owner
     if name == "__getitem__" and len(node.args) == 1:
@@ -135,12 +160,14 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str, function: Any = N
             return pile()
         return either(f, is_pile(f, owner), pile, hand)
     if kind == WORDS or (is_text(kind) and name in _TO_WORDS):
-        return words(f, *node.args, *(keyword.value for keyword in node.keywords))
+        say = joined_words if name == "join" else words
+        return say(f, *node.args, *(keyword.value for keyword in node.keywords))
     if name in (methods := _methods(f, owner)):
         return _expand(f, node, methods[name], owner, stars=owner == GAME)
-    things = [owner.constant] if owner.known else [*map(meaning, getattr(kind, "values", ()))]
-    classes = {type(thing) for thing in things} if isinstance(kind, Choice) else set()
-    if isinstance(kind, TupleOf) and kind.record:
+    classes: set[Any] = set()
+    if isinstance(kind, Choice):
+        classes = {type(meaning(one)) for one in ([owner.constant] if owner.known else kind.values)}
+    elif isinstance(kind, TupleOf) and kind.record:
         classes = {kind.record}
     elif owner == OPTIONS:
         classes = {f.image.rules.options_class}
@@ -171,13 +198,15 @@ def _methods(f: Frame, owner: Value) -> Mapping[str, Method]:
     if kind == CARDS:
         return piles.CARD_SET
     if isinstance(kind, DictOf):
-        return containers.DICT
+        return dicts.DICT
     if isinstance(kind, Choice) and all(isinstance(meaning(one), Mapping) for one in kind.values):
-        return containers.DICT | {"get": _get_constant}
+        return dicts.DICT | {"get": _get_constant}
     if is_set(kind):
         return containers.SET
     if isinstance(kind, Table) and kind.form is Form.ANY and kind.item == f.image.card:
         return piles.CARD_SET | containers.SEQUENCE
+    if isinstance(kind, Table) and kind.form in (Form.DEQUE, Form.TUPLE):
+        return containers.DEQUE if kind.form is Form.DEQUE else containers.SEQUENCE
     if isinstance(kind, Table | ListOf):
         return containers.LIST
     return containers.SEQUENCE if isinstance(kind, TupleOf) or kind == RANGE else {}
@@ -187,7 +216,7 @@ def _get_constant(f: Frame, table: Value, key: ast.expr, default: ast.expr = _NO
     """Rows such as {"name": "Inn", "toll": 3} hold several kinds, but each key has one."""
     wanted, otherwise = f.value(key), f.value(default)
     if table.known or not can_tabulate(table, wanted):
-        return containers.DICT["get"](f, table, Ready(wanted), Ready(otherwise))
+        return dicts.DICT["get"](f, table, Ready(wanted), Ready(otherwise))
     found = truth(f, tabulate(f, operator.contains, table, wanted))
     return either(f, found, lambda: item(f, table, wanted), lambda: otherwise)
 
@@ -202,6 +231,7 @@ def _got(f: Frame, getter: Any, owner: Value) -> Value:
 
 def _record(f: Frame, node: ast.Call, record: Any) -> Value:
     arguments, keywords = _arguments(f, node)
+    require_plain(f, record)
     _check(f, node, record, arguments, keywords)
     defaults = {name: f.constant(value) for name, value in record._field_defaults.items()}
     given = defaults | dict(zip(record._fields, arguments, strict=False)) | keywords
@@ -211,7 +241,7 @@ def _record(f: Frame, node: ast.Call, record: Any) -> Value:
 def _replaced(f: Frame, node: ast.Call, owner: Value, record: Any) -> Value:
     """A NamedTuple's `_replace`."""
     parts: dict[Any, ast.expr] = {name: Ready(attribute(f, owner, name)) for name in record._fields}
-    parts |= {keyword.arg: keyword.value for keyword in node.keywords}
+    parts |= {keyword.arg: Ready(f.value(keyword.value)) for keyword in node.keywords}
     keywords = [ast.keyword(name, part) for name, part in parts.items()]
     return _record(f, ast.Call(node.func, [], keywords), record)
 
@@ -222,29 +252,60 @@ def _in_python(f: Frame, node: ast.Call, function: Any, *owner: Value) -> Value:
 
 
 def _arguments(f: Frame, node: ast.Call) -> tuple[list[Value], dict[str, Value]]:
-    arguments = [f.value(argument) for argument in _spread(f, node.args)]
+    arguments = [f.value(part) for argument in node.args for part in _spread(f, argument)]
     return arguments, {str(keyword.arg): f.value(keyword.value) for keyword in node.keywords}
 
 
-def _spread(f: Frame, arguments: Sequence[ast.expr]) -> list[ast.expr]:
-    spread: list[ast.expr] = []
-    for argument in arguments:
-        if not isinstance(argument, ast.Starred):
-            spread.append(argument)
-            continue
-        value = unfolded(f, f.value(argument.value))
-        if not isinstance(value.kind, TupleOf):
-            raise f.error("`*` can unpack only a tuple of fixed length here; name each argument")
-        spread += map(Ready, parts_of(f, value))
-    return spread
+def _spread(f: Frame, argument: ast.expr) -> list[ast.expr]:
+    if not isinstance(argument, ast.Starred):
+        return [argument]
+    value = unfolded(f, f.value(argument.value))
+    if isinstance(value.constant, Bundle) and not value.constant.is_named:
+        return [*map(Ready, value.constant.captured.values())]
+    if not isinstance(value.kind, TupleOf):
+        raise f.error("`*` can unpack only a tuple of fixed length here; name each argument")
+    return [*map(Ready, parts_of(f, value))]
 
 
 def _expand(f: Frame, node: ast.Call, handler: Method, *owner: Value, stars: bool = False) -> Value:
-    """Call a handler with the arguments' trees, so that it decides how they are evaluated."""
-    arguments = [f, *owner, *(node.args if stars else _spread(f, node.args))]
-    keywords = {str(keyword.arg): keyword.value for keyword in node.keywords}
-    _check(f, node, handler, arguments, keywords)
-    return handler(*arguments, **keywords) or f.constant(None)
+    """Call a handler with the arguments' trees, so that it can fuse a generator into its loop.
+
+    It may work them out in any order, so where that could matter they are worked out here first.
+    """
+    given = [*node.args, *(keyword.value for keyword in node.keywords)]
+    in_order = handler not in _TAKE_WORDS and sum(not _is_inert(one) for one in given) > 1
+    takes_function = getattr(handler, "args", ())[:1] in ((map,), (filter,))
+
+    def prepared(argument: ast.expr, is_function: bool) -> ast.expr:
+        if not in_order or _is_inert(argument):
+            return argument
+        if isinstance(argument, ast.Starred):
+            return ast.Starred(Ready(collect(f, argument.value)))
+        if is_function:
+            return function_once(f, argument)
+        if argument is given[0] and not any(map(_may_have_effects, given[1:])):
+            return begun(f, argument)
+        return Ready(f.kept(f.value(argument)))
+
+    arguments = [
+        prepared(part, takes_function and argument is given[0])
+        for argument in node.args
+        for part in ([argument] if stars else _spread(f, argument))
+    ]
+    keywords = {str(one.arg): prepared(one.value, one.arg == "key") for one in node.keywords}
+    _check(f, node, handler, [f, *owner, *arguments], keywords)
+    return handler(f, *owner, *arguments, **keywords) or f.constant(None)
+
+
+def _is_inert(node: ast.expr) -> bool:
+    """Whether it has the same value whenever it is worked out."""
+    is_function = isinstance(node, ast.Lambda) and not node.args.defaults
+    return is_function or isinstance(node, ast.Constant | Ready)
+
+
+def _may_have_effects(node: ast.expr) -> bool:
+    parts = () if _is_inert(node) else ast.walk(node)
+    return any(isinstance(part, ast.Call | ast.NamedExpr) for part in parts)
 
 
 def _check(
@@ -257,8 +318,9 @@ def _check(
     try:
         inspect.signature(called).bind(*arguments, **keywords)
     except TypeError as error:
-        raise f.error(f"{_spelt(node)}(): {error}") from None
+        raise f.error(f"{_spelt(node)}(): {error}; docs/compiling.md lists what compiles") from None
 
 
 def _spelt(node: ast.Call) -> str:
-    return "this function" if isinstance(node.func, Ready) else ast.unparse(node.func)
+    is_written = not any(isinstance(part, Ready) for part in ast.walk(node.func))
+    return ast.unparse(node.func) if is_written else getattr(node.func, "attr", "this function")

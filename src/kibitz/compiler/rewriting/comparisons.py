@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import ast
 import operator
+from collections import Counter
 from collections.abc import Callable, Set
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.joining import join
 from kibitz.compiler.rewriting import library
 from kibitz.compiler.rewriting.access import (
+    any_number,
     card,
     cards,
     columns,
@@ -19,11 +22,11 @@ from kibitz.compiler.rewriting.access import (
     opened,
     parts_of,
     read_item,
-    real,
     truth,
 )
+from kibitz.compiler.rewriting.cursors import visit
 from kibitz.compiler.rewriting.frame import CompileError, Frame
-from kibitz.compiler.rewriting.loops import formed, visit
+from kibitz.compiler.rewriting.loops import formed
 from kibitz.compiler.rewriting.routines import call
 from kibitz.compiler.rewriting.tables import among, can_tabulate, present, tabulate, unfolded
 from kibitz.compiler.shapes import (
@@ -35,6 +38,7 @@ from kibitz.compiler.shapes import (
     NOTHING,
     RANGE,
     STATIC,
+    TRUTH,
     UNKNOWN,
     WORDS,
     DictOf,
@@ -42,6 +46,7 @@ from kibitz.compiler.shapes import (
     Table,
     TupleOf,
     Value,
+    View,
     describe,
     is_card_group,
     is_holder,
@@ -50,11 +55,12 @@ from kibitz.compiler.shapes import (
     is_scalar,
     is_set,
     is_text,
-    join,
     required,
 )
+from kibitz.engine.cards import Card
 from kibitz.engine.kinds import Choice, Flag, Kind, ListOf, Maybe, OneCard
 
+_IN_ORDER = Form.LIST, Form.TUPLE, Form.DEQUE
 _ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -83,7 +89,9 @@ def negated(test: str) -> str:
 
 def _unlike(f: Frame, one: Kind, other: Kind) -> CompileError:
     kinds = required(one), required(other)
-    hint = "; use one of the card's attributes" if f.image.card in kinds else ""
+    hint = (
+        "; use one of the card's attributes" if f.image.card in kinds else "; make them of one kind"
+    )
     if WORDS in kinds:
         hint = "; such text can only be said, so compare what it is made from"
     return f.error(f"{describe(one)} can't be compared with {describe(other)}{hint}")
@@ -110,7 +118,10 @@ def _equal(f: Frame, left: Value, right: Value) -> str:
     if UNKNOWN in (one, other):
         return "(False)"
     if is_real(one) or is_real(other):
-        return f"({real(f, left)} == {real(f, right)})"
+        left, right = (left, right) if is_real(one) else (right, left)
+        if not is_mixed(right.kind):
+            return f"(compared({any_number(f, left)}, {any_number(f, right)}) == 0)"
+        return f"({right.code} < {c.SYMBOLS} and compared({left.code}, {right.code}) == 0)"
     if is_holder(one) and is_holder(other):
         return f"({left.code} == {right.code})"
     left, right = _as_tuple(f, left), _as_tuple(f, right)
@@ -120,10 +131,11 @@ def _equal(f: Frame, left: Value, right: Value) -> str:
         tables = [opened(f, value) for value in (left, right)]
         if all(isinstance(table.kind, DictOf) for table in tables):
             lists = (column for table in tables for column in columns(f, table))
-            return truth(f, call(f, library.same_pairs, *lists))
+            counts = all(getattr(table.kind, "factory", None) is Counter for table in tables)
+            return truth(f, call(f, library.same_counts if counts else library.same_pairs, *lists))
     if is_set(one) and is_set(other):
         return f"((m[{left.code}] == m[{right.code}]) & {ordered(f, '<=', left, right)})"
-    if _form(left.kind) not in (Form.LIST, Form.TUPLE) or _form(left.kind) != _form(right.kind):
+    if _form(left.kind) not in _IN_ORDER or _form(left.kind) != _form(right.kind):
         raise _unlike(f, one, other)
     return f"({_first_difference(f, left, right, lambda a, b: '1')} == 0)"
 
@@ -131,14 +143,19 @@ def _equal(f: Frame, left: Value, right: Value) -> str:
 def _identical(f: Frame, left: Value, right: Value) -> str:
     if NOTHING in (left.kind, right.kind):
         other = left if right.kind == NOTHING else right
+        if other.kind == TRUTH:
+            raise f.error(f"{TRUTH} can only be tested with `if`; test each part for None")
         if isinstance(other.kind, Maybe):
             return f"({other.code} == {c.NONE})"
         return "(False)" if other.kind == UNKNOWN else repr(other.kind == NOTHING)
     kinds = {required(left.kind), required(right.kind)} - {UNKNOWN}
     if not all(is_holder(kind) or isinstance(kind, Choice | Flag | ListOf) for kind in kinds):
-        is_member = any(v.known and hasattr(v.constant, "_value_") for v in (left, right))
-        if not is_member:  # of an IntEnum, which is held as its number
-            raise f.error("compare these with ==, not `is`")
+        raise f.error("`is` can't be compiled for these; compare them with ==")
+    if len(kinds) > 1 and all(is_mixed(kind) or kind == FLAG for kind in kinds):
+        if left.known and right.known:
+            return repr(left.constant is right.constant)
+        if FLAG in kinds or not isinstance(join(*kinds), Choice):  # they share a number
+            raise f.error("`is` can't be compiled for these; compare them with ==")
     if any(isinstance(kind, ListOf) for kind in kinds):
         return f"({left.code} == {right.code})"
     return _equal(f, left, right)
@@ -190,8 +207,10 @@ def ordered(f: Frame, op: str, left: Value, right: Value) -> str:
         smaller, larger = (left, right) if "<" in op else (right, left)
         return _within(f, smaller, larger, strictly="=" not in op)
     if is_real(one) or is_real(other):
-        return f"({real(f, left)} {op} {real(f, right)})"
+        return f"(compared({any_number(f, left)}, {any_number(f, right)}) {op} 0)"
     if isinstance(one, OneCard) and isinstance(other, OneCard):
+        if any(map(_has_own_order, {type(card) for card in one.values})):
+            return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
         return f"({f.scalar(left)} {op} {f.scalar(right)})"
     if type(one) is Choice and type(other) is Choice and can_tabulate(left, right):
         try:
@@ -202,7 +221,7 @@ def ordered(f: Frame, op: str, left: Value, right: Value) -> str:
         if left.known and right.known:
             return repr(_IN_PYTHON[op](left.constant, right.constant))
         return f"({number(f, left)} {op} {number(f, right)})"
-    if _form(one) not in (Form.LIST, Form.TUPLE) or _form(one) != _form(other):
+    if _form(one) not in _IN_ORDER or _form(one) != _form(other):
         raise _unlike(f, one, other)
 
     def sign(a: Value, b: Value) -> str:
@@ -213,6 +232,11 @@ def ordered(f: Frame, op: str, left: Value, right: Value) -> str:
             return "0"
 
     return f"({_first_difference(f, left, right, sign)} {op} 0)"
+
+
+def _has_own_order(cls: type) -> bool:
+    names = "__lt__", "__le__", "__gt__", "__ge__"
+    return any(getattr(cls, name) is not getattr(Card, name) for name in names)
 
 
 def _within(f: Frame, smaller: Value, larger: Value, strictly: bool) -> str:
@@ -233,7 +257,9 @@ def _contains(f: Frame, group: Value, item: Value) -> str:
     group = present(f, group)
     if is_text(group.kind):
         if not can_tabulate(group, item := present(f, item)):
-            raise f.error(f"`in` can't look for {describe(item.kind)} in {describe(group.kind)}")
+            raise f.error(
+                f"`in` can't look for {describe(item.kind)} in {describe(group.kind)}; use a list"
+            )
         return truth(f, tabulate(f, operator.contains, group, item))
     if group.known and is_scalar(item.kind) and _is_small_collection(group.constant):
         return among(f, item, group.constant)
@@ -245,8 +271,10 @@ def _contains(f: Frame, group: Value, item: Value) -> str:
     if group.kind == RANGE and item.kind == INT and group.code.endswith(", 1)"):
         return f"({group.code}[0] <= {item.code} < {group.code}[1])"
     if group.kind in (STATIC, WORDS):
-        raise f.error(f"`in` can't look into {group.kind}")
-    if isinstance(group.kind, DictOf):
+        raise f.error(f"`in` can't look into {group.kind}; use a list")
+    if isinstance(group.kind, DictOf) or (
+        isinstance(group.kind, View) and group.kind.name == "keys"
+    ):
         group = columns(f, group)[0]
     return f"({position(f, group, item)} >= 0)"
 

@@ -1,10 +1,9 @@
-"""The methods of lists, sets and dicts. Those that need not be quick are in `library`."""
+"""The methods of lists, deques and sets. Those that need not be quick are in `library`."""
 
 from __future__ import annotations
 
 import ast
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -12,45 +11,46 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.rewriting import library
 from kibitz.compiler.rewriting.access import (
     append,
+    before_removal,
     changeable,
     checked_index,
-    columns,
     is_sequence,
     item_cell,
+    item_kind,
     opened,
     read_field,
     read_item,
     write_field,
 )
 from kibitz.compiler.rewriting.comparisons import position
+from kibitz.compiler.rewriting.cursors import visit
 from kibitz.compiler.rewriting.frame import Frame, Ready
 from kibitz.compiler.rewriting.loops import (
+    begun,
     collect,
     copy_of,
     each,
     formed,
+    is_lazy,
     list_of,
-    unpack,
-    visit,
 )
-from kibitz.compiler.rewriting.merging import either
-from kibitz.compiler.rewriting.operators import arithmetic
 from kibitz.compiler.rewriting.reducers import in_sorted_order
 from kibitz.compiler.rewriting.routines import call
-from kibitz.compiler.rewriting.tables import among, look_up, present
+from kibitz.compiler.rewriting.tables import present
 from kibitz.compiler.shapes import (
     INT,
-    DictOf,
     Form,
+    Stream,
     Table,
     Value,
-    is_scalar,
+    is_hashable,
     is_set,
+    required,
 )
 from kibitz.engine.kinds import Kind, ListOf, holds_cards
 
 Method = Callable[..., Value | None]
-_LAST, _NONE = ast.Constant(-1), ast.Constant(None)
+_LAST, _NONE, _FALSE = ast.Constant(-1), ast.Constant(None), ast.Constant(False)
 
 # Lists
 
@@ -99,7 +99,7 @@ def refill(f: Frame, items: Value, value: Value) -> None:
     """`items[:] = value`"""
     kind, source = changeable(f, items), copy_of(f, value)  # the value may be this very list
     if isinstance(kind, Table) or not kind.fixed:
-        f.emit(f"m[{items.code}] = 0")
+        _clear(f, items)
         visit(f, source, lambda one: append(f, items, one))
         return
     f.ensure(f"m[{source.code}] == m[{items.code}]", c.FIXED_LENGTH)
@@ -113,11 +113,33 @@ def _append(f: Frame, items: Value, item: ast.expr, /) -> None:
 
 
 def extend(f: Frame, items: Value, more: ast.expr, /) -> None:
-    visit(f, collect(f, more), lambda one: append(f, items, one))
+    """A generator sees the items that it has added so far, unless the list is a field."""
+    if not (is_lazy(f, more) or isinstance(more, ast.ListComp)):
+        more = Ready(f.value(more))
+    if not (is_lazy(f, more) or (isinstance(more, Ready) and _is_generator(more.value))):
+        visit(f, collect(f, more), lambda one: append(f, items, one))
+        return
+    more = begun(f, more)
+    on_a_copy(f, items, lambda target: each(f, more, lambda one: append(f, target, one)))
+
+
+def on_a_copy(f: Frame, items: Value, change: Callable[[Value], object]) -> None:
+    """CPython changes a copy of a field's list and then stores that, which a generator can tell."""
+    if isinstance(items.kind, ListOf):
+        change(copy := copy_of(f, items))
+        refill(f, items, replace(copy, kind=f.current(copy.kind)))
+    else:
+        change(items)
+
+
+def _is_generator(value: Value) -> bool:
+    return isinstance(required(value.kind), Stream)
 
 
 def _clear(f: Frame, items: Value, /) -> None:
     changeable(f, items, resizing=True)
+    if is_set(items.kind):
+        before_removal(f, items)
     f.emit(f"m[{items.code}] = 0")
 
 
@@ -130,6 +152,8 @@ def pop(f: Frame, items: Value, index: ast.expr = _LAST, /) -> Value:
     changeable(f, items, resizing=True)
     at = checked_index(f, items, f.value(index))
     value = read_item(f, items, at)
+    if is_set(items.kind):
+        before_removal(f, items)
     f.emit(f"shrink(m, {items.code}, {at}, {f.image.stride(items.kind)})")
     return value
 
@@ -144,8 +168,15 @@ def _remove(f: Frame, items: Value, item: ast.expr, /) -> None:
     pop(f, items, Ready(_index(f, items, item)))
 
 
-def _sort(f: Frame, items: Value, /, **how: ast.expr) -> None:
-    refill(f, items, in_sorted_order(f, Ready(items), **how))
+def _sort(f: Frame, items: Value, /, *, key: ast.expr = _NONE, reverse: ast.expr = _FALSE) -> None:
+    """As in CPython, a local list looks empty to its key, and must not be changed by it."""
+    is_local, unsorted = isinstance(changeable(f, items), Table), Ready(copy_of(f, items))
+    if is_local:
+        f.emit(f"m[{items.code}] = 0")
+    result = in_sorted_order(f, unsorted, key=key, reverse=reverse)
+    if is_local:
+        f.ensure(f"m[{items.code}] == 0", c.RAISED)
+    refill(f, items, result)
 
 
 def _in_python(function: Any) -> Method:
@@ -158,25 +189,54 @@ def _in_python(function: Any) -> Method:
 SEQUENCE: dict[str, Method] = {"count": _in_python(library.count), "index": _index}
 LIST: dict[str, Method] = SEQUENCE | {
     "append": _append,
-    "appendleft": _in_python(library.appendleft),  # a deque is held as a list
     "clear": _clear,
     "copy": _copy,
     "extend": extend,
     "insert": _in_python(library.insert),
     "pop": pop,
-    "popleft": _in_python(library.popleft),
     "remove": _remove,
     "reverse": _in_python(library.reverse),
     "sort": _sort,
 }
 
+
+def _of_deque(function: Any) -> Method:
+    def method(f: Frame, items: Value, /, *arguments: ast.expr) -> Value:
+        given = [*map(f.value, arguments)]
+        changeable(f, items, resizing=True)
+        return call(f, function, formed(items, Form.LIST), *given)
+
+    return method
+
+
+DEQUE: dict[str, Method] = {name: LIST[name] for name in LIST.keys() - {"sort"}} | {
+    "appendleft": _of_deque(library.appendleft),
+    "copy": lambda f, items, /: collect(f, Ready(items), Form.DEQUE),
+    "insert": _of_deque(library.insert),
+    "pop": lambda f, items, /: pop(f, items),
+    "popleft": lambda f, items, /: pop(f, items, ast.Constant(0)),
+    "reverse": _of_deque(library.reverse),
+}
+
 # Sets
+
+
+def hashable(f: Frame, value: Value) -> Value:
+    if not is_hashable(value.kind):
+        raise f.error("a list, a set or a dict can't be in a key or a set; make it a tuple")
+    return value
+
+
+def _keys_from(f: Frame, node: ast.expr) -> Value:
+    items = collect(f, node)
+    hashable(f, Value("", item_kind(f, items.kind)))
+    return items
 
 
 def set_of(f: Frame, items: ast.expr | None = None, /) -> Value:
     if items is None:
         return formed(list_of(f, []), Form.SET)
-    return formed(call(f, library.distinct, collect(f, items)), Form.SET)
+    return formed(call(f, library.distinct, _keys_from(f, items)), Form.SET)
 
 
 def frozen_set_of(f: Frame, /, *items: ast.expr) -> Value:
@@ -185,27 +245,27 @@ def frozen_set_of(f: Frame, /, *items: ast.expr) -> Value:
     return Value(made.code, replace(made.kind, frozen=True))
 
 
-def _with_item(function: Any) -> Method:
+def _with_item(function: Any, form: Form) -> Method:
     def method(f: Frame, items: Value, item: ast.expr, /) -> Value:
-        return call(f, function, formed(items, Form.LIST), f.value(item))
+        return call(f, function, formed(items, form), hashable(f, f.value(item)))
 
     return method
 
 
 def _with_items(function: Any) -> Method:
     def method(f: Frame, items: Value, others: ast.expr, /) -> Value:
-        result = call(f, function, formed(items, Form.LIST), collect(f, others))
+        result = call(f, function, formed(items, Form.LIST), _keys_from(f, others))
         return formed(result, Form.SET)
 
     return method
 
 
 SET: dict[str, Method] = {
-    "add": _with_item(library.add),
+    "add": _with_item(library.add, Form.LIST),
     "clear": _clear,
     "copy": _copy,
     "difference": _with_items(library.difference),
-    "discard": _with_item(library.discard),
+    "discard": _with_item(library.discard, Form.SET),
     "intersection": _with_items(library.intersection),
     "isdisjoint": _with_items(library.isdisjoint),
     "issubset": _with_items(library.issubset),
@@ -215,103 +275,4 @@ SET: dict[str, Method] = {
     "symmetric_difference": _with_items(library.symmetric_difference),
     "union": _with_items(library.union),
     "update": _with_items(library.update),
-}
-
-# Dicts
-
-
-def new_dict(f: Frame, factory: Any = None) -> Value:
-    keys, values = list_of(f, []), list_of(f, [])
-    assert isinstance(keys.kind, Table)
-    assert isinstance(values.kind, Table)
-    return Value(f.held(f.tuple_of([keys, values])), DictOf(keys.kind, values.kind, factory))
-
-
-def dict_item(f: Frame, table: Value, key: Value) -> Value:
-    assert isinstance(table.kind, DictOf)
-    (keys, values), factory = columns(f, table), table.kind.factory
-    if factory is Counter:
-        return call(f, library.get, keys, values, key, f.constant(0))
-    index = position(f, keys, key)
-    if factory is None:
-        f.ensure(f"{index} >= 0", c.NOT_FOUND)
-    else:
-        with f.block(f"if {index} < 0"):
-            f.emit(f"{index} = m[{keys.code}]")
-            append(f, keys, key)
-            append(f, values, f.value(ast.Call(Ready(f.constant(factory)), [], [])))
-    return read_item(f, replace(values, kind=f.current(values.kind)), index)
-
-
-def set_item(f: Frame, table: Value, key: Value, value: Value) -> None:
-    call(f, library.store, *columns(f, table), key, value)
-
-
-def update(f: Frame, table: Value, source: ast.expr | None = None, /, **named: ast.expr) -> None:
-    """A Counter adds to its counts. Any other dict takes the pairs that it is given."""
-    assert isinstance(table.kind, DictOf)
-    counts = table.kind.factory is Counter
-
-    def take(key: Value, value: Value) -> None:
-        if counts:
-            value = arithmetic(f, ast.Add(), dict_item(f, table, key), value)
-        set_item(f, table, key, value)
-
-    def take_pair(pair: Value) -> None:
-        take(*(part for _, part in unpack(f, pair, [_NONE, _NONE])))
-
-    if source and not isinstance(source, ast.GeneratorExp):
-        source = Ready(given := opened(f, f.value(source)))
-        if isinstance(given.kind, DictOf):
-            each(f, ast.Call(ast.Attribute(source, "items"), [], []), take_pair)
-            source = None
-    if source:
-        each(f, source, (lambda key: take(key, f.constant(1))) if counts else take_pair)
-    for name, node in named.items():
-        take(f.constant(name), f.value(node))
-
-
-def _get(f: Frame, table: Value, key: ast.expr, default: ast.expr = _NONE, /) -> Value:
-    wanted, otherwise = f.value(key), f.value(default)
-    if not (isinstance(table.constant, Mapping) and is_scalar(wanted.kind)):
-        return call(f, library.get, *columns(f, opened(f, table)), wanted, otherwise)
-    if wanted.known:
-        return (
-            f.constant(table.constant[wanted.constant])
-            if wanted.constant in table.constant
-            else otherwise
-        )
-    found = among(f, wanted, table.constant)
-    return either(f, found, lambda: look_up(f, table.constant, wanted), lambda: otherwise)
-
-
-def _column(which: int) -> Method:
-    return lambda f, table, /: formed(columns(f, opened(f, table))[which], Form.ANY)
-
-
-def _copy_dict(f: Frame, table: Value, /) -> Value:
-    table = opened(f, table)
-    assert isinstance(table.kind, DictOf)
-    update(f, copy := new_dict(f, table.kind.factory), Ready(table))
-    return copy
-
-
-def _of_columns(function: Any) -> Method:
-    def method(f: Frame, table: Value, /, *arguments: ast.expr) -> Value:
-        return call(f, function, *columns(f, opened(f, table)), *map(f.value, arguments))
-
-    return method
-
-
-DICT: dict[str, Method] = {
-    "clear": _of_columns(library.clear),
-    "copy": _copy_dict,
-    "get": _get,
-    "keys": _column(0),
-    "most_common": _of_columns(library.most_common),
-    "pop": _of_columns(library.pop),
-    "setdefault": _of_columns(library.setdefault),
-    "total": _of_columns(library.counted),
-    "update": lambda f, table, /, *given, **named: update(f, opened(f, table), *given, **named),
-    "values": _column(1),
 }

@@ -9,15 +9,17 @@ from functools import partial
 from kibitz.compiler.rewriting.access import truth
 from kibitz.compiler.rewriting.calls import evaluate_call
 from kibitz.compiler.rewriting.comparisons import comparison, negated
-from kibitz.compiler.rewriting.containers import new_dict, set_item, set_of, update
+from kibitz.compiler.rewriting.containers import set_of
+from kibitz.compiler.rewriting.dicts import new_dict, set_item, update
 from kibitz.compiler.rewriting.frame import Frame, Ready
-from kibitz.compiler.rewriting.loops import Collector, collect, each, formed, is_lazy
+from kibitz.compiler.rewriting.generators import generator_expression
+from kibitz.compiler.rewriting.loops import Collector, collect, formed, gather
 from kibitz.compiler.rewriting.members import attribute, item, sliced
 from kibitz.compiler.rewriting.merging import Merge, either
 from kibitz.compiler.rewriting.narration import as_key, words
 from kibitz.compiler.rewriting.operators import arithmetic, unary
 from kibitz.compiler.rewriting.routines import Closure
-from kibitz.compiler.shapes import FLAG, TRUTH, Form, Value
+from kibitz.compiler.shapes import FLAG, STATIC, TRUTH, Form, Value, is_hashable
 from kibitz.engine.kinds import Maybe
 from kibitz.engine.syntax import outer_names
 from kibitz.engine.words import suggestion
@@ -37,15 +39,12 @@ def evaluate(f: Frame, node: ast.expr) -> Value:
             return sliced(f, f.value(owner), part)
         case ast.Subscript(owner, index):
             return item(f, f.value(_as_constant(f, owner)), as_key(f, index))
-        case _ if is_lazy(f, node):
-            return formed(collect(f, node), Form.STREAM)
+        case ast.GeneratorExp():
+            return generator_expression(f, node)
         case ast.Call():
             return evaluate_call(f, node)
         case ast.BinOp(left, op, right):
-            first = f.value(left)
-            if any(isinstance(part, ast.NamedExpr) for part in ast.walk(right)):
-                first = f.kept(first)
-            return arithmetic(f, op, first, f.value(right))
+            return arithmetic(f, op, f.value(left), f.value(right))
         case ast.UnaryOp(ast.Not()) | ast.Compare():
             return Value(f.test(node), FLAG)
         case ast.UnaryOp(op, operand):
@@ -58,7 +57,7 @@ def evaluate(f: Frame, node: ast.expr) -> Value:
             f.assign(target, result := f.kept(f.value(value)))
             return result
         case ast.Lambda():
-            return Closure(f.function, node).here(f)
+            return Closure.made(f, node).here(f)
         case ast.JoinedStr():
             return words(f, node)
     return _display(f, node)
@@ -69,7 +68,7 @@ def _undefined(f: Frame, name: str) -> Value:
     hint = suggestion(name, [*code.co_varnames, *outer_names(f.function)])
     if name in f.image.fields or hasattr(f.image.rules.cls, name):
         hint = f" Did you mean self.{name}?"
-    raise f.error(f"`{name}` is not defined.{hint}")
+    raise f.error(f"`{name}` is not defined.{hint or ' Define it, or import it.'}")
 
 
 def _display(f: Frame, node: ast.expr) -> Value:
@@ -99,14 +98,14 @@ def _display(f: Frame, node: ast.expr) -> Value:
             return table
         case ast.Starred():
             raise f.error("`*` can't unpack here; name each argument")
-    raise f.error(f"`{ast.unparse(node)}` can't be compiled")
+    raise f.error(f"`{ast.unparse(node)}` can't be compiled; docs/compiling.md lists what can")
 
 
 def _listed(f: Frame, items: Sequence[ast.expr]) -> Value:
     result = Collector(f)
     for node in items:
         if isinstance(node, ast.Starred):
-            each(f, node.value, result.add)
+            gather(f, node.value, result.add)
         else:
             result.add(f.value(node))
     return result.finish()
@@ -117,9 +116,10 @@ def _as_constant(f: Frame, node: ast.expr) -> ast.expr:
     if isinstance(node, ast.List | ast.Set):
         return ast.Tuple(node.elts)
     if isinstance(node, ast.Dict) and all(node.keys):
-        parts = [f.value(part) for part in (*node.keys, *node.values) if part]
-        keys, values = parts[: len(node.keys)], parts[len(node.keys) :]
-        if all(part.known for part in parts):
+        entries = zip(node.keys, node.values, strict=True)
+        parts = [f.value(part) for entry in entries for part in entry if part]
+        keys, values = parts[::2], parts[1::2]
+        if all(part.known and is_hashable(part.kind) and part.kind != STATIC for part in parts):
             pairs = zip(keys, values, strict=True)
             return Ready(f.constant({key.constant: value.constant for key, value in pairs}))
         return ast.Dict([*map(Ready, keys)], [*map(Ready, values)])

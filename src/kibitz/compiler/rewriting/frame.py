@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, Protocol
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import Image
+from kibitz.compiler.joining import join
 from kibitz.compiler.marks import UNMARKED
 from kibitz.compiler.rewriting.sugar import Source
 from kibitz.compiler.shapes import (
@@ -21,12 +22,14 @@ from kibitz.compiler.shapes import (
     RANGE,
     STATIC,
     UNKNOWN,
+    Boxed,
     DictOf,
+    Stream,
     Table,
     TupleOf,
     Value,
+    View,
     describe,
-    join,
     required,
 )
 from kibitz.engine.errors import RulesError
@@ -95,18 +98,20 @@ class Linker(Protocol):
     contents: dict[object, Kind]  # what has been stored in the lists of each origin
 
     def routine(self, source: Source, arguments: Mapping[str, Value], caller: Place) -> Routine: ...
+    def is_within(self, function: FunctionType) -> bool: ...
+    def is_recursive(self, function: FunctionType) -> bool: ...
     def continuation(self, method: FunctionType) -> int: ...
     def site(self, place: Place) -> int: ...
 
 
 class Frame:
-    """Generated glue uses this as it is. `statements` extends it to read the designer's code."""
+    """Generated glue uses this as it is. `names` and `statements` extend it."""
 
     def __init__(self, linker: Linker, function: FunctionType, *, read_only: bool) -> None:
         self.linker = linker
         self.read_only = read_only  # whether this runs as a check, a range or a score
         self.image = linker.image
-        self.scopes: list[dict[str, Value]] = []  # of comprehensions and lambdas
+        self.scopes: list[Scope] = []  # of comprehensions and lambdas
         self.changes = 0  # counts the places so far where the game may change
         self._lines: _Lines = []
         self._depth = 1
@@ -123,6 +128,10 @@ class Frame:
 
     def variable(self, name: ast.Name) -> Value | None:
         """What a name refers to, if anything."""
+        raise NotImplementedError
+
+    def captured(self, name: ast.Name) -> Value | None:
+        """The same, as an inner function takes it: in a box, if it may be assigned meanwhile."""
         raise NotImplementedError
 
     def peek(self, name: ast.Name) -> Value | None:
@@ -233,7 +242,9 @@ class Frame:
     def held(self, value: Value) -> str:
         """A value in the form in which variables hold it."""
         if value.kind == STATIC:
-            raise self.error(f"{STATIC} can be called or passed to a helper, but not kept")
+            raise self.error(
+                f"{STATIC} can be called or passed to a helper, but not kept; use a method"
+            )
         if value.parts is None:
             return f"whole({value.code})" if value.kind == FLAG else value.code
         widths = [self.image.width(part.kind) for part in value.parts]
@@ -257,6 +268,14 @@ class Frame:
         else:
             self.emit(f"m[{cell}] = {self.held(value)}")
 
+    def new_box(self, kind: Kind) -> str:
+        """A box is a list, which is empty until its variable has a value."""
+        return f"new_list(m, 0, {self.image.width(kind)}, {self.site()})"
+
+    def fill_box(self, box: str, value: Value) -> None:
+        self.emit(f"m[{box}] = 1")
+        self.save(f"{box} + {c.ITEMS}", value)
+
     def zero(self, kind: Kind) -> str:
         """Some value of this kind, for a variable that has none yet."""
         return "span(m, 0, 0)" if kind == CARDS else "(0, 0, 1)" if kind == RANGE else str(c.NONE)
@@ -271,6 +290,8 @@ class Frame:
 
     def clash(self, one: Kind, other: Kind, what: str) -> CompileError:
         hint = "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
+        if isinstance(one, Stream) != isinstance(other, Stream):
+            hint = "put the generator in list(...)"
         kinds = f"{describe(one)} and {describe(other)}"
         if describe(one) == describe(other):
             kinds = f"{describe(one)} of one kind and {describe(other)} of another"
@@ -293,9 +314,42 @@ class Frame:
                 keys: Any = self.current(kind.keys, depth)
                 values: Any = self.current(kind.values, depth)
                 return replace(kind, keys=keys, values=values)
-            case Maybe():
-                return Maybe(self.current(kind.kind, depth))
+            case Maybe() | Boxed():
+                return replace(kind, kind=self.current(kind.kind, depth))
+            case View():
+                table: Any = self.current(kind.table, depth)
+                return replace(kind, table=table)
+            case Stream():
+                listed: Any = kind.or_list and self.current(kind.or_list, depth)
+                return Stream(self.current(kind.item, depth + 1), listed)
         return kind
+
+
+class Scope(dict[str, Value]):
+    """The names that a comprehension or a lambda binds."""
+
+    def __init__(self, f: Frame) -> None:
+        self._f, self._start = f, f.later()
+        self._bindings: dict[str, list[tuple[AbstractContextManager[None], Value]]] = {}
+        self._boxes: dict[str, str] = {}
+
+    def bind(self, name: str, value: Value) -> None:
+        self[name] = value = self._f.kept(value)
+        self._bindings.setdefault(name, []).append((self._f.later(), value))
+
+    def boxed(self, name: str) -> Value:
+        """For a generator that outlasts this lap, and then sees the name's latest value."""
+        f, value = self._f, self[name]
+        if value.known:
+            return value
+        if name not in self._boxes:
+            with self._start:
+                self._start = f.later()
+                self._boxes[name] = f.temp(f.new_box(value.kind))
+        for room, bound in self._bindings.pop(name, ()):
+            with room:
+                f.fill_box(self._boxes[name], bound)
+        return Value(self._boxes[name], Boxed(value.kind))
 
 
 def _flat(lines: _Lines) -> Iterator[str]:

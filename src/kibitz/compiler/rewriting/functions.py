@@ -11,8 +11,9 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.image import Image
 from kibitz.compiler.rewriting import library
 from kibitz.compiler.rewriting.frame import CompileError, Place, Routine, Switches
+from kibitz.compiler.rewriting.names import Learned
 from kibitz.compiler.rewriting.routines import signature_of
-from kibitz.compiler.rewriting.statements import Learned, rewrite
+from kibitz.compiler.rewriting.statements import rewrite
 from kibitz.compiler.rewriting.sugar import Source
 from kibitz.compiler.shapes import CARDS, CARDS_AT, INT, RANGE, Form, Table, Value
 from kibitz.engine.kinds import Kind
@@ -44,13 +45,23 @@ class Routines:
         self._unfinished: dict[object, _Unfinished] = {}
         self._names: dict[str, str] = {}  # by the text, since different kinds often give the same
         self._begun = 0
+        self._recursive: set[FunctionType] = set()
+        # A generator runs on after its maker returns, and reads whatever its lists hold by then.
+        # So a function that makes one is good only for these contents.
+        self._good_for: dict[object, dict[object, Kind]] = {}
+        self._generators = 0
 
     def routine(self, source: Source, arguments: Mapping[str, Value], caller: Place) -> Routine:
-        blamed = caller if source.function.__module__ == library.__name__ else None
+        blamed = caller if source.function.__globals__ is vars(library) else None
         key = (source, blamed, *map(signature_of, arguments.values()))
+        if self.is_within(source.function) and not source.is_inner:
+            self._recursive.add(source.function)
         if key in self._unfinished:
             return self._again(key)
-        outcome = self._finished.get(key)
+        generators = self._generators
+        self._generators += source.role.pauses or key in self._good_for
+        is_good = self._good_for.get(key, self.contents) == self.contents
+        outcome = self._finished.get(key) if is_good else None
         if outcome is None:
             if sum(one.source == source for one in self._unfinished.values()) > _MOST_NESTED:
                 why = f"{source.tree.name}() calls itself with ever new kinds of value; use a loop"
@@ -65,6 +76,8 @@ class Routines:
                 del self._unfinished[key]
             if not work.provisional:
                 self._finished[key] = outcome
+                if self._generators > generators:
+                    self._good_for[key] = dict(self.contents)
         if isinstance(outcome, CompileError):
             raise outcome
         return outcome
@@ -85,6 +98,12 @@ class Routines:
         learned = work.learned
         learned.returns = _IN_ONE_CELL.get(learned.returns, learned.returns)
         return Routine(work.name, learned.returns, learned.changes, recursive=True)
+
+    def is_within(self, function: FunctionType) -> bool:
+        return any(work.source.function is function for work in self._unfinished.values())
+
+    def is_recursive(self, function: FunctionType) -> bool:
+        return function in self._recursive
 
     def continuation(self, method: Any) -> int:
         if method not in self.continuations:

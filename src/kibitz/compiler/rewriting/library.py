@@ -5,7 +5,7 @@ Here a set is a list with no repeats, and a dict is a list of keys beside a list
 """
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 _Items = list[Any]
@@ -15,9 +15,10 @@ _SUM_MAKES_UP_FOR_ROUNDING = sys.version_info >= (3, 12)
 
 
 def splice(items: _Items, start: int | None, stop: int | None, new: Iterable[Any]) -> None:
-    head = items[:start] if start is not None else []
-    resume = max(len(head), len(items[:stop]))
-    items[:] = head + list(new) + items[resume:]
+    first = len(items[:start]) if start is not None else 0
+    resume = max(first, len(items[:stop]))
+    added = list(new)
+    items[:] = items[:first] + added + items[resume:]
 
 
 def insert(items: _Items, index: int, item: Any) -> None:
@@ -28,10 +29,6 @@ def reverse(items: _Items) -> None:
     items[:] = items[::-1]
 
 
-def popleft(items: _Items) -> Any:
-    return items.pop(0)
-
-
 def appendleft(items: _Items, item: Any) -> None:
     items.insert(0, item)
 
@@ -40,13 +37,13 @@ def count(items: Iterable[Any], wanted: Any) -> int:
     return sum(item == wanted for item in items)
 
 
-def total(items: _Items, result: Any) -> Any:
+def total(items: Iterable[Any], result: Any) -> Any:
     for item in items:
         result = result + item
     return result
 
 
-def float_total(items: _Items, result: Any) -> Any:
+def float_total(items: Iterable[Any], result: Any) -> Any:
     lost = 0.0
     for item in items:
         after = result + item
@@ -54,11 +51,6 @@ def float_total(items: _Items, result: Any) -> Any:
             lost += result - after + item if abs(result) >= abs(item) else item - after + result
         result = after
     return result + lost if lost else result
-
-
-def transposed(rows: Sequence[Sequence[Any]]) -> _Items:
-    width = min((len(row) for row in rows), default=0)
-    return [tuple(row[column] for row in rows) for column in range(width)]
 
 
 # Sets
@@ -155,15 +147,50 @@ def same_pairs(keys: _Items, values: _Items, other_keys: _Items, others: _Items)
     return same and len(keys) == len(other_keys)
 
 
+def same_counts(keys: _Items, values: _Items, other_keys: _Items, others: _Items) -> bool:
+    """To a Counter, a count of zero is the same as none."""
+    return all(
+        get(keys, values, key, 0) == get(other_keys, others, key, 0) for key in keys + other_keys
+    )
+
+
+def copies_of(counts: dict[Any, int]) -> _Items:
+    assert all(count >= 0 for count in counts.values())
+    return [card for card, count in counts.items() for _ in range(count)]
+
+
 def counted(keys: _Items, values: _Items) -> Any:
     return sum(values)
 
 
 def most_common(keys: _Items, values: _Items, first: int | None = None) -> _Items:
-    return sorted(zip(keys, values, strict=True), key=lambda pair: pair[1], reverse=True)[:first]
+    pairs = sorted(zip(keys, values, strict=True), key=lambda pair: pair[1], reverse=True)
+    return pairs if first is None else pairs[: max(first, 0)]
 
 
-# itertools and functools. What would be an iterator is a list.
+# Iterators. Those that take all their items at once give a list, which is then gone through.
+
+
+def iterate(items: Iterable[Any]) -> Iterator[Any]:
+    yield from items
+
+
+def chain(first: Iterable[Any], second: Iterable[Any]) -> Iterator[Any]:
+    yield from first
+    yield from second
+
+
+def transposed(rows: list[Iterator[Any]], strict: bool) -> Iterator[Any]:
+    while rows:
+        column = []
+        for row in rows:
+            for item in row:
+                column.append(item)
+                break
+            else:
+                assert not (strict and (column or any(True for rest in rows for _ in rest)))
+                return
+        yield tuple(column)
 
 
 def combinations(items: _Items, r: int) -> _Items:
@@ -176,6 +203,7 @@ def combinations_with_replacement(items: _Items, r: int) -> _Items:
 
 def _picks(items: _Items, r: int, gap: int) -> _Items:
     """Each rising choice of r places, at least `gap` apart."""
+    assert r >= 0
     found: _Items = []
     places = [gap * index for index in range(r)]
     while not places or places[-1] < len(items):
@@ -205,37 +233,64 @@ def repeated_product(items: _Items, repeat: int) -> _Items:
     return [tuple(one) for one in found]
 
 
-def pairwise(items: _Items) -> _Items:
-    return [(items[index - 1], items[index]) for index in range(1, len(items))]
+def pairwise(items: Iterator[Any]) -> Iterator[Any]:
+    for before in items:
+        for item in items:
+            yield before, item
+            before = item
+        return
 
 
-def accumulate(items: _Items) -> _Items:
-    totals = items[:1]
-    for item in items[1:]:
-        totals.append(totals[-1] + item)
-    return totals
+def accumulate(items: Iterator[Any]) -> Iterator[Any]:
+    for so_far in items:
+        yield so_far
+        for item in items:
+            so_far = so_far + item
+            yield so_far
+        return
 
 
-def groupby(items: _Items, key: Any = None) -> _Items:
-    groups: _Items = []
+def groupby(items: Iterator[Any], key: Any = None) -> Iterator[Any]:
+    """The groups share the items, so each one ends when the next is asked for."""
+    ahead: _Items = []  # a label and an item that have been read, and not yet given
+    labels: _Items = []
+    groups = [0]
+    while True:
+        groups[0] += 1
+        while not ahead or (labels and labels[0] == ahead[0][0]):
+            if not _read_ahead(items, key, ahead):
+                return
+        labels[:] = [ahead[0][0]]
+        yield labels[0], _group(items, key, ahead, labels[0], groups, groups[0])
+
+
+def _group(
+    items: Iterator[Any], key: Any, ahead: _Items, label: Any, groups: list[int], number: int
+) -> Iterator[Any]:
+    while groups[0] == number and (ahead or _read_ahead(items, key, ahead)):
+        if ahead[0][0] != label:
+            return
+        yield ahead.pop()[1]
+
+
+def _read_ahead(items: Iterator[Any], key: Any, ahead: _Items) -> bool:
     for item in items:
-        label = item if key is None else key(item)
-        if not groups or groups[-1][0] != label:
-            groups.append((label, []))
-        groups[-1][1].append(item)
-    return groups
+        ahead[:] = [(item if key is None else key(item), item)]
+        return True
+    return False
 
 
 def reduce(function: Any, items: Iterable[Any], *start: Any) -> Any:
-    pending = list(items)
-    result = start[0] if start else pending.pop(0)
+    pending = iter(items)
+    result = start[0] if start else next(pending)
     for item in pending:
         result = function(result, item)
     return result
 
 
-def from_iterable(groups: _Items) -> _Items:
-    return [item for group in groups for item in group]
+def from_iterable(groups: Iterator[Any]) -> Iterator[Any]:
+    for group in groups:
+        yield from group
 
 
 # math
@@ -254,17 +309,19 @@ def gcd(a: int, b: int) -> int:
 
 
 def isqrt(n: int) -> int:
-    root = int(n**0.5)
-    return root - (root * root > n)
+    root = min(int(n**0.5), 2**31 - 1)  # a float's root may be one out, either way
+    root -= root * root > n
+    return root + (n - root * root > 2 * root)
 
 
 def comb(n: int, k: int) -> int:
     assert n >= 0
     assert k >= 0
     ways = 1
-    for chosen in range(k):
-        ways = ways * (n - chosen) // (chosen + 1)
-    return ways
+    for chosen in range(min(k, n - k)):
+        shared = gcd(ways, chosen + 1)  # divided out first, so that no step outgrows the result
+        ways = ways // shared * ((n - chosen) // ((chosen + 1) // shared))
+    return ways if k <= n else 0
 
 
 def factorial(n: int) -> int:

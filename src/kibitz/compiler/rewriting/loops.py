@@ -1,64 +1,64 @@
-"""Everything that can be looped over, as a plain `while`. Generators fuse into their consumer."""
+"""Loops over expressions. A generator that is written where it is used fuses into that loop."""
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.rewriting import library
 from kibitz.compiler.rewriting.access import (
-    cards,
-    columns,
-    is_pile,
-    is_sequence,
     length,
     number,
-    opened,
     parts_of,
-    pile_mark,
     read_item,
+    truth,
 )
-from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.cursors import (
+    Body,
+    Cursor,
+    count_on,
+    cursor_over,
+    run,
+    zipped,
+)
+from kibitz.compiler.rewriting.frame import Frame, Ready, Scope
 from kibitz.compiler.rewriting.tables import unfolded
 from kibitz.compiler.shapes import (
-    CARDS,
-    HAND,
-    HOLDER,
     INT,
-    PILE,
-    RANGE,
+    NOTHING,
     UNKNOWN,
-    UNREACHED,
-    DictOf,
     Form,
     Table,
     TupleOf,
     Value,
-    describe,
-    is_set,
 )
+from kibitz.engine import limits
 from kibitz.engine.kinds import Kind
-from kibitz.engine.syntax import READER
 
-Body = Callable[[Value], None]
 COMPREHENSION = ast.GeneratorExp | ast.ListComp
-
-
-class Cursor(NamedTuple):
-    more: str  # true while there is another item
-    take: Callable[[], Value]
-    guards: Sequence[Callable[[], None]] = ()  # to call if the loop turns out to change the game
+# Each with how many arguments it takes, and its keyword.
+ADAPTERS: dict[str, tuple[Any, range, str]] = {
+    "enumerate": (enumerate, range(1, 3), "start"),
+    "filter": (filter, range(2, 3), ""),
+    "iter": (iter, range(1, 2), ""),
+    "map": (map, range(2, 100), ""),
+    "reversed": (reversed, range(1, 2), ""),
+    "zip": (zip, range(1, 100), "strict"),
+}
 
 
 class Collector:
     """A new local list, whose kind is known only once its items have been added."""
 
-    def __init__(self, f: Frame) -> None:
-        self._f = f
-        self.code = f.temp(f"new_list(m, 0, {c.LIST_ROOM}, {f.site()})")
+    def __init__(self, f: Frame, form: Form = Form.LIST) -> None:
+        self._f, self._form, site = f, form, f.site()
+        is_deque = form is Form.DEQUE
+        self.code = f.temp(
+            f"new_deque(m, {site})" if is_deque else f"new_list(m, 0, {c.LIST_ROOM}, {site})"
+        )
         self.item: Kind = UNKNOWN
 
     def add(self, value: Value) -> None:
@@ -67,7 +67,7 @@ class Collector:
         f.save(f.temp(f"push(m, {self.code}, {f.image.width(value.kind)}, {f.site()})"), value)
 
     def finish(self) -> Value:
-        kind = Table(self.item, origins=frozenset([self._f.origin()]))
+        kind = Table(self.item, self._form, origins=frozenset([self._f.origin()]))
         return Value(self.code, self._f.current(kind))
 
 
@@ -86,10 +86,10 @@ def formed(items: Value, form: Form) -> Value:
     return Value(items.code, replace(items.kind, form=form, frozen=frozen))
 
 
-def collect(f: Frame, node: ast.expr) -> Value:
+def collect(f: Frame, node: ast.expr, form: Form = Form.LIST) -> Value:
     """A new list of everything that an expression yields."""
-    result = Collector(f)
-    each(f, node, result.add)
+    result = Collector(f, form)
+    gather(f, node, result.add)
     return result.finish()
 
 
@@ -97,74 +97,59 @@ def copy_of(f: Frame, value: Value) -> Value:
     return collect(f, Ready(value))
 
 
+def gather(f: Frame, node: ast.expr, body: Body) -> None:
+    """As `each`, for a body that has no effects and never breaks. It saves making a list."""
+    fused = ast.GeneratorExp(node.elt, node.generators) if isinstance(node, ast.ListComp) else node
+    each(f, fused, body)
+
+
 def each(f: Frame, node: ast.expr, body: Body, stop: str | None = None) -> None:
     """Emit `body` for every item. It may `break`, if it first makes the variable `stop` true."""
-    node = _as_generator(f, node)
-    if isinstance(node, COMPREHENSION):
-        scope: dict[str, Value] = {}
+    if not isinstance(node, ast.GeneratorExp):
+        run(f, cursor(f, node), body)
+        return
+    scope, around = Scope(f), f.scopes
 
-        def last(element: ast.expr = node.elt) -> None:
-            item = f.value(element)
-            f.scopes.pop()  # the consumer's names are its own
-            try:
-                body(item)
-            finally:
-                f.scopes.append(scope)
-
-        f.scopes.append(scope)
+    def within(scopes: list[Scope], emit: Callable[[], None]) -> None:
+        before, f.scopes = f.scopes, scopes
         try:
-            _clauses(f, node.generators, last, stop)
+            emit()
         finally:
-            f.scopes.pop()
-    else:
-        _run(f, _cursor(f, node), body)
+            f.scopes = before
 
+    def last() -> None:
+        item = f.value(node.elt)
+        within(around, lambda: body(item))  # the consumer's names are its own
 
-def visit(f: Frame, value: Value, body: Body) -> None:
-    _run(f, _cursor_over(f, value), body)
-
-
-def _run(f: Frame, items: Cursor, body: Body) -> None:
-    changes = f.changes
-    with f.block(f"while {items.more}"):
-        body(items.take())
-    for guard in items.guards if f.changes > changes else ():
-        guard()
-
-
-def _clauses(
-    f: Frame,
-    clauses: Sequence[ast.comprehension],
-    body: Callable[[], None],
-    stop: str | None,
-) -> None:
-    first, *rest = clauses
-
-    def inner(item: Value) -> None:
+    def lap(clauses: Sequence[ast.comprehension], item: Value) -> None:
+        first, *rest = clauses
         bind(f, first.target, item)
         for condition in first.ifs:
             with f.block(f"if not {f.test(condition)}"):
                 f.emit("continue")
         if not rest:
-            body()
+            last()
             return
-        _clauses(f, rest, body, stop)
+        each(f, rest[0].iter, partial(lap, rest), stop)
         if stop:
             with f.block(f"if {stop}"):
                 f.emit("break")
 
-    _run(f, _cursor(f, first.iter), inner)
+    def first_lap(item: Value) -> None:
+        within([*around, scope], lambda: lap(node.generators, item))
+
+    each(f, node.generators[0].iter, first_lap, stop)
 
 
 def bind(f: Frame, target: ast.expr, value: Value) -> None:
     """Name a value inside a comprehension or a lambda."""
     if isinstance(target, ast.Name):
-        f.scopes[-1][target.id] = f.kept(value)
+        f.scopes[-1].bind(target.id, value)
     elif isinstance(target, ast.Tuple | ast.List):
         for name, item in unpack(f, value, target.elts):
             bind(f, name, item)
     else:
-        raise f.error("a loop's variable must be a name or a tuple of names")
+        raise f.error("a loop's variable must be a name or a tuple of names; use a `for` statement")
 
 
 def unpack(f: Frame, value: Value, targets: Sequence[ast.expr]) -> list[tuple[ast.expr, Value]]:
@@ -174,7 +159,9 @@ def unpack(f: Frame, value: Value, targets: Sequence[ast.expr]) -> list[tuple[as
     if isinstance(value.kind, TupleOf) and not stars:
         if len(value.kind.items) != len(targets):
             count = len(value.kind.items)
-            raise f.error(f"a tuple of {count} can't be unpacked into {len(targets)} names")
+            raise f.error(
+                f"a tuple of {count} can't be unpacked into {len(targets)} names; use {count}"
+            )
         return list(zip(targets, parts_of(f, value), strict=True))
     items = copy_of(f, value)
     count_left = f.temp(f"{length(f, items)} - {len(targets)}")
@@ -199,132 +186,93 @@ def picked(f: Frame, items: Value, bounds: str) -> Value:
 
 def is_lazy(f: Frame, node: ast.expr) -> bool:
     """Whether this gives its items one at a time, with no list of them."""
-    return isinstance(_as_generator(f, node), ast.GeneratorExp) or bool(_adapter(f, node))
+    return isinstance(node, ast.GeneratorExp) or bool(_adapter(f, node))
 
 
-def _cursor(f: Frame, node: ast.expr) -> Cursor:
-    name = _adapter(f, node)
-    if not name or not isinstance(node, ast.Call):
-        return _cursor_over(f, f.value(node))
-    if name == "items" and isinstance(node.func, ast.Attribute):
-        table = opened(f, f.value(node.func.value))
-        if not isinstance(table.kind, DictOf) and table.kind != UNKNOWN:
-            raise f.error(f"{describe(table.kind)} has no items(); use enumerate(...)")
-        pair = [table] * 2 if table.kind == UNKNOWN else columns(f, table)
-        return _zipped(f, [_cursor_over(f, column) for column in pair], strict=False)
-    if name == "reversed":
-        items = collect(f, node.args[0])
-        index = f.temp(length(f, items))
-        return Cursor(f"{index} > 0", lambda: read_item(f, items, f"({_step(f, index, '-1')} - 1)"))
-    keywords = {keyword.arg: keyword.value for keyword in node.keywords}
-    if name == "zip":
-        strict = f.test(keywords.get("strict", ast.Constant(False))) != "False"
-        return _zipped(f, [_cursor(f, argument) for argument in node.args], strict)
-    source = _cursor(f, node.args[0])
-    start = node.args[1] if node.args[1:] else keywords.get("start", ast.Constant(0))
-    count = f.temp(number(f, f.value(start)))
-    return _zipped(f, [Cursor("True", lambda: Value(_step(f, count, "1"), INT)), source], False)
+def begun(f: Frame, node: ast.expr) -> ast.expr:
+    """An expression whose value has been worked out, but for what a loop over it will work out."""
+    if isinstance(node, ast.GeneratorExp):
+        first, *rest = node.generators
+        clause = ast.comprehension(first.target, begun(f, first.iter), first.ifs, 0)
+        return ast.copy_location(ast.GeneratorExp(node.elt, [clause, *rest]), node)
+    return Ready(f.kept(f.value(node)))
 
 
-def _zipped(f: Frame, sources: Sequence[Cursor], strict: bool) -> Cursor:
-    every, some = (f" {op} ".join(f"({source.more})" for source in sources) for op in "&|")
-
-    def take() -> Value:
-        if strict:
-            f.ensure(every, c.BAD_INDEX)
-        return f.tuple_of([source.take() for source in sources])
-
-    return Cursor(some if strict else every, take, [g for one in sources for g in one.guards])
-
-
-def _cursor_over(f: Frame, value: Value) -> Cursor:
-    value = opened(f, value)
-    kind = value.kind
-    if isinstance(kind, DictOf):
-        return _cursor_over(f, columns(f, value)[0])
-    if kind == HOLDER:
-        copy = Collector(f)
-        for header, known in ((f"if {is_pile(f, value)}", PILE), ("else", HAND)):
-            with f.block(header):
-                visit(f, Value(value.code, known), copy.add)
-        return _cursor_over(f, copy.finish())
-    if kind == UNKNOWN:
-        return Cursor("False", lambda: UNREACHED)
-    if kind in (CARDS, HAND):
-        rest = f.temp(cards(f, value))
-
-        def take_card() -> Value:
-            found = f.temp(f"face(m, lowest({rest}))")
-            f.emit(f"{rest} = but_lowest({rest})")
-            return Value(found, f.image.card)
-
-        return Cursor(f"some({rest})", take_card)
-    if kind == RANGE:
-        bounds = f.temp(value.code)
-        at, stop, step = (f.temp(f"{bounds}[{part}]") for part in range(3))
-        more = f"({at} < {stop} if {step} > 0 else {at} > {stop})"
-        if value.code.endswith(", 1)"):
-            more = f"{at} < {stop}"
-        return Cursor(more, lambda: Value(_step(f, at, step), INT))
-    if not is_sequence(kind):
-        hint = "use range(...)" if kind == INT else "use a list, a tuple or a range"
-        raise f.error(f"{describe(kind)} can't be looped over; {hint}")
-    scope = f.function.__globals__
-    if is_set(kind) and READER not in scope and scope is not vars(library):  # see engine/sets.py
-        raise f.error("a set has a fixed order only in the game's folder; move this file there")
-    items, index = value if value.known else Value(f.temp(f.held(value)), kind), f.temp("0")
-    mark = pile_mark(f, items, by_place=False) if kind == PILE else None
-    room, site = f.later(), f.site()
-    refusal = f.error("a generator would see what this loop changes; put it in list(...)")
-
-    def guard() -> None:
-        if kind == PILE:  # as in CPython, the loop may move the cards that it visits
-            with room:
-                f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
-        elif isinstance(kind, Table) and kind.stale and kind.form is Form.STREAM:
-            raise refusal
-
-    end = len(value.constant) if value.known else f"m[{items.code}]"
-    return Cursor(
-        f"{index} < {end}", lambda: read_item(f, items, _step(f, index, "1"), mark), [guard]
-    )
-
-
-def _step(f: Frame, counter: str, step: str) -> str:
-    """Advance a counter, and give what it was."""
-    before = f.temp(counter)
-    f.emit(f"{counter} = {counter} + {step}")
-    return before
-
-
-def _built_in(f: Frame, node: ast.expr, *among: type) -> str | None:
-    """The name of the one of these that the node calls, if any."""
-    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.args):
-        return None
-    if node.func.id not in (one.__name__ for one in among):
-        return None
-    if any(isinstance(argument, ast.Starred) for argument in node.args):
-        return None
-    called = f.variable(node.func)
-    return node.func.id if called and any(called.constant is one for one in among) else None
-
-
-def _adapter(f: Frame, node: ast.expr) -> str | None:
+def function_once(f: Frame, node: ast.expr) -> ast.expr:
+    """A function to be called many times. Whatever leads to it is worked out now."""
     match node:
-        case ast.Call(ast.Attribute(ast.Name("self"))):
+        case ast.Lambda() if not node.args.defaults:
+            return node
+        case ast.Attribute(owner, name):  # it may be a method, which has no value of its own
+            return ast.Attribute(Ready(f.kept(f.value(owner))), name)
+    return Ready(f.kept(f.value(node)))
+
+
+def is_none(node: ast.expr) -> bool:
+    if isinstance(node, Ready):
+        return node.value.kind == NOTHING
+    return isinstance(node, ast.Constant) and node.value is None
+
+
+def cursor(f: Frame, node: ast.expr) -> Cursor:
+    adapter = _adapter(f, node)
+    if not adapter or not isinstance(node, ast.Call):
+        return cursor_over(f, f.value(node))
+    if adapter is reversed:
+        return cursor_over(f, f.value(node.args[0]), backwards=True)
+    if adapter is iter:
+        return cursor(f, node.args[0])
+    given = list(node.args)
+    function = function_once(f, given.pop(0)) if adapter in (map, filter) else None
+    count = len(given) if adapter in (map, zip) else 1
+    others = [*given[count:], *(keyword.value for keyword in node.keywords)]
+    # Python works out every argument before it looks into any.
+    alone = count == 1 and all(isinstance(other, ast.Constant) for other in others)
+    nodes = given[:1] if alone else [Ready(f.kept(f.value(one))) for one in given[:count]]
+    setting = f.kept(f.value(others[0])) if others else f.constant(0)
+    sources = [cursor(f, one) for one in nodes]
+    if adapter is enumerate:
+        return _numbered(f, sources[0], setting)
+    strict = "False" if setting.known and not setting.constant else truth(f, setting)
+    rows = zipped(f, sources, strict)
+    return _through(f, function, rows, keep=adapter is filter) if function else rows
+
+
+def _numbered(f: Frame, source: Cursor, start: Value) -> Cursor:
+    counter = f.temp(number(f, start))
+
+    def numbered(item: Value) -> Value:
+        index = count_on(f, counter)
+        if not (start.known and abs(start.constant) <= limits.NUMBER):
+            f.emit(f"in_range(m, {index}, {f.site()})")
+        return f.tuple_of([Value(index, INT), item])
+
+    return source._replace(step=lambda body: source.step(lambda item: body(numbered(item))))
+
+
+def _through(f: Frame, function: ast.expr, rows: Cursor, *, keep: bool) -> Cursor:
+    """What `map` gives; or with `keep`, what `filter` does."""
+
+    def take(body: Body, row: Value) -> None:
+        items: list[ast.expr] = [*map(Ready, parts_of(f, row))]
+        result = items[0] if keep and is_none(function) else ast.Call(function, items, [])
+        if keep:
+            with f.block(f"if not {f.test(result)}"):
+                f.emit("continue")
+        body(f.value(items[0] if keep else result))
+
+    return rows._replace(step=lambda body: rows.step(partial(take, body)))
+
+
+def _adapter(f: Frame, node: ast.expr) -> Any:
+    """The built-in that this calls, if it is one that makes an iterator and is used as usual."""
+    match node:
+        case ast.Call(ast.Name(name) as function, arguments, keywords) if name in ADAPTERS:
+            adapter, counts, keyword = ADAPTERS[name]
+        case _:
             return None
-        case ast.Call(ast.Attribute(attr="items"), [], []):
-            return "items"
-    return _built_in(f, node, enumerate, zip, reversed)
-
-
-def _as_generator(f: Frame, node: ast.expr) -> ast.expr:
-    """`map` and `filter` are generators by other names."""
-    name = _built_in(f, node, map, filter)
-    if not name or not isinstance(node, ast.Call) or len(node.args) != 2:
-        return node
-    (function, source), item = node.args, ast.Name("(item)", ast.Load())
-    is_none = isinstance(function, ast.Constant) and function.value is None
-    result = item if is_none else ast.Call(function, [item], [])
-    clause = ast.comprehension(item, source, [] if name == "map" else [result], 0)
-    return ast.GeneratorExp(result if name == "map" else item, [clause])
+    is_usual = len(arguments) in counts and all(one.arg == keyword for one in keywords)
+    if not is_usual or any(isinstance(argument, ast.Starred) for argument in arguments):
+        return None
+    called = f.variable(function)
+    return adapter if called and called.constant is adapter else None

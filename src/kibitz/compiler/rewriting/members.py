@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import functools
 import inspect
 import operator
 from collections.abc import Mapping
@@ -23,10 +24,10 @@ from kibitz.compiler.rewriting.access import (
     read_field,
     read_item,
 )
-from kibitz.compiler.rewriting.containers import dict_item
+from kibitz.compiler.rewriting.dicts import dict_item
 from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.rewriting.loops import copy_of, formed, picked
-from kibitz.compiler.rewriting.routines import call
+from kibitz.compiler.rewriting.routines import Bundle, call
 from kibitz.compiler.rewriting.tables import (
     can_tabulate,
     factory_of,
@@ -58,7 +59,7 @@ from kibitz.compiler.shapes import (
     is_set,
     meaning,
 )
-from kibitz.engine.kinds import Choice, ListOf
+from kibitz.engine.kinds import Choice, ListOf, Number
 from kibitz.engine.words import suggestion
 
 
@@ -105,10 +106,10 @@ def attribute(f: Frame, owner: Value, name: str) -> Value:
     if kind == PILE and name == "top":
         f.ensure(f"m[{owner.code}] > 0", c.TOO_FEW_CARDS)
         return read_item(f, owner, f"(m[{owner.code}] - 1)")
-    if kind == UNKNOWN or (kind == INT and name == "value"):  # an IntEnum is held as its number
+    if kind == UNKNOWN:
         return owner
-    if kind == INT and name == "name":
-        return Value("0", WORDS)
+    if kind == INT and name in ("name", "value"):
+        raise f.error(f"a plain number has no `{name}`; make it a member, as in Level(number)")
     if isinstance(kind, TupleOf) and kind.record:
         if name in kind.record._fields:
             return parts_of(f, owner)[int(kind.record._fields.index(name))]
@@ -122,7 +123,7 @@ def attribute(f: Frame, owner: Value, name: str) -> Value:
     if isinstance(kind, ListOf) and kind.per_seat:
         hint = " Pick one seat's first, with [seat]."
     what = getattr(owner.constant, "__name__", None) or describe(kind)
-    raise f.error(f"{what} has no `{name}`.{hint}")
+    raise f.error(f"{what} has no `{name}`.{hint or ' Check the name.'}")
 
 
 def _of_game(f: Frame, name: str) -> Value:
@@ -132,7 +133,7 @@ def _of_game(f: Frame, name: str) -> Value:
     if name == "options":
         return OPTIONS
     if name in ("players", "seats"):
-        players = load(f, str(c.PLAYERS), INT)
+        players = load(f, str(c.PLAYERS), Number())
         return players if name == "players" else Value(f"(0, {players.code}, 1)", RANGE)
     return _member(f, name, inspect.getattr_static(rules.cls, name, None))
 
@@ -154,13 +155,25 @@ def _member(f: Frame, name: str, member: Any) -> Value:
         return call(f, member.fget, GAME)
     if isinstance(member, staticmethod | classmethod):
         return f.constant(member.__get__(None, cls))
-    return f.constant(Bound(member) if isinstance(member, FunctionType) else member)
+    if isinstance(member, FunctionType):
+        return f.constant(Bound(member))
+    if hasattr(member, "cache_info") or isinstance(member, functools.cached_property):
+        raise f.error(
+            f"`{name}` is cached, so it may be out of date; use a plain method or property"
+        )
+    if hasattr(type(member), "__get__"):
+        raise f.error(f"`{name}` is a {type(member).__name__}; use a plain method or property")
+    return f.constant(member)
 
 
 def item(f: Frame, owner: Value, index: Value) -> Value:
     owner = present(f, owner)
     if UNKNOWN in (owner.kind, index.kind):
         return UNREACHED
+    if isinstance(bundle := owner.constant, Bundle):
+        if not index.known or str(index.constant) not in bundle.captured:
+            raise f.error("these arguments can only be passed on; give this one a name")
+        return bundle.captured[str(index.constant)]
     if index.kind == WORDS:
         raise f.error(f"{WORDS} can only be said; look things up by what it is made from")
     if not factory_of(owner.constant):
@@ -202,6 +215,8 @@ def sliced(f: Frame, owner: Value, part: ast.Slice) -> Value:
         form = Form.TUPLE
     elif isinstance(owner.kind, Table):
         form = owner.kind.form
+    if form is Form.DEQUE:
+        raise f.error("a deque can't be sliced; put it in list(...)")
     owner = _indexable(f, copy_of(f, owner) if owner.kind == RANGE else owner)
     count, stride = length(f, owner), "1" if step.kind == NOTHING else number(f, step)
     f.ensure(f"{stride} != 0", c.BAD_VALUE)
@@ -217,6 +232,6 @@ def _indexable(f: Frame, owner: Value) -> Value:
     kind = owner.kind
     if kind in (HAND, HOLDER, CARDS):
         raise f.error(f"{kind} can't be indexed; a hand has no order, so use sorted(...) or a Pile")
-    if not is_sequence(kind) or is_set(kind) or getattr(kind, "form", None) is Form.STREAM:
+    if not is_sequence(kind) or is_set(kind):
         raise f.error(f"{describe(kind)} can't be indexed; only a list, a tuple or a Pile can")
     return owner

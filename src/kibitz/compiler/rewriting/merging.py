@@ -7,22 +7,24 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.joining import join, unify
 from kibitz.compiler.rewriting.access import truth
 from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.rewriting.loops import copy_of
-from kibitz.compiler.rewriting.tables import present, unfolded
+from kibitz.compiler.rewriting.tables import among, present, require_plain, unfolded
 from kibitz.compiler.shapes import (
     CARDS,
     CARDS_AT,
+    HAND,
+    INT,
     NOTHING,
     TRUTH,
     UNKNOWN,
     TupleOf,
     Value,
-    join,
+    is_holder,
     meaning,
     required,
-    unify,
 )
 from kibitz.engine.kinds import Choice, Kind, Maybe
 
@@ -38,8 +40,11 @@ def _as_tuples(f: Frame, kind: Kind) -> Kind:
         return Maybe(_as_tuples(f, kind.kind))
     if isinstance(kind, Choice) and all(isinstance(one, tuple) for one in kind.values):
         found = f.image.kind_of_all([tuple(one) for one in kind.values])
-        if isinstance(found, TupleOf):
-            return TupleOf(found.items, type(kind.values[0]))
+        records = {type(one) for one in kind.values}
+        for record in records:
+            require_plain(f, record)
+        if isinstance(found, TupleOf) and len(records) == 1:
+            return TupleOf(found.items, records.pop())
     return kind
 
 
@@ -58,6 +63,13 @@ def converted(f: Frame, value: Value, kind: Kind) -> str:
         return result
     if value.kind == CARDS and required(kind) == CARDS_AT:
         return f"({f.held(Value('', TupleOf((CARDS,)), parts=(value,)))} + {c.ITEMS})"
+    if is_holder(value.kind):  # it is listed when it is used, as it may change until then
+        return value.code
+    if value.kind == CARDS_AT:
+        result = f.temp(value.code)
+        with f.block(f"if not {among(f, Value(result, INT), f.image.addresses(HAND))}"):
+            f.emit(f"{result} = listed_hand(m, {result}, {f.site()})")
+        return result
     return f.held(unfolded(f, value) if isinstance(value.kind, Choice) else copy_of(f, value))
 
 

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
 
 from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.loops import each
 from kibitz.compiler.rewriting.routines import Closure
 from kibitz.compiler.rewriting.tables import can_tabulate, present, tabulate
-from kibitz.compiler.shapes import WORDS, DictOf, Form, Table, TupleOf, Value, meaning
+from kibitz.compiler.shapes import (
+    WORDS,
+    DictOf,
+    Stream,
+    TupleOf,
+    Value,
+    kinds_in,
+    meaning,
+)
 from kibitz.engine.effects import may_change
-from kibitz.engine.kinds import Choice, Kind, Maybe
+from kibitz.engine.kinds import Choice, Kind
 
 
 def unspoken(f: Frame, /, *said: ast.expr | None) -> None:
@@ -27,7 +35,7 @@ def unspoken(f: Frame, /, *said: ast.expr | None) -> None:
             case ast.BinOp(left, _, right):
                 unspoken(f, left, right)
             case ast.Starred(value):
-                f.value(value)
+                joined_words(f, value)
             case _:
                 f.value(node)
 
@@ -37,37 +45,32 @@ def is_idle(f: Frame, node: ast.AST) -> bool:
     reach = list(f.image.rules.within_reach)
     for name in ast.walk(node):
         if isinstance(name, ast.Name) and (held := f.peek(name)):
-            kinds = list(_kinds_in(held.kind))
+            kinds = list(kinds_in(held.kind))
+            reach += [kind.record for kind in kinds if isinstance(kind, TupleOf) and kind.record]
             if isinstance(held.constant, Closure) or any(map(_changes_when_read, kinds)):
                 return False
             reach += [meaning(v) for kind in kinds if type(kind) is Choice for v in kind.values]
     return not may_change([node], f.function, reach, telling=f.read_only)
 
 
-def _kinds_in(kind: Kind) -> Iterator[Kind]:
-    yield kind
-    match kind:
-        case Maybe(inner) | Table(inner):
-            yield from _kinds_in(inner)
-        case TupleOf(items):
-            yield from (inner for item in items for inner in _kinds_in(item))
-            if kind.record:
-                yield Choice((kind.record,))
-        case DictOf(keys, values):
-            yield from (*_kinds_in(keys), *_kinds_in(values))
-
-
 def _changes_when_read(kind: Kind) -> bool:
     """A generator is used up, and a defaultdict gains a key."""
     if isinstance(kind, DictOf):
         return kind.factory not in (None, Counter)
-    return isinstance(kind, Table) and kind.form is Form.STREAM
+    return isinstance(kind, Stream)
 
 
 def words(f: Frame, /, *parts: ast.expr, **more: ast.expr) -> Value:
     """Text that is made during play is never made, since it can only be said."""
     unspoken(f, *parts, *more.values())
     return Value("0", WORDS)
+
+
+def joined_words(f: Frame, /, *parts: ast.expr, **more: ast.expr) -> Value:
+    """The same, of a call that goes through its first argument and so uses up a generator."""
+    if parts and not is_idle(f, parts[0]):
+        each(f, parts[0], lambda _: None)
+    return words(f, *parts[1:], **more)
 
 
 def as_key(f: Frame, node: ast.expr) -> Value:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import ast
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.rewriting import library
-from kibitz.compiler.rewriting.access import cards, length, number, parts_of, real
+from kibitz.compiler.rewriting.access import any_number, cards, length, number, parts_of, real
+from kibitz.compiler.rewriting.cursors import visit
 from kibitz.compiler.rewriting.frame import Frame
-from kibitz.compiler.rewriting.loops import Collector, formed, visit
+from kibitz.compiler.rewriting.loops import Collector, formed
 from kibitz.compiler.rewriting.merging import either
-from kibitz.compiler.rewriting.routines import call
-from kibitz.compiler.rewriting.tables import present
+from kibitz.compiler.rewriting.routines import call, is_designers
+from kibitz.compiler.rewriting.tables import OPERATOR_NAMES, present, tabulate
 from kibitz.compiler.shapes import (
     CARDS,
     FLAG,
@@ -30,11 +32,13 @@ from kibitz.compiler.shapes import (
     Value,
     describe,
     is_card_group,
+    is_numbered,
     is_real,
     is_set,
     is_text,
+    meaning,
 )
-from kibitz.engine.kinds import Kind, ListOf
+from kibitz.engine.kinds import Choice, Kind, ListOf
 
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
@@ -51,6 +55,14 @@ _SIGNS: dict[type, str] = {
     ast.RShift: ">>",
     ast.MatMult: "@",
 }
+_FOLDED: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "**": pow,
+    "<<": operator.lshift,
+}
+_LONGEST_SHIFT = 1000
 _OF_SETS: dict[str, Callable[..., Any]] = {
     "|": library.union,
     "&": library.intersection,
@@ -64,9 +76,14 @@ def arithmetic(f: Frame, op: ast.operator, left: Value, right: Value) -> Value:
     kinds = left.kind, right.kind
     if UNKNOWN in kinds:
         return UNREACHED
+    for side, owner, other in (("", left, right), ("r", right, left)):
+        if method := own_method(f, owner, f"__{side}{OPERATOR_NAMES.get(sign)}__"):
+            return call(f, method, owner, other)
     if is_text(left.kind) and (sign in ("*", "%") or (sign == "+" and is_text(right.kind))):
         return Value("0", WORDS)
     if any(map(is_card_group, kinds)) and sign != "*":
+        if any(_is_list(kind) and _form(kind) is not Form.ANY for kind in kinds):
+            raise f.error("cards can't be combined with a list; put the list in Cards(...)")
         return _combine_cards(f, sign, cards(f, left), cards(f, right))
     if is_set(left.kind) and is_set(right.kind) and sign in _OF_SETS:
         lists = formed(left, Form.LIST), formed(right, Form.LIST)
@@ -92,13 +109,34 @@ def arithmetic(f: Frame, op: ast.operator, left: Value, right: Value) -> Value:
 
 def unary(f: Frame, op: ast.unaryop, value: Value) -> Value:
     value = present(f, value)
-    if is_real(value.kind) and not isinstance(op, ast.Invert):
-        return arithmetic(f, ast.Mult(), value, f.constant(-1 if isinstance(op, ast.USub) else 1))
-    sign = {ast.USub: "-", ast.UAdd: "+", ast.Invert: "~"}[type(op)]
+    name = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}[type(op)]
+    if method := own_method(f, value, f"__{name}__"):
+        return call(f, method, value)
+    if is_real(value.kind) and name != "invert":
+        return arithmetic(f, ast.Mult(), value, f.constant(-1 if name == "neg" else 1))
     code = number(f, value)
-    if value.known and sign == "-":
-        return f.constant(-value.constant)
-    return Value(f"({sign}{code})", INT)
+    if value.known or is_numbered(value.kind):  # an IntFlag has its own inverse
+        return tabulate(f, getattr(operator, name), value)
+    if name == "invert":
+        return _checked(f, f"~{code}")
+    return Value(f"(-{code})" if name == "neg" else code, INT)
+
+
+def own_method(f: Frame, value: Value, name: str) -> Any:
+    """The special method that a NamedTuple's class or a constant's has from the designer."""
+    kind = value.kind
+    things = kind.values if isinstance(kind, Choice) else ()
+    classes = {kind.record} if isinstance(kind, TupleOf) else {type(meaning(t)) for t in things}
+    found = {getattr(cls, name, None) for cls in classes}
+    if not any(map(is_designers, found)):
+        return None
+    if len(found) > 1:
+        raise f.error(f"these have different {name}() methods; keep to one class")
+    return found.pop()
+
+
+def _checked(f: Frame, code: str) -> Value:
+    return Value(f.temp(f"in_range(m, {code}, {f.site()})"), INT)
 
 
 def fraction(f: Frame, code: str) -> Value:
@@ -111,44 +149,46 @@ def _of_fractions(f: Frame, sign: str, left: Value, right: Value) -> Value:
         f.ensure(f"{b} != 0", c.ZERO_DIVISION)
     elif sign == "**":
         f.ensure(f"({a} != 0) | ({b} >= 0)", c.ZERO_DIVISION)
+        return fraction(f, f"finite(m, {a} ** {b}, {f.site()})")
     elif sign not in ("+", "-", "*"):
         raise f.error(f"`{sign}` needs whole numbers; use int() or round()")
+    if sign == "/":
+        cells = f"{any_number(f, left)}, {any_number(f, right)}"
+        return fraction(f, f"quotient(m, {cells}, {f.site()})")
     return fraction(f, f"{a} {sign} {b}")
 
 
 def _of_whole_numbers(f: Frame, sign: str, left: Value, right: Value) -> Value:
     a, b = number(f, left), number(f, right)
     overflow = f.site(c.OVERFLOW)
+    if left.known and right.known and sign in _FOLDED:
+        is_quick = sign not in ("**", "<<") or 0 <= right.constant <= _LONGEST_SHIFT
+        if is_quick:  # so that a constant which is too large is refused, and not a fault in play
+            return f.constant(_FOLDED[sign](left.constant, right.constant))
     match sign:
-        case "+" | "-":
-            return Value(f"({a} {sign} {b})", INT)
-        case "&" | "|" | "^":
-            return Value(f"({a} {sign} {b})", FLAG if left.kind == right.kind == FLAG else INT)
+        case "&" | "|" | "^" if left.kind == right.kind == FLAG:
+            return Value(f"({a} {sign} {b})", FLAG)
+        case "+" | "-" | "&" | "|" | "^":
+            return _checked(f, f"{a} {sign} {b}")
         case "*":
-            return Value(f.temp(f"times(m, {a}, {b}, {overflow})"), INT)
+            return _checked(f, f"times(m, {a}, {b}, {overflow})")
         case "//" | "%":
             f.ensure(f"{b} != 0", c.ZERO_DIVISION)
             return Value(f.temp(f"{a} {sign} {b}"), INT)
         case "<<":
-            f.ensure(f"({b} >= 0) & ({b} < 63)", c.OVERFLOW)
-            return Value(f.temp(f"times(m, {a}, 1 << {b}, {overflow})"), INT)
+            f.ensure(f"{b} >= 0", c.BAD_VALUE)
+            return _checked(f, f"times(m, {a}, 1 << min({b}, 62), {overflow})")
         case ">>":
             f.ensure(f"{b} >= 0", c.BAD_VALUE)
             return Value(f"({a} >> min({b}, 63))", INT)
-        case "**" if right.known and right.constant >= 0:
-            return _power(f, a, b)
         case "**":
             return either(
-                f, f"{b} >= 0", lambda: _power(f, a, b), lambda: _of_fractions(f, sign, left, right)
+                f,
+                "True" if right.known and right.constant >= 0 else f"{b} >= 0",
+                lambda: Value(f.temp(f"power(m, {a}, {b}, {f.site()})"), INT),
+                lambda: _of_fractions(f, sign, left, right),
             )
-    raise f.error(f"`{sign}` can't be compiled")
-
-
-def _power(f: Frame, base: str, exponent: str) -> Value:
-    power = f.temp("1")
-    with f.block(f"for _ in range({exponent})"):
-        f.emit(f"{power} = times(m, {power}, {base}, {f.site(c.OVERFLOW)})")
-    return Value(power, INT)
+    raise f.error(f"`{sign}` can't be compiled; use a method")
 
 
 def _combine_cards(f: Frame, sign: str, a: str, b: str) -> Value:
@@ -159,7 +199,7 @@ def _combine_cards(f: Frame, sign: str, a: str, b: str) -> Value:
         "+": f"plus_all(m, {a}, {b}, {f.site()})",
     }.get(sign)
     if code is None:
-        raise f.error("cards combine only with +, -, & and |")
+        raise f.error("cards can't be combined like this; use +, -, & or |")
     return Value(f.temp(code), CARDS)
 
 
@@ -176,7 +216,10 @@ def _form(kind: Kind) -> Form:
 def _concatenate(f: Frame, left: Value, right: Value) -> Value:
     if isinstance(left.kind, TupleOf) and isinstance(right.kind, TupleOf):
         return f.tuple_of(parts_of(f, left) + parts_of(f, right))
-    if {_form(left.kind), _form(right.kind)} == {Form.LIST, Form.TUPLE}:
+    forms = {_form(left.kind), _form(right.kind)}
+    if Form.DEQUE in forms:
+        raise f.error("a deque can't be added; use extend(), or put it in list(...)")
+    if forms == {Form.LIST, Form.TUPLE}:
         kinds = f"{describe(left.kind)} and {describe(right.kind)}"
         raise f.error(f"{kinds} can't be added; put the tuple in list(...)")
     result = Collector(f)
@@ -186,6 +229,8 @@ def _concatenate(f: Frame, left: Value, right: Value) -> Value:
 
 
 def _repeat(f: Frame, items: Value, count: Value) -> Value:
+    if _form(items.kind) is Form.DEQUE:
+        raise f.error("a deque can't be repeated; put it in list(...)")
     result, times = Collector(f), number(f, count)
     with f.block(f"for _ in range({times} if {length(f, items)} else 0)"):
         visit(f, items, result.add)

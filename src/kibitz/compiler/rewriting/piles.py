@@ -14,11 +14,12 @@ from kibitz.compiler.rewriting.access import (
     length,
     number,
     number_or_none,
-    parts_of,
 )
 from kibitz.compiler.rewriting.containers import Method
+from kibitz.compiler.rewriting.covering import check_move, if_covered, is_covered
+from kibitz.compiler.rewriting.cursors import visit
 from kibitz.compiler.rewriting.frame import MARKS, Frame
-from kibitz.compiler.rewriting.loops import Collector, copy_of, list_of, picked, visit
+from kibitz.compiler.rewriting.loops import copy_of, list_of, picked
 from kibitz.compiler.rewriting.merging import either
 from kibitz.compiler.rewriting.narration import is_idle
 from kibitz.compiler.rewriting.tables import among, look_up, present
@@ -33,7 +34,6 @@ from kibitz.compiler.shapes import (
     UNKNOWN,
     DictOf,
     Table,
-    TupleOf,
     Value,
     describe,
     is_card_group,
@@ -43,7 +43,6 @@ from kibitz.compiler.shapes import (
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
 from kibitz.engine.kinds import Choice, ListOf, OneCard
-from kibitz.engine.unseen import unseen
 from kibitz.engine.words import suggestion
 
 _ONE, _NONE = ast.Constant(1), ast.Constant(None)
@@ -117,7 +116,9 @@ def _count_card(f: Frame, group: Value, /, one: ast.expr) -> Value:
 def _place(f: Frame, node: ast.expr) -> Value:
     place = present(f, f.value(node))
     if not is_holder(place.kind) and place.kind != UNKNOWN:
-        hint = "; pick one, as in self.hands[seat]" if isinstance(place.kind, ListOf) else ""
+        hint = (
+            "; pick one, as in self.hands[seat]" if isinstance(place.kind, ListOf) else "; name one"
+        )
         raise f.error(f"cards go to a Hand or a Pile, not to {describe(place.kind)}{hint}")
     return place
 
@@ -155,7 +156,7 @@ def _in_order(f: Frame, value: Value) -> str:
     if value.kind == PILE:
         return picked(f, value, length(f, value)).code
     if isinstance(value.kind, DictOf):
-        raise f.error("cards are needed here, not a dict")
+        raise f.error("cards are needed here, not a dict; put it in Cards(...)")
     listed = list_of(f, [value]) if _is_one_card(value) else copy_of(f, value)
     if item_kind(f, listed.kind) not in (f.image.card, UNKNOWN):
         visit(f, listed, lambda item: f.emit(card(f, item)))  # which refuses anything else
@@ -164,6 +165,7 @@ def _in_order(f: Frame, value: Value) -> str:
 
 def _transfer(f: Frame, source: Value, moving: Value, target: Value, face_up: str = "0") -> None:
     moving, site, to = present(f, moving), f.site(), _holder(f, target)
+    check_move(f, source, target, face_up)
     if source.kind == PILE:
         f.linker.switches.turn_on(MARKS)
     if source.kind == PILE and _is_one_card(moving):
@@ -197,6 +199,7 @@ def _move_all(f: Frame, holder: Value, /, to: ast.expr, *, face_up: ast.expr | N
 
 def empty(f: Frame, holder: Value, place: Value, face_up: str = "0") -> None:
     target, ordered = _holder(f, place), holder.kind == PILE
+    check_move(f, holder, place, face_up)
     moving = f"m[{holder.code}]" if ordered else cards(f, holder)
     with _remembering(f):
         head = f"{c.EMPTIED}, {holder.code}, {place.code}, {face_up}"
@@ -220,6 +223,7 @@ def _deal(
     place = _place(f, to)
     dealt, seen = number(f, f.value(count)), _face_up(f, face_up)
     target = _holder(f, place)
+    check_move(f, pile, place, seen)
     with _remembering(f):
         f.emit(f"note_pile(m, {c.DEALT}, {pile.code}, {place.code}, {seen}, {dealt})")
     f.emit(f"deal(m, {pile.code}, {target}, {dealt}, {f.site()})")
@@ -236,7 +240,7 @@ def _shuffle(f: Frame, pile: Value, /) -> None:
 def _showing(f: Frame, *arguments: ast.expr | None) -> AbstractContextManager[None]:
     """Where a show's arguments are worked out. A playout needs only their effects, if any."""
     idle = all(is_idle(f, node) for node in arguments if node)
-    return _remembering(f) if idle else nullcontext()
+    return f.block(f"if m[{c.JOURNAL}] or {is_covered(f)}") if idle else nullcontext()
 
 
 def _show(
@@ -247,6 +251,7 @@ def _show(
         given = f.value(cards or _NONE)
         shown = holder if given.kind == NOTHING else present(f, given)
         viewer = number_or_none(f, f.value(to or _NONE))
+        if_covered(f, f"{viewer} != {c.NONE} and {viewer} == m[{c.COVER_BY}]")
         with _remembering(f):
             if holder.kind == PILE:
                 if shown is not holder:
@@ -261,43 +266,11 @@ def _show(
 
 def _show_none_of(f: Frame, holder: Value, /, cards: ast.expr) -> None:
     f.require_writable()
+    if_covered(f, "False")
     with _showing(f, cards):
         lacked = _as_set(f, present(f, f.value(cards)))
         with _remembering(f):
             f.emit(f"note_cards(m, {c.LACKED}, {holder.code}, 0, 0, {lacked})")
-
-
-def cover(f: Frame, function: ast.expr, /, *places: ast.expr, by: ast.expr = _NONE) -> Value:
-    """Begin `with unseen(...)`, and give what `uncover` needs."""
-    if f.value(function).constant is not unseen:
-        raise f.error("`with` can't be compiled, but for `with unseen(...):`")
-    given = [f.kept(f.value(one.value if isinstance(one, ast.Starred) else one)) for one in places]
-    watcher, listed = f.temp(number_or_none(f, f.value(by))), Collector(f)
-    f.require_writable()
-
-    def add(value: Value) -> None:
-        if is_holder((value := present(f, value)).kind):
-            listed.add(Value(value.code, INT))
-            listed.add(Value(f"whole({is_pile(f, value)})", INT))
-        elif isinstance(value.kind, TupleOf):
-            for part in parts_of(f, value):
-                add(part)
-        elif isinstance(value.kind, ListOf | Table):
-            visit(f, value, add)
-        elif value.kind != UNKNOWN:
-            raise f.error("unseen() takes the hands and piles whose cards may move")
-
-    with _remembering(f):
-        for value in given:
-            add(value)
-        f.emit(f"cover(m, {listed.code}, {watcher})")
-    return f.tuple_of([Value(listed.code, INT), Value(watcher, INT)])
-
-
-def uncover(f: Frame, covered: ast.expr, /) -> None:
-    places, watcher = parts_of(f, f.value(covered))
-    with _remembering(f):
-        f.emit(f"uncover(m, {places.code}, {watcher.code})")
 
 
 CARD_SET: dict[str, Method] = {"count": _count_card, "subsets": _subsets, "where": _where}

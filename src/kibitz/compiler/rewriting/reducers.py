@@ -11,20 +11,24 @@ from kibitz.compiler.rewriting.access import (
     cards,
     item_cell,
     number,
+    opened,
     parts_of,
     read_item,
     truth,
 )
 from kibitz.compiler.rewriting.comparisons import ordered
-from kibitz.compiler.rewriting.frame import Frame, Ready
+from kibitz.compiler.rewriting.cursors import visit
+from kibitz.compiler.rewriting.frame import Frame, Ready, Scope
 from kibitz.compiler.rewriting.loops import (
     COMPREHENSION,
     Collector,
     bind,
     collect,
     each,
+    function_once,
+    gather,
     is_lazy,
-    visit,
+    is_none,
 )
 from kibitz.compiler.rewriting.merging import either
 from kibitz.compiler.rewriting.routines import call
@@ -34,11 +38,13 @@ from kibitz.compiler.shapes import (
     FLAG,
     INT,
     UNKNOWN,
-    Form,
+    DictOf,
+    Stream,
     Table,
     Value,
     is_card_group,
     is_real,
+    is_set,
 )
 from kibitz.engine.kinds import Kind
 
@@ -49,7 +55,7 @@ def total(f: Frame, items: ast.expr, /, start: ast.expr = _ZERO) -> Value:
     first = f.value(start)
     if first.kind != INT:
         function = library.float_total if is_real(first.kind) else library.total
-        return call(f, function, collect(f, items), first)
+        return call(f, function, f.value(items), first)
     result, before = f.temp(first.code), f.later()
     fractions: list[Collector] = []
 
@@ -59,9 +65,9 @@ def total(f: Frame, items: ast.expr, /, start: ast.expr = _ZERO) -> Value:
                 fractions.append(Collector(f))
             fractions[0].add(item)
         else:
-            f.emit(f"{result} = {result} + {number(f, item)}")
+            f.emit(f"{result} = in_range(m, {result} + {number(f, item)}, {f.site()})")
 
-    each(f, items, add)
+    gather(f, items, add)
     if fractions:
         return call(f, library.float_total, fractions[0].finish(), first)
     return Value(result, INT)
@@ -78,20 +84,16 @@ def any_or_all(wanted: bool, f: Frame, items: ast.expr, /) -> Value:
     if isinstance(items, COMPREHENSION):  # only the truth of each matters, whatever its kind
         tested = ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), items.elt))
         items = type(items)(tested, items.generators)
-    if isinstance(items, ast.ListComp):  # it runs to its end before anything looks at it
-        items = Ready(f.value(items))
     each(f, items, body, stop=found)
     return Value(found if wanted else f"(not {found})", FLAG)
 
 
 def first(f: Frame, items: ast.expr, default: ast.expr | None = None, /) -> Value:
-    match items:
-        case ast.Call(ast.Name("iter"), [inner], []):
-            items = inner
-        case _ if not is_lazy(f, items):
-            items = Ready(source := f.value(items))
-            if not (isinstance(source.kind, Table) and source.kind.form is Form.STREAM):
-                raise f.error("next() takes a generator, as in next(card for card in hand)")
+    if not is_lazy(f, items):
+        items = Ready(source := present(f, f.value(items)))
+        is_iterator = isinstance(source.kind, Stream) and not source.kind.or_list
+        if not is_iterator and source.kind != UNKNOWN:
+            raise f.error("next() takes a generator; write next(iter(...))")
     choice = _Choice(f)
 
     def body(item: Value) -> None:
@@ -111,7 +113,8 @@ def extreme(
     default: ast.expr | None = None,
 ) -> Value:
     if not items:
-        raise f.error("give the items to choose from, as in max(a, b) or max(items)")
+        raise f.error("there is nothing to choose from; write max(a, b) or max(items)")
+    key = _key_function(f, key)
     if items[1:] or isinstance(items[0], ast.Starred):
         if key is None and not any(isinstance(item, ast.Starred) for item in items):
             values = [f.kept(f.value(item)) for item in items]
@@ -130,7 +133,7 @@ def extreme(
             best.take(item)
             best_key.take(rank)
 
-    each(f, items[0], body)
+    (each if key else gather)(f, items[0], body)
     best_key.declare()
     return best.finish(default)
 
@@ -139,11 +142,14 @@ def in_sorted_order(
     f: Frame, items: ast.expr, /, *, key: ast.expr | None = None, reverse: ast.expr = _FALSE
 ) -> Value:
     """An insertion sort: it is stable, and quickest on lists as short as a game's."""
-    source = collect(f, items)
-    backwards, ranked = f.test(reverse), Collector(f)
+    source, key = collect(f, items), _key_function(f, key)
+    direction, ranked = f.value(reverse), Collector(f)
+    backwards = truth(f, direction) if direction.kind == FLAG else f"{number(f, direction)} != 0"
 
     def insert(item: Value) -> None:
         rank = _keyed(f, key, item)
+        if is_set(rank.kind):
+            raise f.error("sets have no one order; sort them by a key, such as len")
         entry = f.tuple_of([rank, item]) if key else item
         entry = Value(f.temp(f.held(entry)), entry.kind)
         ranked.add(entry)
@@ -181,9 +187,11 @@ def card_set(f: Frame, items: ast.expr | None = None, /) -> Value:
         source = present(f, f.value(items))
         if is_card_group(source.kind):
             return Value(cards(f, source), CARDS)
-        items = Ready(source)
+        items = Ready(source := opened(f, source))
+        if isinstance(source.kind, DictOf):  # of copies
+            items = Ready(call(f, library.copies_of, source))
     if items:
-        each(f, items, add)
+        gather(f, items, add)
     return Value(result, CARDS)
 
 
@@ -214,15 +222,21 @@ class _Choice:
         return either(f, self.found, lambda: chosen, lambda: fallback)
 
 
+def _key_function(f: Frame, key: ast.expr | None) -> ast.expr | None:
+    key = key and function_once(f, key)
+    return None if not key or is_none(key) else key
+
+
 def _keyed(f: Frame, key: ast.expr | None, item: Value) -> Value:
     """What an item is sorted by."""
     if key is None:
         return item
-    if not (isinstance(key, ast.Lambda) and len(key.args.args) == 1):
+    binds = any(isinstance(part, ast.NamedExpr) for part in ast.walk(key))
+    if not (isinstance(key, ast.Lambda) and len(key.args.args) == 1) or binds:
         return f.kept(f.value(ast.Call(key, [Ready(item)], [])))
-    f.scopes.append({})
+    around, f.scopes = f.scopes, [*f.scopes, Scope(f)]
     try:
         bind(f, ast.Name(key.args.args[0].arg), item)
         return f.kept(f.value(key.body))
     finally:
-        f.scopes.pop()
+        f.scopes = around

@@ -6,7 +6,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any
 
@@ -14,7 +14,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.rewriting.sugar import Role, Source, inner_source, source_of
 from kibitz.compiler.rewriting.variables import free_in
-from kibitz.compiler.shapes import STATIC, Value
+from kibitz.compiler.shapes import INT, STATIC, Value
 from kibitz.engine.errors import RulesError
 from kibitz.engine.syntax import outer_names
 
@@ -26,24 +26,45 @@ class Closure:
     function: FunctionType  # the one that makes it
     node: ast.FunctionDef | ast.Lambda
     captured: Mapping[str, Value] | None = None  # as they are where it is called or passed on
+    defaults: Mapping[str, Value] = field(default_factory=dict)  # by `name=`; then also captured
+
+    @classmethod
+    def made(cls, f: Frame, node: ast.FunctionDef | ast.Lambda) -> Closure:
+        defaults = {
+            f"{name}=": f.kept(f.value(default))
+            for name, default in _defaults(node).items()
+            if not isinstance(default, ast.Constant)
+        }
+        return cls(f.function, node, None, defaults)
 
     def here(self, f: Frame, own_tree: ast.AST | None = None) -> Value:
         """From within itself, its names are those of the tree that is being rewritten."""
         captured = self.captured
         if captured is None:
-            found = {name.id: f.variable(name) for name in free_in(own_tree or self.node)}
+            found = {name.id: f.captured(name) for name in free_in(own_tree or self.node)}
             outer = outer_names(self.function)  # which it can find for itself
             captured = {
                 name: value
                 for name, value in found.items()
                 if value and not (name in outer and value.constant is outer[name])
-            }
+            } | dict(self.defaults)
         return Value("", STATIC, replace(self, captured=captured))
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle:
+    """`**keywords`, or `*arguments` that include the game, as a decorator passes them on."""
+
+    captured: Mapping[str, Value]
+    is_named: bool
+
+    def __len__(self) -> int:
+        return len(self.captured)
 
 
 def passed(value: Value) -> Iterator[Value]:
     """What an argument comes to at run time."""
-    if isinstance(value.constant, Closure):
+    if isinstance(value.constant, Closure | Bundle):
         for inner in (value.constant.captured or {}).values():
             yield from passed(inner)
     elif value.kind != STATIC:
@@ -52,23 +73,24 @@ def passed(value: Value) -> Iterator[Value]:
 
 def received(value: Value, take: Callable[[Value], Value]) -> Value:
     """An argument as its function has it, given what to make of each thing that is `passed`."""
-    if isinstance(closure := value.constant, Closure):
-        captured = {name: received(v, take) for name, v in (closure.captured or {}).items()}
-        return Value("", STATIC, replace(closure, captured=captured))
+    if isinstance(group := value.constant, Closure | Bundle):
+        captured = {name: received(v, take) for name, v in (group.captured or {}).items()}
+        return Value("", STATIC, replace(group, captured=captured))
     return value if value.kind == STATIC else take(value)
 
 
 def signature_of(value: Value) -> object:
     """What a function's rewriting depends on, of an argument."""
-    if isinstance(closure := value.constant, Closure):
-        return closure.node, *map(signature_of, (closure.captured or {}).values())
+    if isinstance(group := value.constant, Closure | Bundle):
+        parts = ((name, signature_of(part)) for name, part in (group.captured or {}).items())
+        return group.node if isinstance(group, Closure) else group.is_named, *parts
     return value.constant if value.kind == STATIC else value.kind
 
 
 def is_designers(function: object) -> bool:
     if not isinstance(function, FunctionType):
         return False
-    module = function.__module__ or ""
+    module = function.__globals__.get("__name__", "")  # `wraps` rewrites its __module__
     foreign = module.partition(".")[0] in {*sys.stdlib_module_names, "numpy"}
     return not foreign and not module.startswith("kibitz.engine")
 
@@ -79,33 +101,53 @@ def call(f: Frame, function: Any, *arguments: Value, **keywords: Value) -> Value
 
 def call_rule(
     f: Frame,
-    function: FunctionType | Closure,
+    function: Any,
     arguments: Sequence[Value],
     keywords: Mapping[str, Value],
     role: Role = Role.HELPER,
 ) -> Value:
     """The function is rewritten for these kinds of argument."""
+    if not isinstance(function, FunctionType | Closure):
+        why = "a decorator here gives something other than a function, such as a cache"
+        raise f.error(f"{why}; remove it")
     try:
         source, signature = _read(function, role)
         given = signature.bind(*arguments, **keywords).arguments
     except (TypeError, RulesError) as error:
         name = function.__name__ if isinstance(function, FunctionType) else "this function"
-        raise f.error(f"{name}(): {error}") from None
-    values = dict(function.captured or {}) if isinstance(function, Closure) else {}
+        raise f.error(
+            f"{name}(): {error}{'' if ';' in str(error) else '; check the call'}"
+        ) from None
+    captured = (function.captured or {}) if isinstance(function, Closure) else {}
+    values = {name: value for name, value in captured.items() if not name.endswith("=")}
     for name, parameter in signature.parameters.items():
         if parameter.kind is parameter.VAR_POSITIONAL:
-            values[name] = f.tuple_of(given.get(name, ()))
+            values[name] = _gathered(f, given.get(name, ()))
         elif parameter.kind is parameter.VAR_KEYWORD:
-            raise f.error(f"{source.tree.name}() takes **{name}; name each argument instead")
-        else:
+            values[name] = Value("", STATIC, Bundle(given.get(name, {}), is_named=True))
+        elif name in given or parameter.default is not Closure:
             values[name] = given[name] if name in given else f.constant(parameter.default)
+        elif f"{name}=" in captured:
+            values[name] = captured[f"{name}="]
+        else:
+            raise f.error(f"a function that calls itself can't use this default; pass `{name}`")
     return _call_source(f, source._replace(read_only=f.read_only), values)
+
+
+def _gathered(f: Frame, arguments: Sequence[Value]) -> Value:
+    if all(argument.kind != STATIC for argument in arguments):
+        return f.tuple_of(arguments)
+    numbered = {str(index): argument for index, argument in enumerate(arguments)}
+    return Value("", STATIC, Bundle(numbered, is_named=False))
 
 
 def _call_source(f: Frame, source: Source, values: Mapping[str, Value]) -> Value:
     values = {name: received(v, lambda one: _current(f, one)) for name, v in values.items()}
     routine = f.linker.routine(source, values, f.place)
-    codes = "".join(f", {f.held(one)}" for value in values.values() for one in passed(value))
+    parts = [one for value in values.values() for one in passed(value)]
+    if source.role.pauses:  # see `resuming`
+        parts = [Value(f"~{f.held(Value('', INT, parts=tuple(parts)))}", INT)]
+    codes = "".join(f", {f.held(one)}" for one in parts)
     f.changes += routine.changes
     if routine.recursive:
         f.emit(f"m[{c.DEPTH}] += 1")
@@ -127,8 +169,17 @@ def _read(function: FunctionType | Closure, role: Role) -> tuple[Source, inspect
     if listed.vararg or listed.kwarg or listed.kwonlyargs:
         raise TypeError("an inner function takes plain arguments; make it a method")
     kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
-    defaults = [node.value if isinstance(node, ast.Constant) else empty for node in listed.defaults]
+    defaults = {  # the class itself stands for a default that the closure holds
+        name: node.value if isinstance(node, ast.Constant) else Closure
+        for name, node in _defaults(function.node).items()
+    }
     names = [one.arg for one in listed.posonlyargs + listed.args]
-    pairs = zip(names, [empty] * (len(names) - len(defaults)) + defaults, strict=True)
-    parameters = [inspect.Parameter(name, kind, default=default) for name, default in pairs]
-    return inner_source(function.function, function.node), inspect.Signature(parameters)
+    parameters = [
+        inspect.Parameter(name, kind, default=defaults.get(name, empty)) for name in names
+    ]
+    return inner_source(function.function, function.node, role), inspect.Signature(parameters)
+
+
+def _defaults(node: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr]:
+    names = [one.arg for one in node.args.posonlyargs + node.args.args]
+    return dict(zip(names[len(names) - len(node.args.defaults) :], node.args.defaults, strict=True))

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import ast
 import copy
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.bugs import CompilerBug
 from kibitz.compiler.rewriting import assignments, library
+from kibitz.compiler.rewriting.access import parts_of
+from kibitz.compiler.rewriting.covering import WITH_REFUSAL
+from kibitz.compiler.rewriting.cursors import run
 from kibitz.compiler.rewriting.expressions import condition, evaluate
-from kibitz.compiler.rewriting.frame import CompileError, Frame, Linker, Place
-from kibitz.compiler.rewriting.loops import each, formed, unpack
-from kibitz.compiler.rewriting.merging import converted, unified
+from kibitz.compiler.rewriting.frame import CompileError, Linker, Place
+from kibitz.compiler.rewriting.loops import cursor, each
+from kibitz.compiler.rewriting.merging import converted
+from kibitz.compiler.rewriting.names import Learned, Names
 from kibitz.compiler.rewriting.narration import is_narration, unspoken
-from kibitz.compiler.rewriting.routines import Closure, received
+from kibitz.compiler.rewriting.routines import Closure, passed, received
 from kibitz.compiler.rewriting.sugar import Role, Source
 from kibitz.compiler.rewriting.variables import Variables
 from kibitz.compiler.shapes import (
@@ -26,23 +31,21 @@ from kibitz.compiler.shapes import (
     NOTHING,
     STATIC,
     UNKNOWN,
-    UNREACHED,
-    Form,
-    Table,
+    Stream,
+    TupleOf,
     Value,
-    meaning,
-    required,
 )
 from kibitz.engine import limits
 from kibitz.engine.checks import is_refusal
-from kibitz.engine.kinds import Choice, Kind
+from kibitz.engine.errors import RulesError
 from kibitz.engine.syntax import outer_names
 
 _MOST_PASSES = 30
 _INSTEAD = {
     ast.Try: "`try` can't be compiled; test the condition with `if`",
-    ast.With: "`with` can't be compiled, but for `with unseen(...):`",
+    ast.With: WITH_REFUSAL,
     ast.Match: "this pattern can't be compiled; name each attribute, or use `if`",
+    ast.FunctionDef: "an inner function can't have a decorator; move it to the top of the file",
     ast.Global: "a global can't change; keep it in a field",
     ast.Nonlocal: "`nonlocal` can't be compiled; return the new value",
     ast.Import: "import at the top of the file",
@@ -51,21 +54,11 @@ _INSTEAD = {
 }
 
 
-@dataclass
-class Learned:
-    """What one pass over a function finds out, and the next needs from its first line."""
-
-    kinds: dict[str, Kind] = field(default_factory=dict)
-    returns: Kind = UNKNOWN
-    changes: bool = False
-    changing_loops: set[ast.stmt] = field(default_factory=set)
-
-
 def rewrite(
     linker: Linker, source: Source, arguments: Mapping[str, Value], caller: Place, learned: Learned
 ) -> str:
     """The function over flat memory, from its parameters on."""
-    variables = Variables(source.tree, list(arguments))
+    variables = Variables(source.tree, list(arguments), outer_names(source.function))
     for _ in range(_MOST_PASSES):
         before = [*map(copy.copy, (*vars(learned).values(), linker.contents))]
         frame = _Pass(linker, source, variables, learned, caller)
@@ -73,24 +66,22 @@ def rewrite(
         if before == [*vars(learned).values(), linker.contents]:
             break
     else:
-        raise frame.error(f"the variables of {source.tree.name}() keep changing their kind")
+        raise frame.error(
+            f"the variables of {source.tree.name}() keep changing their kind; use a name for each"
+        )
     if frame.errors:
         raise frame.errors[0]
     return f"({', '.join(['m', *parameters])}):\n{frame.text}"
 
 
-class _Pass(Frame):
+class _Pass(Names):
     def __init__(
         self, linker: Linker, source: Source, variables: Variables, learned: Learned, caller: Place
     ) -> None:
-        super().__init__(linker, source.function, read_only=source.read_only)
+        super().__init__(linker, source, variables, learned)
         self.errors: list[CompileError] = []
-        self._source, self._variables, self._learned = source, variables, learned
-        self._outer = outer_names(source.function)
-        self._doubtful = sorted({variables.of[node] for node in variables.doubtful})
-        self._aliases: dict[str, Value] = {}  # variables that exist only in Python
-        self._assigned_at: dict[str, int] = {}  # by the count of changes
-        self._borrowed = source.function.__module__ == library.__name__
+        self._unstarted = source.role is Role.ITERATOR
+        self._borrowed = source.function.__globals__ is vars(library)
         self._node: ast.AST = source.tree
         self._identity: object = None
         self._lists_made: Counter[ast.AST] = Counter()
@@ -101,25 +92,27 @@ class _Pass(Frame):
 
     def run(self, arguments: Mapping[str, Value]) -> list[str]:
         """Emit the function, and give its parameters."""
-        parameters: list[str] = []
-
-        def parameter(value: Value) -> Value:
-            parameters.append(f"a{len(parameters)}")
-            return Value(parameters[-1], value.kind)
-
-        for name in self._doubtful:
-            zero = self.zero(self._learned.kinds.get(name, UNKNOWN))
-            self.emit(f"{name}, has_{name} = {zero}, False")
+        learned, role, names = self._learned, self._source.role, itertools.count()
+        parts = [one for value in arguments.values() for one in passed(value)]
+        parameters = [f"a{index}" for index in range(len(parts))]
+        if role.pauses:  # see `resuming`
+            given = parts_of(self, Value("~state", TupleOf(tuple(one.kind for one in parts))))
+            for name, value in zip(parameters, given, strict=True):
+                self.emit(f"{name} = {value.code}")
+            self.emit(f"state = new_generator(m, SAVED_CELLS, {self.site()})")
+            parameters = ["state"]
+            learned.returns = Stream(UNKNOWN) if learned.returns == UNKNOWN else learned.returns
+        self._declare()
         self._identity = self.place, repr([value.kind for value in arguments.values()])
         for name, value in arguments.items():
-            value = received(value, parameter)
+            value = received(value, lambda one: Value(f"a{next(names)}", one.kind))
             with self._patiently():
                 self._assign_variable(name, name, value)
+        if role is Role.GENERATOR:
+            self.emit("yield")
         self._block(self._source.tree.body)
-        self.emit(f"return {self.zero(self._learned.returns)}")  # never reached, but it has a type
-        self._learned.changes = self.changes > 0
-        if self._source.role is Role.GENERATOR and self.changes:
-            self.errors.append(self.error("a generator must not change the game; return a list"))
+        self.emit(f"return {self.zero(learned.returns)}")  # never reached, but it has a type
+        learned.changes = self.changes > 0 and not role.pauses
         return parameters
 
     def value(self, node: ast.expr) -> Value:
@@ -147,6 +140,8 @@ class _Pass(Frame):
             yield
         except (CompileError, CompilerBug, RecursionError):
             raise
+        except RulesError as error:  # about a constant that has no place in compiled rules
+            raise self.error(str(error)) from None
         except Exception as error:
             raise CompilerBug(f"{Path(self.place.file).name}, line {self.place.line}") from error
         finally:
@@ -159,80 +154,6 @@ class _Pass(Frame):
             yield
         except CompileError as error:
             self.errors.append(error)
-
-    # Variables
-
-    def variable(self, name: ast.Name) -> Value | None:
-        if name in self._variables.of:
-            return self._local(name)
-        for scope in reversed(self.scopes):
-            if name.id in scope:
-                return scope[name.id]
-        function, tree = self._source[:2]
-        if name.id == tree.name != function.__name__:  # an inner function that calls itself
-            return Closure(function, self._source.written).here(self, tree)
-        return self.constant(self._outer[name.id]) if name.id in self._outer else None
-
-    def peek(self, name: ast.Name) -> Value | None:
-        if variable := self._variables.of.get(name):
-            kind = self.current(self._learned.kinds.get(variable, UNKNOWN))
-            return self._aliases.get(variable, Value("", kind))
-        if name.id == self._source.tree.name != self.function.__name__:
-            return Value("", STATIC, Closure(self.function, self._source.written))
-        return next((scope[name.id] for scope in self.scopes[::-1] if name.id in scope), None)
-
-    def _local(self, node: ast.Name) -> Value:
-        name = self._variables.of[node]
-        if name in self._aliases:
-            alias = self._aliases[name]
-            return alias.constant.here(self) if isinstance(alias.constant, Closure) else alias
-        if node in self._variables.doubtful:
-            self.ensure(f"has_{name}", c.UNBOUND)
-        kind = self._learned.kinds.get(name, UNKNOWN)
-        if type(kind) is Choice and len(kind.values) == 1:
-            return Value(name, kind, meaning(kind.values[0]))
-        table = required(kind)
-        if isinstance(table, Table) and table.form is Form.STREAM:
-            if name not in self._variables.read_once:
-                raise self.error(f"`{node.id}` can be gone through only once; make it a list(...)")
-            table = replace(table, stale=True)
-        if getattr(table, "stale", False) and self._assigned_at.get(name) != self.changes:
-            why = "would follow the changes made since it was assigned"
-            raise self.error(f"`{node.id}` {why}; make it a list(...), or assign it again")
-        return UNREACHED if kind == UNKNOWN else Value(name, self.current(kind))
-
-    def assign(self, target: ast.expr, value: Value) -> None:
-        match target:
-            case ast.Name(name):
-                self._assign_variable(target, name, value)
-            case ast.Tuple(targets) | ast.List(targets):
-                for one, part in unpack(self, value, targets):
-                    self.assign(one, part)
-            case ast.Attribute(owner, name):
-                assignments.assign_field(self, self.value(owner), name, value)
-            case ast.Subscript(owner, index):
-                assignments.assign_item(self, self.value(owner), index, value)
-
-    def _assign_variable(self, node: object, spelt: str, value: Value) -> None:
-        name, kinds = self._variables.of[node], self._learned.kinds
-        if value.kind == STATIC:
-            if self._variables.writes[name] > 1:
-                raise self.error(f"`{spelt}` names a function, so assign it only once")
-            self._aliases[name] = value
-            return
-        kinds[name] = self._unified(kinds.get(name, UNKNOWN), value.kind, f"`{spelt}`")
-        self.emit(f"{name} = {converted(self, value, kinds[name])}")
-        self._assigned_at[name] = self.changes
-        if name in self._doubtful:
-            self.emit(f"has_{name} = True")
-
-    def _unified(self, one: Kind, other: Kind, what: str) -> Kind:
-        kind = unified(self, one, other)
-        if kind is None:
-            raise self.clash(one, other, what)
-        return kind
-
-    # Statements
 
     def _block(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
@@ -247,10 +168,12 @@ class _Pass(Frame):
                 pass
             case ast.Expr(ast.Attribute() as value) if callable(self.value(value).constant):
                 raise self.error(f"this does nothing; to call it, write {ast.unparse(value)}()")
+            case ast.Expr(ast.Yield(value)):
+                self._yield(self.value(value) if value else self.constant(None))
             case ast.Expr(value):
                 self.value(value)
             case ast.Assign([ast.Name() as target], ast.Lambda() as function):
-                self.assign(target, Value("", STATIC, Closure(self.function, function)))
+                self.assign(target, Value("", STATIC, Closure.made(self, function)))
             case ast.Assign(targets, value):
                 result = self.kept(self.value(value))
                 for target in targets:
@@ -263,7 +186,7 @@ class _Pass(Frame):
                 for target in targets:
                     assignments.delete(self, target)
             case ast.FunctionDef(name, decorator_list=[]):
-                self._assign_variable(node, name, Value("", STATIC, Closure(self.function, node)))
+                self._assign_variable(node, name, Value("", STATIC, Closure.made(self, node)))
             case ast.If() if is_narration(self, node):
                 pass
             case ast.If():
@@ -285,7 +208,12 @@ class _Pass(Frame):
             case ast.Raise():
                 self._raise(node)
             case _:
-                raise self.error(_INSTEAD.get(type(node), "this statement can't be compiled"))
+                raise self.error(
+                    _INSTEAD.get(
+                        type(node),
+                        "this statement can't be compiled; docs/compiling.md lists what can",
+                    )
+                )
 
     def _branch(self, node: ast.If) -> None:
         """An `elif` is emitted beside its `if`, so that a long chain does not nest deeply."""
@@ -318,39 +246,47 @@ class _Pass(Frame):
             self._lap(node, enter, None)
         endless = isinstance(node.test, ast.Constant) and node.test.value
         self._live = not endless or any(isinstance(part, ast.Break) for part in ast.walk(node))
-        returns = any(isinstance(part, ast.Return) for part in ast.walk(node))
-        if self._source.role is Role.GENERATOR and not (self._live or returns):
-            raise self.error("a generator must come to an end; loop over a range(...)")
 
     def _for(self, node: ast.For) -> None:
         stop = self.temp("False") if isinstance(node.iter, ast.GeneratorExp) else None
-        source = node.iter
-        if isinstance(source, ast.ListComp):  # it is made whole before the loop begins
-            source = ast.copy_location(ast.List([ast.Starred(source)]), source)
 
         def body(item: Value) -> None:
             self._lap(node, lambda: self.assign(node.target, item), stop)
 
-        each(self, source, body, stop)
+        if not self._unstarted:
+            each(self, node.iter, body, stop)
+            return
+        self._unstarted, items = False, cursor(self, node.iter)
+        self._pause()
+        run(self, items, body)
 
     def _lap(self, node: ast.For | ast.While, enter: Callable[[], None], stop: str | None) -> None:
-        self.changes += node in self._learned.changing_loops  # in the lap before
-        changes = self.changes
         self._loops.append(stop)
         with self._patiently():
             enter()
         self._block(node.body)
         self._loops.pop()
         self._live = True
-        if self.changes > changes:
-            self._learned.changing_loops.add(node)
+
+    def _yield(self, value: Value) -> None:
+        stream = self._learned.returns
+        assert isinstance(stream, Stream)
+        item = self._unified(stream.item, value.kind, "what a generator yields")
+        self._learned.returns = Stream(item)
+        self.save(f"state + {c.YIELDED}", Value(converted(self, value, item), item))
+        self._pause()
+
+    def _pause(self) -> None:
+        self.emit("yield")
+        self.changes += 1  # whoever takes the item may change the game
 
     def _return(self, value: Value) -> None:
         role, learned = self._source.role, self._learned
+        if role.pauses:
+            self.emit("return 0")
+            return
         if role in (Role.CHECK, Role.APPLY):
             value = self.constant(True)
-        elif isinstance(value.kind, Table) and role is Role.GENERATOR:
-            value = formed(replace(value, kind=replace(value.kind, stale=True)), Form.STREAM)
         some_none = NOTHING in (learned.returns, value.kind)
         what = "a result, counting paths that end with no `return`," if some_none else "a result"
         learned.returns = self._unified(learned.returns, value.kind, what)

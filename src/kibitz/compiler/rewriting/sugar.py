@@ -1,4 +1,4 @@
-"""A function's tree with less in it: no `match`, `yield`, `with` or loop's `else`."""
+"""A function's tree with less in it: no `match`, `yield from`, `with` or loop's `else`."""
 
 from __future__ import annotations
 
@@ -11,14 +11,17 @@ from typing import Any, NamedTuple
 
 from kibitz.engine.syntax import definition_of
 
-_YIELDED = "_yielded"
-
 
 class Role(Enum):
     HELPER = auto()
-    GENERATOR = auto()  # a helper that gives the list of what it would yield
+    GENERATOR = auto()
+    ITERATOR = auto()  # a generator that takes hold of its first loop's items when it is made
     CHECK = auto()  # a move's first statements, giving whether it is legal
     APPLY = auto()  # a move that is known to be legal
+
+    @property
+    def pauses(self) -> bool:
+        return self in (Role.GENERATOR, Role.ITERATOR)
 
 
 class With(Enum):
@@ -28,17 +31,26 @@ class With(Enum):
     EXIT = auto()
 
 
+class Pattern(Enum):
+    """Stands for the call that asks whether a value can match a pattern such as `[a, b]`."""
+
+    IS_SEQUENCE = auto()
+
+
 class Source(NamedTuple):
     function: Any  # the FunctionType; for one made during play, that which makes it
     tree: ast.FunctionDef
     role: Role
     written: ast.FunctionDef | ast.Lambda
+    is_inner: bool  # whether it is made during play
     read_only: bool = False  # whether it is called from a check, a range or a score
 
 
 @functools.lru_cache(maxsize=1024)
 def source_of(function: FunctionType, role: Role = Role.HELPER) -> Source:
-    return inner_source(function, copy.deepcopy(definition_of(function)), role)
+    return inner_source(function, copy.deepcopy(definition_of(function)), role)._replace(
+        is_inner=False
+    )
 
 
 @functools.lru_cache(maxsize=1024)
@@ -47,32 +59,26 @@ def inner_source(
 ) -> Source:
     """A definition that lies within a function."""
     body = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
-    tree = ast.copy_location(_parsed("def anonymous(): pass"), node)
+    tree = ast.copy_location(parsed("def anonymous(): pass"), node)
     tree.name, tree.args, tree.body = getattr(node, "name", tree.name), node.args, body
     plainer = _Plainer()
     plainer.generic_visit(tree := copy.deepcopy(tree))
-    if plainer.yields:
+    if plainer.yields and not role.pauses:
         role = Role.GENERATOR
-        tree.body = [_parsed(f"{_YIELDED} = []"), *tree.body]
-    for statement in ast.walk(tree):
-        if isinstance(statement, ast.Return) and plainer.yields and statement in plainer.returns:
-            statement.value = _name(_YIELDED)
-    tree.body.append(ast.Return(_name(_YIELDED) if plainer.yields else None))
-    return Source(function, ast.fix_missing_locations(tree), role, node)
+    tree.body.append(ast.Return(None))
+    return Source(function, ast.fix_missing_locations(tree), role, node, is_inner=True)
 
 
 class _Plainer(ast.NodeTransformer):
     def __init__(self) -> None:
-        self._blocks: list[tuple[str, int]] = []  # each open `with`, and the loops around it
+        self._blocks: list[int] = []  # for each open `with`, the loops around it
         self._flags: list[str | None] = []  # for each open loop: what a `break` clears
         self.yields = False
-        self.returns: list[ast.Return] = []
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
         return node  # it is made plain when it is called
 
     def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
-        self.returns.append(node)
         if not (self._blocks and node.value):
             return [*self._exits(node, 0), node]
         name = f"_result_{node.lineno}"
@@ -81,32 +87,38 @@ class _Plainer(ast.NodeTransformer):
 
     def visit_With(self, node: ast.With) -> list[ast.stmt]:
         match node.items:
+            case _ if any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(node)):
+                pass
             case [ast.withitem(ast.Call(function, arguments, keywords), None)]:
-                name, loops = f"_with_{node.lineno}", len(self._flags)
+                loops = len(self._flags)
                 enter = ast.Call(_constant(With.ENTER), [function, *arguments], keywords)
-                self._blocks.append((name, loops))
+                self._blocks.append(loops)
                 self.generic_visit(node)
-                body = [_set(name, enter, node), *node.body, self._exits(node, loops)[0]]
+                body = [
+                    ast.copy_location(ast.Expr(enter), node),
+                    *node.body,
+                    self._exits(node, loops)[0],
+                ]
                 self._blocks.pop()
                 return body
         return [node]  # which is refused, with its line
 
     def _exits(self, at: ast.stmt, loops: int) -> list[ast.stmt]:
-        """The ends of the `with` blocks that were begun inside so many loops, innermost first."""
-        names = (name for name, around in reversed(self._blocks) if around >= loops)
-        calls = (ast.Call(_constant(With.EXIT), [_name(name)], []) for name in names)
+        """The ends of the `with` blocks that were begun inside so many loops."""
+        ended = [around for around in self._blocks if around >= loops]
+        calls = (ast.Call(_constant(With.EXIT), [], []) for _ in ended)
         return [ast.copy_location(ast.Expr(call), at) for call in calls]
 
     def visit_Continue(self, node: ast.Continue) -> list[ast.stmt]:
         return [*self._exits(node, len(self._flags)), node]
 
     def visit_Expr(self, node: ast.Expr) -> ast.stmt:
-        if isinstance(node.value, ast.Yield | ast.YieldFrom):
-            self.yields = True
-            method = "append" if isinstance(node.value, ast.Yield) else "extend"
-            add = ast.Attribute(_name(_YIELDED), method, ast.Load())
-            node.value = ast.Call(add, [node.value.value or ast.Constant(None)], [])
-        return node
+        self.yields |= isinstance(node.value, ast.Yield | ast.YieldFrom)
+        if not isinstance(node.value, ast.YieldFrom):
+            return node
+        body: list[ast.stmt] = [ast.Expr(ast.Yield(_name("_yielded")))]
+        loop = ast.For(ast.Name("_yielded", ast.Store()), node.value.value, body, [])
+        return ast.copy_location(loop, node)
 
     def visit_For(self, node: ast.For | ast.While) -> list[ast.stmt]:
         otherwise, node.orelse = node.orelse, []
@@ -131,41 +143,48 @@ class _Plainer(ast.NodeTransformer):
         subject = f"_subject_{node.lineno}"
         chain: list[ast.stmt] = []
         for case in reversed(node.cases):
-            test = _matches(case.pattern, _name(subject))
-            if test is None:
+            fits, binds = (_matches(case.pattern, _name(subject), bind) for bind in (False, True))
+            if not (fits and binds):
                 return [node]  # which is refused, with its line
-            test = ast.BoolOp(ast.And(), [test, case.guard]) if case.guard else test
+            names = any(isinstance(part, ast.NamedExpr) for part in ast.walk(binds))
+            tests = [fits, names and binds, case.guard]  # nothing is bound unless all of it fits
+            test = ast.BoolOp(ast.And(), [one for one in tests if one])
             chain = [ast.copy_location(ast.If(test, case.body, chain), case.pattern)]
         return [_set(subject, node.subject, node), *chain]
 
 
-def _matches(pattern: ast.pattern, subject: ast.expr) -> ast.expr | None:
-    """A test that binds what the pattern does."""
+def _matches(pattern: ast.pattern, subject: ast.expr, bind: bool) -> ast.expr | None:
+    """A test of a pattern, which may also bind its names."""
     subject = copy.deepcopy(subject)
     join: ast.boolop = ast.And()
     tests: list[ast.expr | None]
     match pattern:
         case ast.MatchValue(value):
-            return ast.Compare(subject, [ast.Eq()], [value])
+            return ast.Compare(subject, [ast.Eq()], [copy.deepcopy(value)])
         case ast.MatchSingleton(constant):
             return ast.Compare(subject, [ast.Is()], [ast.Constant(constant)])
         case ast.MatchAs(None, None):
             return ast.Constant(True)
         case ast.MatchAs(inner, str(name)):
             binding = ast.Tuple([ast.NamedExpr(ast.Name(name, ast.Store()), subject)], ast.Load())
-            tests = [_matches(inner, subject), binding] if inner else [binding]
+            tests = [_matches(inner or ast.MatchAs(), subject, bind), *[binding] * bind]
         case ast.MatchOr(patterns):
-            tests, join = [_matches(one, subject) for one in patterns], ast.Or()
+            tests, join = [_matches(one, subject, bind) for one in patterns], ast.Or()
         case ast.MatchSequence(patterns):
-            length = ast.Call(_name("len"), [subject], [])
-            tests = [ast.Compare(length, [ast.Eq()], [ast.Constant(len(patterns))])]
+            length = ast.Call(_constant(len), [subject], [])
+            tests = [
+                ast.Call(_constant(Pattern.IS_SEQUENCE), [subject], []),
+                ast.Compare(length, [ast.Eq()], [ast.Constant(len(patterns))]),
+            ]
             for index, one in enumerate(patterns):
-                tests.append(_matches(one, ast.Subscript(subject, ast.Constant(index), ast.Load())))
+                tests.append(
+                    _matches(one, ast.Subscript(subject, ast.Constant(index), ast.Load()), bind)
+                )
         case ast.MatchClass(cls, [], names, patterns):
-            tests = [ast.Call(_name("isinstance"), [subject, cls], [])]
+            tests = [ast.Call(_constant(isinstance), [subject, copy.deepcopy(cls)], [])]
             for attribute, one in zip(names, patterns, strict=True):
-                tests.append(ast.Call(_name("hasattr"), [subject, ast.Constant(attribute)], []))
-                tests.append(_matches(one, ast.Attribute(subject, attribute, ast.Load())))
+                tests.append(ast.Call(_constant(hasattr), [subject, ast.Constant(attribute)], []))
+                tests.append(_matches(one, ast.Attribute(subject, attribute, ast.Load()), bind))
         case _:
             return None
     return ast.BoolOp(join, [test for test in tests if test]) if all(tests) else None
@@ -183,7 +202,7 @@ def _set(name: str, value: ast.expr, at: ast.stmt) -> ast.stmt:
     return ast.copy_location(ast.Assign([ast.Name(name, ast.Store())], value), at)
 
 
-def _parsed(statement: str) -> Any:
+def parsed(statement: str) -> Any:
     """With no line of its own, so that it takes its function's."""
     tree = ast.parse(statement).body[0]
     for node in ast.walk(tree):

@@ -6,17 +6,21 @@ import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from enum import EnumType
 from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import in_order
-from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.joining import join
+from kibitz.compiler.rewriting.frame import MARKS, Frame
 from kibitz.compiler.shapes import (
     CARDS,
     CARDS_AT,
+    HAND,
     INT,
     NOTHING,
+    PILE,
     RANGE,
     STATIC,
     UNREACHED,
@@ -25,22 +29,29 @@ from kibitz.compiler.shapes import (
     TupleOf,
     Value,
     is_scalar,
-    join,
     meaning,
+    own_operators,
     plain,
     required,
     symbol,
 )
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Choice, Kind, Maybe
+from kibitz.engine.kinds import Choice, Flag, Kind, Maybe, Number, OneSeat
 
 _WIDEST = 70_000  # rows in a table
-_UNLIKE = "the values here must be of one kind, such as all numbers, all words or all tuples"
+_UNLIKE = "the values here are of several kinds; make them all numbers, all words or all tuples"
+OPERATOR_NAMES = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"}
+OPERATOR_NAMES |= {"**": "pow", "&": "and", "|": "or", "^": "xor"}
+_COMPILED_OPERATORS = {
+    f"__{side}{name}__" for name in OPERATOR_NAMES.values() for side in ("", "r")
+} | {"__neg__", "__pos__", "__invert__", "__abs__"}
 
 
 def load(f: Frame, cell: str, kind: Kind) -> Value:
     if kind == RANGE:
         return Value(f.temp(f"m[{cell}], m[{cell} + 1], m[{cell} + 2]"), kind)
+    if isinstance(kind, Number | OneSeat | Flag) and kind != INT:
+        return Value(f.temp(f"small(m[{cell}])"), plain(kind))
     return Value(f.temp(f"cards_at(m, {cell})" if kind == CARDS else f"m[{cell}]"), plain(kind))
 
 
@@ -52,7 +63,26 @@ def present(f: Frame, value: Value) -> Value:
     if isinstance(value.kind, Maybe):
         f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)
         value = Value(value.code, value.kind.kind)
+    if isinstance(value.kind, Table) and value.kind.or_holder:
+        return Value(_listed(f, value), replace(value.kind, or_holder=False))
     return load(f, value.code, CARDS) if value.kind == CARDS_AT else value
+
+
+def _listed(f: Frame, cards: Value) -> str:
+    """What may be a hand or a pile, as a list of the cards that are there now."""
+    address, listed = Value(cards.code, INT), f.temp(cards.code)
+    with f.block(f"if {among(f, address, f.image.addresses(PILE))}"):
+        mark = pile_mark(f, address, by_place=False)
+        f.emit(f"{listed} = listed_pile(m, {listed}, {mark}, {f.site()})")
+    with f.block(f"if {among(f, address, f.image.addresses(HAND))}"):
+        f.emit(f"{listed} = listed_hand(m, {listed}, {f.site()})")
+    return listed
+
+
+def pile_mark(f: Frame, pile: Value, *, by_place: bool) -> str:
+    if not (by_place or f.image.copies):
+        return "0"
+    return f.temp(f"pile_mark(m, {pile.code}, {by_place}, {f.linker.switches.name(MARKS)})")
 
 
 def among(f: Frame, value: Value, constants: Collection[Any]) -> str:
@@ -63,7 +93,7 @@ def among(f: Frame, value: Value, constants: Collection[Any]) -> str:
             listed = f.image.intern([len(keys), 0, *keys])
             return f.temp(f"find(m, {listed}, {f.scalar(value)}) >= 0")
         return f"({' | '.join(f'({f.scalar(value)} == {key})' for key in keys) or False})"
-    offset = f.temp(f"{f.scalar(value)} - {keys[0]}")
+    offset = f.temp(f"wrapping_add({f.scalar(value)}, {-keys[0]})")
     bits = sum(1 << key - keys[0] for key in keys)
     return f"(({offset} >= 0) & ({offset} < 63) & ({bits} >> ({offset} & 63) & 1 != 0))"
 
@@ -88,7 +118,7 @@ def look_up(f: Frame, table: Mapping[Any, Any], key: Value) -> Value:
     except RulesError as error:
         raise f.error(str(error)) from None
     cells = [x for cell in range(low, max(rows) + 1) for x in rows.get(cell, [0] * width)]
-    return load(f, f"{image.intern(cells) - low * width} + {index} * {width}", kind)
+    return load(f, f"{image.intern(cells)} + ({index} - {low}) * {width}", kind)
 
 
 def can_tabulate(*values: Value) -> bool:
@@ -108,7 +138,7 @@ def tabulate(f: Frame, function: Callable[..., Any], *values: Value) -> Value:
         except Exception as error:
             failure = error
     if not results:
-        raise f.error(f"{type(failure).__name__}: {failure}")
+        raise f.error(f"{type(failure).__name__}: {failure}; correct this, as it would always fail")
     first = next(iter(results.values()))
     if not failure and all(result is first for result in results.values()):
         return f.constant(first)
@@ -146,9 +176,18 @@ def unfolded(f: Frame, value: Value) -> Value:
         return Value(pair.code, DictOf(keys, values, factory_of(things[0])))
     if any(type(thing) is list or type(thing) is tuple for thing in things):
         raise f.error(_UNLIKE)
+    for record in {type(thing) for thing in things if isinstance(thing, tuple)}:
+        require_plain(f, record)
     if all(isinstance(thing, str | tuple | EnumType) for thing in things):
         return tabulate(f, lambda one: tuple(one) if isinstance(one, tuple) else list(one), value)
     return value
+
+
+def require_plain(f: Frame, record: type) -> None:
+    """A NamedTuple is compared, indexed and unpacked as a tuple, so its class must not differ."""
+    if special := sorted(own_operators(record) - _COMPILED_OPERATORS):
+        why = f"{record.__name__}'s {special[0]}() can't be compiled; give the method a plain name"
+        raise f.error(why)
 
 
 def factory_of(table: object) -> Any:
@@ -164,5 +203,6 @@ def _comparable(f: Frame, value: Value, constants: Collection[Any]) -> list[Any]
         choices = [*kind.values, *[None] * (kind != value.kind)]
         known = {symbol(constant) for constant in constants}
         return [choice for choice in choices if choice in known]
-    kinds = ((constant, f.image.kind_of(constant)) for constant in in_order(constants))
+    whole = (int(k) if isinstance(k, float) and k.is_integer() else k for k in in_order(constants))
+    kinds = ((constant, f.image.kind_of(constant)) for constant in whole)
     return [constant for constant, its in kinds if is_scalar(its) and join(its, value.kind)]

@@ -13,6 +13,7 @@ from kibitz.compiler.rewriting.access import (
 )
 from kibitz.compiler.rewriting.comparisons import comparison
 from kibitz.compiler.rewriting.containers import Method
+from kibitz.compiler.rewriting.covering import if_covered
 from kibitz.compiler.rewriting.frame import Frame, Ready
 from kibitz.compiler.rewriting.loops import COMPREHENSION, Collector, collect, each
 from kibitz.compiler.rewriting.members import Bound
@@ -156,6 +157,11 @@ def _draw_lots(f: Frame) -> None:
     f.emit(f"m[{c.DREW_LOTS}] = 1")
 
 
+def _linger(f: Frame, _: Value, /) -> None:
+    f.require_writable()
+    if_covered(f, "False")
+
+
 def _tell(f: Frame, _: Value, /, *said: ast.expr, **named: ast.expr) -> None:
     unspoken(f, *said, *named.values())
     f.require_writable()
@@ -196,7 +202,7 @@ GAME: dict[str, Method] = {
     "clockwise": _clockwise,
     "end": _end,
     "left_of": _left_of,
-    "linger": _tell,
+    "linger": _linger,
     "pass_around": _pass_around,
     "roll_die": _roll_die,
     "say": _tell,

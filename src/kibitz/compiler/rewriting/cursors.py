@@ -1,0 +1,229 @@
+"""Going through a value's items, with what Python does if the value changes meanwhile."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.rewriting import library
+from kibitz.compiler.rewriting.access import (
+    cards,
+    columns,
+    is_sequence,
+    length,
+    opened,
+    read_item,
+)
+from kibitz.compiler.rewriting.frame import Frame
+from kibitz.compiler.rewriting.routines import call_rule
+from kibitz.compiler.rewriting.sugar import Role
+from kibitz.compiler.rewriting.tables import load, pile_mark, present
+from kibitz.compiler.shapes import (
+    CARDS,
+    HAND,
+    HOLDER,
+    INT,
+    PILE,
+    RANGE,
+    UNKNOWN,
+    UNREACHED,
+    DictOf,
+    Form,
+    Stream,
+    Table,
+    Value,
+    View,
+    describe,
+    is_set,
+)
+from kibitz.engine.syntax import READER
+
+Body = Callable[[Value], None]
+
+
+class Cursor(NamedTuple):
+    """`step` emits a test for another item, and the body under it. The body ends in a jump."""
+
+    step: Callable[[Body], None]
+    guards: Sequence[Callable[[], None]] = ()  # to call once the whole loop has been emitted
+
+
+def run(f: Frame, items: Cursor, body: Body) -> None:
+    def lap(item: Value) -> None:
+        body(item)
+        f.emit("continue")
+
+    with f.block("while True"):
+        items.step(lap)
+        f.emit("break")
+    for guard in items.guards:
+        guard()
+
+
+def visit(f: Frame, value: Value, body: Body) -> None:
+    run(f, cursor_over(f, value), body)
+
+
+def cursor_over(f: Frame, value: Value, *, backwards: bool = False) -> Cursor:
+    value = opened(f, value)
+    kind = value.kind
+    if kind == UNKNOWN:
+        return _while(f, "False", lambda: UNREACHED)
+    if isinstance(kind, DictOf | View):
+        return _over_dict(f, value, backwards)
+    if backwards and (kind in (CARDS, HAND, HOLDER) or is_set(kind) or isinstance(kind, Stream)):
+        raise f.error(f"{describe(kind)} can't be reversed; put it in list(...) or sorted(...)")
+    if isinstance(kind, Stream):
+        return _over_generator(f, value, kind)
+    if kind == HOLDER:
+        either = Table(f.image.card, Form.ANY, frozen=True, or_holder=True)
+        return cursor_over(f, present(f, Value(value.code, either)))
+    if kind in (CARDS, HAND):
+        return _over_cards(f, value)
+    if kind == RANGE:
+        return _over_range(f, value, backwards)
+    if not is_sequence(kind):
+        hint = "use range(...)" if kind == INT else "use a list, a tuple or a range"
+        raise f.error(f"{describe(kind)} can't be looped over; {hint}")
+    require_order(f, value)
+    if is_set(kind) and not value.known:
+        return _over_set(f, value, kind)
+    return _over_list(f, value, backwards)
+
+
+def require_order(f: Frame, value: Value) -> None:
+    scope = f.function.__globals__  # see engine/sets.py
+    if is_set(value.kind) and READER not in scope and scope is not vars(library):
+        raise f.error("a set has a fixed order only in the game's folder; move this file there")
+
+
+def zipped(f: Frame, sources: Sequence[Cursor], strict: str) -> Cursor:
+    """Each source is asked in turn, so an item taken before one that has run out is lost."""
+
+    def step(body: Body, taken: Sequence[Value] = ()) -> None:
+        if len(taken) == len(sources):
+            body(f.tuple_of(taken))
+            return
+        sources[len(taken)].step(lambda item: step(body, [*taken, f.kept(item)]))
+        if strict != "False":
+            with f.block(f"if {strict}"):
+                if taken:
+                    f.ensure("False", c.BAD_INDEX)
+                for other in () if taken else sources[1:]:
+                    other.step(lambda _: f.ensure("False", c.BAD_INDEX))
+
+    return Cursor(step, [guard for source in sources for guard in source.guards])
+
+
+def count_on(f: Frame, counter: str, step: str = "1") -> str:
+    """Advance a counter, and give what it was."""
+    before = f.temp(counter)
+    f.emit(f"{counter} = {counter} + {step}")
+    return before
+
+
+def _while(
+    f: Frame, more: str, take: Callable[[], Value], check: Callable[[], None] = lambda: None
+) -> Cursor:
+    def step(body: Body) -> None:
+        check()
+        with f.block(f"if {more}"):
+            body(take())
+
+    return Cursor(step)
+
+
+def _over_generator(f: Frame, value: Value, kind: Stream) -> Cursor:
+    state, item = f.temp(value.code), kind.item
+    if kind.or_list:
+        item = f.joined(item, kind.or_list.item, "a generator's items")
+        with f.block(f"if m[{state}] != {c.GENERATOR}"):
+            made = call_rule(f, library.iterate, [Value(state, kind.or_list)], {}, Role.ITERATOR)
+            f.emit(f"{state} = {made.code}")
+
+    def check() -> None:
+        f.changes += 1
+
+    more = f"advance(m, {state}, {f.site()})"
+    return _while(f, more, lambda: load(f, f"{state} + {c.YIELDED}", item), check)
+
+
+def _over_cards(f: Frame, value: Value) -> Cursor:
+    rest = f.temp(cards(f, value))
+
+    def take() -> Value:
+        found = f.temp(f"face(m, lowest({rest}))")
+        f.emit(f"{rest} = but_lowest({rest})")
+        return Value(found, f.image.card)
+
+    return _while(f, f"some({rest})", take)
+
+
+def _over_range(f: Frame, value: Value, backwards: bool) -> Cursor:
+    bounds = f.temp(value.code)
+    at, stop, step = (f.temp(f"{bounds}[{part}]") for part in range(3))
+    more = f"({at} < {stop} if {step} > 0 else {at} > {stop})"
+    if backwards:
+        last = f"{at} + ({length(f, Value(bounds, RANGE))} - 1) * {step}"
+        f.emit(f"{at}, {stop}, {step} = {last}, {at} - {step}, -{step}")
+    elif value.code.endswith(", 1)"):
+        more = f"{at} < {stop}"
+    return _while(f, more, lambda: Value(count_on(f, at, step), INT))
+
+
+def _over_set(f: Frame, value: Value, kind: Table) -> Cursor:
+    """As in CPython, a loop visits the items that the set had when it began."""
+    first, count = f.temp(f"share(m, {value.code})"), f.temp(f"m[{value.code}]")
+    index, stride = f.temp("0"), f.image.stride(kind)
+    return _while(
+        f,
+        f"{index} < {count}",
+        lambda: load(f, f"{first} + {count_on(f, index)} * {stride}", kind.item),
+    )
+
+
+def _over_dict(f: Frame, value: Value, backwards: bool) -> Cursor:
+    view = value.kind if isinstance(value.kind, View) else None
+    keys, values = columns(f, value)
+    first, count = f.temp(f"share(m, {keys.code})"), f.temp(f"m[{keys.code}]")
+    done, stride = f.temp("0"), f.image.stride(keys.kind)
+
+    def check() -> None:
+        f.emit(f"check_keys(m, {keys.code}, {first}, {count}, {stride}, {f.site()})")
+
+    def take() -> Value:
+        index = count_on(f, done)
+        index = f"({count} - 1 - {index})" if backwards else index
+        if view and view.name == "items":
+            return f.tuple_of([read_item(f, keys, index), read_item(f, values, index)])
+        return read_item(f, values if view and view.name == "values" else keys, index)
+
+    return _while(f, f"{done} < {count}", take, check)
+
+
+def _over_list(f: Frame, value: Value, backwards: bool) -> Cursor:
+    kind, changes = value.kind, f.changes
+    items = value if value.known else Value(f.temp(f.held(value)), kind)
+    end = len(value.constant) if value.known else f"m[{items.code}]"
+    index = f.temp(f"{end} - 1" if backwards else "0")
+    mark = pile_mark(f, items, by_place=False) if kind == PILE else None
+    room, site = f.later(), f.site()
+    is_deque = isinstance(kind, Table) and kind.form is Form.DEQUE and not value.known
+    edits = f.temp(f"m[{items.code} - 1]") if is_deque else None
+
+    def check() -> None:
+        if edits:
+            spent = f"({index} < 0) | " * backwards  # CPython then looks no further
+            f.ensure(f"{spent}(m[{items.code} - 1] == {edits})", c.RESIZED)
+
+    def take() -> Value:
+        return read_item(f, items, count_on(f, index, "-1" if backwards else "1"), mark)
+
+    def guard() -> None:
+        if kind == PILE and f.changes > changes:  # a loop may move the cards that it visits
+            with room:
+                f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
+
+    more = f"0 <= {index} < {end}" if backwards else f"{index} < {end}"
+    return _while(f, more, take, check)._replace(guards=[guard])
