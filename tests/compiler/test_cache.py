@@ -62,7 +62,9 @@ def test_an_edit_to_the_engine_takes_effect(game_file, tmp_path, start):
     assert outcome(start(path)) == (1, True)
     runtime = tmp_path / "kibitz" / "compiler" / "runtime.py"
     runtime.write_text(runtime.read_text().replace("return seat - players", "return 7 - players"))
-    assert outcome(start(path)) == (7, True)
+    _, err = start(path).communicate()  # stale code would still agree with CPython
+    assert "Compiling Mine" in err
+    assert "the result is not the same when the rules are compiled" in err
 
 
 def test_two_processes_share_one_compile_and_survive_a_damaged_cache(game_file, tmp_path, start):
