@@ -9,6 +9,11 @@ from kibitz.tables.journal import Settings
 from kibitz.tables.shelf import Shelf
 from kibitz.tables.table import Table
 
+UNDRAWN = [
+    *"\u034f\u0301\u115f\u17b4\u180b\u2065\u2800\u3164\ufe0f\uffa0\ufffc\U0001d159\U000e0100",
+    "\u200d \ufe0e\u2800",
+]
+
 
 def new_host(folder, *games):
     return Host(str(folder / "tables.db"), games)

@@ -1,6 +1,8 @@
 """`kibitz archive`, beside a running server."""
 
 import json
+import math
+import stat
 import time
 
 import pytest
@@ -75,7 +77,7 @@ def test_a_table_stays_if_it_changes_or_its_file_fails(database, serve, tmp_path
     with pytest.raises(kibitz.KibitzError, match="Can't write"):
         sweep()
     blocker.rmdir()
-    monkeypatch.setattr(archive, "save_record", lambda *a: (save(*a), table.move(0, "fold")))
+    monkeypatch.setattr(archive, "save_record", lambda *a, **_: (save(*a), table.move(0, "fold")))
     assert sweep() == [(1, 0)]
     assert table.view()["moves_made"] == 1
 
@@ -84,3 +86,10 @@ def test_a_wrong_age_or_database_is_refused(tmp_path, capsys):
     assert run(["archive", str(tmp_path), "--days", "-1"]) == 2
     assert run(["archive", str(tmp_path), "--database", str(tmp_path / "none.db")]) == 2
     assert "--days must be from 0 to 36,500.\nThere is no database at" in capsys.readouterr().err
+
+
+def test_only_their_owner_can_read_the_records_whatever_the_folder(database, serve, tmp_path):
+    serve(database).table("bidwar-blackjack", 2)
+    (folder := tmp_path / "open to all").mkdir(0o755)
+    list(archive.archive(database.url, folder, math.inf, unfinished=True, remove=False))
+    assert [stat.S_IMODE(path.stat().st_mode) for path in folder.iterdir()] == [0o600]

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 
 import pytest
 
@@ -119,3 +120,16 @@ def test_a_link_and_a_socket_still_lead_to_a_table(club):
     with table.socket() as socket:
         socket.send(table.hello(1))
         assert json.loads(socket.recv(60))["seat"] == 1
+
+
+def test_a_cookie_finds_its_seat_with_its_half_made_move_and_the_time_that_was_left(tmp_path):
+    restore("../0.2/half-made.sql", tmp_path)
+    stored = sample("../0.2/half-made.json")
+    with Server(tmp_path) as server:
+        cookie = {"Cookie": f"kibitz={stored['cookie']}"}
+        (held,) = server.http.get("/client/seats", headers=cookie).json()
+        table = Table(server, stored["table"])
+        table.tokens[0] = held["token"]
+        view = table.view(0)
+    assert (view["seat"], view["draft"], view["moves_made"]) == (0, "trade Brisk", 1)
+    assert view["deadline"] > time.time() + 80_000

@@ -90,9 +90,9 @@ def test_a_deadline_closes_the_turn_and_costs_the_game_master_nothing():
     table = desk(clock=60, pace=0)
     for setting, due in [("deadline 2h", 7200), (None, 7260)]:
         duty = (send(table, UMA, setting) if setting else table).duty()
-        assert (duty.due, duty.move) == (due, "close")
+        assert (duty.due, playing.chooser(table, duty)()) == (due, "close")
         table.now = due
-        playing.carry_out(table, duty, duty.move)
+        playing.carry_out(table, duty, playing.chooser(table, duty)())
         assert table.duty() is None
         send(table, UMA, "next")
     assert send(table, UMA, "deadline off").duty() is None
@@ -181,7 +181,7 @@ def test_bots_do_not_sit_at_the_desk():
     with pytest.raises(kibitz.KibitzError, match="Bots can't"):
         laid_table("un-desk", ["Uma", "random"])
     with pytest.raises(kibitz.KibitzError, match="Bots can't"):
-        seating.stand_in(desk(), ANN, ANN)
+        seating.stand_in(desk(), ANN)
 
 
 def test_its_record_can_be_read_but_not_replayed():

@@ -39,7 +39,7 @@ RACE = """
 
 def hosted(host, scenario):
     async def main():
-        async with host.running(), asyncio.timeout(90):
+        async with host.running(web=True), asyncio.timeout(90):
             return await scenario(host)
 
     return asyncio.run(main())
@@ -132,8 +132,8 @@ def test_a_table_read_back_is_the_table_that_was_written(tmp_path, monkeypatch, 
         elif playing.can_undo(table, seat):
             playing.undo(table, seat)
         elif table.to_act:
-            seating.stand_in(table, seat, seat)
-            seating.come_back(table, seat, seat)
+            seating.stand_in(table, seat)
+            seating.come_back(table, seat)
         else:
             playing.rate(table, seat, 3, "So-so.")
 

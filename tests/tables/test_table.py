@@ -2,13 +2,13 @@
 
 import pytest
 
-from hosting import laid_table
+from hosting import UNDRAWN, laid_table
 from kibitz import KibitzError
 from kibitz.tables import limits, playing, seating
 from kibitz.tables.allowance import Allowance
 from kibitz.tables.errors import NotAllowed, NotNow, Stale, TooMany, WrongToken
 from kibitz.tables.review import Review
-from kibitz.tables.table import GRACE, Table
+from kibitz.terminal.seating import seat_players
 
 BIDS, TRASH, SHOP = "bidwar-blackjack", "one-mans-trash", "christmas-shop-assistant"
 
@@ -71,6 +71,9 @@ def test_only_the_host_changes_other_seats_and_only_before_play():
         ("Zoe\u0308", "Zoë"),
         ("\U0001f469\u200d\U0001f680", "\U0001f469\u200d\U0001f680"),
         ("YOU", "YOU (2)"),
+        ("You\ufe0f\u3164", "You\ufe0f\u3164 (2)"),
+        ("\u2764\ufe0f", "\u2764\ufe0f"),
+        ("\U0001fae8", "\U0001fae8"),  # an emoji that is newer than some Pythons
     ],
 )
 def test_a_name_is_kept_as_plain_text(typed, kept):
@@ -81,6 +84,22 @@ def test_a_name_is_kept_as_plain_text(typed, kept):
 def test_a_bad_name_is_refused(name, why):
     with pytest.raises(KibitzError, match=why):
         laid_table(BIDS, [name, None])
+
+
+@pytest.mark.parametrize("name", UNDRAWN)
+def test_a_name_that_draws_nothing_is_refused_at_a_table_and_in_the_terminal(name):
+    with pytest.raises(KibitzError, match="blank"):
+        laid_table(BIDS, [name, None])
+    with pytest.raises(KibitzError, match="blank"):
+        seat_players([f"human:{name}"], 2)
+
+
+def test_a_sitter_is_not_credited_with_what_the_last_one_said():
+    table = laid_table("nuke-nations", ["Ann", "Bo", None])
+    playing.say(table, 1, "I will betray you all.")
+    seating.vacate(table, 0, 1)
+    seating.join(table, "Bo", "another Bo's key")
+    assert [table.sitters[seat].since for seat in (0, 1)] == [0, 1]
 
 
 def test_a_rematch_moves_everyone_on_and_waits_for_them():
@@ -131,8 +150,9 @@ def test_a_bots_move_is_dropped_if_the_table_moved_on():
 def test_the_clock_moves_once_and_then_calls_in_a_bot():
     table = laid_table(TRASH, ["Ann", "Bo", "Cy"], clock=60, pace=0)
     assert [do_duty(table).due for _ in range(2)] == [60, 120]
-    assert notices(table)[1:] == [
-        "Ann ran out of time, so a move was made for them.",
+    assert "If you miss the next one too, a bot stands in." in table.heard_by(0)[1].text
+    assert [remark.text for remark in table.heard_by(1)] == [
+        *["Ann ran out of time, so a move was made for them."] * 2,
         "A bot is standing in for Ann.",
     ]
     assert table.sitters[0].away
@@ -146,41 +166,15 @@ def test_the_clock_moves_only_for_those_who_have_not():
     assert do_duty(table)[:3] == (60, 1, "clock")
 
 
-def test_a_restart_leaves_a_clock_some_time():
-    table = laid_table(BIDS, ["Ann", "Bo"], clock=600, pace=0)
-    journal = [(0, entry) for entry in table.unsaved]
-    restarted = [Table(table.heading, journal, lambda _: table.contest, at) for at in (100, 5000)]
-    assert [each.deadline for each in restarted] == [600, 5000 + GRACE]
-
-
 def test_someone_who_left_takes_the_seat_back_by_asking_or_by_moving():
     table = laid_table(TRASH, ["Ann", "Bo", "Cy"])
-    seating.stand_in(table, 0, 0)
+    seating.stand_in(table, 0)
     assert table.duty().by == "bot"
-    with pytest.raises(NotAllowed):
-        seating.come_back(table, 1, 0)
-    seating.come_back(table, 0, 0)
+    seating.come_back(table, 0)
     assert table.duty() is None
-    seating.stand_in(table, 0, 0)
+    seating.stand_in(table, 0)
     play(table, 0, "buy")
     assert (table.duty(), notices(table)[-1]) == (None, "Ann is back.")
-
-
-@pytest.mark.parametrize(
-    ("seat", "now", "clock"), [(0, seating.PATIENCE - 1, None), (2, 999, None), (0, 999, 3600)]
-)
-def test_others_cannot_call_in_a_bot_at_will(seat, now, clock):
-    table = laid_table(TRASH, ["Ann", "Bo", "Cy"], clock=clock, pace=0)
-    table.now = now
-    with pytest.raises(NotAllowed):
-        seating.stand_in(table, 1, seat)
-
-
-def test_others_can_call_in_a_bot_for_someone_who_keeps_them_waiting():
-    table = laid_table(TRASH, ["Ann", "Bo", "Cy"], pace=0)
-    table.now = seating.PATIENCE
-    seating.stand_in(table, 1, 0)
-    assert notices(table) == ["A bot is standing in for Ann, as Bo asked."]
 
 
 # Undo and hints
@@ -203,7 +197,7 @@ def test_undo_goes_back_to_before_my_last_move_under_a_new_number():
 def test_there_is_no_undo_against_a_person_even_one_who_has_left():
     table = laid_table(TRASH, ["Ann", "Bo", "random"])
     play(table, 0, "buy")
-    seating.stand_in(table, 1, 1)
+    seating.stand_in(table, 1)
     assert not playing.can_undo(table, 0)
     with pytest.raises(NotAllowed):
         playing.undo(table, 0)
@@ -287,22 +281,13 @@ def test_an_allowance_takes_a_burst_and_then_refills():
     assert spendable("Ann") == 6
 
 
-# Sealed moves and private words
+# Private words
 
 
-def test_taking_a_move_back_starts_the_wait_again():
-    table = laid_table(BIDS, ["Ann", "Bo"], pace=0)
-    play(table, 0)
-    table.now = 999
-    playing.retract(table, 0)
-    with pytest.raises(NotAllowed):
-        seating.stand_in(table, 1, 0)
-
-
-def test_an_absent_nation_sends_the_move_that_its_rules_name():
-    table = laid_table("nuke-nations", ["Ann", "Bo"], clock=60)
-    assert table.duty().move == "build; bank"
-    assert laid_table(BIDS, ["Ann", "Bo"], clock=60).duty().move is None
+def test_private_talk_goes_on_after_the_game():
+    table = finish(laid_table(SHOP, ["Ann", "Bo", "Cy"], {"rounds": 1}))
+    playing.say(table, 0, "Cy was lucky.", to=1)
+    assert [len(table.heard_by(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
 
 
 def test_a_private_message_is_heard_by_two_seats():

@@ -20,9 +20,8 @@ def test_a_view_is_the_same_after_a_kill_and_bots_and_clocks_go_on_unasked(tmp_p
         people.client("POST", "/talk", 2, text="Hm.")
         views = [people.view(seat) for seat in (0, 1, 2, None)]
         bots = server.table(
-            "bailout", 2, bots=[None, "random"], pace=0.2, options={"max_rounds": 2}
+            "bailout", 2, bots=[None, "random"], pace=0.2, options={"max_rounds": 1}, clock=1
         )
-        bots.client("PUT", "/seats/0/stand-in", 0)
         clocked = server.table(
             "christmas-shop-assistant", 2, clock=1, pace=0, options={"rounds": 1}
         )

@@ -88,4 +88,4 @@ def _leave(table: Table, seat: int) -> None:
     if seat == table.heading.master:
         raise KibitzError("A game master leaves by ending the game, as in: end nobody")
     if table.heading.master is None:  # at the desk, the game master sees that no orders come
-        seating.stand_in(table, seat, seat)
+        seating.stand_in(table, seat)

@@ -21,11 +21,12 @@ def read_limited(path: Path, limit: int, what: str) -> bytes:
     return content
 
 
-def write_whole(path: Path, text: bytes | str | Iterable[str]) -> None:
+def write_whole(path: Path, text: bytes | str | Iterable[str], *, private: bool = False) -> None:
     """Replace a file in one step, so that a failure leaves the old one as it was."""
     draft = path.parent / f".kibitz-{secrets.token_hex(8)}.tmp"
     try:
         try:
+            draft.touch(0o600 if private else 0o666)
             with draft.open("w", encoding="utf-8", newline="\n") as file:
                 if isinstance(text, bytes):
                     file.buffer.write(text)

@@ -47,7 +47,7 @@ class Game:
         title: str | None = None,
         version: int | None = None,
         seat_names: Iterable[str] | None = None,
-        absent: str | None = None,
+        absent: str | Iterable[str] | None = None,
         aim: Literal["win", "score"] | None = None,
     ) -> None:
         given: dict[str, Any] = {

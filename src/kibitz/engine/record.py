@@ -39,6 +39,7 @@ class _Model(BaseModel):
 class RecordedMove(_Model):
     seat: int
     move: str
+    by: str | None = None  # "clock" or "stand-in", if a table made it for an absent person
 
 
 class RecordedEvent(_Model):
@@ -199,8 +200,8 @@ def load_record(path: Path) -> Record:
     return checked_record(data)
 
 
-def save_record(path: Path, record: Mapping[str, Any]) -> None:
-    write_whole(path, record_text(record))
+def save_record(path: Path, record: Mapping[str, Any], *, private: bool = False) -> None:
+    write_whole(path, record_text(record), private=private)
 
 
 def record_text(record: Mapping[str, Any]) -> str:

@@ -9,7 +9,7 @@ import math
 import re
 import sys
 import typing
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from types import FunctionType
@@ -48,7 +48,7 @@ class Rules:
     clauses: tuple[Verb, ...]  # one for each method marked @move
     verbs: tuple[Verb, ...]  # of whole moves: the same, unless the game's moves have steps
     seat_names: tuple[str, ...]
-    absent: str | None  # the move of a seat that has run out of time
+    absent: tuple[str, ...]  # the moves of which one is drawn for a seat that has run out of time
     aim: Literal["win", "score"]  # what the players play for
     options_class: type[Options]
     options: Mapping[str, Option]
@@ -184,7 +184,7 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
         clauses=clauses,
         verbs=_whole_moves(clauses),
         seat_names=names,
-        absent=settings.get("absent"),
+        absent=_checked_absent(settings.get("absent", ())),
         aim=_checked_aim(settings.get("aim", "win"), scored="score" in members),
         options_class=options_class,
         options=declared_options(options_class),
@@ -233,6 +233,14 @@ def _checked_names(given: Any, seats: int) -> tuple[str, ...]:
     if names and not len(spelt) == len(names) >= seats:
         raise RulesError(f"`seat_names` must be {seats} different names")
     return names
+
+
+def _checked_absent(given: Any) -> tuple[str, ...]:
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    moves = tuple(given) if several else (given,)
+    if not all(isinstance(text, str) for text in moves):
+        raise RulesError('`absent` is a move or a list of moves, as in absent=["hide", "run"]')
+    return tuple(filter(None, moves))
 
 
 def _checked_aim(aim: Any, *, scored: bool) -> Literal["win", "score"]:

@@ -69,7 +69,7 @@ def _export(stored: Stored, shelf: Shelf, folder: Path) -> None:
     table = Table(heading, stored.entries, functools.partial(_contest, stored, shelf), 0)
     record = stored.record or table.contest.record() or _bare_record(table)
     if table.decision:
-        record = record | {"seats": table.seats_json()}
+        record = table.annotated(record)
     times = [datetime.fromtimestamp(at, UTC).isoformat() for at, _ in stored.entries]
     beside = {
         "table": {
@@ -82,7 +82,9 @@ def _export(stored: Stored, shelf: Shelf, folder: Path) -> None:
     }
     if stored.sources:
         _export_rules(stored.sources, folder)
-    save_record(folder / file_name(heading.game, f"{heading.id}.json"), record | beside)
+    save_record(
+        folder / file_name(heading.game, f"{heading.id}.json"), record | beside, private=True
+    )
 
 
 def _contest(stored: Stored, shelf: Shelf, moves: Sequence[tuple[int, str]]) -> Contest:

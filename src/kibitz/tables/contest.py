@@ -20,6 +20,11 @@ class Moment(NamedTuple):
     names: Sequence[str]  # of the players
 
 
+class TimeAllowed(NamedTuple):
+    start: float
+    seconds: float
+
+
 class Reveal(NamedTuple):
     """The table at a moment where the rules lingered."""
 
@@ -69,11 +74,17 @@ class Contest(Protocol):
     def restore(self, moves: Sequence[tuple[int, str]]) -> None:
         """Start again, and make these moves."""
 
-    def deadline(self, usual: float | None) -> float | None:
-        """When time runs out, given when the table's own clock would have it."""
+    def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
+        """The time for what is being asked, given what the table's own clock would allow."""
 
-    def overdue(self) -> tuple[int, str | None]:
-        """The seat for which a move is made when time runs out, and that move; None: a bot's."""
+    def overdue(self) -> int:
+        """The seat for which a move is made when time runs out."""
+
+    def absent_move(self, seat: int) -> str | None:
+        """The move that the rules make for that seat. None: a bot chooses."""
+
+    def completed(self, seat: int, chosen: str, move: str) -> str:
+        """A move that is made for a seat, with the clauses that it had chosen put in."""
 
     def outlook(self, viewer: int | None) -> Outlook: ...
 
@@ -124,4 +135,5 @@ class Closed:
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise NotNow(self.reason)
 
-    submit = repeat = retract = restore = deadline = overdue = deputy = _refuse
+    submit = repeat = retract = restore = deputy = _refuse
+    allowance = overdue = absent_move = completed = _refuse

@@ -14,7 +14,7 @@ from kibitz.bots.roster import RANDOM
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.words import counted
-from kibitz.tables import limits, playing, seating
+from kibitz.tables import desk, limits, playing, seating
 from kibitz.tables.allowance import Allowance
 from kibitz.tables.database import open_database
 from kibitz.tables.errors import NoSuchTable, NotNow, TooMany, Unavailable, WrongToken
@@ -27,6 +27,7 @@ from kibitz.tables.shelf import Shelf
 from kibitz.tables.store import Store
 from kibitz.tables.table import Table
 from kibitz.tables.thinking import Thinkers
+from kibitz.tables.uptimes import PULSE
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -44,15 +45,25 @@ class Host:
         self._rooms: dict[str, Room] = {}
         self._tables = 0
         self._probe: asyncio.Task[None] | None = None
+        self._clocks: dict[str, object] = {}  # how each stood when watchers were last told
         self._remarks = Allowance(limits.REMARKS_A_MINUTE, 60, "remarks a minute")
         self._hints = Allowance(limits.HINTS_A_MINUTE, 60, "hints a minute")
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
-        """Resume every table's bots and clocks, and keep them going."""
+    async def running(self, *, web: bool = False) -> AsyncIterator[None]:
+        """Resume every table's bots and clocks, and keep them going.
+
+        With `web`, players can reach every table here. Otherwise the front end says which they
+        can, with `set_reachable`.
+        """
         backend = self.store.backend
         self._tables = await self.store.count()
+        with suppress(Unavailable):
+            await self.store.uptimes.pulse()
+        for game in [desk.NAME, *(listing.name for listing in self.shelf)] if web else ():
+            self.store.uptimes.serve(game)
         chores = [
+            asyncio.create_task(_every(PULSE, self._pulse)),
             asyncio.create_task(_every(backend.rounds, self._catch_up)),
             asyncio.create_task(_every(_SWEEP, self._wake_overdue)),
             asyncio.create_task(_every(_IDLE / 20, self._tidy)),
@@ -230,6 +241,22 @@ class Host:
             self._rooms[table_id] = Room(table_id, self.store, self.shelf, self._thinkers)
         return self._rooms[table_id]
 
+    def set_reachable(self, table_id: str, reachable: bool) -> None:
+        """Run a table's clock only while this process says that its players can be asked."""
+        uptimes = self.store.uptimes
+        if (uptimes.serve if reachable else uptimes.suspend)(table_id):
+            self.room(table_id).clock_changed([table_id])
+
+    async def _pulse(self) -> None:
+        before = self.store.uptimes.states()
+        await self.store.uptimes.pulse()
+        told, self._clocks = self._clocks, self.store.uptimes.states()
+        if changed := {
+            n for n, now in self._clocks.items() if not now == before.get(n) == told.get(n)
+        }:
+            for room in self._rooms.values():
+                room.clock_changed(changed)
+
     def _hear(self, table_id: str, length: int) -> None:
         room = self._rooms.get(table_id)
         if room and room.attended:  # any other asks when it is next visited
@@ -245,11 +272,18 @@ class Host:
         """Those that were left from before a start, that were far off, or whose process died."""
         now, since = time.time(), self.store.backend.up_since
         for due in await self.store.due(now):
+            if self.store.uptimes.downtime(due.id, due.game, now).ongoing:
+                continue
             neglected = max(due.due_at, due.updated_at) < now - TAKEOVER
             if neglected or due.updated_at < since or due.id in self._rooms:
                 room = self.room(due.id)
                 room.hear(due.length)
                 room.wake()
+                # An outage has moved its deadline, and it need not be looked at until then.
+                if (table := room.settled_table(due.length)) and not table.trouble:
+                    duty = table.duty()
+                    if duty is None or duty.due > now + _IDLE:
+                        await self.store.postpone(due, duty.due if duty else None)
 
     async def _tidy(self) -> None:
         idle = [(room.visited_at, table_id) for table_id, room in self._rooms.items() if room.idle]

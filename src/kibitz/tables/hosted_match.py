@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from kibitz.bots.roster import built_in_bot
 from kibitz.engine import limits
+from kibitz.engine.absence import absent_moves, keeping
 from kibitz.engine.catalogue import Listing
 from kibitz.engine.errors import RulesError, UnreadableMove
 from kibitz.engine.kinds import to_json
@@ -15,7 +17,7 @@ from kibitz.engine.match import Match, Opening
 from kibitz.engine.observation import Observation
 from kibitz.engine.referee import Result
 from kibitz.engine.seats import SEATS
-from kibitz.tables.contest import Moment, Outlook, Reveal
+from kibitz.tables.contest import Moment, Outlook, Reveal, TimeAllowed
 
 KIND = "match"
 _LINE, _LOOK, _MOST_LINES = 0.4, 2.5, 8  # seconds to read a line, and to look over a reveal
@@ -109,11 +111,22 @@ class HostedMatch:
             self.outlook(viewer)
         return all(ours[key] == theirs[key] for key in ("log", "result"))
 
-    def deadline(self, usual: float | None) -> float | None:
+    def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
         return usual
 
-    def overdue(self) -> tuple[int, str | None]:
-        return self.to_act[0], self.match._rules.absent
+    def overdue(self) -> int:
+        return self.to_act[0]
+
+    def absent_move(self, seat: int) -> str | None:
+        """Not drawn from the game's own chance, so a replay needs only the move that was stored."""
+        match = self.match
+        named = absent_moves(match._rules, match.players, match.observe(seat)._moves)
+        return str(secrets.choice(named)) if named else None
+
+    def completed(self, seat: int, chosen: str, move: str) -> str:
+        legal = self.match.observe(seat)._moves
+        made = next((each for each in legal if str(each) == move), None)
+        return str(keeping(chosen.split("; "), made, legal)) if made else move
 
     def outlook(self, viewer: int | None) -> Outlook:
         seen = self.match.observe(viewer)

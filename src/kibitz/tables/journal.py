@@ -76,6 +76,15 @@ class Moved:
     by: Mover
     request_id: str | None
     reading: float | None  # seconds to take in what followed; None while the move stays sealed
+    told: bool = False  # whether the seat is told privately what was moved for it
+
+
+@dataclass(frozen=True)
+class Drafted:
+    """The steps of a move that a seat has chosen so far. They stand if its time runs out."""
+
+    seat: int
+    clauses: str  # as in a move; empty once the seat has started again
 
 
 @dataclass(frozen=True)
@@ -133,6 +142,7 @@ Entry = (
     | Renamed
     | Unseated
     | Moved
+    | Drafted
     | Retracted
     | Undone
     | Left

@@ -13,6 +13,7 @@ CLOCK = 2_592_000  # seconds: thirty days
 PACE = 10  # seconds
 SIMULATIONS = 100_000  # in a table's search:N
 SUMMARIES = 100  # tables in one request
+BROWSERS = 20  # for which one seat is remembered
 
 # At the desk.
 WRITING = 4_000  # characters in an order, a bulletin or a report

@@ -10,11 +10,10 @@ from kibitz.tables import limits
 from kibitz.tables.contest import Moment
 from kibitz.tables.errors import NotAllowed, NotNow, Stale, TooMany
 from kibitz.tables.seating import checked_seat, come_back, require_playing, require_room
-from kibitz.tables.table import Duty, Table
+from kibitz.tables.table import MISSES, Duty, Table
 from kibitz.tables.text import cleaned
 
 HINTING_BOT = "strong"
-_MISSES = 2  # moves in a row lost to the clock, after which a bot stands in
 
 
 def play(table: Table, seat: int, move: str, request_id: str, decision: int | None = None) -> bool:
@@ -25,25 +24,51 @@ def play(table: Table, seat: int, move: str, request_id: str, decision: int | No
         return False
     _require_current(table, decision)
     _move(table, seat, move, "person", request_id)
-    come_back(table, seat, seat)
+    come_back(table, seat)
     return True
+
+
+def draft(table: Table, seat: int, clauses: str, decision: int | None = None) -> None:
+    """Keep the steps of a move that the seat has chosen so far. With none, start again."""
+    _require_current(table, decision)
+    if seat not in table.to_act:
+        raise NotNow("It is not your move.")
+    if clauses:
+        begin = table.outlook(seat).draft
+        begun = begin() if begin else None
+        if not begun or begun.take(clauses) is not None:
+            raise KibitzError("That is not the beginning of a move.")
+        clauses = "; ".join(map(str, begun.given))
+    if clauses != table.sitters[seat].draft:
+        require_room(table)
+        table.note(j.Drafted(seat, clauses))
+
+
+def chooser(table: Table, duty: Duty) -> Callable[[], str]:
+    """A function that chooses the move which is due. It may run on any thread."""
+    if duty.by == "clock" and (named := table.contest.absent_move(duty.seat)):
+        return lambda: named
+    return table.contest.deputy(duty.seat, duty.bot)
 
 
 def carry_out(table: Table, duty: Duty, move: str) -> None:
     """Make a bot's move, unless the table moved on while the bot was thinking."""
     if table.duty() != duty:
         return
+    if chosen := table.sitters[duty.seat].draft:
+        move = table.contest.completed(duty.seat, chosen, move)
     try:
         _move(table, duty.seat, move, duty.by, None)
     except IllegalMove as error:
         raise RulesError(f"The move made for an absent seat was refused. {error}") from None
-    if table.sitters[duty.seat].missed >= _MISSES and table.status == "playing":
+    if table.sitters[duty.seat].missed >= MISSES and table.status == "playing":
         table.note(j.Left(duty.seat, None))
 
 
 def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | None) -> None:
     played, reading = table.contest.submit(seat, move, Moment(table.now, table.names))
-    table.note(j.Moved(seat, played, by, request_id, reading))
+    told = by == "clock" and seat != table.heading.master
+    table.note(j.Moved(seat, played, by, request_id, reading, told))
 
 
 def retract(table: Table, seat: int, decision: int | None = None) -> None:
@@ -51,7 +76,7 @@ def retract(table: Table, seat: int, decision: int | None = None) -> None:
     require_room(table)
     table.contest.retract(seat)
     table.note(j.Retracted(seat))
-    come_back(table, seat, seat)
+    come_back(table, seat)
 
 
 def resume(table: Table, seat: int) -> None:
@@ -59,7 +84,7 @@ def resume(table: Table, seat: int) -> None:
     if table.sitters[seat].away and table.status == "playing":
         if table.outlook(seat).sealed_move:
             retract(table, seat)
-        come_back(table, seat, seat)
+        come_back(table, seat)
 
 
 def undo(table: Table, seat: int, decision: int | None = None) -> None:
@@ -73,7 +98,7 @@ def undo(table: Table, seat: int, decision: int | None = None) -> None:
     require_room(table)
     table.contest.restore(table.moves[:kept])
     table.note(j.Undone(seat, kept))
-    come_back(table, seat, seat)
+    come_back(table, seat)
 
 
 def can_undo(table: Table, seat: int) -> bool:
@@ -94,7 +119,8 @@ def say(table: Table, seat: int, text: str, to: int | None = None) -> None:
     """To the table, or to one other seat."""
     text = cleaned(text, "remark", limits.REMARK)
     if to is not None:
-        require_playing(table)  # before that, a seat could pass to someone else
+        if not table.decision:  # until then, a seat could pass to someone else
+            raise NotNow("Private messages can be sent once play has started.")
         if checked_seat(table, to) == seat or table.sitters[to].bot:
             raise NotAllowed("A private message is for another person. Bots do not read them.")
     if len(table.talk) >= limits.REMARKS:

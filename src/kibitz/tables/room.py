@@ -8,7 +8,7 @@ import functools
 import logging
 import re
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Container, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ from kibitz.tables import limits
 from kibitz.tables.backend import Overtaken
 from kibitz.tables.errors import NoSuchTable, NotNow, TooMany, Unavailable
 from kibitz.tables.journal import Halted
-from kibitz.tables.playing import carry_out
+from kibitz.tables.playing import carry_out, chooser
 from kibitz.tables.review import Review
 from kibitz.tables.shelf import Shelf
 from kibitz.tables.store import Store
@@ -142,8 +142,7 @@ class Room:
 
     async def _act_and_store(self, act: Callable[[Table], _T]) -> _T:
         table = self._table if self._table and not self._behind else await self._caught_up()
-        table.now = self.visited_at = time.time()
-        table.hosted_since = self._store.backend.up_since
+        self.visited_at = self._up_to_date(table).now
         try:
             answer = await self._run(table.heading.game, lambda: act(table))
         except BaseException as error:
@@ -158,6 +157,11 @@ class Room:
             finally:
                 self._spread_word()
         return answer
+
+    def _up_to_date(self, table: Table) -> Table:
+        table.now = time.time()
+        table.downtime = self._store.uptimes.downtime(self._id, table.heading.game, table.now)
+        return table
 
     async def _caught_up(self) -> Table:
         self._behind, table = False, self._table
@@ -187,7 +191,7 @@ class Room:
     async def _loaded(self) -> Table:
         heading, entries, record, kept = await self._store.load(self._id)
         contest_after = functools.partial(self._shelf.contest, heading, record=record, kept=kept)
-        now = self._store.backend.up_since
+        now = time.time()
         return await self._run(heading.game, lambda: Table(heading, entries, contest_after, now))
 
     @contextmanager
@@ -205,6 +209,17 @@ class Room:
             del self.watchers[changed]
             self._announce()
 
+    def clock_changed(self, names: Container[str]) -> None:
+        """The games and tables with these names have begun or ended an outage."""
+        table = self._table
+        if table and (self._id in names or table.heading.game in names):
+            self._spread_word()
+
+    def settled_table(self, length: int) -> Table | None:
+        """The table, if it is in memory and its journal is this long."""
+        table = self._table
+        return self._up_to_date(table) if table and table.length == length else None
+
     def _announce(self) -> None:
         for changed in self.watchers:
             changed.set()
@@ -216,7 +231,7 @@ class Room:
     def wake(self) -> None:
         """See that any move which is due from a bot or a clock gets made."""
         self._changed.set()
-        table = self._table
+        table = self._table and self._up_to_date(self._table)
         if not self._steward and (self._behind or not table or _is_near(table.duty())):
             self._steward = in_background(self._serve())
 
@@ -246,10 +261,9 @@ class Room:
 
         def look(table: Table) -> tuple[Duty | None, Callable[[], str] | None]:
             self._game, duty = table.heading.game, table.duty()
-            if duty is None or self._turn_at(duty) > table.now:
+            if duty is None or duty.stopped or self._turn_at(duty) > table.now:
                 return duty, None
-            fixed = duty.move
-            return duty, (lambda: fixed) if fixed else table.contest.deputy(duty.seat, duty.bot)
+            return duty, chooser(table, duty)
 
         async with self._lock:
             self._changed.clear()
@@ -280,7 +294,7 @@ def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
 
 
 def _is_near(duty: Duty | None) -> bool:
-    return duty is not None and duty.due <= time.time() + _HORIZON
+    return duty is not None and not duty.stopped and duty.due <= time.time() + _HORIZON
 
 
 def _halt(table: Table, error: RulesError) -> None:

@@ -43,6 +43,28 @@ editions = sa.Table(
     sa.Column("files", sa.JSON, nullable=False),  # pairs of a name and its content in base64
 )
 
+# When each game, or each table in chat, was last known to be served, and its outages before that.
+uptimes = sa.Table(
+    "kibitz_uptimes",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("seen_at", sa.Double, nullable=False),
+    sa.Column("outages", sa.JSON, nullable=False),  # pairs of a start and an end
+)
+
+# The seats that each browser holds. Only that browser's cookie can decrypt their tokens.
+held_seats = sa.Table(
+    "kibitz_held_seats",
+    metadata,
+    sa.Column("browser", sa.String(64), primary_key=True),
+    sa.Column(
+        "table_id", sa.ForeignKey(tables.c.id, ondelete="CASCADE"), primary_key=True, index=True
+    ),
+    sa.Column("seat", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("sealed_token", sa.Text, nullable=False),
+)
+
 # What a front end keeps for itself, such as which table a chat channel has.
 notes = sa.Table(
     "kibitz_notes",

@@ -14,9 +14,7 @@ from kibitz.tables import limits
 from kibitz.tables.errors import NotAllowed, NotNow, TooMany
 from kibitz.tables.keys import key_of, new_token
 from kibitz.tables.table import Sitter, Table
-from kibitz.tables.text import cleaned
-
-PATIENCE = 120  # seconds that others must wait before they may call in a bot
+from kibitz.tables.text import cleaned, drawn_part
 
 
 def join(table: Table, name: str, key: str) -> int:
@@ -96,34 +94,16 @@ def _seat_again(table: Table, seat: int, sitter: Sitter, invited: bool) -> None:
         table.note(j.Keyed(seat, "browser", sitter.keys["browser"]))
 
 
-def replaceable_from(table: Table, seat: int) -> float | None:
-    """When others may call in a bot for this seat. Where there is a clock, only the clock may."""
-    if seat not in table.to_act or table.settings.clock or table.heading.master is not None:
-        return None
-    sitter = table.sitters[seat]
-    return None if sitter.bot or sitter.away else max(table.asked_at, sitter.ready_at) + PATIENCE
-
-
-def stand_in(table: Table, asker: int, seat: int) -> None:
+def stand_in(table: Table, seat: int) -> None:
+    """Only the player can ask for this, or the clock that they sat down to."""
     require_playing(table)
     _require_bots(table)
-    sitter = table.sitters[checked_seat(table, seat)]
-    if sitter.bot or sitter.away:
-        return
-    if seat != asker:
-        since = replaceable_from(table, seat)
-        if since is None or table.now < since:
-            raise NotAllowed(
-                "You can call in a bot for someone else only at a table with no clock, "
-                f"once they have kept it waiting for {PATIENCE // 60} minutes."
-            )
-    require_room(table)
-    table.note(j.Left(seat, asker))
+    if not table.sitters[seat].away:
+        require_room(table)
+        table.note(j.Left(seat, seat))
 
 
-def come_back(table: Table, asker: int, seat: int) -> None:
-    if checked_seat(table, seat) != asker:
-        raise NotAllowed("Only the player who left can take the seat back.")
+def come_back(table: Table, seat: int) -> None:
     if table.sitters[seat].away:
         table.note(j.Returned(seat))
 
@@ -174,6 +154,7 @@ def _distinct(table: Table, name: str, but: int | None = None) -> str:
         *table.contest.roles,
         *(s.name for seat, s in table.sitters.items() if seat != but),
     ]
-    taken = {name.casefold() for name in names}
+    taken = {drawn_part(name).casefold() for name in names}
     numbered = (f"{name[: NAME - 5]} ({number})" for number in itertools.count(2))
-    return next(one for one in itertools.chain([name], numbered) if one.casefold() not in taken)
+    choices = itertools.chain([name], numbered)
+    return next(one for one in choices if drawn_part(one).casefold() not in taken)

@@ -19,6 +19,7 @@ from kibitz.tables.journal import ENTRY_KINDS, Entry, Heading, Settings
 from kibitz.tables.keys import new_table_id
 from kibitz.tables.schema import editions, entries, notes, tables
 from kibitz.tables.table import Table
+from kibitz.tables.uptimes import Uptimes
 
 Journal = list[tuple[float, Entry]]
 Row = tuple[object, ...]
@@ -38,6 +39,7 @@ class Due(NamedTuple):
     """A table at which a bot or a clock should have moved."""
 
     id: str
+    game: str
     length: int
     due_at: float
     updated_at: float
@@ -67,6 +69,7 @@ class _Change:
 class Store:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
+        self.uptimes = Uptimes(backend)
         self._waiting: deque[_Change] = deque()
 
     async def create(self, table: Table, sources: Sources | None) -> None:
@@ -166,6 +169,12 @@ class Store:
         rows = await self.backend.read(lambda connection: connection.execute(query).all())
         return [Due(*row) for row in rows]
 
+    async def postpone(self, due: Due, until: float | None) -> None:
+        """Correct when a table is due, unless it has changed since."""
+        same = tables.c.id == due.id, tables.c.length == due.length
+        update = tables.update().where(*same).values(due_at=until)
+        await self.backend.write(lambda connection: connection.execute(update))
+
     async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
         """What a spectator could learn of each table, the latest first."""
         c = tables.c
@@ -227,6 +236,8 @@ def _implied(table: Table) -> _Implied:
         "active_at": table.active_at or table.now,
         "names": [sitter and sitter.name for sitter in sitters],
         "to_act": [seat for seat in table.to_act if not table.sitters[seat].away],
+        "away": [seat for seat, sitter in table.sitters.items() if sitter.away],
+        "deserted": status == "playing" and table.deserted,
         "winners": result and result.winners,
     }
     return _Implied(duty.due if duty else None, status, summary, table.record() if result else None)

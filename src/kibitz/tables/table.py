@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from kibitz.tables import journal as j
-from kibitz.tables.contest import Closed, Contest, Outlook
+from kibitz.tables.contest import Closed, Contest, Outlook, TimeAllowed
+from kibitz.tables.downtime import Downtime
 from kibitz.tables.errors import WrongToken
 
 Status = Literal["waiting", "playing", "finished", "halted"]
 STAND_IN = "medium"
-GRACE = 30  # seconds that a running clock is sure to have left after a restart
+MISSES = 2  # moves in a row lost to the clock, after which a bot stands in
 
 
 @dataclass
@@ -22,8 +23,9 @@ class Sitter:
     keys: dict[str, str]  # by use
     bot: str | None
     invited: bool
+    since: int  # remarks that were made before they sat down, and so are not theirs
     away: bool = False  # a bot is standing in
-    ready_at: float = 0.0  # when they last took back a move, or their seat
+    draft: str = ""  # the clauses of their next move that they have chosen
     missed: int = 0  # moves in a row that the clock has made
 
 
@@ -32,6 +34,9 @@ class Remark(NamedTuple):
     name: str
     text: str
     to: int | None = None
+
+    def reaches(self, viewer: int | None) -> bool:
+        return self.to is None or (viewer is not None and viewer in (self.seat, self.to))
 
 
 class Duty(NamedTuple):
@@ -42,7 +47,7 @@ class Duty(NamedTuple):
     by: j.Mover
     bot: str
     decision: int
-    move: str | None = None  # if the rules fix it, so that no bot need think
+    stopped: bool = False  # its clock is not running, so `due` is only the earliest it could be
 
 
 class Table:
@@ -56,6 +61,7 @@ class Table:
         self.heading, self.settings = heading, heading.settings
         self.sitters: dict[int, Sitter] = {}  # in the order in which they came
         self.moves: list[tuple[int, str]] = []
+        self._made_by: list[str | None] = []  # for each move: what made it for an absent person
         self.requests: set[tuple[int, str]] = set()
         self.talk: list[Remark] = []
         self.ratings: dict[int, j.Rated] = {}
@@ -68,7 +74,7 @@ class Table:
         self.unsaved: list[j.Entry] = []
         self.active_at = 0.0  # of the last entry that everyone could notice
         self.now = now
-        self.hosted_since = now  # when the server last started, or regained its database
+        self.downtime = Downtime()
         self._heard: dict[int | None, tuple[int, list[Remark]]] = {}  # remarks read, and heard
         for at, entry in entries:
             self._fold(entry, at)
@@ -115,14 +121,27 @@ class Table:
         return next(present, None)
 
     @property
-    def deadline(self) -> float | None:
-        if not self.to_act:
+    def deserted(self) -> bool:
+        """Whether every person is away. Then nobody moves until one of them is back."""
+        return all(sitter.bot or sitter.away for sitter in self.sitters.values())
+
+    @property
+    def allowance(self) -> TimeAllowed | None:
+        """The time for what is being asked, if it is limited."""
+        if not self.to_act or self.deserted:
             return None
         clock = self.settings.clock
-        due = self.contest.deadline(clock and self.asked_at + clock)
-        if due is None or due > self.hosted_since + GRACE or self.asked_at > self.hosted_since:
-            return due
-        return max(due, self.hosted_since + min(clock or GRACE, GRACE))
+        return self.contest.allowance(TimeAllowed(self.asked_at, clock) if clock else None)
+
+    @property
+    def clock_stopped(self) -> bool:
+        return self.downtime.ongoing and self.allowance is not None
+
+    @property
+    def deadline(self) -> float | None:
+        """None if there is no clock, or while it is stopped."""
+        allowed = self.allowance
+        return self.downtime.after(*allowed) if allowed and not self.downtime.ongoing else None
 
     @property
     def names(self) -> list[str]:
@@ -138,7 +157,7 @@ class Table:
     def heard_by(self, viewer: int | None) -> Sequence[Remark]:
         """Not a copy: it goes on growing."""
         read, heard = self._heard.get(viewer, (0, []))
-        heard += [s for s in self.talk[read:] if s.to is None or viewer in (s.seat, s.to)]
+        heard += [remark for remark in self.talk[read:] if remark.reaches(viewer)]
         self._heard[viewer] = len(self.talk), heard
         return heard
 
@@ -159,22 +178,30 @@ class Table:
         return self.decision, self.trouble, self.contest.stamp(viewer)
 
     def duty(self) -> Duty | None:
-        to_act = self.to_act
+        to_act = () if self.deserted else self.to_act
         for seat in to_act:
             sitter = self.sitters[seat]
             if sitter.bot or sitter.away:
                 # A sealed move that is not the last shows nothing, so it needs no pause.
                 due = self.asked_at + self.settings.pace if len(to_act) == 1 else 0.0
                 return Duty(due, seat, "bot", sitter.bot or STAND_IN, self.decision)
-        if (deadline := self.deadline) is None:
+        if (allowed := self.allowance) is None:
             return None
-        seat, move = self.contest.overdue()
-        return Duty(deadline, seat, "clock", STAND_IN, self.decision, move)
+        due, seat = self.downtime.after(*allowed), self.contest.overdue()
+        return Duty(due, seat, "clock", STAND_IN, self.decision, self.downtime.ongoing)
 
     def record(self) -> dict[str, Any]:
-        return self.contest.record() | {"seats": self.seats_json()}
+        return self.annotated(self.contest.record())
 
-    def seats_json(self) -> list[dict[str, Any]]:
+    def annotated(self, record: dict[str, Any]) -> dict[str, Any]:
+        """With who sat where, and which moves were made for someone who was absent."""
+        moves = [
+            made | {"by": by} if by else made
+            for made, by in zip(record["moves"], self._made_by, strict=True)
+        ]
+        return record | {"moves": moves, "seats": self._seats_json()}
+
+    def _seats_json(self) -> list[dict[str, Any]]:
         """Of the players, once all are seated."""
         sitters = (self.sitters[seat] for seat in range(self.heading.players))
         return [{"name": sitter.name, "bot": sitter.bot} for sitter in sitters]
@@ -185,8 +212,9 @@ class Table:
             self.active_at = at
         match entry:
             case j.Seated(seat, name, key, bot, invited):
-                self.sitters.pop(seat, None)
-                self.sitters[seat] = Sitter(name, {"seat": key} if key else {}, bot, invited)
+                earlier = self.sitters.pop(seat, None)  # the same person, who has now accepted
+                since = earlier.since if earlier else len(self.talk)
+                self.sitters[seat] = Sitter(name, {"seat": key} if key else {}, bot, invited, since)
                 if sum(not s.invited for s in self.sitters.values()) == len(self.heading.seats):
                     self._ask(at + self.settings.pace)
             case j.Keyed(seat, use, key):
@@ -197,11 +225,13 @@ class Table:
                 del self.sitters[seat]
             case j.Moved():
                 self._fold_move(entry, at)
+            case j.Drafted(seat, clauses):
+                self.sitters[seat].draft = clauses
             case j.Retracted(seat):
-                del self.moves[self.last_move_of(seat)]
-                self.sitters[seat].ready_at = at
+                place = self.last_move_of(seat)
+                del self.moves[place], self._made_by[place]
             case j.Undone(_, moves_kept):
-                del self.moves[moves_kept:]
+                del self.moves[moves_kept:], self._made_by[moves_kept:]
                 self.undos += 1
                 self._ask(at)
             case j.Left(seat, asked_by):
@@ -210,8 +240,9 @@ class Table:
                 why = f", as {asker.name} asked" if asker else ""
                 self._notice(f"A bot is standing in for {self.sitters[seat].name}{why}.")
             case j.Returned(seat):
+                if self.deserted:  # the game has been waiting, so its clock starts again
+                    self.asked_at = max(self.asked_at, at)
                 self.sitters[seat].away, self.sitters[seat].missed = False, 0
-                self.sitters[seat].ready_at = at
                 self._notice(f"{self.sitters[seat].name} is back.")
             case j.Said(seat, text, to):
                 self.talk.append(Remark(seat, self.sitters[seat].name, text, to))
@@ -230,8 +261,16 @@ class Table:
             self.requests.add((moved.seat, moved.request_id))
         missed = moved.by == "clock" and moved.seat != self.heading.master
         sitter.missed = sitter.missed + 1 if missed else 0
+        sitter.draft = ""
+        by_stand_in = moved.by == "bot" and not sitter.bot
+        self._made_by.append(
+            "clock" if moved.by == "clock" else "stand-in" if by_stand_in else None
+        )
         if missed:
             self._notice(f"{sitter.name} ran out of time, so a move was made for them.")
+        if moved.told:
+            warning = " If you miss the next one too, a bot stands in." * (sitter.missed < MISSES)
+            self._notice(f"Time ran out, and your move was {moved.move}.{warning}", moved.seat)
         if moved.reading is not None:
             self._ask(at + moved.reading * self.settings.pace)
 
@@ -243,13 +282,15 @@ class Table:
     def _ask(self, at: float) -> None:
         self.decision += 1
         self.asked_at = at
+        for sitter in self.sitters.values():
+            sitter.draft = ""
 
-    def _notice(self, text: str) -> None:
-        self.talk.append(Remark(None, "", text))
+    def _notice(self, text: str, to: int | None = None) -> None:
+        self.talk.append(Remark(None, "", text, to))
 
 
 def _is_public(entry: j.Entry) -> bool:
     match entry:
-        case j.Said(to=int()) | j.Moved(reading=None) | j.Keyed() | j.Rated():
+        case j.Said(to=int()) | j.Moved(reading=None) | j.Drafted() | j.Keyed() | j.Rated():
             return False
     return True

@@ -10,6 +10,7 @@ from kibitz.engine import limits
 from kibitz.engine.errors import KibitzError
 from kibitz.engine.seats import SEATS
 from kibitz.engine.words import counted, quoted, squash
+from kibitz.tables.text import cleaned, drawn_part
 from kibitz.terminal.style import YOU
 
 _HUMAN = "human"
@@ -43,7 +44,8 @@ def seat_players(entries: Sequence[str], players: int) -> list[Sitter]:
                 f"A name has at most {limits.NAME} characters, unlike {quoted(name)}."
             )
         else:
-            sitters.append(Sitter(name or (YOU if people == 1 else str(seat)), None))
-    if len({sitter.name.casefold() for sitter in sitters}) < players:
+            unnamed = YOU if people == 1 else str(seat)
+            sitters.append(Sitter(cleaned(name, "name", limits.NAME) if name else unnamed, None))
+    if len({drawn_part(sitter.name).casefold() for sitter in sitters}) < players:
         raise KibitzError("Two seats have the same name. Give each person their own.")
     return sitters

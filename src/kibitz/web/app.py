@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from kibitz.tables.allowance import Allowance
 from kibitz.tables.host import Host
-from kibitz.web import api, client_routes, limits
+from kibitz.web import api, client_routes, limits, seat_routes
 from kibitz.web.addresses import Site
 from kibitz.web.guard import Guard
 from kibitz.web.refusals import answer_errors
@@ -22,11 +22,13 @@ _PAGES = ("/", "/new/{game}", "/t/{table_id}", "/t/{table_id}/replay")
 
 def create_app(host: Host, site: Site) -> Guard:
     # FastAPI's own documentation pages would load scripts from a CDN.
-    app = FastAPI(title="Kibitz", lifespan=lambda _: host.running(), docs_url=None, redoc_url=None)
+    app = FastAPI(
+        title="Kibitz", lifespan=lambda _: host.running(web=True), docs_url=None, redoc_url=None
+    )
     app.state.host, app.state.site = host, site
     app.state.new_tables = Allowance(limits.TABLES_AN_HOUR, 3600, "new tables an hour")
     answer_errors(app)
-    for router in (api.router, client_routes.router):
+    for router in (api.router, client_routes.router, seat_routes.router):
         app.include_router(router)
 
     @app.get("/healthz")

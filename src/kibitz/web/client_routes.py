@@ -25,6 +25,11 @@ class Bot(Body):
     bot: str
 
 
+class Draft(Body):
+    clauses: str
+    decision: int
+
+
 class Remark(Body):
     text: str
     to: int | None = None
@@ -78,14 +83,19 @@ async def vacate_seat(host: TheHost, table_id: str, token: Token, seat: int) -> 
     await host.act(table_id, token, seating.vacate, seat)
 
 
-@router.put("/tables/{table_id}/seats/{seat}/stand-in")
-async def call_stand_in(host: TheHost, table_id: str, token: Token, seat: int) -> None:
-    await host.act(table_id, token, seating.stand_in, seat)
+@router.put("/tables/{table_id}/stand-in")
+async def call_stand_in(host: TheHost, table_id: str, token: Token) -> None:
+    await host.act(table_id, token, seating.stand_in)
 
 
-@router.delete("/tables/{table_id}/seats/{seat}/stand-in")
-async def come_back(host: TheHost, table_id: str, token: Token, seat: int) -> None:
-    await host.act(table_id, token, seating.come_back, seat)
+@router.delete("/tables/{table_id}/stand-in")
+async def come_back(host: TheHost, table_id: str, token: Token) -> None:
+    await host.act(table_id, token, playing.resume)
+
+
+@router.put("/tables/{table_id}/draft")
+async def keep_draft(host: TheHost, table_id: str, token: Token, draft: Draft) -> None:
+    await host.act(table_id, token, playing.draft, draft.clauses, draft.decision)
 
 
 @router.post("/tables/{table_id}/accept")

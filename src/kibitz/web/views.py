@@ -9,7 +9,6 @@ from kibitz.engine.moves import clauses_of
 from kibitz.tables.contest import Outlook
 from kibitz.tables.playing import can_undo
 from kibitz.tables.review import Frame
-from kibitz.tables.seating import replaceable_from
 from kibitz.tables.table import Table
 from kibitz.web.scenes import move_json, scene_json
 
@@ -51,12 +50,15 @@ def table_json(
         "seat": seat,
         "master": heading.master,
         "host": table.host,
-        "seats": [_sitter(table, number, present, number in to_act) for number in heading.seats],
+        "seats": [_sitter(table, number, present) for number in heading.seats],
         "spectators": present.count(None),
         "decision": table.decision,
         "moves_made": table.contest.moves_made,
         "to_act": to_act,
         "deadline": table.deadline,
+        "clock_stopped": table.clock_stopped,
+        "deserted": status == "playing" and table.deserted,
+        "draft": "" if seat is None else table.sitters[seat].draft,
         "can_undo": seat is not None and can_undo(table, seat),
         "log_from": log_from,
         "log": story[log_from:],
@@ -97,9 +99,7 @@ def frame_json(frame: Frame) -> dict[str, Any]:
     }
 
 
-def _sitter(
-    table: Table, seat: int, present: list[str | None], asked: bool
-) -> dict[str, Any] | None:
+def _sitter(table: Table, seat: int, present: list[str | None]) -> dict[str, Any] | None:
     sitter = table.sitters.get(seat)
     if sitter is None:
         return None
@@ -109,7 +109,7 @@ def _sitter(
         "away": sitter.away,
         "invited": sitter.invited,
         "online": any(map(present.__contains__, sitter.keys.values())),
-        "replaceable_from": replaceable_from(table, seat) if asked else None,
+        "since": sitter.since,
     }
 
 

@@ -10,9 +10,10 @@ from .options import MOST_TURNS, NukeOptions
 
 NATIONS = ("Aurel", "Brisk", "Corvo", "Dunmar", "Elva", "Fenn", "Galt", "Hask")
 OPEN, SECRET = "open order", "secret order"
+ABSENT = ("build; bank", "build; arm", "build; shield")
 
 
-class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent="build; bank"):
+class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent=ABSENT):
     """Trade, spy and strike by sealed orders. If the Fallout grows too great, nobody wins."""
 
     options: NukeOptions

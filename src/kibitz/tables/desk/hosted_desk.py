@@ -12,7 +12,7 @@ from kibitz.engine.match import BY_HAND, FORMAT
 from kibitz.engine.referee import Result
 from kibitz.engine.scene import Counter, Dice, Panel, Paper, Part, Scene
 from kibitz.engine.seats import SEATS
-from kibitz.tables.contest import Moment, Outlook, Reveal
+from kibitz.tables.contest import Moment, Outlook, Reveal, TimeAllowed
 from kibitz.tables.desk import NAME
 from kibitz.tables.desk.commands import read_command, written
 from kibitz.tables.desk.ledger import Ledger
@@ -64,14 +64,21 @@ class HostedDesk:
         for seat, action in moves:
             self.repeat(seat, action)
 
-    def deadline(self, usual: float | None) -> float | None:
-        ledger = self._ledger
-        if not ledger.open:
+    def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
+        if not self._ledger.open:
             return None
-        return ledger.deadline["at"] if ledger.deadline else usual
+        if not (own := self._ledger.deadline):
+            return usual
+        return TimeAllowed(own["at"] - own["seconds"], own["seconds"]) if own["seconds"] else None
 
-    def overdue(self) -> tuple[int, str | None]:
-        return self._ledger.master, "close"
+    def overdue(self) -> int:
+        return self._ledger.master
+
+    def absent_move(self, seat: int) -> str | None:
+        return "close"
+
+    def completed(self, seat: int, chosen: str, move: str) -> str:
+        return move
 
     def deputy(self, seat: int, bot: str) -> Callable[[], str]:
         raise NotAllowed("Bots can't play here.")

@@ -114,7 +114,8 @@ function patch(element, tag) {
         element.style.setProperty(rule, value?.[rule] ?? null);
       }
     } else if (name.startsWith("on") || LIVE_PROPERTIES.includes(name)) {
-      Reflect.set(element, name, value ?? null);
+      // Setting a box to what it already holds would break off a word that is being composed.
+      if (Reflect.get(element, name) !== value) Reflect.set(element, name, value ?? null);
     } else if (value == null || (value === false && !name.startsWith("aria-"))) {
       element.removeAttribute(name);
     } else {

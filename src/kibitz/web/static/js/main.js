@@ -6,11 +6,13 @@ import { showReplay } from "./pages/replay.js";
 import { showSetup } from "./pages/setup.js";
 import { showTable } from "./pages/table.js";
 import { Refusal } from "./server.js";
+import { recallSeats } from "./shell/held-seats.js";
 import { watchMyTables } from "./shell/my-tables.js";
 import { applyTheme } from "./shell/preferences.js";
 
 const [, section, name, replay] = location.pathname.split("/");
 applyTheme();
+await recallSeats();
 watchMyTables();
 try {
   if (section === "new") await showSetup(decodeURIComponent(name));

@@ -1,4 +1,4 @@
-// What this browser remembers: its seats, its owner's name, and their preferences.
+// What this browser remembers: its seats, unsent text, its owner's name, and their preferences.
 
 const PREFERENCES = {
   name: "",
@@ -46,12 +46,29 @@ export function seatAt(id) {
   return here.find((held) => String(held.seat) === named) ?? here[0];
 }
 
-/** @param {{id: string, seat: number, token: string}} seat */
-export function keepSeat({ id, seat, token }) {
-  storage[`seat ${id} ${seat}`] = JSON.stringify({ id, seat, token, at: Date.now() });
+/** @param {HeldSeat} held */
+export function storeSeat(held) {
+  storage[`seat ${held.id} ${held.seat}`] = JSON.stringify(held);
 }
 
 /** @param {HeldSeat} held */
-export function forgetSeat({ id, seat }) {
+export function dropSeat({ id, seat }) {
   delete storage[`seat ${id} ${seat}`];
+  for (const key of Object.keys(storage))
+    if (key.startsWith(`draft ${id} ${seat} `)) delete storage[key];
+}
+
+/** @type {(held: HeldSeat, form: string) => Record<string, string>} */
+export const storedDraft = ({ id, seat }, form) =>
+  JSON.parse(storage[`draft ${id} ${seat} ${form}`] ?? "{}");
+
+/**
+ * @param {HeldSeat} held
+ * @param {string} form
+ * @param {Record<string, string>} fields
+ */
+export function storeDraft({ id, seat }, form, fields) {
+  const key = `draft ${id} ${seat} ${form}`;
+  if (Object.values(fields).some(Boolean)) storage[key] = JSON.stringify(fields);
+  else delete storage[key];
 }

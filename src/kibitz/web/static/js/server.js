@@ -52,9 +52,17 @@ export async function request(method, path, { token, body } = {}) {
 export async function sendMove(table, token, move, decision) {
   const request_id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const body = { move, request_id, decision };
+  return insist(() => request("POST", `/api/tables/${table}/moves`, { token, body }));
+}
+
+/**
+ * Make a request that is safe to repeat, and again for a while if the server can't be reached.
+ * @param {() => Promise<unknown>} send
+ */
+export async function insist(send) {
   for (let tries = 1; ; tries++) {
     try {
-      return await request("POST", `/api/tables/${table}/moves`, { token, body });
+      return await send();
     } catch (error) {
       if (!(error instanceof Refusal && error.passing) || tries === 6) throw error;
       await sleep(500 * tries);

@@ -136,7 +136,7 @@ interface Sitter {
   away: boolean;
   invited: boolean;
   online: boolean;
-  replaceable_from: number | null;
+  since: number; // earlier remarks from this seat were someone else's
 }
 
 interface Remark {
@@ -175,6 +175,9 @@ interface View {
   decision: number;
   to_act: number[];
   deadline: number | null;
+  clock_stopped: boolean;
+  deserted: boolean; // every person is away
+  draft: string; // the steps of my move that I have chosen
   prompt: string;
   in_secret: boolean;
   moves: Move[];
@@ -198,11 +201,14 @@ interface LiveView extends View {
 
 interface Summary {
   id: string;
+  game: string;
   title: string;
   status: Status;
   active_at: number;
   names: (string | null)[];
   to_act: number[];
+  away?: number[];
+  deserted?: boolean;
   winners: number[] | null;
 }
 

@@ -1,13 +1,14 @@
 // The front page: my tables, and the games.
 
 import { byId, h, render } from "../dom.js";
-import { forgetSeat, preferences } from "../memory.js";
+import { preferences } from "../memory.js";
 import { drawCard, hueOf } from "../pieces/cards.js";
 import { icon, iconButton } from "../pieces/icons.js";
-import { fetchGames } from "../server.js";
+import { fetchGames, gameNamed, Refusal, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
+import { forgetSeat } from "../shell/held-seats.js";
 import { myTables, onMyTables, refreshMyTables } from "../shell/my-tables.js";
-import { showInTab } from "../shell/notices.js";
+import { attempt, showInTab } from "../shell/notices.js";
 import { showRules } from "../shell/rules.js";
 import { duration, listed } from "../words.js";
 import { openTable } from "./setup.js";
@@ -20,7 +21,9 @@ export async function showHome() {
   const [games] = await Promise.all([fetchGames(), refreshMyTables()]);
   const draw = () => {
     const rank = (/** @type {MyTable} */ table) => (table.myMove ? 0 : isOver(table) ? 2 : 1);
-    const rows = myTables.toSorted((a, b) => rank(a) - rank(b)).map(drawMyTable);
+    const rows = myTables
+      .toSorted((a, b) => rank(a) - rank(b))
+      .map((table) => drawMyTable(table, games));
     const more =
       rows.length > FEW &&
       h(
@@ -116,19 +119,47 @@ function drawGame(game) {
 /** @param {MyTable} table */
 const isOver = ({ status }) => status === "finished" || status === "halted";
 
-/** @param {MyTable} table */
-function drawMyTable(table) {
+/**
+ * Give the seat up first, so that nobody is left waiting for it.
+ * @param {MyTable} table
+ * @param {boolean} byHand no bot can play there
+ */
+async function forget(table, byHand) {
+  const { id, status, held } = table;
+  const [path, { token }] = [`/client/tables/${id}`, held];
+  const cost =
+    status === "waiting"
+      ? "free your seat"
+      : byHand
+        ? "lose your seat"
+        : "leave your seat to a bot";
+  if (!isOver(table) && !confirm(`This game is not over. Forget it, and ${cost}?`)) return;
+  try {
+    if (status === "waiting") await request("DELETE", `${path}/seats/${held.seat}`, { token });
+    if (status === "playing" && !byHand) await request("PUT", `${path}/stand-in`, { token });
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === "wrong-token")) throw error;
+  }
+  await forgetSeat(held);
+}
+
+/**
+ * @param {MyTable} table
+ * @param {Game[]} games
+ */
+function drawMyTable(table, games) {
   const { id, title, names, held, myMove, winners } = table;
   const others = names.flatMap((name, seat) => (name && seat !== held.seat ? name : []));
+  const away = table.status === "playing" && table.away?.includes(held.seat);
+  const absence = table.deserted ? "Paused until you return" : "A bot is playing for you";
   const state = {
     waiting: "Waiting for players",
-    playing: myMove ? "Your move" : "Their move",
+    playing: away ? absence : myMove ? "Your move" : "Their move",
     finished: winners?.includes(held.seat) ? "You won" : "Finished",
     halted: "Stopped",
   }[table.status];
-  const forget = () => {
-    if (!isOver(table) && !confirm("This game is not over. Forget it, and lose your seat?")) return;
-    forgetSeat(held);
+  const onclick = async () => {
+    await attempt(() => forget(table, Boolean(gameNamed(games, table.game).by_hand)));
     refreshMyTables();
   };
   const ago = duration(Math.max(Date.now() / 1000 - table.active_at, 60));
@@ -143,8 +174,8 @@ function drawMyTable(table) {
       " ",
       h("span.faint", {}, `${ago} ago`, others.length > 0 && ` · with ${listed(others)}`),
       " ",
-      h("span.state", { class: { due: myMove } }, state),
+      h("span.state", { class: { due: myMove, away } }, state),
     ),
-    iconButton("close", `Forget this table of ${title}`, { onclick: forget }),
+    iconButton("close", `Forget this table of ${title}`, { onclick }),
   );
 }

@@ -20,7 +20,7 @@ function unpack(packed) {
 /** @param {string} name */
 async function watch(name) {
   const { frames, result, bots } = await unpack(examples[name].packed);
-  const idle = { away: false, invited: false, online: true, replaceable_from: null };
+  const idle = { away: false, invited: false, online: true, since: 0 };
   const seats = bots.map((bot, seat) => ({ name: player(seat), bot, ...idle }));
   render(byId("example-title"), examples[name].about);
   dialog.showModal();

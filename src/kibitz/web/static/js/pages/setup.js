@@ -1,12 +1,14 @@
 // /new/GAME: choosing the players and the options for a table.
 
 import { byId, changed, h, render, submitted } from "../dom.js";
-import { keepSeat, prefer, preferences } from "../memory.js";
+import { prefer, preferences } from "../memory.js";
 import { badge } from "../pieces/seats.js";
 import { fetchGames, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
+import { keepSeat } from "../shell/held-seats.js";
 import { attempt, showInTab } from "../shell/notices.js";
 import { optionLabel, rulesButton } from "../shell/rules.js";
+import { clockTerms } from "../table/clocks.js";
 import { nameField } from "../table/lobby.js";
 import { duration, shown } from "../words.js";
 import { showFailure } from "./failure.js";
@@ -22,14 +24,18 @@ let opening = false;
  * @param {string} name
  */
 export async function openTable(body, name) {
-  if (opening) return;
+  if (opening) return false;
   opening = true;
-  await attempt(async () => {
+  const opened = await attempt(async () => {
     const { id } = await request("POST", "/api/tables", { body });
-    keepSeat({ id, ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })) });
+    await keepSeat({
+      id,
+      ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })),
+    });
     location.assign(`/t/${id}`);
   });
   opening = false;
+  return opened;
 }
 
 /** @param {string} name */
@@ -37,9 +43,9 @@ export async function showSetup(name) {
   const game = (await fetchGames()).find((game) => game.name === name);
   if (!game) return showFailure("There is no such game here.");
   const knownName = preferences().name;
-  let players = game.typical;
+  let [players, clock] = [game.typical, 0];
 
-  const onsubmit = submitted((fields) => {
+  const onsubmit = submitted(async (fields) => {
     const options = game.options.map((option) => {
       const value = fields[`option ${option.name}`];
       return [option.name, typeof option.default === "boolean" ? Boolean(value) : value];
@@ -52,11 +58,8 @@ export async function showSetup(name) {
       pace: Number(fields.pace ?? 0),
       hints: Boolean(fields.hints),
     };
-    prefer({ name: fields.name });
-    openTable(
-      { game: game.name, players, bots, options: Object.fromEntries(options), ...settings },
-      fields.name,
-    );
+    const body = { game: game.name, players, bots, options: Object.fromEntries(options) };
+    if (await openTable({ ...body, ...settings }, fields.name)) prefer({ name: fields.name });
   });
 
   const draw = () => {
@@ -95,6 +98,14 @@ export async function showSetup(name) {
       ["", "No clock"],
       ...CLOCKS.map((seconds) => [String(seconds), `${duration(seconds)} a move`]),
     ];
+    const clockProps = {
+      name: "clock",
+      "aria-describedby": "clock-terms",
+      onchange: changed(({ value }) => {
+        clock = Number(value);
+        draw();
+      }),
+    };
     const paces = Object.entries(PACES).sort(([a], [b]) => Number(b) - Number(a));
     render(
       byId("page"),
@@ -113,7 +124,8 @@ export async function showSetup(name) {
             counts,
           ),
           !game.by_hand && h("ol.seats", {}, seats),
-          h("label.field", {}, "Move clock", select({ name: "clock" }, clocks)),
+          h("label.field", {}, "Move clock", select(clockProps, clocks)),
+          h("p.faint.beneath", { id: "clock-terms" }, clockTerms(game, clock)),
           !game.by_hand &&
             h(
               "label.field",
@@ -141,7 +153,7 @@ export async function showSetup(name) {
 }
 
 /**
- * @param {Record<string, string>} props
+ * @param {Record<string, unknown>} props
  * @param {string[][]} choices each a value and its label
  */
 const select = (props, choices) =>

@@ -1,12 +1,13 @@
 // /t/ID: a table, from its lobby to its last move.
 
 import { byId, h, render } from "../dom.js";
-import { heldSeats, keepSeat, seatAt } from "../memory.js";
+import { seatAt } from "../memory.js";
 import { icon } from "../pieces/icons.js";
 import { withMotion } from "../scene/motion.js";
 import { drawScene } from "../scene/scene.js";
 import { fetchGames, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
+import { claimSeats, keepSeat } from "../shell/held-seats.js";
 import { keepingFocus } from "../shell/keys.js";
 import { announce, attempt, showInTab } from "../shell/notices.js";
 import { rulesButton } from "../shell/rules.js";
@@ -35,7 +36,7 @@ export async function showTable(id) {
   addEventListener("hashchange", () => location.reload());
   /** @type {[Game[], View]} */
   const [games, view] = await Promise.all([fetchGames(id), request("GET", `/api/tables/${id}`)]);
-  if (!seatAt(id) && view.seats.some((sitter) => sitter?.invited)) await findInvitation(id);
+  if (!seatAt(id)) await claimSeats(id);
   const page = byId("page");
   const invitation = view.status === "waiting" && (await sharedLink(`/t/${id}`, "Invitation link"));
   let [drawing, failed] = [false, false];
@@ -89,7 +90,9 @@ export async function showTable(id) {
     redraw();
   }, 1000);
   addEventListener("resize", () => redraw());
-  addEventListener("keydown", ({ key }) => key === "Escape" && sitting.choice.startAgain());
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Escape" && !document.querySelector("dialog[open]")) sitting.choice.startAgain();
+  });
 }
 
 /**
@@ -102,19 +105,8 @@ async function takeSeatFromLink(id) {
   history.replaceState(null, "", location.pathname);
   await attempt(async () => {
     const { seat } = await request("GET", `/api/tables/${id}`, { token });
-    keepSeat({ id, seat, token });
+    await keepSeat({ id, seat, token });
   });
-}
-
-/**
- * A rematch keeps a seat for each player of the last game, under the token that they had there.
- * @param {string} id
- */
-async function findInvitation(id) {
-  for (const { token } of heldSeats().slice(0, 10)) {
-    const view = await request("GET", `/api/tables/${id}`, { token }).catch(() => null);
-    if (view) return keepSeat({ id, seat: view.seat, token });
-  }
 }
 
 /**

@@ -30,7 +30,15 @@ export function keepingFocus(redraw, selectors) {
   const focused = document.activeElement;
   const find = () => selectors.map((selector) => document.querySelector(selector)).find(Boolean);
   const resting = focused?.matches(selectors.at(-1) ?? "") && find() === focused;
+  const box = focused instanceof HTMLInputElement && focused.type === "text" ? focused : null;
+  const [start, end] = [box?.selectionStart ?? 0, box?.selectionEnd ?? 0];
   redraw();
+  // Someone who was typing goes on typing, or their next space would press a button.
+  const twin = box?.id && !box.isConnected && document.getElementById(box.id);
+  if (twin instanceof HTMLInputElement) {
+    twin.focus();
+    return twin.setSelectionRange(start, end);
+  }
   if (device !== "keyboard" || (focused?.isConnected && !resting)) return;
   /** @type {HTMLElement | undefined} */ (find())?.focus();
 }

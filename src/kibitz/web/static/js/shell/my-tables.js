@@ -2,10 +2,10 @@
 
 import { heldSeats } from "../memory.js";
 import { request } from "../server.js";
+import { MOST } from "./held-seats.js";
 import { callToTable } from "./notices.js";
 
 const EVERY = 10_000; // ms
-const MOST = 100; // the server's limit for one request
 
 /** @typedef {Summary & {held: import("../memory.js").HeldSeat, myMove: boolean}} MyTable */
 

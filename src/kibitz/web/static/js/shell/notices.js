@@ -10,7 +10,7 @@ let toastTimer = 0;
 /** @param {string} text */
 export function toast(text) {
   // An open dialog lies above everything else, and hides the rest from screen readers.
-  (document.querySelector("dialog[open]") ?? document.body).append(TOAST);
+  (document.querySelector("#dialog[open]") ?? document.body).append(TOAST);
   render(TOAST, text);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => render(TOAST), 4000 + 50 * text.length);

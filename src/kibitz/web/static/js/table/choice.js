@@ -45,12 +45,27 @@ export class Choice {
    * @param {Move[]} moves
    * @param {() => void} redraw
    * @param {(text: string) => void} play
+   * @param {(clauses: string) => void} keep is told of each step that is chosen, or taken back
    */
-  constructor(game, moves, redraw, play = () => {}) {
+  constructor(game, moves, redraw, play = () => {}, keep = () => {}) {
     this.game = game;
     this.legal = moves;
     this.redraw = redraw;
     this.play = play;
+    this.keep = keep;
+  }
+
+  /**
+   * Go on from steps that were chosen before a reload, or on another device.
+   * @param {string} clauses
+   */
+  resume(clauses) {
+    const chosen = this.legal.filter((move) => clauses.split("; ").includes(move.text));
+    for (const step of this.steps.slice(0, -1)) {
+      const move = chosen.find(({ verb }) => this.game.verbs[verb].step === step);
+      if (!move) return;
+      this.given = [...this.given, move];
+    }
   }
 
   /** The steps of the move that is asked for. Most have one, with no name. */
@@ -166,8 +181,10 @@ export class Choice {
   take(move) {
     const given = [...this.given, move];
     const whole = !this.game.verbs[move.verb].step || given.length === this.steps.length;
-    if (whole) this.play(given.map(({ text }) => text).join("; "));
-    else this.#change({ ...FRESH, given, pointed: null });
+    const clauses = given.map(({ text }) => text).join("; ");
+    if (whole) return this.play(clauses);
+    this.keep(clauses);
+    this.#change({ ...FRESH, given, pointed: null });
   }
 
   /** @param {number} verb */
@@ -196,6 +213,7 @@ export class Choice {
   }
 
   startAgain() {
+    if (this.given.length && this.legal.length) this.keep("");
     this.#change(FRESH);
   }
 

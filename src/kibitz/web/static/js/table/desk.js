@@ -1,10 +1,12 @@
 // The controls at a desk: a player's orders, and the game master's. Each form sends one command.
 
 import { h, submitted } from "../dom.js";
-import { closeDialog, showDialog } from "../shell/dialog.js";
+import { iconButton } from "../pieces/icons.js";
 import { duration } from "../words.js";
 
 /** @typedef {import("./sitting.js").Sitting} Sitting */
+
+/** @typedef {(fields: Record<string, string>) => string} Command */
 
 const DEADLINES = [300, 900, 3600, 21_600, 86_400, 259_200, 604_800];
 
@@ -19,16 +21,19 @@ export function drawDesk(sitting) {
  * @param {Sitting} sitting
  */
 function drawOrders(sitting) {
+  const { drafts, redraw } = sitting;
   const { writing, sealed_move } = sitting.view;
-  const onsubmit = submitted(
-    async ({ orders }, form) => (await sitting.play(orders)) && form.reset(),
-  );
+  const onsubmit = submitted(async ({ orders }) => {
+    if (await sitting.play(orders)) drafts.set("orders", {});
+    redraw();
+  });
   const label = sealed_move ? "Add to your orders" : "Your orders";
   return h(
     "form.controls.orders",
-    { onsubmit },
+    { onsubmit, oninput: drafts.keeper("orders", redraw) },
     h("textarea", {
       name: "orders",
+      value: drafts.get("orders").orders ?? "",
       rows: 2,
       required: true,
       maxlength: 4000,
@@ -47,14 +52,16 @@ function drawConsole(sitting) {
   const players = view.seats
     .slice(0, view.players)
     .map((sitter, seat) => [`${seat + 1}`, sitter?.name ?? ""]);
-  /** @type {(label: string, action: string, command: (fields: Record<string, string>) => string, ...fields: Content[]) => Tag} */
+  /** @type {Tag | undefined} */
+  let opened;
+  /** @type {(label: string, action: string, command: Command, ...fields: Tag[]) => Tag} */
   const form = (label, action, command, ...fields) => {
-    const onsubmit = submitted(
-      async (given) => (await sitting.play(command(given))) && closeDialog(),
-    );
-    const onclick = () =>
-      showDialog(label, h("form.stacked", { onsubmit }, fields, h("button.primary", {}, action)));
-    return h("button", { key: label, type: "button", onclick }, label);
+    const isOpen = sitting.deskForm === label;
+    if (isOpen) opened = drawForm(sitting, action, command, fields);
+    const onclick = () => showForm(sitting, label);
+    const begun = sitting.drafts.get(label).text && h("span.faint", {}, "draft");
+    const props = { key: label, type: "button", "data-form": label, "aria-expanded": isOpen };
+    return h("button", { ...props, onclick }, label, begun && " ", begun);
   };
   const secretly = (/** @type {string | undefined} */ checked) => (checked ? "secret " : "");
   const deadlines = [
@@ -62,8 +69,8 @@ function drawConsole(sitting) {
     ["off", "No deadline"],
   ];
   const open = view.writing === "close";
-  return h(
-    "div.controls",
+  const buttons = h(
+    "div.controls.console",
     {},
     h(
       "button.primary",
@@ -81,9 +88,9 @@ function drawConsole(sitting) {
     form(
       "Report",
       "Send",
-      ({ who, text }) => `report ${who} ${text}`,
+      ({ who, text }) => `report ${who}: ${text}`,
+      write("For one player alone"),
       choose("To", "who", players),
-      write("For them alone"),
     ),
     form(
       "Counter",
@@ -138,6 +145,68 @@ function drawConsole(sitting) {
       field("How it ended (optional)", h("input", { name: "reason", maxlength: 500 })),
     ),
   );
+  return [buttons, opened];
+}
+
+/**
+ * @param {Sitting} sitting
+ * @param {string} label empty, to close the one that is open
+ */
+function showForm(sitting, label) {
+  const next = label
+    ? ".desk-form :is(textarea, input, select)"
+    : `[data-form="${sitting.deskForm}"]`;
+  sitting.deskForm = label;
+  sitting.redraw();
+  /** @type {HTMLElement | null} */ (document.querySelector(next))?.focus();
+}
+
+/**
+ * It lies in the dock and covers nothing, so the orders can be read and scrolled while writing.
+ * @param {Sitting} sitting
+ * @param {string} action
+ * @param {Command} command
+ * @param {Tag[]} fields
+ */
+function drawForm(sitting, action, command, fields) {
+  const { deskForm: label, drafts, redraw } = sitting;
+  const close = () => showForm(sitting, "");
+  const onsubmit = submitted(async (given) => {
+    if (!(await sitting.play(command(given)))) return;
+    drafts.set(label, {});
+    if (sitting.deskForm === label) close();
+  });
+  const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && close();
+  return h(
+    "dialog.desk-form",
+    { key: label, open: true, "aria-label": label, onkeydown },
+    h(
+      "form",
+      { onsubmit, oninput: drafts.keeper(label, redraw) },
+      fields.map((one) => filledIn(one, drafts.get(label))),
+      h(
+        "div.joined",
+        {},
+        h("button.primary", {}, action),
+        iconButton("close", "Close", { onclick: close }),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {Tag} tag
+ * @param {Record<string, string>} draft
+ * @returns {Tag}
+ */
+function filledIn(tag, draft) {
+  const { name, type } = tag.props;
+  const kept =
+    type === "checkbox" ? { checked: name in draft } : name in draft && { value: draft[name] };
+  const children = tag.children.map((one) =>
+    typeof one === "string" ? one : filledIn(one, draft),
+  );
+  return { ...tag, props: { ...tag.props, ...kept }, children };
 }
 
 /**
@@ -157,7 +226,7 @@ const field = (label, control) => h("label.field", {}, label, control);
 
 /** @param {string} label */
 const write = (label) =>
-  field(label, h("textarea", { name: "text", rows: 6, required: true, maxlength: 4000 }));
+  field(label, h("textarea", { name: "text", rows: 3, required: true, maxlength: 4000 }));
 
 /** @type {(label: string, name: string, choices: string[][]) => Tag} */
 const choose = (label, name, choices) =>

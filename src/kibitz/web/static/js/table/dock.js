@@ -26,7 +26,7 @@ export function drawDock(sitting) {
     {
       "aria-labelledby": "prompt",
       "aria-busy": sitting.busy,
-      class: { mine: myMove, over },
+      class: { mine: myMove, over, writing: !over && sitting.deskForm },
     },
     reveal
       ? h("p.outcome", {}, written(company, news.slice(0, -1).join(" ")))
@@ -89,6 +89,7 @@ function drawTools(sitting) {
 
 /** @param {Sitting} sitting */
 function drawClock({ view, now }) {
+  if (view.clock_stopped) return h("span.clock.stopped", {}, icon("clock"), "Stopped");
   if (!view.deadline || view.to_act.every((seat) => view.seats[seat]?.bot)) return null;
   const left = Math.ceil(
     Math.min(Math.max(view.deadline - now, 0), (view.master === null && view.clock) || Infinity),
@@ -112,24 +113,17 @@ function drawMeanwhile(sitting) {
   /** @type {(label: string, onclick: () => void, primary?: boolean) => Tag} */
   const button = (label, onclick, primary) =>
     h("button", { key: label, type: "button", onclick, class: { primary } }, label);
-  const standIn = (/** @type {string} */ method, /** @type {number | null} */ seat) => () =>
-    sitting.alone(() => sitting.ask(method, `seats/${seat}/stand-in`));
+  const comeBack = () => sitting.alone(() => sitting.ask("DELETE", "stand-in"));
   if (reveal)
     return button(sitting.due ? "Go on to your move" : "Go on", () => sitting.goOn(), true);
   if (view.status !== "playing") return null;
   if (!me) return h("p.guide", {}, "You are watching. Secrets stay hidden until the game is over.");
-  if (me.away) return button("Take my seat back", standIn("DELETE", view.seat), true);
+  if (me.away) return button("Take my seat back", comeBack, true);
   const slow =
     view.to_act.some((seat) => view.seats[seat]?.bot) &&
     now - sitting.heardAt > SLOW_BOT + 3 * view.pace;
   return [
     view.sealed_move && button("Take it back", () => sitting.takeBack()),
-    view.seats.map(
-      (sitter, seat) =>
-        sitter &&
-        now > (sitter.replaceable_from ?? Infinity) &&
-        button(`Let a bot play for ${sitter.name}`, standIn("PUT", seat)),
-    ),
     slow &&
       h(
         "p.guide",

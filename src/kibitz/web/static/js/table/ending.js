@@ -1,10 +1,10 @@
 // After a game: the scores, a rematch, the replay, and a word for the designer.
 
 import { h, submitted } from "../dom.js";
-import { keepSeat } from "../memory.js";
 import { icon } from "../pieces/icons.js";
 import { badge } from "../pieces/seats.js";
 import { closeDialog, showDialog } from "../shell/dialog.js";
+import { keepSeat } from "../shell/held-seats.js";
 import { toast } from "../shell/notices.js";
 import { nameOf, shown } from "../words.js";
 
@@ -18,7 +18,7 @@ export function drawEnding(sitting) {
   const rematch = () =>
     sitting.alone(async () => {
       const there = await sitting.ask("POST", "rematch");
-      if (there.seat !== null) keepSeat({ ...there, token: held?.token });
+      if (there.seat !== null) await keepSeat({ ...there, token: held?.token });
       location.assign(`/t/${there.id}`);
     });
   return [
@@ -81,12 +81,14 @@ function drawScores(company, { scores, winners }) {
 
 /** @param {Sitting} sitting */
 function askForRating(sitting) {
-  const { rating } = sitting.view;
+  const { drafts, view } = sitting;
+  const begun = { ...view.rating, ...drafts.get("rating") };
   const onsubmit = submitted(async ({ stars, comment }) => {
     if (
       !(await sitting.alone(() => sitting.ask("PUT", "rating", { stars: Number(stars), comment })))
     )
       return;
+    drafts.set("rating", {});
     closeDialog();
     toast("Thank you. Your rating is kept for the designer.");
   });
@@ -99,7 +101,7 @@ function askForRating(sitting) {
         name: "stars",
         value: index + 1,
         required: true,
-        checked: rating?.stars === index + 1,
+        checked: Number(begun.stars) === index + 1,
       }),
       icon("star"),
       h("span", {}, h("span.unseen", {}, `${index + 1} of 5: `), word),
@@ -109,13 +111,13 @@ function askForRating(sitting) {
     `Rate ${sitting.game.title}`,
     h(
       "form.stacked",
-      { onsubmit },
+      { onsubmit, oninput: drafts.keeper("rating") },
       h("fieldset.stars", {}, h("legend", {}, "How was it?"), stars),
       h(
         "label.field",
         {},
         "A comment for its designer (optional)",
-        h("textarea", { name: "comment", rows: 4, maxlength: 2000, value: rating?.comment ?? "" }),
+        h("textarea", { name: "comment", rows: 4, maxlength: 2000, value: begun.comment ?? "" }),
       ),
       h("p.faint", {}, "Whoever runs this server can read it. The other players can't."),
       h("button.primary", {}, "Send"),

@@ -16,6 +16,7 @@ export function headline({ view, reveal, myMove, me, log }) {
     const free = view.seats.filter((sitter) => !sitter || sitter.invited).length;
     return { state: `Waiting for ${free} more player${free === 1 ? "" : "s"}.`, detail: "" };
   }
+  if (view.deserted) return { state: "Every player is away, so the game waits.", detail: "" };
   if (me?.away) return { state: "A bot is playing for you.", detail: "" };
   if (myMove) return { state: "Your move.", detail: view.prompt };
   if (view.writing && view.sealed_move)

@@ -5,6 +5,7 @@ import { preferences } from "../memory.js";
 import { badge } from "../pieces/seats.js";
 import { optionLabel } from "../shell/rules.js";
 import { duration, shown } from "../words.js";
+import { clockTerms } from "./clocks.js";
 import { headline } from "./headline.js";
 import { drawTalk } from "./sidebar.js";
 
@@ -58,6 +59,7 @@ export function drawLobby(sitting, invitation) {
         { "aria-label": "Settings" },
         terms.filter(Boolean).map((term) => h("li", {}, term)),
       ),
+      h("p.faint.beneath", {}, clockTerms(game, view.clock)),
       !me && view.seats.includes(null) && join,
       me?.invited && h("button.primary", { type: "button", onclick: accept }, "Join the rematch"),
       h(

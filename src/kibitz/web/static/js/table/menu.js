@@ -18,8 +18,10 @@ export function tableMenu(sitting) {
     );
   const secret =
     "Whoever has this link can see your cards and make your moves. Keep it to yourself.";
+  // With nobody else at the table, the game would only wait.
+  const othersAreHere = view.seats.some((one) => one && one !== me && !one.bot && !one.away);
   const leave = async () => {
-    await sitting.ask("PUT", `seats/${view.seat}/stand-in`);
+    await sitting.ask("PUT", "stand-in");
     closeDialog();
   };
   return h(
@@ -32,6 +34,7 @@ export function tableMenu(sitting) {
       view.master === null &&
       me &&
       !me.away &&
+      othersAreHere &&
       item("Let a bot play for me", leave),
     h("a.button", { href: "/" }, "Games, and my tables"),
   );

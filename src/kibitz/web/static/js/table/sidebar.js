@@ -1,8 +1,8 @@
 // Beside the table: the story so far, and table talk.
 
-import { h, submitted } from "../dom.js";
+import { changed, h, submitted } from "../dom.js";
 import { seatColour } from "../pieces/seats.js";
-import { attempt } from "../shell/notices.js";
+import { attempt, toast } from "../shell/notices.js";
 import { nameOf, player, written } from "../words.js";
 
 /** @typedef {import("./sitting.js").Sitting} Sitting */
@@ -36,54 +36,87 @@ export function drawStory(sitting) {
 
 /** @param {Sitting} sitting */
 export function drawTalk(sitting) {
-  const { talk, view, me, company } = sitting;
-  const onsubmit = submitted(async ({ text, to }, form) => {
-    const input = /** @type {HTMLInputElement} */ (form.elements.namedItem("text"));
-    input.value = "";
-    if (!(await attempt(() => sitting.ask("POST", "talk", { text, to: to ? Number(to) : null }))))
-      input.value ||= text;
+  const { talk, view, me } = sitting;
+  const from = Math.max(talk.length - RECENT, 0);
+  const remarks = talk.slice(from).map((remark, at) => drawRemark(sitting, remark, from + at));
+  const watching = view.spectators > 0 && h("span.faint", {}, ` · ${view.spectators} watching`);
+  const said = remarks.length ? h("ol", {}, remarks) : h("p.faint", {}, "Nothing said yet.");
+  return feed("talk", ["Table talk", watching], said, me && drawTalkForm(sitting));
+}
+
+/**
+ * @param {Sitting} sitting
+ * @param {Remark} remark
+ * @param {number} index
+ */
+function drawRemark({ view, game, company }, { seat, name, text, to }, index) {
+  if (seat === null) return h("li.notice", { class: { whisper: to !== null } }, text);
+  const hasLeft = index < (view.seats[seat]?.since ?? Infinity);
+  return h(
+    "li",
+    { class: { whisper: to !== null } },
+    hasLeft
+      ? h("span.former", {}, h("bdi", {}, name), " (left)")
+      : h("bdi.name", { style: seatColour(seat) }, game.roles[seat] ? nameOf(company, seat) : name),
+    to !== null && h("i", {}, written(company, ` privately to ${player(to)}:`)),
+    " ",
+    h("bdi", {}, text),
+  );
+}
+
+/**
+ * The audience is read from the draft, never from the page, so no redraw can change it.
+ * @param {Sitting} sitting
+ */
+function drawTalkForm(sitting) {
+  const { view, company, drafts, redraw } = sitting;
+  const draft = () => ({ text: "", to: "", ...drafts.get("talk") });
+  const edit = (/** @type {Record<string, string>} */ changes) => {
+    drafts.set("talk", { ...draft(), ...changes });
+    redraw();
+  };
+  const onsubmit = submitted(async () => {
+    const { text, to } = draft();
+    edit({ text: "" });
+    if (await attempt(() => sitting.ask("POST", "talk", { text, to: to ? Number(to) : null })))
+      return;
+    if (!draft().text) edit({ text, to });
+    else if (draft().to === to) edit({ text: `${text} ${draft().text}` });
+    else toast(`This was not sent: ${text}`);
   });
-  const remarks = talk
-    .slice(-RECENT)
-    .map(({ seat, name, text, to }) =>
-      seat === null
-        ? h("li.notice", {}, text)
-        : h(
-            "li",
-            { class: { whisper: to !== null } },
-            h(
-              "bdi.name",
-              { style: seatColour(seat) },
-              sitting.game.roles[seat] ? nameOf(company, seat) : name,
-            ),
-            to !== null && h("i", {}, written(company, ` privately to ${player(to)}:`)),
-            " ",
-            h("bdi", {}, text),
-          ),
-    );
-  const props = { name: "text", id: "remark", required: true, maxlength: 500, autocomplete: "off" };
+  const { text, to } = draft();
   const people = [...view.seats.keys()].filter(
     (seat) => seat !== view.seat && !view.seats[seat]?.bot,
   );
   const audience =
-    view.status === "playing" &&
+    view.decision > 0 &&
     people.length > 0 &&
     h(
       "select",
-      { name: "to", "aria-label": "Who hears it" },
+      {
+        name: "to",
+        value: to,
+        "aria-label": "Who hears it",
+        class: { whisper: to },
+        onchange: changed(({ value }) => edit({ to: value })),
+      },
       h("option", { value: "" }, "To everyone"),
-      people.map((seat) => h("option", { value: seat }, `Privately to ${nameOf(company, seat)}`)),
+      people.map((seat) =>
+        h("option", { value: String(seat) }, `Privately to ${nameOf(company, seat)}`),
+      ),
     );
-  const form = h(
-    "form.joined",
-    { onsubmit },
-    audience,
-    h("input", { ...props, "aria-label": "Say something", placeholder: "Say something" }),
-    h("button", {}, "Send"),
-  );
-  const watching = view.spectators > 0 && h("span.faint", {}, ` · ${view.spectators} watching`);
-  const said = remarks.length ? h("ol", {}, remarks) : h("p.faint", {}, "Nothing said yet.");
-  return feed("talk", ["Table talk", watching], said, me && form);
+  const box = h("input", {
+    name: "text",
+    id: "remark",
+    value: text,
+    required: true,
+    maxlength: 500,
+    autocomplete: "off",
+    "aria-label": "Say something",
+    placeholder: "Say something",
+    oninput: changed(({ value }) => edit({ text: value })),
+  });
+  return h("form.joined", { onsubmit }, audience, box, h("button", {}, "Send"));
 }
 
 /**

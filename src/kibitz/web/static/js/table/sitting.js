@@ -1,10 +1,12 @@
 // One browser's stay at a table: what it has been told, what it is showing, and what it can do.
 
-import { forgetSeat, keepSeat, prefer, preferences, seatAt } from "../memory.js";
-import { follow, gameNamed, request, sendMove } from "../server.js";
+import { dropSeat, prefer, preferences, seatAt } from "../memory.js";
+import { follow, gameNamed, insist, Refusal, request, sendMove } from "../server.js";
+import { forgetSeat, keepSeat } from "../shell/held-seats.js";
 import { announce, attempt, callToTable, toast } from "../shell/notices.js";
 import { capital, phrase, spoken } from "../words.js";
 import { Choice } from "./choice.js";
+import { Drafts } from "./drafts.js";
 import { headline } from "./headline.js";
 
 const BACKLOG = 2; // reveals kept for someone who is slow to go on
@@ -24,6 +26,9 @@ export class Sitting {
   /** A request is out, so that a second click can't send another. */
   busy = false;
 
+  /** The game master's form that is open, by its label. */
+  deskForm = "";
+
   hinting = false;
   /** When the server last sent a view, by its own clock. */
   heardAt = 0;
@@ -36,6 +41,8 @@ export class Sitting {
   #ahead = 0; // of the server's clock, in seconds
   #revealTimer = 0;
   #stop = () => {};
+  /** @type {Promise<unknown>} Half-made moves are sent one at a time, so that the last stands. */
+  #drafting = Promise.resolve();
 
   /**
    * @param {Game[]} games
@@ -49,6 +56,7 @@ export class Sitting {
     this.redraw = redraw;
     this.fail = fail;
     this.held = seatAt(view.id);
+    this.drafts = new Drafts(this.held);
     this.choice = new Choice(this.game, [], redraw);
   }
 
@@ -87,6 +95,7 @@ export class Sitting {
 
   connect() {
     let fresh = true;
+    this.drafts = new Drafts(this.held);
     this.#stop();
     this.#stop = follow(this.view.id, this.held?.token ?? null, {
       view: (view) => {
@@ -99,7 +108,8 @@ export class Sitting {
       },
       refused: (why) => {
         if (why.code !== "wrong-token" || !this.held) return this.fail(why.message);
-        forgetSeat(this.held);
+        dropSeat(this.held);
+        forgetSeat(this.held).catch(() => {}); // a copy that is left opens nothing
         this.held = seatAt(this.view.id);
         toast("You no longer have a seat at this table.");
         this.connect();
@@ -143,7 +153,10 @@ export class Sitting {
   join(name) {
     const { id } = this.view;
     return this.alone(async () => {
-      keepSeat({ id, ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })) });
+      await keepSeat({
+        id,
+        ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })),
+      });
       prefer({ name });
       this.held = seatAt(id);
       this.connect();
@@ -160,6 +173,18 @@ export class Sitting {
       choice.legal = []; // spent, even if the table's next view is yet to come
       choice.startAgain();
     });
+  }
+
+  /**
+   * Tell the table of a half-made move, which then stands if the clock runs out.
+   * @param {string} clauses
+   * @param {number} decision
+   */
+  #keepDraft(clauses, decision) {
+    const send = () => this.ask("PUT", "draft", { clauses, decision });
+    // Any other refusal means that the move has been made meanwhile.
+    const warn = (/** @type {Refusal} */ why) => why.passing && toast(why.message);
+    this.#drafting = this.#drafting.then(() => insist(send)).catch(warn);
   }
 
   takeBack() {
@@ -234,7 +259,14 @@ export class Sitting {
 
     if (asked !== this.#asked || (asked && !this.choice.legal.length && !this.busy)) {
       const moves = this.myMove ? view.moves : [];
-      this.choice = new Choice(this.game, moves, this.redraw, (move) => this.play(move));
+      this.choice = new Choice(
+        this.game,
+        moves,
+        this.redraw,
+        (move) => this.play(move),
+        (clauses) => this.#keepDraft(clauses, view.decision),
+      );
+      this.choice.resume(view.draft);
     }
     const news = this.log.slice(this.#spokenTo, this.told);
     const { state, detail } = headline(this);

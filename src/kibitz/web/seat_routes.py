@@ -1,0 +1,89 @@
+"""Routes by which our own client keeps its seats. They are no promise.
+
+Safari clears what a script has stored after a week, but keeps a cookie that the server set. The
+cookie only finds a browser's tokens again: nothing at a table is ever done on the strength of it.
+"""
+
+import re
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Request, Response
+from pydantic import Field
+
+from kibitz.engine.limits import PLAYERS
+from kibitz.tables import limits
+from kibitz.tables.errors import WrongToken
+from kibitz.tables.held_seats import HeldSeats
+from kibitz.tables.host import Host
+from kibitz.tables.keys import TABLE_ID, key_of, new_token
+from kibitz.tables.table import Table
+from kibitz.web.requests import Body, TheHost, Token
+
+router = APIRouter(prefix="/client", include_in_schema=False)
+_COOKIE, _PATH = "kibitz", "/client/seats"
+_LIFE = 400 * 86_400  # seconds: the most that browsers allow. Every visit renews it.
+
+
+class Taken(Body):
+    at: Annotated[float, Field(ge=0, allow_inf_nan=False)]  # in milliseconds, as a browser counts
+
+
+class Tokens(Body):
+    tokens: Annotated[list[str], Field(max_length=limits.SUMMARIES)]
+
+
+@router.get("/seats")
+async def recall_seats(host: TheHost, request: Request, response: Response) -> list[dict[str, Any]]:
+    response.set_cookie(
+        _COOKIE,
+        _secret(request) or new_token(),
+        _LIFE,
+        path=_PATH,
+        secure=request.url.scheme == "https",
+        httponly=True,
+        samesite="strict",
+    )
+    held = _held_seats(host, request)
+    return [seat._asdict() | {"at": seat.at * 1000} for seat in await held.latest()] if held else []
+
+
+@router.put("/seats/{table_id}")
+async def keep_seat(
+    host: TheHost, request: Request, table_id: str, token: Token, taken: Taken
+) -> None:
+    if held := _held_seats(host, request):
+        seat = await host.visit(table_id, lambda table: table.seat_of(key_of(token)))
+        await held.keep(table_id, seat, token, taken.at / 1000)
+
+
+@router.delete("/seats/{table_id}/{seat}")
+async def forget_seat(
+    host: TheHost, request: Request, table_id: str, seat: Annotated[int, Path(ge=0, le=PLAYERS)]
+) -> None:
+    if (held := _held_seats(host, request)) and TABLE_ID.fullmatch(table_id):
+        await held.forget(table_id, seat)
+
+
+@router.post("/tables/{table_id}/claims")
+async def find_seats(host: TheHost, table_id: str, body: Tokens) -> list[dict[str, Any]]:
+    """The seats that any of these tokens open. A rematch keeps the last game's tokens."""
+
+    def find(table: Table) -> list[dict[str, Any]]:
+        found = []
+        for token in dict.fromkeys(body.tokens):
+            with suppress(WrongToken):
+                found.append({"id": table_id, "seat": table.seat_of(key_of(token)), "token": token})
+        return found
+
+    return await host.visit(table_id, find)
+
+
+def _secret(request: Request) -> str | None:
+    given = request.cookies.get(_COOKIE, "")
+    return given if re.fullmatch("[0-9a-f]{48}", given) else None
+
+
+def _held_seats(host: Host, request: Request) -> HeldSeats | None:
+    secret = _secret(request)
+    return HeldSeats(host.store.backend, secret) if secret else None
