@@ -18,6 +18,7 @@ from kibitz.engine.match import Match, Opening
 from kibitz.engine.options import Option
 from kibitz.engine.syntax import blame
 from kibitz.engine.words import counted, listed
+from kibitz.kit.absent_moves import AbsenceWatch
 from kibitz.kit.agreement import Duet, sweep
 from kibitz.kit.faults import Fault, Kind
 from kibitz.kit.proofreading import typos
@@ -105,12 +106,13 @@ class Checks:
 
     def study_steps(self, matches: list[Match]) -> None:
         cards, values, moves = CardWatch(self._listing), ValueWatch(self._listing), MoveWatch()
+        absence = AbsenceWatch(self._listing)
         # A share of each game, so that one long game does not use up every step.
         steps = (itertools.islice(steps_of(match), _STEPS // 16) for match in matches)
         for step in itertools.islice(itertools.chain.from_iterable(steps), _STEPS):
             for complaint in step.after.stored_lists.complaints():
                 raise Fault(Kind.LOST_CHANGE, complaint, step.record())
-            for watch in (cards, values, moves):
+            for watch in (cards, values, moves, absence):
                 watch.study(step)
         self.report.passed.append("No secret was given away.")
         if cards.hints:

@@ -69,6 +69,12 @@ def _compare(step: Step, twin: Position, mover: Seat, moves: tuple[Move, Move]) 
             raise Fault(Kind.LEAK, twin.rules.named(text), step.record())
 
 
+def outward_view(position: Position, viewer: int | None) -> object:
+    """All that a viewer sees and hears of the step that led here."""
+    shown = list(sightings(position.layout.journal, viewer))
+    return _routes(position), _in_the_open(position), _told(position, viewer), shown
+
+
 def _same(pair: Iterable[object]) -> bool:
     one, other = pair
     return one == other
