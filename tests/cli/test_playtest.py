@@ -3,7 +3,9 @@ import gc
 import json
 import re
 import shutil
+import sqlite3
 import tracemalloc
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -134,3 +136,27 @@ def test_memory_does_not_grow_with_the_games(monkeypatch):
 
     kept(2)
     assert kept(600) < kept(60) + 50_000
+
+
+def test_moves_made_for_the_absent_are_listed_and_win_nothing_for_people(kibitz_, tmp_path):
+    shutil.copy(MARKET, tmp_path)
+    with Server(tmp_path, tmp_path / "market.py") as own:
+        table = own.table("market.py", 2, options={"days": 1}, pace=0)
+        table.client("PUT", "/stand-in", 1).raise_for_status()
+        del table.tokens[1]
+        table.play_on()
+        moves = table.record()["moves"]
+    with closing(sqlite3.connect(own.database)) as database, database:  # as Kibitz 0.1 stored it
+        database.execute("""UPDATE kibitz_tables SET record = replace(record, '"by"', '"x"')""")
+    line = f"playtest market.py --set days=1 --games 9 {QUICK} --out a --database {own.database}"
+    assert "In 1, a stand-in or the clock moved" in " ".join(kibitz_(line).out.split())
+    people = read("a")["people"]
+    (game,) = people["stand_in_moves"]
+    theirs = [number for number, made in enumerate(moves, start=1) if made["seat"] == 1]
+    assert [(made["number"], made["by"]) for made in game["moves"]] == [
+        (number, "stand-in") for number in theirs
+    ]
+    figures = people["tables"]["games"]["rows"][0]["figures"]
+    assert figures["People's moves that a stand-in made"]["value"] == len(theirs) / len(moves)
+    assert "seats-2" not in people["tables"]
+    assert "by a stand-in for seat 2" in Path("a/report.html").read_text(encoding="utf-8")

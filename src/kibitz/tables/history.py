@@ -9,8 +9,11 @@ import sqlalchemy as sa
 
 from kibitz.engine.errors import KibitzError
 from kibitz.tables.backend import cause_of
+from kibitz.tables.contest import Closed
 from kibitz.tables.database import open_database
 from kibitz.tables.schema import entries, tables
+from kibitz.tables.store import read_table
+from kibitz.tables.table import Table
 
 
 def finished_games(database: str, game: str) -> Iterator[dict[str, Any]]:
@@ -20,16 +23,28 @@ def finished_games(database: str, game: str) -> Iterator[dict[str, Any]]:
     rated = sa.select(entries.c.table_id, entries.c.data).join(tables)
     rated = rated.where(ours, entries.c.kind == "rated").order_by(entries.c.number)
     records = sa.select(tables.c.id, tables.c.record).where(ours)
+    # A record that was stored by an earlier Kibitz does not say who moved, but its journal does.
+    timed_out = (entries.c.kind == "moved") & (entries.c.data["by"].as_string() == "clock")
+    absences = sa.select(entries.c.table_id).join(tables).distinct()
+    absences = absences.where(ours, (entries.c.kind == "left") | timed_out)
     try:
         with backend.reader.begin() as connection:
             ratings: dict[str, dict[int, Any]] = {}
             for table, rating in connection.execute(rated):
                 ratings.setdefault(table, {})[rating["seat"]] = rating
+            with_absences = set(connection.scalars(absences))
             for table, record in connection.execute(
                 records.order_by(tables.c.created_at, tables.c.id).execution_options(yield_per=100)
             ):
-                yield record | {"ratings": list(ratings.get(table, {}).values())}
+                whole = _annotated(connection, table, record) if table in with_absences else record
+                yield whole | {"ratings": list(ratings.get(table, {}).values())}
     except sa.exc.SQLAlchemyError as error:
         raise KibitzError(f"Can't read the database: {cause_of(error)}") from None
     finally:
         backend.close()
+
+
+def _annotated(connection: sa.Connection, table_id: str, record: dict[str, Any]) -> dict[str, Any]:
+    stored = read_table(connection, table_id)
+    table = Table(stored.heading, stored.entries, lambda moves: Closed("", record, len(moves)), 0)
+    return table.record()
