@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import kibitz
 from hosting import laid_table
+from kibitz import KibitzError
 from kibitz.tables import playing, seating
 from kibitz.tables.desk.hosted_desk import HostedDesk
 from kibitz.tables.durations import read_duration, said_duration
@@ -208,3 +209,19 @@ def test_lengths_of_time(text, said):
 def test_milliseconds_are_not_taken_for_minutes():
     with pytest.raises(kibitz.KibitzError, match="such as 10m"):
         read_duration("500ms")
+
+
+def test_a_report_is_never_sent_to_a_guess():
+    table = laid_table("un-desk", ["Uma", "Red", "Red Fox"])
+    for line in ("report Red Fox lies", "secret set red fox furs 5"):
+        with pytest.raises(KibitzError, match="could mean Red or Red Fox"):
+            send(table, 2, line)
+    for line in (
+        "report Red: Fox lies",
+        "report Red Fox: Run.",
+        "report Red hides",
+        "report 2 Go.",
+    ):
+        send(table, 2, line)
+    told = [[line.partition(": ")[2] for line in table.story(seat)[1:]] for seat in (0, 1)]
+    assert told == [["Fox lies", "hides"], ["Run.", "Go."]]

@@ -48,7 +48,7 @@ def read_command(text: str, moment: Moment) -> Action:
         case "bulletin":
             return {"do": word, "text": written(rest, "bulletin")}
         case "report":
-            seat, rest = player_at_start(rest, moment.names)
+            seat, rest = _player_before_text(rest, moment.names)
             return {"do": word, "seat": seat, "text": written(rest, "report")}
         case "end":
             return {"do": word, **_result(rest, moment.names)}
@@ -59,7 +59,7 @@ def written(text: str, what: str) -> str:
     return cleaned(text, what, limits.WRITING, lines=True)
 
 
-def player_at_start(text: str, names: Sequence[str]) -> tuple[int, str]:
+def _player_at_start(text: str, names: Sequence[str]) -> tuple[int, str]:
     """The player whose number or name the text begins with, and the rest of it."""
     known = [(str(seat + 1), seat) for seat in range(len(names))]
     known += sorted(((name, seat) for seat, name in enumerate(names)), key=lambda p: -len(p[0]))
@@ -69,6 +69,22 @@ def player_at_start(text: str, names: Sequence[str]) -> tuple[int, str]:
             return seat, text[found.end() :]
     players = listed((f"{name} ({seat + 1})" for seat, name in enumerate(names)), "or")
     raise IllegalMove(f"Name a player: {players}.")
+
+
+def _player_before_text(text: str, names: Sequence[str]) -> tuple[int, str]:
+    """`Red Fox lies` could be for Red or for Red Fox, and a wrong guess would leak it."""
+    seat, rest = _player_at_start(text, names)
+    if not text[: len(text) - len(rest)].rstrip().endswith(":"):
+        said = text[: len(text) - len(rest)].casefold().split()
+        for name in names:
+            shorter = name.casefold().split()
+            if len(shorter) < len(said) and shorter == [
+                w.rstrip(",") for w in said[: len(shorter)]
+            ]:
+                raise IllegalMove(
+                    f"That could mean {name} or {names[seat]}. Put a colon after the name."
+                )
+    return seat, rest
 
 
 def _first_word(text: str) -> tuple[str, str]:
@@ -93,7 +109,7 @@ def _counter(verb: str, text: str, names: Sequence[str]) -> Action:
     if word in ("all", "world"):
         owners = [*range(len(names))] if word == "all" else [None]
     else:
-        seat, rest = player_at_start(text, names)
+        seat, rest = _player_before_text(text, names)
         owners = [seat]
     amount: int | None = 0
     if verb != "drop":
@@ -110,7 +126,7 @@ def _result(text: str, names: Sequence[str]) -> Action:
     who, _, reason = text.partition(":")
     winners: set[int] = set()
     while who.strip().casefold() != "nobody" and (who.strip() or not winners):
-        seat, who = player_at_start(who, names)
+        seat, who = _player_at_start(who, names)
         who = re.sub(r"(?i)^and\s+", "", who)
         winners.add(seat)
     reason = cleaned(reason, "reason", limits.REMARK, blank=True).rstrip(".")
