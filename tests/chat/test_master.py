@@ -120,10 +120,11 @@ def test_the_absent_are_reminded_and_then_played_for(run):
     async def scenario(room):
         await room.start("nuke-nations deadline=6s turns=1", ("bo", "!join"))
         await room.move("ann", "clean; bank")
-        await room.until("Game over: the world survived. Brisk \\(bo\\) won.")
+        await room.until("Game over: the world survived")
         assert "Reminder." in room.private["bo"]
         assert "Reminder." not in room.private["ann"]
-        assert "Your move was build; bank." in room.private["bo"]
+        await room.until(r"Time ran out, and your move was build; (bank|arm|shield)\.", "bo")
+        assert "Time ran out" not in " ".join(room.public + room.private["ann"])
         assert "bo ran out of time, so a move was made for them." in room.public
 
     run(scenario)
@@ -279,6 +280,20 @@ def test_a_message_typed_as_one_game_ends_does_not_go_to_another(run):
         await room.until("Game over")
         await room.master.channels.until_told(room.master.channels.get("#c", even_over=True))
         assert "several games" in (await room.say("ann", "!tell 2 hi", None, False)).aside[0]
+
+    run(scenario)
+
+
+def test_private_talk_goes_on_after_the_game(run):
+    async def scenario(room):
+        await room.start("nuke-nations turns=1", ("bo", "!join"), ("cy", "!join"))
+        for name in ("ann", "bo", "cy"):
+            await room.move(name, "build; bank")
+        await room.until("Game over")
+        reply = await room.say("ann", "!tell bo Cy was lucky.", None, False)
+        assert reply.aside == ["Sent to Brisk (bo)."]
+        await room.until(r"Privately from Aurel \(ann\): Cy was lucky", "bo")
+        assert "lucky" not in " ".join(room.public + room.private["cy"])
 
     run(scenario)
 

@@ -159,6 +159,8 @@ class Channels:
         self._channels.pop(name, None)
         if channel:
             self._take_up(channel)
+        if old and old.table:
+            await self._let_go(old.table)
 
     @property
     def _removed(self) -> str:
@@ -190,6 +192,7 @@ class Channels:
     def _put_down(self, name: str) -> None:
         if self.following.pop(name, None):
             self._tasks.pop(name).cancel()
+            self._host.set_reachable(self._channels[name].table or "", False)
         del self._channels[name]
 
     def _take_up(self, channel: Channel) -> None:
@@ -206,10 +209,17 @@ class Channels:
                 if not channel.over:
                     await self.outbox.announce(channel.id, [self._removed])
                 break
-            except Exception:  # its clock is running, so it must not fall silent
+            except Exception:  # its players are waiting, so it must not fall silent
+                self._host.set_reachable(channel.table or "", False)
                 _log.exception("The game in %s could not be told.", channel.id)
                 await asyncio.sleep(_RETRY)
         channel.over = True
         crier.ending_told.set()
         del self.following[channel.id], self._tasks[channel.id]
         await self.save(channel)
+        await self._let_go(channel.table or "")
+
+    async def _let_go(self, table: str) -> None:
+        """Its clock no longer depends on this bot. If the database is away, it stays stopped."""
+        with suppress(Unavailable):
+            await self._host.store.uptimes.forget(table)

@@ -23,6 +23,7 @@ from kibitz.tables.text import Letter
 _GATHER = 0.25  # seconds, so that changes which come together are told together
 _RETRY = 2  # seconds
 _REMIND_WITH = 0.25  # of the time still left
+_DESERTED = (0, False)  # in place of a call, for a game that waits for anyone to return
 
 
 @dataclass
@@ -34,6 +35,7 @@ class _News:
     asked: dict[int, int] = field(default_factory=dict)  # seats that are prompted, and for what
     codes: dict[int, str] = field(default_factory=dict)  # the recovery codes that are sent
     called: tuple[int, bool] | None = None  # what the channel is told to wait on
+    owing: list[int] | None = None  # the people who owe a move; None if the table is paused
     ending: list[str] = field(default_factory=list)
     reminded_of: float | None = None
     remind_at: float | None = None
@@ -55,7 +57,6 @@ class Crier:
         self._host, self._service, self._outbox, self._reach = host, service, outbox, reach
         self._channel, self._save = channel, save
         self.asked: dict[int, int] = {}  # the decision that each seat was last prompted for
-        self.drafts: sheets.Drafts = {}
         self.ending_told = asyncio.Event()
         self._called: tuple[int, bool] | None = None  # what the channel was last told to wait on
         self._nudged: dict[int, Post] = {}  # the last that was searched for letters
@@ -65,6 +66,7 @@ class Crier:
         self._warned: dict[int, str | None] = {}  # the channel's trouble, as each seat knows it
         self._changed = asyncio.Event()
         self._reachable: object = None
+        self._owing: list[int] | None = []
         self._trouble: str | None = None
 
     def prompt_again(self, seat: int) -> None:
@@ -78,6 +80,7 @@ class Crier:
         table, waits = self._channel.table or "", retry_waits()
         room = self._host.room(table)
         with room.watching("chat") as self._changed, self._reach.watching(self._look_at_reach):
+            self._set_clock()
             while True:
                 await asyncio.sleep(_GATHER)
                 self._look_at_reach()
@@ -88,6 +91,8 @@ class Crier:
                 except Unavailable:
                     await asyncio.sleep(_RETRY)
                     continue
+                self._owing = news.owing
+                self._set_clock()
                 delays = [news.remind_at - now] if news.remind_at else []
                 if not await self._tell(news):
                     delays.append(next(waits))
@@ -99,7 +104,21 @@ class Crier:
                     async with asyncio.timeout(min(delays, default=None)):
                         await self._changed.wait()
 
+    def _set_clock(self) -> None:
+        """It runs only while those who owe a move can be asked for it.
+
+        It does run for someone who has quit while others stay, or they could hold the game up.
+        """
+        channel, service, reach = self._channel, self._service, self._reach
+        people = {seat: m.person for seat, m in enumerate(channel.members) if m.person}
+        about = {seat: person for seat, person in people.items() if service.is_present(person)}
+        asked = [about[seat] for seat in self._owing or () if seat in about and service.whispers]
+        heard = bool(about) and reach.can_tell(channel.id) and all(map(reach.can_reach, asked))
+        if not channel.over:
+            self._host.set_reachable(channel.table or "", heard and self._owing is not None)
+
     def _look_at_reach(self) -> None:
+        self._set_clock()
         reach, name = self._reach, self._channel.id
         people = [reach.can_reach(m.person) for m in self._channel.members if m.person]
         reachable = reach.can_tell(name), reach.trouble_in(name), people
@@ -115,17 +134,16 @@ class Crier:
             self._trouble = table.trouble
             return news
         news = _News(len(story), len(talk), reminded_of=channel.reminded_of)
-        news.trouble = self._reach.trouble_in(channel.id)
+        news.trouble, prefix = self._reach.trouble_in(channel.id), self._service.prefix
         present = [
             seat for seat, sitter in table.sitters.items() if not (sitter.bot or sitter.away)
         ]
-        if present:  # bots that are left alone finish in silence
-            news.public += wording.named(table, story[channel.told :])
+        news.public += wording.named(table, story[channel.told :])
         news.public += [
             said.text if said.seat is None else f"From the browser, {said.name}: {said.text}"
             for said in talk[channel.heard :]
         ]
-        owing = [seat for seat in table.to_act if seat in present]
+        owing = news.owing = [seat for seat in table.to_act if seat in present]
         reminding = self._time_reminder(table, news) and bool(owing)
         call = (table.decision, table.heading.master in owing)
         self._to_remind = set(owing) if reminding else self._to_remind.intersection(owing)
@@ -134,6 +152,9 @@ class Crier:
             # Bots seal their moves at once, and so are not worth naming.
             news.public += wording.named(table, [sheets.waiting_for(table, owing)])
             news.called = call
+        if table.status == "playing" and table.deserted and self._called != _DESERTED:
+            news.public.append(f"Every player is away, so the game waits for a {prefix}join.")
+            news.called = _DESERTED
         for seat, member in enumerate(channel.members):
             if member.person:
                 self._gather_for(table, seat, member, news, seat in owing)
@@ -145,10 +166,12 @@ class Crier:
 
     def _time_reminder(self, table: Table, news: _News) -> bool:
         """Whether one is due now. If it is due later, the news says when."""
-        deadline = table.deadline
-        if deadline is None or deadline == news.reminded_of or table.heading.master in table.to_act:
+        deadline, allowed = table.deadline, table.allowance
+        if not (deadline and allowed) or table.heading.master in table.to_act:
             return False
-        due = deadline - _REMIND_WITH * (deadline - table.asked_at)
+        if deadline == news.reminded_of:
+            return False
+        due = deadline - _REMIND_WITH * allowed.seconds
         if table.now < due:
             news.remind_at = due
             return False
@@ -174,7 +197,7 @@ class Crier:
         # Only a message that is taken shows that someone who refused one can be reached again.
         first = playing and (seat not in self.asked or not self._reach.can_reach(person))
         if first or (owes and (reminding or self.asked[seat] != table.decision)):
-            draft = sheets.draft_of(self.drafts, table, seat)
+            draft = sheets.draft_of(table, seat)
             lines += sheets.sheet(table, seat, draft, teach=first).aside
         news.asked[seat] = table.decision if owes else 0
         if playing and not member.has_code:

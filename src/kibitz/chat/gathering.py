@@ -17,7 +17,7 @@ from kibitz.tables.host import Host
 from kibitz.tables.journal import Settings
 from kibitz.tables.keys import key_of, new_token
 from kibitz.tables.table import STAND_IN, Table
-from kibitz.tables.text import cleaned
+from kibitz.tables.text import cleaned, drawn_part
 
 _PACE = 0.3  # the story stays in the channel, so bots need hardly wait for it to be read
 _SETTING = re.compile(r"(?<![^\s=,])([^\s=,]+)\s*=\s*([^\s=]*)")
@@ -30,19 +30,24 @@ def game_and_settings(line: str) -> tuple[str, str]:
     return line[:cut].strip(), line[cut:]
 
 
-def proposed(host: Host, channel: str, person: Person, game: str, text: str, clock: int) -> Channel:
-    """`text` is `[NAME=VALUE]...`. A game's own option comes before a setting of the same name."""
+def require_readable(host: Host, game: str, text: str) -> None:
     if not game:
         raise KibitzError(
             f"Name a game: {listed([*(g.name for g in host.shelf), desk.NAME], 'or')}."
         )
     if stray := _SETTING.sub("", text).replace(",", " ").strip():
         raise KibitzError(f"Give each option as NAME=VALUE, unlike {quoted(stray)}.")
+
+
+def proposed(host: Host, channel: str, person: Person, game: str, text: str, clock: int) -> Channel:
+    """`text` is `[NAME=VALUE]...`. A game's own option comes before a setting of the same name."""
     by_hand = host.shelf.is_desk(game)
     own = set() if by_hand else set(map(squash, host.shelf.find(game).rules.options))
     gathering = Channel(channel, game, {}, None if by_hand else clock, True, None, [member(person)])
     for name, value in ((n, v.rstrip(",")) for n, v in _SETTING.findall(text)):
         match "" if squash(name) in own else squash(name):
+            case "deadline" | "clock" if squash(value) in ("off", "none"):
+                gathering.clock = None
             case "deadline" | "clock":
                 gathering.clock = read_duration(value)
             case "hints" if squash(value) in SWITCH:
@@ -62,7 +67,7 @@ def proposed(host: Host, channel: str, person: Person, game: str, text: str, clo
 
 def member(person: Person) -> Member:
     name = cleaned(person.name[:NAME], "name", 3 * NAME, blank=True)[:NAME]
-    return Member(name if squash(name) else "Guest", person.id)
+    return Member(name if squash(drawn_part(name)) else "Guest", person.id)
 
 
 def admit(host: Host, gathering: Channel, newcomer: Member) -> None:
@@ -87,8 +92,16 @@ def roll_call(host: Host, gathering: Channel, prefix: str) -> str:
     ]
     return (
         f"{host.shelf.title(gathering.game)} ({_wanted(host, gathering)}{clock}): {listed(names)}. "
-        f"Next: {listed(commands, 'or')}."
+        f"Next: {listed(commands, 'or')}. {_clock_terms(gathering.clock, by_hand)}"
     )
+
+
+def _clock_terms(clock: int | None, by_hand: bool) -> str:
+    if not clock:
+        return "With no deadline, the game waits for everyone."
+    if by_hand:
+        return "At the deadline, the turn closes."
+    return "If your time runs out, a move is made for you, and after two in a row a bot stands in."
 
 
 def laid(host: Host, gathering: Channel) -> tuple[Table, list[Member]]:

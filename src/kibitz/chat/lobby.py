@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from dataclasses import asdict
+from functools import partial
 
 from kibitz.chat import gathering, wording
 from kibitz.chat.channel import Channel, Member
@@ -13,7 +14,7 @@ from kibitz.engine.errors import KibitzError
 from kibitz.engine.words import listed
 from kibitz.tables.errors import NoSuchTable
 from kibitz.tables.host import Host
-from kibitz.tables.table import STAND_IN, Table
+from kibitz.tables.table import MISSES, STAND_IN, Table
 
 _IDLE_GATHERING, _IDLE_GAME = 1_800, 14 * 86_400  # seconds, after which `new` may replace one
 
@@ -35,9 +36,10 @@ class Lobby:
             if said.subject is None
             else (said.subject, said.text)
         )
-        channel = gathering.proposed(
-            self._host, said.channel or "", said.person, game, settings, self._clock
-        )
+        host, name = self._host, said.channel or ""
+        gathering.require_readable(host, game, settings)
+        propose = partial(gathering.proposed, host, name, said.person, game, settings, self._clock)
+        channel = await host.briefly(game, propose)
         await self._channels.replace(channel.id, channel)
         return self._roll_call(channel, news=True)
 
@@ -62,7 +64,8 @@ class Lobby:
         elif said.command in ("bot", "start") and not seated:
             raise KibitzError(f"That is for the players. {self._service.prefix}join first.")
         elif said.command == "bot":
-            gathering.admit(self._host, channel, Member("", bot=said.text or STAND_IN))
+            bot = Member("", bot=said.text or STAND_IN)
+            await self._host.briefly(old.game, partial(gathering.admit, self._host, channel, bot))
         elif said.command == "start":
             return await self._start(channel)
         elif channel.members == old.members:
@@ -89,7 +92,12 @@ class Lobby:
         def is_abandoned(table: Table) -> bool:
             players = ((table.sitters[s], channel.members[s]) for s in range(table.heading.players))
             empty = all(sitter.bot or sitter.away or member.left for sitter, member in players)
-            idle = table.deadline is None and table.now - table.active_at > _IDLE_GAME
+            # With nobody about the clock is stopped, so it will never empty the table itself.
+            about = any(member.person for member in self._present(channel))
+            clock, patience = table.settings.clock, _IDLE_GAME
+            if clock and not about:
+                patience = max(MISSES * clock, _IDLE_GATHERING)
+            idle = table.deadline is None and table.now - table.active_at > patience
             return empty or idle or table.status == "halted"
 
         try:
@@ -106,7 +114,8 @@ class Lobby:
 
     async def _start(self, channel: Channel) -> Reply:
         await self._require_a_voice(channel.id)
-        table, channel.members = gathering.laid(self._host, channel)
+        lay = partial(gathering.laid, self._host, channel)
+        table, channel.members = await self._host.briefly(channel.game, lay)
         await self._host.create(table)
         channel.table = table.heading.id
         await self._channels.replace(channel.id, channel)

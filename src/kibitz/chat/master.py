@@ -202,11 +202,9 @@ class GameMaster:
             async with self.channels.table_of(channel) as table_id:
                 hint, _ = await self._host.hint(table_id, lambda _: seat)
             return Reply(aside=[f"A {playing.HINTING_BOT} bot would choose: {hint}"])
-        drafts, asked = (following.drafts, following.asked) if following else ({}, {})
+        asked = following.asked if following else {}
         member = channel.members[seat]
-        player = Player(
-            self._host, self._service, self._site, seat, member, drafts, asked.get(seat)
-        )
+        player = Player(self._host, self._service, self._site, seat, member, asked.get(seat))
         reply = await self.channels.visit(channel, lambda table: player.obey(table, said))
         player.keep()
         await self.channels.save(channel)

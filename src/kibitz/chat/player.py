@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from kibitz.chat import addressing, sheets, wording
 from kibitz.chat.channel import Member
@@ -35,21 +35,16 @@ class Player:
     site: str  # where links lead
     seat: int
     member: Member
-    kept_drafts: sheets.Drafts
     prompted_for: int | None
-    _drafts: sheets.Drafts = field(default_factory=dict)
     shown: Post | None = None  # the news in the answer, which is read once that is delivered
     _returned: bool = False
 
     def keep(self) -> None:
-        self.kept_drafts.pop(self.seat, None)
-        if self.seat in self._drafts:
-            self.kept_drafts[self.seat] = self._drafts[self.seat]
         self.member.left &= not self._returned
 
     def obey(self, table: Table, said: Said) -> Reply | None:
         """None if it is neither a command of theirs nor a move."""
-        self._drafts, self.shown = dict(self.kept_drafts), None
+        self.shown = None
         match said.command:
             case "hand":
                 return self.hand(table)
@@ -86,12 +81,12 @@ class Player:
             raise KibitzError(f"Your move is sealed. To change it: {self.service.prefix}takeback")
         if seat == table.heading.master:
             text = addressing.desk_command(table, text)
-        draft = sheets.draft_of(self._drafts, table, seat)
+        draft = sheets.draft_of(table, seat)
         whole = draft.take(text) if draft else text
         if whole is None:
+            playing.draft(table, seat, "; ".join(map(str, draft.given if draft else ())))
             return sheets.sheet(table, seat, draft)
         playing.play(table, seat, whole, secrets.token_hex(12))
-        self._drafts.pop(seat, None)
         if not pushed:
             return self.hand(table, whole=False)
         if outlook.writing == "orders":
@@ -99,16 +94,16 @@ class Player:
         return Reply(aside=[f"Sealed: {whole}"] if table.outlook(seat).sealed_move else [])
 
     def take_back(self, table: Table) -> Reply:
-        draft = sheets.draft_of(self._drafts, table, self.seat)
-        if not (draft and draft.given):
+        if table.sitters[self.seat].draft:
+            playing.draft(table, self.seat, "")
+        else:
             playing.retract(table, self.seat)
-        self._drafts.pop(self.seat, None)
         return self.hand(table, whole=False)
 
     def hand(self, table: Table, *, whole: bool = True) -> Reply:
         told, heard = self.member.told, self.member.heard
         post = self.shown = post_for(table, self.seat, told, heard, again=_AGAIN * whole)
-        draft = sheets.draft_of(self._drafts, table, self.seat)
+        draft = sheets.draft_of(table, self.seat)
         sheet = sheets.sheet(table, self.seat, draft, whole=whole)
         return replace(sheet, aside=[*post.lines, *sheet.aside])
 

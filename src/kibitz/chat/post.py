@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from kibitz.chat import wording
 from kibitz.chat.channel import Member
-from kibitz.tables.table import Table
+from kibitz.tables.table import Remark, Table
 from kibitz.tables.text import Letter
 
 _LOOK_BACK = 200  # lines, and remarks, in which old news is sought
+_CONFIRMED = "Your move was "  # a seat has been told already, as it or the clock made the move
 
 
 class Post(NamedTuple):
-    lines: list[str]  # each that a person wrote to this seat is a Letter
+    lines: list[str]  # each that was written to this seat is a Letter
     told: int  # how far it reaches in the seat's story
     heard: int  # and in its talk
 
@@ -24,23 +25,27 @@ class Post(NamedTuple):
 
 def post_for(table: Table, seat: int, told: int, heard: int, *, again: int = 0) -> Post:
     """What follows so much story and talk. With `again`, so many older lines come too."""
-    names, talk = wording.seat_names(table), table.heard_by(seat)
-    # A person's own move was confirmed when they made it.
-    confirmed = () if table.sitters[seat].missed else "Your move was "
+    talk = table.heard_by(seat)
     retold = again if table.heading.master is None else 0  # the desk has its papers
     story = (
         (at, line)
         for at, line in _private_lines(table, seat, _start(told, retold))
-        if not line.startswith(confirmed)
+        if not line.startswith(_CONFIRMED)
     )
     first = _start(heard, again)
     letters = (
-        (at, Letter(f"Privately from {names[remark.seat or 0]}: {remark.text}"))
+        (at, _letter(table, remark))
         for at, remark in enumerate(talk[first:], first)
         if remark.to == seat
     )
     lines = [*wording.named(table, _since(story, told, retold)), *_since(letters, heard, again)]
     return Post(lines, len(table.contest.story(seat)), len(talk))
+
+
+def _letter(table: Table, remark: Remark) -> Letter:
+    if remark.seat is None:  # from the table itself
+        return Letter(wording.named(table, [remark.text])[0])
+    return Letter(f"Privately from {wording.seat_names(table)[remark.seat]}: {remark.text}")
 
 
 def _private_lines(table: Table, seat: int, start: int) -> list[tuple[int, str]]:

@@ -17,18 +17,15 @@ from kibitz.tables.desk.commands import USAGE
 from kibitz.tables.durations import said_duration
 from kibitz.tables.table import Table
 
-Drafts = dict[int, tuple[int, Draft]]  # by seat, each with the decision that it answers
 
-
-def draft_of(drafts: Drafts, table: Table, seat: int) -> Draft | None:
+def draft_of(table: Table, seat: int) -> Draft | None:
     """The move that a seat is putting together, if it owes one."""
-    if seat not in table.to_act:
+    if seat not in table.to_act or (begin := table.outlook(seat).draft) is None:
         return None
-    if drafts.get(seat, (None,))[0] != table.decision:
-        if (begin := table.outlook(seat).draft) is None:
-            return None
-        drafts[seat] = table.decision, begin()
-    return drafts[seat][1]
+    draft = begin()
+    if chosen := table.sitters[seat].draft:
+        draft.take(chosen)
+    return draft
 
 
 def ticket(table: Table) -> str:
@@ -102,5 +99,7 @@ def _options(table: Table, outlook: Outlook, draft: Draft) -> list[Option]:
 
 
 def _time_left(table: Table) -> str:
+    if table.clock_stopped:
+        return " (the clock is stopped)"
     deadline = table.deadline
     return "" if deadline is None else f" ({said_duration(deadline - table.now)} left)"
