@@ -14,6 +14,7 @@ import kibitz
 from kibitz import IllegalMove
 from kibitz.tables import playing, seating
 from kibitz.tables.errors import WrongToken
+from kibitz.tables.history import finished_games
 from kibitz.tables.host import Host
 from kibitz.tables.journal import Settings
 from serving import eventually
@@ -160,3 +161,16 @@ def test_a_backup_made_in_mid_play_can_be_played_on(database, serve, request, tm
     again = table.through(serve(restored))
     assert again.view(0) == table.view(0)
     assert kibitz.replay(again.play_on() and again.record()).result
+
+
+def test_a_browser_s_seats_and_a_clock_s_moves_are_found_through_any_server(database, serve):
+    first, second = serve(database), serve(database)
+    table = first.table("nuke-nations", 2, clock=1, pace=0, options={"turns": 1})
+    first.http.get("/client/seats")
+    headers = {"Authorization": f"Bearer {table.tokens[1]}"}
+    first.http.put(f"/client/seats/{table.id}", headers=headers, json={"at": 1}).raise_for_status()
+    second.http.cookies = first.http.cookies
+    assert [held["token"] for held in second.http.get("/client/seats").json()] == [table.tokens[1]]
+    eventually(lambda: table.view()["result"])
+    (record,) = finished_games(database.url, "nuke-nations")
+    assert [made["by"] for made in record["moves"]] == ["clock", "clock"]
