@@ -1,15 +1,19 @@
 """Stale machine code never runs. Each simulation here is a process of its own."""
 
+import gc
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import pytest
 
 import kibitz
+from kibitz.compiler.machine import obstacle
 from kibitz.lab.simulation import Simulation
 
 GAME = """
@@ -23,11 +27,13 @@ GAME = """
 
 @pytest.fixture
 def start(tmp_path):
-    def start(path):
+    def start(path, **more):
         own = {"KIBITZ_CACHE_DIR": str(tmp_path / "cache"), "PYTHONPATH": str(tmp_path)}
         command = [sys.executable, "-B", "-m", "kibitz", "simulate", path, "--games", "4", "--json"]
         pipe = subprocess.PIPE
-        return subprocess.Popen(command, env=os.environ | own, stdout=pipe, stderr=pipe, text=True)
+        return subprocess.Popen(
+            command, env=os.environ | own, stdout=pipe, stderr=pipe, text=True, **more
+        )
 
     return start
 
@@ -67,12 +73,48 @@ def test_an_edit_to_the_engine_takes_effect(game_file, tmp_path, start):
     assert "the result is not the same when the rules are compiled" in err
 
 
-def test_two_processes_share_one_compile_and_survive_a_damaged_cache(game_file, tmp_path, start):
+def test_two_processes_share_one_compile(game_file, start):
     path = game_file(GAME.replace("SCORE", "3"))
     assert sorted(map(outcome, [start(path), start(path)])) == [(3, False), (3, True)]
-    (code,) = (tmp_path / "cache").rglob("*.nbc")
-    code.write_bytes(code.read_bytes()[:100])
+
+
+def test_a_damaged_entry_is_compiled_again_and_replaced(game_file, tmp_path, start):
+    outcome(start(game_file(GAME.replace("SCORE", "4"))))
+    (entry,) = (tmp_path / "cache").rglob("code")
+    anothers, path = entry.read_bytes(), game_file(GAME.replace("SCORE", "3"))
+    outcome(start(path))
+    (entry,) = set((tmp_path / "cache").rglob("code")) - {entry}
+    whole = entry.read_bytes()
+    for damaged in (whole[:4096] + bytes(4096) + whole[8192:], whole[:100], anothers):
+        entry.write_bytes(damaged)
+        assert outcome(start(path)) == (3, True)
+    assert outcome(start(path)) == (3, False)
+
+
+def test_a_cache_that_cannot_be_written_costs_only_a_compile(game_file, tmp_path, start):
+    path = game_file(GAME.replace("SCORE", "3"))
+    (tmp_path / "cache").write_text("a file, where the folder should be")
     assert outcome(start(path)) == (3, True)
+    (tmp_path / "cache").unlink()
+
+    def full_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (10, 10))
+
+    assert outcome(start(path, preexec_fn=full_disk)) == (3, True)
+    assert outcome(start(path)) == (3, True)
+
+
+def test_an_edited_game_leaves_memory(game_file):
+    def played(score):
+        match = kibitz.new_match(game_file(GAME.replace("SCORE", str(score))), 2, seed=1)
+        assert obstacle(match._rules) is None
+        match.play(0, kibitz.new_bot("easy").choose(match.observe(0)))
+        return weakref.ref(match._rules.module)
+
+    first, latest = played(5), played(6)
+    gc.collect()
+    gc.collect()  # the first lets go of the module, and this collects it
+    assert (first(), latest().__name__ in sys.modules) == (None, True)
 
 
 def test_an_edit_takes_effect_within_one_process(game_file):

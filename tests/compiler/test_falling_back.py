@@ -25,8 +25,8 @@ GAME = """
 BREAKAGES = {
     "import": ("import sys; sys.modules['numba'] = None", "Numba can't be imported"),
     "attribute": (
-        "from numba.core.caching import Cache; del Cache._load_overload",
-        "lacks a part that Kibitz uses (_load_overload)",
+        "from numba.core.compiler import CompileResult; del CompileResult._rebuild",
+        "lacks a part that Kibitz uses (_rebuild)",
     ),
 }
 LEDUC = EXAMPLES / "leduc.py"

@@ -11,6 +11,7 @@ import typer
 from kibitz.cli.archive import archive
 from kibitz.cli.chat import discord, irc
 from kibitz.cli.compare import compare
+from kibitz.cli.interrupts import brake_on_interrupt
 from kibitz.cli.kit import check, new
 from kibitz.cli.play import play
 from kibitz.cli.playtest import playtest
@@ -18,6 +19,7 @@ from kibitz.cli.reading import games, replay, rules
 from kibitz.cli.serve import serve
 from kibitz.cli.simulate import simulate
 from kibitz.cli.tune import tune
+from kibitz.engine.budget import Stopped
 from kibitz.engine.errors import KibitzError
 from kibitz.terminal.style import printable
 
@@ -54,6 +56,7 @@ def main() -> None:
             stream.reconfigure(errors="kibitz")
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace", newline=None)  # any line end, a lone CR included
+    brake_on_interrupt()
     sys.exit(run(sys.argv[1:]))
 
 
@@ -71,7 +74,7 @@ def run(arguments: list[str]) -> int:
         message = str(error)
     except typer.TyperException as error:
         message = f"{error.format_message()} See --help."
-    except typer.Abort:
+    except (typer.Abort, Stopped):
         return 130
     print(printable(message), file=sys.stderr)
     return 2

@@ -1,33 +1,34 @@
-"""Machine code on disk, keyed so that it can never be stale.
+"""Machine code on disk, keyed so that it can never be stale, and checked before it runs.
 
-Numba's own cache notices a change only in the file of the function that it caches. So each entry
-point is written to a file in a folder that is named after everything it depends on.
+An entry is named after everything that it depends on, and begins with a digest of itself. One that
+is missing, damaged or can't be written costs a compile, and nothing more.
 """
 
 from __future__ import annotations
 
-import atexit
-import functools
 import hashlib
-import importlib.util
 import shutil
 import sys
-import tempfile
 import threading
 import time
-from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import Any
 
 from filelock import FileLock
 
 from kibitz.compiler import linking, notice
+from kibitz.compiler.linking import Native
 from kibitz.compiler.toolchain import llvmlite, numba
+from kibitz.engine.errors import KibitzError
 from kibitz.engine.files import write_whole
 from kibitz.engine.folders import UNUSED_SECONDS, cache_folder
 
+_DIGEST_BYTES = hashlib.sha256().digest_size
 _loading = threading.Lock()
+_loaded: dict[str, Native] = {}  # LLVM never unloads machine code, so none is loaded twice
 
 
 def _fingerprint() -> str:
@@ -43,60 +44,53 @@ def _fingerprint() -> str:
 _FINGERPRINT = _fingerprint()  # taken now, while the files match the modules just imported
 
 
-class Native(NamedTuple):
-    call: Callable[..., int]  # it trusts its arguments to be of the types that it was compiled for
-    address: int
-
-
 def load(what: str, source: str, signature: Any) -> Native:
     """The compiled function `entry` of a module with this source."""
-    key = hashlib.sha256(f"{_FINGERPRINT} {signature} {source}".encode()).hexdigest()[:32]
-    folder = _root() / key
-    with _loading, FileLock(_root() / f"{key}.lock"):
-        try:
-            return _compile(what, folder, source, signature)
-        except numba.core.errors.NumbaError:
-            raise
-        except Exception:  # a damaged entry, as a full disk can leave
-            shutil.rmtree(folder, ignore_errors=True)
-            return _compile(what, folder, source, signature)
+    depends_on = f"{_FINGERPRINT} {linking.processor()} {signature} {source}"
+    key = hashlib.sha256(depends_on.encode()).hexdigest()[:32]
+    with _loading:
+        if key not in _loaded:
+            name = f"kibitz_compiled_{key}"
+            module = sys.modules[name] = ModuleType(name)  # Numba looks it up by name
+            with _alone_with(entry := cache_folder() / "compiled" / key):
+                if saved := _read(entry):
+                    _loaded[key] = linking.restored(saved)
+                else:
+                    with notice.current.get()(what):
+                        _loaded[key], saved = linking.machine_code(module, source, signature)
+                    _write(entry, source, saved)
+        return _loaded[key]
 
 
-def _compile(what: str, folder: Path, source: str, signature: Any) -> Native:
-    file, used = folder / "compiled.py", folder / "used"
-    folder.mkdir(exist_ok=True)
-    if not file.exists() or file.read_bytes() != source.encode():
-        write_whole(file, source)
-    spec = importlib.util.spec_from_file_location(f"kibitz_compiled_{folder.name}", file)
-    assert spec is not None
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    exec(compile(source, file, "exec"), vars(module))
-    fresh = not used.exists()
-    with notice.current.get()(what) if fresh else nullcontext():
-        result = linking.machine_code(module.entry, signature)
-    used.touch()
-    if fresh:
-        _forget_unused(folder.parent)
-    address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-    return Native(result.entry_point, address)
+@contextmanager
+def _alone_with(entry: Path) -> Iterator[None]:
+    """Another process that wants this entry waits, if the folder can hold a lock."""
+    with ExitStack() as held:
+        with suppress(OSError, NotImplementedError):
+            entry.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(entry / "lock"))
+            entry.touch()
+        yield
 
 
-def _forget_unused(root: Path) -> None:
-    for used in root.glob("*/used"):
-        with suppress(OSError):
-            if time.time() - used.stat().st_mtime > UNUSED_SECONDS:
-                shutil.rmtree(used.parent)
-                used.parent.with_suffix(".lock").unlink()
-
-
-@functools.cache
-def _root() -> Path:
-    """The user's cache folder, or a temporary one if that can't be written."""
-    root = cache_folder() / "compiled"
+def _read(entry: Path) -> bytes | None:
     try:
-        root.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=root).close()
+        content = (entry / "code").read_bytes()
     except OSError:
-        root = Path(tempfile.mkdtemp(prefix="kibitz-"))
-        atexit.register(shutil.rmtree, root, ignore_errors=True)
-    return root
+        return None
+    saved = content[_DIGEST_BYTES:]
+    return saved if content[:_DIGEST_BYTES] == _digest(entry, saved) else None
+
+
+def _write(entry: Path, source: str, saved: bytes) -> None:
+    with suppress(KibitzError):
+        write_whole(entry / "code", _digest(entry, saved) + saved)
+        write_whole(entry / "compiled.py", source)
+    for other in entry.parent.glob("*"):
+        with suppress(OSError):
+            if time.time() - other.stat().st_mtime > UNUSED_SECONDS:
+                (shutil.rmtree if other.is_dir() else Path.unlink)(other)
+
+
+def _digest(entry: Path, saved: bytes) -> bytes:
+    return hashlib.sha256(entry.name.encode() + saved).digest()

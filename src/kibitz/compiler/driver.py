@@ -46,16 +46,25 @@ class Places(NamedTuple):
     arena: int
     last_resorts: int  # verbs, as bits
     keeps_notes: bool  # whether any rule assigns a list or marks a card
+    spends: bool  # whether any rule takes fuel
 
 
 def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Callable[..., int]:
     """A game's one entry point: `run(operation, address of its memory, a, b)`."""
     begin, offer, draw, allows, apply, groundwork, resume, score, estimate, guess, view_key = hooks
-    row, sealed, blank, moves, arena, last_resorts, keeps_notes = places
+    row, sealed, blank, moves, arena, last_resorts, keeps_notes, spends = places
+
+    @inlined
+    def afresh(m: Memory) -> None:
+        """For a new call of the rules."""
+        m[c.ARENA_TOP] = arena
+        if spends:
+            m[c.FUEL] = c.FULL_TANK
 
     @inlined
     def before_rule(m: Memory) -> None:
-        m[c.ARENA_TOP], m[c.DREW_LOTS] = arena, 0
+        afresh(m)
+        m[c.DREW_LOTS] = 0
         if keeps_notes:
             m[c.ASSIGNED] = m[c.REMOVALS] = 0
 
@@ -67,7 +76,7 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
     @inlined
     def candidates(m: Memory, seat: int, attempt: int) -> int:
         ensure(m, attempt < 2, c.NO_LEGAL_MOVE)
-        m[c.ARENA_TOP] = arena
+        afresh(m)
         return offer(m, seat, m[c.VERBS] & (last_resorts if attempt else ~last_resorts))
 
     @kernel
@@ -85,7 +94,7 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
     @inlined
     def pick_move(m: Memory, seat: int) -> None:
         """Put a uniformly random legal move in the first row."""
-        m[c.ARENA_TOP] = arena
+        afresh(m)
         if not draw(m, seat, m[c.VERBS] & ~last_resorts):
             index = below(m, c.PICKER, list_moves(m, seat))
             copy_cells(m, moves, moves + index * row, row)
@@ -94,7 +103,7 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
     def finish(m: Memory) -> None:
         best, leaders = c.NONE, 0
         for seat in range(m[c.PLAYERS]):
-            m[c.ARENA_TOP] = arena
+            afresh(m)
             m[c.SCORES + seat] = points = score(m, seat)
             if points >= best:
                 best, leaders = points, (leaders if points == best else 0) | 1 << seat
@@ -111,6 +120,7 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
             ensure(m, m[c.VERBS] != 0, c.NOBODY_ASKED)
             if m[c.WAITING]:
                 return
+            ensure(m, m[c.BRAKE] == 0, c.ENDLESS)
             m[c.VERBS] = 0
             before_rule(m)
             resume(m, m[c.THEN])
@@ -120,7 +130,7 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
     @inlined
     def submit(m: Memory, seat: int, index: int) -> None:
         m[c.MOVES_MADE] += 1
-        ensure(m, m[c.MOVES_MADE] <= limits.MOVES, c.ENDLESS)
+        ensure(m, m[c.MOVES_MADE] | m[c.BRAKE] <= limits.MOVES, c.ENDLESS)
         copy_cells(m, sealed + seat * row, moves + index * row, row)
         m[c.WAITING] &= ~(1 << seat)
         if m[c.WAITING]:
@@ -177,6 +187,7 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
     def run(operation: int, address: int, a: int, b: int) -> int:
         m = pointer(address)
         m[c.DEPTH] = m[c.ANSWERS] = m[c.COVER] = 0  # a fault may have left them set
+        m[c.FUEL] = c.FULL_TANK
         if operation == c.LIST_MOVES:
             return list_moves(m, a)
         if operation == c.VIEW_KEY:
@@ -188,7 +199,7 @@ def drive(hooks: Hooks, places: Places, pointer: Callable[[int], Memory]) -> Cal
         elif operation == c.ESTIMATE:
             m[c.ESTIMATING] = 1
             for seat in range(m[c.PLAYERS]):
-                m[c.ARENA_TOP] = arena
+                afresh(m)
                 estimate(m, seat)
             m[c.ESTIMATING] = 0
         elif operation == c.GUESS:

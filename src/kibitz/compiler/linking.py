@@ -7,11 +7,12 @@ everything that the kernel needs is lowered into one module, made private, and o
 
 from __future__ import annotations
 
-import ast
 import linecache
+import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from types import ModuleType
+from typing import Any, NamedTuple, TypeVar
 
 from kibitz.compiler.lowering import INT, OK, Lowering, Typed, Widened, is_record
 from kibitz.compiler.resuming import Resumable, pauses
@@ -26,7 +27,7 @@ from kibitz.compiler.toolchain import (
     templates,
     types,
 )
-from kibitz.engine.syntax import TREE, tree_of
+from kibitz.engine.syntax import TREE, parsed, tree_of
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _TEXT, _INLINE = "__kibitz_text__", "__kibitz_inline__"
@@ -77,22 +78,54 @@ def exported(root: Callable[..., int]) -> Any:
 
     templates.infer_global(root, types.Function(Typer))
     extending.lower_builtin(root, types.VarArg(types.Any))(lambda *given: _link(root, *given))
-    return numba.njit(cache=True, nogil=True, no_cfunc_wrapper=True, _nrt=False)
+    return numba.njit(nogil=True, no_cfunc_wrapper=True, _nrt=False)
+
+
+class Native(NamedTuple):
+    call: Callable[..., int]  # it trusts its arguments to be of the types that it was compiled for
+    address: int
+
+
+def processor() -> object:
+    """What machine code is made for."""
+    return _target().codegen().magic_tuple()
 
 
 @compiler_lock.global_compiler_lock  # type: ignore[untyped-decorator]
-def machine_code(function: Any, signature: Any) -> Any:
-    """An exported function, from Numba's cache or else compiled.
+def machine_code(module: ModuleType, source: str, signature: Any) -> tuple[Native, bytes]:
+    """Run the source in an empty module and compile its `entry`. The bytes are for `restored`."""
+    scope, empty = vars(module), dict(vars(module))
+    scope[_TEXT] = source
+    try:
+        exec(compile(source, f"<{module.__name__}>", "exec"), scope)
+        module.entry.compile(signature)
+        (result,) = module.entry.overloads.values()
+        saved = numba.core.serialize.dumps(result._reduce())
+        return _native(result), saved
+    finally:  # Numba's registries keep the module for good
+        scope.clear()
+        scope.update(empty)
 
-    Numba would load its whole compiler before looking in the cache, which is half of a warm start.
-    """
-    rtsys.initialize(function.targetctx)
-    if saved := function._cache._load_overload(signature, function.targetctx):
-        function.add_overload(saved)
-    else:
-        function.compile(signature)
-    (result,) = function.overloads.values()
-    return result
+
+@compiler_lock.global_compiler_lock  # type: ignore[untyped-decorator]
+def restored(saved: bytes) -> Native:
+    """This does not load Numba's compiler, which would be half of a warm start."""
+    rtsys.initialize(_target())
+    return _native(numba.core.compiler.CompileResult._rebuild(_target(), *pickle.loads(saved)))
+
+
+def _target() -> Any:
+    return numba.core.registry.cpu_target.target_context
+
+
+def _native(result: Any) -> Native:
+    """Only the machine code stays. LLVM would keep megabytes of what it was made from."""
+    library = result.library
+    address = library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    library.codegen._engine._ee.remove_module(library._final_module)
+    library._final_module.close()
+    library._shared_module.close()
+    return Native(result.entry_point, address)
 
 
 def _link(root: Any, context: Any, builder: Any, signature: Any, values: Sequence[Any]) -> Any:
@@ -166,7 +199,7 @@ class _Unit:
         if (function, kinds) in self._kernels:
             return self._kernels[function, kinds]
         if TREE not in function.__globals__:
-            function.__globals__[TREE] = ast.parse(function.__globals__[_TEXT])
+            function.__globals__[TREE] = parsed(function.__globals__[_TEXT], function.__name__)
         parameters = [_RESULT, callconv.excinfo_ptr_t.as_pointer(), *map(self.held_type, kinds)]
         name = self._module.get_unique_name(function.__name__ + ".kernel")
         target = ir.Function(self._module, ir.FunctionType(OK.type, parameters), name)

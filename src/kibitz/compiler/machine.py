@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import mmap
 import re
 from collections.abc import Callable, Sequence
@@ -14,10 +13,13 @@ from kibitz.compiler import bugs, cache
 from kibitz.compiler import cells as c
 from kibitz.compiler.image import signed
 from kibitz.compiler.intrinsics import GAME_ENTRY, Fault
+from kibitz.compiler.linking import Native
 from kibitz.compiler.program import Program
 from kibitz.compiler.rewriting.frame import CompileError
 from kibitz.compiler.shapes import HAND
 from kibitz.compiler.toolchain import numba, unfit
+from kibitz.engine import limits
+from kibitz.engine.budget import Stopped, meter
 from kibitz.engine.chance import Fast
 from kibitz.engine.errors import RulesError
 from kibitz.engine.kinds import Kind, ListOf
@@ -25,7 +27,7 @@ from kibitz.engine.moves import Move
 from kibitz.engine.options import Options
 from kibitz.engine.piles import Holder, Layout
 from kibitz.engine.referee import Question, blank_game
-from kibitz.engine.rules import Rules
+from kibitz.engine.rules import Rules, once_per_game
 from kibitz.engine.syntax import blame, located
 
 Cells = NDArray[np.int64]
@@ -46,8 +48,8 @@ class BeyondLimit(RulesError):
     """Compiled rules stopped where CPython would have gone on."""
 
 
-@functools.lru_cache(maxsize=64)
-def _compiled(rules: Rules) -> tuple[Program, cache.Native] | CompileError:
+@once_per_game
+def _compiled(rules: Rules) -> tuple[Program, Native] | CompileError:
     if why := unfit():
         return CompileError(why)
     try:
@@ -64,7 +66,7 @@ def _compiled(rules: Rules) -> tuple[Program, cache.Native] | CompileError:
         return CompileError(bugs.reported(error, rules.file))
 
 
-@functools.lru_cache(maxsize=64)
+@once_per_game
 def obstacle(rules: Rules) -> str | None:
     """Compile the rules, or say why that can't be done."""
     outcome = _compiled(rules)
@@ -140,14 +142,23 @@ class Machine:
 
     def call(self, kernel: Callable[..., int], *arguments: object) -> int:
         """A fault in the compiled rules becomes the designer's file, line and a sentence."""
+        brake = meter.brake
+        brake.on_pull = self._stop
         try:
-            return kernel(*arguments)
+            return 0 if brake.pulled else kernel(*arguments)
         except Fault:
             site, fault = divmod(int(self.memory[c.FAULT]), c.FAULT_KINDS)
             file, line = self._program.sites[site]
             why = c.FAULTS[fault]
             error = located(file, line, why) if line else blame(RulesError(why), file)
             raise (BeyondLimit(*error.args) if c.LIMIT_FAULTS >> fault & 1 else error) from None
+        finally:
+            brake.on_pull = None
+            if brake.pulled:
+                raise Stopped from None
+
+    def _stop(self) -> None:
+        self.memory[c.BRAKE] = 2 * limits.MOVES  # the driver tests it with the count of moves
 
     def seed(self, cell: int, seed: int) -> None:
         self.memory[cell] = signed(seed)

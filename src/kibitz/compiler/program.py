@@ -73,7 +73,8 @@ class Program(Routines):
         self._hook("resume(m, then)", self._resume)
         last_resorts = sum(1 << v.number for v in rules.verbs if v.last_resort)
         addresses = image.sealed, image.blank, image.moves, image.arena
-        places = Places(image.row, *addresses, last_resorts, self.switches.any_on)
+        spends = any(f"m[{c.FUEL}] -=" in source for source in self.sources)
+        places = Places(image.row, *addresses, last_resorts, self.switches.any_on, spends)
         tail = _TAIL.format(places=places, words=image.words, copies=image.copies)
         self.source = "\n\n\n".join([_HEAD, self.switches.source, *self.sources, tail])
 

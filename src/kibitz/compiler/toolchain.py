@@ -77,13 +77,18 @@ def _look_for_private_parts() -> None:
         function: Any = numba.njit(lambda: 0)
         codegen = function.targetctx.codegen()
         for owner, names in [
-            (function, ["_cache"]),
             (function.targetdescr.options, ["_nrt"]),
-            (numba.core.caching.FunctionCache, ["_load_overload"]),
+            (numba.core.compiler.CompileResult, ["_reduce", "_rebuild"]),
             (codegen, ["_module_pass_manager", "_data_layout"]),
+            (codegen._engine._ee, ["remove_module"]),
             (
                 codegen.create_library("probe"),
-                ["_final_module", "_optimize_functions", "_optimize_final_module"],
+                [
+                    "_final_module",
+                    "_shared_module",
+                    "_optimize_functions",
+                    "_optimize_final_module",
+                ],
             ),
         ]:
             for name in names:

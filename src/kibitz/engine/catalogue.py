@@ -9,6 +9,7 @@ import os
 import pkgutil
 import re
 import threading
+import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -140,12 +141,15 @@ def _loaded(origin: Path | Sources) -> Listing:
     reader = Reader(origin)
     try:
         module, sources = reader.run()
-        return _listing(sources.name, module, sources)
+        listing = _listing(sources.name, module, sources)
     except (Exception, SystemExit) as error:
         fault = blame(error, str(reader.path))
         if isinstance(error, Overspent) and isinstance(origin, Path):
             _overspent[origin] = reader.sources, str(fault)
+        reader.unload()
         raise fault from error
+    weakref.finalize(listing, reader.unload)
+    return listing
 
 
 def _listing(name: str, module: ModuleType, sources: Sources | None) -> Listing:

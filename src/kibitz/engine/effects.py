@@ -7,10 +7,8 @@ modules, classes, cards and closures. Whatever it is unsure of counts as a chang
 from __future__ import annotations
 
 import ast
-import builtins
 import functools
 import inspect
-import sys
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
@@ -18,7 +16,7 @@ from typing import Any
 
 from kibitz.engine.cards import CardGroup
 from kibitz.engine.errors import RulesError
-from kibitz.engine.syntax import READER, definition_of, outer_names
+from kibitz.engine.syntax import MODULE_PREFIX, definition_of, outer_names
 
 # Every method that changes a container, or that Kibitz has for changing the game.
 _OF_CONTAINERS = {
@@ -206,9 +204,9 @@ class _Search:
 
 def _is_designers(thing: FunctionType | type) -> bool:
     """Whether it belongs to a game, and not to Kibitz, Python or an installed library."""
-    module = sys.modules.get(thing.__module__ or "")
-    scope = thing.__globals__ if isinstance(thing, FunctionType) else vars(module or builtins)
-    return READER in scope or str(scope.get("__name__")).startswith("kibitz.games.")
+    scope = thing.__globals__ if isinstance(thing, FunctionType) else {}
+    module = scope.get("__name__", thing.__module__)
+    return str(module).startswith((MODULE_PREFIX, "kibitz.games."))
 
 
 def _is_written(member: object) -> bool:

@@ -9,7 +9,6 @@ LIST = 10_000
 CHOICES = 20_000  # candidate moves at one decision
 SUBSET_CARDS = 16
 MOVES = 100_000  # in one match
-LAPS = 1_000_000  # of one loop
 STEPS = 10_000_000  # laps and calls, in one call of the rules
 CALL_SECONDS = 15  # of one call of the rules
 CHECKED_MOVES = 20_000  # in a random game, after which `check` calls it endless

@@ -142,6 +142,11 @@ class Verb:
         return cls(number, method, parts, last_resort, *split(method, within_reach), step)
 
     @functools.cached_property
+    def take_apart(self) -> Callable[[Move], tuple[str, tuple[Move, ...]]]:
+        """Moves come by the hundred, and much the same ones every turn."""
+        return functools.lru_cache(maxsize=1024)(_taken_apart)
+
+    @functools.cached_property
     def name(self) -> str:
         return self.method.__name__.replace("_", " ").strip()
 
@@ -207,17 +212,16 @@ class Move(NamedTuple):
     values: tuple[Any, ...]
 
     def __str__(self) -> str:
-        return _taken_apart(self)[0]
+        return self.verb.take_apart(self)[0]
 
     @property
     def clauses(self) -> tuple[Move, ...]:
         """A move of one step is its own clause."""
-        return _taken_apart(self)[1] if isinstance(self.verb, Compound) else (self,)
+        return self.verb.take_apart(self)[1] if isinstance(self.verb, Compound) else (self,)
 
 
-@functools.lru_cache(maxsize=4096)
 def _taken_apart(move: Move) -> tuple[str, tuple[Move, ...]]:
-    """Its text and its clauses. Moves come by the hundred, and much the same ones every turn."""
+    """Its text and its clauses."""
     if not isinstance(move.verb, Compound):
         spelt = map(Part.spelt, move.verb.parts, move.values)
         return " ".join([move.verb.name, *spelt]).strip(), (move,)

@@ -27,7 +27,7 @@ class _Placed:
         return hash(plain(self))
 
 
-@functools.cache
+@functools.lru_cache(maxsize=32)
 def _placed_class(cls: type) -> type[Card]:
     """A designer's own kind of card keeps its methods."""
     return type(cls.__name__, (_Placed, cls), {"__slots__": ("_mark",), "__module__": __name__})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from kibitz.engine.fields import Field, Sight
 from kibitz.engine.game import Game
 from kibitz.engine.kinds import Kind, ListOf, Maybe, Number, OneCard, SomeCards
 from kibitz.engine.piles import Holder, Pile
-from kibitz.engine.rules import Rules
+from kibitz.engine.rules import Rules, once_per_game
 from kibitz.engine.scene import Counter, Dice, Panel, Part, Row, Scene, Stack
 
 _LONGEST_ROW = 13
@@ -45,7 +44,7 @@ def plain_scene(game: Game, viewer: int | None) -> Scene:
     return Scene(parts)
 
 
-@functools.lru_cache(maxsize=64)
+@once_per_game
 def _plan(rules: Rules) -> tuple[list[_Shown], list[_Shown]]:
     """The fields that lie in the middle, and those that lie before each seat."""
     plan: tuple[list[_Shown], list[_Shown]] = [], []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from kibitz.engine import limits
@@ -11,7 +11,7 @@ from kibitz.engine.cards import STANDARD_DECK, Card, Cards
 from kibitz.engine.errors import AmbiguousMove, UnreadableMove
 from kibitz.engine.kinds import Choice, Flag, Kind, Number, OneSeat, SomeCards, spelling
 from kibitz.engine.moves import Move, Part, clauses_of
-from kibitz.engine.rules import Rules
+from kibitz.engine.rules import Rules, once_per_game
 from kibitz.engine.seats import SEATS
 from kibitz.engine.words import listed, quoted, suggestion, whole_number, words
 
@@ -219,9 +219,13 @@ class Grammar:
             yield from self._names[kind].starting(typed, loosely)
 
 
-@functools.lru_cache(maxsize=256)
 def grammar(rules: Rules, players: int) -> Grammar:
-    return Grammar(rules, players)
+    return _grammars(rules)(players)
+
+
+@once_per_game
+def _grammars(rules: Rules) -> Callable[[int], Grammar]:
+    return functools.cache(functools.partial(Grammar, rules))
 
 
 def _checked(text: object) -> str:

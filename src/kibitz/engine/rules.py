@@ -8,12 +8,13 @@ import itertools
 import math
 import re
 import sys
+import threading
 import typing
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from types import FunctionType
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from types import FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
 from kibitz.engine import limits
 from kibitz.engine.cards import Cards
@@ -32,12 +33,14 @@ if TYPE_CHECKING:
     from kibitz.engine.game import Game
 
 HOOKS = ("setup", "start", "score", "estimate", "guess", "position")
+_T = TypeVar("_T")
 _MEMBER = re.compile(r"\w+\.\w+")
 
 
 @dataclass(frozen=True, eq=False)
 class Rules:
     cls: type[Game]
+    module: ModuleType | None  # the class's own
     file: str
     title: str
     version: int
@@ -52,6 +55,9 @@ class Rules:
     aim: Literal["win", "score"]  # what the players play for
     options_class: type[Options]
     options: Mapping[str, Option]
+
+    def __deepcopy__(self, memo: object) -> Rules:
+        return self
 
     @property
     def summary(self) -> str:
@@ -98,7 +104,7 @@ class Rules:
 
     @functools.cached_property
     def _members(self) -> dict[str, str]:
-        known = vars(sys.modules[self.cls.__module__]).values()
+        known = vars(self.module).values() if self.module else ()
         enums = (thing for thing in known if isinstance(thing, type) and issubclass(thing, Enum))
         members = (member for enum in enums for member in enum)
         return {str(one): spelling(one) for one in members if _MEMBER.fullmatch(str(one))}
@@ -123,6 +129,23 @@ class Rules:
         """Those of these options, as JSON, that are not at their defaults."""
         usual = {name: to_json(option.default) for name, option in self.options.items()}
         return {name: value for name, value in options.items() if value != usual.get(name)}
+
+
+def once_per_game(work: Callable[[Rules], _T]) -> Callable[[Rules], _T]:
+    """Keep the result with the rules, so that it goes when they do. Other threads wait for it."""
+    name = f"{work.__module__}.{work.__name__}"
+
+    @functools.wraps(work)
+    def remembered(rules: Rules) -> _T:
+        kept = vars(rules)
+        if name not in kept:
+            with kept.setdefault(f"{name} lock", threading.Lock()):
+                if name not in kept:
+                    kept[name] = work(rules)
+        result: _T = kept[name]
+        return result
+
+    return remembered
 
 
 def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -> Rules:
@@ -174,7 +197,8 @@ def read_rules(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -
     )
     return Rules(
         cls=cls,
-        file=getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__,
+        module=(module := sys.modules.get(cls.__module__)),
+        file=getattr(module, "__file__", None) or cls.__module__,
         title=settings.get("title") or title_of(cls.__name__),
         version=settings.get("version", 1),
         seats=seats,

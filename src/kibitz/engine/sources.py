@@ -24,7 +24,7 @@ from kibitz.engine.files import read_limited
 from kibitz.engine.instrument import instrumented
 from kibitz.engine.spreadsheets.grid import WORKBOOK
 from kibitz.engine.spreadsheets.summary import Summary
-from kibitz.engine.syntax import READER, TREE, located, parsed
+from kibitz.engine.syntax import MODULE_PREFIX, READER, TREE, located, parsed
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Reader:
         """`stand_ins` are imported in place of the modules of their names."""
         self._stand_ins = {module.__name__: module for module in stand_ins}
         self._stored = dict(origin.files) if isinstance(origin, Sources) else None
-        self._prefix = f"kibitz_game_{secrets.token_hex(8)}"
+        self._prefix = MODULE_PREFIX + secrets.token_hex(8)
         # Stored files get a folder that exists nowhere, so that no traceback quotes other text.
         self.path = origin if isinstance(origin, Path) else Path(f"<{self._prefix}>", origin.name)
         self._read: dict[str, bytes] = {}
@@ -74,11 +74,18 @@ class Reader:
             with Budget():
                 module = self._module(self.path.name)
         except BaseException:  # a server tries a broken file again and again
-            for loaded in self.modules.values():
-                del sys.modules[loaded.__name__]
+            self.unload()
             raise
         self._finished = True
         return module, self.sources
+
+    def unload(self) -> None:
+        """Let the modules go, once nothing else holds them."""
+        for module in self.modules.values():
+            sys.modules.pop(module.__name__, None)
+        if self._stored:
+            for name in self.modules:
+                linecache.cache.pop(str(self.path.with_name(name)), None)
 
     @property
     def sources(self) -> Sources:

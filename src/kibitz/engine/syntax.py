@@ -18,6 +18,7 @@ from kibitz.engine.words import sentence
 
 # Kept in a module's globals, so that a later edit of the file can't part tree from code.
 TREE = "__kibitz_tree__"
+MODULE_PREFIX = "kibitz_game_"  # of the name of each of a designer's modules
 READER = "__kibitz_reader__"  # in the globals of each of a designer's modules
 _parsing = threading.Lock()
 _LOCATED = re.compile(r"[^:]+(\.py, line \d+|, row \d+[^:]*): ", re.IGNORECASE)

@@ -37,9 +37,12 @@ from kibitz.compiler.shapes import (
     describe,
     is_set,
 )
+from kibitz.engine import limits
+from kibitz.engine.kinds import ListOf
 from kibitz.engine.syntax import READER
 
 Body = Callable[[Value], None]
+SEATS = Value(f"(0, small(m[{c.PLAYERS}]), 1)", RANGE)
 
 
 class Cursor(NamedTuple):
@@ -134,6 +137,21 @@ def _while(
     return Cursor(step)
 
 
+def _prepaid(f: Frame, count: object, *, is_short: bool = True) -> Callable[[], None]:
+    """A loop pays for all its items as it begins. One that is short, with none inside, is free."""
+    f.labours += 1
+    room, before, place = f.later(), f.labours, f.place
+
+    def pay() -> None:
+        if f.labours > before or not is_short:
+            place_after, f.place = f.place, place
+            with room:
+                f.spend(count)
+            f.place = place_after
+
+    return pay
+
+
 def _over_generator(f: Frame, value: Value, kind: Stream) -> Cursor:
     state, item = f.temp(value.code), kind.item
     if kind.or_list:
@@ -144,6 +162,7 @@ def _over_generator(f: Frame, value: Value, kind: Stream) -> Cursor:
 
     def check() -> None:
         f.changes += 1
+        f.take_step()
 
     more = f"advance(m, {state}, {f.site()})"
     return _while(f, more, lambda: load(f, f"{state} + {c.YIELDED}", item), check)
@@ -151,13 +170,14 @@ def _over_generator(f: Frame, value: Value, kind: Stream) -> Cursor:
 
 def _over_cards(f: Frame, value: Value) -> Cursor:
     rest = f.temp(cards(f, value))
+    pay = _prepaid(f, f"size({rest})")
 
     def take() -> Value:
         found = f.temp(f"face(m, lowest({rest}))")
         f.emit(f"{rest} = but_lowest({rest})")
         return Value(found, f.image.card)
 
-    return _while(f, f"some({rest})", take)
+    return _while(f, f"some({rest})", take)._replace(guards=[pay])
 
 
 def _over_range(f: Frame, value: Value, backwards: bool) -> Cursor:
@@ -169,13 +189,20 @@ def _over_range(f: Frame, value: Value, backwards: bool) -> Cursor:
         f.emit(f"{at}, {stop}, {step} = {last}, {at} - {step}, -{step}")
     elif value.code.endswith(", 1)"):
         more = f"{at} < {stop}"
-    return _while(f, more, lambda: Value(count_on(f, at, step), INT))
+
+    def take() -> Value:
+        return Value(count_on(f, at, step), INT)
+
+    if value.code == SEATS.code:
+        return _while(f, more, take)._replace(guards=[_prepaid(f, f"m[{c.PLAYERS}]")])
+    return _while(f, more, take, f.take_step)
 
 
 def _over_set(f: Frame, value: Value, kind: Table) -> Cursor:
     """As in CPython, a loop visits the items that the set had when it began."""
     first, count = f.temp(f"share(m, {value.code})"), f.temp(f"m[{value.code}]")
     index, stride = f.temp("0"), f.image.stride(kind)
+    f.spend(count)
     return _while(
         f,
         f"{index} < {count}",
@@ -188,6 +215,7 @@ def _over_dict(f: Frame, value: Value, backwards: bool) -> Cursor:
     keys, values = columns(f, value)
     first, count = f.temp(f"share(m, {keys.code})"), f.temp(f"m[{keys.code}]")
     done, stride = f.temp("0"), f.image.stride(keys.kind)
+    f.spend(count)
 
     def check() -> None:
         f.emit(f"check_keys(m, {keys.code}, {first}, {count}, {stride}, {f.site()})")
@@ -207,6 +235,8 @@ def _over_list(f: Frame, value: Value, backwards: bool) -> Cursor:
     items = value if value.known else Value(f.temp(f.held(value)), kind)
     end = len(value.constant) if value.known else f"m[{items.code}]"
     index = f.temp(f"{end} - 1" if backwards else "0")
+    most = len(value.constant) if value.known else kind.size if isinstance(kind, ListOf) else None
+    pay = _prepaid(f, end, is_short=kind == PILE or (most is not None and most <= limits.CARDS))
     mark = pile_mark(f, items, by_place=False) if kind == PILE else None
     room, site = f.later(), f.site()
     is_deque = isinstance(kind, Table) and kind.form is Form.DEQUE and not value.known
@@ -226,4 +256,4 @@ def _over_list(f: Frame, value: Value, backwards: bool) -> Cursor:
                 f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
 
     more = f"0 <= {index} < {end}" if backwards else f"{index} < {end}"
-    return _while(f, more, take, check)._replace(guards=[guard])
+    return _while(f, more, take, check)._replace(guards=[guard, pay])

@@ -54,6 +54,7 @@ class Routine(NamedTuple):
     name: str
     returns: Kind
     changes: bool  # whether it may change the game
+    labours: bool  # whether it has a loop, or calls what has
     recursive: bool = False  # whether the caller is within it
 
 
@@ -113,6 +114,7 @@ class Frame:
         self.image = linker.image
         self.scopes: list[Scope] = []  # of comprehensions and lambdas
         self.changes = 0  # counts the places so far where the game may change
+        self.labours = 0  # counts the loops so far, and the calls of what has any
         self._lines: _Lines = []
         self._depth = 1
         self._names = itertools.count()
@@ -205,6 +207,16 @@ class Frame:
     def ensure(self, condition: str, fault: int) -> None:
         if condition != "True":
             self.emit(f"ensure(m, {condition}, {self.site(fault)})")
+
+    def take_step(self) -> None:
+        """Pay for a lap or a call that may be repeated without end."""
+        is_ours = self.function.__globals__.get("__name__", "").startswith("kibitz.compiler")
+        self.spend(1 if is_ours else c.STEP)
+
+    def spend(self, fuel: object) -> None:
+        self.labours += 1
+        self.emit(f"m[{c.FUEL}] -= {fuel}")
+        self.ensure(f"m[{c.FUEL}] >= 0", c.LOOPING)
 
     def require_writable(self) -> None:
         if self.read_only:

@@ -87,7 +87,7 @@ class Routines:
         name = work.name if work.called_back else self._names.setdefault(text, work.name)
         if name == work.name:
             self.sources.append(f"@kernel\ndef {name}{text}")
-        return Routine(name, work.learned.returns, work.learned.changes)
+        return Routine(name, work.learned.returns, work.learned.changes, work.learned.labours)
 
     def _again(self, key: object) -> Routine:
         """A recursive call, which gives what the function is so far known to give."""
@@ -97,7 +97,7 @@ class Routines:
             self._unfinished[inner].provisional = True
         learned = work.learned
         learned.returns = _IN_ONE_CELL.get(learned.returns, learned.returns)
-        return Routine(work.name, learned.returns, learned.changes, recursive=True)
+        return Routine(work.name, learned.returns, learned.changes, labours=True, recursive=True)
 
     def is_within(self, function: FunctionType) -> bool:
         return any(work.source.function is function for work in self._unfinished.values())

@@ -24,6 +24,7 @@ from kibitz.compiler.rewriting.access import (
     read_field,
     read_item,
 )
+from kibitz.compiler.rewriting.cursors import SEATS
 from kibitz.compiler.rewriting.dicts import dict_item
 from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.rewriting.loops import copy_of, formed, picked
@@ -132,9 +133,10 @@ def _of_game(f: Frame, name: str) -> Value:
         return read_field(f, str(image.fields[name]), rules.fields[name].kind, name)
     if name == "options":
         return OPTIONS
-    if name in ("players", "seats"):
-        players = load(f, str(c.PLAYERS), Number())
-        return players if name == "players" else Value(f"(0, {players.code}, 1)", RANGE)
+    if name == "players":
+        return load(f, str(c.PLAYERS), Number())
+    if name == "seats":
+        return SEATS
     return _member(f, name, inspect.getattr_static(rules.cls, name, None))
 
 

@@ -33,6 +33,7 @@ class Learned:
     kinds: dict[str, Kind] = field(default_factory=dict)
     returns: Kind = UNKNOWN
     changes: bool = False
+    labours: bool = False
     boxed: set[str] = field(default_factory=set)
 
 

@@ -149,7 +149,9 @@ def _call_source(f: Frame, source: Source, values: Mapping[str, Value]) -> Value
         parts = [Value(f"~{f.held(Value('', INT, parts=tuple(parts)))}", INT)]
     codes = "".join(f", {f.held(one)}" for one in parts)
     f.changes += routine.changes
+    f.labours += routine.labours
     if routine.recursive:
+        f.take_step()
         f.emit(f"m[{c.DEPTH}] += 1")
         f.ensure(f"m[{c.DEPTH}] <= {c.DEEPEST}", c.TOO_DEEP)
     result = Value(f.temp(f"{routine.name}(m{codes})"), f.current(routine.returns))

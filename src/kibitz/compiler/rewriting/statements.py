@@ -35,7 +35,6 @@ from kibitz.compiler.shapes import (
     TupleOf,
     Value,
 )
-from kibitz.engine import limits
 from kibitz.engine.checks import is_refusal
 from kibitz.engine.errors import RulesError
 from kibitz.engine.syntax import outer_names
@@ -113,6 +112,7 @@ class _Pass(Names):
         self._block(self._source.tree.body)
         self.emit(f"return {self.zero(learned.returns)}")  # never reached, but it has a type
         learned.changes = self.changes > 0 and not role.pauses
+        learned.labours = self.labours > 0
         return parameters
 
     def value(self, node: ast.expr) -> Value:
@@ -234,13 +234,10 @@ class _Pass(Names):
         self._live |= goes_on
 
     def _while(self, node: ast.While) -> None:
-        laps = self.temp("0")
-
         def enter() -> None:
             with self.block(f"if not {self.test(node.test)}"):
                 self.emit("break")
-            self.emit(f"{laps} = {laps} + 1")
-            self.ensure(f"{laps} <= {limits.LAPS}", c.LOOPING)
+            self.take_step()
 
         with self.block("while True"):
             self._lap(node, enter, None)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 import copy
-import functools
+from collections.abc import Callable
 from enum import Enum, auto
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from kibitz.engine.syntax import definition_of
+from kibitz.engine import syntax
 
 
 class Role(Enum):
@@ -46,14 +46,25 @@ class Source(NamedTuple):
     read_only: bool = False  # whether it is called from a check, a range or a score
 
 
-@functools.lru_cache(maxsize=1024)
+def _kept_in_its_module(read: Callable[..., Source]) -> Callable[..., Source]:
+    """A cache that goes when the game does."""
+
+    def kept(function: FunctionType, *arguments: object) -> Source:
+        known: dict[object, Source] = function.__globals__.setdefault("__kibitz_sources__", {})
+        key = read, function, *arguments
+        return known.get(key) or known.setdefault(key, read(function, *arguments))
+
+    return kept
+
+
+@_kept_in_its_module
 def source_of(function: FunctionType, role: Role = Role.HELPER) -> Source:
-    return inner_source(function, copy.deepcopy(definition_of(function)), role)._replace(
+    return inner_source(function, copy.deepcopy(syntax.definition_of(function)), role)._replace(
         is_inner=False
     )
 
 
-@functools.lru_cache(maxsize=1024)
+@_kept_in_its_module
 def inner_source(
     function: FunctionType, node: ast.FunctionDef | ast.Lambda, role: Role = Role.HELPER
 ) -> Source:
@@ -204,7 +215,7 @@ def _set(name: str, value: ast.expr, at: ast.stmt) -> ast.stmt:
 
 def parsed(statement: str) -> Any:
     """With no line of its own, so that it takes its function's."""
-    tree = ast.parse(statement).body[0]
+    tree = syntax.parsed(statement).body[0]
     for node in ast.walk(tree):
         for position in ("lineno", "end_lineno"):
             vars(node).pop(position, None)

@@ -1,0 +1,108 @@
+"""Compiled rules have the budget that interpreted ones do, and can be stopped from outside."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.machine import Machine
+from kibitz.engine import limits
+from kibitz.engine.budget import Stopped, meter
+from kibitz.engine.catalogue import find_game
+from kibitz.engine.errors import RulesError
+
+RUNAWAYS = [
+    "for n in range(2**52): self.x = (self.x * 31 + n) % 1009",
+    "while self.x >= 0: self.x = (self.x + 1) % 7",
+    "self.x = sum(a ^ b ^ d for a in range(999) for b in range(999) for d in range(999)) % 7",
+    "self.x = max(range(2**52), key=lambda n: n % 7)",
+    "self.x = fib(90) % 7",
+    "self.x = sum(n % 2 for n in endless())",
+]
+TOP = """\
+def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
+def endless():
+    while True: yield 1
+"""
+LONG_GAME = """
+    x: int = public(0)
+    @move
+    def go(self, seat):
+        for n in range(5_000_000): self.x = (self.x * 31 + n) % 1009
+        self.ask(seat)
+"""
+
+
+def machine_for(path):
+    rules = find_game(path).rules
+    return Machine(rules, 2, rules.checked_options({}))
+
+
+def test_rules_that_run_away_stop_at_their_line_and_others_go_on(game_file):
+    within = f"for n in range({limits.STEPS - 10}): self.x = (self.x + n) % 7"
+    moves = [
+        f"@move\ndef go{'x' * number}(self, seat):\n  {code}\n  self.ask(seat)"
+        for number, code in enumerate([within, *RUNAWAYS])
+    ]
+    path = game_file("x: int = public(0)\n" + "\n".join(moves), top=TOP)
+    machine, lines = machine_for(path), path.read_text().splitlines()
+    for number, code in enumerate(RUNAWAYS, start=1):
+        machine.run(c.NEW_GAME)
+        machine.submit(0, [0])
+        machine.submit(0, [0])
+        with pytest.raises(RulesError, match="one call of the rules took") as fault:
+            machine.submit(0, [number])
+        line = lines[int(str(fault.value).split("line ")[1].partition(":")[0]) - 1]
+        assert line.strip() == code or line in TOP
+
+
+def test_a_brake_stops_a_playout(game_file):
+    machine, outcome = machine_for(game_file(LONG_GAME)), []
+
+    def play():
+        threading.Timer(0.1, meter.brake.pull).start()
+        try:
+            machine.run(c.PLAY_GAMES, 0, 10**9)
+        except Stopped:
+            outcome.append("stopped")
+
+    thread = threading.Thread(target=play, daemon=True)
+    thread.start()
+    thread.join(60)
+    assert outcome == ["stopped"]
+
+
+@pytest.mark.parametrize(
+    "spin",
+    [
+        "machine.run(c.PLAY_GAMES, 0, 10**9)",
+        "with ThreadPoolExecutor() as pool: pool.submit(machine.run, c.PLAY_GAMES, 0, 10**9)",
+    ],
+    ids=["main thread", "worker"],
+)
+def test_ctrl_c_stops_compiled_rules(game_file, spin):
+    code = f"""
+from concurrent.futures import ThreadPoolExecutor
+from kibitz.cli import app
+from kibitz.compiler import cells as c, machine
+from kibitz.engine.catalogue import find_game
+rules = find_game({str(game_file(LONG_GAME))!r}).rules
+machine = machine.Machine(rules, 2, rules.checked_options({{}}))
+@app.app.command()
+def spin():
+    threading.Timer(0.3, print, ["playing"], dict(flush=True)).start()
+    {spin}
+app.main()
+"""
+    command = [sys.executable, "-c", f"import threading{code}", "spin"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.readline().strip() == b"playing"
+            os.kill(process.pid, signal.SIGINT)
+            assert (process.wait(60), process.stderr.read()) == (130, b"")
+        finally:
+            process.kill()
