@@ -28,6 +28,10 @@ SHOP = Shop()
 def grow(items):
     items += [100]
     return "it grew"
+def grow_within(items):
+    lists = [items]
+    lists[0] += [100]
+    return "it grew"
 def fancy(game):
     lines, text = [], ""
     try:
@@ -55,6 +59,7 @@ IN_WORDS = [
     "self.say(self.bumped)",
     "self.say(getattr(self, 'bump')())",
     "self.say(text=grow(self.trail))",
+    "self.say(grow_within(self.trail))",
     "self.say(', '.join(str(n) for n in self.trail) + pay(self))",
     "self.say(listed(pay(self) for _ in range(1)))",
     "self.say('{} {}'.format(fancy(self), pay(self)))",

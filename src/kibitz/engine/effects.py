@@ -183,6 +183,8 @@ class _Search:
                     raise _UnsureError
                 case ast.AugAssign(ast.Name() as target) if not is_own(target):
                     raise _UnsureError
+                case ast.AugAssign(ast.Subscript(), op, value) if not _is_counting(op, value):
+                    raise _UnsureError  # the item may be a list that belongs to the game
                 case ast.Attribute(ctx=ast.Store() | ast.Del()):
                     raise _UnsureError
                 case ast.Subscript(owner, _, ast.Store() | ast.Del()) if not is_own(owner):
@@ -200,6 +202,12 @@ class _Search:
                     elif name not in variables:
                         raise _UnsureError
             self.read(children, outer, variables, own)
+
+
+def _is_counting(op: ast.operator, value: ast.expr) -> bool:
+    """Whether it is as in `+= 1`, which no list allows."""
+    is_number = isinstance(value, ast.Constant) and isinstance(value.value, int)
+    return is_number and isinstance(op, ast.Add | ast.Sub)
 
 
 def _is_designers(thing: FunctionType | type) -> bool:
