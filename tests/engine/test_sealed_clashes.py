@@ -38,7 +38,7 @@ BODY = """
     def haggle(self, seat):
         fee = 3
         top = self.market.top
-        if top.rank + fee > self.coins[seat]:
+        if top.rank + 3 > self.coins[seat]:
             raise IllegalMove("too dear")
         self.buy(seat, fee)
     @move
@@ -68,7 +68,27 @@ def test_a_sealed_move_is_not_checked_again(game_file, move, coins):
 
 
 def test_a_sealed_move_works_from_the_table_as_the_one_before_left_it(game_file):
-    assert play_both_ways(game_file(BODY), "chip in", "chip in").position()["pot"] == 8
+    body = BODY.replace("total > 5", "total > 8")
+    assert play_both_ways(game_file(body), "chip in", "chip in").position()["pot"] == 8
+
+
+@pytest.mark.parametrize(
+    "checks",
+    [
+        "total = self.pot + 4\nif total > 5: raise IllegalMove",
+        "most = 5\ntotal = self.pot + 4\nspare = most - total\nif spare < 0: raise IllegalMove",
+        "if self.pot == 0: total = 4\nelse: raise IllegalMove",
+        "total = None if self.pot else 4\nif total is None: raise IllegalMove",
+        "for total in range(4, 6):\n  if self.pot == 0: break\nelse: raise IllegalMove",
+    ],
+)
+def test_a_sealed_move_never_acts_on_a_value_that_its_checks_refuse(game_file, checks):
+    lines = f"{checks}\nself.pot = total".replace("\n", "\n        ")
+    match = play_both_ways(
+        game_file(f"{BODY}    @move\n    def put(self, seat):\n        {lines}"), "put", "put"
+    )
+    assert match.position()["pot"] == 4
+    assert match.observe(1).log == ["Your move, put, came too late and had no effect."]
 
 
 def test_a_sealed_move_lapses_if_what_it_worked_out_is_gone(game_file):

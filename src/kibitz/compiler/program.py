@@ -137,7 +137,8 @@ class Program(Routines):
         for clause in self._rules.clauses:
             if clause.groundwork:
                 with f.block(f"if clause == {clause.number}"):
-                    _run_piece(f, clause.groundwork, Role.APPLY, clause, "parts")
+                    holds = _run_piece(f, clause.groundwork, Role.CHECK, clause, "parts")
+                    f.ensure(holds.code, c.RAISED)
 
     def _view_key(self, f: Frame) -> None:
         """A hash of what a seat can see now, by which a search knows its decisions."""

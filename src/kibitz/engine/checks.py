@@ -23,7 +23,7 @@ class Pieces(NamedTuple):
 
     check: FunctionType | None  # gives the reason, where the method would raise it
     effect: FunctionType  # the rest, with those lines among the checks that it needs
-    groundwork: FunctionType | None  # those lines alone, if there are any
+    groundwork: FunctionType | None  # as `check`, but only the checks that bear on those lines
 
 
 def split(method: FunctionType, within_reach: Sequence[object]) -> Pieces:
@@ -36,9 +36,9 @@ def split(method: FunctionType, within_reach: Sequence[object]) -> Pieces:
     if not count:
         return Pieces(None, method, None)
     checks, rest = body[:count], body[count:]
-    needed = _Groundwork(method, within_reach, checks, rest).lines
-    groundwork = _variant(method, needed) if needed else None
-    return Pieces(_variant(method, checks), _variant(method, [*needed, *rest]), groundwork)
+    needed = _Groundwork(method, within_reach, checks, rest)
+    groundwork = _variant(method, needed.with_checks(checks)) if needed.lines else None
+    return Pieces(_variant(method, checks), _variant(method, [*needed.lines, *rest]), groundwork)
 
 
 def is_refusal(node: ast.AST) -> bool:
@@ -81,6 +81,15 @@ class _Groundwork:
             if read <= self._needed:
                 break
             self._needed |= read
+
+    def with_checks(self, checks: list[ast.stmt]) -> list[ast.stmt]:
+        """The whole statements that work out the needed names or test them, directly or not."""
+        names = [(_read(line) | set(_bound(line))) & self._locals for line in checks]
+        wanted = set(self._needed)
+        while more := set[str]().union(*(its for its in names if its & wanted)) - wanted:
+            wanted |= more
+        pairs = zip(checks, names, strict=True)
+        return [line for line, its in pairs if its & wanted or self._pruned(line, in_loop=False)]
 
     def _kept(self, block: Iterable[ast.stmt], *, in_loop: bool) -> list[ast.stmt]:
         return [kept for line in block if (kept := self._pruned(line, in_loop))]

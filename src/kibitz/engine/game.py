@@ -76,6 +76,9 @@ class Game:
     def _acting(self) -> Referee:
         """The referee, for something that only a move's effect may do."""
         self._guard.require_writable()
+        if "_referee" not in vars(self):
+            why = "a scene's copy of the game can only change its fields and move its cards"
+            raise RulesError(f"{why}; do this outside the helper that the scene calls")
         return self._referee
 
     # What a game defines.

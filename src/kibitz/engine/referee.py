@@ -207,15 +207,14 @@ class Referee:
                 clause.verb.effect(self.game, seat, *clause.values)
 
     def _lapses(self, seat: Seat, clause: Move) -> bool:
-        """Whether earlier sealed moves have taken away what this one's checks worked out."""
+        """Whether earlier sealed moves have spoilt what this one's checks worked out."""
         if clause.verb.groundwork is None:
             return False
         try:
             with self.guard.read_only(CHECKS):
-                clause.verb.groundwork(self.game, seat, *clause.values)
+                return clause.verb.groundwork(self.game, seat, *clause.values) is not None
         except Exception:
             return True
-        return False
 
     def _apply_sealed(self, seat: Seat, move: Move, *, first: bool) -> None:
         told = len(self.events)
