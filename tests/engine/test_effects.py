@@ -292,5 +292,5 @@ def test_a_scene_or_a_check_may_try_things_on_a_copy_of_the_game(game_file):
 def test_a_scene_s_copy_of_the_game_tells_no_story(game_file):
     top = "import copy\ndef scene(game, viewer): copy.deepcopy(game).say('Hello.')"
     match = kibitz.new_match(game_file("@move\ndef go(self, seat): pass", top=top))
-    with pytest.raises(KibitzError, match="line 2: a scene's copy of the game can only change"):
+    with pytest.raises(KibitzError, match="line 3: a scene's copy of the game can only change"):
         match.observe(0).scene()

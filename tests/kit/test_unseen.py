@@ -1,5 +1,7 @@
 """A sealed move that the rules never tell must not show in where the cards have gone."""
 
+from contextlib import nullcontext
+
 import pytest
 
 import kibitz
@@ -81,6 +83,24 @@ def test_a_swap_that_is_hidden_or_told_is_no_leak(farmyard, night, held):
     checks = Checks(find_game(farmyard(night, held)), None, None)
     checks.study_steps(checks.play())
     assert checks.report.passed[-1] == "No secret was given away."
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_sealed_choice_is_followed_to_the_later_move_that_acts_on_it(game_file, hidden):
+    block = "with unseen(self.roles, self.bag)" if hidden else "if True"
+    body = BODY.format(held=FACE_DOWN, night="if seat == 0: self.pair = [one, other]", dawn="pass")
+    body = body.replace("self.ask(1, self.point)", "self.ask(2, self.wake)")
+    body += f"""
+    pair: list[Seat] = hidden()
+    @move
+    def wake(self, seat):
+        {block}: self.swap(self.roles[self.pair[0]], self.roles[self.pair[1]])
+        self.ask(1, self.point)
+    """
+    checks = Checks(find_game(game_file(body, top=TOP, head="players=4, cards=ROLES")), None, None)
+    with nullcontext() if hidden else pytest.raises(Fault, match="chose `meddle"):
+        checks.study_steps(checks.play())
+    assert ("No secret was given away." in checks.report.passed) == hidden
 
 
 def test_a_game_with_unseen_moves_passes_every_check(farmyard):

@@ -6,50 +6,85 @@ import copy
 import random
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from kibitz.engine.journal import Dealt, Emptied, Entry, Picked, Shown, face_down, watched_by
 from kibitz.engine.memory import Memory
 from kibitz.engine.moves import Move
 from kibitz.engine.seats import SEATS, Seat
 from kibitz.kit.faults import Fault, Kind, Line
-from kibitz.kit.steps import Position, Step
+from kibitz.kit.steps import Moves, Position, Step
 from kibitz.kit.tidings import tidings
 from kibitz.kit.twins import sightings
 
 _PROBES = 48  # of each sealed question; after those, only now and then
 _OTHER_MOVES = 3  # that are tried for each seat
+_FOLLOWED = 12  # twins at a time
+
+
+class _Twin(NamedTuple):
+    """The game as it would stand after another sealed move."""
+
+    position: Position
+    mover: Seat
+    moves: tuple[Move, Move]  # the real one, and the other
+    unaware: list[Seat | None]  # viewers to whom nothing has yet told the two apart
 
 
 class MoveWatch:
-    """Plays a sealed round again with one seat's move changed, and compares the others' views."""
+    """Plays a sealed round again with one seat's move changed, and compares the others' views.
+
+    A choice that is only noted in a secret field is followed through the steps that come after.
+    """
 
     def __init__(self) -> None:
         self._probed: Counter[Line] = Counter()
+        self._followed: list[_Twin] = []
+        self._last: Position | None = None
 
     def study(self, step: Step) -> None:
+        followed = self._followed if step.before is self._last else []
+        self._followed, self._last = [], step.after
+        for twin in followed:
+            self._play(step, twin, step.moves)
         question, asked_at = step.before.question, step.before.asked_at
         if not (question and question.then) or step.after.result:
             return
         self._probed[asked_at] += 1
         if self._probed[asked_at] > _PROBES and self._probed[asked_at].bit_count() > 2:
             return
-        picker = random.Random(self._probed[asked_at])
+        picker, viewers = random.Random(self._probed[asked_at]), [*step.before.game.seats, None]
         for index, (seat, real) in enumerate(step.moves):
             others = [move for move in step.before.legal(seat) if move != real]
             for other in picker.sample(others, min(len(others), _OTHER_MOVES)):
                 moves = [*step.moves[:index], (seat, other), *step.moves[index + 1 :]]
-                try:
-                    twin = step.before.copy().advance(moves)
-                except Exception:  # random play reports it, if it comes to these moves
-                    continue
-                _compare(step, twin, seat, (real, other))
+                unaware = [viewer for viewer in viewers if viewer != seat]
+                self._play(step, _Twin(step.before, seat, (real, other), unaware), moves)
+
+    def _play(self, step: Step, twin: _Twin, moves: Moves) -> None:
+        before = twin.position
+        try:
+            if before is not step.before and any(m not in before.legal(s) for s, m in moves):
+                return
+            after = before.copy().advance(moves)
+        except Exception:  # random play reports it, if it comes to these moves
+            return
+        worlds = step.after, after
+        if step.after.result or after.result or not _same(map(_in_the_open, worlds)):
+            return
+        if not _same(map(_routes, worlds)):
+            _compare(step, twin._replace(position=after))
+        elif after.rules.cards and len(self._followed) < _FOLLOWED:
+            secrets = [field.name for field in after.rules.secret_values]
+            if not _same([getattr(world.game, name) for name in secrets] for world in worlds):
+                unaware = [one for one in twin.unaware if _same(_told(w, one) for w in worlds)]
+                self._followed += [twin._replace(position=after, unaware=unaware)] * bool(unaware)
 
 
-def _compare(step: Step, twin: Position, mover: Seat, moves: tuple[Move, Move]) -> None:
+def _compare(step: Step, other: _Twin) -> None:
+    twin, mover, moves, unaware = other
     worlds = step.after, twin
-    if twin.result or _same(map(_routes, worlds)) or not _same(map(_in_the_open, worlds)):
-        return
-    for viewer in (*(seat for seat in twin.game.seats if seat != mover), None):
+    for viewer in unaware:
         if not _same(_told(world, viewer) for world in worlds):
             continue
         before = Memory(twin.rules.cards, len(twin.layout.holders), viewer)
