@@ -46,6 +46,17 @@ def test_an_interrupted_run_goes_on_from_where_it_stopped(runs, torn):
     assert list(runs.iterdir()) == []
 
 
+@pytest.mark.parametrize("damage", [lambda line: line.replace(b"]]", b"9]]"), lambda line: b""])
+def test_a_run_goes_on_from_before_a_damaged_or_missing_line(runs, damage):
+    run(Squares(), 1000, stop_after=50)
+    ledger = next(runs.glob("*.jsonl"))
+    first, second, *others = ledger.read_bytes().splitlines(keepends=True)
+    ledger.write_bytes(b"".join([first, damage(second), *others]))
+    rest = Squares()
+    assert run(rest, 1000) == [number**2 for number in range(1000)]
+    assert rest.played == list(range(1, 1000))
+
+
 def test_another_request_or_another_version_starts_afresh(monkeypatch):
     run(Squares(), 1000, stop_after=50)
     run(longer := Squares(), 1001)

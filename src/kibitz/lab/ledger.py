@@ -6,6 +6,7 @@ import functools
 import hashlib
 import json
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -27,13 +28,17 @@ def code_version() -> str:
 
 
 class Ledger:
-    """A line of JSON for each batch, in order. If it can't be written, the run goes without."""
+    """A line for each batch, in order. If it can't be written, the run goes without.
+
+    A line is a checksum and then JSON. The checksum covers the lines before it too.
+    """
 
     def __init__(self, request: str) -> None:
         key = hashlib.sha256(f"{code_version()} {request}".encode()).hexdigest()[:32]
         self._path = cache_folder() / "runs" / f"{key}.jsonl"
         self._lock = FileLock(self._path.with_suffix(".lock"), blocking=False)
         self._file: IO[bytes] | None = None
+        self._checksum = 0
 
     def __enter__(self) -> Ledger:
         with suppress(OSError):  # a lock that is held is one too: the same run, elsewhere
@@ -52,19 +57,22 @@ class Ledger:
             return
         whole = self._file.seek(0)
         for line in self._file:
-            try:
-                reached, result = json.loads(line if line.endswith(b"\n") else b"")
-            except (ValueError, TypeError):  # cut off as it was written
+            written, _, text = line.partition(b" ")
+            checksum = zlib.crc32(text, self._checksum)
+            if not text or written != b"%08x" % checksum:  # it was cut off, or is damaged
                 break
-            whole += len(line)
+            whole, self._checksum = whole + len(line), checksum
+            reached, result = json.loads(text)
             yield reached, result
         self._file.truncate(whole)
 
     def add(self, reached: int, result: Any) -> None:
         if not self._file:
             return
+        text = json.dumps([reached, result], separators=(",", ":")).encode() + b"\n"
+        self._checksum = zlib.crc32(text, self._checksum)
         try:
-            self._file.write(json.dumps([reached, result], separators=(",", ":")).encode() + b"\n")
+            self._file.write(b"%08x %b" % (self._checksum, text))
             self._file.flush()
         except OSError:
             self._close()
