@@ -14,6 +14,9 @@ RUNAWAYS = [
     "sum(range(2**52))",
     "max(itertools.permutations(range(30)))",
     "[*itertools.count()]",
+    "(1, 1) in itertools.permutations(range(14))",
+    "0 > -1 not in itertools.count()",
+    "x = [list(range(1000)) for _ in range(1000)]",
     "[].extend(itertools.repeat(0))",
     "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\nfib(90)",
     "fib = lambda n: n if n < 2 else fib(n - 1) + fib(n - 2)\nfib(90)",
@@ -90,3 +93,14 @@ def test_a_file_that_runs_away_as_it_loads_is_refused_until_it_is_mended(game_fi
             kibitz.new_match(path)
     assert capsys.readouterr().out == "loading\n"
     assert kibitz.new_match(game_file(STOP)).legal_moves(0) == ["stop"]
+
+
+def test_a_search_of_a_range_is_free_and_one_of_an_iterator_stops_at_the_item(game_file):
+    top = "n = iter(range(9)); assert 2**51 in range(2**52) and 3 in n and next(n) == 4"
+    assert kibitz.new_match(game_file(STOP, top=top)).legal_moves(0) == ["stop"]
+
+
+@pytest.mark.parametrize("top", ["import time; time.sleep(1)", "from time import *; sleep(1)"])
+def test_rules_may_not_sleep(game_file, top):
+    with pytest.raises(kibitz.KibitzError, match=r"line 2: rules can't wait in sleep\(\)"):
+        kibitz.new_match(game_file(STOP, top=top))

@@ -203,7 +203,7 @@ def test_an_endless_game_is_recorded_until_it_comes_round(game_file):
 
 def test_a_loop_that_is_not_counted_is_stopped_by_the_clock(planted, monkeypatch):
     monkeypatch.setattr(limits, "CALL_SECONDS", 0.5)
-    listing, line = planted("# drew", "while not __import__('time').sleep(0.01): pass")
+    listing, line = planted("# drew", "while not __import__('threading').Event().wait(0.01): pass")
     with watching():
         (fault,) = check(listing).faults
     assert (fault.kind, str(fault).partition(":")[0]) == (Kind.LOOP, f"mine.py, line {line}")

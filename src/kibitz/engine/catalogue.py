@@ -25,7 +25,7 @@ from kibitz.engine.game import Game
 from kibitz.engine.plain_scene import plain_scene
 from kibitz.engine.rules import Rules
 from kibitz.engine.scene import Scene
-from kibitz.engine.sources import Reader, Sources
+from kibitz.engine.sources import SLEEPLESS_TIME, Reader, Sources
 from kibitz.engine.syntax import blame
 from kibitz.engine.words import listed, quoted, squash, suggestion
 
@@ -138,7 +138,7 @@ def _from_file(path: Path) -> Listing:
 
 
 def _loaded(origin: Path | Sources) -> Listing:
-    reader = Reader(origin)
+    reader = Reader(origin, SLEEPLESS_TIME)
     try:
         module, sources = reader.run()
         listing = _listing(sources.name, module, sources)

@@ -29,10 +29,22 @@ _SEQUENCES = str, list, tuple
 
 
 def _metered(items: Any) -> Any:
-    """Anything that could be far too long takes a step for each item. The rest is as it was."""
-    if isinstance(items, Iterator) or (type(items) is range and items[_LONG:]):
+    """A range or an iterator takes a step for each item. A short range pays first, and is kept."""
+    if type(items) is not range:
+        return _searched(items)
+    if items[_LONG:]:
         return itertools.compress(items, meter.fuel)
+    _pay(len(items))
     return items
+
+
+def _searched(items: Any) -> Any:
+    """The right side of `in`. An iterator takes a step for each item, and a range needs none."""
+    return itertools.compress(items, meter.fuel) if isinstance(items, Iterator) else items
+
+
+def _pay(steps: int) -> None:
+    deque(itertools.islice(meter.fuel, min(steps, 2 * limits.STEPS)), 0)
 
 
 def _paid(name: str) -> Callable[[Any, Any], Any]:
@@ -55,7 +67,7 @@ def _paid(name: str) -> Callable[[Any, Any], Any]:
             if isinstance(items, _SEQUENCES) and isinstance(times, int):
                 steps = len(items) * times >> 3
         if steps > 0:
-            deque(itertools.islice(meter.fuel, min(steps, 2 * limits.STEPS)), 0)
+            _pay(steps)
         return operate(left, right)
 
     return paid
@@ -67,6 +79,7 @@ _HELPERS = {
     "meter": meter,
     "metered": _metered,
     "plain": plain,
+    "searched": _searched,
     "set": OrderedSet,
 }
 
@@ -166,6 +179,10 @@ class _Instrument(ast.NodeTransformer):
             sum(not isinstance(side, ast.Constant) for side in sides) > 1
         ):
             node.left, *node.comparators = (_call("plain", side) for side in sides)
+        counted = ast.Constant | ast.GeneratorExp | ast.List | ast.Tuple
+        for place, (op, side) in enumerate(zip(node.ops, node.comparators, strict=True)):
+            if isinstance(op, ast.In | ast.NotIn) and not isinstance(side, counted):
+                node.comparators[place] = _call("searched", side)
         return node
 
     def visit_Set(self, node: ast.Set | ast.SetComp) -> ast.AST:

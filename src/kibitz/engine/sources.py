@@ -11,6 +11,7 @@ import hashlib
 import linecache
 import secrets
 import sys
+import time
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
@@ -143,6 +144,14 @@ class Reader:
 
 def _no_input(prompt: object = "") -> NoReturn:
     raise RulesError("rules can't wait for input(); make the choice a move, and ask() for it")
+
+
+def _no_sleep(seconds: object = 0) -> NoReturn:
+    raise RulesError("rules can't wait in sleep(); to slow the bots down, set the table's pace")
+
+
+SLEEPLESS_TIME = ModuleType("time")  # what rules get when they import `time`
+vars(SLEEPLESS_TIME).update(vars(time), sleep=_no_sleep)
 
 
 def _from_disk(path: Path) -> bytes:
