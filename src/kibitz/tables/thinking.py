@@ -12,7 +12,8 @@ from kibitz.engine.budget import Brake, TooSlow, impatient, meter
 from kibitz.engine.rules import Rules
 
 PATIENCE = 0.1  # CPU seconds for which a designer's rules may hold up the event loop
-_THREADS = min(max(os.cpu_count() or 0, 2), 4)  # for one game
+_THREADS = min(max(os.cpu_count() or 0, 2), 4)  # for one game's bots
+_SLOW_THREADS = 8  # for one game's slow rules, so that a few runaways leave room for the rest
 _T = TypeVar("_T")
 
 
@@ -20,7 +21,7 @@ class Thinkers:
     """However long one game's bots take, or its first compile, another game's do not wait."""
 
     def __init__(self) -> None:
-        self._pools: dict[str, ThreadPoolExecutor] = {}
+        self._pools: dict[tuple[str, bool], ThreadPoolExecutor] = {}
         self._brakes: list[Brake] = []
         self._warmed: weakref.WeakSet[Rules] = weakref.WeakSet()
 
@@ -28,13 +29,13 @@ class Thinkers:
         return await asyncio.get_running_loop().run_in_executor(self._pool(game), work)
 
     async def timed(self, game: str, work: Callable[[], _T]) -> tuple[_T, float]:
-        """As `think`, with the CPU seconds that it took."""
+        """Run slow rules, apart from the bots. It gives the CPU seconds that they took, too."""
 
         def run() -> tuple[_T, float]:
             began = time.thread_time()
             return work(), time.thread_time() - began
 
-        return await self.think(game, run)
+        return await asyncio.get_running_loop().run_in_executor(self._pool(game, slow=True), run)
 
     async def briefly(self, game: str, work: Callable[[], _T]) -> _T:
         """Here and now or, if the rules prove slow, again from the start on a thread."""
@@ -42,7 +43,7 @@ class Thinkers:
             with impatient(PATIENCE):
                 return work()
         except TooSlow:
-            return await self.think(game, work)
+            return (await self.timed(game, work))[0]
 
     def warm_up(self, game: str, rules: Rules) -> None:
         """Compile while people are still sitting down. A failure recurs at the first bot move."""
@@ -62,9 +63,10 @@ class Thinkers:
         for brake in self._brakes:
             brake.pull()
 
-    def _pool(self, game: str) -> ThreadPoolExecutor:
-        if game not in self._pools:
-            self._pools[game] = ThreadPoolExecutor(
-                _THREADS, "kibitz-bot", lambda: self._brakes.append(meter.brake)
+    def _pool(self, game: str, *, slow: bool = False) -> ThreadPoolExecutor:
+        if (game, slow) not in self._pools:
+            threads, name = (_SLOW_THREADS, "kibitz-rules") if slow else (_THREADS, "kibitz-bot")
+            self._pools[game, slow] = ThreadPoolExecutor(
+                threads, name, lambda: self._brakes.append(meter.brake)
             )
-        return self._pools[game]
+        return self._pools[game, slow]
