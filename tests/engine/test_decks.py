@@ -303,6 +303,104 @@ def test_a_wrong_argument_is_named(deck, arguments, why):
         deck(SHEET, **arguments)
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Item,Use,Effect\nSword,Hand,Hit\nKey,Door,Attack\nHelm,Head,Save",
+        "Item,Use,Does\n\nKey,Door,Attack\nSword,Hand,Hit\nHelm,Head,Save",
+        "Item,Slot,Bonus\nKey,Belt,-\nSword,Hand,2\nHelm,Head,3",
+        "Item,Outcome\nStorm,Lose gold\nTitle,Card\nFeast,Gain food",
+        "Item,Gift\nDuke,Gold\nCount,Card\nKing,Land",
+        "Item,2,3\nSword,a,b\nKey,c,d\nHelm,e,f",
+    ],
+)
+def test_a_cards_row_is_not_taken_for_the_headings(deck, sheet):
+    with pytest.raises(KibitzError, match="either this row or row 1 could be the headings"):
+        deck(sheet)
+    assert len(deck(sheet, name="Item")) == 3
+
+
+@pytest.mark.parametrize("row", ["Key,Sea,big", "Eel,Sea,Attack"])
+def test_a_stray_cell_does_not_make_a_row_the_headings(deck, row):
+    with pytest.raises(KibitzError, match="row 3: either this row or row 1"):
+        deck(f"Animal,Habitat,\nFox,Wood,\n{row}\nOwl,Sky,")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Copies (base game)", "Copies needed", "Copy Count", "Counts", "Quantities"),
+        *("Qty to print", "Qty.in Set"),
+    ],
+)
+def test_a_longer_heading_for_copies(deck, heading):
+    assert contents(deck(f"Name,{heading}\nImp,2\nElf,1")) == [("Imp", {})] * 2 + [("Elf", {})]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Item Count", "ItemCount", "In Deck", "Card Amount", "# of", "Count 2p", "No. in deck (2p)"],
+)
+def test_a_heading_that_hints_at_copies_is_never_ignored(deck, heading):
+    sheet = f"Name,{heading}\nImp,2\nElf,3"
+    with pytest.raises(KibitzError, match="could be the number of copies"):
+        deck(sheet)
+    assert len(deck(sheet, count=heading)) == 5
+    assert len(deck(f"Name,{heading},Qty\nImp,2,1\nElf,3,2")) == 3
+    assert len(deck(f"Name,{heading}\nImp,yes\nElf,no")) == 2
+
+
+@pytest.mark.parametrize(
+    "label", ["Card total", "Total (all)", "Deck size", "All cards", "Cards in deck:"]
+)
+def test_a_last_row_of_totals_has_many_labels(deck, label):
+    assert len(deck(f"Name,Count,Cost\nImp,2,1\nElf,3,2\n{label},5,")) == 5
+
+
+@pytest.mark.parametrize("row", ["Total Recall,2,", "Total Recall,3,", "Total Recall,3,4"])
+def test_a_card_may_have_total_in_its_name(deck, row):
+    assert "Total Recall" in names(deck(f"Name,Count,Cost\nImp,2,1\nElf,3,2\n{row}"))
+
+
+@pytest.mark.parametrize(
+    ("sheet", "why"),
+    [
+        ("Name,Count\nImp,2\nElf,3\nTotal monsters,5\nZap,4", "row 4, .* could be a card"),
+        ("Name,Count,Cost\nImp,2,1\nZap,3,1\nHex,4,1\nSpell total,7,", "row 5, .* could be a"),
+        ("Name,Count\nImp,2\nElf,3\nTotal: 5 cards,", "row 4, .* row of totals"),
+        ("Name,Copies (base),Copies (promo)\nImp,1,2", r"\(base\) or .* number of copies"),
+        ("Name,Count\nImp,2\nTotal imps,2\nZap,4\nTotal spells,4", "row 5, .* could be a card"),
+        ("Name,Count\nImp,2\nElf,3\nDeck,5", "row 4, .* could be a card"),
+        ("Name,Value\nCoin,$5\nCoin,€5", "row 3, .* has both .* value=str"),
+        ("Name,Shift\nFate,+1\nFate,1", "different card named Fate"),
+    ],
+)
+def test_what_would_change_the_deck_unseen_is_refused(deck, sheet, why):
+    with pytest.raises(KibitzError, match=why):
+        deck(sheet)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Text", ["+1", "+2", ""]),
+        ("Effect", ["Yes", "No"]),
+        ("Card Text", ["1", "2"]),
+        ("Cost", ["X", "X"]),
+        ("Mana Cost", ["X", ""]),
+        ("Colour", ["Y", "Y"]),
+    ],
+)
+def test_a_heading_can_show_that_a_column_is_text(deck, heading, cells):
+    cards = deck(f"Name,{heading}\n" + "".join(f"Imp {n},{c}\n" for n, c in enumerate(cells)))
+    assert [value for card in cards for value in attributes_of(card).values()] == cells
+
+
+def test_a_suit_in_a_heading_is_spelt_out_like_any_symbol(deck):
+    (card,) = deck("Name,❤️,♦,♠ Cost\nImp,1,2,3")
+    assert attributes_of(card) == {"heavy_black_heart": 1, "black_diamond_suit": 2, "cost": 3}
+
+
 def test_the_manuals_example(deck):
     page = (Path(__file__).parents[2] / "docs/decks.md").read_text(encoding="utf-8")
     cards = deck(page.split("```csv\n")[1].split("```")[0])

@@ -21,7 +21,7 @@ from kibitz.engine.spreadsheets.grid import NO_VALUE, WORKBOOK, Grid, Row, Table
 from kibitz.engine.spreadsheets.headings import Expected, attribute_for, attributes
 from kibitz.engine.spreadsheets.layout import card_rows, find_table
 from kibitz.engine.spreadsheets.summary import Summary
-from kibitz.engine.spreadsheets.values import read_copies, read_values
+from kibitz.engine.spreadsheets.values import marks, read_copies, read_values
 from kibitz.engine.syntax import READER
 from kibitz.engine.words import clipped, listed, quoted, squash, suggestion
 
@@ -179,23 +179,27 @@ def _cards(
     """One for each row. Rows that are the same in every way are copies of one card."""
     column = naming[0] if naming else None
     numbers: dict[tuple[Any, ...], int] = {}
-    first: dict[str, tuple[Row, Card]] = {}
+    first: dict[str, tuple[Row, Card, Mapping[int, object]]] = {}
     cards = []
     for index, row in enumerate(rows):
         own = {attribute: cells[index] for attribute, cells in values.items()}
+        written = {
+            columns[key]: (value, marks(row.cells[columns[key]]) if value else "")
+            for key, value in own.items()
+        }
         if naming:
             # A name is part of a move, which is one line.
             name = re.sub(r"\s*[\n\t]\s*", " ", " ".join(row.cells[c] for c in naming)).strip()
         else:
-            name = f"Card {numbers.setdefault(tuple(own.values()), len(numbers) + 1)}"
+            name = f"Card {numbers.setdefault(tuple(written.values()), len(numbers) + 1)}"
         if not squash(name):
             raise table.fault(row, column, "a card needs a name, with a letter or a digit")
-        earlier, card = first.setdefault(squash(name), (row, Card(name, **own)))
+        earlier, card, theirs = first.setdefault(squash(name), (row, Card(name, **own), written))
         clash = f"row {earlier.number} has a different card named {clipped(card)}"
         if card.name != name:
             why = "a typed move can't tell the two names apart"
             raise table.fault(row, column, f"{clash}, and {why}; rename one")
-        if differing := [columns[key] for key in own if own[key] != getattr(card, key)]:
+        if differing := [one for one in written if written[one] != theirs[one]]:
             more = ", ".join(f'"{table.heading(one)}"' for one in [*naming[:2], differing[0]])
             remedy = f"rename one, or name the cards by more columns, as in name=({more})"
             raise table.fault(row, column, f"{clash}; {remedy}")

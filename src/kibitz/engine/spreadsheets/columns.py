@@ -11,7 +11,6 @@ from kibitz.engine.spreadsheets.grid import Row, Table
 from kibitz.engine.spreadsheets.headings import (
     COPIES,
     NAMES,
-    PERHAPS_COPIES,
     STAND_INS,
     Expected,
     attribute_for,
@@ -19,6 +18,8 @@ from kibitz.engine.spreadsheets.headings import (
     is_called,
     is_copies,
     is_label,
+    is_likely_copies,
+    is_perhaps_copies,
 )
 from kibitz.engine.spreadsheets.values import (
     has_leading_zero,
@@ -64,8 +65,12 @@ def copies_column(
         if gist(cells[found[0]]) == "num" and _could_be_serials(_numbers(table, rows, found[0])):
             raise _doubt(table, found)
         return found[0]
-    if doubtful := [column for column in free if _is_doubtful(table, rows, column)]:
-        raise _doubt(table, doubtful)
+    possible = [column for column in free if _is_possible(table, rows, column)]
+    if len(possible) == 1 and is_likely_copies(cells[possible[0]]):
+        return possible[0]
+    # A column of ones makes the same deck whether or not it is the copies.
+    if any(set(_numbers(table, rows, column)) - {1} for column in possible):
+        raise _doubt(table, possible)
     return None
 
 
@@ -93,14 +98,14 @@ def _could_be_serials(numbers: list[int]) -> bool:
     return _counts_up(numbers) or len(set(numbers)) == len(numbers) > 5
 
 
-def _is_doubtful(table: Table, rows: list[Row], column: int) -> bool:
-    """Whether a heading such as Number could mean copies here, and that would change the deck."""
-    said = gist(table.headings.cells[column])
-    if said not in PERHAPS_COPIES or not _could_be_copies(table, rows, column):
+def _is_possible(table: Table, rows: list[Row], column: int) -> bool:
+    """Whether a heading such as Number could mean copies here."""
+    heading = table.headings.cells[column]
+    if not is_perhaps_copies(heading) or not _could_be_copies(table, rows, column):
         return False
     numbers = _numbers(table, rows, column)
-    numbers_the_rows = said in ("number", "no", "nr") and _counts_up(numbers) and numbers[0] <= 1
-    return bool(set(numbers) - {1}) and not numbers_the_rows
+    serial = gist(heading) in ("number", "no", "nr") and _counts_up(numbers) and numbers[0] <= 1
+    return bool(numbers) and not serial
 
 
 def _doubt(table: Table, columns: list[int]) -> RulesError:

@@ -16,7 +16,6 @@ from kibitz.engine.words import words
 NAMES = ("name", "cardname", "card", "title")  # the first of these that a sheet has is taken
 STAND_INS = ("id", "cardid", "code", "cardcode", "key", "identifier", "type", "cardtype", "kind")
 COPIES = ("count", "copies", "quantity", "qty")
-PERHAPS_COPIES = ("number", "no", "nr", "n", "amount", "amt", "frequency", "freq", "total", "copy")
 
 _LABELS = ("label", "cardlabel", "cardtitle", "names", "nom", "nombre", "nome", "naam", "titel")
 _NOT_A_CARDS = {"art", "artist", "back", "file", "font", "icon", "image", "set", "template"}
@@ -30,6 +29,18 @@ _COPIES_PHRASE = re.compile(
     "|(number|num|no)(of)?(copies|cards)(in(the)?deck)?"
     "|(number|num|no|amount|cards|total)(in|per)(the)?deck"
 )
+_LIKELY_COPIES = re.compile(
+    "(copy|card)?(counts?|copies|quantity|quantities|qty)"
+    "(needed|required|toprint|(in|per)?(the)?(base|core)?(deck|box|game|set))?"
+)
+_PERHAPS_COPIES = re.compile(
+    "(cards?|deck|print)?(amount|amt|frequency|freq|total)(of)?(cards|needed|required|toprint)?"
+    "|(number|num|no)(of|needed|required|toprint)|number|no|nr|n|copy|occurrences"
+    "|.*(in|per)(the|each)?(deck|box).*|howmany.*|(number|num|no)ofcards.*"
+)
+_COUNTING_WORDS = {*COPIES, *_OTHER_COPIES, "counts", "quantities"} - {"num"}
+_LIMITING_WORDS = {"max", "maximum", "min", "minimum", "limit"}
+_SUITS = re.compile("[♣♧♦♢♥♡❤♠♤]")  # `words` reads these as letters, for the sake of moves
 _USUAL_ATTRIBUTES = (
     *("ability", "attack", "category", "class", "color", "colour", "cost", "description"),
     *("effect", "level", "points", "power", "price", "rank", "rarity", "suit", "text", "value"),
@@ -55,10 +66,26 @@ def is_copies(heading: str) -> bool:
     return (said := gist(heading)) in _OTHER_COPIES or bool(_COPIES_PHRASE.fullmatch(said))
 
 
+def is_likely_copies(heading: str) -> bool:
+    """Such as Copies Needed, which gives the copies if it has numbers and nothing else could."""
+    return bool(_LIKELY_COPIES.fullmatch(gist(heading)))
+
+
+def is_perhaps_copies(heading: str) -> bool:
+    """Such as Amount, In Deck or Item Count, which only the designer can tell from an attribute."""
+    parts = set(words(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST])))
+    return not parts & _LIMITING_WORDS and bool(
+        parts & _COUNTING_WORDS
+        or _PERHAPS_COPIES.fullmatch(gist(heading))
+        or is_likely_copies(heading)
+    )
+
+
 def attribute_for(heading: str) -> str:
     """`Victory Points` is `victory_points`, `Class` is `class_`, and `$` is `dollar`."""
     gap = "_" if len(heading.split()) > 1 else ""
-    name = re.sub(r"(?<=\D)_(?=\d)", gap, "_".join(words(heading))) or _spelt_out(heading)
+    plain = "_".join(words(_SUITS.sub(" ", heading)))
+    name = re.sub(r"(?<=\D)_(?=\d)", gap, plain) or _spelt_out(heading)
     return name + "_" * (keyword.iskeyword(name) or name in ("self", "name"))
 
 

@@ -8,7 +8,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.spreadsheets.grid import Grid, Row, Table
 from kibitz.engine.spreadsheets.headings import NAMES, Expected, gist
 from kibitz.engine.spreadsheets.totals import is_totals
-from kibitz.engine.spreadsheets.values import is_numeric
+from kibitz.engine.spreadsheets.values import is_numeric, likely_type, without_times
 from kibitz.engine.words import quoted
 
 _NAME_THEM = 'give read_cards() the heading of the names, as in name="Animal"'
@@ -28,25 +28,43 @@ def find_table(grid: Grid, expected: Expected) -> Table:
     if expected.names:
         return table
     # If a row above is as wide, that one may have the headings, and this may be a card.
-    rivals = [one for one in _above(table) if one.width >= row.width]
+    rivals = _rivals(table)
     if _has_numbers(row):
         # Headings can be numbers, as in Name, 2, 3, 4, but a card is likelier to have them.
         if not rivals and (_starts_with_name(row, expected) or _known(row, expected) > 1):
             return table
         return _without_a_name_heading(grid, expected)
-    if not rivals or _has_numbers(rivals[0]) or _has_copies(row, expected):
+    if not rivals or _heads_copies(table, expected):
         return _unless_next_is_likelier(table, expected)
+    if _says_name(row) and _has_numbers(rivals[0]):
+        return table
     if any(_has_copies(rival, expected) for rival in rivals):
         return _without_a_name_heading(grid, expected)
-    signs = [
-        _starts_with_name(row, expected),
-        _known(row, expected) > 1,
-        _above(table)[-1].number < row.number - 1,
-        len(rivals) == 1 and _heads_numbers(table),
-    ]
-    if sum(signs) < 2:
+    if not _outweighs(table, rivals, expected):
         raise _either(table, rivals[0])
     return table
+
+
+def _rivals(table: Table) -> list[Row]:
+    """The rows above that are as wide as these headings, or wide enough for every row below."""
+    width = table.headings.width
+    if not _says_name(table.headings):
+        width = min(width, max([2, *(row.width for row in _below(table))]))
+    return [row for row in _above(table) if row.width >= width]
+
+
+def _outweighs(table: Table, rivals: list[Row], expected: Expected) -> bool:
+    """Words such as Key, Card and Attack are found on cards too, so they are never enough."""
+    row, lone = table.headings, len(rivals) == 1
+    apart = _above(table)[-1].number < row.number - 1
+    numbers = [row.cells[column] for column in table.columns if _heads_numbers(table, column)]
+    leads = _starts_with_name(row, expected)
+    if _says_name(row):
+        return sum([leads, _known(row, expected) > 1, apart, lone and bool(numbers)]) > 1
+    if lone and any(map(expected.is_heading, numbers)):
+        return leads or _known(row, expected) > 1
+    titled = lone and not _known(rivals[0], expected) and (apart or _has_numbers(rivals[0]))
+    return titled and gist(next(filter(None, row.cells))) in NAMES
 
 
 def _unless_next_is_likelier(table: Table, expected: Expected) -> Table:
@@ -61,7 +79,7 @@ def _unless_next_is_likelier(table: Table, expected: Expected) -> Table:
 
 def _either(table: Table, other: Row) -> RulesError:
     doubt = f"either this row or row {other.number} could be the headings"
-    return table.fault(table.headings, None, f"{doubt}; {_NAME_THEM}")
+    return table.fault(table.headings, None, f"{doubt}; {_NAME_THEM}, or delete any title")
 
 
 def _is_title(earlier: Row, table: Table, expected: Expected) -> bool:
@@ -91,8 +109,14 @@ def _without_a_name_heading(grid: Grid, expected: Expected) -> Table:
         widest = max(grid.rows, key=lambda row: row.width)
         counting = (row for row in grid.rows if row.width > 1 and _has_copies(row, expected))
         row = min(widest, next(counting, widest))
+        table = Table(grid, row)
         if _has_copies(row, expected) or not _has_numbers(row):
-            return Table(grid, row)
+            rivals = _rivals(table)
+            if rivals and not (
+                _heads_copies(table, expected) or _outweighs(table, rivals, expected)
+            ):
+                raise _either(table, rivals[0])
+            return table
         advice = f" If it has one, {_NAME_THEM}."
     elif grid.rows and grid.delimiter:  # text that was decoded wrongly has no line ends
         advice = " If it has one, save it again as UTF-8."
@@ -126,11 +150,23 @@ def _known(row: Row, expected: Expected) -> int:
     return sum(map(expected.is_heading, row.cells))
 
 
-def _heads_numbers(table: Table) -> bool:
-    """Whether some column has only numbers below its heading."""
-    below = _below(table)
-    columns = ([cell for row in below if (cell := row.cell(column))] for column in table.columns)
-    return any(cells and all(map(is_numeric, cells)) for cells in columns)
+def _says_name(row: Row) -> bool:
+    return any(gist(cell) in ("name", "cardname") for cell in row.cells)
+
+
+def _heads_numbers(table: Table, column: int) -> bool:
+    """Whether the column has only numbers below its heading."""
+    cells = [cell for row in _below(table) if (cell := row.cell(column))]
+    return bool(cells) and all(map(is_numeric, cells))
+
+
+def _heads_copies(table: Table, expected: Expected) -> bool:
+    """A Count with words below it may be a nobleman."""
+    return any(
+        likely_type([without_times(row.cell(column)) for row in _below(table)]) is int
+        for column in table.columns
+        if expected.is_copies(table.headings.cells[column])
+    )
 
 
 def card_rows(table: Table, expected: Expected) -> tuple[list[Row], dict[int, str]]:

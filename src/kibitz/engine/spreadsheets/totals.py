@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from itertools import accumulate
 
 from kibitz.engine.faces import DASHES
 from kibitz.engine.spreadsheets.grid import Row, Table
 from kibitz.engine.spreadsheets.values import is_numeric, number_in
-from kibitz.engine.words import quoted, squash
+from kibitz.engine.words import quoted, squash, words
 
 _LABEL = re.compile(
-    "(grand|sub|deck)?totals?((number)?(of)?cards|count|copies)?(indeck)?|sum|summe|gesamt"
+    r"(grand|sub|deck|cards?|overall)?totals?(of)?(all|\d+(?=cards))?"
+    "((number|no)?(of)?cards|count|copies|qty|quantity|deck(size)?)?(in(the)?deck)?"
+    "|(deck|card)count|decksize|(all|numberof)cards|(numberof)?cardsin(the)?deck|cardsin(total|all)"
 )
+_PERHAPS_LABELS = ("sum", "summe", "gesamt")  # these could name a card
+_TOTAL_WORDS = {"total", "totals", "subtotal", "subtotals", "sum"}
 
 
 def is_totals(table: Table, row: Row, above: list[Row], copies: list[int]) -> bool:
@@ -24,15 +29,24 @@ def is_totals(table: Table, row: Row, above: list[Row], copies: list[int]) -> bo
         # Without a label, it must lack some text that every card has.
         return last and _lacks_a_name(table, row, above) and _adds_up(table, row, above, copies)
     label, alone = squash(texts[0]), len(texts) == 1
-    if table.headings.width == 1 or not _LABEL.fullmatch(label):
+    plain = bool(_LABEL.fullmatch(label))
+    labelled = plain or label in _PERHAPS_LABELS
+    worded = _says_total(texts[0]) or label in ("all", "cards", "deck")
+    if table.headings.width == 1 or not (labelled or worded):
         return False
     adds_up = _adds_up(table, row, above, copies)
-    if alone and (label == "subtotal" or (last and adds_up)):
+    if labelled and alone and (label == "subtotal" or (last and adds_up)):
         return True
-    if alone and last and "total" in label:
+    if plain and alone and last:
         doubt, remedy = "does not add up", "correct or delete the row"
-    elif adds_up and len(above) > 1:
+    elif labelled and adds_up and len(above) > 1:
         doubt, remedy = "has other text in it" if last else "is not the last row", "delete the row"
+    elif worded and (
+        (alone and adds_up and len(above) > 1)
+        or _is_subtotal(table, row, above, copies)
+        or (alone and _follows_another(table, row, above, copies, row.cells.index(texts[0])))
+    ):
+        doubt, remedy = "could be a card", "delete every such row"
     else:
         return False
     raise table.fault(
@@ -49,6 +63,31 @@ def _lacks_a_name(table: Table, row: Row, above: list[Row]) -> bool:
         for column in table.columns
         if not all(is_numeric(card.cells[column]) for card in above)
     )
+
+
+def _says_total(cell: str) -> bool:
+    return not _TOTAL_WORDS.isdisjoint(words(cell))
+
+
+def _follows_another(
+    table: Table, row: Row, above: list[Row], copies: list[int], column: int
+) -> bool:
+    """Whether it adds up the cards since another row that says Total in this column."""
+    starts = [index + 1 for index, card in enumerate(above) if _says_total(card.cells[column])]
+    return bool(starts) and _adds_up(table, row, above[starts[-1] :], copies)
+
+
+def _is_subtotal(table: Table, row: Row, above: list[Row], copies: list[int]) -> bool:
+    """Whether it is emptier than the cards, and counts the first or the last few of them."""
+    if len(above) < 2 or any(1 < card.width <= row.width for card in above):
+        return False
+    for column in copies or table.columns:
+        counts = [number_in(card.cells[column], table.grid.delimiter) or 0 for card in above]
+        # Any card may have as many copies as another, so a sum is of two or more.
+        sums = {*[*accumulate(counts)][1:], *[*accumulate(reversed(counts))][1:]} - {0}
+        if number_in(row.cells[column], table.grid.delimiter) in sums:
+            return True
+    return False
 
 
 def _adds_up(table: Table, row: Row, above: list[Row], copies: list[int]) -> bool:

@@ -19,6 +19,12 @@ _FLAGS = {
     **dict.fromkeys(("no", "n", "false"), False),
 }
 _MONEY = str.maketrans("", "", "$£€¥")
+_SIGNS = re.compile("[$£€¥]+")
+_PROSE_ENDINGS = ("text", "description", "flavor", "flavour")
+_NEVER_TICKED = {
+    *("color", "colour", "cost", "damage", "letter", "level", "points", "power", "price"),
+    *("rank", "strength", "suit", "value", "vp"),
+}
 _SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 _NUMERIC = re.compile(rf"[-+−]?[.,]?\d[\d.,'{_SPACES}]*(E\+\d\d)?")
 _LEADING_ZERO = re.compile(r"0\d+")
@@ -34,12 +40,31 @@ def read_values(
     kind = declared or likely_type([row.cells[column] for row in rows], name)
     advice = "" if declared else f"; for a column of text, give read_cards() {clipped(name)}=str"
     if kind is int:
+        _check_currency(table, rows, column, name)
         return _read(table, rows, column, lambda cell: _number(cell, table.grid.delimiter), advice)
     if kind is bool:
         return _read(table, rows, column, _flag, advice)
     if issubclass(kind, Enum):
         return _read(table, rows, column, lambda cell: _member(cell, kind))
     return [row.cells[column] for row in rows]
+
+
+def _check_currency(table: Table, rows: list[Row], column: int, name: str) -> None:
+    """A number keeps no currency sign, so the column may have only one."""
+    priced = [(row, found[0]) for row in rows if (found := _SIGNS.search(row.cells[column]))]
+    for row, sign in priced:
+        if sign != priced[0][1]:
+            raise table.fault(
+                row,
+                column,
+                f"the column has both {quoted(priced[0][1])} and {quoted(sign)}; give each a "
+                f"column, or for a column of text, give read_cards() {clipped(name)}=str",
+            )
+
+
+def marks(cell: str) -> str:
+    """The signs that are lost when a cell is read as a number, but can tell two cards apart."""
+    return "".join(re.findall("[+$£€¥]", cell))
 
 
 def read_copies(table: Table, rows: list[Row], column: int) -> list[int]:
@@ -55,12 +80,16 @@ def read_copies(table: Table, rows: list[Row], column: int) -> list[int]:
 def likely_type(cells: list[str], name: str = "") -> type:
     """By most of its cells, so that a slip in one is an error and not a column of text."""
     filled = [cell.casefold() for cell in cells if cell and cell not in DASHES]
-    if (not filled and name in PROSE) or any(map(has_leading_zero, filled)):
+    parts = name.split("_")
+    if name in PROSE or parts[-1] in _PROSE_ENDINGS or any(map(has_leading_zero, filled)):
         return str
     numbers = sum(is_numeric(cell.upper()) for cell in filled)
     if 2 * numbers >= len(filled):
         return int
     if 2 * sum(cell in _FLAGS for cell in filled) <= len(filled):
+        return str
+    # A cost of X is not a tick, and a colour of Y is not a yes.
+    if parts[-1] in _NEVER_TICKED and set(filled) in ({"x"}, {"y"}, {"n"}):
         return str
     # Beside a Y or a number, X is a value of its own and not a tick.
     return str if "x" in filled and ("y" in filled or numbers) else bool
