@@ -216,3 +216,33 @@ def test_random_moves_of_cards_are_remembered_alike_both_ways_and_truly(tmp_path
             ):
                 assert all(one in (None, card) for one, card in zip(known, cards, strict=True))
         assert len(list(sampled_worlds(match.observe(0), 1))) == 1
+
+
+@pytest.mark.parametrize(
+    ("offered", "left"),
+    [
+        ("self.row[:2]", "BACA"),
+        ("[self.row[2]]", "ABCA"),
+        ("(card for card in self.row[1:4])", "ABCA"),
+        ("{card: 1 for card in self.row[:2]}", "BACA"),
+        ("self.row", "ABAC"),
+        ("Cards(self.row[:2])", "ABAC"),
+    ],
+)
+def test_a_move_takes_the_copy_that_its_range_offered(game_file, offered, left):
+    body = f"""
+        row: Pile = public()
+        got: Hand = public()
+        def setup(self):
+            self.row.fill([A, B, A, C, A])
+        def front(self, seat):
+            return {offered}
+        @move(card=front)
+        def take(self, seat, card: Card):
+            self.row.move(card, self.got)
+            self.end("", winners=[])
+    """
+    path = game_file(
+        body, top="A, B, C = map(Card, 'ABC')", head="players=2, cards=[A, A, A, B, C]"
+    )
+    assert play_both_ways(path, "take A").position()["row"] == list(left)

@@ -9,6 +9,7 @@ from typing import Any
 from kibitz.compiler import cells as c
 from kibitz.compiler import offers
 from kibitz.compiler.driver import Places
+from kibitz.compiler.rewriting import library
 from kibitz.compiler.rewriting.access import (
     length,
     write_field,
@@ -122,22 +123,30 @@ class Program(Routines):
     def _allows(self, f: Frame) -> None:
         for clause, parts in self._clauses(f, (verb for verb in self._rules.verbs if verb.check)):
             if clause.check:
-                legal = _run_piece(f, clause.check, Role.CHECK, clause, parts)
+                legal = _passes(f, clause.check, clause, parts)
                 f.emit(f"if not {legal.code}: return 0")
         f.emit("return 1")
 
     def _apply(self, f: Frame) -> None:
         sealed = f.temp(f"m[{c.THEN}] != 0")
+        may_mark = self.image.copies and self._rules.verbs == self._rules.clauses
         for clause, parts in self._clauses(f, self._rules.verbs):
             lapsed = f"{sealed} and lapses(m, seat, {clause.number}, {parts})"
             with f.block(f"if not ({lapsed})") if clause.groundwork else nullcontext():
-                _run_piece(f, clause.effect, Role.APPLY, clause, parts)
+                values = _loaded(f, clause, parts)
+                for index, part in enumerate(clause.parts):
+                    if may_mark and part.offers_places:
+                        with f.block(f"if not {sealed}"):
+                            offered = call(f, part.source, GAME, _SEAT)
+                            found = call(f, library.as_offered, offered, values[index])
+                            f.emit(f"{values[index].code} = {found.code}")
+                call_rule(f, clause.effect, [GAME, _SEAT, *values], {}, Role.APPLY)
 
     def _groundwork(self, f: Frame) -> None:
         for clause in self._rules.clauses:
             if clause.groundwork:
                 with f.block(f"if clause == {clause.number}"):
-                    holds = _run_piece(f, clause.groundwork, Role.CHECK, clause, "parts")
+                    holds = _passes(f, clause.groundwork, clause, "parts")
                     f.ensure(holds.code, c.RAISED)
 
     def _view_key(self, f: Frame) -> None:
@@ -152,13 +161,17 @@ class Program(Routines):
         f.emit("return scramble(key)")
 
 
-def _run_piece(f: Frame, piece: Any, role: Role, clause: Verb, parts: str) -> Value:
-    """Call a clause's checks or its effect, on the parts that lie from this address on."""
-    values, offset = [GAME, _SEAT], 0
+def _passes(f: Frame, checks: Any, clause: Verb, parts: str) -> Value:
+    return call_rule(f, checks, [GAME, _SEAT, *_loaded(f, clause, parts)], {}, Role.CHECK)
+
+
+def _loaded(f: Frame, clause: Verb, parts: str) -> list[Value]:
+    """A clause's parts, which lie from this address on."""
+    values, offset = [], 0
     for part in clause.parts:
         values.append(load(f, f"{parts} + {offset}", part.kind))
         offset += f.image.width(part.kind)
-    return call_rule(f, piece, values, {}, role)
+    return values
 
 
 def _hash(f: Frame, place: Value, visible: bool) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import functools
 import inspect
 import itertools
@@ -16,9 +17,19 @@ from kibitz.engine.cards import CardGroup, Cards
 from kibitz.engine.checks import split
 from kibitz.engine.errors import RulesError
 from kibitz.engine.fields import Declaration, Field
-from kibitz.engine.kinds import Choice, Flag, Kind, Number, OneSeat, SomeCards, kind_of, spelling
+from kibitz.engine.kinds import (
+    Choice,
+    Flag,
+    Kind,
+    Number,
+    OneCard,
+    OneSeat,
+    SomeCards,
+    kind_of,
+    spelling,
+)
 from kibitz.engine.seats import Seat
-from kibitz.engine.syntax import located, located_at, tree_of
+from kibitz.engine.syntax import definition_of, located, located_at, tree_of
 from kibitz.engine.words import listed
 
 _Method = TypeVar("_Method", bound=Callable[..., None])
@@ -72,6 +83,26 @@ class Part:
         if isinstance(found, range | CardGroup):
             return found
         return list(itertools.islice(found, limits.STEPS))  # it may be endless
+
+    @functools.cached_property
+    def offers_places(self) -> bool:
+        """Whether its range may pick cards out of a pile by place, as `self.row[:2]` does."""
+        if not (isinstance(self.kind, OneCard) and isinstance(self.source, FunctionType)):
+            return False
+        try:
+            nodes = list(ast.walk(definition_of(self.source)))
+        except RulesError:
+            return False
+        seat = self.source.__code__.co_varnames[1:2]
+        indices = (ast.unparse(node.slice) for node in nodes if isinstance(node, ast.Subscript))
+        names = (node.attr for node in nodes if isinstance(node, ast.Attribute))
+        return "top" in names or any(index not in seat for index in indices)
+
+    def as_offered(self, game: Any, seat: Seat, value: Any) -> Any:
+        """The very copy of a card that the range gives; of several, the last."""
+        if not (self.offers_places and isinstance(self.source, FunctionType)):
+            return value
+        return [value, *(one for one in self.source(game, seat) if one == value)][-1]
 
     def values(self, game: Any, seat: Seat) -> list[Any]:
         """Each candidate once, as the method will be given it."""

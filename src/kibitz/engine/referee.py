@@ -203,6 +203,10 @@ class Referee:
         for clause in move.clauses:
             if sealed and self._lapses(seat, clause):
                 self.narrate(f"Your move, {clause}, came too late and had no effect.", seat)
+            elif self.layout.has_copies and not sealed and clause is move:
+                pairs = zip(move.verb.parts, move.values, strict=True)
+                values = [part.as_offered(self.game, seat, value) for part, value in pairs]
+                move.verb.effect(self.game, seat, *values)
             else:
                 clause.verb.effect(self.game, seat, *clause.values)
 

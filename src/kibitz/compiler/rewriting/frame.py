@@ -122,6 +122,8 @@ class Frame:
 
     def value(self, node: ast.expr) -> Value:
         """Emit the code for an expression."""
+        if isinstance(node, Ready):
+            return node.value
         raise NotImplementedError
 
     def test(self, node: ast.expr) -> str:

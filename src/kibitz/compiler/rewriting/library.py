@@ -328,3 +328,11 @@ def factorial(n: int) -> int:
     assert n >= 0
     result: int = prod(list(range(1, n + 1)))
     return result
+
+
+def as_offered(offered: Any, card: Any) -> Any:
+    """As `Part.as_offered`."""
+    for one in offered:
+        if one == card:
+            card = one
+    return card
