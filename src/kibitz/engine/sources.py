@@ -15,7 +15,7 @@ import time
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
 from kibitz.engine import limits, sets
@@ -64,6 +64,7 @@ class Reader:
         # Stored files get a folder that exists nowhere, so that no traceback quotes other text.
         self.path = origin if isinstance(origin, Path) else Path(f"<{self._prefix}>", origin.name)
         self._read: dict[str, bytes] = {}
+        self._compiled: dict[str, tuple[CodeType, dict[str, Any], list[str]]] = {}
         self.modules: dict[str, ModuleType] = {}
         self.sheets: list[Summary] = []  # one for each call of read_cards()
         self._builtins = vars(builtins) | {"__import__": self._import, "input": _no_input}
@@ -71,6 +72,9 @@ class Reader:
         self._finished = False
 
     def run(self) -> tuple[ModuleType, Sources]:
+        """Each call makes new modules in place of the last, from code that is compiled once."""
+        self.unload()
+        self.modules, self._finished = {}, False
         try:
             with Budget():
                 module = self._module(self.path.name)
@@ -125,21 +129,29 @@ class Reader:
     def _module(self, name: str) -> ModuleType:
         if name in self.modules:
             return self.modules[name]
-        content, file = self.read(name), str(self.path.with_name(name))
+        file = str(self.path.with_name(name))
+        if name not in self._compiled:
+            self._compiled[name] = self._compile(name, file)
+        code, scope, lines = self._compiled[name]
         module = ModuleType(f"{self._prefix}_{len(self.modules)}")
-        scope = vars(module)
+        vars(module).update(scope)
+        self.modules[name] = sys.modules[module.__name__] = module
+        linecache.cache[file] = (sum(map(len, lines)), None, lines, file)
+        exec(code, vars(module))
+        return module
+
+    def _compile(self, name: str, file: str) -> tuple[CodeType, dict[str, Any], list[str]]:
+        """A module's code, the globals that it starts with, and its lines."""
+        content = self.read(name)
+        scope: dict[str, Any] = {"__file__": file, "__builtins__": self._builtins, READER: self}
         try:
             text = decode_source(content)  # drops a BOM and makes line ends plain
-            tree, code = parsed(text, file), instrumented(parsed(text, file), file, scope)
+            scope[TREE], code = parsed(text, file), instrumented(parsed(text, file), file, scope)
         except SyntaxError as error:
             raise located(file, error.lineno or 1, error.msg) from None
         except ValueError:
             raise RulesError(f"{name} is not Python text. Save it as UTF-8.") from None
-        scope.update({"__file__": file, "__builtins__": self._builtins, TREE: tree, READER: self})
-        self.modules[name] = sys.modules[module.__name__] = module
-        linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
-        exec(code, scope)
-        return module
+        return code, scope, text.splitlines(keepends=True)
 
 
 def _no_input(prompt: object = "") -> NoReturn:

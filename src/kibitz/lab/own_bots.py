@@ -18,7 +18,7 @@ from kibitz.engine.syntax import blame
 from kibitz.engine.words import listed, quoted
 from kibitz.lab.playing import Turn
 
-# A bot may keep anything in its module, so the threads of a worker play such games one at a time.
+# Bots share `random` and installed modules, so a worker's threads play such games one at a time.
 one_at_a_time = threading.RLock()
 
 
@@ -46,8 +46,11 @@ class OwnBot:
             file, wanted = text, ""
         elif not file.strip().lower().endswith(".py"):
             return None
-        bot = cls(_run(Path(file.strip()).expanduser().absolute())[1], wanted.strip())
-        _class_of(bot)
+        reader = _reader(Path(file.strip()).expanduser().absolute())
+        with one_at_a_time:
+            bot = cls(_run(reader)[1], wanted.strip())
+            reader.unload()
+            _class_of(bot)
         return bot
 
     @property
@@ -55,10 +58,11 @@ class OwnBot:
         return ":".join(filter(None, [self.sources.name, self.wanted]))
 
     def seated(self, seed: int) -> SeatedBot:
-        """A new one for each game, so that no game depends on another."""
-        make = _class_of(self)
+        """A new one for each game, from a new module, so that no game depends on another."""
         for module in (_random, random):  # the obvious source of chance is then repeatable too
             module.seed(seed)
+        make = _class_of(self)
+        _random.seed(seed)  # the module may have seeded it, alike for every game
         try:
             takes_seed = "seed" in inspect.signature(make).parameters
             return SeatedBot(self.name, make(seed=seed) if takes_seed else make())
@@ -82,9 +86,16 @@ class SeatedBot:
             raise KibitzError(f"{self.name} chose {quoted(move)}. {error}") from None
 
 
-def _run(origin: Path | Sources) -> tuple[dict[str, Any], Sources]:
+def _reader(origin: Path | Sources) -> Reader:
     reader = Reader(origin, _random)
     reader.read(reader.path.name)
+    return reader
+
+
+_kept_reader = functools.lru_cache(maxsize=32)(_reader)  # so that a bot is compiled only once
+
+
+def _run(reader: Reader) -> tuple[dict[str, Any], Sources]:
     try:
         module, sources = reader.run()
     except Exception as error:
@@ -92,9 +103,8 @@ def _run(origin: Path | Sources) -> tuple[dict[str, Any], Sources]:
     return vars(module), sources
 
 
-@functools.lru_cache(maxsize=32)
 def _class_of(bot: OwnBot) -> Any:
-    names = _run(bot.sources)[0]
+    names = _run(_kept_reader(bot.sources))[0]
     found = {
         name: thing
         for name, thing in names.items()
