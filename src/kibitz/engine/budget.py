@@ -109,8 +109,8 @@ def _failing(error: type[BaseException], *arguments: str) -> Iterator[bool]:
 @contextmanager
 def impatient(seconds: float) -> Iterator[None]:
     """Within this, a designer's code raises TooSlow once the thread has worked for so long."""
-    meter.patience = time.thread_time() + seconds
+    before, meter.patience = meter.patience, time.thread_time() + seconds
     try:
         yield
     finally:
-        meter.patience = math.inf
+        meter.patience = before

@@ -32,6 +32,7 @@ from kibitz.tables.uptimes import PULSE
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 _IDLE = 300  # seconds after which an unwatched table leaves memory
+_LOADING = 3  # seconds for which a new table waits for an edit, before it takes the last version
 _MOST_IDLE = 1_000
 _SWEEP = 1  # seconds between looks for moves that are due
 
@@ -77,6 +78,7 @@ class Host:
             for room in list(self._rooms.values()):
                 await room.close()
             self._thinkers.close()
+            self.shelf.close()
             backend.close()
 
     async def open_table(
@@ -105,6 +107,9 @@ class Host:
     async def briefly(self, game: str, work: Callable[[], _T]) -> _T:
         """Do something that runs a game's rules, without holding up the other tables."""
         name = "" if self.shelf.is_desk(game) else self.shelf.find(game).name
+        deadline = time.monotonic() + _LOADING
+        while name in self.shelf.loading and time.monotonic() < deadline:
+            await asyncio.sleep(0.02)
         return await self._thinkers.briefly(name, work)
 
     def new_table(

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import functools
+import gc
 import logging
 import os
+import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.budget import Brake, Stopped, TooSlow, impatient, meter
 from kibitz.engine.catalogue import Listing, built_in, built_in_names, find_game, unpacked
 from kibitz.engine.errors import KibitzError, RulesError
 from kibitz.engine.match import Opening
@@ -21,6 +26,7 @@ from kibitz.tables.desk.hosted_desk import HostedDesk
 from kibitz.tables.hosted_match import KIND, HostedMatch, restored_opening, stored_opening
 from kibitz.tables.journal import Heading, Settings
 from kibitz.tables.keys import new_table_id
+from kibitz.tables.thinking import PATIENCE
 
 _log = logging.getLogger(__name__)
 
@@ -38,6 +44,8 @@ class Shelf:
             **{squash(name): name for name in self._listings},
         }
         self._broken: dict[str, str] = {}  # why a file's latest edit does not load
+        self.loading: set[str] = set()  # games whose latest edit is being loaded on a thread
+        self._brake = Brake()  # for all of those threads
 
     def __iter__(self) -> Iterator[Listing]:
         return map(self._latest, list(self._listings))
@@ -53,17 +61,42 @@ class Shelf:
         return self._latest(found)
 
     def _latest(self, name: str) -> Listing:
-        """While an edit does not load, the game stays on the shelf as it last did."""
-        if file := self._listings[name].file:
+        """Until an edit has loaded, the game stays on the shelf as it last did."""
+        if (file := self._listings[name].file) and name not in self.loading:
             try:
-                self._listings[name] = find_game(Path(file))
-                self._broken.pop(name, None)
-            except KibitzError as error:
-                why = str(error).replace(f"{Path(file).parent}{os.sep}", "")  # players may read it
-                if self._broken.get(name) != why:
-                    _log.warning("%s has been edited, and does not load. %s", name, why)
-                self._broken[name] = why
+                with impatient(PATIENCE):
+                    self._load(name, Path(file))
+            except TooSlow:
+                self.loading.add(name)
+                load = functools.partial(self._load_slowly, name, Path(file))
+                threading.Thread(target=load, name="kibitz-loading", daemon=True).start()
         return self._listings[name]
+
+    def _load_slowly(self, name: str, file: Path) -> None:
+        meter.brake = self._brake
+        try:
+            with suppress(Stopped):
+                self._load(name, file)
+        finally:
+            self.loading.discard(name)
+
+    def _load(self, name: str, file: Path) -> None:
+        try:
+            listing = find_game(file)
+        except KibitzError as error:
+            why = str(error).replace(f"{file.parent}{os.sep}", "")  # players may read it
+            if self._broken.get(name) != why:
+                _log.warning("%s has been edited, and does not load. %s", name, why)
+            self._broken[name] = why
+            return
+        self._broken.pop(name, None)
+        if listing is not self._listings[name]:
+            self._listings[name] = listing
+            gc.collect()  # only a full collection frees the old version, and a server makes few
+
+    def close(self) -> None:
+        """Stop any edits that are still loading."""
+        self._brake.pull()
 
     def is_desk(self, name: str) -> bool:
         return name not in self._listings and squash(name) in ("undesk", "theundesk", "desk")
