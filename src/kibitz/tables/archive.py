@@ -21,6 +21,7 @@ from kibitz.tables.backend import Backend, cause_of
 from kibitz.tables.contest import Closed, Contest
 from kibitz.tables.database import open_database
 from kibitz.tables.errors import NoSuchTable
+from kibitz.tables.outcomes import Past
 from kibitz.tables.schema import tables
 from kibitz.tables.shelf import Shelf
 from kibitz.tables.store import Stored, read_table
@@ -87,10 +88,10 @@ def _export(stored: Stored, shelf: Shelf, folder: Path) -> None:
     )
 
 
-def _contest(stored: Stored, shelf: Shelf, moves: Sequence[tuple[int, str]]) -> Contest:
+def _contest(stored: Stored, shelf: Shelf, past: Past) -> Contest:
     if stored.record:
-        return Closed("", stored.record, len(moves))
-    return shelf.contest(stored.heading, moves, None, None)  # which runs no designer's file
+        return Closed("", stored.record, past)
+    return shelf.contest(stored.heading, past, None, None)  # which runs no designer's file
 
 
 def _bare_record(table: Table) -> dict[str, Any]:

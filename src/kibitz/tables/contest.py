@@ -11,6 +11,7 @@ from kibitz.engine.moves import Move
 from kibitz.engine.referee import Result, stored_result
 from kibitz.engine.scene import Paper, Scene
 from kibitz.tables.errors import NotNow
+from kibitz.tables.outcomes import Outcome, Past
 
 
 class Moment(NamedTuple):
@@ -50,6 +51,8 @@ class Outlook:
 class Contest(Protocol):
     """A viewer is a seat's number, or None for a spectator. RulesError halts the table."""
 
+    spoilt: bool  # whether a failure has left it unlike its journal, so that it must be read again
+
     @property
     def to_act(self) -> tuple[int, ...]: ...
 
@@ -71,8 +74,16 @@ class Contest(Protocol):
 
     def retract(self, seat: int) -> None: ...
 
-    def restore(self, moves: Sequence[tuple[int, str]]) -> None:
-        """Start again, and make these moves."""
+    def outcome(self) -> Outcome | None:
+        """Of the move just made, or else of the start. None if the moves alone fix it."""
+
+    def confirm(self, stored: Outcome | None) -> None:
+        """Raises NotNow if `outcome` is not the one that was stored."""
+
+    def restore(
+        self, moves: Sequence[tuple[int, str]], outcomes: Sequence[Outcome | None] = ()
+    ) -> None:
+        """Start again, and make these moves. The outcomes are as in `Past`, and are confirmed."""
 
     def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
         """The time for what is being asked, given what the table's own clock would allow."""
@@ -104,13 +115,17 @@ class Contest(Protocol):
 
 
 class Closed:
-    """A contest whose rules are not at hand. If it was finished, its record can still be read."""
+    """A contest whose rules are not at hand. Its story can still be read, and any record."""
 
     to_act: tuple[int, ...] = ()
     roles: tuple[str, ...] = ()
+    spoilt = False
 
-    def __init__(self, reason: str, record: Mapping[str, Any] | None, moves_made: int) -> None:
-        self.reason, self._record, self.moves_made = reason, dict(record or {}), moves_made
+    def __init__(self, reason: str, record: Mapping[str, Any] | None, past: Past) -> None:
+        self.reason, self._record, self.moves_made = reason, dict(record or {}), len(past.moves)
+        self._lines = (
+            [[line["text"], line["to"]] for line in record["log"]] if record else past.lines()
+        )
         ended = self._record.get("result")
         self.result = stored_result(ended) if ended else None
 
@@ -122,9 +137,7 @@ class Closed:
         return None
 
     def story(self, viewer: int | None) -> list[str]:
-        return [
-            line["text"] for line in self._record.get("log", ()) if line["to"] in (None, viewer)
-        ]
+        return [text for text, to in self._lines if to in (None, viewer)]
 
     def reveals(self, viewer: int | None) -> list[Reveal]:
         return []
@@ -135,5 +148,5 @@ class Closed:
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise NotNow(self.reason)
 
-    submit = repeat = retract = restore = deputy = _refuse
+    submit = repeat = retract = restore = deputy = outcome = confirm = _refuse
     allowance = overdue = absent_move = completed = _refuse

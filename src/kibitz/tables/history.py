@@ -46,5 +46,5 @@ def finished_games(database: str, game: str) -> Iterator[dict[str, Any]]:
 
 def _annotated(connection: sa.Connection, table_id: str, record: dict[str, Any]) -> dict[str, Any]:
     stored = read_table(connection, table_id)
-    table = Table(stored.heading, stored.entries, lambda moves: Closed("", record, len(moves)), 0)
+    table = Table(stored.heading, stored.entries, lambda past: Closed("", record, past), 0)
     return table.record()

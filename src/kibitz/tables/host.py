@@ -221,7 +221,7 @@ class Host:
             if not isinstance(table.contest, HostedMatch):
                 raise NotNow("There are no rules here to replay this game by. It has its record.")
             room = self.room(table_id)
-            room.review = room.review or Review(table.contest.match)
+            room.review = room.review or Review(table.contest.match, table.outcomes)
             return table.heading.game, room.review
 
         game, review = await self.visit(table_id, begin)

@@ -11,13 +11,15 @@ from kibitz.bots.roster import built_in_bot
 from kibitz.engine import limits
 from kibitz.engine.absence import absent_moves, keeping
 from kibitz.engine.catalogue import Listing
-from kibitz.engine.errors import RulesError, UnreadableMove
+from kibitz.engine.errors import KibitzError, RulesError, UnreadableMove
 from kibitz.engine.kinds import to_json
 from kibitz.engine.match import Match, Opening
 from kibitz.engine.observation import Observation
 from kibitz.engine.referee import Result
 from kibitz.engine.seats import SEATS
 from kibitz.tables.contest import Moment, Outlook, Reveal, TimeAllowed
+from kibitz.tables.errors import NotNow
+from kibitz.tables.outcomes import NO_REPLAY, Outcome, outcome_of, require_same
 
 KIND = "match"
 _LINE, _LOOK, _MOST_LINES = 0.4, 2.5, 8  # seconds to read a line, and to look over a reveal
@@ -41,6 +43,8 @@ class HostedMatch:
     def __init__(self, opening: Opening) -> None:
         self.opening = opening
         self.match = Match(opening)
+        self.spoilt = False
+        self._told = 0  # lines of the story before the last move
         self._lingered: list[tuple[dict[int | None, Observation], float]] = []
 
     @property
@@ -63,7 +67,8 @@ class HostedMatch:
         match, referee = self.match, self.match._referee
         if match.moves_made >= limits.MOVES:
             raise RulesError(f"The game did not end in {limits.MOVES:,} moves.")
-        read, lingered = len(referee.events), []
+        told, made = len(referee.events), len(referee.moves)
+        read, lingered = told, []
 
         def reading_time() -> float:
             nonlocal read
@@ -81,6 +86,9 @@ class HostedMatch:
             match.play(seat, match.observe(seat).complete(text))
         finally:
             referee.onlooker = None
+            # Rules that fail half way are rewound, by a replay that nothing has confirmed.
+            self.spoilt = len(referee.moves) > made
+        self.spoilt, self._told = False, told
         played = str(referee.moves[-1][1])
         if referee.sealed:
             return played, None
@@ -93,13 +101,29 @@ class HostedMatch:
     def retract(self, seat: int) -> None:
         self.match.retract(seat)
 
-    def restore(self, moves: Sequence[tuple[int, str]]) -> None:
-        self.match, self._lingered = Match(self.opening), []
-        early = max(len(moves) - self.match.players, 0)
-        for seat, move in moves[:early]:
-            self.match.play(seat, move)
-        for seat, move in moves[early:]:  # the last reveal is among these
-            self.repeat(seat, move)
+    def outcome(self) -> Outcome:
+        return outcome_of(self.match, self._told)
+
+    def confirm(self, stored: Outcome | None) -> None:
+        require_same(self.match, stored, self._told)
+
+    def restore(
+        self, moves: Sequence[tuple[int, str]], outcomes: Sequence[Outcome | None] = ()
+    ) -> None:
+        stored, early = iter(outcomes), len(moves) - self.match.players
+        try:
+            self.match, self._lingered, self._told = Match(self.opening), [], 0
+            self.confirm(next(stored, None))
+            for made, (seat, move) in enumerate(moves):
+                if made < early:
+                    self._told = len(self.match._referee.events)
+                    self.match.play(seat, move)
+                else:  # the last reveal is among these
+                    self.repeat(seat, move)
+                self.confirm(next(stored, None))
+        except KibitzError:  # its words may hold a secret
+            self.spoilt = True
+            raise NotNow(NO_REPLAY) from None
 
     def comes_to(self, stored: Mapping[str, Any]) -> bool:
         """Whether this is the finished game that was stored. RulesError: it can't be drawn."""

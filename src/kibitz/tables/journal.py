@@ -6,10 +6,11 @@ These names and fields are a stored format. Add fields with defaults, and rename
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from kibitz.tables import desk
+from kibitz.tables.outcomes import Outcome
 
 Mover = Literal["person", "bot", "clock"]
 
@@ -47,6 +48,7 @@ class Seated:
     key: str | None = None
     bot: str | None = None
     invited: bool = False  # to a rematch, and yet to accept
+    outcome: Outcome | None = field(default=None, repr=False)  # of the start, if this began play
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class Moved:
     request_id: str | None
     reading: float | None  # seconds to take in what followed; None while the move stays sealed
     told: bool = False  # whether the seat is told privately what was moved for it
+    outcome: Outcome | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ def carry_out(table: Table, duty: Duty, move: str) -> None:
 def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | None) -> None:
     played, reading = table.contest.submit(seat, move, Moment(table.now, table.names))
     told = by == "clock" and seat != table.heading.master
-    table.note(j.Moved(seat, played, by, request_id, reading, told))
+    table.note(j.Moved(seat, played, by, request_id, reading, told, table.contest.outcome()))
 
 
 def retract(table: Table, seat: int, decision: int | None = None) -> None:
@@ -96,7 +96,7 @@ def undo(table: Table, seat: int, decision: int | None = None) -> None:
     if kept < 0:
         raise NotNow("You have no move to undo.")
     require_room(table)
-    table.contest.restore(table.moves[:kept])
+    table.contest.restore(table.moves[:kept], table.outcomes)
     table.note(j.Undone(seat, kept))
     come_back(table, seat)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from kibitz.engine.errors import KibitzError
@@ -10,6 +11,7 @@ from kibitz.engine.match import Match
 from kibitz.engine.observation import Observation
 from kibitz.engine.referee import Event
 from kibitz.engine.scene import Scene
+from kibitz.tables.outcomes import Outcome, require_same
 
 
 class Frame(NamedTuple):
@@ -28,7 +30,8 @@ class _Stop(NamedTuple):
 class Review:
     """It replays the match for itself, so it may be used from any thread."""
 
-    def __init__(self, finished: Match) -> None:
+    def __init__(self, finished: Match, outcomes: Sequence[Outcome | None] = ()) -> None:
+        self._outcomes = outcomes
         self._moves, self._events = finished._referee.moves, finished._referee.events
         self._match = Match(finished._opening)
         self._lingered: list[tuple[Observation, int]] = []
@@ -45,6 +48,8 @@ class Review:
                 self._match._rewind(max(moves_made - 1, 0))
             while self._match.moves_made < moves_made:
                 self._advance()
+            if self._outcomes:
+                require_same(self._match, self._outcomes[moves_made])
             seen = self._match._unmasked() if lingering is None else self._lingered[lingering][0]
             events = self._events[stops[step - 1].told if step else 0 : told]
             return Frame(len(stops), seen.scene(), seen.to_act, events)

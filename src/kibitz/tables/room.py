@@ -148,6 +148,9 @@ class Room:
         except BaseException as error:
             if table.unsaved or not isinstance(error, KibitzError):
                 self._table = None  # it may be half changed
+            elif table.contest.spoilt:
+                self._table = None
+                self._spread_word()  # reading it again may pause it
             raise
         if table.unsaved:
             self._table = None  # if the write fails, only the database knows whether it took

@@ -7,7 +7,7 @@ import gc
 import logging
 import os
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -26,6 +26,7 @@ from kibitz.tables.desk.hosted_desk import HostedDesk
 from kibitz.tables.hosted_match import KIND, HostedMatch, restored_opening, stored_opening
 from kibitz.tables.journal import Heading, Settings
 from kibitz.tables.keys import new_table_id
+from kibitz.tables.outcomes import Past
 from kibitz.tables.thinking import PATIENCE
 
 _log = logging.getLogger(__name__)
@@ -151,7 +152,7 @@ class Shelf:
     def contest(
         self,
         heading: Heading,
-        moves: Sequence[tuple[int, str]],
+        past: Past,
         record: Mapping[str, Any] | None,
         kept: Sources | None,
     ) -> Contest:
@@ -161,14 +162,14 @@ class Shelf:
         """
         if heading.kind == desk.KIND:
             by_hand = HostedDesk(heading.players)
-            by_hand.restore(moves)
+            by_hand.restore(past.moves)
             return by_hand
 
         def paused(why: str) -> Closed:
             state = (
                 "Only this game's story and result are shown" if record else "This table is paused"
             )
-            return Closed(f"{state}: {why}.", record, len(moves))
+            return Closed(f"{state}: {why}.", record, past)
 
         game, listing = heading.game, self._listings.get(heading.game)
         if listing is None:
@@ -179,7 +180,7 @@ class Shelf:
                     return paused(f"{game} has changed since it began")
                 listing = unpacked(kept)
             contest = HostedMatch(restored_opening(listing, heading.players, heading.opening))
-            contest.restore(moves)
+            contest.restore(past.moves, past.outcomes)
             if not record or contest.comes_to(record):
                 return contest
         except KibitzError:  # its words may hold a secret

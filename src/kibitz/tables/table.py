@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hmac
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from kibitz.tables import journal as j
 from kibitz.tables.contest import Closed, Contest, Outlook, TimeAllowed
 from kibitz.tables.downtime import Downtime
 from kibitz.tables.errors import WrongToken
+from kibitz.tables.outcomes import Outcome, Past
 
 Status = Literal["waiting", "playing", "finished", "halted"]
 STAND_IN = "medium"
@@ -55,12 +56,13 @@ class Table:
         self,
         heading: j.Heading,
         entries: Iterable[tuple[float, j.Entry]],
-        contest_after: Callable[[Sequence[tuple[int, str]]], Contest],
+        contest_after: Callable[[Past], Contest],
         now: float,
     ) -> None:
         self.heading, self.settings = heading, heading.settings
         self.sitters: dict[int, Sitter] = {}  # in the order in which they came
         self.moves: list[tuple[int, str]] = []
+        self.outcomes: list[Outcome | None] = [None]  # of the start, then of each move
         self._made_by: list[str | None] = []  # for each move: what made it for an absent person
         self.requests: set[tuple[int, str]] = set()
         self.talk: list[Remark] = []
@@ -78,10 +80,12 @@ class Table:
         self._heard: dict[int | None, tuple[int, list[Remark]]] = {}  # remarks read, and heard
         for at, entry in entries:
             self._fold(entry, at)
-        self.contest = contest_after(self.moves)
+        self.contest = contest_after(Past(self.moves, self.outcomes))
 
     def note(self, entry: j.Entry) -> None:
         """Add to the journal. The room stores it before anyone is told."""
+        if isinstance(entry, j.Seated) and self._begins_play(entry):
+            entry = replace(entry, outcome=self.contest.outcome())
         self._fold(entry, self.now)
         self.unsaved.append(entry)
 
@@ -90,12 +94,15 @@ class Table:
         for at, entry in entries:
             self._fold(entry, at)
             match entry:
+                case j.Seated() if entry.outcome:
+                    self.contest.confirm(entry.outcome)
                 case j.Moved(seat, move):
                     self.contest.repeat(seat, move)
+                    self.contest.confirm(entry.outcome)
                 case j.Retracted(seat):
                     self.contest.retract(seat)
                 case j.Undone():
-                    self.contest.restore(self.moves)
+                    self.contest.restore(self.moves, self.outcomes)
 
     @property
     def status(self) -> Status:
@@ -215,7 +222,8 @@ class Table:
                 earlier = self.sitters.pop(seat, None)  # the same person, who has now accepted
                 since = earlier.since if earlier else len(self.talk)
                 self.sitters[seat] = Sitter(name, {"seat": key} if key else {}, bot, invited, since)
-                if sum(not s.invited for s in self.sitters.values()) == len(self.heading.seats):
+                if self._begins_play(entry):
+                    self.outcomes[0] = entry.outcome
                     self._ask(at + self.settings.pace)
             case j.Keyed(seat, use, key):
                 self.sitters[seat].keys[use] = key
@@ -229,9 +237,10 @@ class Table:
                 self.sitters[seat].draft = clauses
             case j.Retracted(seat):
                 place = self.last_move_of(seat)
-                del self.moves[place], self._made_by[place]
+                del self.moves[place], self._made_by[place], self.outcomes[place + 1]
             case j.Undone(_, moves_kept):
                 del self.moves[moves_kept:], self._made_by[moves_kept:]
+                del self.outcomes[moves_kept + 1 :]
                 self.undos += 1
                 self._ask(at)
             case j.Left(seat, asked_by):
@@ -254,9 +263,14 @@ class Table:
             case j.Halted(message):
                 self.fault = message
 
+    def _begins_play(self, seated: j.Seated) -> bool:
+        others = sum(not s.invited for seat, s in self.sitters.items() if seat != seated.seat)
+        return not seated.invited and others + 1 == len(self.heading.seats)
+
     def _fold_move(self, moved: j.Moved, at: float) -> None:
         sitter = self.sitters[moved.seat]
         self.moves.append((moved.seat, moved.move))
+        self.outcomes.append(moved.outcome)
         if moved.request_id is not None:
             self.requests.add((moved.seat, moved.request_id))
         missed = moved.by == "clock" and moved.seat != self.heading.master

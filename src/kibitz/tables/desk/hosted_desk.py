@@ -17,12 +17,14 @@ from kibitz.tables.desk import NAME
 from kibitz.tables.desk.commands import read_command, written
 from kibitz.tables.desk.ledger import Ledger
 from kibitz.tables.errors import NotAllowed
+from kibitz.tables.outcomes import Outcome
 
 _NEW_QUESTION = ("close", "next", "end")
 
 
 class HostedDesk:
     roles: tuple[str, ...] = ()
+    spoilt = False
 
     def __init__(self, players: int) -> None:
         self._ledger = Ledger(players)
@@ -59,7 +61,15 @@ class HostedDesk:
     def retract(self, seat: int) -> None:
         self._ledger.take_back(seat)
 
-    def restore(self, moves: Sequence[tuple[int, str]]) -> None:
+    def outcome(self) -> None:
+        return None
+
+    def confirm(self, stored: Outcome | None) -> None:
+        pass
+
+    def restore(
+        self, moves: Sequence[tuple[int, str]], outcomes: Sequence[Outcome | None] = ()
+    ) -> None:
         self._ledger, self._stories = Ledger(self._ledger.players), {}
         for seat, action in moves:
             self.repeat(seat, action)
