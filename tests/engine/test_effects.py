@@ -294,3 +294,19 @@ def test_a_scene_s_copy_of_the_game_tells_no_story(game_file):
     match = kibitz.new_match(game_file("@move\ndef go(self, seat): pass", top=top))
     with pytest.raises(KibitzError, match="line 3: a scene's copy of the game can only change"):
         match.observe(0).scene()
+
+
+def test_heapq_changes_a_field_only_where_the_rules_may(game_file):
+    body = """
+        bids: list[int] = public([1, 3, 2])
+        @move
+        def go(self, seat):
+            if self.bids[0] == 0 and heapq.heappop(self.bids): raise IllegalMove
+            heapq.heappush(self.bids, 0)
+            self.ask(seat)
+    """
+    match = kibitz.new_match(game_file(body, top="import heapq"))
+    match.play(0, "go")
+    with pytest.raises(KibitzError, match=r"line \d+: .*can't change the game"):
+        match.legal_moves(0)
+    assert match.position()["bids"] == [0, 1, 2, 3]

@@ -109,6 +109,8 @@ class CardGroup:
         """
         if not isinstance(size, int | range | None):
             raise RulesError("`size` is a number or a range, as in size=range(0, 3) for up to two")
+        if not isinstance(total, int | None):
+            raise RulesError("`total` is one number; for several, add up the lists of subsets()")
         if len(self) > limits.SUBSET_CARDS:
             raise RulesError(f"subsets() works on at most {limits.SUBSET_CARDS} cards")
         cards = sorted(self._cards, key=card_order)

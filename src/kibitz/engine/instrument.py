@@ -23,6 +23,7 @@ _FUNCTIONS = {
     *("tuple", "Cards", "Counter", "deque", "extend", "filter", "fromkeys", "join", "listed"),
     *("combinations", "permutations", "prod", "product", "reduce", "shuffled", "update"),
 }
+_HEAP = {"heapify", "heappop", "heappush", "heappushpop", "heapreplace"}
 _LONG = 10_000  # items in a range
 _GROWING: dict[type, str] = {ast.Add: "add", ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
 _SEQUENCES = str, list, tuple
@@ -73,7 +74,17 @@ def _paid(name: str) -> Callable[[Any, Any], Any]:
     return paid
 
 
+def _heaped(function: Callable[..., Any], heap: Any, *more: Any) -> Any:
+    """`heapq` writes to a list in C, so a field's list is changed by way of a copy."""
+    if type(heap) is list or not isinstance(heap, list):
+        return function(heap, *more)
+    result = function(items := list(heap), *more)
+    heap[:] = items
+    return result
+
+
 _HELPERS = {
+    "heaped": _heaped,
     **{name: _paid(name) for each in _GROWING.values() for name in (each, f"i{each}")},
     "each": itertools.compress,
     "meter": meter,
@@ -161,7 +172,10 @@ class _Instrument(ast.NodeTransformer):
 
     def visit_Call(self, call: ast.Call) -> ast.AST:
         self.generic_visit(call)
-        if getattr(call.func, "id", getattr(call.func, "attr", "")) in _FUNCTIONS:
+        name = getattr(call.func, "id", getattr(call.func, "attr", ""))
+        if name in _HEAP and call.args and not call.keywords:
+            return _call("heaped", call.func, *call.args)
+        if name in _FUNCTIONS:
             counted = ast.Starred | ast.GeneratorExp | ast.Constant
             call.args = [a if isinstance(a, counted) else _call("metered", a) for a in call.args]
         return call
