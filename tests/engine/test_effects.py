@@ -298,7 +298,7 @@ def test_a_scene_s_copy_of_the_game_tells_no_story(game_file):
 
 def test_heapq_changes_a_field_only_where_the_rules_may(game_file):
     body = """
-        bids: list[int] = public([1, 3, 2])
+        bids: list[int] = public([1, 3, 2], size=4)
         @move
         def go(self, seat):
             if self.bids[0] == 0 and heapq.heappop(self.bids): raise IllegalMove
