@@ -307,6 +307,8 @@ def test_heapq_changes_a_field_only_where_the_rules_may(game_file):
     """
     match = kibitz.new_match(game_file(body, top="import heapq"))
     match.play(0, "go")
-    with pytest.raises(KibitzError, match=r"line \d+: .*can't change the game"):
+    with pytest.raises(
+        KibitzError, match="line 7: a move must raise IllegalMove before it changes"
+    ):
         match.legal_moves(0)
     assert match.position()["bids"] == [0, 1, 2, 3]
