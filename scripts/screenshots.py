@@ -46,7 +46,7 @@ def shoot(browser: Browser, link: str, name: str, pose: Callable[[Page], None], 
         reduced_motion="reduce",
     )
     page.goto(link)
-    page.wait_for_selector(".dock.mine")
+    page.wait_for_selector(".action-bar.mine")
     pose(page)
     page.screenshot(path=PICTURES / f"{name}.png")
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 760}}
-ASKED = ".playing:has(.playable) .mine[aria-busy=false]"  # the dock, with a move to be made
+ASKED = ".play-area:has(.playable) .mine[aria-busy=false]"  # the dock, with a move to be made
 
 expect.set_options(timeout=90_000)
 
@@ -25,7 +25,10 @@ class Person:
         self.page, self.phone, self.faults = self.context.new_page(), phone, []
         self.page.on("pageerror", lambda error: self.faults.append(error.stack))
         self.page.on("console", self._note)
-        self.dock, self.prompt = self.page.locator(".dock"), self.page.locator("#prompt")
+        self.action_bar, self.prompt = (
+            self.page.locator(".action-bar"),
+            self.page.locator("#prompt"),
+        )
         self._picker = random.Random(1)
 
     def _note(self, message):
@@ -58,7 +61,7 @@ class Person:
         (thing.tap if self.phone else thing.click)(position=at)
 
     def wait_to_move(self):
-        expect(self.page.locator(f"body:not(.settling) {ASKED}")).to_be_visible()
+        expect(self.page.locator(f"body:not(.ignoring-clicks) {ASKED}")).to_be_visible()
 
     def move(self):
         """Some move, made on the cards and spaces themselves wherever it can be."""
@@ -76,9 +79,9 @@ class Person:
 
     def _next_thing(self):
         for selector, chance in [
-            (".dock .primary.playable", 0.8),
-            (".felt .playable:not(.chosen)", 0.8),
-            (".dock .playable, .felt .playable:not(.chosen)", 1),
+            (".action-bar .primary.playable", 0.8),
+            (".scene .playable:not(.chosen)", 0.8),
+            (".action-bar .playable, .scene .playable:not(.chosen)", 1),
         ]:
             things = self.page.locator(selector)
             if (count := things.count()) and self._picker.random() < chance:

@@ -34,10 +34,10 @@ def test_picked_cards_show_their_sum_and_only_an_exact_one_can_be_played(server,
     ann, move = person(phone=True).sit(table, 0), table.view(0)["legal_moves"][0]
     ranks = [int(card[:-1].replace("A", "1")) for card in move.split()[1:]]
     for count, card in enumerate(move.split()[1:], start=1):
-        expect(ann.dock.get_by_role("button", name="Play")).to_be_disabled()
+        expect(ann.action_bar.get_by_role("button", name="Play")).to_be_disabled()
         ann.touch(ann.page.locator(f"button[data-card='{card}']"))
         expect(ann.page.locator(".sum")).to_contain_text(f"{sum(ranks[:count])} of {sum(ranks)}")
-    ann.touch(ann.dock.get_by_role("button", name="Play"))
+    ann.touch(ann.action_bar.get_by_role("button", name="Play"))
     assert eventually(lambda: table.view(0)["sealed_move"]) == move
 
 
@@ -65,8 +65,8 @@ def test_a_hint_an_undo_and_a_typed_move(server, person):
     table = server.table(TRASH, 3, bots=[None, "random", "random"])
     ann = person().sit(table, 0)
     ann.press("Hint")
-    expect(ann.dock).to_contain_text("A strong bot would do this.")
-    ann.touch(ann.dock.locator(".primary"))
+    expect(ann.action_bar).to_contain_text("A strong bot would do this.")
+    ann.touch(ann.action_bar.locator(".primary"))
     ann.press("Undo")
     expect(ann.page.locator(".story li")).to_have_count(0)
     ann.press("Menu")
@@ -228,11 +228,11 @@ def test_orders_are_given_one_after_the_other_on_the_map_and_talk_can_be_private
     ann.page.get_by_label("Say something").fill("Peace?")
     ann.page.keyboard.press("Enter")
     expect(bo.page.locator(".whisper")).to_have_text("Aurel (Ann) privately to Brisk (You): Peace?")
-    expect(ann.dock.locator(".playable")).to_have_count(5)
+    expect(ann.action_bar.locator(".playable")).to_have_count(5)
     ann.press("Strike…")
     ann.touch(ann.page.locator("button.nation", has_text="Brisk"))
-    ann.touch(ann.dock.get_by_role("button", name=re.compile("^2")))
-    expect(ann.dock).to_contain_text("Strike Brisk 2. Now your secret order:")
+    ann.touch(ann.action_bar.get_by_role("button", name=re.compile("^2")))
+    expect(ann.action_bar).to_contain_text("Strike Brisk 2. Now your secret order:")
     ann.check_page()
     ann.press("Shield")
     expect(ann.prompt).to_contain_text("Sealed: strike Brisk 2; shield.")
@@ -254,7 +254,7 @@ def test_a_game_master_runs_a_turn_at_the_desk(server, person):
     ann.join(uma.page.get_by_role("textbox", name="Invitation link").input_value(), "Ann")
 
     def fill_in(form, **fields):
-        uma.touch(uma.dock.get_by_role("button", name=form))
+        uma.touch(uma.action_bar.get_by_role("button", name=form))
         for name, value in fields.items():
             field = uma.page.locator(f"dialog [name={name}]")
             field.select_option(value) if name == "sight" else field.fill(value)
@@ -277,7 +277,7 @@ def test_a_game_master_runs_a_turn_at_the_desk(server, person):
     fill_in("Bulletin", text="The north holds.")
     fill_in("Report", text="Your spy is safe.")
     for words in ("Gold (secret) 7", "The north holds.", "Your spy is safe.", "Last roll"):
-        expect(ann.page.locator(".felt")).to_contain_text(words)
+        expect(ann.page.locator(".scene")).to_contain_text(words)
     for each in (uma, ann):
         each.check_page()
     uma.press("Open the next turn")

@@ -60,7 +60,7 @@ def test_the_host_frees_a_seat_and_fills_it_with_a_bot(server, person):
     for seat in (2, 3):
         ann.press(f"Add a bot, seat {seat}")
         expect(ann.page.get_by_text(f"Bot {seat}").first).to_be_visible()
-    expect(bo.dock).to_contain_text("You are watching")
+    expect(bo.action_bar).to_contain_text("You are watching")
 
 
 def test_i_am_notified_of_my_move_at_another_table(server, person):
@@ -114,7 +114,7 @@ def test_a_rating_the_replay_the_record_and_a_rematch(server, person):
     bo.page.goto(ann.page.url)
     bo.press("Join the rematch")
     for each, badge in [(ann, "2"), (bo, "1")]:
-        expect(each.page.locator(".dock.mine")).to_be_visible()
+        expect(each.page.locator(".action-bar.mine")).to_be_visible()
         expect(each.page.locator(".panel.mine .badge")).to_have_text(badge)
 
 

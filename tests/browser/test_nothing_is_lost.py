@@ -56,7 +56,7 @@ def test_a_removed_player_s_remarks_stay_theirs(server, person):
     table.join("Cy")
     table.client("POST", "/talk", 1, text="I come in peace.")
     table.join("Di")
-    expect(ann.dock).to_be_visible()
+    expect(ann.action_bar).to_be_visible()
     expect(ann.page.locator(".talk li")).to_have_text(
         ["Bo (left) I will strike first.", "Brisk (Cy) I come in peace."]
     )
@@ -68,7 +68,7 @@ def test_an_open_order_is_kept_by_the_table_until_it_is_cancelled(server, person
     ann.press("Clean")
     assert eventually(lambda: table.view(0)["draft"]) == "clean"
     ann.page.reload()
-    expect(ann.dock).to_contain_text("Clean. Now your secret order:")
+    expect(ann.action_bar).to_contain_text("Clean. Now your secret order:")
     ann.press("Cancel")
     eventually(lambda: table.view(0)["draft"] == "")
 

@@ -32,7 +32,7 @@ def play_to_the_end(table, people):
         view = table.view()
         seats = [seat for seat in view["to_act"] if seat in people]
         ready = [seat for seat in seats if people[seat].page.locator(ASKED).count()]
-        over = all(each.page.locator(".dock.over").count() for each in people.values())
+        over = all(each.page.locator(".action-bar.over").count() for each in people.values())
         return (view, ready) if ready or over else None
 
     while (found := eventually(next_up))[1]:

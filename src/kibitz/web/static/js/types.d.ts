@@ -224,7 +224,7 @@ type Prose = string | { tag: string; href?: string; children: Prose[] };
 // The client's own.
 
 /** Who is playing what, and who is looking: enough to put anything into words. */
-interface Company {
+interface Viewpoint {
   game: Game;
   seats: (Sitter | null)[];
   seat: number | null;

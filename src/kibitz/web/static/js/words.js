@@ -7,10 +7,10 @@ import { seatColour } from "./pieces/seats.js";
 const NAMED = /\bPlayer \d{1,2}\b|(?<![\w$])(?:10|[2-9AJQK])[CDHS]\b/.source;
 
 /** @param {string} text */
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {Setting} value */
-export function shown(value) {
+export function formatValue(value) {
   if (typeof value === "boolean") return value ? "on" : "off";
   return typeof value === "number" ? value.toLocaleString("en") : value;
 }
@@ -22,46 +22,47 @@ export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
  * A seat as the engine spells it, for `written` or `spoken` to turn into a name.
  * @param {number} seat
  */
-export const player = (seat) => `Player ${seat + 1}`;
+export const seatPlaceholder = (seat) => `Player ${seat + 1}`;
 
 /**
- * @param {Company} company
+ * @param {Viewpoint} viewpoint
  * @param {number} seat
  */
-export function nameOf(company, seat) {
-  const [role, name] = [company.game.roles[seat], personAt(company, seat)];
+export function nameOf(viewpoint, seat) {
+  const [role, name] = [viewpoint.game.roles[seat], personAt(viewpoint, seat)];
   return role ? `${role} (${name})` : name;
 }
 
-/** @type {(company: Company, seat: number) => string} */
-export const shortNameOf = (company, seat) => company.game.roles[seat] ?? personAt(company, seat);
+/** @type {(viewpoint: Viewpoint, seat: number) => string} */
+export const shortNameOf = (viewpoint, seat) =>
+  viewpoint.game.roles[seat] ?? personAt(viewpoint, seat);
 
-/** @type {(company: Company, seat: number) => string} */
-export const personAt = (company, seat) =>
-  seat === company.seat ? "You" : (company.seats[seat]?.name ?? player(seat));
+/** @type {(viewpoint: Viewpoint, seat: number) => string} */
+export const personAt = (viewpoint, seat) =>
+  seat === viewpoint.seat ? "You" : (viewpoint.seats[seat]?.name ?? seatPlaceholder(seat));
 
 /**
- * @param {Company} company
+ * @param {Viewpoint} viewpoint
  * @param {string} text
  */
-export const written = (company, text) =>
+export const richText = (viewpoint, text) =>
   reworded(
-    company,
+    viewpoint,
     text,
     (name, seat) => h("bdi.name", { style: seatColour(seat) }, name),
-    (card) => cardInText(company.game, card),
+    (card) => cardInText(viewpoint.game, card),
   );
 
 /**
- * @param {Company} company
+ * @param {Viewpoint} viewpoint
  * @param {string} text
  */
-export const spoken = (company, text) =>
+export const spokenText = (viewpoint, text) =>
   reworded(
-    company,
+    viewpoint,
     text,
     (name) => name,
-    (card) => spokenCard(company.game, card),
+    (card) => spokenCard(viewpoint.game, card),
   ).join("");
 
 /**
@@ -70,12 +71,12 @@ export const spoken = (company, text) =>
  * @param {number} verb
  * @param {Value[]} values
  */
-export function phrase(game, verb, values) {
+export function moveLabel(game, verb, values) {
   const { name, parts } = game.verbs[verb];
   const words = values.map((value, index) =>
     parts[index].kind === "seat"
-      ? (game.roles[Number(value[0])] ?? player(Number(value[0])))
-      : value.map(shown).join(" "),
+      ? (game.roles[Number(value[0])] ?? seatPlaceholder(Number(value[0])))
+      : value.map(formatValue).join(" "),
   );
   return [name, ...words].join(" ");
 }
@@ -90,24 +91,24 @@ export function duration(seconds) {
 
 /**
  * @template T
- * @param {Company} company
+ * @param {Viewpoint} viewpoint
  * @param {string} text
  * @param {(name: string, seat: number) => T} asName
  * @param {(card: string) => T} asCard
  */
-function reworded(company, text, asName, asCard) {
-  const { roles } = company.game;
+function reworded(viewpoint, text, asName, asCard) {
+  const { roles } = viewpoint.game;
   const words = roles.map((role) => `\\b${role.replace(/\W/g, "\\$&")}\\b`);
   const pieces = text.split(new RegExp(`(${[NAMED, ...words].join("|")})`));
   return pieces.map((piece, index) => {
     if (index % 2 === 0) return piece;
     if (roles.includes(piece)) return asName(piece, roles.indexOf(piece));
-    if (company.game.cards[piece]?.suit) return asCard(piece);
+    if (viewpoint.game.cards[piece]?.suit) return asCard(piece);
     const seat = piece.startsWith("Player") ? Number(piece.slice(7)) - 1 : -1;
-    if (!company.seats[seat]) return piece;
+    if (!viewpoint.seats[seat]) return piece;
     const opens = /(^|[.!?]\s+)$/.test(pieces.slice(0, index).join(""));
     return asName(
-      seat === company.seat && !opens && !roles.length ? "you" : nameOf(company, seat),
+      seat === viewpoint.seat && !opens && !roles.length ? "you" : nameOf(viewpoint, seat),
       seat,
     );
   });

@@ -5,8 +5,8 @@ import { fetchGames, gameNamed, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
 import { showInTab } from "../shell/notices.js";
 import { rulesButton } from "../shell/rules.js";
-import { recordLink } from "../table/ending.js";
-import { stepThrough } from "../table/stepper.js";
+import { recordLink } from "../table/game-over.js";
+import { showReplayViewer } from "../table/replay-viewer.js";
 
 /** @param {string} id */
 export async function showReplay(id) {
@@ -21,8 +21,9 @@ export async function showReplay(id) {
   const game = gameNamed(games, view.game);
   drawBar({ title: `${game.title}: replay`, buttons: rulesButton(game, view.options) });
   showInTab(`${game.title}: replay · Kibitz`, false);
-  stepThrough({ game, seats: view.seats, seat: null }, { first, fetchFrame, result: view.result }, [
-    h("a.button", { href: `/t/${id}` }, "Back to the table"),
-    recordLink(id),
-  ]);
+  showReplayViewer(
+    { game, seats: view.seats, seat: null },
+    { first, fetchFrame, result: view.result },
+    [h("a.button", { href: `/t/${id}` }, "Back to the table"), recordLink(id)],
+  );
 }

@@ -1,8 +1,8 @@
 // A playtest report's example games. The page holds every step of each, compressed.
 
 import { byId, render } from "../dom.js";
-import { stepThrough } from "../table/stepper.js";
-import { player } from "../words.js";
+import { showReplayViewer } from "../table/replay-viewer.js";
+import { seatPlaceholder } from "../words.js";
 
 /** @type {{game: Game, examples: Record<string, {about: string, packed: string}>}} */
 const { game, examples } = JSON.parse(byId("contents").textContent ?? "");
@@ -21,10 +21,10 @@ function unpack(packed) {
 async function watch(name) {
   const { frames, result, bots } = await unpack(examples[name].packed);
   const idle = { away: false, invited: false, online: true, since: 0 };
-  const seats = bots.map((bot, seat) => ({ name: player(seat), bot, ...idle }));
+  const seats = bots.map((bot, seat) => ({ name: seatPlaceholder(seat), bot, ...idle }));
   render(byId("example-title"), examples[name].about);
   dialog.showModal();
-  dialog.onclose = stepThrough(
+  dialog.onclose = showReplayViewer(
     { game, seats, seat: null },
     { first: frames[0], fetchFrame: async (step) => frames[step], result },
   );

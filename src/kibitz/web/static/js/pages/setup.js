@@ -10,7 +10,7 @@ import { attempt, showInTab } from "../shell/notices.js";
 import { optionLabel, rulesButton } from "../shell/rules.js";
 import { clockTerms } from "../table/clocks.js";
 import { nameField } from "../table/lobby.js";
-import { duration, shown } from "../words.js";
+import { duration, formatValue } from "../words.js";
 import { showFailure } from "./failure.js";
 
 const SITTERS = { "": "A friend", easy: "Easy bot", medium: "Medium bot", strong: "Strong bot" };
@@ -168,7 +168,7 @@ function optionField(option) {
   const id = `option-${option.name}`;
   const props = { id, name: `option ${option.name}`, "aria-describedby": `${id}-about` };
   const [min, max] = option.between ?? [];
-  const range = option.between && ` From ${option.between.map(shown).join(" to ")}.`;
+  const range = option.between && ` From ${option.between.map(formatValue).join(" to ")}.`;
   let control = h("input", { ...props, type: "checkbox", checked: option.default });
   if (option.between)
     control = h("input", {

@@ -8,16 +8,16 @@ import { drawScene } from "../scene/scene.js";
 import { fetchGames, request } from "../server.js";
 import { drawBar } from "../shell/bar.js";
 import { claimSeats, keepSeat } from "../shell/held-seats.js";
-import { keepingFocus } from "../shell/keys.js";
+import { keepingFocus } from "../shell/keyboard.js";
 import { announce, attempt, showInTab } from "../shell/notices.js";
 import { rulesButton } from "../shell/rules.js";
-import { settle } from "../shell/settling.js";
+import { guardClicks } from "../shell/click-guard.js";
 import { sharedLink } from "../shell/sharing.js";
-import { drawDock } from "../table/dock.js";
+import { drawActionBar } from "../table/action-bar.js";
 import { drawLobby } from "../table/lobby.js";
 import { tableMenu } from "../table/menu.js";
 import { drawStory, drawTalk } from "../table/sidebar.js";
-import { Sitting } from "../table/sitting.js";
+import { TableClient } from "../table/client.js";
 import { showFailure } from "./failure.js";
 
 const NEXT_TO_PRESS = [
@@ -44,7 +44,7 @@ export async function showTable(id) {
   const redraw = (moved = false) => {
     if (drawing || failed) return; // removing what has the focus fires handlers that redraw
     drawing = true;
-    const draw = () => render(page, drawPage(sitting, invitation));
+    const draw = () => render(page, drawPage(client, invitation));
     keepingFocus(() => {
       try {
         if (moved) withMotion(page, draw);
@@ -54,44 +54,44 @@ export async function showTable(id) {
       }
     }, NEXT_TO_PRESS);
     drawBar({
-      title: sitting.game.title,
-      buttons: barButtons(sitting),
-      menu: () => tableMenu(sitting),
+      title: client.game.title,
+      buttons: barButtons(client),
+      menu: () => tableMenu(client),
       redraw,
     });
-    showInTab(`${sitting.game.title} · Kibitz`, sitting.due);
-    const { view, choice, myMove, reveal } = sitting;
+    showInTab(`${client.game.title} · Kibitz`, client.due);
+    const { view, builder, myMove, reveal } = client;
     const seated = view.status === "waiting" && view.seats.map(Boolean);
-    if (sitting.heardAt)
-      settle(
+    if (client.heardAt)
+      guardClicks(
         JSON.stringify([
           view.decision,
           view.sealed_move,
           seated,
           myMove,
           reveal?.told,
-          choice.given,
-          choice.verb,
-          choice.values,
+          builder.given,
+          builder.verb,
+          builder.values,
         ]),
       );
   };
-  const sitting = new Sitting(games, view, redraw, (message) => {
+  const client = new TableClient(games, view, redraw, (message) => {
     failed = true;
     showFailure(message);
   });
-  sitting.connect();
+  client.connect();
 
   setInterval(() => {
-    const { status, deadline } = sitting.view;
-    if (status !== "playing" || !sitting.heardAt) return;
-    if (sitting.due && deadline && Math.ceil(deadline - sitting.now) === WARNING)
+    const { status, deadline } = client.view;
+    if (status !== "playing" || !client.heardAt) return;
+    if (client.due && deadline && Math.ceil(deadline - client.now) === WARNING)
       announce(`${WARNING} seconds left.`);
     redraw();
   }, 1000);
   addEventListener("resize", () => redraw());
   addEventListener("keydown", ({ key }) => {
-    if (key === "Escape" && !document.querySelector("dialog[open]")) sitting.choice.startAgain();
+    if (key === "Escape" && !document.querySelector("dialog[open]")) client.builder.startAgain();
   });
 }
 
@@ -110,17 +110,17 @@ async function takeSeatFromLink(id) {
 }
 
 /**
- * @param {Sitting} sitting
+ * @param {TableClient} client
  * @param {Content} invitation
  */
-function drawPage(sitting, invitation) {
-  const { view, company, choice, reveal } = sitting;
+function drawPage(client, invitation) {
+  const { view, viewpoint, builder, reveal } = client;
   const lost = h(
-    "p.lost",
+    "p.offline-banner",
     { role: "status" },
-    !sitting.connected && "Connection lost. Trying again…",
+    !client.connected && "Connection lost. Trying again…",
   );
-  if (view.status === "waiting") return [lost, drawLobby(sitting, invitation)];
+  if (view.status === "waiting") return [lost, drawLobby(client, invitation)];
   const scene = reveal?.scene ?? view.scene;
   const standing = reveal
     ? { toAct: [], live: true }
@@ -131,26 +131,26 @@ function drawPage(sitting, invitation) {
       "div.table",
       {},
       h(
-        "div.playing",
+        "div.play-area",
         {},
-        scene ? drawScene({ company, choice }, scene, standing) : h("div.felt"),
-        drawDock(sitting),
+        scene ? drawScene({ viewpoint, builder }, scene, standing) : h("div.scene"),
+        drawActionBar(client),
       ),
-      h("div.beside", {}, drawStory(sitting), drawTalk(sitting)),
+      h("div.sidebar", {}, drawStory(client), drawTalk(client)),
     ),
   ];
 }
 
-/** @param {Sitting} sitting */
-function barButtons(sitting) {
-  const { game, view, talk } = sitting;
+/** @param {TableClient} client */
+function barButtons(client) {
+  const { game, view, talk } = client;
   const unread = talk
-    .slice(sitting.talkRead)
+    .slice(client.talkRead)
     .filter(({ seat }) => seat !== null && seat !== view.seat).length;
   const goToTalk = () => {
-    sitting.talkRead = talk.length;
+    client.talkRead = talk.length;
     document.querySelector(".talk")?.scrollIntoView();
-    sitting.redraw();
+    client.redraw();
   };
   return [
     h(

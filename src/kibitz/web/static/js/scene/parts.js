@@ -3,22 +3,22 @@
 import { h } from "../dom.js";
 import { describedCard, drawCard, spokenCard } from "../pieces/cards.js";
 import { drawChips, drawDie } from "../pieces/counters.js";
-import { arrowKeys } from "../shell/keys.js";
-import { offering } from "../table/choice.js";
-import { capital, shown, spoken, written } from "../words.js";
+import { arrowKeys } from "../shell/keyboard.js";
+import { offering } from "../table/move-builder.js";
+import { capitalise, formatValue, spokenText, richText } from "../words.js";
 import { drawWorld } from "./world.js";
 
-/** @typedef {{company: Company, choice: import("../table/choice.js").Choice}} Stage */
+/** @typedef {{viewpoint: Viewpoint, builder: import("../table/move-builder.js").MoveBuilder}} SceneContext */
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Part} part
  * @param {string} owner
  * @returns {Content}
  */
-export function drawPart(stage, part, owner) {
+export function drawPart(context, part, owner) {
   if (part.kind === "ring" || part.kind === "panel") return null;
-  if (part.kind === "world") return drawWorld(stage, part);
+  if (part.kind === "world") return drawWorld(context, part);
   const place = `${owner}/${part.label}`;
   /** @type {(picture: Content, value: Setting, more?: Content) => Tag} */
   const figure = (picture, value, more) =>
@@ -29,20 +29,25 @@ export function drawPart(stage, part, owner) {
       h(
         "span.reading",
         {},
-        h("span.label", {}, written(stage.company, part.label)),
+        h("span.label", {}, richText(context.viewpoint, part.label)),
         " ",
-        h("b", { "data-value": place }, written(stage.company, shown(value))),
+        h("b", { "data-value": place }, richText(context.viewpoint, formatValue(value))),
         more,
       ),
     );
   switch (part.kind) {
     case "row":
-      return drawRow(stage, part, place);
+      return drawRow(context, part, place);
     case "stack":
-      return drawStack(stage, part, place);
+      return drawStack(context, part, place);
     case "paper": {
-      const lines = part.lines.map((line) => h("p", {}, written(stage.company, line)));
-      return h("div.paper", { key: place }, h("h2", {}, written(stage.company, part.label)), lines);
+      const lines = part.lines.map((line) => h("p", {}, richText(context.viewpoint, line)));
+      return h(
+        "div.paper",
+        { key: place },
+        h("h2", {}, richText(context.viewpoint, part.label)),
+        lines,
+      );
     }
     case "counter":
       return figure(null, part.value);
@@ -51,7 +56,7 @@ export function drawPart(stage, part, owner) {
     case "track": {
       const style = { "--done": Math.min(part.value / (part.limit || 1), 1) };
       const done = h(part.danger ? "span.gauge" : "span.progress", { style });
-      return figure(done, part.value, ` of ${shown(part.limit)}`);
+      return figure(done, part.value, ` of ${formatValue(part.limit)}`);
     }
     case "dice": {
       const dice = part.faces.map((face) => drawDie(face, part.sides));
@@ -60,37 +65,37 @@ export function drawPart(stage, part, owner) {
       return h(
         "div.heaped",
         { key: place },
-        touchable(stage, part.verb, label, picture),
-        caption(stage, part.label),
+        touchable(context, part.verb, label, picture),
+        caption(context, part.label),
       );
     }
   }
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Row} row
  * @param {string} place
  */
-export function drawRow(stage, row, place) {
-  const { company, choice } = stage;
-  const whole = choice.offerTouch(row.verb);
+export function drawRow(context, row, place) {
+  const { viewpoint, builder } = context;
+  const whole = builder.offerTouch(row.verb);
   const cards = row.cards.map((card, index) => {
     const copy = row.cards.slice(0, index).filter((other) => other === card).length;
     const spot = `${place}/${card}/${copy}`;
-    const offer = card === null || whole ? undefined : choice.offerCard(card, row.verb, spot);
-    const mark = card !== null && choice.previewed?.marks?.[card];
-    const advised = choice.armed?.values.flat().filter((value) => value === card).length ?? 0;
-    const face = [drawCard(company.game, card), mark && h("span.mark", {}, mark)];
+    const offer = card === null || whole ? undefined : builder.offerCard(card, row.verb, spot);
+    const mark = card !== null && builder.previewed?.marks?.[card];
+    const advised = builder.armed?.values.flat().filter((value) => value === card).length ?? 0;
+    const face = [drawCard(viewpoint.game, card), mark && h("span.mark", {}, mark)];
     const props = { key: spot, "data-card": card ?? "" };
-    const label = describedCard(company.game, card);
+    const label = describedCard(viewpoint.game, card);
     if (!offer) {
       // Hidden cards are counted once, in the row's own label.
       const name = card === null ? { "aria-hidden": true } : { role: "img", "aria-label": label };
       return h("span.slot", { ...props, ...name, class: { marked: mark } }, face);
     }
-    const action = `${capital(company.game.verbs[offer.verb].name)} ${label}`;
-    const button = offering(choice, { ...offer, chosen: offer.chosen || copy < advised });
+    const action = `${capitalise(viewpoint.game.verbs[offer.verb].name)} ${label}`;
+    const button = offering(builder, { ...offer, chosen: offer.chosen || copy < advised });
     return h(
       "button.slot",
       { ...props, ...button },
@@ -101,10 +106,10 @@ export function drawRow(stage, row, place) {
   const known = row.cards.filter((card) => card !== null);
   const hidden = row.cards.length - known.length;
   const count = `${row.cards.length} card${row.cards.length === 1 ? "" : "s"}`;
-  const label = `${spoken(company, row.label)}, ${count}${hidden ? `, ${hidden} hidden` : ""}`;
-  const spread = known.some((card) => !company.game.cards[card]?.suit);
+  const label = `${spokenText(viewpoint, row.label)}, ${count}${hidden ? `, ${hidden} hidden` : ""}`;
+  const spread = known.some((card) => !viewpoint.game.cards[card]?.suit);
   const pickable = cards.some((card) => card.name === "button");
-  const lettered = known.some((card) => company.game.cards[card]?.text);
+  const lettered = known.some((card) => viewpoint.game.cards[card]?.text);
   const fan = h(
     "span.fan",
     {
@@ -114,22 +119,22 @@ export function drawRow(stage, row, place) {
     },
     cards.length ? cards : h("span.card.gap"),
   );
-  const names = known.map((card) => spokenCard(company.game, card)).join(", ");
+  const names = known.map((card) => spokenCard(viewpoint.game, card)).join(", ");
   return h(
     "div.row",
     { key: place, role: "group", "aria-label": label, class: { pickable } },
-    whole ? touchable(stage, row.verb, `${label}: ${names}`, fan) : h("span.thing", {}, fan),
-    caption(stage, row.label, row.note),
+    whole ? touchable(context, row.verb, `${label}: ${names}`, fan) : h("span.thing", {}, fan),
+    caption(context, row.label, row.note),
   );
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Stack} stack
  * @param {string} place
  */
-function drawStack(stage, stack, place) {
-  const { game } = stage.company;
+function drawStack(context, stack, place) {
+  const { game } = context.viewpoint;
   const top = stack.top ? `, ${describedCard(game, stack.top)} on top` : "";
   const picture = h(
     "span.pile",
@@ -141,37 +146,37 @@ function drawStack(stage, stack, place) {
   return h(
     "div.heaped",
     { key: place },
-    touchable(stage, stack.verb, label, picture),
-    caption(stage, stack.label),
+    touchable(context, stack.verb, label, picture),
+    caption(context, stack.label),
   );
 }
 
 /**
  * A picture, which is a button while the move that it names can be made.
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {string} verb
  * @param {string} label
  * @param {Tag} picture
  */
-function touchable({ company, choice }, verb, label, picture) {
-  const [offer, name] = [choice.offerTouch(verb), spoken(company, label)];
+function touchable({ viewpoint, builder }, verb, label, picture) {
+  const [offer, name] = [builder.offerTouch(verb), spokenText(viewpoint, label)];
   if (!offer) return h("span.thing", { role: "img", "aria-label": name }, picture);
   return h(
     "button.thing",
-    offering(choice, offer),
-    h("span.unseen", {}, `${capital(verb)}: ${name}`),
+    offering(builder, offer),
+    h("span.unseen", {}, `${capitalise(verb)}: ${name}`),
     h("span.picture", { "aria-hidden": true }, picture),
   );
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {string} label
  */
-const caption = ({ company }, label, note = "") =>
+const caption = ({ viewpoint }, label, note = "") =>
   h(
     "span.caption",
     {},
-    h("span.label", { "aria-hidden": true }, written(company, label)),
-    note && [" ", h("b", { class: { wordy: note.length > 12 } }, written(company, note))],
+    h("span.label", { "aria-hidden": true }, richText(viewpoint, label)),
+    note && [" ", h("b", { class: { wordy: note.length > 12 } }, richText(viewpoint, note))],
   );

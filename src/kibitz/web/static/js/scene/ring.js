@@ -3,30 +3,31 @@
 import { h } from "../dom.js";
 import { drawDie } from "../pieces/counters.js";
 import { badge } from "../pieces/seats.js";
-import { arrowKeys } from "../shell/keys.js";
-import { offering } from "../table/choice.js";
-import { capital, listed, phrase, player, spoken, written } from "../words.js";
+import { arrowKeys } from "../shell/keyboard.js";
+import { offering } from "../table/move-builder.js";
+import { capitalise, listed, moveLabel, seatPlaceholder, spokenText, richText } from "../words.js";
 
 const SILENT = { "aria-hidden": true };
 
-/** @typedef {import("./parts.js").Stage} Stage */
+/** @typedef {import("./parts.js").SceneContext} SceneContext */
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Ring} ring
  * @param {Content} within
  */
-export function drawRing(stage, { spaces }, within) {
-  const { choice } = stage;
+export function drawRing(context, { spaces }, within) {
+  const { builder } = context;
   const side = Math.max(Math.ceil(spaces.length / 4), 4);
   // Up to three spare cells are left together, as the gap between a finish and a start.
   const stride = spaces.length > 12 ? 1 : (4 * side) / spaces.length;
   const cells = spaces.map((_, index) => cellOf(Math.floor(index * stride), side));
-  const named = choice.previewed?.values.flat() ?? [];
-  const at = choice.space ?? spaces.findIndex((space) => named.some((card) => card === space.card));
+  const named = builder.previewed?.values.flat() ?? [];
+  const at =
+    builder.space ?? spaces.findIndex((space) => named.some((card) => card === space.card));
   const looked = /** @type {Space | undefined} */ (spaces[at]);
   const offers = spaces.map(({ card }, index) =>
-    card === null ? undefined : choice.offerCard(card, null, `ring/${index}`),
+    card === null ? undefined : builder.offerCard(card, null, `ring/${index}`),
   );
   const tabStop = looked
     ? at
@@ -35,7 +36,7 @@ export function drawRing(stage, { spaces }, within) {
         0,
       );
   const buttons = spaces.map((_, index) =>
-    drawSpace(stage, spaces, index, offers[index], {
+    drawSpace(context, spaces, index, offers[index], {
       cell: cells[index],
       tabbed: index === tabStop,
       lit: index === at || (looked?.links.includes(index) ?? false),
@@ -56,7 +57,7 @@ export function drawRing(stage, { spaces }, within) {
     "div.ring",
     { style: { "--side": side + 1 } },
     h("svg.links", { viewBox, preserveAspectRatio: "none", "aria-hidden": true }, lines),
-    h("div.within", {}, within, drawDetail(stage, spaces, looked)),
+    h("div.within", {}, within, drawDetail(context, spaces, looked)),
     h(
       "div.spaces",
       { role: "group", "aria-label": "The board. Arrow keys go round it.", onkeydown: arrowKeys },
@@ -82,22 +83,22 @@ function cellOf(step, side) {
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Space[]} spaces
  * @param {number} index
- * @param {import("../table/choice.js").Offer | undefined} offer
+ * @param {import("../table/move-builder.js").Offer | undefined} offer
  * @param {{cell: number[], tabbed: boolean, lit: boolean}} look
  */
-function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, lit }) {
+function drawSpace({ viewpoint, builder }, spaces, index, offer, { cell, tabbed, lit }) {
   const space = spaces[index];
   const move = offer?.move ?? null;
-  const mark = space.card !== null && choice.previewed?.marks?.[space.card];
-  const button = offer?.act ? offering(choice, offer) : { class: {} };
-  const look = () => choice.point(move, index);
-  const action = move ? `${capital(phrase(company.game, move.verb, move.values))}. ` : "";
+  const mark = space.card !== null && builder.previewed?.marks?.[space.card];
+  const button = offer?.act ? offering(builder, offer) : { class: {} };
+  const look = () => builder.point(move, index);
+  const action = move ? `${capitalise(moveLabel(viewpoint.game, move.verb, move.values))}. ` : "";
   const effect = move ? effectOf(move, spaces).join(", ") : "";
   const label = `${action || `${space.name}. `}${factsOf(space, spaces)} ${effect && `Effect: ${effect}.`}`;
-  const mine = space.owner !== null && space.owner === company.seat;
+  const mine = space.owner !== null && space.owner === viewpoint.seat;
   return h(
     "button.space",
     {
@@ -119,18 +120,18 @@ function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, li
         "--band": space.colour || null,
       },
       onclick: () => {
-        if (!offer?.act) choice.startAgain();
+        if (!offer?.act) builder.startAgain();
         offer?.act?.();
-        choice.point(null, index);
+        builder.point(null, index);
       },
       onpointerenter: (/** @type {PointerEvent} */ event) =>
         event.pointerType === "touch" || look(),
       onpointerleave: (/** @type {PointerEvent} */ event) =>
-        event.pointerType === "touch" || choice.point(null),
+        event.pointerType === "touch" || builder.point(null),
       onfocus: look,
-      onblur: () => choice.space === index && choice.point(null),
+      onblur: () => builder.space === index && builder.point(null),
     },
-    h("span.unseen", {}, spoken(company, label)),
+    h("span.unseen", {}, spokenText(viewpoint, label)),
     h("span.band", {}, space.die !== null && drawDie(space.die, 0)),
     h("span.title", SILENT, space.name),
     h("span.short", SILENT, shortName(space, spaces)),
@@ -153,15 +154,16 @@ function drawSpace({ company, choice }, spaces, index, offer, { cell, tabbed, li
 
 /**
  * What the space or the move that is pointed at amounts to. A screen reader has it from the button.
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Space[]} spaces
  * @param {Space | undefined} space
  */
-function drawDetail({ company, choice }, spaces, space) {
-  const move = choice.previewed;
-  const title = space?.name ?? (move && capital(phrase(company.game, move.verb, move.values)));
+function drawDetail({ viewpoint, builder }, spaces, space) {
+  const move = builder.previewed;
+  const title =
+    space?.name ?? (move && capitalise(moveLabel(viewpoint.game, move.verb, move.values)));
   const playable = spaces.some(
-    ({ card }) => card !== null && choice.offerCard(card, null, "")?.act,
+    ({ card }) => card !== null && builder.offerCard(card, null, "")?.act,
   );
   const idle = playable
     ? "Pick a space to move there. Pointing at it, or a first tap, shows the effect."
@@ -173,12 +175,12 @@ function drawDetail({ company, choice }, spaces, space) {
     "div.detail",
     { "aria-hidden": true, style: { "--band": space?.colour || null } },
     h("b.detail-title", {}, title),
-    h("p", {}, written(company, space ? factsOf(space, spaces) : (move?.note ?? ""))),
+    h("p", {}, richText(viewpoint, space ? factsOf(space, spaces) : (move?.note ?? ""))),
     effect.length > 0 &&
       h(
         "p.effects",
         {},
-        effect.map((one) => h("span", {}, written(company, one))),
+        effect.map((one) => h("span", {}, richText(viewpoint, one))),
       ),
   );
 }
@@ -192,17 +194,17 @@ function factsOf(space, spaces) {
   const chips = Math.abs(space.chips);
   const facts = [
     space.group,
-    space.owner !== null && `held by ${player(space.owner)}`,
+    space.owner !== null && `held by ${seatPlaceholder(space.owner)}`,
     space.value && `worth ${space.value}`,
     chips && `${chips} ${space.chips > 0 ? "blue" : "red"} chip${chips > 1 ? "s" : ""}`,
   ];
   const sentences = [
     facts.filter(Boolean).join(", "),
     space.note,
-    space.pawns.length && `here: ${listed(space.pawns.map(player))}`,
+    space.pawns.length && `here: ${listed(space.pawns.map(seatPlaceholder))}`,
     links.length && `links to ${listed(links)}`,
   ];
-  return sentences.flatMap((text) => (text ? `${capital(text)}.` : [])).join(" ");
+  return sentences.flatMap((text) => (text ? `${capitalise(text)}.` : [])).join(" ");
 }
 
 /**
@@ -214,7 +216,7 @@ const effectOf = ({ marks = {} }, spaces) =>
     .filter(({ card }) => card !== null && Object.hasOwn(marks, card))
     .map(
       ({ card, name, owner }) =>
-        `${marks[card ?? ""]} ${name}${owner === null ? "" : ` (${player(owner)})`}`,
+        `${marks[card ?? ""]} ${name}${owner === null ? "" : ` (${seatPlaceholder(owner)})`}`,
     );
 
 /**

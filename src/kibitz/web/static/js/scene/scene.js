@@ -3,21 +3,21 @@
 import { h } from "../dom.js";
 import { icon } from "../pieces/icons.js";
 import { badge, seatColour } from "../pieces/seats.js";
-import { offering } from "../table/choice.js";
-import { capital, personAt, phrase, shortNameOf, written } from "../words.js";
+import { offering } from "../table/move-builder.js";
+import { capitalise, personAt, moveLabel, shortNameOf, richText } from "../words.js";
 import { drawPart } from "./parts.js";
 import { drawRing } from "./ring.js";
 
-/** @typedef {import("./parts.js").Stage} Stage */
+/** @typedef {import("./parts.js").SceneContext} SceneContext */
 /** @typedef {{toAct: number[], winners?: number[], live?: boolean, mapped?: boolean}} Standing */
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Part[]} parts
  * @param {Standing} standing
  */
-export function drawScene(stage, parts, standing) {
-  const { seat, seats } = stage.company;
+export function drawScene(context, parts, standing) {
+  const { seat, seats } = context.viewpoint;
   const mapped = parts.some((part) => part.kind === "world"); // seats are then picked there
   const rings = parts.filter((part) => part.kind === "ring");
   const panels = parts.filter((part) => part.kind === "panel");
@@ -25,7 +25,7 @@ export function drawScene(stage, parts, standing) {
   for (const number of panels.length ? [] : seats.keys()) {
     panels.push({ kind: "panel", seat: number, parts: [], status: "" });
   }
-  const draw = (/** @type {Part[]} */ some) => some.map((part) => drawPart(stage, part, "table"));
+  const draw = (/** @type {Part[]} */ some) => some.map((part) => drawPart(context, part, "table"));
   const figures = parts.filter((part) => part.kind === "track" || part.kind === "counter");
   const things = parts.filter((part) => !["track", "counter", "ring", "panel"].includes(part.kind));
   const top = figures.length > 0 && h("div.figures", {}, draw(figures));
@@ -36,11 +36,11 @@ export function drawScene(stage, parts, standing) {
     things.length > 0 &&
     h("div.middle", {}, rest, mapped && h("div.mapped", {}, top, draw(worlds)));
   const seated = (/** @type {Panel[]} */ some) =>
-    some.map((panel) => drawPanel(stage, panel, { ...standing, mapped }));
+    some.map((panel) => drawPanel(context, panel, { ...standing, mapped }));
   /** @type {(ringed: boolean, ...content: Content[]) => Tag} */
   const felt = (ringed, ...content) =>
     h(
-      "section.felt",
+      "section.scene",
       { "aria-label": "The table", tabindex: 0, class: { ringed } },
       h("div.cloth", {}, content),
     );
@@ -48,7 +48,7 @@ export function drawScene(stage, parts, standing) {
     const within = [top, h("div.panels", {}, seated(panels)), middle];
     return felt(
       true,
-      rings.map((ring, at) => drawRing(stage, ring, at ? [] : within)),
+      rings.map((ring, at) => drawRing(context, ring, at ? [] : within)),
     );
   }
   // Clockwise from me, unless the game has put its panels in an order of its own.
@@ -68,27 +68,27 @@ export function drawScene(stage, parts, standing) {
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Panel} panel
  * @param {Standing} standing
  */
-function drawPanel(stage, { seat, parts, status }, { toAct, winners = [], live, mapped }) {
-  const { company, choice } = stage;
+function drawPanel(context, { seat, parts, status }, { toAct, winners = [], live, mapped }) {
+  const { viewpoint, builder } = context;
   const [sitter, acting, offer] = [
-    company.seats[seat],
+    viewpoint.seats[seat],
     toAct.includes(seat),
-    choice.offerSeat(seat),
+    builder.offerSeat(seat),
   ];
-  const absent = live && sitter && !sitter.online && seat !== company.seat && "offline";
+  const absent = live && sitter && !sitter.online && seat !== viewpoint.seat && "offline";
   const about = sitter?.bot ?? (live && sitter?.away ? "bot standing in" : absent);
   const head = h(
     "div.panel-head",
     {},
     badge(seat),
-    h("h2", {}, h("bdi", {}, shortNameOf(company, seat))),
-    company.game.roles[seat] && h("bdi.label", {}, personAt(company, seat)),
+    h("h2", {}, h("bdi", {}, shortNameOf(viewpoint, seat))),
+    viewpoint.game.roles[seat] && h("bdi.label", {}, personAt(viewpoint, seat)),
     about && h("span.label", { class: { level: sitter?.bot } }, about),
-    status && h("span.status", {}, written(company, status)),
+    status && h("span.status", {}, richText(viewpoint, status)),
     acting && h("span.flag", { title: "To move" }, icon("play"), h("span.unseen", {}, "to move")),
     winners.includes(seat) && h("span.flag", {}, icon("crown"), "won"),
   );
@@ -97,18 +97,21 @@ function drawPanel(stage, { seat, parts, status }, { toAct, winners = [], live, 
     !mapped &&
     h(
       "button.aim",
-      offering(choice, offer),
-      written(company, capital(phrase(company.game, offer.verb, [...choice.values, [seat]]))),
+      offering(builder, offer),
+      richText(
+        viewpoint,
+        capitalise(moveLabel(viewpoint.game, offer.verb, [...builder.values, [seat]])),
+      ),
     );
   return h(
     "div.panel",
-    { key: seat, style: seatColour(seat), class: { acting, mine: seat === company.seat } },
+    { key: seat, style: seatColour(seat), class: { acting, mine: seat === viewpoint.seat } },
     head,
     parts.length > 0 &&
       h(
         "div.panel-parts",
         {},
-        parts.map((part) => drawPart(stage, part, String(seat))),
+        parts.map((part) => drawPart(context, part, String(seat))),
       ),
     aimed,
   );

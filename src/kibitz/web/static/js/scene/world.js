@@ -2,35 +2,38 @@
 
 import { h } from "../dom.js";
 import { seatColour } from "../pieces/seats.js";
-import { offering } from "../table/choice.js";
-import { capital, phrase, shortNameOf, spoken } from "../words.js";
+import { offering } from "../table/move-builder.js";
+import { capitalise, moveLabel, shortNameOf, spokenText } from "../words.js";
 
 const [WIDTH, HEIGHT] = [360, 230];
 const CLEARANCE = [44, 22]; // from a place's middle to where an arrow starts
 
 /**
- * @param {import("./parts.js").Stage} stage
+ * @param {import("./parts.js").SceneContext} context
  * @param {World} world
  */
-export function drawWorld({ company, choice }, { arrows, captions }) {
-  const count = captions.length || company.seats.length;
+export function drawWorld({ viewpoint, builder }, { arrows, captions }) {
+  const count = captions.length || viewpoint.seats.length;
   const places = Array.from({ length: count }, (_, seat) => {
-    const angle = (2 * Math.PI * (seat - (company.seat ?? 0))) / count; // I am at the bottom
+    const angle = (2 * Math.PI * (seat - (viewpoint.seat ?? 0))) / count; // I am at the bottom
     return [WIDTH / 2 - 138 * Math.sin(angle), HEIGHT / 2 + 95 * Math.cos(angle)];
   });
   const nations = places.map(([x, y], seat) => {
-    const offer = choice.offerSeat(seat);
+    const offer = builder.offerSeat(seat);
     const style = {
       ...seatColour(seat),
       left: `${(100 * x) / WIDTH}%`,
       top: `${(100 * y) / HEIGHT}%`,
     };
-    const inside = [h("b", {}, shortNameOf(company, seat)), " ", h("small", {}, captions[seat])];
+    const inside = [h("b", {}, shortNameOf(viewpoint, seat)), " ", h("small", {}, captions[seat])];
     if (!offer?.act) return h("span.nation", { style, "aria-hidden": true }, inside);
-    const action = spoken(company, capital(phrase(company.game, offer.verb, choice.values)));
+    const action = spokenText(
+      viewpoint,
+      capitalise(moveLabel(viewpoint.game, offer.verb, builder.values)),
+    );
     return h(
       "button.nation",
-      { ...offering(choice, offer), style },
+      { ...offering(builder, offer), style },
       h("span.unseen", {}, `${action} `),
       inside,
     );

@@ -3,12 +3,12 @@
 import { h } from "../dom.js";
 import { icon } from "../pieces/icons.js";
 import { request } from "../server.js";
-import { capital, shown } from "../words.js";
+import { capitalise, formatValue } from "../words.js";
 import { showDialog } from "./dialog.js";
 import { attempt } from "./notices.js";
 
 /** @param {GameOption} option */
-export const optionLabel = (option) => capital(option.name.replaceAll("_", " "));
+export const optionLabel = (option) => capitalise(option.name.replaceAll("_", " "));
 
 /** @type {(game: Game, chosen?: Record<string, Setting>) => Tag} */
 export const rulesButton = (game, chosen) =>
@@ -27,7 +27,7 @@ export const showRules = (game, chosen) =>
       h(
         "dt",
         {},
-        `${optionLabel(option)}: ${shown((chosen ?? {})[option.name] ?? option.default)}`,
+        `${optionLabel(option)}: ${formatValue((chosen ?? {})[option.name] ?? option.default)}`,
       ),
       h("dd", {}, option.about),
     ]);

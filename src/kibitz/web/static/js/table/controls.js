@@ -3,27 +3,27 @@
 import { changed, h } from "../dom.js";
 import { iconButton } from "../pieces/icons.js";
 import { drawRow } from "../scene/parts.js";
-import { capital, phrase, shown, written } from "../words.js";
-import { offering } from "./choice.js";
+import { capitalise, moveLabel, formatValue, richText } from "../words.js";
+import { offering } from "./move-builder.js";
 
-/** @typedef {import("../scene/parts.js").Stage} Stage */
+/** @typedef {import("../scene/parts.js").SceneContext} SceneContext */
 
 const FEW_AMOUNTS = 3; // these get a button each, and more get a slider
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Part[]} scene
  */
-export function drawControls(stage, scene) {
-  const { company, choice } = stage;
-  const { armed, hinted, verb } = choice;
+export function drawControls(context, scene) {
+  const { viewpoint, builder } = context;
+  const { armed, hinted, verb } = builder;
   const words = (/** @type {number} */ verb, /** @type {Value[]} */ values) =>
-    written(company, capital(phrase(company.game, verb, values)));
-  const cancel = h("button", { type: "button", onclick: () => choice.startAgain() }, "Cancel");
+    richText(viewpoint, capitalise(moveLabel(viewpoint.game, verb, values)));
+  const cancel = h("button", { type: "button", onclick: () => builder.startAgain() }, "Cancel");
   if (armed) {
-    const { about } = company.game.verbs[armed.verb];
+    const { about } = viewpoint.game.verbs[armed.verb];
     const note = armed.values.length ? `${about} ${armed.note ?? ""}` : (armed.note ?? about);
-    const confirm = { type: "button", onclick: () => choice.take(armed) };
+    const confirm = { type: "button", onclick: () => builder.take(armed) };
     return h(
       "div.controls",
       {},
@@ -31,7 +31,7 @@ export function drawControls(stage, scene) {
         "p.guide",
         {},
         armed === hinted && h("b", {}, "A strong bot would do this. "),
-        written(company, note),
+        richText(viewpoint, note),
       ),
       h(
         "div.control",
@@ -39,7 +39,7 @@ export function drawControls(stage, scene) {
         h(
           "button.primary.playable",
           confirm,
-          choice.given.map((one) => [words(one.verb, one.values), "; "]),
+          builder.given.map((one) => [words(one.verb, one.values), "; "]),
           words(armed.verb, armed.values),
         ),
         cancel,
@@ -47,95 +47,97 @@ export function drawControls(stage, scene) {
     );
   }
   // Rather than a wall of names, the kind of move comes first when there are several kinds.
-  const several = verb === null && choice.openVerbs.length > 2;
+  const several = verb === null && builder.openVerbs.length > 2;
   const isButton = (/** @type {number} */ verb) => {
-    const kind = choice.partOf(verb)?.kind;
+    const kind = builder.partOf(verb)?.kind;
     return !kind || (several && (kind === "seat" || kind === "choice"));
   };
-  const buttons = choice.openVerbs.filter(isButton);
-  const composed = choice.openVerbs.filter((verb) => !isButton(verb));
+  const buttons = builder.openVerbs.filter(isButton);
+  const composed = builder.openVerbs.filter((verb) => !isButton(verb));
   return h(
     "div.controls",
     {},
-    choice.step &&
+    builder.step &&
       h(
         "p.step",
         {},
-        choice.given.map((one) => [words(one.verb, one.values), ". "]),
-        h("b", {}, `${choice.given.length ? "Now your" : "First, your"} ${choice.step}:`),
+        builder.given.map((one) => [words(one.verb, one.values), ". "]),
+        h("b", {}, `${builder.given.length ? "Now your" : "First, your"} ${builder.step}:`),
       ),
-    verb !== null && h("p.guide.begun", {}, h("b", {}, words(verb, choice.values), " …")),
-    composed.map((verb) => h("div.composed", { key: verb }, drawComposed(stage, scene, verb))),
-    buttons.map((verb) => drawPlain(stage, verb)),
-    (verb !== null || choice.given.length > 0) && cancel,
+    verb !== null && h("p.guide.begun", {}, h("b", {}, words(verb, builder.values), " …")),
+    composed.map((verb) => h("div.composed", { key: verb }, drawComposed(context, scene, verb))),
+    buttons.map((verb) => drawPlain(context, verb)),
+    (verb !== null || builder.given.length > 0) && cancel,
   );
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {number} verb
  */
-function drawPlain({ company, choice }, verb) {
-  const { name, about, parts } = company.game.verbs[verb];
+function drawPlain({ viewpoint, builder }, verb) {
+  const { name, about, parts } = viewpoint.game.verbs[verb];
   const offer = parts.length
-    ? { verb, chosen: false, act: () => choice.begin(verb) }
-    : choice.offer(verb);
-  const notes = new Set(choice.moves.filter((move) => move.verb === verb).map((move) => move.note));
+    ? { verb, chosen: false, act: () => builder.begin(verb) }
+    : builder.offer(verb);
+  const notes = new Set(
+    builder.moves.filter((move) => move.verb === verb).map((move) => move.note),
+  );
   const note = (notes.size === 1 && [...notes][0]) || about;
   return h(
     "button.move",
-    { key: verb, ...offering(choice, offer) },
-    h("b", {}, capital(name), parts.length > 0 && "…"),
-    note && [" ", h("small", {}, written(company, note))],
+    { key: verb, ...offering(builder, offer) },
+    h("b", {}, capitalise(name), parts.length > 0 && "…"),
+    note && [" ", h("small", {}, richText(viewpoint, note))],
   );
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Part[]} scene
  * @param {number} verb
  * @returns {Content}
  */
-function drawComposed(stage, scene, verb) {
-  const { company, choice } = stage;
-  const [part, values] = [choice.partOf(verb), choice.valuesOf(verb)];
-  const { name } = company.game.verbs[verb];
+function drawComposed(context, scene, verb) {
+  const { viewpoint, builder } = context;
+  const [part, values] = [builder.partOf(verb), builder.valuesOf(verb)];
+  const { name } = viewpoint.game.verbs[verb];
   switch (part?.kind) {
     case "number":
       if (values.length <= FEW_AMOUNTS) break;
       return drawAmount(
-        stage,
+        context,
         verb,
         values.map(([value]) => Number(value)).sort((a, b) => a - b),
       );
     case "cards":
-      return [drawLooseCards(stage, scene, verb), drawSum(stage, verb)];
+      return [drawLooseCards(context, scene, verb), drawSum(context, verb)];
     case "card": {
       const how = h(
         "p.guide",
         {},
-        h("b", {}, capital(name)),
+        h("b", {}, capitalise(name)),
         `: pick ${/^[aeiou]/.test(part.name) ? "an" : "a"} ${part.name} above.`,
       );
-      return drawLooseCards(stage, scene, verb) ?? how;
+      return drawLooseCards(context, scene, verb) ?? how;
     }
   }
   const differ =
-    choice.verb === null ||
-    new Set(values.map((value) => choice.offer(verb, value).move?.note)).size > 1;
+    builder.verb === null ||
+    new Set(values.map((value) => builder.offer(verb, value).move?.note)).size > 1;
   const buttons = values.map((value) => {
-    const whole = phrase(company.game, verb, [...choice.values, value]);
-    const offer = choice.offer(verb, value);
+    const whole = moveLabel(viewpoint.game, verb, [...builder.values, value]);
+    const offer = builder.offer(verb, value);
     const label =
-      choice.verb === null
+      builder.verb === null
         ? whole
-        : whole.slice(phrase(company.game, verb, choice.values).length + 1);
+        : whole.slice(moveLabel(viewpoint.game, verb, builder.values).length + 1);
     const note = differ &&
-      offer.move?.note && [" ", h("small", {}, written(company, offer.move.note))];
+      offer.move?.note && [" ", h("small", {}, richText(viewpoint, offer.move.note))];
     return h(
       note ? "button.move" : "button.move.brief",
-      offering(choice, offer),
-      h("b", {}, written(company, capital(label))),
+      offering(builder, offer),
+      h("b", {}, richText(viewpoint, capitalise(label))),
       note,
     );
   });
@@ -144,14 +146,14 @@ function drawComposed(stage, scene, verb) {
 
 /**
  * The cards to pick from, unless the scene already offers them all.
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {Part[]} scene
  * @param {number} verb
  */
-function drawLooseCards(stage, scene, verb) {
-  const { choice } = stage;
-  const { name } = stage.company.game.verbs[verb];
-  const first = choice.openVerbs.find((other) => choice.partOf(other)?.kind.startsWith("card"));
+function drawLooseCards(context, scene, verb) {
+  const { builder } = context;
+  const { name } = context.viewpoint.game.verbs[verb];
+  const first = builder.openVerbs.find((other) => builder.partOf(other)?.kind.startsWith("card"));
   /** @type {(part: Part) => (string | null)[]} */
   const offered = (part) => {
     if (part.kind === "panel") return part.parts.flatMap(offered);
@@ -160,7 +162,7 @@ function drawLooseCards(stage, scene, verb) {
   };
   /** @type {string[]} As many copies of each as any one set has. */
   const cards = [];
-  for (const set of choice.valuesOf(verb)) {
+  for (const set of builder.valuesOf(verb)) {
     const spare = [...cards];
     for (const card of set.map(String)) {
       if (spare.includes(card)) spare.splice(spare.indexOf(card), 1);
@@ -170,22 +172,22 @@ function drawLooseCards(stage, scene, verb) {
   const onTable = new Set(scene.flatMap(offered));
   if (cards.every((card) => onTable.has(card))) return null;
   return drawRow(
-    stage,
-    { kind: "row", label: capital(name), cards, note: "", verb: name },
+    context,
+    { kind: "row", label: capitalise(name), cards, note: "", verb: name },
     `loose/${verb}`,
   );
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {number} verb
  */
-function drawSum({ company, choice }, verb) {
-  const { cards, verbs } = company.game;
-  const picked = choice.picked(verb);
+function drawSum({ viewpoint, builder }, verb) {
+  const { cards, verbs } = viewpoint.game;
+  const picked = builder.picked(verb);
   const ranks = (/** @type {Value} */ set) => set.map((card) => cards[String(card)]?.rank ?? NaN);
   const sum = (/** @type {Value} */ set) => ranks(set).reduce((total, rank) => total + rank, 0);
-  const [goal, ...otherGoals] = new Set(choice.valuesOf(verb).map(sum));
+  const [goal, ...otherGoals] = new Set(builder.valuesOf(verb).map(sum));
   const working = picked.length > 1 ? `${ranks(picked).join(" + ")} = ` : "";
   const tally = Number.isNaN(goal)
     ? `${picked.length} picked`
@@ -194,33 +196,37 @@ function drawSum({ company, choice }, verb) {
     "div.control",
     {},
     h("output.sum", {}, picked.length ? tally : "Pick cards"),
-    h("button.primary", offering(choice, choice.offer(verb, picked)), capital(verbs[verb].name)),
+    h(
+      "button.primary",
+      offering(builder, builder.offer(verb, picked)),
+      capitalise(verbs[verb].name),
+    ),
   );
 }
 
 /**
- * @param {Stage} stage
+ * @param {SceneContext} context
  * @param {number} verb
  * @param {number[]} amounts
  */
-function drawAmount({ company, choice }, verb, amounts) {
-  const key = phrase(company.game, verb, choice.values);
-  const at = Math.min(choice.amounts.get(key) ?? 0, amounts.length - 1);
+function drawAmount({ viewpoint, builder }, verb, amounts) {
+  const key = moveLabel(viewpoint.game, verb, builder.values);
+  const at = Math.min(builder.amounts.get(key) ?? 0, amounts.length - 1);
   const set = (/** @type {number} */ index) => {
-    choice.amounts.set(key, Math.min(Math.max(index, 0), amounts.length - 1));
-    choice.redraw();
+    builder.amounts.set(key, Math.min(Math.max(index, 0), amounts.length - 1));
+    builder.redraw();
   };
   const slider = h("input", {
     type: "range",
     min: 0,
     max: amounts.length - 1,
     value: at,
-    "aria-label": `${capital(key)}: ${choice.partOf(verb)?.name}`,
-    "aria-valuetext": shown(amounts[at]),
+    "aria-label": `${capitalise(key)}: ${builder.partOf(verb)?.name}`,
+    "aria-valuetext": formatValue(amounts[at]),
     oninput: changed((input) => set(Number(input.value))),
   });
-  const offer = choice.offer(verb, [amounts[at]]);
-  const label = capital(phrase(company.game, verb, [...choice.values, [amounts[at]]]));
+  const offer = builder.offer(verb, [amounts[at]]);
+  const label = capitalise(moveLabel(viewpoint.game, verb, [...builder.values, [amounts[at]]]));
   return h(
     "div.control.amount",
     {},
@@ -232,7 +238,7 @@ function drawAmount({ company, choice }, verb, amounts) {
         "aria-disabled": at === amounts.length - 1,
       }),
     ],
-    h("button.primary", offering(choice, offer), written(company, label)),
-    offer.move?.note && h("p.guide", {}, written(company, offer.move.note)),
+    h("button.primary", offering(builder, offer), richText(viewpoint, label)),
+    offer.move?.note && h("p.guide", {}, richText(viewpoint, offer.move.note)),
   );
 }

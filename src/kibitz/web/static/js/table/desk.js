@@ -4,27 +4,27 @@ import { h, submitted } from "../dom.js";
 import { iconButton } from "../pieces/icons.js";
 import { duration } from "../words.js";
 
-/** @typedef {import("./sitting.js").Sitting} Sitting */
+/** @typedef {import("./client.js").TableClient} TableClient */
 
 /** @typedef {(fields: Record<string, string>) => string} Command */
 
 const DEADLINES = [300, 900, 3600, 21_600, 86_400, 259_200, 604_800];
 
-/** @param {Sitting} sitting */
-export function drawDesk(sitting) {
-  const { view } = sitting;
-  return view.seat === view.master ? drawConsole(sitting) : drawOrders(sitting);
+/** @param {TableClient} client */
+export function drawDesk(client) {
+  const { view } = client;
+  return view.seat === view.master ? drawConsole(client) : drawOrders(client);
 }
 
 /**
  * It stays while the turn is closed, so that nothing half written is lost.
- * @param {Sitting} sitting
+ * @param {TableClient} client
  */
-function drawOrders(sitting) {
-  const { drafts, redraw } = sitting;
-  const { writing, sealed_move } = sitting.view;
+function drawOrders(client) {
+  const { drafts, redraw } = client;
+  const { writing, sealed_move } = client.view;
   const onsubmit = submitted(async ({ orders }) => {
-    if (await sitting.play(orders)) drafts.set("orders", {});
+    if (await client.play(orders)) drafts.set("orders", {});
     redraw();
   });
   const label = sealed_move ? "Add to your orders" : "Your orders";
@@ -42,13 +42,13 @@ function drawOrders(sitting) {
     }),
     h("button.primary", { disabled: !writing }, "Send in secret"),
     sealed_move &&
-      h("button", { type: "button", onclick: () => sitting.takeBack() }, "Take back the last"),
+      h("button", { type: "button", onclick: () => client.takeBack() }, "Take back the last"),
   );
 }
 
-/** @param {Sitting} sitting */
-function drawConsole(sitting) {
-  const { view } = sitting;
+/** @param {TableClient} client */
+function drawConsole(client) {
+  const { view } = client;
   const players = view.seats
     .slice(0, view.players)
     .map((sitter, seat) => [`${seat + 1}`, sitter?.name ?? ""]);
@@ -56,10 +56,10 @@ function drawConsole(sitting) {
   let opened;
   /** @type {(label: string, action: string, command: Command, ...fields: Tag[]) => Tag} */
   const form = (label, action, command, ...fields) => {
-    const isOpen = sitting.deskForm === label;
-    if (isOpen) opened = drawForm(sitting, action, command, fields);
-    const onclick = () => showForm(sitting, label);
-    const begun = sitting.drafts.get(label).text && h("span.faint", {}, "draft");
+    const isOpen = client.deskForm === label;
+    if (isOpen) opened = drawForm(client, action, command, fields);
+    const onclick = () => showForm(client, label);
+    const begun = client.drafts.get(label).text && h("span.faint", {}, "draft");
     const props = { key: label, type: "button", "data-form": label, "aria-expanded": isOpen };
     return h("button", { ...props, onclick }, label, begun && " ", begun);
   };
@@ -74,7 +74,7 @@ function drawConsole(sitting) {
     {},
     h(
       "button.primary",
-      { type: "button", onclick: () => sitting.play(view.writing) },
+      { type: "button", onclick: () => client.play(view.writing) },
       open ? "Close the turn" : "Open the next turn",
     ),
     open &&
@@ -149,32 +149,32 @@ function drawConsole(sitting) {
 }
 
 /**
- * @param {Sitting} sitting
+ * @param {TableClient} client
  * @param {string} label empty, to close the one that is open
  */
-function showForm(sitting, label) {
+function showForm(client, label) {
   const next = label
     ? ".desk-form :is(textarea, input, select)"
-    : `[data-form="${sitting.deskForm}"]`;
-  sitting.deskForm = label;
-  sitting.redraw();
+    : `[data-form="${client.deskForm}"]`;
+  client.deskForm = label;
+  client.redraw();
   /** @type {HTMLElement | null} */ (document.querySelector(next))?.focus();
 }
 
 /**
  * It lies in the dock and covers nothing, so the orders can be read and scrolled while writing.
- * @param {Sitting} sitting
+ * @param {TableClient} client
  * @param {string} action
  * @param {Command} command
  * @param {Tag[]} fields
  */
-function drawForm(sitting, action, command, fields) {
-  const { deskForm: label, drafts, redraw } = sitting;
-  const close = () => showForm(sitting, "");
+function drawForm(client, action, command, fields) {
+  const { deskForm: label, drafts, redraw } = client;
+  const close = () => showForm(client, "");
   const onsubmit = submitted(async (given) => {
-    if (!(await sitting.play(command(given)))) return;
+    if (!(await client.play(command(given)))) return;
     drafts.set(label, {});
-    if (sitting.deskForm === label) close();
+    if (client.deskForm === label) close();
   });
   const onkeydown = (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && close();
   return h(

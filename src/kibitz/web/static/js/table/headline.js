@@ -1,13 +1,13 @@
 // Whose move it is and what is asked, in a line. The dock shows it, and screen readers hear it.
 
-import { listed, player } from "../words.js";
+import { listed, seatPlaceholder } from "../words.js";
 
 /**
- * @param {import("./sitting.js").Sitting} sitting
+ * @param {import("./client.js").TableClient} client
  * @returns {{state: string, detail: string}}
  */
 export function headline({ view, reveal, myMove, me, log }) {
-  const others = listed(view.to_act.map(player));
+  const others = listed(view.to_act.map(seatPlaceholder));
   if (reveal) return { state: log[reveal.told - 1] ?? "Look at the table.", detail: "" };
   if (view.result)
     return { state: verdict(view.result), detail: `Game over: ${view.result.reason}.` };
@@ -32,5 +32,5 @@ export function headline({ view, reveal, myMove, me, log }) {
 /** @param {Result} result */
 export function verdict({ winners }) {
   if (!winners.length) return "Nobody won.";
-  return `${listed(winners.map(player))} ${winners.length > 1 ? "shared the win" : "won"}.`;
+  return `${listed(winners.map(seatPlaceholder))} ${winners.length > 1 ? "shared the win" : "won"}.`;
 }

@@ -4,12 +4,12 @@ import { h, submitted } from "../dom.js";
 import { preferences } from "../memory.js";
 import { badge } from "../pieces/seats.js";
 import { optionLabel } from "../shell/rules.js";
-import { duration, shown } from "../words.js";
+import { duration, formatValue } from "../words.js";
 import { clockTerms } from "./clocks.js";
 import { headline } from "./headline.js";
 import { drawTalk } from "./sidebar.js";
 
-/** @typedef {import("./sitting.js").Sitting} Sitting */
+/** @typedef {import("./client.js").TableClient} TableClient */
 
 /** @param {string} name */
 export const nameField = (name = preferences().name) =>
@@ -27,24 +27,24 @@ export const nameField = (name = preferences().name) =>
   );
 
 /**
- * @param {Sitting} sitting
+ * @param {TableClient} client
  * @param {Content} invitation
  */
-export function drawLobby(sitting, invitation) {
-  const { view, game, me } = sitting;
+export function drawLobby(client, invitation) {
+  const { view, game, me } = client;
   const join = h(
     "form.sit",
-    { onsubmit: submitted(({ name }) => sitting.join(name)) },
+    { onsubmit: submitted(({ name }) => client.join(name)) },
     nameField(),
     h("button.primary", {}, "Take a seat"),
   );
-  const accept = () => sitting.alone(() => sitting.ask("POST", "accept"));
+  const accept = () => client.whileBusy(() => client.ask("POST", "accept"));
   const terms = [
     view.clock ? `${duration(view.clock)} a move` : "No clock",
     view.master === null && (view.hints ? "Hints allowed" : "No hints"),
     ...game.options
       .filter((option) => view.options[option.name] !== option.default)
-      .map((option) => `${optionLabel(option)}: ${shown(view.options[option.name])}`),
+      .map((option) => `${optionLabel(option)}: ${formatValue(view.options[option.name])}`),
   ];
   return h(
     "div.page.lobby",
@@ -52,7 +52,7 @@ export function drawLobby(sitting, invitation) {
     h(
       "section.sheet.stacked",
       {},
-      h("h2", { id: "prompt", tabindex: -1 }, headline(sitting).state),
+      h("h2", { id: "prompt", tabindex: -1 }, headline(client).state),
       h("p", {}, game.summary),
       h(
         "ul.terms",
@@ -65,26 +65,26 @@ export function drawLobby(sitting, invitation) {
       h(
         "ol.seats",
         {},
-        view.seats.map((sitter, seat) => drawSeat(sitting, sitter, seat)),
+        view.seats.map((sitter, seat) => drawSeat(client, sitter, seat)),
       ),
       h("p.faint", {}, "Play starts when the last seat is taken."),
     ),
     h("section.sheet.stacked", {}, h("h2", {}, "Invite friends"), invitation),
-    h("div.sheet.wide", {}, drawTalk(sitting)),
+    h("div.sheet.wide", {}, drawTalk(client)),
   );
 }
 
 /**
- * @param {Sitting} sitting
+ * @param {TableClient} client
  * @param {Sitter | null} sitter
  * @param {number} seat
  */
-function drawSeat(sitting, sitter, seat) {
-  const { view } = sitting;
+function drawSeat(client, sitter, seat) {
+  const { view } = client;
   const [mine, hosting] = [seat === view.seat, view.seat !== null && view.seat === view.host];
   /** @type {(label: string, method: string, body?: unknown) => Tag} */
   const button = (label, method, body) => {
-    const onclick = () => sitting.alone(() => sitting.ask(method, `seats/${seat}`, body));
+    const onclick = () => client.whileBusy(() => client.ask(method, `seats/${seat}`, body));
     return h(
       "button",
       { type: "button", onclick, "aria-label": `${label}, seat ${seat + 1}` },
@@ -94,7 +94,7 @@ function drawSeat(sitting, sitter, seat) {
   const about = [
     mine && "you",
     seat === view.master ? "game master" : seat === view.host && "host",
-    sitting.game.roles[seat],
+    client.game.roles[seat],
     sitter?.bot,
     sitter?.invited && "invited",
   ];

@@ -5,9 +5,9 @@ import { closeDialog, showDialog } from "../shell/dialog.js";
 import { attempt } from "../shell/notices.js";
 import { sharedLink } from "../shell/sharing.js";
 
-/** @param {import("./sitting.js").Sitting} sitting */
-export function tableMenu(sitting) {
-  const { view, held, me } = sitting;
+/** @param {import("./client.js").TableClient} client */
+export function tableMenu(client) {
+  const { view, held, me } = client;
   /** @type {(label: string, work: () => Promise<unknown>) => Tag} */
   const item = (label, work) =>
     h("button", { type: "button", onclick: () => attempt(work) }, label);
@@ -21,7 +21,7 @@ export function tableMenu(sitting) {
   // With nobody else at the table, the game would only wait.
   const othersAreHere = view.seats.some((one) => one && one !== me && !one.bot && !one.away);
   const leave = async () => {
-    await sitting.ask("PUT", "stand-in");
+    await client.ask("PUT", "stand-in");
     closeDialog();
   };
   return h(

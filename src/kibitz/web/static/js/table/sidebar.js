@@ -3,29 +3,33 @@
 import { changed, h, submitted } from "../dom.js";
 import { seatColour } from "../pieces/seats.js";
 import { attempt, toast } from "../shell/notices.js";
-import { nameOf, player, written } from "../words.js";
+import { nameOf, seatPlaceholder, richText } from "../words.js";
 
-/** @typedef {import("./sitting.js").Sitting} Sitting */
+/** @typedef {import("./client.js").TableClient} TableClient */
 
 const RECENT = 150; // lines, until the rest is asked for
 let whole = false;
 /** @type {{key: unknown[], tag: Tag} | undefined} A long story is too much to redraw on each hover. */
 let lastStory;
 
-/** @param {Sitting} sitting */
-export function drawStory(sitting) {
-  const { company, log, told, newsFrom } = sitting;
-  const key = [sitting.view, told, newsFrom, whole];
+/** @param {TableClient} client */
+export function drawStory(client) {
+  const { viewpoint, log, told, newsFrom } = client;
+  const key = [client.view, told, newsFrom, whole];
   if (lastStory?.key.every((part, at) => part === key[at])) return lastStory.tag;
   const from = whole ? 0 : Math.max(told - RECENT, 0);
   const showAll = () => {
     whole = true;
-    sitting.redraw();
+    client.redraw();
   };
   const lines = log
     .slice(from, told)
     .map((line, at) =>
-      h("li", { key: from + at, class: { fresh: from + at >= newsFrom } }, written(company, line)),
+      h(
+        "li",
+        { key: from + at, class: { fresh: from + at >= newsFrom } },
+        richText(viewpoint, line),
+      ),
     );
   const earlier =
     from > 0 && h("button", { type: "button", onclick: showAll }, "Show earlier lines");
@@ -34,22 +38,22 @@ export function drawStory(sitting) {
   return tag;
 }
 
-/** @param {Sitting} sitting */
-export function drawTalk(sitting) {
-  const { talk, view, me } = sitting;
+/** @param {TableClient} client */
+export function drawTalk(client) {
+  const { talk, view, me } = client;
   const from = Math.max(talk.length - RECENT, 0);
-  const remarks = talk.slice(from).map((remark, at) => drawRemark(sitting, remark, from + at));
+  const remarks = talk.slice(from).map((remark, at) => drawRemark(client, remark, from + at));
   const watching = view.spectators > 0 && h("span.faint", {}, ` · ${view.spectators} watching`);
   const said = remarks.length ? h("ol", {}, remarks) : h("p.faint", {}, "Nothing said yet.");
-  return feed("talk", ["Table talk", watching], said, me && drawTalkForm(sitting));
+  return feed("talk", ["Table talk", watching], said, me && drawTalkForm(client));
 }
 
 /**
- * @param {Sitting} sitting
+ * @param {TableClient} client
  * @param {Remark} remark
  * @param {number} index
  */
-function drawRemark({ view, game, company }, { seat, name, text, to }, index) {
+function drawRemark({ view, game, viewpoint }, { seat, name, text, to }, index) {
   if (seat === null) return h("li.notice", { class: { whisper: to !== null } }, text);
   const hasLeft = index < (view.seats[seat]?.since ?? Infinity);
   return h(
@@ -57,8 +61,12 @@ function drawRemark({ view, game, company }, { seat, name, text, to }, index) {
     { class: { whisper: to !== null } },
     hasLeft
       ? h("span.former", {}, h("bdi", {}, name), " (left)")
-      : h("bdi.name", { style: seatColour(seat) }, game.roles[seat] ? nameOf(company, seat) : name),
-    to !== null && h("i", {}, written(company, ` privately to ${player(to)}:`)),
+      : h(
+          "bdi.name",
+          { style: seatColour(seat) },
+          game.roles[seat] ? nameOf(viewpoint, seat) : name,
+        ),
+    to !== null && h("i", {}, richText(viewpoint, ` privately to ${seatPlaceholder(to)}:`)),
     " ",
     h("bdi", {}, text),
   );
@@ -66,10 +74,10 @@ function drawRemark({ view, game, company }, { seat, name, text, to }, index) {
 
 /**
  * The audience is read from the draft, never from the page, so no redraw can change it.
- * @param {Sitting} sitting
+ * @param {TableClient} client
  */
-function drawTalkForm(sitting) {
-  const { view, company, drafts, redraw } = sitting;
+function drawTalkForm(client) {
+  const { view, viewpoint, drafts, redraw } = client;
   const draft = () => ({ text: "", to: "", ...drafts.get("talk") });
   const edit = (/** @type {Record<string, string>} */ changes) => {
     drafts.set("talk", { ...draft(), ...changes });
@@ -78,7 +86,7 @@ function drawTalkForm(sitting) {
   const onsubmit = submitted(async () => {
     const { text, to } = draft();
     edit({ text: "" });
-    if (await attempt(() => sitting.ask("POST", "talk", { text, to: to ? Number(to) : null })))
+    if (await attempt(() => client.ask("POST", "talk", { text, to: to ? Number(to) : null })))
       return;
     if (!draft().text) edit({ text, to });
     else if (draft().to === to) edit({ text: `${text} ${draft().text}` });
@@ -102,7 +110,7 @@ function drawTalkForm(sitting) {
       },
       h("option", { value: "" }, "To everyone"),
       people.map((seat) =>
-        h("option", { value: String(seat) }, `Privately to ${nameOf(company, seat)}`),
+        h("option", { value: String(seat) }, `Privately to ${nameOf(viewpoint, seat)}`),
       ),
     );
   const box = h("input", {

@@ -6,23 +6,23 @@ import { badge } from "../pieces/seats.js";
 import { closeDialog, showDialog } from "../shell/dialog.js";
 import { keepSeat } from "../shell/held-seats.js";
 import { toast } from "../shell/notices.js";
-import { nameOf, shown } from "../words.js";
+import { nameOf, formatValue } from "../words.js";
 
-/** @typedef {import("./sitting.js").Sitting} Sitting */
+/** @typedef {import("./client.js").TableClient} TableClient */
 
 const STARS = ["Poor", "Weak", "Fair", "Good", "Excellent"];
 
-/** @param {Sitting} sitting */
-export function drawEnding(sitting) {
-  const { view, company, held } = sitting;
+/** @param {TableClient} client */
+export function drawGameOver(client) {
+  const { view, viewpoint, held } = client;
   const rematch = () =>
-    sitting.alone(async () => {
-      const there = await sitting.ask("POST", "rematch");
+    client.whileBusy(async () => {
+      const there = await client.ask("POST", "rematch");
       if (there.seat !== null) await keepSeat({ ...there, token: held?.token });
       location.assign(`/t/${there.id}`);
     });
   return [
-    view.result && drawScores(company, view.result),
+    view.result && drawScores(viewpoint, view.result),
     h(
       "div.controls",
       {},
@@ -37,7 +37,7 @@ export function drawEnding(sitting) {
         view.master === null &&
         h(
           "button",
-          { type: "button", onclick: () => askForRating(sitting) },
+          { type: "button", onclick: () => askForRating(client) },
           icon("star"),
           view.rating ? `Rated ${view.rating.stars} of 5` : "Rate the game",
         ),
@@ -56,10 +56,10 @@ export const recordLink = (id) =>
 
 /**
  * Nothing, for a game whose scores only repeat who won.
- * @param {Company} company
+ * @param {Viewpoint} viewpoint
  * @param {Result} result
  */
-function drawScores(company, { scores, winners }) {
+function drawScores(viewpoint, { scores, winners }) {
   if (scores.every((score, seat) => score === Number(winners.includes(seat)))) return null;
   const ranked = [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
   return h(
@@ -70,22 +70,24 @@ function drawScores(company, { scores, winners }) {
         "li",
         { class: { winner: winners.includes(seat) } },
         badge(seat),
-        h("bdi", {}, nameOf(company, seat)),
+        h("bdi", {}, nameOf(viewpoint, seat)),
         " ",
-        h("b", {}, shown(scores[seat])),
+        h("b", {}, formatValue(scores[seat])),
         winners.includes(seat) && icon("crown"),
       ),
     ),
   );
 }
 
-/** @param {Sitting} sitting */
-function askForRating(sitting) {
-  const { drafts, view } = sitting;
+/** @param {TableClient} client */
+function askForRating(client) {
+  const { drafts, view } = client;
   const begun = { ...view.rating, ...drafts.get("rating") };
   const onsubmit = submitted(async ({ stars, comment }) => {
     if (
-      !(await sitting.alone(() => sitting.ask("PUT", "rating", { stars: Number(stars), comment })))
+      !(await client.whileBusy(() =>
+        client.ask("PUT", "rating", { stars: Number(stars), comment }),
+      ))
     )
       return;
     drafts.set("rating", {});
@@ -108,7 +110,7 @@ function askForRating(sitting) {
     ),
   );
   showDialog(
-    `Rate ${sitting.game.title}`,
+    `Rate ${client.game.title}`,
     h(
       "form.stacked",
       { onsubmit, oninput: drafts.keeper("rating") },

@@ -4,7 +4,7 @@ import { storeDraft, storedDraft } from "../memory.js";
 
 /** @typedef {Record<string, string>} Fields */
 
-export class Drafts {
+export class FormDrafts {
   /** @type {Map<string, Fields>} This tab's own, so that another tab can't change one under it. */
   #forms = new Map();
 

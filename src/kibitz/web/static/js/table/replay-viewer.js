@@ -5,8 +5,8 @@ import { iconButton } from "../pieces/icons.js";
 import { withMotion } from "../scene/motion.js";
 import { drawScene } from "../scene/scene.js";
 import { announce, attempt } from "../shell/notices.js";
-import { player, spoken, written } from "../words.js";
-import { Choice } from "./choice.js";
+import { seatPlaceholder, spokenText, richText } from "../words.js";
+import { MoveBuilder } from "./move-builder.js";
 import { verdict } from "./headline.js";
 
 /** @type {Record<string, number>} */
@@ -14,17 +14,19 @@ const KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /**
  * Draws in the page, and gives a function that stops it.
- * @param {Company} company
+ * @param {Viewpoint} viewpoint
  * @param {{first: Frame, fetchFrame: (step: number) => Promise<Frame>, result: Result | null}} game
  * @param {Content} [links]
  */
-export function stepThrough(company, { first, fetchFrame, result }, links) {
+export function showReplayViewer(viewpoint, { first, fetchFrame, result }, links) {
   let frame = first;
   const last = frame.steps - 1;
   let [step, wanted, fetching, running, timer] = [0, 0, false, false, 0];
 
   const lines = () => [
-    ...frame.log.map(({ text, to }) => (to === null ? text : `(To ${player(to)}) ${text}`)),
+    ...frame.log.map(({ text, to }) =>
+      to === null ? text : `(To ${seatPlaceholder(to)}) ${text}`,
+    ),
     ...(step === last && result ? [verdict(result)] : []),
   ];
 
@@ -41,7 +43,7 @@ export function stepThrough(company, { first, fetchFrame, result }, links) {
         withMotion(byId("page"), draw);
       }
     });
-    for (const line of lines()) announce(spoken(company, line));
+    for (const line of lines()) announce(spokenText(viewpoint, line));
     [fetching, running] = [false, running && step === wanted && step < last];
     if (running) timer = setTimeout(() => goTo(step + 1, true), 900 + 400 * frame.log.length);
     draw();
@@ -59,9 +61,9 @@ export function stepThrough(company, { first, fetchFrame, result }, links) {
     });
     const toggle = () => (running ? goTo(step) : goTo(step < last ? step + 1 : 0, true));
     const dock = h(
-      "section.dock",
+      "section.action-bar",
       { "aria-labelledby": "prompt" },
-      h("p.outcome", {}, written(company, lines().join(" "))),
+      h("p.outcome", {}, richText(viewpoint, lines().join(" "))),
       h(
         "div.asking",
         {},
@@ -83,10 +85,10 @@ export function stepThrough(company, { first, fetchFrame, result }, links) {
         links,
       ),
     );
-    const scene = drawScene({ company, choice }, frame.scene, { toAct: frame.to_act, winners });
-    render(byId("page"), h("div.table.alone", {}, h("div.playing", {}, scene, dock)));
+    const scene = drawScene({ viewpoint, builder }, frame.scene, { toAct: frame.to_act, winners });
+    render(byId("page"), h("div.table.alone", {}, h("div.play-area", {}, scene, dock)));
   };
-  const choice = new Choice(company.game, [], draw);
+  const builder = new MoveBuilder(viewpoint.game, [], draw);
 
   const listening = new AbortController();
   const onKey = (/** @type {KeyboardEvent} */ event) => {

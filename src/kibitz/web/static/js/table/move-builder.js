@@ -1,6 +1,6 @@
 // A move being put together, one part at a time. It only ever narrows the server's legal moves.
 
-import { device } from "../shell/keys.js";
+import { device } from "../shell/keyboard.js";
 
 /**
  * What a thing on the table does when it is touched. Without `act`, it can't be used just now.
@@ -20,7 +20,7 @@ const FRESH = {
   space: null,
 };
 
-export class Choice {
+export class MoveBuilder {
   /** @type {Move[]} The clauses chosen so far, where a move has several. */
   given = [];
   /** @type {number | null} The verb, once some of its parts are fixed. */
@@ -249,7 +249,7 @@ export class Choice {
     );
   }
 
-  /** @param {Partial<Choice>} changes */
+  /** @param {Partial<MoveBuilder>} changes */
   #change(changes) {
     Object.assign(this, changes);
     this.redraw();
@@ -269,12 +269,12 @@ function includesAll(set, cards) {
 
 /**
  * The properties of a button that takes up an offer, and shows its effect when pointed at.
- * @param {Choice} choice
+ * @param {MoveBuilder} builder
  * @param {Offer} offer
  */
-export function offering(choice, offer) {
-  const point = () => device === "touch" || choice.point(offer.move ?? null);
-  const leave = () => choice.point(null);
+export function offering(builder, offer) {
+  const point = () => device === "touch" || builder.point(offer.move ?? null);
+  const leave = () => builder.point(null);
   return {
     type: "button",
     class: { playable: offer.act, chosen: offer.chosen },

@@ -4,14 +4,14 @@ import { dropSeat, prefer, preferences, seatAt } from "../memory.js";
 import { follow, gameNamed, insist, Refusal, request, sendMove } from "../server.js";
 import { forgetSeat, keepSeat } from "../shell/held-seats.js";
 import { announce, attempt, callToTable, toast } from "../shell/notices.js";
-import { capital, phrase, spoken } from "../words.js";
-import { Choice } from "./choice.js";
-import { Drafts } from "./drafts.js";
+import { capitalise, moveLabel, spokenText } from "../words.js";
+import { MoveBuilder } from "./move-builder.js";
+import { FormDrafts } from "./form-drafts.js";
 import { headline } from "./headline.js";
 
 const BACKLOG = 2; // reveals kept for someone who is slow to go on
 
-export class Sitting {
+export class TableClient {
   /** @type {string[]} */
   log = [];
   /** @type {Remark[]} */
@@ -35,7 +35,7 @@ export class Sitting {
 
   /** @type {number | null} Where the news will start, once my move has had its effect. */
   #nextNewsFrom = null;
-  #asked = ""; // the decision that `choice` is for
+  #asked = ""; // the decision that `builder` is for
   #spokenTo = 0;
   #headline = "";
   #ahead = 0; // of the server's clock, in seconds
@@ -56,12 +56,12 @@ export class Sitting {
     this.redraw = redraw;
     this.fail = fail;
     this.held = seatAt(view.id);
-    this.drafts = new Drafts(this.held);
-    this.choice = new Choice(this.game, [], redraw);
+    this.drafts = new FormDrafts(this.held);
+    this.builder = new MoveBuilder(this.game, [], redraw);
   }
 
-  /** @returns {Company} */
-  get company() {
+  /** @returns {Viewpoint} */
+  get viewpoint() {
     return { game: this.game, seats: this.view.seats, seat: this.view.seat };
   }
 
@@ -95,7 +95,7 @@ export class Sitting {
 
   connect() {
     let fresh = true;
-    this.drafts = new Drafts(this.held);
+    this.drafts = new FormDrafts(this.held);
     this.#stop();
     this.#stop = follow(this.view.id, this.held?.token ?? null, {
       view: (view) => {
@@ -137,7 +137,7 @@ export class Sitting {
   }
 
   /** @param {() => Promise<unknown>} work */
-  async alone(work) {
+  async whileBusy(work) {
     if (this.busy) return false;
     this.busy = true;
     this.redraw();
@@ -152,7 +152,7 @@ export class Sitting {
   /** @param {string} name */
   join(name) {
     const { id } = this.view;
-    return this.alone(async () => {
+    return this.whileBusy(async () => {
       await keepSeat({
         id,
         ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })),
@@ -166,12 +166,12 @@ export class Sitting {
   /** @param {string} move */
   play(move) {
     const { id, decision } = this.view;
-    return this.alone(async () => {
-      const { choice } = this;
+    return this.whileBusy(async () => {
+      const { builder } = this;
       this.#nextNewsFrom = this.log.length;
       await sendMove(id, this.held?.token ?? null, move, decision);
-      choice.legal = []; // spent, even if the table's next view is yet to come
-      choice.startAgain();
+      builder.legal = []; // spent, even if the table's next view is yet to come
+      builder.startAgain();
     });
   }
 
@@ -189,11 +189,11 @@ export class Sitting {
 
   takeBack() {
     const path = `/api/tables/${this.view.id}/moves?decision=${this.view.decision}`;
-    return this.alone(() => request("DELETE", path, { token: this.held?.token }));
+    return this.whileBusy(() => request("DELETE", path, { token: this.held?.token }));
   }
 
   undo() {
-    return this.alone(() => this.ask("POST", `undo?decision=${this.view.decision}`));
+    return this.whileBusy(() => this.ask("POST", `undo?decision=${this.view.decision}`));
   }
 
   async hint() {
@@ -203,9 +203,10 @@ export class Sitting {
     await attempt(async () => {
       const advice = await this.ask("POST", "hint");
       if (advice.decision !== this.view.decision) return;
-      const clauses = this.choice.hint(advice.move);
-      const words = clauses.map((move) => phrase(this.game, move.verb, move.values));
-      if (words.length) announce(spoken(this.company, `Hint: ${capital(words.join("; "))}.`));
+      const clauses = this.builder.hint(advice.move);
+      const words = clauses.map((move) => moveLabel(this.game, move.verb, move.values));
+      if (words.length)
+        announce(spokenText(this.viewpoint, `Hint: ${capitalise(words.join("; "))}.`));
     });
     this.hinting = false;
     this.redraw();
@@ -257,16 +258,16 @@ export class Sitting {
     // Half-made choices last while others seal their moves, talk, come and go.
     const asked = this.myMove ? String(view.decision) : "";
 
-    if (asked !== this.#asked || (asked && !this.choice.legal.length && !this.busy)) {
+    if (asked !== this.#asked || (asked && !this.builder.legal.length && !this.busy)) {
       const moves = this.myMove ? view.moves : [];
-      this.choice = new Choice(
+      this.builder = new MoveBuilder(
         this.game,
         moves,
         this.redraw,
         (move) => this.play(move),
         (clauses) => this.#keepDraft(clauses, view.decision),
       );
-      this.choice.resume(view.draft);
+      this.builder.resume(view.draft);
     }
     const news = this.log.slice(this.#spokenTo, this.told);
     const { state, detail } = headline(this);
@@ -275,7 +276,8 @@ export class Sitting {
     const worthSaying = asked
       ? asked !== this.#asked
       : !reveal && line !== this.#headline && !this.#onlyBots;
-    for (const text of worthSaying ? [...news, line] : news) announce(spoken(this.company, text));
+    for (const text of worthSaying ? [...news, line] : news)
+      announce(spokenText(this.viewpoint, text));
     [this.#asked, this.#headline, this.#spokenTo] = [asked, line, this.told];
 
     this.redraw(true);

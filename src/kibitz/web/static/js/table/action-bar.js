@@ -3,37 +3,37 @@
 import { h, submitted } from "../dom.js";
 import { preferences } from "../memory.js";
 import { icon } from "../pieces/icons.js";
-import { duration, written } from "../words.js";
+import { duration, richText } from "../words.js";
 import { drawControls } from "./controls.js";
 import { drawDesk } from "./desk.js";
-import { drawEnding } from "./ending.js";
+import { drawGameOver } from "./game-over.js";
 import { headline } from "./headline.js";
 
-/** @typedef {import("./sitting.js").Sitting} Sitting */
+/** @typedef {import("./client.js").TableClient} TableClient */
 
 const NEWS = 12; // lines
 const SLOW_BOT = 4; // seconds
 
-/** @param {Sitting} sitting */
-export function drawDock(sitting) {
-  const { view, company, reveal, myMove } = sitting;
-  const { state, detail } = headline(sitting);
-  const from = Math.max(Math.min(sitting.newsFrom, sitting.told - 1), 0);
-  const news = sitting.log.slice(from, sitting.told).slice(-NEWS);
+/** @param {TableClient} client */
+export function drawActionBar(client) {
+  const { view, viewpoint, reveal, myMove } = client;
+  const { state, detail } = headline(client);
+  const from = Math.max(Math.min(client.newsFrom, client.told - 1), 0);
+  const news = client.log.slice(from, client.told).slice(-NEWS);
   const over = view.result && !reveal;
   return h(
-    "section.dock",
+    "section.action-bar",
     {
       "aria-labelledby": "prompt",
-      "aria-busy": sitting.busy,
-      class: { mine: myMove, over, writing: !over && sitting.deskForm },
+      "aria-busy": client.busy,
+      class: { mine: myMove, over, writing: !over && client.deskForm },
     },
     reveal
-      ? h("p.outcome", {}, written(company, news.slice(0, -1).join(" ")))
+      ? h("p.outcome", {}, richText(viewpoint, news.slice(0, -1).join(" ")))
       : h(
           "p.news",
           { "aria-hidden": true },
-          news.toReversed().map((line) => h("span", {}, written(company, line))),
+          news.toReversed().map((line) => h("span", {}, richText(viewpoint, line))),
         ),
     h(
       "div.asking",
@@ -41,30 +41,30 @@ export function drawDock(sitting) {
       h(
         "h2",
         { id: "prompt", tabindex: -1 },
-        h("b", {}, written(company, state)),
+        h("b", {}, richText(viewpoint, state)),
         " ",
-        written(company, detail),
+        richText(viewpoint, detail),
       ),
-      h("div.tools", {}, drawClock(sitting), drawTools(sitting)),
+      h("div.tools", {}, drawClock(client), drawTools(client)),
     ),
-    over ? drawEnding(sitting) : drawMeans(sitting),
+    over ? drawGameOver(client) : drawMeans(client),
   );
 }
 
-/** @param {Sitting} sitting */
-function drawMeans(sitting) {
-  const { view, company, choice, myMove, me } = sitting;
-  if (me && view.master !== null && view.status === "playing") return drawDesk(sitting);
-  if (!myMove) return h("div.controls", {}, drawMeanwhile(sitting));
+/** @param {TableClient} client */
+function drawMeans(client) {
+  const { view, viewpoint, builder, myMove, me } = client;
+  if (me && view.master !== null && view.status === "playing") return drawDesk(client);
+  if (!myMove) return h("div.controls", {}, drawMeanwhile(client));
   return [
-    drawControls({ company, choice }, view.scene ?? []),
-    preferences().typing && drawTyping(sitting),
+    drawControls({ viewpoint, builder }, view.scene ?? []),
+    preferences().typing && drawTyping(client),
   ];
 }
 
-/** @param {Sitting} sitting */
-function drawTools(sitting) {
-  const { view, myMove, hinting } = sitting;
+/** @param {TableClient} client */
+function drawTools(client) {
+  const { view, myMove, hinting } = client;
   /** @type {(name: import("../pieces/icons.js").IconName, label: string, onclick: () => void) => Tag} */
   const tool = (name, label, onclick) =>
     h(
@@ -82,12 +82,12 @@ function drawTools(sitting) {
         icon("lock"),
         h("span", {}, "Sealed"),
       ),
-    myMove && view.hints && tool("bulb", hinting ? "Thinking…" : "Hint", () => sitting.hint()),
-    view.can_undo && tool("undo", "Undo", () => sitting.undo()),
+    myMove && view.hints && tool("bulb", hinting ? "Thinking…" : "Hint", () => client.hint()),
+    view.can_undo && tool("undo", "Undo", () => client.undo()),
   ];
 }
 
-/** @param {Sitting} sitting */
+/** @param {TableClient} client */
 function drawClock({ view, now }) {
   if (view.clock_stopped) return h("span.clock.stopped", {}, icon("clock"), "Stopped");
   if (!view.deadline || view.to_act.every((seat) => view.seats[seat]?.bot)) return null;
@@ -106,24 +106,23 @@ function drawClock({ view, now }) {
 
 /**
  * What can be done while it is not my move.
- * @param {Sitting} sitting
+ * @param {TableClient} client
  */
-function drawMeanwhile(sitting) {
-  const { view, reveal, me, now } = sitting;
+function drawMeanwhile(client) {
+  const { view, reveal, me, now } = client;
   /** @type {(label: string, onclick: () => void, primary?: boolean) => Tag} */
   const button = (label, onclick, primary) =>
     h("button", { key: label, type: "button", onclick, class: { primary } }, label);
-  const comeBack = () => sitting.alone(() => sitting.ask("DELETE", "stand-in"));
-  if (reveal)
-    return button(sitting.due ? "Go on to your move" : "Go on", () => sitting.goOn(), true);
+  const comeBack = () => client.whileBusy(() => client.ask("DELETE", "stand-in"));
+  if (reveal) return button(client.due ? "Go on to your move" : "Go on", () => client.goOn(), true);
   if (view.status !== "playing") return null;
   if (!me) return h("p.guide", {}, "You are watching. Secrets stay hidden until the game is over.");
   if (me.away) return button("Take my seat back", comeBack, true);
   const slow =
     view.to_act.some((seat) => view.seats[seat]?.bot) &&
-    now - sitting.heardAt > SLOW_BOT + 3 * view.pace;
+    now - client.heardAt > SLOW_BOT + 3 * view.pace;
   return [
-    view.sealed_move && button("Take it back", () => sitting.takeBack()),
+    view.sealed_move && button("Take it back", () => client.takeBack()),
     slow &&
       h(
         "p.guide",
@@ -133,9 +132,9 @@ function drawMeanwhile(sitting) {
   ];
 }
 
-/** @param {Sitting} sitting */
-function drawTyping(sitting) {
-  const onsubmit = submitted(async ({ move }, form) => (await sitting.play(move)) && form.reset());
+/** @param {TableClient} client */
+function drawTyping(client) {
+  const onsubmit = submitted(async ({ move }, form) => (await client.play(move)) && form.reset());
   return h(
     "form.joined.typing",
     { onsubmit },
@@ -150,7 +149,7 @@ function drawTyping(sitting) {
     h(
       "datalist",
       { id: "moves" },
-      sitting.view.moves.slice(0, 500).map(({ text }) => h("option", { value: text })),
+      client.view.moves.slice(0, 500).map(({ text }) => h("option", { value: text })),
     ),
     h("button", {}, "Play"),
   );

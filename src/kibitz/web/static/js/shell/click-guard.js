@@ -7,11 +7,11 @@ let [timer, last] = [0, ""];
  * Make the page's buttons deaf for a moment whenever what they stand for has changed.
  * @param {string} meaning
  */
-export function settle(meaning) {
+export function guardClicks(meaning) {
   if (last && meaning !== last) {
-    document.body.classList.add("settling");
+    document.body.classList.add("ignoring-clicks");
     clearTimeout(timer);
-    timer = setTimeout(() => document.body.classList.remove("settling"), SETTLE);
+    timer = setTimeout(() => document.body.classList.remove("ignoring-clicks"), SETTLE);
   }
   last = meaning;
 }
@@ -21,7 +21,8 @@ addEventListener(
   (event) => {
     const pressed =
       ["Enter", " "].includes(event.key) && document.querySelector("main button:focus");
-    if (pressed && (event.repeat || document.body.matches(".settling"))) event.preventDefault();
+    if (pressed && (event.repeat || document.body.matches(".ignoring-clicks")))
+      event.preventDefault();
   },
   true,
 );
