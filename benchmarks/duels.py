@@ -6,10 +6,10 @@ from typing import Any
 
 from scripted import SCRIPTS, Scripted, fixed_bid
 
-from kibitz.bots.roster import built_in_bot
-from kibitz.bots.shadow import prepare_shadows
+from kibitz.bots.compiled_match import prepare_compiled_matches
+from kibitz.bots.registry import built_in_bot
 from kibitz.engine import limits
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.loader.registry import find_game
 from kibitz.lab.crew import Crew
 from kibitz.lab.playing import Playing
 from kibitz.lab.statistics import Estimate, Sums
@@ -64,7 +64,7 @@ def times_fair(
 ) -> tuple[float, float, float]:
     """The hero's share of the games that were won, over a fair share; and its 95% interval."""
     variant, sums = Variant.checked(find_game(game), players, options or {}), Sums()
-    prepare_shadows(variant.rules)
+    prepare_compiled_matches(variant.rules)
     for batch in crew.results(Duel(variant, hero, table, seed), games):
         for share, won in batch:
             sums.add_share(share, won)

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from printing import table
 
 import kibitz
-from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.loader.registry import built_in_names
 from kibitz.lab.simulation import Simulation
 
 RUNS = 5

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from printing import table
 
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.loader.registry import find_game
 from kibitz.lab.crew import Crew
 from kibitz.lab.report import playtest
 from kibitz.lab.variant import Variant

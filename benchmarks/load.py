@@ -25,7 +25,7 @@ import uvloop
 from crowd import AtBoardgameIo, AtKibitz, Crowd, Sitting
 from printing import table
 
-from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.loader.registry import built_in_names
 from kibitz.web.server import allow_many_sockets
 
 HERE = Path(__file__).parent

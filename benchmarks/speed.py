@@ -24,7 +24,7 @@ from printing import table
 from twins import Twins
 
 import kibitz
-from kibitz.engine.catalogue import built_in_names, find_game
+from kibitz.engine.loader.registry import built_in_names, find_game
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 ROUNDS = 3  # in which the two sides take turns; each figure is the median

@@ -14,9 +14,9 @@ import against_peer
 from duels import times_fair
 from printing import table
 
-from kibitz.bots.roster import built_in_bot
-from kibitz.bots.shadow import prepare_shadows
-from kibitz.engine.catalogue import find_game
+from kibitz.bots.compiled_match import prepare_compiled_matches
+from kibitz.bots.registry import built_in_bot
+from kibitz.engine.loader.registry import find_game
 from kibitz.lab.crew import Crew
 from kibitz.lab.playing import Playing
 from kibitz.lab.simulation import Simulation
@@ -66,7 +66,7 @@ def levels(crew: Crew) -> None:
 def slowest_move(game: str, most: bool) -> float:
     listing = find_game(game)
     variant = Variant.checked(listing, listing.rules.seats[-1] if most else 4, {})
-    prepare_shadows(variant.rules)
+    prepare_compiled_matches(variant.rules)
     slowest = 0.0
     for turn in Playing(variant, 1, 0).turns(30):
         began = time.process_time()

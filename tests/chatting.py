@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 
-from hosting import new_host
+from hosts import new_host
 from kibitz.chat.master import GameMaster
 from kibitz.chat.service import TALK, Refused, Said
 from kibitz.chat.service import Person as Speaker

@@ -12,16 +12,16 @@ from typing import NamedTuple
 import pytest
 
 import kibitz
-from kibitz.bots.mind import CompiledChoice, mind_for
-from kibitz.bots.recall import SEEN, SLOT
-from kibitz.bots.shadow import Shadow
+from kibitz.bots.compiled_match import CompiledMatch
+from kibitz.bots.compiled_tracker import SEEN, SLOT
+from kibitz.bots.search.searcher import CompiledProblem, searcher_for
+from kibitz.check.differential import Lockstep
+from kibitz.check.runs import Run
 from kibitz.compiler import cells
-from kibitz.engine.catalogue import built_in_names, find_game
-from kibitz.engine.chance import Fast
-from kibitz.engine.match import Opening
-from kibitz.engine.memory import Memory
-from kibitz.kit.agreement import Duet
-from kibitz.kit.runs import Run
+from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.knowledge.card_tracker import CardTracker
+from kibitz.engine.loader.registry import built_in_names, find_game
+from kibitz.engine.play.match import MatchConfig
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -143,10 +143,13 @@ def knows_of(match, seat, card):
 
 def imagining(seen, count, seed=0):
     """A bot's machine, with each of the worlds that it imagines in turn."""
-    mind, chance = mind_for(seen._listing.rules, seen.players, seen._game.options), Fast(seed)
+    mind, chance = (
+        searcher_for(seen._listing.rules, seen.players, seen._game.options),
+        FastRandom(seed),
+    )
     for _ in range(count):
         mind.observe(seen)
-        CompiledChoice(mind, 1, chance)
+        CompiledProblem(mind, 1, chance)
         yield mind.machine
 
 
@@ -171,7 +174,7 @@ def assert_paths_agree(game, players, options, seed):
 
 def duet(game, players=None, seed=0, options=None):
     """A game that is played in CPython and compiled at once, and fails where the two differ."""
-    return Duet(Opening.checked(find_game(game), players, seed, options, Fast.name))
+    return Lockstep(MatchConfig.checked(find_game(game), players, seed, options, FastRandom.name))
 
 
 def play_both_ways(game, *moves, players=None, seed=0):
@@ -202,13 +205,13 @@ def cases_game(
 def assert_compiled_memory_agrees(match):
     """Each seat's compiled card memory must hold the very slots that the interpreted one does."""
     opening, layout = match._opening, match._referee.layout
-    shadow = Shadow(opening.listing.rules, opening.players, opening.options)
+    shadow = CompiledMatch(opening.listing.rules, opening.players, opening.options)
     shadow.begin(opening.seed)
     for seat, move in match._referee.moves:
         shadow.follow(seat, move)
     shadow.catch_up(0)
     for seat in range(match.players):
-        memory = Memory(opening.listing.rules.cards, len(layout.holders), seat)
+        memory = CardTracker(opening.listing.rules.cards, len(layout.holders), seat)
         memory.catch_up(layout.journal)
         for (length, *words), slots in zip(
             shadow._slots[seat].tolist(), memory._slots, strict=False

@@ -9,7 +9,7 @@ import kibitz
 from kibitz.chat import limits as chat_limits
 from kibitz.compiler import cells
 from kibitz.engine import limits
-from kibitz.tables import limits as table_limits
+from kibitz.hosting import limits as table_limits
 from kibitz.web import limits as web_limits
 from support import assert_paths_agree
 

@@ -3,20 +3,21 @@
 from kibitz import scene
 from kibitz.adapters import new_env
 from kibitz.bots import Bot, new_bot
-from kibitz.engine.cards import STANDARD_DECK, Card, Cards, Suit
-from kibitz.engine.decks import read_cards
-from kibitz.engine.errors import IllegalMove, KibitzError
-from kibitz.engine.fields import hidden, private, public
-from kibitz.engine.game import Game
-from kibitz.engine.match import Match, new_match, replay
-from kibitz.engine.moves import move
-from kibitz.engine.observation import Observation
-from kibitz.engine.options import Options, option
-from kibitz.engine.piles import Hand, Pile
-from kibitz.engine.referee import Result
-from kibitz.engine.seats import PerSeat, Seat
-from kibitz.engine.unseen import unseen
-from kibitz.engine.words import listed
+from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards, Suit
+from kibitz.engine.components.seats import PerSeat, Seat
+from kibitz.engine.components.unseen import unseen
+from kibitz.engine.components.zones import Hand, Pile
+from kibitz.engine.errors import IllegalMove
+from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.loader.decks import read_cards
+from kibitz.engine.model.fields import hidden, private, public
+from kibitz.engine.model.game import Game
+from kibitz.engine.model.moves import move
+from kibitz.engine.model.options import Options, option
+from kibitz.engine.play.match import Match, new_match, replay
+from kibitz.engine.play.referee import Result
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed
 
 __all__ = [  # noqa: RUF022 (grouped by use)
     # Playing

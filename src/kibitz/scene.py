@@ -1,6 +1,6 @@
 """The parts with which a game's `scene` function describes its table."""
 
-from kibitz.engine.scene import (
+from kibitz.engine.view.scene import (
     Arrow,
     Chips,
     Counter,

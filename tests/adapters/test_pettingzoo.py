@@ -12,7 +12,7 @@ from pettingzoo.test import api_test, seed_test
 
 import kibitz
 from kibitz.adapters.actions import Actions, Choosing
-from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.loader.registry import built_in_names
 from support import EXAMPLES, HEARTS, SMUGGLERS, random_play
 
 GAMES = [*built_in_names(), *sorted(map(str, EXAMPLES.glob("*.py"))), SMUGGLERS]

@@ -6,10 +6,10 @@ from scipy.stats import chisquare
 
 import kibitz
 from kibitz import KibitzError
-from kibitz.bots.roster import built_in_bot
-from kibitz.bots.search import choice_from
-from kibitz.engine.catalogue import built_in_names, find_game
-from kibitz.engine.chance import Fast
+from kibitz.bots.registry import built_in_bot
+from kibitz.bots.search.choose import choice_from
+from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.playing import Playing
 from kibitz.lab.simulation import Simulation
 from kibitz.lab.variant import Variant
@@ -187,8 +187,10 @@ def test_the_labs_bots_know_only_what_an_observation_holds(game):
     playing = Playing(Variant.checked(find_game(game), None, {}), seed=1, number=0)
     for turn in playing.turns(60):
         seen, moves = playing.match.observe(turn.seat), range(min(len(turn.verbs), 3))
-        observed = choice_from(seen, 9, Fast(1)).try_out(moves, 3)
-        assert (playing.shadow.choice(turn.seat, 9, Fast(1)).try_out(moves, 3) == observed).all()
+        observed = choice_from(seen, 9, FastRandom(1)).try_out(moves, 3)
+        assert (
+            playing.shadow.choice(turn.seat, 9, FastRandom(1)).try_out(moves, 3) == observed
+        ).all()
         turn.play(turn.best(0))
 
 

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import kibitz
-from kibitz.engine.catalogue import built_in, built_in_names
+from kibitz.engine.loader.registry import built_in, built_in_names
 from kibitz.web.app import STATIC
 
 BIDS = "bidwar-blackjack"

@@ -4,10 +4,10 @@ import asyncio
 
 import pytest
 
-from hosting import UNDRAWN
+from hosts import UNDRAWN
 from kibitz.chat import gathering
 from kibitz.chat.service import Person
-from kibitz.tables import playing
+from kibitz.hosting.table import actions
 
 
 def look(room, act):
@@ -21,7 +21,7 @@ async def until_stopped(room, stopped):
 
 def run_out_of_time(table):
     duty = table.duty()
-    playing.carry_out(table, duty, playing.chooser(table, duty)())
+    actions.carry_out(table, duty, actions.chooser(table, duty)())
 
 
 def cut_off(room, lost):

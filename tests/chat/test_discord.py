@@ -9,7 +9,7 @@ import pytest
 import simcord
 
 import kibitz
-from hosting import new_host
+from hosts import new_host
 from kibitz.chat.discord_bot import DiscordBot, messages
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")

@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from hosting import laid_table
+from hosts import laid_table
 from kibitz.chat import channels, crier
 from kibitz.chat.post import post_for
-from kibitz.tables import playing
+from kibitz.hosting.table import actions
 
 OUTAGE = "can't reach my database"
 REMOVED = "The game has been removed from the server. !new starts one."
@@ -108,9 +108,9 @@ def test_news_is_found_without_reading_the_story_before_it():
     table = laid_table("nuke-nations", ["ann", "bo"], {"turns": 20})
     for turn in range(15):
         last = post_for(table, 0, 0, 0)
-        playing.say(table, 1, f"Letter {turn}", 0)
+        actions.say(table, 1, f"Letter {turn}", 0)
         for seat, move in enumerate(["build; spy Brisk", "build; bank"]):
-            playing.play(table, seat, move, str(turn))
+            actions.play(table, seat, move, str(turn))
 
     story, talk, unreadable = table.contest.story, table.heard_by(0), object()
     table.contest.story = lambda viewer: [unreadable] * 20 + story(viewer)[20:]
@@ -140,7 +140,7 @@ def test_private_news_goes_on_after_an_undo_in_the_browser(run):
         await room.until("spy reported.*Turn 2", "ann")
         room.private.clear()
         channel = room.master.channels.get("#c")
-        await room.master.channels.visit(channel, lambda table: playing.undo(table, 0))
+        await room.master.channels.visit(channel, lambda table: actions.undo(table, 0))
         await room.until("Turn 1", "ann")
         await room.move("ann", "build; spy Brisk")
         await room.until("spy reported", "ann")

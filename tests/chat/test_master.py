@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from kibitz.chat.service import Person
-from kibitz.engine.catalogue import built_in_names
-from kibitz.tables.errors import TooMany
+from kibitz.engine.loader.registry import built_in_names
+from kibitz.hosting.errors import TooMany
 from support import SMUGGLERS
 
 SHORT = {"bailout": "max_rounds=2", "bidwar-blackjack": "hands=2", "nuke-nations": "turns=2"}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from kibitz.engine.catalogue import built_in_names, find_game
+from kibitz.engine.loader.registry import built_in_names, find_game
 
 RECORD = (Path(__file__).parents[1] / "playthroughs" / "one-mans-trash.json").read_text()
 CREDITS = {

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.loader.registry import find_game
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.loader.registry import built_in_names
 from support import ALLOTMENT, SMUGGLERS, TOWPATH
 
 TRASH = "play one-mans-trash --seed 1 --bots random"

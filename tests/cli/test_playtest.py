@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from kibitz.engine.catalogue import built_in_names, find_game
+from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.crew import Crew
 from kibitz.lab.series import Series
 from kibitz.lab.study import play

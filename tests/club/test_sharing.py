@@ -12,11 +12,11 @@ from databases import Database, postgres_program
 
 import kibitz
 from kibitz import IllegalMove
-from kibitz.tables import playing, seating
-from kibitz.tables.errors import WrongToken
-from kibitz.tables.history import finished_games
-from kibitz.tables.host import Host
-from kibitz.tables.journal import Settings
+from kibitz.hosting.errors import WrongToken
+from kibitz.hosting.history import finished_games
+from kibitz.hosting.host import Host
+from kibitz.hosting.table import actions, seating
+from kibitz.hosting.table.journal import Settings
 from serving import eventually
 from support import ALLOTMENT
 
@@ -95,7 +95,7 @@ def test_a_move_is_judged_by_the_stored_table_and_not_a_stale_copy(database, els
                 await one.play(table, tokens[0], "bet 2", "b", None)
         elif elsewhere == "retraction":
             await one.play(table, tokens[0], "fold", "a", None)
-            await other.act(table, tokens[0], playing.retract)
+            await other.act(table, tokens[0], actions.retract)
             assert await one.play(table, tokens[0], "bet 2", "b", None)
         else:
             await other.act(table, tokens[0], seating.new_key, "seat")
@@ -126,7 +126,8 @@ def test_each_bot_turn_and_deadline_fires_once_even_if_its_server_dies(database,
 
 def test_servers_that_start_together_on_an_empty_database_all_open_it(database):
     with ThreadPoolExecutor(4) as pool:
-        code = f"import kibitz.tables.database as d; d.open_database({database.url!r}).close()"
+        module = "kibitz.hosting.storage.database"
+        code = f"import {module} as d; d.open_database({database.url!r}).close()"
         runs = pool.map(
             lambda _: subprocess.run([sys.executable, "-c", code], check=False), range(4)
         )

@@ -11,9 +11,9 @@ import pytest
 from kibitz.compiler import cells as c
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
-from kibitz.engine.budget import Stopped, meter
-from kibitz.engine.catalogue import find_game
 from kibitz.engine.errors import RulesError
+from kibitz.engine.guards.budget import Cancelled, meter
+from kibitz.engine.loader.registry import find_game
 
 RUNAWAYS = [
     "for n in range(2**52): self.x = (self.x * 31 + n) % 1009",
@@ -67,7 +67,7 @@ def test_a_brake_stops_a_playout(game_file):
         threading.Timer(0.1, meter.brake.pull).start()
         try:
             machine.run(c.PLAY_GAMES, 0, 10**9)
-        except Stopped:
+        except Cancelled:
             outcome.append("stopped")
 
     thread = threading.Thread(target=play, daemon=True)
@@ -89,7 +89,7 @@ def test_ctrl_c_stops_compiled_rules(game_file, spin):
 from concurrent.futures import ThreadPoolExecutor
 from kibitz.cli import app
 from kibitz.compiler import cells as c, machine
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.loader.registry import find_game
 rules = find_game({str(game_file(LONG_GAME))!r}).rules
 machine = machine.Machine(rules, 2, rules.checked_options({{}}))
 @app.app.command()

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from kibitz.bots import mind
-from kibitz.bots.plain import PlainChoice
+from kibitz.bots.search import searcher
+from kibitz.bots.search.interpreted_search import InterpretedProblem
 from kibitz.compiler import lowering, machine
 from kibitz.compiler.rewriting import statements
-from kibitz.engine.catalogue import find_game
-from kibitz.engine.chance import Fast
+from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.loader.registry import find_game
 from support import EXAMPLES, HEARTS, MARKET, random_play
 
 GAME = """
@@ -102,7 +102,9 @@ def test_a_bot_imagines_the_same_worlds_without_numba(monkeypatch):
     match = kibitz.new_match(HEARTS, 4, seed=1)
     next(match for match in random_play(match) if match.moves_made == 40)
     seen = match.observe(match.to_act[0])
-    compiled = [PlainChoice(seen, Fast(seed))._unknown_cards() for seed in range(5)]
-    monkeypatch.setattr(mind, "unfit", lambda: "Numba is missing.")
-    assert [PlainChoice(seen, Fast(seed))._unknown_cards() for seed in range(5)] == compiled
+    compiled = [InterpretedProblem(seen, FastRandom(seed))._unknown_cards() for seed in range(5)]
+    monkeypatch.setattr(searcher, "unfit", lambda: "Numba is missing.")
+    assert [
+        InterpretedProblem(seen, FastRandom(seed))._unknown_cards() for seed in range(5)
+    ] == compiled
     assert len({tuple(cards) for cards in compiled}) == 5

@@ -9,7 +9,7 @@ from kibitz import KibitzError
 from kibitz.compiler import cells
 from kibitz.compiler.machine import Machine
 from kibitz.compiler.program import Program
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.loader.registry import find_game
 from support import FIXTURES, assert_paths_agree
 
 

@@ -8,7 +8,7 @@ from kibitz.compiler import cells
 from kibitz.compiler.machine import Machine
 from kibitz.compiler.program import Program
 from kibitz.compiler.rewriting.frame import CompileError
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.loader.registry import find_game
 from kibitz.lab.simulation import Simulation
 from support import cases_game, play_both_ways
 

@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 import kibitz
-from kibitz.engine.catalogue import find_game
-from kibitz.engine.journal import Dealt, Emptied, Picked, Shown
+from kibitz.engine.components.card_events import Dealt, MovedAll, Picked, Shown
+from kibitz.engine.loader.registry import find_game
 from kibitz.lab.simulation import Simulation
 from support import CASES, VARIANTS, assert_paths_agree, random_play, sampled_worlds
 
@@ -16,7 +16,7 @@ every_case = pytest.mark.parametrize("case", CASES, ids=str)
 
 
 def test_the_variants_try_every_option():
-    for game in kibitz.engine.catalogue.built_in_names():
+    for game in kibitz.engine.loader.registry.built_in_names():
         tried = {name for _, options in VARIANTS[game] for name in options}
         assert tried == set(find_game(game).rules.options)
 
@@ -98,13 +98,13 @@ def certainties(journal, viewer):
     """Cards that a viewer saw go to a place, from which none has since left unseen."""
     sure = {}
     for entry in journal:
-        if isinstance(entry, Dealt | Picked | Emptied):
+        if isinstance(entry, Dealt | Picked | MovedAll):
             source, target = (sure.setdefault(p.number, Counter()) for p in entry[:2])
             if entry.face_up or entry.source.open_to(viewer) or entry.target.open_to(viewer):
                 source -= Counter(entry.cards)
                 target += Counter(entry.cards)
             else:
-                if isinstance(entry, Emptied):
+                if isinstance(entry, MovedAll):
                     target += source
                 source.clear()
         elif isinstance(entry, Shown) and entry.to in (None, viewer):

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from kibitz.engine.catalogue import built_in_names
-from kibitz.engine.record import record_text
+from kibitz.engine.loader.registry import built_in_names
+from kibitz.engine.play.record import record_text
 
 FOLDER = Path(__file__).parents[1] / "playthroughs"
 OPTIONS = {

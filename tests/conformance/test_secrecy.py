@@ -8,13 +8,13 @@ import types
 import pytest
 
 import kibitz
-from kibitz.engine.chance import Secure
-from kibitz.engine.match import Match
-from kibitz.engine.memory import Memory
-from kibitz.engine.observation import Observation
-from kibitz.engine.referee import Referee
-from kibitz.kit.secret_cards import CardWatch
-from kibitz.kit.steps import steps_of
+from kibitz.check.secret_cards import CardWatch
+from kibitz.check.steps import steps_of
+from kibitz.engine.components.chance import SecureRandom
+from kibitz.engine.knowledge.card_tracker import CardTracker
+from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.play.match import Match
+from kibitz.engine.play.referee import Referee
 from support import CASES, GAMES, random_play
 
 with_secrets = pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def everything_given_to(match, seat):
 
 def observed(step, position, viewer):
     """What a match would give the viewer, had the step led to this position."""
-    memory = Memory(position.rules.cards, len(position.layout.holders), viewer)
+    memory = CardTracker(position.rules.cards, len(position.layout.holders), viewer)
     memory.catch_up([*step.history, *position.layout.journal])
     heard = [text for text, to, _ in position.events if to in (None, viewer)]
     return Observation(step.match._opening.listing, position, memory, viewer, heard)
@@ -97,7 +97,7 @@ def test_an_observation_has_no_way_back_to_the_match(game):
         if id(thing) in reached or isinstance(thing, type | types.ModuleType | types.FunctionType):
             continue
         reached.add(id(thing))
-        assert not isinstance(thing, Match | Referee | Secure)
+        assert not isinstance(thing, Match | Referee | SecureRandom)
         assert id(thing) not in real
         assert not (type(thing) is int and thing == 2**100 + 7)
         waiting += gc.get_referents(thing)

@@ -1,4 +1,4 @@
-"""Shuffles and dice are uniform. Compiled ones follow, since they match `Fast` move for move."""
+"""Shuffles and dice are uniform. Compiled ones follow, since they match `FastRandom`."""
 
 from collections import Counter
 
@@ -6,11 +6,11 @@ import pytest
 from scipy.stats import chisquare
 
 import kibitz
-from kibitz.engine.chance import Fast, Secure
-from kibitz.engine.journal import Shuffled
+from kibitz.engine.components.card_events import Shuffled
+from kibitz.engine.components.chance import FastRandom, SecureRandom
 from support import GAMES
 
-both = pytest.mark.parametrize("generator", [Secure, Fast])
+both = pytest.mark.parametrize("generator", [SecureRandom, FastRandom])
 
 
 def is_uniform(counts, outcomes):
@@ -47,7 +47,7 @@ def test_any_card_is_as_likely_at_either_end_of_a_games_first_shuffle(game):
 
 
 def test_splitmix64_gives_its_reference_stream():
-    stream = Fast(1234567)
+    stream = FastRandom(1234567)
     assert [stream.next(), stream.next()] == [6457827717110365317, 3203168211198807973]
 
 

@@ -15,10 +15,10 @@ from kibitz.compiler import cells
 from kibitz.compiler.machine import BeyondLimit, Machine
 from kibitz.compiler.program import Program
 from kibitz.compiler.rewriting.frame import CompileError
-from kibitz.engine.catalogue import find_game
-from kibitz.engine.chance import Fast
+from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.errors import RulesError
-from kibitz.engine.match import Match, Opening
+from kibitz.engine.loader.registry import find_game
+from kibitz.engine.play.match import Match, MatchConfig
 
 SEEDS = range(3)
 _MOST_LINES, _LONGEST, _LARGEST = 20_000, 500, 2**300
@@ -98,7 +98,7 @@ def _broken(error):
 
 def _played(programs, folder):
     listing = _loaded(programs, folder)
-    openings = [Opening.checked(listing, 3, seed, {}, Fast.name) for seed in SEEDS]
+    openings = [MatchConfig.checked(listing, 3, seed, {}, FastRandom.name) for seed in SEEDS]
     try:
         machine = Machine(listing.rules, 3, openings[0].options)
     except Exception as error:

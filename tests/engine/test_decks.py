@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from kibitz import Card, Cards, KibitzError, new_match, read_cards
-from kibitz.engine.cards import attributes_of
-from kibitz.engine.faces import face_of
+from kibitz.engine.components.cards import attributes_of
+from kibitz.engine.view.card_face import face_of
 from support import FIXTURES, assert_paths_agree
 
 SHEET = """\

@@ -6,7 +6,7 @@ import kibitz
 from kibitz import KibitzError
 from kibitz.compiler import cells
 from kibitz.compiler.machine import Machine, obstacle
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.loader.registry import find_game
 from support import cases_game, play_both_ways
 
 HELPERS = """

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kibitz import Card, Cards, Hand, Pile
-from kibitz.engine.chance import Fast
-from kibitz.engine.memory import Memory
-from kibitz.engine.piles import Layout
+from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.components.zones import ZoneSet
+from kibitz.engine.knowledge.card_tracker import CardTracker
 
 A, B, C, D, E = (Card(name) for name in "ABCDE")
 
@@ -19,7 +19,7 @@ class Table:
 
     def __init__(self, cards=(A, B, C, D, E), seed=0):
         self.cards = Cards(cards)
-        self.layout = layout = Layout(self.cards, Fast(seed))
+        self.layout = layout = ZoneSet(self.cards, FastRandom(seed))
         self.deck = Pile(layout, "deck", public=False, owner=None)
         self.row = Pile(layout, "row", public=True, owner=None)
         self.hands = [Hand(layout, "hand", public=False, owner=seat) for seat in range(3)]
@@ -27,7 +27,7 @@ class Table:
         self.deck.shuffle()
 
     def memory(self, viewer):
-        memory = Memory(self.cards, len(self.layout.holders), viewer)
+        memory = CardTracker(self.cards, len(self.layout.holders), viewer)
         memory.catch_up(self.layout.journal)
         return memory
 

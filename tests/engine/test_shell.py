@@ -2,7 +2,7 @@
 
 import shlex
 
-from kibitz.engine.shell import command_line
+from kibitz.util.shell import command_line
 
 
 def test_a_posix_shell_reads_back_the_same_words(monkeypatch):

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 import kibitz
-from kibitz.engine.catalogue import find_game, unpacked
-from kibitz.engine.match import Match, Opening
-from kibitz.engine.sources import Sources
+from kibitz.engine.loader.bundle import Bundle
+from kibitz.engine.loader.registry import find_game, unpacked
+from kibitz.engine.play.match import Match, MatchConfig
 
 BODY = """
     @move
@@ -29,7 +29,7 @@ def path(game_file, tmp_path):
 
 
 def played(listing):
-    match = Match(Opening.checked(listing, 1, 1, None))
+    match = Match(MatchConfig.checked(listing, 1, 1, None))
     match.play(0, "stop")
     return match
 
@@ -86,7 +86,7 @@ def test_a_missing_deck_is_blamed_on_the_line_that_reads_it(path):
 def test_a_stored_game_reads_no_file_from_the_disk(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     with pytest.raises(kibitz.KibitzError, match="is not among the game's files"):
-        unpacked(Sources(find_game(path).sources.files[:2]))
+        unpacked(Bundle(find_game(path).sources.files[:2]))
 
 
 def test_a_game_has_only_so_many_files(game_file, tmp_path):

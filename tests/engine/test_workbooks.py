@@ -5,9 +5,9 @@ import datetime
 import pytest
 
 from kibitz import KibitzError, read_cards
-from kibitz.engine.cards import attributes_of
-from kibitz.engine.catalogue import find_game, unpacked
-from kibitz.engine.sources import Sources
+from kibitz.engine.components.cards import attributes_of
+from kibitz.engine.loader.bundle import Bundle
+from kibitz.engine.loader.registry import find_game, unpacked
 from workbooks import ods, ods_cell, xlsx, zipped
 
 ROWS = [
@@ -180,6 +180,6 @@ def test_a_stored_game_keeps_its_workbook(game_file, tmp_path):
 def test_line_ends_make_a_new_version_of_a_workbook_but_not_of_text():
     def versions(start):
         files = ((("a.py", b""), ("cards", start + end)) for end in (b"\n", b"\r", b"\r\n"))
-        return len({Sources(one).version for one in files})
+        return len({Bundle(one).version for one in files})
 
     assert (versions(b"PK\x03\x04"), versions(b"Name")) == (3, 1)

@@ -10,10 +10,10 @@ from pathlib import Path
 import psutil
 
 import kibitz
-from hosting import laid_table, new_host
+from hosts import laid_table, new_host
 from kibitz.cli.app import run
-from kibitz.tables import playing, seating
-from kibitz.tables.durations import read_duration
+from kibitz.hosting.durations import read_duration
+from kibitz.hosting.table import actions, seating
 
 ROOM = 200_000_000  # bytes, beyond what the input itself takes
 TEXT = "\ufdfa" * 10_000_000  # normalising makes each of these 18 characters
@@ -47,13 +47,13 @@ def replay(**changes):
 
 
 def at_the_desk(seat, text, request_id="1"):
-    playing.play(laid_table("un-desk", ["Uma", "Ann"]), seat, text, request_id)
+    actions.play(laid_table("un-desk", ["Uma", "Ann"]), seat, text, request_id)
 
 
 def rate(comment):
     table = laid_table("un-desk", ["Uma", "Ann"])
-    playing.play(table, 1, "end Ann", "1")
-    playing.rate(table, 0, 5, comment)
+    actions.play(table, 1, "end Ann", "1")
+    actions.rate(table, 0, 5, comment)
 
 
 # What is tried, what its refusal must say, and the attempt.
@@ -96,7 +96,7 @@ CASES = [
         "40 characters",
         lambda: seating.join(laid_table("bailout", [None] * 2), TEXT, ""),
     ),
-    ("remark", "500 characters", lambda: playing.say(laid_table("bailout", "AB"), 0, TEXT)),
+    ("remark", "500 characters", lambda: actions.say(laid_table("bailout", "AB"), 0, TEXT)),
     ("comment", "2,000 characters", lambda: rate(TEXT)),
     ("my tables", "100 tables", lambda: asyncio.run(new_host(Path()).summaries(["x"] * MANY))),
     ("request_id", "200 characters", lambda: at_the_desk(0, "Invade.", TEXT)),

@@ -9,16 +9,16 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from chatting import opened
-from hosting import laid_table
+from hosts import laid_table
 from kibitz.chat import crier, limits
 from kibitz.chat.discord_bot import messages
 from kibitz.chat.irc.connection import Connection, Network
 from kibitz.chat.irc.lines import packed, unformatted
 from kibitz.chat.master import FOR_ALL, FOR_PLAYERS
 from kibitz.chat.service import TALK, Person, Said
-from kibitz.tables import playing
-from kibitz.tables.durations import read_duration, said_duration
-from kibitz.tables.limits import CLOCK
+from kibitz.hosting.durations import read_duration, said_duration
+from kibitz.hosting.limits import CLOCK
+from kibitz.hosting.table import actions
 
 from .fuzzing import cases, done_or_refused, phrases, texts
 
@@ -74,7 +74,7 @@ def test_any_command_at_the_desk(typed):
     for number, words in enumerate(typed):
         before = table.record()
         with done_or_refused() as refused:
-            playing.play(table, 2, " ".join(words), str(number))
+            actions.play(table, 2, " ".join(words), str(number))
         assert len(table.record()["moves"]) == len(before["moves"]) + (not refused)
         assert not refused or table.record() == before
     json.dumps(table.record(), ensure_ascii=False).encode()

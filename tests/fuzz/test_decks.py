@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from kibitz import read_cards
 from kibitz.engine import limits
-from kibitz.engine.faces import face_of
-from kibitz.engine.reading import card_names
-from kibitz.engine.words import words
+from kibitz.engine.notation.parser import card_names
+from kibitz.engine.view.card_face import face_of
+from kibitz.util.text import words
 from support import FIXTURES
 from workbooks import ods, xlsx, zipped
 

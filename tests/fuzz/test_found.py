@@ -3,7 +3,7 @@
 import pytest
 
 import kibitz
-from kibitz.engine.cards import attributes_of
+from kibitz.engine.components.cards import attributes_of
 
 
 def deck(folder, content):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 import kibitz
 from kibitz import IllegalMove
-from kibitz.engine.catalogue import built_in_names
-from kibitz.engine.words import words
+from kibitz.engine.loader.registry import built_in_names
+from kibitz.util.text import words
 from support import SMUGGLERS, random_play
 
 from .fuzzing import cases, done_or_refused, json_values, phrases

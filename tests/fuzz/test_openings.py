@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kibitz
-from kibitz.engine.catalogue import built_in_names, find_game
+from kibitz.engine.loader.registry import built_in_names, find_game
 from support import SMUGGLERS
 
 from .fuzzing import cases, done_or_refused, json_values, mutated, phrases, scalars

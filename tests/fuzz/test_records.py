@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kibitz
-from hosting import laid_table
+from hosts import laid_table
 from kibitz.cli.app import run
-from kibitz.engine.record import record_text
-from kibitz.tables import playing
+from kibitz.engine.play.record import record_text
+from kibitz.hosting.table import actions
 from support import finished
 
 from .fuzzing import assert_plain, cases, damaged, done_or_refused, mutated
@@ -32,7 +32,7 @@ def records():
     seats = [{"name": name, "bot": None} for name in ("Ann", "Bo", "Cy")]
     desk = laid_table("un-desk", ["Uma", "Ann"])
     for seat, move in [(0, "Invade."), (1, "close"), (1, "end Ann")]:
-        playing.play(desk, seat, move, move)
+        actions.play(desk, seat, move, move)
     more = [found[0] | {"seats": seats}, found[1] | {"fault": "It broke."}, desk.record()]
     return st.sampled_from(found + more)
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.loader.registry import built_in_names
 from kibitz.web import api, client_routes
 from serving import Server
 

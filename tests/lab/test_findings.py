@@ -3,7 +3,7 @@
 import pytest
 
 import kibitz
-from kibitz.engine.catalogue import find_game
+from kibitz.engine.loader.registry import find_game
 from kibitz.lab.crew import Crew
 from kibitz.lab.events import hit_a_cap
 from kibitz.lab.report import playtest

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import kibitz
-from kibitz.tables.journal import ENTRY_KINDS
+from kibitz.hosting.table.journal import ENTRY_KINDS
 from serving import Server, Table
 from support import CARAVAN, SAMPLES, as_of, restore, sample
 

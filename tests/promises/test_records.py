@@ -7,7 +7,7 @@ import pytest
 
 import kibitz
 from kibitz.cli.app import run
-from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.loader.registry import built_in_names
 from support import CARAVAN, SAMPLES, as_of, assert_paths_agree, sample
 
 POSITIONS = sample("positions.json")

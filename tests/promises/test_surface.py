@@ -22,8 +22,8 @@ if __name__ == "__main__":
 
 import kibitz
 from kibitz.cli.app import app, run
-from kibitz.engine.catalogue import built_in, built_in_names
-from kibitz.engine.kinds import spelling
+from kibitz.engine.loader.registry import built_in, built_in_names
+from kibitz.engine.model.types import spelling
 from serving import Server
 from support import CARAVAN
 

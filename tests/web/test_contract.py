@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import kibitz
-from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.loader.registry import built_in_names
 from serving import Table, eventually
 
 SHORT = {

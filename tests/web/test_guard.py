@@ -12,9 +12,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
-from hosting import new_host
+from hosts import new_host
 from kibitz.cli.hosting import checked_url
-from kibitz.engine.errors import KibitzError
+from kibitz.util.errors import KibitzError
 from kibitz.web import limits
 from kibitz.web.addresses import Site, listen
 from kibitz.web.app import create_app

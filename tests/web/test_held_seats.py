@@ -6,7 +6,7 @@ from contextlib import closing
 import httpx
 import pytest
 
-from kibitz.tables import limits
+from kibitz.hosting import limits
 
 
 @pytest.fixture

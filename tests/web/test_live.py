@@ -5,11 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from hosting import laid_table
+from hosts import laid_table
 from kibitz import STANDARD_DECK, Suit
-from kibitz.engine.catalogue import built_in_names
+from kibitz.engine.loader.registry import built_in_names
+from kibitz.hosting.table import actions
 from kibitz.scene import Counter, Row, Scene
-from kibitz.tables import playing
 from kibitz.web.live import Feed
 from kibitz.web.scenes import json_text, scene_json
 from kibitz.web.views import view_json
@@ -25,11 +25,11 @@ def test_a_scene_that_is_kept_is_the_one_that_would_be_drawn(game):
     for number in range(12):
         seat = table.to_act[0]
         moves = table.outlook(seat).moves
-        playing.play(table, seat, str(moves[0]), f"{number}")
+        actions.play(table, seat, str(moves[0]), f"{number}")
         if table.outlook(seat).sealed_move:
             held[seat] = json.loads(feeds[seat].next_message(table))
-            playing.retract(table, seat)
-            playing.play(table, seat, str(moves[-1]), f"{number} again")
+            actions.retract(table, seat)
+            actions.play(table, seat, str(moves[-1]), f"{number} again")
         for viewer, feed in enumerate(feeds):
             held[viewer] |= json.loads(feed.next_message(table) or "{}")
             fresh = json.loads(json_text(view_json(table, viewer, [])))

@@ -15,8 +15,8 @@ import httpx
 import pytest
 
 import kibitz
-from kibitz.engine.journal import BOX
-from kibitz.kit.twins import sightings
+from kibitz.check.counterfactuals import sightings
+from kibitz.engine.components.card_events import BOX
 from serving import Server, Table, eventually
 
 CARD = re.compile(rb"(?<![A-Za-z0-9])(?:10|[2-9AJQK])[CDHS](?![A-Za-z0-9])")

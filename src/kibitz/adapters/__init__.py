@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from kibitz.engine.extras import require
+from kibitz.util.extras import require
 
 if TYPE_CHECKING:
     from kibitz.adapters.environment import Environment

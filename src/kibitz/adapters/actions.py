@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from kibitz.engine import limits
-from kibitz.engine.fields import Field
-from kibitz.engine.kinds import Number, OneSeat, SomeCards
-from kibitz.engine.moves import Move, Part, Verb
-from kibitz.engine.rules import Rules
-from kibitz.engine.seats import SEATS
+from kibitz.engine.components.seats import SEATS
+from kibitz.engine.model.fields import Field
+from kibitz.engine.model.moves import Move, MovePart, MoveType
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import CardsType, IntType, SeatType
 
 Run = tuple[int, ...]
 
@@ -24,9 +24,9 @@ _DONE, _MINUS = "(done)", "(minus)"
 class Actions:
     """Each part of each verb has its own actions, and a verb with no parts has one."""
 
-    def __init__(self, rules: Rules, players: int) -> None:
+    def __init__(self, rules: GameSpec, players: int) -> None:
         self.names: list[str] = []
-        self._numbers: dict[tuple[Verb, int, Any], int] = {}
+        self._numbers: dict[tuple[MoveType, int, Any], int] = {}
         for verb in rules.clauses:
             if not verb.parts:
                 self._add(verb, 0, None, verb.name)
@@ -36,7 +36,7 @@ class Actions:
                     more = "+" if _is_by_digits(part) and piece in _PLACES else ""
                     self._add(verb, index, piece, f"{label} {part.spelt(piece)}{more}")
 
-    def _add(self, verb: Verb, index: int, piece: Any, name: str) -> None:
+    def _add(self, verb: MoveType, index: int, piece: Any, name: str) -> None:
         self._numbers[verb, index, piece] = len(self.names)
         self.names.append(name)
 
@@ -75,29 +75,29 @@ class Choosing:
         return None if others else self.take(first)
 
 
-def _is_by_digits(part: Part) -> bool:
+def _is_by_digits(part: MovePart) -> bool:
     """Whether it is a number whose range is long, or changes during play."""
-    if not isinstance(part.kind, Number):
+    if not isinstance(part.kind, IntType):
         return False
     source = part.source
     return isinstance(source, Field) or callable(source) or len(source or ()) > _MOST_LISTED
 
 
-def _pieces(part: Part, rules: Rules, players: int) -> Sequence[Any]:
-    if isinstance(part.kind, SomeCards):
+def _pieces(part: MovePart, rules: GameSpec, players: int) -> Sequence[Any]:
+    if isinstance(part.kind, CardsType):
         return [*dict.fromkeys(rules.cards), _DONE]
-    if isinstance(part.kind, OneSeat):
+    if isinstance(part.kind, SeatType):
         return SEATS[:players]
     if _is_by_digits(part):
         return [*range(10), *_PLACES, _MINUS]
-    if isinstance(part.kind, Number):
+    if isinstance(part.kind, IntType):
         return sorted(set(part.source))  # type: ignore[arg-type]
     return getattr(part.kind, "values", (False, True))
 
 
-def _split(part: Part, value: Any) -> Sequence[Any]:
+def _split(part: MovePart, value: Any) -> Sequence[Any]:
     """A set is its cards in order, and 305 is 300 and then 5."""
-    if isinstance(part.kind, SomeCards):
+    if isinstance(part.kind, CardsType):
         return [*value, _DONE]
     if not _is_by_digits(part):
         return [value]

@@ -16,15 +16,16 @@ from kibitz.adapters.actions import Actions, Choosing, Run
 from kibitz.adapters.features import Features
 from kibitz.bots.rewards import rewards
 from kibitz.engine import limits
-from kibitz.engine.catalogue import Listing, find_game
-from kibitz.engine.chance import checked_seed, derived_seed
-from kibitz.engine.errors import IllegalMove, KibitzError
-from kibitz.engine.match import Match, Opening
-from kibitz.engine.observation import Observation
-from kibitz.engine.words import listed, quoted
+from kibitz.engine.components.chance import checked_seed, derived_seed
+from kibitz.engine.errors import IllegalMove
+from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.loader.registry import LoadedGame, find_game
+from kibitz.engine.play.match import Match, MatchConfig
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed, quoted
 
 _RENDER_MODES = ["ansi", "human"]
-_State = tuple[dict[str, Any], Listing, dict[str, Any], bool]
+_State = tuple[dict[str, Any], LoadedGame, dict[str, Any], bool]
 _REMADE = {"_opening", "_actions", "_features", "_match", "_seen", "_choosing"}
 
 
@@ -42,7 +43,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *_RENDER_MODES):
             modes = listed(_RENDER_MODES, "or")
             raise KibitzError(f"The render_mode is {modes}, not {quoted(render_mode)}.")
-        self._prepare(opening := Opening.checked(find_game(game), players, None, options))
+        self._prepare(opening := MatchConfig.checked(find_game(game), players, None, options))
         count, features = opening.players, self._features
         self._next_seed: int | None = None
 
@@ -62,7 +63,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
 
-    def _prepare(self, opening: Opening) -> None:
+    def _prepare(self, opening: MatchConfig) -> None:
         self._opening, rules, count = opening, opening.listing.rules, opening.players
         self._actions = Actions(rules, count)
         self._features = Features(rules, count, len(self._actions.names))
@@ -78,7 +79,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         kept, listing, record, begun = state
         self.__dict__ = dict(kept)
         seed = int(record["seed"])
-        self._prepare(Opening.checked(listing, record["players"], seed, record["options"]))
+        self._prepare(MatchConfig.checked(listing, record["players"], seed, record["options"]))
         if begun:
             self._match = Match(self._opening)
             for made in record["moves"]:

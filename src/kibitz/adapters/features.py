@@ -13,19 +13,19 @@ from numpy.typing import NDArray
 
 from kibitz.adapters.actions import Run
 from kibitz.engine import limits
-from kibitz.engine.fields import Sight
-from kibitz.engine.kinds import (
-    Choice,
-    Flag,
-    Holding,
-    Kind,
-    ListOf,
-    Maybe,
-    Number,
-    OneSeat,
+from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import (
+    BoolType,
+    ChoiceType,
+    IntType,
+    ListType,
+    OptionalType,
+    SeatType,
+    ValueType,
+    ZoneType,
 )
-from kibitz.engine.observation import Observation
-from kibitz.engine.rules import Rules
 
 Row = NDArray[np.float32]
 Bounds = list[tuple[int, int]]
@@ -40,7 +40,7 @@ class _Coding(NamedTuple):
 
 
 class Features:
-    def __init__(self, rules: Rules, players: int, actions: int) -> None:
+    def __init__(self, rules: GameSpec, players: int, actions: int) -> None:
         self._players, self._deck = players, list(rules.cards)
         self._faces = {card: index for index, card in enumerate(dict.fromkeys(self._deck))}
         self._fields = list(self._seen_fields(rules))
@@ -65,33 +65,33 @@ class Features:
             coding.write(row[layout[name]], value[seen.seat] if only_own else value, seen)
         return row
 
-    def _seen_fields(self, rules: Rules) -> Iterator[tuple[str, bool, _Coding]]:
+    def _seen_fields(self, rules: GameSpec) -> Iterator[tuple[str, bool, _Coding]]:
         """Cards can be known wherever they lie. Any other secret is known only to its owner."""
         for name, field in rules.fields.items():
-            if field.sight is Sight.PUBLIC or field.has_cards:
+            if field.sight is Visibility.PUBLIC or field.has_cards:
                 yield name, False, self._coding(field.kind, field.sight)
-            elif field.sight is Sight.PRIVATE and isinstance(field.kind, ListOf):
+            elif field.sight is Visibility.PRIVATE and isinstance(field.kind, ListType):
                 yield name, True, self._coding(field.kind.item, field.sight)
 
-    def _coding(self, kind: Kind, sight: Sight) -> _Coding:
+    def _coding(self, kind: ValueType, sight: Visibility) -> _Coding:
         match kind:
-            case Number(low, high):
+            case IntType(low, high):
                 return _Coding([(low, high)], lambda row, value, _: row.fill(value))
-            case Flag():
+            case BoolType():
                 return _Coding([_BIT], lambda row, value, _: row.fill(value))
-            case OneSeat():
+            case SeatType():
                 return _one_of(range(self._players))
-            case Choice(values):
+            case ChoiceType(values):
                 return _one_of(values)
-            case Maybe(inner):
+            case OptionalType(inner):
                 return _optional(self._coding(inner, sight))
-            case Holding(ordered):
+            case ZoneType(ordered):
                 return self._cards(ordered, sight)
-        assert isinstance(kind, ListOf)
+        assert isinstance(kind, ListType)
         size = self._players if kind.per_seat else kind.size
         return _list(self._coding(kind.item, sight), size, counted=not kind.fixed)
 
-    def _cards(self, ordered: bool, sight: Sight) -> _Coding:
+    def _cards(self, ordered: bool, sight: Visibility) -> _Coding:
         """How many; and for each face, the copies seen, their depth, and if more may lie here."""
         faces, many = self._faces, (0, len(self._deck))
         depths = 1 + len(faces)
@@ -104,13 +104,15 @@ class Features:
                     row[1 + faces[card]] += 1
                     if ordered:
                         row[depths + faces[card]] = len(holder) - position
-            if sight is not Sight.PUBLIC and seen._doubts:
+            if sight is not Visibility.PUBLIC and seen._doubts:
                 could_be = functools.reduce(operator.or_, seen._doubts[holder._place.number], 0)
                 for bit in range(could_be.bit_length()):
                     if could_be >> bit & 1:
                         row[doubts + faces[self._deck[bit]]] = 1
 
-        return _Coding([many] * doubts + [_BIT] * len(faces) * (sight is not Sight.PUBLIC), write)
+        return _Coding(
+            [many] * doubts + [_BIT] * len(faces) * (sight is not Visibility.PUBLIC), write
+        )
 
 
 def _one_of(values: Any) -> _Coding:

@@ -1,5 +1,5 @@
 """Bots. Each is given an observation and nothing else."""
 
-from kibitz.bots.roster import Bot, new_bot
+from kibitz.bots.registry import Bot, new_bot
 
 __all__ = ["Bot", "new_bot"]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from kibitz.compiler.linking import inlined
-from kibitz.engine.rules import Rules
+from kibitz.engine.model.spec import GameSpec
 
 
 @inlined
@@ -20,7 +20,7 @@ def reward(for_points: bool, score: int, won: bool, winners: int) -> float:
     return 1 / winners if won else 0.0
 
 
-def rewards(rules: Rules, scores: Sequence[int], winners: Sequence[int]) -> list[float]:
+def rewards(rules: GameSpec, scores: Sequence[int], winners: Sequence[int]) -> list[float]:
     """The reward of each seat."""
     return [
         reward(rules.aim == "score", score, seat in winners, len(winners))

@@ -7,10 +7,10 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from kibitz.chat import wording
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.seats import SEATS
-from kibitz.engine.words import listed
-from kibitz.tables.table import Table
+from kibitz.engine.components.seats import SEATS
+from kibitz.hosting.table.state import Table
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed
 
 _DESK_COMMAND = re.compile(
     r"[\s\ufeff]*(?:(?:secret|public):?\s+)?(report|set|add|drop):?\s+", re.IGNORECASE

@@ -8,12 +8,12 @@ from kibitz.chat import gathering, sheets, wording
 from kibitz.chat.channel import Channel
 from kibitz.chat.channels import Channels
 from kibitz.chat.service import Person, Reply, Said, Service
-from kibitz.engine.errors import KibitzError
-from kibitz.tables import playing, seating
-from kibitz.tables.errors import NoSuchTable, WrongToken
-from kibitz.tables.host import Host
-from kibitz.tables.keys import key_of
-from kibitz.tables.table import Table
+from kibitz.hosting.errors import NoSuchTable, WrongToken
+from kibitz.hosting.host import Host
+from kibitz.hosting.table import actions, seating
+from kibitz.hosting.table.state import Table
+from kibitz.hosting.tokens import key_of
+from kibitz.util.errors import KibitzError
 
 
 class Attendance:
@@ -28,7 +28,7 @@ class Attendance:
             raise KibitzError(f"The game has started. See {self._prefix}status.")
         leaving = said.command == "leave"
         await self._channels.visit(
-            channel, lambda table: (_leave if leaving else playing.resume)(table, seat)
+            channel, lambda table: (_leave if leaving else actions.resume)(table, seat)
         )
         channel.members[seat].left = leaving
         await self._channels.save(channel)
@@ -61,7 +61,7 @@ class Attendance:
             """In one write, so that a code is never spent for nothing."""
             seating.new_key(table, seat, "recovery")
             if not said.overheard:
-                playing.resume(table, seat)
+                actions.resume(table, seat)
                 seating.rename(table, seat, name)
 
         await self._channels.visit(channel, spend_code)

@@ -17,10 +17,10 @@ from kibitz.chat.outbox import Outbox
 from kibitz.chat.reach import Reach
 from kibitz.chat.service import Service
 from kibitz.chat.unread import Unread
-from kibitz.tables.errors import NoSuchTable, Unavailable
-from kibitz.tables.host import Host
-from kibitz.tables.room import in_background
-from kibitz.tables.table import Table
+from kibitz.hosting.errors import NoSuchTable, Unavailable
+from kibitz.hosting.host import Host
+from kibitz.hosting.room import in_background
+from kibitz.hosting.table.state import Table
 
 _RETRY = 30  # seconds
 _SAVE_AGAIN = 2  # seconds

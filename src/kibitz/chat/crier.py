@@ -14,11 +14,11 @@ from kibitz.chat.outbox import Outbox
 from kibitz.chat.post import Post, post_for
 from kibitz.chat.reach import Reach
 from kibitz.chat.service import Service, retry_waits
-from kibitz.tables import seating
-from kibitz.tables.errors import Unavailable
-from kibitz.tables.host import Host
-from kibitz.tables.table import Table
-from kibitz.tables.text import Letter
+from kibitz.hosting.errors import Unavailable
+from kibitz.hosting.host import Host
+from kibitz.hosting.table import seating
+from kibitz.hosting.table.state import Table
+from kibitz.hosting.text import PrivateMessage
 
 _GATHER = 0.25  # seconds, so that changes which come together are told together
 _RETRY = 2  # seconds
@@ -186,7 +186,7 @@ class Crier:
         if not self._service.whispers:
             lines += ["Time is running out for your move."] * reminding
             post = self._not_yet_nudged(table, seat, member)
-            if any(isinstance(line, Letter) for line in post.lines):
+            if any(isinstance(line, PrivateMessage) for line in post.lines):
                 lines.append(f"You have a private message. Read it with {prefix}hand.")
             news.private[seat], news.asked[seat] = (post, lines), 0
             return

@@ -4,20 +4,21 @@ from __future__ import annotations
 
 import re
 
-from kibitz.bots.roster import built_in_bot
+from kibitz.bots.registry import built_in_bot
 from kibitz.chat.channel import Channel, Member
 from kibitz.chat.service import Person
-from kibitz.engine.errors import KibitzError
 from kibitz.engine.limits import NAME
-from kibitz.engine.options import SWITCH
-from kibitz.engine.words import counted, listed, quoted, squash, whole_number
-from kibitz.tables import desk, seating
-from kibitz.tables.durations import read_duration, said_duration
-from kibitz.tables.host import Host
-from kibitz.tables.journal import Settings
-from kibitz.tables.keys import key_of, new_token
-from kibitz.tables.table import STAND_IN, Table
-from kibitz.tables.text import cleaned, drawn_part
+from kibitz.engine.model.options import SWITCH
+from kibitz.hosting import desk
+from kibitz.hosting.durations import read_duration, said_duration
+from kibitz.hosting.host import Host
+from kibitz.hosting.table import seating
+from kibitz.hosting.table.journal import Settings
+from kibitz.hosting.table.state import STAND_IN, Table
+from kibitz.hosting.text import cleaned, drawn_part
+from kibitz.hosting.tokens import key_of, new_token
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import counted, listed, quoted, squash, whole_number
 
 _PACE = 0.3  # the story stays in the channel, so bots need hardly wait for it to be read
 _SETTING = re.compile(r"(?<![^\s=,])([^\s=,]+)\s*=\s*([^\s=]*)")

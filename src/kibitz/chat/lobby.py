@@ -10,11 +10,11 @@ from kibitz.chat import gathering, wording
 from kibitz.chat.channel import Channel, Member
 from kibitz.chat.channels import Channels
 from kibitz.chat.service import Person, Reply, Said, Service
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.words import listed
-from kibitz.tables.errors import NoSuchTable
-from kibitz.tables.host import Host
-from kibitz.tables.table import MISSES, STAND_IN, Table
+from kibitz.hosting.errors import NoSuchTable
+from kibitz.hosting.host import Host
+from kibitz.hosting.table.state import MISSES, STAND_IN, Table
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed
 
 _IDLE_GATHERING, _IDLE_GAME = 1_800, 14 * 86_400  # seconds, after which `new` may replace one
 

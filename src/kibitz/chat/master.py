@@ -14,13 +14,13 @@ from kibitz.chat.channels import Channels
 from kibitz.chat.lobby import Lobby
 from kibitz.chat.player import Player
 from kibitz.chat.service import TALK, Person, Reply, Said, Service
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.words import listed, quoted, suggestion
-from kibitz.tables import playing
-from kibitz.tables.allowance import Allowance
-from kibitz.tables.errors import Unavailable
-from kibitz.tables.host import Host
-from kibitz.tables.table import Table
+from kibitz.hosting.errors import Unavailable
+from kibitz.hosting.host import Host
+from kibitz.hosting.rate_limit import RateLimit
+from kibitz.hosting.table import actions
+from kibitz.hosting.table.state import Table
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed, quoted, suggestion
 
 QUESTIONS = ("help", "games", "rules", "status")
 _IN_CHANNEL = ("new", "join", "bot", "start", "stop")
@@ -38,8 +38,8 @@ class GameMaster:
         self._host, self._service, self._site = host, service, site
         self._lobby = Lobby(host, service, self.channels, clock)
         self._attendance = Attendance(host, service, self.channels)
-        self._commands = Allowance(limits.COMMANDS_A_MINUTE, 60, "commands a minute")
-        self._answers = Allowance(limits.ANSWERS_A_MINUTE, 60, "answers a minute")
+        self._commands = RateLimit(limits.COMMANDS_A_MINUTE, 60, "commands a minute")
+        self._answers = RateLimit(limits.ANSWERS_A_MINUTE, 60, "answers a minute")
 
     async def renamed(self, person: Person) -> None:
         with suppress(KibitzError):
@@ -201,7 +201,7 @@ class GameMaster:
         if said.command == "hint":
             async with self.channels.table_of(channel) as table_id:
                 hint, _ = await self._host.hint(table_id, lambda _: seat)
-            return Reply(aside=[f"A {playing.HINTING_BOT} bot would choose: {hint}"])
+            return Reply(aside=[f"A {actions.HINTING_BOT} bot would choose: {hint}"])
         asked = following.asked if following else {}
         member = channel.members[seat]
         player = Player(self._host, self._service, self._site, seat, member, asked.get(seat))

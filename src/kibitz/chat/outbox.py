@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 
 from kibitz.chat.reach import Reach
 from kibitz.chat.service import Refused, Service, Stage, retry_waits
-from kibitz.tables.errors import Unavailable
-from kibitz.tables.host import Host
-from kibitz.tables.room import in_background
+from kibitz.hosting.errors import Unavailable
+from kibitz.hosting.host import Host
+from kibitz.hosting.room import in_background
 
 _QUIET_TRIES = 2  # a passing fault that ends within these is not worth telling the players of
 _log = logging.getLogger(__name__)

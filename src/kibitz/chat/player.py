@@ -9,12 +9,12 @@ from kibitz.chat import addressing, sheets, wording
 from kibitz.chat.channel import Member
 from kibitz.chat.post import Post, post_for
 from kibitz.chat.service import TALK, Reply, Said, Service
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.words import quoted
-from kibitz.tables import playing, seating
-from kibitz.tables.errors import Stale
-from kibitz.tables.host import Host
-from kibitz.tables.table import Table
+from kibitz.hosting.errors import Stale
+from kibitz.hosting.host import Host
+from kibitz.hosting.table import actions, seating
+from kibitz.hosting.table.state import Table
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted
 
 _NOT_SECRET = (
     "That move was not played: moves are sealed just now, and the whole channel saw it. "
@@ -75,7 +75,7 @@ class Player:
         )
         if unaware or ticket not in (None, sheets.ticket(table)):
             raise Stale("That came too late: the table has moved on.")
-        playing.resume(table, seat)
+        actions.resume(table, seat)
         self._returned, outlook = True, table.outlook(seat)
         if outlook.sealed_move and not outlook.writing:
             raise KibitzError(f"Your move is sealed. To change it: {self.service.prefix}takeback")
@@ -84,9 +84,9 @@ class Player:
         draft = sheets.draft_of(table, seat)
         whole = draft.take(text) if draft else text
         if whole is None:
-            playing.draft(table, seat, "; ".join(map(str, draft.given if draft else ())))
+            actions.draft(table, seat, "; ".join(map(str, draft.given if draft else ())))
             return sheets.sheet(table, seat, draft)
-        playing.play(table, seat, whole, secrets.token_hex(12))
+        actions.play(table, seat, whole, secrets.token_hex(12))
         if not pushed:
             return self.hand(table, whole=False)
         if outlook.writing == "orders":
@@ -95,9 +95,9 @@ class Player:
 
     def take_back(self, table: Table) -> Reply:
         if table.sitters[self.seat].draft:
-            playing.draft(table, self.seat, "")
+            actions.draft(table, self.seat, "")
         else:
-            playing.retract(table, self.seat)
+            actions.retract(table, self.seat)
         return self.hand(table, whole=False)
 
     def hand(self, table: Table, *, whole: bool = True) -> Reply:

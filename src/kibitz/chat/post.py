@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from kibitz.chat import wording
 from kibitz.chat.channel import Member
-from kibitz.tables.table import Remark, Table
-from kibitz.tables.text import Letter
+from kibitz.hosting.table.state import Table, TalkMessage
+from kibitz.hosting.text import PrivateMessage
 
 _LOOK_BACK = 200  # lines, and remarks, in which old news is sought
 _CONFIRMED = "Your move was "  # a seat has been told already, as it or the clock made the move
@@ -42,10 +42,10 @@ def post_for(table: Table, seat: int, told: int, heard: int, *, again: int = 0) 
     return Post(lines, len(table.contest.story(seat)), len(talk))
 
 
-def _letter(table: Table, remark: Remark) -> Letter:
+def _letter(table: Table, remark: TalkMessage) -> PrivateMessage:
     if remark.seat is None:  # from the table itself
-        return Letter(wording.named(table, [remark.text])[0])
-    return Letter(f"Privately from {wording.seat_names(table)[remark.seat]}: {remark.text}")
+        return PrivateMessage(wording.named(table, [remark.text])[0])
+    return PrivateMessage(f"Privately from {wording.seat_names(table)[remark.seat]}: {remark.text}")
 
 
 def _private_lines(table: Table, seat: int, start: int) -> list[tuple[int, str]]:

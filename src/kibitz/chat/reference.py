@@ -2,11 +2,11 @@
 
 from kibitz.chat import wording
 from kibitz.chat.service import Reply, Service
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.kinds import spelling
-from kibitz.engine.words import squash, whole_number
-from kibitz.tables import desk
-from kibitz.tables.shelf import Shelf
+from kibitz.engine.model.types import spelling
+from kibitz.hosting import desk
+from kibitz.hosting.game_store import GameStore
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import squash, whole_number
 
 _PAGE = 1_500  # characters
 
@@ -24,20 +24,22 @@ def help_reply(service: Service) -> Reply:
     )
 
 
-def games_reply(shelf: Shelf, prefix: str) -> Reply:
+def games_reply(shelf: GameStore, prefix: str) -> Reply:
     games = [f"{game.name} ({game.rules.player_counts})" for game in shelf]
     listing = ", ".join([*games, f"{desk.NAME} (you are the game master)"])
     return Reply([f"Games: {listing}.", f"Start one with {prefix}new GAME."])
 
 
-def game_and_page(shelf: Shelf, line: str) -> tuple[str, str]:
+def game_and_page(shelf: GameStore, line: str) -> tuple[str, str]:
     """The two parts of `[GAME] [PAGE]`. A game's name may itself end in a number."""
     name, _, last = line.rpartition(" ")
     is_game = any(squash(line) == squash(game.name) for game in shelf)
     return (line, "") if is_game or whole_number(last) is None else (name, last)
 
 
-def rules_reply(shelf: Shelf, prefix: str, name: str, number: str, current: str | None) -> Reply:
+def rules_reply(
+    shelf: GameStore, prefix: str, name: str, number: str, current: str | None
+) -> Reply:
     """The rulebook is long, so it goes a page at a time, and only to the one who asked."""
     game, page = name.strip() or current, whole_number(number)
     if game is None:

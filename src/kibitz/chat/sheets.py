@@ -6,19 +6,19 @@ from collections.abc import Sequence
 
 from kibitz.chat import wording
 from kibitz.chat.service import Option, Reply
-from kibitz.engine.cards import Card, Cards
-from kibitz.engine.drafting import Draft
-from kibitz.engine.moves import Move
-from kibitz.engine.scene import Scene, cards_in
-from kibitz.engine.seats import SEATS
-from kibitz.engine.words import listed
-from kibitz.tables.contest import Outlook
-from kibitz.tables.desk.commands import USAGE
-from kibitz.tables.durations import said_duration
-from kibitz.tables.table import Table
+from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.seats import SEATS
+from kibitz.engine.model.moves import Move
+from kibitz.engine.notation.partial_move import PartialMove
+from kibitz.engine.view.scene import Scene, cards_in
+from kibitz.hosting.desk.commands import USAGE
+from kibitz.hosting.durations import said_duration
+from kibitz.hosting.hosted_game import GameView
+from kibitz.hosting.table.state import Table
+from kibitz.util.text import listed
 
 
-def draft_of(table: Table, seat: int) -> Draft | None:
+def draft_of(table: Table, seat: int) -> PartialMove | None:
     """The move that a seat is putting together, if it owes one."""
     if seat not in table.to_act or (begin := table.outlook(seat).draft) is None:
         return None
@@ -33,7 +33,7 @@ def ticket(table: Table) -> str:
 
 
 def sheet(
-    table: Table, seat: int, draft: Draft | None, *, whole: bool = False, teach: bool = False
+    table: Table, seat: int, draft: PartialMove | None, *, whole: bool = False, teach: bool = False
 ) -> Reply:
     outlook, begun = table.outlook(seat), bool(draft and draft.given)
     lines = [] if begun and not whole else [*wording.described(outlook.scene, seat, whole=whole)]
@@ -63,7 +63,7 @@ def _cards_to_explain(scene: Scene, moves: Sequence[Move], seat: int, whole: boo
 
 
 def _question(
-    table: Table, seat: int, outlook: Outlook, draft: Draft | None, whole: bool
+    table: Table, seat: int, outlook: GameView, draft: PartialMove | None, whole: bool
 ) -> list[str]:
     if table.status != "playing":
         return [table.trouble or "The game is over."]
@@ -89,7 +89,7 @@ def _question(
     ]
 
 
-def _options(table: Table, outlook: Outlook, draft: Draft) -> list[Option]:
+def _options(table: Table, outlook: GameView, draft: PartialMove) -> list[Option]:
     labels = [str(clause) for clause in draft.options]
     notes = wording.named(
         table, (outlook.scene.notes[text] if outlook.scene else "" for text in labels)

@@ -11,9 +11,9 @@ from typing import Any
 from kibitz.chat.channel import Channel
 from kibitz.chat.post import post_for
 from kibitz.chat.service import Service
-from kibitz.tables.errors import NoSuchTable, Unavailable
-from kibitz.tables.host import Host
-from kibitz.tables.table import Table
+from kibitz.hosting.errors import NoSuchTable, Unavailable
+from kibitz.hosting.host import Host
+from kibitz.hosting.table.state import Table
 
 
 class Unread:

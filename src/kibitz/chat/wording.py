@@ -6,10 +6,11 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from kibitz.engine.cards import STANDARD_DECK, Card, Cards
-from kibitz.engine.faces import glossary
-from kibitz.engine.moves import Move, Part
-from kibitz.engine.scene import (
+from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards
+from kibitz.engine.components.seats import SEATS, with_names, with_roles
+from kibitz.engine.model.moves import Move, MovePart
+from kibitz.engine.view.card_face import glossary
+from kibitz.engine.view.scene import (
     Chips,
     Counter,
     Dice,
@@ -22,9 +23,8 @@ from kibitz.engine.scene import (
     Stack,
     Track,
 )
-from kibitz.engine.seats import SEATS, with_names, with_roles
-from kibitz.engine.words import listed
-from kibitz.tables.table import Table
+from kibitz.hosting.table.state import Table
+from kibitz.util.text import listed
 
 _MOST_LISTED = 12  # values of one part, unless all are asked for
 _MOST_AT_ALL = 200
@@ -110,7 +110,7 @@ def choices(clauses: Sequence[Move], *, whole: bool = False) -> str:
     return " | ".join(texts)
 
 
-def _range(part: Part, column: Sequence[object], most: int) -> str:
+def _range(part: MovePart, column: Sequence[object], most: int) -> str:
     values = list(dict.fromkeys(column))
     numbers = sorted(value for value in values if type(value) is int)
     if len(numbers) > 2 and len(gaps := {b - a for a, b in itertools.pairwise(numbers)}) == 1:

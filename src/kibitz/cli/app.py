@@ -10,18 +10,18 @@ import typer
 
 from kibitz.cli.archive import archive
 from kibitz.cli.chat import discord, irc
+from kibitz.cli.check import check, new
 from kibitz.cli.compare import compare
 from kibitz.cli.interrupts import brake_on_interrupt
-from kibitz.cli.kit import check, new
 from kibitz.cli.play import play
 from kibitz.cli.playtest import playtest
 from kibitz.cli.reading import games, replay, rules
 from kibitz.cli.serve import serve
 from kibitz.cli.simulate import simulate
 from kibitz.cli.tune import tune
-from kibitz.engine.budget import Stopped
-from kibitz.engine.errors import KibitzError
+from kibitz.engine.guards.budget import Cancelled
 from kibitz.terminal.style import printable
+from kibitz.util.errors import KibitzError
 
 app = typer.Typer(
     add_completion=False,
@@ -74,7 +74,7 @@ def run(arguments: list[str]) -> int:
         message = str(error)
     except typer.TyperException as error:
         message = f"{error.format_message()} See --help."
-    except (typer.Abort, Stopped):
+    except (typer.Abort, Cancelled):
         return 130
     print(printable(message), file=sys.stderr)
     return 2

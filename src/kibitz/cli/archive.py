@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from kibitz.cli.arguments import Database, number
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.words import counted
 from kibitz.terminal.style import printable
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import counted
 
 _DAY, _MOST_DAYS = 86_400, 36_500
 
@@ -28,7 +28,7 @@ def archive(
     ] = False,
 ) -> None:
     """Export a server's old tables as records."""
-    from kibitz.tables import archive as old  # SQLAlchemy is slow to import
+    from kibitz.hosting import archive as old  # SQLAlchemy is slow to import
 
     if not 0 <= days <= _MOST_DAYS:
         raise KibitzError(f"--days must be from 0 to {_MOST_DAYS:,}.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from kibitz.engine.catalogue import find_game
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.words import quoted, whole_number
+from kibitz.engine.loader.registry import find_game
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted, whole_number
 
 GAME_HELP = "A built-in game's name, or the path of a .py file."
 

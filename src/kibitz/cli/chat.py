@@ -12,9 +12,9 @@ import typer
 
 from kibitz.cli.arguments import Database, OwnGames, names, number
 from kibitz.cli.hosting import checked_url, start_log
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.extras import require
-from kibitz.engine.words import listed, quoted
+from kibitz.util.errors import KibitzError
+from kibitz.util.extras import require
+from kibitz.util.text import listed, quoted
 
 _SITE = "http://127.0.0.1:8642"
 Deadline = Annotated[
@@ -52,8 +52,8 @@ def irc(
     require("irc", "pydle", "puresasl")
     from kibitz.chat.irc.bot import IrcBot
     from kibitz.chat.irc.connection import Network
-    from kibitz.tables.durations import read_duration
-    from kibitz.tables.host import Host
+    from kibitz.hosting.durations import read_duration
+    from kibitz.hosting.host import Host
 
     server, nick = server.strip(), nick.strip()
     channels = tuple(c if c[:1] in ("#", "&") else f"#{c}" for text in channel for c in names(text))
@@ -86,8 +86,8 @@ def discord(
     """Be the game master on Discord. The bot's token comes from KIBITZ_DISCORD_TOKEN."""
     require("discord", "discord")
     from kibitz.chat.discord_bot import DiscordBot
-    from kibitz.tables.durations import read_duration
-    from kibitz.tables.host import Host
+    from kibitz.hosting.durations import read_duration
+    from kibitz.hosting.host import Host
 
     token = os.environ.get("KIBITZ_DISCORD_TOKEN", "").strip()
     if not token:

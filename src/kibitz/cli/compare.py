@@ -17,10 +17,10 @@ from kibitz.cli.running import (
     crew_for,
     games_of,
 )
-from kibitz.engine.catalogue import find_game
-from kibitz.engine.chance import checked_seed
-from kibitz.engine.errors import KibitzError
+from kibitz.engine.components.chance import checked_seed
+from kibitz.engine.loader.registry import find_game
 from kibitz.terminal.style import new_console
+from kibitz.util.errors import KibitzError
 
 
 def compare(

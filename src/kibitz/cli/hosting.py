@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 from urllib.parse import urlsplit
 
-from kibitz.engine.errors import KibitzError
+from kibitz.util.errors import KibitzError
 
 
 def checked_url(url: str) -> str:

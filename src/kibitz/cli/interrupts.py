@@ -9,7 +9,7 @@ import socket
 import threading
 import time
 
-from kibitz.engine.budget import brakes
+from kibitz.engine.guards.budget import brakes
 
 _GRACE_SECONDS = 1
 

@@ -5,17 +5,17 @@ from typing import Annotated
 
 import typer
 
-from kibitz.bots.roster import built_in_bot
+from kibitz.bots.registry import built_in_bot
 from kibitz.cli.arguments import GAME_HELP, Players, Seed, Settings, names, player_count, settings
 from kibitz.compiler.notice import announcing
-from kibitz.engine.catalogue import built_in_names
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.match import Match, new_match
-from kibitz.engine.words import listed
+from kibitz.engine.loader.registry import built_in_names
+from kibitz.engine.play.match import Match, new_match
 from kibitz.terminal.play import Sitting
 from kibitz.terminal.saving import SaveFile
 from kibitz.terminal.seating import USUAL_BOT, Sitter, seat_players
 from kibitz.terminal.style import compiling, new_console
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed
 
 _BOTS_HELP = (
     "Your opponents: random, easy, medium (the default), strong or search:N. Or one per seat, "
@@ -57,7 +57,7 @@ def play(
 
     with announcing(compiling):
         if any(searching) and match.to_act:
-            from kibitz.bots.search import prepare  # Numba is slow to import
+            from kibitz.bots.search.choose import prepare  # Numba is slow to import
             from kibitz.compiler.machine import obstacle
             from kibitz.terminal.progress import notify
 
@@ -68,7 +68,7 @@ def play(
 
 
 def _resumed(path: Path, game: str | None) -> tuple[Match, list[Sitter]]:
-    from kibitz.engine.record import load_record, resumed  # Pydantic is slow to import
+    from kibitz.engine.play.record import load_record, resumed  # Pydantic is slow to import
 
     record = load_record(path)
     return resumed(record, game), [Sitter(seat.name, seat.bot) for seat in record.seats or ()]

@@ -11,15 +11,15 @@ import typer
 
 from kibitz.cli.arguments import Game, Settings, names, settings
 from kibitz.cli.running import Bots, Cluster, FixedSeed, Games, Jobs, budget_of, crew_for, games_of
-from kibitz.engine.catalogue import find_game
-from kibitz.engine.chance import checked_seed
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.files import make_folder
-from kibitz.engine.record import record_text
-from kibitz.engine.rules import Rules
-from kibitz.engine.words import quoted, span, squash, whole_number
+from kibitz.engine.components.chance import checked_seed
+from kibitz.engine.loader.registry import find_game
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.play.record import record_text
 from kibitz.lab.outputs import require_room, write_all
 from kibitz.terminal.style import new_console
+from kibitz.util.errors import KibitzError
+from kibitz.util.files import make_folder
+from kibitz.util.text import quoted, span, squash, whole_number
 
 if TYPE_CHECKING:
     from kibitz.lab.people import People
@@ -60,7 +60,7 @@ def playtest(
     variants, people = [Variant.checked(listing, count, options) for count in counts], None
     checked_seed(seed)
     if database is not None:
-        from kibitz.tables.history import finished_games
+        from kibitz.hosting.history import finished_games
 
         people = people_of(finished_games(database, listing.name), variants[0])
     folder = Path(out.strip() if out else f"{listing.name.removesuffix('.py')}-playtest")
@@ -79,7 +79,7 @@ def playtest(
     new_console().print(report_summary(report, people, folder / "report.html"))
 
 
-def _counts(rules: Rules, given: list[str]) -> list[int]:
+def _counts(rules: GameSpec, given: list[str]) -> list[int]:
     counts: set[int] = set()
     for text in (text for several in given for text in names(several)):
         ends = [whole_number(end) for end in span(text) or [text]]

@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kibitz.cli.arguments import Game, Players, Settings, settings
-from kibitz.engine.catalogue import built_in, built_in_names, find_game
-from kibitz.engine.errors import KibitzError, OtherRules
-from kibitz.engine.match import Match
+from kibitz.engine.errors import RulesUnavailable
+from kibitz.engine.loader.registry import built_in, built_in_names, find_game
+from kibitz.engine.play.match import Match
 from kibitz.terminal.pages import games_page, rules_page
 from kibitz.terminal.style import new_console, printable
+from kibitz.util.errors import KibitzError
 
 if TYPE_CHECKING:
-    from kibitz.engine.record import Record
+    from kibitz.engine.play.record import Record
 
 _WIDEST_PROSE = 100
 
@@ -39,13 +40,13 @@ def replay(
     ] = None,
 ) -> None:
     """Step through a record. When piped, print the whole story."""
-    from kibitz.engine.record import load_record, resumed
+    from kibitz.engine.play.record import load_record, resumed
     from kibitz.terminal.replay import Replay, read_log
 
     record = load_record(file)
     try:
         match = _up_to_its_fault(record, game) if record.fault else resumed(record, game)
-    except OtherRules as error:
+    except RulesUnavailable as error:
         new_console(stderr=True).print(printable(f"{error} Its story follows."), soft_wrap=True)
         read_log(new_console(), record)
         return
@@ -57,9 +58,9 @@ def replay(
 
 def _up_to_its_fault(record: "Record", game: str | None) -> Match | None:
     """As much of the game as can be played. None if the fault comes before the first move."""
-    from kibitz.engine.record import opening_of
+    from kibitz.engine.play.record import config_of
 
-    opening, match = opening_of(record, game), None
+    opening, match = config_of(record, game), None
     with suppress(KibitzError):
         match = Match(opening)
         for made in record.moves:

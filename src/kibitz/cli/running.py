@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kibitz.bots.roster import built_in_bot
+from kibitz.bots.registry import built_in_bot
 from kibitz.cli.arguments import number, within
 from kibitz.compiler.notice import announcing
 from kibitz.engine import limits
-from kibitz.engine.errors import KibitzError, RulesError
-from kibitz.engine.extras import require
+from kibitz.engine.errors import RulesError
 from kibitz.terminal.style import compiling
+from kibitz.util.errors import KibitzError
+from kibitz.util.extras import require
 
 if TYPE_CHECKING:
     from kibitz.lab.crew import Crew

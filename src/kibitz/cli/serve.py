@@ -11,8 +11,8 @@ import typer
 
 from kibitz.cli.arguments import Database, OwnGames, number
 from kibitz.cli.hosting import checked_url, start_log
-from kibitz.engine.errors import KibitzError
 from kibitz.terminal.style import printable
+from kibitz.util.errors import KibitzError
 
 _URL_HELP = "The address that friends use, if a proxy or a tunnel stands in front."
 
@@ -28,8 +28,8 @@ def serve(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
 ) -> None:
     """Open the table in the browser. This is what `kibitz` alone does."""
-    from kibitz.tables.database import shown  # these are slow to import
-    from kibitz.tables.host import Host
+    from kibitz.hosting.host import Host
+    from kibitz.hosting.storage.database import shown  # these are slow to import
     from kibitz.web.addresses import listen
     from kibitz.web.server import new_server
 

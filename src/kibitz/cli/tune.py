@@ -8,12 +8,12 @@ import typer
 from kibitz.cli.arguments import Game, Players, Settings, number, settings, within
 from kibitz.cli.running import AsJson, Bots, Cluster, FixedSeed, Jobs, budget_of, crew_for, games_of
 from kibitz.engine import limits
-from kibitz.engine.catalogue import find_game
-from kibitz.engine.chance import checked_seed
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.extras import require
-from kibitz.engine.words import quoted, span, whole_number
+from kibitz.engine.components.chance import checked_seed
+from kibitz.engine.loader.registry import find_game
 from kibitz.terminal.style import new_console
+from kibitz.util.errors import KibitzError
+from kibitz.util.extras import require
+from kibitz.util.text import quoted, span, whole_number
 
 
 def tune(

@@ -8,7 +8,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.intrinsics import Memory, copy_cells, ensure, scale, scramble, wrapping_add
 from kibitz.compiler.linking import inlined, kernel
-from kibitz.engine.chance import SPLITMIX_STEP
+from kibitz.engine.components.chance import SPLITMIX_STEP
 
 STEP = SPLITMIX_STEP - 2**64  # the same bits, as a signed number
 _ROOM_BITS = 32

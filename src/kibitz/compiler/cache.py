@@ -22,9 +22,9 @@ from filelock import FileLock
 from kibitz.compiler import linking, notice
 from kibitz.compiler.linking import Native
 from kibitz.compiler.toolchain import llvmlite, numba
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.files import write_whole
-from kibitz.engine.folders import UNUSED_SECONDS, cache_folder
+from kibitz.util.errors import KibitzError
+from kibitz.util.files import write_whole
+from kibitz.util.paths import UNUSED_SECONDS, cache_folder
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _loading = threading.Lock()

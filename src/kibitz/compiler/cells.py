@@ -8,7 +8,7 @@ and a card is the bit of its first copy.
 import math
 
 from kibitz.engine import limits
-from kibitz.engine.budget import OVERSPENT
+from kibitz.engine.guards.budget import OVERSPENT
 
 # Cells outside the state, which a search leaves alone when it restores a position.
 FAULT = 0  # site * FAULT_KINDS + the kind of fault
@@ -72,7 +72,7 @@ SAVED = YIELDED + limits.CARDS // 64  # its variables, after room for the widest
 NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES, GROUNDWORK = range(9)
 AT_RANDOM = -1  # in place of a move, for SUBMIT
 
-# The journal's entries, as in engine/journal.py. One is a head, and then a card and its position
+# Card events, as in the engine. One is a head, and then a card and its position
 # for each card.
 DEALT, PICKED, EMPTIED, SHUFFLED, SHOWN, LACKED, COVERED, UNCOVERED = range(8)
 KIND, SOURCE, TARGET, AUDIENCE, COUNT, HEAD = range(6)  # AUDIENCE: a seat, or a move's flags

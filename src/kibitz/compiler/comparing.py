@@ -8,7 +8,7 @@ from pathlib import Path
 from kibitz.compiler import cells as c
 from kibitz.compiler.machine import Machine
 from kibitz.engine.errors import RulesError
-from kibitz.engine.referee import Referee
+from kibitz.engine.play.referee import Referee
 
 
 class Disagreement(RulesError):

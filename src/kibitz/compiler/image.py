@@ -29,13 +29,21 @@ from kibitz.compiler.shapes import (
     symbol,
 )
 from kibitz.engine import limits
-from kibitz.engine.cards import Card, Cards
+from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
+from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.zones import Zone
 from kibitz.engine.errors import RulesError
-from kibitz.engine.game import Game
-from kibitz.engine.kinds import Choice, Holding, Kind, ListOf, Maybe, OneCard, holds_cards
-from kibitz.engine.piles import Holder
-from kibitz.engine.rules import Rules
-from kibitz.engine.sets import OrderedFrozenSet, OrderedSet
+from kibitz.engine.model.game import Game
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import (
+    CardType,
+    ChoiceType,
+    ListType,
+    OptionalType,
+    ValueType,
+    ZoneType,
+    holds_cards,
+)
 
 _FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, deque: Form.DEQUE}
 _FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), Form.SET)
@@ -43,17 +51,17 @@ _LONGEST_RECORD = 12  # a longer constant tuple has one kind of item
 
 
 class Image:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: GameSpec) -> None:
         self.rules = rules
         self.deck = list(rules.cards)
         self.card_ids = {card: self.deck.index(card) for card in self.deck}
-        self.card = OneCard(tuple(self.card_ids))
+        self.card = CardType(tuple(self.card_ids))
         self.words = max(1, -(-len(self.deck) // 64))
         self.copies = len(self.card_ids) < len(self.deck)
         self.symbols: dict[object, int] = {}
         self.constants: list[int] = []
         self._interned: dict[tuple[int, ...], int] = {}
-        self._laid_out: dict[int, tuple[object, Kind, list[int]]] = {}
+        self._laid_out: dict[int, tuple[object, ValueType, list[int]]] = {}
 
         verbs = rules.verbs
         self.row = 1 + max((sum(self.width(p.kind) for p in v.parts) for v in verbs), default=0)
@@ -86,41 +94,41 @@ class Image:
 
     # Sizes
 
-    def size(self, kind: Kind) -> int:
+    def size(self, kind: ValueType) -> int:
         """Cells that a field takes. Its piles and inner lists lie inside it."""
-        if isinstance(kind, ListOf):
+        if isinstance(kind, ListType):
             return c.ITEMS + kind.size * self.size(kind.item) + (not holds_cards(kind))
-        if isinstance(kind, Holding):
+        if isinstance(kind, ZoneType):
             return c.ITEMS + len(self.deck) if kind.ordered else self.words
         return 1
 
-    def width(self, kind: Kind) -> int:
+    def width(self, kind: ValueType) -> int:
         """Cells that a value takes. A pile, a list or a tuple is its address."""
         return self.words if kind == CARDS else 3 if kind == RANGE else 1
 
-    def stride(self, kind: Kind) -> int:
+    def stride(self, kind: ValueType) -> int:
         """Cells from one item of a list or a pile to the next."""
         if isinstance(kind, Table):
             return self.width(kind.item)
-        return self.size(kind.item) if isinstance(kind, ListOf) else 1
+        return self.size(kind.item) if isinstance(kind, ListType) else 1
 
     # Constants
 
-    def constant(self, value: object) -> tuple[Kind, list[int]]:
+    def constant(self, value: object) -> tuple[ValueType, list[int]]:
         """Its kind and its cells. A large table is laid out once, however often it is named."""
         if id(value) not in self._laid_out:
             kind = self.kind_of(value)
             self._laid_out[id(value)] = value, kind, self.cells(value, kind)
         return self._laid_out[id(value)][1:]
 
-    def kind_of(self, value: Any) -> Kind:
+    def kind_of(self, value: Any) -> ValueType:
         match value:
             case None:
                 return NOTHING
             case bool():
                 return FLAG
             case Enum() if not isinstance(value, float):  # a mix of flags is no member
-                return Choice(tuple(dict.fromkeys([*type(value), value])))
+                return ChoiceType(tuple(dict.fromkeys([*type(value), value])))
             case int() if abs(value) < c.WHOLE:
                 return INT
             case float():
@@ -135,19 +143,19 @@ class Image:
                 return TupleOf(tuple(map(self.kind_of, value)))
             case _ if type(value) in _FORMS and (item := self.kind_of_all(value)):
                 return Table(item, _FORMS[type(value)], frozen=True)
-        return Choice((symbol(value),))  # known by its number, and read through tables
+        return ChoiceType((symbol(value),))  # known by its number, and read through tables
 
-    def kind_of_all(self, values: Collection[Any]) -> Kind | None:
+    def kind_of_all(self, values: Collection[Any]) -> ValueType | None:
         """A kind for a table's column, if there is one."""
         values = in_order(values)
         kinds = [*map(self.kind_of, values)]
         kind = join_all(kinds)
-        if not kind and all(type(one) is Choice for one in kinds):
+        if not kind and all(type(one) is ChoiceType for one in kinds):
             raise RulesError("two constants here differ but are equal; make == tell them apart")
         if kind or not all(isinstance(value, int | str | Enum | None) for value in values):
             return kind
-        mixed = Choice(tuple(dict.fromkeys(value for value in values if value is not None)))
-        return Maybe(mixed) if None in values else mixed
+        mixed = ChoiceType(tuple(dict.fromkeys(value for value in values if value is not None)))
+        return OptionalType(mixed) if None in values else mixed
 
     def cell(self, value: object) -> int:
         """The one cell of a number, a card, None, or any other single constant."""
@@ -165,7 +173,7 @@ class Image:
             raise RulesError(f"{value} is not one of this game's cards; add it to them")
         return self.card_ids[value]
 
-    def cells(self, value: Any, kind: Kind) -> list[int]:
+    def cells(self, value: Any, kind: ValueType) -> list[int]:
         kind = UNKNOWN if value is None else required(kind)
         if kind == CARDS:
             return self._bits(value)
@@ -179,14 +187,14 @@ class Image:
             return [self.intern([len(value), len(value), *items])]
         return [self.cell(value)]
 
-    def value(self, cells: Sequence[int], kind: Kind) -> Any:
+    def value(self, cells: Sequence[int], kind: ValueType) -> Any:
         """What these cells stand for, as a part of a move."""
         if kind == CARDS:
             bits = sum(cell % 2**64 << 64 * word for word, cell in enumerate(cells))
             return Cards(card for bit, card in enumerate(self.deck) if bits >> bit & 1)
-        if isinstance(kind, OneCard):
+        if isinstance(kind, CardType):
             return self.deck[cells[0]]
-        if isinstance(kind, Choice):
+        if isinstance(kind, ChoiceType):
             return next(value for value in kind.values if self.cell(value) == cells[0])
         return bool(cells[0]) if kind == FLAG else kind.fit(cells[0], limits.PLAYERS)
 
@@ -212,42 +220,42 @@ class Image:
 
     # States
 
-    def runs(self, address: int, kind: Kind, value: Any) -> Iterator[tuple[int, list[int]]]:
+    def runs(self, address: int, kind: ValueType, value: Any) -> Iterator[tuple[int, list[int]]]:
         """The cells that hold a field's value, by address. Unknown cards are left out."""
         if kind == HAND:
             yield address, self._bits(value._cards)
         elif kind == PILE:
             ids = self.card_ids
             yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in value._cards)]
-        elif not isinstance(kind, ListOf):
+        elif not isinstance(kind, ListType):
             yield address, [self.cell(value)]
-        elif isinstance(kind.item, Holding | ListOf):
+        elif isinstance(kind.item, ZoneType | ListType):
             yield address, [len(value), kind.size]
             for index, item in enumerate(value):
                 yield from self.runs(address + c.ITEMS + index * self.stride(kind), kind.item, item)
         else:
             yield address, [len(value), kind.size, *map(self.cell, value)]
 
-    def addresses(self, holding: Holding) -> list[int]:
+    def addresses(self, holding: ZoneType) -> list[int]:
         """Where every pile lies, or every hand."""
 
-        def within(address: int, kind: Kind) -> Iterator[int]:
+        def within(address: int, kind: ValueType) -> Iterator[int]:
             if kind == holding:
                 yield address
-            elif isinstance(kind, ListOf) and holds_cards(kind):
+            elif isinstance(kind, ListType) and holds_cards(kind):
                 for index in range(kind.size):
                     yield from within(address + c.ITEMS + index * self.stride(kind), kind.item)
 
         fields = self.rules.fields.items()
         return [at for name, field in fields for at in within(self.fields[name], field.kind)]
 
-    def holders(self, game: Game) -> Iterator[tuple[int, Holder]]:
+    def holders(self, game: Game) -> Iterator[tuple[int, Zone]]:
         """Each pile and hand of a game, with its address."""
 
-        def within(address: int, kind: Kind, value: Any) -> Iterator[tuple[int, Holder]]:
-            if isinstance(kind, Holding):
+        def within(address: int, kind: ValueType, value: Any) -> Iterator[tuple[int, Zone]]:
+            if isinstance(kind, ZoneType):
                 yield address, value
-            elif isinstance(kind, ListOf) and isinstance(kind.item, Holding | ListOf):
+            elif isinstance(kind, ListType) and isinstance(kind.item, ZoneType | ListType):
                 for index, item in enumerate(value or ()):
                     yield from within(
                         address + c.ITEMS + index * self.stride(kind), kind.item, item

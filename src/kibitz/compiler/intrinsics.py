@@ -6,7 +6,7 @@ from typing import Any
 from kibitz.compiler.cells import ENTRY, FACES, FAULT
 from kibitz.compiler.linking import Operation, in_cpython
 from kibitz.compiler.toolchain import cgutils, extending, ir, models, types
-from kibitz.engine.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
+from kibitz.engine.components.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
 
 Memory = Any  # a pointer to a game's cells
 Bits = Any  # a set of cards

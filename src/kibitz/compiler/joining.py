@@ -38,39 +38,49 @@ from kibitz.compiler.shapes import (
     plain,
     required,
 )
-from kibitz.engine.kinds import (
-    Choice,
-    Flag,
-    Kind,
-    ListOf,
-    Maybe,
-    Number,
-    OneCard,
+from kibitz.engine.model.types import (
+    BoolType,
+    CardType,
+    ChoiceType,
+    IntType,
+    ListType,
+    OptionalType,
+    ValueType,
     alike,
 )
 
 
-def join(one: Kind, other: Kind) -> Kind | None:
+def join(one: ValueType, other: ValueType) -> ValueType | None:
     """A kind that covers both with no change to their cells, if there is one."""
     match one, other:
         case _ if one == other or other == UNKNOWN:
             return one
         case _ if one == UNKNOWN:
             return other
-        case _ if NOTHING in (one, other) or isinstance(one, Maybe) or isinstance(other, Maybe):
+        case _ if (
+            NOTHING in (one, other)
+            or isinstance(one, OptionalType)
+            or isinstance(other, OptionalType)
+        ):
             inner = join(required(one), required(other))
-            return Maybe(inner) if inner and inner not in (CARDS, RANGE, STATIC, TRUTH) else None
+            return (
+                OptionalType(inner)
+                if inner and inner not in (CARDS, RANGE, STATIC, TRUTH)
+                else None
+            )
         case _ if is_numbered(one) and is_numbered(other) and not _overlap(one, other):
-            return Choice(tuple(dict.fromkeys(one.values + other.values)))
-        case _ if all(isinstance(k, Number | Flag) or is_numbered(k) for k in (one, other)):
+            return ChoiceType(tuple(dict.fromkeys(one.values + other.values)))
+        case _ if all(isinstance(k, IntType | BoolType) or is_numbered(k) for k in (one, other)):
             return INT
         case _ if all(k in (INT, FLAG, FRACTION, REAL) or is_numbered(k) for k in (one, other)):
             return REAL
-        case Choice(), Choice() if not isinstance(one, OneCard) and not isinstance(other, OneCard):
-            both = Choice(tuple(dict.fromkeys(one.values + other.values)))
+        case ChoiceType(), ChoiceType() if not isinstance(one, CardType) and not isinstance(
+            other, CardType
+        ):
+            both = ChoiceType(tuple(dict.fromkeys(one.values + other.values)))
             return both if not _overlap(one, other) else MIXED if is_mixed(both) else None
         case _ if is_mixed(one) or is_mixed(other):
-            fits = (type(kind) is Choice or kind in (INT, FLAG, MIXED) for kind in (one, other))
+            fits = (type(kind) is ChoiceType or kind in (INT, FLAG, MIXED) for kind in (one, other))
             return MIXED if all(fits) else None
         case _ if is_text(one) and is_text(other):
             return WORDS
@@ -101,18 +111,18 @@ def join(one: Kind, other: Kind) -> Kind | None:
     return left and right and _join_tables(left, right)
 
 
-def _overlap(one: Choice, other: Choice) -> bool:
+def _overlap(one: ChoiceType, other: ChoiceType) -> bool:
     """Whether one cell stands for two things in them, as it can in two IntEnums."""
     known = {value: value for value in one.values if not isinstance(value, str)}
     return not all(alike(known.get(value, value), value) for value in other.values)
 
 
-def _loses_operators(one: Kind, other: Kind) -> bool:
+def _loses_operators(one: ValueType, other: ValueType) -> bool:
     record = one.record if isinstance(one, TupleOf) else None
     return record is not getattr(other, "record", None) and bool(own_operators(record))
 
 
-def _join_stream(one: Stream, other: Kind) -> Stream | None:
+def _join_stream(one: Stream, other: ValueType) -> Stream | None:
     if not isinstance(other, Stream):
         if not (table := as_table(other)):
             return None
@@ -122,19 +132,19 @@ def _join_stream(one: Stream, other: Kind) -> Stream | None:
     return Stream(item, table) if item and bool(table) == bool(lists) else None
 
 
-def join_all(kinds: Iterable[Kind | None]) -> Kind | None:
-    result: Kind | None = UNKNOWN
+def join_all(kinds: Iterable[ValueType | None]) -> ValueType | None:
+    result: ValueType | None = UNKNOWN
     for kind in kinds:
         result = result and kind and join(result, kind)
     return result
 
 
-def as_table(kind: Kind) -> Table | None:
+def as_table(kind: ValueType) -> Table | None:
     """A table that has the same cells, if there is one."""
     if isinstance(kind, TupleOf):
         item = join_all(kind.items)
         return Table(item, Form.TUPLE, frozen=True) if item else None
-    if isinstance(kind, ListOf) and is_scalar(kind.item):
+    if isinstance(kind, ListType) and is_scalar(kind.item):
         return Table(plain(kind.item), frozen=True)  # a store could not know which range to check
     return kind if isinstance(kind, Table) else None
 
@@ -149,7 +159,7 @@ def _join_tables(one: Table, other: Table) -> Table | None:
     return Table(item, form, frozen, distinct, or_holder, one.origins | other.origins)
 
 
-def unify(one: Kind, other: Kind, card: Kind) -> Kind | None:
+def unify(one: ValueType, other: ValueType, card: ValueType) -> ValueType | None:
     """A kind that both can be converted to, if there is one."""
     if joined := join(one, other):
         return joined
@@ -157,16 +167,16 @@ def unify(one: Kind, other: Kind, card: Kind) -> Kind | None:
         return TRUTH
     left, right = required(one), required(other)
     if all(kind in (CARDS, HAND, CARDS_AT, UNKNOWN) for kind in (left, right)):
-        both: Kind | None = CARDS_AT
+        both: ValueType | None = CARDS_AT
     else:
         both = join(_as_sequence(left, card), _as_sequence(right, card))
-    return both and (both if (left, right) == (one, other) else Maybe(both))
+    return both and (both if (left, right) == (one, other) else OptionalType(both))
 
 
-def _as_sequence(kind: Kind, card: Kind) -> Kind:
+def _as_sequence(kind: ValueType, card: ValueType) -> ValueType:
     copy = Table(card, Form.ANY, frozen=True)
     if kind == CARDS_AT or is_card_group(kind):
         return replace(copy, or_holder=kind != CARDS)
-    if isinstance(kind, ListOf) and not is_scalar(kind.item):
+    if isinstance(kind, ListType) and not is_scalar(kind.item):
         return replace(copy, item=kind.item)
     return replace(copy, item=INT) if kind == RANGE else kind

@@ -27,7 +27,7 @@ from kibitz.compiler.toolchain import (
     templates,
     types,
 )
-from kibitz.engine.syntax import TREE, parsed, tree_of
+from kibitz.engine.analysis.source import TREE, parsed, tree_of
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _TEXT, _INLINE = "__kibitz_text__", "__kibitz_inline__"

@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from kibitz.compiler.toolchain import cgutils, ir, numba, types
-from kibitz.engine.syntax import outer_names
+from kibitz.engine.analysis.source import outer_names
 
 INT, _BOOL = types.int64, types.boolean
 OK = ir.IntType(32)(0)  # any other status is an exception, as in Numba

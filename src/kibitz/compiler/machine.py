@@ -19,16 +19,16 @@ from kibitz.compiler.rewriting.frame import CompileError
 from kibitz.compiler.shapes import HAND
 from kibitz.compiler.toolchain import numba, unfit
 from kibitz.engine import limits
-from kibitz.engine.budget import Stopped, meter
-from kibitz.engine.chance import Fast
+from kibitz.engine.analysis.source import blame, located
+from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.components.zones import Zone, ZoneSet
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Kind, ListOf
-from kibitz.engine.moves import Move
-from kibitz.engine.options import Options
-from kibitz.engine.piles import Holder, Layout
-from kibitz.engine.referee import Question, blank_game
-from kibitz.engine.rules import Rules, once_per_game
-from kibitz.engine.syntax import blame, located
+from kibitz.engine.guards.budget import Cancelled, meter
+from kibitz.engine.model.moves import Move
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec, once_per_game
+from kibitz.engine.model.types import ListType, ValueType
+from kibitz.engine.play.referee import Decision, blank_game
 
 Cells = NDArray[np.int64]
 _TOO_NESTED = re.compile("maximum recursion|too many (statically )?nested|levels of indentation")
@@ -49,7 +49,7 @@ class BeyondLimit(RulesError):
 
 
 @once_per_game
-def _compiled(rules: Rules) -> tuple[Program, Native] | CompileError:
+def _compiled(rules: GameSpec) -> tuple[Program, Native] | CompileError:
     if why := unfit():
         return CompileError(why)
     try:
@@ -67,13 +67,13 @@ def _compiled(rules: Rules) -> tuple[Program, Native] | CompileError:
 
 
 @once_per_game
-def obstacle(rules: Rules) -> str | None:
+def obstacle(rules: GameSpec) -> str | None:
     """Compile the rules, or say why that can't be done."""
     outcome = _compiled(rules)
     return str(outcome) if isinstance(outcome, CompileError) else _limit_met(rules)
 
 
-def _limit_met(rules: Rules) -> str | None:
+def _limit_met(rules: GameSpec) -> str | None:
     """Play a little, always with the same luck. A game that soon meets a limit needs CPython."""
     try:
         machine = Machine(rules, rules.checked_players(None), rules.checked_options({}))
@@ -99,7 +99,7 @@ def compile_kernel(what: str, module: str, name: str, *examples: object) -> Call
 class Machine:
     """One game's memory. Each thread needs its own."""
 
-    def __init__(self, rules: Rules, players: int, options: Options) -> None:
+    def __init__(self, rules: GameSpec, players: int, options: Options) -> None:
         outcome = _compiled(rules)
         if isinstance(outcome, CompileError):
             raise CompileError(*outcome.args)
@@ -115,7 +115,7 @@ class Machine:
         m[c.JOURNAL_END] = m[c.REMOVALS_AT] = image.removals
         m[c.FACES : c.FACES + len(image.deck)] = [image.card_ids[card] for card in image.deck]
         m[c.COPIES : c.COPIES + len(image.deck)] = [image.deck.count(card) for card in image.deck]
-        layout = Layout(rules.cards, Fast(0))
+        layout = ZoneSet(rules.cards, FastRandom(0))
         blank = blank_game(rules, players, options, layout)
         m[c.PLAYERS] = players
         for name, address in image.options.items():
@@ -155,7 +155,7 @@ class Machine:
         finally:
             brake.on_pull = None
             if brake.pulled:
-                raise Stopped from None
+                raise Cancelled from None
 
     def _stop(self) -> None:
         self.memory[c.BRAKE] = 2 * limits.MOVES  # the driver tests it with the count of moves
@@ -166,18 +166,18 @@ class Machine:
     def write(self, name: str, value: object, seat: int | None = None) -> None:
         """Put an interpreted field in memory, or one seat's part of it."""
         address, kind = self.image.fields[name], self.image.rules.fields[name].kind
-        if seat is not None and isinstance(kind, ListOf):
+        if seat is not None and isinstance(kind, ListType):
             address, kind = address + c.ITEMS + seat * self.image.stride(kind), kind.item
         self._fill(address, kind, value)
 
-    def write_box(self, box: Holder) -> None:
+    def write_box(self, box: Zone) -> None:
         self._fill(self.image.box, HAND, box)
 
-    def _fill(self, address: int, kind: Kind, value: object) -> None:
+    def _fill(self, address: int, kind: ValueType, value: object) -> None:
         for start, cells in self.image.runs(address, kind, value):
             self.memory[start : start + len(cells)] = cells
 
-    def ask(self, question: Question) -> None:
+    def ask(self, question: Decision) -> None:
         m = self.memory
         m[c.ASKED] = m[c.WAITING] = sum(1 << seat for seat in question.seats)
         m[c.VERBS] = sum(1 << verb.number for verb in question.verbs)

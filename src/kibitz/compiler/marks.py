@@ -1,4 +1,4 @@
-"""The compiled twin of `engine/placed.py`: cards that remember where in a pile they lay.
+"""The compiled twin of the engine's position marks: cards that remember where in a pile they lay.
 
 The low byte of a card's cell is the card. The bits above it may say which pile it was read from,
 at what index, and how long the list of removals was then. That list has every run of cards that has

@@ -23,9 +23,9 @@ from kibitz.compiler.rewriting.members import GAME, attribute
 from kibitz.compiler.rewriting.routines import call
 from kibitz.compiler.shapes import CARDS, HAND, INT, RANGE, Table, Value
 from kibitz.engine import limits
-from kibitz.engine.cards import Cards
-from kibitz.engine.fields import Field
-from kibitz.engine.moves import Part, Verb
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.model.fields import Field
+from kibitz.engine.model.moves import MovePart, MoveType
 
 _SEAT = Value("seat", INT)
 _SPARE_TRIES = 4  # draws beyond one for each candidate, before the moves are listed after all
@@ -42,7 +42,7 @@ def offer(f: Frame) -> None:
     f.emit("return move")
 
 
-def _combinations(f: Frame, verb: Verb, sources: Sequence[Value], chosen: list[Value]) -> None:
+def _combinations(f: Frame, verb: MoveType, sources: Sequence[Value], chosen: list[Value]) -> None:
     if len(chosen) < len(sources):
         _distinct(f, sources[len(chosen)], lambda v: _combinations(f, verb, sources, [*chosen, v]))
         return
@@ -94,7 +94,7 @@ def draw(f: Frame) -> None:
             f.emit("return 1")
 
 
-def _draw_parts(f: Frame, verb: Verb, sources: Sequence[tuple[Value, str]]) -> None:
+def _draw_parts(f: Frame, verb: MoveType, sources: Sequence[tuple[Value, str]]) -> None:
     """Write the row of the verb's `index`-th candidate."""
     chosen: list[Value] = []
     for source, size in sources:
@@ -116,7 +116,7 @@ def _draw_parts(f: Frame, verb: Verb, sources: Sequence[tuple[Value, str]]) -> N
     _write_row(f, str(f.image.moves), verb, chosen)
 
 
-def _write_row(f: Frame, row: str, verb: Verb, values: Sequence[Value]) -> None:
+def _write_row(f: Frame, row: str, verb: MoveType, values: Sequence[Value]) -> None:
     f.emit(f"m[{row}] = {verb.number}")
     offset = 1
     for part, value in zip(verb.parts, values, strict=True):
@@ -150,7 +150,7 @@ def _ranges(f: Frame) -> dict[int, Value]:
     return found
 
 
-def _range(f: Frame, part: Part) -> Value:
+def _range(f: Frame, part: MovePart) -> Value:
     source = part.source
     if isinstance(source, FunctionType):
         f.blame(source)

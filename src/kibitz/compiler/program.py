@@ -22,10 +22,10 @@ from kibitz.compiler.rewriting.routines import call, call_rule
 from kibitz.compiler.rewriting.sugar import Role
 from kibitz.compiler.rewriting.tables import load
 from kibitz.compiler.shapes import INT, PILE, Value
-from kibitz.engine.fields import Sight
-from kibitz.engine.kinds import Holding, ListOf, Number, holds_cards
-from kibitz.engine.moves import Verb
-from kibitz.engine.rules import Rules
+from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.moves import MoveType
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import IntType, ListType, ZoneType, holds_cards
 
 _SEAT = Value("seat", INT)
 _HEAD = """\
@@ -57,7 +57,7 @@ def entry(operation, address, a, b):
 
 
 class Program(Routines):
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: GameSpec) -> None:
         super().__init__(rules)
         self._rules, image = rules, self.image
         self._hook("begin(m)", self._begin)
@@ -101,7 +101,7 @@ class Program(Routines):
 
     def _score(self, f: Frame, hook: str) -> None:
         points = self._call(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", INT)
-        write_field(f, f"{c.SCORES} + seat", Number(), points)
+        write_field(f, f"{c.SCORES} + seat", IntType(), points)
         f.emit(f"return m[{c.SCORES} + seat]")
 
     def _resume(self, f: Frame) -> None:
@@ -110,7 +110,7 @@ class Program(Routines):
             with f.block(f"if then == {number}"):
                 call(f, method, GAME)
 
-    def _clauses(self, f: Frame, verbs: Iterable[Verb]) -> Iterator[tuple[Verb, str]]:
+    def _clauses(self, f: Frame, verbs: Iterable[MoveType]) -> Iterator[tuple[MoveType, str]]:
         """Each clause and the address of its parts, within a block for its verb."""
         for verb in verbs:
             with f.block(f"if m[move] == {verb.number}"):
@@ -154,18 +154,18 @@ class Program(Routines):
         f.emit(f"key = hashed(m, seat, {c.VERBS}, 2)")
         for name, field in self._rules.fields.items():
             value = Value(str(self.image.fields[name]), field.kind)
-            _hash(f, value, visible=field.sight is Sight.PUBLIC)
-            if field.sight is Sight.PRIVATE and isinstance(field.kind, ListOf):
+            _hash(f, value, visible=field.sight is Visibility.PUBLIC)
+            if field.sight is Visibility.PRIVATE and isinstance(field.kind, ListType):
                 own = f"({value.code} + {c.ITEMS} + seat * {self.image.stride(field.kind)})"
                 _hash(f, Value(own, field.kind.item), visible=True)
         f.emit("return scramble(key)")
 
 
-def _passes(f: Frame, checks: Any, clause: Verb, parts: str) -> Value:
+def _passes(f: Frame, checks: Any, clause: MoveType, parts: str) -> Value:
     return call_rule(f, checks, [GAME, _SEAT, *_loaded(f, clause, parts)], {}, Role.CHECK)
 
 
-def _loaded(f: Frame, clause: Verb, parts: str) -> list[Value]:
+def _loaded(f: Frame, clause: MoveType, parts: str) -> list[Value]:
     """A clause's parts, which lie from this address on."""
     values, offset = [], 0
     for part in clause.parts:
@@ -177,13 +177,13 @@ def _loaded(f: Frame, clause: Verb, parts: str) -> list[Value]:
 def _hash(f: Frame, place: Value, visible: bool) -> None:
     """Fold a field into `key`. Of hidden cards, only their number is seen."""
     kind, cell = place.kind, place.code
-    if isinstance(kind, ListOf) and isinstance(kind.item, Holding | ListOf):
+    if isinstance(kind, ListType) and isinstance(kind.item, ZoneType | ListType):
         if visible or holds_cards(kind):
             visit(f, place, lambda item: _hash(f, item, visible))
     elif not visible:
-        if isinstance(kind, Holding):
+        if isinstance(kind, ZoneType):
             f.emit(f"key = stirred(key, {length(f, place)})")
-    elif kind == PILE or isinstance(kind, ListOf):
+    elif kind == PILE or isinstance(kind, ListType):
         f.emit(f"key = hashed(m, key, {cell}, {c.ITEMS} + m[{cell}])")
     else:
         f.emit(f"key = hashed(m, key, {cell}, {f.image.size(kind)})")

@@ -37,7 +37,7 @@ from kibitz.engine import limits
 
 @inlined
 def below(m: Memory, generator: int, count: int) -> int:
-    """CHANCE must match engine/chance.py. PICKER need not, so it is quicker."""
+    """CHANCE must match engine/components/chance.py. PICKER need not, so it is quicker."""
     if generator == c.PICKER:
         m[generator] = bits = congruent(m[generator])
     else:

@@ -8,21 +8,21 @@ from enum import Enum
 from types import FunctionType
 from typing import Any, TypeGuard
 
-from kibitz.engine.kinds import (
-    Choice,
-    Flag,
-    Holding,
-    Kind,
-    ListOf,
-    Maybe,
-    Number,
-    OneSeat,
-    SomeCards,
+from kibitz.engine.model.types import (
+    BoolType,
+    CardsType,
+    ChoiceType,
+    IntType,
+    ListType,
+    OptionalType,
+    SeatType,
+    ValueType,
+    ZoneType,
 )
 
 
 @dataclass(frozen=True)
-class Named(Kind):
+class Named(ValueType):
     name: str
 
     def __str__(self) -> str:
@@ -30,10 +30,10 @@ class Named(Kind):
 
 
 @dataclass(frozen=True)
-class TupleOf(Kind):
+class TupleOf(ValueType):
     """In memory it is laid out as a list is."""
 
-    items: tuple[Kind, ...]
+    items: tuple[ValueType, ...]
     record: Any = None  # the class of a NamedTuple
 
     def __str__(self) -> str:
@@ -53,10 +53,10 @@ class Form(Enum):
 
 
 @dataclass(frozen=True)
-class Table(Kind):
+class Table(ValueType):
     """A list that is not a field, or anything else that is held as one."""
 
-    item: Kind
+    item: ValueType
     form: Form = Form.LIST
     frozen: bool = False
     distinct: bool = False
@@ -69,7 +69,7 @@ class Table(Kind):
 
 
 @dataclass(frozen=True)
-class DictOf(Kind):
+class DictOf(ValueType):
     """In memory, a pair of lists in the order of insertion."""
 
     keys: Table
@@ -81,7 +81,7 @@ class DictOf(Kind):
 
 
 @dataclass(frozen=True)
-class View(Kind):
+class View(ValueType):
     """A dict's keys(), values() or items(), which follow the dict and are held as it is."""
 
     table: DictOf
@@ -92,10 +92,10 @@ class View(Kind):
 
 
 @dataclass(frozen=True)
-class Stream(Kind):
+class Stream(ValueType):
     """A generator, or any other iterator."""
 
-    item: Kind
+    item: ValueType
     or_list: Table | None = None  # what it is on the paths where it is no generator
 
     def __str__(self) -> str:
@@ -103,10 +103,10 @@ class Stream(Kind):
 
 
 @dataclass(frozen=True)
-class Boxed(Kind):
+class Boxed(ValueType):
     """A variable in the arena, where an inner function sees what is assigned to it later."""
 
-    kind: Kind
+    kind: ValueType
 
 
 @dataclass(frozen=True)
@@ -117,16 +117,16 @@ class Thing:
     text: str
 
 
-INT = Number(-(2**63), 2**63)
+INT = IntType(-(2**63), 2**63)
 FRACTION = Named("a fraction")
 REAL = Named("a number that may be a fraction")
 MIXED = Named("a number or a word")
-FLAG = Flag()
+FLAG = BoolType()
 TRUTH = Named("an `and` or `or` of different kinds")
 WORDS = Named("text that is made during play")
-CARDS = SomeCards()
+CARDS = CardsType()
 CARDS_AT = Named("some cards")  # the address of a hand, or of a set
-HAND, PILE = Holding(ordered=False), Holding(ordered=True)
+HAND, PILE = ZoneType(ordered=False), ZoneType(ordered=True)
 HOLDER = Named("a Hand or a Pile")  # its address tells which
 NOTHING = Named("None")
 UNKNOWN = Named("an item of an empty list")  # so never reached, and fit for any use
@@ -141,7 +141,7 @@ class Value:
     """An expression: generated code that has no effects, and its value if that is known now."""
 
     code: str
-    kind: Kind
+    kind: ValueType
     constant: Any = _UNSET
     parts: tuple[Value, ...] | None = None  # of a tuple that need not be in memory yet
 
@@ -165,12 +165,12 @@ def meaning(choice: Any) -> Any:
     return choice.value if isinstance(choice, Thing) else choice
 
 
-def describe(kind: Kind) -> str:
-    if isinstance(kind, Maybe):
+def describe(kind: ValueType) -> str:
+    if isinstance(kind, OptionalType):
         return describe(kind.kind)
-    if isinstance(kind, Number):
+    if isinstance(kind, IntType):
         return "a number"
-    if type(kind) is Choice:
+    if type(kind) is ChoiceType:
         one = meaning(kind.values[0])
         if callable(one):
             return "a class" if isinstance(one, type) else "a method or function"
@@ -180,58 +180,60 @@ def describe(kind: Kind) -> str:
     return str(kind)
 
 
-def plain(kind: Kind) -> Kind:
+def plain(kind: ValueType) -> ValueType:
     """The kind of what is read from a field: a number forgets its range."""
-    if isinstance(kind, Maybe):
-        return Maybe(plain(kind.kind))
+    if isinstance(kind, OptionalType):
+        return OptionalType(plain(kind.kind))
     if is_numbered(kind) and not any(isinstance(value, Enum) for value in kind.values):
         return INT
-    return INT if isinstance(kind, Number | OneSeat) else kind
+    return INT if isinstance(kind, IntType | SeatType) else kind
 
 
-def required(kind: Kind) -> Kind:
+def required(kind: ValueType) -> ValueType:
     """The kind, where it is not None."""
-    return UNKNOWN if kind == NOTHING else kind.kind if isinstance(kind, Maybe) else kind
+    return UNKNOWN if kind == NOTHING else kind.kind if isinstance(kind, OptionalType) else kind
 
 
-def is_scalar(kind: Kind) -> bool:
+def is_scalar(kind: ValueType) -> bool:
     """Whether equal values of this kind have equal cells."""
     kind = required(kind)
-    return isinstance(kind, Number | Flag | OneSeat | Choice) or kind in (UNKNOWN, MIXED)
+    return isinstance(kind, IntType | BoolType | SeatType | ChoiceType) or kind in (UNKNOWN, MIXED)
 
 
-def is_real(kind: Kind) -> bool:
+def is_real(kind: ValueType) -> bool:
     return kind in (FRACTION, REAL)
 
 
-def is_text(kind: Kind) -> bool:
-    return kind == WORDS or (type(kind) is Choice and all(isinstance(v, str) for v in kind.values))
+def is_text(kind: ValueType) -> bool:
+    return kind == WORDS or (
+        type(kind) is ChoiceType and all(isinstance(v, str) for v in kind.values)
+    )
 
 
-def is_mixed(kind: Kind) -> bool:
+def is_mixed(kind: ValueType) -> bool:
     """Whether it is a choice of numbers and other things, as a card's 7 or "skip" is."""
-    values = kind.values if isinstance(kind, Choice) else ()
+    values = kind.values if isinstance(kind, ChoiceType) else ()
     return kind == MIXED or any(isinstance(value, int) for value in values)
 
 
-def is_numbered(kind: Kind) -> TypeGuard[Choice]:
+def is_numbered(kind: ValueType) -> TypeGuard[ChoiceType]:
     """Whether it is a choice of whole numbers alone, such as the members of an IntEnum."""
-    return isinstance(kind, Choice) and all(isinstance(value, int) for value in kind.values)
+    return isinstance(kind, ChoiceType) and all(isinstance(value, int) for value in kind.values)
 
 
-def is_hashable(kind: Kind) -> bool:
+def is_hashable(kind: ValueType) -> bool:
     return not any(
-        isinstance(one, ListOf | DictOf | View)
+        isinstance(one, ListType | DictOf | View)
         or (isinstance(one, Table) and one.form.changes and not (is_set(one) and one.frozen))
         for one in kinds_in(kind)
     )
 
 
-def kinds_in(kind: Kind) -> Iterator[Kind]:
+def kinds_in(kind: ValueType) -> Iterator[ValueType]:
     """A kind, and those of all that it holds."""
     yield kind
     match kind:
-        case Maybe(inner) | Boxed(inner) | Table(inner) | Stream(inner) | View(inner):
+        case OptionalType(inner) | Boxed(inner) | Table(inner) | Stream(inner) | View(inner):
             yield from kinds_in(inner)
         case TupleOf(items):
             yield from (inner for item in items for inner in kinds_in(item))
@@ -251,13 +253,13 @@ def own_operators(record: type | None) -> set[str]:
     }
 
 
-def is_card_group(kind: Kind) -> bool:
+def is_card_group(kind: ValueType) -> bool:
     return kind == CARDS or is_holder(kind)
 
 
-def is_holder(kind: Kind) -> bool:
+def is_holder(kind: ValueType) -> bool:
     return kind in (HAND, PILE, HOLDER)
 
 
-def is_set(kind: Kind) -> TypeGuard[Table]:
+def is_set(kind: ValueType) -> TypeGuard[Table]:
     return isinstance(kind, Table) and kind.form is Form.SET

@@ -1,8 +1,6 @@
-"""The errors that are meant for people to read."""
+"""What can be wrong with a move, a game's rules or a record."""
 
-
-class KibitzError(Exception):
-    """Something a user can put right. The message names the cause in a line or two."""
+from kibitz.util.errors import KibitzError
 
 
 class IllegalMove(KibitzError):
@@ -25,13 +23,13 @@ class RecordError(KibitzError):
     """A record that cannot be replayed."""
 
 
-class OtherRules(RecordError):
+class RulesUnavailable(RecordError):
     """A sound record of rules that are not at hand. Its log can still be read."""
 
 
-class EditedRules(OtherRules):
+class RulesVersionMismatch(RulesUnavailable):
     """A sound record of another version of the game."""
 
 
-class PlayedOtherwise(OtherRules):
+class ReplayMismatch(RulesUnavailable):
     """A sound record from an earlier Kibitz, in which the same rules played another game."""

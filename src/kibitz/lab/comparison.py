@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from kibitz.bots.roster import bot_name
+from kibitz.bots.registry import bot_name
 from kibitz.lab.crew import Crew
 from kibitz.lab.pairs import Line, paired
 from kibitz.lab.report import Item, Report

@@ -13,9 +13,9 @@ from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from contextlib import ExitStack
 from typing import Any, NamedTuple, Protocol
 
-from kibitz.engine.errors import KibitzError
 from kibitz.lab import pools
 from kibitz.lab.ledger import Ledger, code_version
+from kibitz.util.errors import KibitzError
 
 _BATCH_SECONDS = 0.15
 _AHEAD = 4  # batches given out for each worker, so that one slow game holds up nobody

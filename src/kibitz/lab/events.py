@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import FunctionType
 
-from kibitz.engine.referee import Referee
-from kibitz.engine.rules import Rules
-from kibitz.engine.syntax import is_rule, outer_names, tree_of
+from kibitz.engine.analysis.source import is_rule, outer_names, tree_of
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.play.referee import Referee
 
 _COUNTED = r"(turn|round|move|time|step)s?"
 _CAP_REASON = re.compile(
@@ -46,7 +46,7 @@ class Event:
 
 
 @functools.lru_cache(maxsize=8)
-def declared(rules: Rules) -> list[Event]:
+def declared(rules: GameSpec) -> list[Event]:
     events = (
         event
         for function in _functions(rules)
@@ -75,12 +75,12 @@ def hit_a_cap(referee: Referee, *, rivals: bool) -> bool:
 
 
 @functools.lru_cache(maxsize=8)
-def _numbers(rules: Rules) -> dict[tuple[str, int], int]:
+def _numbers(rules: GameSpec) -> dict[tuple[str, int], int]:
     events = enumerate(declared(rules))
     return {(event.file, line): number for number, event in events for line in event.lines}
 
 
-def _functions(rules: Rules) -> list[FunctionType]:
+def _functions(rules: GameSpec) -> list[FunctionType]:
     """The game's methods, and the functions that they call."""
     members = {name: m for cls in rules.cls.__mro__[::-1] for name, m in vars(cls).items()}
     waiting: list[object] = [m.fget if isinstance(m, property) else m for m in members.values()]

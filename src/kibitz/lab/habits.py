@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from kibitz.engine.cards import Card, Cards
-from kibitz.engine.kinds import Number, OneCard, SomeCards
-from kibitz.engine.moves import Move, Verb
-from kibitz.engine.rules import Rules
+from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.model.moves import Move, MoveType
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import CardsType, CardType, IntType
 from kibitz.lab.playing import Turn
 
 _FAVOURITE = 0.3  # of a verb's uses, for one way of using it to be tried as a habit
@@ -62,7 +62,7 @@ class Habit:
         return _with_most({move: sign * _size(clause) for move, clause in clauses.items()})
 
 
-def bans(rules: Rules) -> list[Habit]:
+def bans(rules: GameSpec) -> list[Habit]:
     """One for each kind of move. The higher half of an amount is a kind of its own."""
     verbs = [verb for verb in rules.clauses if not verb.last_resort]
     return [
@@ -77,8 +77,8 @@ def high(verb: str) -> str:
     return f"{verb} (the higher half)"
 
 
-def is_an_amount(verb: Verb) -> bool:
-    return not verb.step and len(verb.parts) == 1 and isinstance(verb.parts[0].kind, Number)
+def is_an_amount(verb: MoveType) -> bool:
+    return not verb.step and len(verb.parts) == 1 and isinstance(verb.parts[0].kind, IntType)
 
 
 def high_moves(turn: Turn, verb: str) -> tuple[list[int], int]:
@@ -91,7 +91,7 @@ def high_moves(turn: Turn, verb: str) -> tuple[list[int], int]:
 
 
 def habits_to_try(
-    rules: Rules, rivalled: set[str], chosen: Mapping[str, Mapping[str, int]], *, ranked: bool
+    rules: GameSpec, rivalled: set[str], chosen: Mapping[str, Mapping[str, int]], *, ranked: bool
 ) -> Iterator[Habit]:
     """`rivalled` verbs have been open beside others, and `chosen` counts each verb's moves."""
     for verb in rules.clauses:
@@ -112,9 +112,9 @@ def _with_most(values: Mapping[int, Any]) -> list[int]:
     return [move for move, value in values.items() if value == most]
 
 
-def _has_size(verb: Verb, rules: Rules) -> bool:
+def _has_size(verb: MoveType, rules: GameSpec) -> bool:
     ranked = all(isinstance(getattr(card, "rank", None), int) for card in rules.cards)
-    kinds = (Number, SomeCards, OneCard) if ranked else (Number, SomeCards)
+    kinds = (IntType, CardsType, CardType) if ranked else (IntType, CardsType)
     return any(isinstance(part.kind, kinds) for part in verb.parts)
 
 

@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from filelock import FileLock
 
-from kibitz.engine.folders import UNUSED_SECONDS, cache_folder
+from kibitz.util.paths import UNUSED_SECONDS, cache_folder
 
 
 @functools.cache

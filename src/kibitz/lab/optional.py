@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.kinds import Choice, Flag, spelling
+from kibitz.engine.model.types import BoolType, ChoiceType, spelling
 from kibitz.lab.events import declared, happened
 from kibitz.lab.playing import Playing
 from kibitz.lab.variant import Variant
 from kibitz.lab.watching import LONGEST
+from kibitz.util.errors import KibitzError
 
 _MOVES = 2_000  # of random play, for each way of setting the options
 
@@ -39,7 +39,11 @@ def _neighbours(variant: Variant) -> Iterator[Variant]:
     """With one switch or choice changed."""
     for name, value in variant.options:
         kind = variant.rules.options[name].kind
-        values = kind.values if isinstance(kind, Choice) else [not value] * isinstance(kind, Flag)
+        values = (
+            kind.values
+            if isinstance(kind, ChoiceType)
+            else [not value] * isinstance(kind, BoolType)
+        )
         for other in {spelling(one): one for one in values}.keys() - {spelling(value)}:
             with suppress(KibitzError):
                 yield variant.with_options({name: other})

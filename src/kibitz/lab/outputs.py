@@ -9,9 +9,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.files import cause_of, make_folder, shown, write_whole
-from kibitz.engine.words import listed
+from kibitz.util.errors import KibitzError
+from kibitz.util.files import cause_of, make_folder, shown, write_whole
+from kibitz.util.text import listed
 
 _LIST = ".kibitz-playtest.json"  # the hash of each file that the last playtest wrote here
 _ALWAYS = ("report.html", "report.json", "games.csv")

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kibitz.engine.errors import IllegalMove, KibitzError
-from kibitz.engine.observation import Observation
-from kibitz.engine.sources import Reader, Sources
-from kibitz.engine.syntax import blame
-from kibitz.engine.words import listed, quoted
+from kibitz.engine.analysis.source import blame
+from kibitz.engine.errors import IllegalMove
+from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.loader.bundle import Bundle, BundleLoader
 from kibitz.lab.playing import Turn
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed, quoted
 
 # Bots share `random` and installed modules, so a worker's threads play such games one at a time.
 one_at_a_time = threading.RLock()
@@ -35,7 +36,7 @@ _random = _copy_of_random()
 
 @dataclass(frozen=True)
 class OwnBot:
-    sources: Sources
+    sources: Bundle
     wanted: str  # the name of its class, if its file has several
 
     @classmethod
@@ -86,8 +87,8 @@ class SeatedBot:
             raise KibitzError(f"{self.name} chose {quoted(move)}. {error}") from None
 
 
-def _reader(origin: Path | Sources) -> Reader:
-    reader = Reader(origin, _random)
+def _reader(origin: Path | Bundle) -> BundleLoader:
+    reader = BundleLoader(origin, _random)
     reader.read(reader.path.name)
     return reader
 
@@ -95,7 +96,7 @@ def _reader(origin: Path | Sources) -> Reader:
 _kept_reader = functools.lru_cache(maxsize=32)(_reader)  # so that a bot is compiled only once
 
 
-def _run(reader: Reader) -> tuple[dict[str, Any], Sources]:
+def _run(reader: BundleLoader) -> tuple[dict[str, Any], Bundle]:
     try:
         module, sources = reader.run()
     except Exception as error:

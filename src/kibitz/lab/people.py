@@ -7,10 +7,10 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kibitz.engine.words import counted
 from kibitz.lab.sheets import Column, Row, Table
 from kibitz.lab.statistics import Sums
 from kibitz.lab.variant import Variant
+from kibitz.util.text import counted
 
 _LATEST = 200  # comments, and games with stand-ins, that are listed
 

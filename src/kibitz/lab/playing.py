@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kibitz.bots.appraisal import met_rivals
-from kibitz.bots.halving import Choice, best_move
-from kibitz.bots.search import choice_from
-from kibitz.bots.shadow import Shadow
-from kibitz.engine.chance import Fast, Generator
-from kibitz.engine.guard import SCORES
-from kibitz.engine.moves import Move
-from kibitz.engine.seats import Seat
+from kibitz.bots.compiled_match import CompiledMatch
+from kibitz.bots.search.choose import choice_from
+from kibitz.bots.search.evaluation import met_rivals
+from kibitz.bots.search.halving import SearchProblem, best_move
+from kibitz.engine.components.chance import FastRandom, RandomSource
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.guards.write_guard import SCORES
+from kibitz.engine.model.moves import Move
 from kibitz.lab.events import hit_a_cap
 from kibitz.lab.variant import Variant, seeds_of
 
@@ -24,7 +24,7 @@ class Playing:
         deal, self.luck = seeds_of(seed, number)
         self.match = variant.match(deal)
         self.referee = self.match._referee
-        self.shadow = variant.own(Shadow) if shadowed and not variant.obstacle else None
+        self.shadow = variant.own(CompiledMatch) if shadowed and not variant.obstacle else None
         self.overhead = self.thought = 0.0  # in modelled seconds
         self.rivals = False  # until a search meets a position that puts one seat above another
         if self.shadow:
@@ -75,7 +75,9 @@ class Turn:
 
     def __init__(self, playing: Playing, seat: Seat) -> None:
         self.seat, self._playing = seat, playing
-        self.chance: Generator = Fast(Fast(playing.luck + len(playing.referee.moves)).next())
+        self.chance: RandomSource = FastRandom(
+            FastRandom(playing.luck + len(playing.referee.moves)).next()
+        )
         self.forecast: list[float] | None = None  # of the latest search
         if playing.shadow:
             self._rows = playing.shadow.legal(seat)
@@ -93,7 +95,7 @@ class Turn:
         shadow = self._playing.shadow
         return shadow.move(self._rows[number]) if shadow else self._moves[number]
 
-    def choice(self, simulations: int) -> Choice:
+    def choice(self, simulations: int) -> SearchProblem:
         """The decision as the seat sees it. It holds until the next is made."""
         playing = self._playing
         playing.overhead += _SEARCH
@@ -101,7 +103,7 @@ class Turn:
             return playing.shadow.choice(self.seat, simulations, self.chance)
         return choice_from(playing.match.observe(self.seat), simulations, self.chance)
 
-    def charge(self, choice: Choice) -> None:
+    def charge(self, choice: SearchProblem) -> None:
         self._playing.thought += choice.seconds
 
     def best(self, simulations: int, among: list[int] | None = None) -> int:

@@ -13,8 +13,8 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.words import quoted
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted
 
 _CONNECT_SECONDS = 10
 _MOST_ON_WINDOWS = 61  # processes that Python can wait for there

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.kinds import Choice, Flag, Number, spelling
-from kibitz.engine.words import listed, quoted, span, squash, suggestion
+from kibitz.engine.model.types import BoolType, ChoiceType, IntType, spelling
 from kibitz.lab.variant import Variant
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed, quoted, span, squash, suggestion
 
 Values = range | list[str]
 
@@ -34,7 +34,7 @@ def ranges_of(variant: Variant, given: Sequence[str], fixed: Sequence[str]) -> d
 
 def _stated(variant: Variant, name: str, text: str) -> Values:
     option, ends = variant.rules.options[name], span(text)
-    if ends and isinstance(option.kind, Number):
+    if ends and isinstance(option.kind, IntType):
         low, high = sorted(map(option.read, ends))
         return range(low, high + 1)
     return list(dict.fromkeys(spelling(option.read(v)) for v in text.strip(", ").split(",")))
@@ -43,10 +43,10 @@ def _stated(variant: Variant, name: str, text: str) -> Values:
 def _usual(variant: Variant, name: str) -> Values:
     """A number with a wide range goes from half to double, and two either way at least."""
     kind, now = variant.rules.options[name].kind, dict(variant.options)[name]
-    if isinstance(kind, Number) and kind.high - kind.low <= _NARROW:
+    if isinstance(kind, IntType) and kind.high - kind.low <= _NARROW:
         return range(kind.low, kind.high + 1)
-    if isinstance(kind, Number):
+    if isinstance(kind, IntType):
         near = (now // 2, now * 2, now - 2, now + 2)
         return range(max(min(near), kind.low, *[0] * (now >= 0)), min(max(near), kind.high) + 1)
-    assert isinstance(kind, Flag | Choice)
-    return [spelling(v) for v in (kind.values if isinstance(kind, Choice) else (False, True))]
+    assert isinstance(kind, BoolType | ChoiceType)
+    return [spelling(v) for v in (kind.values if isinstance(kind, ChoiceType) else (False, True))]

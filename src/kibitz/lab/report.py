@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from kibitz.bots.roster import bot_name
-from kibitz.engine.match import Match
-from kibitz.engine.words import counted, sentence
+from kibitz.bots.registry import bot_name
+from kibitz.engine.play.match import Match
 from kibitz.lab.crew import Crew
 from kibitz.lab.series import Trial
 from kibitz.lab.sheets import Finding, Section, rounded_up
@@ -18,6 +17,7 @@ from kibitz.lab.study import MAIN_SECONDS, Study, size_for, study
 from kibitz.lab.topics import sections
 from kibitz.lab.variant import Variant
 from kibitz.lab.watching import Account
+from kibitz.util.text import counted, sentence
 
 FORMAT = 1
 CAVEATS = (

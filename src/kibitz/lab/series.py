@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kibitz.bots.rewards import rewards
-from kibitz.engine.match import Match
+from kibitz.engine.play.match import Match
 from kibitz.lab.habits import Habit
 from kibitz.lab.playing import Playing
 from kibitz.lab.variant import Variant

@@ -8,22 +8,23 @@ from dataclasses import astuple, dataclass
 from operator import add
 from typing import Any
 
-from kibitz.bots.roster import RANDOM, built_in_bot
-from kibitz.bots.shadow import prepare_shadows
+from kibitz.bots.compiled_match import prepare_compiled_matches
+from kibitz.bots.registry import RANDOM, built_in_bot
 from kibitz.compiler import cells as c
 from kibitz.compiler.comparing import Disagreement, compare_all, compare_turn
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
-from kibitz.engine.catalogue import find_game
-from kibitz.engine.chance import checked_seed, derived_seed
-from kibitz.engine.errors import IllegalMove, KibitzError, RulesError
-from kibitz.engine.match import Match
-from kibitz.engine.syntax import blame
-from kibitz.engine.words import counted
+from kibitz.engine.analysis.source import blame
+from kibitz.engine.components.chance import checked_seed, derived_seed
+from kibitz.engine.errors import IllegalMove, RulesError
+from kibitz.engine.loader.registry import find_game
+from kibitz.engine.play.match import Match
 from kibitz.lab.crew import Crew
 from kibitz.lab.own_bots import OwnBot, one_at_a_time
 from kibitz.lab.playing import Playing
 from kibitz.lab.variant import Variant, seeds_of
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import counted
 
 _COMPARED_GAMES, _COMPARED_MOVES = 20, 500
 
@@ -103,7 +104,7 @@ class Simulation:
             for number in range(_COMPARED_GAMES):
                 left -= self._compiled_match(number, left).moves_made if left > 0 else 0
         elif any(self._budgets()):
-            prepare_shadows(self.variant.rules)
+            prepare_compiled_matches(self.variant.rules)
 
     def run(self, games: int, crew: Crew) -> Generator[Tally, None, None]:
         """The running totals, until every game is in."""

@@ -10,9 +10,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kibitz.bots.shadow import prepare_shadows
-from kibitz.engine.chance import derived_seed
-from kibitz.engine.words import counted
+from kibitz.bots.compiled_match import prepare_compiled_matches
+from kibitz.engine.components.chance import derived_seed
 from kibitz.lab.crew import Crew
 from kibitz.lab.habits import Habit, bans, habits_to_try
 from kibitz.lab.series import Series, Trial
@@ -20,6 +19,7 @@ from kibitz.lab.statistics import Estimate, share_of
 from kibitz.lab.totals import Totals
 from kibitz.lab.variant import Variant
 from kibitz.lab.watching import Account
+from kibitz.util.text import counted
 
 Listener = Callable[[int, Account], object]
 
@@ -107,7 +107,7 @@ def size_for(
     games: int | None = None,
 ) -> Size:
     """Whatever is not given is chosen, so that the main games take about so long."""
-    prepare_shadows(variant.rules)
+    prepare_compiled_matches(variant.rules)
     if simulations is not None and games:
         return Size(simulations, games)
     series = Series(variant, derived_seed("scouts", seed), _SCOUT_BUDGET)

@@ -8,10 +8,9 @@ from typing import Any
 
 import optuna
 
-from kibitz.bots.roster import bot_name
-from kibitz.engine.chance import derived_seed
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.kinds import spelling
+from kibitz.bots.registry import bot_name
+from kibitz.engine.components.chance import derived_seed
+from kibitz.engine.model.types import spelling
 from kibitz.lab.crew import Crew
 from kibitz.lab.goals import Check, Goals
 from kibitz.lab.pairs import Line, paired
@@ -19,6 +18,7 @@ from kibitz.lab.ranges import Values
 from kibitz.lab.series import Series
 from kibitz.lab.study import Size, play, size_for
 from kibitz.lab.variant import Variant, setting
+from kibitz.util.errors import KibitzError
 
 _SECONDS = 160  # of modelled CPU time, for the search
 _CONFIRMING = 4  # times a trial's games

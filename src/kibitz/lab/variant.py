@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from kibitz.compiler.machine import obstacle
-from kibitz.engine.catalogue import Listing, Portable, unpacked
-from kibitz.engine.chance import SPLITMIX_STEP, Fast
-from kibitz.engine.kinds import spelling, to_json
-from kibitz.engine.match import Match, Opening
-from kibitz.engine.options import Options
-from kibitz.engine.rules import Rules
+from kibitz.engine.components.chance import SPLITMIX_STEP, FastRandom
+from kibitz.engine.loader.registry import LoadedGame, Portable, unpacked
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import spelling, to_json
+from kibitz.engine.play.match import Match, MatchConfig
 
 _T = TypeVar("_T")
 _threads = threading.local()
@@ -28,17 +28,17 @@ class Variant:
 
     @classmethod
     def checked(
-        cls, listing: Listing, players: int | None, options: Mapping[str, object]
+        cls, listing: LoadedGame, players: int | None, options: Mapping[str, object]
     ) -> Variant:
         values = to_json(vars(listing.rules.checked_options(options)))
         return cls(listing.portable, listing.rules.checked_players(players), tuple(values.items()))
 
     @property
-    def listing(self) -> Listing:
+    def listing(self) -> LoadedGame:
         return unpacked(self.game)
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> GameSpec:
         return self.listing.rules
 
     @property
@@ -57,7 +57,7 @@ class Variant:
     def match(self, seed: int) -> Match:
         return Match(replace(_opening(self), seed=seed))
 
-    def own(self, make: Callable[[Rules, int, Options], _T]) -> _T:
+    def own(self, make: Callable[[GameSpec, int, Options], _T]) -> _T:
         """This thread's machine, or the like, for this variant."""
         kept: dict[object, tuple[Variant, Any]] = vars(_threads).setdefault("kept", {})
         if make not in kept or kept[make][0] != self:
@@ -73,9 +73,11 @@ def setting(name: str, value: object) -> str:
 def seeds_of(seed: int, number: int) -> tuple[int, int]:
     """For a game's chance and for its players, as the compiled `play_games` makes them."""
     first = seed + 2 * number - SPLITMIX_STEP
-    return Fast(first).next(), Fast(first + 1).next()
+    return FastRandom(first).next(), FastRandom(first + 1).next()
 
 
 @functools.lru_cache(maxsize=8)
-def _opening(variant: Variant) -> Opening:
-    return Opening.checked(variant.listing, variant.players, 0, dict(variant.options), Fast.name)
+def _opening(variant: Variant) -> MatchConfig:
+    return MatchConfig.checked(
+        variant.listing, variant.players, 0, dict(variant.options), FastRandom.name
+    )

@@ -6,8 +6,8 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from kibitz.bots.halving import GAPS, TOTAL
 from kibitz.bots.rewards import reward, rewards
+from kibitz.bots.search.halving import GAPS, TOTAL
 from kibitz.lab.events import happened
 from kibitz.lab.habits import high, high_moves, is_an_amount
 from kibitz.lab.playing import Playing, Turn

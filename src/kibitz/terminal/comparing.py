@@ -10,8 +10,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.bots.roster import bot_name
-from kibitz.engine.words import counted, sentence
+from kibitz.bots.registry import bot_name
 from kibitz.lab.comparison import Comparison
 from kibitz.lab.pairs import Line
 from kibitz.lab.sheets import Unit, spelt
@@ -19,6 +18,7 @@ from kibitz.lab.statistics import Estimate
 from kibitz.lab.variant import Variant
 from kibitz.terminal.findings import listing
 from kibitz.terminal.style import FAINT, printable
+from kibitz.util.text import counted, sentence
 
 if TYPE_CHECKING:
     from kibitz.lab.tuning import Tuning

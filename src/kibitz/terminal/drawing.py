@@ -10,10 +10,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.engine.cards import Card
-from kibitz.engine.faces import glossary
-from kibitz.engine.referee import Result
-from kibitz.engine.scene import (
+from kibitz.engine.components.cards import Card
+from kibitz.engine.components.seats import SEATS
+from kibitz.engine.play.referee import Result
+from kibitz.engine.view.card_face import glossary
+from kibitz.engine.view.scene import (
     Chips,
     Counter,
     Dice,
@@ -26,9 +27,8 @@ from kibitz.engine.scene import (
     Stack,
     Track,
 )
-from kibitz.engine.seats import SEATS
-from kibitz.engine.words import listed
 from kibitz.terminal.style import FAINT, YOU, Style, printable, shortened
+from kibitz.util.text import listed
 
 _Small = Counter | Chips | Dice | Stack | Track
 _GAUGE = 10  # marks

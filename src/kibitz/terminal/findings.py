@@ -9,11 +9,11 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.bots.roster import bot_name
-from kibitz.engine.words import counted, listed
+from kibitz.bots.registry import bot_name
 from kibitz.lab.people import People
 from kibitz.lab.report import Report
 from kibitz.terminal.style import FAINT, printable
+from kibitz.util.text import counted, listed
 
 _MOST_DOUBTS = 4
 

@@ -10,10 +10,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.engine.cards import Card
-from kibitz.engine.moves import Move
-from kibitz.engine.rules import Rules
-from kibitz.engine.scene import Ring, Scene
+from kibitz.engine.components.cards import Card
+from kibitz.engine.model.moves import Move
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.view.scene import Ring, Scene
 from kibitz.terminal.style import FAINT, Style, shortened
 
 _FEW = 12  # more cards than this are listed under their verb, by short names
@@ -24,7 +24,7 @@ _LONGEST_NAME = 14
 class Menu:
     """A line for each plain move, and a grid for each verb that has parts."""
 
-    def __init__(self, moves: Sequence[Move], rules: Rules, scene: Scene, style: Style) -> None:
+    def __init__(self, moves: Sequence[Move], rules: GameSpec, scene: Scene, style: Style) -> None:
         self._numbers = {move: number for number, move in enumerate(moves, start=1)}
         self._notes, self._style = scene.notes, style
         self._names = [card.name for card in rules.cards]

@@ -9,10 +9,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.engine.catalogue import Listing
-from kibitz.engine.kinds import spelling
-from kibitz.engine.options import Options
-from kibitz.engine.rules import Rules
+from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import spelling
 from kibitz.terminal.style import FAINT, printable
 
 _COMMANDS = {
@@ -26,7 +26,7 @@ _COMMANDS = {
 }
 
 
-def games_page(listings: Iterable[Listing]) -> RenderableType:
+def games_page(listings: Iterable[LoadedGame]) -> RenderableType:
     lines: list[RenderableType] = []
     for listing in listings:
         rules = listing.rules
@@ -36,7 +36,7 @@ def games_page(listings: Iterable[Listing]) -> RenderableType:
     return Group(*lines, "Try: kibitz rules GAME, kibitz play GAME, kibitz simulate GAME")
 
 
-def rules_page(listing: Listing, chosen: Options) -> RenderableType:
+def rules_page(listing: LoadedGame, chosen: Options) -> RenderableType:
     from rich.markdown import Markdown  # slow to import
 
     page = Markdown(printable(listing.rulebook))
@@ -57,7 +57,7 @@ def rules_page(listing: Listing, chosen: Options) -> RenderableType:
     return Group(page, Text(), heading, Text(), table)
 
 
-def help_page(rules: Rules) -> RenderableType:
+def help_page(rules: GameSpec) -> RenderableType:
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True, style="bold")
     for verb in rules.clauses:

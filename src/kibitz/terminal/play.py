@@ -10,14 +10,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from kibitz.bots.roster import built_in_bot
-from kibitz.engine.chance import derived_seed
-from kibitz.engine.errors import IllegalMove, KibitzError
-from kibitz.engine.fields import Sight
-from kibitz.engine.match import Match
-from kibitz.engine.observation import Observation
-from kibitz.engine.scene import Paper, Scene, cards_in
-from kibitz.engine.words import listed, whole_number
+from kibitz.bots.registry import built_in_bot
+from kibitz.engine.components.chance import derived_seed
+from kibitz.engine.errors import IllegalMove
+from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.model.fields import Visibility
+from kibitz.engine.play.match import Match
+from kibitz.engine.view.scene import Paper, Scene, cards_in
 from kibitz.terminal.drawing import draw_glossary, draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
 from kibitz.terminal.menu import Menu
@@ -25,6 +24,8 @@ from kibitz.terminal.pages import help_page, rules_page
 from kibitz.terminal.saving import SaveFile
 from kibitz.terminal.seating import Sitter
 from kibitz.terminal.style import FAINT, YOU, Style, printable
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import listed, whole_number
 
 _ROOMY = 50  # lines that a board and its whole menu need
 _RECAP = 8  # lines of story shown on resuming
@@ -110,7 +111,7 @@ class Sitting:
         question, fields = self._match._referee.question, self._listing.rules.fields.values()
         told_in_private = any(event.to is not None for event in self._match._referee.events)
         sealed = bool(question and question.then)
-        return sealed or told_in_private or any(f.sight is not Sight.PUBLIC for f in fields)
+        return sealed or told_in_private or any(f.sight is not Visibility.PUBLIC for f in fields)
 
     def _take_turn(self, seat: int) -> None:
         """Prompt until a move is made or taken back."""

@@ -8,15 +8,15 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
+from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import RulesError
-from kibitz.engine.match import Match
-from kibitz.engine.record import Record
-from kibitz.engine.referee import stored_result
-from kibitz.engine.seats import SEATS
-from kibitz.engine.words import whole_number
+from kibitz.engine.play.match import Match
+from kibitz.engine.play.record import Record
+from kibitz.engine.play.referee import stored_result
 from kibitz.terminal.drawing import draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
 from kibitz.terminal.style import FAINT, Style, printable
+from kibitz.util.text import whole_number
 
 _KEYS = "Enter: next, b: back, a number: go to that move, e: end, q: quit"
 

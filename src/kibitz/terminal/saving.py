@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.folders import data_folder
-from kibitz.engine.match import Match
-from kibitz.engine.shell import command_line
+from kibitz.engine.play.match import Match
 from kibitz.terminal.seating import Sitter
+from kibitz.util.errors import KibitzError
+from kibitz.util.paths import data_folder
+from kibitz.util.shell import command_line
 
 
 class SaveFile:
@@ -45,7 +45,7 @@ class SaveFile:
         return command_line("kibitz", "play", *filter(None, [self._game]), "--resume", self.path)
 
     def _write(self, path: Path) -> None:
-        from kibitz.engine.record import save_record  # Pydantic is slow to import
+        from kibitz.engine.play.record import save_record  # Pydantic is slow to import
 
         seats = [sitter._asdict() for sitter in self._sitters]
         save_record(path, self._match.record() | {"seats": seats})

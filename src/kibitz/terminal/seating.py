@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kibitz.bots.roster import built_in_bot
+from kibitz.bots.registry import built_in_bot
 from kibitz.engine import limits
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.seats import SEATS
-from kibitz.engine.words import counted, quoted, squash
-from kibitz.tables.text import cleaned, drawn_part
+from kibitz.engine.components.seats import SEATS
+from kibitz.hosting.text import cleaned, drawn_part
 from kibitz.terminal.style import YOU
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import counted, quoted, squash
 
 _HUMAN = "human"
 USUAL_BOT = "medium"

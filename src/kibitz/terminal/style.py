@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from rich.console import Console, ConsoleOptions, ConsoleRenderable, RenderHook, RenderResult
 from rich.text import Text
 
-from kibitz.engine.cards import STANDARD_DECK, Card
-from kibitz.engine.seats import SEAT_IN_TEXT, with_roles
+from kibitz.engine.components.cards import STANDARD_DECK, Card
+from kibitz.engine.components.seats import SEAT_IN_TEXT, with_roles
 
 YOU = "You"
 FAINT = "dim"

@@ -7,9 +7,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.engine.words import counted
 from kibitz.lab.simulation import Simulation, Tally
 from kibitz.terminal.style import FAINT, printable
+from kibitz.util.text import counted
 
 
 def totals_page(plan: Simulation, total: Tally, seconds: float) -> RenderableType:

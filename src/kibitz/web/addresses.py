@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import ifaddr
 
-from kibitz.engine.errors import KibitzError
-from kibitz.engine.words import quoted
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted
 
 
 @dataclass(frozen=True)

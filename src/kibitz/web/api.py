@@ -5,12 +5,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 
-from kibitz.engine.files import file_name
-from kibitz.engine.record import record_text
-from kibitz.tables import playing
-from kibitz.tables.journal import Settings
-from kibitz.tables.keys import key_of
-from kibitz.tables.table import Table
+from kibitz.engine.play.record import record_text
+from kibitz.hosting.table import actions
+from kibitz.hosting.table.journal import Settings
+from kibitz.hosting.table.state import Table
+from kibitz.hosting.tokens import key_of
+from kibitz.util.files import file_name
 from kibitz.web.games import game_json
 from kibitz.web.guard import address_of
 from kibitz.web.requests import AnyToken, Body, TheHost, Token
@@ -84,14 +84,14 @@ async def make_move(host: TheHost, table_id: str, token: Token, new: NewMove) ->
 async def take_back_move(
     host: TheHost, table_id: str, token: Token, decision: int | None = None
 ) -> dict[str, Any]:
-    await host.act(table_id, token, playing.retract, decision)
+    await host.act(table_id, token, actions.retract, decision)
     return {}
 
 
 @router.get("/tables/{table_id}/record")
 async def download_record(host: TheHost, table_id: str) -> Response:
     def finished_record(table: Table) -> dict[str, Any]:
-        playing.require_finished(table, "There is a record")
+        actions.require_finished(table, "There is a record")
         return table.record()
 
     record = await host.visit(table_id, finished_record)

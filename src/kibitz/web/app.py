@@ -7,8 +7,8 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
-from kibitz.tables.allowance import Allowance
-from kibitz.tables.host import Host
+from kibitz.hosting.host import Host
+from kibitz.hosting.rate_limit import RateLimit
 from kibitz.web import api, client_routes, limits, seat_routes
 from kibitz.web.addresses import Site
 from kibitz.web.guard import Guard
@@ -26,7 +26,7 @@ def create_app(host: Host, site: Site) -> Guard:
         title="Kibitz", lifespan=lambda _: host.running(web=True), docs_url=None, redoc_url=None
     )
     app.state.host, app.state.site = host, site
-    app.state.new_tables = Allowance(limits.TABLES_AN_HOUR, 3600, "new tables an hour")
+    app.state.new_tables = RateLimit(limits.TABLES_AN_HOUR, 3600, "new tables an hour")
     answer_errors(app)
     for router in (api.router, client_routes.router, seat_routes.router):
         app.include_router(router)

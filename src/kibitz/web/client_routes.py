@@ -6,10 +6,10 @@ import segno
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from kibitz.engine.errors import KibitzError
-from kibitz.tables import playing, seating
-from kibitz.tables.host import listing_of
-from kibitz.tables.keys import key_of
+from kibitz.hosting.host import listing_of
+from kibitz.hosting.table import actions, seating
+from kibitz.hosting.tokens import key_of
+from kibitz.util.errors import KibitzError
 from kibitz.web.games import box_json, desk_json, rulebook_json
 from kibitz.web.requests import Body, TheHost, Token
 from kibitz.web.views import frame_json
@@ -90,12 +90,12 @@ async def call_stand_in(host: TheHost, table_id: str, token: Token) -> None:
 
 @router.delete("/tables/{table_id}/stand-in")
 async def come_back(host: TheHost, table_id: str, token: Token) -> None:
-    await host.act(table_id, token, playing.resume)
+    await host.act(table_id, token, actions.resume)
 
 
 @router.put("/tables/{table_id}/draft")
 async def keep_draft(host: TheHost, table_id: str, token: Token, draft: Draft) -> None:
-    await host.act(table_id, token, playing.draft, draft.clauses, draft.decision)
+    await host.act(table_id, token, actions.draft, draft.clauses, draft.decision)
 
 
 @router.post("/tables/{table_id}/accept")
@@ -105,7 +105,7 @@ async def accept_invitation(host: TheHost, table_id: str, token: Token) -> None:
 
 @router.post("/tables/{table_id}/undo")
 async def undo(host: TheHost, table_id: str, token: Token, decision: int | None = None) -> None:
-    await host.act(table_id, token, playing.undo, decision)
+    await host.act(table_id, token, actions.undo, decision)
 
 
 @router.post("/tables/{table_id}/hint")
@@ -121,7 +121,7 @@ async def say(host: TheHost, table_id: str, token: Token, remark: Remark) -> Non
 
 @router.put("/tables/{table_id}/rating")
 async def rate(host: TheHost, table_id: str, token: Token, rating: Rating) -> None:
-    await host.act(table_id, token, playing.rate, rating.stars, rating.comment)
+    await host.act(table_id, token, actions.rate, rating.stars, rating.comment)
 
 
 @router.post("/tables/{table_id}/rematch")

@@ -7,21 +7,21 @@ from typing import Any
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from kibitz.engine import kinds
-from kibitz.engine.cards import STANDARD_DECK, Card
-from kibitz.engine.catalogue import Listing
-from kibitz.engine.faces import face_of
-from kibitz.engine.kinds import to_json
-from kibitz.engine.moves import Verb
-from kibitz.engine.options import Option
-from kibitz.tables import desk
-from kibitz.tables.shelf import Shelf
+from kibitz.engine.components.cards import STANDARD_DECK, Card
+from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.model import types
+from kibitz.engine.model.moves import MoveType
+from kibitz.engine.model.options import Option
+from kibitz.engine.model.types import to_json
+from kibitz.engine.view.card_face import face_of
+from kibitz.hosting import desk
+from kibitz.hosting.game_store import GameStore
 
-_PART_KINDS = {kinds.OneCard: "card", kinds.SomeCards: "cards", kinds.OneSeat: "seat"}
+_PART_KINDS = {types.CardType: "card", types.CardsType: "cards", types.SeatType: "seat"}
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
-def game_json(listing: Listing) -> dict[str, Any]:
+def game_json(listing: LoadedGame) -> dict[str, Any]:
     rules = listing.rules
     return {
         "name": listing.name,
@@ -33,7 +33,7 @@ def game_json(listing: Listing) -> dict[str, Any]:
     }
 
 
-def box_json(listing: Listing) -> dict[str, Any]:
+def box_json(listing: LoadedGame) -> dict[str, Any]:
     """With the faces of its cards, and its kinds of move."""
     return game_json(listing) | {
         "cards": {card.name: _face(card) for card in listing.rules.cards},
@@ -42,7 +42,7 @@ def box_json(listing: Listing) -> dict[str, Any]:
     }
 
 
-def desk_json(shelf: Shelf) -> dict[str, Any]:
+def desk_json(shelf: GameStore) -> dict[str, Any]:
     about = {"name": desk.NAME, "title": desk.TITLE, "summary": desk.SUMMARY, "by_hand": True}
     counts = {"players": list(shelf.seat_counts(desk.NAME)), "typical": desk.TYPICAL}
     return about | counts | {"options": [], "cards": {}, "roles": [], "verbs": []}
@@ -56,10 +56,10 @@ def rulebook_json(markdown: str) -> list[Any]:
 def _option(option: Option) -> dict[str, Any]:
     data = {"name": option.name, "about": option.about, "default": to_json(option.default)}
     match option.kind:
-        case kinds.Number(low, high):
+        case types.IntType(low, high):
             data["between"] = [low, high]
-        case kinds.Choice(values):
-            data["choices"] = [kinds.spelling(value) for value in values]
+        case types.ChoiceType(values):
+            data["choices"] = [types.spelling(value) for value in values]
     return data
 
 
@@ -70,9 +70,11 @@ def _face(card: Card) -> dict[str, Any]:
     return face_of(card)._asdict() | ({"rank": rank} if type(rank) is int else {})
 
 
-def _verb(verb: Verb) -> dict[str, Any]:
-    def kind_of(kind: kinds.Kind) -> str:
-        return "number" if isinstance(kind, kinds.Number) else _PART_KINDS.get(type(kind), "choice")
+def _verb(verb: MoveType) -> dict[str, Any]:
+    def kind_of(kind: types.ValueType) -> str:
+        return (
+            "number" if isinstance(kind, types.IntType) else _PART_KINDS.get(type(kind), "choice")
+        )
 
     parts = [
         {"name": part.name.replace("_", " "), "kind": kind_of(part.kind)} for part in verb.parts

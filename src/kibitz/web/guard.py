@@ -9,8 +9,8 @@ from collections import Counter
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from kibitz.tables.allowance import Allowance
-from kibitz.tables.errors import Refusal, TooMany
+from kibitz.hosting.errors import Refusal, TooMany
+from kibitz.hosting.rate_limit import RateLimit
 from kibitz.web import limits
 from kibitz.web.addresses import Site
 from kibitz.web.refusals import Foreign, TooLarge, TooSlow, response_for
@@ -38,7 +38,7 @@ class Guard:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
         self._answers_to = functools.lru_cache(maxsize=16)(site.answers_to)
-        self._requests = Allowance(limits.REQUESTS_A_MINUTE, 60, "requests a minute")
+        self._requests = RateLimit(limits.REQUESTS_A_MINUTE, 60, "requests a minute")
         self._sockets: Counter[str] = Counter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

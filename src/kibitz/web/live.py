@@ -9,11 +9,11 @@ from typing import Any
 from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
-from kibitz.engine.errors import KibitzError
-from kibitz.tables.host import Host
-from kibitz.tables.keys import key_of
-from kibitz.tables.room import Room
-from kibitz.tables.table import Table
+from kibitz.hosting.host import Host
+from kibitz.hosting.room import Room
+from kibitz.hosting.table.state import Table
+from kibitz.hosting.tokens import key_of
+from kibitz.util.errors import KibitzError
 from kibitz.web.refusals import described
 from kibitz.web.requests import Body
 from kibitz.web.scenes import json_text

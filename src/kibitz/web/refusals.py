@@ -5,10 +5,11 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from kibitz.engine.errors import IllegalMove, KibitzError
-from kibitz.engine.words import quoted, sentence
-from kibitz.tables import errors
-from kibitz.tables.errors import Refusal
+from kibitz.engine.errors import IllegalMove
+from kibitz.hosting import errors
+from kibitz.hosting.errors import Refusal
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted, sentence
 
 
 class Foreign(Refusal):

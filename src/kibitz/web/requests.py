@@ -6,8 +6,8 @@ from fastapi import Depends, Request
 from pydantic import BaseModel, ConfigDict
 from starlette.requests import HTTPConnection
 
-from kibitz.tables.errors import WrongToken
-from kibitz.tables.host import Host
+from kibitz.hosting.errors import WrongToken
+from kibitz.hosting.host import Host
 
 
 class Body(BaseModel):

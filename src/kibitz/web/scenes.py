@@ -7,11 +7,11 @@ from typing import Any
 
 import orjson
 
-from kibitz.engine.cards import Card, Cards
-from kibitz.engine.kinds import PLAIN, to_json
-from kibitz.engine.moves import Move
-from kibitz.engine.scene import Scene
-from kibitz.engine.seats import Seat
+from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.model.moves import Move
+from kibitz.engine.model.types import PLAIN, to_json
+from kibitz.engine.view.scene import Scene
 
 _READY = PLAIN | {tuple, Card, Seat}  # a part has checked what is in its tuples
 

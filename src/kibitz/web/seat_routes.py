@@ -12,12 +12,12 @@ from fastapi import APIRouter, Path, Request, Response
 from pydantic import Field
 
 from kibitz.engine.limits import PLAYERS
-from kibitz.tables import limits
-from kibitz.tables.errors import WrongToken
-from kibitz.tables.held_seats import HeldSeats
-from kibitz.tables.host import Host
-from kibitz.tables.keys import TABLE_ID, key_of, new_token
-from kibitz.tables.table import Table
+from kibitz.hosting import limits
+from kibitz.hosting.errors import WrongToken
+from kibitz.hosting.host import Host
+from kibitz.hosting.storage.held_seats import HeldSeats
+from kibitz.hosting.table.state import Table
+from kibitz.hosting.tokens import TABLE_ID, key_of, new_token
 from kibitz.web.requests import Body, TheHost, Token
 
 router = APIRouter(prefix="/client", include_in_schema=False)

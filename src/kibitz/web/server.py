@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from kibitz.tables.host import Host
+from kibitz.hosting.host import Host
 from kibitz.web import limits
 from kibitz.web.addresses import Site
 from kibitz.web.app import create_app

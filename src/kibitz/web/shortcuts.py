@@ -13,8 +13,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket
 
-from kibitz.engine.errors import KibitzError
-from kibitz.tables.host import Host
+from kibitz.hosting.host import Host
+from kibitz.util.errors import KibitzError
 from kibitz.web.api import NewMove, make_move, view_table
 from kibitz.web.live import follow_table
 from kibitz.web.refusals import response_for

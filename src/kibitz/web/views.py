@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from kibitz.engine.moves import clauses_of
-from kibitz.tables.contest import Outlook
-from kibitz.tables.playing import can_undo
-from kibitz.tables.review import Frame
-from kibitz.tables.table import Table
+from kibitz.engine.model.moves import clauses_of
+from kibitz.hosting.hosted_game import GameView
+from kibitz.hosting.review import ReviewFrame
+from kibitz.hosting.table.actions import can_undo
+from kibitz.hosting.table.state import Table
 from kibitz.web.scenes import move_json, scene_json
 
 _RECENT = 100  # lines of the log, and remarks, given when no start is asked for
@@ -70,7 +70,7 @@ def table_json(
     }
 
 
-def outlook_json(outlook: Outlook) -> dict[str, Any]:
+def outlook_json(outlook: GameView) -> dict[str, Any]:
     scene = outlook.scene
     return {
         "prompt": outlook.prompt,
@@ -90,7 +90,7 @@ def reveals_json(table: Table, seat: int | None) -> list[dict[str, Any]]:
     ]
 
 
-def frame_json(frame: Frame) -> dict[str, Any]:
+def frame_json(frame: ReviewFrame) -> dict[str, Any]:
     return {
         "steps": frame.steps,
         "scene": scene_json(frame.scene),

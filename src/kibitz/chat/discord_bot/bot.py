@@ -15,10 +15,10 @@ from kibitz.chat.discord_bot.commands import add_commands
 from kibitz.chat.discord_bot.text import messages
 from kibitz.chat.master import GameMaster
 from kibitz.chat.service import Person, Reply, Said, Stage
-from kibitz.engine.errors import KibitzError
-from kibitz.tables import desk
-from kibitz.tables.errors import TooMany
-from kibitz.tables.host import Host
+from kibitz.hosting import desk
+from kibitz.hosting.errors import TooMany
+from kibitz.hosting.host import Host
+from kibitz.util.errors import KibitzError
 
 _ACKNOWLEDGE_WITHIN, _ANSWER_WITHIN = 2, 840  # seconds; Discord allows 3, and then 15 minutes
 _ALREADY_ACKNOWLEDGED = 40060  # Discord's error code

@@ -12,7 +12,7 @@ import discord
 from discord import ui
 
 from kibitz.chat.service import Option, Reply
-from kibitz.tables.limits import WRITING
+from kibitz.hosting.limits import WRITING
 
 _FIELD, _LABEL, MENU, _MENUS = 100, 80, 25, 4  # Discord's own limits
 OPEN_BOX = "type"  # in place of a command

@@ -10,7 +10,7 @@ import discord
 
 from kibitz.chat.discord_bot.text import messages
 from kibitz.chat.service import Refused, retry_waits
-from kibitz.engine.words import listed
+from kibitz.util.text import listed
 
 Request = Callable[[], Awaitable[object]]
 FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)

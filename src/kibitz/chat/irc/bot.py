@@ -17,10 +17,10 @@ from kibitz.chat.irc.people import People
 from kibitz.chat.irc.roster import Visitor, foldings
 from kibitz.chat.master import QUESTIONS, GameMaster
 from kibitz.chat.service import TALK, Person, Refused, Said, Stage
-from kibitz.engine.errors import KibitzError
-from kibitz.tables.allowance import Allowance
-from kibitz.tables.errors import TooMany
-from kibitz.tables.host import Host
+from kibitz.hosting.errors import TooMany
+from kibitz.hosting.host import Host
+from kibitz.hosting.rate_limit import RateLimit
+from kibitz.util.errors import KibitzError
 
 _LONGEST_WAIT = 60  # seconds between tries to reconnect
 _UNMARKED = re.compile(r"help|back\s+[0-9a-f]{20}", re.IGNORECASE)  # commands even with no mark
@@ -39,7 +39,7 @@ class IrcBot:
         self._warned: set[str] = set()  # channels that were told that our nick is not ours
         self._tasks: set[asyncio.Task[None]] = set()
         self._answering = asyncio.Lock()
-        self._strangers = Allowance(6, 60, "answers to strangers, or tries to stop a game")
+        self._strangers = RateLimit(6, 60, "answers to strangers, or tries to stop a game")
 
     async def run(self, connected: Callable[[str], None]) -> None:
         """For ever. Only the first connection is allowed to fail."""

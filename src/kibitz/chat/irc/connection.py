@@ -15,7 +15,7 @@ from pydle.protocol import ProtocolViolation
 from kibitz.chat.irc.lines import Throttle
 from kibitz.chat.irc.roster import Roster, Visitor
 from kibitz.chat.service import Refused
-from kibitz.engine.errors import KibitzError
+from kibitz.util.errors import KibitzError
 
 _UNCONFIRMED = 2_000  # bytes sent before waiting for the server to catch up
 _PATIENCE = 60  # seconds

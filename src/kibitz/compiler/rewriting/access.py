@@ -37,15 +37,15 @@ from kibitz.compiler.shapes import (
     plain,
     required,
 )
-from kibitz.engine.kinds import (
-    Choice,
-    Holding,
-    Kind,
-    ListOf,
-    Maybe,
-    Number,
-    OneCard,
-    OneSeat,
+from kibitz.engine.model.types import (
+    CardType,
+    ChoiceType,
+    IntType,
+    ListType,
+    OptionalType,
+    SeatType,
+    ValueType,
+    ZoneType,
     holds_cards,
 )
 
@@ -90,7 +90,7 @@ def checked_seat(f: Frame, value: Value) -> str:
 
 def card(f: Frame, value: Value) -> str:
     value = present(f, value)
-    if not isinstance(value.kind, OneCard) and value.kind != UNKNOWN:
+    if not isinstance(value.kind, CardType) and value.kind != UNKNOWN:
         raise f.error(f"a card is needed here, not {describe(value.kind)}{_hint(value)}")
     return f.scalar(value)
 
@@ -122,9 +122,9 @@ def is_pile(f: Frame, holder: Value) -> str:
 
 def _hint(value: Value) -> str:
     """For the commonest slips."""
-    if isinstance(value.kind, ListOf) and value.kind.per_seat:
+    if isinstance(value.kind, ListType) and value.kind.per_seat:
         return "; pick one seat's, with [seat]"
-    if isinstance(value.kind, OneCard):
+    if isinstance(value.kind, CardType):
         return "; use one of its attributes, such as rank"
     if isinstance(value.kind, Stream | View):
         return "; put it in list(...)"
@@ -137,12 +137,12 @@ def truth(f: Frame, value: Value) -> str:
     kind = value.kind
     if value.known:
         return repr(bool(value.constant))
-    if isinstance(kind, Maybe):
+    if isinstance(kind, OptionalType):
         result = f.temp(f"{value.code} != {c.NONE}")
         with f.block(f"if {result}"):
             f.emit(f"{result} = {truth(f, Value(value.code, kind.kind))}")
         return result
-    if isinstance(kind, Choice):
+    if isinstance(kind, ChoiceType):
         return truth(f, tabulate(f, bool, value))
     if kind in (CARDS, HAND, HOLDER, CARDS_AT):
         return f"some({cards(f, value)})"
@@ -179,9 +179,9 @@ def length(f: Frame, value: Value) -> str:
 # Fields
 
 
-def read_field(f: Frame, cell: str, kind: Kind, field: str = "") -> Value:
+def read_field(f: Frame, cell: str, kind: ValueType, field: str = "") -> Value:
     """A field or an item of one. A pile or a list is its address."""
-    if not isinstance(kind, Holding | ListOf):
+    if not isinstance(kind, ZoneType | ListType):
         return load(f, cell, kind)
     if holds_cards(kind):
         return Value(f"({cell})", kind)
@@ -189,15 +189,15 @@ def read_field(f: Frame, cell: str, kind: Kind, field: str = "") -> Value:
     return Value(f.temp(f"current_list(m, {cell}, {f.image.size(kind)}, {ever_assigned})"), kind)
 
 
-def write_field(f: Frame, cell: str, kind: Kind, value: Value) -> None:
+def write_field(f: Frame, cell: str, kind: ValueType, value: Value) -> None:
     """Store one value in a field, or in an item of one, if its declared range allows."""
-    if isinstance(kind, Holding):
+    if isinstance(kind, ZoneType):
         raise f.error(f"{kind} can't be assigned; move its cards with move() or deal()")
-    if isinstance(kind, Maybe):
-        if value.kind == NOTHING or isinstance(value.kind, Maybe):
+    if isinstance(kind, OptionalType):
+        if value.kind == NOTHING or isinstance(value.kind, OptionalType):
             with f.block(f"if {value.code} == {c.NONE}"):
                 f.emit(f"m[{cell}] = {c.NONE}")
-            if isinstance(value.kind, Maybe):
+            if isinstance(value.kind, OptionalType):
                 with f.block("else"):
                     write_field(f, cell, kind.kind, Value(value.code, value.kind.kind))
             return
@@ -211,11 +211,11 @@ def write_field(f: Frame, cell: str, kind: Kind, value: Value) -> None:
     if plain(kind) == INT or is_numbered(kind):
         value = value if value.kind == kind else Value(number(f, value), INT)
     code = f.scalar(value)
-    if isinstance(kind, OneSeat):
+    if isinstance(kind, SeatType):
         checked_seat(f, value)
-    elif isinstance(kind, Number):
+    elif isinstance(kind, IntType):
         f.ensure(f"({code} >= {kind.low}) & ({code} <= {kind.high})", c.BAD_VALUE)
-    elif isinstance(kind, Choice) and kind != value.kind:
+    elif isinstance(kind, ChoiceType) and kind != value.kind:
         f.ensure(among(f, value, kind.values), c.BAD_VALUE)
     f.emit(f"m[{cell}] = {code}")
 
@@ -257,12 +257,12 @@ def opened(f: Frame, value: Value) -> Value:
 # Lists and piles
 
 
-def is_sequence(kind: Kind) -> bool:
-    return isinstance(kind, Table | ListOf) or kind == PILE
+def is_sequence(kind: ValueType) -> bool:
+    return isinstance(kind, Table | ListType) or kind == PILE
 
 
-def item_kind(f: Frame, kind: Kind) -> Kind:
-    return plain(kind.item) if isinstance(kind, Table | ListOf) else f.image.card
+def item_kind(f: Frame, kind: ValueType) -> ValueType:
+    return plain(kind.item) if isinstance(kind, Table | ListType) else f.image.card
 
 
 def item_cell(f: Frame, items: Value, index: str) -> str:
@@ -278,7 +278,7 @@ def checked_index(f: Frame, items: Value, index: Value) -> str:
 def read_item(f: Frame, items: Value, index: str, mark: str | None = None) -> Value:
     """A pile's card is marked as named by its place, unless another mark is given."""
     cell = item_cell(f, items, index)
-    if isinstance(items.kind, ListOf):
+    if isinstance(items.kind, ListType):
         return read_field(f, cell, items.kind.item)
     item = load(f, cell, item_kind(f, items.kind))
     if items.kind != PILE:
@@ -289,7 +289,7 @@ def read_item(f: Frame, items: Value, index: str, mark: str | None = None) -> Va
 
 def write_item(f: Frame, items: Value, cell: str, value: Value) -> None:
     kind = changeable(f, items)
-    if isinstance(kind, ListOf):
+    if isinstance(kind, ListType):
         write_field(f, cell, kind.item, value)
         return
     f.joined(kind.item, value.kind, "a list's items")
@@ -300,28 +300,28 @@ def write_item(f: Frame, items: Value, cell: str, value: Value) -> None:
 
 
 def append(f: Frame, items: Value, value: Value) -> None:
-    if isinstance(changeable(f, items, resizing=True), ListOf):
+    if isinstance(changeable(f, items, resizing=True), ListType):
         cell = f"grow(m, {items.code}, {f.site()})"
     else:
         cell = f"push(m, {items.code}, {f.image.width(value.kind)}, {f.site()})"
     write_item(f, items, f.temp(cell), value)
 
 
-def changeable(f: Frame, items: Value, *, resizing: bool = False) -> Table | ListOf:
+def changeable(f: Frame, items: Value, *, resizing: bool = False) -> Table | ListType:
     """The kind of a list that is about to change."""
     kind = items.kind
-    if not isinstance(kind, Table | ListOf):
+    if not isinstance(kind, Table | ListType):
         hint = (
             "; move its cards with move() or deal()"
-            if isinstance(kind, Holding)
+            if isinstance(kind, ZoneType)
             else "; make a list(...)"
         )
         raise f.error(f"{describe(kind)} can't be changed like this{hint}")
     if isinstance(kind, Table) and kind.frozen:
         raise f.error("this list can't be changed; use a field, or a copy made with list(...)")
-    if resizing and isinstance(kind, ListOf) and kind.fixed:
+    if resizing and isinstance(kind, ListType) and kind.fixed:
         raise f.error("this list's length can't change; assign to its items instead")
-    if isinstance(kind, ListOf):
+    if isinstance(kind, ListType):
         f.change()
     elif resizing and kind.form is Form.DEQUE:
         f.emit(f"m[{items.code} - 1] += 1")  # see new_deque

@@ -16,8 +16,8 @@ from kibitz.compiler.rewriting.operators import arithmetic
 from kibitz.compiler.rewriting.routines import call
 from kibitz.compiler.rewriting.tables import present, unfolded
 from kibitz.compiler.shapes import UNKNOWN, DictOf, Form, Stream, Table, Value, describe, is_set
-from kibitz.engine.kinds import ListOf
-from kibitz.engine.words import suggestion
+from kibitz.engine.model.types import ListType
+from kibitz.util.text import suggestion
 
 
 def assign_field(f: Frame, owner: Value, name: str, value: Value) -> None:
@@ -43,7 +43,7 @@ def assign_item(f: Frame, owner: Value, index: ast.expr, value: Value) -> None:
     else:
         kind = changeable(f, items)
         cell = f.temp(item_cell(f, items, checked_index(f, items, f.value(index))))
-        if isinstance(kind, ListOf):
+        if isinstance(kind, ListType):
             store(f, cell, kind.item, value)
         else:
             write_item(f, items, cell, value)
@@ -87,13 +87,13 @@ def update(f: Frame, target: ast.expr, op: ast.operator, node: ast.expr) -> None
     kind = current.kind
     if isinstance(kind, Table) and kind.form is Form.ANY:
         raise f.error("this would change a list in place, but not a tuple; write `a = a + b`")
-    if not (isinstance(kind, ListOf) or (isinstance(kind, Table) and kind.form.changes)):
+    if not (isinstance(kind, ListType) or (isinstance(kind, Table) and kind.form.changes)):
         f.assign(target, arithmetic(f, op, current, f.value(node)))
         return
     changes, more = f.changes, begun(f, node)
     may_have_moved = f.changes > changes or not isinstance(more, Ready)
     if isinstance(op, ast.Add) and not is_set(kind):  # a list changes where it lies
-        if isinstance(kind, ListOf) and kind.per_seat:
+        if isinstance(kind, ListType) and kind.per_seat:
             raise f.error(f"this is {describe(kind)}; pick one seat's first, with [seat]")
         extend(f, current, more)
     else:

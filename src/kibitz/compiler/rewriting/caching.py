@@ -29,7 +29,7 @@ from kibitz.compiler.shapes import (
     is_real,
     kinds_in,
 )
-from kibitz.engine.kinds import Kind, Maybe
+from kibitz.engine.model.types import OptionalType, ValueType
 
 
 def call_cached(
@@ -60,7 +60,7 @@ def call_cached(
     return Value(result.code, _frozen(result.kind))
 
 
-def _misleads(kind: Kind) -> bool:
+def _misleads(kind: ValueType) -> bool:
     """What can change while it stays the same key, or is the same key as a whole number."""
     changes = kind in (STATIC, CARDS_AT) or isinstance(kind, Stream | View)
     return changes or is_holder(kind) or is_real(kind) or getattr(kind, "or_holder", False)
@@ -97,6 +97,6 @@ def _frozen(kind: Any) -> Any:
             return replace(kind, items=tuple(map(_frozen, kind.items)))
         case DictOf():
             return replace(kind, keys=_frozen(kind.keys), values=_frozen(kind.values))
-        case Maybe():
-            return Maybe(_frozen(kind.kind))
+        case OptionalType():
+            return OptionalType(_frozen(kind.kind))
     return kind

@@ -54,9 +54,9 @@ from kibitz.compiler.shapes import (
     is_text,
     meaning,
 )
-from kibitz.engine.game import Game
-from kibitz.engine.kinds import Choice, ListOf
-from kibitz.engine.words import listed, suggestion
+from kibitz.engine.model.game import Game
+from kibitz.engine.model.types import ChoiceType, ListType
+from kibitz.util.text import listed, suggestion
 
 _NONE = ast.Constant(None)
 _TAKE_STARS = (max, min, zip, print, With.ENTER)
@@ -102,7 +102,7 @@ def _with_named_constants(f: Frame, node: ast.Call) -> Value:
 def _any_of(f: Frame, node: ast.Call, called: Value) -> Value:
     """Call whichever of some functions this is."""
     called = present(f, called)
-    if not (called.known or type(called.kind) is Choice or called.kind == UNKNOWN):
+    if not (called.known or type(called.kind) is ChoiceType or called.kind == UNKNOWN):
         name = _spelt(node)
         raise f.error(f"`{name}` is {describe(called.kind)}, so it can't be called; drop the ()")
     return dispatch(f, called, lambda function: _function(f, node, function))
@@ -165,7 +165,7 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
     if name in (methods := _methods(f, owner)):
         return _expand(f, node, methods[name], owner, stars=owner == GAME)
     classes: set[Any] = set()
-    if isinstance(kind, Choice):
+    if isinstance(kind, ChoiceType):
         classes = {type(meaning(one)) for one in ([owner.constant] if owner.known else kind.values)}
     elif isinstance(kind, TupleOf) and kind.record:
         classes = {kind.record}
@@ -183,7 +183,7 @@ def _method(f: Frame, node: ast.Call, owner: Value, name: str) -> Value:
         return tabulate(f, getattr(str, name), owner, *values)
     if methods and kind != STATIC and (kind, name) != (PILE, "top"):
         hint = suggestion(name, methods) or f" It has {', '.join(sorted(methods))}."
-        if isinstance(kind, ListOf) and kind.per_seat and name in piles.PILE_METHODS:
+        if isinstance(kind, ListType) and kind.per_seat and name in piles.PILE_METHODS:
             hint = " Pick one seat's first, with [seat]."
         raise f.error(f"{describe(kind)} has no {name}() in compiled rules.{hint}")
     return _any_of(f, node, attribute(f, owner, name))
@@ -199,7 +199,9 @@ def _methods(f: Frame, owner: Value) -> Mapping[str, Method]:
         return piles.CARD_SET
     if isinstance(kind, DictOf):
         return dicts.DICT
-    if isinstance(kind, Choice) and all(isinstance(meaning(one), Mapping) for one in kind.values):
+    if isinstance(kind, ChoiceType) and all(
+        isinstance(meaning(one), Mapping) for one in kind.values
+    ):
         return dicts.DICT | {"get": _get_constant}
     if is_set(kind):
         return containers.SET
@@ -207,7 +209,7 @@ def _methods(f: Frame, owner: Value) -> Mapping[str, Method]:
         return piles.CARD_SET | containers.SEQUENCE
     if isinstance(kind, Table) and kind.form in (Form.DEQUE, Form.TUPLE):
         return containers.DEQUE if kind.form is Form.DEQUE else containers.SEQUENCE
-    if isinstance(kind, Table | ListOf):
+    if isinstance(kind, Table | ListType):
         return containers.LIST
     return containers.SEQUENCE if isinstance(kind, TupleOf) or kind == RANGE else {}
 

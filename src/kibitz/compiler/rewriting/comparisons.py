@@ -57,8 +57,15 @@ from kibitz.compiler.shapes import (
     is_text,
     required,
 )
-from kibitz.engine.cards import Card
-from kibitz.engine.kinds import Choice, Flag, Kind, ListOf, Maybe, OneCard
+from kibitz.engine.components.cards import Card
+from kibitz.engine.model.types import (
+    BoolType,
+    CardType,
+    ChoiceType,
+    ListType,
+    OptionalType,
+    ValueType,
+)
 
 _IN_ORDER = Form.LIST, Form.TUPLE, Form.DEQUE
 _ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -87,7 +94,7 @@ def negated(test: str) -> str:
     return {"True": "False", "False": "True"}.get(test, f"(not {test})")
 
 
-def _unlike(f: Frame, one: Kind, other: Kind) -> CompileError:
+def _unlike(f: Frame, one: ValueType, other: ValueType) -> CompileError:
     kinds = required(one), required(other)
     hint = (
         "; use one of the card's attributes" if f.image.card in kinds else "; make them of one kind"
@@ -108,9 +115,9 @@ def _equal(f: Frame, left: Value, right: Value) -> str:
         return f"({f.scalar(left)} == {f.scalar(right)})"
     if NOTHING in (one, other):
         return _identical(f, left, right)
-    if isinstance(other, Maybe) and not isinstance(one, Maybe):
+    if isinstance(other, OptionalType) and not isinstance(one, OptionalType):
         return _equal(f, right, left)
-    if isinstance(one, Maybe):
+    if isinstance(one, OptionalType):
         result = f.temp(_identical(f, right, f.constant(None)))
         with f.block(f"if {left.code} != {c.NONE}"):
             f.emit(f"{result} = {_equal(f, Value(left.code, one.kind), right)}")
@@ -145,29 +152,31 @@ def _identical(f: Frame, left: Value, right: Value) -> str:
         other = left if right.kind == NOTHING else right
         if other.kind == TRUTH:
             raise f.error(f"{TRUTH} can only be tested with `if`; test each part for None")
-        if isinstance(other.kind, Maybe):
+        if isinstance(other.kind, OptionalType):
             return f"({other.code} == {c.NONE})"
         return "(False)" if other.kind == UNKNOWN else repr(other.kind == NOTHING)
     kinds = {required(left.kind), required(right.kind)} - {UNKNOWN}
-    if not all(is_holder(kind) or isinstance(kind, Choice | Flag | ListOf) for kind in kinds):
+    if not all(
+        is_holder(kind) or isinstance(kind, ChoiceType | BoolType | ListType) for kind in kinds
+    ):
         raise f.error("`is` can't be compiled for these; compare them with ==")
     if len(kinds) > 1 and all(is_mixed(kind) or kind == FLAG for kind in kinds):
         if left.known and right.known:
             return repr(left.constant is right.constant)
-        if FLAG in kinds or not isinstance(join(*kinds), Choice):  # they share a number
+        if FLAG in kinds or not isinstance(join(*kinds), ChoiceType):  # they share a number
             raise f.error("`is` can't be compiled for these; compare them with ==")
-    if any(isinstance(kind, ListOf) for kind in kinds):
+    if any(isinstance(kind, ListType) for kind in kinds):
         return f"({left.code} == {right.code})"
     return _equal(f, left, right)
 
 
 def _as_tuple(f: Frame, value: Value) -> Value:
-    is_record = isinstance(value.kind, Choice) and isinstance(value.kind.values[0], tuple)
+    is_record = isinstance(value.kind, ChoiceType) and isinstance(value.kind.values[0], tuple)
     return unfolded(f, value) if is_record else present(f, value)
 
 
-def _form(kind: Kind) -> Form | None:
-    if isinstance(kind, TupleOf | ListOf):
+def _form(kind: ValueType) -> Form | None:
+    if isinstance(kind, TupleOf | ListType):
         return Form.TUPLE if isinstance(kind, TupleOf) else Form.LIST
     return kind.form if isinstance(kind, Table) else None
 
@@ -208,11 +217,11 @@ def ordered(f: Frame, op: str, left: Value, right: Value) -> str:
         return _within(f, smaller, larger, strictly="=" not in op)
     if is_real(one) or is_real(other):
         return f"(compared({any_number(f, left)}, {any_number(f, right)}) {op} 0)"
-    if isinstance(one, OneCard) and isinstance(other, OneCard):
+    if isinstance(one, CardType) and isinstance(other, CardType):
         if any(map(_has_own_order, {type(card) for card in one.values})):
             return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
         return f"({f.scalar(left)} {op} {f.scalar(right)})"
-    if type(one) is Choice and type(other) is Choice and can_tabulate(left, right):
+    if type(one) is ChoiceType and type(other) is ChoiceType and can_tabulate(left, right):
         try:
             return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
         except CompileError:
@@ -263,7 +272,7 @@ def _contains(f: Frame, group: Value, item: Value) -> str:
         return truth(f, tabulate(f, operator.contains, group, item))
     if group.known and is_scalar(item.kind) and _is_small_collection(group.constant):
         return among(f, item, group.constant)
-    if type(group.kind) is Choice and item.known:
+    if type(group.kind) is ChoiceType and item.known:
         return truth(f, tabulate(f, operator.contains, group, item))
     group = opened(f, group)
     if group.kind in (CARDS, HAND, HOLDER) and item.kind == required(item.kind):
@@ -285,7 +294,7 @@ def position(f: Frame, items: Value, wanted: Value) -> str:
     if is_sequence(items.kind) and is_scalar(kind) and is_scalar(wanted.kind):
         if not join(kind, wanted.kind):
             raise _unlike(f, wanted.kind, kind)
-        find = "find_card" if isinstance(required(kind), OneCard) else "find"
+        find = "find_card" if isinstance(required(kind), CardType) else "find"
         return f.temp(f"{find}(m, {items.code}, {f.scalar(wanted)})")
     found, index = f.temp("-1"), f.temp("0")
 

@@ -47,7 +47,7 @@ from kibitz.compiler.shapes import (
     is_set,
     required,
 )
-from kibitz.engine.kinds import Kind, ListOf, holds_cards
+from kibitz.engine.model.types import ListType, ValueType, holds_cards
 
 Method = Callable[..., Value | None]
 _LAST, _NONE, _FALSE = ast.Constant(-1), ast.Constant(None), ast.Constant(False)
@@ -55,10 +55,10 @@ _LAST, _NONE, _FALSE = ast.Constant(-1), ast.Constant(None), ast.Constant(False)
 # Lists
 
 
-def store(f: Frame, cell: str, kind: Kind, value: Value, field: str = "") -> None:
+def store(f: Frame, cell: str, kind: ValueType, value: Value, field: str = "") -> None:
     """Write a field, or an item of one. A list is copied into a new one; see `assigned`."""
     f.change()
-    if not isinstance(kind, ListOf):
+    if not isinstance(kind, ListType):
         write_field(f, cell, kind, value)
         return
     if holds_cards(kind):
@@ -69,14 +69,14 @@ def store(f: Frame, cell: str, kind: Kind, value: Value, field: str = "") -> Non
     with f.block(f"if {value.code} != {old.code}" if is_sequence(value.kind) else "if True"):
         new = f.temp(f"new_list(m, 0, {size}, {f.site()})")
         _build(f, Value(new, kind), value)
-        is_flat = not isinstance(kind.item, ListOf)
+        is_flat = not isinstance(kind.item, ListType)
         f.emit(f"assign_list(m, {cell}, {new}, {size}, {is_flat}, {f.site()})")
 
 
 def _build(f: Frame, new: Value, items: Value) -> None:
     """Lay out a field's list in cells that hold nothing yet."""
     kind = new.kind
-    assert isinstance(kind, ListOf)
+    assert isinstance(kind, ListType)
     room = f"m[{c.PLAYERS}]" if kind.per_seat else kind.size
     f.emit(f"m[{new.code}], m[{new.code} + 1] = 0, {kind.size}")
     f.emit(f"m[{new.code} + {f.image.size(kind) - 1}] = 0")
@@ -85,7 +85,7 @@ def _build(f: Frame, new: Value, items: Value) -> None:
         f.ensure(f"m[{new.code}] < {room}", c.FIXED_LENGTH if kind.fixed else c.LIST_FULL)
         cell = f.temp(item_cell(f, new, f"m[{new.code}]"))
         f.emit(f"m[{new.code}] += 1")
-        if isinstance(kind.item, ListOf):
+        if isinstance(kind.item, ListType):
             _build(f, Value(cell, kind.item), item)
         else:
             write_field(f, cell, kind.item, item)
@@ -125,7 +125,7 @@ def extend(f: Frame, items: Value, more: ast.expr, /) -> None:
 
 def on_a_copy(f: Frame, items: Value, change: Callable[[Value], object]) -> None:
     """CPython changes a copy of a field's list and then stores that, which a generator can tell."""
-    if isinstance(items.kind, ListOf):
+    if isinstance(items.kind, ListType):
         change(copy := copy_of(f, items))
         refill(f, items, replace(copy, kind=f.current(copy.kind)))
     else:

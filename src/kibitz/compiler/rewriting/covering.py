@@ -11,8 +11,8 @@ from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.rewriting.loops import Collector
 from kibitz.compiler.rewriting.tables import present
 from kibitz.compiler.shapes import INT, UNKNOWN, Table, TupleOf, Value, is_holder
-from kibitz.engine.kinds import ListOf
-from kibitz.engine.unseen import unseen
+from kibitz.engine.components.unseen import unseen
+from kibitz.engine.model.types import ListType
 
 WITH_REFUSAL = "`with` can't be compiled; use only `with unseen(...):`, with no `yield` in it"
 _COVERS = "uses unseen()"  # a switch
@@ -33,7 +33,7 @@ def cover(f: Frame, function: ast.expr, /, *places: ast.expr, by: ast.expr = _NO
         elif isinstance(value.kind, TupleOf):
             for part in parts_of(f, value):
                 add(part)
-        elif isinstance(value.kind, ListOf | Table):
+        elif isinstance(value.kind, ListType | Table):
             visit(f, value, add)
         elif value.kind != UNKNOWN:
             raise f.error(

@@ -38,8 +38,8 @@ from kibitz.compiler.shapes import (
     is_set,
 )
 from kibitz.engine import limits
-from kibitz.engine.kinds import ListOf
-from kibitz.engine.syntax import READER
+from kibitz.engine.analysis.source import LOADER
+from kibitz.engine.model.types import ListType
 
 Body = Callable[[Value], None]
 SEATS = Value(f"(0, small(m[{c.PLAYERS}]), 1)", RANGE)
@@ -96,8 +96,8 @@ def cursor_over(f: Frame, value: Value, *, backwards: bool = False) -> Cursor:
 
 
 def require_order(f: Frame, value: Value) -> None:
-    scope = f.function.__globals__  # see engine/sets.py
-    if is_set(value.kind) and READER not in scope and scope is not vars(library):
+    scope = f.function.__globals__  # see engine/analysis/ordered_sets.py
+    if is_set(value.kind) and LOADER not in scope and scope is not vars(library):
         raise f.error("a set has a fixed order only in the game's folder; move this file there")
 
 
@@ -235,7 +235,7 @@ def _over_list(f: Frame, value: Value, backwards: bool) -> Cursor:
     items = value if value.known else Value(f.temp(f.held(value)), kind)
     end = len(value.constant) if value.known else f"m[{items.code}]"
     index = f.temp(f"{end} - 1" if backwards else "0")
-    most = len(value.constant) if value.known else kind.size if isinstance(kind, ListOf) else None
+    most = len(value.constant) if value.known else kind.size if isinstance(kind, ListType) else None
     pay = _prepaid(f, end, is_short=kind == PILE or (most is not None and most <= limits.CARDS))
     mark = pile_mark(f, items, by_place=False) if kind == PILE else None
     room, site = f.later(), f.site()

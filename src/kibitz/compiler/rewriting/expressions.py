@@ -20,9 +20,9 @@ from kibitz.compiler.rewriting.narration import as_key, words
 from kibitz.compiler.rewriting.operators import arithmetic, unary
 from kibitz.compiler.rewriting.routines import Closure
 from kibitz.compiler.shapes import FLAG, STATIC, TRUTH, Form, Value, is_hashable
-from kibitz.engine.kinds import Maybe
-from kibitz.engine.syntax import outer_names
-from kibitz.engine.words import suggestion
+from kibitz.engine.analysis.source import outer_names
+from kibitz.engine.model.types import OptionalType
+from kibitz.util.text import suggestion
 
 
 def evaluate(f: Frame, node: ast.expr) -> Value:
@@ -166,9 +166,9 @@ def _short_circuit(f: Frame, op: ast.boolop, operands: Sequence[ast.expr]) -> Va
     test = truth(f, first) if isinstance(op, ast.Or) else negated(truth(f, first))
     if test in ("True", "False"):
         return first if test == "True" else _short_circuit(f, op, operands[1:])
-    if isinstance(op, ast.Or) and isinstance(first.kind, Maybe):
+    if isinstance(op, ast.Or) and isinstance(first.kind, OptionalType):
         first = Value(first.code, first.kind.kind)
-    elif first.kind == Maybe(f.image.card):  # which is false only as None
+    elif first.kind == OptionalType(f.image.card):  # which is false only as None
         first = f.constant(None)
     result = Merge(f)
     with f.block(f"if {test}"):

@@ -32,9 +32,9 @@ from kibitz.compiler.shapes import (
     describe,
     required,
 )
+from kibitz.engine.analysis.source import located
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Kind, Maybe, OneCard
-from kibitz.engine.syntax import located
+from kibitz.engine.model.types import CardType, OptionalType, ValueType
 
 MARKS = "takes chosen cards from a pile"  # a switch
 _TEMPORARY = re.compile(r"t\d+")
@@ -52,7 +52,7 @@ class Place(NamedTuple):
 
 class Routine(NamedTuple):
     name: str
-    returns: Kind
+    returns: ValueType
     changes: bool  # whether it may change the game
     labours: bool  # whether it has a loop, or calls what has
     recursive: bool = False  # whether the caller is within it
@@ -96,7 +96,7 @@ class Linker(Protocol):
 
     image: Image
     switches: Switches
-    contents: dict[object, Kind]  # what has been stored in the lists of each origin
+    contents: dict[object, ValueType]  # what has been stored in the lists of each origin
 
     def routine(self, source: Source, arguments: Mapping[str, Value], caller: Place) -> Routine: ...
     def is_within(self, function: FunctionType) -> bool: ...
@@ -270,7 +270,7 @@ class Frame:
 
     def scalar(self, value: Value) -> str:
         """As `held`, but a card loses any mark of where it lay, so that equal values are equal."""
-        if value.known or not isinstance(required(value.kind), OneCard):
+        if value.known or not isinstance(required(value.kind), CardType):
             return self.held(value)
         return f"({value.code} & ({UNMARKED} if {self.linker.switches.name(MARKS)} else -1))"
 
@@ -282,7 +282,7 @@ class Frame:
         else:
             self.emit(f"m[{cell}] = {self.held(value)}")
 
-    def new_box(self, kind: Kind) -> str:
+    def new_box(self, kind: ValueType) -> str:
         """A box is a list, which is empty until its variable has a value."""
         return f"new_list(m, 0, {self.image.width(kind)}, {self.site()})"
 
@@ -290,19 +290,19 @@ class Frame:
         self.emit(f"m[{box}] = 1")
         self.save(f"{box} + {c.ITEMS}", value)
 
-    def zero(self, kind: Kind) -> str:
+    def zero(self, kind: ValueType) -> str:
         """Some value of this kind, for a variable that has none yet."""
         return "span(m, 0, 0)" if kind == CARDS else "(0, 0, 1)" if kind == RANGE else str(c.NONE)
 
     # Kinds
 
-    def joined(self, one: Kind, other: Kind, what: str) -> Kind:
+    def joined(self, one: ValueType, other: ValueType, what: str) -> ValueType:
         kind = join(one, other)
         if kind is None:
             raise self.clash(one, other, what)
         return kind
 
-    def clash(self, one: Kind, other: Kind, what: str) -> CompileError:
+    def clash(self, one: ValueType, other: ValueType, what: str) -> CompileError:
         hint = "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
         if isinstance(one, Stream) != isinstance(other, Stream):
             hint = "put the generator in list(...)"
@@ -311,7 +311,7 @@ class Frame:
             kinds = f"{describe(one)} of one kind and {describe(other)} of another"
         return self.error(f"{what} can't be both {kinds}; {hint}")
 
-    def current(self, kind: Kind, depth: int = 0) -> Kind:
+    def current(self, kind: ValueType, depth: int = 0) -> ValueType:
         """A kind, with all that its lists are by now known to hold."""
         if depth > 8:
             raise self.error("a list can't hold lists without end; keep to one kind")
@@ -328,7 +328,7 @@ class Frame:
                 keys: Any = self.current(kind.keys, depth)
                 values: Any = self.current(kind.values, depth)
                 return replace(kind, keys=keys, values=values)
-            case Maybe() | Boxed():
+            case OptionalType() | Boxed():
                 return replace(kind, kind=self.current(kind.kind, depth))
             case View():
                 table: Any = self.current(kind.table, depth)

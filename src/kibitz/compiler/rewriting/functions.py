@@ -16,12 +16,15 @@ from kibitz.compiler.rewriting.routines import signature_of
 from kibitz.compiler.rewriting.statements import rewrite
 from kibitz.compiler.rewriting.sugar import Source
 from kibitz.compiler.shapes import CARDS, CARDS_AT, INT, RANGE, Form, Table, Value
-from kibitz.engine.kinds import Kind
-from kibitz.engine.rules import Rules
-from kibitz.engine.syntax import located
+from kibitz.engine.analysis.source import located
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import ValueType
 
 _MOST_NESTED = 4  # versions of one function, within each other
-_IN_ONE_CELL: dict[Kind, Kind] = {CARDS: CARDS_AT, RANGE: Table(INT, Form.ANY, frozen=True)}
+_IN_ONE_CELL: dict[ValueType, ValueType] = {
+    CARDS: CARDS_AT,
+    RANGE: Table(INT, Form.ANY, frozen=True),
+}
 
 
 @dataclass
@@ -34,10 +37,10 @@ class _Unfinished:
 
 
 class Routines:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: GameSpec) -> None:
         self.image = Image(rules)
         self.switches = Switches()
-        self.contents: dict[object, Kind] = {}
+        self.contents: dict[object, ValueType] = {}
         self.sites = [Place(rules.file, 0)]
         self.continuations: list[FunctionType] = []
         self.sources: list[str] = []
@@ -48,7 +51,7 @@ class Routines:
         self._recursive: set[FunctionType] = set()
         # A generator runs on after its maker returns, and reads whatever its lists hold by then.
         # So a function that makes one is good only for these contents.
-        self._good_for: dict[object, dict[object, Kind]] = {}
+        self._good_for: dict[object, dict[object, ValueType]] = {}
         self._generators = 0
 
     def routine(self, source: Source, arguments: Mapping[str, Value], caller: Place) -> Routine:

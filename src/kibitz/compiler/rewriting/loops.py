@@ -36,7 +36,7 @@ from kibitz.compiler.shapes import (
     Value,
 )
 from kibitz.engine import limits
-from kibitz.engine.kinds import Kind
+from kibitz.engine.model.types import ValueType
 
 COMPREHENSION = ast.GeneratorExp | ast.ListComp
 # Each with how many arguments it takes, and its keyword.
@@ -59,7 +59,7 @@ class Collector:
         self.code = f.temp(
             f"new_deque(m, {site})" if is_deque else f"new_list(m, 0, {c.LIST_ROOM}, {site})"
         )
-        self.item: Kind = UNKNOWN
+        self.item: ValueType = UNKNOWN
 
     def add(self, value: Value) -> None:
         f = self._f

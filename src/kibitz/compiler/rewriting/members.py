@@ -60,8 +60,8 @@ from kibitz.compiler.shapes import (
     is_set,
     meaning,
 )
-from kibitz.engine.kinds import Choice, ListOf, Number
-from kibitz.engine.words import suggestion
+from kibitz.engine.model.types import ChoiceType, IntType, ListType
+from kibitz.util.text import suggestion
 
 
 class _Special(Enum):
@@ -116,12 +116,12 @@ def attribute(f: Frame, owner: Value, name: str) -> Value:
             return parts_of(f, owner)[int(kind.record._fields.index(name))]
         if isinstance(found := getattr(kind.record, name, None), property):
             return call(f, found.fget, owner)
-    things = [*map(meaning, kind.values)] if isinstance(kind, Choice) else []
+    things = [*map(meaning, kind.values)] if isinstance(kind, ChoiceType) else []
     if any(hasattr(thing, name) for thing in things):
         return tabulate(f, operator.attrgetter(name), owner)
     known = {known for thing in things for known in dir(thing) if not known.startswith("_")}
     hint = suggestion(name, known)
-    if isinstance(kind, ListOf) and kind.per_seat:
+    if isinstance(kind, ListType) and kind.per_seat:
         hint = " Pick one seat's first, with [seat]."
     what = getattr(owner.constant, "__name__", None) or describe(kind)
     raise f.error(f"{what} has no `{name}`.{hint or ' Check the name.'}")
@@ -134,7 +134,7 @@ def _of_game(f: Frame, name: str) -> Value:
     if name == "options":
         return OPTIONS
     if name == "players":
-        return load(f, str(c.PLAYERS), Number())
+        return load(f, str(c.PLAYERS), IntType())
     if name == "seats":
         return SEATS
     return _member(f, name, inspect.getattr_static(rules.cls, name, None))
@@ -208,7 +208,7 @@ def sliced(f: Frame, owner: Value, part: ast.Slice) -> Value:
         return owner
     if all(end.known for end in given):
         cut = slice(start.constant, stop.constant, step.constant)
-        if type(owner.kind) is Choice:
+        if type(owner.kind) is ChoiceType:
             return tabulate(f, operator.itemgetter(cut), owner)
         if isinstance(owner.kind, TupleOf):
             return f.tuple_of(parts_of(f, owner)[cut])

@@ -26,19 +26,19 @@ from kibitz.compiler.shapes import (
     meaning,
     required,
 )
-from kibitz.engine.kinds import Choice, Kind, Maybe
+from kibitz.engine.model.types import ChoiceType, OptionalType, ValueType
 
 
-def unified(f: Frame, one: Kind, other: Kind) -> Kind | None:
+def unified(f: Frame, one: ValueType, other: ValueType) -> ValueType | None:
     kind = unify(one, other, f.image.card)
     return kind or unify(_as_tuples(f, one), _as_tuples(f, other), f.image.card)
 
 
-def _as_tuples(f: Frame, kind: Kind) -> Kind:
+def _as_tuples(f: Frame, kind: ValueType) -> ValueType:
     """Constant NamedTuples, in the form of those that are made during play."""
-    if isinstance(kind, Maybe):
-        return Maybe(_as_tuples(f, kind.kind))
-    if isinstance(kind, Choice) and all(isinstance(one, tuple) for one in kind.values):
+    if isinstance(kind, OptionalType):
+        return OptionalType(_as_tuples(f, kind.kind))
+    if isinstance(kind, ChoiceType) and all(isinstance(one, tuple) for one in kind.values):
         found = f.image.kind_of_all([tuple(one) for one in kind.values])
         records = {type(one) for one in kind.values}
         for record in records:
@@ -48,7 +48,7 @@ def _as_tuples(f: Frame, kind: Kind) -> Kind:
     return kind
 
 
-def converted(f: Frame, value: Value, kind: Kind) -> str:
+def converted(f: Frame, value: Value, kind: ValueType) -> str:
     """A value as it is held by a variable of a kind that it was unified into."""
     if value.kind == UNKNOWN:
         return f.zero(kind)
@@ -56,7 +56,7 @@ def converted(f: Frame, value: Value, kind: Kind) -> str:
         return f"whole({truth(f, value)})"
     if value.kind == NOTHING or join(value.kind, kind):
         return f.held(value)
-    if isinstance(value.kind, Maybe):
+    if isinstance(value.kind, OptionalType):
         result = f.temp(value.code)
         with f.block(f"if {result} != {c.NONE}"):
             f.emit(f"{result} = {converted(f, Value(result, value.kind.kind), kind)}")
@@ -70,7 +70,7 @@ def converted(f: Frame, value: Value, kind: Kind) -> str:
         with f.block(f"if not {among(f, Value(result, INT), f.image.addresses(HAND))}"):
             f.emit(f"{result} = listed_hand(m, {result}, {f.site()})")
         return result
-    return f.held(unfolded(f, value) if isinstance(value.kind, Choice) else copy_of(f, value))
+    return f.held(unfolded(f, value) if isinstance(value.kind, ChoiceType) else copy_of(f, value))
 
 
 class Merge:
@@ -80,9 +80,9 @@ class Merge:
         self._f, self._what = f, what
         self._name = f.name()
         self._paths: list[tuple[AbstractContextManager[None], Value]] = []
-        self.kind: Kind = UNKNOWN
+        self.kind: ValueType = UNKNOWN
 
-    def take(self, value: Value, otherwise: Kind | None = None) -> None:
+    def take(self, value: Value, otherwise: ValueType | None = None) -> None:
         f = self._f
         kind = unified(f, self.kind, value.kind) or otherwise
         if kind is None:
@@ -111,7 +111,7 @@ def either(f: Frame, test: str, yes: Callable[[], Value], no: Callable[[], Value
 def dispatch(f: Frame, value: Value, path: Callable[[Any], Value]) -> Value:
     """A path for each constant that a choice could be."""
     value = present(f, value)
-    if value.known or not isinstance(value.kind, Choice):
+    if value.known or not isinstance(value.kind, ChoiceType):
         return path(value.constant) if value.known else value
     result = Merge(f)
     for index, choice in enumerate(value.kind.values):

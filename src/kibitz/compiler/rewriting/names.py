@@ -22,16 +22,16 @@ from kibitz.compiler.shapes import (
     Value,
     meaning,
 )
-from kibitz.engine.kinds import Choice, Kind
-from kibitz.engine.syntax import outer_names
+from kibitz.engine.analysis.source import outer_names
+from kibitz.engine.model.types import ChoiceType, ValueType
 
 
 @dataclass
 class Learned:
     """What one pass over a function finds out, and the next needs from its first line."""
 
-    kinds: dict[str, Kind] = field(default_factory=dict)
-    returns: Kind = UNKNOWN
+    kinds: dict[str, ValueType] = field(default_factory=dict)
+    returns: ValueType = UNKNOWN
     changes: bool = False
     labours: bool = False
     boxed: set[str] = field(default_factory=set)
@@ -101,7 +101,7 @@ class Names(Frame):
             code, kind = load(self, f"{name} + {c.ITEMS}", kind.kind).code, kind.kind
         elif name in self._variables.assigned_midway and kind != UNKNOWN:
             code = self.temp(name)  # a `:=` further on in the expression must not alter it
-        if type(kind) is Choice and len(kind.values) == 1:
+        if type(kind) is ChoiceType and len(kind.values) == 1:
             return Value(code, kind, meaning(kind.values[0]))
         return UNREACHED if kind == UNKNOWN else Value(code, kind)
 
@@ -139,7 +139,7 @@ class Names(Frame):
         if name in self._doubtful:
             self.emit(f"has_{name} = True")
 
-    def _unified(self, one: Kind, other: Kind, what: str) -> Kind:
+    def _unified(self, one: ValueType, other: ValueType, what: str) -> ValueType:
         kind = unified(self, one, other)
         if kind is None:
             raise self.clash(one, other, what)

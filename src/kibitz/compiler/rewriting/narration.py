@@ -18,8 +18,8 @@ from kibitz.compiler.shapes import (
     kinds_in,
     meaning,
 )
-from kibitz.engine.effects import may_change
-from kibitz.engine.kinds import Choice, Kind
+from kibitz.engine.analysis.purity import may_change
+from kibitz.engine.model.types import ChoiceType, ValueType
 
 
 def unspoken(f: Frame, /, *said: ast.expr | None) -> None:
@@ -49,11 +49,11 @@ def is_idle(f: Frame, node: ast.AST) -> bool:
             reach += [kind.record for kind in kinds if isinstance(kind, TupleOf) and kind.record]
             if isinstance(held.constant, Closure) or any(map(_changes_when_read, kinds)):
                 return False
-            reach += [meaning(v) for kind in kinds if type(kind) is Choice for v in kind.values]
+            reach += [meaning(v) for kind in kinds if type(kind) is ChoiceType for v in kind.values]
     return not may_change([node], f.function, reach, telling=f.read_only)
 
 
-def _changes_when_read(kind: Kind) -> bool:
+def _changes_when_read(kind: ValueType) -> bool:
     """A generator is used up, and a defaultdict gains a key."""
     if isinstance(kind, DictOf):
         return kind.factory not in (None, Counter)

@@ -19,15 +19,15 @@ from kibitz.compiler.shapes import (
     Value,
     is_real,
 )
-from kibitz.engine.kinds import Choice
-from kibitz.engine.seats import Seat
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.model.types import ChoiceType
 
 _ZERO = ast.Constant(0)
 
 
 def _rounded(how: str, f: Frame, node: ast.expr = _ZERO, /) -> Value:
     value = present(f, f.value(node))
-    if how == "int" and type(value.kind) is Choice:
+    if how == "int" and type(value.kind) is ChoiceType:
         return tabulate(f, int, value)
     if not is_real(value.kind):
         return Value(number(f, value), INT)

@@ -38,7 +38,7 @@ from kibitz.compiler.shapes import (
     is_text,
     meaning,
 )
-from kibitz.engine.kinds import Choice, Kind, ListOf
+from kibitz.engine.model.types import ChoiceType, ListType, ValueType
 
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
@@ -125,7 +125,7 @@ def unary(f: Frame, op: ast.unaryop, value: Value) -> Value:
 def own_method(f: Frame, value: Value, name: str) -> Any:
     """The special method that a NamedTuple's class or a constant's has from the designer."""
     kind = value.kind
-    things = kind.values if isinstance(kind, Choice) else ()
+    things = kind.values if isinstance(kind, ChoiceType) else ()
     classes = {kind.record} if isinstance(kind, TupleOf) else {type(meaning(t)) for t in things}
     found = {getattr(cls, name, None) for cls in classes}
     if not any(map(is_designers, found)):
@@ -203,11 +203,11 @@ def _combine_cards(f: Frame, sign: str, a: str, b: str) -> Value:
     return Value(f.temp(code), CARDS)
 
 
-def _is_list(kind: Kind) -> bool:
-    return isinstance(kind, Table | ListOf | TupleOf) and not is_set(kind)
+def _is_list(kind: ValueType) -> bool:
+    return isinstance(kind, Table | ListType | TupleOf) and not is_set(kind)
 
 
-def _form(kind: Kind) -> Form:
+def _form(kind: ValueType) -> Form:
     if isinstance(kind, Table):
         return kind.form
     return Form.TUPLE if isinstance(kind, TupleOf) else Form.LIST

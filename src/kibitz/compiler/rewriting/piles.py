@@ -41,9 +41,9 @@ from kibitz.compiler.shapes import (
     is_scalar,
 )
 from kibitz.engine import limits
-from kibitz.engine.cards import Cards
-from kibitz.engine.kinds import Choice, ListOf, OneCard
-from kibitz.engine.words import suggestion
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.model.types import CardType, ChoiceType, ListType
+from kibitz.util.text import suggestion
 
 _ONE, _NONE = ast.Constant(1), ast.Constant(None)
 
@@ -66,7 +66,7 @@ def _having(f: Frame, name: str, value: Value) -> Value:
         return f.constant(deck.where(**{name: value.constant}))
     if not is_scalar(value.kind):
         raise f.error(f"where() can't compare {name} with {describe(value.kind)}; use a loop")
-    if isinstance(value.kind, Choice):
+    if isinstance(value.kind, ChoiceType):
         return look_up(f, {one: table.get(one, Cards()) for one in value.kind.values}, value)
     found = among(f, value, table)
     return either(f, found, lambda: look_up(f, table, value), lambda: f.constant(Cards()))
@@ -117,7 +117,9 @@ def _place(f: Frame, node: ast.expr) -> Value:
     place = present(f, f.value(node))
     if not is_holder(place.kind) and place.kind != UNKNOWN:
         hint = (
-            "; pick one, as in self.hands[seat]" if isinstance(place.kind, ListOf) else "; name one"
+            "; pick one, as in self.hands[seat]"
+            if isinstance(place.kind, ListType)
+            else "; name one"
         )
         raise f.error(f"cards go to a Hand or a Pile, not to {describe(place.kind)}{hint}")
     return place
@@ -139,7 +141,7 @@ def _face_up(f: Frame, node: ast.expr | None) -> str:
 
 
 def _is_one_card(value: Value) -> bool:
-    return isinstance(value.kind, OneCard)
+    return isinstance(value.kind, CardType)
 
 
 def _as_set(f: Frame, value: Value) -> str:

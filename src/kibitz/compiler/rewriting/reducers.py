@@ -46,7 +46,7 @@ from kibitz.compiler.shapes import (
     is_real,
     is_set,
 )
-from kibitz.engine.kinds import Kind
+from kibitz.engine.model.types import ValueType
 
 _ZERO, _FALSE = ast.Constant(0), ast.Constant(False)
 
@@ -201,7 +201,7 @@ class _Choice:
     def __init__(self, f: Frame) -> None:
         self._f = f
         self._start = f.later()
-        self._kind: Kind = UNKNOWN
+        self._kind: ValueType = UNKNOWN
         self.code, self.found = f.name(), f.temp("False")
 
     def take(self, item: Value) -> None:

@@ -36,13 +36,13 @@ from kibitz.compiler.shapes import (
     is_set,
     is_text,
 )
-from kibitz.engine.cards import Cards
-from kibitz.engine.kinds import Choice, Kind, ListOf, Maybe, OneCard
-from kibitz.engine.piles import Hand, Pile
-from kibitz.engine.seats import Seat
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.components.zones import Hand, Pile
+from kibitz.engine.model.types import CardType, ChoiceType, ListType, OptionalType, ValueType
 
 _CANNOT_TELL = "isinstance() can't tell that in compiled rules; test the value itself"
-_CLASSES: dict[Kind, type] = {
+_CLASSES: dict[ValueType, type] = {
     INT: int,
     FLAG: bool,
     FRACTION: float,
@@ -60,7 +60,7 @@ def _isinstance(f: Frame, node: ast.expr, classes: ast.expr, /) -> Value:
 
     def is_one(value: Value) -> Value:
         kind = value.kind
-        if isinstance(kind, Maybe):
+        if isinstance(kind, OptionalType):
             inner, nothing = Value(value.code, kind.kind), f.constant(None)
             test = f"{value.code} != {c.NONE}"
             return either(f, test, lambda: is_one(inner), lambda: is_one(nothing))
@@ -71,7 +71,7 @@ def _isinstance(f: Frame, node: ast.expr, classes: ast.expr, /) -> Value:
             return either(f, test, lambda: is_one(f.constant(0)), lambda: is_one(f.constant(0.5)))
         if can_tabulate(value):
             return tabulate(f, isinstance, value, wanted)
-        is_list = isinstance(kind, ListOf) or (isinstance(kind, Table) and kind.form is Form.LIST)
+        is_list = isinstance(kind, ListType) or (isinstance(kind, Table) and kind.form is Form.LIST)
         cls = (kind.record or tuple) if isinstance(kind, TupleOf) else _CLASSES.get(kind)
         if kind != UNKNOWN and not (cls or is_list):
             raise f.error(f"isinstance() can't be asked of {describe(kind)}; test the value itself")
@@ -80,7 +80,7 @@ def _isinstance(f: Frame, node: ast.expr, classes: ast.expr, /) -> Value:
     return is_one(subject)
 
 
-def _may_have_been(kind: Kind, classes: Sequence[type]) -> bool:
+def _may_have_been(kind: ValueType, classes: Sequence[type]) -> bool:
     """A number forgets that it was a flag or an enum's member, and a tuple that it was named."""
     is_plain_tuple = isinstance(kind, TupleOf) and not kind.record
     base = int if kind in (INT, REAL) else tuple if is_plain_tuple else None
@@ -99,13 +99,13 @@ def _is_sequence(f: Frame, node: ast.expr, /) -> Value:
     """Whether a pattern such as `[a, b]` can match this."""
     value = f.value(node)
     kind = value.kind
-    if isinstance(kind, Maybe):
+    if isinstance(kind, OptionalType):
         inner, no = Value(value.code, kind.kind), f.constant(False)
         if (
-            not isinstance(inner.kind, Choice | TupleOf | ListOf | Table)
+            not isinstance(inner.kind, ChoiceType | TupleOf | ListType | Table)
             or is_set(inner.kind)
             or is_text(inner.kind)
-            or isinstance(inner.kind, OneCard)
+            or isinstance(inner.kind, CardType)
         ):
             return no
         test = f"{value.code} != {c.NONE}"
@@ -117,7 +117,7 @@ def _is_sequence(f: Frame, node: ast.expr, /) -> Value:
     if getattr(kind, "form", None) is Form.ANY or getattr(kind, "or_list", None):
         raise f.error(f"{describe(kind)} can't be matched as a list; put it in list(...)")
     return f.constant(
-        kind == RANGE or (isinstance(kind, TupleOf | ListOf | Table) and not is_set(kind))
+        kind == RANGE or (isinstance(kind, TupleOf | ListType | Table) and not is_set(kind))
     )
 
 

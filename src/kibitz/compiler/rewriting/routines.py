@@ -15,8 +15,8 @@ from kibitz.compiler.rewriting.frame import Frame
 from kibitz.compiler.rewriting.sugar import Role, Source, inner_source, source_of
 from kibitz.compiler.rewriting.variables import free_in
 from kibitz.compiler.shapes import INT, STATIC, Value
+from kibitz.engine.analysis.source import VOCABULARY, outer_names
 from kibitz.engine.errors import RulesError
-from kibitz.engine.syntax import outer_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ def is_designers(function: object) -> bool:
         return False
     module = function.__globals__.get("__name__", "")  # `wraps` rewrites its __module__
     foreign = module.partition(".")[0] in {*sys.stdlib_module_names, "numpy"}
-    return not foreign and not module.startswith("kibitz.engine")
+    return not foreign and not module.startswith(VOCABULARY)
 
 
 def call(f: Frame, function: Any, *arguments: Value, **keywords: Value) -> Value:

@@ -32,8 +32,8 @@ from kibitz.compiler.shapes import (
     Form,
     Value,
 )
-from kibitz.engine.cards import Cards
-from kibitz.engine.words import listed
+from kibitz.engine.components.cards import Cards
+from kibitz.util.text import listed
 
 _ZERO, _ONE, _NONE = ast.Constant(0), ast.Constant(1), ast.Constant(None)
 _EMPTY = ast.Tuple([])

@@ -35,9 +35,9 @@ from kibitz.compiler.shapes import (
     TupleOf,
     Value,
 )
-from kibitz.engine.checks import is_refusal
+from kibitz.engine.analysis.preconditions import is_refusal
+from kibitz.engine.analysis.source import outer_names
 from kibitz.engine.errors import RulesError
-from kibitz.engine.syntax import outer_names
 
 _MOST_PASSES = 30
 _INSTEAD = {

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from kibitz.engine import syntax
+from kibitz.engine.analysis import source
 
 
 class Role(Enum):
@@ -59,7 +59,7 @@ def _kept_in_its_module(read: Callable[..., Source]) -> Callable[..., Source]:
 
 @_kept_in_its_module
 def source_of(function: FunctionType, role: Role = Role.HELPER) -> Source:
-    return inner_source(function, copy.deepcopy(syntax.definition_of(function)), role)._replace(
+    return inner_source(function, copy.deepcopy(source.definition_of(function)), role)._replace(
         is_inner=False
     )
 
@@ -215,7 +215,7 @@ def _set(name: str, value: ast.expr, at: ast.stmt) -> ast.stmt:
 
 def parsed(statement: str) -> Any:
     """With no line of its own, so that it takes its function's."""
-    tree = syntax.parsed(statement).body[0]
+    tree = source.parsed(statement).body[0]
     for node in ast.walk(tree):
         for position in ("lineno", "end_lineno"):
             vars(node).pop(position, None)

@@ -36,7 +36,14 @@ from kibitz.compiler.shapes import (
     symbol,
 )
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Choice, Flag, Kind, Maybe, Number, OneSeat
+from kibitz.engine.model.types import (
+    BoolType,
+    ChoiceType,
+    IntType,
+    OptionalType,
+    SeatType,
+    ValueType,
+)
 
 _WIDEST = 70_000  # rows in a table
 _UNLIKE = "the values here are of several kinds; make them all numbers, all words or all tuples"
@@ -47,10 +54,10 @@ _COMPILED_OPERATORS = {
 } | {"__neg__", "__pos__", "__invert__", "__abs__"}
 
 
-def load(f: Frame, cell: str, kind: Kind) -> Value:
+def load(f: Frame, cell: str, kind: ValueType) -> Value:
     if kind == RANGE:
         return Value(f.temp(f"m[{cell}], m[{cell} + 1], m[{cell} + 2]"), kind)
-    if isinstance(kind, Number | OneSeat | Flag) and kind != INT:
+    if isinstance(kind, IntType | SeatType | BoolType) and kind != INT:
         return Value(f.temp(f"small(m[{cell}])"), plain(kind))
     return Value(f.temp(f"cards_at(m, {cell})" if kind == CARDS else f"m[{cell}]"), plain(kind))
 
@@ -60,7 +67,7 @@ def present(f: Frame, value: Value) -> Value:
     if value.kind == NOTHING:
         f.ensure("False", c.IS_NONE)
         return UNREACHED
-    if isinstance(value.kind, Maybe):
+    if isinstance(value.kind, OptionalType):
         f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)
         value = Value(value.code, value.kind.kind)
     if isinstance(value.kind, Table) and value.kind.or_holder:
@@ -105,7 +112,7 @@ def look_up(f: Frame, table: Mapping[Any, Any], key: Value) -> Value:
     kind = image.kind_of_all(list(by_cell.values()))
     if kind is None:
         raise f.error(_UNLIKE)
-    if not isinstance(key.kind, Choice) or len(keys) < len(key.kind.values):
+    if not isinstance(key.kind, ChoiceType) or len(keys) < len(key.kind.values):
         f.ensure(among(f, key, keys), c.NOT_FOUND)
     if not keys:
         return UNREACHED
@@ -124,7 +131,7 @@ def look_up(f: Frame, table: Mapping[Any, Any], key: Value) -> Value:
 def can_tabulate(*values: Value) -> bool:
     """Whether these have few enough values between them to try every combination."""
     unknown = [value.kind for value in values if not value.known or value.kind == STATIC]
-    counts = [len(kind.values) if isinstance(kind, Choice) else math.inf for kind in unknown]
+    counts = [len(kind.values) if isinstance(kind, ChoiceType) else math.inf for kind in unknown]
     return math.prod(counts) <= _WIDEST
 
 
@@ -156,7 +163,7 @@ def tabulate(f: Frame, function: Callable[..., Any], *values: Value) -> Value:
 def _possible(value: Value) -> Sequence[Any]:
     return (
         value.kind.values
-        if isinstance(value.kind, Choice) and not value.known
+        if isinstance(value.kind, ChoiceType) and not value.known
         else [value.constant]
     )
 
@@ -164,7 +171,7 @@ def _possible(value: Value) -> Sequence[Any]:
 def unfolded(f: Frame, value: Value) -> Value:
     """Text, a record, an enum or a dict with its items in memory. Anything else is as it was."""
     value = present(f, value)
-    if type(value.kind) is not Choice:
+    if type(value.kind) is not ChoiceType:
         return value
     things = [value.constant] if value.known else [*map(meaning, value.kind.values)]
     if all(isinstance(thing, Mapping) for thing in things):
@@ -199,7 +206,7 @@ def factory_of(table: object) -> Any:
 def _comparable(f: Frame, value: Value, constants: Collection[Any]) -> list[Any]:
     """Those of the constants that this scalar could equal, in a repeatable order."""
     kind = required(value.kind)
-    if isinstance(kind, Choice):  # Python knows best what equals what
+    if isinstance(kind, ChoiceType):  # Python knows best what equals what
         choices = [*kind.values, *[None] * (kind != value.kind)]
         known = {symbol(constant) for constant in constants}
         return [choice for choice in choices if choice in known]

@@ -29,7 +29,7 @@ from kibitz.compiler.shapes import (
 )
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
-from kibitz.engine.kinds import Choice, ListOf, OneCard
+from kibitz.engine.model.types import CardType, ChoiceType, ListType
 
 _ONE, _SIX = ast.Constant(1), ast.Constant(6)
 
@@ -58,7 +58,7 @@ def _ask_sealed(
         return f.constant(f.linker.continuation(resume.function))
 
     asked, verbs, resume = _seat_bits(f, seats), _verbs(f, moves), f.value(then)
-    number = dispatch(f, resume, numbered) if type(resume.kind) is Choice else numbered(None)
+    number = dispatch(f, resume, numbered) if type(resume.kind) is ChoiceType else numbered(None)
     unspoken(f, prompt)
     _decide(f, asked, verbs, number.code)
 
@@ -107,7 +107,7 @@ def _verbs(f: Frame, moves: tuple[ast.expr, ...]) -> str:
     chosen = f.temp("0")
 
     def add(move: Value) -> None:
-        if type(move.kind) is not Choice and move.kind != UNKNOWN:
+        if type(move.kind) is not ChoiceType and move.kind != UNKNOWN:
             bits(None)
         one = dispatch(f, move, lambda named: f.constant(bits(named)))
         f.emit(f"{chosen} = {chosen} | {one.code}")
@@ -147,7 +147,7 @@ def _shuffled(f: Frame, _: Value, /, items: ast.expr) -> Value:
     lots = collect(f, items)
     _draw_lots(f)
     f.emit(f"shuffle(m, {lots.code}, {f.image.stride(lots.kind)})")
-    if isinstance(required(item_kind(f, lots.kind)), OneCard):
+    if isinstance(required(item_kind(f, lots.kind)), CardType):
         f.emit(f"drawn_by_lot(m, {lots.code})")
     return lots
 
@@ -182,7 +182,9 @@ def _clockwise(f: Frame, _: Value, /, first: ast.expr) -> Value:
 
 def _pass_around(f: Frame, _: Value, /, hands: ast.expr, steps: ast.expr = _ONE) -> None:
     places, spare = f.value(hands), Value(str(f.image.in_transit), HAND)
-    if not (isinstance(places.kind, ListOf) and places.kind.per_seat and places.kind.item == HAND):
+    if not (
+        isinstance(places.kind, ListType) and places.kind.per_seat and places.kind.item == HAND
+    ):
         raise f.error("pass_around() takes a field that is PerSeat[Hand]")
     back, start, passed = f.temp(number(f, f.value(steps))), f.temp("0"), f.temp("0")
     with f.block(f"while {passed} < m[{c.PLAYERS}]"):

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from kibitz.engine.words import counted, listed
 from kibitz.lab.events import declared
 from kibitz.lab.optional import optional_parts
 from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent
 from kibitz.lab.statistics import judge, share_of
 from kibitz.lab.study import Study
+from kibitz.util.text import counted, listed
 
 _RARE = 0.02  # of games
 _QUOTED = 3

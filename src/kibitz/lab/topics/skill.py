@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from kibitz.bots.roster import bot_name
+from kibitz.bots.registry import bot_name
 from kibitz.lab.series import Trial
 from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent, said
 from kibitz.lab.statistics import judge

@@ -10,8 +10,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from kibitz.engine.match import Match
-from kibitz.tables.review import Review
+from kibitz.engine.play.match import Match
+from kibitz.hosting.review import Review
 from kibitz.web.views import frame_json
 
 _STATIC = Path(__file__).parents[1] / "static"

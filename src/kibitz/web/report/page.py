@@ -6,12 +6,12 @@ from collections.abc import Mapping
 
 import jinja2
 
-from kibitz.bots.roster import bot_name
-from kibitz.engine.match import Match
-from kibitz.engine.words import counted
+from kibitz.bots.registry import bot_name
+from kibitz.engine.play.match import Match
 from kibitz.lab.people import People
 from kibitz.lab.report import CAVEATS, Example, Report
 from kibitz.lab.sheets import spelt
+from kibitz.util.text import counted
 from kibitz.web.games import box_json
 from kibitz.web.report import bundle, charts
 

@@ -1,0 +1,132 @@
+"""A compiled copy of a match, kept in step with it, so that its bots need no observations.
+
+An observation costs more than a small search. The shadow gives a bot the same knowledge from its
+own card memory, and the tests hold it to the very moves that an observation leads to.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from kibitz.bots.compiled_tracker import SEEN, SLOT, CompiledTracker
+from kibitz.bots.search.choose import prepare, unseen_legality
+from kibitz.bots.search.determinise import SEAT, new_worlds
+from kibitz.bots.search.searcher import CompiledProblem, Searcher
+from kibitz.compiler import cells as c
+from kibitz.compiler.comparing import compare_all, compare_turn
+from kibitz.compiler.image import signed
+from kibitz.compiler.machine import Machine, compile_kernel, obstacle
+from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.moves import Move
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.play.referee import Referee
+
+_NOBODY = -1
+
+
+@functools.cache
+def _recall_kernel() -> Callable[..., int]:
+    rows = np.zeros((1, 1), np.int64)
+    examples = CompiledTracker(0, 0, 0, 0, rows, rows, 0, 0, 0), new_worlds(1)
+    return compile_kernel("card memory", "kibitz.bots.compiled_tracker", "catch_up", *examples)
+
+
+def prepare_compiled_matches(rules: GameSpec) -> None:
+    """Compile, or load, all that a game between searching bots takes."""
+    prepare(rules)
+    if not obstacle(rules):
+        _recall_kernel()
+
+
+class CompiledMatch:
+    def __init__(self, rules: GameSpec, players: int, options: Options) -> None:
+        self._machine = machine = Machine(rules, players, options)
+        self._mind, image = Searcher(rules, players, options), machine.image
+        places = [
+            (address, place.ordered, sum(place.open_to(s) << s for s in range(players)))
+            for address, place in machine.places
+        ]
+        self._slots = np.zeros((players, len(places) + 1, 1 + SLOT * len(image.deck)), np.int64)
+        boxed = (1 << card | 1 << SEEN for card in range(len(image.deck)))
+        words = (signed(slot >> 64 * word) for slot in boxed for word in range(SLOT))
+        self._full_box = np.array([len(image.deck), *words], np.int64)
+        self._recall = CompiledTracker(
+            real=machine.address,
+            imagined=self._mind.machine.address,
+            slots=self._slots.ctypes.data,
+            room=self._slots.shape[2],
+            places=np.array(places, np.int64),
+            secrets=np.array(list(self._secrets(players)), np.int64),
+            journal=image.journal,
+            blank=image.blank,
+            words=image.words,
+        )
+
+    def _secrets(self, players: int) -> Iterator[tuple[int, int, int]]:
+        image = self._machine.image
+        yield image.sealed, image.box, _NOBODY
+        for field in image.rules.secret_values:
+            first = image.fields[field.name]
+            if field.sight is Visibility.PRIVATE:
+                stride = image.stride(field.kind)
+                for seat in range(players):
+                    own = first + c.ITEMS + seat * stride
+                    yield own, own + stride, seat
+            else:
+                yield first, first + image.size(field.kind), _NOBODY
+
+    def begin(self, seed: int) -> None:
+        """Start the game that a match with the fast generator and this seed would."""
+        machine = self._machine
+        self._slots[:, :, 0] = 0
+        self._slots[:, 0] = self._full_box
+        machine.memory[c.JOURNAL] = machine.image.journal
+        machine.seed(c.CHANCE, seed)
+        machine.run(c.NEW_GAME)
+
+    def catch_up(self, seat: int) -> None:
+        """Bring every seat's card memory up to date, and load the search with this one's."""
+        self._mind.worlds.facts[SEAT] = seat
+        _recall_kernel()(self._recall, self._mind.worlds)
+
+    def choice(self, seat: int, simulations: int, chance: RandomSource) -> CompiledProblem:
+        self.catch_up(seat)
+        choice = CompiledProblem(self._mind, simulations, chance)
+        if choice.rows.tobytes() != self._machine.legal(seat).tobytes():
+            raise unseen_legality(self._machine.image.rules)
+        return choice
+
+    def legal(self, seat: int) -> list[list[int]]:
+        rows: list[list[int]] = self._machine.legal(seat).tolist()
+        return rows
+
+    def move(self, row: Sequence[int]) -> Move:
+        return self._machine.move(row)
+
+    def standings(self) -> list[int] | None:
+        """The game's own estimate or score for each seat, secrets and all. It is not for bots."""
+        machine, playout = self._machine, self._mind.playout
+        if not (playout.thoughtful or playout.scored):
+            return None
+        scores = machine.memory[c.SCORES : c.SCORES + machine.memory[c.PLAYERS]]
+        try:
+            machine.run(c.ESTIMATE)
+            standings: list[int] = scores.tolist()
+        except RulesError:  # score() is entitled to fail on an unfinished game
+            return None
+        finally:
+            scores[:] = machine.memory[c.ESTIMATING] = 0
+        return standings
+
+    def follow(self, seat: int, move: Move) -> None:
+        self._machine.submit(seat, self._machine.row(move))
+
+    def compare(self, referee: Referee, *, wholly: bool) -> None:
+        """Stop if the match has gone another way: in whose move it is or, `wholly`, in anything."""
+        (compare_all if wholly else compare_turn)(self._machine, referee)

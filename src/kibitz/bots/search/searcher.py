@@ -1,0 +1,233 @@
+"""A machine to search in, and the choices that are made with it."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from collections.abc import Callable, Hashable, Sequence
+
+import numpy as np
+
+from kibitz.bots.rewards import rewards
+from kibitz.bots.search.determinise import (
+    GUESSES,
+    SEAT,
+    UNKNOWN,
+    WORDS,
+    Worlds,
+    arrange,
+    new_worlds,
+    sample,
+)
+from kibitz.bots.search.evaluation import new_appraisal
+from kibitz.bots.search.halving import Results, SearchProblem
+from kibitz.bots.search.playouts import LISTED, MOVES, Playout, new_playout
+from kibitz.bots.search.tree import COLUMNS, Arms, Tree, new_tree
+from kibitz.compiler import cells as c
+from kibitz.compiler.image import signed
+from kibitz.compiler.machine import Cells, Machine, compile_kernel
+from kibitz.compiler.toolchain import unfit
+from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.errors import RulesError
+from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.moves import Move
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec
+
+_AT_A_TIME = 2_000  # simulations between chances to notice Ctrl-C
+_SAMPLE_GAMES, _SAMPLE_MOVES = 30, 300
+_SIMULATION, _LISTED, _THOUGHTFUL_MOVE, _RANDOM_MOVE = 1e-6, 20e-9, 300e-9, 60e-9  # in seconds
+_NO_ARMS = Arms(np.zeros((0, 1), np.int64), np.zeros((0, COLUMNS)))
+_threads = threading.local()
+
+
+@functools.cache
+def _stand_ins() -> tuple[Playout, Tree]:
+    cells, reals = np.zeros(1, np.int64), np.zeros(1)
+    rows = cells.reshape(1, 1)
+    parts = rows, rows, reals, new_appraisal(None), reals, cells
+    playout = Playout(*parts, 0, 0, 0, 0, thoughtful=False, scored=False)
+    return playout, new_tree(1, 1)
+
+
+@functools.cache
+def search_kernel() -> Callable[..., int]:
+    examples = (0, new_worlds(1), *_stand_ins(), _NO_ARMS, 0)
+    return compile_kernel("the search bot", "kibitz.bots.search.tree", "try_out", *examples)
+
+
+def deal_world(memory: Cells, worlds: Worlds) -> None:
+    """Fill the slots with cards that fit, in memory that belongs to no compiled game."""
+    if unfit():  # a kernel is Python, so it can also be run as it stands
+        arrange(memory, worlds)
+        sample(memory, worlds)
+    else:
+        search_kernel()(memory.ctypes.data, worlds, *_stand_ins(), _NO_ARMS, 1)
+
+
+def list_slots(worlds: Worlds, slots: Sequence[tuple[int, bool, int]]) -> None:
+    """Each is a cell, whether that is a hand, and the cards that could be there."""
+    worlds.facts[UNKNOWN] = len(slots)
+    if slots:
+        rows = [[cell, in_hand, *_words(cards)] for cell, in_hand, cards in slots]
+        worlds.slots[: len(rows), : len(rows[0])] = rows
+
+
+def searcher_for(rules: GameSpec, players: int, options: Options) -> Searcher:
+    """This thread's. It keeps nothing from one choice to the next."""
+    key = rules, players, tuple(vars(options).values())
+    if getattr(_threads, "key", None) != key:
+        _threads.mind, _threads.key = Searcher(rules, players, options), key
+    mind: Searcher = _threads.mind
+    return mind
+
+
+class Searcher:
+    def __init__(self, rules: GameSpec, players: int, options: Options) -> None:
+        self.machine = machine = Machine(rules, players, options)
+        self.worlds = new_worlds(len(machine.state))
+        self.worlds.facts[GUESSES] = rules.defines("guess")
+        hidden = [
+            address
+            for address, place in machine.places
+            if place.ordered and not place.public and place.owner is None
+        ]
+        self.playout = new_playout(machine.image, hidden, scored=self._is_scored_in_play())
+
+    def _is_scored_in_play(self) -> bool:
+        """Whether score() works on an unfinished game, and is not always the same."""
+        machine, scores = self.machine, set[int]()
+        m = machine.memory
+        if machine.image.rules.defines("estimate") or not machine.image.rules.defines("score"):
+            return False
+        try:
+            for _ in range(_SAMPLE_GAMES):
+                machine.run(c.NEW_GAME)
+                while m[c.WAITING] and m[c.MOVES_MADE] < _SAMPLE_MOVES:
+                    machine.run(c.ESTIMATE)
+                    scores.update(m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist())
+                    machine.run(c.PLAY_OUT, 1 + m[c.MOVES_MADE] // 8)
+        except RulesError:
+            m[c.ESTIMATING] = 0
+            return False
+        return len(scores) > 1
+
+    def observe(self, seen: Observation) -> None:
+        """Load what a seat knows."""
+        machine, rules, seat = self.machine, seen._listing.rules, seen.seat
+        assert seen._question is not None
+        assert seat is not None
+        machine.reset()
+        secret_values = rules.secret_values
+        for name, field in rules.fields.items():
+            if field not in secret_values:
+                machine.write(name, getattr(seen._game, name))
+            elif field.sight is Visibility.PRIVATE:
+                machine.write(name, getattr(seen._game, name)[seat], seat)
+        machine.write_box(seen._layout.box)
+        machine.ask(seen._question)
+        slots = []
+        for (address, place), holder in zip(machine.places, seen._layout.holders, strict=True):
+            unknown = (index for index, card in enumerate(holder) if card is None)
+            for index, could_be in zip(unknown, seen._doubts[place.number], strict=True):
+                cell = address + (c.ITEMS + index) * place.ordered
+                slots.append((cell, not place.ordered, could_be))
+        list_slots(self.worlds, slots)
+        self.worlds.facts[SEAT] = seat
+
+
+@functools.lru_cache(maxsize=256)
+def _words(bits: int) -> list[int]:
+    return [signed(bits >> 64 * word) for word in range(WORDS)]
+
+
+class CompiledProblem(SearchProblem):
+    """The choice of the seat whose knowledge a mind holds."""
+
+    def __init__(self, mind: Searcher, simulations: int, chance: RandomSource) -> None:
+        self._machine = machine = mind.machine
+        self._worlds, self._seat = mind.worlds, int(mind.worlds.facts[SEAT])
+        self.appraisal = new_appraisal(machine.image.rules)
+        self._playout = mind.playout._replace(appraisal=self.appraisal)
+        self._tree = new_tree(simulations, machine.image.row)
+        self._simulated = 0
+        self._playout.counts.fill(0)
+        machine.seed(c.CHANCE, chance.next())
+        machine.seed(c.PICKER, chance.next())
+        self._run(_NO_ARMS, 1)
+        self.rows = machine.legal(self._seat).copy()
+        self._rows: list[list[int]] = self.rows.tolist()
+        verbs = machine.image.rules.verbs
+        self.verbs = [verbs[row[0]] for row in self._rows]
+        self.sealed = int(machine.memory[c.ASKED]).bit_count() > 1
+        self.chance = chance
+
+    def move(self, number: int) -> Move:
+        return self._machine.move(self._rows[number])
+
+    def clauses(self, number: int) -> Sequence[Hashable]:
+        row = self._rows[number]
+        spans = self._machine.image.clause_cells[row[0]]
+        return [(clause, *row[first:last]) for clause, first, last in spans]
+
+    def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
+        results = np.zeros((len(moves), COLUMNS)) if earlier is None else earlier
+        arms, step = Arms(self.rows.take(moves, axis=0), results), _AT_A_TIME // len(moves) + 1
+        for done in range(0, worlds, step):
+            self._run(arms, min(step, worlds - done))
+        self._simulated += worlds * len(moves)
+        made, listed = self._playout.counts[[MOVES, LISTED]].tolist()
+        self.seconds = self._simulated * _SIMULATION + listed * _LISTED
+        self.seconds += made * (_THOUGHTFUL_MOVE if self._playout.thoughtful else _RANDOM_MOVE)
+        return results
+
+    def glance(self, moves: Sequence[int]) -> list[tuple[float, int]]:
+        """A win comes first and a loss last. Otherwise the seat's lead decides, or its points."""
+        machine, seat, m = self._machine, self._seat, self._machine.memory
+        world = m[c.CHANCE : c.PICKER + 1].copy(), machine.state.copy()
+        endings, standings = [], []
+        for move in moves:
+            m[c.CHANCE : c.PICKER + 1], machine.state[:] = world
+            others = int(m[c.WAITING]).bit_count() - 1
+            machine.submit(seat, self._rows[move])
+            machine.run(c.PLAY_OUT, others)
+            judged = self._playout.thoughtful or self._playout.scored
+            if judged and not (m[c.OVER] and self.appraisal.for_points):
+                self._survives(machine.run, c.ESTIMATE)
+            scores, ending = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist(), 0.0
+            if m[c.OVER] and not self.appraisal.for_points:
+                winners = [other for other in range(len(scores)) if m[c.WINNERS] >> other & 1]
+                ending = rewards(machine.image.rules, scores, winners)[seat] or -1
+            endings.append(ending)
+            standings.append(scores)
+        if self.appraisal.for_points or all(min(each) == max(each) for each in standings):
+            leads = [each[seat] for each in standings]
+        else:
+            leads = [each[seat] * len(each) - sum(each) for each in standings]
+        return list(zip(endings, leads, strict=True))
+
+    def forecast(self) -> list[float] | None:
+        if self._playout.thoughtful or not self._simulated:
+            return None
+        totals = self._tree.forecast[: self._machine.memory[c.PLAYERS]].tolist()
+        return [total / self._simulated for total in totals]
+
+    def _run(self, arms: Arms, worlds: int) -> None:
+        machine, tree = self._machine, self._tree
+        search = (search_kernel(), machine.address, self._worlds)
+        if not self._survives(machine.call, *search, self._playout, tree, arms, worlds):
+            machine.call(*search, self._playout, tree, arms, worlds)
+
+    def _survives(self, work: Callable[..., int], *arguments: object) -> bool:
+        """score() is entitled to fail on an unfinished game. If it does, go on without it."""
+        m = self._machine.memory
+        try:
+            work(*arguments)
+        except RulesError:
+            estimating, m[c.ESTIMATING] = m[c.ESTIMATING], 0
+            if not estimating or self._playout.thoughtful:
+                raise
+            self._playout = self._playout._replace(scored=False)
+            return False
+        return True

@@ -1,0 +1,146 @@
+"""Finding typos by reading the rules, so that a line need not run to be caught."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import difflib
+import dis
+from collections.abc import Iterator
+from enum import EnumType
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+from kibitz.check.faults import Fault, FaultKind
+from kibitz.engine.analysis.error_hints import no_attribute, no_name
+from kibitz.engine.analysis.source import LOADER, located, located_at, tree_of
+from kibitz.engine.components.cards import Card, CardGroup
+from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.components.zones import ZoneSet
+from kibitz.engine.errors import RulesError
+from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.model.game import Game
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import HOOKS
+from kibitz.engine.play.referee import blank_game
+
+_PREDICTABLE = (Game, Options, CardGroup, list, EnumType, ModuleType)
+_IDLE: dict[type, str] = {
+    ast.Attribute: "To call a method, add brackets.",
+    ast.Compare: "To store a value, use one = sign.",
+    ast.BinOp: "To change a number, write += or -=. To move cards, use move().",
+}
+
+
+def typos(listing: LoadedGame) -> list[Fault]:
+    rules = listing.rules
+    layout = ZoneSet(rules.cards, FastRandom(0))
+    game = blank_game(rules, rules.typical, rules.checked_options(None), layout)
+    found = {
+        (function.__code__.co_filename, line or 0, message): None
+        for function, is_method in _functions(listing)
+        for line, message in _Reading(function, game if is_method else None, rules.cards).typos()
+    }
+    errors = [*(located(*typo) for typo in sorted(found)), *_misspelt_hooks(listing)]
+    return [Fault(FaultKind.TYPO, str(error)) for error in errors]
+
+
+def _misspelt_hooks(listing: LoadedGame) -> Iterator[RulesError]:
+    """Methods that nothing calls, with nearly the name of one that Kibitz would."""
+    functions = list(_functions(listing))
+    used = {name for one, _ in functions for code in _codes(one.__code__) for name in code.co_names}
+    for clause in listing.rules.clauses:
+        ranges = (part.source for part in clause.parts if isinstance(part.source, FunctionType))
+        used |= {method.__name__ for method in (clause.method, *ranges)}
+    missing = [hook for hook in HOOKS if not listing.rules.defines(hook)]
+    for function, is_method in functions:
+        close = difflib.get_close_matches(function.__name__.lower(), missing, n=1, cutoff=0.8)
+        if is_method and close and function.__name__ not in used:
+            yield located_at(function, f"nothing calls this method. Did you mean {close[0]}?")
+
+
+def _functions(listing: LoadedGame) -> Iterator[tuple[FunctionType, bool]]:
+    reader = vars(listing.module).get(LOADER)
+    for owner in [*listing.rules.cls.__mro__, *(reader.modules.values() if reader else ())]:
+        for member in vars(owner).values():
+            function = member.fget if isinstance(member, property) else member
+            if isinstance(function, FunctionType) and LOADER in function.__globals__:
+                yield function, isinstance(owner, type)
+
+
+class _Reading:
+    """One function. Where it is plain what an expression gives, a sample stands in for that."""
+
+    def __init__(self, function: FunctionType, game: Game | None, cards: CardGroup) -> None:
+        self._function, self._game, self._cards = function, game, list(cards)
+        self._locals = {name for code in _codes(function.__code__) for name in _variables(code)}
+        self._samples: dict[str, Any] = {}
+
+    def typos(self) -> Iterator[tuple[int | None, str]]:
+        yield from self._unknown_names()
+        if self._function.__name__ != "<lambda>":
+            yield from self._unknown_attributes(tree_of(self._function))
+
+    def _unknown_names(self) -> Iterator[tuple[int | None, str]]:
+        known = self._function.__globals__
+        steps = [
+            op for code in _codes(self._function.__code__) for op in dis.get_instructions(code)
+        ]
+        stored = {op.argval for op in steps if op.opname == "STORE_GLOBAL"}
+        for op in steps:
+            name = op.argval
+            if op.opname == "LOAD_GLOBAL" and name not in {*known, *stored, *vars(builtins)}:
+                line = op.positions and op.positions.lineno
+                yield line or None, no_name(name, [self._locals, known], self._game)
+
+    def _unknown_attributes(self, tree: ast.FunctionDef) -> Iterator[tuple[int, str]]:
+        nodes = list(ast.walk(tree))
+        rebound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        for parameter in tree.args.args:
+            annotation = parameter.annotation and ast.unparse(parameter.annotation)
+            sample = self._game if parameter.arg == "self" else None
+            if parameter.arg not in rebound:
+                self._samples[parameter.arg] = self._a_card() if annotation == "Card" else sample
+        for node in nodes:
+            if isinstance(node, ast.Attribute) and self._lacks(self._sample(node.value), node.attr):
+                yield node.lineno, no_attribute(self._sample(node.value), node.attr)
+            elif isinstance(node, ast.Expr) and (advice := _IDLE.get(type(node.value))):
+                yield node.lineno, f"`{ast.unparse(node)}` does nothing. {advice}"
+
+    def _lacks(self, owner: object, name: str) -> bool:
+        if isinstance(owner, Card):
+            return not any(hasattr(card, name) for card in self._cards)
+        known = isinstance(owner, _PREDICTABLE) and not name.startswith("_")
+        return known and name not in dir(owner) and not hasattr(owner, name)
+
+    def _sample(self, node: ast.expr) -> Any:
+        """None if it is not plain."""
+        match node:
+            case ast.Name(id=name) if name in self._locals:
+                return self._samples.get(name)
+            case ast.Name(id=name):
+                found = self._function.__globals__.get(name)
+                return None if isinstance(found, list) else found
+            case ast.Attribute(value=owner, attr=name):
+                sample = self._sample(owner)
+                if isinstance(sample, CardGroup) and name == "top":
+                    return self._a_card()
+                return vars(sample).get(name) if isinstance(sample, Game) else None
+            case ast.Subscript(value=items, slice=index) if not isinstance(index, ast.Slice):
+                sample = self._sample(items)
+                return sample[0] if isinstance(sample, list) and sample else None
+        return None
+
+    def _a_card(self) -> Card | None:
+        return next(iter(self._cards), None)
+
+
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _codes(inner)
+
+
+def _variables(code: CodeType) -> tuple[str, ...]:
+    return (*code.co_varnames, *code.co_cellvars, *code.co_freevars)

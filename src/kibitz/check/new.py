@@ -1,0 +1,39 @@
+"""Writing a new game's file."""
+
+import keyword
+import re
+import sys
+from importlib import resources
+from pathlib import Path
+
+from kibitz.engine import limits
+from kibitz.engine.model.spec import title_of
+from kibitz.util.errors import KibitzError
+from kibitz.util.files import write_new
+from kibitz.util.text import quoted
+
+_NAME = re.compile(r"[\w '!&.+-]*[^\W_][\w '!&.+-]*")
+
+
+def write_starter(name: str) -> Path:
+    """`name` may have a folder before it, and `.py` after it."""
+    given = Path(name.strip())
+    stem = given.stem if given.suffix.lower() == ".py" else given.name
+    if len(stem) > limits.NAME or not _NAME.fullmatch(stem):
+        raise KibitzError(
+            f"A game's name has up to {limits.NAME} letters, digits, spaces and hyphens, "
+            f"as in high-tide; {quoted(name)} does not."
+        )
+    if stem == "kibitz" or stem in sys.stdlib_module_names:
+        raise KibitzError(f"{stem}.py would hide Python's module of that name. Try {stem}-game.")
+    path = given.with_name(f"{stem}.py")
+    text = resources.files(__package__).joinpath("starter.py").read_text(encoding="utf-8")
+    imported = re.findall(r"\w+", " ".join(re.findall("^from kibitz .*", text, re.MULTILINE)))
+    words = [word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+(?:'[^\W_]+)?", stem)]
+    title, class_name = " ".join(words), "".join(words).replace("'", "")
+    if not class_name.isidentifier() or keyword.iskeyword(class_name) or class_name in imported:
+        class_name = "MyGame"
+    if title != title_of(class_name):
+        text = text.replace("cards=STANDARD_DECK", f'cards=STANDARD_DECK, title="{title}"')
+    write_new(path, text.replace("class Starter", f"class {class_name}"))
+    return path

@@ -1,0 +1,1 @@
+"""Reading and rewriting the source of a designer's rules."""

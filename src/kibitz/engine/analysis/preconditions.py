@@ -1,0 +1,207 @@
+"""Splitting a move's method into its checks and its effect. Both back ends run the same pieces."""
+
+from __future__ import annotations
+
+import ast
+import copy
+import inspect
+import typing
+from collections.abc import Iterable, Iterator, Sequence
+from types import CodeType, FunctionType
+from typing import NamedTuple
+
+from kibitz.engine.analysis.instrumentation import instrumented
+from kibitz.engine.analysis.purity import may_change
+from kibitz.engine.analysis.source import TREE, located_at, parsed, tree_of
+from kibitz.engine.errors import IllegalMove
+
+_SCOPES = ast.FunctionDef | ast.Lambda
+
+
+class SplitMethod(NamedTuple):
+    """Each takes the method's own arguments."""
+
+    check: FunctionType | None  # gives the reason, where the method would raise it
+    effect: FunctionType  # the rest, with those lines among the checks that it needs
+    groundwork: FunctionType | None  # as `check`, but only the checks that bear on those lines
+
+
+def split(method: FunctionType, within_reach: Sequence[object]) -> SplitMethod:
+    """The checks are every statement up to the last one that can raise IllegalMove."""
+    inner = inspect.unwrap(method)
+    if inner is not method and _count_checks(tree_of(inner)):
+        why = "a decorator hides this move's checks; call a helper from the move instead"
+        raise located_at(inner, why)
+    body, count = tree_of(method).body, _count_checks(tree_of(method))
+    if not count:
+        return SplitMethod(None, method, None)
+    checks, rest = body[:count], body[count:]
+    needed = _Groundwork(method, within_reach, checks, rest)
+    groundwork = _variant(method, needed.with_checks(checks)) if needed.lines else None
+    return SplitMethod(
+        _variant(method, checks), _variant(method, [*needed.lines, *rest]), groundwork
+    )
+
+
+def is_refusal(node: ast.AST) -> bool:
+    """Whether this is `raise IllegalMove(...)`."""
+    if not isinstance(node, ast.Raise) or node.exc is None:
+        return False
+    raised = node.exc.func if isinstance(node.exc, ast.Call) else node.exc
+    return ast.unparse(raised).rpartition(".")[2] == IllegalMove.__name__
+
+
+def _count_checks(tree: ast.FunctionDef) -> int:
+    refusing = (n for n, line in enumerate(tree.body, 1) if any(map(is_refusal, _own(line))))
+    return max(refusing, default=0)
+
+
+def _own(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a statement, but for those of inner functions and of comprehensions' targets."""
+    yield node
+    for child in () if isinstance(node, _SCOPES) else ast.iter_child_nodes(node):
+        if not (isinstance(node, ast.comprehension) and child is node.target):
+            yield from _own(child)
+
+
+class _Groundwork:
+    """The checks, with all left out that the effect does not rest on."""
+
+    def __init__(
+        self,
+        method: FunctionType,
+        within_reach: Sequence[object],
+        checks: list[ast.stmt],
+        rest: list[ast.stmt],
+    ) -> None:
+        self._method, self._within_reach = method, within_reach
+        self._locals = {name for line in checks for name in _bound(line)}
+        self._needed = _read_first(rest, set()) & self._locals
+        while True:
+            self.lines = self._kept(checks, in_loop=False)
+            read = {name for line in self.lines for name in _read(line)} & self._locals
+            if read <= self._needed:
+                break
+            self._needed |= read
+
+    def with_checks(self, checks: list[ast.stmt]) -> list[ast.stmt]:
+        """The whole statements that work out the needed names or test them, directly or not."""
+        names = [(_read(line) | set(_bound(line))) & self._locals for line in checks]
+        wanted = set(self._needed)
+        while more := set[str]().union(*(its for its in names if its & wanted)) - wanted:
+            wanted |= more
+        pairs = zip(checks, names, strict=True)
+        return [line for line, its in pairs if its & wanted or self._pruned(line, in_loop=False)]
+
+    def _kept(self, block: Iterable[ast.stmt], *, in_loop: bool) -> list[ast.stmt]:
+        return [kept for line in block if (kept := self._pruned(line, in_loop))]
+
+    def _pruned(self, line: ast.stmt, in_loop: bool) -> ast.stmt | None:
+        if is_refusal(line):
+            return None
+        if isinstance(line, ast.Break | ast.Continue):
+            return line if in_loop else None
+        if not isinstance(line, ast.If | ast.For | ast.While):
+            jumps = in_loop and any(isinstance(n, ast.Break | ast.Continue) for n in _own(line))
+            whole: ast.stmt = _NoRefusals().visit(copy.deepcopy(line))
+            return whole if jumps or self._matters(line) else None
+        heads = [line.target, line.iter] if isinstance(line, ast.For) else [line.test]
+        is_loop = not isinstance(line, ast.If)
+        body = self._kept(line.body, in_loop=in_loop and not is_loop)
+        otherwise = self._kept(line.orelse, in_loop=in_loop)
+        if not (body or otherwise or any(map(self._matters, heads))):
+            return None
+        line = copy.copy(line)
+        body = self._kept(line.body, in_loop=True) if is_loop else body
+        line.body, line.orelse = body or [ast.copy_location(ast.Pass(), line)], otherwise
+        return line
+
+    def _matters(self, node: ast.AST) -> bool:
+        if self._needed.intersection(_bound(node)):
+            return True
+        if any(isinstance(part, ast.Return) for part in _own(node)):
+            return True
+        # It may fill a list that the effect goes on to use, perhaps under another name.
+        touches = self._needed and self._locals.intersection(_read(node))
+        return bool(touches) and may_change([node], self._method, self._within_reach)
+
+
+def _bound(node: ast.AST) -> Iterator[str]:
+    for part in _own(node):
+        match part:
+            case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
+                yield name
+            case ast.MatchAs(name=str(name)) | ast.MatchStar(str(name)):
+                yield name
+            case ast.alias(name, other):
+                yield other or name.partition(".")[0]
+
+
+def _read(node: ast.AST) -> set[str]:
+    changed = {part.target for part in ast.walk(node) if isinstance(part, ast.AugAssign)}
+    names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
+    return {name.id for name in names if name in changed or not isinstance(name.ctx, ast.Store)}
+
+
+def _read_first(block: Iterable[ast.stmt], assigned: set[str]) -> set[str]:
+    """The names that these statements may read before they have assigned them."""
+    found, assigned = set[str](), set(assigned)
+    for line in block:
+        if isinstance(line, ast.If):
+            found |= _read(line.test) - assigned
+            found |= _read_first(line.body, assigned) | _read_first(line.orelse, assigned)
+        elif isinstance(line, ast.For):
+            found |= (_read(line.iter) | _read(line.target)) - assigned
+            found |= _read_first(line.body, assigned.union(_bound(line.target)))
+            found |= _read_first(line.orelse, assigned)
+        else:
+            found |= _read(line) - assigned
+            if isinstance(line, ast.Assign):
+                assigned.update(name for target in line.targets for name in _bound(target))
+    return found
+
+
+class _OwnStatements(ast.NodeTransformer):
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
+        return node
+
+
+class _NoRefusals(_OwnStatements):
+    def visit_Raise(self, node: ast.Raise) -> ast.stmt:
+        return ast.copy_location(ast.Pass(), node) if is_refusal(node) else node
+
+
+class _Reasons(_OwnStatements):
+    """Makes checks give their reason for a refusal, and else None. That is quicker than raising."""
+
+    def visit_Raise(self, node: ast.Raise) -> ast.stmt:
+        if not is_refusal(node):
+            return node
+        given = node.exc.args[:1] if isinstance(node.exc, ast.Call) else []
+        text = ast.JoinedStr([ast.FormattedValue(one, -1) for one in given])
+        reason = ast.BoolOp(ast.Or(), [text, ast.Constant("the rules forbid it")])
+        return ast.copy_location(ast.Return(reason), node)
+
+    def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
+        lines: list[ast.stmt] = [ast.Expr(node.value)] if node.value else []
+        return [ast.copy_location(line, node) for line in [*lines, ast.Return()]]
+
+
+def _variant(method: FunctionType, body: list[ast.stmt]) -> FunctionType:
+    """The method with another body. It keeps its file and lines, for tracebacks and debuggers."""
+    written = copy.copy(tree_of(method))
+    written.body, written.decorator_list = body or [ast.copy_location(ast.Pass(), written)], []
+    tree = copy.deepcopy(written)
+    if _count_checks(tree):
+        _Reasons().generic_visit(tree)
+    cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
+    module = parsed(f"def outer({', '.join(cells)}): pass")
+    typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
+    code = instrumented(module, method.__code__.co_filename, method.__globals__)
+    for name in ("outer", tree.name):
+        code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
+    closure = tuple(cells[name] for name in code.co_freevars)
+    variant = FunctionType(code, method.__globals__, None, method.__defaults__, closure)
+    variant.__kwdefaults__ = method.__kwdefaults__
+    setattr(variant, TREE, written)
+    return variant

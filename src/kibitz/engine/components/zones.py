@@ -1,0 +1,280 @@
+"""The places that hold cards. A card only ever moves from one to another, so none is lost."""
+
+from __future__ import annotations
+
+import copy
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, cast, overload
+
+from kibitz.engine.components.card_events import (
+    CardEvent,
+    Dealt,
+    MovedAll,
+    Picked,
+    Shown,
+    ShownAbsent,
+    Shuffled,
+    ZoneInfo,
+)
+from kibitz.engine.components.cards import Card, CardGroup, Cards, card_order
+from kibitz.engine.components.chance import FastRandom, RandomSource
+from kibitz.engine.components.position_marks import PositionMark, mark_of, with_mark
+from kibitz.engine.errors import RulesError
+from kibitz.engine.guards.write_guard import SCENES, WriteGuard
+from kibitz.util.text import counted
+
+_Some = Card | Iterable[Card]
+_UNORDERED = Card, CardGroup  # the order of their cards is never left to chance
+_new_slots = itertools.count()
+
+
+class UnseenBlock(NamedTuple):
+    """An `unseen` block that is under way."""
+
+    places: list[Zone]
+    by: int | None
+
+
+class ZoneSet:
+    """All the places of one match, the journal that they write, and the box of unused cards."""
+
+    def __init__(self, cards: Cards, chance: RandomSource) -> None:
+        self.chance, self.guard = chance, WriteGuard()
+        self.has_copies = len(set(cards)) < len(cards)
+        self.cover: UnseenBlock | None = None
+        self.journal: list[CardEvent] = []
+        self.holders: list[Zone] = []
+        self.box = Hand(self, "the box", public=True, owner=None)
+        self.box._cards += cards
+        self.in_transit = Hand(self, "a hand being passed", public=False, owner=None)
+
+    def twin(self, cards_in: Callable[[Zone], list[Any]]) -> ZoneSet:
+        """The same places with other contents that can't change, and no journal or chance."""
+        twin, inner = object.__new__(ZoneSet), object.__new__(ZoneSet)
+        inner.chance, inner.guard, inner.journal, inner.cover = (
+            FastRandom(0),
+            WriteGuard(SCENES),
+            [],
+            None,
+        )
+        vars(twin).update(vars(inner), holders=[])  # its places see only `inner`, to make no cycle
+        for holder in self.holders:
+            same = object.__new__(type(holder))
+            same._label, same._place, same._slots = holder._label, holder._place, []
+            same._layout, same._cards = inner, cards_in(holder)
+            twin.holders.append(same)
+        twin.box, twin.in_transit = cast("list[Hand]", twin.holders[:2])
+        return twin
+
+
+class Zone(CardGroup):
+    """What hands and piles share."""
+
+    __slots__ = ("_label", "_layout", "_place", "_slots")
+
+    def __init__(self, layout: ZoneSet, label: str, *, public: bool, owner: int | None) -> None:
+        self._cards = []
+        self._slots: list[int] = []  # of a pile's lowest cards, as far up as any has been marked
+        self._layout = layout
+        self._label = label
+        self._place = ZoneInfo(len(layout.holders), isinstance(self, Pile), public, owner)
+        layout.holders.append(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Zone:
+        twin = memo[id(self)] = copy.copy(self)
+        twin._cards, twin._slots = self._cards.copy(), []
+        twin._layout = copy.deepcopy(self._layout, memo)
+        return twin
+
+    def fill(self, cards: Iterable[Card]) -> None:
+        """Bring these cards into play here, from the box. A list keeps its order."""
+        self._layout.guard.require_writable()
+        self._layout.box.move(cards, self)
+
+    def move(self, cards: _Some, to: Zone, *, face_up: bool = False) -> None:
+        """Move one card or several. A list keeps its order. Everyone sees them go if `face_up`."""
+        to = self._target(to, face_up)
+        at, by_place = self._find(cards)
+        moving = [self._cards[index] for index in at]
+        for index in sorted(at, reverse=True):
+            del self._cards[index], self._slots[index : index + 1]
+        to._receive(moving)
+        has_order = not isinstance(cards, _UNORDERED)
+        by_lot = has_order and self._layout.guard.drew_lots and not by_place
+        self._layout.journal.append(
+            Picked(self._place, to._place, moving, face_up, at, by_place, by_lot)
+        )
+
+    def move_all(self, to: Zone, *, face_up: bool = False) -> None:
+        """Move every card, keeping a pile's order."""
+        to = self._target(to, face_up)
+        if self._cards:
+            moving, self._cards, self._slots = self._cards, [], []
+            to._receive(moving)
+            self._layout.journal.append(MovedAll(self._place, to._place, moving, face_up))
+
+    def show(self, cards: _Some | None = None, *, to: int | None = None) -> None:
+        """Show some of these cards, or all, where they lie: to one seat, or to everyone."""
+        self._require_shown_openly(to)
+        at = list(range(len(self))) if cards is None else self._find(cards)[0]
+        at = at if self._place.ordered else sorted(at)
+        shown = [self._cards[index] for index in at]
+        self._layout.journal.append(Shown(self._place, shown, at, to))
+
+    def show_none_of(self, cards: Cards) -> None:
+        """Let everyone know that none of these cards is here, as failing to follow suit does."""
+        self._require_shown_openly(None)
+        if self & cards:
+            raise RulesError(f"{self._label} does hold one of the cards that it is said to lack")
+        self._layout.journal.append(ShownAbsent(self._place, Cards(cards)))
+
+    def _find(self, given: _Some) -> tuple[list[int], bool]:
+        """The index of each card, and whether the rules named them all by their places.
+
+        A card that was read from this pile is that very copy. Any other is the topmost copy left.
+        """
+        cards = _listed(given)
+        at, by_place = [-1] * len(cards), bool(self._slots) or not cards
+        for number, mark in enumerate(map(mark_of, cards) if self._slots else ()):
+            if mark and mark.slot in self._slots and self._slots.index(mark.slot) not in at:
+                at[number], by_place = self._slots.index(mark.slot), by_place and mark.by_place
+            else:
+                by_place = False
+        top = len(self._cards) - 1
+        left: list[Card | None] = [*reversed(self._cards)]
+        for index in at:
+            if index >= 0:
+                left[top - index] = None
+        try:
+            for number, card in enumerate(cards):
+                if at[number] < 0:
+                    depth = left.index(card._card)
+                    at[number], left[depth] = top - depth, None
+        except ValueError:  # which card is not said: a player may be reading
+            raise RulesError(f"a card that was to come from {self._label} is not there") from None
+        return at, by_place
+
+    def _target(self, to: object, face_up: bool) -> Zone:
+        """The place that cards are about to go to, if they may."""
+        layout = self._layout
+        layout.guard.require_writable()
+        if not isinstance(to, Zone):
+            hint = "; pick one, as in self.hands[seat]" if isinstance(to, list) else ""
+            raise RulesError(f"cards go to a Hand or a Pile{hint}")
+        if layout.cover:
+            if face_up:
+                raise RulesError("cards can't go face up inside unseen(); show() them after it")
+            for place in (self, to):
+                if place not in layout.cover.places and place is not layout.in_transit:
+                    raise RulesError(f"inside unseen(), cards move only among {_ITS_PLACES}")
+        return to
+
+    def _require_shown_openly(self, to: int | None) -> None:
+        self._layout.guard.require_writable()
+        if (cover := self._layout.cover) and (to is None or to != cover.by):
+            why = "only the seat that is named as `by` can be shown cards; show() them after it"
+            raise RulesError(f"inside unseen(), {why}")
+
+    def _receive(self, cards: list[Card]) -> None:
+        self._cards += cards
+
+
+_ITS_PLACES = "the hands and piles that it names; add this one to them"
+
+
+class Hand(Zone):
+    """Cards whose order does not matter. They are kept sorted."""
+
+    __slots__ = ()
+
+    def _receive(self, cards: list[Card]) -> None:
+        self._cards += cards
+        self._cards.sort(key=card_order)
+
+
+class Pile(Zone):
+    """Cards in order, from the bottom to the top."""
+
+    __slots__ = ()
+
+    @overload
+    def __getitem__(self, index: int) -> Card: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Card]: ...
+    def __getitem__(self, index: int | slice) -> Card | list[Card]:
+        found = self._cards[index]
+        if not self._layout.guard.running:
+            return found
+        at = range(len(self))[index]
+        return self._marked([at], True)[0] if isinstance(at, int) else self._marked(at, True)
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._searched())
+
+    def __reversed__(self) -> Iterator[Card]:
+        return reversed(self._searched())
+
+    def _searched(self) -> list[Card]:
+        """A copy, so that a loop may move the cards that it visits."""
+        if self._layout.guard.running and self._layout.has_copies:
+            return self._marked(range(len(self)), False)
+        return self._cards.copy()
+
+    def _marked(self, at: Iterable[int], by_place: bool) -> list[Card]:
+        self._slots += itertools.islice(_new_slots, max(len(self) - len(self._slots), 0))
+        return [
+            with_mark(self._cards[index], PositionMark(self._slots[index], by_place))
+            for index in at
+        ]
+
+    @property
+    def top(self) -> Card:
+        """The card that would be dealt next."""
+        if not self._cards:
+            raise RulesError(f"{self._label} is empty, so it has no top card")
+        return self[-1]
+
+    def deal(self, to: Zone, count: int = 1, *, face_up: bool = False) -> None:
+        """Move cards from the top, one at a time."""
+        to = self._target(to, face_up)
+        if not 0 <= count <= len(self._cards):
+            held = counted(len(self._cards), "card")
+            raise RulesError(f"can't deal {count} from {self._label}, which has {held}")
+        if to is self:
+            raise RulesError(f"can't deal from {self._label} onto itself")
+        moving = [self._cards.pop() for _ in range(count)]
+        del self._slots[len(self._cards) :]
+        to._receive(moving)
+        self._layout.journal.append(Dealt(self._place, to._place, moving, face_up))
+
+    def shuffle(self) -> None:
+        self._target(self, False)
+        self._layout.chance.shuffle(self._cards)
+        self._slots = []
+        self._layout.journal.append(Shuffled(self._place, self._cards.copy()))
+
+
+def pass_around(hands: list[Hand], steps: int) -> None:
+    """Each goes whole to an empty place, so that those who knew its cards still do."""
+    spare, count = hands[0]._layout.in_transit, len(hands)
+    for start in range(math.gcd(steps, count)):
+        hands[start].move_all(spare)
+        empty = start
+        while (giver := (empty - steps) % count) != start:
+            hands[giver].move_all(hands[empty])
+            empty = giver
+        spare.move_all(hands[empty])
+
+
+def _listed(given: object) -> list[Card]:
+    if isinstance(given, Card):
+        return [given]
+    if isinstance(given, CardGroup):
+        return given[:] if isinstance(given, Pile) else given._cards
+    if isinstance(given, str | dict) or not isinstance(given, Iterable):
+        raise RulesError(f"expected a card or Cards(...), not {type(given).__name__}")
+    cards = list(given)
+    Cards(cards)  # which refuses whatever is not a card
+    return cards

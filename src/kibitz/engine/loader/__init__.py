@@ -1,0 +1,1 @@
+"""Finding a game, and loading its files and decks."""

@@ -1,0 +1,170 @@
+"""Finding a game: a built-in one by name, or a designer's by the path of its file."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import inspect
+import os
+import pkgutil
+import re
+import threading
+import weakref
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from kibitz.engine import limits
+from kibitz.engine.analysis.source import blame
+from kibitz.engine.errors import RulesError
+from kibitz.engine.guards.budget import BudgetExceeded
+from kibitz.engine.loader.bundle import SLEEPLESS_TIME, Bundle, BundleLoader
+from kibitz.engine.model.game import Game
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.view.card_face import glossary
+from kibitz.engine.view.default_scene import default_scene
+from kibitz.engine.view.scene import Scene
+from kibitz.util.errors import KibitzError
+from kibitz.util.files import read_limited
+from kibitz.util.text import listed, quoted, squash, suggestion
+
+Portable = str | Bundle  # a game in a form that can be stored, or sent to another process
+
+_BUILT_IN = "kibitz.games"
+_latest: dict[Path, LoadedGame] = {}  # for each file that has been loaded
+_overspent: dict[Path, tuple[Bundle, str]] = {}  # files that took too long to try again, and why
+_unpacking = threading.RLock()
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedGame:
+    name: str  # a built-in name, or a file's name without its folder
+    version: str  # changes whenever the rules do
+    rules: GameSpec
+    scene: Callable[[Any, Any], Scene]
+    module: ModuleType
+    sources: Bundle | None = None  # None for a built-in game
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _found_again, (self.portable, self.file)
+
+    @property
+    def portable(self) -> Portable:
+        return self.sources or self.name
+
+    @property
+    def file(self) -> str | None:
+        """The designer's file, or None for a built-in game."""
+        return self.module.__file__ if self.sources else None
+
+    @property
+    def rulebook(self) -> str:
+        """Markdown: `rulebook.md` in a game's folder, else the docstrings of its file."""
+        if not self.file:
+            return (Path(self.module.__path__[0]) / "rulebook.md").read_text(encoding="utf-8")
+        texts = (inspect.cleandoc(thing.__doc__ or "") for thing in (self.rules.cls, self.module))
+        cards = self.rules.cards
+        deck = [
+            f"- **{_escaped(card.name)}** ×{cards.count(card)}: {_escaped(face)}"
+            for card, face in glossary(cards).items()
+        ]
+        appendix = "## Cards\n\n" + "\n".join(deck) if deck else ""
+        return "\n\n".join([f"# {self.rules.title}", *filter(None, [*texts, appendix])])
+
+
+def _escaped(text: str) -> str:
+    """So that Markdown shows it as it is."""
+    return re.sub(r"[\\`*_\[\]<>&]", r"\\\g<0>", text)
+
+
+def built_in_names() -> list[str]:
+    folders = pkgutil.iter_modules(importlib.import_module(_BUILT_IN).__path__)
+    return sorted(folder.name.replace("_", "-") for folder in folders if folder.ispkg)
+
+
+def find_game(game: object) -> LoadedGame:
+    """The game of this name, or in this `.py` file. Loading a file runs it."""
+    if not isinstance(game, str | os.PathLike):
+        raise KibitzError(f"A game is a name or the path of a .py file, not {quoted(game)}.")
+    text = str(game).strip()
+    if isinstance(game, os.PathLike) or text.lower().endswith(".py"):
+        path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown user)
+        return _from_file(path)
+    if os.path.isfile(f"{text}.py") and squash(text) not in map(squash, built_in_names()):  # noqa: PTH113
+        raise KibitzError(f"There is no game {quoted(text)}. Did you mean {text}.py?")
+    return built_in(text)
+
+
+def _found_again(game: Portable, file: str | None) -> LoadedGame:
+    """From its file if that is here and unchanged, so that errors can name it."""
+    if file and isinstance(game, Bundle) and game.match_the_disk(Path(file).parent):
+        return _from_file(Path(file))
+    return unpacked(game)
+
+
+def unpacked(game: Portable) -> LoadedGame:
+    """The game of `Listing.portable`. Loading a designer's runs it."""
+    with _unpacking:  # two threads must not each get cards of their own
+        return _unpacked(game)
+
+
+@functools.lru_cache(maxsize=64)
+def _unpacked(game: Portable) -> LoadedGame:
+    return built_in(game) if isinstance(game, str) else _loaded(game)
+
+
+@functools.lru_cache(maxsize=64)
+def built_in(name: str) -> LoadedGame:
+    names = built_in_names()
+    found = {squash(known): known for known in names}.get(squash(name))
+    if found is None:
+        hint = suggestion(name, names) or f" Choose {listed([*names, 'a .py file'], 'or')}."
+        raise KibitzError(f"There is no game {quoted(name)}.{hint}")
+    if found != name:
+        return built_in(found)
+    return _listing(found, importlib.import_module(f"{_BUILT_IN}.{found.replace('-', '_')}"), None)
+
+
+def _from_file(path: Path) -> LoadedGame:
+    read_limited(path, limits.GAME_FILE_BYTES, "game file")  # a missing file is no fault of rules
+    path = path.absolute()
+    if (failed := _overspent.get(path)) and failed[0].match_the_disk(path.parent):
+        raise RulesError(failed[1])
+    known = _latest.get(path)
+    if not (known and known.sources and known.sources.match_the_disk(path.parent)):
+        known = _latest[path] = _loaded(path)
+    return known
+
+
+def _loaded(origin: Path | Bundle) -> LoadedGame:
+    reader = BundleLoader(origin, SLEEPLESS_TIME)
+    try:
+        module, sources = reader.run()
+        listing = _listing(sources.name, module, sources)
+    except (Exception, SystemExit) as error:
+        fault = blame(error, str(reader.path))
+        if isinstance(error, BudgetExceeded) and isinstance(origin, Path):
+            _overspent[origin] = reader.sources, str(fault)
+        reader.unload()
+        raise fault from error
+    weakref.finalize(listing, reader.unload)
+    return listing
+
+
+def _listing(name: str, module: ModuleType, sources: Bundle | None) -> LoadedGame:
+    games = [
+        thing
+        for thing in vars(module).values()
+        if isinstance(thing, type) and issubclass(thing, Game) and thing is not Game
+    ]
+    # A variant imports the game that it extends; the variant is the one meant.
+    leaves = {game for game in games if not any(game in other.__mro__[1:] for other in games)}
+    if len(leaves) != 1:
+        raise RulesError(f"a game file has one class that extends kibitz.Game, not {len(leaves)}")
+    rules = leaves.pop()._rules
+    scene = getattr(module, "scene", None)
+    describe = scene if inspect.isfunction(scene) else default_scene
+    version = sources.version if sources else str(rules.version)
+    return LoadedGame(name, version, rules, describe, module, sources)

@@ -1,0 +1,83 @@
+"""What was read from a sheet, in words, so that its designer can see that it was read rightly."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.loader.spreadsheets.grid import HeadedGrid, SheetRow
+from kibitz.util.text import clipped, counted, listed, quoted, squash
+
+_TYPES = {int: "number", bool: "yes or no", str: "text"}
+_MOST_ROWS_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Summary:
+    table: HeadedGrid
+    cards: Cards
+    rows: list[SheetRow]
+    skipped: Mapping[int, str]  # why, by the row's number
+    names: list[int]  # columns
+    copies: int | None
+    attributes: Mapping[str, int]
+    values: Mapping[str, list[Any]]  # of each attribute, row by row
+
+    @property
+    def headline(self) -> str:
+        kinds = counted(len(set(self.cards)), "kind")
+        return f"{self.table.grid.source}: {counted(len(self.cards), 'card')} of {kinds}."
+
+    @property
+    def details(self) -> list[str]:
+        heading = self.table.heading
+        names = listed(map(heading, self.names)) or "no column, so the cards are numbered"
+        copies = "no column, so one a row" if self.copies is None else heading(self.copies)
+        attributes = ", ".join(map(self._described, self.attributes)) or "none"
+        lines = [f"Names: {names}.", f"Copies: {copies}.", f"Attributes: {attributes}."]
+        reasons: dict[str, list[int]] = {}
+        for number, why in sorted(self.skipped.items()):
+            reasons.setdefault(why, []).append(number)
+        left_out = [f"{_rows(numbers)} ({why})" for why, numbers in reasons.items()]
+        left_out += [f"worksheet {clipped(name)}" for name in self.table.grid.other_worksheets]
+        return lines + [f"Left out: {', '.join(left_out)}."] * bool(left_out)
+
+    @property
+    def notes(self) -> Iterator[str]:
+        """What was read as it stands, but is often a slip."""
+        source = self.table.grid.source
+        bare = [
+            row.number for row in self.rows if row.width == 1 and row.number not in self.skipped
+        ]
+        if self.table.headings.width > 1 and 0 < 2 * len(bare) < len(self.rows):
+            yield f"{source}, {_rows(bare)}: a name alone counts as a card. Delete any that is not."
+        for name, values in self.values.items():
+            spellings: dict[str, str] = {}
+            for text in (value for value in values if type(value) is str):
+                first = spellings.setdefault(_loosely(text), text)
+                if first != text:
+                    yield (
+                        f"{source}: {self.table.heading(self.attributes[name])} has both "
+                        f"{quoted(first)} and {quoted(text)}, which the rules take as different."
+                    )
+                    break
+
+    def _described(self, name: str) -> str:
+        heading, kind = self.table.heading(self.attributes[name]), type(self.values[name][0])
+        renamed = "" if squash(heading) == squash(name) and name[-1] != "_" else f" as {name}"
+        return f"{heading}{renamed} ({_TYPES.get(kind, kind.__name__)})"
+
+
+def _loosely(text: str) -> str:
+    """Without the differences that are easily typed by accident."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
+
+
+def _rows(numbers: list[int]) -> str:
+    shown: list[object] = [*numbers[:_MOST_ROWS_LISTED]]
+    if more := len(numbers) - len(shown):
+        shown.append(f"{more} more")
+    return f"{'rows' if len(numbers) > 1 else 'row'} {listed(shown)}"

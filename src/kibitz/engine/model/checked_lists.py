@@ -1,0 +1,132 @@
+"""The lists that fields hold, which refuse whatever their compiled form could not hold."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple, NoReturn, SupportsIndex
+
+from kibitz.engine.components.cards import CardGroup
+from kibitz.engine.errors import RulesError
+from kibitz.engine.guards.write_guard import SCENES, WriteGuard
+from kibitz.engine.model.types import ListType, ValueType, ZoneType, holds_cards
+
+_COMPOUND = ZoneType, ListType
+_CHANGES = (
+    *("append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"),
+    *("__delitem__", "__iadd__", "__imul__"),
+)
+
+
+class FieldOwner(NamedTuple):
+    """The field that a value belongs to."""
+
+    name: str
+    players: int
+    guard: WriteGuard
+
+
+def checked(owner: FieldOwner, kind: ValueType, value: Any) -> Any:
+    try:
+        return kind.fit(value, owner.players)
+    except ValueError:
+        # The value is left out: it may be a secret, and a player may be reading.
+        raise RulesError(f"`{owner.name}` must be {kind}") from None
+
+
+def stored(owner: FieldOwner, kind: ValueType, current: Any, value: Any) -> Any:
+    """What a field or an item holds after `= value`.
+
+    A list is copied into a new one. The old list keeps its items, for whoever still has it.
+    """
+    if owner.guard.refusal:
+        raise RulesError(owner.guard.refusal)
+    if not isinstance(kind, _COMPOUND):
+        return checked(owner, kind, value)
+    if holds_cards(kind):
+        how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
+        raise RulesError(f"`{owner.name}` can't be assigned; {how}")
+    return current if value is current else _replacement(owner, current, value)
+
+
+def _replacement(owner: FieldOwner, current: Any, value: Any) -> list[Any]:
+    if not isinstance(current, CheckedList):  # it belongs to a copy of the game
+        return copy.deepcopy(list(value))
+    if owner.guard.on_assign:
+        owner.guard.on_assign(owner.name, current, value)
+    items = current._fitted(value)
+    if isinstance(current._kind.item, ListType):
+        items = [_replacement(owner, *pair) for pair in zip(current, items, strict=True)]
+    return CheckedList(owner, current._kind, items)
+
+
+class _GameList(list[Any]):
+    """A copy of one of these is an ordinary list, which the rules may change as they like."""
+
+    __slots__ = ()
+
+    def __copy__(self) -> list[Any]:
+        return list(self)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> list[Any]:
+        return [
+            copy.deepcopy(item, memo) if isinstance(item, list | CardGroup) else item
+            for item in self
+        ]
+
+
+class CheckedList(_GameList):
+    __slots__ = ("_kind", "_owner")
+
+    def __init__(self, owner: FieldOwner, kind: ListType, items: Iterable[Any]) -> None:
+        super().__init__(items)
+        self._owner, self._kind = owner, kind
+
+    def __setitem__(self, index: SupportsIndex | slice, value: Any) -> None:
+        if isinstance(index, slice):
+            self._change(list.__setitem__, index, value)
+        else:
+            super().__setitem__(index, stored(self._owner, self._kind.item, self[index], value))
+
+    def _change(self, method: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        """Try the change on a plain copy, so that a refused one leaves this list as it was."""
+        self._owner.guard.require_writable()
+        items = list(self)
+        result = method(items, *arguments, **keywords)
+        fitted, kind = self._fitted(items), self._kind.item
+        if isinstance(kind, _COMPOUND):
+            fitted = [stored(self._owner, kind, *pair) for pair in zip(self, fitted, strict=True)]
+        super().__setitem__(slice(None), fitted)
+        return self if result is items else result
+
+    def _fitted(self, values: Iterable[Any]) -> list[Any]:
+        """These values as this list would hold them. Rows are only counted."""
+        owner, kind, items = self._owner, self._kind, list(values)
+        if kind.fixed and len(items) != len(self):
+            raise RulesError(f"`{owner.name}` always has {len(self)} items")
+        if len(items) > kind.size:
+            why = f"is full at {kind.size} items; give it a larger size=..."
+            raise RulesError(f"`{owner.name}` {why}")
+        if isinstance(kind.item, _COMPOUND):
+            return items
+        return [checked(owner, kind.item, item) for item in items]
+
+
+class ViewList(_GameList):
+    """A list in the copy of a game that a scene is drawn from."""
+
+    __slots__ = ()
+
+
+def _changing(method: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, *arguments, **keywords: self._change(method, *arguments, **keywords)
+
+
+def _refuse(*_: object, **__: object) -> NoReturn:
+    raise RulesError(SCENES)
+
+
+for _name in _CHANGES:
+    setattr(CheckedList, _name, _changing(getattr(list, _name)))
+for _name in (*_CHANGES, "__setitem__"):
+    setattr(ViewList, _name, _refuse)

@@ -1,0 +1,134 @@
+"""Declaring a game's fields and who sees them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+from kibitz.engine import limits
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.components.zones import Hand, Pile, ZoneSet
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, checked
+from kibitz.engine.model.types import CardsType, ListType, ValueType, ZoneType, holds_cards, type_of
+
+
+class Visibility(Enum):
+    PUBLIC = "public"
+    PRIVATE = "private"
+    HIDDEN = "hidden"
+
+
+@dataclass(frozen=True, eq=False)
+class FieldDeclaration:
+    sight: Visibility
+    start: Any = None
+    between: tuple[int, int] | None = None
+    size: int | None = None
+
+
+def public(
+    start: Any = None, *, between: tuple[int, int] | None = None, size: int | None = None
+) -> Any:
+    """A field that everyone sees. `between` bounds its numbers, and `size` a list's length."""
+    return FieldDeclaration(Visibility.PUBLIC, start, between, size)
+
+
+def private(
+    start: Any = None, *, between: tuple[int, int] | None = None, size: int | None = None
+) -> Any:
+    """A PerSeat field of which each seat sees its own part."""
+    return FieldDeclaration(Visibility.PRIVATE, start, between, size)
+
+
+def hidden(
+    start: Any = None, *, between: tuple[int, int] | None = None, size: int | None = None
+) -> Any:
+    """A field that nobody sees, as is any field that does not say otherwise."""
+    return FieldDeclaration(Visibility.HIDDEN, start, between, size)
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: ValueType
+    sight: Visibility
+    start: Any
+
+    @classmethod
+    def declared(
+        cls, name: str, annotation: Any, declaration: FieldDeclaration, cards: Cards, seats: int
+    ) -> Field:
+        kind = type_of(annotation, cards, declaration.between)
+        field = cls(
+            name,
+            _sized(kind, declaration.start, declaration.size, seats),
+            declaration.sight,
+            declaration.start,
+        )
+        if field.sight is Visibility.PRIVATE and not field.per_seat:
+            raise RulesError("a private field needs an owner; make it PerSeat[...]")
+        if holds_cards(kind) and field.start is not None:
+            raise RulesError("piles and hands start empty; fill them in setup()")
+        return field
+
+    @cached_property
+    def has_cards(self) -> bool:
+        return holds_cards(self.kind)
+
+    @cached_property
+    def per_seat(self) -> bool:
+        return isinstance(self.kind, ListType) and self.kind.per_seat
+
+    @property
+    def label(self) -> str:
+        """Its name in a sentence: each seat's part of `hands` is a `hand`."""
+        label = self.name.replace("_", " ")
+        return label.removesuffix("s") if self.per_seat and self.has_cards else label
+
+    def create(self, layout: ZoneSet, players: int) -> Any:
+        """The value that a match begins with."""
+        field = FieldOwner(self.name, players, layout.guard)
+
+        def build(kind: ValueType, start: Any, owner: int | None) -> Any:
+            if isinstance(kind, ZoneType):
+                return (Pile if kind.ordered else Hand)(
+                    layout,
+                    f"`{self.name}`",
+                    public=self.sight is Visibility.PUBLIC,
+                    owner=owner if self.sight is Visibility.PRIVATE else None,
+                )
+            if not isinstance(kind, ListType):
+                return checked(field, kind, kind.default() if start is None else start)
+            if kind.per_seat:
+                items = [
+                    build(kind.item, start, seat if kind is self.kind else owner)
+                    for seat in range(players)
+                ]
+            else:
+                starts = start or [None] * (kind.size if kind.fixed else 0)
+                items = [build(kind.item, item, owner) for item in starts]
+            return CheckedList(field, kind, items)
+
+        return build(self.kind, self.start, None)
+
+
+def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueType:
+    if isinstance(kind, CardsType):
+        raise RulesError("a field keeps cards in a Hand or a Pile")
+    if not isinstance(kind, ListType):
+        return kind
+    if kind.per_seat:
+        return replace(kind, item=_sized(kind.item, start, size, seats), size=seats)
+    if start is not None and not isinstance(start, list | tuple):
+        raise RulesError("a list starts as a list, such as [0] * 10")
+    if kind.fixed and not (size or start):
+        raise RulesError("say how many there are, with size=...")
+    length = len(start or ())
+    size = length if kind.fixed and length else size or length or limits.LIST_DEFAULT
+    if not length <= size <= limits.LIST:
+        raise RulesError(f"its size must be from its starting length to {limits.LIST:,}")
+    first = max(start, key=lambda row: len(row or ())) if kind.fixed and start else None
+    return replace(kind, item=_sized(kind.item, first, None, seats), size=size)

@@ -1,0 +1,184 @@
+"""The class that a game's rules extend."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
+
+from kibitz.engine.components.cards import Card
+from kibitz.engine.components.position_marks import drawn_by_lot
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.components.zones import Hand, pass_around
+from kibitz.engine.errors import RulesError
+from kibitz.engine.guards.write_guard import WriteGuard
+from kibitz.engine.model.checked_lists import FieldOwner, stored
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec, read_spec
+from kibitz.util.text import suggestion
+
+if TYPE_CHECKING:
+    from kibitz.engine.play.referee import Referee
+
+_T = TypeVar("_T")
+
+
+class Game:
+    """A game: annotated fields, `setup`, `start`, and a method for each kind of move.
+
+    Every move ends by saying what comes next, with `ask`, `ask_sealed` or `end`.
+    """
+
+    players: int
+    seats: tuple[Seat, ...]
+    options: Options
+
+    if TYPE_CHECKING:
+        _rules: ClassVar[GameSpec]
+        _settings: ClassVar[dict[str, Any]]
+        _referee: Referee
+        _guard: WriteGuard
+
+    def __init_subclass__(
+        cls,
+        *,
+        players: int | tuple[int, int] | None = None,
+        typical: int | None = None,
+        cards: Iterable[Card] | None = None,
+        title: str | None = None,
+        version: int | None = None,
+        seat_names: Iterable[str] | None = None,
+        absent: str | Iterable[str] | None = None,
+        aim: Literal["win", "score"] | None = None,
+    ) -> None:
+        given: dict[str, Any] = {
+            "players": players,
+            "typical": typical,
+            "cards": cards,
+            "version": version,
+            "seat_names": seat_names,
+            "absent": absent,
+            "aim": aim,
+        }
+        inherited = getattr(cls, "_settings", {})
+        cls._settings = inherited | {key: v for key, v in given.items() if v is not None}
+        cls._rules = read_spec(cls, Game, cls._settings | {"title": title})
+
+    if not TYPE_CHECKING:
+
+        def __setattr__(self, name: str, value: object) -> None:
+            field = self._rules.fields.get(name)
+            if field is None:
+                hint = suggestion(name, self._rules.fields) or " Declare it in the class."
+                raise RulesError(f"`{name}` is not a field.{hint}")
+            values, owner = self.__dict__, FieldOwner(name, self.players, self._guard)
+            values[name] = stored(owner, field.kind, values[name], value)
+
+    def _acting(self) -> Referee:
+        """The referee, for something that only a move's effect may do."""
+        self._guard.require_writable()
+        if "_referee" not in vars(self):
+            why = "a scene's copy of the game can only change its fields and move its cards"
+            raise RulesError(f"{why}; do this outside the helper that the scene calls")
+        return self._referee
+
+    # What a game defines.
+
+    def setup(self) -> None:
+        """Lay the table: shuffle, deal, roll. A stated position takes effect after this."""
+
+    def start(self) -> None:
+        """Begin play by asking for the first move."""
+        self.ask(0)
+
+    def score(self, seat: Seat) -> int:
+        """A seat's final score. Left undefined, it is 1 for a winner and 0 for the rest."""
+        raise RulesError("define score(), or give end() its winners")
+
+    def estimate(self, seat: Seat) -> int:
+        """For bots: how well a seat stands in an unfinished game. Only differences matter.
+
+        Without it, a bot plays each world that it imagines to the end, at random.
+        """
+        return 0
+
+    def guess(self, seat: Seat) -> None:
+        """For bots: fill the secret fields other than cards with values that `seat` finds possible.
+
+        What the seat can't see has been reset to its starting value, so this cannot cheat.
+        """
+
+    def position(self) -> dict[str, object]:
+        """Keys to add to the fields in `Match.position()`."""
+        return {}
+
+    # What comes next.
+
+    def ask(self, seat: int, *moves: Callable[..., None], prompt: str = "") -> None:
+        """Ask a seat for one of these moves, or for any move of the game if none is named."""
+        self._acting().ask([seat], moves, None, prompt)
+
+    def ask_sealed(
+        self,
+        seats: Iterable[int],
+        *moves: Callable[..., None],
+        then: Callable[[], None],
+        prompt: str = "",
+    ) -> None:
+        """Ask seats to choose in secret. Then their moves run in seat order, and then `then`."""
+        self._acting().ask(seats, moves, then, prompt)
+
+    def end(
+        self, reason: str, *, winners: Iterable[int] | None = None, reveal: bool = False
+    ) -> None:
+        """End the game. Unless the winners are given, the highest scores share the win.
+
+        With `reveal`, everyone then sees every field.
+        """
+        self._acting().end(reason, winners)
+        self._referee.revealed = bool(reveal)
+
+    # The story.
+
+    def say(self, text: str) -> None:
+        """Tell everyone what happened. Use the past tense: a seat may be shown as "You"."""
+        self._acting().narrate(text, None)
+
+    def tell(self, seat: int, text: str) -> None:
+        """Tell one seat something that the others do not hear."""
+        self._acting().narrate(text, seat)
+
+    def linger(self) -> None:
+        """Let players see the table as it now stands, before the rules clear a reveal away."""
+        referee = self._acting()
+        if referee.layout.cover:
+            raise RulesError("nobody can look at the table inside unseen(); linger() after it")
+        if referee.onlooker:
+            referee.onlooker()
+
+    # Chance and seating.
+
+    def roll_die(self, sides: int = 6) -> int:
+        return self._acting().roll(sides)
+
+    def shuffled(self, items: Iterable[_T]) -> list[_T]:
+        """The items in a random order, as when lots are drawn."""
+        lots = list(map(drawn_by_lot, items))
+        self._acting().layout.chance.shuffle(lots)
+        self._guard.drew_lots = True
+        return lots
+
+    def pass_around(self, hands: list[Hand], steps: int = 1) -> None:
+        """Pass every hand of a PerSeat field so many seats to the left, or with -1 to the right."""
+        whole = isinstance(hands, list) and len(hands) == self.players
+        if not (whole and all(isinstance(hand, Hand) for hand in hands)):
+            raise RulesError("pass_around() takes a field that is PerSeat[Hand]")
+        self._guard.require_writable()
+        pass_around(hands, steps)
+
+    def left_of(self, seat: int, steps: int = 1) -> Seat:
+        """The seat so many places clockwise."""
+        return self.seats[(seat + steps) % self.players]
+
+    def clockwise(self, first: int) -> list[Seat]:
+        """Every seat, clockwise from this one."""
+        return [self.left_of(first, steps) for steps in range(self.players)]

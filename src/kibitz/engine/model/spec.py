@@ -1,0 +1,308 @@
+"""Everything that a game's class declares, gathered and checked once."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import itertools
+import math
+import re
+import sys
+import threading
+import typing
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from types import FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
+
+from kibitz.engine import limits
+from kibitz.engine.analysis.source import located_at, located_field
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.components.seats import with_names
+from kibitz.engine.components.zones import ZoneSet
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.fields import Field, FieldDeclaration, Visibility, hidden, private, public
+from kibitz.engine.model.moves import MARK, CompoundMove, MoveType
+from kibitz.engine.model.options import Option, Options, chosen_options, declared_options
+from kibitz.engine.model.types import choices_in, spelling, to_json
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted, squash
+
+if TYPE_CHECKING:
+    from kibitz.engine.model.game import Game
+
+HOOKS = ("setup", "start", "score", "estimate", "guess", "position")
+_T = TypeVar("_T")
+_MEMBER = re.compile(r"\w+\.\w+")
+
+
+@dataclass(frozen=True, eq=False)
+class GameSpec:
+    cls: type[Game]
+    module: ModuleType | None  # the class's own
+    file: str
+    title: str
+    version: int
+    seats: range  # the player counts allowed
+    typical: int
+    cards: Cards
+    fields: Mapping[str, Field]
+    clauses: tuple[MoveType, ...]  # one for each method marked @move
+    verbs: tuple[MoveType, ...]  # of whole moves: the same, unless the game's moves have steps
+    seat_names: tuple[str, ...]
+    absent: tuple[str, ...]  # the moves of which one is drawn for a seat that has run out of time
+    aim: Literal["win", "score"]  # what the players play for
+    options_class: type[Options]
+    options: Mapping[str, Option]
+
+    def __deepcopy__(self, memo: object) -> GameSpec:
+        return self
+
+    @property
+    def summary(self) -> str:
+        return inspect.cleandoc(self.cls.__doc__ or "").partition("\n")[0]
+
+    @property
+    def player_counts(self) -> str:
+        fewest, most = self.seats[0], self.seats[-1]
+        return str(most) if fewest == most else f"{fewest} to {most}"
+
+    @property
+    def secret_values(self) -> list[Field]:
+        """The fields that hide something other than cards."""
+        unseen = (field for field in self.fields.values() if field.sight is not Visibility.PUBLIC)
+        return [field for field in unseen if not field.has_cards]
+
+    @functools.cached_property
+    def within_reach(self) -> list[object]:
+        """All that the rules can get at through `self` or a move's parts."""
+        return _within_reach(self.cls, self.options_class, self.cards, self.fields)
+
+    def asked(self, methods: Collection[object]) -> tuple[MoveType, ...]:
+        """The verbs that are made of these methods, or all if there are none."""
+        if not methods:
+            return self.verbs
+        key = frozenset(methods)
+        if key not in self._asked:
+            verbs = tuple(v for v in self.verbs if all(c.method in key for c in v.clauses))
+            if {clause.method for verb in verbs for clause in verb.clauses} != key:
+                each = ", at least one for each step" if self.verbs != self.clauses else ""
+                raise RulesError(f"ask for methods marked @move{each}, as in self.ask(0, self.hit)")
+            self._asked[key] = verbs
+        return self._asked[key]
+
+    @functools.cached_property
+    def _asked(self) -> dict[frozenset[object], tuple[MoveType, ...]]:
+        return {}
+
+    def named(self, text: str) -> str:
+        """With the game's own names for its seats, and `Barge.COAL` as the `coal` that is typed."""
+        if members := self._members:
+            text = _MEMBER.sub(lambda found: members.get(found[0], found[0]), text)
+        return with_names(text, self.seat_names) if self.seat_names else text
+
+    @functools.cached_property
+    def _members(self) -> dict[str, str]:
+        known = vars(self.module).values() if self.module else ()
+        enums = (thing for thing in known if isinstance(thing, type) and issubclass(thing, Enum))
+        members = (member for enum in enums for member in enum)
+        return {str(one): spelling(one) for one in members if _MEMBER.fullmatch(str(one))}
+
+    def defines(self, hook: str) -> bool:
+        return bool(getattr(self.cls, hook).__module__ != "kibitz.engine.model.game")
+
+    def checked_players(self, players: Any) -> int:
+        if players is None:
+            return self.typical
+        if isinstance(players, bool | float) or players not in self.seats:
+            raise KibitzError(
+                f"{self.title} is for {self.player_counts} players, not {quoted(players)}."
+            )
+        return int(players)
+
+    def checked_options(self, given: object) -> Options:
+        given = {} if given is None else given
+        return chosen_options(self.options_class, self.options, given, self.title)
+
+    def unusual(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of these options, as JSON, that are not at their defaults."""
+        usual = {name: to_json(option.default) for name, option in self.options.items()}
+        return {name: value for name, value in options.items() if value != usual.get(name)}
+
+
+def once_per_game(work: Callable[[GameSpec], _T]) -> Callable[[GameSpec], _T]:
+    """Keep the result with the rules, so that it goes when they do. Other threads wait for it."""
+    name = f"{work.__module__}.{work.__name__}"
+
+    @functools.wraps(work)
+    def remembered(rules: GameSpec) -> _T:
+        kept = vars(rules)
+        if name not in kept:
+            with kept.setdefault(f"{name} lock", threading.Lock()):
+                if name not in kept:
+                    kept[name] = work(rules)
+        result: _T = kept[name]
+        return result
+
+    return remembered
+
+
+def read_spec(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -> GameSpec:
+    """Gather what `cls` declares. `settings` are the keywords of its class line."""
+    seats, typical = _player_counts(settings.get("players"), settings.get("typical"))
+    cards = _checked_cards(settings.get("cards", ()))
+    members = {name: m for c in cls.__mro__[-3::-1] for name, m in vars(c).items()}
+    hints = typing.get_type_hints(cls, include_extras=True)
+    options_class = hints.get("options", Options)
+    if not (isinstance(options_class, type) and issubclass(options_class, Options)):
+        raise RulesError("`options` must be annotated with a subclass of kibitz.Options")
+
+    taken = {*vars(base), *typing.get_type_hints(base)} - {*HOOKS}
+    for name in members:
+        if name in taken and not name.startswith("_"):
+            raise RulesError(f"`{name}` is part of every Game; choose another name")
+
+    fields, by_declaration = {}, {}
+    for name, annotation in hints.items():
+        if name in taken or typing.get_origin(annotation) is ClassVar:
+            continue
+        found = members.get(name)
+        declaration = (
+            found
+            if isinstance(found, FieldDeclaration)
+            else FieldDeclaration(Visibility.HIDDEN, found)
+        )
+        try:
+            if found in (public, private, hidden):
+                raise RulesError(f"add brackets, as in {found.__name__}()")
+            if name in HOOKS or isinstance(found, FunctionType):
+                raise RulesError("a method has the same name")
+            fields[name] = Field.declared(name, annotation, declaration, cards, seats[-1])
+            fields[name].create(
+                ZoneSet(cards, FastRandom(0)), seats[0]
+            )  # to try its starting value
+        except RulesError as error:
+            raise located_field(cls, name, f"field `{name}`: {error}") from None
+        by_declaration[declaration] = fields[name]
+    for name, member in members.items():
+        if isinstance(member, FieldDeclaration) and name not in fields:
+            why = f"field `{name}` needs a type, as in `{name}: int = public()`"
+            raise located_field(cls, name, why)
+        if name in HOOKS and isinstance(member, FunctionType):
+            _require_signature(member, getattr(base, name))
+
+    methods = [member for member in members.values() if hasattr(member, MARK)]
+    if not 1 <= len(methods) <= limits.VERBS:
+        raise RulesError(f"a game has from 1 to {limits.VERBS} methods marked @move")
+    names = _checked_names(settings.get("seat_names", ()), seats[-1])
+    within_reach = _within_reach(cls, options_class, cards, fields)
+    clauses = tuple(
+        MoveType.declared(n, m, within_reach, by_declaration, cards, names)
+        for n, m in enumerate(methods)
+    )
+    return GameSpec(
+        cls=cls,
+        module=(module := sys.modules.get(cls.__module__)),
+        file=getattr(module, "__file__", None) or cls.__module__,
+        title=settings.get("title") or title_of(cls.__name__),
+        version=settings.get("version", 1),
+        seats=seats,
+        typical=typical,
+        cards=cards,
+        fields=fields,
+        clauses=clauses,
+        verbs=_whole_moves(clauses),
+        seat_names=names,
+        absent=_checked_absent(settings.get("absent", ())),
+        aim=_checked_aim(settings.get("aim", "win"), scored="score" in members),
+        options_class=options_class,
+        options=declared_options(options_class),
+    )
+
+
+def _within_reach(
+    cls: type[Game], options: type[Options], cards: Cards, fields: Mapping[str, Field]
+) -> list[object]:
+    kinds = [field.kind for field in fields.values()]
+    kinds += [option.kind for option in declared_options(options).values()]
+    return [cls, options, cards, *(value for kind in kinds for value in choices_in(kind))]
+
+
+def title_of(class_name: str) -> str:
+    """For a game that gives none: `HighTide` is `High Tide`."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", class_name)
+
+
+def _require_signature(hook: FunctionType, model: FunctionType) -> None:
+    parameters = inspect.signature(model).parameters
+    try:
+        inspect.signature(hook).bind(*parameters)
+    except TypeError:
+        raise located_at(
+            hook, f"write it as `def {model.__name__}({', '.join(parameters)})`"
+        ) from None
+
+
+def _whole_moves(clauses: tuple[MoveType, ...]) -> tuple[MoveType, ...]:
+    names = dict.fromkeys(clause.step for clause in clauses if clause.step)
+    if not names:
+        return clauses
+    steps = [[clause for clause in clauses if clause.step == name] for name in names]
+    alone = [clause for clause in clauses if not clause.step]
+    if len(alone) + math.prod(map(len, steps)) > limits.VERBS:
+        raise RulesError(f"its steps combine into more than {limits.VERBS} kinds of move")
+    # A clause that stands alone is wrapped too, so that verbs are numbered without gaps.
+    joined = [*((clause,) for clause in alone), *itertools.product(*steps)]
+    return tuple(CompoundMove.of(number, each) for number, each in enumerate(joined))
+
+
+def _checked_names(given: Any, seats: int) -> tuple[str, ...]:
+    names = tuple(given)
+    spelt = {squash(name) for name in names if isinstance(name, str)} - {""}
+    if names and not len(spelt) == len(names) >= seats:
+        raise RulesError(f"`seat_names` must be {seats} different names")
+    return names
+
+
+def _checked_absent(given: Any) -> tuple[str, ...]:
+    several = isinstance(given, Iterable) and not isinstance(given, str)
+    moves = tuple(given) if several else (given,)
+    if not all(isinstance(text, str) for text in moves):
+        raise RulesError('`absent` is a move or a list of moves, as in absent=["hide", "run"]')
+    return tuple(filter(None, moves))
+
+
+def _checked_aim(aim: Any, *, scored: bool) -> Literal["win", "score"]:
+    if aim not in ("win", "score"):
+        raise RulesError(f'`aim` is "win" or "score", not {quoted(aim)}')
+    if aim == "score" and not scored:
+        raise RulesError('a game with aim="score" must define score()')
+    return "score" if aim == "score" else "win"
+
+
+def _player_counts(players: object, typical: int | None) -> tuple[range, int]:
+    match players:
+        case int(count):
+            seats = range(count, count + 1)
+        case (int(fewest), int(most)):
+            seats = range(fewest, most + 1)
+        case _:
+            raise RulesError("say how many play, as in `class Pig(Game, players=(2, 4))`")
+    if not seats or seats[0] < 1 or seats[-1] > limits.PLAYERS:
+        raise RulesError(f"a game is for 1 to {limits.PLAYERS} players")
+    if typical is not None and typical not in seats:
+        raise RulesError("`typical` must be one of the game's player counts")
+    return seats, typical or min(max(4, seats[0]), seats[-1])
+
+
+def _checked_cards(given: Any) -> Cards:
+    cards = Cards(given)
+    if len(cards) > limits.CARDS:
+        raise RulesError(f"a game has at most {limits.CARDS} cards")
+    names: dict[str, object] = {}
+    for card in cards:
+        if names.setdefault(squash(card.name), card) is not card:
+            raise RulesError(f"two cards are named {card}; for copies, repeat the same Card")
+    return cards

@@ -1,0 +1,1 @@
+"""Moves as text: reading them whole, or one clause at a time."""

@@ -1,0 +1,280 @@
+"""Reading a move as a person typed it."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from kibitz.engine import limits
+from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards
+from kibitz.engine.components.seats import SEATS
+from kibitz.engine.errors import AmbiguousMove, UnreadableMove
+from kibitz.engine.model.moves import Move, MovePart, clauses_of
+from kibitz.engine.model.spec import GameSpec, once_per_game
+from kibitz.engine.model.types import (
+    BoolType,
+    CardsType,
+    ChoiceType,
+    IntType,
+    SeatType,
+    ValueType,
+    spelling,
+)
+from kibitz.util.text import listed, quoted, suggestion, whole_number, words
+
+Words = tuple[str, ...]
+Reading = tuple[Move, ...]  # clauses
+_MOST_LISTED = 8
+
+
+class NameIndex:
+    """Things by name. A name may be typed with any spacing, and `loosely` by its words' starts."""
+
+    def __init__(self, named: Iterable[tuple[str, Any]]) -> None:
+        self._named = [(words(name), thing) for name, thing in named]
+        self._exact = {"".join(name): thing for name, thing in self._named}
+        self._longest = max(map(len, self._exact), default=0)
+
+    def starting(self, typed: Words, loosely: bool) -> Iterator[tuple[Any, Words]]:
+        """Each thing that `typed` could start with, and the words left over."""
+        joined = ""
+        for used, word in enumerate(typed, start=1):
+            joined += word
+            if len(joined) > self._longest:
+                break
+            if joined in self._exact:
+                yield self._exact[joined], typed[used:]
+            elif loosely:
+                for name, thing in self._named:
+                    if _abbreviates(typed[:used], name):
+                        yield thing, typed[used:]
+
+    def longest(self, typed: Words, loosely: bool) -> tuple[Any, Words] | None:
+        """The thing that takes the most words. One that is abbreviated must have no rival."""
+        if exact := list(self.starting(typed, loosely=False)):
+            return exact[-1]
+        found = list(self.starting(typed, loosely)) if loosely else []
+        rivals = {thing for thing, rest in found if rest == found[-1][1]}
+        return found[-1] if len(rivals) == 1 else None
+
+
+def _abbreviates(typed: Words, name: Words) -> bool:
+    """Whether each typed word starts a later word of the name. Numbers must be whole."""
+    rest = iter(name)
+    return all(
+        any(word == short if short.isdigit() else word.startswith(short) for word in rest)
+        for short in typed
+    )
+
+
+def card_names(cards: Iterable[Card]) -> NameIndex:
+    faces = list(dict.fromkeys(cards))
+    tens = [card for card in faces if card in STANDARD_DECK and card.rank == 10]
+    return NameIndex([(c.name, c) for c in faces] + [(f"T{c.suit.name[0]}", c) for c in tens])
+
+
+class MoveParser:
+    """The moves that a game's text can spell, legal or not."""
+
+    def __init__(self, rules: GameSpec, players: int) -> None:
+        self._verb_names = NameIndex((verb.name, verb) for verb in rules.clauses)
+        self._whole = {frozenset(verb.clauses): verb for verb in rules.verbs}
+        self._cards = card_names(rules.cards)
+        self._players, self._seat_names = players, rules.seat_names[:players]
+        self._remembered = functools.lru_cache(maxsize=2048)(self._exact)
+        self._names = {
+            part.kind: self._names_of(part.kind) for verb in rules.clauses for part in verb.parts
+        }
+
+    def exact(self, text: object) -> Move | None:
+        """The move that is spelt out in full here, if one is."""
+        return self._remembered(_checked(text))
+
+    def _exact(self, text: str) -> Move | None:
+        return next(
+            filter(None, map(self._joined, self._readings(words(text), loosely=False))), None
+        )
+
+    def spells(self, text: str) -> bool:
+        return any(
+            all(map(_is_complete, one)) for one in self._readings(words(text), loosely=False)
+        )
+
+    def _joined(self, reading: Reading) -> Move | None:
+        """The move that these clauses make, in whatever order they came, if nothing is missing."""
+        said = dict(reading)
+        verb = self._whole.get(frozenset(said))
+        if verb is None or not all(map(_is_complete, reading)):
+            return None
+        return Move(verb, tuple(value for clause in verb.clauses for value in said[clause]))
+
+    def loose(self, text: str, legal: Sequence[Move]) -> Move:
+        """The one move that the text abbreviates: a legal one if there is any."""
+        meant = self.candidates(text, legal)
+        if len(meant) > 1:
+            raise ambiguous(text, meant)
+        return meant[0]
+
+    def candidates(self, text: str, legal: Sequence[Move]) -> list[Move]:
+        """The legal moves that the text could begin, or else the illegal one that it spells."""
+        if (spelt := self.exact(text)) and spelt in legal:  # such as a set with no cards in it
+            return [spelt]
+        typed = words(text)
+        readings = list(self._readings(typed, loosely=True)) or list(self._verbless(typed, legal))
+        whole = set(filter(None, map(self._joined, readings)))
+        if matching := _completions(readings, legal) or (len(whole) == 1 and list(whole)):
+            return matching
+        raise self.complaint(text, legal)
+
+    def complaint(self, text: str, legal: Sequence[Move]) -> UnreadableMove | AmbiguousMove:
+        """What is wrong with text that spells no move in full."""
+        if not legal:
+            return UnreadableMove("No move is open to you now.")
+        typed, clauses = words(text), clauses_of(legal)
+        readings = list(self._readings(typed, loosely=True))
+        matching = _completions(readings, legal)
+        if len(matching) > 1:
+            return ambiguous(text, matching)
+        if matching:
+            return UnreadableMove(
+                f"{quoted(text)} is not a whole move. Did you mean {matching[0]}?"
+            )
+        for verb, values in (said for one in readings for said in one if said.verb.step):
+            if len(values) == len(verb.parts) and Move(verb, values) not in clauses:
+                others = [clause for clause in clauses if clause.verb is verb]
+                instead = f"you could {_some(others)}" if others else "that is not open to you now"
+                return UnreadableMove(f"You can't {Move(verb, values)}: {instead}.")
+        open_verbs = list(dict.fromkeys(clause.verb for clause in clauses))
+        for verb, _ in self._verb_names.starting(typed, loosely=True):
+            if verb.step:
+                return UnreadableMove(f"{quoted(text)} is not a move here. {_steps(clauses)}")
+            if verb in open_verbs:
+                example = next(clause for clause in clauses if clause.verb is verb)
+                wanted = listed(self._wanted(part) for part in verb.parts) or "nothing more"
+                such_as = f", as in {example}" if verb.parts else ""
+                return UnreadableMove(
+                    f"{quoted(text)} is not a move: {verb.name} takes {wanted}{such_as}."
+                )
+        hint = suggestion(text.strip(), map(str, clauses))
+        return UnreadableMove(f"{quoted(text)} is not a move here.{hint or f' {_steps(clauses)}'}")
+
+    def _wanted(self, part: MovePart) -> str:
+        match part.kind:
+            case IntType():
+                return "a whole number"
+            case SeatType():
+                return (
+                    listed(self._seat_names, "or")
+                    or f"a player's number, from 1 to {self._players}"
+                )
+            case CardsType():
+                return "cards of this game"
+        return f"the name of one {part.name}"
+
+    def _names_of(self, kind: ValueType) -> NameIndex:
+        if isinstance(kind, SeatType):
+            seats = SEATS[: self._players]
+            plain = [(name, seat) for seat in seats for name in (spelling(seat), str(seat))]
+            return NameIndex([*plain, *zip(self._seat_names, seats, strict=False)])
+        if isinstance(kind, BoolType):
+            return NameIndex([("on", True), ("off", False), ("yes", True), ("no", False)])
+        if isinstance(kind, ChoiceType) and not isinstance(kind.values[0], Card):
+            return NameIndex((spelling(value), value) for value in kind.values)
+        return self._cards
+
+    def _readings(self, typed: Words, loosely: bool, said: Reading = ()) -> Iterator[Reading]:
+        """Each way to read all the words as clauses, of which the last may lack its last parts."""
+        for verb, rest in self._verb_names.starting(typed, loosely):
+            if said and verb.step in ("", *(clause.verb.step for clause in said)):
+                continue
+            for values, left in self._values(verb.parts, rest, loosely):
+                reading = (*said, Move(verb, values))
+                if not left:
+                    yield reading
+                elif verb.step:
+                    yield from self._readings(left[left[0] == "and" :], loosely, reading)
+
+    def _verbless(self, typed: Words, legal: Sequence[Move]) -> Iterator[Reading]:
+        """Readings such as `7H` for `give 7H`. A stray letter or two is not taken for a name."""
+        for verb in dict.fromkeys(clause.verb for clause in clauses_of(legal)) if typed else ():
+            for values, left in self._values(verb.parts, typed, loosely=len("".join(typed)) > 2):
+                if not left:
+                    yield (Move(verb, values),)
+
+    def _values(
+        self, parts: Sequence[MovePart], typed: Words, loosely: bool
+    ) -> Iterator[tuple[tuple[Any, ...], Words]]:
+        """The values of as many parts as there are words for, and the words left over."""
+        if not (parts and typed):
+            yield (), typed
+        if parts and (typed or isinstance(parts[0].kind, CardsType)):
+            for value, rest in self._value(parts[0].kind, typed, loosely):
+                for others, left in self._values(parts[1:], rest, loosely):
+                    yield (value, *others), left
+
+    def _value(self, kind: ValueType, typed: Words, loosely: bool) -> Iterator[tuple[Any, Words]]:
+        if isinstance(kind, IntType):
+            if (number := whole_number(typed[0])) is not None:
+                yield number, typed[1:]
+        elif isinstance(kind, CardsType):
+            cards: list[Card] = []
+            while found := self._cards.longest(typed, loosely):
+                card, typed = found
+                cards.append(card)
+            yield Cards(cards), typed
+        else:
+            yield from self._names[kind].starting(typed, loosely)
+
+
+def move_parser(rules: GameSpec, players: int) -> MoveParser:
+    return _grammars(rules)(players)
+
+
+@once_per_game
+def _grammars(rules: GameSpec) -> Callable[[int], MoveParser]:
+    return functools.cache(functools.partial(MoveParser, rules))
+
+
+def _checked(text: object) -> str:
+    if not isinstance(text, str):
+        raise UnreadableMove(f"A move is text, not {quoted(text)}.")
+    if len(text) > limits.MOVE_TEXT:
+        raise UnreadableMove(f"A move has at most {limits.MOVE_TEXT} characters.")
+    return text
+
+
+def _is_complete(clause: Move) -> bool:
+    return len(clause.values) == len(clause.verb.parts)
+
+
+def _completions(readings: Sequence[Reading], legal: Sequence[Move]) -> list[Move]:
+    def begins(said: Move, move: Move) -> bool:
+        count = len(said.values)
+        return any(verb is said.verb and v[:count] == said.values for verb, v in move.clauses)
+
+    return [m for m in legal if any(all(begins(said, m) for said in one) for one in readings)]
+
+
+def _steps(clauses: Sequence[Move]) -> str:
+    """What can be typed: `You can hit or stand.`, or a list for each step."""
+    steps: dict[str, dict[str, None]] = {}
+    for verb, _ in clauses:
+        steps.setdefault(verb.step, {})[verb.usage] = None
+    return " ".join(
+        f"Your {step} can be {listed(usages, 'or')}."
+        if step
+        else f"You can {listed(usages, 'or')}."
+        for step, usages in steps.items()
+    )
+
+
+def ambiguous(text: str, moves: Sequence[Move]) -> AmbiguousMove:
+    return AmbiguousMove(f"{quoted(text.strip())} could be {_some(moves)}.")
+
+
+def _some(moves: Sequence[Move]) -> str:
+    names = [f"'{move}'" if len(move.clauses) > 1 else str(move) for move in moves]
+    if len(names) > _MOST_LISTED:
+        names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1} more"]
+    return listed(names, "or")

@@ -1,0 +1,62 @@
+"""A move that a person gives one clause at a time. Front ends share this."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from kibitz.engine import limits
+from kibitz.engine.model.moves import Move, clauses_of
+from kibitz.engine.notation.parser import MoveParser, ambiguous
+
+
+class PartialMove:
+    """For a move of one step, the options are simply the legal moves."""
+
+    def __init__(self, grammar: MoveParser, legal: Sequence[Move]) -> None:
+        self._grammar, self._legal = grammar, legal
+        self._open = list(legal)  # the moves that fit what has been given
+        self.given: list[Move] = []
+
+    @property
+    def options(self) -> list[Move]:
+        """The clauses to choose from now: those of the first step that is not settled."""
+        return _next_clauses(self._open, self.given)
+
+    @property
+    def step(self) -> str:
+        return next((clause.verb.step for clause in self.options if clause.verb.step), "")
+
+    def spells(self, text: str) -> bool:
+        """Whether this is a move or a clause in full, legal or not, and so no mere remark."""
+        return len(text) <= limits.MOVE_TEXT and self._grammar.spells(text)
+
+    def take(self, text: str) -> str | None:
+        """Read a clause, or a whole move. Gives the move once it is whole, legal or not."""
+        meant = self._grammar.candidates(text, self._legal)
+        if len(meant) == 1:
+            return str(meant[0])
+        # A clause for a step that was settled starts the move again.
+        fitting = set(self._open).intersection(meant)
+        meant = [move for move in meant if move in fitting] or meant
+        if len(meant) == 1:
+            return str(meant[0])
+        given = [one for one in meant[0].clauses if all(one in move.clauses for move in meant)]
+        if given and given == self.given and len(meant) == len(self._open):
+            return None
+        if given in ([], self.given):
+            raise ambiguous(text, _unsettled(meant, self._open))
+        self.given = given
+        self._open = [move for move in self._legal if set(given) <= set(move.clauses)]
+        return None
+
+
+def _next_clauses(moves: Sequence[Move], given: Sequence[Move]) -> list[Move]:
+    rests = ([clause for clause in move.clauses if clause not in given] for move in moves)
+    return clauses_of(rest[0] for rest in rests if rest)
+
+
+def _unsettled(meant: Sequence[Move], among: Sequence[Move]) -> list[Move]:
+    """The clauses of the step that the text narrowed without settling."""
+    before, after = clauses_of(among), clauses_of(meant)
+    narrowed = {clause.verb.step for clause in set(before).difference(after)}
+    return [clause for clause in after if clause.verb.step in narrowed] or after

@@ -1,0 +1,1 @@
+"""Playing a game: its state, the referee who changes it, matches and their records."""

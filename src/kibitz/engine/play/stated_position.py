@@ -1,0 +1,164 @@
+"""Starting a match from a stated position, for tests and for designers."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from kibitz.engine.components.card_events import Stated, face_down
+from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.zones import Pile, Zone
+from kibitz.engine.errors import RulesError
+from kibitz.engine.knowledge.card_tracker import CardTracker
+from kibitz.engine.model.types import (
+    ChoiceType,
+    ListType,
+    OptionalType,
+    ValueType,
+    ZoneType,
+    holds_cards,
+    spelling,
+)
+from kibitz.engine.notation.parser import card_names
+from kibitz.engine.play.referee import Referee
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted, squash, suggestion, words
+
+_REST = "..."  # before a pile's cards: these are only its top
+
+
+def apply_stated_position(referee: Referee, position: object) -> None:
+    """Put the stated values in place of those that set-up gave."""
+    if not isinstance(position, Mapping):
+        raise KibitzError(f"A position is a dict of fields and values, not {quoted(position)}.")
+    if not position:
+        return
+    staging, fields = _Staging(referee), referee.rules.fields
+    for name, value in position.items():
+        if name not in fields:
+            hint = suggestion(name, fields) or f" Its fields are {', '.join(fields)}."
+            raise KibitzError(f"{referee.rules.title} has no field {quoted(name)}.{hint}")
+        try:
+            staging.state(name, fields[name].kind, value)
+        except RulesError as error:
+            raise KibitzError(f"In the position, {error}.") from None
+    staging.lay_cards()
+    referee.events.clear()  # whatever set-up told of is no longer so
+
+
+class _Staging:
+    def __init__(self, referee: Referee) -> None:
+        self._game, self._layout = referee.game, referee.layout
+        self._cards = referee.rules.cards
+        self._names = card_names(self._cards)
+        self._stated: dict[Zone, list[Card]] = {}
+        self._open_ended: set[Zone] = set()
+
+    def state(self, name: str, kind: ValueType, value: Any) -> None:
+        current = getattr(self._game, name)
+        if holds_cards(kind):
+            self._state_cards(name, kind, current, value)
+        else:
+            setattr(self._game, name, _read(name, kind, value, current))
+
+    def _state_cards(self, name: str, kind: ValueType, current: Any, value: Any) -> None:
+        if value is None:
+            return
+        if isinstance(kind, ListType):
+            if not isinstance(value, list | tuple) or len(value) != len(current):
+                raise RulesError(f"`{name}` must be a list of {len(current)} lists of cards")
+            for holder, cards in zip(current, value, strict=True):
+                self._state_cards(name, kind.item, holder, cards)
+            return
+        assert isinstance(kind, ZoneType)
+        if not isinstance(value, str | list | tuple):
+            raise RulesError(f"`{name}` must be cards, such as '7H 8H'")
+        text = value if isinstance(value, str) else " ".join(map(str, value))
+        if text.lstrip().startswith(_REST):
+            self._open_ended.add(current)
+        typed, cards = words(text), []
+        while typed:
+            found = self._names.longest(typed, loosely=False)
+            if not found or len(cards) > len(self._cards):
+                raise RulesError(f"`{name}` has an unknown card at {quoted(' '.join(typed))}")
+            card, typed = found
+            cards.append(card)
+        self._stated[current] = cards
+
+    def lay_cards(self) -> None:
+        if not self._stated:
+            return
+        could_be = self._possible_cards()
+        box, *holders = self._layout.holders
+        in_play = self._cards - box
+        spare = [card for holder in holders for card in holder]
+        for card in (card for cards in self._stated.values() for card in cards):
+            if card not in spare:
+                fault = "is stated too often" if card in in_play else "is not in play"
+                raise KibitzError(f"In the position, {card} {fault}.")
+            spare.remove(card)
+        laid = dict(self._stated)
+        self._share_out(spare, laid, holders, could_be)
+        self._layout.journal[:] = [Stated(box._place, list(box), Cards())]
+        for holder in holders:
+            holder._cards = []
+            holder._receive(laid[holder])
+            plausible = all(card in could_be[holder] for card in holder)
+            entry = Stated(holder._place, list(holder), could_be[holder] if plausible else in_play)
+            self._layout.journal.append(entry)
+
+    def _share_out(
+        self,
+        spare: list[Card],
+        laid: dict[Zone, list[Card]],
+        holders: list[Zone],
+        could_be: dict[Zone, Cards],
+    ) -> None:
+        """Unstated places keep their size if they can, and spare cards go back to their deck."""
+        free = [h for h in holders if h not in self._stated or h in self._open_ended]
+        for holder in sorted(free, key=len):
+            top = laid.get(holder, [])
+            room = max(len(holder) - len(top), 0)
+            suitable = [card for card in spare if card in could_be[holder]][:room]
+            for card in suitable:
+                spare.remove(card)
+            laid[holder] = suitable + top
+        for card in spare:
+            piles = (h for h in holders if isinstance(h, Pile) and card in could_be[h])
+            deck = max(piles, key=len, default=None)
+            homes = sorted(
+                (h for h in free if h is deck or h in self._open_ended),
+                key=lambda h: (card not in could_be[h], -len(h)),
+            )
+            if not homes:
+                raise KibitzError(
+                    f"The position leaves no place for {card}. State it somewhere, or begin a "
+                    f"pile's cards with '{_REST}' to let it take the rest."
+                )
+            laid[homes[0]].insert(0, card)
+
+    def _possible_cards(self) -> dict[Zone, Cards]:
+        """What set-up could have put in each place, whatever the shuffle."""
+        holders = self._layout.holders
+        blind = CardTracker(self._cards, len(holders), None)
+        blind.catch_up(list(face_down(self._layout.journal)))
+        return {holder: blind.could_hold(holder._place) for holder in holders}
+
+
+def _read(name: str, kind: ValueType, value: Any, current: Any = None) -> Any:
+    """A stated value, with words turned into choices. None leaves a seat's part as it is."""
+    if isinstance(kind, ListType):
+        if not isinstance(value, list | tuple):
+            raise RulesError(f"`{name}` must be a list")
+        if (
+            kind.per_seat
+            and len(value) == len(current or ())
+            and not isinstance(kind.item, OptionalType)
+        ):
+            value = [old if new is None else new for old, new in zip(current, value, strict=True)]
+        return [_read(name, kind.item, item) for item in value]
+    if isinstance(kind, OptionalType):
+        return _read(name, kind.kind, value)
+    if isinstance(kind, ChoiceType) and isinstance(value, str):
+        return {squash(spelling(v)): v for v in kind.values}.get(squash(value), value)
+    return value

@@ -1,0 +1,1 @@
+"""How a table looks, described once for every front end."""

@@ -1,0 +1,297 @@
+"""The parts from which a game describes its table. Every front end draws any of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum
+from functools import cached_property
+from itertools import repeat
+from types import NoneType
+from typing import Any, Literal
+
+from kibitz.engine.components.cards import Card
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.types import spelling
+from kibitz.engine.view.card_face import HEX_COLOUR
+
+
+@dataclass(frozen=True)
+class Row:
+    """Cards side by side, such as a hand. None is a card face down.
+
+    `verb` names the kind of move that is made by picking cards here.
+    """
+
+    label: str
+    cards: Iterable[Card | None]
+    _: KW_ONLY
+    note: str = ""
+    verb: str = ""
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label", "note")
+        _keep(self, "cards", (Card, NoneType), "cards")
+
+
+@dataclass(frozen=True)
+class Stack:
+    """A squared-up pile: how many cards, and the top one if it is face up.
+
+    `verb` names the kind of move that is made by touching it.
+    """
+
+    label: str
+    count: int
+    top: Card | None = None
+    _: KW_ONLY
+    verb: str = ""
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label")
+        _require_numbers(self, "count")
+
+
+@dataclass(frozen=True)
+class Counter:
+    """A labelled value: a number, an amount of money, a word."""
+
+    label: str
+    value: int | str
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label")
+        if type(self.value) not in (int, str):
+            object.__setattr__(self, "value", _in_words(self.value))
+
+
+@dataclass(frozen=True)
+class Chips:
+    """An amount that is drawn as a heap of chips."""
+
+    label: str
+    count: int
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label")
+        _require_numbers(self, "count")
+
+
+@dataclass(frozen=True)
+class Dice:
+    """Dice as they lie. `verb` names the kind of move that is made by touching them."""
+
+    label: str
+    faces: Sequence[int]
+    sides: int = 6
+    _: KW_ONLY
+    verb: str = ""
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label")
+        _keep(self, "faces", int, "numbers")
+
+
+@dataclass(frozen=True)
+class Track:
+    """Progress toward a limit. With `danger`, it is drawn as a gauge that nobody wants full."""
+
+    label: str
+    value: int
+    limit: int
+    _: KW_ONLY
+    danger: bool = False
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label")
+        _require_numbers(self, "value", "limit")
+
+
+@dataclass(frozen=True)
+class Paper:
+    """Lines of text that lie on the table, such as a bulletin."""
+
+    label: str
+    lines: Sequence[str]
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label")
+        if isinstance(self.lines, str):
+            vars(self)["lines"] = self.lines.splitlines()
+        _keep(self, "lines", object, "lines of text")
+        vars(self)["lines"] = tuple(map(_in_words, self.lines))
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """Something that one seat did to another."""
+
+    source: int
+    target: int
+    label: str
+    tone: Literal["hostile", "friendly", "neutral"] = "neutral"
+
+
+@dataclass(frozen=True)
+class World:
+    """The seats as places on a map. A move that names a seat is made by touching its place."""
+
+    arrows: Sequence[Arrow] = ()
+    captions: Sequence[str] = ()  # one for each seat
+
+    def __post_init__(self) -> None:
+        _keep(self, "arrows", Arrow, "arrows")
+        vars(self)["captions"] = tuple(map(_in_words, self.captions))
+
+
+@dataclass(frozen=True)
+class Space:
+    """One space of a ring. A move that names its `card` is made by touching it."""
+
+    name: str
+    card: Card | None = None
+    _: KW_ONLY
+    colour: str = ""  # as #rrggbb
+    group: str = ""  # the colour's name, for those who can't see it
+    owner: int | None = None
+    chips: int = 0  # blue if above zero, red if below
+    value: str = ""
+    links: Sequence[int] = ()  # other spaces, by index
+    note: str = ""
+    die: int | None = None  # the face of a die that lies on it
+    pawns: Sequence[int] = ()  # the seat of each piece that stands on it
+
+    def __post_init__(self) -> None:
+        _as_text(self, "note")
+        vars(self).update(name=str(self.name), value=str(self.value))
+        if self.colour and not HEX_COLOUR.fullmatch(self.colour):
+            raise RulesError('a space\'s colour is written as in "#33aa77"')
+        _keep(self, "links", int, "numbers of other spaces")
+        _keep(self, "pawns", int, "seats")
+
+
+@dataclass(frozen=True)
+class Ring:
+    """A board whose spaces run in a loop."""
+
+    spaces: Sequence[Space]
+
+    def __post_init__(self) -> None:
+        _keep(self, "spaces", Space, "spaces")
+        if not self.spaces:
+            raise RulesError("a Ring needs at least one Space")
+
+
+@dataclass(frozen=True)
+class Panel:
+    """What lies in front of one seat."""
+
+    seat: int
+    parts: Sequence[Row | Stack | Counter | Chips | Dice | Track]
+    status: str = ""
+
+    def __post_init__(self) -> None:
+        _as_text(self, "status")
+        _require_numbers(self, "seat")
+        small = Row, Stack, Counter, Chips, Dice, Track
+        _keep(self, "parts", small, "rows, stacks, counters, chips, dice and tracks")
+
+
+Part = Row | Stack | Counter | Chips | Dice | Track | Paper | World | Ring | Panel
+
+
+Notes = Mapping[str, str]
+Marks = Mapping[str, Mapping[Card, str]]
+
+
+@dataclass(frozen=True, init=False)
+class Scene:
+    """The table as one viewer sees it.
+
+    For a move, given as text, `notes` say what it would do, and `marks` put a word or a number
+    on each card or space that it would touch. Either may be a function that gives the dict, and
+    is then called only if the viewer has a move to make.
+    """
+
+    parts: Sequence[Part]
+    notes: Notes
+    marks: Marks
+
+    def __init__(
+        self,
+        parts: Sequence[Part],
+        *,
+        notes: Notes | Callable[[], Notes] | None = None,
+        marks: Marks | Callable[[], Marks] | None = None,
+    ) -> None:
+        vars(self).update(parts=parts, notes=_later(notes), marks=_later(marks))
+        _keep(self, "parts", Part, "the parts in kibitz.scene")
+
+
+def _later(given: object) -> object:
+    return {} if given is None else _Later(given) if callable(given) else given
+
+
+class _Later(Mapping[str, Any]):
+    def __init__(self, make: Callable[[], Mapping[str, Any]]) -> None:
+        self._make = make
+
+    @cached_property
+    def _made(self) -> Mapping[str, Any]:
+        return self._make()
+
+    def __getitem__(self, key: str) -> Any:
+        return self._made[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._made)
+
+    def __len__(self) -> int:
+        return len(self._made)
+
+
+def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
+    """Those that lie face up in rows and stacks: the viewer's, the middle's, then the others'."""
+    panels = [part for part in scene.parts if isinstance(part, Panel)]
+    mine = [part for panel in panels if panel.seat == viewer for part in panel.parts]
+    theirs = [part for panel in panels if panel.seat != viewer for part in panel.parts]
+    places = (part for part in (*mine, *scene.parts, *theirs) if isinstance(part, Row | Stack))
+    lying = (place.cards if isinstance(place, Row) else [place.top] for place in places)
+    return [card for cards in lying for card in cards if card]
+
+
+# A part checks itself when it is made, so that a slip is blamed on the designer's line.
+
+
+def _keep(part: object, name: str, kind: Any, what: str) -> None:
+    given = getattr(part, name)
+    items = tuple(given) if hasattr(given, "__iter__") else None
+    if items is None or not all(map(isinstance, items, repeat(kind))):
+        raise _slip(part, name, f"a list of {what}")
+    vars(part)[name] = items
+
+
+def _as_text(part: object, *names: str) -> None:
+    """A seat, a card or a number may stand for words. Front ends are given only text."""
+    for name in names:
+        if not isinstance(given := getattr(part, name), str):
+            vars(part)[name] = "" if given is None or given is False else _in_words(given)
+
+
+def _require_numbers(part: object, *names: str) -> None:
+    for name in names:
+        if not isinstance(getattr(part, name), int):
+            raise _slip(part, name, "a whole number")
+
+
+def _slip(part: object, name: str, wanted: str) -> RulesError:
+    unknown = " What the viewer does not know is None." * ("None" in repr(getattr(part, name)))
+    return RulesError(f"the {name} of a {type(part).__name__} must be {wanted}.{unknown}")
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_in_words, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "-" if value is None else spelling(value) if isinstance(value, Enum) else str(value)

@@ -1,0 +1,133 @@
+"""Reading the game master's commands.
+
+Each becomes an action with its names, dice and times worked out. Actions are a stored format.
+"""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from kibitz.engine.errors import IllegalMove
+from kibitz.engine.limits import NAME, NUMBER
+from kibitz.hosting import limits
+from kibitz.hosting.durations import read_duration
+from kibitz.hosting.hosted_game import MoveContext
+from kibitz.hosting.text import cleaned
+from kibitz.util.text import listed, quoted, whole_number
+
+Action = dict[str, Any]
+USAGE = (
+    "deadline 2h, close, [secret] roll 2d6, [secret] set WHO NAME 5, add WHO NAME -2, "
+    "drop WHO NAME, bulletin TEXT, report WHO TEXT, next, or end WHO: REASON"
+)
+_DICE = re.compile(r"([0-9]{0,100})d([0-9]{1,100})([+-][0-9]{1,6})?")
+
+
+def read_command(text: str, moment: MoveContext) -> Action:
+    if len(text) > 10 * limits.WRITING:  # before it is taken apart
+        raise IllegalMove(f"A command's text has at most {limits.WRITING:,} characters.")
+    word, rest = _first_word(text)
+    secret = {"secret": True, "public": False}.get(word)
+    if secret is not None:
+        word, rest = _first_word(rest)
+        if word not in ("roll", "set", "add"):
+            raise IllegalMove("Only roll, set and add can be made secret or public.")
+    match word:
+        case "close" | "next" if not rest:
+            return {"do": word}
+        case "deadline":
+            seconds = None if rest.casefold() in ("off", "none") else read_duration(rest)
+            return {"do": word, "seconds": seconds, "at": seconds and moment.now + seconds}
+        case "roll":
+            return {"do": word, "secret": bool(secret), **_rolled(rest)}
+        case "set" | "add" | "drop":
+            return {"do": word, "secret": secret, **_counter(word, rest, moment.names)}
+        case "bulletin":
+            return {"do": word, "text": written(rest, "bulletin")}
+        case "report":
+            seat, rest = _player_before_text(rest, moment.names)
+            return {"do": word, "seat": seat, "text": written(rest, "report")}
+        case "end":
+            return {"do": word, **_result(rest, moment.names)}
+    raise IllegalMove(f"The game master's commands are {USAGE}.")
+
+
+def written(text: str, what: str) -> str:
+    return cleaned(text, what, limits.WRITING, lines=True)
+
+
+def _player_at_start(text: str, names: Sequence[str]) -> tuple[int, str]:
+    """The player whose number or name the text begins with, and the rest of it."""
+    known = [(str(seat + 1), seat) for seat in range(len(names))]
+    known += sorted(((name, seat) for seat, name in enumerate(names)), key=lambda p: -len(p[0]))
+    for name, seat in known:
+        spaced = r"\s+".join(map(re.escape, name.split()))
+        if found := re.match(rf"\s*{spaced}(?:\s*[:,]\s*|\s+|$)", text, re.IGNORECASE):
+            return seat, text[found.end() :]
+    players = listed((f"{name} ({seat + 1})" for seat, name in enumerate(names)), "or")
+    raise IllegalMove(f"Name a player: {players}.")
+
+
+def _player_before_text(text: str, names: Sequence[str]) -> tuple[int, str]:
+    """`Red Fox lies` could be for Red or for Red Fox, and a wrong guess would leak it."""
+    seat, rest = _player_at_start(text, names)
+    if not text[: len(text) - len(rest)].rstrip().endswith(":"):
+        said = text[: len(text) - len(rest)].casefold().split()
+        for name in names:
+            shorter = name.casefold().split()
+            if len(shorter) < len(said) and shorter == [
+                w.rstrip(",") for w in said[: len(shorter)]
+            ]:
+                raise IllegalMove(
+                    f"That could mean {name} or {names[seat]}. Put a colon after the name."
+                )
+    return seat, rest
+
+
+def _first_word(text: str) -> tuple[str, str]:
+    word, rest = [*text.strip("\ufeff").split(maxsplit=1), "", ""][:2]
+    return word.casefold().removesuffix(":"), rest.strip()
+
+
+def _rolled(text: str) -> Action:
+    found = _DICE.fullmatch("".join(text.split()).casefold() or "d6")
+    if not found:
+        raise IllegalMove(f"Dice are such as d20 or 2d6+1, not {quoted(text)}.")
+    count, sides, bonus = int(found[1] or 1), int(found[2]), int(found[3] or 0)
+    if not (1 <= count <= limits.DICE and 2 <= sides <= limits.SIDES):
+        raise IllegalMove(f"Roll 1 to {limits.DICE} dice, of 2 to {limits.SIDES:,} sides.")
+    faces = [secrets.randbelow(sides) + 1 for _ in range(count)]
+    return {"sides": sides, "faces": faces, "bonus": bonus}
+
+
+def _counter(verb: str, text: str, names: Sequence[str]) -> Action:
+    owners: list[int | None]
+    word, rest = _first_word(text)
+    if word in ("all", "world"):
+        owners = [*range(len(names))] if word == "all" else [None]
+    else:
+        seat, rest = _player_before_text(text, names)
+        owners = [seat]
+    amount: int | None = 0
+    if verb != "drop":
+        rest, _, last = " ".join(rest.split()).rpartition(" ")
+        amount = whole_number(last)
+    if amount is None or not rest:
+        raise IllegalMove(f"Give a counter's name and a whole number, as in: {verb} all gold 5.")
+    if abs(amount) > NUMBER:
+        raise IllegalMove(f"A counter goes up to {NUMBER:,}, either side of zero.")
+    return {"owners": owners, "name": cleaned(rest, "counter's name", NAME), "amount": amount}
+
+
+def _result(text: str, names: Sequence[str]) -> Action:
+    who, _, reason = text.partition(":")
+    winners: set[int] = set()
+    while who.strip().casefold() != "nobody" and (who.strip() or not winners):
+        seat, who = _player_at_start(who, names)
+        who = re.sub(r"(?i)^and\s+", "", who)
+        winners.add(seat)
+    reason = cleaned(reason, "reason", limits.REMARK, blank=True).rstrip(".")
+    return {"winners": sorted(winners), "reason": reason or "the game master's decision"}

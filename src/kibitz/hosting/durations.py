@@ -1,0 +1,36 @@
+"""Lengths of time, as people type them and read them."""
+
+import re
+
+from kibitz.engine.limits import MOVE_TEXT
+from kibitz.hosting import limits
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import counted, quoted
+
+_UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+_TERM = re.compile(r"([0-9]{1,100}(?:\.[0-9]{1,3})?)\s*([a-z]+)\s*")
+
+
+def read_duration(text: str) -> int:
+    """Seconds, from `90s`, `10 min`, `1.5h`, `1h 30m` or `2 days`."""
+    typed = text.strip().casefold() if len(text) <= MOVE_TEXT else ""
+    terms = [(float(count), _unit(word)) for count, word in _TERM.findall(typed)]
+    if not terms or _TERM.sub("", typed) or not all(size for _, size in terms):
+        raise KibitzError(f"A length of time is such as 10m, 2h or 3d, not {quoted(text)}.")
+    seconds = round(sum(count * size for count, size in terms))
+    if not 1 <= seconds <= limits.CLOCK:
+        raise KibitzError(f"A deadline is from 1 second to {said_duration(limits.CLOCK)}.")
+    return seconds
+
+
+def said_duration(seconds: float) -> str:
+    """In the largest unit that is exact, or of which there are at least two."""
+    whole = max(round(seconds), 1)
+    unit, size = next((u, s) for u, s in _UNITS.items() if whole % s == 0 or whole >= 2 * s)
+    return counted(round(whole / size), unit)
+
+
+def _unit(word: str) -> int:
+    singular = word.removesuffix("s") if word[2:] else word  # `ms` is not minutes
+    stem = {"hr": "h"}.get(singular, singular)
+    return next((size for unit, size in _UNITS.items() if unit.startswith(stem)), 0)

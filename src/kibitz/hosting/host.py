@@ -1,0 +1,328 @@
+"""Every table of one database. Front ends work through this."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import os
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from kibitz.bots.registry import RANDOM
+from kibitz.engine.errors import RulesError
+from kibitz.engine.loader.registry import LoadedGame
+from kibitz.hosting import desk, limits
+from kibitz.hosting.bot_pool import BotPool
+from kibitz.hosting.errors import NoSuchTable, NotNow, TooMany, Unavailable, WrongToken
+from kibitz.hosting.game_store import GameStore
+from kibitz.hosting.hosted_match import HostedMatch
+from kibitz.hosting.rate_limit import RateLimit
+from kibitz.hosting.review import Review, ReviewFrame
+from kibitz.hosting.room import TAKEOVER, Room, in_background
+from kibitz.hosting.storage.database import open_database
+from kibitz.hosting.storage.table_store import TableStore
+from kibitz.hosting.storage.uptimes import PULSE
+from kibitz.hosting.table import actions, seating
+from kibitz.hosting.table.journal import Rematched, Settings
+from kibitz.hosting.table.state import Table
+from kibitz.hosting.tokens import TABLE_ID, key_of, new_token
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import counted
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+_IDLE = 300  # seconds after which an unwatched table leaves memory
+_LOADING = 3  # seconds for which a new table waits for an edit, before it takes the last version
+_MOST_IDLE = 1_000
+_SWEEP = 1  # seconds between looks for moves that are due
+
+
+class Host:
+    def __init__(self, database: str | None, games: Iterable[str | os.PathLike[str]] = ()) -> None:
+        """`games` are designers' files, to offer beside the built-in games."""
+        self.shelf = GameStore(games)
+        self.store = TableStore(open_database(database))
+        self._thinkers = BotPool()
+        self._rooms: dict[str, Room] = {}
+        self._tables = 0
+        self._probe: asyncio.Task[None] | None = None
+        self._clocks: dict[str, object] = {}  # how each stood when watchers were last told
+        self._remarks = RateLimit(limits.REMARKS_A_MINUTE, 60, "remarks a minute")
+        self._hints = RateLimit(limits.HINTS_A_MINUTE, 60, "hints a minute")
+
+    @asynccontextmanager
+    async def running(self, *, web: bool = False) -> AsyncIterator[None]:
+        """Resume every table's bots and clocks, and keep them going.
+
+        With `web`, players can reach every table here. Otherwise the front end says which they
+        can, with `set_reachable`.
+        """
+        backend = self.store.backend
+        self._tables = await self.store.count()
+        with suppress(Unavailable):
+            await self.store.uptimes.pulse()
+        for game in [desk.NAME, *(listing.name for listing in self.shelf)] if web else ():
+            self.store.uptimes.serve(game)
+        chores = [
+            asyncio.create_task(_every(PULSE, self._pulse)),
+            asyncio.create_task(_every(backend.rounds, self._catch_up)),
+            asyncio.create_task(_every(_SWEEP, self._wake_overdue)),
+            asyncio.create_task(_every(_IDLE / 20, self._tidy)),
+        ]
+        try:
+            with backend.listening(self._hear):
+                yield
+        finally:
+            for chore in chores:
+                chore.cancel()
+            for room in list(self._rooms.values()):
+                await room.close()
+            self._thinkers.close()
+            self.shelf.close()
+            backend.close()
+
+    async def open_table(
+        self,
+        game: str,
+        players: int | None = None,
+        options: Mapping[str, object] | None = None,
+        bots: Sequence[str | None] = (),
+        settings: Settings | None = None,
+    ) -> str:
+        """`bots` has a name for each seat that a bot takes, and None for the others."""
+        count = len(bots) if players is None and bots else players
+        lay = functools.partial(self.new_table, game, count, options, settings or Settings())
+        table = await self.briefly(game, lay)
+        if bots and (len(bots) != table.heading.players or all(bots)):
+            raise KibitzError(
+                f"Give bots {counted(table.heading.players, 'item')}, with null for each person, "
+                "and leave a seat for at least one."
+            )
+        for seat, bot in enumerate(bots):
+            if bot:
+                seating.seat_bot(table, seat, bot)
+        await self.create(table)
+        return table.heading.id
+
+    async def briefly(self, game: str, work: Callable[[], _T]) -> _T:
+        """Do something that runs a game's rules, without holding up the other tables."""
+        name = "" if self.shelf.is_desk(game) else self.shelf.find(game).name
+        deadline = time.monotonic() + _LOADING
+        while name in self.shelf.loading and time.monotonic() < deadline:
+            await asyncio.sleep(0.02)
+        return await self._thinkers.briefly(name, work)
+
+    def new_table(
+        self,
+        game: str,
+        players: int | None,
+        options: Mapping[str, object] | None,
+        settings: Settings,
+    ) -> Table:
+        """One that is not stored yet, so that it can be seated first."""
+        if self._tables >= limits.TABLES:
+            raise TooMany(f"This server is full: it keeps at most {limits.TABLES:,} tables.")
+        heading, contest = self.shelf.lay(game, players, options, _checked(settings))
+        return Table(heading, [], lambda _: contest, time.time())
+
+    async def create(self, table: Table) -> None:
+        listing = listing_of(table)
+        await self.store.create(table, listing.sources if listing else None)
+        self._tables += 1
+        if listing and any(sitter.bot not in (None, RANDOM) for sitter in table.sitters.values()):
+            self._thinkers.warm_up(listing.name, listing.rules)
+
+    async def join(self, table_id: str, name: str) -> tuple[int, str]:
+        """The seat, and the token that proves it."""
+        token = new_token()
+        return await self.visit(table_id, lambda t: seating.join(t, name, key_of(token))), token
+
+    async def visit(self, table_id: str, act: Callable[[Table], _T]) -> _T:
+        return await self._if_it_exists(table_id, self.room(table_id).visit(act))
+
+    async def play(
+        self, table_id: str, token: str, move: str, request_id: str, decision: int | None
+    ) -> bool:
+        """As `act` with `playing.play`, but with one trip to the database."""
+        key = key_of(token)
+
+        def play(table: Table) -> bool:
+            return actions.play(table, table.seat_of(key), move, request_id, decision)
+
+        return await self._if_it_exists(table_id, self.room(table_id).change(play))
+
+    async def _if_it_exists(self, table_id: str, visiting: Awaitable[_T]) -> _T:
+        try:
+            return await visiting
+        except NoSuchTable:
+            self._rooms.pop(table_id, None)
+            raise
+
+    async def act(
+        self,
+        table_id: str,
+        token: str,
+        action: Callable[Concatenate[Table, int, _P], _T],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> _T:
+        """Do something from `playing` or `seating`, as the seat that has this token."""
+        key = key_of(token)
+        return await self.visit(table_id, lambda t: action(t, t.seat_of(key), *args, **kwargs))
+
+    def say(self, table: Table, seat: int, text: str, to: int | None = None) -> None:
+        """An action, as `playing.say` is, but held to a rate."""
+        self._remarks.spend((table.heading.id, seat))
+        actions.say(table, seat, text, to)
+
+    async def hint(self, table_id: str, seat_at: Callable[[Table], int]) -> tuple[str, int]:
+        """A move, and the decision that it answers."""
+
+        def ask(table: Table) -> tuple[str, Callable[[], str], int]:
+            seat = seat_at(table)
+            self._hints.spend((table_id, seat))
+            return table.heading.game, actions.adviser(table, seat), table.decision
+
+        game, adviser, decision = await self.visit(table_id, ask)
+        try:
+            return await self._thinkers.think(game, adviser), decision
+        except RulesError:
+            raise NotNow("There are no hints, since bots can't search this game.") from None
+
+    async def rematch(self, table_id: str, token: str) -> tuple[str, int | None]:
+        """Offer or accept a rematch. Gives its id, and the token's seat there if it has one."""
+
+        def lay(last: Table, seat: int) -> Table | str:
+            actions.require_finished(last, "There can be a rematch")
+            if last.rematch:
+                return last.rematch
+            heading = last.heading
+            table = self.new_table(heading.game, heading.players, _chosen(last), heading.settings)
+            seating.seat_for_rematch(table, last, seat)
+            return table
+
+        def link(last: Table, seat: int, new_id: str) -> str:
+            if not last.rematch:  # of two offers at once, the first stands
+                last.note(Rematched(seat, new_id))
+            return last.rematch or new_id
+
+        rematch = await self.act(table_id, token, lay)
+        if isinstance(rematch, Table):
+            await self.create(rematch)
+            rematch = await self.act(table_id, token, link, rematch.heading.id)
+        try:
+            return rematch, await self.act(rematch, token, seating.accept)
+        except WrongToken:
+            return rematch, None
+
+    async def review(self, table_id: str, step: int) -> ReviewFrame:
+        def begin(table: Table) -> tuple[str, Review]:
+            actions.require_finished(table, "There is a replay")
+            if not isinstance(table.contest, HostedMatch):
+                raise NotNow("There are no rules here to replay this game by. It has its record.")
+            room = self.room(table_id)
+            room.review = room.review or Review(table.contest.match, table.outcomes)
+            return table.heading.game, room.review
+
+        game, review = await self.visit(table_id, begin)
+        return await self._thinkers.think(game, functools.partial(review.frame, step))
+
+    async def require_writable(self) -> None:
+        """Raises Unavailable if a move could not be stored. Those who ask at once share a write."""
+        if self._probe is None or self._probe.done():
+            self._probe = in_background(self.store.rehearse())
+        await asyncio.shield(self._probe)
+
+    async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
+        if len(ids) > limits.SUMMARIES:
+            raise KibitzError(f"Ask for at most {limits.SUMMARIES} tables at once.")
+        found = await self.store.summaries(list(filter(TABLE_ID.fullmatch, ids)))
+        return [row | {"title": self.shelf.title(row["game"])} for row in found]
+
+    def room(self, table_id: str) -> Room:
+        if not TABLE_ID.fullmatch(table_id):
+            raise NoSuchTable("There is no such table. Check the link.")
+        if table_id not in self._rooms:
+            self._rooms[table_id] = Room(table_id, self.store, self.shelf, self._thinkers)
+        return self._rooms[table_id]
+
+    def set_reachable(self, table_id: str, reachable: bool) -> None:
+        """Run a table's clock only while this process says that its players can be asked."""
+        uptimes = self.store.uptimes
+        if (uptimes.serve if reachable else uptimes.suspend)(table_id):
+            self.room(table_id).clock_changed([table_id])
+
+    async def _pulse(self) -> None:
+        before = self.store.uptimes.states()
+        await self.store.uptimes.pulse()
+        told, self._clocks = self._clocks, self.store.uptimes.states()
+        if changed := {
+            n for n, now in self._clocks.items() if not now == before.get(n) == told.get(n)
+        }:
+            for room in self._rooms.values():
+                room.clock_changed(changed)
+
+    def _hear(self, table_id: str, length: int) -> None:
+        room = self._rooms.get(table_id)
+        if room and room.attended:  # any other asks when it is next visited
+            room.hear(length)
+
+    async def _catch_up(self) -> None:
+        if ids := [table_id for table_id, room in self._rooms.items() if room.attended]:
+            lengths = await self.store.backend.lengths(ids)
+            for table_id in ids:
+                self._hear(table_id, lengths.get(table_id, -1))
+
+    async def _wake_overdue(self) -> None:
+        """Those that were left from before a start, that were far off, or whose process died."""
+        now, since = time.time(), self.store.backend.up_since
+        for due in await self.store.due(now):
+            if self.store.uptimes.downtime(due.id, due.game, now).ongoing:
+                continue
+            neglected = max(due.due_at, due.updated_at) < now - TAKEOVER
+            if neglected or due.updated_at < since or due.id in self._rooms:
+                room = self.room(due.id)
+                room.hear(due.length)
+                room.wake()
+                # An outage has moved its deadline, and it need not be looked at until then.
+                if (table := room.settled_table(due.length)) and not table.trouble:
+                    duty = table.duty()
+                    if duty is None or duty.due > now + _IDLE:
+                        await self.store.postpone(due, duty.due if duty else None)
+
+    async def _tidy(self) -> None:
+        idle = [(room.visited_at, table_id) for table_id, room in self._rooms.items() if room.idle]
+        for rank, (visited_at, table_id) in enumerate(sorted(idle, reverse=True)):
+            stay = _IDLE / 10 if self._rooms[table_id].finished else _IDLE
+            if rank >= _MOST_IDLE or time.time() - visited_at > stay:
+                del self._rooms[table_id]
+        if self._tables >= limits.TABLES:  # some may have been removed
+            self._tables = await self.store.count()
+
+
+async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        with suppress(Unavailable):
+            await chore()
+        await asyncio.sleep(seconds)
+
+
+def listing_of(table: Table) -> LoadedGame | None:
+    """The rules that a table is played by, which may be older than those on the shelf."""
+    return table.contest.opening.listing if isinstance(table.contest, HostedMatch) else None
+
+
+def _chosen(table: Table) -> dict[str, Any]:
+    """The options that were not left at their defaults, which an edit may since have changed."""
+    options, listing = table.heading.opening["options"], listing_of(table)
+    return listing.rules.unusual(options) if listing else dict(options)
+
+
+def _checked(settings: Settings) -> Settings:
+    if settings.clock is not None and not 1 <= settings.clock <= limits.CLOCK:
+        raise KibitzError(f"A clock gives from 1 to {limits.CLOCK:,} seconds a move.")
+    if not 0 <= settings.pace <= limits.PACE:
+        raise KibitzError(f"The pace is from 0 to {limits.PACE} seconds.")
+    return settings

@@ -1,0 +1,185 @@
+"""A match as a table's contest."""
+
+from __future__ import annotations
+
+import functools
+import secrets
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from kibitz.bots.registry import built_in_bot
+from kibitz.engine import limits
+from kibitz.engine.components.seats import SEATS
+from kibitz.engine.errors import RulesError, UnreadableMove
+from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.model.types import to_json
+from kibitz.engine.notation.absent_moves import absent_moves, keeping
+from kibitz.engine.play.match import Match, MatchConfig
+from kibitz.engine.play.referee import Result
+from kibitz.hosting.errors import NotNow
+from kibitz.hosting.hosted_game import GameView, MoveContext, Reveal, TimeAllowed
+from kibitz.hosting.outcomes import NO_REPLAY, MoveOutcome, outcome_of, require_same
+from kibitz.util.errors import KibitzError
+
+KIND = "match"
+_LINE, _LOOK, _MOST_LINES = 0.4, 2.5, 8  # seconds to read a line, and to look over a reveal
+
+
+def stored_opening(opening: MatchConfig) -> dict[str, Any]:
+    return {
+        "rules": opening.listing.version,
+        "options": to_json(vars(opening.options)),
+        "generator": opening.generator,
+        "seed": str(opening.seed),
+    }
+
+
+def restored_opening(listing: LoadedGame, players: int, stored: Mapping[str, Any]) -> MatchConfig:
+    seed = int(stored["seed"])
+    return MatchConfig.checked(listing, players, seed, stored["options"], stored["generator"])
+
+
+class HostedMatch:
+    def __init__(self, opening: MatchConfig) -> None:
+        self.opening = opening
+        self.match = Match(opening)
+        self.spoilt = False
+        self._told = 0  # lines of the story before the last move
+        self._lingered: list[tuple[dict[int | None, Observation], float]] = []
+
+    @property
+    def to_act(self) -> tuple[int, ...]:
+        return self.match.to_act
+
+    @property
+    def result(self) -> Result | None:
+        return self.match.result
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return self.match._rules.seat_names[: self.match.players]
+
+    @property
+    def moves_made(self) -> int:
+        return self.match.moves_made
+
+    def submit(self, seat: int, text: str, moment: MoveContext) -> tuple[str, float | None]:
+        match, referee = self.match, self.match._referee
+        if match.moves_made >= limits.MOVES:
+            raise RulesError(f"The game did not end in {limits.MOVES:,} moves.")
+        told, made = len(referee.events), len(referee.moves)
+        read, lingered = told, []
+
+        def reading_time() -> float:
+            nonlocal read
+            lines, read = sum(e.to is None for e in referee.events[read:]), len(referee.events)
+            return _LINE * min(lines, _MOST_LINES)
+
+        def linger() -> None:
+            seen = {viewer: match.observe(viewer) for viewer in (None, *range(match.players))}
+            lingered.append((seen, _LOOK + reading_time()))
+
+        referee.onlooker = linger
+        try:
+            match.play(seat, text)
+        except UnreadableMove:
+            match.play(seat, match.observe(seat).complete(text))
+        finally:
+            referee.onlooker = None
+            # Rules that fail half way are rewound, by a replay that nothing has confirmed.
+            self.spoilt = len(referee.moves) > made
+        self.spoilt, self._told = False, told
+        played = str(referee.moves[-1][1])
+        if referee.sealed:
+            return played, None
+        self._lingered = lingered
+        return played, round(sum(seconds for _, seconds in lingered) + reading_time(), 2)
+
+    def repeat(self, seat: int, played: str) -> None:
+        self.submit(seat, played, MoveContext(0, ()))
+
+    def retract(self, seat: int) -> None:
+        self.match.retract(seat)
+
+    def outcome(self) -> MoveOutcome:
+        return outcome_of(self.match, self._told)
+
+    def confirm(self, stored: MoveOutcome | None) -> None:
+        require_same(self.match, stored, self._told)
+
+    def restore(
+        self, moves: Sequence[tuple[int, str]], outcomes: Sequence[MoveOutcome | None] = ()
+    ) -> None:
+        stored, early = iter(outcomes), len(moves) - self.match.players
+        try:
+            self.match, self._lingered, self._told = Match(self.opening), [], 0
+            self.confirm(next(stored, None))
+            for made, (seat, move) in enumerate(moves):
+                if made < early:
+                    self._told = len(self.match._referee.events)
+                    self.match.play(seat, move)
+                else:  # the last reveal is among these
+                    self.repeat(seat, move)
+                self.confirm(next(stored, None))
+        except KibitzError:  # its words may hold a secret
+            self.spoilt = True
+            raise NotNow(NO_REPLAY) from None
+
+    def comes_to(self, stored: Mapping[str, Any]) -> bool:
+        """Whether this is the finished game that was stored. RulesError: it can't be drawn."""
+        ours, theirs = self.record(), dict(stored)
+        if not self.opening.listing.sources and ours["result"]:  # Kibitz may reword its own games
+            theirs |= {"log": ours["log"]}
+            ours["result"]["reason"] = theirs["result"]["reason"]
+        for viewer in (None, *range(self.match.players)):
+            self.outlook(viewer)
+        return all(ours[key] == theirs[key] for key in ("log", "result"))
+
+    def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
+        return usual
+
+    def overdue(self) -> int:
+        return self.to_act[0]
+
+    def absent_move(self, seat: int) -> str | None:
+        """Not drawn from the game's own chance, so a replay needs only the move that was stored."""
+        match = self.match
+        named = absent_moves(match._rules, match.players, match.observe(seat)._moves)
+        return str(secrets.choice(named)) if named else None
+
+    def completed(self, seat: int, chosen: str, move: str) -> str:
+        legal = self.match.observe(seat)._moves
+        made = next((each for each in legal if str(each) == move), None)
+        return str(keeping(chosen.split("; "), made, legal)) if made else move
+
+    def outlook(self, viewer: int | None) -> GameView:
+        seen = self.match.observe(viewer)
+        in_secret = bool(seen._question and seen._question.then and len(seen._question.seats) > 1)
+        return GameView(
+            seen.scene(),
+            seen.prompt,
+            seen._moves,
+            in_secret,
+            seen.sealed_move,
+            self.story(viewer),
+            draft=seen._draft,
+        )
+
+    def stamp(self, viewer: int | None) -> object:
+        return None if viewer is None else self.match._referee.sealed.get(SEATS[viewer])
+
+    def story(self, viewer: int | None) -> list[str]:
+        return self.match._log(viewer)
+
+    def reveals(self, viewer: int | None) -> list[Reveal]:
+        return [
+            Reveal(seen[viewer].scene(), seen[viewer]._told, seconds)
+            for seen, seconds in self._lingered
+        ]
+
+    def deputy(self, seat: int, bot: str) -> Callable[[], str]:
+        return functools.partial(built_in_bot(bot).choose, self.match.observe(seat))
+
+    def record(self) -> dict[str, Any]:
+        return self.match.record()

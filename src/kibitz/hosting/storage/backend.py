@@ -1,0 +1,104 @@
+"""An open database. One thread does all its work, in order, off the event loop."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import sqlite3
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from typing import TypeVar
+
+import sqlalchemy as sa
+
+from kibitz.hosting.errors import Unavailable
+from kibitz.util.text import sentence
+
+Lengths = Mapping[str, int]  # of journals, by table
+Batches = Mapping[str, list[tuple[object, ...]]]  # SQL with ? for values, and its rows
+_T = TypeVar("_T")
+_log = logging.getLogger(__name__)
+_QUIET = 30  # seconds for which the same complaint is not logged again
+
+
+class WriteConflict(Unavailable):
+    """Another process wrote the same row first."""
+
+
+class Backend(ABC):
+    rounds: float  # seconds between asking whether other processes have written
+
+    def __init__(self, engine: sa.Engine) -> None:
+        self.engine, self.reader = engine, engine.execution_options(reading=True)
+        self.up_since = time.time()
+        self._thread = ThreadPoolExecutor(1, "kibitz-store")
+        self._complaint = "", 0.0
+
+    @abstractmethod
+    async def lengths(self, ids: Collection[str]) -> Lengths:
+        """Of those tables that exist."""
+
+    @abstractmethod
+    def commit(self, batches: Batches, lengths: Lengths) -> None:
+        """Write all or none, and tell other processes of the new lengths. For the thread only."""
+
+    @abstractmethod
+    def listening(self, hear: Callable[[str, int], None]) -> AbstractContextManager[None]:
+        """Pass on what other processes publish, on the event loop. Some may be missed."""
+
+    @abstractmethod
+    def lock_schema(self, connection: sa.Connection) -> None:
+        """Make processes that start together take turns at migrating."""
+
+    def close(self) -> None:
+        self._thread.shutdown()
+        self.engine.dispose()
+
+    async def read(self, work: Callable[[sa.Connection], _T]) -> _T:
+        return await self.queue(lambda: self._transact(work, self.reader))
+
+    async def write(self, work: Callable[[sa.Connection], _T]) -> _T:
+        def write() -> _T:
+            answer = self._transact(work, self.engine)
+            self.after_write()
+            return answer
+
+        return await self.queue(write)
+
+    def after_write(self) -> None:  # noqa: B027
+        """Any housekeeping that the database needs. For the thread only."""
+
+    async def queue(self, job: Callable[[], _T]) -> _T:
+        up_since = self.up_since
+
+        def run() -> _T:
+            if self.up_since != up_since:  # or a long queue would wait out a timeout apiece
+                raise Unavailable
+            return job()
+
+        return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+
+    def _transact(self, work: Callable[[sa.Connection], _T], engine: sa.Engine) -> _T:
+        with self.failures(sa.exc.SQLAlchemyError), engine.begin() as connection:
+            return work(connection)
+
+    @contextmanager
+    def failures(self, kind: type[Exception]) -> Iterator[None]:
+        try:
+            yield
+        except (sa.exc.IntegrityError, sqlite3.IntegrityError):
+            raise WriteConflict from None
+        except kind as error:
+            self.up_since, cause = time.time(), cause_of(error)
+            if cause != self._complaint[0] or self.up_since > self._complaint[1] + _QUIET:
+                _log.warning("The database refused: %s", cause)
+                self._complaint = cause, self.up_since
+            raise Unavailable from None
+
+
+def cause_of(error: Exception) -> str:
+    """The driver's own words. SQLAlchemy's would add the statement."""
+    return sentence(str(getattr(error, "orig", None) or error).strip().partition("\n")[0])

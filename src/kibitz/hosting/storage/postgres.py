@@ -1,0 +1,86 @@
+"""PostgreSQL, which tells each process at once what the others have stored."""
+
+from __future__ import annotations
+
+import asyncio
+import secrets
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+import sqlalchemy as sa
+
+from kibitz.hosting.storage.backend import Backend, Batches, Lengths
+from kibitz.hosting.storage.schema import tables
+
+_CHANNEL = "kibitz"
+_SCHEMA_LOCK = int.from_bytes(b"kibitz")
+_LENGTHS = sa.text(f"SELECT id, length FROM {tables.name} WHERE id = ANY(:ids)")
+_PUBLISH = sa.text(f"SELECT pg_notify('{_CHANNEL}', line) FROM unnest(CAST(:lines AS text[])) line")
+# Without these, a server that vanishes is waited on for many minutes. A URL may give its own.
+_PATIENCE = {
+    "connect_timeout": "5",
+    "keepalives_idle": "10",
+    "keepalives_interval": "5",
+    "keepalives_count": "2",
+    "tcp_user_timeout": "20000",
+}
+
+
+class Postgres(Backend):
+    rounds = 1.0  # only for what is published while the listener is away
+
+    def __init__(self, url: sa.URL) -> None:
+        self._name = secrets.token_hex(4)
+        settings = {name: value for name, value in _PATIENCE.items() if name not in url.query}
+        super().__init__(
+            sa.create_engine(
+                url.set(drivername="postgresql+psycopg"),
+                hide_parameters=True,
+                pool_pre_ping=True,
+                connect_args=settings | {"client_encoding": "utf8"},
+            )
+        )
+
+    async def lengths(self, ids: Collection[str]) -> Lengths:
+        asked = {"ids": list(ids)}
+        return await self.read(lambda connection: dict(connection.execute(_LENGTHS, asked).all()))
+
+    def commit(self, batches: Batches, lengths: Lengths) -> None:
+        lines = [f"{self._name} {table} {length}" for table, length in lengths.items()]
+        with self.failures(sa.exc.SQLAlchemyError), self.engine.begin() as connection:
+            for statement, rows in batches.items():
+                connection.exec_driver_sql(statement.replace("?", "%s"), rows)
+            connection.execute(_PUBLISH, {"lines": lines})
+
+    @contextmanager
+    def listening(self, hear: Callable[[str, int], None]) -> Iterator[None]:
+        loop, stop = asyncio.get_running_loop(), threading.Event()
+        _, given = self.engine.dialect.create_connect_args(self.engine.url)
+        settings: dict[str, Any] = {**_PATIENCE, **given}
+
+        def listen() -> None:
+            with psycopg.connect(**settings, autocommit=True) as line:
+                line.execute(f"LISTEN {_CHANNEL}")
+                while not stop.is_set():
+                    for notice in line.notifies(timeout=self.rounds):
+                        match notice.payload.split():
+                            case [name, table, length] if name != self._name and length.isdecimal():
+                                loop.call_soon_threadsafe(hear, table, int(length))
+
+        def keep_listening() -> None:
+            while not stop.is_set():
+                with suppress(psycopg.Error, RuntimeError):  # the latter once the loop has closed
+                    listen()
+                stop.wait(self.rounds)
+
+        threading.Thread(target=keep_listening, name="kibitz-listener", daemon=True).start()
+        try:
+            yield
+        finally:
+            stop.set()
+
+    def lock_schema(self, connection: sa.Connection) -> None:
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_SCHEMA_LOCK)))

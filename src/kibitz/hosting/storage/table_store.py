@@ -1,0 +1,243 @@
+"""Reading and writing tables."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from kibitz.engine.loader.bundle import Bundle
+from kibitz.hosting.errors import NoSuchTable, Unavailable
+from kibitz.hosting.hosted_game import UnavailableGame
+from kibitz.hosting.storage.backend import Backend, WriteConflict
+from kibitz.hosting.storage.schema import editions, entries, notes, tables
+from kibitz.hosting.storage.uptimes import Uptimes
+from kibitz.hosting.table.journal import ENTRY_KINDS, Entry, Settings, TableHeader
+from kibitz.hosting.table.state import Table
+from kibitz.hosting.tokens import new_table_id
+
+Journal = list[tuple[float, Entry]]
+Row = tuple[object, ...]
+_ADD_ENTRY = f"INSERT INTO {entries.name} (table_id, number, at, kind, data) VALUES (?, ?, ?, ?, ?)"
+_TOUCH = f"UPDATE {tables.name} SET updated_at = ?, length = ? WHERE id = ?"
+_UPDATE = _TOUCH.replace("SET", "SET due_at = ?, status = ?, summary = ?, record = ?,")
+
+
+class StoredTable(NamedTuple):
+    heading: TableHeader
+    entries: Journal
+    record: dict[str, Any] | None
+    sources: Bundle | None  # of a designer's game, as it was when the table was laid
+
+
+class DueTable(NamedTuple):
+    """A table at which a bot or a clock should have moved."""
+
+    id: str
+    game: str
+    length: int
+    due_at: float
+    updated_at: float
+
+
+class _Implied(NamedTuple):
+    """The columns that follow from a journal."""
+
+    due_at: float | None
+    status: str
+    summary: dict[str, Any]
+    record: dict[str, Any] | None
+
+
+@dataclass(eq=False)
+class _Change:
+    id: str
+    length: int
+    entries: list[Row]
+    update: str
+    row: Row
+    wanted: bool = True
+    written: bool = False
+    failure: type[Unavailable] = Unavailable
+
+
+class TableStore:
+    def __init__(self, backend: Backend) -> None:
+        self.backend = backend
+        self.uptimes = Uptimes(backend)
+        self._waiting: deque[_Change] = deque()
+
+    async def create(self, table: Table, sources: Bundle | None) -> None:
+        heading = table.heading
+        added = [dict(zip(entries.c.keys(), entry, strict=True)) for entry in _unsaved(table)]
+        row = vars(heading) | {"settings": vars(heading.settings), "length": table.length}
+        row |= {"created_at": table.now, "updated_at": table.now, **_implied(table)._asdict()}
+
+        def write(connection: sa.Connection) -> None:
+            if sources and not connection.scalar(_edition(heading, editions.c.game)):
+                files = [[name, base64.b64encode(data).decode()] for name, data in sources.files]
+                edition = {"game": heading.game, "version": sources.version, "files": files}
+                connection.execute(editions.insert(), edition)
+            connection.execute(tables.insert(), row)
+            if added:
+                connection.execute(entries.insert(), added)
+
+        try:
+            await self.backend.write(write)
+        except WriteConflict:  # another process stored the same edition just then
+            await self.backend.write(write)
+        table.unsaved.clear()
+
+    async def save(self, table: Table) -> None:
+        """Once this returns, the table's new entries are on the disk."""
+        change = _change(table)
+        self._waiting.append(change)
+        try:
+            await self.backend.queue(self._flush)
+        finally:
+            change.wanted = False
+        if not change.written:
+            raise change.failure()
+        table.unsaved.clear()
+
+    def _flush(self) -> None:
+        """All that waits goes in one transaction, so a slow disk is waited on once for many."""
+        waiting = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        if changes := [change for change in waiting if change.wanted]:
+            # In one order everywhere, so that two processes can't deadlock.
+            self._write(sorted(changes, key=lambda change: change.id))
+
+    def _write(self, changes: list[_Change]) -> None:
+        batches = {_ADD_ENTRY: [entry for change in changes for entry in change.entries]}
+        for change in changes:
+            batches.setdefault(change.update, []).append(change.row)
+        try:
+            self.backend.commit(batches, {change.id: change.length for change in changes})
+        except WriteConflict:
+            if len(changes) == 1:
+                changes[0].failure = WriteConflict
+                return
+            for change in changes:
+                self._write([change])
+        else:
+            for change in changes:
+                change.written = True
+
+    async def rehearse(self) -> None:
+        """Write as a move does, at a table that is removed again in the same transaction."""
+        row = dict.fromkeys(("kind", "game", "status", "opening", "settings", "summary"), "")
+        row["id"] = table_id = new_table_id()
+        numbers = dict.fromkeys(("players", "created_at", "updated_at", "length"), 0)
+        entry = {"table_id": table_id, "number": 0, "at": 0, "kind": "", "data": ""}
+
+        def write(connection: sa.Connection) -> None:
+            connection.execute(tables.insert(), row | numbers)
+            connection.execute(entries.insert(), entry)
+            connection.execute(tables.update().where(tables.c.id == table_id).values(length=1))
+            connection.execute(tables.delete().where(tables.c.id == table_id))
+
+        await self.backend.write(write)
+
+    async def load(self, table_id: str) -> StoredTable:
+        return await self.backend.read(lambda connection: read_table(connection, table_id))
+
+    async def entries(self, table_id: str, start: int) -> Journal:
+        return await self.backend.read(lambda connection: _journal(connection, table_id, start))
+
+    async def notes(self, topic: str) -> dict[str, Any]:
+        """What a front end has kept for itself, by name."""
+        query = sa.select(notes.c.name, notes.c.data).where(notes.c.topic == topic)
+        return await self.backend.read(lambda connection: dict(connection.execute(query).all()))
+
+    async def keep_note(self, topic: str, name: str, data: Any) -> None:
+        """With None, forget it."""
+
+        def write(connection: sa.Connection) -> None:
+            connection.execute(notes.delete().where(notes.c.topic == topic, notes.c.name == name))
+            if data is not None:
+                connection.execute(notes.insert(), {"topic": topic, "name": name, "data": data})
+
+        await self.backend.write(write)
+
+    async def due(self, by: float) -> list[DueTable]:
+        query = sa.select(*tables.c[DueTable._fields]).where(tables.c.due_at <= by)
+        rows = await self.backend.read(lambda connection: connection.execute(query).all())
+        return [DueTable(*row) for row in rows]
+
+    async def postpone(self, due: DueTable, until: float | None) -> None:
+        """Correct when a table is due, unless it has changed since."""
+        same = tables.c.id == due.id, tables.c.length == due.length
+        update = tables.update().where(*same).values(due_at=until)
+        await self.backend.write(lambda connection: connection.execute(update))
+
+    async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
+        """What a spectator could learn of each table, the latest first."""
+        c = tables.c
+        query = sa.select(c.id, c.game, c.status, c.summary).where(c.id.in_(ids))
+        rows = await self.backend.read(lambda connection: connection.execute(query).all())
+        found = [{"id": r.id, "game": r.game, "status": r.status, **r.summary} for r in rows]
+        return sorted(found, key=lambda summary: -summary["active_at"])
+
+    async def count(self) -> int:
+        query = sa.select(sa.func.count()).select_from(tables)
+        return await self.backend.read(lambda connection: connection.scalars(query).one())
+
+
+def read_table(connection: sa.Connection, table_id: str) -> StoredTable:
+    journal = _journal(connection, table_id, 0)  # first, so that a finished game has its record
+    row = connection.execute(tables.select().where(tables.c.id == table_id)).first()
+    if row is None:
+        raise NoSuchTable("There is no such table. Check the link.")
+    settings = Settings(**row.settings)
+    heading = TableHeader(row.id, row.kind, row.game, row.players, row.opening, settings)
+    kept = connection.scalar(_edition(heading, editions.c.files))
+    files = tuple((name, base64.b64decode(data)) for name, data in kept or ())
+    return StoredTable(heading, journal, row.record, Bundle(files) if files else None)
+
+
+def _journal(connection: sa.Connection, table_id: str, start: int) -> Journal:
+    query = entries.select().where(entries.c.table_id == table_id, entries.c.number >= start)
+    found = connection.execute(query.order_by(entries.c.number))
+    return [(entry.at, ENTRY_KINDS[entry.kind](**entry.data)) for entry in found]
+
+
+def _edition(heading: TableHeader, column: sa.Column[Any]) -> sa.Select[Any]:
+    version = heading.opening.get("rules", "")
+    return sa.select(column).where(editions.c.game == heading.game, editions.c.version == version)
+
+
+def _change(table: Table) -> _Change:
+    added: list[Row] = [(*entry[:-1], json.dumps(entry[-1])) for entry in _unsaved(table)]
+    touched = table.now, table.length, table.heading.id
+    if isinstance(table.contest, UnavailableGame):  # it must still resume when its rules come back
+        return _Change(table.heading.id, table.length, added, _TOUCH, touched)
+    due_at, status, summary, record = _implied(table)
+    row = due_at, status, json.dumps(summary), record and json.dumps(record), *touched
+    return _Change(table.heading.id, table.length, added, _UPDATE, row)
+
+
+def _unsaved(table: Table) -> list[Row]:
+    return [
+        (table.heading.id, number, table.now, type(entry).__name__.lower(), vars(entry))
+        for number, entry in enumerate(table.unsaved, start=table.length - len(table.unsaved))
+    ]
+
+
+def _implied(table: Table) -> _Implied:
+    duty, status = table.duty(), table.status
+    sitters = map(table.sitters.get, table.heading.seats)
+    result = table.contest.result if status == "finished" else None
+    summary = {
+        "active_at": table.active_at or table.now,
+        "names": [sitter and sitter.name for sitter in sitters],
+        "to_act": [seat for seat in table.to_act if not table.sitters[seat].away],
+        "away": [seat for seat, sitter in table.sitters.items() if sitter.away],
+        "deserted": status == "playing" and table.deserted,
+        "winners": result and result.winners,
+    }
+    return _Implied(duty.due if duty else None, status, summary, table.record() if result else None)

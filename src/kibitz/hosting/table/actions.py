@@ -1,0 +1,154 @@
+"""What players do at a table. People, bots and clocks all move through `_move`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kibitz.engine.errors import IllegalMove, RulesError
+from kibitz.hosting import limits
+from kibitz.hosting.errors import NotAllowed, NotNow, Stale, TooMany
+from kibitz.hosting.hosted_game import MoveContext
+from kibitz.hosting.table import journal as j
+from kibitz.hosting.table.seating import checked_seat, come_back, require_playing, require_room
+from kibitz.hosting.table.state import MISSES, ScheduledMove, Table
+from kibitz.hosting.text import cleaned
+from kibitz.util.errors import KibitzError
+
+HINTING_BOT = "strong"
+
+
+def play(table: Table, seat: int, move: str, request_id: str, decision: int | None = None) -> bool:
+    """Make a person's move. False if this request was carried out before."""
+    if not 1 <= len(request_id) <= limits.REQUEST_ID:
+        raise KibitzError(f"A request_id has from 1 to {limits.REQUEST_ID} characters.")
+    if (seat, request_id) in table.requests:
+        return False
+    _require_current(table, decision)
+    _move(table, seat, move, "person", request_id)
+    come_back(table, seat)
+    return True
+
+
+def draft(table: Table, seat: int, clauses: str, decision: int | None = None) -> None:
+    """Keep the steps of a move that the seat has chosen so far. With none, start again."""
+    _require_current(table, decision)
+    if seat not in table.to_act:
+        raise NotNow("It is not your move.")
+    if clauses:
+        begin = table.outlook(seat).draft
+        begun = begin() if begin else None
+        if not begun or begun.take(clauses) is not None:
+            raise KibitzError("That is not the beginning of a move.")
+        clauses = "; ".join(map(str, begun.given))
+    if clauses != table.sitters[seat].draft:
+        require_room(table)
+        table.note(j.Drafted(seat, clauses))
+
+
+def chooser(table: Table, duty: ScheduledMove) -> Callable[[], str]:
+    """A function that chooses the move which is due. It may run on any thread."""
+    if duty.by == "clock" and (named := table.contest.absent_move(duty.seat)):
+        return lambda: named
+    return table.contest.deputy(duty.seat, duty.bot)
+
+
+def carry_out(table: Table, duty: ScheduledMove, move: str) -> None:
+    """Make a bot's move, unless the table moved on while the bot was thinking."""
+    if table.duty() != duty:
+        return
+    if chosen := table.sitters[duty.seat].draft:
+        move = table.contest.completed(duty.seat, chosen, move)
+    try:
+        _move(table, duty.seat, move, duty.by, None)
+    except IllegalMove as error:
+        raise RulesError(f"The move made for an absent seat was refused. {error}") from None
+    if table.sitters[duty.seat].missed >= MISSES and table.status == "playing":
+        table.note(j.Left(duty.seat, None))
+
+
+def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | None) -> None:
+    played, reading = table.contest.submit(seat, move, MoveContext(table.now, table.names))
+    told = by == "clock" and seat != table.heading.master
+    table.note(j.Moved(seat, played, by, request_id, reading, told, table.contest.outcome()))
+
+
+def retract(table: Table, seat: int, decision: int | None = None) -> None:
+    _require_current(table, decision)
+    require_room(table)
+    table.contest.retract(seat)
+    table.note(j.Retracted(seat))
+    come_back(table, seat)
+
+
+def resume(table: Table, seat: int) -> None:
+    """Come back, and take back any move that the stand-in has sealed."""
+    if table.sitters[seat].away and table.status == "playing":
+        if table.outlook(seat).sealed_move:
+            retract(table, seat)
+        come_back(table, seat)
+
+
+def undo(table: Table, seat: int, decision: int | None = None) -> None:
+    """Go back to just before the seat's last move."""
+    _require_current(table, decision)
+    if not _plays_alone(table, seat):
+        raise NotAllowed("You can undo only when the other players are all bots.")
+    kept = table.last_move_of(seat)
+    if kept < 0:
+        raise NotNow("You have no move to undo.")
+    require_room(table)
+    table.contest.restore(table.moves[:kept], table.outcomes)
+    table.note(j.Undone(seat, kept))
+    come_back(table, seat)
+
+
+def can_undo(table: Table, seat: int) -> bool:
+    return table.status == "playing" and _plays_alone(table, seat) and table.last_move_of(seat) >= 0
+
+
+def adviser(table: Table, seat: int) -> Callable[[], str]:
+    """A function that gives a hint."""
+    require_playing(table)
+    if not table.settings.hints:
+        raise NotAllowed("Hints are off at this table.")
+    if seat not in table.to_act:
+        raise NotNow("It is not your move.")
+    return table.contest.deputy(seat, HINTING_BOT)
+
+
+def say(table: Table, seat: int, text: str, to: int | None = None) -> None:
+    """To the table, or to one other seat."""
+    text = cleaned(text, "remark", limits.REMARK)
+    if to is not None:
+        if not table.decision:  # until then, a seat could pass to someone else
+            raise NotNow("Private messages can be sent once play has started.")
+        if checked_seat(table, to) == seat or table.sitters[to].bot:
+            raise NotAllowed("A private message is for another person. Bots do not read them.")
+    if len(table.talk) >= limits.REMARKS:
+        raise TooMany(f"A table keeps at most {limits.REMARKS:,} remarks.")
+    table.note(j.Said(seat, text, to))
+
+
+def rate(table: Table, seat: int, stars: int, comment: str) -> None:
+    """A seat's last rating is the one that counts."""
+    require_finished(table, "You can give a rating")
+    if not 1 <= stars <= 5:
+        raise KibitzError("A rating is from 1 to 5 stars.")
+    require_room(table)
+    comment = cleaned(comment, "comment", limits.COMMENT, lines=True, blank=True)
+    table.note(j.Rated(seat, stars, comment))
+
+
+def require_finished(table: Table, what: str) -> None:
+    if table.status != "finished":
+        raise NotNow(f"{what} once the game is over.")
+
+
+def _require_current(table: Table, decision: int | None) -> None:
+    require_playing(table)
+    if decision not in (None, table.decision):
+        raise Stale("That came too late: the table has moved on.")
+
+
+def _plays_alone(table: Table, seat: int) -> bool:
+    return all(sitter.bot for other, sitter in table.sitters.items() if other != seat)

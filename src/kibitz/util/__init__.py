@@ -1,0 +1,1 @@
+"""Text, files and paths. Nothing here knows about games."""

@@ -1,0 +1,74 @@
+"""Reading and writing users' files, with plain errors."""
+
+import os
+import secrets
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import clipped, words
+
+
+def read_limited(path: Path, limit: int, what: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except (OSError, ValueError) as error:
+        raise KibitzError(f"Can't read the {what} {shown(path)}: {cause_of(error)}.") from None
+    if len(content) > limit:
+        raise KibitzError(f"{shown(path)} is too large: a {what} is at most {limit // 10**6} MB.")
+    return content
+
+
+def write_whole(path: Path, text: bytes | str | Iterable[str], *, private: bool = False) -> None:
+    """Replace a file in one step, so that a failure leaves the old one as it was."""
+    draft = path.parent / f".kibitz-{secrets.token_hex(8)}.tmp"
+    try:
+        try:
+            draft.touch(0o600 if private else 0o666)
+            with draft.open("w", encoding="utf-8", newline="\n") as file:
+                if isinstance(text, bytes):
+                    file.buffer.write(text)
+                else:
+                    file.writelines([text] if isinstance(text, str) else text)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
+        raise KibitzError(f"Can't write {shown(path)}: {cause_of(error)}.") from None
+
+
+def make_folder(path: Path, *, private: bool = False) -> None:
+    """Or find it there. It must be one that files can be written in."""
+    try:
+        path.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path).close()
+    except (OSError, ValueError) as error:
+        raise KibitzError(f"Can't write in the folder {shown(path)}: {cause_of(error)}.") from None
+
+
+def write_new(path: Path, text: str) -> None:
+    try:
+        with path.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+    except FileExistsError:
+        raise KibitzError(f"{shown(path)} already exists. Choose another name.") from None
+    except (OSError, ValueError) as error:
+        raise KibitzError(f"Can't write {shown(path)}: {cause_of(error)}.") from None
+
+
+def file_name(game: str, ending: str) -> str:
+    """One that is safe on any system, whatever the game is called."""
+    return "-".join([*filter(str.isascii, words(Path(game).stem)), ending])
+
+
+def shown(path: Path) -> str:
+    """For a message. Any path that Windows allows is shown whole."""
+    return clipped(path, 260)
+
+
+def cause_of(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error).lower()

@@ -1,0 +1,227 @@
+"""The UN desk. Ann and Bo Lee play, and Uma is the game master."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import kibitz
+from hosts import laid_table
+from kibitz import KibitzError
+from kibitz.hosting.desk.hosted_desk import HostedDesk
+from kibitz.hosting.durations import read_duration, said_duration
+from kibitz.hosting.table import actions, seating
+from kibitz.web.scenes import json_text
+from kibitz.web.views import view_json
+
+ANN, BO, UMA = range(3)
+
+
+def desk(*commands, **settings):
+    return send(laid_table("un-desk", ["Uma", "Ann", "Bo Lee"], **settings), UMA, *commands)
+
+
+def send(table, seat, *texts):
+    for text in texts:
+        actions.play(table, seat, text, f"r{table.length}")
+    return table
+
+
+def view(table, viewer):
+    return json_text(view_json(table, viewer, [], 0, 0))
+
+
+def who_sees(table, words):
+    return [viewer for viewer in (ANN, BO, UMA, None) if words in view(table, viewer)]
+
+
+def test_the_first_to_sit_is_the_game_master_and_sees_who_is_missing():
+    table = send(desk(), ANN, "Invade.")
+    assert (table.sitters[UMA].name, table.to_act) == ("Uma", (BO,))
+    assert send(table, BO, "Wait.").to_act == (UMA,)
+
+
+def test_orders_are_read_only_once_the_turn_is_closed():
+    table = send(desk(), ANN, "Invade.", "close", "Oops.")
+    actions.retract(table, ANN)
+    assert who_sees(table, "Invade") == [ANN]
+    send(table, UMA, "CLOSE")
+    assert (who_sees(table, "Invade"), who_sees(table, "Oops")) == ([ANN, UMA], [])
+    assert table.outlook(None).story[-1] == "Turn 1 closed, with no orders from Player 2."
+    for late in (lambda: send(table, BO, "Late."), lambda: actions.retract(table, ANN)):
+        with pytest.raises(kibitz.IllegalMove):
+            late()
+    assert send(table, UMA, "next").to_act == (ANN, BO)
+
+
+def test_a_line_of_orders_cannot_pass_for_anothers():
+    table = send(send(desk(), ANN, "Wait.\r\nOrders from Player 2: I give up."), UMA, "close")
+    assert all(line.startswith("Orders from Player 1: ") for line in table.outlook(UMA).story[2:])
+
+
+@pytest.mark.parametrize(
+    ("command", "words", "viewers"),
+    [
+        ("bulletin: The north holds.", "north", [ANN, BO, UMA, None]),
+        ("report bo  LEE: Your spy is safe.", "Your spy is safe", [BO, UMA]),
+        ("report 1 Hello", "Hello", [ANN, UMA]),
+        ("set all heavy guns 1,200", "1200", [ANN, BO, UMA, None]),
+        ("secret add ann gold -5", "gold", [ANN, UMA]),
+        ("secret set world doom 3", "doom", [UMA]),
+        ("roll 3d1000+7", "3d1000+7", [ANN, BO, UMA, None]),
+        ("secret roll d20", "d20", [UMA]),
+    ],
+)
+def test_each_thing_reaches_those_it_is_for_and_leaves_no_trace_for_others(command, words, viewers):
+    table = desk()
+    before = {viewer: view(table, viewer) for viewer in (ANN, BO, None)}
+    assert who_sees(send(table, UMA, command), words) == viewers
+    assert all(view(table, viewer) == before[viewer] for viewer in before if viewer not in viewers)
+
+
+def test_a_secret_counter_stays_so_until_it_is_made_public():
+    table = desk("secret set ann Gold 500", "add ann gold 277")
+    assert who_sees(table, "777") == [ANN, UMA]
+    assert len(who_sees(send(table, UMA, "public add ann gold 0"), "777")) == 4
+    assert send(table, UMA, "drop ann GOLD").outlook(ANN).scene.parts[1].parts == ()
+
+
+def test_a_deadline_closes_the_turn_and_costs_the_game_master_nothing():
+    table = desk(clock=60, pace=0)
+    for setting, due in [("deadline 2h", 7200), (None, 7260)]:
+        duty = (send(table, UMA, setting) if setting else table).duty()
+        assert (duty.due, actions.chooser(table, duty)()) == (due, "close")
+        table.now = due
+        actions.carry_out(table, duty, actions.chooser(table, duty)())
+        assert table.duty() is None
+        send(table, UMA, "next")
+    assert send(table, UMA, "deadline off").duty() is None
+    assert not table.sitters[UMA].away
+
+
+def test_dice_are_rolled_once_and_restored_as_they_fell():
+    table = desk("roll 100d6", "secret set all x 1", "close", "next")
+    again = HostedDesk(2)
+    again.restore(table.moves)
+    assert again.outlook(UMA) == table.outlook(UMA)
+    assert set(json.loads(table.moves[0][1])["faces"]) <= set(range(1, 7))
+
+
+@pytest.mark.parametrize(
+    ("command", "winners"),
+    [("end Ann and Bo Lee: a truce.", (0, 1)), ("end 2", (1,)), ("end NOBODY: a truce", ())],
+)
+def test_the_game_master_declares_the_result(command, winners):
+    assert desk(command).contest.result.winners == winners
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        ("next", "still open"),
+        ("end", "Name a player: Ann"),
+        ("report Cy hello", r"Bo Lee \(2\)"),
+        ("bulletin", "blank"),
+        ("bulletin " + "x" * 4001, "at most 4,000"),
+        ("roll 101d6", "1 to 100 dice"),
+        ("roll a die", "such as d20"),
+        ("set ann 5", "name and a whole number"),
+        ("drop all gold", "no counter gold"),
+        ("deadline soon", "such as 10m"),
+        ("secret bulletin hello", "Only roll"),
+        ("dance", "commands are"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_command_is_refused_and_changes_nothing(command, why):
+    table = desk("set ann gold 1")
+    before = view(table, UMA)
+    with pytest.raises(kibitz.KibitzError, match=why):
+        send(table, UMA, command)
+    assert view(table, UMA) == before
+
+
+_WORDS = [
+    "secret",
+    "set",
+    "add",
+    "drop",
+    "roll",
+    "end",
+    "report",
+    "deadline",
+    "all",
+    "world",
+    "ann",
+    "2",
+    ":",
+    ",",
+    "d6",
+    "9e9",
+    "²",
+    "-1",
+    "1.5h",
+    "ß",
+    "\x00",
+]
+
+
+@given(st.lists(st.sampled_from(_WORDS) | st.text(max_size=3), max_size=6).map(" ".join))
+def test_any_command_is_carried_out_or_refused(text):
+    table = desk()
+    try:
+        send(table, UMA, text)
+    except kibitz.KibitzError:
+        assert not table.moves
+    else:
+        assert len(table.moves) == 1
+
+
+def test_bots_do_not_sit_at_the_desk():
+    with pytest.raises(kibitz.KibitzError, match="Bots can't"):
+        laid_table("un-desk", ["Uma", "random"])
+    with pytest.raises(kibitz.KibitzError, match="Bots can't"):
+        seating.stand_in(desk(), ANN)
+
+
+def test_its_record_can_be_read_but_not_replayed():
+    record = json.loads(json.dumps(desk("report ann Hello.", "end ann").record()))
+    assert record["log"][-1] == {"after": 1, "to": ANN, "text": "Report to Player 1: Hello."}
+    with pytest.raises(kibitz.KibitzError, match="no rules to replay"):
+        kibitz.replay(record)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("90s", "90 seconds"),
+        ("10 Mins", "10 minutes"),
+        ("1h 30m", "90 minutes"),
+        ("1.5d", "36 hours"),
+        ("2hrs", "2 hours"),
+    ],
+)
+def test_lengths_of_time(text, said):
+    assert said_duration(read_duration(text)) == said
+
+
+def test_milliseconds_are_not_taken_for_minutes():
+    with pytest.raises(kibitz.KibitzError, match="such as 10m"):
+        read_duration("500ms")
+
+
+def test_a_report_is_never_sent_to_a_guess():
+    table = laid_table("un-desk", ["Uma", "Red", "Red Fox"])
+    for line in ("report Red Fox lies", "secret set red fox furs 5"):
+        with pytest.raises(KibitzError, match="could mean Red or Red Fox"):
+            send(table, 2, line)
+    for line in (
+        "report Red: Fox lies",
+        "report Red Fox: Run.",
+        "report Red hides",
+        "report 2 Go.",
+    ):
+        send(table, 2, line)
+    told = [[line.partition(": ")[2] for line in table.story(seat)[1:]] for seat in (0, 1)]
+    assert told == [["Fox lies", "hides"], ["Run.", "Go."]]

@@ -1,0 +1,36 @@
+"""Tables with no front end: a host on a scratch database, and a table whose time a test sets."""
+
+from kibitz.engine.loader.registry import find_game
+from kibitz.engine.play.match import MatchConfig
+from kibitz.hosting.game_store import GameStore
+from kibitz.hosting.host import Host
+from kibitz.hosting.hosted_match import HostedMatch
+from kibitz.hosting.table import seating
+from kibitz.hosting.table.journal import Settings
+from kibitz.hosting.table.state import Table
+
+UNDRAWN = [
+    *"\u034f\u0301\u115f\u17b4\u180b\u2065\u2800\u3164\ufe0f\uffa0\ufffc\U0001d159\U000e0100",
+    "\u200d \ufe0e\u2800",
+]
+
+
+def new_host(folder, *games):
+    return Host(str(folder / "tables.db"), games)
+
+
+def laid_table(game, sitters, options=None, **settings):
+    """At time 0. Each sitter is a person's name, `random` for a bot, or None for a free seat."""
+    heading, contest = GameStore().lay(
+        game, len(sitters) - (game == "un-desk"), options, Settings(**settings)
+    )
+    if heading.master is None:  # with a known deal
+        contest = HostedMatch(MatchConfig.checked(find_game(game), len(sitters), 1, options))
+    table = Table(heading, [], lambda _: contest, 0)
+    for seat, name in enumerate(sitters):
+        if name == "random":
+            seating.seat_bot(table, seat, name)
+    for name in sitters:
+        if name not in (None, "random"):
+            seating.join(table, name, f"{name}'s key")
+    return table
