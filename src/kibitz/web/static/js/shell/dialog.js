@@ -31,5 +31,6 @@ export function showDialog(title, ...content) {
     ),
     h("div.dialog-body", { tabindex: 0, role: "group", "aria-label": title }, content),
   );
+  dialog.classList.toggle("reading", Boolean(sheet.querySelector(".prose")));
   dialog.showModal();
 }

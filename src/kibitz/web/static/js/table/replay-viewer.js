@@ -92,7 +92,7 @@ export function showReplayViewer(viewpoint, { first, fetchFrame, result }, links
 
   const listening = new AbortController();
   const onKey = (/** @type {KeyboardEvent} */ event) => {
-    const covered = document.querySelector("dialog[open]:not(:has(#page)), input:focus");
+    const covered = document.querySelector("#dialog[open], input:focus");
     const taken = event.defaultPrevented || event.altKey || covered;
     if (event.key in KEYS && !taken) goTo(wanted + KEYS[event.key]);
   };
