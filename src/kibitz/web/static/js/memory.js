@@ -1,4 +1,4 @@
-// What this browser remembers: its seats, unsent text, its owner's name, and their preferences.
+// What this browser remembers: its seats, unsent text, what has been read, and preferences.
 
 const PREFERENCES = {
   name: "",
@@ -54,9 +54,29 @@ export function storeSeat(held) {
 /** @param {HeldSeat} held */
 export function dropSeat({ id, seat }) {
   delete storage[`seat ${id} ${seat}`];
+  delete storage[`read ${id} ${seat}`];
+  delete storage[`rematch ${id} ${seat}`];
   for (const key of Object.keys(storage))
     if (key.startsWith(`draft ${id} ${seat} `)) delete storage[key];
 }
+
+/** @typedef {{from: number, except: number[]}} ReadMark Remarks before `from` are read, with exceptions. */
+
+/** @type {(held: HeldSeat) => ReadMark | null} */
+export const storedReadMark = ({ id, seat }) => JSON.parse(storage[`read ${id} ${seat}`] ?? "null");
+
+/** @type {(held: HeldSeat, mark: ReadMark) => void} */
+export const storeReadMark = ({ id, seat }, mark) => {
+  storage[`read ${id} ${seat}`] = JSON.stringify(mark);
+};
+
+/** @type {(held: HeldSeat) => boolean} Whether this seat's rematch has been put in My tables. */
+export const rematchIsListed = ({ id, seat }) => `rematch ${id} ${seat}` in storage;
+
+/** @type {(held: HeldSeat) => void} */
+export const markRematchListed = ({ id, seat }) => {
+  storage[`rematch ${id} ${seat}`] = "listed";
+};
 
 /** @type {(held: HeldSeat, form: string) => Record<string, string>} */
 export const storedDraft = ({ id, seat }, form) =>

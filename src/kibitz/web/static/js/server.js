@@ -2,11 +2,13 @@
 
 const SILENCE = 45_000; // ms: two heartbeats missed
 const PATIENCE = 60_000; // ms, since a first hint waits for the game to compile
+const NO_SEAT = "That seat is not yours any more, or its link is incomplete.";
 
 export class Refusal extends Error {
   /** @param {{code: string, detail: string}} body */
   constructor({ code, detail }) {
-    super(detail);
+    // The server's own words for this error are for programmers.
+    super(code === "wrong-token" ? NO_SEAT : detail);
     this.code = code;
   }
 

@@ -18,6 +18,7 @@ import { drawLobby } from "../table/lobby.js";
 import { tableMenu } from "../table/menu.js";
 import { drawStory, drawTalk } from "../table/sidebar.js";
 import { TableClient } from "../table/client.js";
+import { scrollToUnread, unreadRemarks } from "../table/unread.js";
 import { showFailure } from "./failure.js";
 
 const NEXT_TO_PRESS = [
@@ -143,19 +144,12 @@ function drawPage(client, invitation) {
 
 /** @param {TableClient} client */
 function barButtons(client) {
-  const { game, view, talk } = client;
-  const unread = talk
-    .slice(client.talkRead)
-    .filter(({ seat }) => seat !== null && seat !== view.seat).length;
-  const goToTalk = () => {
-    client.talkRead = talk.length;
-    document.querySelector(".talk")?.scrollIntoView();
-    client.redraw();
-  };
+  const { game, view } = client;
+  const unread = unreadRemarks(client).length;
   return [
     h(
       "button.round.to-talk",
-      { type: "button", onclick: goToTalk, "aria-label": `Table talk, ${unread} new` },
+      { type: "button", onclick: scrollToUnread, "aria-label": `Table talk, ${unread} new` },
       icon("talk"),
       unread > 0 && h("span.count", {}, unread),
     ),

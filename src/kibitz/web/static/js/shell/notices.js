@@ -3,6 +3,7 @@
 import { byId, render } from "../dom.js";
 import { preferences } from "../memory.js";
 import { Refusal } from "../server.js";
+import { showNotification } from "./notifications.js";
 
 const TOAST = byId("toast");
 let toastTimer = 0;
@@ -54,21 +55,15 @@ export function showInTab(title, myMove) {
 }
 
 /**
+ * Tell the player that a table is waiting for them, in whichever ways they have chosen.
  * @param {string} table
- * @param {string} title
+ * @param {string} title the game's
  */
-export function callToTable(table, title) {
+export function callToTable(table, title, reason = "Your move") {
   const { sound, notify } = preferences();
-  const here = location.pathname === `/t/${table}`;
+  const looking = location.pathname === `/t/${table}` && document.hasFocus() && !document.hidden;
   if (sound) chime();
-  if (!notify || (here && document.hasFocus())) return;
-  try {
-    const notice = new Notification("Your move", { body: title, tag: table });
-    notice.onclick = () => {
-      focus();
-      if (!here) location.assign(`/t/${table}`);
-    };
-  } catch {} // some phones allow these only from a service worker
+  if (notify && !looking) showNotification(table, reason, title).catch(console.error);
 }
 
 /** @type {AudioContext | undefined} */

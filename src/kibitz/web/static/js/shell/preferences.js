@@ -3,6 +3,7 @@
 import { changed, h } from "../dom.js";
 import { prefer, preferences } from "../memory.js";
 import { chime, toast } from "./notices.js";
+import { canNotify, enableNotifications } from "./notifications.js";
 
 export function applyTheme() {
   document.documentElement.dataset.theme = preferences().theme;
@@ -47,16 +48,15 @@ export function preferencesForm(redraw) {
         themes.map(([value, label]) => h("option", { value }, label)),
       ),
     ),
-    toggle("notify", "Notify me when it is my move", mayNotify),
+    canNotify && toggle("notify", "Notify me of my move while Kibitz is open", turnOnNotifications),
     toggle("sound", "Chime when it is my move", chime),
     toggle("hold", "Keep each reveal up until I go on, if there is no clock"),
     toggle("typing", "Show a box for typing moves"),
   );
 }
 
-async function mayNotify() {
-  if ("Notification" in window && (await Notification.requestPermission()) === "granted")
-    return true;
-  toast("Your browser does not allow notifications here. The tab's title will still tell you.");
+async function turnOnNotifications() {
+  if (await enableNotifications()) return true;
+  toast("Your browser has blocked notifications here. You can allow them in its site settings.");
   return false;
 }

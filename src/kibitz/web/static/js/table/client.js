@@ -20,8 +20,6 @@ export class TableClient {
   reveals = [];
   /** The line of the log at which "what just happened" starts. */
   newsFrom = 0;
-  /** Remarks that were there when the talk was last in sight. */
-  talkRead = 0;
   connected = true;
   /** A request is out, so that a second click can't send another. */
   busy = false;
@@ -234,7 +232,6 @@ export class TableClient {
       this.newsFrom = Math.max(this.log.length - 3, 0);
       this.#spokenTo = fresh ? this.newsFrom : this.log.length;
     }
-    if (fresh) this.talkRead = this.talk.length;
     for (const { seat, name, text, to } of fresh ? [] : this.talk.slice(heard)) {
       if (seat === null) toast(text);
       else if (seat !== view.seat)

@@ -4,22 +4,27 @@ import { changed, h, submitted } from "../dom.js";
 import { seatColour } from "../pieces/seats.js";
 import { attempt, toast } from "../shell/notices.js";
 import { nameOf, seatPlaceholder, richText } from "../words.js";
+import { markReadWhenSeen, scrollToUnread, unreadRemarks } from "./unread.js";
 
 /** @typedef {import("./client.js").TableClient} TableClient */
 
 const RECENT = 150; // lines, until the rest is asked for
-let whole = false;
+let showWholeStory = false;
 /** @type {{key: unknown[], tag: Tag} | undefined} A long story is too much to redraw on each hover. */
 let lastStory;
+/** @type {number | undefined} The first remark that is shown, if the talk is long. */
+let talkFrom;
+/** @type {Set<number> | undefined} Remarks that were unread on arrival stay marked as new. */
+let missed;
 
 /** @param {TableClient} client */
 export function drawStory(client) {
   const { viewpoint, log, told, newsFrom } = client;
-  const key = [client.view, told, newsFrom, whole];
+  const key = [client.view, told, newsFrom, showWholeStory];
   if (lastStory?.key.every((part, at) => part === key[at])) return lastStory.tag;
-  const from = whole ? 0 : Math.max(told - RECENT, 0);
+  const from = showWholeStory ? 0 : Math.max(told - RECENT, 0);
   const showAll = () => {
-    whole = true;
+    showWholeStory = true;
     client.redraw();
   };
   const lines = log
@@ -41,11 +46,35 @@ export function drawStory(client) {
 /** @param {TableClient} client */
 export function drawTalk(client) {
   const { talk, view, me } = client;
-  const from = Math.max(talk.length - RECENT, 0);
-  const remarks = talk.slice(from).map((remark, at) => drawRemark(client, remark, from + at));
-  const watching = view.spectators > 0 && h("span.faint", {}, ` · ${view.spectators} watching`);
+  const unread = new Set(unreadRemarks(client));
+  if (unread.size) markReadWhenSeen(client);
+  if (client.heardAt) missed ??= unread;
+  if (talk.length > RECENT) talkFrom ??= Math.min(talk.length - RECENT, ...unread);
+  const from = talkFrom ?? 0;
+  const remarks = talk.slice(from).map((remark, offset) => {
+    const at = from + offset;
+    const classes = { notice: remark.seat === null, whisper: remark.to !== null };
+    return h(
+      "li",
+      { key: at, class: { ...classes, new: missed?.has(at) } },
+      drawRemark(client, remark, at),
+      unread.has(at) && h("span", { "data-unread": at }),
+    );
+  });
+  const showEarlier = () => {
+    talkFrom = Math.max(from - RECENT, 0);
+    client.redraw();
+  };
+  const earlier =
+    from > 0 && h("button", { type: "button", onclick: showEarlier }, "Show earlier talk");
+  const title = [
+    "Table talk",
+    view.spectators > 0 && h("span.faint", {}, ` · ${view.spectators} watching`),
+    unread.size > 0 &&
+      h("button.link", { type: "button", onclick: scrollToUnread }, `${unread.size} unread`),
+  ];
   const said = remarks.length ? h("ol", {}, remarks) : h("p.faint", {}, "Nothing said yet.");
-  return feed("talk", ["Table talk", watching], said, me && drawTalkForm(client));
+  return feed("talk", title, [earlier, said], me && drawTalkForm(client));
 }
 
 /**
@@ -54,11 +83,9 @@ export function drawTalk(client) {
  * @param {number} index
  */
 function drawRemark({ view, game, viewpoint }, { seat, name, text, to }, index) {
-  if (seat === null) return h("li.notice", { class: { whisper: to !== null } }, text);
+  if (seat === null) return text;
   const hasLeft = index < (view.seats[seat]?.since ?? Infinity);
-  return h(
-    "li",
-    { class: { whisper: to !== null } },
+  return [
     hasLeft
       ? h("span.former", {}, h("bdi", {}, name), " (left)")
       : h(
@@ -69,7 +96,7 @@ function drawRemark({ view, game, viewpoint }, { seat, name, text, to }, index) 
     to !== null && h("i", {}, richText(viewpoint, ` privately to ${seatPlaceholder(to)}:`)),
     " ",
     h("bdi", {}, text),
-  );
+  ];
 }
 
 /**

@@ -1,0 +1,104 @@
+// Undo: the button, the request to the other players, their answer, and what was undone.
+//
+// To mount it, call both functions on every redraw of a table in play:
+// - `undoButton(client)` goes among the action bar's tools. A player has it for the whole game, greyed
+//   when there is nothing to undo, so it keeps its place. Pressing it then says why.
+// - `undoNotice(client)` goes anywhere in the page, once. It floats under the bar and takes no
+//   room. It is a live region, so nothing else needs to announce an undo.
+
+import { h } from "../dom.js";
+import { icon, iconButton } from "../pieces/icons.js";
+import { callToTable } from "../shell/notices.js";
+import { listed, richText, seatPlaceholder } from "../words.js";
+
+/** @typedef {import("./client.js").TableClient} TableClient */
+
+const IGNORE_TAPS_MS = 500; // so that a tap meant for the table can't answer a request
+const SHOW_OUTCOME_MS = 8000;
+
+/** The notice that is on the page. */
+let notice = { key: "", ready: false, dismissed: false };
+
+/** @param {TableClient} client */
+export function undoButton(client) {
+  const { status, seat, master, can_undo, decision } = client.view;
+  if (status !== "playing" || seat === null || master !== null) return null;
+  const onclick = () => client.whileBusy(() => client.ask("POST", `undo?decision=${decision}`));
+  return h(
+    "button.tool.undo",
+    { key: "undo", type: "button", title: "Undo", "aria-disabled": !can_undo, onclick },
+    icon("undo"),
+    h("span", {}, "Undo"),
+  );
+}
+
+/** @param {TableClient} client */
+export function undoNotice(client) {
+  const { undo, status } = client.view;
+  const content = undo && status === "playing" && drawUndo(client, undo);
+  return h("div.undo-notice", { role: "status", "data-undo": content && undo.state }, content);
+}
+
+/**
+ * @param {TableClient} client
+ * @param {Undo} undo
+ */
+function drawUndo(client, undo) {
+  const { view, viewpoint, redraw } = client;
+  const mustAnswer = undo.state === "asked" && undo.waiting.includes(view.seat ?? -1);
+  const key = `${undo.number} ${undo.state}`;
+  /** @type {(changes: Partial<typeof notice>) => void} */
+  const update = (changes) => {
+    if (notice.key === key) Object.assign(notice, changes);
+    redraw();
+  };
+  if (notice.key !== key) {
+    notice = { key, ready: false, dismissed: false };
+    setTimeout(update, IGNORE_TAPS_MS, { ready: true });
+    if (undo.state !== "asked") setTimeout(update, SHOW_OUTCOME_MS, { dismissed: true });
+    if (mustAnswer) callToTable(view.id, client.game.title, "Undo requested");
+  }
+  if (notice.dismissed) return null;
+
+  /** @type {(label: string, agree: boolean) => Tag} */
+  const answer = (label, agree) => {
+    const send = () => client.ask("PUT", `undo/${undo.number}`, { agree });
+    const onclick = () => notice.ready && client.whileBusy(send);
+    const props = { type: "button", "aria-disabled": !notice.ready, class: { primary: agree } };
+    return h("button", { ...props, key: label, onclick }, label);
+  };
+  let buttons = [iconButton("close", "Dismiss", { onclick: () => update({ dismissed: true }) })];
+  if (mustAnswer) buttons = [answer("Allow", true), answer("Decline", false)];
+  else if (undo.state === "asked" && undo.seat === view.seat) buttons = [answer("Withdraw", false)];
+
+  const [headline, detail] = describe(undo, view.seat, mustAnswer);
+  return [
+    h("p", {}, h("b", {}, richText(viewpoint, headline)), " ", richText(viewpoint, detail)),
+    h("div.undo-buttons", {}, buttons),
+  ];
+}
+
+/**
+ * A headline and its detail.
+ * @param {Undo} undo
+ * @param {number | null} viewer
+ * @param {boolean} mustAnswer
+ */
+function describe({ state, seat, move, line, later, waiting, declined_by }, viewer, mustAnswer) {
+  const who = seatPlaceholder(seat);
+  const what = seat === viewer ? `“${move}”` : "their last move";
+  const rest = later ? `, and the ${later === 1 ? "move" : `${later} moves`} after it` : "";
+  const told = seat === viewer || !line ? "" : `“${line}”`;
+  switch (state) {
+    case "asked": {
+      const wait = mustAnswer ? "" : `Waiting for ${listed(waiting.map(seatPlaceholder))}.`;
+      return [`${who} asked to undo ${what}${rest}.`, `${told} ${wait}`.trim()];
+    }
+    case "done":
+      return [`${who} undid ${what}${rest}.`, told];
+    case "declined":
+      return [`${seatPlaceholder(declined_by ?? seat)} declined the undo.`, "The move stands."];
+    case "lapsed":
+      return ["Play went on before everyone agreed to the undo.", "The move stands."];
+  }
+}
