@@ -5,20 +5,20 @@ import { showHome } from "./pages/home.js";
 import { showReplay } from "./pages/replay.js";
 import { showSetup } from "./pages/setup.js";
 import { showTable } from "./pages/table.js";
-import { Refusal } from "./server.js";
-import { recallSeats } from "./shell/held-seats.js";
+import { ApiError } from "./api.js";
+import { syncSeats } from "./shell/held-seats.js";
 import { watchMyTables } from "./shell/my-tables.js";
 import { applyTheme } from "./shell/preferences.js";
 
 const [, section, name, replay] = location.pathname.split("/");
 applyTheme();
-await recallSeats();
+await syncSeats();
 watchMyTables();
 try {
   if (section === "new") await showSetup(decodeURIComponent(name));
   else if (section === "t") await (replay ? showReplay(name) : showTable(name));
   else await showHome();
 } catch (error) {
-  if (!(error instanceof Refusal)) throw error;
+  if (!(error instanceof ApiError)) throw error;
   showFailure(error.message);
 }

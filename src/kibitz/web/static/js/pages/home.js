@@ -1,10 +1,10 @@
 // The front page: my tables, and the games.
 
 import { byId, h, render } from "../dom.js";
-import { preferences } from "../memory.js";
+import { preferences } from "../storage.js";
 import { drawCard, hueOf } from "../pieces/cards.js";
 import { icon, iconButton } from "../pieces/icons.js";
-import { fetchGames, gameNamed, Refusal, request } from "../server.js";
+import { fetchGames, gameNamed, ApiError, request } from "../api.js";
 import { drawBar } from "../shell/bar.js";
 import { forgetSeat } from "../shell/held-seats.js";
 import { myTables, onMyTables, refreshMyTables } from "../shell/my-tables.js";
@@ -138,7 +138,7 @@ async function forget(table, byHand) {
     if (status === "waiting") await request("DELETE", `${path}/seats/${held.seat}`, { token });
     if (status === "playing" && !byHand) await request("PUT", `${path}/stand-in`, { token });
   } catch (error) {
-    if (!(error instanceof Refusal && error.code === "wrong-token")) throw error;
+    if (!(error instanceof ApiError && error.code === "wrong-token")) throw error;
   }
   await forgetSeat(held);
 }

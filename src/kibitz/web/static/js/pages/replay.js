@@ -1,7 +1,7 @@
 // /t/ID/replay: a finished game, step by step, with every card shown.
 
 import { h } from "../dom.js";
-import { fetchGames, gameNamed, request } from "../server.js";
+import { fetchGames, gameNamed, request } from "../api.js";
 import { drawBar } from "../shell/bar.js";
 import { showInTab } from "../shell/notices.js";
 import { rulesButton } from "../shell/rules.js";

@@ -1,9 +1,9 @@
 // /new/GAME: choosing the players and the options for a table.
 
 import { byId, changed, h, render, submitted } from "../dom.js";
-import { prefer, preferences } from "../memory.js";
+import { setPreferences, preferences } from "../storage.js";
 import { badge } from "../pieces/seats.js";
-import { fetchGames, request } from "../server.js";
+import { fetchGames, request } from "../api.js";
 import { drawBar } from "../shell/bar.js";
 import { keepSeat } from "../shell/held-seats.js";
 import { attempt, showInTab } from "../shell/notices.js";
@@ -59,7 +59,8 @@ export async function showSetup(name) {
       hints: Boolean(fields.hints),
     };
     const body = { game: game.name, players, bots, options: Object.fromEntries(options) };
-    if (await openTable({ ...body, ...settings }, fields.name)) prefer({ name: fields.name });
+    if (await openTable({ ...body, ...settings }, fields.name))
+      setPreferences({ name: fields.name });
   });
 
   const draw = () => {

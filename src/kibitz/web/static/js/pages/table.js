@@ -1,11 +1,11 @@
 // /t/ID: a table, from its lobby to its last move.
 
 import { byId, h, render } from "../dom.js";
-import { seatAt } from "../memory.js";
+import { seatAt } from "../storage.js";
 import { icon } from "../pieces/icons.js";
 import { withMotion } from "../scene/motion.js";
 import { drawScene } from "../scene/scene.js";
-import { fetchGames, request } from "../server.js";
+import { fetchGames, request } from "../api.js";
 import { drawBar } from "../shell/bar.js";
 import { claimSeats, keepSeat } from "../shell/held-seats.js";
 import { keepingFocus } from "../shell/keyboard.js";

@@ -1,14 +1,14 @@
 // Taking and giving up seats. The server keeps a copy of them, since a browser may clear its own.
 
-import { dropSeat, heldSeats, storeSeat } from "../memory.js";
-import { request } from "../server.js";
+import { dropSeat, heldSeats, storeSeat } from "../storage.js";
+import { request } from "../api.js";
 
-/** @typedef {import("../memory.js").HeldSeat} HeldSeat */
+/** @typedef {import("../storage.js").HeldSeat} HeldSeat */
 
-export const MOST = 100; // the server's limit for one request
+export const MAX_TABLES = 100; // the server's limit for one request
 
 /** Get back any seats that this browser has lost, and send the server those that it lacks. */
-export async function recallSeats() {
+export async function syncSeats() {
   /** @type {HeldSeat[] | null} */
   const copies = await request("GET", "/client/seats").catch(() => null);
   if (!copies) return;
@@ -16,7 +16,7 @@ export async function recallSeats() {
   for (const copy of copies)
     if (!own.some(({ id, seat }) => id === copy.id && seat === copy.seat)) storeSeat(copy);
   const lacking = own
-    .slice(0, MOST)
+    .slice(0, MAX_TABLES)
     .filter(({ id, token }) => !copies.some((copy) => copy.id === id && copy.token === token));
   if (lacking.length) sendCopies(lacking).catch(() => {}); // the next page tries again
 }
@@ -50,7 +50,7 @@ export async function forgetSeat(held) {
  * @param {string} id
  */
 export async function claimSeats(id) {
-  const tokens = [...new Set(heldSeats().map(({ token }) => token))].slice(0, MOST);
+  const tokens = [...new Set(heldSeats().map(({ token }) => token))].slice(0, MAX_TABLES);
   if (!tokens.length) return;
   for (const found of await request("POST", `/client/tables/${id}/claims`, { body: { tokens } }))
     await keepSeat(found);

@@ -1,13 +1,13 @@
 // The tables at which this browser holds a seat, kept up to date on every page.
 
-import { heldSeats } from "../memory.js";
-import { request } from "../server.js";
-import { MOST } from "./held-seats.js";
-import { callToTable } from "./notices.js";
+import { heldSeats } from "../storage.js";
+import { request } from "../api.js";
+import { MAX_TABLES } from "./held-seats.js";
+import { alertPlayer } from "./notices.js";
 
 const EVERY = 10_000; // ms
 
-/** @typedef {Summary & {held: import("../memory.js").HeldSeat, myMove: boolean}} MyTable */
+/** @typedef {Summary & {held: import("../storage.js").HeldSeat, myMove: boolean}} MyTable */
 
 /** @type {MyTable[]} */
 export let myTables = [];
@@ -19,7 +19,7 @@ const listeners = [];
 export const onMyTables = (listener) => listeners.push(listener);
 
 export async function refreshMyTables(quietly = true) {
-  const seats = heldSeats().slice(0, MOST);
+  const seats = heldSeats().slice(0, MAX_TABLES);
   const ids = seats.map((held) => held.id).join(",");
   /** @type {Summary[] | null} */
   const found = ids ? await request("GET", `/client/tables?ids=${ids}`).catch(() => null) : [];
@@ -31,7 +31,7 @@ export async function refreshMyTables(quietly = true) {
       .map((held) => ({ ...table, held, myMove: table.to_act.includes(held.seat) })),
   );
   for (const table of quietly ? [] : waitingElsewhere()) {
-    if (!known.has(table.id)) callToTable(table.id, table.title);
+    if (!known.has(table.id)) alertPlayer(table.id, table.title);
   }
   for (const listener of listeners) listener();
 }

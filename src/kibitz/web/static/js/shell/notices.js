@@ -1,8 +1,8 @@
 // Getting a person's attention: errors, speech for screen readers, and "it is your move".
 
 import { byId, render } from "../dom.js";
-import { preferences } from "../memory.js";
-import { Refusal } from "../server.js";
+import { preferences } from "../storage.js";
+import { ApiError } from "../api.js";
 import { showNotification } from "./notifications.js";
 
 const TOAST = byId("toast");
@@ -26,7 +26,7 @@ export async function attempt(work) {
     await work();
     return true;
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
+    if (!(error instanceof ApiError)) throw error;
     toast(error.message);
     return false;
   }
@@ -59,7 +59,7 @@ export function showInTab(title, myMove) {
  * @param {string} table
  * @param {string} title the game's
  */
-export function callToTable(table, title, reason = "Your move") {
+export function alertPlayer(table, title, reason = "Your move") {
   const { sound, notify } = preferences();
   const looking = location.pathname === `/t/${table}` && document.hasFocus() && !document.hidden;
   if (sound) chime();

@@ -1,7 +1,7 @@
 // A person's preferences, as a form.
 
 import { changed, h } from "../dom.js";
-import { prefer, preferences } from "../memory.js";
+import { setPreferences, preferences } from "../storage.js";
 import { chime, toast } from "./notices.js";
 import { canNotify, enableNotifications } from "./notifications.js";
 
@@ -20,7 +20,7 @@ export function preferencesForm(redraw) {
   const toggle = (name, label, turnOn) => {
     const onchange = changed(async (input) => {
       if (input.checked && (await turnOn?.()) === false) input.checked = false;
-      prefer({ [name]: input.checked });
+      setPreferences({ [name]: input.checked });
       redraw();
     });
     return h(
@@ -32,7 +32,7 @@ export function preferencesForm(redraw) {
   };
   const themes = Object.entries({ auto: "Like my device", light: "Light", dark: "Dark" });
   const onchange = changed(({ value }) => {
-    prefer({ theme: value });
+    setPreferences({ theme: value });
     applyTheme();
   });
   return h(

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { icon } from "../pieces/icons.js";
-import { request } from "../server.js";
+import { request } from "../api.js";
 import { capitalise, formatValue } from "../words.js";
 import { showDialog } from "./dialog.js";
 import { attempt } from "./notices.js";

@@ -1,7 +1,7 @@
 // A link to pass on: as text, to copy, and as a QR code.
 
 import { h } from "../dom.js";
-import { request } from "../server.js";
+import { request } from "../api.js";
 import { toast } from "./notices.js";
 
 const MARGIN = 4; // modules of white that a QR reader needs

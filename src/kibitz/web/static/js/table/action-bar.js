@@ -1,7 +1,7 @@
 // The strip under the table: what just happened, what is asked, and the means to answer.
 
 import { h, submitted } from "../dom.js";
-import { preferences } from "../memory.js";
+import { preferences } from "../storage.js";
 import { icon } from "../pieces/icons.js";
 import { duration, richText } from "../words.js";
 import { drawControls } from "./controls.js";

@@ -1,9 +1,9 @@
 // One browser's stay at a table: what it has been told, what it is showing, and what it can do.
 
-import { dropSeat, prefer, preferences, seatAt } from "../memory.js";
-import { follow, gameNamed, insist, Refusal, request, sendMove } from "../server.js";
+import { dropSeat, setPreferences, preferences, seatAt } from "../storage.js";
+import { watchTable, gameNamed, withRetries, ApiError, request, sendMove } from "../api.js";
 import { forgetSeat, keepSeat } from "../shell/held-seats.js";
-import { announce, attempt, callToTable, toast } from "../shell/notices.js";
+import { announce, attempt, alertPlayer, toast } from "../shell/notices.js";
 import { capitalise, moveLabel, spokenText } from "../words.js";
 import { MoveBuilder } from "./move-builder.js";
 import { FormDrafts } from "./form-drafts.js";
@@ -95,7 +95,7 @@ export class TableClient {
     let fresh = true;
     this.drafts = new FormDrafts(this.held);
     this.#stop();
-    this.#stop = follow(this.view.id, this.held?.token ?? null, {
+    this.#stop = watchTable(this.view.id, this.held?.token ?? null, {
       view: (view) => {
         this.#receive(view, fresh);
         fresh = false;
@@ -155,7 +155,7 @@ export class TableClient {
         id,
         ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })),
       });
-      prefer({ name });
+      setPreferences({ name });
       this.held = seatAt(id);
       this.connect();
     });
@@ -181,8 +181,8 @@ export class TableClient {
   #keepDraft(clauses, decision) {
     const send = () => this.ask("PUT", "draft", { clauses, decision });
     // Any other refusal means that the move has been made meanwhile.
-    const warn = (/** @type {Refusal} */ why) => why.passing && toast(why.message);
-    this.#drafting = this.#drafting.then(() => insist(send)).catch(warn);
+    const warn = (/** @type {ApiError} */ why) => why.isTemporary && toast(why.message);
+    this.#drafting = this.#drafting.then(() => withRetries(send)).catch(warn);
   }
 
   takeBack() {
@@ -237,7 +237,7 @@ export class TableClient {
       else if (seat !== view.seat)
         announce(`${name} says${to === null ? "" : " to you alone"}: ${text}`);
     }
-    if (this.due && !wasDue) callToTable(view.id, this.game.title);
+    if (this.due && !wasDue) alertPlayer(view.id, this.game.title);
     const showing = this.reveal;
     this.reveals.push(...view.reveals.filter(({ seconds }) => seconds > 0));
     this.reveals.splice(1, this.reveals.length - 1 - BACKLOG);

@@ -1,6 +1,6 @@
 // What has been typed into a form and not yet sent. It outlasts a redraw, a closed form and a reload.
 
-import { storeDraft, storedDraft } from "../memory.js";
+import { storeDraft, storedDraft } from "../storage.js";
 
 /** @typedef {Record<string, string>} Fields */
 
@@ -8,7 +8,7 @@ export class FormDrafts {
   /** @type {Map<string, Fields>} This tab's own, so that another tab can't change one under it. */
   #forms = new Map();
 
-  /** @param {import("../memory.js").HeldSeat | undefined} held */
+  /** @param {import("../storage.js").HeldSeat | undefined} held */
   constructor(held) {
     this.held = held;
   }

@@ -1,7 +1,7 @@
 // A table that is waiting for its players.
 
 import { h, submitted } from "../dom.js";
-import { preferences } from "../memory.js";
+import { preferences } from "../storage.js";
 import { badge } from "../pieces/seats.js";
 import { optionLabel } from "../shell/rules.js";
 import { duration, formatValue } from "../words.js";

@@ -8,7 +8,7 @@
 
 import { h } from "../dom.js";
 import { icon, iconButton } from "../pieces/icons.js";
-import { callToTable } from "../shell/notices.js";
+import { alertPlayer } from "../shell/notices.js";
 import { listed, richText, seatPlaceholder } from "../words.js";
 
 /** @typedef {import("./client.js").TableClient} TableClient */
@@ -56,7 +56,7 @@ function drawUndo(client, undo) {
     notice = { key, ready: false, dismissed: false };
     setTimeout(update, IGNORE_TAPS_MS, { ready: true });
     if (undo.state !== "asked") setTimeout(update, SHOW_OUTCOME_MS, { dismissed: true });
-    if (mustAnswer) callToTable(view.id, client.game.title, "Undo requested");
+    if (mustAnswer) alertPlayer(view.id, client.game.title, "Undo requested");
   }
   if (notice.dismissed) return null;
 

@@ -1,6 +1,6 @@
 // Which remarks of the table talk this player has yet to read. It is remembered between visits.
 
-import { storedReadMark, storeReadMark } from "../memory.js";
+import { storedReadMark, storeReadMark } from "../storage.js";
 
 /** @typedef {import("./client.js").TableClient} TableClient */
 

@@ -22,7 +22,7 @@ try {
 export const preferences = () => ({ ...PREFERENCES, ...JSON.parse(storage.preferences ?? "{}") });
 
 /** @param {Partial<typeof PREFERENCES>} changes */
-export function prefer(changes) {
+export function setPreferences(changes) {
   storage.preferences = JSON.stringify({ ...preferences(), ...changes });
 }
 

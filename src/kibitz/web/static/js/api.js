@@ -1,10 +1,10 @@
 // Talking to the server: requests, and the socket on which a table is pushed.
 
-const SILENCE = 45_000; // ms: two heartbeats missed
-const PATIENCE = 60_000; // ms, since a first hint waits for the game to compile
+const SILENCE_MS = 45_000; // Two heartbeats have been missed by then.
+const TIMEOUT_MS = 60_000; // A first hint has to wait for the game to compile
 const NO_SEAT = "That seat is not yours any more, or its link is incomplete.";
 
-export class Refusal extends Error {
+export class ApiError extends Error {
   /** @param {{code: string, detail: string}} body */
   constructor({ code, detail }) {
     // The server's own words for this error are for programmers.
@@ -13,7 +13,7 @@ export class Refusal extends Error {
   }
 
   /** Whether the same request may well succeed later. */
-  get passing() {
+  get isTemporary() {
     return this.code === "unavailable";
   }
 }
@@ -34,13 +34,13 @@ export async function request(method, path, { token, body } = {}) {
       method,
       headers: token ? { Authorization: `Bearer ${token}` } : {},
       body: body === undefined ? undefined : JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     answer = await response.json();
   } catch {
-    throw new Refusal({ code: "unavailable", detail: "The server can't be reached just now." });
+    throw new ApiError({ code: "unavailable", detail: "The server can't be reached just now." });
   }
-  if (!response.ok) throw new Refusal(answer);
+  if (!response.ok) throw new ApiError(answer);
   return answer;
 }
 
@@ -54,19 +54,19 @@ export async function request(method, path, { token, body } = {}) {
 export async function sendMove(table, token, move, decision) {
   const request_id = crypto.getRandomValues(new Uint32Array(4)).join("-");
   const body = { move, request_id, decision };
-  return insist(() => request("POST", `/api/tables/${table}/moves`, { token, body }));
+  return withRetries(() => request("POST", `/api/tables/${table}/moves`, { token, body }));
 }
 
 /**
  * Make a request that is safe to repeat, and again for a while if the server can't be reached.
  * @param {() => Promise<unknown>} send
  */
-export async function insist(send) {
+export async function withRetries(send) {
   for (let tries = 1; ; tries++) {
     try {
       return await send();
     } catch (error) {
-      if (!(error instanceof Refusal && error.passing) || tries === 6) throw error;
+      if (!(error instanceof ApiError && error.isTemporary) || tries === 6) throw error;
       await sleep(500 * tries);
     }
   }
@@ -76,9 +76,9 @@ export async function insist(send) {
  * Follow a table, reconnecting for as long as it takes. Returns a function that stops.
  * @param {string} table
  * @param {string | null} token
- * @param {{view: (view: LiveView) => void, lost: () => void, refused: (why: Refusal) => void}} on
+ * @param {{view: (view: LiveView) => void, lost: () => void, refused: (why: ApiError) => void}} on
  */
-export function follow(table, token, on) {
+export function watchTable(table, token, on) {
   const url = `${location.origin.replace("http", "ws")}/api/tables/${table}/live`;
   /** @type {WebSocket} */
   let socket;
@@ -90,42 +90,42 @@ export function follow(table, token, on) {
     clearTimeout(timer);
     timer = setTimeout(then, ms);
   };
-  const hangUp = () => {
+  const disconnect = () => {
     clearTimeout(timer);
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
   };
   const retry = () => {
-    hangUp();
+    disconnect();
     on.lost();
     // At random, so that a restarted server is not met by everyone at once.
     after(Math.min(300 * 2 ** failures++, 5000) * (0.5 + Math.random()), connect);
   };
   const connect = () => {
     socket = new WebSocket(url);
-    after(SILENCE / 4, retry);
+    after(SILENCE_MS / 4, retry);
     socket.onopen = () => socket.send(JSON.stringify({ token, decision }));
     socket.onclose = retry;
     socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
-      after(SILENCE, retry);
+      after(SILENCE_MS, retry);
       if (message.id) {
         [failures, decision] = [0, message.decision];
         on.view(message);
-      } else if (message.error && !new Refusal(message.error).passing) {
+      } else if (message.error && !new ApiError(message.error).isTemporary) {
         stop();
-        on.refused(new Refusal(message.error));
+        on.refused(new ApiError(message.error));
       }
     };
   };
   // A phone that slept may hold a socket that is dead and does not know it yet.
   const refresh = () => {
     if (document.hidden) return;
-    hangUp();
+    disconnect();
     connect();
   };
   const stop = () => {
-    hangUp();
+    disconnect();
     removeEventListener("online", refresh);
     removeEventListener("visibilitychange", refresh);
   };
