@@ -402,7 +402,7 @@ def test_a_suit_in_a_heading_is_spelt_out_like_any_symbol(deck):
 
 
 def test_the_manuals_example(deck):
-    page = (Path(__file__).parents[2] / "docs/decks.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/decks.md").read_text(encoding="utf-8")
     cards = deck(page.split("```csv\n")[1].split("```")[0])
     assert (len(cards), cards["Dragon"].victory_points, cards["Dragon"].flying) == (8, 3, True)
 
