@@ -12,8 +12,8 @@ import sys
 import threading
 
 from hosts import new_host
-from kibitz.chat.master import GameMaster
-from kibitz.chat.service import TALK, Refused, Said
+from kibitz.chat.commands.dispatcher import Dispatcher
+from kibitz.chat.service import NO_COMMAND, Command, SendRefused
 from kibitz.chat.service import Person as Speaker
 from serving import eventually
 from support import ALLOTMENT, SMUGGLERS, TOWPATH, lacking
@@ -81,7 +81,7 @@ class Room:
 
     def __init__(self, folder):
         self.host = new_host(folder, SMUGGLERS, ALLOTMENT, TOWPATH)
-        self.master = GameMaster(self.host, self, clock=600, site="http://site")
+        self.master = Dispatcher(self.host, self, clock=600, site="http://site")
         self.public, self.private, self.gone = [], {}, set()
         self.muted = None  # why the channels refuse messages
         self.master.channels.reach.set_online(True)
@@ -97,7 +97,7 @@ class Room:
 
     async def post(self, channel, message, stage):
         if self.muted:
-            raise Refused(self.muted)
+            raise SendRefused(self.muted)
         self.public.append(message)
 
     async def whisper(self, person, channel, lines):
@@ -106,8 +106,8 @@ class Room:
         return self.is_present(person)
 
     async def say(self, name, line, channel="#c", overheard=True, **more):
-        command, _, text = line[1:].partition(" ") if line[0] == "!" else (TALK, "", line)
-        said = Said(Speaker(name, name), channel, command, text, overheard, **more)
+        command, _, text = line[1:].partition(" ") if line[0] == "!" else (NO_COMMAND, "", line)
+        said = Command(Speaker(name, name), channel, command, text, overheard, **more)
         reply = await self.master.hear(said)
         await reply.delivered()
         return reply

@@ -3,13 +3,15 @@ import asyncio
 import pytest
 
 from chatting import Network, opened
-from kibitz.chat import crier, gathering, service
+from kibitz.chat import service
+from kibitz.chat.commands import setup
+from kibitz.chat.delivery import announcer
 
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr(crier, "_GATHER", 0)
-    monkeypatch.setattr(gathering, "_PACE", 0)
+    monkeypatch.setattr(announcer, "_BATCH_SECONDS", 0)
+    monkeypatch.setattr(setup, "_PACE", 0)
     monkeypatch.setattr(service, "_WAITS", (0.05,))
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from hosts import laid_table
-from kibitz.chat.addressing import desk_command, seat_at_start, seat_named
+from kibitz.chat.commands.recipients import desk_command, seat_at_start, seat_named
 from kibitz.util.errors import KibitzError
 
 NAMES = ["Red", "Red Fox", "1", "Brisk"]  # the last is shown as Brisk (2), since Brisk is a nation

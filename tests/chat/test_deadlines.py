@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from hosts import UNDRAWN
-from kibitz.chat import gathering
+from kibitz.chat.commands import setup
 from kibitz.chat.service import Person
 from kibitz.hosting.table import actions
 
@@ -131,4 +131,4 @@ def test_a_game_whose_players_have_all_quit_makes_way_in_time(run):
 
 @pytest.mark.parametrize("name", UNDRAWN)
 def test_a_name_that_draws_nothing_is_not_used(name):
-    assert gathering.member(Person("1", name)).name == "Guest"
+    assert setup.member(Person("1", name)).name == "Guest"

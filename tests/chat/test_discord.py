@@ -10,7 +10,8 @@ import simcord
 
 import kibitz
 from hosts import new_host
-from kibitz.chat.discord_bot import DiscordBot, messages
+from kibitz.chat.discord_bot.bot import DiscordBot
+from kibitz.chat.discord_bot.text import split_messages
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
 
@@ -234,7 +235,10 @@ def test_two_bots_with_one_database_keep_to_their_own_games(tmp_path):
 
 @pytest.mark.parametrize("character", ["*", "@here", "\U0001f680", "<"])
 def test_a_message_fits_however_it_is_escaped(character):
-    assert max(len(text.encode("utf-16-le")) for text in messages([character * 5000] * 2)) <= 4000
+    assert (
+        max(len(text.encode("utf-16-le")) for text in split_messages([character * 5000] * 2))
+        <= 4000
+    )
 
 
 @pytest.mark.parametrize(
@@ -253,7 +257,7 @@ def test_a_message_fits_however_it_is_escaped(character):
     ],
 )
 def test_what_people_write_stays_text(typed, sent):
-    assert messages([typed]) == [sent]
+    assert split_messages([typed]) == [sent]
 
 
 def test_separate_inputs_are_never_read_as_one(tmp_path):

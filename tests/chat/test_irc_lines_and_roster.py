@@ -4,14 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kibitz.chat.irc.lines import BURST, Throttle, packed, room_for_text
+from kibitz.chat.irc.lines import BURST, Throttle, pack_lines, room_for_text
 from kibitz.chat.irc.roster import Roster
 
 
 @given(st.lists(st.text() | st.sampled_from(["♠" * 300, "a\r\nQUIT", "\x01ACTION", "!op me"])))
 def test_any_text_becomes_lines_that_fit_and_command_nothing(sentences):
     prefix = f":UN!~{'u' * 10}@{'h' * 63} PRIVMSG #games :"
-    lines = packed(sentences, room_for_text("UN", "#games"))
+    lines = pack_lines(sentences, room_for_text("UN", "#games"))
     for line in lines:
         assert len(f"{prefix}{line}\r\n".encode()) <= 512
         assert min(line) >= " "
@@ -20,7 +20,7 @@ def test_any_text_becomes_lines_that_fit_and_command_nothing(sentences):
 
 
 def test_sentences_share_a_line_and_stay_whole():
-    assert packed(["One.", "Two", "Three.", "Four five."], 20) == [
+    assert pack_lines(["One.", "Two", "Three.", "Four five."], 20) == [
         "One. Two - Three.",
         "Four five.",
     ]

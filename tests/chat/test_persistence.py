@@ -8,8 +8,9 @@ from contextlib import closing, contextmanager
 import pytest
 
 from hosts import laid_table
-from kibitz.chat import channels, crier
-from kibitz.chat.post import post_for
+from kibitz.chat import channel_registry
+from kibitz.chat.delivery import announcer
+from kibitz.chat.delivery.private_feed import private_news
 from kibitz.hosting.table import actions
 
 OUTAGE = "can't reach my database"
@@ -45,8 +46,8 @@ def sql(tmp_path):
 @pytest.fixture
 def outage(sql, monkeypatch):
     """While it lasts, these tables of the database can be neither read nor written."""
-    monkeypatch.setattr(channels, "_SAVE_AGAIN", 0.05)
-    monkeypatch.setattr(crier, "_RETRY", 0.05)
+    monkeypatch.setattr(channel_registry, "_SAVE_AGAIN", 0.05)
+    monkeypatch.setattr(announcer, "_RETRY", 0.05)
 
     @contextmanager
     def without(*names):
@@ -107,7 +108,7 @@ def test_a_note_is_written_only_when_it_has_changed(run, monkeypatch):
 def test_news_is_found_without_reading_the_story_before_it():
     table = laid_table("nuke-nations", ["ann", "bo"], {"turns": 20})
     for turn in range(15):
-        last = post_for(table, 0, 0, 0)
+        last = private_news(table, 0, 0, 0)
         actions.say(table, 1, f"Letter {turn}", 0)
         for seat, move in enumerate(["build; spy Brisk", "build; bank"]):
             actions.play(table, seat, move, str(turn))
@@ -115,7 +116,7 @@ def test_news_is_found_without_reading_the_story_before_it():
     story, talk, unreadable = table.contest.story, table.heard_by(0), object()
     table.contest.story = lambda viewer: [unreadable] * 20 + story(viewer)[20:]
     table.heard_by = lambda _: [unreadable] * last.heard + talk[last.heard :]
-    report, letter = post_for(table, 0, last.told, last.heard).lines
+    report, letter = private_news(table, 0, last.told, last.heard).lines
     assert ("spy reported" in report, letter) == (True, "Privately from Brisk (bo): Letter 14")
 
 
@@ -220,7 +221,9 @@ def test_a_table_that_was_removed_meanwhile_frees_its_channel(run, sql, monkeypa
 
     run(nations)
     sql(*REMOVAL)
-    monkeypatch.setattr(crier, "_GATHER", 60 if first else 0)  # so that the command finds out
+    monkeypatch.setattr(
+        announcer, "_BATCH_SECONDS", 60 if first else 0
+    )  # so that the command finds out
     run(after)
 
 

@@ -10,12 +10,13 @@ from hypothesis import strategies as st
 
 from chatting import opened
 from hosts import laid_table
-from kibitz.chat import crier, limits
-from kibitz.chat.discord_bot import messages
-from kibitz.chat.irc.connection import Connection, Network
-from kibitz.chat.irc.lines import packed, unformatted
-from kibitz.chat.master import FOR_ALL, FOR_PLAYERS
-from kibitz.chat.service import TALK, Person, Said
+from kibitz.chat import limits
+from kibitz.chat.commands.dispatcher import FOR_ALL, FOR_PLAYERS
+from kibitz.chat.delivery import announcer
+from kibitz.chat.discord_bot.text import split_messages
+from kibitz.chat.irc.connection import Connection, IrcSettings
+from kibitz.chat.irc.lines import pack_lines, strip_formatting
+from kibitz.chat.service import NO_COMMAND, Command, Person
 from kibitz.hosting.durations import read_duration, said_duration
 from kibitz.hosting.limits import CLOCK
 from kibitz.hosting.table import actions
@@ -26,16 +27,16 @@ SETTING_UP = ["bailout", "un-desk", "nuke-nations", "players=2", "turns=", "dead
 PLAYING = ["build", "arm", "spy", "Brisk", "ann", "bo", "2", "close", "next", "random", "search:"]
 DESK = ["secret", "roll", "set", "add", "drop", "bulletin", "report", "end", "deadline", "close"]
 DESK_WORDS = ["all", "world", "Ann", "Bo", "and", "nobody", "gold", "2d6", "d", "+", "5", "2h", ":"]
-NETWORK = Network("irc.test.invalid", 6667, False, "UN", ("#c",), 2)
+NETWORK = IrcSettings("irc.test.invalid", 6667, False, "UN", ("#c",), 2)
 
 # A hint or a stand-in would compile the game, and neither reads any text.
 commands = st.sampled_from([c for c in (*FOR_ALL, *FOR_PLAYERS) if c not in ("hint", "leave")])
 lines = st.builds(
-    Said,
+    Command,
     person=st.sampled_from([Person("ann", "ann"), Person("bo", "bo")])
     | st.builds(Person, st.just("cy"), texts),
     channel=st.sampled_from(["#c", "#desk", "#gathering", "#empty", None]),
-    command=st.one_of(commands, commands, st.sampled_from(["new", "move", TALK]), texts),
+    command=st.one_of(commands, commands, st.sampled_from(["new", "move", NO_COMMAND]), texts),
     text=phrases(SETTING_UP, 3) | phrases(PLAYING, 3),
     overheard=st.booleans(),
     ticket=st.none() | st.none() | texts,
@@ -47,7 +48,7 @@ lines = st.builds(
 @given(st.lists(lines, min_size=20, max_size=40))
 def test_any_command(tmp_path_factory, monkeypatch, heard):
     monkeypatch.setattr(limits, "ANSWERS_A_MINUTE", 1_000)
-    monkeypatch.setattr(crier, "_GATHER", 600)  # so that only commands change anything
+    monkeypatch.setattr(announcer, "_BATCH_SECONDS", 600)  # so that only commands change anything
 
     async def main():
         async with opened(tmp_path_factory.mktemp("chat")) as room:
@@ -59,8 +60,10 @@ def test_any_command(tmp_path_factory, monkeypatch, heard):
                 reply = await room.master.hear(said)
                 answer = [*reply.aloud, *reply.aside]
                 assert said.command in ("rules", "hand") or all(len(a) < 1_000 for a in answer)
-                assert all(len(line.encode()) <= 403 for line in packed(answer, 400))
-                assert all(len(text.encode("utf-16-le")) <= 4_000 for text in messages(answer))
+                assert all(len(line.encode()) <= 403 for line in pack_lines(answer, 400))
+                assert all(
+                    len(text.encode("utf-16-le")) <= 4_000 for text in split_messages(answer)
+                )
             kept = {channel.id: asdict(channel) for channel in room.master.channels}
             assert (await room.host.store.notes("test")).items() >= kept.items()
 
@@ -112,6 +115,6 @@ def test_after_any_lines_from_an_irc_server_the_next_is_heard(sent):
         await line.on_data(b"".join([b":ann!a@h JOIN #c\r\n", *sent]))
         await line.on_data(b":ann!a@h PRIVMSG #d :\x02!Join\x02 in \xff\r\n")
         await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
-        return [(channel, unformatted(text)) for _, channel, text in heard]
+        return [(channel, strip_formatting(text)) for _, channel, text in heard]
 
     assert asyncio.run(main())[-1] == ("#d", "!Join in ÿ")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 Stage = Literal["", "gathering", "playing"]  # says which buttons suit a message
-TALK = "talk"  # in place of a command, for a line in a channel that has none
+NO_COMMAND = "talk"  # in place of a command, for a line in a channel that has none
 _WAITS = (1.0, 2.0, 4.0, 8.0, 15.0, 30.0)  # seconds; the last is repeated
 
 
@@ -17,7 +17,7 @@ def retry_waits() -> Iterator[float]:
     return itertools.chain(_WAITS, itertools.repeat(_WAITS[-1]))
 
 
-class Refused(Exception):
+class SendRefused(Exception):
     """The service did not take a message."""
 
     def __init__(self, why: str = "", *, passing: bool = False, for_good: bool = False) -> None:
@@ -33,14 +33,14 @@ class Person(NamedTuple):
     name: str
 
 
-class Option(NamedTuple):
+class MoveChoice(NamedTuple):
     label: str
     note: str
     text: str  # what to send for it, earlier clauses included
 
 
 @dataclass(frozen=True)
-class Said:
+class Command:
     person: Person
     channel: str | None  # None: a private message that names none
     command: str
@@ -59,7 +59,7 @@ class Reply:
     aside: Sequence[str] = ()  # for the person who asked, and nobody else
     news: bool = False  # whether what is aloud is for the whole channel; the game master posts it
     stage: Stage = ""
-    options: Sequence[Option] = ()
+    options: Sequence[MoveChoice] = ()
     ticket: str | None = None  # names the question, if the person can now send a move
     can_take_back: bool = False
     channel: str | None = None  # whose game it is about
@@ -71,7 +71,7 @@ class Reply:
             await step()
 
 
-class Service(Protocol):
+class ChatService(Protocol):
     @property
     def name(self) -> str:
         """Which bot on which network this is. Its channels are stored under this name."""

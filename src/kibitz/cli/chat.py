@@ -51,7 +51,7 @@ def irc(
     """
     require("irc", "pydle", "puresasl")
     from kibitz.chat.irc.bot import IrcBot
-    from kibitz.chat.irc.connection import Network
+    from kibitz.chat.irc.connection import IrcSettings
     from kibitz.hosting.durations import read_duration
     from kibitz.hosting.host import Host
 
@@ -69,7 +69,7 @@ def irc(
             "With --no-tls, KIBITZ_IRC_PASSWORD would cross the network in the clear."
         )
     account = os.environ.get("KIBITZ_IRC_ACCOUNT") or nick
-    network = Network(server, port, not no_tls, nick, channels, rate, account, password)
+    network = IrcSettings(server, port, not no_tls, nick, channels, rate, account, password)
     clock, site = read_duration(deadline), checked_url(url)
 
     def connected(as_nick: str) -> None:
@@ -85,7 +85,7 @@ def discord(
 ) -> None:
     """Be the game master on Discord. The bot's token comes from KIBITZ_DISCORD_TOKEN."""
     require("discord", "discord")
-    from kibitz.chat.discord_bot import DiscordBot
+    from kibitz.chat.discord_bot.bot import DiscordBot
     from kibitz.hosting.durations import read_duration
     from kibitz.hosting.host import Host
 

@@ -10,11 +10,11 @@ from functools import partial
 import discord
 from discord import app_commands
 
-from kibitz.chat.discord_bot import controls, faults
+from kibitz.chat.commands.dispatcher import Dispatcher
+from kibitz.chat.discord_bot import controls, errors
 from kibitz.chat.discord_bot.commands import add_commands
-from kibitz.chat.discord_bot.text import messages
-from kibitz.chat.master import GameMaster
-from kibitz.chat.service import Person, Reply, Said, Stage
+from kibitz.chat.discord_bot.text import split_messages
+from kibitz.chat.service import Command, Person, Reply, Stage
 from kibitz.hosting import desk
 from kibitz.hosting.errors import TooMany
 from kibitz.hosting.host import Host
@@ -33,7 +33,7 @@ class DiscordBot(discord.Client):
         intents = discord.Intents(guilds=True)
         super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none())
         self._host = host
-        self.master = GameMaster(host, self, clock=clock, site=site)
+        self.master = Dispatcher(host, self, clock=clock, site=site)
         self._reach, self._outbox = self.master.channels.reach, self.master.channels.outbox
         self.tree = app_commands.CommandTree(
             self, allowed_contexts=app_commands.AppCommandContext(guild=True)
@@ -71,7 +71,7 @@ class DiscordBot(discord.Client):
         return True
 
     def messages(self, channel: str, lines: Sequence[str]) -> list[str]:
-        return messages(lines)
+        return split_messages(lines)
 
     async def post(self, channel: str, message: str, stage: Stage) -> None:
         await self.wait_until_ready()
@@ -84,17 +84,17 @@ class DiscordBot(discord.Client):
                 if error.status != 400:
                     raise
                 # If the channel takes other words, a filter is at fault and would never relent.
-                await send(faults.filtered(error))
-        except faults.FAULTS as error:
-            raise faults.refusal(error) from None
+                await send(errors.filtered(error))
+        except errors.FAULTS as error:
+            raise errors.refusal(error) from None
 
     async def whisper(self, person: str, channel: str, lines: Sequence[str]) -> bool:
         """Only a nudge, which `/hand` repeats. So nothing is owed to someone with closed DMs."""
         try:
             direct = await self.create_dm(discord.Object(int(person)))
-            await direct.send(f"In <#{channel}>: {messages(lines)[0]}")
-        except faults.FAULTS as error:
-            return not faults.is_passing(error)
+            await direct.send(f"In <#{channel}>: {split_messages(lines)[0]}")
+        except errors.FAULTS as error:
+            return not errors.is_passing(error)
         return True
 
     # What discord.py calls.
@@ -145,7 +145,7 @@ class DiscordBot(discord.Client):
             return  # Discord shows them that it failed, so it must not be carried out
         channel = str(interaction.channel_id)
         self._check(channel, interaction.channel, interaction.app_permissions)
-        said = Said(
+        said = Command(
             Person(str(interaction.user.id), interaction.user.display_name),
             channel,
             command,
@@ -160,13 +160,13 @@ class DiscordBot(discord.Client):
             reply = Reply([str(error)])
         try:
             await self._answer(interaction, reply)
-        except faults.FAULTS as error:
+        except errors.FAULTS as error:
             _log.warning("An answer in channel %s was not delivered: %s", channel, error)
 
-    async def _acknowledge(self, respond: faults.Request) -> bool:
+    async def _acknowledge(self, respond: errors.Request) -> bool:
         try:
-            await faults.retried(respond, _ACKNOWLEDGE_WITHIN)
-        except faults.FAULTS as error:
+            await errors.retried(respond, _ACKNOWLEDGE_WITHIN)
+        except errors.FAULTS as error:
             if (
                 getattr(error, "code", None) != _ALREADY_ACKNOWLEDGED
             ):  # by a try that seemed to fail
@@ -176,15 +176,15 @@ class DiscordBot(discord.Client):
 
     async def _answer(self, interaction: discord.Interaction, reply: Reply) -> None:
         if reply.news:  # the channel has had it
-            await faults.retried(interaction.delete_original_response, _ANSWER_WITHIN)
+            await errors.retried(interaction.delete_original_response, _ANSWER_WITHIN)
             return
-        *earlier, last = messages([*reply.aloud, *reply.aside]) or ["Done."]
+        *earlier, last = split_messages([*reply.aloud, *reply.aside]) or ["Done."]
         send = partial(interaction.followup.send, ephemeral=True, suppress_embeds=True)
         for request in [
             *(partial(send, content) for content in earlier),
             partial(send, last, view=controls.controls(reply)),
         ]:
-            await faults.retried(request, _ANSWER_WITHIN)
+            await errors.retried(request, _ANSWER_WITHIN)
         await reply.delivered()
 
     def _check_games_in(self, guild: discord.Guild) -> None:
@@ -194,7 +194,7 @@ class DiscordBot(discord.Client):
                     self._check(game.id, place, place.permissions_for(guild.me))
 
     def _check(self, channel: str, place: object, rights: discord.Permissions) -> None:
-        if lacking := faults.lacking(rights, in_thread=isinstance(place, discord.Thread)):
+        if lacking := errors.lacking(rights, in_thread=isinstance(place, discord.Thread)):
             self._reach.set_channel(channel, lacking)
         else:
             self._outbox.reopened(channel)

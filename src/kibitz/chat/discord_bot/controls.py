@@ -11,7 +11,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from kibitz.chat.service import Option, Reply
+from kibitz.chat.service import MoveChoice, Reply
 from kibitz.hosting.limits import WRITING
 
 _FIELD, _LABEL, MENU, _MENUS = 100, 80, 25, 4  # Discord's own limits
@@ -73,7 +73,7 @@ def controls(reply: Reply) -> ui.View:
     return view
 
 
-def _menu(custom_id: str, options: Sequence[Option]) -> ui.Select[ui.View]:
+def _menu(custom_id: str, options: Sequence[MoveChoice]) -> ui.Select[ui.View]:
     choices = [
         discord.SelectOption(
             label=option.label, value=option.text, description=option.note[:_FIELD] or None

@@ -23,7 +23,7 @@ _MARKUP = re.compile(
 _NUMBERED = re.compile(r"^([0-9]+)\.(?=\s)")
 
 
-def messages(lines: Iterable[str]) -> list[str]:
+def split_messages(lines: Iterable[str]) -> list[str]:
     found = [""]
     for line in lines:
         # Escaping can double a piece's length, and Discord counts an emoji as two.

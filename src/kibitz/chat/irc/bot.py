@@ -10,13 +10,13 @@ from contextlib import nullcontext, suppress
 from functools import partial
 from typing import Any
 
+from kibitz.chat.commands.dispatcher import QUESTIONS, Dispatcher
 from kibitz.chat.irc import nick
-from kibitz.chat.irc.connection import Connection, Network
-from kibitz.chat.irc.lines import packed, room_for_text, unformatted
-from kibitz.chat.irc.people import People
-from kibitz.chat.irc.roster import Visitor, foldings
-from kibitz.chat.master import QUESTIONS, GameMaster
-from kibitz.chat.service import TALK, Person, Refused, Said, Stage
+from kibitz.chat.irc.connection import Connection, IrcSettings
+from kibitz.chat.irc.identities import Identities
+from kibitz.chat.irc.lines import pack_lines, room_for_text, strip_formatting
+from kibitz.chat.irc.roster import IrcUser, foldings
+from kibitz.chat.service import NO_COMMAND, Command, Person, SendRefused, Stage
 from kibitz.hosting.errors import TooMany
 from kibitz.hosting.host import Host
 from kibitz.hosting.rate_limit import RateLimit
@@ -30,10 +30,10 @@ _log = logging.getLogger(__name__)
 class IrcBot:
     prefix, whispers = "!", True
 
-    def __init__(self, host: Host, network: Network, *, clock: int, site: str) -> None:
+    def __init__(self, host: Host, network: IrcSettings, *, clock: int, site: str) -> None:
         self.name = f"irc {network.server} {network.nick}".lower()
         self._host, self._network = host, network
-        self._master = GameMaster(host, self, clock=clock, site=site)
+        self._master = Dispatcher(host, self, clock=clock, site=site)
         self._reach, self._outbox = self._master.channels.reach, self._master.channels.outbox
         self._new_connection()
         self._warned: set[str] = set()  # channels that were told that our nick is not ours
@@ -66,16 +66,16 @@ class IrcBot:
         return self._line.roster.find(person) is not None
 
     def messages(self, channel: str, lines: Sequence[str]) -> list[str]:
-        return packed(lines, room_for_text(self._line.nickname, channel))
+        return pack_lines(lines, room_for_text(self._line.nickname, channel))
 
     async def post(self, channel: str, message: str, stage: Stage = "") -> None:
         line = self._line
         if channel not in line.joined:
-            raise Refused(line.barred.get(channel, ""))
+            raise SendRefused(line.barred.get(channel, ""))
         try:
             taken = await self._deliver(lambda: channel, message)
-        except Refused as refusal:
-            raise Refused(
+        except SendRefused as refusal:
+            raise SendRefused(
                 refusal.why
                 and f"I can't speak in {channel} ({refusal.why}). Ask an operator to give me "
                 "voice. I will say there what was missed as soon as I can."
@@ -88,13 +88,13 @@ class IrcBot:
         find = partial(self._line.roster.find, person)
         try:
             await self._tell(find, self._headed(person, channel, lines))
-        except Refused as refusal:
+        except SendRefused as refusal:
             if refusal.why and (visitor := find()) and channel not in visitor.warned_in:
                 visitor.warned_in.add(channel)
                 await self._outbox.announce(channel, [_cannot_message(visitor, refusal)])
             return False
         if warning := nick.warning(self._line):  # only now, since the nick may have come back
-            with suppress(Refused):
+            with suppress(SendRefused):
                 await self._tell(find, [warning])
         return True
 
@@ -102,14 +102,14 @@ class IrcBot:
         several = channel and lines and len(self._master.channels.of(person)) > 1
         return [f"In {channel}:", *lines] if several else lines
 
-    async def _tell(self, whom: Callable[[], Visitor | None], lines: Sequence[str]) -> None:
+    async def _tell(self, whom: Callable[[], IrcUser | None], lines: Sequence[str]) -> None:
         """Raises Refused. The nick is found as each line goes, since it may change meanwhile."""
-        for text in packed(lines, room_for_text(self._line.nickname, None)):
+        for text in pack_lines(lines, room_for_text(self._line.nickname, None)):
             if not (visitor := whom()):
-                raise Refused
+                raise SendRefused
             try:
                 await self._deliver(lambda: one.nick if (one := whom()) else None, text)
-            except Refused as refusal:
+            except SendRefused as refusal:
                 if refusal.why and visitor.person:
                     self._reach.set_person(visitor.person, refuses=True)
                 raise
@@ -121,13 +121,13 @@ class IrcBot:
         line = self._line
         try:
             await line.deliver(target, text)
-        except Refused as refusal:
+        except SendRefused as refusal:
             if not refusal.why:
                 raise
             await line.deliver(target, "The server refused a line of mine, so I will try it again.")
             try:
                 await line.deliver(target, text)
-            except Refused as again:
+            except SendRefused as again:
                 if not again.why:
                     raise
                 await line.deliver(target, "It refuses that line's words, so I will go on.")
@@ -148,7 +148,7 @@ class IrcBot:
 
     def _new_connection(self) -> None:
         self._line = Connection(self._network, self)
-        self._people = People(self._master, self._line)
+        self._people = Identities(self._master, self._line)
         for name in self._network.channels:
             for channel in foldings(name):  # until we have joined it
                 self._reach.set_channel(channel, "")
@@ -168,10 +168,10 @@ class IrcBot:
 
     # What the connection reports
 
-    def arrived(self, visitor: Visitor) -> None:
+    def arrived(self, visitor: IrcUser) -> None:
         self._begin(self._people.greet(visitor))
 
-    def renamed(self, visitor: Visitor) -> None:
+    def renamed(self, visitor: IrcUser) -> None:
         if visitor.nick != self._line.nickname:
             self._begin(self._people.rename(visitor))
             return
@@ -182,7 +182,7 @@ class IrcBot:
                 for person in filter(None, (member.person for member in game.members)):
                     self._master.channels.reappeared(person)
 
-    def heard(self, visitor: Visitor, channel: str | None, text: str) -> None:
+    def heard(self, visitor: IrcUser, channel: str | None, text: str) -> None:
         self._begin(self._hear(visitor, channel, text))
 
     def departed(self) -> None:
@@ -208,11 +208,11 @@ class IrcBot:
 
     # Hearing people
 
-    async def _hear(self, visitor: Visitor, heard_in: str | None, text: str) -> None:
-        channel, command, rest = self._read(heard_in, unformatted(text))
-        if command == TALK and not (visitor.person or visitor.account):
+    async def _hear(self, visitor: IrcUser, heard_in: str | None, text: str) -> None:
+        channel, command, rest = self._read(heard_in, strip_formatting(text))
+        if command == NO_COMMAND and not (visitor.person or visitor.account):
             return
-        with suppress(TooMany, Refused):
+        with suppress(TooMany, SendRefused):
             if visitor.channels:
                 await self._answer(visitor, heard_in, channel, command, rest)
             elif heard_in is None:
@@ -222,11 +222,11 @@ class IrcBot:
                 await self._tell(lambda: visitor, [advice if where else "Invite me to my channel."])
 
     async def _answer(
-        self, visitor: Visitor, heard_in: str | None, channel: str | None, command: str, text: str
+        self, visitor: IrcUser, heard_in: str | None, channel: str | None, command: str, text: str
     ) -> None:
         line = self._line
         async with visitor.speaking:
-            if visitor.person and command != TALK:
+            if visitor.person and command != NO_COMMAND:
                 await self._people.ask_for_account(visitor)
             person = Person(await self._people.identify(visitor), visitor.nick)
             line.roster.spoke(visitor)
@@ -234,7 +234,7 @@ class IrcBot:
                 self._strangers.spend(person.id)
                 await line.look_up(visitor, afresh=True)
             moderator = command == "stop" and channel in visitor.operates
-            said = Said(person, channel, command, text, bool(heard_in), moderator=moderator)
+            said = Command(person, channel, command, text, bool(heard_in), moderator=moderator)
             reply = await self._master.hear(said)
             await self._people.remember(visitor)
         aloud = [] if reply.news else reply.aloud  # the game master has posted news
@@ -247,7 +247,7 @@ class IrcBot:
                     lambda: visitor if line.roster.get(visitor.nick) is visitor else None,
                     self._headed(person.id, reply.channel, [*aloud, *reply.aside]),
                 )
-            except Refused as refusal:
+            except SendRefused as refusal:
                 if refusal.why and heard_in:
                     await self._answer_aloud(heard_in, [_cannot_message(visitor, refusal)])
                 return
@@ -259,7 +259,7 @@ class IrcBot:
             for message in self.messages(channel, lines):
                 if not await self._deliver(lambda: channel, message):
                     return lines
-        except Refused as refusal:
+        except SendRefused as refusal:
             why = f"I can't speak in {channel} ({refusal.why}), so I answer here."
             return [why, *lines] if refusal.why else lines
         return []
@@ -273,11 +273,11 @@ class IrcBot:
             first, rest = [*text.split(maxsplit=1), "", ""][:2]
         word = first.removeprefix(self.prefix).lower()
         if first.startswith(self.prefix) or (private and _UNMARKED.fullmatch(text)):
-            return channel, word if word != TALK else "", rest
-        return channel, "move" if private else TALK, text
+            return channel, word if word != NO_COMMAND else "", rest
+        return channel, "move" if private else NO_COMMAND, text
 
 
-def _cannot_message(visitor: Visitor, refusal: Refused) -> str:
+def _cannot_message(visitor: IrcUser, refusal: SendRefused) -> str:
     return (
         f"I can't send {visitor.nick} private messages ({refusal.why}). {visitor.nick}, please "
         "allow mine, as by turning off the mode +R or +g, and then say !hand."

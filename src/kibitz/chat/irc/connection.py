@@ -13,8 +13,8 @@ from pydle.features.ircv3 import IRCv3_2Support
 from pydle.protocol import ProtocolViolation
 
 from kibitz.chat.irc.lines import Throttle
-from kibitz.chat.irc.roster import Roster, Visitor
-from kibitz.chat.service import Refused
+from kibitz.chat.irc.roster import IrcUser, Roster
+from kibitz.chat.service import SendRefused
 from kibitz.util.errors import KibitzError
 
 _UNCONFIRMED = 2_000  # bytes sent before waiting for the server to catch up
@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Network:
+class IrcSettings:
     server: str
     port: int
     tls: bool
@@ -42,13 +42,13 @@ class Network:
 class Listener(Protocol):
     """What a connection reports. Channels are given with their case folded."""
 
-    def arrived(self, visitor: Visitor) -> None:
+    def arrived(self, visitor: IrcUser) -> None:
         """They have come into sight, or have logged in."""
 
-    def renamed(self, visitor: Visitor) -> None:
+    def renamed(self, visitor: IrcUser) -> None:
         """It may be the bot itself."""
 
-    def heard(self, visitor: Visitor, channel: str | None, text: str) -> None: ...
+    def heard(self, visitor: IrcUser, channel: str | None, text: str) -> None: ...
 
     def departed(self) -> None:
         """Someone may have gone out of sight."""
@@ -64,7 +64,7 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
 
     READ_TIMEOUT = 120
 
-    def __init__(self, settings: Network, listener: Listener) -> None:
+    def __init__(self, settings: IrcSettings, listener: Listener) -> None:
         login = {"sasl_username": settings.account, "sasl_password": settings.password}
         super().__init__(settings.nick, username="kibitz", realname="Kibitz game master", **login)
         self.roster, self.joined = Roster(), set[str]()
@@ -145,19 +145,19 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
                     await self._catch_up()
                 await self._throttle.wait()
                 if (name := target()) is None:
-                    raise Refused
+                    raise SendRefused
                 self._refusal = None
                 await self._write("PRIVMSG", name, text)
                 await self._catch_up()
             except OSError:
                 self.ended.set()
-                raise Refused from None
+                raise SendRefused from None
             if target() != name:  # they gave up the nick while the line was on its way
-                raise Refused
+                raise SendRefused
             if self._refusal is not None:
-                raise Refused(self._refusal)
+                raise SendRefused(self._refusal)
 
-    async def look_up(self, visitor: Visitor, *, afresh: bool = False) -> None:
+    async def look_up(self, visitor: IrcUser, *, afresh: bool = False) -> None:
         """Naming the nick twice asks its own server, which alone knows when it signed on."""
         if afresh:
             visitor.looked_up.clear()
@@ -254,7 +254,7 @@ class Connection(IRCv3_2Support):  # type: ignore[misc]
             case "PRIVMSG", [target, text] if not text.startswith("\x01"):
                 private = roster.fold(target) == roster.fold(self.nickname)
                 channel = None if private else roster.fold(target.lstrip("~@%+") or target)
-                self._listener.heard(visitor or Visitor(nick), channel, text)
+                self._listener.heard(visitor or IrcUser(nick), channel, text)
             case "NICK", [new]:
                 if roster.fold(nick) == roster.fold(self.nickname):
                     self.nickname = new

@@ -15,7 +15,7 @@ _OWN_NICK = 30  # bytes kept for the bot's nick, which may change before a store
 BURST = 8  # lines
 
 
-def unformatted(text: str) -> str:
+def strip_formatting(text: str) -> str:
     """A person's message, without its colours and bold."""
     return _FORMATTING.sub("", text).strip()
 
@@ -27,7 +27,7 @@ def room_for_text(own_nick: str, target: str | None) -> int:
     return 512 - _PREFIX - own_size - len("PRIVMSG  :\r\n") - target_size
 
 
-def packed(sentences: Iterable[str], size: int) -> list[str]:
+def pack_lines(sentences: Iterable[str], size: int) -> list[str]:
     """As few lines as hold them, broken between sentences, or else words, or else characters.
 
     Control characters become spaces, so that no text can end the line or start a CTCP request.

@@ -25,7 +25,7 @@ def _folded(name: str, mapping: str) -> str:
 
 
 @dataclass(eq=False)
-class Visitor:
+class IrcUser:
     nick: str
     channels: set[str] = field(default_factory=set)
     operates: set[str] = field(default_factory=set)  # channels, as of the last look-up
@@ -42,25 +42,25 @@ class Roster:
     """It must be shown every message in the order in which they came."""
 
     def __init__(self) -> None:
-        self._visitors: dict[str, Visitor] = {}
+        self._visitors: dict[str, IrcUser] = {}
         self.features: dict[str, str] = {}  # what the server says that it supports
 
     def fold(self, name: str) -> str:
         """By the server's own idea of case."""
         return _folded(name, self.features.get("CASEMAPPING", "rfc1459").lower())
 
-    def get(self, nick: str) -> Visitor | None:
+    def get(self, nick: str) -> IrcUser | None:
         return self._visitors.get(self.fold(nick))
 
-    def find(self, person: str) -> Visitor | None:
+    def find(self, person: str) -> IrcUser | None:
         """Of two connections of one account, the one that spoke last."""
         return next((v for v in reversed(self._visitors.values()) if v.person == person), None)
 
-    def spoke(self, visitor: Visitor) -> None:
+    def spoke(self, visitor: IrcUser) -> None:
         if self.get(visitor.nick) is visitor:
             self._visitors[self.fold(visitor.nick)] = self._visitors.pop(self.fold(visitor.nick))
 
-    def witness(self, command: str, nick: str, params: Sequence[str], me: str) -> list[Visitor]:
+    def witness(self, command: str, nick: str, params: Sequence[str], me: str) -> list[IrcUser]:
         """Gives those who have just come into sight, or have turned out to be logged in."""
         match command, params:
             case "005", _:
@@ -101,13 +101,13 @@ class Roster:
                 visitor.looked_up.set()
         return []
 
-    def _log_in(self, nick: str, account: str) -> list[Visitor]:
+    def _log_in(self, nick: str, account: str) -> list[IrcUser]:
         if visitor := self.get(nick):
             visitor.account = None if account in ("*", "0") else account
         return [visitor] if visitor and visitor.account else []
 
-    def _enter(self, nick: str, channel: str) -> list[Visitor]:
-        visitor = self._visitors.setdefault(self.fold(nick), Visitor(nick))
+    def _enter(self, nick: str, channel: str) -> list[IrcUser]:
+        visitor = self._visitors.setdefault(self.fold(nick), IrcUser(nick))
         new = not visitor.channels
         visitor.channels.add(self.fold(channel))
         return [visitor] * new

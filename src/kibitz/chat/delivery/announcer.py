@@ -8,19 +8,19 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from kibitz.chat import sheets, wording
+from kibitz.chat import seat_view, table_text
 from kibitz.chat.channel import Channel, Member
-from kibitz.chat.outbox import Outbox
-from kibitz.chat.post import Post, post_for
-from kibitz.chat.reach import Reach
-from kibitz.chat.service import Service, retry_waits
+from kibitz.chat.delivery.outbox import Outbox
+from kibitz.chat.delivery.private_feed import PrivateNews, private_news
+from kibitz.chat.delivery.reachability import Reachability
+from kibitz.chat.service import ChatService, retry_waits
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.host import Host
 from kibitz.hosting.table import seating
 from kibitz.hosting.table.state import Table
 from kibitz.hosting.text import PrivateMessage
 
-_GATHER = 0.25  # seconds, so that changes which come together are told together
+_BATCH_SECONDS = 0.25  # seconds, so that changes which come together are told together
 _RETRY = 2  # seconds
 _REMIND_WITH = 0.25  # of the time still left
 _DESERTED = (0, False)  # in place of a call, for a game that waits for anyone to return
@@ -31,7 +31,7 @@ class _News:
     told: int
     heard: int
     public: list[str] = field(default_factory=list)
-    private: dict[int, tuple[Post, list[str]]] = field(default_factory=dict)
+    private: dict[int, tuple[PrivateNews, list[str]]] = field(default_factory=dict)
     asked: dict[int, int] = field(default_factory=dict)  # seats that are prompted, and for what
     codes: dict[int, str] = field(default_factory=dict)  # the recovery codes that are sent
     called: tuple[int, bool] | None = None  # what the channel is told to wait on
@@ -42,15 +42,15 @@ class _News:
     trouble: str | None = None  # why the channel takes no messages
 
 
-class Crier:
+class Announcer:
     """How far it has told is saved only after the telling, so a crash repeats and never skips."""
 
     def __init__(
         self,
         host: Host,
-        service: Service,
+        service: ChatService,
         outbox: Outbox,
-        reach: Reach,
+        reach: Reachability,
         channel: Channel,
         save: Callable[[], Awaitable[None]],
     ) -> None:
@@ -59,7 +59,7 @@ class Crier:
         self.asked: dict[int, int] = {}  # the decision that each seat was last prompted for
         self.ending_told = asyncio.Event()
         self._called: tuple[int, bool] | None = None  # what the channel was last told to wait on
-        self._nudged: dict[int, Post] = {}  # the last that was searched for letters
+        self._nudged: dict[int, PrivateNews] = {}  # the last that was searched for letters
         self._again: set[int] = set()  # seats whose news went stale while it was being told
         self._codes: dict[int, str] = {}  # recovery codes that have yet to be delivered
         self._to_remind: set[int] = set()  # seats whose reminder has yet to be delivered
@@ -82,7 +82,7 @@ class Crier:
         with room.watching("chat") as self._changed, self._reach.watching(self._look_at_reach):
             self._set_clock()
             while True:
-                await asyncio.sleep(_GATHER)
+                await asyncio.sleep(_BATCH_SECONDS)
                 self._look_at_reach()
                 self._changed.clear()
                 self._again.clear()
@@ -138,7 +138,7 @@ class Crier:
         present = [
             seat for seat, sitter in table.sitters.items() if not (sitter.bot or sitter.away)
         ]
-        news.public += wording.named(table, story[channel.told :])
+        news.public += table_text.named(table, story[channel.told :])
         news.public += [
             said.text if said.seat is None else f"From the browser, {said.name}: {said.text}"
             for said in talk[channel.heard :]
@@ -150,7 +150,7 @@ class Crier:
         # By the time a channel takes messages again, an old call would be wrong.
         if owing and (reminding or call != self._called) and self._reach.can_tell(channel.id):
             # Bots seal their moves at once, and so are not worth naming.
-            news.public += wording.named(table, [sheets.waiting_for(table, owing)])
+            news.public += table_text.named(table, [seat_view.waiting_for(table, owing)])
             news.called = call
         if table.status == "playing" and table.deserted and self._called != _DESERTED:
             news.public.append(f"Every player is away, so the game waits for a {prefix}join.")
@@ -161,7 +161,7 @@ class Crier:
         if channel.over:
             news.public = []
         elif table.status != "playing":
-            news.ending = wording.ending(table)
+            news.ending = table_text.ending(table)
         return news
 
     def _time_reminder(self, table: Table, news: _News) -> bool:
@@ -192,23 +192,26 @@ class Crier:
             return
         if member.left or not self._service.is_present(person):
             return  # their news waits for their return
-        post, playing = post_for(table, seat, member.told, member.heard), table.status == "playing"
+        post, playing = (
+            private_news(table, seat, member.told, member.heard),
+            table.status == "playing",
+        )
         lines += [*post.lines, *["Reminder."] * reminding]
         # Only a message that is taken shows that someone who refused one can be reached again.
         first = playing and (seat not in self.asked or not self._reach.can_reach(person))
         if first or (owes and (reminding or self.asked[seat] != table.decision)):
-            draft = sheets.draft_of(table, seat)
-            lines += sheets.sheet(table, seat, draft, teach=first).aside
+            draft = seat_view.draft_of(table, seat)
+            lines += seat_view.sheet(table, seat, draft, teach=first).aside
         news.asked[seat] = table.decision if owes else 0
         if playing and not member.has_code:
             news.codes[seat] = self._codes.get(seat) or seating.new_key(table, seat, "recovery")
             lines.append(f"If you ever lose your seat, send me: {prefix}back {news.codes[seat]}")
         news.private[seat] = post, lines
 
-    def _not_yet_nudged(self, table: Table, seat: int, member: Member) -> Post:
+    def _not_yet_nudged(self, table: Table, seat: int, member: Member) -> PrivateNews:
         """The news that they have neither read nor been told of."""
         last = self._nudged.get(seat, member)
-        return post_for(table, seat, max(last.told, member.told), max(last.heard, member.heard))
+        return private_news(table, seat, max(last.told, member.told), max(last.heard, member.heard))
 
     async def _tell(self, news: _News) -> bool:
         """False if someone's private news has to be tried again."""

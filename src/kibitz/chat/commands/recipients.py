@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from kibitz.chat import wording
+from kibitz.chat import table_text
 from kibitz.engine.components.seats import SEATS
 from kibitz.hosting.table.state import Table
 from kibitz.util.errors import KibitzError
@@ -58,7 +58,7 @@ def desk_command(table: Table, line: str) -> str:
 def _spellings(table: Table) -> Iterator[tuple[int, str]]:
     """Nobody can be called `Player 2`, so every seat has a spelling that is its own."""
     roles: Sequence[str] = table.contest.roles
-    for seat, title in enumerate(wording.seat_names(table)):
+    for seat, title in enumerate(table_text.seat_names(table)):
         own = (str(seat + 1), str(SEATS[seat]), table.sitters[seat].name, title)
         yield from ((seat, spelling) for spelling in (*own, *roles[seat : seat + 1]))
 
@@ -85,7 +85,7 @@ def _plain(name: str) -> str:
 def _the_one(table: Table, seats: set[int], advice: str) -> int:
     if len(seats) == 1:
         return min(seats)
-    names = wording.seat_names(table)
+    names = table_text.seat_names(table)
     choice = listed(
         (f"{names[s]} in seat {s + 1}" for s in sorted(seats or table.heading.seats)), "or"
     )

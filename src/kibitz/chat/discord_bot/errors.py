@@ -8,8 +8,8 @@ from collections.abc import Awaitable, Callable
 import aiohttp
 import discord
 
-from kibitz.chat.discord_bot.text import messages
-from kibitz.chat.service import Refused, retry_waits
+from kibitz.chat.discord_bot.text import split_messages
+from kibitz.chat.service import SendRefused, retry_waits
 from kibitz.util.text import listed
 
 Request = Callable[[], Awaitable[object]]
@@ -36,14 +36,14 @@ async def retried(request: Request, seconds: float) -> None:
         await asyncio.sleep(wait)
 
 
-def refusal(error: Exception) -> Refused:
+def refusal(error: Exception) -> SendRefused:
     if is_passing(error) or not isinstance(error, discord.HTTPException):
         why = f"Discord is failing to take my messages just now. {_NOTHING_IS_LOST}"
-        return Refused(why, passing=True)
+        return SendRefused(why, passing=True)
     if error.code == _UNKNOWN_CHANNEL:
-        return Refused("The game's channel has been deleted.", for_good=True)
+        return SendRefused("The game's channel has been deleted.", for_good=True)
     advice = " I need the permissions View Channel and Send Messages." * (error.status == 403)
-    return Refused(
+    return SendRefused(
         f"Discord does not let me post in the channel ({error.text}).{advice} {_NOTHING_IS_LOST}"
     )
 
@@ -51,7 +51,7 @@ def refusal(error: Exception) -> Refused:
 def filtered(error: discord.HTTPException) -> str:
     """What stands in for a message that was refused for its words."""
     why = f"Discord refused one of my messages here ({error.text})."
-    return messages([f"{why} See the table with /hand, or the whole story with /link."])[0]
+    return split_messages([f"{why} See the table with /hand, or the whole story with /link."])[0]
 
 
 def lacking(rights: discord.Permissions, *, in_thread: bool) -> str | None:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import secrets
 
+from kibitz.chat.commands.dispatcher import Dispatcher
 from kibitz.chat.irc.connection import Connection
-from kibitz.chat.irc.roster import Visitor
-from kibitz.chat.master import GameMaster
+from kibitz.chat.irc.roster import IrcUser
 from kibitz.chat.service import Person
 
 _GUEST, _ACCOUNT = "guest ", "account "  # how the two kinds of id begin
 
 
-class People:
+class Identities:
     """Those on one connection."""
 
-    def __init__(self, master: GameMaster, line: Connection) -> None:
+    def __init__(self, master: Dispatcher, line: Connection) -> None:
         self._master, self._channels, self._line = master, master.channels, line
 
-    async def greet(self, visitor: Visitor) -> None:
+    async def greet(self, visitor: IrcUser) -> None:
         """They have come into sight, or have logged in."""
         fold = self._line.roster.fold
         nicks = {fold(seen["nick"] or "") for seen in self._channels.last_seen().values()}
@@ -27,7 +27,7 @@ class People:
                 await self.identify(visitor)
                 await self.remember(visitor)
 
-    async def identify(self, visitor: Visitor) -> str:
+    async def identify(self, visitor: IrcUser) -> str:
         """Their account, or else their connection, which is known again by its sign-on time."""
         before = visitor.person
         if before is None:
@@ -37,7 +37,7 @@ class People:
             self._channels.reappeared(person)
         return person
 
-    async def ask_for_account(self, visitor: Visitor) -> None:
+    async def ask_for_account(self, visitor: IrcUser) -> None:
         """Not every server says when someone logs in, so ask if an account's seat is empty."""
         if visitor.account or self._channels.of(visitor.person or ""):
             return
@@ -45,17 +45,17 @@ class People:
         if any(one.startswith(_ACCOUNT) and not self._line.roster.find(one) for one in seated):
             await self._line.look_up(visitor, afresh=True)
 
-    async def remember(self, visitor: Visitor) -> None:
+    async def remember(self, visitor: IrcUser) -> None:
         if visitor.person:
             await self._channels.saw(visitor.person, self._seen(visitor))
 
-    async def rename(self, visitor: Visitor) -> None:
+    async def rename(self, visitor: IrcUser) -> None:
         async with visitor.speaking:
             await self.remember(visitor)
             if visitor.person:
                 await self._master.renamed(Person(visitor.person, visitor.nick))
 
-    async def _recognise(self, visitor: Visitor) -> str:
+    async def _recognise(self, visitor: IrcUser) -> str:
         """The guest that this connection was before the bot lost sight of it, or a new one."""
         if not visitor.account or self._may_be_a_guest(visitor):
             await self._line.look_up(visitor)
@@ -64,11 +64,11 @@ class People:
         guests = (person for person in same if person.startswith(_GUEST))
         return next(guests, f"{_GUEST}{secrets.token_hex(8)}")
 
-    def _may_be_a_guest(self, visitor: Visitor) -> bool:
+    def _may_be_a_guest(self, visitor: IrcUser) -> bool:
         nick, known = self._line.roster.fold(visitor.nick), self._channels.last_seen()
         return any(one.startswith(_GUEST) and seen["nick"] == nick for one, seen in known.items())
 
-    async def _logged_in_as(self, visitor: Visitor, person: str) -> str:
+    async def _logged_in_as(self, visitor: IrcUser, person: str) -> str:
         """A guest who logs in takes their seats to the account. Logging out loses no seat."""
         seats = self._channels.of(person)
         if not visitor.account:
@@ -81,6 +81,6 @@ class People:
         await self._channels.pass_seats(person, account)
         return account
 
-    def _seen(self, visitor: Visitor) -> dict[str, str | None]:
+    def _seen(self, visitor: IrcUser) -> dict[str, str | None]:
         nick = self._line.roster.fold(visitor.nick)
         return {"nick": nick, "mask": visitor.mask, "signed_on": visitor.signed_on}

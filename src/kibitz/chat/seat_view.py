@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from kibitz.chat import wording
-from kibitz.chat.service import Option, Reply
+from kibitz.chat import table_text
+from kibitz.chat.service import MoveChoice, Reply
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.model.moves import Move
@@ -36,14 +36,14 @@ def sheet(
     table: Table, seat: int, draft: PartialMove | None, *, whole: bool = False, teach: bool = False
 ) -> Reply:
     outlook, begun = table.outlook(seat), bool(draft and draft.given)
-    lines = [] if begun and not whole else [*wording.described(outlook.scene, seat, whole=whole)]
+    lines = [] if begun and not whole else [*table_text.described(outlook.scene, seat, whole=whole)]
     if outlook.scene and (whole or not begun):
-        lines += wording.faces(_cards_to_explain(outlook.scene, outlook.moves, seat, whole))
+        lines += table_text.faces(_cards_to_explain(outlook.scene, outlook.moves, seat, whole))
     lines += _question(table, seat, outlook, draft, whole)
     if seat == table.heading.master and outlook.writing and (whole or teach):
         lines.append(f"Commands: {USAGE}.")
     return Reply(
-        aside=wording.named(table, lines),
+        aside=table_text.named(table, lines),
         options=_options(table, outlook, draft) if draft else [],
         ticket=ticket(table) if outlook.moves or outlook.writing else None,
         can_take_back=begun or outlook.sealed_move is not None,
@@ -75,7 +75,7 @@ def _question(
         return [waiting_for(table)]
     if draft is None:
         return [f"Your move{_time_left(table)}. {outlook.prompt}"]
-    options = wording.choices(draft.options, whole=whole)
+    options = table_text.choices(draft.options, whole=whole)
     if draft.given:
         return [f"So far: {listed(draft.given)}. Now your {draft.step}: {options}"]
     lines = [f"Your move{_time_left(table)}. {outlook.prompt}".strip()]
@@ -89,13 +89,13 @@ def _question(
     ]
 
 
-def _options(table: Table, outlook: GameView, draft: PartialMove) -> list[Option]:
+def _options(table: Table, outlook: GameView, draft: PartialMove) -> list[MoveChoice]:
     labels = [str(clause) for clause in draft.options]
-    notes = wording.named(
+    notes = table_text.named(
         table, (outlook.scene.notes[text] if outlook.scene else "" for text in labels)
     )
     start = "".join(f"{clause}; " for clause in draft.given)
-    return [Option(text, note, start + text) for text, note in zip(labels, notes, strict=True)]
+    return [MoveChoice(text, note, start + text) for text, note in zip(labels, notes, strict=True)]
 
 
 def _time_left(table: Table) -> str:

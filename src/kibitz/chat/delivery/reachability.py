@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from kibitz.chat.service import Service
+from kibitz.chat.service import ChatService
 
 
-class Reach:
+class Reachability:
     """The adapter and the outbox report what they find. Everything else only asks."""
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: ChatService) -> None:
         self._service = service
         self._online = False
         self._channels: dict[str, str] = {}  # why each takes no messages; "" if not worth saying

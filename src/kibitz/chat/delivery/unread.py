@@ -9,15 +9,15 @@ from contextlib import suppress
 from typing import Any
 
 from kibitz.chat.channel import Channel
-from kibitz.chat.post import post_for
-from kibitz.chat.service import Service
+from kibitz.chat.delivery.private_feed import private_news
+from kibitz.chat.service import ChatService
 from kibitz.hosting.errors import NoSuchTable, Unavailable
 from kibitz.hosting.host import Host
 from kibitz.hosting.table.state import Table
 
 
-class Unread:
-    def __init__(self, host: Host, service: Service) -> None:
+class UnreadNews:
+    def __init__(self, host: Host, service: ChatService) -> None:
         self._host, self._service = host, service
         self._kept: dict[str, dict[str, Any]] = {}
 
@@ -36,7 +36,7 @@ class Unread:
                 }
                 for seat, member in enumerate(channel.members)
                 if member.person
-                and (lines := post_for(table, seat, member.told, member.heard).lines)
+                and (lines := private_news(table, seat, member.told, member.heard).lines)
             }
 
         with suppress(NoSuchTable):

@@ -6,10 +6,11 @@ import time
 from dataclasses import asdict
 from functools import partial
 
-from kibitz.chat import gathering, wording
+from kibitz.chat import table_text
 from kibitz.chat.channel import Channel, Member
-from kibitz.chat.channels import Channels
-from kibitz.chat.service import Person, Reply, Said, Service
+from kibitz.chat.channel_registry import ChannelRegistry
+from kibitz.chat.commands import setup
+from kibitz.chat.service import ChatService, Command, Person, Reply
 from kibitz.hosting.errors import NoSuchTable
 from kibitz.hosting.host import Host
 from kibitz.hosting.table.state import MISSES, STAND_IN, Table
@@ -20,10 +21,12 @@ _IDLE_GATHERING, _IDLE_GAME = 1_800, 14 * 86_400  # seconds, after which `new` m
 
 
 class Lobby:
-    def __init__(self, host: Host, service: Service, channels: Channels, clock: int) -> None:
+    def __init__(
+        self, host: Host, service: ChatService, channels: ChannelRegistry, clock: int
+    ) -> None:
         self._host, self._service, self._channels, self._clock = host, service, channels, clock
 
-    async def propose(self, said: Said, old: Channel | None) -> Reply:
+    async def propose(self, said: Command, old: Channel | None) -> Reply:
         prefix = self._service.prefix
         await self._require_a_voice(said.channel or "")
         if old and not await self._is_abandoned(old, said.person):
@@ -32,24 +35,24 @@ class Lobby:
             )
             raise KibitzError(f"{self._host.shelf.title(old.game)} is {doing}.")
         game, settings = (
-            gathering.game_and_settings(said.text)
+            setup.game_and_settings(said.text)
             if said.subject is None
             else (said.subject, said.text)
         )
         host, name = self._host, said.channel or ""
-        gathering.require_readable(host, game, settings)
-        propose = partial(gathering.proposed, host, name, said.person, game, settings, self._clock)
+        setup.require_readable(host, game, settings)
+        propose = partial(setup.proposed, host, name, said.person, game, settings, self._clock)
         channel = await host.briefly(game, propose)
         await self._channels.replace(channel.id, channel)
         return self._roll_call(channel, news=True)
 
-    async def stop(self, said: Said, channel: Channel) -> Reply:
+    async def stop(self, said: Command, channel: Channel) -> Reply:
         if not said.moderator:
             raise KibitzError("Only those who run the channel can stop a game.")
         await self._channels.replace(channel.id, None)
         return Reply([f"{self._host.shelf.title(channel.game)} is off."], news=True)
 
-    async def obey(self, said: Said, old: Channel) -> Reply:
+    async def obey(self, said: Command, old: Channel) -> Reply:
         channel = Channel.from_note(asdict(old))  # a copy, until the change is stored
         channel.members, channel.active_at = self._present(old), time.time()
         if said.command == "leave":
@@ -60,12 +63,12 @@ class Lobby:
             return Reply(["The game is off."], news=True)
         seated = channel.seat_of(said.person.id) is not None
         if said.command == "join" and not seated:
-            gathering.admit(self._host, channel, gathering.member(said.person))
+            setup.admit(self._host, channel, setup.member(said.person))
         elif said.command in ("bot", "start") and not seated:
             raise KibitzError(f"That is for the players. {self._service.prefix}join first.")
         elif said.command == "bot":
             bot = Member("", bot=said.text or STAND_IN)
-            await self._host.briefly(old.game, partial(gathering.admit, self._host, channel, bot))
+            await self._host.briefly(old.game, partial(setup.admit, self._host, channel, bot))
         elif said.command == "start":
             return await self._start(channel)
         elif channel.members == old.members:
@@ -109,17 +112,17 @@ class Lobby:
         return True
 
     def _roll_call(self, channel: Channel, *, news: bool) -> Reply:
-        line = gathering.roll_call(self._host, channel, self._service.prefix)
+        line = setup.roll_call(self._host, channel, self._service.prefix)
         return Reply([line], news=news, stage="gathering")
 
     async def _start(self, channel: Channel) -> Reply:
         await self._require_a_voice(channel.id)
-        lay = partial(gathering.laid, self._host, channel)
+        lay = partial(setup.laid, self._host, channel)
         table, channel.members = await self._host.briefly(channel.game, lay)
         await self._host.create(table)
         channel.table = table.heading.id
         await self._channels.replace(channel.id, channel)
-        names = wording.seat_names(table)
+        names = table_text.seat_names(table)
         names[-1] += " as game master" * (table.heading.master is not None)
         how = " Send me your moves privately." * self._service.whispers
         title = self._host.shelf.title(channel.game)

@@ -7,13 +7,14 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
-from kibitz.chat import limits, reference
-from kibitz.chat.attendance import Attendance
+from kibitz.chat import limits
 from kibitz.chat.channel import Channel
-from kibitz.chat.channels import Channels
-from kibitz.chat.lobby import Lobby
-from kibitz.chat.player import Player
-from kibitz.chat.service import TALK, Person, Reply, Said, Service
+from kibitz.chat.channel_registry import ChannelRegistry
+from kibitz.chat.commands import information
+from kibitz.chat.commands.lobby import Lobby
+from kibitz.chat.commands.player import Player
+from kibitz.chat.commands.presence import Presence
+from kibitz.chat.service import NO_COMMAND, ChatService, Command, Person, Reply
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.host import Host
 from kibitz.hosting.rate_limit import RateLimit
@@ -31,13 +32,13 @@ _JUST_ENDED = 600  # seconds in which a private message may still be meant for s
 _PAGE_COST = 3  # answers, since a page of rules is several lines
 
 
-class GameMaster:
-    def __init__(self, host: Host, service: Service, *, clock: int, site: str) -> None:
+class Dispatcher:
+    def __init__(self, host: Host, service: ChatService, *, clock: int, site: str) -> None:
         """`clock` is the usual seconds for a move, and `site` is where links lead."""
-        self.channels = Channels(host, service)
+        self.channels = ChannelRegistry(host, service)
         self._host, self._service, self._site = host, service, site
         self._lobby = Lobby(host, service, self.channels, clock)
-        self._attendance = Attendance(host, service, self.channels)
+        self._attendance = Presence(host, service, self.channels)
         self._commands = RateLimit(limits.COMMANDS_A_MINUTE, 60, "commands a minute")
         self._answers = RateLimit(limits.ANSWERS_A_MINUTE, 60, "answers a minute")
 
@@ -47,9 +48,9 @@ class GameMaster:
             for channel in self.channels.of(person.id):
                 await self._attendance.rename(channel, channel.seat_of(person.id) or 0, person)
 
-    async def hear(self, said: Said) -> Reply:
+    async def hear(self, said: Command) -> Reply:
         """Raises TooMany, in place of an answer, to someone who is flooding."""
-        if said.command == TALK and not self._game_of(said):
+        if said.command == NO_COMMAND and not self._game_of(said):
             return Reply()
         self._commands.spend(said.person.id)
         try:
@@ -80,7 +81,7 @@ class GameMaster:
             await self.channels.outbox.announce(said.channel, reply.aloud, reply.stage)
         return replace(self._with_trouble(said, reply), channel=said.channel)
 
-    def _with_unread(self, said: Said, reply: Reply) -> Reply:
+    def _with_unread(self, said: Command, reply: Reply) -> Reply:
         unread = self.channels.unread
         if not (games := unread.of(said.person.id)):
             return reply
@@ -92,7 +93,7 @@ class GameMaster:
             on_delivery=[*reply.on_delivery, *forget],
         )
 
-    def _with_trouble(self, said: Said, reply: Reply) -> Reply:
+    def _with_trouble(self, said: Command, reply: Reply) -> Reply:
         """Where the players can be told unasked, the crier does so once, and that is enough."""
         if not said.channel or self.channels.reach.can_tell(said.channel):
             return reply
@@ -111,22 +112,22 @@ class GameMaster:
             f"Check with {self._service.prefix}status in a minute, and then try again."
         )
 
-    async def _obey(self, said: Said) -> Reply:
+    async def _obey(self, said: Command) -> Reply:
         shelf, prefix = self._host.shelf, self._service.prefix
         channel = self.channels.get(said.channel)
         match said.command:
             case "help":
-                return reference.help_reply(self._service)
+                return information.help_reply(self._service)
             case "games":
-                return reference.games_reply(shelf, prefix)
+                return information.games_reply(shelf, prefix)
             case "rules":
                 current = channel or next(iter(self.channels.of(said.person.id)), None)
                 game, page = (
-                    reference.game_and_page(shelf, said.text)
+                    information.game_and_page(shelf, said.text)
                     if said.subject is None
                     else (said.subject, said.text)
                 )
-                return reference.rules_reply(
+                return information.rules_reply(
                     shelf, prefix, game, page, current.game if current else None
                 )
             case "back":
@@ -152,20 +153,22 @@ class GameMaster:
             raise KibitzError(f"You are in no game that has started.{lost} See {prefix}help.")
         return self._unknown(said)
 
-    def _unknown(self, said: Said) -> Reply:
+    def _unknown(self, said: Command) -> Reply:
         known = FOR_ALL + FOR_PLAYERS
         begun = [word for word in known if said.command[2:] and word.startswith(said.command)]
         hint = f" Did you mean {begun[0]}?" if begun else suggestion(said.command, known)
-        if said.overheard and (said.command == TALK or not hint):  # it may be for some other bot
+        if said.overheard and (
+            said.command == NO_COMMAND or not hint
+        ):  # it may be for some other bot
             return Reply()
         raise KibitzError(f"There is no command {quoted(said.command)}.{hint}")
 
-    def _game_of(self, said: Said) -> Channel | None:
+    def _game_of(self, said: Command) -> Channel | None:
         channel = self.channels.get(said.channel, even_over=said.command in _AFTERWARDS)
         seated = channel and channel.table and channel.seat_of(said.person.id) is not None
         return channel if seated else None
 
-    async def _channel_meant(self, said: Said) -> str | None:
+    async def _channel_meant(self, said: Command) -> str | None:
         """For a private message: their only game, or the only one that waits for such a move."""
         person = said.person.id
         mine = self.channels.of(person)
@@ -193,7 +196,7 @@ class GameMaster:
             raise KibitzError(f"You are in several games. Begin with the channel: {names}.")
         return fitting[0].id
 
-    async def _play(self, said: Said, channel: Channel) -> Reply | None:
+    async def _play(self, said: Command, channel: Channel) -> Reply | None:
         seat, following = (
             channel.seat_of(said.person.id) or 0,
             self.channels.following.get(channel.id),

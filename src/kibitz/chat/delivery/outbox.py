@@ -11,8 +11,8 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
-from kibitz.chat.reach import Reach
-from kibitz.chat.service import Refused, Service, Stage, retry_waits
+from kibitz.chat.delivery.reachability import Reachability
+from kibitz.chat.service import ChatService, SendRefused, Stage, retry_waits
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.host import Host
 from kibitz.hosting.room import in_background
@@ -30,7 +30,7 @@ class _Queue:
 
 
 class Outbox:
-    def __init__(self, host: Host, service: Service, reach: Reach) -> None:
+    def __init__(self, host: Host, service: ChatService, reach: Reachability) -> None:
         self._host, self._service, self._reach = host, service, reach
         self._queues: dict[str, _Queue] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -103,7 +103,7 @@ class Outbox:
                 await self._service.post(channel, *queue.messages[0])
                 del queue.messages[0]
                 self._reach.set_channel(channel, None)
-        except Refused as refusal:
+        except SendRefused as refusal:
             known = self._reach.trouble_in(channel)
             why = (known or "") if refusal.passing and tries < _QUIET_TRIES else refusal.why
             if why and why != known:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from kibitz.chat import gathering, sheets, wording
+from kibitz.chat import seat_view, table_text
 from kibitz.chat.channel import Channel
-from kibitz.chat.channels import Channels
-from kibitz.chat.service import Person, Reply, Said, Service
+from kibitz.chat.channel_registry import ChannelRegistry
+from kibitz.chat.commands import setup
+from kibitz.chat.service import ChatService, Command, Person, Reply
 from kibitz.hosting.errors import NoSuchTable, WrongToken
 from kibitz.hosting.host import Host
 from kibitz.hosting.table import actions, seating
@@ -16,11 +17,11 @@ from kibitz.hosting.tokens import key_of
 from kibitz.util.errors import KibitzError
 
 
-class Attendance:
-    def __init__(self, host: Host, service: Service, channels: Channels) -> None:
+class Presence:
+    def __init__(self, host: Host, service: ChatService, channels: ChannelRegistry) -> None:
         self._host, self._prefix, self._channels = host, service.prefix, channels
 
-    async def obey(self, said: Said, channel: Channel) -> Reply:
+    async def obey(self, said: Command, channel: Channel) -> Reply:
         seat = channel.seat_of(said.person.id)
         if said.command == "status":
             return await self._channels.visit(channel, self._status)
@@ -37,7 +38,7 @@ class Attendance:
         self._channels.reappeared(said.person.id)
         return Reply(aside=["You are in the game."])
 
-    async def take_seat_back(self, said: Said) -> Reply:
+    async def take_seat_back(self, said: Command) -> Reply:
         """With a recovery code. Each works once, and not at all if it was said aloud."""
         key = key_of(said.text.strip().lower())
         for channel in self._channels.with_tables():
@@ -47,13 +48,13 @@ class Attendance:
         raise WrongToken("That code is for no seat in any channel's latest game.")
 
     async def rename(self, channel: Channel, seat: int, person: Person) -> None:
-        name = channel.members[seat].name = gathering.member(person).name
+        name = channel.members[seat].name = setup.member(person).name
         if channel.table:
             await self._channels.visit(channel, lambda table: seating.rename(table, seat, name))
         await self._channels.save(channel)
 
-    async def _give_back(self, said: Said, channel: Channel, seat: int) -> Reply:
-        member, name = channel.members[seat], gathering.member(said.person).name
+    async def _give_back(self, said: Command, channel: Channel, seat: int) -> Reply:
+        member, name = channel.members[seat], setup.member(said.person).name
         if not said.overheard and channel.seat_of(said.person.id) not in (None, seat):
             raise KibitzError("You have another seat in that game.")
 
@@ -77,10 +78,10 @@ class Attendance:
 
     def _status(self, table: Table) -> Reply:
         seating.require_playing(table)
-        lines = [*wording.described(table.outlook(None).scene, None, whole=True)]
+        lines = [*table_text.described(table.outlook(None).scene, None, whole=True)]
         title = f"{self._host.shelf.title(table.heading.game)}:"
         return Reply(
-            wording.named(table, [title, *lines, sheets.waiting_for(table)]), stage="playing"
+            table_text.named(table, [title, *lines, seat_view.waiting_for(table)]), stage="playing"
         )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kibitz.chat import wording
+from kibitz.chat import table_text
 from kibitz.chat.channel import Member
 from kibitz.hosting.table.state import Table, TalkMessage
 from kibitz.hosting.text import PrivateMessage
@@ -14,7 +14,7 @@ _LOOK_BACK = 200  # lines, and remarks, in which old news is sought
 _CONFIRMED = "Your move was "  # a seat has been told already, as it or the clock made the move
 
 
-class Post(NamedTuple):
+class PrivateNews(NamedTuple):
     lines: list[str]  # each that was written to this seat is a Letter
     told: int  # how far it reaches in the seat's story
     heard: int  # and in its talk
@@ -23,7 +23,7 @@ class Post(NamedTuple):
         member.told, member.heard = max(member.told, self.told), max(member.heard, self.heard)
 
 
-def post_for(table: Table, seat: int, told: int, heard: int, *, again: int = 0) -> Post:
+def private_news(table: Table, seat: int, told: int, heard: int, *, again: int = 0) -> PrivateNews:
     """What follows so much story and talk. With `again`, so many older lines come too."""
     talk = table.heard_by(seat)
     retold = again if table.heading.master is None else 0  # the desk has its papers
@@ -38,14 +38,16 @@ def post_for(table: Table, seat: int, told: int, heard: int, *, again: int = 0) 
         for at, remark in enumerate(talk[first:], first)
         if remark.to == seat
     )
-    lines = [*wording.named(table, _since(story, told, retold)), *_since(letters, heard, again)]
-    return Post(lines, len(table.contest.story(seat)), len(talk))
+    lines = [*table_text.named(table, _since(story, told, retold)), *_since(letters, heard, again)]
+    return PrivateNews(lines, len(table.contest.story(seat)), len(talk))
 
 
 def _letter(table: Table, remark: TalkMessage) -> PrivateMessage:
     if remark.seat is None:  # from the table itself
-        return PrivateMessage(wording.named(table, [remark.text])[0])
-    return PrivateMessage(f"Privately from {wording.seat_names(table)[remark.seat]}: {remark.text}")
+        return PrivateMessage(table_text.named(table, [remark.text])[0])
+    return PrivateMessage(
+        f"Privately from {table_text.seat_names(table)[remark.seat]}: {remark.text}"
+    )
 
 
 def _private_lines(table: Table, seat: int, start: int) -> list[tuple[int, str]]:

@@ -1,7 +1,7 @@
 """Answers that need no table: help, the games, and their rules."""
 
-from kibitz.chat import wording
-from kibitz.chat.service import Reply, Service
+from kibitz.chat import table_text
+from kibitz.chat.service import ChatService, Reply
 from kibitz.engine.model.types import spelling
 from kibitz.hosting import desk
 from kibitz.hosting.game_store import GameStore
@@ -11,7 +11,7 @@ from kibitz.util.text import squash, whole_number
 _PAGE = 1_500  # characters
 
 
-def help_reply(service: Service) -> Reply:
+def help_reply(service: ChatService) -> Reply:
     p = service.prefix
     how = "Send me your moves privately" if service.whispers else f"Move with {p}hand or {p}move"
     return Reply(
@@ -50,7 +50,7 @@ def rules_reply(
         game, summary, options = listing.name, listing.rules.summary, listing.rules.options
         book += "\n\n# Options\n\n" * bool(options)
         book += "\n\n".join(f"{n}={spelling(o.default)}: {o.about}" for n, o in options.items())
-    pages, page = wording.pages(book, _PAGE), 1 if page is None else page
+    pages, page = table_text.pages(book, _PAGE), 1 if page is None else page
     if not 1 <= page <= len(pages):
         raise KibitzError(f"The pages are 1 to {len(pages)}.")
     more = f" For the next: {prefix}rules {game} {page + 1}" if page < len(pages) else ""

@@ -5,10 +5,11 @@ from __future__ import annotations
 import secrets
 from dataclasses import dataclass, replace
 
-from kibitz.chat import addressing, sheets, wording
+from kibitz.chat import seat_view, table_text
 from kibitz.chat.channel import Member
-from kibitz.chat.post import Post, post_for
-from kibitz.chat.service import TALK, Reply, Said, Service
+from kibitz.chat.commands import recipients
+from kibitz.chat.delivery.private_feed import PrivateNews, private_news
+from kibitz.chat.service import NO_COMMAND, ChatService, Command, Reply
 from kibitz.hosting.errors import Stale
 from kibitz.hosting.host import Host
 from kibitz.hosting.table import actions, seating
@@ -31,18 +32,18 @@ class Player:
     """
 
     host: Host
-    service: Service
+    service: ChatService
     site: str  # where links lead
     seat: int
     member: Member
     prompted_for: int | None
-    shown: Post | None = None  # the news in the answer, which is read once that is delivered
+    shown: PrivateNews | None = None  # the news in the answer, which is read once that is delivered
     _returned: bool = False
 
     def keep(self) -> None:
         self.member.left &= not self._returned
 
-    def obey(self, table: Table, said: Said) -> Reply | None:
+    def obey(self, table: Table, said: Command) -> Reply | None:
         """None if it is neither a command of theirs nor a move."""
         self.shown = None
         match said.command:
@@ -56,13 +57,13 @@ class Player:
                 raise KibitzError("That was not sent, and the channel saw it. Say it privately.")
             case "tell":
                 return self.tell(table, said.subject, said.text)
-        text = said.text if said.command in ("move", TALK) else f"{said.command} {said.text}"
+        text = said.text if said.command in ("move", NO_COMMAND) else f"{said.command} {said.text}"
         outlook = table.outlook(self.seat)
         if said.command != "move" and not (outlook.draft and outlook.draft().spells(text)):
             return None
         if said.overheard and (outlook.in_secret or table.heading.master is not None):
             return Reply(aside=[_NOT_SECRET])
-        if said.command == TALK and self.seat not in table.to_act:
+        if said.command == NO_COMMAND and self.seat not in table.to_act:
             return None
         return self.move(table, text, said.ticket)
 
@@ -73,19 +74,19 @@ class Player:
         unaware = (
             pushed and sitter.missed and not sitter.away and self.prompted_for != table.decision
         )
-        if unaware or ticket not in (None, sheets.ticket(table)):
+        if unaware or ticket not in (None, seat_view.ticket(table)):
             raise Stale("That came too late: the table has moved on.")
         actions.resume(table, seat)
         self._returned, outlook = True, table.outlook(seat)
         if outlook.sealed_move and not outlook.writing:
             raise KibitzError(f"Your move is sealed. To change it: {self.service.prefix}takeback")
         if seat == table.heading.master:
-            text = addressing.desk_command(table, text)
-        draft = sheets.draft_of(table, seat)
+            text = recipients.desk_command(table, text)
+        draft = seat_view.draft_of(table, seat)
         whole = draft.take(text) if draft else text
         if whole is None:
             actions.draft(table, seat, "; ".join(map(str, draft.given if draft else ())))
-            return sheets.sheet(table, seat, draft)
+            return seat_view.sheet(table, seat, draft)
         actions.play(table, seat, whole, secrets.token_hex(12))
         if not pushed:
             return self.hand(table, whole=False)
@@ -102,20 +103,20 @@ class Player:
 
     def hand(self, table: Table, *, whole: bool = True) -> Reply:
         told, heard = self.member.told, self.member.heard
-        post = self.shown = post_for(table, self.seat, told, heard, again=_AGAIN * whole)
-        draft = sheets.draft_of(table, self.seat)
-        sheet = sheets.sheet(table, self.seat, draft, whole=whole)
+        post = self.shown = private_news(table, self.seat, told, heard, again=_AGAIN * whole)
+        draft = seat_view.draft_of(table, self.seat)
+        sheet = seat_view.sheet(table, self.seat, draft, whole=whole)
         return replace(sheet, aside=[*post.lines, *sheet.aside])
 
     def tell(self, table: Table, name: str | None, text: str) -> Reply:
         """With no name, the text begins with one."""
         to, message = (
-            addressing.seat_at_start(table, text)
+            recipients.seat_at_start(table, text)
             if name is None
-            else (addressing.seat_named(table, name), text)
+            else (recipients.seat_named(table, name), text)
         )
         self.host.say(table, self.seat, message, to)
-        return Reply(aside=[f"Sent to {wording.seat_names(table)[to]}."])
+        return Reply(aside=[f"Sent to {table_text.seat_names(table)[to]}."])
 
     def link(self, table: Table) -> Reply:
         token = seating.new_key(table, self.seat, "browser")

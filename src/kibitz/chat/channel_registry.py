@@ -12,11 +12,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 from kibitz.chat.channel import Channel, Member
-from kibitz.chat.crier import Crier
-from kibitz.chat.outbox import Outbox
-from kibitz.chat.reach import Reach
-from kibitz.chat.service import Service
-from kibitz.chat.unread import Unread
+from kibitz.chat.delivery.announcer import Announcer
+from kibitz.chat.delivery.outbox import Outbox
+from kibitz.chat.delivery.reachability import Reachability
+from kibitz.chat.delivery.unread import UnreadNews
+from kibitz.chat.service import ChatService
 from kibitz.hosting.errors import NoSuchTable, Unavailable
 from kibitz.hosting.host import Host
 from kibitz.hosting.room import in_background
@@ -28,14 +28,16 @@ _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
 
-class Channels:
-    def __init__(self, host: Host, service: Service) -> None:
+class ChannelRegistry:
+    def __init__(self, host: Host, service: ChatService) -> None:
         self._host, self._service = host, service
-        self.reach = Reach(service)
+        self.reach = Reachability(service)
         self.outbox = Outbox(host, service, self.reach)
-        self.unread = Unread(host, service)
+        self.unread = UnreadNews(host, service)
         self._channels: dict[str, Channel] = {}
-        self.following: dict[str, Crier] = {}  # those with a game on, or with news still to tell
+        self.following: dict[
+            str, Announcer
+        ] = {}  # those with a game on, or with news still to tell
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._stored: dict[str, dict[str, Any] | None] = {}  # each note that is known to be so
         self._unsaved: dict[str, asyncio.Task[None]] = {}
@@ -106,11 +108,11 @@ class Channels:
                 self.follow(channel).prompt_again(channel.seat_of(person) or 0)
         self.reach.changed()
 
-    def follow(self, channel: Channel) -> Crier:
+    def follow(self, channel: Channel) -> Announcer:
         """Its crier. For a game that is over, one is started to pass on private news."""
         if channel.id not in self.following:
             save = partial(self.save, channel)
-            crier = Crier(self._host, self._service, self.outbox, self.reach, channel, save)
+            crier = Announcer(self._host, self._service, self.outbox, self.reach, channel, save)
             self.following[channel.id] = crier
             self._tasks[channel.id] = in_background(self._follow(channel, crier))
         return self.following[channel.id]
@@ -200,7 +202,7 @@ class Channels:
         if channel.table and not channel.over:
             self.follow(channel)
 
-    async def _follow(self, channel: Channel, crier: Crier) -> None:
+    async def _follow(self, channel: Channel, crier: Announcer) -> None:
         while True:
             try:
                 await crier.run()
