@@ -1,6 +1,8 @@
 """The manual's examples run, and its limits and names are the product's."""
 
+import doctest
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -11,17 +13,33 @@ from kibitz.compiler import cells
 from kibitz.engine import limits
 from kibitz.hosting import limits as table_limits
 from kibitz.web import limits as web_limits
-from support import assert_paths_agree
+from support import assert_paths_agree, finished
 
 ROOT = Path(__file__).parents[1]
+GUIDE = [
+    f"docs/{name}.md"
+    for name in ("writing-games", "state", "moves", "turns", "cards", "secrets", "options", "bots")
+]
 
 
 def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-def examples(page):
-    return re.findall(r"```python\n(.*?)```", read(page), re.DOTALL)
+def examples(page, language="python"):
+    return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
+
+
+def guide_games():
+    """Each example with a whole game file. A short one joins the class of the game before it."""
+    for page in GUIDE:
+        game = None
+        for number, example in enumerate(examples(page), start=1):
+            if "(Game, " in example:
+                source = game = example
+            else:
+                source = game + "\n" + textwrap.indent(example, "    ")
+            yield pytest.param(example, source, id=f"{Path(page).stem}-{number}")
 
 
 @pytest.mark.parametrize(
@@ -41,6 +59,27 @@ def test_the_example_game_plays_and_compiles(tmp_path):
     assert sum(assert_paths_agree(path, 3, {}, seed=1).result.scores) == 5
 
 
+@pytest.mark.parametrize(("example", "source"), list(guide_games()))
+def test_an_example_game_ends_and_makes_every_move_shown(example, source, tmp_path):
+    path = tmp_path / "example.py"
+    path.write_text(source, encoding="utf-8")
+    records = [finished(kibitz.new_match(path, seed=seed), seed).record() for seed in range(3)]
+    moves = [entry["move"] for record in records for entry in record["moves"]]
+    made = {clause for move in moves for clause in move.split("; ")}
+    assert all(record["result"] for record in records)
+    for method in re.findall(r"@move.*\n *def (\w+)", example):
+        verb = method.replace("_", " ").strip()
+        assert any(clause.startswith(verb) for clause in made), verb
+
+
+def test_the_answers_shown_for_cards_are_right():
+    session = "\n".join(examples("docs/cards.md", "pycon"))
+    test = doctest.DocTestParser().get_doctest(session, vars(kibitz), "cards.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(test)
+    assert attempted
+    assert not failed
+
+
 def test_every_limit_is_stated():
     stated = re.findall(r"\| ([\d,]+) \|", read("docs/limits.md"))
     modules = map(vars, (limits, table_limits, web_limits, chat_limits))
@@ -50,7 +89,7 @@ def test_every_limit_is_stated():
 
 
 def test_every_public_name_is_in_the_manual():
-    manual = read("docs/python.md") + read("docs/writing-games.md")
+    manual = "".join(map(read, ["docs/python.md", *GUIDE]))
     assert [name for name in kibitz.__all__ if name not in manual] == []
 
 
