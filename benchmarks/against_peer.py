@@ -13,8 +13,8 @@ from open_spiel.python.policy import TabularPolicy
 from twins import LEDUC_CARDS, Twins
 
 import kibitz
-from kibitz.lab.sheets import said
-from kibitz.lab.statistics import Sums
+from kibitz.lab.measure.statistics import Sums
+from kibitz.lab.report.model import describe
 
 Player = Callable[[Twins], str]
 
@@ -49,8 +49,8 @@ def hearts(deals: int) -> Iterator[list[str]]:
             f"{exploration:g}",
             f"{statistics.mean(budgets[:-1]):,.0f} and {THEIR_SIMULATIONS}",
             f"{seconds[0]:.0f} and {seconds[1]:.0f}",
-            said(lead.ratio(), unit="number"),
-            said(wins.share()),
+            describe(lead.ratio(), unit="number"),
+            describe(wins.share()),
         ]
 
 

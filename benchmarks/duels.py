@@ -10,10 +10,10 @@ from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine import limits
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.crew import Crew
+from kibitz.lab.measure.statistics import Estimate, Sums
 from kibitz.lab.playing import Playing
-from kibitz.lab.statistics import Estimate, Sums
-from kibitz.lab.variant import Variant
+from kibitz.lab.run.scheduler import Scheduler
+from kibitz.lab.run.variant import Variant
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Duel:
 
 
 def times_fair(
-    crew: Crew,
+    crew: Scheduler,
     game: str,
     hero: str,
     table: str,

@@ -11,15 +11,15 @@ from pathlib import Path
 from printing import table
 
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.crew import Crew
-from kibitz.lab.report import playtest
-from kibitz.lab.variant import Variant
+from kibitz.lab.playtest import playtest
+from kibitz.lab.run.scheduler import Scheduler
+from kibitz.lab.run.variant import Variant
 
 MARKET = Path(__file__).parents[1] / "tests" / "lab" / "market.py"
 SEEDS, SIMULATIONS = 100, 16
 
 
-def rows(crew: Crew) -> Iterator[list[str]]:
+def rows(crew: Scheduler) -> Iterator[list[str]]:
     for players, games in ((2, 600), (4, 300)):
         variant, alarms, kinds = Variant.checked(find_game(MARKET), players, {}), 0, Counter[str]()
         for seed in range(SEEDS):
@@ -33,6 +33,6 @@ def rows(crew: Crew) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    with Crew() as workers:
+    with Scheduler() as workers:
         columns = ["games a report", "reports with a finding", "findings"]
         table(f"False alarms in {SEEDS} reports.", columns, rows(workers))

@@ -17,10 +17,10 @@ from printing import table
 from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.crew import Crew
 from kibitz.lab.playing import Playing
+from kibitz.lab.run.scheduler import Scheduler
+from kibitz.lab.run.variant import Variant
 from kibitz.lab.simulation import Simulation
-from kibitz.lab.variant import Variant
 
 BLACKJACK = "bidwar-blackjack"
 # The games in a duel, and in one that has `strong` in it. Each takes a few minutes of CPU.
@@ -33,17 +33,17 @@ GAMES = {
 }
 
 
-def duel(crew: Crew, game: str, hero: str, others: str, games: int, players: int = 4) -> str:
+def duel(crew: Scheduler, game: str, hero: str, others: str, games: int, players: int = 4) -> str:
     value, low, high = times_fair(crew, game, hero, others, games, players=players)
     return f"{value:.2f} ({low:.2f} to {high:.2f}), {games:,}"
 
 
-def duels(crew: Crew, pairs: Sequence[tuple[str, str, float]]) -> Iterator[list[str]]:
+def duels(crew: Scheduler, pairs: Sequence[tuple[str, str, float]]) -> Iterator[list[str]]:
     for game, games in GAMES.items():
         yield [game, *(duel(crew, game, a, b, int(games[a == "strong"] * k)) for a, b, k in pairs)]
 
 
-def scripts(crew: Crew) -> None:
+def scripts(crew: Scheduler) -> None:
     pairs = [
         ("best", "plain", 1),
         ("search:2000", "plain", 0.5),
@@ -54,7 +54,7 @@ def scripts(crew: Crew) -> None:
     table(title, [f"{a} v {b}" for a, b, _ in pairs], duels(crew, pairs))
 
 
-def levels(crew: Crew) -> None:
+def levels(crew: Scheduler) -> None:
     pairs = [("easy", "random", 1), ("medium", "easy", 2), ("strong", "medium", 1)]
     table("The levels, likewise.", [f"{a} v {b}" for a, b, _ in pairs], duels(crew, pairs))
     rows = (
@@ -75,7 +75,7 @@ def slowest_move(game: str, most: bool) -> float:
     return slowest
 
 
-def bids(crew: Crew) -> None:
+def bids(crew: Scheduler) -> None:
     def wars() -> Iterator[list[str]]:
         for bot, games in (("easy", 100), ("medium", 20), ("search:2000", 5)):
             simulation, lengths = Simulation.checked(BLACKJACK, 2, {}, [bot], 1), Counter[int]()
@@ -94,7 +94,7 @@ def bids(crew: Crew) -> None:
     table("A fixed bid, with exact drawing, against one `medium`.", ["wins over fair"], rows)
 
 
-def peer(_: Crew) -> None:
+def peer(_: Scheduler) -> None:
     columns = ["simulations", "CPU seconds", "our lead in points", "our wins"]
     title = "Hearts against `ISMCTSBot`, by its exploration constant. Ours is first in each pair."
     table(title, columns, against_peer.hearts(300))
@@ -103,6 +103,6 @@ def peer(_: Crew) -> None:
 
 if __name__ == "__main__":
     sections = {section.__name__: section for section in (scripts, levels, bids, peer)}
-    with Crew() as workers:
+    with Scheduler() as workers:
         for name in sys.argv[1:] or sections:
             sections[name](workers)

@@ -11,8 +11,8 @@ from kibitz.bots.search.choose import choice_from
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.playing import Playing
+from kibitz.lab.run.variant import Variant
 from kibitz.lab.simulation import Simulation
-from kibitz.lab.variant import Variant
 from support import HEARTS, SMUGGLERS, random_play, sampled_worlds
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import distributed
 import pytest
 
-from kibitz.lab.crew import Crew
+from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.simulation import Simulation
 from serving import eventually
 from support import MARKET
@@ -50,7 +50,7 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(kibitz_, cluster
     assert Path("here/report.json").read_text() == Path("there/report.json").read_text()
 
     plan = Simulation.checked("market.py", 2, {}, ["search:4"], 3)
-    with Crew(cluster=address) as crew:
+    with Scheduler(cluster=address) as crew:
         for total in plan.run(400, crew):
             if total.games > 20:
                 workers[0].kill()
@@ -73,7 +73,7 @@ def test_a_user_s_bot_gives_one_result_on_workers_with_several_threads(kibitz_, 
 
 
 def test_a_scheduler_that_is_not_there_is_an_error(kibitz_, monkeypatch):
-    monkeypatch.setattr("kibitz.lab.pools._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("kibitz.lab.run.pools._CONNECT_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         outcome = kibitz_(f"simulate {MARKET} --cluster {address}")

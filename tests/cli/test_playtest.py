@@ -12,10 +12,10 @@ import pytest
 
 import kibitz
 from kibitz.engine.loader.registry import built_in_names, find_game
-from kibitz.lab.crew import Crew
-from kibitz.lab.series import Series
-from kibitz.lab.study import play
-from kibitz.lab.variant import Variant
+from kibitz.lab.measure.experiment import Experiment
+from kibitz.lab.measure.plan import run_experiment
+from kibitz.lab.run.scheduler import Scheduler
+from kibitz.lab.run.variant import Variant
 from serving import Server
 from support import MARKET
 
@@ -121,13 +121,13 @@ def test_a_bad_flag_is_refused_before_any_play(kibitz_, flags, why):
 
 
 def test_memory_does_not_grow_with_the_games(monkeypatch):
-    monkeypatch.setattr("kibitz.lab.crew._BATCH_SECONDS", 0)
-    series = Series(Variant.checked(find_game(MARKET), 2, {"days": 1}), 1, 0)
+    monkeypatch.setattr("kibitz.lab.run.scheduler._BATCH_SECONDS", 0)
+    series = Experiment(Variant.checked(find_game(MARKET), 2, {"days": 1}), 1, 0)
 
     def kept(games):
         tracemalloc.start()
-        with Crew(1) as crew:
-            totals = play(series, games, crew, "")
+        with Scheduler(1) as crew:
+            totals = run_experiment(series, games, crew, "")
         assert totals.games == games
         gc.collect()
         size = tracemalloc.get_traced_memory()[0]

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from kibitz.lab.crew import Crew
+from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.simulation import Simulation
 from support import MARKET
 
 
 def simulate(plan, games, jobs):
-    with Crew(jobs) as crew:
+    with Scheduler(jobs) as crew:
         yield from plan.run(games, crew)
 
 

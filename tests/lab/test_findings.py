@@ -4,16 +4,16 @@ import pytest
 
 import kibitz
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.crew import Crew
-from kibitz.lab.events import hit_a_cap
-from kibitz.lab.report import playtest
-from kibitz.lab.variant import Variant
+from kibitz.lab.measure.events import hit_a_cap
+from kibitz.lab.playtest import playtest
+from kibitz.lab.run.scheduler import Scheduler
+from kibitz.lab.run.variant import Variant
 from support import MARKET
 
 
 def report_on(game, games=250, players=None, **options):
     variant = Variant.checked(find_game(game), players, options)
-    with Crew(1) as crew:
+    with Scheduler(1) as crew:
         return playtest([variant], 1, crew, games=games, simulations=12)
 
 
@@ -108,7 +108,7 @@ def test_a_game_that_nobody_can_win(game_file):
 
 
 def test_a_game_that_never_ends_is_stopped_and_counted_as_a_stall(game_file, monkeypatch):
-    monkeypatch.setattr("kibitz.lab.series.LONGEST", 30)
+    monkeypatch.setattr("kibitz.lab.measure.experiment.MAX_MOVES", 30)
     body = "@move(n=range(2))\ndef dither(self, seat, n: int): self.ask(1 - seat)"
     report = report_on(game_file(body, head="players=2"), 24)
     assert kinds(report) == {"stalls"}
@@ -160,7 +160,7 @@ LOTTERY = """
 
 def lottery_report(game_file, aim, head_start=0):
     path = game_file(LOTTERY, top=f"HEAD_START = {head_start}", head=f"players=2, aim={aim!r}")
-    with Crew(1) as crew:
+    with Scheduler(1) as crew:
         variant = Variant.checked(find_game(path), None, {})
         return playtest([variant], 1, crew, games=1500, simulations=200)
 

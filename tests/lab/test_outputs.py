@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from kibitz import KibitzError
-from kibitz.lab.outputs import write_all
+from kibitz.lab.report.files import write_all
 
 
 def report(word, *examples):

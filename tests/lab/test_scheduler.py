@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 import pytest
 
 from kibitz import KibitzError
-from kibitz.lab import crew as crews
-from kibitz.lab.crew import Crew
+from kibitz.lab.run import scheduler as crews
+from kibitz.lab.run.scheduler import Scheduler
 
 
 @dataclass
@@ -26,7 +26,7 @@ def runs(tmp_path, monkeypatch):
 
 def run(task, games, stop_after=None):
     found = []
-    with suppress(KeyboardInterrupt), Crew(1) as crew:
+    with suppress(KeyboardInterrupt), Scheduler(1) as crew:
         for batch in crew.results(task, games):
             found += batch
             if stop_after and len(found) >= stop_after:
@@ -60,7 +60,7 @@ def test_a_run_goes_on_from_before_a_damaged_or_missing_line(runs, damage):
 def test_another_request_or_another_version_starts_afresh(monkeypatch):
     run(Squares(), 1000, stop_after=50)
     run(longer := Squares(), 1001)
-    monkeypatch.setattr("kibitz.lab.ledger.code_version", lambda: "edited")
+    monkeypatch.setattr("kibitz.lab.run.checkpoint.code_version", lambda: "edited")
     run(edited := Squares(), 1000)
     assert longer.played[0] == edited.played[0] == 0
 

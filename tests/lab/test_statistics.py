@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from kibitz.lab.sheets import said
-from kibitz.lab.statistics import Sums, judge, share_of
+from kibitz.lab.measure.statistics import Sums, judge, share_of
+from kibitz.lab.report.model import describe
 
 
 def summed(ys, xs):
@@ -68,5 +68,5 @@ def test_the_games_asked_for_would_settle_it(share):
 
 
 def test_a_figure_has_as_many_places_as_it_deserves():
-    assert said(share_of(110, 1000), "of games") == "11% of games (9 to 13%)"
-    assert said(share_of(11_000, 100_000)) == "11.0% (10.8 to 11.2%)"
+    assert describe(share_of(110, 1000), "of games") == "11% of games (9 to 13%)"
+    assert describe(share_of(11_000, 100_000)) == "11.0% (10.8 to 11.2%)"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 
 from hosts import new_host
-from kibitz.cli.hosting import checked_url
+from kibitz.cli.server_support import parse_origin
 from kibitz.util.errors import KibitzError
 from kibitz.web import limits
 from kibitz.web.addresses import Site, listen
@@ -46,14 +46,14 @@ def test_on_loopback_only_local_names_are_answered(server, host, status):
 
 
 def test_a_public_address_is_a_name_and_an_origin_of_ours():
-    listener, site = listen("127.0.0.1", 0, checked_url(" HTTPS://Games.example:443/ "))
+    listener, site = listen("127.0.0.1", 0, parse_origin(" HTTPS://Games.example:443/ "))
     listener.close()
     assert site.shared == "https://games.example"
     assert site.answers_to("games.example")
     assert site.trusts("https://games.example", "127.0.0.1:80")
     assert not site.trusts("https://games.example.other.example", "games.example")
     with pytest.raises(KibitzError, match="no path"):
-        checked_url("https://games.example/kibitz")
+        parse_origin("https://games.example/kibitz")
 
 
 @pytest.mark.parametrize("path", ["/", "/t/x", "/static/js/main.js", "/api/games", "/nowhere"])

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from kibitz.cli.arguments import Database, number
+from kibitz.cli.arguments import Database, parse_number
 from kibitz.terminal.style import printable
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted
@@ -18,7 +18,8 @@ def archive(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where the records go.")],
     database: Database = None,
     days: Annotated[
-        int, typer.Option(parser=number, metavar="N", help="Those untouched for so many days.")
+        int,
+        typer.Option(parser=parse_number, metavar="N", help="Those untouched for so many days."),
     ] = 90,
     unfinished: Annotated[
         bool, typer.Option("--unfinished", help="Take abandoned tables too.")

@@ -12,7 +12,7 @@ from kibitz.util.text import quoted, whole_number
 GAME_HELP = "A built-in game's name, or the path of a .py file."
 
 
-def number(text: str | int) -> int:
+def parse_number(text: str | int) -> int:
     """A whole number as people write one: 1000000, 1,000,000 or 1_000_000."""
     value = whole_number(str(text))
     if value is None:
@@ -22,9 +22,12 @@ def number(text: str | int) -> int:
 
 
 Game = Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP, show_default=False)]
-Players = Annotated[int | None, typer.Option(parser=number, metavar="N", help="How many play.")]
+Players = Annotated[
+    int | None, typer.Option(parser=parse_number, metavar="N", help="How many play.")
+]
 Seed = Annotated[
-    int | None, typer.Option(parser=number, metavar="S", help="The same seed, the same games.")
+    int | None,
+    typer.Option(parser=parse_number, metavar="S", help="The same seed, the same games."),
 ]
 Settings = Annotated[
     list[str] | None,
@@ -41,7 +44,7 @@ Database = Annotated[
 ]
 
 
-def settings(given: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
+def parse_settings(given: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
     values = {}
     for setting in given or ():
         name, equals, value = setting.partition("=")
@@ -51,7 +54,7 @@ def settings(given: Sequence[str] | None, flag: str = "--set") -> dict[str, str]
     return values
 
 
-def names(text: str) -> list[str]:
+def split_names(text: str) -> list[str]:
     """A list typed with commas."""
     return [name.strip() for name in text.strip().rstrip(",").split(",")]
 
@@ -68,7 +71,7 @@ def player_count(game: str, players: int | None, bots: Sequence[str]) -> int | N
     return len(bots)
 
 
-def within(flag: str, value: int, most: int) -> int:
+def validate_count(flag: str, value: int, most: int) -> int:
     if not 1 <= value <= most:
         raise KibitzError(f"{flag} must be from 1 to {most:,}, not {quoted(value)}.")
     return value

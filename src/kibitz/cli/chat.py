@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 import typer
 
-from kibitz.cli.arguments import Database, OwnGames, names, number
-from kibitz.cli.hosting import checked_url, start_log
+from kibitz.cli.arguments import Database, OwnGames, parse_number, split_names
+from kibitz.cli.server_support import configure_logging, parse_origin
 from kibitz.util.errors import KibitzError
 from kibitz.util.extras import require
 from kibitz.util.text import listed, quoted
@@ -36,7 +36,9 @@ def irc(
     games: OwnGames = None,
     port: Annotated[
         int | None,
-        typer.Option(parser=number, metavar="P", help="By default 6697, or 6667 with --no-tls."),
+        typer.Option(
+            parser=parse_number, metavar="P", help="By default 6697, or 6667 with --no-tls."
+        ),
     ] = None,
     nick: Annotated[str, typer.Option(metavar="N", help="The game master's nick.")] = "kibitz",
     no_tls: Annotated[bool, typer.Option("--no-tls", help="Connect without encryption.")] = False,
@@ -56,7 +58,9 @@ def irc(
     from kibitz.hosting.host import Host
 
     server, nick = server.strip(), nick.strip()
-    channels = tuple(c if c[:1] in ("#", "&") else f"#{c}" for text in channel for c in names(text))
+    channels = tuple(
+        c if c[:1] in ("#", "&") else f"#{c}" for text in channel for c in split_names(text)
+    )
     for name in (nick, *channels):
         if not re.fullmatch(r"[^\x00-\x20,:]{1,50}", name) or name == "#":
             raise KibitzError(f"{quoted(name)} can't be a nick or a channel.")
@@ -70,7 +74,7 @@ def irc(
         )
     account = os.environ.get("KIBITZ_IRC_ACCOUNT") or nick
     network = IrcSettings(server, port, not no_tls, nick, channels, rate, account, password)
-    clock, site = read_duration(deadline), checked_url(url)
+    clock, site = read_duration(deadline), parse_origin(url)
 
     def connected(as_nick: str) -> None:
         print(
@@ -94,7 +98,7 @@ def discord(
         raise KibitzError(
             "Set KIBITZ_DISCORD_TOKEN to your bot's token, from Discord's developer portal."
         )
-    clock, site = read_duration(deadline), checked_url(url)
+    clock, site = read_duration(deadline), parse_origin(url)
 
     def connected(invitation: str) -> None:
         print(f"Kibitz is on Discord. Add it to a server with this link:\n{invitation}", flush=True)
@@ -111,7 +115,7 @@ def _is_loopback(server: str) -> bool:
 def _run(bot: Coroutine[Any, Any, None]) -> None:
     import asyncio  # here, so that the other commands start without it
 
-    start_log()
+    configure_logging()
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with suppress(KeyboardInterrupt):
         asyncio.run(bot)

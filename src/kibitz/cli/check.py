@@ -13,7 +13,7 @@ from rich.text import Text
 from kibitz.check.faults import Fault
 from kibitz.check.new import write_starter
 from kibitz.check.watchdog import watching
-from kibitz.cli.arguments import Game, Players, Settings, settings
+from kibitz.cli.arguments import Game, Players, Settings, parse_settings
 from kibitz.compiler.notice import announcing
 from kibitz.engine.analysis.source import LOADER
 from kibitz.engine.loader.registry import LoadedGame, find_game
@@ -55,7 +55,7 @@ def check(
     with watching(), announcing(compiling), contextlib.redirect_stdout(_Nowhere()):
         from kibitz.check.checker import check as run_checks  # Numba is slow to import
 
-        report = run_checks(listing, players, settings(set_))
+        report = run_checks(listing, players, parse_settings(set_))
     for label, style, lines in (("ok", "green", report.passed), ("note", "yellow", report.notes)):
         for line in lines:
             _say(console, f"{label:<5}", style, line)

@@ -5,17 +5,17 @@ from typing import Annotated
 
 import typer
 
-from kibitz.cli.arguments import Game, Players, settings
-from kibitz.cli.running import (
+from kibitz.cli.arguments import Game, Players, parse_settings
+from kibitz.cli.lab_support import (
     AsJson,
     Bots,
     Cluster,
     FixedSeed,
     Games,
     Jobs,
-    budget_of,
-    crew_for,
-    games_of,
+    open_scheduler,
+    parse_budget,
+    validate_games,
 )
 from kibitz.engine.components.chance import checked_seed
 from kibitz.engine.loader.registry import find_game
@@ -45,16 +45,16 @@ def compare(
     """Playtest two sets of options, or two rules files, on the same seeds."""
     if other is None and not try_:
         raise KibitzError("Say what to compare it with: --try NAME=VALUE, or a second game.")
-    games, budget, seed = games_of(games), budget_of(bots), checked_seed(seed)
-    from kibitz.lab import comparison
-    from kibitz.lab.variant import Variant
+    games, budget, seed = validate_games(games), parse_budget(bots), checked_seed(seed)
+    from kibitz.lab.compare import comparison
+    from kibitz.lab.run.variant import Variant
     from kibitz.terminal.comparing import comparison_page
     from kibitz.terminal.progress import warn_if_slow
 
-    first = Variant.checked(find_game(game), players, settings(set_))
-    tried = settings(set_) | settings(try_, "--try")
+    first = Variant.checked(find_game(game), players, parse_settings(set_))
+    tried = parse_settings(set_) | parse_settings(try_, "--try")
     second = Variant.checked(find_game(other or game), first.players, tried)
-    with crew_for(jobs, cluster) as crew:
+    with open_scheduler(jobs, cluster) as crew:
         for variant in {first.game: first, second.game: second}.values():
             warn_if_slow(variant)
         result = comparison.compare(first, second, seed, crew, games, budget)

@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from kibitz.bots.registry import built_in_bot
-from kibitz.cli.arguments import GAME_HELP, Players, Seed, Settings, names, player_count, settings
+from kibitz.cli.arguments import (
+    GAME_HELP,
+    Players,
+    Seed,
+    Settings,
+    parse_settings,
+    player_count,
+    split_names,
+)
 from kibitz.compiler.notice import announcing
 from kibitz.engine.loader.registry import built_in_names
 from kibitz.engine.play.match import Match, new_match
@@ -37,7 +45,7 @@ def play(
     ] = None,
 ) -> None:
     """Play in the terminal, against bots or friends."""
-    entries = names(USUAL_BOT if bots is None else bots)
+    entries = split_names(USUAL_BOT if bots is None else bots)
     sitters = None
     if resume:
         if players is not None or seed is not None or set_:
@@ -46,7 +54,7 @@ def play(
     elif game is None:
         raise KibitzError(f"Name a game: {listed(built_in_names(), 'or')}.")
     else:
-        match = new_match(game, player_count(game, players, entries), seed, settings(set_))
+        match = new_match(game, player_count(game, players, entries), seed, parse_settings(set_))
     if bots is not None or not sitters:
         sitters = seat_players(entries, match.players)
     searching = [built_in_bot(sitter.bot).simulations for sitter in sitters if sitter.bot]

@@ -9,21 +9,30 @@ from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
-from kibitz.cli.arguments import Game, Settings, names, settings
-from kibitz.cli.running import Bots, Cluster, FixedSeed, Games, Jobs, budget_of, crew_for, games_of
+from kibitz.cli.arguments import Game, Settings, parse_settings, split_names
+from kibitz.cli.lab_support import (
+    Bots,
+    Cluster,
+    FixedSeed,
+    Games,
+    Jobs,
+    open_scheduler,
+    parse_budget,
+    validate_games,
+)
 from kibitz.engine.components.chance import checked_seed
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play.record import record_text
-from kibitz.lab.outputs import require_room, write_all
+from kibitz.lab.report.files import check_overwrites, write_all
 from kibitz.terminal.style import new_console
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import make_folder
 from kibitz.util.text import quoted, span, squash, whole_number
 
 if TYPE_CHECKING:
-    from kibitz.lab.people import People
-    from kibitz.lab.report import Report
+    from kibitz.lab.playtest import Report
+    from kibitz.lab.report.human_games import HumanGames
 
 
 def playtest(
@@ -48,12 +57,12 @@ def playtest(
     cluster: Cluster = None,
 ) -> None:
     """Have bots play for a minute, and report what is wrong with the game."""
-    listing, games, budget = find_game(game), games_of(games), budget_of(bots)
-    counts, options = _counts(listing.rules, players or []), settings(set_)
-    from kibitz.lab import report as lab
-    from kibitz.lab.export import GameRows
-    from kibitz.lab.people import people_of
-    from kibitz.lab.variant import Variant
+    listing, games, budget = find_game(game), validate_games(games), parse_budget(bots)
+    counts, options = _counts(listing.rules, players or []), parse_settings(set_)
+    from kibitz.lab import playtest as lab
+    from kibitz.lab.report.games_csv import GamesCsv
+    from kibitz.lab.report.human_games import summarise_human_games
+    from kibitz.lab.run.variant import Variant
     from kibitz.terminal.findings import report_summary
     from kibitz.terminal.progress import warn_if_slow
 
@@ -62,16 +71,16 @@ def playtest(
     if database is not None:
         from kibitz.hosting.history import finished_games
 
-        people = people_of(finished_games(database, listing.name), variants[0])
+        people = summarise_human_games(finished_games(database, listing.name), variants[0])
     folder = Path(out.strip() if out else f"{listing.name.removesuffix('.py')}-playtest")
     make_folder(folder := folder.expanduser())
-    require_room(folder)
+    check_overwrites(folder)
     with (
-        crew_for(jobs, cluster) as crew,
+        open_scheduler(jobs, cluster) as crew,
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=folder) as rows,
     ):
         warn_if_slow(variants[0])
-        listener = GameRows(rows, max(counts)).add
+        listener = GamesCsv(rows, max(counts)).add
         report = lab.playtest(
             variants, seed, crew, games=games, simulations=budget, listener=listener
         )
@@ -81,7 +90,7 @@ def playtest(
 
 def _counts(rules: GameSpec, given: list[str]) -> list[int]:
     counts: set[int] = set()
-    for text in (text for several in given for text in names(several)):
+    for text in (text for several in given for text in split_names(several)):
         ends = [whole_number(end) for end in span(text) or [text]]
         if squash(text) == "all":
             counts.update(rules.seats)
@@ -93,7 +102,7 @@ def _counts(rules: GameSpec, given: list[str]) -> list[int]:
     return sorted(counts) or [rules.typical]
 
 
-def _write(folder: Path, report: Report, people: People | None, rows: IO[str]) -> None:
+def _write(folder: Path, report: Report, people: HumanGames | None, rows: IO[str]) -> None:
     from kibitz.web.report.page import report_page
 
     examples = {example: example.match() for example in report.examples}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kibitz.cli.arguments import Game, Players, Settings, settings
+from kibitz.cli.arguments import Game, Players, Settings, parse_settings
 from kibitz.engine.errors import RulesUnavailable
 from kibitz.engine.loader.registry import built_in, built_in_names, find_game
 from kibitz.engine.play.match import Match
@@ -29,7 +29,7 @@ def rules(game: Game, players: Players = None, set_: Settings = None) -> None:
     """Show a game's rulebook, with its rulings and options."""
     listing, console = find_game(game), new_console()
     listing.rules.checked_players(players)
-    page = rules_page(listing, listing.rules.checked_options(settings(set_)))
+    page = rules_page(listing, listing.rules.checked_options(parse_settings(set_)))
     console.print(page, width=min(console.width, _WIDEST_PROSE))
 
 

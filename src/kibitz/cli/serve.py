@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from kibitz.cli.arguments import Database, OwnGames, number
-from kibitz.cli.hosting import checked_url, start_log
+from kibitz.cli.arguments import Database, OwnGames, parse_number
+from kibitz.cli.server_support import configure_logging, parse_origin
 from kibitz.terminal.style import printable
 from kibitz.util.errors import KibitzError
 
@@ -22,7 +22,9 @@ def serve(
     host: Annotated[
         str, typer.Option(metavar="H", help="0.0.0.0 lets in the rest of your network.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(parser=number, metavar="P", help="0 picks one.")] = 8642,
+    port: Annotated[
+        int, typer.Option(parser=parse_number, metavar="P", help="0 picks one.")
+    ] = 8642,
     database: Database = None,
     url: Annotated[str | None, typer.Option("--url", metavar="URL", help=_URL_HELP)] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
@@ -35,7 +37,7 @@ def serve(
 
     if not 0 <= port <= 65_535:
         raise KibitzError("--port must be from 0 to 65535.")
-    listener, site = listen(host, port, url and checked_url(url))
+    listener, site = listen(host, port, url and parse_origin(url))
     with listener:
         tables = Host(database, games or ())
         friends = site.shared or "start with --host 0.0.0.0 to let in others on your network"
@@ -46,7 +48,7 @@ def serve(
             "Ctrl-C stops it. Games in play go on when you start it again.",
         ]
         print(printable("\n".join(lines)), flush=True)
-        start_log()
+        configure_logging()
         if not no_browser and _has_desktop():
             threading.Thread(target=webbrowser.open, args=[site.local], daemon=True).start()
         with suppress(KeyboardInterrupt):

@@ -13,13 +13,13 @@ from kibitz.cli.arguments import (
     Players,
     Seed,
     Settings,
-    names,
-    number,
+    parse_number,
+    parse_settings,
     player_count,
-    settings,
-    within,
+    split_names,
+    validate_count,
 )
-from kibitz.cli.running import AsJson, Cluster, Jobs, crew_for
+from kibitz.cli.lab_support import AsJson, Cluster, Jobs, open_scheduler
 from kibitz.engine import limits
 from kibitz.terminal.style import new_console
 
@@ -27,7 +27,9 @@ from kibitz.terminal.style import new_console
 def simulate(
     game: Game,
     players: Players = None,
-    games: Annotated[int, typer.Option(parser=number, metavar="K", help="How many games.")] = 1000,
+    games: Annotated[
+        int, typer.Option(parser=parse_number, metavar="K", help="How many games.")
+    ] = 1000,
     bots: Annotated[
         str,
         typer.Option(
@@ -43,16 +45,19 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Have bots play many games, and total the results."""
-    within("--games", games, limits.GAMES)
+    validate_count("--games", games, limits.GAMES)
     from kibitz.lab.simulation import Simulation, Tally
     from kibitz.terminal.progress import notify, warn_if_slow
     from kibitz.terminal.totals import totals_page
 
-    lineup, chosen = names(bots), secrets.randbits(32) if seed is None else seed
+    lineup, chosen = split_names(bots), secrets.randbits(32) if seed is None else seed
     count = player_count(game, players, lineup)
-    plan = Simulation.checked(game, count, settings(set_), lineup, chosen)
+    plan = Simulation.checked(game, count, parse_settings(set_), lineup, chosen)
     total = Tally.empty(plan.variant.players)
-    with suppress(typer.Exit), crew_for(jobs, cluster, f"--seed {chosen}" * (seed is None)) as crew:
+    with (
+        suppress(typer.Exit),
+        open_scheduler(jobs, cluster, f"--seed {chosen}" * (seed is None)) as crew,
+    ):
         warn_if_slow(plan.variant)
         plan.prepare()
         began = time.monotonic()

@@ -5,8 +5,24 @@ from typing import Annotated
 
 import typer
 
-from kibitz.cli.arguments import Game, Players, Settings, number, settings, within
-from kibitz.cli.running import AsJson, Bots, Cluster, FixedSeed, Jobs, budget_of, crew_for, games_of
+from kibitz.cli.arguments import (
+    Game,
+    Players,
+    Settings,
+    parse_number,
+    parse_settings,
+    validate_count,
+)
+from kibitz.cli.lab_support import (
+    AsJson,
+    Bots,
+    Cluster,
+    FixedSeed,
+    Jobs,
+    open_scheduler,
+    parse_budget,
+    validate_games,
+)
 from kibitz.engine import limits
 from kibitz.engine.components.chance import checked_seed
 from kibitz.engine.loader.registry import find_game
@@ -31,9 +47,12 @@ def tune(
     no_stalls: Annotated[bool, typer.Option("--no-stalls", help="A goal: games finish.")] = False,
     players: Players = None,
     set_: Settings = None,
-    trials: Annotated[int, typer.Option(parser=number, metavar="T", help="How many to try.")] = 20,
+    trials: Annotated[
+        int, typer.Option(parser=parse_number, metavar="T", help="How many to try.")
+    ] = 20,
     games: Annotated[
-        int | None, typer.Option(parser=number, metavar="K", help="How many games for each trial.")
+        int | None,
+        typer.Option(parser=parse_number, metavar="K", help="How many games for each trial."),
     ] = None,
     seed: FixedSeed = 1,
     bots: Bots = None,
@@ -43,22 +62,22 @@ def tune(
 ) -> None:
     """Search a game's options for your goals: by default, fair seats and no stalls."""
     require("tune", "optuna")
-    games, budget, seed = games_of(games), budget_of(bots), checked_seed(seed)
-    trials, moves = within("--trials", trials, limits.TRIALS), _moves(length)
-    from kibitz.lab import tuning
-    from kibitz.lab.goals import Goals
-    from kibitz.lab.ranges import ranges_of
-    from kibitz.lab.variant import Variant
+    games, budget, seed = validate_games(games), parse_budget(bots), checked_seed(seed)
+    trials, moves = validate_count("--trials", trials, limits.TRIALS), _moves(length)
+    from kibitz.lab.run.variant import Variant
+    from kibitz.lab.tune import search
+    from kibitz.lab.tune.goals import Goals
+    from kibitz.lab.tune.ranges import parse_ranges
     from kibitz.terminal.comparing import tuning_page
     from kibitz.terminal.progress import warn_if_slow
 
-    start = Variant.checked(find_game(game), players, settings(set_))
-    ranges = ranges_of(start, vary or [], list(settings(set_)))
+    start = Variant.checked(find_game(game), players, parse_settings(set_))
+    ranges = parse_ranges(start, vary or [], list(parse_settings(set_)))
     unstated = not (fair or moves or no_stalls)
     goals = Goals((fair or unstated) and start.players > 1, moves, no_stalls or unstated)
-    with crew_for(jobs, cluster) as crew:
+    with open_scheduler(jobs, cluster) as crew:
         warn_if_slow(start)
-        result = tuning.tune(
+        result = search.tune(
             start, ranges, goals, seed, crew, trials=trials, games=games, simulations=budget
         )
     if as_json:

@@ -12,8 +12,8 @@ from kibitz.engine.components.chance import FastRandom, RandomSource
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.model.moves import Move
-from kibitz.lab.events import hit_a_cap
-from kibitz.lab.variant import Variant, seeds_of
+from kibitz.lab.measure.events import hit_a_cap
+from kibitz.lab.run.variant import Variant, game_seeds
 
 # A model of CPU seconds. A run is sized by this and not by the clock, so that it can be repeated.
 _MOVE, _OFFERED, _SEARCH, _SLOW_MOVE = 70e-6, 2e-6, 130e-6, 400e-6
@@ -21,7 +21,7 @@ _MOVE, _OFFERED, _SEARCH, _SLOW_MOVE = 70e-6, 2e-6, 130e-6, 400e-6
 
 class Playing:
     def __init__(self, variant: Variant, seed: int, number: int, *, shadowed: bool = True) -> None:
-        deal, self.luck = seeds_of(seed, number)
+        deal, self.luck = game_seeds(seed, number)
         self.match = variant.match(deal)
         self.referee = self.match._referee
         self.shadow = variant.own(CompiledMatch) if shadowed and not variant.obstacle else None

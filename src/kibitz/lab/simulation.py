@@ -19,10 +19,10 @@ from kibitz.engine.components.chance import checked_seed, derived_seed
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.match import Match
-from kibitz.lab.crew import Crew
-from kibitz.lab.own_bots import OwnBot, one_at_a_time
 from kibitz.lab.playing import Playing
-from kibitz.lab.variant import Variant, seeds_of
+from kibitz.lab.run.custom_bots import CustomBot, custom_bot_lock
+from kibitz.lab.run.scheduler import Scheduler
+from kibitz.lab.run.variant import Variant, game_seeds
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted
 
@@ -64,7 +64,7 @@ class Tally:
 @dataclass(frozen=True)
 class Simulation:
     variant: Variant
-    bots: tuple[str | OwnBot, ...]  # one for each seat
+    bots: tuple[str | CustomBot, ...]  # one for each seat
     seed: int
 
     @classmethod
@@ -83,7 +83,7 @@ class Simulation:
                 f"Name one bot for all seats, or one for each of the {variant.players}; "
                 f"that is {counted(len(bots), 'name')}."
             )
-        lineup = tuple(OwnBot.named(name) or built_in_bot(name).name for name in bots)
+        lineup = tuple(CustomBot.named(name) or built_in_bot(name).name for name in bots)
         return cls(variant, lineup * (variant.players // len(bots)), checked_seed(seed))
 
     @property
@@ -106,7 +106,7 @@ class Simulation:
         elif any(self._budgets()):
             prepare_compiled_matches(self.variant.rules)
 
-    def run(self, games: int, crew: Crew) -> Generator[Tally, None, None]:
+    def run(self, games: int, crew: Scheduler) -> Generator[Tally, None, None]:
         """The running totals, until every game is in."""
         total = Tally.empty(self.variant.players)
         for batch in crew.results(self, games):
@@ -148,7 +148,7 @@ class Simulation:
         """One of the games as a Match, and so as a record."""
         if self.compiled:
             return self._compiled_match(number)
-        with one_at_a_time if any(isinstance(b, OwnBot) for b in self.bots) else nullcontext():
+        with custom_bot_lock if any(isinstance(b, CustomBot) for b in self.bots) else nullcontext():
             return self._played_match(number)
 
     def _played_match(self, number: int) -> Match:
@@ -157,7 +157,7 @@ class Simulation:
         own = {
             seat: bot.seated(derived_seed(playing.luck, seat))
             for seat, bot in enumerate(self.bots)
-            if isinstance(bot, OwnBot)
+            if isinstance(bot, CustomBot)
         }
         for turn in playing.turns(limits.MOVES):
             if turn.seat in own:
@@ -175,7 +175,7 @@ class Simulation:
         return [built_in_bot(bot).budget(seats) if isinstance(bot, str) else 0 for bot in self.bots]
 
     def _compiled_match(self, number: int, most: int = limits.MOVES) -> Match:
-        machine, (deal, picks) = self.variant.own(Machine), seeds_of(self._stream, number)
+        machine, (deal, picks) = self.variant.own(Machine), game_seeds(self._stream, number)
         match = self.variant.match(deal)
         machine.seed(c.CHANCE, deal)
         machine.seed(c.PICKER, picks)

@@ -11,17 +11,17 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.bots.registry import bot_name
-from kibitz.lab.comparison import Comparison
-from kibitz.lab.pairs import Line
-from kibitz.lab.sheets import Unit, spelt
-from kibitz.lab.statistics import Estimate
-from kibitz.lab.variant import Variant
+from kibitz.lab.compare.comparison import Comparison
+from kibitz.lab.compare.paired_games import ComparedMetric
+from kibitz.lab.measure.statistics import Estimate
+from kibitz.lab.report.model import Unit, format_estimate
+from kibitz.lab.run.variant import Variant
 from kibitz.terminal.findings import listing
 from kibitz.terminal.style import FAINT, printable
 from kibitz.util.text import counted, sentence
 
 if TYPE_CHECKING:
-    from kibitz.lab.tuning import Tuning
+    from kibitz.lab.tune.search import Tuning
 
 _FATES = {
     "fixed": ("Found in A, and not in B", "green"),
@@ -91,9 +91,9 @@ def _side(letter: str, variant: Variant) -> Text:
     return Text(printable(f"{letter}: {name}{options}"), "bold")
 
 
-def _figures(lines: Sequence[Line], first: str, second: str) -> Iterator[RenderableType]:
+def _figures(lines: Sequence[ComparedMetric], first: str, second: str) -> Iterator[RenderableType]:
     def cell(estimate: Estimate, unit: Unit, *, signed: bool = False) -> Text:
-        value, interval = spelt(estimate, unit, signed=signed)
+        value, interval = format_estimate(estimate, unit, signed=signed)
         brief = interval if signed else interval.replace(" to ", "\u2013").removesuffix("%")
         return Text.assemble(value, (f" ({brief})", FAINT))
 

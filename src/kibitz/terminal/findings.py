@@ -10,15 +10,15 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.bots.registry import bot_name
-from kibitz.lab.people import People
-from kibitz.lab.report import Report
+from kibitz.lab.playtest import Report
+from kibitz.lab.report.human_games import HumanGames
 from kibitz.terminal.style import FAINT, printable
 from kibitz.util.text import counted, listed
 
 _MOST_DOUBTS = 4
 
 
-def report_summary(report: Report, people: People | None, page: Path) -> RenderableType:
+def report_summary(report: Report, people: HumanGames | None, page: Path) -> RenderableType:
     flaws, doubts = report.items("flaw"), report.items("inconclusive")
     samples = (
         f"{counted(study.main.games, 'game')} of {counted(study.variant.players, 'player')} "

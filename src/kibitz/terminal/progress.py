@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import rich.progress as bars
 
-from kibitz.lab.crew import Progress
-from kibitz.lab.variant import Variant
+from kibitz.lab.run.scheduler import Progress
+from kibitz.lab.run.variant import Variant
 from kibitz.terminal.style import new_console, printable
 
 _PIPED_EVERY = 10  # seconds between lines of progress, where there is no terminal to redraw

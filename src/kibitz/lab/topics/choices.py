@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from kibitz.lab.sheets import Column, Row, Section, Table
-from kibitz.lab.study import Study
-from kibitz.lab.totals import WIDTHS
+from kibitz.lab.measure.plan import Results
+from kibitz.lab.measure.totals import BRANCHING_BANDS
+from kibitz.lab.report.model import Column, ReportTable, Section, TableRow
 
 
-def section(study: Study, _: float) -> Section:
+def section(study: Results, _: float) -> Section:
     sums = study.main.sums
     rows = [
-        Row("Choices in a game", [sums["choices"].ratio()], "by all the players together"),
-        Row("Moves to choose from", [sums["width"].ratio()], "where there is more than one"),
+        TableRow("Choices in a game", [sums["choices"].ratio()], "by all the players together"),
+        TableRow("Moves to choose from", [sums["width"].ratio()], "where there is more than one"),
     ]
-    counts = Table("choices", "How much there is to choose", [Column("Mean", "number")], rows)
+    counts = ReportTable("choices", "How much there is to choose", [Column("Mean", "number")], rows)
     note = "A choice matters if the best move surely beats the worst, when both are tried afresh."
-    rows = [Row("Choices that matter", [sums["matter"].share()])]
-    mattering = Table("mattering", "How much it matters", [Column("Choices")], rows, note)
+    rows = [TableRow("Choices that matter", [sums["matter"].share()])]
+    mattering = ReportTable("mattering", "How much it matters", [Column("Choices")], rows, note)
     rows = [
-        Row("Forced" if most == 1 else f"{label} moves", [sums["width", most].share()])
-        for most, label in WIDTHS.items()
+        TableRow("Forced" if most == 1 else f"{label} moves", [sums["width", most].share()])
+        for most, label in BRANCHING_BANDS.items()
         if sums["width", most].y
     ]
-    widths = Table("widths", "Moves on offer", [Column("Decisions")], rows)
+    widths = ReportTable("widths", "Moves on offer", [Column("Decisions")], rows)
     return Section("choices", "Choices", [counts, mattering, widths])

@@ -5,10 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kibitz.lab.sheets import Column, Finding, Row, Section, Table, percent, said
-from kibitz.lab.statistics import Estimate, Judgement, judge
-from kibitz.lab.study import Study
-from kibitz.lab.totals import Totals
+from kibitz.lab.measure.plan import Results
+from kibitz.lab.measure.statistics import Estimate, Judgement, judge
+from kibitz.lab.measure.totals import Totals
+from kibitz.lab.report.model import (
+    Column,
+    Finding,
+    ReportTable,
+    Section,
+    TableRow,
+    describe,
+    percent,
+)
 
 KIND = "seat-advantage"
 _SERIOUS_LEAD = 0.1  # of the scores' spread; for two seats, the same as 5 points of wins
@@ -21,7 +29,7 @@ class _Test(NamedTuple):
     judgement: Judgement
 
 
-def section(study: Study, alpha: float) -> Section:
+def section(study: Results, alpha: float) -> Section:
     if study.together:
         note = "Nobody wins at another's cost, so no seat can be favoured."
         return Section("fairness", "Fairness", [], note=note)
@@ -60,16 +68,16 @@ def finding(totals: Totals, axis: str, alpha: float) -> Finding:
         return _name(totals, axis, test.place or 0)
 
     def wins(test: _Test, of: str = "") -> str:
-        return f"{name(test)} wins {said(test.estimate, of)}"
+        return f"{name(test)} wins {describe(test.estimate, of)}"
 
     def besides(lead: _Test) -> str:
         """The next that errs the same way, if one surely does, and the far extreme."""
         if players == 2:
             return ""
         _, second, *_, far = places if lead.estimate.value < fair else places[::-1]
-        also = f" and {name(second)} {said(second.estimate)}"
+        also = f" and {name(second)} {describe(second.estimate)}"
         alike = second in flaws and (second.estimate.value < fair) == (lead.estimate.value < fair)
-        return f"{also * alike}, against {said(far.estimate)} for {name(far)}"
+        return f"{also * alike}, against {describe(far.estimate)} for {name(far)}"
 
     worst, best = places[0], places[-1]
     if not places[0].estimate.games:
@@ -86,8 +94,8 @@ def finding(totals: Totals, axis: str, alpha: float) -> Finding:
     if lead.place is None:
         half = "seats" if axis == "seat" else "to move"
         text = (
-            f"the first {players // 2} {half} take {said(lead.estimate, 'of the wins')} that go to "
-            f"them or to the last {players // 2}; fair is 50%"
+            f"the first {players // 2} {half} take {describe(lead.estimate, 'of the wins')} that "
+            f"go to them or to the last {players // 2}; fair is 50%"
         )
     else:
         text = f"{wins(best if players == 2 else lead, f'of {games}')}{besides(lead)}"
@@ -102,7 +110,7 @@ def _by_score(totals: Totals, axis: str, alpha: float) -> Finding:
     worst, *_, best = sorted(tests, key=lambda test: test.estimate.value)
     what = "seat" if axis == "seat" else "place in the opening order"
     text = "beside the table's mean, " + " and ".join(
-        f"{_name(totals, axis, test.place or 0)} scores {said(test.estimate, unit='number')}"
+        f"{_name(totals, axis, test.place or 0)} scores {describe(test.estimate, unit='number')}"
         for test in (best, worst)
     )
     if "flaw" in verdicts:
@@ -142,7 +150,7 @@ def _name(totals: Totals, axis: str, place: int) -> str:
     return f"the {ordinal} seat" if axis == "seat" else f"whoever moves {ordinal}"
 
 
-def _table(totals: Totals, axis: str) -> Table:
+def _table(totals: Totals, axis: str) -> ReportTable:
     players, sums = totals.series.variant.players, totals.sums
     scored = axis == "seat" and totals.series.variant.rules.defines("score")
     columns = [Column("Wins", mark=1 / players), *[Column("Mean score", "number")] * scored]
@@ -152,7 +160,7 @@ def _table(totals: Totals, axis: str) -> Table:
         name = _name(totals, axis, place).removeprefix("the ").replace("whoever moves", "moves")
         figures = [sums[axis, place].share(), *[sums["score", place].ratio()] * scored]
         figures += [advantage(totals, axis, place)] * totals.for_points
-        rows.append(Row(name[0].upper() + name[1:], figures))
+        rows.append(TableRow(name[0].upper() + name[1:], figures))
     title = "Wins by seat" if axis == "seat" else "Wins by opening turn order"
     note = "Of the games that someone won. A shared win is split, and the line is a fair share."
-    return Table(axis, title, columns, rows, note)
+    return ReportTable(axis, title, columns, rows, note)

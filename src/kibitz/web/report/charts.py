@@ -12,8 +12,8 @@ import matplotlib
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from kibitz.lab.sheets import Table
-from kibitz.lab.statistics import Estimate
+from kibitz.lab.measure.statistics import Estimate
+from kibitz.lab.report.model import ReportTable
 
 _BINS = 30
 _INK, _FILL = "#010101", "#020202"  # stand-ins for the page's colours
@@ -42,7 +42,7 @@ class Scale(NamedTuple):
         return f"--low:{self.at(low)};--value:{self.at(estimate.value)};--high:{self.at(high)}"
 
 
-def scale_of(table: Table, column: int) -> Scale | None:
+def scale_of(table: ReportTable, column: int) -> Scale | None:
     """Plain numbers get no bars, since a column of them may mix units."""
     _, unit, mark = table.columns[column]
     estimates = (row.estimates[column] for row in table.rows)

@@ -8,17 +8,19 @@ import jinja2
 
 from kibitz.bots.registry import bot_name
 from kibitz.engine.play.match import Match
-from kibitz.lab.people import People
-from kibitz.lab.report import CAVEATS, Example, Report
-from kibitz.lab.sheets import spelt
+from kibitz.lab.playtest import CAVEATS, ExampleGame, Report
+from kibitz.lab.report.human_games import HumanGames
+from kibitz.lab.report.model import format_estimate
 from kibitz.util.text import counted
 from kibitz.web.games import box_json
-from kibitz.web.report import bundle, charts
+from kibitz.web.report import assets, charts
 
 _ENTRY = "js/pages/report.js"
 
 
-def report_page(report: Report, examples: Mapping[Example, Match], people: People | None) -> str:
+def report_page(
+    report: Report, examples: Mapping[ExampleGame, Match], people: HumanGames | None
+) -> str:
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("kibitz.web", "report"),
         autoescape=True,
@@ -26,17 +28,19 @@ def report_page(report: Report, examples: Mapping[Example, Match], people: Peopl
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(charts=charts, spelt=spelt, counted=counted, bot_name=bot_name)
+    templates.globals.update(
+        charts=charts, spelt=format_estimate, counted=counted, bot_name=bot_name
+    )
     games = {
-        example.name: {"about": example.about, "packed": bundle.packed_game(match, example.bots)}
+        example.name: {"about": example.about, "packed": assets.packed_game(match, example.bots)}
         for example, match in examples.items()
     }
     return templates.get_template("report.html").render(
         report=report,
         people=people,
         caveats=CAVEATS,
-        styles=bundle.styles(),
+        styles=assets.styles(),
         entry=_ENTRY,
-        imports={"imports": bundle.modules(_ENTRY)},
+        imports={"imports": assets.modules(_ENTRY)},
         contents={"game": box_json(report.variant.listing), "examples": games},
     )

@@ -1,0 +1,77 @@
+"""What the commands that play many games have in common."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kibitz.bots.registry import built_in_bot
+from kibitz.cli.arguments import parse_number, validate_count
+from kibitz.compiler.notice import announcing
+from kibitz.engine import limits
+from kibitz.engine.errors import RulesError
+from kibitz.terminal.style import compiling
+from kibitz.util.errors import KibitzError
+from kibitz.util.extras import require
+
+if TYPE_CHECKING:
+    from kibitz.lab.run.scheduler import Scheduler
+
+Jobs = Annotated[
+    int | None,
+    typer.Option(parser=parse_number, metavar="J", help="How many cores to use; all by default."),
+]
+Cluster = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Play on a Dask cluster, such as tcp://127.0.0.1:8786."),
+]
+Games = Annotated[
+    int | None,
+    typer.Option(parser=parse_number, metavar="K", help="More take longer, and settle more."),
+]
+Bots = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="Such as medium or search:200. By default, the best that time allows."
+    ),
+]
+FixedSeed = Annotated[
+    int, typer.Option(parser=parse_number, metavar="S", help="The same seed, the same result.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")]
+
+
+@contextmanager
+def open_scheduler(jobs: int | None, cluster: str | None, again: str = "") -> Iterator[Scheduler]:
+    """With a progress bar. `again` is what to add to the command to go on after Ctrl-C."""
+    validate_count("--jobs", 1 if jobs is None else jobs, limits.JOBS)
+    if cluster is not None:
+        require("cluster", "distributed")
+    from kibitz.lab.run.scheduler import Scheduler
+    from kibitz.terminal.progress import notify, progress_bar
+
+    try:
+        with announcing(compiling), progress_bar() as show, Scheduler(jobs, cluster, show) as crew:
+            yield crew
+    except RulesError as error:
+        raise KibitzError(
+            f"{error}\n`kibitz check` looks for a short game that shows it."
+        ) from None
+    except KeyboardInterrupt:
+        notify(f"Stopped. To go on from here, run the same command{again and f' with {again}'}.")
+        raise typer.Exit(130) from None
+
+
+def parse_budget(bots: str | None) -> int | None:
+    """The simulations a decision that a built-in bot has."""
+    simulations = None if bots is None else built_in_bot(bots).simulations
+    if simulations == 0:
+        raise KibitzError("Findings need bots that think. For random play, use `kibitz simulate`.")
+    return simulations
+
+
+def validate_games(games: int | None) -> int | None:
+    return games if games is None else validate_count("--games", games, limits.STUDY_GAMES)

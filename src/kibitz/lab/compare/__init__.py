@@ -1,0 +1,1 @@
+"""`kibitz compare`: playtests two variants of a game on the same seeds."""

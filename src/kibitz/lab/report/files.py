@@ -1,0 +1,81 @@
+"""Writing a playtest's files: all of them or none, and over nothing but an earlier playtest's."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from kibitz.util.errors import KibitzError
+from kibitz.util.files import cause_of, make_folder, shown, write_whole
+from kibitz.util.text import listed
+
+_LIST = ".kibitz-playtest.json"  # the hash of each file that the last playtest wrote here
+_ALWAYS = ("report.html", "report.json", "games.csv")
+
+
+def check_overwrites(folder: Path, names: Iterable[str] = _ALWAYS) -> list[str]:
+    """Refuse if a file of the user's is in the way. Gives the files that a playtest wrote."""
+    ours = _ours(folder)
+    taken = (name for name in names if (folder / name).is_symlink() or (folder / name).exists())
+    if theirs := [name for name in taken if name not in ours]:
+        raise KibitzError(
+            f"{shown(folder)} already has {listed(theirs)}, which a playtest did not write or "
+            "which has been edited since. Move it away, or name another folder with --out."
+        )
+    return ours
+
+
+def write_all(folder: Path, files: Mapping[str, str | Iterable[str]]) -> None:
+    """The files are made in a folder of their own, and then changed over by renaming."""
+    stale = check_overwrites(folder, files)
+    make_folder(folder / "examples")
+    try:
+        with tempfile.TemporaryDirectory(prefix=".kibitz-", dir=folder) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            for side in (new, old):
+                (side / "examples").mkdir(parents=True)
+            for name, text in files.items():
+                write_whole(new / name, text)
+            write_whole(new / _LIST, json.dumps({name: _hash(new / name) for name in files}))
+            leaving = [*stale, *[_LIST] * (folder / _LIST).exists()]
+            _rename_all(
+                [(folder / name, old / name) for name in leaving]
+                + [(new / name, folder / name) for name in (_LIST, *files)]
+            )
+    except OSError as error:
+        raise KibitzError(f"Can't write in {shown(folder)}: {cause_of(error)}.") from None
+
+
+def _rename_all(moves: list[tuple[Path, Path]]) -> None:
+    try:
+        for source, target in moves:
+            source.replace(target)
+    except BaseException:  # Ctrl-C too
+        for earlier, later in reversed(moves[: moves.index((source, target)) + 1]):
+            if later.exists() and not earlier.exists():
+                later.replace(earlier)
+        raise
+
+
+def _ours(folder: Path) -> list[str]:
+    """The files that an earlier playtest wrote, and that are as it left them."""
+    try:
+        hashes = dict(json.loads((folder / _LIST).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return []
+    examples = (f"examples/{path.name}" for path in folder.glob("examples/*.json"))
+    found = []
+    for name in (*_ALWAYS, *examples):
+        with suppress(OSError):
+            if name in hashes and hashes[name] == _hash(folder / name):
+                found.append(name)
+    return found
+
+
+def _hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

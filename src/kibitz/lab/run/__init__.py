@@ -1,0 +1,1 @@
+"""Plays games between bots, on this machine or on a cluster."""

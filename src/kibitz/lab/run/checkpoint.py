@@ -1,0 +1,94 @@
+"""Keeping a run's results on disk as they come in, so that an interrupted run can go on."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import json
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from filelock import FileLock
+
+from kibitz.util.paths import UNUSED_SECONDS, cache_folder
+
+
+@functools.cache
+def code_version() -> str:
+    """A hash of all of Kibitz that decides how a game goes. It is the same on any machine."""
+    package, digest = Path(__file__).parents[2], hashlib.sha256()
+    for folder in ("engine", "compiler", "bots", "lab", "games"):
+        for file in sorted((package / folder).rglob("*.py"), key=lambda path: path.parts):
+            digest.update(file.read_text(encoding="utf-8").encode())
+    return digest.hexdigest()
+
+
+class Checkpoint:
+    """A line for each batch, in order. If it can't be written, the run goes without.
+
+    A line is a checksum and then JSON. The checksum covers the lines before it too.
+    """
+
+    def __init__(self, request: str) -> None:
+        key = hashlib.sha256(f"{code_version()} {request}".encode()).hexdigest()[:32]
+        self._path = cache_folder() / "runs" / f"{key}.jsonl"
+        self._lock = FileLock(self._path.with_suffix(".lock"), blocking=False)
+        self._file: IO[bytes] | None = None
+        self._checksum = 0
+
+    def __enter__(self) -> Checkpoint:
+        with suppress(OSError):  # a lock that is held is one too: the same run, elsewhere
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._lock.acquire()
+            self._file = self._path.open("a+b")
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._close()
+        self._lock.release()
+
+    def earlier(self) -> Iterator[tuple[int, Any]]:
+        """What an interrupted run left: how far each batch reached, and its result."""
+        if not self._file:
+            return
+        whole = self._file.seek(0)
+        for line in self._file:
+            written, _, text = line.partition(b" ")
+            checksum = zlib.crc32(text, self._checksum)
+            if not text or written != b"%08x" % checksum:  # it was cut off, or is damaged
+                break
+            whole, self._checksum = whole + len(line), checksum
+            reached, result = json.loads(text)
+            yield reached, result
+        self._file.truncate(whole)
+
+    def add(self, reached: int, result: Any) -> None:
+        if not self._file:
+            return
+        text = json.dumps([reached, result], separators=(",", ":")).encode() + b"\n"
+        self._checksum = zlib.crc32(text, self._checksum)
+        try:
+            self._file.write(b"%08x %b" % (self._checksum, text))
+            self._file.flush()
+        except OSError:
+            self._close()
+
+    def discard(self) -> None:
+        """Remove it, and any that were abandoned long ago."""
+        with suppress(OSError), self._lock:
+            self._path.unlink()
+        with suppress(OSError):
+            self._path.with_suffix(".lock").unlink(missing_ok=True)
+            for other in self._path.parent.iterdir():
+                if time.time() - other.stat().st_mtime > UNUSED_SECONDS:
+                    other.unlink()
+
+    def _close(self) -> None:
+        with suppress(OSError):
+            if self._file:
+                self._file.close()
+        self._file = None

@@ -1,0 +1,1 @@
+"""`kibitz tune`: searches for the options that best meet the goals of a designer."""

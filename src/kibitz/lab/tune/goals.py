@@ -1,0 +1,62 @@
+"""What a designer may ask of tuning: how far a series is from it, and whether it is met."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from kibitz.lab.measure.statistics import ALPHA, Verdict
+from kibitz.lab.measure.totals import Totals
+from kibitz.lab.report.model import describe
+from kibitz.lab.topics import fairness, length
+
+_LENGTH_SLACK = 0.1  # being out of range by this share is as bad as a serious seat advantage
+
+
+class GoalResult(NamedTuple):
+    goal: str
+    verdict: Verdict
+    text: str
+
+
+@dataclass(frozen=True)
+class Goals:
+    fair: bool
+    moves: tuple[int, int] | None  # for the mean game
+    no_stalls: bool
+
+    def loss(self, totals: Totals) -> float:
+        """Each goal adds 0 if it is met, and about 1 if it is seriously missed."""
+        loss = max(_unfairness(totals, axis) for axis in totals.axes) if self.fair else 0.0
+        if self.moves:
+            (least, most), mean = self.moves, totals.sums["moves"].ratio().value
+            loss += max(least - mean, mean - most, 0) / (_LENGTH_SLACK * most)
+            loss += 0.1 * min(abs(2 * mean - least - most) / (most - least + 1), 1)  # aim inside
+        if self.no_stalls:
+            loss += totals.sums["capped"].ratio().value / length.SERIOUS
+        return loss
+
+    def checks(self, totals: Totals) -> Iterator[GoalResult]:
+        for axis in totals.axes if self.fair else ():
+            found = fairness.finding(totals, axis, ALPHA / len(totals.axes))
+            yield GoalResult("fair", found.verdict, found.text)
+        if self.moves:
+            (least, most), mean = self.moves, totals.sums["moves"].ratio()
+            low, high = mean.interval()
+            verdict: Verdict = "flaw" if high < least or low > most else "inconclusive"
+            text = f"the mean game takes {describe(mean, 'moves', 'number')}"
+            text += f"; the goal is {least:,} to {most:,}"
+            yield GoalResult("length", "sound" if least <= low and high <= most else verdict, text)
+        if self.no_stalls:
+            found = length.finding(totals, ALPHA)
+            yield GoalResult("no-stalls", found.verdict, found.text)
+
+
+def _unfairness(totals: Totals, axis: str) -> float:
+    """The spread of the seats' advantages, less what chance alone would give."""
+    places = range(totals.series.variant.players)
+    leads = [fairness.advantage(totals, axis, place) for place in places]
+    excess = sum(lead.value**2 - lead.error**2 for lead in leads)
+    return math.sqrt(max(excess, 0) / 2) / fairness.tolerance(totals)
