@@ -14,6 +14,8 @@ import pytest
 
 import kibitz
 from kibitz.compiler.machine import obstacle
+from kibitz.compiler.program import Program
+from kibitz.engine.loader.registry import find_game
 from kibitz.lab.simulation import Simulation
 
 GAME = """
@@ -62,11 +64,53 @@ def test_an_edit_to_the_rules_or_to_a_module_they_import_takes_effect(game_file,
     assert outcome(start(path))[0] == 222
 
 
-def test_an_edit_to_the_engine_takes_effect(game_file, tmp_path, start):
-    shutil.copytree(Path(kibitz.__file__).parent, tmp_path / "kibitz")
+def test_a_designers_comment_keeps_the_cache_and_errors_follow_the_new_lines(game_file, start):
+    game = GAME.replace("SCORE", "1 // self.options.players_left")
+    top, head = "class Rules(Options): players_left: int = option(1, 'Help.')", "players=2"
+    game = "\n    options: Rules" + game
+    assert outcome(start(game_file(game, top=top, head=head))) == (1, True)
+    commented = game.replace("    def score", "    # One.\n\n    def score")
+    commented = commented.replace("        return", '        """Two."""\n        return')
+    assert outcome(start(game_file(commented, top=top, head=head))) == (1, False)
+    broken = game_file(commented, top=top.replace("(1,", "(0,"), head=head)
+    _, err = start(broken).communicate()
+    assert "Compiling" not in err
+    assert "mine.py, line 12" in err
+
+
+def test_no_line_number_reaches_the_generated_source(game_file):
+    game = """
+    hands: PerSeat[Hand] = private()
+    @move
+    def stop(self, seat):
+        for other in self.seats:
+            match other:
+                case 1:
+                    break
+        else:
+            self.end("none", winners=[])
+        self.end("some", winners=[self.hidden_count()])
+    def hidden_count(self):
+        with unseen(self.hands[0]):
+            return 3
+    """
+    spaced = game.replace("\n", "\n    # A comment.\n")
+    specs = [find_game(game_file(text)).rules for text in (game, spaced)]
+    assert Program(specs[0]).source == Program(specs[1]).source
+
+
+def test_only_an_edit_that_can_reach_the_machine_code_compiles_again(game_file, tmp_path, start):
+    copy = shutil.copytree(Path(kibitz.__file__).parent, tmp_path / "kibitz")
     path = game_file(GAME.replace("SCORE", "self.left_of(seat)"))
     assert outcome(start(path)) == (1, True)
-    runtime = tmp_path / "kibitz" / "compiler" / "runtime.py"
+
+    runtime = copy / "compiler" / "runtime.py"
+    edited = runtime.read_text().replace("@inlined\n", "# A comment.\n\n@inlined\n")
+    runtime.write_text(edited.replace("return seat % players", "return (seat) % (players)"))
+    for unrelated in (copy / "engine" / "limits.py", *copy.rglob("spreadsheets/*.py")):
+        unrelated.write_text(unrelated.read_text() + "\nUNUSED = 1\n")
+    assert outcome(start(path)) == (1, False)
+
     runtime.write_text(runtime.read_text().replace("return seat - players", "return 7 - players"))
     _, err = start(path).communicate()  # stale code would still agree with CPython
     assert "Compiling Mine" in err

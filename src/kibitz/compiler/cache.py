@@ -11,7 +11,7 @@ import shutil
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
@@ -25,28 +25,20 @@ from kibitz.compiler.toolchain import llvmlite, numba
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import write_whole
 from kibitz.util.paths import UNUSED_SECONDS, cache_folder
+from kibitz.util.source_hash import source_hash
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _loading = threading.Lock()
 _loaded: dict[str, Native] = {}  # LLVM never unloads machine code, so none is loaded twice
 
 
-def _fingerprint() -> str:
-    """A hash of Kibitz's own source. Games are left out: their rewritten rules are in the key."""
-    package = Path(__file__).parents[1]
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {llvmlite.__version__}".encode())
-    for folder in ("engine", "compiler", "bots"):
-        for file in sorted((package / folder).rglob("*.py")):
-            digest.update(file.read_bytes())
-    return digest.hexdigest()
+def load(what: str, source: str, signature: Any, imports: Sequence[str]) -> Native:
+    """The compiled function `entry` of a module with this source.
 
-
-_FINGERPRINT = _fingerprint()  # taken now, while the files match the modules just imported
-
-
-def load(what: str, source: str, signature: Any) -> Native:
-    """The compiled function `entry` of a module with this source."""
-    depends_on = f"{_FINGERPRINT} {linking.processor()} {signature} {source}"
+    `imports` has the dotted name of each module or definition that the source takes from Kibitz.
+    """
+    versions = sys.version, numba.__version__, llvmlite.__version__, linking.processor()
+    depends_on = f"{source_hash(linking.__name__, *imports)} {versions} {signature} {source}"
     key = hashlib.sha256(depends_on.encode()).hexdigest()[:32]
     with _loading:
         if key not in _loaded:

@@ -27,7 +27,8 @@ from kibitz.compiler.toolchain import (
     templates,
     types,
 )
-from kibitz.engine.analysis.source import TREE, parsed, tree_of
+from kibitz.engine.analysis.source import TREE, tree_of
+from kibitz.util.parsing import parsed
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _TEXT, _INLINE = "__kibitz_text__", "__kibitz_inline__"

@@ -14,7 +14,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.image import signed
 from kibitz.compiler.intrinsics import GAME_ENTRY, Fault
 from kibitz.compiler.linking import Native
-from kibitz.compiler.program import Program
+from kibitz.compiler.program import IMPORTS, Program
 from kibitz.compiler.rewriting.frame import CompileError
 from kibitz.compiler.shapes import HAND
 from kibitz.compiler.toolchain import numba, unfit
@@ -54,7 +54,7 @@ def _compiled(rules: GameSpec) -> tuple[Program, Native] | CompileError:
         return CompileError(why)
     try:
         program = Program(rules)
-        return program, cache.load(rules.title, program.source, GAME_ENTRY)
+        return program, cache.load(rules.title, program.source, GAME_ENTRY, IMPORTS)
     except CompileError as error:
         return error
     except RulesError as error:
@@ -93,7 +93,7 @@ def compile_kernel(what: str, module: str, name: str, *examples: object) -> Call
     """A kernel that serves every game, for arguments like these. Python can call the result."""
     names = ", ".join(f"a{number}" for number in range(len(examples)))
     source = _KERNEL.format(module=module, name=name, names=names)
-    return cache.load(what, source, tuple(map(numba.typeof, examples))).call
+    return cache.load(what, source, tuple(map(numba.typeof, examples)), [f"{module}.{name}"]).call
 
 
 class Machine:

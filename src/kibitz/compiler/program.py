@@ -28,20 +28,14 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import IntType, ListType, ZoneType, holds_cards
 
 _SEAT = Value("seat", INT)
-_HEAD = """\
-import math
-
-from kibitz.compiler.arena import *
-from kibitz.compiler.assigned import *
-from kibitz.compiler.driver import Hooks, Places, drive
-from kibitz.compiler.intrinsics import *
-from kibitz.compiler.iterating import *
-from kibitz.compiler.journal import *
-from kibitz.compiler.linking import exported, kernel
-from kibitz.compiler.marks import *
-from kibitz.compiler.picking import *
-from kibitz.compiler.reals import *
-from kibitz.compiler.runtime import *"""
+IMPORTS = [
+    f"kibitz.compiler.{module}"
+    for module in (
+        *("arena", "assigned", "driver", "intrinsics", "iterating", "journal", "linking"),
+        *("marks", "picking", "reals", "runtime"),
+    )
+]
+_HEAD = "\n".join(["import math", "", *(f"from {module} import *" for module in IMPORTS)])
 _TAIL = """\
 hooks = Hooks(
     begin, offer, draw, allows, apply, groundwork, resume, score, estimate, guess, view_key

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ast
 import copy
+import itertools
 from collections.abc import Callable
 from enum import Enum, auto
 from types import FunctionType
 from typing import Any, NamedTuple
 
 from kibitz.engine.analysis import source
+from kibitz.util import parsing
 
 
 class Role(Enum):
@@ -84,6 +86,7 @@ class _Plainer(ast.NodeTransformer):
     def __init__(self) -> None:
         self._blocks: list[int] = []  # for each open `with`, the loops around it
         self._flags: list[str | None] = []  # for each open loop: what a `break` clears
+        self._numbers = itertools.count()  # not line numbers, which a new comment would change
         self.yields = False
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
@@ -92,7 +95,7 @@ class _Plainer(ast.NodeTransformer):
     def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
         if not (self._blocks and node.value):
             return [*self._exits(node, 0), node]
-        name = f"_result_{node.lineno}"
+        name = f"_result_{next(self._numbers)}"
         result, node.value = _set(name, node.value, node), _name(name)
         return [result, *self._exits(node, 0), node]
 
@@ -133,7 +136,7 @@ class _Plainer(ast.NodeTransformer):
 
     def visit_For(self, node: ast.For | ast.While) -> list[ast.stmt]:
         otherwise, node.orelse = node.orelse, []
-        flag = f"_unbroken_{node.lineno}" if otherwise else None
+        flag = f"_unbroken_{next(self._numbers)}" if otherwise else None
         self._flags.append(flag)
         self.generic_visit(node)
         self._flags.pop()
@@ -151,7 +154,7 @@ class _Plainer(ast.NodeTransformer):
 
     def visit_Match(self, node: ast.Match) -> list[ast.stmt]:
         self.generic_visit(node)
-        subject = f"_subject_{node.lineno}"
+        subject = f"_subject_{next(self._numbers)}"
         chain: list[ast.stmt] = []
         for case in reversed(node.cases):
             fits, binds = (_matches(case.pattern, _name(subject), bind) for bind in (False, True))
@@ -215,7 +218,7 @@ def _set(name: str, value: ast.expr, at: ast.stmt) -> ast.stmt:
 
 def parsed(statement: str) -> Any:
     """With no line of its own, so that it takes its function's."""
-    tree = source.parsed(statement).body[0]
+    tree = parsing.parsed(statement).body[0]
     for node in ast.walk(tree):
         for position in ("lineno", "end_lineno"):
             vars(node).pop(position, None)

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from kibitz.engine.analysis.instrumentation import instrumented
 from kibitz.engine.analysis.purity import may_change
-from kibitz.engine.analysis.source import TREE, located_at, parsed, tree_of
+from kibitz.engine.analysis.source import TREE, located_at, tree_of
 from kibitz.engine.errors import IllegalMove
+from kibitz.util.parsing import parsed
 
 _SCOPES = ast.FunctionDef | ast.Lambda
 

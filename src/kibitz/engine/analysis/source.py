@@ -5,7 +5,6 @@ import builtins
 import linecache
 import re
 import sys
-import threading
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +13,7 @@ from typing import Any
 
 from kibitz.engine.analysis.error_hints import explained
 from kibitz.engine.errors import RulesError
+from kibitz.util.parsing import parsed
 from kibitz.util.text import sentence
 
 # Kept in a module's globals, so that a later edit of the file can't part tree from code.
@@ -21,14 +21,7 @@ TREE = "__kibitz_tree__"
 MODULE_PREFIX = "kibitz_game_"  # of the name of each of a designer's modules
 VOCABULARY = ("kibitz.engine", "kibitz.util")  # the packages whose functions a game may call
 LOADER = "__kibitz_reader__"  # in the globals of each of a designer's modules
-_parsing = threading.Lock()
 _LOCATED = re.compile(r"[^:]+(\.py, line \d+|, row \d+[^:]*): ", re.IGNORECASE)
-
-
-def parsed(text: str, file: str = "<text>") -> ast.Module:
-    """As `ast.parse`, which in Python 3.11 fails if another thread is in it too."""
-    with _parsing:
-        return ast.parse(text, file)
 
 
 def tree_of(function: FunctionType) -> ast.FunctionDef:

@@ -21,13 +21,14 @@ from typing import Any, NoReturn
 from kibitz.engine import limits
 from kibitz.engine.analysis import ordered_sets
 from kibitz.engine.analysis.instrumentation import instrumented
-from kibitz.engine.analysis.source import LOADER, MODULE_PREFIX, TREE, located, parsed
+from kibitz.engine.analysis.source import LOADER, MODULE_PREFIX, TREE, located
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.loader.spreadsheets.grid import WORKBOOK
 from kibitz.engine.loader.spreadsheets.summary import Summary
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import read_limited
+from kibitz.util.parsing import parsed
 
 
 @dataclass(frozen=True)

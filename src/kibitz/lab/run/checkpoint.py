@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-import functools
 import hashlib
 import json
 import time
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Any
 
 from filelock import FileLock
 
 from kibitz.util.paths import UNUSED_SECONDS, cache_folder
+from kibitz.util.source_hash import source_hash
 
 
-@functools.cache
 def code_version() -> str:
     """A hash of all of Kibitz that decides how a game goes. It is the same on any machine."""
-    package, digest = Path(__file__).parents[2], hashlib.sha256()
-    for folder in ("engine", "compiler", "bots", "lab", "games"):
-        for file in sorted((package / folder).rglob("*.py"), key=lambda path: path.parts):
-            digest.update(file.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()
+    return source_hash(
+        "kibitz.engine", "kibitz.compiler", "kibitz.bots", "kibitz.lab", "kibitz.games"
+    )
 
 
 class Checkpoint:
