@@ -25,7 +25,7 @@ def test_one_click_starts_a_game_and_my_tables_leads_back_to_it(person, phone):
     expect(ann.page.get_by_role("dialog")).to_contain_text("Ruling:")
     ann.check_page()
     ann.page.goto(f"/new/{BIDS}")
-    expect(ann.button("Kibitz: your move at 1 other table")).to_be_visible()
+    expect(ann.button("Kibitz: 1 other table is waiting for you")).to_be_visible()
     expect(ann.button("Open the table")).to_be_visible()
     ann.check_page()
     ann.page.goto("/")
@@ -61,26 +61,6 @@ def test_the_host_frees_a_seat_and_fills_it_with_a_bot(server, person):
         ann.press(f"Add a bot, seat {seat}")
         expect(ann.page.get_by_text(f"Bot {seat}").first).to_be_visible()
     expect(bo.action_bar).to_contain_text("You are watching")
-
-
-def test_i_am_notified_of_my_move_at_another_table(server, person):
-    table = server.table("one-mans-trash", 3)
-    bo = person().sit(table, 1)
-    bo.context.add_init_script("""
-        window.Notification = class {
-            static requestPermission = async () => "granted";
-            constructor(title, { body }) { window.notice = `${title}: ${body}`; }
-        };
-    """)
-    bo.page.clock.install()
-    bo.page.goto("/")
-    bo.press("Menu")
-    bo.page.get_by_label("Notify me").check()
-    table.move(0, "buy")
-    table.move(0, table.view(0)["legal_moves"][0])
-    bo.page.clock.run_for(10_000)
-    expect(bo.page).to_have_title(re.compile("^Your move"))
-    assert bo.page.evaluate("notice") == "Your move: One Man's Trash"
 
 
 def test_a_rating_the_replay_the_record_and_a_rematch(server, person):

@@ -42,6 +42,34 @@ def test_the_first_to_sit_is_the_game_master_and_sees_who_is_missing():
     assert send(table, BO, "Wait.").to_act == (UMA,)
 
 
+def papers(table, viewer):
+    parts = table.outlook(viewer).scene.parts
+    return {part.label: list(part.lines) for part in parts if hasattr(part, "lines")}
+
+
+def test_a_bulletin_and_a_report_stay_on_the_table_until_later_ones_replace_them():
+    table = desk("bulletin Rain.", "report ann Spies.", "close")
+    assert papers(table, ANN) == {"Bulletin": ["Rain."], "Report to Player 1": ["Spies."]}
+    send(table, UMA, "bulletin Floods.", "bulletin Mud.", "next", "close")
+    assert papers(table, BO) == papers(table, UMA) == {"Bulletin: turn 1": ["Floods.", "Mud."]}
+    assert papers(send(table, UMA, "bulletin Sun."), None) == {"Bulletin": ["Sun."]}
+
+
+@pytest.mark.parametrize(("dice", "bonus"), [("2d6+3", 3), ("1d20-25", -25), ("3d4", 0)])
+def test_the_last_roll_shows_its_bonus_and_total(dice, bonus):
+    roll = desk(f"roll {dice}", "secret roll d6").outlook(ANN).scene.parts[1]
+    assert roll.label == f"Last roll: {dice} = {sum(roll.faces) + bonus}"
+
+
+def test_everyone_s_counter_is_removed_even_if_a_player_lacks_it():
+    table = desk("set 2 gold 5", "drop all gold")
+    assert table.story(None)[-2:] == [
+        "Gold for Player 2 became 5.",
+        "Gold for Player 2 was removed.",
+    ]
+    assert table.outlook(UMA).scene.parts[-1].parts == ()
+
+
 def test_orders_are_read_only_once_the_turn_is_closed():
     table = send(desk(), ANN, "Invade.", "close", "Oops.")
     actions.retract(table, ANN)
@@ -127,7 +155,8 @@ def test_the_game_master_declares_the_result(command, winners):
         ("roll 101d6", "1 to 100 dice"),
         ("roll a die", "such as d20"),
         ("set ann 5", "name and a whole number"),
-        ("drop all gold", "no counter gold"),
+        ("drop all silver", "no counter silver"),
+        ("drop 2 gold", "no counter gold"),
         ("deadline soon", "such as 10m"),
         ("secret bulletin hello", "Only roll"),
         ("dance", "commands are"),

@@ -130,6 +130,8 @@ def test_a_table_read_back_is_the_table_that_was_written(tmp_path, monkeypatch, 
             actions.play(table, seat, move, str(table.length))
         elif table.outlook(seat).sealed_move:
             actions.retract(table, seat)
+        elif request := table.undo.request:
+            actions.answer_undo(table, seat, request.number, picker.random() < 0.8)
         elif actions.can_undo(table, seat):
             actions.undo(table, seat)
         elif table.to_act:

@@ -195,15 +195,6 @@ def test_undo_goes_back_to_before_my_last_move_under_a_new_number():
         play(table, 0, decision=decision)
 
 
-def test_there_is_no_undo_against_a_person_even_one_who_has_left():
-    table = laid_table(TRASH, ["Ann", "Bo", "random"])
-    play(table, 0, "buy")
-    seating.stand_in(table, 1)
-    assert not actions.can_undo(table, 0)
-    with pytest.raises(NotAllowed):
-        actions.undo(table, 0)
-
-
 def test_a_hint_is_for_my_own_move_at_a_table_that_allows_it():
     table = laid_table(TRASH, ["Ann", "Bo", "Cy"])
     assert actions.adviser(table, 0)() in ("buy", "spree", "hunt")

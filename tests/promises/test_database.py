@@ -41,6 +41,11 @@ def gist(view, game):
     """A view without what Kibitz may reword or redraw. Of that, the cards and numbers stay."""
     kept = view | {"deadline": bool(view["deadline"]), "prompt": bool(view["prompt"])}
     kept["talk"] = [said if said["seat"] is not None else "a notice" for said in view["talk"]]
+    if game == "un-desk":  # what follows the colon in a label, such as a roll's total, is wording
+        kept["scene"] = [
+            part | {"label": part["label"].split(":")[0]} if "label" in part else part
+            for part in view["scene"]
+        ]
     if game not in ("caravan.py", "un-desk"):
         kept["log"] = re.findall(rf"{CARD.pattern}|\d+", " ".join(view["log"]))
         kept["scene"] = sorted(CARD.findall(json.dumps(view["scene"])))
@@ -133,3 +138,14 @@ def test_a_cookie_finds_its_seat_with_its_half_made_move_and_the_time_that_was_l
         view = table.view(0)
     assert (view["seat"], view["draft"], view["moves_made"]) == (0, "trade Brisk", 1)
     assert view["deadline"] > time.time() + 80_000
+
+
+def test_a_request_to_undo_still_waits_for_its_last_answer(tmp_path):
+    restore("../0.2/undo-asked.sql", tmp_path)
+    stored = sample("../0.2/undo-asked.json")
+    with Server(tmp_path) as server:
+        table, seat = Table(server, stored["table"]), stored["waiting"]
+        table.tokens[seat] = stored["token"]
+        assert (table.view()["moves_made"], table.view()["undo"]["waiting"]) == (1, [seat])
+        table.client("PUT", "/undo/1", seat, agree=True).raise_for_status()
+        assert table.view()["moves_made"] == 0

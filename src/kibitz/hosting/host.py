@@ -90,8 +90,13 @@ class Host:
         options: Mapping[str, object] | None = None,
         bots: Sequence[str | None] = (),
         settings: Settings | None = None,
+        opener: tuple[str, str] | None = None,
     ) -> str:
-        """`bots` has a name for each seat that a bot takes, and None for the others."""
+        """`bots` has a name for each seat that a bot takes, and None for the others.
+
+        `opener` is the name and token of someone who sits down at once. If that name is refused,
+        no table is stored.
+        """
         count = len(bots) if players is None and bots else players
         lay = functools.partial(self.new_table, game, count, options, settings or Settings())
         table = await self.briefly(game, lay)
@@ -103,6 +108,8 @@ class Host:
         for seat, bot in enumerate(bots):
             if bot:
                 seating.seat_bot(table, seat, bot)
+        if opener:
+            seating.join(table, opener[0], key_of(opener[1]))
         await self.create(table)
         return table.heading.id
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, Protocol
 
 from kibitz.engine.model.moves import Move
 from kibitz.engine.notation.partial_move import PartialMove
+from kibitz.engine.play.disclosure import Disclosure
 from kibitz.engine.play.referee import Result, stored_result
 from kibitz.engine.view.scene import Paper, Scene
 from kibitz.hosting.errors import NotNow
@@ -19,6 +20,15 @@ class MoveContext(NamedTuple):
 
     now: float
     names: Sequence[str]  # of the players
+    among_friends: bool = False  # whether several people play, so that its disclosure matters
+
+
+class MoveMade(NamedTuple):
+    """These become the fields of the same names in the journal's `Moved`."""
+
+    move: str
+    reading: float | None
+    disclosure: Disclosure = "secret"
 
 
 class TimeAllowed(NamedTuple):
@@ -68,8 +78,8 @@ class HostedGame(Protocol):
     @property
     def result(self) -> Result | None: ...
 
-    def submit(self, seat: int, text: str, moment: MoveContext) -> tuple[str, float | None]:
-        """Make a move. Gives its full text, and `Moved.reading`."""
+    def submit(self, seat: int, text: str, moment: MoveContext) -> MoveMade:
+        """Make a move, which may be abbreviated."""
 
     def repeat(self, seat: int, played: str) -> None:
         """Make a move that was stored, given the text that `submit` gave."""

@@ -15,10 +15,11 @@ from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.absent_moves import absent_moves, keeping
+from kibitz.engine.play.disclosure import disclosure_test
 from kibitz.engine.play.match import Match, MatchConfig
 from kibitz.engine.play.referee import Result
 from kibitz.hosting.errors import NotNow
-from kibitz.hosting.hosted_game import GameView, MoveContext, Reveal, TimeAllowed
+from kibitz.hosting.hosted_game import GameView, MoveContext, MoveMade, Reveal, TimeAllowed
 from kibitz.hosting.outcomes import NO_REPLAY, MoveOutcome, outcome_of, require_same
 from kibitz.util.errors import KibitzError
 
@@ -64,12 +65,13 @@ class HostedMatch:
     def moves_made(self) -> int:
         return self.match.moves_made
 
-    def submit(self, seat: int, text: str, moment: MoveContext) -> tuple[str, float | None]:
+    def submit(self, seat: int, text: str, moment: MoveContext) -> MoveMade:
         match, referee = self.match, self.match._referee
         if match.moves_made >= limits.MOVES:
             raise RulesError(f"The game did not end in {limits.MOVES:,} moves.")
         told, made = len(referee.events), len(referee.moves)
         read, lingered = told, []
+        judge = disclosure_test(referee, SEATS[seat]) if moment.among_friends else None
 
         def reading_time() -> float:
             nonlocal read
@@ -90,11 +92,11 @@ class HostedMatch:
             # Rules that fail half way are rewound, by a replay that nothing has confirmed.
             self.spoilt = len(referee.moves) > made
         self.spoilt, self._told = False, told
-        played = str(referee.moves[-1][1])
-        if referee.sealed:
-            return played, None
-        self._lingered = lingered
-        return played, round(sum(seconds for _, seconds in lingered) + reading_time(), 2)
+        move, reading = referee.moves[-1][1], None
+        if not referee.sealed:
+            self._lingered = lingered
+            reading = round(sum(seconds for _, seconds in lingered) + reading_time(), 2)
+        return MoveMade(str(move), reading, judge(move) if judge else "secret")
 
     def repeat(self, seat: int, played: str) -> None:
         self.submit(seat, played, MoveContext(0, ()))

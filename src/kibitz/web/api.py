@@ -46,13 +46,19 @@ async def list_games(host: TheHost) -> list[dict[str, Any]]:
     return [game_json(listing) for listing in host.shelf]
 
 
-@router.post("/tables")
-async def open_table(host: TheHost, request: Request, new: NewTable) -> dict[str, str]:
+async def create_table(
+    host: TheHost, request: Request, new: NewTable, opener: tuple[str, str] | None = None
+) -> str:
     request.app.state.new_tables.spend(address_of(request.scope))
     settings = Settings(new.clock, new.hints, new.pace)
-    return {
-        "id": await host.open_table(new.game, new.players, new.options, new.bots or (), settings)
-    }
+    return await host.open_table(
+        new.game, new.players, new.options, new.bots or (), settings, opener
+    )
+
+
+@router.post("/tables")
+async def open_table(host: TheHost, request: Request, new: NewTable) -> dict[str, str]:
+    return {"id": await create_table(host, request, new)}
 
 
 @router.post("/tables/{table_id}/seats")

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from kibitz.hosting.host import listing_of
 from kibitz.hosting.table import actions, seating
-from kibitz.hosting.tokens import key_of
+from kibitz.hosting.tokens import key_of, new_token
 from kibitz.util.errors import KibitzError
+from kibitz.web.api import NewTable, create_table
 from kibitz.web.games import box_json, desk_json, rulebook_json
 from kibitz.web.requests import Body, TheHost, Token
 from kibitz.web.views import frame_json
@@ -33,6 +34,14 @@ class Draft(Body):
 class Remark(Body):
     text: str
     to: int | None = None
+
+
+class UndoAnswer(Body):
+    agree: bool
+
+
+class SeatedTable(NewTable):
+    name: str
 
 
 class Rating(Body):
@@ -73,6 +82,15 @@ async def summarise_tables(host: TheHost, ids: str) -> list[dict[str, Any]]:
     return await host.summaries(ids.split(","))
 
 
+@router.post("/tables")
+async def open_table_and_sit(host: TheHost, request: Request, new: SeatedTable) -> dict[str, Any]:
+    """It is one request, so that a name which is refused leaves no empty table behind."""
+    token = new_token()
+    table_id = await create_table(host, request, new, (new.name, token))
+    seat = await host.act(table_id, token, lambda _, seat: seat)
+    return {"id": table_id, "seat": seat, "token": token}
+
+
 @router.put("/tables/{table_id}/seats/{seat}")
 async def add_bot(host: TheHost, table_id: str, token: Token, seat: int, body: Bot) -> None:
     await host.act(table_id, token, seating.add_bot, seat, body.bot)
@@ -106,6 +124,13 @@ async def accept_invitation(host: TheHost, table_id: str, token: Token) -> None:
 @router.post("/tables/{table_id}/undo")
 async def undo(host: TheHost, table_id: str, token: Token, decision: int | None = None) -> None:
     await host.act(table_id, token, actions.undo, decision)
+
+
+@router.put("/tables/{table_id}/undo/{number}")
+async def answer_undo(
+    host: TheHost, table_id: str, token: Token, number: int, answer: UndoAnswer
+) -> None:
+    await host.act(table_id, token, actions.answer_undo, number, answer.agree)
 
 
 @router.post("/tables/{table_id}/hint")

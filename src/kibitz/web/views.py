@@ -60,6 +60,7 @@ def table_json(
         "deserted": status == "playing" and table.deserted,
         "draft": "" if seat is None else table.sitters[seat].draft,
         "can_undo": seat is not None and can_undo(table, seat),
+        "undo": _undo_json(table, seat),
         "log_from": log_from,
         "log": story[log_from:],
         "talk_from": talk_from,
@@ -96,6 +97,22 @@ def frame_json(frame: ReviewFrame) -> dict[str, Any]:
         "scene": scene_json(frame.scene),
         "to_act": frame.to_act,
         "log": [{"text": event.text, "to": event.to} for event in frame.events],
+    }
+
+
+def _undo_json(table: Table, seat: int | None) -> dict[str, Any] | None:
+    undo = table.undo.latest
+    if undo is None:
+        return None
+    return {
+        "number": undo.number,
+        "state": undo.state,
+        "seat": undo.seat,
+        "move": undo.move if seat == undo.seat else None,
+        "line": undo.line,
+        "later": len(table.moves) - undo.place - 1 if undo.state == "asked" else undo.later,
+        "waiting": list(undo.waiting),
+        "declined_by": undo.declined_by,
     }
 
 

@@ -27,7 +27,7 @@ _DICE = re.compile(r"([0-9]{0,100})d([0-9]{1,100})([+-][0-9]{1,6})?")
 
 
 def read_command(text: str, moment: MoveContext) -> Action:
-    if len(text) > 10 * limits.WRITING:  # before it is taken apart
+    if len(text) > 10 * limits.WRITING:  # such text is not worth parsing
         raise IllegalMove(f"A command's text has at most {limits.WRITING:,} characters.")
     word, rest = _first_word(text)
     secret = {"secret": True, "public": False}.get(word)
@@ -42,25 +42,25 @@ def read_command(text: str, moment: MoveContext) -> Action:
             seconds = None if rest.casefold() in ("off", "none") else read_duration(rest)
             return {"do": word, "seconds": seconds, "at": seconds and moment.now + seconds}
         case "roll":
-            return {"do": word, "secret": bool(secret), **_rolled(rest)}
+            return {"do": word, "secret": bool(secret), **_roll_dice(rest)}
         case "set" | "add" | "drop":
-            return {"do": word, "secret": secret, **_counter(word, rest, moment.names)}
+            return {"do": word, "secret": secret, **_read_counter(word, rest, moment.names)}
         case "bulletin":
-            return {"do": word, "text": written(rest, "bulletin")}
+            return {"do": word, "text": cleaned_writing(rest, "bulletin")}
         case "report":
             seat, rest = _player_before_text(rest, moment.names)
-            return {"do": word, "seat": seat, "text": written(rest, "report")}
+            return {"do": word, "seat": seat, "text": cleaned_writing(rest, "report")}
         case "end":
-            return {"do": word, **_result(rest, moment.names)}
+            return {"do": word, **_read_result(rest, moment.names)}
     raise IllegalMove(f"The game master's commands are {USAGE}.")
 
 
-def written(text: str, what: str) -> str:
+def cleaned_writing(text: str, what: str) -> str:
     return cleaned(text, what, limits.WRITING, lines=True)
 
 
 def _player_at_start(text: str, names: Sequence[str]) -> tuple[int, str]:
-    """The player whose number or name the text begins with, and the rest of it."""
+    """Find the player whose number or name begins the text. Return their seat and the rest."""
     known = [(str(seat + 1), seat) for seat in range(len(names))]
     known += sorted(((name, seat) for seat, name in enumerate(names)), key=lambda p: -len(p[0]))
     for name, seat in known:
@@ -72,7 +72,7 @@ def _player_at_start(text: str, names: Sequence[str]) -> tuple[int, str]:
 
 
 def _player_before_text(text: str, names: Sequence[str]) -> tuple[int, str]:
-    """`Red Fox lies` could be for Red or for Red Fox, and a wrong guess would leak it."""
+    """Refuse to guess whether `Red Fox lies` is for Red or Red Fox, since it may be a secret."""
     seat, rest = _player_at_start(text, names)
     if not text[: len(text) - len(rest)].rstrip().endswith(":"):
         said = text[: len(text) - len(rest)].casefold().split()
@@ -92,7 +92,7 @@ def _first_word(text: str) -> tuple[str, str]:
     return word.casefold().removesuffix(":"), rest.strip()
 
 
-def _rolled(text: str) -> Action:
+def _roll_dice(text: str) -> Action:
     found = _DICE.fullmatch("".join(text.split()).casefold() or "d6")
     if not found:
         raise IllegalMove(f"Dice are such as d20 or 2d6+1, not {quoted(text)}.")
@@ -103,7 +103,7 @@ def _rolled(text: str) -> Action:
     return {"sides": sides, "faces": faces, "bonus": bonus}
 
 
-def _counter(verb: str, text: str, names: Sequence[str]) -> Action:
+def _read_counter(verb: str, text: str, names: Sequence[str]) -> Action:
     owners: list[int | None]
     word, rest = _first_word(text)
     if word in ("all", "world"):
@@ -122,7 +122,7 @@ def _counter(verb: str, text: str, names: Sequence[str]) -> Action:
     return {"owners": owners, "name": cleaned(rest, "counter's name", NAME), "amount": amount}
 
 
-def _result(text: str, names: Sequence[str]) -> Action:
+def _read_result(text: str, names: Sequence[str]) -> Action:
     who, _, reason = text.partition(":")
     winners: set[int] = set()
     while who.strip().casefold() != "nobody" and (who.strip() or not winners):

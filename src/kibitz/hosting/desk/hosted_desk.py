@@ -1,4 +1,4 @@
-"""The desk as a table's contest: who may do what, and who sees what."""
+"""The desk as a game that a table can host: who may do what, and who sees what."""
 
 from __future__ import annotations
 
@@ -13,13 +13,13 @@ from kibitz.engine.play.match import BY_HAND, FORMAT
 from kibitz.engine.play.referee import Result
 from kibitz.engine.view.scene import Counter, Dice, Panel, Paper, Part, Scene
 from kibitz.hosting.desk import NAME
-from kibitz.hosting.desk.commands import read_command, written
-from kibitz.hosting.desk.state import DeskState
+from kibitz.hosting.desk.commands import cleaned_writing, read_command
+from kibitz.hosting.desk.state import DeskState, Posting, dice_notation
 from kibitz.hosting.errors import NotAllowed
-from kibitz.hosting.hosted_game import GameView, MoveContext, Reveal, TimeAllowed
+from kibitz.hosting.hosted_game import GameView, MoveContext, MoveMade, Reveal, TimeAllowed
 from kibitz.hosting.outcomes import MoveOutcome
 
-_NEW_QUESTION = ("close", "next", "end")
+_NEW_DECISION = ("close", "next", "end")  # the actions after which something new is asked
 
 
 class HostedDesk:
@@ -27,39 +27,40 @@ class HostedDesk:
     spoilt = False
 
     def __init__(self, players: int) -> None:
-        self._ledger = DeskState(players)
-        self._stories: dict[int | None, tuple[int, list[str]]] = {}  # lines read, and heard
+        self._desk = DeskState(players)
+        # For each viewer: how many lines have been gone through, and those that they may read.
+        self._stories: dict[int | None, tuple[int, list[str]]] = {}
 
     @property
     def to_act(self) -> tuple[int, ...]:
-        ledger = self._ledger
-        return () if ledger.result else (ledger.open and ledger.missing) or (ledger.master,)
+        desk = self._desk
+        return () if desk.result else (desk.open and desk.missing) or (desk.master,)
 
     @property
     def moves_made(self) -> int:
-        """One for each player's turn, since a count of actions would betray the secret ones."""
-        return self._ledger.turns_ordered + self._ledger.players - len(self._ledger.missing)
+        """Each player's orders for a turn count once. Counting actions would betray secret ones."""
+        return self._desk.turns_ordered + self._desk.players - len(self._desk.missing)
 
     @property
     def result(self) -> Result | None:
-        return self._ledger.result
+        return self._desk.result
 
-    def submit(self, seat: int, text: str, moment: MoveContext) -> tuple[str, float | None]:
-        ledger = self._ledger
-        if seat == ledger.master:
+    def submit(self, seat: int, text: str, moment: MoveContext) -> MoveMade:
+        desk = self._desk
+        if seat == desk.master:
             action = read_command(text, moment)
         else:
-            action = {"do": "order", "text": written(text, "turn's order")}
-        if len(ledger.actions) >= MOVES - 1 and action["do"] != "end":
+            action = {"do": "order", "text": cleaned_writing(text, "turn's order")}
+        if len(desk.actions) >= MOVES - 1 and action["do"] != "end":
             raise IllegalMove(f"A desk takes {MOVES:,} actions, so this game can only be ended.")
-        ledger.apply(seat, action)
-        return json.dumps(action), 0.0 if action["do"] in _NEW_QUESTION else None
+        desk.apply(seat, action)
+        return MoveMade(json.dumps(action), 0.0 if action["do"] in _NEW_DECISION else None)
 
     def repeat(self, seat: int, played: str) -> None:
-        self._ledger.apply(seat, json.loads(played))
+        self._desk.apply(seat, json.loads(played))
 
     def retract(self, seat: int) -> None:
-        self._ledger.take_back(seat)
+        self._desk.take_back(seat)
 
     def outcome(self) -> None:
         return None
@@ -70,19 +71,19 @@ class HostedDesk:
     def restore(
         self, moves: Sequence[tuple[int, str]], outcomes: Sequence[MoveOutcome | None] = ()
     ) -> None:
-        self._ledger, self._stories = DeskState(self._ledger.players), {}
+        self._desk, self._stories = DeskState(self._desk.players), {}
         for seat, action in moves:
             self.repeat(seat, action)
 
     def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
-        if not self._ledger.open:
+        if not self._desk.open:
             return None
-        if not (own := self._ledger.deadline):
+        if not (own := self._desk.deadline):
             return usual
         return TimeAllowed(own["at"] - own["seconds"], own["seconds"]) if own["seconds"] else None
 
     def overdue(self) -> int:
-        return self._ledger.master
+        return self._desk.master
 
     def absent_move(self, seat: int) -> str | None:
         return "close"
@@ -97,23 +98,23 @@ class HostedDesk:
         return object()
 
     def outlook(self, viewer: int | None) -> GameView:
-        ledger, story = self._ledger, self.story(viewer)
-        scene = Scene(list(self._parts(viewer)))
-        if viewer is None or ledger.result:
+        desk, story = self._desk, self.story(viewer)
+        scene = Scene(list(self._scene_parts(viewer)))
+        if viewer is None or desk.result:
             return GameView(scene, story=story)
-        if viewer == ledger.master:
+        if viewer == desk.master:
             prompt = "Publish what happened, then open the next turn or end the game."
-            if ledger.open:
-                prompt = "" if ledger.missing else "All orders are in. Close the turn to read them."
-            return GameView(scene, prompt, story=story, writing="close" if ledger.open else "next")
-        if not ledger.open:
+            if desk.open:
+                prompt = "" if desk.missing else "All orders are in. Close the turn to read them."
+            return GameView(scene, prompt, story=story, writing="close" if desk.open else "next")
+        if not desk.open:
             return GameView(scene, story=story)
-        mine = ledger.orders.get(viewer) or [""]
-        prompt = f"Send your orders for turn {ledger.turn}, in your own words."
+        mine = desk.orders.get(viewer) or [""]
+        prompt = f"Send your orders for turn {desk.turn}, in your own words."
         return GameView(scene, prompt, (), True, mine[-1] or None, story, writing="orders")
 
     def story(self, viewer: int | None) -> list[str]:
-        lines, (read, story) = self._ledger.lines, self._stories.get(viewer, (0, []))
+        lines, (read, story) = self._desk.lines, self._stories.get(viewer, (0, []))
         story += [text for text, to, _ in lines[read:] if to is None or viewer in to]
         self._stories[viewer] = len(lines), story
         return story
@@ -122,45 +123,53 @@ class HostedDesk:
         return []
 
     def record(self) -> dict[str, Any]:
-        ledger = self._ledger
+        desk = self._desk
         return {
             "format": FORMAT,
             "game": NAME,
             "rules": BY_HAND,
-            "players": ledger.players,
+            "players": desk.players,
             "options": {},
             "generator": "",
             "seed": "0",
-            "moves": [{"seat": s, "move": json.dumps(action)} for s, action in ledger.actions],
+            "moves": [{"seat": s, "move": json.dumps(action)} for s, action in desk.actions],
             "log": [
                 {"after": after, "to": to[0] if to and to[1:] else None, "text": text}
-                for text, to, after in ledger.lines
+                for text, to, after in desk.lines
             ],
-            "result": ledger.result and ledger.result.to_json(),
+            "result": desk.result and desk.result.to_json(),
         }
 
-    def _parts(self, viewer: int | None) -> Iterator[Part]:
-        ledger = self._ledger
-        is_master = viewer == ledger.master
+    def _scene_parts(self, viewer: int | None) -> Iterator[Part]:
+        desk = self._desk
+        is_master = viewer == desk.master
 
         def counters(owner: int | None) -> list[Counter]:
             may_see = is_master or (viewer is not None and viewer == owner)
             return [
                 Counter(f"{name} (secret)" if secret else name, value)
-                for name, value, secret in ledger.counters.get(owner, {}).values()
+                for name, value, secret in desk.counters.get(owner, {}).values()
                 if may_see or not secret
             ]
 
-        yield Counter("Turn", f"{ledger.turn}, {'open' if ledger.open else 'closed'}")
+        yield Counter("Turn", f"{desk.turn}, {'open' if desk.open else 'closed'}")
         yield from counters(None)
-        if roll := ledger.last_roll:
-            yield Dice("Last roll", roll["faces"], roll["sides"])
-        if ledger.bulletin:
-            yield Paper("Bulletin", ledger.bulletin)
-        for seat in SEATS[: ledger.players]:
-            if seat in ledger.reports and (is_master or seat == viewer):
-                yield Paper(f"Report to {seat}", ledger.reports[seat])
-            if ledger.orders.get(seat) and (seat == viewer or (is_master and not ledger.open)):
-                yield Paper(f"Orders from {seat}", "\n".join(ledger.orders[seat]).splitlines())
-            status = "no orders" if seat in ledger.missing else "orders in"
-            yield Panel(seat, counters(seat), "" if ledger.result else status)
+
+        def paper(label: str, posting: Posting) -> Paper:
+            dated = f"{label}: turn {posting.turn}" if posting.turn < desk.turn else label
+            return Paper(dated, posting.lines)
+
+        if roll := desk.last_roll:
+            total = sum(roll["faces"]) + roll["bonus"]
+            yield Dice(f"Last roll: {dice_notation(roll)} = {total}", roll["faces"], roll["sides"])
+        if bulletin := desk.postings.get(None):
+            yield paper("Bulletin", bulletin)
+        for seat in SEATS[: desk.players]:
+            # Old reports would only crowd out the orders that the game master has to read.
+            report = desk.postings.get(seat)
+            if report and (seat == viewer or (is_master and not report.old)):
+                yield paper(f"Report to {seat}", report)
+            if desk.orders.get(seat) and (seat == viewer or (is_master and not desk.open)):
+                yield Paper(f"Orders from {seat}", "\n".join(desk.orders[seat]).splitlines())
+            status = "no orders" if seat in desk.missing else "orders in"
+            yield Panel(seat, counters(seat), "" if desk.result else status)

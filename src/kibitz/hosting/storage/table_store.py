@@ -229,7 +229,7 @@ def _unsaved(table: Table) -> list[Row]:
 
 
 def _implied(table: Table) -> _Implied:
-    duty, status = table.duty(), table.status
+    duty, status, request = table.duty(), table.status, table.undo.request
     sitters = map(table.sitters.get, table.heading.seats)
     result = table.contest.result if status == "finished" else None
     summary = {
@@ -239,5 +239,8 @@ def _implied(table: Table) -> _Implied:
         "away": [seat for seat, sitter in table.sitters.items() if sitter.away],
         "deserted": status == "playing" and table.deserted,
         "winners": result and result.winners,
+        "rematch": table.rematch,
+        "invited": [seat for seat, sitter in table.sitters.items() if sitter.invited],
+        "undo_waiting": request.waiting if request and status == "playing" else [],
     }
     return _Implied(duty.due if duty else None, status, summary, table.record() if result else None)

@@ -67,9 +67,11 @@ def carry_out(table: Table, duty: ScheduledMove, move: str) -> None:
 
 
 def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | None) -> None:
-    played, reading = table.contest.submit(seat, move, MoveContext(table.now, table.names))
+    context = MoveContext(table.now, table.names, among_friends=len(table.people) > 1)
+    played, reading, disclosure = table.contest.submit(seat, move, context)
     told = by == "clock" and seat != table.heading.master
-    table.note(j.Moved(seat, played, by, request_id, reading, told, table.contest.outcome()))
+    outcome = table.contest.outcome()
+    table.note(j.Moved(seat, played, by, request_id, reading, told, outcome, disclosure))
 
 
 def retract(table: Table, seat: int, decision: int | None = None) -> None:
@@ -89,21 +91,61 @@ def resume(table: Table, seat: int) -> None:
 
 
 def undo(table: Table, seat: int, decision: int | None = None) -> None:
-    """Go back to just before the seat's last move."""
-    _require_current(table, decision)
-    if not _plays_alone(table, seat):
-        raise NotAllowed("You can undo only when the other players are all bots.")
-    kept = table.last_move_of(seat)
-    if kept < 0:
-        raise NotNow("You have no move to undo.")
+    """Go back to just before the seat's last move. If other people play, ask them first."""
+    # A bot's reply does not make a request stale, since the others are told what it would undo.
+    alone = len(table.people) == 1
+    _require_current(table, decision if alone else None)
+    if why := _why_no_undo(table, seat):
+        raise NotNow(why)
     require_room(table)
-    table.contest.restore(table.moves[:kept], table.outcomes)
-    table.note(j.Undone(seat, kept))
+    if alone:
+        _carry_out_undo(table, seat)
+    else:
+        table.note(j.UndoAsked(seat))
     come_back(table, seat)
 
 
+def answer_undo(table: Table, seat: int, number: int, agrees: bool) -> None:
+    """Agree to a request or decline it. The last person to agree carries it out."""
+    require_playing(table)
+    request = table.undo.request
+    if request is None or request.number != number:
+        raise Stale("That request to undo is no longer open.")
+    if agrees and seat not in request.waiting:
+        return
+    table.note(j.UndoAnswered(seat, agrees))
+    if agrees and not request.waiting:
+        _carry_out_undo(table, request.seat)
+
+
 def can_undo(table: Table, seat: int) -> bool:
-    return table.status == "playing" and _plays_alone(table, seat) and table.last_move_of(seat) >= 0
+    return table.status == "playing" and not _why_no_undo(table, seat)
+
+
+def _why_no_undo(table: Table, seat: int) -> str | None:
+    """The answer depends only on what this seat knows. Private talk has no part in it."""
+    if table.heading.master is not None:
+        return "There is no undo here. Ask the game master to put it right."
+    place = table.last_move_of(seat)
+    if place < 0:
+        return "You have no move to undo."
+    if len(table.people) == 1:
+        return None
+    if table.undo.request:
+        return "A request to undo is already waiting for an answer."
+    if seat in table.undo.sealed:
+        return "Your move is still sealed, so you can take it back without asking."
+    if place < table.undo.earliest:
+        return "Your last move can't be undone, since it or a later move used chance or a secret."
+    if place in table.undo.declined:
+        return "You have already asked to undo that move, and it was declined."
+    return None
+
+
+def _carry_out_undo(table: Table, seat: int) -> None:
+    kept = table.last_move_of(seat)
+    table.contest.restore(table.moves[:kept], table.outcomes)
+    table.note(j.Undone(seat, kept))
 
 
 def adviser(table: Table, seat: int) -> Callable[[], str]:
@@ -148,7 +190,3 @@ def _require_current(table: Table, decision: int | None) -> None:
     require_playing(table)
     if decision not in (None, table.decision):
         raise Stale("That came too late: the table has moved on.")
-
-
-def _plays_alone(table: Table, seat: int) -> bool:
-    return all(sitter.bot for other, sitter in table.sitters.items() if other != seat)

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from kibitz.engine.play.disclosure import Disclosure
 from kibitz.hosting import desk
 from kibitz.hosting.outcomes import MoveOutcome
 
@@ -82,6 +83,7 @@ class Moved:
     reading: float | None  # seconds to take in what followed; None while the move stays sealed
     told: bool = False  # whether the seat is told privately what was moved for it
     outcome: MoveOutcome | None = field(default=None, repr=False)
+    disclosure: Disclosure = "secret"  # what it may have shown; the default bars an undo by friends
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,21 @@ class Drafted:
 @dataclass(frozen=True)
 class Retracted:
     seat: int
+
+
+@dataclass(frozen=True)
+class UndoAsked:
+    """A seat asks the other people to let it undo its last move."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class UndoAnswered:
+    """An answer to the open request. Its own seat withdraws it by not agreeing."""
+
+    seat: int
+    agrees: bool
 
 
 @dataclass(frozen=True)
@@ -149,6 +166,8 @@ Entry = (
     | Moved
     | Drafted
     | Retracted
+    | UndoAsked
+    | UndoAnswered
     | Undone
     | Left
     | Returned

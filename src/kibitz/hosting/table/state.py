@@ -12,6 +12,7 @@ from kibitz.hosting.hosted_game import GameView, HostedGame, TimeAllowed, Unavai
 from kibitz.hosting.outcomes import MoveHistory, MoveOutcome
 from kibitz.hosting.table import journal as j
 from kibitz.hosting.table.downtime import Downtime
+from kibitz.hosting.table.undo import Undo, UndoState
 
 Status = Literal["waiting", "playing", "finished", "halted"]
 STAND_IN = "medium"
@@ -71,6 +72,7 @@ class Table:
         self.fault: str | None = None
         self.decision = 0  # 0 until play starts; a number is never used twice, even after an undo
         self.undos = 0
+        self.undo = UndoState()
         self.asked_at = 0.0  # when players will have taken in the last move
         self.length = 0  # of the journal
         self.unsaved: list[j.Entry] = []
@@ -128,6 +130,11 @@ class Table:
         """The seat of whoever has been here longest."""
         present = (seat for seat, s in self.sitters.items() if not (s.bot or s.invited))
         return next(present, None)
+
+    @property
+    def people(self) -> list[int]:
+        """The seats that are not bots', including those of people who are away."""
+        return [seat for seat, sitter in self.sitters.items() if not sitter.bot]
 
     @property
     def deserted(self) -> bool:
@@ -242,7 +249,13 @@ class Table:
             case j.Retracted(seat):
                 place = self.last_move_of(seat)
                 del self.moves[place], self._made_by[place], self.outcomes[place + 1]
-            case j.Undone(_, moves_kept):
+                self.undo.sealed.discard(seat)
+            case j.UndoAsked(seat):
+                self._begin_undo(seat)
+            case j.UndoAnswered():
+                self.undo.answered(entry)
+            case j.Undone(seat, moves_kept):
+                self.undo.undone(self.undo.request or self._begin_undo(seat), len(self.moves))
                 del self.moves[moves_kept:], self._made_by[moves_kept:]
                 del self.outcomes[moves_kept + 1 :]
                 self.undos += 1
@@ -273,6 +286,7 @@ class Table:
 
     def _fold_move(self, moved: j.Moved, at: float) -> None:
         sitter = self.sitters[moved.seat]
+        self.undo.moved(moved, len(self.moves))
         self.moves.append((moved.seat, moved.move))
         self.outcomes.append(moved.outcome)
         if moved.request_id is not None:
@@ -291,6 +305,14 @@ class Table:
             self._notice(f"Time ran out, and your move was {moved.move}.{warning}", moved.seat)
         if moved.reading is not None:
             self._ask(at + moved.reading * self.settings.pace)
+
+    def _begin_undo(self, seat: int) -> Undo:
+        place = self.last_move_of(seat)
+        outcome = self.outcomes[place + 1]
+        public = (text for text, to in (outcome["lines"] if outcome else ()) if to is None)
+        others = sorted(set(self.people) - {seat})
+        line = next(public, "") if others else ""  # against bots, it may be a reveal of many moves
+        return self.undo.begin(seat, place, self.moves[place][1], line, others)
 
     def last_move_of(self, seat: int) -> int:
         """Its place among the moves, or -1."""

@@ -1,7 +1,7 @@
 // The front page: my tables, and the games.
 
 import { byId, h, render } from "../dom.js";
-import { preferences } from "../storage.js";
+import { preferences, setPreferences } from "../storage.js";
 import { drawCard, hueOf } from "../pieces/cards.js";
 import { icon, iconButton } from "../pieces/icons.js";
 import { fetchGames, gameNamed, ApiError, request } from "../api.js";
@@ -11,26 +11,26 @@ import { myTables, onMyTables, refreshMyTables } from "../shell/my-tables.js";
 import { attempt, showInTab } from "../shell/notices.js";
 import { showRules } from "../shell/rules.js";
 import { duration, listed } from "../words.js";
-import { openTable } from "./setup.js";
+import { GUEST, openTable } from "./setup.js";
 
 /** @typedef {import("../shell/my-tables.js").MyTable} MyTable */
 
-const FEW = 4; // tables shown above the games
+const TABLES_SHOWN = 4; // Any more are folded away, so that the games stay in view.
 
 export async function showHome() {
   const [games] = await Promise.all([fetchGames(), refreshMyTables()]);
   const draw = () => {
-    const rank = (/** @type {MyTable} */ table) => (table.myMove ? 0 : isOver(table) ? 2 : 1);
+    const rank = (/** @type {MyTable} */ table) => (table.waitsFor ? 0 : isOver(table) ? 2 : 1);
     const rows = myTables
       .toSorted((a, b) => rank(a) - rank(b))
       .map((table) => drawMyTable(table, games));
     const more =
-      rows.length > FEW &&
+      rows.length > TABLES_SHOWN &&
       h(
         "details",
         {},
-        h("summary", {}, `${rows.length - FEW} more`),
-        h("ul.my-tables", {}, rows.slice(FEW)),
+        h("summary", {}, `${rows.length - TABLES_SHOWN} more`),
+        h("ul.my-tables", {}, rows.slice(TABLES_SHOWN)),
       );
     render(
       byId("page"),
@@ -41,14 +41,14 @@ export async function showHome() {
         h(
           "p.lead",
           {},
-          "Games by amateur designers. Play against bots, or send friends a link.  Nobody signs up.",
+          "Games by amateur designers. Play against bots, or send friends a link. Nobody signs up.",
         ),
         rows.length > 0 &&
           h(
             "section",
             {},
             h("h2", {}, "My tables"),
-            h("ul.my-tables", {}, rows.slice(0, FEW)),
+            h("ul.my-tables", {}, rows.slice(0, TABLES_SHOWN)),
             more,
           ),
         h("h2", { class: { unseen: !rows.length } }, "Games"),
@@ -57,7 +57,7 @@ export async function showHome() {
     );
     showInTab(
       "Kibitz",
-      myTables.some((table) => table.myMove),
+      myTables.some(({ to_act, held }) => to_act.includes(held.seat)),
     );
   };
   onMyTables(draw);
@@ -65,11 +65,26 @@ export async function showHome() {
   draw();
 }
 
+/**
+ * This page has no box in which to mend a remembered name that the server refuses, so drop it.
+ * @param {Record<string, unknown>} settings
+ */
+async function quickStart(settings) {
+  const { name } = preferences();
+  try {
+    await openTable(settings, name || GUEST);
+  } catch (error) {
+    if (!(name && error instanceof ApiError && error.code === "bad-request")) throw error;
+    await openTable(settings, GUEST);
+    setPreferences({ name: "" });
+  }
+}
+
 /** @param {Game} game */
 function drawGame(game) {
   const { name, title, players, typical } = game;
   const bots = Array.from({ length: typical }, (_, seat) => (seat ? "medium" : null));
-  const play = () => openTable({ game: name, bots }, preferences().name || "Guest");
+  const play = () => attempt(() => quickStart({ game: name, bots }));
   const [cards, hue] = [Object.keys(game.cards), hueOf(title)];
   const cover = [0, 1, 2, 3].map(
     (at) => cards[Math.floor(((at + ((hue * (at + 3)) % 13) / 13) * cards.length) / 4)] ?? null,
@@ -133,7 +148,10 @@ async function forget(table, byHand) {
       : byHand
         ? "lose your seat"
         : "leave your seat to a bot";
-  if (!isOver(table) && !confirm(`This game is not over. Forget it, and ${cost}?`)) return;
+  const question = table.invited?.includes(held.seat)
+    ? "Turn down this rematch?"
+    : `This game is not over. Forget it, and ${cost}?`;
+  if (!isOver(table) && !confirm(question)) return;
   try {
     if (status === "waiting") await request("DELETE", `${path}/seats/${held.seat}`, { token });
     if (status === "playing" && !byHand) await request("PUT", `${path}/stand-in`, { token });
@@ -148,13 +166,13 @@ async function forget(table, byHand) {
  * @param {Game[]} games
  */
 function drawMyTable(table, games) {
-  const { id, title, names, held, myMove, winners } = table;
+  const { id, title, names, held, waitsFor, winners } = table;
   const others = names.flatMap((name, seat) => (name && seat !== held.seat ? name : []));
   const away = table.status === "playing" && table.away?.includes(held.seat);
   const absence = table.deserted ? "Paused until you return" : "A bot is playing for you";
   const state = {
     waiting: "Waiting for players",
-    playing: away ? absence : myMove ? "Your move" : "Their move",
+    playing: away ? absence : "Their move",
     finished: winners?.includes(held.seat) ? "You won" : "Finished",
     halted: "Stopped",
   }[table.status];
@@ -174,7 +192,7 @@ function drawMyTable(table, games) {
       " ",
       h("span.faint", {}, `${ago} ago`, others.length > 0 && ` · with ${listed(others)}`),
       " ",
-      h("span.state", { class: { due: myMove, away } }, state),
+      h("span.state", { class: { due: waitsFor, away: away && !waitsFor } }, waitsFor || state),
     ),
     iconButton("close", `Forget this table of ${title}`, { onclick }),
   );

@@ -13,29 +13,28 @@ import { nameField } from "../table/lobby.js";
 import { duration, formatValue } from "../words.js";
 import { showFailure } from "./failure.js";
 
-const SITTERS = { "": "A friend", easy: "Easy bot", medium: "Medium bot", strong: "Strong bot" };
+const OCCUPANTS = { "": "A friend", easy: "Easy bot", medium: "Medium bot", strong: "Strong bot" };
 const CLOCKS = [20, 60, 300, 3600, 86_400, 259_200];
 const PACES = { 1.8: "Relaxed", 1.0: "Normal", 0.5: "Brisk" };
+export const GUEST = "Guest";
 let opening = false;
 
 /**
- * Open a table, sit down at it, and go there.
- * @param {Record<string, unknown>} body
+ * Open a table, sit down at it, and go there. A second press meanwhile does nothing.
+ * @param {Record<string, unknown>} settings
  * @param {string} name
  */
-export async function openTable(body, name) {
-  if (opening) return false;
+export async function openTable(settings, name) {
+  if (opening) return;
   opening = true;
-  const opened = await attempt(async () => {
-    const { id } = await request("POST", "/api/tables", { body });
-    await keepSeat({
-      id,
-      ...(await request("POST", `/api/tables/${id}/seats`, { body: { name } })),
-    });
-    location.assign(`/t/${id}`);
-  });
-  opening = false;
-  return opened;
+  try {
+    const seat = await request("POST", "/client/tables", { body: { ...settings, name } });
+    await keepSeat(seat);
+    if (name !== GUEST) setPreferences({ name });
+    location.assign(`/t/${seat.id}`);
+  } finally {
+    opening = false;
+  }
 }
 
 /** @param {string} name */
@@ -59,8 +58,7 @@ export async function showSetup(name) {
       hints: Boolean(fields.hints),
     };
     const body = { game: game.name, players, bots, options: Object.fromEntries(options) };
-    if (await openTable({ ...body, ...settings }, fields.name))
-      setPreferences({ name: fields.name });
+    await attempt(() => openTable({ ...body, ...settings }, fields.name));
   });
 
   const draw = () => {
@@ -90,7 +88,7 @@ export async function showSetup(name) {
         seat
           ? select(
               { name: `seat ${seat}`, "aria-label": `Seat ${seat + 1}` },
-              Object.entries(SITTERS),
+              Object.entries(OCCUPANTS),
             )
           : h("span.who", {}, "You"),
       ),

@@ -16,7 +16,7 @@ onMyTables(() => drawBar(current));
 export function drawBar(bar) {
   const { title, buttons, menu, redraw = () => {} } = (current = bar);
   const waiting = location.pathname === "/" ? 0 : waitingElsewhere().length;
-  const elsewhere = `your move at ${waiting} other table${waiting === 1 ? "" : "s"}`;
+  const elsewhere = `${waiting} other ${waiting === 1 ? "table is" : "tables are"} waiting for you`;
   const openMenu = () =>
     showDialog("Menu", menu?.(), h("h3", {}, "Preferences"), preferencesForm(redraw));
   render(
@@ -30,7 +30,7 @@ export function drawBar(bar) {
       },
       h("img", { src: "/static/icon.svg", alt: "" }),
       h("span.word", {}, "Kibitz"),
-      waiting > 0 && h("span.count", { title: `It is ${elsewhere}` }, waiting),
+      waiting > 0 && h("span.count", { title: elsewhere }, waiting),
     ),
     title && h("h1", {}, title),
     h("div.bar-buttons", {}, buttons, iconButton("menu", "Menu", { onclick: openMenu })),

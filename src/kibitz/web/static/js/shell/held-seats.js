@@ -5,7 +5,7 @@ import { request } from "../api.js";
 
 /** @typedef {import("../storage.js").HeldSeat} HeldSeat */
 
-export const MAX_TABLES = 100; // the server's limit for one request
+export const MAX_TABLES = 100; // This is the server's limit for one request.
 
 /** Get back any seats that this browser has lost, and send the server those that it lacks. */
 export async function syncSeats() {
@@ -49,8 +49,8 @@ export async function forgetSeat(held) {
  * A rematch keeps a seat for each player of the last game, under the token that they had there.
  * @param {string} id
  */
-export async function claimSeats(id) {
-  const tokens = [...new Set(heldSeats().map(({ token }) => token))].slice(0, MAX_TABLES);
+export async function claimSeats(id, seats = heldSeats()) {
+  const tokens = [...new Set(seats.map(({ token }) => token))].slice(0, MAX_TABLES);
   if (!tokens.length) return;
   for (const found of await request("POST", `/client/tables/${id}/claims`, { body: { tokens } }))
     await keepSeat(found);
