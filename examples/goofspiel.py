@@ -1,8 +1,9 @@
 """Each player holds a suit, from ace (1) to king (13). The diamonds are shuffled as prizes.
 
 A prize is turned up, and both players bid a card for it in secret. The bids are shown and spent,
-and the higher takes the prize. If they are equal, nobody does. The last prize goes the same way
-to the last cards. Whoever's prizes add up to more scores 1, and the other -1.
+and the higher bid takes the prize. If they are equal, nobody does. For the last prize, each player
+bids the one card that they have left. The player whose prizes add up to more scores 1, and the
+other scores -1.
 """
 
 from kibitz import STANDARD_DECK, Card, Game, Hand, PerSeat, Pile, Seat, Suit, hidden, move, public

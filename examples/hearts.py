@@ -1,12 +1,12 @@
 """One deal of Hearts, with no passing.
 
 The two of clubs opens. Follow suit if you can. The highest card of the suit led takes the trick,
-with aces high, and its player leads to the next. Each heart taken is a penalty of 1 and the queen
-of spades is 13. Neither may be played to the first trick, nor a heart led until one of them has
-fallen, unless you hold nothing else.
+with aces high, and its player leads to the next. Each heart that you take is a penalty of 1, and
+the queen of spades is 13. Unless you have no other card, you may not play a penalty card to the
+first trick, or lead a heart before a penalty card has been played.
 
-You score 26 less your penalties. Take them all, and you shoot the moon: you score 26, and the
-others nothing.
+You score 26 less your penalties. If you take every penalty card, you "shoot the moon": you score
+26, and the others score nothing.
 """
 
 from kibitz import (

@@ -1,9 +1,10 @@
 """Each player antes 1 chip and gets one card, from two jacks, two queens and two kings.
 
-There is a round of betting, then a card is turned up on the board, then a second round. The first
-player opens both. A raise is 2 chips in the first round and 4 in the second, and a round has at
-most two. At the showdown a pair with the board wins, or else the higher card; equal cards split
-the pot. You score the chips that you win or lose.
+There is a round of betting, then a card is turned up on the board, and then there is a second
+round. The first player opens both rounds. A raise is 2 chips in the first round and 4 in the
+second, and a round has at most two raises. At the showdown, a card that pairs the board wins.
+Otherwise the higher card wins, and equal cards split the pot. You score the chips that you win
+or lose.
 """
 
 from kibitz import (

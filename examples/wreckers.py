@@ -1,9 +1,9 @@
 """You keep a lighthouse, and one of you is secretly a wrecker.
 
 Each night a ship passes, and everyone puts a card in the lamp, face down. The cards are shuffled
-and turned up. If their light comes to 1 for each player, the ship is safe; if not, it is wrecked.
-Everyone then draws a card. After a wreck, that night's warden questions one player, and sees
-their role. Each night has a new warden.
+and turned up. If their light adds up to at least the number of players, the ship is safe. If not,
+it is wrecked. Everyone then draws a card. After a wreck, that night's warden questions one player,
+and sees their role. Each night has a new warden.
 
 The keepers win once three ships are safe. After the third wreck there is a trial, and everyone
 accuses someone in secret. If the wrecker gets more votes than anyone else, the keepers win after
@@ -31,7 +31,7 @@ SHIPS = 3
 class Wreckers(Game, players=(4, 6), cards=ROLES + SUPPLIES):
     """Keep the lamp lit, and find out who is dimming it."""
 
-    # A role is a card, so Kibitz remembers who has seen it, and bots imagine the rest.
+    # Each role is a card, so Kibitz remembers who has seen it, and bots can guess unseen roles.
     unassigned: Pile = hidden()
     roles: PerSeat[Hand] = private()
     hands: PerSeat[Hand] = private()
