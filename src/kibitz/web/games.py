@@ -34,11 +34,15 @@ def game_json(listing: LoadedGame) -> dict[str, Any]:
 
 
 def box_json(listing: LoadedGame) -> dict[str, Any]:
-    """With the faces of its cards, and its kinds of move."""
+    """All that the client needs to draw a game. Its moves' help is the default "how to play"."""
+    rules = listing.rules
+    moves = [": ".join(filter(None, [v.name.capitalize(), v.about])) for v in rules.clauses]
     return game_json(listing) | {
-        "cards": {card.name: _face(card) for card in listing.rules.cards},
-        "roles": listing.rules.seat_names,
-        "verbs": [_verb(verb) for verb in listing.rules.clauses],
+        "goal": rules.goal,
+        "how_to_play": rules.how_to_play or moves,
+        "cards": {card.name: _face(card) for card in rules.cards},
+        "roles": rules.seat_names,
+        "verbs": [_verb(verb) for verb in rules.clauses],
     }
 
 

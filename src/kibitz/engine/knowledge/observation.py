@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -24,7 +23,7 @@ from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play.referee import Referee, Result
-from kibitz.engine.view.scene import Paper, Scene
+from kibitz.engine.view.scene import Scene, for_viewer
 
 
 class Observation:
@@ -100,20 +99,10 @@ class Observation:
                 scene = describe(self._game, None if self.seat is None else SEATS[self.seat])
                 if not isinstance(scene, Scene):
                     raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
-                asked = {str(clause): clause.verb for clause in clauses_of(self._moves)}
-                noted, marked = (dict(scene.notes), dict(scene.marks)) if asked else ({}, {})
+                asked = {str(clause): clause.verb.about for clause in clauses_of(self._moves)}
+                return for_viewer(scene, asked, self._listing.rules.named)
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
-        notes = {text: str(noted.get(text, verb.about)) for text, verb in asked.items()}
-        marks = {text: marked[text] for text in asked if text in marked}
-        named = self._listing.rules.named
-        parts = [
-            replace(part, lines=[named(str(line)) for line in part.lines])
-            if isinstance(part, Paper)
-            else part
-            for part in scene.parts
-        ]
-        return Scene(parts, notes=notes, marks=marks)
 
     def complete(self, text: str) -> str:
         """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""

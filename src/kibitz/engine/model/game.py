@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
 from kibitz.engine.components.cards import Card
@@ -49,6 +49,8 @@ class Game:
         seat_names: Iterable[str] | None = None,
         absent: str | Iterable[str] | None = None,
         aim: Literal["win", "score"] | None = None,
+        goal: str | None = None,
+        how_to_play: str | Sequence[str] | None = None,
     ) -> None:
         given: dict[str, Any] = {
             "players": players,
@@ -58,6 +60,8 @@ class Game:
             "seat_names": seat_names,
             "absent": absent,
             "aim": aim,
+            "goal": goal,
+            "how_to_play": how_to_play,
         }
         inherited = getattr(cls, "_settings", {})
         cls._settings = inherited | {key: v for key, v in given.items() if v is not None}

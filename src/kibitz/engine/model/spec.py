@@ -54,6 +54,8 @@ class GameSpec:
     seat_names: tuple[str, ...]
     absent: tuple[str, ...]  # the moves of which one is drawn for a seat that has run out of time
     aim: Literal["win", "score"]  # what the players play for
+    goal: str  # how to win, in a sentence, if the game says
+    how_to_play: tuple[str, ...]  # a few sentences for a newcomer, if the game has them
     options_class: type[Options]
     options: Mapping[str, Option]
 
@@ -217,6 +219,8 @@ def read_spec(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) ->
         seat_names=names,
         absent=_checked_absent(settings.get("absent", ())),
         aim=_checked_aim(settings.get("aim", "win"), scored="score" in members),
+        goal=" ".join(_checked_sentences("goal", settings.get("goal", ()))),
+        how_to_play=_checked_sentences("how_to_play", settings.get("how_to_play", ())),
         options_class=options_class,
         options=declared_options(options_class),
     )
@@ -272,6 +276,13 @@ def _checked_absent(given: Any) -> tuple[str, ...]:
     if not all(isinstance(text, str) for text in moves):
         raise RulesError('`absent` is a move or a list of moves, as in absent=["hide", "run"]')
     return tuple(filter(None, moves))
+
+
+def _checked_sentences(keyword: str, given: Any) -> tuple[str, ...]:
+    sentences = tuple(given) if isinstance(given, list | tuple) else (given,)
+    if not all(isinstance(text, str) for text in sentences):
+        raise RulesError(f"`{keyword}` is a sentence in quotes, or a list of them")
+    return sentences
 
 
 def _checked_aim(aim: Any, *, scored: bool) -> Literal["win", "score"]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum
 from functools import cached_property
 from itertools import repeat
@@ -158,11 +158,12 @@ class Space:
     value: str = ""
     links: Sequence[int] = ()  # other spaces, by index
     note: str = ""
+    barred: str = ""  # why it can't be chosen just now
     die: int | None = None  # the face of a die that lies on it
     pawns: Sequence[int] = ()  # the seat of each piece that stands on it
 
     def __post_init__(self) -> None:
-        _as_text(self, "note")
+        _as_text(self, "note", "barred")
         vars(self).update(name=str(self.name), value=str(self.value))
         if self.colour and not HEX_COLOUR.fullmatch(self.colour):
             raise RulesError('a space\'s colour is written as in "#33aa77"')
@@ -208,14 +209,16 @@ Marks = Mapping[str, Mapping[Card, str]]
 class Scene:
     """The table as one viewer sees it.
 
-    For a move, given as text, `notes` say what it would do, and `marks` put a word or a number
-    on each card or space that it would touch. Either may be a function that gives the dict, and
-    is then called only if the viewer has a move to make.
+    Three dicts describe moves, each by its text. `notes` say what a move would do, `warnings` say
+    what a player must not miss, and `marks` put a word or a number on each card or space that it
+    would touch. Each may be a function that gives the dict, and is then called only if the viewer
+    has a move to make.
     """
 
     parts: Sequence[Part]
     notes: Notes
     marks: Marks
+    warnings: Notes
 
     def __init__(
         self,
@@ -223,9 +226,33 @@ class Scene:
         *,
         notes: Notes | Callable[[], Notes] | None = None,
         marks: Marks | Callable[[], Marks] | None = None,
+        warnings: Notes | Callable[[], Notes] | None = None,
     ) -> None:
-        vars(self).update(parts=parts, notes=_later(notes), marks=_later(marks))
+        vars(self).update(
+            parts=parts, notes=_later(notes), marks=_later(marks), warnings=_later(warnings)
+        )
         _keep(self, "parts", Part, "the parts in kibitz.scene")
+
+
+def for_viewer(scene: Scene, asked: Mapping[str, str], named: Callable[[str], str]) -> Scene:
+    """A designer's scene, made ready for the front ends.
+
+    `asked` has the help of each legal move or clause, by its text. Only those are described, and
+    each gets a note. A note ends with its move's warning, so that every front end gives both.
+    """
+    noted, marked, warned = (
+        (dict(scene.notes), dict(scene.marks), dict(scene.warnings)) if asked else ({}, {}, {})
+    )
+    notes = {text: str(noted.get(text, about)) for text, about in asked.items()}
+    marks = {text: marked[text] for text in asked if text in marked}
+    warnings = {text: str(warned[text]) for text in asked if warned.get(text)}
+    for text, warning in warnings.items():
+        notes[text] = f"{notes[text]} {warning}".lstrip()
+    parts = [
+        replace(part, lines=list(map(named, part.lines))) if isinstance(part, Paper) else part
+        for part in scene.parts
+    ]
+    return Scene(parts, notes=notes, marks=marks, warnings=warnings)
 
 
 def _later(given: object) -> object:
@@ -251,7 +278,7 @@ class _Later(Mapping[str, Any]):
 
 
 def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
-    """Those that lie face up in rows and stacks: the viewer's, the middle's, then the others'."""
+    """The face-up cards in rows and stacks: the viewer's, the middle's, and then the others'."""
     panels = [part for part in scene.parts if isinstance(part, Panel)]
     mine = [part for panel in panels if panel.seat == viewer for part in panel.parts]
     theirs = [part for panel in panels if panel.seat != viewer for part in panel.parts]
@@ -260,14 +287,14 @@ def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
     return [card for cards in lying for card in cards if card]
 
 
-# A part checks itself when it is made, so that a slip is blamed on the designer's line.
+# A part checks itself when it is made, so that a mistake is blamed on the designer's line.
 
 
 def _keep(part: object, name: str, kind: Any, what: str) -> None:
     given = getattr(part, name)
     items = tuple(given) if hasattr(given, "__iter__") else None
     if items is None or not all(map(isinstance, items, repeat(kind))):
-        raise _slip(part, name, f"a list of {what}")
+        raise _mistake(part, name, f"a list of {what}")
     vars(part)[name] = items
 
 
@@ -281,10 +308,10 @@ def _as_text(part: object, *names: str) -> None:
 def _require_numbers(part: object, *names: str) -> None:
     for name in names:
         if not isinstance(getattr(part, name), int):
-            raise _slip(part, name, "a whole number")
+            raise _mistake(part, name, "a whole number")
 
 
-def _slip(part: object, name: str, wanted: str) -> RulesError:
+def _mistake(part: object, name: str, wanted: str) -> RulesError:
     unknown = " What the viewer does not know is None." * ("None" in repr(getattr(part, name)))
     return RulesError(f"the {name} of a {type(part).__name__} must be {wanted}.{unknown}")
 
