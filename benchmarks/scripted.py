@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from kibitz import STANDARD_DECK, Card, Observation
+from kibitz.engine.model.game import spec_of
 from kibitz.games.bailout.board import COMPANIES
 from kibitz.games.christmas_shop_assistant.rules import PRECEDENCE, STOCK
 from kibitz.games.one_mans_trash.rules import BOX_SETS
@@ -237,7 +238,7 @@ def nuke_plain(seen: Observation, game: Any, dice: random.Random) -> str:
 def nuke_best(seen: Observation, game: Any, dice: random.Random) -> str:
     """Return trade, keep a deterrent, and strike the leader when the world has room for it."""
     me, left = seen.seat or 0, game.options.turns - game.turn
-    names, others = game._rules.seat_names, game.others(me)
+    names, others = spec_of(type(game)).seat_names, game.others(me)
     leader = max(others, key=lambda seat: (game.power[seat] + game.launched[seat], dice.random()))
     partners = [seat for seat in others if game.ordered(seat, "trade", me)]
     fired = min(game.missiles[me], 3)
@@ -265,4 +266,4 @@ class Scripted:
     def choose(self, seen: Observation) -> str:
         if len(seen.legal_moves) == 1:
             return seen.legal_moves[0]
-        return self._script(seen, seen._game, self._dice)
+        return self._script(seen, seen.view.game, self._dice)

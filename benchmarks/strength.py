@@ -65,7 +65,7 @@ def levels(crew: Scheduler) -> None:
 
 def slowest_move(game: str, most: bool) -> float:
     listing = find_game(game)
-    variant = Variant.checked(listing, listing.rules.seats[-1] if most else 4, {})
+    variant = Variant.checked(listing, listing.spec.seats[-1] if most else 4, {})
     prepare_compiled_matches(variant.rules)
     slowest = 0.0
     for turn in Playing(variant, 1, 0).turns(30):

@@ -1,7 +1,7 @@
 """Tables with no front end: a host on a scratch database, and a table whose time a test sets."""
 
 from kibitz.engine.loader.registry import find_game
-from kibitz.engine.play.match import MatchConfig
+from kibitz.engine.play.config import MatchConfig
 from kibitz.hosting.game_store import GameStore
 from kibitz.hosting.host import Host
 from kibitz.hosting.hosted_match import HostedMatch

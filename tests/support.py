@@ -19,9 +19,10 @@ from kibitz.check.differential import Lockstep
 from kibitz.check.runs import Run
 from kibitz.compiler import cells
 from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.components.zones import info_of
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.loader.registry import built_in_names, find_game
-from kibitz.engine.play.match import MatchConfig
+from kibitz.engine.play.config import MatchConfig
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -77,13 +78,13 @@ class Case(NamedTuple):
 
     def run(self, seed):
         """A game under the eye of `kibitz check`."""
-        return Run(self.match(seed)._opening)
+        return Run(self.match(seed).config)
 
 
 WRECKERS = str(EXAMPLES / "wreckers.py")
 GAMES = [*built_in_names(), HEARTS, SMUGGLERS, WRECKERS]
 CASES = [
-    *(Case(game, players, {}) for game in GAMES for players in find_game(game).rules.seats),
+    *(Case(game, players, {}) for game in GAMES for players in find_game(game).spec.seats),
     *(Case(game, *variant) for game, variants in VARIANTS.items() for variant in variants),
 ]
 
@@ -144,7 +145,7 @@ def knows_of(match, seat, card):
 def imagining(seen, count, seed=0):
     """A bot's machine, with each of the worlds that it imagines in turn."""
     mind, chance = (
-        searcher_for(seen._listing.rules, seen.players, seen._game.options),
+        searcher_for(seen.view.spec, seen.players, seen.view.game.options),
         FastRandom(seed),
     )
     for _ in range(count):
@@ -156,13 +157,13 @@ def imagining(seen, count, seed=0):
 def sampled_worlds(seen, count, seed=0):
     """Worlds as a bot imagines them: for each, the cards of every place by its number."""
     for machine in imagining(seen, count, seed):
-        holders = machine.image.holders(seen._game)
-        yield {h._place.number: _cards_at(machine, at, h) for at, h in holders}
+        holders = machine.image.holders(seen.view.game)
+        yield {info_of(h).number: _cards_at(machine, at, h) for at, h in holders}
 
 
 def _cards_at(machine, address, holder):
     m, deck = machine.memory, machine.image.deck
-    if holder._place.ordered:
+    if info_of(holder).ordered:
         return [deck[card] for card in m[address + cells.ITEMS :][: m[address]]]
     return [card for bit, card in enumerate(deck) if m[address + bit // 64] >> bit % 64 & 1]
 
@@ -181,7 +182,7 @@ def play_both_ways(game, *moves, players=None, seed=0):
     """Makes each move for the first seat that owes one, and gives the match."""
     both = duet(game, players, seed)
     for text in moves:
-        seat = both.match._referee.to_act[0]
+        seat = both.match.state.to_act[0]
         both.play(seat, {str(move): move for move in both.legal(seat)}[text])
     return both.match
 
@@ -204,15 +205,15 @@ def cases_game(
 
 def assert_compiled_memory_agrees(match):
     """Each seat's compiled card memory must hold the very slots that the interpreted one does."""
-    opening, layout = match._opening, match._referee.layout
-    shadow = CompiledMatch(opening.listing.rules, opening.players, opening.options)
+    opening, layout = match.config, match.state.zones
+    shadow = CompiledMatch(opening.spec, opening.players, opening.options)
     shadow.begin(opening.seed)
-    for seat, move in match._referee.moves:
+    for seat, move in match.state.moves:
         shadow.follow(seat, move)
     shadow.catch_up(0)
     for seat in range(match.players):
-        memory = CardTracker(opening.listing.rules.cards, len(layout.holders), seat)
-        memory.catch_up(layout.journal)
+        memory = CardTracker(opening.spec.cards, len(layout), seat)
+        memory.catch_up(layout.events)
         for (length, *words), slots in zip(
             shadow._slots[seat].tolist(), memory._slots, strict=False
         ):

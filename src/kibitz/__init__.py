@@ -8,14 +8,15 @@ from kibitz.engine.components.seats import PerSeat, Seat
 from kibitz.engine.components.unseen import unseen
 from kibitz.engine.components.zones import Hand, Pile
 from kibitz.engine.errors import IllegalMove
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.loader.decks import read_cards
 from kibitz.engine.model.fields import hidden, private, public
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import move
 from kibitz.engine.model.options import Options, option
-from kibitz.engine.play.match import Match, new_match, replay
-from kibitz.engine.play.referee import Result
+from kibitz.engine.play.match import Match, new_match
+from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.replay import replay
+from kibitz.engine.play.state import Result
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed
 

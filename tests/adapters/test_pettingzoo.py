@@ -60,10 +60,10 @@ def test_the_masks_lead_to_each_legal_move_and_no_other(game):
             yield from [str(move)] if move else reached(further)
 
     match = kibitz.new_match(game, seed=2)
-    actions = Actions(match._rules, match.players)
+    actions = Actions(match.config.spec, match.players)
     for _, _ in zip(range(25), random_play(match), strict=False):
         for seat in match.to_act[:1]:
-            choosing = Choosing(actions, match.observe(seat)._moves)
+            choosing = Choosing(actions, match.observe(seat).moves)
             assert sorted(reached(choosing)) == sorted(match.legal_moves(seat))
 
 

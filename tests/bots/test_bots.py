@@ -9,6 +9,7 @@ from kibitz import KibitzError
 from kibitz.bots.registry import built_in_bot
 from kibitz.bots.search.choose import choice_from
 from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.playing import Playing
 from kibitz.lab.run.variant import Variant
@@ -162,12 +163,12 @@ def test_sampled_worlds_are_uniform_over_those_that_fit():
     hands = ["2C", "2D", "2H", "2S"]
     rest = [str(card) for card in kibitz.STANDARD_DECK if str(card) not in hands]
     match = kibitz.new_match(HEARTS, position={"hands": hands, "taken": [rest, "", "", ""]})
-    game = match._referee.game
+    game = match.state.game
     for seat, card in ((1, "2H"), (2, "2S"), (3, "2D")):
         game.hands[seat].show_none_of(kibitz.Cards([kibitz.STANDARD_DECK[card]]))
     worlds = sampled_worlds(match.observe(0), 4000)
     counts = Counter(
-        " ".join(str(world[h._place.number][0]) for h in game.hands) for world in worlds
+        " ".join(str(world[info_of(h).number][0]) for h in game.hands) for world in worlds
     )
     assert set(counts) == {"2C 2D 2H 2S", "2C 2S 2D 2H"}
     assert min(counts.values()) > 1600
@@ -175,7 +176,7 @@ def test_sampled_worlds_are_uniform_over_those_that_fit():
 
 def test_an_opponents_unknown_card_is_any_unseen_card_equally():
     match = kibitz.new_match("bidwar-blackjack", 2, 1)
-    hole = match._referee.game.hole[1]._place.number
+    hole = info_of(match.state.game.hole[1]).number
     counts = Counter(world[hole][0] for world in sampled_worlds(match.observe(0), 5000))
     assert len(counts) == 49
     assert chisquare(list(counts.values())).pvalue > 0.001

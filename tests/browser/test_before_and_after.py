@@ -106,6 +106,6 @@ def test_a_wrong_link_says_so(person):
 
 def test_the_client_names_no_game_and_parses_no_html():
     source = "".join(f.read_text(encoding="utf-8") for f in STATIC.rglob("*.*")).lower()
-    titles = [built_in(name).rules.title.lower().strip("!") for name in built_in_names()]
+    titles = [built_in(name).spec.title.lower().strip("!") for name in built_in_names()]
     unwanted = [*built_in_names(), *titles, "innerhtml", "insertadjacenthtml"]
     assert [word for word in unwanted if word in source] == []

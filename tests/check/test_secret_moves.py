@@ -7,6 +7,7 @@ import pytest
 import kibitz
 from kibitz.check.checker import Checks, check
 from kibitz.check.faults import Fault
+from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import find_game
 from support import assert_compiled_memory_agrees, play_both_ways, sampled_worlds
 
@@ -114,7 +115,7 @@ def test_an_unseen_swap_looks_the_same_to_the_others_and_their_bots(farmyard):
     assert len({str(match.position()) for match in matches}) == 3
     for viewer in (1, 2, None):
         views = [match.observe(viewer) for match in matches]
-        assert len({str((seen.to_json(), seen._doubts)) for seen in views}) == 1
+        assert len({str((seen.to_json(), seen.view.doubts)) for seen in views}) == 1
         assert views[0].to_json()["view"]["roles"] == [[None]] * 4
     for match in matches:
         assert_compiled_memory_agrees(match)
@@ -123,7 +124,7 @@ def test_an_unseen_swap_looks_the_same_to_the_others_and_their_bots(farmyard):
     old_role = play_both_ways(game, seed=3).position()["roles"][1][0]
     worlds = sampled_worlds(matches[0].observe(1), 60)
     places = {at for world in worlds for at, cards in world.items() if old_role in map(str, cards)}
-    assert places == {role._place.number for role in matches[0]._referee.game.roles}
+    assert places == {info_of(role).number for role in matches[0].state.game.roles}
 
 
 def test_the_one_who_moves_cards_unseen_follows_them(farmyard):

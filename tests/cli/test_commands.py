@@ -27,7 +27,7 @@ def test_games_lists_every_game(kibitz_):
 def test_a_rulebook_has_its_credit_rulings_and_options(kibitz_, game):
     out = kibitz_(f"rules {game}").out
     marks = "house rule" if game == "nuke-nations" else "Ruling"
-    for wanted in (CREDITS[game], marks, *find_game(game).rules.options):
+    for wanted in (CREDITS[game], marks, *find_game(game).spec.options):
         assert wanted in out
 
 

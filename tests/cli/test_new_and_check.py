@@ -20,7 +20,7 @@ from kibitz.engine.loader.registry import find_game
 )
 def test_new_writes_a_game_of_that_name(kibitz_, name, file, title):
     assert kibitz_(f"new {name}").code == 0
-    assert find_game(Path(file)).rules.title == title
+    assert find_game(Path(file)).spec.title == title
     assert len(Path(file).read_text(encoding="utf-8").splitlines()) < 70
 
 

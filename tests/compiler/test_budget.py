@@ -38,7 +38,7 @@ LONG_GAME = """
 
 
 def machine_for(path):
-    rules = find_game(path).rules
+    rules = find_game(path).spec
     return Machine(rules, 2, rules.checked_options({}))
 
 
@@ -90,7 +90,7 @@ from concurrent.futures import ThreadPoolExecutor
 from kibitz.cli import app
 from kibitz.compiler import cells as c, machine
 from kibitz.engine.loader.registry import find_game
-rules = find_game({str(game_file(LONG_GAME))!r}).rules
+rules = find_game({str(game_file(LONG_GAME))!r}).spec
 machine = machine.Machine(rules, 2, rules.checked_options({{}}))
 @app.app.command()
 def spin():

@@ -151,9 +151,9 @@ def test_a_cache_that_cannot_be_written_costs_only_a_compile(game_file, tmp_path
 def test_an_edited_game_leaves_memory(game_file):
     def played(score):
         match = kibitz.new_match(game_file(GAME.replace("SCORE", str(score))), 2, seed=1)
-        assert obstacle(match._rules) is None
+        assert obstacle(match.config.spec) is None
         match.play(0, kibitz.new_bot("easy").choose(match.observe(0)))
-        return weakref.ref(match._rules.module)
+        return weakref.ref(match.config.spec.module)
 
     first, latest = played(5), played(6)
     gc.collect()

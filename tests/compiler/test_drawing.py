@@ -38,7 +38,7 @@ def test_every_legal_move_is_as_likely_as_any_other(game_file, few_are_legal):
     top = "DECK = STANDARD_DECK.where(rank=2) + STANDARD_DECK.where(rank=2, colour='red')"
     path = game_file(BODY, top=f"{top}; ODD = {few_are_legal}", head="players=2, cards=DECK")
     match = kibitz.new_match(path)
-    machine = Machine(match._rules, 2, match._opening.options)
+    machine = Machine(match.config.spec, 2, match.config.options)
     drawn = Counter()
     for _ in range(6000):
         machine.run(cells.NEW_GAME)

@@ -44,7 +44,7 @@ def test_a_bug_in_the_compiler_is_called_one(game_file, monkeypatch, tmp_path, o
     monkeypatch.setenv("KIBITZ_BUG_LOG", str(log := tmp_path / "log.txt"))
     monkeypatch.setattr(owner, name, fail)
     path = game_file(GAME.format(winner="seat * 1 // 7 % 2"))
-    why = machine.obstacle(find_game(path).rules)
+    why = machine.obstacle(find_game(path).spec)
     assert why.startswith(f"{place}: Kibitz's compiler failed")
     assert "That is a bug in Kibitz, and not in the rules." in why
     assert "KeyError: 'planted'" in log.read_text()

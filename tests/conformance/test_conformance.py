@@ -8,6 +8,7 @@ import pytest
 
 import kibitz
 from kibitz.engine.components.card_events import Dealt, MovedAll, Picked, Shown
+from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import find_game
 from kibitz.lab.simulation import Simulation
 from support import CASES, VARIANTS, assert_paths_agree, random_play, sampled_worlds
@@ -18,7 +19,7 @@ every_case = pytest.mark.parametrize("case", CASES, ids=str)
 def test_the_variants_try_every_option():
     for game in kibitz.engine.loader.registry.built_in_names():
         tried = {name for _, options in VARIANTS[game] for name in options}
-        assert tried == set(find_game(game).rules.options)
+        assert tried == set(find_game(game).spec.options)
 
 
 @every_case
@@ -118,17 +119,17 @@ def test_sampled_worlds_keep_what_the_seat_knows(case):
     for match in random_play(case.match(7)):
         if not match.to_act or (checked and picker.random() > 0.1):
             continue
-        seat, layout = match.to_act[0], match._referee.layout
-        sure = certainties(layout.journal, seat)
+        seat, layout = match.to_act[0], match.state.zones
+        sure = certainties(layout.events, seat)
         for world in sampled_worlds(match.observe(seat), 3):
             checked += 1
             dealt = Counter(card for cards in world.values() for card in cards)
-            assert dealt == Counter(match._rules.cards - layout.box)
+            assert dealt == Counter(match.config.spec.cards - layout.box)
             for number, cards in world.items():
-                real = layout.holders[number]
+                real = layout[number]
                 assert len(cards) == len(real)
                 assert sure.get(number, Counter()) <= Counter(cards)
-                if real._place.open_to(seat):
+                if info_of(real).open_to(seat):
                     assert cards == list(real)
 
 

@@ -11,10 +11,9 @@ import kibitz
 from kibitz.check.secret_cards import CardWatch
 from kibitz.check.steps import steps_of
 from kibitz.engine.components.chance import SecureRandom
-from kibitz.engine.knowledge.card_tracker import CardTracker
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.play.match import Match
-from kibitz.engine.play.referee import Referee
+from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.state import State
 from support import CASES, GAMES, random_play
 
 with_secrets = pytest.mark.parametrize(
@@ -23,7 +22,7 @@ with_secrets = pytest.mark.parametrize(
 
 
 def everything_in(seen):
-    given = [seen.to_json(), seen.scene(), seen._doubts]
+    given = [seen.to_json(), seen.scene(), seen.view.doubts]
     if seen.legal_moves:
         given += [kibitz.new_bot(name, seed=1).choose(seen) for name in ("random", "search:20")]
     return given
@@ -35,16 +34,13 @@ def everything_given_to(match, seat):
 
 def observed(step, position, viewer):
     """What a match would give the viewer, had the step led to this position."""
-    memory = CardTracker(position.rules.cards, len(position.layout.holders), viewer)
-    memory.catch_up([*step.history, *position.layout.journal])
-    heard = [text for text, to, _ in position.events if to in (None, viewer)]
-    return Observation(step.match._opening.listing, position, memory, viewer, heard)
+    return Observation(step.match.config.loaded, position, viewer)
 
 
 @with_secrets
 def test_an_unseen_change_of_cards_does_not_show(case):
     match, picker, compared = case.run(1).play_at_random(), random.Random(0), 0
-    watch = CardWatch(match._opening.listing)
+    watch = CardWatch(match.config.loaded)
     for step in steps_of(match):
         if step.after.result or (step.made >= 4 and picker.random() > 0.04):
             continue
@@ -90,14 +86,14 @@ def test_a_sealed_move_shows_to_its_owner_alone(case):
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game[-12:])
 def test_an_observation_has_no_way_back_to_the_match(game):
     match = kibitz.new_match(game, seed=2**100 + 7)
-    real = {id(match._referee.game), *map(id, match._referee.layout.holders)}
+    real = {id(match.state.game), *map(id, match.state.zones)}
     reached, waiting = set(), [match.observe(0)]
     while waiting:
         thing = waiting.pop()
         if id(thing) in reached or isinstance(thing, type | types.ModuleType | types.FunctionType):
             continue
         reached.add(id(thing))
-        assert not isinstance(thing, Match | Referee | SecureRandom)
+        assert not isinstance(thing, Match | State | SecureRandom)
         assert id(thing) not in real
         assert not (type(thing) is int and thing == 2**100 + 7)
         waiting += gc.get_referents(thing)

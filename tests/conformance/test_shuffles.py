@@ -37,7 +37,7 @@ def test_every_pair_of_rolls_is_as_likely(generator):
     "game", [game for game in GAMES[:-1] if game != "nuke-nations"], ids=lambda game: game[-12:]
 )
 def test_any_card_is_as_likely_at_either_end_of_a_games_first_shuffle(game):
-    journals = (kibitz.new_match(game, seed=seed)._referee.layout.journal for seed in range(1000))
+    journals = (kibitz.new_match(game, seed=seed).state.zones.events for seed in range(1000))
     orders = [next(e.cards for e in journal if type(e) is Shuffled) for journal in journals]
     copies = Counter(orders[0])
     for end in (0, -1):

@@ -18,7 +18,8 @@ from kibitz.compiler.rewriting.frame import CompileError
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import find_game
-from kibitz.engine.play.match import Match, MatchConfig
+from kibitz.engine.play.config import MatchConfig
+from kibitz.engine.play.match import Match
 
 SEEDS = range(3)
 _MOST_LINES, _LONGEST, _LARGEST = 20_000, 500, 2**300
@@ -77,7 +78,7 @@ def _loaded(programs, folder):
 
 def _refusal(program, folder):
     try:
-        rules = _loaded([program], folder).rules
+        rules = _loaded([program], folder).spec
     except RulesError as error:  # in a default argument
         return Outcome(Verdict.BOTH_FAILED, str(error))
     try:
@@ -100,7 +101,7 @@ def _played(programs, folder):
     listing = _loaded(programs, folder)
     openings = [MatchConfig.checked(listing, 3, seed, {}, FastRandom.name) for seed in SEEDS]
     try:
-        machine = Machine(listing.rules, 3, openings[0].options)
+        machine = Machine(listing.spec, 3, openings[0].options)
     except Exception as error:
         if len(programs) == 1:
             return [_broken(error)]
@@ -118,7 +119,7 @@ def _played(programs, folder):
 def _compared(opening, machine, index):
     match, plain, compiled = Match(opening), None, None
     try:
-        with _cut_short(opening.listing.rules.file):
+        with _cut_short(opening.spec.file):
             match.play(0, f"go {index}")
             match.play(0, *match.legal_moves(0))
     except RulesError as error:
@@ -136,14 +137,14 @@ def _compared(opening, machine, index):
         return Outcome(Verdict.BOTH_FAILED, str(plain))
     if isinstance(compiled, BeyondLimit):
         return Outcome(Verdict.LIMITED, str(compiled))
-    if plain and _is_in_words(plain, opening.listing.rules.file):
+    if plain and _is_in_words(plain, opening.spec.file):
         return Outcome(Verdict.UNSPOKEN, str(plain))
     if plain or compiled:
         where = "in CPython" if plain else "when compiled"
         return Outcome(Verdict.DIFFERENT, f"It fails only {where}: {plain or compiled}")
     image = machine.image
     for name, field in image.rules.fields.items():
-        value = getattr(match._referee.game, name)
+        value = getattr(match.state.game, name)
         for at, run in image.runs(image.fields[name], field.kind, value):
             if machine.memory[at : at + len(run)].tolist() != run:
                 held = machine.memory[at : at + len(run)].tolist()

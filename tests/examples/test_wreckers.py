@@ -1,6 +1,7 @@
 """Secret roles: who learns them, and what bots make of what they have learned."""
 
 import kibitz
+from kibitz.engine.components.zones import info_of
 from support import WRECKERS, sampled_worlds
 
 GALES = {"hands": ["Gale Mist Mist"] * 4, "wrecked": 2, "warden": 0}
@@ -49,7 +50,7 @@ def test_a_bot_that_has_not_seen_the_wrecker_can_only_guess():
     for match in matches:
         match.play(0, "question 2")
     assert len({kibitz.new_bot("medium", 1).choose(match.observe(0)) for match in matches}) == 1
-    places = [role._place.number for role in matches[0]._referee.game.roles]
+    places = [info_of(role).number for role in matches[0].state.game.roles]
     suspects = {
         next(seat for seat, place in enumerate(places) if world[place][0].name == "Wrecker")
         for world in sampled_worlds(matches[0].observe(0), 30)

@@ -48,7 +48,7 @@ def test_a_move_is_played_or_changes_nothing(game, data):
 def test_what_is_completed_or_drafted_is_a_move_spelt_in_full(game, data):
     match, seat, typed = under_way(data, game)
     seen = match.observe(seat)
-    draft = seen._draft()
+    draft = seen.partial_move()
     for text in data.draw(st.lists(typed, min_size=1, max_size=5)):
         before = list(draft.given), draft.options
         with done_or_refused(IllegalMove):

@@ -45,7 +45,7 @@ def test_any_name_of_a_game(game):
 @cases(150)
 @given(st.sampled_from(built_in_names()), st.data())
 def test_any_options(game, data):
-    names = st.sampled_from(list(find_game(game).rules.options))
+    names = st.sampled_from(list(find_game(game).spec.options))
     values = st.integers(0, 30) | scalars | json_values
     assert_starts_or_refuses(game, options=data.draw(st.dictionaries(names, values, max_size=3)))
 
@@ -55,6 +55,6 @@ def test_any_options(game, data):
 @given(data=st.data())
 def test_any_position(game, data):
     usual = kibitz.new_match(game, seed=2).position()
-    names = data.draw(st.sets(st.sampled_from(list(find_game(game).rules.fields)), min_size=1))
+    names = data.draw(st.sets(st.sampled_from(list(find_game(game).spec.fields)), min_size=1))
     stated = {name: usual[name] for name in sorted(names)[:3]}
     assert_starts_or_refuses(game, position=data.draw(mutated(stated)))

@@ -8,7 +8,7 @@ import kibitz
 from hosts import laid_table
 from kibitz import KibitzError
 from kibitz.engine.loader.registry import find_game
-from kibitz.engine.play.match import MatchConfig
+from kibitz.engine.play.config import MatchConfig
 from kibitz.hosting.errors import NotNow, Stale
 from kibitz.hosting.hosted_match import HostedMatch
 from kibitz.hosting.table import actions, seating

@@ -42,7 +42,7 @@ def test_closing_the_shelf_stops_an_edit_that_is_loading(shelf, game_file):
 
 
 def test_replaced_versions_are_freed_though_collections_are_rare(shelf, game_file):
-    first = weakref.ref(shelf.find("mine").rules.cls)
+    first = weakref.ref(shelf.find("mine").spec.cls)
     gc.disable()
     try:
         for edit in range(2):

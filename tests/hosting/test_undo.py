@@ -117,7 +117,7 @@ def test_a_request_lapses_when_a_bot_s_move_shows_something(game_file):
             self.ask(self.left_of(seat))
     """
     table = laid_table(BAILOUT, ["Ann", "random", "Cy"])
-    table.contest = HostedMatch(new_match(game_file(body, head="players=3"))._opening)
+    table.contest = HostedMatch(new_match(game_file(body, head="players=3")).config)
     play(table, "wait")
     actions.undo(table, 0)
     bot_plays(table, "roll")
@@ -209,9 +209,9 @@ SECRETS = """
 
 
 def disclosure_of(match, seat, move):
-    judge = disclosure_test(match._referee, SEATS[seat])
+    judge = disclosure_test(match.state, SEATS[seat])
     match.play(seat, move)
-    return judge(match._referee.moves[-1][1])
+    return judge(match.state.moves[-1][1])
 
 
 @pytest.mark.parametrize(
@@ -265,8 +265,8 @@ def test_a_move_that_may_be_undone_drew_no_chance_and_the_test_changes_no_game(g
     while match.to_act and match.moves_made < 150:
         seat = match.to_act[0]
         move = picker.choice(match.legal_moves(seat))
-        chance = repr(vars(match._referee.layout.chance))
+        chance = repr(vars(match.state.zones.chance))
         found.add(shown := disclosure_of(match, seat, move))
-        assert shown == "secret" or chance == repr(vars(match._referee.layout.chance))
+        assert shown == "secret" or chance == repr(vars(match.state.zones.chance))
         plain.play(seat, move)
     assert (match.record(), match.position(), found) == (plain.record(), plain.position(), kinds)

@@ -226,5 +226,5 @@ def test_which_endings_are_caps(game_file, reason, winners, capped):
     """
     match = kibitz.new_match(game_file(body, head="players=2"))
     match.play(0, "wait")
-    assert hit_a_cap(match._referee, rivals=True) == capped
-    assert hit_a_cap(match._referee, rivals=False) == ("limit" in reason)
+    assert hit_a_cap(match.state, rivals=True) == capped
+    assert hit_a_cap(match.state, rivals=False) == ("limit" in reason)

@@ -29,6 +29,11 @@ from support import CARAVAN
 
 LISTING = Path(__file__).with_name("surface.txt")
 MADE_BY_KIBITZ = {"Bot", "Game", "Hand", "Match", "Observation", "Pile", "Result", "Suit"}
+# These are for Kibitz's own packages. The manual does not show them, so they are not promised.
+INTERNAL = {
+    "kibitz.Match": {"config", "state", "submit", "rewind", "observe_all"},
+    "kibitz.Observation": {"view", "moves", "log_length", "partial_move"},
+}
 OPERATORS = re.compile("__(add|and|contains|getitem|iter|le|len|lt|or|reversed|sub)__")
 OPEN_ENDED = {"options", "position", "tables", "view"}  # their keys are a game's own, or wording
 
@@ -47,7 +52,8 @@ def signature(name, function):
 def members(name, cls, instance=None):
     own = [base for base in cls.__mro__ if base.__module__.startswith("kibitz")]
     names = {key for base in own for key in (*vars(base), *inspect.get_annotations(base))}
-    for key in names.union(vars(instance) if instance else (), getattr(cls, "__members__", ())):
+    names |= {*(vars(instance) if instance else ()), *getattr(cls, "__members__", ())}
+    for key in names - INTERNAL.get(name, set()):
         member = inspect.getattr_static(cls, key, None)
         if key.startswith("_"):
             yield from [f"{name}.{key}"] * bool(OPERATORS.fullmatch(key))
@@ -113,7 +119,7 @@ def routes(server):
 
 def games():
     for name in built_in_names():
-        rules = built_in(name).rules
+        rules = built_in(name).spec
         yield f"{name} is version {rules.version}, by default for {rules.typical}"
         yield from (f"{name} is for {count}" for count in rules.seats)
         yield from (f"{name} has the move {verb.usage}" for verb in rules.clauses)

@@ -97,7 +97,7 @@ def leaks(table, file=None):
     record, found, sought = table.record(), set(), 0
     match = kibitz.replay(record | {"moves": [], "result": None}, file)
     for made, lengths in zip(record["moves"], heard, strict=True):
-        journal = match._referee.layout.journal
+        journal = match.state.zones.events
         in_play = [e for e in journal if not (hasattr(e, "source") and e.source.number == BOX)]
         for tap, length in zip(taps, lengths, strict=True):
             seen = {card.name.encode() for card in sightings(in_play, tap.seat)}

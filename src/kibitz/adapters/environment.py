@@ -18,9 +18,10 @@ from kibitz.bots.rewards import rewards
 from kibitz.engine import limits
 from kibitz.engine.components.chance import checked_seed, derived_seed
 from kibitz.engine.errors import IllegalMove
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.loader.registry import LoadedGame, find_game
-from kibitz.engine.play.match import Match, MatchConfig
+from kibitz.engine.play.config import MatchConfig
+from kibitz.engine.play.match import Match
+from kibitz.engine.play.observation import Observation
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted
 
@@ -48,7 +49,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._next_seed: int | None = None
 
         self.render_mode = render_mode
-        name = opening.listing.name.removesuffix(".py")
+        name = opening.loaded.name.removesuffix(".py")
         self.metadata = {"name": name, "render_modes": _RENDER_MODES, "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(count)]
         self.action_names = tuple(self._actions.names)
@@ -64,7 +65,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         }
 
     def _prepare(self, opening: MatchConfig) -> None:
-        self._opening, rules, count = opening, opening.listing.rules, opening.players
+        self.config, rules, count = opening, opening.spec, opening.players
         self._actions = Actions(rules, count)
         self._features = Features(rules, count, len(self._actions.names))
         self._match: Match | None = None
@@ -72,8 +73,8 @@ class Environment(AECEnv):  # type: ignore[misc]
     def __getstate__(self) -> _State:
         """Whatever is made of the game's own classes is left out, and made again from a record."""
         kept = {name: value for name, value in vars(self).items() if name not in _REMADE}
-        record, begun = (self._match or self._opening).record(), self._match is not None
-        return kept, self._opening.listing, record, begun
+        record, begun = (self._match or self.config).record(), self._match is not None
+        return kept, self.config.loaded, record, begun
 
     def __setstate__(self, state: _State) -> None:
         kept, listing, record, begun = state
@@ -81,7 +82,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         seed = int(record["seed"])
         self._prepare(MatchConfig.checked(listing, record["players"], seed, record["options"]))
         if begun:
-            self._match = Match(self._opening)
+            self._match = Match(self.config)
             for made in record["moves"]:
                 self._match.play(made["seat"], made["move"])
             self._ask()
@@ -104,7 +105,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """One seed fixes the games that follow too. A game's options are given to `new_env`."""
         seed = checked_seed(self._next_seed if seed is None else seed)
-        self._match = Match(replace(self._opening, seed=seed))
+        self._match = Match(replace(self.config, seed=seed))
         self._next_seed = derived_seed("next game", seed)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
@@ -165,7 +166,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._parts: Run = ()  # the actions that the agent has given towards its move
         self._ask()
         if result := match.result:
-            paid = rewards(self._opening.listing.rules, result.scores, result.winners)
+            paid = rewards(self.config.spec, result.scores, result.winners)
             for seat, agent in enumerate(self.possible_agents):
                 self.rewards[agent], self.terminations[agent] = paid[seat], True
                 self.infos[agent] = {"won": seat in result.winners}
@@ -178,7 +179,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._seen: Observation | None = None  # by the seat that is choosing
         if match.to_act and match.moves_made < limits.MOVES:
             self._seen = match.observe(match.to_act[0])
-            self._choosing = Choosing(self._actions, self._seen._moves)
+            self._choosing = Choosing(self._actions, self._seen.moves)
             self.agent_selection = self.possible_agents[match.to_act[0]]
 
     def _seat(self, agent: str) -> int:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from kibitz.adapters.actions import Run
 from kibitz.engine import limits
-from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.components.zones import info_of
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import (
@@ -26,6 +26,7 @@ from kibitz.engine.model.types import (
     ValueType,
     ZoneType,
 )
+from kibitz.engine.play.observation import Observation
 
 Row = NDArray[np.float32]
 Bounds = list[tuple[int, int]]
@@ -61,17 +62,17 @@ class Features:
         row[layout["(to act)"]][list(seen.to_act)] = 1
         np.add.at(row[layout["(chosen)"]], list(chosen), 1)
         for name, only_own, coding in self._fields:
-            value = getattr(seen._game, name)
+            value = getattr(seen.view.game, name)
             coding.write(row[layout[name]], value[seen.seat] if only_own else value, seen)
         return row
 
     def _seen_fields(self, rules: GameSpec) -> Iterator[tuple[str, bool, _Coding]]:
         """Cards can be known wherever they lie. Any other secret is known only to its owner."""
         for name, field in rules.fields.items():
-            if field.sight is Visibility.PUBLIC or field.has_cards:
-                yield name, False, self._coding(field.kind, field.sight)
-            elif field.sight is Visibility.PRIVATE and isinstance(field.kind, ListType):
-                yield name, True, self._coding(field.kind.item, field.sight)
+            if field.visibility is Visibility.PUBLIC or field.has_cards:
+                yield name, False, self._coding(field.kind, field.visibility)
+            elif field.visibility is Visibility.PRIVATE and isinstance(field.kind, ListType):
+                yield name, True, self._coding(field.kind.item, field.visibility)
 
     def _coding(self, kind: ValueType, sight: Visibility) -> _Coding:
         match kind:
@@ -104,8 +105,10 @@ class Features:
                     row[1 + faces[card]] += 1
                     if ordered:
                         row[depths + faces[card]] = len(holder) - position
-            if sight is not Visibility.PUBLIC and seen._doubts:
-                could_be = functools.reduce(operator.or_, seen._doubts[holder._place.number], 0)
+            if sight is not Visibility.PUBLIC and seen.view.doubts:
+                could_be = functools.reduce(
+                    operator.or_, seen.view.doubts[info_of(holder).number], 0
+                )
                 for bit in range(could_be.bit_length()):
                     if could_be >> bit & 1:
                         row[doubts + faces[self._deck[bit]]] = 1

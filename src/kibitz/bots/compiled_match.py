@@ -25,7 +25,7 @@ from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.play.referee import Referee
+from kibitz.engine.play.state import State
 
 _NOBODY = -1
 
@@ -73,7 +73,7 @@ class CompiledMatch:
         yield image.sealed, image.box, _NOBODY
         for field in image.rules.secret_values:
             first = image.fields[field.name]
-            if field.sight is Visibility.PRIVATE:
+            if field.visibility is Visibility.PRIVATE:
                 stride = image.stride(field.kind)
                 for seat in range(players):
                     own = first + c.ITEMS + seat * stride
@@ -127,6 +127,6 @@ class CompiledMatch:
     def follow(self, seat: int, move: Move) -> None:
         self._machine.submit(seat, self._machine.row(move))
 
-    def compare(self, referee: Referee, *, wholly: bool) -> None:
+    def compare(self, state: State, *, wholly: bool) -> None:
         """Stop if the match has gone another way: in whose move it is or, `wholly`, in anything."""
-        (compare_all if wholly else compare_turn)(self._machine, referee)
+        (compare_all if wholly else compare_turn)(self._machine, state)

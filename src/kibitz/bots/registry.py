@@ -7,7 +7,7 @@ from typing import Protocol
 
 from kibitz.engine import limits
 from kibitz.engine.components.chance import FastRandom, checked_seed, derived_seed
-from kibitz.engine.knowledge.observation import Observation
+from kibitz.engine.play.observation import Observation
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash, suggestion, whole_number
 
@@ -40,17 +40,23 @@ class BuiltInBot:
     def choose(self, seen: Observation) -> str:
         if not isinstance(seen, Observation):
             raise KibitzError("A bot chooses from an observation, as match.observe(seat) gives.")
-        moves = [str(move) for move in seen._moves]
+        moves = [str(move) for move in seen.moves]
         if not moves:
             raise KibitzError("There is nothing to choose: this seat owes no move.")
         if len(moves) == 1:
             return moves[0]
-        chance = FastRandom(derived_seed(self.seed, seen._fingerprint()))
+        chance = FastRandom(derived_seed(self.seed, _fingerprint(seen)))
         if not self.simulations:
             return moves[chance.below(len(moves))]
         from kibitz.bots.search.choose import search  # Numba is slow to import
 
         return str(search(seen, self.budget(seen.players), chance))
+
+
+def _fingerprint(seen: Observation) -> int:
+    """It differs from one decision to the next, but not with who has sealed a move first."""
+    view = seen.view
+    return derived_seed(seen.seat, view.decision_number, view.fields_json(), seen.legal_moves)
 
 
 def built_in_bot(name: object, seed: object = None) -> BuiltInBot:

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 
 from kibitz.check.faults import Fault, FaultKind, SourceLine
 from kibitz.check.secret_moves import outward_view
-from kibitz.check.steps import Position, Step
+from kibitz.check.steps import Step, TracedState
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.moves import Move
 from kibitz.engine.notation.absent_moves import absent_moves
+from kibitz.engine.play import referee
 
 _PROBES = 24  # of each question; after those, only now and then
 _OTHER_MOVES = 8  # that are tried for each seat
@@ -26,7 +27,7 @@ class AbsenceWatch:
         self._probed: Counter[SourceLine] = Counter()
 
     def study(self, step: Step) -> None:
-        rules, asked_at = self._listing.rules, step.before.asked_at
+        rules, asked_at = self._listing.spec, step.before.asked_at
         if not (rules.absent and step.moves):
             return
         self._probed[asked_at] += 1
@@ -34,7 +35,7 @@ class AbsenceWatch:
             return
         picker = random.Random(self._probed[asked_at])
         for seat, _ in step.moves:
-            legal = step.before.legal(seat)
+            legal = referee.legal_moves(step.before, seat)
             named = absent_moves(rules, step.before.game.players, legal)
             others = list(_ruled_out(named, legal))
             for fixed, other in picker.sample(others, min(len(others), _OTHER_MOVES)):
@@ -58,7 +59,7 @@ class AbsenceWatch:
                     f'be drawn at random, as in absent=["{moves[0]}", "{moves[1]}"], or leave '
                     "`absent` out, and a bot will choose."
                 )
-                raise Fault(FaultKind.LEAK, one.rules.named(text), step.record())
+                raise Fault(FaultKind.LEAK, one.spec.named(text), step.record())
 
 
 def _ruled_out(named: Sequence[Move], legal: Sequence[Move]) -> Iterator[tuple[Move, Move]]:
@@ -71,13 +72,13 @@ def _ruled_out(named: Sequence[Move], legal: Sequence[Move]) -> Iterator[tuple[M
                     yield fixed, move
 
 
-def _played(step: Step, mover: Seat, move: Move) -> Position:
+def _played(step: Step, mover: Seat, move: Move) -> TracedState:
     moves = [(seat, move if seat == mover else real) for seat, real in step.moves]
     return step.before.copy().advance(moves)
 
 
-def _contents(position: Position) -> object:
+def _contents(position: TracedState) -> object:
     """If two moves leave all of this the same, the choice between them is no secret."""
-    fields = position.rules.fields
+    fields = position.spec.fields
     values = [getattr(position.game, name) for name in fields if not fields[name].has_cards]
-    return values, [list(holder) for holder in position.layout.holders]
+    return values, [list(holder) for holder in position.zones]

@@ -25,7 +25,8 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model import types
 from kibitz.engine.model.options import Option
-from kibitz.engine.play.match import Match, MatchConfig
+from kibitz.engine.play.config import MatchConfig
+from kibitz.engine.play.match import Match
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted, listed
 
@@ -69,7 +70,7 @@ class Checks:
     def __init__(self, listing: LoadedGame, players: int | None, options: object) -> None:
         self.report = CheckReport()
         self._openings = list(_openings(listing, players, options))
-        self._listing, self._rules = listing, listing.rules
+        self._listing, self._rules = listing, listing.spec
 
     def play(self) -> list[Match]:
         matches: list[Match] = []
@@ -95,12 +96,12 @@ class Checks:
         return matches
 
     def _note_what_is_unused(self, matches: list[Match]) -> None:
-        made = {c.verb for match in matches for _, m in match._referee.moves for c in m.clauses}
+        made = {c.verb for match in matches for _, m in match.state.moves for c in m.clauses}
         if idle := [verb.name for verb in self._rules.clauses if verb not in made]:
             self.report.notes.append(
                 f"No game made the move {listed(idle, 'or')}, so it is untried."
             )
-        played = (self._rules.cards - match._referee.layout.box for match in matches)
+        played = (self._rules.cards - match.state.zones.box for match in matches)
         boxed = sorted(set(self._rules.cards).difference(*played))
         if boxed and any(field.has_cards for field in self._rules.fields.values()):
             self.report.notes.append(f"No fill() ever brought {_some(boxed)} into play.")
@@ -130,7 +131,7 @@ class Checks:
             )
             return
         for match in matches:
-            Lockstep(match._opening).follow(match._referee.moves)
+            Lockstep(match.config).follow(match.state.moves)
         swept, share = 0, len(self._openings)
         for opening in self._openings:
             swept += sweep(opening, _SWEPT_GAMES // share, _SWEPT_MOVES // share)
@@ -146,7 +147,7 @@ class Checks:
         bot, moves = built_in_bot("search:30", 0), 0
         for seed, opening in enumerate(itertools.cycle(self._openings[:2])):
             run = (Run if obstacle(self._rules) else Lockstep)(replace(opening, seed=seed))
-            while (waiting := run.match._referee.to_act) and moves < _BOT_MOVES:
+            while (waiting := run.match.state.to_act) and moves < _BOT_MOVES:
                 legal = {str(move): move for move in run.legal(waiting[0])}
                 try:
                     choice = bot.choose(run.match.observe(waiting[0]))
@@ -164,7 +165,7 @@ class Checks:
 
 def _openings(listing: LoadedGame, players: int | None, options: object) -> Iterator[MatchConfig]:
     """Each count of players, and then each option changed, but for those that are given."""
-    rules = listing.rules
+    rules = listing.spec
     try:
         given = rules.checked_options(options)
     except KibitzError:

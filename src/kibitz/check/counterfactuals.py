@@ -7,7 +7,7 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from kibitz.check.steps import Moves, Position, Step
+from kibitz.check.steps import Moves, Step, TracedState
 from kibitz.engine.components.card_events import (
     CardEvent,
     Dealt,
@@ -17,15 +17,16 @@ from kibitz.engine.components.card_events import (
     Shuffled,
     watched_by,
 )
-from kibitz.engine.components.cards import Card, Cards, card_order
+from kibitz.engine.components.cards import Card, Cards, card_order, contents
 from kibitz.engine.components.chance import RandomSource
-from kibitz.engine.components.zones import Zone
+from kibitz.engine.components.zones import Zone, info_of
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.model.moves import Move
+from kibitz.engine.play import referee
 
 
 class Counterfactual(NamedTuple):
-    position: Position
+    position: TracedState
     changes: list[tuple[Card, Card]]  # for each unseen spot, the real card and the one put there
 
 
@@ -48,7 +49,7 @@ class Counterfactuals:
     def __init__(self, step: Step, viewer: int | None, memory: CardTracker) -> None:
         self._step, self._viewer, self._memory = step, viewer, memory
         self._doubts = memory.doubts()()
-        self._seen = list(sightings(step.after.layout.journal, viewer))
+        self._seen = list(sightings(step.after.zones.events, viewer))
         self._random = random.Random(step.made)
 
     @property
@@ -59,14 +60,14 @@ class Counterfactuals:
     def imagined(self, fixed: Iterable[Card] = ()) -> Counterfactual:
         """The position before the step, with the cards that the viewer does not know mixed up."""
         position, kept = self._step.before.copy(), set(fixed)
-        bits = dict.fromkeys(position.rules.cards, 0)
-        for index, card in enumerate(position.rules.cards):
+        bits = dict.fromkeys(position.spec.cards, 0)
+        for index, card in enumerate(position.spec.cards):
             bits[card] |= 1 << index
         spots = [
-            (holder._cards, index, could_be)
-            for holder in position.layout.holders
+            (contents(holder), index, could_be)
+            for holder in position.zones
             for index, could_be in self._unknown(holder)
-            if holder._cards[index] not in kept
+            if contents(holder)[index] not in kept
         ]
         real = [cards[index] for cards, index, _ in spots]
         for _ in range(2 * len(spots) + self._random.randrange(2) if spots else 0):
@@ -74,15 +75,15 @@ class Counterfactuals:
             if bits[there[j]] & fits_here and bits[here[i]] & fits_there:
                 here[i], there[j] = there[j], here[i]
         changes = list(zip(real, [cards[index] for cards, index, _ in spots], strict=True))
-        for holder in position.layout.holders:
-            if not holder._place.ordered:
-                holder._cards.sort(key=card_order)
+        for holder in position.zones:
+            if not info_of(holder).ordered:
+                contents(holder).sort(key=card_order)
         return Counterfactual(position, changes)
 
     def _unknown(self, holder: Zone) -> list[tuple[int, int]]:
         """The index of each card that is not known, and what it could be, as Memory gives it."""
-        known, doubts = self._memory.known(holder._place), self._doubts[holder._place.number]
-        if holder._place.ordered:
+        known, doubts = self._memory.known(info_of(holder)), self._doubts[info_of(holder).number]
+        if info_of(holder).ordered:
             return list(zip((i for i, card in enumerate(known) if not card), doubts, strict=True))
         indexes = []
         for index, card in enumerate(holder):
@@ -100,12 +101,12 @@ class Counterfactuals:
         return self._played(self.imagined([*self._seen, *named]), self._step.moves)
 
     def _other_shuffle(self) -> Counterfactual | None:
-        journal = self._step.after.layout.journal
+        journal = self._step.after.zones.events
         since = list(itertools.dropwhile(lambda entry: not isinstance(entry, Shuffled), journal))
         if not since:
             return None
         twin = Counterfactual(self._step.before.copy(), [])
-        twin.position.layout.chance = _Meddling(
+        twin.position.zones.chance = _Meddling(
             twin, {*sightings(since, self._viewer)}, self._random
         )
         return self._played(twin, self._step.moves)
@@ -113,7 +114,7 @@ class Counterfactuals:
     def _other_choice(self) -> Counterfactual | None:
         """Somebody else moved another card, unseen."""
         step, moves = self._step, list(self._step.moves)
-        journal = step.after.layout.journal
+        journal = step.after.zones.events
         moved = {card for entry in journal if isinstance(entry, Picked) for card in entry.cards}
         theirs = [
             at
@@ -124,7 +125,9 @@ class Counterfactuals:
             return None
         at = theirs[step.made // len(moves) % len(theirs)]
         seat, real = moves[at]
-        alike = [move for move in step.before.legal(seat) if _shape(move) == _shape(real)]
+        alike = [
+            move for move in referee.legal_moves(step.before, seat) if _shape(move) == _shape(real)
+        ]
         moves[at] = seat, self._random.choice(alike)
         changes = list(zip(_cards_of(real), _cards_of(moves[at][1]), strict=True))
         return self._played(Counterfactual(step.before.copy(), changes), moves)
@@ -134,7 +137,7 @@ class Counterfactuals:
             position = twin.position.advance(moves)
         except Exception:  # the rules could not have come to such a position
             return None
-        same_sights = list(sightings(position.layout.journal, self._viewer)) == self._seen
+        same_sights = list(sightings(position.zones.events, self._viewer)) == self._seen
         changed = any(real is not other for real, other in twin.changes)
         return twin if same_sights and changed and not position.result else None
 
@@ -144,14 +147,14 @@ class _Meddling(RandomSource):
 
     def __init__(self, twin: Counterfactual, fixed: set[Card], mixer: random.Random) -> None:
         self._twin, self._fixed, self._mixer = twin, fixed, mixer
-        self._chance = twin.position.layout.chance
+        self._chance = twin.position.zones.chance
 
     def next(self) -> int:
         return self._chance.next()
 
     def shuffle(self, items: list[Any]) -> None:
         super().shuffle(items)
-        if any(items is holder._cards for holder in self._twin.position.layout.holders):
+        if any(items is contents(holder) for holder in self._twin.position.zones):
             spots = [index for index, card in enumerate(items) if card not in self._fixed]
             real = [items[index] for index in spots]
             for index, was, card in zip(

@@ -15,7 +15,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.moves import Move
-from kibitz.engine.play.match import MatchConfig
+from kibitz.engine.play.config import MatchConfig
 
 
 class Lockstep(Run):
@@ -27,7 +27,7 @@ class Lockstep(Run):
         self._machine.seed(cells.CHANCE, opening.seed)
         with self._comparing():
             self._machine.run(cells.NEW_GAME)
-            compare_all(self._machine, self.match._referee)
+            compare_all(self._machine, self.match.state)
 
     def follow(self, moves: Iterable[tuple[Seat, Move]]) -> None:
         for seat, move in moves:
@@ -38,14 +38,14 @@ class Lockstep(Run):
         machine, moves = self._machine, super().legal(seat)
         with self._comparing():
             if machine.legal(seat).tolist() != [machine.row(move) for move in moves]:
-                raise Disagreement.over(f"the moves open to {seat} are", self.match._referee)
+                raise Disagreement.over(f"the moves open to {seat} are", self.match.state)
         return moves
 
     def play(self, seat: Seat, move: Move) -> None:
         super().play(seat, move)
         with self._comparing():
             self._machine.submit(seat, self._machine.row(move))
-            compare_all(self._machine, self.match._referee)
+            compare_all(self._machine, self.match.state)
 
     @contextmanager
     def _comparing(self) -> Iterator[None]:
@@ -60,7 +60,7 @@ class Lockstep(Run):
 
 
 def _machine_for(opening: MatchConfig) -> Machine:
-    return Machine(opening.listing.rules, opening.players, opening.options)
+    return Machine(opening.spec, opening.players, opening.options)
 
 
 def sweep(opening: MatchConfig, games: int, moves: int) -> int:

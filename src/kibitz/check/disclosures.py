@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Literal, NamedTuple
 
 from kibitz.check.faults import SourceLine
-from kibitz.check.steps import Position
+from kibitz.check.steps import TracedState
 from kibitz.engine.components.seats import SEAT_IN_TEXT, SEATS, Seat
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.fields import Visibility
@@ -35,23 +35,23 @@ class DisclosureSource(NamedTuple):
         )
 
 
-def disclosures(position: Position, viewer: int | None) -> dict[DisclosureSource, str]:
+def disclosures(position: TracedState, viewer: int | None) -> dict[DisclosureSource, str]:
     found: dict[DisclosureSource, str] = {}
     runs: Counter[SourceLine] = Counter()
-    for (text, to, _), line in zip(position.events, position.said_at, strict=True):
+    for (text, to, _), line in zip(position.story, position.said_at, strict=True):
         if to in (None, viewer):
             found[DisclosureSource("say" if to is None else "tell", line, runs[line])] = text
             runs[line] += 1
-    if question := position.question:
+    if question := position.decision:
         verbs = [verb.name for verb in question.verbs if viewer in question.seats]
         found[DisclosureSource("ask", position.asked_at)] = f"{question.seats} {verbs}"
         if viewer in question.seats:
             found[DisclosureSource("prompt", position.asked_at)] = question.prompt
-    for name, field in position.rules.fields.items():
-        if not field.has_cards and field.sight is not Visibility.HIDDEN:
+    for name, field in position.spec.fields.items():
+        if not field.has_cards and field.visibility is not Visibility.HIDDEN:
             value = getattr(position.game, name)
             for seat, own in enumerate(value if field.per_seat else [value]):
-                if field.sight is Visibility.PUBLIC or seat == viewer:
+                if field.visibility is Visibility.PUBLIC or seat == viewer:
                     owner = f"{SEATS[seat]}: " if field.per_seat else ""
                     found[DisclosureSource("field", name, seat)] = owner + ", ".join(
                         map(_word, leaves(own))

@@ -45,12 +45,12 @@ class SourceLine(NamedTuple):
     @classmethod
     def matching(cls, listing: LoadedGame, pattern: str) -> SourceLine:
         """The first line of a designer's Python that has this in it; failing that, the file."""
-        for name, content in listing.sources.files if listing.sources else ():
+        for name, content in listing.bundle.files if listing.bundle else ():
             lines = content.decode(errors="replace").splitlines() if name.endswith(".py") else []
             for number, line in enumerate(lines, start=1):
                 if re.search(pattern, line.partition("#")[0]):
                     return cls(name, number)
-        return cls(listing.rules.file)
+        return cls(listing.spec.file)
 
     def __str__(self) -> str:
         return Path(self.file).name + (f", line {self.number}" if self.number else "")

@@ -19,10 +19,9 @@ from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import LoadedGame
-from kibitz.engine.model.game import Game
+from kibitz.engine.model.game import Game, blank_game
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import HOOKS
-from kibitz.engine.play.referee import blank_game
 
 _PREDICTABLE = (Game, Options, CardGroup, list, EnumType, ModuleType)
 _IDLE: dict[type, str] = {
@@ -33,7 +32,7 @@ _IDLE: dict[type, str] = {
 
 
 def typos(listing: LoadedGame) -> list[Fault]:
-    rules = listing.rules
+    rules = listing.spec
     layout = ZoneSet(rules.cards, FastRandom(0))
     game = blank_game(rules, rules.typical, rules.checked_options(None), layout)
     found = {
@@ -49,10 +48,10 @@ def _misspelt_hooks(listing: LoadedGame) -> Iterator[RulesError]:
     """Methods that nothing calls, with nearly the name of one that Kibitz would."""
     functions = list(_functions(listing))
     used = {name for one, _ in functions for code in _codes(one.__code__) for name in code.co_names}
-    for clause in listing.rules.clauses:
+    for clause in listing.spec.clauses:
         ranges = (part.source for part in clause.parts if isinstance(part.source, FunctionType))
         used |= {method.__name__ for method in (clause.method, *ranges)}
-    missing = [hook for hook in HOOKS if not listing.rules.defines(hook)]
+    missing = [hook for hook in HOOKS if not listing.spec.defines(hook)]
     for function, is_method in functions:
         close = difflib.get_close_matches(function.__name__.lower(), missing, n=1, cutoff=0.8)
         if is_method and close and function.__name__ not in used:
@@ -61,7 +60,7 @@ def _misspelt_hooks(listing: LoadedGame) -> Iterator[RulesError]:
 
 def _functions(listing: LoadedGame) -> Iterator[tuple[FunctionType, bool]]:
     reader = vars(listing.module).get(LOADER)
-    for owner in [*listing.rules.cls.__mro__, *(reader.modules.values() if reader else ())]:
+    for owner in [*listing.spec.cls.__mro__, *(reader.modules.values() if reader else ())]:
         for member in vars(owner).values():
             function = member.fget if isinstance(member, property) else member
             if isinstance(function, FunctionType) and LOADER in function.__globals__:

@@ -13,12 +13,14 @@ from kibitz.check.disclosures import leaves
 from kibitz.check.faults import Fault, FaultKind, SourceLine
 from kibitz.check.steps import steps_of
 from kibitz.engine import limits
-from kibitz.engine.components.cards import Card
+from kibitz.engine.components.cards import Card, contents
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.model.moves import Move
-from kibitz.engine.play.match import Match, MatchConfig
+from kibitz.engine.play import referee
+from kibitz.engine.play.config import MatchConfig
+from kibitz.engine.play.match import Match
 from kibitz.engine.play.record import checked_record, replayed_from
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted, listed
@@ -31,7 +33,7 @@ _MOST_REFUSALS = 3
 
 class Run:
     def __init__(self, opening: MatchConfig) -> None:
-        self.opening, self._rules = opening, opening.listing.rules
+        self.opening, self._rules = opening, opening.spec
         self.work = 0  # roughly, in moves listed
         try:
             self.match = Match(opening)
@@ -55,12 +57,12 @@ class Run:
 
     def legal(self, seat: Seat) -> list[Move]:
         try:
-            moves = self.match._referee.legal(seat)
+            moves = referee.legal_moves(self.match.state, seat)
         except Exception as error:
             if "has no legal move" in str(error):
                 raise self._no_move(seat) from None
             with self.guarded():
-                raise self.match._fault(error) from None
+                raise referee.explain_fault(error, self._rules) from None
         self.work += len(moves) + 8
         return moves
 
@@ -81,18 +83,18 @@ class Run:
         """To the end, or for `most` moves. With `looking`, someone sees each position drawn."""
         match, picker = self.match, FastRandom(~self.opening.seed)
         while match.to_act and match.moves_made != most:
-            waiting = match._referee.to_act
+            waiting = match.state.to_act
             seat = waiting[picker.below(len(waiting))]
             moves = self.legal(seat)
             if looking and match.moves_made < 1_000:
-                self.look([None, seat, *match._referee.game.seats][match.moves_made % 4 % 3])
+                self.look([None, seat, *match.state.game.seats][match.moves_made % 4 % 3])
             self.play(seat, moves[picker.below(len(moves))])
         for viewer in (None, 0):
             self.look(viewer)
         return match
 
     def look(self, viewer: int | None) -> None:
-        for seat in self.match._referee.to_act:
+        for seat in self.match.state.to_act:
             self.legal(seat)
         with self.guarded():
             self.match.observe(viewer).scene()
@@ -105,7 +107,7 @@ class Run:
                 return
         except KibitzError:
             pass
-        line = SourceLine.matching(self.opening.listing, _OUTSIDE_CHANCE)
+        line = SourceLine.matching(self.opening.loaded, _OUTSIDE_CHANCE)
         text = (
             f"{line}: the same seed and the same moves gave another game, so "
             "saved games and tables would break. Take all chance from self.roll_die(), "
@@ -114,20 +116,20 @@ class Run:
         raise self.fault(FaultKind.NO_REPLAY, text)
 
     def _listed_cards(self) -> Counter[Card]:
-        game = self.match._referee.game
+        game = self.match.state.game
         values = leaves([getattr(game, name) for name in self._rules.fields])
         return Counter(value for value in values if isinstance(value, Card))
 
     def _count_cards(self) -> None:
         """A game that dealt its whole deck into lists is held to it too."""
-        holders = self.match._referee.layout.holders
-        held = Counter([card for holder in holders for card in holder._cards])
+        holders = self.match.state.zones
+        held = Counter([card for holder in holders for card in contents(holder)])
         found, whole = self._listed_cards() if self._kept_in_lists else held, self._rules.cards
-        if dict.__eq__(found, expected := Counter(whole._cards)):
+        if dict.__eq__(found, expected := Counter(contents(whole))):
             return
         lost, spare = expected - found, found - expected
         what = f"{listed(lost)} can't be found" if lost else f"there is an extra {listed(spare)}"
-        moves = self.match._referee.moves
+        moves = self.match.state.moves
         method = moves[-1][1].verb.method if moves else self._rules.cls.setup
         text = (
             f"{SourceLine.of(method)}: after "
@@ -139,7 +141,7 @@ class Run:
     def _no_move(self, seat: Seat) -> Fault:
         self.require_replay()
         *_, last = steps_of(self.match)
-        game, question = last.after.game, last.after.question
+        game, question = last.after.game, last.after.decision
         assert question is not None
         reasons = []
         for verb in question.verbs[:_MOST_REFUSALS]:
@@ -156,14 +158,14 @@ class Run:
 
     def _endless(self) -> Fault:
         """The record stops once it has been round the circle that the game finished in."""
-        match, played = Match(self.opening), self.match._referee.moves
+        match, played = Match(self.opening), self.match.state.moves
         last = _fields(self.match), self.match.to_act
         visits: list[int] = []
         while len(visits) < 2 and match.moves_made < len(played):
             if (_fields(match), match.to_act) == last:
                 visits.append(match.moves_made)
-            match._submit(*played[match.moves_made])
-        match._rewind(visits[1] if visits[1:] else _OPENING_MOVES)
+            match.submit(*played[match.moves_made])
+        match.rewind(visits[1] if visits[1:] else _OPENING_MOVES)
         verbs = dict.fromkeys(move.verb.name for _, move in played[-1_000:])
         circle = (
             f" After {counted(visits[1], 'move')} it had come round in a circle."
@@ -179,7 +181,7 @@ class Run:
 
 
 def _fields(match: Match) -> list[str]:
-    return [repr(getattr(match._referee.game, name)) for name in match._rules.fields]
+    return [repr(getattr(match.state.game, name)) for name in match.config.spec.fields]
 
 
 def _kind_of(error: RulesError) -> FaultKind:

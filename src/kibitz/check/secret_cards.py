@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from kibitz.check.counterfactuals import Counterfactual, Counterfactuals
 from kibitz.check.disclosures import DisclosureSource, disclosures, mentions
 from kibitz.check.faults import Fault, FaultKind, SourceLine
-from kibitz.check.steps import Position, Step
+from kibitz.check.steps import Step, TracedState
 from kibitz.engine.components.card_events import BOX, Picked
 from kibitz.engine.components.cards import Card, attributes_of
 from kibitz.engine.components.seats import SEATS, Seat
@@ -29,7 +29,7 @@ class CardWatch:
     """Raises a fault if a card is named. Whatever else depends on unseen cards is only noted."""
 
     def __init__(self, listing: LoadedGame) -> None:
-        self._listing, self._rules = listing, listing.rules
+        self._listing, self._rules = listing, listing.spec
         self._probed: Counter[object] = Counter()
         self._fills: dict[object, object] = {}
         self._memories: dict[int | None, CardTracker] = {}
@@ -37,7 +37,7 @@ class CardWatch:
 
     def study(self, step: Step) -> None:
         """Takes each step of a game in order."""
-        if step.before.question is None:
+        if step.before.decision is None:
             self._memories.clear()
             self._check_fills(step)
         after = step.after
@@ -53,7 +53,7 @@ class CardWatch:
         for seat in step.before.to_act[:1]:
             self._check_legality(step, seat)
         if not after.result:  # once it is over, anything may be told
-            told = (event.to for event in after.events)
+            told = (event.to for event in after.story)
             anyone = self._probed[kind] % after.game.players
             for viewer in dict.fromkeys([None, *after.to_act[:1], *told, anyone]):
                 for make in self.twins(step, viewer).makers:
@@ -61,9 +61,9 @@ class CardWatch:
 
     def twins(self, step: Step, viewer: int | None) -> Counterfactuals:
         if viewer not in self._memories:
-            places = len(step.before.layout.holders)
+            places = len(step.before.zones)
             self._memories[viewer] = CardTracker(self._rules.cards, places, viewer)
-        self._memories[viewer].catch_up(step.history)
+        self._memories[viewer].catch_up(step.before.zones.events)
         return Counterfactuals(step, viewer, self._memories[viewer])
 
     def _compare(
@@ -123,7 +123,7 @@ class CardWatch:
                     "they can't see, so trying it would give those away. Let the move be made, "
                     "and settle what comes of it afterwards; or show() the cards first."
                 )
-                shorter = Step(step.match, step.made, [], step.before, (), step.before)
+                shorter = Step(step.match, step.made, step.before, (), step.before)
                 raise Fault(FaultKind.LEAK, self._rules.named(text), shorter.record())
 
     def _check_fills(self, step: Step) -> None:
@@ -131,7 +131,7 @@ class CardWatch:
         game = step.after.game
         filled = [
             (entry.target.number, sorted(entry.cards))
-            for entry in step.after.layout.journal
+            for entry in step.after.zones.events
             if isinstance(entry, Picked) and entry.source.number == BOX and not entry.target.public
         ]
         key = game.players, *vars(game.options).values()
@@ -147,11 +147,11 @@ class CardWatch:
             raise Fault(FaultKind.LEAK, text, step.record())
 
 
-def _rulings(position: Position, seat: Seat) -> dict[SourceLine, Iterable[object]]:
+def _rulings(position: TracedState, seat: Seat) -> dict[SourceLine, Iterable[object]]:
     """For each kind of move, every candidate with the reason that it is refused, if it is."""
-    assert position.question is not None
+    assert position.decision is not None
     found: dict[SourceLine, Iterable[object]] = {}
-    for verb in {clause for whole in position.question.verbs for clause in whole.clauses}:
+    for verb in {clause for whole in position.decision.verbs for clause in whole.clauses}:
         line = SourceLine.of(verb.method)
         try:
             moves = itertools.product(*(part.values(position.game, seat) for part in verb.parts))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from kibitz.check.counterfactuals import sightings
 from kibitz.check.disclosures import disclosures
 from kibitz.check.faults import Fault, FaultKind, SourceLine
-from kibitz.check.steps import Moves, Position, Step
+from kibitz.check.steps import Moves, Step, TracedState
 from kibitz.engine.components.card_events import (
     CardEvent,
     Dealt,
@@ -22,8 +22,10 @@ from kibitz.engine.components.card_events import (
     watched_by,
 )
 from kibitz.engine.components.seats import SEATS, Seat
+from kibitz.engine.components.zones import info_of
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.model.moves import Move
+from kibitz.engine.play import referee
 
 _PROBES = 48  # of each sealed question; after those, only now and then
 _OTHER_MOVES = 3  # that are tried for each seat
@@ -33,7 +35,7 @@ _FOLLOWED = 12  # twins at a time
 class _Twin(NamedTuple):
     """The game as it would stand after another sealed move."""
 
-    position: Position
+    position: TracedState
     mover: Seat
     moves: tuple[Move, Move]  # the real one, and the other
     unaware: list[Seat | None]  # viewers to whom nothing has yet told the two apart
@@ -48,14 +50,14 @@ class MoveWatch:
     def __init__(self) -> None:
         self._probed: Counter[SourceLine] = Counter()
         self._followed: list[_Twin] = []
-        self._last: Position | None = None
+        self._last: TracedState | None = None
 
     def study(self, step: Step) -> None:
         followed = self._followed if step.before is self._last else []
         self._followed, self._last = [], step.after
         for twin in followed:
             self._play(step, twin, step.moves)
-        question, asked_at = step.before.question, step.before.asked_at
+        question, asked_at = step.before.decision, step.before.asked_at
         if not (question and question.then) or step.after.result:
             return
         self._probed[asked_at] += 1
@@ -63,7 +65,7 @@ class MoveWatch:
             return
         picker, viewers = random.Random(self._probed[asked_at]), [*step.before.game.seats, None]
         for index, (seat, real) in enumerate(step.moves):
-            others = [move for move in step.before.legal(seat) if move != real]
+            others = [move for move in referee.legal_moves(step.before, seat) if move != real]
             for other in picker.sample(others, min(len(others), _OTHER_MOVES)):
                 moves = [*step.moves[:index], (seat, other), *step.moves[index + 1 :]]
                 unaware = [viewer for viewer in viewers if viewer != seat]
@@ -72,7 +74,9 @@ class MoveWatch:
     def _play(self, step: Step, twin: _Twin, moves: Moves) -> None:
         before = twin.position
         try:
-            if before is not step.before and any(m not in before.legal(s) for s, m in moves):
+            if before is not step.before and any(
+                m not in referee.legal_moves(before, s) for s, m in moves
+            ):
                 return
             after = before.copy().advance(moves)
         except Exception:  # random play reports it, if it comes to these moves
@@ -82,8 +86,8 @@ class MoveWatch:
             return
         if not _same(map(_routes, worlds)):
             _compare(step, twin._replace(position=after))
-        elif after.rules.cards and len(self._followed) < _FOLLOWED:
-            secrets = [field.name for field in after.rules.secret_values]
+        elif after.spec.cards and len(self._followed) < _FOLLOWED:
+            secrets = [field.name for field in after.spec.secret_values]
             if not _same([getattr(world.game, name) for name in secrets] for world in worlds):
                 unaware = [one for one in twin.unaware if _same(_told(w, one) for w in worlds)]
                 self._followed += [twin._replace(position=after, unaware=unaware)] * bool(unaware)
@@ -95,8 +99,8 @@ def _compare(step: Step, other: _Twin) -> None:
     for viewer in unaware:
         if not _same(_told(world, viewer) for world in worlds):
             continue
-        before = CardTracker(twin.rules.cards, len(twin.layout.holders), viewer)
-        before.catch_up(step.history)
+        before = CardTracker(twin.spec.cards, len(twin.zones), viewer)
+        before.catch_up(step.before.zones.events)
         # The faces that a viewer is shown may differ, so the routes alone must tell them apart too.
         if not any(
             _same(_knowledge(before, world, viewer, blind=blind) for world in worlds)
@@ -110,12 +114,12 @@ def _compare(step: Step, other: _Twin) -> None:
                 "them. Everyone sees where a card goes, even face down. To hide that, move the "
                 "cards inside `with unseen(...):`. If it is meant to be known, say() it."
             )
-            raise Fault(FaultKind.LEAK, twin.rules.named(text), step.record())
+            raise Fault(FaultKind.LEAK, twin.spec.named(text), step.record())
 
 
-def outward_view(position: Position, viewer: int | None) -> object:
+def outward_view(position: TracedState, viewer: int | None) -> object:
     """All that a viewer sees and hears of the step that led here."""
-    shown = list(sightings(position.layout.journal, viewer))
+    shown = list(sightings(position.zones.events, viewer))
     return _routes(position), _in_the_open(position), _told(position, viewer), shown
 
 
@@ -124,10 +128,10 @@ def _same(pair: Iterable[object]) -> bool:
     return one == other
 
 
-def _routes(position: Position) -> list[object]:
+def _routes(position: TracedState) -> list[object]:
     """What a spectator sees happen to the cards, but for their faces."""
     routes: list[object] = []
-    for entry in watched_by(None, position.layout.journal):
+    for entry in watched_by(None, position.zones.events):
         if isinstance(entry, Dealt | Picked | MovedAll):
             places = entry.at if isinstance(entry, Picked) and entry.by_place else len(entry.cards)
             routes.append((type(entry), entry.source, entry.target, places))
@@ -136,26 +140,26 @@ def _routes(position: Position) -> list[object]:
     return routes
 
 
-def _in_the_open(position: Position) -> object:
+def _in_the_open(position: TracedState) -> object:
     """What the rules show everyone by design: face-up cards, and how many cards each place has."""
-    holders = position.layout.holders
-    held = [list(holder) if holder._place.public else len(holder) for holder in holders]
-    return held, list(sightings(position.layout.journal, None))
+    holders = position.zones
+    held = [list(holder) if info_of(holder).public else len(holder) for holder in holders]
+    return held, list(sightings(position.zones.events, None))
 
 
-def _told(position: Position, viewer: int | None) -> object:
-    entries = watched_by(viewer, position.layout.journal)
+def _told(position: TracedState, viewer: int | None) -> object:
+    entries = watched_by(viewer, position.zones.events)
     looks = [entry.place for entry in entries if isinstance(entry, Shown) and entry.to == viewer]
     return list(disclosures(position, viewer).values()), looks
 
 
 def _knowledge(
-    before: CardTracker, position: Position, viewer: int | None, *, blind: bool
+    before: CardTracker, position: TracedState, viewer: int | None, *, blind: bool
 ) -> object:
     """Of the places that the viewer can't see. If `blind`, no face is seen during the step."""
     memory = copy.copy(before)
-    entries: Iterable[CardEvent] = watched_by(viewer, position.layout.journal)
+    entries: Iterable[CardEvent] = watched_by(viewer, position.zones.events)
     for entry in face_down(entries) if blind else entries:
         memory.witness(entry)
-    places = (holder._place for holder in position.layout.holders)
+    places = (info_of(holder) for holder in position.zones)
     return [memory.possibilities(place) for place in places if not place.open_to(viewer)]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from kibitz.check.disclosures import DisclosureSource, disclosures, mentions
 from kibitz.check.faults import Fault, FaultKind
-from kibitz.check.steps import Position, Step
+from kibitz.check.steps import Step, TracedState
 from kibitz.engine.components.seats import SEAT_IN_TEXT
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.fields import Field
@@ -31,7 +31,7 @@ class _Statement(NamedTuple):
 
 class ValueWatch:
     def __init__(self, listing: LoadedGame) -> None:
-        self._listing, self._rules = listing, listing.rules
+        self._listing, self._rules = listing, listing.spec
         self._stated: dict[object, list[_Statement]] = defaultdict(list)
         self._cleared: set[object] = set()
 
@@ -87,7 +87,7 @@ class ValueWatch:
         raise Fault(FaultKind.LEAK, text, first.step.record())
 
 
-def _leaves(position: Position, field: Field, owner: int | None) -> list[tuple[Path, Any]]:
+def _leaves(position: TracedState, field: Field, owner: int | None) -> list[tuple[Path, Any]]:
     """The first few values in a field, or in one seat's part of it."""
 
     def within(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
@@ -106,7 +106,7 @@ def _leaves(position: Position, field: Field, owner: int | None) -> list[tuple[P
 def _matters(field: Field, statement: _Statement, values: list[Any]) -> bool:
     """Whether the rest of the game would have gone otherwise with another value."""
     step = statement.step
-    rest = step.match._referee.moves[step.made + len(step.moves) :]
+    rest = step.match.state.moves[step.made + len(step.moves) :]
 
     def outcome(value: Any) -> object:
         position = step.after.copy()
@@ -115,13 +115,13 @@ def _matters(field: Field, statement: _Statement, values: list[Any]) -> bool:
             position.advance(rest)
         except Exception:
             return None
-        return position.events, position.result
+        return position.story, position.result
 
     real = outcome(statement.value)
     return any(outcome(value) != real for value in values[:4] if value != statement.value)
 
 
-def _put(position: Position, field: Field, path: Path, value: Any) -> None:
+def _put(position: TracedState, field: Field, path: Path, value: Any) -> None:
     if not path:
         setattr(position.game, field.name, value)
         return

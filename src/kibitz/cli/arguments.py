@@ -63,7 +63,7 @@ def player_count(game: str, players: int | None, bots: Sequence[str]) -> int | N
     """Without --players, a name for each seat says how many play."""
     if players is not None or len(bots) < 2:
         return players
-    rules = find_game(game).rules
+    rules = find_game(game).spec
     if len(bots) not in rules.seats:
         raise KibitzError(
             f"--bots names {len(bots)} seats; {rules.title} is for {rules.player_counts} players."

@@ -66,7 +66,7 @@ def check(
             _say(console, " ", "", _saved(fault, listing, game, out))
     if report.faults:
         raise typer.Exit(1)
-    _say(console, f"{listing.rules.title} is sound.", "bold green")
+    _say(console, f"{listing.spec.title} is sound.", "bold green")
 
 
 def _loaded(game: str, console: Console) -> LoadedGame:
@@ -106,7 +106,7 @@ def _say(console: Console, label: str, style: str, text: str = "") -> None:
 def _circumstances(fault: Fault, listing: LoadedGame) -> str:
     if not (record := fault.record):
         return ""
-    unusual = listing.rules.unusual(record["options"])
+    unusual = listing.spec.unusual(record["options"])
     changed = [f"{name}={spelling(value)}" for name, value in unusual.items()]
     when = f"after {counted(len(record['moves']), 'move')}" if record["moves"] else "at the start"
     return f" ({', '.join([counted(record['players'], 'player'), *changed, when])})"

@@ -69,8 +69,8 @@ def play(
             from kibitz.compiler.machine import obstacle
             from kibitz.terminal.progress import notify
 
-            prepare(match._rules)
-            if why := obstacle(match._rules):
+            prepare(match.config.spec)
+            if why := obstacle(match.config.spec):
                 notify(f"Warning: this game can't be compiled, so its bots are weak. {why}")
         Sitting(new_console(), match, sitters, file).run()
 

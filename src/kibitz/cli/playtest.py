@@ -58,7 +58,7 @@ def playtest(
 ) -> None:
     """Have bots play for a minute, and report what is wrong with the game."""
     listing, games, budget = find_game(game), validate_games(games), parse_budget(bots)
-    counts, options = _counts(listing.rules, players or []), parse_settings(set_)
+    counts, options = _counts(listing.spec, players or []), parse_settings(set_)
     from kibitz.lab import playtest as lab
     from kibitz.lab.report.games_csv import GamesCsv
     from kibitz.lab.report.human_games import summarise_human_games

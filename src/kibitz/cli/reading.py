@@ -28,8 +28,8 @@ def games() -> None:
 def rules(game: Game, players: Players = None, set_: Settings = None) -> None:
     """Show a game's rulebook, with its rulings and options."""
     listing, console = find_game(game), new_console()
-    listing.rules.checked_players(players)
-    page = rules_page(listing, listing.rules.checked_options(parse_settings(set_)))
+    listing.spec.checked_players(players)
+    page = rules_page(listing, listing.spec.checked_options(parse_settings(set_)))
     console.print(page, width=min(console.width, _WIDEST_PROSE))
 
 

@@ -8,40 +8,40 @@ from pathlib import Path
 from kibitz.compiler import cells as c
 from kibitz.compiler.machine import Machine
 from kibitz.engine.errors import RulesError
-from kibitz.engine.play.referee import Referee
+from kibitz.engine.play.state import State
 
 
 class Disagreement(RulesError):
     """The two ways of running the rules have parted."""
 
     @classmethod
-    def over(cls, what: str, referee: Referee) -> Disagreement:
+    def over(cls, what: str, state: State) -> Disagreement:
         return cls(
-            f"{Path(referee.rules.file).name}: {what} not the same when the rules are compiled, so "
+            f"{Path(state.spec.file).name}: {what} not the same when the rules are compiled, so "
             "bots and simulations would play another game. Constants are frozen then: keep all "
             "that changes in fields. If it is, this is a fault in Kibitz."
         )
 
 
-def compare_turn(machine: Machine, referee: Referee) -> None:
+def compare_turn(machine: Machine, state: State) -> None:
     """Quick enough for every move."""
     m = machine.memory
-    if m[c.WAITING] != _bits(referee.to_act) or m[c.MOVES_MADE] != len(referee.moves):
-        raise Disagreement.over("whose move it is, is", referee)
+    if m[c.WAITING] != _bits(state.to_act) or m[c.MOVES_MADE] != len(state.moves):
+        raise Disagreement.over("whose move it is, is", state)
 
 
-def compare_all(machine: Machine, referee: Referee) -> None:
+def compare_all(machine: Machine, state: State) -> None:
     """Every field, whose move it is, and the result if there is one."""
     m, image = machine.memory, machine.image
-    for name, field in referee.rules.fields.items():
-        for at, run in image.runs(image.fields[name], field.kind, getattr(referee.game, name)):
+    for name, field in state.spec.fields.items():
+        for at, run in image.runs(image.fields[name], field.kind, getattr(state.game, name)):
             if m[at : at + len(run)].tolist() != run:
-                raise Disagreement.over(f"`{name}` is", referee)
-    compare_turn(machine, referee)
-    if result := referee.result:
-        scores = tuple(m[c.SCORES :][: referee.game.players])
+                raise Disagreement.over(f"`{name}` is", state)
+    compare_turn(machine, state)
+    if result := state.result:
+        scores = tuple(m[c.SCORES :][: state.game.players])
         if (scores, m[c.WINNERS]) != (result.scores, _bits(result.winners)):
-            raise Disagreement.over("the result is", referee)
+            raise Disagreement.over("the result is", state)
 
 
 def _bits(seats: Iterable[int]) -> int:

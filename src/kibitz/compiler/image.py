@@ -30,7 +30,7 @@ from kibitz.compiler.shapes import (
 )
 from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
-from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.cards import Card, Cards, contents
 from kibitz.engine.components.zones import Zone
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.game import Game
@@ -223,10 +223,10 @@ class Image:
     def runs(self, address: int, kind: ValueType, value: Any) -> Iterator[tuple[int, list[int]]]:
         """The cells that hold a field's value, by address. Unknown cards are left out."""
         if kind == HAND:
-            yield address, self._bits(value._cards)
+            yield address, self._bits(contents(value))
         elif kind == PILE:
             ids = self.card_ids
-            yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in value._cards)]
+            yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in contents(value))]
         elif not isinstance(kind, ListType):
             yield address, [self.cell(value)]
         elif isinstance(kind.item, ZoneType | ListType):

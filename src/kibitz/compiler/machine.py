@@ -21,14 +21,14 @@ from kibitz.compiler.toolchain import numba, unfit
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import blame, located
 from kibitz.engine.components.chance import FastRandom
-from kibitz.engine.components.zones import Zone, ZoneSet
+from kibitz.engine.components.zones import Zone, ZoneSet, info_of
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled, meter
-from kibitz.engine.model.moves import Move
+from kibitz.engine.model.game import blank_game
+from kibitz.engine.model.moves import Decision, Move
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import ListType, ValueType
-from kibitz.engine.play.referee import Decision, blank_game
 
 Cells = NDArray[np.int64]
 _TOO_NESTED = re.compile("maximum recursion|too many (statically )?nested|levels of indentation")
@@ -124,10 +124,10 @@ class Machine:
             self.write(name, getattr(blank, name))
         self.write_box(layout.box)
         m[image.blank : image.moves] = self.state
-        addresses = {holder._place.number: address for address, holder in image.holders(blank)}
-        addresses[layout.box._place.number] = image.box
-        addresses[layout.in_transit._place.number] = image.in_transit
-        self.places = [(addresses[h._place.number], h._place) for h in layout.holders]
+        addresses = {info_of(holder).number: address for address, holder in image.holders(blank)}
+        addresses[info_of(layout.box).number] = image.box
+        addresses[info_of(layout.in_transit).number] = image.in_transit
+        self.places = [(addresses[info_of(h).number], info_of(h)) for h in layout]
 
     @property
     def state(self) -> Cells:

@@ -148,8 +148,8 @@ class Program(Routines):
         f.emit(f"key = hashed(m, seat, {c.VERBS}, 2)")
         for name, field in self._rules.fields.items():
             value = Value(str(self.image.fields[name]), field.kind)
-            _hash(f, value, visible=field.sight is Visibility.PUBLIC)
-            if field.sight is Visibility.PRIVATE and isinstance(field.kind, ListType):
+            _hash(f, value, visible=field.visibility is Visibility.PUBLIC)
+            if field.visibility is Visibility.PRIVATE and isinstance(field.kind, ListType):
                 own = f"({value.code} + {c.ITEMS} + seat * {self.image.stride(field.kind)})"
                 _hash(f, Value(own, field.kind.item), visible=True)
         f.emit("return scramble(key)")

@@ -13,7 +13,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from kibitz.engine.loader.bundle import Bundle
-from kibitz.engine.play.match import FORMAT
+from kibitz.engine.play.config import FORMAT
 from kibitz.engine.play.record import save_record
 from kibitz.hosting.errors import NoSuchTable
 from kibitz.hosting.game_store import GameStore

@@ -18,7 +18,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled, CancelToken, TimeSliceExceeded, meter, time_slice
 from kibitz.engine.loader.bundle import Bundle
 from kibitz.engine.loader.registry import LoadedGame, built_in, built_in_names, find_game, unpacked
-from kibitz.engine.play.match import MatchConfig
+from kibitz.engine.play.config import MatchConfig
 from kibitz.hosting import desk
 from kibitz.hosting.bot_pool import PATIENCE
 from kibitz.hosting.desk.hosted_desk import HostedDesk
@@ -105,7 +105,7 @@ class GameStore:
 
     def seat_counts(self, game: str) -> range:
         """How many can play it. At the desk, the game master is one more."""
-        return range(1, limits.PLAYERS) if self.is_desk(game) else self.find(game).rules.seats
+        return range(1, limits.PLAYERS) if self.is_desk(game) else self.find(game).spec.seats
 
     def rulebook(self, game: str) -> str:
         if self.is_desk(game):
@@ -142,13 +142,13 @@ class GameStore:
             contest = HostedMatch(opening)
         except RulesError as error:  # this deal is never played, so it has no secrets
             raise KibitzError(f"The game can't be set up. {error}") from None
-        name, stored = opening.listing.name, stored_opening(opening)
+        name, stored = opening.loaded.name, stored_opening(opening)
         return TableHeader(new_table_id(), KIND, name, opening.players, stored, settings), contest
 
     def title(self, game: str) -> str:
         if self.is_desk(game):
             return desk.TITLE
-        return self._listings[game].rules.title if game in self._listings else game
+        return self._listings[game].spec.title if game in self._listings else game
 
     def contest(
         self,

@@ -136,10 +136,10 @@ class Host:
 
     async def create(self, table: Table) -> None:
         listing = listing_of(table)
-        await self.store.create(table, listing.sources if listing else None)
+        await self.store.create(table, listing.bundle if listing else None)
         self._tables += 1
         if listing and any(sitter.bot not in (None, RANDOM) for sitter in table.sitters.values()):
-            self._thinkers.warm_up(listing.name, listing.rules)
+            self._thinkers.warm_up(listing.name, listing.spec)
 
     async def join(self, table_id: str, name: str) -> tuple[int, str]:
         """The seat, and the token that proves it."""
@@ -318,13 +318,13 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
 
 def listing_of(table: Table) -> LoadedGame | None:
     """The rules that a table is played by, which may be older than those on the shelf."""
-    return table.contest.opening.listing if isinstance(table.contest, HostedMatch) else None
+    return table.contest.opening.loaded if isinstance(table.contest, HostedMatch) else None
 
 
 def _chosen(table: Table) -> dict[str, Any]:
     """The options that were not left at their defaults, which an edit may since have changed."""
     options, listing = table.heading.opening["options"], listing_of(table)
-    return listing.rules.unusual(options) if listing else dict(options)
+    return listing.spec.unusual(options) if listing else dict(options)
 
 
 def _checked(settings: Settings) -> Settings:

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, Protocol
 from kibitz.engine.model.moves import Move
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play.disclosure import Disclosure
-from kibitz.engine.play.referee import Result, stored_result
+from kibitz.engine.play.state import Result, stored_result
 from kibitz.engine.view.scene import Paper, Scene
 from kibitz.hosting.errors import NotNow
 from kibitz.hosting.outcomes import MoveHistory, MoveOutcome

@@ -11,13 +11,14 @@ from kibitz.bots.registry import built_in_bot
 from kibitz.engine import limits
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import RulesError, UnreadableMove
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.absent_moves import absent_moves, keeping
+from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.disclosure import disclosure_test
-from kibitz.engine.play.match import Match, MatchConfig
-from kibitz.engine.play.referee import Result
+from kibitz.engine.play.match import Match
+from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.state import Result
 from kibitz.hosting.errors import NotNow
 from kibitz.hosting.hosted_game import GameView, MoveContext, MoveMade, Reveal, TimeAllowed
 from kibitz.hosting.outcomes import NO_REPLAY, MoveOutcome, outcome_of, require_same
@@ -29,7 +30,7 @@ _LINE, _LOOK, _MOST_LINES = 0.4, 2.5, 8  # seconds to read a line, and to look o
 
 def stored_opening(opening: MatchConfig) -> dict[str, Any]:
     return {
-        "rules": opening.listing.version,
+        "rules": opening.loaded.version,
         "options": to_json(vars(opening.options)),
         "generator": opening.generator,
         "seed": str(opening.seed),
@@ -59,41 +60,41 @@ class HostedMatch:
 
     @property
     def roles(self) -> tuple[str, ...]:
-        return self.match._rules.seat_names[: self.match.players]
+        return self.match.config.spec.seat_names[: self.match.players]
 
     @property
     def moves_made(self) -> int:
         return self.match.moves_made
 
     def submit(self, seat: int, text: str, moment: MoveContext) -> MoveMade:
-        match, referee = self.match, self.match._referee
+        match, state = self.match, self.match.state
         if match.moves_made >= limits.MOVES:
             raise RulesError(f"The game did not end in {limits.MOVES:,} moves.")
-        told, made = len(referee.events), len(referee.moves)
+        told, made = len(state.story), len(state.moves)
         read, lingered = told, []
-        judge = disclosure_test(referee, SEATS[seat]) if moment.among_friends else None
+        judge = disclosure_test(state, SEATS[seat]) if moment.among_friends else None
 
         def reading_time() -> float:
             nonlocal read
-            lines, read = sum(e.to is None for e in referee.events[read:]), len(referee.events)
+            lines, read = sum(e.to is None for e in state.story[read:]), len(state.story)
             return _LINE * min(lines, _MOST_LINES)
 
         def linger() -> None:
             seen = {viewer: match.observe(viewer) for viewer in (None, *range(match.players))}
             lingered.append((seen, _LOOK + reading_time()))
 
-        referee.onlooker = linger
+        state.on_linger = linger
         try:
             match.play(seat, text)
         except UnreadableMove:
             match.play(seat, match.observe(seat).complete(text))
         finally:
-            referee.onlooker = None
+            state.on_linger = None
             # Rules that fail half way are rewound, by a replay that nothing has confirmed.
-            self.spoilt = len(referee.moves) > made
+            self.spoilt = len(state.moves) > made
         self.spoilt, self._told = False, told
-        move, reading = referee.moves[-1][1], None
-        if not referee.sealed:
+        move, reading = state.moves[-1][1], None
+        if not state.sealed:
             self._lingered = lingered
             reading = round(sum(seconds for _, seconds in lingered) + reading_time(), 2)
         return MoveMade(str(move), reading, judge(move) if judge else "secret")
@@ -119,7 +120,7 @@ class HostedMatch:
             self.confirm(next(stored, None))
             for made, (seat, move) in enumerate(moves):
                 if made < early:
-                    self._told = len(self.match._referee.events)
+                    self._told = len(self.match.state.story)
                     self.match.play(seat, move)
                 else:  # the last reveal is among these
                     self.repeat(seat, move)
@@ -131,7 +132,7 @@ class HostedMatch:
     def comes_to(self, stored: Mapping[str, Any]) -> bool:
         """Whether this is the finished game that was stored. RulesError: it can't be drawn."""
         ours, theirs = self.record(), dict(stored)
-        if not self.opening.listing.sources and ours["result"]:  # Kibitz may reword its own games
+        if not self.opening.loaded.bundle and ours["result"]:  # Kibitz may reword its own games
             theirs |= {"log": ours["log"]}
             ours["result"]["reason"] = theirs["result"]["reason"]
         for viewer in (None, *range(self.match.players)):
@@ -147,36 +148,38 @@ class HostedMatch:
     def absent_move(self, seat: int) -> str | None:
         """Not drawn from the game's own chance, so a replay needs only the move that was stored."""
         match = self.match
-        named = absent_moves(match._rules, match.players, match.observe(seat)._moves)
+        named = absent_moves(match.config.spec, match.players, match.observe(seat).moves)
         return str(secrets.choice(named)) if named else None
 
     def completed(self, seat: int, chosen: str, move: str) -> str:
-        legal = self.match.observe(seat)._moves
+        legal = self.match.observe(seat).moves
         made = next((each for each in legal if str(each) == move), None)
         return str(keeping(chosen.split("; "), made, legal)) if made else move
 
     def outlook(self, viewer: int | None) -> GameView:
         seen = self.match.observe(viewer)
-        in_secret = bool(seen._question and seen._question.then and len(seen._question.seats) > 1)
+        in_secret = bool(
+            seen.view.decision and seen.view.decision.then and len(seen.view.decision.seats) > 1
+        )
         return GameView(
             seen.scene(),
             seen.prompt,
-            seen._moves,
+            seen.moves,
             in_secret,
             seen.sealed_move,
             self.story(viewer),
-            draft=seen._draft,
+            draft=seen.partial_move,
         )
 
     def stamp(self, viewer: int | None) -> object:
-        return None if viewer is None else self.match._referee.sealed.get(SEATS[viewer])
+        return None if viewer is None else self.match.state.sealed.get(SEATS[viewer])
 
     def story(self, viewer: int | None) -> list[str]:
-        return self.match._log(viewer)
+        return self.match.state.story_heard_by(viewer)
 
     def reveals(self, viewer: int | None) -> list[Reveal]:
         return [
-            Reveal(seen[viewer].scene(), seen[viewer]._told, seconds)
+            Reveal(seen[viewer].scene(), seen[viewer].log_length, seconds)
             for seen, seconds in self._lingered
         ]
 

@@ -34,7 +34,7 @@ class MoveHistory(NamedTuple):
 
 def outcome_of(match: Match, told: int) -> MoveOutcome:
     """Of whatever has happened since the story was `told` lines long."""
-    lines = [[text, to] for text, to, _ in match._referee.events[told:]]
+    lines = [[text, to] for text, to, _ in match.state.story[told:]]
     return {"lines": lines, "digest": _digest(match)}
 
 
@@ -49,11 +49,11 @@ def require_same(match: Match, stored: MoveOutcome | None, told: int | None = No
 
 def _digest(match: Match) -> str | None:
     """Sealed moves are left out, since taking one back must not disturb those made after it."""
-    if not match._opening.listing.sources:
+    if not match.config.loaded.bundle:
         return None
-    referee, question, result = match._referee, match._referee.question, match.result
-    with referee.guard.read_only(SCORES):
-        fields = {name: to_json(getattr(referee.game, name)) for name in match._rules.fields}
+    state, question, result = match.state, match.state.decision, match.result
+    with state.zones.guard.read_only(SCORES):
+        fields = {name: to_json(getattr(state.game, name)) for name in match.config.spec.fields}
     asked = question and [question.seats, [verb.name for verb in question.verbs], question.prompt]
     position = json.dumps([fields, asked, result and result.to_json()], sort_keys=True)
     return hashlib.blake2b(position.encode(), digest_size=8).hexdigest()

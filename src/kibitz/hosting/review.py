@@ -6,9 +6,9 @@ import threading
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.play.match import Match
-from kibitz.engine.play.referee import StoryLine
+from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.state import StoryLine
 from kibitz.engine.view.scene import Scene
 from kibitz.hosting.outcomes import MoveOutcome, require_same
 from kibitz.util.errors import KibitzError
@@ -32,8 +32,8 @@ class Review:
 
     def __init__(self, finished: Match, outcomes: Sequence[MoveOutcome | None] = ()) -> None:
         self._outcomes = outcomes
-        self._moves, self._events = finished._referee.moves, finished._referee.events
-        self._match = Match(finished._opening)
+        self._moves, self._events = finished.state.moves, finished.state.story
+        self._match = Match(finished.config)
         self._lingered: list[tuple[Observation, int]] = []
         self._stops: list[_Stop] = []
         self._lock = threading.Lock()
@@ -45,28 +45,28 @@ class Review:
                 raise KibitzError(f"This game's steps are 0 to {len(stops) - 1}.")
             moves_made, lingering, told = stops[step]
             if self._match.moves_made > moves_made:
-                self._match._rewind(max(moves_made - 1, 0))
+                self._match.rewind(max(moves_made - 1, 0))
             while self._match.moves_made < moves_made:
                 self._advance()
             if self._outcomes:
                 require_same(self._match, self._outcomes[moves_made])
-            seen = self._match._unmasked() if lingering is None else self._lingered[lingering][0]
+            seen = self._match.observe_all() if lingering is None else self._lingered[lingering][0]
             events = self._events[stops[step - 1].told if step else 0 : told]
             return ReviewFrame(len(stops), seen.scene(), seen.to_act, events)
 
     def _survey(self) -> list[_Stop]:
         """Sealed moves show nothing until the last is in, so one step takes them all."""
-        referee = self._match._referee
-        stops = [_Stop(0, None, len(referee.events))]
+        state = self._match.state
+        stops = [_Stop(0, None, len(state.story))]
         for made in range(1, len(self._moves) + 1):
             self._advance()
             stops += [_Stop(made, n, told) for n, (_, told) in enumerate(self._lingered)]
-            if not referee.sealed:
-                stops.append(_Stop(made, None, len(referee.events)))
+            if not state.sealed:
+                stops.append(_Stop(made, None, len(state.story)))
         return stops
 
     def _advance(self) -> None:
-        match, referee = self._match, self._match._referee
+        match, state = self._match, self._match.state
         self._lingered = []
-        referee.onlooker = lambda: self._lingered.append((match._unmasked(), len(referee.events)))
-        match._submit(*self._moves[match.moves_made])
+        state.on_linger = lambda: self._lingered.append((match.observe_all(), len(state.story)))
+        match.submit(*self._moves[match.moves_made])

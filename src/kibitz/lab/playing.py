@@ -12,6 +12,7 @@ from kibitz.engine.components.chance import FastRandom, RandomSource
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.model.moves import Move
+from kibitz.engine.play import referee
 from kibitz.lab.measure.events import hit_a_cap
 from kibitz.lab.run.variant import Variant, game_seeds
 
@@ -23,48 +24,48 @@ class Playing:
     def __init__(self, variant: Variant, seed: int, number: int, *, shadowed: bool = True) -> None:
         deal, self.luck = game_seeds(seed, number)
         self.match = variant.match(deal)
-        self.referee = self.match._referee
+        self.state = self.match.state
         self.shadow = variant.own(CompiledMatch) if shadowed and not variant.obstacle else None
         self.overhead = self.thought = 0.0  # in modelled seconds
         self.rivals = False  # until a search meets a position that puts one seat above another
         if self.shadow:
             self.shadow.begin(deal)
-            self.shadow.compare(self.referee, wholly=False)
+            self.shadow.compare(self.state, wholly=False)
 
     def turns(self, most: int) -> Iterator[Turn]:
         """Until the end, or so many moves. Whoever takes a turn must play one of its moves."""
-        referee = self.referee
-        while not referee.result and len(referee.moves) < most:
-            yield Turn(self, referee.to_act[0])
-        if self.shadow and not referee.result:
-            self.shadow.compare(referee, wholly=True)
+        state = self.state
+        while not state.result and len(state.moves) < most:
+            yield Turn(self, state.to_act[0])
+        if self.shadow and not state.result:
+            self.shadow.compare(state, wholly=True)
 
     def play(self, seat: Seat, move: Move) -> None:
         try:
-            self.referee.submit(seat, move)
+            referee.submit(self.state, seat, move)
         except Exception as error:
-            raise self.match._fault(error) from error
+            raise referee.explain_fault(error, self.state.spec) from error
         self.overhead += _MOVE if self.shadow else _SLOW_MOVE
         self.follow()
 
     def follow(self) -> None:
         """Make the match's last move in the shadow, which must come to the same."""
         if self.shadow:
-            self.shadow.follow(*self.referee.moves[-1])
-            self.shadow.compare(self.referee, wholly=self.referee.result is not None)
+            self.shadow.follow(*self.state.moves[-1])
+            self.shadow.compare(self.state, wholly=self.state.result is not None)
 
     @property
     def capped(self) -> bool:
-        return hit_a_cap(self.referee, rivals=self.rivals)
+        return hit_a_cap(self.state, rivals=self.rivals)
 
     def standings(self) -> list[int] | None:
         """How each seat stands by the game's estimate, or its score so far, if it has either."""
         if self.shadow:
             return self.shadow.standings()
-        game = self.referee.game
-        measure = game.estimate if self.referee.rules.defines("estimate") else game.score
+        game = self.state.game
+        measure = game.estimate if self.state.spec.defines("estimate") else game.score
         try:
-            with self.referee.guard.read_only(SCORES):
+            with self.state.zones.guard.read_only(SCORES):
                 return [measure(seat) for seat in game.seats]
         except Exception:  # score() is entitled to fail on an unfinished game
             return None
@@ -76,18 +77,18 @@ class Turn:
     def __init__(self, playing: Playing, seat: Seat) -> None:
         self.seat, self._playing = seat, playing
         self.chance: RandomSource = FastRandom(
-            FastRandom(playing.luck + len(playing.referee.moves)).next()
+            FastRandom(playing.luck + len(playing.state.moves)).next()
         )
         self.forecast: list[float] | None = None  # of the latest search
         if playing.shadow:
             self._rows = playing.shadow.legal(seat)
-            verbs = playing.referee.rules.verbs
+            verbs = playing.state.spec.verbs
             self.verbs = [verbs[row[0]] for row in self._rows]
         else:
             try:
-                self._moves = playing.referee.legal(seat)
+                self._moves = referee.legal_moves(playing.state, seat)
             except Exception as error:
-                raise playing.match._fault(error) from error
+                raise referee.explain_fault(error, playing.state.spec) from error
             self.verbs = [move.verb for move in self._moves]
         playing.overhead += _OFFERED * len(self.verbs)
 

@@ -181,15 +181,15 @@ class Simulation:
         machine.seed(c.PICKER, picks)
         machine.run(c.NEW_GAME)
         while match.to_act and match.moves_made < most:
-            compare_turn(machine, match._referee)
+            compare_turn(machine, match.state)
             seat = match.to_act[0]
             if len(match.legal_moves(seat)) != len(machine.legal(seat)):
-                raise Disagreement.over("the legal moves are", match._referee)
+                raise Disagreement.over("the legal moves are", match.state)
             try:
                 match.play(seat, str(machine.random_move()))
             except IllegalMove:
-                raise Disagreement.over("the legal moves are", match._referee) from None
-        compare_all(machine, match._referee)
+                raise Disagreement.over("the legal moves are", match.state) from None
+        compare_all(machine, match.state)
         return match
 
     def _compiled_tally(self, numbers: range) -> Tally:

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.seats import SEATS
-from kibitz.engine.play.referee import Result
+from kibitz.engine.play.state import Result
 from kibitz.engine.view.card_face import glossary
 from kibitz.engine.view.scene import (
     Chips,

@@ -29,7 +29,7 @@ _COMMANDS = {
 def games_page(listings: Iterable[LoadedGame]) -> RenderableType:
     lines: list[RenderableType] = []
     for listing in listings:
-        rules = listing.rules
+        rules = listing.spec
         players = f"  {rules.player_counts} players"
         lines.append(Text.assemble((listing.name, "bold cyan"), (players, FAINT)))
         lines.append(Text(f"  {rules.summary}\n"))
@@ -40,13 +40,13 @@ def rules_page(listing: LoadedGame, chosen: Options) -> RenderableType:
     from rich.markdown import Markdown  # slow to import
 
     page = Markdown(printable(listing.rulebook))
-    if not listing.rules.options:
+    if not listing.spec.options:
         return page
     table = Table(
         "Option", "Value", "Meaning", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False
     )
     table.columns[0].no_wrap = table.columns[1].no_wrap = True
-    for name, option in listing.rules.options.items():
+    for name, option in listing.spec.options.items():
         value = getattr(chosen, name)
         default = "" if value == option.default else f"; by default {spelling(option.default)}"
         values = Text(f"{option.values[0].upper()}{option.values[1:]}{default}.", FAINT)

@@ -13,9 +13,9 @@ from rich.text import Text
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine.components.chance import derived_seed
 from kibitz.engine.errors import IllegalMove
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.play.match import Match
+from kibitz.engine.play.observation import Observation
 from kibitz.engine.view.scene import Paper, Scene, cards_in
 from kibitz.terminal.drawing import draw_glossary, draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
@@ -38,11 +38,13 @@ class Sitting:
         self, console: Console, match: Match, sitters: Sequence[Sitter], file: SaveFile
     ) -> None:
         self._console, self._match, self._sitters, self._file = console, match, sitters, file
-        self._listing = match._opening.listing
-        self._style = Style(console, [sitter.name for sitter in sitters], match._rules.seat_names)
+        self._listing = match.config.loaded
+        self._style = Style(
+            console, [sitter.name for sitter in sitters], match.config.spec.seat_names
+        )
         self._keyboard = Keyboard(console)
-        self._draft = match.observe(None)._draft()
-        self._bot_seed = derived_seed("bots", match._opening.seed)
+        self._draft = match.observe(None).partial_move()
+        self._bot_seed = derived_seed("bots", match.config.seed)
         self._people = [seat for seat, sitter in enumerate(sitters) if sitter.bot is None]
         # Whose secrets may be on the screen. With several people, nobody's between turns.
         self._viewer = self._people[0] if len(self._people) == 1 else None
@@ -68,7 +70,7 @@ class Sitting:
             self._keep()
 
     def _welcome(self) -> None:
-        self._console.print(Text(printable(self._listing.rules.title), "bold"))
+        self._console.print(Text(printable(self._listing.spec.title), "bold"))
         seats = [f"{s.name} ({s.bot})" if s.bot else s.name for s in self._sitters]
         self._note(f"Clockwise: {listed(seats)}.")
         if self._people:
@@ -108,15 +110,17 @@ class Sitting:
             self._keyboard.wipe()
 
     def _has_secrets(self) -> bool:
-        question, fields = self._match._referee.question, self._listing.rules.fields.values()
-        told_in_private = any(event.to is not None for event in self._match._referee.events)
+        question, fields = self._match.state.decision, self._listing.spec.fields.values()
+        told_in_private = any(event.to is not None for event in self._match.state.story)
         sealed = bool(question and question.then)
-        return sealed or told_in_private or any(f.sight is not Visibility.PUBLIC for f in fields)
+        return (
+            sealed or told_in_private or any(f.visibility is not Visibility.PUBLIC for f in fields)
+        )
 
     def _take_turn(self, seat: int) -> None:
         """Prompt until a move is made or taken back."""
         seen = self._match.observe(seat)
-        self._draft = seen._draft()
+        self._draft = seen.partial_move()
         self._draw(seen)
         name = self._style.names[seat]
         while True:
@@ -135,7 +139,7 @@ class Sitting:
         is_move = text.casefold() in map(str.casefold, seen.legal_moves)
         match "" if is_move else word.casefold():
             case "help" | "?":
-                self._console.print(help_page(self._listing.rules))
+                self._console.print(help_page(self._listing.spec))
             case "hint":
                 move = built_in_bot("strong", self._bot_seed + 1).choose(seen)
                 self._console.print(self._style.sentence(f"A strong bot would {move}."))
@@ -145,7 +149,7 @@ class Sitting:
                 self._told[seen.seat] = 0
                 self._tell_story(seen.seat)
             case "rules":
-                self._console.print(rules_page(self._listing, self._match._opening.options))
+                self._console.print(rules_page(self._listing, self._match.config.options))
             case "save":
                 name = os.path.expanduser(rest.strip().strip("'\""))  # noqa: PTH111
                 self._file.save_as(Path(name) if name else None)
@@ -153,7 +157,7 @@ class Sitting:
             case "quit" | "exit" | "q" if not rest:
                 raise EOFError
             case "undo" if self._draft.given:
-                self._draft = seen._draft()
+                self._draft = seen.partial_move()
                 self._ask(seen, seen.scene())
             case "undo":
                 self._undo(seen.seat)
@@ -176,11 +180,11 @@ class Sitting:
     def _undo(self, seat: int) -> None:
         if len(self._people) > 1:
             raise KibitzError("You can undo only when the other players are all bots.")
-        mine = [at for at, (mover, _) in enumerate(self._match._referee.moves) if mover == seat]
+        mine = [at for at, (mover, _) in enumerate(self._match.state.moves) if mover == seat]
         if not mine:
             raise KibitzError("You have no move to undo.")
-        undone = self._match._referee.moves[mine[-1]][1]
-        self._match._rewind(mine[-1])
+        undone = self._match.state.moves[mine[-1]][1]
+        self._match.rewind(mine[-1])
         self._told[seat] = len(self._match.observe(seat).log)
         self._console.print(self._style.sentence(f"Took back: {undone}."))
 
@@ -202,11 +206,11 @@ class Sitting:
         step = f" Choose your {draft.step}." if draft.step else ""
         console.print(self._style.sentence(so_far + step, "bold"))
         cramped = console.is_terminal and console.height < _ROOMY
-        menu = Menu(draft.options, self._listing.rules, scene, self._style)
+        menu = Menu(draft.options, self._listing.spec, scene, self._style)
         console.print(menu.draw(whole=whole, cramped=cramped))
 
     def _tell_story(self, viewer: int | None) -> None:
-        log = self._match._log(viewer)
+        log = self._match.state.story_heard_by(viewer)
         for line in log[self._told[viewer] :]:
             self._console.print(self._style.sentence(line))
         self._told[viewer] = len(log)

@@ -12,7 +12,7 @@ from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import RulesError
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.record import Record
-from kibitz.engine.play.referee import stored_result
+from kibitz.engine.play.state import stored_result
 from kibitz.terminal.drawing import draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
 from kibitz.terminal.style import FAINT, Style, printable
@@ -48,14 +48,14 @@ class Replay:
 
     def __init__(self, console: Console, record: Record, match: Match) -> None:
         self._console, self._match = console, match
-        self._style = _style(console, record, match._rules.seat_names)
-        self._moves = list(match._referee.moves)
+        self._style = _style(console, record, match.config.spec.seat_names)
+        self._moves = list(match.state.moves)
         self._open = bool(match.result or record.fault)
         self._fault, self._unplayed = record.fault, record.moves[match.moves_made :]
 
     def run(self) -> None:
         keyboard, last = Keyboard(self._console), len(self._moves)
-        self._console.print(Text(printable(self._match._rules.title), "bold"))
+        self._console.print(Text(printable(self._match.config.spec.title), "bold"))
         if not keyboard.live:
             self._show(range(last + 1))
             return
@@ -78,27 +78,27 @@ class Replay:
 
     def _step_back(self, at: int) -> int:
         """The last move before this one that anything was said of."""
-        return max((move for _, _, move in self._match._referee.events if move < at), default=0)
+        return max((move for _, _, move in self._match.state.story if move < at), default=0)
 
     def _go_to(self, wanted: int, *, onward: bool = False) -> int:
         match, last = self._match, len(self._moves)
         if wanted < match.moves_made:
-            match._rewind(wanted)
+            match.rewind(wanted)
         # Sealed moves show nothing until the last is in, so one step takes them all.
         while match.moves_made < wanted or (
-            onward and match._referee.sealed and match.moves_made < last
+            onward and match.state.sealed and match.moves_made < last
         ):
-            match._submit(*self._moves[match.moves_made])
+            match.submit(*self._moves[match.moves_made])
         self._show([match.moves_made])
         return match.moves_made
 
     def _show(self, moves: Sequence[int]) -> None:
         """What these moves brought about, and the table after them."""
         console, match, style = self._console, self._match, self._style
-        for text, to, move in match._referee.events:
+        for text, to, move in match.state.story:
             if move in moves and (self._open or to is None):
                 _tell(console, style, text, to)
-        seen = match._unmasked() if self._open else match.observe(None)
+        seen = match.observe_all() if self._open else match.observe(None)
         console.rule(
             Text(f"Move {match.moves_made} of {len(self._moves)}"),
             style=FAINT,

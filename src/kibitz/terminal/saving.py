@@ -21,7 +21,7 @@ class SaveFile:
     def __init__(self, match: Match, sitters: Sequence[Sitter]) -> None:
         self.path: Path | None = None
         self._match, self._sitters = match, sitters
-        self._game = match._opening.listing.file
+        self._game = match.config.loaded.file
 
     def save_as(self, path: Path | None = None) -> None:
         """Save under a new name. With none, keep the old one or make one up."""
@@ -54,6 +54,6 @@ class SaveFile:
         folder = data_folder() / "saves"
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
-        stem = f"{Path(self._match._opening.listing.name).stem}-{time.strftime('%Y%m%d-%H%M%S')}"
+        stem = f"{Path(self._match.config.loaded.name).stem}-{time.strftime('%Y%m%d-%H%M%S')}"
         names = (folder / f"{stem}{f'-{n}' if n else ''}.json" for n in itertools.count())
         return next(name for name in names if not name.exists())

@@ -22,7 +22,7 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("i
 
 
 def game_json(listing: LoadedGame) -> dict[str, Any]:
-    rules = listing.rules
+    rules = listing.spec
     return {
         "name": listing.name,
         "title": rules.title,
@@ -35,7 +35,7 @@ def game_json(listing: LoadedGame) -> dict[str, Any]:
 
 def box_json(listing: LoadedGame) -> dict[str, Any]:
     """All that the client needs to draw a game. Its moves' help is the default "how to play"."""
-    rules = listing.rules
+    rules = listing.spec
     moves = [": ".join(filter(None, [v.name.capitalize(), v.about])) for v in rules.clauses]
     return game_json(listing) | {
         "goal": rules.goal,

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from kibitz.engine.components.zones import info_of
 from support import assert_compiled_memory_agrees, cases_game, play_both_ways, sampled_worlds
 
 TOP = """
@@ -152,7 +153,7 @@ def test_the_order_of_cards_put_face_down_is_known_unless_chance_chose_it(game, 
     match = played(game, code)
     seen = match.observe(0)
     assert spelt(seen.to_json()["view"]["under"]) == ORDERS[code]
-    under = match._referee.game.under._place.number
+    under = info_of(match.state.game.under).number
     orders = {spelt(map(str, world[under])) for world in sampled_worlds(seen, 40)}
     assert {"".join(sorted(order)) for order in orders} == {
         spelt(sorted(match.position()["under"]))

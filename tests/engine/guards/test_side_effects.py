@@ -103,7 +103,7 @@ def test_an_effect_inside_words_happens_once_both_ways(talkative, number, code):
 def test_an_effect_inside_words_that_can_not_be_compiled_is_not_left_out(tmp_path, code):
     path = write(tmp_path, [code], fields=FIELDS)
     line = path.read_text().splitlines().index(f"        {code}") + 1
-    assert f"cases.py, line {line}: " in obstacle(find_game(path).rules)
+    assert f"cases.py, line {line}: " in obstacle(find_game(path).spec)
 
 
 CHANGES = [
@@ -177,7 +177,7 @@ def scene(game, viewer):
 
 @pytest.mark.parametrize("place", PLACES)
 def test_only_a_move_s_effect_may_change_the_game(meddling, place):
-    rules = find_game(meddling).rules
+    rules = find_game(meddling).spec
     for number in range(len(CHANGES)):
         options = {"place": place, "change": number}
         blamed = rf"^meddling\.py, line {number + 2}: .*(can't change the game|before it changes)"
@@ -185,7 +185,7 @@ def test_only_a_move_s_effect_may_change_the_game(meddling, place):
         if place in ASKING:
             with pytest.raises(KibitzError, match=blamed):
                 ASKING[place](match)
-            game = match._referee.game
+            game = match.state.game
             assert (game.points, game.trail, game.grid, len(game.deck)) == (0, [2, 1], [[0]], 1)
         if place not in ("position", "scene"):
             machine = Machine(rules, 1, rules.checked_options(options))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from kibitz import Card, Cards, Hand, Pile
 from kibitz.engine.components.chance import FastRandom
-from kibitz.engine.components.zones import ZoneSet
+from kibitz.engine.components.zones import ZoneSet, info_of
 from kibitz.engine.knowledge.card_tracker import CardTracker
 
 A, B, C, D, E = (Card(name) for name in "ABCDE")
@@ -27,17 +27,17 @@ class Table:
         self.deck.shuffle()
 
     def memory(self, viewer):
-        memory = CardTracker(self.cards, len(self.layout.holders), viewer)
-        memory.catch_up(self.layout.journal)
+        memory = CardTracker(self.cards, len(self.layout), viewer)
+        memory.catch_up(self.layout.events)
         return memory
 
     def known(self, viewer, holder):
-        return self.memory(viewer).known(holder._place)
+        return self.memory(viewer).known(info_of(holder))
 
     def worlds(self, viewer):
         """By brute force, every lie of the cards that the viewer's memory allows."""
-        memory, deck, holders = self.memory(viewer), list(self.cards), self.layout.holders
-        slots = [(h, slot >> 1) for h in holders for slot in memory._slots[h._place.number]]
+        memory, deck, holders = self.memory(viewer), list(self.cards), self.layout
+        slots = [(h, slot >> 1) for h in holders for slot in memory._slots[info_of(h).number]]
         return {
             self.lie(
                 {
@@ -50,11 +50,11 @@ class Table:
         }
 
     def lie(self, cards=None):
-        cards = cards or {holder: list(holder) for holder in self.layout.holders}
+        cards = cards or {holder: list(holder) for holder in self.layout}
         return tuple(tuple(c if isinstance(h, Pile) else sorted(c)) for h, c in cards.items())
 
     def possible(self, viewer, holder):
-        return {"".join(map(str, world[holder._place.number])) for world in self.worlds(viewer)}
+        return {"".join(map(str, world[info_of(holder).number])) for world in self.worlds(viewer)}
 
 
 def test_a_face_up_gift_is_remembered_and_a_face_down_one_is_not_known():
@@ -156,5 +156,5 @@ def test_memory_never_rules_out_the_truth(steps, cards):
         for place in places:
             known = table.known(viewer, place)
             assert Counter(filter(None, known)) <= Counter(place)
-            if place._place.open_to(viewer):
+            if info_of(place).open_to(viewer):
                 assert known == list(place)

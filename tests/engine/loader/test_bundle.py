@@ -8,7 +8,8 @@ import pytest
 import kibitz
 from kibitz.engine.loader.bundle import Bundle
 from kibitz.engine.loader.registry import find_game, unpacked
-from kibitz.engine.play.match import Match, MatchConfig
+from kibitz.engine.play.config import MatchConfig
+from kibitz.engine.play.match import Match
 
 BODY = """
     @move
@@ -36,7 +37,7 @@ def played(listing):
 
 def test_the_bundle_plays_without_the_files(path, tmp_path):
     listing = find_game(path)
-    assert [name for name, _ in listing.sources.files] == [
+    assert [name for name, _ in listing.bundle.files] == [
         "mine.py",
         "helpers.py",
         "decks/cards.csv",
@@ -86,7 +87,7 @@ def test_a_missing_deck_is_blamed_on_the_line_that_reads_it(path):
 def test_a_stored_game_reads_no_file_from_the_disk(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     with pytest.raises(kibitz.KibitzError, match="is not among the game's files"):
-        unpacked(Bundle(find_game(path).sources.files[:2]))
+        unpacked(Bundle(find_game(path).bundle.files[:2]))
 
 
 def test_a_game_has_only_so_many_files(game_file, tmp_path):

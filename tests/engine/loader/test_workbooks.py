@@ -172,9 +172,9 @@ def test_a_stored_game_keeps_its_workbook(game_file, tmp_path):
             self.ask(0)
     """
     path = game_file(body, top="DECK = read_cards('cards.xlsx')", head="players=1, cards=DECK")
-    sources = find_game(path).sources
+    sources = find_game(path).bundle
     (tmp_path / "cards.xlsx").unlink()
-    assert unpacked(sources).rules.cards["Dragon"].cost == 1500
+    assert unpacked(sources).spec.cards["Dragon"].cost == 1500
 
 
 def test_line_ends_make_a_new_version_of_a_workbook_but_not_of_text():

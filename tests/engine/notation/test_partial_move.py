@@ -31,7 +31,11 @@ STEPS = """
 
 @pytest.fixture
 def draft():
-    return kibitz.new_match("nuke-nations", 3, position={"missiles": [2, 0, 0]}).observe(0)._draft()
+    return (
+        kibitz.new_match("nuke-nations", 3, position={"missiles": [2, 0, 0]})
+        .observe(0)
+        .partial_move()
+    )
 
 
 def test_a_person_sees_one_step_at_a_time(draft):

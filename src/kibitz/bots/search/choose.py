@@ -10,9 +10,9 @@ from kibitz.compiler.toolchain import unfit
 from kibitz.engine.analysis.source import blame, located_field
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.play.observation import Observation
 
 
 def prepare(rules: GameSpec) -> None:
@@ -27,20 +27,20 @@ def prepare(rules: GameSpec) -> None:
 
 
 def choice_from(seen: Observation, simulations: int, chance: RandomSource) -> SearchProblem:
-    rules = seen._listing.rules
+    rules = seen.view.spec
     if obstacle(rules):
         return InterpretedProblem(seen, chance)
-    mind = searcher_for(rules, seen.players, seen._game.options)
+    mind = searcher_for(rules, seen.players, seen.view.game.options)
     mind.observe(seen)
     return CompiledProblem(mind, simulations, chance)
 
 
 def search(seen: Observation, simulations: int, chance: RandomSource) -> Move:
-    rules = seen._listing.rules
+    rules = seen.view.spec
     prepare(rules)
     choice = choice_from(seen, simulations, chance)
     move = choice.move(best_move(choice, range(len(choice.verbs)), simulations))
-    if len(choice.verbs) != len(seen._moves) or move not in seen._moves:
+    if len(choice.verbs) != len(seen.moves) or move not in seen.moves:
         raise unseen_legality(rules)
     return move
 

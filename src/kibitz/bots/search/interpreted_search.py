@@ -21,15 +21,15 @@ from kibitz.bots.search.halving import GAPS, MIX, TOTAL, WORLDS, Results, Search
 from kibitz.bots.search.searcher import deal_world, list_slots
 from kibitz.compiler import cells as c
 from kibitz.engine.analysis.source import blame
-from kibitz.engine.components.cards import Card, card_order
+from kibitz.engine.components.cards import Card
 from kibitz.engine.components.chance import FastRandom, RandomSource
 from kibitz.engine.components.seats import SEATS
-from kibitz.engine.guards.budget import Budget, BudgetExceeded
+from kibitz.engine.guards.budget import BudgetExceeded
 from kibitz.engine.guards.write_guard import SCORES
-from kibitz.engine.knowledge.observation import Observation
-from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import Move
-from kibitz.engine.play.referee import Referee
+from kibitz.engine.play import referee
+from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.state import State
 
 _LONGEST = 200  # moves in a playout
 _WORLD, _MOVE = 200e-6, 60e-6  # in seconds
@@ -39,17 +39,17 @@ class InterpretedProblem(SearchProblem):
     thrift = 25
 
     def __init__(self, seen: Observation, chance: RandomSource) -> None:
-        assert seen._question is not None
+        assert seen.view.decision is not None
         assert seen.seat is not None
-        self._seen, self._seat, self._rules = seen, SEATS[seen.seat], seen._listing.rules
-        self.verbs = [move.verb for move in seen._moves]
-        self.sealed = len(seen._question.seats) > 1
+        self._seen, self._seat, self._rules = seen, SEATS[seen.seat], seen.view.spec
+        self.verbs = [move.verb for move in seen.moves]
+        self.sealed = len(seen.view.decision.seats) > 1
         self.chance = chance
         self.appraisal = new_appraisal(self._rules)
         self._can_score = True
 
     def move(self, number: int) -> Move:
-        return self._seen._moves[number]
+        return self._seen.moves[number]
 
     def clauses(self, number: int) -> Sequence[Hashable]:
         return self.move(number).clauses
@@ -82,7 +82,7 @@ class InterpretedProblem(SearchProblem):
         return with_early(last, appraisal, appraisal.guides[seat], before)
 
     def _unknown_cards(self) -> list[Card]:
-        doubts = [could_be for place in self._seen._doubts for could_be in place]
+        doubts = [could_be for place in self._seen.view.doubts for could_be in place]
         if not doubts:
             return []
         worlds, memory = new_worlds(0), np.zeros(c.STATE + len(doubts), np.int64)
@@ -97,40 +97,40 @@ class InterpretedProblem(SearchProblem):
         """The position just after the move, if the game has an estimate, and the last position."""
         picker, early = FastRandom(~seed), None
         try:
-            referee = self._world(cards, seed)
-            decision = referee.decision
-            referee.submit(self._seat, move)
+            state = State.filled_in(self._seen.view, cards, FastRandom(seed))
+            decision = state.decision_number
+            referee.submit(state, self._seat, move)
             while True:
-                applied = referee.result or referee.decision != decision
+                applied = state.result or state.decision_number != decision
                 if applied and early is None and self.appraisal.has_estimate:
-                    early = self._noted(referee)
-                if referee.result or len(referee.moves) >= _LONGEST:
+                    early = self._noted(state)
+                if state.result or len(state.moves) >= _LONGEST:
                     break
-                legal = referee.legal(referee.to_act[0])
-                referee.submit(referee.to_act[0], legal[picker.below(len(legal))])
-            last = self._noted(referee)
+                legal = referee.legal_moves(state, state.to_act[0])
+                referee.submit(state, state.to_act[0], legal[picker.below(len(legal))])
+            last = self._noted(state)
         except Exception as error:
             raise blame(error, self._rules.file) from error
-        self.seconds += _WORLD + _MOVE * len(referee.moves)
+        self.seconds += _WORLD + _MOVE * len(state.moves)
         return early, last
 
-    def _noted(self, referee: Referee) -> Any:
+    def _noted(self, state: State) -> Any:
         """Show the appraisal a position, as the cells that a compiled game would have."""
-        result = referee.result
+        result = state.result
         cells: Any = dict.fromkeys(range(c.STATE, c.HEADER_END), 0)
-        cells[c.PLAYERS], cells[c.MOVES_MADE] = self._seen.players, len(referee.moves)
+        cells[c.PLAYERS], cells[c.MOVES_MADE] = self._seen.players, len(state.moves)
         if result:
             cells[c.OVER], cells[c.WINNERS] = 1, sum(1 << seat for seat in result.winners)
         final = is_final(cells, self.appraisal)
-        standings = result.scores if result and final else self._standings(referee)
+        standings = result.scores if result and final else self._standings(state)
         cells.update(enumerate(standings, c.SCORES))
         take_note(cells, self.appraisal)
         return cells
 
-    def _standings(self, referee: Referee) -> list[int]:
+    def _standings(self, state: State) -> list[int]:
         """Each seat's estimate, or else its score so far; none if the game has neither."""
-        game = referee.game
-        with referee.guard.read_only(SCORES):
+        game = state.game
+        with state.zones.guard.read_only(SCORES):
             if self.appraisal.has_estimate:
                 return [game.estimate(seat) for seat in game.seats]
             try:
@@ -138,20 +138,3 @@ class InterpretedProblem(SearchProblem):
             except Exception as error:  # score() is entitled to fail on an unfinished game
                 self._can_score = not isinstance(error, BudgetExceeded)
         return []
-
-    def _world(self, cards: Sequence[Card], seed: int) -> Referee:
-        seen, seat, unknown = self._seen, self._seat, iter(cards)
-        referee = Referee(self._rules, seen.players, seen._game.options, FastRandom(seed), ())
-        for holder, known in zip(referee.layout.holders, seen._layout.holders, strict=True):
-            holder._cards = [card or next(unknown) for card in known]
-            if not holder._place.ordered:
-                holder._cards.sort(key=card_order)
-        for name, field in self._rules.fields.items():
-            if field.sight is Visibility.PUBLIC and not field.has_cards:
-                setattr(referee.game, name, getattr(seen._game, name))
-            elif field.sight is Visibility.PRIVATE and not field.has_cards:
-                getattr(referee.game, name)[seat] = getattr(seen._game, name)[seat]
-        with Budget():
-            referee.game.guess(seat)
-        referee.question = seen._question
-        return referee

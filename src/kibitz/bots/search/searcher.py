@@ -29,11 +29,11 @@ from kibitz.compiler.machine import Cells, Machine, compile_kernel
 from kibitz.compiler.toolchain import unfit
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.play.observation import Observation
 
 _AT_A_TIME = 2_000  # simulations between chances to notice Ctrl-C
 _SAMPLE_GAMES, _SAMPLE_MOVES = 30, 300
@@ -115,22 +115,22 @@ class Searcher:
 
     def observe(self, seen: Observation) -> None:
         """Load what a seat knows."""
-        machine, rules, seat = self.machine, seen._listing.rules, seen.seat
-        assert seen._question is not None
+        machine, rules, seat = self.machine, seen.view.spec, seen.seat
+        assert seen.view.decision is not None
         assert seat is not None
         machine.reset()
         secret_values = rules.secret_values
         for name, field in rules.fields.items():
             if field not in secret_values:
-                machine.write(name, getattr(seen._game, name))
-            elif field.sight is Visibility.PRIVATE:
-                machine.write(name, getattr(seen._game, name)[seat], seat)
-        machine.write_box(seen._layout.box)
-        machine.ask(seen._question)
+                machine.write(name, getattr(seen.view.game, name))
+            elif field.visibility is Visibility.PRIVATE:
+                machine.write(name, getattr(seen.view.game, name)[seat], seat)
+        machine.write_box(seen.view.zones.box)
+        machine.ask(seen.view.decision)
         slots = []
-        for (address, place), holder in zip(machine.places, seen._layout.holders, strict=True):
+        for (address, place), holder in zip(machine.places, seen.view.zones, strict=True):
             unknown = (index for index, card in enumerate(holder) if card is None)
-            for index, could_be in zip(unknown, seen._doubts[place.number], strict=True):
+            for index, could_be in zip(unknown, seen.view.doubts[place.number], strict=True):
                 cell = address + (c.ITEMS + index) * place.ordered
                 slots.append((cell, not place.ordered, could_be))
         list_slots(self.worlds, slots)

@@ -25,7 +25,7 @@ def help_reply(service: ChatService) -> Reply:
 
 
 def games_reply(shelf: GameStore, prefix: str) -> Reply:
-    games = [f"{game.name} ({game.rules.player_counts})" for game in shelf]
+    games = [f"{game.name} ({game.spec.player_counts})" for game in shelf]
     listing = ", ".join([*games, f"{desk.NAME} (you are the game master)"])
     return Reply([f"Games: {listing}.", f"Start one with {prefix}new GAME."])
 
@@ -47,7 +47,7 @@ def rules_reply(
     book, summary = shelf.rulebook(game), desk.SUMMARY
     if not shelf.is_desk(game):
         listing = shelf.find(game)
-        game, summary, options = listing.name, listing.rules.summary, listing.rules.options
+        game, summary, options = listing.name, listing.spec.summary, listing.spec.options
         book += "\n\n# Options\n\n" * bool(options)
         book += "\n\n".join(f"{n}={spelling(o.default)}: {o.about}" for n, o in options.items())
     pages, page = table_text.pages(book, _PAGE), 1 if page is None else page

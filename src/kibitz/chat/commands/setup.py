@@ -43,7 +43,7 @@ def require_readable(host: Host, game: str, text: str) -> None:
 def proposed(host: Host, channel: str, person: Person, game: str, text: str, clock: int) -> Channel:
     """`text` is `[NAME=VALUE]...`. A game's own option comes before a setting of the same name."""
     by_hand = host.shelf.is_desk(game)
-    own = set() if by_hand else set(map(squash, host.shelf.find(game).rules.options))
+    own = set() if by_hand else set(map(squash, host.shelf.find(game).spec.options))
     gathering = Channel(channel, game, {}, None if by_hand else clock, True, None, [member(person)])
     for name, value in ((n, v.rstrip(",")) for n, v in _SETTING.findall(text)):
         match "" if squash(name) in own else squash(name):

@@ -116,7 +116,7 @@ def no_attribute(owner: object, name: str) -> str:
             hint = f" {_ONE_SEAT}"
         case ModuleType():
             return f"{_module_name(owner)} has no `{name}`.{hint}"
-        case _ if hasattr(owner, "_rules"):
+        case _ if hasattr(owner, "_spec"):
             return f"the game has no field or method `{name}`.{hint or ' Declare it in the class.'}"
         case _ if any(base.__name__ == "Options" for base in type(owner).__mro__):
             return f"the game has no option `{name}`.{hint}"

@@ -85,16 +85,16 @@ class OrderedSet(_Ordered, MutableSet[Any]):
         self._items.pop(value, None)
 
     def update(self, *others: _Items) -> None:
-        self._items = self.union(*others)._items
+        self._items = dict.fromkeys(self.union(*others))
 
     def intersection_update(self, *others: _Items) -> None:
-        self._items = self.intersection(*others)._items
+        self._items = dict.fromkeys(self.intersection(*others))
 
     def difference_update(self, *others: _Items) -> None:
-        self._items = self.difference(*others)._items
+        self._items = dict.fromkeys(self.difference(*others))
 
     def symmetric_difference_update(self, other: _Items) -> None:
-        self._items = self.symmetric_difference(other)._items
+        self._items = dict.fromkeys(self.symmetric_difference(other))
 
 
 OrderedSet.__name__, OrderedFrozenSet.__name__ = "set", "frozenset"  # as errors should call them

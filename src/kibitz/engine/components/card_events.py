@@ -1,5 +1,7 @@
 """What happens to cards, in full. Piles write these entries; `memory` reads them for one seat."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -97,6 +99,33 @@ class UnseenEnded(NamedTuple):
 CardEvent = (
     Dealt | Picked | MovedAll | Shuffled | Shown | ShownAbsent | Stated | UnseenBegan | UnseenEnded
 )
+
+
+class CardEventLog(list[CardEvent]):
+    """A list that is only added to. A fork of it starts empty, and shares the events before it."""
+
+    __slots__ = ("parent", "start")
+
+    def __init__(self, parent: CardEventLog | None = None) -> None:
+        self.parent = parent
+        self.start: int = 0 if parent is None else parent.total
+
+    def __deepcopy__(self, memo: object) -> CardEventLog:
+        return CardEventLog(self)
+
+    @property
+    def total(self) -> int:
+        """How many events there have been, those before the fork included."""
+        return self.start + len(self)
+
+    def since(self, first: int) -> list[CardEvent]:
+        """Every event from this number on, those before the fork included."""
+        parts, end = [], self.total
+        log: CardEventLog | None = self
+        while log is not None and end > first:
+            parts.append(log[max(first - log.start, 0) : end - log.start])
+            end, log = log.start, log.parent
+        return [event for part in reversed(parts) for event in part]
 
 
 def watched_by(viewer: int | None, journal: Iterable[CardEvent]) -> Iterator[CardEvent]:

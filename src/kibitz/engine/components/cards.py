@@ -156,6 +156,11 @@ class CardGroup:
         return Cards(self._cards + other._cards)
 
 
+def contents(group: CardGroup) -> list[Card]:
+    """The group's own list of cards, and not a copy."""
+    return group._cards
+
+
 class Cards(CardGroup):
     """An unchanging set of cards. For copies, repeat a card, or give a dict of counts."""
 

@@ -48,6 +48,11 @@ class SecureRandom(RandomSource):
         self._blocks = 0
         self._ready: list[int] = []
 
+    def __copy__(self) -> "SecureRandom":
+        duplicate = SecureRandom(self._seed)
+        vars(duplicate).update(_blocks=self._blocks, _ready=self._ready.copy())
+        return duplicate
+
     def next(self) -> int:
         if not self._ready:
             block = hashlib.shake_256(f"kibitz {self._seed} {self._blocks}".encode())

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from kibitz.engine.components.card_events import Shown, UnseenBegan, UnseenEnded
-from kibitz.engine.components.zones import UnseenBlock, Zone
+from kibitz.engine.components.cards import contents
+from kibitz.engine.components.zones import UnseenBlock, Zone, info_of, zone_set_of
 from kibitz.engine.errors import RulesError
 
 
@@ -18,33 +19,33 @@ def unseen(*places: Zone | list[Any], by: int | None = None) -> Iterator[None]:
     Everyone else knows only that the cards there may have been rearranged. So enter the block
     whatever was chosen, and name every place that could have been touched.
     """
-    holders = list(dict.fromkeys(_holders(list(places))))
-    if not holders:
+    zones = list(dict.fromkeys(_zones(list(places))))
+    if not zones:
         raise RulesError("unseen() takes the hands and piles whose cards may move")
-    layout = holders[0]._layout
-    layout.guard.require_writable()
-    if layout.cover:
+    zone_set = zone_set_of(zones[0])
+    zone_set.guard.require_writable()
+    if zone_set.unseen_block:
         raise RulesError("one unseen() can't be inside another")
     if not (by is None or isinstance(by, int)):
         raise RulesError("`by` is the one seat that sees the cards move")
-    layout.cover = UnseenBlock(holders, by)
-    layout.journal += [UnseenBegan(holder._place, by) for holder in holders]
+    zone_set.unseen_block = UnseenBlock(zones, by)
+    zone_set.events += [UnseenBegan(info_of(zone), by) for zone in zones]
     try:
         yield
     finally:
-        layout.cover = None
-        layout.journal += [UnseenEnded(holder._place, len(holder), by) for holder in holders]
-        for holder in holders:  # whoever can see a place sees what it holds now
-            place, cards = holder._place, holder._cards.copy()
+        zone_set.unseen_block = None
+        zone_set.events += [UnseenEnded(info_of(zone), len(zone), by) for zone in zones]
+        for zone in zones:  # whoever can see a place sees what it holds now
+            place, cards = info_of(zone), contents(zone).copy()
             if place.public or place.owner is not None:
-                layout.journal.append(Shown(place, cards, list(range(len(cards))), place.owner))
+                zone_set.events.append(Shown(place, cards, list(range(len(cards))), place.owner))
 
 
-def _holders(given: object) -> Iterator[Zone]:
+def _zones(given: object) -> Iterator[Zone]:
     if isinstance(given, Zone):
         yield given
     elif isinstance(given, list | tuple):
         for item in given:
-            yield from _holders(item)
+            yield from _zones(item)
     else:
         raise RulesError("unseen() takes the hands and piles whose cards may move")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, cast, overload
 
 from kibitz.engine.components.card_events import (
-    CardEvent,
+    CardEventLog,
     Dealt,
     MovedAll,
     Picked,
@@ -33,65 +33,93 @@ _new_slots = itertools.count()
 class UnseenBlock(NamedTuple):
     """An `unseen` block that is under way."""
 
-    places: list[Zone]
+    zones: list[Zone]
     by: int | None
 
 
 class ZoneSet:
-    """All the places of one match, the journal that they write, and the box of unused cards."""
+    """All the zones of one game in play, and what they share: chance, a guard and an event log."""
 
     def __init__(self, cards: Cards, chance: RandomSource) -> None:
         self.chance, self.guard = chance, WriteGuard()
         self.has_copies = len(set(cards)) < len(cards)
-        self.cover: UnseenBlock | None = None
-        self.journal: list[CardEvent] = []
-        self.holders: list[Zone] = []
-        self.box = Hand(self, "the box", public=True, owner=None)
+        self.unseen_block: UnseenBlock | None = None
+        self.events = CardEventLog()
+        self._zones: list[Zone] = []
+        self.box = Hand(self, "the box", public=True, owner=None)  # the cards not in play
         self.box._cards += cards
         self.in_transit = Hand(self, "a hand being passed", public=False, owner=None)
 
-    def twin(self, cards_in: Callable[[Zone], list[Any]]) -> ZoneSet:
-        """The same places with other contents that can't change, and no journal or chance."""
-        twin, inner = object.__new__(ZoneSet), object.__new__(ZoneSet)
-        inner.chance, inner.guard, inner.journal, inner.cover = (
-            FastRandom(0),
-            WriteGuard(SCENES),
-            [],
-            None,
-        )
-        vars(twin).update(vars(inner), holders=[])  # its places see only `inner`, to make no cycle
-        for holder in self.holders:
-            same = object.__new__(type(holder))
-            same._label, same._place, same._slots = holder._label, holder._place, []
-            same._layout, same._cards = inner, cards_in(holder)
-            twin.holders.append(same)
-        twin.box, twin.in_transit = cast("list[Hand]", twin.holders[:2])
-        return twin
+    def __iter__(self) -> Iterator[Zone]:
+        return iter(self._zones)
+
+    def __len__(self) -> int:
+        return len(self._zones)
+
+    def same_as(self, zone: Zone) -> Zone:
+        """This set's copy of a zone of the set that it was made from."""
+        return self._zones[zone._info.number]
+
+    def put(self, zone: Zone, cards: list[Card]) -> None:
+        """Replace a zone's cards, without an event and without taking them from anywhere."""
+        zone._cards, zone._slots = cards, []
+        if not zone._info.ordered:
+            cards.sort(key=card_order)
+
+    def clone(self) -> ZoneSet:
+        """An independent copy. Its `events` lists only what happens from here on."""
+        clone = self._empty(copy.copy(self.chance), WriteGuard(), CardEventLog(self.events))
+        clone._adopt([zone._copy(clone, zone._cards.copy()) for zone in self._zones])
+        return clone
+
+    def view(self, cards_in: Callable[[Zone], list[Any]]) -> ZoneSet:
+        """The same zones with other contents. They can't be changed, and have no past or chance."""
+        # The zones point to an empty set, so that no cycle waits for the garbage collector.
+        shared = FastRandom(0), WriteGuard(SCENES), CardEventLog()
+        view, empty = self._empty(*shared), self._empty(*shared)
+        view._adopt([zone._copy(empty, cards_in(zone)) for zone in self._zones])
+        return view
+
+    def _empty(self, chance: RandomSource, guard: WriteGuard, events: CardEventLog) -> ZoneSet:
+        empty = object.__new__(ZoneSet)
+        empty.chance, empty.guard, empty.events = chance, guard, events
+        empty.has_copies, empty.unseen_block = self.has_copies, None
+        return empty
+
+    def _adopt(self, zones: list[Zone]) -> None:
+        self._zones = zones
+        self.box, self.in_transit = cast("list[Hand]", zones[:2])
 
 
 class Zone(CardGroup):
     """What hands and piles share."""
 
-    __slots__ = ("_label", "_layout", "_place", "_slots")
+    __slots__ = ("_info", "_label", "_slots", "_zone_set")
 
-    def __init__(self, layout: ZoneSet, label: str, *, public: bool, owner: int | None) -> None:
+    def __init__(self, zone_set: ZoneSet, label: str, *, public: bool, owner: int | None) -> None:
         self._cards = []
         self._slots: list[int] = []  # of a pile's lowest cards, as far up as any has been marked
-        self._layout = layout
+        self._zone_set = zone_set
         self._label = label
-        self._place = ZoneInfo(len(layout.holders), isinstance(self, Pile), public, owner)
-        layout.holders.append(self)
+        self._info = ZoneInfo(len(zone_set._zones), isinstance(self, Pile), public, owner)
+        zone_set._zones.append(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Zone:
-        twin = memo[id(self)] = copy.copy(self)
-        twin._cards, twin._slots = self._cards.copy(), []
-        twin._layout = copy.deepcopy(self._layout, memo)
-        return twin
+        """For rules that try something out on `copy.deepcopy()` of their game."""
+        duplicate = memo[id(self)] = self._copy(self._zone_set, self._cards.copy())
+        duplicate._zone_set = copy.deepcopy(self._zone_set, memo)
+        return duplicate
+
+    def _copy(self, zone_set: ZoneSet, cards: list[Card]) -> Zone:
+        duplicate = object.__new__(type(self))
+        duplicate._label, duplicate._info, duplicate._slots = self._label, self._info, []
+        duplicate._zone_set, duplicate._cards = zone_set, cards
+        return duplicate
 
     def fill(self, cards: Iterable[Card]) -> None:
         """Bring these cards into play here, from the box. A list keeps its order."""
-        self._layout.guard.require_writable()
-        self._layout.box.move(cards, self)
+        self._zone_set.guard.require_writable()
+        self._zone_set.box.move(cards, self)
 
     def move(self, cards: _Some, to: Zone, *, face_up: bool = False) -> None:
         """Move one card or several. A list keeps its order. Everyone sees them go if `face_up`."""
@@ -102,9 +130,9 @@ class Zone(CardGroup):
             del self._cards[index], self._slots[index : index + 1]
         to._receive(moving)
         has_order = not isinstance(cards, _UNORDERED)
-        by_lot = has_order and self._layout.guard.drew_lots and not by_place
-        self._layout.journal.append(
-            Picked(self._place, to._place, moving, face_up, at, by_place, by_lot)
+        by_lot = has_order and self._zone_set.guard.drew_lots and not by_place
+        self._zone_set.events.append(
+            Picked(self._info, to._info, moving, face_up, at, by_place, by_lot)
         )
 
     def move_all(self, to: Zone, *, face_up: bool = False) -> None:
@@ -113,22 +141,22 @@ class Zone(CardGroup):
         if self._cards:
             moving, self._cards, self._slots = self._cards, [], []
             to._receive(moving)
-            self._layout.journal.append(MovedAll(self._place, to._place, moving, face_up))
+            self._zone_set.events.append(MovedAll(self._info, to._info, moving, face_up))
 
     def show(self, cards: _Some | None = None, *, to: int | None = None) -> None:
         """Show some of these cards, or all, where they lie: to one seat, or to everyone."""
         self._require_shown_openly(to)
         at = list(range(len(self))) if cards is None else self._find(cards)[0]
-        at = at if self._place.ordered else sorted(at)
+        at = at if self._info.ordered else sorted(at)
         shown = [self._cards[index] for index in at]
-        self._layout.journal.append(Shown(self._place, shown, at, to))
+        self._zone_set.events.append(Shown(self._info, shown, at, to))
 
     def show_none_of(self, cards: Cards) -> None:
         """Let everyone know that none of these cards is here, as failing to follow suit does."""
         self._require_shown_openly(None)
         if self & cards:
             raise RulesError(f"{self._label} does hold one of the cards that it is said to lack")
-        self._layout.journal.append(ShownAbsent(self._place, Cards(cards)))
+        self._zone_set.events.append(ShownAbsent(self._info, Cards(cards)))
 
     def _find(self, given: _Some) -> tuple[list[int], bool]:
         """The index of each card, and whether the rules named them all by their places.
@@ -158,22 +186,22 @@ class Zone(CardGroup):
 
     def _target(self, to: object, face_up: bool) -> Zone:
         """The place that cards are about to go to, if they may."""
-        layout = self._layout
-        layout.guard.require_writable()
+        zone_set = self._zone_set
+        zone_set.guard.require_writable()
         if not isinstance(to, Zone):
             hint = "; pick one, as in self.hands[seat]" if isinstance(to, list) else ""
             raise RulesError(f"cards go to a Hand or a Pile{hint}")
-        if layout.cover:
+        if zone_set.unseen_block:
             if face_up:
                 raise RulesError("cards can't go face up inside unseen(); show() them after it")
             for place in (self, to):
-                if place not in layout.cover.places and place is not layout.in_transit:
+                if place not in zone_set.unseen_block.zones and place is not zone_set.in_transit:
                     raise RulesError(f"inside unseen(), cards move only among {_ITS_PLACES}")
         return to
 
     def _require_shown_openly(self, to: int | None) -> None:
-        self._layout.guard.require_writable()
-        if (cover := self._layout.cover) and (to is None or to != cover.by):
+        self._zone_set.guard.require_writable()
+        if (block := self._zone_set.unseen_block) and (to is None or to != block.by):
             why = "only the seat that is named as `by` can be shown cards; show() them after it"
             raise RulesError(f"inside unseen(), {why}")
 
@@ -205,7 +233,7 @@ class Pile(Zone):
     def __getitem__(self, index: slice) -> list[Card]: ...
     def __getitem__(self, index: int | slice) -> Card | list[Card]:
         found = self._cards[index]
-        if not self._layout.guard.running:
+        if not self._zone_set.guard.running:
             return found
         at = range(len(self))[index]
         return self._marked([at], True)[0] if isinstance(at, int) else self._marked(at, True)
@@ -218,7 +246,7 @@ class Pile(Zone):
 
     def _searched(self) -> list[Card]:
         """A copy, so that a loop may move the cards that it visits."""
-        if self._layout.guard.running and self._layout.has_copies:
+        if self._zone_set.guard.running and self._zone_set.has_copies:
             return self._marked(range(len(self)), False)
         return self._cards.copy()
 
@@ -247,18 +275,26 @@ class Pile(Zone):
         moving = [self._cards.pop() for _ in range(count)]
         del self._slots[len(self._cards) :]
         to._receive(moving)
-        self._layout.journal.append(Dealt(self._place, to._place, moving, face_up))
+        self._zone_set.events.append(Dealt(self._info, to._info, moving, face_up))
 
     def shuffle(self) -> None:
         self._target(self, False)
-        self._layout.chance.shuffle(self._cards)
+        self._zone_set.chance.shuffle(self._cards)
         self._slots = []
-        self._layout.journal.append(Shuffled(self._place, self._cards.copy()))
+        self._zone_set.events.append(Shuffled(self._info, self._cards.copy()))
+
+
+def info_of(zone: Zone) -> ZoneInfo:
+    return zone._info
+
+
+def zone_set_of(zone: Zone) -> ZoneSet:
+    return zone._zone_set
 
 
 def pass_around(hands: list[Hand], steps: int) -> None:
     """Each goes whole to an empty place, so that those who knew its cards still do."""
-    spare, count = hands[0]._layout.in_transit, len(hands)
+    spare, count = hands[0]._zone_set.in_transit, len(hands)
     for start in range(math.gcd(steps, count)):
         hands[start].move_all(spare)
         empty = start

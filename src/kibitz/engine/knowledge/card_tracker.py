@@ -16,6 +16,7 @@ from operator import or_
 from kibitz.engine.components.card_events import (
     BOX,
     CardEvent,
+    CardEventLog,
     Dealt,
     MovedAll,
     Picked,
@@ -51,10 +52,10 @@ class CardTracker:
         vars(twin).update(vars(self), _slots=list(map(list, self._slots)), _covered={})
         return twin
 
-    def catch_up(self, journal: Sequence[CardEvent]) -> None:
-        for entry in watched_by(self._viewer, journal[self._read :]):
+    def catch_up(self, events: CardEventLog) -> None:
+        for entry in watched_by(self._viewer, events.since(self._read)):
             self.witness(entry)
-        self._read = len(journal)
+        self._read = events.total
 
     def known(self, place: ZoneInfo) -> list[Card | None]:
         """The place's cards, with None for each that is not known. In a hand those come last."""

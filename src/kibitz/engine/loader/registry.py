@@ -21,7 +21,7 @@ from kibitz.engine.analysis.source import blame
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import BudgetExceeded
 from kibitz.engine.loader.bundle import SLEEPLESS_TIME, Bundle, BundleLoader
-from kibitz.engine.model.game import Game
+from kibitz.engine.model.game import Game, spec_of
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.view.card_face import glossary
 from kibitz.engine.view.default_scene import default_scene
@@ -42,36 +42,36 @@ _unpacking = threading.RLock()
 class LoadedGame:
     name: str  # a built-in name, or a file's name without its folder
     version: str  # changes whenever the rules do
-    rules: GameSpec
+    spec: GameSpec
     scene: Callable[[Any, Any], Scene]
     module: ModuleType
-    sources: Bundle | None = None  # None for a built-in game
+    bundle: Bundle | None = None  # None for a built-in game
 
     def __reduce__(self) -> tuple[object, ...]:
         return _found_again, (self.portable, self.file)
 
     @property
     def portable(self) -> Portable:
-        return self.sources or self.name
+        return self.bundle or self.name
 
     @property
     def file(self) -> str | None:
         """The designer's file, or None for a built-in game."""
-        return self.module.__file__ if self.sources else None
+        return self.module.__file__ if self.bundle else None
 
     @property
     def rulebook(self) -> str:
         """Markdown: `rulebook.md` in a game's folder, else the docstrings of its file."""
         if not self.file:
             return (Path(self.module.__path__[0]) / "rulebook.md").read_text(encoding="utf-8")
-        texts = (inspect.cleandoc(thing.__doc__ or "") for thing in (self.rules.cls, self.module))
-        cards = self.rules.cards
+        texts = (inspect.cleandoc(thing.__doc__ or "") for thing in (self.spec.cls, self.module))
+        cards = self.spec.cards
         deck = [
             f"- **{_escaped(card.name)}** ×{cards.count(card)}: {_escaped(face)}"
             for card, face in glossary(cards).items()
         ]
         appendix = "## Cards\n\n" + "\n".join(deck) if deck else ""
-        return "\n\n".join([f"# {self.rules.title}", *filter(None, [*texts, appendix])])
+        return "\n\n".join([f"# {self.spec.title}", *filter(None, [*texts, appendix])])
 
 
 def _escaped(text: str) -> str:
@@ -133,7 +133,7 @@ def _from_file(path: Path) -> LoadedGame:
     if (failed := _overspent.get(path)) and failed[0].match_the_disk(path.parent):
         raise RulesError(failed[1])
     known = _latest.get(path)
-    if not (known and known.sources and known.sources.match_the_disk(path.parent)):
+    if not (known and known.bundle and known.bundle.match_the_disk(path.parent)):
         known = _latest[path] = _loaded(path)
     return known
 
@@ -163,7 +163,7 @@ def _listing(name: str, module: ModuleType, sources: Bundle | None) -> LoadedGam
     leaves = {game for game in games if not any(game in other.__mro__[1:] for other in games)}
     if len(leaves) != 1:
         raise RulesError(f"a game file has one class that extends kibitz.Game, not {len(leaves)}")
-    rules = leaves.pop()._rules
+    rules = spec_of(leaves.pop())
     scene = getattr(module, "scene", None)
     describe = scene if inspect.isfunction(scene) else default_scene
     version = sources.version if sources else str(rules.version)

@@ -43,21 +43,33 @@ def stored(owner: FieldOwner, kind: ValueType, current: Any, value: Any) -> Any:
         raise RulesError(owner.guard.refusal)
     if not isinstance(kind, _COMPOUND):
         return checked(owner, kind, value)
-    if holds_cards(kind):
+    if isinstance(kind, ZoneType) or holds_cards(kind):
         how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
         raise RulesError(f"`{owner.name}` can't be assigned; {how}")
-    return current if value is current else _replacement(owner, current, value)
+    return current if value is current else _replacement(owner, kind, current, value)
 
 
-def _replacement(owner: FieldOwner, current: Any, value: Any) -> list[Any]:
+def _replacement(owner: FieldOwner, kind: ListType, current: Any, value: Any) -> list[Any]:
     if not isinstance(current, CheckedList):  # it belongs to a copy of the game
         return copy.deepcopy(list(value))
     if owner.guard.on_assign:
         owner.guard.on_assign(owner.name, current, value)
-    items = current._fitted(value)
-    if isinstance(current._kind.item, ListType):
-        items = [_replacement(owner, *pair) for pair in zip(current, items, strict=True)]
-    return CheckedList(owner, current._kind, items)
+    items = _fitted(owner, kind, len(current), value)
+    if isinstance(row := kind.item, ListType):
+        items = [_replacement(owner, row, *pair) for pair in zip(current, items, strict=True)]
+    return CheckedList(owner, kind, items)
+
+
+def _fitted(owner: FieldOwner, kind: ListType, length: int, values: Iterable[Any]) -> list[Any]:
+    """These values as a list that now has this length would hold them. Rows are only counted."""
+    items = list(values)
+    if kind.fixed and len(items) != length:
+        raise RulesError(f"`{owner.name}` always has {length} items")
+    if len(items) > kind.size:
+        raise RulesError(f"`{owner.name}` is full at {kind.size} items; give it a larger size=...")
+    if isinstance(kind.item, _COMPOUND):
+        return items
+    return [checked(owner, kind.item, item) for item in items]
 
 
 class _GameList(list[Any]):
@@ -93,23 +105,11 @@ class CheckedList(_GameList):
         self._owner.guard.require_writable()
         items = list(self)
         result = method(items, *arguments, **keywords)
-        fitted, kind = self._fitted(items), self._kind.item
+        fitted, kind = _fitted(self._owner, self._kind, len(self), items), self._kind.item
         if isinstance(kind, _COMPOUND):
             fitted = [stored(self._owner, kind, *pair) for pair in zip(self, fitted, strict=True)]
         super().__setitem__(slice(None), fitted)
         return self if result is items else result
-
-    def _fitted(self, values: Iterable[Any]) -> list[Any]:
-        """These values as this list would hold them. Rows are only counted."""
-        owner, kind, items = self._owner, self._kind, list(values)
-        if kind.fixed and len(items) != len(self):
-            raise RulesError(f"`{owner.name}` always has {len(self)} items")
-        if len(items) > kind.size:
-            why = f"is full at {kind.size} items; give it a larger size=..."
-            raise RulesError(f"`{owner.name}` {why}")
-        if isinstance(kind.item, _COMPOUND):
-            return items
-        return [checked(owner, kind.item, item) for item in items]
 
 
 class ViewList(_GameList):

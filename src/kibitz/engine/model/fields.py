@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
@@ -9,10 +10,13 @@ from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
-from kibitz.engine.components.zones import Hand, Pile, ZoneSet
+from kibitz.engine.components.zones import Hand, Pile, Zone, ZoneSet
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, checked
+from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, ViewList, checked
 from kibitz.engine.model.types import CardsType, ListType, ValueType, ZoneType, holds_cards, type_of
+
+_ListMaker = Callable[[ListType, list[Any]], list[Any]]
+_CONTAINERS = list, Zone
 
 
 class Visibility(Enum):
@@ -23,7 +27,7 @@ class Visibility(Enum):
 
 @dataclass(frozen=True, eq=False)
 class FieldDeclaration:
-    sight: Visibility
+    visibility: Visibility
     start: Any = None
     between: tuple[int, int] | None = None
     size: int | None = None
@@ -54,7 +58,7 @@ def hidden(
 class Field:
     name: str
     kind: ValueType
-    sight: Visibility
+    visibility: Visibility
     start: Any
 
     @classmethod
@@ -65,10 +69,10 @@ class Field:
         field = cls(
             name,
             _sized(kind, declaration.start, declaration.size, seats),
-            declaration.sight,
+            declaration.visibility,
             declaration.start,
         )
-        if field.sight is Visibility.PRIVATE and not field.per_seat:
+        if field.visibility is Visibility.PRIVATE and not field.per_seat:
             raise RulesError("a private field needs an owner; make it PerSeat[...]")
         if holds_cards(kind) and field.start is not None:
             raise RulesError("piles and hands start empty; fill them in setup()")
@@ -88,17 +92,17 @@ class Field:
         label = self.name.replace("_", " ")
         return label.removesuffix("s") if self.per_seat and self.has_cards else label
 
-    def create(self, layout: ZoneSet, players: int) -> Any:
+    def create(self, zones: ZoneSet, players: int) -> Any:
         """The value that a match begins with."""
-        field = FieldOwner(self.name, players, layout.guard)
+        field = FieldOwner(self.name, players, zones.guard)
 
         def build(kind: ValueType, start: Any, owner: int | None) -> Any:
             if isinstance(kind, ZoneType):
                 return (Pile if kind.ordered else Hand)(
-                    layout,
+                    zones,
                     f"`{self.name}`",
-                    public=self.sight is Visibility.PUBLIC,
-                    owner=owner if self.sight is Visibility.PRIVATE else None,
+                    public=self.visibility is Visibility.PUBLIC,
+                    owner=owner if self.visibility is Visibility.PRIVATE else None,
                 )
             if not isinstance(kind, ListType):
                 return checked(field, kind, kind.default() if start is None else start)
@@ -113,6 +117,35 @@ class Field:
             return CheckedList(field, kind, items)
 
         return build(self.kind, self.start, None)
+
+    def clone(self, value: Any, zones: ZoneSet, players: int) -> Any:
+        """A copy of the field's value, for the game that has these zones."""
+        owner = FieldOwner(self.name, players, zones.guard)
+        return _copy(self.kind, value, zones, lambda kind, items: CheckedList(owner, kind, items))
+
+    def view(self, value: Any, zones: ZoneSet, seat: int | None, *, show_all: bool) -> Any:
+        """A read-only copy of the field's value, with None for whatever a seat can't see."""
+        if show_all or self.visibility is Visibility.PUBLIC or self.has_cards:
+            return _copy(self.kind, value, zones, _view_list)  # The zones hide their own cards.
+        if not (isinstance(self.kind, ListType) and self.kind.per_seat):
+            return None
+        parts = [None] * len(value)
+        if self.visibility is Visibility.PRIVATE and seat is not None:
+            parts[seat] = _copy(self.kind.item, value[seat], zones, _view_list)
+        return ViewList(parts)
+
+
+def _copy(kind: ValueType, value: Any, zones: ZoneSet, new_list: _ListMaker) -> Any:
+    if isinstance(value, list):
+        assert isinstance(kind, ListType)
+        if value and isinstance(value[0], _CONTAINERS):
+            value = [_copy(kind.item, item, zones, new_list) for item in value]
+        return new_list(kind, value)
+    return zones.same_as(value) if isinstance(value, Zone) else value
+
+
+def _view_list(kind: ListType, items: list[Any]) -> ViewList:
+    return ViewList(items)
 
 
 def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueType:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
 
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.position_marks import drawn_by_lot
-from kibitz.engine.components.seats import Seat
-from kibitz.engine.components.zones import Hand, pass_around
+from kibitz.engine.components.seats import SEATS, Seat
+from kibitz.engine.components.zones import Hand, ZoneSet, pass_around
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import WriteGuard
 from kibitz.engine.model.checked_lists import FieldOwner, stored
@@ -16,10 +16,25 @@ from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec, read_spec
 from kibitz.util.text import suggestion
 
-if TYPE_CHECKING:
-    from kibitz.engine.play.referee import Referee
-
 _T = TypeVar("_T")
+
+
+class GameState(Protocol):
+    """What a game's methods need of the state that it is part of."""
+
+    zones: ZoneSet
+
+    def ask(
+        self,
+        seats: Iterable[int],
+        moves: Sequence[Callable[..., None]],
+        then: Callable[[], None] | None,
+        prompt: str,
+    ) -> None: ...
+    def end(self, reason: str, winners: Iterable[int] | None, reveal: bool) -> None: ...
+    def narrate(self, text: str, to: int | None) -> None: ...
+    def linger(self) -> None: ...
+    def roll(self, sides: int) -> int: ...
 
 
 class Game:
@@ -33,9 +48,9 @@ class Game:
     options: Options
 
     if TYPE_CHECKING:
-        _rules: ClassVar[GameSpec]
+        _spec: ClassVar[GameSpec]
         _settings: ClassVar[dict[str, Any]]
-        _referee: Referee
+        _state: GameState
         _guard: WriteGuard
 
     def __init_subclass__(
@@ -65,25 +80,25 @@ class Game:
         }
         inherited = getattr(cls, "_settings", {})
         cls._settings = inherited | {key: v for key, v in given.items() if v is not None}
-        cls._rules = read_spec(cls, Game, cls._settings | {"title": title})
+        cls._spec = read_spec(cls, Game, cls._settings | {"title": title})
 
     if not TYPE_CHECKING:
 
         def __setattr__(self, name: str, value: object) -> None:
-            field = self._rules.fields.get(name)
+            field = self._spec.fields.get(name)
             if field is None:
-                hint = suggestion(name, self._rules.fields) or " Declare it in the class."
+                hint = suggestion(name, self._spec.fields) or " Declare it in the class."
                 raise RulesError(f"`{name}` is not a field.{hint}")
             values, owner = self.__dict__, FieldOwner(name, self.players, self._guard)
             values[name] = stored(owner, field.kind, values[name], value)
 
-    def _acting(self) -> Referee:
-        """The referee, for something that only a move's effect may do."""
+    def _writable_state(self) -> GameState:
+        """The state, for something that only a move's effect may do."""
         self._guard.require_writable()
-        if "_referee" not in vars(self):
+        if "_state" not in vars(self):
             why = "a scene's copy of the game can only change its fields and move its cards"
             raise RulesError(f"{why}; do this outside the helper that the scene calls")
-        return self._referee
+        return self._state
 
     # What a game defines.
 
@@ -119,7 +134,7 @@ class Game:
 
     def ask(self, seat: int, *moves: Callable[..., None], prompt: str = "") -> None:
         """Ask a seat for one of these moves, or for any move of the game if none is named."""
-        self._acting().ask([seat], moves, None, prompt)
+        self._writable_state().ask([seat], moves, None, prompt)
 
     def ask_sealed(
         self,
@@ -129,7 +144,7 @@ class Game:
         prompt: str = "",
     ) -> None:
         """Ask seats to choose in secret. Then their moves run in seat order, and then `then`."""
-        self._acting().ask(seats, moves, then, prompt)
+        self._writable_state().ask(seats, moves, then, prompt)
 
     def end(
         self, reason: str, *, winners: Iterable[int] | None = None, reveal: bool = False
@@ -138,36 +153,31 @@ class Game:
 
         With `reveal`, everyone then sees every field.
         """
-        self._acting().end(reason, winners)
-        self._referee.revealed = bool(reveal)
+        self._writable_state().end(reason, winners, bool(reveal))
 
     # The story.
 
     def say(self, text: str) -> None:
         """Tell everyone what happened. Use the past tense: a seat may be shown as "You"."""
-        self._acting().narrate(text, None)
+        self._writable_state().narrate(text, None)
 
     def tell(self, seat: int, text: str) -> None:
         """Tell one seat something that the others do not hear."""
-        self._acting().narrate(text, seat)
+        self._writable_state().narrate(text, seat)
 
     def linger(self) -> None:
         """Let players see the table as it now stands, before the rules clear a reveal away."""
-        referee = self._acting()
-        if referee.layout.cover:
-            raise RulesError("nobody can look at the table inside unseen(); linger() after it")
-        if referee.onlooker:
-            referee.onlooker()
+        self._writable_state().linger()
 
     # Chance and seating.
 
     def roll_die(self, sides: int = 6) -> int:
-        return self._acting().roll(sides)
+        return self._writable_state().roll(sides)
 
     def shuffled(self, items: Iterable[_T]) -> list[_T]:
         """The items in a random order, as when lots are drawn."""
         lots = list(map(drawn_by_lot, items))
-        self._acting().layout.chance.shuffle(lots)
+        self._writable_state().zones.chance.shuffle(lots)
         self._guard.drew_lots = True
         return lots
 
@@ -186,3 +196,28 @@ class Game:
     def clockwise(self, first: int) -> list[Seat]:
         """Every seat, clockwise from this one."""
         return [self.left_of(first, steps) for steps in range(self.players)]
+
+
+def spec_of(cls: type[Game]) -> GameSpec:
+    spec: GameSpec = vars(cls)["_spec"]
+    return spec
+
+
+def assemble_game(
+    cls: type[Game], players: int, options: Options, zones: ZoneSet, fields: dict[str, Any]
+) -> Game:
+    """A game with these values in its fields. It can't ask, say or roll until it is attached."""
+    game = object.__new__(cls)
+    seats = SEATS[:players]
+    vars(game).update(fields, players=players, seats=seats, options=options, _guard=zones.guard)
+    return game
+
+
+def blank_game(spec: GameSpec, players: int, options: Options, zones: ZoneSet) -> Game:
+    """A game with every field at its starting value."""
+    fields = {name: field.create(zones, players) for name, field in spec.fields.items()}
+    return assemble_game(spec.cls, players, options, zones, fields)
+
+
+def attach(game: Game, state: GameState) -> None:
+    vars(game)["_state"] = state

@@ -251,6 +251,15 @@ class Move(NamedTuple):
         return self.verb.take_apart(self)[1] if isinstance(self.verb, CompoundMove) else (self,)
 
 
+class Decision(NamedTuple):
+    """What the rules have asked for: which seats must move, and the types of move open to them."""
+
+    seats: tuple[Seat, ...]
+    verbs: tuple[MoveType, ...]
+    then: Callable[[Any], None] | None  # If the moves are sealed, this method runs after them.
+    prompt: str
+
+
 def _taken_apart(move: Move) -> tuple[str, tuple[Move, ...]]:
     """Its text and its clauses."""
     if not isinstance(move.verb, CompoundMove):

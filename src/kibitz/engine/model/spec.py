@@ -14,7 +14,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from types import FunctionType, ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import located_at, located_field
@@ -30,9 +30,6 @@ from kibitz.engine.model.types import choices_in, spelling, to_json
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash
 
-if TYPE_CHECKING:
-    from kibitz.engine.model.game import Game
-
 HOOKS = ("setup", "start", "score", "estimate", "guess", "position")
 _T = TypeVar("_T")
 _MEMBER = re.compile(r"\w+\.\w+")
@@ -40,7 +37,7 @@ _MEMBER = re.compile(r"\w+\.\w+")
 
 @dataclass(frozen=True, eq=False)
 class GameSpec:
-    cls: type[Game]
+    cls: type[Any]
     module: ModuleType | None  # the class's own
     file: str
     title: str
@@ -74,7 +71,9 @@ class GameSpec:
     @property
     def secret_values(self) -> list[Field]:
         """The fields that hide something other than cards."""
-        unseen = (field for field in self.fields.values() if field.sight is not Visibility.PUBLIC)
+        unseen = (
+            field for field in self.fields.values() if field.visibility is not Visibility.PUBLIC
+        )
         return [field for field in unseen if not field.has_cards]
 
     @functools.cached_property
@@ -151,7 +150,7 @@ def once_per_game(work: Callable[[GameSpec], _T]) -> Callable[[GameSpec], _T]:
     return remembered
 
 
-def read_spec(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) -> GameSpec:
+def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> GameSpec:
     """Gather what `cls` declares. `settings` are the keywords of its class line."""
     seats, typical = _player_counts(settings.get("players"), settings.get("typical"))
     cards = _checked_cards(settings.get("cards", ()))
@@ -182,9 +181,7 @@ def read_spec(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) ->
             if name in HOOKS or isinstance(found, FunctionType):
                 raise RulesError("a method has the same name")
             fields[name] = Field.declared(name, annotation, declaration, cards, seats[-1])
-            fields[name].create(
-                ZoneSet(cards, FastRandom(0)), seats[0]
-            )  # to try its starting value
+            fields[name].create(ZoneSet(cards, FastRandom(0)), seats[0])  # Try its starting value.
         except RulesError as error:
             raise located_field(cls, name, f"field `{name}`: {error}") from None
         by_declaration[declaration] = fields[name]
@@ -227,7 +224,7 @@ def read_spec(cls: type[Game], base: type[Game], settings: Mapping[str, Any]) ->
 
 
 def _within_reach(
-    cls: type[Game], options: type[Options], cards: Cards, fields: Mapping[str, Field]
+    cls: type[Any], options: type[Options], cards: Cards, fields: Mapping[str, Field]
 ) -> list[object]:
     kinds = [field.kind for field in fields.values()]
     kinds += [option.kind for option in declared_options(options).values()]

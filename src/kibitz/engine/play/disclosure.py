@@ -15,10 +15,12 @@ from typing import Any, Literal, NoReturn
 
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.components.seats import Seat
+from kibitz.engine.components.zones import info_of
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.play.referee import Referee
+from kibitz.engine.play import referee
+from kibitz.engine.play.state import State
 
 # These are stored. "own" means that the move used only its own player's secrets, as playing a card
 # from the hand does. "secret" means that it used someone else's, or nobody's, or chance.
@@ -79,35 +81,35 @@ class _PrivateField:
     __getattr__ = __eq__ = _use_secret
 
 
-def disclosure_test(real: Referee, seat: Seat) -> Callable[[Move], Disclosure]:
+def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
     """Call this before a seat moves. The function that it returns judges the move that was made."""
-    asked = real.question
+    asked = real.decision
     if asked and len(asked.seats) > 1:  # sealed moves show nothing until the last reveals them all
         is_last = len(real.to_act) == 1
         return lambda _: "secret" if is_last else "nothing"
 
-    trial = Referee(real.rules, real.game.players, real.game.options, _NoChance(), ())
-    trial.question = asked
-    object.__setattr__(trial.game, "__class__", _with_hidden_fields_guarded(real.rules))
-    for zone, original in zip(trial.layout.holders, real.layout.holders, strict=True):
+    trial = State(real.spec, real.game.players, real.game.options, _NoChance(), ())
+    trial.decision = asked
+    object.__setattr__(trial.game, "__class__", _with_hidden_fields_guarded(real.spec))
+    for zone, original in zip(trial.zones, real.zones, strict=True):
         face_down: Any = _FaceDownCards(len(original))
-        zone._cards = original._cards.copy() if zone._place.open_to(seat) else face_down
+        trial.zones.put(zone, list(original) if info_of(zone).open_to(seat) else face_down)
     values, private = vars(trial.game), {}
-    for name, field in real.rules.fields.items():
-        if field.sight is not Visibility.HIDDEN and not field.has_cards:
+    for name, field in real.spec.fields.items():
+        if field.visibility is not Visibility.HIDDEN and not field.has_cards:
             values[name] = _copied(getattr(real.game, name))
-        if field.sight is Visibility.PRIVATE:
+        if field.visibility is Visibility.PRIVATE:
             values[name] = private[name] = _PrivateField(values[name], seat, field.has_cards)
 
     def judge(move: Move) -> Disclosure:
         try:
             # The checks run too, since a move's being legal says something about a hand.
-            if trial.refusal(seat, move):
+            if referee.why_illegal(trial, seat, move):
                 return "secret"
-            trial.submit(seat, move)
+            referee.submit(trial, seat, move)
         except (_SecretUsed, Exception):  # the real move worked, so a missing secret is the cause
             return "secret"
-        told_another = any(line.to not in (None, seat) for line in trial.events)
+        told_another = any(line.to not in (None, seat) for line in trial.story)
         if told_another or any(values[name] is not private[name] for name in private):
             return "secret"
         return "own" if any(field.used for field in private.values()) else "nothing"
@@ -132,6 +134,6 @@ def _with_hidden_fields_guarded(rules: GameSpec) -> type:
     guards = {
         name: property(_use_secret)
         for name, field in rules.fields.items()
-        if field.sight is Visibility.HIDDEN and not field.has_cards
+        if field.visibility is Visibility.HIDDEN and not field.has_cards
     }
     return type(rules.cls.__name__, (_NotANewGame, rules.cls), guards)

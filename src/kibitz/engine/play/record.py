@@ -22,7 +22,8 @@ from kibitz.engine.errors import (
     RulesVersionMismatch,
 )
 from kibitz.engine.loader.registry import LoadedGame, built_in, built_in_names, find_game
-from kibitz.engine.play.match import BY_HAND, ENGINE, FORMAT, Match, MatchConfig
+from kibitz.engine.play.config import BY_HAND, ENGINE, FORMAT, MatchConfig
+from kibitz.engine.play.match import Match
 from kibitz.engine.play.stored_match import StoredMatch
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import read_limited, shown, write_whole
@@ -138,7 +139,7 @@ def replayed(record: Record, game: str | os.PathLike[str] | None = None) -> Matc
         if _has_story(match, record) or not (record.log or record.result):  # as archives leave it
             return match
     raise ReplayMismatch(
-        f"{earlier}, in which {opening.listing.name} played otherwise, so it can't be replayed."
+        f"{earlier}, in which {opening.loaded.name} played otherwise, so it can't be replayed."
     )
 
 

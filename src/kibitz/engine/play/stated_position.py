@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from kibitz.engine.components.card_events import Stated, face_down
+from kibitz.engine.components.card_events import Stated, face_down, watched_by
 from kibitz.engine.components.cards import Card, Cards
-from kibitz.engine.components.zones import Pile, Zone
+from kibitz.engine.components.zones import Pile, Zone, info_of
 from kibitz.engine.errors import RulesError
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.model.types import (
@@ -20,41 +20,41 @@ from kibitz.engine.model.types import (
     spelling,
 )
 from kibitz.engine.notation.parser import card_names
-from kibitz.engine.play.referee import Referee
+from kibitz.engine.play.state import State
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash, suggestion, words
 
 _REST = "..."  # before a pile's cards: these are only its top
 
 
-def apply_stated_position(referee: Referee, position: object) -> None:
+def apply_stated_position(state: State, position: object) -> None:
     """Put the stated values in place of those that set-up gave."""
     if not isinstance(position, Mapping):
         raise KibitzError(f"A position is a dict of fields and values, not {quoted(position)}.")
     if not position:
         return
-    staging, fields = _Staging(referee), referee.rules.fields
+    staging, fields = _Staging(state), state.spec.fields
     for name, value in position.items():
         if name not in fields:
             hint = suggestion(name, fields) or f" Its fields are {', '.join(fields)}."
-            raise KibitzError(f"{referee.rules.title} has no field {quoted(name)}.{hint}")
+            raise KibitzError(f"{state.spec.title} has no field {quoted(name)}.{hint}")
         try:
-            staging.state(name, fields[name].kind, value)
+            staging.set_field(name, fields[name].kind, value)
         except RulesError as error:
             raise KibitzError(f"In the position, {error}.") from None
     staging.lay_cards()
-    referee.events.clear()  # whatever set-up told of is no longer so
+    state.story.clear()  # whatever set-up told of is no longer so
 
 
 class _Staging:
-    def __init__(self, referee: Referee) -> None:
-        self._game, self._layout = referee.game, referee.layout
-        self._cards = referee.rules.cards
+    def __init__(self, state: State) -> None:
+        self._game, self._zones = state.game, state.zones
+        self._cards = state.spec.cards
         self._names = card_names(self._cards)
         self._stated: dict[Zone, list[Card]] = {}
         self._open_ended: set[Zone] = set()
 
-    def state(self, name: str, kind: ValueType, value: Any) -> None:
+    def set_field(self, name: str, kind: ValueType, value: Any) -> None:
         current = getattr(self._game, name)
         if holds_cards(kind):
             self._state_cards(name, kind, current, value)
@@ -89,7 +89,7 @@ class _Staging:
         if not self._stated:
             return
         could_be = self._possible_cards()
-        box, *holders = self._layout.holders
+        box, *holders = self._zones
         in_play = self._cards - box
         spare = [card for holder in holders for card in holder]
         for card in (card for cards in self._stated.values() for card in cards):
@@ -99,13 +99,14 @@ class _Staging:
             spare.remove(card)
         laid = dict(self._stated)
         self._share_out(spare, laid, holders, could_be)
-        self._layout.journal[:] = [Stated(box._place, list(box), Cards())]
+        self._zones.events[:] = [Stated(info_of(box), list(box), Cards())]
         for holder in holders:
-            holder._cards = []
-            holder._receive(laid[holder])
+            self._zones.put(holder, laid[holder])
             plausible = all(card in could_be[holder] for card in holder)
-            entry = Stated(holder._place, list(holder), could_be[holder] if plausible else in_play)
-            self._layout.journal.append(entry)
+            entry = Stated(
+                info_of(holder), list(holder), could_be[holder] if plausible else in_play
+            )
+            self._zones.events.append(entry)
 
     def _share_out(
         self,
@@ -139,10 +140,11 @@ class _Staging:
 
     def _possible_cards(self) -> dict[Zone, Cards]:
         """What set-up could have put in each place, whatever the shuffle."""
-        holders = self._layout.holders
+        holders = self._zones
         blind = CardTracker(self._cards, len(holders), None)
-        blind.catch_up(list(face_down(self._layout.journal)))
-        return {holder: blind.could_hold(holder._place) for holder in holders}
+        for event in watched_by(None, face_down(self._zones.events)):
+            blind.witness(event)
+        return {holder: blind.could_hold(info_of(holder)) for holder in holders}
 
 
 def _read(name: str, kind: ValueType, value: Any, current: Any = None) -> Any:

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from kibitz.engine.errors import IllegalMove
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.play.match import Match
-from kibitz.engine.play.referee import Result, stored_result
+from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.state import Result, stored_result
 from kibitz.engine.view.scene import Scene
 from kibitz.util.errors import KibitzError
 
@@ -48,7 +48,7 @@ class StoredMatch(Match):
         return stored_result(self._record["result"])
 
     def legal_moves(self, seat: int) -> list[str]:
-        self._seat(seat)
+        self._checked_seat(seat)
         return []
 
     def play(self, seat: int, move: str) -> None:
@@ -58,7 +58,9 @@ class StoredMatch(Match):
         raise IllegalMove("The game is over.")
 
     def observe(self, seat: int | None) -> Observation:
-        return _StoredObservation(self._record, None if seat is None else int(self._seat(seat)))
+        return _StoredObservation(
+            self._record, None if seat is None else int(self._checked_seat(seat))
+        )
 
     def position(self) -> dict[str, Any]:
         raise KibitzError(f"{self._why} It has a story and a result, but no position.")
@@ -69,9 +71,9 @@ class StoredMatch(Match):
 
 class _StoredObservation(Observation):
     def __init__(self, record: Mapping[str, Any], seat: int | None) -> None:
-        self._heading = {key: copy.deepcopy(record[key]) for key in ("game", "players", "options")}
+        self._game, self._options = record["game"], record["options"]
         self.seat, self.players, self.to_act = seat, record["players"], ()
-        self._moves, self.legal_moves, self.prompt, self.sealed_move = [], [], "", None
+        self.moves, self.legal_moves, self.prompt, self.sealed_move = [], [], "", None
         self.result = stored_result(record["result"])
         self.log = [line["text"] for line in record["log"] if line["to"] in (None, seat)]
 
@@ -81,8 +83,5 @@ class _StoredObservation(Observation):
     def complete(self, text: str) -> str:
         raise IllegalMove("The game is over.")
 
-    def _game_json(self) -> dict[str, Any]:
-        return copy.deepcopy(self._heading)
-
-    def _view(self) -> dict[str, Any]:
-        return {}
+    def _describe_game(self) -> tuple[str, dict[str, Any], dict[str, Any]]:
+        return self._game, copy.deepcopy(self._options), {}

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from kibitz.engine.components.cards import Card
-from kibitz.engine.components.zones import Pile, Zone
+from kibitz.engine.components.zones import Pile, Zone, info_of
 from kibitz.engine.model.fields import Field, Visibility
-from kibitz.engine.model.game import Game
+from kibitz.engine.model.game import Game, spec_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
     CardsType,
@@ -33,7 +33,7 @@ class _Shown(NamedTuple):
 
 
 def default_scene(game: Game, viewer: int | None) -> Scene:
-    middle, seated = _plan(game._rules)
+    middle, seated = _plan(spec_of(type(game)))
     values = vars(game)
     parts: list[Part] = []
     for shown in middle:
@@ -56,7 +56,7 @@ def _plan(rules: GameSpec) -> tuple[list[_Shown], list[_Shown]]:
     """The fields that lie in the middle, and those that lie before each seat."""
     plan: tuple[list[_Shown], list[_Shown]] = [], []
     for field in rules.fields.values():
-        label, hidden = field.label.capitalize(), field.sight is Visibility.HIDDEN
+        label, hidden = field.label.capitalize(), field.visibility is Visibility.HIDDEN
         shown = _Shown(field.name, label, _sides(field), _verb_for(field, rules), hidden)
         plan[field.per_seat].append(shown)
     return plan
@@ -109,6 +109,6 @@ def _parts(label: str, value: Any, sides: int, verb: str) -> Iterator[_Small]:
 
 
 def _is_squared_up(pile: Pile) -> bool:
-    face_down = not (pile._place.public or pile._place.owner is not None)
+    face_down = not (info_of(pile).public or info_of(pile).owner is not None)
     peeked_at = any(pile) and not all(pile)
     return len(pile) > _LONGEST_ROW or (face_down and len(pile) > 1 and not peeked_at)

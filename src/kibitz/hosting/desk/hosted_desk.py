@@ -9,8 +9,8 @@ from typing import Any
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.limits import MOVES
-from kibitz.engine.play.match import BY_HAND, FORMAT
-from kibitz.engine.play.referee import Result
+from kibitz.engine.play.config import BY_HAND, FORMAT
+from kibitz.engine.play.state import Result
 from kibitz.engine.view.scene import Counter, Dice, Panel, Paper, Part, Scene
 from kibitz.hosting.desk import NAME
 from kibitz.hosting.desk.commands import cleaned_writing, read_command

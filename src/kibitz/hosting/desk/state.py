@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.limits import NUMBER
-from kibitz.engine.play.referee import Result
+from kibitz.engine.play.state import Result
 from kibitz.hosting import limits
 from kibitz.hosting.desk.commands import Action
 from kibitz.hosting.durations import said_duration

@@ -12,7 +12,7 @@ from types import FunctionType
 
 from kibitz.engine.analysis.source import is_rule, outer_names, tree_of
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.play.referee import Referee
+from kibitz.engine.play.state import State
 
 _COUNTED = r"(turn|round|move|time|step)s?"
 _CAP_REASON = re.compile(
@@ -55,21 +55,21 @@ def declared_events(rules: GameSpec) -> list[DeclaredEvent]:
     return sorted(events, key=lambda event: (Path(event.file).name, event.lines[0], event.words))
 
 
-def events_reached(referee: Referee) -> list[int]:
+def events_reached(state: State) -> list[int]:
     """The numbers of the declared events that this game has had."""
-    numbers = _numbers(referee.rules)
-    return sorted({numbers[line] for line in referee.lines_run if line in numbers})
+    numbers = _numbers(state.spec)
+    return sorted({numbers[line] for line in state.lines_run if line in numbers})
 
 
-def hit_a_cap(referee: Referee, *, rivals: bool) -> bool:
+def hit_a_cap(state: State, *, rivals: bool) -> bool:
     """Whether the game was stopped for its length, and not by anything that a player did."""
-    if referee.result is None:
+    if state.result is None:
         return True
-    endings = [event for event in declared_events(referee.rules) if event.ends]
-    named = bool(_CAP_REASON.search(referee.result.reason))
-    if referee.result.winners or not rivals:  # allies are often meant to lose to the clock
+    endings = [event for event in declared_events(state.spec) if event.ends]
+    named = bool(_CAP_REASON.search(state.result.reason))
+    if state.result.winners or not rivals:  # allies are often meant to lose to the clock
         return named and len(endings) > 1  # a game's one way to end is no cap
-    events = (declared_events(referee.rules)[number] for number in events_reached(referee))
+    events = (declared_events(state.spec)[number] for number in events_reached(state))
     counting = any(event.counts_turns for event in events)
     return named or (counting and len(endings) > 1)
 

@@ -77,16 +77,16 @@ class MetricsRecorder:
 
     def before(self, turn: Turn) -> None:
         """A round ends when the turn comes back to someone who has had one."""
-        referee = self.playing.referee
-        if referee.decision == self._decision or referee.question is None:
+        state = self.playing.state
+        if state.decision_number == self._decision or state.decision is None:
             return
-        asked: set[int] = set(map(int, referee.question.seats))
+        asked: set[int] = set(map(int, state.decision.seats))
         if asked & self._had_turn and (asked != self._asked or len(asked) > 1):
             self._end_round()
         self._began_together |= len(asked) > 1 and not self.order and len(turn.verbs) > 1
         if len(asked) == 1 and turn.seat not in self.order:
             self.order.append(int(turn.seat))
-        self._decision, self._asked = referee.decision, asked
+        self._decision, self._asked = state.decision_number, asked
         self._had_turn |= asked
 
     def note(self, turn: Turn, number: int, simulations: int) -> None:
@@ -111,8 +111,8 @@ class MetricsRecorder:
             self.probes.append(_matters(turn, max(simulations // 2, 48)))
 
     def account(self) -> GameMetrics:
-        referee, seats = self.playing.referee, range(self.playing.match.players)
-        result = referee.result
+        state, seats = self.playing.state, range(self.playing.match.players)
+        result = state.result
         winners = list(result.winners) if result else []
         scores = list(result.scores) if result else [0] * len(seats)
         leaders = [_leader(standing) for standing in self.standings]
@@ -123,17 +123,17 @@ class MetricsRecorder:
         return GameMetrics(
             scores=scores,
             winners=winners,
-            rewards=rewards(referee.rules, scores, winners),
+            rewards=rewards(state.spec, scores, winners),
             reason=result.reason if result else f"the lab's limit of {MAX_MOVES:,} moves",
             capped=self.playing.capped,
-            moves=len(referee.moves),
+            moves=len(state.moves),
             rounds=self.rounds,
             order=order and [*order, *(seat for seat in seats if seat not in order)],
             leaders=[_leader(self._standing_at(mark)) for mark in LEADER_SAMPLES] if whole else [],
             lead_changes=sum(map(int.__ne__, known, [*known[1:], *winners[: winner is not None]])),
             decided=None if winner is None else _decided(leaders, winner),
             comeback=None if winner is None else self._was_behind(winner),
-            events=events_reached(referee),
+            events=events_reached(state),
             widths=dict(self.widths),
             legal=dict(self.legal),
             verbs=self.verbs,

@@ -59,6 +59,6 @@ def _met(variant: Variant) -> RuleCoverage:
             for turn in playing.turns(MAX_MOVES):
                 met.verbs.update(clause.name for verb in set(turn.verbs) for clause in verb.clauses)
                 turn.play(turn.best(0))
-            met.events.update(events_reached(playing.referee))
+            met.events.update(events_reached(playing.state))
             moves, number = moves + playing.match.moves_made + 1, number + 1
     return met

@@ -13,8 +13,8 @@ from typing import Any
 
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.errors import IllegalMove
-from kibitz.engine.knowledge.observation import Observation
 from kibitz.engine.loader.bundle import Bundle, BundleLoader
+from kibitz.engine.play.observation import Observation
 from kibitz.lab.playing import Turn
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted

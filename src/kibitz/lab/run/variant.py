@@ -14,7 +14,8 @@ from kibitz.engine.loader.registry import LoadedGame, Portable, unpacked
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import spelling, to_json
-from kibitz.engine.play.match import Match, MatchConfig
+from kibitz.engine.play.config import MatchConfig
+from kibitz.engine.play.match import Match
 
 _T = TypeVar("_T")
 _threads = threading.local()
@@ -30,8 +31,8 @@ class Variant:
     def checked(
         cls, listing: LoadedGame, players: int | None, options: Mapping[str, object]
     ) -> Variant:
-        values = to_json(vars(listing.rules.checked_options(options)))
-        return cls(listing.portable, listing.rules.checked_players(players), tuple(values.items()))
+        values = to_json(vars(listing.spec.checked_options(options)))
+        return cls(listing.portable, listing.spec.checked_players(players), tuple(values.items()))
 
     @property
     def listing(self) -> LoadedGame:
@@ -39,7 +40,7 @@ class Variant:
 
     @property
     def rules(self) -> GameSpec:
-        return self.listing.rules
+        return self.listing.spec
 
     @property
     def obstacle(self) -> str | None:

@@ -1,0 +1,35 @@
+"""A game's state as one seat knows it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from kibitz.engine.components.zones import ZoneSet
+from kibitz.engine.model.game import Game
+from kibitz.engine.model.moves import Decision
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import to_json
+
+
+@dataclass(eq=False)
+class SeatView:
+    """It has None in place of each secret, and no way back to the state that it was made from."""
+
+    spec: GameSpec
+    seat: int | None  # None for a spectator
+    game: Game
+    zones: ZoneSet
+    decision: Decision | None
+    decision_number: int
+    _list_doubts: Callable[[], list[list[int]]]
+
+    @cached_property
+    def doubts(self) -> list[list[int]]:
+        """For each unknown card, by zone, what it could be. Bit i stands for the game's card i."""
+        return self._list_doubts()
+
+    def fields_json(self) -> dict[str, Any]:
+        return {name: to_json(getattr(self.game, name)) for name in self.spec.fields}

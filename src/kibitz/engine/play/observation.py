@@ -1,0 +1,105 @@
+"""All that one seat knows, and nothing more. Bots and front ends work from this alone."""
+
+from __future__ import annotations
+
+import copy
+from functools import cached_property
+from typing import Any
+
+from kibitz.engine.analysis.source import blame
+from kibitz.engine.components.seats import SEATS
+from kibitz.engine.errors import RulesError
+from kibitz.engine.guards.budget import Budget
+from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.model.moves import clauses_of
+from kibitz.engine.model.types import to_json
+from kibitz.engine.notation.parser import move_parser
+from kibitz.engine.notation.partial_move import PartialMove
+from kibitz.engine.play import referee
+from kibitz.engine.play.state import Result, State
+from kibitz.engine.view.scene import Scene, for_viewer
+
+
+class Observation:
+    """A snapshot for one seat, or for a spectator if `seat` is None.
+
+    `view`, `moves`, `log_length` and `partial_move` are for Kibitz's own packages, and may change
+    in any release.
+    """
+
+    seat: int | None
+    players: int
+    to_act: tuple[int, ...]
+    legal_moves: list[str]
+    prompt: str
+    sealed_move: str | None  # the seat's own, until all are in
+    result: Result | None
+
+    def __init__(
+        self, loaded: LoadedGame, state: State, seat: int | None, *, show_all: bool = False
+    ) -> None:
+        self._loaded = loaded
+        self.moves = [] if seat is None else referee.legal_moves(state, SEATS[seat])
+        self.view = state.view(seat, show_all=show_all)
+        self.seat = seat
+        self.players = state.game.players
+        self.to_act = tuple(map(int, state.to_act))
+        self.legal_moves = list(map(str, self.moves))
+        self.prompt = state.decision.prompt if state.decision and self.moves else ""
+        sealed = None if seat is None else state.sealed.get(SEATS[seat])
+        self.sealed_move = str(sealed) if sealed else None
+        self.result = state.result
+        self._story = state.story_heard_by(seat)
+        self.log_length = len(self._story)
+
+    @cached_property
+    def log(self) -> list[str]:
+        """The story so far, as this seat heard it."""
+        return self._story[: self.log_length]
+
+    def __deepcopy__(self, memo: object) -> Observation:
+        duplicate = copy.copy(self)  # Nothing in it but these two lists can be changed.
+        duplicate.legal_moves, duplicate.log = list(self.legal_moves), list(self.log)
+        return duplicate
+
+    def to_json(self) -> dict[str, Any]:
+        """Plain data. In `view`, whatever the seat does not know is null."""
+        game, options, fields = self._describe_game()
+        return {
+            "game": game,
+            "players": self.players,
+            "options": options,
+            "seat": self.seat,
+            "to_act": list(self.to_act),
+            "view": fields,
+            "prompt": self.prompt,
+            "legal_moves": list(self.legal_moves),
+            "sealed_move": self.sealed_move,
+            "log": list(self.log),
+            "result": self.result and self.result.to_json(),
+        }
+
+    def scene(self) -> Scene:
+        """The table as this seat sees it, with a note for each legal move or clause."""
+        describe = self._loaded.scene
+        try:
+            with Budget():
+                scene = describe(self.view.game, None if self.seat is None else SEATS[self.seat])
+                if not isinstance(scene, Scene):
+                    raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
+                asked = {str(clause): clause.verb.about for clause in clauses_of(self.moves)}
+                return for_viewer(scene, asked, self.view.spec.named)
+        except Exception as error:
+            raise blame(error, describe.__code__.co_filename) from error
+
+    def complete(self, text: str) -> str:
+        """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""
+        return str(move_parser(self.view.spec, self.players).loose(text, self.moves))
+
+    def partial_move(self) -> PartialMove:
+        """An empty move, for a person to fill in one clause at a time."""
+        return PartialMove(move_parser(self.view.spec, self.players), self.moves)
+
+    def _describe_game(self) -> tuple[str, dict[str, Any], dict[str, Any]]:
+        """The game's name, its options and its fields, as JSON."""
+        return self._loaded.name, to_json(vars(self.view.game.options)), self.view.fields_json()

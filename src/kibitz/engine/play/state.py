@@ -1,0 +1,232 @@
+"""The state of a game in play. It can be cloned, viewed by a seat, and filled in from a view."""
+
+from __future__ import annotations
+
+import copy
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+from kibitz.engine import limits
+from kibitz.engine.components.cards import Card, contents
+from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.components.zones import ZoneSet, info_of
+from kibitz.engine.errors import RulesError
+from kibitz.engine.guards.budget import Budget
+from kibitz.engine.knowledge.card_tracker import CardTracker
+from kibitz.engine.knowledge.seat_view import SeatView
+from kibitz.engine.model.fields import Field, Visibility
+from kibitz.engine.model.game import Game, assemble_game, attach, blank_game
+from kibitz.engine.model.moves import Decision, Move
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import SeatType
+from kibitz.util.errors import KibitzError
+
+_SEAT = SeatType()
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a game ended. `winners` is every seat that shares the win, and may be empty."""
+
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    reason: str
+
+    def to_json(self) -> dict[str, Any]:
+        return {"scores": list(self.scores), "winners": list(self.winners), "reason": self.reason}
+
+
+def stored_result(data: Mapping[str, Any]) -> Result:
+    return Result(tuple(data["scores"]), tuple(data["winners"]), data["reason"])
+
+
+class StoryLine(NamedTuple):
+    text: str
+    to: int | None  # the one seat that hears it, or None for everyone
+    move: int  # how many moves had been made
+
+
+class Ending(NamedTuple):
+    """What the rules gave to `end`. The referee makes the result from it."""
+
+    reason: str
+    winners: tuple[Seat, ...] | None  # None if the scores decide
+    reveal: bool  # whether everyone then sees every secret
+
+
+class State:
+    """All that there is to a game in play, with every secret. Only `referee` moves it on."""
+
+    def __init__(
+        self,
+        spec: GameSpec,
+        players: int,
+        options: Options,
+        chance: RandomSource,
+        rolls: Sequence[int] = (),
+    ) -> None:
+        self.spec = spec
+        self.zones = ZoneSet(spec.cards, chance)
+        self.game = blank_game(spec, players, options, self.zones)
+        attach(self.game, self)
+        self.decision: Decision | None = None
+        self.decision_number = 0
+        self.sealed: dict[Seat, Move] = {}
+        self.ending: Ending | None = None
+        self.result: Result | None = None
+        self.moves: list[tuple[Seat, Move]] = []
+        self.story: list[StoryLine] = []
+        self.lines_run: set[tuple[str, int]] = set()  # each file and line that said or ended
+        self.on_linger: Callable[[], None] | None = None
+        self._rolls = list(reversed(rolls))  # what the next dice were stated to show
+        self._trackers: dict[int | None, CardTracker] = {}
+        self._heard: dict[int | None, tuple[int, list[str]]] = {}  # lines read, and those heard
+
+    @property
+    def to_act(self) -> tuple[Seat, ...]:
+        asked = self.decision.seats if self.decision else ()
+        return tuple(seat for seat in asked if seat not in self.sealed) if self.sealed else asked
+
+    def clone(self, *, story: bool = True) -> Self:
+        """An independent copy, with the same luck to come.
+
+        Only copying the lists of moves and story lines costs more in a long game. With
+        `story=False` they start empty.
+        """
+        clone = copy.copy(self)
+        clone.zones = self.zones.clone()
+        players = self.game.players
+        clone.game = self._copy_game(clone.zones, lambda f, v: f.clone(v, clone.zones, players))
+        attach(clone.game, clone)
+        clone.moves, clone.story = (self.moves.copy(), self.story.copy()) if story else ([], [])
+        clone.sealed, clone.lines_run = self.sealed.copy(), self.lines_run.copy()
+        clone.on_linger = None
+        trackers = {viewer: copy.copy(tracker) for viewer, tracker in self._trackers.items()}
+        vars(clone).update(_rolls=self._rolls.copy(), _trackers=trackers, _heard={})
+        return clone
+
+    def view(self, seat: int | None, *, show_all: bool = False) -> SeatView:
+        """A read-only copy of what a seat knows. None is a spectator."""
+        show_all = show_all or bool(self.ending and self.ending.reveal)
+        tracker = None if show_all else self.tracker(seat)
+        zones = self.zones.view(
+            lambda zone: tracker.known(info_of(zone)) if tracker else contents(zone).copy()
+        )
+        return SeatView(
+            self.spec,
+            seat,
+            self._copy_game(zones, lambda f, value: f.view(value, zones, seat, show_all=show_all)),
+            zones,
+            self.decision and self.decision._replace(prompt=""),  # it may be for one seat alone
+            self.decision_number,
+            tracker.doubts() if tracker else list,
+        )
+
+    @classmethod
+    def filled_in(cls, view: SeatView, cards: Iterable[Card], chance: RandomSource) -> State:
+        """A state that fits a seat's view, for a bot to play on.
+
+        `cards` go in order wherever the view has an unknown card. The game's own `guess` fills
+        the other secrets.
+        """
+        assert view.seat is not None
+        unknown, seen = iter(cards), view.game
+        state = cls(view.spec, seen.players, seen.options, chance)
+        for zone, known in zip(state.zones, view.zones, strict=True):
+            state.zones.put(zone, [card or next(unknown) for card in known])
+        for name, field in view.spec.fields.items():
+            if field.visibility is Visibility.PUBLIC and not field.has_cards:
+                setattr(state.game, name, getattr(seen, name))
+            elif field.visibility is Visibility.PRIVATE and not field.has_cards:
+                getattr(state.game, name)[view.seat] = getattr(seen, name)[view.seat]
+        with Budget():
+            state.game.guess(seen.seats[view.seat])
+        state.decision = view.decision
+        return state
+
+    def tracker(self, viewer: int | None) -> CardTracker:
+        """What a viewer knows of where the cards are."""
+        if viewer not in self._trackers:
+            self._trackers[viewer] = CardTracker(self.spec.cards, len(self.zones), viewer)
+        self._trackers[viewer].catch_up(self.zones.events)
+        return self._trackers[viewer]
+
+    def story_heard_by(self, viewer: int | None) -> list[str]:
+        """The list is not a copy, which would cost more in a long game. Later calls add to it."""
+        read, heard = self._heard.get(viewer, (0, []))
+        heard += [text for text, to, _ in self.story[read:] if to is None or to == viewer]
+        self._heard[viewer] = len(self.story), heard
+        return heard
+
+    # The rules call the rest, through the methods of `Game`.
+
+    def ask(
+        self,
+        seats: Iterable[int],
+        moves: Sequence[Callable[..., None]],
+        then: Callable[[], None] | None,
+        prompt: str,
+    ) -> None:
+        self._require_undecided()
+        verbs = self.spec.asked([getattr(move, "__func__", None) for move in moves])
+        resume = getattr(then, "__func__", None)
+        if then is not None and resume is None:
+            raise RulesError("`then` must be a method of the game, as in then=self.reveal")
+        self.decision = Decision(self._checked_seats(seats), verbs, resume, self.spec.named(prompt))
+
+    def end(self, reason: str, winners: Iterable[int] | None, reveal: bool) -> None:
+        self._require_undecided()
+        if winners is None and not self.spec.defines("score"):
+            raise RulesError("define score(), or give end() its winners")
+        self._note_line_run()
+        seats = None if winners is None else self._checked_seats(winners)
+        self.ending = Ending(self.spec.named(str(reason)), seats, reveal)
+
+    def narrate(self, text: str, to: int | None) -> None:
+        self._note_line_run()
+        audience = None if to is None else int(self._checked_seats([to])[0])
+        self.story.append(StoryLine(self.spec.named(str(text)), audience, len(self.moves)))
+
+    def linger(self) -> None:
+        if self.zones.unseen_block:
+            raise RulesError("nobody can look at the table inside unseen(); linger() after it")
+        if self.on_linger:
+            self.on_linger()
+
+    def roll(self, sides: int) -> int:
+        if not 1 <= sides <= limits.NUMBER:
+            raise RulesError(f"a die has from 1 to {limits.NUMBER:,} sides")
+        self.zones.guard.drew_lots = True
+        if not self._rolls:
+            return self.zones.chance.below(sides) + 1
+        if self._rolls[-1] > sides:
+            raise KibitzError(f"The stated roll {self._rolls[-1]} is too high for a D{sides}.")
+        return self._rolls.pop()
+
+    def _copy_game(self, zones: ZoneSet, copy_value: Callable[[Field, Any], Any]) -> Game:
+        game, values = self.game, vars(self.game)
+        fields = {name: copy_value(field, values[name]) for name, field in self.spec.fields.items()}
+        return assemble_game(self.spec.cls, game.players, game.options, zones, fields)
+
+    def _checked_seats(self, seats: Iterable[int]) -> tuple[Seat, ...]:
+        players = self.game.players
+        if isinstance(seats, int):
+            raise RulesError("give a list of seats, as in [seat]")
+        given = list(seats)
+        try:
+            return tuple(sorted({_SEAT.fit(seat, players) for seat in given}))
+        except ValueError:
+            raise RulesError(f"`seat` must be {_SEAT}, such as self.left_of(seat)") from None
+
+    def _note_line_run(self) -> None:
+        frame = sys._getframe(2)  # noqa: SLF001
+        if frame.f_back and frame.f_code.co_name in ("say", "tell", "end"):
+            self.lines_run.add((frame.f_back.f_code.co_filename, frame.f_back.f_lineno))
+
+    def _require_undecided(self) -> None:
+        if self.decision or self.ending:
+            raise RulesError("ask(), ask_sealed() or end() was called twice in one move")
