@@ -1,4 +1,4 @@
-"""Places to chat: a pretend service, and real IRC servers with people at bare sockets."""
+"""Chat services for tests: a fake one in memory, and real IRC servers with scripted users."""
 
 import asyncio
 import contextlib
@@ -16,7 +16,7 @@ from kibitz.chat.commands.dispatcher import Dispatcher
 from kibitz.chat.service import NO_COMMAND, Command, SendRefused
 from kibitz.chat.service import Person as Speaker
 from serving import eventually
-from support import ALLOTMENT, SMUGGLERS, TOWPATH, lacking
+from support import ALLOTMENT, SMUGGLERS, TOWPATH, skip_for_lack_of
 
 NGIRCD = """
 [Global]
@@ -75,7 +75,7 @@ general {{ flood_msgs = 0; }};
 
 
 class Room:
-    """A service that only keeps what it is given."""
+    """A fake chat service with a game master. It records what is sent, in public and in private."""
 
     name, prefix, whispers = "test", "!", True
 
@@ -138,7 +138,7 @@ async def opened(folder):
 
 def program(name):
     found = shutil.which(name, path=os.pathsep.join([os.environ["PATH"], "/usr/sbin"]))
-    return found or lacking(f"{name} on the PATH (on Debian, `apt install {name}`)")
+    return found or skip_for_lack_of(f"{name} on the PATH (on Debian, `apt install {name}`)")
 
 
 def free_ports(count):
@@ -167,7 +167,7 @@ class Daemon:
 
 
 class Network:
-    """ngIRCd, which has no accounts; or InspIRCd with Atheme, which has them, and TLS."""
+    """An IRC server on loopback: ngIRCd, or InspIRCd with Atheme if accounts or TLS are needed."""
 
     def __init__(self, folder, accounts=False):
         self.folder, self._daemons, self._people = folder, [], []
@@ -228,7 +228,10 @@ class Network:
 
 
 class Person:
-    """Everyone here has the same user name and host, as an impostor would arrange."""
+    """An IRC user on a raw socket.
+
+    All of them have the same user name and host, so the bot can't tell them apart by those.
+    """
 
     def __init__(self, port, nick, channels):
         def connected():
@@ -270,7 +273,7 @@ class Person:
         self._socket.close()
 
     def heard(self, where=None):
-        """The bot's lines in a channel or, with None, in private."""
+        """Every line that the bot has sent to the channel `where`, or by default in private."""
         said = (
             re.match(r":(?:UN_*|Guest\d+)!\S+ PRIVMSG (\S+) :?(.*)\r", line.decode())
             for line in self.raw
@@ -278,12 +281,13 @@ class Person:
         return [m[2] for m in said if m and (m[1] == where if where else m[1][0] != "#")]
 
     def fresh(self, where=None):
+        """The lines that the bot has sent since the last call."""
         lines, start = self.heard(where), self._read.get(where, 0)
         self._read[where] = len(lines)
         return lines[start:]
 
     def until(self, pattern, where=None):
-        """The first match in what the bot has said since the last one."""
+        """Waits until the bot's unread lines match the pattern, and returns the match."""
         lines = []
 
         def found():
@@ -300,7 +304,7 @@ class Person:
 
 
 def start(people, new, channel="#games", bots=0):
-    """A game on IRC. Gives each player's recovery code."""
+    """Starts a game on IRC with the command `new`, and returns each player's recovery code."""
     first, *others = people
     first.wait_for_bot(channel)
     for person, line in [(first, new), *((other, "!join") for other in others)]:

@@ -1,4 +1,4 @@
-"""The two databases, as a test can use and abuse them. PostgreSQL is a real one, on loopback."""
+"""SQLite and PostgreSQL databases that a test can query, break and crash."""
 
 import os
 import secrets
@@ -10,22 +10,24 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from chatting import free_ports
-from support import lacking
+from support import skip_for_lack_of
 
 
 def postgres_program(name):
     folders = [os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
     found = shutil.which(name, path=os.pathsep.join(folders))
-    return found or lacking(f"{name} on the PATH (on Debian, `apt install postgresql`)")
+    return found or skip_for_lack_of(f"{name} on the PATH (on Debian, `apt install postgresql`)")
 
 
 class Cluster:
+    """A real PostgreSQL server on loopback, with its data in a temporary folder."""
+
     def __init__(self):
         postgres_program("initdb")
         (self.port,) = free_ports(1)
-        self._folder = Path(tempfile.mkdtemp())  # pytest's own are closed to other users
+        self._folder = Path(tempfile.mkdtemp())  # other users can't enter pytest's folders
         self._user = "nobody" if os.name == "posix" and os.getuid() == 0 else None
-        if self._user:  # it refuses to run as root
+        if self._user:  # PostgreSQL refuses to run as root
             shutil.chown(self._folder, self._user)
 
     def __enter__(self):
@@ -72,7 +74,7 @@ class Database:
             return result.all() if result.returns_rows else None
 
     def break_writes(self):
-        """At the last step of each, so that there is something to roll back."""
+        """Makes every write fail at its last statement, so that it has something to roll back."""
         if self.is_file:
             self.run("CREATE TRIGGER broken AFTER UPDATE ON kibitz_tables BEGIN SELECT f(); END")
         else:

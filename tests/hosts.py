@@ -1,4 +1,4 @@
-"""Tables with no front end: a host on a scratch database, and a table whose time a test sets."""
+"""Hosting without a front end: a host on a temporary database, and a table held in memory."""
 
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.config import MatchConfig
@@ -9,7 +9,8 @@ from kibitz.hosting.table import seating
 from kibitz.hosting.table.journal import Settings
 from kibitz.hosting.table.state import Table
 
-UNDRAWN = [
+# Names made only of characters that show as nothing.
+INVISIBLE_NAMES = [
     *"\u034f\u0301\u115f\u17b4\u180b\u2065\u2800\u3164\ufe0f\uffa0\ufffc\U0001d159\U000e0100",
     "\u200d \ufe0e\u2800",
 ]
@@ -19,12 +20,15 @@ def new_host(folder, *games):
     return Host(str(folder / "tables.db"), games)
 
 
-def laid_table(game, sitters, options=None, **settings):
-    """At time 0. Each sitter is a person's name, `random` for a bot, or None for a free seat."""
+def new_table(game, sitters, options=None, **settings):
+    """A table with no database. Its time, `table.now`, stays at 0 until the test changes it.
+
+    Each sitter is a person's name, `random` for a bot, or None for a free seat.
+    """
     heading, contest = GameStore().lay(
         game, len(sitters) - (game == "un-desk"), options, Settings(**settings)
     )
-    if heading.master is None:  # with a known deal
+    if heading.master is None:  # a game with rules gets a fixed seed, so that its deal is known
         contest = HostedMatch(MatchConfig.checked(find_game(game), len(sitters), 1, options))
     table = Table(heading, [], lambda _: contest, 0)
     for seat, name in enumerate(sitters):

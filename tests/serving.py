@@ -1,4 +1,4 @@
-"""A real `kibitz serve` in its own process, and the tables at it as a program sees them."""
+"""A real `kibitz serve` in its own process, and an HTTP client for its tables."""
 
 import itertools
 import json
@@ -16,7 +16,10 @@ _request_ids = itertools.count()
 
 
 def eventually(probe, seconds=90):
-    """The probe's first true answer. The limit is there only so that a failure ends."""
+    """Calls `probe` until it returns a true value, and returns that.
+
+    The time limit is generous, because its only purpose is to end a test that has failed.
+    """
     deadline = time.monotonic() + seconds
     while not (answer := probe()):
         assert time.monotonic() < deadline, "it never happened"
@@ -47,7 +50,7 @@ class Server:
         return self._log.read_text()
 
     def start(self):
-        """After a kill, it comes back on the same port."""
+        """Starts the server and waits until it answers. After a kill, it uses the same port."""
         command = [sys.executable, *self._python, "serve", "--no-browser", *self._arguments]
         command += ["--port", str(self.port), "--database", self._url]
         before = len(self.log)
@@ -67,7 +70,7 @@ class Server:
         self.process.wait()
 
     def table(self, game, players, people=None, **body):
-        """A table with so many people seated: by default, in every seat that no bot has."""
+        """Opens a table and seats `people` at it. By default they fill every seat without a bot."""
         made = self.http.post("/api/tables", json={"game": game, "players": players} | body)
         table = Table(self, made.raise_for_status().json()["id"])
         free = players - sum(map(bool, body.get("bots", ())))
@@ -77,11 +80,13 @@ class Server:
 
 
 class Table:
+    """A client for one table, which holds the token of every seat that it has joined."""
+
     def __init__(self, server, table_id):
         self.server, self.id, self.tokens = server, table_id, {}
 
     def through(self, server):
-        """The same table, on another server."""
+        """A client that reaches the same table through another server."""
         table = Table(server, self.id)
         table.tokens = self.tokens
         return table
@@ -107,7 +112,10 @@ class Table:
         return self.ask("POST", "/moves", seat, json=body)
 
     def play_on(self, moves=100_000, picker=None):
-        """Random moves for the people, waiting for the bots, to the end or for so many moves."""
+        """Makes random moves for the people until the game ends or `moves` have been made.
+
+        It waits for the bots' turns, and returns a spectator's last view.
+        """
         picker = picker or random.Random(1)
 
         def ready():
@@ -131,4 +139,5 @@ class Table:
         return connect(url, proxy=None, max_queue=None, **more)
 
     def hello(self, seat=None):
+        """The first message on a socket, which says whose view to send."""
         return json.dumps({"token": self.tokens.get(seat)})

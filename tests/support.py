@@ -1,4 +1,4 @@
-"""What several test folders share: the games to try, and ways to play and inspect them."""
+"""What many tests share: games to test with, and ways to play and inspect them."""
 
 import json
 import os
@@ -29,9 +29,10 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 HEARTS, SMUGGLERS = str(EXAMPLES / "hearts.py"), str(FIXTURES / "smugglers.py")
 MARKET = str(Path(__file__).parent / "lab" / "market.py")
 ALLOTMENT, TOWPATH = str(FIXTURES / "allotment.py"), str(FIXTURES / "towpath.py")
-SAMPLES = Path(__file__).parent / "promises" / "0.1"  # frozen at that release
+SAMPLES = Path(__file__).parent / "promises" / "0.1"  # files that release 0.1 wrote
 CARAVAN = SAMPLES / "caravan" / "caravan.py"
 
+# Player counts and options which, between them, set every option of every built-in game.
 VARIANTS = {
     "bailout": [
         (3, {"cost": "rent", "threshold": "over", "bank": 12000}),
@@ -66,6 +67,8 @@ VARIANTS = {
 
 
 class Case(NamedTuple):
+    """A game with one player count and one set of options."""
+
     game: str
     players: int
     options: dict
@@ -77,7 +80,7 @@ class Case(NamedTuple):
         return kibitz.new_match(self.game, self.players, seed, self.options)
 
     def run(self, seed):
-        """A game under the eye of `kibitz check`."""
+        """A match that is checked after every move, as `kibitz check` does."""
         return Run(self.match(seed).config)
 
 
@@ -89,22 +92,24 @@ CASES = [
 ]
 
 
-def lacking(what):
-    """Skip a test that needs a program which is not here. In CI, that is a failure."""
+def skip_for_lack_of(what):
+    """Skips a test that needs a program which is not installed. In CI, the test fails instead."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This needs {what}.")
 
 
 def sample(name):
+    """Reads one of the JSON files that release 0.1 wrote."""
     return json.loads((SAMPLES / name).read_bytes())
 
 
 def restore(dump, folder):
+    """Makes `tables.db` in the folder from one of the frozen SQL dumps."""
     with closing(sqlite3.connect(folder / "tables.db")) as database:
         database.executescript((SAMPLES / dump).read_text(encoding="utf-8"))
 
 
 def as_of(old, new):
-    """JSON without the keys that have been added since `old`, so that the two can be compared."""
+    """Returns the JSON data `new` without the keys that `old` lacks, for comparing the two."""
     if isinstance(old, dict) and isinstance(new, dict):
         return {key: as_of(old[key], value) for key, value in new.items() if key in old}
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
@@ -113,7 +118,10 @@ def as_of(old, new):
 
 
 def random_play(match, seed=0):
-    """Plays to the end, sealing in any order, and yields before each move and once at the end."""
+    """Plays random moves to the end, and yields the match before each move and after the last.
+
+    Where several seats owe a sealed move, they move in a random order.
+    """
     picker = random.Random(seed)
     while match.to_act:
         yield match
@@ -129,7 +137,7 @@ def finished(match, seed=0):
 
 
 def refusal(match, seat, move):
-    """Why a move is refused. It must not be listed as legal, and must change nothing."""
+    """Returns why a move is refused, and checks that it is not listed and changes nothing."""
     before = match.position()
     assert move not in match.legal_moves(seat)
     with pytest.raises(kibitz.IllegalMove) as refused:
@@ -139,48 +147,47 @@ def refusal(match, seat, move):
 
 
 def knows_of(match, seat, card):
+    """Whether the card's name appears anywhere in the seat's observation."""
     return card in json.dumps(match.observe(seat).to_json())
 
 
-def imagining(seen, count, seed=0):
-    """A bot's machine, with each of the worlds that it imagines in turn."""
-    mind, chance = (
-        searcher_for(seen.view.spec, seen.players, seen.view.game.options),
-        FastRandom(seed),
-    )
+def sampled_machines(seen, count, seed=0):
+    """Yields a bot's machine `count` times, each time with the hidden cards dealt afresh."""
+    searcher = searcher_for(seen.view.spec, seen.players, seen.view.game.options)
+    chance = FastRandom(seed)
     for _ in range(count):
-        mind.observe(seen)
-        CompiledProblem(mind, 1, chance)
-        yield mind.machine
+        searcher.observe(seen)
+        CompiledProblem(searcher, 1, chance)
+        yield searcher.machine
 
 
 def sampled_worlds(seen, count, seed=0):
-    """Worlds as a bot imagines them: for each, the cards of every place by its number."""
-    for machine in imagining(seen, count, seed):
-        holders = machine.image.holders(seen.view.game)
-        yield {info_of(h).number: _cards_at(machine, at, h) for at, h in holders}
+    """Yields the worlds that a bot samples. Each maps a zone's number to the cards in the zone."""
+    for machine in sampled_machines(seen, count, seed):
+        zones = machine.image.holders(seen.view.game)
+        yield {info_of(zone).number: _cards_at(machine, at, zone) for at, zone in zones}
 
 
-def _cards_at(machine, address, holder):
+def _cards_at(machine, address, zone):
     m, deck = machine.memory, machine.image.deck
-    if info_of(holder).ordered:
+    if info_of(zone).ordered:
         return [deck[card] for card in m[address + cells.ITEMS :][: m[address]]]
     return [card for bit, card in enumerate(deck) if m[address + bit // 64] >> bit % 64 & 1]
 
 
 def assert_paths_agree(game, players, options, seed):
     """Plays one random game in CPython and compiled, comparing them at every move."""
-    return duet(game, players, seed, options).play_at_random()
+    return lockstep(game, players, seed, options).play_at_random()
 
 
-def duet(game, players=None, seed=0, options=None):
-    """A game that is played in CPython and compiled at once, and fails where the two differ."""
+def lockstep(game, players=None, seed=0, options=None):
+    """A match that runs both in CPython and compiled, and raises an error if the two differ."""
     return Lockstep(MatchConfig.checked(find_game(game), players, seed, options, FastRandom.name))
 
 
 def play_both_ways(game, *moves, players=None, seed=0):
-    """Makes each move for the first seat that owes one, and gives the match."""
-    both = duet(game, players, seed)
+    """Plays these moves in CPython and compiled, each for the first seat that owes a move."""
+    both = lockstep(game, players, seed)
     for text in moves:
         seat = both.match.state.to_act[0]
         both.play(seat, {str(move): move for move in both.legal(seat)}[text])
@@ -190,7 +197,10 @@ def play_both_ways(game, *moves, players=None, seed=0):
 def cases_game(
     folder, cases, *, fields, top="", head="players=2", after="self.end('', winners=[])"
 ):
-    """A game whose move `go N` runs the Nth of these pieces of code, so that it compiles once."""
+    """Writes a game whose move `go N` runs the Nth piece of code, and returns its path.
+
+    A compile takes about a second, so tests of many small cases share one such game.
+    """
     lines = ["from typing import *", "from kibitz import *", textwrap.dedent(top)]
     lines += [f"class Cases(Game, {head}):", textwrap.indent(textwrap.dedent(fields), "    ")]
     for number, code in enumerate(cases):
@@ -203,19 +213,19 @@ def cases_game(
     return path
 
 
-def assert_compiled_memory_agrees(match):
-    """Each seat's compiled card memory must hold the very slots that the interpreted one does."""
-    opening, layout = match.config, match.state.zones
-    shadow = CompiledMatch(opening.spec, opening.players, opening.options)
-    shadow.begin(opening.seed)
+def assert_card_trackers_agree(match):
+    """Checks that each seat's compiled card tracker has the same slots as the interpreted one."""
+    config, zones = match.config, match.state.zones
+    compiled = CompiledMatch(config.spec, config.players, config.options)
+    compiled.begin(config.seed)
     for seat, move in match.state.moves:
-        shadow.follow(seat, move)
-    shadow.catch_up(0)
+        compiled.follow(seat, move)
+    compiled.catch_up(0)
     for seat in range(match.players):
-        memory = CardTracker(opening.spec.cards, len(layout), seat)
-        memory.catch_up(layout.events)
+        tracker = CardTracker(config.spec.cards, len(zones), seat)
+        tracker.catch_up(zones.events)
         for (length, *words), slots in zip(
-            shadow._slots[seat].tolist(), memory._slots, strict=False
+            compiled._slots[seat].tolist(), tracker._slots, strict=False
         ):
             wide = [words[at * SLOT :][:SLOT] for at in range(length)]
             bits = [sum(word % 2**64 << 64 * n for n, word in enumerate(one)) for one in wide]

@@ -1,4 +1,4 @@
-"""Small workbooks, written for tests."""
+"""Functions that build small .xlsx and .ods files, as bytes."""
 
 import io
 from xml.sax.saxutils import escape
@@ -13,7 +13,7 @@ _SPACES = " ".join(
 
 
 def xlsx(worksheets, edit=None):
-    """From rows by the worksheet's name. `edit` is given the book and its first worksheet."""
+    """`worksheets` maps a name to rows. `edit` is called with the book and its first worksheet."""
     written = io.BytesIO()
     with xlsxwriter.Workbook(written) as book:
         for name, rows in worksheets.items():
@@ -26,7 +26,7 @@ def xlsx(worksheets, edit=None):
 
 
 def ods(worksheets):
-    """From rows by the worksheet's name. A cell in bytes is its own XML."""
+    """`worksheets` maps a name to rows. A cell that is given as bytes is written as raw XML."""
     tables = "".join(
         f'<table:table table:name="{name}">{"".join(map(_ods_row, rows))}</table:table>'
         for name, rows in worksheets.items()

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from browsing import AXE, Person
-from support import lacking
+from support import skip_for_lack_of
 
 
 # For a module at a time: Playwright keeps an event loop running, which other tests can't share.
@@ -14,7 +14,7 @@ def browser():
     names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
     path = next(filter(None, map(shutil.which, names)), None)
     if not (path and AXE.exists()):
-        lacking("`npm install`, and Chromium on the PATH or named in CHROMIUM")
+        skip_for_lack_of("`npm install`, and Chromium on the PATH or named in CHROMIUM")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 

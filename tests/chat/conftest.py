@@ -31,6 +31,8 @@ def network_with_accounts(tmp_path):
 
 @pytest.fixture
 def run(tmp_path):
+    """Runs a coroutine with a fake chat service. A second call is a restart on the same data."""
+
     def play(scenario):
         async def main():
             async with opened(tmp_path) as room:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hosts import laid_table
+from hosts import new_table
 from kibitz.chat.commands.recipients import desk_command, seat_at_start, seat_named
 from kibitz.util.errors import KibitzError
 
@@ -11,12 +11,12 @@ NAMES = ["Red", "Red Fox", "1", "Brisk"]  # the last is shown as Brisk (2), sinc
 
 @pytest.fixture(scope="module")
 def table():
-    return laid_table("nuke-nations", NAMES)
+    return new_table("nuke-nations", NAMES)
 
 
 @pytest.fixture(scope="module")
 def desk():
-    return laid_table("un-desk", ["Uma", "Red", "Red Fox", "All Stars"])
+    return new_table("un-desk", ["Uma", "Red", "Red Fox", "All Stars"])
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from hosts import UNDRAWN
+from hosts import INVISIBLE_NAMES
 from kibitz.chat.commands import setup
 from kibitz.chat.service import Person
 from kibitz.hosting.table import actions
@@ -129,6 +129,6 @@ def test_a_game_whose_players_have_all_quit_makes_way_in_time(run):
     run(scenario)
 
 
-@pytest.mark.parametrize("name", UNDRAWN)
+@pytest.mark.parametrize("name", INVISIBLE_NAMES)
 def test_a_name_that_draws_nothing_is_not_used(name):
     assert setup.member(Person("1", name)).name == "Guest"

@@ -6,9 +6,13 @@ import sqlite3
 import time
 from contextlib import closing
 
+import pytest
+
 import kibitz
 from chatting import Network, start
 from serving import Server, eventually
+
+pytestmark = pytest.mark.service
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
 NO_SEAT = "You are in no game that has started. If you lost a seat, send !back CODE. See !help."

@@ -7,6 +7,8 @@ import pytest
 from chatting import start
 from serving import eventually
 
+pytestmark = pytest.mark.service
+
 
 def register(person, password="secret-word"):
     person.ask(f"PRIVMSG NickServ :REGISTER {password} a@test.invalid", " 900 ")

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from hosts import laid_table
+from hosts import new_table
 from kibitz.chat import channel_registry
 from kibitz.chat.delivery import announcer
 from kibitz.chat.delivery.private_feed import private_news
@@ -106,7 +106,7 @@ def test_a_note_is_written_only_when_it_has_changed(run, monkeypatch):
 
 
 def test_news_is_found_without_reading_the_story_before_it():
-    table = laid_table("nuke-nations", ["ann", "bo"], {"turns": 20})
+    table = new_table("nuke-nations", ["ann", "bo"], {"turns": 20})
     for turn in range(15):
         last = private_news(table, 0, 0, 0)
         actions.say(table, 1, f"Letter {turn}", 0)

@@ -9,7 +9,7 @@ from kibitz.check.checker import Checks, check
 from kibitz.check.faults import Fault
 from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import find_game
-from support import assert_compiled_memory_agrees, play_both_ways, sampled_worlds
+from support import assert_card_trackers_agree, play_both_ways, sampled_worlds
 
 TOP = 'ROLES = Cards([Card("Fox"), Card("Hen"), Card("Owl"), Card("Pig"), Card("Yak")])'
 BODY = """
@@ -118,7 +118,7 @@ def test_an_unseen_swap_looks_the_same_to_the_others_and_their_bots(farmyard):
         assert len({str((seen.to_json(), seen.view.doubts)) for seen in views}) == 1
         assert views[0].to_json()["view"]["roles"] == [[None]] * 4
     for match in matches:
-        assert_compiled_memory_agrees(match)
+        assert_card_trackers_agree(match)
 
     # Seat 1 knows only that its old role is with one of the four, and so is not the spare one.
     old_role = play_both_ways(game, seed=3).position()["roles"][1][0]
@@ -132,14 +132,14 @@ def test_the_one_who_moves_cards_unseen_follows_them(farmyard):
     own = play_both_ways(game, seed=3).position()["roles"][0]
     match = after_night(game, "1 3")
     assert match.observe(0).to_json()["view"]["roles"] == [[None], [None], own, [None]]
-    assert_compiled_memory_agrees(match)
+    assert_card_trackers_agree(match)
 
 
 def test_a_seat_sees_what_its_own_hand_holds_afterwards(farmyard):
     match = after_night(farmyard(HIDDEN, IN_HAND), "2 3")
     new_role = match.position()["roles"][1]
     assert match.observe(1).to_json()["view"]["roles"] == [[None], new_role, [None], [None]]
-    assert_compiled_memory_agrees(match)
+    assert_card_trackers_agree(match)
 
 
 @pytest.mark.parametrize(

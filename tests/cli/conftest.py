@@ -14,7 +14,7 @@ class Outcome(NamedTuple):
 
 @pytest.fixture
 def kibitz_(capsys, monkeypatch, tmp_path):
-    """Runs a command line in a scratch folder, with these lines piped in."""
+    """Runs a `kibitz` command in this process, in a temporary folder, with `typed` as its input."""
     monkeypatch.chdir(tmp_path)
 
     def command(line, *typed):

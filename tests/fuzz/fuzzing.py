@@ -1,4 +1,4 @@
-"""What the fuzz tests share: how hard they try, odd input, and what a refusal must look like.
+"""What the fuzz tests share: their settings, strategies for odd input, and checks of a refusal.
 
 They are seeded and quick. KIBITZ_FUZZ=100 tries a hundred times as many cases, new ones each run.
 """
@@ -44,7 +44,7 @@ def cases(count):
 
 
 def phrases(vocabulary, most=5):
-    """Words that mean something, among others that do not."""
+    """A strategy for text that mixes words from the vocabulary with odd words."""
     known = st.sampled_from(sorted(vocabulary))
     gaps = st.sampled_from([" ", " ", " ", "", "; ", ", "])
     pieces = st.tuples(st.one_of(known, known, known, texts), gaps).map("".join)
@@ -89,13 +89,14 @@ def damaged(draw, original):
 
 
 def assert_plain(message):
+    """Checks that a message is short, and has no control characters or lone surrogates."""
     assert 0 < len(message) <= LONGEST_REFUSAL, message[:1000]
     assert not {"Cc", "Cs"} & set(map(unicodedata.category, message)), ascii(message)
 
 
 @contextmanager
 def done_or_refused(kind=KibitzError):
-    """Gives a list, which then holds the refusal if there was one."""
+    """Lets the block finish or raise `kind` with a plain message. Yields a list of that error."""
     refusals = []
     try:
         yield refusals

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 import kibitz
-from hosts import laid_table, new_host
+from hosts import new_host, new_table
 from kibitz.cli.app import run
 from kibitz.hosting.durations import read_duration
 from kibitz.hosting.table import actions, seating
@@ -47,11 +47,11 @@ def replay(**changes):
 
 
 def at_the_desk(seat, text, request_id="1"):
-    actions.play(laid_table("un-desk", ["Uma", "Ann"]), seat, text, request_id)
+    actions.play(new_table("un-desk", ["Uma", "Ann"]), seat, text, request_id)
 
 
 def rate(comment):
-    table = laid_table("un-desk", ["Uma", "Ann"])
+    table = new_table("un-desk", ["Uma", "Ann"])
     actions.play(table, 1, "end Ann", "1")
     actions.rate(table, 0, 5, comment)
 
@@ -94,9 +94,9 @@ CASES = [
     (
         "player's name",
         "40 characters",
-        lambda: seating.join(laid_table("bailout", [None] * 2), TEXT, ""),
+        lambda: seating.join(new_table("bailout", [None] * 2), TEXT, ""),
     ),
-    ("remark", "500 characters", lambda: actions.say(laid_table("bailout", "AB"), 0, TEXT)),
+    ("remark", "500 characters", lambda: actions.say(new_table("bailout", "AB"), 0, TEXT)),
     ("comment", "2,000 characters", lambda: rate(TEXT)),
     ("my tables", "100 tables", lambda: asyncio.run(new_host(Path()).summaries(["x"] * MANY))),
     ("request_id", "200 characters", lambda: at_the_desk(0, "Invade.", TEXT)),

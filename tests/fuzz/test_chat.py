@@ -9,7 +9,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from chatting import opened
-from hosts import laid_table
+from hosts import new_table
 from kibitz.chat import limits
 from kibitz.chat.commands.dispatcher import FOR_ALL, FOR_PLAYERS
 from kibitz.chat.delivery import announcer
@@ -73,7 +73,7 @@ def test_any_command(tmp_path_factory, monkeypatch, heard):
 @cases(100)
 @given(st.lists(st.tuples(st.sampled_from(DESK), phrases(DESK + DESK_WORDS, 4)), max_size=6))
 def test_any_command_at_the_desk(typed):
-    table = laid_table("un-desk", ["Uma", "Ann", "Bo"])
+    table = new_table("un-desk", ["Uma", "Ann", "Bo"])
     for number, words in enumerate(typed):
         before = table.record()
         with done_or_refused() as refused:

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kibitz
-from hosts import laid_table
+from hosts import new_table
 from kibitz.cli.app import run
 from kibitz.engine.play.record import record_text
 from kibitz.hosting.table import actions
@@ -30,7 +30,7 @@ SHORT = {
 def records():
     found = [finished(kibitz.new_match(game, 3, 1, **how)).record() for game, how in SHORT.items()]
     seats = [{"name": name, "bot": None} for name in ("Ann", "Bo", "Cy")]
-    desk = laid_table("un-desk", ["Uma", "Ann"])
+    desk = new_table("un-desk", ["Uma", "Ann"])
     for seat, move in [(0, "Invade."), (1, "close"), (1, "end Ann")]:
         actions.play(desk, seat, move, move)
     more = [found[0] | {"seats": seats}, found[1] | {"fault": "It broke."}, desk.record()]

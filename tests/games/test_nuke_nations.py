@@ -8,7 +8,7 @@ import pytest
 
 import kibitz
 from kibitz.compiler import cells
-from support import VARIANTS, imagining, random_play, refusal
+from support import VARIANTS, random_play, refusal, sampled_machines
 
 GAME = "nuke-nations"
 SECRETS = ("missiles", "shield", "reserve")
@@ -263,7 +263,7 @@ def test_secret_orders_that_a_nation_did_not_see_change_nothing_for_it_or_its_bo
 def imagined(match, seat, count):
     """For each world, each nation's Missiles, Shield and Reserve."""
     found = []
-    for machine in imagining(match.observe(seat), count, seed=1):
+    for machine in sampled_machines(match.observe(seat), count, seed=1):
         rows = (machine.memory[machine.image.fields[key] + cells.ITEMS :] for key in SECRETS)
         found.append(tuple(zip(*(row[: match.players].tolist() for row in rows), strict=True)))
     return found

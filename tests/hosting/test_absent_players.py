@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import kibitz
-from hosts import laid_table
+from hosts import new_table
 from kibitz import KibitzError
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.config import MatchConfig
@@ -30,7 +30,7 @@ def play(table, seat, move):
 
 def missed_turn(draft=""):
     """Ann runs out of time. The deal and everything else are the same each time."""
-    table = laid_table(NUKES, PEOPLE, clock=60, pace=0)
+    table = new_table(NUKES, PEOPLE, clock=60, pace=0)
     actions.draft(table, 0, draft)
     for seat in (1, 2):
         play(table, seat, "clean; arm")
@@ -64,7 +64,7 @@ def test_an_absent_nation_keeps_the_order_that_it_had_chosen(draft, moves):
 
 
 def test_a_draft_is_secret_can_be_taken_back_and_lasts_for_one_question():
-    table = laid_table(NUKES, PEOPLE, clock=60, pace=0)
+    table = new_table(NUKES, PEOPLE, clock=60, pace=0)
     before, table.now = [view_json(table, viewer, []) for viewer in (1, None)], 5
     actions.draft(table, 0, "clean")
     assert (view_json(table, 0, [])["draft"], table.active_at) == ("clean", 0)
@@ -78,7 +78,7 @@ def test_a_draft_is_secret_can_be_taken_back_and_lasts_for_one_question():
 
 
 def test_a_draft_must_begin_a_move_that_is_owed():
-    table = laid_table(NUKES, PEOPLE)
+    table = new_table(NUKES, PEOPLE)
     for text in ("build; arm", "strike Brisk 3", "nonsense", "trade"):
         with pytest.raises(KibitzError):
             actions.draft(table, 0, text)
@@ -90,7 +90,7 @@ def test_a_draft_must_begin_a_move_that_is_owed():
 
 
 def test_a_stand_in_keeps_the_order_that_was_chosen_too():
-    table = laid_table(NUKES, PEOPLE)
+    table = new_table(NUKES, PEOPLE)
     actions.draft(table, 0, "inspect Corvo")
     seating.stand_in(table, 0)
     do_duty(table)
@@ -120,13 +120,13 @@ def test_absent_must_be_text(game_file):
 
 
 def test_with_no_clock_the_table_waits():
-    table = laid_table(BIDS, PEOPLE, pace=0)
+    table = new_table(BIDS, PEOPLE, pace=0)
     table.now = 10**9
     assert (table.duty(), table.deadline) == (None, None)
 
 
 def test_the_game_waits_while_every_person_is_away_and_the_clock_then_starts_again():
-    table = laid_table(NUKES, ["Ann", "Bo", "random"], clock=60, pace=0)
+    table = new_table(NUKES, ["Ann", "Bo", "random"], clock=60, pace=0)
     while table.duty():
         do_duty(table)
     assert (len(table.moves), table.status, table.deadline) == (6, "playing", None)
@@ -137,7 +137,7 @@ def test_the_game_waits_while_every_person_is_away_and_the_clock_then_starts_aga
 
 
 def test_a_record_says_which_moves_were_made_for_an_absent_person():
-    table = laid_table(NUKES, ["Ann", "Bo", "random"], {"turns": 4}, clock=60, pace=0)
+    table = new_table(NUKES, ["Ann", "Bo", "random"], {"turns": 4}, clock=60, pace=0)
     for _ in range(3):
         play(table, 1, "build; bank")
         do_duty(table)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import kibitz
-from hosts import laid_table
+from hosts import new_table
 from kibitz import KibitzError
 from kibitz.hosting.desk.hosted_desk import HostedDesk
 from kibitz.hosting.durations import read_duration, said_duration
@@ -19,7 +19,7 @@ ANN, BO, UMA = range(3)
 
 
 def desk(*commands, **settings):
-    return send(laid_table("un-desk", ["Uma", "Ann", "Bo Lee"], **settings), UMA, *commands)
+    return send(new_table("un-desk", ["Uma", "Ann", "Bo Lee"], **settings), UMA, *commands)
 
 
 def send(table, seat, *texts):
@@ -209,7 +209,7 @@ def test_any_command_is_carried_out_or_refused(text):
 
 def test_bots_do_not_sit_at_the_desk():
     with pytest.raises(kibitz.KibitzError, match="Bots can't"):
-        laid_table("un-desk", ["Uma", "random"])
+        new_table("un-desk", ["Uma", "random"])
     with pytest.raises(kibitz.KibitzError, match="Bots can't"):
         seating.stand_in(desk(), ANN)
 
@@ -241,7 +241,7 @@ def test_milliseconds_are_not_taken_for_minutes():
 
 
 def test_a_report_is_never_sent_to_a_guess():
-    table = laid_table("un-desk", ["Uma", "Red", "Red Fox"])
+    table = new_table("un-desk", ["Uma", "Red", "Red Fox"])
     for line in ("report Red Fox lies", "secret set red fox furs 5"):
         with pytest.raises(KibitzError, match="could mean Red or Red Fox"):
             send(table, 2, line)

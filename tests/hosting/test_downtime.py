@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing
 
 import pytest
 
-from hosts import laid_table, new_host
+from hosts import new_host, new_table
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.table import actions
 from kibitz.hosting.table.downtime import Downtime, joined
@@ -87,7 +87,7 @@ def test_outages_are_joined_and_none_is_ever_dropped():
 
 
 def test_a_deadline_that_the_game_master_set_is_extended_too():
-    table = laid_table("un-desk", ["Uma", "Ann"])
+    table = new_table("un-desk", ["Uma", "Ann"])
     table.now = 100
     actions.play(table, 1, "deadline 1h", "a")
     table.downtime = Downtime(((0, 50), (200, 1_200)))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hosts import UNDRAWN, laid_table
+from hosts import INVISIBLE_NAMES, new_table
 from kibitz import KibitzError
 from kibitz.hosting import limits
 from kibitz.hosting.errors import NotAllowed, NotNow, Stale, TooMany, WrongToken
@@ -40,7 +40,7 @@ def notices(table):
 
 
 def test_someone_who_leaves_the_lobby_loses_the_seat_and_its_key():
-    table = laid_table(TRASH, ["Ann", "Bo", None])
+    table = new_table(TRASH, ["Ann", "Bo", None])
     seating.vacate(table, 0, 0)
     assert (table.host, seating.join(table, "Cy", "another")) == (1, 0)
     with pytest.raises(WrongToken):
@@ -48,7 +48,7 @@ def test_someone_who_leaves_the_lobby_loses_the_seat_and_its_key():
 
 
 def test_only_the_host_changes_other_seats_and_only_before_play():
-    table = laid_table(TRASH, ["Ann", "Bo", None])
+    table = new_table(TRASH, ["Ann", "Bo", None])
     with pytest.raises(NotAllowed):
         seating.vacate(table, 1, 0)
     with pytest.raises(NotAllowed):
@@ -78,25 +78,25 @@ def test_only_the_host_changes_other_seats_and_only_before_play():
     ],
 )
 def test_a_name_is_kept_as_plain_text(typed, kept):
-    assert laid_table(BIDS, [typed, None]).sitters[0].name == kept
+    assert new_table(BIDS, [typed, None]).sitters[0].name == kept
 
 
 @pytest.mark.parametrize(("name", "why"), [(" \u200b\u200d", "blank"), ("x" * 41, "at most 40")])
 def test_a_bad_name_is_refused(name, why):
     with pytest.raises(KibitzError, match=why):
-        laid_table(BIDS, [name, None])
+        new_table(BIDS, [name, None])
 
 
-@pytest.mark.parametrize("name", UNDRAWN)
+@pytest.mark.parametrize("name", INVISIBLE_NAMES)
 def test_a_name_that_draws_nothing_is_refused_at_a_table_and_in_the_terminal(name):
     with pytest.raises(KibitzError, match="blank"):
-        laid_table(BIDS, [name, None])
+        new_table(BIDS, [name, None])
     with pytest.raises(KibitzError, match="blank"):
         seat_players([f"human:{name}"], 2)
 
 
 def test_a_sitter_is_not_credited_with_what_the_last_one_said():
-    table = laid_table("nuke-nations", ["Ann", "Bo", None])
+    table = new_table("nuke-nations", ["Ann", "Bo", None])
     actions.say(table, 1, "I will betray you all.")
     seating.vacate(table, 0, 1)
     seating.join(table, "Bo", "another Bo's key")
@@ -104,8 +104,8 @@ def test_a_sitter_is_not_credited_with_what_the_last_one_said():
 
 
 def test_a_rematch_moves_everyone_on_and_waits_for_them():
-    last = laid_table(TRASH, ["Ann", "Bo", "random"])
-    table = laid_table(TRASH, [None] * 3)
+    last = new_table(TRASH, ["Ann", "Bo", "random"])
+    table = new_table(TRASH, [None] * 3)
     seating.seat_for_rematch(table, last, proposer=1)
     assert [table.sitters[seat].name for seat in range(3)] == ["Bot 1", "Ann", "Bo"]
     assert (table.status, table.host) == ("waiting", 2)
@@ -119,7 +119,7 @@ def test_a_rematch_moves_everyone_on_and_waits_for_them():
 
 
 def test_a_bot_waits_for_its_pace_and_longer_after_a_reveal():
-    table = laid_table(BIDS, ["Ann", "random"], pace=2)
+    table = new_table(BIDS, ["Ann", "random"], pace=2)
     play(table, 0, "fold")
     assert do_duty(table).due == 4  # the first deal, and then its own pause
     (reveal,) = table.contest.reveals(0)
@@ -129,7 +129,7 @@ def test_a_bot_waits_for_its_pace_and_longer_after_a_reveal():
 
 
 def test_a_reveal_shows_what_the_rules_then_cleared_away():
-    table = laid_table(SHOP, ["Ann", "Bo"])
+    table = new_table(SHOP, ["Ann", "Bo"])
     move = table.outlook(0).moves[0]
     play(table, 0, str(move))
     play(table, 1, "pass")
@@ -141,7 +141,7 @@ def test_a_reveal_shows_what_the_rules_then_cleared_away():
 
 
 def test_a_bots_move_is_dropped_if_the_table_moved_on():
-    table = laid_table(TRASH, ["Ann", "Bo", "Cy"], clock=60)
+    table = new_table(TRASH, ["Ann", "Bo", "Cy"], clock=60)
     duty = table.duty()
     play(table, 0, "buy")
     actions.carry_out(table, duty, "spree")
@@ -149,7 +149,7 @@ def test_a_bots_move_is_dropped_if_the_table_moved_on():
 
 
 def test_the_clock_moves_once_and_then_calls_in_a_bot():
-    table = laid_table(TRASH, ["Ann", "Bo", "Cy"], clock=60, pace=0)
+    table = new_table(TRASH, ["Ann", "Bo", "Cy"], clock=60, pace=0)
     assert [do_duty(table).due for _ in range(2)] == [60, 120]
     assert "If you miss the next one too, a bot stands in." in table.heard_by(0)[1].text
     assert [remark.text for remark in table.heard_by(1)] == [
@@ -160,7 +160,7 @@ def test_the_clock_moves_once_and_then_calls_in_a_bot():
 
 
 def test_the_clock_moves_only_for_those_who_have_not():
-    table = laid_table(BIDS, ["Ann", "Bo", "Cy"], clock=60, pace=0)
+    table = new_table(BIDS, ["Ann", "Bo", "Cy"], clock=60, pace=0)
     table.now = 50
     play(table, 0, "bet 9")
     play(table, 2, "bet 8")
@@ -168,7 +168,7 @@ def test_the_clock_moves_only_for_those_who_have_not():
 
 
 def test_someone_who_left_takes_the_seat_back_by_asking_or_by_moving():
-    table = laid_table(TRASH, ["Ann", "Bo", "Cy"])
+    table = new_table(TRASH, ["Ann", "Bo", "Cy"])
     seating.stand_in(table, 0)
     assert table.duty().by == "bot"
     seating.come_back(table, 0)
@@ -182,7 +182,7 @@ def test_someone_who_left_takes_the_seat_back_by_asking_or_by_moving():
 
 
 def test_undo_goes_back_to_before_my_last_move_under_a_new_number():
-    table = laid_table(TRASH, ["Ann", "random", "random"])
+    table = new_table(TRASH, ["Ann", "random", "random"])
     with pytest.raises(NotNow, match="no move"):
         actions.undo(table, 0)
     play(table, 0, "buy")
@@ -196,19 +196,19 @@ def test_undo_goes_back_to_before_my_last_move_under_a_new_number():
 
 
 def test_a_hint_is_for_my_own_move_at_a_table_that_allows_it():
-    table = laid_table(TRASH, ["Ann", "Bo", "Cy"])
+    table = new_table(TRASH, ["Ann", "Bo", "Cy"])
     assert actions.adviser(table, 0)() in ("buy", "spree", "hunt")
     with pytest.raises(NotNow):
         actions.adviser(table, 1)
     with pytest.raises(NotAllowed):
-        actions.adviser(laid_table(TRASH, ["Ann", "Bo", "Cy"], hints=False), 0)
+        actions.adviser(new_table(TRASH, ["Ann", "Bo", "Cy"], hints=False), 0)
 
 
 # Afterwards
 
 
 def test_a_rating_waits_for_the_end_and_the_last_one_counts():
-    table = laid_table(SHOP, ["Ann", "Bo"], {"rounds": 1})
+    table = new_table(SHOP, ["Ann", "Bo"], {"rounds": 1})
     with pytest.raises(NotNow):
         actions.rate(table, 0, 5, "")
     finish(table)
@@ -221,7 +221,7 @@ def test_a_rating_waits_for_the_end_and_the_last_one_counts():
 
 
 def test_a_review_shows_every_card_and_the_same_in_either_direction():
-    table = finish(laid_table(SHOP, ["Ann", "Bo", "Cy"], {"rounds": 3}))
+    table = finish(new_table(SHOP, ["Ann", "Bo", "Cy"], {"rounds": 3}))
     review = Review(table.contest.match)
     frames = [review.frame(step) for step in range(7)]  # the deal, then a reveal and a deal each
     assert frames[0].steps == 7
@@ -237,7 +237,7 @@ def test_a_review_shows_every_card_and_the_same_in_either_direction():
 
 def test_talk_is_limited(monkeypatch):
     monkeypatch.setattr(limits, "REMARKS", 1)
-    table = laid_table(BIDS, ["Ann", "Bo"])
+    table = new_table(BIDS, ["Ann", "Bo"])
     with pytest.raises(KibitzError, match="at most 500"):
         actions.say(table, 0, "x" * 501)
     actions.say(table, 0, "x" * 500)
@@ -246,7 +246,7 @@ def test_talk_is_limited(monkeypatch):
 
 
 def test_a_full_journal_still_takes_moves(monkeypatch):
-    table = laid_table(BIDS, ["Ann", "Bo"], {"hands": 1})
+    table = new_table(BIDS, ["Ann", "Bo"], {"hands": 1})
     monkeypatch.setattr(limits, "ENTRIES", table.length)
     play(table, 0)
     with pytest.raises(TooMany):
@@ -277,13 +277,13 @@ def test_an_allowance_takes_a_burst_and_then_refills():
 
 
 def test_private_talk_goes_on_after_the_game():
-    table = finish(laid_table(SHOP, ["Ann", "Bo", "Cy"], {"rounds": 1}))
+    table = finish(new_table(SHOP, ["Ann", "Bo", "Cy"], {"rounds": 1}))
     actions.say(table, 0, "Cy was lucky.", to=1)
     assert [len(table.heard_by(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
 
 
 def test_a_private_message_is_heard_by_two_seats():
-    table = laid_table("nuke-nations", ["Ann", "Bo", "Cy", "random"])
+    table = new_table("nuke-nations", ["Ann", "Bo", "Cy", "random"])
     table.now = 50
     actions.say(table, 0, "Peace?", to=1)
     assert [len(table.heard_by(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
@@ -292,4 +292,4 @@ def test_a_private_message_is_heard_by_two_seats():
         with pytest.raises(KibitzError):
             actions.say(table, 0, "Peace?", to=to)
     with pytest.raises(NotNow):
-        actions.say(laid_table(TRASH, ["Ann", "Bo", None]), 0, "Hello.", to=1)
+        actions.say(new_table(TRASH, ["Ann", "Bo", None]), 0, "Hello.", to=1)

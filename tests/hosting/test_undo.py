@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from hosts import laid_table
+from hosts import new_table
 from kibitz import new_match
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.play.disclosure import disclosure_test
@@ -50,7 +50,7 @@ def restarted(table, change=lambda entry: entry):
 
 
 def test_a_move_is_undone_once_every_other_person_agrees_even_across_a_restart():
-    table = laid_table(BAILOUT, ["Ann", "Bo", "Cy"])
+    table = new_table(BAILOUT, ["Ann", "Bo", "Cy"])
     before, first = table.outlook(None), play(table, "cut taxes")
     second = play(table)
     third = table.to_act[0]
@@ -69,7 +69,7 @@ def test_a_move_is_undone_once_every_other_person_agrees_even_across_a_restart()
 
 
 def test_one_no_ends_a_request_and_it_can_t_be_made_again_for_that_move():
-    table = laid_table(BAILOUT, ["Ann", "Bo"])
+    table = new_table(BAILOUT, ["Ann", "Bo"])
     asker = play(table)
     actions.undo(table, asker)
     answer(table, asker, agrees=False)  # withdrawn, so it may be made again
@@ -83,7 +83,7 @@ def test_one_no_ends_a_request_and_it_can_t_be_made_again_for_that_move():
 
 
 def test_a_request_lapses_when_a_person_plays_on():
-    table = laid_table(BAILOUT, ["Ann", "Bo"])
+    table = new_table(BAILOUT, ["Ann", "Bo"])
     asker = play(table)
     actions.undo(table, asker)
     with pytest.raises(NotNow, match="already waiting"):
@@ -95,7 +95,7 @@ def test_a_request_lapses_when_a_person_plays_on():
 
 
 def test_bots_are_not_asked_and_their_replies_are_undone_too():
-    table = laid_table(TRASH, ["Ann", "Bo", "random"])
+    table = new_table(TRASH, ["Ann", "Bo", "random"])
     for _ in range(3):
         play(table, "hunt" if not table.moves else None)
     actions.undo(table, 0)
@@ -116,7 +116,7 @@ def test_a_request_lapses_when_a_bot_s_move_shows_something(game_file):
             self.say(f"{self.roll_die()}")
             self.ask(self.left_of(seat))
     """
-    table = laid_table(BAILOUT, ["Ann", "random", "Cy"])
+    table = new_table(BAILOUT, ["Ann", "random", "Cy"])
     table.contest = HostedMatch(new_match(game_file(body, head="players=3")).config)
     play(table, "wait")
     actions.undo(table, 0)
@@ -125,7 +125,7 @@ def test_a_request_lapses_when_a_bot_s_move_shows_something(game_file):
 
 
 def test_someone_who_is_away_must_still_agree():
-    table = laid_table(BAILOUT, ["Ann", "Bo"])
+    table = new_table(BAILOUT, ["Ann", "Bo"])
     asker = play(table)
     seating.stand_in(table, 1 - asker)
     actions.undo(table, asker)
@@ -134,11 +134,11 @@ def test_someone_who_is_away_must_still_agree():
 
 
 def test_a_drawn_card_and_a_sealed_move_can_t_be_undone():
-    table = laid_table(TRASH, ["Ann", "Bo", "Cy"])
+    table = new_table(TRASH, ["Ann", "Bo", "Cy"])
     play(table, "buy")
     with pytest.raises(NotNow, match="chance or a secret"):
         actions.undo(table, 0)
-    table = laid_table(NUKES, ["Ann", "Bo"])
+    table = new_table(NUKES, ["Ann", "Bo"])
     play(table)
     with pytest.raises(NotNow, match="take it back"):
         actions.undo(table, 0)
@@ -147,7 +147,7 @@ def test_a_drawn_card_and_a_sealed_move_can_t_be_undone():
 
 
 def test_my_own_card_can_be_taken_back_but_it_stays_seen():
-    table = laid_table(TRASH, ["Ann", "Bo", "Cy"])
+    table = new_table(TRASH, ["Ann", "Bo", "Cy"])
     play(table, "hunt")
     play(table)
     actions.undo(table, 0)
@@ -157,7 +157,7 @@ def test_my_own_card_can_be_taken_back_but_it_stays_seen():
 
 
 def test_only_the_asker_is_sent_the_move_and_private_talk_changes_nothing():
-    table = laid_table(BAILOUT, ["Ann", "Bo", "Cy"])
+    table = new_table(BAILOUT, ["Ann", "Bo", "Cy"])
     asker = play(table, "cut taxes")
     actions.say(table, (asker + 1) % 3, "Psst.", (asker + 2) % 3)
     actions.undo(table, asker)
@@ -167,7 +167,7 @@ def test_only_the_asker_is_sent_the_move_and_private_talk_changes_nothing():
 
 
 def test_a_move_stored_without_its_disclosure_can_t_be_undone_by_friends():
-    table = laid_table(BAILOUT, ["Ann", "Bo"])
+    table = new_table(BAILOUT, ["Ann", "Bo"])
     asker = play(table)
     default = j.Moved(0, "", "person", None, 0).disclosure
     older = restarted(
@@ -177,7 +177,7 @@ def test_a_move_stored_without_its_disclosure_can_t_be_undone_by_friends():
 
 
 def test_there_is_no_undo_at_the_desk():
-    table = laid_table("un-desk", ["Uma", "Ann", "Bo"])
+    table = new_table("un-desk", ["Uma", "Ann", "Bo"])
     actions.play(table, 0, "Invade.", "1")
     with pytest.raises(NotNow, match="game master"):
         actions.undo(table, 0)

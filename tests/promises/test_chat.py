@@ -1,8 +1,12 @@
 """The channels of a game master from the first release go on where they were."""
 
+import pytest
+
 from chatting import Network
 from serving import Server, Table
 from support import restore, sample
+
+pytestmark = pytest.mark.service
 
 CHAT = sample("chat.json")
 

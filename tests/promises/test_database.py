@@ -17,9 +17,9 @@ CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
 
 
 @pytest.fixture(scope="module")
-def club(tmp_path_factory):
+def restored(tmp_path_factory):
     """The server, and the view of every seat before anyone moved."""
-    folder = tmp_path_factory.mktemp("club")
+    folder = tmp_path_factory.mktemp("restored")
     restore("tables.sql", folder)
     # The game has been edited since, so its tables must go on under the database's own copy.
     edited = shutil.copytree(CARAVAN.parent, folder / "caravan")
@@ -60,16 +60,16 @@ def test_every_kind_of_entry_is_in_a_sample():
 
 
 @pytest.mark.parametrize("name", [name for name in TABLES if TABLES[name]["views"]])
-def test_a_table_shows_each_seat_what_it_did(club, name):
-    stored, (_, views) = TABLES[name], club
+def test_a_table_shows_each_seat_what_it_did(restored, name):
+    stored, (_, views) = TABLES[name], restored
     for viewer, view in stored["views"].items():
         then = gist(view, stored["game"])
         assert as_of(then, gist(views[name][viewer], stored["game"])) == then
 
 
 @pytest.mark.parametrize("name", ["sealed", "bots", "clock", "own game"])
-def test_a_table_in_play_goes_on_to_its_end(club, name):
-    table, views = club[0][name], TABLES[name]["views"]
+def test_a_table_in_play_goes_on_to_its_end(restored, name):
+    table, views = restored[0][name], TABLES[name]["views"]
     sealed = [
         {"seat": view["seat"], "move": view["sealed_move"]}
         for view in views.values()
@@ -81,25 +81,25 @@ def test_a_table_in_play_goes_on_to_its_end(club, name):
     assert kibitz.replay(record, game=CARAVAN if name == "own game" else None).result
 
 
-def test_a_waiting_table_fills_up_and_is_played(club):
-    table = club[0]["waiting"]
+def test_a_waiting_table_fills_up_and_is_played(restored):
+    table = restored[0]["waiting"]
     assert [table.join("Cy"), table.join("Di")] == [1, 2]
     assert table.play_on()["status"] == "finished"
 
 
-def test_a_rematch_starts_when_it_is_accepted(club):
-    table = club[0]["rematch"]
+def test_a_rematch_starts_when_it_is_accepted(restored):
+    table = restored[0]["rematch"]
     table.client("POST", "/accept", 2).raise_for_status()
     assert table.play_on()["status"] == "finished"
 
 
-def test_a_request_that_was_carried_out_stays_spent(club):
+def test_a_request_that_was_carried_out_stays_spent(restored):
     for seat, request_id in [(0, "taken back"), (1, "stands")]:
-        assert club[0]["sealed"].move(seat, "bet 9", request_id=request_id).json()["repeated"]
+        assert restored[0]["sealed"].move(seat, "bet 9", request_id=request_id).json()["repeated"]
 
 
-def test_the_desk_goes_on_to_its_end(club):
-    table = club[0]["desk"]
+def test_the_desk_goes_on_to_its_end(restored):
+    table = restored[0]["desk"]
     for command in ("close", "add Bo gold 1", "end Cy: peace"):
         table.move(2, command).raise_for_status()
     told = " ".join(table.view(2)["log"][-3:])
@@ -108,8 +108,8 @@ def test_the_desk_goes_on_to_its_end(club):
     assert table.record()["result"]["winners"] == [1]
 
 
-def test_finished_tables_keep_their_records_and_ratings(club):
-    tables, record = club[0], sample("records/un-desk.json")
+def test_finished_tables_keep_their_records_and_ratings(restored):
+    tables, record = restored[0], sample("records/un-desk.json")
     assert as_of(record, tables["desk finished"].record()) == record
     result = TABLES["finished"]["views"]["0"]["result"]
     assert list(kibitz.replay(tables["finished"].record()).result.scores) == result["scores"]
@@ -119,8 +119,8 @@ def test_finished_tables_keep_their_records_and_ratings(club):
     ]
 
 
-def test_a_link_and_a_socket_still_lead_to_a_table(club):
-    table = club[0]["finished"]
+def test_a_link_and_a_socket_still_lead_to_a_table(restored):
+    table = restored[0]["finished"]
     assert "<script" in table.server.http.get(f"/t/{table.id}").raise_for_status().text
     with table.socket() as socket:
         socket.send(table.hello(1))

@@ -10,7 +10,7 @@ from kibitz.hosting import limits
 
 
 @pytest.fixture
-def browser(server):
+def new_browser(server):
     opened = []
 
     def new():
@@ -28,8 +28,8 @@ def keep(browser, table, token, at=1_000):
     return browser.put(f"/client/seats/{table.id}", headers=headers, json={"at": at})
 
 
-def test_only_the_cookie_gets_a_token_back_and_it_opens_no_seat_itself(server, browser):
-    table, ann, other = server.table("bailout", 2), browser(), browser()
+def test_only_the_cookie_gets_a_token_back_and_it_opens_no_seat_itself(server, new_browser):
+    table, ann, other = server.table("bailout", 2), new_browser(), new_browser()
     keep(ann, table, table.tokens[1]).raise_for_status()
     assert keep(other, table, "a guess").status_code == 401
     answer = ann.get("/client/seats")
@@ -47,8 +47,11 @@ def test_only_the_cookie_gets_a_token_back_and_it_opens_no_seat_itself(server, b
     assert ann.get("/client/seats").json() == []
 
 
-def test_a_seat_is_remembered_for_the_latest_browsers(server, browser):
-    table, browsers = server.table("bailout", 2), [browser() for _ in range(limits.BROWSERS + 1)]
+def test_a_seat_is_remembered_for_the_latest_browsers(server, new_browser):
+    table, browsers = (
+        server.table("bailout", 2),
+        [new_browser() for _ in range(limits.BROWSERS + 1)],
+    )
     for at, each in enumerate(browsers):
         keep(each, table, table.tokens[0], at).raise_for_status()
     held = [len(each.get("/client/seats").json()) for each in browsers]

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hosts import laid_table
+from hosts import new_table
 from kibitz import STANDARD_DECK, Suit
 from kibitz.engine.loader.registry import built_in_names
 from kibitz.hosting.table import actions
@@ -20,7 +20,7 @@ KEYS = ["Ann's key", "Bo's key", "Cy's key"]
 
 @pytest.mark.parametrize("game", built_in_names())
 def test_a_scene_that_is_kept_is_the_one_that_would_be_drawn(game):
-    table, room = laid_table(game, ["Ann", "Bo", "Cy"]), SimpleNamespace(watchers={})
+    table, room = new_table(game, ["Ann", "Bo", "Cy"]), SimpleNamespace(watchers={})
     feeds, held = [Feed(room, key, None) for key in KEYS], [{}, {}, {}]
     for number in range(12):
         seat = table.to_act[0]

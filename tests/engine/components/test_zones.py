@@ -5,7 +5,7 @@ import random
 import pytest
 
 from kibitz.engine.components.zones import info_of
-from support import assert_compiled_memory_agrees, cases_game, play_both_ways, sampled_worlds
+from support import assert_card_trackers_agree, cases_game, play_both_ways, sampled_worlds
 
 TOP = """
 class Tree(Card):
@@ -119,7 +119,7 @@ def game(tmp_path_factory):
 
 def played(game, code, seed=0):
     match = play_both_ways(game, f"go {CASES.index(code)}", seed=seed)
-    assert_compiled_memory_agrees(match)
+    assert_card_trackers_agree(match)
     return match
 
 
@@ -207,7 +207,7 @@ def test_random_moves_of_cards_are_remembered_alike_both_ways_and_truly(tmp_path
     game = cases_game(tmp_path, steps, fields=fields, top=top, head=head, after=after)
     for seed in range(60):
         match = play_both_ways(game, *(f"go {picker.randrange(60)}" for _ in range(25)), seed=seed)
-        assert_compiled_memory_agrees(match)
+        assert_card_trackers_agree(match)
         real = match.position()
         for seat in (0, 1):
             view = match.observe(seat).to_json()["view"]

@@ -3,7 +3,7 @@
 import pytest
 
 import kibitz
-from support import duet, play_both_ways
+from support import lockstep, play_both_ways
 
 BODY = """
     market: Pile = public()
@@ -127,7 +127,8 @@ def test_sets_may_be_empty_or_of_a_range_of_sizes(game_file):
     """
     top = "ONE, TWO, SIX = (Card(f'N{n}', rank=n) for n in (1, 2, 6))"
     path = game_file(body, top=top, head="players=1, cards=[ONE, ONE, TWO, SIX]")
-    assert duet(path).match.position()["counts"] == [8, 8, 6, 0, 0, 1, 3, 4, 3, 1, 0, 11, 1, 1, 2]
+    counts = lockstep(path).match.position()["counts"]
+    assert counts == [8, 8, 6, 0, 0, 1, 3, 4, 3, 1, 0, 11, 1, 1, 2]
     match = play_both_ways(path, "drop", "drop N2")
     assert match.legal_moves(0) == ["drop", "drop N1", "drop N6"]
     assert match.observe(0).complete("drop") == "drop"

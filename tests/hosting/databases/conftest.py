@@ -2,8 +2,8 @@ import contextlib
 import itertools
 
 import pytest
-from databases import Cluster, Database
 
+from databases import Cluster, Database
 from serving import Server
 
 
@@ -13,10 +13,10 @@ def cluster():
         yield running
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.service)])
 def database(request, tmp_path):
     if request.param == "sqlite":
-        return Database(f"sqlite:///{tmp_path}/club.db")
+        return Database(f"sqlite:///{tmp_path}/tables.db")
     return request.getfixturevalue("cluster").new_database()
 
 

@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
-from databases import Database
 
 import kibitz
+from databases import Database
 from serving import eventually
 
 KILLS = int(os.environ.get("KILLS", "4"))
@@ -125,9 +125,9 @@ def test_postgres_crashes_and_comes_back(cluster, serve):
 
 
 def test_another_program_locks_the_sqlite_file(tmp_path, serve):
-    server = serve(Database(f"sqlite:///{tmp_path}/club.db"))
+    server = serve(Database(f"sqlite:///{tmp_path}/tables.db"))
     with in_play(server) as play_goes_on:
-        with contextlib.closing(sqlite3.connect(tmp_path / "club.db", timeout=60)) as other:
+        with contextlib.closing(sqlite3.connect(tmp_path / "tables.db", timeout=60)) as other:
             other.execute("BEGIN EXCLUSIVE")
             eventually(lambda: "locked" in server.log)
         play_goes_on()
@@ -206,7 +206,7 @@ def test_everyone_reconnects_at_once_after_a_kill(database, serve):
     ids=["nothing", "half", "too much"],
 )
 def test_a_request_that_never_ends_is_dropped(tmp_path, serve, sent, answer):
-    server = serve(Database(f"sqlite:///{tmp_path}/club.db"), first=IMPATIENT)
+    server = serve(Database(f"sqlite:///{tmp_path}/tables.db"), first=IMPATIENT)
     with socket.create_connection(("127.0.0.1", int(server.port)), 60) as line:
         line.sendall(sent)
         heard = b""

@@ -8,9 +8,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from databases import Database, postgres_program
 
 import kibitz
+from databases import Database, postgres_program
 from kibitz import IllegalMove
 from kibitz.hosting.errors import WrongToken
 from kibitz.hosting.history import finished_games
