@@ -14,7 +14,7 @@ from twins import LEDUC_CARDS, Twins
 
 import kibitz
 from kibitz.lab.measure.statistics import Sums
-from kibitz.lab.report.model import describe
+from kibitz.lab.report.formatting import describe
 
 Player = Callable[[Twins], str]
 

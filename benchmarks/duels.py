@@ -10,8 +10,8 @@ from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine import limits
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.measure.statistics import Estimate, Sums
-from kibitz.lab.playing import Playing
+from kibitz.lab.measure.statistics import Sums
+from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 
@@ -21,8 +21,8 @@ class Duel:
     """A player is a bot's name, `plain` or `best` for a script, or `bid N` in Bidwar Blackjack."""
 
     variant: Variant
-    hero: str
-    table: str
+    subject: str
+    others: str
     seed: int
     compiled = False
 
@@ -30,44 +30,46 @@ class Duel:
         return [self._play(number) for number in numbers]
 
     def _play(self, number: int) -> tuple[float, bool]:
-        """The hero's share of the win, and whether anyone won."""
-        playing, hero = Playing(self.variant, self.seed, number), number % self.variant.players
-        names = [self.hero if seat == hero else self.table for seat in range(self.variant.players)]
-        players = [self._player(name, playing.luck + seat) for seat, name in enumerate(names)]
-        for turn in playing.turns(limits.MOVES):
+        """Return the subject's share of the win, and whether anyone won."""
+        bot_game, subject = BotGame(self.variant, self.seed, number), number % self.variant.players
+        names = [
+            self.subject if seat == subject else self.others for seat in range(self.variant.players)
+        ]
+        players = [self._player(name, bot_game.bot_seed + seat) for seat, name in enumerate(names)]
+        for turn in bot_game.turns(limits.MOVES):
             player = players[turn.seat]
             if isinstance(player, int):
-                turn.play(turn.best(player))
+                turn.play(turn.choose(player))
             else:
-                turn.play_text(player.choose(playing.match.observe(turn.seat)))
-        assert playing.match.result
-        winners = playing.match.result.winners
-        return (hero in winners) / max(len(winners), 1), bool(winners)
+                bot_game.match.play(turn.seat, player.choose(bot_game.match.observe(turn.seat)))
+        assert bot_game.match.result
+        winners = bot_game.match.result.winners
+        return (subject in winners) / max(len(winners), 1), bool(winners)
 
     def _player(self, name: str, seed: int) -> Scripted | int:
         if name.startswith("bid "):
             return Scripted(fixed_bid(int(name.split()[1])), seed)
-        script = SCRIPTS.get(self.variant.listing.name, {}).get(name)
+        script = SCRIPTS.get(self.variant.loaded.name, {}).get(name)
         return Scripted(script, seed) if script else built_in_bot(name).budget(self.variant.players)
 
 
-def times_fair(
-    crew: Scheduler,
+def relative_wins(
+    scheduler: Scheduler,
     game: str,
-    hero: str,
-    table: str,
+    subject: str,
+    others: str,
     games: int,
     *,
     players: int = 4,
     seed: int = 1,
     options: Mapping[str, Any] | None = None,
 ) -> tuple[float, float, float]:
-    """The hero's share of the games that were won, over a fair share; and its 95% interval."""
-    variant, sums = Variant.checked(find_game(game), players, options or {}), Sums()
-    prepare_compiled_matches(variant.rules)
-    for batch in crew.results(Duel(variant, hero, table, seed), games):
+    """Return the subject's wins as a multiple of a fair share, and its 95% interval."""
+    variant, sums = Variant.create(find_game(game), players, options or {}), Sums()
+    prepare_compiled_matches(variant.spec)
+    for batch in scheduler.results(Duel(variant, subject, others, seed), games):
         for share, won in batch:
             sums.add_share(share, won)
-    wins: Estimate = sums.share()
+    wins = sums.share()
     low, high = wins.interval()
     return players * wins.value, players * low, players * high

@@ -20,7 +20,7 @@ RUNS = 5
 
 def random_play(game: str) -> float:
     """Millions of decisions per CPU second, set-up and scoring included."""
-    simulation = Simulation.checked(game, None, {}, ["random"], seed=1)
+    simulation = Simulation.create(game, None, {}, ["random"], seed=1)
     simulation.tally(range(1))
     began = time.process_time()
     decisions = simulation.tally(range(50_000)).decisions

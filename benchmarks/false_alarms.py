@@ -19,13 +19,12 @@ MARKET = Path(__file__).parents[1] / "tests" / "lab" / "market.py"
 SEEDS, SIMULATIONS = 100, 16
 
 
-def rows(crew: Scheduler) -> Iterator[list[str]]:
+def rows(scheduler: Scheduler) -> Iterator[list[str]]:
     for players, games in ((2, 600), (4, 300)):
-        variant, alarms, kinds = Variant.checked(find_game(MARKET), players, {}), 0, Counter[str]()
+        variant, alarms, kinds = Variant.create(find_game(MARKET), players, {}), 0, Counter[str]()
         for seed in range(SEEDS):
-            flaws = playtest([variant], seed, crew, games=games, simulations=SIMULATIONS).items(
-                "flaw"
-            )
+            report = playtest([variant], seed, scheduler, games=games, simulations=SIMULATIONS)
+            flaws = report.findings("flaw")
             alarms += bool(flaws)
             kinds.update(item.finding.kind for item in flaws)
         found = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
@@ -33,6 +32,6 @@ def rows(crew: Scheduler) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    with Scheduler() as workers:
+    with Scheduler() as scheduler:
         columns = ["games a report", "reports with a finding", "findings"]
-        table(f"False alarms in {SEEDS} reports.", columns, rows(workers))
+        table(f"False alarms in {SEEDS} reports.", columns, rows(scheduler))

@@ -11,19 +11,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import against_peer
-from duels import times_fair
+from duels import relative_wins
 from printing import table
 
 from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.playing import Playing
+from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.simulation import Simulation
 
 BLACKJACK = "bidwar-blackjack"
-# The games in a duel, and in one that has `strong` in it. Each takes a few minutes of CPU.
+# The number of games in a duel, without and with `strong`. Each duel takes a few CPU minutes.
 GAMES = {
     "bailout": (160, 80),
     BLACKJACK: (200, 120),
@@ -33,17 +33,22 @@ GAMES = {
 }
 
 
-def duel(crew: Scheduler, game: str, hero: str, others: str, games: int, players: int = 4) -> str:
-    value, low, high = times_fair(crew, game, hero, others, games, players=players)
+def duel(
+    scheduler: Scheduler, game: str, subject: str, others: str, games: int, players: int = 4
+) -> str:
+    value, low, high = relative_wins(scheduler, game, subject, others, games, players=players)
     return f"{value:.2f} ({low:.2f} to {high:.2f}), {games:,}"
 
 
-def duels(crew: Scheduler, pairs: Sequence[tuple[str, str, float]]) -> Iterator[list[str]]:
+def duels(scheduler: Scheduler, pairs: Sequence[tuple[str, str, float]]) -> Iterator[list[str]]:
     for game, games in GAMES.items():
-        yield [game, *(duel(crew, game, a, b, int(games[a == "strong"] * k)) for a, b, k in pairs)]
+        yield [
+            game,
+            *(duel(scheduler, game, a, b, int(games[a == "strong"] * k)) for a, b, k in pairs),
+        ]
 
 
-def scripts(crew: Scheduler) -> None:
+def scripts(scheduler: Scheduler) -> None:
     pairs = [
         ("best", "plain", 1),
         ("search:2000", "plain", 0.5),
@@ -51,34 +56,34 @@ def scripts(crew: Scheduler) -> None:
         ("strong", "best", 1),
     ]
     title = "Against scripts: wins over a fair share, the 95% interval, and the games played."
-    table(title, [f"{a} v {b}" for a, b, _ in pairs], duels(crew, pairs))
+    table(title, [f"{a} v {b}" for a, b, _ in pairs], duels(scheduler, pairs))
 
 
-def levels(crew: Scheduler) -> None:
+def levels(scheduler: Scheduler) -> None:
     pairs = [("easy", "random", 1), ("medium", "easy", 2), ("strong", "medium", 1)]
-    table("The levels, likewise.", [f"{a} v {b}" for a, b, _ in pairs], duels(crew, pairs))
+    table("The levels, likewise.", [f"{a} v {b}" for a, b, _ in pairs], duels(scheduler, pairs))
     rows = (
         [game, *(f"{slowest_move(game, most):.2f}" for most in (False, True))] for game in GAMES
     )
     table("`strong`'s slowest move of 30, in CPU seconds.", ["4 players", "the most players"], rows)
 
 
-def slowest_move(game: str, most: bool) -> float:
-    listing = find_game(game)
-    variant = Variant.checked(listing, listing.spec.seats[-1] if most else 4, {})
-    prepare_compiled_matches(variant.rules)
+def slowest_move(game: str, max_players: bool) -> float:
+    loaded = find_game(game)
+    variant = Variant.create(loaded, loaded.spec.seats[-1] if max_players else 4, {})
+    prepare_compiled_matches(variant.spec)
     slowest = 0.0
-    for turn in Playing(variant, 1, 0).turns(30):
+    for turn in BotGame(variant, 1, 0).turns(30):
         began = time.process_time()
-        turn.play(turn.best(built_in_bot("strong").budget(variant.players)))
+        turn.play(turn.choose(built_in_bot("strong").budget(variant.players)))
         slowest = max(slowest, time.process_time() - began)
     return slowest
 
 
-def bids(crew: Scheduler) -> None:
+def bids(scheduler: Scheduler) -> None:
     def wars() -> Iterator[list[str]]:
         for bot, games in (("easy", 100), ("medium", 20), ("search:2000", 5)):
-            simulation, lengths = Simulation.checked(BLACKJACK, 2, {}, [bot], 1), Counter[int]()
+            simulation, lengths = Simulation.create(BLACKJACK, 2, {}, [bot], 1), Counter[int]()
             simulation.prepare()
             for number in range(games):
                 story = " ".join(line["text"] for line in simulation.match(number).record()["log"])
@@ -88,7 +93,7 @@ def bids(crew: Scheduler) -> None:
 
     table("Bid wars between two bots.", ["hands", "wars a hand", "the most"], wars())
     rows = (
-        [f"always {2 + n}", duel(crew, BLACKJACK, f"bid {n}", "medium", 160, 2)]
+        [f"always {2 + n}", duel(scheduler, BLACKJACK, f"bid {n}", "medium", 160, 2)]
         for n in (0, 1, 2, 8)
     )
     table("A fixed bid, with exact drawing, against one `medium`.", ["wins over fair"], rows)
@@ -103,6 +108,6 @@ def peer(_: Scheduler) -> None:
 
 if __name__ == "__main__":
     sections = {section.__name__: section for section in (scripts, levels, bids, peer)}
-    with Scheduler() as workers:
+    with Scheduler() as scheduler:
         for name in sys.argv[1:] or sections:
-            sections[name](workers)
+            sections[name](scheduler)

@@ -11,7 +11,7 @@ from kibitz.bots.search.choose import choice_from
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import built_in_names, find_game
-from kibitz.lab.playing import Playing
+from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.simulation import Simulation
 from support import HEARTS, SMUGGLERS, random_play, sampled_worlds
@@ -61,7 +61,7 @@ def test_a_bot_needs_an_observation_with_a_move_to_make():
 @pytest.mark.parametrize("game", built_in_names())
 def test_search_beats_random_play(game):
     options = {"bank": 12000} if game == "bailout" else {}
-    plan = Simulation.checked(game, 3, options, ["random", "random", "search:200"], seed=1)
+    plan = Simulation.create(game, 3, options, ["random", "random", "search:200"], seed=1)
     assert plan.tally(range(40)).win_share[2] > 0.55  # a third is fair
 
 
@@ -185,14 +185,14 @@ def test_an_opponents_unknown_card_is_any_unseen_card_equally():
 @pytest.mark.parametrize("game", [*built_in_names(), HEARTS, SMUGGLERS], ids=lambda g: Path(g).stem)
 def test_the_labs_bots_know_only_what_an_observation_holds(game):
     """They read a compiled copy of the match, and must weigh each move as an observer would."""
-    playing = Playing(Variant.checked(find_game(game), None, {}), seed=1, number=0)
-    for turn in playing.turns(60):
-        seen, moves = playing.match.observe(turn.seat), range(min(len(turn.verbs), 3))
+    bot_game = BotGame(Variant.create(find_game(game), None, {}), seed=1, number=0)
+    for turn in bot_game.turns(60):
+        seen, moves = bot_game.match.observe(turn.seat), range(min(len(turn.verbs), 3))
         observed = choice_from(seen, 9, FastRandom(1)).try_out(moves, 3)
         assert (
-            playing.shadow.choice(turn.seat, 9, FastRandom(1)).try_out(moves, 3) == observed
+            bot_game.compiled.choice(turn.seat, 9, FastRandom(1)).try_out(moves, 3) == observed
         ).all()
-        turn.play(turn.best(0))
+        turn.play(turn.choose(0))
 
 
 def test_a_budget_too_small_for_every_move_still_weighs_each_kind(game_file):

@@ -49,9 +49,9 @@ def test_a_cluster_gives_the_local_result_even_if_a_worker_dies(kibitz_, cluster
     assert kibitz_(f"{line} --out there --cluster {address}").code == 0
     assert Path("here/report.json").read_text() == Path("there/report.json").read_text()
 
-    plan = Simulation.checked("market.py", 2, {}, ["search:4"], 3)
-    with Scheduler(cluster=address) as crew:
-        for total in plan.run(400, crew):
+    plan = Simulation.create("market.py", 2, {}, ["search:4"], 3)
+    with Scheduler(cluster=address) as scheduler:
+        for total in plan.run(400, scheduler):
             if total.games > 20:
                 workers[0].kill()
     assert workers[0].poll() is not None

@@ -13,7 +13,7 @@ import pytest
 import kibitz
 from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.measure.experiment import Experiment
-from kibitz.lab.measure.plan import run_experiment
+from kibitz.lab.measure.totals import run_experiment
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 from serving import Server
@@ -122,12 +122,12 @@ def test_a_bad_flag_is_refused_before_any_play(kibitz_, flags, why):
 
 def test_memory_does_not_grow_with_the_games(monkeypatch):
     monkeypatch.setattr("kibitz.lab.run.scheduler._BATCH_SECONDS", 0)
-    series = Experiment(Variant.checked(find_game(MARKET), 2, {"days": 1}), 1, 0)
+    series = Experiment(Variant.create(find_game(MARKET), 2, {"days": 1}), 1, 0)
 
     def kept(games):
         tracemalloc.start()
-        with Scheduler(1) as crew:
-            totals = run_experiment(series, games, crew, "")
+        with Scheduler(1) as scheduler:
+            totals = run_experiment(series, games, scheduler, "")
         assert totals.games == games
         gc.collect()
         size = tracemalloc.get_traced_memory()[0]

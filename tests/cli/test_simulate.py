@@ -11,8 +11,8 @@ from support import MARKET
 
 
 def simulate(plan, games, jobs):
-    with Scheduler(jobs) as crew:
-        yield from plan.run(games, crew)
+    with Scheduler(jobs) as scheduler:
+        yield from plan.run(games, scheduler)
 
 
 @pytest.mark.parametrize(("bots", "games"), [("random", 20_000), ("search:5,random,easy", 12)])
@@ -31,7 +31,7 @@ def test_the_same_seed_gives_the_same_result_for_any_jobs(kibitz_, bots, games):
     [("one-mans-trash", {"max_turns": 9}, 0), ("christmas-shop-assistant", {"rounds": 3}, 3)],
 )
 def test_shares_are_of_all_games_and_a_shared_win_is_split(game, options, winners):
-    plan = Simulation.checked(game, 4, options, ["random"], 1)
+    plan = Simulation.create(game, 4, options, ["random"], 1)
     results = [plan.match(number).result for number in range(100)]
     *_, total = simulate(plan, 100, 2)
     assert {1, winners} <= {len(result.winners) for result in results}
@@ -42,7 +42,7 @@ def test_shares_are_of_all_games_and_a_shared_win_is_split(game, options, winner
 
 
 def test_memory_does_not_grow_with_the_games():
-    plan = Simulation.checked("christmas-shop-assistant", 2, {"rounds": 1}, ["random"], 1)
+    plan = Simulation.create("christmas-shop-assistant", 2, {"rounds": 1}, ["random"], 1)
 
     def peak(games):
         tracemalloc.start()

@@ -163,7 +163,7 @@ def test_an_edited_game_leaves_memory(game_file):
 
 def test_an_edit_takes_effect_within_one_process(game_file):
     for score in (1, 2, 1):
-        plan = Simulation.checked(
+        plan = Simulation.create(
             str(game_file(GAME.replace("SCORE", str(score)))), 2, {}, ["random"], 1
         )
         assert plan.tally(range(1)).scores == [score, score]

@@ -371,6 +371,6 @@ def test_a_game_that_soon_meets_a_limit_is_played_in_cpython(game_file):
             self.end("done")
         def score(self, seat): return self.points
     """
-    plan = Simulation.checked(str(game_file(body)), 2, {}, ["random"], 1)
-    assert plan.variant.obstacle.startswith("mine.py, line 7: a number is too large")
+    plan = Simulation.create(str(game_file(body)), 2, {}, ["random"], 1)
+    assert plan.variant.compile_error.startswith("mine.py, line 7: a number is too large")
     assert plan.tally(range(1)).scores == [249, 249]

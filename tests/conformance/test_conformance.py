@@ -24,7 +24,7 @@ def test_the_variants_try_every_option():
 
 @every_case
 def test_it_ends_with_a_result(case):
-    total = Simulation.checked(*case, ["random"], seed=1).tally(range(500))
+    total = Simulation.create(*case, ["random"], seed=1).tally(range(500))
     assert sum(total.win_share) + total.unwon / 500 == pytest.approx(1)
     run = case.run(1)
     match = run.play_at_random()  # which counts the cards after each move
@@ -52,7 +52,7 @@ def test_interpreted_and_compiled_agree_move_for_move(case):
 
 @every_case
 def test_a_simulated_game_can_be_had_as_a_record(case):
-    plan = Simulation.checked(*case, ["random"], seed=3)
+    plan = Simulation.create(*case, ["random"], seed=3)
     total, match = plan.tally(range(7, 8)), plan.match(7)
     assert (total.decisions, total.scores) == (match.moves_made, list(match.result.scores))
     assert kibitz.replay(match.record(), case.game).result == match.result
@@ -135,5 +135,5 @@ def test_sampled_worlds_keep_what_the_seat_knows(case):
 
 @every_case
 def test_search_bots_play_it_to_the_end(case):
-    total = Simulation.checked(*case, ["search:3"], seed=1).tally(range(1))
+    total = Simulation.create(*case, ["search:3"], seed=1).tally(range(1))
     assert total.games == 1

@@ -4,7 +4,7 @@ import pytest
 
 import kibitz
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.measure.events import hit_a_cap
+from kibitz.lab.measure.events import hit_cap
 from kibitz.lab.playtest import playtest
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
@@ -12,17 +12,17 @@ from support import MARKET
 
 
 def report_on(game, games=250, players=None, **options):
-    variant = Variant.checked(find_game(game), players, options)
-    with Scheduler(1) as crew:
-        return playtest([variant], 1, crew, games=games, simulations=12)
+    variant = Variant.create(find_game(game), players, options)
+    with Scheduler(1) as scheduler:
+        return playtest([variant], 1, scheduler, games=games, simulations=12)
 
 
 def kinds(report, verdict="flaw"):
-    return {item.finding.kind for item in report.items(verdict)}
+    return {item.finding.kind for item in report.findings(verdict)}
 
 
 def only(report, kind):
-    (item,) = (item for item in report.items("flaw") if item.finding.kind == kind)
+    (item,) = (item for item in report.findings("flaw") if item.finding.kind == kind)
     return item
 
 
@@ -36,13 +36,13 @@ def test_a_favoured_seat():
     report = report_on(MARKET, players=3, flaw="seat-advantage")
     assert kinds(report) == {"seat-advantage"}
     assert only(report, "seat-advantage").text.startswith("With 3 players the first seat wins")
-    assert only(report, "seat-advantage").example.match().result.winners == (0,)
+    assert only(report, "seat-advantage").example.replay().result.winners == (0,)
 
 
-def test_games_that_hit_a_cap():
+def test_games_that_hit_cap():
     report = report_on(MARKET, flaw="stalls")
     assert kinds(report) == {"stalls"}
-    assert only(report, "stalls").example.match().result.reason == "the turn limit"
+    assert only(report, "stalls").example.replay().result.reason == "the turn limit"
 
 
 def test_choices_that_change_nothing():
@@ -66,7 +66,7 @@ def test_a_move_that_is_always_right():
 
 
 def test_a_small_sample_is_inconclusive_and_says_how_many_games_would_do():
-    doubts = report_on(MARKET, 30, head_start=1).items("inconclusive")
+    doubts = report_on(MARKET, 30, head_start=1).findings("inconclusive")
     (seats,) = (item for item in doubts if item.finding.kind == "seat-advantage")
     assert f"Inconclusive: about {seats.games_needed:,} games" in seats.text
     assert 60 < seats.games_needed < 20_000
@@ -112,7 +112,7 @@ def test_a_game_that_never_ends_is_stopped_and_counted_as_a_stall(game_file, mon
     body = "@move(n=range(2))\ndef dither(self, seat, n: int): self.ask(1 - seat)"
     report = report_on(game_file(body, head="players=2"), 24)
     assert kinds(report) == {"stalls"}
-    assert only(report, "stalls").example.match().moves_made == 30
+    assert only(report, "stalls").example.replay().moves_made == 30
 
 
 @pytest.mark.parametrize(("players", "blind", "found"), [(2, 0, set()), (1, 1, {"little-skill"})])
@@ -160,9 +160,9 @@ LOTTERY = """
 
 def lottery_report(game_file, aim, head_start=0):
     path = game_file(LOTTERY, top=f"HEAD_START = {head_start}", head=f"players=2, aim={aim!r}")
-    with Scheduler(1) as crew:
-        variant = Variant.checked(find_game(path), None, {})
-        return playtest([variant], 1, crew, games=1500, simulations=200)
+    with Scheduler(1) as scheduler:
+        variant = Variant.create(find_game(path), None, {})
+        return playtest([variant], 1, scheduler, games=1500, simulations=200)
 
 
 @pytest.mark.parametrize(
@@ -170,8 +170,8 @@ def lottery_report(game_file, aim, head_start=0):
 )
 def test_a_move_is_judged_by_what_the_game_is_played_for(game_file, aim, needed, idle):
     """Saving wins more often, and staking scores more."""
-    (study,) = lottery_report(game_file, aim).studies
-    bans = {t.habit.banned: study.edge(t) for t in study.main.trials if t.habit and t.habit.banned}
+    (results,) = lottery_report(game_file, aim).results
+    bans = {t.strategy.banned: results.gain(t) for t in results.main.treatments if t.strategy}
     assert bans[needed].interval()[1] < 0
     assert bans[idle].value > bans[needed].value
 
@@ -226,5 +226,5 @@ def test_which_endings_are_caps(game_file, reason, winners, capped):
     """
     match = kibitz.new_match(game_file(body, head="players=2"))
     match.play(0, "wait")
-    assert hit_a_cap(match.state, rivals=True) == capped
-    assert hit_a_cap(match.state, rivals=False) == ("limit" in reason)
+    assert hit_cap(match.state, rivals=True) == capped
+    assert hit_cap(match.state, rivals=False) == ("limit" in reason)

@@ -18,8 +18,8 @@ class Moody:
 def test_state_in_a_bots_modules_does_not_outlast_a_game(tmp_path):
     (tmp_path / "moody.py").write_text(BOT)
     (tmp_path / "notes.py").write_text("seen = []")
-    bot = CustomBot.named(str(tmp_path / "moody.py"))
+    bot = CustomBot.load(str(tmp_path / "moody.py"))
     modules = set(sys.modules)
-    first, other, again = (bot.seated(seed).bot.choose(None) for seed in (1, 2, 1))
+    first, other, again = (bot.new_player(seed).bot.choose(None) for seed in (1, 2, 1))
     assert first == again != other
     assert set(sys.modules) == modules

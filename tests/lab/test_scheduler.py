@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from kibitz import KibitzError
-from kibitz.lab.run import scheduler as crews
+from kibitz.lab.run import scheduler as scheduling
 from kibitz.lab.run.scheduler import Scheduler
 
 
@@ -26,8 +26,8 @@ def runs(tmp_path, monkeypatch):
 
 def run(task, games, stop_after=None):
     found = []
-    with suppress(KeyboardInterrupt), Scheduler(1) as crew:
-        for batch in crew.results(task, games):
+    with suppress(KeyboardInterrupt), Scheduler(1) as scheduler:
+        for batch in scheduler.results(task, games):
             found += batch
             if stop_after and len(found) >= stop_after:
                 raise KeyboardInterrupt
@@ -37,8 +37,8 @@ def run(task, games, stop_after=None):
 @pytest.mark.parametrize("torn", [b"", b"[999,[1,2", b"\x00\x00\n"])
 def test_an_interrupted_run_goes_on_from_where_it_stopped(runs, torn):
     done = len(run(Squares(), 1000, stop_after=50))
-    with next(runs.glob("*.jsonl")).open("ab") as ledger:
-        ledger.write(torn)
+    with next(runs.glob("*.jsonl")).open("ab") as checkpoint:
+        checkpoint.write(torn)
     done = len(run(Squares(), 1000, stop_after=done + 1))
     rest = Squares()
     assert run(rest, 1000) == [number**2 for number in range(1000)]
@@ -49,9 +49,9 @@ def test_an_interrupted_run_goes_on_from_where_it_stopped(runs, torn):
 @pytest.mark.parametrize("damage", [lambda line: line.replace(b"]]", b"9]]"), lambda line: b""])
 def test_a_run_goes_on_from_before_a_damaged_or_missing_line(runs, damage):
     run(Squares(), 1000, stop_after=50)
-    ledger = next(runs.glob("*.jsonl"))
-    first, second, *others = ledger.read_bytes().splitlines(keepends=True)
-    ledger.write_bytes(b"".join([first, damage(second), *others]))
+    checkpoint = next(runs.glob("*.jsonl"))
+    first, second, *others = checkpoint.read_bytes().splitlines(keepends=True)
+    checkpoint.write_bytes(b"".join([first, damage(second), *others]))
     rest = Squares()
     assert run(rest, 1000) == [number**2 for number in range(1000)]
     assert rest.played == list(range(1, 1000))
@@ -72,4 +72,4 @@ def test_a_run_needs_no_cache(runs):
 
 def test_a_worker_with_other_code_is_refused():
     with pytest.raises(KibitzError, match="another version of Kibitz"):
-        crews._timed(Squares(), range(1), "other")
+        scheduling._run_batch(Squares(), range(1), "other")

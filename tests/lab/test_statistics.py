@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from kibitz.lab.measure.statistics import Sums, judge, share_of
-from kibitz.lab.report.model import describe
+from kibitz.lab.measure.statistics import Sums, share_of
+from kibitz.lab.report.formatting import describe
+from kibitz.lab.topics.judge import judge
 
 
 def summed(ys, xs):
@@ -62,7 +63,7 @@ def test_a_flaw_is_both_sure_and_large(hits, games, verdict):
 
 @pytest.mark.parametrize("share", [0.5, 0.52, 0.53, 0.6])
 def test_the_games_asked_for_would_settle_it(share):
-    games = round(100 * judge(share_of(100 * share, 100), 0.5, 0.55, 0.01).more)
+    games = round(100 * judge(share_of(100 * share, 100), 0.5, 0.55, 0.01).games_factor)
     assert games > 100
     assert judge(share_of(games * share, games), 0.5, 0.55, 0.01).verdict != "inconclusive"
 

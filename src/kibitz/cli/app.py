@@ -1,4 +1,4 @@
-"""The commands, and what becomes of their errors."""
+"""Registers the commands, and turns their errors into messages and exit codes."""
 
 import codecs
 import io
@@ -12,10 +12,11 @@ from kibitz.cli.archive import archive
 from kibitz.cli.chat import discord, irc
 from kibitz.cli.check import check, new
 from kibitz.cli.compare import compare
-from kibitz.cli.interrupts import brake_on_interrupt
+from kibitz.cli.interrupts import cancel_on_interrupt
 from kibitz.cli.play import play
 from kibitz.cli.playtest import playtest
-from kibitz.cli.reading import games, replay, rules
+from kibitz.cli.replay import replay
+from kibitz.cli.rules import games, rules
 from kibitz.cli.serve import serve
 from kibitz.cli.simulate import simulate
 from kibitz.cli.tune import tune
@@ -29,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_PLAIN = dict(zip("−×“”♣♦♥♠", '-x""CDHS', strict=True))
+_ASCII = dict(zip("−×“”♣♦♥♠", '-x""CDHS', strict=True))
 _PLAYING = serve, games, rules, play, replay
 _DESIGNING = new, check, simulate, playtest, compare, tune
 for command in (*_PLAYING, *_DESIGNING, irc, discord, archive):
@@ -50,24 +51,24 @@ def kibitz(
 
 
 def main() -> None:
-    codecs.register_error("kibitz", _plainer)
+    codecs.register_error("kibitz", _ascii_fallback)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="kibitz")
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace", newline=None)  # any line end, a lone CR included
-    brake_on_interrupt()
+        sys.stdin.reconfigure(errors="replace", newline=None)  # A lone CR ends a line too.
+    cancel_on_interrupt()
     sys.exit(run(sys.argv[1:]))
 
 
-def _plainer(error: UnicodeError) -> tuple[str, int]:
-    """For what an encoding lacks. A pipe on Windows has no minus sign, and `?3` is no number."""
+def _ascii_fallback(error: UnicodeError) -> tuple[str, int]:
+    """Replace what an encoding lacks. A pipe on Windows would show a minus sign as `?`."""
     assert isinstance(error, UnicodeEncodeError)
-    return _PLAIN.get(error.object[error.start], "?"), error.start + 1
+    return _ASCII.get(error.object[error.start], "?"), error.start + 1
 
 
 def run(arguments: list[str]) -> int:
-    """Run a command, and give its exit code."""
+    """Run a command, and return its exit code."""
     try:
         return int(app(arguments, prog_name="kibitz", standalone_mode=False) or 0)
     except KibitzError as error:

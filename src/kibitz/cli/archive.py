@@ -11,7 +11,7 @@ from kibitz.terminal.style import printable
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted
 
-_DAY, _MOST_DAYS = 86_400, 36_500
+_DAY, _MAX_DAYS = 86_400, 36_500
 
 
 def archive(
@@ -29,15 +29,15 @@ def archive(
     ] = False,
 ) -> None:
     """Export a server's old tables as records."""
-    from kibitz.hosting import archive as old  # SQLAlchemy is slow to import
+    from kibitz.hosting import archive as archiver  # SQLAlchemy is slow to import.
 
-    if not 0 <= days <= _MOST_DAYS:
-        raise KibitzError(f"--days must be from 0 to {_MOST_DAYS:,}.")
+    if not 0 <= days <= _MAX_DAYS:
+        raise KibitzError(f"--days must be from 0 to {_MAX_DAYS:,}.")
     before = time.time() - days * _DAY
-    batches = list(old.archive(database, folder, before, unfinished=unfinished, remove=remove))
+    batches = [*archiver.archive(database, folder, before, unfinished=unfinished, remove=remove)]
     exported, removed = sum(batch[0] for batch in batches), sum(batch[1] for batch in batches)
     if not exported:
         print(f"No {'' if unfinished else 'finished '}table is {counted(days, 'day')} old.")
         return
-    fate = f"Removed {removed:,} from the database." if remove else "To delete them, add --remove."
-    print(printable(f"Exported {counted(exported, 'table')} to {folder}. {fate}"))
+    note = f"Removed {removed:,} from the database." if remove else "To delete them, add --remove."
+    print(printable(f"Exported {counted(exported, 'table')} to {folder}. {note}"))

@@ -13,7 +13,7 @@ GAME_HELP = "A built-in game's name, or the path of a .py file."
 
 
 def parse_number(text: str | int) -> int:
-    """A whole number as people write one: 1000000, 1,000,000 or 1_000_000."""
+    """Read a whole number as people write one: 1000000, 1,000,000 or 1_000_000."""
     value = whole_number(str(text))
     if value is None:
         fault = "has too many digits" if str(text).isdecimal() else "is not a whole number"
@@ -55,7 +55,7 @@ def parse_settings(given: Sequence[str] | None, flag: str = "--set") -> dict[str
 
 
 def split_names(text: str) -> list[str]:
-    """A list typed with commas."""
+    """Split a list that was typed with commas."""
     return [name.strip() for name in text.strip().rstrip(",").split(",")]
 
 
@@ -63,15 +63,15 @@ def player_count(game: str, players: int | None, bots: Sequence[str]) -> int | N
     """Without --players, a name for each seat says how many play."""
     if players is not None or len(bots) < 2:
         return players
-    rules = find_game(game).spec
-    if len(bots) not in rules.seats:
+    spec = find_game(game).spec
+    if len(bots) not in spec.seats:
         raise KibitzError(
-            f"--bots names {len(bots)} seats; {rules.title} is for {rules.player_counts} players."
+            f"--bots names {len(bots)} seats; {spec.title} is for {spec.player_counts} players."
         )
     return len(bots)
 
 
-def validate_count(flag: str, value: int, most: int) -> int:
-    if not 1 <= value <= most:
-        raise KibitzError(f"{flag} must be from 1 to {most:,}, not {quoted(value)}.")
+def validate_count(flag: str, value: int, limit: int) -> int:
+    if not 1 <= value <= limit:
+        raise KibitzError(f"{flag} must be from 1 to {limit:,}, not {quoted(value)}.")
     return value

@@ -16,7 +16,7 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.extras import require
 from kibitz.util.text import listed, quoted
 
-_SITE = "http://127.0.0.1:8642"
+_DEFAULT_URL = "http://127.0.0.1:8642"
 Deadline = Annotated[
     str, typer.Option(metavar="TIME", help="For each move, unless a game sets its own.")
 ]
@@ -44,7 +44,7 @@ def irc(
     no_tls: Annotated[bool, typer.Option("--no-tls", help="Connect without encryption.")] = False,
     database: Database = None,
     deadline: Deadline = "10m",
-    url: Site = _SITE,
+    url: Site = _DEFAULT_URL,
     rate: Annotated[float, typer.Option(metavar="N", help="Lines a second, at most.")] = 2,
 ) -> None:
     """Be the game master in IRC channels.
@@ -85,7 +85,10 @@ def irc(
 
 
 def discord(
-    games: OwnGames = None, database: Database = None, deadline: Deadline = "1d", url: Site = _SITE
+    games: OwnGames = None,
+    database: Database = None,
+    deadline: Deadline = "1d",
+    url: Site = _DEFAULT_URL,
 ) -> None:
     """Be the game master on Discord. The bot's token comes from KIBITZ_DISCORD_TOKEN."""
     require("discord", "discord")
@@ -113,7 +116,7 @@ def _is_loopback(server: str) -> bool:
 
 
 def _run(bot: Coroutine[Any, Any, None]) -> None:
-    import asyncio  # here, so that the other commands start without it
+    import asyncio  # The other commands start faster without it.
 
     configure_logging()
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

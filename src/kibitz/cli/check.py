@@ -23,7 +23,7 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.shell import command_line
 from kibitz.util.text import counted
 
-_NEXT = {
+_NEXT_STEPS = {
     "play": "play it in the terminal",
     "serve": "play it in the browser; new tables pick up your edits",
     "check": "test it after each change",
@@ -35,7 +35,8 @@ def new(name: Annotated[str, typer.Argument(metavar="NAME", help="Such as high-t
     """Write NAME.py, a small working game to make your own."""
     file = command_line(write_starter(name))
     lines = [
-        f"  kibitz {f'{command} {file}':<{len(file) + 11}}{why}" for command, why in _NEXT.items()
+        f"  kibitz {f'{command} {file}':<{len(file) + 11}}{why}"
+        for command, why in _NEXT_STEPS.items()
     ]
     print(printable("\n".join([f"Wrote {file}. Next:", *lines])))
 
@@ -50,77 +51,77 @@ def check(
 ) -> None:
     """Test a game for crashes, leaks and dead ends. Exits with 0 if it is sound, or else 1."""
     console = new_console()
-    listing = _loaded(game, console)
-    # What the rules print would come thousands of times.
-    with watching(), announcing(compiling), contextlib.redirect_stdout(_Nowhere()):
-        from kibitz.check.checker import check as run_checks  # Numba is slow to import
+    loaded = _load(game, console)
+    # Whatever the rules print is dropped, since it would be repeated thousands of times.
+    with watching(), announcing(compiling), contextlib.redirect_stdout(_NullWriter()):
+        from kibitz.check.checker import check as run_checks  # Numba is slow to import.
 
-        report = run_checks(listing, players, parse_settings(set_))
+        report = run_checks(loaded, players, parse_settings(set_))
     for label, style, lines in (("ok", "green", report.passed), ("note", "yellow", report.notes)):
         for line in lines:
-            _say(console, f"{label:<5}", style, line)
+            _print(console, f"{label:<5}", style, line)
     for fault in report.faults:
-        _say(console, f"{fault.kind.value}{_circumstances(fault, listing)}:", "bold red")
-        _say(console, " ", "", str(fault))
+        _print(console, f"{fault.kind.value}{_circumstances(fault, loaded)}:", "bold red")
+        _print(console, " ", "", str(fault))
         if fault.record:
-            _say(console, " ", "", _saved(fault, listing, game, out))
+            _print(console, " ", "", _save_fault(fault, loaded, game, out))
     if report.faults:
         raise typer.Exit(1)
-    _say(console, f"{listing.spec.title} is sound.", "bold green")
+    _print(console, f"{loaded.spec.title} is sound.", "bold green")
 
 
-def _loaded(game: str, console: Console) -> LoadedGame:
-    """Says what was read from each sheet, even if the game then fails to load."""
+def _load(game: str, console: Console) -> LoadedGame:
+    """Print what was read from each sheet, even if the game then fails to load."""
     try:
-        with watching(), contextlib.redirect_stdout(_Nowhere()):
-            listing = find_game(game)
+        with watching(), contextlib.redirect_stdout(_NullWriter()):
+            loaded = find_game(game)
     except KibitzError as error:
         frames = traceback.walk_tb((error.__cause__ or error).__traceback__)
         scopes = (frame.f_globals for frame, _ in frames if LOADER in frame.f_globals)
-        _say_sheets(console, next(scopes, {}))
+        _print_sheets(console, next(scopes, {}))
         raise
-    _say_sheets(console, vars(listing.module))
-    return listing
+    _print_sheets(console, vars(loaded.module))
+    return loaded
 
 
-def _say_sheets(console: Console, scope: dict[str, Any]) -> None:
+def _print_sheets(console: Console, scope: dict[str, Any]) -> None:
     """The scope is the globals of any of the game's modules."""
     for sheet in scope[LOADER].sheets if LOADER in scope else ():
-        _say(console, "read ", "cyan", sheet.headline)
+        _print(console, "read ", "cyan", sheet.headline)
         for line in sheet.details:
-            _say(console, "     ", "", line)
+            _print(console, "     ", "", line)
         for line in sheet.notes:
-            _say(console, "note ", "yellow", line)
+            _print(console, "note ", "yellow", line)
 
 
-class _Nowhere(io.TextIOBase):
+class _NullWriter(io.TextIOBase):
     def write(self, text: str) -> int:
         return len(text)
 
 
-def _say(console: Console, label: str, style: str, text: str = "") -> None:
+def _print(console: Console, label: str, style: str, text: str = "") -> None:
     line = Text.assemble((printable(label), style), printable(f" {text}".rstrip()))
     console.print(line, soft_wrap=True)
 
 
-def _circumstances(fault: Fault, listing: LoadedGame) -> str:
+def _circumstances(fault: Fault, loaded: LoadedGame) -> str:
     if not (record := fault.record):
         return ""
-    unusual = listing.spec.unusual(record["options"])
+    unusual = loaded.spec.unusual(record["options"])
     changed = [f"{name}={spelling(value)}" for name, value in unusual.items()]
     when = f"after {counted(len(record['moves']), 'move')}" if record["moves"] else "at the start"
     return f" ({', '.join([counted(record['players'], 'player'), *changed, when])})"
 
 
-def _saved(fault: Fault, listing: LoadedGame, game: str, folder: Path) -> str:
-    from kibitz.engine.play.record import save_record  # Pydantic is slow to import
+def _save_fault(fault: Fault, loaded: LoadedGame, game: str, folder: Path) -> str:
+    from kibitz.engine.play.record import save_record  # Pydantic is slow to import.
 
-    path = folder / f"{Path(listing.name).stem}-fault.kibitz.json"
+    path = folder / f"{Path(loaded.name).stem}-fault.kibitz.json"
     try:
-        with contextlib.suppress(OSError):  # writing will give the cause
+        with contextlib.suppress(OSError):  # Writing the file will report the cause.
             folder.mkdir(parents=True, exist_ok=True)
         save_record(path, fault.record or {})
     except KibitzError as error:
         return f"{error} Name another folder with --out."
-    rules = ["--game", game] if listing.file else []
+    rules = ["--game", game] if loaded.file else []
     return f"To see it: {command_line('kibitz', 'replay', path, *rules)}"

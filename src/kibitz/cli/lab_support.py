@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,6 +19,7 @@ from kibitz.util.extras import require
 
 if TYPE_CHECKING:
     from kibitz.lab.run.scheduler import Scheduler
+    from kibitz.lab.run.variant import Variant
 
 Jobs = Annotated[
     int | None,
@@ -45,17 +46,25 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")
 
 
 @contextmanager
-def open_scheduler(jobs: int | None, cluster: str | None, again: str = "") -> Iterator[Scheduler]:
-    """With a progress bar. `again` is what to add to the command to go on after Ctrl-C."""
+def open_scheduler(
+    variants: Iterable[Variant], jobs: int | None, cluster: str | None, again: str = ""
+) -> Iterator[Scheduler]:
+    """It shows progress. `again` is what to add to the command in order to resume after Ctrl-C."""
     validate_count("--jobs", 1 if jobs is None else jobs, limits.JOBS)
     if cluster is not None:
         require("cluster", "distributed")
     from kibitz.lab.run.scheduler import Scheduler
-    from kibitz.terminal.progress import notify, progress_bar
+    from kibitz.terminal.progress import notify, progress_bar, warn_if_slow
 
     try:
-        with announcing(compiling), progress_bar() as show, Scheduler(jobs, cluster, show) as crew:
-            yield crew
+        with (
+            announcing(compiling),
+            progress_bar() as show,
+            Scheduler(jobs, cluster, show) as scheduler,
+        ):
+            for variant in {variant.game: variant for variant in variants}.values():
+                warn_if_slow(variant)
+            yield scheduler
     except RulesError as error:
         raise KibitzError(
             f"{error}\n`kibitz check` looks for a short game that shows it."
@@ -66,7 +75,7 @@ def open_scheduler(jobs: int | None, cluster: str | None, again: str = "") -> It
 
 
 def parse_budget(bots: str | None) -> int | None:
-    """The simulations a decision that a built-in bot has."""
+    """Return the number of simulations that a built-in bot makes for each decision."""
     simulations = None if bots is None else built_in_bot(bots).simulations
     if simulations == 0:
         raise KibitzError("Findings need bots that think. For random play, use `kibitz simulate`.")

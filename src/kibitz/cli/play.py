@@ -6,15 +6,7 @@ from typing import Annotated
 import typer
 
 from kibitz.bots.registry import built_in_bot
-from kibitz.cli.arguments import (
-    GAME_HELP,
-    Players,
-    Seed,
-    Settings,
-    parse_settings,
-    player_count,
-    split_names,
-)
+from kibitz.cli import arguments as args
 from kibitz.compiler.notice import announcing
 from kibitz.engine.loader.registry import built_in_names
 from kibitz.engine.play.match import Match, new_match
@@ -32,10 +24,10 @@ _BOTS_HELP = (
 
 
 def play(
-    game: Annotated[str | None, typer.Argument(metavar="GAME", help=GAME_HELP)] = None,
-    players: Players = None,
-    seed: Seed = None,
-    set_: Settings = None,
+    game: Annotated[str | None, typer.Argument(metavar="GAME", help=args.GAME_HELP)] = None,
+    players: args.Players = None,
+    seed: args.Seed = None,
+    set_: args.Settings = None,
     bots: Annotated[str | None, typer.Option(metavar="A,B,...", help=_BOTS_HELP)] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save to this new file as you play.")
@@ -45,16 +37,18 @@ def play(
     ] = None,
 ) -> None:
     """Play in the terminal, against bots or friends."""
-    entries = split_names(USUAL_BOT if bots is None else bots)
+    entries = args.split_names(USUAL_BOT if bots is None else bots)
     sitters = None
     if resume:
         if players is not None or seed is not None or set_:
             raise KibitzError("A saved game keeps its players, seed and options; leave them out.")
-        match, sitters = _resumed(resume, game)
+        match, sitters = _resume(resume, game)
     elif game is None:
         raise KibitzError(f"Name a game: {listed(built_in_names(), 'or')}.")
     else:
-        match = new_match(game, player_count(game, players, entries), seed, parse_settings(set_))
+        match = new_match(
+            game, args.player_count(game, players, entries), seed, args.parse_settings(set_)
+        )
     if bots is not None or not sitters:
         sitters = seat_players(entries, match.players)
     searching = [built_in_bot(sitter.bot).simulations for sitter in sitters if sitter.bot]
@@ -65,7 +59,7 @@ def play(
 
     with announcing(compiling):
         if any(searching) and match.to_act:
-            from kibitz.bots.search.choose import prepare  # Numba is slow to import
+            from kibitz.bots.search.choose import prepare  # Numba is slow to import.
             from kibitz.compiler.machine import obstacle
             from kibitz.terminal.progress import notify
 
@@ -75,8 +69,8 @@ def play(
         Sitting(new_console(), match, sitters, file).run()
 
 
-def _resumed(path: Path, game: str | None) -> tuple[Match, list[Sitter]]:
-    from kibitz.engine.play.record import load_record, resumed  # Pydantic is slow to import
+def _resume(path: Path, game: str | None) -> tuple[Match, list[Sitter]]:
+    from kibitz.engine.play.record import load_record, resumed  # Pydantic is slow to import.
 
     record = load_record(path)
     return resumed(record, game), [Sitter(seat.name, seat.bot) for seat in record.seats or ()]

@@ -9,17 +9,8 @@ from typing import IO, TYPE_CHECKING, Annotated
 
 import typer
 
-from kibitz.cli.arguments import Game, Settings, parse_settings, split_names
-from kibitz.cli.lab_support import (
-    Bots,
-    Cluster,
-    FixedSeed,
-    Games,
-    Jobs,
-    open_scheduler,
-    parse_budget,
-    validate_games,
-)
+from kibitz.cli import arguments as args
+from kibitz.cli import lab_support as lab
 from kibitz.engine.components.chance import checked_seed
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.model.spec import GameSpec
@@ -36,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def playtest(
-    game: Game,
+    game: args.Game,
     players: Annotated[
         list[str] | None,
         typer.Option(metavar="N", help="Such as 4, or 2,6, or 3-5, or all. By default, the usual."),
@@ -45,67 +36,65 @@ def playtest(
         str | None,
         typer.Option(metavar="DIR", help="Where the report goes. By default, GAME-playtest."),
     ] = None,
-    games: Games = None,
-    seed: FixedSeed = 1,
-    set_: Settings = None,
-    bots: Bots = None,
+    games: lab.Games = None,
+    seed: lab.FixedSeed = 1,
+    set_: args.Settings = None,
+    bots: lab.Bots = None,
     database: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Also report on people's games, from `kibitz serve`."),
     ] = None,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
+    jobs: lab.Jobs = None,
+    cluster: lab.Cluster = None,
 ) -> None:
     """Have bots play for a minute, and report what is wrong with the game."""
-    listing, games, budget = find_game(game), validate_games(games), parse_budget(bots)
-    counts, options = _counts(listing.spec, players or []), parse_settings(set_)
-    from kibitz.lab import playtest as lab
+    loaded, games, budget = find_game(game), lab.validate_games(games), lab.parse_budget(bots)
+    counts, options = _player_counts(loaded.spec, players or []), args.parse_settings(set_)
+    from kibitz.lab.playtest import playtest as run_playtest
     from kibitz.lab.report.games_csv import GamesCsv
     from kibitz.lab.report.human_games import summarise_human_games
     from kibitz.lab.run.variant import Variant
     from kibitz.terminal.findings import report_summary
-    from kibitz.terminal.progress import warn_if_slow
 
-    variants, people = [Variant.checked(listing, count, options) for count in counts], None
+    variants, people = [Variant.create(loaded, count, options) for count in counts], None
     checked_seed(seed)
     if database is not None:
         from kibitz.hosting.history import finished_games
 
-        people = summarise_human_games(finished_games(database, listing.name), variants[0])
-    folder = Path(out.strip() if out else f"{listing.name.removesuffix('.py')}-playtest")
+        people = summarise_human_games(finished_games(database, loaded.name), variants[0])
+    folder = Path(out.strip() if out else f"{loaded.name.removesuffix('.py')}-playtest")
     make_folder(folder := folder.expanduser())
     check_overwrites(folder)
     with (
-        open_scheduler(jobs, cluster) as crew,
+        lab.open_scheduler(variants, jobs, cluster) as scheduler,
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=folder) as rows,
     ):
-        warn_if_slow(variants[0])
         listener = GamesCsv(rows, max(counts)).add
-        report = lab.playtest(
-            variants, seed, crew, games=games, simulations=budget, listener=listener
+        report = run_playtest(
+            variants, seed, scheduler, games=games, simulations=budget, listener=listener
         )
-        _write(folder, report, people, rows)
+        _write_report(folder, report, people, rows)
     new_console().print(report_summary(report, people, folder / "report.html"))
 
 
-def _counts(rules: GameSpec, given: list[str]) -> list[int]:
+def _player_counts(spec: GameSpec, given: list[str]) -> list[int]:
     counts: set[int] = set()
-    for text in (text for several in given for text in split_names(several)):
+    for text in (text for several in given for text in args.split_names(several)):
         ends = [whole_number(end) for end in span(text) or [text]]
         if squash(text) == "all":
-            counts.update(rules.seats)
+            counts.update(spec.seats)
         elif None in ends:
             raise KibitzError(f"--players is like 4, or 2,6, or 3-5, or all; not {quoted(text)}.")
         else:
-            checked = [rules.checked_players(end) for end in ends]
+            checked = [spec.checked_players(end) for end in ends]
             counts.update(range(min(checked), max(checked) + 1))
-    return sorted(counts) or [rules.typical]
+    return sorted(counts) or [spec.typical]
 
 
-def _write(folder: Path, report: Report, people: HumanGames | None, rows: IO[str]) -> None:
+def _write_report(folder: Path, report: Report, people: HumanGames | None, rows: IO[str]) -> None:
     from kibitz.web.report.page import report_page
 
-    examples = {example: example.match() for example in report.examples}
+    examples = {example: example.replay() for example in report.examples}
     page = report_page(report, examples, people)
     data = report.to_json() | ({"people": people.to_json()} if people else {})
     rows.seek(0)

@@ -31,7 +31,7 @@ def serve(
 ) -> None:
     """Open the table in the browser. This is what `kibitz` alone does."""
     from kibitz.hosting.host import Host
-    from kibitz.hosting.storage.database import shown  # these are slow to import
+    from kibitz.hosting.storage.database import shown  # These are slow to import.
     from kibitz.web.addresses import listen
     from kibitz.web.server import new_server
 

@@ -8,7 +8,7 @@ from kibitz.util.errors import KibitzError
 
 
 def parse_origin(url: str) -> str:
-    """As a browser spells an origin."""
+    """Return the URL as a browser would spell its origin."""
     url = url.strip().rstrip("/").lower()
     scheme, _, rest = url.partition("://")
     with suppress(ValueError):

@@ -8,27 +8,17 @@ from typing import Annotated
 
 import typer
 
-from kibitz.cli.arguments import (
-    Game,
-    Players,
-    Seed,
-    Settings,
-    parse_number,
-    parse_settings,
-    player_count,
-    split_names,
-    validate_count,
-)
-from kibitz.cli.lab_support import AsJson, Cluster, Jobs, open_scheduler
+from kibitz.cli import arguments as args
+from kibitz.cli import lab_support as lab
 from kibitz.engine import limits
 from kibitz.terminal.style import new_console
 
 
 def simulate(
-    game: Game,
-    players: Players = None,
+    game: args.Game,
+    players: args.Players = None,
     games: Annotated[
-        int, typer.Option(parser=parse_number, metavar="K", help="How many games.")
+        int, typer.Option(parser=args.parse_number, metavar="K", help="How many games.")
     ] = 1000,
     bots: Annotated[
         str,
@@ -38,31 +28,31 @@ def simulate(
             "or your own, as FILE.py.",
         ),
     ] = "random",
-    seed: Seed = None,
-    set_: Settings = None,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    as_json: AsJson = False,
+    seed: args.Seed = None,
+    set_: args.Settings = None,
+    jobs: lab.Jobs = None,
+    cluster: lab.Cluster = None,
+    as_json: lab.AsJson = False,
 ) -> None:
     """Have bots play many games, and total the results."""
-    validate_count("--games", games, limits.GAMES)
+    args.validate_count("--games", games, limits.GAMES)
     from kibitz.lab.simulation import Simulation, Tally
-    from kibitz.terminal.progress import notify, warn_if_slow
+    from kibitz.terminal.progress import notify
     from kibitz.terminal.totals import totals_page
 
-    lineup, chosen = split_names(bots), secrets.randbits(32) if seed is None else seed
-    count = player_count(game, players, lineup)
-    plan = Simulation.checked(game, count, parse_settings(set_), lineup, chosen)
+    lineup, chosen = args.split_names(bots), secrets.randbits(32) if seed is None else seed
+    count = args.player_count(game, players, lineup)
+    plan = Simulation.create(game, count, args.parse_settings(set_), lineup, chosen)
     total = Tally.empty(plan.variant.players)
+    again = f"--seed {chosen}" * (seed is None)
     with (
         suppress(typer.Exit),
-        open_scheduler(jobs, cluster, f"--seed {chosen}" * (seed is None)) as crew,
+        lab.open_scheduler([plan.variant], jobs, cluster, again) as scheduler,
     ):
-        warn_if_slow(plan.variant)
         plan.prepare()
         began = time.monotonic()
-        with closing(plan.run(games, crew)) as running:
-            for total in running:  # noqa: B007 (the last is wanted, even after Ctrl-C)
+        with closing(plan.run(games, scheduler)) as running:
+            for total in running:  # noqa: B007 (The last total is wanted, even after Ctrl-C.)
                 pass
     if total.games < games:
         notify(f"These totals are of {total.games:,} of the {games:,} games.")

@@ -5,24 +5,8 @@ from typing import Annotated
 
 import typer
 
-from kibitz.cli.arguments import (
-    Game,
-    Players,
-    Settings,
-    parse_number,
-    parse_settings,
-    validate_count,
-)
-from kibitz.cli.lab_support import (
-    AsJson,
-    Bots,
-    Cluster,
-    FixedSeed,
-    Jobs,
-    open_scheduler,
-    parse_budget,
-    validate_games,
-)
+from kibitz.cli import arguments as args
+from kibitz.cli import lab_support as lab
 from kibitz.engine import limits
 from kibitz.engine.components.chance import checked_seed
 from kibitz.engine.loader.registry import find_game
@@ -33,7 +17,7 @@ from kibitz.util.text import quoted, span, whole_number
 
 
 def tune(
-    game: Game,
+    game: args.Game,
     vary: Annotated[
         list[str] | None,
         typer.Option(
@@ -45,48 +29,44 @@ def tune(
         str | None, typer.Option(metavar="LOW-HIGH", help="A goal: moves in the mean game.")
     ] = None,
     no_stalls: Annotated[bool, typer.Option("--no-stalls", help="A goal: games finish.")] = False,
-    players: Players = None,
-    set_: Settings = None,
+    players: args.Players = None,
+    set_: args.Settings = None,
     trials: Annotated[
-        int, typer.Option(parser=parse_number, metavar="T", help="How many to try.")
+        int, typer.Option(parser=args.parse_number, metavar="T", help="How many to try.")
     ] = 20,
     games: Annotated[
         int | None,
-        typer.Option(parser=parse_number, metavar="K", help="How many games for each trial."),
+        typer.Option(parser=args.parse_number, metavar="K", help="How many games for each trial."),
     ] = None,
-    seed: FixedSeed = 1,
-    bots: Bots = None,
-    jobs: Jobs = None,
-    cluster: Cluster = None,
-    as_json: AsJson = False,
+    seed: lab.FixedSeed = 1,
+    bots: lab.Bots = None,
+    jobs: lab.Jobs = None,
+    cluster: lab.Cluster = None,
+    as_json: lab.AsJson = False,
 ) -> None:
     """Search a game's options for your goals: by default, fair seats and no stalls."""
     require("tune", "optuna")
-    games, budget, seed = validate_games(games), parse_budget(bots), checked_seed(seed)
-    trials, moves = validate_count("--trials", trials, limits.TRIALS), _moves(length)
+    games, budget, seed = lab.validate_games(games), lab.parse_budget(bots), checked_seed(seed)
+    trials, moves = args.validate_count("--trials", trials, limits.TRIALS), _parse_length(length)
     from kibitz.lab.run.variant import Variant
     from kibitz.lab.tune import search
     from kibitz.lab.tune.goals import Goals
     from kibitz.lab.tune.ranges import parse_ranges
     from kibitz.terminal.comparing import tuning_page
-    from kibitz.terminal.progress import warn_if_slow
 
-    start = Variant.checked(find_game(game), players, parse_settings(set_))
-    ranges = parse_ranges(start, vary or [], list(parse_settings(set_)))
-    unstated = not (fair or moves or no_stalls)
-    goals = Goals((fair or unstated) and start.players > 1, moves, no_stalls or unstated)
-    with open_scheduler(jobs, cluster) as crew:
-        warn_if_slow(start)
-        result = search.tune(
-            start, ranges, goals, seed, crew, trials=trials, games=games, simulations=budget
-        )
+    start = Variant.create(find_game(game), players, args.parse_settings(set_))
+    ranges = parse_ranges(start, vary or [], list(args.parse_settings(set_)))
+    no_goals = not (fair or moves or no_stalls)
+    goals = Goals((fair or no_goals) and start.players > 1, moves, no_stalls or no_goals)
+    with lab.open_scheduler([start], jobs, cluster) as scheduler:
+        result = search.tune(start, ranges, goals, seed, scheduler, trials, games, budget)
     if as_json:
         print(json.dumps(result.to_json(), indent=2))
     else:
         new_console().print(tuning_page(result))
 
 
-def _moves(text: str | None) -> tuple[int, int] | None:
+def _parse_length(text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     least, most = (whole_number(end) or 0 for end in span(text) or ("", ""))

@@ -1,1 +1,1 @@
-"""Playing many games: the laboratory for designers."""
+"""Plays many games between bots, for `kibitz simulate`, `playtest`, `compare` and `tune`."""

@@ -1,22 +1,30 @@
-"""A playtest from start to finish: studies of each player count, read as ranked findings."""
+"""`kibitz playtest`: measures each player count, and ranks the findings of every topic."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 from kibitz.bots.registry import bot_name
 from kibitz.engine.play.match import Match
 from kibitz.lab.measure.experiment import Treatment
-from kibitz.lab.measure.metrics import GameMetrics
-from kibitz.lab.measure.plan import MAIN_SECONDS, Results, choose_size, run_stages
-from kibitz.lab.measure.statistics import Verdict
-from kibitz.lab.report.model import Finding, Section, rounded_up
+from kibitz.lab.measure.plan import MAIN_SECONDS, choose_size, run_stages
+from kibitz.lab.measure.results import Results
+from kibitz.lab.measure.totals import Listener
+from kibitz.lab.report.model import Finding, Section, Verdict
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
-from kibitz.lab.topics import sections
+from kibitz.lab.topics import (
+    choices,
+    coverage,
+    dead_moves,
+    dominant_strategy,
+    fairness,
+    length,
+    runaway_leader,
+    skill,
+)
 from kibitz.util.text import counted, sentence
 
 FORMAT = 1
@@ -27,132 +35,152 @@ CAVEATS = (
     "They look only a little way ahead, so a move that pays off slowly may seem idle, and a person "
     "may find a strategy that they missed.",
 )
-_WEIGHTS = {"stalls": 1.2, "dead-move": 0.45, "rare-event": 0.1}  # any other kind weighs 1
-_MOST_NEEDED = 1_000_000
+# Each topic may have this chance of a false alarm. Together they make 5%.
+_TOPICS = {
+    fairness: 0.03,
+    length: 0.003,
+    skill: 0.004,
+    choices: 0,
+    runaway_leader: 0.004,
+    dead_moves: 0.004,
+    dominant_strategy: 0.004,
+    coverage: 0.001,
+}
+_WEIGHTS = {"stalls": 1.2, "dead-move": 0.45, "rare-event": 0.1}  # Any other kind weighs 1.
+_MAX_GAMES_NEEDED = 1_000_000
 
 
 @dataclass(frozen=True)
 class ExampleGame:
-    """One of a study's games."""
+    """One of the main games, which the reader of the report can step through."""
 
-    study: Results = field(compare=False, repr=False)
+    results: Results = field(compare=False, repr=False)
     players: int
     number: int
-    trial: Treatment | None
+    treatment: Treatment | None
 
     @property
     def name(self) -> str:
-        trials = self.study.main.series.trials
-        replay = f"-trial-{trials.index(self.trial) + 1}" if self.trial else ""
-        return f"{self.players}-players-game-{self.number + 1}{replay}"
+        treatments = self.results.main.experiment.treatments
+        suffix = f"-trial-{treatments.index(self.treatment) + 1}" if self.treatment else ""
+        return f"{self.players}-players-game-{self.number + 1}{suffix}"
 
     @property
     def bots(self) -> list[str]:
-        usual = self.study.main.series.simulations
-        trial = self.trial or Treatment(usual, usual)
-        bots = [bot_name(trial.table)] * self.players
-        bots[self.number % self.players] = bot_name(trial.hero)
+        usual = self.results.main.experiment.simulations
+        treatment = self.treatment or Treatment(usual, usual)
+        bots = [bot_name(treatment.others)] * self.players
+        bots[self.number % self.players] = bot_name(treatment.subject)
         return bots
 
     @property
-    def about(self) -> str:
-        if not self.trial:
+    def caption(self) -> str:
+        if not self.treatment:
             return f"Game {self.number + 1:,}, between {self.bots[0]} bots."
-        does = self.trial.habit or f"is {bot_name(self.trial.hero)}"
-        others = f" The others are {bot_name(self.trial.table)}." * (self.players > 1)
+        does = self.treatment.strategy or f"is {bot_name(self.treatment.subject)}"
+        others = f" The others are {bot_name(self.treatment.others)}." * (self.players > 1)
         return f"Player {self.number % self.players + 1} {does}.{others}"
 
-    def match(self) -> Match:
-        return self.study.main.series.match(self.number, self.trial)
+    def replay(self) -> Match:
+        return self.results.main.experiment.replay(self.number, self.treatment)
 
 
 @dataclass(frozen=True)
 class ReportedFinding:
-    """A finding, with the study that it came from."""
+    """A finding, with the results that it came from."""
 
-    study: Results
+    results: Results
     finding: Finding
 
     @property
     def players(self) -> int:
-        return self.study.variant.players
+        return self.results.variant.players
 
     @property
     def games_needed(self) -> int:
-        return min(rounded_up(self.study.main.games * self.finding.more), _MOST_NEEDED)
+        """The games that would settle the finding, rounded up to two significant figures."""
+        games = self.results.main.games * self.finding.games_factor
+        step: int = 10 ** max(int(math.log10(max(games, 1))) - 1, 0)
+        return min(math.ceil(games / step) * step, _MAX_GAMES_NEEDED)
+
+    @property
+    def priority(self) -> float:
+        return _WEIGHTS.get(self.finding.kind, 1) * min(max(self.finding.severity, 0.5), 2)
 
     @property
     def text(self) -> str:
         text = sentence(f"With {counted(self.players, 'player')} {self.finding.text}")
         if self.finding.verdict != "inconclusive":
             return text
-        about = "over" if self.games_needed == _MOST_NEEDED else "about"
+        about = "over" if self.games_needed == _MAX_GAMES_NEEDED else "about"
         return f"{text} Inconclusive: {about} {self.games_needed:,} games would settle it."
 
     @property
     def example(self) -> ExampleGame:
-        kept = self.study.main.examples
-        sort = next(sort for sort in (*self.finding.example, "any") if sort in kept)
-        return ExampleGame(self.study, self.players, *kept[sort])
+        examples = self.results.main.examples
+        tag = next(tag for tag in (*self.finding.example_tags, "any") if tag in examples)
+        return ExampleGame(self.results, self.players, *examples[tag])
 
     def to_json(self) -> dict[str, Any]:
         data = {"kind": self.finding.kind, "players": self.players, "text": self.text}
-        data |= {"table": self.finding.table}
-        unsettled = self.finding.verdict == "inconclusive"
-        return data | {"games_needed": self.games_needed} if unsettled else data
+        data["table"] = self.finding.table
+        if self.finding.verdict == "inconclusive":
+            data["games_needed"] = self.games_needed
+        if self.finding.verdict != "sound":
+            data["example"] = f"examples/{self.example.name}.json"
+        return data
 
 
 @dataclass(frozen=True)
 class Report:
     seed: int
-    studies: Sequence[Results]
+    results: Sequence[Results]  # one for each player count
 
     @property
     def variant(self) -> Variant:
-        return self.studies[0].variant
+        return self.results[0].variant
 
     @cached_property
-    def parts(self) -> list[tuple[Results, list[Section]]]:
-        return [(one, sections(one, len(self.studies))) for one in self.studies]
+    def chapters(self) -> list[tuple[Results, list[Section]]]:
+        """The sections for each player count. The counts share the chance of a false alarm."""
+        alphas = {topic: alpha / len(self.results) for topic, alpha in _TOPICS.items()}
+        return [
+            (results, [topic.section(results, alpha) for topic, alpha in alphas.items()])
+            for results in self.results
+        ]
 
-    def items(self, verdict: Verdict) -> list[ReportedFinding]:
-        """The gravest first."""
+    def findings(self, verdict: Verdict) -> list[ReportedFinding]:
+        """Flaws and inconclusive findings come gravest first."""
         found = [
-            ReportedFinding(one, finding)
-            for one, its_sections in self.parts
-            for section in its_sections
+            ReportedFinding(results, finding)
+            for results, sections in self.chapters
+            for section in sections
             for finding in section.findings
             if finding.verdict == verdict
         ]
-        return sorted(found, key=_gravity, reverse=True) if verdict != "sound" else found
+        return found if verdict == "sound" else sorted(found, key=lambda one: -one.priority)
 
     @property
     def examples(self) -> list[ExampleGame]:
-        items = (*self.items("flaw"), *self.items("inconclusive"))
-        firsts = map(self.first_game, self.studies)
-        return list(dict.fromkeys([*(item.example for item in items), *firsts]))
+        found = (*self.findings("flaw"), *self.findings("inconclusive"))
+        firsts = map(self.first_game, self.results)
+        return list(dict.fromkeys([*(finding.example for finding in found), *firsts]))
 
     @staticmethod
-    def first_game(one: Results) -> ExampleGame:
-        return ExampleGame(one, one.variant.players, 0, None)
+    def first_game(results: Results) -> ExampleGame:
+        return ExampleGame(results, results.variant.players, 0, None)
 
     def to_json(self) -> dict[str, Any]:
-        def listed(verdict: Verdict) -> list[dict[str, Any]]:
-            return [
-                item.to_json() | {"example": f"examples/{item.example.name}.json"}
-                for item in self.items(verdict)
-            ]
-
         return {
             "format": FORMAT,
-            "game": self.variant.listing.name,
-            "rules": self.variant.listing.version,
+            "game": self.variant.loaded.name,
+            "rules": self.variant.loaded.version,
             "options": dict(self.variant.options),
             "seed": self.seed,
-            "findings": listed("flaw"),
-            "inconclusive": listed("inconclusive"),
-            "sound": [item.to_json() for item in self.items("sound")],
-            "studies": [_study_json(*part) for part in self.parts],
+            "findings": [finding.to_json() for finding in self.findings("flaw")],
+            "inconclusive": [finding.to_json() for finding in self.findings("inconclusive")],
+            "sound": [finding.to_json() for finding in self.findings("sound")],
+            "studies": [_chapter_json(*chapter) for chapter in self.chapters],
             "caveats": CAVEATS,
         }
 
@@ -160,32 +188,25 @@ class Report:
 def playtest(
     variants: Sequence[Variant],
     seed: int,
-    crew: Scheduler,
+    scheduler: Scheduler,
     *,
     games: int | None = None,
     simulations: int | None = None,
-    listener: Callable[[int, int, GameMetrics], object] = lambda *_: None,
+    listener: Listener = lambda *_: None,
 ) -> Report:
-    """The listener hears of each main game: its player count, its number and its account."""
-    seconds = MAIN_SECONDS * min(2 / len(variants), 1)  # several counts share twice the time
-    studies = []
+    seconds = MAIN_SECONDS * min(2 / len(variants), 1)  # Several counts share twice the time.
+    results = []
     for variant in variants:
-        size = choose_size(
-            variant, seed, crew, seconds=seconds, simulations=simulations, games=games
-        )
-        studies.append(run_stages(variant, seed, size, crew, partial(listener, variant.players)))
-    return Report(seed, studies)
+        size = choose_size(variant, seed, scheduler, seconds, games, simulations)
+        name = counted(variant.players, "player")
+        results.append(run_stages(variant, seed, size, scheduler, listener, name))
+    return Report(seed, results)
 
 
-def _gravity(item: ReportedFinding) -> float:
-    return _WEIGHTS.get(item.finding.kind, 1) * min(max(item.finding.size, 0.5), 2)
-
-
-def _study_json(one: Results, its_sections: list[Section]) -> dict[str, Any]:
-    tables = (table for section in its_sections for table in section.tables)
+def _chapter_json(results: Results, sections: list[Section]) -> dict[str, Any]:
     return {
-        "players": one.variant.players,
-        "games": one.main.games,
-        "bots": bot_name(one.main.series.simulations),
-        "tables": {table.key: table.to_json() for table in tables},
+        "players": results.variant.players,
+        "games": results.main.games,
+        "bots": bot_name(results.main.experiment.simulations),
+        "tables": {table.key: table.to_json() for section in sections for table in section.tables},
     }

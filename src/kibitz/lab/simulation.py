@@ -1,4 +1,4 @@
-"""Playing many games for their totals alone."""
+"""`kibitz simulate`: plays many games, and keeps only their totals."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from kibitz.engine.components.chance import checked_seed, derived_seed
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.match import Match
-from kibitz.lab.playing import Playing
+from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.custom_bots import CustomBot, custom_bot_lock
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant, game_seeds
@@ -31,7 +31,7 @@ _COMPARED_GAMES, _COMPARED_MOVES = 20, 500
 
 @dataclass(frozen=True)
 class Tally:
-    """Totals in whole numbers, so that how they are batched can't matter."""
+    """The totals are whole numbers, so they come out the same however games are batched."""
 
     games: int
     decisions: int
@@ -68,7 +68,7 @@ class Simulation:
     seed: int
 
     @classmethod
-    def checked(
+    def create(
         cls,
         game: str,
         players: int | None,
@@ -76,14 +76,14 @@ class Simulation:
         bots: Sequence[str],
         seed: int | None,
     ) -> Simulation:
-        """`bots` has one name for every seat, or one each."""
-        variant = Variant.checked(find_game(game), players, options)
+        """`bots` has one name for all the seats, or one for each."""
+        variant = Variant.create(find_game(game), players, options)
         if len(bots) not in (1, variant.players):
             raise KibitzError(
                 f"Name one bot for all seats, or one for each of the {variant.players}; "
                 f"that is {counted(len(bots), 'name')}."
             )
-        lineup = tuple(CustomBot.named(name) or built_in_bot(name).name for name in bots)
+        lineup = tuple(CustomBot.load(name) or built_in_bot(name).name for name in bots)
         return cls(variant, lineup * (variant.players // len(bots)), checked_seed(seed))
 
     @property
@@ -92,31 +92,31 @@ class Simulation:
 
     @property
     def compiled(self) -> bool:
-        return set(self.bots) == {RANDOM} and not self.variant.obstacle
+        return set(self.bots) == {RANDOM} and not self.variant.compile_error
 
     def prepare(self) -> None:
-        """Compile here and now, so that workers find the machine code waiting.
+        """Compile the rules first, so that the workers find them in the cache.
 
         Where whole games will run compiled, the first few are played both ways and compared.
         """
         if self.compiled:
             left = _COMPARED_MOVES
             for number in range(_COMPARED_GAMES):
-                left -= self._compiled_match(number, left).moves_made if left > 0 else 0
+                left -= self._lockstep_match(number, left).moves_made if left > 0 else 0
         elif any(self._budgets()):
-            prepare_compiled_matches(self.variant.rules)
+            prepare_compiled_matches(self.variant.spec)
 
-    def run(self, games: int, crew: Scheduler) -> Generator[Tally, None, None]:
-        """The running totals, until every game is in."""
+    def run(self, games: int, scheduler: Scheduler) -> Generator[Tally, None, None]:
+        """Yield the running totals, until every game is in."""
         total = Tally.empty(self.variant.players)
-        for batch in crew.results(self, games):
+        for batch in scheduler.results(self, games):
             total += Tally(*batch)
             yield total
 
     def summary(self, total: Tally) -> dict[str, Any]:
-        """The result as plain data. It has no timings, so the same seed gives the same text."""
+        """The result has no timings in it, so the same seed gives the same JSON."""
         return {
-            "game": self.variant.listing.name,
+            "game": self.variant.loaded.name,
             "players": self.variant.players,
             "options": dict(self.variant.options),
             "bots": self.names,
@@ -138,49 +138,50 @@ class Simulation:
         for match in map(self.match, numbers):
             if not match.result:
                 why = RulesError(f"the game did not end in {limits.MOVES:,} moves")
-                raise blame(why, self.variant.rules.file)
+                raise blame(why, self.variant.spec.file)
             winners = match.result.winners
             shares = [c.WHOLE_WIN // len(winners) if seat in winners else 0 for seat in seats]
             total += Tally(1, match.moves_made, int(not winners), shares, match.result.scores)
         return total
 
     def match(self, number: int) -> Match:
-        """One of the games as a Match, and so as a record."""
+        """Play one of the games as a Match, which can give its record."""
         if self.compiled:
-            return self._compiled_match(number)
+            return self._lockstep_match(number)
         with custom_bot_lock if any(isinstance(b, CustomBot) for b in self.bots) else nullcontext():
-            return self._played_match(number)
+            return self._bot_match(number)
 
-    def _played_match(self, number: int) -> Match:
+    def _bot_match(self, number: int) -> Match:
         budgets = self._budgets()
-        playing = Playing(self.variant, self._stream, number, shadowed=any(budgets))
-        own = {
-            seat: bot.seated(derived_seed(playing.luck, seat))
+        game = BotGame(self.variant, self._base_seed, number, searched=any(budgets))
+        custom = {
+            seat: bot.new_player(derived_seed(game.bot_seed, seat))
             for seat, bot in enumerate(self.bots)
             if isinstance(bot, CustomBot)
         }
-        for turn in playing.turns(limits.MOVES):
-            if turn.seat in own:
-                own[turn.seat].take(turn, playing.match.observe(turn.seat))
+        for turn in game.turns(limits.MOVES):
+            if turn.seat in custom:
+                custom[turn.seat].play(turn)
             else:
-                turn.play(turn.best(budgets[turn.seat]))
-        return playing.match
+                turn.play(turn.choose(budgets[turn.seat]))
+        return game.match
 
     @property
-    def _stream(self) -> int:
+    def _base_seed(self) -> int:
         return derived_seed("simulation", self.seed)
 
     def _budgets(self) -> list[int]:
         seats = self.variant.players
         return [built_in_bot(bot).budget(seats) if isinstance(bot, str) else 0 for bot in self.bots]
 
-    def _compiled_match(self, number: int, most: int = limits.MOVES) -> Match:
-        machine, (deal, picks) = self.variant.own(Machine), game_seeds(self._stream, number)
-        match = self.variant.match(deal)
-        machine.seed(c.CHANCE, deal)
-        machine.seed(c.PICKER, picks)
+    def _lockstep_match(self, number: int, max_moves: int = limits.MOVES) -> Match:
+        """Play a random game both compiled and interpreted, and raise if the two differ."""
+        chance_seed, bot_seed = game_seeds(self._base_seed, number)
+        machine, match = self.variant.thread_local(Machine), self.variant.new_match(chance_seed)
+        machine.seed(c.CHANCE, chance_seed)
+        machine.seed(c.PICKER, bot_seed)
         machine.run(c.NEW_GAME)
-        while match.to_act and match.moves_made < most:
+        while match.to_act and match.moves_made < max_moves:
             compare_turn(machine, match.state)
             seat = match.to_act[0]
             if len(match.legal_moves(seat)) != len(machine.legal(seat)):
@@ -193,15 +194,15 @@ class Simulation:
         return match
 
     def _compiled_tally(self, numbers: range) -> Tally:
-        machine, players = self.variant.own(Machine), self.variant.players
-        m = machine.memory
-        m[c.TOTAL_MOVES : c.FACES] = 0
-        machine.seed(c.SEED, self._stream)
+        machine, players = self.variant.thread_local(Machine), self.variant.players
+        memory = machine.memory
+        memory[c.TOTAL_MOVES : c.FACES] = 0
+        machine.seed(c.SEED, self._base_seed)
         machine.run(c.PLAY_GAMES, numbers.start, len(numbers))
         return Tally(
             len(numbers),
-            int(m[c.TOTAL_MOVES]),
-            int(m[c.TOTAL_UNWON]),
-            m[c.TOTAL_SHARES :][:players].tolist(),
-            m[c.TOTAL_SCORES :][:players].tolist(),
+            int(memory[c.TOTAL_MOVES]),
+            int(memory[c.TOTAL_UNWON]),
+            memory[c.TOTAL_SHARES :][:players].tolist(),
+            memory[c.TOTAL_SCORES :][:players].tolist(),
         )

@@ -14,7 +14,8 @@ from kibitz.bots.registry import bot_name
 from kibitz.lab.compare.comparison import Comparison
 from kibitz.lab.compare.paired_games import ComparedMetric
 from kibitz.lab.measure.statistics import Estimate
-from kibitz.lab.report.model import Unit, format_estimate
+from kibitz.lab.report.formatting import format_estimate
+from kibitz.lab.report.model import Unit
 from kibitz.lab.run.variant import Variant
 from kibitz.terminal.findings import listing
 from kibitz.terminal.style import FAINT, printable
@@ -43,7 +44,7 @@ def comparison_page(comparison: Comparison) -> RenderableType:
         f"({bot_name(size.simulations)}), paired from seed {comparison.first.seed}."
     )
     lines: list[RenderableType] = [_side("A", first), _side("B", second), Text(sample, FAINT)]
-    lines += _figures(comparison.lines, "A", "B")
+    lines += _figures(comparison.metrics, "A", "B")
     changes = list(comparison.changes())
     for fate, (title, colour) in _FATES.items():
         texts = [
@@ -73,21 +74,21 @@ def tuning_page(tuning: Tuning) -> RenderableType:
     )
     verdict = f"The best found: {flags}" if flags else "No change that was tried did better."
     lines: list[RenderableType] = [
-        Text(printable(f"{start.rules.title}: tuned by bots"), "bold"),
+        Text(printable(f"{start.spec.title}: tuned by bots"), "bold"),
         Text(printable(verdict), "bold"),
         Text(printable(f"Searched: {'; '.join(searched)}."), FAINT),
         Text(sample, FAINT),
-        *(_figures(tuning.lines, "As it was", "Tuned") if tuning.lines else ()),
+        *(_figures(tuning.metrics, "As it was", "Tuned") if tuning.metrics else ()),
     ]
     for verdict, (title, colour) in _GOALS.items():
-        texts = [sentence(check.text) for check in tuning.checks if check.verdict == verdict]
+        texts = [sentence(check.text) for check in tuning.goals if check.verdict == verdict]
         lines += listing(title, colour, (t[0].upper() + t[1:] for t in texts)) if texts else ()
     return Group(*lines)
 
 
 def _side(letter: str, variant: Variant) -> Text:
     options = "".join(f", {setting}" for setting in variant.settings)
-    name = variant.listing.name if variant.listing.file else variant.rules.title
+    name = variant.loaded.name if variant.loaded.file else variant.spec.title
     return Text(printable(f"{letter}: {name}{options}"), "bold")
 
 

@@ -19,21 +19,21 @@ _MOST_DOUBTS = 4
 
 
 def report_summary(report: Report, people: HumanGames | None, page: Path) -> RenderableType:
-    flaws, doubts = report.items("flaw"), report.items("inconclusive")
+    flaws, doubts = report.findings("flaw"), report.findings("inconclusive")
     samples = (
         f"{counted(study.main.games, 'game')} of {counted(study.variant.players, 'player')} "
-        f"({bot_name(study.main.series.simulations)})"
-        for study in report.studies
+        f"({bot_name(study.main.experiment.simulations)})"
+        for study in report.results
     )
     lines: list[RenderableType] = [
-        Text(printable(f"{report.variant.rules.title}: playtested by bots"), "bold"),
+        Text(printable(f"{report.variant.spec.title}: playtested by bots"), "bold"),
         Text(f"{listed(samples)}, from seed {report.seed}.", FAINT),
         *listing("Findings", "red", [item.text for item in flaws] or ["The bots found no flaw."]),
     ]
     if doubts:
         more = [f"And {len(doubts) - _MOST_DOUBTS} more."] * (len(doubts) > _MOST_DOUBTS)
         lines += listing("Not settled", "yellow", [i.text for i in doubts[:_MOST_DOUBTS]] + more)
-    passed = len(report.items("sound"))
+    passed = len(report.findings("sound"))
     lines += ["", *[f"{counted(passed, 'check')} found nothing wrong."] * bool(passed)]
     lines += [people.summary] if people else []
     where = Text(printable(str(page)), "bold", no_wrap=False, overflow="fold")

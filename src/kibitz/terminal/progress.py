@@ -21,8 +21,8 @@ def notify(text: str) -> None:
 
 
 def warn_if_slow(variant: Variant) -> None:
-    if variant.obstacle:
-        notify(f"Warning: this game can't be compiled, so it runs slowly. {variant.obstacle}")
+    if variant.compile_error:
+        notify(f"Warning: this game can't be compiled, so it runs slowly. {variant.compile_error}")
 
 
 @contextmanager

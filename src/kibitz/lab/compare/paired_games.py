@@ -1,23 +1,20 @@
-"""Setting two series side by side, game by game. Game n of each had the same seed."""
-
-from __future__ import annotations
+"""Compares the metrics of two experiments, in which games of the same number had the same seed."""
 
 import json
 import math
 import tempfile
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from typing import IO, Any
+from typing import Any
 
 from kibitz.lab.measure.metrics import GameMetrics
 from kibitz.lab.measure.statistics import ALPHA, Estimate, Sums
-from kibitz.lab.measure.totals import Totals, scalar_metrics
+from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.model import Unit, estimate_json
 
-_MOSTLY = 0.9
-_MEASURES: dict[str, tuple[str, Unit]] = {
+_MIN_PAIRED = 0.9  # If a smaller share of pairs has a metric on both sides, it is not paired.
+_METRICS: dict[Hashable, tuple[str, Unit]] = {
     "moves": ("Moves", "number"),
     "rounds": ("Rounds", "number"),
     "capped": ("Hits a cap", "share"),
@@ -30,14 +27,12 @@ _MEASURES: dict[str, tuple[str, Unit]] = {
 
 @dataclass(frozen=True)
 class ComparedMetric:
-    """One figure on both sides."""
-
     label: str
     unit: Unit
     first: Estimate
     second: Estimate
     change: Estimate
-    significant: bool  # the change is beyond chance, allowing for the number of lines
+    significant: bool  # whether the change is beyond chance, allowing for the number of metrics
 
     def to_json(self) -> dict[str, Any]:
         sides = {"a": self.first, "b": self.second, "change": self.change}
@@ -46,62 +41,58 @@ class ComparedMetric:
 
 
 class PairedGames:
-    """It listens to the first series, and then to the second. The first waits in a file."""
+    """Give it all the games of the first experiment, which wait in a file, and then the second."""
 
-    def __init__(self, file: IO[str]) -> None:
-        self._file = file
-        self._sums: defaultdict[str, Sums] = defaultdict(Sums)
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
+        self._pairs: defaultdict[str, Sums] = defaultdict(Sums)
 
-    def first(self, _: int, game: GameMetrics) -> None:
-        self._file.write(json.dumps(_figures(game)) + "\n")
+    def close(self) -> None:
+        self._file.close()
 
-    def second(self, number: int, game: GameMetrics) -> None:
+    def add_first(self, _: int, game: GameMetrics) -> None:
+        print(json.dumps({str(key): v for key, v in game.scalars().items()}), file=self._file)
+
+    def add_second(self, number: int, game: GameMetrics) -> None:
         if not number:
             self._file.seek(0)
         before = json.loads(self._file.readline())
-        for name, value in _figures(game).items():
-            if name in before:
-                self._sums[name].add(value, before[name])
+        for key, value in game.scalars().items():
+            if str(key) in before:
+                self._pairs[str(key)].add(value, before[str(key)])
 
-    def lines(self, first: Totals, second: Totals) -> list[ComparedMetric]:
-        places = range(first.series.variant.players)
-        wanted: dict[Hashable, tuple[str, Unit]] = {
-            ("seat", seat): (f"Seat {seat + 1} wins", "share") for seat in places
+    def metrics(self, first: Totals, second: Totals) -> list[ComparedMetric]:
+        shown = {
+            key: heading
+            for key, heading in (_aim_metrics(first, second) | _METRICS).items()
+            if self._pairs[str(key)].n and (first.sums[key].y or second.sums[key].y)
         }
-        if "order" in first.axes + second.axes:
-            wanted |= {("order", n): (f"Mover {n + 1} wins", "share") for n in places}
-        wanted |= _MEASURES.items()
-        shown = [
-            k for k in wanted if self._sums[str(k)].n and (first.sums[k].y or second.sums[k].y)
-        ]
-        lines = []
-        for key in shown:
-            label, unit = wanted[key]
+        metrics = []
+        for key, (label, unit) in shown.items():
             sums = first.sums[key], second.sums[key]
-            before, after = (one.share() if unit == "share" else one.ratio() for one in sums)
-            change = self._sums[str(key)].difference(of_shares=unit == "share")
-            if change.games < _MOSTLY * max(before.games, after.games):  # too few have both figures
-                error = math.hypot(before.error, after.error, 1 / (min(before.games, after.games)))
-                change = replace(change, games=min(before.games, after.games), error=error)
+            before, after = (side.share() if unit == "share" else side.ratio() for side in sums)
+            change = self._pairs[str(key)].difference(of_shares=unit == "share")
+            fewer, more = sorted((before.games, after.games))
+            if change.games < _MIN_PAIRED * more:
+                error = math.hypot(before.error, after.error, 1 / fewer)
+                change = replace(change, games=fewer, error=error)
             change = replace(change, value=after.value - before.value)
             low, high = change.interval(ALPHA / len(shown))
-            lines.append(
-                ComparedMetric(
-                    label, unit, before, after, change, change.games > 1 and low * high > 0
-                )
-            )
-        return lines
+            significant = change.games > 1 and low * high > 0
+            metrics.append(ComparedMetric(label, unit, before, after, change, significant))
+        return metrics
 
 
-@contextmanager
-def paired() -> Iterator[PairedGames]:
-    with tempfile.TemporaryFile("w+", encoding="utf-8") as file:
-        yield PairedGames(file)
-
-
-def _figures(game: GameMetrics) -> dict[str, float]:
-    figures = scalar_metrics(game)
-    for axis, order in (("seat", range(len(game.scores))), ("order", game.order)):
-        shares = map(game.share, order if game.winners else ())
-        figures |= {str((axis, place)): share for place, share in enumerate(shares)}
-    return figures
+def _aim_metrics(first: Totals, second: Totals) -> dict[Hashable, tuple[str, Unit]]:
+    """Each place is compared in what either side is played for: wins, points or both."""
+    metrics: dict[Hashable, tuple[str, Unit]] = {}
+    for axis in dict.fromkeys(first.axes + second.axes):
+        for place in range(first.variant.players):
+            name = f"{'Seat' if axis == 'seat' else 'Mover'} {place + 1}"
+            if not (first.for_points and second.for_points):
+                metrics[axis, place, "wins"] = f"{name} wins", "share"
+            if first.for_points or second.for_points:
+                metrics[axis, place, "margin"] = f"{name} over the mean", "number"
+    if first.for_points or second.for_points:
+        metrics["mean score"] = "Mean score", "number"
+    return metrics

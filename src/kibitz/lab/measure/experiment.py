@@ -1,6 +1,4 @@
-"""A series of games between equal bots, and the trials that replay some with one seat changed."""
-
-from __future__ import annotations
+"""An experiment: control games between equal bots, and replays of them with one seat changed."""
 
 import math
 from dataclasses import dataclass, field
@@ -8,124 +6,128 @@ from typing import Any
 
 from kibitz.bots.rewards import rewards
 from kibitz.engine.play.match import Match
+from kibitz.lab.measure.events import hit_cap
 from kibitz.lab.measure.metrics import MAX_MOVES, GameMetrics, MetricsRecorder
 from kibitz.lab.measure.strategies import Strategy
-from kibitz.lab.playing import Playing
+from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.variant import Variant
 
 
 @dataclass(frozen=True)
 class Treatment:
-    """One seat, the hero, plays differently. It moves one seat on with each game."""
+    """A way for one seat, the subject, to play differently. Each seat takes its turn as subject."""
 
-    hero: int  # simulations a decision; 0 is random play
-    table: int  # the same, for everyone else
-    habit: Strategy | None = None
-    rate: float = field(default=1.0, compare=False)  # the share of the series' games it is in
+    subject: int  # the subject's simulations for each decision; 0 is random play
+    others: int  # the same for every other seat
+    strategy: Strategy | None = None
+    rate: float = field(default=1.0, compare=False)  # the share of the games that are replayed
 
-    def takes_part(self, number: int, players: int) -> bool:
-        """In whole rotations, spread evenly from the first."""
+    def applies_to(self, number: int, players: int) -> bool:
+        """Games are picked in whole rotations of the seats, spread evenly from the first."""
         rotation = number // players
         return math.ceil((rotation + 1) * self.rate) > math.ceil(rotation * self.rate)
 
 
 @dataclass
 class TreatmentResult:
-    """Of one game of a trial, for its hero."""
+    """How the subject did in one replayed game."""
 
     reward: float
     score: int
-    won: bool  # by anyone
-    placing: float  # 1 is first, and 0 last
+    has_winner: bool
+    placing: float  # 1 is first, and 0 is last
     capped: bool
     choices: int = 0
-    settled: int = 0  # by the habit alone
-    agreed: int = 0  # of those, where search chose the same
+    settled: int = 0  # the choices at which the strategy left only one move
+    agreed: int = 0  # the settled choices at which search picked that same move
     seconds: float = 0
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """A task for the scheduler. It gives a row of JSON for each game, which `Totals` adds up."""
+
     variant: Variant
     seed: int
     simulations: int
-    trials: tuple[Treatment, ...] = ()
-    probing: float = 0
-    detailed: bool = False  # whether to count each move's text
-    only_trials: bool = False
+    treatments: tuple[Treatment, ...] = ()
+    probe_rate: float = 0
+    count_moves: bool = False  # whether the rows include `GameMetrics.move_counts`
+    has_control: bool = True
     compiled = False
 
     def __call__(self, numbers: range) -> list[dict[str, Any]]:
         return [self._row(number) for number in numbers]
 
-    def match(self, number: int, trial: Treatment | None = None) -> Match:
-        """One of the games again, to keep as a record."""
-        playing = Playing(self.variant, self.seed, number)
-        self._try(playing, trial, number) if trial else self._watch(playing)
-        return playing.match
+    def replay(self, number: int, treatment: Treatment | None = None) -> Match:
+        """Play one of the games again, to keep it as a record."""
+        game = BotGame(self.variant, self.seed, number)
+        self._play_treatment(game, treatment) if treatment else self._play_control(game)
+        return game.match
 
     def _row(self, number: int) -> dict[str, Any]:
-        row: dict[str, Any] = {"number": number, "trials": []}
-        players, account = self.variant.players, None
-        if not self.only_trials:
-            playing = Playing(self.variant, self.seed, number)
-            account = self._watch(playing)
-            row["account"] = vars(account) | ({} if self.detailed else {"texts": {}})
-            row["seconds"] = playing.overhead, playing.thought
-        for trial in self.trials:
-            outcome = None
-            if trial.takes_part(number, players):
-                outcome = _unchanged(account, trial, number % players) or self._try(
-                    Playing(self.variant, self.seed, number), trial, number
-                )
-            row["trials"].append(outcome and vars(outcome))
+        row: dict[str, Any] = {"number": number, "treatments": []}
+        players, control = self.variant.players, None
+        if self.has_control:
+            game = BotGame(self.variant, self.seed, number)
+            control = self._play_control(game)
+            row["control"] = vars(control) | ({} if self.count_moves else {"move_counts": {}})
+            row["seconds"] = game.overhead_seconds, game.search_seconds
+        for treatment in self.treatments:
+            result = None
+            if treatment.applies_to(number, players):
+                result = _same_as_control(control, treatment, number % players)
+                if not result:
+                    game = BotGame(self.variant, self.seed, number)
+                    result = self._play_treatment(game, treatment)
+            row["treatments"].append(result and vars(result))
         return row
 
-    def _watch(self, playing: Playing) -> GameMetrics:
-        watcher = MetricsRecorder(playing, self.probing)
-        for turn in playing.turns(MAX_MOVES):
-            watcher.before(turn)
-            move = turn.best(self.simulations)
-            watcher.note(turn, move, self.simulations)
+    def _play_control(self, game: BotGame) -> GameMetrics:
+        recorder = MetricsRecorder(game, self.probe_rate)
+        for turn in game.turns(MAX_MOVES):
+            recorder.start_turn(turn)
+            move = turn.choose(self.simulations)
+            recorder.record_choice(turn, move, self.simulations)
             turn.play(move)
-        return watcher.account()
+        return recorder.finish()
 
-    def _try(self, playing: Playing, trial: Treatment, number: int) -> TreatmentResult:
-        """The hero departs from its usual move only where it must, so that games stay paired."""
-        hero, choices, settled, agreed = number % self.variant.players, 0, 0, 0
-        for turn in playing.turns(MAX_MOVES):
-            move = turn.best(trial.hero if turn.seat == hero else trial.table)
-            if trial.habit and turn.seat == hero and len(turn.verbs) > 1:
-                allowed = trial.habit.allowed(turn) or [move, move]
+    def _play_treatment(self, game: BotGame, treatment: Treatment) -> TreatmentResult:
+        """The subject makes its usual move wherever it may, so that the games stay paired."""
+        subject, choices, settled, agreed = game.number % self.variant.players, 0, 0, 0
+        for turn in game.turns(MAX_MOVES):
+            move = turn.choose(treatment.subject if turn.seat == subject else treatment.others)
+            if treatment.strategy and turn.seat == subject and len(turn.verbs) > 1:
+                allowed = treatment.strategy.allowed_moves(turn)
                 choices += 1
                 settled += len(allowed) == 1
                 agreed += allowed == [move]
-                move = move if move in allowed else turn.best(trial.hero, allowed)
+                if allowed and move not in allowed:
+                    move = turn.choose(treatment.subject, allowed)
             turn.play(move)
-        result = playing.match.result
-        winners = result.winners if result else ()
-        scores = result.scores if result else [0] * self.variant.players
-        earned = rewards(self.variant.rules, scores, winners)
-        ranks = list(zip(earned, scores, strict=True)) if result else []
-        below = sum((rank < ranks[hero]) + (rank <= ranks[hero]) for rank in ranks) - 1
+        scores, winners = game.scores_and_winners()
+        earned = rewards(self.variant.spec, scores, winners)
+        ranks = list(zip(earned, scores, strict=True)) if game.state.result else []
+        half_points = sum((rank < ranks[subject]) + (rank <= ranks[subject]) for rank in ranks) - 1
         return TreatmentResult(
-            reward=earned[hero],
-            score=scores[hero],
-            won=bool(winners),
-            placing=max(below, 0) / max(2 * len(ranks) - 2, 1),
-            capped=playing.capped,
+            reward=earned[subject],
+            score=scores[subject],
+            has_winner=bool(winners),
+            placing=max(half_points, 0) / max(2 * len(ranks) - 2, 1),
+            capped=hit_cap(game.state, rivals=game.has_rivals),
             choices=choices,
             settled=settled,
             agreed=agreed,
-            seconds=playing.overhead + playing.thought,
+            seconds=game.overhead_seconds + game.search_seconds,
         )
 
 
-def _unchanged(account: GameMetrics | None, trial: Treatment, hero: int) -> TreatmentResult | None:
-    """Forbidding a move that the hero never made would replay the very same game."""
-    habit = trial.habit
-    if not account or not habit or not habit.banned or habit.banned in account.used[hero]:
+def _same_as_control(
+    game: GameMetrics | None, treatment: Treatment, seat: int
+) -> TreatmentResult | None:
+    """A ban on a move that the subject never made would replay the control game exactly."""
+    banned = treatment.strategy and treatment.strategy.banned
+    if not game or not banned or banned in game.used[seat]:
         return None
-    return TreatmentResult(
-        account.rewards[hero], account.scores[hero], bool(account.winners), 0, account.capped
-    )
+    has_winner = bool(game.winners)
+    return TreatmentResult(game.rewards[seat], game.scores[seat], has_winner, 0, game.capped)

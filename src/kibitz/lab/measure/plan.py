@@ -1,245 +1,158 @@
-"""Planning a playtest to fit its time, and running it.
+"""Plans the experiments of a playtest to fit its time, and runs them.
 
 A few games show what the game costs, and so how strong the bots can be. A pilot shows which moves
-come up. Simple habits are then screened, and the main series tests the likeliest on fresh games.
+come up. Simple strategies are then screened, and the main games retest the most promising.
 """
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.engine.components.chance import derived_seed
 from kibitz.lab.measure.experiment import Experiment, Treatment
-from kibitz.lab.measure.metrics import GameMetrics
-from kibitz.lab.measure.statistics import Estimate, share_of
+from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.strategies import Strategy, candidate_strategies, move_bans
-from kibitz.lab.measure.totals import Totals
+from kibitz.lab.measure.totals import Listener, Totals, run_experiment
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
-from kibitz.util.text import counted
 
-Listener = Callable[[int, GameMetrics], object]
-
-MAIN_SECONDS = 44  # of modelled CPU time, for the main games of a default run
-_FEWEST_GAMES, _MOST_GAMES = 24, 4_000
-_SCOUTS, _SCOUT_BUDGET, _PILOTS = 4, 16, 48
-# Each budget, with how many games must be affordable for it to be used.
-_BUDGETS = {200: _MOST_GAMES, 100: 3_000, 64: 2_000, 32: 150, 16: 60, 8: 0}
-# What the trials may cost, as parts of what the main games do.
-_VERSUS_RANDOM, _IN_DOUBT, _LOW_RUNG, _TOP_RUNG = 0.08, 0.6, 0.04, 0.15
-_FORBIDDING, _SCREENING, _CONFIRMING = 0.35, 0.15, 0.2
-_CONFIRMED = 2
-_PLAIN_SKILL = 0.5  # of the way from a fair share to every game; short of it, take a closer look
+MAIN_SECONDS = 44  # the modelled CPU time of the main games in a default run
+_MIN_GAMES, _MAX_GAMES = 24, 4_000
+_MIN_PILOT_GAMES, _MAX_PILOT_GAMES, _FIRST_BUDGET = 4, 48, 16
+# A budget of simulations is used only if there is time for this many games with it.
+_BUDGETS = {200: _MAX_GAMES, 100: 3_000, 64: 2_000, 32: 150, 16: 60, 8: 0}
+# Each kind of treatment may take this share of the time that the control games take.
+_CLEAR_SKILL_TIME, _UNCLEAR_SKILL_TIME, _WEAK_BOT_TIME, _STRONG_BOT_TIME = 0.08, 0.6, 0.04, 0.15
+_BANS_TIME, _SCREENING_TIME, _RETEST_TIME = 0.35, 0.15, 0.2
+_RETESTED = 2
+_CLEAR_SKILL = 0.5  # Skill is clear if search gets this far from a fair share to every game.
 
 
-@dataclass(frozen=True)
-class RunSize:
+class RunSize(NamedTuple):
     simulations: int
     games: int
-
-
-@dataclass(frozen=True)
-class Results:
-    """The evidence for one report on one player count."""
-
-    main: Totals
-    screen: Totals
-    ladder: tuple[Treatment, ...]  # the first is against random play
-    together: bool  # whether everyone wins or loses as one
-
-    @property
-    def variant(self) -> Variant:
-        return self.main.series.variant
-
-    @property
-    def for_points(self) -> bool:
-        """If so, a trial is judged by its `edge` alone, and wins do not come into it."""
-        return self.main.for_points
-
-    @property
-    def fair(self) -> float:
-        """A player's even share of the wins. Allies are matched against their usual selves."""
-        return 0.5 if self.together else 1 / self.variant.players
-
-    @property
-    def stake(self) -> float:
-        """What an `edge` is to be set beside: a fair share of all games, or the scores' spread."""
-        if self.for_points:
-            return self.main.spread
-        return self.fair if self.together else max(self.main.sums["usual"].ratio().value, 0.01)
-
-    def counted_in(self, trial: Treatment) -> str:
-        """What `wins` is a share of."""
-        if self.together:
-            return "of deals"
-        totals = self.main.trials[trial]
-        return (
-            "of games" if totals.of_won.n == totals.rewards.n else "of the games that someone wins"
-        )
-
-    def wins(self, trial: Treatment) -> Estimate:
-        """The hero's share of the games that someone won, to set beside `fair`."""
-        totals = self.main.trials[trial]
-        return (
-            share_of(totals.better.y, totals.better.n) if self.together else totals.of_won.share()
-        )
-
-    def edge(self, trial: Treatment) -> Estimate:
-        """What the hero gains, in its share of the wins or its score, by playing differently."""
-        totals = self.main.trials[trial]
-        if self.for_points:
-            return totals.paired.difference()
-        if self.together:
-            return totals.better.difference(of_shares=True)
-        return totals.paired.change_from(self.main.sums["usual"].ratio())
 
 
 def choose_size(
     variant: Variant,
     seed: int,
-    crew: Scheduler,
-    *,
-    seconds: float = MAIN_SECONDS,
-    simulations: int | None = None,
-    games: int | None = None,
+    scheduler: Scheduler,
+    seconds: float,
+    games: int | None,
+    simulations: int | None,
 ) -> RunSize:
-    """Whatever is not given is chosen, so that the main games take about so long."""
-    prepare_compiled_matches(variant.rules)
+    """Choose whichever of `games` and `simulations` is missing, to fill about so many seconds."""
+    prepare_compiled_matches(variant.spec)
     if simulations is not None and games:
         return RunSize(simulations, games)
-    series = Experiment(variant, derived_seed("scouts", seed), _SCOUT_BUDGET)
-    scouts = run_experiment(series, _SCOUTS, crew, "A first look")
+    experiment = Experiment(variant, derived_seed("scouts", seed), _FIRST_BUDGET)
+    first = run_experiment(experiment, _MIN_PILOT_GAMES, scheduler, "A first look")
     if simulations is None:
-        affordable = {n: MAIN_SECONDS / _cost(scouts, n) for n in _BUDGETS}
+        affordable = {n: MAIN_SECONDS / _game_seconds(first, n) for n in _BUDGETS}
         simulations = next(n for n, fewest in _BUDGETS.items() if affordable[n] >= fewest)
     if not games:
-        pilots = min(max(int(0.05 * seconds / _cost(scouts, simulations)), _SCOUTS), _PILOTS)
-        pilot = run_experiment(
-            replace(series, simulations=simulations), pilots, crew, "A second look"
-        )
-        games = min(max(int(seconds / _cost(pilot, simulations)), _FEWEST_GAMES), _MOST_GAMES)
+        count = _pilot_games(0.05 * seconds / _game_seconds(first, simulations))
+        experiment = replace(experiment, simulations=simulations)
+        second = run_experiment(experiment, count, scheduler, "A second look")
+        games = min(max(int(seconds / _game_seconds(second, simulations)), _MIN_GAMES), _MAX_GAMES)
         games = int(float(f"{games:.2g}"))
     return RunSize(simulations, games)
 
 
-def run_experiment(
-    series: Experiment, games: int, crew: Scheduler, stage: str, listener: Listener | None = None
-) -> Totals:
-    totals = Totals(series)
-    for batch in crew.results(series, games, stage):
-        for row in batch:
-            account = totals.add(row)
-            if listener and account:
-                listener(row["number"], account)
-    return totals
-
-
 def run_stages(
-    variant: Variant,
-    seed: int,
-    size: RunSize,
-    crew: Scheduler,
-    listener: Listener | None = None,
-    name: str = "",
+    variant: Variant, seed: int, size: RunSize, scheduler: Scheduler, listener: Listener, name: str
 ) -> Results:
-    """The name is for showing progress."""
-    budget, name = size.simulations, name or counted(variant.players, "player")
-    series = Experiment(
-        variant, derived_seed("pilot", seed), budget, (Treatment(budget, 0),), detailed=True
-    )
-    pilots = min(max(size.games // 20, _SCOUTS), _PILOTS)
-    pilot = run_experiment(series, pilots, crew, f"{name}, which moves come up")
-    together = variant.players == 1 or not (pilot.sums["contested"].y or _may_contest(pilot))
+    """Run the pilot, the screening and the main games. The name is for showing progress."""
+    budget, players = size.simulations, variant.players
 
-    habits = tuple(Treatment(budget, budget, habit) for habit in _habits(pilot))
-    series = Experiment(variant, derived_seed("screen", seed), budget, habits, only_trials=True)
-    rotations = _SCREENING * size.games / max(len(habits), 1) / variant.players
-    games = max(round(rotations), 1) * variant.players if habits else 0
-    screen = run_experiment(series, games, crew, f"{name}, simple ways to play")
+    treatments: tuple[Treatment, ...] = (Treatment(budget, 0),)
+    plan = Experiment(variant, derived_seed("pilot", seed), budget, treatments, count_moves=True)
+    games = _pilot_games(size.games // 20)
+    pilot = run_experiment(plan, games, scheduler, f"{name}, which moves come up")
+    never_won = pilot.sums["unwon"].y == pilot.games  # If so, the players may yet be rivals.
+    cooperative = players == 1 or not (pilot.sums["contested"].y or never_won)
 
-    ladder = tuple(_ladder(pilot, together))
-    trials = (*ladder, *_forbidding(pilot), *_confirming(screen, pilot))
-    probing = min(1 / max(pilot.sums["choices"].ratio().value, 1), 0.25)
-    series = Experiment(variant, derived_seed("playtest", seed), budget, trials, probing)
-    main = run_experiment(series, size.games, crew, f"{name}, the main games", listener)
-    together = together and not main.sums["contested"].y
-    return Results(main, screen, ladder, together)
+    treatments = tuple(Treatment(budget, budget, strategy) for strategy in _strategies(pilot))
+    plan = Experiment(variant, derived_seed("screen", seed), budget, treatments, has_control=False)
+    rotations = _SCREENING_TIME * size.games / max(len(treatments), 1) / players
+    games = max(round(rotations), 1) * players if treatments else 0
+    screening = run_experiment(plan, games, scheduler, f"{name}, simple ways to play")
 
-
-def _may_contest(pilot: Totals) -> bool:
-    """A pilot in which nobody won says nothing of whether the players are rivals."""
-    return pilot.sums["unwon"].y == pilot.games
+    ladder = tuple(_ladder(pilot, cooperative))
+    treatments = (*ladder, *_bans(pilot), *_retests(screening, pilot))
+    probe_rate = min(1 / max(pilot.mean("choices"), 1), 0.25)
+    plan = Experiment(variant, derived_seed("playtest", seed), budget, treatments, probe_rate)
+    main = run_experiment(plan, size.games, scheduler, f"{name}, the main games", listener)
+    return Results(variant, main, screening, ladder, cooperative and not main.sums["contested"].y)
 
 
-def _cost(totals: Totals, simulations: int) -> float:
-    """Of one game, in which every seat has this budget."""
-    overhead, thought = (totals.sums[part].ratio().value for part in ("overhead", "thought"))
+def _pilot_games(wanted: float) -> int:
+    return min(max(int(wanted), _MIN_PILOT_GAMES), _MAX_PILOT_GAMES)
+
+
+def _game_seconds(totals: Totals, simulations: int) -> float:
+    """Predict the modelled time of a game in which every seat has this budget."""
+    overhead, search = totals.mean("overhead seconds"), totals.mean("search seconds")
     if not simulations:
         return overhead / 3 + 1e-3
-    return overhead + thought * simulations / max(totals.series.simulations, 1) + 1e-3
+    return overhead + search * simulations / max(totals.experiment.simulations, 1) + 1e-3
 
 
-def _ladder(pilot: Totals, together: bool) -> Iterator[Treatment]:
-    """Each budget against a table of the one below. Allies all take the same budget.
+def _ladder(pilot: Totals, cooperative: bool) -> Iterator[Treatment]:
+    """Set each budget against a table of the budget below. Allies all take the same budget.
 
-    Points need not come at another's cost, so there each budget faces the usual table.
+    Points need not come at another's cost, so in a game for points each faces the usual table.
     """
-    budget, players = pilot.series.simulations, pilot.series.variant.players
+    budget, players = pilot.experiment.simulations, pilot.variant.players
     low, high = max(budget // 4, 1), 8 * budget
-    if together:
-        rungs = [(0, 0, _IN_DOUBT), (low, low, _LOW_RUNG)]
+    if cooperative:
+        steps = [(0, 0, _UNCLEAR_SKILL_TIME), (low, low, _WEAK_BOT_TIME)]
     elif pilot.for_points:
-        rungs = [(0, budget, _IN_DOUBT), (low, budget, _LOW_RUNG)]
+        steps = [(0, budget, _UNCLEAR_SKILL_TIME), (low, budget, _WEAK_BOT_TIME)]
     else:
-        duel, fair = pilot.trials[Treatment(budget, 0)].of_won.share(), 1 / players
-        plain = duel.games and duel.value - duel.error > fair + _PLAIN_SKILL * (1 - fair)
-        rungs = [
-            (budget, 0, _VERSUS_RANDOM if plain else _IN_DOUBT),
-            (low, 0, _LOW_RUNG),
-            (budget, low, _LOW_RUNG),
-        ]
-    for hero, table, part in [*rungs, (high, high if together else budget, _TOP_RUNG)]:
-        cost = (_cost(pilot, hero) + (players - 1) * _cost(pilot, table)) / players
-        yield Treatment(hero, table, rate=min(part * _cost(pilot, budget) / cost, 1))
+        wins, fair = pilot.treatments[Treatment(budget, 0)].wins.share(), 1 / players
+        clear = wins.games and wins.value - wins.error > fair + _CLEAR_SKILL * (1 - fair)
+        steps = [(budget, 0, _CLEAR_SKILL_TIME if clear else _UNCLEAR_SKILL_TIME)]
+        steps += [(low, 0, _WEAK_BOT_TIME), (budget, low, _WEAK_BOT_TIME)]
+    steps.append((high, high if cooperative else budget, _STRONG_BOT_TIME))
+    for subject, others, time in steps:
+        cost = _game_seconds(pilot, subject) + (players - 1) * _game_seconds(pilot, others)
+        rate = time * _game_seconds(pilot, budget) / (cost / players)
+        yield Treatment(subject, others, rate=min(rate, 1))
 
 
-def _forbidding(pilot: Totals) -> Iterator[Treatment]:
-    """A game is replayed only if its hero used the verb, so rare verbs leave time for others."""
-    budget, left = pilot.series.simulations, _FORBIDDING
-    habits = move_bans(pilot.series.variant.rules)
-    use = {habit: pilot.sums["used", habit.banned].ratio().value + 0.002 for habit in habits}
-    for done, habit in enumerate(sorted(use, key=use.__getitem__)):
-        rate = min(left / (len(use) - done) / use[habit], 1)
-        left -= rate * use[habit]
-        yield Treatment(budget, budget, habit, rate)
+def _bans(pilot: Totals) -> Iterator[Treatment]:
+    """A game is replayed only if its subject used the move, so rare moves leave time for others."""
+    budget, time_left = pilot.experiment.simulations, _BANS_TIME
+    use = {ban: pilot.mean(("used", ban.banned)) + 0.002 for ban in move_bans(pilot.variant.spec)}
+    for done, ban in enumerate(sorted(use, key=use.__getitem__)):
+        rate = min(time_left / (len(use) - done) / use[ban], 1)
+        time_left -= rate * use[ban]
+        yield Treatment(budget, budget, ban, rate)
 
 
-def _habits(pilot: Totals) -> Iterator[Strategy]:
-    rules = pilot.series.variant.rules
-    rivalled = {verb.name for verb in rules.clauses if pilot.sums["chosen", verb.name].n}
-    ranked = not pilot.series.variant.obstacle and any(map(rules.defines, ("estimate", "score")))
-    return candidate_strategies(rules, rivalled, pilot.texts, ranked=ranked)
+def _strategies(pilot: Totals) -> Iterator[Strategy]:
+    spec = pilot.variant.spec
+    avoidable = {verb.name for verb in spec.clauses if pilot.sums["chosen", verb.name].n}
+    yield from candidate_strategies(spec, avoidable, pilot.move_counts)
+    if not pilot.variant.compile_error and any(map(spec.defines, ("estimate", "score"))):
+        yield Strategy("greedy")
 
 
-def _confirming(screen: Totals, pilot: Totals) -> Iterator[Treatment]:
-    """The habits that placed or scored best, and the one that stalled most."""
-    usual_cost = _cost(pilot, pilot.series.simulations)
-
-    def mean(trial: Treatment, name: str) -> Any:
-        return getattr(screen.trials[trial], name).ratio().value
-
-    def promise(trial: Treatment) -> Any:
-        points = mean(trial, "rewards") / (2 * pilot.spread)  # about as wide as a placing
-        merit = points if pilot.for_points else mean(trial, "placing")
-        return merit + mean(trial, "agreed") * mean(trial, "settled") / 2
-
-    picked = sorted(screen.trials, key=promise, reverse=True)[:_CONFIRMED]
-    stalling = max(screen.trials, key=lambda trial: mean(trial, "capped"), default=None)
-    if stalling and mean(stalling, "capped") and stalling not in picked:
+def _retests(screening: Totals, pilot: Totals) -> Iterator[Treatment]:
+    """Pick the strategies that placed or scored best, and the one that hit a cap most often."""
+    usual_seconds = _game_seconds(pilot, pilot.experiment.simulations)
+    promise, capped = {}, {}
+    for treatment, totals in screening.treatments.items():
+        points = totals.rewards.ratio().value / (2 * pilot.spread)  # on the scale of a placing
+        merit = points if pilot.for_points else totals.placing.ratio().value
+        promise[treatment] = merit + totals.agreed.ratio().value * totals.settled.ratio().value / 2
+        capped[treatment] = totals.capped.ratio().value
+    picked = sorted(promise, key=promise.__getitem__, reverse=True)[:_RETESTED]
+    stalling = max(capped, key=capped.__getitem__, default=None)
+    if stalling and capped[stalling] and stalling not in picked:
         picked.append(stalling)
-    for trial in picked:
-        rate = _CONFIRMING / _CONFIRMED * usual_cost / (mean(trial, "seconds") + 1e-3)
-        yield replace(trial, rate=min(rate, 1))
+    for treatment in picked:
+        seconds = screening.treatments[treatment].seconds.ratio().value + 1e-3
+        yield replace(treatment, rate=min(_RETEST_TIME / _RETESTED * usual_seconds / seconds, 1))

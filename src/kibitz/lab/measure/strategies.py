@@ -1,6 +1,4 @@
-"""Simple ways to play, and restrictions on a bot: each narrows the moves that it will make."""
-
-from __future__ import annotations
+"""Simple strategies and bans, which narrow a bot's moves. The report calls a strategy a habit."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -10,22 +8,22 @@ from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import CardsType, CardType, IntType
-from kibitz.lab.playing import Turn
+from kibitz.lab.run.bot_game import Turn
 
-_FAVOURITE = 0.3  # of a verb's uses, for one way of using it to be tried as a habit
-_FEWEST_AMOUNTS = 4  # on offer, for some to count as high
+_FAVOURITE_SHARE = 0.3  # A move is tried as a strategy if it has this share of its verb's uses.
+_MIN_AMOUNTS = 4  # With fewer amounts to choose from, none counts as high.
 
 
 @dataclass(frozen=True)
 class Strategy:
-    """Where it does not apply, or leaves several moves, the bot searches as usual."""
+    """Where the strategy does not apply, or leaves several moves, the bot searches as usual."""
 
     kind: Literal["never", "never high", "always", "lowest", "highest", "exactly", "greedy"]
     verb: str = ""
-    move: str = ""  # for `exactly`
+    move: str = ""  # the text of the move, for the kind `exactly`
 
     def __str__(self) -> str:
-        """It follows "a player who"."""
+        """Return words that can follow "a player who"."""
         return {
             "never": f"never chooses “{self.verb}”",
             "never high": f"never chooses a high “{self.verb}”",
@@ -38,19 +36,19 @@ class Strategy:
 
     @property
     def banned(self) -> str:
-        """The kind of move that it forbids, if that is all it does."""
+        """The kind of move that it forbids. This is empty unless the strategy is a ban."""
         return {"never": self.verb, "never high": high_half_label(self.verb)}.get(self.kind, "")
 
-    def allowed(self, turn: Turn) -> list[int]:
-        """Empty where the habit has nothing to say."""
+    def allowed_moves(self, turn: Turn) -> list[int]:
+        """The list is empty where the strategy does not apply."""
         moves = range(len(turn.verbs))
         if self.kind == "greedy":
-            return _with_most(dict(zip(moves, turn.choice(1).glance(moves), strict=True)))
+            return _argmax(dict(zip(moves, turn.search_problem(1).glance(moves), strict=True)))
         if self.kind == "never high":
             banned = high_moves(turn, self.verb)[0]
             return [move for move in moves if move not in banned]
-        having = {verb: any(c.name == self.verb for c in verb.clauses) for verb in set(turn.verbs)}
-        kept = [move for move in moves if having[turn.verbs[move]] != (self.kind == "never")]
+        matches = {verb: any(c.name == self.verb for c in verb.clauses) for verb in set(turn.verbs)}
+        kept = [move for move in moves if matches[turn.verbs[move]] != (self.kind == "never")]
         if self.kind in ("never", "always"):
             return kept
         clauses = {
@@ -59,18 +57,16 @@ class Strategy:
         if self.kind == "exactly":
             return [move for move, clause in clauses.items() if str(clause) == self.move]
         sign = 1 if self.kind == "highest" else -1
-        return _with_most({move: sign * _size(clause) for move, clause in clauses.items()})
+        return _argmax({move: sign * _size(clause) for move, clause in clauses.items()})
 
 
-def move_bans(rules: GameSpec) -> list[Strategy]:
-    """One for each kind of move. The higher half of an amount is a kind of its own."""
-    verbs = [verb for verb in rules.clauses if not verb.last_resort]
-    return [
-        Strategy(kind, verb.name)
-        for verb in verbs
-        for kind in ("never", "never high")
-        if kind == "never" or takes_amount(verb)
-    ]
+def move_bans(spec: GameSpec) -> Iterator[Strategy]:
+    """Yield a ban for each kind of move. The higher half of an amount is a kind of its own."""
+    for verb in spec.clauses:
+        if not verb.last_resort:
+            yield Strategy("never", verb.name)
+            if takes_amount(verb):
+                yield Strategy("never high", verb.name)
 
 
 def high_half_label(verb: str) -> str:
@@ -82,44 +78,42 @@ def takes_amount(verb: MoveType) -> bool:
 
 
 def high_moves(turn: Turn, verb: str) -> tuple[list[int], int]:
-    """The higher half of the amounts that a verb offers, and how many it offers."""
+    """Return the moves in the higher half of a verb's amounts, and how many amounts it offers."""
     moves = [move for move, offered in enumerate(turn.verbs) if offered.name == verb]
-    if len(moves) < _FEWEST_AMOUNTS:
+    if len(moves) < _MIN_AMOUNTS:
         return [], len(moves)
     moves.sort(key=lambda move: _size(turn.move(move)))
     return moves[(len(moves) + 1) // 2 :], len(moves)
 
 
 def candidate_strategies(
-    rules: GameSpec, rivalled: set[str], chosen: Mapping[str, Mapping[str, int]], *, ranked: bool
+    spec: GameSpec, avoidable: set[str], move_counts: Mapping[str, Mapping[str, int]]
 ) -> Iterator[Strategy]:
-    """`rivalled` verbs have been open beside others, and `chosen` counts each verb's moves."""
-    for verb in rules.clauses:
-        uses = chosen.get(verb.name, {})
-        if verb.name in rivalled:
+    """`avoidable` names the verbs that have been legal at the same time as another verb."""
+    for verb in spec.clauses:
+        uses = move_counts.get(verb.name, {})
+        if verb.name in avoidable:
             yield Strategy("always", verb.name)
-        if _has_size(verb, rules) and (uses or verb.name in rivalled):
+        if _has_size(verb, spec) and (uses or verb.name in avoidable):
             yield from (Strategy("lowest", verb.name), Strategy("highest", verb.name))
         favourite = max(uses, key=uses.__getitem__, default="")
-        if verb.parts and uses and uses[favourite] >= _FAVOURITE * sum(uses.values()):
+        if verb.parts and uses and uses[favourite] >= _FAVOURITE_SHARE * sum(uses.values()):
             yield Strategy("exactly", verb.name, favourite)
-    if ranked:
-        yield Strategy("greedy")
 
 
-def _with_most(values: Mapping[int, Any]) -> list[int]:
-    most = max(values.values(), default=None)
-    return [move for move, value in values.items() if value == most]
+def _argmax(values: Mapping[int, Any]) -> list[int]:
+    highest = max(values.values(), default=None)
+    return [move for move, value in values.items() if value == highest]
 
 
-def _has_size(verb: MoveType, rules: GameSpec) -> bool:
-    ranked = all(isinstance(getattr(card, "rank", None), int) for card in rules.cards)
-    kinds = (IntType, CardsType, CardType) if ranked else (IntType, CardsType)
-    return any(isinstance(part.kind, kinds) for part in verb.parts)
+def _has_size(verb: MoveType, spec: GameSpec) -> bool:
+    ranked = all(isinstance(getattr(card, "rank", None), int) for card in spec.cards)
+    types = (IntType, CardsType, CardType) if ranked else (IntType, CardsType)
+    return any(isinstance(part.kind, types) for part in verb.parts)
 
 
 def _size(clause: Move) -> int:
-    """Its amounts, the ranks of its single cards, and the number of cards in its sets."""
+    """Add up its amounts, the ranks of its single cards, and the number of cards in its sets."""
 
     def size(value: Any) -> int:
         if isinstance(value, Cards):

@@ -1,6 +1,4 @@
-"""Writing a playtest's files: all of them or none, and over nothing but an earlier playtest's."""
-
-from __future__ import annotations
+"""Writes all of a playtest's files or none, and replaces only what an earlier playtest wrote."""
 
 import hashlib
 import json
@@ -13,13 +11,13 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.files import cause_of, make_folder, shown, write_whole
 from kibitz.util.text import listed
 
-_LIST = ".kibitz-playtest.json"  # the hash of each file that the last playtest wrote here
-_ALWAYS = ("report.html", "report.json", "games.csv")
+_MANIFEST = ".kibitz-playtest.json"  # the hash of each file that the last playtest wrote here
+_FIXED_NAMES = ("report.html", "report.json", "games.csv")
 
 
-def check_overwrites(folder: Path, names: Iterable[str] = _ALWAYS) -> list[str]:
-    """Refuse if a file of the user's is in the way. Gives the files that a playtest wrote."""
-    ours = _ours(folder)
+def check_overwrites(folder: Path, names: Iterable[str] = _FIXED_NAMES) -> list[str]:
+    """Raise if a file of the user's is in the way. Return the files that a playtest wrote."""
+    ours = _earlier_output(folder)
     taken = (name for name in names if (folder / name).is_symlink() or (folder / name).exists())
     if theirs := [name for name in taken if name not in ours]:
         raise KibitzError(
@@ -30,7 +28,7 @@ def check_overwrites(folder: Path, names: Iterable[str] = _ALWAYS) -> list[str]:
 
 
 def write_all(folder: Path, files: Mapping[str, str | Iterable[str]]) -> None:
-    """The files are made in a folder of their own, and then changed over by renaming."""
+    """Write the files in a temporary folder, and then swap them for the old ones by renaming."""
     stale = check_overwrites(folder, files)
     make_folder(folder / "examples")
     try:
@@ -40,36 +38,36 @@ def write_all(folder: Path, files: Mapping[str, str | Iterable[str]]) -> None:
                 (side / "examples").mkdir(parents=True)
             for name, text in files.items():
                 write_whole(new / name, text)
-            write_whole(new / _LIST, json.dumps({name: _hash(new / name) for name in files}))
-            leaving = [*stale, *[_LIST] * (folder / _LIST).exists()]
+            write_whole(new / _MANIFEST, json.dumps({name: _hash(new / name) for name in files}))
+            stale += [_MANIFEST] * (folder / _MANIFEST).exists()
             _rename_all(
-                [(folder / name, old / name) for name in leaving]
-                + [(new / name, folder / name) for name in (_LIST, *files)]
+                [(folder / name, old / name) for name in stale]
+                + [(new / name, folder / name) for name in (_MANIFEST, *files)]
             )
     except OSError as error:
         raise KibitzError(f"Can't write in {shown(folder)}: {cause_of(error)}.") from None
 
 
-def _rename_all(moves: list[tuple[Path, Path]]) -> None:
+def _rename_all(renames: list[tuple[Path, Path]]) -> None:
     try:
-        for source, target in moves:
+        for source, target in renames:
             source.replace(target)
-    except BaseException:  # Ctrl-C too
-        for earlier, later in reversed(moves[: moves.index((source, target)) + 1]):
+    except BaseException:  # Ctrl-C must undo them too.
+        for earlier, later in reversed(renames[: renames.index((source, target)) + 1]):
             if later.exists() and not earlier.exists():
                 later.replace(earlier)
         raise
 
 
-def _ours(folder: Path) -> list[str]:
-    """The files that an earlier playtest wrote, and that are as it left them."""
+def _earlier_output(folder: Path) -> list[str]:
+    """Return the files that an earlier playtest wrote, and that nobody has edited since."""
     try:
-        hashes = dict(json.loads((folder / _LIST).read_bytes()))
+        hashes = dict(json.loads((folder / _MANIFEST).read_bytes()))
     except (OSError, ValueError, TypeError):
         return []
     examples = (f"examples/{path.name}" for path in folder.glob("examples/*.json"))
     found = []
-    for name in (*_ALWAYS, *examples):
+    for name in (*_FIXED_NAMES, *examples):
         with suppress(OSError):
             if name in hashes and hashes[name] == _hash(folder / name):
                 found.append(name)

@@ -1,21 +1,19 @@
-"""What a report is made of: sections, with tables of estimates and the findings that they bear."""
+"""The parts of a report: its sections, their tables of estimates, and their findings."""
 
-from __future__ import annotations
-
-import math
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from kibitz.lab.measure.statistics import Estimate, Verdict
+from kibitz.lab.measure.statistics import Estimate
 
-Unit = Literal["share", "points", "number"]  # points are a difference between two shares
+Unit = Literal["share", "points", "number"]  # Points are the difference between two shares.
+Verdict = Literal["flaw", "inconclusive", "sound"]
 
 
 class Column(NamedTuple):
     title: str
     unit: Unit = "share"
-    mark: float | None = None  # the value to compare with, such as a fair share
+    baseline: float | None = None  # the value to compare with, such as a fair share
 
 
 class TableRow(NamedTuple):
@@ -46,11 +44,13 @@ class Finding:
     kind: str
     verdict: Verdict
     text: str
-    table: str  # the key of the one that shows it
-    size: float = 0  # 0 is harmless, and 1 serious
-    more: float = 1  # how many times the games would settle it
-    example: Sequence[Hashable] = ()  # the sorts of game that would show it, best first
-    subject: str = ""  # tells apart findings of one kind
+    table: str  # the key of the table that shows it
+    severity: float = 0  # 0 is harmless, and 1 is serious
+    games_factor: float = 1  # This many times the games would settle an inconclusive finding.
+    example_tags: Sequence[
+        Hashable
+    ] = ()  # keys of `Totals.examples` that would show it, best first
+    subject: str = ""  # This tells apart the findings of one kind.
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Section:
     tables: Sequence[ReportTable]
     findings: Sequence[Finding] = ()
     note: str = ""
-    lengths: Mapping[int, int] = field(default_factory=dict)  # games of so many moves, to draw
+    lengths: Mapping[int, int] = field(default_factory=dict)  # a histogram of moves in a game
 
 
 def estimate_json(estimate: Estimate | None) -> dict[str, float] | None:
@@ -69,35 +69,3 @@ def estimate_json(estimate: Estimate | None) -> dict[str, float] | None:
     low, high = estimate.interval()
     figures = {"value": estimate.value, "low": low, "high": high}
     return {name: round(value, 5) for name, value in figures.items()} | {"games": estimate.games}
-
-
-def format_estimate(
-    estimate: Estimate, unit: Unit = "share", *, signed: bool = False
-) -> tuple[str, str]:
-    """Its value and its interval, to as many places as the interval warrants."""
-    low, high = estimate.interval()
-    scale, suffix = (1, "") if unit == "number" else (100, "%" if unit == "share" else "")
-    width = (high - low) * scale
-    places = 0 if width >= 3 or not width else 1 if width >= (0.1 if scale > 1 else 0.3) else 2
-
-    def number(value: float) -> str:
-        rounded = round(value * scale, places) + 0.0  # adding 0.0 turns -0.0 into 0.0
-        sign = "+" if (signed or unit == "points") and rounded > 0 else ""
-        return f"{sign}{rounded:,.{places}f}".replace("-", "−")
-
-    return number(estimate.value) + suffix, f"{number(low)} to {number(high)}{suffix}"
-
-
-def describe(estimate: Estimate, of: str = "", unit: Unit = "share") -> str:
-    """Such as `11% of games (9 to 13%)`."""
-    value, interval = format_estimate(estimate, unit)
-    return " ".join(filter(None, [value, of, f"({interval})"]))
-
-
-def percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.095 else f"{share:.1%}"
-
-
-def rounded_up(games: float) -> int:
-    step = 10 ** max(int(math.log10(max(games, 1))) - 1, 0)
-    return int(math.ceil(games / step) * step)

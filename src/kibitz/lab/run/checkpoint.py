@@ -1,4 +1,4 @@
-"""Keeping a run's results on disk as they come in, so that an interrupted run can go on."""
+"""Keeps a run's results on disk as they come in, so that an interrupted run can go on."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def code_version() -> str:
 
 
 class Checkpoint:
-    """A line for each batch, in order. If it can't be written, the run goes without.
+    """A file with a line for each batch, in order. If it can't be written, the run goes without it.
 
     A line is a checksum and then JSON. The checksum covers the lines before it too.
     """
@@ -37,7 +37,7 @@ class Checkpoint:
         self._checksum = 0
 
     def __enter__(self) -> Checkpoint:
-        with suppress(OSError):  # a lock that is held is one too: the same run, elsewhere
+        with suppress(OSError):  # This includes a lock that an identical run is holding.
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
             self._file = self._path.open("a+b")
@@ -47,25 +47,25 @@ class Checkpoint:
         self._close()
         self._lock.release()
 
-    def earlier(self) -> Iterator[tuple[int, Any]]:
-        """What an interrupted run left: how far each batch reached, and its result."""
+    def load(self) -> Iterator[tuple[int, Any]]:
+        """Yield the end and the result of each batch that an interrupted run finished."""
         if not self._file:
             return
-        whole = self._file.seek(0)
+        valid_bytes = self._file.seek(0)
         for line in self._file:
             written, _, text = line.partition(b" ")
             checksum = zlib.crc32(text, self._checksum)
-            if not text or written != b"%08x" % checksum:  # it was cut off, or is damaged
+            if not text or written != b"%08x" % checksum:  # The line is cut off or damaged.
                 break
-            whole, self._checksum = whole + len(line), checksum
-            reached, result = json.loads(text)
-            yield reached, result
-        self._file.truncate(whole)
+            valid_bytes, self._checksum = valid_bytes + len(line), checksum
+            end, result = json.loads(text)
+            yield end, result
+        self._file.truncate(valid_bytes)
 
-    def add(self, reached: int, result: Any) -> None:
+    def add(self, end: int, result: Any) -> None:
         if not self._file:
             return
-        text = json.dumps([reached, result], separators=(",", ":")).encode() + b"\n"
+        text = json.dumps([end, result], separators=(",", ":")).encode() + b"\n"
         self._checksum = zlib.crc32(text, self._checksum)
         try:
             self._file.write(b"%08x %b" % (self._checksum, text))
@@ -74,7 +74,7 @@ class Checkpoint:
             self._close()
 
     def discard(self) -> None:
-        """Remove it, and any that were abandoned long ago."""
+        """Remove this checkpoint, and any that were abandoned long ago."""
         with suppress(OSError), self._lock:
             self._path.unlink()
         with suppress(OSError):

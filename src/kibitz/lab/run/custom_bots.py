@@ -1,4 +1,4 @@
-"""A user's own bot: a class with `choose`, in a file of its own."""
+"""Loads a user's own bot, which is a class with a `choose` method in a file of its own."""
 
 from __future__ import annotations
 
@@ -14,8 +14,7 @@ from typing import Any
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.loader.bundle import Bundle, BundleLoader
-from kibitz.engine.play.observation import Observation
-from kibitz.lab.playing import Turn
+from kibitz.lab.run.bot_game import Turn
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted
 
@@ -36,39 +35,39 @@ _random = _copy_of_random()
 
 @dataclass(frozen=True)
 class CustomBot:
-    sources: Bundle
-    wanted: str  # the name of its class, if its file has several
+    bundle: Bundle
+    class_name: str  # empty if the user named only the file
 
     @classmethod
-    def named(cls, text: str) -> CustomBot | None:
-        """From `FILE.py` or `FILE.py:Class`. None if it is neither."""
-        file, _, wanted = text.rpartition(":")
+    def load(cls, text: str) -> CustomBot | None:
+        """Load `FILE.py` or `FILE.py:Class`. Return None if the text is neither."""
+        file, _, class_name = text.rpartition(":")
         if text.lower().endswith(".py"):
-            file, wanted = text, ""
+            file, class_name = text, ""
         elif not file.strip().lower().endswith(".py"):
             return None
-        reader = _reader(Path(file.strip()).expanduser().absolute())
+        loader = _new_loader(Path(file.strip()).expanduser().absolute())
         with custom_bot_lock:
-            bot = cls(_run(reader)[1], wanted.strip())
-            reader.unload()
+            bot = cls(_run_module(loader)[1], class_name.strip())
+            loader.unload()
             _class_of(bot)
         return bot
 
     @property
     def name(self) -> str:
-        return ":".join(filter(None, [self.sources.name, self.wanted]))
+        return ":".join(filter(None, [self.bundle.name, self.class_name]))
 
-    def seated(self, seed: int) -> CustomBotPlayer:
-        """A new one for each game, from a new module, so that no game depends on another."""
-        for module in (_random, random):  # the obvious source of chance is then repeatable too
+    def new_player(self, seed: int) -> CustomBotPlayer:
+        """Each game gets a new instance from a new module, so that no game depends on another."""
+        for module in (_random, random):  # A bot that uses either then plays repeatably.
             module.seed(seed)
-        make = _class_of(self)
-        _random.seed(seed)  # the module may have seeded it, alike for every game
+        bot_class = _class_of(self)
+        _random.seed(seed)  # The bot's module may have given it the same seed for every game.
         try:
-            takes_seed = "seed" in inspect.signature(make).parameters
-            return CustomBotPlayer(self.name, make(seed=seed) if takes_seed else make())
+            takes_seed = "seed" in inspect.signature(bot_class).parameters
+            return CustomBotPlayer(self.name, bot_class(seed=seed) if takes_seed else bot_class())
         except Exception as error:
-            raise blame(error, self.sources.name) from error
+            raise blame(error, self.bundle.name) from error
 
 
 @dataclass(frozen=True)
@@ -76,46 +75,47 @@ class CustomBotPlayer:
     name: str
     bot: Any
 
-    def take(self, turn: Turn, seen: Observation) -> None:
+    def play(self, turn: Turn) -> None:
+        observation = turn.game.match.observe(turn.seat)
         try:
-            move = self.bot.choose(seen)
+            move = self.bot.choose(observation)
         except Exception as error:
             raise blame(error, self.name) from error
         try:
-            turn.play_text(move)
+            turn.game.match.play(turn.seat, move)
         except IllegalMove as error:
             raise KibitzError(f"{self.name} chose {quoted(move)}. {error}") from None
 
 
-def _reader(origin: Path | Bundle) -> BundleLoader:
-    reader = BundleLoader(origin, _random)
-    reader.read(reader.path.name)
-    return reader
+def _new_loader(origin: Path | Bundle) -> BundleLoader:
+    loader = BundleLoader(origin, _random)
+    loader.read(loader.path.name)
+    return loader
 
 
-_kept_reader = functools.lru_cache(maxsize=32)(_reader)  # so that a bot is compiled only once
+_cached_loader = functools.lru_cache(maxsize=32)(_new_loader)  # A bot is compiled only once.
 
 
-def _run(reader: BundleLoader) -> tuple[dict[str, Any], Bundle]:
+def _run_module(loader: BundleLoader) -> tuple[dict[str, Any], Bundle]:
     try:
-        module, sources = reader.run()
+        module, bundle = loader.run()
     except Exception as error:
-        raise blame(error, str(reader.path)) from error
-    return vars(module), sources
+        raise blame(error, str(loader.path)) from error
+    return vars(module), bundle
 
 
 def _class_of(bot: CustomBot) -> Any:
-    names = _run(_kept_reader(bot.sources))[0]
+    names = _run_module(_cached_loader(bot.bundle))[0]
     found = {
-        name: thing
-        for name, thing in names.items()
-        if isinstance(thing, type)
-        and thing.__module__ == names["__name__"]
-        and callable(getattr(thing, "choose", None))
+        name: value
+        for name, value in names.items()
+        if isinstance(value, type)
+        and value.__module__ == names["__name__"]
+        and callable(getattr(value, "choose", None))
     }
     if not found:
-        raise KibitzError(f"{bot.sources.name} has no class with a method choose(self, seen).")
-    if bot.wanted not in found and (bot.wanted or len(found) > 1):
-        choices = (f"{bot.sources.name}:{name}" for name in found)
+        raise KibitzError(f"{bot.bundle.name} has no class with a method choose(self, seen).")
+    if bot.class_name not in found and (bot.class_name or len(found) > 1):
+        choices = (f"{bot.bundle.name}:{name}" for name in found)
         raise KibitzError(f"Say which bot is meant: {listed(choices, 'or')}.")
-    return found.get(bot.wanted) or found.popitem()[1]
+    return found.get(bot.class_name) or found.popitem()[1]

@@ -1,6 +1,4 @@
-"""Where batches of games are played: here, on threads, in processes, or on a Dask cluster."""
-
-from __future__ import annotations
+"""The places where games can be played: this thread, threads, processes, or a Dask cluster."""
 
 import logging
 import multiprocessing
@@ -17,12 +15,12 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted
 
 _CONNECT_SECONDS = 10
-_MOST_ON_WINDOWS = 61  # processes that Python can wait for there
+_MAX_WINDOWS_PROCESSES = 61  # Python can wait for no more than this on Windows.
 
 
 class Pool(NamedTuple):
     executor: Executor
-    width: Callable[[], int]  # how many batches it can play at once
+    workers: Callable[[], int]  # how many batches it can play at once
 
 
 def core_count() -> int:
@@ -32,7 +30,7 @@ def core_count() -> int:
 
 @contextmanager
 def inline_pool() -> Iterator[Pool]:
-    yield Pool(_AtOnce(), lambda: 0)
+    yield Pool(_InlineExecutor(), lambda: 0)
 
 
 @contextmanager
@@ -46,20 +44,20 @@ def thread_pool(jobs: int) -> Iterator[Pool]:
 
 @contextmanager
 def process_pool(jobs: int) -> Iterator[Pool]:
-    """They die when their lifeline is closed, as it is however this process ends."""
-    jobs = min(jobs, _MOST_ON_WINDOWS) if sys.platform == "win32" else jobs
+    """The workers exit when a pipe closes, which happens however this process ends."""
+    jobs = min(jobs, _MAX_WINDOWS_PROCESSES) if sys.platform == "win32" else jobs
     context = multiprocessing.get_context("spawn")
-    theirs, lifeline = context.Pipe(duplex=False)
-    executor = _Processes(jobs, context, _start_worker, (theirs,))
+    worker_end, parent_end = context.Pipe(duplex=False)
+    executor = _ProcessExecutor(jobs, context, _start_worker, (worker_end,))
     try:
         yield Pool(executor, lambda: jobs)
     except BaseException:
-        lifeline.close()
+        parent_end.close()
         raise
     finally:
         executor.shutdown(cancel_futures=True)
-        lifeline.close()
-        theirs.close()
+        parent_end.close()
+        worker_end.close()
 
 
 @contextmanager
@@ -69,20 +67,20 @@ def cluster_pool(address: str) -> Iterator[Pool]:
 
     import distributed
 
-    async def greet() -> None:
+    async def check_address() -> None:
         """A client would wait for ever on a port where something else listens in silence."""
         (await asyncio.wait_for(dask.comm.connect(address), _CONNECT_SECONDS)).abort()
 
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     dask: Any = distributed
     try:
-        asyncio.run(greet())
+        asyncio.run(check_address())
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except Exception:  # each way of being the wrong address has an error of its own
+    except Exception:  # Each kind of wrong address raises a different error.
         why = f"There is no Dask scheduler at {quoted(address)}."
         raise KibitzError(f"{why} An address is like tcp://127.0.0.1:8786.") from None
 
-    def width() -> int:
+    def workers() -> int:
         try:
             if client.status == "running":
                 return int(sum(client.nthreads().values()))
@@ -91,18 +89,18 @@ def cluster_pool(address: str) -> Iterator[Pool]:
         raise KibitzError("The Dask scheduler has gone. Run the same command to go on.")
 
     with client:
-        yield Pool(client.get_executor(pure=False), width)
+        yield Pool(client.get_executor(pure=False), workers)
 
 
-class _AtOnce(Executor):
+class _InlineExecutor(Executor):
     def submit(self, work: Any, /, *arguments: Any, **keywords: Any) -> Future[Any]:
         future: Future[Any] = Future()
         future.set_result(work(*arguments, **keywords))
         return future
 
 
-class _Processes(ProcessPoolExecutor):
-    """Its workers are born ignoring Ctrl-C, which is the parent's to handle."""
+class _ProcessExecutor(ProcessPoolExecutor):
+    """Its workers start with Ctrl-C blocked, since it is the parent's to handle."""
 
     def submit(self, *arguments: Any, **keywords: Any) -> Future[Any]:
         if sys.platform == "win32":
@@ -114,11 +112,11 @@ class _Processes(ProcessPoolExecutor):
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
-def _start_worker(lifeline: Any) -> None:
-    def die_when_cut() -> None:
+def _start_worker(pipe: Any) -> None:
+    def exit_with_parent() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv()
+            pipe.recv()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=die_when_cut, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -13,7 +13,7 @@ from kibitz.engine.components.chance import SPLITMIX_STEP, FastRandom
 from kibitz.engine.loader.registry import LoadedGame, Portable, unpacked
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import spelling, to_json
+from kibitz.engine.model.types import BoolType, ChoiceType, spelling, to_json
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
 
@@ -28,44 +28,47 @@ class Variant:
     options: tuple[tuple[str, Any], ...]
 
     @classmethod
-    def checked(
-        cls, listing: LoadedGame, players: int | None, options: Mapping[str, object]
+    def create(
+        cls, loaded: LoadedGame, players: int | None, options: Mapping[str, object]
     ) -> Variant:
-        values = to_json(vars(listing.spec.checked_options(options)))
-        return cls(listing.portable, listing.spec.checked_players(players), tuple(values.items()))
+        values = to_json(vars(loaded.spec.checked_options(options)))
+        return cls(loaded.portable, loaded.spec.checked_players(players), tuple(values.items()))
 
     @property
-    def listing(self) -> LoadedGame:
+    def loaded(self) -> LoadedGame:
         return unpacked(self.game)
 
     @property
-    def rules(self) -> GameSpec:
-        return self.listing.spec
+    def spec(self) -> GameSpec:
+        return self.loaded.spec
 
     @property
-    def obstacle(self) -> str | None:
-        """Why it can't be compiled, if it can't."""
-        return obstacle(self.rules)
+    def compile_error(self) -> str | None:
+        return obstacle(self.spec)
 
     @property
     def settings(self) -> list[str]:
         """The options that are not at their defaults, as --set takes them."""
-        return [
-            format_setting(*option) for option in self.rules.unusual(dict(self.options)).items()
-        ]
+        return [format_setting(*option) for option in self.spec.unusual(dict(self.options)).items()]
+
+    def option_choices(self, name: str) -> list[str]:
+        """Spell each value of an option that is a switch or a choice. A number has none."""
+        kind = self.spec.options[name].kind
+        flags = (False, True) if isinstance(kind, BoolType) else ()
+        return [spelling(v) for v in (kind.values if isinstance(kind, ChoiceType) else flags)]
 
     def with_options(self, options: Mapping[str, object]) -> Variant:
-        return self.checked(self.listing, self.players, dict(self.options) | dict(options))
+        return self.create(self.loaded, self.players, dict(self.options) | dict(options))
 
-    def match(self, seed: int) -> Match:
-        return Match(replace(_opening(self), seed=seed))
+    def new_match(self, seed: int) -> Match:
+        return Match(replace(_config(self), seed=seed))
 
-    def own(self, make: Callable[[GameSpec, int, Options], _T]) -> _T:
-        """This thread's machine, or the like, for this variant."""
-        kept: dict[object, tuple[Variant, Any]] = vars(_threads).setdefault("kept", {})
-        if make not in kept or kept[make][0] != self:
-            kept[make] = self, make(self.rules, self.players, _opening(self).options)
-        made: _T = kept[make][1]
+    def thread_local(self, make: Callable[[GameSpec, int, Options], _T]) -> _T:
+        """Return this thread's `make(spec, players, options)`, kept until the variant changes."""
+        cache: dict[object, tuple[Variant, Any]] = vars(_threads).setdefault("cache", {})
+        if make not in cache or cache[make][0] != self:
+            cache[make] = self, make(self.spec, self.players, _config(self).options)
+        made: _T = cache[make][1]
         return made
 
 
@@ -74,13 +77,13 @@ def format_setting(name: str, value: object) -> str:
 
 
 def game_seeds(seed: int, number: int) -> tuple[int, int]:
-    """For a game's chance and for its players, as the compiled `play_games` makes them."""
+    """Return the seeds of a game's chance and of its bots, as compiled `play_games` makes them."""
     first = seed + 2 * number - SPLITMIX_STEP
     return FastRandom(first).next(), FastRandom(first + 1).next()
 
 
 @functools.lru_cache(maxsize=8)
-def _opening(variant: Variant) -> MatchConfig:
+def _config(variant: Variant) -> MatchConfig:
     return MatchConfig.checked(
-        variant.listing, variant.players, 0, dict(variant.options), FastRandom.name
+        variant.loaded, variant.players, 0, dict(variant.options), FastRandom.name
     )

@@ -1,56 +1,54 @@
 """Does everything that the rules describe ever happen?"""
 
-from __future__ import annotations
-
 from kibitz.lab.measure.events import declared_events
 from kibitz.lab.measure.option_dependent import option_dependent
-from kibitz.lab.measure.plan import Results
-from kibitz.lab.measure.statistics import judge, share_of
-from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow, percent
+from kibitz.lab.measure.results import Results
+from kibitz.lab.measure.statistics import share_of
+from kibitz.lab.report.formatting import percent
+from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow
+from kibitz.lab.topics.judge import judge
 from kibitz.util.text import counted, listed
 
-_RARE = 0.02  # of games
-_QUOTED = 3
+_RARE = 0.02  # a share of the games
+_MAX_QUOTES = 3
 
 
-def section(study: Results, alpha: float) -> Section:
-    totals, events = study.main, declared_events(study.variant.rules)
+def section(results: Results, alpha: float) -> Section:
+    totals, events = results.main, declared_events(results.variant.spec)
     if len(events) < 2:
         return Section("events", "Events", [], note="The rules say nothing but how the game ends.")
-    rows, rare, doubts = [], [], []
-    for number in sorted(range(len(events)), key=totals.events.__getitem__):
-        event, share, note = events[number], share_of(totals.events[number], totals.games), ""
-        verdict, _, more = judge(share, _RARE, 0, alpha / len(events))
-        if verdict == "sound" or event.is_a_cap or event.counts_turns:
+    rows, rare, unsettled = [], [], {}
+    for index in sorted(range(len(events)), key=totals.events.__getitem__):
+        event, share, note = events[index], share_of(totals.events[index], totals.games), ""
+        verdict, _, factor = judge(share, _RARE, 0, alpha / len(events))
+        if verdict == "sound" or event.is_cap or event.counts_turns:
             pass
-        elif not share.value and number in option_dependent(study.variant).events:
+        elif not share.value and index in option_dependent(results.variant).events:
             note = "; it may need another option"
         elif verdict == "flaw":
-            rare.append(number)
+            rare.append(index)
         elif share.value <= _RARE / 2:
-            doubts.append((number, more))
-        label = f"{'Ends with ' * event.ends}“{event.words}”"
-        rows.append(TableRow(label, [share], event.place + note))
+            unsettled[index] = factor
+        label = f"{'Ends with ' * event.ends_game}“{event.text}”"
+        rows.append(TableRow(label, [share], event.location + note))
     note = "Each place where the rules call say(), tell() or end(), rarest first."
     table = ReportTable(
         "events", "Games in which each event happens", [Column("Games")], rows, note
     )
 
-    found = rare or [number for number, _ in doubts]
+    found = rare or list(unsettled)
     if not found:
         return Section("events", "Events", [table])
-    most = share_of(max(totals.events[number] for number in found), totals.games)
-    quotes = [f"“{events[number].words}” ({events[number].place})" for number in found[:_QUOTED]]
-    quotes += [f"{len(found) - _QUOTED} more"] * (len(found) > _QUOTED)
-    often = "rarely happened" if most.value else "never happened"
+    commonest = share_of(max(totals.events[index] for index in found), totals.games)
+    quotes = [f"“{events[index].text}” ({events[index].location})" for index in found[:_MAX_QUOTES]]
+    quotes += [f"{len(found) - _MAX_QUOTES} more"] * (len(found) > _MAX_QUOTES)
+    how_often = "rarely happened" if commonest.value else "never happened"
     text = (
-        f"the rules have {counted(len(found), 'event')} that {often} in "
-        f"{counted(totals.games, 'game')} (a rate of {percent(most.interval()[1])} at most): "
+        f"the rules have {counted(len(found), 'event')} that {how_often} in "
+        f"{counted(totals.games, 'game')} (a rate of {percent(commonest.interval()[1])} at most): "
         f"{listed(quotes)}"
     )
-    more = 1 if rare else max(more for _, more in doubts)
-    example = [("event", number) for number in found]
-    finding = Finding(
-        "rare-event", "flaw" if rare else "inconclusive", text, "events", 1, more, example
-    )
+    verdict, factor = ("flaw", 1) if rare else ("inconclusive", max(unsettled.values()))
+    tags = [("event", index) for index in found]
+    finding = Finding("rare-event", verdict, text, "events", 1, factor, tags)
     return Section("events", "Events", [table], [finding])

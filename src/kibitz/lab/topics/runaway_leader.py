@@ -1,65 +1,73 @@
 """Does the lead change hands, and when is the game decided?"""
 
-from __future__ import annotations
-
+import math
 from dataclasses import replace
 
 from kibitz.lab.measure.metrics import LEADER_SAMPLES
-from kibitz.lab.measure.plan import Results
-from kibitz.lab.measure.statistics import judge
-from kibitz.lab.measure.totals import QUARTER
-from kibitz.lab.report.model import (
-    Column,
-    Finding,
-    ReportTable,
-    Section,
-    TableRow,
-    describe,
-    percent,
-)
+from kibitz.lab.measure.results import Results
+from kibitz.lab.measure.statistics import Estimate
+from kibitz.lab.measure.totals import QUARTER, Totals
+from kibitz.lab.report.formatting import describe, percent
+from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow
+from kibitz.lab.topics.judge import judge
 
 _TITLE = "Leads and comebacks"
-_FEW = 0.02  # of games: a point at which so few have a leader is left out
-_HARMLESS, _SERIOUS = 0.55, 0.7  # of the way from a fair share to winning every game
+_FEW_GAMES = (
+    0.02  # A point of the game is left out if so small a share of games has a leader there.
+)
+_HARMLESS, _SERIOUS = 0.55, 0.7  # shares of the way from luck alone to always finishing first
 
 
-def section(study: Results, alpha: float) -> Section:
-    sums, fair = study.main.sums, study.fair
-    if study.together or not any(sums["leader", mark].n for mark in range(len(LEADER_SAMPLES))):
-        why = "the players are not rivals" if study.together else "nobody leads before the end"
+def section(results: Results, alpha: float) -> Section:
+    totals, sums = results.main, results.main.sums
+    if results.cooperative or not any(sums["leader", n].n for n in range(len(LEADER_SAMPLES))):
+        why = "the players are not rivals" if results.cooperative else "nobody leads before the end"
         return Section("drama", _TITLE, [], note=f"There is no lead to follow: {why}.")
     rows = [
-        TableRow(f"{mark:.0%} of the way through", [sums["leader", number].share()])
-        for number, mark in enumerate(LEADER_SAMPLES)
-        if sums["leader", number].n > _FEW * study.main.games or number == QUARTER
+        TableRow(f"{progress:.0%} of the way through", [_leader_success(totals, sample)])
+        for sample, progress in enumerate(LEADER_SAMPLES)
+        if sums["leader", sample].n > _FEW_GAMES * totals.games or sample == QUARTER
     ]
-    title = "How often the leader goes on to win"
-    leaders = ReportTable("leaders", title, [Column("Wins", mark=fair)], rows, _basis(study))
+    early, fair = _leader_success(totals, QUARTER), 0 if totals.for_points else results.fair_share
+    if totals.for_points:
+        title, column = "How far above the mean score the leader ends", "Of the top margin"
+        outcome = f"ends with {describe(early, 'of the top margin')} over the table's mean score"
+        outcome += "; luck alone gives 0%"
+    else:
+        title, column = "How often the leader goes on to win", "Wins"
+        outcome = f"wins {describe(early, 'of games')}; a fair share is {percent(fair)}"
+    leaders = ReportTable("leaders", title, [Column(column, baseline=fair)], rows, _basis(results))
     decided = replace(sums["decided"].ratio(), bounds=(0, 1))
     rows = [
         TableRow("Comebacks", [sums["comeback"].share()], "the winner was behind at half way"),
         TableRow("Decided at", [decided], "how far through the winner takes the lead for good"),
     ]
-    turns = ReportTable("comebacks", "When the game turns", [Column("Share")], rows)
+    comebacks = ReportTable("comebacks", "When the game turns", [Column("Share")], rows)
     rows = [TableRow("Lead changes in a game", [sums["lead changes"].ratio()])]
     changes = ReportTable("changes", "How often it turns", [Column("Mean", "number")], rows)
 
-    early = sums["leader", QUARTER].share()
     harmless, serious = (fair + part * (1 - fair) for part in (_HARMLESS, _SERIOUS))
-    verdict, size, more = judge(early, harmless, serious, alpha)
-    opening = {"flaw": "the leader runs away", "sound": "an early lead can be caught"}
-    text = (
-        f"{opening.get(verdict, 'the leader may run away')}: whoever leads a quarter of the way "
-        f"through wins {describe(early, 'of games')}; a fair share is {percent(fair)}"
-    )
-    example = ["comeback" if verdict == "sound" else "wire to wire"]
-    findings = [Finding("runaway-leader", verdict, text, "leaders", size, more, example)]
-    return Section("drama", _TITLE, [leaders, turns, changes], findings if early.games else [])
+    verdict, severity, factor = judge(early, harmless, serious, alpha)
+    headlines = {"flaw": "the leader runs away", "sound": "an early lead can be caught"}
+    text = headlines.get(verdict, "the leader may run away")
+    text += f": whoever leads a quarter of the way through {outcome}"
+    tags = ["comeback" if verdict == "sound" else "decided early"]
+    findings = [Finding("runaway-leader", verdict, text, "leaders", severity, factor, tags)]
+    return Section("drama", _TITLE, [leaders, comebacks, changes], findings if early.games else [])
 
 
-def _basis(study: Results) -> str:
-    rules = study.variant.rules
-    if rules.defines("estimate"):
+def _leader_success(totals: Totals, sample: int) -> Estimate:
+    """Return the leader's wins or, in a game for points, its final margin over the top scorer's."""
+    sums = totals.sums["leader", sample]
+    if not totals.for_points:
+        return sums.share()
+    ratio = sums.ratio()  # A few games that all went one way must not give an error of zero.
+    return replace(ratio, error=math.hypot(ratio.error, 1 / max(sums.n, 1)), bounds=(-math.inf, 1))
+
+
+def _basis(results: Results) -> str:
+    spec = results.variant.spec
+    if spec.defines("estimate"):
         return "The leader is by the game's own estimate(), with every secret counted."
-    by_score = "the score so far, or failing that by " * rules.defines("score")
+    by_score = "the score so far, or failing that by " * spec.defines("score")
     return f"The leader is by {by_score}how often each seat wins in the bots' simulations."

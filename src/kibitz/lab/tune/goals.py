@@ -1,18 +1,17 @@
-"""What a designer may ask of tuning: how far a series is from it, and whether it is met."""
-
-from __future__ import annotations
+"""The goals of tuning: how far a variant is from them, and whether it meets them."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kibitz.lab.measure.statistics import ALPHA, Verdict
+from kibitz.lab.measure.statistics import ALPHA
 from kibitz.lab.measure.totals import Totals
-from kibitz.lab.report.model import describe
+from kibitz.lab.report.formatting import describe
+from kibitz.lab.report.model import Verdict
 from kibitz.lab.topics import fairness, length
 
-_LENGTH_SLACK = 0.1  # being out of range by this share is as bad as a serious seat advantage
+_LENGTH_SLACK = 0.1  # Missing the range by this share is as bad as a serious seat advantage.
 
 
 class GoalResult(NamedTuple):
@@ -24,21 +23,22 @@ class GoalResult(NamedTuple):
 @dataclass(frozen=True)
 class Goals:
     fair: bool
-    moves: tuple[int, int] | None  # for the mean game
+    moves: tuple[int, int] | None  # the range in which the mean length of a game should lie
     no_stalls: bool
 
     def loss(self, totals: Totals) -> float:
         """Each goal adds 0 if it is met, and about 1 if it is seriously missed."""
         loss = max(_unfairness(totals, axis) for axis in totals.axes) if self.fair else 0.0
         if self.moves:
-            (least, most), mean = self.moves, totals.sums["moves"].ratio().value
+            (least, most), mean = self.moves, totals.mean("moves")
             loss += max(least - mean, mean - most, 0) / (_LENGTH_SLACK * most)
-            loss += 0.1 * min(abs(2 * mean - least - most) / (most - least + 1), 1)  # aim inside
+            off_centre = abs(2 * mean - least - most) / (most - least + 1)
+            loss += 0.1 * min(off_centre, 1)
         if self.no_stalls:
-            loss += totals.sums["capped"].ratio().value / length.SERIOUS
+            loss += totals.mean("capped") / length.SERIOUS
         return loss
 
-    def checks(self, totals: Totals) -> Iterator[GoalResult]:
+    def evaluate(self, totals: Totals) -> Iterator[GoalResult]:
         for axis in totals.axes if self.fair else ():
             found = fairness.finding(totals, axis, ALPHA / len(totals.axes))
             yield GoalResult("fair", found.verdict, found.text)
@@ -55,8 +55,7 @@ class Goals:
 
 
 def _unfairness(totals: Totals, axis: str) -> float:
-    """The spread of the seats' advantages, less what chance alone would give."""
-    places = range(totals.series.variant.players)
-    leads = [fairness.advantage(totals, axis, place) for place in places]
+    """Return the spread of the places' advantages, less what chance alone would give."""
+    leads = [fairness.advantage(totals, axis, place) for place in range(totals.variant.players)]
     excess = sum(lead.value**2 - lead.error**2 for lead in leads)
     return math.sqrt(max(excess, 0) / 2) / fairness.tolerance(totals)

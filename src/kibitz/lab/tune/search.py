@@ -1,8 +1,7 @@
-"""Searching a game's options with Optuna, and then checking the winner on fresh seeds."""
-
-from __future__ import annotations
+"""Searches a game's options with Optuna, and then checks the best of them on fresh seeds."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,18 +10,19 @@ import optuna
 from kibitz.bots.registry import bot_name
 from kibitz.engine.components.chance import derived_seed
 from kibitz.engine.model.types import spelling
-from kibitz.lab.compare.paired_games import ComparedMetric, paired
+from kibitz.lab.compare.paired_games import ComparedMetric, PairedGames
 from kibitz.lab.measure.experiment import Experiment
-from kibitz.lab.measure.plan import RunSize, choose_size, run_experiment
+from kibitz.lab.measure.plan import RunSize, choose_size
+from kibitz.lab.measure.totals import Totals, run_experiment
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant, format_setting
 from kibitz.lab.tune.goals import GoalResult, Goals
 from kibitz.lab.tune.ranges import Values
 from kibitz.util.errors import KibitzError
 
-_SECONDS = 160  # of modelled CPU time, for the search
-_CONFIRMING = 4  # times a trial's games
-_PER_CHANGE = 0.05  # of loss, so that an option is left alone unless changing it helps
+_SEARCH_SECONDS = 160  # of modelled CPU time
+_FRESH_GAMES_FACTOR = 4  # The final check has this many times the games of a trial.
+_CHANGE_PENALTY = 0.05  # Each change adds this loss, so an option changes only if that helps.
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Tuning:
     size: RunSize  # of each trial
     ranges: Mapping[str, Values]
     losses: dict[Variant, float]
-    lines: list[ComparedMetric]  # the start beside the best, on fresh seeds
-    checks: list[GoalResult]
+    metrics: list[ComparedMetric]  # `start` beside `best`, on fresh seeds
+    goals: list[GoalResult]
 
     @property
     def changes(self) -> list[str]:
@@ -42,19 +42,19 @@ class Tuning:
 
     @property
     def fresh_games(self) -> int:
-        return _CONFIRMING * self.size.games
+        return _FRESH_GAMES_FACTOR * self.size.games
 
     def to_json(self) -> dict[str, Any]:
         met = {"sound": True, "flaw": False, "inconclusive": None}
         return {
-            "game": self.start.listing.name,
+            "game": self.start.loaded.name,
             "players": self.start.players,
             "bots": bot_name(self.size.simulations),
             "seed": self.seed,
             "options": dict(self.best.options),
             "changes": self.changes,
-            "goals": [{"goal": g, "met": met[verdict], "text": t} for g, verdict, t in self.checks],
-            "figures": [line.to_json() for line in self.lines],
+            "goals": [{"goal": g.goal, "met": met[g.verdict], "text": g.text} for g in self.goals],
+            "figures": [metric.to_json() for metric in self.metrics],
             "trials": [
                 {"changes": _changes(self.start, variant), "loss": round(loss, 4)}
                 for variant, loss in self.losses.items()
@@ -67,84 +67,76 @@ def tune(
     ranges: Mapping[str, Values],
     goals: Goals,
     seed: int,
-    crew: Scheduler,
-    *,
+    scheduler: Scheduler,
     trials: int,
     games: int | None,
     simulations: int | None,
 ) -> Tuning:
-    size = choose_size(
-        start, seed, crew, seconds=_SECONDS / trials, simulations=simulations, games=games
-    )
+    size = choose_size(start, seed, scheduler, _SEARCH_SECONDS / trials, games, simulations)
     losses: dict[Variant, float] = {}
 
     def loss_of(variant: Variant, stage: str) -> float:
         if variant not in losses:
-            series = Experiment(variant, derived_seed("tune", seed), size.simulations)
-            loss = goals.loss(run_experiment(series, size.games, crew, stage))
-            losses[variant] = loss + _PER_CHANGE * len(_changes(start, variant))
+            experiment = Experiment(variant, derived_seed("tune", seed), size.simulations)
+            loss = goals.loss(run_experiment(experiment, size.games, scheduler, stage))
+            losses[variant] = loss + _CHANGE_PENALTY * len(_changes(start, variant))
         return losses[variant]
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     sampler = optuna.samplers.TPESampler(
         seed=derived_seed("optuna", seed) % 2**32, n_startup_trials=max(trials // 3, 1)
     )
-    search, refusal = optuna.create_study(sampler=sampler), ""
-    if given := _as_given(start, ranges):
-        search.enqueue_trial(given)
+    study, refusal = optuna.create_study(sampler=sampler), ""
+    if initial := _initial_params(start, ranges):
+        study.enqueue_trial(initial)
     for number in range(trials):
-        trial = search.ask()
+        trial = study.ask()
         try:
-            variant = start.with_options({n: _suggested(trial, n, v) for n, v in ranges.items()})
-        except KibitzError as error:  # the game says that these values do not go together
-            search.tell(trial, state=optuna.trial.TrialState.PRUNED)
+            variant = start.with_options({n: _suggest(trial, n, v) for n, v in ranges.items()})
+        except KibitzError as error:  # The game says that these values do not go together.
+            study.tell(trial, state=optuna.trial.TrialState.PRUNED)
             refusal = str(error)
             continue
-        search.tell(trial, loss_of(variant, f"Trial {number + 1} of {trials}"))
+        study.tell(trial, loss_of(variant, f"Trial {number + 1} of {trials}"))
     if not losses:
         raise KibitzError(f"The game refused every set of options that was tried. {refusal}")
 
     best = min(losses, key=losses.__getitem__)
-    for name in given:  # undo each change that was not needed
-        plainer = _reverted(best, start, name)
-        best = plainer if loss_of(plainer, f"Is {name} needed") < losses[best] else best
-    return Tuning(
-        start, best, seed, size, ranges, losses, *_confirmed(start, best, goals, seed, size, crew)
-    )
+    for name in initial:  # Undo each change that was not needed.
+        try:
+            reverted = best.with_options({name: dict(start.options)[name]})
+        except KibitzError:
+            continue
+        best = reverted if loss_of(reverted, f"Is {name} needed") < losses[best] else best
+    metrics, outcome = _confirm(start, best, seed, size, scheduler)
+    return Tuning(start, best, seed, size, ranges, losses, metrics, list(goals.evaluate(outcome)))
 
 
-def _confirmed(
-    start: Variant, best: Variant, goals: Goals, seed: int, size: RunSize, crew: Scheduler
-) -> tuple[list[ComparedMetric], list[GoalResult]]:
-    """The winner of many trials was partly lucky, so its own games would flatter it."""
-    fresh, games = derived_seed("confirm", seed), _CONFIRMING * size.games
-    first, second = (Experiment(variant, fresh, size.simulations) for variant in (start, best))
-    with paired() as pairs:
-        before = run_experiment(first, games, crew, "Fresh seeds, as it was", pairs.first)
+def _confirm(
+    start: Variant, best: Variant, seed: int, size: RunSize, scheduler: Scheduler
+) -> tuple[list[ComparedMetric], Totals]:
+    """The best of many trials was partly lucky, so it is measured again on fresh seeds."""
+    seed, games = derived_seed("confirm", seed), _FRESH_GAMES_FACTOR * size.games
+    first, second = (Experiment(variant, seed, size.simulations) for variant in (start, best))
+    with closing(PairedGames()) as pairs:
+        before = run_experiment(first, games, scheduler, "Fresh seeds, as it was", pairs.add_first)
         if best == start:
-            return [], list(goals.checks(before))
-        after = run_experiment(second, games, crew, "Fresh seeds, as tuned", pairs.second)
-        return pairs.lines(before, after), list(goals.checks(after))
+            return [], before
+        after = run_experiment(second, games, scheduler, "Fresh seeds, as tuned", pairs.add_second)
+    return pairs.metrics(before, after), after
 
 
-def _suggested(trial: optuna.Trial, name: str, values: Values) -> object:
+def _suggest(trial: optuna.Trial, name: str, values: Values) -> object:
     if isinstance(values, range):
         return trial.suggest_int(name, values[0], values[-1])
     return trial.suggest_categorical(name, values)
 
 
-def _as_given(start: Variant, ranges: Mapping[str, Values]) -> dict[str, Any]:
-    """The starting values that lie within their ranges, as Optuna knows them."""
+def _initial_params(start: Variant, ranges: Mapping[str, Values]) -> dict[str, Any]:
+    """Return the starting values that lie within their ranges, in the form that Optuna has."""
     now = dict(start.options)
-    spelt = {n: now[n] if isinstance(v, range) else spelling(now[n]) for n, v in ranges.items()}
-    return {name: value for name, value in spelt.items() if value in ranges[name]}
-
-
-def _reverted(best: Variant, start: Variant, name: str) -> Variant:
-    try:
-        return best.with_options({name: dict(start.options)[name]})
-    except KibitzError:
-        return best
+    params = {n: now[n] if isinstance(v, range) else spelling(now[n]) for n, v in ranges.items()}
+    return {name: value for name, value in params.items() if value in ranges[name]}
 
 
 def _changes(start: Variant, other: Variant) -> list[str]:

@@ -1,1 +1,1 @@
-"""A playtest's report, as one page that needs no network."""
+"""Draws a playtest's report as one page that needs no network."""

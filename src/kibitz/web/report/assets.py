@@ -1,6 +1,4 @@
-"""The browser client and example games, in forms that fit inside one page."""
-
-from __future__ import annotations
+"""Packs the browser client and the example games so that they fit inside one page."""
 
 import base64
 import gzip
@@ -16,24 +14,24 @@ from kibitz.web.views import frame_json
 
 _STATIC = Path(__file__).parents[1] / "static"
 _IMPORT = re.compile(r'(?<=from ")\.[^"]+(?=";)')
-_SHEETS = ("base", "pieces", "scene", "ring", "table", "report")
+_STYLESHEETS = ("base", "pieces", "scene", "ring", "table", "report")
 
 
 def styles() -> str:
-    return "".join(_read(f"css/{name}.css") for name in _SHEETS)
+    return "".join(_read(f"css/{name}.css") for name in _STYLESHEETS)
 
 
 def modules(entry: str) -> dict[str, str]:
-    """An import map of the module and all that it imports, each as a data URL."""
+    """Return an import map of the module and all that it imports, each as a data URL."""
     found: dict[str, str] = {}
 
     def include(path: str) -> str:
-        def resolved(relative: re.Match[str]) -> str:
+        def resolve(relative: re.Match[str]) -> str:
             return include(posixpath.normpath(f"{posixpath.dirname(path)}/{relative[0]}"))
 
         if path not in found:
-            found[path] = ""  # modules may import each other
-            source = _IMPORT.sub(resolved, _read(path))
+            found[path] = ""  # This stops a circle of imports from recursing.
+            source = _IMPORT.sub(resolve, _read(path))
             found[path] = f"data:text/javascript;base64,{_base64(source.encode())}"
         return path
 
@@ -41,8 +39,8 @@ def modules(entry: str) -> dict[str, str]:
     return found
 
 
-def packed_game(match: Match, bots: Sequence[str]) -> str:
-    """Every step of a game. One step is much like the next, so they compress fiftyfold."""
+def pack_game(match: Match, bots: Sequence[str]) -> str:
+    """Pack every step of a game. One step is much like the next, so they compress fiftyfold."""
     review = Review(match)
     frames = [frame_json(review.frame(step)) for step in range(review.frame(0).steps)]
     result = match.result and match.result.to_json()

@@ -1,6 +1,4 @@
-"""Drawing estimates: as bars beside a table's figures, and the histogram of lengths."""
-
-from __future__ import annotations
+"""Draws the bars beside a table's figures, and the histogram of game lengths."""
 
 import io
 import math
@@ -16,7 +14,7 @@ from kibitz.lab.measure.statistics import Estimate
 from kibitz.lab.report.model import ReportTable
 
 _BINS = 30
-_INK, _FILL = "#010101", "#020202"  # stand-ins for the page's colours
+_INK, _FILL = "#010101", "#020202"  # placeholders, which are replaced by the page's colours
 _STYLE = {
     **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor"), _INK),
     **dict.fromkeys(("xtick.color", "ytick.color"), _INK),
@@ -28,35 +26,35 @@ _STYLE = {
 
 
 class Scale(NamedTuple):
-    """Of one column's bars."""
+    """The range of values that one column's bars cover."""
 
     low: float
     high: float
 
-    def at(self, value: float) -> str:
+    def position(self, value: float) -> str:
         within = min(max(value, self.low), self.high)
         return f"{(within - self.low) / (self.high - self.low):.1%}"
 
-    def places(self, estimate: Estimate) -> str:
-        low, high = estimate.interval()
-        return f"--low:{self.at(low)};--value:{self.at(estimate.value)};--high:{self.at(high)}"
+    def css_variables(self, estimate: Estimate) -> str:
+        low, high, value = map(self.position, (*estimate.interval(), estimate.value))
+        return f"--low:{low};--value:{value};--high:{high}"
 
 
 def scale_of(table: ReportTable, column: int) -> Scale | None:
     """Plain numbers get no bars, since a column of them may mix units."""
-    _, unit, mark = table.columns[column]
+    _, unit, baseline = table.columns[column]
     estimates = (row.estimates[column] for row in table.rows)
     reach = max((abs(end) for e in estimates if e and e.games for end in e.interval()), default=0)
     reach = max(reach, 0.05)
     if unit == "points":
         return Scale(-reach, reach)
     if unit == "share":
-        return Scale(0, 1 if mark is None else min(max(1.1 * reach, 1.5 * mark), 1))
+        return Scale(0, 1 if baseline is None else min(max(1.1 * reach, 1.5 * baseline), 1))
     return None
 
 
 def histogram(lengths: Mapping[int, int]) -> str:
-    """As SVG. Bins are whole steps wide, so that a game of whole rounds shows no false peaks."""
+    """Return SVG. Bins are whole steps wide, so a game of whole rounds shows no false peaks."""
     least, most, games = min(lengths), max(lengths), sum(lengths.values())
     step = math.gcd(*(length - least for length in lengths)) or 1
     width = step * math.ceil(((most - least) // step + 1) / _BINS)
@@ -71,8 +69,8 @@ def histogram(lengths: Mapping[int, int]) -> str:
         axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
         drawing = io.StringIO()
-        unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(drawing, format="svg", transparent=True, metadata=unsigned)
+        no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+        figure.savefig(drawing, format="svg", transparent=True, metadata=no_metadata)
     svg = "<svg" + drawing.getvalue().partition("<svg")[2]
     svg = re.sub(r' (xmlns(:\w+)?|id="[a-z][\w.]*_\d+)(="[^"]*)?"|<style.*?</style>', "", svg)
     return svg.replace(_INK, "var(--faint)").replace(_FILL, "var(--accent)")

@@ -1,6 +1,4 @@
-"""Filling in the report's template."""
-
-from __future__ import annotations
+"""Fills in the report's template."""
 
 from collections.abc import Mapping
 
@@ -9,8 +7,8 @@ import jinja2
 from kibitz.bots.registry import bot_name
 from kibitz.engine.play.match import Match
 from kibitz.lab.playtest import CAVEATS, ExampleGame, Report
+from kibitz.lab.report.formatting import format_estimate
 from kibitz.lab.report.human_games import HumanGames
-from kibitz.lab.report.model import format_estimate
 from kibitz.util.text import counted
 from kibitz.web.games import box_json
 from kibitz.web.report import assets, charts
@@ -28,19 +26,18 @@ def report_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update(
-        charts=charts, spelt=format_estimate, counted=counted, bot_name=bot_name
-    )
+    templates.globals.update({f.__name__: f for f in (format_estimate, counted, bot_name)})
     games = {
-        example.name: {"about": example.about, "packed": assets.packed_game(match, example.bots)}
+        example.name: {"about": example.caption, "packed": assets.pack_game(match, example.bots)}
         for example, match in examples.items()
     }
     return templates.get_template("report.html").render(
+        charts=charts,
         report=report,
         people=people,
         caveats=CAVEATS,
         styles=assets.styles(),
         entry=_ENTRY,
         imports={"imports": assets.modules(_ENTRY)},
-        contents={"game": box_json(report.variant.listing), "examples": games},
+        contents={"game": box_json(report.variant.loaded), "examples": games},
     )

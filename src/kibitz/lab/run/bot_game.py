@@ -1,0 +1,117 @@
+"""One game between bots. It is a match, kept in step with a compiled copy if the rules compile."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kibitz.bots.compiled_match import CompiledMatch
+from kibitz.bots.search.choose import choice_from
+from kibitz.bots.search.evaluation import met_rivals
+from kibitz.bots.search.halving import SearchProblem, best_move
+from kibitz.engine.components.chance import FastRandom, RandomSource
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.guards.write_guard import SCORES
+from kibitz.engine.model.moves import Move, MoveType
+from kibitz.engine.play import referee
+from kibitz.lab.run.variant import Variant, game_seeds
+
+# These costs model CPU seconds. Runs are sized by them and not by the clock, so that they repeat.
+_MOVE_COST, _INTERPRETED_MOVE_COST, _LEGAL_MOVE_COST, _SEARCH_COST = 70e-6, 400e-6, 2e-6, 130e-6
+
+
+class BotGame:
+    def __init__(self, variant: Variant, seed: int, number: int, *, searched: bool = True) -> None:
+        """The compiled copy only speeds up search, so a game that is not `searched` has none."""
+        chance_seed, self.bot_seed = game_seeds(seed, number)
+        self.number, self.match = number, variant.new_match(chance_seed)
+        self.state = self.match.state
+        self.overhead_seconds = self.search_seconds = 0.0
+        self.has_rivals = False  # A search sets this when it sees one seat ahead of another.
+        self.compiled: CompiledMatch | None = None
+        if searched and not variant.compile_error:
+            self.compiled = variant.thread_local(CompiledMatch)
+            self.compiled.begin(chance_seed)
+            self.compiled.compare(self.state, wholly=False)
+
+    def turns(self, max_moves: int) -> Iterator[Turn]:
+        """The caller must play a move in each turn before it asks for the next."""
+        state = self.state
+        while not state.result and len(state.moves) < max_moves:
+            yield Turn(self, state.to_act[0])
+            if self.compiled:
+                self.compiled.follow(*state.moves[-1])
+                self.compiled.compare(state, wholly=state.result is not None)
+        if self.compiled and not state.result:
+            self.compiled.compare(state, wholly=True)
+
+    def scores_and_winners(self) -> tuple[list[int], list[int]]:
+        """In a game that was cut short, every score is 0 and nobody wins."""
+        if result := self.state.result:
+            return list(result.scores), list(result.winners)
+        return [0] * self.match.players, []
+
+    def standings(self) -> list[int] | None:
+        """Return each seat's estimate, or else its score so far, if the game can give either."""
+        if self.compiled:
+            return self.compiled.standings()
+        game = self.state.game
+        measure = game.estimate if self.state.spec.defines("estimate") else game.score
+        try:
+            with self.state.zones.guard.read_only(SCORES):
+                return [measure(seat) for seat in game.seats]
+        except Exception:  # score() is allowed to fail on an unfinished game.
+            return None
+
+
+class Turn:
+    """One seat's decision. Its legal moves are known by index, and `verbs` has the verb of each."""
+
+    def __init__(self, game: BotGame, seat: Seat) -> None:
+        self.game, self.seat, state = game, seat, game.state
+        self.chance: RandomSource = FastRandom(FastRandom(game.bot_seed + len(state.moves)).next())
+        self.forecast: list[float] | None = None  # each seat's prospects, by the latest search
+        if game.compiled:
+            self._rows = game.compiled.legal(seat)
+            self.verbs = [state.spec.verbs[row[0]] for row in self._rows]
+        else:
+            try:
+                self._moves = referee.legal_moves(state, seat)
+            except Exception as error:
+                raise referee.explain_fault(error, state.spec) from error
+            self.verbs = [move.verb for move in self._moves]
+        game.overhead_seconds += _LEGAL_MOVE_COST * len(self.verbs)
+
+    @property
+    def legal_clauses(self) -> set[MoveType]:
+        return {clause for verb in set(self.verbs) for clause in verb.clauses}
+
+    def move(self, index: int) -> Move:
+        compiled = self.game.compiled
+        return compiled.move(self._rows[index]) if compiled else self._moves[index]
+
+    def search_problem(self, simulations: int) -> SearchProblem:
+        """Return the decision as the seat sees it. It is valid until the next call."""
+        self.game.overhead_seconds += _SEARCH_COST
+        if self.game.compiled:
+            return self.game.compiled.choice(self.seat, simulations, self.chance)
+        return choice_from(self.game.match.observe(self.seat), simulations, self.chance)
+
+    def choose(self, simulations: int, among: list[int] | None = None) -> int:
+        """Return a bot's move. With no simulations, it is picked at random."""
+        moves = among or range(len(self.verbs))
+        if len(moves) == 1 or not simulations:
+            return moves[self.chance.below(len(moves))]
+        problem = self.search_problem(simulations)
+        best = best_move(problem, moves, simulations)
+        self.forecast = problem.forecast()
+        self.game.has_rivals |= met_rivals(problem.appraisal)
+        self.game.search_seconds += problem.seconds
+        return best
+
+    def play(self, index: int) -> None:
+        move, game = self.move(index), self.game
+        try:
+            referee.submit(game.state, self.seat, move)
+        except Exception as error:
+            raise referee.explain_fault(error, game.state.spec) from error
+        game.overhead_seconds += _MOVE_COST if game.compiled else _INTERPRETED_MOVE_COST
