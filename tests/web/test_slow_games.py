@@ -60,3 +60,19 @@ def test_the_server_stops_when_told_to_in_the_middle_of_a_long_move(tmp_path, ga
         eventually((tmp_path / "begun").exists)
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
+
+
+def test_a_request_to_undo_reaches_the_summary_and_only_a_seat_can_answer_it(server):
+    table = server.table("bailout", 2)
+    (mover,) = table.view()["to_act"]
+    table.move(mover, "cut taxes")
+    table.client("POST", "/undo", mover).raise_for_status()
+
+    def waiting():
+        return server.http.get("/client/tables", params={"ids": table.id}).json()[0]["undo_waiting"]
+
+    assert table.client("PUT", "/undo/1", agree=True).status_code == 401
+    assert table.client("PUT", "/undo/2", 1 - mover, agree=True).json()["code"] == "stale"
+    assert (waiting(), table.view()["moves_made"]) == ([1 - mover], 1)
+    table.client("PUT", "/undo/1", 1 - mover, agree=True).raise_for_status()
+    assert (waiting(), table.view()["moves_made"]) == ([], 0)
