@@ -84,7 +84,7 @@ def test_every_limit_is_stated():
     stated = re.findall(r"\| ([\d,]+) \|", read("docs/limits.md"))
     modules = map(vars, (limits, table_limits, web_limits, chat_limits))
     values = [v for names in modules for name, v in names.items() if name.isupper()]
-    values.append(cells.DEEPEST)
+    values.append(cells.MAX_DEPTH)
     assert sorted(stated) == sorted(f"{value:,}" for value in values)
 
 

@@ -7,7 +7,7 @@ from scipy.stats import chisquare
 import kibitz
 from kibitz import KibitzError
 from kibitz.bots.registry import built_in_bot
-from kibitz.bots.search.choose import choice_from
+from kibitz.bots.search.choose import problem_from
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import built_in_names, find_game
@@ -188,7 +188,7 @@ def test_the_labs_bots_know_only_what_an_observation_holds(game):
     bot_game = BotGame(Variant.create(find_game(game), None, {}), seed=1, number=0)
     for turn in bot_game.turns(60):
         seen, moves = bot_game.match.observe(turn.seat), range(min(len(turn.verbs), 3))
-        observed = choice_from(seen, 9, FastRandom(1)).try_out(moves, 3)
+        observed = problem_from(seen, 9, FastRandom(1)).try_out(moves, 3)
         assert (
             bot_game.compiled.choice(turn.seat, 9, FastRandom(1)).try_out(moves, 3) == observed
         ).all()

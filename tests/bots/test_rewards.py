@@ -3,7 +3,7 @@
 import pytest
 
 import kibitz
-from kibitz.compiler.machine import obstacle
+from kibitz.compiler.machine import why_not_compiled
 
 ME, THEM, BOTH, NOBODY = 1, 2, 3, 0  # winners, as bits
 
@@ -106,7 +106,7 @@ def match_of(request, game_file):
         body += UNCOMPILABLE * ("plain" in request.param)
         body += f"\n    def estimate(self, seat): return {estimate}" * ("with" in request.param)
         match = kibitz.new_match(game_file(body, head=head), seed=1, position=position)
-        assert bool(obstacle(match.config.spec)) == ("plain" in request.param)
+        assert bool(why_not_compiled(match.config.spec)) == ("plain" in request.param)
         return match
 
     return start

@@ -262,7 +262,9 @@ def test_a_game_that_cannot_be_compiled_is_sound_with_a_note(planted):
 
 def test_a_difference_that_few_games_show_is_found(planted, monkeypatch):
     """The compiler is made to leave out words that have an effect, in about one game in ten."""
-    monkeypatch.setattr("kibitz.compiler.rewriting.narration.may_change", lambda *_, **__: False)
+    monkeypatch.setattr(
+        "kibitz.compiler.frontend.emit.narration.may_change", lambda *_, **__: False
+    )
     rare = "self.say(setattr(self, 'clue', STANDARD_DECK['AS']) if self.turn + die == 17 else '')"
     listing, _ = planted("# rolled", rare)
     (fault,) = check(listing, 2, {"dealt": 3}).faults

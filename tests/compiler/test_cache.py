@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import kibitz
-from kibitz.compiler.machine import obstacle
-from kibitz.compiler.program import Program
+from kibitz.compiler.frontend.program import Program
+from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.loader.registry import find_game
 from kibitz.lab.simulation import Simulation
 
@@ -104,7 +104,7 @@ def test_only_an_edit_that_can_reach_the_machine_code_compiles_again(game_file, 
     path = game_file(GAME.replace("SCORE", "self.left_of(seat)"))
     assert outcome(start(path)) == (1, True)
 
-    runtime = copy / "compiler" / "runtime.py"
+    runtime = copy / "compiler" / "runtime" / "cards.py"
     edited = runtime.read_text().replace("@inlined\n", "# A comment.\n\n@inlined\n")
     runtime.write_text(edited.replace("return seat % players", "return (seat) % (players)"))
     for unrelated in (copy / "engine" / "limits.py", *copy.rglob("spreadsheets/*.py")):
@@ -151,7 +151,7 @@ def test_a_cache_that_cannot_be_written_costs_only_a_compile(game_file, tmp_path
 def test_an_edited_game_leaves_memory(game_file):
     def played(score):
         match = kibitz.new_match(game_file(GAME.replace("SCORE", str(score))), 2, seed=1)
-        assert obstacle(match.config.spec) is None
+        assert why_not_compiled(match.config.spec) is None
         match.play(0, kibitz.new_bot("easy").choose(match.observe(0)))
         return weakref.ref(match.config.spec.module)
 

@@ -11,8 +11,9 @@ import pytest
 import kibitz
 from kibitz.bots.search import searcher
 from kibitz.bots.search.interpreted_search import InterpretedProblem
-from kibitz.compiler import lowering, machine
-from kibitz.compiler.rewriting import statements
+from kibitz.compiler import machine
+from kibitz.compiler.backend import lowering
+from kibitz.compiler.frontend.syntax import statements
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.loader.registry import find_game
 from support import EXAMPLES, HEARTS, MARKET, random_play
@@ -44,7 +45,7 @@ def test_a_bug_in_the_compiler_is_called_one(game_file, monkeypatch, tmp_path, o
     monkeypatch.setenv("KIBITZ_BUG_LOG", str(log := tmp_path / "log.txt"))
     monkeypatch.setattr(owner, name, fail)
     path = game_file(GAME.format(winner="seat * 1 // 7 % 2"))
-    why = machine.obstacle(find_game(path).spec)
+    why = machine.why_not_compiled(find_game(path).spec)
     assert why.startswith(f"{place}: Kibitz's compiler failed")
     assert "That is a bug in Kibitz, and not in the rules." in why
     assert "KeyError: 'planted'" in log.read_text()
@@ -103,7 +104,7 @@ def test_a_bot_imagines_the_same_worlds_without_numba(monkeypatch):
     next(match for match in random_play(match) if match.moves_made == 40)
     seen = match.observe(match.to_act[0])
     compiled = [InterpretedProblem(seen, FastRandom(seed))._unknown_cards() for seed in range(5)]
-    monkeypatch.setattr(searcher, "unfit", lambda: "Numba is missing.")
+    monkeypatch.setattr(searcher, "why_unavailable", lambda: "Numba is missing.")
     assert [
         InterpretedProblem(seen, FastRandom(seed))._unknown_cards() for seed in range(5)
     ] == compiled

@@ -7,8 +7,8 @@ import pytest
 import kibitz
 from kibitz import KibitzError
 from kibitz.compiler import cells
+from kibitz.compiler.frontend.program import Program
 from kibitz.compiler.machine import Machine
-from kibitz.compiler.program import Program
 from kibitz.engine.loader.registry import find_game
 from support import FIXTURES, assert_paths_agree
 

@@ -5,9 +5,9 @@ import pytest
 import kibitz
 from kibitz import KibitzError
 from kibitz.compiler import cells
+from kibitz.compiler.frontend.emit.emitter import CompileError
+from kibitz.compiler.frontend.program import Program
 from kibitz.compiler.machine import Machine
-from kibitz.compiler.program import Program
-from kibitz.compiler.rewriting.frame import CompileError
 from kibitz.engine.loader.registry import find_game
 from kibitz.lab.simulation import Simulation
 from support import cases_game, play_both_ways

@@ -7,7 +7,7 @@ import pytest
 from differential.running import Verdict, outcomes
 from differential.shrinking import shrunk
 from differential.writing import Program, written
-from kibitz.compiler.rewriting import operators
+from kibitz.compiler.frontend.emit import operators
 
 
 def test_random_programs_do_the_same_both_ways(tmp_path):

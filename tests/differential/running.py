@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from differential.grammar import PRELUDE
 from kibitz.compiler import cells
-from kibitz.compiler.machine import BeyondLimit, Machine
-from kibitz.compiler.program import Program
-from kibitz.compiler.rewriting.frame import CompileError
+from kibitz.compiler.frontend.emit.emitter import CompileError
+from kibitz.compiler.frontend.program import Program
+from kibitz.compiler.machine import CompiledLimitExceeded, Machine
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import find_game
@@ -135,7 +135,7 @@ def _compared(opening, machine, index):
         compiled = error
     if plain and compiled:
         return Outcome(Verdict.BOTH_FAILED, str(plain))
-    if isinstance(compiled, BeyondLimit):
+    if isinstance(compiled, CompiledLimitExceeded):
         return Outcome(Verdict.LIMITED, str(compiled))
     if plain and _is_in_words(plain, opening.spec.file):
         return Outcome(Verdict.UNSPOKEN, str(plain))

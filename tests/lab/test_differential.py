@@ -28,7 +28,9 @@ BODY = """
 )
 def test_a_difference_stops_the_run(game_file, monkeypatch, capsys, tmp_path, command):
     """The compiler is made to leave out words that have an effect."""
-    monkeypatch.setattr("kibitz.compiler.rewriting.narration.may_change", lambda *_, **__: False)
+    monkeypatch.setattr(
+        "kibitz.compiler.frontend.emit.narration.may_change", lambda *_, **__: False
+    )
     monkeypatch.chdir(tmp_path)
     assert run([*command, str(game_file(BODY)), "--jobs", "1"]) != 0
     printed = capsys.readouterr()

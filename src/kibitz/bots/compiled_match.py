@@ -12,13 +12,13 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from kibitz.bots.compiled_tracker import SEEN, SLOT, CompiledTracker
-from kibitz.bots.search.choose import prepare, unseen_legality
+from kibitz.bots.search.choose import hidden_legality_error, prepare
 from kibitz.bots.search.determinise import SEAT, new_worlds
 from kibitz.bots.search.searcher import CompiledProblem, Searcher
 from kibitz.compiler import cells as c
-from kibitz.compiler.comparing import compare_all, compare_turn
-from kibitz.compiler.image import signed
-from kibitz.compiler.machine import Machine, compile_kernel, obstacle
+from kibitz.compiler.consistency import compare_all, compare_turn
+from kibitz.compiler.frontend.layout import to_int64
+from kibitz.compiler.machine import Machine, compile_kernel, why_not_compiled
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Visibility
@@ -31,7 +31,7 @@ _NOBODY = -1
 
 
 @functools.cache
-def _recall_kernel() -> Callable[..., int]:
+def _tracker_kernel() -> Callable[..., int]:
     rows = np.zeros((1, 1), np.int64)
     examples = CompiledTracker(0, 0, 0, 0, rows, rows, 0, 0, 0), new_worlds(1)
     return compile_kernel("card memory", "kibitz.bots.compiled_tracker", "catch_up", *examples)
@@ -40,8 +40,8 @@ def _recall_kernel() -> Callable[..., int]:
 def prepare_compiled_matches(rules: GameSpec) -> None:
     """Compile, or load, all that a game between searching bots takes."""
     prepare(rules)
-    if not obstacle(rules):
-        _recall_kernel()
+    if not why_not_compiled(rules):
+        _tracker_kernel()
 
 
 class CompiledMatch:
@@ -54,7 +54,7 @@ class CompiledMatch:
         ]
         self._slots = np.zeros((players, len(places) + 1, 1 + SLOT * len(image.deck)), np.int64)
         boxed = (1 << card | 1 << SEEN for card in range(len(image.deck)))
-        words = (signed(slot >> 64 * word) for slot in boxed for word in range(SLOT))
+        words = (to_int64(slot >> 64 * word) for slot in boxed for word in range(SLOT))
         self._full_box = np.array([len(image.deck), *words], np.int64)
         self._recall = CompiledTracker(
             real=machine.address,
@@ -86,20 +86,20 @@ class CompiledMatch:
         machine = self._machine
         self._slots[:, :, 0] = 0
         self._slots[:, 0] = self._full_box
-        machine.memory[c.JOURNAL] = machine.image.journal
+        machine.memory[c.EVENT_LOG] = machine.image.journal
         machine.seed(c.CHANCE, seed)
         machine.run(c.NEW_GAME)
 
     def catch_up(self, seat: int) -> None:
         """Bring every seat's card memory up to date, and load the search with this one's."""
         self._mind.worlds.facts[SEAT] = seat
-        _recall_kernel()(self._recall, self._mind.worlds)
+        _tracker_kernel()(self._recall, self._mind.worlds)
 
     def choice(self, seat: int, simulations: int, chance: RandomSource) -> CompiledProblem:
         self.catch_up(seat)
         choice = CompiledProblem(self._mind, simulations, chance)
         if choice.rows.tobytes() != self._machine.legal(seat).tobytes():
-            raise unseen_legality(self._machine.image.rules)
+            raise hidden_legality_error(self._machine.image.rules)
         return choice
 
     def legal(self, seat: int) -> list[list[int]]:

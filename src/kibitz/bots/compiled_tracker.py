@@ -8,24 +8,32 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from kibitz.bots.search.determinise import ALLOWED, CELL, IN_HAND, SEAT, UNKNOWN, WORDS, Worlds
+from kibitz.bots.search.determinise import (
+    ALLOWED,
+    CELL,
+    IN_HAND,
+    SEAT,
+    UNKNOWN_COUNT,
+    WORDS,
+    Worlds,
+)
 from kibitz.compiler import cells as c
-from kibitz.compiler.intrinsics import (
+from kibitz.compiler.backend.intrinsics import (
     Bits,
     Memory,
-    both,
-    cards_at,
+    any_bit,
+    bit_range,
+    bits_and,
+    bits_equal,
+    bits_minus,
+    bits_or,
     copy_cells,
-    either,
-    lowest,
+    load_bits,
+    lowest_bit,
     memory_at,
-    put_cards,
-    same,
-    some,
-    span,
-    without,
+    store_bits,
 )
-from kibitz.compiler.linking import inlined, kernel
+from kibitz.compiler.backend.linking import inlined, kernel
 from kibitz.compiler.machine import Cells
 
 SLOT = WORDS + 1  # cells
@@ -47,7 +55,7 @@ class CompiledTracker(NamedTuple):
     words: int
 
 
-class _Reader(NamedTuple):
+class _EventContext(NamedTuple):
     """One seat, reading one entry."""
 
     m: Memory
@@ -63,16 +71,16 @@ def catch_up(recall: CompiledTracker, worlds: Worlds) -> int:
     """Read the journal, and load the searching machine with what `worlds`' seat knows."""
     m, places = _pointer(recall.real), recall.places
     for seat in range(m[c.PLAYERS]):
-        entry, shut, covered = recall.journal, False, span(m, 0, 0)
-        while entry < m[c.JOURNAL]:
-            r = _Reader(m, _lists(recall, seat), recall.room, places, seat, entry)
-            if m[entry + c.KIND] < c.COVERED:
+        entry, shut, covered = recall.journal, False, bit_range(m, 0, 0)
+        while entry < m[c.EVENT_LOG]:
+            r = _EventContext(m, _lists_of(recall, seat), recall.room, places, seat, entry)
+            if m[entry + c.KIND] < c.UNSEEN_BEGAN:
                 if not shut:
-                    _witness(r)
+                    _apply_event(r)
             elif m[entry + c.AUDIENCE] != seat:
-                covered, shut = _blink(r, covered, shut), m[entry + c.KIND] == c.COVERED
-            entry += c.HEAD + 2 * m[entry + c.COUNT]
-    m[c.JOURNAL] = recall.journal
+                covered, shut = _apply_unseen(r, covered, shut), m[entry + c.KIND] == c.UNSEEN_BEGAN
+            entry += c.EVENT_HEAD + 2 * m[entry + c.COUNT]
+    m[c.EVENT_LOG] = recall.journal
     imagined, seat = _pointer(recall.imagined), worlds.facts[SEAT]
     for cell in range(c.STATE, recall.blank):
         imagined[cell] = m[cell]
@@ -81,17 +89,17 @@ def catch_up(recall: CompiledTracker, worlds: Worlds) -> int:
         first, last = recall.secrets[run, _FIRST], recall.secrets[run, _LAST]
         if recall.secrets[run, _OWNER] != seat:
             copy_cells(imagined, first, first - c.STATE + recall.blank, last - first)
-    _lay_cards(imagined, _lists(recall, seat), recall, worlds)
+    _load_known_cards(imagined, _lists_of(recall, seat), recall, worlds)
     return 0
 
 
 @inlined
-def _lists(recall: CompiledTracker, seat: int) -> Memory:
+def _lists_of(recall: CompiledTracker, seat: int) -> Memory:
     return _pointer(recall.slots + 8 * seat * (len(recall.places) + 1) * recall.room)
 
 
 @inlined
-def _lay_cards(m: Memory, lists: Memory, recall: CompiledTracker, worlds: Worlds) -> None:
+def _load_known_cards(m: Memory, lists: Memory, recall: CompiledTracker, worlds: Worlds) -> None:
     """Put back only the cards that the seat knows, and list the slots of the rest."""
     unknown = 0
     for place in range(len(recall.places)):
@@ -102,7 +110,7 @@ def _lay_cards(m: Memory, lists: Memory, recall: CompiledTracker, worlds: Worlds
         for index in range(lists[slots]):
             slot, card = _get(lists, slots, index), 0
             if _is_seen(lists, slot):
-                card = m[c.FACES + lowest(slot)]
+                card = m[c.CARD_OF_BIT + lowest_bit(slot)]
                 while not ordered and m[address + (card >> 6)] >> (card & 63) & 1:
                     card += 1
                 if not ordered:
@@ -115,16 +123,16 @@ def _lay_cards(m: Memory, lists: Memory, recall: CompiledTracker, worlds: Worlds
                 unknown += 1
             if ordered:
                 m[address + c.ITEMS + index] = card
-    worlds.facts[UNKNOWN] = unknown
+    worlds.facts[UNKNOWN_COUNT] = unknown
 
 
 @inlined
-def _blink(r: _Reader, covered: Bits, shut: bool) -> Bits:
+def _apply_unseen(r: _EventContext, covered: Bits, shut: bool) -> Bits:
     """Shut the seat's eyes on a place, or open them. Gives all that the covered places held."""
-    slots = _place(r, c.SOURCE) * r.room
-    if r.m[r.entry + c.KIND] == c.COVERED:
+    slots = _zone(r, c.SOURCE) * r.room
+    if r.m[r.entry + c.KIND] == c.UNSEEN_BEGAN:
         held = _union(r.lists, slots, 0, r.lists[slots])
-        return either(covered, held) if shut else held
+        return bits_or(covered, held) if shut else held
     r.lists[slots] = r.m[r.entry + c.TARGET]
     for index in range(r.lists[slots]):
         _set(r.lists, slots, index, covered)
@@ -132,8 +140,8 @@ def _blink(r: _Reader, covered: Bits, shut: bool) -> Bits:
 
 
 @inlined
-def _witness(r: _Reader) -> None:
-    m, kind, place = r.m, r.m[r.entry + c.KIND], _place(r, c.SOURCE)
+def _apply_event(r: _EventContext) -> None:
+    m, kind, place = r.m, r.m[r.entry + c.KIND], _zone(r, c.SOURCE)
     slots = place * r.room
     if kind == c.SHUFFLED:
         if _sees(r, place):
@@ -143,19 +151,19 @@ def _witness(r: _Reader) -> None:
     elif kind == c.SHOWN:
         to = m[r.entry + c.AUDIENCE]
         if to == c.NONE or to == r.seat or (to == c.ITS_VIEWERS and _sees(r, place)):
-            _look(r, place)
-    elif kind == c.LACKED:
-        lacked = span(r.lists, SEEN, 0)
+            _reveal(r, place)
+    elif kind == c.SHOWN_ABSENT:
+        lacked = bit_range(r.lists, SEEN, 0)
         for index in range(m[r.entry + c.COUNT]):
-            lacked = either(lacked, _copies(r, _card(r, index)))
+            lacked = bits_or(lacked, _copies_of(r, _card(r, index)))
         for index in range(r.lists[slots]):
-            _set(r.lists, slots, index, without(_get(r.lists, slots, index), lacked))
+            _set(r.lists, slots, index, bits_minus(_get(r.lists, slots, index), lacked))
     else:
-        _follow(r, kind, place, _place(r, c.TARGET))
+        _apply_move(r, kind, place, _zone(r, c.TARGET))
 
 
 @inlined
-def _follow(r: _Reader, kind: int, source: int, target: int) -> None:
+def _apply_move(r: _EventContext, kind: int, source: int, target: int) -> None:
     lists, count = r.lists, r.m[r.entry + c.COUNT]
     origin, moving = source * r.room, len(r.places) * r.room
     flags = r.m[r.entry + c.AUDIENCE]
@@ -163,14 +171,14 @@ def _follow(r: _Reader, kind: int, source: int, target: int) -> None:
     visible = in_view or _sees(r, source)
     if kind == c.PICKED:
         _pick(r, source, moving, visible)
-        if flags & c.BY_LOT != 0 and r.places[target, _ORDERED] != 0 and not in_view:
+        if flags & c.BY_CHANCE != 0 and r.places[target, _ORDERED] != 0 and not in_view:
             _mix(lists, moving)
     else:
         if visible:
-            _look(r, source)
+            _reveal(r, source)
         for _ in range(count):
             _append(lists, moving, _pop(lists, origin, lists[origin] - 1 if kind == c.DEALT else 0))
-        if kind == c.EMPTIED and r.places[target, _ORDERED] and not r.places[source, _ORDERED]:
+        if kind == c.MOVED_ALL and r.places[target, _ORDERED] and not r.places[source, _ORDERED]:
             if visible:  # a hand is put down sorted
                 _sort(r, moving)
             else:
@@ -181,13 +189,13 @@ def _follow(r: _Reader, kind: int, source: int, target: int) -> None:
 
 
 @inlined
-def _pick(r: _Reader, source: int, moving: int, visible: bool) -> None:
+def _pick(r: _EventContext, source: int, moving: int, visible: bool) -> None:
     """Take the slots of the picked cards out of their place."""
     lists, count, origin = r.lists, r.m[r.entry + c.COUNT], source * r.room
-    by_place = r.m[r.entry + c.AUDIENCE] & c.BY_PLACE != 0
+    by_place = r.m[r.entry + c.AUDIENCE] & c.BY_POSITION != 0
     if r.places[source, _ORDERED] != 0 and (by_place or _sees(r, source)):
         if visible:
-            _look(r, source)
+            _reveal(r, source)
         for index in range(count):
             _append(lists, moving, _get(lists, origin, _position(r, index)))
         for position in range(lists[origin] - 1, -1, -1):
@@ -203,7 +211,7 @@ def _pick(r: _Reader, source: int, moving: int, visible: bool) -> None:
 
 
 @kernel
-def _look(r: _Reader, place: int) -> None:
+def _reveal(r: _EventContext, place: int) -> None:
     slots = place * r.room
     if not r.places[place, _ORDERED]:
         _sort(r, slots)
@@ -211,11 +219,11 @@ def _look(r: _Reader, place: int) -> None:
     for index in range(r.m[r.entry + c.COUNT]):
         position = _position(r, index)
         if not _is_seen(r.lists, _get(r.lists, slots, position)):
-            _pin(r, slots, position, position + 1, _card(r, index))
+            _assign_card(r, slots, position, position + 1, _card(r, index))
 
 
 @kernel
-def _sort(r: _Reader, slots: int) -> None:
+def _sort(r: _EventContext, slots: int) -> None:
     """Move the slots of the entry's cards to the end of their list, in the entry's order."""
     lists, length = r.lists, r.lists[slots]
     for index in range(r.m[r.entry + c.COUNT]):
@@ -227,47 +235,51 @@ def _sort(r: _Reader, slots: int) -> None:
 
 
 @kernel
-def _take(r: _Reader, slots: int, card: int) -> Bits:
+def _take(r: _EventContext, slots: int, card: int) -> Bits:
     """Remove a slot that holds this card, given that one of them does."""
-    lists, copies, first = r.lists, _copies(r, card), -1
+    lists, copies, first = r.lists, _copies_of(r, card), -1
     for index in range(lists[slots]):
         slot = _get(lists, slots, index)
-        if some(both(slot, copies)):
+        if any_bit(bits_and(slot, copies)):
             if _is_seen(lists, slot):
                 return _pop(lists, slots, index)
             first = index if first < 0 else first
     if first < 0:
         raise AssertionError("card memory has ruled out the real world")
-    _pin(r, slots, first, lists[slots], card)
+    _assign_card(r, slots, first, lists[slots], card)
     return _pop(lists, slots, first)
 
 
 @kernel
-def _pin(r: _Reader, slots: int, first: int, end: int, card: int) -> None:
+def _assign_card(r: _EventContext, slots: int, first: int, end: int, card: int) -> None:
     """One of the slots from `first` to `end` holds this card. Call it the first."""
     lists = r.lists
-    copies = both(_union(lists, slots, first, end), _copies(r, card))
-    _stand_in(lists, slots, first, end, _copies(r, card))
-    label = span(lists, lowest(copies), 1)
+    copies = bits_and(_union(lists, slots, first, end), _copies_of(r, card))
+    _widen_others(lists, slots, first, end, _copies_of(r, card))
+    label = bit_range(lists, lowest_bit(copies), 1)
     for place in range(0, len(r.places) * r.room, r.room):
         for index in range(lists[place]):
             slot = _get(lists, place, index)
-            if some(both(slot, label)):  # this may yet hold another copy, under that copy's label
-                _set(lists, place, index, without(either(slot, copies), label))
-    _set(lists, slots, first, either(label, span(lists, SEEN, 1)))
+            if any_bit(
+                bits_and(slot, label)
+            ):  # this may yet hold another copy, under that copy's label
+                _set(lists, place, index, bits_minus(bits_or(slot, copies), label))
+    _set(lists, slots, first, bits_or(label, bit_range(lists, SEEN, 1)))
 
 
 @kernel
-def _stand_in(lists: Memory, slots: int, leaving: int, end: int, rivals: Bits) -> None:
+def _widen_others(lists: Memory, slots: int, leaving: int, end: int, rivals: Bits) -> None:
     """Widen the last of each sort of later slot that could hold one of `rivals`."""
     left = _get(lists, slots, leaving)
     for index in range(leaving + 1, end):
         slot, twin = _get(lists, slots, index), index + 1
-        if some(both(slot, rivals)) and not same(slot, left):
-            while twin < end and not same(slot, _get(lists, slots, twin)):
+        if any_bit(bits_and(slot, rivals)) and not bits_equal(slot, left):
+            while twin < end and not bits_equal(slot, _get(lists, slots, twin)):
                 twin += 1
             if twin == end:
-                _set(lists, slots, index, without(either(slot, left), span(lists, SEEN, 1)))
+                _set(
+                    lists, slots, index, bits_minus(bits_or(slot, left), bit_range(lists, SEEN, 1))
+                )
 
 
 @inlined
@@ -275,7 +287,7 @@ def _pick_unseen(lists: Memory, slots: int) -> Bits:
     if lists[slots] == 1:
         return _pop(lists, slots, 0)
     picked = _union(lists, slots, 0, lists[slots])
-    _stand_in(lists, slots, 0, lists[slots], picked)
+    _widen_others(lists, slots, 0, lists[slots], picked)
     _pop(lists, slots, 0)
     return picked
 
@@ -289,14 +301,14 @@ def _mix(lists: Memory, slots: int) -> None:
 
 @kernel
 def _union(lists: Memory, slots: int, first: int, end: int) -> Bits:
-    bits = span(lists, SEEN, 0)
+    bits = bit_range(lists, SEEN, 0)
     for index in range(first, end):
-        bits = either(bits, _get(lists, slots, index))
-    return without(bits, span(lists, SEEN, 1))
+        bits = bits_or(bits, _get(lists, slots, index))
+    return bits_minus(bits, bit_range(lists, SEEN, 1))
 
 
 @inlined
-def _place(r: _Reader, column: int) -> int:
+def _zone(r: _EventContext, column: int) -> int:
     place = 0
     while r.places[place, _ADDRESS] != r.m[r.entry + column]:
         place += 1
@@ -304,40 +316,40 @@ def _place(r: _Reader, column: int) -> int:
 
 
 @inlined
-def _sees(r: _Reader, place: int) -> bool:
+def _sees(r: _EventContext, place: int) -> bool:
     return bool(r.places[place, _VIEWERS] >> r.seat & 1)
 
 
 @inlined
-def _card(r: _Reader, index: int) -> int:
-    card: int = r.m[r.entry + c.HEAD + 2 * index]
+def _card(r: _EventContext, index: int) -> int:
+    card: int = r.m[r.entry + c.EVENT_HEAD + 2 * index]
     return card
 
 
 @inlined
-def _position(r: _Reader, index: int) -> int:
-    position: int = r.m[r.entry + c.HEAD + 2 * index + 1]
+def _position(r: _EventContext, index: int) -> int:
+    position: int = r.m[r.entry + c.EVENT_HEAD + 2 * index + 1]
     return position
 
 
 @inlined
-def _copies(r: _Reader, card: int) -> Bits:
-    return span(r.lists, card, r.m[c.COPIES + card])
+def _copies_of(r: _EventContext, card: int) -> Bits:
+    return bit_range(r.lists, card, r.m[c.COPIES + card])
 
 
 @inlined
 def _is_seen(lists: Memory, slot: Bits) -> bool:
-    return bool(some(both(slot, span(lists, SEEN, 1))))
+    return bool(any_bit(bits_and(slot, bit_range(lists, SEEN, 1))))
 
 
 @inlined
 def _get(lists: Memory, slots: int, index: int) -> Bits:
-    return cards_at(lists, slots + 1 + index * SLOT)
+    return load_bits(lists, slots + 1 + index * SLOT)
 
 
 @inlined
 def _set(lists: Memory, slots: int, index: int, slot: Bits) -> None:
-    put_cards(lists, slots + 1 + index * SLOT, slot)
+    store_bits(lists, slots + 1 + index * SLOT, slot)
 
 
 @inlined

@@ -13,7 +13,7 @@ from kibitz.util.text import quoted, squash, suggestion, whole_number
 
 RANDOM = "random"
 LEVELS = {"easy": 8, "medium": 64, "strong": 10_000}  # simulations a decision
-_ROOMY = 4  # players
+_FULL_BUDGET_PLAYERS = 4  # players
 
 
 class Bot(Protocol):
@@ -34,8 +34,10 @@ class BuiltInBot:
 
     def budget(self, players: int) -> int:
         """Simulations cost more at a crowded table, and `strong` should answer within a second."""
-        crowding = max(players, _ROOMY) if self.name == "strong" else _ROOMY
-        return self.simulations * _ROOMY**2 // crowding**2
+        crowding = (
+            max(players, _FULL_BUDGET_PLAYERS) if self.name == "strong" else _FULL_BUDGET_PLAYERS
+        )
+        return self.simulations * _FULL_BUDGET_PLAYERS**2 // crowding**2
 
     def choose(self, seen: Observation) -> str:
         if not isinstance(seen, Observation):

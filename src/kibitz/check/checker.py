@@ -18,7 +18,7 @@ from kibitz.check.secret_cards import CardWatch
 from kibitz.check.secret_moves import MoveWatch
 from kibitz.check.secret_values import ValueWatch
 from kibitz.check.steps import steps_of
-from kibitz.compiler.machine import obstacle
+from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.errors import RulesError
@@ -125,7 +125,7 @@ class Checks:
             )
 
     def compile(self, matches: list[Match]) -> None:
-        if why := obstacle(self._rules):
+        if why := why_not_compiled(self._rules):
             self.report.notes.append(
                 f"It can't be compiled, so bots are weaker and simulations far slower. {why}"
             )
@@ -146,7 +146,7 @@ class Checks:
             raise Fault(FaultKind.BOTS, str(error)) from None
         bot, moves = built_in_bot("search:30", 0), 0
         for seed, opening in enumerate(itertools.cycle(self._openings[:2])):
-            run = (Run if obstacle(self._rules) else Lockstep)(replace(opening, seed=seed))
+            run = (Run if why_not_compiled(self._rules) else Lockstep)(replace(opening, seed=seed))
             while (waiting := run.match.state.to_act) and moves < _BOT_MOVES:
                 legal = {str(move): move for move in run.legal(waiting[0])}
                 try:

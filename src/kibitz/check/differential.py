@@ -9,7 +9,7 @@ from dataclasses import replace
 from kibitz.check.faults import FaultKind
 from kibitz.check.runs import Run
 from kibitz.compiler import cells
-from kibitz.compiler.comparing import Disagreement, compare_all
+from kibitz.compiler.consistency import Disagreement, compare_all
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
 from kibitz.engine.components.seats import SEATS, Seat
@@ -83,7 +83,7 @@ def sweep(opening: MatchConfig, games: int, moves: int) -> int:
 
 def _begin(machine: Machine, seed: int) -> None:
     machine.seed(cells.CHANCE, seed)
-    machine.seed(cells.PICKER, ~seed)
+    machine.seed(cells.MOVE_RNG, ~seed)
     machine.run(cells.NEW_GAME)
 
 

@@ -72,7 +72,7 @@ class TracedState(State):
             self.stored_lists.note(field, old, given, SourceLine(frame.f_code.co_filename, number))
 
     def _caller(self) -> SourceLine:
-        frame = sys._getframe(3)  # noqa: SLF001 (above this, the state's method and the game's)
+        frame = sys._getframe(3)
         if _is_ours(frame):
             return SourceLine(self.spec.file)
         return SourceLine(frame.f_code.co_filename, frame.f_lineno)

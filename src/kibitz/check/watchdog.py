@@ -32,7 +32,7 @@ def watching() -> Iterator[None]:
     def watch() -> None:
         call, since = None, 0.0
         while not done.wait(_ROUND):
-            latest = _outermost_call(sys._current_frames()[watched])  # noqa: SLF001
+            latest = _outermost_call(sys._current_frames()[watched])
             if latest is None or latest is not call:
                 call, since = latest, time.monotonic()
             elif time.monotonic() - since > limits.CALL_SECONDS:

@@ -60,11 +60,11 @@ def play(
     with announcing(compiling):
         if any(searching) and match.to_act:
             from kibitz.bots.search.choose import prepare  # Numba is slow to import.
-            from kibitz.compiler.machine import obstacle
+            from kibitz.compiler.machine import why_not_compiled
             from kibitz.terminal.progress import notify
 
             prepare(match.config.spec)
-            if why := obstacle(match.config.spec):
+            if why := why_not_compiled(match.config.spec):
                 notify(f"Warning: this game can't be compiled, so its bots are weak. {why}")
         Sitting(new_console(), match, sitters, file).run()
 

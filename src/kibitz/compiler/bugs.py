@@ -12,7 +12,7 @@ class CompilerBug(Exception):
     """Raised from an unforeseen error, with the place in the rules that was being read."""
 
 
-def reported(error: Exception, file: str) -> str:
+def report(error: Exception, file: str) -> str:
     """What to tell a user, whose game goes on in CPython."""
     if log := os.environ.get(LOG):
         with suppress(OSError), Path(log).open("a", encoding="utf-8") as lines:

@@ -15,28 +15,28 @@ FAULT = 0  # site * FAULT_KINDS + the kind of fault
 ARENA_TOP = 1  # local lists live in an arena, which is emptied before each rule runs
 ARENA_END = 2
 CHANCE = 3  # the generator for shuffles and dice
-PICKER = 4  # the generator for random moves
+MOVE_RNG = 4  # the generator for random moves
 SEED = 5
 ENTRY = 6  # the address of the game's machine code
-JOURNAL = 7  # where the next entry goes; 0 while none is kept
-JOURNAL_END = 8
+EVENT_LOG = 7  # where the next entry goes; 0 while none is kept
+EVENT_LOG_END = 8
 ESTIMATING = 9  # set while an unfinished game is being scored
 DEPTH = 10  # of recursive calls
 ASSIGNED = 11  # the latest note of a list that this rule has assigned; see `assigned`
 REMOVALS = 12  # the length of the list of removals, or 0 while none is kept; see `marks`
 REMOVALS_AT = 13
-DREW_LOTS = 14  # whether this rule has rolled a die or drawn lots
-ANSWERS = 15  # the answers that a cached function has given, while it calls itself
-COVER = 16  # inside `with unseen(...)`, the list of its places
-COVER_BY = 17
+USED_CHANCE = 14  # whether this rule has rolled a die or drawn lots
+MEMO = 15  # the answers that a cached function has given, while it calls itself
+UNSEEN_ZONES = 16  # inside `with unseen(...)`, the list of its places
+UNSEEN_BY = 17
 FUEL = 18  # what is left of this call's budget
-BRAKE = 19  # another thread sets it, to stop play at the next move
+CANCEL = 19  # another thread sets it, to stop play at the next move
 TOTAL_MOVES = 20
-TOTAL_UNWON = 21
+TOTAL_NO_WINNER = 21
 TOTAL_SHARES = 22
 TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
-FACES = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
-COPIES = FACES + limits.CARDS
+CARD_OF_BIT = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
+COPIES = CARD_OF_BIT + limits.CARDS
 
 # The state: these cells, then the options, the sealed moves, the box and the fields.
 STATE = COPIES + limits.CARDS
@@ -52,16 +52,16 @@ SCORES = STATE + 8
 HEADER_END = SCORES + limits.PLAYERS
 
 ITEMS = 2  # where a list's items begin
-WHOLE = 2**62  # every whole number is smaller than this, either side of zero
-NONE = -WHOLE
+INT_LIMIT = 2**62  # every whole number is smaller than this, either side of zero
+NONE = -INT_LIMIT
 BY_SCORE = -1  # in WINNERS, until the scores are known
-WHOLE_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # splits evenly among any winners
+FULL_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # splits evenly among any winners
 ARENA_CELLS = 2**21
-LIST_ROOM = 16  # cells that a local list begins with
-STEP = 16  # the fuel for a step of the budget; an item of a list takes 1
-FULL_TANK = STEP * limits.STEPS
-DEEPEST = 900  # recursive calls; CPython allows about as many
-SYMBOLS = WHOLE  # the first cell value that stands for a word or another constant
+FIRST_CAPACITY = 16  # cells that a local list begins with
+FUEL_PER_STEP = 16  # the fuel for a step of the budget; an item of a list takes 1
+FULL_FUEL = FUEL_PER_STEP * limits.STEPS
+MAX_DEPTH = 900  # recursive calls; CPython allows about as many
+SYMBOLS = INT_LIMIT  # the first cell value that stands for a word or another constant
 
 # A generator is laid out as a list with GENERATOR for its length. These cells follow its head.
 GENERATOR = -1
@@ -74,11 +74,11 @@ AT_RANDOM = -1  # in place of a move, for SUBMIT
 
 # Card events, as in the engine. One is a head, and then a card and its position
 # for each card.
-DEALT, PICKED, EMPTIED, SHUFFLED, SHOWN, LACKED, COVERED, UNCOVERED = range(8)
-KIND, SOURCE, TARGET, AUDIENCE, COUNT, HEAD = range(6)  # AUDIENCE: a seat, or a move's flags
-FACE_UP, BY_PLACE, BY_LOT = 1, 2, 4  # the flags
+DEALT, PICKED, MOVED_ALL, SHUFFLED, SHOWN, SHOWN_ABSENT, UNSEEN_BEGAN, UNSEEN_ENDED = range(8)
+KIND, SOURCE, TARGET, AUDIENCE, COUNT, EVENT_HEAD = range(6)  # AUDIENCE: a seat, or a move's flags
+FACE_UP, BY_POSITION, BY_CHANCE = 1, 2, 4  # the flags
 ITS_VIEWERS = NONE + 1  # the audience of a place that is shown to those who can see it anyway
-JOURNAL_CELLS = REMOVAL_CELLS = 2**20
+EVENT_LOG_CELLS = REMOVAL_CELLS = 2**20
 
 FAULTS = [
     "an index is out of range",
@@ -103,7 +103,7 @@ FAULTS = [
     OVERSPENT,
     "one move moved too many cards",
     "a value is of the wrong kind for this",
-    f"a function called itself more than {DEEPEST} deep",
+    f"a function called itself more than {MAX_DEPTH} deep",
     "checks, ranges and scores can't change the game or tell anything",
     "a dict or a deque changed size during a loop over it; loop over list(...) of it",
     "a dict's keys were replaced during a loop over it; loop over list(...) of it",
@@ -129,14 +129,14 @@ FAULTS = [
     TOO_MANY_MOVES,
     ENDLESS,
     RAISED,
-    LOOPING,
-    JOURNAL_FULL,
-    WRONG_KIND,
+    OUT_OF_FUEL,
+    EVENT_LOG_FULL,
+    WRONG_TYPE,
     TOO_DEEP,
     READ_ONLY,
     RESIZED,
     KEYS_REPLACED,
-    SEEN,
+    BREAKS_UNSEEN,
 ) = range(len(FAULTS))
 FAULT_KINDS = 32
 # As bits, the faults that come of the limits of compiled code, where CPython would go on.

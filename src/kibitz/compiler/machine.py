@@ -9,15 +9,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.compiler import bugs, cache
+from kibitz.compiler import bugs
 from kibitz.compiler import cells as c
-from kibitz.compiler.image import signed
-from kibitz.compiler.intrinsics import GAME_ENTRY, Fault
-from kibitz.compiler.linking import Native
-from kibitz.compiler.program import IMPORTS, Program
-from kibitz.compiler.rewriting.frame import CompileError
-from kibitz.compiler.shapes import HAND
-from kibitz.compiler.toolchain import numba, unfit
+from kibitz.compiler.backend import cache
+from kibitz.compiler.backend.intrinsics import GAME_ENTRY, KernelFault
+from kibitz.compiler.backend.linking import Native
+from kibitz.compiler.backend.toolchain import numba, why_unavailable
+from kibitz.compiler.frontend.emit.emitter import CompileError
+from kibitz.compiler.frontend.layout import to_int64
+from kibitz.compiler.frontend.program import IMPORTS, Program
+from kibitz.compiler.frontend.types import HAND
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import blame, located
 from kibitz.engine.components.chance import FastRandom
@@ -35,7 +36,7 @@ _TOO_NESTED = re.compile("maximum recursion|too many (statically )?nested|levels
 _TRIAL_MOVES, _TRIAL_GAMES = 1000, 20  # at most
 _KERNEL = """\
 from {module} import {name}
-from kibitz.compiler.linking import exported
+from kibitz.compiler.backend.linking import exported
 
 
 @exported({name})
@@ -44,13 +45,13 @@ def entry({names}):
 """
 
 
-class BeyondLimit(RulesError):
+class CompiledLimitExceeded(RulesError):
     """Compiled rules stopped where CPython would have gone on."""
 
 
 @once_per_game
-def _compiled(rules: GameSpec) -> tuple[Program, Native] | CompileError:
-    if why := unfit():
+def _compile(rules: GameSpec) -> tuple[Program, Native] | CompileError:
+    if why := why_unavailable():
         return CompileError(why)
     try:
         program = Program(rules)
@@ -63,17 +64,17 @@ def _compiled(rules: GameSpec) -> tuple[Program, Native] | CompileError:
         if isinstance(error, RecursionError | SyntaxError) and _TOO_NESTED.search(str(error)):
             reason = RulesError("these rules nest too deeply to compile; split the longest method")
             return CompileError(*blame(reason, rules.file).args)
-        return CompileError(bugs.reported(error, rules.file))
+        return CompileError(bugs.report(error, rules.file))
 
 
 @once_per_game
-def obstacle(rules: GameSpec) -> str | None:
+def why_not_compiled(rules: GameSpec) -> str | None:
     """Compile the rules, or say why that can't be done."""
-    outcome = _compiled(rules)
-    return str(outcome) if isinstance(outcome, CompileError) else _limit_met(rules)
+    outcome = _compile(rules)
+    return str(outcome) if isinstance(outcome, CompileError) else _find_limit_by_playing(rules)
 
 
-def _limit_met(rules: GameSpec) -> str | None:
+def _find_limit_by_playing(rules: GameSpec) -> str | None:
     """Play a little, always with the same luck. A game that soon meets a limit needs CPython."""
     try:
         machine = Machine(rules, rules.checked_players(None), rules.checked_options({}))
@@ -82,7 +83,7 @@ def _limit_met(rules: GameSpec) -> str | None:
             machine.run(c.NEW_GAME)
             machine.run(c.PLAY_OUT, left)
             left -= _TRIAL_MOVES // _TRIAL_GAMES + int(machine.memory[c.MOVES_MADE])
-    except BeyondLimit as error:
+    except CompiledLimitExceeded as error:
         return str(error)
     except RulesError:  # a fault in the rules, which real play will meet and say more of
         return None
@@ -100,7 +101,7 @@ class Machine:
     """One game's memory. Each thread needs its own."""
 
     def __init__(self, rules: GameSpec, players: int, options: Options) -> None:
-        outcome = _compiled(rules)
+        outcome = _compile(rules)
         if isinstance(outcome, CompileError):
             raise CompileError(*outcome.args)
         self._program, (self._entry, entry_address) = outcome
@@ -112,8 +113,10 @@ class Machine:
         self.address: int = m.ctypes.data
         m[image.first_constant :] = image.constants
         m[c.ENTRY], m[c.ARENA_END] = entry_address, image.journal
-        m[c.JOURNAL_END] = m[c.REMOVALS_AT] = image.removals
-        m[c.FACES : c.FACES + len(image.deck)] = [image.card_ids[card] for card in image.deck]
+        m[c.EVENT_LOG_END] = m[c.REMOVALS_AT] = image.removals
+        m[c.CARD_OF_BIT : c.CARD_OF_BIT + len(image.deck)] = [
+            image.card_ids[card] for card in image.deck
+        ]
         m[c.COPIES : c.COPIES + len(image.deck)] = [image.deck.count(card) for card in image.deck]
         layout = ZoneSet(rules.cards, FastRandom(0))
         blank = blank_game(rules, players, options, layout)
@@ -146,22 +149,24 @@ class Machine:
         brake.on_pull = self._stop
         try:
             return 0 if brake.pulled else kernel(*arguments)
-        except Fault:
+        except KernelFault:
             site, fault = divmod(int(self.memory[c.FAULT]), c.FAULT_KINDS)
             file, line = self._program.sites[site]
             why = c.FAULTS[fault]
             error = located(file, line, why) if line else blame(RulesError(why), file)
-            raise (BeyondLimit(*error.args) if c.LIMIT_FAULTS >> fault & 1 else error) from None
+            raise (
+                CompiledLimitExceeded(*error.args) if c.LIMIT_FAULTS >> fault & 1 else error
+            ) from None
         finally:
             brake.on_pull = None
             if brake.pulled:
                 raise Cancelled from None
 
     def _stop(self) -> None:
-        self.memory[c.BRAKE] = 2 * limits.MOVES  # the driver tests it with the count of moves
+        self.memory[c.CANCEL] = 2 * limits.MOVES  # the driver tests it with the count of moves
 
     def seed(self, cell: int, seed: int) -> None:
-        self.memory[cell] = signed(seed)
+        self.memory[cell] = to_int64(seed)
 
     def write(self, name: str, value: object, seat: int | None = None) -> None:
         """Put an interpreted field in memory, or one seat's part of it."""

@@ -11,7 +11,7 @@ from typing import Any
 from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.bots.registry import RANDOM, built_in_bot
 from kibitz.compiler import cells as c
-from kibitz.compiler.comparing import Disagreement, compare_all, compare_turn
+from kibitz.compiler.consistency import Disagreement, compare_all, compare_turn
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import blame
@@ -54,7 +54,7 @@ class Tally:
 
     @property
     def win_share(self) -> list[float]:
-        return [share / (c.WHOLE_WIN * max(self.games, 1)) for share in self.shares]
+        return [share / (c.FULL_WIN * max(self.games, 1)) for share in self.shares]
 
     @property
     def mean_score(self) -> list[float]:
@@ -140,7 +140,7 @@ class Simulation:
                 why = RulesError(f"the game did not end in {limits.MOVES:,} moves")
                 raise blame(why, self.variant.spec.file)
             winners = match.result.winners
-            shares = [c.WHOLE_WIN // len(winners) if seat in winners else 0 for seat in seats]
+            shares = [c.FULL_WIN // len(winners) if seat in winners else 0 for seat in seats]
             total += Tally(1, match.moves_made, int(not winners), shares, match.result.scores)
         return total
 
@@ -179,7 +179,7 @@ class Simulation:
         chance_seed, bot_seed = game_seeds(self._base_seed, number)
         machine, match = self.variant.thread_local(Machine), self.variant.new_match(chance_seed)
         machine.seed(c.CHANCE, chance_seed)
-        machine.seed(c.PICKER, bot_seed)
+        machine.seed(c.MOVE_RNG, bot_seed)
         machine.run(c.NEW_GAME)
         while match.to_act and match.moves_made < max_moves:
             compare_turn(machine, match.state)
@@ -196,13 +196,13 @@ class Simulation:
     def _compiled_tally(self, numbers: range) -> Tally:
         machine, players = self.variant.thread_local(Machine), self.variant.players
         memory = machine.memory
-        memory[c.TOTAL_MOVES : c.FACES] = 0
+        memory[c.TOTAL_MOVES : c.CARD_OF_BIT] = 0
         machine.seed(c.SEED, self._base_seed)
         machine.run(c.PLAY_GAMES, numbers.start, len(numbers))
         return Tally(
             len(numbers),
             int(memory[c.TOTAL_MOVES]),
-            int(memory[c.TOTAL_UNWON]),
+            int(memory[c.TOTAL_NO_WINNER]),
             memory[c.TOTAL_SHARES :][:players].tolist(),
             memory[c.TOTAL_SCORES :][:players].tolist(),
         )

@@ -5,7 +5,7 @@ import pytest
 import kibitz
 from kibitz import KibitzError
 from kibitz.compiler import cells
-from kibitz.compiler.machine import Machine, obstacle
+from kibitz.compiler.machine import Machine, why_not_compiled
 from kibitz.engine.loader.registry import find_game
 from support import cases_game, play_both_ways
 
@@ -103,7 +103,7 @@ def test_an_effect_inside_words_happens_once_both_ways(talkative, number, code):
 def test_an_effect_inside_words_that_can_not_be_compiled_is_not_left_out(tmp_path, code):
     path = write(tmp_path, [code], fields=FIELDS)
     line = path.read_text().splitlines().index(f"        {code}") + 1
-    assert f"cases.py, line {line}: " in obstacle(find_game(path).spec)
+    assert f"cases.py, line {line}: " in why_not_compiled(find_game(path).spec)
 
 
 CHANGES = [

@@ -12,21 +12,21 @@ from typing import NamedTuple
 import numpy as np
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.intrinsics import Memory, but_lowest, lowest, run_game
-from kibitz.compiler.linking import inlined, kernel
+from kibitz.compiler.backend.intrinsics import Memory, clear_lowest, lowest_bit, run_game
+from kibitz.compiler.backend.linking import inlined, kernel
 from kibitz.compiler.machine import Cells
-from kibitz.compiler.runtime import below
+from kibitz.compiler.runtime.cards import random_below
 from kibitz.engine import limits
 
 _WARM_UP = 40  # shuffles before the first sample, to forget the first matching
-_LONGEST_CYCLE = 8
+_MAX_CYCLE = 8
 WORDS = limits.CARDS // 64
 
 # The columns of Worlds.slots. Whoever fills it gives the cell, whether that is a hand, and then
 # the cards that could be there, as bits.
 CELL, IN_HAND, ALLOWED = range(3)
-_CARD, _GROUP, _TANGLED, _VIA, _COLUMNS = range(ALLOWED + WORDS, ALLOWED + WORDS + 5)
-SEAT, UNKNOWN, GUESSES, _SHUFFLES = range(4)  # the cells of Worlds.facts
+_CARD, _GROUP, _CONSTRAINED, _VIA, _COLUMNS = range(ALLOWED + WORDS, ALLOWED + WORDS + 5)
+SEAT, UNKNOWN_COUNT, HAS_GUESS, _SHUFFLES = range(4)  # the cells of Worlds.facts
 
 
 class Worlds(NamedTuple):
@@ -47,21 +47,21 @@ def new_worlds(state_cells: int) -> Worlds:
 
 
 @kernel
-def arrange(m: Memory, worlds: Worlds) -> None:
+def find_first_world(m: Memory, worlds: Worlds) -> None:
     """Take the machine's state as what is known, and find one world that fits the slots."""
     for cell in range(len(worlds.state)):
         worlds.state[cell] = m[c.STATE + cell]
-    _group(worlds)
+    _group_slots(worlds)
     for card in range(limits.CARDS):
         worlds.by_card[card] = -1
-    for slot in range(worlds.facts[UNKNOWN]):
-        _match(worlds, slot)
+    for slot in range(worlds.facts[UNKNOWN_COUNT]):
+        _augment_matching(worlds, slot)
 
 
 @inlined
-def _group(worlds: Worlds) -> None:
+def _group_slots(worlds: Worlds) -> None:
     """Put slots that compete for cards side by side. A group is tangled unless all are alike."""
-    slots, order, count = worlds.slots, worlds.order, worlds.facts[UNKNOWN]
+    slots, order, count = worlds.slots, worlds.order, worlds.facts[UNKNOWN_COUNT]
     for slot in range(count):
         slots[slot, _GROUP] = -1
     placed, worlds.facts[_SHUFFLES] = 0, 1
@@ -79,7 +79,7 @@ def _group(worlds: Worlds) -> None:
                     placed += 1
             member, tangled = member + 1, tangled or differs
         for member in range(first, placed):
-            slots[order[member], _TANGLED] = tangled
+            slots[order[member], _CONSTRAINED] = tangled
         if tangled:
             worlds.facts[_SHUFFLES] = _WARM_UP
 
@@ -101,7 +101,7 @@ def _overlap(slots: Cells, one: int, other: int) -> bool:
 
 
 @inlined
-def _match(worlds: Worlds, newcomer: int) -> None:
+def _augment_matching(worlds: Worlds, newcomer: int) -> None:
     """Give a slot a card, along the shortest chain of slots that can each take another."""
     slots, holder, queue = worlds.slots, worlds.by_card, worlds.scratch
     for slot in range(newcomer):
@@ -112,7 +112,7 @@ def _match(worlds: Worlds, newcomer: int) -> None:
         for word in range(WORDS):
             bits = slots[slot, ALLOWED + word]
             while bits:
-                card, bits = 64 * word + lowest(bits), but_lowest(bits)
+                card, bits = 64 * word + lowest_bit(bits), clear_lowest(bits)
                 if holder[card] < 0:
                     while slot != newcomer:
                         holder[card] = slot
@@ -127,7 +127,7 @@ def _match(worlds: Worlds, newcomer: int) -> None:
 
 
 @kernel
-def sample(m: Memory, worlds: Worlds) -> None:
+def sample_world(m: Memory, worlds: Worlds) -> None:
     """Put a world that fits in the machine's memory."""
     state, slots = worlds.state, worlds.slots
     for cell in range(len(state)):
@@ -135,35 +135,35 @@ def sample(m: Memory, worlds: Worlds) -> None:
     for _ in range(worlds.facts[_SHUFFLES]):
         _shuffle(m, worlds)
     worlds.facts[_SHUFFLES] = 1
-    for slot in range(worlds.facts[UNKNOWN]):
-        cell, bit = slots[slot, CELL], m[c.FACES + slots[slot, _CARD]]
+    for slot in range(worlds.facts[UNKNOWN_COUNT]):
+        cell, bit = slots[slot, CELL], m[c.CARD_OF_BIT + slots[slot, _CARD]]
         if slots[slot, IN_HAND]:
             while m[cell + (bit >> 6)] >> (bit & 63) & 1:  # the hand has a copy already
                 bit += 1
             m[cell + (bit >> 6)] |= 1 << (bit & 63)
         else:
             m[cell] = bit
-    if worlds.facts[GUESSES]:
+    if worlds.facts[HAS_GUESS]:
         run_game(m, c.GUESS, worlds.facts[SEAT], 0)
 
 
 @inlined
 def _shuffle(m: Memory, worlds: Worlds) -> None:
     slots = worlds.slots
-    for index in range(worlds.facts[UNKNOWN]):
-        slot, other = worlds.order[index], _earlier(m, worlds, index)
+    for index in range(worlds.facts[UNKNOWN_COUNT]):
+        slot, other = worlds.order[index], _random_earlier_slot(m, worlds, index)
         _swap(slots, slot, other)
-        if slots[slot, _TANGLED]:
+        if slots[slot, _CONSTRAINED]:
             if not (_fits(slots, slot) and _fits(slots, other)):
                 _swap(slots, slot, other)
             _rotate(m, worlds, index)
 
 
 @inlined
-def _earlier(m: Memory, worlds: Worlds, index: int) -> int:
+def _random_earlier_slot(m: Memory, worlds: Worlds, index: int) -> int:
     """A random slot of the same group, up to this one."""
     first = worlds.slots[worlds.order[index], _GROUP]
-    slot: int = worlds.order[first + below(m, c.PICKER, index - first + 1)]
+    slot: int = worlds.order[first + random_below(m, c.MOVE_RNG, index - first + 1)]
     return slot
 
 
@@ -171,10 +171,10 @@ def _earlier(m: Memory, worlds: Worlds, index: int) -> int:
 def _rotate(m: Memory, worlds: Worlds, index: int) -> None:
     """Pass cards round a few slots. Some worlds can't be reached by pairs alone."""
     slots, slot, cycle, length = worlds.slots, worlds.order[index], worlds.scratch, 2
-    while length < _LONGEST_CYCLE and below(m, c.PICKER, 3) == 0:
+    while length < _MAX_CYCLE and random_below(m, c.MOVE_RNG, 3) == 0:
         length += 1
     for step in range(length):
-        cycle[step] = _earlier(m, worlds, index)
+        cycle[step] = _random_earlier_slot(m, worlds, index)
         _swap(slots, slot, cycle[step])
     valid = _fits(slots, slot)
     for step in range(length):

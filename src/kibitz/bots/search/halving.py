@@ -10,8 +10,8 @@ from collections.abc import Hashable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from kibitz.bots.search.evaluation import Appraisal
-from kibitz.compiler.linking import inlined
+from kibitz.bots.search.evaluation import Evaluation
+from kibitz.compiler.backend.linking import inlined
 from kibitz.engine import limits
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.model.moves import Move, MoveType
@@ -21,12 +21,12 @@ Results = NDArray[np.float64]
 # The columns of results, a row for each move: the sum of its guides; how often a mixed strategy
 # would have played it; the squares of its guides' differences from the first move's; its mean
 # reward; the squares of its rewards' differences from that mean; and the worlds it was tried in.
-TOTAL, MIX, GAPS, REWARD, SCATTER, WORLDS = range(6)
+GUIDE_TOTAL, MIX, GAP_SQUARES, REWARD, REWARD_SQUARES, WORLDS = range(6)
 
-_MIXED = 4  # sealed moves that are kept to the end
+_SEALED_FINALISTS = 4  # sealed moves that are kept to the end
 _CLOSE = 0.4  # standard errors from the best, within which a sealed move may be played
 _CLEAR = 1.5  # standard errors below the best reward, beyond which no guide can save a move
-_LOTS = np.frombuffer(hashlib.shake_128(b"lots").digest(16 * limits.CHOICES), "<i8")
+_RANDOM_KEYS = np.frombuffer(hashlib.shake_128(b"lots").digest(16 * limits.CHOICES), "<i8")
 
 
 class SearchProblem(ABC):
@@ -36,7 +36,7 @@ class SearchProblem(ABC):
     sealed: bool
     chance: RandomSource
     seconds = 0.0  # spent so far, by a model that gives the same figure on any machine
-    appraisal: Appraisal
+    appraisal: Evaluation
     thrift = 1  # a budget is divided by this, where simulations are dear
 
     @abstractmethod
@@ -65,7 +65,7 @@ def add_reward(results: Results, move: int, reward: float, doubt: float) -> None
     results[move, WORLDS] += 1
     surprise = reward - results[move, REWARD]
     results[move, REWARD] += surprise / results[move, WORLDS]
-    results[move, SCATTER] += surprise * (reward - results[move, REWARD]) + doubt
+    results[move, REWARD_SQUARES] += surprise * (reward - results[move, REWARD]) + doubt
 
 
 def best_move(choice: SearchProblem, moves: Sequence[int], simulations: int) -> int:
@@ -74,7 +74,7 @@ def best_move(choice: SearchProblem, moves: Sequence[int], simulations: int) -> 
         return moves[0]
     simulations = max(simulations // choice.thrift, min(simulations, len(moves)))
     if not any(verb.clauses[1:] for verb in set(choice.verbs)):
-        return _halve(choice, moves, simulations)
+        return _sequential_halving(choice, moves, simulations)
     clauses = {move: choice.clauses(move) for move in moves}
     steps = range(max(map(len, clauses.values())))
     widths = [len({said[step] for said in clauses.values() if said[step:]}) for step in steps]
@@ -87,26 +87,26 @@ def best_move(choice: SearchProblem, moves: Sequence[int], simulations: int) -> 
             if len(said) != len(kept)
             or (said[:step] == kept[:step] and said[step + 1 :] == kept[step + 1 :])
         ]
-        best = _halve(choice, rivals, simulations * widths[step] // sum(widths))
+        best = _sequential_halving(choice, rivals, simulations * widths[step] // sum(widths))
     return best
 
 
-def _halve(choice: SearchProblem, moves: Sequence[int], budget: int) -> int:
+def _sequential_halving(choice: SearchProblem, moves: Sequence[int], budget: int) -> int:
     # In a random order, so that ties, and a budget too small for all the moves, favour none.
-    start = choice.chance.below(len(_LOTS) - len(moves))
-    order = _LOTS[start : start + len(moves)].argsort()
+    start = choice.chance.below(len(_RANDOM_KEYS) - len(moves))
+    order = _RANDOM_KEYS[start : start + len(moves)].argsort()
     moves = [moves[int(index)] for index in order]
     if budget < len(moves):  # one of each kind first, so that a weak bot never forgets to stand
         kinds = {choice.verbs[move]: move for move in reversed(moves)}
         moves = sorted(moves, key=lambda move: kinds[choice.verbs[move]] != move)[: max(budget, 1)]
-    fewest, results = _MIXED if choice.sealed else 2, None
+    fewest, results = _SEALED_FINALISTS if choice.sealed else 2, None
     while len(moves) > 1:
         rounds = 1 + max(math.ceil(math.log2(len(moves) / fewest)), 0)
         worlds = max(budget // (rounds * len(moves)), 1)
         results = choice.try_out(moves, worlds, results)
         budget -= worlds * len(moves)
         if choice.sealed and rounds == 1:
-            return moves[_mixed(results, choice.chance)]
+            return moves[_sample_mixed_strategy(results, choice.chance)]
         left = min(max((len(moves) + 1) // 2, fewest), budget) if rounds > 1 else 1
         ranked = _survivors(results, max(left, 1))
         moves, results = [moves[index] for index in ranked], results[ranked]
@@ -135,18 +135,18 @@ def _survivors(results: Results, count: int) -> list[int]:
     Among moves that have always had the same reward, a few more worlds may yet show a risk or a
     chance. The safe win and the long shot tend to have the worst margin, so that move is kept too.
     """
-    keys = list(zip(_shortfalls(results), (-results[:, TOTAL]).tolist(), strict=True))
+    keys = list(zip(_shortfalls(results), (-results[:, GUIDE_TOTAL]).tolist(), strict=True))
     ranked = sorted(range(len(keys)), key=keys.__getitem__)
-    if count > 1 and results[0, WORLDS] > 1 and not results[ranked[0], SCATTER]:
-        level = [move for move in ranked if not (keys[move][0] or results[move, SCATTER])]
+    if count > 1 and results[0, WORLDS] > 1 and not results[ranked[0], REWARD_SQUARES]:
+        level = [move for move in ranked if not (keys[move][0] or results[move, REWARD_SQUARES])]
         if level[-1] not in ranked[:count]:
             ranked[count - 1] = level[-1]
     return ranked[:count]
 
 
-def _mixed(results: Results, chance: RandomSource) -> int:
+def _sample_mixed_strategy(results: Results, chance: RandomSource) -> int:
     """The moves of a mixed strategy are worth the same, and always taking one is exploitable."""
-    totals, mix, gaps = results[:, : GAPS + 1].T.tolist()
+    totals, mix, gaps = results[:, : GAP_SQUARES + 1].T.tolist()
     totals = [-math.inf if s else t for s, t in zip(_shortfalls(results), totals, strict=True)]
     floor = max(totals) - _CLOSE * math.sqrt(sum(gaps) / len(gaps))
     weights: list[float] = [w * (total >= floor) for w, total in zip(mix, totals, strict=True)]

@@ -9,15 +9,23 @@ import numpy as np
 
 from kibitz.bots.search.determinise import new_worlds
 from kibitz.bots.search.evaluation import (
+    blend_with_early,
+    discount_by_length,
+    evaluate,
     is_final,
-    judge,
-    new_appraisal,
+    new_evaluation,
+    record_position,
     rescale,
-    take_note,
-    with_early,
-    with_haste,
 )
-from kibitz.bots.search.halving import GAPS, MIX, TOTAL, WORLDS, Results, SearchProblem, add_reward
+from kibitz.bots.search.halving import (
+    GAP_SQUARES,
+    GUIDE_TOTAL,
+    MIX,
+    WORLDS,
+    Results,
+    SearchProblem,
+    add_reward,
+)
 from kibitz.bots.search.searcher import deal_world, list_slots
 from kibitz.compiler import cells as c
 from kibitz.engine.analysis.source import blame
@@ -31,8 +39,8 @@ from kibitz.engine.play import referee
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import State
 
-_LONGEST = 200  # moves in a playout
-_WORLD, _MOVE = 200e-6, 60e-6  # in seconds
+_MAX_PLAYOUT = 200  # moves in a playout
+_WORLD_SECONDS, _MOVE_SECONDS = 200e-6, 60e-6  # in seconds
 
 
 class InterpretedProblem(SearchProblem):
@@ -45,7 +53,7 @@ class InterpretedProblem(SearchProblem):
         self.verbs = [move.verb for move in seen.moves]
         self.sealed = len(seen.view.decision.seats) > 1
         self.chance = chance
-        self.appraisal = new_appraisal(self._rules)
+        self.appraisal = new_evaluation(self._rules)
         self._can_score = True
 
     def move(self, number: int) -> Move:
@@ -65,29 +73,29 @@ class InterpretedProblem(SearchProblem):
             for index, (early, last) in enumerate(playouts):
                 guides[index] = self._guide(early, last)
                 add_reward(results, index, appraisal.rewards[seat], appraisal.doubts[seat])
-            results[:, TOTAL] += guides
+            results[:, GUIDE_TOTAL] += guides
             results[:, MIX] += guides == guides.max()
-            results[:, GAPS] += (guides - guides[0]) ** 2
+            results[:, GAP_SQUARES] += (guides - guides[0]) ** 2
         return results
 
     def _guide(self, early: Any, last: Any) -> float:
         """The seat's guide for a playout. The appraisal is left as that of its last position."""
         appraisal, seat = self.appraisal, self._seat
         if early is None:
-            judge(last, appraisal)
-            return with_haste(last, appraisal, appraisal.guides[seat], last[c.MOVES_MADE])
-        judge(early, appraisal)
+            evaluate(last, appraisal)
+            return discount_by_length(last, appraisal, appraisal.guides[seat], last[c.MOVES_MADE])
+        evaluate(early, appraisal)
         before = appraisal.guides[seat]
-        judge(last, appraisal)
-        return with_early(last, appraisal, appraisal.guides[seat], before)
+        evaluate(last, appraisal)
+        return blend_with_early(last, appraisal, appraisal.guides[seat], before)
 
     def _unknown_cards(self) -> list[Card]:
         doubts = [could_be for place in self._seen.view.doubts for could_be in place]
         if not doubts:
             return []
         worlds, memory = new_worlds(0), np.zeros(c.STATE + len(doubts), np.int64)
-        memory[c.FACES : c.COPIES] = range(c.COPIES - c.FACES)
-        memory[c.PICKER] = self.chance.next() >> 1
+        memory[c.CARD_OF_BIT : c.COPIES] = range(c.COPIES - c.CARD_OF_BIT)
+        memory[c.MOVE_RNG] = self.chance.next() >> 1
         list_slots(worlds, [(c.STATE + n, False, could_be) for n, could_be in enumerate(doubts)])
         deal_world(memory, worlds)
         deck = list(self._rules.cards)
@@ -104,14 +112,14 @@ class InterpretedProblem(SearchProblem):
                 applied = state.result or state.decision_number != decision
                 if applied and early is None and self.appraisal.has_estimate:
                     early = self._noted(state)
-                if state.result or len(state.moves) >= _LONGEST:
+                if state.result or len(state.moves) >= _MAX_PLAYOUT:
                     break
                 legal = referee.legal_moves(state, state.to_act[0])
                 referee.submit(state, state.to_act[0], legal[picker.below(len(legal))])
             last = self._noted(state)
         except Exception as error:
             raise blame(error, self._rules.file) from error
-        self.seconds += _WORLD + _MOVE * len(state.moves)
+        self.seconds += _WORLD_SECONDS + _MOVE_SECONDS * len(state.moves)
         return early, last
 
     def _noted(self, state: State) -> Any:
@@ -124,7 +132,7 @@ class InterpretedProblem(SearchProblem):
         final = is_final(cells, self.appraisal)
         standings = result.scores if result and final else self._standings(state)
         cells.update(enumerate(standings, c.SCORES))
-        take_note(cells, self.appraisal)
+        record_position(cells, self.appraisal)
         return cells
 
     def _standings(self, state: State) -> list[int]:

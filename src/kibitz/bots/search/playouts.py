@@ -11,28 +11,35 @@ from typing import NamedTuple
 import numpy as np
 
 from kibitz.bots.search.evaluation import (
-    Appraisal,
-    Reals,
+    Evaluation,
+    Floats,
+    evaluate,
     give_rewards,
     is_final,
-    judge,
-    new_appraisal,
-    take_note,
+    new_evaluation,
+    record_position,
 )
 from kibitz.compiler import cells as c
-from kibitz.compiler.image import Image
-from kibitz.compiler.intrinsics import Memory, but_lowest, copy_cells, lowest, run_game, size
-from kibitz.compiler.linking import inlined, kernel
+from kibitz.compiler.backend.intrinsics import (
+    Memory,
+    clear_lowest,
+    copy_cells,
+    lowest_bit,
+    popcount,
+    run_game,
+)
+from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.machine import Cells
-from kibitz.compiler.runtime import below
+from kibitz.compiler.runtime.cards import random_below
 from kibitz.engine import limits
 
 # The moves that a seat tries at each turn of a thoughtful playout; twice as many in a wide choice.
 _FEW_TRIALS, _TRIALS, _WIDE = 6, 12, 40
-_BLURRED = 8  # cards on top of a hidden pile that a trial may not foresee
-_LONGEST = 600  # moves in a random playout
+_RESHUFFLED = 8  # cards on top of a hidden pile that a trial may not foresee
+_MAX_PLAYOUT = 600  # moves in a random playout
 _NEAR_END = 12  # random moves after a thoughtful playout, in search of its result
-_MISSES = 3  # times that those may fail to end the game, beyond the times that they do end it
+_MAX_MISSES = 3  # times that those may fail to end the game, beyond the times that they do end it
 _TIE_BREAK = 0.01  # the weight of the guide, beside the reward, in a trial
 MOVES, LISTED, _MISSED = range(3)  # the cells of Playout.counts
 
@@ -40,9 +47,9 @@ MOVES, LISTED, _MISSED = range(3)  # the cells of Playout.counts
 class Playout(NamedTuple):
     picks: Cells  # for each seat, the move that it is about to make
     drawn: Cells  # and the moves that it is trying out
-    best: Reals
-    appraisal: Appraisal
-    counts: Reals
+    best: Floats
+    appraisal: Evaluation
+    counts: Floats
     hidden: Cells  # the addresses of the piles that nobody sees
     moves: int  # where the machine lists moves
     row: int
@@ -52,13 +59,13 @@ class Playout(NamedTuple):
     scored: bool  # whether an unfinished game has a score
 
 
-def new_playout(image: Image, hidden: list[int], *, scored: bool) -> Playout:
+def new_playout(image: MemoryLayout, hidden: list[int], *, scored: bool) -> Playout:
     cells = image.blank - c.STATE
     return Playout(
         picks=np.zeros((limits.PLAYERS, image.row), np.int64),
         drawn=np.zeros((limits.PLAYERS * _TRIALS, image.row), np.int64),
         best=np.zeros(limits.PLAYERS),
-        appraisal=new_appraisal(image.rules),
+        appraisal=new_evaluation(image.rules),
         counts=np.zeros(3),
         hidden=np.array(hidden, np.int64),
         moves=image.moves,
@@ -71,7 +78,7 @@ def new_playout(image: Image, hidden: list[int], *, scored: bool) -> Playout:
 
 
 @inlined
-def keep(m: Memory, playout: Playout, rows: Cells, index: int, listed: int) -> None:
+def copy_move(m: Memory, playout: Playout, rows: Cells, index: int, listed: int) -> None:
     """Copy a move from the machine's list."""
     for cell in range(playout.row):
         rows[index, cell] = m[playout.moves + listed * playout.row + cell]
@@ -81,51 +88,53 @@ def keep(m: Memory, playout: Playout, rows: Cells, index: int, listed: int) -> N
 def submit(m: Memory, playout: Playout, rows: Cells, stride: int, offset: int) -> None:
     """Make a move for each seat that owes one, from rows that go by seat."""
     owing = m[c.WAITING]
-    playout.counts[MOVES] += size(owing)
+    playout.counts[MOVES] += popcount(owing)
     while owing:
-        seat, owing = lowest(owing), but_lowest(owing)
+        seat, owing = lowest_bit(owing), clear_lowest(owing)
         for cell in range(playout.row):
             m[playout.moves + cell] = rows[seat * stride + offset, cell]
         run_game(m, c.SUBMIT, seat, 0)
 
 
 @inlined
-def _trials(moves: int) -> int:
+def _trial_count(moves: int) -> int:
     return _TRIALS if moves > _WIDE else min(moves, _FEW_TRIALS)
 
 
 @kernel
-def draw(m: Memory, playout: Playout, seat: int, count: int) -> None:
+def sample_moves(m: Memory, playout: Playout, seat: int, count: int) -> None:
     """Spread a seat's trials over the moves that are listed, and pick the first for now."""
-    spread = _trials(count) if playout.thoughtful else 1
-    trials = _TRIALS if playout.thoughtful and size(m[c.WAITING]) > 1 else spread  # for the widest
+    spread = _trial_count(count) if playout.thoughtful else 1
+    trials = (
+        _TRIALS if playout.thoughtful and popcount(m[c.WAITING]) > 1 else spread
+    )  # for the widest
     playout.counts[LISTED] += count
-    start = below(m, c.PICKER, count)
+    start = random_below(m, c.MOVE_RNG, count)
     for trial in range(trials):
-        listed = (trial % spread * count + below(m, c.PICKER, count)) // spread
-        keep(m, playout, playout.drawn, seat * _TRIALS + trial, (start + listed) % count)
+        listed = (trial % spread * count + random_below(m, c.MOVE_RNG, count)) // spread
+        copy_move(m, playout, playout.drawn, seat * _TRIALS + trial, (start + listed) % count)
     for cell in range(playout.row):
         playout.picks[seat, cell] = playout.drawn[seat * _TRIALS, cell]
 
 
 @kernel
-def ponder(m: Memory, playout: Playout, seats: int, widest: int) -> None:
+def greedy_step(m: Memory, playout: Playout, seats: int, widest: int) -> None:
     """Try the drawn moves, all seats at once. Each of `seats` picks the one that it did best by.
 
     The trials have their own dice and cards, so nobody plays as if they knew what is to come.
     """
     chance = m[c.CHANCE]
     copy_cells(m, playout.spare, c.STATE, playout.cells)
-    luck = below(m, c.PICKER, 2**62)
-    for trial in range(_trials(widest)):
+    luck = random_below(m, c.MOVE_RNG, 2**62)
+    for trial in range(_trial_count(widest)):
         m[c.CHANCE] = luck
-        _blur(m, playout)
+        _reshuffle_pile_tops(m, playout)
         submit(m, playout, playout.drawn, _TRIALS, trial)
-        appraise(m, playout)
+        evaluate_position(m, playout)
         copy_cells(m, c.STATE, playout.spare, playout.cells)
         rest = seats
         while rest:
-            seat, rest = lowest(rest), but_lowest(rest)
+            seat, rest = lowest_bit(rest), clear_lowest(rest)
             worth = playout.appraisal.rewards[seat] + _TIE_BREAK * playout.appraisal.guides[seat]
             if trial == 0 or worth > playout.best[seat]:
                 playout.best[seat] = worth
@@ -135,11 +144,11 @@ def ponder(m: Memory, playout: Playout, seats: int, widest: int) -> None:
 
 
 @inlined
-def _blur(m: Memory, playout: Playout) -> None:
+def _reshuffle_pile_tops(m: Memory, playout: Playout) -> None:
     for index in range(len(playout.hidden)):
         pile = playout.hidden[index]
-        for top in range(m[pile] - 1, max(m[pile] - 1 - _BLURRED, 0), -1):
-            one, other = pile + c.ITEMS + top, pile + c.ITEMS + below(m, c.CHANCE, top + 1)
+        for top in range(m[pile] - 1, max(m[pile] - 1 - _RESHUFFLED, 0), -1):
+            one, other = pile + c.ITEMS + top, pile + c.ITEMS + random_below(m, c.CHANCE, top + 1)
             m[one], m[other] = m[other], m[one]
 
 
@@ -149,40 +158,40 @@ def play_out(m: Memory, playout: Playout, seat: int) -> float:
     early, before = 0.0, m[c.MOVES_MADE]
     if playout.scored:
         run_game(m, c.PLAY_OUT, m[c.PLAYERS], 0)
-        appraise(m, playout)
+        evaluate_position(m, playout)
         early = playout.appraisal.guides[seat]
-    run_game(m, c.PLAY_OUT, _LONGEST, 0)
+    run_game(m, c.PLAY_OUT, _MAX_PLAYOUT, 0)
     playout.counts[MOVES] += m[c.MOVES_MADE] - before
     return early
 
 
 @kernel
-def seek_result(m: Memory, playout: Playout) -> None:
+def finish_playout(m: Memory, playout: Playout) -> None:
     """Finish a thoughtful playout at random, so that a result can overrule the estimate.
 
     A game for points is always finished. Any other is finished only if its end is near, and a
     search that keeps finding it far away stops looking.
     """
     for_points, before = playout.appraisal.for_points, m[c.MOVES_MADE]
-    if m[c.OVER] or (playout.counts[_MISSED] >= _MISSES and not for_points):
+    if m[c.OVER] or (playout.counts[_MISSED] >= _MAX_MISSES and not for_points):
         return
-    run_game(m, c.PLAY_OUT, _LONGEST if for_points else _NEAR_END, 0)
+    run_game(m, c.PLAY_OUT, _MAX_PLAYOUT if for_points else _NEAR_END, 0)
     playout.counts[MOVES] += m[c.MOVES_MADE] - before
     playout.counts[_MISSED] += -1 if m[c.OVER] else 1
     if m[c.OVER]:
-        _note(m, playout)
+        _score_position(m, playout)
         give_rewards(m, playout.appraisal)
 
 
 @kernel
-def appraise(m: Memory, playout: Playout) -> None:
+def evaluate_position(m: Memory, playout: Playout) -> None:
     """Give each seat its reward and its guide, as the game now stands."""
-    _note(m, playout)
-    judge(m, playout.appraisal)
+    _score_position(m, playout)
+    evaluate(m, playout.appraisal)
 
 
 @inlined
-def _note(m: Memory, playout: Playout) -> None:
+def _score_position(m: Memory, playout: Playout) -> None:
     if (playout.thoughtful or playout.scored) and not is_final(m, playout.appraisal):
         run_game(m, c.ESTIMATE, 0, 0)
-    take_note(m, playout.appraisal)
+    record_position(m, playout.appraisal)

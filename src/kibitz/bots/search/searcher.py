@@ -10,23 +10,23 @@ import numpy as np
 
 from kibitz.bots.rewards import rewards
 from kibitz.bots.search.determinise import (
-    GUESSES,
+    HAS_GUESS,
     SEAT,
-    UNKNOWN,
+    UNKNOWN_COUNT,
     WORDS,
     Worlds,
-    arrange,
+    find_first_world,
     new_worlds,
-    sample,
+    sample_world,
 )
-from kibitz.bots.search.evaluation import new_appraisal
+from kibitz.bots.search.evaluation import new_evaluation
 from kibitz.bots.search.halving import Results, SearchProblem
 from kibitz.bots.search.playouts import LISTED, MOVES, Playout, new_playout
 from kibitz.bots.search.tree import COLUMNS, Arms, Tree, new_tree
 from kibitz.compiler import cells as c
-from kibitz.compiler.image import signed
+from kibitz.compiler.backend.toolchain import why_unavailable
+from kibitz.compiler.frontend.layout import to_int64
 from kibitz.compiler.machine import Cells, Machine, compile_kernel
-from kibitz.compiler.toolchain import unfit
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Visibility
@@ -35,42 +35,42 @@ from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play.observation import Observation
 
-_AT_A_TIME = 2_000  # simulations between chances to notice Ctrl-C
+_BATCH = 2_000  # simulations between chances to notice Ctrl-C
 _SAMPLE_GAMES, _SAMPLE_MOVES = 30, 300
-_SIMULATION, _LISTED, _THOUGHTFUL_MOVE, _RANDOM_MOVE = 1e-6, 20e-9, 300e-9, 60e-9  # in seconds
+_SIMULATION, _LISTED, _GREEDY_MOVE, _RANDOM_MOVE = 1e-6, 20e-9, 300e-9, 60e-9  # in seconds
 _NO_ARMS = Arms(np.zeros((0, 1), np.int64), np.zeros((0, COLUMNS)))
 _threads = threading.local()
 
 
 @functools.cache
-def _stand_ins() -> tuple[Playout, Tree]:
+def _example_arguments() -> tuple[Playout, Tree]:
     cells, reals = np.zeros(1, np.int64), np.zeros(1)
     rows = cells.reshape(1, 1)
-    parts = rows, rows, reals, new_appraisal(None), reals, cells
+    parts = rows, rows, reals, new_evaluation(None), reals, cells
     playout = Playout(*parts, 0, 0, 0, 0, thoughtful=False, scored=False)
     return playout, new_tree(1, 1)
 
 
 @functools.cache
 def search_kernel() -> Callable[..., int]:
-    examples = (0, new_worlds(1), *_stand_ins(), _NO_ARMS, 0)
-    return compile_kernel("the search bot", "kibitz.bots.search.tree", "try_out", *examples)
+    examples = (0, new_worlds(1), *_example_arguments(), _NO_ARMS, 0)
+    return compile_kernel("the search bot", "kibitz.bots.search.tree", "run_simulations", *examples)
 
 
 def deal_world(memory: Cells, worlds: Worlds) -> None:
     """Fill the slots with cards that fit, in memory that belongs to no compiled game."""
-    if unfit():  # a kernel is Python, so it can also be run as it stands
-        arrange(memory, worlds)
-        sample(memory, worlds)
+    if why_unavailable():  # a kernel is Python, so it can also be run as it stands
+        find_first_world(memory, worlds)
+        sample_world(memory, worlds)
     else:
-        search_kernel()(memory.ctypes.data, worlds, *_stand_ins(), _NO_ARMS, 1)
+        search_kernel()(memory.ctypes.data, worlds, *_example_arguments(), _NO_ARMS, 1)
 
 
 def list_slots(worlds: Worlds, slots: Sequence[tuple[int, bool, int]]) -> None:
     """Each is a cell, whether that is a hand, and the cards that could be there."""
-    worlds.facts[UNKNOWN] = len(slots)
+    worlds.facts[UNKNOWN_COUNT] = len(slots)
     if slots:
-        rows = [[cell, in_hand, *_words(cards)] for cell, in_hand, cards in slots]
+        rows = [[cell, in_hand, *_to_words(cards)] for cell, in_hand, cards in slots]
         worlds.slots[: len(rows), : len(rows[0])] = rows
 
 
@@ -87,7 +87,7 @@ class Searcher:
     def __init__(self, rules: GameSpec, players: int, options: Options) -> None:
         self.machine = machine = Machine(rules, players, options)
         self.worlds = new_worlds(len(machine.state))
-        self.worlds.facts[GUESSES] = rules.defines("guess")
+        self.worlds.facts[HAS_GUESS] = rules.defines("guess")
         hidden = [
             address
             for address, place in machine.places
@@ -138,8 +138,8 @@ class Searcher:
 
 
 @functools.lru_cache(maxsize=256)
-def _words(bits: int) -> list[int]:
-    return [signed(bits >> 64 * word) for word in range(WORDS)]
+def _to_words(bits: int) -> list[int]:
+    return [to_int64(bits >> 64 * word) for word in range(WORDS)]
 
 
 class CompiledProblem(SearchProblem):
@@ -148,13 +148,13 @@ class CompiledProblem(SearchProblem):
     def __init__(self, mind: Searcher, simulations: int, chance: RandomSource) -> None:
         self._machine = machine = mind.machine
         self._worlds, self._seat = mind.worlds, int(mind.worlds.facts[SEAT])
-        self.appraisal = new_appraisal(machine.image.rules)
+        self.appraisal = new_evaluation(machine.image.rules)
         self._playout = mind.playout._replace(appraisal=self.appraisal)
         self._tree = new_tree(simulations, machine.image.row)
         self._simulated = 0
         self._playout.counts.fill(0)
         machine.seed(c.CHANCE, chance.next())
-        machine.seed(c.PICKER, chance.next())
+        machine.seed(c.MOVE_RNG, chance.next())
         self._run(_NO_ARMS, 1)
         self.rows = machine.legal(self._seat).copy()
         self._rows: list[list[int]] = self.rows.tolist()
@@ -173,22 +173,22 @@ class CompiledProblem(SearchProblem):
 
     def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
         results = np.zeros((len(moves), COLUMNS)) if earlier is None else earlier
-        arms, step = Arms(self.rows.take(moves, axis=0), results), _AT_A_TIME // len(moves) + 1
+        arms, step = Arms(self.rows.take(moves, axis=0), results), _BATCH // len(moves) + 1
         for done in range(0, worlds, step):
             self._run(arms, min(step, worlds - done))
         self._simulated += worlds * len(moves)
         made, listed = self._playout.counts[[MOVES, LISTED]].tolist()
         self.seconds = self._simulated * _SIMULATION + listed * _LISTED
-        self.seconds += made * (_THOUGHTFUL_MOVE if self._playout.thoughtful else _RANDOM_MOVE)
+        self.seconds += made * (_GREEDY_MOVE if self._playout.thoughtful else _RANDOM_MOVE)
         return results
 
     def glance(self, moves: Sequence[int]) -> list[tuple[float, int]]:
         """A win comes first and a loss last. Otherwise the seat's lead decides, or its points."""
         machine, seat, m = self._machine, self._seat, self._machine.memory
-        world = m[c.CHANCE : c.PICKER + 1].copy(), machine.state.copy()
+        world = m[c.CHANCE : c.MOVE_RNG + 1].copy(), machine.state.copy()
         endings, standings = [], []
         for move in moves:
-            m[c.CHANCE : c.PICKER + 1], machine.state[:] = world
+            m[c.CHANCE : c.MOVE_RNG + 1], machine.state[:] = world
             others = int(m[c.WAITING]).bit_count() - 1
             machine.submit(seat, self._rows[move])
             machine.run(c.PLAY_OUT, others)

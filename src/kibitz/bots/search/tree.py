@@ -12,54 +12,54 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kibitz.bots.search.determinise import SEAT, Worlds, arrange, sample
+from kibitz.bots.search.determinise import SEAT, Worlds, find_first_world, sample_world
 from kibitz.bots.search.evaluation import (
-    Reals,
+    Floats,
+    blend_with_early,
+    discount_by_length,
     estimate_is_flat,
     rescale,
-    stake,
-    with_early,
-    with_haste,
+    reward_scale,
 )
-from kibitz.bots.search.halving import GAPS, MIX, TOTAL, WORLDS, add_reward
+from kibitz.bots.search.halving import GAP_SQUARES, GUIDE_TOTAL, MIX, WORLDS, add_reward
 from kibitz.bots.search.playouts import (
     Playout,
-    appraise,
-    draw,
-    keep,
+    copy_move,
+    evaluate_position,
+    finish_playout,
+    greedy_step,
     play_out,
-    ponder,
-    seek_result,
+    sample_moves,
     submit,
 )
 from kibitz.compiler import cells as c
-from kibitz.compiler.intrinsics import (
+from kibitz.compiler.backend.intrinsics import (
     Memory,
-    but_lowest,
+    clear_lowest,
     copy_cells,
-    lowest,
+    lowest_bit,
     memory_at,
+    mix64,
+    popcount,
     run_game,
-    scramble,
-    size,
 )
-from kibitz.compiler.linking import inlined, kernel
+from kibitz.compiler.backend.linking import inlined, kernel
 from kibitz.compiler.machine import Cells
-from kibitz.compiler.runtime import below, hashed
+from kibitz.compiler.runtime.cards import hash_cells, random_below
 from kibitz.engine import limits
 
 _EXPLORATION = 0.5
 _SEALED_NOISE = 10  # one sealed choice in so many is random, so that seats can't move in lockstep
 _FADE = 2.0  # stakes of reward between a node's best and worst moves, at which its guide is halved
 _FIRST_WORLDS = 4  # go by the estimate alone, so that one lucky finish can't decide a small search
-_DEEPEST = 200
-_MOST_NODES, _MOST_EDGES = 2**20, 2**21
+_MAX_DEPTH = 200
+_MAX_NODES, _MAX_EDGES = 2**20, 2**21
 _pointer = memory_at(1, False)
 
 _KEY, _FIRST_EDGE, _VISITS = range(3)  # the columns of Tree.nodes
 _TRIES, _REWARD, _GUIDE = range(3)  # the columns of Tree.edges; the last two are means
 _NODES_USED, _EDGES_USED, _DEPTH, _ROUNDS = range(4)  # the cells of Tree.counts
-_REGRET, _CHANCE, _LATEST = range(WORLDS + 1, WORLDS + 4)  # more columns of Arms.results
+_REGRET, _PROBABILITY, _LATEST = range(WORLDS + 1, WORLDS + 4)  # more columns of Arms.results
 COLUMNS = _LATEST + 1
 
 
@@ -67,66 +67,66 @@ class Arms(NamedTuple):
     """The moves that are being compared."""
 
     moves: Cells
-    results: Reals
+    results: Floats
 
 
 class Tree(NamedTuple):
     nodes: Cells  # a hash table, never more than half full
-    edges: Reals
+    edges: Floats
     counts: Cells
     path: Cells  # the seat and the edge of each choice in this simulation
     others: Cells  # the moves that are sealed along with the one being tried
-    forecast: Reals  # each seat's rewards in all the simulations
+    forecast: Floats  # each seat's rewards in all the simulations
 
 
 def new_tree(simulations: int, row: int) -> Tree:
     return Tree(
-        nodes=np.zeros((min(1 << (4 * simulations + 64).bit_length(), _MOST_NODES), 3), np.int64),
-        edges=np.zeros((min(12 * simulations, _MOST_EDGES), 3)),
+        nodes=np.zeros((min(1 << (4 * simulations + 64).bit_length(), _MAX_NODES), 3), np.int64),
+        edges=np.zeros((min(12 * simulations, _MAX_EDGES), 3)),
         counts=np.zeros(4, np.int64),
-        path=np.zeros((_DEEPEST + limits.PLAYERS, 2), np.int64),
+        path=np.zeros((_MAX_DEPTH + limits.PLAYERS, 2), np.int64),
         others=np.zeros((limits.PLAYERS, row), np.int64),
         forecast=np.zeros(limits.PLAYERS),
     )
 
 
 @kernel
-def try_out(
+def run_simulations(
     address: int, worlds: Worlds, playout: Playout, tree: Tree, arms: Arms, count: int
 ) -> int:
     """Try each arm in so many worlds. With no arms, leave a first world in memory."""
     m = _pointer(address)
     if len(arms.moves) == 0:
-        arrange(m, worlds)
+        find_first_world(m, worlds)
     for _ in range(count):
-        sample(m, worlds)
+        sample_world(m, worlds)
         if len(arms.moves):
-            _try_each(m, worlds.facts[SEAT], playout, tree, arms)
+            _simulate_each_arm(m, worlds.facts[SEAT], playout, tree, arms)
     return 0
 
 
 @inlined
-def _try_each(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) -> None:
+def _simulate_each_arm(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) -> None:
     start, (moves, results) = playout.spare - playout.cells, arms
     tree.counts[_DEPTH] = 0
     tree.counts[_ROUNDS] += 1
     appraisal = playout.appraisal
     rescale(appraisal, m[c.PLAYERS])
     if m[c.WAITING] != 1 << seat:
-        _choose(m, playout, tree, m[c.WAITING] & ~(1 << seat), True)
+        _choose_moves(m, playout, tree, m[c.WAITING] & ~(1 << seat), True)
     for other in range(m[c.PLAYERS]):
         for cell in range(playout.row):
             tree.others[other, cell] = playout.picks[other, cell]
     copy_cells(m, start, c.STATE, playout.cells)
-    shared, played = tree.counts[_DEPTH], _by_regret(m, results)
-    chance, picker = m[c.CHANCE], m[c.PICKER]
+    shared, played = tree.counts[_DEPTH], _sample_by_regret(m, results)
+    chance, picker = m[c.CHANCE], m[c.MOVE_RNG]
     # Early rounds look only a little way ahead, since few worlds can't average out much luck.
     turns = int(max(m[c.PLAYERS], 4) * min(math.log2(tree.counts[_ROUNDS]), 9) / 7)
     to_the_end = tree.counts[_ROUNDS] > 1 and estimate_is_flat(appraisal)
     finishing = tree.counts[_ROUNDS] > _FIRST_WORLDS or appraisal.for_points
     for move in range(len(moves)):
         copy_cells(m, c.STATE, start, playout.cells)
-        m[c.CHANCE], m[c.PICKER], tree.counts[_DEPTH] = chance, picker, shared
+        m[c.CHANCE], m[c.MOVE_RNG], tree.counts[_DEPTH] = chance, picker, shared
         for cell in range(playout.row):
             tree.others[seat, cell] = moves[move, cell]
         submit(m, playout, tree.others, 1, 0)
@@ -134,18 +134,18 @@ def _try_each(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) ->
         # Those who sealed a move with this one learn only from the move that was "really" played.
         for step in range(0 if move == played else shared, tree.counts[_DEPTH]):
             mover, edge = tree.path[step, 0], tree.path[step, 1]
-            _learn(tree.edges, edge, appraisal.rewards[mover], appraisal.guides[mover])
+            _update_edge(tree.edges, edge, appraisal.rewards[mover], appraisal.guides[mover])
         if playout.thoughtful and finishing:  # only now, since the tree learns from the estimate
-            seek_result(m, playout)
+            finish_playout(m, playout)
         add_reward(results, move, appraisal.rewards[seat], appraisal.doubts[seat])
         for other in range(m[c.PLAYERS]):
             tree.forecast[other] += appraisal.rewards[other]
-    m[c.CHANCE], m[c.PICKER] = scramble(chance), scramble(picker)
-    _add_up(results)
+    m[c.CHANCE], m[c.MOVE_RNG] = mix64(chance), mix64(picker)
+    _accumulate_results(results)
 
 
 @inlined
-def _learn(edges: Reals, edge: int, reward: float, guide: float) -> None:
+def _update_edge(edges: Floats, edge: int, reward: float, guide: float) -> None:
     edges[edge, _TRIES] += 1
     step = 1 / edges[edge, _TRIES]
     edges[edge, _REWARD] += step * (reward - edges[edge, _REWARD])
@@ -153,29 +153,29 @@ def _learn(edges: Reals, edge: int, reward: float, guide: float) -> None:
 
 
 @inlined
-def _by_regret(m: Memory, results: Reals) -> int:
+def _sample_by_regret(m: Memory, results: Floats) -> int:
     """Mix the arms in proportion to the regret at not having played each, and draw one."""
     total, count = 0.0, len(results)
     for arm in range(count):
         total += results[arm, _REGRET]
-    lot, drawn = below(m, c.PICKER, 2**30) / 2**30, 0
+    lot, drawn = random_below(m, c.MOVE_RNG, 2**30) / 2**30, 0
     for arm in range(count):
-        results[arm, _CHANCE] = results[arm, _REGRET] / total if total > 0 else 1 / count
+        results[arm, _PROBABILITY] = results[arm, _REGRET] / total if total > 0 else 1 / count
         drawn = arm if lot >= 0 else drawn
-        lot -= results[arm, _CHANCE]
+        lot -= results[arm, _PROBABILITY]
     return drawn
 
 
 @inlined
-def _add_up(results: Reals) -> None:
+def _accumulate_results(results: Floats) -> None:
     expected = 0.0
     for arm in range(len(results)):
-        expected += results[arm, _CHANCE] * results[arm, _LATEST]
+        expected += results[arm, _PROBABILITY] * results[arm, _LATEST]
     for arm in range(len(results)):
         guide = results[arm, _LATEST]
-        results[arm, TOTAL] += guide
-        results[arm, GAPS] += (guide - results[0, _LATEST]) ** 2
-        results[arm, MIX] += results[arm, _CHANCE]
+        results[arm, GUIDE_TOTAL] += guide
+        results[arm, GAP_SQUARES] += (guide - results[0, _LATEST]) ** 2
+        results[arm, MIX] += results[arm, _PROBABILITY]
         results[arm, _REGRET] = max(results[arm, _REGRET] + guide - expected, 0)
 
 
@@ -186,80 +186,82 @@ def _simulate(
     """Go down the tree, and then play on. Appraise the outcome, and give the seat's guide."""
     in_tree, mover, steps, early, began = True, 1 << seat, 0, 0.0, m[c.MOVES_MADE]
     if playout.thoughtful:
-        appraise(m, playout)
+        evaluate_position(m, playout)
         early = playout.appraisal.guides[seat]
-    while m[c.WAITING] and (in_tree or playout.thoughtful) and steps < _DEEPEST:
-        asked = size(m[c.WAITING])
+    while m[c.WAITING] and (in_tree or playout.thoughtful) and steps < _MAX_DEPTH:
+        asked = popcount(m[c.WAITING])
         turns -= (asked + 1) // 2 if asked > 1 or m[c.WAITING] != mover else 0
         if playout.thoughtful and turns < 0:
             break
         mover, steps = m[c.WAITING], steps + 1
-        in_tree = _choose(m, playout, tree, mover, in_tree and tree.counts[_DEPTH] < _DEEPEST)
+        in_tree = _choose_moves(
+            m, playout, tree, mover, in_tree and tree.counts[_DEPTH] < _MAX_DEPTH
+        )
         submit(m, playout, playout.picks, 1, 0)
     if not playout.thoughtful:
         early = play_out(m, playout, seat)
     elif to_the_end:
         play_out(m, playout, seat)
-    appraise(m, playout)
+    evaluate_position(m, playout)
     guide: float = playout.appraisal.guides[seat]
     if playout.scored or playout.thoughtful:
-        return with_early(m, playout.appraisal, guide, early)
-    return with_haste(m, playout.appraisal, guide, m[c.MOVES_MADE] - began)
+        return blend_with_early(m, playout.appraisal, guide, early)
+    return discount_by_length(m, playout.appraisal, guide, m[c.MOVES_MADE] - began)
 
 
 @kernel
-def _choose(m: Memory, playout: Playout, tree: Tree, seats: int, in_tree: bool) -> bool:
+def _choose_moves(m: Memory, playout: Playout, tree: Tree, seats: int, in_tree: bool) -> bool:
     """Pick a move for each of these seats. Say whether the tree knew every choice."""
     unsure, widest, rest = 0, 1, m[c.WAITING] if playout.thoughtful else seats
     while rest:
-        seat, rest = lowest(rest), but_lowest(rest)
+        seat, rest = lowest_bit(rest), clear_lowest(rest)
         count = run_game(m, c.LIST_MOVES, seat, 0)
-        draw(m, playout, seat, count)
+        sample_moves(m, playout, seat, count)
         if count > 1 and seats >> seat & 1:
-            edge = _edge(m, playout, tree, seat, count) if in_tree else -1
+            edge = _choose_edge(m, playout, tree, seat, count) if in_tree else -1
             if edge < 0:
                 unsure, widest = unsure | 1 << seat, max(widest, count)
             else:
                 tree.path[tree.counts[_DEPTH], 0], tree.path[tree.counts[_DEPTH], 1] = seat, edge
                 tree.counts[_DEPTH] += 1
     if unsure and playout.thoughtful:
-        ponder(m, playout, unsure, widest)
+        greedy_step(m, playout, unsure, widest)
     return in_tree and not unsure
 
 
 @inlined
-def _edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int) -> int:
+def _choose_edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int) -> int:
     """Pick one of the listed moves by the tree; -1 if this choice has not yet come up enough."""
     nodes, counts = tree.nodes, tree.counts
     key = run_game(m, c.VIEW_KEY, seat, 0) ^ m[c.MOVES_MADE]
-    node = _node(tree, scramble(hashed(m, key, playout.moves, count * playout.row)) | 1)
+    node = _find_node(tree, mix64(hash_cells(m, key, playout.moves, count * playout.row)) | 1)
     if node < 0:
         return -1
     nodes[node, _VISITS] += 1
     if nodes[node, _FIRST_EDGE] < 0:
-        wait = 1 + _learning_time(m, count) * playout.thoughtful
+        wait = 1 + _expansion_delay(m, count) * playout.thoughtful
         if nodes[node, _VISITS] <= wait or counts[_EDGES_USED] + count > len(tree.edges):
             return -1
         nodes[node, _FIRST_EDGE], nodes[node, _VISITS] = counts[_EDGES_USED], 1
         counts[_EDGES_USED] += count
-    move = _select(m, tree, node, count, stake(playout.appraisal, m[c.PLAYERS], seat))
-    keep(m, playout, playout.picks, seat, move)
+    move = _select_by_ucb(m, tree, node, count, reward_scale(playout.appraisal, m[c.PLAYERS], seat))
+    copy_move(m, playout, playout.picks, seat, move)
     edge: int = nodes[node, _FIRST_EDGE] + move
     return edge
 
 
 @inlined
-def _learning_time(m: Memory, count: int) -> int:
+def _expansion_delay(m: Memory, count: int) -> int:
     """Visits for which a thoughtful playout chooses better than a node, which must try everything.
 
     It is far longer for a sealed choice. Rivals who try every bid look careless, and the best
     reply to careless rivals is a poor move.
     """
-    return 8 * count * count if size(m[c.ASKED]) > 1 else count
+    return 8 * count * count if popcount(m[c.ASKED]) > 1 else count
 
 
 @inlined
-def _node(tree: Tree, key: int) -> int:
+def _find_node(tree: Tree, key: int) -> int:
     """The node with this key, which is added if it is new; -1 if the tree is full."""
     nodes, mask = tree.nodes, len(tree.nodes) - 1
     node = key >> 8 & mask
@@ -275,14 +277,14 @@ def _node(tree: Tree, key: int) -> int:
 
 
 @inlined
-def _select(m: Memory, tree: Tree, node: int, count: int, at_stake: float) -> int:
+def _select_by_ucb(m: Memory, tree: Tree, node: int, count: int, at_stake: float) -> int:
     """UCB1, starting from a random move so that ties fall evenly.
 
     It goes by the guide at first, and by the reward as that comes to tell the moves apart.
     """
-    best = move = below(m, c.PICKER, count)
+    best = move = random_below(m, c.MOVE_RNG, count)
     edges, visits, first = tree.edges, tree.nodes[node, _VISITS], tree.nodes[node, _FIRST_EDGE]
-    if size(m[c.ASKED]) > 1 and below(m, c.PICKER, _SEALED_NOISE) == 0:
+    if popcount(m[c.ASKED]) > 1 and random_below(m, c.MOVE_RNG, _SEALED_NOISE) == 0:
         return best
     least, most, highest = math.inf, -math.inf, -math.inf
     for _ in range(count):

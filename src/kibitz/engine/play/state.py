@@ -223,7 +223,7 @@ class State:
             raise RulesError(f"`seat` must be {_SEAT}, such as self.left_of(seat)") from None
 
     def _note_line_run(self) -> None:
-        frame = sys._getframe(2)  # noqa: SLF001
+        frame = sys._getframe(2)
         if frame.f_back and frame.f_code.co_name in ("say", "tell", "end"):
             self.lines_run.add((frame.f_back.f_code.co_filename, frame.f_back.f_lineno))
 

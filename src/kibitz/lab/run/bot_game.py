@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kibitz.bots.compiled_match import CompiledMatch
-from kibitz.bots.search.choose import choice_from
-from kibitz.bots.search.evaluation import met_rivals
+from kibitz.bots.search.choose import problem_from
+from kibitz.bots.search.evaluation import seem_rivals
 from kibitz.bots.search.halving import SearchProblem, best_move
 from kibitz.engine.components.chance import FastRandom, RandomSource
 from kibitz.engine.components.seats import Seat
@@ -94,7 +94,7 @@ class Turn:
         self.game.overhead_seconds += _SEARCH_COST
         if self.game.compiled:
             return self.game.compiled.choice(self.seat, simulations, self.chance)
-        return choice_from(self.game.match.observe(self.seat), simulations, self.chance)
+        return problem_from(self.game.match.observe(self.seat), simulations, self.chance)
 
     def choose(self, simulations: int, among: list[int] | None = None) -> int:
         """Return a bot's move. With no simulations, it is picked at random."""
@@ -104,7 +104,7 @@ class Turn:
         problem = self.search_problem(simulations)
         best = best_move(problem, moves, simulations)
         self.forecast = problem.forecast()
-        self.game.has_rivals |= met_rivals(problem.appraisal)
+        self.game.has_rivals |= seem_rivals(problem.appraisal)
         self.game.search_seconds += problem.seconds
         return best
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from kibitz.compiler.machine import obstacle
+from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.components.chance import SPLITMIX_STEP, FastRandom
 from kibitz.engine.loader.registry import LoadedGame, Portable, unpacked
 from kibitz.engine.model.options import Options
@@ -44,7 +44,7 @@ class Variant:
 
     @property
     def compile_error(self) -> str | None:
-        return obstacle(self.spec)
+        return why_not_compiled(self.spec)
 
     @property
     def settings(self) -> list[str]:

@@ -1,0 +1,1 @@
+"""Turns kernels into machine code. No other package touches Numba or llvmlite."""

@@ -1,0 +1,90 @@
+"""Lowering a kernel that pauses at `yield`, as the kernel of a generator does.
+
+It takes the memory and `state`. A negative `state` runs it from the top, where it makes its state
+with room for `SAVED_CELLS`. A `yield` saves there the variables that are still needed and returns
+the state, and a call with that state goes on from the `yield`.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.lowering import INT, Lowering, TypedValue
+from kibitz.compiler.backend.toolchain import ir
+
+_ROOM = "SAVED_CELLS"
+
+
+def has_yield(tree: ast.FunctionDef) -> bool:
+    return any(isinstance(node, ast.Yield) for node in ast.walk(tree))
+
+
+class GeneratorLowering(Lowering):
+    def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
+        b, (memory, state) = self._b, self._function.args[2:]
+        self._tree, self._room, self._points = tree, 0, 0
+        self._store("m", TypedValue(memory, argument_types[0]))
+        self._store("state", TypedValue(state, INT))
+        self._store(_ROOM, self._typed(0))
+        fresh, paused, top = (b.append_basic_block() for _ in range(3))
+        b.cbranch(b.icmp_signed("<", state, state.type(0)), fresh, paused)
+        b.position_at_end(paused)
+        self._switch = b.switch(b.load(self._cell(c.PAUSED_AT)), fresh)
+        b.position_at_end(top)
+        self._block(tree.body)
+        if not b.block.is_terminated:
+            b.unreachable()
+        b.position_at_end(fresh)  # last, when the room is known
+        self._store(_ROOM, self._typed(self._room))
+        b.branch(top)
+
+    def _statement(self, node: ast.stmt) -> None:
+        if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Yield)):
+            super()._statement(node)
+            return
+        b, cells, end = self._b, {}, c.SAVED
+        for name in _live_after(self._tree, node):
+            if name in self._slots:
+                cells[name] = end
+                end += -(-self._context.get_abi_sizeof(self._slots[name].type.pointee) // 8)
+        self._room, self._points = max(self._room, end - c.SAVED), self._points + 1
+        for name, cell in cells.items():
+            b.store(self._load(name).value, self._cell(cell, name), align=8)
+        point = ir.IntType(64)(self._points)
+        b.store(point, self._cell(c.PAUSED_AT))
+        b.store(b.ptrtoint(self._function, point.type), self._cell(c.CODE))
+        super()._statement(ast.Return(ast.Name("state")))
+
+        self._switch.add_case(point, block := b.append_basic_block())
+        b.position_at_end(block)
+        for name, cell in cells.items():
+            b.store(b.load(self._cell(cell, name), align=8), self._slots[name])
+
+    def _cell(self, offset: int, variable: str = "state") -> Any:
+        """A place in the state, for a value of this variable's type."""
+        b, state = self._b, self._load("state").value
+        place = b.gep(self._load("m").value, [b.add(state, state.type(offset))])
+        return b.bitcast(place, self._slots[variable].type)
+
+
+def _live_after(tree: ast.FunctionDef, pause: ast.stmt) -> Iterator[str]:
+    """The variables that are set before this line, and read after it or in a later lap."""
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    loops = [
+        node.lineno
+        for node in ast.walk(tree)
+        if isinstance(node, ast.While) and node.lineno < pause.lineno <= (node.end_lineno or 0)
+    ]
+    first: dict[str, int] = {}
+    last: dict[str, int] = {}
+    for node in sorted(names, key=lambda node: node.lineno):
+        first.setdefault(node.id, node.lineno)
+        last[node.id] = node.lineno
+    for name, line in first.items():
+        # A variable that first appears inside a loop is set again in each lap of that loop.
+        horizon = min((loop for loop in loops if loop > line), default=pause.lineno)
+        if line < pause.lineno and last[name] >= horizon and name not in ("m", "state", _ROOM):
+            yield name

@@ -1,0 +1,351 @@
+"""A kernel's syntax tree as LLVM, in one pass.
+
+Numba's own front end starts from bytecode and solves for types, which was two thirds of a compile.
+Kernels need none of that: a variable has the type that it is first given. Whole numbers, branches
+and records are done here, and the rest, such as arrays and floats, by Numba's implementations.
+"""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from kibitz.compiler.backend.toolchain import cgutils, ir, numba, types
+from kibitz.engine.analysis.source import outer_names
+
+INT, _BOOL = types.int64, types.boolean
+OK = ir.IntType(32)(0)  # any other status is an exception, as in Numba
+
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.Pow: operator.pow,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Invert: operator.invert,
+}
+_BITWISE = {operator.and_: "and_", operator.or_: "or_", operator.xor: "xor"}
+_SHIFTS = {operator.lshift: "shl", operator.rshift: "ashr"}
+_SUMS = {operator.add: "add", operator.sub: "sub", operator.mul: "mul"}
+_TESTS = {
+    operator.eq: "==",
+    operator.ne: "!=",
+    operator.lt: "<",
+    operator.le: "<=",
+    operator.gt: ">",
+    operator.ge: ">=",
+}
+
+
+class TypedValue(NamedTuple):
+    value: Any  # LLVM's; of a NamedTuple, a pointer to it
+    type: Any  # Numba's
+
+
+def is_record(kind: Any) -> bool:
+    return isinstance(kind, types.BaseNamedTuple)
+
+
+class TypeWidened(Exception):
+    """A variable needs a wider type than it had, so its function must be begun again."""
+
+
+class Caller(Protocol):
+    context: Any
+
+    def call(self, builder: Any, function: Any, arguments: Sequence[TypedValue]) -> TypedValue: ...
+
+
+class Lowering:
+    """An expression gives a `TypedValue`, or a Python object if it is a constant."""
+
+    def __init__(self, unit: Caller, function: Any, target: Any, kinds: dict[object, Any]) -> None:
+        self._unit, self._context = unit, unit.context
+        self._outer = outer_names(function)
+        self._kinds = kinds  # of each variable and each merged value, and of the result at None
+        self._slots: dict[object, Any] = {}
+        self._loops: list[tuple[Any, Any]] = []  # where `continue` and `break` go
+        self._function = target
+        self._b = ir.IRBuilder(target.append_basic_block())
+
+    def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
+        values = self._function.args[2:]  # after the result and the exception
+        for name, value, kind in zip(tree.args.args, values, argument_types, strict=True):
+            self._store(name.arg, TypedValue(value, kind))
+        self._block(tree.body)
+        if not self._b.block.is_terminated:
+            self._b.ret(OK)
+
+    # Statements
+
+    def _block(self, statements: Sequence[ast.stmt], then: Any = None) -> None:
+        for statement in statements:
+            if not self._b.block.is_terminated:
+                self._statement(statement)
+        if then and not self._b.block.is_terminated:
+            self._b.branch(then)
+
+    def _statement(self, node: ast.stmt) -> None:
+        b = self._b
+        match node:
+            case ast.Pass() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
+                pass
+            case ast.Expr(value):
+                self._value(value)
+            case ast.Assign(targets, value):
+                result = self._typed(self._value(value))
+                for one in targets:
+                    self._assign(one, result)
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                self._assign(target, self._typed(self._value(value)))
+            case ast.AugAssign(ast.Subscript(owner, index), op, value):
+                place = self._value(owner), self._value(index)
+                old = self._apply(operator.getitem, *place)
+                new = self._apply(_OPERATORS[type(op)], old, self._value(value))
+                self._apply(operator.setitem, *place, new)
+            case ast.AugAssign(target, op, value):
+                self._assign(target, self._value(ast.BinOp(target, op, value)))
+            case ast.If(test, body, otherwise):
+                yes, no, after = (b.append_basic_block() for _ in range(3))
+                b.cbranch(self._test(test), yes, no)
+                for block, statements in ((yes, body), (no, otherwise)):
+                    b.position_at_end(block)
+                    self._block(statements, after)
+                b.position_at_end(after)
+            case ast.While(test, body, []):
+                self._loop(lambda: self._test(test), lambda: None, body)
+            case ast.For(target, ast.Call(ast.Name("range"), bounds), body, []):
+                self._count(node, target, bounds, body)
+            case ast.Break() | ast.Continue():
+                b.branch(self._loops[-1][isinstance(node, ast.Break)])
+            case ast.Return(value):
+                if value:
+                    result = self._fitted(None, self._typed(self._value(value)))
+                    b.store(result, b.bitcast(self._function.args[0], result.type.as_pointer()))
+                b.ret(OK)
+            case ast.Raise(ast.Call(error, arguments)):
+                said = tuple(map(self._value, arguments))
+                self._context.call_conv.return_user_exc(b, self._value(error), said)
+            case _:
+                raise NotImplementedError(f"a kernel can't have `{ast.unparse(node)}`")
+
+    def _loop(self, more: Callable[[], Any], enter: Callable[[], None], body: Any) -> None:
+        b = self._b
+        head, inside, after = (b.append_basic_block() for _ in range(3))
+        b.branch(head)
+        b.position_at_end(head)
+        b.cbranch(more(), inside, after)
+        b.position_at_end(inside)
+        enter()
+        self._loops.append((head, after))
+        self._block(body, head)
+        self._loops.pop()
+        b.position_at_end(after)
+
+    def _count(self, counter: object, target: ast.expr, bounds: Any, body: Any) -> None:
+        given = [self._cast(self._value(bound), INT) for bound in bounds]
+        zero, one, b = self._cast(0, INT), self._cast(1, INT), self._b
+        start, stop, step = [*given, one][:3] if given[1:] else (zero, given[0], one)
+        self._store(counter, TypedValue(start, INT))
+
+        def more() -> Any:
+            at, rising = self._load(counter).value, b.icmp_signed(">", step, zero)
+            return b.select(rising, b.icmp_signed("<", at, stop), b.icmp_signed(">", at, stop))
+
+        def enter() -> None:
+            self._assign(target, at := self._load(counter))
+            self._store(counter, self._apply(operator.add, at, TypedValue(step, INT)))
+
+        self._loop(more, enter, body)
+
+    # Variables
+
+    def _assign(self, target: ast.expr, value: TypedValue) -> None:
+        match target:
+            case ast.Name(name):
+                self._store(name, value)
+            case ast.Subscript(owner, index):
+                self._apply(operator.setitem, self._value(owner), self._value(index), value)
+            case ast.Tuple(targets):
+                for position, one in enumerate(targets):
+                    self._assign(one, self._part(value, position))
+
+    def _fitted(self, name: object, value: TypedValue) -> Any:
+        kind = self._kinds.setdefault(name, value.type)
+        if kind != value.type:
+            self._kinds[name] = wider = self._context.typing_context.unify_pairs(kind, value.type)
+            if wider is None:
+                raise TypeError(f"in {self._function.name}, {name} is {kind} and {value.type}")
+            if wider != kind:
+                raise TypeWidened
+        return self._cast(value, kind)
+
+    def _store(self, name: object, value: TypedValue) -> None:
+        fitted = self._fitted(name, value)
+        if name not in self._slots:
+            with self._b.goto_entry_block():
+                self._slots[name] = self._b.alloca(fitted.type)
+        self._b.store(fitted, self._slots[name])
+
+    def _load(self, name: object) -> TypedValue:
+        return TypedValue(self._b.load(self._slots[name]), self._kinds[name])
+
+    # Expressions
+
+    def _value(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Constant(value):
+                return value
+            case ast.Name(name):
+                return self._load(name) if name in self._slots else self._outer[name]
+            case ast.Attribute(owner, name):
+                return self._attribute(self._value(owner), name)
+            case ast.Subscript(owner, index):
+                return self._apply(operator.getitem, self._value(owner), self._value(index))
+            case ast.Tuple(items):
+                return self._tuple([self._typed(self._value(item)) for item in items], None)
+            case ast.Call(function, arguments, []):
+                return self._apply(self._value(function), *map(self._value, arguments))
+            case ast.UnaryOp(ast.Not(), operand):
+                return TypedValue(self._b.not_(self._test(operand)), _BOOL)
+            case ast.UnaryOp(op, operand):
+                return self._apply(_OPERATORS[type(op)], self._value(operand))
+            case ast.BinOp(left, op, right):
+                return self._apply(_OPERATORS[type(op)], self._value(left), self._value(right))
+            case ast.Compare(left, ops, operands):
+                return self._chain(self._value(left), ops, operands)
+            case ast.IfExp(test, yes, no):
+                paths = (lambda: self._value(yes)), (lambda: self._value(no))
+                return self._either(node, self._test(test), *paths)
+            case ast.BoolOp(op, operands):
+                return self._short_circuit(op, operands)
+        raise NotImplementedError(f"a kernel can't have `{ast.unparse(node)}`")
+
+    def _test(self, node: ast.expr) -> Any:
+        return self._cast(self._value(node), _BOOL)
+
+    def _either(self, name: object, test: Any, *paths: Callable[[], Any]) -> TypedValue:
+        with self._b.if_else(test) as blocks:
+            for block, path in zip(blocks, paths, strict=True):
+                with block:
+                    self._store(name, self._typed(path()))
+        return self._load(name)
+
+    def _short_circuit(self, op: ast.boolop, operands: Sequence[ast.expr]) -> Any:
+        first = self._value(operands[0])
+        if not operands[1:]:
+            return first
+        paths = [lambda: first, lambda: self._short_circuit(op, operands[1:])]
+        order = 1 if isinstance(op, ast.Or) else -1
+        return self._either((op, operands[0]), self._cast(first, _BOOL), *paths[::order])
+
+    def _chain(self, left: Any, ops: Sequence[ast.cmpop], operands: Sequence[ast.expr]) -> Any:
+        right = self._value(operands[0])
+        result = self._apply(_OPERATORS[type(ops[0])], left, right)
+        if not ops[1:]:
+            return result
+        paths = (lambda: self._chain(right, ops[1:], operands[1:])), (lambda: False)
+        return self._either((operands[0],), self._cast(result, _BOOL), *paths)
+
+    def _attribute(self, owner: Any, name: str) -> Any:
+        if not isinstance(owner, TypedValue):
+            return getattr(owner, name)
+        if is_record(owner.type):
+            return self._part(owner, owner.type.fields.index(name))
+        context = self._context
+        value = context.get_getattr(owner.type, name)(context, self._b, *owner[::-1], name)
+        return TypedValue(value, context.typing_context.resolve_getattr(owner.type, name))
+
+    def _tuple(self, parts: Sequence[TypedValue], record: type | None) -> TypedValue:
+        """A record lasts until the same expression is next evaluated."""
+        b, kind = self._b, types.BaseTuple.from_types([part.type for part in parts], record)
+        values = [b.load(part.value) if is_record(part.type) else part.value for part in parts]
+        whole = self._context.make_tuple(b, kind, values)
+        return TypedValue(cgutils.alloca_once_value(b, whole) if record else whole, kind)
+
+    def _part(self, whole: TypedValue, position: int) -> TypedValue:
+        b, kind = self._b, whole.type[position]
+        if not is_record(whole.type):
+            value = b.extract_value(whole.value, position)
+            return TypedValue(
+                cgutils.alloca_once_value(b, value) if is_record(kind) else value, kind
+            )
+        place = cgutils.gep_inbounds(b, whole.value, 0, position)
+        return TypedValue(place if is_record(kind) else b.load(place), kind)
+
+    def _apply(self, function: Any, *given: Any) -> Any:
+        """An operator or a call."""
+        if function in _OPERATORS.values() and not any(
+            isinstance(one, TypedValue) for one in given
+        ):
+            return function(*given)
+        first, b = self._typed(given[0]), self._b
+        if function is operator.getitem and isinstance(first.type, types.BaseTuple):
+            return self._part(first, given[1])
+        if function in (operator.getitem, operator.setitem) and isinstance(
+            first.type, types.CPointer
+        ):
+            place = b.gep(first.value, [self._cast(given[1], INT)], inbounds=True)
+            if function is operator.getitem:
+                return TypedValue(b.load(place), INT)
+            return b.store(self._cast(given[2], INT), place)
+        arguments = [first, *map(self._typed, given[1:])]
+        if hasattr(function, "_fields"):
+            return self._tuple(arguments, function)
+        if function in (min, max):
+            return self._extreme(operator.lt if function is min else operator.gt, arguments)
+        if all(one.type in (INT, _BOOL) for one in arguments):
+            if function in _BITWISE and all(one.type == _BOOL for one in arguments):
+                return TypedValue(
+                    getattr(b, _BITWISE[function])(*(a.value for a in arguments)), _BOOL
+                )
+            if result := self._of_whole_numbers(function, arguments):
+                return result
+        return self._unit.call(b, function, arguments)
+
+    def _of_whole_numbers(
+        self, function: Any, arguments: Sequence[TypedValue]
+    ) -> TypedValue | None:
+        b, values = self._b, (self._cast(one, INT) for one in arguments)
+        if function in _TESTS:
+            return TypedValue(b.icmp_signed(_TESTS[function], *values), _BOOL)
+        if function in _SUMS:
+            return TypedValue(getattr(b, _SUMS[function])(*values, flags=["nsw"]), INT)
+        if name := _BITWISE.get(function) or _SHIFTS.get(function):
+            return TypedValue(getattr(b, name)(*values), INT)
+        return None
+
+    def _extreme(self, beats: Any, arguments: Sequence[TypedValue]) -> TypedValue:
+        kind = self._context.typing_context.unify_types(*(one.type for one in arguments))
+        best, *others = (TypedValue(self._cast(one, kind), kind) for one in arguments)
+        for other in others:
+            better = self._apply(beats, other, best).value
+            best = TypedValue(self._b.select(better, other.value, best.value), kind)
+        return best
+
+    def _typed(self, value: Any) -> TypedValue:
+        if isinstance(value, TypedValue):
+            return value
+        kind = INT if type(value) is int else numba.typeof(value)
+        return TypedValue(self._context.get_constant_generic(self._b, kind, value), kind)
+
+    def _cast(self, value: Any, kind: Any) -> Any:
+        value = self._typed(value)
+        return value.value if value.type == kind else self._context.cast(self._b, *value, kind)

@@ -1,0 +1,252 @@
+"""Which assignments each use of a name can see.
+
+A name that is reused, as `cards` is in `cards = sorted(cards)`, becomes several variables, and so
+may be of several kinds. An inner function or a generator may run later, so its uses also see the
+assignments that come after it.
+"""
+
+from __future__ import annotations
+
+import ast
+import itertools
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from types import FunctionType
+
+# For each name, the assignments that reach here; None among them if a path has none.
+_Reach = dict[str, frozenset[object]]
+_UNBOUND: frozenset[object] = frozenset([None])
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_LATER = "?"  # before a name in a _Reach: the uses that will see its next assignments too
+# Calls that are done with a generator, or with a `key`, by the time that they return.
+_CONSUMERS = {"all", "any", "max", "min", "next", "sorted", "sum", "dict", "list", "set", "tuple"}
+_CONSUMERS |= {"frozenset", "Cards", "Counter", "extend", "join", "sort", "update"}
+_ADAPTERS = {"enumerate", "filter", "iter", "map", "reversed", "zip"}
+
+
+class Variables:
+    def __init__(
+        self, tree: ast.FunctionDef, parameters: Sequence[str], outer: Mapping[str, object]
+    ) -> None:
+        self._locals = {*parameters, *_bound_names(tree.body)}
+        self._redefined = {
+            name for name in _CONSUMERS | _ADAPTERS if isinstance(outer.get(name), FunctionType)
+        }
+        self._links: dict[object, object] = {}  # each assignment, towards its variable's first
+        self._names: dict[object, str] = {name: name for name in parameters}
+        self._reads: dict[ast.Name, frozenset[object]] = {}
+        self._exits: list[tuple[list[_Reach], list[_Reach]]] = []  # by `break`, by `continue`
+        self._deferred = False  # whether this is within something that may run later
+        self._midway: list[ast.Name] = []
+        self.late: set[object] = set()  # the uses that may run after their name is assigned again
+        self._block(tree.body, {name: frozenset([name]) for name in parameters})
+        for node, writes in self._reads.items():
+            self._names[node] = node.id
+            for write in writes - _UNBOUND:
+                self._links[self._first(write)] = self._first(node)
+
+        numbers: dict[object, int] = {}
+        self.of: dict[object, str] = {  # for each parameter, and each node that names a local
+            node: f"v{numbers.setdefault(self._first(node), len(numbers))}_{name}"
+            for node, name in self._names.items()
+        }
+        self.doubtful = {node for node, writes in self._reads.items() if None in writes}
+        reads = Counter(self.of[node] for node in self._reads)
+        self.writes = Counter(self.of.values()) - reads
+        self.assigned_midway = {self.of[node] for node in self._midway}  # with `:=`
+
+    def _first(self, node: object) -> object:
+        while self._links.get(node, node) is not node:
+            node = self._links[node]
+        return node
+
+    def _block(self, statements: Iterable[ast.stmt], reach: _Reach | None) -> _Reach | None:
+        for statement in statements:
+            reach = None if reach is None else self._statement(statement, dict(reach))
+        return reach
+
+    def _statement(self, node: ast.stmt, reach: _Reach) -> _Reach | None:
+        match node:
+            case ast.If(test, body, otherwise):
+                self._expression(test, reach)
+                return _merge_paths([self._block(body, reach), self._block(otherwise, reach)])
+            case ast.For() | ast.While():
+                return self._laps(node, reach)
+            case ast.Break() | ast.Continue():
+                self._exits[-1][isinstance(node, ast.Continue)].append(reach)
+                return None
+            case ast.Assign(targets, value):
+                for part in (value, *targets):
+                    self._expression(part, reach)
+            case ast.AnnAssign(target, _, value):
+                for part in (value, target) if value else ():
+                    self._expression(part, reach)
+            case ast.AugAssign(ast.Name() as target, _, value):
+                self._read(target, reach)  # one node, so both are of one variable
+                self._expression(value, reach)
+                self._write(target, target.id, reach)
+            case ast.FunctionDef(name):
+                self._function(node, reach, (), spent=False)
+                self._write(node, name, reach)
+            case _:
+                self._expression(node, reach)
+        return None if isinstance(node, ast.Return | ast.Raise) else reach
+
+    def _laps(self, node: ast.For | ast.While, reach: _Reach) -> _Reach | None:
+        if isinstance(node, ast.For):
+            self._expression(node.iter, reach)
+        breaks: list[_Reach] = []
+        for _ in range(2):  # the second lap sees what the first assigned
+            self._exits.append((breaks, []))
+            inside = dict(reach)
+            self._expression(node.target if isinstance(node, ast.For) else node.test, inside)
+            end = self._block(node.body, inside)
+            reach = _merge_paths([reach, end, *self._exits.pop()[1]]) or {}
+        if isinstance(node, ast.For):
+            return _merge_paths([reach, *breaks])
+        endless = isinstance(node.test, ast.Constant) and node.test.value
+        return _merge_paths(breaks if endless else [inside, *breaks])
+
+    def _expression(
+        self, node: ast.AST, reach: _Reach, hidden: Collection[str] = (), spent: bool = False
+    ) -> None:
+        """`hidden` are the names that comprehensions have taken for their own.
+
+        If the node is a generator or a lambda, `spent` says that it is used up where it stands.
+        """
+        match node:
+            case ast.Name(name) if name in hidden:
+                self.late.update([node] * self._deferred)
+            case ast.Name(name, ast.Store()):
+                self._write(node, name, reach)
+            case ast.Name():
+                self._read(node, reach)
+            case ast.NamedExpr(target, value):  # which `and` or `or` may skip
+                self._expression(value, reach, hidden)
+                before = reach.get(target.id, _UNBOUND)
+                self._write(target, target.id, reach)
+                reach[target.id] |= before
+                self._midway.append(target)
+            case ast.IfExp(test, yes, no):
+                for part in (test, yes, no):
+                    self._expression(part, reach, hidden)
+            case ast.Dict(keys, values):
+                for entry in itertools.chain(*zip(keys, values, strict=True)):
+                    self._expression(entry or ast.Constant(None), reach, hidden)
+            case ast.Lambda():
+                self._function(node, reach, hidden, spent)
+            case ast.Call():
+                self._call(node, reach, hidden, spent)
+            case _ if isinstance(node, _COMPREHENSIONS):
+                spent = spent or not isinstance(node, ast.GeneratorExp)
+                first, *rest = node.generators
+                self._expression(first.iter, reach, hidden, spent and not _has_walrus(node))
+                results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+                taken = {*hidden, *_bound_names(clause.target for clause in node.generators)}
+                with self._deferring(not spent):
+                    for one in [*first.ifs, *rest, *results] * 2:
+                        self._expression(one, reach, taken)
+            case _:
+                for child in ast.iter_child_nodes(node):
+                    self._expression(child, reach, hidden)
+
+    def _call(self, node: ast.Call, reach: _Reach, hidden: Collection[str], spent: bool) -> None:
+        match node.func:
+            case ast.Name(name) if name not in {*self._locals, *self._redefined, *hidden}:
+                pass
+            case ast.Attribute(owner, name) if ast.unparse(owner) != "self":
+                pass
+            case _:
+                name = ""
+        consumes = name in _CONSUMERS and not _has_walrus(node)
+        self._expression(node.func, reach, hidden)
+        for index, argument in enumerate(node.args):
+            used_up = (consumes and not index) or (spent and name in _ADAPTERS)
+            self._expression(argument, reach, hidden, used_up)
+        for keyword in node.keywords:
+            self._expression(keyword.value, reach, hidden, consumes and keyword.arg == "key")
+
+    def _function(
+        self,
+        node: ast.Lambda | ast.FunctionDef,
+        reach: _Reach,
+        hidden: Collection[str],
+        spent: bool,
+    ) -> None:
+        for default in node.args.defaults:
+            self._expression(default, reach, hidden)
+        gives_generator = any(isinstance(part, ast.GeneratorExp) for part in ast.walk(node))
+        with self._deferring(not spent or gives_generator):
+            for name in free_names(node):
+                self._expression(name, reach, hidden)
+
+    @contextmanager
+    def _deferring(self, deferred: bool) -> Iterator[None]:
+        before, self._deferred = self._deferred, self._deferred or deferred
+        yield
+        self._deferred = before
+
+    def _read(self, node: ast.Name, reach: _Reach) -> None:
+        if node.id in self._locals:
+            self._reads[node] = self._reads.get(node, frozenset()) | reach.get(node.id, _UNBOUND)
+            if self._deferred:
+                reach[_LATER + node.id] = reach.get(_LATER + node.id, frozenset()) | {node}
+
+    def _write(self, node: ast.AST, name: str, reach: _Reach) -> None:
+        reach[name], self._names[node] = frozenset([node]), name
+        for use in reach.get(_LATER + name, _UNBOUND) - _UNBOUND:
+            assert isinstance(use, ast.Name)
+            self._reads[use] |= {node}
+            self.late.add(use)
+
+
+def _has_walrus(node: ast.AST) -> bool:
+    return any(isinstance(part, ast.NamedExpr) for part in ast.walk(node))
+
+
+def _bound_names(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    """The names that these statements assign in their own function."""
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef):
+            yield node.name
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif isinstance(node, ast.comprehension):
+            yield from _bound_names(node.ifs)
+        elif not isinstance(node, ast.Lambda):
+            yield from _bound_names(ast.iter_child_nodes(node))
+
+
+def free_names(node: ast.AST, taken: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
+    """The uses of names that an inner function takes from around it when it runs."""
+    children: Iterable[ast.AST] = ast.iter_child_nodes(node)
+    if isinstance(node, ast.Name) and node.id not in taken:
+        yield node
+    elif isinstance(node, ast.Lambda):
+        children, taken = [node.body], taken.union(_parameters(node), _bound_names([node.body]))
+    elif isinstance(node, ast.FunctionDef):
+        children = node.body
+        taken = taken.union([node.name], _parameters(node), _bound_names(node.body))
+    elif isinstance(node, _COMPREHENSIONS):
+        first, *rest = node.generators
+        yield from free_names(first.iter, taken)
+        results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+        children = [*first.ifs, *rest, *results]
+        taken = taken.union(_bound_names(clause.target for clause in node.generators))
+    for child in children:
+        defaults = child.args.defaults if isinstance(child, ast.Lambda | ast.FunctionDef) else []
+        for part in (*defaults, child):
+            yield from free_names(part, taken)
+
+
+def _parameters(node: ast.Lambda | ast.FunctionDef) -> list[str]:
+    return [one.arg for one in ast.iter_child_nodes(node.args) if isinstance(one, ast.arg)]
+
+
+def _merge_paths(paths: Iterable[_Reach | None]) -> _Reach | None:
+    live = [path for path in paths if path is not None]
+    if not live:
+        return None
+    names = {name for path in live for name in path}
+    return {n: frozenset().union(*(path.get(n, _UNBOUND) for path in live)) for n in names}

@@ -1,0 +1,1 @@
+"""The emitter, and the building blocks of generated code: accesses, loops, branches and calls."""

@@ -1,0 +1,129 @@
+"""Where paths meet with values of different kinds, as in `hand.where(suit=led) or hand`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.emit.access import truth
+from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.lookup_tables import (
+    is_among,
+    materialise,
+    require_plain_record,
+    require_value,
+)
+from kibitz.compiler.frontend.emit.loops import copy_of
+from kibitz.compiler.frontend.types import (
+    CARDS,
+    CARDS_REF,
+    HAND,
+    INT,
+    NONE_TYPE,
+    TRUTH,
+    UNKNOWN,
+    TupleType,
+    Value,
+    from_symbol,
+    is_zone,
+    without_none,
+)
+from kibitz.compiler.frontend.unification import join, unify
+from kibitz.engine.model.types import ChoiceType, OptionalType, ValueType
+
+
+def common_type(f: Emitter, one: ValueType, other: ValueType) -> ValueType | None:
+    kind = unify(one, other, f.image.card)
+    return kind or unify(_as_tuples(f, one), _as_tuples(f, other), f.image.card)
+
+
+def _as_tuples(f: Emitter, kind: ValueType) -> ValueType:
+    """Constant NamedTuples, in the form of those that are made during play."""
+    if isinstance(kind, OptionalType):
+        return OptionalType(_as_tuples(f, kind.kind))
+    if isinstance(kind, ChoiceType) and all(isinstance(one, tuple) for one in kind.values):
+        found = f.image.kind_of_all([tuple(one) for one in kind.values])
+        records = {type(one) for one in kind.values}
+        for record in records:
+            require_plain_record(f, record)
+        if isinstance(found, TupleType) and len(records) == 1:
+            return TupleType(found.items, records.pop())
+    return kind
+
+
+def convert(f: Emitter, value: Value, kind: ValueType) -> str:
+    """A value as it is held by a variable of a kind that it was unified into."""
+    if value.kind == UNKNOWN:
+        return f.zero(kind)
+    if kind == TRUTH:
+        return f"as_int({truth(f, value)})"
+    if value.kind == NONE_TYPE or join(value.kind, kind):
+        return f.held(value)
+    if isinstance(value.kind, OptionalType):
+        result = f.temp(value.code)
+        with f.block(f"if {result} != {c.NONE}"):
+            f.emit(f"{result} = {convert(f, Value(result, value.kind.kind), kind)}")
+        return result
+    if value.kind == CARDS and without_none(kind) == CARDS_REF:
+        return f"({f.held(Value('', TupleType((CARDS,)), parts=(value,)))} + {c.ITEMS})"
+    if is_zone(value.kind):  # it is listed when it is used, as it may change until then
+        return value.code
+    if value.kind == CARDS_REF:
+        result = f.temp(value.code)
+        with f.block(f"if not {is_among(f, Value(result, INT), f.image.addresses(HAND))}"):
+            f.emit(f"{result} = hand_to_list(m, {result}, {f.site()})")
+        return result
+    return f.held(
+        materialise(f, value) if isinstance(value.kind, ChoiceType) else copy_of(f, value)
+    )
+
+
+class BranchValue:
+    """A value that is given on each of several paths."""
+
+    def __init__(self, f: Emitter, what: str = "this value") -> None:
+        self._f, self._what = f, what
+        self._name = f.name()
+        self._paths: list[tuple[AbstractContextManager[None], Value]] = []
+        self.kind: ValueType = UNKNOWN
+
+    def take(self, value: Value, otherwise: ValueType | None = None) -> None:
+        f = self._f
+        kind = common_type(f, self.kind, value.kind) or otherwise
+        if kind is None:
+            raise f.clash(self.kind, value.kind, self._what)
+        self.kind = kind
+        self._paths.append((f.later(), value))
+
+    def finish(self) -> Value:
+        f = self._f
+        for room, value in self._paths:
+            with room:
+                f.emit(f"{self._name} = {convert(f, value, self.kind)}")
+        return Value(self._name, self.kind)
+
+
+def if_else(f: Emitter, test: str, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
+    if test in ("True", "False"):
+        return yes() if test == "True" else no()
+    result = BranchValue(f)
+    for header, path in ((f"if {test}", yes), ("else", no)):
+        with f.block(header):
+            result.take(path())
+    return result.finish()
+
+
+def dispatch(f: Emitter, value: Value, path: Callable[[Any], Value]) -> Value:
+    """A path for each constant that a choice could be."""
+    value = require_value(f, value)
+    if value.known or not isinstance(value.kind, ChoiceType):
+        return path(value.constant) if value.known else value
+    result = BranchValue(f)
+    for index, choice in enumerate(value.kind.values):
+        with f.block(f"{'elif' if index else 'if'} {f.scalar(value)} == {f.image.cell(choice)}"):
+            result.take(path(from_symbol(choice)))
+    with f.block("else"):
+        result.take(Value("0", UNKNOWN))
+    return result.finish()

@@ -1,0 +1,322 @@
+"""Comparisons, with Python's meaning or not at all."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections import Counter
+from collections.abc import Callable, Set
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend.emit.access import (
+    as_iterable,
+    card_code,
+    cards_code,
+    dict_columns,
+    int_code,
+    is_sequence,
+    item_type,
+    number_code,
+    read_item,
+    truth,
+    tuple_items,
+)
+from kibitz.compiler.frontend.emit.cursors import visit
+from kibitz.compiler.frontend.emit.emitter import CompileError, Emitter
+from kibitz.compiler.frontend.emit.invocation import call
+from kibitz.compiler.frontend.emit.lookup_tables import (
+    can_tabulate,
+    is_among,
+    materialise,
+    require_value,
+    tabulate,
+)
+from kibitz.compiler.frontend.emit.loops import with_form
+from kibitz.compiler.frontend.types import (
+    BOOL,
+    CARDS,
+    HAND,
+    INT,
+    NONE_TYPE,
+    RANGE,
+    STATIC,
+    TEXT,
+    TRUTH,
+    UNKNOWN,
+    ZONE,
+    DictType,
+    DictViewType,
+    Form,
+    SequenceType,
+    TupleType,
+    Value,
+    describe,
+    is_card_group,
+    is_mixed,
+    is_scalar,
+    is_set,
+    is_text,
+    is_zone,
+    may_be_float,
+    without_none,
+)
+from kibitz.compiler.frontend.unification import join
+from kibitz.engine.components.cards import Card
+from kibitz.engine.model.types import (
+    BoolType,
+    CardType,
+    ChoiceType,
+    ListType,
+    OptionalType,
+    ValueType,
+)
+
+_ORDERED_FORMS = Form.LIST, Form.TUPLE, Form.DEQUE
+_ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+_IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+def comparison(f: Emitter, op: ast.cmpop, left: Value, right: Value) -> str:
+    match op:
+        case ast.Eq() | ast.NotEq():
+            code = _equal(f, left, right)
+        case ast.Is() | ast.IsNot():
+            code = _identical(f, left, right)
+        case ast.In() | ast.NotIn():
+            code = _contains(f, right, left)
+        case _:
+            return compare_order(f, _ORDER[type(op)], left, right)
+    return negate(code) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else code
+
+
+def negate(test: str) -> str:
+    return {"True": "False", "False": "True"}.get(test, f"(not {test})")
+
+
+def _incomparable(f: Emitter, one: ValueType, other: ValueType) -> CompileError:
+    kinds = without_none(one), without_none(other)
+    hint = (
+        "; use one of the card's attributes" if f.image.card in kinds else "; make them of one kind"
+    )
+    if TEXT in kinds:
+        hint = "; such text can only be said, so compare what it is made from"
+    return f.error(f"{describe(one)} can't be compared with {describe(other)}{hint}")
+
+
+# Equality
+
+
+def _equal(f: Emitter, left: Value, right: Value) -> str:
+    one, other = left.kind, right.kind
+    if is_scalar(one) and is_scalar(other) and join(one, other):
+        if left.known and right.known:
+            return repr(bool(left.constant == right.constant))
+        return f"({f.scalar(left)} == {f.scalar(right)})"
+    if NONE_TYPE in (one, other):
+        return _identical(f, left, right)
+    if isinstance(other, OptionalType) and not isinstance(one, OptionalType):
+        return _equal(f, right, left)
+    if isinstance(one, OptionalType):
+        result = f.temp(_identical(f, right, f.constant(None)))
+        with f.block(f"if {left.code} != {c.NONE}"):
+            f.emit(f"{result} = {_equal(f, Value(left.code, one.kind), right)}")
+        return result
+    if UNKNOWN in (one, other):
+        return "(False)"
+    if may_be_float(one) or may_be_float(other):
+        left, right = (left, right) if may_be_float(one) else (right, left)
+        if not is_mixed(right.kind):
+            return f"(compare_numbers({number_code(f, left)}, {number_code(f, right)}) == 0)"
+        return f"({right.code} < {c.SYMBOLS} and compare_numbers({left.code}, {right.code}) == 0)"
+    if is_zone(one) and is_zone(other):
+        return f"({left.code} == {right.code})"
+    left, right = _as_tuple(f, left), _as_tuple(f, right)
+    if is_card_group(left.kind) and is_card_group(right.kind):
+        return f"bits_equal({cards_code(f, left)}, {cards_code(f, right)})"
+    if isinstance(one, DictType) or isinstance(other, DictType):
+        tables = [as_iterable(f, value) for value in (left, right)]
+        if all(isinstance(table.kind, DictType) for table in tables):
+            lists = (column for table in tables for column in dict_columns(f, table))
+            counts = all(getattr(table.kind, "factory", None) is Counter for table in tables)
+            return truth(f, call(f, prelude.same_counts if counts else prelude.same_pairs, *lists))
+    if is_set(one) and is_set(other):
+        return f"((m[{left.code}] == m[{right.code}]) & {compare_order(f, '<=', left, right)})"
+    if _form(left.kind) not in _ORDERED_FORMS or _form(left.kind) != _form(right.kind):
+        raise _incomparable(f, one, other)
+    return f"({_first_difference(f, left, right, lambda a, b: '1')} == 0)"
+
+
+def _identical(f: Emitter, left: Value, right: Value) -> str:
+    if NONE_TYPE in (left.kind, right.kind):
+        other = left if right.kind == NONE_TYPE else right
+        if other.kind == TRUTH:
+            raise f.error(f"{TRUTH} can only be tested with `if`; test each part for None")
+        if isinstance(other.kind, OptionalType):
+            return f"({other.code} == {c.NONE})"
+        return "(False)" if other.kind == UNKNOWN else repr(other.kind == NONE_TYPE)
+    kinds = {without_none(left.kind), without_none(right.kind)} - {UNKNOWN}
+    if not all(
+        is_zone(kind) or isinstance(kind, ChoiceType | BoolType | ListType) for kind in kinds
+    ):
+        raise f.error("`is` can't be compiled for these; compare them with ==")
+    if len(kinds) > 1 and all(is_mixed(kind) or kind == BOOL for kind in kinds):
+        if left.known and right.known:
+            return repr(left.constant is right.constant)
+        if BOOL in kinds or not isinstance(join(*kinds), ChoiceType):  # they share a number
+            raise f.error("`is` can't be compiled for these; compare them with ==")
+    if any(isinstance(kind, ListType) for kind in kinds):
+        return f"({left.code} == {right.code})"
+    return _equal(f, left, right)
+
+
+def _as_tuple(f: Emitter, value: Value) -> Value:
+    is_record = isinstance(value.kind, ChoiceType) and isinstance(value.kind.values[0], tuple)
+    return materialise(f, value) if is_record else require_value(f, value)
+
+
+def _form(kind: ValueType) -> Form | None:
+    if isinstance(kind, TupleType | ListType):
+        return Form.TUPLE if isinstance(kind, TupleType) else Form.LIST
+    return kind.form if isinstance(kind, SequenceType) else None
+
+
+def _first_difference(
+    f: Emitter, left: Value, right: Value, sign: Callable[[Value, Value], str]
+) -> str:
+    """The sign of the first items that differ, or else how much longer the left is."""
+    result = f.temp("0")
+
+    def compare(a: Value, b: Value) -> None:
+        with f.block(f"if not {_equal(f, a, b)}"):
+            f.emit(f"{result} = {sign(a, b)}")
+
+    if isinstance(left.kind, TupleType) and isinstance(right.kind, TupleType):
+        for pair in zip(tuple_items(f, left), tuple_items(f, right), strict=False):
+            with f.block(f"if {result} == 0"):
+                compare(*pair)
+        return f"({result} or {len(left.kind.items) - len(right.kind.items)})"
+    left, right, index = as_iterable(f, left), as_iterable(f, right), f.temp("0")
+    with f.block(f"while {result} == 0 and {index} < min(m[{left.code}], m[{right.code}])"):
+        compare(read_item(f, left, index), read_item(f, right, index))
+        f.emit(f"{index} = {index} + 1")
+    return f.temp(f"{result} or m[{left.code}] - m[{right.code}]")
+
+
+# Order
+
+
+def compare_order(f: Emitter, op: str, left: Value, right: Value) -> str:
+    """`left op right`, for one of <, <=, > and >=."""
+    left, right = _as_tuple(f, left), _as_tuple(f, right)
+    one, other = left.kind, right.kind
+    if UNKNOWN in (one, other):
+        return "(False)"
+    if is_card_group(one) or is_set(one):
+        smaller, larger = (left, right) if "<" in op else (right, left)
+        return _is_subset(f, smaller, larger, strictly="=" not in op)
+    if may_be_float(one) or may_be_float(other):
+        return f"(compare_numbers({number_code(f, left)}, {number_code(f, right)}) {op} 0)"
+    if isinstance(one, CardType) and isinstance(other, CardType):
+        if any(map(_has_own_order, {type(card) for card in one.values})):
+            return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
+        return f"({f.scalar(left)} {op} {f.scalar(right)})"
+    if type(one) is ChoiceType and type(other) is ChoiceType and can_tabulate(left, right):
+        try:
+            return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
+        except CompileError:
+            raise f.error(f"{describe(one)} has no order; compare a number from it") from None
+    if all(kind in (INT, BOOL) or is_mixed(kind) for kind in (one, other)):
+        if left.known and right.known:
+            return repr(_IN_PYTHON[op](left.constant, right.constant))
+        return f"({int_code(f, left)} {op} {int_code(f, right)})"
+    if _form(one) not in _ORDERED_FORMS or _form(one) != _form(other):
+        raise _incomparable(f, one, other)
+
+    def sign(a: Value, b: Value) -> str:
+        try:
+            return f"-1 if {compare_order(f, '<', a, b)} else 1"
+        except CompileError:  # CPython too objects only if it comes to these
+            f.ensure("False", c.WRONG_TYPE)
+            return "0"
+
+    return f"({_first_difference(f, left, right, sign)} {op} 0)"
+
+
+def _has_own_order(cls: type) -> bool:
+    names = "__lt__", "__le__", "__gt__", "__ge__"
+    return any(getattr(cls, name) is not getattr(Card, name) for name in names)
+
+
+def _is_subset(f: Emitter, smaller: Value, larger: Value, strictly: bool) -> str:
+    if is_card_group(smaller.kind) and is_card_group(larger.kind):
+        if strictly:
+            raise f.error("cards compare only with <= and >=; to count them, use len(...)")
+        return f"(not any_bit(bits_minus({cards_code(f, smaller)}, {cards_code(f, larger)})))"
+    if not (is_set(smaller.kind) and is_set(larger.kind)):
+        raise _incomparable(f, smaller.kind, larger.kind)
+    inside = call(f, prelude.issubset, with_form(smaller, Form.LIST), with_form(larger, Form.LIST))
+    return f"({truth(f, inside)} & (m[{smaller.code}] + {int(strictly)} <= m[{larger.code}]))"
+
+
+# Membership
+
+
+def _contains(f: Emitter, group: Value, item: Value) -> str:
+    group = require_value(f, group)
+    if is_text(group.kind):
+        if not can_tabulate(group, item := require_value(f, item)):
+            raise f.error(
+                f"`in` can't look for {describe(item.kind)} in {describe(group.kind)}; use a list"
+            )
+        return truth(f, tabulate(f, operator.contains, group, item))
+    if group.known and is_scalar(item.kind) and _is_small_collection(group.constant):
+        return is_among(f, item, group.constant)
+    if type(group.kind) is ChoiceType and item.known:
+        return truth(f, tabulate(f, operator.contains, group, item))
+    group = as_iterable(f, group)
+    if group.kind in (CARDS, HAND, ZONE) and item.kind == without_none(item.kind):
+        return f"any_bit(bits_and({cards_code(f, group)}, bit_range(m, {card_code(f, item)}, 1)))"
+    if group.kind == RANGE and item.kind == INT and group.code.endswith(", 1)"):
+        return f"({group.code}[0] <= {item.code} < {group.code}[1])"
+    if group.kind in (STATIC, TEXT):
+        raise f.error(f"`in` can't look into {group.kind}; use a list")
+    if isinstance(group.kind, DictType) or (
+        isinstance(group.kind, DictViewType) and group.kind.name == "keys"
+    ):
+        group = dict_columns(f, group)[0]
+    return f"({index_of(f, group, item)} >= 0)"
+
+
+def index_of(f: Emitter, items: Value, wanted: Value) -> str:
+    """The index of the first equal item, or -1."""
+    kind, wanted = item_type(f, items.kind), f.kept(wanted)
+    if is_sequence(items.kind) and is_scalar(kind) and is_scalar(wanted.kind):
+        if not join(kind, wanted.kind):
+            raise _incomparable(f, wanted.kind, kind)
+        find = "find_card" if isinstance(without_none(kind), CardType) else "find"
+        return f.temp(f"{find}(m, {items.code}, {f.scalar(wanted)})")
+    found, index = f.temp("-1"), f.temp("0")
+
+    def look(item: Value) -> None:
+        with f.block(f"if {_equal(f, wanted, item)}"):
+            f.emit(f"{found} = {index}")
+            f.emit("break")
+        f.emit(f"{index} = {index} + 1")
+
+    visit(f, items, look)
+    return found
+
+
+def _is_small_collection(constant: Any) -> bool:
+    return (
+        isinstance(constant, dict | Set | list | tuple | range)
+        and len(constant) < 1e4
+        and not any(isinstance(item, float) for item in constant)
+    )

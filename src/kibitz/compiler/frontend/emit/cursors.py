@@ -1,0 +1,261 @@
+"""Going through a value's items, with what Python does if the value changes meanwhile."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend.analysis.desugar import Role
+from kibitz.compiler.frontend.emit.access import (
+    as_iterable,
+    cards_code,
+    dict_columns,
+    is_sequence,
+    length,
+    read_item,
+)
+from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.invocation import call_rule
+from kibitz.compiler.frontend.emit.lookup_tables import load, mark_of_pile, require_value
+from kibitz.compiler.frontend.types import (
+    CARDS,
+    HAND,
+    INT,
+    PILE,
+    RANGE,
+    UNKNOWN,
+    UNREACHED,
+    ZONE,
+    DictType,
+    DictViewType,
+    Form,
+    IteratorType,
+    SequenceType,
+    Value,
+    describe,
+    is_set,
+)
+from kibitz.engine import limits
+from kibitz.engine.analysis.source import LOADER
+from kibitz.engine.model.types import ListType
+
+Body = Callable[[Value], None]
+SEATS = Value(f"(0, assume_int32(m[{c.PLAYERS}]), 1)", RANGE)
+
+
+class Cursor(NamedTuple):
+    """`step` emits a test for another item, and the body under it. The body ends in a jump."""
+
+    step: Callable[[Body], None]
+    guards: Sequence[Callable[[], None]] = ()  # to call once the whole loop has been emitted
+
+
+def emit_loop(f: Emitter, items: Cursor, body: Body) -> None:
+    def lap(item: Value) -> None:
+        body(item)
+        f.emit("continue")
+
+    with f.block("while True"):
+        items.step(lap)
+        f.emit("break")
+    for guard in items.guards:
+        guard()
+
+
+def visit(f: Emitter, value: Value, body: Body) -> None:
+    emit_loop(f, cursor_over(f, value), body)
+
+
+def cursor_over(f: Emitter, value: Value, *, backwards: bool = False) -> Cursor:
+    value = as_iterable(f, value)
+    kind = value.kind
+    if kind == UNKNOWN:
+        return _cursor_while(f, "False", lambda: UNREACHED)
+    if isinstance(kind, DictType | DictViewType):
+        return _over_dict(f, value, backwards)
+    if backwards and (
+        kind in (CARDS, HAND, ZONE) or is_set(kind) or isinstance(kind, IteratorType)
+    ):
+        raise f.error(f"{describe(kind)} can't be reversed; put it in list(...) or sorted(...)")
+    if isinstance(kind, IteratorType):
+        return _over_generator(f, value, kind)
+    if kind == ZONE:
+        either = SequenceType(f.image.card, Form.ANY, frozen=True, or_holder=True)
+        return cursor_over(f, require_value(f, Value(value.code, either)))
+    if kind in (CARDS, HAND):
+        return _over_cards(f, value)
+    if kind == RANGE:
+        return _over_range(f, value, backwards)
+    if not is_sequence(kind):
+        hint = "use range(...)" if kind == INT else "use a list, a tuple or a range"
+        raise f.error(f"{describe(kind)} can't be looped over; {hint}")
+    require_order(f, value)
+    if is_set(kind) and not value.known:
+        return _over_set(f, value, kind)
+    return _over_list(f, value, backwards)
+
+
+def require_order(f: Emitter, value: Value) -> None:
+    scope = f.function.__globals__  # see engine/analysis/ordered_sets.py
+    if is_set(value.kind) and LOADER not in scope and scope is not vars(prelude):
+        raise f.error("a set has a fixed order only in the game's folder; move this file there")
+
+
+def zip_cursors(f: Emitter, sources: Sequence[Cursor], strict: str) -> Cursor:
+    """Each source is asked in turn, so an item taken before one that has run out is lost."""
+
+    def step(body: Body, taken: Sequence[Value] = ()) -> None:
+        if len(taken) == len(sources):
+            body(f.tuple_of(taken))
+            return
+        sources[len(taken)].step(lambda item: step(body, [*taken, f.kept(item)]))
+        if strict != "False":
+            with f.block(f"if {strict}"):
+                if taken:
+                    f.ensure("False", c.BAD_INDEX)
+                for other in () if taken else sources[1:]:
+                    other.step(lambda _: f.ensure("False", c.BAD_INDEX))
+
+    return Cursor(step, [guard for source in sources for guard in source.guards])
+
+
+def post_increment(f: Emitter, counter: str, step: str = "1") -> str:
+    """Advance a counter, and give what it was."""
+    before = f.temp(counter)
+    f.emit(f"{counter} = {counter} + {step}")
+    return before
+
+
+def _cursor_while(
+    f: Emitter, more: str, take: Callable[[], Value], check: Callable[[], None] = lambda: None
+) -> Cursor:
+    def step(body: Body) -> None:
+        check()
+        with f.block(f"if {more}"):
+            body(take())
+
+    return Cursor(step)
+
+
+def _prepay_fuel(f: Emitter, count: object, *, is_short: bool = True) -> Callable[[], None]:
+    """A loop pays for all its items as it begins. One that is short, with none inside, is free."""
+    f.labours += 1
+    room, before, place = f.later(), f.labours, f.place
+
+    def pay() -> None:
+        if f.labours > before or not is_short:
+            place_after, f.place = f.place, place
+            with room:
+                f.spend(count)
+            f.place = place_after
+
+    return pay
+
+
+def _over_generator(f: Emitter, value: Value, kind: IteratorType) -> Cursor:
+    state, item = f.temp(value.code), kind.item
+    if kind.or_list:
+        item = f.joined(item, kind.or_list.item, "a generator's items")
+        with f.block(f"if m[{state}] != {c.GENERATOR}"):
+            made = call_rule(f, prelude.iterate, [Value(state, kind.or_list)], {}, Role.ITERATOR)
+            f.emit(f"{state} = {made.code}")
+
+    def check() -> None:
+        f.changes += 1
+        f.take_step()
+
+    more = f"advance(m, {state}, {f.site()})"
+    return _cursor_while(f, more, lambda: load(f, f"{state} + {c.YIELDED}", item), check)
+
+
+def _over_cards(f: Emitter, value: Value) -> Cursor:
+    rest = f.temp(cards_code(f, value))
+    pay = _prepay_fuel(f, f"popcount({rest})")
+
+    def take() -> Value:
+        found = f.temp(f"card_of_bit(m, lowest_bit({rest}))")
+        f.emit(f"{rest} = clear_lowest({rest})")
+        return Value(found, f.image.card)
+
+    return _cursor_while(f, f"any_bit({rest})", take)._replace(guards=[pay])
+
+
+def _over_range(f: Emitter, value: Value, backwards: bool) -> Cursor:
+    bounds = f.temp(value.code)
+    at, stop, step = (f.temp(f"{bounds}[{part}]") for part in range(3))
+    more = f"({at} < {stop} if {step} > 0 else {at} > {stop})"
+    if backwards:
+        last = f"{at} + ({length(f, Value(bounds, RANGE))} - 1) * {step}"
+        f.emit(f"{at}, {stop}, {step} = {last}, {at} - {step}, -{step}")
+    elif value.code.endswith(", 1)"):
+        more = f"{at} < {stop}"
+
+    def take() -> Value:
+        return Value(post_increment(f, at, step), INT)
+
+    if value.code == SEATS.code:
+        return _cursor_while(f, more, take)._replace(guards=[_prepay_fuel(f, f"m[{c.PLAYERS}]")])
+    return _cursor_while(f, more, take, f.take_step)
+
+
+def _over_set(f: Emitter, value: Value, kind: SequenceType) -> Cursor:
+    """As in CPython, a loop visits the items that the set had when it began."""
+    first, count = f.temp(f"share(m, {value.code})"), f.temp(f"m[{value.code}]")
+    index, stride = f.temp("0"), f.image.stride(kind)
+    f.spend(count)
+    return _cursor_while(
+        f,
+        f"{index} < {count}",
+        lambda: load(f, f"{first} + {post_increment(f, index)} * {stride}", kind.item),
+    )
+
+
+def _over_dict(f: Emitter, value: Value, backwards: bool) -> Cursor:
+    view = value.kind if isinstance(value.kind, DictViewType) else None
+    keys, values = dict_columns(f, value)
+    first, count = f.temp(f"share(m, {keys.code})"), f.temp(f"m[{keys.code}]")
+    done, stride = f.temp("0"), f.image.stride(keys.kind)
+    f.spend(count)
+
+    def check() -> None:
+        f.emit(f"check_keys(m, {keys.code}, {first}, {count}, {stride}, {f.site()})")
+
+    def take() -> Value:
+        index = post_increment(f, done)
+        index = f"({count} - 1 - {index})" if backwards else index
+        if view and view.name == "items":
+            return f.tuple_of([read_item(f, keys, index), read_item(f, values, index)])
+        return read_item(f, values if view and view.name == "values" else keys, index)
+
+    return _cursor_while(f, f"{done} < {count}", take, check)
+
+
+def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
+    kind, changes = value.kind, f.changes
+    items = value if value.known else Value(f.temp(f.held(value)), kind)
+    end = len(value.constant) if value.known else f"m[{items.code}]"
+    index = f.temp(f"{end} - 1" if backwards else "0")
+    most = len(value.constant) if value.known else kind.size if isinstance(kind, ListType) else None
+    pay = _prepay_fuel(f, end, is_short=kind == PILE or (most is not None and most <= limits.CARDS))
+    mark = mark_of_pile(f, items, by_place=False) if kind == PILE else None
+    room, site = f.later(), f.site()
+    is_deque = isinstance(kind, SequenceType) and kind.form is Form.DEQUE and not value.known
+    edits = f.temp(f"m[{items.code} - 1]") if is_deque else None
+
+    def check() -> None:
+        if edits:
+            spent = f"({index} < 0) | " * backwards  # CPython then looks no further
+            f.ensure(f"{spent}(m[{items.code} - 1] == {edits})", c.RESIZED)
+
+    def take() -> Value:
+        return read_item(f, items, post_increment(f, index, "-1" if backwards else "1"), mark)
+
+    def guard() -> None:
+        if kind == PILE and f.changes > changes:  # a loop may move the cards that it visits
+            with room:
+                f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
+
+    more = f"0 <= {index} < {end}" if backwards else f"{index} < {end}"
+    return _cursor_while(f, more, take, check)._replace(guards=[guard, pay])

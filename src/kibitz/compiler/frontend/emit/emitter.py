@@ -1,0 +1,375 @@
+"""The state of one function while it is rewritten: its output, its variables and its faults."""
+
+from __future__ import annotations
+
+import ast
+import itertools
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from types import FunctionType
+from typing import Any, NamedTuple, Protocol
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.analysis.desugar import FunctionSource
+from kibitz.compiler.frontend.layout import MemoryLayout
+from kibitz.compiler.frontend.types import (
+    BOOL,
+    CARDS,
+    RANGE,
+    STATIC,
+    UNKNOWN,
+    BoxType,
+    DictType,
+    DictViewType,
+    IteratorType,
+    SequenceType,
+    TupleType,
+    Value,
+    describe,
+    without_none,
+)
+from kibitz.compiler.frontend.unification import join
+from kibitz.compiler.runtime.position_marks import UNMARKED
+from kibitz.engine.analysis.source import located
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.types import CardType, OptionalType, ValueType
+
+USES_MARKS = "takes chosen cards from a pile"  # a switch
+_TEMPORARY = re.compile(r"t\d+")
+_Lines = list["str | _Lines"]
+
+
+class CompileError(RulesError):
+    """Rules that run in CPython but can't be compiled, or would run differently."""
+
+
+class RulesLine(NamedTuple):
+    file: str
+    line: int
+
+
+class Specialisation(NamedTuple):
+    name: str
+    returns: ValueType
+    changes: bool  # whether it may change the game
+    labours: bool  # whether it has a loop, or calls what has
+    recursive: bool = False  # whether the caller is within it
+
+
+class Evaluated(ast.expr):
+    """A value that has been worked out, where a tree is wanted."""
+
+    def __init__(self, value: Value) -> None:
+        super().__init__()
+        self.value = value
+
+
+class FeatureFlags:
+    """Constants that say whether the game ever does something, which is known only at the end.
+
+    Code that serves it tests the constant, and so is optimised away in the games that do not.
+    """
+
+    def __init__(self) -> None:
+        self._names: dict[object, str] = {}
+        self._on: set[object] = set()
+
+    def name(self, feature: object) -> str:
+        return self._names.setdefault(feature, f"EVER_{len(self._names)}")
+
+    def turn_on(self, feature: object) -> None:
+        self._on.add(feature)
+
+    @property
+    def any_on(self) -> bool:
+        return bool(self._on)
+
+    @property
+    def source(self) -> str:
+        return "\n".join(f"{name} = {key in self._on}" for key, name in self._names.items())
+
+
+class ProgramContext(Protocol):
+    """What a function needs from the program around it."""
+
+    image: MemoryLayout
+    switches: FeatureFlags
+    contents: dict[object, ValueType]  # what has been stored in the lists of each origin
+
+    def routine(
+        self, source: FunctionSource, arguments: Mapping[str, Value], caller: RulesLine
+    ) -> Specialisation: ...
+    def is_within(self, function: FunctionType) -> bool: ...
+    def is_recursive(self, function: FunctionType) -> bool: ...
+    def continuation(self, method: FunctionType) -> int: ...
+    def site(self, place: RulesLine) -> int: ...
+
+
+class Emitter:
+    """Generated glue uses this as it is. `names` and `statements` extend it."""
+
+    def __init__(self, linker: ProgramContext, function: FunctionType, *, read_only: bool) -> None:
+        self.linker = linker
+        self.read_only = read_only  # whether this runs as a check, a range or a score
+        self.image = linker.image
+        self.scopes: list[Scope] = []  # of comprehensions and lambdas
+        self.changes = 0  # counts the places so far where the game may change
+        self.labours = 0  # counts the loops so far, and the calls of what has any
+        self._lines: _Lines = []
+        self._depth = 1
+        self._names = itertools.count()
+        self.blame(function)
+
+    def value(self, node: ast.expr) -> Value:
+        """Emit the code for an expression."""
+        if isinstance(node, Evaluated):
+            return node.value
+        raise NotImplementedError
+
+    def test(self, node: ast.expr) -> str:
+        """Emit the code for an expression of which only the truth matters."""
+        raise NotImplementedError
+
+    def variable(self, name: ast.Name) -> Value | None:
+        """What a name refers to, if anything."""
+        raise NotImplementedError
+
+    def captured(self, name: ast.Name) -> Value | None:
+        """The same, as an inner function takes it: in a box, if it may be assigned meanwhile."""
+        raise NotImplementedError
+
+    def peek(self, name: ast.Name) -> Value | None:
+        """What kind of thing a variable holds, if the name is one. It emits nothing."""
+        raise NotImplementedError
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        raise NotImplementedError
+
+    def origin(self) -> object:
+        """Something that stands for the list which is being made here, on every pass."""
+        return object()
+
+    # Output
+
+    def emit(self, code: str) -> None:
+        self._lines.append("    " * self._depth + code)
+
+    def name(self) -> str:
+        return f"t{next(self._names)}"
+
+    def temp(self, code: str) -> str:
+        """Evaluate now, since memory may change before the result is used."""
+        name = self.name()
+        self.emit(f"{name} = {code}")
+        return name
+
+    @contextmanager
+    def block(self, header: str) -> Iterator[None]:
+        self.emit(f"{header}:")
+        self._depth += 1
+        start = len(self._lines)
+        try:
+            yield
+        finally:
+            if not any(isinstance(line, str) for line in self._lines[start:]):
+                self.emit("pass")
+            self._depth -= 1
+
+    def later(self) -> AbstractContextManager[None]:
+        """Keep room here, for code to be emitted once the kinds that follow are known."""
+        room: _Lines = []
+        self._lines.append(room)
+        return self._emitting(room, self._depth)
+
+    @contextmanager
+    def _emitting(self, lines: _Lines, depth: int) -> Iterator[None]:
+        before, self._lines, self._depth = (self._lines, self._depth), lines, depth
+        try:
+            yield
+        finally:
+            self._lines, self._depth = before
+
+    @property
+    def text(self) -> str:
+        return "\n".join(_flatten(self._lines))
+
+    # Faults
+
+    def blame(self, function: Any) -> None:
+        """Faults in what follows belong to this function."""
+        self.function: FunctionType = function
+        self.place = RulesLine(function.__code__.co_filename, function.__code__.co_firstlineno)
+
+    def error(self, message: str) -> CompileError:
+        return CompileError(*located(*self.place, message).args)
+
+    def site(self, fault: int = 0) -> int:
+        return self.linker.site(self.place) + fault
+
+    def ensure(self, condition: str, fault: int) -> None:
+        if condition != "True":
+            self.emit(f"ensure(m, {condition}, {self.site(fault)})")
+
+    def take_step(self) -> None:
+        """Pay for a lap or a call that may be repeated without end."""
+        is_ours = self.function.__globals__.get("__name__", "").startswith("kibitz.compiler")
+        self.spend(1 if is_ours else c.FUEL_PER_STEP)
+
+    def spend(self, fuel: object) -> None:
+        self.labours += 1
+        self.emit(f"m[{c.FUEL}] -= {fuel}")
+        self.ensure(f"m[{c.FUEL}] >= 0", c.OUT_OF_FUEL)
+
+    def require_writable(self) -> None:
+        if self.read_only:
+            self.ensure("False", c.READ_ONLY)
+
+    def change(self) -> None:
+        """Call this before emitting anything that changes the game."""
+        self.require_writable()
+        self.changes += 1
+
+    # Values
+
+    def constant(self, value: Any) -> Value:
+        try:
+            kind, cells = self.image.constant(value)
+        except RulesError as error:
+            raise self.error(str(error)) from None
+        if kind == CARDS:
+            return Value(f"load_bits(m, {self.image.intern(cells)})", kind, value)
+        code = repr(value) if kind == BOOL else f"({', '.join(map(str, cells))})"
+        return Value(code, kind, value)
+
+    def kept(self, value: Value) -> Value:
+        """A value that later assignments can't alter."""
+        if value.known or value.parts is not None or _TEMPORARY.fullmatch(value.code):
+            return value
+        return Value(self.temp(self.held(value)), value.kind)
+
+    def tuple_of(self, items: Sequence[Value], record: type | None = None) -> Value:
+        if not record and all(item.known and item.kind != STATIC for item in items):
+            return self.constant(tuple(item.constant for item in items))
+        parts = tuple(map(self.kept, items))
+        return Value("", TupleType(tuple(item.kind for item in items), record), parts=parts)
+
+    def held(self, value: Value) -> str:
+        """A value in the form in which variables hold it."""
+        if value.kind == STATIC:
+            raise self.error(
+                f"{STATIC} can be called or passed to a helper, but not kept; use a method"
+            )
+        if value.parts is None:
+            return f"as_int({value.code})" if value.kind == BOOL else value.code
+        widths = [self.image.width(part.kind) for part in value.parts]
+        address = self.temp(f"new_list(m, {len(widths)}, {sum(widths)}, {self.site()})")
+        offsets = itertools.accumulate(widths, initial=c.ITEMS)
+        for part, offset in zip(value.parts, offsets, strict=False):
+            self.save(f"{address} + {offset}", part)
+        return address
+
+    def scalar(self, value: Value) -> str:
+        """As `held`, but a card loses any mark of where it lay, so that equal values are equal."""
+        if value.known or not isinstance(without_none(value.kind), CardType):
+            return self.held(value)
+        return f"({value.code} & ({UNMARKED} if {self.linker.switches.name(USES_MARKS)} else -1))"
+
+    def save(self, cell: str, value: Value) -> None:
+        if value.kind == RANGE:
+            self.emit(f"m[{cell}], m[{cell} + 1], m[{cell} + 2] = {value.code}")
+        elif value.kind == CARDS:
+            self.emit(f"store_bits(m, {cell}, {value.code})")
+        else:
+            self.emit(f"m[{cell}] = {self.held(value)}")
+
+    def new_box(self, kind: ValueType) -> str:
+        """A box is a list, which is empty until its variable has a value."""
+        return f"new_list(m, 0, {self.image.width(kind)}, {self.site()})"
+
+    def fill_box(self, box: str, value: Value) -> None:
+        self.emit(f"m[{box}] = 1")
+        self.save(f"{box} + {c.ITEMS}", value)
+
+    def zero(self, kind: ValueType) -> str:
+        """Some value of this kind, for a variable that has none yet."""
+        return (
+            "bit_range(m, 0, 0)" if kind == CARDS else "(0, 0, 1)" if kind == RANGE else str(c.NONE)
+        )
+
+    # Kinds
+
+    def joined(self, one: ValueType, other: ValueType, what: str) -> ValueType:
+        kind = join(one, other)
+        if kind is None:
+            raise self.clash(one, other, what)
+        return kind
+
+    def clash(self, one: ValueType, other: ValueType, what: str) -> CompileError:
+        hint = "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
+        if isinstance(one, IteratorType) != isinstance(other, IteratorType):
+            hint = "put the generator in list(...)"
+        kinds = f"{describe(one)} and {describe(other)}"
+        if describe(one) == describe(other):
+            kinds = f"{describe(one)} of one kind and {describe(other)} of another"
+        return self.error(f"{what} can't be both {kinds}; {hint}")
+
+    def current(self, kind: ValueType, depth: int = 0) -> ValueType:
+        """A kind, with all that its lists are by now known to hold."""
+        if depth > 8:
+            raise self.error("a list can't hold lists without end; keep to one kind")
+        match kind:
+            case SequenceType():
+                item = kind.item
+                for origin in kind.origins:
+                    stored = self.linker.contents.get(origin, UNKNOWN)
+                    item = self.joined(item, stored, "a list's items")
+                return replace(kind, item=self.current(item, depth + 1))
+            case TupleType():
+                return replace(kind, items=tuple(self.current(i, depth + 1) for i in kind.items))
+            case DictType():
+                keys: Any = self.current(kind.keys, depth)
+                values: Any = self.current(kind.values, depth)
+                return replace(kind, keys=keys, values=values)
+            case OptionalType() | BoxType():
+                return replace(kind, kind=self.current(kind.kind, depth))
+            case DictViewType():
+                table: Any = self.current(kind.table, depth)
+                return replace(kind, table=table)
+            case IteratorType():
+                listed: Any = kind.or_list and self.current(kind.or_list, depth)
+                return IteratorType(self.current(kind.item, depth + 1), listed)
+        return kind
+
+
+class Scope(dict[str, Value]):
+    """The names that a comprehension or a lambda binds."""
+
+    def __init__(self, f: Emitter) -> None:
+        self._f, self._start = f, f.later()
+        self._bindings: dict[str, list[tuple[AbstractContextManager[None], Value]]] = {}
+        self._boxes: dict[str, str] = {}
+
+    def bind(self, name: str, value: Value) -> None:
+        self[name] = value = self._f.kept(value)
+        self._bindings.setdefault(name, []).append((self._f.later(), value))
+
+    def boxed(self, name: str) -> Value:
+        """For a generator that outlasts this lap, and then sees the name's latest value."""
+        f, value = self._f, self[name]
+        if value.known:
+            return value
+        if name not in self._boxes:
+            with self._start:
+                self._start = f.later()
+                self._boxes[name] = f.temp(f.new_box(value.kind))
+        for room, bound in self._bindings.pop(name, ()):
+            with room:
+                f.fill_box(self._boxes[name], bound)
+        return Value(self._boxes[name], BoxType(value.kind))
+
+
+def _flatten(lines: _Lines) -> Iterator[str]:
+    for line in lines:
+        yield from [line] if isinstance(line, str) else _flatten(line)

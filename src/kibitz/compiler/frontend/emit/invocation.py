@@ -1,0 +1,192 @@
+"""Calling a function that is written in Python: the designer's, or one from `library`."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from types import FunctionType
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.analysis.desugar import FunctionSource, Role, inner_source, source_of
+from kibitz.compiler.frontend.analysis.variables import free_names
+from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.types import INT, STATIC, Value
+from kibitz.engine.analysis.source import VOCABULARY, outer_names
+from kibitz.engine.errors import RulesError
+
+
+@dataclass(frozen=True, eq=False)
+class Closure:
+    """A lambda or an inner function. What it uses from around it is passed as more arguments."""
+
+    function: FunctionType  # the one that makes it
+    node: ast.FunctionDef | ast.Lambda
+    captured: Mapping[str, Value] | None = None  # as they are where it is called or passed on
+    defaults: Mapping[str, Value] = field(default_factory=dict)  # by `name=`; then also captured
+
+    @classmethod
+    def made(cls, f: Emitter, node: ast.FunctionDef | ast.Lambda) -> Closure:
+        defaults = {
+            f"{name}=": f.kept(f.value(default))
+            for name, default in _defaults(node).items()
+            if not isinstance(default, ast.Constant)
+        }
+        return cls(f.function, node, None, defaults)
+
+    def here(self, f: Emitter, own_tree: ast.AST | None = None) -> Value:
+        """From within itself, its names are those of the tree that is being rewritten."""
+        captured = self.captured
+        if captured is None:
+            found = {name.id: f.captured(name) for name in free_names(own_tree or self.node)}
+            outer = outer_names(self.function)  # which it can find for itself
+            captured = {
+                name: value
+                for name, value in found.items()
+                if value and not (name in outer and value.constant is outer[name])
+            } | dict(self.defaults)
+        return Value("", STATIC, replace(self, captured=captured))
+
+
+@dataclass(frozen=True, eq=False)
+class PackedArguments:
+    """`**keywords`, or `*arguments` that include the game, as a decorator passes them on."""
+
+    captured: Mapping[str, Value]
+    is_named: bool
+
+    def __len__(self) -> int:
+        return len(self.captured)
+
+
+def runtime_values(value: Value) -> Iterator[Value]:
+    """What an argument comes to at run time."""
+    if isinstance(value.constant, Closure | PackedArguments):
+        for inner in (value.constant.captured or {}).values():
+            yield from runtime_values(inner)
+    elif value.kind != STATIC:
+        yield value
+
+
+def map_runtime_values(value: Value, take: Callable[[Value], Value]) -> Value:
+    """An argument as its function has it, given what to make of each thing that is `passed`."""
+    if isinstance(group := value.constant, Closure | PackedArguments):
+        captured = {name: map_runtime_values(v, take) for name, v in (group.captured or {}).items()}
+        return Value("", STATIC, replace(group, captured=captured))
+    return value if value.kind == STATIC else take(value)
+
+
+def specialisation_key(value: Value) -> object:
+    """What a function's rewriting depends on, of an argument."""
+    if isinstance(group := value.constant, Closure | PackedArguments):
+        parts = ((name, specialisation_key(part)) for name, part in (group.captured or {}).items())
+        return group.node if isinstance(group, Closure) else group.is_named, *parts
+    return value.constant if value.kind == STATIC else value.kind
+
+
+def is_rules_function(function: object) -> bool:
+    if not isinstance(function, FunctionType):
+        return False
+    module = function.__globals__.get("__name__", "")  # `wraps` rewrites its __module__
+    foreign = module.partition(".")[0] in {*sys.stdlib_module_names, "numpy"}
+    return not foreign and not module.startswith(VOCABULARY)
+
+
+def call(f: Emitter, function: Any, *arguments: Value, **keywords: Value) -> Value:
+    return call_rule(f, function, arguments, keywords)
+
+
+def call_rule(
+    f: Emitter,
+    function: Any,
+    arguments: Sequence[Value],
+    keywords: Mapping[str, Value],
+    role: Role = Role.HELPER,
+) -> Value:
+    """The function is rewritten for these kinds of argument."""
+    if not isinstance(function, FunctionType | Closure):
+        why = "a decorator here gives something other than a function, such as a cache"
+        raise f.error(f"{why}; remove it")
+    try:
+        source, signature = _source_and_signature(function, role)
+        given = signature.bind(*arguments, **keywords).arguments
+    except (TypeError, RulesError) as error:
+        name = function.__name__ if isinstance(function, FunctionType) else "this function"
+        raise f.error(
+            f"{name}(): {error}{'' if ';' in str(error) else '; check the call'}"
+        ) from None
+    captured = (function.captured or {}) if isinstance(function, Closure) else {}
+    values = {name: value for name, value in captured.items() if not name.endswith("=")}
+    for name, parameter in signature.parameters.items():
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            values[name] = _pack_varargs(f, given.get(name, ()))
+        elif parameter.kind is parameter.VAR_KEYWORD:
+            values[name] = Value("", STATIC, PackedArguments(given.get(name, {}), is_named=True))
+        elif name in given or parameter.default is not Closure:
+            values[name] = given[name] if name in given else f.constant(parameter.default)
+        elif f"{name}=" in captured:
+            values[name] = captured[f"{name}="]
+        else:
+            raise f.error(f"a function that calls itself can't use this default; pass `{name}`")
+    return _call_source(f, source._replace(read_only=f.read_only), values)
+
+
+def _pack_varargs(f: Emitter, arguments: Sequence[Value]) -> Value:
+    if all(argument.kind != STATIC for argument in arguments):
+        return f.tuple_of(arguments)
+    numbered = {str(index): argument for index, argument in enumerate(arguments)}
+    return Value("", STATIC, PackedArguments(numbered, is_named=False))
+
+
+def _call_source(f: Emitter, source: FunctionSource, values: Mapping[str, Value]) -> Value:
+    values = {
+        name: map_runtime_values(v, lambda one: _with_current_type(f, one))
+        for name, v in values.items()
+    }
+    routine = f.linker.routine(source, values, f.place)
+    parts = [one for value in values.values() for one in runtime_values(value)]
+    if source.role.pauses:  # see `resuming`
+        parts = [Value(f"~{f.held(Value('', INT, parts=tuple(parts)))}", INT)]
+    codes = "".join(f", {f.held(one)}" for one in parts)
+    f.changes += routine.changes
+    f.labours += routine.labours
+    if routine.recursive:
+        f.take_step()
+        f.emit(f"m[{c.DEPTH}] += 1")
+        f.ensure(f"m[{c.DEPTH}] <= {c.MAX_DEPTH}", c.TOO_DEEP)
+    result = Value(f.temp(f"{routine.name}(m{codes})"), f.current(routine.returns))
+    if routine.recursive:
+        f.emit(f"m[{c.DEPTH}] -= 1")
+    return result
+
+
+def _with_current_type(f: Emitter, value: Value) -> Value:
+    return replace(value, kind=f.current(value.kind))
+
+
+def _source_and_signature(
+    function: FunctionType | Closure, role: Role
+) -> tuple[FunctionSource, inspect.Signature]:
+    if isinstance(function, FunctionType):
+        return source_of(function, role), inspect.signature(function, follow_wrapped=False)
+    listed = function.node.args
+    if listed.vararg or listed.kwarg or listed.kwonlyargs:
+        raise TypeError("an inner function takes plain arguments; make it a method")
+    kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
+    defaults = {  # the class itself stands for a default that the closure holds
+        name: node.value if isinstance(node, ast.Constant) else Closure
+        for name, node in _defaults(function.node).items()
+    }
+    names = [one.arg for one in listed.posonlyargs + listed.args]
+    parameters = [
+        inspect.Parameter(name, kind, default=defaults.get(name, empty)) for name in names
+    ]
+    return inner_source(function.function, function.node, role), inspect.Signature(parameters)
+
+
+def _defaults(node: ast.FunctionDef | ast.Lambda) -> dict[str, ast.expr]:
+    names = [one.arg for one in node.args.posonlyargs + node.args.args]
+    return dict(zip(names[len(names) - len(node.args.defaults) :], node.args.defaults, strict=True))

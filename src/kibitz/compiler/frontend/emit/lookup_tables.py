@@ -1,0 +1,221 @@
+"""Constants in compiled code. Whatever is asked of a card or a word is answered by a table."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+from enum import EnumType
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.emit.emitter import USES_MARKS, Emitter
+from kibitz.compiler.frontend.layout import in_stable_order
+from kibitz.compiler.frontend.types import (
+    CARDS,
+    CARDS_REF,
+    HAND,
+    INT,
+    NONE_TYPE,
+    PILE,
+    RANGE,
+    STATIC,
+    UNREACHED,
+    DictType,
+    SequenceType,
+    TupleType,
+    Value,
+    custom_operators,
+    from_symbol,
+    is_scalar,
+    to_symbol,
+    without_none,
+    without_range,
+)
+from kibitz.compiler.frontend.unification import join
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.types import (
+    BoolType,
+    ChoiceType,
+    IntType,
+    OptionalType,
+    SeatType,
+    ValueType,
+)
+
+_MAX_ROWS = 70_000  # rows in a table
+_MIXED_TYPES = (
+    "the values here are of several kinds; make them all numbers, all words or all tuples"
+)
+OPERATOR_NAMES = {"+": "add", "-": "sub", "*": "mul", "/": "truediv", "//": "floordiv", "%": "mod"}
+OPERATOR_NAMES |= {"**": "pow", "&": "and", "|": "or", "^": "xor"}
+_COMPILED_OPERATORS = {
+    f"__{side}{name}__" for name in OPERATOR_NAMES.values() for side in ("", "r")
+} | {"__neg__", "__pos__", "__invert__", "__abs__"}
+
+
+def load(f: Emitter, cell: str, kind: ValueType) -> Value:
+    if kind == RANGE:
+        return Value(f.temp(f"m[{cell}], m[{cell} + 1], m[{cell} + 2]"), kind)
+    if isinstance(kind, IntType | SeatType | BoolType) and kind != INT:
+        return Value(f.temp(f"assume_int32(m[{cell}])"), without_range(kind))
+    return Value(
+        f.temp(f"load_bits(m, {cell})" if kind == CARDS else f"m[{cell}]"), without_range(kind)
+    )
+
+
+def require_value(f: Emitter, value: Value) -> Value:
+    """A value that is about to be used, and so must not be None."""
+    if value.kind == NONE_TYPE:
+        f.ensure("False", c.IS_NONE)
+        return UNREACHED
+    if isinstance(value.kind, OptionalType):
+        f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)
+        value = Value(value.code, value.kind.kind)
+    if isinstance(value.kind, SequenceType) and value.kind.or_holder:
+        return Value(_zone_as_list(f, value), replace(value.kind, or_holder=False))
+    return load(f, value.code, CARDS) if value.kind == CARDS_REF else value
+
+
+def _zone_as_list(f: Emitter, cards: Value) -> str:
+    """What may be a hand or a pile, as a list of the cards that are there now."""
+    address, listed = Value(cards.code, INT), f.temp(cards.code)
+    with f.block(f"if {is_among(f, address, f.image.addresses(PILE))}"):
+        mark = mark_of_pile(f, address, by_place=False)
+        f.emit(f"{listed} = pile_to_list(m, {listed}, {mark}, {f.site()})")
+    with f.block(f"if {is_among(f, address, f.image.addresses(HAND))}"):
+        f.emit(f"{listed} = hand_to_list(m, {listed}, {f.site()})")
+    return listed
+
+
+def mark_of_pile(f: Emitter, pile: Value, *, by_place: bool) -> str:
+    if not (by_place or f.image.copies):
+        return "0"
+    return f.temp(f"pile_mark(m, {pile.code}, {by_place}, {f.linker.switches.name(USES_MARKS)})")
+
+
+def is_among(f: Emitter, value: Value, constants: Collection[Any]) -> str:
+    """Whether a scalar is one of some constants."""
+    keys = sorted({f.image.cell(key) for key in _comparable_constants(f, value, constants)})
+    if len(keys) <= 3 or keys[-1] - keys[0] > 62:
+        if len(keys) > 8:
+            listed = f.image.intern([len(keys), 0, *keys])
+            return f.temp(f"find(m, {listed}, {f.scalar(value)}) >= 0")
+        return f"({' | '.join(f'({f.scalar(value)} == {key})' for key in keys) or False})"
+    offset = f.temp(f"wrapping_add({f.scalar(value)}, {-keys[0]})")
+    bits = sum(1 << key - keys[0] for key in keys)
+    return f"(({offset} >= 0) & ({offset} < 63) & ({bits} >> ({offset} & 63) & 1 != 0))"
+
+
+def look_up(f: Emitter, table: Mapping[Any, Any], key: Value) -> Value:
+    """The value for a scalar key in a constant table, laid out so that the key is its index."""
+    image, keys = f.image, _comparable_constants(f, key, table)
+    by_cell = {image.cell(one): table[one] for one in keys}
+    kind = image.kind_of_all(list(by_cell.values()))
+    if kind is None:
+        raise f.error(_MIXED_TYPES)
+    if not isinstance(key.kind, ChoiceType) or len(keys) < len(key.kind.values):
+        f.ensure(is_among(f, key, keys), c.NOT_FOUND)
+    if not keys:
+        return UNREACHED
+    index, low, width = f.scalar(key), min(by_cell), image.width(kind)
+    if max(by_cell) - low > _MAX_ROWS:
+        index = f.temp(f"find(m, {image.intern([len(by_cell), 0, *by_cell])}, {index})")
+        by_cell, low = dict(enumerate(by_cell.values())), 0
+    try:
+        rows = {cell: image.cells(value, kind) for cell, value in by_cell.items()}
+    except RulesError as error:
+        raise f.error(str(error)) from None
+    cells = [x for cell in range(low, max(rows) + 1) for x in rows.get(cell, [0] * width)]
+    return load(f, f"{image.intern(cells)} + ({index} - {low}) * {width}", kind)
+
+
+def can_tabulate(*values: Value) -> bool:
+    """Whether these have few enough values between them to try every combination."""
+    unknown = [value.kind for value in values if not value.known or value.kind == STATIC]
+    counts = [len(kind.values) if isinstance(kind, ChoiceType) else math.inf for kind in unknown]
+    return math.prod(counts) <= _MAX_ROWS
+
+
+def tabulate(f: Emitter, function: Callable[..., Any], *values: Value) -> Value:
+    """Run a function now on all that its arguments could be. What raises here faults in play."""
+    ranges = [_possible_values(value) for value in values]
+    results, failure = {}, None
+    for index, arguments in enumerate(itertools.product(*ranges)):
+        try:
+            results[index] = function(*map(from_symbol, arguments))
+        except Exception as error:
+            failure = error
+    if not results:
+        raise f.error(f"{type(failure).__name__}: {failure}; correct this, as it would always fail")
+    first = next(iter(results.values()))
+    if not failure and all(result is first for result in results.values()):
+        return f.constant(first)
+    unknown = [pair for pair in zip(values, ranges, strict=True) if not pair[0].known]
+    if len(unknown) == 1:
+        ((value, choices),) = unknown
+        return look_up(f, {choices[index]: result for index, result in results.items()}, value)
+    key = "0"
+    for value, choices in unknown:
+        place = look_up(f, {choice: index for index, choice in enumerate(choices)}, value)
+        key = f.temp(f"{key} * {len(choices)} + {place.code}")
+    return look_up(f, results, Value(key, INT))
+
+
+def _possible_values(value: Value) -> Sequence[Any]:
+    return (
+        value.kind.values
+        if isinstance(value.kind, ChoiceType) and not value.known
+        else [value.constant]
+    )
+
+
+def materialise(f: Emitter, value: Value) -> Value:
+    """Text, a record, an enum or a dict with its items in memory. Anything else is as it was."""
+    value = require_value(f, value)
+    if type(value.kind) is not ChoiceType:
+        return value
+    things = [value.constant] if value.known else [*map(from_symbol, value.kind.values)]
+    if all(isinstance(thing, Mapping) for thing in things):
+        pair = tabulate(f, lambda table: (list(table), list(table.values())), value)
+        assert isinstance(pair.kind, TupleType)
+        keys, values = pair.kind.items
+        if not (isinstance(keys, SequenceType) and isinstance(values, SequenceType)):
+            raise f.error(_MIXED_TYPES)
+        return Value(pair.code, DictType(keys, values, factory_of(things[0])))
+    if any(type(thing) is list or type(thing) is tuple for thing in things):
+        raise f.error(_MIXED_TYPES)
+    for record in {type(thing) for thing in things if isinstance(thing, tuple)}:
+        require_plain_record(f, record)
+    if all(isinstance(thing, str | tuple | EnumType) for thing in things):
+        return tabulate(f, lambda one: tuple(one) if isinstance(one, tuple) else list(one), value)
+    return value
+
+
+def require_plain_record(f: Emitter, record: type) -> None:
+    """A NamedTuple is compared, indexed and unpacked as a tuple, so its class must not differ."""
+    if special := sorted(custom_operators(record) - _COMPILED_OPERATORS):
+        why = f"{record.__name__}'s {special[0]}() can't be compiled; give the method a plain name"
+        raise f.error(why)
+
+
+def factory_of(table: object) -> Any:
+    if isinstance(table, defaultdict):
+        return table.default_factory
+    return Counter if isinstance(table, Counter) else None
+
+
+def _comparable_constants(f: Emitter, value: Value, constants: Collection[Any]) -> list[Any]:
+    """Those of the constants that this scalar could equal, in a repeatable order."""
+    kind = without_none(value.kind)
+    if isinstance(kind, ChoiceType):  # Python knows best what equals what
+        choices = [*kind.values, *[None] * (kind != value.kind)]
+        known = {to_symbol(constant) for constant in constants}
+        return [choice for choice in choices if choice in known]
+    whole = (
+        int(k) if isinstance(k, float) and k.is_integer() else k for k in in_stable_order(constants)
+    )
+    kinds = ((constant, f.image.kind_of(constant)) for constant in whole)
+    return [constant for constant, its in kinds if is_scalar(its) and join(its, value.kind)]

@@ -1,0 +1,276 @@
+"""Loops over expressions. A generator that is written where it is used fuses into that loop."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.emit.access import int_code, length, read_item, truth, tuple_items
+from kibitz.compiler.frontend.emit.cursors import (
+    Body,
+    Cursor,
+    cursor_over,
+    emit_loop,
+    post_increment,
+    zip_cursors,
+)
+from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated, Scope
+from kibitz.compiler.frontend.emit.lookup_tables import materialise
+from kibitz.compiler.frontend.types import (
+    INT,
+    NONE_TYPE,
+    UNKNOWN,
+    Form,
+    SequenceType,
+    TupleType,
+    Value,
+)
+from kibitz.engine import limits
+from kibitz.engine.model.types import ValueType
+
+COMPREHENSION = ast.GeneratorExp | ast.ListComp
+# Each with how many arguments it takes, and its keyword.
+ADAPTERS: dict[str, tuple[Any, range, str]] = {
+    "enumerate": (enumerate, range(1, 3), "start"),
+    "filter": (filter, range(2, 3), ""),
+    "iter": (iter, range(1, 2), ""),
+    "map": (map, range(2, 100), ""),
+    "reversed": (reversed, range(1, 2), ""),
+    "zip": (zip, range(1, 100), "strict"),
+}
+
+
+class ListBuilder:
+    """A new local list, whose kind is known only once its items have been added."""
+
+    def __init__(self, f: Emitter, form: Form = Form.LIST) -> None:
+        self._f, self._form, site = f, form, f.site()
+        is_deque = form is Form.DEQUE
+        self.code = f.temp(
+            f"new_deque(m, {site})" if is_deque else f"new_list(m, 0, {c.FIRST_CAPACITY}, {site})"
+        )
+        self.item: ValueType = UNKNOWN
+
+    def add(self, value: Value) -> None:
+        f = self._f
+        self.item = f.joined(self.item, value.kind, "a list's items")
+        f.save(
+            f.temp(f"push_local(m, {self.code}, {f.image.width(value.kind)}, {f.site()})"), value
+        )
+
+    def finish(self) -> Value:
+        kind = SequenceType(self.item, self._form, origins=frozenset([self._f.origin()]))
+        return Value(self.code, self._f.current(kind))
+
+
+def list_of(f: Emitter, items: Iterable[Value]) -> Value:
+    result = ListBuilder(f)
+    for item in items:
+        result.add(item)
+    return result.finish()
+
+
+def with_form(items: Value, form: Form) -> Value:
+    """A new list, as something else that is held as one."""
+    if not isinstance(items.kind, SequenceType):
+        return items
+    frozen = items.kind.frozen or not form.changes
+    return Value(items.code, replace(items.kind, form=form, frozen=frozen))
+
+
+def collect(f: Emitter, node: ast.expr, form: Form = Form.LIST) -> Value:
+    """A new list of everything that an expression yields."""
+    result = ListBuilder(f, form)
+    gather(f, node, result.add)
+    return result.finish()
+
+
+def copy_of(f: Emitter, value: Value) -> Value:
+    return collect(f, Evaluated(value))
+
+
+def gather(f: Emitter, node: ast.expr, body: Body) -> None:
+    """As `each`, for a body that has no effects and never breaks. It saves making a list."""
+    fused = ast.GeneratorExp(node.elt, node.generators) if isinstance(node, ast.ListComp) else node
+    for_each(f, fused, body)
+
+
+def for_each(f: Emitter, node: ast.expr, body: Body, stop: str | None = None) -> None:
+    """Emit `body` for every item. It may `break`, if it first makes the variable `stop` true."""
+    if not isinstance(node, ast.GeneratorExp):
+        emit_loop(f, cursor_for(f, node), body)
+        return
+    scope, around = Scope(f), f.scopes
+
+    def within(scopes: list[Scope], emit: Callable[[], None]) -> None:
+        before, f.scopes = f.scopes, scopes
+        try:
+            emit()
+        finally:
+            f.scopes = before
+
+    def last() -> None:
+        item = f.value(node.elt)
+        within(around, lambda: body(item))  # the consumer's names are its own
+
+    def lap(clauses: Sequence[ast.comprehension], item: Value) -> None:
+        first, *rest = clauses
+        bind(f, first.target, item)
+        for condition in first.ifs:
+            with f.block(f"if not {f.test(condition)}"):
+                f.emit("continue")
+        if not rest:
+            last()
+            return
+        for_each(f, rest[0].iter, partial(lap, rest), stop)
+        if stop:
+            with f.block(f"if {stop}"):
+                f.emit("break")
+
+    def first_lap(item: Value) -> None:
+        within([*around, scope], lambda: lap(node.generators, item))
+
+    for_each(f, node.generators[0].iter, first_lap, stop)
+
+
+def bind(f: Emitter, target: ast.expr, value: Value) -> None:
+    """Name a value inside a comprehension or a lambda."""
+    if isinstance(target, ast.Name):
+        f.scopes[-1].bind(target.id, value)
+    elif isinstance(target, ast.Tuple | ast.List):
+        for name, item in unpack(f, value, target.elts):
+            bind(f, name, item)
+    else:
+        raise f.error("a loop's variable must be a name or a tuple of names; use a `for` statement")
+
+
+def unpack(f: Emitter, value: Value, targets: Sequence[ast.expr]) -> list[tuple[ast.expr, Value]]:
+    """Each target with its item. One that is starred gets a list of the rest."""
+    value = materialise(f, value)
+    stars = [index for index, target in enumerate(targets) if isinstance(target, ast.Starred)]
+    if isinstance(value.kind, TupleType) and not stars:
+        if len(value.kind.items) != len(targets):
+            count = len(value.kind.items)
+            raise f.error(
+                f"a tuple of {count} can't be unpacked into {len(targets)} names; use {count}"
+            )
+        return list(zip(targets, tuple_items(f, value), strict=True))
+    items = copy_of(f, value)
+    count_left = f.temp(f"{length(f, items)} - {len(targets)}")
+    f.ensure(f"{count_left} >= -1" if stars else f"{count_left} == 0", c.BAD_INDEX)
+    pairs = []
+    for index, target in enumerate(targets):
+        if isinstance(target, ast.Starred):
+            pairs.append(
+                (target.value, select_items(f, items, f"{index}, {index} + {count_left} + 1"))
+            )
+        else:
+            at = f"({index} + {count_left})" if stars and index > stars[0] else str(index)
+            pairs.append((target, read_item(f, items, at)))
+    return pairs
+
+
+def select_items(f: Emitter, items: Value, bounds: str) -> Value:
+    """A new list of the items whose indices are in `range(bounds)`."""
+    result, index = ListBuilder(f), f.name()
+    with f.block(f"for {index} in range({bounds})"):
+        result.add(read_item(f, items, index))
+    return result.finish()
+
+
+def is_lazy(f: Emitter, node: ast.expr) -> bool:
+    """Whether this gives its items one at a time, with no list of them."""
+    return isinstance(node, ast.GeneratorExp) or bool(_adapter_called(f, node))
+
+
+def evaluate_source(f: Emitter, node: ast.expr) -> ast.expr:
+    """An expression whose value has been worked out, but for what a loop over it will work out."""
+    if isinstance(node, ast.GeneratorExp):
+        first, *rest = node.generators
+        clause = ast.comprehension(first.target, evaluate_source(f, first.iter), first.ifs, 0)
+        return ast.copy_location(ast.GeneratorExp(node.elt, [clause, *rest]), node)
+    return Evaluated(f.kept(f.value(node)))
+
+
+def evaluate_callable(f: Emitter, node: ast.expr) -> ast.expr:
+    """A function to be called many times. Whatever leads to it is worked out now."""
+    match node:
+        case ast.Lambda() if not node.args.defaults:
+            return node
+        case ast.Attribute(owner, name):  # it may be a method, which has no value of its own
+            return ast.Attribute(Evaluated(f.kept(f.value(owner))), name)
+    return Evaluated(f.kept(f.value(node)))
+
+
+def is_none(node: ast.expr) -> bool:
+    if isinstance(node, Evaluated):
+        return node.value.kind == NONE_TYPE
+    return isinstance(node, ast.Constant) and node.value is None
+
+
+def cursor_for(f: Emitter, node: ast.expr) -> Cursor:
+    adapter = _adapter_called(f, node)
+    if not adapter or not isinstance(node, ast.Call):
+        return cursor_over(f, f.value(node))
+    if adapter is reversed:
+        return cursor_over(f, f.value(node.args[0]), backwards=True)
+    if adapter is iter:
+        return cursor_for(f, node.args[0])
+    given = list(node.args)
+    function = evaluate_callable(f, given.pop(0)) if adapter in (map, filter) else None
+    count = len(given) if adapter in (map, zip) else 1
+    others = [*given[count:], *(keyword.value for keyword in node.keywords)]
+    # Python works out every argument before it looks into any.
+    alone = count == 1 and all(isinstance(other, ast.Constant) for other in others)
+    nodes = given[:1] if alone else [Evaluated(f.kept(f.value(one))) for one in given[:count]]
+    setting = f.kept(f.value(others[0])) if others else f.constant(0)
+    sources = [cursor_for(f, one) for one in nodes]
+    if adapter is enumerate:
+        return _enumerate(f, sources[0], setting)
+    strict = "False" if setting.known and not setting.constant else truth(f, setting)
+    rows = zip_cursors(f, sources, strict)
+    return _map_or_filter(f, function, rows, keep=adapter is filter) if function else rows
+
+
+def _enumerate(f: Emitter, source: Cursor, start: Value) -> Cursor:
+    counter = f.temp(int_code(f, start))
+
+    def numbered(item: Value) -> Value:
+        index = post_increment(f, counter)
+        if not (start.known and abs(start.constant) <= limits.NUMBER):
+            f.emit(f"check_int(m, {index}, {f.site()})")
+        return f.tuple_of([Value(index, INT), item])
+
+    return source._replace(step=lambda body: source.step(lambda item: body(numbered(item))))
+
+
+def _map_or_filter(f: Emitter, function: ast.expr, rows: Cursor, *, keep: bool) -> Cursor:
+    """What `map` gives; or with `keep`, what `filter` does."""
+
+    def take(body: Body, row: Value) -> None:
+        items: list[ast.expr] = [*map(Evaluated, tuple_items(f, row))]
+        result = items[0] if keep and is_none(function) else ast.Call(function, items, [])
+        if keep:
+            with f.block(f"if not {f.test(result)}"):
+                f.emit("continue")
+        body(f.value(items[0] if keep else result))
+
+    return rows._replace(step=lambda body: rows.step(partial(take, body)))
+
+
+def _adapter_called(f: Emitter, node: ast.expr) -> Any:
+    """The built-in that this calls, if it is one that makes an iterator and is used as usual."""
+    match node:
+        case ast.Call(ast.Name(name) as function, arguments, keywords) if name in ADAPTERS:
+            adapter, counts, keyword = ADAPTERS[name]
+        case _:
+            return None
+    is_usual = len(arguments) in counts and all(one.arg == keyword for one in keywords)
+    if not is_usual or any(isinstance(argument, ast.Starred) for argument in arguments):
+        return None
+    called = f.variable(function)
+    return adapter if called and called.constant is adapter else None

@@ -1,0 +1,110 @@
+"""Words for the players. Compiled rules run only the parts of them that may change something."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+
+from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.invocation import Closure
+from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_value, tabulate
+from kibitz.compiler.frontend.emit.loops import for_each
+from kibitz.compiler.frontend.types import (
+    TEXT,
+    DictType,
+    IteratorType,
+    TupleType,
+    Value,
+    from_symbol,
+    nested_types,
+)
+from kibitz.engine.analysis.purity import may_change
+from kibitz.engine.model.types import ChoiceType, ValueType
+
+
+def emit_effects(f: Emitter, /, *said: ast.expr | None) -> None:
+    """Emit whatever in these words has to be run for its effect."""
+    for node in said:
+        if node is None or is_pure(f, node):
+            continue
+        match node:
+            case ast.JoinedStr(parts):
+                emit_effects(f, *parts)
+            case ast.FormattedValue(value, _, specification):
+                emit_effects(f, value, specification)
+            case ast.BinOp(left, _, right):
+                emit_effects(f, left, right)
+            case ast.Starred(value):
+                skip_joined_text(f, value)
+            case _:
+                f.value(node)
+
+
+def is_pure(f: Emitter, node: ast.AST) -> bool:
+    """Whether this is sure to change nothing, so that it need not be run."""
+    reach = list(f.image.rules.within_reach)
+    for name in ast.walk(node):
+        if isinstance(name, ast.Name) and (held := f.peek(name)):
+            kinds = list(nested_types(held.kind))
+            reach += [kind.record for kind in kinds if isinstance(kind, TupleType) and kind.record]
+            if isinstance(held.constant, Closure) or any(map(_changes_when_read, kinds)):
+                return False
+            reach += [
+                from_symbol(v) for kind in kinds if type(kind) is ChoiceType for v in kind.values
+            ]
+    return not may_change([node], f.function, reach, telling=f.read_only)
+
+
+def _changes_when_read(kind: ValueType) -> bool:
+    """A generator is used up, and a defaultdict gains a key."""
+    if isinstance(kind, DictType):
+        return kind.factory not in (None, Counter)
+    return isinstance(kind, IteratorType)
+
+
+def skip_text(f: Emitter, /, *parts: ast.expr, **more: ast.expr) -> Value:
+    """Text that is made during play is never made, since it can only be said."""
+    emit_effects(f, *parts, *more.values())
+    return Value("0", TEXT)
+
+
+def skip_joined_text(f: Emitter, /, *parts: ast.expr, **more: ast.expr) -> Value:
+    """The same, of a call that goes through its first argument and so uses up a generator."""
+    if parts and not is_pure(f, parts[0]):
+        for_each(f, parts[0], lambda _: None)
+    return skip_text(f, *parts[1:], **more)
+
+
+def as_key(f: Emitter, node: ast.expr) -> Value:
+    """A name to look up. Text such as f"play_{card.name}" is made beforehand, for every card."""
+    match node:
+        case ast.JoinedStr(parts) if all(map(_is_unformatted, parts)):
+            nodes = [p.value if isinstance(p, ast.FormattedValue) else p for p in parts]
+        case ast.BinOp(ast.Constant(str()) as left, ast.Add(), right):
+            nodes = [left, right]
+        case _:
+            return f.value(node)
+    values = [require_value(f, f.value(part)) for part in nodes]
+    if not can_tabulate(*values):
+        return Value("0", TEXT)
+    return tabulate(f, lambda *given: "".join(map(format, given)), *values)
+
+
+def _is_unformatted(part: ast.expr) -> bool:
+    return not isinstance(part, ast.FormattedValue) or (
+        part.conversion < 0 and not part.format_spec
+    )
+
+
+def is_narration(f: Emitter, node: ast.If) -> bool:
+    """Whether an `if` only chooses what to say."""
+
+    def says(line: ast.stmt) -> bool:
+        match line:
+            case ast.If(_, body, otherwise):
+                return all(map(says, body + otherwise))
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name("self"), "say" | "tell"))):
+                return True
+        return False
+
+    return says(node) and is_pure(f, node)

@@ -1,0 +1,246 @@
+"""Arithmetic on numbers, cards, lists and sets."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend.emit.access import (
+    cards_code,
+    float_code,
+    int_code,
+    length,
+    number_code,
+    tuple_items,
+)
+from kibitz.compiler.frontend.emit.branches import if_else
+from kibitz.compiler.frontend.emit.cursors import visit
+from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.invocation import call, is_rules_function
+from kibitz.compiler.frontend.emit.lookup_tables import OPERATOR_NAMES, require_value, tabulate
+from kibitz.compiler.frontend.emit.loops import ListBuilder, with_form
+from kibitz.compiler.frontend.types import (
+    BOOL,
+    CARDS,
+    FLOAT,
+    INT,
+    NUMBER,
+    TEXT,
+    UNKNOWN,
+    UNREACHED,
+    DictType,
+    Form,
+    SequenceType,
+    TupleType,
+    Value,
+    describe,
+    from_symbol,
+    is_card_group,
+    is_int_choice,
+    is_set,
+    is_text,
+    may_be_float,
+)
+from kibitz.engine.model.types import ChoiceType, ListType, ValueType
+
+_SIGNS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
+    ast.Pow: "**",
+    ast.BitAnd: "&",
+    ast.BitOr: "|",
+    ast.BitXor: "^",
+    ast.LShift: "<<",
+    ast.RShift: ">>",
+    ast.MatMult: "@",
+}
+_FOLDED: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "**": pow,
+    "<<": operator.lshift,
+}
+_MAX_FOLDED_SHIFT = 1000
+_SET_OPERATIONS: dict[str, Callable[..., Any]] = {
+    "|": prelude.union,
+    "&": prelude.intersection,
+    "-": prelude.difference,
+    "^": prelude.symmetric_difference,
+}
+
+
+def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value:
+    sign, left, right = _SIGNS[type(op)], require_value(f, left), require_value(f, right)
+    kinds = left.kind, right.kind
+    if UNKNOWN in kinds:
+        return UNREACHED
+    for side, owner, other in (("", left, right), ("r", right, left)):
+        if method := custom_method(f, owner, f"__{side}{OPERATOR_NAMES.get(sign)}__"):
+            return call(f, method, owner, other)
+    if is_text(left.kind) and (sign in ("*", "%") or (sign == "+" and is_text(right.kind))):
+        return Value("0", TEXT)
+    if any(map(is_card_group, kinds)) and sign != "*":
+        if any(_is_list(kind) and _form(kind) is not Form.ANY for kind in kinds):
+            raise f.error("cards can't be combined with a list; put the list in Cards(...)")
+        return _combine_cards(f, sign, cards_code(f, left), cards_code(f, right))
+    if is_set(left.kind) and is_set(right.kind) and sign in _SET_OPERATIONS:
+        lists = with_form(left, Form.LIST), with_form(right, Form.LIST)
+        return with_form(call(f, _SET_OPERATIONS[sign], *lists), Form.SET)
+    if sign == "+" and all(map(_is_list, kinds)):
+        return _concatenate(f, left, right)
+    if sign == "*" and any(map(_is_list, kinds)):
+        return _repeat(f, *((left, right) if _is_list(left.kind) else (right, left)))
+    if any(isinstance(kind, DictType) for kind in kinds):
+        raise f.error(f"dicts can't be combined with `{sign}` here; use update(), or a loop")
+    if sign == "/" or FLOAT in kinds:
+        return _float_arithmetic(f, sign, left, right)
+    if NUMBER in kinds and sign in ("+", "-", "*", "//", "%", "**"):
+        whole = " & ".join(f"is_int({v.code})" for v in (left, right) if v.kind == NUMBER)
+        return if_else(
+            f,
+            whole,
+            lambda: _int_arithmetic(f, sign, left, right),
+            lambda: _float_arithmetic(f, sign, left, right),
+        )
+    return _int_arithmetic(f, sign, left, right)
+
+
+def unary(f: Emitter, op: ast.unaryop, value: Value) -> Value:
+    value = require_value(f, value)
+    name = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}[type(op)]
+    if method := custom_method(f, value, f"__{name}__"):
+        return call(f, method, value)
+    if may_be_float(value.kind) and name != "invert":
+        return arithmetic(f, ast.Mult(), value, f.constant(-1 if name == "neg" else 1))
+    code = int_code(f, value)
+    if value.known or is_int_choice(value.kind):  # an IntFlag has its own inverse
+        return tabulate(f, getattr(operator, name), value)
+    if name == "invert":
+        return _checked_int(f, f"~{code}")
+    return Value(f"(-{code})" if name == "neg" else code, INT)
+
+
+def custom_method(f: Emitter, value: Value, name: str) -> Any:
+    """The special method that a NamedTuple's class or a constant's has from the designer."""
+    kind = value.kind
+    things = kind.values if isinstance(kind, ChoiceType) else ()
+    classes = (
+        {kind.record} if isinstance(kind, TupleType) else {type(from_symbol(t)) for t in things}
+    )
+    found = {getattr(cls, name, None) for cls in classes}
+    if not any(map(is_rules_function, found)):
+        return None
+    if len(found) > 1:
+        raise f.error(f"these have different {name}() methods; keep to one class")
+    return found.pop()
+
+
+def _checked_int(f: Emitter, code: str) -> Value:
+    return Value(f.temp(f"check_int(m, {code}, {f.site()})"), INT)
+
+
+def float_value(f: Emitter, code: str) -> Value:
+    return Value(f.temp(f"encode_float(m, {code}, {f.site()})"), FLOAT)
+
+
+def _float_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
+    a, b = float_code(f, left), float_code(f, right)
+    if sign in ("/", "//", "%"):
+        f.ensure(f"{b} != 0", c.ZERO_DIVISION)
+    elif sign == "**":
+        f.ensure(f"({a} != 0) | ({b} >= 0)", c.ZERO_DIVISION)
+        return float_value(f, f"check_finite(m, {a} ** {b}, {f.site()})")
+    elif sign not in ("+", "-", "*"):
+        raise f.error(f"`{sign}` needs whole numbers; use int() or round()")
+    if sign == "/":
+        cells = f"{number_code(f, left)}, {number_code(f, right)}"
+        return float_value(f, f"true_divide(m, {cells}, {f.site()})")
+    return float_value(f, f"{a} {sign} {b}")
+
+
+def _int_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
+    a, b = int_code(f, left), int_code(f, right)
+    overflow = f.site(c.OVERFLOW)
+    if left.known and right.known and sign in _FOLDED:
+        is_quick = sign not in ("**", "<<") or 0 <= right.constant <= _MAX_FOLDED_SHIFT
+        if is_quick:  # so that a constant which is too large is refused, and not a fault in play
+            return f.constant(_FOLDED[sign](left.constant, right.constant))
+    match sign:
+        case "&" | "|" | "^" if left.kind == right.kind == BOOL:
+            return Value(f"({a} {sign} {b})", BOOL)
+        case "+" | "-" | "&" | "|" | "^":
+            return _checked_int(f, f"{a} {sign} {b}")
+        case "*":
+            return _checked_int(f, f"checked_multiply(m, {a}, {b}, {overflow})")
+        case "//" | "%":
+            f.ensure(f"{b} != 0", c.ZERO_DIVISION)
+            return Value(f.temp(f"{a} {sign} {b}"), INT)
+        case "<<":
+            f.ensure(f"{b} >= 0", c.BAD_VALUE)
+            return _checked_int(f, f"checked_multiply(m, {a}, 1 << min({b}, 62), {overflow})")
+        case ">>":
+            f.ensure(f"{b} >= 0", c.BAD_VALUE)
+            return Value(f"({a} >> min({b}, 63))", INT)
+        case "**":
+            return if_else(
+                f,
+                "True" if right.known and right.constant >= 0 else f"{b} >= 0",
+                lambda: Value(f.temp(f"power(m, {a}, {b}, {f.site()})"), INT),
+                lambda: _float_arithmetic(f, sign, left, right),
+            )
+    raise f.error(f"`{sign}` can't be compiled; use a method")
+
+
+def _combine_cards(f: Emitter, sign: str, a: str, b: str) -> Value:
+    code = {
+        "&": f"bits_and({a}, {b})",
+        "|": f"bits_or({a}, {b})",
+        "-": f"remove_cards(m, {a}, {b})",
+        "+": f"add_cards(m, {a}, {b}, {f.site()})",
+    }.get(sign)
+    if code is None:
+        raise f.error("cards can't be combined like this; use +, -, & or |")
+    return Value(f.temp(code), CARDS)
+
+
+def _is_list(kind: ValueType) -> bool:
+    return isinstance(kind, SequenceType | ListType | TupleType) and not is_set(kind)
+
+
+def _form(kind: ValueType) -> Form:
+    if isinstance(kind, SequenceType):
+        return kind.form
+    return Form.TUPLE if isinstance(kind, TupleType) else Form.LIST
+
+
+def _concatenate(f: Emitter, left: Value, right: Value) -> Value:
+    if isinstance(left.kind, TupleType) and isinstance(right.kind, TupleType):
+        return f.tuple_of(tuple_items(f, left) + tuple_items(f, right))
+    forms = {_form(left.kind), _form(right.kind)}
+    if Form.DEQUE in forms:
+        raise f.error("a deque can't be added; use extend(), or put it in list(...)")
+    if forms == {Form.LIST, Form.TUPLE}:
+        kinds = f"{describe(left.kind)} and {describe(right.kind)}"
+        raise f.error(f"{kinds} can't be added; put the tuple in list(...)")
+    result = ListBuilder(f)
+    visit(f, left, result.add)
+    visit(f, right, result.add)
+    return with_form(result.finish(), _form(left.kind))
+
+
+def _repeat(f: Emitter, items: Value, count: Value) -> Value:
+    if _form(items.kind) is Form.DEQUE:
+        raise f.error("a deque can't be repeated; put it in list(...)")
+    result, times = ListBuilder(f), int_code(f, count)
+    with f.block(f"for _ in range({times} if {length(f, items)} else 0)"):
+        visit(f, items, result.add)
+    return with_form(result.finish(), _form(items.kind))

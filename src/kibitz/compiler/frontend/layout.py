@@ -1,0 +1,275 @@
+"""Where a game's fields and constants lie in memory, and how Python values become cells."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from enum import Enum
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.types import (
+    BOOL,
+    CARDS,
+    FLOAT,
+    HAND,
+    INT,
+    NONE_TYPE,
+    PILE,
+    RANGE,
+    UNKNOWN,
+    Form,
+    SequenceType,
+    TupleType,
+    to_symbol,
+    without_none,
+)
+from kibitz.compiler.frontend.unification import join_all
+from kibitz.compiler.runtime.floats import float_cell
+from kibitz.engine import limits
+from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
+from kibitz.engine.components.cards import Card, Cards, contents
+from kibitz.engine.components.zones import Zone
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.game import Game
+from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.types import (
+    CardType,
+    ChoiceType,
+    ListType,
+    OptionalType,
+    ValueType,
+    ZoneType,
+    holds_cards,
+)
+
+_FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, deque: Form.DEQUE}
+_FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), Form.SET)
+_MAX_TUPLE_ITEMS = 12  # a longer constant tuple has one kind of item
+
+
+class MemoryLayout:
+    def __init__(self, rules: GameSpec) -> None:
+        self.rules = rules
+        self.deck = list(rules.cards)
+        self.card_ids = {card: self.deck.index(card) for card in self.deck}
+        self.card = CardType(tuple(self.card_ids))
+        self.words = max(1, -(-len(self.deck) // 64))
+        self.copies = len(self.card_ids) < len(self.deck)
+        self.symbols: dict[object, int] = {}
+        self.constants: list[int] = []
+        self._interned: dict[tuple[int, ...], int] = {}
+        self._laid_out: dict[int, tuple[object, ValueType, list[int]]] = {}
+
+        verbs = rules.verbs
+        self.row = 1 + max((sum(self.width(p.kind) for p in v.parts) for v in verbs), default=0)
+        self.options = {name: c.HEADER_END + index for index, name in enumerate(rules.options)}
+        self.sealed = c.HEADER_END + len(self.options)
+        self.box = self.sealed + rules.seats[-1] * self.row
+        self.fields: dict[str, int] = {}
+        self.in_transit = self.box + self.words
+        end = self.in_transit + self.words
+        for name, field in rules.fields.items():
+            self.fields[name] = end
+            end += self.size(field.kind)
+        self.blank = end
+        self.moves = self.blank + (self.blank - c.STATE)
+        self.arena = self.moves + limits.CHOICES * self.row
+        self.journal = self.arena + c.ARENA_CELLS
+        self.removals = self.journal + c.EVENT_LOG_CELLS
+        self.spare = self.removals + c.REMOVAL_CELLS  # room for a search to keep two states
+        self.first_constant = self.spare + 2 * (self.blank - c.STATE)
+
+    @functools.cached_property
+    def clause_cells(self) -> list[list[tuple[int, int, int]]]:
+        """For each verb, each clause's number, and where its parts begin and end in a row."""
+        found = []
+        for verb in self.rules.verbs:
+            widths = (sum(self.width(part.kind) for part in one.parts) for one in verb.clauses)
+            edges = itertools.pairwise(itertools.accumulate(widths, initial=1))
+            found.append([(one.number, *at) for one, at in zip(verb.clauses, edges, strict=True)])
+        return found
+
+    # Sizes
+
+    def size(self, kind: ValueType) -> int:
+        """Cells that a field takes. Its piles and inner lists lie inside it."""
+        if isinstance(kind, ListType):
+            return c.ITEMS + kind.size * self.size(kind.item) + (not holds_cards(kind))
+        if isinstance(kind, ZoneType):
+            return c.ITEMS + len(self.deck) if kind.ordered else self.words
+        return 1
+
+    def width(self, kind: ValueType) -> int:
+        """Cells that a value takes. A pile, a list or a tuple is its address."""
+        return self.words if kind == CARDS else 3 if kind == RANGE else 1
+
+    def stride(self, kind: ValueType) -> int:
+        """Cells from one item of a list or a pile to the next."""
+        if isinstance(kind, SequenceType):
+            return self.width(kind.item)
+        return self.size(kind.item) if isinstance(kind, ListType) else 1
+
+    # Constants
+
+    def constant(self, value: object) -> tuple[ValueType, list[int]]:
+        """Its kind and its cells. A large table is laid out once, however often it is named."""
+        if id(value) not in self._laid_out:
+            kind = self.kind_of(value)
+            self._laid_out[id(value)] = value, kind, self.cells(value, kind)
+        return self._laid_out[id(value)][1:]
+
+    def kind_of(self, value: Any) -> ValueType:
+        match value:
+            case None:
+                return NONE_TYPE
+            case bool():
+                return BOOL
+            case Enum() if not isinstance(value, float):  # a mix of flags is no member
+                return ChoiceType(tuple(dict.fromkeys([*type(value), value])))
+            case int() if abs(value) < c.INT_LIMIT:
+                return INT
+            case float():
+                return FLOAT
+            case Card():
+                return self.card
+            case Cards():
+                return CARDS
+            case range():
+                return RANGE
+            case tuple() if type(value) is tuple and len(value) <= _MAX_TUPLE_ITEMS:
+                return TupleType(tuple(map(self.kind_of, value)))
+            case _ if type(value) in _FORMS and (item := self.kind_of_all(value)):
+                return SequenceType(item, _FORMS[type(value)], frozen=True)
+        return ChoiceType((to_symbol(value),))  # known by its number, and read through tables
+
+    def kind_of_all(self, values: Collection[Any]) -> ValueType | None:
+        """A kind for a table's column, if there is one."""
+        values = in_stable_order(values)
+        kinds = [*map(self.kind_of, values)]
+        kind = join_all(kinds)
+        if not kind and all(type(one) is ChoiceType for one in kinds):
+            raise RulesError("two constants here differ but are equal; make == tell them apart")
+        if kind or not all(isinstance(value, int | str | Enum | None) for value in values):
+            return kind
+        mixed = ChoiceType(tuple(dict.fromkeys(value for value in values if value is not None)))
+        return OptionalType(mixed) if None in values else mixed
+
+    def cell(self, value: object) -> int:
+        """The one cell of a number, a card, None, or any other single constant."""
+        if value is None:
+            return c.NONE
+        if isinstance(value, int):
+            if abs(value) >= c.INT_LIMIT:
+                raise RulesError("a compiled number must be less than 2 ** 62; use math.inf")
+            return int(value)
+        if isinstance(value, float):
+            return float_cell(value)
+        if not isinstance(value, Card):
+            return self.symbols.setdefault(to_symbol(value), c.SYMBOLS + len(self.symbols))
+        if value not in self.card_ids:
+            raise RulesError(f"{value} is not one of this game's cards; add it to them")
+        return self.card_ids[value]
+
+    def cells(self, value: Any, kind: ValueType) -> list[int]:
+        kind = UNKNOWN if value is None else without_none(kind)
+        if kind == CARDS:
+            return self._bits(value)
+        if kind == RANGE:
+            return [value.start, value.stop, value.step]
+        if isinstance(kind, TupleType | SequenceType):
+            kinds = kind.items if isinstance(kind, TupleType) else itertools.repeat(kind.item)
+            if isinstance(value, set | frozenset):  # to number their symbols alike on every run
+                self.cells(in_stable_order(value), kind)
+            items = itertools.chain.from_iterable(map(self.cells, value, kinds))
+            return [self.intern([len(value), len(value), *items])]
+        return [self.cell(value)]
+
+    def value(self, cells: Sequence[int], kind: ValueType) -> Any:
+        """What these cells stand for, as a part of a move."""
+        if kind == CARDS:
+            bits = sum(cell % 2**64 << 64 * word for word, cell in enumerate(cells))
+            return Cards(card for bit, card in enumerate(self.deck) if bits >> bit & 1)
+        if isinstance(kind, CardType):
+            return self.deck[cells[0]]
+        if isinstance(kind, ChoiceType):
+            return next(value for value in kind.values if self.cell(value) == cells[0])
+        return bool(cells[0]) if kind == BOOL else kind.fit(cells[0], limits.PLAYERS)
+
+    def intern(self, cells: Sequence[int]) -> int:
+        """The address of these cells among the constants."""
+        key = tuple(cells)
+        if key not in self._interned:
+            self._interned[key] = self.first_constant + len(self.constants)
+            self.constants += cells
+        return self._interned[key]
+
+    def _bits(self, cards: Iterable[Card | None]) -> list[int]:
+        bits, previous, bit = 0, None, 0
+        for card in cards:
+            if card is not None:
+                bit = bit + 1 if card is previous else self.cell(card)
+                if bit >= len(self.deck) or self.deck[bit] is not card:
+                    raise RulesError(
+                        f"a set has more copies of {card} than the game does; use a list"
+                    )
+                bits, previous = bits | 1 << bit, card
+        return [to_int64(bits >> 64 * word) for word in range(self.words)]
+
+    # States
+
+    def runs(self, address: int, kind: ValueType, value: Any) -> Iterator[tuple[int, list[int]]]:
+        """The cells that hold a field's value, by address. Unknown cards are left out."""
+        if kind == HAND:
+            yield address, self._bits(contents(value))
+        elif kind == PILE:
+            ids = self.card_ids
+            yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in contents(value))]
+        elif not isinstance(kind, ListType):
+            yield address, [self.cell(value)]
+        elif isinstance(kind.item, ZoneType | ListType):
+            yield address, [len(value), kind.size]
+            for index, item in enumerate(value):
+                yield from self.runs(address + c.ITEMS + index * self.stride(kind), kind.item, item)
+        else:
+            yield address, [len(value), kind.size, *map(self.cell, value)]
+
+    def addresses(self, holding: ZoneType) -> list[int]:
+        """Where every pile lies, or every hand."""
+
+        def within(address: int, kind: ValueType) -> Iterator[int]:
+            if kind == holding:
+                yield address
+            elif isinstance(kind, ListType) and holds_cards(kind):
+                for index in range(kind.size):
+                    yield from within(address + c.ITEMS + index * self.stride(kind), kind.item)
+
+        fields = self.rules.fields.items()
+        return [at for name, field in fields for at in within(self.fields[name], field.kind)]
+
+    def holders(self, game: Game) -> Iterator[tuple[int, Zone]]:
+        """Each pile and hand of a game, with its address."""
+
+        def within(address: int, kind: ValueType, value: Any) -> Iterator[tuple[int, Zone]]:
+            if isinstance(kind, ZoneType):
+                yield address, value
+            elif isinstance(kind, ListType) and isinstance(kind.item, ZoneType | ListType):
+                for index, item in enumerate(value or ()):
+                    yield from within(
+                        address + c.ITEMS + index * self.stride(kind), kind.item, item
+                    )
+
+        for name, field in self.rules.fields.items():
+            yield from within(self.fields[name], field.kind, getattr(game, name))
+
+
+def in_stable_order(values: Collection[Any]) -> Collection[Any]:
+    """A set's items in the same order on every run, so that the cache finds its code."""
+    return sorted(values, key=repr) if isinstance(values, set | frozenset) else values
+
+
+def to_int64(bits: int) -> int:
+    """The low 64 bits, as a cell holds them."""
+    return (bits + 2**63) % 2**64 - 2**63

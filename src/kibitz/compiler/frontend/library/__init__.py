@@ -1,0 +1,1 @@
+"""The functions and methods that rules can call, both Python's and Kibitz's."""

@@ -1,0 +1,204 @@
+"""Which of Python's built-in and standard functions compile, and what each becomes."""
+
+from __future__ import annotations
+
+import ast
+import collections
+import functools
+import itertools
+import math
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend.analysis.desugar import WithCall
+from kibitz.compiler.frontend.emit.access import int_code, length
+from kibitz.compiler.frontend.emit.cursors import visit
+from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
+from kibitz.compiler.frontend.emit.generators import call_adapter, function_value, to_iterator
+from kibitz.compiler.frontend.emit.invocation import call
+from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_value, tabulate
+from kibitz.compiler.frontend.emit.loops import ListBuilder, collect, for_each, list_of, with_form
+from kibitz.compiler.frontend.emit.narration import emit_effects, skip_joined_text, skip_text
+from kibitz.compiler.frontend.library import numeric, reducers, reflection, unseen_blocks
+from kibitz.compiler.frontend.library.containers import Handler, frozen_set_of, set_of
+from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
+from kibitz.compiler.frontend.types import BOOL, INT, RANGE, Form, Value
+from kibitz.engine.components.cards import Cards
+from kibitz.util.text import listed
+
+_ZERO, _ONE, _NONE = ast.Constant(0), ast.Constant(1), ast.Constant(None)
+_EMPTY = ast.Tuple([])
+
+
+def _range(f: Emitter, a: ast.expr, b: ast.expr | None = None, step: ast.expr = _ONE, /) -> Value:
+    bounds = [int_code(f, f.value(node)) for node in ((a, b) if b else (_ZERO, a))]
+    if step is _ONE:
+        return Value(f"({bounds[0]}, {bounds[1]}, 1)", RANGE)
+    stride = int_code(f, f.value(step))
+    f.ensure(f"{stride} != 0", c.BAD_VALUE)
+    return Value(f"({bounds[0]}, {bounds[1]}, {stride})", RANGE)
+
+
+def _len(f: Emitter, items: ast.expr, /) -> Value:
+    value = f.value(items)
+    code = length(f, value)
+    return f.constant(int(code)) if code.isdigit() else Value(code, INT)
+
+
+def _list(f: Emitter, items: ast.expr | None = None, /) -> Value:
+    return collect(f, items) if items else list_of(f, [])
+
+
+def _dict(factory: Any, f: Emitter, source: ast.expr | None = None, /, **named: ast.expr) -> Value:
+    update(f, table := new_dict(f, factory), source, **named)
+    return table
+
+
+def _defaultdict(f: Emitter, factory: ast.expr, /) -> Value:
+    made_by = f.value(factory).constant
+    if not any(made_by is known for known in (int, float, list, set, dict)):
+        raise f.error("a defaultdict takes int, float, list, set or dict; or use setdefault()")
+    return new_dict(f, made_by)
+
+
+def _fromkeys(f: Emitter, keys: ast.expr, value: ast.expr = _NONE, /) -> Value:
+    table, shared = new_dict(f), f.value(value)
+    shared = Value(f.temp(f.held(shared)), shared.kind)
+    for_each(f, keys, lambda key: set_item(f, table, key, shared))
+    return table
+
+
+def _zip(f: Emitter, /, *rows: ast.expr, **named: ast.expr) -> Value:
+    if not any(isinstance(row, ast.Starred) for row in rows):
+        return call_adapter(zip, f, *rows, **named)
+    iterators = ListBuilder(f)
+    visit(f, f.value(ast.List(list(rows))), lambda row: iterators.add(to_iterator(f, row)))
+    strict = f.value(named.get("strict", ast.Constant(False)))
+    return call(f, prelude.transpose, iterators.finish(), strict)
+
+
+def _product(f: Emitter, /, *sources: ast.expr, repeat: ast.expr | None = None) -> Value:
+    if repeat and len(sources) != 1:
+        raise f.error("product() can repeat only one list; name each list instead")
+    if repeat:
+        return _prelude_over_list(prelude.repeated_product)(f, sources[0], repeat)
+    names: list[ast.expr] = [ast.Name(f"({index})") for index in range(len(sources))]
+    pools = [Evaluated(collect(f, source)) for source in sources]
+    clauses = [
+        ast.comprehension(name, pool, [], 0) for name, pool in zip(names, pools, strict=True)
+    ]
+    rows = ast.ListComp(ast.Tuple(names), clauses) if sources else ast.List([ast.Tuple([])])
+    return to_iterator(f, f.value(rows))
+
+
+def _chain(f: Emitter, /, *sources: ast.expr) -> Value:
+    *earlier, rest = [f.value(source) for source in sources or [ast.List([])]]
+    for source in reversed(earlier or [f.constant(())]):
+        rest = call(f, prelude.chain, source, rest)
+    return rest
+
+
+def _prelude_generator(function: Any) -> Handler:
+    """A generator from `library` whose first argument is an iterator."""
+
+    def handler(f: Emitter, items: ast.expr, /, *rest: ast.expr, **named: ast.expr) -> Value:
+        source = to_iterator(f, f.value(items))
+        keywords = {name: function_value(f, node) for name, node in named.items()}
+        return call(f, function, source, *map(partial(function_value, f), rest), **keywords)
+
+    return handler
+
+
+def _prod(f: Emitter, items: ast.expr, /, *, start: ast.expr = _ONE) -> Value:
+    return call(f, prelude.prod, collect(f, items), f.value(start))
+
+
+def _prelude_over_list(function: Any) -> Callable[..., Value]:
+    """One from `library` that, as in Python, takes all of its items before it gives any."""
+
+    def handler(f: Emitter, items: ast.expr, /, *rest: ast.expr, **named: ast.expr) -> Value:
+        keywords = {name: f.value(node) for name, node in named.items()}
+        result = call(f, function, collect(f, items), *map(f.value, rest), **keywords)
+        return to_iterator(f, result)
+
+    return handler
+
+
+def _prelude_function(function: Any) -> Handler:
+    return lambda f, /, *nodes: call(f, function, *map(f.value, nodes))
+
+
+def _tabulated_function(function: Callable[..., Any]) -> Handler:
+    """One that is run now, on every value that its arguments could have."""
+
+    def handler(f: Emitter, /, *nodes: ast.expr) -> Value:
+        values = [require_value(f, f.value(node)) for node in nodes]
+        if not can_tabulate(*values):
+            raise f.error(f"{function.__name__}() can be compiled only for constants; use a table")
+        return tabulate(f, function, *values)
+
+    return handler
+
+
+FUNCTIONS: dict[object, Handler] = {
+    **numeric.FUNCTIONS,
+    **reflection.FUNCTIONS,
+    all: partial(reducers.any_or_all, False),
+    any: partial(reducers.any_or_all, True),
+    bool: lambda f, value, /: Value(f.test(value), BOOL),
+    dict: partial(_dict, None),
+    dict.fromkeys: _fromkeys,
+    enumerate: partial(call_adapter, enumerate),
+    filter: partial(call_adapter, filter),
+    format: skip_text,
+    frozenset: frozen_set_of,
+    iter: lambda f, items, /: to_iterator(f, f.value(items)),
+    len: _len,
+    list: _list,
+    map: partial(call_adapter, map),
+    max: partial(reducers.min_or_max, ">"),
+    min: partial(reducers.min_or_max, "<"),
+    next: reducers.next_of,
+    ord: _tabulated_function(ord),
+    print: lambda f, /, *said, **how: emit_effects(f, *said, *how.values()),
+    range: _range,
+    repr: skip_text,
+    reversed: partial(call_adapter, reversed),
+    set: set_of,
+    sorted: reducers.sorted_list,
+    str: skip_text,
+    sum: reducers.sum_of,
+    tuple: lambda f, items=None, /: with_form(_list(f, items), Form.TUPLE),
+    type: _tabulated_function(type),
+    zip: _zip,
+    Cards: reducers.card_set,
+    listed: skip_joined_text,
+    WithCall.ENTER: unseen_blocks.enter_unseen,
+    WithCall.EXIT: unseen_blocks.exit_unseen,
+    collections.Counter: partial(_dict, collections.Counter),
+    collections.defaultdict: _defaultdict,
+    collections.deque: lambda f, items=_EMPTY, /: collect(f, items, Form.DEQUE),
+    functools.reduce: _prelude_function(prelude.reduce),
+    itertools.accumulate: _prelude_generator(prelude.accumulate),
+    itertools.chain: _chain,
+    itertools.chain.from_iterable: _prelude_generator(prelude.from_iterable),
+    itertools.combinations: _prelude_over_list(prelude.combinations),
+    itertools.combinations_with_replacement: _prelude_over_list(
+        prelude.combinations_with_replacement
+    ),
+    itertools.groupby: _prelude_generator(prelude.groupby),
+    itertools.pairwise: _prelude_generator(prelude.pairwise),
+    itertools.permutations: _prelude_over_list(prelude.permutations),
+    itertools.product: _product,
+    math.comb: _prelude_function(prelude.comb),
+    math.factorial: _prelude_function(prelude.factorial),
+    math.gcd: _prelude_function(prelude.gcd),
+    math.isqrt: _prelude_function(prelude.isqrt),
+    math.prod: _prod,
+    operator.attrgetter: _tabulated_function(operator.attrgetter),
+    operator.itemgetter: _tabulated_function(operator.itemgetter),
+}

@@ -1,0 +1,285 @@
+"""The methods of lists, deques and sets. Those that need not be quick are in `library`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend.emit.access import (
+    append,
+    as_iterable,
+    before_removal,
+    checked_index,
+    is_sequence,
+    item_cell,
+    item_type,
+    read_field,
+    read_item,
+    require_mutable,
+    write_field,
+)
+from kibitz.compiler.frontend.emit.comparisons import index_of
+from kibitz.compiler.frontend.emit.cursors import visit
+from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
+from kibitz.compiler.frontend.emit.invocation import call
+from kibitz.compiler.frontend.emit.lookup_tables import require_value
+from kibitz.compiler.frontend.emit.loops import (
+    collect,
+    copy_of,
+    evaluate_source,
+    for_each,
+    is_lazy,
+    list_of,
+    with_form,
+)
+from kibitz.compiler.frontend.library.reducers import sorted_list
+from kibitz.compiler.frontend.types import (
+    INT,
+    Form,
+    IteratorType,
+    SequenceType,
+    Value,
+    is_hashable,
+    is_set,
+    without_none,
+)
+from kibitz.engine.model.types import ListType, ValueType, holds_cards
+
+Handler = Callable[..., Value | None]
+_LAST, _NONE, _FALSE = ast.Constant(-1), ast.Constant(None), ast.Constant(False)
+
+# Lists
+
+
+def store_field(f: Emitter, cell: str, kind: ValueType, value: Value, field: str = "") -> None:
+    """Write a field, or an item of one. A list is copied into a new one; see `assigned`."""
+    f.change()
+    if not isinstance(kind, ListType):
+        write_field(f, cell, kind, value)
+        return
+    if holds_cards(kind):
+        raise f.error("hands and piles can't be assigned; move their cards with move() or deal()")
+    f.linker.switches.turn_on(field or kind)
+    value, size = require_value(f, value), f.image.size(kind)
+    old = read_field(f, cell, kind, field)
+    with f.block(f"if {value.code} != {old.code}" if is_sequence(value.kind) else "if True"):
+        new = f.temp(f"new_list(m, 0, {size}, {f.site()})")
+        _build_field_list(f, Value(new, kind), value)
+        is_flat = not isinstance(kind.item, ListType)
+        f.emit(f"assign_list(m, {cell}, {new}, {size}, {is_flat}, {f.site()})")
+
+
+def _build_field_list(f: Emitter, new: Value, items: Value) -> None:
+    """Lay out a field's list in cells that hold nothing yet."""
+    kind = new.kind
+    assert isinstance(kind, ListType)
+    room = f"m[{c.PLAYERS}]" if kind.per_seat else kind.size
+    f.emit(f"m[{new.code}], m[{new.code} + 1] = 0, {kind.size}")
+    f.emit(f"m[{new.code} + {f.image.size(kind) - 1}] = 0")
+
+    def add(item: Value) -> None:
+        f.ensure(f"m[{new.code}] < {room}", c.FIXED_LENGTH if kind.fixed else c.LIST_FULL)
+        cell = f.temp(item_cell(f, new, f"m[{new.code}]"))
+        f.emit(f"m[{new.code}] += 1")
+        if isinstance(kind.item, ListType):
+            _build_field_list(f, Value(cell, kind.item), item)
+        else:
+            write_field(f, cell, kind.item, item)
+
+    visit(f, items, add)
+    if kind.fixed:
+        f.ensure(f"m[{new.code}] == {room}", c.FIXED_LENGTH)
+
+
+def replace_items(f: Emitter, items: Value, value: Value) -> None:
+    """`items[:] = value`"""
+    kind, source = require_mutable(f, items), copy_of(f, value)  # the value may be this very list
+    if isinstance(kind, SequenceType) or not kind.fixed:
+        _clear(f, items)
+        visit(f, source, lambda one: append(f, items, one))
+        return
+    f.ensure(f"m[{source.code}] == m[{items.code}]", c.FIXED_LENGTH)
+    index = f.name()
+    with f.block(f"for {index} in range(m[{items.code}])"):
+        store_field(f, f.temp(item_cell(f, items, index)), kind.item, read_item(f, source, index))
+
+
+def _append(f: Emitter, items: Value, item: ast.expr, /) -> None:
+    append(f, items, f.value(item))
+
+
+def extend(f: Emitter, items: Value, more: ast.expr, /) -> None:
+    """A generator sees the items that it has added so far, unless the list is a field."""
+    if not (is_lazy(f, more) or isinstance(more, ast.ListComp)):
+        more = Evaluated(f.value(more))
+    if not (is_lazy(f, more) or (isinstance(more, Evaluated) and _is_generator(more.value))):
+        visit(f, collect(f, more), lambda one: append(f, items, one))
+        return
+    more = evaluate_source(f, more)
+    change_via_copy(f, items, lambda target: for_each(f, more, lambda one: append(f, target, one)))
+
+
+def change_via_copy(f: Emitter, items: Value, change: Callable[[Value], object]) -> None:
+    """CPython changes a copy of a field's list and then stores that, which a generator can tell."""
+    if isinstance(items.kind, ListType):
+        change(copy := copy_of(f, items))
+        replace_items(f, items, replace(copy, kind=f.current(copy.kind)))
+    else:
+        change(items)
+
+
+def _is_generator(value: Value) -> bool:
+    return isinstance(without_none(value.kind), IteratorType)
+
+
+def _clear(f: Emitter, items: Value, /) -> None:
+    require_mutable(f, items, resizing=True)
+    if is_set(items.kind):
+        before_removal(f, items)
+    f.emit(f"m[{items.code}] = 0")
+
+
+def _copy(f: Emitter, items: Value, /) -> Value:
+    copy = copy_of(f, items)
+    return with_form(copy, Form.SET) if is_set(items.kind) else copy
+
+
+def pop(f: Emitter, items: Value, index: ast.expr = _LAST, /) -> Value:
+    require_mutable(f, items, resizing=True)
+    at = checked_index(f, items, f.value(index))
+    value = read_item(f, items, at)
+    if is_set(items.kind):
+        before_removal(f, items)
+    f.emit(f"remove_at(m, {items.code}, {at}, {f.image.stride(items.kind)})")
+    return value
+
+
+def _index(f: Emitter, items: Value, item: ast.expr, /) -> Value:
+    index = index_of(f, as_iterable(f, items), f.value(item))
+    f.ensure(f"{index} >= 0", c.NOT_FOUND)
+    return Value(index, INT)
+
+
+def _remove(f: Emitter, items: Value, item: ast.expr, /) -> None:
+    pop(f, items, Evaluated(_index(f, items, item)))
+
+
+def _sort(
+    f: Emitter, items: Value, /, *, key: ast.expr = _NONE, reverse: ast.expr = _FALSE
+) -> None:
+    """As in CPython, a local list looks empty to its key, and must not be changed by it."""
+    is_local, unsorted = (
+        isinstance(require_mutable(f, items), SequenceType),
+        Evaluated(copy_of(f, items)),
+    )
+    if is_local:
+        f.emit(f"m[{items.code}] = 0")
+    result = sorted_list(f, unsorted, key=key, reverse=reverse)
+    if is_local:
+        f.ensure(f"m[{items.code}] == 0", c.RAISED)
+    replace_items(f, items, result)
+
+
+def _prelude_method(function: Any) -> Handler:
+    def method(f: Emitter, items: Value, /, *arguments: ast.expr) -> Value:
+        return call(f, function, as_iterable(f, items), *map(f.value, arguments))
+
+    return method
+
+
+SEQUENCE_METHODS: dict[str, Handler] = {"count": _prelude_method(prelude.count), "index": _index}
+LIST_METHODS: dict[str, Handler] = SEQUENCE_METHODS | {
+    "append": _append,
+    "clear": _clear,
+    "copy": _copy,
+    "extend": extend,
+    "insert": _prelude_method(prelude.insert),
+    "pop": pop,
+    "remove": _remove,
+    "reverse": _prelude_method(prelude.reverse),
+    "sort": _sort,
+}
+
+
+def _deque_method(function: Any) -> Handler:
+    def method(f: Emitter, items: Value, /, *arguments: ast.expr) -> Value:
+        given = [*map(f.value, arguments)]
+        require_mutable(f, items, resizing=True)
+        return call(f, function, with_form(items, Form.LIST), *given)
+
+    return method
+
+
+DEQUE_METHODS: dict[str, Handler] = {
+    name: LIST_METHODS[name] for name in LIST_METHODS.keys() - {"sort"}
+} | {
+    "appendleft": _deque_method(prelude.appendleft),
+    "copy": lambda f, items, /: collect(f, Evaluated(items), Form.DEQUE),
+    "insert": _deque_method(prelude.insert),
+    "pop": lambda f, items, /: pop(f, items),
+    "popleft": lambda f, items, /: pop(f, items, ast.Constant(0)),
+    "reverse": _deque_method(prelude.reverse),
+}
+
+# Sets
+
+
+def require_hashable(f: Emitter, value: Value) -> Value:
+    if not is_hashable(value.kind):
+        raise f.error("a list, a set or a dict can't be in a key or a set; make it a tuple")
+    return value
+
+
+def _keys_from(f: Emitter, node: ast.expr) -> Value:
+    items = collect(f, node)
+    require_hashable(f, Value("", item_type(f, items.kind)))
+    return items
+
+
+def set_of(f: Emitter, items: ast.expr | None = None, /) -> Value:
+    if items is None:
+        return with_form(list_of(f, []), Form.SET)
+    return with_form(call(f, prelude.distinct, _keys_from(f, items)), Form.SET)
+
+
+def frozen_set_of(f: Emitter, /, *items: ast.expr) -> Value:
+    made = set_of(f, *items)
+    assert isinstance(made.kind, SequenceType)
+    return Value(made.code, replace(made.kind, frozen=True))
+
+
+def _with_item(function: Any, form: Form) -> Handler:
+    def method(f: Emitter, items: Value, item: ast.expr, /) -> Value:
+        return call(f, function, with_form(items, form), require_hashable(f, f.value(item)))
+
+    return method
+
+
+def _with_items(function: Any) -> Handler:
+    def method(f: Emitter, items: Value, others: ast.expr, /) -> Value:
+        result = call(f, function, with_form(items, Form.LIST), _keys_from(f, others))
+        return with_form(result, Form.SET)
+
+    return method
+
+
+SET_METHODS: dict[str, Handler] = {
+    "add": _with_item(prelude.add, Form.LIST),
+    "clear": _clear,
+    "copy": _copy,
+    "difference": _with_items(prelude.difference),
+    "discard": _with_item(prelude.discard, Form.SET),
+    "intersection": _with_items(prelude.intersection),
+    "isdisjoint": _with_items(prelude.isdisjoint),
+    "issubset": _with_items(prelude.issubset),
+    "issuperset": _with_items(prelude.issuperset),
+    "pop": lambda f, items, /: pop(f, items, ast.Constant(0)),
+    "remove": _remove,
+    "symmetric_difference": _with_items(prelude.symmetric_difference),
+    "union": _with_items(prelude.union),
+    "update": _with_items(prelude.update),
+}

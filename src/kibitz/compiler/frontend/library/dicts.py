@@ -1,0 +1,142 @@
+"""The methods of dicts, Counters and defaultdicts."""
+
+from __future__ import annotations
+
+import ast
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend.emit.access import (
+    append,
+    as_iterable,
+    before_removal,
+    dict_columns,
+    read_item,
+)
+from kibitz.compiler.frontend.emit.branches import if_else
+from kibitz.compiler.frontend.emit.comparisons import index_of
+from kibitz.compiler.frontend.emit.cursors import visit
+from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
+from kibitz.compiler.frontend.emit.invocation import call
+from kibitz.compiler.frontend.emit.lookup_tables import is_among, look_up
+from kibitz.compiler.frontend.emit.loops import for_each, list_of, unpack
+from kibitz.compiler.frontend.emit.operators import arithmetic
+from kibitz.compiler.frontend.library.containers import Handler, require_hashable
+from kibitz.compiler.frontend.types import DictType, DictViewType, SequenceType, Value, is_scalar
+
+_NONE = ast.Constant(None)
+
+
+def new_dict(f: Emitter, factory: Any = None) -> Value:
+    keys, values = list_of(f, []), list_of(f, [])
+    assert isinstance(keys.kind, SequenceType)
+    assert isinstance(values.kind, SequenceType)
+    return Value(f.held(f.tuple_of([keys, values])), DictType(keys.kind, values.kind, factory))
+
+
+def dict_item(f: Emitter, table: Value, key: Value) -> Value:
+    assert isinstance(table.kind, DictType)
+    (keys, values), factory = dict_columns(f, table), table.kind.factory
+    if factory is Counter:
+        return call(f, prelude.get, keys, values, key, f.constant(0))
+    index = index_of(f, keys, key)
+    if factory is None:
+        f.ensure(f"{index} >= 0", c.NOT_FOUND)
+    else:
+        with f.block(f"if {index} < 0"):
+            f.emit(f"{index} = m[{keys.code}]")
+            append(f, keys, key)
+            append(f, values, f.value(ast.Call(Evaluated(f.constant(factory)), [], [])))
+    return read_item(f, replace(values, kind=f.current(values.kind)), index)
+
+
+def set_item(f: Emitter, table: Value, key: Value, value: Value) -> None:
+    call(f, prelude.store, *dict_columns(f, table), require_hashable(f, key), value)
+
+
+def update(f: Emitter, table: Value, source: ast.expr | None = None, /, **named: ast.expr) -> None:
+    """A Counter adds to its counts. Any other dict takes the pairs that it is given."""
+    assert isinstance(table.kind, DictType)
+    counts = table.kind.factory is Counter
+
+    def take(key: Value, value: Value) -> None:
+        if counts:
+            value = arithmetic(f, ast.Add(), dict_item(f, table, key), value)
+        set_item(f, table, key, value)
+
+    def take_pair(pair: Value) -> None:
+        take(*(part for _, part in unpack(f, pair, [_NONE, _NONE])))
+
+    if source and not isinstance(source, ast.GeneratorExp):
+        source = Evaluated(given := as_iterable(f, f.value(source)))
+        if isinstance(given.kind, DictType):
+            visit(f, Value(given.code, DictViewType(given.kind, "items")), take_pair)
+            source = None
+    if source:
+        for_each(f, source, (lambda key: take(key, f.constant(1))) if counts else take_pair)
+    for name, node in named.items():
+        take(f.constant(name), f.value(node))
+
+
+def _get(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) -> Value:
+    wanted, otherwise = f.value(key), f.value(default)
+    if not (isinstance(table.constant, Mapping) and is_scalar(wanted.kind)):
+        return call(f, prelude.get, *dict_columns(f, as_iterable(f, table)), wanted, otherwise)
+    if wanted.known:
+        return (
+            f.constant(table.constant[wanted.constant])
+            if wanted.constant in table.constant
+            else otherwise
+        )
+    found = is_among(f, wanted, table.constant)
+    return if_else(f, found, lambda: look_up(f, table.constant, wanted), lambda: otherwise)
+
+
+def _view(name: str) -> Handler:
+    def method(f: Emitter, table: Value, /) -> Value:
+        table = as_iterable(f, table)
+        assert isinstance(table.kind, DictType)
+        return Value(f.held(table), DictViewType(table.kind, name))
+
+    return method
+
+
+def _copy_dict(f: Emitter, table: Value, /) -> Value:
+    table = as_iterable(f, table)
+    assert isinstance(table.kind, DictType)
+    update(f, copy := new_dict(f, table.kind.factory), Evaluated(table))
+    return copy
+
+
+def _prelude_method(function: Any, *, removes: bool = False, counts: bool = False) -> Handler:
+    def method(f: Emitter, table: Value, /, *arguments: ast.expr) -> Value:
+        table, given = as_iterable(f, table), [*map(f.value, arguments)]
+        if counts and getattr(table.kind, "factory", None) is not Counter:
+            raise f.error("only a Counter has this method; put the dict in Counter(...)")
+        keys, values = dict_columns(f, table)
+        if removes:
+            before_removal(f, keys)
+        return call(f, function, keys, values, *given)
+
+    return method
+
+
+DICT_METHODS: dict[str, Handler] = {
+    "clear": _prelude_method(prelude.clear, removes=True),
+    "copy": _copy_dict,
+    "get": _get,
+    "items": _view("items"),
+    "keys": _view("keys"),
+    "most_common": _prelude_method(prelude.most_common, counts=True),
+    "pop": _prelude_method(prelude.pop, removes=True),
+    "setdefault": _prelude_method(prelude.setdefault),
+    "total": _prelude_method(prelude.total_count, counts=True),
+    "update": lambda f, table, /, *given, **named: update(
+        f, as_iterable(f, table), *given, **named
+    ),
+    "values": _view("values"),
+}

@@ -1,0 +1,204 @@
+"""The methods of `Game`, as calls on the runtime."""
+
+from __future__ import annotations
+
+import ast
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.emit.access import int_code, item_type, read_item, seat_code
+from kibitz.compiler.frontend.emit.branches import dispatch
+from kibitz.compiler.frontend.emit.comparisons import comparison
+from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
+from kibitz.compiler.frontend.emit.loops import COMPREHENSION, ListBuilder, collect, for_each
+from kibitz.compiler.frontend.emit.narration import emit_effects
+from kibitz.compiler.frontend.library.containers import Handler
+from kibitz.compiler.frontend.library.members import BoundMethod
+from kibitz.compiler.frontend.library.unseen_blocks import require_if_unseen
+from kibitz.compiler.frontend.library.zones import move_all_cards
+from kibitz.compiler.frontend.types import HAND, INT, UNKNOWN, Value, without_none
+from kibitz.engine import limits
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.types import CardType, ChoiceType, ListType
+
+_ONE, _SIX = ast.Constant(1), ast.Constant(6)
+
+
+def _ask(
+    f: Emitter, _: Value, /, seat: ast.expr, *moves: ast.expr, prompt: ast.expr | None = None
+) -> None:
+    asked = f"1 << {seat_code(f, f.value(seat))}"
+    verbs = _verb_bits(f, moves)
+    emit_effects(f, prompt)
+    _decide(f, asked, verbs, "0")
+
+
+def _ask_sealed(
+    f: Emitter,
+    _: Value,
+    /,
+    seats: ast.expr,
+    *moves: ast.expr,
+    then: ast.expr,
+    prompt: ast.expr | None = None,
+) -> None:
+    def numbered(resume: object) -> Value:
+        if not isinstance(resume, BoundMethod):
+            raise f.error("`then` must name a method of the game, as in then=self.reveal")
+        return f.constant(f.linker.continuation(resume.function))
+
+    asked, verbs, resume = _seat_bits(f, seats), _verb_bits(f, moves), f.value(then)
+    number = dispatch(f, resume, numbered) if type(resume.kind) is ChoiceType else numbered(None)
+    emit_effects(f, prompt)
+    _decide(f, asked, verbs, number.code)
+
+
+def _end(
+    f: Emitter,
+    _: Value,
+    /,
+    reason: ast.expr,
+    *,
+    winners: ast.expr | None = None,
+    reveal: ast.expr | None = None,
+) -> None:
+    emit_effects(f, reason)
+    if winners is None and not f.image.rules.defines("score"):
+        raise f.error("define score(), or give end() its winners")
+    f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE}")
+    if winners and not isinstance(winners, ast.List | COMPREHENSION):  # so it may be None
+        given = f.value(winners)
+        with f.block(f"if {comparison(f, ast.IsNot(), given, f.constant(None))}"):
+            f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, Evaluated(given))}")
+    elif winners:
+        f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, winners)}")
+    emit_effects(f, reveal)
+    _decide(f, "0", "0", "0")
+
+
+def _decide(f: Emitter, seats: str, verbs: str, then: str) -> None:
+    f.change()
+    f.emit(f"decide(m, {seats}, {verbs}, {then}, {f.site()})")
+
+
+def _verb_bits(f: Emitter, moves: tuple[ast.expr, ...]) -> str:
+    """As bits."""
+
+    def bits(*named: object) -> int:
+        try:
+            verbs = f.image.rules.asked(
+                [isinstance(one, BoundMethod) and one.function for one in named]
+            )
+        except RulesError as error:
+            raise f.error(str(error)) from None
+        return sum(1 << verb.number for verb in verbs)
+
+    values = [f.value(move.value if isinstance(move, ast.Starred) else move) for move in moves]
+    if all(value.known for value in values) and not any(isinstance(m, ast.Starred) for m in moves):
+        return str(bits(*(value.constant for value in values)))
+    chosen = f.temp("0")
+
+    def add(move: Value) -> None:
+        if type(move.kind) is not ChoiceType and move.kind != UNKNOWN:
+            bits(None)
+        one = dispatch(f, move, lambda named: f.constant(bits(named)))
+        f.emit(f"{chosen} = {chosen} | {one.code}")
+
+    for move, value in zip(moves, values, strict=True):
+        if isinstance(move, ast.Starred):
+            for_each(f, Evaluated(value), add)
+        else:
+            add(value)
+    return f"({chosen} or {bits()})"
+
+
+def _seat_bits(f: Emitter, seats: ast.expr) -> str:
+    bits = f.temp("0")
+
+    def add(seat: Value) -> None:
+        f.emit(f"{bits} = {bits} | 1 << {seat_code(f, seat)}")
+
+    if isinstance(seats, ast.List) and not any(isinstance(s, ast.Starred) for s in seats.elts):
+        for node in seats.elts:
+            add(f.value(node))
+        return bits
+    if isinstance(seats, Evaluated) and seats.value.kind == INT:
+        raise f.error("give a list of seats, as in [seat]")
+    for_each(f, seats, add)
+    return bits
+
+
+def _roll_die(f: Emitter, _: Value, /, sides: ast.expr = _SIX) -> Value:
+    count = int_code(f, f.value(sides))
+    f.ensure(f"({count} >= 1) & ({count} <= {limits.NUMBER})", c.BAD_VALUE)
+    _use_chance(f)
+    return Value(f.temp(f"random_below(m, {c.CHANCE}, {count}) + 1"), INT)
+
+
+def _shuffled(f: Emitter, _: Value, /, items: ast.expr) -> Value:
+    lots = collect(f, items)
+    _use_chance(f)
+    f.emit(f"shuffle(m, {lots.code}, {f.image.stride(lots.kind)})")
+    if isinstance(without_none(item_type(f, lots.kind)), CardType):
+        f.emit(f"forget_positions(m, {lots.code})")
+    return lots
+
+
+def _use_chance(f: Emitter) -> None:
+    f.change()
+    f.emit(f"m[{c.USED_CHANCE}] = 1")
+
+
+def _linger(f: Emitter, _: Value, /) -> None:
+    f.require_writable()
+    require_if_unseen(f, "False")
+
+
+def _tell(f: Emitter, _: Value, /, *said: ast.expr, **named: ast.expr) -> None:
+    emit_effects(f, *said, *named.values())
+    f.require_writable()
+
+
+def _left_of(f: Emitter, _: Value, /, seat: ast.expr, steps: ast.expr = _ONE) -> Value:
+    return Value(
+        f.temp(f"left_of(m, {int_code(f, f.value(seat))} + {int_code(f, f.value(steps))})"), INT
+    )
+
+
+def _clockwise(f: Emitter, _: Value, /, first: ast.expr) -> Value:
+    start, seats, steps = int_code(f, f.value(first)), ListBuilder(f), f.name()
+    with f.block(f"for {steps} in range(m[{c.PLAYERS}])"):
+        seats.add(Value(f"left_of(m, {start} + {steps})", INT))
+    return seats.finish()
+
+
+def _pass_around(f: Emitter, _: Value, /, hands: ast.expr, steps: ast.expr = _ONE) -> None:
+    places, spare = f.value(hands), Value(str(f.image.in_transit), HAND)
+    if not (
+        isinstance(places.kind, ListType) and places.kind.per_seat and places.kind.item == HAND
+    ):
+        raise f.error("pass_around() takes a field that is PerSeat[Hand]")
+    back, start, passed = f.temp(int_code(f, f.value(steps))), f.temp("0"), f.temp("0")
+    with f.block(f"while {passed} < m[{c.PLAYERS}]"):
+        gap, giver = f.temp(start), f.temp(f"left_of(m, {start} - {back})")
+        move_all_cards(f, read_item(f, places, start), spare)
+        with f.block(f"while {giver} != {start}"):
+            move_all_cards(f, read_item(f, places, giver), read_item(f, places, gap))
+            f.emit(f"{gap}, {giver} = {giver}, left_of(m, {giver} - {back})")
+            f.emit(f"{passed} = {passed} + 1")
+        move_all_cards(f, spare, read_item(f, places, gap))
+        f.emit(f"{start}, {passed} = {start} + 1, {passed} + 1")
+
+
+GAME_METHODS: dict[str, Handler] = {
+    "ask": _ask,
+    "ask_sealed": _ask_sealed,
+    "clockwise": _clockwise,
+    "end": _end,
+    "left_of": _left_of,
+    "linger": _linger,
+    "pass_around": _pass_around,
+    "roll_die": _roll_die,
+    "say": _tell,
+    "shuffled": _shuffled,
+    "tell": _tell,
+}

@@ -1,0 +1,239 @@
+"""Reading a part of something: an attribute, an item or a slice."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import inspect
+import operator
+from collections.abc import Mapping
+from enum import Enum
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.emit.access import (
+    as_iterable,
+    checked_index,
+    int_code,
+    is_pile,
+    is_sequence,
+    length,
+    optional_int_code,
+    read_field,
+    read_item,
+    tuple_items,
+)
+from kibitz.compiler.frontend.emit.cursors import SEATS
+from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.invocation import PackedArguments, call
+from kibitz.compiler.frontend.emit.lookup_tables import (
+    can_tabulate,
+    factory_of,
+    load,
+    look_up,
+    materialise,
+    require_value,
+    tabulate,
+)
+from kibitz.compiler.frontend.emit.loops import copy_of, select_items, with_form
+from kibitz.compiler.frontend.library.dicts import dict_item
+from kibitz.compiler.frontend.types import (
+    CARDS,
+    HAND,
+    INT,
+    NONE_TYPE,
+    PILE,
+    RANGE,
+    STATIC,
+    TEXT,
+    UNKNOWN,
+    UNREACHED,
+    ZONE,
+    DictType,
+    Form,
+    SequenceType,
+    TupleType,
+    Value,
+    describe,
+    from_symbol,
+    is_scalar,
+    is_set,
+)
+from kibitz.engine.model.types import ChoiceType, IntType, ListType
+from kibitz.util.text import suggestion
+
+
+class _Special(Enum):
+    GAME = "the game"
+    OPTIONS = "the options"
+
+
+class SuperProxy(NamedTuple):
+    """What `super()` gives."""
+
+    child: type
+
+
+class BoundMethod(NamedTuple):
+    """One of the designer's methods, as `self.name` gives it."""
+
+    function: Any  # a FunctionType, which mypy would take for a method of this class
+
+    def __call__(self) -> None:
+        """So that it counts as a function."""
+
+
+GAME = Value("", STATIC, _Special.GAME)
+OPTIONS = Value("", STATIC, _Special.OPTIONS)
+
+
+def attribute(f: Emitter, owner: Value, name: str) -> Value:
+    if owner.constant is _Special.GAME:
+        return _game_attribute(f, name)
+    if owner.constant is _Special.OPTIONS:
+        return _options_attribute(f, name)
+    if isinstance(owner.constant, SuperProxy):
+        order = f.image.rules.cls.__mro__
+        parents = order[order.index(owner.constant.child) + 1 :]
+        return _member(f, name, next((vars(p)[name] for p in parents if name in vars(p)), None))
+    if owner.known and hasattr(owner.constant, name):
+        return f.constant(getattr(owner.constant, name))
+    owner = require_value(f, owner)
+    if owner.kind == ZONE and name == "top":
+        f.ensure(is_pile(f, owner), c.WRONG_TYPE)
+        owner = Value(owner.code, PILE)
+    kind = owner.kind
+    if kind == PILE and name == "top":
+        f.ensure(f"m[{owner.code}] > 0", c.TOO_FEW_CARDS)
+        return read_item(f, owner, f"(m[{owner.code}] - 1)")
+    if kind == UNKNOWN:
+        return owner
+    if kind == INT and name in ("name", "value"):
+        raise f.error(f"a plain number has no `{name}`; make it a member, as in Level(number)")
+    if isinstance(kind, TupleType) and kind.record:
+        if name in kind.record._fields:
+            return tuple_items(f, owner)[int(kind.record._fields.index(name))]
+        if isinstance(found := getattr(kind.record, name, None), property):
+            return call(f, found.fget, owner)
+    things = [*map(from_symbol, kind.values)] if isinstance(kind, ChoiceType) else []
+    if any(hasattr(thing, name) for thing in things):
+        return tabulate(f, operator.attrgetter(name), owner)
+    known = {known for thing in things for known in dir(thing) if not known.startswith("_")}
+    hint = suggestion(name, known)
+    if isinstance(kind, ListType) and kind.per_seat:
+        hint = " Pick one seat's first, with [seat]."
+    what = getattr(owner.constant, "__name__", None) or describe(kind)
+    raise f.error(f"{what} has no `{name}`.{hint or ' Check the name.'}")
+
+
+def _game_attribute(f: Emitter, name: str) -> Value:
+    image, rules = f.image, f.image.rules
+    if name in rules.fields:
+        return read_field(f, str(image.fields[name]), rules.fields[name].kind, name)
+    if name == "options":
+        return OPTIONS
+    if name == "players":
+        return load(f, str(c.PLAYERS), IntType())
+    if name == "seats":
+        return SEATS
+    return _member(f, name, inspect.getattr_static(rules.cls, name, None))
+
+
+def _options_attribute(f: Emitter, name: str) -> Value:
+    image = f.image
+    if name in image.options:
+        return load(f, str(image.options[name]), image.rules.options[name].kind)
+    if isinstance(member := getattr(image.rules.options_class, name, None), property):
+        return call(f, member.fget, OPTIONS)
+    raise f.error(f"there is no option `{name}`.{suggestion(name, image.options)}")
+
+
+def _member(f: Emitter, name: str, member: Any) -> Value:
+    cls = f.image.rules.cls
+    if member is None:
+        raise f.error(f"the game has no `{name}`.{suggestion(name, [*f.image.fields, *dir(cls)])}")
+    if isinstance(member, property):
+        return call(f, member.fget, GAME)
+    if isinstance(member, staticmethod | classmethod):
+        return f.constant(member.__get__(None, cls))
+    if isinstance(member, FunctionType):
+        return f.constant(BoundMethod(member))
+    if hasattr(member, "cache_info") or isinstance(member, functools.cached_property):
+        raise f.error(
+            f"`{name}` is cached, so it may be out of date; use a plain method or property"
+        )
+    if hasattr(type(member), "__get__"):
+        raise f.error(f"`{name}` is a {type(member).__name__}; use a plain method or property")
+    return f.constant(member)
+
+
+def item(f: Emitter, owner: Value, index: Value) -> Value:
+    owner = require_value(f, owner)
+    if UNKNOWN in (owner.kind, index.kind):
+        return UNREACHED
+    if isinstance(bundle := owner.constant, PackedArguments):
+        if not index.known or str(index.constant) not in bundle.captured:
+            raise f.error("these arguments can only be passed on; give this one a name")
+        return bundle.captured[str(index.constant)]
+    if index.kind == TEXT:
+        raise f.error(f"{TEXT} can only be said; look things up by what it is made from")
+    if not factory_of(owner.constant):
+        if owner.known and isinstance(owner.constant, Mapping) and not index.known:
+            if is_scalar(index.kind):
+                return look_up(f, owner.constant, index)
+        elif can_tabulate(owner, index):
+            return tabulate(f, operator.getitem, owner, index)
+    owner = materialise(f, owner)
+    if isinstance(owner.kind, DictType):
+        return dict_item(f, owner, index)
+    if isinstance(owner.kind, TupleType) and index.known:
+        parts = tuple_items(f, owner)
+        if index.constant in range(-len(parts), len(parts)):
+            return parts[int(index.constant)]
+    if owner.kind == RANGE:
+        count, at = f.temp(length(f, owner)), int_code(f, index)
+        f.ensure(f"-{count} <= {at} < {count}", c.BAD_INDEX)
+        steps = f"({at} + {count} * ({at} < 0))"
+        return Value(f.temp(f"{owner.code}[0] + {steps} * {owner.code}[2]"), INT)
+    owner = _require_indexable(f, owner)
+    return read_item(f, owner, checked_index(f, owner, index))
+
+
+def slice_of(f: Emitter, owner: Value, part: ast.Slice) -> Value:
+    nodes = part.lower, part.upper, part.step
+    start, stop, step = given = [f.value(node) if node else f.constant(None) for node in nodes]
+    owner = require_value(f, owner)
+    if owner.kind in (UNKNOWN, TEXT):
+        return owner
+    if all(end.known for end in given):
+        cut = slice(start.constant, stop.constant, step.constant)
+        if type(owner.kind) is ChoiceType:
+            return tabulate(f, operator.itemgetter(cut), owner)
+        if isinstance(owner.kind, TupleType):
+            return f.tuple_of(tuple_items(f, owner)[cut])
+    form = Form.ANY if owner.kind == RANGE else Form.LIST
+    if isinstance(owner.kind, TupleType) or isinstance(owner.constant, tuple):
+        form = Form.TUPLE
+    elif isinstance(owner.kind, SequenceType):
+        form = owner.kind.form
+    if form is Form.DEQUE:
+        raise f.error("a deque can't be sliced; put it in list(...)")
+    owner = _require_indexable(f, copy_of(f, owner) if owner.kind == RANGE else owner)
+    count, stride = length(f, owner), "1" if step.kind == NONE_TYPE else int_code(f, step)
+    f.ensure(f"{stride} != 0", c.BAD_VALUE)
+    ends = (
+        f"slice_end({optional_int_code(f, end)}, {count}, {stride}, {end is stop})"
+        for end in (start, stop)
+    )
+    return with_form(select_items(f, owner, f"{', '.join(ends)}, {stride}"), form)
+
+
+def _require_indexable(f: Emitter, owner: Value) -> Value:
+    owner = as_iterable(f, owner)
+    kind = owner.kind
+    if kind in (HAND, ZONE, CARDS):
+        raise f.error(f"{kind} can't be indexed; a hand has no order, so use sorted(...) or a Pile")
+    if not is_sequence(kind) or is_set(kind):
+        raise f.error(f"{describe(kind)} can't be indexed; only a list, a tuple or a Pile can")
+    return owner

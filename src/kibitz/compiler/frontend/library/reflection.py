@@ -1,0 +1,176 @@
+"""Asking what something is, and reaching its attributes by name."""
+
+from __future__ import annotations
+
+import ast
+import typing
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.analysis.desugar import PatternCall
+from kibitz.compiler.frontend.emit.branches import dispatch, if_else
+from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
+from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_value, tabulate
+from kibitz.compiler.frontend.emit.narration import as_key
+from kibitz.compiler.frontend.library.containers import Handler
+from kibitz.compiler.frontend.library.members import attribute
+from kibitz.compiler.frontend.types import (
+    BOOL,
+    CARDS,
+    FLOAT,
+    HAND,
+    INT,
+    NONE_TYPE,
+    NUMBER,
+    PILE,
+    RANGE,
+    STATIC,
+    UNKNOWN,
+    Form,
+    SequenceType,
+    TupleType,
+    Value,
+    describe,
+    is_set,
+    is_text,
+)
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.components.zones import Hand, Pile
+from kibitz.engine.model.types import CardType, ChoiceType, ListType, OptionalType, ValueType
+
+_CANNOT_TELL = "isinstance() can't tell that in compiled rules; test the value itself"
+_CLASSES: dict[ValueType, type] = {
+    INT: int,
+    BOOL: bool,
+    FLOAT: float,
+    NONE_TYPE: type(None),
+    CARDS: Cards,
+    HAND: Hand,
+    PILE: Pile,
+}
+
+
+def _isinstance(f: Emitter, node: ast.expr, classes: ast.expr, /) -> Value:
+    subject, wanted = f.value(node), f.value(classes)
+    if not (wanted.known and _classes_in(wanted.constant)) or Seat in _classes_in(wanted.constant):
+        raise f.error(_CANNOT_TELL)
+
+    def is_one(value: Value) -> Value:
+        kind = value.kind
+        if isinstance(kind, OptionalType):
+            inner, nothing = Value(value.code, kind.kind), f.constant(None)
+            test = f"{value.code} != {c.NONE}"
+            return if_else(f, test, lambda: is_one(inner), lambda: is_one(nothing))
+        if not value.known and _may_have_been(kind, _classes_in(wanted.constant)):
+            raise f.error(_CANNOT_TELL)
+        if kind == NUMBER:
+            test = f"is_int({value.code})"
+            return if_else(f, test, lambda: is_one(f.constant(0)), lambda: is_one(f.constant(0.5)))
+        if can_tabulate(value):
+            return tabulate(f, isinstance, value, wanted)
+        is_list = isinstance(kind, ListType) or (
+            isinstance(kind, SequenceType) and kind.form is Form.LIST
+        )
+        cls = (kind.record or tuple) if isinstance(kind, TupleType) else _CLASSES.get(kind)
+        if kind != UNKNOWN and not (cls or is_list):
+            raise f.error(f"isinstance() can't be asked of {describe(kind)}; test the value itself")
+        return f.constant(issubclass(cls or list, wanted.constant))
+
+    return is_one(subject)
+
+
+def _may_have_been(kind: ValueType, classes: Sequence[type]) -> bool:
+    """A number forgets that it was a flag or an enum's member, and a tuple that it was named."""
+    is_plain_tuple = isinstance(kind, TupleType) and not kind.record
+    base = int if kind in (INT, NUMBER) else tuple if is_plain_tuple else None
+    if not base or issubclass(base, tuple(classes)):
+        return False
+    return any(issubclass(cls, base) for cls in classes)
+
+
+def _classes_in(wanted: Any) -> list[type]:
+    """Those that `isinstance` is given, or none if it is given anything else."""
+    parts = wanted if isinstance(wanted, tuple) else typing.get_args(wanted) or [wanted]
+    return list(parts) if all(isinstance(part, type) for part in parts) else []
+
+
+def _is_sequence(f: Emitter, node: ast.expr, /) -> Value:
+    """Whether a pattern such as `[a, b]` can match this."""
+    value = f.value(node)
+    kind = value.kind
+    if isinstance(kind, OptionalType):
+        inner, no = Value(value.code, kind.kind), f.constant(False)
+        if (
+            not isinstance(inner.kind, ChoiceType | TupleType | ListType | SequenceType)
+            or is_set(inner.kind)
+            or is_text(inner.kind)
+            or isinstance(inner.kind, CardType)
+        ):
+            return no
+        test = f"{value.code} != {c.NONE}"
+        return if_else(f, test, lambda: _is_sequence(f, Evaluated(inner)), lambda: no)
+    if can_tabulate(value):
+        return tabulate(
+            f, lambda one: isinstance(one, Sequence) and not isinstance(one, str), value
+        )
+    if getattr(kind, "form", None) is Form.ANY or getattr(kind, "or_list", None):
+        raise f.error(f"{describe(kind)} can't be matched as a list; put it in list(...)")
+    return f.constant(
+        kind == RANGE
+        or (isinstance(kind, TupleType | ListType | SequenceType) and not is_set(kind))
+    )
+
+
+def _hasattr(f: Emitter, node: ast.expr, name: ast.expr, /) -> Value:
+    owner, wanted = require_value(f, f.value(node)), as_key(f, name)
+    if isinstance(owner.kind, TupleType) and owner.kind.record:
+        owner = f.constant(owner.kind.record)
+    if owner.kind != UNKNOWN and not can_tabulate(owner, wanted):
+        raise f.error(
+            f"hasattr() can't be asked of {describe(owner.kind)}; ask a card or a constant"
+        )
+    return owner if owner.kind == UNKNOWN else tabulate(f, hasattr, owner, wanted)
+
+
+def _getattr(
+    f: Emitter, node: ast.expr, name: ast.expr, default: ast.expr | None = None, /
+) -> Value:
+    owner, wanted = require_value(f, f.value(node)), require_value(f, as_key(f, name))
+    if not can_tabulate(wanted) and wanted.kind != UNKNOWN:
+        raise f.error("getattr() needs a fixed name, or a card's; look names up in a table")
+    default = default and Evaluated(f.value(default))
+    if default and owner.kind not in (STATIC, UNKNOWN):
+        found = _hasattr(f, Evaluated(owner), Evaluated(wanted))
+        there = partial(_getattr, f, Evaluated(owner), Evaluated(wanted))
+        return if_else(f, f.test(Evaluated(found)), there, partial(f.value, default))
+    if can_tabulate(owner, wanted):
+        return tabulate(f, getattr, owner, wanted)
+    return dispatch(f, wanted, partial(attribute, f, owner))
+
+
+def _setattr(f: Emitter, node: ast.expr, name: ast.expr, given: ast.expr, /) -> None:
+    owner, wanted, value = (
+        Evaluated(f.value(node)),
+        require_value(f, as_key(f, name)),
+        f.kept(f.value(given)),
+    )
+    if not can_tabulate(wanted) and wanted.kind != UNKNOWN:
+        raise f.error("setattr() needs a fixed name, or a card's; look names up in a table")
+
+    def assign(field: str) -> Value:
+        f.assign(ast.Attribute(owner, field), value)
+        return f.constant(None)
+
+    dispatch(f, wanted, assign)
+
+
+FUNCTIONS: dict[object, Handler] = {
+    getattr: _getattr,
+    hasattr: _hasattr,
+    isinstance: _isinstance,
+    setattr: _setattr,
+    PatternCall.IS_SEQUENCE: _is_sequence,
+}

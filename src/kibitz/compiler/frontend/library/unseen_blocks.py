@@ -1,0 +1,73 @@
+"""`with unseen(...)`: the block itself, and what may not be done inside it."""
+
+from __future__ import annotations
+
+import ast
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.emit.access import is_pile, optional_int_code, tuple_items
+from kibitz.compiler.frontend.emit.cursors import visit
+from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.lookup_tables import require_value
+from kibitz.compiler.frontend.emit.loops import ListBuilder
+from kibitz.compiler.frontend.types import INT, UNKNOWN, SequenceType, TupleType, Value, is_zone
+from kibitz.engine.components.unseen import unseen
+from kibitz.engine.model.types import ListType
+
+WITH_REFUSAL = "`with` can't be compiled; use only `with unseen(...):`, with no `yield` in it"
+_USES_UNSEEN = "uses unseen()"  # a switch
+_NONE = ast.Constant(None)
+
+
+def enter_unseen(
+    f: Emitter, function: ast.expr, /, *places: ast.expr, by: ast.expr = _NONE
+) -> None:
+    if f.value(function).constant is not unseen:
+        raise f.error(WITH_REFUSAL)
+    given = [f.kept(f.value(one.value if isinstance(one, ast.Starred) else one)) for one in places]
+    watcher, listed = f.temp(optional_int_code(f, f.value(by))), ListBuilder(f)
+    f.require_writable()
+
+    def add(value: Value) -> None:
+        if is_zone((value := require_value(f, value)).kind):
+            listed.add(Value(value.code, INT))
+            listed.add(Value(f"as_int({is_pile(f, value)})", INT))
+        elif isinstance(value.kind, TupleType):
+            for part in tuple_items(f, value):
+                add(part)
+        elif isinstance(value.kind, ListType | SequenceType):
+            visit(f, value, add)
+        elif value.kind != UNKNOWN:
+            raise f.error(
+                "unseen() can't take this; give it the hands and piles whose cards may move"
+            )
+
+    for value in given:
+        add(value)
+    require_if_unseen(f, "False")
+    f.linker.switches.turn_on(_USES_UNSEEN)
+    f.emit(f"m[{c.UNSEEN_ZONES}], m[{c.UNSEEN_BY}] = {listed.code}, {watcher}")
+    with f.block(f"if m[{c.EVENT_LOG}]"):
+        f.emit(f"log_unseen_began(m, {listed.code}, {watcher})")
+
+
+def exit_unseen(f: Emitter, /) -> None:
+    with f.block(f"if m[{c.EVENT_LOG}]"):
+        f.emit(f"log_unseen_ended(m, m[{c.UNSEEN_ZONES}], m[{c.UNSEEN_BY}])")
+    f.emit(f"m[{c.UNSEEN_ZONES}] = 0")
+
+
+def check_move(f: Emitter, source: Value, target: Value, face_up: str) -> None:
+    places = (place.code for place in (source, target) if place.code != str(f.image.in_transit))
+    named = (f"find(m, m[{c.UNSEEN_ZONES}], {place}) >= 0" for place in places)
+    require_if_unseen(f, " and ".join([f"{face_up} == 0", *named]))
+
+
+def require_if_unseen(f: Emitter, allowed: str) -> None:
+    """Stop if this runs inside a block, and is not allowed there."""
+    with f.block(f"if {is_in_unseen(f)}"):
+        f.ensure(allowed, c.BREAKS_UNSEEN)
+
+
+def is_in_unseen(f: Emitter) -> str:
+    return f"({f.linker.switches.name(_USES_UNSEEN)} and m[{c.UNSEEN_ZONES}] != 0)"

@@ -1,0 +1,296 @@
+"""The methods of piles, hands and card sets, as calls on the runtime."""
+
+from __future__ import annotations
+
+import ast
+from contextlib import AbstractContextManager, nullcontext
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.emit.access import (
+    card_code,
+    cards_code,
+    int_code,
+    is_pile,
+    item_type,
+    length,
+    optional_int_code,
+)
+from kibitz.compiler.frontend.emit.branches import if_else
+from kibitz.compiler.frontend.emit.cursors import visit
+from kibitz.compiler.frontend.emit.emitter import USES_MARKS, Emitter
+from kibitz.compiler.frontend.emit.lookup_tables import is_among, look_up, require_value
+from kibitz.compiler.frontend.emit.loops import copy_of, list_of, select_items
+from kibitz.compiler.frontend.emit.narration import is_pure
+from kibitz.compiler.frontend.library.containers import Handler
+from kibitz.compiler.frontend.library.unseen_blocks import (
+    check_move,
+    is_in_unseen,
+    require_if_unseen,
+)
+from kibitz.compiler.frontend.types import (
+    CARDS,
+    HAND,
+    INT,
+    NONE_TYPE,
+    PILE,
+    RANGE,
+    UNKNOWN,
+    ZONE,
+    DictType,
+    SequenceType,
+    Value,
+    describe,
+    is_card_group,
+    is_scalar,
+    is_zone,
+)
+from kibitz.engine import limits
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.model.types import CardType, ChoiceType, ListType
+from kibitz.util.text import suggestion
+
+_ONE, _NONE = ast.Constant(1), ast.Constant(None)
+
+
+def _where(f: Emitter, group: Value, /, **wanted: ast.expr) -> Value:
+    result = cards_code(f, group)
+    for name, node in wanted.items():
+        result = f"bits_and({result}, {_cards_having(f, name, f.value(node)).code})"
+    return Value(result, CARDS)
+
+
+def _cards_having(f: Emitter, name: str, value: Value) -> Value:
+    """The game's cards whose attribute has this value."""
+    deck = f.image.rules.cards
+    try:
+        table = {one: deck.where(**{name: one}) for one in _attributes(f, name)}
+    except TypeError:
+        raise f.error(f"where() can't compare the cards' {name}") from None
+    if value.known:
+        return f.constant(deck.where(**{name: value.constant}))
+    if not is_scalar(value.kind):
+        raise f.error(f"where() can't compare {name} with {describe(value.kind)}; use a loop")
+    if isinstance(value.kind, ChoiceType):
+        return look_up(f, {one: table.get(one, Cards()) for one in value.kind.values}, value)
+    found = is_among(f, value, table)
+    return if_else(f, found, lambda: look_up(f, table, value), lambda: f.constant(Cards()))
+
+
+def _attributes(f: Emitter, name: str) -> list[object]:
+    """An attribute of every card, by its bit."""
+    lacking = [one for one in f.image.deck if not hasattr(one, name)]
+    if lacking:
+        hint = suggestion(name, vars(lacking[0])) or " Give it one, even if that is None."
+        raise f.error(f"the card {lacking[0]} has no `{name}`.{hint}")
+    return [getattr(one, name) for one in f.image.deck]
+
+
+def _subsets(
+    f: Emitter, group: Value, /, *, size: ast.expr | None = None, total: ast.expr | None = None
+) -> Value:
+    among, sizes = cards_code(f, group), _sizes(f, f.value(size or _NONE))
+    wanted = optional_int_code(f, f.value(total or _NONE))
+    ranks = f.image.intern([f.image.cell(rank) for rank in _attributes(f, "rank")]) if total else 0
+    code = f.temp(f"subsets(m, {among}, {sizes}, {wanted}, {ranks}, {f.site()})")
+    return Value(code, SequenceType(CARDS, frozen=True, distinct=True))
+
+
+def _sizes(f: Emitter, size: Value) -> str:
+    """As bits. With none given, it is every size but 0."""
+    bits = f.temp("0")
+
+    def allow(one: Value) -> None:
+        code = f.temp(int_code(f, one))
+        with f.block(f"if 0 <= {code} <= {limits.SUBSET_CARDS}"):
+            f.emit(f"{bits} = {bits} | 1 << {code}")
+
+    if size.kind == RANGE:
+        visit(f, size, allow)
+        return bits
+    with f.block(f"if {optional_int_code(f, size)} == {c.NONE}"):
+        f.emit(f"{bits} = -2")
+    allow(Value(f.held(size), INT))
+    return bits
+
+
+def _count_card(f: Emitter, group: Value, /, one: ast.expr) -> Value:
+    return Value(f.temp(f"copies_in(m, {cards_code(f, group)}, {card_code(f, f.value(one))})"), INT)
+
+
+def _target_zone(f: Emitter, node: ast.expr) -> Value:
+    place = require_value(f, f.value(node))
+    if not is_zone(place.kind) and place.kind != UNKNOWN:
+        hint = (
+            "; pick one, as in self.hands[seat]"
+            if isinstance(place.kind, ListType)
+            else "; name one"
+        )
+        raise f.error(f"cards go to a Hand or a Pile, not to {describe(place.kind)}{hint}")
+    return place
+
+
+def _zone_arguments(f: Emitter, value: Value) -> str:
+    """The two arguments by which the runtime knows a pile or a hand, whose cards will move."""
+    f.change()
+    return f"{value.code}, {is_pile(f, value)}"
+
+
+def _if_logging(f: Emitter) -> AbstractContextManager[None]:
+    """A block that runs only in a game whose cards are being followed."""
+    return f.block(f"if m[{c.EVENT_LOG}]")
+
+
+def _face_up(f: Emitter, node: ast.expr | None) -> str:
+    return f.temp(f"as_int({f.test(node)})") if node else "0"
+
+
+def _is_one_card(value: Value) -> bool:
+    return isinstance(value.kind, CardType)
+
+
+def _as_set(f: Emitter, value: Value) -> str:
+    """A card, a list of cards or any group of them."""
+    return (
+        f"bit_range(m, {card_code(f, value)}, 1)"
+        if _is_one_card(value)
+        else f.temp(cards_code(f, value))
+    )
+
+
+def _as_list(f: Emitter, value: Value) -> str:
+    """The same, as a new list. Every card of a pile is named by its place."""
+    if value.kind == ZONE:
+        pile, hand = (Value(value.code, kind) for kind in (PILE, HAND))
+        paths = (lambda: Value(_as_list(f, pile), INT)), (lambda: Value(_as_list(f, hand), INT))
+        return if_else(f, is_pile(f, value), *paths).code
+    if value.kind == PILE:
+        return select_items(f, value, length(f, value)).code
+    if isinstance(value.kind, DictType):
+        raise f.error("cards are needed here, not a dict; put it in Cards(...)")
+    listed = list_of(f, [value]) if _is_one_card(value) else copy_of(f, value)
+    if item_type(f, listed.kind) not in (f.image.card, UNKNOWN):
+        visit(f, listed, lambda item: f.emit(card_code(f, item)))  # which refuses anything else
+    return listed.code
+
+
+def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: str = "0") -> None:
+    moving, site, to = require_value(f, moving), f.site(), _zone_arguments(f, target)
+    check_move(f, source, target, face_up)
+    if source.kind == PILE:
+        f.linker.switches.turn_on(USES_MARKS)
+    if source.kind == PILE and _is_one_card(moving):
+        f.emit(f"move_one(m, {source.code}, {to}, {moving.code}, {face_up}, {site})")
+    elif source.kind == PILE or not (_is_one_card(moving) or moving.kind in (CARDS, HAND)):
+        flags = face_up if is_card_group(moving.kind) else f"{face_up} | {c.BY_CHANCE}"
+        listed = _as_list(f, moving)
+        f.emit(f"move_listed(m, {_zone_arguments(f, source)}, {to}, {listed}, {flags}, {site})")
+    else:
+        group = _as_set(f, moving)
+        code, many = (card_code(f, moving), "") if _is_one_card(moving) else (group, "_all")
+        f.emit(f"take{many}(m, {source.code}, {code}, {site})")
+        f.emit(f"put{many}(m, {to}, {code})")
+        with _if_logging(f):
+            f.emit(f"log_cards(m, {c.PICKED}, {source.code}, {target.code}, {face_up}, {group})")
+
+
+def _fill(f: Emitter, holder: Value, /, cards: ast.expr) -> None:
+    _transfer(f, Value(str(f.image.box), HAND), f.value(cards), holder)
+
+
+def _move(
+    f: Emitter, holder: Value, /, cards: ast.expr, to: ast.expr, *, face_up: ast.expr | None = None
+) -> None:
+    _transfer(f, holder, f.value(cards), _target_zone(f, to), _face_up(f, face_up))
+
+
+def _move_all(
+    f: Emitter, holder: Value, /, to: ast.expr, *, face_up: ast.expr | None = None
+) -> None:
+    move_all_cards(f, holder, _target_zone(f, to), _face_up(f, face_up))
+
+
+def move_all_cards(f: Emitter, holder: Value, place: Value, face_up: str = "0") -> None:
+    target, ordered = _zone_arguments(f, place), holder.kind == PILE
+    check_move(f, holder, place, face_up)
+    moving = f"m[{holder.code}]" if ordered else cards_code(f, holder)
+    with _if_logging(f):
+        head = f"{c.MOVED_ALL}, {holder.code}, {place.code}, {face_up}"
+        f.emit(f"log_{'pile' if ordered else 'cards'}(m, {head}, {moving})")
+    if ordered:
+        f.emit(f"empty_pile(m, {holder.code}, {target})")
+    else:
+        f.emit(f"store_bits(m, {holder.code}, {f.zero(CARDS)})")
+        f.emit(f"put_all(m, {target}, {moving})")
+
+
+def _deal(
+    f: Emitter,
+    pile: Value,
+    /,
+    to: ast.expr,
+    count: ast.expr = _ONE,
+    *,
+    face_up: ast.expr | None = None,
+) -> None:
+    place = _target_zone(f, to)
+    dealt, seen = int_code(f, f.value(count)), _face_up(f, face_up)
+    target = _zone_arguments(f, place)
+    check_move(f, pile, place, seen)
+    with _if_logging(f):
+        f.emit(f"log_pile(m, {c.DEALT}, {pile.code}, {place.code}, {seen}, {dealt})")
+    f.emit(f"deal(m, {pile.code}, {target}, {dealt}, {f.site()})")
+
+
+def _shuffle(f: Emitter, pile: Value, /) -> None:
+    f.change()
+    f.emit(f"shuffle(m, {pile.code}, 1)")
+    f.emit(f"log_removal(m, {pile.code}, 0, m[{pile.code}])")
+    with _if_logging(f):
+        f.emit(f"log_pile(m, {c.SHUFFLED}, {pile.code}, 0, 0, m[{pile.code}])")
+
+
+def _show_block(f: Emitter, *arguments: ast.expr | None) -> AbstractContextManager[None]:
+    """Where a show's arguments are worked out. A playout needs only their effects, if any."""
+    idle = all(is_pure(f, node) for node in arguments if node)
+    return f.block(f"if m[{c.EVENT_LOG}] or {is_in_unseen(f)}") if idle else nullcontext()
+
+
+def _show(
+    f: Emitter, holder: Value, /, cards: ast.expr | None = None, *, to: ast.expr | None = None
+) -> None:
+    f.require_writable()
+    with _show_block(f, cards, to):
+        given = f.value(cards or _NONE)
+        shown = holder if given.kind == NONE_TYPE else require_value(f, given)
+        viewer = optional_int_code(f, f.value(to or _NONE))
+        require_if_unseen(f, f"{viewer} != {c.NONE} and {viewer} == m[{c.UNSEEN_BY}]")
+        with _if_logging(f):
+            if holder.kind == PILE:
+                if shown is not holder:
+                    f.linker.switches.turn_on(USES_MARKS)
+                listed = _as_list(f, shown)
+                f.emit(f"show_listed(m, {holder.code}, {listed}, {viewer}, {f.site()})")
+            else:
+                group, held = _as_set(f, shown), f"load_bits(m, {holder.code})"
+                f.ensure(f"not any_bit(bits_minus({group}, {held}))", c.CARD_MISSING)
+                f.emit(f"log_cards(m, {c.SHOWN}, {holder.code}, 0, {viewer}, {group})")
+
+
+def _show_none_of(f: Emitter, holder: Value, /, cards: ast.expr) -> None:
+    f.require_writable()
+    require_if_unseen(f, "False")
+    with _show_block(f, cards):
+        lacked = _as_set(f, require_value(f, f.value(cards)))
+        with _if_logging(f):
+            f.emit(f"log_cards(m, {c.SHOWN_ABSENT}, {holder.code}, 0, 0, {lacked})")
+
+
+CARD_SET_METHODS: dict[str, Handler] = {"count": _count_card, "subsets": _subsets, "where": _where}
+HAND_METHODS: dict[str, Handler] = CARD_SET_METHODS | {
+    "fill": _fill,
+    "move": _move,
+    "move_all": _move_all,
+    "show": _show,
+    "show_none_of": _show_none_of,
+}
+PILE_METHODS: dict[str, Handler] = HAND_METHODS | {"deal": _deal, "shuffle": _shuffle}

@@ -1,0 +1,186 @@
+"""The code that lists a seat's candidate moves, and the code that draws one without a list."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from types import FunctionType
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.emit.access import (
+    as_iterable,
+    cards_code,
+    is_sequence,
+    length,
+    read_item,
+    write_field,
+)
+from kibitz.compiler.frontend.emit.comparisons import index_of
+from kibitz.compiler.frontend.emit.cursors import Body, visit
+from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.invocation import call
+from kibitz.compiler.frontend.emit.loops import copy_of
+from kibitz.compiler.frontend.library.members import GAME, attribute
+from kibitz.compiler.frontend.types import CARDS, HAND, INT, RANGE, SequenceType, Value
+from kibitz.engine import limits
+from kibitz.engine.components.cards import Cards
+from kibitz.engine.model.fields import Field
+from kibitz.engine.model.moves import MovePart, MoveType
+
+_SEAT = Value("seat", INT)
+_SPARE_TRIES = 4  # draws beyond one for each candidate, before the moves are listed after all
+
+
+def emit_candidates(f: Emitter) -> None:
+    """Write a row for each candidate of `verbs`, and give the end of the rows."""
+    ranges = _part_ranges(f)
+    f.emit(f"move = {f.image.moves}")
+    for verb in f.image.rules.verbs:
+        f.blame(verb.method)
+        with f.block(f"if verbs & {1 << verb.number}"):
+            _write_combinations(f, verb, [ranges[id(part)] for part in verb.parts], [])
+    f.emit("return move")
+
+
+def _write_combinations(
+    f: Emitter, verb: MoveType, sources: Sequence[Value], chosen: list[Value]
+) -> None:
+    if len(chosen) < len(sources):
+        _visit_distinct(
+            f, sources[len(chosen)], lambda v: _write_combinations(f, verb, sources, [*chosen, v])
+        )
+        return
+    f.ensure(f"move < {f.image.moves + limits.CHOICES * f.image.row}", c.TOO_MANY_MOVES)
+    _write_row(f, "move", verb, chosen)
+    f.emit(f"move = move + {f.image.row}")
+
+
+def _visit_distinct(f: Emitter, source: Value, body: Body) -> None:
+    """Visit each different item once, in the order of first appearance."""
+    if not _may_repeat(source):
+        visit(f, source, body)
+        return
+    index = f.name()
+    with f.block(f"for {index} in range({length(f, source)})"):
+        item = read_item(f, source, index)
+        with f.block(f"if {index_of(f, source, item)} == {index}"):
+            body(item)
+
+
+def emit_random_move(f: Emitter) -> None:
+    """Put a uniformly random legal move in the first row, and give 1; or give up, with 0.
+
+    Candidates are numbered but not listed, and only those that are drawn are checked.
+    """
+    ranges, verbs = _part_ranges(f), f.image.rules.verbs
+    sizes = {key: f.temp(length(f, source)) for key, source in ranges.items()}
+    counts = []
+    for verb in verbs:
+        product = " * ".join([f"(verbs >> {verb.number} & 1)", *(sizes[id(p)] for p in verb.parts)])
+        counts.append(f.temp(product))
+    total, top = f.temp(" + ".join(counts)), f.temp(f"m[{c.ARENA_TOP}]")
+    f.ensure(f"{total} <= {limits.CHOICES * len(verbs)}", c.TOO_MANY_MOVES)
+    with f.block(f"for _ in range({total} + {_SPARE_TRIES})"):
+        with f.block(f"if {total} == 0"):
+            f.emit("break")
+        f.emit(f"index, m[{c.ARENA_TOP}] = random_below(m, {c.MOVE_RNG}, {total}), {top}")
+        start = "0"
+        for verb, count in zip(verbs, counts, strict=True):
+            f.blame(verb.method)
+            test = "True" if verb is verbs[-1] else f"index < {start} + {count}"
+            with f.block(f"{'if' if verb is verbs[0] else 'elif'} {test}"):
+                f.emit(f"index = index - ({start})")
+                _draw_parts(f, verb, [(ranges[id(p)], sizes[id(p)]) for p in verb.parts])
+                if [ranges[id(part)].kind for part in verb.parts] in ([], [CARDS]):
+                    f.emit(f"{count}, {total} = {count} - 1, {total} - 1")  # it won't come again
+            start = f"{start} + {count}"
+        with f.block(f"if allows(m, seat, {f.image.moves})"):
+            f.emit("return 1")
+
+
+def _draw_parts(f: Emitter, verb: MoveType, sources: Sequence[tuple[Value, str]]) -> None:
+    """Write the row of the verb's `index`-th candidate."""
+    chosen: list[Value] = []
+    for source, size in sources:
+        at = "index"
+        if len(chosen) < len(sources) - 1:
+            at = f.name()
+            f.emit(f"index, {at} = index // {size}, index % {size}")
+        if source.kind == CARDS:
+            chosen.append(Value(f.temp(f"nth_bit({source.code}, {at})"), f.image.card))
+            if len(sources) == 1:
+                f.emit(
+                    f"{source.code} = bits_minus({source.code}, bit_range(m, {chosen[0].code}, 1))"
+                )
+        elif source.kind == RANGE:
+            chosen.append(Value(f.temp(f"{source.code}[0] + {at} * {source.code}[2]"), INT))
+        else:
+            chosen.append(read_item(f, source, at))
+            if _may_repeat(source):  # a repeat would be drawn too often
+                with f.block(f"if {index_of(f, source, chosen[-1])} != {at}"):
+                    f.emit("continue")
+    _write_row(f, str(f.image.moves), verb, chosen)
+
+
+def _write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) -> None:
+    f.emit(f"m[{row}] = {verb.number}")
+    offset = 1
+    for part, value in zip(verb.parts, values, strict=True):
+        if part.kind == CARDS:
+            f.save(f"{row} + {offset}", Value(cards_code(f, value), CARDS))
+        else:
+            write_field(f, f"{row} + {offset}", part.kind, value)
+        offset += f.image.width(part.kind)
+    for unused in range(offset, f.image.row):
+        f.emit(f"m[{row} + {unused}] = 0")
+
+
+# Ranges
+
+
+def _part_ranges(f: Emitter) -> dict[int, Value]:
+    """For each part, by its id: a set of cards, a range or a list; empty unless it is asked for."""
+    rules, found = f.image.rules, {}
+    nothing = f.constant([]).code
+    for clause in rules.clauses:
+        users = sum(1 << verb.number for verb in rules.verbs if clause in verb.clauses)
+        for part in clause.parts:
+            f.blame(clause.method)
+            name, start = f.name(), f.later()
+            with f.block(f"if verbs & {users}"):
+                source = _make_indexable(f, _part_range(f, part))
+                f.emit(f"{name} = {source.code}")
+            with start:
+                f.emit(f"{name} = {nothing if is_sequence(source.kind) else f.zero(source.kind)}")
+            found[id(part)] = Value(name, source.kind)
+    return found
+
+
+def _part_range(f: Emitter, part: MovePart) -> Value:
+    source = part.source
+    if isinstance(source, FunctionType):
+        f.blame(source)
+        return call(f, source, GAME, _SEAT)
+    if isinstance(source, Field):
+        value = attribute(f, GAME, source.name)
+        return read_item(f, value, "seat") if source.per_seat else value
+    if source is None:
+        return attribute(f, GAME, "seats")
+    if isinstance(source, range | Cards):
+        return f.constant(source)
+    listed = f.constant(list(dict.fromkeys(source)))
+    if isinstance(listed.kind, SequenceType):
+        return Value(listed.code, replace(listed.kind, distinct=True))
+    return listed
+
+
+def _make_indexable(f: Emitter, source: Value) -> Value:
+    source = as_iterable(f, source)
+    if source.kind not in (HAND, CARDS):
+        return source if source.kind == RANGE or is_sequence(source.kind) else copy_of(f, source)
+    held, firsts = cards_code(f, source), f.constant(Cards(f.image.card.values))  # one copy of each
+    return Value(f"bits_and({held}, {firsts.code})" if f.image.copies else held, CARDS)
+
+
+def _may_repeat(source: Value) -> bool:
+    return is_sequence(source.kind) and not getattr(source.kind, "distinct", False)

@@ -1,0 +1,314 @@
+"""Rewriting one of the designer's functions, statement by statement."""
+
+from __future__ import annotations
+
+import ast
+import copy
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
+from pathlib import Path
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.bugs import CompilerBug
+from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend.analysis.desugar import FunctionSource, Role
+from kibitz.compiler.frontend.analysis.variables import Variables
+from kibitz.compiler.frontend.emit.access import tuple_items
+from kibitz.compiler.frontend.emit.branches import convert
+from kibitz.compiler.frontend.emit.cursors import emit_loop
+from kibitz.compiler.frontend.emit.emitter import CompileError, ProgramContext, RulesLine
+from kibitz.compiler.frontend.emit.invocation import Closure, map_runtime_values, runtime_values
+from kibitz.compiler.frontend.emit.loops import cursor_for, for_each
+from kibitz.compiler.frontend.emit.narration import emit_effects, is_narration
+from kibitz.compiler.frontend.library.unseen_blocks import WITH_REFUSAL
+from kibitz.compiler.frontend.syntax import assignments
+from kibitz.compiler.frontend.syntax.expressions import condition, evaluate
+from kibitz.compiler.frontend.syntax.names import Inferred, VariableEmitter
+from kibitz.compiler.frontend.types import (
+    BOOL,
+    NONE_TYPE,
+    STATIC,
+    UNKNOWN,
+    IteratorType,
+    TupleType,
+    Value,
+)
+from kibitz.engine.analysis.preconditions import is_refusal
+from kibitz.engine.analysis.source import outer_names
+from kibitz.engine.errors import RulesError
+
+_MAX_PASSES = 30
+_REFUSALS = {
+    ast.Try: "`try` can't be compiled; test the condition with `if`",
+    ast.With: WITH_REFUSAL,
+    ast.Match: "this pattern can't be compiled; name each attribute, or use `if`",
+    ast.FunctionDef: "an inner function can't have a decorator; move it to the top of the file",
+    ast.Global: "a global can't change; keep it in a field",
+    ast.Nonlocal: "`nonlocal` can't be compiled; return the new value",
+    ast.Import: "import at the top of the file",
+    ast.ImportFrom: "import at the top of the file",
+    ast.ClassDef: "define a class at the top of the file",
+}
+
+
+def translate_function(
+    linker: ProgramContext,
+    source: FunctionSource,
+    arguments: Mapping[str, Value],
+    caller: RulesLine,
+    learned: Inferred,
+) -> str:
+    """The function over flat memory, from its parameters on."""
+    variables = Variables(source.tree, list(arguments), outer_names(source.function))
+    for _ in range(_MAX_PASSES):
+        before = [*map(copy.copy, (*vars(learned).values(), linker.contents))]
+        frame = _StatementEmitter(linker, source, variables, learned, caller)
+        parameters = frame.run(arguments)
+        if before == [*vars(learned).values(), linker.contents]:
+            break
+    else:
+        raise frame.error(
+            f"the variables of {source.tree.name}() keep changing their kind; use a name for each"
+        )
+    if frame.errors:
+        raise frame.errors[0]
+    return f"({', '.join(['m', *parameters])}):\n{frame.text}"
+
+
+class _StatementEmitter(VariableEmitter):
+    def __init__(
+        self,
+        linker: ProgramContext,
+        source: FunctionSource,
+        variables: Variables,
+        learned: Inferred,
+        caller: RulesLine,
+    ) -> None:
+        super().__init__(linker, source, variables, learned)
+        self.errors: list[CompileError] = []
+        self._unstarted = source.role is Role.ITERATOR
+        self._borrowed = source.function.__globals__ is vars(prelude)
+        self._node: ast.AST = source.tree
+        self._identity: object = None
+        self._lists_made: Counter[ast.AST] = Counter()
+        self._loops: list[str | None] = []  # what each open loop's `break` must set
+        self._live = True  # whether anything runs here
+        if self._borrowed:
+            self.place = caller
+
+    def run(self, arguments: Mapping[str, Value]) -> list[str]:
+        """Emit the function, and give its parameters."""
+        learned, role, names = self._learned, self._source.role, itertools.count()
+        parts = [one for value in arguments.values() for one in runtime_values(value)]
+        parameters = [f"a{index}" for index in range(len(parts))]
+        if role.pauses:  # see `resuming`
+            given = tuple_items(self, Value("~state", TupleType(tuple(one.kind for one in parts))))
+            for name, value in zip(parameters, given, strict=True):
+                self.emit(f"{name} = {value.code}")
+            self.emit(f"state = new_generator(m, SAVED_CELLS, {self.site()})")
+            parameters = ["state"]
+            learned.returns = (
+                IteratorType(UNKNOWN) if learned.returns == UNKNOWN else learned.returns
+            )
+        self._declare()
+        self._identity = self.place, repr([value.kind for value in arguments.values()])
+        for name, value in arguments.items():
+            value = map_runtime_values(value, lambda one: Value(f"a{next(names)}", one.kind))
+            with self._patiently():
+                self._assign_variable(name, name, value)
+        if role is Role.GENERATOR:
+            self.emit("yield")
+        self._block(self._source.tree.body)
+        self.emit(f"return {self.zero(learned.returns)}")  # never reached, but it has a type
+        learned.changes = self.changes > 0 and not role.pauses
+        learned.labours = self.labours > 0
+        return parameters
+
+    def value(self, node: ast.expr) -> Value:
+        with self._at(node):
+            value = evaluate(self, node)
+            return replace(value, kind=self.current(value.kind))
+
+    def test(self, node: ast.expr) -> str:
+        with self._at(node), self._patiently():
+            return condition(self, node)
+        return "(True)"
+
+    def origin(self) -> object:
+        self._lists_made[self._node] += 1
+        return self._identity, self._node, self._lists_made[self._node]
+
+    @contextmanager
+    def _at(self, node: ast.AST) -> Iterator[None]:
+        outer = self.place, self._node
+        if hasattr(node, "lineno"):  # a tree that was made along the way has none
+            self._node = node
+            if not self._borrowed:
+                self.place = self.place._replace(line=node.lineno)
+        try:
+            yield
+        except (CompileError, CompilerBug, RecursionError):
+            raise
+        except RulesError as error:  # about a constant that has no place in compiled rules
+            raise self.error(str(error)) from None
+        except Exception as error:
+            raise CompilerBug(f"{Path(self.place.file).name}, line {self.place.line}") from error
+        finally:
+            self.place, self._node = outer
+
+    @contextmanager
+    def _patiently(self) -> Iterator[None]:
+        """Go on after an error: a later line may teach the kind that this one lacked."""
+        try:
+            yield
+        except CompileError as error:
+            self.errors.append(error)
+
+    def _block(self, statements: Sequence[ast.stmt]) -> None:
+        for statement in statements:
+            if self._live:
+                with self._patiently(), self._at(statement):
+                    self._statement(statement)
+
+    def _statement(self, node: ast.stmt) -> None:
+        target: ast.expr
+        match node:
+            case ast.Pass() | ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
+                pass
+            case ast.Expr(ast.Attribute() as value) if callable(self.value(value).constant):
+                raise self.error(f"this does nothing; to call it, write {ast.unparse(value)}()")
+            case ast.Expr(ast.Yield(value)):
+                self._yield(self.value(value) if value else self.constant(None))
+            case ast.Expr(value):
+                self.value(value)
+            case ast.Assign([ast.Name() as target], ast.Lambda() as function):
+                self.assign(target, Value("", STATIC, Closure.made(self, function)))
+            case ast.Assign(targets, value):
+                result = self.kept(self.value(value))
+                for target in targets:
+                    self.assign(target, result)
+            case ast.AnnAssign(target, _, ast.expr() as value):
+                self.assign(target, self.kept(self.value(value)))
+            case ast.AugAssign(target, op, value):
+                assignments.augmented_assign(self, target, op, value)
+            case ast.Delete(targets):
+                for target in targets:
+                    assignments.delete(self, target)
+            case ast.FunctionDef(name, decorator_list=[]):
+                self._assign_variable(node, name, Value("", STATIC, Closure.made(self, node)))
+            case ast.If() if is_narration(self, node):
+                pass
+            case ast.If():
+                self._branch(node)
+            case ast.While():
+                self._while(node)
+            case ast.For():
+                self._for(node)
+            case ast.Break() | ast.Continue():
+                if isinstance(node, ast.Break) and self._loops[-1]:
+                    self.emit(f"{self._loops[-1]} = True")
+                self.emit(type(node).__name__.lower())
+                self._live = False
+            case ast.Return(value):
+                self._live = False
+                self._return(self.value(value) if value else self.constant(None))
+            case ast.Assert(test):
+                self.ensure(self.test(test), c.RAISED)
+            case ast.Raise():
+                self._raise(node)
+            case _:
+                raise self.error(
+                    _REFUSALS.get(
+                        type(node),
+                        "this statement can't be compiled; docs/compiling.md lists what can",
+                    )
+                )
+
+    def _branch(self, node: ast.If) -> None:
+        """An `elif` is emitted beside its `if`, so that a long chain does not nest deeply."""
+        goes_on, open_still = False, self.temp("True")
+        rest: Sequence[ast.stmt] = [node]
+        while len(rest) == 1 and isinstance(arm := rest[0], ast.If):
+            with self.block(f"if {open_still}") if arm is not node else nullcontext():
+                test = self.test(arm.test)
+                if test != "False":
+                    with self.block(f"if {test}"):
+                        self.emit(f"{open_still} = False")
+                        self._block(arm.body)
+                    goes_on, self._live = goes_on or self._live, test != "True"
+            rest = arm.orelse if self._live else []
+        if rest:
+            with self.block(f"if {open_still}"):
+                self._block(rest)
+        self._live |= goes_on
+
+    def _while(self, node: ast.While) -> None:
+        def enter() -> None:
+            with self.block(f"if not {self.test(node.test)}"):
+                self.emit("break")
+            self.take_step()
+
+        with self.block("while True"):
+            self._lap(node, enter, None)
+        endless = isinstance(node.test, ast.Constant) and node.test.value
+        self._live = not endless or any(isinstance(part, ast.Break) for part in ast.walk(node))
+
+    def _for(self, node: ast.For) -> None:
+        stop = self.temp("False") if isinstance(node.iter, ast.GeneratorExp) else None
+
+        def body(item: Value) -> None:
+            self._lap(node, lambda: self.assign(node.target, item), stop)
+
+        if not self._unstarted:
+            for_each(self, node.iter, body, stop)
+            return
+        self._unstarted, items = False, cursor_for(self, node.iter)
+        self._pause()
+        emit_loop(self, items, body)
+
+    def _lap(self, node: ast.For | ast.While, enter: Callable[[], None], stop: str | None) -> None:
+        self._loops.append(stop)
+        with self._patiently():
+            enter()
+        self._block(node.body)
+        self._loops.pop()
+        self._live = True
+
+    def _yield(self, value: Value) -> None:
+        stream = self._learned.returns
+        assert isinstance(stream, IteratorType)
+        item = self._unified(stream.item, value.kind, "what a generator yields")
+        self._learned.returns = IteratorType(item)
+        self.save(f"state + {c.YIELDED}", Value(convert(self, value, item), item))
+        self._pause()
+
+    def _pause(self) -> None:
+        self.emit("yield")
+        self.changes += 1  # whoever takes the item may change the game
+
+    def _return(self, value: Value) -> None:
+        role, learned = self._source.role, self._learned
+        if role.pauses:
+            self.emit("return 0")
+            return
+        if role in (Role.CHECK, Role.APPLY):
+            value = self.constant(True)
+        some_none = NONE_TYPE in (learned.returns, value.kind)
+        what = "a result, counting paths that end with no `return`," if some_none else "a result"
+        learned.returns = self._unified(learned.returns, value.kind, what)
+        self.emit(f"return {convert(self, value, learned.returns)}")
+
+    def _raise(self, node: ast.Raise) -> None:
+        self._live = False
+        if not is_refusal(node):
+            self.ensure("False", c.RAISED)
+            self.emit(f"return {self.zero(self._learned.returns)}")
+        elif self._source.role is Role.CHECK:
+            emit_effects(self, *(node.exc.args if isinstance(node.exc, ast.Call) else ()))
+            self._learned.returns = BOOL
+            self.emit("return 0")
+        else:
+            raise self.error("raise IllegalMove in the move's own method, not in a helper")

@@ -1,0 +1,110 @@
+"""Lists in compiled code. A local list lives in the arena, and moves its items when it fills.
+
+Its second cell holds its room in cells, and above that how far its items have moved. That
+distance is 0 for a field or a constant, so they can be read as local lists are.
+"""
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import (
+    Memory,
+    copy_cells,
+    ensure,
+    mix64,
+    scale_below,
+    wrapping_add,
+)
+from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.cells import ITEMS
+from kibitz.engine.components.chance import SPLITMIX_STEP
+
+SIGNED_SPLITMIX_STEP = SPLITMIX_STEP - 2**64  # the same bits, as a signed number
+_CAPACITY_BITS = 32
+SHARED = 2 ** (_CAPACITY_BITS - 1)  # set beside the room, once a loop relies on these very cells
+_CAPACITY = SHARED - 1
+
+
+@inlined
+def new_list(m: Memory, length: int, room: int, site: int) -> int:
+    items: int = m[c.ARENA_TOP]
+    m[c.ARENA_TOP] = top = items + ITEMS + room
+    ensure(m, top <= m[c.ARENA_END], site + c.ARENA_FULL)
+    m[items], m[items + 1] = length, room
+    return items
+
+
+@inlined
+def first_item(m: Memory, items: int) -> int:
+    moved: int = m[items + 1] >> _CAPACITY_BITS
+    return items + ITEMS + moved
+
+
+@inlined
+def push_local(m: Memory, items: int, stride: int, site: int) -> int:
+    """Add an item to a local list, and give its cell."""
+    length: int = m[items]
+    if (length + 1) * stride > m[items + 1] & _CAPACITY:
+        reallocate(m, items, length * stride, site)
+    m[items] = length + 1
+    return first_item(m, items) + length * stride
+
+
+@kernel
+def reallocate(m: Memory, items: int, used: int, site: int) -> None:
+    room = 2 * used + c.FIRST_CAPACITY
+    home = new_list(m, 0, room, site)
+    copy_cells(m, home + ITEMS, first_item(m, items), used)
+    m[items + 1] = (home - items) << _CAPACITY_BITS | room
+
+
+@inlined
+def push_field(m: Memory, items: int, site: int) -> int:
+    """Add an item to a field's list or to a pile, and give its cell."""
+    length: int = m[items]
+    ensure(m, length < m[items + 1], site + c.LIST_FULL)
+    m[items] = length + 1
+    return items + ITEMS + length
+
+
+@inlined
+def remove_at(m: Memory, items: int, index: int, stride: int) -> None:
+    m[items] = length = m[items] - 1
+    first = first_item(m, items)
+    for cell in range(first + index * stride, first + length * stride):
+        m[cell] = m[cell + stride]
+
+
+@inlined
+def find(m: Memory, items: int, wanted: int) -> int:
+    first = first_item(m, items)
+    for index in range(m[items]):
+        if m[first + index] == wanted:
+            return index
+    return -1
+
+
+@kernel
+def copy_pile(m: Memory, pile: int, site: int) -> int:
+    copy = new_list(m, m[pile], m[pile], site)
+    copy_cells(m, copy + ITEMS, pile + ITEMS, m[pile])
+    return copy
+
+
+@inlined
+def slice_end(given: int, length: int, step: int, is_stop: bool) -> int:
+    """Where a slice starts or stops, within a list of this length."""
+    lowest, highest = (0, length) if step > 0 else (-1, length - 1)
+    if given == c.NONE:
+        return highest if (step > 0) == is_stop else lowest
+    return max(given + length, lowest) if given < 0 else min(given, highest)
+
+
+@kernel
+def shuffle(m: Memory, items: int, stride: int) -> None:
+    state, first = m[c.CHANCE], first_item(m, items)
+    for last in range(m[items] - 1, 0, -1):
+        state = wrapping_add(state, SIGNED_SPLITMIX_STEP)
+        one = first + last * stride
+        other = first + scale_below(mix64(state), last + 1) * stride
+        for cell in range(stride):
+            m[one + cell], m[other + cell] = m[other + cell], m[one + cell]
+    m[c.CHANCE] = state

@@ -1,0 +1,69 @@
+"""The compiled twin of the journal: what happens to cards, for games whose bots must remember.
+
+Rules call these only while `m[JOURNAL]` is set, so a playout pays one test for each card move.
+"""
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import (
+    Bits,
+    Memory,
+    card_of_bit,
+    clear_lowest,
+    ensure,
+    load_bits,
+    lowest_bit,
+    popcount,
+)
+from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.runtime.arena import first_item
+
+
+@inlined
+def new_event(m: Memory, kind: int, source: int, target: int, audience: int, count: int) -> int:
+    entry: int = m[c.EVENT_LOG]
+    m[c.EVENT_LOG] = end = entry + c.EVENT_HEAD + 2 * count
+    ensure(m, end <= m[c.EVENT_LOG_END], c.EVENT_LOG_FULL)
+    m[entry + c.KIND], m[entry + c.SOURCE], m[entry + c.TARGET] = kind, source, target
+    m[entry + c.AUDIENCE], m[entry + c.COUNT] = audience, count
+    return entry
+
+
+@kernel
+def log_cards(m: Memory, kind: int, source: int, target: int, audience: int, cards: Bits) -> int:
+    entry = new_event(m, kind, source, target, audience, popcount(cards))
+    for cell in range(entry + c.EVENT_HEAD, m[c.EVENT_LOG], 2):
+        m[cell] = card_of_bit(m, lowest_bit(cards))
+        cards = clear_lowest(cards)
+    return entry
+
+
+@kernel
+def log_pile(m: Memory, kind: int, pile: int, target: int, audience: int, count: int) -> None:
+    """So many of a pile's cards: from the top if they are dealt, and else from the bottom."""
+    count = max(min(count, m[pile]), 0)  # too many is a fault, which the deal itself reports
+    cell = new_event(m, kind, pile, target, audience, count) + c.EVENT_HEAD
+    for index in range(count):
+        position = m[pile] - 1 - index if kind == c.DEALT else index
+        m[cell + 2 * index], m[cell + 2 * index + 1] = m[pile + c.ITEMS + position], position
+
+
+@kernel
+def log_unseen_began(m: Memory, places: int, by: int) -> None:
+    """Begin an `unseen` block. `places` lists each address, and after it whether that is a pile."""
+    first = first_item(m, places)
+    for cell in range(first, first + m[places], 2):
+        new_event(m, c.UNSEEN_BEGAN, m[cell], 0, by, 0)
+
+
+@kernel
+def log_unseen_ended(m: Memory, places: int, by: int) -> None:
+    """End it. Each place's size goes where a target would."""
+    first = first_item(m, places)
+    for cell in range(first, first + m[places], 2):
+        held = m[m[cell]] if m[cell + 1] else popcount(load_bits(m, m[cell]))
+        new_event(m, c.UNSEEN_ENDED, m[cell], held, by, 0)
+    for cell in range(first, first + m[places], 2):
+        if m[cell + 1]:
+            log_pile(m, c.SHOWN, m[cell], 0, c.ITS_VIEWERS, m[m[cell]])
+        else:
+            log_cards(m, c.SHOWN, m[cell], 0, c.ITS_VIEWERS, load_bits(m, m[cell]))

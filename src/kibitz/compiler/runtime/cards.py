@@ -1,0 +1,238 @@
+"""The engine's vocabulary over flat memory: the compiled twin of piles, cards and chance.
+
+`m` is the game's memory, and `site` stands for the line of the rules to blame for a fault.
+"""
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import (
+    Bits,
+    Memory,
+    any_bit,
+    bit_range,
+    bits_and,
+    bits_minus,
+    bits_or,
+    card_of_bit,
+    clear_lowest,
+    ensure,
+    game_fails,
+    has_copies,
+    hash_combine,
+    lcg_next,
+    load_bits,
+    lowest_bit,
+    mix64,
+    popcount,
+    scale_below,
+    store_bits,
+    words_in,
+    wrapping_add,
+)
+from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.cells import ITEMS
+from kibitz.compiler.runtime.arena import SIGNED_SPLITMIX_STEP, first_item, new_list, push_field
+from kibitz.compiler.runtime.position_marks import CARD, log_removal
+from kibitz.engine import limits
+
+
+@inlined
+def random_below(m: Memory, generator: int, count: int) -> int:
+    """CHANCE must match engine/components/chance.py. PICKER need not, so it is quicker."""
+    if generator == c.MOVE_RNG:
+        m[generator] = bits = lcg_next(m[generator])
+    else:
+        m[generator] = state = wrapping_add(m[generator], SIGNED_SPLITMIX_STEP)
+        bits = mix64(state)
+    number: int = scale_below(bits, count)
+    return number
+
+
+@inlined
+def left_of(m: Memory, seat: int) -> int:
+    players: int = m[c.PLAYERS]
+    if 0 <= seat < 2 * players:  # nearly always, and far cheaper than dividing
+        return seat - players * (seat >= players)
+    return seat % players
+
+
+@inlined
+def decide(m: Memory, seats: int, verbs: int, then: int, site: int) -> None:
+    """What `ask` and `ask_sealed` do, and with no verbs, what `end` does."""
+    ensure(m, m[c.VERBS] | m[c.OVER] == 0, site + c.ASKED_TWICE)
+    m[c.ASKED] = m[c.WAITING] = seats
+    m[c.VERBS] = verbs
+    m[c.THEN] = then
+    m[c.OVER] = verbs == 0
+
+
+@kernel
+def lapses(m: Memory, seat: int, clause: int, parts: int) -> bool:
+    """As `Referee._lapses`. `parts` is the address of the clause's first part."""
+    if not game_fails(m, c.GROUNDWORK, clause * limits.PLAYERS + seat, parts):
+        return False
+    m[c.DEPTH] = m[c.MEMO] = 0
+    fault = m[c.FAULT]
+    ensure(m, not c.LIMIT_FAULTS >> fault % c.FAULT_KINDS & 1, fault)
+    return True
+
+
+# Sets of cards. The copies of a card are neighbouring bits, and a set holds the lowest of them.
+
+
+@inlined
+def copies_in(m: Memory, cards: Bits, card: int) -> int:
+    copies: int = popcount(
+        bits_and(cards, bit_range(m, card, m[c.COPIES + card] if has_copies(m) else 1))
+    )
+    return copies
+
+
+@inlined
+def add_card(m: Memory, cards: Bits, card: int, site: int) -> Bits:
+    held = copies_in(m, cards, card)
+    ensure(m, held < (m[c.COPIES + card] if has_copies(m) else 1), site + c.TOO_MANY_COPIES)
+    return bits_or(cards, bit_range(m, card + held, 1))
+
+
+@inlined
+def add_cards(m: Memory, cards: Bits, others: Bits, site: int) -> Bits:
+    if not any_bit(bits_and(cards, others)):
+        return bits_or(cards, others)
+    while any_bit(others):
+        cards = add_card(m, cards, card_of_bit(m, lowest_bit(others)), site)
+        others = clear_lowest(others)
+    return cards
+
+
+@inlined
+def remove_cards(m: Memory, cards: Bits, others: Bits) -> Bits:
+    if not has_copies(m):
+        return bits_minus(cards, others)
+    others = bits_and(cards, others)
+    while any_bit(others):
+        card = card_of_bit(m, lowest_bit(others))
+        cards = bits_minus(cards, bit_range(m, card + copies_in(m, cards, card) - 1, 1))
+        others = clear_lowest(others)
+    return cards
+
+
+@kernel
+def list_to_cards(m: Memory, items: int, site: int) -> Bits:
+    cards = bit_range(m, 0, 0)
+    for index in range(m[items]):
+        cards = add_card(m, cards, m[first_item(m, items) + index] & CARD, site)
+    return cards
+
+
+@kernel
+def subsets(m: Memory, cards: Bits, sizes: int, total: int, ranks: int, site: int) -> int:
+    """As CardGroup.subsets, in the same order. `sizes` are bits, and `ranks` is a table by card.
+
+    Subsets are numbered by a bit for each card. The totals of the first four cards' subsets and
+    of the other cards' are listed apart, and then every pair is tested without a branch.
+    """
+    words, held = words_in(m), popcount(cards)
+    ensure(m, held <= limits.SUBSET_CARDS, site + c.TOO_MANY_MOVES)
+    found = new_list(m, 0, words << held, site)
+    highs = 1 << max(held - 4, 0)
+    bits = new_list(m, 0, held + 16 + highs, site) + ITEMS
+    low, high = bits + held, bits + held + 16
+    m[low] = m[high] = repeats = 0
+    for index in range(held):
+        m[bits + index] = bit = lowest_bit(cards)
+        cards = clear_lowest(cards)
+        repeats |= (card_of_bit(m, bit) != bit) << index
+        rank = m[ranks + card_of_bit(m, bit)] if total != c.NONE else 0
+        totals, known = (low, 1 << index) if index < 4 else (high, 1 << index - 4)
+        for subset in range(known):
+            m[totals + known + subset] = m[totals + subset] + rank
+    real = (1 << (1 << min(held, 4))) - 1
+    for first in range(0, highs, 4):
+        hits = 0
+        for upper in range(min(4, highs)):
+            missing, row = (total if total != c.NONE else 0) - m[high + first + upper], 0
+            for lower in range(16):
+                row |= (m[low + lower] == missing) << lower
+            hits |= (row & real) << 16 * upper
+        while hits:
+            members, hits = first << 4 | lowest_bit(hits), clear_lowest(hits)
+            # A second copy counts only along with the first, so no set comes twice.
+            if not members & repeats & ~(members << 1):
+                _add_subset(m, found, bits, members, sizes)
+    return found
+
+
+@inlined
+def _add_subset(m: Memory, found: int, bits: int, members: int, sizes: int) -> None:
+    if sizes >> popcount(members) & 1:
+        subset = bit_range(m, 0, 0)
+        while members:
+            subset = bits_or(subset, bit_range(m, m[bits + lowest_bit(members)], 1))
+            members = clear_lowest(members)
+        store_bits(m, found + ITEMS + m[found] * words_in(m), subset)
+        m[found] += 1
+
+
+# Moving cards. `ordered` is true of a pile and false of a hand.
+
+
+@inlined
+def put(m: Memory, holder: int, ordered: bool, card: int) -> None:
+    if ordered:
+        m[push_field(m, holder, 0)] = card
+    else:
+        cards = load_bits(m, holder)
+        held = copies_in(m, cards, card) if has_copies(m) else 0
+        store_bits(m, holder, bits_or(cards, bit_range(m, card + held, 1)))
+
+
+@inlined
+def take(m: Memory, hand: int, card: int, site: int) -> None:
+    """From a hand. Taking from a pile is in `picking`."""
+    cards = load_bits(m, hand)
+    held = copies_in(m, cards, card)
+    ensure(m, held > 0, site + c.CARD_MISSING)
+    store_bits(m, hand, bits_minus(cards, bit_range(m, card + held - 1, 1)))
+
+
+@inlined
+def put_all(m: Memory, holder: int, ordered: bool, cards: Bits) -> None:
+    if not ordered:
+        store_bits(m, holder, add_cards(m, load_bits(m, holder), cards, 0))
+        return
+    while any_bit(cards):
+        m[push_field(m, holder, 0)] = card_of_bit(m, lowest_bit(cards))
+        cards = clear_lowest(cards)
+
+
+@inlined
+def take_all(m: Memory, hand: int, cards: Bits, site: int) -> None:
+    held = load_bits(m, hand)
+    ensure(m, not any_bit(bits_minus(cards, held)), site + c.CARD_MISSING)
+    store_bits(m, hand, remove_cards(m, held, cards))
+
+
+@inlined
+def empty_pile(m: Memory, pile: int, holder: int, ordered: bool) -> None:
+    count, m[pile] = m[pile], 0
+    log_removal(m, pile, 0, count)
+    for index in range(count):
+        put(m, holder, ordered, m[pile + ITEMS + index])
+
+
+@inlined
+def deal(m: Memory, pile: int, holder: int, ordered: bool, count: int, site: int) -> None:
+    length = m[pile]
+    ensure(m, (count >= 0) & (count <= length) & (pile != holder), site + c.TOO_FEW_CARDS)
+    m[pile] = length - count
+    log_removal(m, pile, length - count, count)
+    for dealt in range(count):
+        put(m, holder, ordered, m[pile + ITEMS + length - 1 - dealt])
+
+
+@kernel
+def hash_cells(m: Memory, key: int, first: int, count: int) -> int:
+    """A hash, continued over some cells."""
+    for cell in range(first, first + count):
+        key = hash_combine(key, m[cell])
+    return key

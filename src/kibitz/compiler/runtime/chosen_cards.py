@@ -1,0 +1,110 @@
+"""Moving and showing chosen cards where their order or their places matter, as `Holder` does."""
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import Memory, ensure
+from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.cells import ITEMS
+from kibitz.compiler.runtime.arena import first_item, new_list, remove_at
+from kibitz.compiler.runtime.card_events import new_event
+from kibitz.compiler.runtime.cards import put, take
+from kibitz.compiler.runtime.position_marks import BY_POSITION, CARD, log_removal, marked_index
+
+
+@kernel
+def move_one(
+    m: Memory, pile: int, target: int, ordered: bool, card: int, face_up: int, site: int
+) -> None:
+    """One card from a pile, with no list made."""
+    index = marked_index(m, pile, card)
+    by_place = index >= 0 and card & BY_POSITION != 0
+    if index < 0:
+        index = m[pile] - 1
+        while index >= 0 and m[pile + ITEMS + index] != card & CARD:
+            index -= 1
+        ensure(m, index >= 0, site + c.CARD_MISSING)
+    _remove(m, pile, index)
+    put(m, target, ordered, card & CARD)
+    if m[c.EVENT_LOG]:
+        entry = new_event(m, c.PICKED, pile, target, face_up | c.BY_POSITION * by_place, 1)
+        m[entry + c.EVENT_HEAD], m[entry + c.EVENT_HEAD + 1] = card & CARD, index
+
+
+@kernel
+def move_listed(
+    m: Memory,
+    source: int,
+    from_pile: bool,
+    target: int,
+    to_pile: bool,
+    cards: int,
+    flags: int,
+    site: int,
+) -> None:
+    """`flags` are the journal's. BY_LOT is kept only if lots were drawn, and hid the places."""
+    count, first = m[cards], first_item(m, cards)
+    at = _locate(m, source, cards, site) if from_pile else first
+    if from_pile:
+        for index in range(m[source] - 1, -1, -1):
+            if m[at + count + 1 + index]:
+                _remove(m, source, index)
+    else:
+        for number in range(count):
+            take(m, source, m[first + number] & CARD, site)
+    for number in range(count):
+        put(m, target, to_pile, m[first + number] & CARD)
+    if m[c.EVENT_LOG]:
+        by_place = from_pile and m[at + count] != 0
+        if by_place or not m[c.USED_CHANCE]:
+            flags &= ~c.BY_CHANCE
+        entry = new_event(m, c.PICKED, source, target, flags | c.BY_POSITION * by_place, count)
+        _log_positions(m, entry, cards, at)
+
+
+@kernel
+def show_listed(m: Memory, pile: int, cards: int, viewer: int, site: int) -> None:
+    at = _locate(m, pile, cards, site)
+    _log_positions(m, new_event(m, c.SHOWN, pile, 0, viewer, m[cards]), cards, at)
+
+
+@kernel
+def _locate(m: Memory, pile: int, cards: int, site: int) -> int:
+    """As `Holder._find`. It gives the first of some cells, which hold three things in turn.
+
+    They are each card's index, whether all were named by place, and a flag for each index taken.
+    """
+    count, first = m[cards], first_item(m, cards)
+    at = new_list(m, 0, count + 1 + m[pile], site) + ITEMS
+    taken = at + count + 1
+    for index in range(m[pile]):
+        m[taken + index] = 0
+    m[at + count] = 1
+    for number in range(count):
+        index = marked_index(m, pile, m[first + number])
+        if index >= 0 and m[taken + index]:
+            index = -1
+        if index >= 0:
+            m[taken + index] = 1
+        if index < 0 or not m[first + number] & BY_POSITION:
+            m[at + count] = 0
+        m[at + number] = index
+    for number in range(count):
+        if m[at + number] < 0:
+            index, card = m[pile] - 1, m[first + number] & CARD
+            while index >= 0 and (m[pile + ITEMS + index] != card or m[taken + index] != 0):
+                index -= 1
+            ensure(m, index >= 0, site + c.CARD_MISSING)
+            m[at + number], m[taken + index] = index, 1
+    return at
+
+
+@inlined
+def _remove(m: Memory, pile: int, index: int) -> None:
+    remove_at(m, pile, index, 1)
+    log_removal(m, pile, index, 1)
+
+
+@inlined
+def _log_positions(m: Memory, entry: int, cards: int, at: int) -> None:
+    for number in range(m[cards]):
+        cell = entry + c.EVENT_HEAD + 2 * number
+        m[cell], m[cell + 1] = m[first_item(m, cards) + number] & CARD, m[at + number]

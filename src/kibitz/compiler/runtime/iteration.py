@@ -1,0 +1,89 @@
+"""What compiled loops need to follow Python: generators, and containers that change meanwhile."""
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import (
+    Memory,
+    call_kernel,
+    card_of_bit,
+    clear_lowest,
+    ensure,
+    load_bits,
+    lowest_bit,
+    popcount,
+)
+from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.cells import ITEMS
+from kibitz.compiler.runtime.arena import SHARED, first_item, new_list, reallocate
+from kibitz.compiler.runtime.position_marks import with_mark
+
+_FINISHED, _RUNNING = 0, -1  # in place of a generator's code
+
+
+@inlined
+def new_generator(m: Memory, saved: int, site: int) -> int:
+    return new_list(m, c.GENERATOR, c.SAVED - ITEMS + saved, site)
+
+
+@inlined
+def advance(m: Memory, generator: int, site: int) -> bool:
+    """Run a generator until it yields, and say whether it did."""
+    code = m[generator + c.CODE]
+    if code == _FINISHED:
+        return False
+    ensure(m, code != _RUNNING, site + c.RAISED)
+    m[generator + c.CODE] = _RUNNING
+    m[c.DEPTH] += 1
+    ensure(m, m[c.DEPTH] <= c.MAX_DEPTH, site + c.TOO_DEEP)
+    yielded: bool = call_kernel(m, code, generator) != 0
+    m[c.DEPTH] -= 1
+    if not yielded:
+        m[generator + c.CODE] = _FINISHED
+    return yielded
+
+
+@inlined
+def share(m: Memory, items: int) -> int:
+    """The first cell of a set's items or a dict's keys, which will stay as they are now."""
+    m[items + 1] |= SHARED
+    return first_item(m, items)
+
+
+@inlined
+def unshare(m: Memory, items: int, stride: int, site: int) -> None:
+    """Call this before taking anything out of a list that may have been shared."""
+    if m[items + 1] & SHARED:
+        reallocate(m, items, m[items] * stride, site)
+
+
+@inlined
+def check_keys(m: Memory, keys: int, shared: int, count: int, stride: int, site: int) -> None:
+    """Stop if a dict no longer has the keys that it had when a loop over it began."""
+    ensure(m, m[keys] == count, site + c.RESIZED)
+    first = first_item(m, keys)
+    for cell in range(count * stride if first != shared else 0):
+        ensure(m, m[first + cell] == m[shared + cell], site + c.KEYS_REPLACED)
+
+
+@inlined
+def new_deque(m: Memory, site: int) -> int:
+    """An empty list. The cell before it counts its changes, so that a loop can notice them."""
+    new_list(m, 0, 0, site)
+    return new_list(m, 0, c.FIRST_CAPACITY, site)
+
+
+@kernel
+def pile_to_list(m: Memory, pile: int, mark: int, site: int) -> int:
+    copy = new_list(m, m[pile], m[pile], site)
+    for index in range(m[pile]):
+        m[copy + ITEMS + index] = with_mark(m[pile + ITEMS + index], mark, index)
+    return copy
+
+
+@kernel
+def hand_to_list(m: Memory, hand: int, site: int) -> int:
+    cards = load_bits(m, hand)
+    copy = new_list(m, popcount(cards), popcount(cards), site)
+    for index in range(m[copy]):
+        m[copy + ITEMS + index] = card_of_bit(m, lowest_bit(cards))
+        cards = clear_lowest(cards)
+    return copy

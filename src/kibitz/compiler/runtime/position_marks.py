@@ -1,0 +1,72 @@
+"""The compiled twin of the engine's position marks: cards that remember where in a pile they lay.
+
+The low byte of a card's cell is the card. The bits above it may say which pile it was read from,
+at what index, and how long the list of removals was then. That list has every run of cards that has
+left a pile in this rule since a card was first marked, so the card's present index can be found.
+"""
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import Memory, ensure
+from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.runtime.arena import first_item
+
+CARD = 255
+BY_POSITION = 1 << 16
+UNMARKED = c.NONE | CARD  # a mask that leaves None as it is
+_INDEX, _PILE, _TIME = 8, 17, 41  # shifts
+_ADDRESS = (1 << _TIME - _PILE) - 1
+_FIRST, _FROM, _COUNT = 10, 20, 1023  # two shifts and a mask, for a removal
+
+
+@inlined
+def pile_mark(m: Memory, pile: int, by_place: bool, wanted: bool) -> int:
+    """What `marked` adds to the cards of this pile. Most games have no use for it."""
+    if not wanted:
+        return 0
+    m[c.REMOVALS] = time = max(m[c.REMOVALS], 1)
+    mark: int = time << _TIME | pile << _PILE | BY_POSITION * by_place
+    return mark
+
+
+@inlined
+def with_mark(card: int, mark: int, index: int) -> int:
+    return card | mark | index << _INDEX if mark else card
+
+
+@inlined
+def log_removal(m: Memory, pile: int, first: int, count: int) -> None:
+    if m[c.REMOVALS]:
+        ensure(m, m[c.REMOVALS] < c.REMOVAL_CELLS - 1, c.EVENT_LOG_FULL)
+        m[m[c.REMOVALS_AT] + m[c.REMOVALS]] = pile << _FROM | first << _FIRST | count
+        m[c.REMOVALS] += 1
+
+
+@kernel
+def marked_index(m: Memory, pile: int, card: int) -> int:
+    """Where a card that was read from this pile lies now; -1 if it was not, or has left."""
+    if card >> _PILE & _ADDRESS != pile:
+        return -1
+    index = card >> _INDEX & CARD
+    for time in range(card >> _TIME, m[c.REMOVALS]):
+        removal = m[m[c.REMOVALS_AT] + time]
+        first = removal >> _FIRST & _COUNT
+        if removal >> _FROM == pile and index >= first:
+            index -= removal & _COUNT
+            if index < first:
+                return -1
+    return index
+
+
+@kernel
+def forget_positions(m: Memory, cards: int) -> None:
+    for cell in range(first_item(m, cards), first_item(m, cards) + m[cards]):
+        m[cell] &= ~BY_POSITION
+
+
+@inlined
+def find_card(m: Memory, cards: int, wanted: int) -> int:
+    first = first_item(m, cards)
+    for index in range(m[cards]):
+        if m[first + index] & UNMARKED == wanted:
+            return index
+    return -1
