@@ -77,14 +77,14 @@ general {{ flood_msgs = 0; }};
 class Room:
     """A fake chat service with a game master. It records what is sent, in public and in private."""
 
-    name, prefix, whispers = "test", "!", True
+    name, prefix, pushes_secrets = "test", "!", True
 
     def __init__(self, folder):
         self.host = new_host(folder, SMUGGLERS, ALLOTMENT, TOWPATH)
-        self.master = Dispatcher(self.host, self, clock=600, site="http://site")
+        self.dispatcher = Dispatcher(self.host, self, clock=600, site="http://site")
         self.public, self.private, self.gone = [], {}, set()
         self.muted = None  # why the channels refuse messages
-        self.master.channels.reach.set_online(True)
+        self.dispatcher.channels.reachability.set_online(True)
 
     def serves(self, channel):
         return True
@@ -92,7 +92,7 @@ class Room:
     def is_present(self, person):
         return person not in self.gone
 
-    def messages(self, channel, lines):
+    def split_messages(self, channel, lines):
         return list(lines)
 
     async def post(self, channel, message, stage):
@@ -100,24 +100,24 @@ class Room:
             raise SendRefused(self.muted)
         self.public.append(message)
 
-    async def whisper(self, person, channel, lines):
+    async def send_private(self, person, channel, lines):
         if self.is_present(person):
             self.private.setdefault(person, []).extend(lines)
         return self.is_present(person)
 
-    async def say(self, name, line, channel="#c", overheard=True, **more):
+    async def say(self, name, line, channel="#c", is_public=True, **more):
         command, _, text = line[1:].partition(" ") if line[0] == "!" else (NO_COMMAND, "", line)
-        said = Command(Speaker(name, name), channel, command, text, overheard, **more)
-        reply = await self.master.hear(said)
-        await reply.delivered()
+        said = Command(Speaker(name, name), channel, command, text, is_public, **more)
+        reply = await self.dispatcher.handle(said)
+        await reply.mark_delivered()
         return reply
 
     async def move(self, name, text):
-        return await self.say(name, f"!move {text}", None, overheard=False)
+        return await self.say(name, f"!move {text}", None, is_public=False)
 
     async def start(self, new, *lines):
         for name, line in [("ann", f"!new {new}"), *lines, ("ann", "!start")]:
-            assert (reply := await self.say(name, line)).news, reply
+            assert (reply := await self.say(name, line)).announce, reply
 
     async def until(self, pattern, name=None):
         while not (
@@ -132,7 +132,7 @@ class Room:
 @contextlib.asynccontextmanager
 async def opened(folder):
     room = Room(folder)
-    async with room.host.running(), room.master.channels.running(), asyncio.timeout(90):
+    async with room.host.running(), room.dispatcher.channels.running(), asyncio.timeout(90):
         yield room
 
 

@@ -12,7 +12,7 @@ from kibitz.chat.delivery import announcer
 def no_pauses(monkeypatch):
     monkeypatch.setattr(announcer, "_BATCH_SECONDS", 0)
     monkeypatch.setattr(setup, "_PACE", 0)
-    monkeypatch.setattr(service, "_WAITS", (0.05,))
+    monkeypatch.setattr(service, "_RETRY_SECONDS", (0.05,))
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from kibitz.hosting.table import actions
 
 
 def look(room, act):
-    return room.master.channels.visit(room.master.channels.get("#c"), act)
+    return room.dispatcher.channels.visit(room.dispatcher.channels.get("#c"), act)
 
 
 async def until_stopped(room, stopped):
@@ -25,20 +25,20 @@ def run_out_of_time(table):
 
 
 def cut_off(room, lost):
-    room.master.channels.reach.set_online(not lost)
+    room.dispatcher.channels.reachability.set_online(not lost)
 
 
 def muted(room, lost):
-    room.master.channels.reach.set_channel("#c", "Muted." if lost else None)
+    room.dispatcher.channels.reachability.set_channel("#c", "Muted." if lost else None)
 
 
 def refusing(room, lost):
-    room.master.channels.reach.set_person("bo", refuses=lost)
+    room.dispatcher.channels.reachability.set_person("bo", refuses=lost)
 
 
 def all_quit(room, lost):
     room.gone = {"ann", "bo"} if lost else set()
-    room.master.channels.reach.changed()
+    room.dispatcher.channels.reachability.notify()
 
 
 @pytest.mark.parametrize("fault", [cut_off, muted, refusing, all_quit])
@@ -49,7 +49,7 @@ def test_the_clock_stops_while_a_player_cannot_be_asked_and_loses_no_time(run, f
         before = await look(room, lambda table: table.deadline)
         fault(room, True)
         await until_stopped(room, True)
-        assert "the clock is stopped" in " ".join((await room.say("ann", "!hand")).aside)
+        assert "the clock is stopped" in " ".join((await room.say("ann", "!hand")).private)
         fault(room, False)
         await until_stopped(room, False)
         after, (begin, end) = await look(room, lambda t: (t.deadline, t.downtime.spans[-1]))
@@ -93,7 +93,7 @@ def test_an_open_order_outlasts_a_restart_and_stands_at_the_deadline(run):
 
 def test_the_proposal_says_what_the_deadline_does_and_there_may_be_none(run):
     async def scenario(room):
-        assert "a bot stands in" in (await room.say("ann", "!new bailout")).aloud[0]
+        assert "a bot stands in" in (await room.say("ann", "!new bailout")).public[0]
         await room.start("nuke-nations deadline=off", ("bo", "!join"))
         await room.until("the game waits for everyone")
         assert await look(room, lambda table: table.duty()) is None
@@ -122,13 +122,13 @@ def test_a_game_whose_players_have_all_quit_makes_way_in_time(run):
         await room.start("nuke-nations", ("bo", "!join"))
         await room.until("Your move", "bo")
         all_quit(room, True)
-        assert "being played" in (await room.say("cy", "!new bailout")).aloud[0]
+        assert "being played" in (await room.say("cy", "!new bailout")).public[0]
         await look(room, age)
-        assert (await room.say("cy", "!new bailout")).news
+        assert (await room.say("cy", "!new bailout")).announce
 
     run(scenario)
 
 
 @pytest.mark.parametrize("name", INVISIBLE_NAMES)
 def test_a_name_that_draws_nothing_is_not_used(name):
-    assert setup.member(Person("1", name)).name == "Guest"
+    assert setup.new_member(Person("1", name)).name == "Guest"

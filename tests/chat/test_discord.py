@@ -35,7 +35,7 @@ class Club:
 
     async def take_up_games(self):
         """Once it has logged in, as `serve` does."""
-        await self._running.enter_async_context(self.bot.master.channels.running())
+        await self._running.enter_async_context(self.bot.dispatcher.channels.running())
 
     async def restart(self):
         await self.env.restart_bot(await self.new_bot())
@@ -120,7 +120,7 @@ async def start(club, ann, bo, game, options):
     await bo.click(await club.post("Next:"), label="Join")
     await ann.slash(club.channel, "start")
     await club.post("Waiting for")
-    return club.bot.master.channels.get(str(club.channel.id)).table
+    return club.bot.dispatcher.channels.get(str(club.channel.id)).table
 
 
 def test_nuke_nations_with_an_impostor_closed_dms_and_a_restart(tmp_path):
@@ -308,16 +308,16 @@ def test_refused_news_is_explained_and_then_posted_once_in_order(tmp_path, statu
         async with opened(tmp_path, closed_dms=False) as club:
             uma, ann = club.member("uma"), club.member("ann")
             await start(club, uma, ann, "un-desk", "")
-            reach, before = club.bot.master.channels.reach, len(club.posts)
-            assert reach.can_tell(str(club.channel.id))
+            reach, before = club.bot.dispatcher.channels.reachability, len(club.posts)
+            assert reach.can_post(str(club.channel.id))
             club.fail(f"/channels/{club.channel.id}/messages", status)
             await uma.slash(club.channel, "move", move="bulletin First. " + "x " * 1500)
             await club.direct_message(why)
-            assert not reach.can_tell(str(club.channel.id))
+            assert not reach.can_post(str(club.channel.id))
             assert why in answer(await ann.slash(club.channel, "status")).content
             for command in ("bulletin Second.", "end ann"):
                 await uma.slash(club.channel, "move", move=command)
-            await until(lambda: not club.bot.master.channels.following)
+            await until(lambda: not club.bot.dispatcher.channels.announcers)
             refused = answer(await ann.slash(club.channel, "new", game="bailout"))
             assert "No game can start yet" in refused.content
 
@@ -328,7 +328,9 @@ def test_refused_news_is_explained_and_then_posted_once_in_order(tmp_path, statu
             story = " ".join(post.content for post in club.posts[before:])
             assert re.findall("First|Second|Game over", story) == ["First", "Second", "Game over"]
             assert story.split().count("x") == 1500
-            await until(lambda: club.bot.master.channels.reach.can_tell(str(club.channel.id)))
+            await until(
+                lambda: club.bot.dispatcher.channels.reachability.can_post(str(club.channel.id))
+            )
 
     asyncio.run(main())
 

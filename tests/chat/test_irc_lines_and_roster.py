@@ -34,8 +34,8 @@ def test_after_a_burst_lines_are_spaced():
 @pytest.mark.parametrize(("mapping", "same"), [("rfc1459", True), ("ascii", False)])
 def test_nicks_are_compared_as_the_server_does(mapping, same):
     roster = Roster()
-    roster.witness("005", "", ["UN", f"CASEMAPPING={mapping}", "are supported"], "UN")
-    (visitor,) = roster.witness("JOIN", "Ann[x]", ["#c"], "UN")
+    roster.update("005", "", ["UN", f"CASEMAPPING={mapping}", "are supported"], "UN")
+    (visitor,) = roster.update("JOIN", "Ann[x]", ["#c"], "UN")
     assert (roster.get("ANN[X]"), roster.get("ann{x}") is visitor) == (visitor, same)
 
 
@@ -50,8 +50,8 @@ def test_nicks_are_compared_as_the_server_does(mapping, same):
 )
 def test_a_nick_that_went_out_of_sight_is_a_new_visitor(leaving):
     roster = Roster()
-    (ann,) = roster.witness("353", "", ["UN", "=", "#c", "@ann!a@h"], "UN")
+    (ann,) = roster.update("353", "", ["UN", "=", "#c", "@ann!a@h"], "UN")
     ann.person = "guest 1"
-    roster.witness(*leaving, "UN")
-    assert roster.witness("JOIN", "ann", ["#c"], "UN")[0].person is None
+    roster.update(*leaving, "UN")
+    assert roster.update("JOIN", "ann", ["#c"], "UN")[0].person is None
     assert roster.find("guest 1") is None

@@ -46,8 +46,8 @@ def sql(tmp_path):
 @pytest.fixture
 def outage(sql, monkeypatch):
     """While it lasts, these tables of the database can be neither read nor written."""
-    monkeypatch.setattr(channel_registry, "_SAVE_AGAIN", 0.05)
-    monkeypatch.setattr(announcer, "_RETRY", 0.05)
+    monkeypatch.setattr(channel_registry, "_SAVE_RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(announcer, "_RETRY_SECONDS", 0.05)
 
     @contextmanager
     def without(*names):
@@ -69,7 +69,7 @@ async def nations(room, options=""):
 
 
 def words(reply):
-    return " ".join([*reply.aloud, *reply.aside])
+    return " ".join([*reply.public, *reply.private])
 
 
 def test_a_note_keeps_its_format(run):
@@ -96,7 +96,7 @@ def test_a_note_is_written_only_when_it_has_changed(run, monkeypatch):
 
         monkeypatch.setattr(room.host.store, "keep_note", counted)
         for line in ("!move build; arm", "!takeback", "!hand", "!move build; bank"):
-            await room.say("ann", line, None, overheard=False)
+            await room.say("ann", line, None, is_public=False)
             await asyncio.sleep(0.02)
         assert written == []
         await room.move("bo", "build; bank")
@@ -115,16 +115,16 @@ def test_news_is_found_without_reading_the_story_before_it():
 
     story, talk, unreadable = table.contest.story, table.heard_by(0), object()
     table.contest.story = lambda viewer: [unreadable] * 20 + story(viewer)[20:]
-    table.heard_by = lambda _: [unreadable] * last.heard + talk[last.heard :]
-    report, letter = private_news(table, 0, last.told, last.heard).lines
+    table.heard_by = lambda _: [unreadable] * last.talk_read + talk[last.talk_read :]
+    report, letter = private_news(table, 0, last.story_read, last.talk_read).lines
     assert ("spy reported" in report, letter) == (True, "Privately from Brisk (bo): Letter 14")
 
 
 def test_where_secrets_are_asked_for_a_letter_brings_one_nudge(run):
     async def scenario(room):
-        room.whispers = False
+        room.pushes_secrets = False
         await room.start("nuke-nations", ("bo", "!join"))
-        await room.say("bo", "!tell 1 Peace?", overheard=False)
+        await room.say("bo", "!tell 1 Peace?", is_public=False)
         await room.until("You have a private message", "ann")
         for name in ("ann", "bo"):
             await room.move(name, "build; bank")
@@ -140,8 +140,8 @@ def test_private_news_goes_on_after_an_undo_in_the_browser(run):
         await room.move("ann", "build; spy Brisk")
         await room.until("spy reported.*Turn 2", "ann")
         room.private.clear()
-        channel = room.master.channels.get("#c")
-        await room.master.channels.visit(channel, lambda table: actions.undo(table, 0))
+        channel = room.dispatcher.channels.get("#c")
+        await room.dispatcher.channels.visit(channel, lambda table: actions.undo(table, 0))
         await room.until("Turn 1", "ann")
         await room.move("ann", "build; spy Brisk")
         await room.until("spy reported", "ann")
@@ -156,22 +156,22 @@ def test_every_command_in_an_outage_is_answered_and_the_game_goes_on(run, outage
         await room.move("ann", "build")
         with outage("entries", "notes"):
             for line in ("!move spy Brisk", "!link", "!tell 2 hi", "!leave", f"!back {code}"):
-                assert OUTAGE in words(await room.say("ann", line, overheard=False))
+                assert OUTAGE in words(await room.say("ann", line, is_public=False))
             assert OUTAGE in words(await room.say("cy", "!new bailout", "#d"))
         assert words(await room.move("ann", "spy Brisk")) == "Sealed: build; spy Brisk"
         with outage("notes"):
-            assert OUTAGE in words(await room.say("op", "!stop", moderator=True))
+            assert OUTAGE in words(await room.say("op", "!stop", from_moderator=True))
         await room.move("bo", "build; arm")
         await room.until("spy reported", "ann")
         assert "seat back" in words(await room.say("di", f"!back {code}", None, False))
-        assert (await room.say("cy", "!new bailout", "#d")).news
+        assert (await room.say("cy", "!new bailout", "#d")).announce
 
     run(scenario)
 
 
 def test_what_a_lost_move_would_have_shown_is_not_taken_as_read(run, outage):
     async def scenario(room):
-        room.whispers = False
+        room.pushes_secrets = False
         await room.start("nuke-nations", ("bo", "!join"))
         await room.move("bo", "build; arm")
         with outage("entries"):
@@ -205,7 +205,7 @@ def test_a_table_that_is_removed_in_play_frees_its_channel(run, sql):
         answer = words(await room.move("ann", "build; arm"))
         assert REMOVED in [answer, *room.public]
         assert "no game here" in words(await room.say("ann", "!status"))
-        assert (await room.say("cy", "!new bailout")).news
+        assert (await room.say("cy", "!new bailout")).announce
 
     run(scenario)
 
@@ -217,7 +217,7 @@ def test_a_table_that_was_removed_meanwhile_frees_its_channel(run, sql, monkeypa
             await room.until(REMOVED)
         elif first != "!new bailout":
             assert words(await room.say("ann", first)) == REMOVED
-        assert (await room.say("cy", "!new bailout")).news
+        assert (await room.say("cy", "!new bailout")).announce
 
     run(nations)
     sql(*REMOVAL)
@@ -229,7 +229,7 @@ def test_a_table_that_was_removed_meanwhile_frees_its_channel(run, sql, monkeypa
 
 def test_where_secrets_are_asked_for_a_report_from_the_desk_brings_a_nudge(run):
     async def scenario(room):
-        room.whispers = False
+        room.pushes_secrets = False
         await room.start("un-desk", ("bo", "!join"))
         await room.move("ann", "report bo They are arming.")
         await room.until("You have a private message", "bo")
@@ -244,12 +244,12 @@ def test_unread_news_outlasts_the_next_game_and_a_restart(run, ending):
         await room.start("un-desk", ("bo", "!join"))
         room.gone.add("bo")
         await room.move("ann", "report bo They are arming.")
-        await room.say("ann", ending, overheard=False, moderator=True)
-        assert (await room.say("cy", "!new bailout")).news
+        await room.say("ann", ending, is_public=False, from_moderator=True)
+        assert (await room.say("cy", "!new bailout")).announce
 
     async def after(room):
         assert "arming" not in words(await room.say("cy", "!hand"))
-        assert "Report to bo: They are arming." in (await room.say("bo", "!hand")).aside
+        assert "Report to bo: They are arming." in (await room.say("bo", "!hand")).private
         assert "arming" not in words(await room.say("bo", "!hand"))
         assert await room.host.store.notes("test unread") == {}
 
@@ -276,7 +276,10 @@ def test_refused_news_keeps_its_format_and_comes_before_the_next_game(run):
     async def before(room):
         await nations(room)
         room.muted = "Muted."
-        assert words(await room.say("op", "!stop", moderator=True)) == "Nuke Nations is off. Muted."
+        assert (
+            words(await room.say("op", "!stop", from_moderator=True))
+            == "Nuke Nations is off. Muted."
+        )
         note = {"messages": [["Nuke Nations is off.", ""]]}
         assert await room.host.store.notes("test unsent") == {"#c": note}
 

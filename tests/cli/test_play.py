@@ -133,7 +133,7 @@ def test_a_pile_may_be_squared_up_for_one_seat_and_spread_for_another(kibitz_, g
         def stop(self, seat): self.end("", winners=[])
     """
     out = " ".join(kibitz_(f"play {game_file(body)} --bots random").out.split())
-    assert "You Pile 50, top J♠ Bot 2 Pile K♠ Q♠" in out
+    assert "You Pile 50 (top J♠) Bot 2 Pile K♠ Q♠" in out
 
 
 def test_a_designer_s_cards_are_explained_below_the_table(kibitz_):
@@ -144,6 +144,6 @@ def test_a_designer_s_cards_are_explained_below_the_table(kibitz_):
 
 def test_pawns_stand_on_the_board_and_an_enum_is_told_as_it_is_typed(kibitz_):
     out = kibitz_(f"play {TOWPATH} --players 2 --seed 1 --bots random", "1").out
-    assert " 0 (You x2, Bot 2 x2)" in out
+    assert " 0 (You x2 and Bot 2 x2)" in out
     assert " 4 Lock to 9" in out
     assert "You sailed the coal barge" in out

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from dataclasses import asdict
 from unittest.mock import Mock
 
 from hypothesis import example, given
@@ -36,10 +35,10 @@ lines = st.builds(
     person=st.sampled_from([Person("ann", "ann"), Person("bo", "bo")])
     | st.builds(Person, st.just("cy"), texts),
     channel=st.sampled_from(["#c", "#desk", "#gathering", "#empty", None]),
-    command=st.one_of(commands, commands, st.sampled_from(["new", "move", NO_COMMAND]), texts),
+    name=st.one_of(commands, commands, st.sampled_from(["new", "move", NO_COMMAND]), texts),
     text=phrases(SETTING_UP, 3) | phrases(PLAYING, 3),
-    overheard=st.booleans(),
-    ticket=st.none() | st.none() | texts,
+    is_public=st.booleans(),
+    decision_id=st.none() | st.none() | texts,
     subject=st.none() | st.none() | phrases(SETTING_UP + PLAYING, 2),
 )
 
@@ -57,14 +56,14 @@ def test_any_command(tmp_path_factory, monkeypatch, heard):
                 await room.say(name, line, "#desk")
             await room.say("ann", "!new bailout", "#gathering")
             for said in heard:
-                reply = await room.master.hear(said)
-                answer = [*reply.aloud, *reply.aside]
-                assert said.command in ("rules", "hand") or all(len(a) < 1_000 for a in answer)
+                reply = await room.dispatcher.handle(said)
+                answer = [*reply.public, *reply.private]
+                assert said.name in ("rules", "hand") or all(len(a) < 1_000 for a in answer)
                 assert all(len(line.encode()) <= 403 for line in pack_lines(answer, 400))
                 assert all(
                     len(text.encode("utf-16-le")) <= 4_000 for text in split_messages(answer)
                 )
-            kept = {channel.id: asdict(channel) for channel in room.master.channels}
+            kept = {channel.id: channel.to_note() for channel in room.dispatcher.channels}
             assert (await room.host.store.notes("test")).items() >= kept.items()
 
     asyncio.run(main())
@@ -110,7 +109,7 @@ server_lines = st.tuples(
 def test_after_any_lines_from_an_irc_server_the_next_is_heard(sent):
     async def main():
         heard = []
-        line = Connection(NETWORK, Mock(heard=lambda *message: heard.append(message)))
+        line = Connection(NETWORK, Mock(on_message=lambda *message: heard.append(message)))
         line.encoding = "utf-8"  # as connecting sets it
         await line.on_data(b"".join([b":ann!a@h JOIN #c\r\n", *sent]))
         await line.on_data(b":ann!a@h PRIVMSG #d :\x02!Join\x02 in \xff\r\n")

@@ -1,1 +1,1 @@
-"""The game master in chat: one core that knows no service, and an adapter for each."""
+"""The chat bot. Its core knows no chat service, and IRC and Discord each have an adapter."""

@@ -1,14 +1,15 @@
-"""What the game master remembers of a channel.
+"""What the bot remembers about a channel's game.
 
-It is kept as a note, under the service's name and the channel's id, so these fields are a stored
-format. Add fields with defaults, and rename nothing.
+It is stored as a note, under the service's name and the channel's id. Old notes must keep opening,
+so a new field needs a default, and a renamed field needs an entry in `_STORED_KEYS`.
 """
 
-from __future__ import annotations
-
 import time
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+_STORED_KEYS = {"story_read": "told", "talk_read": "heard"}
+_FIELD_NAMES = {key: name for name, key in _STORED_KEYS.items()}
 
 
 @dataclass
@@ -16,11 +17,11 @@ class Member:
     name: str
     person: str | None = None
     bot: str | None = None
-    has_code: bool = False
+    has_code: bool = False  # A recovery code has been delivered.
     left: bool = False
-    told: int = 0  # lines of their own story, public ones included, that they have had
-    heard: int = 0  # remarks likewise
-    last_seen: dict[str, str | None] | None = None  # what the service can know them again by
+    story_read: int = 0  # They have had this many lines of their story, counting public ones.
+    talk_read: int = 0  # They have had this many of the messages that they may read.
+    last_seen: dict[str, str | None] | None = None  # The adapter can recognise them by this.
 
 
 @dataclass
@@ -30,20 +31,30 @@ class Channel:
     options: dict[str, Any]
     clock: int | None
     hints: bool
-    players: int | None  # if it was fixed; bots then fill the seats that are left
-    members: list[Member]  # in the order of their seats, once there is a table
+    players: int | None  # If this is set, bots fill the seats that are left.
+    members: list[Member]  # Once there is a table, these are in the order of their seats.
     table: str | None = None
-    over: bool = False  # it is kept until the next game, for those with news unread
+    over: bool = False  # A finished game stays until the next, for those who have unread news.
     active_at: float = field(default_factory=time.time)
-    told: int = 0  # public lines of the story that it has had
-    heard: int = 0  # public remarks likewise
-    reminded_of: float | None = None  # a deadline
+    story_read: int = 0  # The channel has had this many lines of the public story.
+    talk_read: int = 0  # It has had this many public messages.
+    reminded_of: float | None = None  # The last reminder was for this deadline.
 
     @classmethod
-    def from_note(cls, note: dict[str, Any]) -> Channel:
-        channel = cls(**note)
-        channel.members = [Member(**member) for member in note["members"]]
-        return channel
+    def from_note(cls, note: dict[str, Any]) -> Self:
+        members = [Member(**_rename(member, _FIELD_NAMES)) for member in note["members"]]
+        return cls(**_rename({**note, "members": members}, _FIELD_NAMES))
+
+    def to_note(self) -> dict[str, Any]:
+        return asdict(self, dict_factory=lambda items: _rename(dict(items), _STORED_KEYS))
+
+    @property
+    def people(self) -> list[str]:
+        return [member.person for member in self.members if member.person]
 
     def seat_of(self, person: str) -> int | None:
         return next((seat for seat, m in enumerate(self.members) if m.person == person), None)
+
+
+def _rename(values: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+    return {names.get(key, key): value for key, value in values.items()}

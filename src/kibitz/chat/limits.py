@@ -1,4 +1,4 @@
-"""Every limit on chat. docs/limits.md lists them for users."""
+"""The limits on one person's use of the bot. docs/limits.md lists them for users."""
 
-COMMANDS_A_MINUTE = 120  # from one person, moves included
-ANSWERS_A_MINUTE = 20  # refusals, help and the like, to one person
+COMMANDS_A_MINUTE = 120  # Moves count as commands.
+ANSWERS_A_MINUTE = 20  # Errors, help and the like count as answers.

@@ -1,100 +1,97 @@
-"""What passes between the game master and a chat service."""
-
-from __future__ import annotations
+"""The interface between the core of the chat bot and the adapter for a chat service."""
 
 import itertools
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
-Stage = Literal["", "gathering", "playing"]  # says which buttons suit a message
-NO_COMMAND = "talk"  # in place of a command, for a line in a channel that has none
-_WAITS = (1.0, 2.0, 4.0, 8.0, 15.0, 30.0)  # seconds; the last is repeated
+Stage = Literal["", "gathering", "playing"]  # This picks a message's buttons, and it is stored.
+NO_COMMAND = "talk"  # This is the command name of an ordinary line in a channel.
+_RETRY_SECONDS = (1.0, 2.0, 4.0, 8.0, 15.0, 30.0)
 
 
-def retry_waits() -> Iterator[float]:
-    """How long to wait after each failure to send."""
-    return itertools.chain(_WAITS, itertools.repeat(_WAITS[-1]))
+def retry_delays() -> Iterator[float]:
+    """Gives the seconds to wait after each failure to send."""
+    return itertools.chain(_RETRY_SECONDS, itertools.repeat(_RETRY_SECONDS[-1]))
 
 
 class SendRefused(Exception):
-    """The service did not take a message."""
+    """The service did not accept a message. `reason` is empty if the players need not know why."""
 
-    def __init__(self, why: str = "", *, passing: bool = False, for_good: bool = False) -> None:
-        """`why` is for the players, and is empty if there is nothing that they need know."""
-        super().__init__(why)
-        self.why = why
-        self.passing = passing  # it may well work in a moment
-        self.for_good = for_good  # the channel no longer exists
+    def __init__(self, reason: str = "", *, temporary: bool = False, deleted: bool = False) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.temporary = temporary  # Another try may well work in a moment.
+        self.deleted = deleted  # The channel does not exist any more.
 
 
 class Person(NamedTuple):
-    id: str  # stays the same when their name changes, and never passes to anyone else
+    id: str  # This survives a change of name, and never passes to anyone else.
     name: str
 
 
 class MoveChoice(NamedTuple):
     label: str
     note: str
-    text: str  # what to send for it, earlier clauses included
+    text: str  # This is the text to send, including any clauses that were chosen earlier.
 
 
 @dataclass(frozen=True)
 class Command:
     person: Person
-    channel: str | None  # None: a private message that names none
-    command: str
+    channel: str | None  # This is None for a private message that names no channel.
+    name: str
     text: str = ""
-    overheard: bool = False  # whether the whole channel saw it
-    ticket: str | None = None  # of the question that a button was made for
-    moderator: bool = False  # whether they run the channel
-    subject: str | None = None  # the game or the player, if the service asked for it separately
+    is_public: bool = False  # The whole channel saw it.
+    decision_id: str | None = None  # A button names the decision that it was made for.
+    from_moderator: bool = False
+    subject: str | None = None  # Discord asks for a game or a player in a field of its own.
 
 
 @dataclass(frozen=True)
 class Reply:
-    """Lines are plain text. A service joins or splits them, and keeps them from being markup."""
+    """Its lines are plain text. The adapter joins or splits them, and escapes any markup."""
 
-    aloud: Sequence[str] = ()  # holds no secret
-    aside: Sequence[str] = ()  # for the person who asked, and nobody else
-    news: bool = False  # whether what is aloud is for the whole channel; the game master posts it
+    public: Sequence[str] = ()  # These lines hold no secret.
+    private: Sequence[str] = ()  # These are only for the person who asked.
+    announce: bool = False  # The core posts the public lines to the channel itself.
     stage: Stage = ""
-    options: Sequence[MoveChoice] = ()
-    ticket: str | None = None  # names the question, if the person can now send a move
+    choices: Sequence[MoveChoice] = ()
+    decision_id: str | None = None  # This is set if the person can send a move.
     can_take_back: bool = False
-    channel: str | None = None  # whose game it is about
+    channel: str | None = None  # The reply is about this channel's game.
     on_delivery: Sequence[Callable[[], Awaitable[None]]] = ()
 
-    async def delivered(self) -> None:
-        """The service calls this once it has taken every line. Until then, news stays unread."""
-        for step in self.on_delivery:
-            await step()
+    async def mark_delivered(self) -> None:
+        """The adapter calls this once every line is accepted. Until then, news stays unread."""
+        for callback in self.on_delivery:
+            await callback()
 
 
 class ChatService(Protocol):
     @property
     def name(self) -> str:
-        """Which bot on which network this is. Its channels are stored under this name."""
+        """Names the bot and its network. The bot's channels are stored under this name."""
 
     @property
     def prefix(self) -> str:
-        """What a command starts with."""
+        """Every command starts with this."""
 
     @property
-    def whispers(self) -> bool:
-        """Whether secrets are sent unasked. If not, people ask for them with `hand`."""
+    def pushes_secrets(self) -> bool:
+        """Whether the bot sends secrets unasked. If not, people ask for them with `hand`."""
 
     def serves(self, channel: str) -> bool:
-        """Whether a stored channel is this bot's, and not that of another with the same name."""
+        """Whether a stored channel belongs to this bot, and not to another of the same name."""
 
     def is_present(self, person: str) -> bool:
-        """Whether they are still about. `Reach` says whether they can be told anything."""
+        """Whether the person is connected. They may still refuse private messages."""
 
-    def messages(self, channel: str, lines: Sequence[str]) -> list[str]:
-        """The lines as messages that the channel can take."""
+    def split_messages(self, channel: str, lines: Sequence[str]) -> list[str]:
+        """Turns lines into messages that the channel can accept."""
 
     async def post(self, channel: str, message: str, stage: Stage) -> None:
-        """Returns once the service has taken one of those messages, or raises Refused."""
+        """Returns once the service has accepted one of those messages, or raises SendRefused."""
 
-    async def whisper(self, person: str, channel: str, lines: Sequence[str]) -> bool:
-        """False if the lines were not taken, and should be tried again."""
+    async def send_private(self, person: str, channel: str, lines: Sequence[str]) -> bool:
+        """Returns False if the lines were not accepted, and should be sent again."""

@@ -10,9 +10,9 @@ from kibitz.cli import arguments as args
 from kibitz.compiler.notice import announcing
 from kibitz.engine.loader.registry import built_in_names
 from kibitz.engine.play.match import Match, new_match
-from kibitz.terminal.play import Sitting
+from kibitz.terminal.play import PlaySession
 from kibitz.terminal.saving import SaveFile
-from kibitz.terminal.seating import USUAL_BOT, Sitter, seat_players
+from kibitz.terminal.seating import DEFAULT_BOT, Participant, seat_players
 from kibitz.terminal.style import compiling, new_console
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed
@@ -37,22 +37,24 @@ def play(
     ] = None,
 ) -> None:
     """Play in the terminal, against bots or friends."""
-    entries = args.split_names(USUAL_BOT if bots is None else bots)
-    sitters = None
+    entries = args.split_names(DEFAULT_BOT if bots is None else bots)
+    participants = None
     if resume:
         if players is not None or seed is not None or set_:
             raise KibitzError("A saved game keeps its players, seed and options; leave them out.")
-        match, sitters = _resume(resume, game)
+        match, participants = _resume(resume, game)
     elif game is None:
         raise KibitzError(f"Name a game: {listed(built_in_names(), 'or')}.")
     else:
         match = new_match(
             game, args.player_count(game, players, entries), seed, args.parse_settings(set_)
         )
-    if bots is not None or not sitters:
-        sitters = seat_players(entries, match.players)
-    searching = [built_in_bot(sitter.bot).simulations for sitter in sitters if sitter.bot]
-    file = SaveFile(match, sitters)
+    if bots is not None or not participants:
+        participants = seat_players(entries, match.players)
+    searching = [
+        built_in_bot(participant.bot).simulations for participant in participants if participant.bot
+    ]
+    file = SaveFile(match, participants)
     file.path = resume
     if save:
         file.save_as(save)
@@ -66,11 +68,11 @@ def play(
             prepare(match.config.spec)
             if why := why_not_compiled(match.config.spec):
                 notify(f"Warning: this game can't be compiled, so its bots are weak. {why}")
-        Sitting(new_console(), match, sitters, file).run()
+        PlaySession(new_console(), match, participants, file).run()
 
 
-def _resume(path: Path, game: str | None) -> tuple[Match, list[Sitter]]:
+def _resume(path: Path, game: str | None) -> tuple[Match, list[Participant]]:
     from kibitz.engine.play.record import load_record, resumed  # Pydantic is slow to import.
 
     record = load_record(path)
-    return resumed(record, game), [Sitter(seat.name, seat.bot) for seat in record.seats or ()]
+    return resumed(record, game), [Participant(seat.name, seat.bot) for seat in record.seats or ()]

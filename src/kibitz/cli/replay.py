@@ -23,19 +23,19 @@ def replay(
 ) -> None:
     """Step through a record. When piped, print the whole story."""
     from kibitz.engine.play.record import load_record, resumed
-    from kibitz.terminal.replay import Replay, read_log
+    from kibitz.terminal.replay import Replay, print_log
 
     record = load_record(file)
     try:
         match = _replay_until_fault(record, game) if record.fault else resumed(record, game)
     except RulesUnavailable as error:
         new_console(stderr=True).print(printable(f"{error} Its story follows."), soft_wrap=True)
-        read_log(new_console(), record)
+        print_log(new_console(), record)
         return
     if match:
         Replay(new_console(), record, match).run()
     else:
-        read_log(new_console(), record)
+        print_log(new_console(), record)
 
 
 def _replay_until_fault(record: "Record", game: str | None) -> Match | None:

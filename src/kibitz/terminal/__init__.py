@@ -1,1 +1,1 @@
-"""Kibitz in a terminal: drawing scenes, playing and replaying."""
+"""The terminal front end. It plays and replays games, and prints the results of bot play."""

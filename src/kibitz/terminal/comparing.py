@@ -1,4 +1,4 @@
-"""Two sets of rules side by side, from `compare` or from `tune`."""
+"""Lays out two sets of rules side by side, for `kibitz compare` and `kibitz tune`."""
 
 from __future__ import annotations
 
@@ -17,20 +17,20 @@ from kibitz.lab.measure.statistics import Estimate
 from kibitz.lab.report.formatting import format_estimate
 from kibitz.lab.report.model import Unit
 from kibitz.lab.run.variant import Variant
-from kibitz.terminal.findings import listing
+from kibitz.terminal.findings import bullets
 from kibitz.terminal.style import FAINT, printable
 from kibitz.util.text import counted, sentence
 
 if TYPE_CHECKING:
     from kibitz.lab.tune.search import Tuning
 
-_FATES = {
+_FINDING_HEADINGS = {
     "fixed": ("Found in A, and not in B", "green"),
     "unsettled": ("Found in A, and not settled in B", "yellow"),
     "remains": ("Found in both", "red"),
     "new": ("Found only in B", "red"),
 }
-_GOALS = {
+_GOAL_HEADINGS = {
     "sound": ("Goals met", "green"),
     "inconclusive": ("Inconclusive; --games buys more", "yellow"),
     "flaw": ("Goals missed", "red"),
@@ -46,7 +46,7 @@ def comparison_page(comparison: Comparison) -> RenderableType:
     lines: list[RenderableType] = [_side("A", first), _side("B", second), Text(sample, FAINT)]
     lines += _figures(comparison.metrics, "A", "B")
     changes = list(comparison.changes())
-    for fate, (title, colour) in _FATES.items():
+    for fate, (title, colour) in _FINDING_HEADINGS.items():
         texts = [
             "\n".join(
                 f"{side}: {sentence(item.finding.text)}"
@@ -56,7 +56,7 @@ def comparison_page(comparison: Comparison) -> RenderableType:
             for change in changes
             if change.fate == fate
         ]
-        lines += listing(title, colour, texts) if texts else ()
+        lines += bullets(title, colour, texts) if texts else ()
     return Group(*lines, *([] if changes else ["", "The bots found no flaw in either."]))
 
 
@@ -80,9 +80,9 @@ def tuning_page(tuning: Tuning) -> RenderableType:
         Text(sample, FAINT),
         *(_figures(tuning.metrics, "As it was", "Tuned") if tuning.metrics else ()),
     ]
-    for verdict, (title, colour) in _GOALS.items():
+    for verdict, (title, colour) in _GOAL_HEADINGS.items():
         texts = [sentence(check.text) for check in tuning.goals if check.verdict == verdict]
-        lines += listing(title, colour, (t[0].upper() + t[1:] for t in texts)) if texts else ()
+        lines += bullets(title, colour, (t[0].upper() + t[1:] for t in texts)) if texts else ()
     return Group(*lines)
 
 

@@ -1,6 +1,4 @@
-"""A playtest's findings, in brief."""
-
-from __future__ import annotations
+"""Lays out the short summary that `kibitz playtest` prints."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -15,11 +13,11 @@ from kibitz.lab.report.human_games import HumanGames
 from kibitz.terminal.style import FAINT, printable
 from kibitz.util.text import counted, listed
 
-_MOST_DOUBTS = 4
+_MOST_SHOWN = 4  # This many findings that are not settled are shown.
 
 
 def report_summary(report: Report, people: HumanGames | None, page: Path) -> RenderableType:
-    flaws, doubts = report.findings("flaw"), report.findings("inconclusive")
+    flaws, unsure = report.findings("flaw"), report.findings("inconclusive")
     samples = (
         f"{counted(study.main.games, 'game')} of {counted(study.variant.players, 'player')} "
         f"({bot_name(study.main.experiment.simulations)})"
@@ -28,11 +26,11 @@ def report_summary(report: Report, people: HumanGames | None, page: Path) -> Ren
     lines: list[RenderableType] = [
         Text(printable(f"{report.variant.spec.title}: playtested by bots"), "bold"),
         Text(f"{listed(samples)}, from seed {report.seed}.", FAINT),
-        *listing("Findings", "red", [item.text for item in flaws] or ["The bots found no flaw."]),
+        *bullets("Findings", "red", [item.text for item in flaws] or ["The bots found no flaw."]),
     ]
-    if doubts:
-        more = [f"And {len(doubts) - _MOST_DOUBTS} more."] * (len(doubts) > _MOST_DOUBTS)
-        lines += listing("Not settled", "yellow", [i.text for i in doubts[:_MOST_DOUBTS]] + more)
+    if unsure:
+        more = [f"And {len(unsure) - _MOST_SHOWN} more."] * (len(unsure) > _MOST_SHOWN)
+        lines += bullets("Not settled", "yellow", [i.text for i in unsure[:_MOST_SHOWN]] + more)
     passed = len(report.findings("sound"))
     lines += ["", *[f"{counted(passed, 'check')} found nothing wrong."] * bool(passed)]
     lines += [people.summary] if people else []
@@ -40,8 +38,8 @@ def report_summary(report: Report, people: HumanGames | None, page: Path) -> Ren
     return Group(*lines, Text.assemble("Charts and games to watch: ", where))
 
 
-def listing(title: str, colour: str, texts: Iterable[str]) -> Iterator[RenderableType]:
-    """A heading, and sentences that wrap under their own bullets."""
+def bullets(title: str, colour: str, texts: Iterable[str]) -> Iterator[RenderableType]:
+    """Gives a heading, and sentences that wrap beside their bullets."""
     grid = Table.grid(padding=(0, 1))
     grid.add_column()
     grid.add_column(overflow="fold")

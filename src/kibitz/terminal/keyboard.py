@@ -1,4 +1,4 @@
-"""Reading lines from a person, or from a pipe."""
+"""Reads lines from a person, or from a pipe."""
 
 import sys
 from contextlib import suppress
@@ -14,14 +14,14 @@ _LONGEST_LINE = 5 * limits.MOVE_TEXT
 class Keyboard:
     def __init__(self, console: Console) -> None:
         self._console = console
-        self.live = bool(sys.stdin and sys.stdin.isatty())
-        if self.live:
+        self.interactive = bool(sys.stdin and sys.stdin.isatty())
+        if self.interactive:
             with suppress(ImportError):
-                import readline  # noqa: F401 (gives `input` editing keys and a history)
+                import readline  # noqa: F401 (It gives `input` editing keys and a history.)
 
     def ask(self, prompt: str) -> str:
-        """The next line. Raises EOFError when there are no more."""
-        if self.live:
+        """Returns the next line. Raises EOFError when there are no more."""
+        if self.interactive:
             return input(prompt).strip()
         self._console.print(prompt, end="")
         line = rest = sys.stdin.readline(_LONGEST_LINE) if sys.stdin else ""
@@ -34,11 +34,11 @@ class Keyboard:
         return line
 
     def wipe(self) -> None:
-        """Leave nothing of one person's turn for the next: screen, scrollback or history."""
+        """Clears the screen, the scrollback and the input history before the next person's turn."""
         if "readline" in sys.modules:
             sys.modules["readline"].clear_history()
         if self._console.is_terminal:
             self._console.clear()
-            if not self._console.legacy_windows:  # which would print the code
+            if not self._console.legacy_windows:  # An old Windows console would print the code.
                 self._console.file.write("\x1b[3J")
                 self._console.file.flush()

@@ -1,6 +1,4 @@
-"""The numbered list of a seat's moves."""
-
-from __future__ import annotations
+"""Lays out a seat's legal moves as a numbered menu."""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -13,72 +11,77 @@ from rich.text import Text
 from kibitz.engine.components.cards import Card
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.notation.move_list import group_by_type, summarise_moves, summarise_warnings
 from kibitz.engine.view.scene import Ring, Scene
-from kibitz.terminal.style import FAINT, Style, shortened
+from kibitz.terminal.style import FAINT, Style, shorten
 
-_FEW = 12  # more cards than this are listed under their verb, by short names
-_MOST_SHOWN = 40  # of one verb, unless all are asked for
+_MANY_CARDS = 12  # More cards than this are listed under one heading, by short names.
+_MOST_NUMBERED = 40  # More moves of one type than this are summarised.
 _LONGEST_NAME = 14
 
 
 class Menu:
-    """A line for each plain move, and a grid for each verb that has parts."""
+    """A move with no parts gets a line, and each other type of move gets a grid."""
 
-    def __init__(self, moves: Sequence[Move], rules: GameSpec, scene: Scene, style: Style) -> None:
+    def __init__(self, moves: Sequence[Move], spec: GameSpec, scene: Scene, style: Style) -> None:
         self._numbers = {move: number for number, move in enumerate(moves, start=1)}
-        self._notes, self._style = scene.notes, style
-        self._names = [card.name for card in rules.cards]
+        self._warnings, self._style = summarise_warnings(moves, scene.warnings), style
+        self._notes = {  # A note ends with its move's warning, which is shown below the menu.
+            move: scene.notes[str(move)].removesuffix(scene.warnings.get(str(move), "")).rstrip()
+            for move in moves
+        }
+        self._card_names = [card.name for card in spec.cards]
         rings = (part for part in scene.parts if isinstance(part, Ring))
-        self._on_board = {(space.card,) for ring in rings for space in ring.spaces}
+        self._on_board = {(space.card,) for ring in rings for space in ring.spaces if space.card}
 
-    def draw(self, *, whole: bool, cramped: bool) -> RenderableType:
-        """On a cramped screen, moves that name spaces of the board are not listed again."""
+    def draw(self, *, full: bool, cramped: bool) -> RenderableType:
+        """On a cramped screen, a move that may name any card on the board takes only one line."""
         blocks: list[RenderableType] = []
-        for verb, group in itertools.groupby(self._numbers, lambda m: m.values and m.verb):
-            moves = list(group)
-            if not verb:
-                blocks.append(self._lines(moves))
-            elif whole:
-                blocks.append(Columns([self._cell(m, str(m)) for m in moves], padding=(0, 2)))
-            elif cramped and all(move.values in self._on_board for move in moves):
-                how = "Type a name from the board, or `look` for the full list."
-                blocks.append(Text.assemble(moves[0].verb.usage, "  ", (how, FAINT)))
-            else:
-                blocks += self._grid(moves)
-        return Group(*blocks)
+        for has_parts, run in itertools.groupby(self._numbers, lambda move: bool(move.values)):
+            if not has_parts:
+                blocks.append(self._lines([(self._numbered(m), self._notes[m]) for m in run]))
+                continue
+            for moves in group_by_type(list(run)):
+                if full:
+                    blocks.append(Columns([self._cell(move) for move in moves], padding=(0, 2)))
+                elif cramped and {move.values for move in moves} == self._on_board:
+                    how = "Type a name from the board, or `look` for the full list."
+                    blocks.append(self._lines([(Text(moves[0].verb.usage), how)]))
+                else:
+                    blocks += self._grid(moves)
+        return Group(*blocks, *(self._style.sentence(line, "yellow") for line in self._warnings))
 
-    def _lines(self, moves: Sequence[Move]) -> Table:
+    def _lines(self, rows: Sequence[tuple[Text, str]]) -> Table:
         table = Table.grid(padding=(0, 2))
         table.add_column(no_wrap=True)
-        for move in moves:
-            note = self._style.sentence(self._notes[str(move)], FAINT)
-            table.add_row(self._numbered(move, str(move)), note)
+        for start, note in rows:
+            table.add_row(start, self._style.sentence(note, FAINT))
         return table
 
     def _grid(self, moves: Sequence[Move]) -> Iterator[RenderableType]:
-        verb, texts = moves[0].verb, [str(move) for move in moves]
-        notes = {self._notes[text] for text in texts}
-        if verb.step:  # a clause is new to the reader, so say once what it does
-            about = notes.pop() if len(notes) == 1 else verb.about
-            yield Text.assemble(verb.usage, "  ", self._style.sentence(about, FAINT))
-            texts = [text.removeprefix(f"{verb.name} ") for text in texts]
+        move_type, texts = moves[0].verb, [""] * len(moves)
+        notes = {self._notes[move] for move in moves}
+        about = notes.pop() if len(notes) == 1 else move_type.about
+        heading = self._lines([(Text(move_type.usage), about)])
+        if len(moves) > _MOST_NUMBERED:
+            summary = self._style.sentence(summarise_moves(moves, see="`look`"))
+            yield from (heading, Text("  ") + summary, Text("  `look` numbers them.", FAINT))
+        elif move_type.step:  # The note says once what the clause does.
+            texts = [str(move).removeprefix(f"{move_type.name} ") for move in moves]
             cells = [Text("  ") + self._numbered(*pair) for pair in zip(moves, texts, strict=True)]
-            yield Columns(cells, equal=True)
-            return
-        if len(moves) > _FEW and [type(value) for value in moves[0].values] == [Card]:
-            yield Text.assemble(verb.usage, "  ", self._style.sentence(verb.about, FAINT))
-            texts = [shortened(move.values[0].name, self._names, _LONGEST_NAME) for move in moves]
-        cells = list(map(self._cell, moves, texts))
-        if len(cells) > _MOST_SHOWN:
-            cells[_MOST_SHOWN // 2 : -1] = [Text("...", FAINT)]
-        yield Columns(cells, padding=(0, 2), equal=True)
+            yield from (heading, Columns(cells, equal=True))
+        else:
+            if len(moves) > _MANY_CARDS and [type(value) for value in moves[0].values] == [Card]:
+                yield heading
+                texts = [shorten(m.values[0].name, self._card_names, _LONGEST_NAME) for m in moves]
+            yield Columns(list(map(self._cell, moves, texts)), padding=(0, 2), equal=True)
 
-    def _cell(self, move: Move, text: str) -> Text:
-        cell, note = self._numbered(move, text), self._notes[str(move)]
+    def _cell(self, move: Move, text: str = "") -> Text:
+        cell, note = self._numbered(move, text), self._notes[move]
         if note != move.verb.about:
             cell.append(" ").append(self._style.sentence(note, FAINT))
         return cell
 
-    def _numbered(self, move: Move, text: str) -> Text:
+    def _numbered(self, move: Move, text: str = "") -> Text:
         number = f"{self._numbers[move]:>{len(str(len(self._numbers)))}})"
-        return Text.assemble((number, "bold"), " ", self._style.sentence(text))
+        return Text.assemble((number, "bold"), " ", self._style.sentence(text or str(move)))

@@ -1,6 +1,4 @@
-"""The pages that are only read: the list of games, a rulebook, and help at the table."""
-
-from __future__ import annotations
+"""Lays out the list of games, a rulebook, and the help that is shown during a game."""
 
 from collections.abc import Iterable
 
@@ -26,42 +24,39 @@ _COMMANDS = {
 }
 
 
-def games_page(listings: Iterable[LoadedGame]) -> RenderableType:
+def games_page(games: Iterable[LoadedGame]) -> RenderableType:
     lines: list[RenderableType] = []
-    for listing in listings:
-        rules = listing.spec
-        players = f"  {rules.player_counts} players"
-        lines.append(Text.assemble((listing.name, "bold cyan"), (players, FAINT)))
-        lines.append(Text(f"  {rules.summary}\n"))
+    for loaded in games:
+        players = f"  {loaded.spec.player_counts} players"
+        lines.append(Text.assemble((loaded.name, "bold cyan"), (players, FAINT)))
+        lines.append(Text(f"  {loaded.spec.summary}\n"))
     return Group(*lines, "Try: kibitz rules GAME, kibitz play GAME, kibitz simulate GAME")
 
 
-def rules_page(listing: LoadedGame, chosen: Options) -> RenderableType:
-    from rich.markdown import Markdown  # slow to import
+def rules_page(loaded: LoadedGame, chosen: Options) -> RenderableType:
+    from rich.markdown import Markdown  # It is slow to import.
 
-    page = Markdown(printable(listing.rulebook))
-    if not listing.spec.options:
+    page = Markdown(printable(loaded.rulebook))
+    if not loaded.spec.options:
         return page
-    table = Table(
-        "Option", "Value", "Meaning", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False
-    )
+    titles = "Option", "Value", "Meaning"
+    table = Table(*titles, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     table.columns[0].no_wrap = table.columns[1].no_wrap = True
-    for name, option in listing.spec.options.items():
+    for name, option in loaded.spec.options.items():
         value = getattr(chosen, name)
         default = "" if value == option.default else f"; by default {spelling(option.default)}"
         values = Text(f"{option.values[0].upper()}{option.values[1:]}{default}.", FAINT)
-        table.add_row(
-            Text(name, "cyan"), spelling(value), Text(f"{option.about} ".lstrip()) + values
-        )
+        meaning = Text(f"{option.about} ".lstrip()) + values
+        table.add_row(Text(name, "cyan"), spelling(value), meaning)
     heading = Markdown("## Options\n\nChange one with `--set NAME=VALUE`.")
     return Group(page, Text(), heading, Text(), table)
 
 
-def help_page(rules: GameSpec) -> RenderableType:
+def help_page(spec: GameSpec) -> RenderableType:
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True, style="bold")
-    for verb in rules.clauses:
-        table.add_row(f"  {verb.usage}", verb.about)
+    for move_type in spec.clauses:
+        table.add_row(f"  {move_type.usage}", move_type.about)
     table.add_row()
     for command, about in _COMMANDS.items():
         table.add_row(f"  {command}", about)
@@ -69,4 +64,5 @@ def help_page(rules: GameSpec) -> RenderableType:
         "Type a move's number, or the move. The starts of its words are enough, and so is a card "
         "alone. Case does not matter, and cards are typed as 7H, 10D or QS."
     )
-    return Group(how, Text(), table)
+    about_game = " ".join(filter(None, [spec.goal and f"Goal: {spec.goal}", *spec.how_to_play]))
+    return Group(*[Text(f"{about_game}\n")] * bool(about_game), how, Text(), table)

@@ -1,6 +1,4 @@
-"""Showing how a long run is getting on, on standard error."""
-
-from __future__ import annotations
+"""Shows the progress of a long run on standard error."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +10,7 @@ from kibitz.lab.run.scheduler import Progress
 from kibitz.lab.run.variant import Variant
 from kibitz.terminal.style import new_console, printable
 
-_PIPED_EVERY = 10  # seconds between lines of progress, where there is no terminal to redraw
+_PIPED_SECONDS = 10  # With no terminal to redraw, a line of progress is printed this often.
 _NO_WORKERS = "waiting for the cluster to have a worker"
 
 
@@ -41,11 +39,11 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
             if progress.stage != stage:
                 stage = progress.stage
                 bar.reset(task, total=progress.total, completed=progress.done)
-            bar.update(task, completed=progress.done, description=_words(progress))
+            bar.update(task, completed=progress.done, description=_describe(progress))
             bar.start()
-        elif time.monotonic() - last > _PIPED_EVERY:
+        elif time.monotonic() - last > _PIPED_SECONDS:
             last = time.monotonic()
-            console.print(_words(progress), soft_wrap=True)
+            console.print(_describe(progress), soft_wrap=True)
 
     try:
         yield show
@@ -54,6 +52,6 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
             bar.stop()
 
 
-def _words(progress: Progress) -> str:
+def _describe(progress: Progress) -> str:
     count = _NO_WORKERS if progress.waiting else f"{progress.done:,} of {progress.total:,} games"
     return printable(f"{progress.stage}: {count}" if progress.stage else count)

@@ -1,8 +1,5 @@
-"""How words, cards and names look. Everything is built as Text, so no input is read as markup."""
+"""Styles words, cards and names. Everything is built as Text, so no input is read as markup."""
 
-from __future__ import annotations
-
-import itertools
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,7 +17,7 @@ FAINT = "dim"
 _SEAT_COLOURS = ("cyan", "magenta", "green", "yellow", "bright_blue", "bright_red")
 _SUITS = {"C": "♣", "D": "♦", "H": "♥", "S": "♠"}
 _MARKS = {"rule": ("─", "-"), "back": ("▒▒", "??"), "turn": ("▶", ">"), "swatch": ("█", "#")}
-_NAMED = re.compile(rf"{SEAT_IN_TEXT.pattern}|(?<![\w$])((?:10|[2-9AJQK])[CDHS])\b")
+_SEAT_OR_CARD = re.compile(rf"{SEAT_IN_TEXT.pattern}|(?<![\w$])((?:10|[2-9AJQK])[CDHS])\b")
 
 
 def new_console(*, stderr: bool = False) -> Console:
@@ -30,7 +27,7 @@ def new_console(*, stderr: bool = False) -> Console:
 
 
 class _OnlyPrintable(RenderHook):
-    """Whatever is printed goes through this, so no text of a game's can take over the terminal."""
+    """Filters everything that is printed, so that a game's text cannot control the terminal."""
 
     def process_renderables(self, renderables: list[ConsoleRenderable]) -> list[ConsoleRenderable]:
         return [_Printable(one) for one in renderables]
@@ -47,14 +44,14 @@ class _Printable:
 
 
 def printable(text: str) -> str:
-    """Without the control characters by which text could take over a terminal."""
+    """Replaces the characters that could control a terminal with spaces."""
     return "".join(
         c if c == "\n" or unicodedata.category(c) not in ("Cc", "Cs") else " " for c in text
     )
 
 
-def shortened(name: str, others: Iterable[str], width: int) -> str:
-    """A name that fits: without its last word, unless another name starts the same way."""
+def shorten(name: str, others: Iterable[str], width: int) -> str:
+    """Drops the last word of a long name, unless another name starts the same way, and crops it."""
     if len(name) <= width:
         return name
     start = name.rpartition(" ")[0]
@@ -64,7 +61,7 @@ def shortened(name: str, others: Iterable[str], width: int) -> str:
 
 @contextmanager
 def compiling(what: str) -> Iterator[None]:
-    """Say why there is a wait."""
+    """Tells the user that the wait is for the compiler."""
     console = new_console(stderr=True)
     message = printable(f"Compiling {what} (a few seconds, the first time only)")
     if console.is_terminal:
@@ -91,7 +88,9 @@ class Style:
         colour = _SEAT_COLOURS[seat % len(_SEAT_COLOURS)]
         return Text.assemble((text or self.names[seat], f"bold {colour}"))
 
-    def card(self, card: Card | None) -> Text:
+    def card(self, card: Card | None, count: int = 1) -> Text:
+        if count > 1:
+            return self.card(card) + Text(f" x{count}")
         if card is None:
             return Text.assemble((self.mark("back"), "blue"))
         if card not in STANDARD_DECK:
@@ -100,21 +99,10 @@ class Style:
         ink = "#d01c1c" if card.colour == "red" else "#101010"
         return Text.assemble((face, f"bold {ink} on #f5f2e8" if self.coloured else ""))
 
-    def cards(self, cards: Iterable[Card | None]) -> Text:
-        """Copies of a designer's card that lie together are counted, since names are long."""
-        drawn = []
-        for card, run in itertools.groupby(cards):
-            copies = len(list(run))
-            if card and copies > 1 and card not in STANDARD_DECK:
-                drawn.append(self.card(card) + Text(f"x{copies}"))
-            else:
-                drawn += [self.card(card)] * copies
-        return Text(" ").join(drawn)
-
     def sentence(self, text: str, style: str = "") -> Text:
-        """A game's words, with seats turned into names and cards drawn."""
+        """Styles a game's words, with names in place of seats and with playing cards drawn."""
         text, line, done = printable(text), Text(style=style), 0
-        for found in _NAMED.finditer(text):
+        for found in _SEAT_OR_CARD.finditer(text):
             line.append(text[done : found.start()])
             done = found.end()
             if found[2]:
@@ -123,10 +111,9 @@ class Style:
                 line.append(found[0])
             else:
                 seat = int(found[1]) - 1
-                opens = not line.plain or line.plain.rstrip().endswith((".", "!", "?"))
-                line.append(
-                    self.name(seat, "you" if self.names[seat] == YOU and not opens else None)
-                )
+                mid_sentence = line.plain.rstrip(" (")[-1:] not in ("", ".", "!", "?")
+                lower_case = self.names[seat] == YOU and mid_sentence
+                line.append(self.name(seat, "you" if lower_case else None))
         line.append(text[done:])
         for seat, role in enumerate(self._roles):
             line.highlight_regex(rf"\b{re.escape(role)}\b", self.name(seat).spans[0].style)

@@ -1,6 +1,4 @@
-"""Showing a simulation's totals."""
-
-from __future__ import annotations
+"""Lays out the totals that `kibitz simulate` prints."""
 
 from rich import box
 from rich.console import Group, RenderableType

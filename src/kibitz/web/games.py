@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from kibitz.engine.components.cards import STANDARD_DECK, Card
@@ -16,9 +15,9 @@ from kibitz.engine.model.types import to_json
 from kibitz.engine.view.card_face import face_of
 from kibitz.hosting import desk
 from kibitz.hosting.game_store import GameStore
+from kibitz.util.markdown import parse_markdown
 
 _PART_KINDS = {types.CardType: "card", types.CardsType: "cards", types.SeatType: "seat"}
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
 def game_json(listing: LoadedGame) -> dict[str, Any]:
@@ -54,7 +53,7 @@ def desk_json(shelf: GameStore) -> dict[str, Any]:
 
 def rulebook_json(markdown: str) -> list[Any]:
     """A tree of tags and text, so that the client never has to parse HTML."""
-    return _branches(SyntaxTreeNode(_MARKDOWN.parse(markdown)))
+    return _branches(parse_markdown(markdown))
 
 
 def _option(option: Option) -> dict[str, Any]:

@@ -1,6 +1,4 @@
-"""The game master: which game a command is for, and who answers it."""
-
-from __future__ import annotations
+"""Works out which game a command is for, and passes it to the code that answers it."""
 
 import time
 from contextlib import nullcontext, suppress
@@ -10,10 +8,8 @@ from functools import partial
 from kibitz.chat import limits
 from kibitz.chat.channel import Channel
 from kibitz.chat.channel_registry import ChannelRegistry
-from kibitz.chat.commands import information
-from kibitz.chat.commands.lobby import Lobby
-from kibitz.chat.commands.player import Player
-from kibitz.chat.commands.presence import Presence
+from kibitz.chat.commands import information, lobby, presence
+from kibitz.chat.commands.player import PlayerCommands
 from kibitz.chat.service import NO_COMMAND, ChatService, Command, Person, Reply
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.host import Host
@@ -27,197 +23,173 @@ QUESTIONS = ("help", "games", "rules", "status")
 _IN_CHANNEL = ("new", "join", "bot", "start", "stop")
 FOR_ALL = (*QUESTIONS, *_IN_CHANNEL, "leave", "back")
 FOR_PLAYERS = ("move", "hand", "hint", "takeback", "tell", "link")
-_AFTERWARDS = ("hand", "link", "tell")  # these still reach a game that is over
-_JUST_ENDED = 600  # seconds in which a private message may still be meant for such a game
-_PAGE_COST = 3  # answers, since a page of rules is several lines
+_NEVER_INFERRED = (*_IN_CHANNEL, "help", "games", "rules", "back")  # No channel is found for these.
+_AFTER_THE_END = ("hand", "link", "tell")  # These still work in a game that is over.
+_JUST_ENDED_SECONDS = 600  # For this long, a private message may be meant for a finished game.
+_PAGE_COST = 3  # A page of rules has several lines, so it counts as this many answers.
 
 
 class Dispatcher:
     def __init__(self, host: Host, service: ChatService, *, clock: int, site: str) -> None:
-        """`clock` is the usual seconds for a move, and `site` is where links lead."""
+        """`clock` is the default number of seconds for a move, and `site` is where links lead."""
         self.channels = ChannelRegistry(host, service)
-        self._host, self._service, self._site = host, service, site
-        self._lobby = Lobby(host, service, self.channels, clock)
-        self._attendance = Presence(host, service, self.channels)
+        self._host, self._service, self._clock, self._site = host, service, clock, site
         self._commands = RateLimit(limits.COMMANDS_A_MINUTE, 60, "commands a minute")
         self._answers = RateLimit(limits.ANSWERS_A_MINUTE, 60, "answers a minute")
 
-    async def renamed(self, person: Person) -> None:
+    async def rename(self, person: Person) -> None:
         with suppress(KibitzError):
             self._commands.spend(person.id)
-            for channel in self.channels.of(person.id):
-                await self._attendance.rename(channel, channel.seat_of(person.id) or 0, person)
+            for channel in self.channels.joined_by(person.id):
+                await presence.rename(self.channels, channel, person)
 
-    async def hear(self, said: Command) -> Reply:
-        """Raises TooMany, in place of an answer, to someone who is flooding."""
-        if said.command == NO_COMMAND and not self._game_of(said):
+    async def handle(self, command: Command) -> Reply:
+        """Raises TooMany, instead of answering, if the sender is flooding the bot."""
+        if command.name == NO_COMMAND and not self._game_of(command):
             return Reply()
-        self._commands.spend(said.person.id)
+        self._commands.spend(command.person.id)
         try:
-            if said.channel is None and said.command not in (
-                *_IN_CHANNEL,
-                "help",
-                "games",
-                "rules",
-                "back",
-            ):
-                said = replace(said, channel=await self._channel_meant(said))
-            # Moves need only the table's own lock, so a slow hint holds up nobody else.
-            async with (
-                self.channels.locks[said.channel] if said.command in FOR_ALL else nullcontext()
-            ):
-                reply = await self._obey(said)
-            cost = _PAGE_COST if said.command == "rules" else said.command in QUESTIONS
+            if command.channel is None and command.name not in _NEVER_INFERRED:
+                command = replace(command, channel=await self._infer_channel(command))
+            # A move needs only the table's own lock, so a slow hint delays nobody else.
+            lock = self.channels.locks[command.channel] if command.name in FOR_ALL else None
+            async with lock or nullcontext():
+                reply = await self._route(command)
+            cost = _PAGE_COST if command.name == "rules" else command.name in QUESTIONS
         except KibitzError as error:
-            # A refused move can say what a hand holds.
-            why = [self._outage if isinstance(error, Unavailable) else str(error)]
-            reply = Reply(why) if said.command in FOR_ALL else Reply(aside=why)
-            cost = 1
+            reason = [self._outage_notice if isinstance(error, Unavailable) else str(error)]
+            # The reason for refusing a move can reveal what is in a hand.
+            reply, cost = Reply(reason) if command.name in FOR_ALL else Reply(private=reason), 1
         for _ in range(cost):
-            self._answers.spend(said.person.id)
-        if said.command == "hand":
-            reply = self._with_unread(said, reply)
-        if reply.news and said.channel:
-            await self.channels.outbox.announce(said.channel, reply.aloud, reply.stage)
-        return replace(self._with_trouble(said, reply), channel=said.channel)
+            self._answers.spend(command.person.id)
+        if command.name == "hand":
+            reply = self._add_unread(command, reply)
+        if reply.announce and command.channel:
+            await self.channels.outbox.announce(command.channel, reply.public, reply.stage)
+        return replace(self._add_problem(command.channel, reply), channel=command.channel)
 
-    def _with_unread(self, said: Command, reply: Reply) -> Reply:
+    def _add_unread(self, command: Command, reply: Reply) -> Reply:
         unread = self.channels.unread
-        if not (games := unread.of(said.person.id)):
+        if not (games := unread.lines_for(command.person.id)):
             return reply
         lines = [line for lines in games.values() for line in lines]
-        forget = [partial(unread.forget, key) for key in games]
         return replace(
             reply,
-            aside=[*lines, "That is all from before.", *reply.aside],
-            on_delivery=[*reply.on_delivery, *forget],
+            private=[*lines, "That is all from before.", *reply.private],
+            on_delivery=[*reply.on_delivery, *(partial(unread.forget, key) for key in games)],
         )
 
-    def _with_trouble(self, said: Command, reply: Reply) -> Reply:
-        """Where the players can be told unasked, the crier does so once, and that is enough."""
-        if not said.channel or self.channels.reach.can_tell(said.channel):
+    def _add_problem(self, channel: str | None, reply: Reply) -> Reply:
+        """Says why the channel is blocked, unless the announcer can tell the players itself."""
+        if not channel or self.channels.reachability.can_post(channel):
             return reply
-        trouble = self.channels.reach.trouble_in(said.channel) or ""
-        if reply.news:  # it waits for the channel, so the one who asked is told now
-            return Reply(aside=[*reply.aloud, *filter(None, [trouble])], stage=reply.stage)
-        if self._service.whispers or any(trouble in line for line in reply.aloud) or not trouble:
+        problem = self.channels.reachability.problem_in(channel)
+        if reply.announce:  # The announcement is queued, so the sender is told it directly.
+            return Reply(private=[*reply.public, *filter(None, [problem])], stage=reply.stage)
+        if not problem or self._service.pushes_secrets or problem in " ".join(reply.public):
             return reply
-        return replace(reply, aside=[*reply.aside, trouble])
+        return replace(reply, private=[*reply.private, problem])
 
     @property
-    def _outage(self) -> str:
+    def _outage_notice(self) -> str:
         """A move may have been stored all the same, and a second one would be played too."""
         return (
             "I can't reach my database just now, so that may not have been done. "
             f"Check with {self._service.prefix}status in a minute, and then try again."
         )
 
-    async def _obey(self, said: Command) -> Reply:
-        shelf, prefix = self._host.shelf, self._service.prefix
-        channel = self.channels.get(said.channel)
-        match said.command:
+    async def _route(self, command: Command) -> Reply:
+        channels, prefix = self.channels, self._service.prefix
+        channel = channels.get(command.channel)
+        match command.name:
             case "help":
-                return information.help_reply(self._service)
+                return information.list_commands(self._service)
             case "games":
-                return information.games_reply(shelf, prefix)
+                return information.list_games(self._host.shelf, prefix)
             case "rules":
-                current = channel or next(iter(self.channels.of(said.person.id)), None)
-                game, page = (
-                    information.game_and_page(shelf, said.text)
-                    if said.subject is None
-                    else (said.subject, said.text)
-                )
-                return information.rules_reply(
-                    shelf, prefix, game, page, current.game if current else None
-                )
+                current = channel or next(iter(channels.joined_by(command.person.id)), None)
+                return information.show_rules(self._host.shelf, prefix, command, current)
             case "back":
-                return await self._attendance.take_seat_back(said)
-            case command if command in _IN_CHANNEL and said.channel is None:
+                return await presence.recover_seat(channels, command)
+            case name if name in _IN_CHANNEL and command.channel is None:
                 raise KibitzError("Say that in the channel.")
             case "new":
-                return await self._lobby.propose(said, channel)
-            case command if command in FOR_ALL and channel is None:
-                raise KibitzError(
-                    f"There is no game here. See {prefix}games, and {prefix}new GAME."
-                )
+                return await lobby.propose(channels, command, self._clock)
             case "stop" if channel:
-                return await self._lobby.stop(said, channel)
-            case command if command in FOR_ALL and channel:
-                return await (self._attendance if channel.table else self._lobby).obey(
-                    said, channel
-                )
-        if (theirs := self._game_of(said)) and (reply := await self._play(said, theirs)):
+                return await lobby.stop(channels, command, channel)
+            case name if name in FOR_ALL and channel:
+                handle = presence.handle if channel.table else lobby.handle
+                return await handle(channels, command, channel)
+            case name if name in FOR_ALL:
+                advice = f"See {prefix}games, and {prefix}new GAME."
+                raise KibitzError(f"There is no game here. {advice}")
+        if (game := self._game_of(command)) and (reply := await self._play(command, game)):
             return reply
-        if said.command in FOR_PLAYERS:
-            lost = f" If you lost a seat, send {prefix}back CODE." * self._service.whispers
+        if command.name in FOR_PLAYERS:
+            lost = f" If you lost a seat, send {prefix}back CODE." * self._service.pushes_secrets
             raise KibitzError(f"You are in no game that has started.{lost} See {prefix}help.")
-        return self._unknown(said)
+        return self._reject_unknown(command)
 
-    def _unknown(self, said: Command) -> Reply:
-        known = FOR_ALL + FOR_PLAYERS
-        begun = [word for word in known if said.command[2:] and word.startswith(said.command)]
-        hint = f" Did you mean {begun[0]}?" if begun else suggestion(said.command, known)
-        if said.overheard and (
-            said.command == NO_COMMAND or not hint
-        ):  # it may be for some other bot
+    def _reject_unknown(self, command: Command) -> Reply:
+        known, typed = FOR_ALL + FOR_PLAYERS, command.name
+        completions = [name for name in known if len(typed) > 2 and name.startswith(typed)]
+        hint = f" Did you mean {completions[0]}?" if completions else suggestion(typed, known)
+        if command.is_public and (typed == NO_COMMAND or not hint):  # It may be for another bot.
             return Reply()
-        raise KibitzError(f"There is no command {quoted(said.command)}.{hint}")
+        raise KibitzError(f"There is no command {quoted(typed)}.{hint}")
 
-    def _game_of(self, said: Command) -> Channel | None:
-        channel = self.channels.get(said.channel, even_over=said.command in _AFTERWARDS)
-        seated = channel and channel.table and channel.seat_of(said.person.id) is not None
+    def _game_of(self, command: Command) -> Channel | None:
+        channel = self.channels.get(command.channel, even_over=command.name in _AFTER_THE_END)
+        seated = channel and channel.table and command.person.id in channel.people
         return channel if seated else None
 
-    async def _channel_meant(self, said: Command) -> str | None:
-        """For a private message: their only game, or the only one that waits for such a move."""
-        person = said.person.id
-        mine = self.channels.of(person)
-        mine = [channel for channel in mine if channel.table] or mine
-        ended = [one for one in self.channels.of(person, even_over=True) if one.over]
+    async def _infer_channel(self, command: Command) -> str | None:
+        """A private message is for the sender's only game, or the only one that wants the move."""
+        person = command.person.id
+        games = self.channels.joined_by(person)
+        games = [channel for channel in games if channel.table] or games
+        ended = [one for one in self.channels.joined_by(person, even_over=True) if one.over]
         ended.sort(key=lambda one: one.active_at)
-        if said.command == "tell":  # it may have been typed as its game ended
-            recent = [one for one in ended if time.time() - one.active_at < _JUST_ENDED]
-            mine = [one for one in mine if one.table] + recent or ended or mine
-        elif not mine and said.command in _AFTERWARDS:
-            mine = ended[-1:]
-        if len(mine) < 2:
-            return mine[0].id if mine else None
+        if command.name == "tell":  # It may have been typed just as its game ended.
+            recent = [one for one in ended if time.time() - one.active_at < _JUST_ENDED_SECONDS]
+            games = [one for one in games if one.table] + recent or ended or games
+        elif not games and command.name in _AFTER_THE_END:
+            games = ended[-1:]
+        if len(games) < 2:
+            return games[0].id if games else None
 
-        async def wants_it(channel: Channel) -> bool:
+        async def wants_move(channel: Channel) -> bool:
             def spells_a_move(table: Table) -> bool:
-                outlook = table.outlook(channel.seat_of(person))
-                return bool(outlook.moves and outlook.draft and outlook.draft().spells(said.text))
+                view = table.outlook(channel.seat_of(person))
+                return bool(view.moves and view.draft and view.draft().spells(command.text))
 
             return bool(channel.table) and await self.channels.visit(channel, spells_a_move)
 
-        fitting = [one for one in mine if said.command == "move" and await wants_it(one)]
-        if len(fitting) != 1:  # a wrong guess would give a secret to another table
-            names = listed((channel.id for channel in mine), "or")
+        fitting = [one for one in games if command.name == "move" and await wants_move(one)]
+        if len(fitting) != 1:  # A wrong guess would give a secret to another table.
+            names = listed((channel.id for channel in games), "or")
             raise KibitzError(f"You are in several games. Begin with the channel: {names}.")
         return fitting[0].id
 
-    async def _play(self, said: Command, channel: Channel) -> Reply | None:
-        seat, following = (
-            channel.seat_of(said.person.id) or 0,
-            self.channels.following.get(channel.id),
-        )
-        if said.command == "hint":
-            async with self.channels.table_of(channel) as table_id:
+    async def _play(self, command: Command, channel: Channel) -> Reply | None:
+        seat = channel.seat_of(command.person.id) or 0
+        if command.name == "hint":
+            async with self.channels.table_id(channel) as table_id:
                 hint, _ = await self._host.hint(table_id, lambda _: seat)
-            return Reply(aside=[f"A {actions.HINTING_BOT} bot would choose: {hint}"])
-        asked = following.asked if following else {}
-        member = channel.members[seat]
-        player = Player(self._host, self._service, self._site, seat, member, asked.get(seat))
-        reply = await self.channels.visit(channel, lambda table: player.obey(table, said))
-        player.keep()
+            return Reply(private=[f"A {actions.HINTING_BOT} bot would choose: {hint}"])
+        announcer, member = self.channels.announcers.get(channel.id), channel.members[seat]
+        prompted = announcer.prompted.get(seat) if announcer else None
+        player = PlayerCommands(self._host, self._service, self._site, seat, member, prompted)
+        reply = await self.channels.visit(channel, lambda table: player.handle(table, command))
+        member.left &= not player.returned
         await self.channels.save(channel)
-        if said.command == "tell" and self._game_of(said) is channel:
-            self.channels.follow(channel)
-        if not (reply and (shown := player.shown)):
+        if command.name == "tell" and self._game_of(command) is channel:
+            self.channels.ensure_announcer(channel)
+        if not (reply and (news := player.news)):
             return reply
 
         async def mark_read() -> None:
-            shown.mark_read(member)
+            news.mark_read(member)
             await self.channels.save(channel)
 
         return replace(reply, on_delivery=[mark_read])

@@ -1,9 +1,7 @@
-"""News for a channel, sent in order. What the service refuses is stored and tried again.
+"""Sends each channel's news in order. What the service refuses is stored and sent again later.
 
-It is stored as a note for each channel, so `messages`, a list of `[text, stage]`, is a format.
+Each channel's note holds `messages`, a list of `[text, stage]`. That stored format must not change.
 """
-
-from __future__ import annotations
 
 import asyncio
 import logging
@@ -12,111 +10,114 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from kibitz.chat.delivery.reachability import Reachability
-from kibitz.chat.service import ChatService, SendRefused, Stage, retry_waits
+from kibitz.chat.service import ChatService, SendRefused, Stage, retry_delays
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.host import Host
 from kibitz.hosting.room import in_background
 
-_QUIET_TRIES = 2  # a passing fault that ends within these is not worth telling the players of
+_QUIET_TRIES = 2  # The players are not told of a temporary error that ends within this many tries.
 _log = logging.getLogger(__name__)
+
+
+async def cancel_all(*tasks: asyncio.Task[None]) -> None:
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
 
 
 @dataclass
 class _Queue:
     messages: list[tuple[str, Stage]]
-    stored: list[tuple[str, Stage]] = field(default_factory=list)  # what the database holds
-    waiting: list[asyncio.Event] = field(default_factory=list)  # each is set after the next try
+    stored: list[tuple[str, Stage]] = field(default_factory=list)  # The database holds these.
+    waiters: list[asyncio.Event] = field(default_factory=list)  # Each is set after the next try.
     try_now: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class Outbox:
-    def __init__(self, host: Host, service: ChatService, reach: Reachability) -> None:
-        self._host, self._service, self._reach = host, service, reach
+    def __init__(self, host: Host, service: ChatService, reachability: Reachability) -> None:
+        self.host, self.service, self.reachability = host, service, reachability
         self._queues: dict[str, _Queue] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        for channel, note in (await self._host.store.notes(self._notes)).items():
-            if self._service.serves(channel):
+        for channel, note in (await self.host.store.notes(self._note_owner)).items():
+            if self.service.serves(channel):
                 messages = [(text, stage) for text, stage in note["messages"]]
-                self._reach.set_channel(channel, "")
-                self._begin(channel, _Queue(messages, list(messages)))
+                self.reachability.set_channel(channel, "")
+                self._start(channel, _Queue(messages, list(messages)))
         try:
             yield
         finally:
-            tasks = list(self._tasks.values())
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await cancel_all(*self._tasks.values())
 
     async def announce(self, channel: str, lines: Sequence[str], stage: Stage = "") -> None:
-        """Returns once the lines are sent, or else are stored to be sent later."""
-        queue = self._queues.get(channel) or self._begin(channel, _Queue([]))
-        texts = self._service.messages(channel, lines)
+        """Returns once the lines are either sent, or stored to be sent later."""
+        queue = self._queues.get(channel) or self._start(channel, _Queue([]))
+        texts = self.service.split_messages(channel, lines)
         queue.messages += [(text, "") for text in texts[:-1]]
         queue.messages += [(text, stage) for text in texts[-1:]]
         await self.flush(channel)
 
     async def flush(self, channel: str) -> None:
-        """Try now to send what waits. Returns once all of it is either sent or stored."""
+        """Tries the channel's queue at once, and returns when all of it is sent or stored."""
         if queue := self._queues.get(channel):
-            queue.waiting.append(tried := asyncio.Event())
+            queue.waiters.append(tried := asyncio.Event())
             queue.try_now.set()
             await tried.wait()
 
-    def reopened(self, channel: str) -> None:
-        """The adapter has reason to think that the channel takes messages again."""
+    def retry(self, channel: str) -> None:
+        """The adapter calls this when it thinks that the channel accepts messages again."""
         if queue := self._queues.get(channel):
             queue.try_now.set()
         else:
-            self._reach.set_channel(channel, None)
+            self.reachability.set_channel(channel, None)
 
     @property
-    def _notes(self) -> str:
-        return f"{self._service.name} unsent"
+    def _note_owner(self) -> str:
+        return f"{self.service.name} unsent"
 
-    def _begin(self, channel: str, queue: _Queue) -> _Queue:
+    def _start(self, channel: str, queue: _Queue) -> _Queue:
         self._queues[channel] = queue
-        self._tasks[channel] = in_background(self._empty(channel, queue))
+        self._tasks[channel] = in_background(self._drain(channel, queue))
         return queue
 
-    async def _empty(self, channel: str, queue: _Queue) -> None:
-        for tries, wait in enumerate(retry_waits()):
+    async def _drain(self, channel: str, queue: _Queue) -> None:
+        for tries, delay in enumerate(retry_delays()):
             queue.try_now.clear()
             await self._send(channel, queue, tries)
             with suppress(Unavailable):
                 await self._store(channel, queue)
             if not queue.messages or queue.stored == queue.messages:
-                while queue.waiting:
-                    queue.waiting.pop().set()
+                while queue.waiters:
+                    queue.waiters.pop().set()
             if not (queue.messages or queue.stored):
                 del self._queues[channel], self._tasks[channel]
                 return
             with suppress(TimeoutError):
-                async with asyncio.timeout(wait):
+                async with asyncio.timeout(delay):
                     await queue.try_now.wait()
 
     async def _send(self, channel: str, queue: _Queue, tries: int) -> None:
         try:
             while queue.messages:
-                await self._service.post(channel, *queue.messages[0])
+                await self.service.post(channel, *queue.messages[0])
                 del queue.messages[0]
-                self._reach.set_channel(channel, None)
+                self.reachability.set_channel(channel, None)
         except SendRefused as refusal:
-            known = self._reach.trouble_in(channel)
-            why = (known or "") if refusal.passing and tries < _QUIET_TRIES else refusal.why
-            if why and why != known:
-                _log.warning("In %s: %s", channel, why)
-            self._reach.set_channel(channel, why)
-            if refusal.for_good:
+            known = self.reachability.problem_in(channel)
+            reason = (known or "") if refusal.temporary and tries < _QUIET_TRIES else refusal.reason
+            if reason and reason != known:
+                _log.warning("In %s: %s", channel, reason)
+            self.reachability.set_channel(channel, reason)
+            if refusal.deleted:
                 queue.messages.clear()
-        except Exception:  # the game's news must outlast a fault in the service's library
+        except Exception:  # A bug in the service's library must not lose the game's news.
             _log.exception("A message for %s could not be sent.", channel)
-            self._reach.set_channel(channel, "")
+            self.reachability.set_channel(channel, "")
 
     async def _store(self, channel: str, queue: _Queue) -> None:
         if (messages := list(queue.messages)) != queue.stored:
             note = {"messages": [list(message) for message in messages]} if messages else None
-            await self._host.store.keep_note(self._notes, channel, note)
+            await self.host.store.keep_note(self._note_owner, channel, note)
             queue.stored = messages

@@ -1,6 +1,4 @@
-"""Whether each channel can be told things now, and whether each player can be reached."""
-
-from __future__ import annotations
+"""Tracks which channels and which players the bot can send messages to."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,54 +7,53 @@ from kibitz.chat.service import ChatService
 
 
 class Reachability:
-    """The adapter and the outbox report what they find. Everything else only asks."""
+    """The adapter and the outbox report what they find. Everything else only reads it."""
 
     def __init__(self, service: ChatService) -> None:
         self._service = service
         self._online = False
-        self._channels: dict[str, str] = {}  # why each takes no messages; "" if not worth saying
-        self._people: set[str] = set()  # those who refused the last private message
-        self._watchers: list[Callable[[], None]] = []
+        self._problems: dict[str, str] = {}  # This says why each blocked channel is blocked.
+        self._refusing: set[str] = set()  # These people refused their last private message.
+        self._callbacks: list[Callable[[], None]] = []
 
-    def can_tell(self, channel: str) -> bool:
-        return self._online and channel not in self._channels
+    def can_post(self, channel: str) -> bool:
+        return self._online and channel not in self._problems
 
-    def can_reach(self, person: str) -> bool:
-        """Whether they could be asked for a move, and could answer."""
-        return self._online and self._service.is_present(person) and person not in self._people
+    def can_message(self, person: str) -> bool:
+        return self._online and self._service.is_present(person) and person not in self._refusing
 
-    def trouble_in(self, channel: str | None) -> str | None:
-        """What the players should know about a channel that takes no messages."""
-        return self._channels.get(channel or "") or None
+    def problem_in(self, channel: str) -> str | None:
+        """What the players should be told about a channel that refuses messages."""
+        return self._problems.get(channel) or None
 
     @contextmanager
-    def watching(self, look: Callable[[], None]) -> Iterator[None]:
-        """`look` is called whenever any of those answers may have changed."""
-        self._watchers.append(look)
+    def watching(self, callback: Callable[[], None]) -> Iterator[None]:
+        """Calls `callback` whenever any of the answers above may have changed."""
+        self._callbacks.append(callback)
         try:
             yield
         finally:
-            self._watchers.remove(look)
+            self._callbacks.remove(callback)
 
     def set_online(self, online: bool) -> None:
         self._online = online
-        self.changed()
+        self.notify()
 
-    def set_channel(self, channel: str, trouble: str | None) -> None:
-        """None means that it takes messages."""
-        if self._channels.get(channel) != trouble:
-            if trouble is None:
-                del self._channels[channel]
+    def set_channel(self, channel: str, problem: str | None) -> None:
+        """None means that it accepts messages. An empty problem is not worth telling anyone."""
+        if self._problems.get(channel) != problem:
+            if problem is None:
+                del self._problems[channel]
             else:
-                self._channels[channel] = trouble
-            self.changed()
+                self._problems[channel] = problem
+            self.notify()
 
     def set_person(self, person: str, *, refuses: bool) -> None:
-        if (person in self._people) != refuses:
-            self._people ^= {person}
-            self.changed()
+        if (person in self._refusing) != refuses:
+            self._refusing ^= {person}
+            self.notify()
 
-    def changed(self) -> None:
-        """The adapter calls this when someone comes or goes."""
-        for look in self._watchers:
-            look()
+    def notify(self) -> None:
+        """The adapter also calls this when someone arrives or leaves."""
+        for callback in self._callbacks:
+            callback()

@@ -1,9 +1,7 @@
-"""Private news that a player had not read when the game made way for another.
+"""Keeps the private news that a player had not read when another game replaced theirs.
 
-It is stored as a note for each seat, so `person`, `channel` and `lines` are a format.
+Each seat's note holds `person`, `channel` and `lines`. That stored format must not change.
 """
-
-from __future__ import annotations
 
 from contextlib import suppress
 from typing import Any
@@ -19,14 +17,14 @@ from kibitz.hosting.table.state import Table
 class UnreadNews:
     def __init__(self, host: Host, service: ChatService) -> None:
         self._host, self._service = host, service
-        self._kept: dict[str, dict[str, Any]] = {}
+        self._notes: dict[str, dict[str, Any]] = {}
 
     async def load(self) -> None:
-        notes = await self._host.store.notes(self._notes)
-        self._kept = {key: n for key, n in notes.items() if self._service.serves(n["channel"])}
+        notes = await self._host.store.notes(self._note_owner)
+        self._notes = {key: n for key, n in notes.items() if self._service.serves(n["channel"])}
 
     async def keep(self, channel: Channel) -> None:
-        def gather(table: Table) -> dict[str, dict[str, Any]]:
+        def make_notes(table: Table) -> dict[str, dict[str, Any]]:
             heading = f"From an earlier game of {self._host.shelf.title(channel.game)}:"
             return {
                 f"{channel.table} {seat}": {
@@ -36,24 +34,24 @@ class UnreadNews:
                 }
                 for seat, member in enumerate(channel.members)
                 if member.person
-                and (lines := private_news(table, seat, member.told, member.heard).lines)
+                and (lines := private_news(table, seat, member.story_read, member.talk_read).lines)
             }
 
         with suppress(NoSuchTable):
-            for key, note in (await self._host.visit(channel.table or "", gather)).items():
-                await self._host.store.keep_note(self._notes, key, note)
-                self._kept[key] = note
+            for key, note in (await self._host.visit(channel.table or "", make_notes)).items():
+                await self._host.store.keep_note(self._note_owner, key, note)
+                self._notes[key] = note
 
-    def of(self, person: str) -> dict[str, list[str]]:
-        """The lines from each game, under the key that `forget` takes."""
-        return {key: note["lines"] for key, note in self._kept.items() if note["person"] == person}
+    def lines_for(self, person: str) -> dict[str, list[str]]:
+        """Gives the lines from each game, under the key that `forget` takes."""
+        return {key: note["lines"] for key, note in self._notes.items() if note["person"] == person}
 
     async def forget(self, key: str) -> None:
-        """If the database is away, the lines are only shown once more."""
+        """If the database is unavailable, the only harm is that the lines are shown again."""
         with suppress(Unavailable):
-            await self._host.store.keep_note(self._notes, key, None)
-            self._kept.pop(key, None)
+            await self._host.store.keep_note(self._note_owner, key, None)
+            self._notes.pop(key, None)
 
     @property
-    def _notes(self) -> str:
+    def _note_owner(self) -> str:
         return f"{self._service.name} unread"

@@ -1,1 +1,1 @@
-"""The game master on Discord. Secrets go only in ephemeral replies, so closed DMs stop nothing."""
+"""The Discord adapter. Secrets go only in ephemeral replies, so closed DMs never stop a game."""

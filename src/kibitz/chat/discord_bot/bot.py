@@ -1,6 +1,4 @@
-"""Discord as a chat service: hearing commands, and getting messages through."""
-
-from __future__ import annotations
+"""Implements ChatService for Discord: it receives interactions and sends messages."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -20,28 +18,28 @@ from kibitz.hosting.errors import TooMany
 from kibitz.hosting.host import Host
 from kibitz.util.errors import KibitzError
 
-_ACKNOWLEDGE_WITHIN, _ANSWER_WITHIN = 2, 840  # seconds; Discord allows 3, and then 15 minutes
-_ALREADY_ACKNOWLEDGED = 40060  # Discord's error code
+_ACKNOWLEDGE_WITHIN, _ANSWER_WITHIN = 2, 840  # Discord allows 3 seconds, and then 15 minutes.
+_ALREADY_ACKNOWLEDGED = 40060  # This code means that a try which seemed to fail had worked.
 _log = logging.getLogger(__name__)
 
 
 class DiscordBot(discord.Client):
-    prefix, whispers = "/", False
+    prefix, pushes_secrets = "/", False
 
     def __init__(self, host: Host, *, clock: int, site: str) -> None:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # we have no voice
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Voice is not used.
         intents = discord.Intents(guilds=True)
         super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none())
         self._host = host
-        self.master = Dispatcher(host, self, clock=clock, site=site)
-        self._reach, self._outbox = self.master.channels.reach, self.master.channels.outbox
-        self.tree = app_commands.CommandTree(
-            self, allowed_contexts=app_commands.AppCommandContext(guild=True)
-        )
-        add_commands(self.tree, [*(listing.name for listing in host.shelf), desk.NAME], self.obey)
+        self.dispatcher = Dispatcher(host, self, clock=clock, site=site)
+        self._channels = self.dispatcher.channels
+        self._reachability = self._channels.reachability
+        in_servers = app_commands.AppCommandContext(guild=True)
+        self.tree = app_commands.CommandTree(self, allowed_contexts=in_servers)
+        add_commands(self.tree, [*(game.name for game in host.shelf), desk.NAME], self.handle)
 
     async def serve(self, token: str, connected: Callable[[str], None]) -> None:
-        """For ever. `connected` is given the link that adds the bot to a server."""
+        """Runs for ever. `connected` is given the link that adds the bot to a server."""
         async with self._host.running(), self:
             try:
                 await self.login(token)
@@ -53,7 +51,7 @@ class DiscordBot(discord.Client):
                 view_channel=True, send_messages=True, send_messages_in_threads=True
             )
             connected(discord.utils.oauth_url(self.application_id or 0, permissions=rights))
-            async with self.master.channels.running():
+            async with self._channels.running():
                 await self.connect()
 
     async def setup_hook(self) -> None:
@@ -61,7 +59,7 @@ class DiscordBot(discord.Client):
 
     @property
     def name(self) -> str:
-        """Known once it has logged in. The id outlasts a new token or a new name."""
+        """The id is known after logging in, and it survives a new token or a new name."""
         return f"discord {self.application_id}"
 
     def serves(self, channel: str) -> bool:
@@ -70,43 +68,44 @@ class DiscordBot(discord.Client):
     def is_present(self, person: str) -> bool:
         return True
 
-    def messages(self, channel: str, lines: Sequence[str]) -> list[str]:
+    def split_messages(self, channel: str, lines: Sequence[str]) -> list[str]:
         return split_messages(lines)
 
     async def post(self, channel: str, message: str, stage: Stage) -> None:
         await self.wait_until_ready()
-        place = self.get_partial_messageable(int(channel))
-        send = partial(place.send, suppress_embeds=True, view=controls.controls(Reply(stage=stage)))
+        target = self.get_partial_messageable(int(channel))
+        view = controls.build_view(Reply(stage=stage))
+        send = partial(target.send, suppress_embeds=True, view=view)
         try:
             try:
                 await send(message)
             except discord.HTTPException as error:
                 if error.status != 400:
                     raise
-                # If the channel takes other words, a filter is at fault and would never relent.
-                await send(errors.filtered(error))
-        except errors.FAULTS as error:
-            raise errors.refusal(error) from None
+                # If the channel accepts other words, a filter is the cause, and retrying is no use.
+                await send(errors.filter_notice(error))
+        except errors.SEND_ERRORS as error:
+            raise errors.to_refusal(error) from None
 
-    async def whisper(self, person: str, channel: str, lines: Sequence[str]) -> bool:
-        """Only a nudge, which `/hand` repeats. So nothing is owed to someone with closed DMs."""
+    async def send_private(self, person: str, channel: str, lines: Sequence[str]) -> bool:
+        """Sends only notices that `/hand` repeats, so someone with closed DMs misses nothing."""
         try:
             direct = await self.create_dm(discord.Object(int(person)))
             await direct.send(f"In <#{channel}>: {split_messages(lines)[0]}")
-        except errors.FAULTS as error:
-            return not errors.is_passing(error)
+        except errors.SEND_ERRORS as error:
+            return not errors.is_temporary(error)
         return True
 
-    # What discord.py calls.
+    # discord.py calls the following methods.
 
     async def on_ready(self) -> None:
-        self._reach.set_online(True)
+        self._reachability.set_online(True)
 
     async def on_resumed(self) -> None:
-        self._reach.set_online(True)
+        self._reachability.set_online(True)
 
     async def on_disconnect(self) -> None:
-        self._reach.set_online(False)
+        self._reachability.set_online(False)
 
     async def on_guild_channel_update(self, _: object, after: discord.abc.GuildChannel) -> None:
         self._check_games_in(after.guild)
@@ -121,80 +120,75 @@ class DiscordBot(discord.Client):
         kinds = discord.InteractionType
         if interaction.type not in (kinds.component, kinds.modal_submit):
             return
-        command, ticket, text = controls.meaning(interaction.data)
+        command, decision_id, text = controls.read_control(interaction.data)
         if command == controls.OPEN_BOX:
-            show = partial(interaction.response.send_modal, controls.typing_box(ticket))
+            show = partial(interaction.response.send_modal, controls.typing_box(decision_id))
             await self._acknowledge(show)
         else:
-            await self.obey(interaction, command, text, ticket=ticket)
+            await self.handle(interaction, command, text, decision_id=decision_id)
 
-    # Answering.
-
-    async def obey(
+    async def handle(
         self,
         interaction: discord.Interaction,
-        command: str,
+        name: str,
         text: str = "",
         *,
         subject: str | None = None,
-        ticket: str | None = None,
+        decision_id: str | None = None,
     ) -> None:
-        if not await self._acknowledge(
-            partial(interaction.response.defer, ephemeral=True, thinking=True)
-        ):
-            return  # Discord shows them that it failed, so it must not be carried out
+        defer = partial(interaction.response.defer, ephemeral=True, thinking=True)
+        if not await self._acknowledge(defer):
+            return  # Discord tells the sender that the command failed, so it must not be run.
         channel = str(interaction.channel_id)
-        self._check(channel, interaction.channel, interaction.app_permissions)
-        said = Command(
+        self._check_permissions(channel, interaction.channel, interaction.app_permissions)
+        command = Command(
             Person(str(interaction.user.id), interaction.user.display_name),
             channel,
-            command,
+            name,
             text.strip(),
-            ticket=ticket,
-            moderator=interaction.permissions.manage_messages,
+            decision_id=decision_id,
+            from_moderator=interaction.permissions.manage_messages,
             subject=subject and subject.strip(),
         )
         try:
-            reply = await self.master.hear(said)
+            reply = await self.dispatcher.handle(command)
         except TooMany as error:
             reply = Reply([str(error)])
         try:
             await self._answer(interaction, reply)
-        except errors.FAULTS as error:
+        except errors.SEND_ERRORS as error:
             _log.warning("An answer in channel %s was not delivered: %s", channel, error)
 
     async def _acknowledge(self, respond: errors.Request) -> bool:
         try:
-            await errors.retried(respond, _ACKNOWLEDGE_WITHIN)
-        except errors.FAULTS as error:
-            if (
-                getattr(error, "code", None) != _ALREADY_ACKNOWLEDGED
-            ):  # by a try that seemed to fail
+            await errors.retry(respond, _ACKNOWLEDGE_WITHIN)
+        except errors.SEND_ERRORS as error:
+            if getattr(error, "code", None) != _ALREADY_ACKNOWLEDGED:
                 _log.warning("A command could not be acknowledged: %s", error)
                 return False
         return True
 
     async def _answer(self, interaction: discord.Interaction, reply: Reply) -> None:
-        if reply.news:  # the channel has had it
-            await errors.retried(interaction.delete_original_response, _ANSWER_WITHIN)
+        if reply.announce:  # The reply has been posted in the channel.
+            await errors.retry(interaction.delete_original_response, _ANSWER_WITHIN)
             return
-        *earlier, last = split_messages([*reply.aloud, *reply.aside]) or ["Done."]
+        *earlier, last = split_messages([*reply.public, *reply.private]) or ["Done."]
         send = partial(interaction.followup.send, ephemeral=True, suppress_embeds=True)
-        for request in [
-            *(partial(send, content) for content in earlier),
-            partial(send, last, view=controls.controls(reply)),
-        ]:
-            await errors.retried(request, _ANSWER_WITHIN)
-        await reply.delivered()
+        for content in earlier:
+            await errors.retry(partial(send, content), _ANSWER_WITHIN)
+        await errors.retry(partial(send, last, view=controls.build_view(reply)), _ANSWER_WITHIN)
+        await reply.mark_delivered()
 
     def _check_games_in(self, guild: discord.Guild) -> None:
-        for game in self.master.channels:
-            if place := guild.get_channel_or_thread(int(game.id)):
-                with suppress(discord.ClientException):  # a thread whose channel is unknown
-                    self._check(game.id, place, place.permissions_for(guild.me))
+        for game in self._channels:
+            if target := guild.get_channel_or_thread(int(game.id)):
+                with suppress(discord.ClientException):  # A thread's parent may be unknown.
+                    self._check_permissions(game.id, target, target.permissions_for(guild.me))
 
-    def _check(self, channel: str, place: object, rights: discord.Permissions) -> None:
-        if lacking := errors.lacking(rights, in_thread=isinstance(place, discord.Thread)):
-            self._reach.set_channel(channel, lacking)
+    def _check_permissions(self, channel: str, target: object, rights: discord.Permissions) -> None:
+        if problem := errors.permission_problem(
+            rights, in_thread=isinstance(target, discord.Thread)
+        ):
+            self._reachability.set_channel(channel, problem)
         else:
-            self._outbox.reopened(channel)
+            self._channels.outbox.retry(channel)

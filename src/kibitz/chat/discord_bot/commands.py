@@ -1,6 +1,4 @@
-"""The slash commands. Each input is passed on by itself, and never joined to another."""
-
-from __future__ import annotations
+"""Declares the slash commands. Each field is passed on by itself, never joined to another."""
 
 from collections.abc import Sequence
 from typing import Any, Protocol
@@ -8,7 +6,7 @@ from typing import Any, Protocol
 import discord
 from discord import app_commands
 
-from kibitz.chat.discord_bot.controls import MENU
+from kibitz.chat.discord_bot.controls import MENU_SIZE
 
 _PLAIN_COMMANDS = {
     "games": "List the games.",
@@ -25,50 +23,52 @@ _PLAIN_COMMANDS = {
 }
 
 
-class Obey(Protocol):
+class CommandHandler(Protocol):
     async def __call__(
         self,
         interaction: discord.Interaction,
-        command: str,
+        name: str,
         text: str = "",
         *,
         subject: str | None = None,
     ) -> None: ...
 
 
-def add_commands(tree: app_commands.CommandTree[Any], titles: Sequence[str], obey: Obey) -> None:
+def add_commands(
+    tree: app_commands.CommandTree[Any], titles: Sequence[str], handle: CommandHandler
+) -> None:
     def add_plain(name: str, about: str) -> None:
         @tree.command(name=name, description=about)
         async def plain(interaction: discord.Interaction) -> None:
-            await obey(interaction, name)
+            await handle(interaction, name)
 
     for name, about in _PLAIN_COMMANDS.items():
         add_plain(name, about)
 
     async def games(_: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
         names = [name for name in titles if typed.casefold() in name.casefold()]
-        return [app_commands.Choice(name=name, value=name) for name in names[:MENU]]
+        return [app_commands.Choice(name=name, value=name) for name in names[:MENU_SIZE]]
 
     @tree.command(description="Propose a game, and take a seat.")
     @app_commands.describe(options="NAME=VALUE, such as deadline=2h players=4")
     @app_commands.autocomplete(game=games)
     async def new(interaction: discord.Interaction, game: str, options: str = "") -> None:
-        await obey(interaction, "new", options, subject=game)
+        await handle(interaction, "new", options, subject=game)
 
     @tree.command(description="Read a game's rules.")
     @app_commands.autocomplete(game=games)
     async def rules(interaction: discord.Interaction, game: str = "", page: int = 1) -> None:
-        await obey(interaction, "rules", str(page), subject=game)
+        await handle(interaction, "rules", str(page), subject=game)
 
     @tree.command(description="Add a bot: easy, medium or strong.")
     async def bot(interaction: discord.Interaction, level: str = "") -> None:
-        await obey(interaction, "bot", level)
+        await handle(interaction, "bot", level)
 
     @tree.command(description="Make a move, or send orders. Nobody else sees this.")
     async def move(interaction: discord.Interaction, move: str) -> None:
-        await obey(interaction, "move", move)
+        await handle(interaction, "move", move)
 
     @tree.command(description="Send another player a private message.")
     @app_commands.describe(player="Their name, their nation, or their seat's number")
     async def tell(interaction: discord.Interaction, player: str, message: str) -> None:
-        await obey(interaction, "tell", message, subject=player)
+        await handle(interaction, "tell", message, subject=player)

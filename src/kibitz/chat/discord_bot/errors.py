@@ -1,6 +1,4 @@
-"""What can go wrong in sending to Discord, what to say of it, and what is worth another try."""
-
-from __future__ import annotations
+"""Decides which errors from Discord are worth another try, and explains them to the players."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -9,53 +7,53 @@ import aiohttp
 import discord
 
 from kibitz.chat.discord_bot.text import split_messages
-from kibitz.chat.service import SendRefused, retry_waits
+from kibitz.chat.service import SendRefused, retry_delays
 from kibitz.util.text import listed
 
 Request = Callable[[], Awaitable[object]]
-FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
-_UNKNOWN_CHANNEL = 10003  # Discord's error code
+SEND_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+_UNKNOWN_CHANNEL_CODE = 10003
 _NOTHING_IS_LOST = "I will post what was missed as soon as I can."
 
 
-def is_passing(error: Exception) -> bool:
+def is_temporary(error: Exception) -> bool:
     """discord.py itself tries again after some of these, but not after a 503."""
     return not isinstance(error, discord.HTTPException) or error.status in (429, *range(500, 600))
 
 
-async def retried(request: Request, seconds: float) -> None:
-    """Raises the last fault once the waits would add up to more than so many seconds."""
-    for wait in retry_waits():
+async def retry(request: Request, seconds: float) -> None:
+    """Raises the last error once the delays would add up to more than `seconds`."""
+    for delay in retry_delays():
         try:
             await request()
             return
-        except FAULTS as error:
-            seconds -= wait
-            if seconds < 0 or not is_passing(error):
+        except SEND_ERRORS as error:
+            seconds -= delay
+            if seconds < 0 or not is_temporary(error):
                 raise
-        await asyncio.sleep(wait)
+        await asyncio.sleep(delay)
 
 
-def refusal(error: Exception) -> SendRefused:
-    if is_passing(error) or not isinstance(error, discord.HTTPException):
-        why = f"Discord is failing to take my messages just now. {_NOTHING_IS_LOST}"
-        return SendRefused(why, passing=True)
-    if error.code == _UNKNOWN_CHANNEL:
-        return SendRefused("The game's channel has been deleted.", for_good=True)
+def to_refusal(error: Exception) -> SendRefused:
+    if is_temporary(error) or not isinstance(error, discord.HTTPException):
+        reason = f"Discord is failing to take my messages just now. {_NOTHING_IS_LOST}"
+        return SendRefused(reason, temporary=True)
+    if error.code == _UNKNOWN_CHANNEL_CODE:
+        return SendRefused("The game's channel has been deleted.", deleted=True)
     advice = " I need the permissions View Channel and Send Messages." * (error.status == 403)
     return SendRefused(
         f"Discord does not let me post in the channel ({error.text}).{advice} {_NOTHING_IS_LOST}"
     )
 
 
-def filtered(error: discord.HTTPException) -> str:
-    """What stands in for a message that was refused for its words."""
-    why = f"Discord refused one of my messages here ({error.text})."
-    return split_messages([f"{why} See the table with /hand, or the whole story with /link."])[0]
+def filter_notice(error: discord.HTTPException) -> str:
+    """This is posted in place of a message that a word filter refused."""
+    reason = f"Discord refused one of my messages here ({error.text})."
+    return split_messages([f"{reason} See the table with /hand, or the whole story with /link."])[0]
 
 
-def lacking(rights: discord.Permissions, *, in_thread: bool) -> str | None:
-    """What to tell the players, if the bot may not post with these permissions."""
+def permission_problem(rights: discord.Permissions, *, in_thread: bool) -> str | None:
+    """Returns what to tell the players, if these permissions do not let the bot post."""
     needed = {"View Channel": rights.view_channel}
     if in_thread:
         needed["Send Messages in Threads"] = rights.send_messages_in_threads

@@ -1,14 +1,12 @@
-"""Plain lines as Discord messages: short enough, and with nothing that is markup or a ping."""
-
-from __future__ import annotations
+"""Turns plain lines into Discord messages that are short enough, with no markup or mentions."""
 
 import re
 from collections.abc import Iterable
 
 from discord.utils import escape_mentions
 
-_MESSAGE = 2_000  # Discord's limit
-# discord.py's own escaping passes over all that lies between two links, or inside an address.
+_LONGEST_MESSAGE = 2_000
+# discord.py's own escaping skips everything between two links, and everything inside an address.
 _MARKUP = re.compile(
     r"""
     # A plain address stays whole, since a backslash would become part of it.
@@ -24,18 +22,18 @@ _NUMBERED = re.compile(r"^([0-9]+)\.(?=\s)")
 
 
 def split_messages(lines: Iterable[str]) -> list[str]:
-    found = [""]
+    messages = [""]
     for line in lines:
         # Escaping can double a piece's length, and Discord counts an emoji as two.
-        for piece in _pieces(" ".join(line.split()), _MESSAGE // 3):
-            text = _escaped(piece)
-            if len(f"{found[-1]}\n{text}".encode("utf-16-le")) > 2 * _MESSAGE:
-                found.append("")
-            found[-1] += f"\n{text}" if found[-1] else text
-    return [text for text in found if text]
+        for piece in _pieces(" ".join(line.split()), _LONGEST_MESSAGE // 3):
+            text = _escape(piece)
+            if len(f"{messages[-1]}\n{text}".encode("utf-16-le")) > 2 * _LONGEST_MESSAGE:
+                messages.append("")
+            messages[-1] += f"\n{text}" if messages[-1] else text
+    return [text for text in messages if text]
 
 
-def _escaped(text: str) -> str:
+def _escape(text: str) -> str:
     text = _MARKUP.sub(lambda found: found["address"] or f"\\{found[0]}", text.strip())
     return escape_mentions(_NUMBERED.sub(r"\1\\.", text))
 

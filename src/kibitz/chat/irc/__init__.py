@@ -1,1 +1,1 @@
-"""The game master on IRC."""
+"""The IRC adapter."""

@@ -1,35 +1,33 @@
-"""Getting the bot's nick back. Until then, what players send to that nick goes to someone else."""
-
-from __future__ import annotations
+"""Gets the bot's nick back. Until then, what players send to that nick goes to someone else."""
 
 import asyncio
 from contextlib import suppress
 
 from kibitz.chat.irc.connection import Connection
 
-_ASK_EVERY = 5  # seconds; a holder outside our channels leaves unseen
+_POLL_SECONDS = 5  # The bot has to ask, since it cannot see someone outside its channels quit.
 
 
-async def keep_nick(line: Connection, *, logged_in: bool) -> None:
-    """For as long as the connection lasts."""
+async def keep_nick(connection: Connection, *, logged_in: bool) -> None:
+    """Runs for as long as the connection lasts."""
     may_ask_services = logged_in
-    while not line.ended.is_set():
-        line.nick_news.clear()
-        if not line.has_own_nick:
-            if may_ask_services:  # only once, or two bots of one account would never stop
+    while not connection.ended.is_set():
+        connection.nick_changed.clear()
+        if not connection.has_own_nick:
+            if may_ask_services:  # Ask once, or two bots with one account would fight for ever.
                 may_ask_services = False
-                await line.say("PRIVMSG", "NickServ", f"REGAIN {line.own_nick}")
-            # Asking first spares the server's limit on changes of nick.
-            await line.say("ISON", line.own_nick)
+                await connection.send("PRIVMSG", "NickServ", f"REGAIN {connection.own_nick}")
+            # Servers limit changes of nick, so first ask whether it is free.
+            await connection.send("ISON", connection.own_nick)
         with suppress(TimeoutError):
-            async with asyncio.timeout(_ASK_EVERY):
-                await line.nick_news.wait()
+            async with asyncio.timeout(_POLL_SECONDS):
+                await connection.nick_changed.wait()
 
 
-def warning(line: Connection) -> str | None:
-    if line.has_own_nick:
+def warning(connection: Connection) -> str | None:
+    if connection.has_own_nick:
         return None
     return (
-        f"I am {line.nickname} for now. Send your moves to {line.nickname}: "
-        f"whatever you send to {line.own_nick} may be read by someone else."
+        f"I am {connection.nickname} for now. Send your moves to {connection.nickname}: "
+        f"whatever you send to {connection.own_nick} may be read by someone else."
     )

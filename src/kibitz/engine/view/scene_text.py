@@ -1,0 +1,133 @@
+"""Puts a scene into words. Chat sends the words as they are, and the terminal lays them out.
+
+A seat is written as `Player 1`, which each front end replaces with a name.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from kibitz.engine.components.cards import STANDARD_DECK, Card
+from kibitz.engine.components.seats import SEATS
+from kibitz.engine.view import scene as parts
+from kibitz.util.text import listed
+
+_MOST_BACKS = 8  # A longer run of face-down cards is counted.
+_RECENT_LINES = 200  # This much of the story is searched for what a paper says.
+
+
+class PartText(NamedTuple):
+    """A row, stack, counter, heap of chips, set of dice or track, in words."""
+
+    label: str
+    value: str = ""
+    note: str = ""
+    cards: Sequence[tuple[Card | None, int]] | None = None  # A row has cards, each with a count.
+    danger: float | None = None  # A dangerous track is this full, from 0 to 1.
+
+    def __str__(self) -> str:
+        runs = self.cards or ()
+        gap = " " if all(not card or card in STANDARD_DECK for card, _ in runs) else ", "
+        cards = gap.join(with_count(card or "??", count) for card, count in runs)
+        value = f"[{cards}]" if cards else self.value
+        return " ".join(filter(None, [self.label, value, self.note and f"({self.note})"]))
+
+
+class SceneText:
+    """A scene's parts, sorted by where they lie.
+
+    A paper is left out if `story` has just told all that it says. A map is always left out,
+    because it only illustrates the story and the panels.
+    """
+
+    def __init__(self, scene: parts.Scene, story: Sequence[str] = ()) -> None:
+        recent = "\n".join(story[-_RECENT_LINES:])
+        papers = (part for part in scene.parts if isinstance(part, parts.Paper))
+        self.papers = [p for p in papers if not all(line in recent for line in p.lines)]
+        self.rings = [part for part in scene.parts if isinstance(part, parts.Ring)]
+        self.middle = list(_describe(scene.parts))
+        panels = (part for part in scene.parts if isinstance(part, parts.Panel))
+        self.panels = [(panel, list(_describe(panel.parts))) for panel in panels]
+
+    def lines(self, viewer: int | None, *, full: bool) -> Iterator[str]:
+        """Unless `full` is set, the only spaces are the viewer's, and no row is all face down."""
+        yield from _sentence("", self.middle)
+        for paper in self.papers:
+            yield from (f"{paper.label}:", *paper.lines)
+        spaces = [space for ring in self.rings for space in ring.spaces]
+        for panel, texts in self.panels:
+            mine = panel.seat == viewer
+            shown = (t for t in texts if full or t.cards is None or any(c for c, _ in t.cards))
+            owned = (_holding(s) for s in spaces if s.owner == panel.seat and (full or mine))
+            owner = "You" if mine else SEATS[panel.seat]
+            yield from _sentence(f"{owner}: ", [*shown, *owned, panel.status])
+        if full:
+            unowned = (space for space in spaces if space.card and space.owner is None)
+            yield from _sentence("Unowned: ", map(_holding, unowned))
+            for ring in self.rings:
+                special = ((n, s) for n, s in enumerate(ring.spaces) if s.links and not s.card)
+                yield from _sentence("Spaces: ", (f"{n} {space_text(n, s)}" for n, s in special))
+        pawns = (f"{pawns_text(space)} on {space.name}" for space in spaces if space.pawns)
+        yield from _sentence("Board: ", pawns, "; ")
+
+
+def space_text(number: int, space: parts.Space) -> str:
+    """What a space says besides its number, as in `Lock to 9`."""
+    name = "" if space.name == str(number) else space.name
+    links = (f"to {link}" for link in space.links)
+    return " ".join(filter(None, [name, space.value, *links, space.note]))
+
+
+def pawns_text(space: parts.Space) -> str:
+    return listed(with_count(SEATS[seat], count) for seat, count in Counter(space.pawns).items())
+
+
+def with_count(thing: object, count: int) -> str:
+    return f"{thing} x{count}" if count > 1 else str(thing)
+
+
+def verdict_text(winners: Sequence[int]) -> str:
+    names = listed(SEATS[seat] for seat in winners) or "Nobody"
+    return f"{names} {'shared the win' if len(winners) > 1 else 'won'}."
+
+
+def ranked_scores(scores: Sequence[int], winners: Sequence[int]) -> list[tuple[int, str]]:
+    """Each seat and its score, best first. There are none if the scores only say who won."""
+    if all(score == (seat in winners) for seat, score in enumerate(scores)):
+        return []
+    return [(seat, f"{n:,}") for seat, n in sorted(enumerate(scores), key=lambda pair: -pair[1])]
+
+
+def _describe(scene_parts: Iterable[parts.Part]) -> Iterator[PartText]:
+    for part in scene_parts:
+        match part:
+            case parts.Row(label, cards, note=note):
+                runs = list(_card_runs(cards))
+                yield PartText(label, "" if runs else "empty", note if runs else "", runs)
+            case parts.Stack(label, count, top):
+                yield PartText(label, f"{count:,}", f"top {top}" * bool(top and top.name != label))
+            case parts.Counter(label, value) | parts.Chips(label, value):
+                yield PartText(label, value if isinstance(value, str) else f"{value:,}")
+            case parts.Dice(label, faces):
+                yield PartText(label, " ".join(f"[{face}]" for face in faces))
+            case parts.Track(label, value, limit, danger=danger):
+                share = min(max(value / max(limit, 1), 0), 1) if danger else None
+                yield PartText(label, f"{value:,} of {limit:,}", danger=share)
+
+
+def _card_runs(cards: Iterable[Card | None]) -> Iterator[tuple[Card | None, int]]:
+    """Copies of a designer's card that lie together are counted, because their names are long."""
+    for card, run in itertools.groupby(cards):
+        count = len(list(run))
+        is_counted = card not in STANDARD_DECK if card else count > _MOST_BACKS
+        yield from [(card, count)] if is_counted else [(card, 1)] * count
+
+
+def _holding(space: parts.Space) -> str:
+    return " ".join(filter(None, [space.name, space.value, f"{space.chips:+}" * bool(space.chips)]))
+
+
+def _sentence(start: str, items: Iterable[object], separator: str = ", ") -> list[str]:
+    text = separator.join(filter(None, map(str, items)))
+    return [f"{start}{text}."] if text else []
