@@ -1,4 +1,4 @@
-"""Our search beside OpenSpiel's `ISMCTSBot`: at Hearts in equal time, and at Leduc."""
+"""Compares our search with OpenSpiel's `ISMCTSBot`, at Hearts in equal time, and at Leduc."""
 
 import itertools
 import statistics
@@ -10,34 +10,34 @@ from typing import Any
 import pyspiel
 from open_spiel.python.algorithms.exploitability import exploitability
 from open_spiel.python.policy import TabularPolicy
-from twins import LEDUC_CARDS, Twins
+from peer_match import LEDUC_CARDS, PeerMatch
 
 import kibitz
 from kibitz.lab.measure.statistics import Sums
 from kibitz.lab.report.formatting import describe
 
-Player = Callable[[Twins], str]
+Player = Callable[[PeerMatch], str]
 
 THEIR_SIMULATIONS = 300
 
 
 def ours(simulations: int, seed: int) -> Player:
     bot = kibitz.new_bot(f"search:{simulations}", seed)
-    return lambda twins: bot.choose(twins.seen)
+    return lambda pair: bot.choose(pair.seen)
 
 
 def theirs(simulations: int, seed: int, exploration: float) -> Player:
     evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
     final = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
     bot = pyspiel.ISMCTSBot(seed, evaluator, exploration, simulations, -1, final)
-    return lambda twins: twins.move(bot.step(twins.state))
+    return lambda pair: pair.move(bot.step(pair.state))
 
 
 def hearts(deals: int) -> Iterator[list[str]]:
-    """Two seats each, and every deal is played both ways round. Looking at the table is timed."""
+    """Each side has two seats, and plays every deal both ways round. Observing is timed too."""
     for exploration in (2.0, 12.0):  # its usual constant, and one to suit scores of up to 26
         lead, wins, seconds, budgets = Sums(), Sums(), [0.0, 0.0], [3_000]
-        ours(1, 0)(Twins("hearts", seed=0))
+        ours(1, 0)(PeerMatch("hearts", seed=0))
         for deal in range(deals):
             points, share = _deal(deal, budgets[-1], exploration, seconds)
             lead.add(points)
@@ -55,16 +55,16 @@ def hearts(deals: int) -> Iterator[list[str]]:
 
 
 def _deal(deal: int, budget: int, exploration: float, seconds: list[float]) -> tuple[float, float]:
-    """Our lead, and our share of the wins. It adds each side's time to `seconds`."""
+    """Return our lead and our share of the wins, and add each side's time to `seconds`."""
     points = share = 0.0
     for side in (0, 1):
-        twins = Twins("hearts", seed=deal)
+        pair = PeerMatch("hearts", seed=deal)
         players = ours(budget, deal), theirs(THEIR_SIMULATIONS, deal, exploration)
-        while not (result := twins.match.result):
-            who, began = (twins.match.to_act[0] + side) % 2, time.process_time()
-            move = players[who](twins)
+        while not (result := pair.match.result):
+            who, began = (pair.match.to_act[0] + side) % 2, time.process_time()
+            move = players[who](pair)
             seconds[who] += time.process_time() - began
-            twins.play(move)
+            pair.play(move)
         points += (sum(result.scores[side::2]) - sum(result.scores[1 - side :: 2])) / 4
         share += sum(seat % 2 == side for seat in result.winners) / len(result.winners) / 2
     return points, share
@@ -82,21 +82,21 @@ def leduc(samples: int) -> Iterator[list[str]]:
 
 
 def _policy(game: Any, player: Callable[[int], Player], samples: int) -> Any:
-    """How often it makes each move, over so many seeds. Suits do not matter, so they share."""
+    """Count how often it makes each move. Suits do not matter, so they share their samples."""
     policy, known = TabularPolicy(game), dict[object, Counter[int]]()
     for first, second, board in itertools.permutations(LEDUC_CARDS, 3):
         lines: list[list[str]] = [[]]
         for line in lines:
-            twins = Twins("leduc", position={"hands": [first, second], "deck": f"... {board}"})
+            pair = PeerMatch("leduc", position={"hands": [first, second], "deck": f"... {board}"})
             for move in line:
-                twins.play(move)
-            if twins.match.result:
+                pair.play(move)
+            if pair.match.result:
                 continue
-            lines += [[*line, move] for move in twins.seen.legal_moves]
-            shown = board[0] if twins.match.position()["board"] else ""
-            key = (first, second)[twins.match.to_act[0]][0], shown, *line
+            lines += [[*line, move] for move in pair.seen.legal_moves]
+            shown = board[0] if pair.match.position()["board"] else ""
+            key = (first, second)[pair.match.to_act[0]][0], shown, *line
             if key not in known:
-                known[key] = Counter(twins.action(player(n)(twins)) for n in range(samples))
-            row = policy.policy_for_key(twins.state.information_state_string())
+                known[key] = Counter(pair.action(player(n)(pair)) for n in range(samples))
+            row = policy.policy_for_key(pair.state.information_state_string())
             row[:] = [known[key][action] / samples for action in range(len(row))]
     return policy

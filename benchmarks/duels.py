@@ -1,4 +1,4 @@
-"""One player against a table of another kind, moving one seat on with each game."""
+"""Plays one player against a table of another kind, moving one seat on with each game."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -32,9 +32,8 @@ class Duel:
     def _play(self, number: int) -> tuple[float, bool]:
         """Return the subject's share of the win, and whether anyone won."""
         bot_game, subject = BotGame(self.variant, self.seed, number), number % self.variant.players
-        names = [
-            self.subject if seat == subject else self.others for seat in range(self.variant.players)
-        ]
+        names = [self.others] * self.variant.players
+        names[subject] = self.subject
         players = [self._player(name, bot_game.bot_seed + seat) for seat, name in enumerate(names)]
         for turn in bot_game.turns(limits.MOVES):
             player = players[turn.seat]

@@ -19,7 +19,7 @@ RUNS = 5
 
 
 def random_play(game: str) -> float:
-    """Millions of decisions per CPU second, set-up and scoring included."""
+    """Return millions of decisions per CPU second, set-up and scoring included."""
     simulation = Simulation.create(game, None, {}, ["random"], seed=1)
     simulation.tally(range(1))
     began = time.process_time()
@@ -28,7 +28,7 @@ def random_play(game: str) -> float:
 
 
 def match_play(game: str) -> float:
-    """Mean microseconds in Match.play, over 30 random games."""
+    """Return the mean microseconds in Match.play, over 30 random games."""
     spent, moves, picker = 0.0, 0, random.Random(1)
     for seed in range(30):
         match = kibitz.new_match(game, seed=seed)

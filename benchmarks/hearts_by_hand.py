@@ -39,7 +39,7 @@ def _deposit(_: Any, bits: Any, cards: Any) -> Any:
 
 
 def _draw(_: Any, state: Any, count: Any) -> Any:
-    """The next state of a 64-bit linear generator, and from it a number below `count`."""
+    """Return the next state of a 64-bit linear generator, and from it a number below `count`."""
 
     def build(context: Any, b: Any, signature: Any, values: Any) -> Any:
         state = b.add(b.mul(values[0], _WORD(6364136223846793005)), _WORD(1442695040888963407))
@@ -65,7 +65,7 @@ nth = njit(inline="always")(_nth)
 
 
 def _play(games: int, state: int) -> NDArray[np.int64]:
-    """Each seat's total score."""
+    """Return each seat's total score."""
     totals, hands, taken = np.zeros(4, np.int64), np.zeros(4, np.int64), np.zeros(4, np.int64)
     deck = DECK.copy()
     for _ in range(games):

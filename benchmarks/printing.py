@@ -1,4 +1,4 @@
-"""Results as Markdown."""
+"""Prints results as Markdown."""
 
 from collections.abc import Iterator, Sequence
 

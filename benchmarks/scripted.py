@@ -20,8 +20,8 @@ from kibitz.games.one_mans_trash.rules import BOX_SETS
 Script = Callable[[Observation, Any, random.Random], str]
 
 
-def highest(moves: Iterable[str], worth: Callable[[str], float], dice: random.Random) -> str:
-    return max(moves, key=lambda move: (worth(move), dice.random()))
+def best_by(moves: Iterable[str], worth: Callable[[str], float], rng: random.Random) -> str:
+    return max(moves, key=lambda move: (worth(move), rng.random()))
 
 
 def cards_in(move: str) -> list[Card]:
@@ -36,34 +36,34 @@ PROMISE = [0.0, 0.05, 1.0, 9.0, 200.0]
 
 
 def fit(card: Card, hand: set[Card]) -> float:
-    """What a card adds to a hand."""
+    """Return what a card adds to a hand."""
     held = (len(box_set & hand - {card}) for box_set in SETS_WITH[card])
     return sum(PROMISE[count + 1] - PROMISE[count] for count in held)
 
 
-def trash_plain(seen: Observation, game: Any, dice: random.Random) -> str:
+def trash_plain(seen: Observation, game: Any, rng: random.Random) -> str:
     """Buy, and throw away whatever fits least."""
     mine = {*game.hands[seen.seat], *game.parcels[seen.seat]}
     if seen.legal_moves[0].split()[0] in ("give", "discard"):
-        return highest(seen.legal_moves, lambda move: -fit(cards_in(move)[0], mine), dice)
+        return best_by(seen.legal_moves, lambda move: -fit(cards_in(move)[0], mine), rng)
     return "buy" if "buy" in seen.legal_moves else "hunt"
 
 
-def trash_best(seen: Observation, game: Any, dice: random.Random) -> str:
+def trash_best(seen: Observation, game: Any, rng: random.Random) -> str:
     """Weigh the Bin against the Store, and give nobody what they are seen to be collecting."""
     hand, moves = set(game.hands[seen.seat]), seen.legal_moves
     known = [set(filter(None, cards)) for cards in game.hands]
     if moves[0].startswith("discard"):
-        return trash_plain(seen, game, dice)
+        return trash_plain(seen, game, rng)
     if moves[0].startswith("give"):
         parcel, theirs = list(game.parcels[seen.seat]), known[game.receiver]
         keep = sorted(parcel, key=lambda card: fit(card, hand | set(parcel)))[-game.gifts_each :]
         spare = [move for move in moves if cards_in(move)[0] not in keep]
-        return highest(spare, lambda move: -fit(cards_in(move)[0], theirs), dice)
+        return best_by(spare, lambda move: -fit(cards_in(move)[0], theirs), rng)
     binned, count = list(game.bin), seen.players
     unseen = sorted(set(STANDARD_DECK).difference(binned, *known))
     fits = {card: fit(card, hand) for card in STANDARD_DECK}
-    samples = [dice.sample(unseen, min(count, len(unseen))) for _ in range(30)]
+    samples = [rng.sample(unseen, min(count, len(unseen))) for _ in range(30)]
     worth = {
         "buy": sum(fits[cards[0]] for cards in samples) / 30,
         "spree": sum(max(map(fits.__getitem__, cards)) for cards in samples) / 30 - 4,
@@ -73,14 +73,14 @@ def trash_best(seen: Observation, game: Any, dice: random.Random) -> str:
         )
         - 10,
     }
-    return highest(moves, worth.__getitem__, dice)
+    return best_by(moves, worth.__getitem__, rng)
 
 
 # Bailout!
 
 
 def bailout_gains(game: Any, move: str) -> list[int]:
-    """Each seat's score after a move."""
+    """Return each seat's score after a move."""
     game = copy.deepcopy(game)
     if move.startswith("bailout"):
         game.place_chips(COMPANIES[move.partition(" ")[2]])
@@ -92,13 +92,13 @@ def bailout_gains(game: Any, move: str) -> list[int]:
     return [game.score(seat) for seat in game.seats]
 
 
-def bailout_plain(seen: Observation, game: Any, dice: random.Random) -> str:
-    """Whatever adds most to my own score."""
-    return highest(seen.legal_moves, lambda move: bailout_gains(game, move)[seen.seat or 0], dice)
+def bailout_plain(seen: Observation, game: Any, rng: random.Random) -> str:
+    """Choose whatever adds most to my own score."""
+    return best_by(seen.legal_moves, lambda move: bailout_gains(game, move)[seen.seat or 0], rng)
 
 
-def bailout_best(seen: Observation, game: Any, dice: random.Random) -> str:
-    """Whatever adds most to my lead, with the leaders counting for more, and thrift for ties."""
+def bailout_best(seen: Observation, game: Any, rng: random.Random) -> str:
+    """Choose whatever adds most to my lead. Leaders count for more, and cost breaks ties."""
     now = [game.score(seat) for seat in game.seats]
     weights = [2 ** (score / 25) * (seat != seen.seat) for seat, score in enumerate(now)]
 
@@ -108,7 +108,7 @@ def bailout_best(seen: Observation, game: Any, dice: random.Random) -> str:
         cost = game.cost(COMPANIES[move.partition(" ")[2]]) if move.startswith("bailout") else 0
         return float(scores[seen.seat or 0] - rivals - cost / 2000)
 
-    return highest(seen.legal_moves, worth, dice)
+    return best_by(seen.legal_moves, worth, rng)
 
 
 # Bidwar Blackjack
@@ -127,7 +127,7 @@ def points(low: int, ace: bool) -> int:
 
 @functools.cache
 def finishes(low: int, ace: bool, target: int) -> dict[int, float]:
-    """Where a hand ends that draws until it reaches a target; 0 is bust."""
+    """Return the chance of each total for a hand that draws up to a target. 0 means bust."""
     if low > 21 or points(low, ace) >= target:
         return {0 if low > 21 else points(low, ace): 1.0}
     chances: dict[int, float] = {}
@@ -139,7 +139,7 @@ def finishes(low: int, ace: bool, target: int) -> dict[int, float]:
 
 @functools.cache
 def prospects(low: int, ace: bool, to_beat: int, later: tuple[int, ...]) -> tuple[float, float]:
-    """The share of the pot by standing and by hitting. `later` are the up cards still to play."""
+    """Return the pot share for standing and for hitting. `later` has the up cards yet to play."""
     if low > 21:
         return 0.0, 0.0
     mine = points(low, ace)
@@ -151,10 +151,10 @@ def prospects(low: int, ace: bool, to_beat: int, later: tuple[int, ...]) -> tupl
     return stand, hit
 
 
-def blackjack_plain(seen: Observation, game: Any, dice: random.Random) -> str:
+def blackjack_plain(seen: Observation, game: Any, rng: random.Random) -> str:
     """Bid low, and hit under 17 or while behind."""
     if "stand" not in seen.legal_moves:
-        return dice.choice([move for move in seen.legal_moves if move != "fold"][:3])
+        return rng.choice([move for move in seen.legal_moves if move != "fold"][:3])
     mine = points(*count([*game.shown[seen.seat], *game.hole[seen.seat]]))
     return "hit" if mine < max(17, best_so_far(game)) and "hit" in seen.legal_moves else "stand"
 
@@ -164,7 +164,7 @@ def best_so_far(game: Any) -> int:
     return max((total for total in done if total <= 21), default=0)
 
 
-def blackjack_best(seen: Observation, game: Any, dice: random.Random) -> str:
+def blackjack_best(seen: Observation, game: Any, rng: random.Random) -> str:
     """Draw by exact odds. Bid the least, fold poor hands from a war, and press strong ones."""
     hand, moves = count([*game.shown[seen.seat], *game.hole[seen.seat]]), seen.legal_moves
     rivals = game.to_play[1:] if "stand" in moves else set(game.unfolded()) - {seen.seat}
@@ -176,16 +176,16 @@ def blackjack_best(seen: Observation, game: Any, dice: random.Random) -> str:
     pot = game.pot + (3 * len(later) if not game.bets[seen.seat] else 2)
     if (share + 0.03) * (pot + 2) < 1:
         return "fold"
-    return bets[0] if share > 0.4 or dice.random() < 0.6 else bets[:2][-1]
+    return bets[0] if share > 0.4 or rng.random() < 0.6 else bets[:2][-1]
 
 
-def fixed_bid(rung: int) -> Script:
-    """Always bid the same: the lowest bet is rung 0. Draw by exact odds."""
+def fixed_bid(index: int) -> Script:
+    """Always make the same bid, where index 0 is the lowest. Draw by exact odds."""
 
-    def script(seen: Observation, game: Any, dice: random.Random) -> str:
+    def script(seen: Observation, game: Any, rng: random.Random) -> str:
         if "stand" in seen.legal_moves:
-            return blackjack_best(seen, game, dice)
-        return [move for move in seen.legal_moves if move != "fold"][: rung + 1][-1]
+            return blackjack_best(seen, game, rng)
+        return [move for move in seen.legal_moves if move != "fold"][: index + 1][-1]
 
     return script
 
@@ -201,20 +201,20 @@ def strength(game: Any, cards: list[Card]) -> float:
     return worth
 
 
-def shop_plain(seen: Observation, game: Any, dice: random.Random) -> str:
+def shop_plain(seen: Observation, game: Any, rng: random.Random) -> str:
     """Always make the strongest play."""
     plays = [move for move in seen.legal_moves if move != "pass"] or ["pass"]
-    return highest(plays, lambda move: strength(game, cards_in(move)), dice)
+    return best_by(plays, lambda move: strength(game, cards_in(move)), rng)
 
 
-def shop_best(seen: Observation, game: Any, dice: random.Random) -> str:
+def shop_best(seen: Observation, game: Any, rng: random.Random) -> str:
     """Weigh each play's chance against the low cards that it spends."""
     unseen = Counter(STOCK if seen.players < 6 else STOCK + STOCK)
     unseen.subtract([*game.hands[seen.seat], *game.discards])
     pool = [card for card in STOCK for _ in range(unseen[card])]
     rivals = []
     for _ in range(24):
-        hand = type(STOCK)(dice.sample(pool, min(7, len(pool))))
+        hand = type(STOCK)(rng.sample(pool, min(7, len(pool))))
         plays = hand.subsets(total=game.shopper.rank)
         rivals.append(max((strength(game, list(play)) for play in plays), default=-1))
 
@@ -224,29 +224,29 @@ def shop_best(seen: Observation, game: Any, dice: random.Random) -> str:
         spent = sum(5.5 - card.rank for card in cards) * (game.round < game.options.rounds)
         return float(bool(cards) * beaten ** (seen.players - 1) - 0.012 * spent)
 
-    return highest(seen.legal_moves, worth, dice)
+    return best_by(seen.legal_moves, worth, rng)
 
 
 # Nuke Nations
 
 
-def nuke_plain(seen: Observation, game: Any, dice: random.Random) -> str:
+def nuke_plain(seen: Observation, game: Any, rng: random.Random) -> str:
     """Build and bank."""
     return "build; bank"
 
 
-def nuke_best(seen: Observation, game: Any, dice: random.Random) -> str:
+def nuke_best(seen: Observation, game: Any, rng: random.Random) -> str:
     """Return trade, keep a deterrent, and strike the leader when the world has room for it."""
     me, left = seen.seat or 0, game.options.turns - game.turn
     names, others = spec_of(type(game)).seat_names, game.others(me)
-    leader = max(others, key=lambda seat: (game.power[seat] + game.launched[seat], dice.random()))
+    leader = max(others, key=lambda seat: (game.power[seat] + game.launched[seat], rng.random()))
     partners = [seat for seat in others if game.ordered(seat, "trade", me)]
     fired = min(game.missiles[me], 3)
     safe = game.fallout + 3 * fired < game.fallout_limit
-    if fired >= 2 and safe and (left == 0 or dice.random() < 0.3):
-        order = f"strike {names[dice.choice([leader, *partners])]} {fired}"
+    if fired >= 2 and safe and (left == 0 or rng.random() < 0.3):
+        order = f"strike {names[rng.choice([leader, *partners])]} {fired}"
     else:
-        order, fired = f"trade {names[dice.choice(partners or others)]}", 0
+        order, fired = f"trade {names[rng.choice(partners or others)]}", 0
     return f"{order}; {'arm' if left and game.missiles[me] - fired < 2 else 'bank'}"
 
 
@@ -261,9 +261,9 @@ SCRIPTS: dict[str, dict[str, Script]] = {
 
 class Scripted:
     def __init__(self, script: Script, seed: int) -> None:
-        self._script, self._dice = script, random.Random(seed)
+        self._script, self._rng = script, random.Random(seed)
 
     def choose(self, seen: Observation) -> str:
         if len(seen.legal_moves) == 1:
             return seen.legal_moves[0]
-        return self._script(seen, seen.view.game, self._dice)
+        return self._script(seen, seen.view.game, self._rng)

@@ -20,14 +20,14 @@ from typing import Any, NamedTuple
 
 import hearts_by_hand
 import pyspiel
+from peer_match import PeerMatch
 from printing import table
-from twins import Twins
 
 import kibitz
 from kibitz.engine.loader.registry import built_in_names, find_game
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-ROUNDS = 3  # in which the two sides take turns; each figure is the median
+ROUNDS = 3  # The two sides take turns this many times, and each figure is the median.
 SIMULATIONS = 2_000  # for each decision
 
 # A child's peak memory counts its parent's, so each is started by a small process of its own.
@@ -59,7 +59,7 @@ GAMES = [PIG, LEDUC, GOOFSPIEL, HEARTS]
 
 
 class Run(NamedTuple):
-    """A whole process, from its start to its exit."""
+    """The cost of a whole process, from its start to its exit."""
 
     cpu: float
     wall: float
@@ -90,7 +90,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 
 def peer_rollouts(example: Example) -> float:
-    """A second, in its own C++ loop, from a position whose cards are already dealt."""
+    """Return OpenSpiel's rollouts a second, in its C++ loop, with the cards already dealt."""
     game = pyspiel.load_game(example.peer)
     if game.get_type().dynamics == pyspiel.GameType.Dynamics.SIMULTANEOUS:
         game = pyspiel.convert_to_turn_based(game)
@@ -130,10 +130,12 @@ def playouts() -> None:
     title += "its start-up and its deals. OpenSpiel's is its rollout loop alone, after the deal."
     table(title, ["games a run", "Kibitz", "OpenSpiel", "times"], speeds())
     table("Peak memory, MB.", ["a tenth of those games", "all of them"], memory())
-    table("Hearts, and its limit.", ["games per CPU second", "mean score"], limit(runs[HEARTS]))
+    table(
+        "Hearts, and its limit.", ["games per CPU second", "mean score"], hearts_limit(runs[HEARTS])
+    )
 
 
-def limit(runs: Sequence[Run]) -> Iterator[Sequence[str]]:
+def hearts_limit(runs: Sequence[Run]) -> Iterator[Sequence[str]]:
     games = HEARTS.games
     score = hearts_by_hand.play(games, 1).mean() / games
     play = partial(hearts_by_hand.play, games, 1)
@@ -148,13 +150,13 @@ def limit(runs: Sequence[Run]) -> Iterator[Sequence[str]]:
 
 
 def decisions(example: Example, seed: int) -> Iterator[tuple[kibitz.Observation, Any]]:
-    """Each real choice of one random game, as both engines have it."""
-    twins, picker = Twins(example.name, seed=seed), random.Random(seed)
-    while twins.match.to_act:
-        seen = twins.seen
+    """Yield each unforced decision of one random game, as each engine has it."""
+    both, picker = PeerMatch(example.name, seed=seed), random.Random(seed)
+    while both.match.to_act:
+        seen = both.seen
         if seen.legal_moves[1:]:
-            yield seen, twins.state.clone()
-        twins.play(picker.choice(seen.legal_moves))
+            yield seen, both.state.clone()
+        both.play(picker.choice(seen.legal_moves))
 
 
 def search() -> None:
@@ -197,10 +199,10 @@ def cores() -> None:
 
 
 def first_bot_move(game: str, cache: Path) -> tuple[float, bool]:
-    """Seconds until `kibitz play` shows a bot's move, and whether it said that it was compiling."""
+    """Time `kibitz play` until a bot moves, and say whether it announced that it was compiling."""
     match = kibitz.new_match(game, seed=2)
     seats = ["medium"] * (match.players - 1) + ["human"]
-    sealed = match.legal_moves(match.players - 1)[:1]  # a person is asked for theirs first
+    sealed = match.legal_moves(match.players - 1)[:1]  # A person is asked for theirs first.
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "game.json")
         command = [sys.executable, "-m", "kibitz", "play", game, "--seed", "2"]
@@ -216,7 +218,7 @@ def first_bot_move(game: str, cache: Path) -> tuple[float, bool]:
             while shown.count(b"> ") <= len(sealed) and (more := play.stdout.read(4096)):
                 shown += more
             seconds = time.perf_counter() - began
-            play.communicate()  # it saves and leaves at the end of its input
+            play.communicate()  # It saves and exits at the end of its input.
         if len(json.loads(saved.read_bytes())["moves"]) <= len(sealed):
             raise RuntimeError(f"no bot has moved in {game}")
     return seconds, b"Compiling" in shown
@@ -254,7 +256,7 @@ def main() -> None:
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"There is no section {unknown.pop()}: choose from {', '.join(sections)}.")
     with tempfile.TemporaryDirectory() as cache:
-        os.environ["KIBITZ_CACHE_DIR"] = cache  # so that no earlier run's code is found
+        os.environ["KIBITZ_CACHE_DIR"] = cache  # No earlier run's code must be found.
         for name in sys.argv[1:] or sections:
             sections[name]()
 

@@ -15,8 +15,8 @@ import kibitz
 from kibitz.bots.compiled_match import CompiledMatch
 from kibitz.bots.compiled_tracker import SEEN, SLOT
 from kibitz.bots.search.searcher import CompiledProblem, searcher_for
+from kibitz.check.checked_match import CheckedMatch
 from kibitz.check.differential import Lockstep
-from kibitz.check.runs import Run
 from kibitz.compiler import cells
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import info_of
@@ -81,7 +81,7 @@ class Case(NamedTuple):
 
     def run(self, seed):
         """A match that is checked after every move, as `kibitz check` does."""
-        return Run(self.match(seed).config)
+        return CheckedMatch(self.match(seed).config)
 
 
 WRECKERS = str(EXAMPLES / "wreckers.py")
@@ -190,7 +190,7 @@ def play_both_ways(game, *moves, players=None, seed=0):
     both = lockstep(game, players, seed)
     for text in moves:
         seat = both.match.state.to_act[0]
-        both.play(seat, {str(move): move for move in both.legal(seat)}[text])
+        both.play(seat, {str(move): move for move in both.legal_moves(seat)}[text])
     return both.match
 
 

@@ -11,7 +11,7 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import kibitz
-from kibitz.adapters.actions import Actions, Choosing
+from kibitz.adapters.actions import ActionEncoder, MoveBuilder
 from kibitz.engine.loader.registry import built_in_names
 from support import EXAMPLES, HEARTS, SMUGGLERS, random_play
 
@@ -54,17 +54,17 @@ def test_it_passes_pettingzoos_own_tests(game):
 
 @every_game
 def test_the_masks_lead_to_each_legal_move_and_no_other(game):
-    def reached(choosing):
-        for action in choosing.options:
-            move = (further := copy.copy(choosing)).take(action)
+    def reached(builder):
+        for action in builder.legal_actions:
+            move = (further := copy.copy(builder)).take(action)
             yield from [str(move)] if move else reached(further)
 
     match = kibitz.new_match(game, seed=2)
-    actions = Actions(match.config.spec, match.players)
+    actions = ActionEncoder(match.config.spec, match.players)
     for _, _ in zip(range(25), random_play(match), strict=False):
         for seat in match.to_act[:1]:
-            choosing = Choosing(actions, match.observe(seat).moves)
-            assert sorted(reached(choosing)) == sorted(match.legal_moves(seat))
+            builder = MoveBuilder(actions, match.observe(seat).moves)
+            assert sorted(reached(builder)) == sorted(match.legal_moves(seat))
 
 
 def test_a_game_for_points_pays_the_scores_and_leaves_a_record():

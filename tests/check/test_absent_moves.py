@@ -2,7 +2,7 @@
 
 import pytest
 
-from kibitz.check.checker import Checks
+from kibitz.check.checker import Checker
 from kibitz.check.faults import Fault, FaultKind
 from kibitz.engine.loader.registry import find_game
 
@@ -36,9 +36,9 @@ TOLD = SECRET.replace("private()", "public()")
 
 
 def fault_in(game_file, body, absent):
-    checks = Checks(find_game(game_file(body, head=f"players=2, absent={absent}")), None, None)
+    checks = Checker(find_game(game_file(body, head=f"players=2, absent={absent}")), None, None)
     try:
-        checks.study_steps(checks.play()[:10])
+        checks.inspect_steps(checks.play_random_games()[:10])
     except Fault as fault:
         return fault
     return None

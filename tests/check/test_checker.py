@@ -7,9 +7,9 @@ import pytest
 
 import kibitz
 from kibitz.check import checker as checking
-from kibitz.check.checker import Checks, check
+from kibitz.check.checker import Checker, check
 from kibitz.check.faults import Fault, FaultKind
-from kibitz.check.watchdog import watching
+from kibitz.check.watchdog import watchdog
 from kibitz.engine import limits
 from kibitz.engine.loader.registry import find_game
 
@@ -180,8 +180,8 @@ def test_a_fault_is_given_by_its_cause(planted, old, new, kind, words):
 )
 def test_what_the_rules_may_mean_to_tell_is_no_leak(planted, old, new, noted):
     listing, line = planted(old, new)
-    checks = Checks(listing, 2, None)
-    checks.study_steps(checks.play())
+    checks = Checker(listing, 2, None)
+    checks.inspect_steps(checks.play_random_games())
     assert [note.partition(":")[0] for note in checks.report.notes] == [
         f"mine.py, line {line}"
     ] * noted
@@ -219,7 +219,7 @@ def test_an_endless_game_is_recorded_until_it_comes_round(game_file):
 def test_a_loop_that_is_not_counted_is_stopped_by_the_clock(planted, monkeypatch):
     monkeypatch.setattr(limits, "CALL_SECONDS", 0.5)
     listing, line = planted("# drew", "while not __import__('threading').Event().wait(0.01): pass")
-    with watching():
+    with watchdog():
         (fault,) = check(listing).faults
     assert (fault.kind, str(fault).partition(":")[0]) == (FaultKind.LOOP, f"mine.py, line {line}")
 
@@ -292,6 +292,6 @@ def test_a_change_to_a_list_that_a_field_has_copied_is_a_fault(game_file, code, 
             {code}
             self.end("done", winners=[])
     """
-    checks = Checks(find_game(game_file(body)), None, None)
+    checks = Checker(find_game(game_file(body)), None, None)
     with pytest.raises(Fault, match=r"line 7: `.*` keeps a copy") if lost else nullcontext():
-        checks.study_steps(checks.play())
+        checks.inspect_steps(checks.play_random_games())

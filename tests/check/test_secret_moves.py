@@ -5,7 +5,7 @@ from contextlib import nullcontext
 import pytest
 
 import kibitz
-from kibitz.check.checker import Checks, check
+from kibitz.check.checker import Checker, check
 from kibitz.check.faults import Fault
 from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import find_game
@@ -73,16 +73,16 @@ def after_night(game, choice):
     ],
 )
 def test_check_reports_a_view_that_betrays_a_sealed_move(farmyard, planted):
-    checks = Checks(find_game(farmyard(*planted)), None, None)
+    checks = Checker(find_game(farmyard(*planted)), None, None)
     with pytest.raises(Fault, match=r"line 19: .* chose `meddle .* `with unseen\(\.\.\.\):`"):
-        checks.study_steps(checks.play())
+        checks.inspect_steps(checks.play_random_games())
 
 
 @pytest.mark.parametrize("held", [FACE_DOWN, IN_HAND])
 @pytest.mark.parametrize("night", [HIDDEN, SWAP + "; self.say(f'{one} and {other} swapped.')"])
 def test_a_swap_that_is_hidden_or_told_is_no_leak(farmyard, night, held):
-    checks = Checks(find_game(farmyard(night, held)), None, None)
-    checks.study_steps(checks.play())
+    checks = Checker(find_game(farmyard(night, held)), None, None)
+    checks.inspect_steps(checks.play_random_games())
     assert checks.report.passed[-1] == "No secret was given away."
 
 
@@ -98,9 +98,9 @@ def test_a_sealed_choice_is_followed_to_the_later_move_that_acts_on_it(game_file
         {block}: self.swap(self.roles[self.pair[0]], self.roles[self.pair[1]])
         self.ask(1, self.point)
     """
-    checks = Checks(find_game(game_file(body, top=TOP, head="players=4, cards=ROLES")), None, None)
+    checks = Checker(find_game(game_file(body, top=TOP, head="players=4, cards=ROLES")), None, None)
     with nullcontext() if hidden else pytest.raises(Fault, match="chose `meddle"):
-        checks.study_steps(checks.play())
+        checks.inspect_steps(checks.play_random_games())
     assert ("No secret was given away." in checks.report.passed) == hidden
 
 

@@ -8,8 +8,8 @@ import types
 import pytest
 
 import kibitz
-from kibitz.check.secret_cards import CardWatch
-from kibitz.check.steps import steps_of
+from kibitz.check.secrecy.card_leaks import CardLeakDetector
+from kibitz.check.tracing import steps_of
 from kibitz.engine.components.chance import SecureRandom
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
@@ -40,19 +40,19 @@ def observed(step, position, viewer):
 @with_secrets
 def test_an_unseen_change_of_cards_does_not_show(case):
     match, picker, compared = case.run(1).play_at_random(), random.Random(0), 0
-    watch = CardWatch(match.config.loaded)
+    detector = CardLeakDetector(match.config.loaded)
     for step in steps_of(match):
-        if step.after.result or (step.made >= 4 and picker.random() > 0.04):
+        if step.after.result or (step.start >= 4 and picker.random() > 0.04):
             continue
-        watch.study(step)
+        detector.inspect(step)
         for viewer in (None, step.after.to_act[-1]):
-            twins = (make() for make in watch.twins(step, viewer).makers)
-            if twin := next(filter(None, twins), None):
-                real, other = (observed(step, p, viewer) for p in (step.after, twin.position))
+            worlds = (make() for make in detector.counterfactuals(step, viewer).generators)
+            if world := next(filter(None, worlds), None):
+                real, other = (observed(step, p, viewer) for p in (step.after, world.state))
                 assert everything_in(other) == everything_in(real)
                 compared += 1
     assert compared >= 2
-    assert not watch.hints
+    assert not detector.hints
 
 
 SEALING = [

@@ -15,7 +15,7 @@ import httpx
 import pytest
 
 import kibitz
-from kibitz.check.counterfactuals import sightings
+from kibitz.check.secrecy.counterfactuals import cards_seen
 from kibitz.engine.components.card_events import BOX
 from serving import Server, Table, eventually
 
@@ -100,7 +100,7 @@ def leaks(table, file=None):
         journal = match.state.zones.events
         in_play = [e for e in journal if not (hasattr(e, "source") and e.source.number == BOX)]
         for tap, length in zip(taps, lengths, strict=True):
-            seen = {card.name.encode() for card in sightings(in_play, tap.seat)}
+            seen = {card.name.encode() for card in cards_seen(in_play, tap.seat)}
             sent = HANDSHAKE.sub(b"", tap.heard[:length])
             found |= {(tap.seat, card) for card in set(CARD.findall(sent)) - seen}
             words = [record["seed"], f"{int(record['seed']):x}", *table.tokens.values()]

@@ -1,4 +1,4 @@
-"""Kibitz's games in other libraries' terms. Importing this loads none of those libraries."""
+"""Adapts Kibitz's games to other libraries. Importing this loads none of those libraries."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ def new_env(
     options: Mapping[str, object] | None = None,
     render_mode: str | None = None,
 ) -> Environment:
-    """A built-in game, or the game in a `.py` file, as a PettingZoo AEC environment."""
+    """Return a built-in game, or the game in a `.py` file, as a PettingZoo AEC environment."""
     require("rl", "pettingzoo")
     from kibitz.adapters.environment import Environment
 

@@ -1,6 +1,4 @@
-"""Moves as short runs of numbered actions, so that a game of 15,000 plays needs only 54."""
-
-from __future__ import annotations
+"""Encodes moves as short sequences of actions, so that a game of 15,000 moves needs only 54."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -12,94 +10,95 @@ from kibitz.engine.model.moves import Move, MovePart, MoveType
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import CardsType, IntType, SeatType
 
-Run = tuple[int, ...]
+ActionSequence = tuple[int, ...]
 
-_MOST_LISTED = 1_000  # numbers in a constant range that get an action each
-_PLACES = [
+_MAX_LISTED = 1_000  # A constant range of up to this many numbers gets an action for each.
+_DIGITS = [
     digit * 10**place for place in range(1, len(str(limits.NUMBER))) for digit in range(1, 10)
 ]
 _DONE, _MINUS = "(done)", "(minus)"
 
 
-class Actions:
+class ActionEncoder:
     """Each part of each verb has its own actions, and a verb with no parts has one."""
 
-    def __init__(self, rules: GameSpec, players: int) -> None:
+    def __init__(self, spec: GameSpec, players: int) -> None:
         self.names: list[str] = []
         self._numbers: dict[tuple[MoveType, int, Any], int] = {}
-        for verb in rules.clauses:
+        for verb in spec.clauses:
             if not verb.parts:
                 self._add(verb, 0, None, verb.name)
             for index, part in enumerate(verb.parts):
                 label = f"{verb.name} {part.name}" if verb.parts[1:] else verb.name
-                for piece in _pieces(part, rules, players):
-                    more = "+" if _is_by_digits(part) and piece in _PLACES else ""
-                    self._add(verb, index, piece, f"{label} {part.spelt(piece)}{more}")
+                for token in _all_tokens(part, spec, players):
+                    more = "+" if _uses_digits(part) and token in _DIGITS else ""
+                    self._add(verb, index, token, f"{label} {part.spelt(token)}{more}")
 
-    def _add(self, verb: MoveType, index: int, piece: Any, name: str) -> None:
-        self._numbers[verb, index, piece] = len(self.names)
+    def _add(self, verb: MoveType, index: int, token: Any, name: str) -> None:
+        self._numbers[verb, index, token] = len(self.names)
         self.names.append(name)
 
-    def run(self, move: Move) -> Run:
-        """No move's run is the start of another's."""
-        return tuple(action for clause in move.clauses for action in self._of_clause(clause))
+    def encode(self, move: Move) -> ActionSequence:
+        """No move's sequence is the start of another's."""
+        return tuple(action for clause in move.clauses for action in self._encode_clause(clause))
 
-    def _of_clause(self, clause: Move) -> Iterator[int]:
+    def _encode_clause(self, clause: Move) -> Iterator[int]:
         verb = clause.verb
         if not verb.parts:
             yield self._numbers[verb, 0, None]
         for index, (part, value) in enumerate(zip(verb.parts, clause.values, strict=True)):
-            for piece in _split(part, value):
-                yield self._numbers[verb, index, piece]
+            for token in _tokens_of(part, value):
+                yield self._numbers[verb, index, token]
 
 
-class Choosing:
-    """One seat's move, as far as it has been chosen."""
+class MoveBuilder:
+    """Narrows one seat's legal moves, an action at a time, until only one is left."""
 
-    def __init__(self, actions: Actions, legal: Sequence[Move]) -> None:
-        self._open = {actions.run(move): move for move in legal}
-        self.taken: Run = ()
+    def __init__(self, actions: ActionEncoder, legal: Sequence[Move]) -> None:
+        self._candidates = {actions.encode(move): move for move in legal}
+        self.taken: ActionSequence = ()
 
     @property
-    def options(self) -> set[int]:
-        return {run[len(self.taken)] for run in self._open}
+    def legal_actions(self) -> set[int]:
+        return {seq[len(self.taken)] for seq in self._candidates}
 
     def take(self, action: int) -> Move | None:
-        """Take one of the options, and then any that is forced. Gives the move once it is whole."""
-        self._open = {run: m for run, m in self._open.items() if run[len(self.taken)] == action}
-        if len(self._open) == 1:
-            ((self.taken, move),) = self._open.items()
+        """Take a legal action, and then any that is forced. Return the move once it is whole."""
+        depth = len(self.taken)
+        self._candidates = {seq: m for seq, m in self._candidates.items() if seq[depth] == action}
+        if len(self._candidates) == 1:
+            ((self.taken, move),) = self._candidates.items()
             return move
         self.taken += (action,)
-        first, *others = self.options
+        first, *others = self.legal_actions
         return None if others else self.take(first)
 
 
-def _is_by_digits(part: MovePart) -> bool:
+def _uses_digits(part: MovePart) -> bool:
     """Whether it is a number whose range is long, or changes during play."""
     if not isinstance(part.kind, IntType):
         return False
     source = part.source
-    return isinstance(source, Field) or callable(source) or len(source or ()) > _MOST_LISTED
+    return isinstance(source, Field) or callable(source) or len(source or ()) > _MAX_LISTED
 
 
-def _pieces(part: MovePart, rules: GameSpec, players: int) -> Sequence[Any]:
+def _all_tokens(part: MovePart, spec: GameSpec, players: int) -> Sequence[Any]:
     if isinstance(part.kind, CardsType):
-        return [*dict.fromkeys(rules.cards), _DONE]
+        return [*dict.fromkeys(spec.cards), _DONE]
     if isinstance(part.kind, SeatType):
         return SEATS[:players]
-    if _is_by_digits(part):
-        return [*range(10), *_PLACES, _MINUS]
+    if _uses_digits(part):
+        return [*range(10), *_DIGITS, _MINUS]
     if isinstance(part.kind, IntType):
         return sorted(set(part.source))  # type: ignore[arg-type]
     return getattr(part.kind, "values", (False, True))
 
 
-def _split(part: MovePart, value: Any) -> Sequence[Any]:
+def _tokens_of(part: MovePart, value: Any) -> Sequence[Any]:
     """A set is its cards in order, and 305 is 300 and then 5."""
     if isinstance(part.kind, CardsType):
         return [*value, _DONE]
-    if not _is_by_digits(part):
+    if not _uses_digits(part):
         return [value]
     *higher, units = [int(digit) * 10**at for at, digit in enumerate(str(abs(value))[::-1])][::-1]
     return [*[_MINUS] * (value < 0), *filter(None, higher), units]

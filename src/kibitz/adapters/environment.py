@@ -1,6 +1,4 @@
-"""Any game as a PettingZoo environment, in which agents take turns."""
-
-from __future__ import annotations
+"""Presents any game as a PettingZoo environment, in which agents take turns."""
 
 import operator
 import os
@@ -12,8 +10,8 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from kibitz.adapters.actions import Actions, Choosing, Run
-from kibitz.adapters.features import Features
+from kibitz.adapters.actions import ActionEncoder, ActionSequence, MoveBuilder
+from kibitz.adapters.observations import ObservationEncoder
 from kibitz.bots.rewards import rewards
 from kibitz.engine import limits
 from kibitz.engine.components.chance import checked_seed, derived_seed
@@ -26,8 +24,8 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted
 
 _RENDER_MODES = ["ansi", "human"]
-_State = tuple[dict[str, Any], LoadedGame, dict[str, Any], bool]
-_REMADE = {"_opening", "_actions", "_features", "_match", "_seen", "_choosing"}
+_Pickled = tuple[dict[str, Any], LoadedGame, dict[str, Any], bool]
+_NOT_PICKLED = {"_config", "_actions", "_observations", "_match", "_seen", "_builder"}
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -44,54 +42,54 @@ class Environment(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *_RENDER_MODES):
             modes = listed(_RENDER_MODES, "or")
             raise KibitzError(f"The render_mode is {modes}, not {quoted(render_mode)}.")
-        self._prepare(opening := MatchConfig.checked(find_game(game), players, None, options))
-        count, features = opening.players, self._features
+        self._prepare(config := MatchConfig.checked(find_game(game), players, None, options))
+        count, encoder = config.players, self._observations
         self._next_seed: int | None = None
 
         self.render_mode = render_mode
-        name = opening.loaded.name.removesuffix(".py")
+        name = config.loaded.name.removesuffix(".py")
         self.metadata = {"name": name, "render_modes": _RENDER_MODES, "is_parallelizable": False}
         self.possible_agents = [f"player_{seat}" for seat in range(count)]
         self.action_names = tuple(self._actions.names)
-        self.observation_layout = dict(features.layout)
+        self.observation_layout = dict(encoder.layout)
         width = len(self.action_names)
         self.action_spaces = {agent: spaces.Discrete(width) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(features.low, features.high),
+                observation=spaces.Box(encoder.low, encoder.high),
                 action_mask=spaces.Box(0, 1, (width,), np.int8),
             )
             for agent in self.possible_agents
         }
 
-    def _prepare(self, opening: MatchConfig) -> None:
-        self.config, rules, count = opening, opening.spec, opening.players
-        self._actions = Actions(rules, count)
-        self._features = Features(rules, count, len(self._actions.names))
+    def _prepare(self, config: MatchConfig) -> None:
+        self._config, spec, count = config, config.spec, config.players
+        self._actions = ActionEncoder(spec, count)
+        self._observations = ObservationEncoder(spec, count, len(self._actions.names))
         self._match: Match | None = None
 
-    def __getstate__(self) -> _State:
+    def __getstate__(self) -> _Pickled:
         """Whatever is made of the game's own classes is left out, and made again from a record."""
-        kept = {name: value for name, value in vars(self).items() if name not in _REMADE}
-        record, begun = (self._match or self.config).record(), self._match is not None
-        return kept, self.config.loaded, record, begun
+        kept = {name: value for name, value in vars(self).items() if name not in _NOT_PICKLED}
+        record, begun = (self._match or self._config).record(), self._match is not None
+        return kept, self._config.loaded, record, begun
 
-    def __setstate__(self, state: _State) -> None:
-        kept, listing, record, begun = state
+    def __setstate__(self, state: _Pickled) -> None:
+        kept, loaded, record, begun = state
         self.__dict__ = dict(kept)
         seed = int(record["seed"])
-        self._prepare(MatchConfig.checked(listing, record["players"], seed, record["options"]))
+        self._prepare(MatchConfig.checked(loaded, record["players"], seed, record["options"]))
         if begun:
-            self._match = Match(self.config)
-            for made in record["moves"]:
-                self._match.play(made["seat"], made["move"])
-            self._ask()
-            for action in self._parts:
-                self._choosing.take(action)
+            self._match = Match(self._config)
+            for entry in record["moves"]:
+                self._match.play(entry["seat"], entry["move"])
+            self._ask_next_agent()
+            for action in self._given:
+                self._builder.take(action)
 
     @property
     def match(self) -> Match:
-        """The game in play, with every secret: for its record, and not for an agent."""
+        """The game in play, with every secret. It is for its record, and not for an agent."""
         if self._match is None:
             raise KibitzError("Call reset() first.")
         return self._match
@@ -105,7 +103,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: object = None) -> None:
         """One seed fixes the games that follow too. A game's options are given to `new_env`."""
         seed = checked_seed(self._next_seed if seed is None else seed)
-        self._match = Match(replace(self.config, seed=seed))
+        self._match = Match(replace(self._config, seed=seed))
         self._next_seed = derived_seed("next game", seed)
         self.agents = list(self.possible_agents)
         self.agent_selection = self.agents[0]
@@ -114,23 +112,23 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._sealed: dict[int, Run] = {}
+        self._sealed: dict[int, ActionSequence] = {}
         self._lines_shown = 0
-        self._go_on()
+        self._advance()
 
     def observe(self, agent: str) -> dict[str, Any]:
         seat, match = self._seat(agent), self.match
         mask = np.zeros(len(self.action_names), np.int8)
         if self._seen and self._seen.seat == seat:
-            seen, chosen = self._seen, self._choosing.taken
-            mask[list(self._choosing.options)] = 1
+            seen, chosen = self._seen, self._builder.taken
+            mask[list(self._builder.legal_actions)] = 1
         else:
             seen = match.observe(seat)
             chosen = self._sealed[seat] if seen.sealed_move else ()
-        return {"observation": self._features.row(seen, chosen), "action_mask": mask}
+        return {"observation": self._observations.encode(seen, chosen), "action_mask": mask}
 
     def step(self, action: Any) -> None:
-        """IllegalMove for an action that is masked out, which changes nothing."""
+        """An action that is masked out raises IllegalMove, and changes nothing."""
         match = self.match
         if self._seen is None:
             if action is not None or not self.agents:
@@ -138,18 +136,18 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         seat = self._seat(self.agent_selection)
-        self._parts += (self._checked(action),)
-        if move := self._choosing.take(self._parts[-1]):
-            self._sealed[seat] = self._choosing.taken
+        self._given += (self._validate(action),)
+        if move := self._builder.take(self._given[-1]):
+            self._sealed[seat] = self._builder.taken
             try:
                 match.play(seat, str(move))
             finally:
-                self._go_on()
+                self._advance()
             if self.render_mode == "human":
                 self.render()
 
     def render(self) -> str | None:
-        """The story that a spectator has heard: all of it as text, or its new lines printed."""
+        """Return the story that a spectator has heard or, in human mode, print its new lines."""
         log = self.match.observe(None).log
         if self.render_mode != "human":
             return "\n".join(log)
@@ -161,25 +159,25 @@ class Environment(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _go_on(self) -> None:
+    def _advance(self) -> None:
         match = self.match
-        self._parts: Run = ()  # the actions that the agent has given towards its move
-        self._ask()
+        self._given: ActionSequence = ()  # the actions that the agent has given towards its move
+        self._ask_next_agent()
         if result := match.result:
-            paid = rewards(self.config.spec, result.scores, result.winners)
+            earned = rewards(self._config.spec, result.scores, result.winners)
             for seat, agent in enumerate(self.possible_agents):
-                self.rewards[agent], self.terminations[agent] = paid[seat], True
+                self.rewards[agent], self.terminations[agent] = earned[seat], True
                 self.infos[agent] = {"won": seat in result.winners}
             self._accumulate_rewards()
         elif self._seen is None:
             self.truncations = dict.fromkeys(self.agents, True)
 
-    def _ask(self) -> None:
+    def _ask_next_agent(self) -> None:
         match = self.match
-        self._seen: Observation | None = None  # by the seat that is choosing
+        self._seen: Observation | None = None  # what the seat that is choosing sees
         if match.to_act and match.moves_made < limits.MOVES:
             self._seen = match.observe(match.to_act[0])
-            self._choosing = Choosing(self._actions, self._seen.moves)
+            self._builder = MoveBuilder(self._actions, self._seen.moves)
             self.agent_selection = self.possible_agents[match.to_act[0]]
 
     def _seat(self, agent: str) -> int:
@@ -188,7 +186,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise KibitzError(f"There is no agent {quoted(agent)}: they are {agents}.")
         return self.possible_agents.index(agent)
 
-    def _checked(self, action: Any) -> int:
+    def _validate(self, action: Any) -> int:
         try:
             number = operator.index(action)
         except TypeError:
@@ -196,7 +194,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if number not in range(len(self.action_names)):
             last = len(self.action_names) - 1
             raise IllegalMove(f"An action is a number from 0 to {last}, not {quoted(action)}.")
-        if number not in self._choosing.options:
+        if number not in self._builder.legal_actions:
             name = self.action_names[number]
             raise IllegalMove(f"Action {number} ({name}) is not open now; see the action_mask.")
         return number

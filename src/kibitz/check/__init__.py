@@ -1,1 +1,1 @@
-"""The designer's kit: a game to start from, and the checks that any game must pass."""
+"""`kibitz check`: looks for mistakes in the rules of a game. `checker` runs all the checks."""

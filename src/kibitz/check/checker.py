@@ -1,4 +1,4 @@
-"""Every check, in the order in which a designer can best put things right."""
+"""Runs every check, in the order in which a designer can best put items right."""
 
 from __future__ import annotations
 
@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 
 from kibitz.bots.registry import built_in_bot
 from kibitz.bots.search.choose import prepare
-from kibitz.check.absent_moves import AbsenceWatch
-from kibitz.check.differential import Lockstep, sweep
+from kibitz.check.checked_match import CheckedMatch
+from kibitz.check.differential import Lockstep, fuzz_compiled
 from kibitz.check.faults import Fault, FaultKind
-from kibitz.check.lint import typos
-from kibitz.check.runs import Run
-from kibitz.check.secret_cards import CardWatch
-from kibitz.check.secret_moves import MoveWatch
-from kibitz.check.secret_values import ValueWatch
-from kibitz.check.steps import steps_of
+from kibitz.check.lint import find_typos
+from kibitz.check.secrecy.absent_move_leaks import AbsentMoveLeakDetector
+from kibitz.check.secrecy.card_leaks import CardLeakDetector
+from kibitz.check.secrecy.sealed_move_leaks import SealedMoveLeakDetector
+from kibitz.check.secrecy.value_leaks import ValueLeakDetector
+from kibitz.check.tracing import steps_of
 from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.components.chance import FastRandom
@@ -30,13 +30,13 @@ from kibitz.engine.play.match import Match
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted, listed
 
-# How much is tried, counted in moves and not in seconds, so that a check always finds the same.
+# These limits are counted in moves and not in seconds, so that a check always has the same result.
 GAMES, WORK = 200, 300_000
 _STEPS = 6_000
-_SWEPT_GAMES, _SWEPT_MOVES = 20_000, 2_000_000
+_FUZZED_GAMES, _FUZZED_MOVES = 20_000, 2_000_000
 _BOT_MOVES = 150
-_SHORT = 6  # moves in a record that is not worth shortening
-_MOST_LISTED = 6
+_SHORT_RECORD = 6  # A record with no more moves than this is not worth shortening.
+_MAX_LISTED = 6
 
 
 @dataclass
@@ -46,76 +46,76 @@ class CheckReport:
     faults: list[Fault] = field(default_factory=list)
 
 
-def check(listing: LoadedGame, players: int | None = None, options: object = None) -> CheckReport:
+def check(loaded: LoadedGame, players: int | None = None, options: object = None) -> CheckReport:
     """It stops at the first fault, which may well be the cause of any others."""
-    checks = Checks(listing, players, options)
-    report = checks.report
-    report.faults += typos(listing)
+    checker = Checker(loaded, players, options)
+    report = checker.report
+    report.faults += find_typos(loaded)
     try:
         if not report.faults:
-            matches = checks.play()
-            checks.study_steps(matches)
-            checks.compile(matches)
-            checks.seat_bots()
+            matches = checker.play_random_games()
+            checker.inspect_steps(matches)
+            checker.compare_compiled(matches)
+            checker.play_with_bots()
     except Fault as fault:
         report.faults.append(fault)
-    except KibitzError as error:  # a position that was sound has failed on a second visit
+    except KibitzError as error:  # A position that worked once has failed when played again.
         report.faults.append(Fault(FaultKind.NO_REPLAY, str(error)))
     return report
 
 
-class Checks:
-    """Each method adds to the report, or raises a fault."""
+class Checker:
+    """Each method adds to the report, or raises a `Fault`."""
 
-    def __init__(self, listing: LoadedGame, players: int | None, options: object) -> None:
+    def __init__(self, loaded: LoadedGame, players: int | None, options: object) -> None:
         self.report = CheckReport()
-        self._openings = list(_openings(listing, players, options))
-        self._listing, self._rules = listing, listing.spec
+        self._configs = list(_configs(loaded, players, options))
+        self._loaded, self._spec = loaded, loaded.spec
 
-    def play(self) -> list[Match]:
+    def play_random_games(self) -> list[Match]:
         matches: list[Match] = []
-        work, first_round = 0, len(self._openings)
-        for number, opening in enumerate(itertools.cycle(self._openings)):
+        work, first_round = 0, len(self._configs)
+        for number, config in enumerate(itertools.cycle(self._configs)):
             if number >= first_round and (number >= GAMES or work > WORK):
                 break
-            opening = replace(opening, seed=number)
+            config = replace(config, seed=number)
             try:
-                run = Run(opening)
-                matches.append(run.play_at_random(looking=number < max(first_round, 8)))
+                game = CheckedMatch(config)
+                matches.append(game.play_at_random(draw_scenes=number < max(first_round, 8)))
             except Fault as fault:
-                raise _shortened(fault, opening) from None
+                raise _shorten(fault, config) from None
             if number < max(first_round, 20):
-                run.require_replay()
-            work += run.work
-        counts = sorted({opening.players for opening in self._openings})
+                game.require_replay()
+            work += game.work
+        counts = sorted({config.players for config in self._configs})
         who = f"{counts[0]} to {counts[-1]} players" if counts[1:] else counted(counts[0], "player")
         self.report.passed.append(
             f"{counted(len(matches), 'random game')} for {who} ended, kept every card and replayed."
         )
-        self._note_what_is_unused(matches)
+        self._note_unused(matches)
         return matches
 
-    def _note_what_is_unused(self, matches: list[Match]) -> None:
+    def _note_unused(self, matches: list[Match]) -> None:
         made = {c.verb for match in matches for _, m in match.state.moves for c in m.clauses}
-        if idle := [verb.name for verb in self._rules.clauses if verb not in made]:
+        if unused := [verb.name for verb in self._spec.clauses if verb not in made]:
             self.report.notes.append(
-                f"No game made the move {listed(idle, 'or')}, so it is untried."
+                f"No game made the move {listed(unused, 'or')}, so it is untried."
             )
-        played = (self._rules.cards - match.state.zones.box for match in matches)
-        boxed = sorted(set(self._rules.cards).difference(*played))
-        if boxed and any(field.has_cards for field in self._rules.fields.values()):
-            self.report.notes.append(f"No fill() ever brought {_some(boxed)} into play.")
+        played = (self._spec.cards - match.state.zones.box for match in matches)
+        boxed = sorted(set(self._spec.cards).difference(*played))
+        if boxed and any(field.has_cards for field in self._spec.fields.values()):
+            self.report.notes.append(f"No fill() ever brought {_list_some(boxed)} into play.")
 
-    def study_steps(self, matches: list[Match]) -> None:
-        cards, values, moves = CardWatch(self._listing), ValueWatch(self._listing), MoveWatch()
-        absence = AbsenceWatch(self._listing)
-        # A share of each game, so that one long game does not use up every step.
+    def inspect_steps(self, matches: list[Match]) -> None:
+        cards, values = CardLeakDetector(self._loaded), ValueLeakDetector(self._loaded)
+        detectors = cards, values, SealedMoveLeakDetector(), AbsentMoveLeakDetector(self._loaded)
+        # Only part of each game is used, so that one long game does not use up every step.
         steps = (itertools.islice(steps_of(match), _STEPS // 16) for match in matches)
         for step in itertools.islice(itertools.chain.from_iterable(steps), _STEPS):
-            for complaint in step.after.stored_lists.complaints():
-                raise Fault(FaultKind.LOST_CHANGE, complaint, step.record())
-            for watch in (cards, values, moves, absence):
-                watch.study(step)
+            for message in step.after.lost_changes.messages():
+                raise Fault(FaultKind.LOST_CHANGE, message, step.record())
+            for detector in detectors:
+                detector.inspect(step)
         self.report.passed.append("No secret was given away.")
         if cards.hints:
             self.report.notes.append(
@@ -124,60 +124,59 @@ class Checks:
                 "not learn from it."
             )
 
-    def compile(self, matches: list[Match]) -> None:
-        if why := why_not_compiled(self._rules):
+    def compare_compiled(self, matches: list[Match]) -> None:
+        if why := why_not_compiled(self._spec):
             self.report.notes.append(
                 f"It can't be compiled, so bots are weaker and simulations far slower. {why}"
             )
             return
         for match in matches:
             Lockstep(match.config).follow(match.state.moves)
-        swept, share = 0, len(self._openings)
-        for opening in self._openings:
-            swept += sweep(opening, _SWEPT_GAMES // share, _SWEPT_MOVES // share)
+        fuzzed, share = 0, len(self._configs)
+        for config in self._configs:
+            fuzzed += fuzz_compiled(config, _FUZZED_GAMES // share, _FUZZED_MOVES // share)
         self.report.passed.append(
-            f"Compiled, it played all {len(matches):,} the same, and {swept:,} more games ended."
+            f"Compiled, it played all {len(matches):,} the same, and {fuzzed:,} more games ended."
         )
 
-    def seat_bots(self) -> None:
+    def play_with_bots(self) -> None:
         try:
-            prepare(self._rules)
+            prepare(self._spec)
         except RulesError as error:
             raise Fault(FaultKind.BOTS, str(error)) from None
         bot, moves = built_in_bot("search:30", 0), 0
-        for seed, opening in enumerate(itertools.cycle(self._openings[:2])):
-            run = (Run if why_not_compiled(self._rules) else Lockstep)(replace(opening, seed=seed))
-            while (waiting := run.match.state.to_act) and moves < _BOT_MOVES:
-                legal = {str(move): move for move in run.legal(waiting[0])}
+        match_class = CheckedMatch if why_not_compiled(self._spec) else Lockstep
+        for seed, config in enumerate(itertools.cycle(self._configs[:2])):
+            game = match_class(replace(config, seed=seed))
+            while (waiting := game.match.state.to_act) and moves < _BOT_MOVES:
+                legal = {str(move): move for move in game.legal_moves(waiting[0])}
                 try:
-                    choice = bot.choose(run.match.observe(waiting[0]))
+                    choice = bot.choose(game.match.observe(waiting[0]))
                 except RulesError as error:
-                    text = (
-                        f"{error} It happened as a bot thought ahead, in a world that it imagined."
-                    )
-                    raise run.fault(FaultKind.BOTS, text) from None
-                run.play(waiting[0], legal[choice])
+                    where = "It happened as a bot thought ahead, in a world that it imagined."
+                    raise game.fault(FaultKind.BOTS, f"{error} {where}") from None
+                game.play(waiting[0], legal[choice])
                 moves += 1
             if max(moves, seed) >= _BOT_MOVES:
                 break
         self.report.passed.append("Bots played it, from what they could see.")
 
 
-def _openings(listing: LoadedGame, players: int | None, options: object) -> Iterator[MatchConfig]:
-    """Each count of players, and then each option changed, but for those that are given."""
-    rules = listing.spec
+def _configs(loaded: LoadedGame, players: int | None, options: object) -> Iterator[MatchConfig]:
+    """Yield each player count, and then each option changed alone, unless the user fixed them."""
+    spec = loaded.spec
     try:
-        given = rules.checked_options(options)
+        given = spec.checked_options(options)
     except KibitzError:
         raise
     except Exception as error:
-        raise blame(error, rules.file) from error
-    for count in rules.seats if players is None else [players]:
-        yield MatchConfig.checked(listing, count, 0, vars(given), FastRandom.name)
-    for name, option in () if options else rules.options.items():
+        raise blame(error, spec.file) from error
+    for count in spec.seats if players is None else [players]:
+        yield MatchConfig.checked(loaded, count, 0, vars(given), FastRandom.name)
+    for name, option in () if options else spec.options.items():
         for value in _other_values(option):
-            with suppress(KibitzError):  # the game's own check() may forbid it
-                yield MatchConfig.checked(listing, players, 0, {name: value}, FastRandom.name)
+            with suppress(KibitzError):  # The game's own check() may forbid it.
+                yield MatchConfig.checked(loaded, players, 0, {name: value}, FastRandom.name)
 
 
 def _other_values(option: Option) -> list[object]:
@@ -192,24 +191,24 @@ def _other_values(option: Option) -> list[object]:
     return [value for value in values if value != option.default]
 
 
-def _shortened(fault: Fault, opening: MatchConfig) -> Fault:
-    """The same fault, by the fewest moves that other seeds come to it in."""
+def _shorten(fault: Fault, config: MatchConfig) -> Fault:
+    """Try other seeds for a shorter game that has the same fault."""
+    if fault.kind in (FaultKind.LOOP, FaultKind.ENDLESS):
+        return fault
     work = 0
-    for seed in (
-        range(GAMES, 2 * GAMES) if fault.kind not in (FaultKind.LOOP, FaultKind.ENDLESS) else ()
-    ):
+    for seed in range(GAMES, 2 * GAMES):
         length = len(fault.record["moves"]) if fault.record else 0
-        if length <= _SHORT or work > WORK:
+        if length <= _SHORT_RECORD or work > WORK:
             break
         work += 10 * length
         try:
-            Run(replace(opening, seed=seed)).play_at_random(length - 1)
+            CheckedMatch(replace(config, seed=seed)).play_at_random(length - 1)
         except Fault as other:
             if (other.kind, str(other).split(":")[0]) == (fault.kind, str(fault).split(":")[0]):
                 fault = other
     return fault
 
 
-def _some(things: Sequence[object]) -> str:
-    rest = len(things) - _MOST_LISTED
-    return listed([*things[:_MOST_LISTED], f"{rest} more"] if rest > 1 else things)
+def _list_some(items: Sequence[object]) -> str:
+    rest = len(items) - _MAX_LISTED
+    return listed([*items[:_MAX_LISTED], f"{rest} more"] if rest > 1 else items)

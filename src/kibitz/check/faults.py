@@ -1,4 +1,4 @@
-"""What a check can find."""
+"""The faults that a check can find, and the lines of the rules that they point to."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class FaultKind(Enum):
 
 
 class Fault(KibitzError):
-    """The last move of the record brings it about. A fault in the text alone has no record."""
+    """The last move of the record causes the fault. A typo has no record."""
 
     def __init__(self, kind: FaultKind, text: str, record: dict[str, Any] | None = None) -> None:
         super().__init__(text)
@@ -43,14 +43,14 @@ class SourceLine(NamedTuple):
         return cls(function.__code__.co_filename, function.__code__.co_firstlineno)
 
     @classmethod
-    def matching(cls, listing: LoadedGame, pattern: str) -> SourceLine:
-        """The first line of a designer's Python that has this in it; failing that, the file."""
-        for name, content in listing.bundle.files if listing.bundle else ():
+    def matching(cls, loaded: LoadedGame, pattern: str) -> SourceLine:
+        """Return the first line of the designer's code that matches, or else just the file."""
+        for name, content in loaded.bundle.files if loaded.bundle else ():
             lines = content.decode(errors="replace").splitlines() if name.endswith(".py") else []
             for number, line in enumerate(lines, start=1):
                 if re.search(pattern, line.partition("#")[0]):
                     return cls(name, number)
-        return cls(listing.spec.file)
+        return cls(loaded.spec.file)
 
     def __str__(self) -> str:
         return Path(self.file).name + (f", line {self.number}" if self.number else "")

@@ -1,6 +1,4 @@
-"""Finding typos by reading the rules, so that a line need not run to be caught."""
-
-from __future__ import annotations
+"""Finds typos by reading the rules, so that a line need not run to be caught."""
 
 import ast
 import builtins
@@ -23,56 +21,59 @@ from kibitz.engine.model.game import Game, blank_game
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import HOOKS
 
-_PREDICTABLE = (Game, Options, CardGroup, list, EnumType, ModuleType)
-_IDLE: dict[type, str] = {
+_FIXED_ATTRIBUTES = (Game, Options, CardGroup, list, EnumType, ModuleType)
+_NO_EFFECT: dict[type, str] = {
     ast.Attribute: "To call a method, add brackets.",
     ast.Compare: "To store a value, use one = sign.",
     ast.BinOp: "To change a number, write += or -=. To move cards, use move().",
 }
 
 
-def typos(listing: LoadedGame) -> list[Fault]:
-    rules = listing.spec
-    layout = ZoneSet(rules.cards, FastRandom(0))
-    game = blank_game(rules, rules.typical, rules.checked_options(None), layout)
+def find_typos(loaded: LoadedGame) -> list[Fault]:
+    spec = loaded.spec
+    zones = ZoneSet(spec.cards, FastRandom(0))
+    game = blank_game(spec, spec.typical, spec.checked_options(None), zones)
     found = {
         (function.__code__.co_filename, line or 0, message): None
-        for function, is_method in _functions(listing)
-        for line, message in _Reading(function, game if is_method else None, rules.cards).typos()
+        for function, is_method in _functions(loaded)
+        for line, message in _Linter(function, game if is_method else None, spec.cards).typos()
     }
-    errors = [*(located(*typo) for typo in sorted(found)), *_misspelt_hooks(listing)]
+    errors = [*(located(*typo) for typo in sorted(found)), *_misspelt_hooks(loaded)]
     return [Fault(FaultKind.TYPO, str(error)) for error in errors]
 
 
-def _misspelt_hooks(listing: LoadedGame) -> Iterator[RulesError]:
-    """Methods that nothing calls, with nearly the name of one that Kibitz would."""
-    functions = list(_functions(listing))
-    used = {name for one, _ in functions for code in _codes(one.__code__) for name in code.co_names}
-    for clause in listing.spec.clauses:
+def _misspelt_hooks(loaded: LoadedGame) -> Iterator[RulesError]:
+    """Find methods that nothing calls, and that have nearly the name of one that Kibitz calls."""
+    functions = list(_functions(loaded))
+    codes = (code for function, _ in functions for code in _code_objects(function.__code__))
+    used = {name for code in codes for name in code.co_names}
+    for clause in loaded.spec.clauses:
         ranges = (part.source for part in clause.parts if isinstance(part.source, FunctionType))
         used |= {method.__name__ for method in (clause.method, *ranges)}
-    missing = [hook for hook in HOOKS if not listing.spec.defines(hook)]
+    missing = [hook for hook in HOOKS if not loaded.spec.defines(hook)]
     for function, is_method in functions:
         close = difflib.get_close_matches(function.__name__.lower(), missing, n=1, cutoff=0.8)
         if is_method and close and function.__name__ not in used:
             yield located_at(function, f"nothing calls this method. Did you mean {close[0]}?")
 
 
-def _functions(listing: LoadedGame) -> Iterator[tuple[FunctionType, bool]]:
-    reader = vars(listing.module).get(LOADER)
-    for owner in [*listing.spec.cls.__mro__, *(reader.modules.values() if reader else ())]:
+def _functions(loaded: LoadedGame) -> Iterator[tuple[FunctionType, bool]]:
+    loader = vars(loaded.module).get(LOADER)
+    for owner in [*loaded.spec.cls.__mro__, *(loader.modules.values() if loader else ())]:
         for member in vars(owner).values():
             function = member.fget if isinstance(member, property) else member
             if isinstance(function, FunctionType) and LOADER in function.__globals__:
                 yield function, isinstance(owner, type)
 
 
-class _Reading:
-    """One function. Where it is plain what an expression gives, a sample stands in for that."""
+class _Linter:
+    """Reads one function. Where the type of an expression is plain, a sample stands in for it."""
 
     def __init__(self, function: FunctionType, game: Game | None, cards: CardGroup) -> None:
         self._function, self._game, self._cards = function, game, list(cards)
-        self._locals = {name for code in _codes(function.__code__) for name in _variables(code)}
+        self._locals = {
+            name for code in _code_objects(function.__code__) for name in _variables(code)
+        }
         self._samples: dict[str, Any] = {}
 
     def typos(self) -> Iterator[tuple[int | None, str]]:
@@ -82,11 +83,10 @@ class _Reading:
 
     def _unknown_names(self) -> Iterator[tuple[int | None, str]]:
         known = self._function.__globals__
-        steps = [
-            op for code in _codes(self._function.__code__) for op in dis.get_instructions(code)
-        ]
-        stored = {op.argval for op in steps if op.opname == "STORE_GLOBAL"}
-        for op in steps:
+        codes = _code_objects(self._function.__code__)
+        instructions = [op for code in codes for op in dis.get_instructions(code)]
+        stored = {op.argval for op in instructions if op.opname == "STORE_GLOBAL"}
+        for op in instructions:
             name = op.argval
             if op.opname == "LOAD_GLOBAL" and name not in {*known, *stored, *vars(builtins)}:
                 line = op.positions and op.positions.lineno
@@ -99,21 +99,23 @@ class _Reading:
             annotation = parameter.annotation and ast.unparse(parameter.annotation)
             sample = self._game if parameter.arg == "self" else None
             if parameter.arg not in rebound:
-                self._samples[parameter.arg] = self._a_card() if annotation == "Card" else sample
+                self._samples[parameter.arg] = (
+                    self._sample_card() if annotation == "Card" else sample
+                )
         for node in nodes:
             if isinstance(node, ast.Attribute) and self._lacks(self._sample(node.value), node.attr):
                 yield node.lineno, no_attribute(self._sample(node.value), node.attr)
-            elif isinstance(node, ast.Expr) and (advice := _IDLE.get(type(node.value))):
+            elif isinstance(node, ast.Expr) and (advice := _NO_EFFECT.get(type(node.value))):
                 yield node.lineno, f"`{ast.unparse(node)}` does nothing. {advice}"
 
     def _lacks(self, owner: object, name: str) -> bool:
         if isinstance(owner, Card):
             return not any(hasattr(card, name) for card in self._cards)
-        known = isinstance(owner, _PREDICTABLE) and not name.startswith("_")
+        known = isinstance(owner, _FIXED_ATTRIBUTES) and not name.startswith("_")
         return known and name not in dir(owner) and not hasattr(owner, name)
 
     def _sample(self, node: ast.expr) -> Any:
-        """None if it is not plain."""
+        """Return a value like the one that the expression gives, or None if that is not plain."""
         match node:
             case ast.Name(id=name) if name in self._locals:
                 return self._samples.get(name)
@@ -123,22 +125,22 @@ class _Reading:
             case ast.Attribute(value=owner, attr=name):
                 sample = self._sample(owner)
                 if isinstance(sample, CardGroup) and name == "top":
-                    return self._a_card()
+                    return self._sample_card()
                 return vars(sample).get(name) if isinstance(sample, Game) else None
             case ast.Subscript(value=items, slice=index) if not isinstance(index, ast.Slice):
                 sample = self._sample(items)
                 return sample[0] if isinstance(sample, list) and sample else None
         return None
 
-    def _a_card(self) -> Card | None:
+    def _sample_card(self) -> Card | None:
         return next(iter(self._cards), None)
 
 
-def _codes(code: CodeType) -> Iterator[CodeType]:
+def _code_objects(code: CodeType) -> Iterator[CodeType]:
     yield code
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            yield from _codes(inner)
+            yield from _code_objects(inner)
 
 
 def _variables(code: CodeType) -> tuple[str, ...]:

@@ -1,6 +1,4 @@
-"""Stopping rules that run on and on without taking a step of their budget, as in a sleep."""
-
-from __future__ import annotations
+"""Stops rules that run for too long without using up their budget of steps, as in a sleep."""
 
 import ctypes
 import sys
@@ -16,37 +14,37 @@ from kibitz.engine.analysis.source import LOADER
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import overtime
 
-_ROUND = 0.1  # seconds
+_POLL_SECONDS = 0.1
 
 
-class _Stuck(RulesError):
+class _CallTimeout(RulesError):
     def __str__(self) -> str:
         return overtime()
 
 
 @contextmanager
-def watching() -> Iterator[None]:
-    """Within this, a call of a designer's code that goes on too long raises a RulesError."""
+def watchdog() -> Iterator[None]:
+    """Inside this block, a call of a designer's code that goes on too long raises a RulesError."""
     watched, done = threading.get_ident(), threading.Event()
 
     def watch() -> None:
         call, since = None, 0.0
-        while not done.wait(_ROUND):
+        while not done.wait(_POLL_SECONDS):
             latest = _outermost_call(sys._current_frames()[watched])
             if latest is None or latest is not call:
                 call, since = latest, time.monotonic()
             elif time.monotonic() - since > limits.CALL_SECONDS:
                 # Unlike a signal, this works on every system and on any thread.
                 interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                interrupt(ctypes.c_ulong(watched), ctypes.py_object(_Stuck))
+                interrupt(ctypes.c_ulong(watched), ctypes.py_object(_CallTimeout))
 
-    dog = threading.Thread(target=watch, name="kibitz-watchdog", daemon=True)
-    dog.start()
+    thread = threading.Thread(target=watch, name="kibitz-watchdog", daemon=True)
+    thread.start()
     try:
         yield
     finally:
         done.set()
-        dog.join()
+        thread.join()
 
 
 def _outermost_call(innermost: FrameType) -> FrameType | None:

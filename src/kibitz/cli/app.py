@@ -10,9 +10,10 @@ import typer
 
 from kibitz.cli.archive import archive
 from kibitz.cli.chat import discord, irc
-from kibitz.cli.check import check, new
+from kibitz.cli.check import check
 from kibitz.cli.compare import compare
 from kibitz.cli.interrupts import cancel_on_interrupt
+from kibitz.cli.new import new
 from kibitz.cli.play import play
 from kibitz.cli.playtest import playtest
 from kibitz.cli.replay import replay

@@ -1,4 +1,4 @@
-"""`kibitz new` and `kibitz check`."""
+"""`kibitz check`."""
 
 import contextlib
 import io
@@ -11,8 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from kibitz.check.faults import Fault
-from kibitz.check.new import write_starter
-from kibitz.check.watchdog import watching
+from kibitz.check.watchdog import watchdog
 from kibitz.cli.arguments import Game, Players, Settings, parse_settings
 from kibitz.compiler.notice import announcing
 from kibitz.engine.analysis.source import LOADER
@@ -22,23 +21,6 @@ from kibitz.terminal.style import compiling, new_console, printable
 from kibitz.util.errors import KibitzError
 from kibitz.util.shell import command_line
 from kibitz.util.text import counted
-
-_NEXT_STEPS = {
-    "play": "play it in the terminal",
-    "serve": "play it in the browser; new tables pick up your edits",
-    "check": "test it after each change",
-    "playtest": "have bots look for flaws in its design",
-}
-
-
-def new(name: Annotated[str, typer.Argument(metavar="NAME", help="Such as high-tide.")]) -> None:
-    """Write NAME.py, a small working game to make your own."""
-    file = command_line(write_starter(name))
-    lines = [
-        f"  kibitz {f'{command} {file}':<{len(file) + 11}}{why}"
-        for command, why in _NEXT_STEPS.items()
-    ]
-    print(printable("\n".join([f"Wrote {file}. Next:", *lines])))
 
 
 def check(
@@ -53,7 +35,7 @@ def check(
     console = new_console()
     loaded = _load(game, console)
     # Whatever the rules print is dropped, since it would be repeated thousands of times.
-    with watching(), announcing(compiling), contextlib.redirect_stdout(_NullWriter()):
+    with watchdog(), announcing(compiling), contextlib.redirect_stdout(_NullWriter()):
         from kibitz.check.checker import check as run_checks  # Numba is slow to import.
 
         report = run_checks(loaded, players, parse_settings(set_))
@@ -73,7 +55,7 @@ def check(
 def _load(game: str, console: Console) -> LoadedGame:
     """Print what was read from each sheet, even if the game then fails to load."""
     try:
-        with watching(), contextlib.redirect_stdout(_NullWriter()):
+        with watchdog(), contextlib.redirect_stdout(_NullWriter()):
             loaded = find_game(game)
     except KibitzError as error:
         frames = traceback.walk_tb((error.__cause__ or error).__traceback__)

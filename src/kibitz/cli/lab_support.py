@@ -49,7 +49,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")
 def open_scheduler(
     variants: Iterable[Variant], jobs: int | None, cluster: str | None, again: str = ""
 ) -> Iterator[Scheduler]:
-    """It shows progress. `again` is what to add to the command in order to resume after Ctrl-C."""
+    """It shows progress. `again` is what to add to the command to resume after Ctrl-C."""
     validate_count("--jobs", 1 if jobs is None else jobs, limits.JOBS)
     if cluster is not None:
         require("cluster", "distributed")
@@ -66,9 +66,8 @@ def open_scheduler(
                 warn_if_slow(variant)
             yield scheduler
     except RulesError as error:
-        raise KibitzError(
-            f"{error}\n`kibitz check` looks for a short game that shows it."
-        ) from None
+        hint = "`kibitz check` looks for a short game that shows it."
+        raise KibitzError(f"{error}\n{hint}") from None
     except KeyboardInterrupt:
         notify(f"Stopped. To go on from here, run the same command{again and f' with {again}'}.")
         raise typer.Exit(130) from None

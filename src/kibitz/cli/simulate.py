@@ -40,25 +40,23 @@ def simulate(
     from kibitz.terminal.progress import notify
     from kibitz.terminal.totals import totals_page
 
-    lineup, chosen = args.split_names(bots), secrets.randbits(32) if seed is None else seed
+    lineup, run_seed = args.split_names(bots), secrets.randbits(32) if seed is None else seed
     count = args.player_count(game, players, lineup)
-    plan = Simulation.create(game, count, args.parse_settings(set_), lineup, chosen)
-    total = Tally.empty(plan.variant.players)
-    again = f"--seed {chosen}" * (seed is None)
-    with (
-        suppress(typer.Exit),
-        lab.open_scheduler([plan.variant], jobs, cluster, again) as scheduler,
-    ):
-        plan.prepare()
+    simulation = Simulation.create(game, count, args.parse_settings(set_), lineup, run_seed)
+    total = Tally.empty(simulation.variant.players)
+    again = f"--seed {run_seed}" * (seed is None)
+    scheduling = lab.open_scheduler([simulation.variant], jobs, cluster, again)
+    with suppress(typer.Exit), scheduling as scheduler:
+        simulation.prepare()
         began = time.monotonic()
-        with closing(plan.run(games, scheduler)) as running:
-            for total in running:  # noqa: B007 (The last total is wanted, even after Ctrl-C.)
+        with closing(simulation.run(games, scheduler)) as totals:
+            for total in totals:  # noqa: B007 (The last total is wanted, even after Ctrl-C.)
                 pass
     if total.games < games:
         notify(f"These totals are of {total.games:,} of the {games:,} games.")
     if as_json:
-        print(json.dumps(plan.summary(total), indent=2))
+        print(json.dumps(simulation.summary(total), indent=2))
     elif total.games:
-        new_console().print(totals_page(plan, total, time.monotonic() - began))
+        new_console().print(totals_page(simulation, total, time.monotonic() - began))
     if total.games < games:
         raise typer.Exit(130)

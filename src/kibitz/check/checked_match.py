@@ -1,6 +1,4 @@
-"""Playing one game with an eye on it: whatever goes wrong becomes a fault, with its record."""
-
-from __future__ import annotations
+"""Plays a match, and turns whatever goes wrong in it into a `Fault` with a record."""
 
 import json
 import re
@@ -9,9 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from kibitz.check.disclosures import leaves
 from kibitz.check.faults import Fault, FaultKind, SourceLine
-from kibitz.check.steps import steps_of
+from kibitz.check.tracing import flatten, steps_of
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Card, contents
 from kibitz.engine.components.chance import FastRandom
@@ -27,19 +24,19 @@ from kibitz.util.text import counted, listed
 
 _NEVER_RETURNS = re.compile("without ending|without ever ending|goes on for ever")
 _OUTSIDE_CHANCE = r"\b(random|secrets|time)\.\w+\(|^from random "
-_OPENING_MOVES = 30  # that are kept of an endless game in which no position comes twice
-_MOST_REFUSALS = 3
+_KEPT_MOVES = 30  # The record of an endless game has this many, if no position comes twice.
+_MAX_REFUSALS = 3
 
 
-class Run:
-    def __init__(self, opening: MatchConfig) -> None:
-        self.opening, self._rules = opening, opening.spec
-        self.work = 0  # roughly, in moves listed
+class CheckedMatch:
+    def __init__(self, config: MatchConfig) -> None:
+        self.config, self._spec = config, config.spec
+        self.work = 0  # a rough measure of cost, in legal moves listed
         try:
-            self.match = Match(opening)
+            self.match = Match(config)
         except RulesError as error:
-            raise Fault(_kind_of(error), str(error), opening.record()) from None
-        self._kept_in_lists = self._listed_cards() == Counter(self._rules.cards)
+            raise Fault(_kind_of(error), str(error), config.record()) from None
+        self._deck_is_in_lists = self._cards_in_lists() == Counter(self._spec.cards)
         self._count_cards()
 
     def fault(self, kind: FaultKind, text: str, failing: tuple[Seat, Move] | None = None) -> Fault:
@@ -49,65 +46,64 @@ class Run:
         return Fault(kind, text, record)
 
     @contextmanager
-    def guarded(self, failing: tuple[Seat, Move] | None = None) -> Iterator[None]:
+    def catching(self, failing: tuple[Seat, Move] | None = None) -> Iterator[None]:
         try:
             yield
         except RulesError as error:
             raise self.fault(_kind_of(error), str(error), failing) from None
 
-    def legal(self, seat: Seat) -> list[Move]:
+    def legal_moves(self, seat: Seat) -> list[Move]:
         try:
             moves = referee.legal_moves(self.match.state, seat)
         except Exception as error:
             if "has no legal move" in str(error):
-                raise self._no_move(seat) from None
-            with self.guarded():
-                raise referee.explain_fault(error, self._rules) from None
+                raise self._no_move_fault(seat) from None
+            with self.catching():
+                raise referee.explain_fault(error, self._spec) from None
         self.work += len(moves) + 8
         return moves
 
     def play(self, seat: Seat, move: Move) -> None:
         if self.match.moves_made == limits.CHECKED_MOVES:
-            raise self._endless()
+            raise self._endless_fault()
         try:
-            with self.guarded((seat, move)):
+            with self.catching((seat, move)):
                 self.match.play(seat, str(move))
         except IllegalMove as error:
-            text = (
-                f"{SourceLine.of(move.verb.method)}: `{move}` is offered, and then refused. {error}"
-            )
+            line = SourceLine.of(move.verb.method)
+            text = f"{line}: `{move}` is offered, and then refused. {error}"
             raise self.fault(FaultKind.CRASH, text) from None
         self._count_cards()
 
-    def play_at_random(self, most: int | None = None, *, looking: bool = False) -> Match:
-        """To the end, or for `most` moves. With `looking`, someone sees each position drawn."""
-        match, picker = self.match, FastRandom(~self.opening.seed)
-        while match.to_act and match.moves_made != most:
+    def play_at_random(self, max_moves: int | None = None, *, draw_scenes: bool = False) -> Match:
+        """With `draw_scenes`, each position is drawn for one viewer, and not only the last."""
+        match, picker = self.match, FastRandom(~self.config.seed)
+        while match.to_act and match.moves_made != max_moves:
             waiting = match.state.to_act
             seat = waiting[picker.below(len(waiting))]
-            moves = self.legal(seat)
-            if looking and match.moves_made < 1_000:
-                self.look([None, seat, *match.state.game.seats][match.moves_made % 4 % 3])
+            moves = self.legal_moves(seat)
+            if draw_scenes and match.moves_made < 1_000:
+                self._draw_scene([None, seat, *match.state.game.seats][match.moves_made % 4 % 3])
             self.play(seat, moves[picker.below(len(moves))])
         for viewer in (None, 0):
-            self.look(viewer)
+            self._draw_scene(viewer)
         return match
 
-    def look(self, viewer: int | None) -> None:
+    def _draw_scene(self, viewer: int | None) -> None:
         for seat in self.match.state.to_act:
-            self.legal(seat)
-        with self.guarded():
+            self.legal_moves(seat)
+        with self.catching():
             self.match.observe(viewer).scene()
 
     def require_replay(self) -> None:
         record = self.match.record()
         try:
-            again = replayed_from(self.opening, checked_record(json.loads(json.dumps(record))))
-            if (again.record(), _fields(again)) == (record, _fields(self.match)):
+            again = replayed_from(self.config, checked_record(json.loads(json.dumps(record))))
+            if (again.record(), _field_values(again)) == (record, _field_values(self.match)):
                 return
         except KibitzError:
             pass
-        line = SourceLine.matching(self.opening.loaded, _OUTSIDE_CHANCE)
+        line = SourceLine.matching(self.config.loaded, _OUTSIDE_CHANCE)
         text = (
             f"{line}: the same seed and the same moves gave another game, so "
             "saved games and tables would break. Take all chance from self.roll_die(), "
@@ -115,36 +111,35 @@ class Run:
         )
         raise self.fault(FaultKind.NO_REPLAY, text)
 
-    def _listed_cards(self) -> Counter[Card]:
+    def _cards_in_lists(self) -> Counter[Card]:
         game = self.match.state.game
-        values = leaves([getattr(game, name) for name in self._rules.fields])
+        values = flatten([getattr(game, name) for name in self._spec.fields])
         return Counter(value for value in values if isinstance(value, Card))
 
     def _count_cards(self) -> None:
-        """A game that dealt its whole deck into lists is held to it too."""
-        holders = self.match.state.zones
-        held = Counter([card for holder in holders for card in contents(holder)])
-        found, whole = self._listed_cards() if self._kept_in_lists else held, self._rules.cards
-        if dict.__eq__(found, expected := Counter(contents(whole))):
+        """Check that no card is lost, even in a game that dealt its whole deck into lists."""
+        held = Counter([card for zone in self.match.state.zones for card in contents(zone)])
+        found = self._cards_in_lists() if self._deck_is_in_lists else held
+        if dict.__eq__(found, expected := Counter(contents(self._spec.cards))):
             return
         lost, spare = expected - found, found - expected
         what = f"{listed(lost)} can't be found" if lost else f"there is an extra {listed(spare)}"
         moves = self.match.state.moves
-        method = moves[-1][1].verb.method if moves else self._rules.cls.setup
+        method = moves[-1][1].verb.method if moves else self._spec.cls.setup
         text = (
-            f"{SourceLine.of(method)}: after "
-            f"{method.__name__}(), {what}. Keep cards in Hand and Pile fields, and move them with "
-            "move() and deal(). To be rid of one, move it to a discard pile."
+            f"{SourceLine.of(method)}: after {method.__name__}(), {what}. Keep cards in Hand and "
+            "Pile fields, and move them with move() and deal(). To be rid of one, move it to a "
+            "discard pile."
         )
         raise self.fault(FaultKind.LOST_CARD, text)
 
-    def _no_move(self, seat: Seat) -> Fault:
+    def _no_move_fault(self, seat: Seat) -> Fault:
         self.require_replay()
         *_, last = steps_of(self.match)
-        game, question = last.after.game, last.after.decision
-        assert question is not None
+        game, decision = last.after.game, last.after.decision
+        assert decision is not None
         reasons = []
-        for verb in question.verbs[:_MOST_REFUSALS]:
+        for verb in decision.verbs[:_MAX_REFUSALS]:
             empty = [part.name for part in verb.parts if not part.values(game, seat)]
             first = () if empty else tuple(part.values(game, seat)[0] for part in verb.parts)
             why = f"no `{empty[0]}` to choose" if empty else verb.refusal(game, seat, first)
@@ -154,33 +149,31 @@ class Run:
             f"({'; '.join(reasons)}). Skip that seat, end the game, or add a move such as a pass, "
             "marked @move(last_resort=True)."
         )
-        return self.fault(FaultKind.NO_MOVE, self._rules.named(text))
+        return self.fault(FaultKind.NO_MOVE, self._spec.named(text))
 
-    def _endless(self) -> Fault:
-        """The record stops once it has been round the circle that the game finished in."""
-        match, played = Match(self.opening), self.match.state.moves
-        last = _fields(self.match), self.match.to_act
+    def _endless_fault(self) -> Fault:
+        """If the final position had come up before, the record stops when it first repeats."""
+        match, played = Match(self.config), self.match.state.moves
+        last = _field_values(self.match), self.match.to_act
         visits: list[int] = []
         while len(visits) < 2 and match.moves_made < len(played):
-            if (_fields(match), match.to_act) == last:
+            if (_field_values(match), match.to_act) == last:
                 visits.append(match.moves_made)
             match.submit(*played[match.moves_made])
-        match.rewind(visits[1] if visits[1:] else _OPENING_MOVES)
+        match.rewind(visits[1] if visits[1:] else _KEPT_MOVES)
         verbs = dict.fromkeys(move.verb.name for _, move in played[-1_000:])
-        circle = (
-            f" After {counted(visits[1], 'move')} it had come round in a circle."
-            if visits[1:]
-            else ""
-        )
+        circle = ""
+        if visits[1:]:
+            circle = f" After {counted(visits[1], 'move')} it had come round in a circle."
         text = (
-            f"{Path(self._rules.file).name}: a game of random moves had not ended after "
+            f"{Path(self._spec.file).name}: a game of random moves had not ended after "
             f"{len(played):,}, and its last thousand were all {listed(verbs, 'or')}.{circle} "
             "See that self.end() is called whatever the players do, as after a last round."
         )
         return Fault(FaultKind.ENDLESS, text, match.record())
 
 
-def _fields(match: Match) -> list[str]:
+def _field_values(match: Match) -> list[str]:
     return [repr(getattr(match.state.game, name)) for name in match.config.spec.fields]
 
 

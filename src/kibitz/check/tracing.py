@@ -1,4 +1,4 @@
-"""A played game as a series of positions that can be copied, altered and played on."""
+"""Replays a match as a series of steps, whose states can be copied, altered and played on."""
 
 from __future__ import annotations
 
@@ -11,12 +11,11 @@ from types import FrameType
 from typing import Any
 
 from kibitz.check.faults import SourceLine
-from kibitz.check.stored_lists import StoredLists
+from kibitz.check.lost_changes import LostChangeDetector
 from kibitz.engine.components.chance import GENERATORS
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.moves import Move
 from kibitz.engine.play import referee
-from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.state import State
 
@@ -24,7 +23,7 @@ Moves = Sequence[tuple[Seat, Move]]
 
 
 class TracedState(State):
-    """A state that notes which line of the rules said each thing, and which asked."""
+    """A state that notes the line of the rules behind each story line and each decision."""
 
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
@@ -46,14 +45,14 @@ class TracedState(State):
         self.asked_at = self._caller()
 
     def copy(self) -> TracedState:
-        """The same table, whose story, moves and card events start empty."""
+        """Return the same position, with an empty story and no moves or card events."""
         state = self.clone(story=False)
         state.start_tracing()
         return state
 
     def start_tracing(self) -> None:
         self.said_at: list[SourceLine] = []  # for each line of the story
-        self.stored_lists = StoredLists()
+        self.lost_changes = LostChangeDetector()
         self.zones.guard.on_assign = self._note_list
 
     def advance(self, moves: Moves) -> TracedState:
@@ -68,51 +67,55 @@ class TracedState(State):
     def _note_list(self, field: str, old: list[Any], given: object) -> None:
         if self.zones.guard.running:
             frames = traceback.walk_stack(None)
-            frame, number = next(one for one in frames if not _is_ours(one[0]))
-            self.stored_lists.note(field, old, given, SourceLine(frame.f_code.co_filename, number))
+            frame, number = next(one for one in frames if not _in_kibitz(one[0]))
+            line = SourceLine(frame.f_code.co_filename, number)
+            self.lost_changes.record(field, old, given, line)
 
     def _caller(self) -> SourceLine:
-        frame = sys._getframe(3)
-        if _is_ours(frame):
+        frame = sys._getframe(3)  # This skips the methods of State and Game.
+        if _in_kibitz(frame):
             return SourceLine(self.spec.file)
         return SourceLine(frame.f_code.co_filename, frame.f_lineno)
 
 
-def _is_ours(frame: FrameType) -> bool:
-    return bool(
-        frame.f_globals["__name__"].startswith(("kibitz.engine", "kibitz.util", "kibitz.check"))
-    )
+def _in_kibitz(frame: FrameType) -> bool:
+    module: str = frame.f_globals["__name__"]
+    return module.startswith(("kibitz.engine", "kibitz.util", "kibitz.check"))
 
 
 @dataclass(frozen=True)
 class Step:
-    """The opening, or the answer to one question: a move, or all the sealed moves of a round."""
+    """The setup of a game, or one decision: a move, or all the sealed moves of a round."""
 
     match: Match
-    made: int  # moves before this step
+    start: int  # the number of moves before this step
     before: TracedState
     moves: Moves
     after: TracedState
 
     def record(self) -> dict[str, Any]:
-        """Of the game up to the end of this step."""
+        """Return the record of the game up to the end of this step."""
         shorter = copy.copy(self.match)
-        shorter.rewind(self.made + len(self.moves))
+        shorter.rewind(self.start + len(self.moves))
         return shorter.record()
 
 
 def steps_of(match: Match) -> Iterator[Step]:
-    position, made, played = _unopened(match.config), 0, match.state.moves
-    while not position.result and made + len(position.to_act) <= len(played):
-        moves = played[made : made + len(position.to_act)]
+    config, start, played = match.config, 0, match.state.moves
+    chance = GENERATORS[config.generator](config.seed)
+    state = TracedState(config.spec, config.players, config.options, chance, ())
+    while not state.result and start + len(state.to_act) <= len(played):
+        moves = played[start : start + len(state.to_act)]
         try:
-            after = position.copy().advance(moves)
+            after = state.copy().advance(moves)
         except Exception as error:
-            raise referee.explain_fault(error, position.spec) from error
-        yield Step(match, made, position, moves, after)
-        position, made = after, made + len(moves)
+            raise referee.explain_fault(error, state.spec) from error
+        yield Step(match, start, state, moves, after)
+        state, start = after, start + len(moves)
 
 
-def _unopened(opening: MatchConfig) -> TracedState:
-    chance = GENERATORS[opening.generator](opening.seed)
-    return TracedState(opening.spec, opening.players, opening.options, chance, ())
+def flatten(value: object) -> Iterator[object]:
+    if isinstance(value, list):
+        yield from (leaf for item in value for leaf in flatten(item))
+    else:
+        yield value

@@ -1,57 +1,52 @@
-"""Finding an `absent` move that gives a secret away. Everyone hears who ran out of time."""
-
-from __future__ import annotations
+"""Finds an `absent` move that gives a secret away, since everyone hears who ran out of time."""
 
 import random
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from kibitz.check.faults import Fault, FaultKind, SourceLine
-from kibitz.check.secret_moves import outward_view
-from kibitz.check.steps import Step, TracedState
-from kibitz.engine.components.seats import SEATS, Seat
+from kibitz.check.secrecy.disclosures import viewer_name
+from kibitz.check.secrecy.sampling import StepSampler
+from kibitz.check.secrecy.sealed_move_leaks import outward_view
+from kibitz.check.tracing import Step, TracedState
+from kibitz.engine.components.seats import Seat
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.moves import Move
 from kibitz.engine.notation.absent_moves import absent_moves
 from kibitz.engine.play import referee
 
-_PROBES = 24  # of each question; after those, only now and then
-_OTHER_MOVES = 8  # that are tried for each seat
+_OTHER_MOVES = 8  # This many are tried for each seat.
 
 
-class AbsenceWatch:
+class AbsentMoveLeakDetector:
     """Plays a step with the absent move and with another, and sees who can tell them apart."""
 
-    def __init__(self, listing: LoadedGame) -> None:
-        self._listing = listing
-        self._probed: Counter[SourceLine] = Counter()
+    def __init__(self, loaded: LoadedGame) -> None:
+        self._loaded = loaded
+        self._sampler = StepSampler(24)
 
-    def study(self, step: Step) -> None:
-        rules, asked_at = self._listing.spec, step.before.asked_at
-        if not (rules.absent and step.moves):
+    def inspect(self, step: Step) -> None:
+        spec = self._loaded.spec
+        if not (spec.absent and step.moves and (seed := self._sampler.pick(step.before.asked_at))):
             return
-        self._probed[asked_at] += 1
-        if self._probed[asked_at] > _PROBES and self._probed[asked_at].bit_count() > 2:
-            return
-        picker = random.Random(self._probed[asked_at])
+        picker = random.Random(seed)
         for seat, _ in step.moves:
             legal = referee.legal_moves(step.before, seat)
-            named = absent_moves(rules, step.before.game.players, legal)
-            others = list(_ruled_out(named, legal))
+            named = absent_moves(spec, step.before.game.players, legal)
+            others = list(_alternatives(named, legal))
             for fixed, other in picker.sample(others, min(len(others), _OTHER_MOVES)):
                 self._compare(step, seat, (named[0], other), fixed)
 
     def _compare(self, step: Step, mover: Seat, moves: tuple[Move, Move], fixed: Move) -> None:
         try:
-            one, other = (_played(step, mover, move) for move in moves)
-        except Exception:  # random play reports it, if it comes to these moves
+            one, other = (_replay_with(step, mover, move) for move in moves)
+        except Exception:  # Random play reports the error, if it reaches these moves.
             return
         if one.result or other.result or _contents(one) == _contents(other):
             return
         for viewer in (*(seat for seat in one.game.seats if seat != mover), None):
             if outward_view(one, viewer) == outward_view(other, viewer):
-                line = SourceLine.matching(self._listing, r"\babsent\s*=")
-                who = "a spectator" if viewer is None else SEATS[viewer]
+                line = SourceLine.matching(self._loaded, r"\babsent\s*=")
+                who = viewer_name(viewer)
                 text = (
                     f"{line}: `absent` gives a secret away. The rules never tell {who} whether "
                     f"{mover} chose `{moves[0]}` or `{moves[1]}`, but everyone hears who ran out "
@@ -62,8 +57,8 @@ class AbsenceWatch:
                 raise Fault(FaultKind.LEAK, one.spec.named(text), step.record())
 
 
-def _ruled_out(named: Sequence[Move], legal: Sequence[Move]) -> Iterator[tuple[Move, Move]]:
-    """Each clause that all the named moves share, with each legal move that differs only there."""
+def _alternatives(named: Sequence[Move], legal: Sequence[Move]) -> Iterator[tuple[Move, Move]]:
+    """Pair each clause that all the absent moves share with each move that differs only there."""
     for fixed in named[0].clauses if named else ():
         if all(fixed in move.clauses for move in named):
             rest = set(named[0].clauses) - {fixed}
@@ -72,13 +67,13 @@ def _ruled_out(named: Sequence[Move], legal: Sequence[Move]) -> Iterator[tuple[M
                     yield fixed, move
 
 
-def _played(step: Step, mover: Seat, move: Move) -> TracedState:
+def _replay_with(step: Step, mover: Seat, move: Move) -> TracedState:
     moves = [(seat, move if seat == mover else real) for seat, real in step.moves]
     return step.before.copy().advance(moves)
 
 
-def _contents(position: TracedState) -> object:
+def _contents(state: TracedState) -> object:
     """If two moves leave all of this the same, the choice between them is no secret."""
-    fields = position.spec.fields
-    values = [getattr(position.game, name) for name in fields if not fields[name].has_cards]
-    return values, [list(holder) for holder in position.zones]
+    fields = state.spec.fields
+    values = [getattr(state.game, name) for name in fields if not fields[name].has_cards]
+    return values, [list(zone) for zone in state.zones]

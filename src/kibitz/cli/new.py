@@ -1,21 +1,42 @@
-"""Writing a new game's file."""
+"""`kibitz new`, which writes a copy of `starter.py` under the name of the user's game."""
 
 import keyword
 import re
 import sys
 from importlib import resources
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from kibitz.engine import limits
 from kibitz.engine.model.spec import title_of
+from kibitz.terminal.style import printable
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import write_new
+from kibitz.util.shell import command_line
 from kibitz.util.text import quoted
 
 _NAME = re.compile(r"[\w '!&.+-]*[^\W_][\w '!&.+-]*")
+_NEXT_STEPS = {
+    "play": "play it in the terminal",
+    "serve": "play it in the browser; new tables pick up your edits",
+    "check": "test it after each change",
+    "playtest": "have bots look for flaws in its design",
+}
 
 
-def write_starter(name: str) -> Path:
+def new(name: Annotated[str, typer.Argument(metavar="NAME", help="Such as high-tide.")]) -> None:
+    """Write NAME.py, a small working game to make your own."""
+    file = command_line(_write_starter(name))
+    lines = [
+        f"  kibitz {f'{command} {file}':<{len(file) + 11}}{why}"
+        for command, why in _NEXT_STEPS.items()
+    ]
+    print(printable("\n".join([f"Wrote {file}. Next:", *lines])))
+
+
+def _write_starter(name: str) -> Path:
     """`name` may have a folder before it, and `.py` after it."""
     given = Path(name.strip())
     stem = given.stem if given.suffix.lower() == ".py" else given.name

@@ -12,9 +12,9 @@ PEERS = {"hearts": "hearts(pass_cards=false)", "leduc": "leduc_poker"}
 LEDUC_CARDS = ["JH", "JS", "QH", "QS", "KH", "KS"]
 
 
-class Twins:
-    def __init__(self, name: str, **stated: Any) -> None:
-        self.match = kibitz.new_match(EXAMPLES / f"{name}.py", **stated)
+class PeerMatch:
+    def __init__(self, name: str, **setup: Any) -> None:
+        self.match = kibitz.new_match(EXAMPLES / f"{name}.py", **setup)
         self.state = pyspiel.load_game(PEERS[name]).new_initial_state()
         self._hearts, dealt = name == "hearts", self.match.position()
         cards = [card for cards in zip(*dealt["hands"], strict=True) for card in cards]
@@ -30,8 +30,8 @@ class Twins:
         return self.match.observe(self.match.to_act[0])
 
     def action(self, move: str) -> int:
-        spelt = move.split()[1].replace("10", "T") if self._hearts else move.capitalize()
-        return int(self.state.string_to_action(spelt))
+        text = move.split()[1].replace("10", "T") if self._hearts else move.capitalize()
+        return int(self.state.string_to_action(text))
 
     def move(self, action: int) -> str:
         return next(move for move in self.seen.legal_moves if self.action(move) == action)

@@ -1,0 +1,1 @@
+"""Detects leaked secrets, mostly by playing a step again with the secret changed."""
