@@ -72,7 +72,7 @@ class TracedState(State):
             self.lost_changes.record(field, old, given, line)
 
     def _caller(self) -> SourceLine:
-        frame = sys._getframe(3)  # This skips the methods of State and Game.
+        frame = sys._getframe(3)  # noqa: SLF001 (This skips the methods of State and Game.)
         if _in_kibitz(frame):
             return SourceLine(self.spec.file)
         return SourceLine(frame.f_code.co_filename, frame.f_lineno)

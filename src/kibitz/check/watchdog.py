@@ -30,7 +30,7 @@ def watchdog() -> Iterator[None]:
     def watch() -> None:
         call, since = None, 0.0
         while not done.wait(_POLL_SECONDS):
-            latest = _outermost_call(sys._current_frames()[watched])
+            latest = _outermost_call(sys._current_frames()[watched])  # noqa: SLF001
             if latest is None or latest is not call:
                 call, since = latest, time.monotonic()
             elif time.monotonic() - since > limits.CALL_SECONDS:
