@@ -6,6 +6,8 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
 
 import kibitz
 from kibitz.chat import limits as chat_limits
@@ -26,8 +28,17 @@ def read(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
+def nodes(markdown, kind):
+    tree = SyntaxTreeNode(MarkdownIt().enable("table").parse(markdown))
+    return [node for node in tree.walk() if node.type == kind]
+
+
+def cells_of(page):
+    return [cell.children[0].content for cell in nodes(read(page), "td")]
+
+
 def examples(page, language="python"):
-    return re.findall(rf"```{language}\n(.*?)```", read(page), re.DOTALL)
+    return [node.content for node in nodes(read(page), "fence") if node.info == language]
 
 
 def guide_games():
@@ -81,7 +92,7 @@ def test_the_answers_shown_for_cards_are_right():
 
 
 def test_every_limit_is_stated():
-    stated = re.findall(r"\| ([\d,]+) \|", read("docs/limits.md"))
+    stated = [cell for cell in cells_of("docs/limits.md") if cell.replace(",", "").isdecimal()]
     modules = map(vars, (limits, table_limits, web_limits, chat_limits))
     values = [v for names in modules for name, v in names.items() if name.isupper()]
     values.append(cells.MAX_DEPTH)
@@ -96,7 +107,7 @@ def test_every_public_name_is_in_the_manual():
 def test_every_public_route_is_in_the_manual(server):
     paths = server.http.get("/openapi.json").json()["paths"]
     served = {f"{method.upper()} {path}" for path, methods in paths.items() for method in methods}
-    stated = re.findall(r"^\| `((?:GET|POST|DELETE) \S+)` \|", read("docs/http.md"), re.MULTILINE)
+    stated = [c.strip("`") for c in cells_of("docs/http.md") if re.fullmatch(r"`[A-Z]+ /\S+`", c)]
     assert {route.replace("{id}", "{table_id}") for route in stated} == served
 
 
@@ -105,7 +116,10 @@ def test_every_link_between_pages_leads_somewhere():
     pages = [*root.glob("*.md"), *root.glob("docs/*.md"), *root.glob("src/**/*.md")]
     broken = []
     for page in pages:
-        for link in re.findall(r"\]\((?!https?:)([^) ]+)\)", page.read_text(encoding="utf-8")):
+        text = page.read_text(encoding="utf-8")
+        links = [node.attrs["href"] for node in nodes(text, "link")]
+        links += [node.attrs["src"] for node in nodes(text, "image")]
+        for link in (link for link in links if "://" not in link):
             name, _, anchor = link.partition("#")
             target = page.parent / name if name else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
@@ -115,5 +129,5 @@ def test_every_link_between_pages_leads_somewhere():
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    headings = [h.children[0].content for h in nodes(page.read_text(encoding="utf-8"), "heading")]
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
