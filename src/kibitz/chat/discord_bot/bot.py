@@ -186,9 +186,8 @@ class DiscordBot(discord.Client):
                     self._check_permissions(game.id, target, target.permissions_for(guild.me))
 
     def _check_permissions(self, channel: str, target: object, rights: discord.Permissions) -> None:
-        if problem := errors.permission_problem(
-            rights, in_thread=isinstance(target, discord.Thread)
-        ):
+        in_thread = isinstance(target, discord.Thread)
+        if problem := errors.permission_problem(rights, in_thread=in_thread):
             self._reachability.set_channel(channel, problem)
         else:
             self._channels.outbox.retry(channel)

@@ -12,9 +12,9 @@ _MARKUP = re.compile(
     # A plain address stays whole, since a backslash would become part of it.
     (?P<address> (?<![^\s(]) https?://[a-z0-9]+(?:[.-][a-z0-9]+)* (?::[0-9]+)?
         (?:[/?\#][\w./?\#=&%+~-]*)? (?=[.,:;!?)"']*(?:\s|$)) )
-    | [\\*_~|`<\[] | (?<=\])\(  # emphasis, code, spoilers, mentions and masked links
-    | :(?=/|[\w+-]+:)  # any other address, which could swallow a backslash, and emoji names
-    | ^[-+\#>]  # lists, headings and quotes
+    | [\\*_~|`<\[] | (?<=\])\(  # These make emphasis, code, spoilers, mentions and links.
+    | :(?=/|[\w+-]+:)  # A colon starts an emoji, or an address that could swallow a backslash.
+    | ^[-+\#>]  # These start lists, headings and quotes.
     """,
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
