@@ -109,7 +109,7 @@ def certainties(journal, viewer):
                     target += source
                 source.clear()
         elif isinstance(entry, Shown) and entry.to in (None, viewer):
-            sure.setdefault(entry.place.number, Counter()).__ior__(Counter(entry.cards))
+            sure.setdefault(entry.zone.number, Counter()).__ior__(Counter(entry.cards))
     return sure
 
 

@@ -1,1 +1,1 @@
-"""What a game is written with, and the interpreted path that plays it."""
+"""The classes that a game is written with, and the code that plays it in CPython."""

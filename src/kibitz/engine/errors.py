@@ -24,12 +24,12 @@ class RecordError(KibitzError):
 
 
 class RulesUnavailable(RecordError):
-    """A sound record of rules that are not at hand. Its log can still be read."""
+    """The record is sound, but its rules can't be run. Its story can still be read."""
 
 
 class RulesVersionMismatch(RulesUnavailable):
-    """A sound record of another version of the game."""
+    """The record is sound, but is of another version of the game."""
 
 
 class ReplayMismatch(RulesUnavailable):
-    """A sound record from an earlier Kibitz, in which the same rules played another game."""
+    """The record is from an earlier Kibitz, in which the same moves gave a different game."""

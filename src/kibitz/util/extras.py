@@ -17,14 +17,14 @@ def require(extra: str, *modules: str) -> None:
 
 
 def _installer() -> list[str]:
-    """For this very Python, whichever is on the PATH. uv makes environments that have no pip."""
+    """The command that installs into this very Python. uv makes environments that have no pip."""
     if importlib.util.find_spec("pip"):
         return [sys.executable, "-m", "pip", "install"]
     return ["uv", "pip", "install", "--python", sys.executable]
 
 
 def _requirements(extra: str) -> list[str]:
-    """Naming them works however Kibitz came: from a wheel, a git URL or a checkout."""
+    """List an extra's packages. Naming them works however Kibitz itself was installed."""
     from importlib.metadata import requires  # slow to import
 
     lines = (line.partition(";") for line in requires("kibitz") or ())

@@ -42,7 +42,7 @@ def write_whole(path: Path, text: bytes | str | Iterable[str], *, private: bool 
 
 
 def make_folder(path: Path, *, private: bool = False) -> None:
-    """Or find it there. It must be one that files can be written in."""
+    """Make a folder if it is missing, and check that files can be written in it."""
     try:
         path.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()
@@ -61,12 +61,12 @@ def write_new(path: Path, text: str) -> None:
 
 
 def file_name(game: str, ending: str) -> str:
-    """One that is safe on any system, whatever the game is called."""
+    """Make a file name that is safe on any system, whatever the game is called."""
     return "-".join([*filter(str.isascii, words(Path(game).stem)), ending])
 
 
 def shown(path: Path) -> str:
-    """For a message. Any path that Windows allows is shown whole."""
+    """Write a path for a message. Any path that Windows allows is shown whole."""
     return clipped(path, 260)
 
 

@@ -13,6 +13,6 @@ def data_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """All that is in it can be made again."""
+    """The folder for whatever can be made again if it is lost."""
     chosen = os.environ.get("KIBITZ_CACHE_DIR")
     return Path(chosen or platformdirs.user_cache_dir("kibitz", appauthor=False)).absolute()

@@ -12,11 +12,11 @@ _THOUSANDS = re.compile(r"(?<=\d)[,_](?=\d{3}(?!\d))")
 _WORD = re.compile(r"(?<![^\W_])-\d+|\d+|[^\W\d_]+")
 _SPAN = re.compile(r"(.*?\d)\s*(?:\.\.+|[-\u2013]|to)\s*(-?\d.*)")
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,100}")
-_LONGEST = 60_000  # characters. More spells nothing, and folding can make text 18 times as long.
+_LONGEST = 60_000  # Longer text is not read, since folding can make it 18 times as long.
 
 
 def _folded(text: str) -> str:
-    """Lower case, with odd spaces made plain, and no accents or invisible characters."""
+    """Lower the case, make odd spaces plain, and drop accents and invisible characters."""
     text = unicodedata.normalize("NFKC", text).casefold()
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFD", text)))
@@ -25,7 +25,7 @@ def _folded(text: str) -> str:
 
 
 def words(text: str) -> tuple[str, ...]:
-    """Runs of letters and runs of digits: `Give 7♥` is `give`, `7`, `h`."""
+    """Split text into runs of letters and runs of digits: `Give 7♥` is `give`, `7`, `h`."""
     return (text,) if len(text) > _LONGEST else tuple(_WORD.findall(_folded(text)))
 
 
@@ -41,13 +41,13 @@ def whole_number(text: str) -> int | None:
 
 
 def span(text: str) -> tuple[str, str] | None:
-    """The ends of `2-5`, `2..5` or `2 to 5`."""
+    """Return the two ends of `2-5`, `2..5` or `2 to 5`."""
     found = _SPAN.fullmatch(text.strip()[:300])
     return (found[1], found[2]) if found else None
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    """`a`, `a and b`, or `a, b and c`."""
+    """Join items as `a`, `a and b`, or `a, b and c`."""
     texts = [str(item) for item in items]
     if len(texts) < 2:
         return "".join(texts)
@@ -55,18 +55,18 @@ def listed(items: Iterable[object], last: str = "and") -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """`1 card`, `2 cards`."""
+    """Write a count with its noun, as in `1 card` or `2 cards`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def sentence(text: object) -> str:
-    """Text with exactly one closing mark."""
+    """End text with exactly one closing mark."""
     text = str(text).rstrip(": ")
     return text if text.endswith((".", "?", "!")) else f"{text}."
 
 
 class _Glimpse(reprlib.Repr):
-    """Enough of a value to fill a quotation, however large or deep it is."""
+    """A `repr` that stays short, however large or deep the value is."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -79,18 +79,18 @@ class _Glimpse(reprlib.Repr):
 
 
 def quoted(value: object) -> str:
-    """A user's input, short and printable, for an error message."""
+    """Quote a user's input, short and printable, for an error message."""
     return clipped(_Glimpse().repr(value))
 
 
 def clipped(value: object, most: int = 60) -> str:
-    """As `quoted`, for what reads better bare, such as a path or a heading."""
+    """Make text short and printable without quoting it, as suits a path or a heading."""
     text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value)[: most + 1])
     return text if len(text) <= most else f"{text[: most - 3]}..."
 
 
 def suggestion(typed: object, known: Iterable[str]) -> str:
-    """` Did you mean x?` if one of the known names is close, else nothing."""
+    """Return ` Did you mean x?` if one of the known names is close, or else nothing."""
     if not isinstance(typed, str):
         return ""
     names = {name.casefold(): name for name in known}

@@ -134,3 +134,24 @@ def test_sets_may_be_empty_or_of_a_range_of_sizes(game_file):
     assert match.observe(0).complete("drop") == "drop"
     with pytest.raises(kibitz.KibitzError, match=r"a number or a range, as in size=range\(0, 3\)"):
         kibitz.STANDARD_DECK.where(rank=1).subsets(size=(1, 2))
+
+
+def test_a_sealed_move_that_runs_away_is_an_error_and_does_not_lapse(game_file, monkeypatch):
+    monkeypatch.setattr("kibitz.engine.limits.STEPS", 20_000)
+    body = """
+        pot: int = public(1)
+        def start(self): self.ask_sealed(self.seats, then=self.start)
+        @move
+        def take(self, seat):
+            left = self.pot
+            while left != 1:
+                left -= 1
+            if not left:
+                raise IllegalMove("the pot is empty")
+            self.pot -= left
+    """
+    match = kibitz.new_match(game_file(body))
+    match.play(0, "take")
+    with pytest.raises(kibitz.KibitzError, match=r"line \d+: .* steps without ending"):
+        match.play(1, "take")
+    assert match.to_act == (1,)

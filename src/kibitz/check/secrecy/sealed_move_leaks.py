@@ -129,7 +129,7 @@ def _routes(state: TracedState) -> list[object]:
             places = event.at if isinstance(event, Picked) and event.by_place else len(event.cards)
             routes.append((type(event), event.source, event.target, places))
         elif not isinstance(event, Shown):
-            routes.append((type(event), event.place))
+            routes.append((type(event), event.zone))
     return routes
 
 
@@ -141,7 +141,7 @@ def _public_cards(state: TracedState) -> object:
 
 def _told_to(state: TracedState, viewer: int | None) -> object:
     events = watched_by(viewer, state.zones.events)
-    looks = [event.place for event in events if isinstance(event, Shown) and event.to == viewer]
+    looks = [event.zone for event in events if isinstance(event, Shown) and event.to == viewer]
     return list(disclosures(state, viewer).values()), looks
 
 

@@ -18,12 +18,12 @@ from kibitz.util.text import listed, suggestion
 _UNKNOWN_HERE = " In a scene, whatever the viewer does not know is None."
 _ONE_SEAT = "This is a list, such as a PerSeat field. Pick one of it, as in self.hands[seat]."
 _OUR_LISTS = "CheckedList|ViewList"
-_FOR_LISTS = {
+_INSTEAD_OF_LIST_METHODS = {
     **dict.fromkeys(("append", "add", "extend", "insert", "remove", "discard"), "move(card, to)"),
     **dict.fromkeys(("pop", "draw"), "a pile's deal(to, count)"),
     "clear": "move_all(to)",
 }
-_TYPE_SLIPS = {
+_TYPE_ERROR_HINTS = {
     r"'(Hand|Cards)' object is not (subscriptable|reversible)": (
         "Only a Pile has an order. Loop over these cards, or use min() or max()."
     ),
@@ -42,7 +42,7 @@ _TYPE_SLIPS = {
 
 
 def explained(error: BaseException, frame: FrameType | None) -> str:
-    """`frame` is the designer's innermost, if the error passed through one."""
+    """Describe an error. `frame` is the innermost frame of the designer's code, if any."""
     message = str(error)
     match error:
         case KibitzError():
@@ -69,7 +69,9 @@ def explained(error: BaseException, frame: FrameType | None) -> str:
             message = message.replace("Game.__init_subclass__()", "the class line")
             return f"{message}. {_usage(found[1])}"
         case TypeError():
-            hints = (hint for slip, hint in _TYPE_SLIPS.items() if re.search(slip, message))
+            hints = (
+                hint for pattern, hint in _TYPE_ERROR_HINTS.items() if re.search(pattern, message)
+            )
             if hint := next(hints, None):
                 return f"{re.sub(_OUR_LISTS, 'list', message)}. {hint}"
     return f"{type(error).__name__}: {message}"
@@ -81,7 +83,10 @@ def _usage(method: str) -> str:
 
 
 def no_name(name: str, scopes: Iterable[Iterable[str]], game: object = None) -> str:
-    """`scopes` run from the innermost. `game` is given if the name is used in a method of it."""
+    """Describe a name that does not exist, and suggest what was meant.
+
+    `scopes` start with the innermost. `game` is given if the name is used in one of its methods.
+    """
     if name == "self":
         hint = " Only a method has it, as its first parameter. In @move(...), write hands alone."
     elif game is not None and name in _members(game):
@@ -101,17 +106,18 @@ def no_attribute(owner: object, name: str) -> str:
     hint = suggestion(name, known)
     match owner:
         case _ if name == "_cards":
-            return f"cards are combined with cards, not with {_a(owner)}; wrap it in Cards([...])"
+            other = _with_article(owner)
+            return f"cards are combined with cards, not with {other}; wrap it in Cards([...])"
         case Card():
-            # Which card is not said: a player may be reading.
+            # The message does not name the card, since a player may read it.
             known = ["name", *attributes_of(owner)]
             hint = suggestion(name, known) or f" It has {listed(known)}."
             return f"this card has no `{name}`.{hint}"
         case Hand() | Cards() if hasattr(Pile, name):
             wanted = "a Hand or a Pile" if hasattr(Hand, name) else "a Pile"
-            return f"`{name}` needs a field that is {wanted}, and this is {_a(owner)}"
-        case CardGroup() if name in _FOR_LISTS:
-            hint = f" Cards go from place to place: use {_FOR_LISTS[name]}."
+            return f"`{name}` needs a field that is {wanted}, and this is {_with_article(owner)}"
+        case CardGroup() if name in _INSTEAD_OF_LIST_METHODS:
+            hint = f" Cards go from place to place: use {_INSTEAD_OF_LIST_METHODS[name]}."
         case list() if hasattr(Pile, name):
             hint = f" {_ONE_SEAT}"
         case ModuleType():
@@ -120,11 +126,11 @@ def no_attribute(owner: object, name: str) -> str:
             return f"the game has no field or method `{name}`.{hint or ' Declare it in the class.'}"
         case _ if any(base.__name__ == "Options" for base in type(owner).__mro__):
             return f"the game has no option `{name}`.{hint}"
-    return f"{_a(owner)} has no `{name}`.{hint}"
+    return f"{_with_article(owner)} has no `{name}`.{hint}"
 
 
 def _module_name(module: ModuleType) -> str:
-    """A designer's modules have made-up names, so they go by their files."""
+    """Name a designer's module by its file, since the module's own name is made up."""
     own = module.__name__.startswith("kibitz_game_")
     return Path(str(module.__file__)).name if own else module.__name__
 
@@ -142,7 +148,7 @@ def _public(names: Iterable[str]) -> list[str]:
     return [name for name in names if not name.startswith("_")]
 
 
-def _a(thing: object) -> str:
+def _with_article(thing: object) -> str:
     if isinstance(thing, type):
         return thing.__name__
     name = "number" if type(thing) is int else re.sub(_OUR_LISTS, "list", type(thing).__name__)

@@ -1,7 +1,8 @@
-"""The changes that a designer's code gets before CPython runs it.
+"""The changes that are made to a designer's code before CPython runs it.
 
-Each lap and each call takes a step from the `budget`, and arithmetic pays for a huge result. A set
-that is written out gets a fixed order. And `is` sees through the stand-ins for a pile's cards.
+Each loop iteration and each call takes a step from the `Budget`, and arithmetic takes more for a
+huge result. A set literal becomes a set with a fixed order. `is` compares the cards themselves, and
+not their position marks.
 """
 
 import ast
@@ -17,42 +18,42 @@ from kibitz.engine.analysis.ordered_sets import OrderedSet
 from kibitz.engine.components.cards import plain
 from kibitz.engine.guards.budget import meter
 
-# These go through their arguments in C, where no lap of the designer's is counted.
+# These loop over their arguments in C, where no step would otherwise be counted.
 _FUNCTIONS = {
     *("all", "any", "dict", "frozenset", "list", "max", "min", "set", "sorted", "sum"),
     *("tuple", "Cards", "Counter", "deque", "extend", "filter", "fromkeys", "join", "listed"),
     *("combinations", "permutations", "prod", "product", "reduce", "shuffled", "update"),
 }
 _HEAP = {"heapify", "heappop", "heappush", "heappushpop", "heapreplace"}
-_LONG = 10_000  # items in a range
+_LONG = 10_000  # A range with more items than this is paid for item by item.
 _GROWING: dict[type, str] = {ast.Add: "add", ast.Mult: "mul", ast.Pow: "pow", ast.LShift: "lshift"}
 _SEQUENCES = str, list, tuple
 
 
 def _metered(items: Any) -> Any:
-    """A range or an iterator takes a step for each item. A short range pays first, and is kept."""
+    """Charge a step for each item of a range or an iterator. A short range is charged at once."""
     if type(items) is not range:
-        return _searched(items)
+        return _metered_search(items)
     if items[_LONG:]:
         return itertools.compress(items, meter.fuel)
-    _pay(len(items))
+    _charge(len(items))
     return items
 
 
-def _searched(items: Any) -> Any:
-    """The right side of `in`. An iterator takes a step for each item, and a range needs none."""
+def _metered_search(items: Any) -> Any:
+    """Charge for the right side of `in`: a step for each item of an iterator, and else nothing."""
     return itertools.compress(items, meter.fuel) if isinstance(items, Iterator) else items
 
 
-def _pay(steps: int) -> None:
+def _charge(steps: int) -> None:
     deque(itertools.islice(meter.fuel, min(steps, 2 * limits.STEPS)), 0)
 
 
-def _paid(name: str) -> Callable[[Any, Any], Any]:
-    """An operator that first pays for its result, since nothing can stop it part way."""
+def _charging(name: str) -> Callable[[Any, Any], Any]:
+    """Make an operator that is charged for its result first, since it can't be stopped part way."""
     operate, kind = getattr(operator, name), name.removeprefix("i")
 
-    def paid(left: Any, right: Any) -> Any:
+    def charging(left: Any, right: Any) -> Any:
         steps = 0
         if isinstance(left, int) and isinstance(right, int):
             bits = left.bit_length()
@@ -68,14 +69,14 @@ def _paid(name: str) -> Callable[[Any, Any], Any]:
             if isinstance(items, _SEQUENCES) and isinstance(times, int):
                 steps = len(items) * times >> 3
         if steps > 0:
-            _pay(steps)
+            _charge(steps)
         return operate(left, right)
 
-    return paid
+    return charging
 
 
-def _heaped(function: Callable[..., Any], heap: Any, *more: Any) -> Any:
-    """`heapq` writes to a list in C, so a field's list is changed by way of a copy."""
+def _call_heapq(function: Callable[..., Any], heap: Any, *more: Any) -> Any:
+    """Call a `heapq` function on a copy of a field's list, or it would skip the checks."""
     if type(heap) is list or not isinstance(heap, list):
         return function(heap, *more)
     result = function(items := list(heap), *more)
@@ -84,21 +85,21 @@ def _heaped(function: Callable[..., Any], heap: Any, *more: Any) -> Any:
 
 
 _HELPERS = {
-    "heaped": _heaped,
-    **{name: _paid(name) for each in _GROWING.values() for name in (each, f"i{each}")},
+    "heaped": _call_heapq,
+    **{name: _charging(name) for each in _GROWING.values() for name in (each, f"i{each}")},
     "each": itertools.compress,
     "meter": meter,
     "metered": _metered,
     "plain": plain,
-    "searched": _searched,
+    "searched": _metered_search,
     "set": OrderedSet,
 }
 
 
 def instrumented(module: ast.Module, file: str, scope: dict[str, Any]) -> CodeType:
-    """The module's code, to be run in `scope`. It edits the tree."""
+    """Compile a module to be run in `scope`. This edits the tree."""
     scope.update({f"__kibitz_{name}__": helper for name, helper in _HELPERS.items()})
-    tree = ast.fix_missing_locations(_Instrument().visit(module))
+    tree = ast.fix_missing_locations(_Instrumenter().visit(module))
     return compile(tree, file, "exec", dont_inherit=True)
 
 
@@ -114,30 +115,30 @@ def _fuel() -> ast.expr:
     return ast.Attribute(_helper("meter"), "fuel", ast.Load())
 
 
-def _take() -> ast.expr:
-    """Takes one step, and is true."""
+def _take_step() -> ast.expr:
+    """Make an expression that takes one step and is true."""
     return ast.Call(ast.Attribute(_fuel(), "__next__", ast.Load()), [], [])
 
 
-def _step(at: ast.AST) -> ast.stmt:
-    return ast.copy_location(ast.Expr(_take()), at)
+def _step_statement(at: ast.AST) -> ast.stmt:
+    return ast.copy_location(ast.Expr(_take_step()), at)
 
 
-def _growing(op: ast.operator, left: ast.expr, right: ast.expr) -> str | None:
-    """The name of an operator that may double the size of a value. `+` does so only to itself."""
+def _growing_operator(op: ast.operator, left: ast.expr, right: ast.expr) -> str | None:
+    """Name the operator if it may double a value's size. `+` counts only as in `x + x`."""
     if isinstance(op, ast.Add) and getattr(left, "id", 0) != getattr(right, "id", 1):
         return None
     return _GROWING.get(type(op))
 
 
-class _Instrument(ast.NodeTransformer):
+class _Instrumenter(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        name = _growing(node.op, node.left, node.right)
+        name = _growing_operator(node.op, node.left, node.right)
         self.generic_visit(node)
         return _call(name, node.left, node.right) if name else node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
-        name = _growing(node.op, node.target, node.value)
+        name = _growing_operator(node.op, node.target, node.value)
         self.generic_visit(node)
         if not (name and isinstance(node.target, ast.Name)):
             return node
@@ -148,18 +149,18 @@ class _Instrument(ast.NodeTransformer):
     def visit_FunctionDef(self, function: ast.FunctionDef) -> ast.AST:
         self.generic_visit(function)
         first = int(ast.get_docstring(function, clean=False) is not None)
-        function.body.insert(first, _step(function.body[0]))
+        function.body.insert(first, _step_statement(function.body[0]))
         return function
 
     def visit_Lambda(self, function: ast.Lambda) -> ast.AST:
         self.generic_visit(function)
-        body = ast.BoolOp(ast.And(), [_take(), function.body])
+        body = ast.BoolOp(ast.And(), [_take_step(), function.body])
         function.body = ast.copy_location(body, function.body)
         return function
 
     def visit_While(self, loop: ast.While) -> ast.AST:
         self.generic_visit(loop)
-        loop.body.insert(0, _step(loop.test))
+        loop.body.insert(0, _step_statement(loop.test))
         return loop
 
     def visit_For(self, loop: ast.For | ast.comprehension) -> ast.AST:

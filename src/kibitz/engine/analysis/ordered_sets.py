@@ -24,9 +24,7 @@ class _Ordered(Set[Any]):
         return item in self._items
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(
-            tuple(self._items)
-        )  # a copy, so that a loop may change the set, as it may a hand
+        return iter(tuple(self._items))  # It is a copy, so that a loop may change the set.
 
     def __len__(self) -> int:
         return len(self._items)
@@ -97,5 +95,8 @@ class OrderedSet(_Ordered, MutableSet[Any]):
         self._items = dict.fromkeys(self.symmetric_difference(other))
 
 
-OrderedSet.__name__, OrderedFrozenSet.__name__ = "set", "frozenset"  # as errors should call them
+OrderedSet.__name__, OrderedFrozenSet.__name__ = (
+    "set",
+    "frozenset",
+)  # Error messages use these names.
 BUILT_INS = {"set": OrderedSet, "frozenset": OrderedFrozenSet}

@@ -1,4 +1,4 @@
-"""Splitting a move's method into its checks and its effect. Both back ends run the same pieces."""
+"""Splitting a move's method into its checks and its effect, for CPython and the compiler alike."""
 
 from __future__ import annotations
 
@@ -20,15 +20,15 @@ _SCOPES = ast.FunctionDef | ast.Lambda
 
 
 class SplitMethod(NamedTuple):
-    """Each takes the method's own arguments."""
+    """The functions that a move's method is split into. Each takes the method's own arguments."""
 
-    check: FunctionType | None  # gives the reason, where the method would raise it
-    effect: FunctionType  # the rest, with those lines among the checks that it needs
-    groundwork: FunctionType | None  # as `check`, but only the checks that bear on those lines
+    check: FunctionType | None  # It returns the reason that the method would raise.
+    effect: FunctionType  # It has the rest, and the lines among the checks that it needs.
+    groundwork: FunctionType | None  # It has only the checks that concern those lines.
 
 
 def split(method: FunctionType, within_reach: Sequence[object]) -> SplitMethod:
-    """The checks are every statement up to the last one that can raise IllegalMove."""
+    """Split a method. Its checks run up to the last statement that can raise IllegalMove."""
     inner = inspect.unwrap(method)
     if inner is not method and _count_checks(tree_of(inner)):
         why = "a decorator hides this move's checks; call a helper from the move instead"
@@ -37,10 +37,10 @@ def split(method: FunctionType, within_reach: Sequence[object]) -> SplitMethod:
     if not count:
         return SplitMethod(None, method, None)
     checks, rest = body[:count], body[count:]
-    needed = _Groundwork(method, within_reach, checks, rest)
-    groundwork = _variant(method, needed.with_checks(checks)) if needed.lines else None
+    needed = _NeededLines(method, within_reach, checks, rest)
+    groundwork = _with_body(method, needed.with_checks(checks)) if needed.lines else None
     return SplitMethod(
-        _variant(method, checks), _variant(method, [*needed.lines, *rest]), groundwork
+        _with_body(method, checks), _with_body(method, [*needed.lines, *rest]), groundwork
     )
 
 
@@ -53,20 +53,20 @@ def is_refusal(node: ast.AST) -> bool:
 
 
 def _count_checks(tree: ast.FunctionDef) -> int:
-    refusing = (n for n, line in enumerate(tree.body, 1) if any(map(is_refusal, _own(line))))
+    refusing = (n for n, line in enumerate(tree.body, 1) if any(map(is_refusal, _walk_own(line))))
     return max(refusing, default=0)
 
 
-def _own(node: ast.AST) -> Iterator[ast.AST]:
-    """The nodes of a statement, but for those of inner functions and of comprehensions' targets."""
+def _walk_own(node: ast.AST) -> Iterator[ast.AST]:
+    """Walk a statement, skipping inner functions and the targets of comprehensions."""
     yield node
     for child in () if isinstance(node, _SCOPES) else ast.iter_child_nodes(node):
         if not (isinstance(node, ast.comprehension) and child is node.target):
-            yield from _own(child)
+            yield from _walk_own(child)
 
 
-class _Groundwork:
-    """The checks, with all left out that the effect does not rest on."""
+class _NeededLines:
+    """Finds the lines among a move's checks that work out something that its effect uses."""
 
     def __init__(
         self,
@@ -76,18 +76,18 @@ class _Groundwork:
         rest: list[ast.stmt],
     ) -> None:
         self._method, self._within_reach = method, within_reach
-        self._locals = {name for line in checks for name in _bound(line)}
-        self._needed = _read_first(rest, set()) & self._locals
+        self._locals = {name for line in checks for name in _names_bound(line)}
+        self._needed = _read_before_assigned(rest, set()) & self._locals
         while True:
             self.lines = self._kept(checks, in_loop=False)
-            read = {name for line in self.lines for name in _read(line)} & self._locals
+            read = {name for line in self.lines for name in _names_read(line)} & self._locals
             if read <= self._needed:
                 break
             self._needed |= read
 
     def with_checks(self, checks: list[ast.stmt]) -> list[ast.stmt]:
-        """The whole statements that work out the needed names or test them, directly or not."""
-        names = [(_read(line) | set(_bound(line))) & self._locals for line in checks]
+        """Return the statements that work out or test the needed names, directly or not."""
+        names = [(_names_read(line) | set(_names_bound(line))) & self._locals for line in checks]
         wanted = set(self._needed)
         while more := set[str]().union(*(its for its in names if its & wanted)) - wanted:
             wanted |= more
@@ -103,8 +103,10 @@ class _Groundwork:
         if isinstance(line, ast.Break | ast.Continue):
             return line if in_loop else None
         if not isinstance(line, ast.If | ast.For | ast.While):
-            jumps = in_loop and any(isinstance(n, ast.Break | ast.Continue) for n in _own(line))
-            whole: ast.stmt = _NoRefusals().visit(copy.deepcopy(line))
+            jumps = in_loop and any(
+                isinstance(n, ast.Break | ast.Continue) for n in _walk_own(line)
+            )
+            whole: ast.stmt = _DropRefusals().visit(copy.deepcopy(line))
             return whole if jumps or self._matters(line) else None
         heads = [line.target, line.iter] if isinstance(line, ast.For) else [line.test]
         is_loop = not isinstance(line, ast.If)
@@ -118,17 +120,17 @@ class _Groundwork:
         return line
 
     def _matters(self, node: ast.AST) -> bool:
-        if self._needed.intersection(_bound(node)):
+        if self._needed.intersection(_names_bound(node)):
             return True
-        if any(isinstance(part, ast.Return) for part in _own(node)):
+        if any(isinstance(part, ast.Return) for part in _walk_own(node)):
             return True
         # It may fill a list that the effect goes on to use, perhaps under another name.
-        touches = self._needed and self._locals.intersection(_read(node))
+        touches = self._needed and self._locals.intersection(_names_read(node))
         return bool(touches) and may_change([node], self._method, self._within_reach)
 
 
-def _bound(node: ast.AST) -> Iterator[str]:
-    for part in _own(node):
+def _names_bound(node: ast.AST) -> Iterator[str]:
+    for part in _walk_own(node):
         match part:
             case ast.Name(name, ast.Store()) | ast.FunctionDef(name) | ast.ClassDef(name):
                 yield name
@@ -138,27 +140,29 @@ def _bound(node: ast.AST) -> Iterator[str]:
                 yield other or name.partition(".")[0]
 
 
-def _read(node: ast.AST) -> set[str]:
+def _names_read(node: ast.AST) -> set[str]:
     changed = {part.target for part in ast.walk(node) if isinstance(part, ast.AugAssign)}
     names = (part for part in ast.walk(node) if isinstance(part, ast.Name))
     return {name.id for name in names if name in changed or not isinstance(name.ctx, ast.Store)}
 
 
-def _read_first(block: Iterable[ast.stmt], assigned: set[str]) -> set[str]:
+def _read_before_assigned(block: Iterable[ast.stmt], assigned: set[str]) -> set[str]:
     """The names that these statements may read before they have assigned them."""
     found, assigned = set[str](), set(assigned)
     for line in block:
         if isinstance(line, ast.If):
-            found |= _read(line.test) - assigned
-            found |= _read_first(line.body, assigned) | _read_first(line.orelse, assigned)
+            found |= _names_read(line.test) - assigned
+            found |= _read_before_assigned(line.body, assigned) | _read_before_assigned(
+                line.orelse, assigned
+            )
         elif isinstance(line, ast.For):
-            found |= (_read(line.iter) | _read(line.target)) - assigned
-            found |= _read_first(line.body, assigned.union(_bound(line.target)))
-            found |= _read_first(line.orelse, assigned)
+            found |= (_names_read(line.iter) | _names_read(line.target)) - assigned
+            found |= _read_before_assigned(line.body, assigned.union(_names_bound(line.target)))
+            found |= _read_before_assigned(line.orelse, assigned)
         else:
-            found |= _read(line) - assigned
+            found |= _names_read(line) - assigned
             if isinstance(line, ast.Assign):
-                assigned.update(name for target in line.targets for name in _bound(target))
+                assigned.update(name for target in line.targets for name in _names_bound(target))
     return found
 
 
@@ -167,13 +171,13 @@ class _OwnStatements(ast.NodeTransformer):
         return node
 
 
-class _NoRefusals(_OwnStatements):
+class _DropRefusals(_OwnStatements):
     def visit_Raise(self, node: ast.Raise) -> ast.stmt:
         return ast.copy_location(ast.Pass(), node) if is_refusal(node) else node
 
 
-class _Reasons(_OwnStatements):
-    """Makes checks give their reason for a refusal, and else None. That is quicker than raising."""
+class _ReturnReasons(_OwnStatements):
+    """Turns each `raise IllegalMove(reason)` into `return reason`, which is quicker."""
 
     def visit_Raise(self, node: ast.Raise) -> ast.stmt:
         if not is_refusal(node):
@@ -188,13 +192,13 @@ class _Reasons(_OwnStatements):
         return [ast.copy_location(line, node) for line in [*lines, ast.Return()]]
 
 
-def _variant(method: FunctionType, body: list[ast.stmt]) -> FunctionType:
-    """The method with another body. It keeps its file and lines, for tracebacks and debuggers."""
+def _with_body(method: FunctionType, body: list[ast.stmt]) -> FunctionType:
+    """Copy a method with another body. It keeps its file and lines, for tracebacks."""
     written = copy.copy(tree_of(method))
     written.body, written.decorator_list = body or [ast.copy_location(ast.Pass(), written)], []
     tree = copy.deepcopy(written)
     if _count_checks(tree):
-        _Reasons().generic_visit(tree)
+        _ReturnReasons().generic_visit(tree)
     cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
     module = parsed(f"def outer({', '.join(cells)}): pass")
     typing.cast(ast.FunctionDef, module.body[0]).body = [tree]

@@ -18,8 +18,8 @@ from kibitz.engine.analysis.source import MODULE_PREFIX, VOCABULARY, definition_
 from kibitz.engine.components.cards import CardGroup
 from kibitz.engine.errors import RulesError
 
-# Every method that changes a container, or that Kibitz has for changing the game.
-_OF_CONTAINERS = {
+# These are all the methods that change a container or the game.
+_CONTAINER_MUTATORS = {
     *(name for cls in (list, deque, dict, set) for name in dir(cls)),
     *("subtract", "send", "__next__", "__setattr__", "__delattr__", "__dict__"),
 } - {
@@ -27,12 +27,12 @@ _OF_CONTAINERS = {
     *dir(frozenset),
     *("fromkeys", "get", "items", "keys", "values", "maxlen", "__reversed__", "__copy__"),
 }
-_OF_THE_GAME = {
+_GAME_MUTATORS = {
     *("ask", "ask_sealed", "end", "roll_die", "shuffled", "pass_around"),
     *("deal", "fill", "move", "move_all", "shuffle", "show", "show_none_of"),
 }
-_MAKING = ("__init__", "__new__", "__post_init__")
-_TELLING = {"say", "tell", "linger"}
+_CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
+_NARRATION = {"say", "tell", "linger"}
 _HARMLESS_MODULES = {
     *("builtins", "collections", "dataclasses", "decimal", "enum", "fractions", "functools"),
     *("itertools", "json", "math", "re", "statistics", "string", "textwrap", "typing"),
@@ -52,10 +52,10 @@ def may_change(
 ) -> bool:
     """Whether this code of `function` might change the game, or one of the function's variables.
 
-    `within_reach` is what it can get at besides the names around the function: the game's class,
-    its cards and so on. With `telling`, words for the players count as a change too.
+    `within_reach` lists what the code can get at through its arguments: the game's class, its cards
+    and so on. With `telling`, saying something to the players counts as a change too.
     """
-    search = _Search({*_OF_CONTAINERS, *_OF_THE_GAME, *(_TELLING if telling else ())})
+    search = _PurityCheck({*_CONTAINER_MUTATORS, *_GAME_MUTATORS, *(_NARRATION if telling else ())})
     try:
         for thing in within_reach:
             search.reach(thing)
@@ -69,7 +69,7 @@ class _UnsureError(Exception):
     pass
 
 
-class _Search:
+class _PurityCheck:
     def __init__(self, changing: Collection[str]) -> None:
         self._changing = changing
         self._reached: dict[int, object] = {}
@@ -78,7 +78,7 @@ class _Search:
         self._attributes: set[str] = set()
 
     def reach(self, thing: Any) -> None:
-        """Take in a value that the code can get at."""
+        """Examine a value that the code can get at."""
         if isinstance(thing, str | int | float | range | None) and not hasattr(thing, "__dict__"):
             return
         if id(thing) in self._reached:
@@ -91,7 +91,9 @@ class _Search:
         elif isinstance(thing, type) and _is_designers(thing):
             self._reach_class(thing)
             if not hasattr(thing, "__members__"):  # an Enum makes no new objects
-                self._reach_all(filter(_is_written, (getattr(thing, n, None) for n in _MAKING)))
+                self._reach_all(
+                    filter(_has_source, (getattr(thing, n, None) for n in _CONSTRUCTORS))
+                )
         elif isinstance(thing, type | FunctionType | BuiltinFunctionType):
             if not _is_harmless(thing):
                 raise _UnsureError
@@ -104,7 +106,7 @@ class _Search:
                 self._classes.add(cls)
                 self._add_namespace(vars(cls))
                 for name, member in vars(cls).items():  # Python calls these without naming them
-                    if name.startswith("__") and name not in _MAKING and _is_written(member):
+                    if name.startswith("__") and name not in _CONSTRUCTORS and _has_source(member):
                         self.reach(member)
                 self._reach_all(getattr(cls, "__members__", {}).values())
 
@@ -138,7 +140,7 @@ class _Search:
         self._reach_all([namespace[name] for name in self._attributes if name in namespace])
 
     def _add_attribute(self, name: str) -> None:
-        """Any object within reach may be the one that is asked for it."""
+        """Examine this attribute of every object so far, since the code may use any one."""
         if name not in self._attributes:
             self._attributes.add(name)
             self._reach_all([one[name] for one in self._namespaces if name in one])
@@ -163,7 +165,7 @@ class _Search:
         variables: Collection[str],
         own: Collection[str] | None,
     ) -> None:
-        """`own` names the values that a function made itself. With None, no variable may change."""
+        """Examine some code. It may change the variables in `own`, which hold new values."""
 
         def is_own(node: ast.AST) -> bool:
             return isinstance(node, ast.Name) and node.id in (own or ())
@@ -205,7 +207,7 @@ class _Search:
 
 
 def _is_counting(op: ast.operator, value: ast.expr) -> bool:
-    """Whether it is as in `+= 1`, which no list allows."""
+    """Whether an update is like `+= 1`, which can't be changing a list."""
     is_number = isinstance(value, ast.Constant) and isinstance(value.value, int)
     return is_number and isinstance(op, ast.Add | ast.Sub)
 
@@ -217,7 +219,7 @@ def _is_designers(thing: FunctionType | type) -> bool:
     return str(module).startswith((MODULE_PREFIX, "kibitz.games."))
 
 
-def _is_written(member: object) -> bool:
+def _has_source(member: object) -> bool:
     """Whether it is a method with source, and not one that a decorator such as dataclass made."""
     return isinstance(member, FunctionType) and member.__code__.co_filename.endswith(".py")
 

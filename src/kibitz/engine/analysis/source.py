@@ -16,16 +16,16 @@ from kibitz.engine.errors import RulesError
 from kibitz.util.parsing import parsed
 from kibitz.util.text import sentence
 
-# Kept in a module's globals, so that a later edit of the file can't part tree from code.
+# A module's syntax tree is kept in its globals, so it matches the code even if the file is edited.
 TREE = "__kibitz_tree__"
-MODULE_PREFIX = "kibitz_game_"  # of the name of each of a designer's modules
-VOCABULARY = ("kibitz.engine", "kibitz.util")  # the packages whose functions a game may call
-LOADER = "__kibitz_reader__"  # in the globals of each of a designer's modules
+MODULE_PREFIX = "kibitz_game_"  # The name of each of a designer's modules starts so.
+VOCABULARY = ("kibitz.engine", "kibitz.util")  # A game may call these packages' functions.
+LOADER = "__kibitz_reader__"  # Each of a designer's modules has its loader under this name.
 _LOCATED = re.compile(r"[^:]+(\.py, line \d+|, row \d+[^:]*): ", re.IGNORECASE)
 
 
 def tree_of(function: FunctionType) -> ast.FunctionDef:
-    if hasattr(function, TREE):  # a piece of a move
+    if hasattr(function, TREE):  # It was made by splitting a move's method.
         piece: ast.FunctionDef = getattr(function, TREE)
         return piece
     code, scope = function.__code__, function.__globals__
@@ -52,7 +52,7 @@ def definition_of(function: FunctionType) -> ast.FunctionDef | ast.Lambda:
 
 
 def _lambda_tree(function: FunctionType) -> ast.Lambda:
-    """Of the lambdas on its line, the smallest that holds all of its code."""
+    """Find a lambda's tree: the smallest lambda on its line that holds all of its code."""
     code = function.__code__
     module = parsed("".join(linecache.getlines(code.co_filename)))
     spans = [(a, c) for a, b, c, d in code.co_positions() if a and c and (a, c) != (b, d)]
@@ -71,7 +71,7 @@ def _lambda_tree(function: FunctionType) -> ast.Lambda:
 
 
 def outer_names(function: FunctionType) -> dict[str, Any]:
-    """What the names that a function does not bind refer to."""
+    """Map each global, built-in and closed-over name of a function to its value."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
     names = vars(builtins) | function.__globals__
     for name, cell in cells:
@@ -91,7 +91,7 @@ def located_at(function: Callable[..., object], message: object) -> RulesError:
 
 
 def located_field(cls: type, name: str, message: object) -> RulesError:
-    """At the line that declares a field, which Python keeps no note of."""
+    """Make an error at the line that declares a field. Python does not record that line."""
     for owner in cls.__mro__:
         file = getattr(sys.modules.get(owner.__module__), "__file__", None) or ""
         text = "".join(linecache.getlines(file))
@@ -101,7 +101,7 @@ def located_field(cls: type, name: str, message: object) -> RulesError:
 
 
 def blame(error: BaseException, file: str) -> RulesError:
-    """An error as its designer needs it: the line of their file, and one sentence."""
+    """Restate an error for a designer, as a line of their file and one sentence."""
     frames = traceback.walk_tb(error.__traceback__)
     places = [
         (frame, line)

@@ -1,4 +1,4 @@
-"""What happens to cards, in full. Piles write these entries; `memory` reads them for one seat."""
+"""A log of all that happens to cards. Zones write it, and a `CardTracker` reads it for one seat."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from kibitz.engine.components.cards import Card, Cards
 
-BOX = 0  # the place of the cards that are not in play
+BOX = 0  # the number of the zone for cards that are not in play
 
 
 class ZoneInfo(NamedTuple):
-    """A pile or a hand, as far as seeing goes."""
+    """Which pile or hand this is, and who can see into it."""
 
     number: int
     ordered: bool
@@ -44,7 +44,7 @@ class Picked(NamedTuple):
 
 
 class MovedAll(NamedTuple):
-    """Every card of a place went, together."""
+    """Every card of a zone went, together."""
 
     source: ZoneInfo
     target: ZoneInfo
@@ -53,45 +53,45 @@ class MovedAll(NamedTuple):
 
 
 class Shuffled(NamedTuple):
-    place: ZoneInfo
+    zone: ZoneInfo
     cards: list[Card]
 
 
 class Shown(NamedTuple):
     """Cards were shown where they lie, to one seat or to all. `at` gives their positions."""
 
-    place: ZoneInfo
+    zone: ZoneInfo
     cards: list[Card]
     at: list[int]
     to: int | None
 
 
 class ShownAbsent(NamedTuple):
-    """Everyone learned that a place holds none of these cards."""
+    """Everyone learned that a zone holds none of these cards."""
 
-    place: ZoneInfo
+    zone: ZoneInfo
     cards: Cards
 
 
 class Stated(NamedTuple):
     """A stated position put these cards here. Whoever can't see them knows only `could_be`."""
 
-    place: ZoneInfo
+    zone: ZoneInfo
     cards: list[Card]
     could_be: Cards
 
 
 class UnseenBegan(NamedTuple):
-    """All eyes but those of the seat `by` were shut, and this place could be touched."""
+    """An `unseen` block began on this zone. Only the seat `by` sees what happens in it."""
 
-    place: ZoneInfo
+    zone: ZoneInfo
     by: int | None
 
 
 class UnseenEnded(NamedTuple):
-    """The eyes were opened again, on a place that now holds so many cards."""
+    """An `unseen` block ended, and left `size` cards in this zone."""
 
-    place: ZoneInfo
+    zone: ZoneInfo
     size: int
     by: int | None
 
@@ -128,27 +128,27 @@ class CardEventLog(list[CardEvent]):
         return [event for part in reversed(parts) for event in part]
 
 
-def watched_by(viewer: int | None, journal: Iterable[CardEvent]) -> Iterator[CardEvent]:
-    """The entries but for what happened while the viewer's eyes were shut."""
-    shut = False
-    for entry in journal:
-        if isinstance(entry, UnseenBegan | UnseenEnded):
-            if viewer is None or viewer != entry.by:
-                shut = isinstance(entry, UnseenBegan)
-                yield entry
-        elif not shut:
-            yield entry
+def watched_by(viewer: int | None, events: Iterable[CardEvent]) -> Iterator[CardEvent]:
+    """Leave out the events inside each `unseen` block that the viewer did not see."""
+    is_unseen = False
+    for event in events:
+        if isinstance(event, UnseenBegan | UnseenEnded):
+            if viewer is None or viewer != event.by:
+                is_unseen = isinstance(event, UnseenBegan)
+                yield event
+        elif not is_unseen:
+            yield event
 
 
-def face_down(journal: Iterable[CardEvent]) -> Iterator[CardEvent]:
-    """The entries as if every place but the box were hidden, and nothing were shown."""
+def face_down(events: Iterable[CardEvent]) -> Iterator[CardEvent]:
+    """Rewrite events as if every zone but the box were hidden, and nothing were shown."""
 
-    def hidden(place: ZoneInfo) -> ZoneInfo:
-        return place._replace(public=place.number == BOX, owner=None)
+    def hidden(zone: ZoneInfo) -> ZoneInfo:
+        return zone._replace(public=zone.number == BOX, owner=None)
 
-    for entry in journal:
-        if isinstance(entry, Dealt | Picked | MovedAll):
-            source, target = hidden(entry.source), hidden(entry.target)
-            yield entry._replace(source=source, target=target, face_up=False)
-        elif not isinstance(entry, Shown):
-            yield entry._replace(place=hidden(entry.place))
+    for event in events:
+        if isinstance(event, Dealt | Picked | MovedAll):
+            source, target = hidden(event.source), hidden(event.target)
+            yield event._replace(source=source, target=target, face_up=False)
+        elif not isinstance(event, Shown):
+            yield event._replace(zone=hidden(event.zone))

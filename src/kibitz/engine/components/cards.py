@@ -1,4 +1,4 @@
-"""Cards and sets of cards, as values. The places that hold them are in `piles`."""
+"""Cards and sets of cards, as values. The hands and piles that hold them are in `zones`."""
 
 from __future__ import annotations
 
@@ -27,14 +27,14 @@ class Suit(StrEnum):
 class Card:
     """A card's face: a name and any attributes. Cards sort in the order they were made.
 
-    Copies of a card are the same object. See `placed` for how a pile tells them apart.
+    Copies of a card are the same object. See `position_marks` for how a pile tells them apart.
     """
 
     name: str
     rank: int
     suit: Suit
     _order: int
-    _card: Card  # itself; in a stand-in, the card that it stands for
+    _card: Card  # This is the card itself, without any position mark.
 
     def __init__(self, name: str, **attributes: object) -> None:
         if not (isinstance(name, str) and any(map(str.isalnum, name))):
@@ -62,17 +62,17 @@ class Card:
 
 
 def plain(value: Any) -> Any:
-    """A card without the mark of where it lay. Anything else is as it was."""
+    """Remove a card's position mark. Any other value is returned as it is."""
     return value._card if isinstance(value, Card) else value
 
 
 def attributes_of(card: Card) -> dict[str, Any]:
-    """All but its name."""
+    """Return a card's attributes, apart from its name."""
     return {key: value for key, value in vars(card).items() if key != "name" and key[0] != "_"}
 
 
 class CardGroup:
-    """What can be asked of any cards together: a set, a hand or a pile."""
+    """The operations that a set of cards, a hand and a pile all have."""
 
     __slots__ = ("_cards",)
     _cards: list[Card]
@@ -81,7 +81,7 @@ class CardGroup:
         return len(self._cards)
 
     def __iter__(self) -> Iterator[Card]:
-        # A copy, so that a loop may move the cards it visits.
+        # Iterate over a copy, so that a loop may move the cards that it visits.
         return iter(self._cards.copy())
 
     def __contains__(self, card: object) -> bool:

@@ -28,7 +28,7 @@ class RandomSource(ABC):
         """64 random bits."""
 
     def below(self, count: int) -> int:
-        """A number from 0 to `count - 1`, with a bias under `count` in 2**64."""
+        """Draw a number from 0 to `count - 1`. The bias is under `count` in 2**64."""
         return self.next() * count >> 64
 
     def shuffle(self, items: list[Any]) -> None:
@@ -95,5 +95,5 @@ def checked_seed(seed: object) -> int:
 
 
 def derived_seed(*parts: object) -> int:
-    """64 bits that depend on these values alone."""
+    """Make a 64-bit seed that depends on these values alone."""
     return int.from_bytes(hashlib.shake_256(repr(parts).encode()).digest(8), "little")

@@ -1,7 +1,8 @@
-"""Cards that remember where they lay.
+"""Cards that remember their position in a pile.
 
 Copies of a card are equal, so a plain card can't say which copy it is. While a move takes effect, a
-pile therefore hands out stand-ins that act as the card in every way, and also mark its place.
+pile therefore hands out marked cards, which act as the card in every way and also know their
+position.
 """
 
 from __future__ import annotations
@@ -14,10 +15,10 @@ from kibitz.engine.components.cards import Card, plain
 
 class PositionMark(NamedTuple):
     slot: int  # a number that the pile keeps beside the card for as long as it lies there
-    by_place: bool  # whether the rules named the place, and did not come on it by searching
+    by_place: bool  # whether the rules took it by position, and not by searching
 
 
-class _Placed:
+class _MarkedCard:
     __slots__ = ()
 
     def __eq__(self, other: object) -> bool:
@@ -28,17 +29,17 @@ class _Placed:
 
 
 @functools.lru_cache(maxsize=32)
-def _placed_class(cls: type) -> type[Card]:
-    """A designer's own kind of card keeps its methods."""
-    return type(cls.__name__, (_Placed, cls), {"__slots__": ("_mark",), "__module__": __name__})
+def _marked_class(cls: type) -> type[Card]:
+    """Subclass a card's class, so that a designer's own methods stay on a marked card."""
+    return type(cls.__name__, (_MarkedCard, cls), {"__slots__": ("_mark",), "__module__": __name__})
 
 
 def with_mark(card: Card, mark: PositionMark) -> Card:
     cls: type = type(card)
-    stand_in = object.__new__(_placed_class(cls))
-    object.__setattr__(stand_in, "__dict__", card.__dict__)
-    object.__setattr__(stand_in, "_mark", mark)
-    return stand_in
+    marked = object.__new__(_marked_class(cls))
+    object.__setattr__(marked, "__dict__", card.__dict__)
+    object.__setattr__(marked, "_mark", mark)
+    return marked
 
 
 def mark_of(card: object) -> PositionMark | None:
@@ -46,6 +47,6 @@ def mark_of(card: object) -> PositionMark | None:
 
 
 def drawn_by_lot(item: Any) -> Any:
-    """The item as it comes out of a draw: if it is a card, nobody can tell where it lay."""
+    """Note that a card came out of a random draw, so that nobody knows its position."""
     mark = mark_of(item)
     return with_mark(plain(item), mark._replace(by_place=False)) if mark else item

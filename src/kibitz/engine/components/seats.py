@@ -10,7 +10,7 @@ _T = TypeVar("_T")
 
 
 class Seat(int):
-    """A place at the table, from 0. In text it reads `Player 1`, which front ends make a name."""
+    """A place at the table, from 0. It prints as `Player 1`, which front ends replace by a name."""
 
     __slots__ = ()
 
@@ -26,13 +26,13 @@ SEAT_IN_TEXT = re.compile(r"\bPlayer (\d{1,2})\b")
 
 
 def with_names(text: str, names: Sequence[str]) -> str:
-    """With each `Player N` that has a name replaced by it."""
+    """Replace each `Player N` in the text by that seat's name, if it has one."""
     known = dict(zip(map(str, SEATS), names, strict=False))
     return SEAT_IN_TEXT.sub(lambda found: known.get(found[0], found[0]), text)
 
 
 def with_roles(names: Sequence[str], roles: Sequence[str]) -> list[str]:
-    """`Brisk (Ann)`, in a game that names its seats."""
+    """Join players' names to their roles, as in `Brisk (Ann)`, if the game has roles."""
     return [f"{role} ({name})" for name, role in zip(names, roles, strict=False)] or list(names)
 
 

@@ -35,10 +35,10 @@ def unseen(*places: Zone | list[Any], by: int | None = None) -> Iterator[None]:
     finally:
         zone_set.unseen_block = None
         zone_set.events += [UnseenEnded(info_of(zone), len(zone), by) for zone in zones]
-        for zone in zones:  # whoever can see a place sees what it holds now
-            place, cards = info_of(zone), contents(zone).copy()
-            if place.public or place.owner is not None:
-                zone_set.events.append(Shown(place, cards, list(range(len(cards))), place.owner))
+        for zone in zones:  # Whoever can see a zone sees what it holds now.
+            info, cards = info_of(zone), contents(zone).copy()
+            if info.public or info.owner is not None:
+                zone_set.events.append(Shown(info, cards, list(range(len(cards))), info.owner))
 
 
 def _zones(given: object) -> Iterator[Zone]:

@@ -1,4 +1,4 @@
-"""The places that hold cards. A card only ever moves from one to another, so none is lost."""
+"""Zones are the hands and piles. A card only ever moves from one to another, so none is lost."""
 
 from __future__ import annotations
 
@@ -25,8 +25,8 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import SCENES, WriteGuard
 from kibitz.util.text import counted
 
-_Some = Card | Iterable[Card]
-_UNORDERED = Card, CardGroup  # the order of their cards is never left to chance
+_CardOrCards = Card | Iterable[Card]
+_UNORDERED = Card, CardGroup  # Chance can't have chosen the order of these.
 _new_slots = itertools.count()
 
 
@@ -92,20 +92,20 @@ class ZoneSet:
 
 
 class Zone(CardGroup):
-    """What hands and piles share."""
+    """The base class of hands and piles."""
 
     __slots__ = ("_info", "_label", "_slots", "_zone_set")
 
     def __init__(self, zone_set: ZoneSet, label: str, *, public: bool, owner: int | None) -> None:
         self._cards = []
-        self._slots: list[int] = []  # of a pile's lowest cards, as far up as any has been marked
+        self._slots: list[int] = []  # a number for each position, once a card has been marked
         self._zone_set = zone_set
         self._label = label
         self._info = ZoneInfo(len(zone_set._zones), isinstance(self, Pile), public, owner)
         zone_set._zones.append(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Zone:
-        """For rules that try something out on `copy.deepcopy()` of their game."""
+        """Rules use this to try something out on a copy of their game."""
         duplicate = memo[id(self)] = self._copy(self._zone_set, self._cards.copy())
         duplicate._zone_set = copy.deepcopy(self._zone_set, memo)
         return duplicate
@@ -121,9 +121,9 @@ class Zone(CardGroup):
         self._zone_set.guard.require_writable()
         self._zone_set.box.move(cards, self)
 
-    def move(self, cards: _Some, to: Zone, *, face_up: bool = False) -> None:
+    def move(self, cards: _CardOrCards, to: Zone, *, face_up: bool = False) -> None:
         """Move one card or several. A list keeps its order. Everyone sees them go if `face_up`."""
-        to = self._target(to, face_up)
+        to = self._checked_target(to, face_up)
         at, by_place = self._find(cards)
         moving = [self._cards[index] for index in at]
         for index in sorted(at, reverse=True):
@@ -137,13 +137,13 @@ class Zone(CardGroup):
 
     def move_all(self, to: Zone, *, face_up: bool = False) -> None:
         """Move every card, keeping a pile's order."""
-        to = self._target(to, face_up)
+        to = self._checked_target(to, face_up)
         if self._cards:
             moving, self._cards, self._slots = self._cards, [], []
             to._receive(moving)
             self._zone_set.events.append(MovedAll(self._info, to._info, moving, face_up))
 
-    def show(self, cards: _Some | None = None, *, to: int | None = None) -> None:
+    def show(self, cards: _CardOrCards | None = None, *, to: int | None = None) -> None:
         """Show some of these cards, or all, where they lie: to one seat, or to everyone."""
         self._require_shown_openly(to)
         at = list(range(len(self))) if cards is None else self._find(cards)[0]
@@ -158,12 +158,12 @@ class Zone(CardGroup):
             raise RulesError(f"{self._label} does hold one of the cards that it is said to lack")
         self._zone_set.events.append(ShownAbsent(self._info, Cards(cards)))
 
-    def _find(self, given: _Some) -> tuple[list[int], bool]:
-        """The index of each card, and whether the rules named them all by their places.
+    def _find(self, given: _CardOrCards) -> tuple[list[int], bool]:
+        """Find each card's index, and whether the rules took them all by position.
 
         A card that was read from this pile is that very copy. Any other is the topmost copy left.
         """
-        cards = _listed(given)
+        cards = _as_list(given)
         at, by_place = [-1] * len(cards), bool(self._slots) or not cards
         for number, mark in enumerate(map(mark_of, cards) if self._slots else ()):
             if mark and mark.slot in self._slots and self._slots.index(mark.slot) not in at:
@@ -180,12 +180,12 @@ class Zone(CardGroup):
                 if at[number] < 0:
                     depth = left.index(card._card)
                     at[number], left[depth] = top - depth, None
-        except ValueError:  # which card is not said: a player may be reading
+        except ValueError:  # The message does not name the card, since a player may read it.
             raise RulesError(f"a card that was to come from {self._label} is not there") from None
         return at, by_place
 
-    def _target(self, to: object, face_up: bool) -> Zone:
-        """The place that cards are about to go to, if they may."""
+    def _checked_target(self, to: object, face_up: bool) -> Zone:
+        """Check that cards may go from here to `to`, and return it."""
         zone_set = self._zone_set
         zone_set.guard.require_writable()
         if not isinstance(to, Zone):
@@ -194,9 +194,9 @@ class Zone(CardGroup):
         if zone_set.unseen_block:
             if face_up:
                 raise RulesError("cards can't go face up inside unseen(); show() them after it")
-            for place in (self, to):
-                if place not in zone_set.unseen_block.zones and place is not zone_set.in_transit:
-                    raise RulesError(f"inside unseen(), cards move only among {_ITS_PLACES}")
+            for zone in (self, to):
+                if zone not in zone_set.unseen_block.zones and zone is not zone_set.in_transit:
+                    raise RulesError(f"inside unseen(), cards move only among {_ITS_ZONES}")
         return to
 
     def _require_shown_openly(self, to: int | None) -> None:
@@ -209,7 +209,7 @@ class Zone(CardGroup):
         self._cards += cards
 
 
-_ITS_PLACES = "the hands and piles that it names; add this one to them"
+_ITS_ZONES = "the hands and piles that it names; add this one to them"
 
 
 class Hand(Zone):
@@ -239,13 +239,13 @@ class Pile(Zone):
         return self._marked([at], True)[0] if isinstance(at, int) else self._marked(at, True)
 
     def __iter__(self) -> Iterator[Card]:
-        return iter(self._searched())
+        return iter(self._listed_for_loop())
 
     def __reversed__(self) -> Iterator[Card]:
-        return reversed(self._searched())
+        return reversed(self._listed_for_loop())
 
-    def _searched(self) -> list[Card]:
-        """A copy, so that a loop may move the cards that it visits."""
+    def _listed_for_loop(self) -> list[Card]:
+        """Copy the cards, so that a loop may move those that it visits."""
         if self._zone_set.guard.running and self._zone_set.has_copies:
             return self._marked(range(len(self)), False)
         return self._cards.copy()
@@ -266,7 +266,7 @@ class Pile(Zone):
 
     def deal(self, to: Zone, count: int = 1, *, face_up: bool = False) -> None:
         """Move cards from the top, one at a time."""
-        to = self._target(to, face_up)
+        to = self._checked_target(to, face_up)
         if not 0 <= count <= len(self._cards):
             held = counted(len(self._cards), "card")
             raise RulesError(f"can't deal {count} from {self._label}, which has {held}")
@@ -278,7 +278,7 @@ class Pile(Zone):
         self._zone_set.events.append(Dealt(self._info, to._info, moving, face_up))
 
     def shuffle(self) -> None:
-        self._target(self, False)
+        self._checked_target(self, False)
         self._zone_set.chance.shuffle(self._cards)
         self._slots = []
         self._zone_set.events.append(Shuffled(self._info, self._cards.copy()))
@@ -293,7 +293,7 @@ def zone_set_of(zone: Zone) -> ZoneSet:
 
 
 def pass_around(hands: list[Hand], steps: int) -> None:
-    """Each goes whole to an empty place, so that those who knew its cards still do."""
+    """Move each hand whole into an empty zone, so that those who knew its cards still do."""
     spare, count = hands[0]._zone_set.in_transit, len(hands)
     for start in range(math.gcd(steps, count)):
         hands[start].move_all(spare)
@@ -304,7 +304,7 @@ def pass_around(hands: list[Hand], steps: int) -> None:
         spare.move_all(hands[empty])
 
 
-def _listed(given: object) -> list[Card]:
+def _as_list(given: object) -> list[Card]:
     if isinstance(given, Card):
         return [given]
     if isinstance(given, CardGroup):
@@ -312,5 +312,5 @@ def _listed(given: object) -> list[Card]:
     if isinstance(given, str | dict) or not isinstance(given, Iterable):
         raise RulesError(f"expected a card or Cards(...), not {type(given).__name__}")
     cards = list(given)
-    Cards(cards)  # which refuses whatever is not a card
+    Cards(cards)  # This refuses whatever is not a card.
     return cards

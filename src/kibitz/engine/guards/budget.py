@@ -1,7 +1,7 @@
-"""The work that one call of the rules may do, so that a runaway loop stops with its line.
+"""The limit on the work in one call of the rules, so that a runaway loop stops with its line.
 
-A designer's code takes a step from the thread's `meter.fuel` at each lap and each call; see
-`instrument`. Steps are handed out in rations, and the limits are tested between rations.
+A designer's code takes a step from the thread's `meter.fuel` at each loop iteration and each call;
+see `instrumentation`. Steps are handed out in batches, and the limits are tested between batches.
 """
 
 from __future__ import annotations
@@ -19,7 +19,7 @@ from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 
 OVERSPENT = f"one call of the rules took {limits.STEPS:,} steps without ending, and was here"
-_RATION = 500
+_BATCH = 500
 _UNLIMITED = itertools.repeat(True)
 
 
@@ -32,11 +32,11 @@ class TimeSliceExceeded(BaseException):
 
 
 class Cancelled(BaseException):
-    """The thread's brake was pulled."""
+    """The thread's `CancelToken` was cancelled."""
 
 
 class CancelToken:
-    """Stops whatever rules one thread is running, or goes on to run. Any thread may pull it."""
+    """Stops the rules that one thread is running, or runs later. Any thread may cancel it."""
 
     def __init__(self) -> None:
         self.pulled = False
@@ -48,9 +48,8 @@ class CancelToken:
             on_pull()
 
 
-brakes: weakref.WeakSet[CancelToken] = (
-    weakref.WeakSet()
-)  # one for each thread that has run any rules
+# There is one for each thread that has run any rules.
+brakes: weakref.WeakSet[CancelToken] = weakref.WeakSet()
 
 
 class _Meter(threading.local):
@@ -65,7 +64,7 @@ meter = _Meter()
 
 
 class Budget:
-    """Use it in a `with` around a call of the rules. A call within another shares its budget."""
+    """Put `with Budget():` around a call of the rules. A nested call shares the outer budget."""
 
     __slots__ = ("_began", "_left", "_outermost")
 
@@ -73,13 +72,13 @@ class Budget:
         self._outermost = meter.fuel is _UNLIMITED
         if self._outermost:
             self._left, self._began = limits.STEPS, math.inf
-            meter.fuel = itertools.chain.from_iterable(iter(self._ration, None))
+            meter.fuel = itertools.chain.from_iterable(iter(self._next_batch, None))
 
     def __exit__(self, *_: object) -> None:
         if self._outermost:
             meter.fuel = _UNLIMITED
 
-    def _ration(self) -> Iterator[bool]:
+    def _next_batch(self) -> Iterator[bool]:
         now = time.thread_time()
         self._began = min(self._began, now)
         if meter.brake.pulled:
@@ -88,10 +87,10 @@ class Budget:
             return _failing(TimeSliceExceeded)
         if self._left <= 0:
             return _failing(BudgetExceeded, OVERSPENT)
-        if now - self._began > limits.CALL_SECONDS:  # each step may itself be long
+        if now - self._began > limits.CALL_SECONDS:  # A single step may take long.
             return _failing(BudgetExceeded, overtime())
-        self._left -= _RATION
-        return itertools.repeat(True, _RATION)
+        self._left -= _BATCH
+        return itertools.repeat(True, _BATCH)
 
 
 def overtime() -> str:
@@ -100,7 +99,7 @@ def overtime() -> str:
 
 
 def _failing(error: type[BaseException], *arguments: str) -> Iterator[bool]:
-    """It fails at every step from now on, so that rules which catch the error still stop."""
+    """Make fuel that raises at every step, so that rules which catch the error still stop."""
 
     def fail() -> NoReturn:
         raise error(*arguments)
@@ -110,7 +109,7 @@ def _failing(error: type[BaseException], *arguments: str) -> Iterator[bool]:
 
 @contextmanager
 def time_slice(seconds: float) -> Iterator[None]:
-    """Within this, a designer's code raises TooSlow once the thread has worked for so long."""
+    """Within this, the rules raise TimeSliceExceeded once the thread has worked for so long."""
     before, meter.patience = meter.patience, time.thread_time() + seconds
     try:
         yield

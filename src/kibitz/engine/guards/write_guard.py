@@ -17,15 +17,15 @@ SCENES = "a scene can't change the game; work on a copy, made with list() or cop
 
 
 class WriteGuard:
-    """A game's fields, piles and dice share one, and ask it before every change."""
+    """Says whether a game may change now. Its fields, zones and dice all ask the same guard."""
 
     __slots__ = ("drew_lots", "on_assign", "refusal", "running")
 
     def __init__(self, refusal: str = "") -> None:
         self.refusal = refusal  # why nothing may change now; empty if anything may
         self.running = False  # whether the rules are taking effect
-        self.drew_lots = False  # whether they have rolled or drawn lots since they began to
-        # Told of each list that is assigned: the field's name, the old list and the given one.
+        self.drew_lots = False  # whether this call of the rules has rolled or drawn lots
+        # This is called when a list is assigned, with the field's name and the old and new lists.
         self.on_assign: Callable[[str, list[Any], object], None] | None = None
 
     def __deepcopy__(self, memo: object) -> WriteGuard:
@@ -37,11 +37,11 @@ class WriteGuard:
             raise RulesError(self.refusal)
 
     def read_only(self, refusal: str) -> _ReadOnly:
-        """For a `with`, inside which any change is refused in these words."""
+        """Use this in a `with`. Inside it, any change raises a RulesError with this text."""
         return _ReadOnly(self, refusal)
 
     def run(self, rule: Callable[..., object], *arguments: object) -> None:
-        """Let one of the rules take effect."""
+        """Call one of the rules, and let it change the game."""
         self.running, self.drew_lots = True, False
         try:
             rule(*arguments)

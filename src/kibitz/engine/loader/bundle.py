@@ -43,10 +43,12 @@ class Bundle:
 
     @property
     def version(self) -> str:
-        """A BOM or other line ends in text make no new version, nor does the file's name."""
-        digest = hashlib.sha256(_plain(self.files[0][1]))
+        """A hash of the files. It ignores a BOM, the style of line ends and the game's name."""
+        digest = hashlib.sha256(_normalise(self.files[0][1]))
         for name, content in sorted(self.files[1:]):
-            digest.update(b"\0%b\0%b" % (name.encode(), hashlib.sha256(_plain(content)).digest()))
+            digest.update(
+                b"\0%b\0%b" % (name.encode(), hashlib.sha256(_normalise(content)).digest())
+            )
         return f"sha256:{digest.hexdigest()}"
 
     def match_the_disk(self, folder: Path) -> bool:
@@ -57,7 +59,7 @@ class Bundle:
 
 
 class BundleLoader:
-    """Runs a game's files, from a folder or from stored sources, and notes each one it reads."""
+    """Runs a game's files, from a folder or from a bundle, and notes each one that it reads."""
 
     def __init__(self, origin: Path | Bundle, *stand_ins: ModuleType) -> None:
         """`stand_ins` are imported in place of the modules of their names."""
@@ -75,20 +77,20 @@ class BundleLoader:
         self._finished = False
 
     def run(self) -> tuple[ModuleType, Bundle]:
-        """Each call makes new modules in place of the last, from code that is compiled once."""
+        """Run the game's files afresh. Their code is compiled only the first time."""
         self.unload()
         self.modules, self._finished = {}, False
         try:
             with Budget():
                 module = self._module(self.path.name)
-        except BaseException:  # a server tries a broken file again and again
+        except BaseException:  # Leave nothing behind, since a server keeps trying a broken file.
             self.unload()
             raise
         self._finished = True
-        return module, self.sources
+        return module, self.bundle
 
     def unload(self) -> None:
-        """Let the modules go, once nothing else holds them."""
+        """Remove the game's modules from Python's caches, so that they can be freed."""
         for module in self.modules.values():
             sys.modules.pop(module.__name__, None)
         if self._stored:
@@ -96,7 +98,7 @@ class BundleLoader:
                 linecache.cache.pop(str(self.path.with_name(name)), None)
 
     @property
-    def sources(self) -> Bundle:
+    def bundle(self) -> Bundle:
         """The files that have been read so far."""
         return Bundle(tuple(self._read.items()))
 
@@ -144,7 +146,7 @@ class BundleLoader:
         return module
 
     def _compile(self, name: str, file: str) -> tuple[CodeType, dict[str, Any], list[str]]:
-        """A module's code, the globals that it starts with, and its lines."""
+        """Return a module's code, the globals that it starts with, and its lines."""
         content = self.read(name)
         scope: dict[str, Any] = {"__file__": file, "__builtins__": self._builtins, LOADER: self}
         try:
@@ -173,7 +175,7 @@ def _from_disk(path: Path) -> bytes:
     return read_limited(path, limits.GAME_FILE_BYTES, "game file")
 
 
-def _plain(content: bytes) -> bytes:
-    if content.startswith(WORKBOOK):  # it has no lines, and every byte counts
+def _normalise(content: bytes) -> bytes:
+    if content.startswith(WORKBOOK):  # A workbook has no lines, so every byte counts.
         return content
     return content.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n").replace(b"\r", b"\n")

@@ -136,7 +136,7 @@ def _read(
 def _attribute_columns(
     table: HeadedGrid, naming: list[int], copies: int | None, declared: Mapping[str, type]
 ) -> dict[str, int]:
-    """The column of names is an attribute too if it is given a type, or is one of several."""
+    """Find each attribute's column. A name column counts if it has a type or is one of several."""
     used = {copies}
     if len(naming) == 1 and attribute_for(table.headings.cells[naming[0]]) not in declared:
         used.add(naming[0])
@@ -180,7 +180,7 @@ def _cards(
     columns: Mapping[str, int],
     values: Mapping[str, list[Any]],
 ) -> list[Card]:
-    """One for each row. Rows that are the same in every way are copies of one card."""
+    """Make a card for each row. Rows that are the same in every way are copies of one card."""
     column = naming[0] if naming else None
     numbers: dict[tuple[Any, ...], int] = {}
     first: dict[str, tuple[SheetRow, Card, Mapping[int, object]]] = {}

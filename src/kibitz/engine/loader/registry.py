@@ -34,7 +34,7 @@ Portable = str | Bundle  # a game in a form that can be stored, or sent to anoth
 
 _BUILT_IN = "kibitz.games"
 _latest: dict[Path, LoadedGame] = {}  # for each file that has been loaded
-_overspent: dict[Path, tuple[Bundle, str]] = {}  # files that took too long to try again, and why
+_over_budget: dict[Path, tuple[Bundle, str]] = {}  # files that ran out of budget, and the error
 _unpacking = threading.RLock()
 
 
@@ -48,7 +48,7 @@ class LoadedGame:
     bundle: Bundle | None = None  # None for a built-in game
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _found_again, (self.portable, self.file)
+        return _unpickle, (self.portable, self.file)
 
     @property
     def portable(self) -> Portable:
@@ -67,15 +67,15 @@ class LoadedGame:
         texts = (inspect.cleandoc(thing.__doc__ or "") for thing in (self.spec.cls, self.module))
         cards = self.spec.cards
         deck = [
-            f"- **{_escaped(card.name)}** ×{cards.count(card)}: {_escaped(face)}"
+            f"- **{_escape_markdown(card.name)}** ×{cards.count(card)}: {_escape_markdown(face)}"
             for card, face in glossary(cards).items()
         ]
         appendix = "## Cards\n\n" + "\n".join(deck) if deck else ""
         return "\n\n".join([f"# {self.spec.title}", *filter(None, [*texts, appendix])])
 
 
-def _escaped(text: str) -> str:
-    """So that Markdown shows it as it is."""
+def _escape_markdown(text: str) -> str:
+    """Escape text, so that Markdown shows it as it is."""
     return re.sub(r"[\\`*_\[\]<>&]", r"\\\g<0>", text)
 
 
@@ -97,22 +97,22 @@ def find_game(game: object) -> LoadedGame:
     return built_in(text)
 
 
-def _found_again(game: Portable, file: str | None) -> LoadedGame:
-    """From its file if that is here and unchanged, so that errors can name it."""
+def _unpickle(game: Portable, file: str | None) -> LoadedGame:
+    """Unpickle a game. If its file is here and unchanged, use that, so errors can name it."""
     if file and isinstance(game, Bundle) and game.match_the_disk(Path(file).parent):
         return _from_file(Path(file))
     return unpacked(game)
 
 
 def unpacked(game: Portable) -> LoadedGame:
-    """The game of `Listing.portable`. Loading a designer's runs it."""
-    with _unpacking:  # two threads must not each get cards of their own
+    """Load a game from its `LoadedGame.portable` form. This runs a designer's code."""
+    with _unpacking:  # Two threads must not each get their own Card objects.
         return _unpacked(game)
 
 
 @functools.lru_cache(maxsize=64)
 def _unpacked(game: Portable) -> LoadedGame:
-    return built_in(game) if isinstance(game, str) else _loaded(game)
+    return built_in(game) if isinstance(game, str) else _load(game)
 
 
 @functools.lru_cache(maxsize=64)
@@ -124,36 +124,38 @@ def built_in(name: str) -> LoadedGame:
         raise KibitzError(f"There is no game {quoted(name)}.{hint}")
     if found != name:
         return built_in(found)
-    return _listing(found, importlib.import_module(f"{_BUILT_IN}.{found.replace('-', '_')}"), None)
+    return _from_module(
+        found, importlib.import_module(f"{_BUILT_IN}.{found.replace('-', '_')}"), None
+    )
 
 
 def _from_file(path: Path) -> LoadedGame:
-    read_limited(path, limits.GAME_FILE_BYTES, "game file")  # a missing file is no fault of rules
+    read_limited(path, limits.GAME_FILE_BYTES, "game file")  # A missing file is not a RulesError.
     path = path.absolute()
-    if (failed := _overspent.get(path)) and failed[0].match_the_disk(path.parent):
+    if (failed := _over_budget.get(path)) and failed[0].match_the_disk(path.parent):
         raise RulesError(failed[1])
     known = _latest.get(path)
     if not (known and known.bundle and known.bundle.match_the_disk(path.parent)):
-        known = _latest[path] = _loaded(path)
+        known = _latest[path] = _load(path)
     return known
 
 
-def _loaded(origin: Path | Bundle) -> LoadedGame:
-    reader = BundleLoader(origin, SLEEPLESS_TIME)
+def _load(origin: Path | Bundle) -> LoadedGame:
+    loader = BundleLoader(origin, SLEEPLESS_TIME)
     try:
-        module, sources = reader.run()
-        listing = _listing(sources.name, module, sources)
+        module, bundle = loader.run()
+        loaded = _from_module(bundle.name, module, bundle)
     except (Exception, SystemExit) as error:
-        fault = blame(error, str(reader.path))
+        fault = blame(error, str(loader.path))
         if isinstance(error, BudgetExceeded) and isinstance(origin, Path):
-            _overspent[origin] = reader.sources, str(fault)
-        reader.unload()
+            _over_budget[origin] = loader.bundle, str(fault)
+        loader.unload()
         raise fault from error
-    weakref.finalize(listing, reader.unload)
-    return listing
+    weakref.finalize(loaded, loader.unload)
+    return loaded
 
 
-def _listing(name: str, module: ModuleType, sources: Bundle | None) -> LoadedGame:
+def _from_module(name: str, module: ModuleType, bundle: Bundle | None) -> LoadedGame:
     games = [
         thing
         for thing in vars(module).values()
@@ -163,8 +165,8 @@ def _listing(name: str, module: ModuleType, sources: Bundle | None) -> LoadedGam
     leaves = {game for game in games if not any(game in other.__mro__[1:] for other in games)}
     if len(leaves) != 1:
         raise RulesError(f"a game file has one class that extends kibitz.Game, not {len(leaves)}")
-    rules = spec_of(leaves.pop())
+    spec = spec_of(leaves.pop())
     scene = getattr(module, "scene", None)
     describe = scene if inspect.isfunction(scene) else default_scene
-    version = sources.version if sources else str(rules.version)
-    return LoadedGame(name, version, rules, describe, module, sources)
+    version = bundle.version if bundle else str(spec.version)
+    return LoadedGame(name, version, spec, describe, module, bundle)

@@ -35,7 +35,7 @@ def checked(owner: FieldOwner, kind: ValueType, value: Any) -> Any:
 
 
 def stored(owner: FieldOwner, kind: ValueType, current: Any, value: Any) -> Any:
-    """What a field or an item holds after `= value`.
+    """Return what a field or an item should hold after `= value`.
 
     A list is copied into a new one. The old list keeps its items, for whoever still has it.
     """
@@ -61,7 +61,7 @@ def _replacement(owner: FieldOwner, kind: ListType, current: Any, value: Any) ->
 
 
 def _fitted(owner: FieldOwner, kind: ListType, length: int, values: Iterable[Any]) -> list[Any]:
-    """These values as a list that now has this length would hold them. Rows are only counted."""
+    """Check the new items of a list that now has this length. Nested lists are only counted."""
     items = list(values)
     if kind.fixed and len(items) != length:
         raise RulesError(f"`{owner.name}` always has {length} items")

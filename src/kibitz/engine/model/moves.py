@@ -1,4 +1,4 @@
-"""A move is a verb and typed parts. One method of the game gives its legality and its effect."""
+"""Declaring moves. A move is a verb and typed parts, and one method gives its checks and effect."""
 
 from __future__ import annotations
 
@@ -86,7 +86,7 @@ class MovePart:
 
     @functools.cached_property
     def offers_places(self) -> bool:
-        """Whether its range may pick cards out of a pile by place, as `self.row[:2]` does."""
+        """Whether the range may take cards from a pile by position, as `self.row[:2]` does."""
         if not (isinstance(self.kind, CardType) and isinstance(self.source, FunctionType)):
             return False
         try:
@@ -99,13 +99,13 @@ class MovePart:
         return "top" in names or any(index not in seat for index in indices)
 
     def as_offered(self, game: Any, seat: Seat, value: Any) -> Any:
-        """The very copy of a card that the range gives; of several, the last."""
+        """Return the very copy of a card that the range offers, or the last of several."""
         if not (self.offers_places and isinstance(self.source, FunctionType)):
             return value
         return [value, *(one for one in self.source(game, seat) if one == value)][-1]
 
     def values(self, game: Any, seat: Seat) -> list[Any]:
-        """Each candidate once, as the method will be given it."""
+        """List each candidate once, in the form that the method will be given it."""
         found = self.candidates(game, seat)
         if len(found) > limits.CHOICES:
             raise RulesError(f"`{self.name}` has more than {limits.CHOICES:,} values")
@@ -144,9 +144,9 @@ class MoveType:
     method: FunctionType
     parts: tuple[MovePart, ...]
     last_resort: bool
-    check: Callable[..., str | None] | None  # gives the reason, where the method would raise it
-    effect: Callable[..., None]  # of a clause; a move takes effect a clause at a time
-    groundwork: Callable[..., object] | None = None  # the lines among its checks that `effect` runs
+    check: Callable[..., str | None] | None  # It returns why a move is illegal.
+    effect: Callable[..., None]  # A compound move runs the effect of each clause in turn.
+    groundwork: Callable[..., object] | None = None  # See `SplitMethod`.
     step: str = ""
 
     @classmethod
@@ -174,8 +174,8 @@ class MoveType:
 
     @functools.cached_property
     def take_apart(self) -> Callable[[Move], tuple[str, tuple[Move, ...]]]:
-        """Moves come by the hundred, and much the same ones every turn."""
-        return functools.lru_cache(maxsize=1024)(_taken_apart)
+        """A cached function for a move's text and clauses, since the same moves come often."""
+        return functools.lru_cache(maxsize=1024)(_text_and_clauses)
 
     @functools.cached_property
     def name(self) -> str:
@@ -210,15 +210,15 @@ class MoveType:
 
 @dataclass(frozen=True, eq=False)
 class CompoundMove(MoveType):
-    """One clause for each step. Each is legal or not by itself, and they take effect in order."""
+    """A type of move that has a clause for each step. They are checked apart and run in order."""
 
     joined: tuple[MoveType, ...] = ()
 
     @classmethod
     def of(cls, number: int, clauses: tuple[MoveType, ...]) -> CompoundMove:
         def check(game: Any, seat: Seat, *values: Any) -> str | None:
-            said = Move(verb, values).clauses
-            reasons = (one.verb.check(game, seat, *one.values) for one in said if one.verb.check)
+            given = Move(verb, values).clauses
+            reasons = (one.verb.check(game, seat, *one.values) for one in given if one.verb.check)
             return next((reason for reason in reasons if reason is not None), None)
 
         parts = tuple(part for clause in clauses for part in clause.parts)
@@ -231,7 +231,7 @@ class CompoundMove(MoveType):
 
     @property
     def name(self) -> str:
-        return self.joined[0].name  # later clauses may be secret, and this is said aloud
+        return self.joined[0].name  # This name is made public, and later clauses may be secret.
 
     @property
     def clauses(self) -> tuple[MoveType, ...]:
@@ -260,8 +260,8 @@ class Decision(NamedTuple):
     prompt: str
 
 
-def _taken_apart(move: Move) -> tuple[str, tuple[Move, ...]]:
-    """Its text and its clauses."""
+def _text_and_clauses(move: Move) -> tuple[str, tuple[Move, ...]]:
+    """Return a move's text and its clauses."""
     if not isinstance(move.verb, CompoundMove):
         spelt = map(MovePart.spelt, move.verb.parts, move.values)
         return " ".join([move.verb.name, *spelt]).strip(), (move,)
@@ -305,7 +305,7 @@ def _parts(
         elif isinstance(source, FunctionType):
             if source.__name__ == "<lambda>":
                 raise RulesError(f"give `{name}` a method of the game as its range, not a lambda")
-        elif isinstance(source, Iterator):  # which the first look would use up
+        elif isinstance(source, Iterator):  # It could be read only once.
             source = list(source)
         elif isinstance(source, str):
             raise RulesError(f"name a range without quotes, as in @move({name}={source})")

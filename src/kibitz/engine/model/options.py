@@ -33,7 +33,7 @@ class Option:
         return "on or off" if isinstance(self.kind, BoolType) else str(self.kind)
 
     def read(self, given: object) -> Any:
-        """The value meant, whether given as itself or typed."""
+        """Check a value, which may be given as itself or as typed text."""
         value = None
         match self.kind:
             case BoolType() if isinstance(given, bool | str):

@@ -47,7 +47,7 @@ class GameSpec:
     cards: Cards
     fields: Mapping[str, Field]
     clauses: tuple[MoveType, ...]  # one for each method marked @move
-    verbs: tuple[MoveType, ...]  # of whole moves: the same, unless the game's moves have steps
+    verbs: tuple[MoveType, ...]  # the whole moves, which differ only if moves have steps
     seat_names: tuple[str, ...]
     absent: tuple[str, ...]  # the moves of which one is drawn for a seat that has run out of time
     aim: Literal["win", "score"]  # what the players play for
@@ -82,7 +82,7 @@ class GameSpec:
         return _within_reach(self.cls, self.options_class, self.cards, self.fields)
 
     def asked(self, methods: Collection[object]) -> tuple[MoveType, ...]:
-        """The verbs that are made of these methods, or all if there are none."""
+        """Return the types of move that are made of these methods, or all if none is given."""
         if not methods:
             return self.verbs
         key = frozenset(methods)
@@ -99,7 +99,7 @@ class GameSpec:
         return {}
 
     def named(self, text: str) -> str:
-        """With the game's own names for its seats, and `Barge.COAL` as the `coal` that is typed."""
+        """Put the game's own seat names into text, and write `Barge.COAL` as `coal`."""
         if members := self._members:
             text = _MEMBER.sub(lambda found: members.get(found[0], found[0]), text)
         return with_names(text, self.seat_names) if self.seat_names else text
@@ -128,26 +128,26 @@ class GameSpec:
         return chosen_options(self.options_class, self.options, given, self.title)
 
     def unusual(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        """Those of these options, as JSON, that are not at their defaults."""
+        """Return those of these JSON options that are not at their defaults."""
         usual = {name: to_json(option.default) for name, option in self.options.items()}
         return {name: value for name, value in options.items() if value != usual.get(name)}
 
 
 def once_per_game(work: Callable[[GameSpec], _T]) -> Callable[[GameSpec], _T]:
-    """Keep the result with the rules, so that it goes when they do. Other threads wait for it."""
+    """Cache a function's result on the spec, so it is freed with it. Other threads wait for it."""
     name = f"{work.__module__}.{work.__name__}"
 
     @functools.wraps(work)
-    def remembered(rules: GameSpec) -> _T:
-        kept = vars(rules)
+    def cached(spec: GameSpec) -> _T:
+        kept = vars(spec)
         if name not in kept:
             with kept.setdefault(f"{name} lock", threading.Lock()):
                 if name not in kept:
-                    kept[name] = work(rules)
+                    kept[name] = work(spec)
         result: _T = kept[name]
         return result
 
-    return remembered
+    return cached
 
 
 def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> GameSpec:
@@ -232,7 +232,7 @@ def _within_reach(
 
 
 def title_of(class_name: str) -> str:
-    """For a game that gives none: `HighTide` is `High Tide`."""
+    """Make a title for a game that gives none: `HighTide` becomes `High Tide`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", class_name)
 
 

@@ -1,4 +1,4 @@
-"""The kinds of value that a field, an option or a part of a move can hold."""
+"""The types of value that a field, an option or a part of a move can hold."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ from kibitz.util.text import listed
 
 @dataclass(frozen=True)
 class ValueType:
-    """A kind of value. Its `str` completes the sentence "it must be ..."."""
+    """A type of value. Its `str` completes the sentence "it must be ..."."""
 
     def fit(self, value: Any, players: int) -> Any:
-        """The value as it is stored. Raises ValueError if it is not of this kind."""
+        """Return the value as it is stored. Raise ValueError if it is not of this type."""
         raise ValueError
 
     def default(self) -> Any:
@@ -148,7 +148,7 @@ class ListType(ValueType):
 
 
 def alike(one: object, other: object) -> bool:
-    """Of two equal values, whether nothing tells them apart, as their classes do two IntEnums."""
+    """Whether two equal values are the same in type and spelling too. IntEnums may not be."""
     return one is other or (type(one) is type(other) and repr(one) == repr(other))
 
 
@@ -157,14 +157,14 @@ def holds_cards(kind: ValueType) -> bool:
 
 
 def choices_in(kind: ValueType) -> tuple[Any, ...]:
-    """The constants that a value of this kind, or its items, may be."""
+    """The constants that a value of this type, or its items, may be."""
     if isinstance(kind, ListType | OptionalType):
         return choices_in(kind.item if isinstance(kind, ListType) else kind.kind)
     return kind.values if isinstance(kind, ChoiceType) else ()
 
 
 def type_of(annotation: Any, cards: Cards, between: tuple[int, int] | None = None) -> ValueType:
-    """The kind that an annotation declares. Lists get their sizes in `fields`."""
+    """Return the type that an annotation declares. Lists get their sizes in `fields`."""
     origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
     if origin is Annotated and PER_SEAT in arguments:
         (item,) = typing.get_args(arguments[0])

@@ -11,17 +11,17 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.notation.parser import move_parser
 
 
-def absent_moves(rules: GameSpec, players: int, legal: Sequence[Move]) -> list[Move]:
-    """Those that are legal now. One that is named twice is given twice, and so is likelier."""
+def absent_moves(spec: GameSpec, players: int, legal: Sequence[Move]) -> list[Move]:
+    """List the named moves that are legal now. One that is named twice is listed twice."""
     named = []
-    for text in rules.absent:
+    for text in spec.absent:
         with suppress(IllegalMove):
-            named.append(move_parser(rules, players).loose(text, legal))
+            named.append(move_parser(spec, players).loose(text, legal))
     return [move for move in named if move in legal]
 
 
 def keeping(chosen: Sequence[str], move: Move, legal: Sequence[Move]) -> Move:
-    """The move with the clauses that the seat had already chosen in place of its own."""
+    """Replace clauses of a move by those that the seat had already chosen, if that is legal."""
     own = {clause.verb.step: clause for clause in move.clauses}
     kept = {one.verb.step: one for each in legal for one in each.clauses if str(one) in chosen}
     wanted = set((own | kept).values())

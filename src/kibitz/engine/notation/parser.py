@@ -29,7 +29,7 @@ _MOST_LISTED = 8
 
 
 class NameIndex:
-    """Things by name. A name may be typed with any spacing, and `loosely` by its words' starts."""
+    """Looks things up by name, with any spacing. With `loosely`, words may be cut short."""
 
     def __init__(self, named: Iterable[tuple[str, Any]]) -> None:
         self._named = [(words(name), thing) for name, thing in named]
@@ -51,7 +51,7 @@ class NameIndex:
                         yield thing, typed[used:]
 
     def longest(self, typed: Words, loosely: bool) -> tuple[Any, Words] | None:
-        """The thing that takes the most words. One that is abbreviated must have no rival."""
+        """Find the name that uses the most words. An abbreviation must fit only one name."""
         if exact := list(self.starting(typed, loosely=False)):
             return exact[-1]
         found = list(self.starting(typed, loosely)) if loosely else []
@@ -75,21 +75,21 @@ def card_names(cards: Iterable[Card]) -> NameIndex:
 
 
 class MoveParser:
-    """The moves that a game's text can spell, legal or not."""
+    """Reads text as a move of one game, whether or not the move is legal now."""
 
-    def __init__(self, rules: GameSpec, players: int) -> None:
-        self._verb_names = NameIndex((verb.name, verb) for verb in rules.clauses)
-        self._whole = {frozenset(verb.clauses): verb for verb in rules.verbs}
-        self._cards = card_names(rules.cards)
-        self._players, self._seat_names = players, rules.seat_names[:players]
-        self._remembered = functools.lru_cache(maxsize=2048)(self._exact)
+    def __init__(self, spec: GameSpec, players: int) -> None:
+        self._verb_names = NameIndex((verb.name, verb) for verb in spec.clauses)
+        self._whole = {frozenset(verb.clauses): verb for verb in spec.verbs}
+        self._cards = card_names(spec.cards)
+        self._players, self._seat_names = players, spec.seat_names[:players]
+        self._cached_exact = functools.lru_cache(maxsize=2048)(self._exact)
         self._names = {
-            part.kind: self._names_of(part.kind) for verb in rules.clauses for part in verb.parts
+            part.kind: self._names_of(part.kind) for verb in spec.clauses for part in verb.parts
         }
 
     def exact(self, text: object) -> Move | None:
         """The move that is spelt out in full here, if one is."""
-        return self._remembered(_checked(text))
+        return self._cached_exact(_checked_text(text))
 
     def _exact(self, text: str) -> Move | None:
         return next(
@@ -103,11 +103,11 @@ class MoveParser:
 
     def _joined(self, reading: Reading) -> Move | None:
         """The move that these clauses make, in whatever order they came, if nothing is missing."""
-        said = dict(reading)
-        verb = self._whole.get(frozenset(said))
+        given = dict(reading)
+        verb = self._whole.get(frozenset(given))
         if verb is None or not all(map(_is_complete, reading)):
             return None
-        return Move(verb, tuple(value for clause in verb.clauses for value in said[clause]))
+        return Move(verb, tuple(value for clause in verb.clauses for value in given[clause]))
 
     def loose(self, text: str, legal: Sequence[Move]) -> Move:
         """The one move that the text abbreviates: a legal one if there is any."""
@@ -128,7 +128,7 @@ class MoveParser:
         raise self.complaint(text, legal)
 
     def complaint(self, text: str, legal: Sequence[Move]) -> UnreadableMove | AmbiguousMove:
-        """What is wrong with text that spells no move in full."""
+        """Explain what is wrong with text that is not a whole move."""
         if not legal:
             return UnreadableMove("No move is open to you now.")
         typed, clauses = words(text), clauses_of(legal)
@@ -140,15 +140,17 @@ class MoveParser:
             return UnreadableMove(
                 f"{quoted(text)} is not a whole move. Did you mean {matching[0]}?"
             )
-        for verb, values in (said for one in readings for said in one if said.verb.step):
+        for verb, values in (given for one in readings for given in one if given.verb.step):
             if len(values) == len(verb.parts) and Move(verb, values) not in clauses:
                 others = [clause for clause in clauses if clause.verb is verb]
-                instead = f"you could {_some(others)}" if others else "that is not open to you now"
+                instead = (
+                    f"you could {_list_a_few(others)}" if others else "that is not open to you now"
+                )
                 return UnreadableMove(f"You can't {Move(verb, values)}: {instead}.")
         open_verbs = list(dict.fromkeys(clause.verb for clause in clauses))
         for verb, _ in self._verb_names.starting(typed, loosely=True):
             if verb.step:
-                return UnreadableMove(f"{quoted(text)} is not a move here. {_steps(clauses)}")
+                return UnreadableMove(f"{quoted(text)} is not a move here. {_usage(clauses)}")
             if verb in open_verbs:
                 example = next(clause for clause in clauses if clause.verb is verb)
                 wanted = listed(self._wanted(part) for part in verb.parts) or "nothing more"
@@ -157,7 +159,7 @@ class MoveParser:
                     f"{quoted(text)} is not a move: {verb.name} takes {wanted}{such_as}."
                 )
         hint = suggestion(text.strip(), map(str, clauses))
-        return UnreadableMove(f"{quoted(text)} is not a move here.{hint or f' {_steps(clauses)}'}")
+        return UnreadableMove(f"{quoted(text)} is not a move here.{hint or f' {_usage(clauses)}'}")
 
     def _wanted(self, part: MovePart) -> str:
         match part.kind:
@@ -183,20 +185,20 @@ class MoveParser:
             return NameIndex((spelling(value), value) for value in kind.values)
         return self._cards
 
-    def _readings(self, typed: Words, loosely: bool, said: Reading = ()) -> Iterator[Reading]:
+    def _readings(self, typed: Words, loosely: bool, given: Reading = ()) -> Iterator[Reading]:
         """Each way to read all the words as clauses, of which the last may lack its last parts."""
         for verb, rest in self._verb_names.starting(typed, loosely):
-            if said and verb.step in ("", *(clause.verb.step for clause in said)):
+            if given and verb.step in ("", *(clause.verb.step for clause in given)):
                 continue
             for values, left in self._values(verb.parts, rest, loosely):
-                reading = (*said, Move(verb, values))
+                reading = (*given, Move(verb, values))
                 if not left:
                     yield reading
                 elif verb.step:
                     yield from self._readings(left[left[0] == "and" :], loosely, reading)
 
     def _verbless(self, typed: Words, legal: Sequence[Move]) -> Iterator[Reading]:
-        """Readings such as `7H` for `give 7H`. A stray letter or two is not taken for a name."""
+        """Read a move with no verb, such as `7H` for `give 7H`. One or two letters are too few."""
         for verb in dict.fromkeys(clause.verb for clause in clauses_of(legal)) if typed else ():
             for values, left in self._values(verb.parts, typed, loosely=len("".join(typed)) > 2):
                 if not left:
@@ -227,16 +229,16 @@ class MoveParser:
             yield from self._names[kind].starting(typed, loosely)
 
 
-def move_parser(rules: GameSpec, players: int) -> MoveParser:
-    return _grammars(rules)(players)
+def move_parser(spec: GameSpec, players: int) -> MoveParser:
+    return _parsers(spec)(players)
 
 
 @once_per_game
-def _grammars(rules: GameSpec) -> Callable[[int], MoveParser]:
-    return functools.cache(functools.partial(MoveParser, rules))
+def _parsers(spec: GameSpec) -> Callable[[int], MoveParser]:
+    return functools.cache(functools.partial(MoveParser, spec))
 
 
-def _checked(text: object) -> str:
+def _checked_text(text: object) -> str:
     if not isinstance(text, str):
         raise UnreadableMove(f"A move is text, not {quoted(text)}.")
     if len(text) > limits.MOVE_TEXT:
@@ -249,15 +251,15 @@ def _is_complete(clause: Move) -> bool:
 
 
 def _completions(readings: Sequence[Reading], legal: Sequence[Move]) -> list[Move]:
-    def begins(said: Move, move: Move) -> bool:
-        count = len(said.values)
-        return any(verb is said.verb and v[:count] == said.values for verb, v in move.clauses)
+    def begins(given: Move, move: Move) -> bool:
+        count = len(given.values)
+        return any(verb is given.verb and v[:count] == given.values for verb, v in move.clauses)
 
-    return [m for m in legal if any(all(begins(said, m) for said in one) for one in readings)]
+    return [m for m in legal if any(all(begins(given, m) for given in one) for one in readings)]
 
 
-def _steps(clauses: Sequence[Move]) -> str:
-    """What can be typed: `You can hit or stand.`, or a list for each step."""
+def _usage(clauses: Sequence[Move]) -> str:
+    """Say what can be typed, as in `You can hit or stand.`, with a sentence for each step."""
     steps: dict[str, dict[str, None]] = {}
     for verb, _ in clauses:
         steps.setdefault(verb.step, {})[verb.usage] = None
@@ -270,10 +272,10 @@ def _steps(clauses: Sequence[Move]) -> str:
 
 
 def ambiguous(text: str, moves: Sequence[Move]) -> AmbiguousMove:
-    return AmbiguousMove(f"{quoted(text.strip())} could be {_some(moves)}.")
+    return AmbiguousMove(f"{quoted(text.strip())} could be {_list_a_few(moves)}.")
 
 
-def _some(moves: Sequence[Move]) -> str:
+def _list_a_few(moves: Sequence[Move]) -> str:
     names = [f"'{move}'" if len(move.clauses) > 1 else str(move) for move in moves]
     if len(names) > _MOST_LISTED:
         names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1} more"]

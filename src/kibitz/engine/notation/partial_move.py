@@ -10,10 +10,10 @@ from kibitz.engine.notation.parser import MoveParser, ambiguous
 
 
 class PartialMove:
-    """For a move of one step, the options are simply the legal moves."""
+    """A move that is being chosen. If moves have one step, the options are the legal moves."""
 
-    def __init__(self, grammar: MoveParser, legal: Sequence[Move]) -> None:
-        self._grammar, self._legal = grammar, legal
+    def __init__(self, parser: MoveParser, legal: Sequence[Move]) -> None:
+        self._parser, self._legal = parser, legal
         self._open = list(legal)  # the moves that fit what has been given
         self.given: list[Move] = []
 
@@ -28,11 +28,11 @@ class PartialMove:
 
     def spells(self, text: str) -> bool:
         """Whether this is a move or a clause in full, legal or not, and so no mere remark."""
-        return len(text) <= limits.MOVE_TEXT and self._grammar.spells(text)
+        return len(text) <= limits.MOVE_TEXT and self._parser.spells(text)
 
     def take(self, text: str) -> str | None:
-        """Read a clause, or a whole move. Gives the move once it is whole, legal or not."""
-        meant = self._grammar.candidates(text, self._legal)
+        """Read a clause or a whole move. Return the move once it is whole, legal or not."""
+        meant = self._parser.candidates(text, self._legal)
         if len(meant) == 1:
             return str(meant[0])
         # A clause for a step that was settled starts the move again.
@@ -56,7 +56,7 @@ def _next_clauses(moves: Sequence[Move], given: Sequence[Move]) -> list[Move]:
 
 
 def _unsettled(meant: Sequence[Move], among: Sequence[Move]) -> list[Move]:
-    """The clauses of the step that the text narrowed without settling."""
+    """List the clauses of the step that the text narrowed down but did not settle."""
     before, after = clauses_of(among), clauses_of(meant)
     narrowed = {clause.verb.step for clause in set(before).difference(after)}
     return [clause for clause in after if clause.verb.step in narrowed] or after

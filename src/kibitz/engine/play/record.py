@@ -30,7 +30,7 @@ from kibitz.util.files import read_limited, shown, write_whole
 from kibitz.util.text import quoted, sentence
 
 _T = TypeVar("_T")
-_List = Annotated[list[_T], Field(fail_fast=True)]  # or each of a million faults is described
+_List = Annotated[list[_T], Field(fail_fast=True)]  # Stop at the first of many faults.
 
 
 class _Model(BaseModel):
@@ -109,12 +109,12 @@ def checked_record(data: object) -> Record:
 
 
 def config_of(record: Record, game: str | os.PathLike[str] | None = None) -> MatchConfig:
-    listing = _listing(record, game)
+    loaded = _game_of(record, game)
     if record.generator not in GENERATORS:
         raise _damaged(f"there is no generator {quoted(record.generator)}")
     try:
         return MatchConfig.checked(
-            listing,
+            loaded,
             record.players,
             int(record.seed),
             record.options,
@@ -127,24 +127,28 @@ def config_of(record: Record, game: str | os.PathLike[str] | None = None) -> Mat
 
 
 def replayed(record: Record, game: str | os.PathLike[str] | None = None) -> Match:
-    if record.engine >= ENGINE or record.game in built_in_names():  # which never play otherwise
+    if (
+        record.engine >= ENGINE or record.game in built_in_names()
+    ):  # The built-in games never change how they play.
         return replayed_from(config_of(record, game), record)
     earlier = "This record is from an earlier Kibitz"
     try:
-        opening = config_of(record, game)
+        config = config_of(record, game)
     except RulesError as error:
         raise ReplayMismatch(f"{earlier}, and its game does not load now. {error}") from None
     with suppress(KibitzError):
-        match = replayed_from(opening, record)
-        if _has_story(match, record) or not (record.log or record.result):  # as archives leave it
+        match = replayed_from(config, record)
+        if _has_story(match, record) or not (
+            record.log or record.result
+        ):  # An archive may omit the story.
             return match
     raise ReplayMismatch(
-        f"{earlier}, in which {opening.loaded.name} played otherwise, so it can't be replayed."
+        f"{earlier}, in which {config.loaded.name} played otherwise, so it can't be replayed."
     )
 
 
 def resumed(record: Record, game: str | os.PathLike[str] | None) -> Match:
-    """As `replayed`, but a file that has been edited will do if it still tells the same story."""
+    """Replay a record to play on. An edited game file will do if it tells the same story."""
     try:
         return replayed(record, game)
     except RulesVersionMismatch:
@@ -160,7 +164,7 @@ def _has_story(match: Match, record: Record) -> bool:
 
 
 def opened(data: Mapping[str, Any], game: str | os.PathLike[str] | None) -> Match:
-    """As `replayed`, but a finished game that now plays otherwise is given as it was stored."""
+    """Replay a record. A finished game that now plays differently is returned as it was stored."""
     record = checked_record(data)
     try:
         return replayed(record, game)
@@ -170,8 +174,8 @@ def opened(data: Mapping[str, Any], game: str | os.PathLike[str] | None) -> Matc
         return StoredMatch(data, str(error))
 
 
-def replayed_from(opening: MatchConfig, record: Record) -> Match:
-    match = Match(opening)
+def replayed_from(config: MatchConfig, record: Record) -> Match:
+    match = Match(config)
     for number, made in enumerate(record.moves, start=1):
         try:
             match.play(made.seat, made.move)
@@ -216,14 +220,14 @@ def record_text(record: Mapping[str, Any]) -> str:
     return "{\n" + ",\n".join(f'  "{key}": {text(v)}' for key, v in record.items()) + "\n}\n"
 
 
-def _listing(record: Record, game: str | os.PathLike[str] | None) -> LoadedGame:
-    """The record's rules. Only the caller can name a file: a record never causes one to run."""
+def _game_of(record: Record, game: str | os.PathLike[str] | None) -> LoadedGame:
+    """Find a record's game. Only the caller can name a file, so a record never runs one."""
     if record.rules == BY_HAND:
         raise RulesUnavailable("A person was this game's master, so it has no rules to replay.")
     if game is not None:
-        listing = find_game(game)
+        loaded = find_game(game)
     elif record.game in built_in_names():
-        listing = built_in(record.game)
+        loaded = built_in(record.game)
     elif record.game.lower().endswith(".py"):
         raise RulesUnavailable(
             f"This is a record of {quoted(record.game)}, which is not built in. "
@@ -231,14 +235,14 @@ def _listing(record: Record, game: str | os.PathLike[str] | None) -> LoadedGame:
         )
     else:
         raise RecordError(f"This is a record of {quoted(record.game)}, which Kibitz does not have.")
-    if listing.name != record.game and listing.name in built_in_names():
-        raise RecordError(f"This is a record of {quoted(record.game)}, not of {listing.name}.")
-    if listing.version != record.rules:
+    if loaded.name != record.game and loaded.name in built_in_names():
+        raise RecordError(f"This is a record of {quoted(record.game)}, not of {loaded.name}.")
+    if loaded.version != record.rules:
         raise RulesVersionMismatch(
-            f"This record was made under different rules from those now in {listing.name}, "
+            f"This record was made under different rules from those now in {loaded.name}, "
             "so its moves can't be replayed."
         )
-    return listing
+    return loaded
 
 
 def _damaged(cause: str) -> RecordError:

@@ -24,7 +24,7 @@ from kibitz.engine.play.state import State
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash, suggestion, words
 
-_REST = "..."  # before a pile's cards: these are only its top
+_REST = "..."  # Before a pile's cards, this means that they are only its top.
 
 
 def apply_stated_position(state: State, position: object) -> None:
@@ -33,20 +33,20 @@ def apply_stated_position(state: State, position: object) -> None:
         raise KibitzError(f"A position is a dict of fields and values, not {quoted(position)}.")
     if not position:
         return
-    staging, fields = _Staging(state), state.spec.fields
+    stated, fields = _StatedPosition(state), state.spec.fields
     for name, value in position.items():
         if name not in fields:
             hint = suggestion(name, fields) or f" Its fields are {', '.join(fields)}."
             raise KibitzError(f"{state.spec.title} has no field {quoted(name)}.{hint}")
         try:
-            staging.set_field(name, fields[name].kind, value)
+            stated.set_field(name, fields[name].kind, value)
         except RulesError as error:
             raise KibitzError(f"In the position, {error}.") from None
-    staging.lay_cards()
-    state.story.clear()  # whatever set-up told of is no longer so
+    stated.lay_cards()
+    state.story.clear()  # What set-up said is not true of the stated position.
 
 
-class _Staging:
+class _StatedPosition:
     def __init__(self, state: State) -> None:
         self._game, self._zones = state.game, state.zones
         self._cards = state.spec.cards
@@ -67,8 +67,8 @@ class _Staging:
         if isinstance(kind, ListType):
             if not isinstance(value, list | tuple) or len(value) != len(current):
                 raise RulesError(f"`{name}` must be a list of {len(current)} lists of cards")
-            for holder, cards in zip(current, value, strict=True):
-                self._state_cards(name, kind.item, holder, cards)
+            for zone, cards in zip(current, value, strict=True):
+                self._state_cards(name, kind.item, zone, cards)
             return
         assert isinstance(kind, ZoneType)
         if not isinstance(value, str | list | tuple):
@@ -89,47 +89,45 @@ class _Staging:
         if not self._stated:
             return
         could_be = self._possible_cards()
-        box, *holders = self._zones
+        box, *zones = self._zones
         in_play = self._cards - box
-        spare = [card for holder in holders for card in holder]
+        spare = [card for zone in zones for card in zone]
         for card in (card for cards in self._stated.values() for card in cards):
             if card not in spare:
                 fault = "is stated too often" if card in in_play else "is not in play"
                 raise KibitzError(f"In the position, {card} {fault}.")
             spare.remove(card)
         laid = dict(self._stated)
-        self._share_out(spare, laid, holders, could_be)
+        self._share_out(spare, laid, zones, could_be)
         self._zones.events[:] = [Stated(info_of(box), list(box), Cards())]
-        for holder in holders:
-            self._zones.put(holder, laid[holder])
-            plausible = all(card in could_be[holder] for card in holder)
-            entry = Stated(
-                info_of(holder), list(holder), could_be[holder] if plausible else in_play
-            )
+        for zone in zones:
+            self._zones.put(zone, laid[zone])
+            plausible = all(card in could_be[zone] for card in zone)
+            entry = Stated(info_of(zone), list(zone), could_be[zone] if plausible else in_play)
             self._zones.events.append(entry)
 
     def _share_out(
         self,
         spare: list[Card],
         laid: dict[Zone, list[Card]],
-        holders: list[Zone],
+        zones: list[Zone],
         could_be: dict[Zone, Cards],
     ) -> None:
-        """Unstated places keep their size if they can, and spare cards go back to their deck."""
-        free = [h for h in holders if h not in self._stated or h in self._open_ended]
-        for holder in sorted(free, key=len):
-            top = laid.get(holder, [])
-            room = max(len(holder) - len(top), 0)
-            suitable = [card for card in spare if card in could_be[holder]][:room]
+        """Fill the unstated zones to their old sizes, and return spare cards to their deck."""
+        free = [z for z in zones if z not in self._stated or z in self._open_ended]
+        for zone in sorted(free, key=len):
+            top = laid.get(zone, [])
+            room = max(len(zone) - len(top), 0)
+            suitable = [card for card in spare if card in could_be[zone]][:room]
             for card in suitable:
                 spare.remove(card)
-            laid[holder] = suitable + top
+            laid[zone] = suitable + top
         for card in spare:
-            piles = (h for h in holders if isinstance(h, Pile) and card in could_be[h])
+            piles = (z for z in zones if isinstance(z, Pile) and card in could_be[z])
             deck = max(piles, key=len, default=None)
             homes = sorted(
-                (h for h in free if h is deck or h in self._open_ended),
-                key=lambda h: (card not in could_be[h], -len(h)),
+                (z for z in free if z is deck or z in self._open_ended),
+                key=lambda z: (card not in could_be[z], -len(z)),
             )
             if not homes:
                 raise KibitzError(
@@ -139,16 +137,16 @@ class _Staging:
             laid[homes[0]].insert(0, card)
 
     def _possible_cards(self) -> dict[Zone, Cards]:
-        """What set-up could have put in each place, whatever the shuffle."""
-        holders = self._zones
-        blind = CardTracker(self._cards, len(holders), None)
+        """Find what set-up could have put in each zone, whatever the shuffle."""
+        zones = self._zones
+        blind = CardTracker(self._cards, len(zones), None)
         for event in watched_by(None, face_down(self._zones.events)):
             blind.witness(event)
-        return {holder: blind.could_hold(info_of(holder)) for holder in holders}
+        return {zone: blind.could_hold(info_of(zone)) for zone in zones}
 
 
 def _read(name: str, kind: ValueType, value: Any, current: Any = None) -> Any:
-    """A stated value, with words turned into choices. None leaves a seat's part as it is."""
+    """Read a stated value, turning words into choices. None leaves a seat's part as it is."""
     if isinstance(kind, ListType):
         if not isinstance(value, list | tuple):
             raise RulesError(f"`{name}` must be a list")

@@ -32,7 +32,7 @@ from kibitz.util.text import clipped, listed, quoted, squash
 
 
 def column_called(table: HeadedGrid, wanted: str) -> int:
-    """The column that the designer named, by its heading or as its attribute would be."""
+    """Find the column that the designer named, by its heading or by its attribute's name."""
     cells = table.headings.cells
     found = [column for column in table.columns if cells[column] == wanted] or [
         column for column in table.columns if is_called(cells[column], wanted)
@@ -46,7 +46,7 @@ def column_called(table: HeadedGrid, wanted: str) -> int:
 def copies_column(
     table: HeadedGrid, rows: list[SheetRow], declared: Collection[str], taken: Collection[int]
 ) -> int | None:
-    """The evident one, or None for one of each card. A column given a type is an attribute."""
+    """Find the column of copies, or None for one of each. A column given a type is not it."""
     cells = table.headings.cells
     columns = [column for column in table.columns if column not in taken]
     free = [column for column in columns if attribute_for(cells[column]) not in declared]
@@ -94,7 +94,7 @@ def _counts_up(numbers: list[int]) -> bool:
 
 
 def _could_be_serials(numbers: list[int]) -> bool:
-    """Among many cards, some nearly always have the same number of copies."""
+    """Whether these could be serial numbers. Real numbers of copies nearly always repeat."""
     return _counts_up(numbers) or len(set(numbers)) == len(numbers) > 5
 
 
@@ -119,7 +119,7 @@ def _doubt(table: HeadedGrid, columns: list[int]) -> RulesError:
 def name_column(
     table: HeadedGrid, rows: list[SheetRow], copies: int | None, expected: Expected
 ) -> int:
-    """The evident one."""
+    """Find the column that has the cards' names."""
     cells = table.headings.cells
     columns = [column for column in table.columns if column != copies]
     for name in NAMES:

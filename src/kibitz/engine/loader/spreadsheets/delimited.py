@@ -28,7 +28,7 @@ def read_delimited(file: str, content: bytes, is_heading: Callable[[str], bool])
     splits = {delimiter: _rows(text, delimiter) for delimiter in _DELIMITERS}
 
     def fit(delimiter: str) -> tuple[bool, int, int]:
-        """The right mark sets a known heading apart, and splits the most rows."""
+        """Score a delimiter. The right one sets a known heading apart, and splits most rows."""
         rows = splits[delimiter][0]
         split = [row for row in rows if len(row.cells) > 1]
         if any(is_heading(cell) for row in split for cell in row.cells):
@@ -58,7 +58,7 @@ def _decoded(file: str, content: bytes) -> str:
 
 
 def _rows(text: str, delimiter: str) -> tuple[list[SheetRow], str | None]:
-    """The rows that have anything in them, and why the rest could not be read, if so."""
+    """Return the rows that are not empty and, if reading stopped early, the reason."""
     # Unless it is strict, the reader loses the quotation marks of `"Big" Jim`. When it is, it
     # allows no spaces after a quoted cell.
     padded = rf'(?<![^{delimiter}\r\n]) *+("(?:[^"]|"")*+") *'

@@ -60,7 +60,7 @@ class HeadedGrid:
         return [column for column, heading in enumerate(self.headings.cells) if heading]
 
     def heading(self, column: int) -> str:
-        """On one line, and short enough for a message."""
+        """Return a column's heading on one line, short enough for a message."""
         return clipped(" ".join(self.headings.cell(column).split()))
 
     def fault(self, row: SheetRow, column: int | None, message: str) -> RulesError:
@@ -72,7 +72,7 @@ class HeadedGrid:
 
 
 def cell_text(raw: str) -> str:
-    """Without the space around it, and with one way to write a line break or an accent."""
+    """Strip a cell's text, and normalise its line breaks and accents."""
     return unicodedata.normalize("NFC", _LINE_BREAK.sub("\n", raw)).strip()
 
 

@@ -50,14 +50,14 @@ _LONGEST = 100  # characters. More is prose, and slow to take apart.
 
 
 def gist(heading: str) -> str:
-    """Without case, spacing or punctuation, except that `Card #` is not `Card`."""
+    """Drop a heading's case, spacing and punctuation, but keep `Card #` apart from `Card`."""
     if len(heading) > _LONGEST:
         return ""
     return "".join(words(re.sub(r"^#\s*(?=name\b)", "", heading.lower()).replace("#", " number ")))
 
 
 def is_label(heading: str) -> bool:
-    """Such as Label or Spell Name, which name the cards where no heading is one of NAMES."""
+    """Whether a heading, such as Label or Spell Name, gives the names if none is in NAMES."""
     parts = words(heading[:_LONGEST])
     return gist(heading) in _LABELS or (parts[1:] == ("name",) and parts[0] not in _NOT_A_CARDS)
 
@@ -67,12 +67,12 @@ def is_copies(heading: str) -> bool:
 
 
 def is_likely_copies(heading: str) -> bool:
-    """Such as Copies Needed, which gives the copies if it has numbers and nothing else could."""
+    """Whether a heading, such as Copies Needed, gives the copies if no other column could."""
     return bool(_LIKELY_COPIES.fullmatch(gist(heading)))
 
 
 def is_perhaps_copies(heading: str) -> bool:
-    """Such as Amount, In Deck or Item Count, which only the designer can tell from an attribute."""
+    """Whether a heading, such as Amount or In Deck, could be either copies or an attribute."""
     parts = set(words(re.sub("(?<=[a-z])(?=[A-Z])", " ", heading[:_LONGEST])))
     return not parts & _LIMITING_WORDS and bool(
         parts & _COUNTING_WORDS
@@ -82,7 +82,7 @@ def is_perhaps_copies(heading: str) -> bool:
 
 
 def attribute_for(heading: str) -> str:
-    """`Victory Points` is `victory_points`, `Class` is `class_`, and `$` is `dollar`."""
+    """Make a Python name: `Victory Points` is `victory_points`, and `$` is `dollar`."""
     gap = "_" if len(heading.split()) > 1 else ""
     plain = "_".join(words(_SUITS.sub(" ", heading)))
     name = re.sub(r"(?<=\D)_(?=\d)", gap, plain) or _spelt_out(heading)
@@ -90,7 +90,7 @@ def attribute_for(heading: str) -> str:
 
 
 def _spelt_out(heading: str) -> str:
-    """With each symbol by its name in Unicode."""
+    """Replace each symbol by its name in Unicode."""
 
     def spelt(symbol: str) -> str:
         if symbol.isalnum() or symbol.isspace() or unicodedata.category(symbol) in ("Mn", "Cf"):
@@ -102,7 +102,7 @@ def _spelt_out(heading: str) -> str:
 
 
 def attributes(table: HeadedGrid, columns: Iterable[int]) -> dict[str, int]:
-    """The column of each attribute. Symbols are spelt out where only they tell headings apart."""
+    """Map each attribute to its column. Symbols are spelt out if headings differ only in them."""
     names = {column: attribute_for(table.headings.cells[column]) for column in columns}
     uses = Counter(names.values())
     found: dict[str, int] = {}

@@ -16,7 +16,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # these could command a
 
 
 def find_table(grid: Grid, expected: Expected) -> HeadedGrid:
-    """Rows above the headings are a title, so a row that could be a card's is never passed over."""
+    """Find the row of headings. Rows above it are a title, so none of them may look like a card."""
     naming = [row for row in grid.rows if any(map(expected.is_name, row.cells))]
     if not naming:
         return _without_a_name_heading(grid, expected)
@@ -46,7 +46,7 @@ def find_table(grid: Grid, expected: Expected) -> HeadedGrid:
 
 
 def _rivals(table: HeadedGrid) -> list[SheetRow]:
-    """The rows above that are as wide as these headings, or wide enough for every row below."""
+    """List the rows above that are as wide as these headings, or wide enough for all below."""
     width = table.headings.width
     if not _says_name(table.headings):
         width = min(width, max([2, *(row.width for row in _below(table))]))
@@ -54,7 +54,10 @@ def _rivals(table: HeadedGrid) -> list[SheetRow]:
 
 
 def _outweighs(table: HeadedGrid, rivals: list[SheetRow], expected: Expected) -> bool:
-    """Words such as Key, Card and Attack are found on cards too, so they are never enough."""
+    """Whether this row is the headings despite its rivals.
+
+    Words such as Key, Card and Attack are found on cards too, so they are never enough.
+    """
     row, lone = table.headings, len(rivals) == 1
     apart = _above(table)[-1].number < row.number - 1
     numbers = [row.cells[column] for column in table.columns if _heads_numbers(table, column)]
@@ -68,7 +71,7 @@ def _outweighs(table: HeadedGrid, rivals: list[SheetRow], expected: Expected) ->
 
 
 def _unless_next_is_likelier(table: HeadedGrid, expected: Expected) -> HeadedGrid:
-    """`Type, Monsters` could be a title, if the row below it starts with Name."""
+    """Prefer the next row if it starts with Name, since `Type, Monsters` may be a title."""
     for row in _below(table)[:1]:
         starts_well = gist(next(filter(None, row.cells))) in NAMES and not _has_numbers(row)
         weak = not any(gist(cell) in NAMES for cell in table.headings.cells)
@@ -103,7 +106,7 @@ def _is_title(earlier: SheetRow, table: HeadedGrid, expected: Expected) -> bool:
 
 
 def _without_a_name_heading(grid: Grid, expected: Expected) -> HeadedGrid:
-    """Every column has a heading, so theirs is the first of the widest rows."""
+    """Find headings that lack a usual name. Every column has one, so take the first widest row."""
     advice = ""
     if len(grid.rows) > 1:
         widest = max(grid.rows, key=lambda row: row.width)
@@ -146,7 +149,7 @@ def _starts_with_name(row: SheetRow, expected: Expected) -> bool:
 
 
 def _known(row: SheetRow, expected: Expected) -> int:
-    """How many of its cells are usual headings."""
+    """Count the cells of a row that are usual headings."""
     return sum(map(expected.is_heading, row.cells))
 
 
@@ -161,7 +164,7 @@ def _heads_numbers(table: HeadedGrid, column: int) -> bool:
 
 
 def _heads_copies(table: HeadedGrid, expected: Expected) -> bool:
-    """A Count with words below it may be a nobleman."""
+    """Whether this heads a column of copies. A Count with words below it may be a card's name."""
     return any(
         likely_type([without_times(row.cell(column)) for row in _below(table)]) is int
         for column in table.columns
@@ -170,7 +173,7 @@ def _heads_copies(table: HeadedGrid, expected: Expected) -> bool:
 
 
 def card_rows(table: HeadedGrid, expected: Expected) -> tuple[list[SheetRow], dict[int, str]]:
-    """The rows that are cards, each with a cell for every column, and what each other row is."""
+    """Return the cards' rows, each with a cell for every column, and why others were skipped."""
     headings, rows = table.headings, list[SheetRow]()
     skipped = {row.number: "a title" for row in _above(table)}
     banners = {
@@ -228,7 +231,7 @@ def _check_fit(table: HeadedGrid, row: SheetRow, expected: Expected) -> None:
 
 
 def _spread_merged_cells(table: HeadedGrid, rows: list[SheetRow]) -> None:
-    """A cell that is merged down a column belongs to each card beside it."""
+    """Copy a cell that is merged down a column to each card beside it."""
     firsts = {row.number: row for row in table.grid.rows}
     for merge in table.grid.merges:
         first, column = firsts.get(merge.rows.start), merge.columns.start

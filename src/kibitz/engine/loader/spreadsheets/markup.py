@@ -23,7 +23,7 @@ _REFERENCE = re.compile(r"([A-Z]{1,3})([0-9]{1,7})")
 
 @dataclass
 class Markup:
-    """Of one worksheet."""
+    """What the XML says of one worksheet."""
 
     too_large: str = ""  # the limit that it passes, if any
     merges: list[MergedCells] = field(default_factory=list)
@@ -66,7 +66,7 @@ def xlsx_markup(archive: ZipFile) -> dict[str, Markup]:
 
 
 def _number_formats(archive: ZipFile) -> dict[str, str]:
-    """By the number of a cell's style."""
+    """Map the number of each cell style to its number format."""
     codes = _PERCENT_FORMATS | {
         code.get("numFmtId", ""): code.get("formatCode", "")
         for group in _elements(archive, "xl/styles.xml", "numFmts")
@@ -130,7 +130,7 @@ def ods_markup(archive: ZipFile) -> dict[str, Markup]:
 
 
 def _note_ods_cell(markup: Markup, cell: Element, rows: range, columns: range) -> None:
-    """One element stands for all the equal cells in these rows and columns."""
+    """Note one element, which stands for all the equal cells in these rows and columns."""
     about = _attributes(cell)
     lines = [_text(child) for child in cell if _tag(child) == "p"]
     # A formula that gives a blank has no type either, but it has an empty line.
@@ -158,7 +158,7 @@ def _note_ods_cell(markup: Markup, cell: Element, rows: range, columns: range) -
 
 
 def _elements(archive: ZipFile, part: str, *tags: str) -> Iterator[Element]:
-    """Each is emptied after use, so that a long part takes little memory."""
+    """Yield elements, and empty each after use, so that a long file takes little memory."""
     if part not in archive.namelist():
         return
     with archive.open(part) as stream:

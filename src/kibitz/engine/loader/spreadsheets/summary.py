@@ -47,7 +47,7 @@ class Summary:
 
     @property
     def notes(self) -> Iterator[str]:
-        """What was read as it stands, but is often a slip."""
+        """List what was read as it stands, but is often a mistake."""
         source = self.table.grid.source
         bare = [
             row.number for row in self.rows if row.width == 1 and row.number not in self.skipped
@@ -72,7 +72,7 @@ class Summary:
 
 
 def _loosely(text: str) -> str:
-    """Without the differences that are easily typed by accident."""
+    """Remove the differences that are easily typed by accident."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split()).removesuffix(".")
 
 

@@ -20,7 +20,7 @@ _TOTAL_WORDS = {"total", "totals", "subtotal", "subtotals", "sum"}
 
 
 def is_totals(table: HeadedGrid, row: SheetRow, above: list[SheetRow], copies: list[int]) -> bool:
-    """A row of totals has numbers that add up the cards above it, and no text but its label."""
+    """Whether a row's numbers add up the cards above it, and it has no text but a label."""
     texts = [cell for cell in row.cells if cell and cell not in DASHES and not is_numeric(cell)]
     if not above:
         return False
@@ -93,7 +93,7 @@ def _is_subtotal(
 
 
 def _adds_up(table: HeadedGrid, row: SheetRow, above: list[SheetRow], copies: list[int]) -> bool:
-    """Its count of copies must be right. If it gives none, any one right sum will do."""
+    """Whether a row's sums are right. If it counts copies, that sum must be; else any will do."""
 
     def numbers(column: int, blank: int) -> list[int]:
         cells = (card.cells[column] for card in above)

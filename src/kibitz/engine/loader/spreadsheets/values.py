@@ -36,7 +36,7 @@ _THOUSANDS = re.compile(rf"(?<=\d)['{_SPACES}](?=\d{{3}}(?!\d))")
 def read_values(
     table: HeadedGrid, rows: list[SheetRow], column: int, name: str, declared: type | None
 ) -> list[Any]:
-    """The attribute of this name, for each row."""
+    """Read a column as the values of the attribute of this name, one for each row."""
     kind = declared or likely_type([row.cells[column] for row in rows], name)
     advice = "" if declared else f"; for a column of text, give read_cards() {clipped(name)}=str"
     if kind is int:
@@ -50,7 +50,7 @@ def read_values(
 
 
 def _check_currency(table: HeadedGrid, rows: list[SheetRow], column: int, name: str) -> None:
-    """A number keeps no currency sign, so the column may have only one."""
+    """Refuse a column that has several currencies, since a number keeps no currency sign."""
     priced = [(row, found[0]) for row in rows if (found := _SIGNS.search(row.cells[column]))]
     for row, sign in priced:
         if sign != priced[0][1]:
@@ -78,7 +78,7 @@ def read_copies(table: HeadedGrid, rows: list[SheetRow], column: int) -> list[in
 
 
 def likely_type(cells: list[str], name: str = "") -> type:
-    """By most of its cells, so that a slip in one is an error and not a column of text."""
+    """Choose the type that most cells have, so that one mistyped number is reported."""
     filled = [cell.casefold() for cell in cells if cell and cell not in DASHES]
     parts = name.split("_")
     if name in PROSE or parts[-1] in _PROSE_ENDINGS or any(map(has_leading_zero, filled)):
@@ -104,7 +104,7 @@ def has_leading_zero(cell: str) -> bool:
 
 
 def without_times(cell: str) -> str:
-    """The 3 of `x3` or `3×`."""
+    """Take the 3 from `x3` or `3×`."""
     return cell.strip("xX× ")
 
 
@@ -155,7 +155,7 @@ def _flag(cell: str) -> bool:
 
 
 def _member(cell: str, choices: type[Enum]) -> Enum:
-    """The closest match wins, and a mark at either end counts, so that `A+` is never `A`."""
+    """Find the closest Enum member. A sign at either end counts, so `A+` is never `A`."""
     folded = "" if cell in DASHES else cell.casefold()
     bare = squash(cell) if cell[:1].isalnum() and cell[-1:].isalnum() else None
     for matches in (

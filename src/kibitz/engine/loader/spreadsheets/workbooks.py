@@ -117,7 +117,7 @@ def _grid(file: str, book: CalamineWorkbook, name: str, markup: Markup) -> Grid:
 
 
 def _text(value: object, place: Place, markup: Markup) -> str:
-    """As a CSV file would have it. A spreadsheet shows at most 15 digits of a number."""
+    """Write a cell as a CSV file would have it. A spreadsheet shows at most 15 digits."""
     match value:
         case bool():
             return str(value).upper()
