@@ -155,3 +155,20 @@ def test_the_theme_follows_the_device_unless_one_is_chosen(person):
         for theme, colour in [("Dark", dark), ("Light", light), ("Like my device", device)]:
             ann.page.get_by_label("Theme").select_option(theme)
             expect(ann.page.locator("body")).to_have_css("background-color", colour)
+
+
+def test_the_game_master_removes_a_counter_that_only_some_players_have(server, person):
+    table = server.table("un-desk", 2, people=3)
+    for command in ("set 2 gold 5", "roll 2d6+10", "bulletin All is quiet.", "close"):
+        table.move(2, command).raise_for_status()
+    uma = person(phone=True).sit(table, 2)
+    expect(uma.page.locator(".paper")).to_contain_text("All is quiet.")
+    expect(uma.page.get_by_text(re.compile(r"Last roll: 2d6\+10 = \d\d")).first).to_be_visible()
+    uma.press("Counter")
+    form = uma.page.get_by_role("dialog")
+    form.get_by_label("Whose").select_option("Every player's")
+    form.get_by_label("Name").fill("gold")
+    form.get_by_label("Change").select_option("Remove the counter")
+    expect(form.get_by_label("Amount")).to_have_count(0)
+    uma.press("Change it")
+    eventually(lambda: table.view()["log"][-1] == "Gold for Player 2 was removed.")

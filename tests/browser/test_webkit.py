@@ -21,7 +21,8 @@ ELEMENT = "element-6066-11e4-a52e-4f735466cecf"  # WebDriver's key for a referen
 FIND_CONTROL = """
     const name = new RegExp(arguments[0]);
     return [...document.querySelectorAll("button, a")].find((control) => {
-        if (!name.test(control.getAttribute("aria-label") ?? control.innerText.trim())) return false;
+        const label = control.getAttribute("aria-label") ?? control.innerText.trim();
+        if (!name.test(label)) return false;
         if (control.matches(":disabled, [aria-disabled=true], [aria-busy=true] *")) return false;
         control.scrollIntoView({ block: "nearest" });
         const { x, y, width, height } = control.getBoundingClientRect();
@@ -105,9 +106,8 @@ def test_a_game_is_played_from_an_invitation_to_its_replay(server, webkit):
     webkit.press("^Take a seat")
 
     def play_on():
-        if table.view()["status"] == "finished":
-            return True
         any(map(webkit.press_if_there, ["^Confirm", "^Stand", "^Bet", "^Fold"]))
+        return table.view()["status"] == "finished"
 
     eventually(play_on)
     eventually(lambda: "Game over" in webkit.text())

@@ -1,7 +1,7 @@
 // Talking to the server: requests, and the socket on which a table is pushed.
 
 const SILENCE_MS = 45_000; // Two heartbeats have been missed by then.
-const TIMEOUT_MS = 60_000; // A first hint has to wait for the game to compile
+const TIMEOUT_MS = 60_000; // A first hint has to wait for the game to compile.
 const NO_SEAT = "That seat is not yours any more, or its link is incomplete.";
 
 export class ApiError extends Error {
@@ -73,7 +73,7 @@ export async function withRetries(send) {
 }
 
 /**
- * Follow a table, reconnecting for as long as it takes. Returns a function that stops.
+ * Receive a table's views, reconnecting for as long as it takes. Returns a function that stops.
  * @param {string} table
  * @param {string | null} token
  * @param {{view: (view: LiveView) => void, lost: () => void, refused: (why: ApiError) => void}} on
@@ -83,7 +83,7 @@ export function watchTable(table, token, on) {
   /** @type {WebSocket} */
   let socket;
   let [timer, failures] = [0, 0];
-  /** @type {number | undefined} The last one seen, so that a reveal since then is still shown. */
+  /** @type {number | undefined} It is sent on reconnecting, so that a missed reveal is shown. */
   let decision;
 
   const after = (/** @type {number} */ ms, /** @type {() => void} */ then) => {
@@ -98,7 +98,7 @@ export function watchTable(table, token, on) {
   const retry = () => {
     disconnect();
     on.lost();
-    // At random, so that a restarted server is not met by everyone at once.
+    // The delay is random, so that everyone does not reconnect to a restarted server at once.
     after(Math.min(300 * 2 ** failures++, 5000) * (0.5 + Math.random()), connect);
   };
   const connect = () => {
@@ -139,13 +139,13 @@ export function watchTable(table, token, on) {
 export const fetchGames = (table = "") => request("GET", `/client/games?table=${table}`);
 
 /**
- * A table's game. If the server no longer has it, there is still its name.
+ * Find a game. If the server does not have it, return a placeholder that has only its name.
  * @param {Game[]} games
  * @param {string} name
  * @returns {Game}
  */
 export function gameNamed(games, name) {
-  const bare = {
+  const placeholder = {
     summary: "",
     players: [],
     typical: 0,
@@ -154,5 +154,5 @@ export function gameNamed(games, name) {
     roles: [],
     verbs: [],
   };
-  return games.find((game) => game.name === name) ?? { name, title: name, ...bare };
+  return games.find((game) => game.name === name) ?? { name, title: name, ...placeholder };
 }

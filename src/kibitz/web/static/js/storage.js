@@ -1,6 +1,6 @@
 // What this browser remembers: its seats, unsent text, what has been read, and preferences.
 
-const PREFERENCES = {
+const DEFAULT_PREFERENCES = {
   name: "",
   theme: "auto",
   sound: false,
@@ -12,22 +12,25 @@ const PREFERENCES = {
 /** @typedef {{id: string, seat: number, token: string, at: number}} HeldSeat */
 
 /** @type {Record<string, string> | Storage} */
-let storage = {}; // where storage is forbidden, things last as long as the page
+let storage = {}; // If storage is forbidden, things last only as long as the page.
 try {
   localStorage.setItem("kibitz", "1");
   storage = localStorage;
 } catch {}
 
-/** @returns {typeof PREFERENCES} */
-export const preferences = () => ({ ...PREFERENCES, ...JSON.parse(storage.preferences ?? "{}") });
+/** @returns {typeof DEFAULT_PREFERENCES} */
+export const preferences = () => ({
+  ...DEFAULT_PREFERENCES,
+  ...JSON.parse(storage.preferences ?? "{}"),
+});
 
-/** @param {Partial<typeof PREFERENCES>} changes */
+/** @param {Partial<typeof DEFAULT_PREFERENCES>} changes */
 export function setPreferences(changes) {
   storage.preferences = JSON.stringify({ ...preferences(), ...changes });
 }
 
 /**
- * The latest first. Each has a key of its own, so that two tabs can't overwrite each other's.
+ * The newest seat comes first. Each is stored apart, so two tabs can't overwrite each other's.
  * @returns {HeldSeat[]}
  */
 export function heldSeats() {
@@ -36,7 +39,7 @@ export function heldSeats() {
 }
 
 /**
- * The seat held at a table. Of several, the one that the address names, or else the latest.
+ * Find my seat at a table. If I hold several, use the one that the address names, or the newest.
  * @param {string} id
  * @returns {HeldSeat | undefined}
  */
@@ -60,7 +63,10 @@ export function dropSeat({ id, seat }) {
     if (key.startsWith(`draft ${id} ${seat} `)) delete storage[key];
 }
 
-/** @typedef {{from: number, except: number[]}} ReadMark Remarks before `from` are read, with exceptions. */
+/**
+ * The remarks before `from` have been read, but for those in `except`.
+ * @typedef {{from: number, except: number[]}} ReadMark
+ */
 
 /** @type {(held: HeldSeat) => ReadMark | null} */
 export const storedReadMark = ({ id, seat }) => JSON.parse(storage[`read ${id} ${seat}`] ?? "null");

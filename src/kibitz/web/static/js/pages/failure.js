@@ -1,4 +1,4 @@
-// In place of a page that can't be shown.
+// The error page, for when the page that was asked for can't be shown.
 
 import { byId, h, render } from "../dom.js";
 import { drawBar } from "../shell/bar.js";

@@ -135,11 +135,11 @@ function drawGame(game) {
 const isOver = ({ status }) => status === "finished" || status === "halted";
 
 /**
- * Give the seat up first, so that nobody is left waiting for it.
+ * Remove a table from my tables. Give the seat up first, so that nobody is left waiting for it.
  * @param {MyTable} table
- * @param {boolean} byHand no bot can play there
+ * @param {boolean} byHand whether a person is its game master, so that no bot can play
  */
-async function forget(table, byHand) {
+async function forgetTable(table, byHand) {
   const { id, status, held } = table;
   const [path, { token }] = [`/client/tables/${id}`, held];
   const cost =
@@ -177,7 +177,7 @@ function drawMyTable(table, games) {
     halted: "Stopped",
   }[table.status];
   const onclick = async () => {
-    await attempt(() => forget(table, Boolean(gameNamed(games, table.game).by_hand)));
+    await attempt(() => forgetTable(table, Boolean(gameNamed(games, table.game).by_hand)));
     refreshMyTables();
   };
   const ago = duration(Math.max(Date.now() / 1000 - table.active_at, 60));

@@ -7,9 +7,9 @@ const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 const sheet = dialog.appendChild(document.createElement("div"));
 dialog.onclick = (event) => void (event.target === dialog && dialog.close());
 dialog.onclose = () => {
-  if (dialog.open) return; // another has opened since
+  if (dialog.open) return; // Another dialog has opened since.
   document.body.append(byId("toast"));
-  render(sheet); // it may have shown a seat's link
+  render(sheet); // It is emptied, since it may have shown a seat's link.
 };
 
 export const closeDialog = () => dialog.close();

@@ -18,7 +18,7 @@ export async function syncSeats() {
   const lacking = own
     .slice(0, MAX_TABLES)
     .filter(({ id, token }) => !copies.some((copy) => copy.id === id && copy.token === token));
-  if (lacking.length) sendCopies(lacking).catch(() => {}); // the next page tries again
+  if (lacking.length) sendCopies(lacking).catch(() => {}); // The next page tries again.
 }
 
 /** @param {HeldSeat[]} seats */
@@ -46,7 +46,7 @@ export async function forgetSeat(held) {
 }
 
 /**
- * A rematch keeps a seat for each player of the last game, under the token that they had there.
+ * Find and keep my seats at a rematch. They are held under the tokens of the previous game.
  * @param {string} id
  */
 export async function claimSeats(id, seats = heldSeats()) {

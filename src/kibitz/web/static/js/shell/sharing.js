@@ -1,10 +1,10 @@
-// A link to pass on: as text, to copy, and as a QR code.
+// Sharing a link, as text that can be copied and as a QR code.
 
 import { h } from "../dom.js";
 import { request } from "../api.js";
 import { toast } from "./notices.js";
 
-const MARGIN = 4; // modules of white that a QR reader needs
+const MARGIN = 4; // A QR reader needs a white border of this many squares.
 
 /**
  * @param {string} path

@@ -13,14 +13,14 @@ const DEADLINES = [300, 900, 3600, 21_600, 86_400, 259_200, 604_800];
 /** @param {TableClient} client */
 export function drawDesk(client) {
   const { view } = client;
-  return view.seat === view.master ? drawConsole(client) : drawOrders(client);
+  return view.seat === view.master ? drawMasterControls(client) : drawOrdersForm(client);
 }
 
 /**
- * It stays while the turn is closed, so that nothing half written is lost.
+ * A player's form for orders. It stays while the turn is closed, so no draft is lost.
  * @param {TableClient} client
  */
-function drawOrders(client) {
+function drawOrdersForm(client) {
   const { drafts, redraw } = client;
   const { writing, sealed_move } = client.view;
   const onsubmit = submitted(async ({ orders }) => {
@@ -47,21 +47,21 @@ function drawOrders(client) {
 }
 
 /** @param {TableClient} client */
-function drawConsole(client) {
+function drawMasterControls(client) {
   const { view } = client;
   const players = view.seats
     .slice(0, view.players)
     .map((sitter, seat) => [`${seat + 1}`, sitter?.name ?? ""]);
   /** @type {Tag | undefined} */
-  let opened;
+  let openForm;
   /** @type {(label: string, action: string, command: Command, ...fields: Tag[]) => Tag} */
   const form = (label, action, command, ...fields) => {
     const isOpen = client.deskForm === label;
-    if (isOpen) opened = drawForm(client, action, command, fields);
+    if (isOpen) openForm = drawForm(client, action, command, fields);
     const onclick = () => showForm(client, label);
-    const begun = client.drafts.get(label).text && h("span.faint", {}, "draft");
+    const draftMark = client.drafts.get(label).text && h("span.faint", {}, "draft");
     const props = { key: label, type: "button", "data-form": label, "aria-expanded": isOpen };
-    return h("button", { ...props, onclick }, label, begun && " ", begun);
+    return h("button", { ...props, onclick }, label, draftMark && " ", draftMark);
   };
   const secretly = (/** @type {string | undefined} */ checked) => (checked ? "secret " : "");
   const deadlines = [
@@ -82,39 +82,38 @@ function drawConsole(client) {
         "Deadline",
         "Set it",
         ({ after }) => `deadline ${after}`,
-        choose("Close this turn in", "after", deadlines),
+        selectField("Close this turn in", "after", deadlines),
       ),
-    form("Bulletin", "Publish", ({ text }) => `bulletin ${text}`, write("For everyone")),
+    form("Bulletin", "Publish", ({ text }) => `bulletin ${text}`, textField("For everyone")),
     form(
       "Report",
       "Send",
       ({ who, text }) => `report ${who}: ${text}`,
-      write("For one player alone"),
-      choose("To", "who", players),
+      textField("For one player alone"),
+      selectField("To", "who", players),
     ),
     form(
       "Counter",
       "Change it",
       ({ sight, how, who, name, amount }) =>
         how === "drop" ? `drop ${who} ${name}` : `${sight} ${how} ${who} ${name} ${amount}`,
-      choose("Whose", "who", [...players, ["all", "Every player's"], ["world", "The world's"]]),
+      selectField("Whose", "who", [
+        ...players,
+        ["all", "Every player's"],
+        ["world", "The world's"],
+      ]),
       field("Name", h("input", { name: "name", required: true, maxlength: 40, list: "counters" })),
       h(
         "datalist",
         { id: "counters" },
         counterNames(view.scene ?? []).map((value) => h("option", { value })),
       ),
-      choose("Change", "how", [
+      selectField("Change", "how", [
         ["add", "Add"],
         ["set", "Set to"],
         ["drop", "Remove the counter"],
       ]),
-      field("Amount", h("input", { name: "amount", type: "number", required: true, value: 1 })),
-      choose("Seen by", "sight", [
-        ["", "As before, or everyone if it is new"],
-        ["public", "Everyone"],
-        ["secret", "Its owner and me"],
-      ]),
+      ...(client.drafts.get("Counter").how === "drop" ? [] : amountFields()),
     ),
     form(
       "Dice",
@@ -124,7 +123,7 @@ function drawConsole(client) {
         "Which dice, such as d20 or 2d6+1",
         h("input", { name: "dice", required: true, value: "2d6" }),
       ),
-      tick("secret", "Only I see the roll"),
+      checkbox("secret", "Only I see the roll"),
     ),
     form(
       "End the game",
@@ -140,12 +139,12 @@ function drawConsole(client) {
         "fieldset.stacked",
         {},
         h("legend", {}, "Who won? Tick none if nobody did."),
-        players.map(([number, name]) => tick(number, name)),
+        players.map(([number, name]) => checkbox(number, name)),
       ),
       field("How it ended (optional)", h("input", { name: "reason", maxlength: 500 })),
     ),
   );
-  return [buttons, opened];
+  return [buttons, openForm];
 }
 
 /**
@@ -162,7 +161,7 @@ function showForm(client, label) {
 }
 
 /**
- * It lies in the dock and covers nothing, so the orders can be read and scrolled while writing.
+ * The game master's open form. It covers nothing, so the orders can be read while writing.
  * @param {TableClient} client
  * @param {string} action
  * @param {Command} command
@@ -183,7 +182,7 @@ function drawForm(client, action, command, fields) {
     h(
       "form",
       { onsubmit, oninput: drafts.keeper(label, redraw) },
-      fields.map((one) => filledIn(one, drafts.get(label))),
+      fields.map((one) => withDraft(one, drafts.get(label))),
       h(
         "div.joined",
         {},
@@ -199,15 +198,24 @@ function drawForm(client, action, command, fields) {
  * @param {Record<string, string>} draft
  * @returns {Tag}
  */
-function filledIn(tag, draft) {
+function withDraft(tag, draft) {
   const { name, type } = tag.props;
   const kept =
     type === "checkbox" ? { checked: name in draft } : name in draft && { value: draft[name] };
   const children = tag.children.map((one) =>
-    typeof one === "string" ? one : filledIn(one, draft),
+    typeof one === "string" ? one : withDraft(one, draft),
   );
   return { ...tag, props: { ...tag.props, ...kept }, children };
 }
+
+const amountFields = () => [
+  field("Amount", h("input", { name: "amount", type: "number", required: true, value: 1 })),
+  selectField("Seen by", "sight", [
+    ["", "As before, or everyone if it is new"],
+    ["public", "Everyone"],
+    ["secret", "Its owner and me"],
+  ]),
+];
 
 /**
  * @param {Part[]} parts
@@ -225,11 +233,11 @@ function counterNames(parts) {
 const field = (label, control) => h("label.field", {}, label, control);
 
 /** @param {string} label */
-const write = (label) =>
+const textField = (label) =>
   field(label, h("textarea", { name: "text", rows: 3, required: true, maxlength: 4000 }));
 
 /** @type {(label: string, name: string, choices: string[][]) => Tag} */
-const choose = (label, name, choices) =>
+const selectField = (label, name, choices) =>
   field(
     label,
     h(
@@ -240,4 +248,5 @@ const choose = (label, name, choices) =>
   );
 
 /** @type {(name: string, label: string) => Tag} */
-const tick = (name, label) => h("label.check", {}, h("input", { type: "checkbox", name }), label);
+const checkbox = (name, label) =>
+  h("label.check", {}, h("input", { type: "checkbox", name }), label);

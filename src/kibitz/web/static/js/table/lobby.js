@@ -65,7 +65,7 @@ export function drawLobby(client, invitation) {
       h(
         "ol.seats",
         {},
-        view.seats.map((sitter, seat) => drawSeat(client, sitter, seat)),
+        view.seats.map((occupant, seat) => drawSeat(client, occupant, seat)),
       ),
       h("p.faint", {}, "Play starts when the last seat is taken."),
     ),
@@ -76,10 +76,10 @@ export function drawLobby(client, invitation) {
 
 /**
  * @param {TableClient} client
- * @param {Sitter | null} sitter
+ * @param {Sitter | null} occupant
  * @param {number} seat
  */
-function drawSeat(client, sitter, seat) {
+function drawSeat(client, occupant, seat) {
   const { view } = client;
   const [mine, hosting] = [seat === view.seat, view.seat !== null && view.seat === view.host];
   /** @type {(label: string, method: string, body?: unknown) => Tag} */
@@ -95,21 +95,21 @@ function drawSeat(client, sitter, seat) {
     mine && "you",
     seat === view.master ? "game master" : seat === view.host && "host",
     client.game.roles[seat],
-    sitter?.bot,
-    sitter?.invited && "invited",
+    occupant?.bot,
+    occupant?.invited && "invited",
   ];
   return h(
     "li",
-    { class: { free: !sitter } },
+    { class: { free: !occupant } },
     badge(seat),
     h(
       "span.who",
       {},
-      h("bdi", {}, sitter?.name ?? "Open seat"),
+      h("bdi", {}, occupant?.name ?? "Open seat"),
       " ",
       h("span.faint", {}, about.filter(Boolean).join(", ")),
     ),
-    !sitter && hosting && view.master === null && button("Add a bot", "PUT", { bot: "medium" }),
-    sitter && (mine || hosting) && button(mine ? "Leave" : "Remove", "DELETE"),
+    !occupant && hosting && view.master === null && button("Add a bot", "PUT", { bot: "medium" }),
+    occupant && (mine || hosting) && button(mine ? "Leave" : "Remove", "DELETE"),
   );
 }

@@ -8,9 +8,9 @@ import { markReadWhenSeen, scrollToUnread, unreadRemarks } from "./unread.js";
 
 /** @typedef {import("./client.js").TableClient} TableClient */
 
-const RECENT = 150; // lines, until the rest is asked for
+const RECENT = 150; // This many lines are shown until earlier ones are asked for.
 let showWholeStory = false;
-/** @type {{key: unknown[], tag: Tag} | undefined} A long story is too much to redraw on each hover. */
+/** @type {{key: unknown[], tag: Tag} | undefined} It is cached, since a long story is slow to draw. */
 let lastStory;
 /** @type {number | undefined} The first remark that is shown, if the talk is long. */
 let talkFrom;
@@ -155,7 +155,7 @@ function drawTalkForm(client) {
 }
 
 /**
- * Its styles keep it scrolled to the end, unless the reader has scrolled back.
+ * A scrolling list of lines. Its styles keep it scrolled to the end until the reader scrolls back.
  * @param {string} name
  * @param {Content} title
  * @param {Content} lines
