@@ -13,6 +13,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import built_in_names
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import State
+from support import FIXTURES
 
 ENDLESS = """
 from kibitz import *
@@ -125,3 +126,12 @@ def test_a_view_cannot_be_changed():
         view.game.deck.shuffle()
     with pytest.raises(RulesError, match="can't change the game"):
         view.game.chips[0] = 1
+
+
+@pytest.mark.parametrize("game", ["smugglers.py", "allotment.py", "towpath.py", "one-mans-trash"])
+def test_what_is_cached_between_views_is_what_would_be_worked_out_afresh(game):
+    game = FIXTURES / game if game.endswith(".py") else game
+    match, picker = kibitz.new_match(game, seed=2), random.Random(0)
+    while match.to_act and match.moves_made < 25:
+        play(match, picker, 1)
+        assert everything(match) == everything(kibitz.replay(match.record(), game))

@@ -80,7 +80,8 @@ class Counterfactuals:
 
     def _unknown_slots(self, zone: Zone) -> list[tuple[int, int]]:
         """Return the index of each unknown card, and a bit set of the cards that it could be."""
-        known, doubts = self._tracker.known(info_of(zone)), self._doubts[info_of(zone).number]
+        info = info_of(zone)
+        known, doubts = [*self._tracker.known(info)], self._doubts[info.number]
         if info_of(zone).ordered:
             return list(zip((i for i, card in enumerate(known) if not card), doubts, strict=True))
         indexes = []

@@ -68,23 +68,23 @@ class ZoneSet:
 
     def clone(self) -> ZoneSet:
         """An independent copy. Its `events` lists only what happens from here on."""
-        clone = self._empty(copy.copy(self.chance), WriteGuard(), CardEventLog(self.events))
+        clone = copy.copy(self)
+        clone.chance, clone.guard = copy.copy(self.chance), WriteGuard()
+        clone.events = CardEventLog(self.events)
         clone._adopt([zone._copy(clone, zone._cards.copy()) for zone in self._zones])
         return clone
 
-    def view(self, cards_in: Callable[[Zone], list[Any]]) -> ZoneSet:
-        """The same zones with other contents. They can't be changed, and have no past or chance."""
-        # The zones point to an empty set, so that no cycle waits for the garbage collector.
-        shared = FastRandom(0), WriteGuard(SCENES), CardEventLog()
-        view, empty = self._empty(*shared), self._empty(*shared)
-        view._adopt([zone._copy(empty, cards_in(zone)) for zone in self._zones])
+    def view(self, cards_in: Callable[[ZoneInfo], list[Any]] | None) -> ZoneSet:
+        """The same zones, read-only, with no past and no chance. `cards_in` replaces the cards."""
+        view = object.__new__(ZoneSet)
+        vars(view).update(vars(_READ_ONLY))
+        view._adopt(
+            [
+                zone._copy(_READ_ONLY, cards_in(zone._info) if cards_in else zone._cards.copy())
+                for zone in self._zones
+            ]
+        )
         return view
-
-    def _empty(self, chance: RandomSource, guard: WriteGuard, events: CardEventLog) -> ZoneSet:
-        empty = object.__new__(ZoneSet)
-        empty.chance, empty.guard, empty.events = chance, guard, events
-        empty.has_copies, empty.unseen_block = self.has_copies, None
-        return empty
 
     def _adopt(self, zones: list[Zone]) -> None:
         self._zones = zones
@@ -282,6 +282,11 @@ class Pile(Zone):
         self._zone_set.chance.shuffle(self._cards)
         self._slots = []
         self._zone_set.events.append(Shuffled(self._info, self._cards.copy()))
+
+
+# Every zone of every view belongs to this set, so that a view makes no reference cycle.
+_READ_ONLY = ZoneSet(Cards(), FastRandom(0))
+_READ_ONLY.guard.refusal = SCENES
 
 
 def info_of(zone: Zone) -> ZoneInfo:

@@ -20,6 +20,7 @@ from kibitz.engine.errors import RulesError
 
 OVERSPENT = f"one call of the rules took {limits.STEPS:,} steps without ending, and was here"
 _BATCH = 500
+_CLOCK_TICK = 0.005  # seconds
 _UNLIMITED = itertools.repeat(True)
 
 
@@ -58,6 +59,13 @@ class _Meter(threading.local):
         self.patience = math.inf  # the thread's CPU time at which its caller gives up
         self.brake = CancelToken()
         brakes.add(self.brake)
+        self._cpu_time, self._read_at = 0.0, -math.inf
+
+    def cpu_time(self) -> float:
+        """The thread's CPU time, roughly. Reading it exactly is a system call, so that is rare."""
+        if (now := time.monotonic()) - self._read_at > _CLOCK_TICK:
+            self._cpu_time, self._read_at = time.thread_time(), now
+        return self._cpu_time
 
 
 meter = _Meter()
@@ -79,7 +87,7 @@ class Budget:
             meter.fuel = _UNLIMITED
 
     def _next_batch(self) -> Iterator[bool]:
-        now = time.thread_time()
+        now = meter.cpu_time()
         self._began = min(self._began, now)
         if meter.brake.pulled:
             return _failing(Cancelled)
@@ -110,7 +118,7 @@ def _failing(error: type[BaseException], *arguments: str) -> Iterator[bool]:
 @contextmanager
 def time_slice(seconds: float) -> Iterator[None]:
     """Within this, the rules raise TimeSliceExceeded once the thread has worked for so long."""
-    before, meter.patience = meter.patience, time.thread_time() + seconds
+    before, meter.patience = meter.patience, meter.cpu_time() + seconds
     try:
         yield
     finally:

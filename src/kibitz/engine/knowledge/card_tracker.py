@@ -33,6 +33,7 @@ from kibitz.engine.components.cards import Card, Cards, card_order
 
 # This bit marks a slot whose card was seen and then followed. Deductions do not set it.
 _SEEN = 1
+_MOVEMENTS = Dealt, Picked, MovedAll
 
 
 class CardTracker:
@@ -44,12 +45,14 @@ class CardTracker:
             self._copies[card] |= 2 << index
         self._slots: list[list[int]] = [[] for _ in range(zones)]
         self._slots[BOX] = list(self._faces)
+        self._known: dict[int, list[Card | None]] = {}  # by zone, until an event touches it
         self._read = 0
         self._before_unseen: dict[int, int] = {}  # what each zone held when an unseen block began
 
     def __copy__(self) -> CardTracker:
         duplicate = object.__new__(CardTracker)
-        vars(duplicate).update(vars(self), _slots=list(map(list, self._slots)), _covered={})
+        slots = list(map(list, self._slots))
+        vars(duplicate).update(vars(self), _slots=slots, _known={}, _before_unseen={})
         return duplicate
 
     def catch_up(self, events: CardEventLog) -> None:
@@ -58,12 +61,17 @@ class CardTracker:
         self._read = events.total
 
     def known(self, zone: ZoneInfo) -> list[Card | None]:
-        """List a zone's cards, with None for each unknown one. In a hand, those come last."""
-        faces = list(map(self._faces.get, self._slots[zone.number]))
-        if zone.ordered or not any(faces):
-            return faces
-        seen = sorted(filter(None, faces), key=card_order)
-        return [*seen, *[None] * (len(faces) - len(seen))]
+        """List a zone's cards, with None for each unknown one. In a hand, those come last.
+
+        The very same list is returned until the zone changes, so do not edit it.
+        """
+        if zone.number not in self._known:
+            faces = list(map(self._faces.get, self._slots[zone.number]))
+            if not zone.ordered and any(faces):
+                seen = sorted(filter(None, faces), key=card_order)
+                faces = [*seen, *[None] * (len(faces) - len(seen))]
+            self._known[zone.number] = faces
+        return self._known[zone.number]
 
     def doubts(self) -> Callable[[], list[list[int]]]:
         """Return a function that lists, by zone, what each unknown card could be at this moment.
@@ -88,9 +96,13 @@ class CardTracker:
         return zone.open_to(self._viewer)
 
     def witness(self, event: CardEvent) -> None:
+        if isinstance(event, _MOVEMENTS):
+            self._known.pop(event.source.number, None)
+            self._known.pop(event.target.number, None)
+            self._follow(event)
+            return
+        self._known.pop(event.zone.number, None)
         match event:
-            case Dealt() | Picked() | MovedAll():
-                self._follow(event)
             case Shuffled(zone, cards):
                 slots = self._slots[zone.number]
                 if self._sees(zone):

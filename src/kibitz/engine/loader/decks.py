@@ -44,7 +44,7 @@ def read_cards(
     `int`, `bool`, `str` or an Enum.
     """
     _check_arguments(worksheet, name, count, columns)
-    caller = sys._getframe(1).f_globals
+    caller = sys._getframe(1).f_globals  # noqa: SLF001
     folder = Path(caller.get("__file__", ".")).parent
     path = Path(file)
     file = (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from kibitz.engine import limits
-from kibitz.engine.components.cards import Card, contents
+from kibitz.engine.components.cards import Card
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.components.seats import Seat
-from kibitz.engine.components.zones import ZoneSet, info_of
+from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.knowledge.card_tracker import CardTracker
@@ -113,9 +113,7 @@ class State:
         """A read-only copy of what a seat knows. None is a spectator."""
         show_all = show_all or bool(self.ending and self.ending.reveal)
         tracker = None if show_all else self.tracker(seat)
-        zones = self.zones.view(
-            lambda zone: tracker.known(info_of(zone)) if tracker else contents(zone).copy()
-        )
+        zones = self.zones.view(tracker.known if tracker else None)
         return SeatView(
             self.spec,
             seat,
@@ -223,7 +221,7 @@ class State:
             raise RulesError(f"`seat` must be {_SEAT}, such as self.left_of(seat)") from None
 
     def _note_line_run(self) -> None:
-        frame = sys._getframe(2)
+        frame = sys._getframe(2)  # noqa: SLF001
         if frame.f_back and frame.f_code.co_name in ("say", "tell", "end"):
             self.lines_run.add((frame.f_back.f_code.co_filename, frame.f_back.f_lineno))
 

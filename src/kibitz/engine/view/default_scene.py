@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kibitz.engine.components.cards import Card
-from kibitz.engine.components.zones import Pile, Zone, info_of
+from kibitz.engine.components.card_events import ZoneInfo
+from kibitz.engine.components.cards import Card, contents
+from kibitz.engine.components.zones import Zone, info_of
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, spec_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
@@ -21,58 +23,80 @@ from kibitz.engine.model.types import (
 from kibitz.engine.view.scene import Counter, Dice, Panel, Part, Row, Scene, Stack
 
 _LONGEST_ROW = 13
+_CACHED = 2_048
 _Small = Row | Stack | Counter | Dice
 
 
-class _Shown(NamedTuple):
+class _FieldStyle(NamedTuple):
     name: str
     label: str
-    sides: int
+    sides: int  # of its dice, or 0
     verb: str
     hidden: bool
 
 
+class _ZoneContents(NamedTuple):
+    cards: tuple[Card | None, ...]
+    info: ZoneInfo
+
+
 def default_scene(game: Game, viewer: int | None) -> Scene:
-    middle, seated = _plan(spec_of(type(game)))
-    values = vars(game)
+    builder, values = _builder(spec_of(type(game))), vars(game)
     parts: list[Part] = []
-    for shown in middle:
-        parts += _field(shown, values[shown.name], shown.verb)
+    for style in builder.middle:
+        parts += builder.field_parts(style, _frozen(values[style.name]), style.verb)
+    per_seat = [values[style.name] for style in builder.per_seat]
     for seat in game.seats:
-        own: list[_Small] = []
-        flags = []
-        for shown in seated:
-            value = values[shown.name][seat]
-            if value is True:  # a seat's flags are its status
-                flags.append(shown.name.replace("_", " "))
-            elif value is not False:
-                own += _field(shown, value, shown.verb if seat == viewer else "")
-        parts.append(Panel(seat, own, ", ".join(flags)))
+        own = tuple([_frozen(field[seat]) for field in per_seat])
+        parts.append(builder.panel(seat, seat == viewer, own))
     return Scene(parts)
 
 
-@once_per_game
-def _plan(rules: GameSpec) -> tuple[list[_Shown], list[_Shown]]:
-    """The fields that lie in the middle, and those that lie before each seat."""
-    plan: tuple[list[_Shown], list[_Shown]] = [], []
-    for field in rules.fields.values():
-        label, hidden = field.label.capitalize(), field.visibility is Visibility.HIDDEN
-        shown = _Shown(field.name, label, _sides(field), _verb_for(field, rules), hidden)
-        plan[field.per_seat].append(shown)
-    return plan
+class _PartBuilder:
+    """Makes one game's parts. They are cached, since a move changes few and viewers share most."""
+
+    def __init__(self, spec: GameSpec) -> None:
+        self.middle: list[_FieldStyle] = []
+        self.per_seat: list[_FieldStyle] = []
+        for field in spec.fields.values():
+            label, hidden = field.label.capitalize(), field.visibility is Visibility.HIDDEN
+            style = _FieldStyle(field.name, label, _sides(field), _verb_for(field, spec), hidden)
+            (self.per_seat if field.per_seat else self.middle).append(style)
+        self.field_parts = lru_cache(_CACHED)(_field_parts)
+        self.panel = lru_cache(_CACHED)(self._panel)
+
+    def _panel(self, seat: int, is_viewers: bool, values: tuple[Any, ...]) -> Panel:
+        parts: list[_Small] = []
+        flags = []
+        for style, value in zip(self.per_seat, values, strict=True):
+            if value is True:  # A seat's flags are its status.
+                flags.append(style.name.replace("_", " "))
+            elif value is not False:
+                parts += self.field_parts(style, value, style.verb if is_viewers else "")
+        return Panel(seat, parts, ", ".join(flags))
 
 
-def _field(shown: _Shown, value: Any, verb: str) -> Iterable[_Small]:
-    if shown.hidden and isinstance(value, Zone) and not value:  # it is only machinery
-        return ()
-    return _parts(shown.label, value, shown.sides, verb)
+_builder = once_per_game(_PartBuilder)
 
 
-def _verb_for(field: Field, rules: GameSpec) -> str:
+def _frozen(value: Any) -> Any:
+    """A field's value in a form that can be the key of a cache."""
+    if isinstance(value, Zone):
+        return _ZoneContents(tuple(contents(value)), info_of(value))
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
+def _field_parts(style: _FieldStyle, value: Any, verb: str) -> tuple[_Small, ...]:
+    if style.hidden and isinstance(value, _ZoneContents) and not value.cards:
+        return ()  # Players have no use for an empty hidden zone.
+    return tuple(_parts(style.label, value, style.sides, verb))
+
+
+def _verb_for(field: Field, spec: GameSpec) -> str:
     """The move that picks cards from this field. Where several do, the front end asks which."""
     picking = (
         verb.name
-        for verb in rules.clauses
+        for verb in spec.clauses
         for part in verb.parts
         if part.source is field and isinstance(part.kind, CardType | CardsType)
     )
@@ -89,14 +113,13 @@ def _sides(field: Field) -> int:
 
 
 def _parts(label: str, value: Any, sides: int, verb: str) -> Iterator[_Small]:
-    items = value if isinstance(value, list) else [value]
-    if type(value) is int and not sides:
-        yield Counter(label, value)
-    elif isinstance(value, Pile) and _is_squared_up(value) and not (verb and any(value)):
-        yield Stack(label, len(value), value.top)
-    elif isinstance(value, Zone):
-        yield Row(label, value, verb=verb)
-    elif any(isinstance(item, Zone | list) for item in items):
+    items = value if isinstance(value, tuple) else (value,)
+    if isinstance(value, _ZoneContents):
+        if _is_stack(value) and not (verb and any(value.cards)):
+            yield Stack(label, len(value.cards), value.cards[-1])
+        else:
+            yield Row(label, value.cards, verb=verb)
+    elif any(isinstance(item, tuple) for item in items):
         for number, item in enumerate(items, start=1):
             yield from _parts(f"{label} {number}", item, sides, verb)
     elif items and all(isinstance(item, Card) for item in items):
@@ -108,7 +131,10 @@ def _parts(label: str, value: Any, sides: int, verb: str) -> Iterator[_Small]:
         yield Counter(label, value)
 
 
-def _is_squared_up(pile: Pile) -> bool:
-    face_down = not (info_of(pile).public or info_of(pile).owner is not None)
-    peeked_at = any(pile) and not all(pile)
-    return len(pile) > _LONGEST_ROW or (face_down and len(pile) > 1 and not peeked_at)
+def _is_stack(zone: _ZoneContents) -> bool:
+    """Whether a zone is better drawn squared up than spread out."""
+    cards, info = zone
+    face_down = not (info.public or info.owner is not None)
+    peeked_at = any(cards) and not all(cards)
+    large = len(cards) > _LONGEST_ROW or (face_down and len(cards) > 1 and not peeked_at)
+    return info.ordered and large
