@@ -1,5 +1,7 @@
 """How `kibitz play` lays out a table and its moves."""
 
+import re
+
 import pytest
 
 from kibitz.engine.loader.registry import built_in_names
@@ -19,6 +21,20 @@ def test_a_long_menu_is_summarised_until_the_player_looks(kibitz_):
     assert "walk 1..60\n" in before
     assert "If you walk 60: You lose." in before
     assert all(f"{n}) walk {n} " in " ".join(after.split()) for n in range(1, 61))
+
+
+def test_a_short_screen_says_which_spaces_cannot_be_named(kibitz_, monkeypatch):
+    for name, value in {
+        "FORCE_COLOR": "1",
+        "TERM": "xterm",
+        "NO_COLOR": "1",
+        "LINES": "24",
+    }.items():
+        monkeypatch.setenv(name, value)
+    out = kibitz_("play bailout --seed 1 --bots human,human", "bail board").out
+    words = " ".join(re.sub(r"\x1b\[[0-9;]*m", "", out).split())
+    assert "Name any on the board. `look`" in words
+    assert "Name any on the board but Park Place and Boardwalk. `look`" in words
 
 
 def test_a_paper_is_drawn_unless_the_story_has_just_told_it(kibitz_):

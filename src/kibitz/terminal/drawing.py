@@ -59,7 +59,8 @@ def draw_result(result: Result, style: Style) -> RenderableType:
     for seat, score in ranked_scores(result.scores, result.winners):
         table.add_row(Text("  ") + style.name(seat), Text(score, justify="right"))
     verdict = style.sentence(verdict_text(result.winners), "bold")
-    return Group(style.sentence(f"Game over: {result.reason}."), verdict, table)
+    reason = style.sentence(f"Game over: {result.reason}.")
+    return Group(reason, verdict, table) if table.rows else Group(reason, verdict)
 
 
 def _wrap(pieces: Iterable[Text], width: int, *, gap: int, indent: int = 0) -> Text:

@@ -14,6 +14,7 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.notation.move_list import group_by_type, summarise_moves, summarise_warnings
 from kibitz.engine.view.scene import Ring, Scene
 from kibitz.terminal.style import FAINT, Style, shorten
+from kibitz.util.text import listed
 
 _MANY_CARDS = 12  # More cards than this are listed under one heading, by short names.
 _MOST_NUMBERED = 40  # More moves of one type than this are summarised.
@@ -32,10 +33,10 @@ class Menu:
         }
         self._card_names = [card.name for card in spec.cards]
         rings = (part for part in scene.parts if isinstance(part, Ring))
-        self._on_board = {(space.card,) for ring in rings for space in ring.spaces if space.card}
+        self._on_board = [space.card for ring in rings for space in ring.spaces if space.card]
 
     def draw(self, *, full: bool, cramped: bool) -> RenderableType:
-        """On a cramped screen, a move that may name any card on the board takes only one line."""
+        """On a cramped screen, a move that may name most cards on the board is not listed."""
         blocks: list[RenderableType] = []
         for has_parts, run in itertools.groupby(self._numbers, lambda move: bool(move.values)):
             if not has_parts:
@@ -44,12 +45,18 @@ class Menu:
             for moves in group_by_type(list(run)):
                 if full:
                     blocks.append(Columns([self._cell(move) for move in moves], padding=(0, 2)))
-                elif cramped and {move.values for move in moves} == self._on_board:
-                    how = "Type a name from the board, or `look` for the full list."
+                elif cramped and (how := self._board_instead(moves)):
                     blocks.append(self._lines([(Text(moves[0].verb.usage), how)]))
                 else:
                     blocks += self._grid(moves)
         return Group(*blocks, *(self._style.sentence(line, "yellow") for line in self._warnings))
+
+    def _board_instead(self, moves: Sequence[Move]) -> str:
+        legal, board = {move.values for move in moves}, self._on_board
+        barred = [card for card in board if (card,) not in legal]
+        if not legal <= {(card,) for card in board} or len(barred) >= len(legal):
+            return ""
+        return f"Name any on the board{f' but {listed(barred)}' * bool(barred)}. `look` lists them."
 
     def _lines(self, rows: Sequence[tuple[Text, str]]) -> Table:
         table = Table.grid(padding=(0, 2))
