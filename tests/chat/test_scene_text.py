@@ -28,8 +28,9 @@ def test_a_prompt_has_the_warnings_and_the_papers_that_the_story_has_not_told(ru
 
 def test_a_rulebook_loses_its_markup_and_nothing_else(run):
     async def scenario(room):
-        lines = (await room.say("ann", "!rules goat_path")).private
-        assert lines[0] == "Walk the goat on."
+        reply = await room.say("ann", "!rules goat_path")
+        assert "Goal: Do not reach the gate." in reply.public[0]
+        lines = reply.private
         assert lines[-6].endswith("Do not feed it 2 * 3 turnips.")
         assert lines[-5:-1] == [
             "1. Walk forwards.",

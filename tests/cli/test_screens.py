@@ -10,10 +10,10 @@ from support import FIXTURES, MARKET, WRECKERS
 GOAT = f"play {FIXTURES / 'goat_path.py'} --bots human,human"
 
 
-def test_the_goal_comes_first_and_help_says_how_to_play(kibitz_):
+def test_the_goal_comes_first_and_help_repeats_it(kibitz_):
     before, _, after = kibitz_(GOAT, "help").out.partition("> help")
     assert before.splitlines()[1] == "Goal: Do not reach the gate."
-    assert "Walk the goat on." in after
+    assert "Goal: Do not reach the gate." in after
 
 
 def test_a_long_menu_is_summarised_until_the_player_looks(kibitz_):

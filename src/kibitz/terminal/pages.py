@@ -64,5 +64,4 @@ def help_page(spec: GameSpec) -> RenderableType:
         "Type a move's number, or the move. The starts of its words are enough, and so is a card "
         "alone. Case does not matter, and cards are typed as 7H, 10D or QS."
     )
-    about_game = " ".join(filter(None, [spec.goal and f"Goal: {spec.goal}", *spec.how_to_play]))
-    return Group(*[Text(f"{about_game}\n")] * bool(about_game), how, Text(), table)
+    return Group(*[Text(f"Goal: {spec.goal}\n")] * bool(spec.goal), how, Text(), table)

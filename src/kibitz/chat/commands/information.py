@@ -45,7 +45,8 @@ def show_rules(games: GameStore, prefix: str, command: Command, current: Channel
     if not games.is_desk(game):
         loaded = games.find(game)
         game, summary, options = loaded.name, loaded.spec.summary, loaded.spec.options
-        lines = [*loaded.spec.how_to_play, *lines, *["OPTIONS."] * bool(options)]
+        summary += f" Goal: {sentence(loaded.spec.goal)}" * bool(loaded.spec.goal)
+        lines += ["OPTIONS."] * bool(options)
         lines += [f"{key}={spelling(o.default)}: {o.about}" for key, o in options.items()]
     pages, page = _paginate(lines), 1 if page is None else page
     if not 1 <= page <= len(pages):
