@@ -2,9 +2,9 @@
 
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.config import MatchConfig
+from kibitz.hosting.game.hosted_match import HostedMatch
 from kibitz.hosting.game_store import GameStore
 from kibitz.hosting.host import Host
-from kibitz.hosting.hosted_match import HostedMatch
 from kibitz.hosting.table import seating
 from kibitz.hosting.table.journal import Settings
 from kibitz.hosting.table.state import Table
@@ -20,21 +20,21 @@ def new_host(folder, *games):
     return Host(str(folder / "tables.db"), games)
 
 
-def new_table(game, sitters, options=None, **settings):
+def new_table(game, occupants, options=None, **settings):
     """A table with no database. Its time, `table.now`, stays at 0 until the test changes it.
 
-    Each sitter is a person's name, `random` for a bot, or None for a free seat.
+    Each occupant is a person's name, `random` for a bot, or None for a free seat.
     """
-    heading, contest = GameStore().lay(
-        game, len(sitters) - (game == "un-desk"), options, Settings(**settings)
+    header, hosted_game = GameStore().new_game(
+        game, len(occupants) - (game == "un-desk"), options, Settings(**settings)
     )
-    if heading.master is None:  # a game with rules gets a fixed seed, so that its deal is known
-        contest = HostedMatch(MatchConfig.checked(find_game(game), len(sitters), 1, options))
-    table = Table(heading, [], lambda _: contest, 0)
-    for seat, name in enumerate(sitters):
+    if header.master is None:  # a game with rules gets a fixed seed, so that its deal is known
+        hosted_game = HostedMatch(MatchConfig.checked(find_game(game), len(occupants), 1, options))
+    table = Table(header, [], lambda _: hosted_game, 0)
+    for seat, name in enumerate(occupants):
         if name == "random":
             seating.seat_bot(table, seat, name)
-    for name in sitters:
+    for name in occupants:
         if name not in (None, "random"):
             seating.join(table, name, f"{name}'s key")
     return table

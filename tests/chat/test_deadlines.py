@@ -11,7 +11,7 @@ from kibitz.hosting.table import actions
 
 
 def look(room, act):
-    return room.dispatcher.channels.visit(room.dispatcher.channels.get("#c"), act)
+    return room.dispatcher.channels.with_table(room.dispatcher.channels.get("#c"), act)
 
 
 async def until_stopped(room, stopped):
@@ -20,8 +20,8 @@ async def until_stopped(room, stopped):
 
 
 def run_out_of_time(table):
-    duty = table.duty()
-    actions.carry_out(table, duty, actions.chooser(table, duty)())
+    duty = table.scheduled_move()
+    actions.play_scheduled_move(table, duty, actions.prepare_scheduled_move(table, duty)())
 
 
 def cut_off(room, lost):
@@ -96,7 +96,7 @@ def test_the_proposal_says_what_the_deadline_does_and_there_may_be_none(run):
         assert "a bot stands in" in (await room.say("ann", "!new bailout")).public[0]
         await room.start("nuke-nations deadline=off", ("bo", "!join"))
         await room.until("the game waits for everyone")
-        assert await look(room, lambda table: table.duty()) is None
+        assert await look(room, lambda table: table.scheduled_move()) is None
 
     run(scenario)
 
@@ -107,7 +107,7 @@ def test_a_game_that_everyone_has_left_waits_and_says_so(run):
         for name in ("cy", "bo", "ann"):
             await room.say(name, "!leave")
         await room.until("Every player is away, so the game waits for a !join.")
-        assert await look(room, lambda table: (table.moves, table.duty())) == ([], None)
+        assert await look(room, lambda table: (table.moves, table.scheduled_move())) == ([], None)
         await room.say("ann", "!join")
         await room.until(r"ann is back\. Waiting for ann \(10 minutes left\)")
 

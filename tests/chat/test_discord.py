@@ -81,7 +81,7 @@ class Club:
         return found()
 
     async def record(self, table):
-        return await self.host.visit(table, lambda state: state.record())
+        return await self.host.with_table(table, lambda state: state.record())
 
 
 @asynccontextmanager

@@ -303,7 +303,7 @@ def test_private_talk_goes_on_after_the_game(run):
 def test_watchers_hear_when_a_channel_or_a_player_is_lost_and_found(run):
     async def scenario(room):
         reach, seen = room.dispatcher.channels.reachability, []
-        with reach.watching(lambda: seen.append((reach.can_post("#c"), reach.can_message("ann")))):
+        with reach.subscribe(lambda: seen.append((reach.can_post("#c"), reach.can_message("ann")))):
             reach.set_channel("#c", "Muted.")
             reach.set_person("ann", refuses=True)
             reach.set_channel("#c", None)

@@ -76,7 +76,7 @@ def test_a_note_keeps_its_format(run):
     async def write(room):
         await room.say("ann", "!new Bailout BANK=9,000 deadline=2h")
         assert (await room.host.store.notes("test"))["#c"] | {"active_at": 1.0} == NOTE
-        await room.host.store.keep_note("test", "#c", NOTE)
+        await room.host.store.save_note("test", "#c", NOTE)
 
     async def read(room):
         assert "2 hours a move): ann and bo." in words(await room.say("bo", "!join"))
@@ -88,13 +88,13 @@ def test_a_note_keeps_its_format(run):
 def test_a_note_is_written_only_when_it_has_changed(run, monkeypatch):
     async def scenario(room):
         await nations(room)
-        written, keep_note = [], room.host.store.keep_note
+        written, save_note = [], room.host.store.save_note
 
         async def counted(*note):
             written.append(note)
-            await keep_note(*note)
+            await save_note(*note)
 
-        monkeypatch.setattr(room.host.store, "keep_note", counted)
+        monkeypatch.setattr(room.host.store, "save_note", counted)
         for line in ("!move build; arm", "!takeback", "!hand", "!move build; bank"):
             await room.say("ann", line, None, is_public=False)
             await asyncio.sleep(0.02)
@@ -113,9 +113,9 @@ def test_news_is_found_without_reading_the_story_before_it():
         for seat, move in enumerate(["build; spy Brisk", "build; bank"]):
             actions.play(table, seat, move, str(turn))
 
-    story, talk, unreadable = table.contest.story, table.heard_by(0), object()
-    table.contest.story = lambda viewer: [unreadable] * 20 + story(viewer)[20:]
-    table.heard_by = lambda _: [unreadable] * last.talk_read + talk[last.talk_read :]
+    story, talk, unreadable = table.game.story, table.talk_for(0), object()
+    table.game.story = lambda viewer: [unreadable] * 20 + story(viewer)[20:]
+    table.talk_for = lambda _: [unreadable] * last.talk_read + talk[last.talk_read :]
     report, letter = private_news(table, 0, last.story_read, last.talk_read).lines
     assert ("spy reported" in report, letter) == (True, "Privately from Brisk (bo): Letter 14")
 
@@ -141,7 +141,7 @@ def test_private_news_goes_on_after_an_undo_in_the_browser(run):
         await room.until("spy reported.*Turn 2", "ann")
         room.private.clear()
         channel = room.dispatcher.channels.get("#c")
-        await room.dispatcher.channels.visit(channel, lambda table: actions.undo(table, 0))
+        await room.dispatcher.channels.with_table(channel, lambda table: actions.undo(table, 0))
         await room.until("Turn 1", "ann")
         await room.move("ann", "build; spy Brisk")
         await room.until("spy reported", "ann")

@@ -12,8 +12,8 @@ import psutil
 import kibitz
 from hosts import new_host, new_table
 from kibitz.cli.app import run
-from kibitz.hosting.durations import read_duration
 from kibitz.hosting.table import actions, seating
+from kibitz.hosting.util.durations import parse_duration
 
 ROOM = 200_000_000  # bytes, beyond what the input itself takes
 TEXT = "\ufdfa" * 10_000_000  # normalising makes each of these 18 characters
@@ -105,8 +105,8 @@ CASES = [
     ("dice", "100 dice", lambda: at_the_desk(1, f"roll {'9' * 99}d6")),
     ("sides", "1,000,000 sides", lambda: at_the_desk(1, f"roll d{'9' * 99}")),
     ("counter", "2,000,000,000", lambda: at_the_desk(1, f"set all gold {'9' * 99}")),
-    ("deadline", "30 days", lambda: read_duration(f"{'9' * 99} days")),
-    ("deadline in digits", "such as 10m", lambda: read_duration(DIGITS)),
+    ("deadline", "30 days", lambda: parse_duration(f"{'9' * 99} days")),
+    ("deadline in digits", "such as 10m", lambda: parse_duration(DIGITS)),
 ]
 
 if __name__ == "__main__":

@@ -16,9 +16,9 @@ from kibitz.chat.discord_bot.text import split_messages
 from kibitz.chat.irc.connection import Connection, IrcSettings
 from kibitz.chat.irc.lines import pack_lines, strip_formatting
 from kibitz.chat.service import NO_COMMAND, Command, Person
-from kibitz.hosting.durations import read_duration, said_duration
 from kibitz.hosting.limits import CLOCK
 from kibitz.hosting.table import actions
+from kibitz.hosting.util.durations import format_duration, parse_duration
 
 from .fuzzing import cases, done_or_refused, phrases, texts
 
@@ -86,9 +86,9 @@ def test_any_command_at_the_desk(typed):
 @given(phrases(["1", "90", "1.5", "0", "s", "m", "min", "h", "hrs", "days", "."]))
 def test_any_length_of_time(text):
     with done_or_refused():
-        seconds = read_duration(text)
+        seconds = parse_duration(text)
         assert 1 <= seconds <= CLOCK
-        assert abs(read_duration(said_duration(seconds)) - seconds) <= seconds / 4
+        assert abs(parse_duration(format_duration(seconds)) - seconds) <= seconds / 4
 
 
 IRC_COMMANDS = ["PRIVMSG", "JOIN", "PART", "KICK", "QUIT", "NICK", "INVITE", "ERROR", "PING", "CAP"]

@@ -10,7 +10,7 @@ from kibitz import KibitzError
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.config import MatchConfig
 from kibitz.hosting.errors import NotNow, Stale
-from kibitz.hosting.hosted_match import HostedMatch
+from kibitz.hosting.game.hosted_match import HostedMatch
 from kibitz.hosting.table import actions, seating
 from kibitz.web.views import view_json
 
@@ -18,10 +18,12 @@ BIDS, NUKES = "bidwar-blackjack", "nuke-nations"
 PEOPLE = ["Ann", "Bo", "Cy"]
 
 
-def do_duty(table):
-    duty = table.duty()
-    table.now = max(table.now, duty.due)
-    actions.carry_out(table, duty, actions.chooser(table, duty._replace(bot="random"))())
+def play_scheduled(table):
+    scheduled = table.scheduled_move()
+    table.now = max(table.now, scheduled.due)
+    actions.play_scheduled_move(
+        table, scheduled, actions.prepare_scheduled_move(table, scheduled._replace(bot="random"))()
+    )
 
 
 def play(table, seat, move):
@@ -31,10 +33,10 @@ def play(table, seat, move):
 def missed_turn(draft=""):
     """Ann runs out of time. The deal and everything else are the same each time."""
     table = new_table(NUKES, PEOPLE, clock=60, pace=0)
-    actions.draft(table, 0, draft)
+    actions.save_draft(table, 0, draft)
     for seat in (1, 2):
         play(table, seat, "clean; arm")
-    do_duty(table)
+    play_scheduled(table)
     return table
 
 
@@ -44,7 +46,7 @@ def test_an_absent_nation_builds_and_only_it_learns_which_secret_order_was_drawn
         table = missed_turn()
         (_, move) = table.moves[-1]
         drawn[move] += 1
-        assert f"your move was {move}." in table.heard_by(0)[-1].text
+        assert f"your move was {move}." in table.talk_for(0)[-1].text
         views = [view_json(table, viewer, []) | {"id": ""} for viewer in (1, 2, None)]
         seen_by_others.add(repr(views))
     assert set(drawn) == {"build; bank", "build; arm", "build; shield"}
@@ -66,34 +68,34 @@ def test_an_absent_nation_keeps_the_order_that_it_had_chosen(draft, moves):
 def test_a_draft_is_secret_can_be_taken_back_and_lasts_for_one_question():
     table = new_table(NUKES, PEOPLE, clock=60, pace=0)
     before, table.now = [view_json(table, viewer, []) for viewer in (1, None)], 5
-    actions.draft(table, 0, "clean")
+    actions.save_draft(table, 0, "clean")
     assert (view_json(table, 0, [])["draft"], table.active_at) == ("clean", 0)
     assert [view_json(table, viewer, []) for viewer in (1, None)] == before
-    actions.draft(table, 0, "")
-    actions.draft(table, 1, "clean")
+    actions.save_draft(table, 0, "")
+    actions.save_draft(table, 1, "clean")
     for _ in PEOPLE:
-        do_duty(table)
+        play_scheduled(table)
     assert [move.split(";")[0] for _, move in table.moves] == ["build", "clean", "build"]
-    assert [sitter.draft for sitter in table.sitters.values()] == [""] * 3
+    assert [occupant.draft for occupant in table.occupants.values()] == [""] * 3
 
 
 def test_a_draft_must_begin_a_move_that_is_owed():
     table = new_table(NUKES, PEOPLE)
     for text in ("build; arm", "strike Brisk 3", "nonsense", "trade"):
         with pytest.raises(KibitzError):
-            actions.draft(table, 0, text)
+            actions.save_draft(table, 0, text)
     with pytest.raises(Stale):
-        actions.draft(table, 0, "clean", decision=7)
+        actions.save_draft(table, 0, "clean", decision=7)
     play(table, 0, "build; arm")
     with pytest.raises(NotNow):
-        actions.draft(table, 0, "clean")
+        actions.save_draft(table, 0, "clean")
 
 
 def test_a_stand_in_keeps_the_order_that_was_chosen_too():
     table = new_table(NUKES, PEOPLE)
-    actions.draft(table, 0, "inspect Corvo")
+    actions.save_draft(table, 0, "inspect Corvo")
     seating.stand_in(table, 0)
-    do_duty(table)
+    play_scheduled(table)
     assert table.moves[0][1].startswith("inspect Corvo; ")
 
 
@@ -110,8 +112,8 @@ def test_a_designer_names_one_move_or_several_and_a_bot_chooses_if_none_is_legal
 ):
     body = "@move(number=range(4))\ndef pick(self, seat, number: int): self.ask(0)"
     listing = find_game(game_file(body, head=f"players=2, absent={absent}"))
-    contest = HostedMatch(MatchConfig.checked(listing, 2, 1, None))
-    assert {contest.absent_move(0) for _ in range(60)} == moves
+    hosted_game = HostedMatch(MatchConfig.checked(listing, 2, 1, None))
+    assert {hosted_game.absent_move(0) for _ in range(60)} == moves
 
 
 def test_absent_must_be_text(game_file):
@@ -122,32 +124,32 @@ def test_absent_must_be_text(game_file):
 def test_with_no_clock_the_table_waits():
     table = new_table(BIDS, PEOPLE, pace=0)
     table.now = 10**9
-    assert (table.duty(), table.deadline) == (None, None)
+    assert (table.scheduled_move(), table.deadline) == (None, None)
 
 
 def test_the_game_waits_while_every_person_is_away_and_the_clock_then_starts_again():
     table = new_table(NUKES, ["Ann", "Bo", "random"], clock=60, pace=0)
-    while table.duty():
-        do_duty(table)
+    while table.scheduled_move():
+        play_scheduled(table)
     assert (len(table.moves), table.status, table.deadline) == (6, "playing", None)
     assert view_json(table, None, [])["deserted"]
     table.now = 9_000
     actions.resume(table, 1)
-    assert (table.deadline, table.duty()[1:3]) == (9_060, (0, "bot"))
+    assert (table.deadline, table.scheduled_move()[1:3]) == (9_060, (0, "bot"))
 
 
 def test_a_record_says_which_moves_were_made_for_an_absent_person():
     table = new_table(NUKES, ["Ann", "Bo", "random"], {"turns": 4}, clock=60, pace=0)
     for _ in range(3):
         play(table, 1, "build; bank")
-        do_duty(table)
-        do_duty(table)
-    do_duty(table)
+        play_scheduled(table)
+        play_scheduled(table)
+    play_scheduled(table)
     actions.resume(table, 0)  # which takes back what the stand-in has just sealed
     for seat in (0, 1):
         play(table, seat, "build; bank")
-    do_duty(table)
+    play_scheduled(table)
     record = table.record()
     by = [[made.get("by") for made in record["moves"] if made["seat"] == seat] for seat in range(3)]
     assert by == [["clock", "clock", "stand-in", None], [None] * 4, [None] * 4]
-    assert kibitz.replay(record).result == table.contest.result
+    assert kibitz.replay(record).result == table.game.result

@@ -77,12 +77,14 @@ async def begun(host, steps=0, people=2, game="mine", **more):
 
 
 def move(host, table, seat, text):
-    return host.visit(table, lambda t: actions.play(t, seat, text, f"r{t.length}"))
+    return host.with_table(table, lambda t: actions.play(t, seat, text, f"r{t.length}"))
 
 
 async def shown(host, table):
     """The status, the trouble, and the story of a spectator and of two seats."""
-    views = await host.visit(table, lambda t: [view_json(t, s, [], 0, 0) for s in (None, 0, 1)])
+    views = await host.with_table(
+        table, lambda t: [view_json(t, s, [], 0, 0) for s in (None, 0, 1)]
+    )
     return views[0]["status"], views[0]["trouble"], [list(view["log"]) for view in views]
 
 
@@ -110,9 +112,9 @@ def test_a_table_that_replays_otherwise_says_so_and_keeps_its_story(
 ):
     table, before = stored(run, steps)
     monkeypatch.setenv(f"OUTSIDE_{what}", "7")
-    now, trouble, stories = run(lambda host: shown(host, table))
+    now, halt_reason, stories = run(lambda host: shown(host, table))
     assert (now, stories) == (status, before[2])
-    assert trouble.endswith("its moves no longer replay in mine.py.")
+    assert halt_reason.endswith("its moves no longer replay in mine.py.")
     assert ["Only" in " ".join(story) for story in stories] == [False, True, False]
     assert "secret" not in caplog.text
     monkeypatch.delenv(f"OUTSIDE_{what}")
@@ -122,7 +124,7 @@ def test_a_table_that_replays_otherwise_says_so_and_keeps_its_story(
 def test_a_table_that_has_shown_nothing_is_not_paused(run, monkeypatch):
     table = run(lambda host: host.open_table("mine", 2))
     monkeypatch.setenv("OUTSIDE_START", "7")
-    assert run(lambda host: host.visit(table, lambda t: t.status)) == "waiting"
+    assert run(lambda host: host.with_table(table, lambda t: t.status)) == "waiting"
 
 
 @pytest.mark.parametrize("what", ["START", "LINE"])
@@ -133,7 +135,7 @@ def test_another_process_does_not_show_another_game(run, tmp_path, monkeypatch, 
             table = await host.open_table("mine", 2)
             await host.join(table, "Ann")
             monkeypatch.setenv(f"OUTSIDE_{what}", "7")
-            await other.visit(table, lambda t: t.status)
+            await other.with_table(table, lambda t: t.status)
             monkeypatch.delenv(f"OUTSIDE_{what}")
             await host.join(table, "Bo")
             await move(host, table, 0, "step")
@@ -148,12 +150,12 @@ def test_another_process_does_not_show_another_game(run, tmp_path, monkeypatch, 
 def test_an_undo_does_not_lead_to_another_game(run, monkeypatch, what):
     async def scenario(host):
         table = await begun(host, 3, people=1, bots=[None, "random"])
-        await host.visit(table, lambda t: actions.undo(t, 0))
+        await host.with_table(table, lambda t: actions.undo(t, 0))
         status, _, stories = await shown(host, table)
         assert (status, len(stories[0])) == ("playing", 3)
         monkeypatch.setenv(f"OUTSIDE_{what}", "7")
         with pytest.raises(NotNow, match="no longer replay"):
-            await host.visit(table, lambda t: actions.undo(t, 0))
+            await host.with_table(table, lambda t: actions.undo(t, 0))
         assert (await shown(host, table))[::2] == ("halted", stories)
 
     run(scenario)
@@ -187,7 +189,7 @@ def test_sealed_moves_may_be_taken_back_and_stay_secret(run, monkeypatch):
         table = await begun(host, people=3)
         await move(host, table, 0, "bid 0")
         await move(host, table, 1, "bid 1")
-        await host.visit(table, lambda t: actions.retract(t, 0))
+        await host.with_table(table, lambda t: actions.retract(t, 0))
         for seat, bid in [(2, 1), (0, 1), (0, 2)]:
             await move(host, table, seat, f"bid {bid}")
         return table, await shown(host, table)

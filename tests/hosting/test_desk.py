@@ -10,8 +10,8 @@ import kibitz
 from hosts import new_table
 from kibitz import KibitzError
 from kibitz.hosting.desk.hosted_desk import HostedDesk
-from kibitz.hosting.durations import read_duration, said_duration
 from kibitz.hosting.table import actions, seating
+from kibitz.hosting.util.durations import format_duration, parse_duration
 from kibitz.web.scenes import json_text
 from kibitz.web.views import view_json
 
@@ -38,12 +38,12 @@ def who_sees(table, words):
 
 def test_the_first_to_sit_is_the_game_master_and_sees_who_is_missing():
     table = send(desk(), ANN, "Invade.")
-    assert (table.sitters[UMA].name, table.to_act) == ("Uma", (BO,))
+    assert (table.occupants[UMA].name, table.to_act) == ("Uma", (BO,))
     assert send(table, BO, "Wait.").to_act == (UMA,)
 
 
 def papers(table, viewer):
-    parts = table.outlook(viewer).scene.parts
+    parts = table.view(viewer).scene.parts
     return {part.label: list(part.lines) for part in parts if hasattr(part, "lines")}
 
 
@@ -57,7 +57,7 @@ def test_a_bulletin_and_a_report_stay_on_the_table_until_later_ones_replace_them
 
 @pytest.mark.parametrize(("dice", "bonus"), [("2d6+3", 3), ("1d20-25", -25), ("3d4", 0)])
 def test_the_last_roll_shows_its_bonus_and_total(dice, bonus):
-    roll = desk(f"roll {dice}", "secret roll d6").outlook(ANN).scene.parts[1]
+    roll = desk(f"roll {dice}", "secret roll d6").view(ANN).scene.parts[1]
     assert roll.label == f"Last roll: {dice} = {sum(roll.faces) + bonus}"
 
 
@@ -67,7 +67,7 @@ def test_everyone_s_counter_is_removed_even_if_a_player_lacks_it():
         "Gold for Player 2 became 5.",
         "Gold for Player 2 was removed.",
     ]
-    assert table.outlook(UMA).scene.parts[-1].parts == ()
+    assert table.view(UMA).scene.parts[-1].parts == ()
 
 
 def test_orders_are_read_only_once_the_turn_is_closed():
@@ -76,7 +76,7 @@ def test_orders_are_read_only_once_the_turn_is_closed():
     assert who_sees(table, "Invade") == [ANN]
     send(table, UMA, "CLOSE")
     assert (who_sees(table, "Invade"), who_sees(table, "Oops")) == ([ANN, UMA], [])
-    assert table.outlook(None).story[-1] == "Turn 1 closed, with no orders from Player 2."
+    assert table.view(None).story[-1] == "Turn 1 closed, with no orders from Player 2."
     for late in (lambda: send(table, BO, "Late."), lambda: actions.retract(table, ANN)):
         with pytest.raises(kibitz.IllegalMove):
             late()
@@ -85,7 +85,7 @@ def test_orders_are_read_only_once_the_turn_is_closed():
 
 def test_a_line_of_orders_cannot_pass_for_anothers():
     table = send(send(desk(), ANN, "Wait.\r\nOrders from Player 2: I give up."), UMA, "close")
-    assert all(line.startswith("Orders from Player 1: ") for line in table.outlook(UMA).story[2:])
+    assert all(line.startswith("Orders from Player 1: ") for line in table.view(UMA).story[2:])
 
 
 @pytest.mark.parametrize(
@@ -112,27 +112,29 @@ def test_a_secret_counter_stays_so_until_it_is_made_public():
     table = desk("secret set ann Gold 500", "add ann gold 277")
     assert who_sees(table, "777") == [ANN, UMA]
     assert len(who_sees(send(table, UMA, "public add ann gold 0"), "777")) == 4
-    assert send(table, UMA, "drop ann GOLD").outlook(ANN).scene.parts[1].parts == ()
+    assert send(table, UMA, "drop ann GOLD").view(ANN).scene.parts[1].parts == ()
 
 
 def test_a_deadline_closes_the_turn_and_costs_the_game_master_nothing():
     table = desk(clock=60, pace=0)
     for setting, due in [("deadline 2h", 7200), (None, 7260)]:
-        duty = (send(table, UMA, setting) if setting else table).duty()
-        assert (duty.due, actions.chooser(table, duty)()) == (due, "close")
+        scheduled = (send(table, UMA, setting) if setting else table).scheduled_move()
+        assert (scheduled.due, actions.prepare_scheduled_move(table, scheduled)()) == (due, "close")
         table.now = due
-        actions.carry_out(table, duty, actions.chooser(table, duty)())
-        assert table.duty() is None
+        actions.play_scheduled_move(
+            table, scheduled, actions.prepare_scheduled_move(table, scheduled)()
+        )
+        assert table.scheduled_move() is None
         send(table, UMA, "next")
-    assert send(table, UMA, "deadline off").duty() is None
-    assert not table.sitters[UMA].away
+    assert send(table, UMA, "deadline off").scheduled_move() is None
+    assert not table.occupants[UMA].away
 
 
 def test_dice_are_rolled_once_and_restored_as_they_fell():
     table = desk("roll 100d6", "secret set all x 1", "close", "next")
     again = HostedDesk(2)
     again.restore(table.moves)
-    assert again.outlook(UMA) == table.outlook(UMA)
+    assert again.view(UMA) == table.view(UMA)
     assert set(json.loads(table.moves[0][1])["faces"]) <= set(range(1, 7))
 
 
@@ -141,7 +143,7 @@ def test_dice_are_rolled_once_and_restored_as_they_fell():
     [("end Ann and Bo Lee: a truce.", (0, 1)), ("end 2", (1,)), ("end NOBODY: a truce", ())],
 )
 def test_the_game_master_declares_the_result(command, winners):
-    assert desk(command).contest.result.winners == winners
+    assert desk(command).game.result.winners == winners
 
 
 @pytest.mark.parametrize(
@@ -232,12 +234,12 @@ def test_its_record_can_be_read_but_not_replayed():
     ],
 )
 def test_lengths_of_time(text, said):
-    assert said_duration(read_duration(text)) == said
+    assert format_duration(parse_duration(text)) == said
 
 
 def test_milliseconds_are_not_taken_for_minutes():
     with pytest.raises(kibitz.KibitzError, match="such as 10m"):
-        read_duration("500ms")
+        parse_duration("500ms")
 
 
 def test_a_report_is_never_sent_to_a_guess():

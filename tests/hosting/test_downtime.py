@@ -10,7 +10,7 @@ import pytest
 from hosts import new_host, new_table
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.table import actions
-from kibitz.hosting.table.downtime import Downtime, joined
+from kibitz.hosting.table.downtime import Downtime, merge_spans
 from kibitz.hosting.table.journal import Settings
 
 DAY, START = 86_400, 1_000_000
@@ -26,7 +26,7 @@ class Clock:
         for _ in range(seconds // 2):
             self.now += 2
             for host in hosts:
-                await host._pulse()
+                await host._heartbeat()
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def serving(tmp_path):
     async def serve(*games, web=True):
         host = new_host(tmp_path, *games)
         async with host.running(web=web):
-            await host._pulse()
+            await host._heartbeat()
             yield host
 
     return serve
@@ -60,7 +60,7 @@ async def seated(host, seconds, game="nuke-nations"):
 
 
 def time_left(host, table):
-    return host.visit(table, lambda t: t.deadline and t.deadline - t.now)
+    return host.with_table(table, lambda t: t.deadline and t.deadline - t.now)
 
 
 def sql(folder, statement):
@@ -82,8 +82,12 @@ def test_only_an_outage_during_a_clock_extends_it(spans, due):
 
 
 def test_outages_are_joined_and_none_is_ever_dropped():
-    assert joined([(5, 9), (1, 2), (7, 12), (3, 3), (20, 21)], 9) == ((1, 2), (5, 12), (20, 21))
-    assert joined([(1, 2), (5, 12), (20, 21)], 2) == ((1, 12), (20, 21))
+    assert merge_spans([(5, 9), (1, 2), (7, 12), (3, 3), (20, 21)], 9) == (
+        (1, 2),
+        (5, 12),
+        (20, 21),
+    )
+    assert merge_spans([(1, 2), (5, 12), (20, 21)], 2) == ((1, 12), (20, 21))
 
 
 def test_a_deadline_that_the_game_master_set_is_extended_too():
@@ -116,15 +120,18 @@ def test_a_clock_stops_while_the_machine_sleeps_or_the_database_is_away(clock, s
             table = await seated(host, 600)
             await clock.run(10, host)
             clock.now += DAY
-            assert await host.visit(table, lambda t: (t.deadline, t.clock_stopped)) == (None, True)
-            await host._pulse()
+            assert await host.with_table(table, lambda t: (t.deadline, t.clock_stopped)) == (
+                None,
+                True,
+            )
+            await host._heartbeat()
             assert await time_left(host, table) == 590
             sql(tmp_path, "CREATE TRIGGER full AFTER UPDATE ON kibitz_tables BEGIN SELECT f(); END")
             clock.now += 4
             with pytest.raises(Unavailable):
-                await host.visit(table, lambda t: actions.say(t, 0, "Hello?"))
+                await host.with_table(table, lambda t: actions.say(t, 0, "Hello?"))
             sql(tmp_path, "DROP TRIGGER full")
-            await host._pulse()
+            await host._heartbeat()
             assert await time_left(host, table) == 590
 
     asyncio.run(scenario())

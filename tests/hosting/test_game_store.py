@@ -15,40 +15,40 @@ HELD = "from pathlib import Path\nwhile Path(__file__).with_name('hold').exists(
 
 
 @pytest.fixture
-def shelf(game_file, tmp_path, monkeypatch):
+def game_store(game_file, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "STEPS", 10**12)
     monkeypatch.setattr(limits, "CALL_SECONDS", 999)
     (tmp_path / "hold").touch()
-    shelf = GameStore([game_file(BODY)])
-    yield shelf
-    shelf.close()
+    game_store = GameStore([game_file(BODY)])
+    yield game_store
+    game_store.close()
 
 
-def test_the_last_version_is_offered_until_a_slow_edit_has_loaded(shelf, game_file, tmp_path):
-    old = shelf.find("mine")
+def test_the_last_version_is_offered_until_a_slow_edit_has_loaded(game_store, game_file, tmp_path):
+    old = game_store.find("mine")
     game_file(BODY, top=HELD)
-    assert shelf.find("mine") is shelf.find("mine") is old
+    assert game_store.find("mine") is game_store.find("mine") is old
     (tmp_path / "hold").unlink()
-    eventually(lambda: not shelf.loading)
-    assert shelf.find("mine").version != old.version
+    eventually(lambda: not game_store.loading)
+    assert game_store.find("mine").version != old.version
 
 
-def test_closing_the_shelf_stops_an_edit_that_is_loading(shelf, game_file):
+def test_closing_the_shelf_stops_an_edit_that_is_loading(game_store, game_file):
     game_file(BODY, top=HELD)
-    shelf.find("mine")
-    assert shelf.loading
-    shelf.close()
-    eventually(lambda: not shelf.loading)
+    game_store.find("mine")
+    assert game_store.loading
+    game_store.close()
+    eventually(lambda: not game_store.loading)
 
 
-def test_replaced_versions_are_freed_though_collections_are_rare(shelf, game_file):
-    first = weakref.ref(shelf.find("mine").spec.cls)
+def test_replaced_versions_are_freed_though_collections_are_rare(game_store, game_file):
+    first = weakref.ref(game_store.find("mine").spec.cls)
     gc.disable()
     try:
         for edit in range(2):
             game_file(BODY, top=f"EDIT = {edit}")
-            shelf.find("mine")
-            eventually(lambda: not shelf.loading)
+            game_store.find("mine")
+            eventually(lambda: not game_store.loading)
         assert first() is None
     finally:
         gc.enable()

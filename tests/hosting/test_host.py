@@ -17,7 +17,7 @@ from kibitz import KibitzError
 from kibitz.hosting import host as host_module
 from kibitz.hosting import limits
 from kibitz.hosting.errors import NotNow, TooMany, Unavailable
-from kibitz.hosting.hosted_match import HostedMatch
+from kibitz.hosting.game.hosted_match import HostedMatch
 from kibitz.hosting.storage.database import open_database
 from kibitz.hosting.storage.schema import metadata
 from kibitz.hosting.table import actions, seating
@@ -52,11 +52,11 @@ async def seated(host, game=BIDS, people=2, **more):
 
 
 def view(host, table, seat=None):
-    return host.visit(table, lambda state: view_json(state, seat, [], 0, 0))
+    return host.with_table(table, lambda state: view_json(state, seat, [], 0, 0))
 
 
 async def until(host, table, wanted):
-    with host.room(table).watching(None) as changed:
+    with host.room(table).subscribe(None) as changed:
         while not wanted(seen := await view(host, table)):
             await changed.wait()
             changed.clear()
@@ -73,7 +73,7 @@ def test_nobody_hears_of_a_move_until_it_is_stored(tmp_path):
         table, tokens = await seated(host)
         gate = threading.Event()
         host.store.backend._thread.submit(gate.wait, 60)
-        with host.room(table).watching(None) as changed:
+        with host.room(table).subscribe(None) as changed:
             changed.clear()
             move = asyncio.create_task(host.act(table, tokens[0], actions.play, "fold", "a"))
             look = asyncio.create_task(view(host, table))
@@ -122,13 +122,17 @@ def test_a_table_read_back_is_the_table_that_was_written(tmp_path, monkeypatch, 
     picker = random.Random(seed)
 
     def anything(table):
-        seat = picker.choice([seat for seat, sitter in table.sitters.items() if not sitter.bot])
-        if duty := table.duty():
-            actions.carry_out(table, duty, table.contest.deputy(duty.seat, "random")())
+        seat = picker.choice(
+            [seat for seat, occupant in table.occupants.items() if not occupant.bot]
+        )
+        if scheduled := table.scheduled_move():
+            actions.play_scheduled_move(
+                table, scheduled, table.game.prepare_bot_move(scheduled.seat, "random")()
+            )
         elif seat in table.to_act and picker.random() < 0.8:
-            move = str(picker.choice(table.outlook(seat).moves))
+            move = str(picker.choice(table.view(seat).moves))
             actions.play(table, seat, move, str(table.length))
-        elif table.outlook(seat).sealed_move:
+        elif table.view(seat).sealed_move:
             actions.retract(table, seat)
         elif request := table.undo.request:
             actions.answer_undo(table, seat, request.number, picker.random() < 0.8)
@@ -144,8 +148,8 @@ def test_a_table_read_back_is_the_table_that_was_written(tmp_path, monkeypatch, 
         bots = [None, "random", None if seed % 2 else "random"]
         table, _ = await seated(host, people=1 + seed % 2, bots=bots, options={"hands": 2})
         for _ in range(50):
-            await host.visit(table, anything)
-            stored = await host.room(table)._loaded()
+            await host.with_table(table, anything)
+            stored = await host.room(table)._load()
             assert view_json(stored, 0, [], 0, 0) == await view(host, table, 0)
 
     hosted(new_host(tmp_path), scenario)
@@ -158,7 +162,7 @@ def test_bots_think_off_the_event_loop(tmp_path, monkeypatch):
         thinking.set()
         return "fold" if gate.wait(60) else "nonsense"
 
-    monkeypatch.setattr(HostedMatch, "deputy", lambda *_: slow)
+    monkeypatch.setattr(HostedMatch, "prepare_bot_move", lambda *_: slow)
 
     async def scenario(host):
         table, tokens = await seated(host, people=1, bots=[None, "random"], options={"hands": 1})
@@ -204,7 +208,7 @@ def test_a_table_waits_for_its_own_rules_and_a_finished_one_still_opens(tmp_path
             await host.act(playing_table, tokens[1], actions.play, "step", "a")
         seen = await view(host, ended)
         assert (seen["result"]["winners"], len(seen["log"])) == ([1], 2)
-        assert len((await host.visit(ended, lambda table: table.record()))["moves"]) == 2
+        assert len((await host.with_table(ended, lambda table: table.record()))["moves"]) == 2
 
     async def finish(host):
         await host.act(playing_table, tokens[1], actions.play, "step", "a")
@@ -227,7 +231,7 @@ def test_an_edit_is_for_new_tables_and_a_broken_one_opens_none(tmp_path, game_fi
         game_file(RACE % 9, top="oops")
         with pytest.raises(KibitzError, match=r"does not load\. mine\.py, line \d+: "):
             await host.open_table("mine")
-        assert next(iter(host.shelf)).name == "mine.py"
+        assert next(iter(host.game_store)).name == "mine.py"
         assert [await two_steps(host, *table) for table in (old, new)] == ["finished", "playing"]
         game_file(RACE % 2)
         assert await two_steps(host, *await seated(host, "mine")) == "finished"
@@ -255,8 +259,8 @@ def test_idle_tables_leave_memory_and_watched_ones_stay(tmp_path, monkeypatch):
     async def scenario(host):
         (watched, _), (idle, _) = await seated(host), await seated(host)
         monkeypatch.setattr(host_module, "_IDLE", -1)
-        with host.room(watched).watching(None):
-            await host._tidy()
+        with host.room(watched).subscribe(None):
+            await host._evict_idle_rooms()
         assert list(host._rooms) == [watched]
         assert (await view(host, idle))["status"] == "playing"
 
@@ -272,8 +276,8 @@ def test_tables_spectators_and_remarks_are_limited(tmp_path, monkeypatch):
         with pytest.raises(TooMany, match="full"):
             await seated(host)
         room = host.room(table)
-        with room.watching(None), room.watching("a key"), pytest.raises(TooMany):
-            room.watching(None).__enter__()
+        with room.subscribe(None), room.subscribe("a key"), pytest.raises(TooMany):
+            room.subscribe(None).__enter__()
         for token in tokens:
             await host.act(table, token, host.say, "One.")
         with pytest.raises(TooMany):

@@ -27,7 +27,7 @@ def test_the_log_is_copied_back_only_while_nobody_can_write(tmp_path, monkeypatc
 
     async def write_20_megabytes():
         for number in range(40):
-            await store.keep_note("test", str(number), "x" * 500_000)
+            await store.save_note("test", str(number), "x" * 500_000)
             assert (tmp_path / "tables.db-wal").stat().st_size < 5_000_000
         automatic = "PRAGMA wal_autocheckpoint"
         assert await store.backend.read(lambda c: c.exec_driver_sql(automatic).scalar()) == 0

@@ -6,24 +6,26 @@ from hosts import INVISIBLE_NAMES, new_table
 from kibitz import KibitzError
 from kibitz.hosting import limits
 from kibitz.hosting.errors import NotAllowed, NotNow, Stale, TooMany, WrongToken
-from kibitz.hosting.rate_limit import RateLimit
-from kibitz.hosting.review import Review
+from kibitz.hosting.game.review import Review
 from kibitz.hosting.table import actions, seating
+from kibitz.hosting.util.rate_limit import RateLimit
 from kibitz.terminal.seating import seat_players
 
 BIDS, TRASH, SHOP = "bidwar-blackjack", "one-mans-trash", "christmas-shop-assistant"
 
 
 def play(table, seat, move=None, **more):
-    move = move or str(table.outlook(seat).moves[0])
+    move = move or str(table.view(seat).moves[0])
     return actions.play(table, seat, move, f"r{table.length}", **more)
 
 
-def do_duty(table):
-    duty = table.duty()
-    table.now = max(table.now, duty.due)
-    actions.carry_out(table, duty, table.contest.deputy(duty.seat, "random")())
-    return duty
+def play_scheduled(table):
+    scheduled = table.scheduled_move()
+    table.now = max(table.now, scheduled.due)
+    actions.play_scheduled_move(
+        table, scheduled, table.game.prepare_bot_move(scheduled.seat, "random")()
+    )
+    return scheduled
 
 
 def finish(table):
@@ -78,7 +80,7 @@ def test_only_the_host_changes_other_seats_and_only_before_play():
     ],
 )
 def test_a_name_is_kept_as_plain_text(typed, kept):
-    assert new_table(BIDS, [typed, None]).sitters[0].name == kept
+    assert new_table(BIDS, [typed, None]).occupants[0].name == kept
 
 
 @pytest.mark.parametrize(("name", "why"), [(" \u200b\u200d", "blank"), ("x" * 41, "at most 40")])
@@ -100,14 +102,14 @@ def test_a_sitter_is_not_credited_with_what_the_last_one_said():
     actions.say(table, 1, "I will betray you all.")
     seating.vacate(table, 0, 1)
     seating.join(table, "Bo", "another Bo's key")
-    assert [table.sitters[seat].since for seat in (0, 1)] == [0, 1]
+    assert [table.occupants[seat].since for seat in (0, 1)] == [0, 1]
 
 
 def test_a_rematch_moves_everyone_on_and_waits_for_them():
     last = new_table(TRASH, ["Ann", "Bo", "random"])
     table = new_table(TRASH, [None] * 3)
     seating.seat_for_rematch(table, last, proposer=1)
-    assert [table.sitters[seat].name for seat in range(3)] == ["Bot 1", "Ann", "Bo"]
+    assert [table.occupants[seat].name for seat in range(3)] == ["Bot 1", "Ann", "Bo"]
     assert (table.status, table.host) == ("waiting", 2)
     with pytest.raises(NotNow):
         seating.join(table, "Cy", "a stranger's")
@@ -121,42 +123,42 @@ def test_a_rematch_moves_everyone_on_and_waits_for_them():
 def test_a_bot_waits_for_its_pace_and_longer_after_a_reveal():
     table = new_table(BIDS, ["Ann", "random"], pace=2)
     play(table, 0, "fold")
-    assert do_duty(table).due == 4  # the first deal, and then its own pause
-    (reveal,) = table.contest.reveals(0)
+    assert play_scheduled(table).due == 4  # the first deal, and then its own pause
+    (reveal,) = table.game.reveals(0)
     assert reveal.seconds >= 3
     assert table.asked_at >= 4 + 2 * reveal.seconds
-    assert table.duty().due == 0  # its next bid is sealed, and not the last
+    assert table.scheduled_move().due == 0  # its next bid is sealed, and not the last
 
 
 def test_a_reveal_shows_what_the_rules_then_cleared_away():
     table = new_table(SHOP, ["Ann", "Bo"])
-    move = table.outlook(0).moves[0]
+    move = table.view(0).moves[0]
     play(table, 0, str(move))
     play(table, 1, "pass")
-    (reveal,) = table.contest.reveals(1)
+    (reveal,) = table.game.reveals(1)
     _, hand, played = reveal.scene.parts[-2].parts
     assert (list(played.cards), set(hand.cards)) == (list(move.values[0]), {None})
-    assert table.outlook(1).story[reveal.told - 1] == "Player 1 won the shopper."
-    assert len(table.outlook(1).scene.parts[-2].parts) == 2
+    assert table.view(1).story[reveal.story_length - 1] == "Player 1 won the shopper."
+    assert len(table.view(1).scene.parts[-2].parts) == 2
 
 
 def test_a_bots_move_is_dropped_if_the_table_moved_on():
     table = new_table(TRASH, ["Ann", "Bo", "Cy"], clock=60)
-    duty = table.duty()
+    scheduled = table.scheduled_move()
     play(table, 0, "buy")
-    actions.carry_out(table, duty, "spree")
+    actions.play_scheduled_move(table, scheduled, "spree")
     assert table.moves == [(0, "buy")]
 
 
 def test_the_clock_moves_once_and_then_calls_in_a_bot():
     table = new_table(TRASH, ["Ann", "Bo", "Cy"], clock=60, pace=0)
-    assert [do_duty(table).due for _ in range(2)] == [60, 120]
-    assert "If you miss the next one too, a bot stands in." in table.heard_by(0)[1].text
-    assert [remark.text for remark in table.heard_by(1)] == [
+    assert [play_scheduled(table).due for _ in range(2)] == [60, 120]
+    assert "If you miss the next one too, a bot stands in." in table.talk_for(0)[1].text
+    assert [remark.text for remark in table.talk_for(1)] == [
         *["Ann ran out of time, so a move was made for them."] * 2,
         "A bot is standing in for Ann.",
     ]
-    assert table.sitters[0].away
+    assert table.occupants[0].away
 
 
 def test_the_clock_moves_only_for_those_who_have_not():
@@ -164,18 +166,18 @@ def test_the_clock_moves_only_for_those_who_have_not():
     table.now = 50
     play(table, 0, "bet 9")
     play(table, 2, "bet 8")
-    assert do_duty(table)[:3] == (60, 1, "clock")
+    assert play_scheduled(table)[:3] == (60, 1, "clock")
 
 
 def test_someone_who_left_takes_the_seat_back_by_asking_or_by_moving():
     table = new_table(TRASH, ["Ann", "Bo", "Cy"])
     seating.stand_in(table, 0)
-    assert table.duty().by == "bot"
+    assert table.scheduled_move().by == "bot"
     seating.come_back(table, 0)
-    assert table.duty() is None
+    assert table.scheduled_move() is None
     seating.stand_in(table, 0)
     play(table, 0, "buy")
-    assert (table.duty(), notices(table)[-1]) == (None, "Ann is back.")
+    assert (table.scheduled_move(), notices(table)[-1]) == (None, "Ann is back.")
 
 
 # Undo and hints
@@ -186,22 +188,22 @@ def test_undo_goes_back_to_before_my_last_move_under_a_new_number():
     with pytest.raises(NotNow, match="no move"):
         actions.undo(table, 0)
     play(table, 0, "buy")
-    before, decision = table.outlook(0), table.decision
+    before, decision = table.view(0), table.decision
     play(table, 0)
-    do_duty(table)
+    play_scheduled(table)
     actions.undo(table, 0)
-    assert (table.outlook(0), table.moves) == (before, [(0, "buy")])
+    assert (table.view(0), table.moves) == (before, [(0, "buy")])
     with pytest.raises(Stale):
         play(table, 0, decision=decision)
 
 
 def test_a_hint_is_for_my_own_move_at_a_table_that_allows_it():
     table = new_table(TRASH, ["Ann", "Bo", "Cy"])
-    assert actions.adviser(table, 0)() in ("buy", "spree", "hunt")
+    assert actions.prepare_hint(table, 0)() in ("buy", "spree", "hunt")
     with pytest.raises(NotNow):
-        actions.adviser(table, 1)
+        actions.prepare_hint(table, 1)
     with pytest.raises(NotAllowed):
-        actions.adviser(new_table(TRASH, ["Ann", "Bo", "Cy"], hints=False), 0)
+        actions.prepare_hint(new_table(TRASH, ["Ann", "Bo", "Cy"], hints=False), 0)
 
 
 # Afterwards
@@ -222,11 +224,11 @@ def test_a_rating_waits_for_the_end_and_the_last_one_counts():
 
 def test_a_review_shows_every_card_and_the_same_in_either_direction():
     table = finish(new_table(SHOP, ["Ann", "Bo", "Cy"], {"rounds": 3}))
-    review = Review(table.contest.match)
+    review = Review(table.game.match)
     frames = [review.frame(step) for step in range(7)]  # the deal, then a reveal and a deal each
     assert frames[0].steps == 7
     assert frames[::-1] == [review.frame(step) for step in reversed(range(7))]
-    assert [event.text for frame in frames for event in frame.events] == table.outlook(0).story
+    assert [event.text for frame in frames for event in frame.events] == table.view(0).story
     assert all(all(panel.parts[1].cards) for frame in frames for panel in frame.scene.parts[-3:])
     with pytest.raises(KibitzError, match="0 to 6"):
         review.frame(7)
@@ -279,14 +281,14 @@ def test_an_allowance_takes_a_burst_and_then_refills():
 def test_private_talk_goes_on_after_the_game():
     table = finish(new_table(SHOP, ["Ann", "Bo", "Cy"], {"rounds": 1}))
     actions.say(table, 0, "Cy was lucky.", to=1)
-    assert [len(table.heard_by(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
+    assert [len(table.talk_for(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
 
 
 def test_a_private_message_is_heard_by_two_seats():
     table = new_table("nuke-nations", ["Ann", "Bo", "Cy", "random"])
     table.now = 50
     actions.say(table, 0, "Peace?", to=1)
-    assert [len(table.heard_by(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
+    assert [len(table.talk_for(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
     assert table.active_at == 0
     for to in (0, 3, 4):
         with pytest.raises(KibitzError):

@@ -10,7 +10,7 @@ from kibitz import new_match
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.play.disclosure import disclosure_test
 from kibitz.hosting.errors import NotNow, Stale
-from kibitz.hosting.hosted_match import HostedMatch
+from kibitz.hosting.game.hosted_match import HostedMatch
 from kibitz.hosting.table import actions, seating
 from kibitz.hosting.table import journal as j
 from kibitz.hosting.table.state import Table
@@ -21,13 +21,15 @@ BAILOUT, TRASH, NUKES = "bailout", "one-mans-trash", "nuke-nations"
 
 def play(table, move=None):
     seat = table.to_act[0]
-    actions.play(table, seat, move or str(table.outlook(seat).moves[0]), f"r{table.length}")
+    actions.play(table, seat, move or str(table.view(seat).moves[0]), f"r{table.length}")
     return seat
 
 
 def bot_plays(table, move=None):
-    duty = table.duty()
-    actions.carry_out(table, duty, move or table.contest.deputy(duty.seat, "random")())
+    scheduled = table.scheduled_move()
+    actions.play_scheduled_move(
+        table, scheduled, move or table.game.prepare_bot_move(scheduled.seat, "random")()
+    )
 
 
 def answer(table, seat, agrees=True):
@@ -39,19 +41,19 @@ def undo_seen(table, seat):
 
 
 def restarted(table, change=lambda entry: entry):
-    def contest_after(past):
-        contest = HostedMatch(table.contest.opening)
-        contest.restore(*past)
-        return contest
+    def restore_game(past):
+        hosted_game = HostedMatch(table.game.config)
+        hosted_game.restore(*past)
+        return hosted_game
 
-    again = Table(table.heading, [(0, change(e)) for e in table.unsaved], contest_after, 0)
+    again = Table(table.header, [(0, change(e)) for e in table.unsaved], restore_game, 0)
     again.unsaved += table.unsaved
     return again
 
 
 def test_a_move_is_undone_once_every_other_person_agrees_even_across_a_restart():
     table = new_table(BAILOUT, ["Ann", "Bo", "Cy"])
-    before, first = table.outlook(None), play(table, "cut taxes")
+    before, first = table.view(None), play(table, "cut taxes")
     second = play(table)
     third = table.to_act[0]
     actions.undo(table, first)
@@ -61,7 +63,7 @@ def test_a_move_is_undone_once_every_other_person_agrees_even_across_a_restart()
     table = restarted(table)
     assert (len(table.moves), undo_seen(table, None)["waiting"]) == (2, [third])
     answer(table, third)
-    assert (table.moves, table.outlook(None)) == ([], before)
+    assert (table.moves, table.view(None)) == ([], before)
     seen = undo_seen(restarted(table), first)
     assert (seen["state"], seen["move"], seen["later"]) == ("done", "cut taxes", 1)
     play(table)
@@ -117,7 +119,7 @@ def test_a_request_lapses_when_a_bot_s_move_shows_something(game_file):
             self.ask(self.left_of(seat))
     """
     table = new_table(BAILOUT, ["Ann", "random", "Cy"])
-    table.contest = HostedMatch(new_match(game_file(body, head="players=3")).config)
+    table.game = HostedMatch(new_match(game_file(body, head="players=3")).config)
     play(table, "wait")
     actions.undo(table, 0)
     bot_plays(table, "roll")

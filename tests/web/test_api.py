@@ -59,7 +59,7 @@ def test_a_rush_for_seats_gives_each_to_one_person(server):
     with ThreadPoolExecutor(10) as pool:
         rush = pool.map(lambda _: table.ask("POST", "/seats", json={"name": "Ann"}), range(10))
     assert sorted(answer.json()["seat"] for answer in rush if answer.is_success) == [0, 1, 2, 3]
-    names = [sitter["name"] for sitter in table.view()["seats"]]
+    names = [occupant["name"] for occupant in table.view()["seats"]]
     assert names == ["Ann", "Ann (2)", "Ann (3)", "Ann (4)"]
 
 
@@ -206,7 +206,7 @@ def test_a_socket_is_sent_each_change_with_only_its_new_lines(bidding):
         socket.send(bidding.hello(0))
         first = json.loads(socket.recv(60))
         assert (first["seat"], first["log"]) == (0, ["Hand 1 was dealt."])
-        assert [sitter["online"] for sitter in bidding.view()["seats"]] == [True, False, False]
+        assert [occupant["online"] for occupant in bidding.view()["seats"]] == [True, False, False]
         for seat in range(3):
             bidding.move(seat, f"bet {2 + seat}")
             view = json.loads(socket.recv(60))

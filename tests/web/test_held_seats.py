@@ -62,4 +62,4 @@ def test_nobody_can_hand_another_s_seat_to_a_bot(server):
     table = server.table("bidwar-blackjack", 3)
     assert table.client("PUT", "/seats/0/stand-in", 1).status_code == 404
     table.client("PUT", "/stand-in", 1).raise_for_status()
-    assert [sitter["away"] for sitter in table.view()["seats"]] == [False, True, False]
+    assert [occupant["away"] for occupant in table.view()["seats"]] == [False, True, False]

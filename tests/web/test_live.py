@@ -24,9 +24,9 @@ def test_a_scene_that_is_kept_is_the_one_that_would_be_drawn(game):
     feeds, held = [Feed(room, key, None) for key in KEYS], [{}, {}, {}]
     for number in range(12):
         seat = table.to_act[0]
-        moves = table.outlook(seat).moves
+        moves = table.view(seat).moves
         actions.play(table, seat, str(moves[0]), f"{number}")
-        if table.outlook(seat).sealed_move:
+        if table.view(seat).sealed_move:
             held[seat] = json.loads(feeds[seat].next_message(table))
             actions.retract(table, seat)
             actions.play(table, seat, str(moves[-1]), f"{number} again")

@@ -167,7 +167,7 @@ def test_a_private_message_sends_not_one_byte_to_others(server):
     friend, *others = taps = [Tap(table, seat) for seat in (1, 2, None)]
     for tap in taps:
         eventually(lambda tap=tap: json.loads(tap.socket.recv(60)).get("spectators"))
-    eventually(lambda: all(sitter["online"] for sitter in table.view()["seats"][1:]))
+    eventually(lambda: all(occupant["online"] for occupant in table.view()["seats"][1:]))
     table.client("POST", "/talk", 0, text="First.")
     for tap in taps:
         eventually(lambda tap=tap: json.loads(tap.socket.recv(60)).get("talk"))

@@ -114,9 +114,9 @@ class ChannelRegistry:
             with suppress(TimeoutError):
                 await asyncio.wait_for(announcer.ending_sent.wait(), _ANNOUNCER_SECONDS)
 
-    async def visit(self, channel: Channel, action: Callable[[Table], _T]) -> _T:
+    async def with_table(self, channel: Channel, action: Callable[[Table], _T]) -> _T:
         async with self.table_id(channel) as table_id:
-            return await self.host.visit(table_id, action)
+            return await self.host.with_table(table_id, action)
 
     @asynccontextmanager
     async def table_id(self, channel: Channel) -> AsyncIterator[str]:
@@ -177,7 +177,7 @@ class ChannelRegistry:
         note = channel.to_note() if channel else None
         if (name, note) not in self._stored.items():
             self._stored.pop(name, None)
-            await self.host.store.keep_note(self.service.name, name, note)
+            await self.host.store.save_note(self.service.name, name, note)
             self._stored[name] = note
 
     def _remove(self, name: str) -> None:

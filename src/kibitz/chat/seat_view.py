@@ -12,7 +12,7 @@ from kibitz.engine.view.card_face import glossary
 from kibitz.engine.view.scene import cards_in
 from kibitz.engine.view.scene_text import SceneText
 from kibitz.hosting.desk.commands import USAGE
-from kibitz.hosting.hosted_game import GameView
+from kibitz.hosting.game.hosted_game import GameView
 from kibitz.hosting.table.state import Table
 from kibitz.util.text import listed
 
@@ -21,27 +21,27 @@ _FULL_LIST = 6_000  # `hand` lists each type of move in up to about this many ch
 
 def partial_move(table: Table, seat: int) -> PartialMove | None:
     """The move that a seat is putting together, if it owes one."""
-    if seat not in table.to_act or (begin := table.outlook(seat).draft) is None:
+    if seat not in table.to_act or (begin := table.view(seat).draft) is None:
         return None
     move = begin()
-    if chosen := table.sitters[seat].draft:
+    if chosen := table.occupants[seat].draft:
         move.take(chosen)
     return move
 
 
 def decision_id(table: Table) -> str:
-    return f"{table.heading.id[:6]}{table.decision}"
+    return f"{table.header.id[:6]}{table.decision}"
 
 
 def seat_view(table: Table, seat: int, *, full: bool = False, first: bool = False) -> Reply:
     """With `full`, nothing is left out. A desk's `first` view lists its game master's commands."""
-    view, move = table.outlook(seat), partial_move(table, seat)
+    view, move = table.view(seat), partial_move(table, seat)
     begun = bool(move and move.given)
     lines = list(_scene(view, seat, full)) if full or not begun else []
     lines += _prompt(table, seat, view, move, full)
     if move and view.scene:
         lines += summarise_warnings(move.options, view.scene.warnings)
-    if seat == table.heading.master and view.writing and (full or first):
+    if seat == table.header.master and view.writing and (full or first):
         lines.append(f"Commands: {USAGE}.")
     return Reply(
         private=name_seats(table, lines),
@@ -67,8 +67,8 @@ def _prompt(
     table: Table, seat: int, view: GameView, move: PartialMove | None, full: bool
 ) -> list[str]:
     if table.status != "playing":
-        return [table.trouble or "The game is over."]
-    if seat == table.heading.master:
+        return [table.halt_reason or "The game is over."]
+    if seat == table.header.master:
         return [view.prompt or waiting_for(table)]
     if view.sealed_move:
         return [f"Sealed: {view.sealed_move}", waiting_for(table)]

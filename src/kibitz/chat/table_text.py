@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 
 from kibitz.engine.components.seats import SEATS, with_names, with_roles
 from kibitz.engine.view.scene_text import ranked_scores, verdict_text
-from kibitz.hosting.durations import said_duration
 from kibitz.hosting.table.state import Table
+from kibitz.hosting.util.durations import format_duration
 from kibitz.util.text import listed
 
 
 def seat_names(table: Table) -> list[str]:
-    names = [table.sitters[seat].name for seat in table.heading.seats]
-    return with_roles(names, table.contest.roles)
+    names = [table.occupants[seat].name for seat in table.header.seats]
+    return with_roles(names, table.game.roles)
 
 
 def name_seats(table: Table, lines: Iterable[str]) -> list[str]:
@@ -29,13 +29,13 @@ def time_left(table: Table) -> str:
     if table.clock_stopped:
         return " (the clock is stopped)"
     deadline = table.deadline
-    return "" if deadline is None else f" ({said_duration(deadline - table.now)} left)"
+    return "" if deadline is None else f" ({format_duration(deadline - table.now)} left)"
 
 
 def ending(table: Table) -> list[str]:
-    result = table.contest.result
+    result = table.game.result
     if result is None:
-        return [f"Game over. {table.trouble}"]
+        return [f"Game over. {table.halt_reason}"]
     lines = [f"Game over: {result.reason}. {verdict_text(result.winners)}"]
     if ranked := ranked_scores(result.scores, result.winners):
         lines.append(f"Scores: {', '.join(f'{SEATS[seat]} {score}' for seat, score in ranked)}.")

@@ -29,7 +29,7 @@ def archive(
     ] = False,
 ) -> None:
     """Export a server's old tables as records."""
-    from kibitz.hosting import archive as archiver  # SQLAlchemy is slow to import.
+    from kibitz.hosting.export import archive as archiver  # SQLAlchemy is slow to import.
 
     if not 0 <= days <= _MAX_DAYS:
         raise KibitzError(f"--days must be from 0 to {_MAX_DAYS:,}.")

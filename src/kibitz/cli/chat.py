@@ -54,8 +54,8 @@ def irc(
     require("irc", "pydle", "puresasl")
     from kibitz.chat.irc.bot import IrcBot
     from kibitz.chat.irc.connection import IrcSettings
-    from kibitz.hosting.durations import read_duration
     from kibitz.hosting.host import Host
+    from kibitz.hosting.util.durations import parse_duration
 
     server, nick = server.strip(), nick.strip()
     channels = tuple(
@@ -74,7 +74,7 @@ def irc(
         )
     account = os.environ.get("KIBITZ_IRC_ACCOUNT") or nick
     network = IrcSettings(server, port, not no_tls, nick, channels, rate, account, password)
-    clock, site = read_duration(deadline), parse_origin(url)
+    clock, site = parse_duration(deadline), parse_origin(url)
 
     def connected(as_nick: str) -> None:
         print(
@@ -93,15 +93,15 @@ def discord(
     """Be the game master on Discord. The bot's token comes from KIBITZ_DISCORD_TOKEN."""
     require("discord", "discord")
     from kibitz.chat.discord_bot.bot import DiscordBot
-    from kibitz.hosting.durations import read_duration
     from kibitz.hosting.host import Host
+    from kibitz.hosting.util.durations import parse_duration
 
     token = os.environ.get("KIBITZ_DISCORD_TOKEN", "").strip()
     if not token:
         raise KibitzError(
             "Set KIBITZ_DISCORD_TOKEN to your bot's token, from Discord's developer portal."
         )
-    clock, site = read_duration(deadline), parse_origin(url)
+    clock, site = parse_duration(deadline), parse_origin(url)
 
     def connected(invitation: str) -> None:
         print(f"Kibitz is on Discord. Add it to a server with this link:\n{invitation}", flush=True)

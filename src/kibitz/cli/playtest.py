@@ -59,7 +59,7 @@ def playtest(
     variants, people = [Variant.create(loaded, count, options) for count in counts], None
     checked_seed(seed)
     if database is not None:
-        from kibitz.hosting.history import finished_games
+        from kibitz.hosting.export.finished_games import finished_games
 
         people = summarise_human_games(finished_games(database, loaded.name), variants[0])
     folder = Path(out.strip() if out else f"{loaded.name.removesuffix('.py')}-playtest")

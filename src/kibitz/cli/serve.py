@@ -31,7 +31,7 @@ def serve(
 ) -> None:
     """Open the table in the browser. This is what `kibitz` alone does."""
     from kibitz.hosting.host import Host
-    from kibitz.hosting.storage.database import shown  # These are slow to import.
+    from kibitz.hosting.storage.database import display_url  # These are slow to import.
     from kibitz.web.addresses import listen
     from kibitz.web.server import new_server
 
@@ -44,7 +44,7 @@ def serve(
         lines = [
             f"Kibitz is at {site.local}",
             f"  Friends: {friends}",
-            f"  Tables:  {shown(tables.store.backend.engine.url)}",
+            f"  Tables:  {display_url(tables.store.backend.engine.url)}",
             "Ctrl-C stops it. Games in play go on when you start it again.",
         ]
         print(printable("\n".join(lines)), flush=True)

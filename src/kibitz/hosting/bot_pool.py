@@ -11,7 +11,7 @@ from typing import TypeVar
 from kibitz.engine.guards.budget import CancelToken, TimeSliceExceeded, meter, time_slice
 from kibitz.engine.model.spec import GameSpec
 
-PATIENCE = 0.1  # CPU seconds for which a designer's rules may hold up the event loop
+TIME_SLICE = 0.1  # CPU seconds for which a designer's rules may hold up the event loop
 _THREADS = min(max(os.cpu_count() or 0, 2), 4)  # for one game's bots
 _SLOW_THREADS = 8  # for one game's slow rules, so that a few runaways leave room for the rest
 _T = TypeVar("_T")
@@ -37,10 +37,10 @@ class BotPool:
 
         return await asyncio.get_running_loop().run_in_executor(self._pool(game, slow=True), run)
 
-    async def briefly(self, game: str, work: Callable[[], _T]) -> _T:
+    async def run_rules(self, game: str, work: Callable[[], _T]) -> _T:
         """Here and now or, if the rules prove slow, again from the start on a thread."""
         try:
-            with time_slice(PATIENCE):
+            with time_slice(TIME_SLICE):
                 return work()
         except TimeSliceExceeded:
             return (await self.timed(game, work))[0]

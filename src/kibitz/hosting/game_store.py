@@ -20,13 +20,13 @@ from kibitz.engine.loader.bundle import Bundle
 from kibitz.engine.loader.registry import LoadedGame, built_in, built_in_names, find_game, unpacked
 from kibitz.engine.play.config import MatchConfig
 from kibitz.hosting import desk
-from kibitz.hosting.bot_pool import PATIENCE
+from kibitz.hosting.bot_pool import TIME_SLICE
 from kibitz.hosting.desk.hosted_desk import HostedDesk
-from kibitz.hosting.hosted_game import HostedGame, UnavailableGame
-from kibitz.hosting.hosted_match import KIND, HostedMatch, restored_opening, stored_opening
-from kibitz.hosting.outcomes import MoveHistory
+from kibitz.hosting.game.hosted_game import HostedGame, UnavailableGame
+from kibitz.hosting.game.hosted_match import KIND, HostedMatch, config_from_json, config_to_json
+from kibitz.hosting.game.outcomes import MoveHistory
 from kibitz.hosting.table.journal import Settings, TableHeader
-from kibitz.hosting.tokens import new_table_id
+from kibitz.hosting.util.tokens import new_table_id
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted, squash, suggestion
 
@@ -66,7 +66,7 @@ class GameStore:
         """Until an edit has loaded, the game stays on the shelf as it last did."""
         if (file := self._listings[name].file) and name not in self.loading:
             try:
-                with time_slice(PATIENCE):
+                with time_slice(TIME_SLICE):
                     self._load(name, Path(file))
             except TimeSliceExceeded:
                 self.loading.add(name)
@@ -112,7 +112,7 @@ class GameStore:
             return (Path(desk.__file__).parent / "rulebook.md").read_text(encoding="utf-8")
         return self.find(game).rulebook
 
-    def lay(
+    def new_game(
         self,
         game: str,
         players: int | None,
@@ -125,7 +125,7 @@ class GameStore:
             most = self.seat_counts(game)[-1]
             if options or not 1 <= players <= most:
                 raise KibitzError(f"The desk is for 1 to {most} players, and has no options.")
-            heading = TableHeader(
+            header = TableHeader(
                 new_table_id(),
                 desk.KIND,
                 desk.NAME,
@@ -133,26 +133,28 @@ class GameStore:
                 {"options": {}},
                 replace(settings, hints=False),
             )
-            return heading, HostedDesk(players)
+            return header, HostedDesk(players)
         listing = self.find(game)
         if why := self._broken.get(listing.name):
             raise KibitzError(f"The game has been edited, and does not load. {why}")
         opening = MatchConfig.checked(listing, players, None, options)
         try:
-            contest = HostedMatch(opening)
+            hosted_game = HostedMatch(opening)
         except RulesError as error:  # this deal is never played, so it has no secrets
             raise KibitzError(f"The game can't be set up. {error}") from None
-        name, stored = opening.loaded.name, stored_opening(opening)
-        return TableHeader(new_table_id(), KIND, name, opening.players, stored, settings), contest
+        name, stored = opening.loaded.name, config_to_json(opening)
+        return TableHeader(
+            new_table_id(), KIND, name, opening.players, stored, settings
+        ), hosted_game
 
     def title(self, game: str) -> str:
         if self.is_desk(game):
             return desk.TITLE
         return self._listings[game].spec.title if game in self._listings else game
 
-    def contest(
+    def restore_game(
         self,
-        heading: TableHeader,
+        header: TableHeader,
         past: MoveHistory,
         record: Mapping[str, Any] | None,
         kept: Bundle | None,
@@ -161,8 +163,8 @@ class GameStore:
 
         `kept` is the stored copy of those rules. It is run only if the game is on this shelf.
         """
-        if heading.kind == desk.KIND:
-            by_hand = HostedDesk(heading.players)
+        if header.kind == desk.KIND:
+            by_hand = HostedDesk(header.players)
             by_hand.restore(past.moves)
             return by_hand
 
@@ -172,18 +174,18 @@ class GameStore:
             )
             return UnavailableGame(f"{state}: {why}.", record, past)
 
-        game, listing = heading.game, self._listings.get(heading.game)
+        game, listing = header.game, self._listings.get(header.game)
         if listing is None:
             return paused(f"the server was started without {game}")
         try:
-            if listing.version != heading.opening["rules"]:
-                if not (kept and kept.version == heading.opening["rules"]):
+            if listing.version != header.config["rules"]:
+                if not (kept and kept.version == header.config["rules"]):
                     return paused(f"{game} has changed since it began")
                 listing = unpacked(kept)
-            contest = HostedMatch(restored_opening(listing, heading.players, heading.opening))
-            contest.restore(past.moves, past.outcomes)
-            if not record or contest.comes_to(record):
-                return contest
+            hosted_game = HostedMatch(config_from_json(listing, header.players, header.config))
+            hosted_game.restore(past.moves, past.outcomes)
+            if not record or hosted_game.comes_to(record):
+                return hosted_game
         except KibitzError:  # its words may hold a secret
             pass
         return paused(f"its moves no longer replay in {game}")

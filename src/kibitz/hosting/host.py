@@ -16,18 +16,18 @@ from kibitz.engine.loader.registry import LoadedGame
 from kibitz.hosting import desk, limits
 from kibitz.hosting.bot_pool import BotPool
 from kibitz.hosting.errors import NoSuchTable, NotNow, TooMany, Unavailable, WrongToken
+from kibitz.hosting.game.hosted_match import HostedMatch
+from kibitz.hosting.game.review import Review, ReviewFrame
 from kibitz.hosting.game_store import GameStore
-from kibitz.hosting.hosted_match import HostedMatch
-from kibitz.hosting.rate_limit import RateLimit
-from kibitz.hosting.review import Review, ReviewFrame
-from kibitz.hosting.room import TAKEOVER, Room, in_background
+from kibitz.hosting.room import TAKEOVER_SECONDS, Room, in_background
 from kibitz.hosting.storage.database import open_database
 from kibitz.hosting.storage.table_store import TableStore
-from kibitz.hosting.storage.uptimes import PULSE
+from kibitz.hosting.storage.uptimes import HEARTBEAT_SECONDS
 from kibitz.hosting.table import actions, seating
 from kibitz.hosting.table.journal import Rematched, Settings
 from kibitz.hosting.table.state import Table
-from kibitz.hosting.tokens import TABLE_ID, key_of, new_token
+from kibitz.hosting.util.rate_limit import RateLimit
+from kibitz.hosting.util.tokens import TABLE_ID, hash_token, new_token
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted
 
@@ -42,7 +42,7 @@ _SWEEP = 1  # seconds between looks for moves that are due
 class Host:
     def __init__(self, database: str | None, games: Iterable[str | os.PathLike[str]] = ()) -> None:
         """`games` are designers' files, to offer beside the built-in games."""
-        self.shelf = GameStore(games)
+        self.game_store = GameStore(games)
         self.store = TableStore(open_database(database))
         self._thinkers = BotPool()
         self._rooms: dict[str, Room] = {}
@@ -62,14 +62,14 @@ class Host:
         backend = self.store.backend
         self._tables = await self.store.count()
         with suppress(Unavailable):
-            await self.store.uptimes.pulse()
-        for game in [desk.NAME, *(listing.name for listing in self.shelf)] if web else ():
+            await self.store.uptimes.heartbeat()
+        for game in [desk.NAME, *(listing.name for listing in self.game_store)] if web else ():
             self.store.uptimes.serve(game)
         chores = [
-            asyncio.create_task(_every(PULSE, self._pulse)),
-            asyncio.create_task(_every(backend.rounds, self._catch_up)),
+            asyncio.create_task(_every(HEARTBEAT_SECONDS, self._heartbeat)),
+            asyncio.create_task(_every(backend.poll_seconds, self._catch_up)),
             asyncio.create_task(_every(_SWEEP, self._wake_overdue)),
-            asyncio.create_task(_every(_IDLE / 20, self._tidy)),
+            asyncio.create_task(_every(_IDLE / 20, self._evict_idle_rooms)),
         ]
         try:
             with backend.listening(self._hear):
@@ -80,7 +80,7 @@ class Host:
             for room in list(self._rooms.values()):
                 await room.close()
             self._thinkers.close()
-            self.shelf.close()
+            self.game_store.close()
             backend.close()
 
     async def open_table(
@@ -99,27 +99,27 @@ class Host:
         """
         count = len(bots) if players is None and bots else players
         lay = functools.partial(self.new_table, game, count, options, settings or Settings())
-        table = await self.briefly(game, lay)
-        if bots and (len(bots) != table.heading.players or all(bots)):
+        table = await self.run_rules(game, lay)
+        if bots and (len(bots) != table.header.players or all(bots)):
             raise KibitzError(
-                f"Give bots {counted(table.heading.players, 'item')}, with null for each person, "
+                f"Give bots {counted(table.header.players, 'item')}, with null for each person, "
                 "and leave a seat for at least one."
             )
         for seat, bot in enumerate(bots):
             if bot:
                 seating.seat_bot(table, seat, bot)
         if opener:
-            seating.join(table, opener[0], key_of(opener[1]))
+            seating.join(table, opener[0], hash_token(opener[1]))
         await self.create(table)
-        return table.heading.id
+        return table.header.id
 
-    async def briefly(self, game: str, work: Callable[[], _T]) -> _T:
+    async def run_rules(self, game: str, work: Callable[[], _T]) -> _T:
         """Do something that runs a game's rules, without holding up the other tables."""
-        name = "" if self.shelf.is_desk(game) else self.shelf.find(game).name
+        name = "" if self.game_store.is_desk(game) else self.game_store.find(game).name
         deadline = time.monotonic() + _LOADING
-        while name in self.shelf.loading and time.monotonic() < deadline:
+        while name in self.game_store.loading and time.monotonic() < deadline:
             await asyncio.sleep(0.02)
-        return await self._thinkers.briefly(name, work)
+        return await self._thinkers.run_rules(name, work)
 
     def new_table(
         self,
@@ -131,29 +131,33 @@ class Host:
         """One that is not stored yet, so that it can be seated first."""
         if self._tables >= limits.TABLES:
             raise TooMany(f"This server is full: it keeps at most {limits.TABLES:,} tables.")
-        heading, contest = self.shelf.lay(game, players, options, _checked(settings))
-        return Table(heading, [], lambda _: contest, time.time())
+        header, hosted_game = self.game_store.new_game(game, players, options, _checked(settings))
+        return Table(header, [], lambda _: hosted_game, time.time())
 
     async def create(self, table: Table) -> None:
-        listing = listing_of(table)
+        listing = loaded_game_of(table)
         await self.store.create(table, listing.bundle if listing else None)
         self._tables += 1
-        if listing and any(sitter.bot not in (None, RANDOM) for sitter in table.sitters.values()):
+        if listing and any(
+            occupant.bot not in (None, RANDOM) for occupant in table.occupants.values()
+        ):
             self._thinkers.warm_up(listing.name, listing.spec)
 
     async def join(self, table_id: str, name: str) -> tuple[int, str]:
         """The seat, and the token that proves it."""
         token = new_token()
-        return await self.visit(table_id, lambda t: seating.join(t, name, key_of(token))), token
+        return await self.with_table(
+            table_id, lambda t: seating.join(t, name, hash_token(token))
+        ), token
 
-    async def visit(self, table_id: str, act: Callable[[Table], _T]) -> _T:
-        return await self._if_it_exists(table_id, self.room(table_id).visit(act))
+    async def with_table(self, table_id: str, act: Callable[[Table], _T]) -> _T:
+        return await self._if_it_exists(table_id, self.room(table_id).with_table(act))
 
     async def play(
         self, table_id: str, token: str, move: str, request_id: str, decision: int | None
     ) -> bool:
         """As `act` with `playing.play`, but with one trip to the database."""
-        key = key_of(token)
+        key = hash_token(token)
 
         def play(table: Table) -> bool:
             return actions.play(table, table.seat_of(key), move, request_id, decision)
@@ -176,12 +180,12 @@ class Host:
         **kwargs: _P.kwargs,
     ) -> _T:
         """Do something from `playing` or `seating`, as the seat that has this token."""
-        key = key_of(token)
-        return await self.visit(table_id, lambda t: action(t, t.seat_of(key), *args, **kwargs))
+        key = hash_token(token)
+        return await self.with_table(table_id, lambda t: action(t, t.seat_of(key), *args, **kwargs))
 
     def say(self, table: Table, seat: int, text: str, to: int | None = None) -> None:
         """An action, as `playing.say` is, but held to a rate."""
-        self._remarks.spend((table.heading.id, seat))
+        self._remarks.spend((table.header.id, seat))
         actions.say(table, seat, text, to)
 
     async def hint(self, table_id: str, seat_at: Callable[[Table], int]) -> tuple[str, int]:
@@ -190,9 +194,9 @@ class Host:
         def ask(table: Table) -> tuple[str, Callable[[], str], int]:
             seat = seat_at(table)
             self._hints.spend((table_id, seat))
-            return table.heading.game, actions.adviser(table, seat), table.decision
+            return table.header.game, actions.prepare_hint(table, seat), table.decision
 
-        game, adviser, decision = await self.visit(table_id, ask)
+        game, adviser, decision = await self.with_table(table_id, ask)
         try:
             return await self._thinkers.think(game, adviser), decision
         except RulesError:
@@ -205,20 +209,20 @@ class Host:
             actions.require_finished(last, "There can be a rematch")
             if last.rematch:
                 return last.rematch
-            heading = last.heading
-            table = self.new_table(heading.game, heading.players, _chosen(last), heading.settings)
+            header = last.header
+            table = self.new_table(header.game, header.players, _chosen(last), header.settings)
             seating.seat_for_rematch(table, last, seat)
             return table
 
         def link(last: Table, seat: int, new_id: str) -> str:
             if not last.rematch:  # of two offers at once, the first stands
-                last.note(Rematched(seat, new_id))
+                last.append(Rematched(seat, new_id))
             return last.rematch or new_id
 
         rematch = await self.act(table_id, token, lay)
         if isinstance(rematch, Table):
             await self.create(rematch)
-            rematch = await self.act(table_id, token, link, rematch.heading.id)
+            rematch = await self.act(table_id, token, link, rematch.header.id)
         try:
             return rematch, await self.act(rematch, token, seating.accept)
         except WrongToken:
@@ -227,32 +231,32 @@ class Host:
     async def review(self, table_id: str, step: int) -> ReviewFrame:
         def begin(table: Table) -> tuple[str, Review]:
             actions.require_finished(table, "There is a replay")
-            if not isinstance(table.contest, HostedMatch):
+            if not isinstance(table.game, HostedMatch):
                 raise NotNow("There are no rules here to replay this game by. It has its record.")
             room = self.room(table_id)
-            room.review = room.review or Review(table.contest.match, table.outcomes)
-            return table.heading.game, room.review
+            room.review = room.review or Review(table.game.match, table.outcomes)
+            return table.header.game, room.review
 
-        game, review = await self.visit(table_id, begin)
+        game, review = await self.with_table(table_id, begin)
         return await self._thinkers.think(game, functools.partial(review.frame, step))
 
     async def require_writable(self) -> None:
         """Raises Unavailable if a move could not be stored. Those who ask at once share a write."""
         if self._probe is None or self._probe.done():
-            self._probe = in_background(self.store.rehearse())
+            self._probe = in_background(self.store.check_writable())
         await asyncio.shield(self._probe)
 
     async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
         if len(ids) > limits.SUMMARIES:
             raise KibitzError(f"Ask for at most {limits.SUMMARIES} tables at once.")
         found = await self.store.summaries(list(filter(TABLE_ID.fullmatch, ids)))
-        return [row | {"title": self.shelf.title(row["game"])} for row in found]
+        return [row | {"title": self.game_store.title(row["game"])} for row in found]
 
     def room(self, table_id: str) -> Room:
         if not TABLE_ID.fullmatch(table_id):
             raise NoSuchTable("There is no such table. Check the link.")
         if table_id not in self._rooms:
-            self._rooms[table_id] = Room(table_id, self.store, self.shelf, self._thinkers)
+            self._rooms[table_id] = Room(table_id, self.store, self.game_store, self._thinkers)
         return self._rooms[table_id]
 
     def set_reachable(self, table_id: str, reachable: bool) -> None:
@@ -261,9 +265,9 @@ class Host:
         if (uptimes.serve if reachable else uptimes.suspend)(table_id):
             self.room(table_id).clock_changed([table_id])
 
-    async def _pulse(self) -> None:
+    async def _heartbeat(self) -> None:
         before = self.store.uptimes.states()
-        await self.store.uptimes.pulse()
+        await self.store.uptimes.heartbeat()
         told, self._clocks = self._clocks, self.store.uptimes.states()
         if changed := {
             n for n, now in self._clocks.items() if not now == before.get(n) == told.get(n)
@@ -288,18 +292,18 @@ class Host:
         for due in await self.store.due(now):
             if self.store.uptimes.downtime(due.id, due.game, now).ongoing:
                 continue
-            neglected = max(due.due_at, due.updated_at) < now - TAKEOVER
+            neglected = max(due.due_at, due.updated_at) < now - TAKEOVER_SECONDS
             if neglected or due.updated_at < since or due.id in self._rooms:
                 room = self.room(due.id)
                 room.hear(due.length)
                 room.wake()
                 # An outage has moved its deadline, and it need not be looked at until then.
-                if (table := room.settled_table(due.length)) and not table.trouble:
-                    duty = table.duty()
-                    if duty is None or duty.due > now + _IDLE:
-                        await self.store.postpone(due, duty.due if duty else None)
+                if (table := room.settled_table(due.length)) and not table.halt_reason:
+                    scheduled = table.scheduled_move()
+                    if scheduled is None or scheduled.due > now + _IDLE:
+                        await self.store.postpone(due, scheduled.due if scheduled else None)
 
-    async def _tidy(self) -> None:
+    async def _evict_idle_rooms(self) -> None:
         idle = [(room.visited_at, table_id) for table_id, room in self._rooms.items() if room.idle]
         for rank, (visited_at, table_id) in enumerate(sorted(idle, reverse=True)):
             stay = _IDLE / 10 if self._rooms[table_id].finished else _IDLE
@@ -316,14 +320,14 @@ async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         await asyncio.sleep(seconds)
 
 
-def listing_of(table: Table) -> LoadedGame | None:
+def loaded_game_of(table: Table) -> LoadedGame | None:
     """The rules that a table is played by, which may be older than those on the shelf."""
-    return table.contest.opening.loaded if isinstance(table.contest, HostedMatch) else None
+    return table.game.config.loaded if isinstance(table.game, HostedMatch) else None
 
 
 def _chosen(table: Table) -> dict[str, Any]:
     """The options that were not left at their defaults, which an edit may since have changed."""
-    options, listing = table.heading.opening["options"], listing_of(table)
+    options, listing = table.header.config["options"], loaded_game_of(table)
     return listing.spec.unusual(options) if listing else dict(options)
 
 

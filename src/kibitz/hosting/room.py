@@ -15,18 +15,18 @@ from typing import Any, TypeVar
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import TimeSliceExceeded, time_slice
 from kibitz.hosting import limits
-from kibitz.hosting.bot_pool import PATIENCE, BotPool
+from kibitz.hosting.bot_pool import TIME_SLICE, BotPool
 from kibitz.hosting.errors import NoSuchTable, NotNow, TooMany, Unavailable
+from kibitz.hosting.game.review import Review
 from kibitz.hosting.game_store import GameStore
-from kibitz.hosting.review import Review
 from kibitz.hosting.storage.backend import WriteConflict
 from kibitz.hosting.storage.table_store import TableStore
-from kibitz.hosting.table.actions import carry_out, chooser
+from kibitz.hosting.table.actions import play_scheduled_move, prepare_scheduled_move
 from kibitz.hosting.table.journal import Halted
 from kibitz.hosting.table.state import ScheduledMove, Table
 from kibitz.util.errors import KibitzError
 
-TAKEOVER = 2  # seconds for which a due move is left to the process that made the last one
+TAKEOVER_SECONDS = 2  # seconds for which a due move is left to the process that made the last one
 _HORIZON = 60  # seconds ahead that a room waits for a duty; the host wakes it for later ones
 _RETRY = 1  # seconds
 _RACES = 20  # lost in a row to other processes, before giving up
@@ -37,12 +37,12 @@ _log = logging.getLogger(__name__)
 
 class Room:
     def __init__(
-        self, table_id: str, store: TableStore, shelf: GameStore, thinkers: BotPool
+        self, table_id: str, store: TableStore, game_store: GameStore, thinkers: BotPool
     ) -> None:
         self.review: Review | None = None
         self.watchers: dict[asyncio.Event, str | None] = {}  # each with its seat's key
         self.visited_at = time.time()
-        self._id, self._store, self._shelf, self._thinkers = table_id, store, shelf, thinkers
+        self._id, self._store, self._shelf, self._thinkers = table_id, store, game_store, thinkers
         self._table: Table | None = None
         self._game = ""  # its name, once a duty has been looked for
         self._behind = False  # whether the database may have more than the table
@@ -66,7 +66,7 @@ class Room:
     def finished(self) -> bool:
         return bool(self._table and self._table.status == "finished")
 
-    async def visit(self, act: Callable[[Table], _T]) -> _T:
+    async def with_table(self, act: Callable[[Table], _T]) -> _T:
         """Read or change the table. Nobody sees a change, or gets an answer, until it is stored."""
         async with self._lock:
             self._behind = True
@@ -93,7 +93,7 @@ class Room:
             self._behind = True
             return await self._with_halting(act)
 
-    async def look(self, act: Callable[[Table], _T]) -> _T:
+    async def with_cached_table(self, act: Callable[[Table], _T]) -> _T:
         """Visit without asking the database first. For a watcher, who is told of any change."""
         async with self._lock:
             return await self._with_halting(act)
@@ -133,25 +133,25 @@ class Room:
     async def _run(self, game: str, work: Callable[[], _T]) -> _T:
         """Rules run on the event loop while they are quick, and on a thread once they are not."""
         if not self._slow:
-            with time_slice(PATIENCE):
+            with time_slice(TIME_SLICE):
                 return work()
         table, self._table = self._table, None  # so that nothing reads it while it changes
         try:
             answer, seconds = await self._thinkers.timed(game, work)
         finally:
             self._table = table
-        self._slow = table is None or seconds > PATIENCE / 10
+        self._slow = table is None or seconds > TIME_SLICE / 10
         return answer
 
     async def _act_and_store(self, act: Callable[[Table], _T]) -> _T:
         table = self._table if self._table and not self._behind else await self._caught_up()
         self.visited_at = self._up_to_date(table).now
         try:
-            answer = await self._run(table.heading.game, lambda: act(table))
+            answer = await self._run(table.header.game, lambda: act(table))
         except BaseException as error:
             if table.unsaved or not isinstance(error, KibitzError):
                 self._table = None  # it may be half changed
-            elif table.contest.spoilt:
+            elif table.game.needs_reload:
                 self._table = None
                 self._spread_word()  # reading it again may pause it
             raise
@@ -166,7 +166,7 @@ class Room:
 
     def _up_to_date(self, table: Table) -> Table:
         table.now = time.time()
-        table.downtime = self._store.uptimes.downtime(self._id, table.heading.game, table.now)
+        table.downtime = self._store.uptimes.downtime(self._id, table.header.game, table.now)
         return table
 
     async def _caught_up(self) -> Table:
@@ -178,7 +178,7 @@ class Room:
                     return table
                 table = await self._extended(table) if length > table.length else None
             self._table = None
-            self._table = table or await self._loaded()
+            self._table = table or await self._load()
         except Unavailable:
             self._behind = True
             raise
@@ -189,19 +189,19 @@ class Room:
         added = await self._store.entries(self._id, table.length)
         self._table, self._followed_at, self._shared = None, time.time(), True
         try:
-            await self._run(table.heading.game, lambda: table.extend(added))
+            await self._run(table.header.game, lambda: table.extend(added))
         except KibitzError:  # its rules are not at hand, and reading it afresh allows for that
             return None
         return table
 
-    async def _loaded(self) -> Table:
-        heading, entries, record, kept = await self._store.load(self._id)
-        contest_after = functools.partial(self._shelf.contest, heading, record=record, kept=kept)
+    async def _load(self) -> Table:
+        header, entries, record, kept = await self._store.load(self._id)
+        restore_game = functools.partial(self._shelf.restore_game, header, record=record, kept=kept)
         now = time.time()
-        return await self._run(heading.game, lambda: Table(heading, entries, contest_after, now))
+        return await self._run(header.game, lambda: Table(header, entries, restore_game, now))
 
     @contextmanager
-    def watching(self, key: str | None) -> Iterator[asyncio.Event]:
+    def subscribe(self, key: str | None) -> Iterator[asyncio.Event]:
         """An event that is set at each change. A slow watcher skips states, and queues nothing."""
         alike = sum(other == key for other in self.watchers.values())
         if alike >= limits.WATCHERS:  # counted apart, so that spectators can't lock a player out
@@ -218,7 +218,7 @@ class Room:
     def clock_changed(self, names: Container[str]) -> None:
         """The games and tables with these names have begun or ended an outage."""
         table = self._table
-        if table and (self._id in names or table.heading.game in names):
+        if table and (self._id in names or table.header.game in names):
             self._spread_word()
 
     def settled_table(self, length: int) -> Table | None:
@@ -238,7 +238,7 @@ class Room:
         """See that any move which is due from a bot or a clock gets made."""
         self._changed.set()
         table = self._table and self._up_to_date(self._table)
-        if not self._steward and (self._behind or not table or _is_near(table.duty())):
+        if not self._steward and (self._behind or not table or _is_near(table.scheduled_move())):
             self._steward = in_background(self._serve())
 
     async def close(self) -> None:
@@ -266,32 +266,36 @@ class Room:
         """False if there is none to wait for."""
 
         def look(table: Table) -> tuple[ScheduledMove | None, Callable[[], str] | None]:
-            self._game, duty = table.heading.game, table.duty()
-            if duty is None or duty.stopped or self._turn_at(duty) > table.now:
-                return duty, None
-            return duty, chooser(table, duty)
+            self._game, scheduled = table.header.game, table.scheduled_move()
+            if scheduled is None or scheduled.stopped or self._turn_at(scheduled) > table.now:
+                return scheduled, None
+            return scheduled, prepare_scheduled_move(table, scheduled)
 
         async with self._lock:
             self._changed.clear()
-            duty, deputy = await self._with_halting(look)
-        if duty is None or not _is_near(duty):
+            scheduled, deputy = await self._with_halting(look)
+        if scheduled is None or not _is_near(scheduled):
             return False
         if deputy is None:
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._turn_at(duty) - time.time()):
+                async with asyncio.timeout(self._turn_at(scheduled) - time.time()):
                     await self._changed.wait()
             return True
         try:
             move = await self._thinkers.think(self._game, deputy)
         except RulesError as error:
-            await self.visit(functools.partial(_halt, error=error))
+            await self.with_table(functools.partial(_halt, error=error))
         else:
-            await self.visit(lambda table: carry_out(table, duty, move))
+            await self.with_table(lambda table: play_scheduled_move(table, scheduled, move))
         return True
 
-    def _turn_at(self, duty: ScheduledMove) -> float:
+    def _turn_at(self, scheduled: ScheduledMove) -> float:
         """If several processes thought at once, all but one would be wasting their time."""
-        return max(duty.due, self._followed_at) + TAKEOVER if self._followed_at else duty.due
+        return (
+            max(scheduled.due, self._followed_at) + TAKEOVER_SECONDS
+            if self._followed_at
+            else scheduled.due
+        )
 
 
 def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -299,14 +303,16 @@ def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
     return contextvars.Context().run(asyncio.create_task, work)
 
 
-def _is_near(duty: ScheduledMove | None) -> bool:
-    return duty is not None and not duty.stopped and duty.due <= time.time() + _HORIZON
+def _is_near(scheduled: ScheduledMove | None) -> bool:
+    return (
+        scheduled is not None and not scheduled.stopped and scheduled.due <= time.time() + _HORIZON
+    )
 
 
 def _halt(table: Table, error: RulesError) -> None:
-    if not table.fault:
-        _log.error("Table %s has stopped. %s", table.heading.id, error)
-        table.note(Halted(_public_words(error)))
+    if not table.rules_error:
+        _log.error("Table %s has stopped. %s", table.header.id, error)
+        table.append(Halted(_public_words(error)))
 
 
 def _public_words(error: RulesError) -> str:

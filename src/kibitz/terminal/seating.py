@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.limits import NAME
-from kibitz.hosting.text import cleaned, drawn_part
+from kibitz.hosting.util.text import clean_text, visible_text
 from kibitz.terminal.style import YOU
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted, quoted, squash
@@ -41,7 +41,7 @@ def seat_players(entries: Sequence[str], count: int) -> list[Participant]:
             raise KibitzError(f"A name has at most {NAME} characters, unlike {quoted(name)}.")
         else:
             unnamed = YOU if people == 1 else str(seat)
-            players.append(Participant(cleaned(name, "name", NAME) if name else unnamed, None))
-    if len({drawn_part(player.name).casefold() for player in players}) < count:
+            players.append(Participant(clean_text(name, "name", NAME) if name else unnamed, None))
+    if len({visible_text(player.name).casefold() for player in players}) < count:
         raise KibitzError("Two seats have the same name. Give each person their own.")
     return players

@@ -9,10 +9,10 @@ from kibitz.engine.play.record import record_text
 from kibitz.hosting.table import actions
 from kibitz.hosting.table.journal import Settings
 from kibitz.hosting.table.state import Table
-from kibitz.hosting.tokens import key_of
+from kibitz.hosting.util.tokens import hash_token
 from kibitz.util.files import file_name
 from kibitz.web.games import game_json
-from kibitz.web.guard import address_of
+from kibitz.web.middleware import address_of
 from kibitz.web.requests import AnyToken, Body, TheHost, Token
 from kibitz.web.scenes import json_text
 from kibitz.web.views import view_json
@@ -43,7 +43,7 @@ class NewMove(Body):
 
 @router.get("/games")
 async def list_games(host: TheHost) -> list[dict[str, Any]]:
-    return [game_json(listing) for listing in host.shelf]
+    return [game_json(listing) for listing in host.game_store]
 
 
 async def create_table(
@@ -72,12 +72,12 @@ async def view_table(
     host: TheHost, table_id: str, token: AnyToken, log_from: Start = None, talk_from: Start = None
 ) -> Response:
     def view(table: Table) -> Response:
-        seat = None if token is None else table.seat_of(key_of(token))
+        seat = None if token is None else table.seat_of(hash_token(token))
         watchers = host.room(table_id).watchers.values()
         text = json_text(view_json(table, seat, watchers, log_from, talk_from))
         return Response(text, media_type="application/json")
 
-    return await host.visit(table_id, view)
+    return await host.with_table(table_id, view)
 
 
 @router.post("/tables/{table_id}/moves")
@@ -100,7 +100,7 @@ async def download_record(host: TheHost, table_id: str) -> Response:
         actions.require_finished(table, "There is a record")
         return table.record()
 
-    record = await host.visit(table_id, finished_record)
+    record = await host.with_table(table_id, finished_record)
     name = file_name(record["game"], table_id[:6])
     headers = {"Content-Disposition": f'attachment; filename="{name}.json"'}
     return Response(record_text(record), media_type="application/json", headers=headers)

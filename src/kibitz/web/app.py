@@ -8,11 +8,11 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from kibitz.hosting.host import Host
-from kibitz.hosting.rate_limit import RateLimit
+from kibitz.hosting.util.rate_limit import RateLimit
 from kibitz.web import api, client_routes, limits, seat_routes
 from kibitz.web.addresses import Site
-from kibitz.web.guard import Guard
-from kibitz.web.refusals import answer_errors
+from kibitz.web.errors import add_error_handlers
+from kibitz.web.middleware import RequestGuard
 from kibitz.web.shortcuts import Shortcuts
 
 STATIC = Path(__file__).parent / "static"
@@ -20,14 +20,14 @@ _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _PAGES = ("/", "/new/{game}", "/t/{table_id}", "/t/{table_id}/replay")
 
 
-def create_app(host: Host, site: Site) -> Guard:
+def create_app(host: Host, site: Site) -> RequestGuard:
     # FastAPI's own documentation pages would load scripts from a CDN.
     app = FastAPI(
         title="Kibitz", lifespan=lambda _: host.running(web=True), docs_url=None, redoc_url=None
     )
     app.state.host, app.state.site = host, site
     app.state.new_tables = RateLimit(limits.TABLES_AN_HOUR, 3600, "new tables an hour")
-    answer_errors(app)
+    add_error_handlers(app)
     for router in (api.router, client_routes.router, seat_routes.router):
         app.include_router(router)
 
@@ -44,4 +44,4 @@ def create_app(host: Host, site: Site) -> Guard:
     for suffix, kind in _TYPES.items():  # Windows may say otherwise
         mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
-    return Guard(Shortcuts(app, host), site)
+    return RequestGuard(Shortcuts(app, host), site)

@@ -6,9 +6,9 @@ import segno
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from kibitz.hosting.host import listing_of
+from kibitz.hosting.host import loaded_game_of
 from kibitz.hosting.table import actions, seating
-from kibitz.hosting.tokens import key_of, new_token
+from kibitz.hosting.util.tokens import hash_token, new_token
 from kibitz.util.errors import KibitzError
 from kibitz.web.api import NewTable, create_table
 from kibitz.web.games import box_json, desk_json, rulebook_json
@@ -18,33 +18,33 @@ from kibitz.web.views import frame_json
 router = APIRouter(prefix="/client", include_in_schema=False)
 
 
-class Link(Body):
+class LinkBody(Body):
     link: Annotated[str, Field(max_length=400)]
 
 
-class Bot(Body):
+class BotBody(Body):
     bot: str
 
 
-class Draft(Body):
+class DraftBody(Body):
     clauses: str
     decision: int
 
 
-class Remark(Body):
+class TalkBody(Body):
     text: str
     to: int | None = None
 
 
-class UndoAnswer(Body):
+class UndoAnswerBody(Body):
     agree: bool
 
 
-class SeatedTable(NewTable):
+class NewTableWithSeat(NewTable):
     name: str
 
 
-class Rating(Body):
+class RatingBody(Body):
     stars: int
     comment: str = ""
 
@@ -57,19 +57,19 @@ async def describe_site(request: Request) -> dict[str, str | None]:
 @router.get("/games")
 async def list_boxes(host: TheHost, table: str | None = None) -> list[dict[str, Any]]:
     """For a table's page, only the game as that table plays it, which may be an older version."""
-    if table and (listing := await host.visit(table, listing_of)):
+    if table and (listing := await host.with_table(table, loaded_game_of)):
         return [box_json(listing) | {"table": table}]
-    return [*map(box_json, host.shelf), desk_json(host.shelf)]
+    return [*map(box_json, host.game_store), desk_json(host.game_store)]
 
 
 @router.get("/games/{game}/rules")
 async def read_rulebook(host: TheHost, game: str, table: str | None = None) -> list[Any]:
-    listing = await host.visit(table, listing_of) if table else None
-    return rulebook_json(listing.rulebook if listing else host.shelf.rulebook(game))
+    listing = await host.with_table(table, loaded_game_of) if table else None
+    return rulebook_json(listing.rulebook if listing else host.game_store.rulebook(game))
 
 
 @router.post("/qr")
-def draw_qr_code(body: Link) -> list[str]:
+def draw_qr_code(body: LinkBody) -> list[str]:
     """Rows of 0 and 1. The link comes in a body, since it may hold a token and URLs get logged."""
     try:
         return ["".join(map(str, row)) for row in segno.make_qr(body.link, error="m").matrix]
@@ -83,7 +83,9 @@ async def summarise_tables(host: TheHost, ids: str) -> list[dict[str, Any]]:
 
 
 @router.post("/tables")
-async def open_table_and_sit(host: TheHost, request: Request, new: SeatedTable) -> dict[str, Any]:
+async def open_table_and_sit(
+    host: TheHost, request: Request, new: NewTableWithSeat
+) -> dict[str, Any]:
     """It is one request, so that a name which is refused leaves no empty table behind."""
     token = new_token()
     table_id = await create_table(host, request, new, (new.name, token))
@@ -92,7 +94,7 @@ async def open_table_and_sit(host: TheHost, request: Request, new: SeatedTable) 
 
 
 @router.put("/tables/{table_id}/seats/{seat}")
-async def add_bot(host: TheHost, table_id: str, token: Token, seat: int, body: Bot) -> None:
+async def add_bot(host: TheHost, table_id: str, token: Token, seat: int, body: BotBody) -> None:
     await host.act(table_id, token, seating.add_bot, seat, body.bot)
 
 
@@ -112,8 +114,8 @@ async def come_back(host: TheHost, table_id: str, token: Token) -> None:
 
 
 @router.put("/tables/{table_id}/draft")
-async def keep_draft(host: TheHost, table_id: str, token: Token, draft: Draft) -> None:
-    await host.act(table_id, token, actions.draft, draft.clauses, draft.decision)
+async def keep_draft(host: TheHost, table_id: str, token: Token, draft: DraftBody) -> None:
+    await host.act(table_id, token, actions.save_draft, draft.clauses, draft.decision)
 
 
 @router.post("/tables/{table_id}/accept")
@@ -128,24 +130,24 @@ async def undo(host: TheHost, table_id: str, token: Token, decision: int | None 
 
 @router.put("/tables/{table_id}/undo/{number}")
 async def answer_undo(
-    host: TheHost, table_id: str, token: Token, number: int, answer: UndoAnswer
+    host: TheHost, table_id: str, token: Token, number: int, answer: UndoAnswerBody
 ) -> None:
     await host.act(table_id, token, actions.answer_undo, number, answer.agree)
 
 
 @router.post("/tables/{table_id}/hint")
 async def hint(host: TheHost, table_id: str, token: Token) -> dict[str, Any]:
-    move, decision = await host.hint(table_id, lambda table: table.seat_of(key_of(token)))
+    move, decision = await host.hint(table_id, lambda table: table.seat_of(hash_token(token)))
     return {"move": move, "decision": decision}
 
 
 @router.post("/tables/{table_id}/talk")
-async def say(host: TheHost, table_id: str, token: Token, remark: Remark) -> None:
+async def say(host: TheHost, table_id: str, token: Token, remark: TalkBody) -> None:
     await host.act(table_id, token, host.say, remark.text, remark.to)
 
 
 @router.put("/tables/{table_id}/rating")
-async def rate(host: TheHost, table_id: str, token: Token, rating: Rating) -> None:
+async def rate(host: TheHost, table_id: str, token: Token, rating: RatingBody) -> None:
     await host.act(table_id, token, actions.rate, rating.stars, rating.comment)
 
 

@@ -8,7 +8,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from kibitz.web import limits
-from kibitz.web.guard import LONG_HEAD
+from kibitz.web.middleware import LONG_HEAD
 
 
 class _Impatient(asyncio.Protocol):
@@ -39,11 +39,11 @@ class _Impatient(asyncio.Protocol):
             self._fuse = None
 
 
-class Socket(_Impatient, WebSocketsSansIOProtocol):
+class WebSocketProtocol(_Impatient, WebSocketsSansIOProtocol):
     pass
 
 
-class Http(_Impatient, HttpToolsProtocol):
+class HttpProtocol(_Impatient, HttpToolsProtocol):
     """It also limits a request's head, of which the guard sees nothing until it is whole."""
 
     _head: int | None = 0  # bytes so far; None when no head is on its way

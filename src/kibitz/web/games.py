@@ -45,9 +45,9 @@ def box_json(listing: LoadedGame) -> dict[str, Any]:
     }
 
 
-def desk_json(shelf: GameStore) -> dict[str, Any]:
+def desk_json(game_store: GameStore) -> dict[str, Any]:
     about = {"name": desk.NAME, "title": desk.TITLE, "summary": desk.SUMMARY, "by_hand": True}
-    counts = {"players": list(shelf.seat_counts(desk.NAME)), "typical": desk.TYPICAL}
+    counts = {"players": list(game_store.seat_counts(desk.NAME)), "typical": desk.TYPICAL}
     return about | counts | {"options": [], "cards": {}, "roles": [], "verbs": []}
 
 

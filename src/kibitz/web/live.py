@@ -12,12 +12,12 @@ from pydantic import ValidationError
 from kibitz.hosting.host import Host
 from kibitz.hosting.room import Room
 from kibitz.hosting.table.state import Table
-from kibitz.hosting.tokens import key_of
+from kibitz.hosting.util.tokens import hash_token
 from kibitz.util.errors import KibitzError
-from kibitz.web.refusals import described
+from kibitz.web.errors import error_json
 from kibitz.web.requests import Body
 from kibitz.web.scenes import json_text
-from kibitz.web.views import outlook_json, reveals_json, table_json
+from kibitz.web.views import game_view_json, reveals_json, table_json
 
 _HELLO_SECONDS = 10
 _HEARTBEAT_SECONDS = 20  # a browser can't see pings, and needs some way to notice a dead line
@@ -43,9 +43,9 @@ class Feed:
         """None if nothing changed for this viewer, who must not learn that others whispered."""
         seat = None if self._key is None else table.seat_of(self._key)
         told = self._told if table.undos == self._undos else 0
-        drawn, stamp = self._drawn, table.stamp(seat)
+        drawn, stamp = self._drawn, table.view_key(seat)
         if stamp != self._stamp:
-            drawn = json_text(outlook_json(table.outlook(seat)))
+            drawn = json_text(game_view_json(table.view(seat)))
         view = table_json(table, seat, self._room.watchers.values(), told, self._heard)
         moved_on = self._decision not in (None, table.decision) and told == self._told
         reveals = reveals_json(table, seat) if moved_on else []
@@ -88,7 +88,7 @@ async def follow_table(host: Host, table_id: str, socket: WebSocket) -> None:
         try:
             await _follow(host, table_id, socket, await _hello(socket))
         except KibitzError as error:
-            await socket.send_json({"error": described(error)})
+            await socket.send_json({"error": error_json(error)})
             await socket.close(1008)
 
 
@@ -104,11 +104,11 @@ async def _hello(socket: WebSocket) -> Hello:
 
 
 async def _follow(host: Host, table_id: str, socket: WebSocket, hello: Hello) -> None:
-    key = None if hello.token is None else key_of(hello.token)
-    await host.visit(table_id, lambda table: key and table.seat_of(key))
+    key = None if hello.token is None else hash_token(hello.token)
+    await host.with_table(table_id, lambda table: key and table.seat_of(key))
     room = host.room(table_id)
     feed = Feed(room, key, hello.decision)
-    with room.watching(key) as changed:
+    with room.subscribe(key) as changed:
         listening: asyncio.Task[Any] = asyncio.create_task(socket.receive())
         listening.add_done_callback(lambda _: changed.set())
         heart = _Heart(changed)
@@ -116,7 +116,9 @@ async def _follow(host: Host, table_id: str, socket: WebSocket, hello: Hello) ->
             while True:
                 await changed.wait()
                 changed.clear()
-                message = await room.look(feed.next_message) or ("{}" if heart.due else None)
+                message = await room.with_cached_table(feed.next_message) or (
+                    "{}" if heart.due else None
+                )
                 if listening.done():
                     break
                 if message:

@@ -17,7 +17,7 @@ from kibitz.hosting.errors import WrongToken
 from kibitz.hosting.host import Host
 from kibitz.hosting.storage.held_seats import HeldSeats
 from kibitz.hosting.table.state import Table
-from kibitz.hosting.tokens import TABLE_ID, key_of, new_token
+from kibitz.hosting.util.tokens import TABLE_ID, hash_token, new_token
 from kibitz.web.requests import Body, TheHost, Token
 
 router = APIRouter(prefix="/client", include_in_schema=False)
@@ -25,11 +25,11 @@ _COOKIE, _PATH = "kibitz", "/client/seats"
 _LIFE = 400 * 86_400  # seconds: the most that browsers allow. Every visit renews it.
 
 
-class Taken(Body):
+class HeldSeatBody(Body):
     at: Annotated[float, Field(ge=0, allow_inf_nan=False)]  # in milliseconds, as a browser counts
 
 
-class Tokens(Body):
+class TokensBody(Body):
     tokens: Annotated[list[str], Field(max_length=limits.SUMMARIES)]
 
 
@@ -50,10 +50,10 @@ async def recall_seats(host: TheHost, request: Request, response: Response) -> l
 
 @router.put("/seats/{table_id}")
 async def keep_seat(
-    host: TheHost, request: Request, table_id: str, token: Token, taken: Taken
+    host: TheHost, request: Request, table_id: str, token: Token, taken: HeldSeatBody
 ) -> None:
     if held := _held_seats(host, request):
-        seat = await host.visit(table_id, lambda table: table.seat_of(key_of(token)))
+        seat = await host.with_table(table_id, lambda table: table.seat_of(hash_token(token)))
         await held.keep(table_id, seat, token, taken.at / 1000)
 
 
@@ -66,17 +66,19 @@ async def forget_seat(
 
 
 @router.post("/tables/{table_id}/claims")
-async def find_seats(host: TheHost, table_id: str, body: Tokens) -> list[dict[str, Any]]:
+async def find_seats(host: TheHost, table_id: str, body: TokensBody) -> list[dict[str, Any]]:
     """The seats that any of these tokens open. A rematch keeps the last game's tokens."""
 
     def find(table: Table) -> list[dict[str, Any]]:
         found = []
         for token in dict.fromkeys(body.tokens):
             with suppress(WrongToken):
-                found.append({"id": table_id, "seat": table.seat_of(key_of(token)), "token": token})
+                found.append(
+                    {"id": table_id, "seat": table.seat_of(hash_token(token)), "token": token}
+                )
         return found
 
-    return await host.visit(table_id, find)
+    return await host.with_table(table_id, find)
 
 
 def _secret(request: Request) -> str | None:

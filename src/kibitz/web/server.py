@@ -10,7 +10,7 @@ from kibitz.hosting.host import Host
 from kibitz.web import limits
 from kibitz.web.addresses import Site
 from kibitz.web.app import create_app
-from kibitz.web.connections import Http, Socket
+from kibitz.web.connections import HttpProtocol, WebSocketProtocol
 
 
 def new_server(host: Host, site: Site) -> uvicorn.Server:
@@ -18,7 +18,7 @@ def new_server(host: Host, site: Site) -> uvicorn.Server:
     _shorten_pauses()
     config = uvicorn.Config(
         create_app(host, site),
-        http=Http,
+        http=HttpProtocol,
         lifespan="on",
         log_config=None,
         access_log=False,  # a table's id in a log would let its reader in
@@ -26,7 +26,7 @@ def new_server(host: Host, site: Site) -> uvicorn.Server:
         server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
-        ws=Socket,
+        ws=WebSocketProtocol,
         ws_max_size=limits.SOCKET_MESSAGE,
         ws_per_message_deflate=False,  # others' talk compressed beside a hand could betray it
     )

@@ -16,8 +16,8 @@ from starlette.websockets import WebSocket
 from kibitz.hosting.host import Host
 from kibitz.util.errors import KibitzError
 from kibitz.web.api import NewMove, make_move, view_table
+from kibitz.web.errors import response_for
 from kibitz.web.live import follow_table
-from kibitz.web.refusals import response_for
 from kibitz.web.requests import bearer
 from kibitz.web.scenes import json_text
 

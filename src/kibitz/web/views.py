@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from kibitz.engine.model.moves import clauses_of
-from kibitz.hosting.hosted_game import GameView
-from kibitz.hosting.review import ReviewFrame
+from kibitz.hosting.game.hosted_game import GameView
+from kibitz.hosting.game.review import ReviewFrame
 from kibitz.hosting.table.actions import can_undo
 from kibitz.hosting.table.state import Table
 from kibitz.web.scenes import move_json, scene_json
@@ -23,7 +23,7 @@ def view_json(
     talk_from: int | None = None,
 ) -> dict[str, Any]:
     """For `json_text`, since its scene is not yet plain data."""
-    drawn = outlook_json(table.outlook(seat))
+    drawn = game_view_json(table.view(seat))
     return table_json(table, seat, watchers, log_from, talk_from) | drawn
 
 
@@ -34,31 +34,31 @@ def table_json(
     log_from: int | None,
     talk_from: int | None,
 ) -> dict[str, Any]:
-    heading, status, talk, present = table.heading, table.status, table.heard_by(seat), [*watchers]
+    header, status, talk, present = table.header, table.status, table.talk_for(seat), [*watchers]
     story = table.story(seat)
     log_from, talk_from = _start(log_from, len(story)), _start(talk_from, len(talk))
     rating = None if seat is None else table.ratings.get(seat)
-    result, to_act = table.contest.result if status == "finished" else None, table.to_act
+    result, to_act = table.game.result if status == "finished" else None, table.to_act
     return {
-        "id": heading.id,
-        "game": heading.game,
-        "players": heading.players,
-        "options": heading.opening["options"],
-        **vars(heading.settings),
+        "id": header.id,
+        "game": header.game,
+        "players": header.players,
+        "options": header.config["options"],
+        **vars(header.settings),
         "status": status,
-        "trouble": table.trouble,
+        "trouble": table.halt_reason,
         "seat": seat,
-        "master": heading.master,
+        "master": header.master,
         "host": table.host,
-        "seats": [_sitter(table, number, present) for number in heading.seats],
+        "seats": [_sitter(table, number, present) for number in header.seats],
         "spectators": present.count(None),
         "decision": table.decision,
-        "moves_made": table.contest.moves_made,
+        "moves_made": table.game.moves_made,
         "to_act": to_act,
         "deadline": table.deadline,
         "clock_stopped": table.clock_stopped,
         "deserted": status == "playing" and table.deserted,
-        "draft": "" if seat is None else table.sitters[seat].draft,
+        "draft": "" if seat is None else table.occupants[seat].draft,
         "can_undo": seat is not None and can_undo(table, seat),
         "undo": _undo_json(table, seat),
         "log_from": log_from,
@@ -71,7 +71,7 @@ def table_json(
     }
 
 
-def outlook_json(outlook: GameView) -> dict[str, Any]:
+def game_view_json(outlook: GameView) -> dict[str, Any]:
     scene = outlook.scene
     return {
         "prompt": outlook.prompt,
@@ -87,7 +87,7 @@ def outlook_json(outlook: GameView) -> dict[str, Any]:
 def reveals_json(table: Table, seat: int | None) -> list[dict[str, Any]]:
     return [
         {"scene": scene.parts, "told": told, "seconds": seconds * table.settings.pace}
-        for scene, told, seconds in ([] if table.trouble else table.contest.reveals(seat))
+        for scene, told, seconds in ([] if table.halt_reason else table.game.reveals(seat))
     ]
 
 
@@ -117,16 +117,16 @@ def _undo_json(table: Table, seat: int | None) -> dict[str, Any] | None:
 
 
 def _sitter(table: Table, seat: int, present: list[str | None]) -> dict[str, Any] | None:
-    sitter = table.sitters.get(seat)
-    if sitter is None:
+    occupant = table.occupants.get(seat)
+    if occupant is None:
         return None
     return {
-        "name": sitter.name,
-        "bot": sitter.bot,
-        "away": sitter.away,
-        "invited": sitter.invited,
-        "online": any(map(present.__contains__, sitter.keys.values())),
-        "since": sitter.since,
+        "name": occupant.name,
+        "bot": occupant.bot,
+        "away": occupant.away,
+        "invited": occupant.invited,
+        "online": any(map(present.__contains__, occupant.keys.values())),
+        "since": occupant.since,
     }
 
 

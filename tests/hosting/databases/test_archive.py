@@ -9,7 +9,7 @@ import pytest
 
 import kibitz
 from kibitz.cli.app import run
-from kibitz.hosting import archive
+from kibitz.hosting.export import archive
 from support import ALLOTMENT
 
 SHORT = {"game": "bidwar-blackjack", "players": 2, "options": {"hands": 1}, "pace": 0}

@@ -13,7 +13,7 @@ import kibitz
 from databases import Database, postgres_program
 from kibitz import IllegalMove
 from kibitz.hosting.errors import WrongToken
-from kibitz.hosting.history import finished_games
+from kibitz.hosting.export.finished_games import finished_games
 from kibitz.hosting.host import Host
 from kibitz.hosting.table import actions, seating
 from kibitz.hosting.table.journal import Settings
@@ -26,7 +26,7 @@ BIDS = "bidwar-blackjack"
 def with_two_hosts(database, scenario, rounds=None):
     async def main():
         one, other = Host(database.url), Host(database.url)
-        other.store.backend.rounds = rounds or other.store.backend.rounds
+        other.store.backend.poll_seconds = rounds or other.store.backend.poll_seconds
         async with one.running(), other.running(), asyncio.timeout(60):
             table = await one.open_table(BIDS, 4, settings=Settings(pace=0))
             tokens = [(await one.join(table, f"P{n}"))[1] for n in range(4)]
@@ -63,10 +63,10 @@ def test_postgres_tells_of_a_move_without_being_asked(cluster):
         listeners += "state = 'idle' AND starts_with(query, 'LISTEN')"
         await asyncio.to_thread(eventually, lambda: len(database.run(listeners)) == 2)
         room = other.room(table)
-        await other.visit(table, lambda _: None)
-        with room.watching(None) as changed:
+        await other.with_table(table, lambda _: None)
+        with room.subscribe(None) as changed:
             await one.play(table, tokens[0], "bet 2", "a", None)
-            while not await room.look(lambda seen: seen.moves):
+            while not await room.with_cached_table(lambda seen: seen.moves):
                 await changed.wait()
                 changed.clear()
 
@@ -75,12 +75,12 @@ def test_postgres_tells_of_a_move_without_being_asked(cluster):
 
 def test_moves_that_race_are_each_stored_once(database):
     async def scenario(one, other, table, tokens):
-        await other.visit(table, lambda _: None)
+        await other.with_table(table, lambda _: None)
         sent = [(host, token) for token in tokens[:3] for host in (one, other)]
         fresh = await asyncio.gather(*(h.play(table, t, "bet 2", "a", None) for h, t in sent))
         assert [fresh[0] + fresh[1], fresh[2] + fresh[3], fresh[4] + fresh[5]] == [1, 1, 1]
         for host in (one, other):
-            moves = await host.visit(table, lambda seen: sorted(seen.moves))
+            moves = await host.with_table(table, lambda seen: sorted(seen.moves))
             assert moves == [(seat, "bet 2") for seat in range(3)]
 
     with_two_hosts(database, scenario)

@@ -13,9 +13,9 @@ from kibitz.chat.commands.player import PlayerCommands
 from kibitz.chat.service import NO_COMMAND, ChatService, Command, Person, Reply
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.host import Host
-from kibitz.hosting.rate_limit import RateLimit
 from kibitz.hosting.table import actions
 from kibitz.hosting.table.state import Table
+from kibitz.hosting.util.rate_limit import RateLimit
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted, suggestion
 
@@ -105,10 +105,10 @@ class Dispatcher:
             case "help":
                 return information.list_commands(self._service)
             case "games":
-                return information.list_games(self._host.shelf, prefix)
+                return information.list_games(self._host.game_store, prefix)
             case "rules":
                 current = channel or next(iter(channels.joined_by(command.person.id)), None)
-                return information.show_rules(self._host.shelf, prefix, command, current)
+                return information.show_rules(self._host.game_store, prefix, command, current)
             case "back":
                 return await presence.recover_seat(channels, command)
             case name if name in _IN_CHANNEL and command.channel is None:
@@ -160,10 +160,10 @@ class Dispatcher:
 
         async def wants_move(channel: Channel) -> bool:
             def spells_a_move(table: Table) -> bool:
-                view = table.outlook(channel.seat_of(person))
+                view = table.view(channel.seat_of(person))
                 return bool(view.moves and view.draft and view.draft().spells(command.text))
 
-            return bool(channel.table) and await self.channels.visit(channel, spells_a_move)
+            return bool(channel.table) and await self.channels.with_table(channel, spells_a_move)
 
         fitting = [one for one in games if command.name == "move" and await wants_move(one)]
         if len(fitting) != 1:  # A wrong guess would give a secret to another table.
@@ -180,7 +180,7 @@ class Dispatcher:
         announcer, member = self.channels.announcers.get(channel.id), channel.members[seat]
         prompted = announcer.prompted.get(seat) if announcer else None
         player = PlayerCommands(self._host, self._service, self._site, seat, member, prompted)
-        reply = await self.channels.visit(channel, lambda table: player.handle(table, command))
+        reply = await self.channels.with_table(channel, lambda table: player.handle(table, command))
         member.left &= not player.returned
         await self.channels.save(channel)
         if command.name == "tell" and self._game_of(command) is channel:

@@ -10,7 +10,7 @@ from kibitz.chat.commands import setup
 from kibitz.chat.service import Command, Person, Reply
 from kibitz.chat.table_text import seat_names
 from kibitz.hosting.errors import NoSuchTable
-from kibitz.hosting.table.state import MISSES, STAND_IN, Table
+from kibitz.hosting.table.state import MAX_MISSED_MOVES, STAND_IN_BOT, Table
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed
 
@@ -22,10 +22,10 @@ async def propose(channels: ChannelRegistry, command: Command, clock: int) -> Re
     await _require_open(channels, command.channel or "")
     if old and not await _is_abandoned(channels, old, command.person):
         state = f"being played. See {prefix}status" if old.table else f"gathering. {prefix}join it"
-        raise KibitzError(f"{host.shelf.title(old.game)} is {state}.")
+        raise KibitzError(f"{host.game_store.title(old.game)} is {state}.")
     game, settings = setup.parse_new(host, command)
     build = partial(setup.new_proposal, host, command, game, settings, clock)
-    channel = await host.briefly(game, build)
+    channel = await host.run_rules(game, build)
     await channels.replace(channel.id, channel)
     return Reply([setup.describe(host, channel, prefix)], announce=True, stage="gathering")
 
@@ -34,7 +34,7 @@ async def stop(channels: ChannelRegistry, command: Command, channel: Channel) ->
     if not command.from_moderator:
         raise KibitzError("Only those who run the channel can stop a game.")
     await channels.replace(channel.id, None)
-    return Reply([f"{channels.host.shelf.title(channel.game)} is off."], announce=True)
+    return Reply([f"{channels.host.game_store.title(channel.game)} is off."], announce=True)
 
 
 async def handle(channels: ChannelRegistry, command: Command, old: Channel) -> Reply:
@@ -44,7 +44,7 @@ async def handle(channels: ChannelRegistry, command: Command, old: Channel) -> R
     channel.members, channel.active_at = _present(channels, old), time.time()
     if command.name == "leave":
         channel.members = [m for m in channel.members if m.person != command.person.id]
-    lost_master = host.shelf.is_desk(old.game) and channel.members[:1] != old.members[:1]
+    lost_master = host.game_store.is_desk(old.game) and channel.members[:1] != old.members[:1]
     if lost_master or (command.name != "join" and not channel.people):
         await channels.replace(channel.id, None)
         return Reply(["The game is off."], announce=True)
@@ -54,8 +54,8 @@ async def handle(channels: ChannelRegistry, command: Command, old: Channel) -> R
     elif command.name in ("bot", "start") and not seated:
         raise KibitzError(f"That is for the players. {prefix}join first.")
     elif command.name == "bot":
-        bot = Member("", bot=command.text or STAND_IN)
-        await host.briefly(old.game, partial(setup.add_member, host, channel, bot))
+        bot = Member("", bot=command.text or STAND_IN_BOT)
+        await host.run_rules(old.game, partial(setup.add_member, host, channel, bot))
     elif command.name == "start":
         return await _start(channels, channel)
     if changed := channel.members != old.members:
@@ -80,17 +80,19 @@ async def _is_abandoned(channels: ChannelRegistry, channel: Channel, asker: Pers
         return present <= {asker.id} or time.time() - channel.active_at > _IDLE_PROPOSAL
 
     def is_abandoned(table: Table) -> bool:
-        players = ((table.sitters[s], channel.members[s]) for s in range(table.heading.players))
+        players = ((table.occupants[s], channel.members[s]) for s in range(table.header.players))
         empty = all(holder.bot or holder.away or member.left for holder, member in players)
         # With nobody present the clock is stopped, so missed deadlines will never empty the table.
         clock = table.settings.clock
-        limit = max(MISSES * clock, _IDLE_PROPOSAL) if clock and not present else _IDLE_GAME
+        limit = (
+            max(MAX_MISSED_MOVES * clock, _IDLE_PROPOSAL) if clock and not present else _IDLE_GAME
+        )
         idle = table.deadline is None and table.now - table.active_at > limit
         return empty or idle or table.status == "halted"
 
     try:
-        if await channels.visit(channel, lambda table: table.status) != "finished":
-            return await channels.visit(channel, is_abandoned)
+        if await channels.with_table(channel, lambda table: table.status) != "finished":
+            return await channels.with_table(channel, is_abandoned)
     except NoSuchTable:
         return True
     await channels.wait_for_ending(channel)
@@ -100,13 +102,17 @@ async def _is_abandoned(channels: ChannelRegistry, channel: Channel, asker: Pers
 async def _start(channels: ChannelRegistry, channel: Channel) -> Reply:
     await _require_open(channels, channel.id)
     host, build = channels.host, partial(setup.build_table, channels.host, channel)
-    table, channel.members = await host.briefly(channel.game, build)
-    goal = "" if host.shelf.is_desk(channel.game) else host.shelf.find(channel.game).spec.goal
+    table, channel.members = await host.run_rules(channel.game, build)
+    goal = (
+        ""
+        if host.game_store.is_desk(channel.game)
+        else host.game_store.find(channel.game).spec.goal
+    )
     await host.create(table)
-    channel.table = table.heading.id
+    channel.table = table.header.id
     await channels.replace(channel.id, channel)
-    names, title = seat_names(table), host.shelf.title(channel.game)
-    names[-1] += " as game master" * (table.heading.master is not None)
+    names, title = seat_names(table), host.game_store.title(channel.game)
+    names[-1] += " as game master" * (table.header.master is not None)
     how = " Send me your moves privately." * channels.service.pushes_secrets
     lines = [f"{title} begins, with {listed(names)}.{how}", *[f"Goal: {goal}"] * bool(goal)]
     return Reply(lines, announce=True)

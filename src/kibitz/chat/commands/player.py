@@ -54,43 +54,43 @@ class PlayerCommands:
             case "tell":
                 return self._tell(table, command.subject, command.text)
         text = command.text if name in ("move", NO_COMMAND) else f"{name} {command.text}"
-        view = table.outlook(self.seat)
+        view = table.view(self.seat)
         if name != "move" and not (view.draft and view.draft().spells(text)):
             return None
-        if command.is_public and (view.in_secret or table.heading.master is not None):
+        if command.is_public and (view.in_secret or table.header.master is not None):
             return Reply(private=[_NOT_SECRET])
         if name == NO_COMMAND and self.seat not in table.to_act:
             return None
         return self._move(table, text, command.decision_id)
 
     def _move(self, table: Table, text: str, meant_for: str | None) -> Reply:
-        seat, holder, pushes = self.seat, table.sitters[self.seat], self.service.pushes_secrets
+        seat, holder, pushes = self.seat, table.occupants[self.seat], self.service.pushes_secrets
         seating.require_playing(table)
         # If the clock has just moved for them, they may not have seen the next prompt yet.
         unaware = holder.missed and not holder.away and self.prompted_for != table.decision
         if (pushes and unaware) or meant_for not in (None, decision_id(table)):
             raise Stale("That came too late: the table has moved on.")
         actions.resume(table, seat)
-        self.returned, view = True, table.outlook(seat)
+        self.returned, view = True, table.view(seat)
         if view.sealed_move and not view.writing:
             raise KibitzError(f"Your move is sealed. To change it: {self.service.prefix}takeback")
-        if seat == table.heading.master:
+        if seat == table.header.master:
             text = recipients.desk_command(table, text)
         partial = partial_move(table, seat)
         move = partial.take(text) if partial else text
         if move is None:
-            actions.draft(table, seat, "; ".join(map(str, partial.given if partial else ())))
+            actions.save_draft(table, seat, "; ".join(map(str, partial.given if partial else ())))
             return seat_view(table, seat)
         actions.play(table, seat, move, secrets.token_hex(12))
         if not pushes:
             return self._hand(table)
         if view.writing == "orders":
             return Reply(private=[f"Added to your orders: {quoted(move)}"])
-        return Reply(private=[f"Sealed: {move}"] if table.outlook(seat).sealed_move else [])
+        return Reply(private=[f"Sealed: {move}"] if table.view(seat).sealed_move else [])
 
     def _take_back(self, table: Table) -> Reply:
-        if table.sitters[self.seat].draft:
-            actions.draft(table, self.seat, "")
+        if table.occupants[self.seat].draft:
+            actions.save_draft(table, self.seat, "")
         else:
             actions.retract(table, self.seat)
         return self._hand(table)
@@ -112,4 +112,4 @@ class PlayerCommands:
     def _link(self, table: Table) -> Reply:
         token = seating.new_key(table, self.seat, "browser")
         warning = "Whoever has that link has your seat. Any earlier link has stopped working."
-        return Reply(private=[f"{self.site}/t/{table.heading.id}#seat={token}", warning])
+        return Reply(private=[f"{self.site}/t/{table.header.id}#seat={token}", warning])

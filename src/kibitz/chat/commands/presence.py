@@ -11,7 +11,7 @@ from kibitz.engine.view.scene_text import SceneText
 from kibitz.hosting.errors import NoSuchTable, WrongToken
 from kibitz.hosting.table import actions, seating
 from kibitz.hosting.table.state import Table
-from kibitz.hosting.tokens import key_of
+from kibitz.hosting.util.tokens import hash_token
 from kibitz.util.errors import KibitzError
 
 
@@ -19,12 +19,12 @@ async def handle(channels: ChannelRegistry, command: Command, channel: Channel) 
     """Answers `status`, `leave` and `join`."""
     seat, prefix = channel.seat_of(command.person.id), channels.service.prefix
     if command.name == "status":
-        title = channels.host.shelf.title(channel.game)
-        return Reply([f"{title}:", *await channels.visit(channel, _status)], stage="playing")
+        title = channels.host.game_store.title(channel.game)
+        return Reply([f"{title}:", *await channels.with_table(channel, _status)], stage="playing")
     if seat is None or command.name not in ("join", "leave"):
         raise KibitzError(f"The game has started. See {prefix}status.")
     leaving = command.name == "leave"
-    await channels.visit(
+    await channels.with_table(
         channel, lambda table: (_leave if leaving else actions.resume)(table, seat)
     )
     channel.members[seat].left = leaving
@@ -37,10 +37,10 @@ async def handle(channels: ChannelRegistry, command: Command, channel: Channel) 
 
 async def recover_seat(channels: ChannelRegistry, command: Command) -> Reply:
     """Answers `back CODE`. A code works once, and not at all if it was said in the channel."""
-    key = key_of(command.text.strip().lower())
+    key = hash_token(command.text.strip().lower())
     for channel in channels.with_tables():
         with suppress(WrongToken, NoSuchTable):
-            seat = await channels.visit(channel, lambda table: table.seat_of(key))
+            seat = await channels.with_table(channel, lambda table: table.seat_of(key))
             return await _use_code(channels, command, channel, seat)
     raise WrongToken("That code is for no seat in any channel's latest game.")
 
@@ -49,7 +49,7 @@ async def rename(channels: ChannelRegistry, channel: Channel, person: Person) ->
     seat = channel.seat_of(person.id) or 0
     name = channel.members[seat].name = new_member(person).name
     if channel.table:
-        await channels.visit(channel, lambda table: seating.rename(table, seat, name))
+        await channels.with_table(channel, lambda table: seating.rename(table, seat, name))
     await channels.save(channel)
 
 
@@ -67,7 +67,7 @@ async def _use_code(
             actions.resume(table, seat)
             seating.rename(table, seat, name)
 
-    await channels.visit(channel, spend_code)
+    await channels.with_table(channel, spend_code)
     if not command.is_public:
         member.person, member.name, member.left = command.person.id, name, False
         member.last_seen = None  # Those details were the previous holder's.
@@ -81,13 +81,13 @@ async def _use_code(
 
 def _status(table: Table) -> list[str]:
     seating.require_playing(table)
-    view = table.outlook(None)
+    view = table.view(None)
     lines = SceneText(view.scene, view.story).lines(None, full=True) if view.scene else ()
     return name_seats(table, [*lines, waiting_for(table)])
 
 
 def _leave(table: Table, seat: int) -> None:
-    if seat == table.heading.master:
+    if seat == table.header.master:
         raise KibitzError("A game master leaves by ending the game, as in: end nobody")
-    if table.heading.master is None:  # No bot can play at a desk, so the seat just sends no orders.
+    if table.header.master is None:  # No bot can play at a desk, so the seat just sends no orders.
         seating.stand_in(table, seat)

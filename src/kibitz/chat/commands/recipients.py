@@ -56,9 +56,9 @@ def desk_command(table: Table, line: str) -> str:
 
 def _spellings(table: Table) -> Iterator[tuple[int, str]]:
     """Nobody can take the name `Player 2`, so every seat has at least one unique spelling."""
-    roles: Sequence[str] = table.contest.roles
+    roles: Sequence[str] = table.game.roles
     for seat, title in enumerate(seat_names(table)):
-        own = (str(seat + 1), str(SEATS[seat]), table.sitters[seat].name, title)
+        own = (str(seat + 1), str(SEATS[seat]), table.occupants[seat].name, title)
         yield from ((seat, spelling) for spelling in (*own, *roles[seat : seat + 1]))
 
 
@@ -81,7 +81,7 @@ def _only_seat(table: Table, seats: set[int], advice: str) -> int:
     if len(seats) == 1:
         return min(seats)
     names = seat_names(table)
-    candidates = sorted(seats or table.heading.seats)
+    candidates = sorted(seats or table.header.seats)
     choice = listed((f"{names[seat]} in seat {seat + 1}" for seat in candidates), "or")
     if not seats:
         raise KibitzError(f"Name a player: {choice}.")

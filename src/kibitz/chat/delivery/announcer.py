@@ -15,7 +15,7 @@ from kibitz.chat.table_text import ending, name_seats, waiting_for
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.table import seating
 from kibitz.hosting.table.state import Table
-from kibitz.hosting.text import PrivateMessage
+from kibitz.hosting.util.text import PrivateMessage
 
 _BATCH_SECONDS = 0.25  # Changes that come this close together are announced together.
 _RETRY_SECONDS = 2
@@ -77,7 +77,7 @@ class Announcer:
         """Runs until the game is over, and everyone who is present has had their news."""
         table, retries = self._channel.table or "", retry_delays()
         room, on_change = self._host.room(table), self._check_reachability
-        with room.watching("chat") as self._changed, self._reachability.watching(on_change):
+        with room.subscribe("chat") as self._changed, self._reachability.subscribe(on_change):
             self._set_clock()
             while True:
                 await asyncio.sleep(_BATCH_SECONDS)
@@ -85,7 +85,9 @@ class Announcer:
                 self._changed.clear()
                 self._stale.clear()
                 try:
-                    batch, now = await self._host.visit(table, lambda t: (self._collect(t), t.now))
+                    batch, now = await self._host.with_table(
+                        table, lambda t: (self._collect(t), t.now)
+                    )
                 except Unavailable:
                     await asyncio.sleep(_RETRY_SECONDS)
                     continue
@@ -125,11 +127,13 @@ class Announcer:
             self._changed.set()
 
     def _collect(self, table: Table) -> _Batch:
-        channel, story, talk = self._channel, table.contest.story(None), table.heard_by(None)
-        if table.status == "halted" and not table.fault:  # It is paused until its rules are back.
+        channel, story, talk = self._channel, table.game.story(None), table.talk_for(None)
+        if (
+            table.status == "halted" and not table.rules_error
+        ):  # It is paused until its rules are back.
             batch = _Batch(channel.story_read, channel.talk_read, channel.reminded_of)
-            batch.public += [table.trouble or ""] * (table.trouble != self._announced_pause)
-            self._announced_pause = table.trouble
+            batch.public += [table.halt_reason or ""] * (table.halt_reason != self._announced_pause)
+            self._announced_pause = table.halt_reason
             return batch
         batch = _Batch(len(story), len(talk), channel.reminded_of)
         batch.problem, prefix = self._reachability.problem_in(channel.id), self._service.prefix
@@ -138,11 +142,11 @@ class Announcer:
             line.text if line.seat is None else f"From the browser, {line.name}: {line.text}"
             for line in talk[channel.talk_read :]
         ]
-        present = [seat for seat, one in table.sitters.items() if not (one.bot or one.away)]
+        present = [seat for seat, one in table.occupants.items() if not (one.bot or one.away)]
         to_act = batch.to_act = [seat for seat in table.to_act if seat in present]
         remind = self._schedule_reminder(table, batch) and bool(to_act)
         self._unsent_reminders = {s for s in to_act if remind or s in self._unsent_reminders}
-        wait = (table.decision, table.heading.master in to_act)
+        wait = (table.decision, table.header.master in to_act)
         # This line is never queued for a blocked channel, where it would arrive out of date.
         can_post = self._reachability.can_post(channel.id)
         if to_act and (remind or wait != self._announced_wait) and can_post:
@@ -162,8 +166,8 @@ class Announcer:
 
     def _schedule_reminder(self, table: Table, batch: _Batch) -> bool:
         """Returns whether a reminder is due. If one is due later, it sets `batch.remind_at`."""
-        deadline, allowed = table.deadline, table.allowance
-        if not (deadline and allowed) or table.heading.master in table.to_act:
+        deadline, allowed = table.deadline, table.time_allowed
+        if not (deadline and allowed) or table.header.master in table.to_act:
             return False
         if deadline == batch.reminded_of:
             return False
@@ -176,7 +180,7 @@ class Announcer:
 
     def _collect_private(self, table: Table, seat: int, member: Member, batch: _Batch) -> None:
         # An undo shortens the story.
-        member.story_read = min(member.story_read, len(table.contest.story(seat)))
+        member.story_read = min(member.story_read, len(table.game.story(seat)))
         prefix, person = self._service.prefix, member.person or ""
         remind, owes_move = seat in self._unsent_reminders, seat in (batch.to_act or ())
         lines = [batch.problem] if batch.problem and not self._warned_of.get(seat) else []

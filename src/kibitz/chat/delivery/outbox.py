@@ -119,5 +119,5 @@ class Outbox:
     async def _store(self, channel: str, queue: _Queue) -> None:
         if (messages := list(queue.messages)) != queue.stored:
             note = {"messages": [list(message) for message in messages]} if messages else None
-            await self.host.store.keep_note(self._note_owner, channel, note)
+            await self.host.store.save_note(self._note_owner, channel, note)
             queue.stored = messages

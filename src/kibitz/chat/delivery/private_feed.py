@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kibitz.chat.channel import Member
 from kibitz.chat.table_text import name_seats, seat_names
 from kibitz.hosting.table.state import Table, TalkMessage
-from kibitz.hosting.text import PrivateMessage
+from kibitz.hosting.util.text import PrivateMessage
 
 _LOOK_BACK = 200  # Old news is looked for in this many lines of story, and this many messages.
 _CONFIRMATION = "Your move was "  # The seat was told this when the move was made.
@@ -26,14 +26,14 @@ def private_news(
     table: Table, seat: int, story_read: int, talk_read: int, *, repeat: int = 0
 ) -> PrivateNews:
     """Gives the news after what has been read, and also `repeat` older lines."""
-    talk = table.heard_by(seat)
-    story_repeat = repeat if table.heading.master is None else 0  # A desk's papers repeat these.
+    talk = table.talk_for(seat)
+    story_repeat = repeat if table.header.master is None else 0  # A desk's papers repeat these.
     story = _private_lines(table, seat, _search_start(story_read, story_repeat))
     start = _search_start(talk_read, repeat)
     messages = ((at, _line(table, m)) for at, m in enumerate(talk[start:], start) if m.to == seat)
     lines = name_seats(table, _since(story, story_read, story_repeat))
     lines += _since(messages, talk_read, repeat)
-    return PrivateNews(lines, len(table.contest.story(seat)), len(talk))
+    return PrivateNews(lines, len(table.game.story(seat)), len(talk))
 
 
 def _line(table: Table, message: TalkMessage) -> PrivateMessage:
@@ -44,7 +44,7 @@ def _line(table: Table, message: TalkMessage) -> PrivateMessage:
 
 def _private_lines(table: Table, seat: int, start: int) -> list[tuple[int, str]]:
     """Finds the lines that a spectator's story lacks, by matching the two from their ends."""
-    own, public = table.contest.story(seat), table.contest.story(None)
+    own, public = table.game.story(seat), table.game.story(None)
     unmatched, found = len(public), []
     for at in reversed(range(start, len(own))):
         if unmatched and public[unmatched - 1] == own[at]:

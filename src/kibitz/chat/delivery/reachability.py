@@ -27,7 +27,7 @@ class Reachability:
         return self._problems.get(channel) or None
 
     @contextmanager
-    def watching(self, callback: Callable[[], None]) -> Iterator[None]:
+    def subscribe(self, callback: Callable[[], None]) -> Iterator[None]:
         """Calls `callback` whenever any of the answers above may have changed."""
         self._callbacks.append(callback)
         try:

@@ -25,7 +25,7 @@ class UnreadNews:
 
     async def keep(self, channel: Channel) -> None:
         def make_notes(table: Table) -> dict[str, dict[str, Any]]:
-            heading = f"From an earlier game of {self._host.shelf.title(channel.game)}:"
+            heading = f"From an earlier game of {self._host.game_store.title(channel.game)}:"
             return {
                 f"{channel.table} {seat}": {
                     "person": member.person,
@@ -38,8 +38,8 @@ class UnreadNews:
             }
 
         with suppress(NoSuchTable):
-            for key, note in (await self._host.visit(channel.table or "", make_notes)).items():
-                await self._host.store.keep_note(self._note_owner, key, note)
+            for key, note in (await self._host.with_table(channel.table or "", make_notes)).items():
+                await self._host.store.save_note(self._note_owner, key, note)
                 self._notes[key] = note
 
     def lines_for(self, person: str) -> dict[str, list[str]]:
@@ -49,7 +49,7 @@ class UnreadNews:
     async def forget(self, key: str) -> None:
         """If the database is unavailable, the only harm is that the lines are shown again."""
         with suppress(Unavailable):
-            await self._host.store.keep_note(self._note_owner, key, None)
+            await self._host.store.save_note(self._note_owner, key, None)
             self._notes.pop(key, None)
 
     @property

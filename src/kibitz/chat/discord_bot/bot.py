@@ -36,7 +36,7 @@ class DiscordBot(discord.Client):
         self._reachability = self._channels.reachability
         in_servers = app_commands.AppCommandContext(guild=True)
         self.tree = app_commands.CommandTree(self, allowed_contexts=in_servers)
-        add_commands(self.tree, [*(game.name for game in host.shelf), desk.NAME], self.handle)
+        add_commands(self.tree, [*(game.name for game in host.game_store), desk.NAME], self.handle)
 
     async def serve(self, token: str, connected: Callable[[str], None]) -> None:
         """Runs for ever. `connected` is given the link that adds the bot to a server."""

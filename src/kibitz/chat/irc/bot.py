@@ -17,7 +17,7 @@ from kibitz.chat.irc.roster import IrcUser, case_foldings
 from kibitz.chat.service import NO_COMMAND, Command, Person, SendRefused, Stage
 from kibitz.hosting.errors import TooMany
 from kibitz.hosting.host import Host
-from kibitz.hosting.rate_limit import RateLimit
+from kibitz.hosting.util.rate_limit import RateLimit
 from kibitz.util.errors import KibitzError
 
 _LONGEST_WAIT = 60  # The delay between tries to reconnect grows to this many seconds.

@@ -13,9 +13,9 @@ from typing import Any
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.limits import NAME, NUMBER
 from kibitz.hosting import limits
-from kibitz.hosting.durations import read_duration
-from kibitz.hosting.hosted_game import MoveContext
-from kibitz.hosting.text import cleaned
+from kibitz.hosting.game.hosted_game import MoveContext
+from kibitz.hosting.util.durations import parse_duration
+from kibitz.hosting.util.text import clean_text
 from kibitz.util.text import listed, quoted, whole_number
 
 Action = dict[str, Any]
@@ -39,7 +39,7 @@ def read_command(text: str, moment: MoveContext) -> Action:
         case "close" | "next" if not rest:
             return {"do": word}
         case "deadline":
-            seconds = None if rest.casefold() in ("off", "none") else read_duration(rest)
+            seconds = None if rest.casefold() in ("off", "none") else parse_duration(rest)
             return {"do": word, "seconds": seconds, "at": seconds and moment.now + seconds}
         case "roll":
             return {"do": word, "secret": bool(secret), **_roll_dice(rest)}
@@ -56,7 +56,7 @@ def read_command(text: str, moment: MoveContext) -> Action:
 
 
 def cleaned_writing(text: str, what: str) -> str:
-    return cleaned(text, what, limits.WRITING, lines=True)
+    return clean_text(text, what, limits.WRITING, lines=True)
 
 
 def _player_at_start(text: str, names: Sequence[str]) -> tuple[int, str]:
@@ -119,7 +119,7 @@ def _read_counter(verb: str, text: str, names: Sequence[str]) -> Action:
         raise IllegalMove(f"Give a counter's name and a whole number, as in: {verb} all gold 5.")
     if abs(amount) > NUMBER:
         raise IllegalMove(f"A counter goes up to {NUMBER:,}, either side of zero.")
-    return {"owners": owners, "name": cleaned(rest, "counter's name", NAME), "amount": amount}
+    return {"owners": owners, "name": clean_text(rest, "counter's name", NAME), "amount": amount}
 
 
 def _read_result(text: str, names: Sequence[str]) -> Action:
@@ -129,5 +129,5 @@ def _read_result(text: str, names: Sequence[str]) -> Action:
         seat, who = _player_at_start(who, names)
         who = re.sub(r"(?i)^and\s+", "", who)
         winners.add(seat)
-    reason = cleaned(reason, "reason", limits.REMARK, blank=True).rstrip(".")
+    reason = clean_text(reason, "reason", limits.REMARK, blank=True).rstrip(".")
     return {"winners": sorted(winners), "reason": reason or "the game master's decision"}

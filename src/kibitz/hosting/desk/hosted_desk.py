@@ -16,15 +16,15 @@ from kibitz.hosting.desk import NAME
 from kibitz.hosting.desk.commands import cleaned_writing, read_command
 from kibitz.hosting.desk.state import DeskState, Posting, dice_notation
 from kibitz.hosting.errors import NotAllowed
-from kibitz.hosting.hosted_game import GameView, MoveContext, MoveMade, Reveal, TimeAllowed
-from kibitz.hosting.outcomes import MoveOutcome
+from kibitz.hosting.game.hosted_game import GameView, MoveContext, MoveMade, Reveal, TimeAllowed
+from kibitz.hosting.game.outcomes import MoveOutcome
 
 _NEW_DECISION = ("close", "next", "end")  # the actions after which something new is asked
 
 
 class HostedDesk:
     roles: tuple[str, ...] = ()
-    spoilt = False
+    needs_reload = False
 
     def __init__(self, players: int) -> None:
         self._desk = DeskState(players)
@@ -75,29 +75,29 @@ class HostedDesk:
         for seat, action in moves:
             self.repeat(seat, action)
 
-    def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
+    def time_allowed(self, usual: TimeAllowed | None) -> TimeAllowed | None:
         if not self._desk.open:
             return None
         if not (own := self._desk.deadline):
             return usual
         return TimeAllowed(own["at"] - own["seconds"], own["seconds"]) if own["seconds"] else None
 
-    def overdue(self) -> int:
+    def overdue_seat(self) -> int:
         return self._desk.master
 
     def absent_move(self, seat: int) -> str | None:
         return "close"
 
-    def completed(self, seat: int, chosen: str, move: str) -> str:
+    def apply_draft(self, seat: int, chosen: str, move: str) -> str:
         return move
 
-    def deputy(self, seat: int, bot: str) -> Callable[[], str]:
+    def prepare_bot_move(self, seat: int, bot: str) -> Callable[[], str]:
         raise NotAllowed("Bots can't play here.")
 
-    def stamp(self, viewer: int | None) -> object:
+    def view_key(self, viewer: int | None) -> object:
         return object()
 
-    def outlook(self, viewer: int | None) -> GameView:
+    def view(self, viewer: int | None) -> GameView:
         desk, story = self._desk, self.story(viewer)
         scene = Scene(list(self._scene_parts(viewer)))
         if viewer is None or desk.result:

@@ -11,8 +11,8 @@ from kibitz.engine.limits import NUMBER
 from kibitz.engine.play.state import Result
 from kibitz.hosting import limits
 from kibitz.hosting.desk.commands import Action
-from kibitz.hosting.durations import said_duration
-from kibitz.hosting.text import PrivateMessage
+from kibitz.hosting.util.durations import format_duration
+from kibitz.hosting.util.text import PrivateMessage
 from kibitz.util.text import listed
 
 
@@ -70,7 +70,7 @@ class DeskState:
             case "deadline":
                 self._require_open()
                 self.deadline, seconds = action, action["seconds"]
-                due = f"closes in {said_duration(seconds)}" if seconds else "has no deadline"
+                due = f"closes in {format_duration(seconds)}" if seconds else "has no deadline"
                 self._narrate(f"Turn {self.turn} {due}.")
             case "close":
                 self._close()

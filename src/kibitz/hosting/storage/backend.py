@@ -17,7 +17,7 @@ import sqlalchemy as sa
 from kibitz.hosting.errors import Unavailable
 from kibitz.util.text import sentence
 
-Lengths = Mapping[str, int]  # of journals, by table
+JournalLengths = Mapping[str, int]  # of journals, by table
 Batches = Mapping[str, list[tuple[object, ...]]]  # SQL with ? for values, and its rows
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ class WriteConflict(Unavailable):
 
 
 class Backend(ABC):
-    rounds: float  # seconds between asking whether other processes have written
+    poll_seconds: float  # seconds between asking whether other processes have written
 
     def __init__(self, engine: sa.Engine) -> None:
         self.engine, self.reader = engine, engine.execution_options(reading=True)
@@ -38,11 +38,11 @@ class Backend(ABC):
         self._complaint = "", 0.0
 
     @abstractmethod
-    async def lengths(self, ids: Collection[str]) -> Lengths:
+    async def lengths(self, ids: Collection[str]) -> JournalLengths:
         """Of those tables that exist."""
 
     @abstractmethod
-    def commit(self, batches: Batches, lengths: Lengths) -> None:
+    def commit(self, batches: Batches, lengths: JournalLengths) -> None:
         """Write all or none, and tell other processes of the new lengths. For the thread only."""
 
     @abstractmethod

@@ -17,7 +17,7 @@ from kibitz.util.paths import data_folder
 from kibitz.util.text import quoted
 
 
-def shown(url: sa.URL) -> str:
+def display_url(url: sa.URL) -> str:
     """For messages: a file's path, or the URL without its password."""
     is_file = url.get_backend_name() == "sqlite" and url.database
     return str(url.database) if is_file else url.set(query={}).render_as_string(hide_password=True)
@@ -32,7 +32,7 @@ def open_database(given: str | None, *, create: bool = True) -> Backend:
     try:
         backend = _backend(url)
     except (sa.exc.SQLAlchemyError, ImportError, ValueError, TypeError) as error:
-        raise KibitzError(f"Can't open {shown(url)}: {cause_of(error)}") from None
+        raise KibitzError(f"Can't open {display_url(url)}: {cause_of(error)}") from None
     config = Config()
     config.set_main_option("script_location", "kibitz.hosting.storage:migrations")
     try:
@@ -42,10 +42,12 @@ def open_database(given: str | None, *, create: bool = True) -> Backend:
             command.upgrade(config, "head")
     except CommandError:
         backend.close()
-        raise KibitzError(f"{shown(url)} is from a newer Kibitz. Upgrade to open it.") from None
+        raise KibitzError(
+            f"{display_url(url)} is from a newer Kibitz. Upgrade to open it."
+        ) from None
     except sa.exc.SQLAlchemyError as error:
         backend.close()
-        raise KibitzError(f"Can't open {shown(url)}: {cause_of(error)}") from None
+        raise KibitzError(f"Can't open {display_url(url)}: {cause_of(error)}") from None
     return backend
 
 

@@ -16,7 +16,7 @@ import sqlalchemy as sa
 from kibitz.hosting import limits
 from kibitz.hosting.storage.backend import Backend
 from kibitz.hosting.storage.schema import held_seats
-from kibitz.hosting.tokens import key_of
+from kibitz.hosting.util.tokens import hash_token
 
 _NONCE = 16  # bytes
 
@@ -31,7 +31,7 @@ class HeldSeat(NamedTuple):
 class HeldSeats:
     def __init__(self, backend: Backend, secret: str) -> None:
         self._backend, self._secret = backend, secret.encode()
-        self._browser = key_of(f"browser {secret}")
+        self._browser = hash_token(f"browser {secret}")
 
     async def latest(self) -> list[HeldSeat]:
         query = held_seats.select().where(held_seats.c.browser == self._browser)

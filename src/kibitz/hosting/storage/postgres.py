@@ -12,7 +12,7 @@ from typing import Any
 import psycopg
 import sqlalchemy as sa
 
-from kibitz.hosting.storage.backend import Backend, Batches, Lengths
+from kibitz.hosting.storage.backend import Backend, Batches, JournalLengths
 from kibitz.hosting.storage.schema import tables
 
 _CHANNEL = "kibitz"
@@ -30,7 +30,7 @@ _PATIENCE = {
 
 
 class Postgres(Backend):
-    rounds = 1.0  # only for what is published while the listener is away
+    poll_seconds = 1.0  # only for what is published while the listener is away
 
     def __init__(self, url: sa.URL) -> None:
         self._name = secrets.token_hex(4)
@@ -44,11 +44,11 @@ class Postgres(Backend):
             )
         )
 
-    async def lengths(self, ids: Collection[str]) -> Lengths:
+    async def lengths(self, ids: Collection[str]) -> JournalLengths:
         asked = {"ids": list(ids)}
         return await self.read(lambda connection: dict(connection.execute(_LENGTHS, asked).all()))
 
-    def commit(self, batches: Batches, lengths: Lengths) -> None:
+    def commit(self, batches: Batches, lengths: JournalLengths) -> None:
         lines = [f"{self._name} {table} {length}" for table, length in lengths.items()]
         with self.failures(sa.exc.SQLAlchemyError), self.engine.begin() as connection:
             for statement, rows in batches.items():
@@ -65,7 +65,7 @@ class Postgres(Backend):
             with psycopg.connect(**settings, autocommit=True) as line:
                 line.execute(f"LISTEN {_CHANNEL}")
                 while not stop.is_set():
-                    for notice in line.notifies(timeout=self.rounds):
+                    for notice in line.notifies(timeout=self.poll_seconds):
                         match notice.payload.split():
                             case [name, table, length] if name != self._name and length.isdecimal():
                                 loop.call_soon_threadsafe(hear, table, int(length))
@@ -74,7 +74,7 @@ class Postgres(Backend):
             while not stop.is_set():
                 with suppress(psycopg.Error, RuntimeError):  # the latter once the loop has closed
                     listen()
-                stop.wait(self.rounds)
+                stop.wait(self.poll_seconds)
 
         threading.Thread(target=keep_listening, name="kibitz-listener", daemon=True).start()
         try:

@@ -35,7 +35,7 @@ entries = sa.Table(
 )
 
 # Each version of a designer's game at which a table was laid, so that an edit strands no table.
-editions = sa.Table(
+game_versions = sa.Table(
     "kibitz_editions",
     metadata,
     sa.Column("game", sa.Text, primary_key=True),

@@ -13,7 +13,7 @@ from typing import Any, cast
 
 import sqlalchemy as sa
 
-from kibitz.hosting.storage.backend import Backend, Batches, Lengths
+from kibitz.hosting.storage.backend import Backend, Batches, JournalLengths
 from kibitz.hosting.storage.schema import tables
 
 _LONGEST_LOG = 2**22  # bytes, about where SQLite itself would make a checkpoint
@@ -21,7 +21,7 @@ _LENGTHS = f"SELECT id, length FROM {tables.name} WHERE id IN (SELECT value FROM
 
 
 class SQLite(Backend):
-    rounds = 0.1
+    poll_seconds = 0.1
 
     def __init__(self, url: sa.URL) -> None:
         self._file = file_of(url)
@@ -43,7 +43,7 @@ class SQLite(Backend):
         sa.event.listen(engine, "begin", _begin)
         super().__init__(engine)
 
-    async def lengths(self, ids: Collection[str]) -> Lengths:
+    async def lengths(self, ids: Collection[str]) -> JournalLengths:
         """Asked on the event loop: a reader waits for no writer, and a thread would cost more."""
         asked = (json.dumps(list(ids)),)
         if not self._file:
@@ -52,7 +52,7 @@ class SQLite(Backend):
             self._peephole = self._peephole or sqlite3.connect(self._file, check_same_thread=False)
             return dict(self._peephole.execute(_LENGTHS, asked))
 
-    def commit(self, batches: Batches, lengths: Lengths) -> None:
+    def commit(self, batches: Batches, lengths: JournalLengths) -> None:
         """Every move comes this way, so it goes straight to the driver. The others keep asking."""
         with self.failures(sqlite3.Error), self._line as line:
             line.execute("BEGIN IMMEDIATE")

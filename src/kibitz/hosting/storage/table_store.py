@@ -13,13 +13,13 @@ import sqlalchemy as sa
 
 from kibitz.engine.loader.bundle import Bundle
 from kibitz.hosting.errors import NoSuchTable, Unavailable
-from kibitz.hosting.hosted_game import UnavailableGame
+from kibitz.hosting.game.hosted_game import UnavailableGame
 from kibitz.hosting.storage.backend import Backend, WriteConflict
-from kibitz.hosting.storage.schema import editions, entries, notes, tables
+from kibitz.hosting.storage.schema import entries, game_versions, notes, tables
 from kibitz.hosting.storage.uptimes import Uptimes
 from kibitz.hosting.table.journal import ENTRY_KINDS, Entry, Settings, TableHeader
 from kibitz.hosting.table.state import Table
-from kibitz.hosting.tokens import new_table_id
+from kibitz.hosting.util.tokens import new_table_id
 
 Journal = list[tuple[float, Entry]]
 Row = tuple[object, ...]
@@ -29,7 +29,7 @@ _UPDATE = _TOUCH.replace("SET", "SET due_at = ?, status = ?, summary = ?, record
 
 
 class StoredTable(NamedTuple):
-    heading: TableHeader
+    header: TableHeader
     entries: Journal
     record: dict[str, Any] | None
     sources: Bundle | None  # of a designer's game, as it was when the table was laid
@@ -73,16 +73,17 @@ class TableStore:
         self._waiting: deque[_Change] = deque()
 
     async def create(self, table: Table, sources: Bundle | None) -> None:
-        heading = table.heading
+        header = table.header
         added = [dict(zip(entries.c.keys(), entry, strict=True)) for entry in _unsaved(table)]
-        row = vars(heading) | {"settings": vars(heading.settings), "length": table.length}
+        row = vars(header) | {"settings": vars(header.settings), "length": table.length}
+        row["opening"] = row.pop("config")
         row |= {"created_at": table.now, "updated_at": table.now, **_implied(table)._asdict()}
 
         def write(connection: sa.Connection) -> None:
-            if sources and not connection.scalar(_edition(heading, editions.c.game)):
+            if sources and not connection.scalar(_edition(header, game_versions.c.game)):
                 files = [[name, base64.b64encode(data).decode()] for name, data in sources.files]
-                edition = {"game": heading.game, "version": sources.version, "files": files}
-                connection.execute(editions.insert(), edition)
+                edition = {"game": header.game, "version": sources.version, "files": files}
+                connection.execute(game_versions.insert(), edition)
             connection.execute(tables.insert(), row)
             if added:
                 connection.execute(entries.insert(), added)
@@ -128,7 +129,7 @@ class TableStore:
             for change in changes:
                 change.written = True
 
-    async def rehearse(self) -> None:
+    async def check_writable(self) -> None:
         """Write as a move does, at a table that is removed again in the same transaction."""
         row = dict.fromkeys(("kind", "game", "status", "opening", "settings", "summary"), "")
         row["id"] = table_id = new_table_id()
@@ -154,7 +155,7 @@ class TableStore:
         query = sa.select(notes.c.name, notes.c.data).where(notes.c.topic == topic)
         return await self.backend.read(lambda connection: dict(connection.execute(query).all()))
 
-    async def keep_note(self, topic: str, name: str, data: Any) -> None:
+    async def save_note(self, topic: str, name: str, data: Any) -> None:
         """With None, forget it."""
 
         def write(connection: sa.Connection) -> None:
@@ -194,10 +195,10 @@ def read_table(connection: sa.Connection, table_id: str) -> StoredTable:
     if row is None:
         raise NoSuchTable("There is no such table. Check the link.")
     settings = Settings(**row.settings)
-    heading = TableHeader(row.id, row.kind, row.game, row.players, row.opening, settings)
-    kept = connection.scalar(_edition(heading, editions.c.files))
+    header = TableHeader(row.id, row.kind, row.game, row.players, row.opening, settings)
+    kept = connection.scalar(_edition(header, game_versions.c.files))
     files = tuple((name, base64.b64decode(data)) for name, data in kept or ())
-    return StoredTable(heading, journal, row.record, Bundle(files) if files else None)
+    return StoredTable(header, journal, row.record, Bundle(files) if files else None)
 
 
 def _journal(connection: sa.Connection, table_id: str, start: int) -> Journal:
@@ -206,41 +207,45 @@ def _journal(connection: sa.Connection, table_id: str, start: int) -> Journal:
     return [(entry.at, ENTRY_KINDS[entry.kind](**entry.data)) for entry in found]
 
 
-def _edition(heading: TableHeader, column: sa.Column[Any]) -> sa.Select[Any]:
-    version = heading.opening.get("rules", "")
-    return sa.select(column).where(editions.c.game == heading.game, editions.c.version == version)
+def _edition(header: TableHeader, column: sa.Column[Any]) -> sa.Select[Any]:
+    version = header.config.get("rules", "")
+    return sa.select(column).where(
+        game_versions.c.game == header.game, game_versions.c.version == version
+    )
 
 
 def _change(table: Table) -> _Change:
     added: list[Row] = [(*entry[:-1], json.dumps(entry[-1])) for entry in _unsaved(table)]
-    touched = table.now, table.length, table.heading.id
-    if isinstance(table.contest, UnavailableGame):  # it must still resume when its rules come back
-        return _Change(table.heading.id, table.length, added, _TOUCH, touched)
+    touched = table.now, table.length, table.header.id
+    if isinstance(table.game, UnavailableGame):  # it must still resume when its rules come back
+        return _Change(table.header.id, table.length, added, _TOUCH, touched)
     due_at, status, summary, record = _implied(table)
     row = due_at, status, json.dumps(summary), record and json.dumps(record), *touched
-    return _Change(table.heading.id, table.length, added, _UPDATE, row)
+    return _Change(table.header.id, table.length, added, _UPDATE, row)
 
 
 def _unsaved(table: Table) -> list[Row]:
     return [
-        (table.heading.id, number, table.now, type(entry).__name__.lower(), vars(entry))
+        (table.header.id, number, table.now, type(entry).__name__.lower(), vars(entry))
         for number, entry in enumerate(table.unsaved, start=table.length - len(table.unsaved))
     ]
 
 
 def _implied(table: Table) -> _Implied:
-    duty, status, request = table.duty(), table.status, table.undo.request
-    sitters = map(table.sitters.get, table.heading.seats)
-    result = table.contest.result if status == "finished" else None
+    scheduled, status, request = table.scheduled_move(), table.status, table.undo.request
+    occupants = map(table.occupants.get, table.header.seats)
+    result = table.game.result if status == "finished" else None
     summary = {
         "active_at": table.active_at or table.now,
-        "names": [sitter and sitter.name for sitter in sitters],
-        "to_act": [seat for seat in table.to_act if not table.sitters[seat].away],
-        "away": [seat for seat, sitter in table.sitters.items() if sitter.away],
+        "names": [occupant and occupant.name for occupant in occupants],
+        "to_act": [seat for seat in table.to_act if not table.occupants[seat].away],
+        "away": [seat for seat, occupant in table.occupants.items() if occupant.away],
         "deserted": status == "playing" and table.deserted,
         "winners": result and result.winners,
         "rematch": table.rematch,
-        "invited": [seat for seat, sitter in table.sitters.items() if sitter.invited],
+        "invited": [seat for seat, occupant in table.occupants.items() if occupant.invited],
         "undo_waiting": request.waiting if request and status == "playing" else [],
     }
-    return _Implied(duty.due if duty else None, status, summary, table.record() if result else None)
+    return _Implied(
+        scheduled.due if scheduled else None, status, summary, table.record() if result else None
+    )

@@ -14,9 +14,9 @@ import sqlalchemy as sa
 
 from kibitz.hosting.storage.backend import Backend
 from kibitz.hosting.storage.schema import tables, uptimes
-from kibitz.hosting.table.downtime import Downtime, Span, joined
+from kibitz.hosting.table.downtime import Downtime, Span, merge_spans
 
-PULSE = 2  # seconds between notes
+HEARTBEAT_SECONDS = 2  # seconds between notes
 _LAPSE = 7  # seconds without one, after which clocks are taken to have stopped at the last
 _OUTAGES = 100  # that are told apart, under one name
 
@@ -27,7 +27,7 @@ class _Uptime(NamedTuple):
 
     def merged(self, other: _Uptime) -> _Uptime:
         """In any order it comes to the same, so processes need no lock to share a row."""
-        outages = joined([*self.outages, *other.outages], _OUTAGES)
+        outages = merge_spans([*self.outages, *other.outages], _OUTAGES)
         return _Uptime(max(self.seen_at, other.seen_at), outages)
 
     def resumed(self, now: float) -> _Uptime:
@@ -74,7 +74,7 @@ class Uptimes:
         deletion = uptimes.delete().where(uptimes.c.name == name)
         await self._backend.write(lambda connection: connection.execute(deletion))
 
-    async def pulse(self) -> None:
+    async def heartbeat(self) -> None:
         """Take in what other processes have noted, and add this one's notes."""
         stored, clocks_are_set = await self._backend.read(_read)
         own = {name: self._known[name] for name in self._serving}

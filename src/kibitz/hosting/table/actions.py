@@ -7,11 +7,16 @@ from collections.abc import Callable
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.hosting import limits
 from kibitz.hosting.errors import NotAllowed, NotNow, Stale, TooMany
-from kibitz.hosting.hosted_game import MoveContext
+from kibitz.hosting.game.hosted_game import MoveContext
 from kibitz.hosting.table import journal as j
-from kibitz.hosting.table.seating import checked_seat, come_back, require_playing, require_room
-from kibitz.hosting.table.state import MISSES, ScheduledMove, Table
-from kibitz.hosting.text import cleaned
+from kibitz.hosting.table.seating import (
+    come_back,
+    require_journal_space,
+    require_playing,
+    require_seat,
+)
+from kibitz.hosting.table.state import MAX_MISSED_MOVES, ScheduledMove, Table
+from kibitz.hosting.util.text import clean_text
 from kibitz.util.errors import KibitzError
 
 HINTING_BOT = "strong"
@@ -29,63 +34,63 @@ def play(table: Table, seat: int, move: str, request_id: str, decision: int | No
     return True
 
 
-def draft(table: Table, seat: int, clauses: str, decision: int | None = None) -> None:
+def save_draft(table: Table, seat: int, clauses: str, decision: int | None = None) -> None:
     """Keep the steps of a move that the seat has chosen so far. With none, start again."""
     _require_current(table, decision)
     if seat not in table.to_act:
         raise NotNow("It is not your move.")
     if clauses:
-        begin = table.outlook(seat).draft
+        begin = table.view(seat).draft
         begun = begin() if begin else None
         if not begun or begun.take(clauses) is not None:
             raise KibitzError("That is not the beginning of a move.")
         clauses = "; ".join(map(str, begun.given))
-    if clauses != table.sitters[seat].draft:
-        require_room(table)
-        table.note(j.Drafted(seat, clauses))
+    if clauses != table.occupants[seat].draft:
+        require_journal_space(table)
+        table.append(j.Drafted(seat, clauses))
 
 
-def chooser(table: Table, duty: ScheduledMove) -> Callable[[], str]:
+def prepare_scheduled_move(table: Table, scheduled: ScheduledMove) -> Callable[[], str]:
     """A function that chooses the move which is due. It may run on any thread."""
-    if duty.by == "clock" and (named := table.contest.absent_move(duty.seat)):
+    if scheduled.by == "clock" and (named := table.game.absent_move(scheduled.seat)):
         return lambda: named
-    return table.contest.deputy(duty.seat, duty.bot)
+    return table.game.prepare_bot_move(scheduled.seat, scheduled.bot)
 
 
-def carry_out(table: Table, duty: ScheduledMove, move: str) -> None:
+def play_scheduled_move(table: Table, scheduled: ScheduledMove, move: str) -> None:
     """Make a bot's move, unless the table moved on while the bot was thinking."""
-    if table.duty() != duty:
+    if table.scheduled_move() != scheduled:
         return
-    if chosen := table.sitters[duty.seat].draft:
-        move = table.contest.completed(duty.seat, chosen, move)
+    if chosen := table.occupants[scheduled.seat].draft:
+        move = table.game.apply_draft(scheduled.seat, chosen, move)
     try:
-        _move(table, duty.seat, move, duty.by, None)
+        _move(table, scheduled.seat, move, scheduled.by, None)
     except IllegalMove as error:
         raise RulesError(f"The move made for an absent seat was refused. {error}") from None
-    if table.sitters[duty.seat].missed >= MISSES and table.status == "playing":
-        table.note(j.Left(duty.seat, None))
+    if table.occupants[scheduled.seat].missed >= MAX_MISSED_MOVES and table.status == "playing":
+        table.append(j.Left(scheduled.seat, None))
 
 
 def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | None) -> None:
     context = MoveContext(table.now, table.names, among_friends=len(table.people) > 1)
-    played, reading, disclosure = table.contest.submit(seat, move, context)
-    told = by == "clock" and seat != table.heading.master
-    outcome = table.contest.outcome()
-    table.note(j.Moved(seat, played, by, request_id, reading, told, outcome, disclosure))
+    played, reading, disclosure = table.game.submit(seat, move, context)
+    told = by == "clock" and seat != table.header.master
+    outcome = table.game.outcome()
+    table.append(j.Moved(seat, played, by, request_id, reading, told, outcome, disclosure))
 
 
 def retract(table: Table, seat: int, decision: int | None = None) -> None:
     _require_current(table, decision)
-    require_room(table)
-    table.contest.retract(seat)
-    table.note(j.Retracted(seat))
+    require_journal_space(table)
+    table.game.retract(seat)
+    table.append(j.Retracted(seat))
     come_back(table, seat)
 
 
 def resume(table: Table, seat: int) -> None:
     """Come back, and take back any move that the stand-in has sealed."""
-    if table.sitters[seat].away and table.status == "playing":
-        if table.outlook(seat).sealed_move:
+    if table.occupants[seat].away and table.status == "playing":
+        if table.view(seat).sealed_move:
             retract(table, seat)
         come_back(table, seat)
 
@@ -97,11 +102,11 @@ def undo(table: Table, seat: int, decision: int | None = None) -> None:
     _require_current(table, decision if alone else None)
     if why := _why_no_undo(table, seat):
         raise NotNow(why)
-    require_room(table)
+    require_journal_space(table)
     if alone:
         _carry_out_undo(table, seat)
     else:
-        table.note(j.UndoAsked(seat))
+        table.append(j.UndoAsked(seat))
     come_back(table, seat)
 
 
@@ -113,7 +118,7 @@ def answer_undo(table: Table, seat: int, number: int, agrees: bool) -> None:
         raise Stale("That request to undo is no longer open.")
     if agrees and seat not in request.waiting:
         return
-    table.note(j.UndoAnswered(seat, agrees))
+    table.append(j.UndoAnswered(seat, agrees))
     if agrees and not request.waiting:
         _carry_out_undo(table, request.seat)
 
@@ -124,7 +129,7 @@ def can_undo(table: Table, seat: int) -> bool:
 
 def _why_no_undo(table: Table, seat: int) -> str | None:
     """The answer depends only on what this seat knows. Private talk has no part in it."""
-    if table.heading.master is not None:
+    if table.header.master is not None:
         return "There is no undo here. Ask the game master to put it right."
     place = table.last_move_of(seat)
     if place < 0:
@@ -144,31 +149,31 @@ def _why_no_undo(table: Table, seat: int) -> str | None:
 
 def _carry_out_undo(table: Table, seat: int) -> None:
     kept = table.last_move_of(seat)
-    table.contest.restore(table.moves[:kept], table.outcomes)
-    table.note(j.Undone(seat, kept))
+    table.game.restore(table.moves[:kept], table.outcomes)
+    table.append(j.Undone(seat, kept))
 
 
-def adviser(table: Table, seat: int) -> Callable[[], str]:
+def prepare_hint(table: Table, seat: int) -> Callable[[], str]:
     """A function that gives a hint."""
     require_playing(table)
     if not table.settings.hints:
         raise NotAllowed("Hints are off at this table.")
     if seat not in table.to_act:
         raise NotNow("It is not your move.")
-    return table.contest.deputy(seat, HINTING_BOT)
+    return table.game.prepare_bot_move(seat, HINTING_BOT)
 
 
 def say(table: Table, seat: int, text: str, to: int | None = None) -> None:
     """To the table, or to one other seat."""
-    text = cleaned(text, "remark", limits.REMARK)
+    text = clean_text(text, "remark", limits.REMARK)
     if to is not None:
         if not table.decision:  # until then, a seat could pass to someone else
             raise NotNow("Private messages can be sent once play has started.")
-        if checked_seat(table, to) == seat or table.sitters[to].bot:
+        if require_seat(table, to) == seat or table.occupants[to].bot:
             raise NotAllowed("A private message is for another person. Bots do not read them.")
     if len(table.talk) >= limits.REMARKS:
         raise TooMany(f"A table keeps at most {limits.REMARKS:,} remarks.")
-    table.note(j.Said(seat, text, to))
+    table.append(j.Said(seat, text, to))
 
 
 def rate(table: Table, seat: int, stars: int, comment: str) -> None:
@@ -176,9 +181,9 @@ def rate(table: Table, seat: int, stars: int, comment: str) -> None:
     require_finished(table, "You can give a rating")
     if not 1 <= stars <= 5:
         raise KibitzError("A rating is from 1 to 5 stars.")
-    require_room(table)
-    comment = cleaned(comment, "comment", limits.COMMENT, lines=True, blank=True)
-    table.note(j.Rated(seat, stars, comment))
+    require_journal_space(table)
+    comment = clean_text(comment, "comment", limits.COMMENT, lines=True, blank=True)
+    table.append(j.Rated(seat, stars, comment))
 
 
 def require_finished(table: Table, what: str) -> None:

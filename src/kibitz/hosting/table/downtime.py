@@ -21,7 +21,7 @@ class Downtime(NamedTuple):
         return due
 
 
-def joined(spans: Iterable[Span], most: int) -> tuple[Span, ...]:
+def merge_spans(spans: Iterable[Span], most: int) -> tuple[Span, ...]:
     """In order and with no overlaps. If there are too many, the oldest become one."""
     whole: list[Span] = []
     for begin, end in sorted(spans):

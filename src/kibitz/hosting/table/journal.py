@@ -11,7 +11,7 @@ from typing import Any, Literal, get_args
 
 from kibitz.engine.play.disclosure import Disclosure
 from kibitz.hosting import desk
-from kibitz.hosting.outcomes import MoveOutcome
+from kibitz.hosting.game.outcomes import MoveOutcome
 
 Mover = Literal["person", "bot", "clock"]
 
@@ -29,7 +29,7 @@ class TableHeader:
     kind: str  # which kind of contest
     game: str
     players: int
-    opening: Mapping[str, Any]  # what else fixes the contest, its seed included
+    config: Mapping[str, Any]  # what else fixes the contest, its seed included
     settings: Settings
 
     @property

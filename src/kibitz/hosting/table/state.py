@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from kibitz.hosting.errors import WrongToken
-from kibitz.hosting.hosted_game import GameView, HostedGame, TimeAllowed, UnavailableGame
-from kibitz.hosting.outcomes import MoveHistory, MoveOutcome
+from kibitz.hosting.game.hosted_game import GameView, HostedGame, TimeAllowed, UnavailableGame
+from kibitz.hosting.game.outcomes import MoveHistory, MoveOutcome
 from kibitz.hosting.table import journal as j
 from kibitz.hosting.table.downtime import Downtime
 from kibitz.hosting.table.undo import Undo, UndoState
 
 Status = Literal["waiting", "playing", "finished", "halted"]
-STAND_IN = "medium"
-MISSES = 2  # moves in a row lost to the clock, after which a bot stands in
+STAND_IN_BOT = "medium"
+MAX_MISSED_MOVES = 2  # moves in a row lost to the clock, after which a bot stands in
 
 
 @dataclass
@@ -55,13 +55,13 @@ class ScheduledMove(NamedTuple):
 class Table:
     def __init__(
         self,
-        heading: j.TableHeader,
+        header: j.TableHeader,
         entries: Iterable[tuple[float, j.Entry]],
-        contest_after: Callable[[MoveHistory], HostedGame],
+        restore_game: Callable[[MoveHistory], HostedGame],
         now: float,
     ) -> None:
-        self.heading, self.settings = heading, heading.settings
-        self.sitters: dict[int, Occupant] = {}  # in the order in which they came
+        self.header, self.settings = header, header.settings
+        self.occupants: dict[int, Occupant] = {}  # in the order in which they came
         self.moves: list[tuple[int, str]] = []
         self.outcomes: list[MoveOutcome | None] = [None]  # of the start, then of each move
         self._made_by: list[str | None] = []  # for each move: what made it for an absent person
@@ -69,7 +69,7 @@ class Table:
         self.talk: list[TalkMessage] = []
         self.ratings: dict[int, j.Rated] = {}
         self.rematch: str | None = None
-        self.fault: str | None = None
+        self.rules_error: str | None = None
         self.decision = 0  # 0 until play starts; a number is never used twice, even after an undo
         self.undos = 0
         self.undo = UndoState()
@@ -82,12 +82,12 @@ class Table:
         self._heard: dict[int | None, tuple[int, list[TalkMessage]]] = {}  # remarks read, and heard
         for at, entry in entries:
             self._fold(entry, at)
-        self.contest = contest_after(MoveHistory(self.moves, self.outcomes))
+        self.game = restore_game(MoveHistory(self.moves, self.outcomes))
 
-    def note(self, entry: j.Entry) -> None:
+    def append(self, entry: j.Entry) -> None:
         """Add to the journal. The room stores it before anyone is told."""
         if isinstance(entry, j.Seated) and self._begins_play(entry):
-            entry = replace(entry, outcome=self.contest.outcome())
+            entry = replace(entry, outcome=self.game.outcome())
         self._fold(entry, self.now)
         self.unsaved.append(entry)
 
@@ -97,119 +97,117 @@ class Table:
             self._fold(entry, at)
             match entry:
                 case j.Seated() if entry.outcome:
-                    self.contest.confirm(entry.outcome)
+                    self.game.confirm(entry.outcome)
                 case j.Moved(seat, move):
-                    self.contest.repeat(seat, move)
-                    self.contest.confirm(entry.outcome)
+                    self.game.repeat(seat, move)
+                    self.game.confirm(entry.outcome)
                 case j.Retracted(seat):
-                    self.contest.retract(seat)
+                    self.game.retract(seat)
                 case j.Undone():
-                    self.contest.restore(self.moves, self.outcomes)
+                    self.game.restore(self.moves, self.outcomes)
 
     @property
     def status(self) -> Status:
-        if self.decision and self.contest.result:
+        if self.decision and self.game.result:
             return "finished"
-        if self.trouble:
+        if self.halt_reason:
             return "halted"
         return "playing" if self.decision else "waiting"
 
     @property
-    def trouble(self) -> str | None:
+    def halt_reason(self) -> str | None:
         """Why the table can't be played at, or drawn."""
-        return self.fault or (
-            self.contest.reason if isinstance(self.contest, UnavailableGame) else None
+        return self.rules_error or (
+            self.game.reason if isinstance(self.game, UnavailableGame) else None
         )
 
     @property
     def to_act(self) -> tuple[int, ...]:
-        return self.contest.to_act if self.status == "playing" else ()
+        return self.game.to_act if self.status == "playing" else ()
 
     @property
     def host(self) -> int | None:
         """The seat of whoever has been here longest."""
-        present = (seat for seat, s in self.sitters.items() if not (s.bot or s.invited))
+        present = (seat for seat, s in self.occupants.items() if not (s.bot or s.invited))
         return next(present, None)
 
     @property
     def people(self) -> list[int]:
         """The seats that are not bots', including those of people who are away."""
-        return [seat for seat, sitter in self.sitters.items() if not sitter.bot]
+        return [seat for seat, occupant in self.occupants.items() if not occupant.bot]
 
     @property
     def deserted(self) -> bool:
         """Whether every person is away. Then nobody moves until one of them is back."""
-        return all(sitter.bot or sitter.away for sitter in self.sitters.values())
+        return all(occupant.bot or occupant.away for occupant in self.occupants.values())
 
     @property
-    def allowance(self) -> TimeAllowed | None:
+    def time_allowed(self) -> TimeAllowed | None:
         """The time for what is being asked, if it is limited."""
         if not self.to_act or self.deserted:
             return None
         clock = self.settings.clock
-        return self.contest.allowance(TimeAllowed(self.asked_at, clock) if clock else None)
+        return self.game.time_allowed(TimeAllowed(self.asked_at, clock) if clock else None)
 
     @property
     def clock_stopped(self) -> bool:
-        return self.downtime.ongoing and self.allowance is not None
+        return self.downtime.ongoing and self.time_allowed is not None
 
     @property
     def deadline(self) -> float | None:
         """None if there is no clock, or while it is stopped."""
-        allowed = self.allowance
+        allowed = self.time_allowed
         return self.downtime.after(*allowed) if allowed and not self.downtime.ongoing else None
 
     @property
     def names(self) -> list[str]:
         """Of the players, once all are seated."""
-        return [self.sitters[seat].name for seat in range(self.heading.players)]
+        return [self.occupants[seat].name for seat in range(self.header.players)]
 
     def seat_of(self, key: str) -> int:
-        for seat, sitter in self.sitters.items():
-            if any(hmac.compare_digest(own, key) for own in sitter.keys.values()):
+        for seat, occupant in self.occupants.items():
+            if any(hmac.compare_digest(own, key) for own in occupant.keys.values()):
                 return seat
         raise WrongToken("That token is for no seat at this table.")
 
-    def heard_by(self, viewer: int | None) -> Sequence[TalkMessage]:
+    def talk_for(self, viewer: int | None) -> Sequence[TalkMessage]:
         """Not a copy: it goes on growing."""
         read, heard = self._heard.get(viewer, (0, []))
         heard += [remark for remark in self.talk[read:] if remark.reaches(viewer)]
         self._heard[viewer] = len(self.talk), heard
         return heard
 
-    def outlook(self, viewer: int | None) -> GameView:
+    def view(self, viewer: int | None) -> GameView:
         if not self.decision:  # or a player could look at one hand and then take another seat
             return GameView()
         return (
-            GameView(story=self.contest.story(viewer))
-            if self.fault
-            else self.contest.outlook(viewer)
+            GameView(story=self.game.story(viewer)) if self.rules_error else self.game.view(viewer)
         )
 
     def story(self, viewer: int | None) -> Sequence[str]:
-        return self.contest.story(viewer) if self.decision else ()
+        return self.game.story(viewer) if self.decision else ()
 
-    def stamp(self, viewer: int | None) -> object:
+    def view_key(self, viewer: int | None) -> object:
         """It is equal for as long as the viewer's outlook is, and costs far less."""
-        return self.decision, self.trouble, self.contest.stamp(viewer)
+        return self.decision, self.halt_reason, self.game.view_key(viewer)
 
-    def duty(self) -> ScheduledMove | None:
+    def scheduled_move(self) -> ScheduledMove | None:
         to_act = () if self.deserted else self.to_act
         for seat in to_act:
-            sitter = self.sitters[seat]
-            if sitter.bot or sitter.away:
+            occupant = self.occupants[seat]
+            if occupant.bot or occupant.away:
                 # A sealed move that is not the last shows nothing, so it needs no pause.
                 due = self.asked_at + self.settings.pace if len(to_act) == 1 else 0.0
-                return ScheduledMove(due, seat, "bot", sitter.bot or STAND_IN, self.decision)
-        if (allowed := self.allowance) is None:
+                return ScheduledMove(due, seat, "bot", occupant.bot or STAND_IN_BOT, self.decision)
+        if (allowed := self.time_allowed) is None:
             return None
-        due, seat = self.downtime.after(*allowed), self.contest.overdue()
-        return ScheduledMove(due, seat, "clock", STAND_IN, self.decision, self.downtime.ongoing)
+        due, seat = self.downtime.after(*allowed), self.game.overdue_seat()
+        return ScheduledMove(due, seat, "clock", STAND_IN_BOT, self.decision, self.downtime.ongoing)
 
     def record(self) -> dict[str, Any]:
-        return self.annotated(self.contest.record())
+        return self.annotate_record(self.game.record())
 
-    def annotated(self, record: dict[str, Any]) -> dict[str, Any]:
+    def annotate_record(self, record: dict[str, Any]) -> dict[str, Any]:
         """With who sat where, and which moves were made for someone who was absent."""
         moves = [
             made | {"by": by} if by else made
@@ -219,8 +217,8 @@ class Table:
 
     def _seats_json(self) -> list[dict[str, Any]]:
         """Of the players, once all are seated."""
-        sitters = (self.sitters[seat] for seat in range(self.heading.players))
-        return [{"name": sitter.name, "bot": sitter.bot} for sitter in sitters]
+        occupants = (self.occupants[seat] for seat in range(self.header.players))
+        return [{"name": occupant.name, "bot": occupant.bot} for occupant in occupants]
 
     def _fold(self, entry: j.Entry, at: float) -> None:
         self.length += 1
@@ -228,24 +226,24 @@ class Table:
             self.active_at = at
         match entry:
             case j.Seated(seat, name, key, bot, invited):
-                earlier = self.sitters.pop(seat, None)  # the same person, who has now accepted
+                earlier = self.occupants.pop(seat, None)  # the same person, who has now accepted
                 since = earlier.since if earlier else len(self.talk)
-                self.sitters[seat] = Occupant(
+                self.occupants[seat] = Occupant(
                     name, {"seat": key} if key else {}, bot, invited, since
                 )
                 if self._begins_play(entry):
                     self.outcomes[0] = entry.outcome
                     self._ask(at + self.settings.pace)
             case j.Keyed(seat, use, key):
-                self.sitters[seat].keys[use] = key
+                self.occupants[seat].keys[use] = key
             case j.Renamed(seat, name):
-                self.sitters[seat].name = name
+                self.occupants[seat].name = name
             case j.Unseated(seat):
-                del self.sitters[seat]
+                del self.occupants[seat]
             case j.Moved():
                 self._fold_move(entry, at)
             case j.Drafted(seat, clauses):
-                self.sitters[seat].draft = clauses
+                self.occupants[seat].draft = clauses
             case j.Retracted(seat):
                 place = self.last_move_of(seat)
                 del self.moves[place], self._made_by[place], self.outcomes[place + 1]
@@ -261,47 +259,49 @@ class Table:
                 self.undos += 1
                 self._ask(at)
             case j.Left(seat, asked_by):
-                self.sitters[seat].away = True
-                asker = None if asked_by is None or asked_by == seat else self.sitters[asked_by]
+                self.occupants[seat].away = True
+                asker = None if asked_by is None or asked_by == seat else self.occupants[asked_by]
                 why = f", as {asker.name} asked" if asker else ""
-                self._notice(f"A bot is standing in for {self.sitters[seat].name}{why}.")
+                self._notice(f"A bot is standing in for {self.occupants[seat].name}{why}.")
             case j.Returned(seat):
                 if self.deserted:  # the game has been waiting, so its clock starts again
                     self.asked_at = max(self.asked_at, at)
-                self.sitters[seat].away, self.sitters[seat].missed = False, 0
-                self._notice(f"{self.sitters[seat].name} is back.")
+                self.occupants[seat].away, self.occupants[seat].missed = False, 0
+                self._notice(f"{self.occupants[seat].name} is back.")
             case j.Said(seat, text, to):
-                self.talk.append(TalkMessage(seat, self.sitters[seat].name, text, to))
+                self.talk.append(TalkMessage(seat, self.occupants[seat].name, text, to))
             case j.Rated(seat):
                 self.ratings[seat] = entry
             case j.Rematched(seat, table):
                 self.rematch = table
-                self._notice(f"{self.sitters[seat].name} offers a rematch.")
+                self._notice(f"{self.occupants[seat].name} offers a rematch.")
             case j.Halted(message):
-                self.fault = message
+                self.rules_error = message
 
     def _begins_play(self, seated: j.Seated) -> bool:
-        others = sum(not s.invited for seat, s in self.sitters.items() if seat != seated.seat)
-        return not seated.invited and others + 1 == len(self.heading.seats)
+        others = sum(not s.invited for seat, s in self.occupants.items() if seat != seated.seat)
+        return not seated.invited and others + 1 == len(self.header.seats)
 
     def _fold_move(self, moved: j.Moved, at: float) -> None:
-        sitter = self.sitters[moved.seat]
+        occupant = self.occupants[moved.seat]
         self.undo.moved(moved, len(self.moves))
         self.moves.append((moved.seat, moved.move))
         self.outcomes.append(moved.outcome)
         if moved.request_id is not None:
             self.requests.add((moved.seat, moved.request_id))
-        missed = moved.by == "clock" and moved.seat != self.heading.master
-        sitter.missed = sitter.missed + 1 if missed else 0
-        sitter.draft = ""
-        by_stand_in = moved.by == "bot" and not sitter.bot
+        missed = moved.by == "clock" and moved.seat != self.header.master
+        occupant.missed = occupant.missed + 1 if missed else 0
+        occupant.draft = ""
+        by_stand_in = moved.by == "bot" and not occupant.bot
         self._made_by.append(
             "clock" if moved.by == "clock" else "stand-in" if by_stand_in else None
         )
         if missed:
-            self._notice(f"{sitter.name} ran out of time, so a move was made for them.")
+            self._notice(f"{occupant.name} ran out of time, so a move was made for them.")
         if moved.told:
-            warning = " If you miss the next one too, a bot stands in." * (sitter.missed < MISSES)
+            warning = " If you miss the next one too, a bot stands in." * (
+                occupant.missed < MAX_MISSED_MOVES
+            )
             self._notice(f"Time ran out, and your move was {moved.move}.{warning}", moved.seat)
         if moved.reading is not None:
             self._ask(at + moved.reading * self.settings.pace)
@@ -322,8 +322,8 @@ class Table:
     def _ask(self, at: float) -> None:
         self.decision += 1
         self.asked_at = at
-        for sitter in self.sitters.values():
-            sitter.draft = ""
+        for occupant in self.occupants.values():
+            occupant.draft = ""
 
     def _notice(self, text: str, to: int | None = None) -> None:
         self.talk.append(TalkMessage(None, "", text, to))

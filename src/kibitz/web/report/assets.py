@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kibitz.engine.play.match import Match
-from kibitz.hosting.review import Review
+from kibitz.hosting.game.review import Review
 from kibitz.web.views import frame_json
 
 _STATIC = Path(__file__).parents[1] / "static"

@@ -12,7 +12,7 @@ from kibitz.engine.play.disclosure import Disclosure
 from kibitz.engine.play.state import Result, stored_result
 from kibitz.engine.view.scene import Paper, Scene
 from kibitz.hosting.errors import NotNow
-from kibitz.hosting.outcomes import MoveHistory, MoveOutcome
+from kibitz.hosting.game.outcomes import MoveHistory, MoveOutcome
 
 
 class MoveContext(NamedTuple):
@@ -40,7 +40,7 @@ class Reveal(NamedTuple):
     """The table at a moment where the rules lingered."""
 
     scene: Scene
-    told: int  # lines of the viewer's story by then
+    story_length: int  # lines of the viewer's story by then
     seconds: float  # to take it in
 
 
@@ -63,7 +63,9 @@ class GameView:
 class HostedGame(Protocol):
     """A viewer is a seat's number, or None for a spectator. RulesError halts the table."""
 
-    spoilt: bool  # whether a failure has left it unlike its journal, so that it must be read again
+    needs_reload: (
+        bool  # whether a failure has left it unlike its journal, so that it must be read again
+    )
 
     @property
     def to_act(self) -> tuple[int, ...]: ...
@@ -97,21 +99,21 @@ class HostedGame(Protocol):
     ) -> None:
         """Start again, and make these moves. Each must have the outcome that was stored."""
 
-    def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
+    def time_allowed(self, usual: TimeAllowed | None) -> TimeAllowed | None:
         """The time for what is being asked, given what the table's own clock would allow."""
 
-    def overdue(self) -> int:
+    def overdue_seat(self) -> int:
         """The seat for which a move is made when time runs out."""
 
     def absent_move(self, seat: int) -> str | None:
         """The move that the rules make for that seat. None: a bot chooses."""
 
-    def completed(self, seat: int, chosen: str, move: str) -> str:
+    def apply_draft(self, seat: int, chosen: str, move: str) -> str:
         """A move that is made for a seat, with the clauses that it had chosen put in."""
 
-    def outlook(self, viewer: int | None) -> GameView: ...
+    def view(self, viewer: int | None) -> GameView: ...
 
-    def stamp(self, viewer: int | None) -> object:
+    def view_key(self, viewer: int | None) -> object:
         """Within one decision, it is equal for as long as the viewer's outlook is."""
 
     def story(self, viewer: int | None) -> list[str]:
@@ -120,7 +122,7 @@ class HostedGame(Protocol):
     def reveals(self, viewer: int | None) -> list[Reveal]:
         """Those that led up to the question now being asked."""
 
-    def deputy(self, seat: int, bot: str) -> Callable[[], str]:
+    def prepare_bot_move(self, seat: int, bot: str) -> Callable[[], str]:
         """A function that chooses the seat's move from what it knows. It may run on any thread."""
 
     def record(self) -> dict[str, Any]: ...
@@ -131,7 +133,7 @@ class UnavailableGame:
 
     to_act: tuple[int, ...] = ()
     roles: tuple[str, ...] = ()
-    spoilt = False
+    needs_reload = False
 
     def __init__(self, reason: str, record: Mapping[str, Any] | None, past: MoveHistory) -> None:
         self.reason, self._record, self.moves_made = reason, dict(record or {}), len(past.moves)
@@ -141,11 +143,11 @@ class UnavailableGame:
         ended = self._record.get("result")
         self.result = stored_result(ended) if ended else None
 
-    def outlook(self, viewer: int | None) -> GameView:
+    def view(self, viewer: int | None) -> GameView:
         notes = [Paper("No table to show", [self.reason])] if self.result else []
         return GameView(Scene(notes), story=self.story(viewer))
 
-    def stamp(self, viewer: int | None) -> object:
+    def view_key(self, viewer: int | None) -> object:
         return None
 
     def story(self, viewer: int | None) -> list[str]:
@@ -160,5 +162,5 @@ class UnavailableGame:
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise NotNow(self.reason)
 
-    submit = repeat = retract = restore = deputy = outcome = confirm = _refuse
-    allowance = overdue = absent_move = completed = _refuse
+    submit = repeat = retract = restore = prepare_bot_move = outcome = confirm = _refuse
+    time_allowed = overdue_seat = absent_move = apply_draft = _refuse

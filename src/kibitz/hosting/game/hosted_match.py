@@ -20,15 +20,15 @@ from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import Result
 from kibitz.hosting.errors import NotNow
-from kibitz.hosting.hosted_game import GameView, MoveContext, MoveMade, Reveal, TimeAllowed
-from kibitz.hosting.outcomes import NO_REPLAY, MoveOutcome, outcome_of, require_same
+from kibitz.hosting.game.hosted_game import GameView, MoveContext, MoveMade, Reveal, TimeAllowed
+from kibitz.hosting.game.outcomes import NO_REPLAY, MoveOutcome, outcome_of, require_same
 from kibitz.util.errors import KibitzError
 
 KIND = "match"
 _LINE, _LOOK, _MOST_LINES = 0.4, 2.5, 8  # seconds to read a line, and to look over a reveal
 
 
-def stored_opening(opening: MatchConfig) -> dict[str, Any]:
+def config_to_json(opening: MatchConfig) -> dict[str, Any]:
     return {
         "rules": opening.loaded.version,
         "options": to_json(vars(opening.options)),
@@ -37,16 +37,16 @@ def stored_opening(opening: MatchConfig) -> dict[str, Any]:
     }
 
 
-def restored_opening(listing: LoadedGame, players: int, stored: Mapping[str, Any]) -> MatchConfig:
+def config_from_json(listing: LoadedGame, players: int, stored: Mapping[str, Any]) -> MatchConfig:
     seed = int(stored["seed"])
     return MatchConfig.checked(listing, players, seed, stored["options"], stored["generator"])
 
 
 class HostedMatch:
     def __init__(self, opening: MatchConfig) -> None:
-        self.opening = opening
+        self.config = opening
         self.match = Match(opening)
-        self.spoilt = False
+        self.needs_reload = False
         self._told = 0  # lines of the story before the last move
         self._lingered: list[tuple[dict[int | None, Observation], float]] = []
 
@@ -91,8 +91,8 @@ class HostedMatch:
         finally:
             state.on_linger = None
             # Rules that fail half way are rewound, by a replay that nothing has confirmed.
-            self.spoilt = len(state.moves) > made
-        self.spoilt, self._told = False, told
+            self.needs_reload = len(state.moves) > made
+        self.needs_reload, self._told = False, told
         move, reading = state.moves[-1][1], None
         if not state.sealed:
             self._lingered = lingered
@@ -116,7 +116,7 @@ class HostedMatch:
     ) -> None:
         stored, early = iter(outcomes), len(moves) - self.match.players
         try:
-            self.match, self._lingered, self._told = Match(self.opening), [], 0
+            self.match, self._lingered, self._told = Match(self.config), [], 0
             self.confirm(next(stored, None))
             for made, (seat, move) in enumerate(moves):
                 if made < early:
@@ -126,23 +126,23 @@ class HostedMatch:
                     self.repeat(seat, move)
                 self.confirm(next(stored, None))
         except KibitzError:  # its words may hold a secret
-            self.spoilt = True
+            self.needs_reload = True
             raise NotNow(NO_REPLAY) from None
 
     def comes_to(self, stored: Mapping[str, Any]) -> bool:
         """Whether this is the finished game that was stored. RulesError: it can't be drawn."""
         ours, theirs = self.record(), dict(stored)
-        if not self.opening.loaded.bundle and ours["result"]:  # Kibitz may reword its own games
+        if not self.config.loaded.bundle and ours["result"]:  # Kibitz may reword its own games
             theirs |= {"log": ours["log"]}
             ours["result"]["reason"] = theirs["result"]["reason"]
         for viewer in (None, *range(self.match.players)):
-            self.outlook(viewer)
+            self.view(viewer)
         return all(ours[key] == theirs[key] for key in ("log", "result"))
 
-    def allowance(self, usual: TimeAllowed | None) -> TimeAllowed | None:
+    def time_allowed(self, usual: TimeAllowed | None) -> TimeAllowed | None:
         return usual
 
-    def overdue(self) -> int:
+    def overdue_seat(self) -> int:
         return self.to_act[0]
 
     def absent_move(self, seat: int) -> str | None:
@@ -151,12 +151,12 @@ class HostedMatch:
         named = absent_moves(match.config.spec, match.players, match.observe(seat).moves)
         return str(secrets.choice(named)) if named else None
 
-    def completed(self, seat: int, chosen: str, move: str) -> str:
+    def apply_draft(self, seat: int, chosen: str, move: str) -> str:
         legal = self.match.observe(seat).moves
         made = next((each for each in legal if str(each) == move), None)
         return str(keeping(chosen.split("; "), made, legal)) if made else move
 
-    def outlook(self, viewer: int | None) -> GameView:
+    def view(self, viewer: int | None) -> GameView:
         seen = self.match.observe(viewer)
         in_secret = bool(
             seen.view.decision and seen.view.decision.then and len(seen.view.decision.seats) > 1
@@ -171,7 +171,7 @@ class HostedMatch:
             draft=seen.partial_move,
         )
 
-    def stamp(self, viewer: int | None) -> object:
+    def view_key(self, viewer: int | None) -> object:
         return None if viewer is None else self.match.state.sealed.get(SEATS[viewer])
 
     def story(self, viewer: int | None) -> list[str]:
@@ -183,7 +183,7 @@ class HostedMatch:
             for seen, seconds in self._lingered
         ]
 
-    def deputy(self, seat: int, bot: str) -> Callable[[], str]:
+    def prepare_bot_move(self, seat: int, bot: str) -> Callable[[], str]:
         return functools.partial(built_in_bot(bot).choose, self.match.observe(seat))
 
     def record(self) -> dict[str, Any]:

@@ -10,10 +10,10 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from kibitz.hosting.errors import Refusal, TooMany
-from kibitz.hosting.rate_limit import RateLimit
+from kibitz.hosting.util.rate_limit import RateLimit
 from kibitz.web import limits
 from kibitz.web.addresses import Site
-from kibitz.web.refusals import Foreign, TooLarge, TooSlow, response_for
+from kibitz.web.errors import ForeignOrigin, RequestTimeout, RequestTooLarge, response_for
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -34,7 +34,7 @@ def address_of(scope: Scope) -> str:
     return str((scope.get("client") or [""])[0])
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
         self._answers_to = functools.lru_cache(maxsize=16)(site.answers_to)
@@ -103,15 +103,17 @@ class Guard:
             elif name == b"content-length":
                 length = int(value)
         if size > limits.HEAD:
-            raise TooLarge(LONG_HEAD)
+            raise RequestTooLarge(LONG_HEAD)
         host = host or "localhost"
         if not self._answers_to(host):
-            raise Foreign("This server does not go by that name. Its owner can set one with --url.")
+            raise ForeignOrigin(
+                "This server does not go by that name. Its owner can set one with --url."
+            )
         if not all(self._site.trusts(origin, host) for origin in origins):
-            raise Foreign("Pages from other sites may not use this server.")
+            raise ForeignOrigin("Pages from other sites may not use this server.")
         self._requests.spend(address_of(scope))
         if length > limits.BODY:
-            raise TooLarge(_TOO_LARGE)
+            raise RequestTooLarge(_TOO_LARGE)
 
 
 async def _body(receive: Receive) -> bytes:
@@ -121,9 +123,9 @@ async def _body(receive: Receive) -> bytes:
             while (message := await receive())["type"] == "http.request":
                 body += message.get("body", b"")
                 if len(body) > limits.BODY:
-                    raise TooLarge(_TOO_LARGE)
+                    raise RequestTooLarge(_TOO_LARGE)
                 if not message.get("more_body"):
                     return bytes(body)
     except TimeoutError:
-        raise TooSlow(f"A request must arrive within {limits.SECONDS} seconds.") from None
+        raise RequestTimeout(f"A request must arrive within {limits.SECONDS} seconds.") from None
     raise ClientDisconnect

@@ -17,5 +17,5 @@ def new_token() -> str:
     return secrets.token_hex(24)
 
 
-def key_of(token: str) -> str:
+def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -10,7 +10,7 @@ from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import StoryLine
 from kibitz.engine.view.scene import Scene
-from kibitz.hosting.outcomes import MoveOutcome, require_same
+from kibitz.hosting.game.outcomes import MoveOutcome, require_same
 from kibitz.util.errors import KibitzError
 
 

@@ -22,7 +22,7 @@ class PrivateMessage(str):
     __slots__ = ()
 
 
-def cleaned(text: str, what: str, most: int, *, lines: bool = False, blank: bool = False) -> str:
+def clean_text(text: str, what: str, most: int, *, lines: bool = False, blank: bool = False) -> str:
     """Without odd spaces, or the invisible characters by which text can garble its neighbours."""
     if len(text) <= _SLACK * most:
         rows = text.splitlines() if lines else [text]
@@ -30,12 +30,12 @@ def cleaned(text: str, what: str, most: int, *, lines: bool = False, blank: bool
         text = unicodedata.normalize("NFC", text)
     if len(text) > most:
         raise KibitzError(f"A {what} has at most {most:,} characters.")
-    if not blank and not any(map(_stands_alone, drawn_part(text))):
+    if not blank and not any(map(_stands_alone, visible_text(text))):
         raise KibitzError(f"A {what} can't be blank.")
     return text
 
 
-def drawn_part(text: str) -> str:
+def visible_text(text: str) -> str:
     """Two texts for which this is equal look the same."""
     return " ".join(_UNDRAWN.sub("", text).split())
 

@@ -16,9 +16,9 @@ from kibitz.engine.loader.bundle import Bundle
 from kibitz.engine.play.config import FORMAT
 from kibitz.engine.play.record import save_record
 from kibitz.hosting.errors import NoSuchTable
+from kibitz.hosting.game.hosted_game import HostedGame, UnavailableGame
+from kibitz.hosting.game.outcomes import MoveHistory
 from kibitz.hosting.game_store import GameStore
-from kibitz.hosting.hosted_game import HostedGame, UnavailableGame
-from kibitz.hosting.outcomes import MoveHistory
 from kibitz.hosting.storage.backend import Backend, cause_of
 from kibitz.hosting.storage.database import open_database
 from kibitz.hosting.storage.schema import tables
@@ -34,7 +34,7 @@ def archive(
     database: str | None, folder: Path, before: float, *, unfinished: bool, remove: bool
 ) -> Iterator[tuple[int, int]]:
     """Those untouched since `before`. Gives how many of each batch were exported, and removed."""
-    backend, shelf = open_database(database, create=False), GameStore()
+    backend, game_store = open_database(database, create=False), GameStore()
     old = sa.select(tables.c.id).where(tables.c.updated_at < before)
     old = old if unfinished else old.where(tables.c.status == "finished")
     try:
@@ -44,7 +44,7 @@ def archive(
         for start in range(0, len(ids), _BATCH):
             batch = _read(backend, ids[start : start + _BATCH], before)
             for stored in batch:
-                _export(stored, shelf, folder)
+                _export(stored, game_store, folder)
             yield len(batch), _remove(backend, batch, folder) if remove else 0
     except sa.exc.SQLAlchemyError as error:
         raise KibitzError(f"The database refused: {cause_of(error)}") from None
@@ -65,16 +65,16 @@ def _read(backend: Backend, ids: Sequence[str], before: float) -> list[StoredTab
     return batch
 
 
-def _export(stored: StoredTable, shelf: GameStore, folder: Path) -> None:
-    heading = stored.heading
-    table = Table(heading, stored.entries, functools.partial(_contest, stored, shelf), 0)
-    record = stored.record or table.contest.record() or _bare_record(table)
+def _export(stored: StoredTable, game_store: GameStore, folder: Path) -> None:
+    header = stored.header
+    table = Table(header, stored.entries, functools.partial(_contest, stored, game_store), 0)
+    record = stored.record or table.game.record() or _bare_record(table)
     if table.decision:
-        record = table.annotated(record)
+        record = table.annotate_record(record)
     times = [datetime.fromtimestamp(at, UTC).isoformat() for at, _ in stored.entries]
     beside = {
         "table": {
-            "id": heading.id,
+            "id": header.id,
             "from": min(times, default=None),
             "to": max(times, default=None),
         },
@@ -83,22 +83,20 @@ def _export(stored: StoredTable, shelf: GameStore, folder: Path) -> None:
     }
     if stored.sources:
         _export_rules(stored.sources, folder)
-    save_record(
-        folder / file_name(heading.game, f"{heading.id}.json"), record | beside, private=True
-    )
+    save_record(folder / file_name(header.game, f"{header.id}.json"), record | beside, private=True)
 
 
-def _contest(stored: StoredTable, shelf: GameStore, past: MoveHistory) -> HostedGame:
+def _contest(stored: StoredTable, game_store: GameStore, past: MoveHistory) -> HostedGame:
     if stored.record:
         return UnavailableGame("", stored.record, past)
-    return shelf.contest(stored.heading, past, None, None)  # which runs no designer's file
+    return game_store.restore_game(stored.header, past, None, None)  # which runs no designer's file
 
 
 def _bare_record(table: Table) -> dict[str, Any]:
     """With no story, which takes the rules to tell."""
-    heading, moves = table.heading, [{"seat": seat, "move": move} for seat, move in table.moves]
-    opening = {"format": FORMAT, "game": heading.game, "players": heading.players}
-    return {**opening, **heading.opening, "moves": moves, "log": [], "result": None}
+    header, moves = table.header, [{"seat": seat, "move": move} for seat, move in table.moves]
+    opening = {"format": FORMAT, "game": header.game, "players": header.players}
+    return {**opening, **header.config, "moves": moves, "log": [], "result": None}
 
 
 def _export_rules(sources: Bundle, folder: Path) -> None:
@@ -119,6 +117,6 @@ def _remove(backend: Backend, batch: Sequence[StoredTable], folder: Path) -> int
     removed = 0
     with backend.engine.begin() as connection:
         for stored in batch:
-            same = tables.c.id == stored.heading.id, tables.c.length == len(stored.entries)
+            same = tables.c.id == stored.header.id, tables.c.length == len(stored.entries)
             removed += connection.execute(tables.delete().where(*same)).rowcount
     return removed

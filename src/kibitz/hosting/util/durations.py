@@ -11,7 +11,7 @@ _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 _TERM = re.compile(r"([0-9]{1,100}(?:\.[0-9]{1,3})?)\s*([a-z]+)\s*")
 
 
-def read_duration(text: str) -> int:
+def parse_duration(text: str) -> int:
     """Seconds, from `90s`, `10 min`, `1.5h`, `1h 30m` or `2 days`."""
     typed = text.strip().casefold() if len(text) <= MOVE_TEXT else ""
     terms = [(float(count), _unit(word)) for count, word in _TERM.findall(typed)]
@@ -19,11 +19,11 @@ def read_duration(text: str) -> int:
         raise KibitzError(f"A length of time is such as 10m, 2h or 3d, not {quoted(text)}.")
     seconds = round(sum(count * size for count, size in terms))
     if not 1 <= seconds <= limits.CLOCK:
-        raise KibitzError(f"A deadline is from 1 second to {said_duration(limits.CLOCK)}.")
+        raise KibitzError(f"A deadline is from 1 second to {format_duration(limits.CLOCK)}.")
     return seconds
 
 
-def said_duration(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     """In the largest unit that is exact, or of which there are at least two."""
     whole = max(round(seconds), 1)
     unit, size = next((u, s) for u, s in _UNITS.items() if whole % s == 0 or whole >= 2 * s)

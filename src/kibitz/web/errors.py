@@ -12,26 +12,26 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, sentence
 
 
-class Foreign(Refusal):
+class ForeignOrigin(Refusal):
     code = "foreign-origin"
 
 
-class TooLarge(Refusal):
+class RequestTooLarge(Refusal):
     code = "too-large"
 
 
-class TooSlow(Refusal):
+class RequestTimeout(Refusal):
     code = "too-slow"
 
 
 _STATUSES: dict[type[KibitzError], int] = {
     errors.WrongToken: 401,
     errors.NotAllowed: 403,
-    Foreign: 403,
+    ForeignOrigin: 403,
     errors.NoSuchTable: 404,
-    TooSlow: 408,
+    RequestTimeout: 408,
     errors.NotNow: 409,
-    TooLarge: 413,
+    RequestTooLarge: 413,
     IllegalMove: 422,
     errors.TooMany: 429,
     errors.Unavailable: 503,
@@ -45,17 +45,17 @@ _HEADERS = {
 _BAD_REQUEST = "bad-request"
 
 
-def described(error: KibitzError) -> dict[str, str]:
+def error_json(error: KibitzError) -> dict[str, str]:
     plain = "illegal-move" if isinstance(error, IllegalMove) else _BAD_REQUEST
     return {"code": error.code if isinstance(error, Refusal) else plain, "detail": str(error)}
 
 
 def response_for(error: KibitzError) -> JSONResponse:
     status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
-    return JSONResponse(described(error), status, _HEADERS.get(status))
+    return JSONResponse(error_json(error), status, _HEADERS.get(status))
 
 
-def answer_errors(app: FastAPI) -> None:
+def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(KibitzError)
     async def refused(_: Request, error: KibitzError) -> JSONResponse:
         return response_for(error)

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from kibitz.hosting.hosted_game import UnavailableGame
+from kibitz.hosting.game.hosted_game import UnavailableGame
 from kibitz.hosting.storage.backend import cause_of
 from kibitz.hosting.storage.database import open_database
 from kibitz.hosting.storage.schema import entries, tables
@@ -46,5 +46,5 @@ def finished_games(database: str, game: str) -> Iterator[dict[str, Any]]:
 
 def _annotated(connection: sa.Connection, table_id: str, record: dict[str, Any]) -> dict[str, Any]:
     stored = read_table(connection, table_id)
-    table = Table(stored.heading, stored.entries, lambda past: UnavailableGame("", record, past), 0)
+    table = Table(stored.header, stored.entries, lambda past: UnavailableGame("", record, past), 0)
     return table.record()

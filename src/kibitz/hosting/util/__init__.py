@@ -1,0 +1,1 @@
+"""Small helpers that know nothing about tables: typed text, durations, tokens and rate limits."""
