@@ -11,13 +11,13 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from kibitz.bots.compiled_tracker import SEEN, SLOT, CompiledTracker
+from kibitz.bots.compiled_tracker import SEEN, SLOT, CompiledTracker, catch_up
 from kibitz.bots.search.choose import hidden_legality_error, prepare
 from kibitz.bots.search.determinise import SEAT, new_worlds
 from kibitz.bots.search.searcher import CompiledProblem, Searcher
 from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.consistency import compare_all, compare_turn
-from kibitz.compiler.frontend.layout import to_int64
 from kibitz.compiler.machine import Machine, compile_kernel, why_not_compiled
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
@@ -34,7 +34,7 @@ _NOBODY = -1
 def _tracker_kernel() -> Callable[..., int]:
     rows = np.zeros((1, 1), np.int64)
     examples = CompiledTracker(0, 0, 0, 0, rows, rows, 0, 0, 0), new_worlds(1)
-    return compile_kernel("card memory", "kibitz.bots.compiled_tracker", "catch_up", *examples)
+    return compile_kernel("card memory", catch_up, *examples)
 
 
 def prepare_compiled_matches(rules: GameSpec) -> None:

@@ -21,6 +21,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import (
     Bits,
     Memory,
+    MemoryAt,
     any_bit,
     bit_range,
     bits_and,
@@ -30,17 +31,16 @@ from kibitz.compiler.backend.intrinsics import (
     copy_cells,
     load_bits,
     lowest_bit,
-    memory_at,
     store_bits,
 )
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 
 SLOT = WORDS + 1  # cells
 SEEN = 64 * WORDS
 _ADDRESS, _ORDERED, _VIEWERS = range(3)  # the columns of Recall.places; viewers are bits
 _FIRST, _LAST, _OWNER = range(3)  # the columns of Recall.secrets
-_pointer = memory_at(SLOT, False)
+_pointer = MemoryAt(SLOT, False)
 
 
 class CompiledTracker(NamedTuple):

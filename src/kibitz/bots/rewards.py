@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from kibitz.compiler.backend.linking import inlined
+from kibitz.compiler.backend.kernels import inlined
 from kibitz.engine.model.spec import GameSpec
 
 

@@ -12,11 +12,10 @@ from numpy.typing import NDArray
 from kibitz.compiler import bugs
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend import cache
-from kibitz.compiler.backend.intrinsics import GAME_ENTRY, KernelFault
-from kibitz.compiler.backend.linking import Native
-from kibitz.compiler.backend.toolchain import numba, why_unavailable
+from kibitz.compiler.backend.intrinsics import KernelFault, to_int64
+from kibitz.compiler.backend.kernels import EntryPoint
+from kibitz.compiler.backend.toolchain import why_unavailable
 from kibitz.compiler.frontend.emit.emitter import CompileError
-from kibitz.compiler.frontend.layout import to_int64
 from kibitz.compiler.frontend.program import IMPORTS, Program
 from kibitz.compiler.frontend.types import HAND
 from kibitz.engine import limits
@@ -34,15 +33,6 @@ from kibitz.engine.model.types import ListType, ValueType
 Cells = NDArray[np.int64]
 _TOO_NESTED = re.compile("maximum recursion|too many (statically )?nested|levels of indentation")
 _TRIAL_MOVES, _TRIAL_GAMES = 1000, 20  # at most
-_KERNEL = """\
-from {module} import {name}
-from kibitz.compiler.backend.linking import exported
-
-
-@exported({name})
-def entry({names}):
-    return {name}({names})
-"""
 
 
 class CompiledLimitExceeded(RulesError):
@@ -50,12 +40,14 @@ class CompiledLimitExceeded(RulesError):
 
 
 @once_per_game
-def _compile(rules: GameSpec) -> tuple[Program, Native] | CompileError:
+def _compile(rules: GameSpec) -> tuple[Program, EntryPoint] | CompileError:
     if why := why_unavailable():
         return CompileError(why)
     try:
         program = Program(rules)
-        return program, cache.load(rules.title, program.source, GAME_ENTRY, IMPORTS)
+        return program, cache.load(
+            rules.title, cache.KernelModule(program.source, IMPORTS, (0, 0, 0, 0))
+        )
     except CompileError as error:
         return error
     except RulesError as error:
@@ -90,11 +82,11 @@ def _find_limit_by_playing(rules: GameSpec) -> str | None:
     return None
 
 
-def compile_kernel(what: str, module: str, name: str, *examples: object) -> Callable[..., int]:
-    """A kernel that serves every game, for arguments like these. Python can call the result."""
-    names = ", ".join(f"a{number}" for number in range(len(examples)))
-    source = _KERNEL.format(module=module, name=name, names=names)
-    return cache.load(what, source, tuple(map(numba.typeof, examples)), [f"{module}.{name}"]).call
+def compile_kernel(title: str, kernel: Callable[..., int], *examples: object) -> Callable[..., int]:
+    """Make a kernel that serves every game callable from Python, with arguments like these."""
+    module, name = kernel.__module__, kernel.__name__
+    source = f"from {module} import {name} as entry"
+    return cache.load(title, cache.KernelModule(source, [f"{module}.{name}"], examples)).call
 
 
 class Machine:

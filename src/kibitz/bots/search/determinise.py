@@ -13,7 +13,7 @@ import numpy as np
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, clear_lowest, lowest_bit, run_game
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime.cards import random_below
 from kibitz.engine import limits

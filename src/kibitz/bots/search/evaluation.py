@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from kibitz.bots.rewards import reward
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.engine import limits
 from kibitz.engine.model.spec import GameSpec
 

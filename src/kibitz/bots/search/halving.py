@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.bots.search.evaluation import Evaluation
-from kibitz.compiler.backend.linking import inlined
+from kibitz.compiler.backend.kernels import inlined
 from kibitz.engine import limits
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.model.moves import Move, MoveType

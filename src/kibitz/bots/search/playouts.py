@@ -28,7 +28,7 @@ from kibitz.compiler.backend.intrinsics import (
     popcount,
     run_game,
 )
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime.cards import random_below

@@ -22,10 +22,10 @@ from kibitz.bots.search.determinise import (
 from kibitz.bots.search.evaluation import new_evaluation
 from kibitz.bots.search.halving import Results, SearchProblem
 from kibitz.bots.search.playouts import LISTED, MOVES, Playout, new_playout
-from kibitz.bots.search.tree import COLUMNS, Arms, Tree, new_tree
+from kibitz.bots.search.tree import COLUMNS, Arms, Tree, new_tree, run_simulations
 from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.backend.toolchain import why_unavailable
-from kibitz.compiler.frontend.layout import to_int64
 from kibitz.compiler.machine import Cells, Machine, compile_kernel
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
@@ -54,7 +54,7 @@ def _example_arguments() -> tuple[Playout, Tree]:
 @functools.cache
 def search_kernel() -> Callable[..., int]:
     examples = (0, new_worlds(1), *_example_arguments(), _NO_ARMS, 0)
-    return compile_kernel("the search bot", "kibitz.bots.search.tree", "run_simulations", *examples)
+    return compile_kernel("the search bot", run_simulations, *examples)
 
 
 def deal_world(memory: Cells, worlds: Worlds) -> None:

@@ -35,15 +35,15 @@ from kibitz.bots.search.playouts import (
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import (
     Memory,
+    MemoryAt,
     clear_lowest,
     copy_cells,
     lowest_bit,
-    memory_at,
     mix64,
     popcount,
     run_game,
 )
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime.cards import hash_cells, random_below
 from kibitz.engine import limits
@@ -54,7 +54,7 @@ _FADE = 2.0  # stakes of reward between a node's best and worst moves, at which 
 _FIRST_WORLDS = 4  # go by the estimate alone, so that one lucky finish can't decide a small search
 _MAX_DEPTH = 200
 _MAX_NODES, _MAX_EDGES = 2**20, 2**21
-_pointer = memory_at(1, False)
+_pointer = MemoryAt(1, False)
 
 _KEY, _FIRST_EDGE, _VISITS = range(3)  # the columns of Tree.nodes
 _TRIES, _REWARD, _GUIDE = range(3)  # the columns of Tree.edges; the last two are means

@@ -1,63 +1,112 @@
-"""Machine code on disk, keyed so that it can never be stale, and checked before it runs.
+"""Loading a module of kernels: from memory, from the cache on disk, or by compiling it.
 
-An entry is named after everything that it depends on, and begins with a digest of itself. One that
-is missing, damaged or can't be written costs a compile, and nothing more.
+An entry on disk is named by a hash of everything that it depends on, so it is never stale. It
+begins with a digest of itself, since damaged machine code would crash the process. An entry that is
+missing, damaged or can't be written costs a compile and nothing more.
 """
 
 from __future__ import annotations
 
 import hashlib
+import pickle
 import shutil
+import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from types import ModuleType
-from typing import Any
+from typing import NamedTuple
 
 from filelock import FileLock
 
 from kibitz.compiler import notice
-from kibitz.compiler.backend import linking
-from kibitz.compiler.backend.linking import Native
-from kibitz.compiler.backend.toolchain import llvmlite, numba
+from kibitz.compiler.backend import interpreter
+from kibitz.compiler.backend.kernels import EntryPoint
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import write_whole
 from kibitz.util.paths import UNUSED_SECONDS, cache_folder
 from kibitz.util.source_hash import source_hash
 
 _DIGEST_BYTES = hashlib.sha256().digest_size
-_loading = threading.Lock()
-_loaded: dict[str, Native] = {}  # LLVM never unloads machine code, so none is loaded twice
+_CHILD = f"from {__name__} import compile_for_parent; compile_for_parent()"
+_locks: dict[str, threading.Lock] = {}
+_loaded: dict[str, EntryPoint] = {}  # LLVM never unloads machine code, so none is loaded twice.
 
 
-def load(what: str, source: str, signature: Any, imports: Sequence[str]) -> Native:
-    """The compiled function `entry` of a module with this source.
+class KernelModule(NamedTuple):
+    """The source of a module that defines a kernel called `entry`."""
 
-    `imports` has the dotted name of each module or definition that the source takes from Kibitz.
-    """
-    versions = sys.version, numba.__version__, llvmlite.__version__, linking.processor()
-    depends_on = f"{source_hash(linking.__name__, *imports)} {versions} {signature} {source}"
-    key = hashlib.sha256(depends_on.encode()).hexdigest()[:32]
-    with _loading:
+    source: str
+    imports: Sequence[str]  # the dotted name of each module or definition that it takes from Kibitz
+    examples: Sequence[object]  # arguments of the types that `entry` will be called with
+
+    def cache_key(self) -> str:
+        from kibitz.compiler.backend import linking  # This loads Numba.
+
+        code = source_hash(linking.__name__, *self.imports)
+        return _short_hash(f"{code} {linking.describe_build(self.examples)} {self.source}")
+
+
+def load(title: str, module: KernelModule) -> EntryPoint:
+    """`title` is what a user is told is being compiled. One module never waits for another."""
+    if interpreter.is_on():
+        file = cache_folder() / "compiled" / _short_hash(module.source) / "compiled.py"
+        with _locked(file.parent), suppress(KibitzError):
+            write_whole(file, module.source)
+        return interpreter.load(module.source, file)
+    key = module.cache_key()
+    with _locks.setdefault(key, threading.Lock()):
         if key not in _loaded:
-            name = f"kibitz_compiled_{key}"
-            module = sys.modules[name] = ModuleType(name)  # Numba looks it up by name
-            with _alone_with(entry := cache_folder() / "compiled" / key):
-                if saved := _read(entry):
-                    _loaded[key] = linking.restored(saved)
-                else:
-                    with notice.current.get()(what):
-                        _loaded[key], saved = linking.machine_code(module, source, signature)
-                    _write(entry, source, saved)
+            with _locked(entry := cache_folder() / "compiled" / key):
+                _loaded[key] = _read_or_compile(title, module, entry)
         return _loaded[key]
 
 
+def _read_or_compile(title: str, module: KernelModule, entry: Path) -> EntryPoint:
+    from kibitz.compiler.backend import linking
+
+    name = f"kibitz_compiled_{entry.name}"
+    if saved := _read(entry):
+        return linking.restore_module(name, saved)
+    with notice.current.get()(title):
+        in_background = threading.current_thread() is not threading.main_thread()
+        if in_background and (saved := _compile_in_child(name, module, entry.name)):
+            entry_point = linking.restore_module(name, saved)
+        else:
+            entry_point, saved = linking.compile_module(name, module.source, module.examples)
+    _write(entry, module.source, saved)
+    return entry_point
+
+
+def _compile_in_child(name: str, module: KernelModule, key: str) -> bytes | None:
+    """Numba and LLVM each hold a global lock as they compile, which would stall a server's games.
+
+    If the child fails for any reason, the caller compiles the module itself and sees the error.
+    """
+    command, request = [sys.executable, "-P", "-c", _CHILD], pickle.dumps((name, module, key))
+    with suppress(OSError, subprocess.CalledProcessError):
+        return subprocess.run(
+            command, input=request, capture_output=True, check=True, start_new_session=True
+        ).stdout
+    return None
+
+
+def compile_for_parent() -> None:
+    """The child's side. It writes nothing if its copy of Kibitz is not the same as the parent's."""
+    from kibitz.compiler.backend import linking
+
+    output, sys.stdout = sys.stdout.buffer, sys.stderr
+    name, module, key = pickle.load(sys.stdin.buffer)
+    if module.cache_key() == key:
+        output.write(linking.compile_module(name, module.source, module.examples)[1])
+        output.flush()
+
+
 @contextmanager
-def _alone_with(entry: Path) -> Iterator[None]:
-    """Another process that wants this entry waits, if the folder can hold a lock."""
+def _locked(entry: Path) -> Iterator[None]:
+    """Make another process that wants this entry wait, if the folder can hold a lock."""
     with ExitStack() as held:
         with suppress(OSError, NotImplementedError):
             entry.mkdir(parents=True, exist_ok=True)
@@ -87,3 +136,7 @@ def _write(entry: Path, source: str, saved: bytes) -> None:
 
 def _digest(entry: Path, saved: bytes) -> bytes:
     return hashlib.sha256(entry.name.encode() + saved).digest()
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

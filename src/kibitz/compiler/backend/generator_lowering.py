@@ -11,9 +11,10 @@ import ast
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from llvmlite import ir
+
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.lowering import INT, Lowering, TypedValue
-from kibitz.compiler.backend.toolchain import ir
 
 _ROOM = "SAVED_CELLS"
 
@@ -49,7 +50,7 @@ class GeneratorLowering(Lowering):
         for name in _live_after(self._tree, node):
             if name in self._slots:
                 cells[name] = end
-                end += -(-self._context.get_abi_sizeof(self._slots[name].type.pointee) // 8)
+                end += -(-self._target.size_of(self._slots[name].type.pointee) // 8)
         self._room, self._points = max(self._room, end - c.SAVED), self._points + 1
         for name, cell in cells.items():
             b.store(self._load(name).value, self._cell(cell, name), align=8)

@@ -12,11 +12,14 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from kibitz.compiler.backend.toolchain import cgutils, ir, numba, types
+import numba
+from llvmlite import ir
+from numba import types
+
+from kibitz.compiler.backend.numba_internals import OK, Target, alloca_value, field_pointer
 from kibitz.engine.analysis.source import outer_names
 
 INT, _BOOL = types.int64, types.boolean
-OK = ir.IntType(32)(0)  # any other status is an exception, as in Numba
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -59,8 +62,8 @@ class TypedValue(NamedTuple):
     type: Any  # Numba's
 
 
-def is_record(kind: Any) -> bool:
-    return isinstance(kind, types.BaseNamedTuple)
+def is_record(typ: Any) -> bool:
+    return isinstance(typ, types.BaseNamedTuple)
 
 
 class TypeWidened(Exception):
@@ -68,7 +71,7 @@ class TypeWidened(Exception):
 
 
 class Caller(Protocol):
-    context: Any
+    target: Target
 
     def call(self, builder: Any, function: Any, arguments: Sequence[TypedValue]) -> TypedValue: ...
 
@@ -76,19 +79,21 @@ class Caller(Protocol):
 class Lowering:
     """An expression gives a `TypedValue`, or a Python object if it is a constant."""
 
-    def __init__(self, unit: Caller, function: Any, target: Any, kinds: dict[object, Any]) -> None:
-        self._unit, self._context = unit, unit.context
-        self._outer = outer_names(function)
-        self._kinds = kinds  # of each variable and each merged value, and of the result at None
+    def __init__(
+        self, linker: Caller, kernel: Any, function: Any, inferred: dict[object, Any]
+    ) -> None:
+        self._linker, self._target = linker, linker.target
+        self._outer = outer_names(kernel)
+        self._types = inferred  # of each variable and each merged value, and of the result at None
         self._slots: dict[object, Any] = {}
         self._loops: list[tuple[Any, Any]] = []  # where `continue` and `break` go
-        self._function = target
-        self._b = ir.IRBuilder(target.append_basic_block())
+        self._function = function
+        self._b = ir.IRBuilder(function.append_basic_block())
 
     def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
         values = self._function.args[2:]  # after the result and the exception
-        for name, value, kind in zip(tree.args.args, values, argument_types, strict=True):
-            self._store(name.arg, TypedValue(value, kind))
+        for name, value, typ in zip(tree.args.args, values, argument_types, strict=True):
+            self._store(name.arg, TypedValue(value, typ))
         self._block(tree.body)
         if not self._b.block.is_terminated:
             self._b.ret(OK)
@@ -142,7 +147,7 @@ class Lowering:
                 b.ret(OK)
             case ast.Raise(ast.Call(error, arguments)):
                 said = tuple(map(self._value, arguments))
-                self._context.call_conv.return_user_exc(b, self._value(error), said)
+                self._target.raise_exception(b, self._value(error), said)
             case _:
                 raise NotImplementedError(f"a kernel can't have `{ast.unparse(node)}`")
 
@@ -188,14 +193,14 @@ class Lowering:
                     self._assign(one, self._part(value, position))
 
     def _fitted(self, name: object, value: TypedValue) -> Any:
-        kind = self._kinds.setdefault(name, value.type)
-        if kind != value.type:
-            self._kinds[name] = wider = self._context.typing_context.unify_pairs(kind, value.type)
+        typ = self._types.setdefault(name, value.type)
+        if typ != value.type:
+            self._types[name] = wider = self._target.unify(typ, value.type)
             if wider is None:
-                raise TypeError(f"in {self._function.name}, {name} is {kind} and {value.type}")
-            if wider != kind:
+                raise TypeError(f"in {self._function.name}, {name} is {typ} and {value.type}")
+            if wider != typ:
                 raise TypeWidened
-        return self._cast(value, kind)
+        return self._cast(value, typ)
 
     def _store(self, name: object, value: TypedValue) -> None:
         fitted = self._fitted(name, value)
@@ -205,7 +210,7 @@ class Lowering:
         self._b.store(fitted, self._slots[name])
 
     def _load(self, name: object) -> TypedValue:
-        return TypedValue(self._b.load(self._slots[name]), self._kinds[name])
+        return TypedValue(self._b.load(self._slots[name]), self._types[name])
 
     # Expressions
 
@@ -269,26 +274,22 @@ class Lowering:
             return getattr(owner, name)
         if is_record(owner.type):
             return self._part(owner, owner.type.fields.index(name))
-        context = self._context
-        value = context.get_getattr(owner.type, name)(context, self._b, *owner[::-1], name)
-        return TypedValue(value, context.typing_context.resolve_getattr(owner.type, name))
+        return TypedValue(*self._target.get_attribute(self._b, *owner, name))
 
     def _tuple(self, parts: Sequence[TypedValue], record: type | None) -> TypedValue:
         """A record lasts until the same expression is next evaluated."""
-        b, kind = self._b, types.BaseTuple.from_types([part.type for part in parts], record)
+        b, typ = self._b, types.BaseTuple.from_types([part.type for part in parts], record)
         values = [b.load(part.value) if is_record(part.type) else part.value for part in parts]
-        whole = self._context.make_tuple(b, kind, values)
-        return TypedValue(cgutils.alloca_once_value(b, whole) if record else whole, kind)
+        whole = self._target.make_tuple(b, typ, values)
+        return TypedValue(alloca_value(b, whole) if record else whole, typ)
 
     def _part(self, whole: TypedValue, position: int) -> TypedValue:
-        b, kind = self._b, whole.type[position]
+        b, typ = self._b, whole.type[position]
         if not is_record(whole.type):
             value = b.extract_value(whole.value, position)
-            return TypedValue(
-                cgutils.alloca_once_value(b, value) if is_record(kind) else value, kind
-            )
-        place = cgutils.gep_inbounds(b, whole.value, 0, position)
-        return TypedValue(place if is_record(kind) else b.load(place), kind)
+            return TypedValue(alloca_value(b, value) if is_record(typ) else value, typ)
+        place = field_pointer(b, whole.value, 0, position)
+        return TypedValue(place if is_record(typ) else b.load(place), typ)
 
     def _apply(self, function: Any, *given: Any) -> Any:
         """An operator or a call."""
@@ -318,7 +319,7 @@ class Lowering:
                 )
             if result := self._of_whole_numbers(function, arguments):
                 return result
-        return self._unit.call(b, function, arguments)
+        return self._linker.call(b, function, arguments)
 
     def _of_whole_numbers(
         self, function: Any, arguments: Sequence[TypedValue]
@@ -333,19 +334,19 @@ class Lowering:
         return None
 
     def _extreme(self, beats: Any, arguments: Sequence[TypedValue]) -> TypedValue:
-        kind = self._context.typing_context.unify_types(*(one.type for one in arguments))
-        best, *others = (TypedValue(self._cast(one, kind), kind) for one in arguments)
+        typ = self._target.unify(*(one.type for one in arguments))
+        best, *others = (TypedValue(self._cast(one, typ), typ) for one in arguments)
         for other in others:
             better = self._apply(beats, other, best).value
-            best = TypedValue(self._b.select(better, other.value, best.value), kind)
+            best = TypedValue(self._b.select(better, other.value, best.value), typ)
         return best
 
     def _typed(self, value: Any) -> TypedValue:
         if isinstance(value, TypedValue):
             return value
-        kind = INT if type(value) is int else numba.typeof(value)
-        return TypedValue(self._context.get_constant_generic(self._b, kind, value), kind)
+        typ = INT if type(value) is int else numba.typeof(value)
+        return TypedValue(self._target.constant(self._b, typ, value), typ)
 
-    def _cast(self, value: Any, kind: Any) -> Any:
+    def _cast(self, value: Any, typ: Any) -> Any:
         value = self._typed(value)
-        return value.value if value.type == kind else self._context.cast(self._b, *value, kind)
+        return value.value if value.type == typ else self._target.cast(self._b, *value, typ)

@@ -10,6 +10,7 @@ from enum import Enum
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.frontend.types import (
     BOOL,
     CARDS,
@@ -268,8 +269,3 @@ class MemoryLayout:
 def in_stable_order(values: Collection[Any]) -> Collection[Any]:
     """A set's items in the same order on every run, so that the cache finds its code."""
     return sorted(values, key=repr) if isinstance(values, set | frozenset) else values
-
-
-def to_int64(bits: int) -> int:
-    """The low 64 bits, as a cell holds them."""
-    return (bits + 2**63) % 2**64 - 2**63

@@ -26,7 +26,7 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import IntType, ListType, ZoneType, holds_cards
 
 _SEAT = Value("seat", INT)
-IMPORTS = ["kibitz.compiler.backend.intrinsics", "kibitz.compiler.backend.linking"] + [
+IMPORTS = ["kibitz.compiler.backend.intrinsics", "kibitz.compiler.backend.kernels"] + [
     f"kibitz.compiler.runtime.{module.name}" for module in pkgutil.iter_modules(runtime.__path__)
 ]
 _HEAD = "\n".join(["import math", "", *(f"from {module} import *" for module in IMPORTS)])
@@ -34,13 +34,8 @@ _TAIL = """\
 hooks = Hooks(
     begin, offer, draw, allows, apply, groundwork, resume, score, estimate, guess, view_key
 )
-pointer = memory_at({words}, {copies})
-run = make_driver(hooks, {places}, pointer)
-
-
-@exported(run)
-def entry(operation, address, a, b):
-    return run(operation, address, a, b)
+pointer = MemoryAt({words}, {copies})
+entry = make_driver(hooks, {places}, pointer)
 """
 
 

@@ -13,7 +13,7 @@ from kibitz.compiler.backend.intrinsics import (
     scale_below,
     wrapping_add,
 )
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
 from kibitz.engine.components.chance import SPLITMIX_STEP
 

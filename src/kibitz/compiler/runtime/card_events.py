@@ -14,7 +14,7 @@ from kibitz.compiler.backend.intrinsics import (
     lowest_bit,
     popcount,
 )
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.runtime.arena import first_item
 
 

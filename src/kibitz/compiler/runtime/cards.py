@@ -28,7 +28,7 @@ from kibitz.compiler.backend.intrinsics import (
     words_in,
     wrapping_add,
 )
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.runtime.arena import SIGNED_SPLITMIX_STEP, first_item, new_list, push_field
 from kibitz.compiler.runtime.position_marks import CARD, log_removal

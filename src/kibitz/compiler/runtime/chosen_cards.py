@@ -2,7 +2,7 @@
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, ensure
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.runtime.arena import first_item, new_list, remove_at
 from kibitz.compiler.runtime.card_events import new_event

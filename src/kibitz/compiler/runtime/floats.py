@@ -9,7 +9,7 @@ import struct
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, as_bits, as_float, checked_multiply, ensure
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.engine.errors import RulesError
 
 _SCALE = 2.0**512

@@ -3,19 +3,20 @@
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import (
     Memory,
-    call_kernel,
     card_of_bit,
     clear_lowest,
     ensure,
     load_bits,
     lowest_bit,
     popcount,
+    resume_generator,
 )
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.runtime.arena import SHARED, first_item, new_list, reallocate
 from kibitz.compiler.runtime.position_marks import with_mark
 
+SAVED_CELLS = 0  # Lowering replaces this with the cells that a generator's variables need.
 _FINISHED, _RUNNING = 0, -1  # in place of a generator's code
 
 
@@ -34,7 +35,7 @@ def advance(m: Memory, generator: int, site: int) -> bool:
     m[generator + c.CODE] = _RUNNING
     m[c.DEPTH] += 1
     ensure(m, m[c.DEPTH] <= c.MAX_DEPTH, site + c.TOO_DEEP)
-    yielded: bool = call_kernel(m, code, generator) != 0
+    yielded: bool = resume_generator(m, code, generator) != 0
     m[c.DEPTH] -= 1
     if not yielded:
         m[generator + c.CODE] = _FINISHED

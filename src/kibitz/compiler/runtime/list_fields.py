@@ -6,7 +6,7 @@ the rule is over and nothing holds an old list any more, each new one is copied 
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, copy_cells
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.runtime.arena import new_list
 

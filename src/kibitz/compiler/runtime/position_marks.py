@@ -7,7 +7,7 @@ left a pile in this rule since a card was first marked, so the card's present in
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, ensure
-from kibitz.compiler.backend.linking import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.runtime.arena import first_item
 
 CARD = 255

@@ -120,7 +120,7 @@ class _StatementEmitter(VariableEmitter):
             with self._patiently():
                 self._assign_variable(name, name, value)
         if role is Role.GENERATOR:
-            self.emit("yield")
+            self.emit("yield state")
         self._block(self._source.tree.body)
         self.emit(f"return {self.zero(learned.returns)}")  # never reached, but it has a type
         learned.changes = self.changes > 0 and not role.pauses
@@ -286,7 +286,7 @@ class _StatementEmitter(VariableEmitter):
         self._pause()
 
     def _pause(self) -> None:
-        self.emit("yield")
+        self.emit("yield state")
         self.changes += 1  # whoever takes the item may change the game
 
     def _return(self, value: Value) -> None:

@@ -1,0 +1,276 @@
+"""The LLVM for each function in `intrinsics`, which says what it does.
+
+A function here is given the types of the arguments. It returns a signature, and a function that is
+given the `Target`, an IR builder and the arguments' values, and emits the code.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+
+from kibitz.compiler.backend.intrinsics import LCG_FACTOR, LCG_STEP, KernelFault, MemoryAt
+from kibitz.compiler.backend.lowering import INT, TypedValue
+from kibitz.compiler.backend.numba_internals import (
+    Target,
+    alloca_value,
+    for_range,
+    if_unlikely,
+    memmove,
+    processor,
+)
+from kibitz.compiler.cells import CARD_OF_BIT, ENTRY, FAULT
+from kibitz.engine.components.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
+
+_CELL = ir.IntType(64)
+
+
+class _MemoryType(types.CPointer):  # type: ignore[misc]
+    """A game's cells. The type carries the shape of the deck, so kernels specialise on it."""
+
+    def __init__(self, words: int, copies: bool) -> None:
+        super().__init__(INT)
+        self.words, self.copies = words, copies
+        self.name = f"Memory({words}, {copies})"
+
+    @property
+    def key(self) -> tuple[int, bool]:
+        return self.words, self.copies
+
+
+class _BitsType(types.Type):  # type: ignore[misc]
+    """An integer with a bit for every card, as wide as the deck needs."""
+
+    def __init__(self, words: int) -> None:
+        self.words = words
+        super().__init__(f"Bits({words})")
+
+
+class _BitsModel(extending.models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, typ: _BitsType) -> None:
+        super().__init__(manager, typ, ir.IntType(64 * typ.words))
+
+
+extending.register_model(_MemoryType)(extending.models.PointerModel)
+extending.register_model(_BitsType)(_BitsModel)
+
+
+def memory_at(target: Target, b: Any, deck: MemoryAt, address: Any) -> TypedValue:
+    typ = _MemoryType(deck.words, deck.copies)
+    return TypedValue(b.inttoptr(address, target.llvm_type(typ)), typ)
+
+
+def _stop_unless(target: Target, b: Any, m: Any, ok: Any, fault: Any) -> None:
+    with if_unlikely(b, b.not_(ok)):
+        b.store(fault, b.gep(m, [_CELL(FAULT)]))
+        target.raise_exception(b, KernelFault, ())
+
+
+def ensure(m: Any, ok: Any, fault: Any) -> Any:
+    def build(target: Target, b: Any, *values: Any) -> Any:
+        _stop_unless(target, b, *values)
+
+    return types.none(m, types.boolean, INT), build
+
+
+def _call_game(target: Target, b: Any, m: Any, operation: Any, *arguments: Any) -> Any:
+    address = b.load(b.gep(m, [_CELL(ENTRY)]))
+    return target.call_entry_point(b, address, [operation, b.ptrtoint(m, _CELL), *arguments])
+
+
+def run_game(m: Any, operation: Any, a: Any, b: Any) -> Any:
+    def build(target: Target, b: Any, *arguments: Any) -> Any:
+        failed, status, value = _call_game(target, b, *arguments)
+        with if_unlikely(b, failed):
+            target.propagate(b, status)
+        return value
+
+    return INT(m, INT, INT, INT), build
+
+
+def game_fails(m: Any, operation: Any, a: Any, b: Any) -> Any:
+    return types.boolean(m, INT, INT, INT), lambda *given: _call_game(*given)[0]
+
+
+def resume_generator(m: Any, code: Any, number: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, code: Any, number: Any) -> Any:
+        result, caller = alloca_value(b, _CELL(0)), b.function
+        values = [b.bitcast(result, caller.args[0].type), caller.args[1], memory, number]
+        typ = ir.FunctionType(caller.ftype.return_type, [value.type for value in values])
+        status = b.call(b.inttoptr(code, typ.as_pointer()), values)
+        with if_unlikely(b, b.icmp_signed("!=", status, status.type(0))):
+            b.ret(status)
+        return b.load(result)
+
+    return INT(m, INT, INT), build
+
+
+def checked_multiply(m: Any, left: Any, right: Any, fault: Any) -> Any:
+    def build(target: Target, b: Any, m: Any, left: Any, right: Any, fault: Any) -> Any:
+        product = b.smul_with_overflow(left, right)
+        _stop_unless(target, b, m, b.not_(b.extract_value(product, 1)), fault)
+        return b.extract_value(product, 0)
+
+    return INT(m, INT, INT, INT), build
+
+
+def as_int(value: Any) -> Any:
+    return INT(INT), lambda _, b, value: value
+
+
+def assume_int32(number: Any) -> Any:
+    return INT(INT), lambda _, b, number: b.sext(b.trunc(number, ir.IntType(32)), _CELL)
+
+
+def as_bits(value: Any) -> Any:
+    return INT(types.float64), lambda _, b, value: b.bitcast(value, _CELL)
+
+
+def as_float(bits: Any) -> Any:
+    return types.float64(INT), lambda _, b, bits: b.bitcast(bits, ir.DoubleType())
+
+
+def copy_cells(m: Any, to: Any, source: Any, count: Any) -> Any:
+    def build(target: Target, b: Any, m: Any, to: Any, source: Any, count: Any) -> Any:
+        memmove(b, b.gep(m, [to]), b.gep(m, [source]), count, 8)
+
+    return types.none(m, INT, INT, INT), build
+
+
+def mix64(value: Any) -> Any:
+    def build(target: Target, b: Any, bits: Any) -> Any:
+        for shift, factor in ((30, SPLITMIX_FIRST), (27, SPLITMIX_SECOND)):
+            bits = b.mul(b.xor(bits, b.lshr(bits, _CELL(shift))), _CELL(factor))
+        return b.xor(bits, b.lshr(bits, _CELL(31)))
+
+    return INT(INT), build
+
+
+def lcg_next(state: Any) -> Any:
+    factor, step = _CELL(LCG_FACTOR), _CELL(LCG_STEP)
+    return INT(INT), lambda _, b, state: b.add(b.mul(state, factor), step)
+
+
+def hash_combine(key: Any, value: Any) -> Any:
+    def build(target: Target, b: Any, key: Any, value: Any) -> Any:
+        rotated = b.or_(b.shl(key, _CELL(29)), b.lshr(key, _CELL(35)))
+        return b.mul(b.add(b.xor(rotated, value), _CELL(1)), _CELL(SPLITMIX_FIRST))
+
+    return INT(INT, INT), build
+
+
+def wrapping_add(left: Any, right: Any) -> Any:
+    return INT(INT, INT), lambda _, b, left, right: b.add(left, right)
+
+
+def scale_below(bits: Any, count: Any) -> Any:
+    def build(target: Target, b: Any, bits: Any, count: Any) -> Any:
+        wide = ir.IntType(128)
+        return b.trunc(b.lshr(b.mul(b.zext(bits, wide), b.zext(count, wide)), wide(64)), _CELL)
+
+    return INT(INT, INT), build
+
+
+def _resized(b: Any, value: Any, typ: Any) -> Any:
+    if value.type.width == typ.width:
+        return value
+    return (b.zext if value.type.width < typ.width else b.trunc)(value, typ)
+
+
+def has_copies(m: Any) -> Any:
+    return types.boolean(m), lambda *_: ir.IntType(1)(m.copies)
+
+
+def words_in(m: Any) -> Any:
+    return INT(m), lambda *_: _CELL(m.words)
+
+
+def load_bits(m: Any, cell: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, cell: Any) -> Any:
+        wide = ir.IntType(64 * m.words)
+        return b.load(b.bitcast(b.gep(memory, [cell]), wide.as_pointer()), align=8)
+
+    return _BitsType(m.words)(m, INT), build
+
+
+def store_bits(m: Any, cell: Any, cards: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, cell: Any, cards: Any) -> Any:
+        b.store(cards, b.bitcast(b.gep(memory, [cell]), cards.type.as_pointer()), align=8)
+
+    return types.none(m, INT, cards), build
+
+
+def bit_range(m: Any, first: Any, count: Any) -> Any:
+    def build(target: Target, b: Any, _: Any, first: Any, count: Any) -> Any:
+        wide = ir.IntType(64 * m.words)
+        ones = b.sub(b.shl(wide(1), _resized(b, count, wide)), wide(1))
+        ones = b.select(b.icmp_signed("<", count, _CELL(wide.width)), ones, wide(-1))
+        return b.shl(ones, _resized(b, first, wide))
+
+    return _BitsType(m.words)(m, INT, INT), build
+
+
+def bits_and(left: Any, right: Any) -> Any:
+    return left(left, right), lambda _, b, x, y: b.and_(x, y)
+
+
+def bits_or(left: Any, right: Any) -> Any:
+    return left(left, right), lambda _, b, x, y: b.or_(x, y)
+
+
+def bits_minus(left: Any, right: Any) -> Any:
+    return left(left, right), lambda _, b, x, y: b.and_(x, b.not_(y))
+
+
+def bits_equal(left: Any, right: Any) -> Any:
+    return types.boolean(left, right), lambda _, b, x, y: b.icmp_unsigned("==", x, y)
+
+
+def any_bit(bits: Any) -> Any:
+    return types.boolean(bits), lambda _, b, x: b.icmp_unsigned("!=", x, x.type(0))
+
+
+def popcount(bits: Any) -> Any:
+    return INT(bits), lambda _, b, x: _resized(b, b.ctpop(x), _CELL)
+
+
+def lowest_bit(bits: Any) -> Any:
+    return INT(bits), lambda _, b, x: _resized(b, b.cttz(x, ir.IntType(1)(0)), _CELL)
+
+
+def clear_lowest(bits: Any) -> Any:
+    return bits(bits), lambda _, b, x: b.and_(x, b.sub(x, x.type(1)))
+
+
+def nth_bit(bits: Any, count: Any) -> Any:
+    def build(target: Target, b: Any, bits: Any, count: Any) -> Any:
+        # Some processors find the bit in one step.
+        if bits.type == _CELL and "+bmi2" in processor()[2]:
+            typ = ir.FunctionType(_CELL, [_CELL, _CELL])
+            deposit = b.module.declare_intrinsic("llvm.x86.bmi.pdep.64", fnty=typ)
+            bits = b.call(deposit, [b.shl(_CELL(1), count), bits])
+        else:
+            rest = alloca_value(b, bits)
+            with for_range(b, count):
+                b.store(b.and_(b.load(rest), b.sub(b.load(rest), bits.type(1))), rest)
+            bits = b.load(rest)
+        return _resized(b, b.cttz(bits, ir.IntType(1)(0)), _CELL)
+
+    return INT(bits, INT), build
+
+
+def card_of_bit(m: Any, bit: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, bit: Any) -> Any:
+        return b.load(b.gep(memory, [b.add(bit, _CELL(CARD_OF_BIT))])) if m.copies else bit
+
+    return INT(m, INT), build
+
+
+def item_index(m: Any, items: Any, index: Any, fault: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, items: Any, index: Any, fault: Any) -> Any:
+        length = b.load(b.gep(memory, [items]))
+        index = b.select(b.icmp_signed("<", index, _CELL(0)), b.add(index, length), index)
+        _stop_unless(target, b, memory, b.icmp_unsigned("<", index, length), fault)
+        return index
+
+    return INT(m, INT, INT, INT), build
