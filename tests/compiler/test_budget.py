@@ -8,12 +8,14 @@ import threading
 
 import pytest
 
+import kibitz
 from kibitz.compiler import cells as c
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled, meter
 from kibitz.engine.loader.registry import find_game
+from support import play_both_ways
 
 RUNAWAYS = [
     "for n in range(2**52): self.x = (self.x * 31 + n) % 1009",
@@ -58,6 +60,36 @@ def test_rules_that_run_away_stop_at_their_line_and_others_go_on(game_file):
             machine.submit(0, [number])
         line = lines[int(str(fault.value).split("line ")[1].partition(":")[0]) - 1]
         assert line.strip() == code or line in TOP
+
+
+def test_a_sealed_move_that_runs_away_halts_the_game_and_one_that_fails_lapses(game_file):
+    body = """
+        stock: int = public(1)
+        got: PerSeat[int] = public()
+        def start(self): self.ask_sealed(self.seats, self.spin, self.split, then=self.stop)
+        def stop(self): self.end("", winners=[])
+        def wait_for_stock(self):
+            while not self.stock: pass
+            return self.stock
+        @move
+        def spin(self, seat):
+            amount = self.wait_for_stock()
+            if amount > 5: raise IllegalMove("too much")
+            self.got[seat], self.stock = amount, 0
+        @move
+        def split(self, seat):
+            amount = 3 // self.stock
+            if amount > 5: raise IllegalMove("too much")
+            self.got[seat], self.stock = amount, 0
+    """
+    path = game_file(body)
+    assert play_both_ways(path, "split", "split").position()["got"] == [3, 0]
+    machine, match = machine_for(path), kibitz.new_match(path)
+    machine.run(c.NEW_GAME)
+    for submit, spin in ((machine.submit, [0]), (match.play, "spin")):
+        submit(0, spin)
+        with pytest.raises(RulesError, match=r"line 9: .*one call of the rules took"):
+            submit(1, spin)
 
 
 def test_a_brake_stops_a_playout(game_file):

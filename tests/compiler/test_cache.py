@@ -7,12 +7,17 @@ import resource
 import shutil
 import subprocess
 import sys
+import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
 import kibitz
+from kibitz.compiler import notice
+from kibitz.compiler.backend import cache, linking
 from kibitz.compiler.frontend.program import Program
 from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.loader.registry import find_game
@@ -167,3 +172,53 @@ def test_an_edit_takes_effect_within_one_process(game_file):
             str(game_file(GAME.replace("SCORE", str(score)))), 2, {}, ["random"], 1
         )
         assert plan.tally(range(1)).scores == [score, score]
+
+
+@pytest.fixture
+def new_module(tmp_path, monkeypatch):
+    """Makes a module of kernels that no process has compiled. Its `entry` adds a number."""
+    monkeypatch.setenv("KIBITZ_CACHE_DIR", str(tmp_path / "cache"))
+
+    def new_module(number):
+        head = f"from kibitz.compiler.backend.kernels import kernel  # {tmp_path}"
+        return cache.KernelModule(f"{head}\n@kernel\ndef entry(a): return a + {number}", [], [0])
+
+    return new_module
+
+
+def test_one_module_loads_while_another_is_being_compiled(new_module):
+    began, may_end = threading.Event(), threading.Event()
+
+    @contextmanager
+    def held_up(title):
+        began.set()
+        assert may_end.wait(120)
+        yield
+
+    def load_slowly():
+        with notice.announcing(held_up):
+            return cache.load("Slow", new_module(1))
+
+    with ThreadPoolExecutor(1) as pool:
+        slow = pool.submit(load_slowly)
+        assert began.wait(120)
+        assert (cache.load("Quick", new_module(2)).call(10), slow.done()) == (12, False)
+        may_end.set()
+        assert slow.result().call(10) == 11
+
+
+def test_a_background_thread_compiles_in_a_child_so_that_it_holds_none_of_llvms_locks(
+    new_module, monkeypatch
+):
+    monkeypatch.delattr(linking, "compile_module")
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(cache.load, "Game", new_module(3)).result().call(10) == 13
+
+
+@pytest.mark.parametrize("child", ["raise SystemExit(1)", "pass"], ids=["fails", "declines"])
+def test_a_background_thread_compiles_for_itself_if_its_child_does_not(
+    new_module, monkeypatch, child
+):
+    monkeypatch.setattr(cache, "_CHILD", child)
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(cache.load, "Game", new_module(4)).result().call(10) == 14

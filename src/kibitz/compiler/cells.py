@@ -143,3 +143,5 @@ FAULT_KINDS = 32
 LIMIT_FAULTS = sum(
     1 << fault for fault in (TOO_MANY_COPIES, OVERFLOW, ARENA_FULL, TOO_DEEP, KEYS_REPLACED)
 )
+# As bits, the faults that stop the game even where a fault would make a sealed move lapse.
+HALTING_FAULTS = LIMIT_FAULTS | 1 << OUT_OF_FUEL

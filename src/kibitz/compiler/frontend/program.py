@@ -57,8 +57,9 @@ class Program(Specialiser):
         self._hook("resume(m, then)", self._resume)
         last_resorts = sum(1 << v.number for v in rules.verbs if v.last_resort)
         addresses = image.sealed, image.blank, image.moves, image.arena
-        spends = any(f"m[{c.FUEL}] -=" in source for source in self.sources)
-        places = DriverConfig(image.row, *addresses, last_resorts, self.switches.any_on, spends)
+        places = DriverConfig(
+            image.row, *addresses, last_resorts, self.switches.any_on, self.uses_fuel
+        )
         tail = _TAIL.format(places=places, words=image.words, copies=image.copies)
         self.source = "\n\n\n".join([_HEAD, self.switches.source, *self.sources, tail])
 
@@ -68,6 +69,7 @@ class Program(Specialiser):
         frame = Emitter(self, self._rules.clauses[0].method, read_only=read_only)
         write(frame)
         frame.emit("return 0")
+        self.uses_fuel |= frame.uses_fuel
         self.sources.append(f"@kernel\ndef {signature}:\n{frame.text}")
 
     def _call(self, f: Emitter, hook: str, *arguments: Value) -> Value | None:

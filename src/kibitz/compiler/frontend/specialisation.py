@@ -49,6 +49,7 @@ class Specialiser:
         self.sites = [RulesLine(rules.file, 0)]
         self.continuations: list[FunctionType] = []
         self.sources: list[str] = []
+        self.uses_fuel = False  # whether any of those sources does
         self._finished: dict[object, Specialisation | CompileError] = {}
         self._unfinished: dict[object, _InProgress] = {}
         self._names: dict[str, str] = {}  # by the text, since different kinds often give the same
@@ -95,7 +96,8 @@ class Specialiser:
     def _rewritten(
         self, work: _InProgress, arguments: Mapping[str, Value], at: RulesLine
     ) -> Specialisation:
-        text = translate_function(self, work.source, arguments, at, work.learned)
+        text, uses_fuel = translate_function(self, work.source, arguments, at, work.learned)
+        self.uses_fuel |= uses_fuel
         name = work.name if work.called_back else self._names.setdefault(text, work.name)
         if name == work.name:
             self.sources.append(f"@kernel\ndef {name}{text}")

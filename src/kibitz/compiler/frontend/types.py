@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, auto
 from types import FunctionType
 from typing import Any, TypeGuard
 
@@ -133,7 +133,21 @@ UNKNOWN = SimpleType("an item of an empty list")  # so never reached, and fit fo
 RANGE = SimpleType("a range")
 STATIC = SimpleType("the game itself, or a function made during play")
 
+# A condition: a bool if the answer is known while compiling, and otherwise the code that finds it.
+Test = str | bool
 _UNSET: Any = object()
+
+
+class Temporary(str):
+    """The name of a variable that the emitter made up, which the rules can't assign."""
+
+
+class Hint(Enum):
+    """Something that is known about a value, beyond its type."""
+
+    UNIT_STEP = auto()  # It is a range that counts up by one.
+    SEATS = auto()  # It is the range of seats, which also counts up by one.
+    IN_TRANSIT = auto()  # It is the hand in which pass_around() holds cards.
 
 
 @dataclass(frozen=True)
@@ -144,13 +158,22 @@ class Value:
     kind: ValueType
     constant: Any = _UNSET
     parts: tuple[Value, ...] | None = None  # of a tuple that need not be in memory yet
+    hint: Hint | None = None
 
     @property
     def known(self) -> bool:
         return self.constant is not _UNSET
 
+    @property
+    def has_unit_step(self) -> bool:
+        return self.hint in (Hint.UNIT_STEP, Hint.SEATS)
+
 
 UNREACHED = Value("0", UNKNOWN)
+
+
+def bool_value(test: Test) -> Value:
+    return Value(str(test) if isinstance(test, bool) else test, BOOL)
 
 
 def to_symbol(value: Any) -> Any:

@@ -72,7 +72,7 @@ def lapses(m: Memory, seat: int, clause: int, parts: int) -> bool:
         return False
     m[c.DEPTH] = m[c.MEMO] = 0
     fault = m[c.FAULT]
-    ensure(m, not c.LIMIT_FAULTS >> fault % c.FAULT_KINDS & 1, fault)
+    ensure(m, not c.HALTING_FAULTS >> fault % c.FAULT_KINDS & 1, fault)
     return True
 
 

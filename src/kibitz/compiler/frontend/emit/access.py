@@ -34,6 +34,7 @@ from kibitz.compiler.frontend.types import (
     Form,
     IteratorType,
     SequenceType,
+    Test,
     TupleType,
     Value,
     describe,
@@ -125,9 +126,9 @@ def cards_code(f: Emitter, value: Value) -> str:
     return f.temp(f"list_to_cards(m, {f.held(value)}, {f.site()})")
 
 
-def is_pile(f: Emitter, holder: Value) -> str:
+def is_pile(f: Emitter, holder: Value) -> Test:
     if holder.kind != ZONE:
-        return repr(holder.kind == PILE)
+        return holder.kind == PILE
     return is_among(f, Value(holder.code, INT), f.image.addresses(PILE))
 
 
@@ -144,10 +145,10 @@ def _hint(value: Value) -> str:
     )
 
 
-def truth(f: Emitter, value: Value) -> str:
+def truth(f: Emitter, value: Value) -> Test:
     kind = value.kind
     if value.known:
-        return repr(bool(value.constant))
+        return bool(value.constant)
     if isinstance(kind, OptionalType):
         result = f.temp(f"{value.code} != {c.NONE}")
         with f.block(f"if {result}"):
@@ -158,7 +159,7 @@ def truth(f: Emitter, value: Value) -> str:
     if kind in (CARDS, HAND, ZONE, CARDS_REF):
         return f"any_bit({cards_code(f, value)})"
     if kind == NONE_TYPE or isinstance(kind, TupleType):
-        return repr(isinstance(kind, TupleType) and bool(kind.items))
+        return isinstance(kind, TupleType) and bool(kind.items)
     if may_be_float(kind):
         return f"({float_code(f, value)} != 0)"
     if kind == MIXED:
@@ -168,9 +169,10 @@ def truth(f: Emitter, value: Value) -> str:
     return f"({value.code if kind in (INT, BOOL, TRUTH) else length(f, value)} != 0)"
 
 
-def length(f: Emitter, value: Value) -> str:
+def length(f: Emitter, value: Value) -> str | int:
+    """The result is an int if the length is known while compiling."""
     if value.known and hasattr(type(value.constant), "__len__"):
-        return str(len(value.constant))
+        return len(value.constant)
     value = materialise(f, value)
     kind = value.kind
     if kind in (CARDS, HAND, ZONE, UNKNOWN):
@@ -179,7 +181,7 @@ def length(f: Emitter, value: Value) -> str:
         start, stop, step = (f"{value.code}[{part}]" for part in range(3))
         return f.temp(f"check_int(m, max(0, -(({start} - {stop}) // {step})), {f.site()})")
     if isinstance(kind, TupleType):
-        return str(len(kind.items))
+        return len(kind.items)
     if isinstance(kind, DictType | DictViewType):
         return length(f, dict_columns(f, value)[0])
     if not is_sequence(kind):

@@ -24,6 +24,7 @@ from kibitz.compiler.frontend.types import (
     NONE_TYPE,
     TRUTH,
     UNKNOWN,
+    Test,
     TupleType,
     Value,
     from_symbol,
@@ -105,9 +106,9 @@ class BranchValue:
         return Value(self._name, self.kind)
 
 
-def if_else(f: Emitter, test: str, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
-    if test in ("True", "False"):
-        return yes() if test == "True" else no()
+def if_else(f: Emitter, test: Test, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
+    if isinstance(test, bool):
+        return yes() if test else no()
     result = BranchValue(f)
     for header, path in ((f"if {test}", yes), ("else", no)):
         with f.block(header):

@@ -40,7 +40,6 @@ from kibitz.compiler.frontend.types import (
     HAND,
     INT,
     NONE_TYPE,
-    RANGE,
     STATIC,
     TEXT,
     TRUTH,
@@ -50,6 +49,7 @@ from kibitz.compiler.frontend.types import (
     DictViewType,
     Form,
     SequenceType,
+    Test,
     TupleType,
     Value,
     describe,
@@ -73,6 +73,8 @@ from kibitz.engine.model.types import (
     ValueType,
 )
 
+# The test of a value that has no type yet. It is not a bool, so that both branches are translated.
+_NEVER_RUN = "False"
 _ORDERED_FORMS = Form.LIST, Form.TUPLE, Form.DEQUE
 _ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
@@ -83,7 +85,7 @@ _IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def comparison(f: Emitter, op: ast.cmpop, left: Value, right: Value) -> str:
+def comparison(f: Emitter, op: ast.cmpop, left: Value, right: Value) -> Test:
     match op:
         case ast.Eq() | ast.NotEq():
             code = _equal(f, left, right)
@@ -96,8 +98,8 @@ def comparison(f: Emitter, op: ast.cmpop, left: Value, right: Value) -> str:
     return negate(code) if isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn) else code
 
 
-def negate(test: str) -> str:
-    return {"True": "False", "False": "True"}.get(test, f"(not {test})")
+def negate(test: Test) -> Test:
+    return not test if isinstance(test, bool) else f"(not {test})"
 
 
 def _incomparable(f: Emitter, one: ValueType, other: ValueType) -> CompileError:
@@ -113,11 +115,11 @@ def _incomparable(f: Emitter, one: ValueType, other: ValueType) -> CompileError:
 # Equality
 
 
-def _equal(f: Emitter, left: Value, right: Value) -> str:
+def _equal(f: Emitter, left: Value, right: Value) -> Test:
     one, other = left.kind, right.kind
     if is_scalar(one) and is_scalar(other) and join(one, other):
         if left.known and right.known:
-            return repr(bool(left.constant == right.constant))
+            return bool(left.constant == right.constant)
         return f"({f.scalar(left)} == {f.scalar(right)})"
     if NONE_TYPE in (one, other):
         return _identical(f, left, right)
@@ -129,7 +131,7 @@ def _equal(f: Emitter, left: Value, right: Value) -> str:
             f.emit(f"{result} = {_equal(f, Value(left.code, one.kind), right)}")
         return result
     if UNKNOWN in (one, other):
-        return "(False)"
+        return _NEVER_RUN
     if may_be_float(one) or may_be_float(other):
         left, right = (left, right) if may_be_float(one) else (right, left)
         if not is_mixed(right.kind):
@@ -153,14 +155,14 @@ def _equal(f: Emitter, left: Value, right: Value) -> str:
     return f"({_first_difference(f, left, right, lambda a, b: '1')} == 0)"
 
 
-def _identical(f: Emitter, left: Value, right: Value) -> str:
+def _identical(f: Emitter, left: Value, right: Value) -> Test:
     if NONE_TYPE in (left.kind, right.kind):
         other = left if right.kind == NONE_TYPE else right
         if other.kind == TRUTH:
             raise f.error(f"{TRUTH} can only be tested with `if`; test each part for None")
         if isinstance(other.kind, OptionalType):
             return f"({other.code} == {c.NONE})"
-        return "(False)" if other.kind == UNKNOWN else repr(other.kind == NONE_TYPE)
+        return _NEVER_RUN if other.kind == UNKNOWN else other.kind == NONE_TYPE
     kinds = {without_none(left.kind), without_none(right.kind)} - {UNKNOWN}
     if not all(
         is_zone(kind) or isinstance(kind, ChoiceType | BoolType | ListType) for kind in kinds
@@ -168,7 +170,7 @@ def _identical(f: Emitter, left: Value, right: Value) -> str:
         raise f.error("`is` can't be compiled for these; compare them with ==")
     if len(kinds) > 1 and all(is_mixed(kind) or kind == BOOL for kind in kinds):
         if left.known and right.known:
-            return repr(left.constant is right.constant)
+            return left.constant is right.constant
         if BOOL in kinds or not isinstance(join(*kinds), ChoiceType):  # they share a number
             raise f.error("`is` can't be compiled for these; compare them with ==")
     if any(isinstance(kind, ListType) for kind in kinds):
@@ -212,12 +214,12 @@ def _first_difference(
 # Order
 
 
-def compare_order(f: Emitter, op: str, left: Value, right: Value) -> str:
+def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
     """`left op right`, for one of <, <=, > and >=."""
     left, right = _as_tuple(f, left), _as_tuple(f, right)
     one, other = left.kind, right.kind
     if UNKNOWN in (one, other):
-        return "(False)"
+        return _NEVER_RUN
     if is_card_group(one) or is_set(one):
         smaller, larger = (left, right) if "<" in op else (right, left)
         return _is_subset(f, smaller, larger, strictly="=" not in op)
@@ -234,7 +236,7 @@ def compare_order(f: Emitter, op: str, left: Value, right: Value) -> str:
             raise f.error(f"{describe(one)} has no order; compare a number from it") from None
     if all(kind in (INT, BOOL) or is_mixed(kind) for kind in (one, other)):
         if left.known and right.known:
-            return repr(_IN_PYTHON[op](left.constant, right.constant))
+            return bool(_IN_PYTHON[op](left.constant, right.constant))
         return f"({int_code(f, left)} {op} {int_code(f, right)})"
     if _form(one) not in _ORDERED_FORMS or _form(one) != _form(other):
         raise _incomparable(f, one, other)
@@ -243,7 +245,7 @@ def compare_order(f: Emitter, op: str, left: Value, right: Value) -> str:
         try:
             return f"-1 if {compare_order(f, '<', a, b)} else 1"
         except CompileError:  # CPython too objects only if it comes to these
-            f.ensure("False", c.WRONG_TYPE)
+            f.ensure(False, c.WRONG_TYPE)
             return "0"
 
     return f"({_first_difference(f, left, right, sign)} {op} 0)"
@@ -268,7 +270,7 @@ def _is_subset(f: Emitter, smaller: Value, larger: Value, strictly: bool) -> str
 # Membership
 
 
-def _contains(f: Emitter, group: Value, item: Value) -> str:
+def _contains(f: Emitter, group: Value, item: Value) -> Test:
     group = require_value(f, group)
     if is_text(group.kind):
         if not can_tabulate(group, item := require_value(f, item)):
@@ -283,7 +285,7 @@ def _contains(f: Emitter, group: Value, item: Value) -> str:
     group = as_iterable(f, group)
     if group.kind in (CARDS, HAND, ZONE) and item.kind == without_none(item.kind):
         return f"any_bit(bits_and({cards_code(f, group)}, bit_range(m, {card_code(f, item)}, 1)))"
-    if group.kind == RANGE and item.kind == INT and group.code.endswith(", 1)"):
+    if group.has_unit_step and item.kind == INT:
         return f"({group.code}[0] <= {item.code} < {group.code}[1])"
     if group.kind in (STATIC, TEXT):
         raise f.error(f"`in` can't look into {group.kind}; use a list")

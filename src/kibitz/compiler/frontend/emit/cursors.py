@@ -31,8 +31,10 @@ from kibitz.compiler.frontend.types import (
     DictType,
     DictViewType,
     Form,
+    Hint,
     IteratorType,
     SequenceType,
+    Test,
     Value,
     describe,
     is_set,
@@ -42,7 +44,7 @@ from kibitz.engine.analysis.source import LOADER
 from kibitz.engine.model.types import ListType
 
 Body = Callable[[Value], None]
-SEATS = Value(f"(0, assume_int32(m[{c.PLAYERS}]), 1)", RANGE)
+SEATS = Value(f"(0, assume_int32(m[{c.PLAYERS}]), 1)", RANGE, hint=Hint.SEATS)
 
 
 class Cursor(NamedTuple):
@@ -103,7 +105,7 @@ def require_order(f: Emitter, value: Value) -> None:
         raise f.error("a set has a fixed order only in the game's folder; move this file there")
 
 
-def zip_cursors(f: Emitter, sources: Sequence[Cursor], strict: str) -> Cursor:
+def zip_cursors(f: Emitter, sources: Sequence[Cursor], strict: Test) -> Cursor:
     """Each source is asked in turn, so an item taken before one that has run out is lost."""
 
     def step(body: Body, taken: Sequence[Value] = ()) -> None:
@@ -111,12 +113,12 @@ def zip_cursors(f: Emitter, sources: Sequence[Cursor], strict: str) -> Cursor:
             body(f.tuple_of(taken))
             return
         sources[len(taken)].step(lambda item: step(body, [*taken, f.kept(item)]))
-        if strict != "False":
+        if strict is not False:
             with f.block(f"if {strict}"):
                 if taken:
-                    f.ensure("False", c.BAD_INDEX)
+                    f.ensure(False, c.BAD_INDEX)
                 for other in () if taken else sources[1:]:
-                    other.step(lambda _: f.ensure("False", c.BAD_INDEX))
+                    other.step(lambda _: f.ensure(False, c.BAD_INDEX))
 
     return Cursor(step, [guard for source in sources for guard in source.guards])
 
@@ -189,13 +191,13 @@ def _over_range(f: Emitter, value: Value, backwards: bool) -> Cursor:
     if backwards:
         last = f"{at} + ({length(f, Value(bounds, RANGE))} - 1) * {step}"
         f.emit(f"{at}, {stop}, {step} = {last}, {at} - {step}, -{step}")
-    elif value.code.endswith(", 1)"):
+    elif value.has_unit_step:
         more = f"{at} < {stop}"
 
     def take() -> Value:
         return Value(post_increment(f, at, step), INT)
 
-    if value.code == SEATS.code:
+    if value.hint is Hint.SEATS:
         return _cursor_while(f, more, take)._replace(guards=[_prepay_fuel(f, f"m[{c.PLAYERS}]")])
     return _cursor_while(f, more, take, f.take_step)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import itertools
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
@@ -12,6 +11,7 @@ from types import FunctionType
 from typing import Any, NamedTuple, Protocol
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.frontend.types import (
@@ -23,8 +23,11 @@ from kibitz.compiler.frontend.types import (
     BoxType,
     DictType,
     DictViewType,
+    Hint,
     IteratorType,
     SequenceType,
+    Temporary,
+    Test,
     TupleType,
     Value,
     describe,
@@ -37,7 +40,6 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.model.types import CardType, OptionalType, ValueType
 
 USES_MARKS = "takes chosen cards from a pile"  # a switch
-_TEMPORARY = re.compile(r"t\d+")
 _Lines = list["str | _Lines"]
 
 
@@ -117,6 +119,7 @@ class Emitter:
         self.scopes: list[Scope] = []  # of comprehensions and lambdas
         self.changes = 0  # counts the places so far where the game may change
         self.labours = 0  # counts the loops so far, and the calls of what has any
+        self.uses_fuel = False
         self._lines: _Lines = []
         self._depth = 1
         self._names = itertools.count()
@@ -128,7 +131,7 @@ class Emitter:
             return node.value
         raise NotImplementedError
 
-    def test(self, node: ast.expr) -> str:
+    def test(self, node: ast.expr) -> Test:
         """Emit the code for an expression of which only the truth matters."""
         raise NotImplementedError
 
@@ -157,9 +160,9 @@ class Emitter:
         self._lines.append("    " * self._depth + code)
 
     def name(self) -> str:
-        return f"t{next(self._names)}"
+        return Temporary(f"t{next(self._names)}")
 
-    def temp(self, code: str) -> str:
+    def temp(self, code: str | int) -> str:
         """Evaluate now, since memory may change before the result is used."""
         name = self.name()
         self.emit(f"{name} = {code}")
@@ -208,23 +211,23 @@ class Emitter:
     def site(self, fault: int = 0) -> int:
         return self.linker.site(self.place) + fault
 
-    def ensure(self, condition: str, fault: int) -> None:
-        if condition != "True":
+    def ensure(self, condition: Test, fault: int) -> None:
+        if condition is not True:
             self.emit(f"ensure(m, {condition}, {self.site(fault)})")
 
     def take_step(self) -> None:
         """Pay for a lap or a call that may be repeated without end."""
-        is_ours = self.function.__globals__.get("__name__", "").startswith("kibitz.compiler")
-        self.spend(1 if is_ours else c.FUEL_PER_STEP)
+        self.spend(1 if self.function.__globals__ is vars(prelude) else c.FUEL_PER_STEP)
 
     def spend(self, fuel: object) -> None:
         self.labours += 1
+        self.uses_fuel = True
         self.emit(f"m[{c.FUEL}] -= {fuel}")
         self.ensure(f"m[{c.FUEL}] >= 0", c.OUT_OF_FUEL)
 
     def require_writable(self) -> None:
         if self.read_only:
-            self.ensure("False", c.READ_ONLY)
+            self.ensure(False, c.READ_ONLY)
 
     def change(self) -> None:
         """Call this before emitting anything that changes the game."""
@@ -241,11 +244,12 @@ class Emitter:
         if kind == CARDS:
             return Value(f"load_bits(m, {self.image.intern(cells)})", kind, value)
         code = repr(value) if kind == BOOL else f"({', '.join(map(str, cells))})"
-        return Value(code, kind, value)
+        hint = Hint.UNIT_STEP if kind == RANGE and value.step == 1 else None
+        return Value(code, kind, value, hint=hint)
 
     def kept(self, value: Value) -> Value:
         """A value that later assignments can't alter."""
-        if value.known or value.parts is not None or _TEMPORARY.fullmatch(value.code):
+        if value.known or value.parts is not None or isinstance(value.code, Temporary):
             return value
         return Value(self.temp(self.held(value)), value.kind)
 

@@ -69,7 +69,7 @@ def load(f: Emitter, cell: str, kind: ValueType) -> Value:
 def require_value(f: Emitter, value: Value) -> Value:
     """A value that is about to be used, and so must not be None."""
     if value.kind == NONE_TYPE:
-        f.ensure("False", c.IS_NONE)
+        f.ensure(False, c.IS_NONE)
         return UNREACHED
     if isinstance(value.kind, OptionalType):
         f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)

@@ -174,7 +174,7 @@ def unpack(f: Emitter, value: Value, targets: Sequence[ast.expr]) -> list[tuple[
     return pairs
 
 
-def select_items(f: Emitter, items: Value, bounds: str) -> Value:
+def select_items(f: Emitter, items: Value, bounds: str | int) -> Value:
     """A new list of the items whose indices are in `range(bounds)`."""
     result, index = ListBuilder(f), f.name()
     with f.block(f"for {index} in range({bounds})"):
@@ -231,7 +231,7 @@ def cursor_for(f: Emitter, node: ast.expr) -> Cursor:
     sources = [cursor_for(f, one) for one in nodes]
     if adapter is enumerate:
         return _enumerate(f, sources[0], setting)
-    strict = "False" if setting.known and not setting.constant else truth(f, setting)
+    strict = False if setting.known and not setting.constant else truth(f, setting)
     rows = zip_cursors(f, sources, strict)
     return _map_or_filter(f, function, rows, keep=adapter is filter) if function else rows
 

@@ -193,7 +193,7 @@ def _int_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
         case "**":
             return if_else(
                 f,
-                "True" if right.known and right.constant >= 0 else f"{b} >= 0",
+                True if right.known and right.constant >= 0 else f"{b} >= 0",
                 lambda: Value(f.temp(f"power(m, {a}, {b}, {f.site()})"), INT),
                 lambda: _float_arithmetic(f, sign, left, right),
             )

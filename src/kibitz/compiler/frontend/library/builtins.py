@@ -26,7 +26,7 @@ from kibitz.compiler.frontend.emit.narration import emit_effects, skip_joined_te
 from kibitz.compiler.frontend.library import numeric, reducers, reflection, unseen_blocks
 from kibitz.compiler.frontend.library.containers import Handler, frozen_set_of, set_of
 from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
-from kibitz.compiler.frontend.types import BOOL, INT, RANGE, Form, Value
+from kibitz.compiler.frontend.types import INT, RANGE, Form, Hint, Value, bool_value
 from kibitz.engine.components.cards import Cards
 from kibitz.util.text import listed
 
@@ -37,16 +37,15 @@ _EMPTY = ast.Tuple([])
 def _range(f: Emitter, a: ast.expr, b: ast.expr | None = None, step: ast.expr = _ONE, /) -> Value:
     bounds = [int_code(f, f.value(node)) for node in ((a, b) if b else (_ZERO, a))]
     if step is _ONE:
-        return Value(f"({bounds[0]}, {bounds[1]}, 1)", RANGE)
+        return Value(f"({bounds[0]}, {bounds[1]}, 1)", RANGE, hint=Hint.UNIT_STEP)
     stride = int_code(f, f.value(step))
     f.ensure(f"{stride} != 0", c.BAD_VALUE)
     return Value(f"({bounds[0]}, {bounds[1]}, {stride})", RANGE)
 
 
 def _len(f: Emitter, items: ast.expr, /) -> Value:
-    value = f.value(items)
-    code = length(f, value)
-    return f.constant(int(code)) if code.isdigit() else Value(code, INT)
+    count = length(f, f.value(items))
+    return f.constant(count) if isinstance(count, int) else Value(count, INT)
 
 
 def _list(f: Emitter, items: ast.expr | None = None, /) -> Value:
@@ -149,7 +148,7 @@ FUNCTIONS: dict[object, Handler] = {
     **reflection.FUNCTIONS,
     all: partial(reducers.any_or_all, False),
     any: partial(reducers.any_or_all, True),
-    bool: lambda f, value, /: Value(f.test(value), BOOL),
+    bool: lambda f, value, /: bool_value(f.test(value)),
     dict: partial(_dict, None),
     dict.fromkeys: _fromkeys,
     enumerate: partial(call_adapter, enumerate),

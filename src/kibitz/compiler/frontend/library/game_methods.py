@@ -15,7 +15,7 @@ from kibitz.compiler.frontend.library.containers import Handler
 from kibitz.compiler.frontend.library.members import BoundMethod
 from kibitz.compiler.frontend.library.unseen_blocks import require_if_unseen
 from kibitz.compiler.frontend.library.zones import move_all_cards
-from kibitz.compiler.frontend.types import HAND, INT, UNKNOWN, Value, without_none
+from kibitz.compiler.frontend.types import HAND, INT, UNKNOWN, Hint, Value, without_none
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.types import CardType, ChoiceType, ListType
@@ -150,7 +150,7 @@ def _use_chance(f: Emitter) -> None:
 
 def _linger(f: Emitter, _: Value, /) -> None:
     f.require_writable()
-    require_if_unseen(f, "False")
+    require_if_unseen(f, False)
 
 
 def _tell(f: Emitter, _: Value, /, *said: ast.expr, **named: ast.expr) -> None:
@@ -172,7 +172,7 @@ def _clockwise(f: Emitter, _: Value, /, first: ast.expr) -> Value:
 
 
 def _pass_around(f: Emitter, _: Value, /, hands: ast.expr, steps: ast.expr = _ONE) -> None:
-    places, spare = f.value(hands), Value(str(f.image.in_transit), HAND)
+    places, spare = f.value(hands), Value(str(f.image.in_transit), HAND, hint=Hint.IN_TRANSIT)
     if not (
         isinstance(places.kind, ListType) and places.kind.per_seat and places.kind.item == HAND
     ):

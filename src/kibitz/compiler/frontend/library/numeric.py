@@ -55,7 +55,7 @@ def _abs(f: Emitter, node: ast.expr, /) -> Value:
         return call(f, method, value)
     if not may_be_float(value.kind):
         return Value(f"abs({int_code(f, value)})", INT)
-    whole = f"is_int({value.code})" if value.kind == NUMBER else "False"
+    whole = f"is_int({value.code})" if value.kind == NUMBER else False
     return if_else(
         f,
         whole,

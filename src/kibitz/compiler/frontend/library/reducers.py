@@ -42,6 +42,7 @@ from kibitz.compiler.frontend.types import (
     IteratorType,
     SequenceType,
     Value,
+    bool_value,
     is_card_group,
     is_set,
     may_be_float,
@@ -74,7 +75,7 @@ def sum_of(f: Emitter, items: ast.expr, /, start: ast.expr = _ZERO) -> Value:
 
 
 def any_or_all(wanted: bool, f: Emitter, items: ast.expr, /) -> Value:
-    found = f.temp("False")
+    found = f.temp(False)
 
     def body(item: Value) -> None:
         with f.block(f"if {'' if wanted else 'not '}{truth(f, item)}"):
@@ -126,7 +127,7 @@ def min_or_max(
     best, best_key = _Selection(f), _Selection(f)
 
     def body(item: Value) -> None:
-        rank, better = _sort_key(f, key, item), f.temp("True")
+        rank, better = _sort_key(f, key, item), f.temp(True)
         with f.block(f"if {best.found}"):
             f.emit(f"{better} = {compare_order(f, beats, rank, Value(best_key.code, rank.kind))}")
         with f.block(f"if {better}"):
@@ -160,8 +161,8 @@ def sorted_list(
             overtakes = if_else(
                 f,
                 backwards,
-                lambda: Value(compare_order(f, ">", rank, ahead), BOOL),
-                lambda: Value(compare_order(f, "<", rank, ahead), BOOL),
+                lambda: bool_value(compare_order(f, ">", rank, ahead)),
+                lambda: bool_value(compare_order(f, "<", rank, ahead)),
             )
             with f.block(f"if not {overtakes.code}"):
                 f.emit("break")
@@ -202,7 +203,7 @@ class _Selection:
         self._f = f
         self._start = f.later()
         self._kind: ValueType = UNKNOWN
-        self.code, self.found = f.name(), f.temp("False")
+        self.code, self.found = f.name(), f.temp(False)
 
     def take(self, item: Value) -> None:
         self._kind = item.kind

@@ -10,7 +10,16 @@ from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.lookup_tables import require_value
 from kibitz.compiler.frontend.emit.loops import ListBuilder
-from kibitz.compiler.frontend.types import INT, UNKNOWN, SequenceType, TupleType, Value, is_zone
+from kibitz.compiler.frontend.types import (
+    INT,
+    UNKNOWN,
+    Hint,
+    SequenceType,
+    Test,
+    TupleType,
+    Value,
+    is_zone,
+)
 from kibitz.engine.components.unseen import unseen
 from kibitz.engine.model.types import ListType
 
@@ -44,7 +53,7 @@ def enter_unseen(
 
     for value in given:
         add(value)
-    require_if_unseen(f, "False")
+    require_if_unseen(f, False)
     f.linker.switches.turn_on(_USES_UNSEEN)
     f.emit(f"m[{c.UNSEEN_ZONES}], m[{c.UNSEEN_BY}] = {listed.code}, {watcher}")
     with f.block(f"if m[{c.EVENT_LOG}]"):
@@ -58,12 +67,12 @@ def exit_unseen(f: Emitter, /) -> None:
 
 
 def check_move(f: Emitter, source: Value, target: Value, face_up: str) -> None:
-    places = (place.code for place in (source, target) if place.code != str(f.image.in_transit))
+    places = (place.code for place in (source, target) if place.hint is not Hint.IN_TRANSIT)
     named = (f"find(m, m[{c.UNSEEN_ZONES}], {place}) >= 0" for place in places)
     require_if_unseen(f, " and ".join([f"{face_up} == 0", *named]))
 
 
-def require_if_unseen(f: Emitter, allowed: str) -> None:
+def require_if_unseen(f: Emitter, allowed: Test) -> None:
     """Stop if this runs inside a block, and is not allowed there."""
     with f.block(f"if {is_in_unseen(f)}"):
         f.ensure(allowed, c.BREAKS_UNSEEN)

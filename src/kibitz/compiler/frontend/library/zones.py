@@ -278,7 +278,7 @@ def _show(
 
 def _show_none_of(f: Emitter, holder: Value, /, cards: ast.expr) -> None:
     f.require_writable()
-    require_if_unseen(f, "False")
+    require_if_unseen(f, False)
     with _show_block(f, cards):
         lacked = _as_set(f, require_value(f, f.value(cards)))
         with _if_logging(f):

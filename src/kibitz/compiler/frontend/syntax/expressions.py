@@ -19,7 +19,15 @@ from kibitz.compiler.frontend.library.containers import set_of
 from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
 from kibitz.compiler.frontend.library.members import attribute, item, slice_of
 from kibitz.compiler.frontend.syntax.calls import evaluate_call
-from kibitz.compiler.frontend.types import BOOL, STATIC, TRUTH, Form, Value, is_hashable
+from kibitz.compiler.frontend.types import (
+    STATIC,
+    TRUTH,
+    Form,
+    Test,
+    Value,
+    bool_value,
+    is_hashable,
+)
 from kibitz.engine.analysis.source import outer_names
 from kibitz.engine.model.types import OptionalType
 from kibitz.util.text import suggestion
@@ -46,7 +54,7 @@ def evaluate(f: Emitter, node: ast.expr) -> Value:
         case ast.BinOp(left, op, right):
             return arithmetic(f, op, f.value(left), f.value(right))
         case ast.UnaryOp(ast.Not()) | ast.Compare():
-            return Value(f.test(node), BOOL)
+            return bool_value(f.test(node))
         case ast.UnaryOp(op, operand):
             return unary(f, op, f.value(operand))
         case ast.BoolOp(op, operands):
@@ -126,15 +134,15 @@ def _as_constant(f: Emitter, node: ast.expr) -> ast.expr:
     return node
 
 
-def condition(f: Emitter, node: ast.expr) -> str:
-    """ "True" or "False" if that is known now, and what it rules out is then not compiled."""
+def condition(f: Emitter, node: ast.expr) -> Test:
+    """If the answer is known while compiling, the code that it rules out is not compiled."""
     match node:
         case ast.UnaryOp(ast.Not(), operand):
             return negate(f.test(operand))
         case ast.BoolOp(op, [first, *rest]) if rest:
             test, others = f.test(first), ast.BoolOp(op, rest)
-            if test in ("True", "False"):
-                return test if (test == "True") == isinstance(op, ast.Or) else f.test(others)
+            if isinstance(test, bool):
+                return test if test == isinstance(op, ast.Or) else f.test(others)
             result = f.temp(test)
             with f.block(f"if {'not ' if isinstance(op, ast.Or) else ''}{result}"):
                 f.emit(f"{result} = {f.test(others)}")
@@ -148,11 +156,11 @@ def condition(f: Emitter, node: ast.expr) -> str:
 
 def _comparison_chain(
     f: Emitter, left: Value, ops: Sequence[ast.cmpop], operands: Sequence[ast.expr]
-) -> str:
+) -> Test:
     searched = isinstance(ops[0], ast.In | ast.NotIn)
     right = f.value(_as_constant(f, operands[0]) if searched else operands[0])
     test = comparison(f, ops[0], left, right)
-    if test in ("True", "False") and not ops[1:]:
+    if isinstance(test, bool) and not ops[1:]:
         return test
     result = f.temp(test)
     if ops[1:]:
@@ -166,8 +174,8 @@ def _short_circuit(f: Emitter, op: ast.boolop, operands: Sequence[ast.expr]) -> 
     if not operands[1:]:
         return first
     test = truth(f, first) if isinstance(op, ast.Or) else negate(truth(f, first))
-    if test in ("True", "False"):
-        return first if test == "True" else _short_circuit(f, op, operands[1:])
+    if isinstance(test, bool):
+        return first if test else _short_circuit(f, op, operands[1:])
     if isinstance(op, ast.Or) and isinstance(first.kind, OptionalType):
         first = Value(first.code, first.kind.kind)
     elif first.kind == OptionalType(f.image.card):  # which is false only as None

@@ -33,6 +33,7 @@ from kibitz.compiler.frontend.types import (
     STATIC,
     UNKNOWN,
     IteratorType,
+    Test,
     TupleType,
     Value,
 )
@@ -60,8 +61,8 @@ def translate_function(
     arguments: Mapping[str, Value],
     caller: RulesLine,
     learned: Inferred,
-) -> str:
-    """The function over flat memory, from its parameters on."""
+) -> tuple[str, bool]:
+    """The function over flat memory, from its parameters on, and whether it uses fuel."""
     variables = Variables(source.tree, list(arguments), outer_names(source.function))
     for _ in range(_MAX_PASSES):
         before = [*map(copy.copy, (*vars(learned).values(), linker.contents))]
@@ -75,7 +76,7 @@ def translate_function(
         )
     if frame.errors:
         raise frame.errors[0]
-    return f"({', '.join(['m', *parameters])}):\n{frame.text}"
+    return f"({', '.join(['m', *parameters])}):\n{frame.text}", frame.uses_fuel
 
 
 class _StatementEmitter(VariableEmitter):
@@ -132,10 +133,10 @@ class _StatementEmitter(VariableEmitter):
             value = evaluate(self, node)
             return replace(value, kind=self.current(value.kind))
 
-    def test(self, node: ast.expr) -> str:
+    def test(self, node: ast.expr) -> Test:
         with self._at(node), self._patiently():
             return condition(self, node)
-        return "(True)"
+        return "True"  # After an error, this is not a bool, so that both branches are translated.
 
     def origin(self) -> object:
         self._lists_made[self._node] += 1
@@ -229,16 +230,16 @@ class _StatementEmitter(VariableEmitter):
 
     def _branch(self, node: ast.If) -> None:
         """An `elif` is emitted beside its `if`, so that a long chain does not nest deeply."""
-        goes_on, open_still = False, self.temp("True")
+        goes_on, open_still = False, self.temp(True)
         rest: Sequence[ast.stmt] = [node]
         while len(rest) == 1 and isinstance(arm := rest[0], ast.If):
             with self.block(f"if {open_still}") if arm is not node else nullcontext():
                 test = self.test(arm.test)
-                if test != "False":
+                if test is not False:
                     with self.block(f"if {test}"):
                         self.emit(f"{open_still} = False")
                         self._block(arm.body)
-                    goes_on, self._live = goes_on or self._live, test != "True"
+                    goes_on, self._live = goes_on or self._live, test is not True
             rest = arm.orelse if self._live else []
         if rest:
             with self.block(f"if {open_still}"):
@@ -257,7 +258,7 @@ class _StatementEmitter(VariableEmitter):
         self._live = not endless or any(isinstance(part, ast.Break) for part in ast.walk(node))
 
     def _for(self, node: ast.For) -> None:
-        stop = self.temp("False") if isinstance(node.iter, ast.GeneratorExp) else None
+        stop = self.temp(False) if isinstance(node.iter, ast.GeneratorExp) else None
 
         def body(item: Value) -> None:
             self._lap(node, lambda: self.assign(node.target, item), stop)
@@ -304,7 +305,7 @@ class _StatementEmitter(VariableEmitter):
     def _raise(self, node: ast.Raise) -> None:
         self._live = False
         if not is_refusal(node):
-            self.ensure("False", c.RAISED)
+            self.ensure(False, c.RAISED)
             self.emit(f"return {self.zero(self._learned.returns)}")
         elif self._source.role is Role.CHECK:
             emit_effects(self, *(node.exc.args if isinstance(node.exc, ast.Call) else ()))
