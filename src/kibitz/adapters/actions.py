@@ -1,4 +1,4 @@
-"""Encodes moves as short sequences of actions, so that a game of 15,000 moves needs only 54."""
+"""Encodes moves as short sequences of actions, so 15,000 possible moves need only 54 actions."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -95,7 +95,7 @@ def _all_tokens(part: MovePart, spec: GameSpec, players: int) -> Sequence[Any]:
 
 
 def _tokens_of(part: MovePart, value: Any) -> Sequence[Any]:
-    """A set is its cards in order, and 305 is 300 and then 5."""
+    """A set of cards is split into its cards in order, and 305 into 300 and then 5."""
     if isinstance(part.kind, CardsType):
         return [*value, _DONE]
     if not _uses_digits(part):

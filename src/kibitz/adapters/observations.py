@@ -88,9 +88,8 @@ class ObservationEncoder:
                 return self._cards(ordered, visibility)
         assert isinstance(value_type, ListType)
         size = self._players if value_type.per_seat else value_type.size
-        return _list(
-            self._encoding(value_type.item, visibility), size, counted=not value_type.fixed
-        )
+        item = self._encoding(value_type.item, visibility)
+        return _list(item, size, counted=not value_type.fixed)
 
     def _cards(self, ordered: bool, visibility: Visibility) -> _Encoding:
         """Write the size, and for each card its copies seen, its depth and if more may be here."""

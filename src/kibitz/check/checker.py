@@ -1,4 +1,4 @@
-"""Runs every check, in the order in which a designer can best put items right."""
+"""Runs every check, in the order in which a designer can best put things right."""
 
 from __future__ import annotations
 

@@ -17,7 +17,7 @@ from kibitz.engine.play.config import MatchConfig
 
 
 class Lockstep(CheckedMatch):
-    """One game, played both ways at once. Its config must name the fast generator."""
+    """Plays one game compiled and in CPython at once. Its config must name the fast generator."""
 
     def __init__(self, config: MatchConfig) -> None:
         super().__init__(config)

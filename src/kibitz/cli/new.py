@@ -1,4 +1,4 @@
-"""`kibitz new`, which writes a copy of `starter.py` under the name of the user's game."""
+"""`kibitz new`, which copies `starter_game.py` and gives it the name of the user's game."""
 
 import keyword
 import re
@@ -48,7 +48,7 @@ def _write_starter(name: str) -> Path:
     if stem == "kibitz" or stem in sys.stdlib_module_names:
         raise KibitzError(f"{stem}.py would hide Python's module of that name. Try {stem}-game.")
     path = given.with_name(f"{stem}.py")
-    text = resources.files(__package__).joinpath("starter.py").read_text(encoding="utf-8")
+    text = resources.files(__package__).joinpath("starter_game.py").read_text(encoding="utf-8")
     imported = re.findall(r"\w+", " ".join(re.findall("^from kibitz .*", text, re.MULTILINE)))
     words = [word[0].upper() + word[1:] for word in re.findall(r"[^\W_]+(?:'[^\W_]+)?", stem)]
     title, class_name = " ".join(words), "".join(words).replace("'", "")

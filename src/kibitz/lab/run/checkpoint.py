@@ -17,7 +17,7 @@ from kibitz.util.source_hash import source_hash
 
 
 def code_version() -> str:
-    """A hash of all of Kibitz that decides how a game goes. It is the same on any machine."""
+    """Hash the parts of Kibitz that decide how a game goes. It is the same on any machine."""
     return source_hash(
         "kibitz.engine", "kibitz.compiler", "kibitz.bots", "kibitz.lab", "kibitz.games"
     )
