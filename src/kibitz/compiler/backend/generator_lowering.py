@@ -19,10 +19,6 @@ from kibitz.compiler.backend.lowering import INT, Lowering, TypedValue
 _ROOM = "SAVED_CELLS"
 
 
-def has_yield(tree: ast.FunctionDef) -> bool:
-    return any(isinstance(node, ast.Yield) for node in ast.walk(tree))
-
-
 class GeneratorLowering(Lowering):
     def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
         b, (memory, state) = self._b, self._function.args[2:]

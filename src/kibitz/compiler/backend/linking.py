@@ -8,6 +8,8 @@ made private, and optimised once.
 
 from __future__ import annotations
 
+import gc
+import inspect
 import sys
 from collections.abc import Sequence
 from types import ModuleType
@@ -19,7 +21,7 @@ from llvmlite import ir
 from numba import types
 
 from kibitz.compiler.backend import intrinsics, llvm_intrinsics, numba_internals
-from kibitz.compiler.backend.generator_lowering import GeneratorLowering, has_yield
+from kibitz.compiler.backend.generator_lowering import GeneratorLowering
 from kibitz.compiler.backend.kernels import INLINE, SOURCE, EntryPoint
 from kibitz.compiler.backend.lowering import INT, Lowering, TypedValue, TypeWidened, is_record
 from kibitz.compiler.backend.numba_internals import OK, Target, alloca_value, if_unlikely
@@ -40,14 +42,18 @@ def compile_module(name: str, source: str, examples: Sequence[object]) -> tuple[
     scope = vars(_empty_module(name))
     empty, arguments = dict(scope), ", ".join(f"a{number}" for number in range(len(examples)))
     scope[SOURCE] = source
+    was_collecting = gc.isenabled()
+    gc.disable()  # The IR is many small objects that all stay alive, so collecting only takes time.
     try:
         exported = f"def exported({arguments}): return entry({arguments})"
         exec(compile(f"{source}\n{exported}", f"<{name}>", "exec"), scope)
         numba_internals.define(scope["entry"], lambda *given: _link(scope["entry"], *given))
         signature = tuple(map(numba.typeof, examples))
         return numba_internals.compile_function(scope["exported"], signature)
-    finally:  # Numba's registries keep the module for good.
-        scope.clear()
+    finally:
+        if was_collecting:
+            gc.enable()
+        scope.clear()  # Numba's registries keep the module for good.
         scope.update(empty)
 
 
@@ -130,10 +136,10 @@ class _Linker:
                 parameter.add_attribute("noalias")
         self._kernels[kernel, argument_types] = function, INT  # for a recursive call
         variable_types: dict[object, Any] = {}
-        lowering = GeneratorLowering if has_yield(tree := tree_of(kernel)) else Lowering
+        lowering = GeneratorLowering if inspect.isgeneratorfunction(kernel) else Lowering
         while not function.blocks:
             try:
-                lowering(self, kernel, function, variable_types).run(tree, argument_types)
+                lowering(self, kernel, function, variable_types).run(tree_of(kernel), argument_types)
             except TypeWidened:
                 function.blocks.clear()
         self._kernels[kernel, argument_types] = function, variable_types.get(None, types.none)

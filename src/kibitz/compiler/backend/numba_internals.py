@@ -123,7 +123,7 @@ def missing_part() -> str | None:
             for owner, names in [
                 (registry.cpu_target.options, "_nrt"),
                 (compiler.CompileResult, "_reduce _rebuild"),
-                (codegen, "_module_pass_manager _data_layout"),
+                (codegen, "_pass_builder _data_layout"),
                 (codegen._engine._ee, "remove_module"),
                 (library, "_final_module _shared_module _optimize_functions"),
                 (library, "_optimize_final_module"),
@@ -153,8 +153,8 @@ def _optimise_once(library: Any) -> None:
     """Numba optimises three times over in order to prune reference counts. Kernels keep none."""
 
     def optimise_module() -> None:
-        passes, pass_builder = library.codegen._module_pass_manager()
-        passes.run(library._final_module, pass_builder)
+        pass_builder = library.codegen._pass_builder()
+        pass_builder.getModulePassManager().run(library._final_module, pass_builder)
 
     library._optimize_functions = lambda module: setattr(
         module, "data_layout", library.codegen._data_layout
