@@ -164,12 +164,12 @@ def sampled_machines(seen, count, seed=0):
 def sampled_worlds(seen, count, seed=0):
     """Yields the worlds that a bot samples. Each maps a zone's number to the cards in the zone."""
     for machine in sampled_machines(seen, count, seed):
-        zones = machine.image.holders(seen.view.game)
+        zones = machine.layout.zones(seen.view.game)
         yield {info_of(zone).number: _cards_at(machine, at, zone) for at, zone in zones}
 
 
 def _cards_at(machine, address, zone):
-    m, deck = machine.memory, machine.image.deck
+    m, deck = machine.memory, machine.layout.deck
     if info_of(zone).ordered:
         return [deck[card] for card in m[address + cells.ITEMS :][: m[address]]]
     return [card for bit, card in enumerate(deck) if m[address + bit // 64] >> bit % 64 & 1]
@@ -217,9 +217,9 @@ def assert_card_trackers_agree(match):
     """Checks that each seat's compiled card tracker has the same slots as the interpreted one."""
     config, zones = match.config, match.state.zones
     compiled = CompiledMatch(config.spec, config.players, config.options)
-    compiled.begin(config.seed)
+    compiled.start(config.seed)
     for seat, move in match.state.moves:
-        compiled.follow(seat, move)
+        compiled.apply_move(seat, move)
     compiled.catch_up(0)
     for seat in range(match.players):
         tracker = CardTracker(config.spec.cards, len(zones), seat)

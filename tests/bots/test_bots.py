@@ -188,9 +188,9 @@ def test_the_labs_bots_know_only_what_an_observation_holds(game):
     bot_game = BotGame(Variant.create(find_game(game), None, {}), seed=1, number=0)
     for turn in bot_game.turns(60):
         seen, moves = bot_game.match.observe(turn.seat), range(min(len(turn.verbs), 3))
-        observed = problem_from(seen, 9, FastRandom(1)).try_out(moves, 3)
+        observed = problem_from(seen, 9, FastRandom(1)).simulate(moves, 3)
         assert (
-            bot_game.compiled.choice(turn.seat, 9, FastRandom(1)).try_out(moves, 3) == observed
+            bot_game.compiled.search_problem(turn.seat, 9, FastRandom(1)).simulate(moves, 3) == observed
         ).all()
         turn.play(turn.choose(0))
 

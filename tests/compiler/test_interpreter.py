@@ -31,13 +31,13 @@ def search_results(game):
     seen = match.observe(match.to_act[0])
     spec, options = seen.view.spec, seen.view.game.options
     compiled = CompiledMatch(spec, match.players, options)
-    compiled.begin(7)
+    compiled.start(7)
     first_seat = kibitz.new_match(game, seed=7).to_act[0]
     totals = Simulation.create(game, None, {}, ["random"], seed=1).tally(range(2))
     return [
         kibitz.new_bot("search:8", seed=1).choose(seen),
-        problem_from(seen, 16, FastRandom(2)).try_out([0, 1], 8).tolist(),
-        compiled.choice(first_seat, 4, FastRandom(3)).try_out([0], 4).tolist(),
+        problem_from(seen, 16, FastRandom(2)).simulate([0, 1], 8).tolist(),
+        compiled.search_problem(first_seat, 4, FastRandom(3)).simulate([0], 4).tolist(),
         repr(totals),
     ]
 

@@ -142,10 +142,10 @@ def _compared(opening, machine, index):
     if plain or compiled:
         where = "in CPython" if plain else "when compiled"
         return Outcome(Verdict.DIFFERENT, f"It fails only {where}: {plain or compiled}")
-    image = machine.image
-    for name, field in image.rules.fields.items():
+    layout = machine.layout
+    for name, field in layout.spec.fields.items():
         value = getattr(match.state.game, name)
-        for at, run in image.runs(image.fields[name], field.kind, value):
+        for at, run in layout.field_cells(layout.fields[name], field.kind, value):
             if machine.memory[at : at + len(run)].tolist() != run:
                 held = machine.memory[at : at + len(run)].tolist()
                 return Outcome(Verdict.DIFFERENT, f"`{name}` has cells {held}, not {run}.")

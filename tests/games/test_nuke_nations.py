@@ -264,7 +264,7 @@ def imagined(match, seat, count):
     """For each world, each nation's Missiles, Shield and Reserve."""
     found = []
     for machine in sampled_machines(match.observe(seat), count, seed=1):
-        rows = (machine.memory[machine.image.fields[key] + cells.ITEMS :] for key in SECRETS)
+        rows = (machine.memory[machine.layout.fields[key] + cells.ITEMS :] for key in SECRETS)
         found.append(tuple(zip(*(row[: match.players].tolist() for row in rows), strict=True)))
     return found
 

@@ -37,70 +37,70 @@ def _tracker_kernel() -> Callable[..., int]:
     return compile_kernel("card memory", catch_up, *examples)
 
 
-def prepare_compiled_matches(rules: GameSpec) -> None:
+def prepare_compiled_matches(spec: GameSpec) -> None:
     """Compile, or load, all that a game between searching bots takes."""
-    prepare(rules)
-    if not why_not_compiled(rules):
+    prepare(spec)
+    if not why_not_compiled(spec):
         _tracker_kernel()
 
 
 class CompiledMatch:
-    def __init__(self, rules: GameSpec, players: int, options: Options) -> None:
-        self._machine = machine = Machine(rules, players, options)
-        self._mind, image = Searcher(rules, players, options), machine.image
-        places = [
-            (address, place.ordered, sum(place.open_to(s) << s for s in range(players)))
-            for address, place in machine.places
+    def __init__(self, spec: GameSpec, players: int, options: Options) -> None:
+        self._machine = machine = Machine(spec, players, options)
+        self._searcher, layout = Searcher(spec, players, options), machine.layout
+        zones = [
+            (address, zone.ordered, sum(zone.open_to(s) << s for s in range(players)))
+            for address, zone in machine.zones
         ]
-        self._slots = np.zeros((players, len(places) + 1, 1 + SLOT * len(image.deck)), np.int64)
-        boxed = (1 << card | 1 << SEEN for card in range(len(image.deck)))
+        self._slots = np.zeros((players, len(zones) + 1, 1 + SLOT * len(layout.deck)), np.int64)
+        boxed = (1 << card | 1 << SEEN for card in range(len(layout.deck)))
         words = (to_int64(slot >> 64 * word) for slot in boxed for word in range(SLOT))
-        self._full_box = np.array([len(image.deck), *words], np.int64)
-        self._recall = CompiledTracker(
+        self._full_box = np.array([len(layout.deck), *words], np.int64)
+        self._tracker = CompiledTracker(
             real=machine.address,
-            imagined=self._mind.machine.address,
+            imagined=self._searcher.machine.address,
             slots=self._slots.ctypes.data,
-            room=self._slots.shape[2],
-            places=np.array(places, np.int64),
+            stride=self._slots.shape[2],
+            zones=np.array(zones, np.int64),
             secrets=np.array(list(self._secrets(players)), np.int64),
-            journal=image.journal,
-            blank=image.blank,
-            words=image.words,
+            event_log=layout.event_log,
+            initial_state=layout.initial_state,
+            words=layout.words,
         )
 
     def _secrets(self, players: int) -> Iterator[tuple[int, int, int]]:
-        image = self._machine.image
-        yield image.sealed, image.box, _NOBODY
-        for field in image.rules.secret_values:
-            first = image.fields[field.name]
+        layout = self._machine.layout
+        yield layout.sealed, layout.box, _NOBODY
+        for field in layout.spec.secret_values:
+            first = layout.fields[field.name]
             if field.visibility is Visibility.PRIVATE:
-                stride = image.stride(field.kind)
+                stride = layout.stride(field.kind)
                 for seat in range(players):
                     own = first + c.ITEMS + seat * stride
                     yield own, own + stride, seat
             else:
-                yield first, first + image.size(field.kind), _NOBODY
+                yield first, first + layout.size(field.kind), _NOBODY
 
-    def begin(self, seed: int) -> None:
+    def start(self, seed: int) -> None:
         """Start the game that a match with the fast generator and this seed would."""
         machine = self._machine
         self._slots[:, :, 0] = 0
         self._slots[:, 0] = self._full_box
-        machine.memory[c.EVENT_LOG] = machine.image.journal
+        machine.memory[c.EVENT_LOG] = machine.layout.event_log
         machine.seed(c.CHANCE, seed)
         machine.run(c.NEW_GAME)
 
     def catch_up(self, seat: int) -> None:
         """Bring every seat's card memory up to date, and load the search with this one's."""
-        self._mind.worlds.facts[SEAT] = seat
-        _tracker_kernel()(self._recall, self._mind.worlds)
+        self._searcher.worlds.header[SEAT] = seat
+        _tracker_kernel()(self._tracker, self._searcher.worlds)
 
-    def choice(self, seat: int, simulations: int, chance: RandomSource) -> CompiledProblem:
+    def search_problem(self, seat: int, simulations: int, chance: RandomSource) -> CompiledProblem:
         self.catch_up(seat)
-        choice = CompiledProblem(self._mind, simulations, chance)
-        if choice.rows.tobytes() != self._machine.legal(seat).tobytes():
-            raise hidden_legality_error(self._machine.image.rules)
-        return choice
+        problem = CompiledProblem(self._searcher, simulations, chance)
+        if problem.rows.tobytes() != self._machine.legal(seat).tobytes():
+            raise hidden_legality_error(self._machine.layout.spec)
+        return problem
 
     def legal(self, seat: int) -> list[list[int]]:
         rows: list[list[int]] = self._machine.legal(seat).tolist()
@@ -111,8 +111,8 @@ class CompiledMatch:
 
     def standings(self) -> list[int] | None:
         """The game's own estimate or score for each seat, secrets and all. It is not for bots."""
-        machine, playout = self._machine, self._mind.playout
-        if not (playout.thoughtful or playout.scored):
+        machine, playout = self._machine, self._searcher.playout
+        if not (playout.uses_estimate or playout.has_running_score):
             return None
         scores = machine.memory[c.SCORES : c.SCORES + machine.memory[c.PLAYERS]]
         try:
@@ -124,9 +124,9 @@ class CompiledMatch:
             scores[:] = machine.memory[c.ESTIMATING] = 0
         return standings
 
-    def follow(self, seat: int, move: Move) -> None:
+    def apply_move(self, seat: int, move: Move) -> None:
         self._machine.submit(seat, self._machine.row(move))
 
-    def compare(self, state: State, *, wholly: bool) -> None:
+    def compare(self, state: State, *, every_field: bool) -> None:
         """Stop if the match has gone another way: in whose move it is or, `wholly`, in anything."""
-        (compare_all if wholly else compare_turn)(self._machine, state)
+        (compare_all if every_field else compare_turn)(self._machine, state)

@@ -47,11 +47,11 @@ class CompiledTracker(NamedTuple):
     real: int  # the address of the machine that plays the game
     imagined: int  # and of the one that searches
     slots: int  # and of every seat's lists: one for each place, and one for cards on the move
-    room: int  # cells in a list
-    places: Cells  # the box comes first
+    stride: int  # cells in a list
+    zones: Cells  # the box comes first
     secrets: Cells  # runs of cells that hold a secret other than cards
-    journal: int
-    blank: int
+    event_log: int
+    initial_state: int
     words: int
 
 
@@ -60,52 +60,55 @@ class _EventContext(NamedTuple):
 
     m: Memory
     lists: Memory  # the seat's own
-    room: int
-    places: Cells
+    stride: int
+    zones: Cells
     seat: int
     entry: int
 
 
 @kernel
-def catch_up(recall: CompiledTracker, worlds: Worlds) -> int:
+def catch_up(tracker: CompiledTracker, worlds: Worlds) -> int:
     """Read the journal, and load the searching machine with what `worlds`' seat knows."""
-    m, places = _pointer(recall.real), recall.places
+    m, zones = _pointer(tracker.real), tracker.zones
     for seat in range(m[c.PLAYERS]):
-        entry, shut, covered = recall.journal, False, bit_range(m, 0, 0)
+        entry, is_blind, covered = tracker.event_log, False, bit_range(m, 0, 0)
         while entry < m[c.EVENT_LOG]:
-            r = _EventContext(m, _lists_of(recall, seat), recall.room, places, seat, entry)
+            event = _EventContext(m, _lists_of(tracker, seat), tracker.stride, zones, seat, entry)
             if m[entry + c.KIND] < c.UNSEEN_BEGAN:
-                if not shut:
-                    _apply_event(r)
+                if not is_blind:
+                    _apply_event(event)
             elif m[entry + c.AUDIENCE] != seat:
-                covered, shut = _apply_unseen(r, covered, shut), m[entry + c.KIND] == c.UNSEEN_BEGAN
+                covered, is_blind = (
+                    _apply_unseen(event, covered, is_blind),
+                    m[entry + c.KIND] == c.UNSEEN_BEGAN,
+                )
             entry += c.EVENT_HEAD + 2 * m[entry + c.COUNT]
-    m[c.EVENT_LOG] = recall.journal
-    imagined, seat = _pointer(recall.imagined), worlds.facts[SEAT]
-    for cell in range(c.STATE, recall.blank):
+    m[c.EVENT_LOG] = tracker.event_log
+    imagined, seat = _pointer(tracker.imagined), worlds.header[SEAT]
+    for cell in range(c.STATE, tracker.initial_state):
         imagined[cell] = m[cell]
     imagined[c.WAITING], imagined[c.MOVES_MADE] = m[c.ASKED], 0
-    for run in range(len(recall.secrets)):
-        first, last = recall.secrets[run, _FIRST], recall.secrets[run, _LAST]
-        if recall.secrets[run, _OWNER] != seat:
-            copy_cells(imagined, first, first - c.STATE + recall.blank, last - first)
-    _load_known_cards(imagined, _lists_of(recall, seat), recall, worlds)
+    for run in range(len(tracker.secrets)):
+        first, last = tracker.secrets[run, _FIRST], tracker.secrets[run, _LAST]
+        if tracker.secrets[run, _OWNER] != seat:
+            copy_cells(imagined, first, first - c.STATE + tracker.initial_state, last - first)
+    _load_known_cards(imagined, _lists_of(tracker, seat), tracker, worlds)
     return 0
 
 
 @inlined
-def _lists_of(recall: CompiledTracker, seat: int) -> Memory:
-    return _pointer(recall.slots + 8 * seat * (len(recall.places) + 1) * recall.room)
+def _lists_of(tracker: CompiledTracker, seat: int) -> Memory:
+    return _pointer(tracker.slots + 8 * seat * (len(tracker.zones) + 1) * tracker.stride)
 
 
 @inlined
-def _load_known_cards(m: Memory, lists: Memory, recall: CompiledTracker, worlds: Worlds) -> None:
+def _load_known_cards(m: Memory, lists: Memory, tracker: CompiledTracker, worlds: Worlds) -> None:
     """Put back only the cards that the seat knows, and list the slots of the rest."""
     unknown = 0
-    for place in range(len(recall.places)):
-        address, ordered = recall.places[place, _ADDRESS], recall.places[place, _ORDERED]
-        slots = place * recall.room
-        for word in range(0 if ordered else recall.words):
+    for zone in range(len(tracker.zones)):
+        address, ordered = tracker.zones[zone, _ADDRESS], tracker.zones[zone, _ORDERED]
+        slots = zone * tracker.stride
+        for word in range(0 if ordered else tracker.words):
             m[address + word] = 0
         for index in range(lists[slots]):
             slot, card = _get(lists, slots, index), 0
@@ -123,111 +126,115 @@ def _load_known_cards(m: Memory, lists: Memory, recall: CompiledTracker, worlds:
                 unknown += 1
             if ordered:
                 m[address + c.ITEMS + index] = card
-    worlds.facts[UNKNOWN_COUNT] = unknown
+    worlds.header[UNKNOWN_COUNT] = unknown
 
 
 @inlined
-def _apply_unseen(r: _EventContext, covered: Bits, shut: bool) -> Bits:
+def _apply_unseen(event: _EventContext, covered: Bits, is_blind: bool) -> Bits:
     """Shut the seat's eyes on a place, or open them. Gives all that the covered places held."""
-    slots = _zone(r, c.SOURCE) * r.room
-    if r.m[r.entry + c.KIND] == c.UNSEEN_BEGAN:
-        held = _union(r.lists, slots, 0, r.lists[slots])
-        return bits_or(covered, held) if shut else held
-    r.lists[slots] = r.m[r.entry + c.TARGET]
-    for index in range(r.lists[slots]):
-        _set(r.lists, slots, index, covered)
+    slots = _zone(event, c.SOURCE) * event.stride
+    if event.m[event.entry + c.KIND] == c.UNSEEN_BEGAN:
+        held = _union(event.lists, slots, 0, event.lists[slots])
+        return bits_or(covered, held) if is_blind else held
+    event.lists[slots] = event.m[event.entry + c.TARGET]
+    for index in range(event.lists[slots]):
+        _set(event.lists, slots, index, covered)
     return covered
 
 
 @inlined
-def _apply_event(r: _EventContext) -> None:
-    m, kind, place = r.m, r.m[r.entry + c.KIND], _zone(r, c.SOURCE)
-    slots = place * r.room
+def _apply_event(event: _EventContext) -> None:
+    m, kind, zone = event.m, event.m[event.entry + c.KIND], _zone(event, c.SOURCE)
+    slots = zone * event.stride
     if kind == c.SHUFFLED:
-        if _sees(r, place):
-            _sort(r, slots)
+        if _sees(event, zone):
+            _sort(event, slots)
         else:
-            _mix(r.lists, slots)
+            _mix(event.lists, slots)
     elif kind == c.SHOWN:
-        to = m[r.entry + c.AUDIENCE]
-        if to == c.NONE or to == r.seat or (to == c.ITS_VIEWERS and _sees(r, place)):
-            _reveal(r, place)
+        to = m[event.entry + c.AUDIENCE]
+        if to == c.NONE or to == event.seat or (to == c.ITS_VIEWERS and _sees(event, zone)):
+            _reveal(event, zone)
     elif kind == c.SHOWN_ABSENT:
-        lacked = bit_range(r.lists, SEEN, 0)
-        for index in range(m[r.entry + c.COUNT]):
-            lacked = bits_or(lacked, _copies_of(r, _card(r, index)))
-        for index in range(r.lists[slots]):
-            _set(r.lists, slots, index, bits_minus(_get(r.lists, slots, index), lacked))
+        absent = bit_range(event.lists, SEEN, 0)
+        for index in range(m[event.entry + c.COUNT]):
+            absent = bits_or(absent, _copies_of(event, _card(event, index)))
+        for index in range(event.lists[slots]):
+            _set(event.lists, slots, index, bits_minus(_get(event.lists, slots, index), absent))
     else:
-        _apply_move(r, kind, place, _zone(r, c.TARGET))
+        _apply_move(event, kind, zone, _zone(event, c.TARGET))
 
 
 @inlined
-def _apply_move(r: _EventContext, kind: int, source: int, target: int) -> None:
-    lists, count = r.lists, r.m[r.entry + c.COUNT]
-    origin, moving = source * r.room, len(r.places) * r.room
-    flags = r.m[r.entry + c.AUDIENCE]
-    in_view = flags & c.FACE_UP != 0 or _sees(r, target)
-    visible = in_view or _sees(r, source)
+def _apply_move(event: _EventContext, kind: int, source: int, target: int) -> None:
+    lists, count = event.lists, event.m[event.entry + c.COUNT]
+    origin, moving = source * event.stride, len(event.zones) * event.stride
+    flags = event.m[event.entry + c.AUDIENCE]
+    in_view = flags & c.FACE_UP != 0 or _sees(event, target)
+    visible = in_view or _sees(event, source)
     if kind == c.PICKED:
-        _pick(r, source, moving, visible)
-        if flags & c.BY_CHANCE != 0 and r.places[target, _ORDERED] != 0 and not in_view:
+        _pick(event, source, moving, visible)
+        if flags & c.BY_CHANCE != 0 and event.zones[target, _ORDERED] != 0 and not in_view:
             _mix(lists, moving)
     else:
         if visible:
-            _reveal(r, source)
+            _reveal(event, source)
         for _ in range(count):
             _append(lists, moving, _pop(lists, origin, lists[origin] - 1 if kind == c.DEALT else 0))
-        if kind == c.MOVED_ALL and r.places[target, _ORDERED] and not r.places[source, _ORDERED]:
+        if (
+            kind == c.MOVED_ALL
+            and event.zones[target, _ORDERED]
+            and not event.zones[source, _ORDERED]
+        ):
             if visible:  # a hand is put down sorted
-                _sort(r, moving)
+                _sort(event, moving)
             else:
                 _mix(lists, moving)
     for index in range(count):
-        _append(lists, target * r.room, _get(lists, moving, index))
+        _append(lists, target * event.stride, _get(lists, moving, index))
     lists[moving] = 0
 
 
 @inlined
-def _pick(r: _EventContext, source: int, moving: int, visible: bool) -> None:
+def _pick(event: _EventContext, source: int, moving: int, visible: bool) -> None:
     """Take the slots of the picked cards out of their place."""
-    lists, count, origin = r.lists, r.m[r.entry + c.COUNT], source * r.room
-    by_place = r.m[r.entry + c.AUDIENCE] & c.BY_POSITION != 0
-    if r.places[source, _ORDERED] != 0 and (by_place or _sees(r, source)):
+    lists, count, origin = event.lists, event.m[event.entry + c.COUNT], source * event.stride
+    by_position = event.m[event.entry + c.AUDIENCE] & c.BY_POSITION != 0
+    if event.zones[source, _ORDERED] != 0 and (by_position or _sees(event, source)):
         if visible:
-            _reveal(r, source)
+            _reveal(event, source)
         for index in range(count):
-            _append(lists, moving, _get(lists, origin, _position(r, index)))
+            _append(lists, moving, _get(lists, origin, _position(event, index)))
         for position in range(lists[origin] - 1, -1, -1):
             for index in range(count):
-                if _position(r, index) == position:
+                if _position(event, index) == position:
                     _pop(lists, origin, position)
         return
-    if r.places[source, _ORDERED]:
+    if event.zones[source, _ORDERED]:
         _mix(lists, origin)  # nobody saw where in the pile they lay
     for index in range(count):
-        slot = _take(r, origin, _card(r, index)) if visible else _pick_unseen(lists, origin)
+        slot = _take(event, origin, _card(event, index)) if visible else _pick_unseen(lists, origin)
         _append(lists, moving, slot)
 
 
 @kernel
-def _reveal(r: _EventContext, place: int) -> None:
-    slots = place * r.room
-    if not r.places[place, _ORDERED]:
-        _sort(r, slots)
+def _reveal(event: _EventContext, zone: int) -> None:
+    slots = zone * event.stride
+    if not event.zones[zone, _ORDERED]:
+        _sort(event, slots)
         return
-    for index in range(r.m[r.entry + c.COUNT]):
-        position = _position(r, index)
-        if not _is_seen(r.lists, _get(r.lists, slots, position)):
-            _assign_card(r, slots, position, position + 1, _card(r, index))
+    for index in range(event.m[event.entry + c.COUNT]):
+        position = _position(event, index)
+        if not _is_seen(event.lists, _get(event.lists, slots, position)):
+            _assign_card(event, slots, position, position + 1, _card(event, index))
 
 
 @kernel
-def _sort(r: _EventContext, slots: int) -> None:
+def _sort(event: _EventContext, slots: int) -> None:
     """Move the slots of the entry's cards to the end of their list, in the entry's order."""
-    lists, length = r.lists, r.lists[slots]
-    for index in range(r.m[r.entry + c.COUNT]):
-        slot = _take(r, slots, _card(r, index))
+    lists, length = event.lists, event.lists[slots]
+    for index in range(event.m[event.entry + c.COUNT]):
+        slot = _take(event, slots, _card(event, index))
         kept = slots + 1 + lists[slots] * SLOT  # those taken so far wait past the end
         copy_cells(lists, kept, kept + SLOT, index * SLOT)
         _set(lists, slots, length - 1, slot)
@@ -235,9 +242,9 @@ def _sort(r: _EventContext, slots: int) -> None:
 
 
 @kernel
-def _take(r: _EventContext, slots: int, card: int) -> Bits:
+def _take(event: _EventContext, slots: int, card: int) -> Bits:
     """Remove a slot that holds this card, given that one of them does."""
-    lists, copies, first = r.lists, _copies_of(r, card), -1
+    lists, copies, first = event.lists, _copies_of(event, card), -1
     for index in range(lists[slots]):
         slot = _get(lists, slots, index)
         if any_bit(bits_and(slot, copies)):
@@ -246,37 +253,37 @@ def _take(r: _EventContext, slots: int, card: int) -> Bits:
             first = index if first < 0 else first
     if first < 0:
         raise AssertionError("card memory has ruled out the real world")
-    _assign_card(r, slots, first, lists[slots], card)
+    _assign_card(event, slots, first, lists[slots], card)
     return _pop(lists, slots, first)
 
 
 @kernel
-def _assign_card(r: _EventContext, slots: int, first: int, end: int, card: int) -> None:
+def _assign_card(event: _EventContext, slots: int, first: int, end: int, card: int) -> None:
     """One of the slots from `first` to `end` holds this card. Call it the first."""
-    lists = r.lists
-    copies = bits_and(_union(lists, slots, first, end), _copies_of(r, card))
-    _widen_others(lists, slots, first, end, _copies_of(r, card))
+    lists = event.lists
+    copies = bits_and(_union(lists, slots, first, end), _copies_of(event, card))
+    _widen_others(lists, slots, first, end, _copies_of(event, card))
     label = bit_range(lists, lowest_bit(copies), 1)
-    for place in range(0, len(r.places) * r.room, r.room):
-        for index in range(lists[place]):
-            slot = _get(lists, place, index)
+    for zone in range(0, len(event.zones) * event.stride, event.stride):
+        for index in range(lists[zone]):
+            slot = _get(lists, zone, index)
             if any_bit(
                 bits_and(slot, label)
             ):  # this may yet hold another copy, under that copy's label
-                _set(lists, place, index, bits_minus(bits_or(slot, copies), label))
+                _set(lists, zone, index, bits_minus(bits_or(slot, copies), label))
     _set(lists, slots, first, bits_or(label, bit_range(lists, SEEN, 1)))
 
 
 @kernel
-def _widen_others(lists: Memory, slots: int, leaving: int, end: int, rivals: Bits) -> None:
+def _widen_others(lists: Memory, slots: int, leaving: int, end: int, cards: Bits) -> None:
     """Widen the last of each sort of later slot that could hold one of `rivals`."""
     left = _get(lists, slots, leaving)
     for index in range(leaving + 1, end):
-        slot, twin = _get(lists, slots, index), index + 1
-        if any_bit(bits_and(slot, rivals)) and not bits_equal(slot, left):
-            while twin < end and not bits_equal(slot, _get(lists, slots, twin)):
-                twin += 1
-            if twin == end:
+        slot, later = _get(lists, slots, index), index + 1
+        if any_bit(bits_and(slot, cards)) and not bits_equal(slot, left):
+            while later < end and not bits_equal(slot, _get(lists, slots, later)):
+                later += 1
+            if later == end:
                 _set(
                     lists, slots, index, bits_minus(bits_or(slot, left), bit_range(lists, SEEN, 1))
                 )
@@ -308,33 +315,33 @@ def _union(lists: Memory, slots: int, first: int, end: int) -> Bits:
 
 
 @inlined
-def _zone(r: _EventContext, column: int) -> int:
-    place = 0
-    while r.places[place, _ADDRESS] != r.m[r.entry + column]:
-        place += 1
-    return place
+def _zone(event: _EventContext, column: int) -> int:
+    zone = 0
+    while event.zones[zone, _ADDRESS] != event.m[event.entry + column]:
+        zone += 1
+    return zone
 
 
 @inlined
-def _sees(r: _EventContext, place: int) -> bool:
-    return bool(r.places[place, _VIEWERS] >> r.seat & 1)
+def _sees(event: _EventContext, zone: int) -> bool:
+    return bool(event.zones[zone, _VIEWERS] >> event.seat & 1)
 
 
 @inlined
-def _card(r: _EventContext, index: int) -> int:
-    card: int = r.m[r.entry + c.EVENT_HEAD + 2 * index]
+def _card(event: _EventContext, index: int) -> int:
+    card: int = event.m[event.entry + c.EVENT_HEAD + 2 * index]
     return card
 
 
 @inlined
-def _position(r: _EventContext, index: int) -> int:
-    position: int = r.m[r.entry + c.EVENT_HEAD + 2 * index + 1]
+def _position(event: _EventContext, index: int) -> int:
+    position: int = event.m[event.entry + c.EVENT_HEAD + 2 * index + 1]
     return position
 
 
 @inlined
-def _copies_of(r: _EventContext, card: int) -> Bits:
-    return bit_range(r.lists, card, r.m[c.COPIES + card])
+def _copies_of(event: _EventContext, card: int) -> Bits:
+    return bit_range(event.lists, card, event.m[c.COPIES + card])
 
 
 @inlined

@@ -20,9 +20,9 @@ def reward(for_points: bool, score: int, won: bool, winners: int) -> float:
     return 1 / winners if won else 0.0
 
 
-def rewards(rules: GameSpec, scores: Sequence[int], winners: Sequence[int]) -> list[float]:
+def rewards(spec: GameSpec, scores: Sequence[int], winners: Sequence[int]) -> list[float]:
     """The reward of each seat."""
     return [
-        reward(rules.aim == "score", score, seat in winners, len(winners))
+        reward(spec.aim == "score", score, seat in winners, len(winners))
         for seat, score in enumerate(scores)
     ]

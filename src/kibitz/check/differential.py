@@ -86,13 +86,13 @@ def _begin(machine: Machine, seed: int) -> None:
 
 def _random_moves(machine: Machine, seed: int) -> Iterator[tuple[Seat, Move]]:
     """Yield the random moves that the machine makes, up to and including the one that fails."""
-    memory, image = machine.memory, machine.image
+    memory, layout = machine.memory, machine.layout
     _begin(machine, seed)
     while waiting := int(memory[cells.WAITING]):
         seat = (waiting & -waiting).bit_length() - 1
         try:
             yield SEATS[seat], machine.random_move()
         except RulesError:
-            row = memory[image.sealed + seat * image.row :][: image.row]
+            row = memory[layout.sealed + seat * layout.move_width :][: layout.move_width]
             yield SEATS[seat], machine.move(row.tolist())
             return

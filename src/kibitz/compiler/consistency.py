@@ -32,9 +32,11 @@ def compare_turn(machine: Machine, state: State) -> None:
 
 def compare_all(machine: Machine, state: State) -> None:
     """Every field, whose move it is, and the result if there is one."""
-    m, image = machine.memory, machine.image
+    m, layout = machine.memory, machine.layout
     for name, field in state.spec.fields.items():
-        for at, run in image.runs(image.fields[name], field.kind, getattr(state.game, name)):
+        for at, run in layout.field_cells(
+            layout.fields[name], field.kind, getattr(state.game, name)
+        ):
             if m[at : at + len(run)].tolist() != run:
                 raise Disagreement.over(f"`{name}` is", state)
     compare_turn(machine, state)

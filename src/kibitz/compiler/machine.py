@@ -40,36 +40,36 @@ class CompiledLimitExceeded(RulesError):
 
 
 @once_per_game
-def _compile(rules: GameSpec) -> tuple[Program, EntryPoint] | CompileError:
+def _compile(spec: GameSpec) -> tuple[Program, EntryPoint] | CompileError:
     if why := why_unavailable():
         return CompileError(why)
     try:
-        program = Program(rules)
+        program = Program(spec)
         return program, cache.load(
-            rules.title, cache.KernelModule(program.source, IMPORTS, (0, 0, 0, 0))
+            spec.title, cache.KernelModule(program.source, IMPORTS, (0, 0, 0, 0))
         )
     except CompileError as error:
         return error
     except RulesError as error:
-        return CompileError(*blame(error, rules.file).args)
+        return CompileError(*blame(error, spec.file).args)
     except Exception as error:
         if isinstance(error, RecursionError | SyntaxError) and _TOO_NESTED.search(str(error)):
             reason = RulesError("these rules nest too deeply to compile; split the longest method")
-            return CompileError(*blame(reason, rules.file).args)
-        return CompileError(bugs.report(error, rules.file))
+            return CompileError(*blame(reason, spec.file).args)
+        return CompileError(bugs.report(error, spec.file))
 
 
 @once_per_game
-def why_not_compiled(rules: GameSpec) -> str | None:
+def why_not_compiled(spec: GameSpec) -> str | None:
     """Compile the rules, or say why that can't be done."""
-    outcome = _compile(rules)
-    return str(outcome) if isinstance(outcome, CompileError) else _find_limit_by_playing(rules)
+    outcome = _compile(spec)
+    return str(outcome) if isinstance(outcome, CompileError) else _find_limit_by_playing(spec)
 
 
-def _find_limit_by_playing(rules: GameSpec) -> str | None:
+def _find_limit_by_playing(spec: GameSpec) -> str | None:
     """Play a little, always with the same luck. A game that soon meets a limit needs CPython."""
     try:
-        machine = Machine(rules, rules.checked_players(None), rules.checked_options({}))
+        machine = Machine(spec, spec.checked_players(None), spec.checked_options({}))
         left = _TRIAL_MOVES
         while left > 0:
             machine.run(c.NEW_GAME)
@@ -92,45 +92,47 @@ def compile_kernel(title: str, kernel: Callable[..., int], *examples: object) ->
 class Machine:
     """One game's memory. Each thread needs its own."""
 
-    def __init__(self, rules: GameSpec, players: int, options: Options) -> None:
-        outcome = _compile(rules)
+    def __init__(self, spec: GameSpec, players: int, options: Options) -> None:
+        outcome = _compile(spec)
         if isinstance(outcome, CompileError):
             raise CompileError(*outcome.args)
         self._program, (self._entry, entry_address) = outcome
-        self.image = image = self._program.image
+        self.layout = layout = self._program.layout
         # Mostly arena that is never touched. NumPy would ask for huge pages, and zero them all.
-        cells = image.first_constant + len(image.constants)
+        cells = layout.first_constant + len(layout.constants)
         pages = mmap.mmap(-1, 8 * cells, access=mmap.ACCESS_COPY)
         self.memory = m = np.frombuffer(pages, np.int64)
         self.address: int = m.ctypes.data
-        m[image.first_constant :] = image.constants
-        m[c.ENTRY], m[c.ARENA_END] = entry_address, image.journal
-        m[c.EVENT_LOG_END] = m[c.REMOVALS_AT] = image.removals
-        m[c.CARD_OF_BIT : c.CARD_OF_BIT + len(image.deck)] = [
-            image.card_ids[card] for card in image.deck
+        m[layout.first_constant :] = layout.constants
+        m[c.ENTRY], m[c.ARENA_END] = entry_address, layout.event_log
+        m[c.EVENT_LOG_END] = m[c.REMOVALS_AT] = layout.removals
+        m[c.CARD_OF_BIT : c.CARD_OF_BIT + len(layout.deck)] = [
+            layout.card_ids[card] for card in layout.deck
         ]
-        m[c.COPIES : c.COPIES + len(image.deck)] = [image.deck.count(card) for card in image.deck]
-        layout = ZoneSet(rules.cards, FastRandom(0))
-        blank = blank_game(rules, players, options, layout)
+        m[c.COPIES : c.COPIES + len(layout.deck)] = [
+            layout.deck.count(card) for card in layout.deck
+        ]
+        zones = ZoneSet(spec.cards, FastRandom(0))
+        blank = blank_game(spec, players, options, zones)
         m[c.PLAYERS] = players
-        for name, address in image.options.items():
-            m[address] = image.cell(getattr(options, name))
-        for name in rules.fields:
+        for name, address in layout.options.items():
+            m[address] = layout.cell(getattr(options, name))
+        for name in spec.fields:
             self.write(name, getattr(blank, name))
-        self.write_box(layout.box)
-        m[image.blank : image.moves] = self.state
-        addresses = {info_of(holder).number: address for address, holder in image.holders(blank)}
-        addresses[info_of(layout.box).number] = image.box
-        addresses[info_of(layout.in_transit).number] = image.in_transit
-        self.places = [(addresses[info_of(h).number], info_of(h)) for h in layout]
+        self.write_box(zones.box)
+        m[layout.initial_state : layout.moves] = self.state
+        addresses = {info_of(zone).number: address for address, zone in layout.zones(blank)}
+        addresses[info_of(zones.box).number] = layout.box
+        addresses[info_of(zones.in_transit).number] = layout.in_transit
+        self.zones = [(addresses[info_of(zone).number], info_of(zone)) for zone in zones]
 
     @property
     def state(self) -> Cells:
-        return self.memory[c.STATE : self.image.blank]
+        return self.memory[c.STATE : self.layout.initial_state]
 
     def reset(self) -> None:
         """Go back to the state before set-up."""
-        self.state[:] = self.memory[self.image.blank : self.image.moves]
+        self.state[:] = self.memory[self.layout.initial_state : self.layout.moves]
 
     def run(self, operation: int, a: int = 0, b: int = 0) -> int:
         return self.call(self._entry, operation, self.address, a, b)
@@ -162,52 +164,52 @@ class Machine:
 
     def write(self, name: str, value: object, seat: int | None = None) -> None:
         """Put an interpreted field in memory, or one seat's part of it."""
-        address, kind = self.image.fields[name], self.image.rules.fields[name].kind
-        if seat is not None and isinstance(kind, ListType):
-            address, kind = address + c.ITEMS + seat * self.image.stride(kind), kind.item
-        self._fill(address, kind, value)
+        address, typ = self.layout.fields[name], self.layout.spec.fields[name].kind
+        if seat is not None and isinstance(typ, ListType):
+            address, typ = address + c.ITEMS + seat * self.layout.stride(typ), typ.item
+        self._fill(address, typ, value)
 
     def write_box(self, box: Zone) -> None:
-        self._fill(self.image.box, HAND, box)
+        self._fill(self.layout.box, HAND, box)
 
-    def _fill(self, address: int, kind: ValueType, value: object) -> None:
-        for start, cells in self.image.runs(address, kind, value):
+    def _fill(self, address: int, typ: ValueType, value: object) -> None:
+        for start, cells in self.layout.field_cells(address, typ, value):
             self.memory[start : start + len(cells)] = cells
 
-    def ask(self, question: Decision) -> None:
+    def ask(self, decision: Decision) -> None:
         m = self.memory
-        m[c.ASKED] = m[c.WAITING] = sum(1 << seat for seat in question.seats)
-        m[c.VERBS] = sum(1 << verb.number for verb in question.verbs)
-        m[c.THEN] = self._program.continuation(question.then) if question.then else 0
+        m[c.ASKED] = m[c.WAITING] = sum(1 << seat for seat in decision.seats)
+        m[c.VERBS] = sum(1 << verb.number for verb in decision.verbs)
+        m[c.THEN] = self._program.continuation(decision.then) if decision.then else 0
 
     def row(self, move: Move) -> list[int]:
         """A move as it lies in memory."""
         pairs = zip(move.values, move.verb.parts, strict=True)
-        cells = [cell for value, part in pairs for cell in self.image.cells(value, part.kind)]
-        return [move.verb.number, *cells, *[0] * (self.image.row - 1 - len(cells))]
+        cells = [cell for value, part in pairs for cell in self.layout.cells(value, part.kind)]
+        return [move.verb.number, *cells, *[0] * (self.layout.move_width - 1 - len(cells))]
 
     def move(self, row: Sequence[int]) -> Move:
         """The move that a row stands for."""
-        image, at = self.image, 1
-        verb, values = image.rules.verbs[row[0]], []
+        layout, at = self.layout, 1
+        verb, values = layout.spec.verbs[row[0]], []
         for part in verb.parts:
-            width = image.width(part.kind)
-            values.append(image.value(row[at : at + width], part.kind))
+            width = layout.width(part.kind)
+            values.append(layout.value(row[at : at + width], part.kind))
             at += width
         return Move(verb, tuple(values))
 
     def legal(self, seat: int) -> Cells:
         """A row for each of a seat's moves, which holds until the machine next runs."""
-        first, row = self.image.moves, self.image.row
+        first, row = self.layout.moves, self.layout.move_width
         count = self.run(c.LIST_MOVES, seat)
         return self.memory[first : first + count * row].reshape(count, row)
 
     def submit(self, seat: int, row: Sequence[int]) -> None:
         """Make a move that is known to be legal."""
-        self.memory[self.image.moves : self.image.moves + len(row)] = row
+        self.memory[self.layout.moves : self.layout.moves + len(row)] = row
         self.run(c.SUBMIT, seat, 0)
 
     def random_move(self) -> Move:
         """Make a random move for the first seat that owes one, and say which it was."""
-        first = self.image.sealed + self.run(c.SUBMIT, 0, c.AT_RANDOM) * self.image.row
-        return self.move(self.memory[first : first + self.image.row].tolist())
+        first = self.layout.sealed + self.run(c.SUBMIT, 0, c.AT_RANDOM) * self.layout.move_width
+        return self.move(self.memory[first : first + self.layout.move_width].tolist())

@@ -15,36 +15,36 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play.observation import Observation
 
 
-def prepare(rules: GameSpec) -> None:
+def prepare(spec: GameSpec) -> None:
     """Compile, or load, all that searching this game takes."""
-    if rules.secret_values and not rules.defines("guess"):
-        name = rules.secret_values[0].name
+    if spec.secret_values and not spec.defines("guess"):
+        name = spec.secret_values[0].name
         why = f"bots can't imagine the secret `{name}`; make it public(), or define guess()"
-        raise located_field(rules.cls, name, why)
-    why_not_compiled(rules)
+        raise located_field(spec.cls, name, why)
+    why_not_compiled(spec)
     if not why_unavailable():
         search_kernel()
 
 
-def problem_from(seen: Observation, simulations: int, chance: RandomSource) -> SearchProblem:
-    rules = seen.view.spec
-    if why_not_compiled(rules):
-        return InterpretedProblem(seen, chance)
-    mind = searcher_for(rules, seen.players, seen.view.game.options)
-    mind.observe(seen)
-    return CompiledProblem(mind, simulations, chance)
+def problem_from(observation: Observation, simulations: int, chance: RandomSource) -> SearchProblem:
+    spec = observation.view.spec
+    if why_not_compiled(spec):
+        return InterpretedProblem(observation, chance)
+    searcher = searcher_for(spec, observation.players, observation.view.game.options)
+    searcher.observe(observation)
+    return CompiledProblem(searcher, simulations, chance)
 
 
-def search(seen: Observation, simulations: int, chance: RandomSource) -> Move:
-    rules = seen.view.spec
-    prepare(rules)
-    choice = problem_from(seen, simulations, chance)
-    move = choice.move(best_move(choice, range(len(choice.verbs)), simulations))
-    if len(choice.verbs) != len(seen.moves) or move not in seen.moves:
-        raise hidden_legality_error(rules)
+def search(observation: Observation, simulations: int, chance: RandomSource) -> Move:
+    spec = observation.view.spec
+    prepare(spec)
+    problem = problem_from(observation, simulations, chance)
+    move = problem.move(best_move(problem, range(len(problem.verbs)), simulations))
+    if len(problem.verbs) != len(observation.moves) or move not in observation.moves:
+        raise hidden_legality_error(spec)
     return move
 
 
-def hidden_legality_error(rules: GameSpec) -> RulesError:
+def hidden_legality_error(spec: GameSpec) -> RulesError:
     why = RulesError("which moves are legal depends on something that the seat can't see")
-    return blame(why, rules.file)
+    return blame(why, spec.file)

@@ -35,7 +35,7 @@ class Worlds(NamedTuple):
     order: Cells  # of the slots, so that those that share cards are neighbours
     by_card: Cells
     scratch: Cells
-    facts: Cells
+    header: Cells
 
 
 def new_worlds(state_cells: int) -> Worlds:
@@ -54,34 +54,34 @@ def find_first_world(m: Memory, worlds: Worlds) -> None:
     _group_slots(worlds)
     for card in range(limits.CARDS):
         worlds.by_card[card] = -1
-    for slot in range(worlds.facts[UNKNOWN_COUNT]):
+    for slot in range(worlds.header[UNKNOWN_COUNT]):
         _augment_matching(worlds, slot)
 
 
 @inlined
 def _group_slots(worlds: Worlds) -> None:
     """Put slots that compete for cards side by side. A group is tangled unless all are alike."""
-    slots, order, count = worlds.slots, worlds.order, worlds.facts[UNKNOWN_COUNT]
+    slots, order, count = worlds.slots, worlds.order, worlds.header[UNKNOWN_COUNT]
     for slot in range(count):
         slots[slot, _GROUP] = -1
-    placed, worlds.facts[_SHUFFLES] = 0, 1
-    for founder in range(count):
-        if slots[founder, _GROUP] >= 0:
+    placed, worlds.header[_SHUFFLES] = 0, 1
+    for leader in range(count):
+        if slots[leader, _GROUP] >= 0:
             continue
-        first, tangled = placed, False
-        order[placed], slots[founder, _GROUP] = founder, first
+        first, constrained = placed, False
+        order[placed], slots[leader, _GROUP] = leader, first
         member, placed = first, placed + 1
         while member < placed:
-            differs = _differ(slots, founder, order[member])
-            for other in range(founder + 1, count if differs or member == first else 0):
+            differs = _differ(slots, leader, order[member])
+            for other in range(leader + 1, count if differs or member == first else 0):
                 if slots[other, _GROUP] < 0 and _overlap(slots, order[member], other):
                     order[placed], slots[other, _GROUP] = other, first
                     placed += 1
-            member, tangled = member + 1, tangled or differs
+            member, constrained = member + 1, constrained or differs
         for member in range(first, placed):
-            slots[order[member], _CONSTRAINED] = tangled
-        if tangled:
-            worlds.facts[_SHUFFLES] = _WARM_UP
+            slots[order[member], _CONSTRAINED] = constrained
+        if constrained:
+            worlds.header[_SHUFFLES] = _WARM_UP
 
 
 @inlined
@@ -101,27 +101,27 @@ def _overlap(slots: Cells, one: int, other: int) -> bool:
 
 
 @inlined
-def _augment_matching(worlds: Worlds, newcomer: int) -> None:
+def _augment_matching(worlds: Worlds, new_slot: int) -> None:
     """Give a slot a card, along the shortest chain of slots that can each take another."""
-    slots, holder, queue = worlds.slots, worlds.by_card, worlds.scratch
-    for slot in range(newcomer):
+    slots, slot_of_card, queue = worlds.slots, worlds.by_card, worlds.scratch
+    for slot in range(new_slot):
         slots[slot, _VIA] = -1
-    queue[0], head, tail = newcomer, 0, 1
+    queue[0], head, tail = new_slot, 0, 1
     while head < tail:
         slot, head = queue[head], head + 1
         for word in range(WORDS):
             bits = slots[slot, ALLOWED + word]
             while bits:
                 card, bits = 64 * word + lowest_bit(bits), clear_lowest(bits)
-                if holder[card] < 0:
-                    while slot != newcomer:
-                        holder[card] = slot
+                if slot_of_card[card] < 0:
+                    while slot != new_slot:
+                        slot_of_card[card] = slot
                         card, slots[slot, _CARD] = slots[slot, _CARD], card
                         slot = slots[slot, _VIA]
-                    holder[card], slots[slot, _CARD] = slot, card
+                    slot_of_card[card], slots[slot, _CARD] = slot, card
                     return
-                if slots[holder[card], _VIA] < 0:
-                    slots[holder[card], _VIA], queue[tail] = slot, holder[card]
+                if slots[slot_of_card[card], _VIA] < 0:
+                    slots[slot_of_card[card], _VIA], queue[tail] = slot, slot_of_card[card]
                     tail += 1
     raise AssertionError("card memory allows no world, though the real one exists")
 
@@ -132,10 +132,10 @@ def sample_world(m: Memory, worlds: Worlds) -> None:
     state, slots = worlds.state, worlds.slots
     for cell in range(len(state)):
         m[c.STATE + cell] = state[cell]
-    for _ in range(worlds.facts[_SHUFFLES]):
+    for _ in range(worlds.header[_SHUFFLES]):
         _shuffle(m, worlds)
-    worlds.facts[_SHUFFLES] = 1
-    for slot in range(worlds.facts[UNKNOWN_COUNT]):
+    worlds.header[_SHUFFLES] = 1
+    for slot in range(worlds.header[UNKNOWN_COUNT]):
         cell, bit = slots[slot, CELL], m[c.CARD_OF_BIT + slots[slot, _CARD]]
         if slots[slot, IN_HAND]:
             while m[cell + (bit >> 6)] >> (bit & 63) & 1:  # the hand has a copy already
@@ -143,14 +143,14 @@ def sample_world(m: Memory, worlds: Worlds) -> None:
             m[cell + (bit >> 6)] |= 1 << (bit & 63)
         else:
             m[cell] = bit
-    if worlds.facts[HAS_GUESS]:
-        run_game(m, c.GUESS, worlds.facts[SEAT], 0)
+    if worlds.header[HAS_GUESS]:
+        run_game(m, c.GUESS, worlds.header[SEAT], 0)
 
 
 @inlined
 def _shuffle(m: Memory, worlds: Worlds) -> None:
     slots = worlds.slots
-    for index in range(worlds.facts[UNKNOWN_COUNT]):
+    for index in range(worlds.header[UNKNOWN_COUNT]):
         slot, other = worlds.order[index], _random_earlier_slot(m, worlds, index)
         _swap(slots, slot, other)
         if slots[slot, _CONSTRAINED]:

@@ -21,7 +21,7 @@ Results = NDArray[np.float64]
 # The columns of results, a row for each move: the sum of its guides; how often a mixed strategy
 # would have played it; the squares of its guides' differences from the first move's; its mean
 # reward; the squares of its rewards' differences from that mean; and the worlds it was tried in.
-GUIDE_TOTAL, MIX, GAP_SQUARES, REWARD, REWARD_SQUARES, WORLDS = range(6)
+HEURISTIC_TOTAL, MIX, GAP_SQUARES, REWARD, REWARD_SQUARES, WORLDS = range(6)
 
 _SEALED_FINALISTS = 4  # sealed moves that are kept to the end
 _CLOSE = 0.4  # standard errors from the best, within which a sealed move may be played
@@ -36,8 +36,8 @@ class SearchProblem(ABC):
     sealed: bool
     chance: RandomSource
     seconds = 0.0  # spent so far, by a model that gives the same figure on any machine
-    appraisal: Evaluation
-    thrift = 1  # a budget is divided by this, where simulations are dear
+    evaluation: Evaluation
+    cost_factor = 1  # a budget is divided by this, where simulations are dear
 
     @abstractmethod
     def move(self, number: int) -> Move: ...
@@ -47,10 +47,12 @@ class SearchProblem(ABC):
         """Something that tells the move's clauses apart."""
 
     @abstractmethod
-    def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
+    def simulate(
+        self, moves: Sequence[int], worlds: int, earlier: Results | None = None
+    ) -> Results:
         """Play each move in the same worlds, adding to any earlier results."""
 
-    def glance(self, moves: Sequence[int]) -> list[tuple[float, int]]:
+    def one_ply_scores(self, moves: Sequence[int]) -> list[tuple[float, int]]:
         """How good each move looks just after it is made, in one world; level if unknown."""
         return [(0, 0)] * len(moves)
 
@@ -60,53 +62,58 @@ class SearchProblem(ABC):
 
 
 @inlined
-def add_reward(results: Results, move: int, reward: float, doubt: float) -> None:
+def add_reward(results: Results, move: int, reward: float, variance: float) -> None:
     """Count one more world for a move. The doubt is the variance of a reward that is a forecast."""
     results[move, WORLDS] += 1
-    surprise = reward - results[move, REWARD]
-    results[move, REWARD] += surprise / results[move, WORLDS]
-    results[move, REWARD_SQUARES] += surprise * (reward - results[move, REWARD]) + doubt
+    delta = reward - results[move, REWARD]
+    results[move, REWARD] += delta / results[move, WORLDS]
+    results[move, REWARD_SQUARES] += delta * (reward - results[move, REWARD]) + variance
 
 
-def best_move(choice: SearchProblem, moves: Sequence[int], simulations: int) -> int:
+def best_move(problem: SearchProblem, moves: Sequence[int], simulations: int) -> int:
     """A move of several steps is chosen a step at a time, so a nation weighs 23 orders, not 102."""
     if len(moves) == 1:
         return moves[0]
-    simulations = max(simulations // choice.thrift, min(simulations, len(moves)))
-    if not any(verb.clauses[1:] for verb in set(choice.verbs)):
-        return _sequential_halving(choice, moves, simulations)
-    clauses = {move: choice.clauses(move) for move in moves}
+    simulations = max(simulations // problem.cost_factor, min(simulations, len(moves)))
+    if not any(verb.clauses[1:] for verb in set(problem.verbs)):
+        return _sequential_halving(problem, moves, simulations)
+    clauses = {move: problem.clauses(move) for move in moves}
     steps = range(max(map(len, clauses.values())))
-    widths = [len({said[step] for said in clauses.values() if said[step:]}) for step in steps]
-    best = moves[choice.chance.below(len(moves))]
+    widths = [
+        len({move_clauses[step] for move_clauses in clauses.values() if move_clauses[step:]})
+        for step in steps
+    ]
+    best = moves[problem.chance.below(len(moves))]
     for step in steps:
         kept = clauses[best]
-        rivals = [
+        candidates = [
             move
-            for move, said in clauses.items()
-            if len(said) != len(kept)
-            or (said[:step] == kept[:step] and said[step + 1 :] == kept[step + 1 :])
+            for move, move_clauses in clauses.items()
+            if len(move_clauses) != len(kept)
+            or (move_clauses[:step] == kept[:step] and move_clauses[step + 1 :] == kept[step + 1 :])
         ]
-        best = _sequential_halving(choice, rivals, simulations * widths[step] // sum(widths))
+        best = _sequential_halving(problem, candidates, simulations * widths[step] // sum(widths))
     return best
 
 
-def _sequential_halving(choice: SearchProblem, moves: Sequence[int], budget: int) -> int:
+def _sequential_halving(problem: SearchProblem, moves: Sequence[int], budget: int) -> int:
     # In a random order, so that ties, and a budget too small for all the moves, favour none.
-    start = choice.chance.below(len(_RANDOM_KEYS) - len(moves))
+    start = problem.chance.below(len(_RANDOM_KEYS) - len(moves))
     order = _RANDOM_KEYS[start : start + len(moves)].argsort()
     moves = [moves[int(index)] for index in order]
     if budget < len(moves):  # one of each kind first, so that a weak bot never forgets to stand
-        kinds = {choice.verbs[move]: move for move in reversed(moves)}
-        moves = sorted(moves, key=lambda move: kinds[choice.verbs[move]] != move)[: max(budget, 1)]
-    fewest, results = _SEALED_FINALISTS if choice.sealed else 2, None
+        first_of_verb = {problem.verbs[move]: move for move in reversed(moves)}
+        moves = sorted(moves, key=lambda move: first_of_verb[problem.verbs[move]] != move)[
+            : max(budget, 1)
+        ]
+    fewest, results = _SEALED_FINALISTS if problem.sealed else 2, None
     while len(moves) > 1:
         rounds = 1 + max(math.ceil(math.log2(len(moves) / fewest)), 0)
         worlds = max(budget // (rounds * len(moves)), 1)
-        results = choice.try_out(moves, worlds, results)
+        results = problem.simulate(moves, worlds, results)
         budget -= worlds * len(moves)
-        if choice.sealed and rounds == 1:
-            return moves[_sample_mixed_strategy(results, choice.chance)]
+        if problem.sealed and rounds == 1:
+            return moves[_sample_mixed_strategy(results, problem.chance)]
         left = min(max((len(moves) + 1) // 2, fewest), budget) if rounds > 1 else 1
         ranked = _survivors(results, max(left, 1))
         moves, results = [moves[index] for index in ranked], results[ranked]
@@ -120,12 +127,14 @@ def _shortfalls(results: Results) -> list[float]:
     The luck is that of the steadier move of the two. So a move that has won every world is never
     passed over for one that has lost any, and one that has never won gives way to a long shot.
     """
-    rewards, scatters, worlds = results[:, REWARD : WORLDS + 1].T.tolist()
+    rewards, squares, worlds = results[:, REWARD : WORLDS + 1].T.tolist()
     best = max(rewards)
-    steadiness, reach = scatters[rewards.index(best)], _CLEAR * math.sqrt(2) / worlds[0]
+    best_squares, reach = squares[rewards.index(best)], _CLEAR * math.sqrt(2) / worlds[0]
     return [
-        best - reward if best - reward > reach * math.sqrt(min(scatter, steadiness)) + 1e-9 else 0
-        for reward, scatter in zip(rewards, scatters, strict=True)
+        best - reward
+        if best - reward > reach * math.sqrt(min(own_squares, best_squares)) + 1e-9
+        else 0
+        for reward, own_squares in zip(rewards, squares, strict=True)
     ]
 
 
@@ -135,7 +144,7 @@ def _survivors(results: Results, count: int) -> list[int]:
     Among moves that have always had the same reward, a few more worlds may yet show a risk or a
     chance. The safe win and the long shot tend to have the worst margin, so that move is kept too.
     """
-    keys = list(zip(_shortfalls(results), (-results[:, GUIDE_TOTAL]).tolist(), strict=True))
+    keys = list(zip(_shortfalls(results), (-results[:, HEURISTIC_TOTAL]).tolist(), strict=True))
     ranked = sorted(range(len(keys)), key=keys.__getitem__)
     if count > 1 and results[0, WORLDS] > 1 and not results[ranked[0], REWARD_SQUARES]:
         level = [move for move in ranked if not (keys[move][0] or results[move, REWARD_SQUARES])]
@@ -150,9 +159,9 @@ def _sample_mixed_strategy(results: Results, chance: RandomSource) -> int:
     totals = [-math.inf if s else t for s, t in zip(_shortfalls(results), totals, strict=True)]
     floor = max(totals) - _CLOSE * math.sqrt(sum(gaps) / len(gaps))
     weights: list[float] = [w * (total >= floor) for w, total in zip(mix, totals, strict=True)]
-    lot = chance.next() / 2**64 * sum(weights)
+    remaining = chance.next() / 2**64 * sum(weights)
     for index, weight in enumerate(weights):
-        lot -= weight
-        if lot < 0:
+        remaining -= weight
+        if remaining < 0:
             return index
     return totals.index(max(totals))

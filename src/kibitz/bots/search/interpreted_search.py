@@ -19,7 +19,7 @@ from kibitz.bots.search.evaluation import (
 )
 from kibitz.bots.search.halving import (
     GAP_SQUARES,
-    GUIDE_TOTAL,
+    HEURISTIC_TOTAL,
     MIX,
     WORLDS,
     Results,
@@ -44,53 +44,61 @@ _WORLD_SECONDS, _MOVE_SECONDS = 200e-6, 60e-6  # in seconds
 
 
 class InterpretedProblem(SearchProblem):
-    thrift = 25
+    cost_factor = 25
 
-    def __init__(self, seen: Observation, chance: RandomSource) -> None:
-        assert seen.view.decision is not None
-        assert seen.seat is not None
-        self._seen, self._seat, self._rules = seen, SEATS[seen.seat], seen.view.spec
-        self.verbs = [move.verb for move in seen.moves]
-        self.sealed = len(seen.view.decision.seats) > 1
+    def __init__(self, observation: Observation, chance: RandomSource) -> None:
+        assert observation.view.decision is not None
+        assert observation.seat is not None
+        self._observation, self._seat, self._spec = (
+            observation,
+            SEATS[observation.seat],
+            observation.view.spec,
+        )
+        self.verbs = [move.verb for move in observation.moves]
+        self.sealed = len(observation.view.decision.seats) > 1
         self.chance = chance
-        self.appraisal = new_evaluation(self._rules)
+        self.evaluation = new_evaluation(self._spec)
         self._can_score = True
 
     def move(self, number: int) -> Move:
-        return self._seen.moves[number]
+        return self._observation.moves[number]
 
     def clauses(self, number: int) -> Sequence[Hashable]:
         return self.move(number).clauses
 
-    def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
+    def simulate(
+        self, moves: Sequence[int], worlds: int, earlier: Results | None = None
+    ) -> Results:
         results = np.zeros((len(moves), WORLDS + 1)) if earlier is None else earlier
-        appraisal, seat = self.appraisal, self._seat
+        evaluation, seat = self.evaluation, self._seat
         for _ in range(worlds):
             cards, seed = self._unknown_cards(), self.chance.next()
             playouts = [self._play_out(cards, seed, self.move(move)) for move in moves]
-            rescale(appraisal, self._seen.players)
-            guides = np.zeros(len(moves))
+            rescale(evaluation, self._observation.players)
+            heuristics = np.zeros(len(moves))
             for index, (early, last) in enumerate(playouts):
-                guides[index] = self._guide(early, last)
-                add_reward(results, index, appraisal.rewards[seat], appraisal.doubts[seat])
-            results[:, GUIDE_TOTAL] += guides
-            results[:, MIX] += guides == guides.max()
-            results[:, GAP_SQUARES] += (guides - guides[0]) ** 2
+                heuristics[index] = self._heuristic(early, last)
+                add_reward(results, index, evaluation.rewards[seat], evaluation.variances[seat])
+            results[:, HEURISTIC_TOTAL] += heuristics
+            results[:, MIX] += heuristics == heuristics.max()
+            results[:, GAP_SQUARES] += (heuristics - heuristics[0]) ** 2
         return results
 
-    def _guide(self, early: Any, last: Any) -> float:
+    def _heuristic(self, early: Any, last: Any) -> float:
         """The seat's guide for a playout. The appraisal is left as that of its last position."""
-        appraisal, seat = self.appraisal, self._seat
+        evaluation, seat = self.evaluation, self._seat
         if early is None:
-            evaluate(last, appraisal)
-            return discount_by_length(last, appraisal, appraisal.guides[seat], last[c.MOVES_MADE])
-        evaluate(early, appraisal)
-        before = appraisal.guides[seat]
-        evaluate(last, appraisal)
-        return blend_with_early(last, appraisal, appraisal.guides[seat], before)
+            evaluate(last, evaluation)
+            return discount_by_length(
+                last, evaluation, evaluation.heuristics[seat], last[c.MOVES_MADE]
+            )
+        evaluate(early, evaluation)
+        before = evaluation.heuristics[seat]
+        evaluate(last, evaluation)
+        return blend_with_early(last, evaluation, evaluation.heuristics[seat], before)
 
     def _unknown_cards(self) -> list[Card]:
-        doubts = [could_be for place in self._seen.view.doubts for could_be in place]
+        doubts = [could_be for zone in self._observation.view.doubts for could_be in zone]
         if not doubts:
             return []
         worlds, memory = new_worlds(0), np.zeros(c.STATE + len(doubts), np.int64)
@@ -98,48 +106,48 @@ class InterpretedProblem(SearchProblem):
         memory[c.MOVE_RNG] = self.chance.next() >> 1
         list_slots(worlds, [(c.STATE + n, False, could_be) for n, could_be in enumerate(doubts)])
         deal_world(memory, worlds)
-        deck = list(self._rules.cards)
+        deck = list(self._spec.cards)
         return [deck[index] for index in memory[c.STATE :].tolist()]
 
     def _play_out(self, cards: Sequence[Card], seed: int, move: Move) -> tuple[Any, Any]:
         """The position just after the move, if the game has an estimate, and the last position."""
         picker, early = FastRandom(~seed), None
         try:
-            state = State.filled_in(self._seen.view, cards, FastRandom(seed))
+            state = State.filled_in(self._observation.view, cards, FastRandom(seed))
             decision = state.decision_number
             referee.submit(state, self._seat, move)
             while True:
                 applied = state.result or state.decision_number != decision
-                if applied and early is None and self.appraisal.has_estimate:
-                    early = self._noted(state)
+                if applied and early is None and self.evaluation.has_estimate:
+                    early = self._record(state)
                 if state.result or len(state.moves) >= _MAX_PLAYOUT:
                     break
                 legal = referee.legal_moves(state, state.to_act[0])
                 referee.submit(state, state.to_act[0], legal[picker.below(len(legal))])
-            last = self._noted(state)
+            last = self._record(state)
         except Exception as error:
-            raise blame(error, self._rules.file) from error
+            raise blame(error, self._spec.file) from error
         self.seconds += _WORLD_SECONDS + _MOVE_SECONDS * len(state.moves)
         return early, last
 
-    def _noted(self, state: State) -> Any:
+    def _record(self, state: State) -> Any:
         """Show the appraisal a position, as the cells that a compiled game would have."""
         result = state.result
         cells: Any = dict.fromkeys(range(c.STATE, c.HEADER_END), 0)
-        cells[c.PLAYERS], cells[c.MOVES_MADE] = self._seen.players, len(state.moves)
+        cells[c.PLAYERS], cells[c.MOVES_MADE] = self._observation.players, len(state.moves)
         if result:
             cells[c.OVER], cells[c.WINNERS] = 1, sum(1 << seat for seat in result.winners)
-        final = is_final(cells, self.appraisal)
+        final = is_final(cells, self.evaluation)
         standings = result.scores if result and final else self._standings(state)
         cells.update(enumerate(standings, c.SCORES))
-        record_position(cells, self.appraisal)
+        record_position(cells, self.evaluation)
         return cells
 
     def _standings(self, state: State) -> list[int]:
         """Each seat's estimate, or else its score so far; none if the game has neither."""
         game = state.game
         with state.zones.guard.read_only(SCORES):
-            if self.appraisal.has_estimate:
+            if self.evaluation.has_estimate:
                 return [game.estimate(seat) for seat in game.seats]
             try:
                 return [game.score(seat) for seat in game.seats] if self._can_score else []

@@ -48,32 +48,32 @@ class Playout(NamedTuple):
     picks: Cells  # for each seat, the move that it is about to make
     drawn: Cells  # and the moves that it is trying out
     best: Floats
-    appraisal: Evaluation
+    evaluation: Evaluation
     counts: Floats
     hidden: Cells  # the addresses of the piles that nobody sees
     moves: int  # where the machine lists moves
     row: int
-    spare: int  # where it has room for a state
+    scratch: int  # where it has room for a state
     cells: int  # in a state
-    thoughtful: bool
-    scored: bool  # whether an unfinished game has a score
+    uses_estimate: bool
+    has_running_score: bool  # whether an unfinished game has a score
 
 
-def new_playout(image: MemoryLayout, hidden: list[int], *, scored: bool) -> Playout:
-    cells = image.blank - c.STATE
+def new_playout(layout: MemoryLayout, hidden: list[int], *, has_running_score: bool) -> Playout:
+    cells = layout.initial_state - c.STATE
     return Playout(
-        picks=np.zeros((limits.PLAYERS, image.row), np.int64),
-        drawn=np.zeros((limits.PLAYERS * _TRIALS, image.row), np.int64),
+        picks=np.zeros((limits.PLAYERS, layout.move_width), np.int64),
+        drawn=np.zeros((limits.PLAYERS * _TRIALS, layout.move_width), np.int64),
         best=np.zeros(limits.PLAYERS),
-        appraisal=new_evaluation(image.rules),
+        evaluation=new_evaluation(layout.spec),
         counts=np.zeros(3),
         hidden=np.array(hidden, np.int64),
-        moves=image.moves,
-        row=image.row,
-        spare=image.spare + cells,
+        moves=layout.moves,
+        row=layout.move_width,
+        scratch=layout.scratch + cells,
         cells=cells,
-        thoughtful=image.rules.defines("estimate"),
-        scored=scored,
+        uses_estimate=layout.spec.defines("estimate"),
+        has_running_score=has_running_score,
     )
 
 
@@ -87,10 +87,10 @@ def copy_move(m: Memory, playout: Playout, rows: Cells, index: int, listed: int)
 @kernel
 def submit(m: Memory, playout: Playout, rows: Cells, stride: int, offset: int) -> None:
     """Make a move for each seat that owes one, from rows that go by seat."""
-    owing = m[c.WAITING]
-    playout.counts[MOVES] += popcount(owing)
-    while owing:
-        seat, owing = lowest_bit(owing), clear_lowest(owing)
+    waiting = m[c.WAITING]
+    playout.counts[MOVES] += popcount(waiting)
+    while waiting:
+        seat, waiting = lowest_bit(waiting), clear_lowest(waiting)
         for cell in range(playout.row):
             m[playout.moves + cell] = rows[seat * stride + offset, cell]
         run_game(m, c.SUBMIT, seat, 0)
@@ -104,9 +104,9 @@ def _trial_count(moves: int) -> int:
 @kernel
 def sample_moves(m: Memory, playout: Playout, seat: int, count: int) -> None:
     """Spread a seat's trials over the moves that are listed, and pick the first for now."""
-    spread = _trial_count(count) if playout.thoughtful else 1
+    spread = _trial_count(count) if playout.uses_estimate else 1
     trials = (
-        _TRIALS if playout.thoughtful and popcount(m[c.WAITING]) > 1 else spread
+        _TRIALS if playout.uses_estimate and popcount(m[c.WAITING]) > 1 else spread
     )  # for the widest
     playout.counts[LISTED] += count
     start = random_below(m, c.MOVE_RNG, count)
@@ -124,20 +124,22 @@ def greedy_step(m: Memory, playout: Playout, seats: int, widest: int) -> None:
     The trials have their own dice and cards, so nobody plays as if they knew what is to come.
     """
     chance = m[c.CHANCE]
-    copy_cells(m, playout.spare, c.STATE, playout.cells)
-    luck = random_below(m, c.MOVE_RNG, 2**62)
+    copy_cells(m, playout.scratch, c.STATE, playout.cells)
+    trial_seed = random_below(m, c.MOVE_RNG, 2**62)
     for trial in range(_trial_count(widest)):
-        m[c.CHANCE] = luck
+        m[c.CHANCE] = trial_seed
         _reshuffle_pile_tops(m, playout)
         submit(m, playout, playout.drawn, _TRIALS, trial)
         evaluate_position(m, playout)
-        copy_cells(m, c.STATE, playout.spare, playout.cells)
+        copy_cells(m, c.STATE, playout.scratch, playout.cells)
         rest = seats
         while rest:
             seat, rest = lowest_bit(rest), clear_lowest(rest)
-            worth = playout.appraisal.rewards[seat] + _TIE_BREAK * playout.appraisal.guides[seat]
-            if trial == 0 or worth > playout.best[seat]:
-                playout.best[seat] = worth
+            value = (
+                playout.evaluation.rewards[seat] + _TIE_BREAK * playout.evaluation.heuristics[seat]
+            )
+            if trial == 0 or value > playout.best[seat]:
+                playout.best[seat] = value
                 for cell in range(playout.row):
                     playout.picks[seat, cell] = playout.drawn[seat * _TRIALS + trial, cell]
     m[c.CHANCE] = chance
@@ -156,10 +158,10 @@ def _reshuffle_pile_tops(m: Memory, playout: Playout) -> None:
 def play_out(m: Memory, playout: Playout, seat: int) -> float:
     """Play at random to the end. Give the seat's guide after a round, which luck blurs less."""
     early, before = 0.0, m[c.MOVES_MADE]
-    if playout.scored:
+    if playout.has_running_score:
         run_game(m, c.PLAY_OUT, m[c.PLAYERS], 0)
         evaluate_position(m, playout)
-        early = playout.appraisal.guides[seat]
+        early = playout.evaluation.heuristics[seat]
     run_game(m, c.PLAY_OUT, _MAX_PLAYOUT, 0)
     playout.counts[MOVES] += m[c.MOVES_MADE] - before
     return early
@@ -172,7 +174,7 @@ def finish_playout(m: Memory, playout: Playout) -> None:
     A game for points is always finished. Any other is finished only if its end is near, and a
     search that keeps finding it far away stops looking.
     """
-    for_points, before = playout.appraisal.for_points, m[c.MOVES_MADE]
+    for_points, before = playout.evaluation.for_points, m[c.MOVES_MADE]
     if m[c.OVER] or (playout.counts[_MISSED] >= _MAX_MISSES and not for_points):
         return
     run_game(m, c.PLAY_OUT, _MAX_PLAYOUT if for_points else _NEAR_END, 0)
@@ -180,18 +182,18 @@ def finish_playout(m: Memory, playout: Playout) -> None:
     playout.counts[_MISSED] += -1 if m[c.OVER] else 1
     if m[c.OVER]:
         _score_position(m, playout)
-        give_rewards(m, playout.appraisal)
+        give_rewards(m, playout.evaluation)
 
 
 @kernel
 def evaluate_position(m: Memory, playout: Playout) -> None:
     """Give each seat its reward and its guide, as the game now stands."""
     _score_position(m, playout)
-    evaluate(m, playout.appraisal)
+    evaluate(m, playout.evaluation)
 
 
 @inlined
 def _score_position(m: Memory, playout: Playout) -> None:
-    if (playout.thoughtful or playout.scored) and not is_final(m, playout.appraisal):
+    if (playout.uses_estimate or playout.has_running_score) and not is_final(m, playout.evaluation):
         run_game(m, c.ESTIMATE, 0, 0)
-    record_position(m, playout.appraisal)
+    record_position(m, playout.evaluation)

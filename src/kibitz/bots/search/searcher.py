@@ -47,7 +47,7 @@ def _example_arguments() -> tuple[Playout, Tree]:
     cells, reals = np.zeros(1, np.int64), np.zeros(1)
     rows = cells.reshape(1, 1)
     parts = rows, rows, reals, new_evaluation(None), reals, cells
-    playout = Playout(*parts, 0, 0, 0, 0, thoughtful=False, scored=False)
+    playout = Playout(*parts, 0, 0, 0, 0, uses_estimate=False, has_running_score=False)
     return playout, new_tree(1, 1)
 
 
@@ -68,38 +68,40 @@ def deal_world(memory: Cells, worlds: Worlds) -> None:
 
 def list_slots(worlds: Worlds, slots: Sequence[tuple[int, bool, int]]) -> None:
     """Each is a cell, whether that is a hand, and the cards that could be there."""
-    worlds.facts[UNKNOWN_COUNT] = len(slots)
+    worlds.header[UNKNOWN_COUNT] = len(slots)
     if slots:
         rows = [[cell, in_hand, *_to_words(cards)] for cell, in_hand, cards in slots]
         worlds.slots[: len(rows), : len(rows[0])] = rows
 
 
-def searcher_for(rules: GameSpec, players: int, options: Options) -> Searcher:
+def searcher_for(spec: GameSpec, players: int, options: Options) -> Searcher:
     """This thread's. It keeps nothing from one choice to the next."""
-    key = rules, players, tuple(vars(options).values())
+    key = spec, players, tuple(vars(options).values())
     if getattr(_threads, "key", None) != key:
-        _threads.mind, _threads.key = Searcher(rules, players, options), key
-    mind: Searcher = _threads.mind
-    return mind
+        _threads.mind, _threads.key = Searcher(spec, players, options), key
+    searcher: Searcher = _threads.mind
+    return searcher
 
 
 class Searcher:
-    def __init__(self, rules: GameSpec, players: int, options: Options) -> None:
-        self.machine = machine = Machine(rules, players, options)
+    def __init__(self, spec: GameSpec, players: int, options: Options) -> None:
+        self.machine = machine = Machine(spec, players, options)
         self.worlds = new_worlds(len(machine.state))
-        self.worlds.facts[HAS_GUESS] = rules.defines("guess")
+        self.worlds.header[HAS_GUESS] = spec.defines("guess")
         hidden = [
             address
-            for address, place in machine.places
-            if place.ordered and not place.public and place.owner is None
+            for address, zone in machine.zones
+            if zone.ordered and not zone.public and zone.owner is None
         ]
-        self.playout = new_playout(machine.image, hidden, scored=self._is_scored_in_play())
+        self.playout = new_playout(
+            machine.layout, hidden, has_running_score=self._is_scored_in_play()
+        )
 
     def _is_scored_in_play(self) -> bool:
         """Whether score() works on an unfinished game, and is not always the same."""
         machine, scores = self.machine, set[int]()
         m = machine.memory
-        if machine.image.rules.defines("estimate") or not machine.image.rules.defines("score"):
+        if machine.layout.spec.defines("estimate") or not machine.layout.spec.defines("score"):
             return False
         try:
             for _ in range(_SAMPLE_GAMES):
@@ -113,28 +115,28 @@ class Searcher:
             return False
         return len(scores) > 1
 
-    def observe(self, seen: Observation) -> None:
+    def observe(self, observation: Observation) -> None:
         """Load what a seat knows."""
-        machine, rules, seat = self.machine, seen.view.spec, seen.seat
-        assert seen.view.decision is not None
+        machine, spec, seat = self.machine, observation.view.spec, observation.seat
+        assert observation.view.decision is not None
         assert seat is not None
         machine.reset()
-        secret_values = rules.secret_values
-        for name, field in rules.fields.items():
+        secret_values = spec.secret_values
+        for name, field in spec.fields.items():
             if field not in secret_values:
-                machine.write(name, getattr(seen.view.game, name))
+                machine.write(name, getattr(observation.view.game, name))
             elif field.visibility is Visibility.PRIVATE:
-                machine.write(name, getattr(seen.view.game, name)[seat], seat)
-        machine.write_box(seen.view.zones.box)
-        machine.ask(seen.view.decision)
+                machine.write(name, getattr(observation.view.game, name)[seat], seat)
+        machine.write_box(observation.view.zones.box)
+        machine.ask(observation.view.decision)
         slots = []
-        for (address, place), holder in zip(machine.places, seen.view.zones, strict=True):
-            unknown = (index for index, card in enumerate(holder) if card is None)
-            for index, could_be in zip(unknown, seen.view.doubts[place.number], strict=True):
-                cell = address + (c.ITEMS + index) * place.ordered
-                slots.append((cell, not place.ordered, could_be))
+        for (address, info), zone in zip(machine.zones, observation.view.zones, strict=True):
+            unknown = (index for index, card in enumerate(zone) if card is None)
+            for index, could_be in zip(unknown, observation.view.doubts[info.number], strict=True):
+                cell = address + (c.ITEMS + index) * info.ordered
+                slots.append((cell, not info.ordered, could_be))
         list_slots(self.worlds, slots)
-        self.worlds.facts[SEAT] = seat
+        self.worlds.header[SEAT] = seat
 
 
 @functools.lru_cache(maxsize=256)
@@ -145,12 +147,12 @@ def _to_words(bits: int) -> list[int]:
 class CompiledProblem(SearchProblem):
     """The choice of the seat whose knowledge a mind holds."""
 
-    def __init__(self, mind: Searcher, simulations: int, chance: RandomSource) -> None:
-        self._machine = machine = mind.machine
-        self._worlds, self._seat = mind.worlds, int(mind.worlds.facts[SEAT])
-        self.appraisal = new_evaluation(machine.image.rules)
-        self._playout = mind.playout._replace(appraisal=self.appraisal)
-        self._tree = new_tree(simulations, machine.image.row)
+    def __init__(self, searcher: Searcher, simulations: int, chance: RandomSource) -> None:
+        self._machine = machine = searcher.machine
+        self._worlds, self._seat = searcher.worlds, int(searcher.worlds.header[SEAT])
+        self.evaluation = new_evaluation(machine.layout.spec)
+        self._playout = searcher.playout._replace(evaluation=self.evaluation)
+        self._tree = new_tree(simulations, machine.layout.move_width)
         self._simulated = 0
         self._playout.counts.fill(0)
         machine.seed(c.CHANCE, chance.next())
@@ -158,7 +160,7 @@ class CompiledProblem(SearchProblem):
         self._run(_NO_ARMS, 1)
         self.rows = machine.legal(self._seat).copy()
         self._rows: list[list[int]] = self.rows.tolist()
-        verbs = machine.image.rules.verbs
+        verbs = machine.layout.spec.verbs
         self.verbs = [verbs[row[0]] for row in self._rows]
         self.sealed = int(machine.memory[c.ASKED]).bit_count() > 1
         self.chance = chance
@@ -168,10 +170,12 @@ class CompiledProblem(SearchProblem):
 
     def clauses(self, number: int) -> Sequence[Hashable]:
         row = self._rows[number]
-        spans = self._machine.image.clause_cells[row[0]]
+        spans = self._machine.layout.clause_cells[row[0]]
         return [(clause, *row[first:last]) for clause, first, last in spans]
 
-    def try_out(self, moves: Sequence[int], worlds: int, earlier: Results | None = None) -> Results:
+    def simulate(
+        self, moves: Sequence[int], worlds: int, earlier: Results | None = None
+    ) -> Results:
         results = np.zeros((len(moves), COLUMNS)) if earlier is None else earlier
         arms, step = Arms(self.rows.take(moves, axis=0), results), _BATCH // len(moves) + 1
         for done in range(0, worlds, step):
@@ -179,10 +183,10 @@ class CompiledProblem(SearchProblem):
         self._simulated += worlds * len(moves)
         made, listed = self._playout.counts[[MOVES, LISTED]].tolist()
         self.seconds = self._simulated * _SIMULATION + listed * _LISTED
-        self.seconds += made * (_GREEDY_MOVE if self._playout.thoughtful else _RANDOM_MOVE)
+        self.seconds += made * (_GREEDY_MOVE if self._playout.uses_estimate else _RANDOM_MOVE)
         return results
 
-    def glance(self, moves: Sequence[int]) -> list[tuple[float, int]]:
+    def one_ply_scores(self, moves: Sequence[int]) -> list[tuple[float, int]]:
         """A win comes first and a loss last. Otherwise the seat's lead decides, or its points."""
         machine, seat, m = self._machine, self._seat, self._machine.memory
         world = m[c.CHANCE : c.MOVE_RNG + 1].copy(), machine.state.copy()
@@ -192,23 +196,23 @@ class CompiledProblem(SearchProblem):
             others = int(m[c.WAITING]).bit_count() - 1
             machine.submit(seat, self._rows[move])
             machine.run(c.PLAY_OUT, others)
-            judged = self._playout.thoughtful or self._playout.scored
-            if judged and not (m[c.OVER] and self.appraisal.for_points):
-                self._survives(machine.run, c.ESTIMATE)
+            judged = self._playout.uses_estimate or self._playout.has_running_score
+            if judged and not (m[c.OVER] and self.evaluation.for_points):
+                self._try_with_score(machine.run, c.ESTIMATE)
             scores, ending = m[c.SCORES : c.SCORES + m[c.PLAYERS]].tolist(), 0.0
-            if m[c.OVER] and not self.appraisal.for_points:
+            if m[c.OVER] and not self.evaluation.for_points:
                 winners = [other for other in range(len(scores)) if m[c.WINNERS] >> other & 1]
-                ending = rewards(machine.image.rules, scores, winners)[seat] or -1
+                ending = rewards(machine.layout.spec, scores, winners)[seat] or -1
             endings.append(ending)
             standings.append(scores)
-        if self.appraisal.for_points or all(min(each) == max(each) for each in standings):
+        if self.evaluation.for_points or all(min(each) == max(each) for each in standings):
             leads = [each[seat] for each in standings]
         else:
             leads = [each[seat] * len(each) - sum(each) for each in standings]
         return list(zip(endings, leads, strict=True))
 
     def forecast(self) -> list[float] | None:
-        if self._playout.thoughtful or not self._simulated:
+        if self._playout.uses_estimate or not self._simulated:
             return None
         totals = self._tree.forecast[: self._machine.memory[c.PLAYERS]].tolist()
         return [total / self._simulated for total in totals]
@@ -216,18 +220,18 @@ class CompiledProblem(SearchProblem):
     def _run(self, arms: Arms, worlds: int) -> None:
         machine, tree = self._machine, self._tree
         search = (search_kernel(), machine.address, self._worlds)
-        if not self._survives(machine.call, *search, self._playout, tree, arms, worlds):
+        if not self._try_with_score(machine.call, *search, self._playout, tree, arms, worlds):
             machine.call(*search, self._playout, tree, arms, worlds)
 
-    def _survives(self, work: Callable[..., int], *arguments: object) -> bool:
+    def _try_with_score(self, work: Callable[..., int], *arguments: object) -> bool:
         """score() is entitled to fail on an unfinished game. If it does, go on without it."""
         m = self._machine.memory
         try:
             work(*arguments)
         except RulesError:
             estimating, m[c.ESTIMATING] = m[c.ESTIMATING], 0
-            if not estimating or self._playout.thoughtful:
+            if not estimating or self._playout.uses_estimate:
                 raise
-            self._playout = self._playout._replace(scored=False)
+            self._playout = self._playout._replace(has_running_score=False)
             return False
         return True

@@ -21,7 +21,7 @@ from kibitz.bots.search.evaluation import (
     rescale,
     reward_scale,
 )
-from kibitz.bots.search.halving import GAP_SQUARES, GUIDE_TOTAL, MIX, WORLDS, add_reward
+from kibitz.bots.search.halving import GAP_SQUARES, HEURISTIC_TOTAL, MIX, WORLDS, add_reward
 from kibitz.bots.search.playouts import (
     Playout,
     copy_move,
@@ -57,7 +57,7 @@ _MAX_NODES, _MAX_EDGES = 2**20, 2**21
 _pointer = MemoryAt(1, False)
 
 _KEY, _FIRST_EDGE, _VISITS = range(3)  # the columns of Tree.nodes
-_TRIES, _REWARD, _GUIDE = range(3)  # the columns of Tree.edges; the last two are means
+_TRIES, _REWARD, _HEURISTIC = range(3)  # the columns of Tree.edges; the last two are means
 _NODES_USED, _EDGES_USED, _DEPTH, _ROUNDS = range(4)  # the cells of Tree.counts
 _REGRET, _PROBABILITY, _LATEST = range(WORLDS + 1, WORLDS + 4)  # more columns of Arms.results
 COLUMNS = _LATEST + 1
@@ -101,17 +101,17 @@ def run_simulations(
     for _ in range(count):
         sample_world(m, worlds)
         if len(arms.moves):
-            _simulate_each_arm(m, worlds.facts[SEAT], playout, tree, arms)
+            _simulate_each_arm(m, worlds.header[SEAT], playout, tree, arms)
     return 0
 
 
 @inlined
 def _simulate_each_arm(m: Memory, seat: int, playout: Playout, tree: Tree, arms: Arms) -> None:
-    start, (moves, results) = playout.spare - playout.cells, arms
+    start, (moves, results) = playout.scratch - playout.cells, arms
     tree.counts[_DEPTH] = 0
     tree.counts[_ROUNDS] += 1
-    appraisal = playout.appraisal
-    rescale(appraisal, m[c.PLAYERS])
+    evaluation = playout.evaluation
+    rescale(evaluation, m[c.PLAYERS])
     if m[c.WAITING] != 1 << seat:
         _choose_moves(m, playout, tree, m[c.WAITING] & ~(1 << seat), True)
     for other in range(m[c.PLAYERS]):
@@ -122,8 +122,8 @@ def _simulate_each_arm(m: Memory, seat: int, playout: Playout, tree: Tree, arms:
     chance, picker = m[c.CHANCE], m[c.MOVE_RNG]
     # Early rounds look only a little way ahead, since few worlds can't average out much luck.
     turns = int(max(m[c.PLAYERS], 4) * min(math.log2(tree.counts[_ROUNDS]), 9) / 7)
-    to_the_end = tree.counts[_ROUNDS] > 1 and estimate_is_flat(appraisal)
-    finishing = tree.counts[_ROUNDS] > _FIRST_WORLDS or appraisal.for_points
+    to_the_end = tree.counts[_ROUNDS] > 1 and estimate_is_flat(evaluation)
+    finishing = tree.counts[_ROUNDS] > _FIRST_WORLDS or evaluation.for_points
     for move in range(len(moves)):
         copy_cells(m, c.STATE, start, playout.cells)
         m[c.CHANCE], m[c.MOVE_RNG], tree.counts[_DEPTH] = chance, picker, shared
@@ -134,22 +134,22 @@ def _simulate_each_arm(m: Memory, seat: int, playout: Playout, tree: Tree, arms:
         # Those who sealed a move with this one learn only from the move that was "really" played.
         for step in range(0 if move == played else shared, tree.counts[_DEPTH]):
             mover, edge = tree.path[step, 0], tree.path[step, 1]
-            _update_edge(tree.edges, edge, appraisal.rewards[mover], appraisal.guides[mover])
-        if playout.thoughtful and finishing:  # only now, since the tree learns from the estimate
+            _update_edge(tree.edges, edge, evaluation.rewards[mover], evaluation.heuristics[mover])
+        if playout.uses_estimate and finishing:  # only now, since the tree learns from the estimate
             finish_playout(m, playout)
-        add_reward(results, move, appraisal.rewards[seat], appraisal.doubts[seat])
+        add_reward(results, move, evaluation.rewards[seat], evaluation.variances[seat])
         for other in range(m[c.PLAYERS]):
-            tree.forecast[other] += appraisal.rewards[other]
+            tree.forecast[other] += evaluation.rewards[other]
     m[c.CHANCE], m[c.MOVE_RNG] = mix64(chance), mix64(picker)
     _accumulate_results(results)
 
 
 @inlined
-def _update_edge(edges: Floats, edge: int, reward: float, guide: float) -> None:
+def _update_edge(edges: Floats, edge: int, reward: float, heuristic: float) -> None:
     edges[edge, _TRIES] += 1
     step = 1 / edges[edge, _TRIES]
     edges[edge, _REWARD] += step * (reward - edges[edge, _REWARD])
-    edges[edge, _GUIDE] += step * (guide - edges[edge, _GUIDE])
+    edges[edge, _HEURISTIC] += step * (heuristic - edges[edge, _HEURISTIC])
 
 
 @inlined
@@ -158,11 +158,11 @@ def _sample_by_regret(m: Memory, results: Floats) -> int:
     total, count = 0.0, len(results)
     for arm in range(count):
         total += results[arm, _REGRET]
-    lot, drawn = random_below(m, c.MOVE_RNG, 2**30) / 2**30, 0
+    remaining, drawn = random_below(m, c.MOVE_RNG, 2**30) / 2**30, 0
     for arm in range(count):
         results[arm, _PROBABILITY] = results[arm, _REGRET] / total if total > 0 else 1 / count
-        drawn = arm if lot >= 0 else drawn
-        lot -= results[arm, _PROBABILITY]
+        drawn = arm if remaining >= 0 else drawn
+        remaining -= results[arm, _PROBABILITY]
     return drawn
 
 
@@ -172,11 +172,11 @@ def _accumulate_results(results: Floats) -> None:
     for arm in range(len(results)):
         expected += results[arm, _PROBABILITY] * results[arm, _LATEST]
     for arm in range(len(results)):
-        guide = results[arm, _LATEST]
-        results[arm, GUIDE_TOTAL] += guide
-        results[arm, GAP_SQUARES] += (guide - results[0, _LATEST]) ** 2
+        heuristic = results[arm, _LATEST]
+        results[arm, HEURISTIC_TOTAL] += heuristic
+        results[arm, GAP_SQUARES] += (heuristic - results[0, _LATEST]) ** 2
         results[arm, MIX] += results[arm, _PROBABILITY]
-        results[arm, _REGRET] = max(results[arm, _REGRET] + guide - expected, 0)
+        results[arm, _REGRET] = max(results[arm, _REGRET] + heuristic - expected, 0)
 
 
 @inlined
@@ -185,34 +185,34 @@ def _simulate(
 ) -> float:
     """Go down the tree, and then play on. Appraise the outcome, and give the seat's guide."""
     in_tree, mover, steps, early, began = True, 1 << seat, 0, 0.0, m[c.MOVES_MADE]
-    if playout.thoughtful:
+    if playout.uses_estimate:
         evaluate_position(m, playout)
-        early = playout.appraisal.guides[seat]
-    while m[c.WAITING] and (in_tree or playout.thoughtful) and steps < _MAX_DEPTH:
+        early = playout.evaluation.heuristics[seat]
+    while m[c.WAITING] and (in_tree or playout.uses_estimate) and steps < _MAX_DEPTH:
         asked = popcount(m[c.WAITING])
         turns -= (asked + 1) // 2 if asked > 1 or m[c.WAITING] != mover else 0
-        if playout.thoughtful and turns < 0:
+        if playout.uses_estimate and turns < 0:
             break
         mover, steps = m[c.WAITING], steps + 1
         in_tree = _choose_moves(
             m, playout, tree, mover, in_tree and tree.counts[_DEPTH] < _MAX_DEPTH
         )
         submit(m, playout, playout.picks, 1, 0)
-    if not playout.thoughtful:
+    if not playout.uses_estimate:
         early = play_out(m, playout, seat)
     elif to_the_end:
         play_out(m, playout, seat)
     evaluate_position(m, playout)
-    guide: float = playout.appraisal.guides[seat]
-    if playout.scored or playout.thoughtful:
-        return blend_with_early(m, playout.appraisal, guide, early)
-    return discount_by_length(m, playout.appraisal, guide, m[c.MOVES_MADE] - began)
+    heuristic: float = playout.evaluation.heuristics[seat]
+    if playout.has_running_score or playout.uses_estimate:
+        return blend_with_early(m, playout.evaluation, heuristic, early)
+    return discount_by_length(m, playout.evaluation, heuristic, m[c.MOVES_MADE] - began)
 
 
 @kernel
 def _choose_moves(m: Memory, playout: Playout, tree: Tree, seats: int, in_tree: bool) -> bool:
     """Pick a move for each of these seats. Say whether the tree knew every choice."""
-    unsure, widest, rest = 0, 1, m[c.WAITING] if playout.thoughtful else seats
+    unexpanded, widest, rest = 0, 1, m[c.WAITING] if playout.uses_estimate else seats
     while rest:
         seat, rest = lowest_bit(rest), clear_lowest(rest)
         count = run_game(m, c.LIST_MOVES, seat, 0)
@@ -220,13 +220,13 @@ def _choose_moves(m: Memory, playout: Playout, tree: Tree, seats: int, in_tree: 
         if count > 1 and seats >> seat & 1:
             edge = _choose_edge(m, playout, tree, seat, count) if in_tree else -1
             if edge < 0:
-                unsure, widest = unsure | 1 << seat, max(widest, count)
+                unexpanded, widest = unexpanded | 1 << seat, max(widest, count)
             else:
                 tree.path[tree.counts[_DEPTH], 0], tree.path[tree.counts[_DEPTH], 1] = seat, edge
                 tree.counts[_DEPTH] += 1
-    if unsure and playout.thoughtful:
-        greedy_step(m, playout, unsure, widest)
-    return in_tree and not unsure
+    if unexpanded and playout.uses_estimate:
+        greedy_step(m, playout, unexpanded, widest)
+    return in_tree and not unexpanded
 
 
 @inlined
@@ -239,12 +239,14 @@ def _choose_edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int)
         return -1
     nodes[node, _VISITS] += 1
     if nodes[node, _FIRST_EDGE] < 0:
-        wait = 1 + _expansion_delay(m, count) * playout.thoughtful
+        wait = 1 + _expansion_delay(m, count) * playout.uses_estimate
         if nodes[node, _VISITS] <= wait or counts[_EDGES_USED] + count > len(tree.edges):
             return -1
         nodes[node, _FIRST_EDGE], nodes[node, _VISITS] = counts[_EDGES_USED], 1
         counts[_EDGES_USED] += count
-    move = _select_by_ucb(m, tree, node, count, reward_scale(playout.appraisal, m[c.PLAYERS], seat))
+    move = _select_by_ucb(
+        m, tree, node, count, reward_scale(playout.evaluation, m[c.PLAYERS], seat)
+    )
     copy_move(m, playout, playout.picks, seat, move)
     edge: int = nodes[node, _FIRST_EDGE] + move
     return edge
@@ -277,7 +279,7 @@ def _find_node(tree: Tree, key: int) -> int:
 
 
 @inlined
-def _select_by_ucb(m: Memory, tree: Tree, node: int, count: int, at_stake: float) -> int:
+def _select_by_ucb(m: Memory, tree: Tree, node: int, count: int, scale: float) -> int:
     """UCB1, starting from a random move so that ties fall evenly.
 
     It goes by the guide at first, and by the reward as that comes to tell the moves apart.
@@ -293,11 +295,15 @@ def _select_by_ucb(m: Memory, tree: Tree, node: int, count: int, at_stake: float
         reward = edges[first + move, _REWARD]
         least, most = min(least, reward), max(most, reward)
         move = move + 1 if move + 1 < count else 0
-    trust = 1 / (1 + (most - least) * visits / (_FADE * at_stake))
-    reach = _EXPLORATION * at_stake * math.sqrt(math.log(visits))
+    weight = 1 / (1 + (most - least) * visits / (_FADE * scale))
+    exploration = _EXPLORATION * scale * math.sqrt(math.log(visits))
     for _ in range(count):
-        reward, guide = edges[first + move, _REWARD], edges[first + move, _GUIDE]
-        bound = reward + trust * (guide - reward) + reach / math.sqrt(edges[first + move, _TRIES])
+        reward, heuristic = edges[first + move, _REWARD], edges[first + move, _HEURISTIC]
+        bound = (
+            reward
+            + weight * (heuristic - reward)
+            + exploration / math.sqrt(edges[first + move, _TRIES])
+        )
         if bound > highest:
             best, highest = move, bound
         move = move + 1 if move + 1 < count else 0

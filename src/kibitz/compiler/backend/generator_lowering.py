@@ -16,16 +16,16 @@ from llvmlite import ir
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.lowering import INT, Lowering, TypedValue
 
-_ROOM = "SAVED_CELLS"
+_SAVED_CELLS = "SAVED_CELLS"
 
 
 class GeneratorLowering(Lowering):
     def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
         b, (memory, state) = self._b, self._function.args[2:]
-        self._tree, self._room, self._points = tree, 0, 0
+        self._tree, self._saved_cells, self._yields = tree, 0, 0
         self._store("m", TypedValue(memory, argument_types[0]))
         self._store("state", TypedValue(state, INT))
-        self._store(_ROOM, self._typed(0))
+        self._store(_SAVED_CELLS, self._as_typed(0))
         fresh, paused, top = (b.append_basic_block() for _ in range(3))
         b.cbranch(b.icmp_signed("<", state, state.type(0)), fresh, paused)
         b.position_at_end(paused)
@@ -35,7 +35,7 @@ class GeneratorLowering(Lowering):
         if not b.block.is_terminated:
             b.unreachable()
         b.position_at_end(fresh)  # last, when the room is known
-        self._store(_ROOM, self._typed(self._room))
+        self._store(_SAVED_CELLS, self._as_typed(self._saved_cells))
         b.branch(top)
 
     def _statement(self, node: ast.stmt) -> None:
@@ -47,10 +47,10 @@ class GeneratorLowering(Lowering):
             if name in self._slots:
                 cells[name] = end
                 end += -(-self._target.size_of(self._slots[name].type.pointee) // 8)
-        self._room, self._points = max(self._room, end - c.SAVED), self._points + 1
+        self._saved_cells, self._yields = max(self._saved_cells, end - c.SAVED), self._yields + 1
         for name, cell in cells.items():
             b.store(self._load(name).value, self._cell(cell, name), align=8)
-        point = ir.IntType(64)(self._points)
+        point = ir.IntType(64)(self._yields)
         b.store(point, self._cell(c.PAUSED_AT))
         b.store(b.ptrtoint(self._function, point.type), self._cell(c.CODE))
         super()._statement(ast.Return(ast.Name("state")))
@@ -67,13 +67,13 @@ class GeneratorLowering(Lowering):
         return b.bitcast(place, self._slots[variable].type)
 
 
-def _live_after(tree: ast.FunctionDef, pause: ast.stmt) -> Iterator[str]:
+def _live_after(tree: ast.FunctionDef, yield_node: ast.stmt) -> Iterator[str]:
     """The variables that are set before this line, and read after it or in a later lap."""
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     loops = [
         node.lineno
         for node in ast.walk(tree)
-        if isinstance(node, ast.While) and node.lineno < pause.lineno <= (node.end_lineno or 0)
+        if isinstance(node, ast.While) and node.lineno < yield_node.lineno <= (node.end_lineno or 0)
     ]
     first: dict[str, int] = {}
     last: dict[str, int] = {}
@@ -82,6 +82,10 @@ def _live_after(tree: ast.FunctionDef, pause: ast.stmt) -> Iterator[str]:
         last[node.id] = node.lineno
     for name, line in first.items():
         # A variable that first appears inside a loop is set again in each lap of that loop.
-        horizon = min((loop for loop in loops if loop > line), default=pause.lineno)
-        if line < pause.lineno and last[name] >= horizon and name not in ("m", "state", _ROOM):
+        horizon = min((loop for loop in loops if loop > line), default=yield_node.lineno)
+        if (
+            line < yield_node.lineno
+            and last[name] >= horizon
+            and name not in ("m", "state", _SAVED_CELLS)
+        ):
             yield name

@@ -139,7 +139,9 @@ class _Linker:
         lowering = GeneratorLowering if inspect.isgeneratorfunction(kernel) else Lowering
         while not function.blocks:
             try:
-                lowering(self, kernel, function, variable_types).run(tree_of(kernel), argument_types)
+                lowering(self, kernel, function, variable_types).run(
+                    tree_of(kernel), argument_types
+                )
             except TypeWidened:
                 function.blocks.clear()
         self._kernels[kernel, argument_types] = function, variable_types.get(None, types.none)

@@ -115,11 +115,11 @@ class Lowering:
             case ast.Expr(value):
                 self._value(value)
             case ast.Assign(targets, value):
-                result = self._typed(self._value(value))
+                result = self._as_typed(self._value(value))
                 for one in targets:
                     self._assign(one, result)
             case ast.AnnAssign(target, _, ast.expr() as value):
-                self._assign(target, self._typed(self._value(value)))
+                self._assign(target, self._as_typed(self._value(value)))
             case ast.AugAssign(ast.Subscript(owner, index), op, value):
                 place = self._value(owner), self._value(index)
                 old = self._apply(operator.getitem, *place)
@@ -137,17 +137,17 @@ class Lowering:
             case ast.While(test, body, []):
                 self._loop(lambda: self._test(test), lambda: None, body)
             case ast.For(target, ast.Call(ast.Name("range"), bounds), body, []):
-                self._count(node, target, bounds, body)
+                self._range_loop(node, target, bounds, body)
             case ast.Break() | ast.Continue():
                 b.branch(self._loops[-1][isinstance(node, ast.Break)])
             case ast.Return(value):
                 if value:
-                    result = self._fitted(None, self._typed(self._value(value)))
+                    result = self._coerce(None, self._as_typed(self._value(value)))
                     b.store(result, b.bitcast(self._function.args[0], result.type.as_pointer()))
                 b.ret(OK)
             case ast.Raise(ast.Call(error, arguments)):
-                said = tuple(map(self._value, arguments))
-                self._target.raise_exception(b, self._value(error), said)
+                parts = tuple(map(self._value, arguments))
+                self._target.raise_exception(b, self._value(error), parts)
             case _:
                 raise NotImplementedError(f"a kernel can't have `{ast.unparse(node)}`")
 
@@ -164,7 +164,7 @@ class Lowering:
         self._loops.pop()
         b.position_at_end(after)
 
-    def _count(self, counter: object, target: ast.expr, bounds: Any, body: Any) -> None:
+    def _range_loop(self, counter: object, target: ast.expr, bounds: Any, body: Any) -> None:
         given = [self._cast(self._value(bound), INT) for bound in bounds]
         zero, one, b = self._cast(0, INT), self._cast(1, INT), self._b
         start, stop, step = [*given, one][:3] if given[1:] else (zero, given[0], one)
@@ -192,7 +192,7 @@ class Lowering:
                 for position, one in enumerate(targets):
                     self._assign(one, self._part(value, position))
 
-    def _fitted(self, name: object, value: TypedValue) -> Any:
+    def _coerce(self, name: object, value: TypedValue) -> Any:
         typ = self._types.setdefault(name, value.type)
         if typ != value.type:
             self._types[name] = wider = self._target.unify(typ, value.type)
@@ -203,7 +203,7 @@ class Lowering:
         return self._cast(value, typ)
 
     def _store(self, name: object, value: TypedValue) -> None:
-        fitted = self._fitted(name, value)
+        fitted = self._coerce(name, value)
         if name not in self._slots:
             with self._b.goto_entry_block():
                 self._slots[name] = self._b.alloca(fitted.type)
@@ -225,7 +225,7 @@ class Lowering:
             case ast.Subscript(owner, index):
                 return self._apply(operator.getitem, self._value(owner), self._value(index))
             case ast.Tuple(items):
-                return self._tuple([self._typed(self._value(item)) for item in items], None)
+                return self._tuple([self._as_typed(self._value(item)) for item in items], None)
             case ast.Call(function, arguments, []):
                 return self._apply(self._value(function), *map(self._value, arguments))
             case ast.UnaryOp(ast.Not(), operand):
@@ -238,7 +238,7 @@ class Lowering:
                 return self._chain(self._value(left), ops, operands)
             case ast.IfExp(test, yes, no):
                 paths = (lambda: self._value(yes)), (lambda: self._value(no))
-                return self._either(node, self._test(test), *paths)
+                return self._select(node, self._test(test), *paths)
             case ast.BoolOp(op, operands):
                 return self._short_circuit(op, operands)
         raise NotImplementedError(f"a kernel can't have `{ast.unparse(node)}`")
@@ -246,11 +246,11 @@ class Lowering:
     def _test(self, node: ast.expr) -> Any:
         return self._cast(self._value(node), _BOOL)
 
-    def _either(self, name: object, test: Any, *paths: Callable[[], Any]) -> TypedValue:
+    def _select(self, name: object, test: Any, *paths: Callable[[], Any]) -> TypedValue:
         with self._b.if_else(test) as blocks:
             for block, path in zip(blocks, paths, strict=True):
                 with block:
-                    self._store(name, self._typed(path()))
+                    self._store(name, self._as_typed(path()))
         return self._load(name)
 
     def _short_circuit(self, op: ast.boolop, operands: Sequence[ast.expr]) -> Any:
@@ -259,7 +259,7 @@ class Lowering:
             return first
         paths = [lambda: first, lambda: self._short_circuit(op, operands[1:])]
         order = 1 if isinstance(op, ast.Or) else -1
-        return self._either((op, operands[0]), self._cast(first, _BOOL), *paths[::order])
+        return self._select((op, operands[0]), self._cast(first, _BOOL), *paths[::order])
 
     def _chain(self, left: Any, ops: Sequence[ast.cmpop], operands: Sequence[ast.expr]) -> Any:
         right = self._value(operands[0])
@@ -267,7 +267,7 @@ class Lowering:
         if not ops[1:]:
             return result
         paths = (lambda: self._chain(right, ops[1:], operands[1:])), (lambda: False)
-        return self._either((operands[0],), self._cast(result, _BOOL), *paths)
+        return self._select((operands[0],), self._cast(result, _BOOL), *paths)
 
     def _attribute(self, owner: Any, name: str) -> Any:
         if not isinstance(owner, TypedValue):
@@ -297,7 +297,7 @@ class Lowering:
             isinstance(one, TypedValue) for one in given
         ):
             return function(*given)
-        first, b = self._typed(given[0]), self._b
+        first, b = self._as_typed(given[0]), self._b
         if function is operator.getitem and isinstance(first.type, types.BaseTuple):
             return self._part(first, given[1])
         if function in (operator.getitem, operator.setitem) and isinstance(
@@ -307,23 +307,21 @@ class Lowering:
             if function is operator.getitem:
                 return TypedValue(b.load(place), INT)
             return b.store(self._cast(given[2], INT), place)
-        arguments = [first, *map(self._typed, given[1:])]
+        arguments = [first, *map(self._as_typed, given[1:])]
         if hasattr(function, "_fields"):
             return self._tuple(arguments, function)
         if function in (min, max):
-            return self._extreme(operator.lt if function is min else operator.gt, arguments)
+            return self._min_or_max(operator.lt if function is min else operator.gt, arguments)
         if all(one.type in (INT, _BOOL) for one in arguments):
             if function in _BITWISE and all(one.type == _BOOL for one in arguments):
                 return TypedValue(
                     getattr(b, _BITWISE[function])(*(a.value for a in arguments)), _BOOL
                 )
-            if result := self._of_whole_numbers(function, arguments):
+            if result := self._int_operation(function, arguments):
                 return result
         return self._linker.call(b, function, arguments)
 
-    def _of_whole_numbers(
-        self, function: Any, arguments: Sequence[TypedValue]
-    ) -> TypedValue | None:
+    def _int_operation(self, function: Any, arguments: Sequence[TypedValue]) -> TypedValue | None:
         b, values = self._b, (self._cast(one, INT) for one in arguments)
         if function in _TESTS:
             return TypedValue(b.icmp_signed(_TESTS[function], *values), _BOOL)
@@ -333,20 +331,20 @@ class Lowering:
             return TypedValue(getattr(b, name)(*values), INT)
         return None
 
-    def _extreme(self, beats: Any, arguments: Sequence[TypedValue]) -> TypedValue:
+    def _min_or_max(self, is_better: Any, arguments: Sequence[TypedValue]) -> TypedValue:
         typ = self._target.unify(*(one.type for one in arguments))
         best, *others = (TypedValue(self._cast(one, typ), typ) for one in arguments)
         for other in others:
-            better = self._apply(beats, other, best).value
+            better = self._apply(is_better, other, best).value
             best = TypedValue(self._b.select(better, other.value, best.value), typ)
         return best
 
-    def _typed(self, value: Any) -> TypedValue:
+    def _as_typed(self, value: Any) -> TypedValue:
         if isinstance(value, TypedValue):
             return value
         typ = INT if type(value) is int else numba.typeof(value)
         return TypedValue(self._target.constant(self._b, typ, value), typ)
 
     def _cast(self, value: Any, typ: Any) -> Any:
-        value = self._typed(value)
+        value = self._as_typed(value)
         return value.value if value.type == typ else self._target.cast(self._b, *value, typ)

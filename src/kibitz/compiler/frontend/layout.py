@@ -52,42 +52,44 @@ _MAX_TUPLE_ITEMS = 12  # a longer constant tuple has one kind of item
 
 
 class MemoryLayout:
-    def __init__(self, rules: GameSpec) -> None:
-        self.rules = rules
-        self.deck = list(rules.cards)
+    def __init__(self, spec: GameSpec) -> None:
+        self.spec = spec
+        self.deck = list(spec.cards)
         self.card_ids = {card: self.deck.index(card) for card in self.deck}
-        self.card = CardType(tuple(self.card_ids))
+        self.card_type = CardType(tuple(self.card_ids))
         self.words = max(1, -(-len(self.deck) // 64))
-        self.copies = len(self.card_ids) < len(self.deck)
+        self.has_copies = len(self.card_ids) < len(self.deck)
         self.symbols: dict[object, int] = {}
         self.constants: list[int] = []
         self._interned: dict[tuple[int, ...], int] = {}
-        self._laid_out: dict[int, tuple[object, ValueType, list[int]]] = {}
+        self._constants_by_id: dict[int, tuple[object, ValueType, list[int]]] = {}
 
-        verbs = rules.verbs
-        self.row = 1 + max((sum(self.width(p.kind) for p in v.parts) for v in verbs), default=0)
-        self.options = {name: c.HEADER_END + index for index, name in enumerate(rules.options)}
+        verbs = spec.verbs
+        self.move_width = 1 + max(
+            (sum(self.width(p.kind) for p in v.parts) for v in verbs), default=0
+        )
+        self.options = {name: c.HEADER_END + index for index, name in enumerate(spec.options)}
         self.sealed = c.HEADER_END + len(self.options)
-        self.box = self.sealed + rules.seats[-1] * self.row
+        self.box = self.sealed + spec.seats[-1] * self.move_width
         self.fields: dict[str, int] = {}
         self.in_transit = self.box + self.words
         end = self.in_transit + self.words
-        for name, field in rules.fields.items():
+        for name, field in spec.fields.items():
             self.fields[name] = end
             end += self.size(field.kind)
-        self.blank = end
-        self.moves = self.blank + (self.blank - c.STATE)
-        self.arena = self.moves + limits.CHOICES * self.row
-        self.journal = self.arena + c.ARENA_CELLS
-        self.removals = self.journal + c.EVENT_LOG_CELLS
-        self.spare = self.removals + c.REMOVAL_CELLS  # room for a search to keep two states
-        self.first_constant = self.spare + 2 * (self.blank - c.STATE)
+        self.initial_state = end
+        self.moves = self.initial_state + (self.initial_state - c.STATE)
+        self.arena = self.moves + limits.CHOICES * self.move_width
+        self.event_log = self.arena + c.ARENA_CELLS
+        self.removals = self.event_log + c.EVENT_LOG_CELLS
+        self.scratch = self.removals + c.REMOVAL_CELLS  # room for a search to keep two states
+        self.first_constant = self.scratch + 2 * (self.initial_state - c.STATE)
 
     @functools.cached_property
     def clause_cells(self) -> list[list[tuple[int, int, int]]]:
         """For each verb, each clause's number, and where its parts begin and end in a row."""
         found = []
-        for verb in self.rules.verbs:
+        for verb in self.spec.verbs:
             widths = (sum(self.width(part.kind) for part in one.parts) for one in verb.clauses)
             edges = itertools.pairwise(itertools.accumulate(widths, initial=1))
             found.append([(one.number, *at) for one, at in zip(verb.clauses, edges, strict=True)])
@@ -95,34 +97,34 @@ class MemoryLayout:
 
     # Sizes
 
-    def size(self, kind: ValueType) -> int:
+    def size(self, typ: ValueType) -> int:
         """Cells that a field takes. Its piles and inner lists lie inside it."""
-        if isinstance(kind, ListType):
-            return c.ITEMS + kind.size * self.size(kind.item) + (not holds_cards(kind))
-        if isinstance(kind, ZoneType):
-            return c.ITEMS + len(self.deck) if kind.ordered else self.words
+        if isinstance(typ, ListType):
+            return c.ITEMS + typ.size * self.size(typ.item) + (not holds_cards(typ))
+        if isinstance(typ, ZoneType):
+            return c.ITEMS + len(self.deck) if typ.ordered else self.words
         return 1
 
-    def width(self, kind: ValueType) -> int:
+    def width(self, typ: ValueType) -> int:
         """Cells that a value takes. A pile, a list or a tuple is its address."""
-        return self.words if kind == CARDS else 3 if kind == RANGE else 1
+        return self.words if typ == CARDS else 3 if typ == RANGE else 1
 
-    def stride(self, kind: ValueType) -> int:
+    def stride(self, typ: ValueType) -> int:
         """Cells from one item of a list or a pile to the next."""
-        if isinstance(kind, SequenceType):
-            return self.width(kind.item)
-        return self.size(kind.item) if isinstance(kind, ListType) else 1
+        if isinstance(typ, SequenceType):
+            return self.width(typ.item)
+        return self.size(typ.item) if isinstance(typ, ListType) else 1
 
     # Constants
 
     def constant(self, value: object) -> tuple[ValueType, list[int]]:
         """Its kind and its cells. A large table is laid out once, however often it is named."""
-        if id(value) not in self._laid_out:
-            kind = self.kind_of(value)
-            self._laid_out[id(value)] = value, kind, self.cells(value, kind)
-        return self._laid_out[id(value)][1:]
+        if id(value) not in self._constants_by_id:
+            typ = self.type_of(value)
+            self._constants_by_id[id(value)] = value, typ, self.cells(value, typ)
+        return self._constants_by_id[id(value)][1:]
 
-    def kind_of(self, value: Any) -> ValueType:
+    def type_of(self, value: Any) -> ValueType:
         match value:
             case None:
                 return NONE_TYPE
@@ -135,26 +137,26 @@ class MemoryLayout:
             case float():
                 return FLOAT
             case Card():
-                return self.card
+                return self.card_type
             case Cards():
                 return CARDS
             case range():
                 return RANGE
             case tuple() if type(value) is tuple and len(value) <= _MAX_TUPLE_ITEMS:
-                return TupleType(tuple(map(self.kind_of, value)))
-            case _ if type(value) in _FORMS and (item := self.kind_of_all(value)):
+                return TupleType(tuple(map(self.type_of, value)))
+            case _ if type(value) in _FORMS and (item := self.type_of_all(value)):
                 return SequenceType(item, _FORMS[type(value)], frozen=True)
         return ChoiceType((to_symbol(value),))  # known by its number, and read through tables
 
-    def kind_of_all(self, values: Collection[Any]) -> ValueType | None:
+    def type_of_all(self, values: Collection[Any]) -> ValueType | None:
         """A kind for a table's column, if there is one."""
         values = in_stable_order(values)
-        kinds = [*map(self.kind_of, values)]
-        kind = join_all(kinds)
-        if not kind and all(type(one) is ChoiceType for one in kinds):
+        types = [*map(self.type_of, values)]
+        typ = join_all(types)
+        if not typ and all(type(one) is ChoiceType for one in types):
             raise RulesError("two constants here differ but are equal; make == tell them apart")
-        if kind or not all(isinstance(value, int | str | Enum | None) for value in values):
-            return kind
+        if typ or not all(isinstance(value, int | str | Enum | None) for value in values):
+            return typ
         mixed = ChoiceType(tuple(dict.fromkeys(value for value in values if value is not None)))
         return OptionalType(mixed) if None in values else mixed
 
@@ -174,30 +176,30 @@ class MemoryLayout:
             raise RulesError(f"{value} is not one of this game's cards; add it to them")
         return self.card_ids[value]
 
-    def cells(self, value: Any, kind: ValueType) -> list[int]:
-        kind = UNKNOWN if value is None else without_none(kind)
-        if kind == CARDS:
+    def cells(self, value: Any, typ: ValueType) -> list[int]:
+        typ = UNKNOWN if value is None else without_none(typ)
+        if typ == CARDS:
             return self._bits(value)
-        if kind == RANGE:
+        if typ == RANGE:
             return [value.start, value.stop, value.step]
-        if isinstance(kind, TupleType | SequenceType):
-            kinds = kind.items if isinstance(kind, TupleType) else itertools.repeat(kind.item)
+        if isinstance(typ, TupleType | SequenceType):
+            types = typ.items if isinstance(typ, TupleType) else itertools.repeat(typ.item)
             if isinstance(value, set | frozenset):  # to number their symbols alike on every run
-                self.cells(in_stable_order(value), kind)
-            items = itertools.chain.from_iterable(map(self.cells, value, kinds))
+                self.cells(in_stable_order(value), typ)
+            items = itertools.chain.from_iterable(map(self.cells, value, types))
             return [self.intern([len(value), len(value), *items])]
         return [self.cell(value)]
 
-    def value(self, cells: Sequence[int], kind: ValueType) -> Any:
+    def value(self, cells: Sequence[int], typ: ValueType) -> Any:
         """What these cells stand for, as a part of a move."""
-        if kind == CARDS:
+        if typ == CARDS:
             bits = sum(cell % 2**64 << 64 * word for word, cell in enumerate(cells))
             return Cards(card for bit, card in enumerate(self.deck) if bits >> bit & 1)
-        if isinstance(kind, CardType):
+        if isinstance(typ, CardType):
             return self.deck[cells[0]]
-        if isinstance(kind, ChoiceType):
-            return next(value for value in kind.values if self.cell(value) == cells[0])
-        return bool(cells[0]) if kind == BOOL else kind.fit(cells[0], limits.PLAYERS)
+        if isinstance(typ, ChoiceType):
+            return next(value for value in typ.values if self.cell(value) == cells[0])
+        return bool(cells[0]) if typ == BOOL else typ.fit(cells[0], limits.PLAYERS)
 
     def intern(self, cells: Sequence[int]) -> int:
         """The address of these cells among the constants."""
@@ -221,48 +223,50 @@ class MemoryLayout:
 
     # States
 
-    def runs(self, address: int, kind: ValueType, value: Any) -> Iterator[tuple[int, list[int]]]:
+    def field_cells(
+        self, address: int, typ: ValueType, value: Any
+    ) -> Iterator[tuple[int, list[int]]]:
         """The cells that hold a field's value, by address. Unknown cards are left out."""
-        if kind == HAND:
+        if typ == HAND:
             yield address, self._bits(contents(value))
-        elif kind == PILE:
+        elif typ == PILE:
             ids = self.card_ids
             yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in contents(value))]
-        elif not isinstance(kind, ListType):
+        elif not isinstance(typ, ListType):
             yield address, [self.cell(value)]
-        elif isinstance(kind.item, ZoneType | ListType):
-            yield address, [len(value), kind.size]
+        elif isinstance(typ.item, ZoneType | ListType):
+            yield address, [len(value), typ.size]
             for index, item in enumerate(value):
-                yield from self.runs(address + c.ITEMS + index * self.stride(kind), kind.item, item)
+                yield from self.field_cells(
+                    address + c.ITEMS + index * self.stride(typ), typ.item, item
+                )
         else:
-            yield address, [len(value), kind.size, *map(self.cell, value)]
+            yield address, [len(value), typ.size, *map(self.cell, value)]
 
     def addresses(self, holding: ZoneType) -> list[int]:
         """Where every pile lies, or every hand."""
 
-        def within(address: int, kind: ValueType) -> Iterator[int]:
-            if kind == holding:
+        def within(address: int, typ: ValueType) -> Iterator[int]:
+            if typ == holding:
                 yield address
-            elif isinstance(kind, ListType) and holds_cards(kind):
-                for index in range(kind.size):
-                    yield from within(address + c.ITEMS + index * self.stride(kind), kind.item)
+            elif isinstance(typ, ListType) and holds_cards(typ):
+                for index in range(typ.size):
+                    yield from within(address + c.ITEMS + index * self.stride(typ), typ.item)
 
-        fields = self.rules.fields.items()
+        fields = self.spec.fields.items()
         return [at for name, field in fields for at in within(self.fields[name], field.kind)]
 
-    def holders(self, game: Game) -> Iterator[tuple[int, Zone]]:
+    def zones(self, game: Game) -> Iterator[tuple[int, Zone]]:
         """Each pile and hand of a game, with its address."""
 
-        def within(address: int, kind: ValueType, value: Any) -> Iterator[tuple[int, Zone]]:
-            if isinstance(kind, ZoneType):
+        def within(address: int, typ: ValueType, value: Any) -> Iterator[tuple[int, Zone]]:
+            if isinstance(typ, ZoneType):
                 yield address, value
-            elif isinstance(kind, ListType) and isinstance(kind.item, ZoneType | ListType):
+            elif isinstance(typ, ListType) and isinstance(typ.item, ZoneType | ListType):
                 for index, item in enumerate(value or ()):
-                    yield from within(
-                        address + c.ITEMS + index * self.stride(kind), kind.item, item
-                    )
+                    yield from within(address + c.ITEMS + index * self.stride(typ), typ.item, item)
 
-        for name, field in self.rules.fields.items():
+        for name, field in self.spec.fields.items():
             yield from within(self.fields[name], field.kind, getattr(game, name))
 
 

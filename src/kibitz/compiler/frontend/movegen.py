@@ -34,8 +34,8 @@ _SPARE_TRIES = 4  # draws beyond one for each candidate, before the moves are li
 def emit_candidates(f: Emitter) -> None:
     """Write a row for each candidate of `verbs`, and give the end of the rows."""
     ranges = _part_ranges(f)
-    f.emit(f"move = {f.image.moves}")
-    for verb in f.image.rules.verbs:
+    f.emit(f"move = {f.layout.moves}")
+    for verb in f.layout.spec.verbs:
         f.blame(verb.method)
         with f.block(f"if verbs & {1 << verb.number}"):
             _write_combinations(f, verb, [ranges[id(part)] for part in verb.parts], [])
@@ -50,9 +50,9 @@ def _write_combinations(
             f, sources[len(chosen)], lambda v: _write_combinations(f, verb, sources, [*chosen, v])
         )
         return
-    f.ensure(f"move < {f.image.moves + limits.CHOICES * f.image.row}", c.TOO_MANY_MOVES)
+    f.ensure(f"move < {f.layout.moves + limits.CHOICES * f.layout.move_width}", c.TOO_MANY_MOVES)
     _write_row(f, "move", verb, chosen)
-    f.emit(f"move = move + {f.image.row}")
+    f.emit(f"move = move + {f.layout.move_width}")
 
 
 def _visit_distinct(f: Emitter, source: Value, body: Body) -> None:
@@ -60,7 +60,7 @@ def _visit_distinct(f: Emitter, source: Value, body: Body) -> None:
     if not _may_repeat(source):
         visit(f, source, body)
         return
-    index = f.name()
+    index = f.new_name()
     with f.block(f"for {index} in range({length(f, source)})"):
         item = read_item(f, source, index)
         with f.block(f"if {index_of(f, source, item)} == {index}"):
@@ -72,7 +72,7 @@ def emit_random_move(f: Emitter) -> None:
 
     Candidates are numbered but not listed, and only those that are drawn are checked.
     """
-    ranges, verbs = _part_ranges(f), f.image.rules.verbs
+    ranges, verbs = _part_ranges(f), f.layout.spec.verbs
     sizes = {key: f.temp(length(f, source)) for key, source in ranges.items()}
     counts = []
     for verb in verbs:
@@ -91,10 +91,10 @@ def emit_random_move(f: Emitter) -> None:
             with f.block(f"{'if' if verb is verbs[0] else 'elif'} {test}"):
                 f.emit(f"index = index - ({start})")
                 _draw_parts(f, verb, [(ranges[id(p)], sizes[id(p)]) for p in verb.parts])
-                if [ranges[id(part)].kind for part in verb.parts] in ([], [CARDS]):
+                if [ranges[id(part)].type for part in verb.parts] in ([], [CARDS]):
                     f.emit(f"{count}, {total} = {count} - 1, {total} - 1")  # it won't come again
             start = f"{start} + {count}"
-        with f.block(f"if allows(m, seat, {f.image.moves})"):
+        with f.block(f"if is_legal(m, seat, {f.layout.moves})"):
             f.emit("return 1")
 
 
@@ -104,22 +104,22 @@ def _draw_parts(f: Emitter, verb: MoveType, sources: Sequence[tuple[Value, str]]
     for source, size in sources:
         at = "index"
         if len(chosen) < len(sources) - 1:
-            at = f.name()
+            at = f.new_name()
             f.emit(f"index, {at} = index // {size}, index % {size}")
-        if source.kind == CARDS:
-            chosen.append(Value(f.temp(f"nth_bit({source.code}, {at})"), f.image.card))
+        if source.type == CARDS:
+            chosen.append(Value(f.temp(f"nth_bit({source.code}, {at})"), f.layout.card_type))
             if len(sources) == 1:
                 f.emit(
                     f"{source.code} = bits_minus({source.code}, bit_range(m, {chosen[0].code}, 1))"
                 )
-        elif source.kind == RANGE:
+        elif source.type == RANGE:
             chosen.append(Value(f.temp(f"{source.code}[0] + {at} * {source.code}[2]"), INT))
         else:
             chosen.append(read_item(f, source, at))
             if _may_repeat(source):  # a repeat would be drawn too often
                 with f.block(f"if {index_of(f, source, chosen[-1])} != {at}"):
                     f.emit("continue")
-    _write_row(f, str(f.image.moves), verb, chosen)
+    _write_row(f, str(f.layout.moves), verb, chosen)
 
 
 def _write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) -> None:
@@ -127,11 +127,11 @@ def _write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) ->
     offset = 1
     for part, value in zip(verb.parts, values, strict=True):
         if part.kind == CARDS:
-            f.save(f"{row} + {offset}", Value(cards_code(f, value), CARDS))
+            f.store(f"{row} + {offset}", Value(cards_code(f, value), CARDS))
         else:
             write_field(f, f"{row} + {offset}", part.kind, value)
-        offset += f.image.width(part.kind)
-    for unused in range(offset, f.image.row):
+        offset += f.layout.width(part.kind)
+    for unused in range(offset, f.layout.move_width):
         f.emit(f"m[{row} + {unused}] = 0")
 
 
@@ -140,19 +140,19 @@ def _write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) ->
 
 def _part_ranges(f: Emitter) -> dict[int, Value]:
     """For each part, by its id: a set of cards, a range or a list; empty unless it is asked for."""
-    rules, found = f.image.rules, {}
+    spec, found = f.layout.spec, {}
     nothing = f.constant([]).code
-    for clause in rules.clauses:
-        users = sum(1 << verb.number for verb in rules.verbs if clause in verb.clauses)
+    for clause in spec.clauses:
+        users = sum(1 << verb.number for verb in spec.verbs if clause in verb.clauses)
         for part in clause.parts:
             f.blame(clause.method)
-            name, start = f.name(), f.later()
+            name, start = f.new_name(), f.reserve()
             with f.block(f"if verbs & {users}"):
                 source = _make_indexable(f, _part_range(f, part))
                 f.emit(f"{name} = {source.code}")
             with start:
-                f.emit(f"{name} = {nothing if is_sequence(source.kind) else f.zero(source.kind)}")
-            found[id(part)] = Value(name, source.kind)
+                f.emit(f"{name} = {nothing if is_sequence(source.type) else f.zero(source.type)}")
+            found[id(part)] = Value(name, source.type)
     return found
 
 
@@ -169,18 +169,21 @@ def _part_range(f: Emitter, part: MovePart) -> Value:
     if isinstance(source, range | Cards):
         return f.constant(source)
     listed = f.constant(list(dict.fromkeys(source)))
-    if isinstance(listed.kind, SequenceType):
-        return Value(listed.code, replace(listed.kind, distinct=True))
+    if isinstance(listed.type, SequenceType):
+        return Value(listed.code, replace(listed.type, distinct=True))
     return listed
 
 
 def _make_indexable(f: Emitter, source: Value) -> Value:
     source = as_iterable(f, source)
-    if source.kind not in (HAND, CARDS):
-        return source if source.kind == RANGE or is_sequence(source.kind) else copy_of(f, source)
-    held, firsts = cards_code(f, source), f.constant(Cards(f.image.card.values))  # one copy of each
-    return Value(f"bits_and({held}, {firsts.code})" if f.image.copies else held, CARDS)
+    if source.type not in (HAND, CARDS):
+        return source if source.type == RANGE or is_sequence(source.type) else copy_of(f, source)
+    held, firsts = (
+        cards_code(f, source),
+        f.constant(Cards(f.layout.card_type.values)),
+    )  # one copy of each
+    return Value(f"bits_and({held}, {firsts.code})" if f.layout.has_copies else held, CARDS)
 
 
 def _may_repeat(source: Value) -> bool:
-    return is_sequence(source.kind) and not getattr(source.kind, "distinct", False)
+    return is_sequence(source.type) and not getattr(source.type, "distinct", False)

@@ -32,60 +32,61 @@ IMPORTS = ["kibitz.compiler.backend.intrinsics", "kibitz.compiler.backend.kernel
 _HEAD = "\n".join(["import math", "", *(f"from {module} import *" for module in IMPORTS)])
 _TAIL = """\
 hooks = Hooks(
-    begin, offer, draw, allows, apply, groundwork, resume, score, estimate, guess, view_key
+    set_up, list_candidates, draw_move, is_legal, apply, groundwork, resume, score,
+    estimate, guess, view_key
 )
 pointer = MemoryAt({words}, {copies})
-entry = make_driver(hooks, {places}, pointer)
+entry = make_driver(hooks, {config}, pointer)
 """
 
 
 class Program(Specialiser):
-    def __init__(self, rules: GameSpec) -> None:
-        super().__init__(rules)
-        self._rules, image = rules, self.image
-        self._hook("begin(m)", self._begin)
-        self._hook("offer(m, seat, verbs)", movegen.emit_candidates, read_only=True)
-        self._hook("allows(m, seat, move)", self._allows, read_only=True)
-        self._hook("draw(m, seat, verbs)", movegen.emit_random_move, read_only=True)
+    def __init__(self, spec: GameSpec) -> None:
+        super().__init__(spec)
+        self._spec, layout = spec, self.layout
+        self._hook("set_up(m)", self._set_up)
+        self._hook("list_candidates(m, seat, verbs)", movegen.emit_candidates, read_only=True)
+        self._hook("is_legal(m, seat, move)", self._is_legal, read_only=True)
+        self._hook("draw_move(m, seat, verbs)", movegen.emit_random_move, read_only=True)
         self._hook("apply(m, seat, move)", self._apply)
         self._hook("groundwork(m, seat, clause, parts)", self._groundwork, read_only=True)
         self._hook("score(m, seat)", lambda f: self._score(f, "score"), read_only=True)
-        estimate = "estimate" if rules.defines("estimate") else "score"
+        estimate = "estimate" if spec.defines("estimate") else "score"
         self._hook("estimate(m, seat)", lambda f: self._score(f, estimate), read_only=True)
-        self._hook("guess(m, seat)", lambda f: self._call(f, "guess", _SEAT))
+        self._hook("guess(m, seat)", lambda f: self._call_hook(f, "guess", _SEAT))
         self._hook("view_key(m, seat)", self._view_key)
         self._hook("resume(m, then)", self._resume)
-        last_resorts = sum(1 << v.number for v in rules.verbs if v.last_resort)
-        addresses = image.sealed, image.blank, image.moves, image.arena
-        places = DriverConfig(
-            image.row, *addresses, last_resorts, self.switches.any_on, self.uses_fuel
+        last_resorts = sum(1 << v.number for v in spec.verbs if v.last_resort)
+        addresses = layout.sealed, layout.initial_state, layout.moves, layout.arena
+        config = DriverConfig(
+            layout.move_width, *addresses, last_resorts, self.features.any_on, self.uses_fuel
         )
-        tail = _TAIL.format(places=places, words=image.words, copies=image.copies)
-        self.source = "\n\n\n".join([_HEAD, self.switches.source, *self.sources, tail])
+        tail = _TAIL.format(config=config, words=layout.words, copies=layout.has_copies)
+        self.source = "\n\n\n".join([_HEAD, self.features.source, *self.sources, tail])
 
     def _hook(
         self, signature: str, write: Callable[[Emitter], object], *, read_only: bool = False
     ) -> None:
-        frame = Emitter(self, self._rules.clauses[0].method, read_only=read_only)
+        frame = Emitter(self, self._spec.clauses[0].method, read_only=read_only)
         write(frame)
         frame.emit("return 0")
         self.uses_fuel |= frame.uses_fuel
         self.sources.append(f"@kernel\ndef {signature}:\n{frame.text}")
 
-    def _call(self, f: Emitter, hook: str, *arguments: Value) -> Value | None:
-        if not self._rules.defines(hook):
+    def _call_hook(self, f: Emitter, hook: str, *arguments: Value) -> Value | None:
+        if not self._spec.defines(hook):
             return None
-        f.blame(getattr(self._rules.cls, hook))
-        return call(f, getattr(self._rules.cls, hook), GAME, *arguments)
+        f.blame(getattr(self._spec.cls, hook))
+        return call(f, getattr(self._spec.cls, hook), GAME, *arguments)
 
-    def _begin(self, f: Emitter) -> None:
-        self._call(f, "setup")
+    def _set_up(self, f: Emitter) -> None:
+        self._call_hook(f, "setup")
         f.emit(f"m[{c.USED_CHANCE}] = 0")
-        if not self._call(f, "start"):
-            f.emit(f"decide(m, 1, {2 ** len(self._rules.verbs) - 1}, 0, 0)")
+        if not self._call_hook(f, "start"):
+            f.emit(f"decide(m, 1, {2 ** len(self._spec.verbs) - 1}, 0, 0)")
 
     def _score(self, f: Emitter, hook: str) -> None:
-        points = self._call(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", INT)
+        points = self._call_hook(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", INT)
         write_field(f, f"{c.SCORES} + seat", IntType(), points)
         f.emit(f"return m[{c.SCORES} + seat]")
 
@@ -99,14 +100,14 @@ class Program(Specialiser):
         """Each clause and the address of its parts, within a block for its verb."""
         for verb in verbs:
             with f.block(f"if m[move] == {verb.number}"):
-                spans = self.image.clause_cells[verb.number]
+                spans = self.layout.clause_cells[verb.number]
                 for clause, (_, first, _) in zip(verb.clauses, spans, strict=True):
                     f.blame(clause.method)
                     yield clause, f"move + {first}"
                 f.emit("return 1")
 
-    def _allows(self, f: Emitter) -> None:
-        for clause, parts in self._clauses(f, (verb for verb in self._rules.verbs if verb.check)):
+    def _is_legal(self, f: Emitter) -> None:
+        for clause, parts in self._clauses(f, (verb for verb in self._spec.verbs if verb.check)):
             if clause.check:
                 legal = _call_checks(f, clause.check, clause, parts)
                 f.emit(f"if not {legal.code}: return 0")
@@ -114,8 +115,8 @@ class Program(Specialiser):
 
     def _apply(self, f: Emitter) -> None:
         sealed = f.temp(f"m[{c.THEN}] != 0")
-        may_mark = self.image.copies and self._rules.verbs == self._rules.clauses
-        for clause, parts in self._clauses(f, self._rules.verbs):
+        may_mark = self.layout.has_copies and self._spec.verbs == self._spec.clauses
+        for clause, parts in self._clauses(f, self._spec.verbs):
             lapsed = f"{sealed} and lapses(m, seat, {clause.number}, {parts})"
             with f.block(f"if not ({lapsed})") if clause.groundwork else nullcontext():
                 values = _load_parts(f, clause, parts)
@@ -128,7 +129,7 @@ class Program(Specialiser):
                 call_rule(f, clause.effect, [GAME, _SEAT, *values], {}, Role.APPLY)
 
     def _groundwork(self, f: Emitter) -> None:
-        for clause in self._rules.clauses:
+        for clause in self._spec.clauses:
             if clause.groundwork:
                 with f.block(f"if clause == {clause.number}"):
                     holds = _call_checks(f, clause.groundwork, clause, "parts")
@@ -137,11 +138,11 @@ class Program(Specialiser):
     def _view_key(self, f: Emitter) -> None:
         """A hash of what a seat can see now, by which a search knows its decisions."""
         f.emit(f"key = hash_cells(m, seat, {c.VERBS}, 2)")
-        for name, field in self._rules.fields.items():
-            value = Value(str(self.image.fields[name]), field.kind)
+        for name, field in self._spec.fields.items():
+            value = Value(str(self.layout.fields[name]), field.kind)
             _hash_field(f, value, visible=field.visibility is Visibility.PUBLIC)
             if field.visibility is Visibility.PRIVATE and isinstance(field.kind, ListType):
-                own = f"({value.code} + {c.ITEMS} + seat * {self.image.stride(field.kind)})"
+                own = f"({value.code} + {c.ITEMS} + seat * {self.layout.stride(field.kind)})"
                 _hash_field(f, Value(own, field.kind.item), visible=True)
         f.emit("return mix64(key)")
 
@@ -155,20 +156,20 @@ def _load_parts(f: Emitter, clause: MoveType, parts: str) -> list[Value]:
     values, offset = [], 0
     for part in clause.parts:
         values.append(load(f, f"{parts} + {offset}", part.kind))
-        offset += f.image.width(part.kind)
+        offset += f.layout.width(part.kind)
     return values
 
 
-def _hash_field(f: Emitter, place: Value, visible: bool) -> None:
+def _hash_field(f: Emitter, field_value: Value, visible: bool) -> None:
     """Fold a field into `key`. Of hidden cards, only their number is seen."""
-    kind, cell = place.kind, place.code
-    if isinstance(kind, ListType) and isinstance(kind.item, ZoneType | ListType):
-        if visible or holds_cards(kind):
-            visit(f, place, lambda item: _hash_field(f, item, visible))
+    typ, cell = field_value.type, field_value.code
+    if isinstance(typ, ListType) and isinstance(typ.item, ZoneType | ListType):
+        if visible or holds_cards(typ):
+            visit(f, field_value, lambda item: _hash_field(f, item, visible))
     elif not visible:
-        if isinstance(kind, ZoneType):
-            f.emit(f"key = hash_combine(key, {length(f, place)})")
-    elif kind == PILE or isinstance(kind, ListType):
+        if isinstance(typ, ZoneType):
+            f.emit(f"key = hash_combine(key, {length(f, field_value)})")
+    elif typ == PILE or isinstance(typ, ListType):
         f.emit(f"key = hash_cells(m, key, {cell}, {c.ITEMS} + m[{cell}])")
     else:
-        f.emit(f"key = hash_cells(m, key, {cell}, {f.image.size(kind)})")
+        f.emit(f"key = hash_cells(m, key, {cell}, {f.layout.size(typ)})")

@@ -36,89 +36,91 @@ _IN_ONE_CELL: dict[ValueType, ValueType] = {
 class _InProgress:
     source: FunctionSource
     name: str
-    learned: Inferred = field(default_factory=Inferred)
-    called_back: bool = False
+    inferred: Inferred = field(default_factory=Inferred)
+    is_recursive: bool = False
     provisional: bool = False  # whether it rests on what an outer function has learned so far
 
 
 class Specialiser:
-    def __init__(self, rules: GameSpec) -> None:
-        self.image = MemoryLayout(rules)
-        self.switches = FeatureFlags()
-        self.contents: dict[object, ValueType] = {}
-        self.sites = [RulesLine(rules.file, 0)]
+    def __init__(self, spec: GameSpec) -> None:
+        self.layout = MemoryLayout(spec)
+        self.features = FeatureFlags()
+        self.item_types: dict[object, ValueType] = {}
+        self.sites = [RulesLine(spec.file, 0)]
         self.continuations: list[FunctionType] = []
         self.sources: list[str] = []
         self.uses_fuel = False  # whether any of those sources does
         self._finished: dict[object, Specialisation | CompileError] = {}
-        self._unfinished: dict[object, _InProgress] = {}
+        self._in_progress: dict[object, _InProgress] = {}
         self._names: dict[str, str] = {}  # by the text, since different kinds often give the same
-        self._begun = 0
+        self._started = 0
         self._recursive: set[FunctionType] = set()
         # A generator runs on after its maker returns, and reads whatever its lists hold by then.
         # So a function that makes one is good only for these contents.
-        self._good_for: dict[object, dict[object, ValueType]] = {}
+        self._valid_for: dict[object, dict[object, ValueType]] = {}
         self._generators = 0
 
-    def routine(
+    def specialise(
         self, source: FunctionSource, arguments: Mapping[str, Value], caller: RulesLine
     ) -> Specialisation:
         blamed = caller if source.function.__globals__ is vars(prelude) else None
         key = (source, blamed, *map(specialisation_key, arguments.values()))
-        if self.is_within(source.function) and not source.is_inner:
+        if self.is_translating(source.function) and not source.is_inner:
             self._recursive.add(source.function)
-        if key in self._unfinished:
-            return self._again(key)
+        if key in self._in_progress:
+            return self._recursive_call(key)
         generators = self._generators
-        self._generators += source.role.pauses or key in self._good_for
-        is_good = self._good_for.get(key, self.contents) == self.contents
+        self._generators += source.role.is_generator or key in self._valid_for
+        is_good = self._valid_for.get(key, self.item_types) == self.item_types
         outcome = self._finished.get(key) if is_good else None
         if outcome is None:
-            if sum(one.source == source for one in self._unfinished.values()) > _MAX_NESTED:
+            if sum(one.source == source for one in self._in_progress.values()) > _MAX_NESTED:
                 why = f"{source.tree.name}() calls itself with ever new kinds of value; use a loop"
                 raise CompileError(*located(*caller, why).args)
-            self._begun += 1
-            work = self._unfinished[key] = _InProgress(source, f"{source.tree.name}_{self._begun}")
+            self._started += 1
+            work = self._in_progress[key] = _InProgress(
+                source, f"{source.tree.name}_{self._started}"
+            )
             try:
-                outcome = self._rewritten(work, arguments, caller)
+                outcome = self._translate(work, arguments, caller)
             except CompileError as error:
                 outcome = error
             finally:
-                del self._unfinished[key]
+                del self._in_progress[key]
             if not work.provisional:
                 self._finished[key] = outcome
                 if self._generators > generators:
-                    self._good_for[key] = dict(self.contents)
+                    self._valid_for[key] = dict(self.item_types)
         if isinstance(outcome, CompileError):
             raise outcome
         return outcome
 
-    def _rewritten(
+    def _translate(
         self, work: _InProgress, arguments: Mapping[str, Value], at: RulesLine
     ) -> Specialisation:
-        text, uses_fuel = translate_function(self, work.source, arguments, at, work.learned)
+        text, uses_fuel = translate_function(self, work.source, arguments, at, work.inferred)
         self.uses_fuel |= uses_fuel
-        name = work.name if work.called_back else self._names.setdefault(text, work.name)
+        name = work.name if work.is_recursive else self._names.setdefault(text, work.name)
         if name == work.name:
             self.sources.append(f"@kernel\ndef {name}{text}")
         return Specialisation(
-            name, work.learned.returns, work.learned.changes, work.learned.labours
+            name, work.inferred.returns, work.inferred.changes_game, work.inferred.has_loops
         )
 
-    def _again(self, key: object) -> Specialisation:
+    def _recursive_call(self, key: object) -> Specialisation:
         """A recursive call, which gives what the function is so far known to give."""
-        work, keys = self._unfinished[key], list(self._unfinished)
-        work.called_back = True
+        work, keys = self._in_progress[key], list(self._in_progress)
+        work.is_recursive = True
         for inner in keys[keys.index(key) + 1 :]:
-            self._unfinished[inner].provisional = True
-        learned = work.learned
-        learned.returns = _IN_ONE_CELL.get(learned.returns, learned.returns)
+            self._in_progress[inner].provisional = True
+        inferred = work.inferred
+        inferred.returns = _IN_ONE_CELL.get(inferred.returns, inferred.returns)
         return Specialisation(
-            work.name, learned.returns, learned.changes, labours=True, recursive=True
+            work.name, inferred.returns, inferred.changes_game, has_loops=True, recursive=True
         )
 
-    def is_within(self, function: FunctionType) -> bool:
-        return any(work.source.function is function for work in self._unfinished.values())
+    def is_translating(self, function: FunctionType) -> bool:
+        return any(work.source.function is function for work in self._in_progress.values())
 
     def is_recursive(self, function: FunctionType) -> bool:
         return function in self._recursive
@@ -128,7 +130,7 @@ class Specialiser:
             self.continuations.append(method)
         return self.continuations.index(method) + 1
 
-    def site(self, place: RulesLine) -> int:
-        if place not in self.sites:
-            self.sites.append(place)
-        return self.sites.index(place) * c.FAULT_KINDS
+    def site(self, location: RulesLine) -> int:
+        if location not in self.sites:
+            self.sites.append(location)
+        return self.sites.index(location) * c.FAULT_KINDS

@@ -48,7 +48,7 @@ class Form(Enum):
     ANY = "a sequence"  # a list on one path, say, and a range on another
 
     @property
-    def changes(self) -> bool:
+    def is_mutable(self) -> bool:
         return self in (Form.LIST, Form.SET, Form.DEQUE)
 
 
@@ -60,7 +60,9 @@ class SequenceType(ValueType):
     form: Form = Form.LIST
     frozen: bool = False
     distinct: bool = False
-    or_holder: bool = False  # whether it may be a hand or a pile, to be listed each time it is used
+    may_be_zone: bool = (
+        False  # whether it may be a hand or a pile, to be listed each time it is used
+    )
     # Where it may have been made. What is stored through any name is noted against these.
     origins: frozenset[object] = field(default=frozenset(), repr=False)
 
@@ -155,13 +157,13 @@ class Value:
     """An expression: generated code that has no effects, and its value if that is known now."""
 
     code: str
-    kind: ValueType
+    type: ValueType
     constant: Any = _UNSET
     parts: tuple[Value, ...] | None = None  # of a tuple that need not be in memory yet
     hint: Hint | None = None
 
     @property
-    def known(self) -> bool:
+    def is_constant(self) -> bool:
         return self.constant is not _UNSET
 
     @property
@@ -188,74 +190,76 @@ def from_symbol(choice: Any) -> Any:
     return choice.value if isinstance(choice, Unhashable) else choice
 
 
-def describe(kind: ValueType) -> str:
-    if isinstance(kind, OptionalType):
-        return describe(kind.kind)
-    if isinstance(kind, IntType):
+def describe(typ: ValueType) -> str:
+    if isinstance(typ, OptionalType):
+        return describe(typ.kind)
+    if isinstance(typ, IntType):
         return "a number"
-    if type(kind) is ChoiceType:
-        one = from_symbol(kind.values[0])
+    if type(typ) is ChoiceType:
+        one = from_symbol(typ.values[0])
         if callable(one):
             return "a class" if isinstance(one, type) else "a method or function"
-        if is_mixed(kind) and not is_int_choice(kind):
+        if is_mixed(typ) and not is_int_choice(typ):
             return str(MIXED)
         return "text" if type(one) is str else f"a {type(one).__name__}"
-    return str(kind)
+    return str(typ)
 
 
-def without_range(kind: ValueType) -> ValueType:
+def without_range(typ: ValueType) -> ValueType:
     """The kind of what is read from a field: a number forgets its range."""
-    if isinstance(kind, OptionalType):
-        return OptionalType(without_range(kind.kind))
-    if is_int_choice(kind) and not any(isinstance(value, Enum) for value in kind.values):
+    if isinstance(typ, OptionalType):
+        return OptionalType(without_range(typ.kind))
+    if is_int_choice(typ) and not any(isinstance(value, Enum) for value in typ.values):
         return INT
-    return INT if isinstance(kind, IntType | SeatType) else kind
+    return INT if isinstance(typ, IntType | SeatType) else typ
 
 
-def without_none(kind: ValueType) -> ValueType:
+def without_none(typ: ValueType) -> ValueType:
     """The kind, where it is not None."""
-    return UNKNOWN if kind == NONE_TYPE else kind.kind if isinstance(kind, OptionalType) else kind
+    return UNKNOWN if typ == NONE_TYPE else typ.kind if isinstance(typ, OptionalType) else typ
 
 
-def is_scalar(kind: ValueType) -> bool:
+def is_scalar(typ: ValueType) -> bool:
     """Whether equal values of this kind have equal cells."""
-    kind = without_none(kind)
-    return isinstance(kind, IntType | BoolType | SeatType | ChoiceType) or kind in (UNKNOWN, MIXED)
+    typ = without_none(typ)
+    return isinstance(typ, IntType | BoolType | SeatType | ChoiceType) or typ in (UNKNOWN, MIXED)
 
 
-def may_be_float(kind: ValueType) -> bool:
-    return kind in (FLOAT, NUMBER)
+def may_be_float(typ: ValueType) -> bool:
+    return typ in (FLOAT, NUMBER)
 
 
-def is_text(kind: ValueType) -> bool:
-    return kind == TEXT or (
-        type(kind) is ChoiceType and all(isinstance(v, str) for v in kind.values)
-    )
+def is_text(typ: ValueType) -> bool:
+    return typ == TEXT or (type(typ) is ChoiceType and all(isinstance(v, str) for v in typ.values))
 
 
-def is_mixed(kind: ValueType) -> bool:
+def is_mixed(typ: ValueType) -> bool:
     """Whether it is a choice of numbers and other things, as a card's 7 or "skip" is."""
-    values = kind.values if isinstance(kind, ChoiceType) else ()
-    return kind == MIXED or any(isinstance(value, int) for value in values)
+    values = typ.values if isinstance(typ, ChoiceType) else ()
+    return typ == MIXED or any(isinstance(value, int) for value in values)
 
 
-def is_int_choice(kind: ValueType) -> TypeGuard[ChoiceType]:
+def is_int_choice(typ: ValueType) -> TypeGuard[ChoiceType]:
     """Whether it is a choice of whole numbers alone, such as the members of an IntEnum."""
-    return isinstance(kind, ChoiceType) and all(isinstance(value, int) for value in kind.values)
+    return isinstance(typ, ChoiceType) and all(isinstance(value, int) for value in typ.values)
 
 
-def is_hashable(kind: ValueType) -> bool:
+def is_hashable(typ: ValueType) -> bool:
     return not any(
         isinstance(one, ListType | DictType | DictViewType)
-        or (isinstance(one, SequenceType) and one.form.changes and not (is_set(one) and one.frozen))
-        for one in nested_types(kind)
+        or (
+            isinstance(one, SequenceType)
+            and one.form.is_mutable
+            and not (is_set(one) and one.frozen)
+        )
+        for one in nested_types(typ)
     )
 
 
-def nested_types(kind: ValueType) -> Iterator[ValueType]:
+def nested_types(typ: ValueType) -> Iterator[ValueType]:
     """A kind, and those of all that it holds."""
-    yield kind
-    match kind:
+    yield typ
+    match typ:
         case (
             OptionalType(inner)
             | BoxType(inner)
@@ -282,13 +286,13 @@ def custom_operators(record: type | None) -> set[str]:
     }
 
 
-def is_card_group(kind: ValueType) -> bool:
-    return kind == CARDS or is_zone(kind)
+def is_card_group(typ: ValueType) -> bool:
+    return typ == CARDS or is_zone(typ)
 
 
-def is_zone(kind: ValueType) -> bool:
-    return kind in (HAND, PILE, ZONE)
+def is_zone(typ: ValueType) -> bool:
+    return typ in (HAND, PILE, ZONE)
 
 
-def is_set(kind: ValueType) -> TypeGuard[SequenceType]:
-    return isinstance(kind, SequenceType) and kind.form is Form.SET
+def is_set(typ: ValueType) -> TypeGuard[SequenceType]:
+    return isinstance(typ, SequenceType) and typ.form is Form.SET

@@ -80,13 +80,13 @@ def join(one: ValueType, other: ValueType) -> ValueType | None:
             both = ChoiceType(tuple(dict.fromkeys(one.values + other.values)))
             return both if not _overlap(one, other) else MIXED if is_mixed(both) else None
         case _ if is_mixed(one) or is_mixed(other):
-            fits = (type(kind) is ChoiceType or kind in (INT, BOOL, MIXED) for kind in (one, other))
+            fits = (type(typ) is ChoiceType or typ in (INT, BOOL, MIXED) for typ in (one, other))
             return MIXED if all(fits) else None
         case _ if is_text(one) and is_text(other):
             return TEXT
         case _ if is_zone(one) and is_zone(other):
             return ZONE
-        case _ if all(kind in (HAND, CARDS_REF) for kind in (one, other)):
+        case _ if all(typ in (HAND, CARDS_REF) for typ in (one, other)):
             return CARDS_REF
         case _ if _loses_operators(one, other) or _loses_operators(other, one):
             return None
@@ -132,23 +132,23 @@ def _join_iterator(one: IteratorType, other: ValueType) -> IteratorType | None:
     return IteratorType(item, table) if item and bool(table) == bool(lists) else None
 
 
-def join_all(kinds: Iterable[ValueType | None]) -> ValueType | None:
+def join_all(types: Iterable[ValueType | None]) -> ValueType | None:
     result: ValueType | None = UNKNOWN
-    for kind in kinds:
-        result = result and kind and join(result, kind)
+    for typ in types:
+        result = result and typ and join(result, typ)
     return result
 
 
-def as_sequence(kind: ValueType) -> SequenceType | None:
+def as_sequence(typ: ValueType) -> SequenceType | None:
     """A table that has the same cells, if there is one."""
-    if isinstance(kind, TupleType):
-        item = join_all(kind.items)
+    if isinstance(typ, TupleType):
+        item = join_all(typ.items)
         return SequenceType(item, Form.TUPLE, frozen=True) if item else None
-    if isinstance(kind, ListType) and is_scalar(kind.item):
+    if isinstance(typ, ListType) and is_scalar(typ.item):
         return SequenceType(
-            without_range(kind.item), frozen=True
+            without_range(typ.item), frozen=True
         )  # a store could not know which range to check
-    return kind if isinstance(kind, SequenceType) else None
+    return typ if isinstance(typ, SequenceType) else None
 
 
 def _join_sequences(one: SequenceType, other: SequenceType) -> SequenceType | None:
@@ -157,8 +157,8 @@ def _join_sequences(one: SequenceType, other: SequenceType) -> SequenceType | No
         return None
     form = one.form if len(forms) == 1 else Form.ANY
     frozen = one.frozen or other.frozen or len(forms) > 1
-    distinct, or_holder = one.distinct and other.distinct, one.or_holder or other.or_holder
-    return SequenceType(item, form, frozen, distinct, or_holder, one.origins | other.origins)
+    distinct, may_be_zone = one.distinct and other.distinct, one.may_be_zone or other.may_be_zone
+    return SequenceType(item, form, frozen, distinct, may_be_zone, one.origins | other.origins)
 
 
 def unify(one: ValueType, other: ValueType, card: ValueType) -> ValueType | None:
@@ -168,17 +168,17 @@ def unify(one: ValueType, other: ValueType, card: ValueType) -> ValueType | None
     if TRUTH in (one, other):
         return TRUTH
     left, right = without_none(one), without_none(other)
-    if all(kind in (CARDS, HAND, CARDS_REF, UNKNOWN) for kind in (left, right)):
+    if all(typ in (CARDS, HAND, CARDS_REF, UNKNOWN) for typ in (left, right)):
         both: ValueType | None = CARDS_REF
     else:
         both = join(_copied_type(left, card), _copied_type(right, card))
     return both and (both if (left, right) == (one, other) else OptionalType(both))
 
 
-def _copied_type(kind: ValueType, card: ValueType) -> ValueType:
+def _copied_type(typ: ValueType, card: ValueType) -> ValueType:
     copy = SequenceType(card, Form.ANY, frozen=True)
-    if kind == CARDS_REF or is_card_group(kind):
-        return replace(copy, or_holder=kind != CARDS)
-    if isinstance(kind, ListType) and not is_scalar(kind.item):
-        return replace(copy, item=kind.item)
-    return replace(copy, item=INT) if kind == RANGE else kind
+    if typ == CARDS_REF or is_card_group(typ):
+        return replace(copy, may_be_zone=typ != CARDS)
+    if isinstance(typ, ListType) and not is_scalar(typ.item):
+        return replace(copy, item=typ.item)
+    return replace(copy, item=INT) if typ == RANGE else typ

@@ -24,11 +24,11 @@ _CAPACITY = SHARED - 1
 
 
 @inlined
-def new_list(m: Memory, length: int, room: int, site: int) -> int:
+def new_list(m: Memory, length: int, capacity: int, site: int) -> int:
     items: int = m[c.ARENA_TOP]
-    m[c.ARENA_TOP] = top = items + ITEMS + room
+    m[c.ARENA_TOP] = top = items + ITEMS + capacity
     ensure(m, top <= m[c.ARENA_END], site + c.ARENA_FULL)
-    m[items], m[items + 1] = length, room
+    m[items], m[items + 1] = length, capacity
     return items
 
 
@@ -50,10 +50,10 @@ def push_local(m: Memory, items: int, stride: int, site: int) -> int:
 
 @kernel
 def reallocate(m: Memory, items: int, used: int, site: int) -> None:
-    room = 2 * used + c.FIRST_CAPACITY
-    home = new_list(m, 0, room, site)
-    copy_cells(m, home + ITEMS, first_item(m, items), used)
-    m[items + 1] = (home - items) << _CAPACITY_BITS | room
+    capacity = 2 * used + c.FIRST_CAPACITY
+    new = new_list(m, 0, capacity, site)
+    copy_cells(m, new + ITEMS, first_item(m, items), used)
+    m[items + 1] = (new - items) << _CAPACITY_BITS | capacity
 
 
 @inlined

@@ -48,21 +48,21 @@ def log_pile(m: Memory, kind: int, pile: int, target: int, audience: int, count:
 
 
 @kernel
-def log_unseen_began(m: Memory, places: int, by: int) -> None:
+def log_unseen_began(m: Memory, zones: int, by: int) -> None:
     """Begin an `unseen` block. `places` lists each address, and after it whether that is a pile."""
-    first = first_item(m, places)
-    for cell in range(first, first + m[places], 2):
+    first = first_item(m, zones)
+    for cell in range(first, first + m[zones], 2):
         new_event(m, c.UNSEEN_BEGAN, m[cell], 0, by, 0)
 
 
 @kernel
-def log_unseen_ended(m: Memory, places: int, by: int) -> None:
+def log_unseen_ended(m: Memory, zones: int, by: int) -> None:
     """End it. Each place's size goes where a target would."""
-    first = first_item(m, places)
-    for cell in range(first, first + m[places], 2):
+    first = first_item(m, zones)
+    for cell in range(first, first + m[zones], 2):
         held = m[m[cell]] if m[cell + 1] else popcount(load_bits(m, m[cell]))
         new_event(m, c.UNSEEN_ENDED, m[cell], held, by, 0)
-    for cell in range(first, first + m[places], 2):
+    for cell in range(first, first + m[zones], 2):
         if m[cell + 1]:
             log_pile(m, c.SHOWN, m[cell], 0, c.ITS_VIEWERS, m[m[cell]])
         else:

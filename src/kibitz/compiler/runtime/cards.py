@@ -177,13 +177,13 @@ def _add_subset(m: Memory, found: int, bits: int, members: int, sizes: int) -> N
 
 
 @inlined
-def put(m: Memory, holder: int, ordered: bool, card: int) -> None:
+def put(m: Memory, zone: int, ordered: bool, card: int) -> None:
     if ordered:
-        m[push_field(m, holder, 0)] = card
+        m[push_field(m, zone, 0)] = card
     else:
-        cards = load_bits(m, holder)
+        cards = load_bits(m, zone)
         held = copies_in(m, cards, card) if has_copies(m) else 0
-        store_bits(m, holder, bits_or(cards, bit_range(m, card + held, 1)))
+        store_bits(m, zone, bits_or(cards, bit_range(m, card + held, 1)))
 
 
 @inlined
@@ -196,12 +196,12 @@ def take(m: Memory, hand: int, card: int, site: int) -> None:
 
 
 @inlined
-def put_all(m: Memory, holder: int, ordered: bool, cards: Bits) -> None:
+def put_all(m: Memory, zone: int, ordered: bool, cards: Bits) -> None:
     if not ordered:
-        store_bits(m, holder, add_cards(m, load_bits(m, holder), cards, 0))
+        store_bits(m, zone, add_cards(m, load_bits(m, zone), cards, 0))
         return
     while any_bit(cards):
-        m[push_field(m, holder, 0)] = card_of_bit(m, lowest_bit(cards))
+        m[push_field(m, zone, 0)] = card_of_bit(m, lowest_bit(cards))
         cards = clear_lowest(cards)
 
 
@@ -213,21 +213,21 @@ def take_all(m: Memory, hand: int, cards: Bits, site: int) -> None:
 
 
 @inlined
-def empty_pile(m: Memory, pile: int, holder: int, ordered: bool) -> None:
+def empty_pile(m: Memory, pile: int, zone: int, ordered: bool) -> None:
     count, m[pile] = m[pile], 0
     log_removal(m, pile, 0, count)
     for index in range(count):
-        put(m, holder, ordered, m[pile + ITEMS + index])
+        put(m, zone, ordered, m[pile + ITEMS + index])
 
 
 @inlined
-def deal(m: Memory, pile: int, holder: int, ordered: bool, count: int, site: int) -> None:
+def deal(m: Memory, pile: int, zone: int, ordered: bool, count: int, site: int) -> None:
     length = m[pile]
-    ensure(m, (count >= 0) & (count <= length) & (pile != holder), site + c.TOO_FEW_CARDS)
+    ensure(m, (count >= 0) & (count <= length) & (pile != zone), site + c.TOO_FEW_CARDS)
     m[pile] = length - count
     log_removal(m, pile, length - count, count)
     for dealt in range(count):
-        put(m, holder, ordered, m[pile + ITEMS + length - 1 - dealt])
+        put(m, zone, ordered, m[pile + ITEMS + length - 1 - dealt])
 
 
 @kernel

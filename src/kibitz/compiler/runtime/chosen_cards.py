@@ -16,7 +16,7 @@ def move_one(
 ) -> None:
     """One card from a pile, with no list made."""
     index = marked_index(m, pile, card)
-    by_place = index >= 0 and card & BY_POSITION != 0
+    by_position = index >= 0 and card & BY_POSITION != 0
     if index < 0:
         index = m[pile] - 1
         while index >= 0 and m[pile + ITEMS + index] != card & CARD:
@@ -25,7 +25,7 @@ def move_one(
     _remove(m, pile, index)
     put(m, target, ordered, card & CARD)
     if m[c.EVENT_LOG]:
-        entry = new_event(m, c.PICKED, pile, target, face_up | c.BY_POSITION * by_place, 1)
+        entry = new_event(m, c.PICKED, pile, target, face_up | c.BY_POSITION * by_position, 1)
         m[entry + c.EVENT_HEAD], m[entry + c.EVENT_HEAD + 1] = card & CARD, index
 
 
@@ -53,10 +53,10 @@ def move_listed(
     for number in range(count):
         put(m, target, to_pile, m[first + number] & CARD)
     if m[c.EVENT_LOG]:
-        by_place = from_pile and m[at + count] != 0
-        if by_place or not m[c.USED_CHANCE]:
+        by_position = from_pile and m[at + count] != 0
+        if by_position or not m[c.USED_CHANCE]:
             flags &= ~c.BY_CHANCE
-        entry = new_event(m, c.PICKED, source, target, flags | c.BY_POSITION * by_place, count)
+        entry = new_event(m, c.PICKED, source, target, flags | c.BY_POSITION * by_position, count)
         _log_positions(m, entry, cards, at)
 
 

@@ -23,10 +23,12 @@ from kibitz.engine import limits
 class Hooks(NamedTuple):
     """What is generated for each game."""
 
-    begin: Callable[[Memory], object]
-    offer: Callable[[Memory, int, int], int]  # writes a seat's candidate moves; gives their end
-    draw: Callable[[Memory, int, int], bool]
-    allows: Callable[[Memory, int, int], bool]
+    set_up: Callable[[Memory], object]
+    list_candidates: Callable[
+        [Memory, int, int], int
+    ]  # writes a seat's candidate moves; gives their end
+    draw_move: Callable[[Memory, int, int], bool]
+    is_legal: Callable[[Memory, int, int], bool]
     apply: Callable[[Memory, int, int], object]
     groundwork: Callable[[Memory, int, int, int], object]
     resume: Callable[[Memory, int], object]
@@ -39,56 +41,70 @@ class Hooks(NamedTuple):
 class DriverConfig(NamedTuple):
     """Where things are in a game's memory. A move is a row: its verb, then its parts."""
 
-    row: int  # cells in a move
+    move_width: int  # cells in a move
     sealed: int
-    blank: int  # a copy of the state before set-up; the state ends here
+    initial_state: int  # a copy of the state before set-up; the state ends here
     moves: int
     arena: int
     last_resorts: int  # verbs, as bits
-    keeps_notes: bool  # whether any rule assigns a list or marks a card
-    spends: bool  # whether any rule takes fuel
+    tracks_changes: bool  # whether any rule assigns a list or marks a card
+    uses_fuel: bool  # whether any rule takes fuel
 
 
 def make_driver(
-    hooks: Hooks, places: DriverConfig, pointer: Callable[[int], Memory]
+    hooks: Hooks, config: DriverConfig, pointer: Callable[[int], Memory]
 ) -> Callable[..., int]:
     """A game's one entry point: `run(operation, address of its memory, a, b)`."""
-    begin, offer, draw, allows, apply, groundwork, resume, score, estimate, guess, view_key = hooks
-    row, sealed, blank, moves, arena, last_resorts, keeps_notes, spends = places
+    (
+        set_up,
+        list_candidates,
+        draw_move,
+        is_legal,
+        apply,
+        groundwork,
+        resume,
+        score,
+        estimate,
+        guess,
+        view_key,
+    ) = hooks
+    move_width, sealed, initial_state, moves, arena, last_resorts, tracks_changes, uses_fuel = (
+        config
+    )
 
     @inlined
-    def afresh(m: Memory) -> None:
+    def reset_call(m: Memory) -> None:
         """For a new call of the rules."""
         m[c.ARENA_TOP] = arena
-        if spends:
+        if uses_fuel:
             m[c.FUEL] = c.FULL_FUEL
 
     @inlined
     def before_rule(m: Memory) -> None:
-        afresh(m)
+        reset_call(m)
         m[c.USED_CHANCE] = 0
-        if keeps_notes:
+        if tracks_changes:
             m[c.ASSIGNED] = m[c.REMOVALS] = 0
 
     @inlined
     def after_rule(m: Memory) -> None:
-        if keeps_notes and m[c.ASSIGNED] != 0:
+        if tracks_changes and m[c.ASSIGNED] != 0:
             commit_assigned_lists(m)
 
     @inlined
     def candidates(m: Memory, seat: int, attempt: int) -> int:
         ensure(m, attempt < 2, c.NO_LEGAL_MOVE)
-        afresh(m)
-        return offer(m, seat, m[c.VERBS] & (last_resorts if attempt else ~last_resorts))
+        reset_call(m)
+        return list_candidates(m, seat, m[c.VERBS] & (last_resorts if attempt else ~last_resorts))
 
     @kernel
     def list_moves(m: Memory, seat: int) -> int:
         kept, attempt = 0, 0
         while not kept:
-            for move in range(moves, candidates(m, seat, attempt), row):
+            for move in range(moves, candidates(m, seat, attempt), move_width):
                 m[c.ARENA_TOP] = arena
-                if allows(m, seat, move):
-                    copy_cells(m, moves + kept * row, move, row)
+                if is_legal(m, seat, move):
+                    copy_cells(m, moves + kept * move_width, move, move_width)
                     kept += 1
             attempt += 1
         return kept
@@ -96,16 +112,16 @@ def make_driver(
     @inlined
     def pick_move(m: Memory, seat: int) -> None:
         """Put a uniformly random legal move in the first row."""
-        afresh(m)
-        if not draw(m, seat, m[c.VERBS] & ~last_resorts):
+        reset_call(m)
+        if not draw_move(m, seat, m[c.VERBS] & ~last_resorts):
             index = random_below(m, c.MOVE_RNG, list_moves(m, seat))
-            copy_cells(m, moves, moves + index * row, row)
+            copy_cells(m, moves, moves + index * move_width, move_width)
 
     @kernel
-    def finish(m: Memory) -> None:
+    def score_game(m: Memory) -> None:
         best, leaders = c.NONE, 0
         for seat in range(m[c.PLAYERS]):
-            afresh(m)
+            reset_call(m)
             m[c.SCORES + seat] = points = score(m, seat)
             if points >= best:
                 best, leaders = points, (leaders if points == best else 0) | 1 << seat
@@ -113,11 +129,11 @@ def make_driver(
             m[c.WINNERS] = leaders
 
     @kernel
-    def settle(m: Memory) -> None:
+    def run_to_decision(m: Memory) -> None:
         """Go on until someone owes a move or the game is over."""
         for _ in range(limits.MOVES):
             if m[c.OVER]:
-                finish(m)
+                score_game(m)
                 return
             ensure(m, m[c.VERBS] != 0, c.NOBODY_ASKED)
             if m[c.WAITING]:
@@ -133,7 +149,7 @@ def make_driver(
     def submit(m: Memory, seat: int, index: int) -> None:
         m[c.MOVES_MADE] += 1
         ensure(m, m[c.MOVES_MADE] | m[c.CANCEL] <= limits.MOVES, c.ENDLESS)
-        copy_cells(m, sealed + seat * row, moves + index * row, row)
+        copy_cells(m, sealed + seat * move_width, moves + index * move_width, move_width)
         m[c.WAITING] &= ~(1 << seat)
         if m[c.WAITING]:
             return
@@ -141,33 +157,33 @@ def make_driver(
         m[c.VERBS] = 0
         while asked:
             before_rule(m)
-            apply(m, lowest_bit(asked), sealed + lowest_bit(asked) * row)
+            apply(m, lowest_bit(asked), sealed + lowest_bit(asked) * move_width)
             after_rule(m)
             asked = clear_lowest(asked)
         if then:
             ensure(m, m[c.VERBS] | m[c.OVER] == 0, c.ASKED_TWICE)
             m[c.VERBS] = verbs  # a sealed question that nobody owes: settle runs its `then`
         if not m[c.WAITING]:
-            settle(m)
+            run_to_decision(m)
 
     @kernel
     def new_game(m: Memory) -> None:
-        copy_cells(m, c.STATE, blank, blank - c.STATE)
+        copy_cells(m, c.STATE, initial_state, initial_state - c.STATE)
         before_rule(m)
-        begin(m)
+        set_up(m)
         after_rule(m)
-        settle(m)
+        run_to_decision(m)
 
     @kernel
-    def play(m: Memory, seat: int, index: int, most: int) -> int:
+    def play(m: Memory, seat: int, index: int, max_moves: int) -> int:
         """Make up to `most` moves: the given one if there is one, and then random ones."""
-        while most and m[c.WAITING]:
+        while max_moves and m[c.WAITING]:
             if index == c.AT_RANDOM:
                 seat = lowest_bit(m[c.WAITING])
                 pick_move(m, seat)
                 index = 0
             submit(m, seat, index)
-            index, most = c.AT_RANDOM, most - 1
+            index, max_moves = c.AT_RANDOM, max_moves - 1
         return seat
 
     @kernel
@@ -201,7 +217,7 @@ def make_driver(
         elif operation == c.ESTIMATE:
             m[c.ESTIMATING] = 1
             for seat in range(m[c.PLAYERS]):
-                afresh(m)
+                reset_call(m)
                 estimate(m, seat)
             m[c.ESTIMATING] = 0
         elif operation == c.GUESS:

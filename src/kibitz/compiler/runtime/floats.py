@@ -30,10 +30,10 @@ def float_cell(value: float) -> int:
 @inlined
 def encode_float(m: Memory, value: float, site: int) -> int:
     """The cell for a float."""
-    endless = abs(value) == math.inf
+    is_infinite = abs(value) == math.inf
     ordinary = (abs(value) > _SMALLEST) & (abs(value) < _SCALE)
-    ensure(m, ordinary | endless | (value == 0), site + c.OVERFLOW)
-    bits: int = as_bits(value / _SCALE) & ~_MARK | _MAGNITUDE * endless
+    ensure(m, ordinary | is_infinite | (value == 0), site + c.OVERFLOW)
+    bits: int = as_bits(value / _SCALE) & ~_MARK | _MAGNITUDE * is_infinite
     return bits | _MARK * (bits >= 0)
 
 

@@ -14,28 +14,28 @@ _PREVIOUS, _FIELD, _SIZE, _IS_FLAT, _ENTRY_CELLS = range(5)  # the cells of a no
 
 
 @inlined
-def current_list(m: Memory, home: int, size: int, ever_assigned: bool) -> int:
-    address: int = home + m[home + size - 1] if ever_assigned else home
+def current_list(m: Memory, field: int, size: int, ever_assigned: bool) -> int:
+    address: int = field + m[field + size - 1] if ever_assigned else field
     return address
 
 
 @inlined
-def assign_list(m: Memory, home: int, new: int, size: int, is_flat: bool, site: int) -> None:
-    m[home + size - 1] = new - home
-    note = new_list(m, 0, _ENTRY_CELLS, site) + ITEMS
-    m[note + _PREVIOUS], m[note + _FIELD] = m[c.ASSIGNED], home
-    m[note + _SIZE], m[note + _IS_FLAT] = size, is_flat
-    m[c.ASSIGNED] = note
+def assign_list(m: Memory, field: int, new: int, size: int, is_flat: bool, site: int) -> None:
+    m[field + size - 1] = new - field
+    entry = new_list(m, 0, _ENTRY_CELLS, site) + ITEMS
+    m[entry + _PREVIOUS], m[entry + _FIELD] = m[c.ASSIGNED], field
+    m[entry + _SIZE], m[entry + _IS_FLAT] = size, is_flat
+    m[c.ASSIGNED] = entry
 
 
 @kernel
 def commit_assigned_lists(m: Memory) -> None:
     """The latest go first, so that a new list has its own new rows before it is copied."""
-    note = m[c.ASSIGNED]
-    while note:
-        home, last = m[note + _FIELD], m[note + _SIZE] - 1
-        if m[home + last]:
-            new = home + m[home + last]
-            copy_cells(m, home, new, ITEMS + m[new] if m[note + _IS_FLAT] else last)
-            m[home + last] = 0
-        note = m[note + _PREVIOUS]
+    entry = m[c.ASSIGNED]
+    while entry:
+        field, last = m[entry + _FIELD], m[entry + _SIZE] - 1
+        if m[field + last]:
+            new = field + m[field + last]
+            copy_cells(m, field, new, ITEMS + m[new] if m[entry + _IS_FLAT] else last)
+            m[field + last] = 0
+        entry = m[entry + _PREVIOUS]

@@ -19,12 +19,12 @@ _FIRST, _FROM, _COUNT = 10, 20, 1023  # two shifts and a mask, for a removal
 
 
 @inlined
-def pile_mark(m: Memory, pile: int, by_place: bool, wanted: bool) -> int:
+def pile_mark(m: Memory, pile: int, by_position: bool, wanted: bool) -> int:
     """What `marked` adds to the cards of this pile. Most games have no use for it."""
     if not wanted:
         return 0
-    m[c.REMOVALS] = time = max(m[c.REMOVALS], 1)
-    mark: int = time << _TIME | pile << _PILE | BY_POSITION * by_place
+    m[c.REMOVALS] = removals_before = max(m[c.REMOVALS], 1)
+    mark: int = removals_before << _TIME | pile << _PILE | BY_POSITION * by_position
     return mark
 
 
@@ -47,8 +47,8 @@ def marked_index(m: Memory, pile: int, card: int) -> int:
     if card >> _PILE & _ADDRESS != pile:
         return -1
     index = card >> _INDEX & CARD
-    for time in range(card >> _TIME, m[c.REMOVALS]):
-        removal = m[m[c.REMOVALS_AT] + time]
+    for removals_before in range(card >> _TIME, m[c.REMOVALS]):
+        removal = m[m[c.REMOVALS_AT] + removals_before]
         first = removal >> _FIRST & _COUNT
         if removal >> _FROM == pile and index >= first:
             index -= removal & _COUNT

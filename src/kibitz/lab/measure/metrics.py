@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from kibitz.bots.rewards import reward, rewards
-from kibitz.bots.search.halving import GAP_SQUARES, GUIDE_TOTAL
+from kibitz.bots.search.halving import GAP_SQUARES, HEURISTIC_TOTAL
 from kibitz.lab.measure.events import events_reached, hit_cap
 from kibitz.lab.measure.strategies import high_half_label, high_moves, takes_amount
 from kibitz.lab.run.bot_game import BotGame, Turn
@@ -194,10 +194,10 @@ def _choice_matters(turn: Turn, worlds: int) -> bool:
     turn.chance.shuffle(moves)
     del moves[_PROBED_MOVES:]
     problem = turn.search_problem(4 * worlds)
-    worlds = max(worlds // problem.thrift, 8)
-    ranked = problem.try_out(moves, worlds // 6)[:, GUIDE_TOTAL].argsort(kind="stable").tolist()
-    best, worst = problem.try_out([moves[ranked[-1]], moves[ranked[0]]], worlds).tolist()
+    worlds = max(worlds // problem.cost_factor, 8)
+    ranked = problem.simulate(moves, worlds // 6)[:, HEURISTIC_TOTAL].argsort(kind="stable").tolist()
+    best, worst = problem.simulate([moves[ranked[-1]], moves[ranked[0]]], worlds).tolist()
     turn.game.search_seconds += problem.seconds
-    gap = (best[GUIDE_TOTAL] - worst[GUIDE_TOTAL]) / worlds
+    gap = (best[HEURISTIC_TOTAL] - worst[HEURISTIC_TOTAL]) / worlds
     error = math.sqrt(max(worst[GAP_SQUARES] / worlds - gap**2, 0) / (worlds - 1))
     return bool(abs(gap) > max(2 * error, _SMALLEST_GAP))

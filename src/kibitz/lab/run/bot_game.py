@@ -30,8 +30,8 @@ class BotGame:
         self.compiled: CompiledMatch | None = None
         if searched and not variant.compile_error:
             self.compiled = variant.thread_local(CompiledMatch)
-            self.compiled.begin(chance_seed)
-            self.compiled.compare(self.state, wholly=False)
+            self.compiled.start(chance_seed)
+            self.compiled.compare(self.state, every_field=False)
 
     def turns(self, max_moves: int) -> Iterator[Turn]:
         """The caller must play a move in each turn before it asks for the next."""
@@ -39,10 +39,10 @@ class BotGame:
         while not state.result and len(state.moves) < max_moves:
             yield Turn(self, state.to_act[0])
             if self.compiled:
-                self.compiled.follow(*state.moves[-1])
-                self.compiled.compare(state, wholly=state.result is not None)
+                self.compiled.apply_move(*state.moves[-1])
+                self.compiled.compare(state, every_field=state.result is not None)
         if self.compiled and not state.result:
-            self.compiled.compare(state, wholly=True)
+            self.compiled.compare(state, every_field=True)
 
     def scores_and_winners(self) -> tuple[list[int], list[int]]:
         """In a game that was cut short, every score is 0 and nobody wins."""
@@ -93,7 +93,7 @@ class Turn:
         """Return the decision as the seat sees it. It is valid until the next call."""
         self.game.overhead_seconds += _SEARCH_COST
         if self.game.compiled:
-            return self.game.compiled.choice(self.seat, simulations, self.chance)
+            return self.game.compiled.search_problem(self.seat, simulations, self.chance)
         return problem_from(self.game.match.observe(self.seat), simulations, self.chance)
 
     def choose(self, simulations: int, among: list[int] | None = None) -> int:
@@ -104,7 +104,7 @@ class Turn:
         problem = self.search_problem(simulations)
         best = best_move(problem, moves, simulations)
         self.forecast = problem.forecast()
-        self.game.has_rivals |= seem_rivals(problem.appraisal)
+        self.game.has_rivals |= seem_rivals(problem.evaluation)
         self.game.search_seconds += problem.seconds
         return best
 

@@ -22,7 +22,7 @@ class Role(Enum):
     APPLY = auto()  # a move that is known to be legal
 
     @property
-    def pauses(self) -> bool:
+    def is_generator(self) -> bool:
         return self in (Role.GENERATOR, Role.ITERATOR)
 
 
@@ -43,7 +43,7 @@ class FunctionSource(NamedTuple):
     function: Any  # the FunctionType; for one made during play, that which makes it
     tree: ast.FunctionDef
     role: Role
-    written: ast.FunctionDef | ast.Lambda
+    original: ast.FunctionDef | ast.Lambda
     is_inner: bool  # whether it is made during play
     read_only: bool = False  # whether it is called from a check, a range or a score
 
@@ -51,14 +51,14 @@ class FunctionSource(NamedTuple):
 def _cached_in_module(read: Callable[..., FunctionSource]) -> Callable[..., FunctionSource]:
     """A cache that goes when the game does."""
 
-    def kept(function: FunctionType, *arguments: object) -> FunctionSource:
+    def cached(function: FunctionType, *arguments: object) -> FunctionSource:
         known: dict[object, FunctionSource] = function.__globals__.setdefault(
             "__kibitz_sources__", {}
         )
         key = read, function, *arguments
         return known.get(key) or known.setdefault(key, read(function, *arguments))
 
-    return kept
+    return cached
 
 
 @_cached_in_module
@@ -76,9 +76,9 @@ def inner_source(
     body = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
     tree = ast.copy_location(parse_statement("def anonymous(): pass"), node)
     tree.name, tree.args, tree.body = getattr(node, "name", tree.name), node.args, body
-    plainer = _Desugarer()
-    plainer.generic_visit(tree := copy.deepcopy(tree))
-    if plainer.yields and not role.pauses:
+    desugarer = _Desugarer()
+    desugarer.generic_visit(tree := copy.deepcopy(tree))
+    if desugarer.yields and not role.is_generator:
         role = Role.GENERATOR
     tree.body.append(ast.Return(None))
     return FunctionSource(function, ast.fix_missing_locations(tree), role, node, is_inner=True)

@@ -38,25 +38,27 @@ class Variables:
         self._reads: dict[ast.Name, frozenset[object]] = {}
         self._exits: list[tuple[list[_Reach], list[_Reach]]] = []  # by `break`, by `continue`
         self._deferred = False  # whether this is within something that may run later
-        self._midway: list[ast.Name] = []
-        self.late: set[object] = set()  # the uses that may run after their name is assigned again
+        self._walrus_nodes: list[ast.Name] = []
+        self.read_later: set[object] = (
+            set()
+        )  # the uses that may run after their name is assigned again
         self._block(tree.body, {name: frozenset([name]) for name in parameters})
         for node, writes in self._reads.items():
             self._names[node] = node.id
             for write in writes - _UNBOUND:
-                self._links[self._first(write)] = self._first(node)
+                self._links[self._root(write)] = self._root(node)
 
         numbers: dict[object, int] = {}
-        self.of: dict[object, str] = {  # for each parameter, and each node that names a local
-            node: f"v{numbers.setdefault(self._first(node), len(numbers))}_{name}"
+        self.name_of: dict[object, str] = {  # for each parameter, and each node that names a local
+            node: f"v{numbers.setdefault(self._root(node), len(numbers))}_{name}"
             for node, name in self._names.items()
         }
-        self.doubtful = {node for node, writes in self._reads.items() if None in writes}
-        reads = Counter(self.of[node] for node in self._reads)
-        self.writes = Counter(self.of.values()) - reads
-        self.assigned_midway = {self.of[node] for node in self._midway}  # with `:=`
+        self.maybe_unbound = {node for node, writes in self._reads.items() if None in writes}
+        reads = Counter(self.name_of[node] for node in self._reads)
+        self.writes = Counter(self.name_of.values()) - reads
+        self.walrus_targets = {self.name_of[node] for node in self._walrus_nodes}  # with `:=`
 
-    def _first(self, node: object) -> object:
+    def _root(self, node: object) -> object:
         while self._links.get(node, node) is not node:
             node = self._links[node]
         return node
@@ -72,7 +74,7 @@ class Variables:
                 self._expression(test, reach)
                 return _merge_paths([self._block(body, reach), self._block(otherwise, reach)])
             case ast.For() | ast.While():
-                return self._laps(node, reach)
+                return self._loop(node, reach)
             case ast.Break() | ast.Continue():
                 self._exits[-1][isinstance(node, ast.Continue)].append(reach)
                 return None
@@ -87,13 +89,13 @@ class Variables:
                 self._expression(value, reach)
                 self._write(target, target.id, reach)
             case ast.FunctionDef(name):
-                self._function(node, reach, (), spent=False)
+                self._function(node, reach, (), consumed=False)
                 self._write(node, name, reach)
             case _:
                 self._expression(node, reach)
         return None if isinstance(node, ast.Return | ast.Raise) else reach
 
-    def _laps(self, node: ast.For | ast.While, reach: _Reach) -> _Reach | None:
+    def _loop(self, node: ast.For | ast.While, reach: _Reach) -> _Reach | None:
         if isinstance(node, ast.For):
             self._expression(node.iter, reach)
         breaks: list[_Reach] = []
@@ -109,7 +111,7 @@ class Variables:
         return _merge_paths(breaks if endless else [inside, *breaks])
 
     def _expression(
-        self, node: ast.AST, reach: _Reach, hidden: Collection[str] = (), spent: bool = False
+        self, node: ast.AST, reach: _Reach, hidden: Collection[str] = (), consumed: bool = False
     ) -> None:
         """`hidden` are the names that comprehensions have taken for their own.
 
@@ -117,7 +119,7 @@ class Variables:
         """
         match node:
             case ast.Name(name) if name in hidden:
-                self.late.update([node] * self._deferred)
+                self.read_later.update([node] * self._deferred)
             case ast.Name(name, ast.Store()):
                 self._write(node, name, reach)
             case ast.Name():
@@ -127,7 +129,7 @@ class Variables:
                 before = reach.get(target.id, _UNBOUND)
                 self._write(target, target.id, reach)
                 reach[target.id] |= before
-                self._midway.append(target)
+                self._walrus_nodes.append(target)
             case ast.IfExp(test, yes, no):
                 for part in (test, yes, no):
                     self._expression(part, reach, hidden)
@@ -135,23 +137,25 @@ class Variables:
                 for entry in itertools.chain(*zip(keys, values, strict=True)):
                     self._expression(entry or ast.Constant(None), reach, hidden)
             case ast.Lambda():
-                self._function(node, reach, hidden, spent)
+                self._function(node, reach, hidden, consumed)
             case ast.Call():
-                self._call(node, reach, hidden, spent)
+                self._call_hook(node, reach, hidden, consumed)
             case _ if isinstance(node, _COMPREHENSIONS):
-                spent = spent or not isinstance(node, ast.GeneratorExp)
+                consumed = consumed or not isinstance(node, ast.GeneratorExp)
                 first, *rest = node.generators
-                self._expression(first.iter, reach, hidden, spent and not _has_walrus(node))
+                self._expression(first.iter, reach, hidden, consumed and not _has_walrus(node))
                 results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
                 taken = {*hidden, *_bound_names(clause.target for clause in node.generators)}
-                with self._deferring(not spent):
+                with self._deferring(not consumed):
                     for one in [*first.ifs, *rest, *results] * 2:
                         self._expression(one, reach, taken)
             case _:
                 for child in ast.iter_child_nodes(node):
                     self._expression(child, reach, hidden)
 
-    def _call(self, node: ast.Call, reach: _Reach, hidden: Collection[str], spent: bool) -> None:
+    def _call_hook(
+        self, node: ast.Call, reach: _Reach, hidden: Collection[str], consumed: bool
+    ) -> None:
         match node.func:
             case ast.Name(name) if name not in {*self._locals, *self._redefined, *hidden}:
                 pass
@@ -162,8 +166,8 @@ class Variables:
         consumes = name in _CONSUMERS and not _has_walrus(node)
         self._expression(node.func, reach, hidden)
         for index, argument in enumerate(node.args):
-            used_up = (consumes and not index) or (spent and name in _ADAPTERS)
-            self._expression(argument, reach, hidden, used_up)
+            is_consumed = (consumes and not index) or (consumed and name in _ADAPTERS)
+            self._expression(argument, reach, hidden, is_consumed)
         for keyword in node.keywords:
             self._expression(keyword.value, reach, hidden, consumes and keyword.arg == "key")
 
@@ -172,12 +176,12 @@ class Variables:
         node: ast.Lambda | ast.FunctionDef,
         reach: _Reach,
         hidden: Collection[str],
-        spent: bool,
+        consumed: bool,
     ) -> None:
         for default in node.args.defaults:
             self._expression(default, reach, hidden)
         gives_generator = any(isinstance(part, ast.GeneratorExp) for part in ast.walk(node))
-        with self._deferring(not spent or gives_generator):
+        with self._deferring(not consumed or gives_generator):
             for name in free_names(node):
                 self._expression(name, reach, hidden)
 
@@ -198,7 +202,7 @@ class Variables:
         for use in reach.get(_LATER + name, _UNBOUND) - _UNBOUND:
             assert isinstance(use, ast.Name)
             self._reads[use] |= {node}
-            self.late.add(use)
+            self.read_later.add(use)
 
 
 def _has_walrus(node: ast.AST) -> bool:

@@ -36,48 +36,48 @@ from kibitz.engine.model.types import ChoiceType, OptionalType, ValueType
 
 
 def common_type(f: Emitter, one: ValueType, other: ValueType) -> ValueType | None:
-    kind = unify(one, other, f.image.card)
-    return kind or unify(_as_tuples(f, one), _as_tuples(f, other), f.image.card)
+    typ = unify(one, other, f.layout.card_type)
+    return typ or unify(_as_tuples(f, one), _as_tuples(f, other), f.layout.card_type)
 
 
-def _as_tuples(f: Emitter, kind: ValueType) -> ValueType:
+def _as_tuples(f: Emitter, typ: ValueType) -> ValueType:
     """Constant NamedTuples, in the form of those that are made during play."""
-    if isinstance(kind, OptionalType):
-        return OptionalType(_as_tuples(f, kind.kind))
-    if isinstance(kind, ChoiceType) and all(isinstance(one, tuple) for one in kind.values):
-        found = f.image.kind_of_all([tuple(one) for one in kind.values])
-        records = {type(one) for one in kind.values}
+    if isinstance(typ, OptionalType):
+        return OptionalType(_as_tuples(f, typ.kind))
+    if isinstance(typ, ChoiceType) and all(isinstance(one, tuple) for one in typ.values):
+        found = f.layout.type_of_all([tuple(one) for one in typ.values])
+        records = {type(one) for one in typ.values}
         for record in records:
             require_plain_record(f, record)
         if isinstance(found, TupleType) and len(records) == 1:
             return TupleType(found.items, records.pop())
-    return kind
+    return typ
 
 
-def convert(f: Emitter, value: Value, kind: ValueType) -> str:
+def convert(f: Emitter, value: Value, typ: ValueType) -> str:
     """A value as it is held by a variable of a kind that it was unified into."""
-    if value.kind == UNKNOWN:
-        return f.zero(kind)
-    if kind == TRUTH:
+    if value.type == UNKNOWN:
+        return f.zero(typ)
+    if typ == TRUTH:
         return f"as_int({truth(f, value)})"
-    if value.kind == NONE_TYPE or join(value.kind, kind):
-        return f.held(value)
-    if isinstance(value.kind, OptionalType):
+    if value.type == NONE_TYPE or join(value.type, typ):
+        return f.code_of(value)
+    if isinstance(value.type, OptionalType):
         result = f.temp(value.code)
         with f.block(f"if {result} != {c.NONE}"):
-            f.emit(f"{result} = {convert(f, Value(result, value.kind.kind), kind)}")
+            f.emit(f"{result} = {convert(f, Value(result, value.type.kind), typ)}")
         return result
-    if value.kind == CARDS and without_none(kind) == CARDS_REF:
-        return f"({f.held(Value('', TupleType((CARDS,)), parts=(value,)))} + {c.ITEMS})"
-    if is_zone(value.kind):  # it is listed when it is used, as it may change until then
+    if value.type == CARDS and without_none(typ) == CARDS_REF:
+        return f"({f.code_of(Value('', TupleType((CARDS,)), parts=(value,)))} + {c.ITEMS})"
+    if is_zone(value.type):  # it is listed when it is used, as it may change until then
         return value.code
-    if value.kind == CARDS_REF:
+    if value.type == CARDS_REF:
         result = f.temp(value.code)
-        with f.block(f"if not {is_among(f, Value(result, INT), f.image.addresses(HAND))}"):
+        with f.block(f"if not {is_among(f, Value(result, INT), f.layout.addresses(HAND))}"):
             f.emit(f"{result} = hand_to_list(m, {result}, {f.site()})")
         return result
-    return f.held(
-        materialise(f, value) if isinstance(value.kind, ChoiceType) else copy_of(f, value)
+    return f.code_of(
+        materialise(f, value) if isinstance(value.type, ChoiceType) else copy_of(f, value)
     )
 
 
@@ -86,24 +86,24 @@ class BranchValue:
 
     def __init__(self, f: Emitter, what: str = "this value") -> None:
         self._f, self._what = f, what
-        self._name = f.name()
+        self._name = f.new_name()
         self._paths: list[tuple[AbstractContextManager[None], Value]] = []
-        self.kind: ValueType = UNKNOWN
+        self.type: ValueType = UNKNOWN
 
     def take(self, value: Value, otherwise: ValueType | None = None) -> None:
         f = self._f
-        kind = common_type(f, self.kind, value.kind) or otherwise
-        if kind is None:
-            raise f.clash(self.kind, value.kind, self._what)
-        self.kind = kind
-        self._paths.append((f.later(), value))
+        typ = common_type(f, self.type, value.type) or otherwise
+        if typ is None:
+            raise f.type_clash(self.type, value.type, self._what)
+        self.type = typ
+        self._paths.append((f.reserve(), value))
 
     def finish(self) -> Value:
         f = self._f
-        for room, value in self._paths:
-            with room:
-                f.emit(f"{self._name} = {convert(f, value, self.kind)}")
-        return Value(self._name, self.kind)
+        for reserved, value in self._paths:
+            with reserved:
+                f.emit(f"{self._name} = {convert(f, value, self.type)}")
+        return Value(self._name, self.type)
 
 
 def if_else(f: Emitter, test: Test, yes: Callable[[], Value], no: Callable[[], Value]) -> Value:
@@ -119,11 +119,13 @@ def if_else(f: Emitter, test: Test, yes: Callable[[], Value], no: Callable[[], V
 def dispatch(f: Emitter, value: Value, path: Callable[[Any], Value]) -> Value:
     """A path for each constant that a choice could be."""
     value = require_value(f, value)
-    if value.known or not isinstance(value.kind, ChoiceType):
-        return path(value.constant) if value.known else value
+    if value.is_constant or not isinstance(value.type, ChoiceType):
+        return path(value.constant) if value.is_constant else value
     result = BranchValue(f)
-    for index, choice in enumerate(value.kind.values):
-        with f.block(f"{'elif' if index else 'if'} {f.scalar(value)} == {f.image.cell(choice)}"):
+    for index, choice in enumerate(value.type.values):
+        with f.block(
+            f"{'elif' if index else 'if'} {f.scalar_code(value)} == {f.layout.cell(choice)}"
+        ):
             result.take(path(from_symbol(choice)))
     with f.block("else"):
         result.take(Value("0", UNKNOWN))

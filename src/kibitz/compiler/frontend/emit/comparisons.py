@@ -103,11 +103,13 @@ def negate(test: Test) -> Test:
 
 
 def _incomparable(f: Emitter, one: ValueType, other: ValueType) -> CompileError:
-    kinds = without_none(one), without_none(other)
+    types = without_none(one), without_none(other)
     hint = (
-        "; use one of the card's attributes" if f.image.card in kinds else "; make them of one kind"
+        "; use one of the card's attributes"
+        if f.layout.card_type in types
+        else "; make them of one kind"
     )
-    if TEXT in kinds:
+    if TEXT in types:
         hint = "; such text can only be said, so compare what it is made from"
     return f.error(f"{describe(one)} can't be compared with {describe(other)}{hint}")
 
@@ -116,11 +118,11 @@ def _incomparable(f: Emitter, one: ValueType, other: ValueType) -> CompileError:
 
 
 def _equal(f: Emitter, left: Value, right: Value) -> Test:
-    one, other = left.kind, right.kind
+    one, other = left.type, right.type
     if is_scalar(one) and is_scalar(other) and join(one, other):
-        if left.known and right.known:
+        if left.is_constant and right.is_constant:
             return bool(left.constant == right.constant)
-        return f"({f.scalar(left)} == {f.scalar(right)})"
+        return f"({f.scalar_code(left)} == {f.scalar_code(right)})"
     if NONE_TYPE in (one, other):
         return _identical(f, left, right)
     if isinstance(other, OptionalType) and not isinstance(one, OptionalType):
@@ -134,59 +136,57 @@ def _equal(f: Emitter, left: Value, right: Value) -> Test:
         return _NEVER_RUN
     if may_be_float(one) or may_be_float(other):
         left, right = (left, right) if may_be_float(one) else (right, left)
-        if not is_mixed(right.kind):
+        if not is_mixed(right.type):
             return f"(compare_numbers({number_code(f, left)}, {number_code(f, right)}) == 0)"
         return f"({right.code} < {c.SYMBOLS} and compare_numbers({left.code}, {right.code}) == 0)"
     if is_zone(one) and is_zone(other):
         return f"({left.code} == {right.code})"
     left, right = _as_tuple(f, left), _as_tuple(f, right)
-    if is_card_group(left.kind) and is_card_group(right.kind):
+    if is_card_group(left.type) and is_card_group(right.type):
         return f"bits_equal({cards_code(f, left)}, {cards_code(f, right)})"
     if isinstance(one, DictType) or isinstance(other, DictType):
         tables = [as_iterable(f, value) for value in (left, right)]
-        if all(isinstance(table.kind, DictType) for table in tables):
+        if all(isinstance(table.type, DictType) for table in tables):
             lists = (column for table in tables for column in dict_columns(f, table))
-            counts = all(getattr(table.kind, "factory", None) is Counter for table in tables)
+            counts = all(getattr(table.type, "factory", None) is Counter for table in tables)
             return truth(f, call(f, prelude.same_counts if counts else prelude.same_pairs, *lists))
     if is_set(one) and is_set(other):
         return f"((m[{left.code}] == m[{right.code}]) & {compare_order(f, '<=', left, right)})"
-    if _form(left.kind) not in _ORDERED_FORMS or _form(left.kind) != _form(right.kind):
+    if _form(left.type) not in _ORDERED_FORMS or _form(left.type) != _form(right.type):
         raise _incomparable(f, one, other)
     return f"({_first_difference(f, left, right, lambda a, b: '1')} == 0)"
 
 
 def _identical(f: Emitter, left: Value, right: Value) -> Test:
-    if NONE_TYPE in (left.kind, right.kind):
-        other = left if right.kind == NONE_TYPE else right
-        if other.kind == TRUTH:
+    if NONE_TYPE in (left.type, right.type):
+        other = left if right.type == NONE_TYPE else right
+        if other.type == TRUTH:
             raise f.error(f"{TRUTH} can only be tested with `if`; test each part for None")
-        if isinstance(other.kind, OptionalType):
+        if isinstance(other.type, OptionalType):
             return f"({other.code} == {c.NONE})"
-        return _NEVER_RUN if other.kind == UNKNOWN else other.kind == NONE_TYPE
-    kinds = {without_none(left.kind), without_none(right.kind)} - {UNKNOWN}
-    if not all(
-        is_zone(kind) or isinstance(kind, ChoiceType | BoolType | ListType) for kind in kinds
-    ):
+        return _NEVER_RUN if other.type == UNKNOWN else other.type == NONE_TYPE
+    types = {without_none(left.type), without_none(right.type)} - {UNKNOWN}
+    if not all(is_zone(typ) or isinstance(typ, ChoiceType | BoolType | ListType) for typ in types):
         raise f.error("`is` can't be compiled for these; compare them with ==")
-    if len(kinds) > 1 and all(is_mixed(kind) or kind == BOOL for kind in kinds):
-        if left.known and right.known:
+    if len(types) > 1 and all(is_mixed(typ) or typ == BOOL for typ in types):
+        if left.is_constant and right.is_constant:
             return left.constant is right.constant
-        if BOOL in kinds or not isinstance(join(*kinds), ChoiceType):  # they share a number
+        if BOOL in types or not isinstance(join(*types), ChoiceType):  # they share a number
             raise f.error("`is` can't be compiled for these; compare them with ==")
-    if any(isinstance(kind, ListType) for kind in kinds):
+    if any(isinstance(typ, ListType) for typ in types):
         return f"({left.code} == {right.code})"
     return _equal(f, left, right)
 
 
 def _as_tuple(f: Emitter, value: Value) -> Value:
-    is_record = isinstance(value.kind, ChoiceType) and isinstance(value.kind.values[0], tuple)
+    is_record = isinstance(value.type, ChoiceType) and isinstance(value.type.values[0], tuple)
     return materialise(f, value) if is_record else require_value(f, value)
 
 
-def _form(kind: ValueType) -> Form | None:
-    if isinstance(kind, TupleType | ListType):
-        return Form.TUPLE if isinstance(kind, TupleType) else Form.LIST
-    return kind.form if isinstance(kind, SequenceType) else None
+def _form(typ: ValueType) -> Form | None:
+    if isinstance(typ, TupleType | ListType):
+        return Form.TUPLE if isinstance(typ, TupleType) else Form.LIST
+    return typ.form if isinstance(typ, SequenceType) else None
 
 
 def _first_difference(
@@ -199,11 +199,11 @@ def _first_difference(
         with f.block(f"if not {_equal(f, a, b)}"):
             f.emit(f"{result} = {sign(a, b)}")
 
-    if isinstance(left.kind, TupleType) and isinstance(right.kind, TupleType):
+    if isinstance(left.type, TupleType) and isinstance(right.type, TupleType):
         for pair in zip(tuple_items(f, left), tuple_items(f, right), strict=False):
             with f.block(f"if {result} == 0"):
                 compare(*pair)
-        return f"({result} or {len(left.kind.items) - len(right.kind.items)})"
+        return f"({result} or {len(left.type.items) - len(right.type.items)})"
     left, right, index = as_iterable(f, left), as_iterable(f, right), f.temp("0")
     with f.block(f"while {result} == 0 and {index} < min(m[{left.code}], m[{right.code}])"):
         compare(read_item(f, left, index), read_item(f, right, index))
@@ -217,7 +217,7 @@ def _first_difference(
 def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
     """`left op right`, for one of <, <=, > and >=."""
     left, right = _as_tuple(f, left), _as_tuple(f, right)
-    one, other = left.kind, right.kind
+    one, other = left.type, right.type
     if UNKNOWN in (one, other):
         return _NEVER_RUN
     if is_card_group(one) or is_set(one):
@@ -228,14 +228,14 @@ def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
     if isinstance(one, CardType) and isinstance(other, CardType):
         if any(map(_has_own_order, {type(card) for card in one.values})):
             return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
-        return f"({f.scalar(left)} {op} {f.scalar(right)})"
+        return f"({f.scalar_code(left)} {op} {f.scalar_code(right)})"
     if type(one) is ChoiceType and type(other) is ChoiceType and can_tabulate(left, right):
         try:
             return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
         except CompileError:
             raise f.error(f"{describe(one)} has no order; compare a number from it") from None
-    if all(kind in (INT, BOOL) or is_mixed(kind) for kind in (one, other)):
-        if left.known and right.known:
+    if all(typ in (INT, BOOL) or is_mixed(typ) for typ in (one, other)):
+        if left.is_constant and right.is_constant:
             return bool(_IN_PYTHON[op](left.constant, right.constant))
         return f"({int_code(f, left)} {op} {int_code(f, right)})"
     if _form(one) not in _ORDERED_FORMS or _form(one) != _form(other):
@@ -257,12 +257,12 @@ def _has_own_order(cls: type) -> bool:
 
 
 def _is_subset(f: Emitter, smaller: Value, larger: Value, strictly: bool) -> str:
-    if is_card_group(smaller.kind) and is_card_group(larger.kind):
+    if is_card_group(smaller.type) and is_card_group(larger.type):
         if strictly:
             raise f.error("cards compare only with <= and >=; to count them, use len(...)")
         return f"(not any_bit(bits_minus({cards_code(f, smaller)}, {cards_code(f, larger)})))"
-    if not (is_set(smaller.kind) and is_set(larger.kind)):
-        raise _incomparable(f, smaller.kind, larger.kind)
+    if not (is_set(smaller.type) and is_set(larger.type)):
+        raise _incomparable(f, smaller.type, larger.type)
     inside = call(f, prelude.issubset, with_form(smaller, Form.LIST), with_form(larger, Form.LIST))
     return f"({truth(f, inside)} & (m[{smaller.code}] + {int(strictly)} <= m[{larger.code}]))"
 
@@ -272,25 +272,25 @@ def _is_subset(f: Emitter, smaller: Value, larger: Value, strictly: bool) -> str
 
 def _contains(f: Emitter, group: Value, item: Value) -> Test:
     group = require_value(f, group)
-    if is_text(group.kind):
+    if is_text(group.type):
         if not can_tabulate(group, item := require_value(f, item)):
             raise f.error(
-                f"`in` can't look for {describe(item.kind)} in {describe(group.kind)}; use a list"
+                f"`in` can't look for {describe(item.type)} in {describe(group.type)}; use a list"
             )
         return truth(f, tabulate(f, operator.contains, group, item))
-    if group.known and is_scalar(item.kind) and _is_small_collection(group.constant):
+    if group.is_constant and is_scalar(item.type) and _is_small_collection(group.constant):
         return is_among(f, item, group.constant)
-    if type(group.kind) is ChoiceType and item.known:
+    if type(group.type) is ChoiceType and item.is_constant:
         return truth(f, tabulate(f, operator.contains, group, item))
     group = as_iterable(f, group)
-    if group.kind in (CARDS, HAND, ZONE) and item.kind == without_none(item.kind):
+    if group.type in (CARDS, HAND, ZONE) and item.type == without_none(item.type):
         return f"any_bit(bits_and({cards_code(f, group)}, bit_range(m, {card_code(f, item)}, 1)))"
-    if group.has_unit_step and item.kind == INT:
+    if group.has_unit_step and item.type == INT:
         return f"({group.code}[0] <= {item.code} < {group.code}[1])"
-    if group.kind in (STATIC, TEXT):
-        raise f.error(f"`in` can't look into {group.kind}; use a list")
-    if isinstance(group.kind, DictType) or (
-        isinstance(group.kind, DictViewType) and group.kind.name == "keys"
+    if group.type in (STATIC, TEXT):
+        raise f.error(f"`in` can't look into {group.type}; use a list")
+    if isinstance(group.type, DictType) or (
+        isinstance(group.type, DictViewType) and group.type.name == "keys"
     ):
         group = dict_columns(f, group)[0]
     return f"({index_of(f, group, item)} >= 0)"
@@ -298,12 +298,12 @@ def _contains(f: Emitter, group: Value, item: Value) -> Test:
 
 def index_of(f: Emitter, items: Value, wanted: Value) -> str:
     """The index of the first equal item, or -1."""
-    kind, wanted = item_type(f, items.kind), f.kept(wanted)
-    if is_sequence(items.kind) and is_scalar(kind) and is_scalar(wanted.kind):
-        if not join(kind, wanted.kind):
-            raise _incomparable(f, wanted.kind, kind)
-        find = "find_card" if isinstance(without_none(kind), CardType) else "find"
-        return f.temp(f"{find}(m, {items.code}, {f.scalar(wanted)})")
+    typ, wanted = item_type(f, items.type), f.snapshot(wanted)
+    if is_sequence(items.type) and is_scalar(typ) and is_scalar(wanted.type):
+        if not join(typ, wanted.type):
+            raise _incomparable(f, wanted.type, typ)
+        find = "find_card" if isinstance(without_none(typ), CardType) else "find"
+        return f.temp(f"{find}(m, {items.code}, {f.scalar_code(wanted)})")
     found, index = f.temp("-1"), f.temp("0")
 
     def look(item: Value) -> None:

@@ -55,12 +55,12 @@ class Cursor(NamedTuple):
 
 
 def emit_loop(f: Emitter, items: Cursor, body: Body) -> None:
-    def lap(item: Value) -> None:
+    def iteration(item: Value) -> None:
         body(item)
         f.emit("continue")
 
     with f.block("while True"):
-        items.step(lap)
+        items.step(iteration)
         f.emit("break")
     for guard in items.guards:
         guard()
@@ -72,36 +72,34 @@ def visit(f: Emitter, value: Value, body: Body) -> None:
 
 def cursor_over(f: Emitter, value: Value, *, backwards: bool = False) -> Cursor:
     value = as_iterable(f, value)
-    kind = value.kind
-    if kind == UNKNOWN:
+    typ = value.type
+    if typ == UNKNOWN:
         return _cursor_while(f, "False", lambda: UNREACHED)
-    if isinstance(kind, DictType | DictViewType):
+    if isinstance(typ, DictType | DictViewType):
         return _over_dict(f, value, backwards)
-    if backwards and (
-        kind in (CARDS, HAND, ZONE) or is_set(kind) or isinstance(kind, IteratorType)
-    ):
-        raise f.error(f"{describe(kind)} can't be reversed; put it in list(...) or sorted(...)")
-    if isinstance(kind, IteratorType):
-        return _over_generator(f, value, kind)
-    if kind == ZONE:
-        either = SequenceType(f.image.card, Form.ANY, frozen=True, or_holder=True)
+    if backwards and (typ in (CARDS, HAND, ZONE) or is_set(typ) or isinstance(typ, IteratorType)):
+        raise f.error(f"{describe(typ)} can't be reversed; put it in list(...) or sorted(...)")
+    if isinstance(typ, IteratorType):
+        return _over_generator(f, value, typ)
+    if typ == ZONE:
+        either = SequenceType(f.layout.card_type, Form.ANY, frozen=True, may_be_zone=True)
         return cursor_over(f, require_value(f, Value(value.code, either)))
-    if kind in (CARDS, HAND):
+    if typ in (CARDS, HAND):
         return _over_cards(f, value)
-    if kind == RANGE:
+    if typ == RANGE:
         return _over_range(f, value, backwards)
-    if not is_sequence(kind):
-        hint = "use range(...)" if kind == INT else "use a list, a tuple or a range"
-        raise f.error(f"{describe(kind)} can't be looped over; {hint}")
+    if not is_sequence(typ):
+        hint = "use range(...)" if typ == INT else "use a list, a tuple or a range"
+        raise f.error(f"{describe(typ)} can't be looped over; {hint}")
     require_order(f, value)
-    if is_set(kind) and not value.known:
-        return _over_set(f, value, kind)
+    if is_set(typ) and not value.is_constant:
+        return _over_set(f, value, typ)
     return _over_list(f, value, backwards)
 
 
 def require_order(f: Emitter, value: Value) -> None:
     scope = f.function.__globals__  # see engine/analysis/ordered_sets.py
-    if is_set(value.kind) and LOADER not in scope and scope is not vars(prelude):
+    if is_set(value.type) and LOADER not in scope and scope is not vars(prelude):
         raise f.error("a set has a fixed order only in the game's folder; move this file there")
 
 
@@ -112,7 +110,7 @@ def zip_cursors(f: Emitter, sources: Sequence[Cursor], strict: Test) -> Cursor:
         if len(taken) == len(sources):
             body(f.tuple_of(taken))
             return
-        sources[len(taken)].step(lambda item: step(body, [*taken, f.kept(item)]))
+        sources[len(taken)].step(lambda item: step(body, [*taken, f.snapshot(item)]))
         if strict is not False:
             with f.block(f"if {strict}"):
                 if taken:
@@ -143,30 +141,30 @@ def _cursor_while(
 
 def _prepay_fuel(f: Emitter, count: object, *, is_short: bool = True) -> Callable[[], None]:
     """A loop pays for all its items as it begins. One that is short, with none inside, is free."""
-    f.labours += 1
-    room, before, place = f.later(), f.labours, f.place
+    f.loop_count += 1
+    reserved, before, location = f.reserve(), f.loop_count, f.location
 
     def pay() -> None:
-        if f.labours > before or not is_short:
-            place_after, f.place = f.place, place
-            with room:
-                f.spend(count)
-            f.place = place_after
+        if f.loop_count > before or not is_short:
+            location_after, f.location = f.location, location
+            with reserved:
+                f.charge_fuel(count)
+            f.location = location_after
 
     return pay
 
 
-def _over_generator(f: Emitter, value: Value, kind: IteratorType) -> Cursor:
-    state, item = f.temp(value.code), kind.item
-    if kind.or_list:
-        item = f.joined(item, kind.or_list.item, "a generator's items")
+def _over_generator(f: Emitter, value: Value, typ: IteratorType) -> Cursor:
+    state, item = f.temp(value.code), typ.item
+    if typ.or_list:
+        item = f.join_types(item, typ.or_list.item, "a generator's items")
         with f.block(f"if m[{state}] != {c.GENERATOR}"):
-            made = call_rule(f, prelude.iterate, [Value(state, kind.or_list)], {}, Role.ITERATOR)
+            made = call_rule(f, prelude.iterate, [Value(state, typ.or_list)], {}, Role.ITERATOR)
             f.emit(f"{state} = {made.code}")
 
     def check() -> None:
-        f.changes += 1
-        f.take_step()
+        f.change_count += 1
+        f.charge_step()
 
     more = f"advance(m, {state}, {f.site()})"
     return _cursor_while(f, more, lambda: load(f, f"{state} + {c.YIELDED}", item), check)
@@ -179,7 +177,7 @@ def _over_cards(f: Emitter, value: Value) -> Cursor:
     def take() -> Value:
         found = f.temp(f"card_of_bit(m, lowest_bit({rest}))")
         f.emit(f"{rest} = clear_lowest({rest})")
-        return Value(found, f.image.card)
+        return Value(found, f.layout.card_type)
 
     return _cursor_while(f, f"any_bit({rest})", take)._replace(guards=[pay])
 
@@ -199,27 +197,27 @@ def _over_range(f: Emitter, value: Value, backwards: bool) -> Cursor:
 
     if value.hint is Hint.SEATS:
         return _cursor_while(f, more, take)._replace(guards=[_prepay_fuel(f, f"m[{c.PLAYERS}]")])
-    return _cursor_while(f, more, take, f.take_step)
+    return _cursor_while(f, more, take, f.charge_step)
 
 
-def _over_set(f: Emitter, value: Value, kind: SequenceType) -> Cursor:
+def _over_set(f: Emitter, value: Value, typ: SequenceType) -> Cursor:
     """As in CPython, a loop visits the items that the set had when it began."""
     first, count = f.temp(f"share(m, {value.code})"), f.temp(f"m[{value.code}]")
-    index, stride = f.temp("0"), f.image.stride(kind)
-    f.spend(count)
+    index, stride = f.temp("0"), f.layout.stride(typ)
+    f.charge_fuel(count)
     return _cursor_while(
         f,
         f"{index} < {count}",
-        lambda: load(f, f"{first} + {post_increment(f, index)} * {stride}", kind.item),
+        lambda: load(f, f"{first} + {post_increment(f, index)} * {stride}", typ.item),
     )
 
 
 def _over_dict(f: Emitter, value: Value, backwards: bool) -> Cursor:
-    view = value.kind if isinstance(value.kind, DictViewType) else None
+    view = value.type if isinstance(value.type, DictViewType) else None
     keys, values = dict_columns(f, value)
     first, count = f.temp(f"share(m, {keys.code})"), f.temp(f"m[{keys.code}]")
-    done, stride = f.temp("0"), f.image.stride(keys.kind)
-    f.spend(count)
+    done, stride = f.temp("0"), f.layout.stride(keys.type)
+    f.charge_fuel(count)
 
     def check() -> None:
         f.emit(f"check_keys(m, {keys.code}, {first}, {count}, {stride}, {f.site()})")
@@ -235,15 +233,21 @@ def _over_dict(f: Emitter, value: Value, backwards: bool) -> Cursor:
 
 
 def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
-    kind, changes = value.kind, f.changes
-    items = value if value.known else Value(f.temp(f.held(value)), kind)
-    end = len(value.constant) if value.known else f"m[{items.code}]"
+    typ, changes = value.type, f.change_count
+    items = value if value.is_constant else Value(f.temp(f.code_of(value)), typ)
+    end = len(value.constant) if value.is_constant else f"m[{items.code}]"
     index = f.temp(f"{end} - 1" if backwards else "0")
-    most = len(value.constant) if value.known else kind.size if isinstance(kind, ListType) else None
-    pay = _prepay_fuel(f, end, is_short=kind == PILE or (most is not None and most <= limits.CARDS))
-    mark = mark_of_pile(f, items, by_place=False) if kind == PILE else None
-    room, site = f.later(), f.site()
-    is_deque = isinstance(kind, SequenceType) and kind.form is Form.DEQUE and not value.known
+    most = (
+        len(value.constant)
+        if value.is_constant
+        else typ.size
+        if isinstance(typ, ListType)
+        else None
+    )
+    pay = _prepay_fuel(f, end, is_short=typ == PILE or (most is not None and most <= limits.CARDS))
+    mark = mark_of_pile(f, items, by_position=False) if typ == PILE else None
+    reserved, site = f.reserve(), f.site()
+    is_deque = isinstance(typ, SequenceType) and typ.form is Form.DEQUE and not value.is_constant
     edits = f.temp(f"m[{items.code} - 1]") if is_deque else None
 
     def check() -> None:
@@ -255,8 +259,8 @@ def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
         return read_item(f, items, post_increment(f, index, "-1" if backwards else "1"), mark)
 
     def guard() -> None:
-        if kind == PILE and f.changes > changes:  # a loop may move the cards that it visits
-            with room:
+        if typ == PILE and f.change_count > changes:  # a loop may move the cards that it visits
+            with reserved:
                 f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
 
     more = f"0 <= {index} < {end}" if backwards else f"{index} < {end}"

@@ -55,8 +55,8 @@ class RulesLine(NamedTuple):
 class Specialisation(NamedTuple):
     name: str
     returns: ValueType
-    changes: bool  # whether it may change the game
-    labours: bool  # whether it has a loop, or calls what has
+    changes_game: bool  # whether it may change the game
+    has_loops: bool  # whether it has a loop, or calls what has
     recursive: bool = False  # whether the caller is within it
 
 
@@ -96,29 +96,29 @@ class FeatureFlags:
 class ProgramContext(Protocol):
     """What a function needs from the program around it."""
 
-    image: MemoryLayout
-    switches: FeatureFlags
-    contents: dict[object, ValueType]  # what has been stored in the lists of each origin
+    layout: MemoryLayout
+    features: FeatureFlags
+    item_types: dict[object, ValueType]  # what has been stored in the lists of each origin
 
-    def routine(
+    def specialise(
         self, source: FunctionSource, arguments: Mapping[str, Value], caller: RulesLine
     ) -> Specialisation: ...
-    def is_within(self, function: FunctionType) -> bool: ...
+    def is_translating(self, function: FunctionType) -> bool: ...
     def is_recursive(self, function: FunctionType) -> bool: ...
     def continuation(self, method: FunctionType) -> int: ...
-    def site(self, place: RulesLine) -> int: ...
+    def site(self, location: RulesLine) -> int: ...
 
 
 class Emitter:
     """Generated glue uses this as it is. `names` and `statements` extend it."""
 
-    def __init__(self, linker: ProgramContext, function: FunctionType, *, read_only: bool) -> None:
-        self.linker = linker
+    def __init__(self, program: ProgramContext, function: FunctionType, *, read_only: bool) -> None:
+        self.program = program
         self.read_only = read_only  # whether this runs as a check, a range or a score
-        self.image = linker.image
+        self.layout = program.layout
         self.scopes: list[Scope] = []  # of comprehensions and lambdas
-        self.changes = 0  # counts the places so far where the game may change
-        self.labours = 0  # counts the loops so far, and the calls of what has any
+        self.change_count = 0  # counts the places so far where the game may change
+        self.loop_count = 0  # counts the loops so far, and the calls of what has any
         self.uses_fuel = False
         self._lines: _Lines = []
         self._depth = 1
@@ -150,7 +150,7 @@ class Emitter:
     def assign(self, target: ast.expr, value: Value) -> None:
         raise NotImplementedError
 
-    def origin(self) -> object:
+    def list_origin(self) -> object:
         """Something that stands for the list which is being made here, on every pass."""
         return object()
 
@@ -159,12 +159,12 @@ class Emitter:
     def emit(self, code: str) -> None:
         self._lines.append("    " * self._depth + code)
 
-    def name(self) -> str:
+    def new_name(self) -> str:
         return Temporary(f"t{next(self._names)}")
 
     def temp(self, code: str | int) -> str:
         """Evaluate now, since memory may change before the result is used."""
-        name = self.name()
+        name = self.new_name()
         self.emit(f"{name} = {code}")
         return name
 
@@ -180,11 +180,11 @@ class Emitter:
                 self.emit("pass")
             self._depth -= 1
 
-    def later(self) -> AbstractContextManager[None]:
+    def reserve(self) -> AbstractContextManager[None]:
         """Keep room here, for code to be emitted once the kinds that follow are known."""
-        room: _Lines = []
-        self._lines.append(room)
-        return self._emitting(room, self._depth)
+        reserved: _Lines = []
+        self._lines.append(reserved)
+        return self._emitting(reserved, self._depth)
 
     @contextmanager
     def _emitting(self, lines: _Lines, depth: int) -> Iterator[None]:
@@ -203,24 +203,24 @@ class Emitter:
     def blame(self, function: Any) -> None:
         """Faults in what follows belong to this function."""
         self.function: FunctionType = function
-        self.place = RulesLine(function.__code__.co_filename, function.__code__.co_firstlineno)
+        self.location = RulesLine(function.__code__.co_filename, function.__code__.co_firstlineno)
 
     def error(self, message: str) -> CompileError:
-        return CompileError(*located(*self.place, message).args)
+        return CompileError(*located(*self.location, message).args)
 
     def site(self, fault: int = 0) -> int:
-        return self.linker.site(self.place) + fault
+        return self.program.site(self.location) + fault
 
     def ensure(self, condition: Test, fault: int) -> None:
         if condition is not True:
             self.emit(f"ensure(m, {condition}, {self.site(fault)})")
 
-    def take_step(self) -> None:
+    def charge_step(self) -> None:
         """Pay for a lap or a call that may be repeated without end."""
-        self.spend(1 if self.function.__globals__ is vars(prelude) else c.FUEL_PER_STEP)
+        self.charge_fuel(1 if self.function.__globals__ is vars(prelude) else c.FUEL_PER_STEP)
 
-    def spend(self, fuel: object) -> None:
-        self.labours += 1
+    def charge_fuel(self, fuel: object) -> None:
+        self.loop_count += 1
         self.uses_fuel = True
         self.emit(f"m[{c.FUEL}] -= {fuel}")
         self.ensure(f"m[{c.FUEL}] >= 0", c.OUT_OF_FUEL)
@@ -229,149 +229,149 @@ class Emitter:
         if self.read_only:
             self.ensure(False, c.READ_ONLY)
 
-    def change(self) -> None:
+    def record_change(self) -> None:
         """Call this before emitting anything that changes the game."""
         self.require_writable()
-        self.changes += 1
+        self.change_count += 1
 
     # Values
 
     def constant(self, value: Any) -> Value:
         try:
-            kind, cells = self.image.constant(value)
+            typ, cells = self.layout.constant(value)
         except RulesError as error:
             raise self.error(str(error)) from None
-        if kind == CARDS:
-            return Value(f"load_bits(m, {self.image.intern(cells)})", kind, value)
-        code = repr(value) if kind == BOOL else f"({', '.join(map(str, cells))})"
-        hint = Hint.UNIT_STEP if kind == RANGE and value.step == 1 else None
-        return Value(code, kind, value, hint=hint)
+        if typ == CARDS:
+            return Value(f"load_bits(m, {self.layout.intern(cells)})", typ, value)
+        code = repr(value) if typ == BOOL else f"({', '.join(map(str, cells))})"
+        hint = Hint.UNIT_STEP if typ == RANGE and value.step == 1 else None
+        return Value(code, typ, value, hint=hint)
 
-    def kept(self, value: Value) -> Value:
+    def snapshot(self, value: Value) -> Value:
         """A value that later assignments can't alter."""
-        if value.known or value.parts is not None or isinstance(value.code, Temporary):
+        if value.is_constant or value.parts is not None or isinstance(value.code, Temporary):
             return value
-        return Value(self.temp(self.held(value)), value.kind)
+        return Value(self.temp(self.code_of(value)), value.type)
 
     def tuple_of(self, items: Sequence[Value], record: type | None = None) -> Value:
-        if not record and all(item.known and item.kind != STATIC for item in items):
+        if not record and all(item.is_constant and item.type != STATIC for item in items):
             return self.constant(tuple(item.constant for item in items))
-        parts = tuple(map(self.kept, items))
-        return Value("", TupleType(tuple(item.kind for item in items), record), parts=parts)
+        parts = tuple(map(self.snapshot, items))
+        return Value("", TupleType(tuple(item.type for item in items), record), parts=parts)
 
-    def held(self, value: Value) -> str:
+    def code_of(self, value: Value) -> str:
         """A value in the form in which variables hold it."""
-        if value.kind == STATIC:
+        if value.type == STATIC:
             raise self.error(
                 f"{STATIC} can be called or passed to a helper, but not kept; use a method"
             )
         if value.parts is None:
-            return f"as_int({value.code})" if value.kind == BOOL else value.code
-        widths = [self.image.width(part.kind) for part in value.parts]
+            return f"as_int({value.code})" if value.type == BOOL else value.code
+        widths = [self.layout.width(part.type) for part in value.parts]
         address = self.temp(f"new_list(m, {len(widths)}, {sum(widths)}, {self.site()})")
         offsets = itertools.accumulate(widths, initial=c.ITEMS)
         for part, offset in zip(value.parts, offsets, strict=False):
-            self.save(f"{address} + {offset}", part)
+            self.store(f"{address} + {offset}", part)
         return address
 
-    def scalar(self, value: Value) -> str:
+    def scalar_code(self, value: Value) -> str:
         """As `held`, but a card loses any mark of where it lay, so that equal values are equal."""
-        if value.known or not isinstance(without_none(value.kind), CardType):
-            return self.held(value)
-        return f"({value.code} & ({UNMARKED} if {self.linker.switches.name(USES_MARKS)} else -1))"
+        if value.is_constant or not isinstance(without_none(value.type), CardType):
+            return self.code_of(value)
+        return f"({value.code} & ({UNMARKED} if {self.program.features.name(USES_MARKS)} else -1))"
 
-    def save(self, cell: str, value: Value) -> None:
-        if value.kind == RANGE:
+    def store(self, cell: str, value: Value) -> None:
+        if value.type == RANGE:
             self.emit(f"m[{cell}], m[{cell} + 1], m[{cell} + 2] = {value.code}")
-        elif value.kind == CARDS:
+        elif value.type == CARDS:
             self.emit(f"store_bits(m, {cell}, {value.code})")
         else:
-            self.emit(f"m[{cell}] = {self.held(value)}")
+            self.emit(f"m[{cell}] = {self.code_of(value)}")
 
-    def new_box(self, kind: ValueType) -> str:
+    def new_box(self, typ: ValueType) -> str:
         """A box is a list, which is empty until its variable has a value."""
-        return f"new_list(m, 0, {self.image.width(kind)}, {self.site()})"
+        return f"new_list(m, 0, {self.layout.width(typ)}, {self.site()})"
 
     def fill_box(self, box: str, value: Value) -> None:
         self.emit(f"m[{box}] = 1")
-        self.save(f"{box} + {c.ITEMS}", value)
+        self.store(f"{box} + {c.ITEMS}", value)
 
-    def zero(self, kind: ValueType) -> str:
+    def zero(self, typ: ValueType) -> str:
         """Some value of this kind, for a variable that has none yet."""
         return (
-            "bit_range(m, 0, 0)" if kind == CARDS else "(0, 0, 1)" if kind == RANGE else str(c.NONE)
+            "bit_range(m, 0, 0)" if typ == CARDS else "(0, 0, 1)" if typ == RANGE else str(c.NONE)
         )
 
     # Kinds
 
-    def joined(self, one: ValueType, other: ValueType, what: str) -> ValueType:
-        kind = join(one, other)
-        if kind is None:
-            raise self.clash(one, other, what)
-        return kind
+    def join_types(self, one: ValueType, other: ValueType, what: str) -> ValueType:
+        typ = join(one, other)
+        if typ is None:
+            raise self.type_clash(one, other, what)
+        return typ
 
-    def clash(self, one: ValueType, other: ValueType, what: str) -> CompileError:
+    def type_clash(self, one: ValueType, other: ValueType, what: str) -> CompileError:
         hint = "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
         if isinstance(one, IteratorType) != isinstance(other, IteratorType):
             hint = "put the generator in list(...)"
-        kinds = f"{describe(one)} and {describe(other)}"
+        types = f"{describe(one)} and {describe(other)}"
         if describe(one) == describe(other):
-            kinds = f"{describe(one)} of one kind and {describe(other)} of another"
-        return self.error(f"{what} can't be both {kinds}; {hint}")
+            types = f"{describe(one)} of one kind and {describe(other)} of another"
+        return self.error(f"{what} can't be both {types}; {hint}")
 
-    def current(self, kind: ValueType, depth: int = 0) -> ValueType:
+    def resolve_type(self, typ: ValueType, depth: int = 0) -> ValueType:
         """A kind, with all that its lists are by now known to hold."""
         if depth > 8:
             raise self.error("a list can't hold lists without end; keep to one kind")
-        match kind:
+        match typ:
             case SequenceType():
-                item = kind.item
-                for origin in kind.origins:
-                    stored = self.linker.contents.get(origin, UNKNOWN)
-                    item = self.joined(item, stored, "a list's items")
-                return replace(kind, item=self.current(item, depth + 1))
+                item = typ.item
+                for origin in typ.origins:
+                    stored = self.program.item_types.get(origin, UNKNOWN)
+                    item = self.join_types(item, stored, "a list's items")
+                return replace(typ, item=self.resolve_type(item, depth + 1))
             case TupleType():
-                return replace(kind, items=tuple(self.current(i, depth + 1) for i in kind.items))
+                return replace(typ, items=tuple(self.resolve_type(i, depth + 1) for i in typ.items))
             case DictType():
-                keys: Any = self.current(kind.keys, depth)
-                values: Any = self.current(kind.values, depth)
-                return replace(kind, keys=keys, values=values)
+                keys: Any = self.resolve_type(typ.keys, depth)
+                values: Any = self.resolve_type(typ.values, depth)
+                return replace(typ, keys=keys, values=values)
             case OptionalType() | BoxType():
-                return replace(kind, kind=self.current(kind.kind, depth))
+                return replace(typ, kind=self.resolve_type(typ.kind, depth))
             case DictViewType():
-                table: Any = self.current(kind.table, depth)
-                return replace(kind, table=table)
+                table: Any = self.resolve_type(typ.table, depth)
+                return replace(typ, table=table)
             case IteratorType():
-                listed: Any = kind.or_list and self.current(kind.or_list, depth)
-                return IteratorType(self.current(kind.item, depth + 1), listed)
-        return kind
+                listed: Any = typ.or_list and self.resolve_type(typ.or_list, depth)
+                return IteratorType(self.resolve_type(typ.item, depth + 1), listed)
+        return typ
 
 
 class Scope(dict[str, Value]):
     """The names that a comprehension or a lambda binds."""
 
     def __init__(self, f: Emitter) -> None:
-        self._f, self._start = f, f.later()
+        self._f, self._start = f, f.reserve()
         self._bindings: dict[str, list[tuple[AbstractContextManager[None], Value]]] = {}
         self._boxes: dict[str, str] = {}
 
     def bind(self, name: str, value: Value) -> None:
-        self[name] = value = self._f.kept(value)
-        self._bindings.setdefault(name, []).append((self._f.later(), value))
+        self[name] = value = self._f.snapshot(value)
+        self._bindings.setdefault(name, []).append((self._f.reserve(), value))
 
     def boxed(self, name: str) -> Value:
         """For a generator that outlasts this lap, and then sees the name's latest value."""
         f, value = self._f, self[name]
-        if value.known:
+        if value.is_constant:
             return value
         if name not in self._boxes:
             with self._start:
-                self._start = f.later()
-                self._boxes[name] = f.temp(f.new_box(value.kind))
-        for room, bound in self._bindings.pop(name, ()):
-            with room:
+                self._start = f.reserve()
+                self._boxes[name] = f.temp(f.new_box(value.type))
+        for reserved, bound in self._bindings.pop(name, ()):
+            with reserved:
                 f.fill_box(self._boxes[name], bound)
-        return Value(self._boxes[name], BoxType(value.kind))
+        return Value(self._boxes[name], BoxType(value.type))
 
 
 def _flatten(lines: _Lines) -> Iterator[str]:

@@ -30,7 +30,7 @@ def call_generator(f: Emitter, function: Any, *arguments: Value) -> Value:
 
 def to_iterator(f: Emitter, items: Value) -> Value:
     items = require_value(f, items)
-    if isinstance(items.kind, IteratorType) and not items.kind.or_list:
+    if isinstance(items.type, IteratorType) and not items.type.or_list:
         return items
     return call_generator(f, prelude.iterate, items)
 
@@ -41,7 +41,7 @@ def generator_expression(f: Emitter, node: ast.GeneratorExp) -> Value:
     if any(isinstance(part, ast.NamedExpr) for part in ast.walk(tree)):
         raise f.error("`:=` can't be compiled in a generator that is kept; use [...] for (...)")
     source = f.value(first.iter)
-    return call_generator(f, Closure(f.function, tree).here(f).constant, source)
+    return call_generator(f, Closure(f.function, tree).bind_captures(f).constant, source)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -90,10 +90,12 @@ def function_value(f: Emitter, node: ast.expr) -> Value:
     if not isinstance(node, ast.Attribute):
         return f.value(node)
     owner = f.value(node.value)
-    is_made = isinstance(owner.kind, DictType) or not is_scalar(owner.kind)
-    if owner.kind == STATIC or not (is_made or isinstance(owner.constant, dict)):
+    is_made = isinstance(owner.type, DictType) or not is_scalar(owner.type)
+    if owner.type == STATIC or not (is_made or isinstance(owner.constant, dict)):
         return f.value(ast.Attribute(Evaluated(owner), node.attr))
-    return Value("", STATIC, Closure(_PRELUDE, _method_caller(node.attr), {"owner": f.kept(owner)}))
+    return Value(
+        "", STATIC, Closure(_PRELUDE, _method_caller(node.attr), {"owner": f.snapshot(owner)})
+    )
 
 
 @functools.cache

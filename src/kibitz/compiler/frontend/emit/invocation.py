@@ -29,15 +29,15 @@ class Closure:
     defaults: Mapping[str, Value] = field(default_factory=dict)  # by `name=`; then also captured
 
     @classmethod
-    def made(cls, f: Emitter, node: ast.FunctionDef | ast.Lambda) -> Closure:
+    def create(cls, f: Emitter, node: ast.FunctionDef | ast.Lambda) -> Closure:
         defaults = {
-            f"{name}=": f.kept(f.value(default))
+            f"{name}=": f.snapshot(f.value(default))
             for name, default in _defaults(node).items()
             if not isinstance(default, ast.Constant)
         }
         return cls(f.function, node, None, defaults)
 
-    def here(self, f: Emitter, own_tree: ast.AST | None = None) -> Value:
+    def bind_captures(self, f: Emitter, own_tree: ast.AST | None = None) -> Value:
         """From within itself, its names are those of the tree that is being rewritten."""
         captured = self.captured
         if captured is None:
@@ -67,7 +67,7 @@ def runtime_values(value: Value) -> Iterator[Value]:
     if isinstance(value.constant, Closure | PackedArguments):
         for inner in (value.constant.captured or {}).values():
             yield from runtime_values(inner)
-    elif value.kind != STATIC:
+    elif value.type != STATIC:
         yield value
 
 
@@ -76,7 +76,7 @@ def map_runtime_values(value: Value, take: Callable[[Value], Value]) -> Value:
     if isinstance(group := value.constant, Closure | PackedArguments):
         captured = {name: map_runtime_values(v, take) for name, v in (group.captured or {}).items()}
         return Value("", STATIC, replace(group, captured=captured))
-    return value if value.kind == STATIC else take(value)
+    return value if value.type == STATIC else take(value)
 
 
 def specialisation_key(value: Value) -> object:
@@ -84,7 +84,7 @@ def specialisation_key(value: Value) -> object:
     if isinstance(group := value.constant, Closure | PackedArguments):
         parts = ((name, specialisation_key(part)) for name, part in (group.captured or {}).items())
         return group.node if isinstance(group, Closure) else group.is_named, *parts
-    return value.constant if value.kind == STATIC else value.kind
+    return value.constant if value.type == STATIC else value.type
 
 
 def is_rules_function(function: object) -> bool:
@@ -135,7 +135,7 @@ def call_rule(
 
 
 def _pack_varargs(f: Emitter, arguments: Sequence[Value]) -> Value:
-    if all(argument.kind != STATIC for argument in arguments):
+    if all(argument.type != STATIC for argument in arguments):
         return f.tuple_of(arguments)
     numbered = {str(index): argument for index, argument in enumerate(arguments)}
     return Value("", STATIC, PackedArguments(numbered, is_named=False))
@@ -146,25 +146,25 @@ def _call_source(f: Emitter, source: FunctionSource, values: Mapping[str, Value]
         name: map_runtime_values(v, lambda one: _with_current_type(f, one))
         for name, v in values.items()
     }
-    routine = f.linker.routine(source, values, f.place)
+    callee = f.program.specialise(source, values, f.location)
     parts = [one for value in values.values() for one in runtime_values(value)]
-    if source.role.pauses:  # see `resuming`
-        parts = [Value(f"~{f.held(Value('', INT, parts=tuple(parts)))}", INT)]
-    codes = "".join(f", {f.held(one)}" for one in parts)
-    f.changes += routine.changes
-    f.labours += routine.labours
-    if routine.recursive:
-        f.take_step()
+    if source.role.is_generator:  # see `resuming`
+        parts = [Value(f"~{f.code_of(Value('', INT, parts=tuple(parts)))}", INT)]
+    codes = "".join(f", {f.code_of(one)}" for one in parts)
+    f.change_count += callee.changes_game
+    f.loop_count += callee.has_loops
+    if callee.recursive:
+        f.charge_step()
         f.emit(f"m[{c.DEPTH}] += 1")
         f.ensure(f"m[{c.DEPTH}] <= {c.MAX_DEPTH}", c.TOO_DEEP)
-    result = Value(f.temp(f"{routine.name}(m{codes})"), f.current(routine.returns))
-    if routine.recursive:
+    result = Value(f.temp(f"{callee.name}(m{codes})"), f.resolve_type(callee.returns))
+    if callee.recursive:
         f.emit(f"m[{c.DEPTH}] -= 1")
     return result
 
 
 def _with_current_type(f: Emitter, value: Value) -> Value:
-    return replace(value, kind=f.current(value.kind))
+    return replace(value, type=f.resolve_type(value.type))
 
 
 def _source_and_signature(
@@ -175,14 +175,14 @@ def _source_and_signature(
     listed = function.node.args
     if listed.vararg or listed.kwarg or listed.kwonlyargs:
         raise TypeError("an inner function takes plain arguments; make it a method")
-    kind, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
+    positional, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
     defaults = {  # the class itself stands for a default that the closure holds
         name: node.value if isinstance(node, ast.Constant) else Closure
         for name, node in _defaults(function.node).items()
     }
     names = [one.arg for one in listed.posonlyargs + listed.args]
     parameters = [
-        inspect.Parameter(name, kind, default=defaults.get(name, empty)) for name in names
+        inspect.Parameter(name, positional, default=defaults.get(name, empty)) for name in names
     ]
     return inner_source(function.function, function.node, role), inspect.Signature(parameters)
 

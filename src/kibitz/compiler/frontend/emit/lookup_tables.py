@@ -56,86 +56,88 @@ _COMPILED_OPERATORS = {
 } | {"__neg__", "__pos__", "__invert__", "__abs__"}
 
 
-def load(f: Emitter, cell: str, kind: ValueType) -> Value:
-    if kind == RANGE:
-        return Value(f.temp(f"m[{cell}], m[{cell} + 1], m[{cell} + 2]"), kind)
-    if isinstance(kind, IntType | SeatType | BoolType) and kind != INT:
-        return Value(f.temp(f"assume_int32(m[{cell}])"), without_range(kind))
+def load(f: Emitter, cell: str, typ: ValueType) -> Value:
+    if typ == RANGE:
+        return Value(f.temp(f"m[{cell}], m[{cell} + 1], m[{cell} + 2]"), typ)
+    if isinstance(typ, IntType | SeatType | BoolType) and typ != INT:
+        return Value(f.temp(f"assume_int32(m[{cell}])"), without_range(typ))
     return Value(
-        f.temp(f"load_bits(m, {cell})" if kind == CARDS else f"m[{cell}]"), without_range(kind)
+        f.temp(f"load_bits(m, {cell})" if typ == CARDS else f"m[{cell}]"), without_range(typ)
     )
 
 
 def require_value(f: Emitter, value: Value) -> Value:
     """A value that is about to be used, and so must not be None."""
-    if value.kind == NONE_TYPE:
+    if value.type == NONE_TYPE:
         f.ensure(False, c.IS_NONE)
         return UNREACHED
-    if isinstance(value.kind, OptionalType):
+    if isinstance(value.type, OptionalType):
         f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)
-        value = Value(value.code, value.kind.kind)
-    if isinstance(value.kind, SequenceType) and value.kind.or_holder:
-        return Value(_zone_as_list(f, value), replace(value.kind, or_holder=False))
-    return load(f, value.code, CARDS) if value.kind == CARDS_REF else value
+        value = Value(value.code, value.type.kind)
+    if isinstance(value.type, SequenceType) and value.type.may_be_zone:
+        return Value(_zone_as_list(f, value), replace(value.type, may_be_zone=False))
+    return load(f, value.code, CARDS) if value.type == CARDS_REF else value
 
 
 def _zone_as_list(f: Emitter, cards: Value) -> str:
     """What may be a hand or a pile, as a list of the cards that are there now."""
     address, listed = Value(cards.code, INT), f.temp(cards.code)
-    with f.block(f"if {is_among(f, address, f.image.addresses(PILE))}"):
-        mark = mark_of_pile(f, address, by_place=False)
+    with f.block(f"if {is_among(f, address, f.layout.addresses(PILE))}"):
+        mark = mark_of_pile(f, address, by_position=False)
         f.emit(f"{listed} = pile_to_list(m, {listed}, {mark}, {f.site()})")
-    with f.block(f"if {is_among(f, address, f.image.addresses(HAND))}"):
+    with f.block(f"if {is_among(f, address, f.layout.addresses(HAND))}"):
         f.emit(f"{listed} = hand_to_list(m, {listed}, {f.site()})")
     return listed
 
 
-def mark_of_pile(f: Emitter, pile: Value, *, by_place: bool) -> str:
-    if not (by_place or f.image.copies):
+def mark_of_pile(f: Emitter, pile: Value, *, by_position: bool) -> str:
+    if not (by_position or f.layout.has_copies):
         return "0"
-    return f.temp(f"pile_mark(m, {pile.code}, {by_place}, {f.linker.switches.name(USES_MARKS)})")
+    return f.temp(
+        f"pile_mark(m, {pile.code}, {by_position}, {f.program.features.name(USES_MARKS)})"
+    )
 
 
 def is_among(f: Emitter, value: Value, constants: Collection[Any]) -> str:
     """Whether a scalar is one of some constants."""
-    keys = sorted({f.image.cell(key) for key in _comparable_constants(f, value, constants)})
+    keys = sorted({f.layout.cell(key) for key in _comparable_constants(f, value, constants)})
     if len(keys) <= 3 or keys[-1] - keys[0] > 62:
         if len(keys) > 8:
-            listed = f.image.intern([len(keys), 0, *keys])
-            return f.temp(f"find(m, {listed}, {f.scalar(value)}) >= 0")
-        return f"({' | '.join(f'({f.scalar(value)} == {key})' for key in keys) or False})"
-    offset = f.temp(f"wrapping_add({f.scalar(value)}, {-keys[0]})")
+            listed = f.layout.intern([len(keys), 0, *keys])
+            return f.temp(f"find(m, {listed}, {f.scalar_code(value)}) >= 0")
+        return f"({' | '.join(f'({f.scalar_code(value)} == {key})' for key in keys) or False})"
+    offset = f.temp(f"wrapping_add({f.scalar_code(value)}, {-keys[0]})")
     bits = sum(1 << key - keys[0] for key in keys)
     return f"(({offset} >= 0) & ({offset} < 63) & ({bits} >> ({offset} & 63) & 1 != 0))"
 
 
 def look_up(f: Emitter, table: Mapping[Any, Any], key: Value) -> Value:
     """The value for a scalar key in a constant table, laid out so that the key is its index."""
-    image, keys = f.image, _comparable_constants(f, key, table)
-    by_cell = {image.cell(one): table[one] for one in keys}
-    kind = image.kind_of_all(list(by_cell.values()))
-    if kind is None:
+    layout, keys = f.layout, _comparable_constants(f, key, table)
+    by_cell = {layout.cell(one): table[one] for one in keys}
+    typ = layout.type_of_all(list(by_cell.values()))
+    if typ is None:
         raise f.error(_MIXED_TYPES)
-    if not isinstance(key.kind, ChoiceType) or len(keys) < len(key.kind.values):
+    if not isinstance(key.type, ChoiceType) or len(keys) < len(key.type.values):
         f.ensure(is_among(f, key, keys), c.NOT_FOUND)
     if not keys:
         return UNREACHED
-    index, low, width = f.scalar(key), min(by_cell), image.width(kind)
+    index, low, width = f.scalar_code(key), min(by_cell), layout.width(typ)
     if max(by_cell) - low > _MAX_ROWS:
-        index = f.temp(f"find(m, {image.intern([len(by_cell), 0, *by_cell])}, {index})")
+        index = f.temp(f"find(m, {layout.intern([len(by_cell), 0, *by_cell])}, {index})")
         by_cell, low = dict(enumerate(by_cell.values())), 0
     try:
-        rows = {cell: image.cells(value, kind) for cell, value in by_cell.items()}
+        rows = {cell: layout.cells(value, typ) for cell, value in by_cell.items()}
     except RulesError as error:
         raise f.error(str(error)) from None
     cells = [x for cell in range(low, max(rows) + 1) for x in rows.get(cell, [0] * width)]
-    return load(f, f"{image.intern(cells)} + ({index} - {low}) * {width}", kind)
+    return load(f, f"{layout.intern(cells)} + ({index} - {low}) * {width}", typ)
 
 
 def can_tabulate(*values: Value) -> bool:
     """Whether these have few enough values between them to try every combination."""
-    unknown = [value.kind for value in values if not value.known or value.kind == STATIC]
-    counts = [len(kind.values) if isinstance(kind, ChoiceType) else math.inf for kind in unknown]
+    unknown = [value.type for value in values if not value.is_constant or value.type == STATIC]
+    counts = [len(typ.values) if isinstance(typ, ChoiceType) else math.inf for typ in unknown]
     return math.prod(counts) <= _MAX_ROWS
 
 
@@ -153,21 +155,21 @@ def tabulate(f: Emitter, function: Callable[..., Any], *values: Value) -> Value:
     first = next(iter(results.values()))
     if not failure and all(result is first for result in results.values()):
         return f.constant(first)
-    unknown = [pair for pair in zip(values, ranges, strict=True) if not pair[0].known]
+    unknown = [pair for pair in zip(values, ranges, strict=True) if not pair[0].is_constant]
     if len(unknown) == 1:
         ((value, choices),) = unknown
         return look_up(f, {choices[index]: result for index, result in results.items()}, value)
     key = "0"
     for value, choices in unknown:
-        place = look_up(f, {choice: index for index, choice in enumerate(choices)}, value)
-        key = f.temp(f"{key} * {len(choices)} + {place.code}")
+        position = look_up(f, {choice: index for index, choice in enumerate(choices)}, value)
+        key = f.temp(f"{key} * {len(choices)} + {position.code}")
     return look_up(f, results, Value(key, INT))
 
 
 def _possible_values(value: Value) -> Sequence[Any]:
     return (
-        value.kind.values
-        if isinstance(value.kind, ChoiceType) and not value.known
+        value.type.values
+        if isinstance(value.type, ChoiceType) and not value.is_constant
         else [value.constant]
     )
 
@@ -175,21 +177,21 @@ def _possible_values(value: Value) -> Sequence[Any]:
 def materialise(f: Emitter, value: Value) -> Value:
     """Text, a record, an enum or a dict with its items in memory. Anything else is as it was."""
     value = require_value(f, value)
-    if type(value.kind) is not ChoiceType:
+    if type(value.type) is not ChoiceType:
         return value
-    things = [value.constant] if value.known else [*map(from_symbol, value.kind.values)]
-    if all(isinstance(thing, Mapping) for thing in things):
+    constants = [value.constant] if value.is_constant else [*map(from_symbol, value.type.values)]
+    if all(isinstance(member, Mapping) for member in constants):
         pair = tabulate(f, lambda table: (list(table), list(table.values())), value)
-        assert isinstance(pair.kind, TupleType)
-        keys, values = pair.kind.items
+        assert isinstance(pair.type, TupleType)
+        keys, values = pair.type.items
         if not (isinstance(keys, SequenceType) and isinstance(values, SequenceType)):
             raise f.error(_MIXED_TYPES)
-        return Value(pair.code, DictType(keys, values, factory_of(things[0])))
-    if any(type(thing) is list or type(thing) is tuple for thing in things):
+        return Value(pair.code, DictType(keys, values, factory_of(constants[0])))
+    if any(type(member) is list or type(member) is tuple for member in constants):
         raise f.error(_MIXED_TYPES)
-    for record in {type(thing) for thing in things if isinstance(thing, tuple)}:
+    for record in {type(member) for member in constants if isinstance(member, tuple)}:
         require_plain_record(f, record)
-    if all(isinstance(thing, str | tuple | EnumType) for thing in things):
+    if all(isinstance(member, str | tuple | EnumType) for member in constants):
         return tabulate(f, lambda one: tuple(one) if isinstance(one, tuple) else list(one), value)
     return value
 
@@ -209,13 +211,13 @@ def factory_of(table: object) -> Any:
 
 def _comparable_constants(f: Emitter, value: Value, constants: Collection[Any]) -> list[Any]:
     """Those of the constants that this scalar could equal, in a repeatable order."""
-    kind = without_none(value.kind)
-    if isinstance(kind, ChoiceType):  # Python knows best what equals what
-        choices = [*kind.values, *[None] * (kind != value.kind)]
+    typ = without_none(value.type)
+    if isinstance(typ, ChoiceType):  # Python knows best what equals what
+        choices = [*typ.values, *[None] * (typ != value.type)]
         known = {to_symbol(constant) for constant in constants}
         return [choice for choice in choices if choice in known]
     whole = (
         int(k) if isinstance(k, float) and k.is_integer() else k for k in in_stable_order(constants)
     )
-    kinds = ((constant, f.image.kind_of(constant)) for constant in whole)
-    return [constant for constant, its in kinds if is_scalar(its) and join(its, value.kind)]
+    types = ((constant, f.layout.type_of(constant)) for constant in whole)
+    return [constant for constant, its in types if is_scalar(its) and join(its, value.type)]

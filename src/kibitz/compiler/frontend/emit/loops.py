@@ -57,14 +57,14 @@ class ListBuilder:
 
     def add(self, value: Value) -> None:
         f = self._f
-        self.item = f.joined(self.item, value.kind, "a list's items")
-        f.save(
-            f.temp(f"push_local(m, {self.code}, {f.image.width(value.kind)}, {f.site()})"), value
+        self.item = f.join_types(self.item, value.type, "a list's items")
+        f.store(
+            f.temp(f"push_local(m, {self.code}, {f.layout.width(value.type)}, {f.site()})"), value
         )
 
     def finish(self) -> Value:
-        kind = SequenceType(self.item, self._form, origins=frozenset([self._f.origin()]))
-        return Value(self.code, self._f.current(kind))
+        typ = SequenceType(self.item, self._form, origins=frozenset([self._f.list_origin()]))
+        return Value(self.code, self._f.resolve_type(typ))
 
 
 def list_of(f: Emitter, items: Iterable[Value]) -> Value:
@@ -76,10 +76,10 @@ def list_of(f: Emitter, items: Iterable[Value]) -> Value:
 
 def with_form(items: Value, form: Form) -> Value:
     """A new list, as something else that is held as one."""
-    if not isinstance(items.kind, SequenceType):
+    if not isinstance(items.type, SequenceType):
         return items
-    frozen = items.kind.frozen or not form.changes
-    return Value(items.code, replace(items.kind, form=form, frozen=frozen))
+    frozen = items.type.frozen or not form.is_mutable
+    return Value(items.code, replace(items.type, form=form, frozen=frozen))
 
 
 def collect(f: Emitter, node: ast.expr, form: Form = Form.LIST) -> Value:
@@ -117,7 +117,7 @@ def for_each(f: Emitter, node: ast.expr, body: Body, stop: str | None = None) ->
         item = f.value(node.elt)
         within(around, lambda: body(item))  # the consumer's names are its own
 
-    def lap(clauses: Sequence[ast.comprehension], item: Value) -> None:
+    def iteration(clauses: Sequence[ast.comprehension], item: Value) -> None:
         first, *rest = clauses
         bind(f, first.target, item)
         for condition in first.ifs:
@@ -126,15 +126,15 @@ def for_each(f: Emitter, node: ast.expr, body: Body, stop: str | None = None) ->
         if not rest:
             last()
             return
-        for_each(f, rest[0].iter, partial(lap, rest), stop)
+        for_each(f, rest[0].iter, partial(iteration, rest), stop)
         if stop:
             with f.block(f"if {stop}"):
                 f.emit("break")
 
-    def first_lap(item: Value) -> None:
-        within([*around, scope], lambda: lap(node.generators, item))
+    def first_iteration(item: Value) -> None:
+        within([*around, scope], lambda: iteration(node.generators, item))
 
-    for_each(f, node.generators[0].iter, first_lap, stop)
+    for_each(f, node.generators[0].iter, first_iteration, stop)
 
 
 def bind(f: Emitter, target: ast.expr, value: Value) -> None:
@@ -152,9 +152,9 @@ def unpack(f: Emitter, value: Value, targets: Sequence[ast.expr]) -> list[tuple[
     """Each target with its item. One that is starred gets a list of the rest."""
     value = materialise(f, value)
     stars = [index for index, target in enumerate(targets) if isinstance(target, ast.Starred)]
-    if isinstance(value.kind, TupleType) and not stars:
-        if len(value.kind.items) != len(targets):
-            count = len(value.kind.items)
+    if isinstance(value.type, TupleType) and not stars:
+        if len(value.type.items) != len(targets):
+            count = len(value.type.items)
             raise f.error(
                 f"a tuple of {count} can't be unpacked into {len(targets)} names; use {count}"
             )
@@ -176,7 +176,7 @@ def unpack(f: Emitter, value: Value, targets: Sequence[ast.expr]) -> list[tuple[
 
 def select_items(f: Emitter, items: Value, bounds: str | int) -> Value:
     """A new list of the items whose indices are in `range(bounds)`."""
-    result, index = ListBuilder(f), f.name()
+    result, index = ListBuilder(f), f.new_name()
     with f.block(f"for {index} in range({bounds})"):
         result.add(read_item(f, items, index))
     return result.finish()
@@ -193,7 +193,7 @@ def evaluate_source(f: Emitter, node: ast.expr) -> ast.expr:
         first, *rest = node.generators
         clause = ast.comprehension(first.target, evaluate_source(f, first.iter), first.ifs, 0)
         return ast.copy_location(ast.GeneratorExp(node.elt, [clause, *rest]), node)
-    return Evaluated(f.kept(f.value(node)))
+    return Evaluated(f.snapshot(f.value(node)))
 
 
 def evaluate_callable(f: Emitter, node: ast.expr) -> ast.expr:
@@ -202,13 +202,13 @@ def evaluate_callable(f: Emitter, node: ast.expr) -> ast.expr:
         case ast.Lambda() if not node.args.defaults:
             return node
         case ast.Attribute(owner, name):  # it may be a method, which has no value of its own
-            return ast.Attribute(Evaluated(f.kept(f.value(owner))), name)
-    return Evaluated(f.kept(f.value(node)))
+            return ast.Attribute(Evaluated(f.snapshot(f.value(owner))), name)
+    return Evaluated(f.snapshot(f.value(node)))
 
 
 def is_none(node: ast.expr) -> bool:
     if isinstance(node, Evaluated):
-        return node.value.kind == NONE_TYPE
+        return node.value.type == NONE_TYPE
     return isinstance(node, ast.Constant) and node.value is None
 
 
@@ -226,12 +226,12 @@ def cursor_for(f: Emitter, node: ast.expr) -> Cursor:
     others = [*given[count:], *(keyword.value for keyword in node.keywords)]
     # Python works out every argument before it looks into any.
     alone = count == 1 and all(isinstance(other, ast.Constant) for other in others)
-    nodes = given[:1] if alone else [Evaluated(f.kept(f.value(one))) for one in given[:count]]
-    setting = f.kept(f.value(others[0])) if others else f.constant(0)
+    nodes = given[:1] if alone else [Evaluated(f.snapshot(f.value(one))) for one in given[:count]]
+    setting = f.snapshot(f.value(others[0])) if others else f.constant(0)
     sources = [cursor_for(f, one) for one in nodes]
     if adapter is enumerate:
         return _enumerate(f, sources[0], setting)
-    strict = False if setting.known and not setting.constant else truth(f, setting)
+    strict = False if setting.is_constant and not setting.constant else truth(f, setting)
     rows = zip_cursors(f, sources, strict)
     return _map_or_filter(f, function, rows, keep=adapter is filter) if function else rows
 
@@ -241,7 +241,7 @@ def _enumerate(f: Emitter, source: Cursor, start: Value) -> Cursor:
 
     def numbered(item: Value) -> Value:
         index = post_increment(f, counter)
-        if not (start.known and abs(start.constant) <= limits.NUMBER):
+        if not (start.is_constant and abs(start.constant) <= limits.NUMBER):
             f.emit(f"check_int(m, {index}, {f.site()})")
         return f.tuple_of([Value(index, INT), item])
 

@@ -22,9 +22,9 @@ from kibitz.engine.analysis.purity import may_change
 from kibitz.engine.model.types import ChoiceType, ValueType
 
 
-def emit_effects(f: Emitter, /, *said: ast.expr | None) -> None:
+def emit_effects(f: Emitter, /, *nodes: ast.expr | None) -> None:
     """Emit whatever in these words has to be run for its effect."""
-    for node in said:
+    for node in nodes:
         if node is None or is_pure(f, node):
             continue
         match node:
@@ -42,24 +42,24 @@ def emit_effects(f: Emitter, /, *said: ast.expr | None) -> None:
 
 def is_pure(f: Emitter, node: ast.AST) -> bool:
     """Whether this is sure to change nothing, so that it need not be run."""
-    reach = list(f.image.rules.within_reach)
+    reach = list(f.layout.spec.within_reach)
     for name in ast.walk(node):
         if isinstance(name, ast.Name) and (held := f.peek(name)):
-            kinds = list(nested_types(held.kind))
-            reach += [kind.record for kind in kinds if isinstance(kind, TupleType) and kind.record]
-            if isinstance(held.constant, Closure) or any(map(_changes_when_read, kinds)):
+            types = list(nested_types(held.type))
+            reach += [typ.record for typ in types if isinstance(typ, TupleType) and typ.record]
+            if isinstance(held.constant, Closure) or any(map(_changes_when_read, types)):
                 return False
             reach += [
-                from_symbol(v) for kind in kinds if type(kind) is ChoiceType for v in kind.values
+                from_symbol(v) for typ in types if type(typ) is ChoiceType for v in typ.values
             ]
     return not may_change([node], f.function, reach, telling=f.read_only)
 
 
-def _changes_when_read(kind: ValueType) -> bool:
+def _changes_when_read(typ: ValueType) -> bool:
     """A generator is used up, and a defaultdict gains a key."""
-    if isinstance(kind, DictType):
-        return kind.factory not in (None, Counter)
-    return isinstance(kind, IteratorType)
+    if isinstance(typ, DictType):
+        return typ.factory not in (None, Counter)
+    return isinstance(typ, IteratorType)
 
 
 def skip_text(f: Emitter, /, *parts: ast.expr, **more: ast.expr) -> Value:

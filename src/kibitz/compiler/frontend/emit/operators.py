@@ -80,34 +80,34 @@ _SET_OPERATIONS: dict[str, Callable[..., Any]] = {
 
 def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value:
     sign, left, right = _SIGNS[type(op)], require_value(f, left), require_value(f, right)
-    kinds = left.kind, right.kind
-    if UNKNOWN in kinds:
+    types = left.type, right.type
+    if UNKNOWN in types:
         return UNREACHED
     for side, owner, other in (("", left, right), ("r", right, left)):
         if method := custom_method(f, owner, f"__{side}{OPERATOR_NAMES.get(sign)}__"):
             return call(f, method, owner, other)
-    if is_text(left.kind) and (sign in ("*", "%") or (sign == "+" and is_text(right.kind))):
+    if is_text(left.type) and (sign in ("*", "%") or (sign == "+" and is_text(right.type))):
         return Value("0", TEXT)
-    if any(map(is_card_group, kinds)) and sign != "*":
-        if any(_is_list(kind) and _form(kind) is not Form.ANY for kind in kinds):
+    if any(map(is_card_group, types)) and sign != "*":
+        if any(_is_list(typ) and _form(typ) is not Form.ANY for typ in types):
             raise f.error("cards can't be combined with a list; put the list in Cards(...)")
         return _combine_cards(f, sign, cards_code(f, left), cards_code(f, right))
-    if is_set(left.kind) and is_set(right.kind) and sign in _SET_OPERATIONS:
+    if is_set(left.type) and is_set(right.type) and sign in _SET_OPERATIONS:
         lists = with_form(left, Form.LIST), with_form(right, Form.LIST)
         return with_form(call(f, _SET_OPERATIONS[sign], *lists), Form.SET)
-    if sign == "+" and all(map(_is_list, kinds)):
+    if sign == "+" and all(map(_is_list, types)):
         return _concatenate(f, left, right)
-    if sign == "*" and any(map(_is_list, kinds)):
-        return _repeat(f, *((left, right) if _is_list(left.kind) else (right, left)))
-    if any(isinstance(kind, DictType) for kind in kinds):
+    if sign == "*" and any(map(_is_list, types)):
+        return _repeat(f, *((left, right) if _is_list(left.type) else (right, left)))
+    if any(isinstance(typ, DictType) for typ in types):
         raise f.error(f"dicts can't be combined with `{sign}` here; use update(), or a loop")
-    if sign == "/" or FLOAT in kinds:
+    if sign == "/" or FLOAT in types:
         return _float_arithmetic(f, sign, left, right)
-    if NUMBER in kinds and sign in ("+", "-", "*", "//", "%", "**"):
-        whole = " & ".join(f"is_int({v.code})" for v in (left, right) if v.kind == NUMBER)
+    if NUMBER in types and sign in ("+", "-", "*", "//", "%", "**"):
+        both_ints = " & ".join(f"is_int({v.code})" for v in (left, right) if v.type == NUMBER)
         return if_else(
             f,
-            whole,
+            both_ints,
             lambda: _int_arithmetic(f, sign, left, right),
             lambda: _float_arithmetic(f, sign, left, right),
         )
@@ -119,10 +119,10 @@ def unary(f: Emitter, op: ast.unaryop, value: Value) -> Value:
     name = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}[type(op)]
     if method := custom_method(f, value, f"__{name}__"):
         return call(f, method, value)
-    if may_be_float(value.kind) and name != "invert":
+    if may_be_float(value.type) and name != "invert":
         return arithmetic(f, ast.Mult(), value, f.constant(-1 if name == "neg" else 1))
     code = int_code(f, value)
-    if value.known or is_int_choice(value.kind):  # an IntFlag has its own inverse
+    if value.is_constant or is_int_choice(value.type):  # an IntFlag has its own inverse
         return tabulate(f, getattr(operator, name), value)
     if name == "invert":
         return _checked_int(f, f"~{code}")
@@ -131,10 +131,10 @@ def unary(f: Emitter, op: ast.unaryop, value: Value) -> Value:
 
 def custom_method(f: Emitter, value: Value, name: str) -> Any:
     """The special method that a NamedTuple's class or a constant's has from the designer."""
-    kind = value.kind
-    things = kind.values if isinstance(kind, ChoiceType) else ()
+    typ = value.type
+    constants = typ.values if isinstance(typ, ChoiceType) else ()
     classes = (
-        {kind.record} if isinstance(kind, TupleType) else {type(from_symbol(t)) for t in things}
+        {typ.record} if isinstance(typ, TupleType) else {type(from_symbol(t)) for t in constants}
     )
     found = {getattr(cls, name, None) for cls in classes}
     if not any(map(is_rules_function, found)):
@@ -170,12 +170,12 @@ def _float_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value
 def _int_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
     a, b = int_code(f, left), int_code(f, right)
     overflow = f.site(c.OVERFLOW)
-    if left.known and right.known and sign in _FOLDED:
+    if left.is_constant and right.is_constant and sign in _FOLDED:
         is_quick = sign not in ("**", "<<") or 0 <= right.constant <= _MAX_FOLDED_SHIFT
         if is_quick:  # so that a constant which is too large is refused, and not a fault in play
             return f.constant(_FOLDED[sign](left.constant, right.constant))
     match sign:
-        case "&" | "|" | "^" if left.kind == right.kind == BOOL:
+        case "&" | "|" | "^" if left.type == right.type == BOOL:
             return Value(f"({a} {sign} {b})", BOOL)
         case "+" | "-" | "&" | "|" | "^":
             return _checked_int(f, f"{a} {sign} {b}")
@@ -193,7 +193,7 @@ def _int_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
         case "**":
             return if_else(
                 f,
-                True if right.known and right.constant >= 0 else f"{b} >= 0",
+                True if right.is_constant and right.constant >= 0 else f"{b} >= 0",
                 lambda: Value(f.temp(f"power(m, {a}, {b}, {f.site()})"), INT),
                 lambda: _float_arithmetic(f, sign, left, right),
             )
@@ -212,35 +212,35 @@ def _combine_cards(f: Emitter, sign: str, a: str, b: str) -> Value:
     return Value(f.temp(code), CARDS)
 
 
-def _is_list(kind: ValueType) -> bool:
-    return isinstance(kind, SequenceType | ListType | TupleType) and not is_set(kind)
+def _is_list(typ: ValueType) -> bool:
+    return isinstance(typ, SequenceType | ListType | TupleType) and not is_set(typ)
 
 
-def _form(kind: ValueType) -> Form:
-    if isinstance(kind, SequenceType):
-        return kind.form
-    return Form.TUPLE if isinstance(kind, TupleType) else Form.LIST
+def _form(typ: ValueType) -> Form:
+    if isinstance(typ, SequenceType):
+        return typ.form
+    return Form.TUPLE if isinstance(typ, TupleType) else Form.LIST
 
 
 def _concatenate(f: Emitter, left: Value, right: Value) -> Value:
-    if isinstance(left.kind, TupleType) and isinstance(right.kind, TupleType):
+    if isinstance(left.type, TupleType) and isinstance(right.type, TupleType):
         return f.tuple_of(tuple_items(f, left) + tuple_items(f, right))
-    forms = {_form(left.kind), _form(right.kind)}
+    forms = {_form(left.type), _form(right.type)}
     if Form.DEQUE in forms:
         raise f.error("a deque can't be added; use extend(), or put it in list(...)")
     if forms == {Form.LIST, Form.TUPLE}:
-        kinds = f"{describe(left.kind)} and {describe(right.kind)}"
-        raise f.error(f"{kinds} can't be added; put the tuple in list(...)")
+        types = f"{describe(left.type)} and {describe(right.type)}"
+        raise f.error(f"{types} can't be added; put the tuple in list(...)")
     result = ListBuilder(f)
     visit(f, left, result.add)
     visit(f, right, result.add)
-    return with_form(result.finish(), _form(left.kind))
+    return with_form(result.finish(), _form(left.type))
 
 
 def _repeat(f: Emitter, items: Value, count: Value) -> Value:
-    if _form(items.kind) is Form.DEQUE:
+    if _form(items.type) is Form.DEQUE:
         raise f.error("a deque can't be repeated; put it in list(...)")
     result, times = ListBuilder(f), int_code(f, count)
     with f.block(f"for _ in range({times} if {length(f, items)} else 0)"):
         visit(f, items, result.add)
-    return with_form(result.finish(), _form(items.kind))
+    return with_form(result.finish(), _form(items.type))

@@ -66,7 +66,7 @@ def _defaultdict(f: Emitter, factory: ast.expr, /) -> Value:
 
 def _fromkeys(f: Emitter, keys: ast.expr, value: ast.expr = _NONE, /) -> Value:
     table, shared = new_dict(f), f.value(value)
-    shared = Value(f.temp(f.held(shared)), shared.kind)
+    shared = Value(f.temp(f.code_of(shared)), shared.type)
     for_each(f, keys, lambda key: set_item(f, table, key, shared))
     return table
 
@@ -163,7 +163,7 @@ FUNCTIONS: dict[object, Handler] = {
     min: partial(reducers.min_or_max, "<"),
     next: reducers.next_of,
     ord: _tabulated_function(ord),
-    print: lambda f, /, *said, **how: emit_effects(f, *said, *how.values()),
+    print: lambda f, /, *parts, **how: emit_effects(f, *parts, *how.values()),
     range: _range,
     repr: skip_text,
     reversed: partial(call_adapter, reversed),

@@ -37,33 +37,33 @@ def call_cached(
 ) -> Value:
     given = [value for value in (*arguments, *keywords.values()) if value != OPTIONS]
     for value in given:
-        if not is_hashable(value.kind) or any(map(_is_unsafe_key, nested_types(value.kind))):
+        if not is_hashable(value.type) or any(map(_is_unsafe_key, nested_types(value.type))):
             raise f.error(
-                f"a cached function can't be compiled when it is given {describe(value.kind)}, "
+                f"a cached function can't be compiled when it is given {describe(value.type)}, "
                 "since its answer may be out of date; remove the cache"
             )
-    if f.linker.is_within(function):
-        version = f.image.cell((function, *keywords, repr([value.kind for value in given])))
+    if f.program.is_translating(function):
+        version = f.layout.cell((function, *keywords, repr([value.type for value in given])))
         result = _memoised_call(
             f, version, f.tuple_of(given), lambda: call_rule(f, function, arguments, keywords)
         )
     else:
-        before = f.later()
+        before = f.reserve()
         result = call_rule(f, function, arguments, keywords)
-        if f.linker.is_recursive(function):
+        if f.program.is_recursive(function):
             with before:
                 outer = f.temp(f"m[{c.MEMO}]")
                 f.emit(f"m[{c.MEMO}] = {outer} or new_list(m, 0, {c.FIRST_CAPACITY}, {f.site()})")
             f.emit(f"m[{c.MEMO}] = {outer}")
-    if any(isinstance(kind, IteratorType) for kind in nested_types(result.kind)):
+    if any(isinstance(typ, IteratorType) for typ in nested_types(result.type)):
         raise f.error("a cached generator is used up by its first caller; return a tuple")
-    return Value(result.code, _freeze(result.kind))
+    return Value(result.code, _freeze(result.type))
 
 
-def _is_unsafe_key(kind: ValueType) -> bool:
+def _is_unsafe_key(typ: ValueType) -> bool:
     """What can change while it stays the same key, or is the same key as a whole number."""
-    changes = kind in (STATIC, CARDS_REF) or isinstance(kind, IteratorType | DictViewType)
-    return changes or is_zone(kind) or may_be_float(kind) or getattr(kind, "or_holder", False)
+    changes = typ in (STATIC, CARDS_REF) or isinstance(typ, IteratorType | DictViewType)
+    return changes or is_zone(typ) or may_be_float(typ) or getattr(typ, "may_be_zone", False)
 
 
 def _memoised_call(f: Emitter, version: int, key: Value, call: Any) -> Value:
@@ -71,32 +71,32 @@ def _memoised_call(f: Emitter, version: int, key: Value, call: Any) -> Value:
 
     An answer is a tuple of the function's version, its arguments, and a place for its result.
     """
-    answers, found, name = f.temp(f"m[{c.MEMO}]"), f.temp("-1"), f.name()
-    question = f.tuple_of([Value(str(version), INT), key])
-    listed = Value(answers, SequenceType(question.kind))
-    with f.block(f"if {answers}"):
-        f.emit(f"{found} = {index_of(f, listed, question)}")
+    memo, found, name = f.temp(f"m[{c.MEMO}]"), f.temp("-1"), f.new_name()
+    call_key = f.tuple_of([Value(str(version), INT), key])
+    listed = Value(memo, SequenceType(call_key.type))
+    with f.block(f"if {memo}"):
+        f.emit(f"{found} = {index_of(f, listed, call_key)}")
     with f.block(f"if {found} < 0"):
         result: Value = call()
         f.emit(f"{name} = {result.code}")
-        with f.block(f"if {answers}"):
-            answer = f.tuple_of([*tuple_items(f, question), result])
-            f.save(f.temp(f"push_local(m, {answers}, 1, {f.site()})"), answer)
+        with f.block(f"if {memo}"):
+            entry = f.tuple_of([*tuple_items(f, call_key), result])
+            f.store(f.temp(f"push_local(m, {memo}, 1, {f.site()})"), entry)
     with f.block("else"):
-        known = load(f, f"first_item(m, {answers}) + {found}", answer.kind)
+        known = load(f, f"first_item(m, {memo}) + {found}", entry.type)
         f.emit(f"{name} = {tuple_items(f, known)[2].code}")
-    return Value(name, result.kind)
+    return Value(name, result.type)
 
 
-def _freeze(kind: Any) -> Any:
+def _freeze(typ: Any) -> Any:
     """Every caller gets the same result in CPython, so none may change it."""
-    match kind:
+    match typ:
         case SequenceType():
-            return replace(kind, item=_freeze(kind.item), frozen=True)
+            return replace(typ, item=_freeze(typ.item), frozen=True)
         case TupleType():
-            return replace(kind, items=tuple(map(_freeze, kind.items)))
+            return replace(typ, items=tuple(map(_freeze, typ.items)))
         case DictType():
-            return replace(kind, keys=_freeze(kind.keys), values=_freeze(kind.values))
+            return replace(typ, keys=_freeze(typ.keys), values=_freeze(typ.values))
         case OptionalType():
-            return OptionalType(_freeze(kind.kind))
-    return kind
+            return OptionalType(_freeze(typ.kind))
+    return typ

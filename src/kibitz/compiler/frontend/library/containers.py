@@ -55,57 +55,57 @@ _LAST, _NONE, _FALSE = ast.Constant(-1), ast.Constant(None), ast.Constant(False)
 # Lists
 
 
-def store_field(f: Emitter, cell: str, kind: ValueType, value: Value, field: str = "") -> None:
+def store_field(f: Emitter, cell: str, typ: ValueType, value: Value, field: str = "") -> None:
     """Write a field, or an item of one. A list is copied into a new one; see `assigned`."""
-    f.change()
-    if not isinstance(kind, ListType):
-        write_field(f, cell, kind, value)
+    f.record_change()
+    if not isinstance(typ, ListType):
+        write_field(f, cell, typ, value)
         return
-    if holds_cards(kind):
+    if holds_cards(typ):
         raise f.error("hands and piles can't be assigned; move their cards with move() or deal()")
-    f.linker.switches.turn_on(field or kind)
-    value, size = require_value(f, value), f.image.size(kind)
-    old = read_field(f, cell, kind, field)
-    with f.block(f"if {value.code} != {old.code}" if is_sequence(value.kind) else "if True"):
+    f.program.features.turn_on(field or typ)
+    value, size = require_value(f, value), f.layout.size(typ)
+    old = read_field(f, cell, typ, field)
+    with f.block(f"if {value.code} != {old.code}" if is_sequence(value.type) else "if True"):
         new = f.temp(f"new_list(m, 0, {size}, {f.site()})")
-        _build_field_list(f, Value(new, kind), value)
-        is_flat = not isinstance(kind.item, ListType)
+        _build_field_list(f, Value(new, typ), value)
+        is_flat = not isinstance(typ.item, ListType)
         f.emit(f"assign_list(m, {cell}, {new}, {size}, {is_flat}, {f.site()})")
 
 
 def _build_field_list(f: Emitter, new: Value, items: Value) -> None:
     """Lay out a field's list in cells that hold nothing yet."""
-    kind = new.kind
-    assert isinstance(kind, ListType)
-    room = f"m[{c.PLAYERS}]" if kind.per_seat else kind.size
-    f.emit(f"m[{new.code}], m[{new.code} + 1] = 0, {kind.size}")
-    f.emit(f"m[{new.code} + {f.image.size(kind) - 1}] = 0")
+    typ = new.type
+    assert isinstance(typ, ListType)
+    capacity = f"m[{c.PLAYERS}]" if typ.per_seat else typ.size
+    f.emit(f"m[{new.code}], m[{new.code} + 1] = 0, {typ.size}")
+    f.emit(f"m[{new.code} + {f.layout.size(typ) - 1}] = 0")
 
     def add(item: Value) -> None:
-        f.ensure(f"m[{new.code}] < {room}", c.FIXED_LENGTH if kind.fixed else c.LIST_FULL)
+        f.ensure(f"m[{new.code}] < {capacity}", c.FIXED_LENGTH if typ.fixed else c.LIST_FULL)
         cell = f.temp(item_cell(f, new, f"m[{new.code}]"))
         f.emit(f"m[{new.code}] += 1")
-        if isinstance(kind.item, ListType):
-            _build_field_list(f, Value(cell, kind.item), item)
+        if isinstance(typ.item, ListType):
+            _build_field_list(f, Value(cell, typ.item), item)
         else:
-            write_field(f, cell, kind.item, item)
+            write_field(f, cell, typ.item, item)
 
     visit(f, items, add)
-    if kind.fixed:
-        f.ensure(f"m[{new.code}] == {room}", c.FIXED_LENGTH)
+    if typ.fixed:
+        f.ensure(f"m[{new.code}] == {capacity}", c.FIXED_LENGTH)
 
 
 def replace_items(f: Emitter, items: Value, value: Value) -> None:
     """`items[:] = value`"""
-    kind, source = require_mutable(f, items), copy_of(f, value)  # the value may be this very list
-    if isinstance(kind, SequenceType) or not kind.fixed:
+    typ, source = require_mutable(f, items), copy_of(f, value)  # the value may be this very list
+    if isinstance(typ, SequenceType) or not typ.fixed:
         _clear(f, items)
         visit(f, source, lambda one: append(f, items, one))
         return
     f.ensure(f"m[{source.code}] == m[{items.code}]", c.FIXED_LENGTH)
-    index = f.name()
+    index = f.new_name()
     with f.block(f"for {index} in range(m[{items.code}])"):
-        store_field(f, f.temp(item_cell(f, items, index)), kind.item, read_item(f, source, index))
+        store_field(f, f.temp(item_cell(f, items, index)), typ.item, read_item(f, source, index))
 
 
 def _append(f: Emitter, items: Value, item: ast.expr, /) -> None:
@@ -125,36 +125,36 @@ def extend(f: Emitter, items: Value, more: ast.expr, /) -> None:
 
 def change_via_copy(f: Emitter, items: Value, change: Callable[[Value], object]) -> None:
     """CPython changes a copy of a field's list and then stores that, which a generator can tell."""
-    if isinstance(items.kind, ListType):
+    if isinstance(items.type, ListType):
         change(copy := copy_of(f, items))
-        replace_items(f, items, replace(copy, kind=f.current(copy.kind)))
+        replace_items(f, items, replace(copy, type=f.resolve_type(copy.type)))
     else:
         change(items)
 
 
 def _is_generator(value: Value) -> bool:
-    return isinstance(without_none(value.kind), IteratorType)
+    return isinstance(without_none(value.type), IteratorType)
 
 
 def _clear(f: Emitter, items: Value, /) -> None:
     require_mutable(f, items, resizing=True)
-    if is_set(items.kind):
+    if is_set(items.type):
         before_removal(f, items)
     f.emit(f"m[{items.code}] = 0")
 
 
 def _copy(f: Emitter, items: Value, /) -> Value:
     copy = copy_of(f, items)
-    return with_form(copy, Form.SET) if is_set(items.kind) else copy
+    return with_form(copy, Form.SET) if is_set(items.type) else copy
 
 
 def pop(f: Emitter, items: Value, index: ast.expr = _LAST, /) -> Value:
     require_mutable(f, items, resizing=True)
     at = checked_index(f, items, f.value(index))
     value = read_item(f, items, at)
-    if is_set(items.kind):
+    if is_set(items.type):
         before_removal(f, items)
-    f.emit(f"remove_at(m, {items.code}, {at}, {f.image.stride(items.kind)})")
+    f.emit(f"remove_at(m, {items.code}, {at}, {f.layout.stride(items.type)})")
     return value
 
 
@@ -229,14 +229,14 @@ DEQUE_METHODS: dict[str, Handler] = {
 
 
 def require_hashable(f: Emitter, value: Value) -> Value:
-    if not is_hashable(value.kind):
+    if not is_hashable(value.type):
         raise f.error("a list, a set or a dict can't be in a key or a set; make it a tuple")
     return value
 
 
 def _keys_from(f: Emitter, node: ast.expr) -> Value:
     items = collect(f, node)
-    require_hashable(f, Value("", item_type(f, items.kind)))
+    require_hashable(f, Value("", item_type(f, items.type)))
     return items
 
 
@@ -248,8 +248,8 @@ def set_of(f: Emitter, items: ast.expr | None = None, /) -> Value:
 
 def frozen_set_of(f: Emitter, /, *items: ast.expr) -> Value:
     made = set_of(f, *items)
-    assert isinstance(made.kind, SequenceType)
-    return Value(made.code, replace(made.kind, frozen=True))
+    assert isinstance(made.type, SequenceType)
+    return Value(made.code, replace(made.type, frozen=True))
 
 
 def _with_item(function: Any, form: Form) -> Handler:

@@ -33,14 +33,14 @@ _NONE = ast.Constant(None)
 
 def new_dict(f: Emitter, factory: Any = None) -> Value:
     keys, values = list_of(f, []), list_of(f, [])
-    assert isinstance(keys.kind, SequenceType)
-    assert isinstance(values.kind, SequenceType)
-    return Value(f.held(f.tuple_of([keys, values])), DictType(keys.kind, values.kind, factory))
+    assert isinstance(keys.type, SequenceType)
+    assert isinstance(values.type, SequenceType)
+    return Value(f.code_of(f.tuple_of([keys, values])), DictType(keys.type, values.type, factory))
 
 
 def dict_item(f: Emitter, table: Value, key: Value) -> Value:
-    assert isinstance(table.kind, DictType)
-    (keys, values), factory = dict_columns(f, table), table.kind.factory
+    assert isinstance(table.type, DictType)
+    (keys, values), factory = dict_columns(f, table), table.type.factory
     if factory is Counter:
         return call(f, prelude.get, keys, values, key, f.constant(0))
     index = index_of(f, keys, key)
@@ -51,7 +51,7 @@ def dict_item(f: Emitter, table: Value, key: Value) -> Value:
             f.emit(f"{index} = m[{keys.code}]")
             append(f, keys, key)
             append(f, values, f.value(ast.Call(Evaluated(f.constant(factory)), [], [])))
-    return read_item(f, replace(values, kind=f.current(values.kind)), index)
+    return read_item(f, replace(values, type=f.resolve_type(values.type)), index)
 
 
 def set_item(f: Emitter, table: Value, key: Value, value: Value) -> None:
@@ -60,8 +60,8 @@ def set_item(f: Emitter, table: Value, key: Value, value: Value) -> None:
 
 def update(f: Emitter, table: Value, source: ast.expr | None = None, /, **named: ast.expr) -> None:
     """A Counter adds to its counts. Any other dict takes the pairs that it is given."""
-    assert isinstance(table.kind, DictType)
-    counts = table.kind.factory is Counter
+    assert isinstance(table.type, DictType)
+    counts = table.type.factory is Counter
 
     def take(key: Value, value: Value) -> None:
         if counts:
@@ -73,8 +73,8 @@ def update(f: Emitter, table: Value, source: ast.expr | None = None, /, **named:
 
     if source and not isinstance(source, ast.GeneratorExp):
         source = Evaluated(given := as_iterable(f, f.value(source)))
-        if isinstance(given.kind, DictType):
-            visit(f, Value(given.code, DictViewType(given.kind, "items")), take_pair)
+        if isinstance(given.type, DictType):
+            visit(f, Value(given.code, DictViewType(given.type, "items")), take_pair)
             source = None
     if source:
         for_each(f, source, (lambda key: take(key, f.constant(1))) if counts else take_pair)
@@ -84,9 +84,9 @@ def update(f: Emitter, table: Value, source: ast.expr | None = None, /, **named:
 
 def _get(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) -> Value:
     wanted, otherwise = f.value(key), f.value(default)
-    if not (isinstance(table.constant, Mapping) and is_scalar(wanted.kind)):
+    if not (isinstance(table.constant, Mapping) and is_scalar(wanted.type)):
         return call(f, prelude.get, *dict_columns(f, as_iterable(f, table)), wanted, otherwise)
-    if wanted.known:
+    if wanted.is_constant:
         return (
             f.constant(table.constant[wanted.constant])
             if wanted.constant in table.constant
@@ -99,23 +99,23 @@ def _get(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) 
 def _view(name: str) -> Handler:
     def method(f: Emitter, table: Value, /) -> Value:
         table = as_iterable(f, table)
-        assert isinstance(table.kind, DictType)
-        return Value(f.held(table), DictViewType(table.kind, name))
+        assert isinstance(table.type, DictType)
+        return Value(f.code_of(table), DictViewType(table.type, name))
 
     return method
 
 
 def _copy_dict(f: Emitter, table: Value, /) -> Value:
     table = as_iterable(f, table)
-    assert isinstance(table.kind, DictType)
-    update(f, copy := new_dict(f, table.kind.factory), Evaluated(table))
+    assert isinstance(table.type, DictType)
+    update(f, copy := new_dict(f, table.type.factory), Evaluated(table))
     return copy
 
 
 def _prelude_method(function: Any, *, removes: bool = False, counts: bool = False) -> Handler:
     def method(f: Emitter, table: Value, /, *arguments: ast.expr) -> Value:
         table, given = as_iterable(f, table), [*map(f.value, arguments)]
-        if counts and getattr(table.kind, "factory", None) is not Counter:
+        if counts and getattr(table.type, "factory", None) is not Counter:
             raise f.error("only a Counter has this method; put the dict in Counter(...)")
         keys, values = dict_columns(f, table)
         if removes:

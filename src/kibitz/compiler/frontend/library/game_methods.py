@@ -44,10 +44,10 @@ def _ask_sealed(
     def numbered(resume: object) -> Value:
         if not isinstance(resume, BoundMethod):
             raise f.error("`then` must name a method of the game, as in then=self.reveal")
-        return f.constant(f.linker.continuation(resume.function))
+        return f.constant(f.program.continuation(resume.function))
 
     asked, verbs, resume = _seat_bits(f, seats), _verb_bits(f, moves), f.value(then)
-    number = dispatch(f, resume, numbered) if type(resume.kind) is ChoiceType else numbered(None)
+    number = dispatch(f, resume, numbered) if type(resume.type) is ChoiceType else numbered(None)
     emit_effects(f, prompt)
     _decide(f, asked, verbs, number.code)
 
@@ -62,7 +62,7 @@ def _end(
     reveal: ast.expr | None = None,
 ) -> None:
     emit_effects(f, reason)
-    if winners is None and not f.image.rules.defines("score"):
+    if winners is None and not f.layout.spec.defines("score"):
         raise f.error("define score(), or give end() its winners")
     f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE}")
     if winners and not isinstance(winners, ast.List | COMPREHENSION):  # so it may be None
@@ -76,7 +76,7 @@ def _end(
 
 
 def _decide(f: Emitter, seats: str, verbs: str, then: str) -> None:
-    f.change()
+    f.record_change()
     f.emit(f"decide(m, {seats}, {verbs}, {then}, {f.site()})")
 
 
@@ -85,7 +85,7 @@ def _verb_bits(f: Emitter, moves: tuple[ast.expr, ...]) -> str:
 
     def bits(*named: object) -> int:
         try:
-            verbs = f.image.rules.asked(
+            verbs = f.layout.spec.asked(
                 [isinstance(one, BoundMethod) and one.function for one in named]
             )
         except RulesError as error:
@@ -93,12 +93,14 @@ def _verb_bits(f: Emitter, moves: tuple[ast.expr, ...]) -> str:
         return sum(1 << verb.number for verb in verbs)
 
     values = [f.value(move.value if isinstance(move, ast.Starred) else move) for move in moves]
-    if all(value.known for value in values) and not any(isinstance(m, ast.Starred) for m in moves):
+    if all(value.is_constant for value in values) and not any(
+        isinstance(m, ast.Starred) for m in moves
+    ):
         return str(bits(*(value.constant for value in values)))
     chosen = f.temp("0")
 
     def add(move: Value) -> None:
-        if type(move.kind) is not ChoiceType and move.kind != UNKNOWN:
+        if type(move.type) is not ChoiceType and move.type != UNKNOWN:
             bits(None)
         one = dispatch(f, move, lambda named: f.constant(bits(named)))
         f.emit(f"{chosen} = {chosen} | {one.code}")
@@ -121,7 +123,7 @@ def _seat_bits(f: Emitter, seats: ast.expr) -> str:
         for node in seats.elts:
             add(f.value(node))
         return bits
-    if isinstance(seats, Evaluated) and seats.value.kind == INT:
+    if isinstance(seats, Evaluated) and seats.value.type == INT:
         raise f.error("give a list of seats, as in [seat]")
     for_each(f, seats, add)
     return bits
@@ -135,16 +137,16 @@ def _roll_die(f: Emitter, _: Value, /, sides: ast.expr = _SIX) -> Value:
 
 
 def _shuffled(f: Emitter, _: Value, /, items: ast.expr) -> Value:
-    lots = collect(f, items)
+    result = collect(f, items)
     _use_chance(f)
-    f.emit(f"shuffle(m, {lots.code}, {f.image.stride(lots.kind)})")
-    if isinstance(without_none(item_type(f, lots.kind)), CardType):
-        f.emit(f"forget_positions(m, {lots.code})")
-    return lots
+    f.emit(f"shuffle(m, {result.code}, {f.layout.stride(result.type)})")
+    if isinstance(without_none(item_type(f, result.type)), CardType):
+        f.emit(f"forget_positions(m, {result.code})")
+    return result
 
 
 def _use_chance(f: Emitter) -> None:
-    f.change()
+    f.record_change()
     f.emit(f"m[{c.USED_CHANCE}] = 1")
 
 
@@ -153,8 +155,8 @@ def _linger(f: Emitter, _: Value, /) -> None:
     require_if_unseen(f, False)
 
 
-def _tell(f: Emitter, _: Value, /, *said: ast.expr, **named: ast.expr) -> None:
-    emit_effects(f, *said, *named.values())
+def _tell(f: Emitter, _: Value, /, *parts: ast.expr, **named: ast.expr) -> None:
+    emit_effects(f, *parts, *named.values())
     f.require_writable()
 
 
@@ -165,27 +167,25 @@ def _left_of(f: Emitter, _: Value, /, seat: ast.expr, steps: ast.expr = _ONE) ->
 
 
 def _clockwise(f: Emitter, _: Value, /, first: ast.expr) -> Value:
-    start, seats, steps = int_code(f, f.value(first)), ListBuilder(f), f.name()
+    start, seats, steps = int_code(f, f.value(first)), ListBuilder(f), f.new_name()
     with f.block(f"for {steps} in range(m[{c.PLAYERS}])"):
         seats.add(Value(f"left_of(m, {start} + {steps})", INT))
     return seats.finish()
 
 
 def _pass_around(f: Emitter, _: Value, /, hands: ast.expr, steps: ast.expr = _ONE) -> None:
-    places, spare = f.value(hands), Value(str(f.image.in_transit), HAND, hint=Hint.IN_TRANSIT)
-    if not (
-        isinstance(places.kind, ListType) and places.kind.per_seat and places.kind.item == HAND
-    ):
+    zones, spare = f.value(hands), Value(str(f.layout.in_transit), HAND, hint=Hint.IN_TRANSIT)
+    if not (isinstance(zones.type, ListType) and zones.type.per_seat and zones.type.item == HAND):
         raise f.error("pass_around() takes a field that is PerSeat[Hand]")
     back, start, passed = f.temp(int_code(f, f.value(steps))), f.temp("0"), f.temp("0")
     with f.block(f"while {passed} < m[{c.PLAYERS}]"):
         gap, giver = f.temp(start), f.temp(f"left_of(m, {start} - {back})")
-        move_all_cards(f, read_item(f, places, start), spare)
+        move_all_cards(f, read_item(f, zones, start), spare)
         with f.block(f"while {giver} != {start}"):
-            move_all_cards(f, read_item(f, places, giver), read_item(f, places, gap))
+            move_all_cards(f, read_item(f, zones, giver), read_item(f, zones, gap))
             f.emit(f"{gap}, {giver} = {giver}, left_of(m, {giver} - {back})")
             f.emit(f"{passed} = {passed} + 1")
-        move_all_cards(f, spare, read_item(f, places, gap))
+        move_all_cards(f, spare, read_item(f, zones, gap))
         f.emit(f"{start}, {passed} = {start} + 1, {passed} + 1")
 
 

@@ -94,65 +94,65 @@ def attribute(f: Emitter, owner: Value, name: str) -> Value:
     if owner.constant is _Special.OPTIONS:
         return _options_attribute(f, name)
     if isinstance(owner.constant, SuperProxy):
-        order = f.image.rules.cls.__mro__
+        order = f.layout.spec.cls.__mro__
         parents = order[order.index(owner.constant.child) + 1 :]
         return _member(f, name, next((vars(p)[name] for p in parents if name in vars(p)), None))
-    if owner.known and hasattr(owner.constant, name):
+    if owner.is_constant and hasattr(owner.constant, name):
         return f.constant(getattr(owner.constant, name))
     owner = require_value(f, owner)
-    if owner.kind == ZONE and name == "top":
+    if owner.type == ZONE and name == "top":
         f.ensure(is_pile(f, owner), c.WRONG_TYPE)
         owner = Value(owner.code, PILE)
-    kind = owner.kind
-    if kind == PILE and name == "top":
+    typ = owner.type
+    if typ == PILE and name == "top":
         f.ensure(f"m[{owner.code}] > 0", c.TOO_FEW_CARDS)
         return read_item(f, owner, f"(m[{owner.code}] - 1)")
-    if kind == UNKNOWN:
+    if typ == UNKNOWN:
         return owner
-    if kind == INT and name in ("name", "value"):
+    if typ == INT and name in ("name", "value"):
         raise f.error(f"a plain number has no `{name}`; make it a member, as in Level(number)")
-    if isinstance(kind, TupleType) and kind.record:
-        if name in kind.record._fields:
-            return tuple_items(f, owner)[int(kind.record._fields.index(name))]
-        if isinstance(found := getattr(kind.record, name, None), property):
+    if isinstance(typ, TupleType) and typ.record:
+        if name in typ.record._fields:
+            return tuple_items(f, owner)[int(typ.record._fields.index(name))]
+        if isinstance(found := getattr(typ.record, name, None), property):
             return call(f, found.fget, owner)
-    things = [*map(from_symbol, kind.values)] if isinstance(kind, ChoiceType) else []
-    if any(hasattr(thing, name) for thing in things):
+    constants = [*map(from_symbol, typ.values)] if isinstance(typ, ChoiceType) else []
+    if any(hasattr(member, name) for member in constants):
         return tabulate(f, operator.attrgetter(name), owner)
-    known = {known for thing in things for known in dir(thing) if not known.startswith("_")}
+    known = {known for member in constants for known in dir(member) if not known.startswith("_")}
     hint = suggestion(name, known)
-    if isinstance(kind, ListType) and kind.per_seat:
+    if isinstance(typ, ListType) and typ.per_seat:
         hint = " Pick one seat's first, with [seat]."
-    what = getattr(owner.constant, "__name__", None) or describe(kind)
+    what = getattr(owner.constant, "__name__", None) or describe(typ)
     raise f.error(f"{what} has no `{name}`.{hint or ' Check the name.'}")
 
 
 def _game_attribute(f: Emitter, name: str) -> Value:
-    image, rules = f.image, f.image.rules
-    if name in rules.fields:
-        return read_field(f, str(image.fields[name]), rules.fields[name].kind, name)
+    layout, spec = f.layout, f.layout.spec
+    if name in spec.fields:
+        return read_field(f, str(layout.fields[name]), spec.fields[name].kind, name)
     if name == "options":
         return OPTIONS
     if name == "players":
         return load(f, str(c.PLAYERS), IntType())
     if name == "seats":
         return SEATS
-    return _member(f, name, inspect.getattr_static(rules.cls, name, None))
+    return _member(f, name, inspect.getattr_static(spec.cls, name, None))
 
 
 def _options_attribute(f: Emitter, name: str) -> Value:
-    image = f.image
-    if name in image.options:
-        return load(f, str(image.options[name]), image.rules.options[name].kind)
-    if isinstance(member := getattr(image.rules.options_class, name, None), property):
+    layout = f.layout
+    if name in layout.options:
+        return load(f, str(layout.options[name]), layout.spec.options[name].kind)
+    if isinstance(member := getattr(layout.spec.options_class, name, None), property):
         return call(f, member.fget, OPTIONS)
-    raise f.error(f"there is no option `{name}`.{suggestion(name, image.options)}")
+    raise f.error(f"there is no option `{name}`.{suggestion(name, layout.options)}")
 
 
 def _member(f: Emitter, name: str, member: Any) -> Value:
-    cls = f.image.rules.cls
+    cls = f.layout.spec.cls
     if member is None:
-        raise f.error(f"the game has no `{name}`.{suggestion(name, [*f.image.fields, *dir(cls)])}")
+        raise f.error(f"the game has no `{name}`.{suggestion(name, [*f.layout.fields, *dir(cls)])}")
     if isinstance(member, property):
         return call(f, member.fget, GAME)
     if isinstance(member, staticmethod | classmethod):
@@ -170,28 +170,28 @@ def _member(f: Emitter, name: str, member: Any) -> Value:
 
 def item(f: Emitter, owner: Value, index: Value) -> Value:
     owner = require_value(f, owner)
-    if UNKNOWN in (owner.kind, index.kind):
+    if UNKNOWN in (owner.type, index.type):
         return UNREACHED
     if isinstance(bundle := owner.constant, PackedArguments):
-        if not index.known or str(index.constant) not in bundle.captured:
+        if not index.is_constant or str(index.constant) not in bundle.captured:
             raise f.error("these arguments can only be passed on; give this one a name")
         return bundle.captured[str(index.constant)]
-    if index.kind == TEXT:
+    if index.type == TEXT:
         raise f.error(f"{TEXT} can only be said; look things up by what it is made from")
     if not factory_of(owner.constant):
-        if owner.known and isinstance(owner.constant, Mapping) and not index.known:
-            if is_scalar(index.kind):
+        if owner.is_constant and isinstance(owner.constant, Mapping) and not index.is_constant:
+            if is_scalar(index.type):
                 return look_up(f, owner.constant, index)
         elif can_tabulate(owner, index):
             return tabulate(f, operator.getitem, owner, index)
     owner = materialise(f, owner)
-    if isinstance(owner.kind, DictType):
+    if isinstance(owner.type, DictType):
         return dict_item(f, owner, index)
-    if isinstance(owner.kind, TupleType) and index.known:
+    if isinstance(owner.type, TupleType) and index.is_constant:
         parts = tuple_items(f, owner)
         if index.constant in range(-len(parts), len(parts)):
             return parts[int(index.constant)]
-    if owner.kind == RANGE:
+    if owner.type == RANGE:
         count, at = f.temp(length(f, owner)), int_code(f, index)
         f.ensure(f"-{count} <= {at} < {count}", c.BAD_INDEX)
         steps = f"({at} + {count} * ({at} < 0))"
@@ -204,23 +204,23 @@ def slice_of(f: Emitter, owner: Value, part: ast.Slice) -> Value:
     nodes = part.lower, part.upper, part.step
     start, stop, step = given = [f.value(node) if node else f.constant(None) for node in nodes]
     owner = require_value(f, owner)
-    if owner.kind in (UNKNOWN, TEXT):
+    if owner.type in (UNKNOWN, TEXT):
         return owner
-    if all(end.known for end in given):
+    if all(end.is_constant for end in given):
         cut = slice(start.constant, stop.constant, step.constant)
-        if type(owner.kind) is ChoiceType:
+        if type(owner.type) is ChoiceType:
             return tabulate(f, operator.itemgetter(cut), owner)
-        if isinstance(owner.kind, TupleType):
+        if isinstance(owner.type, TupleType):
             return f.tuple_of(tuple_items(f, owner)[cut])
-    form = Form.ANY if owner.kind == RANGE else Form.LIST
-    if isinstance(owner.kind, TupleType) or isinstance(owner.constant, tuple):
+    form = Form.ANY if owner.type == RANGE else Form.LIST
+    if isinstance(owner.type, TupleType) or isinstance(owner.constant, tuple):
         form = Form.TUPLE
-    elif isinstance(owner.kind, SequenceType):
-        form = owner.kind.form
+    elif isinstance(owner.type, SequenceType):
+        form = owner.type.form
     if form is Form.DEQUE:
         raise f.error("a deque can't be sliced; put it in list(...)")
-    owner = _require_indexable(f, copy_of(f, owner) if owner.kind == RANGE else owner)
-    count, stride = length(f, owner), "1" if step.kind == NONE_TYPE else int_code(f, step)
+    owner = _require_indexable(f, copy_of(f, owner) if owner.type == RANGE else owner)
+    count, stride = length(f, owner), "1" if step.type == NONE_TYPE else int_code(f, step)
     f.ensure(f"{stride} != 0", c.BAD_VALUE)
     ends = (
         f"slice_end({optional_int_code(f, end)}, {count}, {stride}, {end is stop})"
@@ -231,9 +231,9 @@ def slice_of(f: Emitter, owner: Value, part: ast.Slice) -> Value:
 
 def _require_indexable(f: Emitter, owner: Value) -> Value:
     owner = as_iterable(f, owner)
-    kind = owner.kind
-    if kind in (HAND, ZONE, CARDS):
-        raise f.error(f"{kind} can't be indexed; a hand has no order, so use sorted(...) or a Pile")
-    if not is_sequence(kind) or is_set(kind):
-        raise f.error(f"{describe(kind)} can't be indexed; only a list, a tuple or a Pile can")
+    typ = owner.type
+    if typ in (HAND, ZONE, CARDS):
+        raise f.error(f"{typ} can't be indexed; a hand has no order, so use sorted(...) or a Pile")
+    if not is_sequence(typ) or is_set(typ):
+        raise f.error(f"{describe(typ)} can't be indexed; only a list, a tuple or a Pile can")
     return owner

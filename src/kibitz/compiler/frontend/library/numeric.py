@@ -22,9 +22,9 @@ _ZERO = ast.Constant(0)
 
 def _to_int(how: str, f: Emitter, node: ast.expr = _ZERO, /) -> Value:
     value = require_value(f, f.value(node))
-    if how == "int" and type(value.kind) is ChoiceType:
+    if how == "int" and type(value.type) is ChoiceType:
         return tabulate(f, int, value)
-    if not may_be_float(value.kind):
+    if not may_be_float(value.type):
         return Value(int_code(f, value), INT)
     rounded = f"{how}(check_roundable(m, {float_code(f, value)}, {f.site()}))"
     return Value(f.temp(f"{value.code} if is_int({value.code}) else {rounded}"), INT)
@@ -53,12 +53,12 @@ def _abs(f: Emitter, node: ast.expr, /) -> Value:
     value = require_value(f, f.value(node))
     if method := custom_method(f, value, "__abs__"):
         return call(f, method, value)
-    if not may_be_float(value.kind):
+    if not may_be_float(value.type):
         return Value(f"abs({int_code(f, value)})", INT)
-    whole = f"is_int({value.code})" if value.kind == NUMBER else False
+    is_int = f"is_int({value.code})" if value.type == NUMBER else False
     return if_else(
         f,
-        whole,
+        is_int,
         lambda: Value(f"abs({value.code})", INT),
         lambda: float_value(f, f"abs({float_code(f, value)})"),
     )

@@ -54,14 +54,14 @@ _ZERO, _FALSE = ast.Constant(0), ast.Constant(False)
 
 def sum_of(f: Emitter, items: ast.expr, /, start: ast.expr = _ZERO) -> Value:
     first = f.value(start)
-    if first.kind != INT:
-        function = prelude.float_total if may_be_float(first.kind) else prelude.total
+    if first.type != INT:
+        function = prelude.float_total if may_be_float(first.type) else prelude.total
         return call(f, function, f.value(items), first)
-    result, before = f.temp(first.code), f.later()
+    result, before = f.temp(first.code), f.reserve()
     fractions: list[ListBuilder] = []
 
     def add(item: Value) -> None:
-        if may_be_float((item := require_value(f, item)).kind):
+        if may_be_float((item := require_value(f, item)).type):
             with before:
                 fractions.append(ListBuilder(f))
             fractions[0].add(item)
@@ -92,8 +92,8 @@ def any_or_all(wanted: bool, f: Emitter, items: ast.expr, /) -> Value:
 def next_of(f: Emitter, items: ast.expr, default: ast.expr | None = None, /) -> Value:
     if not is_lazy(f, items):
         items = Evaluated(source := require_value(f, f.value(items)))
-        is_iterator = isinstance(source.kind, IteratorType) and not source.kind.or_list
-        if not is_iterator and source.kind != UNKNOWN:
+        is_iterator = isinstance(source.type, IteratorType) and not source.type.or_list
+        if not is_iterator and source.type != UNKNOWN:
             raise f.error("next() takes a generator; write next(iter(...))")
     choice = _Selection(f)
 
@@ -118,9 +118,9 @@ def min_or_max(
     key = _key_function(f, key)
     if items[1:] or isinstance(items[0], ast.Starred):
         if key is None and not any(isinstance(item, ast.Starred) for item in items):
-            values = [f.kept(f.value(item)) for item in items]
+            values = [f.snapshot(f.value(item)) for item in items]
             items = tuple(map(Evaluated, values))
-            if all(value.kind == INT for value in values):
+            if all(value.type == INT for value in values):
                 codes = ", ".join(value.code for value in values)
                 return Value(f"{'max' if beats == '>' else 'min'}({codes})", INT)
         items = (ast.List(list(items)),)
@@ -129,7 +129,7 @@ def min_or_max(
     def body(item: Value) -> None:
         rank, better = _sort_key(f, key, item), f.temp(True)
         with f.block(f"if {best.found}"):
-            f.emit(f"{better} = {compare_order(f, beats, rank, Value(best_key.code, rank.kind))}")
+            f.emit(f"{better} = {compare_order(f, beats, rank, Value(best_key.code, rank.type))}")
         with f.block(f"if {better}"):
             best.take(item)
             best_key.take(rank)
@@ -145,16 +145,16 @@ def sorted_list(
     """An insertion sort: it is stable, and quickest on lists as short as a game's."""
     source, key = collect(f, items), _key_function(f, key)
     direction, ranked = f.value(reverse), ListBuilder(f)
-    backwards = truth(f, direction) if direction.kind == BOOL else f"{int_code(f, direction)} != 0"
+    backwards = truth(f, direction) if direction.type == BOOL else f"{int_code(f, direction)} != 0"
 
     def insert(item: Value) -> None:
         rank = _sort_key(f, key, item)
-        if is_set(rank.kind):
+        if is_set(rank.type):
             raise f.error("sets have no one order; sort them by a key, such as len")
         entry = f.tuple_of([rank, item]) if key else item
-        entry = Value(f.temp(f.held(entry)), entry.kind)
+        entry = Value(f.temp(f.code_of(entry)), entry.type)
         ranked.add(entry)
-        table, index = Value(ranked.code, SequenceType(entry.kind)), f.temp(f"m[{ranked.code}] - 1")
+        table, index = Value(ranked.code, SequenceType(entry.type)), f.temp(f"m[{ranked.code}] - 1")
         with f.block(f"while {index} > 0"):
             before = read_item(f, table, f"({index} - 1)")
             ahead = tuple_items(f, before)[0] if key else before
@@ -166,9 +166,9 @@ def sorted_list(
             )
             with f.block(f"if not {overtakes.code}"):
                 f.emit("break")
-            f.save(item_cell(f, table, index), before)
+            f.store(item_cell(f, table, index), before)
             f.emit(f"{index} = {index} - 1")
-        f.save(item_cell(f, table, index), entry)
+        f.store(item_cell(f, table, index), entry)
 
     visit(f, source, insert)
     if key is None:
@@ -186,10 +186,10 @@ def card_set(f: Emitter, items: ast.expr | None = None, /) -> Value:
 
     if items and not isinstance(items, COMPREHENSION):
         source = require_value(f, f.value(items))
-        if is_card_group(source.kind):
+        if is_card_group(source.type):
             return Value(cards_code(f, source), CARDS)
         items = Evaluated(source := as_iterable(f, source))
-        if isinstance(source.kind, DictType):  # of copies
+        if isinstance(source.type, DictType):  # of copies
             items = Evaluated(call(f, prelude.copies_of, source))
     if items:
         gather(f, items, add)
@@ -201,20 +201,20 @@ class _Selection:
 
     def __init__(self, f: Emitter) -> None:
         self._f = f
-        self._start = f.later()
-        self._kind: ValueType = UNKNOWN
-        self.code, self.found = f.name(), f.temp(False)
+        self._start = f.reserve()
+        self._type: ValueType = UNKNOWN
+        self.code, self.found = f.new_name(), f.temp(False)
 
     def take(self, item: Value) -> None:
-        self._kind = item.kind
-        self._f.emit(f"{self.code}, {self.found} = {self._f.held(item)}, True")
+        self._type = item.type
+        self._f.emit(f"{self.code}, {self.found} = {self._f.code_of(item)}, True")
 
     def declare(self) -> None:
         with self._start:
-            self._f.emit(f"{self.code} = {self._f.zero(self._kind)}")
+            self._f.emit(f"{self.code} = {self._f.zero(self._type)}")
 
     def finish(self, default: ast.expr | None) -> Value:
-        f, chosen = self._f, Value(self.code, self._kind)
+        f, chosen = self._f, Value(self.code, self._type)
         self.declare()
         if default is None:
             f.ensure(self.found, c.NOT_FOUND)
@@ -234,10 +234,10 @@ def _sort_key(f: Emitter, key: ast.expr | None, item: Value) -> Value:
         return item
     binds = any(isinstance(part, ast.NamedExpr) for part in ast.walk(key))
     if not (isinstance(key, ast.Lambda) and len(key.args.args) == 1) or binds:
-        return f.kept(f.value(ast.Call(key, [Evaluated(item)], [])))
+        return f.snapshot(f.value(ast.Call(key, [Evaluated(item)], [])))
     around, f.scopes = f.scopes, [*f.scopes, Scope(f)]
     try:
         bind(f, ast.Name(key.args.args[0].arg), item)
-        return f.kept(f.value(key.body))
+        return f.snapshot(f.value(key.body))
     finally:
         f.scopes = around

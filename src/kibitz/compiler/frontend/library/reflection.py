@@ -55,37 +55,39 @@ _CLASSES: dict[ValueType, type] = {
 
 def _isinstance(f: Emitter, node: ast.expr, classes: ast.expr, /) -> Value:
     subject, wanted = f.value(node), f.value(classes)
-    if not (wanted.known and _classes_in(wanted.constant)) or Seat in _classes_in(wanted.constant):
+    if not (wanted.is_constant and _classes_in(wanted.constant)) or Seat in _classes_in(
+        wanted.constant
+    ):
         raise f.error(_CANNOT_TELL)
 
     def is_one(value: Value) -> Value:
-        kind = value.kind
-        if isinstance(kind, OptionalType):
-            inner, nothing = Value(value.code, kind.kind), f.constant(None)
+        typ = value.type
+        if isinstance(typ, OptionalType):
+            inner, nothing = Value(value.code, typ.kind), f.constant(None)
             test = f"{value.code} != {c.NONE}"
             return if_else(f, test, lambda: is_one(inner), lambda: is_one(nothing))
-        if not value.known and _may_have_been(kind, _classes_in(wanted.constant)):
+        if not value.is_constant and _may_have_been(typ, _classes_in(wanted.constant)):
             raise f.error(_CANNOT_TELL)
-        if kind == NUMBER:
+        if typ == NUMBER:
             test = f"is_int({value.code})"
             return if_else(f, test, lambda: is_one(f.constant(0)), lambda: is_one(f.constant(0.5)))
         if can_tabulate(value):
             return tabulate(f, isinstance, value, wanted)
-        is_list = isinstance(kind, ListType) or (
-            isinstance(kind, SequenceType) and kind.form is Form.LIST
+        is_list = isinstance(typ, ListType) or (
+            isinstance(typ, SequenceType) and typ.form is Form.LIST
         )
-        cls = (kind.record or tuple) if isinstance(kind, TupleType) else _CLASSES.get(kind)
-        if kind != UNKNOWN and not (cls or is_list):
-            raise f.error(f"isinstance() can't be asked of {describe(kind)}; test the value itself")
+        cls = (typ.record or tuple) if isinstance(typ, TupleType) else _CLASSES.get(typ)
+        if typ != UNKNOWN and not (cls or is_list):
+            raise f.error(f"isinstance() can't be asked of {describe(typ)}; test the value itself")
         return f.constant(issubclass(cls or list, wanted.constant))
 
     return is_one(subject)
 
 
-def _may_have_been(kind: ValueType, classes: Sequence[type]) -> bool:
+def _may_have_been(typ: ValueType, classes: Sequence[type]) -> bool:
     """A number forgets that it was a flag or an enum's member, and a tuple that it was named."""
-    is_plain_tuple = isinstance(kind, TupleType) and not kind.record
-    base = int if kind in (INT, NUMBER) else tuple if is_plain_tuple else None
+    is_plain_tuple = isinstance(typ, TupleType) and not typ.record
+    base = int if typ in (INT, NUMBER) else tuple if is_plain_tuple else None
     if not base or issubclass(base, tuple(classes)):
         return False
     return any(issubclass(cls, base) for cls in classes)
@@ -100,14 +102,14 @@ def _classes_in(wanted: Any) -> list[type]:
 def _is_sequence(f: Emitter, node: ast.expr, /) -> Value:
     """Whether a pattern such as `[a, b]` can match this."""
     value = f.value(node)
-    kind = value.kind
-    if isinstance(kind, OptionalType):
-        inner, no = Value(value.code, kind.kind), f.constant(False)
+    typ = value.type
+    if isinstance(typ, OptionalType):
+        inner, no = Value(value.code, typ.kind), f.constant(False)
         if (
-            not isinstance(inner.kind, ChoiceType | TupleType | ListType | SequenceType)
-            or is_set(inner.kind)
-            or is_text(inner.kind)
-            or isinstance(inner.kind, CardType)
+            not isinstance(inner.type, ChoiceType | TupleType | ListType | SequenceType)
+            or is_set(inner.type)
+            or is_text(inner.type)
+            or isinstance(inner.type, CardType)
         ):
             return no
         test = f"{value.code} != {c.NONE}"
@@ -116,33 +118,32 @@ def _is_sequence(f: Emitter, node: ast.expr, /) -> Value:
         return tabulate(
             f, lambda one: isinstance(one, Sequence) and not isinstance(one, str), value
         )
-    if getattr(kind, "form", None) is Form.ANY or getattr(kind, "or_list", None):
-        raise f.error(f"{describe(kind)} can't be matched as a list; put it in list(...)")
+    if getattr(typ, "form", None) is Form.ANY or getattr(typ, "or_list", None):
+        raise f.error(f"{describe(typ)} can't be matched as a list; put it in list(...)")
     return f.constant(
-        kind == RANGE
-        or (isinstance(kind, TupleType | ListType | SequenceType) and not is_set(kind))
+        typ == RANGE or (isinstance(typ, TupleType | ListType | SequenceType) and not is_set(typ))
     )
 
 
 def _hasattr(f: Emitter, node: ast.expr, name: ast.expr, /) -> Value:
     owner, wanted = require_value(f, f.value(node)), as_key(f, name)
-    if isinstance(owner.kind, TupleType) and owner.kind.record:
-        owner = f.constant(owner.kind.record)
-    if owner.kind != UNKNOWN and not can_tabulate(owner, wanted):
+    if isinstance(owner.type, TupleType) and owner.type.record:
+        owner = f.constant(owner.type.record)
+    if owner.type != UNKNOWN and not can_tabulate(owner, wanted):
         raise f.error(
-            f"hasattr() can't be asked of {describe(owner.kind)}; ask a card or a constant"
+            f"hasattr() can't be asked of {describe(owner.type)}; ask a card or a constant"
         )
-    return owner if owner.kind == UNKNOWN else tabulate(f, hasattr, owner, wanted)
+    return owner if owner.type == UNKNOWN else tabulate(f, hasattr, owner, wanted)
 
 
 def _getattr(
     f: Emitter, node: ast.expr, name: ast.expr, default: ast.expr | None = None, /
 ) -> Value:
     owner, wanted = require_value(f, f.value(node)), require_value(f, as_key(f, name))
-    if not can_tabulate(wanted) and wanted.kind != UNKNOWN:
+    if not can_tabulate(wanted) and wanted.type != UNKNOWN:
         raise f.error("getattr() needs a fixed name, or a card's; look names up in a table")
     default = default and Evaluated(f.value(default))
-    if default and owner.kind not in (STATIC, UNKNOWN):
+    if default and owner.type not in (STATIC, UNKNOWN):
         found = _hasattr(f, Evaluated(owner), Evaluated(wanted))
         there = partial(_getattr, f, Evaluated(owner), Evaluated(wanted))
         return if_else(f, f.test(Evaluated(found)), there, partial(f.value, default))
@@ -155,9 +156,9 @@ def _setattr(f: Emitter, node: ast.expr, name: ast.expr, given: ast.expr, /) -> 
     owner, wanted, value = (
         Evaluated(f.value(node)),
         require_value(f, as_key(f, name)),
-        f.kept(f.value(given)),
+        f.snapshot(f.value(given)),
     )
-    if not can_tabulate(wanted) and wanted.kind != UNKNOWN:
+    if not can_tabulate(wanted) and wanted.type != UNKNOWN:
         raise f.error("setattr() needs a fixed name, or a card's; look names up in a table")
 
     def assign(field: str) -> Value:

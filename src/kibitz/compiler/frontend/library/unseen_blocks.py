@@ -28,25 +28,25 @@ _USES_UNSEEN = "uses unseen()"  # a switch
 _NONE = ast.Constant(None)
 
 
-def enter_unseen(
-    f: Emitter, function: ast.expr, /, *places: ast.expr, by: ast.expr = _NONE
-) -> None:
+def enter_unseen(f: Emitter, function: ast.expr, /, *zones: ast.expr, by: ast.expr = _NONE) -> None:
     if f.value(function).constant is not unseen:
         raise f.error(WITH_REFUSAL)
-    given = [f.kept(f.value(one.value if isinstance(one, ast.Starred) else one)) for one in places]
-    watcher, listed = f.temp(optional_int_code(f, f.value(by))), ListBuilder(f)
+    given = [
+        f.snapshot(f.value(one.value if isinstance(one, ast.Starred) else one)) for one in zones
+    ]
+    viewer, listed = f.temp(optional_int_code(f, f.value(by))), ListBuilder(f)
     f.require_writable()
 
     def add(value: Value) -> None:
-        if is_zone((value := require_value(f, value)).kind):
+        if is_zone((value := require_value(f, value)).type):
             listed.add(Value(value.code, INT))
             listed.add(Value(f"as_int({is_pile(f, value)})", INT))
-        elif isinstance(value.kind, TupleType):
+        elif isinstance(value.type, TupleType):
             for part in tuple_items(f, value):
                 add(part)
-        elif isinstance(value.kind, ListType | SequenceType):
+        elif isinstance(value.type, ListType | SequenceType):
             visit(f, value, add)
-        elif value.kind != UNKNOWN:
+        elif value.type != UNKNOWN:
             raise f.error(
                 "unseen() can't take this; give it the hands and piles whose cards may move"
             )
@@ -54,10 +54,10 @@ def enter_unseen(
     for value in given:
         add(value)
     require_if_unseen(f, False)
-    f.linker.switches.turn_on(_USES_UNSEEN)
-    f.emit(f"m[{c.UNSEEN_ZONES}], m[{c.UNSEEN_BY}] = {listed.code}, {watcher}")
+    f.program.features.turn_on(_USES_UNSEEN)
+    f.emit(f"m[{c.UNSEEN_ZONES}], m[{c.UNSEEN_BY}] = {listed.code}, {viewer}")
     with f.block(f"if m[{c.EVENT_LOG}]"):
-        f.emit(f"log_unseen_began(m, {listed.code}, {watcher})")
+        f.emit(f"log_unseen_began(m, {listed.code}, {viewer})")
 
 
 def exit_unseen(f: Emitter, /) -> None:
@@ -67,8 +67,8 @@ def exit_unseen(f: Emitter, /) -> None:
 
 
 def check_move(f: Emitter, source: Value, target: Value, face_up: str) -> None:
-    places = (place.code for place in (source, target) if place.hint is not Hint.IN_TRANSIT)
-    named = (f"find(m, m[{c.UNSEEN_ZONES}], {place}) >= 0" for place in places)
+    zones = (zone.code for zone in (source, target) if zone.hint is not Hint.IN_TRANSIT)
+    named = (f"find(m, m[{c.UNSEEN_ZONES}], {zone}) >= 0" for zone in zones)
     require_if_unseen(f, " and ".join([f"{face_up} == 0", *named]))
 
 
@@ -79,4 +79,4 @@ def require_if_unseen(f: Emitter, allowed: Test) -> None:
 
 
 def is_in_unseen(f: Emitter) -> str:
-    return f"({f.linker.switches.name(_USES_UNSEEN)} and m[{c.UNSEEN_ZONES}] != 0)"
+    return f"({f.program.features.name(_USES_UNSEEN)} and m[{c.UNSEEN_ZONES}] != 0)"

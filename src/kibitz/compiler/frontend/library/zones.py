@@ -61,37 +61,39 @@ def _where(f: Emitter, group: Value, /, **wanted: ast.expr) -> Value:
 
 def _cards_having(f: Emitter, name: str, value: Value) -> Value:
     """The game's cards whose attribute has this value."""
-    deck = f.image.rules.cards
+    deck = f.layout.spec.cards
     try:
         table = {one: deck.where(**{name: one}) for one in _attributes(f, name)}
     except TypeError:
         raise f.error(f"where() can't compare the cards' {name}") from None
-    if value.known:
+    if value.is_constant:
         return f.constant(deck.where(**{name: value.constant}))
-    if not is_scalar(value.kind):
-        raise f.error(f"where() can't compare {name} with {describe(value.kind)}; use a loop")
-    if isinstance(value.kind, ChoiceType):
-        return look_up(f, {one: table.get(one, Cards()) for one in value.kind.values}, value)
+    if not is_scalar(value.type):
+        raise f.error(f"where() can't compare {name} with {describe(value.type)}; use a loop")
+    if isinstance(value.type, ChoiceType):
+        return look_up(f, {one: table.get(one, Cards()) for one in value.type.values}, value)
     found = is_among(f, value, table)
     return if_else(f, found, lambda: look_up(f, table, value), lambda: f.constant(Cards()))
 
 
 def _attributes(f: Emitter, name: str) -> list[object]:
     """An attribute of every card, by its bit."""
-    lacking = [one for one in f.image.deck if not hasattr(one, name)]
+    lacking = [one for one in f.layout.deck if not hasattr(one, name)]
     if lacking:
         hint = suggestion(name, vars(lacking[0])) or " Give it one, even if that is None."
         raise f.error(f"the card {lacking[0]} has no `{name}`.{hint}")
-    return [getattr(one, name) for one in f.image.deck]
+    return [getattr(one, name) for one in f.layout.deck]
 
 
 def _subsets(
     f: Emitter, group: Value, /, *, size: ast.expr | None = None, total: ast.expr | None = None
 ) -> Value:
-    among, sizes = cards_code(f, group), _sizes(f, f.value(size or _NONE))
+    source, sizes = cards_code(f, group), _sizes(f, f.value(size or _NONE))
     wanted = optional_int_code(f, f.value(total or _NONE))
-    ranks = f.image.intern([f.image.cell(rank) for rank in _attributes(f, "rank")]) if total else 0
-    code = f.temp(f"subsets(m, {among}, {sizes}, {wanted}, {ranks}, {f.site()})")
+    ranks = (
+        f.layout.intern([f.layout.cell(rank) for rank in _attributes(f, "rank")]) if total else 0
+    )
+    code = f.temp(f"subsets(m, {source}, {sizes}, {wanted}, {ranks}, {f.site()})")
     return Value(code, SequenceType(CARDS, frozen=True, distinct=True))
 
 
@@ -104,12 +106,12 @@ def _sizes(f: Emitter, size: Value) -> str:
         with f.block(f"if 0 <= {code} <= {limits.SUBSET_CARDS}"):
             f.emit(f"{bits} = {bits} | 1 << {code}")
 
-    if size.kind == RANGE:
+    if size.type == RANGE:
         visit(f, size, allow)
         return bits
     with f.block(f"if {optional_int_code(f, size)} == {c.NONE}"):
         f.emit(f"{bits} = -2")
-    allow(Value(f.held(size), INT))
+    allow(Value(f.code_of(size), INT))
     return bits
 
 
@@ -118,20 +120,20 @@ def _count_card(f: Emitter, group: Value, /, one: ast.expr) -> Value:
 
 
 def _target_zone(f: Emitter, node: ast.expr) -> Value:
-    place = require_value(f, f.value(node))
-    if not is_zone(place.kind) and place.kind != UNKNOWN:
+    to_zone = require_value(f, f.value(node))
+    if not is_zone(to_zone.type) and to_zone.type != UNKNOWN:
         hint = (
             "; pick one, as in self.hands[seat]"
-            if isinstance(place.kind, ListType)
+            if isinstance(to_zone.type, ListType)
             else "; name one"
         )
-        raise f.error(f"cards go to a Hand or a Pile, not to {describe(place.kind)}{hint}")
-    return place
+        raise f.error(f"cards go to a Hand or a Pile, not to {describe(to_zone.type)}{hint}")
+    return to_zone
 
 
 def _zone_arguments(f: Emitter, value: Value) -> str:
     """The two arguments by which the runtime knows a pile or a hand, whose cards will move."""
-    f.change()
+    f.record_change()
     return f"{value.code}, {is_pile(f, value)}"
 
 
@@ -145,7 +147,7 @@ def _face_up(f: Emitter, node: ast.expr | None) -> str:
 
 
 def _is_one_card(value: Value) -> bool:
-    return isinstance(value.kind, CardType)
+    return isinstance(value.type, CardType)
 
 
 def _as_set(f: Emitter, value: Value) -> str:
@@ -159,16 +161,16 @@ def _as_set(f: Emitter, value: Value) -> str:
 
 def _as_list(f: Emitter, value: Value) -> str:
     """The same, as a new list. Every card of a pile is named by its place."""
-    if value.kind == ZONE:
-        pile, hand = (Value(value.code, kind) for kind in (PILE, HAND))
+    if value.type == ZONE:
+        pile, hand = (Value(value.code, typ) for typ in (PILE, HAND))
         paths = (lambda: Value(_as_list(f, pile), INT)), (lambda: Value(_as_list(f, hand), INT))
         return if_else(f, is_pile(f, value), *paths).code
-    if value.kind == PILE:
+    if value.type == PILE:
         return select_items(f, value, length(f, value)).code
-    if isinstance(value.kind, DictType):
+    if isinstance(value.type, DictType):
         raise f.error("cards are needed here, not a dict; put it in Cards(...)")
     listed = list_of(f, [value]) if _is_one_card(value) else copy_of(f, value)
-    if item_type(f, listed.kind) not in (f.image.card, UNKNOWN):
+    if item_type(f, listed.type) not in (f.layout.card_type, UNKNOWN):
         visit(f, listed, lambda item: f.emit(card_code(f, item)))  # which refuses anything else
     return listed.code
 
@@ -176,12 +178,12 @@ def _as_list(f: Emitter, value: Value) -> str:
 def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: str = "0") -> None:
     moving, site, to = require_value(f, moving), f.site(), _zone_arguments(f, target)
     check_move(f, source, target, face_up)
-    if source.kind == PILE:
-        f.linker.switches.turn_on(USES_MARKS)
-    if source.kind == PILE and _is_one_card(moving):
+    if source.type == PILE:
+        f.program.features.turn_on(USES_MARKS)
+    if source.type == PILE and _is_one_card(moving):
         f.emit(f"move_one(m, {source.code}, {to}, {moving.code}, {face_up}, {site})")
-    elif source.kind == PILE or not (_is_one_card(moving) or moving.kind in (CARDS, HAND)):
-        flags = face_up if is_card_group(moving.kind) else f"{face_up} | {c.BY_CHANCE}"
+    elif source.type == PILE or not (_is_one_card(moving) or moving.type in (CARDS, HAND)):
+        flags = face_up if is_card_group(moving.type) else f"{face_up} | {c.BY_CHANCE}"
         listed = _as_list(f, moving)
         f.emit(f"move_listed(m, {_zone_arguments(f, source)}, {to}, {listed}, {flags}, {site})")
     else:
@@ -193,33 +195,31 @@ def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: 
             f.emit(f"log_cards(m, {c.PICKED}, {source.code}, {target.code}, {face_up}, {group})")
 
 
-def _fill(f: Emitter, holder: Value, /, cards: ast.expr) -> None:
-    _transfer(f, Value(str(f.image.box), HAND), f.value(cards), holder)
+def _fill(f: Emitter, zone: Value, /, cards: ast.expr) -> None:
+    _transfer(f, Value(str(f.layout.box), HAND), f.value(cards), zone)
 
 
 def _move(
-    f: Emitter, holder: Value, /, cards: ast.expr, to: ast.expr, *, face_up: ast.expr | None = None
+    f: Emitter, zone: Value, /, cards: ast.expr, to: ast.expr, *, face_up: ast.expr | None = None
 ) -> None:
-    _transfer(f, holder, f.value(cards), _target_zone(f, to), _face_up(f, face_up))
+    _transfer(f, zone, f.value(cards), _target_zone(f, to), _face_up(f, face_up))
 
 
-def _move_all(
-    f: Emitter, holder: Value, /, to: ast.expr, *, face_up: ast.expr | None = None
-) -> None:
-    move_all_cards(f, holder, _target_zone(f, to), _face_up(f, face_up))
+def _move_all(f: Emitter, zone: Value, /, to: ast.expr, *, face_up: ast.expr | None = None) -> None:
+    move_all_cards(f, zone, _target_zone(f, to), _face_up(f, face_up))
 
 
-def move_all_cards(f: Emitter, holder: Value, place: Value, face_up: str = "0") -> None:
-    target, ordered = _zone_arguments(f, place), holder.kind == PILE
-    check_move(f, holder, place, face_up)
-    moving = f"m[{holder.code}]" if ordered else cards_code(f, holder)
+def move_all_cards(f: Emitter, zone: Value, to_zone: Value, face_up: str = "0") -> None:
+    target, ordered = _zone_arguments(f, to_zone), zone.type == PILE
+    check_move(f, zone, to_zone, face_up)
+    moving = f"m[{zone.code}]" if ordered else cards_code(f, zone)
     with _if_logging(f):
-        head = f"{c.MOVED_ALL}, {holder.code}, {place.code}, {face_up}"
+        head = f"{c.MOVED_ALL}, {zone.code}, {to_zone.code}, {face_up}"
         f.emit(f"log_{'pile' if ordered else 'cards'}(m, {head}, {moving})")
     if ordered:
-        f.emit(f"empty_pile(m, {holder.code}, {target})")
+        f.emit(f"empty_pile(m, {zone.code}, {target})")
     else:
-        f.emit(f"store_bits(m, {holder.code}, {f.zero(CARDS)})")
+        f.emit(f"store_bits(m, {zone.code}, {f.zero(CARDS)})")
         f.emit(f"put_all(m, {target}, {moving})")
 
 
@@ -232,17 +232,17 @@ def _deal(
     *,
     face_up: ast.expr | None = None,
 ) -> None:
-    place = _target_zone(f, to)
+    to_zone = _target_zone(f, to)
     dealt, seen = int_code(f, f.value(count)), _face_up(f, face_up)
-    target = _zone_arguments(f, place)
-    check_move(f, pile, place, seen)
+    target = _zone_arguments(f, to_zone)
+    check_move(f, pile, to_zone, seen)
     with _if_logging(f):
-        f.emit(f"log_pile(m, {c.DEALT}, {pile.code}, {place.code}, {seen}, {dealt})")
+        f.emit(f"log_pile(m, {c.DEALT}, {pile.code}, {to_zone.code}, {seen}, {dealt})")
     f.emit(f"deal(m, {pile.code}, {target}, {dealt}, {f.site()})")
 
 
 def _shuffle(f: Emitter, pile: Value, /) -> None:
-    f.change()
+    f.record_change()
     f.emit(f"shuffle(m, {pile.code}, 1)")
     f.emit(f"log_removal(m, {pile.code}, 0, m[{pile.code}])")
     with _if_logging(f):
@@ -256,33 +256,33 @@ def _show_block(f: Emitter, *arguments: ast.expr | None) -> AbstractContextManag
 
 
 def _show(
-    f: Emitter, holder: Value, /, cards: ast.expr | None = None, *, to: ast.expr | None = None
+    f: Emitter, zone: Value, /, cards: ast.expr | None = None, *, to: ast.expr | None = None
 ) -> None:
     f.require_writable()
     with _show_block(f, cards, to):
         given = f.value(cards or _NONE)
-        shown = holder if given.kind == NONE_TYPE else require_value(f, given)
+        shown = zone if given.type == NONE_TYPE else require_value(f, given)
         viewer = optional_int_code(f, f.value(to or _NONE))
         require_if_unseen(f, f"{viewer} != {c.NONE} and {viewer} == m[{c.UNSEEN_BY}]")
         with _if_logging(f):
-            if holder.kind == PILE:
-                if shown is not holder:
-                    f.linker.switches.turn_on(USES_MARKS)
+            if zone.type == PILE:
+                if shown is not zone:
+                    f.program.features.turn_on(USES_MARKS)
                 listed = _as_list(f, shown)
-                f.emit(f"show_listed(m, {holder.code}, {listed}, {viewer}, {f.site()})")
+                f.emit(f"show_listed(m, {zone.code}, {listed}, {viewer}, {f.site()})")
             else:
-                group, held = _as_set(f, shown), f"load_bits(m, {holder.code})"
+                group, held = _as_set(f, shown), f"load_bits(m, {zone.code})"
                 f.ensure(f"not any_bit(bits_minus({group}, {held}))", c.CARD_MISSING)
-                f.emit(f"log_cards(m, {c.SHOWN}, {holder.code}, 0, {viewer}, {group})")
+                f.emit(f"log_cards(m, {c.SHOWN}, {zone.code}, 0, {viewer}, {group})")
 
 
-def _show_none_of(f: Emitter, holder: Value, /, cards: ast.expr) -> None:
+def _show_none_of(f: Emitter, zone: Value, /, cards: ast.expr) -> None:
     f.require_writable()
     require_if_unseen(f, False)
     with _show_block(f, cards):
-        lacked = _as_set(f, require_value(f, f.value(cards)))
+        absent = _as_set(f, require_value(f, f.value(cards)))
         with _if_logging(f):
-            f.emit(f"log_cards(m, {c.SHOWN_ABSENT}, {holder.code}, 0, 0, {lacked})")
+            f.emit(f"log_cards(m, {c.SHOWN_ABSENT}, {zone.code}, 0, 0, {absent})")
 
 
 CARD_SET_METHODS: dict[str, Handler] = {"count": _count_card, "subsets": _subsets, "where": _where}

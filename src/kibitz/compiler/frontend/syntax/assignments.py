@@ -41,41 +41,41 @@ from kibitz.util.text import suggestion
 
 
 def assign_field(f: Emitter, owner: Value, name: str, value: Value) -> None:
-    fields = f.image.rules.fields
+    fields = f.layout.spec.fields
     if owner != GAME:
         raise f.error(f"only the game's fields can change; keep `{name}` in a field")
     if name not in fields:
         hint = suggestion(name, fields) or " Declare it in the class."
         raise f.error(f"`{name}` is not a field.{hint}")
-    store_field(f, str(f.image.fields[name]), fields[name].kind, value, name)
+    store_field(f, str(f.layout.fields[name]), fields[name].kind, value, name)
 
 
 def assign_item(f: Emitter, owner: Value, index: ast.expr, value: Value) -> None:
     items = materialise(f, owner)
-    if items.kind == UNKNOWN:
+    if items.type == UNKNOWN:
         return
     if isinstance(index, ast.Slice):
         _assign_slice(f, items, index, value)
-    elif isinstance(items.kind, DictType):
+    elif isinstance(items.type, DictType):
         set_item(f, items, f.value(index), value)
-    elif is_set(items.kind):
+    elif is_set(items.type):
         raise f.error("a set can't be indexed; use add()")
     else:
-        kind = require_mutable(f, items)
+        typ = require_mutable(f, items)
         cell = f.temp(item_cell(f, items, checked_index(f, items, f.value(index))))
-        if isinstance(kind, ListType):
-            store_field(f, cell, kind.item, value)
+        if isinstance(typ, ListType):
+            store_field(f, cell, typ.item, value)
         else:
             write_item(f, items, cell, value)
 
 
 def _assign_slice(f: Emitter, items: Value, part: ast.Slice, value: Value) -> None:
-    if getattr(items.kind, "form", None) is Form.DEQUE:
+    if getattr(items.type, "form", None) is Form.DEQUE:
         raise f.error("a deque can't be sliced; use a list")
     if part.step:
         raise f.error("a slice with a step can't be assigned; use a loop")
     ends = [f.value(end or ast.Constant(None)) for end in (part.lower, part.upper)]
-    if isinstance(value.kind, IteratorType):
+    if isinstance(value.type, IteratorType):
         change_via_copy(f, items, lambda target: call(f, prelude.splice, target, *ends, value))
     elif part.lower or part.upper:
         call(f, prelude.splice, items, *ends, value)
@@ -89,10 +89,10 @@ def delete(f: Emitter, target: ast.expr) -> None:
     items = materialise(f, f.value(target.value))
     if isinstance(target.slice, ast.Slice):
         _assign_slice(f, items, target.slice, f.constant([]))
-    elif isinstance(items.kind, DictType):
-        forgiving = [ast.Constant(0)] if items.kind.factory is Counter else []
+    elif isinstance(items.type, DictType):
+        forgiving = [ast.Constant(0)] if items.type.factory is Counter else []
         DICT_METHODS["pop"](f, items, target.slice, *forgiving)
-    elif items.kind != UNKNOWN:
+    elif items.type != UNKNOWN:
         pop(f, items, target.slice)
 
 
@@ -102,25 +102,25 @@ def augmented_assign(f: Emitter, target: ast.expr, op: ast.operator, node: ast.e
         case ast.Attribute(owner, name):
             target = ast.Attribute(Evaluated(f.value(owner)), name)
         case ast.Subscript(owner, index) if not isinstance(index, ast.Slice):
-            target = ast.Subscript(Evaluated(f.value(owner)), Evaluated(f.kept(f.value(index))))
-    current = f.kept(require_value(f, f.value(target)))
-    kind = current.kind
-    if isinstance(kind, SequenceType) and kind.form is Form.ANY:
+            target = ast.Subscript(Evaluated(f.value(owner)), Evaluated(f.snapshot(f.value(index))))
+    current = f.snapshot(require_value(f, f.value(target)))
+    typ = current.type
+    if isinstance(typ, SequenceType) and typ.form is Form.ANY:
         raise f.error("this would change a list in place, but not a tuple; write `a = a + b`")
-    if not (isinstance(kind, ListType) or (isinstance(kind, SequenceType) and kind.form.changes)):
+    if not (isinstance(typ, ListType) or (isinstance(typ, SequenceType) and typ.form.is_mutable)):
         f.assign(target, arithmetic(f, op, current, f.value(node)))
         return
-    changes, more = f.changes, evaluate_source(f, node)
-    may_have_moved = f.changes > changes or not isinstance(more, Evaluated)
-    if isinstance(op, ast.Add) and not is_set(kind):  # a list changes where it lies
-        if isinstance(kind, ListType) and kind.per_seat:
-            raise f.error(f"this is {describe(kind)}; pick one seat's first, with [seat]")
+    changes, more = f.change_count, evaluate_source(f, node)
+    may_have_moved = f.change_count > changes or not isinstance(more, Evaluated)
+    if isinstance(op, ast.Add) and not is_set(typ):  # a list changes where it lies
+        if isinstance(typ, ListType) and typ.per_seat:
+            raise f.error(f"this is {describe(typ)}; pick one seat's first, with [seat]")
         extend(f, current, more)
     else:
         replace_items(f, current, arithmetic(f, op, current, f.value(more)))
     if (
-        isinstance(kind, SequenceType)
+        isinstance(typ, SequenceType)
         or may_have_moved
-        or isinstance(f.value(more).kind, IteratorType)
+        or isinstance(f.value(more).type, IteratorType)
     ):
         f.assign(target, current)  # the right side may have put another list there

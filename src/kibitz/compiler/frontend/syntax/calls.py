@@ -117,9 +117,9 @@ def _call_with_double_star(f: Emitter, node: ast.Call) -> Value:
 def _call_value(f: Emitter, node: ast.Call, called: Value) -> Value:
     """Call whichever of some functions this is."""
     called = require_value(f, called)
-    if not (called.known or type(called.kind) is ChoiceType or called.kind == UNKNOWN):
+    if not (called.is_constant or type(called.type) is ChoiceType or called.type == UNKNOWN):
         name = _callee_name(node)
-        raise f.error(f"`{name}` is {describe(called.kind)}, so it can't be called; drop the ()")
+        raise f.error(f"`{name}` is {describe(called.type)}, so it can't be called; drop the ()")
     return dispatch(f, called, lambda function: _call_constant(f, node, function))
 
 
@@ -129,7 +129,7 @@ def _call_constant(f: Emitter, node: ast.Call, called: Any) -> Value:
     called = typing.get_origin(called) or called
     if called is super:
         child = f.variable(ast.Name("__class__"))
-        return Value("", STATIC, SuperProxy(child.constant if child else f.image.rules.cls))
+        return Value("", STATIC, SuperProxy(child.constant if child else f.layout.spec.cls))
     if isinstance(called, Closure) or is_rules_function(called):
         return _call_rules_function(f, node, called)
     if isinstance(called, BoundMethod):
@@ -165,12 +165,12 @@ def _call_constant(f: Emitter, node: ast.Call, called: Any) -> Value:
 
 
 def _call_method(f: Emitter, node: ast.Call, owner: Value, name: str) -> Value:
-    kind = owner.kind
-    if kind == UNKNOWN:
+    typ = owner.type
+    if typ == UNKNOWN:
         return owner
     if name == "__getitem__" and len(node.args) == 1:
         return item(f, owner, f.value(node.args[0]))
-    if kind == ZONE:
+    if typ == ZONE:
         pile, hand = (
             partial(_call_method, f, node, Value(owner.code, k), name) for k in (PILE, HAND)
         )
@@ -178,20 +178,21 @@ def _call_method(f: Emitter, node: ast.Call, owner: Value, name: str) -> Value:
             f.ensure(is_pile(f, owner), c.WRONG_TYPE)
             return pile()
         return if_else(f, is_pile(f, owner), pile, hand)
-    if kind == TEXT or (is_text(kind) and name in _MAKE_TEXT):
+    if typ == TEXT or (is_text(typ) and name in _MAKE_TEXT):
         say = skip_joined_text if name == "join" else skip_text
         return say(f, *node.args, *(keyword.value for keyword in node.keywords))
     if name in (methods := _methods_of(f, owner)):
         return _call_handler(f, node, methods[name], owner, stars=owner == GAME)
     classes: set[Any] = set()
-    if isinstance(kind, ChoiceType):
+    if isinstance(typ, ChoiceType):
         classes = {
-            type(from_symbol(one)) for one in ([owner.constant] if owner.known else kind.values)
+            type(from_symbol(one))
+            for one in ([owner.constant] if owner.is_constant else typ.values)
         }
-    elif isinstance(kind, TupleType) and kind.record:
-        classes = {kind.record}
+    elif isinstance(typ, TupleType) and typ.record:
+        classes = {typ.record}
     elif owner == OPTIONS:
-        classes = {f.image.rules.options_class}
+        classes = {f.layout.spec.options_class}
     if name == "_replace" and [hasattr(cls, name) for cls in classes] == [True]:
         return _replace_in_record(f, node, owner, classes.pop())
     found = {inspect.getattr_static(cls, name, None) for cls in classes}
@@ -202,43 +203,43 @@ def _call_method(f: Emitter, node: ast.Call, owner: Value, name: str) -> Value:
         if not can_tabulate(owner, *values) or node.keywords:
             return skip_text(f, *(keyword.value for keyword in node.keywords))
         return tabulate(f, getattr(str, name), owner, *values)
-    if methods and kind != STATIC and (kind, name) != (PILE, "top"):
+    if methods and typ != STATIC and (typ, name) != (PILE, "top"):
         hint = suggestion(name, methods) or f" It has {', '.join(sorted(methods))}."
-        if isinstance(kind, ListType) and kind.per_seat and name in zones.PILE_METHODS:
+        if isinstance(typ, ListType) and typ.per_seat and name in zones.PILE_METHODS:
             hint = " Pick one seat's first, with [seat]."
-        raise f.error(f"{describe(kind)} has no {name}() in compiled rules.{hint}")
+        raise f.error(f"{describe(typ)} has no {name}() in compiled rules.{hint}")
     return _call_value(f, node, attribute(f, owner, name))
 
 
 def _methods_of(f: Emitter, owner: Value) -> Mapping[str, Handler]:
-    kind = owner.kind
+    typ = owner.type
     if owner == GAME:
         return game_methods.GAME_METHODS
-    if kind in (HAND, PILE):
-        return zones.HAND_METHODS if kind == HAND else zones.PILE_METHODS
-    if kind == CARDS:
+    if typ in (HAND, PILE):
+        return zones.HAND_METHODS if typ == HAND else zones.PILE_METHODS
+    if typ == CARDS:
         return zones.CARD_SET_METHODS
-    if isinstance(kind, DictType):
+    if isinstance(typ, DictType):
         return dicts.DICT_METHODS
-    if isinstance(kind, ChoiceType) and all(
-        isinstance(from_symbol(one), Mapping) for one in kind.values
+    if isinstance(typ, ChoiceType) and all(
+        isinstance(from_symbol(one), Mapping) for one in typ.values
     ):
         return dicts.DICT_METHODS | {"get": _get_constant}
-    if is_set(kind):
+    if is_set(typ):
         return containers.SET_METHODS
-    if isinstance(kind, SequenceType) and kind.form is Form.ANY and kind.item == f.image.card:
+    if isinstance(typ, SequenceType) and typ.form is Form.ANY and typ.item == f.layout.card_type:
         return zones.CARD_SET_METHODS | containers.SEQUENCE_METHODS
-    if isinstance(kind, SequenceType) and kind.form in (Form.DEQUE, Form.TUPLE):
-        return containers.DEQUE_METHODS if kind.form is Form.DEQUE else containers.SEQUENCE_METHODS
-    if isinstance(kind, SequenceType | ListType):
+    if isinstance(typ, SequenceType) and typ.form in (Form.DEQUE, Form.TUPLE):
+        return containers.DEQUE_METHODS if typ.form is Form.DEQUE else containers.SEQUENCE_METHODS
+    if isinstance(typ, SequenceType | ListType):
         return containers.LIST_METHODS
-    return containers.SEQUENCE_METHODS if isinstance(kind, TupleType) or kind == RANGE else {}
+    return containers.SEQUENCE_METHODS if isinstance(typ, TupleType) or typ == RANGE else {}
 
 
 def _get_constant(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) -> Any:
     """Rows such as {"name": "Inn", "toll": 3} hold several kinds, but each key has one."""
     wanted, otherwise = f.value(key), f.value(default)
-    if table.known or not can_tabulate(table, wanted):
+    if table.is_constant or not can_tabulate(table, wanted):
         return dicts.DICT_METHODS["get"](f, table, Evaluated(wanted), Evaluated(otherwise))
     found = truth(f, tabulate(f, operator.contains, table, wanted))
     return if_else(f, found, lambda: item(f, table, wanted), lambda: otherwise)
@@ -287,7 +288,7 @@ def _spread(f: Emitter, argument: ast.expr) -> list[ast.expr]:
     value = materialise(f, f.value(argument.value))
     if isinstance(value.constant, PackedArguments) and not value.constant.is_named:
         return [*map(Evaluated, value.constant.captured.values())]
-    if not isinstance(value.kind, TupleType):
+    if not isinstance(value.type, TupleType):
         raise f.error("`*` can unpack only a tuple of fixed length here; name each argument")
     return [*map(Evaluated, tuple_items(f, value))]
 
@@ -312,7 +313,7 @@ def _call_handler(
             return evaluate_callable(f, argument)
         if argument is given[0] and not any(map(_may_have_effects, given[1:])):
             return evaluate_source(f, argument)
-        return Evaluated(f.kept(f.value(argument)))
+        return Evaluated(f.snapshot(f.value(argument)))
 
     arguments = [
         prepared(part, takes_function and argument is given[0])

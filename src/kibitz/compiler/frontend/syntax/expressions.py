@@ -62,10 +62,10 @@ def evaluate(f: Emitter, node: ast.expr) -> Value:
         case ast.IfExp(test, yes, no):
             return if_else(f, f.test(test), partial(f.value, yes), partial(f.value, no))
         case ast.NamedExpr(target, value):
-            f.assign(target, result := f.kept(f.value(value)))
+            f.assign(target, result := f.snapshot(f.value(value)))
             return result
         case ast.Lambda():
-            return Closure.made(f, node).here(f)
+            return Closure.create(f, node).bind_captures(f)
         case ast.JoinedStr():
             return skip_text(f, node)
     return _display(f, node)
@@ -74,7 +74,7 @@ def evaluate(f: Emitter, node: ast.expr) -> Value:
 def _undefined(f: Emitter, name: str) -> Value:
     code = f.function.__code__
     hint = suggestion(name, [*code.co_varnames, *outer_names(f.function)])
-    if name in f.image.fields or hasattr(f.image.rules.cls, name):
+    if name in f.layout.fields or hasattr(f.layout.spec.cls, name):
         hint = f" Did you mean self.{name}?"
     raise f.error(f"`{name}` is not defined.{hint or ' Define it, or import it.'}")
 
@@ -83,7 +83,7 @@ def _display(f: Emitter, node: ast.expr) -> Value:
     """A tuple, a list, a set or a dict that is written out."""
     match node:
         case ast.Tuple(items) if not any(isinstance(one, ast.Starred) for one in items):
-            return f.tuple_of([f.kept(f.value(one)) for one in items])
+            return f.tuple_of([f.snapshot(f.value(one)) for one in items])
         case ast.Tuple(items) | ast.List(items):
             result = _list_display(f, items)
             return with_form(result, Form.TUPLE) if isinstance(node, ast.Tuple) else result
@@ -127,7 +127,9 @@ def _as_constant(f: Emitter, node: ast.expr) -> ast.expr:
         entries = zip(node.keys, node.values, strict=True)
         parts = [f.value(part) for entry in entries for part in entry if part]
         keys, values = parts[::2], parts[1::2]
-        if all(part.known and is_hashable(part.kind) and part.kind != STATIC for part in parts):
+        if all(
+            part.is_constant and is_hashable(part.type) and part.type != STATIC for part in parts
+        ):
             pairs = zip(keys, values, strict=True)
             return Evaluated(f.constant({key.constant: value.constant for key, value in pairs}))
         return ast.Dict([*map(Evaluated, keys)], [*map(Evaluated, values)])
@@ -176,9 +178,9 @@ def _short_circuit(f: Emitter, op: ast.boolop, operands: Sequence[ast.expr]) -> 
     test = truth(f, first) if isinstance(op, ast.Or) else negate(truth(f, first))
     if isinstance(test, bool):
         return first if test else _short_circuit(f, op, operands[1:])
-    if isinstance(op, ast.Or) and isinstance(first.kind, OptionalType):
-        first = Value(first.code, first.kind.kind)
-    elif first.kind == OptionalType(f.image.card):  # which is false only as None
+    if isinstance(op, ast.Or) and isinstance(first.type, OptionalType):
+        first = Value(first.code, first.type.kind)
+    elif first.type == OptionalType(f.layout.card_type):  # which is false only as None
         first = f.constant(None)
     result = BranchValue(f)
     with f.block(f"if {test}"):

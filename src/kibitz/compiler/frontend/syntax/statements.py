@@ -56,19 +56,19 @@ _REFUSALS = {
 
 
 def translate_function(
-    linker: ProgramContext,
+    program: ProgramContext,
     source: FunctionSource,
     arguments: Mapping[str, Value],
     caller: RulesLine,
-    learned: Inferred,
+    inferred: Inferred,
 ) -> tuple[str, bool]:
     """The function over flat memory, from its parameters on, and whether it uses fuel."""
     variables = Variables(source.tree, list(arguments), outer_names(source.function))
     for _ in range(_MAX_PASSES):
-        before = [*map(copy.copy, (*vars(learned).values(), linker.contents))]
-        frame = _StatementEmitter(linker, source, variables, learned, caller)
+        before = [*map(copy.copy, (*vars(inferred).values(), program.item_types))]
+        frame = _StatementEmitter(program, source, variables, inferred, caller)
         parameters = frame.run(arguments)
-        if before == [*vars(learned).values(), linker.contents]:
+        if before == [*vars(inferred).values(), program.item_types]:
             break
     else:
         raise frame.error(
@@ -82,73 +82,73 @@ def translate_function(
 class _StatementEmitter(VariableEmitter):
     def __init__(
         self,
-        linker: ProgramContext,
+        program: ProgramContext,
         source: FunctionSource,
         variables: Variables,
-        learned: Inferred,
+        inferred: Inferred,
         caller: RulesLine,
     ) -> None:
-        super().__init__(linker, source, variables, learned)
+        super().__init__(program, source, variables, inferred)
         self.errors: list[CompileError] = []
-        self._unstarted = source.role is Role.ITERATOR
-        self._borrowed = source.function.__globals__ is vars(prelude)
+        self._before_first_loop = source.role is Role.ITERATOR
+        self._in_prelude = source.function.__globals__ is vars(prelude)
         self._node: ast.AST = source.tree
         self._identity: object = None
         self._lists_made: Counter[ast.AST] = Counter()
         self._loops: list[str | None] = []  # what each open loop's `break` must set
-        self._live = True  # whether anything runs here
-        if self._borrowed:
-            self.place = caller
+        self._reachable = True  # whether anything runs here
+        if self._in_prelude:
+            self.location = caller
 
     def run(self, arguments: Mapping[str, Value]) -> list[str]:
         """Emit the function, and give its parameters."""
-        learned, role, names = self._learned, self._source.role, itertools.count()
+        inferred, role, names = self._inferred, self._source.role, itertools.count()
         parts = [one for value in arguments.values() for one in runtime_values(value)]
         parameters = [f"a{index}" for index in range(len(parts))]
-        if role.pauses:  # see `resuming`
-            given = tuple_items(self, Value("~state", TupleType(tuple(one.kind for one in parts))))
+        if role.is_generator:  # see `resuming`
+            given = tuple_items(self, Value("~state", TupleType(tuple(one.type for one in parts))))
             for name, value in zip(parameters, given, strict=True):
                 self.emit(f"{name} = {value.code}")
             self.emit(f"state = new_generator(m, SAVED_CELLS, {self.site()})")
             parameters = ["state"]
-            learned.returns = (
-                IteratorType(UNKNOWN) if learned.returns == UNKNOWN else learned.returns
+            inferred.returns = (
+                IteratorType(UNKNOWN) if inferred.returns == UNKNOWN else inferred.returns
             )
         self._declare()
-        self._identity = self.place, repr([value.kind for value in arguments.values()])
+        self._identity = self.location, repr([value.type for value in arguments.values()])
         for name, value in arguments.items():
-            value = map_runtime_values(value, lambda one: Value(f"a{next(names)}", one.kind))
-            with self._patiently():
+            value = map_runtime_values(value, lambda one: Value(f"a{next(names)}", one.type))
+            with self._collecting_errors():
                 self._assign_variable(name, name, value)
         if role is Role.GENERATOR:
             self.emit("yield state")
         self._block(self._source.tree.body)
-        self.emit(f"return {self.zero(learned.returns)}")  # never reached, but it has a type
-        learned.changes = self.changes > 0 and not role.pauses
-        learned.labours = self.labours > 0
+        self.emit(f"return {self.zero(inferred.returns)}")  # never reached, but it has a type
+        inferred.changes_game = self.change_count > 0 and not role.is_generator
+        inferred.has_loops = self.loop_count > 0
         return parameters
 
     def value(self, node: ast.expr) -> Value:
         with self._at(node):
             value = evaluate(self, node)
-            return replace(value, kind=self.current(value.kind))
+            return replace(value, type=self.resolve_type(value.type))
 
     def test(self, node: ast.expr) -> Test:
-        with self._at(node), self._patiently():
+        with self._at(node), self._collecting_errors():
             return condition(self, node)
         return "True"  # After an error, this is not a bool, so that both branches are translated.
 
-    def origin(self) -> object:
+    def list_origin(self) -> object:
         self._lists_made[self._node] += 1
         return self._identity, self._node, self._lists_made[self._node]
 
     @contextmanager
     def _at(self, node: ast.AST) -> Iterator[None]:
-        outer = self.place, self._node
+        outer = self.location, self._node
         if hasattr(node, "lineno"):  # a tree that was made along the way has none
             self._node = node
-            if not self._borrowed:
-                self.place = self.place._replace(line=node.lineno)
+            if not self._in_prelude:
+                self.location = self.location._replace(line=node.lineno)
         try:
             yield
         except (CompileError, CompilerBug, RecursionError):
@@ -156,12 +156,14 @@ class _StatementEmitter(VariableEmitter):
         except RulesError as error:  # about a constant that has no place in compiled rules
             raise self.error(str(error)) from None
         except Exception as error:
-            raise CompilerBug(f"{Path(self.place.file).name}, line {self.place.line}") from error
+            raise CompilerBug(
+                f"{Path(self.location.file).name}, line {self.location.line}"
+            ) from error
         finally:
-            self.place, self._node = outer
+            self.location, self._node = outer
 
     @contextmanager
-    def _patiently(self) -> Iterator[None]:
+    def _collecting_errors(self) -> Iterator[None]:
         """Go on after an error: a later line may teach the kind that this one lacked."""
         try:
             yield
@@ -170,8 +172,8 @@ class _StatementEmitter(VariableEmitter):
 
     def _block(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
-            if self._live:
-                with self._patiently(), self._at(statement):
+            if self._reachable:
+                with self._collecting_errors(), self._at(statement):
                     self._statement(statement)
 
     def _statement(self, node: ast.stmt) -> None:
@@ -186,20 +188,20 @@ class _StatementEmitter(VariableEmitter):
             case ast.Expr(value):
                 self.value(value)
             case ast.Assign([ast.Name() as target], ast.Lambda() as function):
-                self.assign(target, Value("", STATIC, Closure.made(self, function)))
+                self.assign(target, Value("", STATIC, Closure.create(self, function)))
             case ast.Assign(targets, value):
-                result = self.kept(self.value(value))
+                result = self.snapshot(self.value(value))
                 for target in targets:
                     self.assign(target, result)
             case ast.AnnAssign(target, _, ast.expr() as value):
-                self.assign(target, self.kept(self.value(value)))
+                self.assign(target, self.snapshot(self.value(value)))
             case ast.AugAssign(target, op, value):
                 assignments.augmented_assign(self, target, op, value)
             case ast.Delete(targets):
                 for target in targets:
                     assignments.delete(self, target)
             case ast.FunctionDef(name, decorator_list=[]):
-                self._assign_variable(node, name, Value("", STATIC, Closure.made(self, node)))
+                self._assign_variable(node, name, Value("", STATIC, Closure.create(self, node)))
             case ast.If() if is_narration(self, node):
                 pass
             case ast.If():
@@ -212,9 +214,9 @@ class _StatementEmitter(VariableEmitter):
                 if isinstance(node, ast.Break) and self._loops[-1]:
                     self.emit(f"{self._loops[-1]} = True")
                 self.emit(type(node).__name__.lower())
-                self._live = False
+                self._reachable = False
             case ast.Return(value):
-                self._live = False
+                self._reachable = False
                 self._return(self.value(value) if value else self.constant(None))
             case ast.Assert(test):
                 self.ensure(self.test(test), c.RAISED)
@@ -230,86 +232,91 @@ class _StatementEmitter(VariableEmitter):
 
     def _branch(self, node: ast.If) -> None:
         """An `elif` is emitted beside its `if`, so that a long chain does not nest deeply."""
-        goes_on, open_still = False, self.temp(True)
+        falls_through, unmatched = False, self.temp(True)
         rest: Sequence[ast.stmt] = [node]
         while len(rest) == 1 and isinstance(arm := rest[0], ast.If):
-            with self.block(f"if {open_still}") if arm is not node else nullcontext():
+            with self.block(f"if {unmatched}") if arm is not node else nullcontext():
                 test = self.test(arm.test)
                 if test is not False:
                     with self.block(f"if {test}"):
-                        self.emit(f"{open_still} = False")
+                        self.emit(f"{unmatched} = False")
                         self._block(arm.body)
-                    goes_on, self._live = goes_on or self._live, test is not True
-            rest = arm.orelse if self._live else []
+                    falls_through, self._reachable = (
+                        falls_through or self._reachable,
+                        test is not True,
+                    )
+            rest = arm.orelse if self._reachable else []
         if rest:
-            with self.block(f"if {open_still}"):
+            with self.block(f"if {unmatched}"):
                 self._block(rest)
-        self._live |= goes_on
+        self._reachable |= falls_through
 
     def _while(self, node: ast.While) -> None:
         def enter() -> None:
             with self.block(f"if not {self.test(node.test)}"):
                 self.emit("break")
-            self.take_step()
+            self.charge_step()
 
         with self.block("while True"):
-            self._lap(node, enter, None)
+            self._loop_body(node, enter, None)
         endless = isinstance(node.test, ast.Constant) and node.test.value
-        self._live = not endless or any(isinstance(part, ast.Break) for part in ast.walk(node))
+        self._reachable = not endless or any(isinstance(part, ast.Break) for part in ast.walk(node))
 
     def _for(self, node: ast.For) -> None:
         stop = self.temp(False) if isinstance(node.iter, ast.GeneratorExp) else None
 
         def body(item: Value) -> None:
-            self._lap(node, lambda: self.assign(node.target, item), stop)
+            self._loop_body(node, lambda: self.assign(node.target, item), stop)
 
-        if not self._unstarted:
+        if not self._before_first_loop:
             for_each(self, node.iter, body, stop)
             return
-        self._unstarted, items = False, cursor_for(self, node.iter)
+        self._before_first_loop, items = False, cursor_for(self, node.iter)
         self._pause()
         emit_loop(self, items, body)
 
-    def _lap(self, node: ast.For | ast.While, enter: Callable[[], None], stop: str | None) -> None:
+    def _loop_body(
+        self, node: ast.For | ast.While, enter: Callable[[], None], stop: str | None
+    ) -> None:
         self._loops.append(stop)
-        with self._patiently():
+        with self._collecting_errors():
             enter()
         self._block(node.body)
         self._loops.pop()
-        self._live = True
+        self._reachable = True
 
     def _yield(self, value: Value) -> None:
-        stream = self._learned.returns
+        stream = self._inferred.returns
         assert isinstance(stream, IteratorType)
-        item = self._unified(stream.item, value.kind, "what a generator yields")
-        self._learned.returns = IteratorType(item)
-        self.save(f"state + {c.YIELDED}", Value(convert(self, value, item), item))
+        item = self._common_type(stream.item, value.type, "what a generator yields")
+        self._inferred.returns = IteratorType(item)
+        self.store(f"state + {c.YIELDED}", Value(convert(self, value, item), item))
         self._pause()
 
     def _pause(self) -> None:
         self.emit("yield state")
-        self.changes += 1  # whoever takes the item may change the game
+        self.change_count += 1  # whoever takes the item may change the game
 
     def _return(self, value: Value) -> None:
-        role, learned = self._source.role, self._learned
-        if role.pauses:
+        role, inferred = self._source.role, self._inferred
+        if role.is_generator:
             self.emit("return 0")
             return
         if role in (Role.CHECK, Role.APPLY):
             value = self.constant(True)
-        some_none = NONE_TYPE in (learned.returns, value.kind)
+        some_none = NONE_TYPE in (inferred.returns, value.type)
         what = "a result, counting paths that end with no `return`," if some_none else "a result"
-        learned.returns = self._unified(learned.returns, value.kind, what)
-        self.emit(f"return {convert(self, value, learned.returns)}")
+        inferred.returns = self._common_type(inferred.returns, value.type, what)
+        self.emit(f"return {convert(self, value, inferred.returns)}")
 
     def _raise(self, node: ast.Raise) -> None:
-        self._live = False
+        self._reachable = False
         if not is_refusal(node):
             self.ensure(False, c.RAISED)
-            self.emit(f"return {self.zero(self._learned.returns)}")
+            self.emit(f"return {self.zero(self._inferred.returns)}")
         elif self._source.role is Role.CHECK:
             emit_effects(self, *(node.exc.args if isinstance(node.exc, ast.Call) else ()))
-            self._learned.returns = BOOL
+            self._inferred.returns = BOOL
             self.emit("return 0")
         else:
             raise self.error("raise IllegalMove in the move's own method, not in a helper")
