@@ -190,7 +190,8 @@ def test_the_labs_bots_know_only_what_an_observation_holds(game):
         seen, moves = bot_game.match.observe(turn.seat), range(min(len(turn.verbs), 3))
         observed = problem_from(seen, 9, FastRandom(1)).simulate(moves, 3)
         assert (
-            bot_game.compiled.search_problem(turn.seat, 9, FastRandom(1)).simulate(moves, 3) == observed
+            bot_game.compiled.search_problem(turn.seat, 9, FastRandom(1)).simulate(moves, 3)
+            == observed
         ).all()
         turn.play(turn.choose(0))
 

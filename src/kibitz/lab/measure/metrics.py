@@ -195,7 +195,9 @@ def _choice_matters(turn: Turn, worlds: int) -> bool:
     del moves[_PROBED_MOVES:]
     problem = turn.search_problem(4 * worlds)
     worlds = max(worlds // problem.cost_factor, 8)
-    ranked = problem.simulate(moves, worlds // 6)[:, HEURISTIC_TOTAL].argsort(kind="stable").tolist()
+    ranked = (
+        problem.simulate(moves, worlds // 6)[:, HEURISTIC_TOTAL].argsort(kind="stable").tolist()
+    )
     best, worst = problem.simulate([moves[ranked[-1]], moves[ranked[0]]], worlds).tolist()
     turn.game.search_seconds += problem.seconds
     gap = (best[HEURISTIC_TOTAL] - worst[HEURISTIC_TOTAL]) / worlds

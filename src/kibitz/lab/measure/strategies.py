@@ -43,7 +43,9 @@ class Strategy:
         """The list is empty where the strategy does not apply."""
         moves = range(len(turn.verbs))
         if self.kind == "greedy":
-            return _argmax(dict(zip(moves, turn.search_problem(1).one_ply_scores(moves), strict=True)))
+            return _argmax(
+                dict(zip(moves, turn.search_problem(1).one_ply_scores(moves), strict=True))
+            )
         if self.kind == "never high":
             banned = high_moves(turn, self.verb)[0]
             return [move for move in moves if move not in banned]
