@@ -91,6 +91,18 @@ CASES = [
     *(Case(game, *variant) for game, variants in VARIANTS.items() for variant in variants),
 ]
 
+# For the quick run: each game as it is usually played, and each built-in game's first variant.
+QUICK_CASES = [
+    *(Case(game, find_game(game).spec.typical, {}) for game in GAMES),
+    *(Case(game, *variants[0]) for game, variants in VARIANTS.items()),
+]
+
+
+def quick_sample(values, *, quick):
+    """Parameters for a test, of which the quick run tries only those in `quick`."""
+    assert all(value in values for value in quick)
+    return [pytest.param(v, marks=() if v in quick else pytest.mark.exhaustive) for v in values]
+
 
 def skip_for_lack_of(what):
     """Skips a test that needs a program which is not installed. In CI, the test fails instead."""

@@ -4,6 +4,8 @@ import io
 import re
 from pathlib import Path
 
+import pytest
+
 import kibitz
 from kibitz.cli.app import run
 from support import finished
@@ -21,6 +23,7 @@ def change(text, diff):
     return text
 
 
+@pytest.mark.statistical
 def test_the_tutorial(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("sys.stdin", io.StringIO())

@@ -14,7 +14,7 @@ from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.simulation import Simulation
-from support import HEARTS, SMUGGLERS, random_play, sampled_worlds
+from support import HEARTS, SMUGGLERS, quick_sample, random_play, sampled_worlds
 
 
 def choices(name, seen, count):
@@ -58,7 +58,7 @@ def test_a_bot_needs_an_observation_with_a_move_to_make():
         kibitz.new_bot("easy").choose(match)
 
 
-@pytest.mark.parametrize("game", built_in_names())
+@pytest.mark.parametrize("game", quick_sample(built_in_names(), quick=["christmas-shop-assistant"]))
 def test_search_beats_random_play(game):
     options = {"bank": 12000} if game == "bailout" else {}
     plan = Simulation.create(game, 3, options, ["random", "random", "search:200"], seed=1)
@@ -72,6 +72,7 @@ def test_search_keeps_a_box_set():
     assert set(choices("medium", match.observe(0), 5)) <= {"discard 2C", "discard KD"}
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("name", ["search:2000", "strong"])
 def test_a_longer_search_does_not_take_sealed_bidders_for_careless(name):
     position = {"shown": ["10S", "10H", "9D", "AC"], "hole": ["6H", None, None, None]}

@@ -4,6 +4,7 @@ import pytest
 
 import kibitz
 from kibitz.compiler.machine import why_not_compiled
+from support import quick_sample
 
 ME, THEM, BOTH, NOBODY = 1, 2, 3, 0  # winners, as bits
 
@@ -98,7 +99,11 @@ UNCOMPILABLE = """
 """
 
 
-@pytest.fixture(params=["compiled", "plain", "compiled with estimate", "plain with estimate"])
+COMPILED = ["compiled", "compiled with estimate"]
+FORMS = [*COMPILED, "plain", "plain with estimate"]
+
+
+@pytest.fixture(params=quick_sample(FORMS, quick=COMPILED))
 def match_of(request, game_file):
     """Starts a game from a position, in each form that a search treats differently."""
 
@@ -141,11 +146,12 @@ def test_one_sound_move_is_found_among_many_with_better_margins(match_of, lead, 
     assert {kibitz.new_bot("strong", seed).choose(seen) for seed in range(8)} == {f"bet {stake}"}
 
 
+@pytest.mark.parametrize("match_of", FORMS, indirect=True)  # all of them, even in the quick run
 def test_better_odds_come_before_a_wider_margin(prefers):
     assert prefers([85, ME, 101, 100, THEM, 0, 100], [60, ME, 900, 100, THEM, 99, 100])
 
 
-@pytest.mark.parametrize("match_of", ["compiled", "compiled with estimate"], indirect=True)
+@pytest.mark.parametrize("match_of", COMPILED, indirect=True)
 def test_a_bot_expects_to_refuse_a_later_gamble(prefers):
     now, later = [96, ME, 900, 100, THEM, 99, 100], [90, ME, 900, 100, THEM, 99, 100]
     assert prefers(sure(ME, 101, 100), now, later, tempted=True)
@@ -196,7 +202,7 @@ def test_a_game_for_points_is_played_for_the_mean_score(prefers, delay):
     assert for_points([20, NOBODY, 900, 900, NOBODY, 0, 0], sure(BOTH, 50, 50))
 
 
-@pytest.mark.parametrize("players", [1, 3])
+@pytest.mark.parametrize("players", quick_sample([1, 3], quick=[3]))
 @pytest.mark.parametrize(
     "scoring",
     [

@@ -43,6 +43,7 @@ def test_a_missing_extra_gets_the_command_that_installs_it(kibitz_, monkeypatch,
     assert package in command.split()[-1]
 
 
+@pytest.mark.multiprocess
 def test_a_server_that_is_not_there_is_named():
     (port,) = free_ports(1)
     command = [sys.executable, "-m", "kibitz", *IRC.split(), "--port", str(port), "--no-tls"]

@@ -8,7 +8,7 @@ import pyspiel
 import pytest
 
 import kibitz
-from support import EXAMPLES, assert_paths_agree
+from support import EXAMPLES, assert_paths_agree, quick_sample
 
 
 class Twins:
@@ -147,7 +147,10 @@ def test_pig_ends_at_its_horizon(moves, scores):
     assert (match.moves_made, match.result.scores) == (1000, scores)
 
 
-@pytest.mark.parametrize("ranks", sorted(set(map("".join, itertools.permutations("JJQQKK", 3)))))
+LEDUC_DEALS = sorted(set(map("".join, itertools.permutations("JJQQKK", 3))))
+
+
+@pytest.mark.parametrize("ranks", quick_sample(LEDUC_DEALS, quick=["JKJ", "JKQ", "QQK"]))
 def test_leduc_on_every_deal_and_line_of_betting(ranks):
     first, second, board = (r + "HS"[ranks[:i].count(r)] for i, r in enumerate(ranks))
     position = {"hands": [first, second], "deck": f"... {board}"}
@@ -210,7 +213,7 @@ def test_a_heart_is_led_early_only_from_a_hand_of_hearts(kept, legal):
     assert twins.play(at_random(0)).result
 
 
-@pytest.mark.parametrize("twins", [Pig, Leduc, Goofspiel, Hearts])
+@pytest.mark.parametrize("twins", quick_sample([Pig, Leduc, Goofspiel, Hearts], quick=[Hearts]))
 def test_an_example_runs_the_same_compiled(twins):
     for seed in range(20):
         assert_paths_agree(EXAMPLES / twins.file, None, {}, seed)

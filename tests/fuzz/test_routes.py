@@ -16,6 +16,8 @@ from serving import Server
 
 from .fuzzing import EFFORT, ODD_NUMBERS, assert_plain, cases, json_values, texts
 
+pytestmark = pytest.mark.exhaustive
+
 ROUTES = [
     f"{method} {route.path}"
     for route in (*api.router.routes, *client_routes.router.routes)

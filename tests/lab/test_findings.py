@@ -32,6 +32,7 @@ def test_a_fair_game_has_no_flaw():
     assert kinds(report, "sound") >= {"little-skill", "runaway-leader", "dead-move", "stalls"}
 
 
+@pytest.mark.statistical
 def test_a_favoured_seat():
     report = report_on(MARKET, players=3, flaw="seat-advantage")
     assert kinds(report) == {"seat-advantage"}
@@ -39,16 +40,19 @@ def test_a_favoured_seat():
     assert only(report, "seat-advantage").example.replay().result.winners == (0,)
 
 
+@pytest.mark.statistical
 def test_games_that_hit_cap():
     report = report_on(MARKET, flaw="stalls")
     assert kinds(report) == {"stalls"}
     assert only(report, "stalls").example.replay().result.reason == "the turn limit"
 
 
+@pytest.mark.statistical
 def test_choices_that_change_nothing():
     assert kinds(report_on(MARKET, 500, flaw="little-skill", days=4)) == {"little-skill"}
 
 
+@pytest.mark.statistical
 def test_a_lead_that_feeds_itself():
     assert kinds(report_on(MARKET, flaw="runaway-leader")) == {"runaway-leader"}
 
@@ -59,6 +63,7 @@ def test_a_move_that_is_never_worth_making():
     assert "“sulk” is dead weight" in only(report, "dead-move").text
 
 
+@pytest.mark.statistical
 def test_a_move_that_is_always_right():
     report = report_on(MARKET, 600, flaw="dominant", days=4)
     assert kinds(report) == {"dominant-strategy", "dead-move"}
@@ -115,6 +120,7 @@ def test_a_game_that_never_ends_is_stopped_and_counted_as_a_stall(game_file, mon
     assert only(report, "stalls").example.replay().moves_made == 30
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize(("players", "blind", "found"), [(2, 0, set()), (1, 1, {"little-skill"})])
 def test_allies_and_solo_players_are_measured_against_themselves(game_file, players, blind, found):
     body = """
@@ -165,6 +171,7 @@ def lottery_report(game_file, aim, head_start=0):
         return playtest([variant], 1, scheduler, games=1500, simulations=200)
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize(
     ("aim", "needed", "idle"), [("win", "save", "stake"), ("score", "stake", "save")]
 )
@@ -176,6 +183,7 @@ def test_a_move_is_judged_by_what_the_game_is_played_for(game_file, aim, needed,
     assert bans[idle].value > bans[needed].value
 
 
+@pytest.mark.statistical
 def test_seats_in_a_game_for_points_are_judged_by_their_scores(game_file):
     """One coin of head start wins most games, and is little beside a prize of 40."""
     assert "seat-advantage" not in kinds(lottery_report(game_file, "score", head_start=1))

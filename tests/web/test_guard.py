@@ -128,6 +128,7 @@ _BODIES = {
 }
 
 
+@pytest.mark.exhaustive
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(path=st.sampled_from(list(_BODIES)), values=st.tuples(_VALUES, _VALUES))
 def test_no_body_breaks_a_route(server, path, values):

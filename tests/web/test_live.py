@@ -45,6 +45,7 @@ def test_a_scene_may_hold_any_label_or_number():
     ]
 
 
+@pytest.mark.multiprocess
 def test_a_quiet_socket_is_sent_heartbeats(tmp_path):
     quick = "from kibitz.web import live; live._HEARTBEAT_SECONDS = 0.05"
     with Server(tmp_path, first=quick) as server, server.table("bailout", 2).socket() as socket:

@@ -10,6 +10,8 @@ import kibitz
 from serving import Server, eventually
 from support import FIXTURES
 
+pytestmark = pytest.mark.multiprocess
+
 
 def test_a_view_is_the_same_after_a_kill_and_bots_and_clocks_go_on_unasked(tmp_path):
     with Server(tmp_path) as server:

@@ -128,6 +128,7 @@ def test_no_unseen_card_seed_or_token_is_ever_sent(server, game, options):
     assert sought > 200
 
 
+@pytest.mark.multiprocess
 def test_that_search_finds_a_leak(game_file, tmp_path):
     path = game_file("""
         deck: Pile

@@ -3,7 +3,11 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from serving import Server, eventually
+
+pytestmark = pytest.mark.multiprocess
 
 # A slow move goes on until the test removes a file, so nothing here depends on speed.
 BODY = """

@@ -188,6 +188,7 @@ def random_step(picker):
     )
 
 
+@pytest.mark.exhaustive
 def test_random_moves_of_cards_are_remembered_alike_both_ways_and_truly(tmp_path):
     picker = random.Random(1)
     fields = """
@@ -216,34 +217,42 @@ def test_random_moves_of_cards_are_remembered_alike_both_ways_and_truly(tmp_path
                 [view["deck"], *view["own"]], [real["deck"], *real["own"]], strict=True
             ):
                 assert all(one in (None, card) for one, card in zip(known, cards, strict=True))
-        assert len(list(sampled_worlds(match.observe(0), 1))) == 1
+        (world,) = sampled_worlds(match.observe(0), 1)
+        guessed = map(str, world[info_of(match.state.game.deck).number])
+        known = match.observe(0).to_json()["view"]["deck"]
+        assert all(one in (None, card) for one, card in zip(known, guessed, strict=True))
+        assert sorted(str(card) for cards in world.values() for card in cards) == list("AAAABBBCCD")
 
 
-@pytest.mark.parametrize(
-    ("offered", "left"),
-    [
-        ("self.row[:2]", "BACA"),
-        ("[self.row[2]]", "ABCA"),
-        ("(card for card in self.row[1:4])", "ABCA"),
-        ("{card: 1 for card in self.row[:2]}", "BACA"),
-        ("self.row", "ABAC"),
-        ("Cards(self.row[:2])", "ABAC"),
-    ],
-)
-def test_a_move_takes_the_copy_that_its_range_offered(game_file, offered, left):
-    body = f"""
+# What a move's range offers from the row ABACA, and what is left when the move takes an A.
+OFFERS = {
+    "slice": ("self.row[:2]", "BACA"),
+    "list": ("[self.row[2]]", "ABCA"),
+    "generator": ("(card for card in self.row[1:4])", "ABCA"),
+    "dict": ("{card: 1 for card in self.row[:2]}", "BACA"),
+    "pile": ("self.row", "ABAC"),
+    "cards": ("Cards(self.row[:2])", "ABAC"),
+}
+
+
+@pytest.mark.parametrize("source", OFFERS)
+def test_a_move_takes_the_copy_that_its_range_offered(game_file, source):
+    body = """
         row: Pile = public()
         got: Hand = public()
         def setup(self):
             self.row.fill([A, B, A, C, A])
-        def front(self, seat):
+    """
+    for name, (offered, _) in OFFERS.items():  # one game for all, so that it compiles once
+        body += f"""
+        def offer_{name}(self, seat):
             return {offered}
-        @move(card=front)
-        def take(self, seat, card: Card):
+        @move(card=offer_{name})
+        def take_{name}(self, seat, card: Card):
             self.row.move(card, self.got)
             self.end("", winners=[])
-    """
+        """
     path = game_file(
         body, top="A, B, C = map(Card, 'ABC')", head="players=2, cards=[A, A, A, B, C]"
     )
-    assert play_both_ways(path, "take A").position()["row"] == list(left)
+    assert play_both_ways(path, f"take {source} A").position()["row"] == list(OFFERS[source][1])

@@ -4,6 +4,7 @@ import pytest
 
 import kibitz
 from kibitz import KibitzError
+from support import finished
 
 STOP = "\n@move\ndef stop(self, seat): self.end('done', winners=[])"
 
@@ -68,7 +69,10 @@ def test_a_variant_extends_a_built_in_game(tmp_path):
         "class Misere(Bailout, players=2):\n"
         "    def score(self, seat): return -super().score(seat)\n"
     )
-    assert kibitz.new_match(path).players == 2
+    misere = finished(kibitz.new_match(path, seed=1, options={"max_rounds": 2}))
+    usual = finished(kibitz.new_match("bailout", 2, seed=1, options={"max_rounds": 2}))
+    assert misere.position() == usual.position()
+    assert [-score for score in misere.result.scores] == list(usual.result.scores) != [0, 0]
 
 
 @pytest.mark.parametrize(

@@ -50,13 +50,24 @@ BODY = """
     @move
     def chip_in(self, seat):
         total = self.pot + 4
-        if total > 5:
+        if total > 8:
             raise IllegalMove("the pot is full")
         self.pot = total
     @move(card=market)
     def grab(self, seat, card: Card):
         self.market.move(card, self.got[seat])
 """
+# Checks that work out `total` and refuse once the pot has 4. Each is the start of one more move.
+CHECKS = {
+    "add": "total = self.pot + 4\nif total > 5: raise IllegalMove",
+    "fit": "most = 5\ntotal = self.pot + 4\nspare = most - total\nif spare < 0: raise IllegalMove",
+    "branch": "if self.pot == 0: total = 4\nelse: raise IllegalMove",
+    "choose": "total = None if self.pot else 4\nif total is None: raise IllegalMove",
+    "loop": "for total in range(4, 6):\n  if self.pot == 0: break\nelse: raise IllegalMove",
+}
+for name, checks in CHECKS.items():
+    lines = f"{checks}\nself.pot = total".replace("\n", "\n        ")
+    BODY += f"    @move\n    def {name}(self, seat):\n        {lines}\n"
 
 
 @pytest.mark.parametrize(
@@ -68,27 +79,14 @@ def test_a_sealed_move_is_not_checked_again(game_file, move, coins):
 
 
 def test_a_sealed_move_works_from_the_table_as_the_one_before_left_it(game_file):
-    body = BODY.replace("total > 5", "total > 8")
-    assert play_both_ways(game_file(body), "chip in", "chip in").position()["pot"] == 8
+    assert play_both_ways(game_file(BODY), "chip in", "chip in").position()["pot"] == 8
 
 
-@pytest.mark.parametrize(
-    "checks",
-    [
-        "total = self.pot + 4\nif total > 5: raise IllegalMove",
-        "most = 5\ntotal = self.pot + 4\nspare = most - total\nif spare < 0: raise IllegalMove",
-        "if self.pot == 0: total = 4\nelse: raise IllegalMove",
-        "total = None if self.pot else 4\nif total is None: raise IllegalMove",
-        "for total in range(4, 6):\n  if self.pot == 0: break\nelse: raise IllegalMove",
-    ],
-)
-def test_a_sealed_move_never_acts_on_a_value_that_its_checks_refuse(game_file, checks):
-    lines = f"{checks}\nself.pot = total".replace("\n", "\n        ")
-    match = play_both_ways(
-        game_file(f"{BODY}    @move\n    def put(self, seat):\n        {lines}"), "put", "put"
-    )
+@pytest.mark.parametrize("name", CHECKS)
+def test_a_sealed_move_never_acts_on_a_value_that_its_checks_refuse(game_file, name):
+    match = play_both_ways(game_file(BODY), name, name)
     assert match.position()["pot"] == 4
-    assert match.observe(1).log == ["Your move, put, came too late and had no effect."]
+    assert match.observe(1).log == [f"Your move, {name}, came too late and had no effect."]
 
 
 def test_a_sealed_move_lapses_if_what_it_worked_out_is_gone(game_file):

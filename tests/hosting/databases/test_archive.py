@@ -48,6 +48,7 @@ def test_finished_tables_are_exported_whole_and_removed_only_if_asked(database, 
     assert going.play_on()["result"]
 
 
+@pytest.mark.multiprocess
 def test_abandoned_tables_can_be_replayed_by_their_own_rules(database, serve, archived, tmp_path):
     server = serve(database, ALLOTMENT)
     own, built_in = server.table("allotment", 2, pace=0), server.table("bailout", 2, pace=0)
@@ -64,6 +65,7 @@ def test_abandoned_tables_can_be_replayed_by_their_own_rules(database, serve, ar
     assert built_in.move(0, "raise taxes").status_code == 404
 
 
+@pytest.mark.multiprocess
 def test_a_table_stays_if_it_changes_or_its_file_fails(database, serve, tmp_path, monkeypatch):
     table, save = serve(database).table(**SHORT), archive.save_record
 
@@ -88,6 +90,7 @@ def test_a_wrong_age_or_database_is_refused(tmp_path, capsys):
     assert "--days must be from 0 to 36,500.\nThere is no database at" in capsys.readouterr().err
 
 
+@pytest.mark.multiprocess
 def test_only_their_owner_can_read_the_records_whatever_the_folder(database, serve, tmp_path):
     serve(database).table("bidwar-blackjack", 2)
     (folder := tmp_path / "open to all").mkdir(0o755)

@@ -17,6 +17,8 @@ import kibitz
 from databases import Database
 from serving import eventually
 
+pytestmark = pytest.mark.multiprocess
+
 KILLS = int(os.environ.get("KILLS", "4"))
 IMPATIENT = "from kibitz.web import limits; limits.SECONDS = 1"
 GAMES = [

@@ -41,6 +41,7 @@ def last_view(socket, wanted):
     return view
 
 
+@pytest.mark.multiprocess
 def test_a_game_is_played_across_two_servers_and_pushed_by_both(database, serve):
     here = serve(database).table("one-mans-trash", 3, pace=0)
     there, picker = here.through(serve(database)), random.Random(1)
@@ -105,6 +106,7 @@ def test_a_move_is_judged_by_the_stored_table_and_not_a_stale_copy(database, els
     with_two_hosts(database, scenario)
 
 
+@pytest.mark.multiprocess
 def test_each_bot_turn_and_deadline_fires_once_even_if_its_server_dies(database, serve):
     first, second = serve(database), serve(database)
     options = {"rounds": 2}
@@ -124,6 +126,7 @@ def test_each_bot_turn_and_deadline_fires_once_even_if_its_server_dies(database,
     assert sum("ran out of time" in text for text in talk) == 4
 
 
+@pytest.mark.multiprocess
 def test_servers_that_start_together_on_an_empty_database_all_open_it(database):
     with ThreadPoolExecutor(4) as pool:
         module = "kibitz.hosting.storage.database"
@@ -135,6 +138,7 @@ def test_servers_that_start_together_on_an_empty_database_all_open_it(database):
     assert len(database.run("SELECT * FROM kibitz_version")) == 1
 
 
+@pytest.mark.multiprocess
 def test_odd_text_and_a_designers_game_are_stored_whole(database, serve):
     table = serve(database, ALLOTMENT).table("allotment", 2, pace=0)
     odd = "50% ? 'x' \\ \N{CARROT}"
@@ -148,6 +152,7 @@ def test_odd_text_and_a_designers_game_are_stored_whole(database, serve):
     assert elsewhere.move(seat, move, request_id=f"{odd}\0").json() == {"repeated": True}
 
 
+@pytest.mark.multiprocess
 def test_a_backup_made_in_mid_play_can_be_played_on(database, serve, request, tmp_path):
     table = serve(database).table("one-mans-trash", 3, pace=0)
     table.play_on(10)
@@ -164,6 +169,7 @@ def test_a_backup_made_in_mid_play_can_be_played_on(database, serve, request, tm
     assert kibitz.replay(again.play_on() and again.record()).result
 
 
+@pytest.mark.multiprocess
 def test_a_browser_s_seats_and_a_clock_s_moves_are_found_through_any_server(database, serve):
     first, second = serve(database), serve(database)
     table = first.table("nuke-nations", 2, clock=1, pace=0, options={"turns": 1})
