@@ -29,7 +29,7 @@ settings.load_profile("seeded")
 
 # The quick run leaves out a test that has one of these markers.
 SLOW_MARKERS = {
-    "browser": "drives Chromium",
+    "browser": "drives Chromium or WebKit",
     "service": "starts an IRC server, PostgreSQL or a Dask cluster",
     "multiprocess": "starts, kills or waits for Kibitz processes of its own",
     "statistical": "needs a large sample of games or searches",
@@ -38,10 +38,12 @@ SLOW_MARKERS = {
 # A test that uses one of these fixtures gets the marker without asking for it.
 MARKER_OF_FIXTURE = {
     "browser": "browser",
+    "webkit": "browser",
     "network": "service",
     "network_with_accounts": "service",
     "cluster": "service",
 }
+MARKER_OF_TEST = {"test_a_bot_imagines_exactly_the_worlds_that_fit": "statistical"}
 
 
 def pytest_addoption(parser):
@@ -64,6 +66,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         for fixture in MARKER_OF_FIXTURE.keys() & item.fixturenames:
             item.add_marker(MARKER_OF_FIXTURE[fixture])
+        if item.originalname in MARKER_OF_TEST:
+            item.add_marker(MARKER_OF_TEST[item.originalname])
     if is_quick_run(config):
         failed = config.cache.get("cache/lastfailed", {}) if config.getoption("lf", False) else {}
         quick, slow = [], []

@@ -237,6 +237,7 @@ def test_accounts_over_tls_with_sasl(tmp_path):
         impostor.until("You are in no game")
         ann = logged_in("elsewhere")
         ann.until("Your move")
-        assert play_out([ann], {"build": "build; bank"})
+        closing_line = play_out([ann], {"build": "build; bank"})
+        assert closing_line.startswith("Game over: the world survived.")
         assert len(impostor.heard()) == 1
         assert "secret-" not in bot.log

@@ -9,7 +9,7 @@ from kibitz.check.checker import Checker, check
 from kibitz.check.faults import Fault
 from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import find_game
-from support import assert_card_trackers_agree, play_both_ways, sampled_worlds
+from support import assert_card_trackers_agree, play_both_ways, quick_sample, sampled_worlds
 
 TOP = 'ROLES = Cards([Card("Fox"), Card("Hen"), Card("Owl"), Card("Pig"), Card("Yak")])'
 BODY = """
@@ -78,7 +78,7 @@ def test_check_reports_a_view_that_betrays_a_sealed_move(farmyard, planted):
         checks.inspect_steps(checks.play_random_games())
 
 
-@pytest.mark.parametrize("held", [FACE_DOWN, IN_HAND])
+@pytest.mark.parametrize("held", quick_sample([FACE_DOWN, IN_HAND], quick=[FACE_DOWN]))
 @pytest.mark.parametrize("night", [HIDDEN, SWAP + "; self.say(f'{one} and {other} swapped.')"])
 def test_a_swap_that_is_hidden_or_told_is_no_leak(farmyard, night, held):
     checks = Checker(find_game(farmyard(night, held)), None, None)

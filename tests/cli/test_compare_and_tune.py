@@ -8,6 +8,7 @@ from support import MARKET
 QUICK = "--bots search:4 --jobs 1"
 
 
+@pytest.mark.statistical
 def test_a_change_that_removes_a_flaw_is_shown_to(kibitz_):
     line = f"compare {MARKET} --set flaw=stalls --try flaw=seat-advantage --games 200 {QUICK}"
     result = json.loads(kibitz_(f"{line} --json").out)
@@ -30,6 +31,7 @@ def test_two_files_are_compared_on_the_same_seeds(kibitz_):
     assert {figure["change"]["value"] for figure in same["figures"]} == {0}
 
 
+@pytest.mark.statistical
 def test_tuning_meets_its_goals_on_fresh_seeds_and_changes_no_more_than_it_must(kibitz_):
     line = (
         f"tune {MARKET} --set head_start=6 --vary head_start=0,6 --vary days=1..3 "

@@ -17,7 +17,7 @@ from kibitz.lab.measure.totals import run_experiment
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 from serving import Server
-from support import MARKET
+from support import MARKET, quick_sample
 
 QUICK = "--bots search:4 --jobs 1"
 
@@ -26,6 +26,7 @@ def read(folder):
     return json.loads(Path(folder, "report.json").read_text())
 
 
+@pytest.mark.multiprocess
 def test_the_same_seed_gives_the_same_files_for_any_jobs(kibitz_):
     line = f"playtest {MARKET} --set flaw=stalls --games 80 --bots search:4"
     printed = kibitz_(f"{line} --seed 5 --jobs 1 --out one").out
@@ -56,11 +57,13 @@ def test_the_figures_are_those_of_the_exported_games(kibitz_):
         assert wins["low"] < wins["value"] == pytest.approx(sum(won) / len(won), abs=1e-4)
 
 
-@pytest.mark.parametrize("game", built_in_names())
+@pytest.mark.parametrize("game", quick_sample(built_in_names(), quick=["christmas-shop-assistant"]))
 def test_every_game_gets_a_page_whose_links_lead_somewhere(kibitz_, game):
     assert kibitz_(f"playtest {game} --players 3 --games 3 --out out {QUICK}").code == 0
     page = Path("out/report.html").read_text(encoding="utf-8")
-    assert set(re.findall(r'href="#([^"]+)"', page)) <= set(re.findall(r'id="([^"]+)"', page))
+    links = set(re.findall(r'href="#([^"]+)"', page))
+    assert links
+    assert links <= set(re.findall(r'id="([^"]+)"', page))
     assert not re.search(r'(src|href)="(?!#|data:)', page)
     assert read("out")["inconclusive"]
 
@@ -120,6 +123,7 @@ def test_a_bad_flag_is_refused_before_any_play(kibitz_, flags, why):
     assert [path.name for path in Path().iterdir()] == ["taken"]
 
 
+@pytest.mark.statistical
 def test_memory_does_not_grow_with_the_games(monkeypatch):
     monkeypatch.setattr("kibitz.lab.run.scheduler._BATCH_SECONDS", 0)
     series = Experiment(Variant.create(find_game(MARKET), 2, {"days": 1}), 1, 0)
@@ -138,6 +142,7 @@ def test_memory_does_not_grow_with_the_games(monkeypatch):
     assert kept(600) < kept(60) + 50_000
 
 
+@pytest.mark.multiprocess
 def test_moves_made_for_the_absent_are_listed_and_win_nothing_for_people(kibitz_, tmp_path):
     shutil.copy(MARKET, tmp_path)
     with Server(tmp_path, tmp_path / "market.py") as own:

@@ -15,7 +15,10 @@ def simulate(plan, games, jobs):
         yield from plan.run(games, scheduler)
 
 
-@pytest.mark.parametrize(("bots", "games"), [("random", 20_000), ("search:5,random,easy", 12)])
+@pytest.mark.parametrize(
+    ("bots", "games"),
+    [("random", 20_000), pytest.param("search:5,random,easy", 12, marks=pytest.mark.exhaustive)],
+)
 def test_the_same_seed_gives_the_same_result_for_any_jobs(kibitz_, bots, games):
     line = f"simulate christmas-shop-assistant --players 3 --bots {bots} --games {games} --json"
     one, two, three = (kibitz_(f"{line} --seed 1 --jobs {jobs}").out for jobs in (1, 2, 3))

@@ -11,9 +11,17 @@ from kibitz.engine.components.card_events import Dealt, MovedAll, Picked, Shown
 from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import find_game
 from kibitz.lab.simulation import Simulation
-from support import CASES, VARIANTS, assert_paths_agree, random_play, sampled_worlds
+from support import (
+    CASES,
+    QUICK_CASES,
+    VARIANTS,
+    assert_paths_agree,
+    quick_sample,
+    random_play,
+    sampled_worlds,
+)
 
-every_case = pytest.mark.parametrize("case", CASES, ids=str)
+every_case = pytest.mark.parametrize("case", quick_sample(CASES, quick=QUICK_CASES), ids=str)
 
 
 def test_the_variants_try_every_option():
@@ -134,6 +142,14 @@ def test_sampled_worlds_keep_what_the_seat_knows(case):
 
 
 @every_case
-def test_search_bots_play_it_to_the_end(case):
-    total = Simulation.create(*case, ["search:3"], seed=1).tally(range(1))
-    assert total.games == 1
+def test_search_bots_choose_legal_moves_until_the_game_ends(case):
+    """They play a compiled copy of the match, so their record is played again without one."""
+    played = Simulation.create(*case, ["search:3"], seed=1).match(0)
+    record, places = played.record(), set()
+    match = kibitz.replay(record | {"moves": [], "result": None}, case.game)
+    for made in record["moves"]:
+        places.add(match.legal_moves(made["seat"]).index(made["move"]))
+        match.play(made["seat"], made["move"])
+    assert match.result
+    assert match.result == played.result
+    assert places != {0}, "The bots took the first legal move every time."

@@ -14,11 +14,12 @@ from kibitz.engine.components.chance import SecureRandom
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import State
-from support import CASES, GAMES, random_play
+from support import CASES, GAMES, QUICK_CASES, quick_sample, random_play
 
-with_secrets = pytest.mark.parametrize(
-    "case", [c for c in CASES if c.game not in ("bailout", "nuke-nations")], ids=str
-)
+
+def every_case_in(cases):
+    quick = [case for case in cases if case in QUICK_CASES]
+    return pytest.mark.parametrize("case", quick_sample(cases, quick=quick), ids=str)
 
 
 def everything_in(seen):
@@ -37,7 +38,7 @@ def observed(step, position, viewer):
     return Observation(step.match.config.loaded, position, viewer)
 
 
-@with_secrets
+@every_case_in([case for case in CASES if case.game not in ("bailout", "nuke-nations")])
 def test_an_unseen_change_of_cards_does_not_show(case):
     match, picker, compared = case.run(1).play_at_random(), random.Random(0), 0
     detector = CardLeakDetector(match.config.loaded)
@@ -64,7 +65,7 @@ SEALING = [
 ]
 
 
-@pytest.mark.parametrize("case", SEALING, ids=str)
+@every_case_in(SEALING)
 def test_a_sealed_move_shows_to_its_owner_alone(case):
     compared = 0
     for match in random_play(case.match(2)):

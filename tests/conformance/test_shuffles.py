@@ -33,6 +33,7 @@ def test_every_pair_of_rolls_is_as_likely(generator):
     assert is_uniform(Counter((dice.below(20), dice.below(20)) for _ in range(20_000)), 400)
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize(
     "game", [game for game in GAMES[:-1] if game != "nuke-nations"], ids=lambda game: game[-12:]
 )

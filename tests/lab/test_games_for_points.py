@@ -57,6 +57,7 @@ def leader_finding(variant, games):
     return next(one.finding for one in found if one.finding.kind == "runaway-leader")
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize(
     ("aim", "for_leader", "verdict"),
     [

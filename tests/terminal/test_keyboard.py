@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import kibitz
+from support import quick_sample
 
 pty = pytest.importorskip("pty", reason="needs a POSIX terminal")
 WIPE = "\x1b[3J"
@@ -75,7 +76,7 @@ def test_a_replay_steps_both_ways():
         assert "Move 9 of 33" in terminal.until("> ", "b")
 
 
-@pytest.mark.parametrize("bots", ["random", "easy"])
+@pytest.mark.parametrize("bots", quick_sample(["random", "easy"], quick=["random"]))
 def test_ctrl_c_stops_a_simulation_cleanly_with_the_totals_so_far(bots):
     game, many = "christmas-shop-assistant", "1,000,000,000"
     with Terminal("simulate", game, "--games", many, "--bots", bots, "--jobs", "2", "--json") as t:
