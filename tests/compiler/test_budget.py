@@ -108,6 +108,7 @@ def test_a_brake_stops_a_playout(game_file):
     assert outcome == ["stopped"]
 
 
+@pytest.mark.multiprocess
 @pytest.mark.parametrize(
     "spin",
     [

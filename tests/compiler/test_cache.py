@@ -52,6 +52,7 @@ def outcome(process):
     return json.loads(out)["mean_score"][0], "Compiling Mine" in err
 
 
+@pytest.mark.multiprocess
 def test_an_edit_to_the_rules_or_to_a_module_they_import_takes_effect(game_file, tmp_path, start):
     helper = tmp_path / "helper.py"
     helper.write_text("TABLE = [10, 0]\ndef bonus(): return 100")
@@ -69,6 +70,7 @@ def test_an_edit_to_the_rules_or_to_a_module_they_import_takes_effect(game_file,
     assert outcome(start(path))[0] == 222
 
 
+@pytest.mark.multiprocess
 def test_a_designers_comment_keeps_the_cache_and_errors_follow_the_new_lines(game_file, start):
     game = GAME.replace("SCORE", "1 // self.options.players_left")
     top, head = "class Rules(Options): players_left: int = option(1, 'Help.')", "players=2"
@@ -104,6 +106,7 @@ def test_no_line_number_reaches_the_generated_source(game_file):
     assert Program(specs[0]).source == Program(specs[1]).source
 
 
+@pytest.mark.multiprocess
 def test_only_an_edit_that_can_reach_the_machine_code_compiles_again(game_file, tmp_path, start):
     copy = shutil.copytree(Path(kibitz.__file__).parent, tmp_path / "kibitz")
     path = game_file(GAME.replace("SCORE", "self.left_of(seat)"))
@@ -127,6 +130,7 @@ def test_two_processes_share_one_compile(game_file, start):
     assert sorted(map(outcome, [start(path), start(path)])) == [(3, False), (3, True)]
 
 
+@pytest.mark.multiprocess
 def test_a_damaged_entry_is_compiled_again_and_replaced(game_file, tmp_path, start):
     outcome(start(game_file(GAME.replace("SCORE", "4"))))
     (entry,) = (tmp_path / "cache").rglob("code")
@@ -140,6 +144,7 @@ def test_a_damaged_entry_is_compiled_again_and_replaced(game_file, tmp_path, sta
     assert outcome(start(path)) == (3, False)
 
 
+@pytest.mark.multiprocess
 def test_a_cache_that_cannot_be_written_costs_only_a_compile(game_file, tmp_path, start):
     path = game_file(GAME.replace("SCORE", "3"))
     (tmp_path / "cache").write_text("a file, where the folder should be")

@@ -51,6 +51,7 @@ def test_a_bug_in_the_compiler_is_called_one(game_file, monkeypatch, tmp_path, o
     assert "KeyError: 'planted'" in log.read_text()
 
 
+@pytest.mark.multiprocess
 def test_a_bug_in_the_compiler_fails_a_test_even_from_a_subprocess(game_file, tmp_path):
     plant = "from kibitz.compiler import machine; machine.Program = None"
     command = command_after(plant, f"simulate {game_file(GAME.format(winner=0))} --games 1")
@@ -73,6 +74,7 @@ def command_after(code, line):
     return [sys.executable, "-c", f"{code}\n{run}"]
 
 
+@pytest.mark.multiprocess
 @pytest.mark.parametrize("breakage", BREAKAGES)
 @pytest.mark.parametrize(
     ("line", "done"),

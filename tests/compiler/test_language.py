@@ -18,6 +18,7 @@ def test_a_tour_of_the_language_runs_the_same_both_ways():
         assert_paths_agree(FIXTURES / "language.py", 2 + seed % 2, {}, seed)
 
 
+@pytest.mark.exhaustive
 def test_everyday_idioms_run_the_same_both_ways():
     for seed in range(10):
         assert_paths_agree(Path(__file__).with_name("idioms.py"), 3, {}, seed)

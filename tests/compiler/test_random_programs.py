@@ -10,6 +10,7 @@ from differential.writing import Program, written
 from kibitz.compiler.frontend.emit import operators
 
 
+@pytest.mark.exhaustive
 def test_random_programs_do_the_same_both_ways(tmp_path):
     programs = [written(number) for number in range(40)]
     found = outcomes(programs[:20], tmp_path) + outcomes(programs[20:], tmp_path)
