@@ -20,7 +20,7 @@ pytestmark = pytest.mark.exhaustive
 
 ROUTES = [
     f"{method} {route.path}"
-    for route in (*api.router.routes, *client_routes.router.routes)
+    for route in (*api.play_router.routes, *api.router.routes, *client_routes.router.routes)
     for method in route.methods
 ]
 # A schema can't guess these, and without them a request stops at the first check.

@@ -12,12 +12,14 @@ from kibitz.hosting.table.state import Table
 from kibitz.hosting.util.tokens import hash_token
 from kibitz.util.files import file_name
 from kibitz.web.games import game_json
+from kibitz.web.light_route import LightRoute
 from kibitz.web.middleware import address_of
 from kibitz.web.requests import AnyToken, Body, TheHost, Token
 from kibitz.web.scenes import json_text
 from kibitz.web.views import view_json
 
 router = APIRouter(prefix="/api")
+play_router = APIRouter(prefix="/api", route_class=LightRoute)
 Start = Annotated[int | None, Query(ge=0)]
 
 
@@ -67,7 +69,7 @@ async def take_seat(host: TheHost, table_id: str, new: NewSeat) -> dict[str, Any
     return {"seat": seat, "token": token}
 
 
-@router.get("/tables/{table_id}")
+@play_router.get("/tables/{table_id}")
 async def view_table(
     host: TheHost, table_id: str, token: AnyToken, log_from: Start = None, talk_from: Start = None
 ) -> Response:
@@ -80,10 +82,10 @@ async def view_table(
     return await host.with_table(table_id, view)
 
 
-@router.post("/tables/{table_id}/moves")
-async def make_move(host: TheHost, table_id: str, token: Token, new: NewMove) -> dict[str, bool]:
+@play_router.post("/tables/{table_id}/moves", response_model=dict[str, bool])
+async def make_move(host: TheHost, table_id: str, token: Token, new: NewMove) -> Response:
     fresh = await host.play(table_id, token, new.move, str(new.request_id), new.decision)
-    return {"repeated": not fresh}
+    return Response(json_text({"repeated": not fresh}), media_type="application/json")
 
 
 @router.delete("/tables/{table_id}/moves")

@@ -9,11 +9,10 @@ from fastapi.staticfiles import StaticFiles
 
 from kibitz.hosting.host import Host
 from kibitz.hosting.util.rate_limit import RateLimit
-from kibitz.web import api, client_routes, limits, seat_routes
+from kibitz.web import api, client_routes, limits, live, seat_routes
 from kibitz.web.addresses import Site
 from kibitz.web.errors import add_error_handlers
 from kibitz.web.middleware import RequestGuard
-from kibitz.web.shortcuts import Shortcuts
 
 STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -28,7 +27,9 @@ def create_app(host: Host, site: Site) -> RequestGuard:
     app.state.host, app.state.site = host, site
     app.state.new_tables = RateLimit(limits.TABLES_AN_HOUR, 3600, "new tables an hour")
     add_error_handlers(app)
-    for router in (api.router, client_routes.router, seat_routes.router):
+    # Routes are tried in order, and an included router adds a cost to each request.
+    app.router.routes[:0] = api.play_router.routes
+    for router in (api.router, live.router, client_routes.router, seat_routes.router):
         app.include_router(router)
 
     @app.get("/healthz")
@@ -44,4 +45,4 @@ def create_app(host: Host, site: Site) -> RequestGuard:
     for suffix, kind in _TYPES.items():  # Windows may say otherwise
         mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
-    return RequestGuard(Shortcuts(app, host), site)
+    return RequestGuard(app, site)

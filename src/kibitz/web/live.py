@@ -6,7 +6,7 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from fastapi import WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from pydantic import ValidationError
 
 from kibitz.hosting.host import Host
@@ -15,10 +15,11 @@ from kibitz.hosting.table.state import Table
 from kibitz.hosting.util.tokens import hash_token
 from kibitz.util.errors import KibitzError
 from kibitz.web.errors import error_json
-from kibitz.web.requests import Body
+from kibitz.web.requests import Body, TheHost
 from kibitz.web.scenes import json_text
 from kibitz.web.views import game_view_json, reveals_json, table_json
 
+router = APIRouter()
 _HELLO_SECONDS = 10
 _HEARTBEAT_SECONDS = 20  # a browser can't see pings, and needs some way to notice a dead line
 
@@ -82,7 +83,8 @@ class _Heart:
         self._timer = self._loop.call_at(self._next, self._beat)
 
 
-async def follow_table(host: Host, table_id: str, socket: WebSocket) -> None:
+@router.websocket("/api/tables/{table_id}/live")
+async def follow_table(host: TheHost, table_id: str, socket: WebSocket) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect):
         try:

@@ -59,14 +59,14 @@ class RequestGuard:
 
         try:
             self._admit(scope)
-            scope["body"] = await _body(receive)
+            body = await _body(receive)
         except ClientDisconnect:
             return
         except Refusal as refusal:
             await response_for(refusal)(scope, receive, send_guarded)
             return
 
-        unread = [{"type": "http.request", "body": scope["body"]}]
+        unread = [{"type": "http.request", "body": body}]
 
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()

@@ -16,23 +16,18 @@ class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-def bearer(authorization: str) -> str | None:
-    match authorization.split():
-        case [scheme, token] if scheme.lower() == "bearer":
-            return token
-    return None
-
-
 async def _host(connection: HTTPConnection) -> Host:
     host: Host = connection.app.state.host
     return host
 
 
 async def _any_token(request: Request) -> str | None:
-    if "authorization" not in request.headers:
+    authorization = request.headers.get("authorization")
+    if authorization is None:
         return None
-    if token := bearer(request.headers["authorization"]):
-        return token
+    match authorization.split():
+        case [scheme, token] if scheme.lower() == "bearer":
+            return token
     raise WrongToken("Send a seat's token as `Authorization: Bearer TOKEN`.")
 
 
