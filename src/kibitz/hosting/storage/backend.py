@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
@@ -18,7 +18,8 @@ from kibitz.hosting.errors import Unavailable
 from kibitz.util.text import sentence
 
 JournalLengths = Mapping[str, int]  # of journals, by table
-Batches = Mapping[str, list[tuple[object, ...]]]  # SQL with ? for values, and its rows
+Row = dict[str, Any]  # the parameters of one execution of a statement
+Batches = dict[sa.Insert | sa.Update, list[Row]]
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 _QUIET = 30  # seconds for which the same complaint is not logged again

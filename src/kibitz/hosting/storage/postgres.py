@@ -17,8 +17,11 @@ from kibitz.hosting.storage.schema import tables
 
 _CHANNEL = "kibitz"
 _SCHEMA_LOCK = int.from_bytes(b"kibitz")
-_LENGTHS = sa.text(f"SELECT id, length FROM {tables.name} WHERE id = ANY(:ids)")
-_PUBLISH = sa.text(f"SELECT pg_notify('{_CHANNEL}', line) FROM unnest(CAST(:lines AS text[])) line")
+_LENGTHS = sa.select(tables.c.id, tables.c.length).where(
+    tables.c.id == sa.any_(sa.bindparam("ids", type_=sa.ARRAY(sa.Text)))
+)
+_PAYLOAD = sa.func.unnest(sa.bindparam("payloads", type_=sa.ARRAY(sa.Text))).column_valued()
+_NOTIFY = sa.select(sa.func.pg_notify(_CHANNEL, _PAYLOAD))
 # Without these, a server that vanishes is waited on for many minutes. A URL may give its own.
 _PATIENCE = {
     "connect_timeout": "5",
@@ -49,11 +52,11 @@ class Postgres(Backend):
         return await self.read(lambda connection: dict(connection.execute(_LENGTHS, asked).all()))
 
     def commit(self, batches: Batches, lengths: JournalLengths) -> None:
-        lines = [f"{self._name} {table} {length}" for table, length in lengths.items()]
+        payloads = [f"{self._name} {table} {length}" for table, length in lengths.items()]
         with self.failures(sa.exc.SQLAlchemyError), self.engine.begin() as connection:
             for statement, rows in batches.items():
-                connection.exec_driver_sql(statement.replace("?", "%s"), rows)
-            connection.execute(_PUBLISH, {"lines": lines})
+                connection.execute(statement, rows)
+            connection.execute(_NOTIFY, {"payloads": payloads})
 
     @contextmanager
     def listening(self, hear: Callable[[str, int], None]) -> Iterator[None]:

@@ -2,22 +2,24 @@
 
 from __future__ import annotations
 
-import json
 import sqlite3
 import time
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, closing, nullcontext, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, cast
 
 import sqlalchemy as sa
+from sqlalchemy.dialects import sqlite
 
-from kibitz.hosting.storage.backend import Backend, Batches, JournalLengths
+from kibitz.hosting.storage.backend import Backend, Batches, JournalLengths, Row
 from kibitz.hosting.storage.schema import tables
 
 _LONGEST_LOG = 2**22  # bytes, about where SQLite itself would make a checkpoint
-_LENGTHS = f"SELECT id, length FROM {tables.name} WHERE id IN (SELECT value FROM json_each(?))"
+_DIALECT = sqlite.dialect(paramstyle="named")
+_IDS = sa.func.json_each(sa.bindparam("ids", type_=sa.JSON)).table_valued("value")
+_LENGTHS = sa.select(tables.c.id, tables.c.length).where(tables.c.id.in_(_IDS.select()))
 
 
 class SQLite(Backend):
@@ -45,19 +47,21 @@ class SQLite(Backend):
 
     async def lengths(self, ids: Collection[str]) -> JournalLengths:
         """Asked on the event loop: a reader waits for no writer, and a thread would cost more."""
-        asked = (json.dumps(list(ids)),)
+        asked = {"ids": list(ids)}
         if not self._file:
-            return await self.read(lambda c: dict(c.exec_driver_sql(_LENGTHS, asked).all()))
+            return await self.read(lambda c: dict(c.execute(_LENGTHS, asked).all()))
         with self.failures(sqlite3.Error):
             self._peephole = self._peephole or sqlite3.connect(self._file, check_same_thread=False)
-            return dict(self._peephole.execute(_LENGTHS, asked))
+            sql, encode = _compile(_LENGTHS)
+            return dict(self._peephole.execute(sql, encode(asked)))
 
     def commit(self, batches: Batches, lengths: JournalLengths) -> None:
         """Every move comes this way, so it goes straight to the driver. The others keep asking."""
         with self.failures(sqlite3.Error), self._line as line:
             line.execute("BEGIN IMMEDIATE")
             for statement, rows in batches.items():
-                line.executemany(statement, rows)
+                sql, encode = _compile(statement)
+                line.executemany(sql, map(encode, rows))
         self.after_write()
 
     def after_write(self) -> None:
@@ -89,6 +93,15 @@ class SQLite(Backend):
         if self._peephole:
             self._peephole.close()
         super().close()
+
+
+@cache
+def _compile(statement: sa.ClauseElement) -> tuple[str, Callable[[Row], Row]]:
+    """Returns the statement's SQL, and a function that encodes its parameters for the driver."""
+    compiled = statement.compile(dialect=_DIALECT)
+    binds = cast("sa.sql.compiler.SQLCompiler", compiled).binds.items()
+    encoders = [(name, encode) for name, b in binds if (encode := b.type.bind_processor(_DIALECT))]
+    return str(compiled), lambda row: row | {name: encode(row[name]) for name, encode in encoders}
 
 
 def file_of(url: sa.URL) -> Path | None:

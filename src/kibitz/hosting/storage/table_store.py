@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import json
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ import sqlalchemy as sa
 from kibitz.engine.loader.bundle import Bundle
 from kibitz.hosting.errors import NoSuchTable, Unavailable
 from kibitz.hosting.game.hosted_game import UnavailableGame
-from kibitz.hosting.storage.backend import Backend, WriteConflict
+from kibitz.hosting.storage.backend import Backend, Batches, Row, WriteConflict
 from kibitz.hosting.storage.schema import entries, game_versions, notes, tables
 from kibitz.hosting.storage.uptimes import Uptimes
 from kibitz.hosting.table.journal import ENTRY_KINDS, Entry, Settings, TableHeader
@@ -22,10 +21,12 @@ from kibitz.hosting.table.state import Table
 from kibitz.hosting.util.tokens import new_table_id
 
 Journal = list[tuple[float, Entry]]
-Row = tuple[object, ...]
-_ADD_ENTRY = f"INSERT INTO {entries.name} (table_id, number, at, kind, data) VALUES (?, ?, ?, ?, ?)"
-_TOUCH = f"UPDATE {tables.name} SET updated_at = ?, length = ? WHERE id = ?"
-_UPDATE = _TOUCH.replace("SET", "SET due_at = ?, status = ?, summary = ?, record = ?,")
+_INSERT_ENTRY = entries.insert()
+_UPDATE_LENGTH = tables.update().where(tables.c.id == sa.bindparam("table_id"))
+_UPDATE_LENGTH = _UPDATE_LENGTH.values({c: sa.bindparam(c) for c in ("updated_at", "length")})
+_UPDATE_ALL = _UPDATE_LENGTH.values(
+    {c: sa.bindparam(c) for c in ("due_at", "status", "summary", "record")}
+)
 
 
 class StoredTable(NamedTuple):
@@ -45,21 +46,10 @@ class DueTable(NamedTuple):
     updated_at: float
 
 
-class _Implied(NamedTuple):
-    """The columns that follow from a journal."""
-
-    due_at: float | None
-    status: str
-    summary: dict[str, Any]
-    record: dict[str, Any] | None
-
-
 @dataclass(eq=False)
 class _Change:
-    id: str
-    length: int
     entries: list[Row]
-    update: str
+    update: sa.Update
     row: Row
     wanted: bool = True
     written: bool = False
@@ -73,11 +63,10 @@ class TableStore:
         self._waiting: deque[_Change] = deque()
 
     async def create(self, table: Table, sources: Bundle | None) -> None:
-        header = table.header
-        added = [dict(zip(entries.c.keys(), entry, strict=True)) for entry in _unsaved(table)]
+        header, added = table.header, _entry_rows(table)
         row = vars(header) | {"settings": vars(header.settings), "length": table.length}
         row["opening"] = row.pop("config")
-        row |= {"created_at": table.now, "updated_at": table.now, **_implied(table)._asdict()}
+        row |= {"created_at": table.now, "updated_at": table.now, **_derived_columns(table)}
 
         def write(connection: sa.Connection) -> None:
             if sources and not connection.scalar(_edition(header, game_versions.c.game)):
@@ -86,7 +75,7 @@ class TableStore:
                 connection.execute(game_versions.insert(), edition)
             connection.execute(tables.insert(), row)
             if added:
-                connection.execute(entries.insert(), added)
+                connection.execute(_INSERT_ENTRY, added)
 
         try:
             await self.backend.write(write)
@@ -111,14 +100,14 @@ class TableStore:
         waiting = [self._waiting.popleft() for _ in range(len(self._waiting))]
         if changes := [change for change in waiting if change.wanted]:
             # In one order everywhere, so that two processes can't deadlock.
-            self._write(sorted(changes, key=lambda change: change.id))
+            self._write(sorted(changes, key=lambda change: change.row["table_id"]))
 
     def _write(self, changes: list[_Change]) -> None:
-        batches = {_ADD_ENTRY: [entry for change in changes for entry in change.entries]}
+        batches: Batches = {_INSERT_ENTRY: [row for change in changes for row in change.entries]}
         for change in changes:
             batches.setdefault(change.update, []).append(change.row)
         try:
-            self.backend.commit(batches, {change.id: change.length for change in changes})
+            self.backend.commit(batches, {c.row["table_id"]: c.row["length"] for c in changes})
         except WriteConflict:
             if len(changes) == 1:
                 changes[0].failure = WriteConflict
@@ -138,8 +127,8 @@ class TableStore:
 
         def write(connection: sa.Connection) -> None:
             connection.execute(tables.insert(), row | numbers)
-            connection.execute(entries.insert(), entry)
-            connection.execute(tables.update().where(tables.c.id == table_id).values(length=1))
+            connection.execute(_INSERT_ENTRY, entry)
+            connection.execute(_UPDATE_LENGTH, {"table_id": table_id, "updated_at": 0, "length": 1})
             connection.execute(tables.delete().where(tables.c.id == table_id))
 
         await self.backend.write(write)
@@ -215,23 +204,21 @@ def _edition(header: TableHeader, column: sa.Column[Any]) -> sa.Select[Any]:
 
 
 def _change(table: Table) -> _Change:
-    added: list[Row] = [(*entry[:-1], json.dumps(entry[-1])) for entry in _unsaved(table)]
-    touched = table.now, table.length, table.header.id
-    if isinstance(table.game, UnavailableGame):  # it must still resume when its rules come back
-        return _Change(table.header.id, table.length, added, _TOUCH, touched)
-    due_at, status, summary, record = _implied(table)
-    row = due_at, status, json.dumps(summary), record and json.dumps(record), *touched
-    return _Change(table.header.id, table.length, added, _UPDATE, row)
+    row = {"table_id": table.header.id, "updated_at": table.now, "length": table.length}
+    if isinstance(table.game, UnavailableGame):  # It must still resume when its rules come back.
+        return _Change(_entry_rows(table), _UPDATE_LENGTH, row)
+    return _Change(_entry_rows(table), _UPDATE_ALL, row | _derived_columns(table))
 
 
-def _unsaved(table: Table) -> list[Row]:
+def _entry_rows(table: Table) -> list[Row]:
+    shared = {"table_id": table.header.id, "at": table.now}
     return [
-        (table.header.id, number, table.now, type(entry).__name__.lower(), vars(entry))
+        shared | {"number": number, "kind": type(entry).__name__.lower(), "data": vars(entry)}
         for number, entry in enumerate(table.unsaved, start=table.length - len(table.unsaved))
     ]
 
 
-def _implied(table: Table) -> _Implied:
+def _derived_columns(table: Table) -> Row:
     scheduled, status, request = table.scheduled_move(), table.status, table.undo.request
     occupants = map(table.occupants.get, table.header.seats)
     result = table.game.result if status == "finished" else None
@@ -246,6 +233,5 @@ def _implied(table: Table) -> _Implied:
         "invited": [seat for seat, occupant in table.occupants.items() if occupant.invited],
         "undo_waiting": request.waiting if request and status == "playing" else [],
     }
-    return _Implied(
-        scheduled.due if scheduled else None, status, summary, table.record() if result else None
-    )
+    due_at, record = scheduled.due if scheduled else None, table.record() if result else None
+    return {"due_at": due_at, "status": status, "summary": summary, "record": record}
