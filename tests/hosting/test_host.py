@@ -258,7 +258,7 @@ def test_two_offers_of_a_rematch_lead_to_one_table(tmp_path):
 def test_idle_tables_leave_memory_and_watched_ones_stay(tmp_path, monkeypatch):
     async def scenario(host):
         (watched, _), (idle, _) = await seated(host), await seated(host)
-        monkeypatch.setattr(host_module, "_IDLE", -1)
+        monkeypatch.setattr(host_module, "_IDLE_SECONDS", -1)
         with host.room(watched).subscribe(None):
             await host._evict_idle_rooms()
         assert list(host._rooms) == [watched]

@@ -1,1 +1,1 @@
-"""Hosted games: seats, clocks, bot turns and storage. It knows no front end."""
+"""Hosts tables for any front end: seats, clocks, bots' turns and storage. Start at `host.py`."""

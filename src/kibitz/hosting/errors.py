@@ -1,4 +1,4 @@
-"""Why a table refuses something. Each has a stable `code` for programs."""
+"""The errors with which a table refuses a request. Each has a stable `code` for programs."""
 
 from kibitz.util.errors import KibitzError
 
@@ -28,7 +28,7 @@ class NotNow(Refusal):
 
 
 class Stale(NotNow):
-    """It answers a question that is no longer being asked."""
+    """The request answers a decision that has passed."""
 
     code = "stale"
 

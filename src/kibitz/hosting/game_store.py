@@ -1,4 +1,4 @@
-"""The games that a host offers. Their files are named at start-up, never by a request."""
+"""Loads the games that a host offers. Their files are named at start-up, never by a request."""
 
 from __future__ import annotations
 
@@ -30,52 +30,53 @@ from kibitz.hosting.util.tokens import new_table_id
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted, squash, suggestion
 
+ChosenOptions = Mapping[str, object] | None
 _log = logging.getLogger(__name__)
 
 
 class GameStore:
-    """The given games first, each as its files now are, and then the built-in ones."""
+    """Holds the designers' games, reloaded whenever they are edited, and then the built-in ones."""
 
     def __init__(self, games: Iterable[str | os.PathLike[str]] = ()) -> None:
-        self._listings: dict[str, LoadedGame] = {}
-        for listing in [*map(find_game, games), *map(built_in, built_in_names())]:
-            if self._listings.setdefault(listing.name, listing) is not listing:
-                raise KibitzError(f"Two game files are named {listing.name}. Rename one.")
+        self._games: dict[str, LoadedGame] = {}
+        for loaded in [*map(find_game, games), *map(built_in, built_in_names())]:
+            if self._games.setdefault(loaded.name, loaded) is not loaded:
+                raise KibitzError(f"Two game files are named {loaded.name}. Rename one.")
         self._spellings = {
-            **{squash(name[:-3]): name for name, game in self._listings.items() if game.file},
-            **{squash(name): name for name in self._listings},
+            **{squash(name[:-3]): name for name, game in self._games.items() if game.file},
+            **{squash(name): name for name in self._games},
         }
-        self._broken: dict[str, str] = {}  # why a file's latest edit does not load
-        self.loading: set[str] = set()  # games whose latest edit is being loaded on a thread
-        self._brake = CancelToken()  # for all of those threads
+        self._load_errors: dict[str, str] = {}  # It says why a file's latest edit does not load.
+        self.loading: set[str] = set()  # These games' latest edits are being loaded on threads.
+        self._cancel_token = CancelToken()  # It stops all of those threads.
 
     def __iter__(self) -> Iterator[LoadedGame]:
-        return map(self._latest, list(self._listings))
+        return map(self._latest, list(self._games))
 
     def find(self, name: str) -> LoadedGame:
         is_path = "/" in name or "\\" in name
-        spelt = None if is_path else self._spellings.get(squash(name))
-        found = name if name in self._listings else spelt
+        respelled = None if is_path else self._spellings.get(squash(name))
+        found = name if name in self._games else respelled
         if found is None:
-            names = [*self._listings, desk.NAME]
+            names = [*self._games, desk.NAME]
             hint = suggestion(name, names) or f" Choose {listed(names, 'or')}."
             raise KibitzError(f"There is no game {quoted(name)} here.{hint}")
         return self._latest(found)
 
     def _latest(self, name: str) -> LoadedGame:
-        """Until an edit has loaded, the game stays on the shelf as it last did."""
-        if (file := self._listings[name].file) and name not in self.loading:
+        """Until an edit has loaded, the last version that did load stays on offer."""
+        if (file := self._games[name].file) and name not in self.loading:
             try:
                 with time_slice(TIME_SLICE):
                     self._load(name, Path(file))
             except TimeSliceExceeded:
                 self.loading.add(name)
-                load = functools.partial(self._load_slowly, name, Path(file))
+                load = functools.partial(self._load_on_thread, name, Path(file))
                 threading.Thread(target=load, name="kibitz-loading", daemon=True).start()
-        return self._listings[name]
+        return self._games[name]
 
-    def _load_slowly(self, name: str, file: Path) -> None:
-        meter.brake = self._brake
+    def _load_on_thread(self, name: str, file: Path) -> None:
+        meter.brake = self._cancel_token
         try:
             with suppress(Cancelled):
                 self._load(name, file)
@@ -84,27 +85,27 @@ class GameStore:
 
     def _load(self, name: str, file: Path) -> None:
         try:
-            listing = find_game(file)
+            loaded = find_game(file)
         except KibitzError as error:
-            why = str(error).replace(f"{file.parent}{os.sep}", "")  # players may read it
-            if self._broken.get(name) != why:
+            why = str(error).replace(f"{file.parent}{os.sep}", "")  # Players may read this.
+            if self._load_errors.get(name) != why:
                 _log.warning("%s has been edited, and does not load. %s", name, why)
-            self._broken[name] = why
+            self._load_errors[name] = why
             return
-        self._broken.pop(name, None)
-        if listing is not self._listings[name]:
-            self._listings[name] = listing
-            gc.collect()  # only a full collection frees the old version, and a server makes few
+        self._load_errors.pop(name, None)
+        if loaded is not self._games[name]:
+            self._games[name] = loaded
+            gc.collect()  # Only a full collection frees the old version, and a server makes few.
 
     def close(self) -> None:
         """Stop any edits that are still loading."""
-        self._brake.pull()
+        self._cancel_token.pull()
 
     def is_desk(self, name: str) -> bool:
-        return name not in self._listings and squash(name) in ("undesk", "theundesk", "desk")
+        return name not in self._games and squash(name) in ("undesk", "theundesk", "desk")
 
     def seat_counts(self, game: str) -> range:
-        """How many can play it. At the desk, the game master is one more."""
+        """Returns the possible numbers of players. The desk's game master is not counted."""
         return range(1, limits.PLAYERS) if self.is_desk(game) else self.find(game).spec.seats
 
     def rulebook(self, game: str) -> str:
@@ -113,79 +114,68 @@ class GameStore:
         return self.find(game).rulebook
 
     def new_game(
-        self,
-        game: str,
-        players: int | None,
-        options: Mapping[str, object] | None,
-        settings: Settings,
+        self, game: str, players: int | None, options: ChosenOptions, settings: Settings
     ) -> tuple[TableHeader, HostedGame]:
-        """A new contest, with a secret seed."""
+        """Sets up a new game with a secret seed, and returns it with its table's header."""
+        stored: dict[str, Any]
         if self.is_desk(game):
             players = desk.TYPICAL if players is None else players
             most = self.seat_counts(game)[-1]
             if options or not 1 <= players <= most:
                 raise KibitzError(f"The desk is for 1 to {most} players, and has no options.")
-            header = TableHeader(
-                new_table_id(),
-                desk.KIND,
-                desk.NAME,
-                players,
-                {"options": {}},
-                replace(settings, hints=False),
-            )
+            stored, settings = {"options": {}}, replace(settings, hints=False)
+            header = TableHeader(new_table_id(), desk.KIND, desk.NAME, players, stored, settings)
             return header, HostedDesk(players)
-        listing = self.find(game)
-        if why := self._broken.get(listing.name):
+        loaded = self.find(game)
+        if why := self._load_errors.get(loaded.name):
             raise KibitzError(f"The game has been edited, and does not load. {why}")
-        opening = MatchConfig.checked(listing, players, None, options)
+        config = MatchConfig.checked(loaded, players, None, options)
+        stored = config_to_json(config)
         try:
-            hosted_game = HostedMatch(opening)
-        except RulesError as error:  # this deal is never played, so it has no secrets
+            hosted_game = HostedMatch(config)
+        except RulesError as error:  # This deal is never played, so it has no secrets.
             raise KibitzError(f"The game can't be set up. {error}") from None
-        name, stored = opening.loaded.name, config_to_json(opening)
-        return TableHeader(
-            new_table_id(), KIND, name, opening.players, stored, settings
-        ), hosted_game
+        header = TableHeader(new_table_id(), KIND, loaded.name, config.players, stored, settings)
+        return header, hosted_game
 
     def title(self, game: str) -> str:
         if self.is_desk(game):
             return desk.TITLE
-        return self._listings[game].spec.title if game in self._listings else game
+        return self._games[game].spec.title if game in self._games else game
 
     def restore_game(
         self,
         header: TableHeader,
-        past: MoveHistory,
+        history: MoveHistory,
         record: Mapping[str, Any] | None,
-        kept: Bundle | None,
+        bundle: Bundle | None,
     ) -> HostedGame:
-        """A stored table's contest. It is never played under rules other than its own.
+        """Replays a stored table's game. It is never played under rules other than its own.
 
-        `kept` is the stored copy of those rules. It is run only if the game is on this shelf.
+        `bundle` is the stored copy of those rules. It is run only if this host offers the game.
         """
         if header.kind == desk.KIND:
-            by_hand = HostedDesk(header.players)
-            by_hand.restore(past.moves)
-            return by_hand
+            hosted_desk = HostedDesk(header.players)
+            hosted_desk.restore(history.moves)
+            return hosted_desk
 
         def paused(why: str) -> UnavailableGame:
-            state = (
-                "Only this game's story and result are shown" if record else "This table is paused"
-            )
-            return UnavailableGame(f"{state}: {why}.", record, past)
+            finished = "Only this game's story and result are shown"
+            state = finished if record else "This table is paused"
+            return UnavailableGame(f"{state}: {why}.", record, history)
 
-        game, listing = header.game, self._listings.get(header.game)
-        if listing is None:
+        game, loaded = header.game, self._games.get(header.game)
+        if loaded is None:
             return paused(f"the server was started without {game}")
         try:
-            if listing.version != header.config["rules"]:
-                if not (kept and kept.version == header.config["rules"]):
+            if loaded.version != header.config["rules"]:
+                if not (bundle and bundle.version == header.config["rules"]):
                     return paused(f"{game} has changed since it began")
-                listing = unpacked(kept)
-            hosted_game = HostedMatch(config_from_json(listing, header.players, header.config))
-            hosted_game.restore(past.moves, past.outcomes)
-            if not record or hosted_game.comes_to(record):
+                loaded = unpacked(bundle)
+            hosted_game = HostedMatch(config_from_json(loaded, header.players, header.config))
+            hosted_game.restore(history.moves, history.outcomes)
+            if not record or hosted_game.matches_record(record):
                 return hosted_game
-        except KibitzError:  # its words may hold a secret
+        except KibitzError:  # Its message may hold a secret.
             pass
         return paused(f"its moves no longer replay in {game}")

@@ -1,4 +1,4 @@
-"""Every table of one database. Front ends work through this."""
+"""The entry point for front ends. A `Host` serves every table of one database."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import asyncio
 import functools
 import os
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -18,7 +18,7 @@ from kibitz.hosting.bot_pool import BotPool
 from kibitz.hosting.errors import NoSuchTable, NotNow, TooMany, Unavailable, WrongToken
 from kibitz.hosting.game.hosted_match import HostedMatch
 from kibitz.hosting.game.review import Review, ReviewFrame
-from kibitz.hosting.game_store import GameStore
+from kibitz.hosting.game_store import ChosenOptions, GameStore
 from kibitz.hosting.room import TAKEOVER_SECONDS, Room, in_background
 from kibitz.hosting.storage.database import open_database
 from kibitz.hosting.storage.table_store import TableStore
@@ -33,10 +33,10 @@ from kibitz.util.text import counted
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
-_IDLE = 300  # seconds after which an unwatched table leaves memory
-_LOADING = 3  # seconds for which a new table waits for an edit, before it takes the last version
-_MOST_IDLE = 1_000
-_SWEEP = 1  # seconds between looks for moves that are due
+_IDLE_SECONDS = 300  # An unwatched table leaves memory after this long.
+_RELOAD_SECONDS = 3  # A new table waits this long for an edit, and then takes the last version.
+_MAX_IDLE_ROOMS = 1_000
+_DUE_POLL_SECONDS = 1  # The database is searched this often for moves that are due.
 
 
 class Host:
@@ -44,13 +44,13 @@ class Host:
         """`games` are designers' files, to offer beside the built-in games."""
         self.game_store = GameStore(games)
         self.store = TableStore(open_database(database))
-        self._thinkers = BotPool()
+        self._bot_pool = BotPool()
         self._rooms: dict[str, Room] = {}
-        self._tables = 0
-        self._probe: asyncio.Task[None] | None = None
-        self._clocks: dict[str, object] = {}  # how each stood when watchers were last told
-        self._remarks = RateLimit(limits.REMARKS_A_MINUTE, 60, "remarks a minute")
-        self._hints = RateLimit(limits.HINTS_A_MINUTE, 60, "hints a minute")
+        self._table_count = 0
+        self._write_check: asyncio.Task[None] | None = None
+        self._clock_states: dict[str, object] = {}  # Watchers were last told of these clock states.
+        self._talk_limit = RateLimit(limits.REMARKS_A_MINUTE, 60, "remarks a minute")
+        self._hint_limit = RateLimit(limits.HINTS_A_MINUTE, 60, "hints a minute")
 
     @asynccontextmanager
     async def running(self, *, web: bool = False) -> AsyncIterator[None]:
@@ -60,26 +60,26 @@ class Host:
         can, with `set_reachable`.
         """
         backend = self.store.backend
-        self._tables = await self.store.count()
+        self._table_count = await self.store.count()
         with suppress(Unavailable):
             await self.store.uptimes.heartbeat()
-        for game in [desk.NAME, *(listing.name for listing in self.game_store)] if web else ():
+        for game in [desk.NAME, *(loaded.name for loaded in self.game_store)] if web else ():
             self.store.uptimes.serve(game)
-        chores = [
+        tasks = [
             asyncio.create_task(_every(HEARTBEAT_SECONDS, self._heartbeat)),
-            asyncio.create_task(_every(backend.poll_seconds, self._catch_up)),
-            asyncio.create_task(_every(_SWEEP, self._wake_overdue)),
-            asyncio.create_task(_every(_IDLE / 20, self._evict_idle_rooms)),
+            asyncio.create_task(_every(backend.poll_seconds, self._poll_lengths)),
+            asyncio.create_task(_every(_DUE_POLL_SECONDS, self._wake_overdue)),
+            asyncio.create_task(_every(_IDLE_SECONDS / 20, self._evict_idle_rooms)),
         ]
         try:
-            with backend.listening(self._hear):
+            with backend.listening(self._on_stored_length):
                 yield
         finally:
-            for chore in chores:
-                chore.cancel()
+            for task in tasks:
+                task.cancel()
             for room in list(self._rooms.values()):
                 await room.close()
-            self._thinkers.close()
+            self._bot_pool.close()
             self.game_store.close()
             backend.close()
 
@@ -87,19 +87,19 @@ class Host:
         self,
         game: str,
         players: int | None = None,
-        options: Mapping[str, object] | None = None,
+        options: ChosenOptions = None,
         bots: Sequence[str | None] = (),
         settings: Settings | None = None,
-        opener: tuple[str, str] | None = None,
+        creator: tuple[str, str] | None = None,
     ) -> str:
         """`bots` has a name for each seat that a bot takes, and None for the others.
 
-        `opener` is the name and token of someone who sits down at once. If that name is refused,
+        `creator` is the name and token of someone who sits down at once. If that name is refused,
         no table is stored.
         """
         count = len(bots) if players is None and bots else players
-        lay = functools.partial(self.new_table, game, count, options, settings or Settings())
-        table = await self.run_rules(game, lay)
+        build = functools.partial(self.new_table, game, count, options, settings or Settings())
+        table = await self.run_rules(game, build)
         if bots and (len(bots) != table.header.players or all(bots)):
             raise KibitzError(
                 f"Give bots {counted(table.header.players, 'item')}, with null for each person, "
@@ -108,47 +108,42 @@ class Host:
         for seat, bot in enumerate(bots):
             if bot:
                 seating.seat_bot(table, seat, bot)
-        if opener:
-            seating.join(table, opener[0], hash_token(opener[1]))
+        if creator:
+            seating.join(table, creator[0], hash_token(creator[1]))
         await self.create(table)
         return table.header.id
 
     async def run_rules(self, game: str, work: Callable[[], _T]) -> _T:
         """Do something that runs a game's rules, without holding up the other tables."""
         name = "" if self.game_store.is_desk(game) else self.game_store.find(game).name
-        deadline = time.monotonic() + _LOADING
+        deadline = time.monotonic() + _RELOAD_SECONDS
         while name in self.game_store.loading and time.monotonic() < deadline:
             await asyncio.sleep(0.02)
-        return await self._thinkers.run_rules(name, work)
+        return await self._bot_pool.run_rules(name, work)
 
     def new_table(
-        self,
-        game: str,
-        players: int | None,
-        options: Mapping[str, object] | None,
-        settings: Settings,
+        self, game: str, players: int | None, options: ChosenOptions, settings: Settings
     ) -> Table:
-        """One that is not stored yet, so that it can be seated first."""
-        if self._tables >= limits.TABLES:
+        """Returns a table that is not stored yet, so that it can be seated first."""
+        if self._table_count >= limits.TABLES:
             raise TooMany(f"This server is full: it keeps at most {limits.TABLES:,} tables.")
-        header, hosted_game = self.game_store.new_game(game, players, options, _checked(settings))
+        _check_settings(settings)
+        header, hosted_game = self.game_store.new_game(game, players, options, settings)
         return Table(header, [], lambda _: hosted_game, time.time())
 
     async def create(self, table: Table) -> None:
-        listing = loaded_game_of(table)
-        await self.store.create(table, listing.bundle if listing else None)
-        self._tables += 1
-        if listing and any(
-            occupant.bot not in (None, RANDOM) for occupant in table.occupants.values()
-        ):
-            self._thinkers.warm_up(listing.name, listing.spec)
+        loaded = loaded_game_of(table)
+        await self.store.create(table, loaded.bundle if loaded else None)
+        self._table_count += 1
+        bots = {occupant.bot for occupant in table.occupants.values()}
+        if loaded and bots - {None, RANDOM}:
+            self._bot_pool.warm_up(loaded.name, loaded.spec)
 
     async def join(self, table_id: str, name: str) -> tuple[int, str]:
-        """The seat, and the token that proves it."""
+        """Returns the seat, and the token that proves it."""
         token = new_token()
-        return await self.with_table(
-            table_id, lambda t: seating.join(t, name, hash_token(token))
-        ), token
+        seat = await self.with_table(table_id, lambda t: seating.join(t, name, hash_token(token)))
+        return seat, token
 
     async def with_table(self, table_id: str, act: Callable[[Table], _T]) -> _T:
         return await self._if_it_exists(table_id, self.room(table_id).with_table(act))
@@ -156,17 +151,17 @@ class Host:
     async def play(
         self, table_id: str, token: str, move: str, request_id: str, decision: int | None
     ) -> bool:
-        """As `act` with `playing.play`, but with one trip to the database."""
+        """Does the same as `act` with `actions.play`, but with one trip to the database."""
         key = hash_token(token)
 
         def play(table: Table) -> bool:
             return actions.play(table, table.seat_of(key), move, request_id, decision)
 
-        return await self._if_it_exists(table_id, self.room(table_id).change(play))
+        return await self._if_it_exists(table_id, self.room(table_id).with_table_optimistic(play))
 
-    async def _if_it_exists(self, table_id: str, visiting: Awaitable[_T]) -> _T:
+    async def _if_it_exists(self, table_id: str, work: Awaitable[_T]) -> _T:
         try:
-            return await visiting
+            return await work
         except NoSuchTable:
             self._rooms.pop(table_id, None)
             raise
@@ -179,47 +174,47 @@ class Host:
         *args: _P.args,
         **kwargs: _P.kwargs,
     ) -> _T:
-        """Do something from `playing` or `seating`, as the seat that has this token."""
+        """Calls a function from `actions` or `seating`, as the seat that has this token."""
         key = hash_token(token)
         return await self.with_table(table_id, lambda t: action(t, t.seat_of(key), *args, **kwargs))
 
     def say(self, table: Table, seat: int, text: str, to: int | None = None) -> None:
-        """An action, as `playing.say` is, but held to a rate."""
-        self._remarks.spend((table.header.id, seat))
+        """This is `actions.say` with a rate limit."""
+        self._talk_limit.spend((table.header.id, seat))
         actions.say(table, seat, text, to)
 
     async def hint(self, table_id: str, seat_at: Callable[[Table], int]) -> tuple[str, int]:
-        """A move, and the decision that it answers."""
+        """Returns a suggested move, and the decision that it answers."""
 
         def ask(table: Table) -> tuple[str, Callable[[], str], int]:
             seat = seat_at(table)
-            self._hints.spend((table_id, seat))
+            self._hint_limit.spend((table_id, seat))
             return table.header.game, actions.prepare_hint(table, seat), table.decision
 
-        game, adviser, decision = await self.with_table(table_id, ask)
+        game, choose, decision = await self.with_table(table_id, ask)
         try:
-            return await self._thinkers.think(game, adviser), decision
+            return await self._bot_pool.run_bot(game, choose), decision
         except RulesError:
             raise NotNow("There are no hints, since bots can't search this game.") from None
 
     async def rematch(self, table_id: str, token: str) -> tuple[str, int | None]:
-        """Offer or accept a rematch. Gives its id, and the token's seat there if it has one."""
+        """Offers or accepts a rematch. Returns its id, and the token's seat there if it has one."""
 
-        def lay(last: Table, seat: int) -> Table | str:
+        def build(last: Table, seat: int) -> Table | str:
             actions.require_finished(last, "There can be a rematch")
             if last.rematch:
                 return last.rematch
-            header = last.header
-            table = self.new_table(header.game, header.players, _chosen(last), header.settings)
+            header, options = last.header, _chosen_options(last)
+            table = self.new_table(header.game, header.players, options, header.settings)
             seating.seat_for_rematch(table, last, seat)
             return table
 
         def link(last: Table, seat: int, new_id: str) -> str:
-            if not last.rematch:  # of two offers at once, the first stands
+            if not last.rematch:  # If two offers come at once, the first stands.
                 last.append(Rematched(seat, new_id))
             return last.rematch or new_id
 
-        rematch = await self.act(table_id, token, lay)
+        rematch = await self.act(table_id, token, build)
         if isinstance(rematch, Table):
             await self.create(rematch)
             rematch = await self.act(table_id, token, link, rematch.header.id)
@@ -238,13 +233,13 @@ class Host:
             return table.header.game, room.review
 
         game, review = await self.with_table(table_id, begin)
-        return await self._thinkers.think(game, functools.partial(review.frame, step))
+        return await self._bot_pool.run_bot(game, functools.partial(review.frame, step))
 
     async def require_writable(self) -> None:
-        """Raises Unavailable if a move could not be stored. Those who ask at once share a write."""
-        if self._probe is None or self._probe.done():
-            self._probe = in_background(self.store.check_writable())
-        await asyncio.shield(self._probe)
+        """Raises Unavailable if a move could not be stored. Concurrent callers share one write."""
+        if self._write_check is None or self._write_check.done():
+            self._write_check = in_background(self.store.check_writable())
+        await asyncio.shield(self._write_check)
 
     async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
         if len(ids) > limits.SUMMARIES:
@@ -256,7 +251,7 @@ class Host:
         if not TABLE_ID.fullmatch(table_id):
             raise NoSuchTable("There is no such table. Check the link.")
         if table_id not in self._rooms:
-            self._rooms[table_id] = Room(table_id, self.store, self.game_store, self._thinkers)
+            self._rooms[table_id] = Room(table_id, self.store, self.game_store, self._bot_pool)
         return self._rooms[table_id]
 
     def set_reachable(self, table_id: str, reachable: bool) -> None:
@@ -268,26 +263,25 @@ class Host:
     async def _heartbeat(self) -> None:
         before = self.store.uptimes.states()
         await self.store.uptimes.heartbeat()
-        told, self._clocks = self._clocks, self.store.uptimes.states()
-        if changed := {
-            n for n, now in self._clocks.items() if not now == before.get(n) == told.get(n)
-        }:
+        announced, self._clock_states = self._clock_states, self.store.uptimes.states()
+        states = self._clock_states.items()
+        if changed := {n for n, now in states if not now == before.get(n) == announced.get(n)}:
             for room in self._rooms.values():
                 room.clock_changed(changed)
 
-    def _hear(self, table_id: str, length: int) -> None:
+    def _on_stored_length(self, table_id: str, length: int) -> None:
         room = self._rooms.get(table_id)
-        if room and room.attended:  # any other asks when it is next visited
-            room.hear(length)
+        if room and room.is_active:  # Any other room asks the database when it is next used.
+            room.on_stored_length(length)
 
-    async def _catch_up(self) -> None:
-        if ids := [table_id for table_id, room in self._rooms.items() if room.attended]:
+    async def _poll_lengths(self) -> None:
+        if ids := [table_id for table_id, room in self._rooms.items() if room.is_active]:
             lengths = await self.store.backend.lengths(ids)
             for table_id in ids:
-                self._hear(table_id, lengths.get(table_id, -1))
+                self._on_stored_length(table_id, lengths.get(table_id, -1))
 
     async def _wake_overdue(self) -> None:
-        """Those that were left from before a start, that were far off, or whose process died."""
+        """Wakes due tables for which no room is waiting, as after a restart or a long delay."""
         now, since = time.time(), self.store.backend.up_since
         for due in await self.store.due(now):
             if self.store.uptimes.downtime(due.id, due.game, now).ongoing:
@@ -295,45 +289,44 @@ class Host:
             neglected = max(due.due_at, due.updated_at) < now - TAKEOVER_SECONDS
             if neglected or due.updated_at < since or due.id in self._rooms:
                 room = self.room(due.id)
-                room.hear(due.length)
+                room.on_stored_length(due.length)
                 room.wake()
                 # An outage has moved its deadline, and it need not be looked at until then.
-                if (table := room.settled_table(due.length)) and not table.halt_reason:
+                if (table := room.table_at_length(due.length)) and not table.halt_reason:
                     scheduled = table.scheduled_move()
-                    if scheduled is None or scheduled.due > now + _IDLE:
+                    if scheduled is None or scheduled.due > now + _IDLE_SECONDS:
                         await self.store.postpone(due, scheduled.due if scheduled else None)
 
     async def _evict_idle_rooms(self) -> None:
-        idle = [(room.visited_at, table_id) for table_id, room in self._rooms.items() if room.idle]
-        for rank, (visited_at, table_id) in enumerate(sorted(idle, reverse=True)):
-            stay = _IDLE / 10 if self._rooms[table_id].finished else _IDLE
-            if rank >= _MOST_IDLE or time.time() - visited_at > stay:
+        idle = [(room.used_at, table_id) for table_id, room in self._rooms.items() if room.idle]
+        for rank, (used_at, table_id) in enumerate(sorted(idle, reverse=True)):
+            lifetime = _IDLE_SECONDS / 10 if self._rooms[table_id].finished else _IDLE_SECONDS
+            if rank >= _MAX_IDLE_ROOMS or time.time() - used_at > lifetime:
                 del self._rooms[table_id]
-        if self._tables >= limits.TABLES:  # some may have been removed
-            self._tables = await self.store.count()
+        if self._table_count >= limits.TABLES:  # Some tables may have been removed.
+            self._table_count = await self.store.count()
 
 
-async def _every(seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
+async def _every(seconds: float, task: Callable[[], Awaitable[None]]) -> None:
     while True:
         with suppress(Unavailable):
-            await chore()
+            await task()
         await asyncio.sleep(seconds)
 
 
 def loaded_game_of(table: Table) -> LoadedGame | None:
-    """The rules that a table is played by, which may be older than those on the shelf."""
+    """Returns the rules that a table is played by, which may be older than those on offer."""
     return table.game.config.loaded if isinstance(table.game, HostedMatch) else None
 
 
-def _chosen(table: Table) -> dict[str, Any]:
-    """The options that were not left at their defaults, which an edit may since have changed."""
-    options, listing = table.header.config["options"], loaded_game_of(table)
-    return listing.spec.unusual(options) if listing else dict(options)
+def _chosen_options(table: Table) -> dict[str, Any]:
+    """Returns the options that were not left at their defaults, since an edit may change those."""
+    options, loaded = table.header.config["options"], loaded_game_of(table)
+    return loaded.spec.unusual(options) if loaded else dict(options)
 
 
-def _checked(settings: Settings) -> Settings:
+def _check_settings(settings: Settings) -> None:
     if settings.clock is not None and not 1 <= settings.clock <= limits.CLOCK:
         raise KibitzError(f"A clock gives from 1 to {limits.CLOCK:,} seconds a move.")
     if not 0 <= settings.pace <= limits.PACE:
         raise KibitzError(f"The pace is from 0 to {limits.PACE} seconds.")
-    return settings

@@ -15,7 +15,7 @@ SIMULATIONS = 100_000  # in a table's search:N
 SUMMARIES = 100  # tables in one request
 BROWSERS = 20  # for which one seat is remembered
 
-# At the desk.
+# These limits apply at the desk.
 WRITING = 4_000  # characters in an order, a bulletin or a report
 ORDERS = 20  # from one player in one turn
 COUNTERS = 20  # for one player

@@ -1,4 +1,4 @@
-"""One live table, and the one path by which it changes: check, apply, store, then announce."""
+"""Holds one table in memory. Every change is checked, applied, stored and then announced here."""
 
 from __future__ import annotations
 
@@ -26,10 +26,10 @@ from kibitz.hosting.table.journal import Halted
 from kibitz.hosting.table.state import ScheduledMove, Table
 from kibitz.util.errors import KibitzError
 
-TAKEOVER_SECONDS = 2  # seconds for which a due move is left to the process that made the last one
-_HORIZON = 60  # seconds ahead that a room waits for a duty; the host wakes it for later ones
-_RETRY = 1  # seconds
-_RACES = 20  # lost in a row to other processes, before giving up
+TAKEOVER_SECONDS = 2  # A due move is left this long to the process that made the last one.
+_WAIT_SECONDS = 60  # A room waits this long for a scheduled move. The host wakes it for later ones.
+_RETRY_SECONDS = 1
+_MAX_CONFLICTS = 20  # A room gives up after losing this many writes in a row to other processes.
 _LINE_OF_RULES = re.compile(r"[^:]*\.py, line \d+")
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
@@ -37,30 +37,35 @@ _log = logging.getLogger(__name__)
 
 class Room:
     def __init__(
-        self, table_id: str, store: TableStore, game_store: GameStore, thinkers: BotPool
+        self, table_id: str, store: TableStore, game_store: GameStore, bot_pool: BotPool
     ) -> None:
         self.review: Review | None = None
-        self.watchers: dict[asyncio.Event, str | None] = {}  # each with its seat's key
-        self.visited_at = time.time()
-        self._id, self._store, self._shelf, self._thinkers = table_id, store, game_store, thinkers
+        self.watchers: dict[asyncio.Event, str | None] = {}  # The values are their seats' keys.
+        self.used_at = time.time()
+        self._id, self._store, self._games, self._bot_pool = (
+            table_id,
+            store,
+            game_store,
+            bot_pool,
+        )
         self._table: Table | None = None
-        self._game = ""  # its name, once a duty has been looked for
-        self._behind = False  # whether the database may have more than the table
-        self._shared = False  # whether another process has been known to write here
-        self._followed_at: float | None = None  # set while another process has the last word
-        self._slow = False  # whether its rules have lately been too slow for the event loop
+        self._game_name = ""  # It is set when a scheduled move is first looked for.
+        self._stale = False  # The database may have entries that the table lacks.
+        self._shared = False  # Another process is known to have written to this table.
+        self._other_wrote_at: float | None = None  # It is set while the last write is another's.
+        self._slow = False  # The rules have lately been too slow for the event loop.
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
-        self._steward: asyncio.Task[None] | None = None
+        self._scheduler: asyncio.Task[None] | None = None
 
     @property
-    def attended(self) -> bool:
-        """Whether anyone is waiting on a change."""
-        return bool(self.watchers or self._steward)
+    def is_active(self) -> bool:
+        """It is true if a watcher or a scheduled move is waiting for a change."""
+        return bool(self.watchers or self._scheduler)
 
     @property
     def idle(self) -> bool:
-        return not (self.attended or self._lock.locked())
+        return not (self.is_active or self._lock.locked())
 
     @property
     def finished(self) -> bool:
@@ -69,254 +74,258 @@ class Room:
     async def with_table(self, act: Callable[[Table], _T]) -> _T:
         """Read or change the table. Nobody sees a change, or gets an answer, until it is stored."""
         async with self._lock:
-            self._behind = True
-            return await self._with_halting(act)
+            self._stale = True
+            return await self._halt_on_error(act)
 
-    async def change(self, act: Callable[[Table], _T]) -> _T:
-        """Visit, on the guess that nobody else has written, which storing the change will prove.
+    async def with_table_optimistic(self, act: Callable[[Table], _T]) -> _T:
+        """Assumes that no other process has written. If one has, the write fails and is retried.
 
         `act` must touch nothing but the table, since it is run again if it changes nothing.
         """
         async with self._lock:
-            if (table := self._table) and not (self._behind or self._shared):
+            if (table := self._table) and not (self._stale or self._shared):
                 length = table.length
                 try:
-                    answer = await self._attempt(act)
+                    result = await self._attempt(act)
                     if table.length > length:
-                        return answer
+                        return result
                 except WriteConflict:
                     self._shared = True
                 except Unavailable:
                     raise
                 except KibitzError:
                     pass
-            self._behind = True
-            return await self._with_halting(act)
+            self._stale = True
+            return await self._halt_on_error(act)
 
     async def with_cached_table(self, act: Callable[[Table], _T]) -> _T:
-        """Visit without asking the database first. For a watcher, who is told of any change."""
+        """Does not ask the database first. It is for watchers, who are told of any change."""
         async with self._lock:
-            return await self._with_halting(act)
+            return await self._halt_on_error(act)
 
-    def hear(self, length: int) -> None:
-        """The stored journal was this long just now."""
+    def on_stored_length(self, length: int) -> None:
+        """Takes note that the stored journal had this length a moment ago."""
         if not self._table or self._table.length != length:
-            self._behind = True
-            if self._table:  # if not, whoever is reading or writing it will spread the word
-                self._spread_word()
+            self._stale = True
+            if self._table:  # Otherwise, whoever is reading or writing it will notify everyone.
+                self._notify_all()
 
-    async def _with_halting(self, act: Callable[[Table], _T]) -> _T:
+    async def _halt_on_error(self, act: Callable[[Table], _T]) -> _T:
         try:
-            return await self._race(act)
+            return await self._retry_on_conflict(act)
         except RulesError as error:
-            await self._race(functools.partial(_halt, error=error))
+            await self._retry_on_conflict(functools.partial(_halt, error=error))
         try:
-            return await self._race(act)
+            return await self._retry_on_conflict(act)
         except RulesError as error:
-            raise NotNow(_public_words(error)) from None
+            raise NotNow(_public_message(error)) from None
 
-    async def _race(self, act: Callable[[Table], _T]) -> _T:
-        for _ in range(_RACES):
+    async def _retry_on_conflict(self, act: Callable[[Table], _T]) -> _T:
+        for _ in range(_MAX_CONFLICTS):
             try:
                 return await self._attempt(act)
             except WriteConflict:
-                self._followed_at = time.time()
+                self._other_wrote_at = time.time()
         raise Unavailable("This table is too busy just now. Try again.")
 
     async def _attempt(self, act: Callable[[Table], _T]) -> _T:
         try:
             return await self._act_and_store(act)
-        except TimeSliceExceeded:  # the table was dropped, so this reads it again
+        except TimeSliceExceeded:  # The table was dropped, so the second attempt reads it again.
             self._slow = True
             return await self._act_and_store(act)
 
-    async def _run(self, game: str, work: Callable[[], _T]) -> _T:
+    async def _run_rules(self, game: str, work: Callable[[], _T]) -> _T:
         """Rules run on the event loop while they are quick, and on a thread once they are not."""
         if not self._slow:
             with time_slice(TIME_SLICE):
                 return work()
-        table, self._table = self._table, None  # so that nothing reads it while it changes
+        table, self._table = self._table, None  # Nothing may read the table while it changes.
         try:
-            answer, seconds = await self._thinkers.timed(game, work)
+            result, seconds = await self._bot_pool.run_slow_rules(game, work)
         finally:
             self._table = table
         self._slow = table is None or seconds > TIME_SLICE / 10
-        return answer
+        return result
 
     async def _act_and_store(self, act: Callable[[Table], _T]) -> _T:
-        table = self._table if self._table and not self._behind else await self._caught_up()
-        self.visited_at = self._up_to_date(table).now
+        table = self._table if self._table and not self._stale else await self._refresh()
+        self.used_at = self._update_time(table).now
         try:
-            answer = await self._run(table.header.game, lambda: act(table))
+            result = await self._run_rules(table.header.game, lambda: act(table))
         except BaseException as error:
             if table.unsaved or not isinstance(error, KibitzError):
-                self._table = None  # it may be half changed
+                self._table = None  # The table may be half changed.
             elif table.game.needs_reload:
                 self._table = None
-                self._spread_word()  # reading it again may pause it
+                self._notify_all()  # Reading the table again may pause it.
             raise
         if table.unsaved:
-            self._table = None  # if the write fails, only the database knows whether it took
+            self._table = None  # If the write fails, only the database knows whether it was stored.
             try:
                 await self._store.save(table)
-                self._table, self._followed_at = table, None
+                self._table, self._other_wrote_at = table, None
             finally:
-                self._spread_word()
-        return answer
+                self._notify_all()
+        return result
 
-    def _up_to_date(self, table: Table) -> Table:
+    def _update_time(self, table: Table) -> Table:
         table.now = time.time()
         table.downtime = self._store.uptimes.downtime(self._id, table.header.game, table.now)
         return table
 
-    async def _caught_up(self) -> Table:
-        self._behind, table = False, self._table
+    async def _refresh(self) -> Table:
+        self._stale, table = False, self._table
         try:
             if table:
                 length = (await self._store.backend.lengths([self._id])).get(self._id, -1)
                 if length == table.length:
                     return table
-                table = await self._extended(table) if length > table.length else None
+                table = await self._read_new_entries(table) if length > table.length else None
             self._table = None
             self._table = table or await self._load()
         except Unavailable:
-            self._behind = True
+            self._stale = True
             raise
-        self._spread_word()
+        self._notify_all()
         return self._table
 
-    async def _extended(self, table: Table) -> Table | None:
+    async def _read_new_entries(self, table: Table) -> Table | None:
         added = await self._store.entries(self._id, table.length)
-        self._table, self._followed_at, self._shared = None, time.time(), True
+        self._table, self._other_wrote_at, self._shared = None, time.time(), True
         try:
-            await self._run(table.header.game, lambda: table.extend(added))
-        except KibitzError:  # its rules are not at hand, and reading it afresh allows for that
+            await self._run_rules(table.header.game, lambda: table.extend(added))
+        except KibitzError:  # Its rules are missing, and a full load allows for that.
             return None
         return table
 
     async def _load(self) -> Table:
-        header, entries, record, kept = await self._store.load(self._id)
-        restore_game = functools.partial(self._shelf.restore_game, header, record=record, kept=kept)
+        header, entries, record, bundle = await self._store.load(self._id)
+        restore = functools.partial(self._games.restore_game, header, record=record, bundle=bundle)
         now = time.time()
-        return await self._run(header.game, lambda: Table(header, entries, restore_game, now))
+        return await self._run_rules(header.game, lambda: Table(header, entries, restore, now))
 
     @contextmanager
     def subscribe(self, key: str | None) -> Iterator[asyncio.Event]:
-        """An event that is set at each change. A slow watcher skips states, and queues nothing."""
-        alike = sum(other == key for other in self.watchers.values())
-        if alike >= limits.WATCHERS:  # counted apart, so that spectators can't lock a player out
+        """Yields an event that is set at each change. A slow watcher sees only the newest state."""
+        count = sum(other == key for other in self.watchers.values())
+        if count >= limits.WATCHERS:  # Each seat is counted apart, so spectators can't lock it out.
             raise TooMany(f"A table takes {limits.WATCHERS} spectators, and as many tabs a seat.")
         changed = asyncio.Event()
         self.watchers[changed] = key
-        self._announce()
+        self._notify_watchers()
         try:
             yield changed
         finally:
             del self.watchers[changed]
-            self._announce()
+            self._notify_watchers()
 
     def clock_changed(self, names: Container[str]) -> None:
         """The games and tables with these names have begun or ended an outage."""
         table = self._table
         if table and (self._id in names or table.header.game in names):
-            self._spread_word()
+            self._notify_all()
 
-    def settled_table(self, length: int) -> Table | None:
-        """The table, if it is in memory and its journal is this long."""
+    def table_at_length(self, length: int) -> Table | None:
+        """Returns the table, if it is in memory and its journal has this length."""
         table = self._table
-        return self._up_to_date(table) if table and table.length == length else None
+        return self._update_time(table) if table and table.length == length else None
 
-    def _announce(self) -> None:
+    def _notify_watchers(self) -> None:
         for changed in self.watchers:
             changed.set()
 
-    def _spread_word(self) -> None:
-        self._announce()
+    def _notify_all(self) -> None:
+        self._notify_watchers()
         self.wake()
 
     def wake(self) -> None:
-        """See that any move which is due from a bot or a clock gets made."""
+        """Makes sure that any move which is due from a bot or a clock gets made."""
         self._changed.set()
-        table = self._table and self._up_to_date(self._table)
-        if not self._steward and (self._behind or not table or _is_near(table.scheduled_move())):
-            self._steward = in_background(self._serve())
+        table = self._table and self._update_time(self._table)
+        if self._scheduler:
+            return
+        if self._stale or not table or _is_due_soon(table.scheduled_move()):
+            self._scheduler = in_background(self._run_scheduler())
 
     async def close(self) -> None:
-        if steward := self._steward:
-            steward.cancel()
-            await asyncio.wait([steward])
+        if scheduler := self._scheduler:
+            scheduler.cancel()
+            await asyncio.wait([scheduler])
 
-    async def _serve(self) -> None:
+    async def _run_scheduler(self) -> None:
         try:
             while True:
                 try:
-                    if not await self._do_next_duty():
+                    if not await self._next_scheduled_move():
                         return
                 except Unavailable:
-                    await asyncio.sleep(_RETRY)
-        except NoSuchTable:  # it has been removed
-            self._announce()
-        except Exception:  # the duty is stored, so a later round of the host's tries it again
+                    await asyncio.sleep(_RETRY_SECONDS)
+        except NoSuchTable:  # The table has been removed.
+            self._notify_watchers()
+        except Exception:  # The due time is stored, so the host will wake the room again.
             _log.exception("A bot's move failed.")
-            await asyncio.sleep(_HORIZON)
+            await asyncio.sleep(_WAIT_SECONDS)
         finally:
-            self._steward = None
+            self._scheduler = None
 
-    async def _do_next_duty(self) -> bool:
-        """False if there is none to wait for."""
+    async def _next_scheduled_move(self) -> bool:
+        """Waits for the next scheduled move, or makes it. Returns False if there is none soon."""
 
-        def look(table: Table) -> tuple[ScheduledMove | None, Callable[[], str] | None]:
-            self._game, scheduled = table.header.game, table.scheduled_move()
-            if scheduled is None or scheduled.stopped or self._turn_at(scheduled) > table.now:
+        def prepare(table: Table) -> tuple[ScheduledMove | None, Callable[[], str] | None]:
+            self._game_name, scheduled = table.header.game, table.scheduled_move()
+            if scheduled is None or scheduled.stopped or self._start_time(scheduled) > table.now:
                 return scheduled, None
             return scheduled, prepare_scheduled_move(table, scheduled)
 
         async with self._lock:
             self._changed.clear()
-            scheduled, deputy = await self._with_halting(look)
-        if scheduled is None or not _is_near(scheduled):
+            scheduled, choose = await self._halt_on_error(prepare)
+        if scheduled is None or not _is_due_soon(scheduled):
             return False
-        if deputy is None:
+        if choose is None:
             with suppress(TimeoutError):
-                async with asyncio.timeout(self._turn_at(scheduled) - time.time()):
+                async with asyncio.timeout(self._start_time(scheduled) - time.time()):
                     await self._changed.wait()
             return True
         try:
-            move = await self._thinkers.think(self._game, deputy)
+            move = await self._bot_pool.run_bot(self._game_name, choose)
         except RulesError as error:
             await self.with_table(functools.partial(_halt, error=error))
         else:
             await self.with_table(lambda table: play_scheduled_move(table, scheduled, move))
         return True
 
-    def _turn_at(self, scheduled: ScheduledMove) -> float:
-        """If several processes thought at once, all but one would be wasting their time."""
+    def _start_time(self, scheduled: ScheduledMove) -> float:
+        """The process that wrote last goes first, so that several do not search for one move."""
         return (
-            max(scheduled.due, self._followed_at) + TAKEOVER_SECONDS
-            if self._followed_at
+            max(scheduled.due, self._other_wrote_at) + TAKEOVER_SECONDS
+            if self._other_wrote_at
             else scheduled.due
         )
 
 
 def in_background(work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-    """It outlives the request that began it, and so takes none of that request's context."""
+    """The task outlives the request that began it, so it takes none of that request's context."""
     return contextvars.Context().run(asyncio.create_task, work)
 
 
-def _is_near(scheduled: ScheduledMove | None) -> bool:
+def _is_due_soon(scheduled: ScheduledMove | None) -> bool:
     return (
-        scheduled is not None and not scheduled.stopped and scheduled.due <= time.time() + _HORIZON
+        scheduled is not None
+        and not scheduled.stopped
+        and scheduled.due <= time.time() + _WAIT_SECONDS
     )
 
 
 def _halt(table: Table, error: RulesError) -> None:
     if not table.rules_error:
         _log.error("Table %s has stopped. %s", table.header.id, error)
-        table.append(Halted(_public_words(error)))
+        table.append(Halted(_public_message(error)))
 
 
-def _public_words(error: RulesError) -> str:
-    """Where the rules failed, but not the error's own words, which may name a hidden card."""
+def _public_message(error: RulesError) -> str:
+    """Says where the rules failed, but omits the error's message, which may name a hidden card."""
     line = _LINE_OF_RULES.match(str(error))
     return (
         f"This table has stopped: the game's rules failed{f' at {line[0]}' if line else ''}. "

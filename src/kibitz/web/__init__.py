@@ -1,1 +1,1 @@
-"""The table in the browser: a thin server over `tables`, and its client in `static`."""
+"""The table in the browser: a thin server over `hosting`, and its client in `static`."""

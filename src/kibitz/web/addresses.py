@@ -1,7 +1,5 @@
 """Where the server listens, and the names by which it may be reached."""
 
-from __future__ import annotations
-
 import errno
 import ipaddress
 import socket
@@ -16,19 +14,19 @@ from kibitz.util.text import quoted
 
 @dataclass(frozen=True)
 class Site:
-    local: str  # the address for a browser on this machine
-    shared: str | None  # the address for friends, if they can reach one
+    local: str  # A browser on this machine uses this address.
+    shared: str | None  # Friends use this address, if they can reach one.
     loopback: bool
 
     def answers_to(self, host: str) -> bool:
-        """On loopback, a strange name is a web page that has pointed its own name at us."""
+        """On loopback, an unknown name means that a web page has pointed its own name at us."""
         name = _host_name(f"//{host}")
         if not self.loopback or name.rpartition(".")[2] == "localhost" or _ip(name):
             return True
         return bool(name) and name == _host_name(self.shared or "")
 
     def trusts(self, origin: str, host: str) -> bool:
-        """Whether a page from this origin is our own."""
+        """Says whether a page from this origin is our own."""
         return origin.lower() in (f"http://{host.lower()}", f"https://{host.lower()}", self.shared)
 
 
@@ -48,9 +46,10 @@ def listen(host: str, port: int, public: str | None) -> tuple[socket.socket, Sit
     bound, port = listener.getsockname()[:2]
     address = ipaddress.ip_address(bound)
     if address.is_unspecified:
-        near = _network_address()
+        lan_address = _network_address()
         local = _url("::1" if address.version == 6 else "127.0.0.1", port)
-        return listener, Site(local, public or (near and _url(near, port)), loopback=False)
+        shared = public or (lan_address and _url(lan_address, port))
+        return listener, Site(local, shared, loopback=False)
     local = _url(bound, port)
     shared = public or (None if address.is_loopback else local)
     return listener, Site(local, shared, address.is_loopback)
@@ -75,7 +74,7 @@ def _ip(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 
 def _network_address() -> str | None:
-    """This machine on its network. Home routers give out 192.168, and containers mostly 172."""
-    found = (_ip(str(ip.ip)) for card in ifaddr.get_adapters() for ip in card.ips if ip.is_IPv4)
+    """Finds our LAN address. Home routers give out 192.168, and containers mostly 172."""
+    found = (_ip(str(ip.ip)) for each in ifaddr.get_adapters() for ip in each.ips if ip.is_IPv4)
     usable = [str(ip) for ip in found if ip and not (ip.is_loopback or ip.is_link_local)]
     return min(usable, key=lambda ip: (ip[:8] != "192.168.", ip[:4] == "172."), default=None)

@@ -45,17 +45,15 @@ class NewMove(Body):
 
 @router.get("/games")
 async def list_games(host: TheHost) -> list[dict[str, Any]]:
-    return [game_json(listing) for listing in host.game_store]
+    return [game_json(loaded) for loaded in host.game_store]
 
 
 async def create_table(
-    host: TheHost, request: Request, new: NewTable, opener: tuple[str, str] | None = None
+    host: TheHost, request: Request, new: NewTable, creator: tuple[str, str] | None = None
 ) -> str:
     request.app.state.new_tables.spend(address_of(request.scope))
-    settings = Settings(new.clock, new.hints, new.pace)
-    return await host.open_table(
-        new.game, new.players, new.options, new.bots or (), settings, opener
-    )
+    bots, settings = new.bots or (), Settings(new.clock, new.hints, new.pace)
+    return await host.open_table(new.game, new.players, new.options, bots, settings, creator)
 
 
 @router.post("/tables")
@@ -73,13 +71,12 @@ async def take_seat(host: TheHost, table_id: str, new: NewSeat) -> dict[str, Any
 async def view_table(
     host: TheHost, table_id: str, token: AnyToken, log_from: Start = None, talk_from: Start = None
 ) -> Response:
-    def view(table: Table) -> Response:
+    def view(table: Table) -> str:
         seat = None if token is None else table.seat_of(hash_token(token))
         watchers = host.room(table_id).watchers.values()
-        text = json_text(view_json(table, seat, watchers, log_from, talk_from))
-        return Response(text, media_type="application/json")
+        return json_text(view_json(table, seat, watchers, log_from, talk_from))
 
-    return await host.with_table(table_id, view)
+    return Response(await host.with_table(table_id, view), media_type="application/json")
 
 
 @play_router.post("/tables/{table_id}/moves", response_model=dict[str, bool])

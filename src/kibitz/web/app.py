@@ -1,4 +1,4 @@
-"""The application: its routes, its pages, and the guard before them."""
+"""Builds the application from its routes, its pages and the middleware in front of them."""
 
 import mimetypes
 from pathlib import Path
@@ -34,7 +34,7 @@ def create_app(host: Host, site: Site) -> RequestGuard:
 
     @app.get("/healthz")
     async def health() -> dict[str, bool]:
-        await host.require_writable()  # or 503
+        await host.require_writable()  # A failure becomes a 503.
         return {"ready": True}
 
     async def page() -> FileResponse:
@@ -42,7 +42,7 @@ def create_app(host: Host, site: Site) -> RequestGuard:
 
     for path in _PAGES:
         app.add_api_route(path, page, methods=["GET", "HEAD"], include_in_schema=False)
-    for suffix, kind in _TYPES.items():  # Windows may say otherwise
+    for suffix, kind in _TYPES.items():  # Windows may give these suffixes other types.
         mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     return RequestGuard(app, site)

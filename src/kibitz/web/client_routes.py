@@ -55,22 +55,22 @@ async def describe_site(request: Request) -> dict[str, str | None]:
 
 
 @router.get("/games")
-async def list_boxes(host: TheHost, table: str | None = None) -> list[dict[str, Any]]:
-    """For a table's page, only the game as that table plays it, which may be an older version."""
-    if table and (listing := await host.with_table(table, loaded_game_of)):
-        return [box_json(listing) | {"table": table}]
+async def list_games(host: TheHost, table: str | None = None) -> list[dict[str, Any]]:
+    """Given a table, returns only the game as that table plays it, which may be an old version."""
+    if table and (loaded := await host.with_table(table, loaded_game_of)):
+        return [box_json(loaded) | {"table": table}]
     return [*map(box_json, host.game_store), desk_json(host.game_store)]
 
 
 @router.get("/games/{game}/rules")
 async def read_rulebook(host: TheHost, game: str, table: str | None = None) -> list[Any]:
-    listing = await host.with_table(table, loaded_game_of) if table else None
-    return rulebook_json(listing.rulebook if listing else host.game_store.rulebook(game))
+    loaded = await host.with_table(table, loaded_game_of) if table else None
+    return rulebook_json(loaded.rulebook if loaded else host.game_store.rulebook(game))
 
 
 @router.post("/qr")
 def draw_qr_code(body: LinkBody) -> list[str]:
-    """Rows of 0 and 1. The link comes in a body, since it may hold a token and URLs get logged."""
+    """Returns rows of 0 and 1. The link may hold a token, so it is not sent in the logged URL."""
     try:
         return ["".join(map(str, row)) for row in segno.make_qr(body.link, error="m").matrix]
     except ValueError:
@@ -142,8 +142,8 @@ async def hint(host: TheHost, table_id: str, token: Token) -> dict[str, Any]:
 
 
 @router.post("/tables/{table_id}/talk")
-async def say(host: TheHost, table_id: str, token: Token, remark: TalkBody) -> None:
-    await host.act(table_id, token, host.say, remark.text, remark.to)
+async def say(host: TheHost, table_id: str, token: Token, body: TalkBody) -> None:
+    await host.act(table_id, token, host.say, body.text, body.to)
 
 
 @router.put("/tables/{table_id}/rating")

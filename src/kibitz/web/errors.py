@@ -1,4 +1,4 @@
-"""Errors as responses: a status, a `code` for programs and a `detail` for people."""
+"""Turns errors into responses, with a status, a `code` for programs and a `detail` for people."""
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -51,25 +51,25 @@ def error_json(error: KibitzError) -> dict[str, str]:
 
 
 def response_for(error: KibitzError) -> JSONResponse:
-    status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
+    status = next(status for cls, status in _STATUSES.items() if isinstance(error, cls))
     return JSONResponse(error_json(error), status, _HEADERS.get(status))
 
 
 def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(KibitzError)
-    async def refused(_: Request, error: KibitzError) -> JSONResponse:
+    async def on_kibitz_error(_: Request, error: KibitzError) -> JSONResponse:
         return response_for(error)
 
     @app.exception_handler(RequestValidationError)
-    async def misshapen(_: Request, error: RequestValidationError) -> JSONResponse:
-        """In place of FastAPI's own answer, which is a list and repeats all the input."""
-        fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"][1:4]))
-        if fault["type"] == "json_invalid" or not where:
+    async def on_invalid_request(_: Request, error: RequestValidationError) -> JSONResponse:
+        """Replaces FastAPI's own answer, which is a list and repeats all the input."""
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"][1:4]))
+        if first["type"] == "json_invalid" or not where:
             return response_for(KibitzError("The request's body must be a JSON object."))
-        return response_for(KibitzError(sentence(f"{quoted(where)}: {fault['msg'].lower()}")))
+        return response_for(KibitzError(sentence(f"{quoted(where)}: {first['msg'].lower()}")))
 
     @app.exception_handler(HTTPException)
-    async def unrouted(_: Request, error: HTTPException) -> JSONResponse:
+    async def on_http_error(_: Request, error: HTTPException) -> JSONResponse:
         body = {"code": _BAD_REQUEST, "detail": sentence(error.detail)}
         return JSONResponse(body, error.status_code, error.headers)

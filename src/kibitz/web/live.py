@@ -1,6 +1,4 @@
-"""Pushing a table to a browser. The socket only listens for a token: moves come by HTTP."""
-
-from __future__ import annotations
+"""Pushes a table's views to a browser over a WebSocket. Moves come by HTTP, not by the socket."""
 
 import asyncio
 from contextlib import suppress
@@ -21,66 +19,71 @@ from kibitz.web.views import game_view_json, reveals_json, table_json
 
 router = APIRouter()
 _HELLO_SECONDS = 10
-_HEARTBEAT_SECONDS = 20  # a browser can't see pings, and needs some way to notice a dead line
+_HEARTBEAT_SECONDS = 20  # A browser can't see pings, but must notice a dead connection.
 
 
 class Hello(Body):
     token: str | None = None
-    decision: int | None = None  # the last that was seen, before a connection was lost
+    decision: int | None = None  # This is the last one that was seen before a connection was lost.
 
 
 class Feed:
-    """One connection's views. Each has only the lines that the one before it lacked."""
+    """Makes one connection's messages. Each has only the lines that were not sent before."""
 
     def __init__(self, room: Room, key: str | None, decision: int | None) -> None:
         self._room, self._key = room, key
-        self._told = self._heard = self._undos = 0
+        self._story_sent = self._talk_sent = self._undos = 0
         self._decision = decision
-        self._settled: dict[str, Any] = {}  # the next view, if nothing changes
-        self._stamp: object = None
-        self._drawn = ""  # the outlook with that stamp, as JSON
+        self._unchanged: dict[str, Any] = {}  # This is the next view if nothing changes.
+        self._view_key: object = None
+        self._game_json = ""  # This is the game view that has that key.
 
     def next_message(self, table: Table) -> str | None:
-        """None if nothing changed for this viewer, who must not learn that others whispered."""
+        """Returns None if nothing changed for this viewer, who must not learn of private talk."""
         seat = None if self._key is None else table.seat_of(self._key)
-        told = self._told if table.undos == self._undos else 0
-        drawn, stamp = self._drawn, table.view_key(seat)
-        if stamp != self._stamp:
-            drawn = json_text(game_view_json(table.view(seat)))
-        view = table_json(table, seat, self._room.watchers.values(), told, self._heard)
-        moved_on = self._decision not in (None, table.decision) and told == self._told
+        log_from = self._story_sent if table.undos == self._undos else 0
+        game_json, view_key = self._game_json, table.view_key(seat)
+        if view_key != self._view_key:
+            game_json = json_text(game_view_json(table.view(seat)))
+        view = table_json(table, seat, self._room.watchers.values(), log_from, self._talk_sent)
+        moved_on = self._decision not in (None, table.decision) and log_from == self._story_sent
         reveals = reveals_json(table, seat) if moved_on else []
-        self._told = view["log_from"] + len(view["log"])
-        self._heard = view["talk_from"] + len(view["talk"])
-        self._undos, self._decision, self._stamp = table.undos, table.decision, stamp
-        if view == self._settled and drawn == self._drawn:
+        self._story_sent = view["log_from"] + len(view["log"])
+        self._talk_sent = view["talk_from"] + len(view["talk"])
+        self._undos, self._decision, self._view_key = table.undos, table.decision, view_key
+        if view == self._unchanged and game_json == self._game_json:
             return None
-        unsaid = {"log": [], "talk": [], "log_from": self._told, "talk_from": self._heard}
-        self._settled, self._drawn = view | unsaid, drawn
-        around = json_text(view | {"reveals": reveals, "now": table.now})
-        return f"{around[:-1]},{drawn[1:]}"  # two objects as one
+        no_new_lines = {
+            "log": [],
+            "talk": [],
+            "log_from": self._story_sent,
+            "talk_from": self._talk_sent,
+        }
+        self._unchanged, self._game_json = view | no_new_lines, game_json
+        outer = json_text(view | {"reveals": reveals, "now": table.now})
+        return f"{outer[:-1]},{game_json[1:]}"  # This joins two JSON objects into one.
 
 
-class _Heart:
-    """It wakes a connection that has long been quiet. A timeout on each wait would cost more."""
+class _Heartbeat:
+    """Wakes a connection that has long been quiet. A timeout on each wait would cost more."""
 
     def __init__(self, wake: asyncio.Event) -> None:
         self._wake, self._loop = wake, asyncio.get_running_loop()
-        self.rest()
-        self._timer = self._loop.call_at(self._next, self._beat)
+        self.reset()
+        self._timer = self._loop.call_at(self._next, self._on_timer)
 
-    def rest(self) -> None:
+    def reset(self) -> None:
         self.due, self._next = False, self._loop.time() + _HEARTBEAT_SECONDS
 
     def stop(self) -> None:
         self._timer.cancel()
 
-    def _beat(self) -> None:
-        if self._next <= self._loop.time() + 0.01:  # a timer may be a little early
-            self.rest()
+    def _on_timer(self) -> None:
+        if self._next <= self._loop.time() + 0.01:  # A timer may fire a little early.
+            self.reset()
             self.due = True
             self._wake.set()
-        self._timer = self._loop.call_at(self._next, self._beat)
+        self._timer = self._loop.call_at(self._next, self._on_timer)
 
 
 @router.websocket("/api/tables/{table_id}/live")
@@ -113,21 +116,19 @@ async def _follow(host: Host, table_id: str, socket: WebSocket, hello: Hello) ->
     with room.subscribe(key) as changed:
         listening: asyncio.Task[Any] = asyncio.create_task(socket.receive())
         listening.add_done_callback(lambda _: changed.set())
-        heart = _Heart(changed)
+        heartbeat = _Heartbeat(changed)
         try:
             while True:
                 await changed.wait()
                 changed.clear()
-                message = await room.with_cached_table(feed.next_message) or (
-                    "{}" if heart.due else None
-                )
+                message = await room.with_cached_table(feed.next_message)
                 if listening.done():
                     break
-                if message:
-                    await socket.send_text(message)
-                    heart.rest()
+                if message or heartbeat.due:
+                    await socket.send_text(message or "{}")
+                    heartbeat.reset()
         finally:
             listening.cancel()
-            heart.stop()
+            heartbeat.stop()
     if listening.result()["type"] != "websocket.disconnect":
         raise KibitzError("This socket takes one message. Send moves by POST.")

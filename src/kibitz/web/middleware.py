@@ -1,6 +1,4 @@
-"""What every request passes first: its origin, its rate and its size are checked."""
-
-from __future__ import annotations
+"""Checks every request's origin, rate and size, and adds security headers to its response."""
 
 import asyncio
 import functools
@@ -27,6 +25,7 @@ _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
 ]
 LONG_HEAD = f"A request's URL and headers have at most {limits.HEAD:,} bytes."
+_UNKNOWN_NAME = "This server does not go by that name. Its owner can set one with --url."
 _TOO_LARGE = f"A request's body has at most {limits.BODY:,} bytes."
 
 
@@ -43,13 +42,13 @@ class RequestGuard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http":
-            await self._request(scope, receive, send)
+            await self._handle_request(scope, receive, send)
         elif scope["type"] == "websocket":
-            await self._socket(scope, receive, send)
+            await self._handle_socket(scope, receive, send)
         else:
             await self._app(scope, receive, send)
 
-    async def _request(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _handle_request(self, scope: Scope, receive: Receive, send: Send) -> None:
         caching = b"no-cache" if scope["path"].startswith("/static/") else b"no-store"
 
         async def send_guarded(message: Message) -> None:
@@ -58,8 +57,8 @@ class RequestGuard:
             await send(message)
 
         try:
-            self._admit(scope)
-            body = await _body(receive)
+            self._check(scope)
+            body = await _read_body(receive)
         except ClientDisconnect:
             return
         except Refusal as refusal:
@@ -76,11 +75,11 @@ class RequestGuard:
         scope["headers"] = [*others, (b"content-type", b"application/json")]
         await self._app(scope, receive_again, send_guarded)
 
-    async def _socket(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _handle_socket(self, scope: Scope, receive: Receive, send: Send) -> None:
         address = address_of(scope)
         self._sockets[address] += 1
         try:
-            self._admit(scope)
+            self._check(scope)
             if self._sockets[address] > limits.SOCKETS:
                 raise TooMany(f"One address may keep {limits.SOCKETS:,} connections open.")
         except Refusal as refusal:
@@ -92,7 +91,7 @@ class RequestGuard:
             if not self._sockets[address]:
                 del self._sockets[address]
 
-    def _admit(self, scope: Scope) -> None:
+    def _check(self, scope: Scope) -> None:
         size, host, origins, length = len(scope["path"]) + len(scope["query_string"]), "", [], 0
         for name, value in scope["headers"]:
             size += len(name) + len(value)
@@ -106,9 +105,7 @@ class RequestGuard:
             raise RequestTooLarge(LONG_HEAD)
         host = host or "localhost"
         if not self._answers_to(host):
-            raise ForeignOrigin(
-                "This server does not go by that name. Its owner can set one with --url."
-            )
+            raise ForeignOrigin(_UNKNOWN_NAME)
         if not all(self._site.trusts(origin, host) for origin in origins):
             raise ForeignOrigin("Pages from other sites may not use this server.")
         self._requests.spend(address_of(scope))
@@ -116,7 +113,7 @@ class RequestGuard:
             raise RequestTooLarge(_TOO_LARGE)
 
 
-async def _body(receive: Receive) -> bytes:
+async def _read_body(receive: Receive) -> bytes:
     body = bytearray()
     try:
         async with asyncio.timeout(limits.SECONDS):

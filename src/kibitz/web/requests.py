@@ -1,4 +1,4 @@
-"""What routes are given: the host, and the caller's token."""
+"""The dependencies that routes take, and the base class of their request bodies."""
 
 from typing import Annotated
 

@@ -22,11 +22,11 @@ from kibitz.web.requests import Body, TheHost, Token
 
 router = APIRouter(prefix="/client", include_in_schema=False)
 _COOKIE, _PATH = "kibitz", "/client/seats"
-_LIFE = 400 * 86_400  # seconds: the most that browsers allow. Every visit renews it.
+_COOKIE_SECONDS = 400 * 86_400  # This is the most that browsers allow. Every visit renews it.
 
 
 class HeldSeatBody(Body):
-    at: Annotated[float, Field(ge=0, allow_inf_nan=False)]  # in milliseconds, as a browser counts
+    at: Annotated[float, Field(ge=0, allow_inf_nan=False)]  # Browsers count in milliseconds.
 
 
 class TokensBody(Body):
@@ -38,7 +38,7 @@ async def recall_seats(host: TheHost, request: Request, response: Response) -> l
     response.set_cookie(
         _COOKIE,
         _secret(request) or new_token(),
-        _LIFE,
+        _COOKIE_SECONDS,
         path=_PATH,
         secure=request.url.scheme == "https",
         httponly=True,
@@ -50,11 +50,11 @@ async def recall_seats(host: TheHost, request: Request, response: Response) -> l
 
 @router.put("/seats/{table_id}")
 async def keep_seat(
-    host: TheHost, request: Request, table_id: str, token: Token, taken: HeldSeatBody
+    host: TheHost, request: Request, table_id: str, token: Token, body: HeldSeatBody
 ) -> None:
     if held := _held_seats(host, request):
         seat = await host.with_table(table_id, lambda table: table.seat_of(hash_token(token)))
-        await held.keep(table_id, seat, token, taken.at / 1000)
+        await held.keep(table_id, seat, token, body.at / 1000)
 
 
 @router.delete("/seats/{table_id}/{seat}")
@@ -67,15 +67,14 @@ async def forget_seat(
 
 @router.post("/tables/{table_id}/claims")
 async def find_seats(host: TheHost, table_id: str, body: TokensBody) -> list[dict[str, Any]]:
-    """The seats that any of these tokens open. A rematch keeps the last game's tokens."""
+    """Returns the seats that any of these tokens open. A rematch keeps the last game's tokens."""
 
     def find(table: Table) -> list[dict[str, Any]]:
         found = []
         for token in dict.fromkeys(body.tokens):
             with suppress(WrongToken):
-                found.append(
-                    {"id": table_id, "seat": table.seat_of(hash_token(token)), "token": token}
-                )
+                seat = table.seat_of(hash_token(token))
+                found.append({"id": table_id, "seat": seat, "token": token})
         return found
 
     return await host.with_table(table_id, find)

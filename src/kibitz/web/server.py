@@ -1,4 +1,4 @@
-"""Running the application."""
+"""Configures the Uvicorn server that runs the application."""
 
 import gc
 import sys
@@ -15,28 +15,28 @@ from kibitz.web.connections import HttpProtocol, WebSocketProtocol
 
 def new_server(host: Host, site: Site) -> uvicorn.Server:
     allow_many_sockets()
-    _shorten_pauses()
+    _tune_garbage_collector()
     config = uvicorn.Config(
         create_app(host, site),
         http=HttpProtocol,
         lifespan="on",
         log_config=None,
-        access_log=False,  # a table's id in a log would let its reader in
+        access_log=False,  # A table's id in a log would let its reader in.
         log_level="warning",
         server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
         ws=WebSocketProtocol,
         ws_max_size=limits.SOCKET_MESSAGE,
-        ws_per_message_deflate=False,  # others' talk compressed beside a hand could betray it
+        ws_per_message_deflate=False,  # Others' talk compressed beside a hand could betray it.
     )
     return uvicorn.Server(config)
 
 
-def _shorten_pauses() -> None:
-    """A full collection stops every table, for most of a second in a full house.
+def _tune_garbage_collector() -> None:
+    """Shortens full garbage collections, which stop a busy server for most of a second.
 
-    So it skips the libraries, and comes every few minutes under load, not every few seconds.
+    They skip the libraries' objects, and come every few minutes under load, not every few seconds.
     """
     gc.freeze()
     gc.set_threshold(700, 2, 2_000)
@@ -47,7 +47,7 @@ def allow_many_sockets() -> None:
     if sys.platform != "win32":
         import resource
 
-        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        for wanted in (4_096, 10_240, 65_536):  # macOS refuses some that `most` seems to allow
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        for wanted in (4_096, 10_240, 65_536):  # macOS refuses some values below the hard limit.
             with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, wanted), most))
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,6 +1,4 @@
-"""A table as one viewer may see it. Nothing else about a game in play leaves the server."""
-
-from __future__ import annotations
+"""Turns a table into JSON for one viewer. Nothing else about a game in play leaves the server."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -12,7 +10,7 @@ from kibitz.hosting.table.actions import can_undo
 from kibitz.hosting.table.state import Table
 from kibitz.web.scenes import move_json, scene_json
 
-_RECENT = 100  # lines of the log, and remarks, given when no start is asked for
+_RECENT_LINES = 100  # This many lines of the log, and of talk, are sent when no start is asked for.
 
 
 def view_json(
@@ -22,9 +20,9 @@ def view_json(
     log_from: int | None = None,
     talk_from: int | None = None,
 ) -> dict[str, Any]:
-    """For `json_text`, since its scene is not yet plain data."""
-    drawn = game_view_json(table.view(seat))
-    return table_json(table, seat, watchers, log_from, talk_from) | drawn
+    """Pass the result to `json_text`, since its scene is not yet plain data."""
+    game_view = game_view_json(table.view(seat))
+    return table_json(table, seat, watchers, log_from, talk_from) | game_view
 
 
 def table_json(
@@ -50,7 +48,7 @@ def table_json(
         "seat": seat,
         "master": header.master,
         "host": table.host,
-        "seats": [_sitter(table, number, present) for number in header.seats],
+        "seats": [_occupant_json(table, number, present) for number in header.seats],
         "spectators": present.count(None),
         "decision": table.decision,
         "moves_made": table.game.moves_made,
@@ -64,30 +62,30 @@ def table_json(
         "log_from": log_from,
         "log": story[log_from:],
         "talk_from": talk_from,
-        "talk": [remark._asdict() for remark in talk[talk_from:]],
+        "talk": [message._asdict() for message in talk[talk_from:]],
         "result": result and result.to_json(),
         "rematch": table.rematch,
         "rating": rating and {"stars": rating.stars, "comment": rating.comment},
     }
 
 
-def game_view_json(outlook: GameView) -> dict[str, Any]:
-    scene = outlook.scene
+def game_view_json(view: GameView) -> dict[str, Any]:
+    scene = view.scene
     return {
-        "prompt": outlook.prompt,
-        "in_secret": outlook.in_secret,
-        "legal_moves": [str(move) for move in outlook.moves],
-        "moves": [move_json(one, scene) for one in clauses_of(outlook.moves)] if scene else [],
-        "writing": outlook.writing,
-        "sealed_move": outlook.sealed_move,
+        "prompt": view.prompt,
+        "in_secret": view.in_secret,
+        "legal_moves": [str(move) for move in view.moves],
+        "moves": [move_json(one, scene) for one in clauses_of(view.moves)] if scene else [],
+        "writing": view.writing,
+        "sealed_move": view.sealed_move,
         "scene": scene and scene.parts,
     }
 
 
 def reveals_json(table: Table, seat: int | None) -> list[dict[str, Any]]:
     return [
-        {"scene": scene.parts, "told": told, "seconds": seconds * table.settings.pace}
-        for scene, told, seconds in ([] if table.halt_reason else table.game.reveals(seat))
+        {"scene": scene.parts, "told": length, "seconds": seconds * table.settings.pace}
+        for scene, length, seconds in ([] if table.halt_reason else table.game.reveals(seat))
     ]
 
 
@@ -110,13 +108,13 @@ def _undo_json(table: Table, seat: int | None) -> dict[str, Any] | None:
         "seat": undo.seat,
         "move": undo.move if seat == undo.seat else None,
         "line": undo.line,
-        "later": len(table.moves) - undo.place - 1 if undo.state == "asked" else undo.later,
+        "later": len(table.moves) - undo.index - 1 if undo.state == "asked" else undo.later_moves,
         "waiting": list(undo.waiting),
         "declined_by": undo.declined_by,
     }
 
 
-def _sitter(table: Table, seat: int, present: list[str | None]) -> dict[str, Any] | None:
+def _occupant_json(table: Table, seat: int, present: list[str | None]) -> dict[str, Any] | None:
     occupant = table.occupants.get(seat)
     if occupant is None:
         return None
@@ -131,4 +129,4 @@ def _sitter(table: Table, seat: int, present: list[str | None]) -> dict[str, Any
 
 
 def _start(asked: int | None, length: int) -> int:
-    return max(length - _RECENT, 0) if asked is None else min(asked, length)
+    return max(length - _RECENT_LINES, 0) if asked is None else min(asked, length)

@@ -45,10 +45,10 @@ class HostedDesk:
     def result(self) -> Result | None:
         return self._desk.result
 
-    def submit(self, seat: int, text: str, moment: MoveContext) -> MoveMade:
+    def submit(self, seat: int, text: str, context: MoveContext) -> MoveMade:
         desk = self._desk
         if seat == desk.master:
-            action = read_command(text, moment)
+            action = read_command(text, context)
         else:
             action = {"do": "order", "text": cleaned_writing(text, "turn's order")}
         if len(desk.actions) >= MOVES - 1 and action["do"] != "end":

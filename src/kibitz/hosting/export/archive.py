@@ -1,4 +1,4 @@
-"""Exporting old tables as records, and removing them from the database."""
+"""Exports old tables as records, and removes them from the database."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import functools
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -27,13 +28,13 @@ from kibitz.hosting.table.state import Table
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import file_name, make_folder, write_whole
 
-_BATCH = 100  # tables removed at once, so that a server is never kept waiting
+_BATCH_SIZE = 100  # Tables are removed this many at a time, so that a server is never kept waiting.
 
 
 def archive(
     database: str | None, folder: Path, before: float, *, unfinished: bool, remove: bool
 ) -> Iterator[tuple[int, int]]:
-    """Those untouched since `before`. Gives how many of each batch were exported, and removed."""
+    """Exports tables untouched since `before`. Each batch yields (exported, removed) counts."""
     backend, game_store = open_database(database, create=False), GameStore()
     old = sa.select(tables.c.id).where(tables.c.updated_at < before)
     old = old if unfinished else old.where(tables.c.status == "finished")
@@ -41,8 +42,8 @@ def archive(
         make_folder(folder, private=True)
         with backend.reader.begin() as connection:
             ids = connection.scalars(old).all()
-        for start in range(0, len(ids), _BATCH):
-            batch = _read(backend, ids[start : start + _BATCH], before)
+        for start in range(0, len(ids), _BATCH_SIZE):
+            batch = _read_batch(backend, ids[start : start + _BATCH_SIZE], before)
             for stored in batch:
                 _export(stored, game_store, folder)
             yield len(batch), _remove(backend, batch, folder) if remove else 0
@@ -52,71 +53,67 @@ def archive(
         backend.close()
 
 
-def _read(backend: Backend, ids: Sequence[str], before: float) -> list[StoredTable]:
+def _read_batch(backend: Backend, ids: Sequence[str], before: float) -> list[StoredTable]:
     batch = []
     with backend.reader.begin() as connection:
         for table_id in ids:
-            try:
+            with suppress(NoSuchTable):
                 stored = read_table(connection, table_id)
-            except NoSuchTable:
-                continue
-            if all(at < before for at, _ in stored.entries):  # if not, someone has just come back
-                batch.append(stored)
+                if all(at < before for at, _ in stored.entries):  # Someone may have just returned.
+                    batch.append(stored)
     return batch
 
 
 def _export(stored: StoredTable, game_store: GameStore, folder: Path) -> None:
     header = stored.header
-    table = Table(header, stored.entries, functools.partial(_contest, stored, game_store), 0)
-    record = stored.record or table.game.record() or _bare_record(table)
+    table = Table(header, stored.entries, functools.partial(_restore_game, stored, game_store), 0)
+    record = stored.record or table.game.record() or _record_without_story(table)
     if table.decision:
         record = table.annotate_record(record)
     times = [datetime.fromtimestamp(at, UTC).isoformat() for at, _ in stored.entries]
-    beside = {
-        "table": {
-            "id": header.id,
-            "from": min(times, default=None),
-            "to": max(times, default=None),
-        },
-        "talk": [remark._asdict() for remark in table.talk],
+    first, last = min(times, default=None), max(times, default=None)
+    extras = {
+        "table": {"id": header.id, "from": first, "to": last},
+        "talk": [message._asdict() for message in table.talk],
         "ratings": [vars(rating) for rating in table.ratings.values()],
     }
-    if stored.sources:
-        _export_rules(stored.sources, folder)
-    save_record(folder / file_name(header.game, f"{header.id}.json"), record | beside, private=True)
+    if stored.bundle:
+        _export_rules(stored.bundle, folder)
+    path = folder / file_name(header.game, f"{header.id}.json")
+    save_record(path, record | extras, private=True)
 
 
-def _contest(stored: StoredTable, game_store: GameStore, past: MoveHistory) -> HostedGame:
+def _restore_game(stored: StoredTable, game_store: GameStore, history: MoveHistory) -> HostedGame:
     if stored.record:
-        return UnavailableGame("", stored.record, past)
-    return game_store.restore_game(stored.header, past, None, None)  # which runs no designer's file
+        return UnavailableGame("", stored.record, history)
+    return game_store.restore_game(stored.header, history, None, None)  # No designer's file runs.
 
 
-def _bare_record(table: Table) -> dict[str, Any]:
-    """With no story, which takes the rules to tell."""
+def _record_without_story(table: Table) -> dict[str, Any]:
+    """This record has no story, since only the rules can produce one."""
     header, moves = table.header, [{"seat": seat, "move": move} for seat, move in table.moves]
-    opening = {"format": FORMAT, "game": header.game, "players": header.players}
-    return {**opening, **header.config, "moves": moves, "log": [], "result": None}
+    start = {"format": FORMAT, "game": header.game, "players": header.players}
+    return {**start, **header.config, "moves": moves, "log": [], "result": None}
 
 
-def _export_rules(sources: Bundle, folder: Path) -> None:
-    home = folder / file_name(sources.name, sources.version.removeprefix("sha256:")[:12])
-    for name, content in sources.files:
-        path = home / name
-        if not path.exists() and path.resolve().is_relative_to(home.resolve()):
+def _export_rules(bundle: Bundle, folder: Path) -> None:
+    game_folder = folder / file_name(bundle.name, bundle.version.removeprefix("sha256:")[:12])
+    for name, content in bundle.files:
+        path = game_folder / name
+        if not path.exists() and path.resolve().is_relative_to(game_folder.resolve()):
             make_folder(path.parent)
             write_whole(path, content)
 
 
 def _remove(backend: Backend, batch: Sequence[StoredTable], folder: Path) -> int:
     """A table that has changed since it was read stays."""
-    if sys.platform != "win32":  # the files are on the disk, and their names must be too
+    if sys.platform != "win32":  # The files are on the disk, and their names must be too.
         descriptor = os.open(folder, os.O_RDONLY)
         os.fsync(descriptor)
         os.close(descriptor)
     removed = 0
     with backend.engine.begin() as connection:
         for stored in batch:
-            same = tables.c.id == stored.header.id, tables.c.length == len(stored.entries)
-            removed += connection.execute(tables.delete().where(*same)).rowcount
+            unchanged = tables.c.id == stored.header.id, tables.c.length == len(stored.entries)
+            removed += connection.execute(tables.delete().where(*unchanged)).rowcount
     return removed

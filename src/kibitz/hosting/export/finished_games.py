@@ -1,7 +1,8 @@
-"""The finished games in a database, as a designer would look back on them."""
+"""Reads the records of people's finished games, for a playtest report."""
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,40 +12,39 @@ from kibitz.hosting.game.hosted_game import UnavailableGame
 from kibitz.hosting.storage.backend import cause_of
 from kibitz.hosting.storage.database import open_database
 from kibitz.hosting.storage.schema import entries, tables
-from kibitz.hosting.storage.table_store import read_table
+from kibitz.hosting.storage.table_store import StoredTable, read_table
 from kibitz.hosting.table.state import Table
 from kibitz.util.errors import KibitzError
 
 
 def finished_games(database: str, game: str) -> Iterator[dict[str, Any]]:
-    """Each record, oldest first, with `ratings`: the last that each seat gave."""
+    """Yields each record, oldest first. Its `ratings` has the last rating that each seat gave."""
     backend = open_database(database, create=False)
-    ours = (tables.c.game == game) & tables.c.record.is_not(None)
+    finished = (tables.c.game == game) & tables.c.record.is_not(None)
     rated = sa.select(entries.c.table_id, entries.c.data).join(tables)
-    rated = rated.where(ours, entries.c.kind == "rated").order_by(entries.c.number)
-    records = sa.select(tables.c.id, tables.c.record).where(ours)
+    rated = rated.where(finished, entries.c.kind == "rated").order_by(entries.c.number)
+    records = sa.select(tables.c.id, tables.c.record).where(finished)
+    records = records.order_by(tables.c.created_at, tables.c.id).execution_options(yield_per=100)
     # A record that was stored by an earlier Kibitz does not say who moved, but its journal does.
     timed_out = (entries.c.kind == "moved") & (entries.c.data["by"].as_string() == "clock")
     absences = sa.select(entries.c.table_id).join(tables).distinct()
-    absences = absences.where(ours, (entries.c.kind == "left") | timed_out)
+    absences = absences.where(finished, (entries.c.kind == "left") | timed_out)
     try:
         with backend.reader.begin() as connection:
             ratings: dict[str, dict[int, Any]] = {}
             for table, rating in connection.execute(rated):
                 ratings.setdefault(table, {})[rating["seat"]] = rating
             with_absences = set(connection.scalars(absences))
-            for table, record in connection.execute(
-                records.order_by(tables.c.created_at, tables.c.id).execution_options(yield_per=100)
-            ):
-                whole = _annotated(connection, table, record) if table in with_absences else record
-                yield whole | {"ratings": list(ratings.get(table, {}).values())}
+            for table, record in connection.execute(records):
+                if table in with_absences:
+                    record = _annotate_record(read_table(connection, table))
+                yield record | {"ratings": list(ratings.get(table, {}).values())}
     except sa.exc.SQLAlchemyError as error:
         raise KibitzError(f"Can't read the database: {cause_of(error)}") from None
     finally:
         backend.close()
 
 
-def _annotated(connection: sa.Connection, table_id: str, record: dict[str, Any]) -> dict[str, Any]:
-    stored = read_table(connection, table_id)
-    table = Table(stored.header, stored.entries, lambda past: UnavailableGame("", record, past), 0)
-    return table.record()
+def _annotate_record(stored: StoredTable) -> dict[str, Any]:
+    without_rules = functools.partial(UnavailableGame, "", stored.record)
+    return Table(stored.header, stored.entries, without_rules, 0).record()

@@ -1,4 +1,4 @@
-"""What a table needs of whatever is played at it."""
+"""The interface between a table and the game that is played at it."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from kibitz.hosting.game.outcomes import MoveHistory, MoveOutcome
 
 
 class MoveContext(NamedTuple):
-    """What a move may need to know of its table."""
+    """The facts about a table that a move may need."""
 
     now: float
-    names: Sequence[str]  # of the players
-    among_friends: bool = False  # whether several people play, so that its disclosure matters
+    names: Sequence[str]  # These are the players' names.
+    among_friends: bool = False  # A move's disclosure matters only if several people play.
 
 
 class MoveMade(NamedTuple):
@@ -37,42 +37,39 @@ class TimeAllowed(NamedTuple):
 
 
 class Reveal(NamedTuple):
-    """The table at a moment where the rules lingered."""
+    """The scene at a moment where the rules called `linger`."""
 
     scene: Scene
-    story_length: int  # lines of the viewer's story by then
-    seconds: float  # to take it in
+    story_length: int  # The viewer's story had this many lines by then.
+    seconds: float  # This is how long the scene is shown.
 
 
 @dataclass(frozen=True)
 class GameView:
-    """What lies before one viewer."""
+    """The game as one viewer sees it."""
 
     scene: Scene | None = None
     prompt: str = ""
     moves: Sequence[Move] = ()
-    in_secret: bool = False  # whether the moves being asked for are sealed
+    in_secret: bool = False  # It is true if the moves being asked for are sealed.
     sealed_move: str | None = None
     story: Sequence[str] = ()
-    writing: Literal["", "orders", "close", "next"] = ""  # what is open, if it is free text
-    draft: Callable[[], PartialMove] | None = field(
-        default=None, compare=False
-    )  # begins a typed move
+    writing: Literal["", "orders", "close", "next"] = ""  # It names the free text that is wanted.
+    # This function begins a move that is typed a clause at a time.
+    draft: Callable[[], PartialMove] | None = field(default=None, compare=False)
 
 
 class HostedGame(Protocol):
     """A viewer is a seat's number, or None for a spectator. RulesError halts the table."""
 
-    needs_reload: (
-        bool  # whether a failure has left it unlike its journal, so that it must be read again
-    )
+    needs_reload: bool  # It is true if a failure has left the game out of step with its journal.
 
     @property
     def to_act(self) -> tuple[int, ...]: ...
 
     @property
     def roles(self) -> tuple[str, ...]:
-        """The game's own names for its seats, if it has any."""
+        """Returns the game's own names for its seats, if it has any."""
 
     @property
     def moves_made(self) -> int: ...
@@ -80,16 +77,16 @@ class HostedGame(Protocol):
     @property
     def result(self) -> Result | None: ...
 
-    def submit(self, seat: int, text: str, moment: MoveContext) -> MoveMade:
+    def submit(self, seat: int, text: str, context: MoveContext) -> MoveMade:
         """Make a move, which may be abbreviated."""
 
     def repeat(self, seat: int, played: str) -> None:
-        """Make a move that was stored, given the text that `submit` gave."""
+        """Make a stored move again, given the text that `submit` returned."""
 
     def retract(self, seat: int) -> None: ...
 
     def outcome(self) -> MoveOutcome | None:
-        """Of the move just made, or else of the start. None if the moves alone fix it."""
+        """Returns the last move's outcome, or the start's, or None if the moves alone fix it."""
 
     def confirm(self, stored: MoveOutcome | None) -> None:
         """Raises NotNow if `outcome` is not the one that was stored."""
@@ -100,46 +97,45 @@ class HostedGame(Protocol):
         """Start again, and make these moves. Each must have the outcome that was stored."""
 
     def time_allowed(self, usual: TimeAllowed | None) -> TimeAllowed | None:
-        """The time for what is being asked, given what the table's own clock would allow."""
+        """Returns the time for this decision, given what the table's own clock would allow."""
 
     def overdue_seat(self) -> int:
-        """The seat for which a move is made when time runs out."""
+        """Returns the seat for which a move is made when time runs out."""
 
     def absent_move(self, seat: int) -> str | None:
-        """The move that the rules make for that seat. None: a bot chooses."""
+        """Returns the move that the rules make for an absent seat, or None if a bot must choose."""
 
     def apply_draft(self, seat: int, chosen: str, move: str) -> str:
-        """A move that is made for a seat, with the clauses that it had chosen put in."""
+        """Adds the clauses that a seat had already chosen to a move that is made for it."""
 
     def view(self, viewer: int | None) -> GameView: ...
 
     def view_key(self, viewer: int | None) -> object:
-        """Within one decision, it is equal for as long as the viewer's outlook is."""
+        """Returns a cache key. Within one decision, it changes whenever the viewer's view does."""
 
     def story(self, viewer: int | None) -> list[str]:
-        """Not a copy: it may go on growing."""
+        """Returns the viewer's story. The list is not a copy, so it may go on growing."""
 
     def reveals(self, viewer: int | None) -> list[Reveal]:
-        """Those that led up to the question now being asked."""
+        """Returns the reveals that led up to the current decision."""
 
     def prepare_bot_move(self, seat: int, bot: str) -> Callable[[], str]:
-        """A function that chooses the seat's move from what it knows. It may run on any thread."""
+        """Returns a function that chooses a move from what the seat knows, on any thread."""
 
     def record(self) -> dict[str, Any]: ...
 
 
 class UnavailableGame:
-    """A contest whose rules are not at hand. Its story can still be read, and any record."""
+    """Stands in for a game whose rules are missing. Its story and any record can still be read."""
 
     to_act: tuple[int, ...] = ()
     roles: tuple[str, ...] = ()
     needs_reload = False
 
-    def __init__(self, reason: str, record: Mapping[str, Any] | None, past: MoveHistory) -> None:
-        self.reason, self._record, self.moves_made = reason, dict(record or {}), len(past.moves)
-        self._lines = (
-            [[line["text"], line["to"]] for line in record["log"]] if record else past.lines()
-        )
+    def __init__(self, reason: str, record: Mapping[str, Any] | None, history: MoveHistory) -> None:
+        self.reason, self._record, self.moves_made = reason, dict(record or {}), len(history.moves)
+        log = [[line["text"], line["to"]] for line in self._record.get("log", ())]
+        self._lines = log if record else history.lines()
         ended = self._record.get("result")
         self.result = stored_result(ended) if ended else None
 

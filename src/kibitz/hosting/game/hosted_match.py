@@ -1,4 +1,4 @@
-"""A match as a table's contest."""
+"""Adapts the engine's `Match` to the `HostedGame` interface."""
 
 from __future__ import annotations
 
@@ -25,30 +25,30 @@ from kibitz.hosting.game.outcomes import NO_REPLAY, MoveOutcome, outcome_of, req
 from kibitz.util.errors import KibitzError
 
 KIND = "match"
-_LINE, _LOOK, _MOST_LINES = 0.4, 2.5, 8  # seconds to read a line, and to look over a reveal
+_LINE_SECONDS, _REVEAL_SECONDS, _MAX_LINES = 0.4, 2.5, 8
 
 
-def config_to_json(opening: MatchConfig) -> dict[str, Any]:
+def config_to_json(config: MatchConfig) -> dict[str, Any]:
     return {
-        "rules": opening.loaded.version,
-        "options": to_json(vars(opening.options)),
-        "generator": opening.generator,
-        "seed": str(opening.seed),
+        "rules": config.loaded.version,
+        "options": to_json(vars(config.options)),
+        "generator": config.generator,
+        "seed": str(config.seed),
     }
 
 
-def config_from_json(listing: LoadedGame, players: int, stored: Mapping[str, Any]) -> MatchConfig:
+def config_from_json(loaded: LoadedGame, players: int, stored: Mapping[str, Any]) -> MatchConfig:
     seed = int(stored["seed"])
-    return MatchConfig.checked(listing, players, seed, stored["options"], stored["generator"])
+    return MatchConfig.checked(loaded, players, seed, stored["options"], stored["generator"])
 
 
 class HostedMatch:
-    def __init__(self, opening: MatchConfig) -> None:
-        self.config = opening
-        self.match = Match(opening)
+    def __init__(self, config: MatchConfig) -> None:
+        self.config = config
+        self.match = Match(config)
         self.needs_reload = False
-        self._told = 0  # lines of the story before the last move
-        self._lingered: list[tuple[dict[int | None, Observation], float]] = []
+        self._story_length = 0  # The story had this many lines before the last move.
+        self._reveals: list[tuple[dict[int | None, Observation], float]] = []
 
     @property
     def to_act(self) -> tuple[int, ...]:
@@ -66,22 +66,25 @@ class HostedMatch:
     def moves_made(self) -> int:
         return self.match.moves_made
 
-    def submit(self, seat: int, text: str, moment: MoveContext) -> MoveMade:
+    def submit(self, seat: int, text: str, context: MoveContext) -> MoveMade:
         match, state = self.match, self.match.state
         if match.moves_made >= limits.MOVES:
             raise RulesError(f"The game did not end in {limits.MOVES:,} moves.")
-        told, made = len(state.story), len(state.moves)
-        read, lingered = told, []
-        judge = disclosure_test(state, SEATS[seat]) if moment.among_friends else None
+        story_length, made = len(state.story), len(state.moves)
+        lines_read, reveals = story_length, []
+        disclosure_of = disclosure_test(state, SEATS[seat]) if context.among_friends else None
 
         def reading_time() -> float:
-            nonlocal read
-            lines, read = sum(e.to is None for e in state.story[read:]), len(state.story)
-            return _LINE * min(lines, _MOST_LINES)
+            nonlocal lines_read
+            lines, lines_read = (
+                sum(e.to is None for e in state.story[lines_read:]),
+                len(state.story),
+            )
+            return _LINE_SECONDS * min(lines, _MAX_LINES)
 
         def linger() -> None:
-            seen = {viewer: match.observe(viewer) for viewer in (None, *range(match.players))}
-            lingered.append((seen, _LOOK + reading_time()))
+            observed = {viewer: match.observe(viewer) for viewer in (None, *range(match.players))}
+            reveals.append((observed, _REVEAL_SECONDS + reading_time()))
 
         state.on_linger = linger
         try:
@@ -92,12 +95,12 @@ class HostedMatch:
             state.on_linger = None
             # Rules that fail half way are rewound, by a replay that nothing has confirmed.
             self.needs_reload = len(state.moves) > made
-        self.needs_reload, self._told = False, told
+        self.needs_reload, self._story_length = False, story_length
         move, reading = state.moves[-1][1], None
         if not state.sealed:
-            self._lingered = lingered
-            reading = round(sum(seconds for _, seconds in lingered) + reading_time(), 2)
-        return MoveMade(str(move), reading, judge(move) if judge else "secret")
+            self._reveals = reveals
+            reading = round(sum(seconds for _, seconds in reveals) + reading_time(), 2)
+        return MoveMade(str(move), reading, disclosure_of(move) if disclosure_of else "secret")
 
     def repeat(self, seat: int, played: str) -> None:
         self.submit(seat, played, MoveContext(0, ()))
@@ -106,33 +109,33 @@ class HostedMatch:
         self.match.retract(seat)
 
     def outcome(self) -> MoveOutcome:
-        return outcome_of(self.match, self._told)
+        return outcome_of(self.match, self._story_length)
 
     def confirm(self, stored: MoveOutcome | None) -> None:
-        require_same(self.match, stored, self._told)
+        require_same(self.match, stored, self._story_length)
 
     def restore(
         self, moves: Sequence[tuple[int, str]], outcomes: Sequence[MoveOutcome | None] = ()
     ) -> None:
         stored, early = iter(outcomes), len(moves) - self.match.players
         try:
-            self.match, self._lingered, self._told = Match(self.config), [], 0
+            self.match, self._reveals, self._story_length = Match(self.config), [], 0
             self.confirm(next(stored, None))
             for made, (seat, move) in enumerate(moves):
                 if made < early:
-                    self._told = len(self.match.state.story)
+                    self._story_length = len(self.match.state.story)
                     self.match.play(seat, move)
-                else:  # the last reveal is among these
+                else:  # The last reveal is among these moves.
                     self.repeat(seat, move)
                 self.confirm(next(stored, None))
-        except KibitzError:  # its words may hold a secret
+        except KibitzError:  # Its message may hold a secret.
             self.needs_reload = True
             raise NotNow(NO_REPLAY) from None
 
-    def comes_to(self, stored: Mapping[str, Any]) -> bool:
-        """Whether this is the finished game that was stored. RulesError: it can't be drawn."""
+    def matches_record(self, stored: Mapping[str, Any]) -> bool:
+        """Says whether this is the game that was stored. Raises RulesError if it can't be drawn."""
         ours, theirs = self.record(), dict(stored)
-        if not self.config.loaded.bundle and ours["result"]:  # Kibitz may reword its own games
+        if not self.config.loaded.bundle and ours["result"]:  # Kibitz may reword its own games.
             theirs |= {"log": ours["log"]}
             ours["result"]["reason"] = theirs["result"]["reason"]
         for viewer in (None, *range(self.match.players)):
@@ -146,7 +149,7 @@ class HostedMatch:
         return self.to_act[0]
 
     def absent_move(self, seat: int) -> str | None:
-        """Not drawn from the game's own chance, so a replay needs only the move that was stored."""
+        """The game's own chance is not used, so a replay needs only the move that was stored."""
         match = self.match
         named = absent_moves(match.config.spec, match.players, match.observe(seat).moves)
         return str(secrets.choice(named)) if named else None
@@ -157,18 +160,20 @@ class HostedMatch:
         return str(keeping(chosen.split("; "), made, legal)) if made else move
 
     def view(self, viewer: int | None) -> GameView:
-        seen = self.match.observe(viewer)
+        observed = self.match.observe(viewer)
         in_secret = bool(
-            seen.view.decision and seen.view.decision.then and len(seen.view.decision.seats) > 1
+            observed.view.decision
+            and observed.view.decision.then
+            and len(observed.view.decision.seats) > 1
         )
         return GameView(
-            seen.scene(),
-            seen.prompt,
-            seen.moves,
+            observed.scene(),
+            observed.prompt,
+            observed.moves,
             in_secret,
-            seen.sealed_move,
+            observed.sealed_move,
             self.story(viewer),
-            draft=seen.partial_move,
+            draft=observed.partial_move,
         )
 
     def view_key(self, viewer: int | None) -> object:
@@ -179,8 +184,8 @@ class HostedMatch:
 
     def reveals(self, viewer: int | None) -> list[Reveal]:
         return [
-            Reveal(seen[viewer].scene(), seen[viewer].log_length, seconds)
-            for seen, seconds in self._lingered
+            Reveal(observed[viewer].scene(), observed[viewer].log_length, seconds)
+            for observed, seconds in self._reveals
         ]
 
     def prepare_bot_move(self, seat: int, bot: str) -> Callable[[], str]:

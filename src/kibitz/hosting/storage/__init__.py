@@ -1,1 +1,1 @@
-"""The database: its schema, its two back ends, and what is read and written."""
+"""The database. `table_store.py` stores moves, through a SQLite or PostgreSQL `Backend`."""

@@ -1,4 +1,4 @@
-"""Opening the database, and bringing its schema up to date."""
+"""Opens the database, and brings its schema up to date."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from kibitz.util.text import quoted
 
 
 def display_url(url: sa.URL) -> str:
-    """For messages: a file's path, or the URL without its password."""
+    """Returns a file's path, or the URL without its password, for use in messages."""
     is_file = url.get_backend_name() == "sqlite" and url.database
     return str(url.database) if is_file else url.set(query={}).render_as_string(hide_password=True)
 
@@ -26,13 +26,13 @@ def display_url(url: sa.URL) -> str:
 def open_database(given: str | None, *, create: bool = True) -> Backend:
     """`given` is a SQLAlchemy URL, or the path of a SQLite file."""
     url = _read_url(given)
-    file = file_of(url)
+    file, name = file_of(url), display_url(url)
     if file and not create and not file.exists():
         raise KibitzError(f"There is no database at {file}.")
     try:
         backend = _backend(url)
     except (sa.exc.SQLAlchemyError, ImportError, ValueError, TypeError) as error:
-        raise KibitzError(f"Can't open {display_url(url)}: {cause_of(error)}") from None
+        raise KibitzError(f"Can't open {name}: {cause_of(error)}") from None
     config = Config()
     config.set_main_option("script_location", "kibitz.hosting.storage:migrations")
     try:
@@ -40,14 +40,11 @@ def open_database(given: str | None, *, create: bool = True) -> Backend:
             backend.lock_schema(connection)
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
-    except CommandError:
+    except (CommandError, sa.exc.SQLAlchemyError) as error:
         backend.close()
-        raise KibitzError(
-            f"{display_url(url)} is from a newer Kibitz. Upgrade to open it."
-        ) from None
-    except sa.exc.SQLAlchemyError as error:
-        backend.close()
-        raise KibitzError(f"Can't open {display_url(url)}: {cause_of(error)}") from None
+        if isinstance(error, CommandError):
+            raise KibitzError(f"{name} is from a newer Kibitz. Upgrade to open it.") from None
+        raise KibitzError(f"Can't open {name}: {cause_of(error)}") from None
     return backend
 
 
@@ -66,16 +63,12 @@ def _backend(url: sa.URL) -> Backend:
 
 def _read_url(given: str | None) -> sa.URL:
     if given is None:
-        return _file_url(data_folder() / "tables.db")
+        return sa.URL.create("sqlite", database=str(data_folder() / "tables.db"))
     text = given.strip()
-    if text and ":" not in text[2:]:  # a drive's letter is no scheme
-        return _file_url(Path(text).expanduser())
+    if text and ":" not in text[2:]:  # A drive letter is not a URL's scheme.
+        return sa.URL.create("sqlite", database=str(Path(text).expanduser()))
     try:
         url = sa.make_url(text)
     except (sa.exc.ArgumentError, ValueError):
         raise KibitzError("The database is a URL such as sqlite:///tables.db.") from None
     return url.set(drivername=url.drivername.lower())
-
-
-def _file_url(path: Path) -> sa.URL:
-    return sa.URL.create("sqlite", database=str(path))

@@ -1,4 +1,4 @@
-"""PostgreSQL, which tells each process at once what the others have stored."""
+"""The PostgreSQL back end, which tells each process at once what the others have stored."""
 
 from __future__ import annotations
 
@@ -17,13 +17,12 @@ from kibitz.hosting.storage.schema import tables
 
 _CHANNEL = "kibitz"
 _SCHEMA_LOCK = int.from_bytes(b"kibitz")
-_LENGTHS = sa.select(tables.c.id, tables.c.length).where(
-    tables.c.id == sa.any_(sa.bindparam("ids", type_=sa.ARRAY(sa.Text)))
-)
+_IDS = sa.bindparam("ids", type_=sa.ARRAY(sa.Text))
+_LENGTHS = sa.select(tables.c.id, tables.c.length).where(tables.c.id == sa.any_(_IDS))
 _PAYLOAD = sa.func.unnest(sa.bindparam("payloads", type_=sa.ARRAY(sa.Text))).column_valued()
 _NOTIFY = sa.select(sa.func.pg_notify(_CHANNEL, _PAYLOAD))
 # Without these, a server that vanishes is waited on for many minutes. A URL may give its own.
-_PATIENCE = {
+_TIMEOUTS = {
     "connect_timeout": "5",
     "keepalives_idle": "10",
     "keepalives_interval": "5",
@@ -33,18 +32,15 @@ _PATIENCE = {
 
 
 class Postgres(Backend):
-    poll_seconds = 1.0  # only for what is published while the listener is away
+    poll_seconds = 1.0  # Polling only catches what is published while the listener is away.
 
     def __init__(self, url: sa.URL) -> None:
         self._name = secrets.token_hex(4)
-        settings = {name: value for name, value in _PATIENCE.items() if name not in url.query}
+        settings = {name: value for name, value in _TIMEOUTS.items() if name not in url.query}
+        settings["client_encoding"] = "utf8"
+        url = url.set(drivername="postgresql+psycopg")
         super().__init__(
-            sa.create_engine(
-                url.set(drivername="postgresql+psycopg"),
-                hide_parameters=True,
-                pool_pre_ping=True,
-                connect_args=settings | {"client_encoding": "utf8"},
-            )
+            sa.create_engine(url, hide_parameters=True, pool_pre_ping=True, connect_args=settings)
         )
 
     async def lengths(self, ids: Collection[str]) -> JournalLengths:
@@ -53,29 +49,29 @@ class Postgres(Backend):
 
     def commit(self, batches: Batches, lengths: JournalLengths) -> None:
         payloads = [f"{self._name} {table} {length}" for table, length in lengths.items()]
-        with self.failures(sa.exc.SQLAlchemyError), self.engine.begin() as connection:
+        with self.translate_errors(sa.exc.SQLAlchemyError), self.engine.begin() as connection:
             for statement, rows in batches.items():
                 connection.execute(statement, rows)
             connection.execute(_NOTIFY, {"payloads": payloads})
 
     @contextmanager
-    def listening(self, hear: Callable[[str, int], None]) -> Iterator[None]:
+    def listening(self, on_length: Callable[[str, int], None]) -> Iterator[None]:
         loop, stop = asyncio.get_running_loop(), threading.Event()
         _, given = self.engine.dialect.create_connect_args(self.engine.url)
-        settings: dict[str, Any] = {**_PATIENCE, **given}
+        settings: dict[str, Any] = {**_TIMEOUTS, **given}
 
         def listen() -> None:
-            with psycopg.connect(**settings, autocommit=True) as line:
-                line.execute(f"LISTEN {_CHANNEL}")
+            with psycopg.connect(**settings, autocommit=True) as connection:
+                connection.execute(f"LISTEN {_CHANNEL}")
                 while not stop.is_set():
-                    for notice in line.notifies(timeout=self.poll_seconds):
+                    for notice in connection.notifies(timeout=self.poll_seconds):
                         match notice.payload.split():
                             case [name, table, length] if name != self._name and length.isdecimal():
-                                loop.call_soon_threadsafe(hear, table, int(length))
+                                loop.call_soon_threadsafe(on_length, table, int(length))
 
         def keep_listening() -> None:
             while not stop.is_set():
-                with suppress(psycopg.Error, RuntimeError):  # the latter once the loop has closed
+                with suppress(psycopg.Error, RuntimeError):  # The event loop may have closed.
                     listen()
                 stop.wait(self.poll_seconds)
 

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
-# A heading, and then what the journal implies, so that tables can be found without replaying them.
+# A row has the header, and columns derived from the journal, so that a search needs no replay.
 tables = sa.Table(
     "kibitz_tables",
     metadata,
@@ -16,14 +16,14 @@ tables = sa.Table(
     sa.Column("settings", sa.JSON, nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("updated_at", sa.Double, nullable=False, index=True),
-    sa.Column("length", sa.Integer, nullable=False),  # of its journal
-    sa.Column("due_at", sa.Double, index=True),  # of the next move by a bot or a clock
+    sa.Column("length", sa.Integer, nullable=False),  # This counts the journal's entries.
+    sa.Column("due_at", sa.Double, index=True),  # A bot or a clock next moves at this time.
     sa.Column("status", sa.String(16), nullable=False),
     sa.Column("summary", sa.JSON, nullable=False),
-    sa.Column("record", sa.JSON(none_as_null=True)),  # once finished
+    sa.Column("record", sa.JSON(none_as_null=True)),  # It is set once the game is over.
 )
 
-# The key is also the guard: of two writers who saw the same journal, only one can add to it.
+# These are the journals. Of two writers who saw the same journal, the primary key admits only one.
 entries = sa.Table(
     "kibitz_entries",
     metadata,
@@ -34,25 +34,25 @@ entries = sa.Table(
     sa.Column("data", sa.JSON, nullable=False),
 )
 
-# Each version of a designer's game at which a table was laid, so that an edit strands no table.
+# Each version of a designer's game that a table uses is kept, so that an edit strands no table.
 game_versions = sa.Table(
     "kibitz_editions",
     metadata,
     sa.Column("game", sa.Text, primary_key=True),
     sa.Column("version", sa.String(80), primary_key=True),
-    sa.Column("files", sa.JSON, nullable=False),  # pairs of a name and its content in base64
+    sa.Column("files", sa.JSON, nullable=False),  # Each is a name and its content in base64.
 )
 
-# When each game, or each table in chat, was last known to be served, and its outages before that.
+# A row says when a game, or a table in chat, was last known to be served, and lists its outages.
 uptimes = sa.Table(
     "kibitz_uptimes",
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("seen_at", sa.Double, nullable=False),
-    sa.Column("outages", sa.JSON, nullable=False),  # pairs of a start and an end
+    sa.Column("outages", sa.JSON, nullable=False),  # Each is a start and an end.
 )
 
-# The seats that each browser holds. Only that browser's cookie can decrypt their tokens.
+# These are the seats that each browser holds. Only that browser's cookie can decrypt their tokens.
 held_seats = sa.Table(
     "kibitz_held_seats",
     metadata,
@@ -65,7 +65,7 @@ held_seats = sa.Table(
     sa.Column("sealed_token", sa.Text, nullable=False),
 )
 
-# What a front end keeps for itself, such as which table a chat channel has.
+# A front end keeps its own data here, such as which table a chat channel has.
 notes = sa.Table(
     "kibitz_notes",
     metadata,

@@ -1,4 +1,4 @@
-"""SQLite: a file, which the processes of one machine can share."""
+"""The SQLite back end: one file, which the processes of one machine can share."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from sqlalchemy.dialects import sqlite
 from kibitz.hosting.storage.backend import Backend, Batches, JournalLengths, Row
 from kibitz.hosting.storage.schema import tables
 
-_LONGEST_LOG = 2**22  # bytes, about where SQLite itself would make a checkpoint
+_MAX_WAL_BYTES = 2**22  # This is about where SQLite itself would make a checkpoint.
 _DIALECT = sqlite.dialect(paramstyle="named")
 _IDS = sa.func.json_each(sa.bindparam("ids", type_=sa.JSON)).table_valued("value")
 _LENGTHS = sa.select(tables.c.id, tables.c.length).where(tables.c.id.in_(_IDS.select()))
@@ -27,12 +27,12 @@ class SQLite(Backend):
 
     def __init__(self, url: sa.URL) -> None:
         self._file = file_of(url)
-        self._log = self._file and Path(f"{self._file.resolve()}-wal")
-        self._peephole: sqlite3.Connection | None = None
+        self._wal_file = self._file and Path(f"{self._file.resolve()}-wal")
+        self._loop_connection: sqlite3.Connection | None = None
         if self._file:
-            with suppress(OSError):  # connecting will give the cause
+            with suppress(OSError):  # Connecting will report the cause.
                 self._file.parent.mkdir(parents=True, exist_ok=True)
-                self._file.touch(mode=0o600, exist_ok=False)  # it holds the seeds of games in play
+                self._file.touch(mode=0o600, exist_ok=False)  # It holds the seeds of games in play.
         engine = sa.create_engine(
             url,
             hide_parameters=True,
@@ -41,27 +41,28 @@ class SQLite(Backend):
         )
         sa.event.listen(engine, "connect", _make_durable)
         if self._file:
-            sa.event.listen(engine, "connect", _leave_checkpoints_to_us)
+            sa.event.listen(engine, "connect", _disable_auto_checkpoint)
         sa.event.listen(engine, "begin", _begin)
         super().__init__(engine)
 
     async def lengths(self, ids: Collection[str]) -> JournalLengths:
-        """Asked on the event loop: a reader waits for no writer, and a thread would cost more."""
+        """This runs on the event loop, since a reader never waits and a thread would cost more."""
         asked = {"ids": list(ids)}
         if not self._file:
             return await self.read(lambda c: dict(c.execute(_LENGTHS, asked).all()))
-        with self.failures(sqlite3.Error):
-            self._peephole = self._peephole or sqlite3.connect(self._file, check_same_thread=False)
+        with self.translate_errors(sqlite3.Error):
+            if not self._loop_connection:
+                self._loop_connection = sqlite3.connect(self._file, check_same_thread=False)
             sql, encode = _compile(_LENGTHS)
-            return dict(self._peephole.execute(sql, encode(asked)))
+            return dict(self._loop_connection.execute(sql, encode(asked)))
 
     def commit(self, batches: Batches, lengths: JournalLengths) -> None:
-        """Every move comes this way, so it goes straight to the driver. The others keep asking."""
-        with self.failures(sqlite3.Error), self._line as line:
-            line.execute("BEGIN IMMEDIATE")
+        """Every move is written here, so the compiled statements go straight to the driver."""
+        with self.translate_errors(sqlite3.Error), self._driver as driver:
+            driver.execute("BEGIN IMMEDIATE")
             for statement, rows in batches.items():
                 sql, encode = _compile(statement)
-                line.executemany(sql, map(encode, rows))
+                driver.executemany(sql, map(encode, rows))
         self.after_write()
 
     def after_write(self) -> None:
@@ -70,28 +71,28 @@ class SQLite(Backend):
         Before 3.51.3, SQLite can lose commits if one connection starts the log again while another
         is beginning a checkpoint. Its own checkpoints run without the write lock, so they are off.
         """
-        with suppress(OSError, sqlite3.Error):  # the next write tries again
-            if self._log and self._log.stat().st_size > _LONGEST_LOG:
-                with closing(sqlite3.connect(str(self._file))) as other, self._line as line:
-                    line.execute("BEGIN IMMEDIATE")
+        with suppress(OSError, sqlite3.Error):  # The next write tries again.
+            if self._wal_file and self._wal_file.stat().st_size > _MAX_WAL_BYTES:
+                with closing(sqlite3.connect(str(self._file))) as other, self._driver as driver:
+                    driver.execute("BEGIN IMMEDIATE")
                     other.execute("PRAGMA fullfsync=ON")
                     other.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
     @cached_property
-    def _line(self) -> sqlite3.Connection:
-        """The engine's one connection."""
+    def _driver(self) -> sqlite3.Connection:
+        """Returns the driver's side of the engine's one connection."""
         with self.engine.connect() as connection:
             return cast("sqlite3.Connection", connection.connection.driver_connection)
 
-    def listening(self, hear: Callable[[str, int], None]) -> AbstractContextManager[None]:
+    def listening(self, on_length: Callable[[str, int], None]) -> AbstractContextManager[None]:
         return nullcontext()
 
     def lock_schema(self, connection: sa.Connection) -> None:
-        """Every write has the whole file to itself."""
+        """Nothing is needed, since every write locks the whole file."""
 
     def close(self) -> None:
-        if self._peephole:
-            self._peephole.close()
+        if self._loop_connection:
+            self._loop_connection.close()
         super().close()
 
 
@@ -111,13 +112,13 @@ def file_of(url: sa.URL) -> Path | None:
 
 def _make_durable(connection: Any, _: object) -> None:
     _use_wal(connection)
-    for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):  # fullfsync is for macOS
+    for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):  # macOS needs fullfsync.
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _leave_checkpoints_to_us(connection: Any, _: object) -> None:
+def _disable_auto_checkpoint(connection: Any, _: object) -> None:
     connection.execute("PRAGMA wal_autocheckpoint=0")
-    connection.execute(f"PRAGMA journal_size_limit={_LONGEST_LOG}")
+    connection.execute(f"PRAGMA journal_size_limit={_MAX_WAL_BYTES}")
 
 
 def _use_wal(connection: sqlite3.Connection) -> None:

@@ -1,4 +1,4 @@
-"""Reading and writing tables."""
+"""Reads and writes tables. A move is stored by `TableStore.save`, as an entry of the journal."""
 
 from __future__ import annotations
 
@@ -24,16 +24,15 @@ Journal = list[tuple[float, Entry]]
 _INSERT_ENTRY = entries.insert()
 _UPDATE_LENGTH = tables.update().where(tables.c.id == sa.bindparam("table_id"))
 _UPDATE_LENGTH = _UPDATE_LENGTH.values({c: sa.bindparam(c) for c in ("updated_at", "length")})
-_UPDATE_ALL = _UPDATE_LENGTH.values(
-    {c: sa.bindparam(c) for c in ("due_at", "status", "summary", "record")}
-)
+_DERIVED = ("due_at", "status", "summary", "record")
+_UPDATE_ALL = _UPDATE_LENGTH.values({c: sa.bindparam(c) for c in _DERIVED})
 
 
 class StoredTable(NamedTuple):
     header: TableHeader
     entries: Journal
     record: dict[str, Any] | None
-    sources: Bundle | None  # of a designer's game, as it was when the table was laid
+    bundle: Bundle | None  # These are a designer's files, as they were when the table was opened.
 
 
 class DueTable(NamedTuple):
@@ -47,11 +46,11 @@ class DueTable(NamedTuple):
 
 
 @dataclass(eq=False)
-class _Change:
+class _PendingWrite:
     entries: list[Row]
     update: sa.Update
     row: Row
-    wanted: bool = True
+    awaited: bool = True
     written: bool = False
     failure: type[Unavailable] = Unavailable
 
@@ -60,49 +59,49 @@ class TableStore:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self.uptimes = Uptimes(backend)
-        self._waiting: deque[_Change] = deque()
+        self._waiting: deque[_PendingWrite] = deque()
 
-    async def create(self, table: Table, sources: Bundle | None) -> None:
+    async def create(self, table: Table, bundle: Bundle | None) -> None:
         header, added = table.header, _entry_rows(table)
         row = vars(header) | {"settings": vars(header.settings), "length": table.length}
         row["opening"] = row.pop("config")
         row |= {"created_at": table.now, "updated_at": table.now, **_derived_columns(table)}
 
         def write(connection: sa.Connection) -> None:
-            if sources and not connection.scalar(_edition(header, game_versions.c.game)):
-                files = [[name, base64.b64encode(data).decode()] for name, data in sources.files]
-                edition = {"game": header.game, "version": sources.version, "files": files}
-                connection.execute(game_versions.insert(), edition)
+            if bundle and not connection.scalar(_select_version(header, game_versions.c.game)):
+                files = [[name, base64.b64encode(data).decode()] for name, data in bundle.files]
+                version = {"game": header.game, "version": bundle.version, "files": files}
+                connection.execute(game_versions.insert(), version)
             connection.execute(tables.insert(), row)
             if added:
                 connection.execute(_INSERT_ENTRY, added)
 
         try:
             await self.backend.write(write)
-        except WriteConflict:  # another process stored the same edition just then
+        except WriteConflict:  # Another process has just stored the same version of the game.
             await self.backend.write(write)
         table.unsaved.clear()
 
     async def save(self, table: Table) -> None:
         """Once this returns, the table's new entries are on the disk."""
-        change = _change(table)
+        change = _pending_write(table)
         self._waiting.append(change)
         try:
             await self.backend.queue(self._flush)
         finally:
-            change.wanted = False
+            change.awaited = False
         if not change.written:
             raise change.failure()
         table.unsaved.clear()
 
     def _flush(self) -> None:
-        """All that waits goes in one transaction, so a slow disk is waited on once for many."""
+        """All waiting changes share one transaction, so a slow disk is waited for only once."""
         waiting = [self._waiting.popleft() for _ in range(len(self._waiting))]
-        if changes := [change for change in waiting if change.wanted]:
-            # In one order everywhere, so that two processes can't deadlock.
+        if changes := [change for change in waiting if change.awaited]:
+            # Every process writes in the same order, so that two can't deadlock.
             self._write(sorted(changes, key=lambda change: change.row["table_id"]))
 
-    def _write(self, changes: list[_Change]) -> None:
+    def _write(self, changes: list[_PendingWrite]) -> None:
         batches: Batches = {_INSERT_ENTRY: [row for change in changes for row in change.entries]}
         for change in changes:
             batches.setdefault(change.update, []).append(change.row)
@@ -137,15 +136,15 @@ class TableStore:
         return await self.backend.read(lambda connection: read_table(connection, table_id))
 
     async def entries(self, table_id: str, start: int) -> Journal:
-        return await self.backend.read(lambda connection: _journal(connection, table_id, start))
+        return await self.backend.read(lambda c: _read_journal(c, table_id, start))
 
     async def notes(self, topic: str) -> dict[str, Any]:
-        """What a front end has kept for itself, by name."""
+        """Returns what a front end has stored for itself under this topic, by name."""
         query = sa.select(notes.c.name, notes.c.data).where(notes.c.topic == topic)
         return await self.backend.read(lambda connection: dict(connection.execute(query).all()))
 
     async def save_note(self, topic: str, name: str, data: Any) -> None:
-        """With None, forget it."""
+        """Data of None deletes the note."""
 
         def write(connection: sa.Connection) -> None:
             connection.execute(notes.delete().where(notes.c.topic == topic, notes.c.name == name))
@@ -166,7 +165,7 @@ class TableStore:
         await self.backend.write(lambda connection: connection.execute(update))
 
     async def summaries(self, ids: Sequence[str]) -> list[dict[str, Any]]:
-        """What a spectator could learn of each table, the latest first."""
+        """Returns what a spectator could learn of each table, the most recently active first."""
         c = tables.c
         query = sa.select(c.id, c.game, c.status, c.summary).where(c.id.in_(ids))
         rows = await self.backend.read(lambda connection: connection.execute(query).all())
@@ -179,35 +178,34 @@ class TableStore:
 
 
 def read_table(connection: sa.Connection, table_id: str) -> StoredTable:
-    journal = _journal(connection, table_id, 0)  # first, so that a finished game has its record
+    # The journal is read first, so that a game which it shows as finished has its record.
+    journal = _read_journal(connection, table_id, 0)
     row = connection.execute(tables.select().where(tables.c.id == table_id)).first()
     if row is None:
         raise NoSuchTable("There is no such table. Check the link.")
     settings = Settings(**row.settings)
     header = TableHeader(row.id, row.kind, row.game, row.players, row.opening, settings)
-    kept = connection.scalar(_edition(header, game_versions.c.files))
-    files = tuple((name, base64.b64decode(data)) for name, data in kept or ())
+    encoded = connection.scalar(_select_version(header, game_versions.c.files))
+    files = tuple((name, base64.b64decode(data)) for name, data in encoded or ())
     return StoredTable(header, journal, row.record, Bundle(files) if files else None)
 
 
-def _journal(connection: sa.Connection, table_id: str, start: int) -> Journal:
+def _read_journal(connection: sa.Connection, table_id: str, start: int) -> Journal:
     query = entries.select().where(entries.c.table_id == table_id, entries.c.number >= start)
     found = connection.execute(query.order_by(entries.c.number))
     return [(entry.at, ENTRY_KINDS[entry.kind](**entry.data)) for entry in found]
 
 
-def _edition(header: TableHeader, column: sa.Column[Any]) -> sa.Select[Any]:
-    version = header.config.get("rules", "")
-    return sa.select(column).where(
-        game_versions.c.game == header.game, game_versions.c.version == version
-    )
+def _select_version(header: TableHeader, column: sa.Column[Any]) -> sa.Select[Any]:
+    version, c = header.config.get("rules", ""), game_versions.c
+    return sa.select(column).where(c.game == header.game, c.version == version)
 
 
-def _change(table: Table) -> _Change:
+def _pending_write(table: Table) -> _PendingWrite:
     row = {"table_id": table.header.id, "updated_at": table.now, "length": table.length}
     if isinstance(table.game, UnavailableGame):  # It must still resume when its rules come back.
-        return _Change(_entry_rows(table), _UPDATE_LENGTH, row)
-    return _Change(_entry_rows(table), _UPDATE_ALL, row | _derived_columns(table))
+        return _PendingWrite(_entry_rows(table), _UPDATE_LENGTH, row)
+    return _PendingWrite(_entry_rows(table), _UPDATE_ALL, row | _derived_columns(table))
 
 
 def _entry_rows(table: Table) -> list[Row]:

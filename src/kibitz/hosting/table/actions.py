@@ -1,4 +1,4 @@
-"""What players do at a table. People, bots and clocks all move through `_move`."""
+"""The actions of players at a table. People, bots and clocks all move through `_move`."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ HINTING_BOT = "strong"
 
 
 def play(table: Table, seat: int, move: str, request_id: str, decision: int | None = None) -> bool:
-    """Make a person's move. False if this request was carried out before."""
+    """Makes a person's move. Returns False if this request was carried out before."""
     if not 1 <= len(request_id) <= limits.REQUEST_ID:
         raise KibitzError(f"A request_id has from 1 to {limits.REQUEST_ID} characters.")
     if (seat, request_id) in table.requests:
@@ -51,7 +51,7 @@ def save_draft(table: Table, seat: int, clauses: str, decision: int | None = Non
 
 
 def prepare_scheduled_move(table: Table, scheduled: ScheduledMove) -> Callable[[], str]:
-    """A function that chooses the move which is due. It may run on any thread."""
+    """Returns a function that chooses the move which is due. It may run on any thread."""
     if scheduled.by == "clock" and (named := table.game.absent_move(scheduled.seat)):
         return lambda: named
     return table.game.prepare_bot_move(scheduled.seat, scheduled.bot)
@@ -104,7 +104,7 @@ def undo(table: Table, seat: int, decision: int | None = None) -> None:
         raise NotNow(why)
     require_journal_space(table)
     if alone:
-        _carry_out_undo(table, seat)
+        _apply_undo(table, seat)
     else:
         table.append(j.UndoAsked(seat))
     come_back(table, seat)
@@ -120,7 +120,7 @@ def answer_undo(table: Table, seat: int, number: int, agrees: bool) -> None:
         return
     table.append(j.UndoAnswered(seat, agrees))
     if agrees and not request.waiting:
-        _carry_out_undo(table, request.seat)
+        _apply_undo(table, request.seat)
 
 
 def can_undo(table: Table, seat: int) -> bool:
@@ -131,8 +131,8 @@ def _why_no_undo(table: Table, seat: int) -> str | None:
     """The answer depends only on what this seat knows. Private talk has no part in it."""
     if table.header.master is not None:
         return "There is no undo here. Ask the game master to put it right."
-    place = table.last_move_of(seat)
-    if place < 0:
+    index = table.last_move_of(seat)
+    if index < 0:
         return "You have no move to undo."
     if len(table.people) == 1:
         return None
@@ -140,21 +140,21 @@ def _why_no_undo(table: Table, seat: int) -> str | None:
         return "A request to undo is already waiting for an answer."
     if seat in table.undo.sealed:
         return "Your move is still sealed, so you can take it back without asking."
-    if place < table.undo.earliest:
+    if index < table.undo.earliest:
         return "Your last move can't be undone, since it or a later move used chance or a secret."
-    if place in table.undo.declined:
+    if index in table.undo.declined:
         return "You have already asked to undo that move, and it was declined."
     return None
 
 
-def _carry_out_undo(table: Table, seat: int) -> None:
+def _apply_undo(table: Table, seat: int) -> None:
     kept = table.last_move_of(seat)
     table.game.restore(table.moves[:kept], table.outcomes)
     table.append(j.Undone(seat, kept))
 
 
 def prepare_hint(table: Table, seat: int) -> Callable[[], str]:
-    """A function that gives a hint."""
+    """Returns a function that chooses a hint. It may run on any thread."""
     require_playing(table)
     if not table.settings.hints:
         raise NotAllowed("Hints are off at this table.")
@@ -164,10 +164,10 @@ def prepare_hint(table: Table, seat: int) -> Callable[[], str]:
 
 
 def say(table: Table, seat: int, text: str, to: int | None = None) -> None:
-    """To the table, or to one other seat."""
+    """Sends a message to the table, or to one other seat."""
     text = clean_text(text, "remark", limits.REMARK)
     if to is not None:
-        if not table.decision:  # until then, a seat could pass to someone else
+        if not table.decision:  # Until play starts, a seat could pass to someone else.
             raise NotNow("Private messages can be sent once play has started.")
         if require_seat(table, to) == seat or table.occupants[to].bot:
             raise NotAllowed("A private message is for another person. Bots do not read them.")

@@ -9,11 +9,11 @@ Span = tuple[float, float]
 
 
 class Downtime(NamedTuple):
-    spans: tuple[Span, ...] = ()  # in order, and none overlaps another
-    ongoing: bool = False  # whether the last has yet to end
+    spans: tuple[Span, ...] = ()  # They are in order, and none overlaps another.
+    ongoing: bool = False  # It is true if the last span has yet to end.
 
     def after(self, start: float, seconds: float) -> float:
-        """When a clock that was started then will have run for so long."""
+        """Returns when a clock that began at `start` will have run for this many seconds."""
         due = start + seconds
         for begin, end in self.spans:
             if start < end and begin < due:
@@ -21,14 +21,14 @@ class Downtime(NamedTuple):
         return due
 
 
-def merge_spans(spans: Iterable[Span], most: int) -> tuple[Span, ...]:
-    """In order and with no overlaps. If there are too many, the oldest become one."""
-    whole: list[Span] = []
+def merge_spans(spans: Iterable[Span], limit: int) -> tuple[Span, ...]:
+    """Sorts the spans and merges those that overlap. If too many remain, the oldest become one."""
+    merged: list[Span] = []
     for begin, end in sorted(spans):
-        if whole and begin <= whole[-1][1]:
-            whole[-1] = whole[-1][0], max(end, whole[-1][1])
+        if merged and begin <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
         elif begin < end:
-            whole.append((begin, end))
-    if (extra := len(whole) - most) > 0:
-        whole[: extra + 1] = [(whole[0][0], whole[extra][1])]
-    return tuple(whole)
+            merged.append((begin, end))
+    if (extra := len(merged) - limit) > 0:
+        merged[: extra + 1] = [(merged[0][0], merged[extra][1])]
+    return tuple(merged)

@@ -1,6 +1,6 @@
-"""What is stored of a table: a heading that never changes, and entries that are only added to.
+"""What is stored of a table: a header that never changes, and an append-only journal of entries.
 
-These names and fields are a stored format. Add fields with defaults, and rename nothing.
+Entries' class names and fields are a stored format. Add fields with defaults, and rename nothing.
 """
 
 from __future__ import annotations
@@ -18,23 +18,23 @@ Mover = Literal["person", "bot", "clock"]
 
 @dataclass(frozen=True)
 class Settings:
-    clock: int | None = None  # seconds for each move
+    clock: int | None = None  # Each move is allowed this many seconds.
     hints: bool = True
-    pace: float = 1.0  # seconds before a bot's move
+    pace: float = 1.0  # A bot pauses this many seconds before it moves.
 
 
 @dataclass(frozen=True)
 class TableHeader:
     id: str
-    kind: str  # which kind of contest
+    kind: str  # It says whether the game is a match or the desk.
     game: str
     players: int
-    config: Mapping[str, Any]  # what else fixes the contest, its seed included
+    config: Mapping[str, Any]  # It holds whatever else fixes the game, including the seed.
     settings: Settings
 
     @property
     def master(self) -> int | None:
-        """The seat of a person who runs the game and does not play. It follows the players'."""
+        """Returns the game master's seat, which follows the players', if the game has one."""
         return self.players if self.kind == desk.KIND else None
 
     @property
@@ -48,15 +48,13 @@ class Seated:
     name: str
     key: str | None = None
     bot: str | None = None
-    invited: bool = False  # to a rematch, and yet to accept
-    outcome: MoveOutcome | None = field(
-        default=None, repr=False
-    )  # of the start, if this began play
+    invited: bool = False  # The person has yet to accept a rematch.
+    outcome: MoveOutcome | None = field(default=None, repr=False)  # It is set if play began.
 
 
 @dataclass(frozen=True)
 class Keyed:
-    """Another key to a seat, in place of any earlier one for that use."""
+    """A seat gets another key, which replaces any earlier one for that use."""
 
     seat: int
     use: Literal["browser", "recovery"]
@@ -80,18 +78,18 @@ class Moved:
     move: str
     by: Mover
     request_id: str | None
-    reading: float | None  # seconds to take in what followed; None while the move stays sealed
-    told: bool = False  # whether the seat is told privately what was moved for it
+    reading: float | None  # What followed takes this many seconds to read. None means sealed.
+    told: bool = False  # If true, the seat is told privately what was moved for it.
     outcome: MoveOutcome | None = field(default=None, repr=False)
-    disclosure: Disclosure = "secret"  # what it may have shown; the default bars an undo by friends
+    disclosure: Disclosure = "secret"  # The default bars an undo among friends.
 
 
 @dataclass(frozen=True)
 class Drafted:
-    """The steps of a move that a seat has chosen so far. They stand if its time runs out."""
+    """A seat has chosen these steps of a move so far. They stand if its time runs out."""
 
     seat: int
-    clauses: str  # as in a move; empty once the seat has started again
+    clauses: str  # They are written as in a move, and are empty once the seat starts again.
 
 
 @dataclass(frozen=True)
@@ -108,7 +106,7 @@ class UndoAsked:
 
 @dataclass(frozen=True)
 class UndoAnswered:
-    """An answer to the open request. Its own seat withdraws it by not agreeing."""
+    """A seat answers the open request. The seat that asked withdraws it by not agreeing."""
 
     seat: int
     agrees: bool
@@ -125,7 +123,7 @@ class Left:
     """A bot stands in from here on."""
 
     seat: int
-    asked_by: int | None  # None: the clock
+    asked_by: int | None  # None means that the clock caused it.
 
 
 @dataclass(frozen=True)
@@ -137,7 +135,7 @@ class Returned:
 class Said:
     seat: int
     text: str
-    to: int | None = None  # the one other seat that hears it
+    to: int | None = None  # If it is set, only this other seat hears the message.
 
 
 @dataclass(frozen=True)

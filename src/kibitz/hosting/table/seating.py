@@ -1,4 +1,4 @@
-"""Who sits where: taking and leaving seats, and bots that stand in."""
+"""The actions that decide who sits where: taking and leaving seats, and calling a stand-in."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def join(table: Table, name: str, key: str) -> int:
     if not free:
         raise NotNow("Every seat is taken, but you can watch.")
     _require_waiting(table)
-    table.append(j.Seated(free[0], _distinct(table, name), key))
+    table.append(j.Seated(free[0], _unique_name(table, name), key))
     return free[0]
 
 
@@ -33,13 +33,13 @@ def rename(table: Table, seat: int, name: str) -> None:
     name = clean_text(name, "name", NAME)
     if name != table.occupants[seat].name:
         require_journal_space(table)
-        table.append(j.Renamed(seat, _distinct(table, name, seat)))
+        table.append(j.Renamed(seat, _unique_name(table, name, seat)))
 
 
 def new_key(table: Table, seat: int, use: Literal["browser", "recovery"]) -> str:
-    """Another token for the seat. The last one for that use stops working."""
+    """Returns another token for the seat. The last one for that use stops working."""
     require_journal_space(table)
-    token = new_token()[: 48 if use == "browser" else 20]  # a code may have to be typed
+    token = new_token()[: 48 if use == "browser" else 20]  # A recovery code may have to be typed.
     table.append(j.Keyed(seat, use, hash_token(token)))
     return token
 
@@ -49,7 +49,7 @@ def seat_bot(table: Table, seat: int, bot: str) -> None:
     chosen = built_in_bot(bot)
     if chosen.simulations > limits.SIMULATIONS:
         raise KibitzError(f"At a table, N in search:N is at most {limits.SIMULATIONS:,}.")
-    table.append(j.Seated(seat, _distinct(table, f"Bot {seat + 1}"), bot=chosen.name))
+    table.append(j.Seated(seat, _unique_name(table, f"Bot {seat + 1}"), bot=chosen.name))
 
 
 def add_bot(table: Table, asker: int, seat: int, bot: str) -> None:
@@ -61,7 +61,7 @@ def add_bot(table: Table, asker: int, seat: int, bot: str) -> None:
 
 
 def vacate(table: Table, asker: int, seat: int) -> None:
-    """Before play starts, leave, or as host free any seat. Its token stops working."""
+    """Frees a seat before play starts, and ends its token. Only the host may free another's."""
     _require_waiting(table)
     if require_seat(table, seat) != asker:
         _require_host(table, asker)
@@ -95,7 +95,7 @@ def _seat_again(table: Table, seat: int, occupant: Occupant, invited: bool) -> N
 
 
 def stand_in(table: Table, seat: int) -> None:
-    """Only the player can ask for this, or the clock that they sat down to."""
+    """Lets a bot stand in. Only the player can ask for this, or the clock that they agreed to."""
     require_playing(table)
     _require_bots(table)
     if not table.occupants[seat].away:
@@ -124,7 +124,7 @@ def _require_bots(table: Table) -> None:
 
 
 def require_journal_space(table: Table) -> None:
-    """For what can be repeated without end. Moves are always let through."""
+    """Limits the actions that can be repeated without end. Moves are always let through."""
     if table.length >= limits.ENTRIES:
         raise TooMany(f"A table stores at most {limits.ENTRIES:,} actions.")
 
@@ -146,13 +146,13 @@ def require_seat(table: Table, seat: int) -> int:
     return seat
 
 
-def _distinct(table: Table, name: str, but: int | None = None) -> str:
+def _unique_name(table: Table, name: str, own_seat: int | None = None) -> str:
     """A second Ann is `Ann (2)`. Words that mean a seat, such as `You`, are taken too."""
     names = [
         "You",
         *map(str, SEATS),
         *table.game.roles,
-        *(s.name for seat, s in table.occupants.items() if seat != but),
+        *(s.name for seat, s in table.occupants.items() if seat != own_seat),
     ]
     taken = {visible_text(name).casefold() for name in names}
     numbered = (f"{name[: NAME - 5]} ({number})" for number in itertools.count(2))

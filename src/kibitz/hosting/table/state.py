@@ -1,4 +1,4 @@
-"""A table's state. All of it but the contest's own follows from its journal."""
+"""A table's state, which is built by applying its journal's entries in order."""
 
 from __future__ import annotations
 
@@ -16,23 +16,23 @@ from kibitz.hosting.table.undo import Undo, UndoState
 
 Status = Literal["waiting", "playing", "finished", "halted"]
 STAND_IN_BOT = "medium"
-MAX_MISSED_MOVES = 2  # moves in a row lost to the clock, after which a bot stands in
+MAX_MISSED_MOVES = 2  # A bot stands in once the clock has made this many moves in a row.
 
 
 @dataclass
 class Occupant:
     name: str
-    keys: dict[str, str]  # by use
+    keys: dict[str, str]  # Each use ("seat", "browser" or "recovery") has one token's hash.
     bot: str | None
     invited: bool
-    since: int  # remarks that were made before they sat down, and so are not theirs
-    away: bool = False  # a bot is standing in
-    draft: str = ""  # the clauses of their next move that they have chosen
-    missed: int = 0  # moves in a row that the clock has made
+    since: int  # This many messages were sent before they sat down, and so are not theirs.
+    away: bool = False  # A bot is standing in.
+    draft: str = ""  # They have chosen these clauses of their next move.
+    missed: int = 0  # The clock has made this many of their moves in a row.
 
 
 class TalkMessage(NamedTuple):
-    seat: int | None  # None: a notice from the table itself
+    seat: int | None  # None means a notice from the table itself.
     name: str
     text: str
     to: int | None = None
@@ -49,7 +49,7 @@ class ScheduledMove(NamedTuple):
     by: j.Mover
     bot: str
     decision: int
-    stopped: bool = False  # its clock is not running, so `due` is only the earliest it could be
+    stopped: bool = False  # While its clock is stopped, `due` is only the earliest it could be.
 
 
 class Table:
@@ -61,40 +61,40 @@ class Table:
         now: float,
     ) -> None:
         self.header, self.settings = header, header.settings
-        self.occupants: dict[int, Occupant] = {}  # in the order in which they came
+        self.occupants: dict[int, Occupant] = {}  # They are in order of arrival.
         self.moves: list[tuple[int, str]] = []
-        self.outcomes: list[MoveOutcome | None] = [None]  # of the start, then of each move
-        self._made_by: list[str | None] = []  # for each move: what made it for an absent person
+        self.outcomes: list[MoveOutcome | None] = [None]  # The start's comes before the moves'.
+        self._made_by: list[str | None] = []  # It says what made each move for an absent person.
         self.requests: set[tuple[int, str]] = set()
         self.talk: list[TalkMessage] = []
         self.ratings: dict[int, j.Rated] = {}
         self.rematch: str | None = None
         self.rules_error: str | None = None
-        self.decision = 0  # 0 until play starts; a number is never used twice, even after an undo
+        self.decision = 0  # It is 0 until play starts. No number is used twice, even after an undo.
         self.undos = 0
         self.undo = UndoState()
-        self.asked_at = 0.0  # when players will have taken in the last move
-        self.length = 0  # of the journal
+        self.asked_at = 0.0  # By this time, players will have read the last move.
+        self.length = 0  # This counts the journal's entries.
         self.unsaved: list[j.Entry] = []
-        self.active_at = 0.0  # of the last entry that everyone could notice
+        self.active_at = 0.0  # This is the time of the last entry that everyone could notice.
         self.now = now
         self.downtime = Downtime()
-        self._heard: dict[int | None, tuple[int, list[TalkMessage]]] = {}  # remarks read, and heard
+        self._talk_cache: dict[int | None, tuple[int, list[TalkMessage]]] = {}
         for at, entry in entries:
-            self._fold(entry, at)
+            self._apply(entry, at)
         self.game = restore_game(MoveHistory(self.moves, self.outcomes))
 
     def append(self, entry: j.Entry) -> None:
-        """Add to the journal. The room stores it before anyone is told."""
+        """Applies an entry and adds it to the journal. The room stores it before anyone is told."""
         if isinstance(entry, j.Seated) and self._begins_play(entry):
             entry = replace(entry, outcome=self.game.outcome())
-        self._fold(entry, self.now)
+        self._apply(entry, self.now)
         self.unsaved.append(entry)
 
     def extend(self, entries: Iterable[tuple[float, j.Entry]]) -> None:
-        """Take in what another process has stored."""
+        """Applies the entries that another process has stored."""
         for at, entry in entries:
-            self._fold(entry, at)
+            self._apply(entry, at)
             match entry:
                 case j.Seated() if entry.outcome:
                     self.game.confirm(entry.outcome)
@@ -116,10 +116,9 @@ class Table:
 
     @property
     def halt_reason(self) -> str | None:
-        """Why the table can't be played at, or drawn."""
-        return self.rules_error or (
-            self.game.reason if isinstance(self.game, UnavailableGame) else None
-        )
+        """Says why the table can't be played at or drawn, if it can't."""
+        paused = self.game.reason if isinstance(self.game, UnavailableGame) else None
+        return self.rules_error or paused
 
     @property
     def to_act(self) -> tuple[int, ...]:
@@ -127,23 +126,23 @@ class Table:
 
     @property
     def host(self) -> int | None:
-        """The seat of whoever has been here longest."""
+        """Returns the seat of the person who has been here longest."""
         present = (seat for seat, s in self.occupants.items() if not (s.bot or s.invited))
         return next(present, None)
 
     @property
     def people(self) -> list[int]:
-        """The seats that are not bots', including those of people who are away."""
+        """Returns the seats that are not bots', including those of people who are away."""
         return [seat for seat, occupant in self.occupants.items() if not occupant.bot]
 
     @property
     def deserted(self) -> bool:
-        """Whether every person is away. Then nobody moves until one of them is back."""
+        """It is true if every person is away. Then nobody moves until one of them is back."""
         return all(occupant.bot or occupant.away for occupant in self.occupants.values())
 
     @property
     def time_allowed(self) -> TimeAllowed | None:
-        """The time for what is being asked, if it is limited."""
+        """Returns the time for the current decision, if it is limited."""
         if not self.to_act or self.deserted:
             return None
         clock = self.settings.clock
@@ -155,13 +154,13 @@ class Table:
 
     @property
     def deadline(self) -> float | None:
-        """None if there is no clock, or while it is stopped."""
+        """It is None if there is no clock, or while the clock is stopped."""
         allowed = self.time_allowed
         return self.downtime.after(*allowed) if allowed and not self.downtime.ongoing else None
 
     @property
     def names(self) -> list[str]:
-        """Of the players, once all are seated."""
+        """Returns the players' names. Every seat must be taken."""
         return [self.occupants[seat].name for seat in range(self.header.players)]
 
     def seat_of(self, key: str) -> int:
@@ -171,24 +170,22 @@ class Table:
         raise WrongToken("That token is for no seat at this table.")
 
     def talk_for(self, viewer: int | None) -> Sequence[TalkMessage]:
-        """Not a copy: it goes on growing."""
-        read, heard = self._heard.get(viewer, (0, []))
-        heard += [remark for remark in self.talk[read:] if remark.reaches(viewer)]
-        self._heard[viewer] = len(self.talk), heard
-        return heard
+        """Returns the messages that reach the viewer. The list is not a copy, so it may grow."""
+        read, messages = self._talk_cache.get(viewer, (0, []))
+        messages += [message for message in self.talk[read:] if message.reaches(viewer)]
+        self._talk_cache[viewer] = len(self.talk), messages
+        return messages
 
     def view(self, viewer: int | None) -> GameView:
-        if not self.decision:  # or a player could look at one hand and then take another seat
+        if not self.decision:  # Otherwise a player could see one hand and then take another seat.
             return GameView()
-        return (
-            GameView(story=self.game.story(viewer)) if self.rules_error else self.game.view(viewer)
-        )
+        return GameView(story=self.story(viewer)) if self.rules_error else self.game.view(viewer)
 
     def story(self, viewer: int | None) -> Sequence[str]:
         return self.game.story(viewer) if self.decision else ()
 
     def view_key(self, viewer: int | None) -> object:
-        """It is equal for as long as the viewer's outlook is, and costs far less."""
+        """Returns a cheap cache key, which changes whenever the viewer's view does."""
         return self.decision, self.halt_reason, self.game.view_key(viewer)
 
     def scheduled_move(self) -> ScheduledMove | None:
@@ -208,32 +205,28 @@ class Table:
         return self.annotate_record(self.game.record())
 
     def annotate_record(self, record: dict[str, Any]) -> dict[str, Any]:
-        """With who sat where, and which moves were made for someone who was absent."""
+        """Adds who sat where, and which moves were made for someone who was absent."""
         moves = [
             made | {"by": by} if by else made
             for made, by in zip(record["moves"], self._made_by, strict=True)
         ]
-        return record | {"moves": moves, "seats": self._seats_json()}
+        players = (self.occupants[seat] for seat in range(self.header.players))
+        seats = [{"name": player.name, "bot": player.bot} for player in players]
+        return record | {"moves": moves, "seats": seats}
 
-    def _seats_json(self) -> list[dict[str, Any]]:
-        """Of the players, once all are seated."""
-        occupants = (self.occupants[seat] for seat in range(self.header.players))
-        return [{"name": occupant.name, "bot": occupant.bot} for occupant in occupants]
-
-    def _fold(self, entry: j.Entry, at: float) -> None:
+    def _apply(self, entry: j.Entry, at: float) -> None:
         self.length += 1
         if _is_public(entry):
             self.active_at = at
         match entry:
             case j.Seated(seat, name, key, bot, invited):
-                earlier = self.occupants.pop(seat, None)  # the same person, who has now accepted
+                earlier = self.occupants.pop(seat, None)  # This person has just accepted a rematch.
                 since = earlier.since if earlier else len(self.talk)
-                self.occupants[seat] = Occupant(
-                    name, {"seat": key} if key else {}, bot, invited, since
-                )
+                keys = {"seat": key} if key else {}
+                self.occupants[seat] = Occupant(name, keys, bot, invited, since)
                 if self._begins_play(entry):
                     self.outcomes[0] = entry.outcome
-                    self._ask(at + self.settings.pace)
+                    self._begin_decision(at + self.settings.pace)
             case j.Keyed(seat, use, key):
                 self.occupants[seat].keys[use] = key
             case j.Renamed(seat, name):
@@ -241,40 +234,40 @@ class Table:
             case j.Unseated(seat):
                 del self.occupants[seat]
             case j.Moved():
-                self._fold_move(entry, at)
+                self._apply_move(entry, at)
             case j.Drafted(seat, clauses):
                 self.occupants[seat].draft = clauses
             case j.Retracted(seat):
-                place = self.last_move_of(seat)
-                del self.moves[place], self._made_by[place], self.outcomes[place + 1]
+                index = self.last_move_of(seat)
+                del self.moves[index], self._made_by[index], self.outcomes[index + 1]
                 self.undo.sealed.discard(seat)
             case j.UndoAsked(seat):
                 self._begin_undo(seat)
             case j.UndoAnswered():
-                self.undo.answered(entry)
+                self.undo.on_answer(entry)
             case j.Undone(seat, moves_kept):
-                self.undo.undone(self.undo.request or self._begin_undo(seat), len(self.moves))
+                self.undo.on_undone(self.undo.request or self._begin_undo(seat), len(self.moves))
                 del self.moves[moves_kept:], self._made_by[moves_kept:]
                 del self.outcomes[moves_kept + 1 :]
                 self.undos += 1
-                self._ask(at)
+                self._begin_decision(at)
             case j.Left(seat, asked_by):
                 self.occupants[seat].away = True
                 asker = None if asked_by is None or asked_by == seat else self.occupants[asked_by]
                 why = f", as {asker.name} asked" if asker else ""
-                self._notice(f"A bot is standing in for {self.occupants[seat].name}{why}.")
+                self._add_notice(f"A bot is standing in for {self.occupants[seat].name}{why}.")
             case j.Returned(seat):
-                if self.deserted:  # the game has been waiting, so its clock starts again
+                if self.deserted:  # The game has been waiting, so its clock starts again.
                     self.asked_at = max(self.asked_at, at)
                 self.occupants[seat].away, self.occupants[seat].missed = False, 0
-                self._notice(f"{self.occupants[seat].name} is back.")
+                self._add_notice(f"{self.occupants[seat].name} is back.")
             case j.Said(seat, text, to):
                 self.talk.append(TalkMessage(seat, self.occupants[seat].name, text, to))
             case j.Rated(seat):
                 self.ratings[seat] = entry
             case j.Rematched(seat, table):
                 self.rematch = table
-                self._notice(f"{self.occupants[seat].name} offers a rematch.")
+                self._add_notice(f"{self.occupants[seat].name} offers a rematch.")
             case j.Halted(message):
                 self.rules_error = message
 
@@ -282,9 +275,9 @@ class Table:
         others = sum(not s.invited for seat, s in self.occupants.items() if seat != seated.seat)
         return not seated.invited and others + 1 == len(self.header.seats)
 
-    def _fold_move(self, moved: j.Moved, at: float) -> None:
+    def _apply_move(self, moved: j.Moved, at: float) -> None:
         occupant = self.occupants[moved.seat]
-        self.undo.moved(moved, len(self.moves))
+        self.undo.on_move(moved, len(self.moves))
         self.moves.append((moved.seat, moved.move))
         self.outcomes.append(moved.outcome)
         if moved.request_id is not None:
@@ -292,40 +285,37 @@ class Table:
         missed = moved.by == "clock" and moved.seat != self.header.master
         occupant.missed = occupant.missed + 1 if missed else 0
         occupant.draft = ""
-        by_stand_in = moved.by == "bot" and not occupant.bot
-        self._made_by.append(
-            "clock" if moved.by == "clock" else "stand-in" if by_stand_in else None
-        )
+        stand_in = "stand-in" if moved.by == "bot" and not occupant.bot else None
+        self._made_by.append("clock" if moved.by == "clock" else stand_in)
         if missed:
-            self._notice(f"{occupant.name} ran out of time, so a move was made for them.")
+            self._add_notice(f"{occupant.name} ran out of time, so a move was made for them.")
         if moved.told:
-            warning = " If you miss the next one too, a bot stands in." * (
-                occupant.missed < MAX_MISSED_MOVES
-            )
-            self._notice(f"Time ran out, and your move was {moved.move}.{warning}", moved.seat)
+            may_miss = occupant.missed < MAX_MISSED_MOVES
+            warning = " If you miss the next one too, a bot stands in." if may_miss else ""
+            self._add_notice(f"Time ran out, and your move was {moved.move}.{warning}", moved.seat)
         if moved.reading is not None:
-            self._ask(at + moved.reading * self.settings.pace)
+            self._begin_decision(at + moved.reading * self.settings.pace)
 
     def _begin_undo(self, seat: int) -> Undo:
-        place = self.last_move_of(seat)
-        outcome = self.outcomes[place + 1]
+        index = self.last_move_of(seat)
+        outcome = self.outcomes[index + 1]
         public = (text for text, to in (outcome["lines"] if outcome else ()) if to is None)
         others = sorted(set(self.people) - {seat})
-        line = next(public, "") if others else ""  # against bots, it may be a reveal of many moves
-        return self.undo.begin(seat, place, self.moves[place][1], line, others)
+        line = next(public, "") if others else ""  # Against bots, it may reveal many moves.
+        return self.undo.begin(seat, index, self.moves[index][1], line, others)
 
     def last_move_of(self, seat: int) -> int:
-        """Its place among the moves, or -1."""
+        """Returns the index of the seat's last move, or -1."""
         backward = range(len(self.moves) - 1, -1, -1)
-        return next((place for place in backward if self.moves[place][0] == seat), -1)
+        return next((index for index in backward if self.moves[index][0] == seat), -1)
 
-    def _ask(self, at: float) -> None:
+    def _begin_decision(self, at: float) -> None:
         self.decision += 1
         self.asked_at = at
         for occupant in self.occupants.values():
             occupant.draft = ""
 
-    def _notice(self, text: str, to: int | None = None) -> None:
+    def _add_notice(self, text: str, to: int | None = None) -> None:
         self.talk.append(TalkMessage(None, "", text, to))
 
 

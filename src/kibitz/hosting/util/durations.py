@@ -1,4 +1,4 @@
-"""Lengths of time, as people type them and read them."""
+"""Parses and formats lengths of time."""
 
 import re
 
@@ -12,7 +12,7 @@ _TERM = re.compile(r"([0-9]{1,100}(?:\.[0-9]{1,3})?)\s*([a-z]+)\s*")
 
 
 def parse_duration(text: str) -> int:
-    """Seconds, from `90s`, `10 min`, `1.5h`, `1h 30m` or `2 days`."""
+    """Returns the seconds in text such as `90s`, `10 min`, `1.5h`, `1h 30m` or `2 days`."""
     typed = text.strip().casefold() if len(text) <= MOVE_TEXT else ""
     terms = [(float(count), _unit(word)) for count, word in _TERM.findall(typed)]
     if not terms or _TERM.sub("", typed) or not all(size for _, size in terms):
@@ -24,13 +24,13 @@ def parse_duration(text: str) -> int:
 
 
 def format_duration(seconds: float) -> str:
-    """In the largest unit that is exact, or of which there are at least two."""
+    """Uses the largest unit that is exact, or of which there are at least two."""
     whole = max(round(seconds), 1)
     unit, size = next((u, s) for u, s in _UNITS.items() if whole % s == 0 or whole >= 2 * s)
     return counted(round(whole / size), unit)
 
 
 def _unit(word: str) -> int:
-    singular = word.removesuffix("s") if word[2:] else word  # `ms` is not minutes
+    singular = word.removesuffix("s") if word[2:] else word  # `ms` must not mean minutes.
     stem = {"hr": "h"}.get(singular, singular)
     return next((size for unit, size in _UNITS.items() if unit.startswith(stem)), 0)

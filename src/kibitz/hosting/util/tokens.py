@@ -1,15 +1,15 @@
-"""Tables' ids and seats' tokens. Only a token's hash, its key, is ever kept."""
+"""Makes tables' ids and seats' tokens. Only a token's hash, called its key, is stored as is."""
 
 import hashlib
 import re
 import secrets
 
-_LETTERS = "abcdefghijkmnpqrstuvwxyz"  # no l or o, for a link that is read aloud
+_LETTERS = "abcdefghijkmnpqrstuvwxyz"  # There is no l or o, since a link may be read aloud.
 TABLE_ID = re.compile(r"[a-z]{16}")
 
 
 def new_table_id() -> str:
-    """73 bits: a table can be found only by those who were given its link."""
+    """An id has 73 random bits, so a table can be found only by those who were given its link."""
     return "".join(secrets.choice(_LETTERS) for _ in range(16))
 
 

@@ -1,4 +1,4 @@
-"""Tables, their journals, and front ends' notes."""
+"""Adds tables, their journals, and front ends' notes."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""A copy of each version of a designer's game."""
+"""Adds a copy of each version of a designer's game."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""When each game was being served, and the seats that each browser holds."""
+"""Adds when each game was being served, and the seats that each browser holds."""
 
 import sqlalchemy as sa
 from alembic import op
