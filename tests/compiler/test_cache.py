@@ -112,7 +112,7 @@ def test_only_an_edit_that_can_reach_the_machine_code_compiles_again(game_file, 
     path = game_file(GAME.replace("SCORE", "self.left_of(seat)"))
     assert outcome(start(path)) == (1, True)
 
-    runtime = copy / "compiler" / "runtime" / "cards.py"
+    runtime = copy / "compiler" / "runtime" / "game.py"
     edited = runtime.read_text().replace("@inlined\n", "# A comment.\n\n@inlined\n")
     runtime.write_text(edited.replace("return seat % players", "return (seat) % (players)"))
     for unrelated in (copy / "engine" / "limits.py", *copy.rglob("spreadsheets/*.py")):

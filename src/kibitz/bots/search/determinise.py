@@ -15,7 +15,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, clear_lowest, lowest_bit, run_game
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
-from kibitz.compiler.runtime.cards import random_below
+from kibitz.compiler.runtime.game import random_below
 from kibitz.engine import limits
 
 _WARM_UP = 40  # shuffles before the first sample, to forget the first matching

@@ -31,7 +31,7 @@ from kibitz.compiler.backend.intrinsics import (
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.machine import Cells
-from kibitz.compiler.runtime.cards import random_below
+from kibitz.compiler.runtime.game import random_below
 from kibitz.engine import limits
 
 # The moves that a seat tries at each turn of a thoughtful playout; twice as many in a wide choice.

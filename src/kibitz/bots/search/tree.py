@@ -45,7 +45,7 @@ from kibitz.compiler.backend.intrinsics import (
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
-from kibitz.compiler.runtime.cards import hash_cells, random_below
+from kibitz.compiler.runtime.game import hash_cells, random_below
 from kibitz.engine import limits
 
 _EXPLORATION = 0.5

@@ -48,7 +48,7 @@ from kibitz.engine.model.types import (
 
 _FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, deque: Form.DEQUE}
 _FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), Form.SET)
-_MAX_TUPLE_ITEMS = 12  # a longer constant tuple has one kind of item
+_MAX_TUPLE_ITEMS = 12  # A longer constant tuple is treated as a sequence.
 
 
 class MemoryLayout:
@@ -98,7 +98,7 @@ class MemoryLayout:
     # Sizes
 
     def size(self, typ: ValueType) -> int:
-        """Cells that a field takes. Its piles and inner lists lie inside it."""
+        """How many cells a field takes. Its piles and inner lists lie inside it."""
         if isinstance(typ, ListType):
             return c.ITEMS + typ.size * self.size(typ.item) + (not holds_cards(typ))
         if isinstance(typ, ZoneType):
@@ -106,11 +106,11 @@ class MemoryLayout:
         return 1
 
     def width(self, typ: ValueType) -> int:
-        """Cells that a value takes. A pile, a list or a tuple is its address."""
+        """How many cells a value takes. A pile, a list or a tuple is its address."""
         return self.words if typ == CARDS else 3 if typ == RANGE else 1
 
     def stride(self, typ: ValueType) -> int:
-        """Cells from one item of a list or a pile to the next."""
+        """How many cells there are from one item of a list or a pile to the next."""
         if isinstance(typ, SequenceType):
             return self.width(typ.item)
         return self.size(typ.item) if isinstance(typ, ListType) else 1
@@ -118,7 +118,7 @@ class MemoryLayout:
     # Constants
 
     def constant(self, value: object) -> tuple[ValueType, list[int]]:
-        """Its kind and its cells. A large table is laid out once, however often it is named."""
+        """A constant's type and cells. It is laid out once, however often it is named."""
         if id(value) not in self._constants_by_id:
             typ = self.type_of(value)
             self._constants_by_id[id(value)] = value, typ, self.cells(value, typ)
@@ -130,7 +130,7 @@ class MemoryLayout:
                 return NONE_TYPE
             case bool():
                 return BOOL
-            case Enum() if not isinstance(value, float):  # a mix of flags is no member
+            case Enum() if not isinstance(value, float):  # A mix of flags is not a member.
                 return ChoiceType(tuple(dict.fromkeys([*type(value), value])))
             case int() if abs(value) < c.INT_LIMIT:
                 return INT
@@ -146,10 +146,10 @@ class MemoryLayout:
                 return TupleType(tuple(map(self.type_of, value)))
             case _ if type(value) in _FORMS and (item := self.type_of_all(value)):
                 return SequenceType(item, _FORMS[type(value)], frozen=True)
-        return ChoiceType((to_symbol(value),))  # known by its number, and read through tables
+        return ChoiceType((to_symbol(value),))  # It is numbered, and read through tables.
 
     def type_of_all(self, values: Collection[Any]) -> ValueType | None:
-        """A kind for a table's column, if there is one."""
+        """One type for all of these values, if there is one."""
         values = in_stable_order(values)
         types = [*map(self.type_of, values)]
         typ = join_all(types)
@@ -161,7 +161,7 @@ class MemoryLayout:
         return OptionalType(mixed) if None in values else mixed
 
     def cell(self, value: object) -> int:
-        """The one cell of a number, a card, None, or any other single constant."""
+        """The cell that stands for a number, a card, None or any other single constant."""
         if value is None:
             return c.NONE
         if isinstance(value, int):
@@ -184,14 +184,14 @@ class MemoryLayout:
             return [value.start, value.stop, value.step]
         if isinstance(typ, TupleType | SequenceType):
             types = typ.items if isinstance(typ, TupleType) else itertools.repeat(typ.item)
-            if isinstance(value, set | frozenset):  # to number their symbols alike on every run
+            if isinstance(value, set | frozenset):  # Number the symbols in a repeatable order.
                 self.cells(in_stable_order(value), typ)
             items = itertools.chain.from_iterable(map(self.cells, value, types))
             return [self.intern([len(value), len(value), *items])]
         return [self.cell(value)]
 
     def value(self, cells: Sequence[int], typ: ValueType) -> Any:
-        """What these cells stand for, as a part of a move."""
+        """Decode the cells of one part of a move."""
         if typ == CARDS:
             bits = sum(cell % 2**64 << 64 * word for word, cell in enumerate(cells))
             return Cards(card for bit, card in enumerate(self.deck) if bits >> bit & 1)
@@ -202,7 +202,7 @@ class MemoryLayout:
         return bool(cells[0]) if typ == BOOL else typ.fit(cells[0], limits.PLAYERS)
 
     def intern(self, cells: Sequence[int]) -> int:
-        """The address of these cells among the constants."""
+        """The address of these cells among the constants. They are added if they are new."""
         key = tuple(cells)
         if key not in self._interned:
             self._interned[key] = self.first_constant + len(self.constants)
@@ -244,7 +244,7 @@ class MemoryLayout:
             yield address, [len(value), typ.size, *map(self.cell, value)]
 
     def addresses(self, holding: ZoneType) -> list[int]:
-        """Where every pile lies, or every hand."""
+        """The address of every pile, or of every hand."""
 
         def within(address: int, typ: ValueType) -> Iterator[int]:
             if typ == holding:
@@ -271,5 +271,5 @@ class MemoryLayout:
 
 
 def in_stable_order(values: Collection[Any]) -> Collection[Any]:
-    """A set's items in the same order on every run, so that the cache finds its code."""
+    """A set's items in the same order on every run, so that the generated source is too."""
     return sorted(values, key=repr) if isinstance(values, set | frozenset) else values

@@ -1,4 +1,4 @@
-"""The code that lists a seat's candidate moves, and the code that draws one without a list."""
+"""Move generation: the code that lists a seat's candidate moves, and the code that draws one."""
 
 from __future__ import annotations
 
@@ -28,11 +28,11 @@ from kibitz.engine.model.fields import Field
 from kibitz.engine.model.moves import MovePart, MoveType
 
 _SEAT = Value("seat", INT)
-_SPARE_TRIES = 4  # draws beyond one for each candidate, before the moves are listed after all
+_SPARE_TRIES = 4  # how many draws, beyond one for each candidate, come before listing the moves
 
 
 def emit_candidates(f: Emitter) -> None:
-    """Write a row for each candidate of `verbs`, and give the end of the rows."""
+    """Emit code that writes a row for each candidate of `verbs`, and returns where the rows end."""
     ranges = _part_ranges(f)
     f.emit(f"move = {f.layout.moves}")
     for verb in f.layout.spec.verbs:
@@ -68,9 +68,10 @@ def _visit_distinct(f: Emitter, source: Value, body: Body) -> None:
 
 
 def emit_random_move(f: Emitter) -> None:
-    """Put a uniformly random legal move in the first row, and give 1; or give up, with 0.
+    """Emit code that puts a uniformly random legal move in the first row, and returns 1.
 
-    Candidates are numbered but not listed, and only those that are drawn are checked.
+    Candidates are numbered but not listed, and only those that are drawn are checked. The code
+    returns 0 if it gives up.
     """
     ranges, verbs = _part_ranges(f), f.layout.spec.verbs
     sizes = {key: f.temp(length(f, source)) for key, source in ranges.items()}
@@ -92,7 +93,7 @@ def emit_random_move(f: Emitter) -> None:
                 f.emit(f"index = index - ({start})")
                 _draw_parts(f, verb, [(ranges[id(p)], sizes[id(p)]) for p in verb.parts])
                 if [ranges[id(part)].type for part in verb.parts] in ([], [CARDS]):
-                    f.emit(f"{count}, {total} = {count} - 1, {total} - 1")  # it won't come again
+                    f.emit(f"{count}, {total} = {count} - 1, {total} - 1")  # Never draw it again.
             start = f"{start} + {count}"
         with f.block(f"if is_legal(m, seat, {f.layout.moves})"):
             f.emit("return 1")
@@ -116,7 +117,7 @@ def _draw_parts(f: Emitter, verb: MoveType, sources: Sequence[tuple[Value, str]]
             chosen.append(Value(f.temp(f"{source.code}[0] + {at} * {source.code}[2]"), INT))
         else:
             chosen.append(read_item(f, source, at))
-            if _may_repeat(source):  # a repeat would be drawn too often
+            if _may_repeat(source):  # A repeated item would be drawn too often.
                 with f.block(f"if {index_of(f, source, chosen[-1])} != {at}"):
                     f.emit("continue")
     _write_row(f, str(f.layout.moves), verb, chosen)
@@ -139,7 +140,7 @@ def _write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) ->
 
 
 def _part_ranges(f: Emitter) -> dict[int, Value]:
-    """For each part, by its id: a set of cards, a range or a list; empty unless it is asked for."""
+    """Each part's set of cards, range or list, by the part's id. It is empty unless needed."""
     spec, found = f.layout.spec, {}
     nothing = f.constant([]).code
     for clause in spec.clauses:
@@ -178,10 +179,11 @@ def _make_indexable(f: Emitter, source: Value) -> Value:
     source = as_iterable(f, source)
     if source.type not in (HAND, CARDS):
         return source if source.type == RANGE or is_sequence(source.type) else copy_of(f, source)
+    # `firsts` has one copy of each card.
     held, firsts = (
         cards_code(f, source),
         f.constant(Cards(f.layout.card_type.values)),
-    )  # one copy of each
+    )
     return Value(f"bits_and({held}, {firsts.code})" if f.layout.has_copies else held, CARDS)
 
 

@@ -1,7 +1,7 @@
-"""Parts of Python's own library, written in the Python that compiles.
+"""Parts of Python's standard library, written in the subset of Python that compiles.
 
-They are rewritten as a designer's functions are, and their faults go to the line that calls them.
-Here a set is a list with no repeats, and a dict is a list of keys beside a list of values.
+They are translated as the rules are, and their faults are blamed on the line that calls them. Here
+a set is a list with no repeats, and a dict is a list of keys beside a list of values.
 """
 
 import sys
@@ -168,7 +168,7 @@ def most_common(keys: _Items, values: _Items, first: int | None = None) -> _Item
     return pairs if first is None else pairs[: max(first, 0)]
 
 
-# Iterators. Those that take all their items at once give a list, which is then gone through.
+# Iterators. Those that read all their items at once return a list, which the caller iterates over.
 
 
 def iterate(items: Iterable[Any]) -> Iterator[Any]:
@@ -202,7 +202,7 @@ def combinations_with_replacement(items: _Items, r: int) -> _Items:
 
 
 def _combinations(items: _Items, r: int, gap: int) -> _Items:
-    """Each rising choice of r places, at least `gap` apart."""
+    """Each rising choice of r positions that are at least `gap` apart."""
     assert r >= 0
     found: _Items = []
     places = [gap * index for index in range(r)]
@@ -252,7 +252,7 @@ def accumulate(items: Iterator[Any]) -> Iterator[Any]:
 
 def groupby(items: Iterator[Any], key: Any = None) -> Iterator[Any]:
     """The groups share the items, so each one ends when the next is asked for."""
-    ahead: _Items = []  # a label and an item that have been read, and not yet given
+    ahead: _Items = []  # a label and an item that have been read but not yet yielded
     labels: _Items = []
     groups = [0]
     while True:
@@ -309,7 +309,7 @@ def gcd(a: int, b: int) -> int:
 
 
 def isqrt(n: int) -> int:
-    root = min(int(n**0.5), 2**31 - 1)  # a float's root may be one out, either way
+    root = min(int(n**0.5), 2**31 - 1)  # A float's square root may be one out, either way.
     root -= root * root > n
     return root + (n - root * root > 2 * root)
 
@@ -319,7 +319,7 @@ def comb(n: int, k: int) -> int:
     assert k >= 0
     ways = 1
     for chosen in range(min(k, n - k)):
-        shared = gcd(ways, chosen + 1)  # divided out first, so that no step outgrows the result
+        shared = gcd(ways, chosen + 1)  # Dividing it out first keeps each step below the result.
         ways = ways // shared * ((n - chosen) // ((chosen + 1) // shared))
     return ways if k <= n else 0
 
@@ -331,7 +331,7 @@ def factorial(n: int) -> int:
 
 
 def as_offered(offered: Any, card: Any) -> Any:
-    """As `Part.as_offered`."""
+    """The compiled version of `MovePart.as_offered`."""
     for one in offered:
         if one == card:
             card = one

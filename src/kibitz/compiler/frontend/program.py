@@ -91,13 +91,13 @@ class Program(Specialiser):
         f.emit(f"return m[{c.SCORES} + seat]")
 
     def _resume(self, f: Emitter) -> None:
-        for number, method in enumerate(self.continuations, start=1):  # the list grows meanwhile
+        for number, method in enumerate(self.continuations, start=1):  # The list grows meanwhile.
             f.blame(method)
             with f.block(f"if then == {number}"):
                 call(f, method, GAME)
 
     def _clauses(self, f: Emitter, verbs: Iterable[MoveType]) -> Iterator[tuple[MoveType, str]]:
-        """Each clause and the address of its parts, within a block for its verb."""
+        """Yield each clause and the address of its parts, inside a block for its verb."""
         for verb in verbs:
             with f.block(f"if m[move] == {verb.number}"):
                 spans = self.layout.clause_cells[verb.number]
@@ -136,7 +136,7 @@ class Program(Specialiser):
                     f.ensure(holds.code, c.RAISED)
 
     def _view_key(self, f: Emitter) -> None:
-        """A hash of what a seat can see now, by which a search knows its decisions."""
+        """Emit a hash of what a seat can see, which identifies a node in the search's tree."""
         f.emit(f"key = hash_cells(m, seat, {c.VERBS}, 2)")
         for name, field in self._spec.fields.items():
             value = Value(str(self.layout.fields[name]), field.kind)
@@ -152,7 +152,7 @@ def _call_checks(f: Emitter, checks: Any, clause: MoveType, parts: str) -> Value
 
 
 def _load_parts(f: Emitter, clause: MoveType, parts: str) -> list[Value]:
-    """A clause's parts, which lie from this address on."""
+    """Load a clause's parts, which begin at this address."""
     values, offset = [], 0
     for part in clause.parts:
         values.append(load(f, f"{parts} + {offset}", part.kind))
@@ -161,7 +161,7 @@ def _load_parts(f: Emitter, clause: MoveType, parts: str) -> list[Value]:
 
 
 def _hash_field(f: Emitter, field_value: Value, visible: bool) -> None:
-    """Fold a field into `key`. Of hidden cards, only their number is seen."""
+    """Fold a field into `key`. Hidden cards add only their number."""
     typ, cell = field_value.type, field_value.code
     if isinstance(typ, ListType) and isinstance(typ.item, ZoneType | ListType):
         if visible or holds_cards(typ):

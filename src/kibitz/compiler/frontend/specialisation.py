@@ -1,4 +1,4 @@
-"""The functions of a game's module. Each is rewritten once for each mix of argument kinds."""
+"""The functions of a game's module. Each is translated once for each mix of argument types."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from kibitz.engine.analysis.source import located
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import ValueType
 
-_MAX_NESTED = 4  # versions of one function, within each other
+_MAX_NESTED = 4  # how many specialisations of one function may be in progress at once
 _IN_ONE_CELL: dict[ValueType, ValueType] = {
     CARDS: CARDS_REF,
     RANGE: SequenceType(INT, Form.ANY, frozen=True),
@@ -38,7 +38,7 @@ class _InProgress:
     name: str
     inferred: Inferred = field(default_factory=Inferred)
     is_recursive: bool = False
-    provisional: bool = False  # whether it rests on what an outer function has learned so far
+    provisional: bool = False  # whether it depends on an outer function's unfinished inference
 
 
 class Specialiser:
@@ -49,14 +49,14 @@ class Specialiser:
         self.sites = [RulesLine(spec.file, 0)]
         self.continuations: list[FunctionType] = []
         self.sources: list[str] = []
-        self.uses_fuel = False  # whether any of those sources does
+        self.uses_fuel = False  # whether any of those sources charges fuel
         self._finished: dict[object, Specialisation | CompileError] = {}
         self._in_progress: dict[object, _InProgress] = {}
-        self._names: dict[str, str] = {}  # by the text, since different kinds often give the same
+        self._names: dict[str, str] = {}  # by source, so that identical kernels are kept once
         self._started = 0
         self._recursive: set[FunctionType] = set()
-        # A generator runs on after its maker returns, and reads whatever its lists hold by then.
-        # So a function that makes one is good only for these contents.
+        # A generator runs on after its creator returns, and reads whatever its lists hold by then.
+        # So a function that creates one stays valid only while `item_types` is unchanged.
         self._valid_for: dict[object, dict[object, ValueType]] = {}
         self._generators = 0
 
@@ -108,7 +108,7 @@ class Specialiser:
         )
 
     def _recursive_call(self, key: object) -> Specialisation:
-        """A recursive call, which gives what the function is so far known to give."""
+        """A recursive call has the return type that has been inferred so far."""
         work, keys = self._in_progress[key], list(self._in_progress)
         work.is_recursive = True
         for inner in keys[keys.index(key) + 1 :]:

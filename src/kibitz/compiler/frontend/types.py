@@ -1,4 +1,4 @@
-"""The kinds that expressions have while rules are rewritten, beyond those that fields can."""
+"""The types that expressions can have during translation, beyond those that fields can have."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class SimpleType(ValueType):
 
 @dataclass(frozen=True)
 class TupleType(ValueType):
-    """In memory it is laid out as a list is."""
+    """A tuple of fixed length. In memory it is laid out as a list is."""
 
     items: tuple[ValueType, ...]
     record: Any = None  # the class of a NamedTuple
@@ -54,16 +54,15 @@ class Form(Enum):
 
 @dataclass(frozen=True)
 class SequenceType(ValueType):
-    """A list that is not a field, or anything else that is held as one."""
+    """A list that is not a field, or another container that is laid out as a list."""
 
     item: ValueType
     form: Form = Form.LIST
     frozen: bool = False
     distinct: bool = False
-    may_be_zone: bool = (
-        False  # whether it may be a hand or a pile, to be listed each time it is used
-    )
-    # Where it may have been made. What is stored through any name is noted against these.
+    # Whether it may be a hand or a pile, which must be listed each time that it is used.
+    may_be_zone: bool = False
+    # The places where the list may have been created. A store through any alias widens all of them.
     origins: frozenset[object] = field(default=frozenset(), repr=False)
 
     def __str__(self) -> str:
@@ -72,11 +71,11 @@ class SequenceType(ValueType):
 
 @dataclass(frozen=True)
 class DictType(ValueType):
-    """In memory, a pair of lists in the order of insertion."""
+    """In memory a dict is a list of keys and a list of values, in the order of insertion."""
 
     keys: SequenceType
     values: SequenceType
-    factory: Any = None  # for a missing key: Counter, or what a defaultdict calls
+    factory: Any = None  # what supplies a missing key: Counter, or a defaultdict's function
 
     def __str__(self) -> str:
         return "a dict"
@@ -84,7 +83,7 @@ class DictType(ValueType):
 
 @dataclass(frozen=True)
 class DictViewType(ValueType):
-    """A dict's keys(), values() or items(), which follow the dict and are held as it is."""
+    """A dict's keys(), values() or items(). It is represented by the dict, and so follows it."""
 
     table: DictType
     name: str
@@ -98,7 +97,7 @@ class IteratorType(ValueType):
     """A generator, or any other iterator."""
 
     item: ValueType
-    or_list: SequenceType | None = None  # what it is on the paths where it is no generator
+    or_list: SequenceType | None = None  # its type on any paths where it is not an iterator
 
     def __str__(self) -> str:
         return "a generator"
@@ -106,14 +105,14 @@ class IteratorType(ValueType):
 
 @dataclass(frozen=True)
 class BoxType(ValueType):
-    """A variable in the arena, where an inner function sees what is assigned to it later."""
+    """A variable that lives in the arena, so that an inner function sees later assignments."""
 
     kind: ValueType
 
 
 @dataclass(frozen=True)
 class Unhashable:
-    """A constant that Python can't hash, such as a dict, as one of a choice's values."""
+    """Wraps a constant that Python can't hash, such as a dict, so that a choice can hold it."""
 
     value: Any = field(hash=False)
     text: str
@@ -127,11 +126,11 @@ BOOL = BoolType()
 TRUTH = SimpleType("an `and` or `or` of different kinds")
 TEXT = SimpleType("text that is made during play")
 CARDS = CardsType()
-CARDS_REF = SimpleType("some cards")  # the address of a hand, or of a set
+CARDS_REF = SimpleType("some cards")  # the address of a hand or of a set of cards
 HAND, PILE = ZoneType(ordered=False), ZoneType(ordered=True)
-ZONE = SimpleType("a Hand or a Pile")  # its address tells which
+ZONE = SimpleType("a Hand or a Pile")  # Its address tells which.
 NONE_TYPE = SimpleType("None")
-UNKNOWN = SimpleType("an item of an empty list")  # so never reached, and fit for any use
+UNKNOWN = SimpleType("an item of an empty list")  # It is never reached, so any use is allowed.
 RANGE = SimpleType("a range")
 STATIC = SimpleType("the game itself, or a function made during play")
 
@@ -154,12 +153,12 @@ class Hint(Enum):
 
 @dataclass(frozen=True)
 class Value:
-    """An expression: generated code that has no effects, and its value if that is known now."""
+    """A translated expression: code that has no side effects, and its value if that is constant."""
 
     code: str
     type: ValueType
     constant: Any = _UNSET
-    parts: tuple[Value, ...] | None = None  # of a tuple that need not be in memory yet
+    parts: tuple[Value, ...] | None = None  # the items of a tuple that is not yet in memory
     hint: Hint | None = None
 
     @property
@@ -206,7 +205,7 @@ def describe(typ: ValueType) -> str:
 
 
 def without_range(typ: ValueType) -> ValueType:
-    """The kind of what is read from a field: a number forgets its range."""
+    """The type of a value that is read from a field. A number loses its declared range."""
     if isinstance(typ, OptionalType):
         return OptionalType(without_range(typ.kind))
     if is_int_choice(typ) and not any(isinstance(value, Enum) for value in typ.values):
@@ -215,12 +214,12 @@ def without_range(typ: ValueType) -> ValueType:
 
 
 def without_none(typ: ValueType) -> ValueType:
-    """The kind, where it is not None."""
+    """The type that the value has whenever it is not None."""
     return UNKNOWN if typ == NONE_TYPE else typ.kind if isinstance(typ, OptionalType) else typ
 
 
 def is_scalar(typ: ValueType) -> bool:
-    """Whether equal values of this kind have equal cells."""
+    """Whether equal values of this type have equal cells."""
     typ = without_none(typ)
     return isinstance(typ, IntType | BoolType | SeatType | ChoiceType) or typ in (UNKNOWN, MIXED)
 
@@ -257,7 +256,7 @@ def is_hashable(typ: ValueType) -> bool:
 
 
 def nested_types(typ: ValueType) -> Iterator[ValueType]:
-    """A kind, and those of all that it holds."""
+    """Yield a type, and the types of everything that it holds."""
     yield typ
     match typ:
         case (

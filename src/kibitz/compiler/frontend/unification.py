@@ -1,4 +1,4 @@
-"""Finding one kind for a value that is of different kinds on different paths."""
+"""Finding one type for a value that has different types on different paths."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ from kibitz.engine.model.types import (
 
 
 def join(one: ValueType, other: ValueType) -> ValueType | None:
-    """A kind that covers both with no change to their cells, if there is one."""
+    """A type that covers both without changing their cells, if there is one."""
     match one, other:
         case _ if one == other or other == UNKNOWN:
             return one
@@ -112,7 +112,7 @@ def join(one: ValueType, other: ValueType) -> ValueType | None:
 
 
 def _overlap(one: ChoiceType, other: ChoiceType) -> bool:
-    """Whether one cell stands for two things in them, as it can in two IntEnums."""
+    """Whether one cell stands for different things in the two, as it can in two IntEnums."""
     known = {value: value for value in one.values if not isinstance(value, str)}
     return not all(alike(known.get(value, value), value) for value in other.values)
 
@@ -140,14 +140,13 @@ def join_all(types: Iterable[ValueType | None]) -> ValueType | None:
 
 
 def as_sequence(typ: ValueType) -> SequenceType | None:
-    """A table that has the same cells, if there is one."""
+    """A sequence type that has the same layout, if there is one."""
     if isinstance(typ, TupleType):
         item = join_all(typ.items)
         return SequenceType(item, Form.TUPLE, frozen=True) if item else None
     if isinstance(typ, ListType) and is_scalar(typ.item):
-        return SequenceType(
-            without_range(typ.item), frozen=True
-        )  # a store could not know which range to check
+        # It is frozen because a store could not know which declared range to check.
+        return SequenceType(without_range(typ.item), frozen=True)
     return typ if isinstance(typ, SequenceType) else None
 
 
@@ -162,7 +161,7 @@ def _join_sequences(one: SequenceType, other: SequenceType) -> SequenceType | No
 
 
 def unify(one: ValueType, other: ValueType, card: ValueType) -> ValueType | None:
-    """A kind that both can be converted to, if there is one."""
+    """A type that both can be converted to, if there is one."""
     if joined := join(one, other):
         return joined
     if TRUTH in (one, other):

@@ -15,66 +15,18 @@ from kibitz.compiler.backend.intrinsics import (
     card_of_bit,
     clear_lowest,
     ensure,
-    game_fails,
     has_copies,
-    hash_combine,
-    lcg_next,
     load_bits,
     lowest_bit,
-    mix64,
     popcount,
-    scale_below,
     store_bits,
     words_in,
-    wrapping_add,
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
-from kibitz.compiler.runtime.arena import SIGNED_SPLITMIX_STEP, first_item, new_list, push_field
+from kibitz.compiler.runtime.arena import first_item, new_list, push_field
 from kibitz.compiler.runtime.position_marks import CARD, log_removal
 from kibitz.engine import limits
-
-
-@inlined
-def random_below(m: Memory, generator: int, count: int) -> int:
-    """CHANCE must match engine/components/chance.py. PICKER need not, so it is quicker."""
-    if generator == c.MOVE_RNG:
-        m[generator] = bits = lcg_next(m[generator])
-    else:
-        m[generator] = state = wrapping_add(m[generator], SIGNED_SPLITMIX_STEP)
-        bits = mix64(state)
-    number: int = scale_below(bits, count)
-    return number
-
-
-@inlined
-def left_of(m: Memory, seat: int) -> int:
-    players: int = m[c.PLAYERS]
-    if 0 <= seat < 2 * players:  # nearly always, and far cheaper than dividing
-        return seat - players * (seat >= players)
-    return seat % players
-
-
-@inlined
-def decide(m: Memory, seats: int, verbs: int, then: int, site: int) -> None:
-    """What `ask` and `ask_sealed` do, and with no verbs, what `end` does."""
-    ensure(m, m[c.VERBS] | m[c.OVER] == 0, site + c.ASKED_TWICE)
-    m[c.ASKED] = m[c.WAITING] = seats
-    m[c.VERBS] = verbs
-    m[c.THEN] = then
-    m[c.OVER] = verbs == 0
-
-
-@kernel
-def lapses(m: Memory, seat: int, clause: int, parts: int) -> bool:
-    """As `Referee._lapses`. `parts` is the address of the clause's first part."""
-    if not game_fails(m, c.GROUNDWORK, clause * limits.PLAYERS + seat, parts):
-        return False
-    m[c.DEPTH] = m[c.MEMO] = 0
-    fault = m[c.FAULT]
-    ensure(m, not c.HALTING_FAULTS >> fault % c.FAULT_KINDS & 1, fault)
-    return True
-
 
 # Sets of cards. The copies of a card are neighbouring bits, and a set holds the lowest of them.
 
@@ -228,11 +180,3 @@ def deal(m: Memory, pile: int, zone: int, ordered: bool, count: int, site: int) 
     log_removal(m, pile, length - count, count)
     for dealt in range(count):
         put(m, zone, ordered, m[pile + ITEMS + length - 1 - dealt])
-
-
-@kernel
-def hash_cells(m: Memory, key: int, first: int, count: int) -> int:
-    """A hash, continued over some cells."""
-    for cell in range(first, first + count):
-        key = hash_combine(key, m[cell])
-    return key

@@ -15,7 +15,7 @@ from kibitz.compiler.backend.intrinsics import (
     wrapping_add,
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
-from kibitz.compiler.runtime.cards import random_below
+from kibitz.compiler.runtime.game import random_below
 from kibitz.compiler.runtime.list_fields import commit_assigned_lists
 from kibitz.engine import limits
 

@@ -1,4 +1,4 @@
-"""A function's tree with less in it: no `match`, `yield from`, `with` or loop's `else`."""
+"""Simplifies a function's syntax tree by removing `match`, `yield from`, `with` and loop `else`."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ from kibitz.util import parsing
 class Role(Enum):
     HELPER = auto()
     GENERATOR = auto()
-    ITERATOR = auto()  # a generator that takes hold of its first loop's items when it is made
-    CHECK = auto()  # a move's first statements, giving whether it is legal
-    APPLY = auto()  # a move that is known to be legal
+    ITERATOR = auto()  # a generator that evaluates its first loop's iterable when it is created
+    CHECK = auto()  # a move's checks, which return whether it is legal
+    APPLY = auto()  # the effect of a move that is known to be legal
 
     @property
     def is_generator(self) -> bool:
@@ -27,29 +27,29 @@ class Role(Enum):
 
 
 class WithCall(Enum):
-    """Stand for the calls that begin and end a `with` block."""
+    """Placeholders for the functions that are called where a `with` block begins and ends."""
 
     ENTER = auto()
     EXIT = auto()
 
 
 class PatternCall(Enum):
-    """Stands for the call that asks whether a value can match a pattern such as `[a, b]`."""
+    """A placeholder for the function that asks whether a value can match `[a, b]`."""
 
     IS_SEQUENCE = auto()
 
 
 class FunctionSource(NamedTuple):
-    function: Any  # the FunctionType; for one made during play, that which makes it
+    function: Any  # a FunctionType; for an inner function, the function that contains it
     tree: ast.FunctionDef
     role: Role
     original: ast.FunctionDef | ast.Lambda
-    is_inner: bool  # whether it is made during play
+    is_inner: bool  # whether it is a lambda or a function within another
     read_only: bool = False  # whether it is called from a check, a range or a score
 
 
 def _cached_in_module(read: Callable[..., FunctionSource]) -> Callable[..., FunctionSource]:
-    """A cache that goes when the game does."""
+    """Cache results in the function's own module, so that they are freed along with the game."""
 
     def cached(function: FunctionType, *arguments: object) -> FunctionSource:
         known: dict[object, FunctionSource] = function.__globals__.setdefault(
@@ -72,7 +72,7 @@ def source_of(function: FunctionType, role: Role = Role.HELPER) -> FunctionSourc
 def inner_source(
     function: FunctionType, node: ast.FunctionDef | ast.Lambda, role: Role = Role.HELPER
 ) -> FunctionSource:
-    """A definition that lies within a function."""
+    """Desugar a definition that lies within `function`."""
     body = node.body if isinstance(node.body, list) else [ast.Return(node.body)]
     tree = ast.copy_location(parse_statement("def anonymous(): pass"), node)
     tree.name, tree.args, tree.body = getattr(node, "name", tree.name), node.args, body
@@ -86,13 +86,13 @@ def inner_source(
 
 class _Desugarer(ast.NodeTransformer):
     def __init__(self) -> None:
-        self._blocks: list[int] = []  # for each open `with`, the loops around it
-        self._flags: list[str | None] = []  # for each open loop: what a `break` clears
-        self._numbers = itertools.count()  # not line numbers, which a new comment would change
+        self._blocks: list[int] = []  # for each open `with`, how many loops are around it
+        self._flags: list[str | None] = []  # for each open loop, the variable that `break` clears
+        self._numbers = itertools.count()  # A line number would change with every comment.
         self.yields = False
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
-        return node  # it is made plain when it is called
+        return node  # It is desugared when it is called.
 
     def visit_Return(self, node: ast.Return) -> list[ast.stmt]:
         if not (self._blocks and node.value):
@@ -117,10 +117,10 @@ class _Desugarer(ast.NodeTransformer):
                 ]
                 self._blocks.pop()
                 return body
-        return [node]  # which is refused, with its line
+        return [node]  # The translator will refuse it, and name its line.
 
     def _exits(self, at: ast.stmt, loops: int) -> list[ast.stmt]:
-        """The ends of the `with` blocks that were begun inside so many loops."""
+        """The calls that end each open `with` block that has at least this many loops around it."""
         ended = [around for around in self._blocks if around >= loops]
         calls = (ast.Call(_constant(WithCall.EXIT), [], []) for _ in ended)
         return [ast.copy_location(ast.Expr(call), at) for call in calls]
@@ -163,16 +163,16 @@ class _Desugarer(ast.NodeTransformer):
                 _pattern_test(case.pattern, _name(subject), bind) for bind in (False, True)
             )
             if not (fits and binds):
-                return [node]  # which is refused, with its line
+                return [node]  # The translator will refuse it, and name its line.
             names = any(isinstance(part, ast.NamedExpr) for part in ast.walk(binds))
-            tests = [fits, names and binds, case.guard]  # nothing is bound unless all of it fits
+            tests = [fits, names and binds, case.guard]  # Names are bound only if all of it fits.
             test = ast.BoolOp(ast.And(), [one for one in tests if one])
             chain = [ast.copy_location(ast.If(test, case.body, chain), case.pattern)]
         return [_assignment(subject, node.subject, node), *chain]
 
 
 def _pattern_test(pattern: ast.pattern, subject: ast.expr, bind: bool) -> ast.expr | None:
-    """A test of a pattern, which may also bind its names."""
+    """An expression that tests a pattern, or None if the pattern is not supported."""
     subject = copy.deepcopy(subject)
     join: ast.boolop = ast.And()
     tests: list[ast.expr | None]
@@ -225,7 +225,7 @@ def _assignment(name: str, value: ast.expr, at: ast.stmt) -> ast.stmt:
 
 
 def parse_statement(statement: str) -> Any:
-    """With no line of its own, so that it takes its function's."""
+    """The statement has no line numbers, so it takes those of the function that it goes into."""
     tree = parsing.parsed(statement).body[0]
     for node in ast.walk(tree):
         for position in ("lineno", "end_lineno"):

@@ -1,7 +1,7 @@
-"""Which assignments each use of a name can see.
+"""Reaching definitions: which assignments each use of a name can see.
 
-A name that is reused, as `cards` is in `cards = sorted(cards)`, becomes several variables, and so
-may be of several kinds. An inner function or a generator may run later, so its uses also see the
+A name that is reused, as `cards` is in `cards = sorted(cards)`, becomes several variables, which
+may have different types. An inner function or a generator may run later, so its uses also see the
 assignments that come after it.
 """
 
@@ -14,12 +14,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import FunctionType
 
-# For each name, the assignments that reach here; None among them if a path has none.
+# For each name, the assignments that reach this point. None is among them if some path has none.
 _Reach = dict[str, frozenset[object]]
 _UNBOUND: frozenset[object] = frozenset([None])
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-_LATER = "?"  # before a name in a _Reach: the uses that will see its next assignments too
-# Calls that are done with a generator, or with a `key`, by the time that they return.
+_LATER = "?"  # In a _Reach, this prefix marks the uses that also see a name's later assignments.
+# These calls have finished with a generator or a `key` by the time that they return.
 _CONSUMERS = {"all", "any", "max", "min", "next", "sorted", "sum", "dict", "list", "set", "tuple"}
 _CONSUMERS |= {"frozenset", "Cards", "Counter", "extend", "join", "sort", "update"}
 _ADAPTERS = {"enumerate", "filter", "iter", "map", "reversed", "zip"}
@@ -33,15 +33,14 @@ class Variables:
         self._redefined = {
             name for name in _CONSUMERS | _ADAPTERS if isinstance(outer.get(name), FunctionType)
         }
-        self._links: dict[object, object] = {}  # each assignment, towards its variable's first
+        self._links: dict[object, object] = {}  # a union-find forest, with a tree for each variable
         self._names: dict[object, str] = {name: name for name in parameters}
         self._reads: dict[ast.Name, frozenset[object]] = {}
-        self._exits: list[tuple[list[_Reach], list[_Reach]]] = []  # by `break`, by `continue`
-        self._deferred = False  # whether this is within something that may run later
+        self._exits: list[tuple[list[_Reach], list[_Reach]]] = []  # the paths out of each loop
+        self._deferred = False  # whether the current node is within code that may run later
         self._walrus_nodes: list[ast.Name] = []
-        self.read_later: set[object] = (
-            set()
-        )  # the uses that may run after their name is assigned again
+        # These uses may run after their name has been assigned again.
+        self.read_later: set[object] = set()
         self._block(tree.body, {name: frozenset([name]) for name in parameters})
         for node, writes in self._reads.items():
             self._names[node] = node.id
@@ -56,7 +55,7 @@ class Variables:
         self.maybe_unbound = {node for node, writes in self._reads.items() if None in writes}
         reads = Counter(self.name_of[node] for node in self._reads)
         self.writes = Counter(self.name_of.values()) - reads
-        self.walrus_targets = {self.name_of[node] for node in self._walrus_nodes}  # with `:=`
+        self.walrus_targets = {self.name_of[node] for node in self._walrus_nodes}
 
     def _root(self, node: object) -> object:
         while self._links.get(node, node) is not node:
@@ -85,7 +84,7 @@ class Variables:
                 for part in (value, target) if value else ():
                     self._expression(part, reach)
             case ast.AugAssign(ast.Name() as target, _, value):
-                self._read(target, reach)  # one node, so both are of one variable
+                self._read(target, reach)  # The read and the write share a node, and so a variable.
                 self._expression(value, reach)
                 self._write(target, target.id, reach)
             case ast.FunctionDef(name):
@@ -99,7 +98,7 @@ class Variables:
         if isinstance(node, ast.For):
             self._expression(node.iter, reach)
         breaks: list[_Reach] = []
-        for _ in range(2):  # the second lap sees what the first assigned
+        for _ in range(2):  # The second iteration sees what the first one assigned.
             self._exits.append((breaks, []))
             inside = dict(reach)
             self._expression(node.target if isinstance(node, ast.For) else node.test, inside)
@@ -113,9 +112,9 @@ class Variables:
     def _expression(
         self, node: ast.AST, reach: _Reach, hidden: Collection[str] = (), consumed: bool = False
     ) -> None:
-        """`hidden` are the names that comprehensions have taken for their own.
+        """`hidden` has the names that enclosing comprehensions bind.
 
-        If the node is a generator or a lambda, `spent` says that it is used up where it stands.
+        `consumed` says that the node, if it is a generator or a lambda, is used up on the spot.
         """
         match node:
             case ast.Name(name) if name in hidden:
@@ -124,7 +123,7 @@ class Variables:
                 self._write(node, name, reach)
             case ast.Name():
                 self._read(node, reach)
-            case ast.NamedExpr(target, value):  # which `and` or `or` may skip
+            case ast.NamedExpr(target, value):  # `and` or `or` may skip the assignment.
                 self._expression(value, reach, hidden)
                 before = reach.get(target.id, _UNBOUND)
                 self._write(target, target.id, reach)
@@ -223,7 +222,7 @@ def _bound_names(nodes: Iterable[ast.AST]) -> Iterator[str]:
 
 
 def free_names(node: ast.AST, taken: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
-    """The uses of names that an inner function takes from around it when it runs."""
+    """The places where an inner function uses a name from an enclosing scope."""
     children: Iterable[ast.AST] = ast.iter_child_nodes(node)
     if isinstance(node, ast.Name) and node.id not in taken:
         yield node

@@ -1,4 +1,4 @@
-"""Code that reads and writes memory, with the checks that CPython would make."""
+"""Emits reads and writes of memory, with the checks that CPython would make."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ from kibitz.engine.model.types import (
 
 
 def int_code(f: Emitter, value: Value) -> str:
-    """A value that must be a whole number."""
+    """The code for a value that must be a whole number."""
     value = require_value(f, value)
     if value.type == NUMBER:
         f.ensure(f"is_int({value.code})", c.WRONG_TYPE)
@@ -74,18 +74,18 @@ def int_code(f: Emitter, value: Value) -> str:
 
 
 def optional_int_code(f: Emitter, value: Value) -> str:
-    int_code(f, Value("0", without_none(value.type)))  # only to refuse other kinds
+    int_code(f, Value("0", without_none(value.type)))  # This only refuses other types.
     return f.code_of(value)
 
 
 def number_code(f: Emitter, value: Value) -> str:
-    """The cell of a whole number or a fraction."""
+    """The code for the cell of a whole number or a float."""
     value = require_value(f, value)
     return value.code if may_be_float(value.type) else int_code(f, value)
 
 
 def float_code(f: Emitter, value: Value) -> str:
-    """Any number, as a float."""
+    """The code for any number, converted to a float."""
     value = require_value(f, value)
     return (
         f"decode_number({value.code})"
@@ -108,7 +108,7 @@ def card_code(f: Emitter, value: Value) -> str:
 
 
 def cards_code(f: Emitter, value: Value) -> str:
-    """A set, a hand, a pile or a list of cards, as a set."""
+    """The code for a set of cards, from a set, a hand, a pile or a list."""
     value = require_value(f, value)
     if value.type in (CARDS, UNKNOWN):
         return value.code if value.type == CARDS else f.zero(CARDS)
@@ -133,7 +133,7 @@ def is_pile(f: Emitter, zone: Value) -> Test:
 
 
 def _hint(value: Value) -> str:
-    """For the commonest slips."""
+    """A remedy to add to an error, for the commonest mistakes."""
     if isinstance(value.type, ListType) and value.type.per_seat:
         return "; pick one seat's, with [seat]"
     if isinstance(value.type, CardType):
@@ -195,7 +195,7 @@ def length(f: Emitter, value: Value) -> str | int:
 
 
 def read_field(f: Emitter, cell: str, typ: ValueType, field: str = "") -> Value:
-    """A field or an item of one. A pile or a list is its address."""
+    """Read a field or an item of one. A zone or a list is represented by its address."""
     if not isinstance(typ, ZoneType | ListType):
         return load(f, cell, typ)
     if holds_cards(typ):
@@ -259,7 +259,7 @@ def dict_columns(f: Emitter, value: Value) -> list[Value]:
 
 
 def as_iterable(f: Emitter, value: Value) -> Value:
-    """A value whose items are to be read one by one. A tuple becomes a table."""
+    """Prepare a value whose items will be read one by one. A tuple becomes a sequence."""
     value = materialise(f, value)
     if not isinstance(value.type, TupleType):
         return value
@@ -295,7 +295,7 @@ def checked_index(f: Emitter, items: Value, index: Value) -> str:
 
 
 def read_item(f: Emitter, items: Value, index: str, mark: str | None = None) -> Value:
-    """A pile's card is marked as named by its place, unless another mark is given."""
+    """A card from a pile is marked as chosen by its position, unless another mark is given."""
     cell = item_cell(f, items, index)
     if isinstance(items.type, ListType):
         return read_field(f, cell, items.type.item)
@@ -327,7 +327,7 @@ def append(f: Emitter, items: Value, value: Value) -> None:
 
 
 def require_mutable(f: Emitter, items: Value, *, resizing: bool = False) -> SequenceType | ListType:
-    """The kind of a list that is about to change."""
+    """Refuse a list that can't be changed. Otherwise record the change, and return its type."""
     typ = items.type
     if not isinstance(typ, SequenceType | ListType):
         hint = (
@@ -343,10 +343,12 @@ def require_mutable(f: Emitter, items: Value, *, resizing: bool = False) -> Sequ
     if isinstance(typ, ListType):
         f.record_change()
     elif resizing and typ.form is Form.DEQUE:
-        f.emit(f"m[{items.code} - 1] += 1")  # see new_deque
+        f.emit(f"m[{items.code} - 1] += 1")  # See `new_deque`.
     return typ
 
 
 def before_removal(f: Emitter, items: Value) -> None:
-    """Leave a set's items, or a dict's keys, as they were for any loop over them."""
+    """Emit this before a removal, so that a loop over a set or a dict keeps the items it began
+    with.
+    """
     f.emit(f"unshare(m, {items.code}, {f.layout.stride(items.type)}, {f.site()})")

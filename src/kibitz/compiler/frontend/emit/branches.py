@@ -1,4 +1,4 @@
-"""Where paths meet with values of different kinds, as in `hand.where(suit=led) or hand`."""
+"""Branches that give a value, perhaps of a different type on each, as `cards or hand` does."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def common_type(f: Emitter, one: ValueType, other: ValueType) -> ValueType | Non
 
 
 def _as_tuples(f: Emitter, typ: ValueType) -> ValueType:
-    """Constant NamedTuples, in the form of those that are made during play."""
+    """Turn a choice of constant NamedTuples into the type that they have when made during play."""
     if isinstance(typ, OptionalType):
         return OptionalType(_as_tuples(f, typ.kind))
     if isinstance(typ, ChoiceType) and all(isinstance(one, tuple) for one in typ.values):
@@ -55,7 +55,7 @@ def _as_tuples(f: Emitter, typ: ValueType) -> ValueType:
 
 
 def convert(f: Emitter, value: Value, typ: ValueType) -> str:
-    """A value as it is held by a variable of a kind that it was unified into."""
+    """The code for a value, converted to a type that its own type was unified into."""
     if value.type == UNKNOWN:
         return f.zero(typ)
     if typ == TRUTH:
@@ -69,7 +69,7 @@ def convert(f: Emitter, value: Value, typ: ValueType) -> str:
         return result
     if value.type == CARDS and without_none(typ) == CARDS_REF:
         return f"({f.code_of(Value('', TupleType((CARDS,)), parts=(value,)))} + {c.ITEMS})"
-    if is_zone(value.type):  # it is listed when it is used, as it may change until then
+    if is_zone(value.type):  # The zone may still change, so it is listed only when it is used.
         return value.code
     if value.type == CARDS_REF:
         result = f.temp(value.code)
@@ -82,7 +82,7 @@ def convert(f: Emitter, value: Value, typ: ValueType) -> str:
 
 
 class BranchValue:
-    """A value that is given on each of several paths."""
+    """A value that each of several branches gives. It is converted once all the types are known."""
 
     def __init__(self, f: Emitter, what: str = "this value") -> None:
         self._f, self._what = f, what
@@ -117,7 +117,7 @@ def if_else(f: Emitter, test: Test, yes: Callable[[], Value], no: Callable[[], V
 
 
 def dispatch(f: Emitter, value: Value, path: Callable[[Any], Value]) -> Value:
-    """A path for each constant that a choice could be."""
+    """Emit a branch for each constant that the value could be."""
     value = require_value(f, value)
     if value.is_constant or not isinstance(value.type, ChoiceType):
         return path(value.constant) if value.is_constant else value

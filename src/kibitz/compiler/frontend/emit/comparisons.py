@@ -1,4 +1,4 @@
-"""Comparisons, with Python's meaning or not at all."""
+"""Comparisons. One that would not mean what it does in Python is refused."""
 
 from __future__ import annotations
 
@@ -73,7 +73,7 @@ from kibitz.engine.model.types import (
     ValueType,
 )
 
-# The test of a value that has no type yet. It is not a bool, so that both branches are translated.
+# The test of a value that has no type yet. It is not a bool, so both branches are translated.
 _NEVER_RUN = "False"
 _ORDERED_FORMS = Form.LIST, Form.TUPLE, Form.DEQUE
 _ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -171,7 +171,7 @@ def _identical(f: Emitter, left: Value, right: Value) -> Test:
     if len(types) > 1 and all(is_mixed(typ) or typ == BOOL for typ in types):
         if left.is_constant and right.is_constant:
             return left.constant is right.constant
-        if BOOL in types or not isinstance(join(*types), ChoiceType):  # they share a number
+        if BOOL in types or not isinstance(join(*types), ChoiceType):  # Their cells can be equal.
             raise f.error("`is` can't be compiled for these; compare them with ==")
     if any(isinstance(typ, ListType) for typ in types):
         return f"({left.code} == {right.code})"
@@ -192,7 +192,7 @@ def _form(typ: ValueType) -> Form | None:
 def _first_difference(
     f: Emitter, left: Value, right: Value, sign: Callable[[Value, Value], str]
 ) -> str:
-    """The sign of the first items that differ, or else how much longer the left is."""
+    """The code for the sign of the first difference, or for how much longer the left is if none."""
     result = f.temp("0")
 
     def compare(a: Value, b: Value) -> None:
@@ -244,7 +244,7 @@ def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
     def sign(a: Value, b: Value) -> str:
         try:
             return f"-1 if {compare_order(f, '<', a, b)} else 1"
-        except CompileError:  # CPython too objects only if it comes to these
+        except CompileError:  # CPython too fails only if the comparison gets as far as these items.
             f.ensure(False, c.WRONG_TYPE)
             return "0"
 
@@ -297,7 +297,7 @@ def _contains(f: Emitter, group: Value, item: Value) -> Test:
 
 
 def index_of(f: Emitter, items: Value, wanted: Value) -> str:
-    """The index of the first equal item, or -1."""
+    """The code for the index of the first equal item, or for -1."""
     typ, wanted = item_type(f, items.type), f.snapshot(wanted)
     if is_sequence(items.type) and is_scalar(typ) and is_scalar(wanted.type):
         if not join(typ, wanted.type):

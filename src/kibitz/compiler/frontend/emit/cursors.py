@@ -1,4 +1,4 @@
-"""Going through a value's items, with what Python does if the value changes meanwhile."""
+"""Iteration over each type of value, following Python if the value changes during the loop."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ SEATS = Value(f"(0, assume_int32(m[{c.PLAYERS}]), 1)", RANGE, hint=Hint.SEATS)
 
 
 class Cursor(NamedTuple):
-    """`step` emits a test for another item, and the body under it. The body ends in a jump."""
+    """`step` emits a test for another item, with the body under it. The body must end in a jump."""
 
     step: Callable[[Body], None]
     guards: Sequence[Callable[[], None]] = ()  # to call once the whole loop has been emitted
@@ -98,13 +98,13 @@ def cursor_over(f: Emitter, value: Value, *, backwards: bool = False) -> Cursor:
 
 
 def require_order(f: Emitter, value: Value) -> None:
-    scope = f.function.__globals__  # see engine/analysis/ordered_sets.py
+    scope = f.function.__globals__  # See engine/analysis/ordered_sets.py.
     if is_set(value.type) and LOADER not in scope and scope is not vars(prelude):
         raise f.error("a set has a fixed order only in the game's folder; move this file there")
 
 
 def zip_cursors(f: Emitter, sources: Sequence[Cursor], strict: Test) -> Cursor:
-    """Each source is asked in turn, so an item taken before one that has run out is lost."""
+    """As in Python, an item is lost if a later source turns out to be exhausted."""
 
     def step(body: Body, taken: Sequence[Value] = ()) -> None:
         if len(taken) == len(sources):
@@ -122,7 +122,7 @@ def zip_cursors(f: Emitter, sources: Sequence[Cursor], strict: Test) -> Cursor:
 
 
 def post_increment(f: Emitter, counter: str, step: str = "1") -> str:
-    """Advance a counter, and give what it was."""
+    """Advance a counter, and return its earlier value."""
     before = f.temp(counter)
     f.emit(f"{counter} = {counter} + {step}")
     return before
@@ -140,7 +140,7 @@ def _cursor_while(
 
 
 def _prepay_fuel(f: Emitter, count: object, *, is_short: bool = True) -> Callable[[], None]:
-    """A loop pays for all its items as it begins. One that is short, with none inside, is free."""
+    """Charge for all of a loop's items as it begins. A short loop with no loop inside is free."""
     f.loop_count += 1
     reserved, before, location = f.reserve(), f.loop_count, f.location
 
@@ -252,14 +252,14 @@ def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
 
     def check() -> None:
         if edits:
-            spent = f"({index} < 0) | " * backwards  # CPython then looks no further
+            spent = f"({index} < 0) | " * backwards  # CPython stops before it checks.
             f.ensure(f"{spent}(m[{items.code} - 1] == {edits})", c.RESIZED)
 
     def take() -> Value:
         return read_item(f, items, post_increment(f, index, "-1" if backwards else "1"), mark)
 
     def guard() -> None:
-        if typ == PILE and f.change_count > changes:  # a loop may move the cards that it visits
+        if typ == PILE and f.change_count > changes:  # The loop may move the pile's cards.
             with reserved:
                 f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
 

@@ -1,4 +1,8 @@
-"""The state of one function while it is rewritten: its output, its variables and its faults."""
+"""The emitter, which collects the generated code of one function.
+
+Throughout the front end, `f` is the emitter of the function that is being translated. In generated
+code, `m` is the game's memory.
+"""
 
 from __future__ import annotations
 
@@ -39,12 +43,12 @@ from kibitz.engine.analysis.source import located
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.types import CardType, OptionalType, ValueType
 
-USES_MARKS = "takes chosen cards from a pile"  # a switch
+USES_MARKS = "takes chosen cards from a pile"  # a feature flag
 _Lines = list["str | _Lines"]
 
 
 class CompileError(RulesError):
-    """Rules that run in CPython but can't be compiled, or would run differently."""
+    """The rules run in CPython, but can't be compiled or would run differently if they were."""
 
 
 class RulesLine(NamedTuple):
@@ -56,12 +60,12 @@ class Specialisation(NamedTuple):
     name: str
     returns: ValueType
     changes_game: bool  # whether it may change the game
-    has_loops: bool  # whether it has a loop, or calls what has
-    recursive: bool = False  # whether the caller is within it
+    has_loops: bool  # whether it has a loop, or calls a function that has one
+    recursive: bool = False  # whether the caller is inside this function
 
 
 class Evaluated(ast.expr):
-    """A value that has been worked out, where a tree is wanted."""
+    """Wraps a value that has already been evaluated, for a function that takes a syntax tree."""
 
     def __init__(self, value: Value) -> None:
         super().__init__()
@@ -69,9 +73,9 @@ class Evaluated(ast.expr):
 
 
 class FeatureFlags:
-    """Constants that say whether the game ever does something, which is known only at the end.
+    """Constants that say whether the game ever uses a feature, which is known only at the end.
 
-    Code that serves it tests the constant, and so is optimised away in the games that do not.
+    Code that supports a feature tests its constant, so LLVM removes it from the other games.
     """
 
     def __init__(self) -> None:
@@ -98,7 +102,7 @@ class ProgramContext(Protocol):
 
     layout: MemoryLayout
     features: FeatureFlags
-    item_types: dict[object, ValueType]  # what has been stored in the lists of each origin
+    item_types: dict[object, ValueType]  # for each origin of lists, the type of what they are given
 
     def specialise(
         self, source: FunctionSource, arguments: Mapping[str, Value], caller: RulesLine
@@ -110,15 +114,19 @@ class ProgramContext(Protocol):
 
 
 class Emitter:
-    """Generated glue uses this as it is. `names` and `statements` extend it."""
+    """The game's hooks use this class as it is. Functions from the rules use a subclass.
+
+    Python's syntax is recursive, so the modules that translate it need each other. They avoid
+    import circles by calling back through the methods here that `syntax` implements.
+    """
 
     def __init__(self, program: ProgramContext, function: FunctionType, *, read_only: bool) -> None:
         self.program = program
-        self.read_only = read_only  # whether this runs as a check, a range or a score
+        self.read_only = read_only  # whether the function runs as a check, a range or a score
         self.layout = program.layout
         self.scopes: list[Scope] = []  # of comprehensions and lambdas
-        self.change_count = 0  # counts the places so far where the game may change
-        self.loop_count = 0  # counts the loops so far, and the calls of what has any
+        self.change_count = 0  # how many places so far may change the game
+        self.loop_count = 0  # how many loops there have been, counting calls that have any
         self.uses_fuel = False
         self._lines: _Lines = []
         self._depth = 1
@@ -136,22 +144,22 @@ class Emitter:
         raise NotImplementedError
 
     def variable(self, name: ast.Name) -> Value | None:
-        """What a name refers to, if anything."""
+        """The value that a name refers to, if it is defined."""
         raise NotImplementedError
 
     def captured(self, name: ast.Name) -> Value | None:
-        """The same, as an inner function takes it: in a box, if it may be assigned meanwhile."""
+        """A name's value as an inner function takes it: in a box, if it may be reassigned."""
         raise NotImplementedError
 
     def peek(self, name: ast.Name) -> Value | None:
-        """What kind of thing a variable holds, if the name is one. It emits nothing."""
+        """A value with the type of a local variable, if the name is one. This emits nothing."""
         raise NotImplementedError
 
     def assign(self, target: ast.expr, value: Value) -> None:
         raise NotImplementedError
 
     def list_origin(self) -> object:
-        """Something that stands for the list which is being made here, on every pass."""
+        """A key for the list that is being created here, which is the same on every pass."""
         return object()
 
     # Output
@@ -163,7 +171,7 @@ class Emitter:
         return Temporary(f"t{next(self._names)}")
 
     def temp(self, code: str | int) -> str:
-        """Evaluate now, since memory may change before the result is used."""
+        """Evaluate the code into a temporary, since memory may change before the result is used."""
         name = self.new_name()
         self.emit(f"{name} = {code}")
         return name
@@ -181,7 +189,7 @@ class Emitter:
             self._depth -= 1
 
     def reserve(self) -> AbstractContextManager[None]:
-        """Keep room here, for code to be emitted once the kinds that follow are known."""
+        """Reserve a place here for code that can be emitted only once later types are known."""
         reserved: _Lines = []
         self._lines.append(reserved)
         return self._emitting(reserved, self._depth)
@@ -201,7 +209,7 @@ class Emitter:
     # Faults
 
     def blame(self, function: Any) -> None:
-        """Faults in what follows belong to this function."""
+        """Attribute errors and faults in the code that follows to this function."""
         self.function: FunctionType = function
         self.location = RulesLine(function.__code__.co_filename, function.__code__.co_firstlineno)
 
@@ -216,7 +224,7 @@ class Emitter:
             self.emit(f"ensure(m, {condition}, {self.site(fault)})")
 
     def charge_step(self) -> None:
-        """Pay for a lap or a call that may be repeated without end."""
+        """Charge for an iteration or a call that could be repeated for ever."""
         self.charge_fuel(1 if self.function.__globals__ is vars(prelude) else c.FUEL_PER_STEP)
 
     def charge_fuel(self, fuel: object) -> None:
@@ -248,7 +256,7 @@ class Emitter:
         return Value(code, typ, value, hint=hint)
 
     def snapshot(self, value: Value) -> Value:
-        """A value that later assignments can't alter."""
+        """Copy a value if a later assignment could alter it."""
         if value.is_constant or value.parts is not None or isinstance(value.code, Temporary):
             return value
         return Value(self.temp(self.code_of(value)), value.type)
@@ -260,7 +268,7 @@ class Emitter:
         return Value("", TupleType(tuple(item.type for item in items), record), parts=parts)
 
     def code_of(self, value: Value) -> str:
-        """A value in the form in which variables hold it."""
+        """The code for a value as a variable holds it. This puts a tuple in memory."""
         if value.type == STATIC:
             raise self.error(
                 f"{STATIC} can be called or passed to a helper, but not kept; use a method"
@@ -275,7 +283,7 @@ class Emitter:
         return address
 
     def scalar_code(self, value: Value) -> str:
-        """As `held`, but a card loses any mark of where it lay, so that equal values are equal."""
+        """Like `code_of`, but a card loses its position mark, so equal values have equal cells."""
         if value.is_constant or not isinstance(without_none(value.type), CardType):
             return self.code_of(value)
         return f"({value.code} & ({UNMARKED} if {self.program.features.name(USES_MARKS)} else -1))"
@@ -297,12 +305,12 @@ class Emitter:
         self.store(f"{box} + {c.ITEMS}", value)
 
     def zero(self, typ: ValueType) -> str:
-        """Some value of this kind, for a variable that has none yet."""
+        """The code for some value of this type, for a variable that has none yet."""
         return (
             "bit_range(m, 0, 0)" if typ == CARDS else "(0, 0, 1)" if typ == RANGE else str(c.NONE)
         )
 
-    # Kinds
+    # Types
 
     def join_types(self, one: ValueType, other: ValueType, what: str) -> ValueType:
         typ = join(one, other)
@@ -320,7 +328,7 @@ class Emitter:
         return self.error(f"{what} can't be both {types}; {hint}")
 
     def resolve_type(self, typ: ValueType, depth: int = 0) -> ValueType:
-        """A kind, with all that its lists are by now known to hold."""
+        """Widen a type by everything that has so far been stored in its lists."""
         if depth > 8:
             raise self.error("a list can't hold lists without end; keep to one kind")
         match typ:
@@ -360,7 +368,7 @@ class Scope(dict[str, Value]):
         self._bindings.setdefault(name, []).append((self._f.reserve(), value))
 
     def boxed(self, name: str) -> Value:
-        """For a generator that outlasts this lap, and then sees the name's latest value."""
+        """Box a name for a generator that outlasts this iteration and must see its latest value."""
         f, value = self._f, self[name]
         if value.is_constant:
             return value

@@ -1,6 +1,6 @@
 """Generators and other iterators as values, which run only when something asks for an item.
 
-One that is looped over where it is written is fused into that loop instead; see `loops`.
+A generator that is looped over where it is written is fused into that loop instead; see `loops`.
 """
 
 from __future__ import annotations
@@ -18,11 +18,11 @@ from kibitz.compiler.frontend.emit.lookup_tables import require_value
 from kibitz.compiler.frontend.emit.loops import ADAPTERS
 from kibitz.compiler.frontend.types import STATIC, DictType, IteratorType, Value, is_scalar
 
-_PRELUDE: Any = prelude.iterate  # stands for the module in which functions are made up
+_PRELUDE: Any = prelude.iterate  # Functions that are synthesised here use its globals.
 
 
 def call_generator(f: Emitter, function: Any, *arguments: Value) -> Value:
-    """Call a generator that takes hold of its first loop's items at once, as `iter` does."""
+    """Call a generator that evaluates its first loop's iterable at once, as `iter` does."""
     for argument in arguments:
         require_order(f, argument)
     return call_rule(f, function, arguments, {}, Role.ITERATOR)
@@ -51,7 +51,7 @@ def _as_function(
     tests: tuple[ast.expr, ...],
     rest: tuple[ast.comprehension, ...],
 ) -> ast.FunctionDef:
-    """It is made of the expression's own nodes, by which its variables are known."""
+    """The function reuses the expression's nodes, since variables are looked up by node."""
     tree: ast.FunctionDef = ast.copy_location(
         parse_statement("def _generator(_source): pass"), element
     )
@@ -65,7 +65,7 @@ def _as_function(
 
 
 def call_adapter(adapter: Any, f: Emitter, /, *nodes: ast.expr, **named: ast.expr) -> Value:
-    """What `enumerate`, `filter`, `map`, `reversed` or `zip` gives."""
+    """Make the iterator that `enumerate`, `filter`, `map`, `reversed` or `zip` returns."""
     _, counts, keyword = ADAPTERS[adapter.__name__]
     if len(nodes) not in counts or named.keys() - {keyword}:
         raise f.error(f"{adapter.__name__}() can't take these arguments; check the call")
@@ -86,7 +86,7 @@ def _adapter_function(adapter: Any, count: int, keywords: tuple[str, ...]) -> An
 
 
 def function_value(f: Emitter, node: ast.expr) -> Value:
-    """A function to pass on. It may be a method of something made in play, such as `counts.get`."""
+    """Evaluate a function to pass on. It may be a method of a local value, like `counts.get`."""
     if not isinstance(node, ast.Attribute):
         return f.value(node)
     owner = f.value(node.value)

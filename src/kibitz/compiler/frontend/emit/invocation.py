@@ -1,4 +1,4 @@
-"""Calling a function that is written in Python: the designer's, or one from `library`."""
+"""Calling a function that is written in Python, either in the rules or in the prelude."""
 
 from __future__ import annotations
 
@@ -21,12 +21,12 @@ from kibitz.engine.errors import RulesError
 
 @dataclass(frozen=True, eq=False)
 class Closure:
-    """A lambda or an inner function. What it uses from around it is passed as more arguments."""
+    """A lambda or an inner function. The variables that it captures become extra arguments."""
 
-    function: FunctionType  # the one that makes it
+    function: FunctionType  # the function that contains it
     node: ast.FunctionDef | ast.Lambda
-    captured: Mapping[str, Value] | None = None  # as they are where it is called or passed on
-    defaults: Mapping[str, Value] = field(default_factory=dict)  # by `name=`; then also captured
+    captured: Mapping[str, Value] | None = None  # their values where it is called or passed on
+    defaults: Mapping[str, Value] = field(default_factory=dict)  # keyed by `name=`
 
     @classmethod
     def create(cls, f: Emitter, node: ast.FunctionDef | ast.Lambda) -> Closure:
@@ -38,11 +38,11 @@ class Closure:
         return cls(f.function, node, None, defaults)
 
     def bind_captures(self, f: Emitter, own_tree: ast.AST | None = None) -> Value:
-        """From within itself, its names are those of the tree that is being rewritten."""
+        """Look up what it captures. A recursive call passes the tree being translated."""
         captured = self.captured
         if captured is None:
             found = {name.id: f.captured(name) for name in free_names(own_tree or self.node)}
-            outer = outer_names(self.function)  # which it can find for itself
+            outer = outer_names(self.function)  # It can find these names for itself.
             captured = {
                 name: value
                 for name, value in found.items()
@@ -63,7 +63,7 @@ class PackedArguments:
 
 
 def runtime_values(value: Value) -> Iterator[Value]:
-    """What an argument comes to at run time."""
+    """The values that are actually passed at run time for an argument."""
     if isinstance(value.constant, Closure | PackedArguments):
         for inner in (value.constant.captured or {}).values():
             yield from runtime_values(inner)
@@ -72,7 +72,7 @@ def runtime_values(value: Value) -> Iterator[Value]:
 
 
 def map_runtime_values(value: Value, take: Callable[[Value], Value]) -> Value:
-    """An argument as its function has it, given what to make of each thing that is `passed`."""
+    """Rebuild an argument, replacing each of its `runtime_values` with what `take` returns."""
     if isinstance(group := value.constant, Closure | PackedArguments):
         captured = {name: map_runtime_values(v, take) for name, v in (group.captured or {}).items()}
         return Value("", STATIC, replace(group, captured=captured))
@@ -80,7 +80,7 @@ def map_runtime_values(value: Value, take: Callable[[Value], Value]) -> Value:
 
 
 def specialisation_key(value: Value) -> object:
-    """What a function's rewriting depends on, of an argument."""
+    """The part of an argument that affects how the function is translated."""
     if isinstance(group := value.constant, Closure | PackedArguments):
         parts = ((name, specialisation_key(part)) for name, part in (group.captured or {}).items())
         return group.node if isinstance(group, Closure) else group.is_named, *parts
@@ -90,7 +90,7 @@ def specialisation_key(value: Value) -> object:
 def is_rules_function(function: object) -> bool:
     if not isinstance(function, FunctionType):
         return False
-    module = function.__globals__.get("__name__", "")  # `wraps` rewrites its __module__
+    module = function.__globals__.get("__name__", "")  # `wraps` changes its __module__.
     foreign = module.partition(".")[0] in {*sys.stdlib_module_names, "numpy"}
     return not foreign and not module.startswith(VOCABULARY)
 
@@ -106,7 +106,7 @@ def call_rule(
     keywords: Mapping[str, Value],
     role: Role = Role.HELPER,
 ) -> Value:
-    """The function is rewritten for these kinds of argument."""
+    """Emit a call of the function, specialised for the types of these arguments."""
     if not isinstance(function, FunctionType | Closure):
         why = "a decorator here gives something other than a function, such as a cache"
         raise f.error(f"{why}; remove it")
@@ -148,7 +148,7 @@ def _call_source(f: Emitter, source: FunctionSource, values: Mapping[str, Value]
     }
     callee = f.program.specialise(source, values, f.location)
     parts = [one for value in values.values() for one in runtime_values(value)]
-    if source.role.is_generator:  # see `resuming`
+    if source.role.is_generator:  # It takes the address of its arguments, inverted.
         parts = [Value(f"~{f.code_of(Value('', INT, parts=tuple(parts)))}", INT)]
     codes = "".join(f", {f.code_of(one)}" for one in parts)
     f.change_count += callee.changes_game
@@ -176,7 +176,7 @@ def _source_and_signature(
     if listed.vararg or listed.kwarg or listed.kwonlyargs:
         raise TypeError("an inner function takes plain arguments; make it a method")
     positional, empty = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.empty
-    defaults = {  # the class itself stands for a default that the closure holds
+    defaults = {  # The class `Closure` stands for a default that the closure holds.
         name: node.value if isinstance(node, ast.Constant) else Closure
         for name, node in _defaults(function.node).items()
     }

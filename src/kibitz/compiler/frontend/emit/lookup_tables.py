@@ -1,4 +1,4 @@
-"""Constants in compiled code. Whatever is asked of a card or a word is answered by a table."""
+"""Constants in compiled code. Any question about a card or a string becomes a table lookup."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ from kibitz.engine.model.types import (
     ValueType,
 )
 
-_MAX_ROWS = 70_000  # rows in a table
+_MAX_ROWS = 70_000  # in one table
 _MIXED_TYPES = (
     "the values here are of several kinds; make them all numbers, all words or all tuples"
 )
@@ -67,7 +67,7 @@ def load(f: Emitter, cell: str, typ: ValueType) -> Value:
 
 
 def require_value(f: Emitter, value: Value) -> Value:
-    """A value that is about to be used, and so must not be None."""
+    """Check that a value about to be used is not None, and load it if it is a reference."""
     if value.type == NONE_TYPE:
         f.ensure(False, c.IS_NONE)
         return UNREACHED
@@ -80,7 +80,7 @@ def require_value(f: Emitter, value: Value) -> Value:
 
 
 def _zone_as_list(f: Emitter, cards: Value) -> str:
-    """What may be a hand or a pile, as a list of the cards that are there now."""
+    """If the value turns out to be a hand or a pile, list the cards that it now holds."""
     address, listed = Value(cards.code, INT), f.temp(cards.code)
     with f.block(f"if {is_among(f, address, f.layout.addresses(PILE))}"):
         mark = mark_of_pile(f, address, by_position=False)
@@ -99,7 +99,7 @@ def mark_of_pile(f: Emitter, pile: Value, *, by_position: bool) -> str:
 
 
 def is_among(f: Emitter, value: Value, constants: Collection[Any]) -> str:
-    """Whether a scalar is one of some constants."""
+    """The code that tests whether a scalar is one of these constants."""
     keys = sorted({f.layout.cell(key) for key in _comparable_constants(f, value, constants)})
     if len(keys) <= 3 or keys[-1] - keys[0] > 62:
         if len(keys) > 8:
@@ -112,7 +112,7 @@ def is_among(f: Emitter, value: Value, constants: Collection[Any]) -> str:
 
 
 def look_up(f: Emitter, table: Mapping[Any, Any], key: Value) -> Value:
-    """The value for a scalar key in a constant table, laid out so that the key is its index."""
+    """Look up a scalar key in a constant table, which is laid out so that the key is an index."""
     layout, keys = f.layout, _comparable_constants(f, key, table)
     by_cell = {layout.cell(one): table[one] for one in keys}
     typ = layout.type_of_all(list(by_cell.values()))
@@ -142,7 +142,7 @@ def can_tabulate(*values: Value) -> bool:
 
 
 def tabulate(f: Emitter, function: Callable[..., Any], *values: Value) -> Value:
-    """Run a function now on all that its arguments could be. What raises here faults in play."""
+    """Run a function now on every possible argument. One that raises here is a fault in play."""
     ranges = [_possible_values(value) for value in values]
     results, failure = {}, None
     for index, arguments in enumerate(itertools.product(*ranges)):
@@ -175,7 +175,7 @@ def _possible_values(value: Value) -> Sequence[Any]:
 
 
 def materialise(f: Emitter, value: Value) -> Value:
-    """Text, a record, an enum or a dict with its items in memory. Anything else is as it was."""
+    """Lay out the items of a constant string, record, enum or dict. Other values are unchanged."""
     value = require_value(f, value)
     if type(value.type) is not ChoiceType:
         return value
@@ -197,7 +197,7 @@ def materialise(f: Emitter, value: Value) -> Value:
 
 
 def require_plain_record(f: Emitter, record: type) -> None:
-    """A NamedTuple is compared, indexed and unpacked as a tuple, so its class must not differ."""
+    """Refuse a NamedTuple that is not compared, indexed and unpacked as a tuple is."""
     if special := sorted(custom_operators(record) - _COMPILED_OPERATORS):
         why = f"{record.__name__}'s {special[0]}() can't be compiled; give the method a plain name"
         raise f.error(why)
@@ -212,7 +212,7 @@ def factory_of(table: object) -> Any:
 def _comparable_constants(f: Emitter, value: Value, constants: Collection[Any]) -> list[Any]:
     """Those of the constants that this scalar could equal, in a repeatable order."""
     typ = without_none(value.type)
-    if isinstance(typ, ChoiceType):  # Python knows best what equals what
+    if isinstance(typ, ChoiceType):  # Python's own equality decides.
         choices = [*typ.values, *[None] * (typ != value.type)]
         known = {to_symbol(constant) for constant in constants}
         return [choice for choice in choices if choice in known]

@@ -1,4 +1,4 @@
-"""Loops over expressions. A generator that is written where it is used fuses into that loop."""
+"""Loops over expressions. A generator that is written where it is used is fused into the loop."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ from kibitz.engine import limits
 from kibitz.engine.model.types import ValueType
 
 COMPREHENSION = ast.GeneratorExp | ast.ListComp
-# Each with how many arguments it takes, and its keyword.
+# The built-ins that wrap an iterator, each with how many arguments it takes and its keyword.
 ADAPTERS: dict[str, tuple[Any, range, str]] = {
     "enumerate": (enumerate, range(1, 3), "start"),
     "filter": (filter, range(2, 3), ""),
@@ -45,7 +45,7 @@ ADAPTERS: dict[str, tuple[Any, range, str]] = {
 
 
 class ListBuilder:
-    """A new local list, whose kind is known only once its items have been added."""
+    """Builds a new local list, whose type is known only once its items have been added."""
 
     def __init__(self, f: Emitter, form: Form = Form.LIST) -> None:
         self._f, self._form, site = f, form, f.site()
@@ -75,7 +75,7 @@ def list_of(f: Emitter, items: Iterable[Value]) -> Value:
 
 
 def with_form(items: Value, form: Form) -> Value:
-    """A new list, as something else that is held as one."""
+    """View a new list as another container that has the same layout, such as a tuple or a set."""
     if not isinstance(items.type, SequenceType):
         return items
     frozen = items.type.frozen or not form.is_mutable
@@ -94,7 +94,9 @@ def copy_of(f: Emitter, value: Value) -> Value:
 
 
 def gather(f: Emitter, node: ast.expr, body: Body) -> None:
-    """As `each`, for a body that has no effects and never breaks. It saves making a list."""
+    """Like `for_each`, but it also fuses a list comprehension. The body must be pure, and not
+    break.
+    """
     fused = ast.GeneratorExp(node.elt, node.generators) if isinstance(node, ast.ListComp) else node
     for_each(f, fused, body)
 
@@ -115,7 +117,7 @@ def for_each(f: Emitter, node: ast.expr, body: Body, stop: str | None = None) ->
 
     def last() -> None:
         item = f.value(node.elt)
-        within(around, lambda: body(item))  # the consumer's names are its own
+        within(around, lambda: body(item))  # The body can't see the generator's names.
 
     def iteration(clauses: Sequence[ast.comprehension], item: Value) -> None:
         first, *rest = clauses
@@ -149,7 +151,7 @@ def bind(f: Emitter, target: ast.expr, value: Value) -> None:
 
 
 def unpack(f: Emitter, value: Value, targets: Sequence[ast.expr]) -> list[tuple[ast.expr, Value]]:
-    """Each target with its item. One that is starred gets a list of the rest."""
+    """Pair each target with its item. A starred target gets a list of the rest."""
     value = materialise(f, value)
     stars = [index for index, target in enumerate(targets) if isinstance(target, ast.Starred)]
     if isinstance(value.type, TupleType) and not stars:
@@ -188,7 +190,7 @@ def is_lazy(f: Emitter, node: ast.expr) -> bool:
 
 
 def evaluate_source(f: Emitter, node: ast.expr) -> ast.expr:
-    """An expression whose value has been worked out, but for what a loop over it will work out."""
+    """Evaluate as much of an iterable as Python does before a loop over it begins."""
     if isinstance(node, ast.GeneratorExp):
         first, *rest = node.generators
         clause = ast.comprehension(first.target, evaluate_source(f, first.iter), first.ifs, 0)
@@ -197,11 +199,11 @@ def evaluate_source(f: Emitter, node: ast.expr) -> ast.expr:
 
 
 def evaluate_callable(f: Emitter, node: ast.expr) -> ast.expr:
-    """A function to be called many times. Whatever leads to it is worked out now."""
+    """Evaluate, once, the expression for a function that will be called many times."""
     match node:
         case ast.Lambda() if not node.args.defaults:
             return node
-        case ast.Attribute(owner, name):  # it may be a method, which has no value of its own
+        case ast.Attribute(owner, name):  # A method has no value of its own, so evaluate its owner.
             return ast.Attribute(Evaluated(f.snapshot(f.value(owner))), name)
     return Evaluated(f.snapshot(f.value(node)))
 
@@ -224,7 +226,7 @@ def cursor_for(f: Emitter, node: ast.expr) -> Cursor:
     function = evaluate_callable(f, given.pop(0)) if adapter in (map, filter) else None
     count = len(given) if adapter in (map, zip) else 1
     others = [*given[count:], *(keyword.value for keyword in node.keywords)]
-    # Python works out every argument before it looks into any.
+    # Python evaluates every argument before it iterates over any.
     alone = count == 1 and all(isinstance(other, ast.Constant) for other in others)
     nodes = given[:1] if alone else [Evaluated(f.snapshot(f.value(one))) for one in given[:count]]
     setting = f.snapshot(f.value(others[0])) if others else f.constant(0)
@@ -249,7 +251,7 @@ def _enumerate(f: Emitter, source: Cursor, start: Value) -> Cursor:
 
 
 def _map_or_filter(f: Emitter, function: ast.expr, rows: Cursor, *, keep: bool) -> Cursor:
-    """What `map` gives; or with `keep`, what `filter` does."""
+    """The cursor for `map`, or for `filter` if `keep` is true."""
 
     def take(body: Body, row: Value) -> None:
         items: list[ast.expr] = [*map(Evaluated, tuple_items(f, row))]

@@ -1,4 +1,4 @@
-"""Words for the players. Compiled rules run only the parts of them that may change something."""
+"""Text for the players. Compiled rules run only the parts of it that may change something."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from kibitz.engine.model.types import ChoiceType, ValueType
 
 
 def emit_effects(f: Emitter, /, *nodes: ast.expr | None) -> None:
-    """Emit whatever in these words has to be run for its effect."""
+    """Emit only the parts of this text that must run for their side effects."""
     for node in nodes:
         if node is None or is_pure(f, node):
             continue
@@ -56,27 +56,27 @@ def is_pure(f: Emitter, node: ast.AST) -> bool:
 
 
 def _changes_when_read(typ: ValueType) -> bool:
-    """A generator is used up, and a defaultdict gains a key."""
+    """Reading uses up a generator, and can add a key to a defaultdict."""
     if isinstance(typ, DictType):
         return typ.factory not in (None, Counter)
     return isinstance(typ, IteratorType)
 
 
 def skip_text(f: Emitter, /, *parts: ast.expr, **more: ast.expr) -> Value:
-    """Text that is made during play is never made, since it can only be said."""
+    """Compiled rules never build text during play, since it can only be shown to players."""
     emit_effects(f, *parts, *more.values())
     return Value("0", TEXT)
 
 
 def skip_joined_text(f: Emitter, /, *parts: ast.expr, **more: ast.expr) -> Value:
-    """The same, of a call that goes through its first argument and so uses up a generator."""
+    """Like `skip_text`, for a call that iterates over its first argument and may use it up."""
     if parts and not is_pure(f, parts[0]):
         for_each(f, parts[0], lambda _: None)
     return skip_text(f, *parts[1:], **more)
 
 
 def as_key(f: Emitter, node: ast.expr) -> Value:
-    """A name to look up. Text such as f"play_{card.name}" is made beforehand, for every card."""
+    """Evaluate a name to look up. Text like f"play_{card.name}" is built now, for every card."""
     match node:
         case ast.JoinedStr(parts) if all(map(_is_unformatted, parts)):
             nodes = [p.value if isinstance(p, ast.FormattedValue) else p for p in parts]

@@ -122,7 +122,7 @@ def unary(f: Emitter, op: ast.unaryop, value: Value) -> Value:
     if may_be_float(value.type) and name != "invert":
         return arithmetic(f, ast.Mult(), value, f.constant(-1 if name == "neg" else 1))
     code = int_code(f, value)
-    if value.is_constant or is_int_choice(value.type):  # an IntFlag has its own inverse
+    if value.is_constant or is_int_choice(value.type):  # An IntFlag has its own inverse.
         return tabulate(f, getattr(operator, name), value)
     if name == "invert":
         return _checked_int(f, f"~{code}")
@@ -130,7 +130,7 @@ def unary(f: Emitter, op: ast.unaryop, value: Value) -> Value:
 
 
 def custom_method(f: Emitter, value: Value, name: str) -> Any:
-    """The special method that a NamedTuple's class or a constant's has from the designer."""
+    """The special method of this name that the rules define for the value's class, if any."""
     typ = value.type
     constants = typ.values if isinstance(typ, ChoiceType) else ()
     classes = (
@@ -172,7 +172,7 @@ def _int_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
     overflow = f.site(c.OVERFLOW)
     if left.is_constant and right.is_constant and sign in _FOLDED:
         is_quick = sign not in ("**", "<<") or 0 <= right.constant <= _MAX_FOLDED_SHIFT
-        if is_quick:  # so that a constant which is too large is refused, and not a fault in play
+        if is_quick:  # A constant that is too large is then refused now, and not in play.
             return f.constant(_FOLDED[sign](left.constant, right.constant))
     match sign:
         case "&" | "|" | "^" if left.type == right.type == BOOL:

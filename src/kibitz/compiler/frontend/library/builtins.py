@@ -1,4 +1,4 @@
-"""Which of Python's built-in and standard functions compile, and what each becomes."""
+"""The table of Python's built-in and standard functions that compile, with a handler for each."""
 
 from __future__ import annotations
 
@@ -102,7 +102,7 @@ def _chain(f: Emitter, /, *sources: ast.expr) -> Value:
 
 
 def _prelude_generator(function: Any) -> Handler:
-    """A generator from `library` whose first argument is an iterator."""
+    """A handler for a generator in the prelude whose first argument is an iterator."""
 
     def handler(f: Emitter, items: ast.expr, /, *rest: ast.expr, **named: ast.expr) -> Value:
         source = to_iterator(f, f.value(items))
@@ -117,7 +117,7 @@ def _prod(f: Emitter, items: ast.expr, /, *, start: ast.expr = _ONE) -> Value:
 
 
 def _prelude_over_list(function: Any) -> Callable[..., Value]:
-    """One from `library` that, as in Python, takes all of its items before it gives any."""
+    """A handler for a prelude function that, as in Python, reads all its items before it yields."""
 
     def handler(f: Emitter, items: ast.expr, /, *rest: ast.expr, **named: ast.expr) -> Value:
         keywords = {name: f.value(node) for name, node in named.items()}
@@ -132,7 +132,7 @@ def _prelude_function(function: Any) -> Handler:
 
 
 def _tabulated_function(function: Callable[..., Any]) -> Handler:
-    """One that is run now, on every value that its arguments could have."""
+    """A handler that runs the function now, on every value that its arguments could have."""
 
     def handler(f: Emitter, /, *nodes: ast.expr) -> Value:
         values = [require_value(f, f.value(node)) for node in nodes]

@@ -1,4 +1,4 @@
-"""Functions under `functools.cache`. Compiled rules call one afresh, where that gives the same."""
+"""Functions under `functools.cache`. Compiled rules call them afresh, if that gives the same."""
 
 from __future__ import annotations
 
@@ -61,15 +61,15 @@ def call_cached(
 
 
 def _is_unsafe_key(typ: ValueType) -> bool:
-    """What can change while it stays the same key, or is the same key as a whole number."""
+    """Whether a value can change and stay the same key, or be the same key as a whole number."""
     changes = typ in (STATIC, CARDS_REF) or isinstance(typ, IteratorType | DictViewType)
     return changes or is_zone(typ) or may_be_float(typ) or getattr(typ, "may_be_zone", False)
 
 
 def _memoised_call(f: Emitter, version: int, key: Value, call: Any) -> Value:
-    """A recursive call looks among the answers since the outermost, or it could take for ever.
+    """Memoise a recursive call until the outermost call returns, or it could take for ever.
 
-    An answer is a tuple of the function's version, its arguments, and a place for its result.
+    An entry in the memo is a tuple of the function's specialisation, its arguments and its result.
     """
     memo, found, name = f.temp(f"m[{c.MEMO}]"), f.temp("-1"), f.new_name()
     call_key = f.tuple_of([Value(str(version), INT), key])

@@ -1,4 +1,4 @@
-"""The methods of lists, deques and sets. Those that need not be quick are in `library`."""
+"""The methods of lists, deques and sets. Those that need not be quick are in the prelude."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ _LAST, _NONE, _FALSE = ast.Constant(-1), ast.Constant(None), ast.Constant(False)
 
 
 def store_field(f: Emitter, cell: str, typ: ValueType, value: Value, field: str = "") -> None:
-    """Write a field, or an item of one. A list is copied into a new one; see `assigned`."""
+    """Write a field or an item of one. A list is copied into a new one; see `list_fields`."""
     f.record_change()
     if not isinstance(typ, ListType):
         write_field(f, cell, typ, value)
@@ -97,7 +97,7 @@ def _build_field_list(f: Emitter, new: Value, items: Value) -> None:
 
 def replace_items(f: Emitter, items: Value, value: Value) -> None:
     """`items[:] = value`"""
-    typ, source = require_mutable(f, items), copy_of(f, value)  # the value may be this very list
+    typ, source = require_mutable(f, items), copy_of(f, value)  # The value may be this very list.
     if isinstance(typ, SequenceType) or not typ.fixed:
         _clear(f, items)
         visit(f, source, lambda one: append(f, items, one))
@@ -113,7 +113,7 @@ def _append(f: Emitter, items: Value, item: ast.expr, /) -> None:
 
 
 def extend(f: Emitter, items: Value, more: ast.expr, /) -> None:
-    """A generator sees the items that it has added so far, unless the list is a field."""
+    """A generator sees the items that it has already added, unless the list is a field."""
     if not (is_lazy(f, more) or isinstance(more, ast.ListComp)):
         more = Evaluated(f.value(more))
     if not (is_lazy(f, more) or (isinstance(more, Evaluated) and _is_generator(more.value))):
@@ -124,7 +124,7 @@ def extend(f: Emitter, items: Value, more: ast.expr, /) -> None:
 
 
 def change_via_copy(f: Emitter, items: Value, change: Callable[[Value], object]) -> None:
-    """CPython changes a copy of a field's list and then stores that, which a generator can tell."""
+    """CPython changes a copy of a field's list and then stores it, and a generator can tell."""
     if isinstance(items.type, ListType):
         change(copy := copy_of(f, items))
         replace_items(f, items, replace(copy, type=f.resolve_type(copy.type)))
@@ -171,7 +171,7 @@ def _remove(f: Emitter, items: Value, item: ast.expr, /) -> None:
 def _sort(
     f: Emitter, items: Value, /, *, key: ast.expr = _NONE, reverse: ast.expr = _FALSE
 ) -> None:
-    """As in CPython, a local list looks empty to its key, and must not be changed by it."""
+    """As in CPython, a local list looks empty to the key function, which must not change it."""
     is_local, unsorted = (
         isinstance(require_mutable(f, items), SequenceType),
         Evaluated(copy_of(f, items)),

@@ -65,7 +65,7 @@ def _end(
     if winners is None and not f.layout.spec.defines("score"):
         raise f.error("define score(), or give end() its winners")
     f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE}")
-    if winners and not isinstance(winners, ast.List | COMPREHENSION):  # so it may be None
+    if winners and not isinstance(winners, ast.List | COMPREHENSION):  # It may be None.
         given = f.value(winners)
         with f.block(f"if {comparison(f, ast.IsNot(), given, f.constant(None))}"):
             f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, Evaluated(given))}")
@@ -81,7 +81,7 @@ def _decide(f: Emitter, seats: str, verbs: str, then: str) -> None:
 
 
 def _verb_bits(f: Emitter, moves: tuple[ast.expr, ...]) -> str:
-    """As bits."""
+    """The code for the verbs that these methods stand for, as bits."""
 
     def bits(*named: object) -> int:
         try:

@@ -1,4 +1,4 @@
-"""Reading a part of something: an attribute, an item or a slice."""
+"""Reading an attribute, an item or a slice."""
 
 from __future__ import annotations
 
@@ -81,7 +81,7 @@ class BoundMethod(NamedTuple):
     function: Any  # a FunctionType, which mypy would take for a method of this class
 
     def __call__(self) -> None:
-        """So that it counts as a function."""
+        """Defining this makes `callable` true of it."""
 
 
 GAME = Value("", STATIC, _Special.GAME)

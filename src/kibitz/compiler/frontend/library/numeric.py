@@ -44,7 +44,7 @@ def _float(f: Emitter, node: ast.expr, /) -> Value:
 
 
 def _math_function(name: str, f: Emitter, /, *nodes: ast.expr) -> Value:
-    """One from `math`. Where Python would raise, it gives no finite number."""
+    """Call a function from `math`. Where Python would raise, machine code gives nan or infinity."""
     result = f.temp(f"math.{name}({', '.join(float_code(f, f.value(node)) for node in nodes)})")
     return float_value(f, f"check_finite(m, {result}, {f.site()})")
 

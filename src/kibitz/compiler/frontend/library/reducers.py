@@ -82,7 +82,8 @@ def any_or_all(wanted: bool, f: Emitter, items: ast.expr, /) -> Value:
             f.emit(f"{found} = True")
             f.emit("break")
 
-    if isinstance(items, COMPREHENSION):  # only the truth of each matters, whatever its kind
+    # Only each item's truth matters, so their types may differ.
+    if isinstance(items, COMPREHENSION):
         tested = ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), items.elt))
         items = type(items)(tested, items.generators)
     for_each(f, items, body, stop=found)
@@ -189,7 +190,7 @@ def card_set(f: Emitter, items: ast.expr | None = None, /) -> Value:
         if is_card_group(source.type):
             return Value(cards_code(f, source), CARDS)
         items = Evaluated(source := as_iterable(f, source))
-        if isinstance(source.type, DictType):  # of copies
+        if isinstance(source.type, DictType):  # It maps each card to a number of copies.
             items = Evaluated(call(f, prelude.copies_of, source))
     if items:
         gather(f, items, add)
@@ -197,7 +198,7 @@ def card_set(f: Emitter, items: ast.expr | None = None, /) -> Value:
 
 
 class _Selection:
-    """One item picked out by a loop."""
+    """The one item that a loop picks out, as `max` and `next` do."""
 
     def __init__(self, f: Emitter) -> None:
         self._f = f
@@ -229,7 +230,7 @@ def _key_function(f: Emitter, key: ast.expr | None) -> ast.expr | None:
 
 
 def _sort_key(f: Emitter, key: ast.expr | None, item: Value) -> Value:
-    """What an item is sorted by."""
+    """The value that an item is sorted by."""
     if key is None:
         return item
     binds = any(isinstance(part, ast.NamedExpr) for part in ast.walk(key))

@@ -1,4 +1,4 @@
-"""Asking what something is, and reaching its attributes by name."""
+"""`isinstance`, `getattr`, `hasattr` and `setattr`."""
 
 from __future__ import annotations
 
@@ -85,7 +85,10 @@ def _isinstance(f: Emitter, node: ast.expr, classes: ast.expr, /) -> Value:
 
 
 def _may_have_been(typ: ValueType, classes: Sequence[type]) -> bool:
-    """A number forgets that it was a flag or an enum's member, and a tuple that it was named."""
+    """Whether the value may have lost its class, as a bool does when it is joined with an int.
+
+    An enum's member can also become a plain int, and a NamedTuple a plain tuple.
+    """
     is_plain_tuple = isinstance(typ, TupleType) and not typ.record
     base = int if typ in (INT, NUMBER) else tuple if is_plain_tuple else None
     if not base or issubclass(base, tuple(classes)):
@@ -94,7 +97,7 @@ def _may_have_been(typ: ValueType, classes: Sequence[type]) -> bool:
 
 
 def _classes_in(wanted: Any) -> list[type]:
-    """Those that `isinstance` is given, or none if it is given anything else."""
+    """The classes that `isinstance` is given, or an empty list if it is given anything else."""
     parts = wanted if isinstance(wanted, tuple) else typing.get_args(wanted) or [wanted]
     return list(parts) if all(isinstance(part, type) for part in parts) else []
 

@@ -1,4 +1,4 @@
-"""`with unseen(...)`: the block itself, and what may not be done inside it."""
+"""`with unseen(...)`: entering and leaving the block, and checking what is done inside it."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from kibitz.engine.components.unseen import unseen
 from kibitz.engine.model.types import ListType
 
 WITH_REFUSAL = "`with` can't be compiled; use only `with unseen(...):`, with no `yield` in it"
-_USES_UNSEEN = "uses unseen()"  # a switch
+_USES_UNSEEN = "uses unseen()"  # a feature flag
 _NONE = ast.Constant(None)
 
 
@@ -73,7 +73,7 @@ def check_move(f: Emitter, source: Value, target: Value, face_up: str) -> None:
 
 
 def require_if_unseen(f: Emitter, allowed: Test) -> None:
-    """Stop if this runs inside a block, and is not allowed there."""
+    """Emit a check that stops the game if this runs inside an `unseen` block and is not allowed."""
     with f.block(f"if {is_in_unseen(f)}"):
         f.ensure(allowed, c.BREAKS_UNSEEN)
 

@@ -77,7 +77,7 @@ def _cards_having(f: Emitter, name: str, value: Value) -> Value:
 
 
 def _attributes(f: Emitter, name: str) -> list[object]:
-    """An attribute of every card, by its bit."""
+    """The value of this attribute for every card, in the order of the cards' bits."""
     lacking = [one for one in f.layout.deck if not hasattr(one, name)]
     if lacking:
         hint = suggestion(name, vars(lacking[0])) or " Give it one, even if that is None."
@@ -98,7 +98,7 @@ def _subsets(
 
 
 def _sizes(f: Emitter, size: Value) -> str:
-    """As bits. With none given, it is every size but 0."""
+    """The code for the allowed sizes, as bits. If none is given, every size but 0 is allowed."""
     bits = f.temp("0")
 
     def allow(one: Value) -> None:
@@ -132,13 +132,13 @@ def _target_zone(f: Emitter, node: ast.expr) -> Value:
 
 
 def _zone_arguments(f: Emitter, value: Value) -> str:
-    """The two arguments by which the runtime knows a pile or a hand, whose cards will move."""
+    """The address of a zone whose cards will move, and whether it is a pile, as two arguments."""
     f.record_change()
     return f"{value.code}, {is_pile(f, value)}"
 
 
 def _if_logging(f: Emitter) -> AbstractContextManager[None]:
-    """A block that runs only in a game whose cards are being followed."""
+    """A block that runs only while card events are being logged."""
     return f.block(f"if m[{c.EVENT_LOG}]")
 
 
@@ -151,7 +151,7 @@ def _is_one_card(value: Value) -> bool:
 
 
 def _as_set(f: Emitter, value: Value) -> str:
-    """A card, a list of cards or any group of them."""
+    """The code for a card, a list of cards or a zone, as a set."""
     return (
         f"bit_range(m, {card_code(f, value)}, 1)"
         if _is_one_card(value)
@@ -160,7 +160,7 @@ def _as_set(f: Emitter, value: Value) -> str:
 
 
 def _as_list(f: Emitter, value: Value) -> str:
-    """The same, as a new list. Every card of a pile is named by its place."""
+    """The code for the same as a new list. A pile's cards are marked as chosen by position."""
     if value.type == ZONE:
         pile, hand = (Value(value.code, typ) for typ in (PILE, HAND))
         paths = (lambda: Value(_as_list(f, pile), INT)), (lambda: Value(_as_list(f, hand), INT))
@@ -171,7 +171,7 @@ def _as_list(f: Emitter, value: Value) -> str:
         raise f.error("cards are needed here, not a dict; put it in Cards(...)")
     listed = list_of(f, [value]) if _is_one_card(value) else copy_of(f, value)
     if item_type(f, listed.type) not in (f.layout.card_type, UNKNOWN):
-        visit(f, listed, lambda item: f.emit(card_code(f, item)))  # which refuses anything else
+        visit(f, listed, lambda item: f.emit(card_code(f, item)))  # This refuses the item.
     return listed.code
 
 
@@ -250,7 +250,9 @@ def _shuffle(f: Emitter, pile: Value, /) -> None:
 
 
 def _show_block(f: Emitter, *arguments: ast.expr | None) -> AbstractContextManager[None]:
-    """Where a show's arguments are worked out. A playout needs only their effects, if any."""
+    """The block in which to evaluate the arguments of `show`. A playout skips them if they are
+    pure.
+    """
     idle = all(is_pure(f, node) for node in arguments if node)
     return f.block(f"if m[{c.EVENT_LOG}] or {is_in_unseen(f)}") if idle else nullcontext()
 

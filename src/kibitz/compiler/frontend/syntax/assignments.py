@@ -1,4 +1,4 @@
-"""Changing a field, an item or a slice."""
+"""Assigning to a field, an item or a slice, and deleting items."""
 
 from __future__ import annotations
 
@@ -112,7 +112,7 @@ def augmented_assign(f: Emitter, target: ast.expr, op: ast.operator, node: ast.e
         return
     changes, more = f.change_count, evaluate_source(f, node)
     may_have_moved = f.change_count > changes or not isinstance(more, Evaluated)
-    if isinstance(op, ast.Add) and not is_set(typ):  # a list changes where it lies
+    if isinstance(op, ast.Add) and not is_set(typ):  # A list is extended in place.
         if isinstance(typ, ListType) and typ.per_seat:
             raise f.error(f"this is {describe(typ)}; pick one seat's first, with [seat]")
         extend(f, current, more)
@@ -123,4 +123,4 @@ def augmented_assign(f: Emitter, target: ast.expr, op: ast.operator, node: ast.e
         or may_have_moved
         or isinstance(f.value(more).type, IteratorType)
     ):
-        f.assign(target, current)  # the right side may have put another list there
+        f.assign(target, current)  # The right side may have assigned another list to the target.

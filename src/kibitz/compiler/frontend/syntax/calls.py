@@ -1,4 +1,4 @@
-"""Rewriting a call: finding out what is called, and passing it to whatever knows how."""
+"""Translating a call: finding out what is called, and passing it to the right handler."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ _NONE = ast.Constant(None)
 _TAKE_STARS = (max, min, zip, print, WithCall.ENTER)
 _OPERATORS: dict[object, ast.operator] = {operator.add: ast.Add(), operator.mul: ast.Mult()}
 _CACHE: Any = type(functools.cache(len))
-# These work out their own arguments, some of which are words that may never be needed.
+# These evaluate their own arguments, some of which are text that may never be needed.
 _TAKE_TEXT = (
     *(
         FUNCTIONS[known]
@@ -115,7 +115,7 @@ def _call_with_double_star(f: Emitter, node: ast.Call) -> Value:
 
 
 def _call_value(f: Emitter, node: ast.Call, called: Value) -> Value:
-    """Call whichever of some functions this is."""
+    """Call a value, with a branch for each function that it could be."""
     called = require_value(f, called)
     if not (called.is_constant or type(called.type) is ChoiceType or called.type == UNKNOWN):
         name = _callee_name(node)
@@ -237,7 +237,7 @@ def _methods_of(f: Emitter, owner: Value) -> Mapping[str, Handler]:
 
 
 def _get_constant(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) -> Any:
-    """Rows such as {"name": "Inn", "toll": 3} hold several kinds, but each key has one."""
+    """Rows such as {"name": "Inn", "toll": 3} hold several types, but each key has only one."""
     wanted, otherwise = f.value(key), f.value(default)
     if table.is_constant or not can_tabulate(table, wanted):
         return dicts.DICT_METHODS["get"](f, table, Evaluated(wanted), Evaluated(otherwise))
@@ -298,7 +298,7 @@ def _call_handler(
 ) -> Value:
     """Call a handler with the arguments' trees, so that it can fuse a generator into its loop.
 
-    It may work them out in any order, so where that could matter they are worked out here first.
+    A handler may evaluate them in any order, so where the order could matter it is done here first.
     """
     given = [*node.args, *(keyword.value for keyword in node.keywords)]
     in_order = handler not in _TAKE_TEXT and sum(not _is_inert(one) for one in given) > 1
@@ -326,7 +326,7 @@ def _call_handler(
 
 
 def _is_inert(node: ast.expr) -> bool:
-    """Whether it has the same value whenever it is worked out."""
+    """Whether the expression has the same value whenever it is evaluated."""
     is_function = isinstance(node, ast.Lambda) and not node.args.defaults
     return is_function or isinstance(node, ast.Constant | Evaluated)
 

@@ -1,4 +1,4 @@
-"""Rewriting an expression."""
+"""Translating an expression."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ def _undefined(f: Emitter, name: str) -> Value:
 
 
 def _display(f: Emitter, node: ast.expr) -> Value:
-    """A tuple, a list, a set or a dict that is written out."""
+    """Translate a tuple, a list, a set or a dict that is written out, or a comprehension."""
     match node:
         case ast.Tuple(items) if not any(isinstance(one, ast.Starred) for one in items):
             return f.tuple_of([f.snapshot(f.value(one)) for one in items])
@@ -120,7 +120,7 @@ def _list_display(f: Emitter, items: Sequence[ast.expr]) -> Value:
 
 
 def _as_constant(f: Emitter, node: ast.expr) -> ast.expr:
-    """A display that is only read need not be built, if all that it holds is known."""
+    """A literal container that is only read need not be built, if all its items are constants."""
     if isinstance(node, ast.List | ast.Set):
         return ast.Tuple(node.elts)
     if isinstance(node, ast.Dict) and all(node.keys):
@@ -180,7 +180,7 @@ def _short_circuit(f: Emitter, op: ast.boolop, operands: Sequence[ast.expr]) -> 
         return first if test else _short_circuit(f, op, operands[1:])
     if isinstance(op, ast.Or) and isinstance(first.type, OptionalType):
         first = Value(first.code, first.type.kind)
-    elif first.type == OptionalType(f.layout.card_type):  # which is false only as None
+    elif first.type == OptionalType(f.layout.card_type):  # A card is false only if it is None.
         first = f.constant(None)
     result = BranchValue(f)
     with f.block(f"if {test}"):

@@ -1,4 +1,4 @@
-"""Reading and assigning the names in one of the designer's functions."""
+"""Reading and assigning the variables of a function in the rules."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from kibitz.engine.model.types import ChoiceType, ValueType
 
 @dataclass
 class Inferred:
-    """What one pass over a function finds out, and the next needs from its first line."""
+    """What one pass over a function infers, and the next pass needs from its first line."""
 
     types: dict[str, ValueType] = field(default_factory=dict)
     returns: ValueType = UNKNOWN
@@ -42,7 +42,7 @@ class VariableEmitter(Emitter):
         self._source, self._variables, self._inferred = source, variables, inferred
         self._outer = outer_names(source.function)
         self._maybe_unbound = sorted({variables.name_of[node] for node in variables.maybe_unbound})
-        self._aliases: dict[str, Value] = {}  # variables that exist only in Python
+        self._aliases: dict[str, Value] = {}  # the variables that name functions, and have no cell
         self._boxed = sorted(inferred.boxed)
 
     def _declare(self) -> None:
@@ -60,7 +60,7 @@ class VariableEmitter(Emitter):
             if name.id in scope:
                 return scope[name.id]
         function, tree = self._source[:2]
-        if name.id == tree.name and self._source.is_inner:  # it calls itself
+        if name.id == tree.name and self._source.is_inner:  # The function calls itself.
             return Closure(function, self._source.original).bind_captures(self, tree)
         return self.constant(self._outer[name.id]) if name.id in self._outer else None
 
@@ -103,7 +103,7 @@ class VariableEmitter(Emitter):
             self.ensure(f"m[{name}] != 0", c.UNBOUND)
             code, typ = load(self, f"{name} + {c.ITEMS}", typ.kind).code, typ.kind
         elif name in self._variables.walrus_targets and typ != UNKNOWN:
-            code = self.temp(name)  # a `:=` further on in the expression must not alter it
+            code = self.temp(name)  # A `:=` further on in the expression must not alter it.
         if type(typ) is ChoiceType and len(typ.values) == 1:
             return Value(code, typ, from_symbol(typ.values[0]))
         return UNREACHED if typ == UNKNOWN else Value(code, typ)

@@ -1,4 +1,4 @@
-"""Rewriting one of the designer's functions, statement by statement."""
+"""Translating a function statement by statement, in passes, until its types stop widening."""
 
 from __future__ import annotations
 
@@ -62,7 +62,7 @@ def translate_function(
     caller: RulesLine,
     inferred: Inferred,
 ) -> tuple[str, bool]:
-    """The function over flat memory, from its parameters on, and whether it uses fuel."""
+    """Return the kernel's source from its parameters on, and whether it charges fuel."""
     variables = Variables(source.tree, list(arguments), outer_names(source.function))
     for _ in range(_MAX_PASSES):
         before = [*map(copy.copy, (*vars(inferred).values(), program.item_types))]
@@ -95,17 +95,17 @@ class _StatementEmitter(VariableEmitter):
         self._node: ast.AST = source.tree
         self._identity: object = None
         self._lists_made: Counter[ast.AST] = Counter()
-        self._loops: list[str | None] = []  # what each open loop's `break` must set
-        self._reachable = True  # whether anything runs here
+        self._loops: list[str | None] = []  # for each open loop, the variable that `break` sets
+        self._reachable = True
         if self._in_prelude:
             self.location = caller
 
     def run(self, arguments: Mapping[str, Value]) -> list[str]:
-        """Emit the function, and give its parameters."""
+        """Emit the function's body, and return the names of its parameters."""
         inferred, role, names = self._inferred, self._source.role, itertools.count()
         parts = [one for value in arguments.values() for one in runtime_values(value)]
         parameters = [f"a{index}" for index in range(len(parts))]
-        if role.is_generator:  # see `resuming`
+        if role.is_generator:  # See backend/generator_lowering.py.
             given = tuple_items(self, Value("~state", TupleType(tuple(one.type for one in parts))))
             for name, value in zip(parameters, given, strict=True):
                 self.emit(f"{name} = {value.code}")
@@ -123,7 +123,8 @@ class _StatementEmitter(VariableEmitter):
         if role is Role.GENERATOR:
             self.emit("yield state")
         self._block(self._source.tree.body)
-        self.emit(f"return {self.zero(inferred.returns)}")  # never reached, but it has a type
+        # Unreachable, but lowering needs its type.
+        self.emit(f"return {self.zero(inferred.returns)}")
         inferred.changes_game = self.change_count > 0 and not role.is_generator
         inferred.has_loops = self.loop_count > 0
         return parameters
@@ -136,7 +137,7 @@ class _StatementEmitter(VariableEmitter):
     def test(self, node: ast.expr) -> Test:
         with self._at(node), self._collecting_errors():
             return condition(self, node)
-        return "True"  # After an error, this is not a bool, so that both branches are translated.
+        return "True"  # After an error this is not a bool, so both branches are translated.
 
     def list_origin(self) -> object:
         self._lists_made[self._node] += 1
@@ -145,7 +146,7 @@ class _StatementEmitter(VariableEmitter):
     @contextmanager
     def _at(self, node: ast.AST) -> Iterator[None]:
         outer = self.location, self._node
-        if hasattr(node, "lineno"):  # a tree that was made along the way has none
+        if hasattr(node, "lineno"):  # A synthesised node has no line.
             self._node = node
             if not self._in_prelude:
                 self.location = self.location._replace(line=node.lineno)
@@ -153,7 +154,7 @@ class _StatementEmitter(VariableEmitter):
             yield
         except (CompileError, CompilerBug, RecursionError):
             raise
-        except RulesError as error:  # about a constant that has no place in compiled rules
+        except RulesError as error:  # It is about a constant that can't be compiled.
             raise self.error(str(error)) from None
         except Exception as error:
             raise CompilerBug(
@@ -164,7 +165,7 @@ class _StatementEmitter(VariableEmitter):
 
     @contextmanager
     def _collecting_errors(self) -> Iterator[None]:
-        """Go on after an error: a later line may teach the kind that this one lacked."""
+        """Go on after an error, since a later line may supply the type that this one lacked."""
         try:
             yield
         except CompileError as error:
@@ -295,7 +296,7 @@ class _StatementEmitter(VariableEmitter):
 
     def _pause(self) -> None:
         self.emit("yield state")
-        self.change_count += 1  # whoever takes the item may change the game
+        self.change_count += 1  # The code that takes the item may change the game.
 
     def _return(self, value: Value) -> None:
         role, inferred = self._source.role, self._inferred
