@@ -1,4 +1,4 @@
-"""Bots. Each is given an observation and nothing else."""
+"""The built-in bots. A bot is given an observation and nothing else."""
 
 from kibitz.bots.registry import Bot, new_bot
 

@@ -1,7 +1,7 @@
 """A compiled copy of a match, kept in step with it, so that its bots need no observations.
 
-An observation costs more than a small search. The shadow gives a bot the same knowledge from its
-own card memory, and the tests hold it to the very moves that an observation leads to.
+An observation costs more than a small search. The copy gives a bot the same knowledge from its own
+card tracker, and a test checks that this leads to exactly the same simulations.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ def _tracker_kernel() -> Callable[..., int]:
 
 
 def prepare_compiled_matches(spec: GameSpec) -> None:
-    """Compile, or load, all that a game between searching bots takes."""
+    """Compile or load everything that a game between searching bots needs."""
     prepare(spec)
     if not why_not_compiled(spec):
         _tracker_kernel()
@@ -82,7 +82,7 @@ class CompiledMatch:
                 yield first, first + layout.size(field.kind), _NOBODY
 
     def start(self, seed: int) -> None:
-        """Start the game that a match with the fast generator and this seed would."""
+        """Start the same game as a match with this seed and the fast random generator."""
         machine = self._machine
         self._slots[:, :, 0] = 0
         self._slots[:, 0] = self._full_box
@@ -91,7 +91,7 @@ class CompiledMatch:
         machine.run(c.NEW_GAME)
 
     def catch_up(self, seat: int) -> None:
-        """Bring every seat's card memory up to date, and load the search with this one's."""
+        """Bring every seat's card tracker up to date, and load the searcher with this seat's."""
         self._searcher.worlds.header[SEAT] = seat
         _tracker_kernel()(self._tracker, self._searcher.worlds)
 
@@ -110,7 +110,7 @@ class CompiledMatch:
         return self._machine.move(row)
 
     def standings(self) -> list[int] | None:
-        """The game's own estimate or score for each seat, secrets and all. It is not for bots."""
+        """Each seat's estimate or score. It takes secrets into account, so bots must not use it."""
         machine, playout = self._machine, self._searcher.playout
         if not (playout.uses_estimate or playout.has_running_score):
             return None
@@ -118,7 +118,7 @@ class CompiledMatch:
         try:
             machine.run(c.ESTIMATE)
             standings: list[int] = scores.tolist()
-        except RulesError:  # score() is entitled to fail on an unfinished game
+        except RulesError:  # score() is allowed to fail on an unfinished game.
             return None
         finally:
             scores[:] = machine.memory[c.ESTIMATING] = 0
@@ -128,5 +128,5 @@ class CompiledMatch:
         self._machine.submit(seat, self._machine.row(move))
 
     def compare(self, state: State, *, every_field: bool) -> None:
-        """Stop if the match has gone another way: in whose move it is or, `wholly`, in anything."""
+        """Raise an error if the match differs in whose move it is, or optionally in any field."""
         (compare_all if every_field else compare_turn)(self._machine, state)

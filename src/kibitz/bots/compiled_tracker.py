@@ -1,7 +1,8 @@
-"""The compiled twin of `CardTracker`, for games that bots play among themselves.
+"""The compiled version of `CardTracker`, for games that bots play among themselves.
 
-It reads a machine's journal for every seat, and gives a searching seat what an observation would.
-A list of slots is its length, and then for each slot a SEEN bit and a bit for every card.
+It reads a machine's card events for every seat, and gives a searching seat what an observation
+would. For each zone, a seat has a list: its length, and then a slot for each card in the zone. A
+slot has a SEEN bit, and a bit for every card that could be there.
 """
 
 from __future__ import annotations
@@ -36,19 +37,19 @@ from kibitz.compiler.backend.intrinsics import (
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 
-SLOT = WORDS + 1  # cells
+SLOT = WORDS + 1  # the cells in a slot
 SEEN = 64 * WORDS
-_ADDRESS, _ORDERED, _VIEWERS = range(3)  # the columns of Recall.places; viewers are bits
-_FIRST, _LAST, _OWNER = range(3)  # the columns of Recall.secrets
+_ADDRESS, _ORDERED, _VIEWERS = range(3)  # the columns of `zones`; the viewers are bits
+_FIRST, _LAST, _OWNER = range(3)  # the columns of `secrets`
 _pointer = MemoryAt(SLOT, False)
 
 
 class CompiledTracker(NamedTuple):
     real: int  # the address of the machine that plays the game
-    imagined: int  # and of the one that searches
-    slots: int  # and of every seat's lists: one for each place, and one for cards on the move
-    stride: int  # cells in a list
-    zones: Cells  # the box comes first
+    imagined: int  # the address of the machine that searches
+    slots: int  # the address of every seat's lists: one for each zone, and one for moving cards
+    stride: int  # the cells in one list
+    zones: Cells  # The box comes first.
     secrets: Cells  # runs of cells that hold a secret other than cards
     event_log: int
     initial_state: int
@@ -56,7 +57,7 @@ class CompiledTracker(NamedTuple):
 
 
 class _EventContext(NamedTuple):
-    """One seat, reading one entry."""
+    """What one seat needs in order to read one event."""
 
     m: Memory
     lists: Memory  # the seat's own
@@ -68,7 +69,7 @@ class _EventContext(NamedTuple):
 
 @kernel
 def catch_up(tracker: CompiledTracker, worlds: Worlds) -> int:
-    """Read the journal, and load the searching machine with what `worlds`' seat knows."""
+    """Read the new events, and load the searching machine with what the seat in `worlds` knows."""
     m, zones = _pointer(tracker.real), tracker.zones
     for seat in range(m[c.PLAYERS]):
         entry, is_blind, covered = tracker.event_log, False, bit_range(m, 0, 0)
@@ -131,7 +132,7 @@ def _load_known_cards(m: Memory, lists: Memory, tracker: CompiledTracker, worlds
 
 @inlined
 def _apply_unseen(event: _EventContext, covered: Bits, is_blind: bool) -> Bits:
-    """Shut the seat's eyes on a place, or open them. Gives all that the covered places held."""
+    """Begin or end an `unseen` block for one zone. Return every card that its zones could hold."""
     slots = _zone(event, c.SOURCE) * event.stride
     if event.m[event.entry + c.KIND] == c.UNSEEN_BEGAN:
         held = _union(event.lists, slots, 0, event.lists[slots])
@@ -186,7 +187,7 @@ def _apply_move(event: _EventContext, kind: int, source: int, target: int) -> No
             and event.zones[target, _ORDERED]
             and not event.zones[source, _ORDERED]
         ):
-            if visible:  # a hand is put down sorted
+            if visible:  # A hand is put down in sorted order.
                 _sort(event, moving)
             else:
                 _mix(lists, moving)
@@ -197,7 +198,7 @@ def _apply_move(event: _EventContext, kind: int, source: int, target: int) -> No
 
 @inlined
 def _pick(event: _EventContext, source: int, moving: int, visible: bool) -> None:
-    """Take the slots of the picked cards out of their place."""
+    """Move the slots of the picked cards from their zone to the `moving` list."""
     lists, count, origin = event.lists, event.m[event.entry + c.COUNT], source * event.stride
     by_position = event.m[event.entry + c.AUDIENCE] & c.BY_POSITION != 0
     if event.zones[source, _ORDERED] != 0 and (by_position or _sees(event, source)):
@@ -211,7 +212,7 @@ def _pick(event: _EventContext, source: int, moving: int, visible: bool) -> None
                     _pop(lists, origin, position)
         return
     if event.zones[source, _ORDERED]:
-        _mix(lists, origin)  # nobody saw where in the pile they lay
+        _mix(lists, origin)  # The seat did not see where in the pile they lay.
     for index in range(count):
         slot = _take(event, origin, _card(event, index)) if visible else _pick_unseen(lists, origin)
         _append(lists, moving, slot)
@@ -231,11 +232,11 @@ def _reveal(event: _EventContext, zone: int) -> None:
 
 @kernel
 def _sort(event: _EventContext, slots: int) -> None:
-    """Move the slots of the entry's cards to the end of their list, in the entry's order."""
+    """Move the slots of the event's cards to the end of their list, in the event's order."""
     lists, length = event.lists, event.lists[slots]
     for index in range(event.m[event.entry + c.COUNT]):
         slot = _take(event, slots, _card(event, index))
-        kept = slots + 1 + lists[slots] * SLOT  # those taken so far wait past the end
+        kept = slots + 1 + lists[slots] * SLOT  # Those taken so far wait past the end.
         copy_cells(lists, kept, kept + SLOT, index * SLOT)
         _set(lists, slots, length - 1, slot)
     lists[slots] = length
@@ -259,7 +260,10 @@ def _take(event: _EventContext, slots: int, card: int) -> Bits:
 
 @kernel
 def _assign_card(event: _EventContext, slots: int, first: int, end: int, card: int) -> None:
-    """One of the slots from `first` to `end` holds this card. Call it the first."""
+    """One of the slots from `first` to `end` holds this card.
+
+    Assign it to the first, and widen the others so that every possible deal stays possible.
+    """
     lists = event.lists
     copies = bits_and(_union(lists, slots, first, end), _copies_of(event, card))
     _widen_others(lists, slots, first, end, _copies_of(event, card))
@@ -267,16 +271,18 @@ def _assign_card(event: _EventContext, slots: int, first: int, end: int, card: i
     for zone in range(0, len(event.zones) * event.stride, event.stride):
         for index in range(lists[zone]):
             slot = _get(lists, zone, index)
-            if any_bit(
-                bits_and(slot, label)
-            ):  # this may yet hold another copy, under that copy's label
+            # This slot may yet hold another copy, under that copy's label.
+            if any_bit(bits_and(slot, label)):
                 _set(lists, zone, index, bits_minus(bits_or(slot, copies), label))
     _set(lists, slots, first, bits_or(label, bit_range(lists, SEEN, 1)))
 
 
 @kernel
 def _widen_others(lists: Memory, slots: int, leaving: int, end: int, cards: Bits) -> None:
-    """Widen the last of each sort of later slot that could hold one of `rivals`."""
+    """Let later slots that could hold one of `cards` also hold what the leaving slot could.
+
+    Among slots that are alike, only the last needs to be widened.
+    """
     left = _get(lists, slots, leaving)
     for index in range(leaving + 1, end):
         slot, later = _get(lists, slots, index), index + 1

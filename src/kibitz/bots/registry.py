@@ -1,4 +1,4 @@
-"""The bots by name. Importing this does not load the compiler."""
+"""The built-in bots, by name. Importing this does not load the compiler."""
 
 from __future__ import annotations
 
@@ -12,18 +12,18 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash, suggestion, whole_number
 
 RANDOM = "random"
-LEVELS = {"easy": 8, "medium": 64, "strong": 10_000}  # simulations a decision
-_FULL_BUDGET_PLAYERS = 4  # players
+LEVELS = {"easy": 8, "medium": 64, "strong": 10_000}  # simulations for each decision
+_FULL_BUDGET_PLAYERS = 4
 
 
 class Bot(Protocol):
     def choose(self, seen: Observation) -> str:
-        """One of `seen.legal_moves`."""
+        """Return one of `seen.legal_moves`."""
 
 
 @dataclass(frozen=True)
 class BuiltInBot:
-    """Searches with so many simulations; with none, it plays at random.
+    """Searches with this many simulations, or plays at random if the number is 0.
 
     It keeps nothing between moves, so a move depends on the observation and the seed alone.
     """
@@ -33,7 +33,7 @@ class BuiltInBot:
     seed: int
 
     def budget(self, players: int) -> int:
-        """Simulations cost more at a crowded table, and `strong` should answer within a second."""
+        """Simulations cost more with more players, and `strong` should answer within a second."""
         crowding = (
             max(players, _FULL_BUDGET_PLAYERS) if self.name == "strong" else _FULL_BUDGET_PLAYERS
         )
@@ -50,13 +50,13 @@ class BuiltInBot:
         chance = FastRandom(derived_seed(self.seed, _fingerprint(seen)))
         if not self.simulations:
             return moves[chance.below(len(moves))]
-        from kibitz.bots.search.choose import search  # Numba is slow to import
+        from kibitz.bots.search.choose import search  # The compiler is slow to import.
 
         return str(search(seen, self.budget(seen.players), chance))
 
 
 def _fingerprint(seen: Observation) -> int:
-    """It differs from one decision to the next, but not with who has sealed a move first."""
+    """A number that differs between decisions, but not with who has sealed a move first."""
     view = seen.view
     return derived_seed(seen.seat, view.decision_number, view.fields_json(), seen.legal_moves)
 

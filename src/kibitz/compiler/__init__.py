@@ -1,4 +1,4 @@
-"""Rewrites a game's rules as integer code over one flat memory, and compiles that with Numba.
+"""Translates a game's rules into integer code over one flat memory, and compiles that.
 
-`program` drives the rewriting, `machine` runs the result, and docs/internals.md has the map.
+`machine` is the way in. docs/internals/compiler.md explains the layers.
 """

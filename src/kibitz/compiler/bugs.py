@@ -1,19 +1,19 @@
-"""A failure of the compiler itself, as distinct from rules that it refuses."""
+"""Reporting a failure of the compiler itself, as distinct from rules that it refuses."""
 
 import os
 import traceback
 from contextlib import suppress
 from pathlib import Path
 
-LOG = "KIBITZ_BUG_LOG"  # names a file for tracebacks; a test fails if anything is written there
+LOG = "KIBITZ_BUG_LOG"  # It names a file for tracebacks. A test fails if any is written.
 
 
 class CompilerBug(Exception):
-    """Raised from an unforeseen error, with the place in the rules that was being read."""
+    """Raised from an unforeseen error. Its message is the line that was being translated."""
 
 
 def report(error: Exception, file: str) -> str:
-    """What to tell a user, whose game goes on in CPython."""
+    """Log the error, and return a message for the user, whose game goes on in CPython."""
     if log := os.environ.get(LOG):
         with suppress(OSError), Path(log).open("a", encoding="utf-8") as lines:
             traceback.print_exception(error, file=lines)

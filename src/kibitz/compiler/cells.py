@@ -1,8 +1,8 @@
 """The fixed part of a compiled game's memory, its operations, and its faults.
 
-Memory is one array of 64-bit cells. A list or a pile is its length, its capacity, then its
-items, and a list field ends with a cell for `assigned`. A hand is one bit per card in the game,
-and a card is the bit of its first copy.
+Memory is one array of 64-bit cells. A list or a pile is its length, its capacity and then its
+items. A list field has one more cell at its end; see `runtime.list_fields`. A hand has one bit for
+each card in the game, and a card is the number of its first copy's bit.
 """
 
 import math
@@ -12,25 +12,25 @@ from kibitz.engine.guards.budget import OVERSPENT
 
 # Cells outside the state, which a search leaves alone when it restores a position.
 FAULT = 0  # site * FAULT_KINDS + the kind of fault
-ARENA_TOP = 1  # local lists live in an arena, which is emptied before each rule runs
+ARENA_TOP = 1  # Local lists live in an arena, which is emptied before each rule runs.
 ARENA_END = 2
-CHANCE = 3  # the generator for shuffles and dice
-MOVE_RNG = 4  # the generator for random moves
+CHANCE = 3  # the random generator for shuffles and dice
+MOVE_RNG = 4  # the random generator for choosing moves
 SEED = 5
 ENTRY = 6  # the address of the game's machine code
-EVENT_LOG = 7  # where the next entry goes; 0 while none is kept
+EVENT_LOG = 7  # where the next card event goes, or 0 if none are being logged
 EVENT_LOG_END = 8
 ESTIMATING = 9  # set while an unfinished game is being scored
-DEPTH = 10  # of recursive calls
-ASSIGNED = 11  # the latest note of a list that this rule has assigned; see `assigned`
-REMOVALS = 12  # the length of the list of removals, or 0 while none is kept; see `marks`
+DEPTH = 10  # how many recursive calls are open
+ASSIGNED = 11  # the latest assignment to a list field in this rule; see `runtime.list_fields`
+REMOVALS = 12  # the length of the log of removals, or 0 if none is kept; see `position_marks`
 REMOVALS_AT = 13
-USED_CHANCE = 14  # whether this rule has rolled a die or drawn lots
-MEMO = 15  # the answers that a cached function has given, while it calls itself
-UNSEEN_ZONES = 16  # inside `with unseen(...)`, the list of its places
+USED_CHANCE = 14  # whether this rule has rolled a die or shuffled a list
+MEMO = 15  # the results of a cached function, kept while it calls itself
+UNSEEN_ZONES = 16  # inside `with unseen(...)`, the list of its zones
 UNSEEN_BY = 17
 FUEL = 18  # what is left of this call's budget
-CANCEL = 19  # another thread sets it, to stop play at the next move
+CANCEL = 19  # Another thread sets this to stop play at the next move.
 TOTAL_MOVES = 20
 TOTAL_NO_WINNER = 21
 TOTAL_SHARES = 22
@@ -43,7 +43,7 @@ STATE = COPIES + limits.CARDS
 PLAYERS = STATE
 ASKED = STATE + 1  # seats, as bits
 WAITING = STATE + 2
-VERBS = STATE + 3  # as bits; none while a rule is running
+VERBS = STATE + 3  # the moves that are asked for, as bits; none while a rule is running
 THEN = STATE + 4  # which method follows sealed moves; 0 for an open move
 OVER = STATE + 5
 WINNERS = STATE + 6
@@ -52,32 +52,32 @@ SCORES = STATE + 8
 HEADER_END = SCORES + limits.PLAYERS
 
 ITEMS = 2  # where a list's items begin
-INT_LIMIT = 2**62  # every whole number is smaller than this, either side of zero
+INT_LIMIT = 2**62  # Every whole number is closer to zero than this.
 NONE = -INT_LIMIT
 BY_SCORE = -1  # in WINNERS, until the scores are known
-FULL_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # splits evenly among any winners
+FULL_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # It splits evenly among any winners.
 ARENA_CELLS = 2**21
-FIRST_CAPACITY = 16  # cells that a local list begins with
-FUEL_PER_STEP = 16  # the fuel for a step of the budget; an item of a list takes 1
+FIRST_CAPACITY = 16  # of a local list, in cells
+FUEL_PER_STEP = 16  # A step of the budget takes this much, and an item of a list takes 1.
 FULL_FUEL = FUEL_PER_STEP * limits.STEPS
-MAX_DEPTH = 900  # recursive calls; CPython allows about as many
-SYMBOLS = INT_LIMIT  # the first cell value that stands for a word or another constant
+MAX_DEPTH = 900  # of recursive calls; CPython allows about as many
+SYMBOLS = INT_LIMIT  # the first cell value that stands for a string or another constant
 
 # A generator is laid out as a list with GENERATOR for its length. These cells follow its head.
 GENERATOR = -1
 CODE, PAUSED_AT, YIELDED = range(ITEMS, ITEMS + 3)
-SAVED = YIELDED + limits.CARDS // 64  # its variables, after room for the widest value
+SAVED = YIELDED + limits.CARDS // 64  # where its variables begin, after the widest value
 
 # What a game's entry point can be asked to do.
 NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES, GROUNDWORK = range(9)
 AT_RANDOM = -1  # in place of a move, for SUBMIT
 
-# Card events, as in the engine. One is a head, and then a card and its position
-# for each card.
+# Card events, as in the engine. An event is a head, and then two cells for each of its cards: the
+# card and its position.
 DEALT, PICKED, MOVED_ALL, SHUFFLED, SHOWN, SHOWN_ABSENT, UNSEEN_BEGAN, UNSEEN_ENDED = range(8)
-KIND, SOURCE, TARGET, AUDIENCE, COUNT, EVENT_HEAD = range(6)  # AUDIENCE: a seat, or a move's flags
-FACE_UP, BY_POSITION, BY_CHANCE = 1, 2, 4  # the flags
-ITS_VIEWERS = NONE + 1  # the audience of a place that is shown to those who can see it anyway
+KIND, SOURCE, TARGET, AUDIENCE, COUNT, EVENT_HEAD = range(6)  # AUDIENCE is a seat, or flags.
+FACE_UP, BY_POSITION, BY_CHANCE = 1, 2, 4  # the flags of a move of cards
+ITS_VIEWERS = NONE + 1  # the audience when a zone is shown to those who can see it anyway
 EVENT_LOG_CELLS = REMOVAL_CELLS = 2**20
 
 FAULTS = [
@@ -139,9 +139,9 @@ FAULTS = [
     BREAKS_UNSEEN,
 ) = range(len(FAULTS))
 FAULT_KINDS = 32
-# As bits, the faults that come of the limits of compiled code, where CPython would go on.
+# These faults, as bits, come from the limits of compiled code. CPython would go on.
 LIMIT_FAULTS = sum(
     1 << fault for fault in (TOO_MANY_COPIES, OVERFLOW, ARENA_FULL, TOO_DEEP, KEYS_REPLACED)
 )
-# As bits, the faults that stop the game even where a fault would make a sealed move lapse.
+# These faults, as bits, stop the game where any other would only make a sealed move lapse.
 HALTING_FAULTS = LIMIT_FAULTS | 1 << OUT_OF_FUEL

@@ -1,4 +1,4 @@
-"""Telling whether compiled rules have played the same game as CPython."""
+"""Checking that compiled rules have played the same game as CPython."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from kibitz.engine.play.state import State
 
 
 class Disagreement(RulesError):
-    """The two ways of running the rules have parted."""
+    """The rules did one thing in CPython and another when compiled."""
 
     @classmethod
     def over(cls, what: str, state: State) -> Disagreement:
@@ -24,14 +24,14 @@ class Disagreement(RulesError):
 
 
 def compare_turn(machine: Machine, state: State) -> None:
-    """Quick enough for every move."""
+    """Compare whose move it is. This is quick enough to do after every move."""
     m = machine.memory
     if m[c.WAITING] != _bits(state.to_act) or m[c.MOVES_MADE] != len(state.moves):
         raise Disagreement.over("whose move it is, is", state)
 
 
 def compare_all(machine: Machine, state: State) -> None:
-    """Every field, whose move it is, and the result if there is one."""
+    """Compare every field, whose move it is, and the result if there is one."""
     m, layout = machine.memory, machine.layout
     for name, field in state.spec.fields.items():
         for at, run in layout.field_cells(

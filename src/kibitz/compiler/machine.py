@@ -61,13 +61,13 @@ def _compile(spec: GameSpec) -> tuple[Program, EntryPoint] | CompileError:
 
 @once_per_game
 def why_not_compiled(spec: GameSpec) -> str | None:
-    """Compile the rules, or say why that can't be done."""
+    """Compile the rules and return None, or return the reason that they must run in CPython."""
     outcome = _compile(spec)
     return str(outcome) if isinstance(outcome, CompileError) else _find_limit_by_playing(spec)
 
 
 def _find_limit_by_playing(spec: GameSpec) -> str | None:
-    """Play a little, always with the same luck. A game that soon meets a limit needs CPython."""
+    """Play a little, always from the same seed. A game that soon meets a limit needs CPython."""
     try:
         machine = Machine(spec, spec.checked_players(None), spec.checked_options({}))
         left = _TRIAL_MOVES
@@ -77,7 +77,7 @@ def _find_limit_by_playing(spec: GameSpec) -> str | None:
             left -= _TRIAL_MOVES // _TRIAL_GAMES + int(machine.memory[c.MOVES_MADE])
     except CompiledLimitExceeded as error:
         return str(error)
-    except RulesError:  # a fault in the rules, which real play will meet and say more of
+    except RulesError:  # Real play will meet this fault in the rules, and explain it better.
         return None
     return None
 
@@ -98,7 +98,7 @@ class Machine:
             raise CompileError(*outcome.args)
         self._program, (self._entry, entry_address) = outcome
         self.layout = layout = self._program.layout
-        # Mostly arena that is never touched. NumPy would ask for huge pages, and zero them all.
+        # Most of this memory is never touched. NumPy would ask for huge pages, and zero them all.
         cells = layout.first_constant + len(layout.constants)
         pages = mmap.mmap(-1, 8 * cells, access=mmap.ACCESS_COPY)
         self.memory = m = np.frombuffer(pages, np.int64)
@@ -138,7 +138,7 @@ class Machine:
         return self.call(self._entry, operation, self.address, a, b)
 
     def call(self, kernel: Callable[..., int], *arguments: object) -> int:
-        """A fault in the compiled rules becomes the designer's file, line and a sentence."""
+        """Call a kernel. A fault becomes an error with the rules' file, the line and the cause."""
         brake = meter.brake
         brake.on_pull = self._stop
         try:
@@ -157,13 +157,13 @@ class Machine:
                 raise Cancelled from None
 
     def _stop(self) -> None:
-        self.memory[c.CANCEL] = 2 * limits.MOVES  # the driver tests it with the count of moves
+        self.memory[c.CANCEL] = 2 * limits.MOVES  # The driver tests it along with the move count.
 
     def seed(self, cell: int, seed: int) -> None:
         self.memory[cell] = to_int64(seed)
 
     def write(self, name: str, value: object, seat: int | None = None) -> None:
-        """Put an interpreted field in memory, or one seat's part of it."""
+        """Put the Python value of a field in memory, or only one seat's part of it."""
         address, typ = self.layout.fields[name], self.layout.spec.fields[name].kind
         if seat is not None and isinstance(typ, ListType):
             address, typ = address + c.ITEMS + seat * self.layout.stride(typ), typ.item
@@ -183,13 +183,13 @@ class Machine:
         m[c.THEN] = self._program.continuation(decision.then) if decision.then else 0
 
     def row(self, move: Move) -> list[int]:
-        """A move as it lies in memory."""
+        """Encode a move as a row of cells."""
         pairs = zip(move.values, move.verb.parts, strict=True)
         cells = [cell for value, part in pairs for cell in self.layout.cells(value, part.kind)]
         return [move.verb.number, *cells, *[0] * (self.layout.move_width - 1 - len(cells))]
 
     def move(self, row: Sequence[int]) -> Move:
-        """The move that a row stands for."""
+        """Decode a row of cells into a move."""
         layout, at = self.layout, 1
         verb, values = layout.spec.verbs[row[0]], []
         for part in verb.parts:
@@ -199,7 +199,7 @@ class Machine:
         return Move(verb, tuple(values))
 
     def legal(self, seat: int) -> Cells:
-        """A row for each of a seat's moves, which holds until the machine next runs."""
+        """A row for each of a seat's legal moves. They are valid until the machine next runs."""
         first, row = self.layout.moves, self.layout.move_width
         count = self.run(c.LIST_MOVES, seat)
         return self.memory[first : first + count * row].reshape(count, row)

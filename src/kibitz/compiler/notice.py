@@ -1,4 +1,4 @@
-"""Letting a front end say that a compile is under way. Importing this does not load Numba."""
+"""Lets a command or a server tell its user that a compile is under way."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext

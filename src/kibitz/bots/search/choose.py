@@ -16,7 +16,7 @@ from kibitz.engine.play.observation import Observation
 
 
 def prepare(spec: GameSpec) -> None:
-    """Compile, or load, all that searching this game takes."""
+    """Compile or load everything that a search of this game needs."""
     if spec.secret_values and not spec.defines("guess"):
         name = spec.secret_values[0].name
         why = f"bots can't imagine the secret `{name}`; make it public(), or define guess()"

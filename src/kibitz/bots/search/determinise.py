@@ -1,8 +1,8 @@
-"""Sampling worlds that fit what a seat knows.
+"""Determinisation: sampling worlds, which are whole positions that fit what a seat knows.
 
-The unknown cards must be matched to the slots that could hold them. One matching is found from
-that knowledge alone, and each sample shuffles it with swaps that keep it valid. Every swap is as
-likely as its reverse, so the samples are spread evenly over the worlds that fit.
+The unknown cards must be matched to the slots that could hold them. One matching is found from that
+knowledge alone, and each sample shuffles it with swaps that keep it valid. Every swap is as likely
+as its reverse, so the samples are spread evenly over the worlds that fit.
 """
 
 from __future__ import annotations
@@ -18,21 +18,21 @@ from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime.game import random_below
 from kibitz.engine import limits
 
-_WARM_UP = 40  # shuffles before the first sample, to forget the first matching
+_WARM_UP = 40  # shuffles before the first sample, so that it is unlike the first matching
 _MAX_CYCLE = 8
 WORDS = limits.CARDS // 64
 
-# The columns of Worlds.slots. Whoever fills it gives the cell, whether that is a hand, and then
-# the cards that could be there, as bits.
+# The columns of Worlds.slots. The caller fills in the card's cell, whether that cell is a hand, and
+# then the cards that could be there, as bits.
 CELL, IN_HAND, ALLOWED = range(3)
 _CARD, _GROUP, _CONSTRAINED, _VIA, _COLUMNS = range(ALLOWED + WORDS, ALLOWED + WORDS + 5)
-SEAT, UNKNOWN_COUNT, HAS_GUESS, _SHUFFLES = range(4)  # the cells of Worlds.facts
+SEAT, UNKNOWN_COUNT, HAS_GUESS, _SHUFFLES = range(4)  # the cells of Worlds.header
 
 
 class Worlds(NamedTuple):
     state: Cells  # what the seat knows
     slots: Cells  # a row for each unknown card
-    order: Cells  # of the slots, so that those that share cards are neighbours
+    order: Cells  # the slots' numbers, with those that compete for cards side by side
     by_card: Cells
     scratch: Cells
     header: Cells
@@ -60,7 +60,7 @@ def find_first_world(m: Memory, worlds: Worlds) -> None:
 
 @inlined
 def _group_slots(worlds: Worlds) -> None:
-    """Put slots that compete for cards side by side. A group is tangled unless all are alike."""
+    """Group the slots that compete for cards. A group is constrained unless all are alike."""
     slots, order, count = worlds.slots, worlds.order, worlds.header[UNKNOWN_COUNT]
     for slot in range(count):
         slots[slot, _GROUP] = -1
@@ -138,7 +138,7 @@ def sample_world(m: Memory, worlds: Worlds) -> None:
     for slot in range(worlds.header[UNKNOWN_COUNT]):
         cell, bit = slots[slot, CELL], m[c.CARD_OF_BIT + slots[slot, _CARD]]
         if slots[slot, IN_HAND]:
-            while m[cell + (bit >> 6)] >> (bit & 63) & 1:  # the hand has a copy already
+            while m[cell + (bit >> 6)] >> (bit & 63) & 1:  # The hand already has a copy.
                 bit += 1
             m[cell + (bit >> 6)] |= 1 << (bit & 63)
         else:
@@ -161,7 +161,7 @@ def _shuffle(m: Memory, worlds: Worlds) -> None:
 
 @inlined
 def _random_earlier_slot(m: Memory, worlds: Worlds, index: int) -> int:
-    """A random slot of the same group, up to this one."""
+    """A random slot of the same group, which is this one or comes before it."""
     first = worlds.slots[worlds.order[index], _GROUP]
     slot: int = worlds.order[first + random_below(m, c.MOVE_RNG, index - first + 1)]
     return slot

@@ -1,11 +1,11 @@
-"""Judging an imagined game for each seat, by its reward and by a guide to that reward.
+"""Evaluating an imagined game for each seat, by its reward and by a heuristic.
 
-The reward is what a bot plays for. It says little when few worlds have been tried, and nothing
-when no playout wins, so the guide adds how the scores stand. A search follows the guide only among
-moves whose rewards it can't tell apart.
+The reward is what a bot plays for. It says little when few worlds have been tried, and nothing when
+no playout wins, so the heuristic adds how the scores stand. A search follows the heuristic only
+among moves whose rewards it can't tell apart.
 
-Nothing is assumed about whether the seats are rivals. A search goes by the positions that it has
-met. These kernels also run as plain Python, for rules that can't be compiled.
+Nothing is assumed about whether the seats are rivals. A search infers that from the positions that
+it has met. These kernels also run as plain Python, for rules that can't be compiled.
 """
 
 from __future__ import annotations
@@ -25,25 +25,25 @@ from kibitz.engine.model.spec import GameSpec
 
 Floats = NDArray[np.float64]
 
-_MARGIN_WEIGHT = 0.5  # of the guide, when one seat has beaten another; the rest is the reward
-_RIVALS_PROGRESS = 0.1  # how little it matters to rivals that everyone's score is high
-_EARLY_WEIGHT = 0.25  # of the guide: how things stood early on, which luck blurs less
-_LENGTH_WEIGHT = 0.1  # with no score to go by, a win is better sooner and a loss later
-_DRAW = 0.7  # of a win that all share
+_MARGIN_WEIGHT = 0.5  # the margin's share of the heuristic, when one seat has beaten another
+_RIVALS_PROGRESS = 0.1  # the weight, between rivals, of everyone's score being high
+_EARLY_WEIGHT = 0.25  # the share of the heuristic that comes from early in the playout
+_LENGTH_WEIGHT = 0.1  # With no score to go by, a win is better sooner and a loss later.
+_DRAW = 0.7  # what a draw is worth, compared with a win that all share
 
-# The cells of Appraisal.met: an ending with both winners and losers; standings that differ between
-# seats; and an ending that suggests allies.
+# The cells of Evaluation.evidence say whether the search has met an ending with both winners and
+# losers, standings that differ between seats, and an ending that suggests allies.
 _CONTESTED, _UNEVEN, _ALLIED = range(3)
 # Estimates and final scores need not be in the same units, so each has rows of its own.
 _IN_PLAY, _FINAL = range(2)
-_COUNT, _TOTAL = range(2)  # the columns of Appraisal.leads
-_MEAN, _SQUARES, _CENTRE, _WIDTH = range(1, 5)  # after _COUNT, the columns of Appraisal.levels
+_COUNT, _TOTAL = range(2)  # the columns of Evaluation.leads
+_MEAN, _SQUARES, _CENTRE, _WIDTH = range(1, 5)  # the columns of Evaluation.levels after _COUNT
 
 
 class Evaluation(NamedTuple):
-    rewards: Floats  # for each seat; of an unfinished game, what the standings promise
+    rewards: Floats  # for each seat; a forecast from the standings if the game is unfinished
     heuristics: Floats
-    variances: Floats  # the variance that remains in each reward, if the game is unfinished
+    variances: Floats  # of each reward, if it is a forecast
     evidence: NDArray[np.bool_]
     leads: Floats  # how far the leader is above the mean
     levels: Floats  # how high each seat's standing is
@@ -53,7 +53,7 @@ class Evaluation(NamedTuple):
 
 
 def new_evaluation(spec: GameSpec | None) -> Evaluation:
-    """One search's. With no rules, it is only an example of the type."""
+    """Each search has its own. With no game, the result is only an example of the type."""
     return Evaluation(
         rewards=np.zeros(limits.PLAYERS),
         heuristics=np.zeros(limits.PLAYERS),
@@ -74,7 +74,7 @@ def seem_rivals(evaluation: Evaluation) -> bool:
 
 @inlined
 def is_final(m: Memory, evaluation: Evaluation) -> bool:
-    """Whether a position goes by its final scores. If not, put its estimates in their place."""
+    """Whether a position is judged by its final scores. If not, the caller supplies estimates."""
     return m[c.OVER] != 0 and (evaluation.has_score or not evaluation.has_estimate)
 
 
@@ -100,7 +100,7 @@ def record_position(m: Memory, evaluation: Evaluation) -> None:
 
 @kernel
 def rescale(evaluation: Evaluation, players: int) -> None:
-    """Call it between worlds, so that all the moves in a world are measured by the same scale."""
+    """Call this between worlds, so that all the moves in a world are measured on one scale."""
     levels = evaluation.levels
     for kind in range(2):
         for row in range(kind * limits.PLAYERS, kind * limits.PLAYERS + players):
@@ -118,7 +118,7 @@ def estimate_is_flat(evaluation: Evaluation) -> bool:
 
 @inlined
 def reward_scale(evaluation: Evaluation, players: int, seat: int) -> float:
-    """The size of a seat's rewards, against which a difference between two is large or small."""
+    """The usual size of a seat's rewards, by which to judge a difference between two."""
     if evaluation.for_points:
         return float(2 * max(evaluation.levels[_FINAL * limits.PLAYERS + seat, _WIDTH], 0.5))
     return 1 / players
@@ -126,7 +126,7 @@ def reward_scale(evaluation: Evaluation, players: int, seat: int) -> float:
 
 @kernel
 def give_rewards(m: Memory, evaluation: Evaluation) -> None:
-    """For a game that is over. Once a seat might lose to another, a draw is better than that."""
+    """Reward a finished game. Once seats are known to be rivals, a draw is better than a loss."""
     players, winners = m[c.PLAYERS], _count_winners(m)
     drawn = winners == 0 and evaluation.evidence[_CONTESTED] and not evaluation.for_points
     drawn = drawn and (not evaluation.has_score or _best_score(m) == _mean_score(m))
@@ -139,15 +139,14 @@ def give_rewards(m: Memory, evaluation: Evaluation) -> None:
 
 @kernel
 def evaluate(m: Memory, evaluation: Evaluation) -> None:
-    """Give each seat its reward and its guide, for a position of which note has been taken."""
+    """Give each seat its reward and its heuristic. Call `record_position` first."""
     players, rewards, heuristics = m[c.PLAYERS], evaluation.rewards, evaluation.heuristics
     if evaluation.for_points:
         for seat in range(players):
             rewards[seat] = heuristics[seat] = reward(True, m[c.SCORES + seat], False, 0)
     elif not m[c.OVER]:
-        whole = (
-            1 / players if _seem_allied(evaluation) else 1.0
-        )  # the most that a seat can hope for
+        # This is the most that a seat can hope for.
+        whole = 1 / players if _seem_allied(evaluation) else 1.0
         if _seem_allied(evaluation):
             for seat in range(players):
                 heuristics[seat] = whole * _progress(m, evaluation, seat)
@@ -156,7 +155,7 @@ def evaluate(m: Memory, evaluation: Evaluation) -> None:
         for seat in range(players):
             rewards[seat] = heuristics[seat]
             evaluation.variances[seat] = heuristics[seat] * (whole - heuristics[seat])
-    elif _count_winners(m) % players == 0:  # nobody has beaten anybody
+    elif _count_winners(m) % players == 0:  # Nobody has beaten anybody.
         give_rewards(m, evaluation)
         weight = (1.0 if _seem_allied(evaluation) else _RIVALS_PROGRESS) / players
         for seat in range(players):
@@ -171,7 +170,7 @@ def evaluate(m: Memory, evaluation: Evaluation) -> None:
 
 @inlined
 def blend_with_early(m: Memory, evaluation: Evaluation, heuristic: float, early: float) -> float:
-    """A guide, mixed with the same seat's guide from earlier in the playout."""
+    """Mix a heuristic with the same seat's from earlier in the playout, which has less noise."""
     if not (evaluation.has_estimate or evaluation.for_points) and _loser_scored_highest(
         m, evaluation
     ):
@@ -181,7 +180,7 @@ def blend_with_early(m: Memory, evaluation: Evaluation, heuristic: float, early:
 
 @inlined
 def discount_by_length(m: Memory, evaluation: Evaluation, heuristic: float, length: int) -> float:
-    """A guide, allowing for the number of moves that the playout took."""
+    """Move a heuristic towards an even result, further for a longer playout."""
     if evaluation.for_points:
         return heuristic
     even: float = (0.5 if _seem_allied(evaluation) else 1.0) / m[c.PLAYERS]
@@ -190,7 +189,7 @@ def discount_by_length(m: Memory, evaluation: Evaluation, heuristic: float, leng
 
 @inlined
 def _seem_allied(evaluation: Evaluation) -> bool:
-    """Whether to measure the seats by their progress, for want of a sign that they are rivals."""
+    """Whether there is no sign that the seats are rivals, so that their progress is what counts."""
     evidence = evaluation.evidence
     return bool(not evidence[_CONTESTED] and (evidence[_ALLIED] or not evidence[_UNEVEN]))
 
@@ -209,7 +208,7 @@ def _loser_scored_highest(m: Memory, evaluation: Evaluation) -> bool:
 
 @inlined
 def _guide_by_margins(m: Memory, evaluation: Evaluation) -> None:
-    """Split a whole win among the guides, by how far each seat is behind the leader."""
+    """Split one win among the seats' heuristics, by how far each is behind the leader."""
     kind, best, odds = _FINAL if is_final(m, evaluation) else _IN_PLAY, _best_score(m), 0.0
     usual = evaluation.leads[kind, _TOTAL] / evaluation.leads[kind, _COUNT] + 0.5
     for seat in range(m[c.PLAYERS]):
@@ -221,7 +220,7 @@ def _guide_by_margins(m: Memory, evaluation: Evaluation) -> None:
 
 @kernel
 def _progress(m: Memory, evaluation: Evaluation, seat: int) -> float:
-    """From 0 to 1: how a seat's level compares with those met so far, whatever their size."""
+    """How a seat's level compares with those met so far, from 0 to 1 whatever their units."""
     row = (_FINAL if is_final(m, evaluation) else _IN_PLAY) * limits.PLAYERS + seat
     above: float = _level(m, evaluation, seat) - evaluation.levels[row, _CENTRE]
     width: float = 2 * max(evaluation.levels[row, _WIDTH], 0.5)
@@ -230,7 +229,7 @@ def _progress(m: Memory, evaluation: Evaluation, seat: int) -> float:
 
 @inlined
 def _level(m: Memory, evaluation: Evaluation, seat: int) -> float:
-    """Allies may each have a score. Then a seat's own points count, and so do the table's."""
+    """A seat's score. For allies it is averaged with the table's mean, since both count."""
     own = float(m[c.SCORES + seat])
     return own if evaluation.for_points else (own + _mean_score(m)) / 2
 

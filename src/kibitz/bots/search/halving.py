@@ -1,4 +1,4 @@
-"""Spending a budget of simulations on a choice, by dropping the worse half of the moves in turn."""
+"""Sequential halving: simulate the moves, drop the worse half, and repeat until one is left."""
 
 from __future__ import annotations
 
@@ -18,33 +18,35 @@ from kibitz.engine.model.moves import Move, MoveType
 
 Results = NDArray[np.float64]
 
-# The columns of results, a row for each move: the sum of its guides; how often a mixed strategy
-# would have played it; the squares of its guides' differences from the first move's; its mean
-# reward; the squares of its rewards' differences from that mean; and the worlds it was tried in.
+# Results have a row for each move. The columns are the sum of its heuristics; how often a mixed
+# strategy would have played it; the sum of squared differences between its heuristics and the first
+# move's; its mean reward; the sum of squared differences between its rewards and that mean; and the
+# number of worlds that it was tried in.
 HEURISTIC_TOTAL, MIX, GAP_SQUARES, REWARD, REWARD_SQUARES, WORLDS = range(6)
 
-_SEALED_FINALISTS = 4  # sealed moves that are kept to the end
-_CLOSE = 0.4  # standard errors from the best, within which a sealed move may be played
-_CLEAR = 1.5  # standard errors below the best reward, beyond which no guide can save a move
+_SEALED_FINALISTS = 4  # how many sealed moves are kept to the end
+_CLOSE = 0.4  # A sealed move may be played if it is within this many standard errors of the best.
+# No heuristic can save a move that is this many standard errors below the best reward.
+_CLEAR = 1.5
 _RANDOM_KEYS = np.frombuffer(hashlib.shake_128(b"lots").digest(16 * limits.CHOICES), "<i8")
 
 
 class SearchProblem(ABC):
-    """One seat's decision, with the means to imagine how each move would go. Moves go by number."""
+    """One seat's decision, and a way to simulate each of its moves. Moves are known by number."""
 
     verbs: Sequence[MoveType]  # of each move
     sealed: bool
     chance: RandomSource
-    seconds = 0.0  # spent so far, by a model that gives the same figure on any machine
+    seconds = 0.0  # the time spent so far, by a cost model that is the same on any machine
     evaluation: Evaluation
-    cost_factor = 1  # a budget is divided by this, where simulations are dear
+    cost_factor = 1  # The budget is divided by this where simulations are slow.
 
     @abstractmethod
     def move(self, number: int) -> Move: ...
 
     @abstractmethod
     def clauses(self, number: int) -> Sequence[Hashable]:
-        """Something that tells the move's clauses apart."""
+        """A key for each of the move's clauses, which is equal for equal clauses."""
 
     @abstractmethod
     def simulate(
@@ -53,7 +55,7 @@ class SearchProblem(ABC):
         """Play each move in the same worlds, adding to any earlier results."""
 
     def one_ply_scores(self, moves: Sequence[int]) -> list[tuple[float, int]]:
-        """How good each move looks just after it is made, in one world; level if unknown."""
+        """How good each move looks just after it is made, in one world. By default they tie."""
         return [(0, 0)] * len(moves)
 
     def forecast(self) -> list[float] | None:
@@ -63,7 +65,7 @@ class SearchProblem(ABC):
 
 @inlined
 def add_reward(results: Results, move: int, reward: float, variance: float) -> None:
-    """Count one more world for a move. The doubt is the variance of a reward that is a forecast."""
+    """Count one more world for a move. A reward that is only a forecast has a variance."""
     results[move, WORLDS] += 1
     delta = reward - results[move, REWARD]
     results[move, REWARD] += delta / results[move, WORLDS]
@@ -71,7 +73,10 @@ def add_reward(results: Results, move: int, reward: float, variance: float) -> N
 
 
 def best_move(problem: SearchProblem, moves: Sequence[int], simulations: int) -> int:
-    """A move of several steps is chosen a step at a time, so a nation weighs 23 orders, not 102."""
+    """A move of several steps is chosen one step at a time.
+
+    The cost is then the sum of the steps' choices, and not their product.
+    """
     if len(moves) == 1:
         return moves[0]
     simulations = max(simulations // problem.cost_factor, min(simulations, len(moves)))
@@ -97,11 +102,11 @@ def best_move(problem: SearchProblem, moves: Sequence[int], simulations: int) ->
 
 
 def _sequential_halving(problem: SearchProblem, moves: Sequence[int], budget: int) -> int:
-    # In a random order, so that ties, and a budget too small for all the moves, favour none.
+    # Shuffle the moves, so that neither a tie nor a budget too small for all of them favours any.
     start = problem.chance.below(len(_RANDOM_KEYS) - len(moves))
     order = _RANDOM_KEYS[start : start + len(moves)].argsort()
     moves = [moves[int(index)] for index in order]
-    if budget < len(moves):  # one of each kind first, so that a weak bot never forgets to stand
+    if budget < len(moves):  # Try one move of each verb first, so that a weak bot overlooks none.
         first_of_verb = {problem.verbs[move]: move for move in reversed(moves)}
         moves = sorted(moves, key=lambda move: first_of_verb[problem.verbs[move]] != move)[
             : max(budget, 1)
@@ -122,9 +127,9 @@ def _sequential_halving(problem: SearchProblem, moves: Sequence[int], budget: in
 
 
 def _shortfalls(results: Results) -> list[float]:
-    """How far each move's reward is below the best; 0 if luck could account for the gap.
+    """How far each move's reward is below the best, or 0 if chance could account for the gap.
 
-    The luck is that of the steadier move of the two. So a move that has won every world is never
+    The test uses the smaller variance of the two. So a move that has won every world is never
     passed over for one that has lost any, and one that has never won gives way to a long shot.
     """
     rewards, squares, worlds = results[:, REWARD : WORLDS + 1].T.tolist()
@@ -139,10 +144,10 @@ def _shortfalls(results: Results) -> list[float]:
 
 
 def _survivors(results: Results, count: int) -> list[int]:
-    """The best moves: by reward where that is clear, and otherwise by guide.
+    """The best moves, by reward where that is clear and otherwise by heuristic.
 
     Among moves that have always had the same reward, a few more worlds may yet show a risk or a
-    chance. The safe win and the long shot tend to have the worst margin, so that move is kept too.
+    chance. A safe win or a long shot tends to have the worst margin, so that move is kept too.
     """
     keys = list(zip(_shortfalls(results), (-results[:, HEURISTIC_TOTAL]).tolist(), strict=True))
     ranked = sorted(range(len(keys)), key=keys.__getitem__)
@@ -154,7 +159,7 @@ def _survivors(results: Results, count: int) -> list[int]:
 
 
 def _sample_mixed_strategy(results: Results, chance: RandomSource) -> int:
-    """The moves of a mixed strategy are worth the same, and always taking one is exploitable."""
+    """Draw among the moves that are about as good as the best, since a fixed one is exploitable."""
     totals, mix, gaps = results[:, : GAP_SQUARES + 1].T.tolist()
     totals = [-math.inf if s else t for s, t in zip(_shortfalls(results), totals, strict=True)]
     floor = max(totals) - _CLOSE * math.sqrt(sum(gaps) / len(gaps))

@@ -1,4 +1,4 @@
-"""Searching rules that can't be compiled: the same worlds, played out at random in CPython."""
+"""Searching rules that can't be compiled. Each world is played out at random in CPython."""
 
 from __future__ import annotations
 
@@ -39,8 +39,8 @@ from kibitz.engine.play import referee
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import State
 
-_MAX_PLAYOUT = 200  # moves in a playout
-_WORLD_SECONDS, _MOVE_SECONDS = 200e-6, 60e-6  # in seconds
+_MAX_PLAYOUT = 200  # moves
+_WORLD_SECONDS, _MOVE_SECONDS = 200e-6, 60e-6
 
 
 class InterpretedProblem(SearchProblem):
@@ -85,7 +85,7 @@ class InterpretedProblem(SearchProblem):
         return results
 
     def _heuristic(self, early: Any, last: Any) -> float:
-        """The seat's guide for a playout. The appraisal is left as that of its last position."""
+        """The seat's heuristic for a playout. This leaves the evaluation at the last position."""
         evaluation, seat = self.evaluation, self._seat
         if early is None:
             evaluate(last, evaluation)
@@ -110,7 +110,7 @@ class InterpretedProblem(SearchProblem):
         return [deck[index] for index in memory[c.STATE :].tolist()]
 
     def _play_out(self, cards: Sequence[Card], seed: int, move: Move) -> tuple[Any, Any]:
-        """The position just after the move, if the game has an estimate, and the last position."""
+        """Return the position after the move, if the game has an estimate, and the last one."""
         picker, early = FastRandom(~seed), None
         try:
             state = State.filled_in(self._observation.view, cards, FastRandom(seed))
@@ -131,7 +131,7 @@ class InterpretedProblem(SearchProblem):
         return early, last
 
     def _record(self, state: State) -> Any:
-        """Show the appraisal a position, as the cells that a compiled game would have."""
+        """Record a position in the evaluation, and return it as a compiled game's cells."""
         result = state.result
         cells: Any = dict.fromkeys(range(c.STATE, c.HEADER_END), 0)
         cells[c.PLAYERS], cells[c.MOVES_MADE] = self._observation.players, len(state.moves)
@@ -144,13 +144,13 @@ class InterpretedProblem(SearchProblem):
         return cells
 
     def _standings(self, state: State) -> list[int]:
-        """Each seat's estimate, or else its score so far; none if the game has neither."""
+        """Each seat's estimate, or else its score so far. It is empty if the game has neither."""
         game = state.game
         with state.zones.guard.read_only(SCORES):
             if self.evaluation.has_estimate:
                 return [game.estimate(seat) for seat in game.seats]
             try:
                 return [game.score(seat) for seat in game.seats] if self._can_score else []
-            except Exception as error:  # score() is entitled to fail on an unfinished game
+            except Exception as error:  # score() is allowed to fail on an unfinished game.
                 self._can_score = not isinstance(error, BudgetExceeded)
         return []

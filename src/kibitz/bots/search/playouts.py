@@ -1,7 +1,8 @@
-"""Playing an imagined game on.
+"""Playouts: playing an imagined game on from where the search's tree ends.
 
-A game with an `estimate` is played thoughtfully for a few turns. Any other is played at random to
-its end, which is far quicker a move. So is the rest of one whose estimate never varies.
+A game with an `estimate` is played greedily for a few turns: each seat tries some moves, and takes
+the best. Any other is played at random to its end, which is far quicker for each move. So is the
+rest of a game whose estimate never varies.
 """
 
 from __future__ import annotations
@@ -34,27 +35,27 @@ from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime.game import random_below
 from kibitz.engine import limits
 
-# The moves that a seat tries at each turn of a thoughtful playout; twice as many in a wide choice.
+# How many moves a seat tries at each turn of a greedy playout. It tries more if it has over _WIDE.
 _FEW_TRIALS, _TRIALS, _WIDE = 6, 12, 40
-_RESHUFFLED = 8  # cards on top of a hidden pile that a trial may not foresee
+_RESHUFFLED = 8  # how many cards on top of a hidden pile are reshuffled for a trial
 _MAX_PLAYOUT = 600  # moves in a random playout
-_NEAR_END = 12  # random moves after a thoughtful playout, in search of its result
-_MAX_MISSES = 3  # times that those may fail to end the game, beyond the times that they do end it
-_TIE_BREAK = 0.01  # the weight of the guide, beside the reward, in a trial
+_NEAR_END = 12  # how many random moves follow a greedy playout, in search of a result
+_MAX_MISSES = 3  # The search stops making those moves when this many more have missed than ended.
+_TIE_BREAK = 0.01  # the weight of the heuristic, beside the reward, in a trial
 MOVES, LISTED, _MISSED = range(3)  # the cells of Playout.counts
 
 
 class Playout(NamedTuple):
     picks: Cells  # for each seat, the move that it is about to make
-    drawn: Cells  # and the moves that it is trying out
+    drawn: Cells  # for each seat, the moves that it is trying
     best: Floats
     evaluation: Evaluation
     counts: Floats
     hidden: Cells  # the addresses of the piles that nobody sees
-    moves: int  # where the machine lists moves
+    moves: int  # the address at which the machine lists moves
     row: int
-    scratch: int  # where it has room for a state
-    cells: int  # in a state
+    scratch: int  # the address of room for a copy of the state
+    cells: int  # the size of a state
     uses_estimate: bool
     has_running_score: bool  # whether an unfinished game has a score
 
@@ -86,7 +87,7 @@ def copy_move(m: Memory, playout: Playout, rows: Cells, index: int, listed: int)
 
 @kernel
 def submit(m: Memory, playout: Playout, rows: Cells, stride: int, offset: int) -> None:
-    """Make a move for each seat that owes one, from rows that go by seat."""
+    """Make a move for each seat that owes one. A seat's move is in row `seat * stride + offset`."""
     waiting = m[c.WAITING]
     playout.counts[MOVES] += popcount(waiting)
     while waiting:
@@ -105,9 +106,8 @@ def _trial_count(moves: int) -> int:
 def sample_moves(m: Memory, playout: Playout, seat: int, count: int) -> None:
     """Spread a seat's trials over the moves that are listed, and pick the first for now."""
     spread = _trial_count(count) if playout.uses_estimate else 1
-    trials = (
-        _TRIALS if playout.uses_estimate and popcount(m[c.WAITING]) > 1 else spread
-    )  # for the widest
+    # In a sealed choice, every seat needs as many trials as the one with most moves.
+    trials = _TRIALS if playout.uses_estimate and popcount(m[c.WAITING]) > 1 else spread
     playout.counts[LISTED] += count
     start = random_below(m, c.MOVE_RNG, count)
     for trial in range(trials):
@@ -119,7 +119,7 @@ def sample_moves(m: Memory, playout: Playout, seat: int, count: int) -> None:
 
 @kernel
 def greedy_step(m: Memory, playout: Playout, seats: int, widest: int) -> None:
-    """Try the drawn moves, all seats at once. Each of `seats` picks the one that it did best by.
+    """Try the drawn moves, for all seats at once. Each of `seats` picks the one that did best.
 
     The trials have their own dice and cards, so nobody plays as if they knew what is to come.
     """
@@ -156,7 +156,7 @@ def _reshuffle_pile_tops(m: Memory, playout: Playout) -> None:
 
 @kernel
 def play_out(m: Memory, playout: Playout, seat: int) -> float:
-    """Play at random to the end. Give the seat's guide after a round, which luck blurs less."""
+    """Play at random to the end. Return the seat's heuristic as it was after one round."""
     early, before = 0.0, m[c.MOVES_MADE]
     if playout.has_running_score:
         run_game(m, c.PLAY_OUT, m[c.PLAYERS], 0)
@@ -169,7 +169,7 @@ def play_out(m: Memory, playout: Playout, seat: int) -> float:
 
 @kernel
 def finish_playout(m: Memory, playout: Playout) -> None:
-    """Finish a thoughtful playout at random, so that a result can overrule the estimate.
+    """Finish a greedy playout at random, so that a result can overrule the estimate.
 
     A game for points is always finished. Any other is finished only if its end is near, and a
     search that keeps finding it far away stops looking.
@@ -187,7 +187,7 @@ def finish_playout(m: Memory, playout: Playout) -> None:
 
 @kernel
 def evaluate_position(m: Memory, playout: Playout) -> None:
-    """Give each seat its reward and its guide, as the game now stands."""
+    """Give each seat its reward and its heuristic, as the game now stands."""
     _score_position(m, playout)
     evaluate(m, playout.evaluation)
 

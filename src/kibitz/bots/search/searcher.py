@@ -1,4 +1,4 @@
-"""A machine to search in, and the choices that are made with it."""
+"""The compiled search: a machine that holds what a seat knows, and a decision to search in it."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play.observation import Observation
 
-_BATCH = 2_000  # simulations between chances to notice Ctrl-C
+_BATCH = 2_000  # how many simulations run between chances to notice Ctrl-C
 _SAMPLE_GAMES, _SAMPLE_MOVES = 30, 300
 _SIMULATION, _LISTED, _GREEDY_MOVE, _RANDOM_MOVE = 1e-6, 20e-9, 300e-9, 60e-9  # in seconds
 _NO_ARMS = Arms(np.zeros((0, 1), np.int64), np.zeros((0, COLUMNS)))
@@ -59,7 +59,7 @@ def search_kernel() -> Callable[..., int]:
 
 def deal_world(memory: Cells, worlds: Worlds) -> None:
     """Fill the slots with cards that fit, in memory that belongs to no compiled game."""
-    if why_unavailable():  # a kernel is Python, so it can also be run as it stands
+    if why_unavailable():  # A kernel is Python, so it can also run as it stands.
         find_first_world(memory, worlds)
         sample_world(memory, worlds)
     else:
@@ -67,7 +67,7 @@ def deal_world(memory: Cells, worlds: Worlds) -> None:
 
 
 def list_slots(worlds: Worlds, slots: Sequence[tuple[int, bool, int]]) -> None:
-    """Each is a cell, whether that is a hand, and the cards that could be there."""
+    """Each slot is a cell, whether that is a hand, and the cards that could be there."""
     worlds.header[UNKNOWN_COUNT] = len(slots)
     if slots:
         rows = [[cell, in_hand, *_to_words(cards)] for cell, in_hand, cards in slots]
@@ -75,7 +75,7 @@ def list_slots(worlds: Worlds, slots: Sequence[tuple[int, bool, int]]) -> None:
 
 
 def searcher_for(spec: GameSpec, players: int, options: Options) -> Searcher:
-    """This thread's. It keeps nothing from one choice to the next."""
+    """This thread's searcher for the game. It keeps nothing from one decision to the next."""
     key = spec, players, tuple(vars(options).values())
     if getattr(_threads, "key", None) != key:
         _threads.mind, _threads.key = Searcher(spec, players, options), key
@@ -145,7 +145,7 @@ def _to_words(bits: int) -> list[int]:
 
 
 class CompiledProblem(SearchProblem):
-    """The choice of the seat whose knowledge a mind holds."""
+    """The decision of the seat whose knowledge the searcher holds."""
 
     def __init__(self, searcher: Searcher, simulations: int, chance: RandomSource) -> None:
         self._machine = machine = searcher.machine
@@ -224,7 +224,7 @@ class CompiledProblem(SearchProblem):
             machine.call(*search, self._playout, tree, arms, worlds)
 
     def _try_with_score(self, work: Callable[..., int], *arguments: object) -> bool:
-        """score() is entitled to fail on an unfinished game. If it does, go on without it."""
+        """score() is allowed to fail on an unfinished game. If it does, go on without it."""
         m = self._machine.memory
         try:
             work(*arguments)

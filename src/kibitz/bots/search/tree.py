@@ -1,8 +1,8 @@
-"""Simulations: trying each of a seat's moves in the same imagined worlds, with the same luck.
+"""Simulations, which try each of a seat's moves in the same worlds and with the same dice.
 
 Below the first move they share an information-set tree. A node is what one seat can see when it
-must choose, so each seat decides from its own view, and a sealed move shows in nobody's node.
-All this is compiled once, for every game.
+must choose, so each seat decides from its own view, and a sealed move shows in nobody's node. These
+kernels are compiled once, and serve every game.
 """
 
 from __future__ import annotations
@@ -49,9 +49,12 @@ from kibitz.compiler.runtime.game import hash_cells, random_below
 from kibitz.engine import limits
 
 _EXPLORATION = 0.5
-_SEALED_NOISE = 10  # one sealed choice in so many is random, so that seats can't move in lockstep
-_FADE = 2.0  # stakes of reward between a node's best and worst moves, at which its guide is halved
-_FIRST_WORLDS = 4  # go by the estimate alone, so that one lucky finish can't decide a small search
+_SEALED_NOISE = 10  # One sealed choice in this many is random, so seats can't move in lockstep.
+# A node's heuristic has half its weight when the gap between its best and worst rewards, times its
+# visits, is this many times the reward scale.
+_FADE = 2.0
+# These go by the estimate alone, so that one lucky finish can't decide a small search.
+_FIRST_WORLDS = 4
 _MAX_DEPTH = 200
 _MAX_NODES, _MAX_EDGES = 2**20, 2**21
 _pointer = MemoryAt(1, False)
@@ -64,19 +67,19 @@ COLUMNS = _LATEST + 1
 
 
 class Arms(NamedTuple):
-    """The moves that are being compared."""
+    """The moves that are being compared, as the arms of a bandit."""
 
     moves: Cells
     results: Floats
 
 
 class Tree(NamedTuple):
-    nodes: Cells  # a hash table, never more than half full
+    nodes: Cells  # a hash table, which is never more than half full
     edges: Floats
     counts: Cells
     path: Cells  # the seat and the edge of each choice in this simulation
     others: Cells  # the moves that are sealed along with the one being tried
-    forecast: Floats  # each seat's rewards in all the simulations
+    forecast: Floats  # the sum of each seat's rewards in all the simulations
 
 
 def new_tree(simulations: int, row: int) -> Tree:
@@ -94,7 +97,7 @@ def new_tree(simulations: int, row: int) -> Tree:
 def run_simulations(
     address: int, worlds: Worlds, playout: Playout, tree: Tree, arms: Arms, count: int
 ) -> int:
-    """Try each arm in so many worlds. With no arms, leave a first world in memory."""
+    """Try each arm in `count` worlds. With no arms, only leave a first world in memory."""
     m = _pointer(address)
     if len(arms.moves) == 0:
         find_first_world(m, worlds)
@@ -131,11 +134,11 @@ def _simulate_each_arm(m: Memory, seat: int, playout: Playout, tree: Tree, arms:
             tree.others[seat, cell] = moves[move, cell]
         submit(m, playout, tree.others, 1, 0)
         results[move, _LATEST] = _simulate(m, playout, tree, seat, turns, to_the_end)
-        # Those who sealed a move with this one learn only from the move that was "really" played.
+        # Seats that sealed a move along with this one learn only from the arm that was drawn.
         for step in range(0 if move == played else shared, tree.counts[_DEPTH]):
             mover, edge = tree.path[step, 0], tree.path[step, 1]
             _update_edge(tree.edges, edge, evaluation.rewards[mover], evaluation.heuristics[mover])
-        if playout.uses_estimate and finishing:  # only now, since the tree learns from the estimate
+        if playout.uses_estimate and finishing:  # The tree has already learnt from the estimate.
             finish_playout(m, playout)
         add_reward(results, move, evaluation.rewards[seat], evaluation.variances[seat])
         for other in range(m[c.PLAYERS]):
@@ -183,7 +186,7 @@ def _accumulate_results(results: Floats) -> None:
 def _simulate(
     m: Memory, playout: Playout, tree: Tree, seat: int, turns: int, to_the_end: bool
 ) -> float:
-    """Go down the tree, and then play on. Appraise the outcome, and give the seat's guide."""
+    """Descend the tree and then play on. Evaluate the outcome, and return the seat's heuristic."""
     in_tree, mover, steps, early, began = True, 1 << seat, 0, 0.0, m[c.MOVES_MADE]
     if playout.uses_estimate:
         evaluate_position(m, playout)
@@ -211,7 +214,7 @@ def _simulate(
 
 @kernel
 def _choose_moves(m: Memory, playout: Playout, tree: Tree, seats: int, in_tree: bool) -> bool:
-    """Pick a move for each of these seats. Say whether the tree knew every choice."""
+    """Pick a move for each of these seats, and return whether the tree made every choice."""
     unexpanded, widest, rest = 0, 1, m[c.WAITING] if playout.uses_estimate else seats
     while rest:
         seat, rest = lowest_bit(rest), clear_lowest(rest)
@@ -231,7 +234,7 @@ def _choose_moves(m: Memory, playout: Playout, tree: Tree, seats: int, in_tree: 
 
 @inlined
 def _choose_edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int) -> int:
-    """Pick one of the listed moves by the tree; -1 if this choice has not yet come up enough."""
+    """Pick a listed move by the tree. Return its edge, or -1 if the node is not yet expanded."""
     nodes, counts = tree.nodes, tree.counts
     key = run_game(m, c.VIEW_KEY, seat, 0) ^ m[c.MOVES_MADE]
     node = _find_node(tree, mix64(hash_cells(m, key, playout.moves, count * playout.row)) | 1)
@@ -254,17 +257,17 @@ def _choose_edge(m: Memory, playout: Playout, tree: Tree, seat: int, count: int)
 
 @inlined
 def _expansion_delay(m: Memory, count: int) -> int:
-    """Visits for which a thoughtful playout chooses better than a node, which must try everything.
+    """For this many visits a greedy playout chooses better than a node, which must try every move.
 
-    It is far longer for a sealed choice. Rivals who try every bid look careless, and the best
-    reply to careless rivals is a poor move.
+    The delay is far longer for a sealed choice. Rivals who try every bid look careless, and the
+    best reply to careless rivals is a poor move.
     """
     return 8 * count * count if popcount(m[c.ASKED]) > 1 else count
 
 
 @inlined
 def _find_node(tree: Tree, key: int) -> int:
-    """The node with this key, which is added if it is new; -1 if the tree is full."""
+    """The node with this key, which is added if it is new. It is -1 if the tree is full."""
     nodes, mask = tree.nodes, len(tree.nodes) - 1
     node = key >> 8 & mask
     while nodes[node, _KEY] != key:
@@ -282,7 +285,7 @@ def _find_node(tree: Tree, key: int) -> int:
 def _select_by_ucb(m: Memory, tree: Tree, node: int, count: int, scale: float) -> int:
     """UCB1, starting from a random move so that ties fall evenly.
 
-    It goes by the guide at first, and by the reward as that comes to tell the moves apart.
+    It follows the heuristic at first, and the reward as that comes to tell the moves apart.
     """
     best = move = random_below(m, c.MOVE_RNG, count)
     edges, visits, first = tree.edges, tree.nodes[node, _VISITS], tree.nodes[node, _FIRST_EDGE]

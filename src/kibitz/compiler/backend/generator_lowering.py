@@ -1,8 +1,8 @@
-"""Lowering a kernel that pauses at `yield`, as the kernel of a generator does.
+"""Lowers a kernel that has a `yield`, as the kernel of a generator does.
 
-It takes the memory and `state`. A negative `state` runs it from the top, where it makes its state
-with room for `SAVED_CELLS`. A `yield` saves there the variables that are still needed and returns
-the state, and a call with that state goes on from the `yield`.
+The kernel takes the memory and `state`. A negative `state` runs it from the top, where it allocates
+its state with room for `SAVED_CELLS`. A `yield` saves the live variables there and returns the
+state. A call with that state resumes after the `yield`.
 """
 
 from __future__ import annotations
@@ -34,7 +34,7 @@ class GeneratorLowering(Lowering):
         self._block(tree.body)
         if not b.block.is_terminated:
             b.unreachable()
-        b.position_at_end(fresh)  # last, when the room is known
+        b.position_at_end(fresh)  # This comes last, when SAVED_CELLS is known.
         self._store(_SAVED_CELLS, self._as_typed(self._saved_cells))
         b.branch(top)
 
@@ -61,14 +61,14 @@ class GeneratorLowering(Lowering):
             b.store(b.load(self._cell(cell, name), align=8), self._slots[name])
 
     def _cell(self, offset: int, variable: str = "state") -> Any:
-        """A place in the state, for a value of this variable's type."""
+        """A pointer into the state, for a value of this variable's type."""
         b, state = self._b, self._load("state").value
         place = b.gep(self._load("m").value, [b.add(state, state.type(offset))])
         return b.bitcast(place, self._slots[variable].type)
 
 
 def _live_after(tree: ast.FunctionDef, yield_node: ast.stmt) -> Iterator[str]:
-    """The variables that are set before this line, and read after it or in a later lap."""
+    """The variables that are set before this `yield`, and read after it or in a later iteration."""
     names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
     loops = [
         node.lineno
@@ -81,7 +81,7 @@ def _live_after(tree: ast.FunctionDef, yield_node: ast.stmt) -> Iterator[str]:
         first.setdefault(node.id, node.lineno)
         last[node.id] = node.lineno
     for name, line in first.items():
-        # A variable that first appears inside a loop is set again in each lap of that loop.
+        # A variable that first appears inside a loop is set again in each iteration.
         horizon = min((loop for loop in loops if loop > line), default=yield_node.lineno)
         if (
             line < yield_node.lineno

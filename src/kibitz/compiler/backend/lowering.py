@@ -1,8 +1,9 @@
-"""A kernel's syntax tree as LLVM, in one pass.
+"""Lowers a kernel's syntax tree to LLVM IR, in one pass.
 
-Numba's own front end starts from bytecode and solves for types, which was two thirds of a compile.
-Kernels need none of that: a variable has the type that it is first given. Whole numbers, branches
-and records are done here, and the rest, such as arrays and floats, by Numba's implementations.
+Numba's own front end starts from bytecode and solves for types, which would be two thirds of a
+compile. Kernels need none of that, since a variable has the type that it is first given. This
+module emits whole numbers, branches and records (NamedTuples) itself, and uses Numba's
+implementations for the rest, such as arrays and floats.
 """
 
 from __future__ import annotations
@@ -58,8 +59,8 @@ _TESTS = {
 
 
 class TypedValue(NamedTuple):
-    value: Any  # LLVM's; of a NamedTuple, a pointer to it
-    type: Any  # Numba's
+    value: Any  # an LLVM value, which for a record is a pointer to it
+    type: Any  # a Numba type
 
 
 def is_record(typ: Any) -> bool:
@@ -67,7 +68,7 @@ def is_record(typ: Any) -> bool:
 
 
 class TypeWidened(Exception):
-    """A variable needs a wider type than it had, so its function must be begun again."""
+    """A variable needs a wider type than it had, so its kernel must be lowered again."""
 
 
 class Caller(Protocol):
@@ -77,21 +78,21 @@ class Caller(Protocol):
 
 
 class Lowering:
-    """An expression gives a `TypedValue`, or a Python object if it is a constant."""
+    """Lowers one kernel. An expression gives a `TypedValue`, or a constant Python object."""
 
     def __init__(
         self, linker: Caller, kernel: Any, function: Any, inferred: dict[object, Any]
     ) -> None:
         self._linker, self._target = linker, linker.target
         self._outer = outer_names(kernel)
-        self._types = inferred  # of each variable and each merged value, and of the result at None
+        self._types = inferred  # by variable or merged value; the result's type is at None
         self._slots: dict[object, Any] = {}
         self._loops: list[tuple[Any, Any]] = []  # where `continue` and `break` go
         self._function = function
         self._b = ir.IRBuilder(function.append_basic_block())
 
     def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
-        values = self._function.args[2:]  # after the result and the exception
+        values = self._function.args[2:]  # The first two are for the result and an exception.
         for name, value, typ in zip(tree.args.args, values, argument_types, strict=True):
             self._store(name.arg, TypedValue(value, typ))
         self._block(tree.body)
@@ -277,7 +278,7 @@ class Lowering:
         return TypedValue(*self._target.get_attribute(self._b, *owner, name))
 
     def _tuple(self, parts: Sequence[TypedValue], record: type | None) -> TypedValue:
-        """A record lasts until the same expression is next evaluated."""
+        """A record stays valid until the same expression is next evaluated."""
         b, typ = self._b, types.BaseTuple.from_types([part.type for part in parts], record)
         values = [b.load(part.value) if is_record(part.type) else part.value for part in parts]
         whole = self._target.make_tuple(b, typ, values)
@@ -292,7 +293,7 @@ class Lowering:
         return TypedValue(place if is_record(typ) else b.load(place), typ)
 
     def _apply(self, function: Any, *given: Any) -> Any:
-        """An operator or a call."""
+        """Emit an operator or a call."""
         if function in _OPERATORS.values() and not any(
             isinstance(one, TypedValue) for one in given
         ):

@@ -127,7 +127,10 @@ def _join_iterator(one: IteratorType, other: ValueType) -> IteratorType | None:
         if not (table := as_sequence(other)):
             return None
         other = IteratorType(table.item, table)
-    item, lists = join(one.item, other.item), [t for t in (one.or_list, other.or_list) if t]
+    item, lists = (
+        join(one.item, other.item),
+        [listed for listed in (one.or_list, other.or_list) if listed],
+    )
     table = _join_sequences(lists[0], lists[-1]) if lists else None
     return IteratorType(item, table) if item and bool(table) == bool(lists) else None
 

@@ -1,7 +1,8 @@
 """Lists in compiled code. A local list lives in the arena, and moves its items when it fills.
 
-Its second cell holds its room in cells, and above that how far its items have moved. That
-distance is 0 for a field or a constant, so they can be read as local lists are.
+The low half of a list's second cell is its capacity in cells, and the high half is how far its
+items have moved. That distance is 0 for a field or a constant, so they can be read as local lists
+are.
 """
 
 from kibitz.compiler import cells as c
@@ -19,7 +20,8 @@ from kibitz.engine.components.chance import SPLITMIX_STEP
 
 SIGNED_SPLITMIX_STEP = SPLITMIX_STEP - 2**64  # the same bits, as a signed number
 _CAPACITY_BITS = 32
-SHARED = 2 ** (_CAPACITY_BITS - 1)  # set beside the room, once a loop relies on these very cells
+# This flag, beside the capacity, says that a loop reads these cells.
+SHARED = 2 ** (_CAPACITY_BITS - 1)
 _CAPACITY = SHARED - 1
 
 
@@ -40,7 +42,7 @@ def first_item(m: Memory, items: int) -> int:
 
 @inlined
 def push_local(m: Memory, items: int, stride: int, site: int) -> int:
-    """Add an item to a local list, and give its cell."""
+    """Add an item to a local list, and return its address."""
     length: int = m[items]
     if (length + 1) * stride > m[items + 1] & _CAPACITY:
         reallocate(m, items, length * stride, site)
@@ -58,7 +60,7 @@ def reallocate(m: Memory, items: int, used: int, site: int) -> None:
 
 @inlined
 def push_field(m: Memory, items: int, site: int) -> int:
-    """Add an item to a field's list or to a pile, and give its cell."""
+    """Add an item to a field's list or to a pile, and return its address."""
     length: int = m[items]
     ensure(m, length < m[items + 1], site + c.LIST_FULL)
     m[items] = length + 1

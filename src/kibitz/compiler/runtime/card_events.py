@@ -1,6 +1,7 @@
-"""The compiled twin of the journal: what happens to cards, for games whose bots must remember.
+"""The compiled log of card events, from which bots remember where cards are.
 
-Rules call these only while `m[JOURNAL]` is set, so a playout pays one test for each card move.
+Rules call these kernels only while `m[EVENT_LOG]` is set, so a playout pays just one test each time
+that cards move.
 """
 
 from kibitz.compiler import cells as c
@@ -39,8 +40,8 @@ def log_cards(m: Memory, kind: int, source: int, target: int, audience: int, car
 
 @kernel
 def log_pile(m: Memory, kind: int, pile: int, target: int, audience: int, count: int) -> None:
-    """So many of a pile's cards: from the top if they are dealt, and else from the bottom."""
-    count = max(min(count, m[pile]), 0)  # too many is a fault, which the deal itself reports
+    """Log `count` of a pile's cards: from the top for a deal, and otherwise from the bottom."""
+    count = max(min(count, m[pile]), 0)  # If there are too few, the deal itself reports it.
     cell = new_event(m, kind, pile, target, audience, count) + c.EVENT_HEAD
     for index in range(count):
         position = m[pile] - 1 - index if kind == c.DEALT else index
@@ -49,7 +50,7 @@ def log_pile(m: Memory, kind: int, pile: int, target: int, audience: int, count:
 
 @kernel
 def log_unseen_began(m: Memory, zones: int, by: int) -> None:
-    """Begin an `unseen` block. `places` lists each address, and after it whether that is a pile."""
+    """`zones` is a list of pairs of cells: a zone's address, and whether it is a pile."""
     first = first_item(m, zones)
     for cell in range(first, first + m[zones], 2):
         new_event(m, c.UNSEEN_BEGAN, m[cell], 0, by, 0)
@@ -57,7 +58,7 @@ def log_unseen_began(m: Memory, zones: int, by: int) -> None:
 
 @kernel
 def log_unseen_ended(m: Memory, zones: int, by: int) -> None:
-    """End it. Each place's size goes where a target would."""
+    """Each zone's size is logged in the place of a target."""
     first = first_item(m, zones)
     for cell in range(first, first + m[zones], 2):
         held = m[m[cell]] if m[cell + 1] else popcount(load_bits(m, m[cell]))

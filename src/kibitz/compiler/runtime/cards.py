@@ -1,6 +1,7 @@
-"""The engine's vocabulary over flat memory: the compiled twin of piles, cards and chance.
+"""The kernels behind sets of cards, hands and piles.
 
-`m` is the game's memory, and `site` stands for the line of the rules to blame for a fault.
+In every kernel, `m` is the game's memory, and `site` stands for the line of the rules that is
+blamed for a fault.
 """
 
 from kibitz.compiler import cells as c
@@ -78,10 +79,11 @@ def list_to_cards(m: Memory, items: int, site: int) -> Bits:
 
 @kernel
 def subsets(m: Memory, cards: Bits, sizes: int, total: int, ranks: int, site: int) -> int:
-    """As CardGroup.subsets, in the same order. `sizes` are bits, and `ranks` is a table by card.
+    """List subsets in the order of `CardGroup.subsets`. `sizes` are bits, and `ranks` is a table.
 
-    Subsets are numbered by a bit for each card. The totals of the first four cards' subsets and
-    of the other cards' are listed apart, and then every pair is tested without a branch.
+    A subset is numbered by a bit for each card. One list has the totals for subsets of the first
+    four cards, and another has those for the other cards. Then every pair is tested without a
+    branch.
     """
     words, held = words_in(m), popcount(cards)
     ensure(m, held <= limits.SUBSET_CARDS, site + c.TOO_MANY_MOVES)
@@ -108,7 +110,7 @@ def subsets(m: Memory, cards: Bits, sizes: int, total: int, ranks: int, site: in
             hits |= (row & real) << 16 * upper
         while hits:
             members, hits = first << 4 | lowest_bit(hits), clear_lowest(hits)
-            # A second copy counts only along with the first, so no set comes twice.
+            # A second copy counts only along with the first, so that no set comes twice.
             if not members & repeats & ~(members << 1):
                 _add_subset(m, found, bits, members, sizes)
     return found
@@ -140,7 +142,7 @@ def put(m: Memory, zone: int, ordered: bool, card: int) -> None:
 
 @inlined
 def take(m: Memory, hand: int, card: int, site: int) -> None:
-    """From a hand. Taking from a pile is in `picking`."""
+    """Take a card from a hand. `chosen_cards` takes them from piles."""
     cards = load_bits(m, hand)
     held = copies_in(m, cards, card)
     ensure(m, held > 0, site + c.CARD_MISSING)

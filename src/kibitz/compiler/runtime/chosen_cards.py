@@ -1,4 +1,4 @@
-"""Moving and showing chosen cards where their order or their places matter, as `Holder` does."""
+"""Moving and showing chosen cards when their order or their positions matter, as `Zone` does."""
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, ensure
@@ -14,7 +14,7 @@ from kibitz.compiler.runtime.position_marks import BY_POSITION, CARD, log_remova
 def move_one(
     m: Memory, pile: int, target: int, ordered: bool, card: int, face_up: int, site: int
 ) -> None:
-    """One card from a pile, with no list made."""
+    """Move one card from a pile, without making a list."""
     index = marked_index(m, pile, card)
     by_position = index >= 0 and card & BY_POSITION != 0
     if index < 0:
@@ -40,7 +40,7 @@ def move_listed(
     flags: int,
     site: int,
 ) -> None:
-    """`flags` are the journal's. BY_LOT is kept only if lots were drawn, and hid the places."""
+    """`flags` are the event's. BY_CHANCE is kept only if chance has hidden the positions."""
     count, first = m[cards], first_item(m, cards)
     at = _locate(m, source, cards, site) if from_pile else first
     if from_pile:
@@ -68,9 +68,10 @@ def show_listed(m: Memory, pile: int, cards: int, viewer: int, site: int) -> Non
 
 @kernel
 def _locate(m: Memory, pile: int, cards: int, site: int) -> int:
-    """As `Holder._find`. It gives the first of some cells, which hold three things in turn.
+    """Find cards in a pile as `Zone` does, and return the address of the result.
 
-    They are each card's index, whether all were named by place, and a flag for each index taken.
+    The result has each card's index, then whether all of them were chosen by position, and then a
+    flag for each index of the pile that says whether it was taken.
     """
     count, first = m[cards], first_item(m, cards)
     at = new_list(m, 0, count + 1 + m[pile], site) + ITEMS

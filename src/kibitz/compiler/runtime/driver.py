@@ -1,4 +1,4 @@
-"""The compiled twin of the referee: asks, seals, applies and scores, for any game."""
+"""The compiled version of the referee, which asks for moves, applies them and scores any game."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -21,12 +21,10 @@ from kibitz.engine import limits
 
 
 class Hooks(NamedTuple):
-    """What is generated for each game."""
+    """The kernels that are generated for each game."""
 
     set_up: Callable[[Memory], object]
-    list_candidates: Callable[
-        [Memory, int, int], int
-    ]  # writes a seat's candidate moves; gives their end
+    list_candidates: Callable[[Memory, int, int], int]
     draw_move: Callable[[Memory, int, int], bool]
     is_legal: Callable[[Memory, int, int], bool]
     apply: Callable[[Memory, int, int], object]
@@ -39,22 +37,22 @@ class Hooks(NamedTuple):
 
 
 class DriverConfig(NamedTuple):
-    """Where things are in a game's memory. A move is a row: its verb, then its parts."""
+    """The addresses in a game's memory, and what the driver can skip for this game."""
 
-    move_width: int  # cells in a move
+    move_width: int  # A move is a row of cells: its verb, and then its parts.
     sealed: int
-    initial_state: int  # a copy of the state before set-up; the state ends here
+    initial_state: int  # a copy of the state before set-up, which follows the state itself
     moves: int
     arena: int
     last_resorts: int  # verbs, as bits
-    tracks_changes: bool  # whether any rule assigns a list or marks a card
+    tracks_changes: bool  # whether any rule assigns a list, marks a card or uses `unseen`
     uses_fuel: bool  # whether any rule takes fuel
 
 
 def make_driver(
     hooks: Hooks, config: DriverConfig, pointer: Callable[[int], Memory]
 ) -> Callable[..., int]:
-    """A game's one entry point: `run(operation, address of its memory, a, b)`."""
+    """Make a game's one entry point, `run(operation, address of its memory, a, b)`."""
     (
         set_up,
         list_candidates,
@@ -74,7 +72,7 @@ def make_driver(
 
     @inlined
     def reset_call(m: Memory) -> None:
-        """For a new call of the rules."""
+        """Empty the arena and refill the fuel, for a new call of the rules."""
         m[c.ARENA_TOP] = arena
         if uses_fuel:
             m[c.FUEL] = c.FULL_FUEL
@@ -162,7 +160,7 @@ def make_driver(
             asked = clear_lowest(asked)
         if then:
             ensure(m, m[c.VERBS] | m[c.OVER] == 0, c.ASKED_TWICE)
-            m[c.VERBS] = verbs  # a sealed question that nobody owes: settle runs its `then`
+            m[c.VERBS] = verbs  # Nobody owes a move, so `run_to_decision` will run `then`.
         if not m[c.WAITING]:
             run_to_decision(m)
 
@@ -176,7 +174,7 @@ def make_driver(
 
     @kernel
     def play(m: Memory, seat: int, index: int, max_moves: int) -> int:
-        """Make up to `most` moves: the given one if there is one, and then random ones."""
+        """Make up to `max_moves` moves: the given one if there is one, and then random ones."""
         while max_moves and m[c.WAITING]:
             if index == c.AT_RANDOM:
                 seat = lowest_bit(m[c.WAITING])
@@ -204,7 +202,7 @@ def make_driver(
     @kernel
     def run(operation: int, address: int, a: int, b: int) -> int:
         m = pointer(address)
-        m[c.DEPTH] = m[c.MEMO] = m[c.UNSEEN_ZONES] = 0  # a fault may have left them set
+        m[c.DEPTH] = m[c.MEMO] = m[c.UNSEEN_ZONES] = 0  # A fault may have left them set.
         m[c.FUEL] = c.FULL_FUEL
         if operation == c.LIST_MOVES:
             return list_moves(m, a)

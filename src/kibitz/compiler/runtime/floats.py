@@ -1,7 +1,8 @@
-"""Fractions in cells, beside whole numbers, so that a variable may hold either as in Python.
+"""Floats in cells, encoded so that a variable can hold a float or a whole number, as in Python.
 
 Whole numbers leave half of a cell's values unused: those whose two top bits differ. A float is
-scaled down until the top bit of its exponent is free, and that bit is set against its sign.
+scaled down until the top bit of its exponent is free, and that bit is set to the opposite of its
+sign.
 """
 
 import math
@@ -14,9 +15,9 @@ from kibitz.engine.errors import RulesError
 
 _SCALE = 2.0**512
 _SMALLEST = 2.0**-500
-_EXACT = 2**53  # no larger whole number is sure to be a float
+_EXACT = 2**53  # A float can't hold every whole number above this.
 _MARK = c.INT_LIMIT
-_MAGNITUDE = _MARK - 1  # all of these bits stand for infinity
+_MAGNITUDE = _MARK - 1  # Infinity has all of these bits set.
 
 
 def float_cell(value: float) -> int:
@@ -54,14 +55,14 @@ def decode_number(cell: int) -> float:
 
 @inlined
 def check_roundable(m: Memory, value: float, site: int) -> float:
-    """A float that is about to become a whole number."""
+    """Check a float that is about to become a whole number."""
     ensure(m, abs(value) < _MARK, site + c.OVERFLOW)
     return value
 
 
 @inlined
 def check_int(m: Memory, number: int, site: int) -> int:
-    """A whole number that has been worked out, and must not be taken for None or a fraction."""
+    """Check that the result of arithmetic can't be mistaken for None or a float."""
     ensure(m, (number > -_MARK) & (number < _MARK), site + c.OVERFLOW)
     return number
 
@@ -74,7 +75,7 @@ def check_finite(m: Memory, value: float, site: int) -> float:
 
 @inlined
 def compare_numbers(left: int, right: int) -> int:
-    """Below, at or above zero, as the left is to the right. No whole number is rounded first."""
+    """Return -1, 0 or 1 as the left is less, equal or greater. No whole number is rounded."""
     a, b = decode_number(left), decode_number(right)
     if a != b or abs(a) < _EXACT or abs(a) > _MARK:
         return (a > b) - (a < b)
@@ -84,7 +85,7 @@ def compare_numbers(left: int, right: int) -> int:
 
 @inlined
 def true_divide(m: Memory, left: int, right: int, site: int) -> float:
-    """Python divides two whole numbers without rounding them first, which is out of reach here."""
+    """Python divides whole numbers without rounding them first. That can't be done past 2 ** 53."""
     if is_int(left) and is_int(right):
         ensure(m, max(abs(left), abs(right)) <= _EXACT, site + c.OVERFLOW)
     return decode_number(left) / decode_number(right)
@@ -93,7 +94,7 @@ def true_divide(m: Memory, left: int, right: int, site: int) -> float:
 @kernel
 def power(m: Memory, base: int, exponent: int, site: int) -> int:
     result = 1
-    if abs(base) <= 1:  # no other base lasts for many laps
+    if abs(base) <= 1:  # Any other base soon overflows, which ends the loop.
         exponent = min(exponent, 2 + exponent % 2)
     for _ in range(exponent):
         result = checked_multiply(m, result, base, site + c.OVERFLOW)

@@ -18,7 +18,7 @@ from kibitz.engine import limits
 
 @inlined
 def random_below(m: Memory, generator: int, count: int) -> int:
-    """CHANCE must match engine/components/chance.py. PICKER need not, so it is quicker."""
+    """CHANCE must match the engine's generator. MOVE_RNG need not, so it uses a quicker one."""
     if generator == c.MOVE_RNG:
         m[generator] = bits = lcg_next(m[generator])
     else:
@@ -31,14 +31,14 @@ def random_below(m: Memory, generator: int, count: int) -> int:
 @inlined
 def left_of(m: Memory, seat: int) -> int:
     players: int = m[c.PLAYERS]
-    if 0 <= seat < 2 * players:  # nearly always, and far cheaper than dividing
+    if 0 <= seat < 2 * players:  # This is nearly always so, and is far cheaper than dividing.
         return seat - players * (seat >= players)
     return seat % players
 
 
 @inlined
 def decide(m: Memory, seats: int, verbs: int, then: int, site: int) -> None:
-    """What `ask` and `ask_sealed` do, and with no verbs, what `end` does."""
+    """Record a call of `ask` or `ask_sealed`, or of `end` if there are no verbs."""
     ensure(m, m[c.VERBS] | m[c.OVER] == 0, site + c.ASKED_TWICE)
     m[c.ASKED] = m[c.WAITING] = seats
     m[c.VERBS] = verbs
@@ -48,7 +48,7 @@ def decide(m: Memory, seats: int, verbs: int, then: int, site: int) -> None:
 
 @kernel
 def lapses(m: Memory, seat: int, clause: int, parts: int) -> bool:
-    """As `Referee._lapses`. `parts` is the address of the clause's first part."""
+    """Whether a sealed clause lapses, as in the referee. `parts` is the address of its parts."""
     if not game_fails(m, c.GROUNDWORK, clause * limits.PLAYERS + seat, parts):
         return False
     m[c.DEPTH] = m[c.MEMO] = 0
@@ -59,7 +59,7 @@ def lapses(m: Memory, seat: int, clause: int, parts: int) -> bool:
 
 @kernel
 def hash_cells(m: Memory, key: int, first: int, count: int) -> int:
-    """A hash, continued over some cells."""
+    """Continue a hash over a run of cells."""
     for cell in range(first, first + count):
         key = hash_combine(key, m[cell])
     return key

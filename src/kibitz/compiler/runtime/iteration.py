@@ -1,4 +1,4 @@
-"""What compiled loops need to follow Python: generators, and containers that change meanwhile."""
+"""The kernels for generators, and for containers that change while a loop goes through them."""
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import (
@@ -17,7 +17,7 @@ from kibitz.compiler.runtime.arena import SHARED, first_item, new_list, realloca
 from kibitz.compiler.runtime.position_marks import with_mark
 
 SAVED_CELLS = 0  # Lowering replaces this with the cells that a generator's variables need.
-_FINISHED, _RUNNING = 0, -1  # in place of a generator's code
+_FINISHED, _RUNNING = 0, -1  # These stand in place of the address of a generator's code.
 
 
 @inlined
@@ -44,7 +44,7 @@ def advance(m: Memory, generator: int, site: int) -> bool:
 
 @inlined
 def share(m: Memory, items: int) -> int:
-    """The first cell of a set's items or a dict's keys, which will stay as they are now."""
+    """Return the address of a set's items or a dict's keys, and keep those cells as they are."""
     m[items + 1] |= SHARED
     return first_item(m, items)
 

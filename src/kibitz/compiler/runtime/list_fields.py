@@ -1,7 +1,7 @@
-"""Assigning to a list field, whose old list must keep its items for whoever still has it.
+"""Assigning to a list field. Anything that holds the old list must still see its items.
 
-The new list is built in the arena, and the last cell of the old one says how far away that is. When
-the rule is over and nothing holds an old list any more, each new one is copied home.
+The new list is built in the arena, and the last cell of the old one says how far away it is. When
+the rule ends, nothing can hold an old list any more, so each new one is copied into its field.
 """
 
 from kibitz.compiler import cells as c
@@ -10,7 +10,7 @@ from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.runtime.arena import new_list
 
-_PREVIOUS, _FIELD, _SIZE, _IS_FLAT, _ENTRY_CELLS = range(5)  # the cells of a note of one assignment
+_PREVIOUS, _FIELD, _SIZE, _IS_FLAT, _ENTRY_CELLS = range(5)  # the cells of one assignment
 
 
 @inlined

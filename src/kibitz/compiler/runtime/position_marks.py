@@ -1,8 +1,8 @@
-"""The compiled twin of the engine's position marks: cards that remember where in a pile they lay.
+"""Position marks, by which a card remembers where in a pile it was read, as in the engine.
 
-The low byte of a card's cell is the card. The bits above it may say which pile it was read from,
-at what index, and how long the list of removals was then. That list has every run of cards that has
-left a pile in this rule since a card was first marked, so the card's present index can be found.
+The low byte of a card's cell is the card. The bits above it may say which pile it was read from, at
+what index, and how long the log of removals was then. That log has every run of cards that has left
+a pile in this rule since a card was first marked, so the card's present index can be found.
 """
 
 from kibitz.compiler import cells as c
@@ -12,7 +12,7 @@ from kibitz.compiler.runtime.arena import first_item
 
 CARD = 255
 BY_POSITION = 1 << 16
-UNMARKED = c.NONE | CARD  # a mask that leaves None as it is
+UNMARKED = c.NONE | CARD  # This mask clears a mark, and leaves None as it is.
 _INDEX, _PILE, _TIME = 8, 17, 41  # shifts
 _ADDRESS = (1 << _TIME - _PILE) - 1
 _FIRST, _FROM, _COUNT = 10, 20, 1023  # two shifts and a mask, for a removal
@@ -20,7 +20,7 @@ _FIRST, _FROM, _COUNT = 10, 20, 1023  # two shifts and a mask, for a removal
 
 @inlined
 def pile_mark(m: Memory, pile: int, by_position: bool, wanted: bool) -> int:
-    """What `marked` adds to the cards of this pile. Most games have no use for it."""
+    """What `with_mark` adds to the cards of this pile. It is 0 in games that need no marks."""
     if not wanted:
         return 0
     m[c.REMOVALS] = removals_before = max(m[c.REMOVALS], 1)
@@ -43,7 +43,7 @@ def log_removal(m: Memory, pile: int, first: int, count: int) -> None:
 
 @kernel
 def marked_index(m: Memory, pile: int, card: int) -> int:
-    """Where a card that was read from this pile lies now; -1 if it was not, or has left."""
+    """The present index of a card that was read from this pile, or -1 if there is none."""
     if card >> _PILE & _ADDRESS != pile:
         return -1
     index = card >> _INDEX & CARD

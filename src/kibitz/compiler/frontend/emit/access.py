@@ -348,7 +348,5 @@ def require_mutable(f: Emitter, items: Value, *, resizing: bool = False) -> Sequ
 
 
 def before_removal(f: Emitter, items: Value) -> None:
-    """Emit this before a removal, so that a loop over a set or a dict keeps the items it began
-    with.
-    """
+    """Emit this before a removal, so that a loop over a set or a dict is not disturbed."""
     f.emit(f"unshare(m, {items.code}, {f.layout.stride(items.type)}, {f.site()})")

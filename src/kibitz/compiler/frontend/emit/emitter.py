@@ -1,7 +1,7 @@
 """The emitter, which collects the generated code of one function.
 
 Throughout the front end, `f` is the emitter of the function that is being translated. In generated
-code, `m` is the game's memory.
+code, `m` is the game's memory. `c` is the module `cells`, and `t` is the module `types`.
 """
 
 from __future__ import annotations

@@ -94,9 +94,7 @@ def copy_of(f: Emitter, value: Value) -> Value:
 
 
 def gather(f: Emitter, node: ast.expr, body: Body) -> None:
-    """Like `for_each`, but it also fuses a list comprehension. The body must be pure, and not
-    break.
-    """
+    """Like `for_each`, for a pure body with no `break`. It also fuses a list comprehension."""
     fused = ast.GeneratorExp(node.elt, node.generators) if isinstance(node, ast.ListComp) else node
     for_each(f, fused, body)
 

@@ -134,7 +134,9 @@ def custom_method(f: Emitter, value: Value, name: str) -> Any:
     typ = value.type
     constants = typ.values if isinstance(typ, ChoiceType) else ()
     classes = (
-        {typ.record} if isinstance(typ, TupleType) else {type(from_symbol(t)) for t in constants}
+        {typ.record}
+        if isinstance(typ, TupleType)
+        else {type(from_symbol(constant)) for constant in constants}
     )
     found = {getattr(cls, name, None) for cls in classes}
     if not any(map(is_rules_function, found)):

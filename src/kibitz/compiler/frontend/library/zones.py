@@ -250,9 +250,7 @@ def _shuffle(f: Emitter, pile: Value, /) -> None:
 
 
 def _show_block(f: Emitter, *arguments: ast.expr | None) -> AbstractContextManager[None]:
-    """The block in which to evaluate the arguments of `show`. A playout skips them if they are
-    pure.
-    """
+    """The block in which to evaluate a show's arguments. A playout skips pure ones."""
     idle = all(is_pure(f, node) for node in arguments if node)
     return f.block(f"if m[{c.EVENT_LOG}] or {is_in_unseen(f)}") if idle else nullcontext()
 
