@@ -11,22 +11,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import to_int64
-from kibitz.compiler.frontend.types import (
-    BOOL,
-    CARDS,
-    FLOAT,
-    HAND,
-    INT,
-    NONE_TYPE,
-    PILE,
-    RANGE,
-    UNKNOWN,
-    Form,
-    SequenceType,
-    TupleType,
-    to_symbol,
-    without_none,
-)
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.unification import join_all
 from kibitz.compiler.runtime.floats import float_cell
 from kibitz.engine import limits
@@ -46,8 +31,8 @@ from kibitz.engine.model.types import (
     holds_cards,
 )
 
-_FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, deque: Form.DEQUE}
-_FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), Form.SET)
+_FORMS: dict[type, t.Form] = {list: t.Form.LIST, tuple: t.Form.TUPLE, deque: t.Form.DEQUE}
+_FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), t.Form.SET)
 _MAX_TUPLE_ITEMS = 12  # A longer constant tuple is treated as a sequence.
 
 
@@ -107,11 +92,11 @@ class MemoryLayout:
 
     def width(self, typ: ValueType) -> int:
         """How many cells a value takes. A pile, a list or a tuple is its address."""
-        return self.words if typ == CARDS else 3 if typ == RANGE else 1
+        return self.words if typ == t.CARDS else 3 if typ == t.RANGE else 1
 
     def stride(self, typ: ValueType) -> int:
         """How many cells there are from one item of a list or a pile to the next."""
-        if isinstance(typ, SequenceType):
+        if isinstance(typ, t.SequenceType):
             return self.width(typ.item)
         return self.size(typ.item) if isinstance(typ, ListType) else 1
 
@@ -127,26 +112,26 @@ class MemoryLayout:
     def type_of(self, value: Any) -> ValueType:
         match value:
             case None:
-                return NONE_TYPE
+                return t.NONE_TYPE
             case bool():
-                return BOOL
+                return t.BOOL
             case Enum() if not isinstance(value, float):  # A mix of flags is not a member.
                 return ChoiceType(tuple(dict.fromkeys([*type(value), value])))
             case int() if abs(value) < c.INT_LIMIT:
-                return INT
+                return t.INT
             case float():
-                return FLOAT
+                return t.FLOAT
             case Card():
                 return self.card_type
             case Cards():
-                return CARDS
+                return t.CARDS
             case range():
-                return RANGE
+                return t.RANGE
             case tuple() if type(value) is tuple and len(value) <= _MAX_TUPLE_ITEMS:
-                return TupleType(tuple(map(self.type_of, value)))
+                return t.TupleType(tuple(map(self.type_of, value)))
             case _ if type(value) in _FORMS and (item := self.type_of_all(value)):
-                return SequenceType(item, _FORMS[type(value)], frozen=True)
-        return ChoiceType((to_symbol(value),))  # It is numbered, and read through tables.
+                return t.SequenceType(item, _FORMS[type(value)], frozen=True)
+        return ChoiceType((t.to_symbol(value),))  # It is numbered, and read through tables.
 
     def type_of_all(self, values: Collection[Any]) -> ValueType | None:
         """One type for all of these values, if there is one."""
@@ -171,19 +156,19 @@ class MemoryLayout:
         if isinstance(value, float):
             return float_cell(value)
         if not isinstance(value, Card):
-            return self.symbols.setdefault(to_symbol(value), c.SYMBOLS + len(self.symbols))
+            return self.symbols.setdefault(t.to_symbol(value), c.SYMBOLS + len(self.symbols))
         if value not in self.card_ids:
             raise RulesError(f"{value} is not one of this game's cards; add it to them")
         return self.card_ids[value]
 
     def cells(self, value: Any, typ: ValueType) -> list[int]:
-        typ = UNKNOWN if value is None else without_none(typ)
-        if typ == CARDS:
+        typ = t.UNKNOWN if value is None else t.without_none(typ)
+        if typ == t.CARDS:
             return self._bits(value)
-        if typ == RANGE:
+        if typ == t.RANGE:
             return [value.start, value.stop, value.step]
-        if isinstance(typ, TupleType | SequenceType):
-            types = typ.items if isinstance(typ, TupleType) else itertools.repeat(typ.item)
+        if isinstance(typ, t.TupleType | t.SequenceType):
+            types = typ.items if isinstance(typ, t.TupleType) else itertools.repeat(typ.item)
             if isinstance(value, set | frozenset):  # Number the symbols in a repeatable order.
                 self.cells(in_stable_order(value), typ)
             items = itertools.chain.from_iterable(map(self.cells, value, types))
@@ -192,14 +177,14 @@ class MemoryLayout:
 
     def value(self, cells: Sequence[int], typ: ValueType) -> Any:
         """Decode the cells of one part of a move."""
-        if typ == CARDS:
+        if typ == t.CARDS:
             bits = sum(cell % 2**64 << 64 * word for word, cell in enumerate(cells))
             return Cards(card for bit, card in enumerate(self.deck) if bits >> bit & 1)
         if isinstance(typ, CardType):
             return self.deck[cells[0]]
         if isinstance(typ, ChoiceType):
             return next(value for value in typ.values if self.cell(value) == cells[0])
-        return bool(cells[0]) if typ == BOOL else typ.fit(cells[0], limits.PLAYERS)
+        return bool(cells[0]) if typ == t.BOOL else typ.fit(cells[0], limits.PLAYERS)
 
     def intern(self, cells: Sequence[int]) -> int:
         """The address of these cells among the constants. They are added if they are new."""
@@ -227,9 +212,9 @@ class MemoryLayout:
         self, address: int, typ: ValueType, value: Any
     ) -> Iterator[tuple[int, list[int]]]:
         """The cells that hold a field's value, by address. Unknown cards are left out."""
-        if typ == HAND:
+        if typ == t.HAND:
             yield address, self._bits(contents(value))
-        elif typ == PILE:
+        elif typ == t.PILE:
             ids = self.card_ids
             yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in contents(value))]
         elif not isinstance(typ, ListType):

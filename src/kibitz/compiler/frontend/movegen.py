@@ -7,6 +7,7 @@ from dataclasses import replace
 from types import FunctionType
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     as_iterable,
     cards_code,
@@ -21,13 +22,13 @@ from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call
 from kibitz.compiler.frontend.emit.loops import copy_of
 from kibitz.compiler.frontend.library.members import GAME, attribute
-from kibitz.compiler.frontend.types import CARDS, HAND, INT, RANGE, SequenceType, Value
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.moves import MovePart, MoveType
 
-_SEAT = Value("seat", INT)
+_SEAT = Value("seat", t.INT)
 _SPARE_TRIES = 4  # how many draws, beyond one for each candidate, come before listing the moves
 
 
@@ -92,7 +93,7 @@ def emit_random_move(f: Emitter) -> None:
             with f.block(f"{'if' if verb is verbs[0] else 'elif'} {test}"):
                 f.emit(f"index = index - ({start})")
                 _draw_parts(f, verb, [(ranges[id(p)], sizes[id(p)]) for p in verb.parts])
-                if [ranges[id(part)].type for part in verb.parts] in ([], [CARDS]):
+                if [ranges[id(part)].type for part in verb.parts] in ([], [t.CARDS]):
                     f.emit(f"{count}, {total} = {count} - 1, {total} - 1")  # Never draw it again.
             start = f"{start} + {count}"
         with f.block(f"if is_legal(m, seat, {f.layout.moves})"):
@@ -107,14 +108,14 @@ def _draw_parts(f: Emitter, verb: MoveType, sources: Sequence[tuple[Value, str]]
         if len(chosen) < len(sources) - 1:
             at = f.new_name()
             f.emit(f"index, {at} = index // {size}, index % {size}")
-        if source.type == CARDS:
+        if source.type == t.CARDS:
             chosen.append(Value(f.temp(f"nth_bit({source.code}, {at})"), f.layout.card_type))
             if len(sources) == 1:
                 f.emit(
                     f"{source.code} = bits_minus({source.code}, bit_range(m, {chosen[0].code}, 1))"
                 )
-        elif source.type == RANGE:
-            chosen.append(Value(f.temp(f"{source.code}[0] + {at} * {source.code}[2]"), INT))
+        elif source.type == t.RANGE:
+            chosen.append(Value(f.temp(f"{source.code}[0] + {at} * {source.code}[2]"), t.INT))
         else:
             chosen.append(read_item(f, source, at))
             if _may_repeat(source):  # A repeated item would be drawn too often.
@@ -127,8 +128,8 @@ def _write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) ->
     f.emit(f"m[{row}] = {verb.number}")
     offset = 1
     for part, value in zip(verb.parts, values, strict=True):
-        if part.kind == CARDS:
-            f.store(f"{row} + {offset}", Value(cards_code(f, value), CARDS))
+        if part.kind == t.CARDS:
+            f.store(f"{row} + {offset}", Value(cards_code(f, value), t.CARDS))
         else:
             write_field(f, f"{row} + {offset}", part.kind, value)
         offset += f.layout.width(part.kind)
@@ -170,21 +171,21 @@ def _part_range(f: Emitter, part: MovePart) -> Value:
     if isinstance(source, range | Cards):
         return f.constant(source)
     listed = f.constant(list(dict.fromkeys(source)))
-    if isinstance(listed.type, SequenceType):
+    if isinstance(listed.type, t.SequenceType):
         return Value(listed.code, replace(listed.type, distinct=True))
     return listed
 
 
 def _make_indexable(f: Emitter, source: Value) -> Value:
     source = as_iterable(f, source)
-    if source.type not in (HAND, CARDS):
-        return source if source.type == RANGE or is_sequence(source.type) else copy_of(f, source)
+    if source.type not in (t.HAND, t.CARDS):
+        return source if source.type == t.RANGE or is_sequence(source.type) else copy_of(f, source)
     # `firsts` has one copy of each card.
     held, firsts = (
         cards_code(f, source),
         f.constant(Cards(f.layout.card_type.values)),
     )
-    return Value(f"bits_and({held}, {firsts.code})" if f.layout.has_copies else held, CARDS)
+    return Value(f"bits_and({held}, {firsts.code})" if f.layout.has_copies else held, t.CARDS)
 
 
 def _may_repeat(source: Value) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 from kibitz.compiler import cells as c
 from kibitz.compiler import runtime
 from kibitz.compiler.frontend import movegen, prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import Role
 from kibitz.compiler.frontend.emit.access import length, write_field
 from kibitz.compiler.frontend.emit.cursors import visit
@@ -18,14 +19,14 @@ from kibitz.compiler.frontend.emit.invocation import call, call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import load
 from kibitz.compiler.frontend.library.members import GAME
 from kibitz.compiler.frontend.specialisation import Specialiser
-from kibitz.compiler.frontend.types import INT, PILE, Value
+from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.runtime.driver import DriverConfig
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import IntType, ListType, ZoneType, holds_cards
 
-_SEAT = Value("seat", INT)
+_SEAT = Value("seat", t.INT)
 IMPORTS = ["kibitz.compiler.backend.intrinsics", "kibitz.compiler.backend.kernels"] + [
     f"kibitz.compiler.runtime.{module.name}" for module in pkgutil.iter_modules(runtime.__path__)
 ]
@@ -86,7 +87,7 @@ class Program(Specialiser):
             f.emit(f"decide(m, 1, {2 ** len(self._spec.verbs) - 1}, 0, 0)")
 
     def _score(self, f: Emitter, hook: str) -> None:
-        points = self._call_hook(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", INT)
+        points = self._call_hook(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", t.INT)
         write_field(f, f"{c.SCORES} + seat", IntType(), points)
         f.emit(f"return m[{c.SCORES} + seat]")
 
@@ -169,7 +170,7 @@ def _hash_field(f: Emitter, field_value: Value, visible: bool) -> None:
     elif not visible:
         if isinstance(typ, ZoneType):
             f.emit(f"key = hash_combine(key, {length(f, field_value)})")
-    elif typ == PILE or isinstance(typ, ListType):
+    elif typ == t.PILE or isinstance(typ, ListType):
         f.emit(f"key = hash_cells(m, key, {cell}, {c.ITEMS} + m[{cell}])")
     else:
         f.emit(f"key = hash_cells(m, key, {cell}, {f.layout.size(typ)})")

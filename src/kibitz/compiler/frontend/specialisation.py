@@ -9,6 +9,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource
 from kibitz.compiler.frontend.emit.emitter import (
     CompileError,
@@ -20,15 +21,15 @@ from kibitz.compiler.frontend.emit.invocation import specialisation_key
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.frontend.syntax.names import Inferred
 from kibitz.compiler.frontend.syntax.statements import translate_function
-from kibitz.compiler.frontend.types import CARDS, CARDS_REF, INT, RANGE, Form, SequenceType, Value
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.analysis.source import located
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import ValueType
 
 _MAX_NESTED = 4  # how many specialisations of one function may be in progress at once
 _IN_ONE_CELL: dict[ValueType, ValueType] = {
-    CARDS: CARDS_REF,
-    RANGE: SequenceType(INT, Form.ANY, frozen=True),
+    t.CARDS: t.CARDS_REF,
+    t.RANGE: t.SequenceType(t.INT, t.Form.ANY, frozen=True),
 }
 
 

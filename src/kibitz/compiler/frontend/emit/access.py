@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.lookup_tables import (
     is_among,
@@ -14,36 +15,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
     require_value,
     tabulate,
 )
-from kibitz.compiler.frontend.types import (
-    BOOL,
-    CARDS,
-    CARDS_REF,
-    FLOAT,
-    HAND,
-    INT,
-    MIXED,
-    NONE_TYPE,
-    NUMBER,
-    PILE,
-    RANGE,
-    TRUTH,
-    UNKNOWN,
-    ZONE,
-    DictType,
-    DictViewType,
-    Form,
-    IteratorType,
-    SequenceType,
-    Test,
-    TupleType,
-    Value,
-    describe,
-    is_int_choice,
-    is_mixed,
-    may_be_float,
-    without_none,
-    without_range,
-)
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import as_sequence, join
 from kibitz.engine.model.types import (
     CardType,
@@ -61,27 +33,27 @@ from kibitz.engine.model.types import (
 def int_code(f: Emitter, value: Value) -> str:
     """The code for a value that must be a whole number."""
     value = require_value(f, value)
-    if value.type == NUMBER:
+    if value.type == t.NUMBER:
         f.ensure(f"is_int({value.code})", c.WRONG_TYPE)
-    elif is_mixed(value.type):
-        if not is_int_choice(value.type):
+    elif t.is_mixed(value.type):
+        if not t.is_int_choice(value.type):
             f.ensure(f"{value.code} < {c.SYMBOLS}", c.WRONG_TYPE)
-    elif value.type == FLOAT:
+    elif value.type == t.FLOAT:
         raise f.error("a whole number is needed here, not a fraction; use `//`, int() or round()")
-    elif value.type not in (INT, BOOL, UNKNOWN):
-        raise f.error(f"a number is needed here, not {describe(value.type)}{_hint(value)}")
+    elif value.type not in (t.INT, t.BOOL, t.UNKNOWN):
+        raise f.error(f"a number is needed here, not {t.describe(value.type)}{_hint(value)}")
     return f.code_of(value)
 
 
 def optional_int_code(f: Emitter, value: Value) -> str:
-    int_code(f, Value("0", without_none(value.type)))  # This only refuses other types.
+    int_code(f, Value("0", t.without_none(value.type)))  # This only refuses other types.
     return f.code_of(value)
 
 
 def number_code(f: Emitter, value: Value) -> str:
     """The code for the cell of a whole number or a float."""
     value = require_value(f, value)
-    return value.code if may_be_float(value.type) else int_code(f, value)
+    return value.code if t.may_be_float(value.type) else int_code(f, value)
 
 
 def float_code(f: Emitter, value: Value) -> str:
@@ -89,7 +61,7 @@ def float_code(f: Emitter, value: Value) -> str:
     value = require_value(f, value)
     return (
         f"decode_number({value.code})"
-        if may_be_float(value.type)
+        if t.may_be_float(value.type)
         else f"float({int_code(f, value)})"
     )
 
@@ -102,34 +74,34 @@ def seat_code(f: Emitter, value: Value) -> str:
 
 def card_code(f: Emitter, value: Value) -> str:
     value = require_value(f, value)
-    if not isinstance(value.type, CardType) and value.type != UNKNOWN:
-        raise f.error(f"a card is needed here, not {describe(value.type)}{_hint(value)}")
+    if not isinstance(value.type, CardType) and value.type != t.UNKNOWN:
+        raise f.error(f"a card is needed here, not {t.describe(value.type)}{_hint(value)}")
     return f.scalar_code(value)
 
 
 def cards_code(f: Emitter, value: Value) -> str:
     """The code for a set of cards, from a set, a hand, a pile or a list."""
     value = require_value(f, value)
-    if value.type in (CARDS, UNKNOWN):
-        return value.code if value.type == CARDS else f.zero(CARDS)
-    if value.type == ZONE:
+    if value.type in (t.CARDS, t.UNKNOWN):
+        return value.code if value.type == t.CARDS else f.zero(t.CARDS)
+    if value.type == t.ZONE:
         result = f.new_name()
-        for header, typ in ((f"if {is_pile(f, value)}", PILE), ("else", HAND)):
+        for header, typ in ((f"if {is_pile(f, value)}", t.PILE), ("else", t.HAND)):
             with f.block(header):
                 f.emit(f"{result} = {cards_code(f, Value(value.code, typ))}")
         return result
-    if value.type == HAND:
+    if value.type == t.HAND:
         return f.temp(f"load_bits(m, {value.code})")
     table = as_sequence(value.type)
-    if value.type != PILE and not (table and table.item in (f.layout.card_type, UNKNOWN)):
-        raise f.error(f"cards are needed here, not {describe(value.type)}{_hint(value)}")
+    if value.type != t.PILE and not (table and table.item in (f.layout.card_type, t.UNKNOWN)):
+        raise f.error(f"cards are needed here, not {t.describe(value.type)}{_hint(value)}")
     return f.temp(f"list_to_cards(m, {f.code_of(value)}, {f.site()})")
 
 
 def is_pile(f: Emitter, zone: Value) -> Test:
-    if zone.type != ZONE:
-        return zone.type == PILE
-    return is_among(f, Value(zone.code, INT), f.layout.addresses(PILE))
+    if zone.type != t.ZONE:
+        return zone.type == t.PILE
+    return is_among(f, Value(zone.code, t.INT), f.layout.addresses(t.PILE))
 
 
 def _hint(value: Value) -> str:
@@ -138,7 +110,7 @@ def _hint(value: Value) -> str:
         return "; pick one seat's, with [seat]"
     if isinstance(value.type, CardType):
         return "; use one of its attributes, such as rank"
-    if isinstance(value.type, IteratorType | DictViewType):
+    if isinstance(value.type, t.IteratorType | t.DictViewType):
         return "; put it in list(...)"
     return (
         "; call it, with ()"
@@ -158,17 +130,17 @@ def truth(f: Emitter, value: Value) -> Test:
         return result
     if isinstance(typ, ChoiceType):
         return truth(f, tabulate(f, bool, value))
-    if typ in (CARDS, HAND, ZONE, CARDS_REF):
+    if typ in (t.CARDS, t.HAND, t.ZONE, t.CARDS_REF):
         return f"any_bit({cards_code(f, value)})"
-    if typ == NONE_TYPE or isinstance(typ, TupleType):
-        return isinstance(typ, TupleType) and bool(typ.items)
-    if may_be_float(typ):
+    if typ == t.NONE_TYPE or isinstance(typ, t.TupleType):
+        return isinstance(typ, t.TupleType) and bool(typ.items)
+    if t.may_be_float(typ):
         return f"({float_code(f, value)} != 0)"
-    if typ == MIXED:
+    if typ == t.MIXED:
         return f"(({value.code} != 0) & ({value.code} != {f.layout.cell('')}))"
-    if isinstance(typ, IteratorType):
+    if isinstance(typ, t.IteratorType):
         raise f.error("a generator counts as true even if it is empty; use any(...) or list(...)")
-    return f"({value.code if typ in (INT, BOOL, TRUTH) else length(f, value)} != 0)"
+    return f"({value.code if typ in (t.INT, t.BOOL, t.TRUTH) else length(f, value)} != 0)"
 
 
 def length(f: Emitter, value: Value) -> str | int:
@@ -177,17 +149,17 @@ def length(f: Emitter, value: Value) -> str | int:
         return len(value.constant)
     value = materialise(f, value)
     typ = value.type
-    if typ in (CARDS, HAND, ZONE, UNKNOWN):
+    if typ in (t.CARDS, t.HAND, t.ZONE, t.UNKNOWN):
         return f"popcount({cards_code(f, value)})"
-    if typ == RANGE:
+    if typ == t.RANGE:
         start, stop, step = (f"{value.code}[{part}]" for part in range(3))
         return f.temp(f"check_int(m, max(0, -(({start} - {stop}) // {step})), {f.site()})")
-    if isinstance(typ, TupleType):
+    if isinstance(typ, t.TupleType):
         return len(typ.items)
-    if isinstance(typ, DictType | DictViewType):
+    if isinstance(typ, t.DictType | t.DictViewType):
         return length(f, dict_columns(f, value)[0])
     if not is_sequence(typ):
-        raise f.error(f"{describe(typ)} has no length{_hint(value)}")
+        raise f.error(f"{t.describe(typ)} has no length{_hint(value)}")
     return f.temp(f"assume_int32(m[{value.code}])")
 
 
@@ -209,7 +181,7 @@ def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
     if isinstance(typ, ZoneType):
         raise f.error(f"{typ} can't be assigned; move its cards with move() or deal()")
     if isinstance(typ, OptionalType):
-        if value.type == NONE_TYPE or isinstance(value.type, OptionalType):
+        if value.type == t.NONE_TYPE or isinstance(value.type, OptionalType):
             with f.block(f"if {value.code} == {c.NONE}"):
                 f.emit(f"m[{cell}] = {c.NONE}")
             if isinstance(value.type, OptionalType):
@@ -217,16 +189,16 @@ def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
                     write_field(f, cell, typ.kind, Value(value.code, value.type.kind))
             return
         typ = typ.kind
-    if value.type == NONE_TYPE:
+    if value.type == t.NONE_TYPE:
         raise f.error(f"this must be {typ}, not None; to allow that, add `| None` to its type")
     value = require_value(f, value)
-    if not join(without_range(typ), value.type) or (
-        typ == BOOL and value.type not in (BOOL, UNKNOWN)
+    if not join(t.without_range(typ), value.type) or (
+        typ == t.BOOL and value.type not in (t.BOOL, t.UNKNOWN)
     ):
-        hint = "; use bool(...)" if typ == BOOL else _hint(value)
-        raise f.error(f"this must be {typ}, not {describe(value.type)}{hint}")
-    if without_range(typ) == INT or is_int_choice(typ):
-        value = value if value.type == typ else Value(int_code(f, value), INT)
+        hint = "; use bool(...)" if typ == t.BOOL else _hint(value)
+        raise f.error(f"this must be {typ}, not {t.describe(value.type)}{hint}")
+    if t.without_range(typ) == t.INT or t.is_int_choice(typ):
+        value = value if value.type == typ else Value(int_code(f, value), t.INT)
     code = f.scalar_code(value)
     if isinstance(typ, SeatType):
         seat_code(f, value)
@@ -241,7 +213,7 @@ def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
 
 
 def tuple_items(f: Emitter, value: Value) -> list[Value]:
-    assert isinstance(value.type, TupleType)
+    assert isinstance(value.type, t.TupleType)
     if value.is_constant:
         return [f.constant(part) for part in value.constant]
     if value.parts is not None:
@@ -253,15 +225,15 @@ def tuple_items(f: Emitter, value: Value) -> list[Value]:
 
 def dict_columns(f: Emitter, value: Value) -> list[Value]:
     """The keys and the values of a dict, or of the dict that a view follows."""
-    typ = value.type.table if isinstance(value.type, DictViewType) else value.type
-    assert isinstance(typ, DictType)
-    return tuple_items(f, Value(value.code, TupleType((typ.keys, typ.values))))
+    typ = value.type.table if isinstance(value.type, t.DictViewType) else value.type
+    assert isinstance(typ, t.DictType)
+    return tuple_items(f, Value(value.code, t.TupleType((typ.keys, typ.values))))
 
 
 def as_iterable(f: Emitter, value: Value) -> Value:
     """Prepare a value whose items will be read one by one. A tuple becomes a sequence."""
     value = materialise(f, value)
-    if not isinstance(value.type, TupleType):
+    if not isinstance(value.type, t.TupleType):
         return value
     if value.is_constant:
         return materialise(f, f.constant(list(value.constant)))
@@ -275,17 +247,19 @@ def as_iterable(f: Emitter, value: Value) -> Value:
 
 
 def is_sequence(typ: ValueType) -> bool:
-    return isinstance(typ, SequenceType | ListType) or typ == PILE
+    return isinstance(typ, t.SequenceType | ListType) or typ == t.PILE
 
 
 def item_type(f: Emitter, typ: ValueType) -> ValueType:
     return (
-        without_range(typ.item) if isinstance(typ, SequenceType | ListType) else f.layout.card_type
+        t.without_range(typ.item)
+        if isinstance(typ, t.SequenceType | ListType)
+        else f.layout.card_type
     )
 
 
 def item_cell(f: Emitter, items: Value, index: str) -> str:
-    may_have_moved = isinstance(items.type, SequenceType) and not items.is_constant
+    may_have_moved = isinstance(items.type, t.SequenceType) and not items.is_constant
     first = f"first_item(m, {items.code})" if may_have_moved else f"{items.code} + {c.ITEMS}"
     return f"{first} + {index} * {f.layout.stride(items.type)}"
 
@@ -300,7 +274,7 @@ def read_item(f: Emitter, items: Value, index: str, mark: str | None = None) -> 
     if isinstance(items.type, ListType):
         return read_field(f, cell, items.type.item)
     item = load(f, cell, item_type(f, items.type))
-    if items.type != PILE:
+    if items.type != t.PILE:
         return item
     mark = mark or mark_of_pile(f, items, by_position=True)
     return Value(f.temp(f"with_mark({item.code}, {mark}, {index})"), item.type)
@@ -313,7 +287,7 @@ def write_item(f: Emitter, items: Value, cell: str, value: Value) -> None:
         return
     f.join_types(typ.item, value.type, "a list's items")
     for origin in typ.origins:
-        stored = f.program.item_types.get(origin, UNKNOWN)
+        stored = f.program.item_types.get(origin, t.UNKNOWN)
         f.program.item_types[origin] = f.join_types(stored, value.type, "a list's items")
     f.store(cell, value)
 
@@ -326,23 +300,25 @@ def append(f: Emitter, items: Value, value: Value) -> None:
     write_item(f, items, f.temp(cell), value)
 
 
-def require_mutable(f: Emitter, items: Value, *, resizing: bool = False) -> SequenceType | ListType:
+def require_mutable(
+    f: Emitter, items: Value, *, resizing: bool = False
+) -> t.SequenceType | ListType:
     """Refuse a list that can't be changed. Otherwise record the change, and return its type."""
     typ = items.type
-    if not isinstance(typ, SequenceType | ListType):
+    if not isinstance(typ, t.SequenceType | ListType):
         hint = (
             "; move its cards with move() or deal()"
             if isinstance(typ, ZoneType)
             else "; make a list(...)"
         )
-        raise f.error(f"{describe(typ)} can't be changed like this{hint}")
-    if isinstance(typ, SequenceType) and typ.frozen:
+        raise f.error(f"{t.describe(typ)} can't be changed like this{hint}")
+    if isinstance(typ, t.SequenceType) and typ.frozen:
         raise f.error("this list can't be changed; use a field, or a copy made with list(...)")
     if resizing and isinstance(typ, ListType) and typ.fixed:
         raise f.error("this list's length can't change; assign to its items instead")
     if isinstance(typ, ListType):
         f.record_change()
-    elif resizing and typ.form is Form.DEQUE:
+    elif resizing and typ.form is t.Form.DEQUE:
         f.emit(f"m[{items.code} - 1] += 1")  # See `new_deque`.
     return typ
 

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import truth
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.lookup_tables import (
@@ -16,21 +17,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
     require_value,
 )
 from kibitz.compiler.frontend.emit.loops import copy_of
-from kibitz.compiler.frontend.types import (
-    CARDS,
-    CARDS_REF,
-    HAND,
-    INT,
-    NONE_TYPE,
-    TRUTH,
-    UNKNOWN,
-    Test,
-    TupleType,
-    Value,
-    from_symbol,
-    is_zone,
-    without_none,
-)
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import join, unify
 from kibitz.engine.model.types import ChoiceType, OptionalType, ValueType
 
@@ -49,31 +36,31 @@ def _as_tuples(f: Emitter, typ: ValueType) -> ValueType:
         records = {type(one) for one in typ.values}
         for record in records:
             require_plain_record(f, record)
-        if isinstance(found, TupleType) and len(records) == 1:
-            return TupleType(found.items, records.pop())
+        if isinstance(found, t.TupleType) and len(records) == 1:
+            return t.TupleType(found.items, records.pop())
     return typ
 
 
 def convert(f: Emitter, value: Value, typ: ValueType) -> str:
     """The code for a value, converted to a type that its own type was unified into."""
-    if value.type == UNKNOWN:
+    if value.type == t.UNKNOWN:
         return f.zero(typ)
-    if typ == TRUTH:
+    if typ == t.TRUTH:
         return f"as_int({truth(f, value)})"
-    if value.type == NONE_TYPE or join(value.type, typ):
+    if value.type == t.NONE_TYPE or join(value.type, typ):
         return f.code_of(value)
     if isinstance(value.type, OptionalType):
         result = f.temp(value.code)
         with f.block(f"if {result} != {c.NONE}"):
             f.emit(f"{result} = {convert(f, Value(result, value.type.kind), typ)}")
         return result
-    if value.type == CARDS and without_none(typ) == CARDS_REF:
-        return f"({f.code_of(Value('', TupleType((CARDS,)), parts=(value,)))} + {c.ITEMS})"
-    if is_zone(value.type):  # The zone may still change, so it is listed only when it is used.
+    if value.type == t.CARDS and t.without_none(typ) == t.CARDS_REF:
+        return f"({f.code_of(Value('', t.TupleType((t.CARDS,)), parts=(value,)))} + {c.ITEMS})"
+    if t.is_zone(value.type):  # The zone may still change, so it is listed only when it is used.
         return value.code
-    if value.type == CARDS_REF:
+    if value.type == t.CARDS_REF:
         result = f.temp(value.code)
-        with f.block(f"if not {is_among(f, Value(result, INT), f.layout.addresses(HAND))}"):
+        with f.block(f"if not {is_among(f, Value(result, t.INT), f.layout.addresses(t.HAND))}"):
             f.emit(f"{result} = hand_to_list(m, {result}, {f.site()})")
         return result
     return f.code_of(
@@ -88,7 +75,7 @@ class BranchValue:
         self._f, self._what = f, what
         self._name = f.new_name()
         self._paths: list[tuple[AbstractContextManager[None], Value]] = []
-        self.type: ValueType = UNKNOWN
+        self.type: ValueType = t.UNKNOWN
 
     def take(self, value: Value, otherwise: ValueType | None = None) -> None:
         f = self._f
@@ -126,7 +113,7 @@ def dispatch(f: Emitter, value: Value, path: Callable[[Any], Value]) -> Value:
         with f.block(
             f"{'elif' if index else 'if'} {f.scalar_code(value)} == {f.layout.cell(choice)}"
         ):
-            result.take(path(from_symbol(choice)))
+            result.take(path(t.from_symbol(choice)))
     with f.block("else"):
-        result.take(Value("0", UNKNOWN))
+        result.take(Value("0", t.UNKNOWN))
     return result.finish()

@@ -10,6 +10,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     as_iterable,
     card_code,
@@ -34,34 +35,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
     tabulate,
 )
 from kibitz.compiler.frontend.emit.loops import with_form
-from kibitz.compiler.frontend.types import (
-    BOOL,
-    CARDS,
-    HAND,
-    INT,
-    NONE_TYPE,
-    STATIC,
-    TEXT,
-    TRUTH,
-    UNKNOWN,
-    ZONE,
-    DictType,
-    DictViewType,
-    Form,
-    SequenceType,
-    Test,
-    TupleType,
-    Value,
-    describe,
-    is_card_group,
-    is_mixed,
-    is_scalar,
-    is_set,
-    is_text,
-    is_zone,
-    may_be_float,
-    without_none,
-)
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import join
 from kibitz.engine.components.cards import Card
 from kibitz.engine.model.types import (
@@ -75,7 +49,7 @@ from kibitz.engine.model.types import (
 
 # The test of a value that has no type yet. It is not a bool, so both branches are translated.
 _NEVER_RUN = "False"
-_ORDERED_FORMS = Form.LIST, Form.TUPLE, Form.DEQUE
+_ORDERED_FORMS = t.Form.LIST, t.Form.TUPLE, t.Form.DEQUE
 _ORDER: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _IN_PYTHON: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
@@ -103,15 +77,15 @@ def negate(test: Test) -> Test:
 
 
 def _incomparable(f: Emitter, one: ValueType, other: ValueType) -> CompileError:
-    types = without_none(one), without_none(other)
+    types = t.without_none(one), t.without_none(other)
     hint = (
         "; use one of the card's attributes"
         if f.layout.card_type in types
         else "; make them of one kind"
     )
-    if TEXT in types:
+    if t.TEXT in types:
         hint = "; such text can only be said, so compare what it is made from"
-    return f.error(f"{describe(one)} can't be compared with {describe(other)}{hint}")
+    return f.error(f"{t.describe(one)} can't be compared with {t.describe(other)}{hint}")
 
 
 # Equality
@@ -119,11 +93,11 @@ def _incomparable(f: Emitter, one: ValueType, other: ValueType) -> CompileError:
 
 def _equal(f: Emitter, left: Value, right: Value) -> Test:
     one, other = left.type, right.type
-    if is_scalar(one) and is_scalar(other) and join(one, other):
+    if t.is_scalar(one) and t.is_scalar(other) and join(one, other):
         if left.is_constant and right.is_constant:
             return bool(left.constant == right.constant)
         return f"({f.scalar_code(left)} == {f.scalar_code(right)})"
-    if NONE_TYPE in (one, other):
+    if t.NONE_TYPE in (one, other):
         return _identical(f, left, right)
     if isinstance(other, OptionalType) and not isinstance(one, OptionalType):
         return _equal(f, right, left)
@@ -132,25 +106,25 @@ def _equal(f: Emitter, left: Value, right: Value) -> Test:
         with f.block(f"if {left.code} != {c.NONE}"):
             f.emit(f"{result} = {_equal(f, Value(left.code, one.kind), right)}")
         return result
-    if UNKNOWN in (one, other):
+    if t.UNKNOWN in (one, other):
         return _NEVER_RUN
-    if may_be_float(one) or may_be_float(other):
-        left, right = (left, right) if may_be_float(one) else (right, left)
-        if not is_mixed(right.type):
+    if t.may_be_float(one) or t.may_be_float(other):
+        left, right = (left, right) if t.may_be_float(one) else (right, left)
+        if not t.is_mixed(right.type):
             return f"(compare_numbers({number_code(f, left)}, {number_code(f, right)}) == 0)"
         return f"({right.code} < {c.SYMBOLS} and compare_numbers({left.code}, {right.code}) == 0)"
-    if is_zone(one) and is_zone(other):
+    if t.is_zone(one) and t.is_zone(other):
         return f"({left.code} == {right.code})"
     left, right = _as_tuple(f, left), _as_tuple(f, right)
-    if is_card_group(left.type) and is_card_group(right.type):
+    if t.is_card_group(left.type) and t.is_card_group(right.type):
         return f"bits_equal({cards_code(f, left)}, {cards_code(f, right)})"
-    if isinstance(one, DictType) or isinstance(other, DictType):
+    if isinstance(one, t.DictType) or isinstance(other, t.DictType):
         tables = [as_iterable(f, value) for value in (left, right)]
-        if all(isinstance(table.type, DictType) for table in tables):
+        if all(isinstance(table.type, t.DictType) for table in tables):
             lists = (column for table in tables for column in dict_columns(f, table))
             counts = all(getattr(table.type, "factory", None) is Counter for table in tables)
             return truth(f, call(f, prelude.same_counts if counts else prelude.same_pairs, *lists))
-    if is_set(one) and is_set(other):
+    if t.is_set(one) and t.is_set(other):
         return f"((m[{left.code}] == m[{right.code}]) & {compare_order(f, '<=', left, right)})"
     if _form(left.type) not in _ORDERED_FORMS or _form(left.type) != _form(right.type):
         raise _incomparable(f, one, other)
@@ -158,20 +132,22 @@ def _equal(f: Emitter, left: Value, right: Value) -> Test:
 
 
 def _identical(f: Emitter, left: Value, right: Value) -> Test:
-    if NONE_TYPE in (left.type, right.type):
-        other = left if right.type == NONE_TYPE else right
-        if other.type == TRUTH:
-            raise f.error(f"{TRUTH} can only be tested with `if`; test each part for None")
+    if t.NONE_TYPE in (left.type, right.type):
+        other = left if right.type == t.NONE_TYPE else right
+        if other.type == t.TRUTH:
+            raise f.error(f"{t.TRUTH} can only be tested with `if`; test each part for None")
         if isinstance(other.type, OptionalType):
             return f"({other.code} == {c.NONE})"
-        return _NEVER_RUN if other.type == UNKNOWN else other.type == NONE_TYPE
-    types = {without_none(left.type), without_none(right.type)} - {UNKNOWN}
-    if not all(is_zone(typ) or isinstance(typ, ChoiceType | BoolType | ListType) for typ in types):
+        return _NEVER_RUN if other.type == t.UNKNOWN else other.type == t.NONE_TYPE
+    types = {t.without_none(left.type), t.without_none(right.type)} - {t.UNKNOWN}
+    if not all(
+        t.is_zone(typ) or isinstance(typ, ChoiceType | BoolType | ListType) for typ in types
+    ):
         raise f.error("`is` can't be compiled for these; compare them with ==")
-    if len(types) > 1 and all(is_mixed(typ) or typ == BOOL for typ in types):
+    if len(types) > 1 and all(t.is_mixed(typ) or typ == t.BOOL for typ in types):
         if left.is_constant and right.is_constant:
             return left.constant is right.constant
-        if BOOL in types or not isinstance(join(*types), ChoiceType):  # Their cells can be equal.
+        if t.BOOL in types or not isinstance(join(*types), ChoiceType):  # Their cells can be equal.
             raise f.error("`is` can't be compiled for these; compare them with ==")
     if any(isinstance(typ, ListType) for typ in types):
         return f"({left.code} == {right.code})"
@@ -183,10 +159,10 @@ def _as_tuple(f: Emitter, value: Value) -> Value:
     return materialise(f, value) if is_record else require_value(f, value)
 
 
-def _form(typ: ValueType) -> Form | None:
-    if isinstance(typ, TupleType | ListType):
-        return Form.TUPLE if isinstance(typ, TupleType) else Form.LIST
-    return typ.form if isinstance(typ, SequenceType) else None
+def _form(typ: ValueType) -> t.Form | None:
+    if isinstance(typ, t.TupleType | ListType):
+        return t.Form.TUPLE if isinstance(typ, t.TupleType) else t.Form.LIST
+    return typ.form if isinstance(typ, t.SequenceType) else None
 
 
 def _first_difference(
@@ -199,7 +175,7 @@ def _first_difference(
         with f.block(f"if not {_equal(f, a, b)}"):
             f.emit(f"{result} = {sign(a, b)}")
 
-    if isinstance(left.type, TupleType) and isinstance(right.type, TupleType):
+    if isinstance(left.type, t.TupleType) and isinstance(right.type, t.TupleType):
         for pair in zip(tuple_items(f, left), tuple_items(f, right), strict=False):
             with f.block(f"if {result} == 0"):
                 compare(*pair)
@@ -218,12 +194,12 @@ def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
     """`left op right`, for one of <, <=, > and >=."""
     left, right = _as_tuple(f, left), _as_tuple(f, right)
     one, other = left.type, right.type
-    if UNKNOWN in (one, other):
+    if t.UNKNOWN in (one, other):
         return _NEVER_RUN
-    if is_card_group(one) or is_set(one):
+    if t.is_card_group(one) or t.is_set(one):
         smaller, larger = (left, right) if "<" in op else (right, left)
         return _is_subset(f, smaller, larger, strictly="=" not in op)
-    if may_be_float(one) or may_be_float(other):
+    if t.may_be_float(one) or t.may_be_float(other):
         return f"(compare_numbers({number_code(f, left)}, {number_code(f, right)}) {op} 0)"
     if isinstance(one, CardType) and isinstance(other, CardType):
         if any(map(_has_own_order, {type(card) for card in one.values})):
@@ -233,8 +209,8 @@ def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
         try:
             return truth(f, tabulate(f, _IN_PYTHON[op], left, right))
         except CompileError:
-            raise f.error(f"{describe(one)} has no order; compare a number from it") from None
-    if all(typ in (INT, BOOL) or is_mixed(typ) for typ in (one, other)):
+            raise f.error(f"{t.describe(one)} has no order; compare a number from it") from None
+    if all(typ in (t.INT, t.BOOL) or t.is_mixed(typ) for typ in (one, other)):
         if left.is_constant and right.is_constant:
             return bool(_IN_PYTHON[op](left.constant, right.constant))
         return f"({int_code(f, left)} {op} {int_code(f, right)})"
@@ -257,13 +233,15 @@ def _has_own_order(cls: type) -> bool:
 
 
 def _is_subset(f: Emitter, smaller: Value, larger: Value, strictly: bool) -> str:
-    if is_card_group(smaller.type) and is_card_group(larger.type):
+    if t.is_card_group(smaller.type) and t.is_card_group(larger.type):
         if strictly:
             raise f.error("cards compare only with <= and >=; to count them, use len(...)")
         return f"(not any_bit(bits_minus({cards_code(f, smaller)}, {cards_code(f, larger)})))"
-    if not (is_set(smaller.type) and is_set(larger.type)):
+    if not (t.is_set(smaller.type) and t.is_set(larger.type)):
         raise _incomparable(f, smaller.type, larger.type)
-    inside = call(f, prelude.issubset, with_form(smaller, Form.LIST), with_form(larger, Form.LIST))
+    inside = call(
+        f, prelude.issubset, with_form(smaller, t.Form.LIST), with_form(larger, t.Form.LIST)
+    )
     return f"({truth(f, inside)} & (m[{smaller.code}] + {int(strictly)} <= m[{larger.code}]))"
 
 
@@ -272,25 +250,25 @@ def _is_subset(f: Emitter, smaller: Value, larger: Value, strictly: bool) -> str
 
 def _contains(f: Emitter, group: Value, item: Value) -> Test:
     group = require_value(f, group)
-    if is_text(group.type):
+    if t.is_text(group.type):
         if not can_tabulate(group, item := require_value(f, item)):
             raise f.error(
-                f"`in` can't look for {describe(item.type)} in {describe(group.type)}; use a list"
+                f"`in` can't look for {t.describe(item.type)} in {t.describe(group.type)}; use a list"
             )
         return truth(f, tabulate(f, operator.contains, group, item))
-    if group.is_constant and is_scalar(item.type) and _is_small_collection(group.constant):
+    if group.is_constant and t.is_scalar(item.type) and _is_small_collection(group.constant):
         return is_among(f, item, group.constant)
     if type(group.type) is ChoiceType and item.is_constant:
         return truth(f, tabulate(f, operator.contains, group, item))
     group = as_iterable(f, group)
-    if group.type in (CARDS, HAND, ZONE) and item.type == without_none(item.type):
+    if group.type in (t.CARDS, t.HAND, t.ZONE) and item.type == t.without_none(item.type):
         return f"any_bit(bits_and({cards_code(f, group)}, bit_range(m, {card_code(f, item)}, 1)))"
-    if group.has_unit_step and item.type == INT:
+    if group.has_unit_step and item.type == t.INT:
         return f"({group.code}[0] <= {item.code} < {group.code}[1])"
-    if group.type in (STATIC, TEXT):
+    if group.type in (t.STATIC, t.TEXT):
         raise f.error(f"`in` can't look into {group.type}; use a list")
-    if isinstance(group.type, DictType) or (
-        isinstance(group.type, DictViewType) and group.type.name == "keys"
+    if isinstance(group.type, t.DictType) or (
+        isinstance(group.type, t.DictViewType) and group.type.name == "keys"
     ):
         group = dict_columns(f, group)[0]
     return f"({index_of(f, group, item)} >= 0)"
@@ -299,10 +277,10 @@ def _contains(f: Emitter, group: Value, item: Value) -> Test:
 def index_of(f: Emitter, items: Value, wanted: Value) -> str:
     """The code for the index of the first equal item, or for -1."""
     typ, wanted = item_type(f, items.type), f.snapshot(wanted)
-    if is_sequence(items.type) and is_scalar(typ) and is_scalar(wanted.type):
+    if is_sequence(items.type) and t.is_scalar(typ) and t.is_scalar(wanted.type):
         if not join(typ, wanted.type):
             raise _incomparable(f, wanted.type, typ)
-        find = "find_card" if isinstance(without_none(typ), CardType) else "find"
+        find = "find_card" if isinstance(t.without_none(typ), CardType) else "find"
         return f.temp(f"{find}(m, {items.code}, {f.scalar_code(wanted)})")
     found, index = f.temp("-1"), f.temp("0")
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import Role
 from kibitz.compiler.frontend.emit.access import (
     as_iterable,
@@ -19,32 +20,13 @@ from kibitz.compiler.frontend.emit.access import (
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import load, mark_of_pile, require_value
-from kibitz.compiler.frontend.types import (
-    CARDS,
-    HAND,
-    INT,
-    PILE,
-    RANGE,
-    UNKNOWN,
-    UNREACHED,
-    ZONE,
-    DictType,
-    DictViewType,
-    Form,
-    Hint,
-    IteratorType,
-    SequenceType,
-    Test,
-    Value,
-    describe,
-    is_set,
-)
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import LOADER
 from kibitz.engine.model.types import ListType
 
 Body = Callable[[Value], None]
-SEATS = Value(f"(0, assume_int32(m[{c.PLAYERS}]), 1)", RANGE, hint=Hint.SEATS)
+SEATS = Value(f"(0, assume_int32(m[{c.PLAYERS}]), 1)", t.RANGE, hint=t.Hint.SEATS)
 
 
 class Cursor(NamedTuple):
@@ -73,33 +55,35 @@ def visit(f: Emitter, value: Value, body: Body) -> None:
 def cursor_over(f: Emitter, value: Value, *, backwards: bool = False) -> Cursor:
     value = as_iterable(f, value)
     typ = value.type
-    if typ == UNKNOWN:
-        return _cursor_while(f, "False", lambda: UNREACHED)
-    if isinstance(typ, DictType | DictViewType):
+    if typ == t.UNKNOWN:
+        return _cursor_while(f, "False", lambda: t.UNREACHED)
+    if isinstance(typ, t.DictType | t.DictViewType):
         return _over_dict(f, value, backwards)
-    if backwards and (typ in (CARDS, HAND, ZONE) or is_set(typ) or isinstance(typ, IteratorType)):
-        raise f.error(f"{describe(typ)} can't be reversed; put it in list(...) or sorted(...)")
-    if isinstance(typ, IteratorType):
+    if backwards and (
+        typ in (t.CARDS, t.HAND, t.ZONE) or t.is_set(typ) or isinstance(typ, t.IteratorType)
+    ):
+        raise f.error(f"{t.describe(typ)} can't be reversed; put it in list(...) or sorted(...)")
+    if isinstance(typ, t.IteratorType):
         return _over_generator(f, value, typ)
-    if typ == ZONE:
-        either = SequenceType(f.layout.card_type, Form.ANY, frozen=True, may_be_zone=True)
+    if typ == t.ZONE:
+        either = t.SequenceType(f.layout.card_type, t.Form.ANY, frozen=True, may_be_zone=True)
         return cursor_over(f, require_value(f, Value(value.code, either)))
-    if typ in (CARDS, HAND):
+    if typ in (t.CARDS, t.HAND):
         return _over_cards(f, value)
-    if typ == RANGE:
+    if typ == t.RANGE:
         return _over_range(f, value, backwards)
     if not is_sequence(typ):
-        hint = "use range(...)" if typ == INT else "use a list, a tuple or a range"
-        raise f.error(f"{describe(typ)} can't be looped over; {hint}")
+        hint = "use range(...)" if typ == t.INT else "use a list, a tuple or a range"
+        raise f.error(f"{t.describe(typ)} can't be looped over; {hint}")
     require_order(f, value)
-    if is_set(typ) and not value.is_constant:
+    if t.is_set(typ) and not value.is_constant:
         return _over_set(f, value, typ)
     return _over_list(f, value, backwards)
 
 
 def require_order(f: Emitter, value: Value) -> None:
     scope = f.function.__globals__  # See engine/analysis/ordered_sets.py.
-    if is_set(value.type) and LOADER not in scope and scope is not vars(prelude):
+    if t.is_set(value.type) and LOADER not in scope and scope is not vars(prelude):
         raise f.error("a set has a fixed order only in the game's folder; move this file there")
 
 
@@ -154,7 +138,7 @@ def _prepay_fuel(f: Emitter, count: object, *, is_short: bool = True) -> Callabl
     return pay
 
 
-def _over_generator(f: Emitter, value: Value, typ: IteratorType) -> Cursor:
+def _over_generator(f: Emitter, value: Value, typ: t.IteratorType) -> Cursor:
     state, item = f.temp(value.code), typ.item
     if typ.or_list:
         item = f.join_types(item, typ.or_list.item, "a generator's items")
@@ -187,20 +171,20 @@ def _over_range(f: Emitter, value: Value, backwards: bool) -> Cursor:
     at, stop, step = (f.temp(f"{bounds}[{part}]") for part in range(3))
     more = f"({at} < {stop} if {step} > 0 else {at} > {stop})"
     if backwards:
-        last = f"{at} + ({length(f, Value(bounds, RANGE))} - 1) * {step}"
+        last = f"{at} + ({length(f, Value(bounds, t.RANGE))} - 1) * {step}"
         f.emit(f"{at}, {stop}, {step} = {last}, {at} - {step}, -{step}")
     elif value.has_unit_step:
         more = f"{at} < {stop}"
 
     def take() -> Value:
-        return Value(post_increment(f, at, step), INT)
+        return Value(post_increment(f, at, step), t.INT)
 
-    if value.hint is Hint.SEATS:
+    if value.hint is t.Hint.SEATS:
         return _cursor_while(f, more, take)._replace(guards=[_prepay_fuel(f, f"m[{c.PLAYERS}]")])
     return _cursor_while(f, more, take, f.charge_step)
 
 
-def _over_set(f: Emitter, value: Value, typ: SequenceType) -> Cursor:
+def _over_set(f: Emitter, value: Value, typ: t.SequenceType) -> Cursor:
     """As in CPython, a loop visits the items that the set had when it began."""
     first, count = f.temp(f"share(m, {value.code})"), f.temp(f"m[{value.code}]")
     index, stride = f.temp("0"), f.layout.stride(typ)
@@ -213,7 +197,7 @@ def _over_set(f: Emitter, value: Value, typ: SequenceType) -> Cursor:
 
 
 def _over_dict(f: Emitter, value: Value, backwards: bool) -> Cursor:
-    view = value.type if isinstance(value.type, DictViewType) else None
+    view = value.type if isinstance(value.type, t.DictViewType) else None
     keys, values = dict_columns(f, value)
     first, count = f.temp(f"share(m, {keys.code})"), f.temp(f"m[{keys.code}]")
     done, stride = f.temp("0"), f.layout.stride(keys.type)
@@ -244,10 +228,14 @@ def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
         if isinstance(typ, ListType)
         else None
     )
-    pay = _prepay_fuel(f, end, is_short=typ == PILE or (most is not None and most <= limits.CARDS))
-    mark = mark_of_pile(f, items, by_position=False) if typ == PILE else None
+    pay = _prepay_fuel(
+        f, end, is_short=typ == t.PILE or (most is not None and most <= limits.CARDS)
+    )
+    mark = mark_of_pile(f, items, by_position=False) if typ == t.PILE else None
     reserved, site = f.reserve(), f.site()
-    is_deque = isinstance(typ, SequenceType) and typ.form is Form.DEQUE and not value.is_constant
+    is_deque = (
+        isinstance(typ, t.SequenceType) and typ.form is t.Form.DEQUE and not value.is_constant
+    )
     edits = f.temp(f"m[{items.code} - 1]") if is_deque else None
 
     def check() -> None:
@@ -259,7 +247,7 @@ def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
         return read_item(f, items, post_increment(f, index, "-1" if backwards else "1"), mark)
 
     def guard() -> None:
-        if typ == PILE and f.change_count > changes:  # The loop may move the pile's cards.
+        if typ == t.PILE and f.change_count > changes:  # The loop may move the pile's cards.
             with reserved:
                 f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
 

@@ -16,27 +16,10 @@ from typing import Any, NamedTuple, Protocol
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource
 from kibitz.compiler.frontend.layout import MemoryLayout
-from kibitz.compiler.frontend.types import (
-    BOOL,
-    CARDS,
-    RANGE,
-    STATIC,
-    UNKNOWN,
-    BoxType,
-    DictType,
-    DictViewType,
-    Hint,
-    IteratorType,
-    SequenceType,
-    Temporary,
-    Test,
-    TupleType,
-    Value,
-    describe,
-    without_none,
-)
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import join
 from kibitz.compiler.runtime.position_marks import UNMARKED
 from kibitz.engine.analysis.source import located
@@ -168,7 +151,7 @@ class Emitter:
         self._lines.append("    " * self._depth + code)
 
     def new_name(self) -> str:
-        return Temporary(f"t{next(self._names)}")
+        return t.Temporary(f"t{next(self._names)}")
 
     def temp(self, code: str | int) -> str:
         """Evaluate the code into a temporary, since memory may change before the result is used."""
@@ -249,32 +232,32 @@ class Emitter:
             typ, cells = self.layout.constant(value)
         except RulesError as error:
             raise self.error(str(error)) from None
-        if typ == CARDS:
+        if typ == t.CARDS:
             return Value(f"load_bits(m, {self.layout.intern(cells)})", typ, value)
-        code = repr(value) if typ == BOOL else f"({', '.join(map(str, cells))})"
-        hint = Hint.UNIT_STEP if typ == RANGE and value.step == 1 else None
+        code = repr(value) if typ == t.BOOL else f"({', '.join(map(str, cells))})"
+        hint = t.Hint.UNIT_STEP if typ == t.RANGE and value.step == 1 else None
         return Value(code, typ, value, hint=hint)
 
     def snapshot(self, value: Value) -> Value:
         """Copy a value if a later assignment could alter it."""
-        if value.is_constant or value.parts is not None or isinstance(value.code, Temporary):
+        if value.is_constant or value.parts is not None or isinstance(value.code, t.Temporary):
             return value
         return Value(self.temp(self.code_of(value)), value.type)
 
     def tuple_of(self, items: Sequence[Value], record: type | None = None) -> Value:
-        if not record and all(item.is_constant and item.type != STATIC for item in items):
+        if not record and all(item.is_constant and item.type != t.STATIC for item in items):
             return self.constant(tuple(item.constant for item in items))
         parts = tuple(map(self.snapshot, items))
-        return Value("", TupleType(tuple(item.type for item in items), record), parts=parts)
+        return Value("", t.TupleType(tuple(item.type for item in items), record), parts=parts)
 
     def code_of(self, value: Value) -> str:
         """The code for a value as a variable holds it. This puts a tuple in memory."""
-        if value.type == STATIC:
+        if value.type == t.STATIC:
             raise self.error(
-                f"{STATIC} can be called or passed to a helper, but not kept; use a method"
+                f"{t.STATIC} can be called or passed to a helper, but not kept; use a method"
             )
         if value.parts is None:
-            return f"as_int({value.code})" if value.type == BOOL else value.code
+            return f"as_int({value.code})" if value.type == t.BOOL else value.code
         widths = [self.layout.width(part.type) for part in value.parts]
         address = self.temp(f"new_list(m, {len(widths)}, {sum(widths)}, {self.site()})")
         offsets = itertools.accumulate(widths, initial=c.ITEMS)
@@ -284,14 +267,14 @@ class Emitter:
 
     def scalar_code(self, value: Value) -> str:
         """Like `code_of`, but a card loses its position mark, so equal values have equal cells."""
-        if value.is_constant or not isinstance(without_none(value.type), CardType):
+        if value.is_constant or not isinstance(t.without_none(value.type), CardType):
             return self.code_of(value)
         return f"({value.code} & ({UNMARKED} if {self.program.features.name(USES_MARKS)} else -1))"
 
     def store(self, cell: str, value: Value) -> None:
-        if value.type == RANGE:
+        if value.type == t.RANGE:
             self.emit(f"m[{cell}], m[{cell} + 1], m[{cell} + 2] = {value.code}")
-        elif value.type == CARDS:
+        elif value.type == t.CARDS:
             self.emit(f"store_bits(m, {cell}, {value.code})")
         else:
             self.emit(f"m[{cell}] = {self.code_of(value)}")
@@ -307,7 +290,11 @@ class Emitter:
     def zero(self, typ: ValueType) -> str:
         """The code for some value of this type, for a variable that has none yet."""
         return (
-            "bit_range(m, 0, 0)" if typ == CARDS else "(0, 0, 1)" if typ == RANGE else str(c.NONE)
+            "bit_range(m, 0, 0)"
+            if typ == t.CARDS
+            else "(0, 0, 1)"
+            if typ == t.RANGE
+            else str(c.NONE)
         )
 
     # Types
@@ -319,12 +306,12 @@ class Emitter:
         return typ
 
     def type_clash(self, one: ValueType, other: ValueType, what: str) -> CompileError:
-        hint = "Cards(...) makes a set of a hand" if CARDS in (one, other) else "keep to one kind"
-        if isinstance(one, IteratorType) != isinstance(other, IteratorType):
+        hint = "Cards(...) makes a set of a hand" if t.CARDS in (one, other) else "keep to one kind"
+        if isinstance(one, t.IteratorType) != isinstance(other, t.IteratorType):
             hint = "put the generator in list(...)"
-        types = f"{describe(one)} and {describe(other)}"
-        if describe(one) == describe(other):
-            types = f"{describe(one)} of one kind and {describe(other)} of another"
+        types = f"{t.describe(one)} and {t.describe(other)}"
+        if t.describe(one) == t.describe(other):
+            types = f"{t.describe(one)} of one kind and {t.describe(other)} of another"
         return self.error(f"{what} can't be both {types}; {hint}")
 
     def resolve_type(self, typ: ValueType, depth: int = 0) -> ValueType:
@@ -332,26 +319,26 @@ class Emitter:
         if depth > 8:
             raise self.error("a list can't hold lists without end; keep to one kind")
         match typ:
-            case SequenceType():
+            case t.SequenceType():
                 item = typ.item
                 for origin in typ.origins:
-                    stored = self.program.item_types.get(origin, UNKNOWN)
+                    stored = self.program.item_types.get(origin, t.UNKNOWN)
                     item = self.join_types(item, stored, "a list's items")
                 return replace(typ, item=self.resolve_type(item, depth + 1))
-            case TupleType():
+            case t.TupleType():
                 return replace(typ, items=tuple(self.resolve_type(i, depth + 1) for i in typ.items))
-            case DictType():
+            case t.DictType():
                 keys: Any = self.resolve_type(typ.keys, depth)
                 values: Any = self.resolve_type(typ.values, depth)
                 return replace(typ, keys=keys, values=values)
-            case OptionalType() | BoxType():
+            case OptionalType() | t.BoxType():
                 return replace(typ, kind=self.resolve_type(typ.kind, depth))
-            case DictViewType():
+            case t.DictViewType():
                 table: Any = self.resolve_type(typ.table, depth)
                 return replace(typ, table=table)
-            case IteratorType():
+            case t.IteratorType():
                 listed: Any = typ.or_list and self.resolve_type(typ.or_list, depth)
-                return IteratorType(self.resolve_type(typ.item, depth + 1), listed)
+                return t.IteratorType(self.resolve_type(typ.item, depth + 1), listed)
         return typ
 
 
@@ -379,7 +366,7 @@ class Scope(dict[str, Value]):
         for reserved, bound in self._bindings.pop(name, ()):
             with reserved:
                 f.fill_box(self._boxes[name], bound)
-        return Value(self._boxes[name], BoxType(value.type))
+        return Value(self._boxes[name], t.BoxType(value.type))
 
 
 def _flatten(lines: _Lines) -> Iterator[str]:

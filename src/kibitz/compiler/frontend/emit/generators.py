@@ -10,13 +10,14 @@ import functools
 from typing import Any
 
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import Role, parse_statement
 from kibitz.compiler.frontend.emit.cursors import require_order
 from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
 from kibitz.compiler.frontend.emit.invocation import Closure, call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import require_value
 from kibitz.compiler.frontend.emit.loops import ADAPTERS
-from kibitz.compiler.frontend.types import STATIC, DictType, IteratorType, Value, is_scalar
+from kibitz.compiler.frontend.types import Value
 
 _PRELUDE: Any = prelude.iterate  # Functions that are synthesised here use its globals.
 
@@ -30,7 +31,7 @@ def call_generator(f: Emitter, function: Any, *arguments: Value) -> Value:
 
 def to_iterator(f: Emitter, items: Value) -> Value:
     items = require_value(f, items)
-    if isinstance(items.type, IteratorType) and not items.type.or_list:
+    if isinstance(items.type, t.IteratorType) and not items.type.or_list:
         return items
     return call_generator(f, prelude.iterate, items)
 
@@ -90,11 +91,11 @@ def function_value(f: Emitter, node: ast.expr) -> Value:
     if not isinstance(node, ast.Attribute):
         return f.value(node)
     owner = f.value(node.value)
-    is_made = isinstance(owner.type, DictType) or not is_scalar(owner.type)
-    if owner.type == STATIC or not (is_made or isinstance(owner.constant, dict)):
+    is_made = isinstance(owner.type, t.DictType) or not t.is_scalar(owner.type)
+    if owner.type == t.STATIC or not (is_made or isinstance(owner.constant, dict)):
         return f.value(ast.Attribute(Evaluated(owner), node.attr))
     return Value(
-        "", STATIC, Closure(_PRELUDE, _method_caller(node.attr), {"owner": f.snapshot(owner)})
+        "", t.STATIC, Closure(_PRELUDE, _method_caller(node.attr), {"owner": f.snapshot(owner)})
     )
 
 

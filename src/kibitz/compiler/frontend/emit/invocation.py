@@ -11,10 +11,11 @@ from types import FunctionType
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource, Role, inner_source, source_of
 from kibitz.compiler.frontend.analysis.variables import free_names
 from kibitz.compiler.frontend.emit.emitter import Emitter
-from kibitz.compiler.frontend.types import INT, STATIC, Value
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.analysis.source import VOCABULARY, outer_names
 from kibitz.engine.errors import RulesError
 
@@ -48,7 +49,7 @@ class Closure:
                 for name, value in found.items()
                 if value and not (name in outer and value.constant is outer[name])
             } | dict(self.defaults)
-        return Value("", STATIC, replace(self, captured=captured))
+        return Value("", t.STATIC, replace(self, captured=captured))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ def runtime_values(value: Value) -> Iterator[Value]:
     if isinstance(value.constant, Closure | PackedArguments):
         for inner in (value.constant.captured or {}).values():
             yield from runtime_values(inner)
-    elif value.type != STATIC:
+    elif value.type != t.STATIC:
         yield value
 
 
@@ -75,8 +76,8 @@ def map_runtime_values(value: Value, take: Callable[[Value], Value]) -> Value:
     """Rebuild an argument, replacing each of its `runtime_values` with what `take` returns."""
     if isinstance(group := value.constant, Closure | PackedArguments):
         captured = {name: map_runtime_values(v, take) for name, v in (group.captured or {}).items()}
-        return Value("", STATIC, replace(group, captured=captured))
-    return value if value.type == STATIC else take(value)
+        return Value("", t.STATIC, replace(group, captured=captured))
+    return value if value.type == t.STATIC else take(value)
 
 
 def specialisation_key(value: Value) -> object:
@@ -84,7 +85,7 @@ def specialisation_key(value: Value) -> object:
     if isinstance(group := value.constant, Closure | PackedArguments):
         parts = ((name, specialisation_key(part)) for name, part in (group.captured or {}).items())
         return group.node if isinstance(group, Closure) else group.is_named, *parts
-    return value.constant if value.type == STATIC else value.type
+    return value.constant if value.type == t.STATIC else value.type
 
 
 def is_rules_function(function: object) -> bool:
@@ -124,7 +125,7 @@ def call_rule(
         if parameter.kind is parameter.VAR_POSITIONAL:
             values[name] = _pack_varargs(f, given.get(name, ()))
         elif parameter.kind is parameter.VAR_KEYWORD:
-            values[name] = Value("", STATIC, PackedArguments(given.get(name, {}), is_named=True))
+            values[name] = Value("", t.STATIC, PackedArguments(given.get(name, {}), is_named=True))
         elif name in given or parameter.default is not Closure:
             values[name] = given[name] if name in given else f.constant(parameter.default)
         elif f"{name}=" in captured:
@@ -135,10 +136,10 @@ def call_rule(
 
 
 def _pack_varargs(f: Emitter, arguments: Sequence[Value]) -> Value:
-    if all(argument.type != STATIC for argument in arguments):
+    if all(argument.type != t.STATIC for argument in arguments):
         return f.tuple_of(arguments)
     numbered = {str(index): argument for index, argument in enumerate(arguments)}
-    return Value("", STATIC, PackedArguments(numbered, is_named=False))
+    return Value("", t.STATIC, PackedArguments(numbered, is_named=False))
 
 
 def _call_source(f: Emitter, source: FunctionSource, values: Mapping[str, Value]) -> Value:
@@ -149,7 +150,7 @@ def _call_source(f: Emitter, source: FunctionSource, values: Mapping[str, Value]
     callee = f.program.specialise(source, values, f.location)
     parts = [one for value in values.values() for one in runtime_values(value)]
     if source.role.is_generator:  # It takes the address of its arguments, inverted.
-        parts = [Value(f"~{f.code_of(Value('', INT, parts=tuple(parts)))}", INT)]
+        parts = [Value(f"~{f.code_of(Value('', t.INT, parts=tuple(parts)))}", t.INT)]
     codes = "".join(f", {f.code_of(one)}" for one in parts)
     f.change_count += callee.changes_game
     f.loop_count += callee.has_loops

@@ -11,29 +11,10 @@ from enum import EnumType
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.emitter import USES_MARKS, Emitter
 from kibitz.compiler.frontend.layout import in_stable_order
-from kibitz.compiler.frontend.types import (
-    CARDS,
-    CARDS_REF,
-    HAND,
-    INT,
-    NONE_TYPE,
-    PILE,
-    RANGE,
-    STATIC,
-    UNREACHED,
-    DictType,
-    SequenceType,
-    TupleType,
-    Value,
-    custom_operators,
-    from_symbol,
-    is_scalar,
-    to_symbol,
-    without_none,
-    without_range,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.frontend.unification import join
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.types import (
@@ -57,35 +38,35 @@ _COMPILED_OPERATORS = {
 
 
 def load(f: Emitter, cell: str, typ: ValueType) -> Value:
-    if typ == RANGE:
+    if typ == t.RANGE:
         return Value(f.temp(f"m[{cell}], m[{cell} + 1], m[{cell} + 2]"), typ)
-    if isinstance(typ, IntType | SeatType | BoolType) and typ != INT:
-        return Value(f.temp(f"assume_int32(m[{cell}])"), without_range(typ))
+    if isinstance(typ, IntType | SeatType | BoolType) and typ != t.INT:
+        return Value(f.temp(f"assume_int32(m[{cell}])"), t.without_range(typ))
     return Value(
-        f.temp(f"load_bits(m, {cell})" if typ == CARDS else f"m[{cell}]"), without_range(typ)
+        f.temp(f"load_bits(m, {cell})" if typ == t.CARDS else f"m[{cell}]"), t.without_range(typ)
     )
 
 
 def require_value(f: Emitter, value: Value) -> Value:
     """Check that a value about to be used is not None, and load it if it is a reference."""
-    if value.type == NONE_TYPE:
+    if value.type == t.NONE_TYPE:
         f.ensure(False, c.IS_NONE)
-        return UNREACHED
+        return t.UNREACHED
     if isinstance(value.type, OptionalType):
         f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)
         value = Value(value.code, value.type.kind)
-    if isinstance(value.type, SequenceType) and value.type.may_be_zone:
+    if isinstance(value.type, t.SequenceType) and value.type.may_be_zone:
         return Value(_zone_as_list(f, value), replace(value.type, may_be_zone=False))
-    return load(f, value.code, CARDS) if value.type == CARDS_REF else value
+    return load(f, value.code, t.CARDS) if value.type == t.CARDS_REF else value
 
 
 def _zone_as_list(f: Emitter, cards: Value) -> str:
     """If the value turns out to be a hand or a pile, list the cards that it now holds."""
-    address, listed = Value(cards.code, INT), f.temp(cards.code)
-    with f.block(f"if {is_among(f, address, f.layout.addresses(PILE))}"):
+    address, listed = Value(cards.code, t.INT), f.temp(cards.code)
+    with f.block(f"if {is_among(f, address, f.layout.addresses(t.PILE))}"):
         mark = mark_of_pile(f, address, by_position=False)
         f.emit(f"{listed} = pile_to_list(m, {listed}, {mark}, {f.site()})")
-    with f.block(f"if {is_among(f, address, f.layout.addresses(HAND))}"):
+    with f.block(f"if {is_among(f, address, f.layout.addresses(t.HAND))}"):
         f.emit(f"{listed} = hand_to_list(m, {listed}, {f.site()})")
     return listed
 
@@ -121,7 +102,7 @@ def look_up(f: Emitter, table: Mapping[Any, Any], key: Value) -> Value:
     if not isinstance(key.type, ChoiceType) or len(keys) < len(key.type.values):
         f.ensure(is_among(f, key, keys), c.NOT_FOUND)
     if not keys:
-        return UNREACHED
+        return t.UNREACHED
     index, low, width = f.scalar_code(key), min(by_cell), layout.width(typ)
     if max(by_cell) - low > _MAX_ROWS:
         index = f.temp(f"find(m, {layout.intern([len(by_cell), 0, *by_cell])}, {index})")
@@ -136,7 +117,7 @@ def look_up(f: Emitter, table: Mapping[Any, Any], key: Value) -> Value:
 
 def can_tabulate(*values: Value) -> bool:
     """Whether these have few enough values between them to try every combination."""
-    unknown = [value.type for value in values if not value.is_constant or value.type == STATIC]
+    unknown = [value.type for value in values if not value.is_constant or value.type == t.STATIC]
     counts = [len(typ.values) if isinstance(typ, ChoiceType) else math.inf for typ in unknown]
     return math.prod(counts) <= _MAX_ROWS
 
@@ -147,7 +128,7 @@ def tabulate(f: Emitter, function: Callable[..., Any], *values: Value) -> Value:
     results, failure = {}, None
     for index, arguments in enumerate(itertools.product(*ranges)):
         try:
-            results[index] = function(*map(from_symbol, arguments))
+            results[index] = function(*map(t.from_symbol, arguments))
         except Exception as error:
             failure = error
     if not results:
@@ -163,7 +144,7 @@ def tabulate(f: Emitter, function: Callable[..., Any], *values: Value) -> Value:
     for value, choices in unknown:
         position = look_up(f, {choice: index for index, choice in enumerate(choices)}, value)
         key = f.temp(f"{key} * {len(choices)} + {position.code}")
-    return look_up(f, results, Value(key, INT))
+    return look_up(f, results, Value(key, t.INT))
 
 
 def _possible_values(value: Value) -> Sequence[Any]:
@@ -179,14 +160,14 @@ def materialise(f: Emitter, value: Value) -> Value:
     value = require_value(f, value)
     if type(value.type) is not ChoiceType:
         return value
-    constants = [value.constant] if value.is_constant else [*map(from_symbol, value.type.values)]
+    constants = [value.constant] if value.is_constant else [*map(t.from_symbol, value.type.values)]
     if all(isinstance(member, Mapping) for member in constants):
         pair = tabulate(f, lambda table: (list(table), list(table.values())), value)
-        assert isinstance(pair.type, TupleType)
+        assert isinstance(pair.type, t.TupleType)
         keys, values = pair.type.items
-        if not (isinstance(keys, SequenceType) and isinstance(values, SequenceType)):
+        if not (isinstance(keys, t.SequenceType) and isinstance(values, t.SequenceType)):
             raise f.error(_MIXED_TYPES)
-        return Value(pair.code, DictType(keys, values, factory_of(constants[0])))
+        return Value(pair.code, t.DictType(keys, values, factory_of(constants[0])))
     if any(type(member) is list or type(member) is tuple for member in constants):
         raise f.error(_MIXED_TYPES)
     for record in {type(member) for member in constants if isinstance(member, tuple)}:
@@ -198,7 +179,7 @@ def materialise(f: Emitter, value: Value) -> Value:
 
 def require_plain_record(f: Emitter, record: type) -> None:
     """Refuse a NamedTuple that is not compared, indexed and unpacked as a tuple is."""
-    if special := sorted(custom_operators(record) - _COMPILED_OPERATORS):
+    if special := sorted(t.custom_operators(record) - _COMPILED_OPERATORS):
         why = f"{record.__name__}'s {special[0]}() can't be compiled; give the method a plain name"
         raise f.error(why)
 
@@ -211,13 +192,13 @@ def factory_of(table: object) -> Any:
 
 def _comparable_constants(f: Emitter, value: Value, constants: Collection[Any]) -> list[Any]:
     """Those of the constants that this scalar could equal, in a repeatable order."""
-    typ = without_none(value.type)
+    typ = t.without_none(value.type)
     if isinstance(typ, ChoiceType):  # Python's own equality decides.
         choices = [*typ.values, *[None] * (typ != value.type)]
-        known = {to_symbol(constant) for constant in constants}
+        known = {t.to_symbol(constant) for constant in constants}
         return [choice for choice in choices if choice in known]
     whole = (
         int(k) if isinstance(k, float) and k.is_integer() else k for k in in_stable_order(constants)
     )
     types = ((constant, f.layout.type_of(constant)) for constant in whole)
-    return [constant for constant, its in types if is_scalar(its) and join(its, value.type)]
+    return [constant for constant, its in types if t.is_scalar(its) and join(its, value.type)]

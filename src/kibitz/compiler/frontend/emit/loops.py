@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import int_code, length, read_item, truth, tuple_items
 from kibitz.compiler.frontend.emit.cursors import (
     Body,
@@ -20,15 +21,7 @@ from kibitz.compiler.frontend.emit.cursors import (
 )
 from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated, Scope
 from kibitz.compiler.frontend.emit.lookup_tables import materialise
-from kibitz.compiler.frontend.types import (
-    INT,
-    NONE_TYPE,
-    UNKNOWN,
-    Form,
-    SequenceType,
-    TupleType,
-    Value,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
 from kibitz.engine.model.types import ValueType
 
@@ -47,13 +40,13 @@ ADAPTERS: dict[str, tuple[Any, range, str]] = {
 class ListBuilder:
     """Builds a new local list, whose type is known only once its items have been added."""
 
-    def __init__(self, f: Emitter, form: Form = Form.LIST) -> None:
+    def __init__(self, f: Emitter, form: t.Form = t.Form.LIST) -> None:
         self._f, self._form, site = f, form, f.site()
-        is_deque = form is Form.DEQUE
+        is_deque = form is t.Form.DEQUE
         self.code = f.temp(
             f"new_deque(m, {site})" if is_deque else f"new_list(m, 0, {c.FIRST_CAPACITY}, {site})"
         )
-        self.item: ValueType = UNKNOWN
+        self.item: ValueType = t.UNKNOWN
 
     def add(self, value: Value) -> None:
         f = self._f
@@ -63,7 +56,7 @@ class ListBuilder:
         )
 
     def finish(self) -> Value:
-        typ = SequenceType(self.item, self._form, origins=frozenset([self._f.list_origin()]))
+        typ = t.SequenceType(self.item, self._form, origins=frozenset([self._f.list_origin()]))
         return Value(self.code, self._f.resolve_type(typ))
 
 
@@ -74,15 +67,15 @@ def list_of(f: Emitter, items: Iterable[Value]) -> Value:
     return result.finish()
 
 
-def with_form(items: Value, form: Form) -> Value:
+def with_form(items: Value, form: t.Form) -> Value:
     """View a new list as another container that has the same layout, such as a tuple or a set."""
-    if not isinstance(items.type, SequenceType):
+    if not isinstance(items.type, t.SequenceType):
         return items
     frozen = items.type.frozen or not form.is_mutable
     return Value(items.code, replace(items.type, form=form, frozen=frozen))
 
 
-def collect(f: Emitter, node: ast.expr, form: Form = Form.LIST) -> Value:
+def collect(f: Emitter, node: ast.expr, form: t.Form = t.Form.LIST) -> Value:
     """A new list of everything that an expression yields."""
     result = ListBuilder(f, form)
     gather(f, node, result.add)
@@ -152,7 +145,7 @@ def unpack(f: Emitter, value: Value, targets: Sequence[ast.expr]) -> list[tuple[
     """Pair each target with its item. A starred target gets a list of the rest."""
     value = materialise(f, value)
     stars = [index for index, target in enumerate(targets) if isinstance(target, ast.Starred)]
-    if isinstance(value.type, TupleType) and not stars:
+    if isinstance(value.type, t.TupleType) and not stars:
         if len(value.type.items) != len(targets):
             count = len(value.type.items)
             raise f.error(
@@ -208,7 +201,7 @@ def evaluate_callable(f: Emitter, node: ast.expr) -> ast.expr:
 
 def is_none(node: ast.expr) -> bool:
     if isinstance(node, Evaluated):
-        return node.value.type == NONE_TYPE
+        return node.value.type == t.NONE_TYPE
     return isinstance(node, ast.Constant) and node.value is None
 
 
@@ -243,7 +236,7 @@ def _enumerate(f: Emitter, source: Cursor, start: Value) -> Cursor:
         index = post_increment(f, counter)
         if not (start.is_constant and abs(start.constant) <= limits.NUMBER):
             f.emit(f"check_int(m, {index}, {f.site()})")
-        return f.tuple_of([Value(index, INT), item])
+        return f.tuple_of([Value(index, t.INT), item])
 
     return source._replace(step=lambda body: source.step(lambda item: body(numbered(item))))
 

@@ -5,19 +5,12 @@ from __future__ import annotations
 import ast
 from collections import Counter
 
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import Closure
 from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_value, tabulate
 from kibitz.compiler.frontend.emit.loops import for_each
-from kibitz.compiler.frontend.types import (
-    TEXT,
-    DictType,
-    IteratorType,
-    TupleType,
-    Value,
-    from_symbol,
-    nested_types,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.analysis.purity import may_change
 from kibitz.engine.model.types import ChoiceType, ValueType
 
@@ -45,27 +38,27 @@ def is_pure(f: Emitter, node: ast.AST) -> bool:
     reach = list(f.layout.spec.within_reach)
     for name in ast.walk(node):
         if isinstance(name, ast.Name) and (held := f.peek(name)):
-            types = list(nested_types(held.type))
-            reach += [typ.record for typ in types if isinstance(typ, TupleType) and typ.record]
+            types = list(t.nested_types(held.type))
+            reach += [typ.record for typ in types if isinstance(typ, t.TupleType) and typ.record]
             if isinstance(held.constant, Closure) or any(map(_changes_when_read, types)):
                 return False
             reach += [
-                from_symbol(v) for typ in types if type(typ) is ChoiceType for v in typ.values
+                t.from_symbol(v) for typ in types if type(typ) is ChoiceType for v in typ.values
             ]
     return not may_change([node], f.function, reach, telling=f.read_only)
 
 
 def _changes_when_read(typ: ValueType) -> bool:
     """Reading uses up a generator, and can add a key to a defaultdict."""
-    if isinstance(typ, DictType):
+    if isinstance(typ, t.DictType):
         return typ.factory not in (None, Counter)
-    return isinstance(typ, IteratorType)
+    return isinstance(typ, t.IteratorType)
 
 
 def skip_text(f: Emitter, /, *parts: ast.expr, **more: ast.expr) -> Value:
     """Compiled rules never build text during play, since it can only be shown to players."""
     emit_effects(f, *parts, *more.values())
-    return Value("0", TEXT)
+    return Value("0", t.TEXT)
 
 
 def skip_joined_text(f: Emitter, /, *parts: ast.expr, **more: ast.expr) -> Value:
@@ -86,7 +79,7 @@ def as_key(f: Emitter, node: ast.expr) -> Value:
             return f.value(node)
     values = [require_value(f, f.value(part)) for part in nodes]
     if not can_tabulate(*values):
-        return Value("0", TEXT)
+        return Value("0", t.TEXT)
     return tabulate(f, lambda *given: "".join(map(format, given)), *values)
 
 

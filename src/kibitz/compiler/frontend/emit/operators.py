@@ -9,6 +9,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     cards_code,
     float_code,
@@ -23,28 +24,7 @@ from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call, is_rules_function
 from kibitz.compiler.frontend.emit.lookup_tables import OPERATOR_NAMES, require_value, tabulate
 from kibitz.compiler.frontend.emit.loops import ListBuilder, with_form
-from kibitz.compiler.frontend.types import (
-    BOOL,
-    CARDS,
-    FLOAT,
-    INT,
-    NUMBER,
-    TEXT,
-    UNKNOWN,
-    UNREACHED,
-    DictType,
-    Form,
-    SequenceType,
-    TupleType,
-    Value,
-    describe,
-    from_symbol,
-    is_card_group,
-    is_int_choice,
-    is_set,
-    is_text,
-    may_be_float,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.types import ChoiceType, ListType, ValueType
 
 _SIGNS: dict[type, str] = {
@@ -81,30 +61,30 @@ _SET_OPERATIONS: dict[str, Callable[..., Any]] = {
 def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value:
     sign, left, right = _SIGNS[type(op)], require_value(f, left), require_value(f, right)
     types = left.type, right.type
-    if UNKNOWN in types:
-        return UNREACHED
+    if t.UNKNOWN in types:
+        return t.UNREACHED
     for side, owner, other in (("", left, right), ("r", right, left)):
         if method := custom_method(f, owner, f"__{side}{OPERATOR_NAMES.get(sign)}__"):
             return call(f, method, owner, other)
-    if is_text(left.type) and (sign in ("*", "%") or (sign == "+" and is_text(right.type))):
-        return Value("0", TEXT)
-    if any(map(is_card_group, types)) and sign != "*":
-        if any(_is_list(typ) and _form(typ) is not Form.ANY for typ in types):
+    if t.is_text(left.type) and (sign in ("*", "%") or (sign == "+" and t.is_text(right.type))):
+        return Value("0", t.TEXT)
+    if any(map(t.is_card_group, types)) and sign != "*":
+        if any(_is_list(typ) and _form(typ) is not t.Form.ANY for typ in types):
             raise f.error("cards can't be combined with a list; put the list in Cards(...)")
         return _combine_cards(f, sign, cards_code(f, left), cards_code(f, right))
-    if is_set(left.type) and is_set(right.type) and sign in _SET_OPERATIONS:
-        lists = with_form(left, Form.LIST), with_form(right, Form.LIST)
-        return with_form(call(f, _SET_OPERATIONS[sign], *lists), Form.SET)
+    if t.is_set(left.type) and t.is_set(right.type) and sign in _SET_OPERATIONS:
+        lists = with_form(left, t.Form.LIST), with_form(right, t.Form.LIST)
+        return with_form(call(f, _SET_OPERATIONS[sign], *lists), t.Form.SET)
     if sign == "+" and all(map(_is_list, types)):
         return _concatenate(f, left, right)
     if sign == "*" and any(map(_is_list, types)):
         return _repeat(f, *((left, right) if _is_list(left.type) else (right, left)))
-    if any(isinstance(typ, DictType) for typ in types):
+    if any(isinstance(typ, t.DictType) for typ in types):
         raise f.error(f"dicts can't be combined with `{sign}` here; use update(), or a loop")
-    if sign == "/" or FLOAT in types:
+    if sign == "/" or t.FLOAT in types:
         return _float_arithmetic(f, sign, left, right)
-    if NUMBER in types and sign in ("+", "-", "*", "//", "%", "**"):
-        both_ints = " & ".join(f"is_int({v.code})" for v in (left, right) if v.type == NUMBER)
+    if t.NUMBER in types and sign in ("+", "-", "*", "//", "%", "**"):
+        both_ints = " & ".join(f"is_int({v.code})" for v in (left, right) if v.type == t.NUMBER)
         return if_else(
             f,
             both_ints,
@@ -119,14 +99,14 @@ def unary(f: Emitter, op: ast.unaryop, value: Value) -> Value:
     name = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}[type(op)]
     if method := custom_method(f, value, f"__{name}__"):
         return call(f, method, value)
-    if may_be_float(value.type) and name != "invert":
+    if t.may_be_float(value.type) and name != "invert":
         return arithmetic(f, ast.Mult(), value, f.constant(-1 if name == "neg" else 1))
     code = int_code(f, value)
-    if value.is_constant or is_int_choice(value.type):  # An IntFlag has its own inverse.
+    if value.is_constant or t.is_int_choice(value.type):  # An IntFlag has its own inverse.
         return tabulate(f, getattr(operator, name), value)
     if name == "invert":
         return _checked_int(f, f"~{code}")
-    return Value(f"(-{code})" if name == "neg" else code, INT)
+    return Value(f"(-{code})" if name == "neg" else code, t.INT)
 
 
 def custom_method(f: Emitter, value: Value, name: str) -> Any:
@@ -135,8 +115,8 @@ def custom_method(f: Emitter, value: Value, name: str) -> Any:
     constants = typ.values if isinstance(typ, ChoiceType) else ()
     classes = (
         {typ.record}
-        if isinstance(typ, TupleType)
-        else {type(from_symbol(constant)) for constant in constants}
+        if isinstance(typ, t.TupleType)
+        else {type(t.from_symbol(constant)) for constant in constants}
     )
     found = {getattr(cls, name, None) for cls in classes}
     if not any(map(is_rules_function, found)):
@@ -147,11 +127,11 @@ def custom_method(f: Emitter, value: Value, name: str) -> Any:
 
 
 def _checked_int(f: Emitter, code: str) -> Value:
-    return Value(f.temp(f"check_int(m, {code}, {f.site()})"), INT)
+    return Value(f.temp(f"check_int(m, {code}, {f.site()})"), t.INT)
 
 
 def float_value(f: Emitter, code: str) -> Value:
-    return Value(f.temp(f"encode_float(m, {code}, {f.site()})"), FLOAT)
+    return Value(f.temp(f"encode_float(m, {code}, {f.site()})"), t.FLOAT)
 
 
 def _float_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
@@ -177,26 +157,26 @@ def _int_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
         if is_quick:  # A constant that is too large is then refused now, and not in play.
             return f.constant(_FOLDED[sign](left.constant, right.constant))
     match sign:
-        case "&" | "|" | "^" if left.type == right.type == BOOL:
-            return Value(f"({a} {sign} {b})", BOOL)
+        case "&" | "|" | "^" if left.type == right.type == t.BOOL:
+            return Value(f"({a} {sign} {b})", t.BOOL)
         case "+" | "-" | "&" | "|" | "^":
             return _checked_int(f, f"{a} {sign} {b}")
         case "*":
             return _checked_int(f, f"checked_multiply(m, {a}, {b}, {overflow})")
         case "//" | "%":
             f.ensure(f"{b} != 0", c.ZERO_DIVISION)
-            return Value(f.temp(f"{a} {sign} {b}"), INT)
+            return Value(f.temp(f"{a} {sign} {b}"), t.INT)
         case "<<":
             f.ensure(f"{b} >= 0", c.BAD_VALUE)
             return _checked_int(f, f"checked_multiply(m, {a}, 1 << min({b}, 62), {overflow})")
         case ">>":
             f.ensure(f"{b} >= 0", c.BAD_VALUE)
-            return Value(f"({a} >> min({b}, 63))", INT)
+            return Value(f"({a} >> min({b}, 63))", t.INT)
         case "**":
             return if_else(
                 f,
                 True if right.is_constant and right.constant >= 0 else f"{b} >= 0",
-                lambda: Value(f.temp(f"power(m, {a}, {b}, {f.site()})"), INT),
+                lambda: Value(f.temp(f"power(m, {a}, {b}, {f.site()})"), t.INT),
                 lambda: _float_arithmetic(f, sign, left, right),
             )
     raise f.error(f"`{sign}` can't be compiled; use a method")
@@ -211,27 +191,27 @@ def _combine_cards(f: Emitter, sign: str, a: str, b: str) -> Value:
     }.get(sign)
     if code is None:
         raise f.error("cards can't be combined like this; use +, -, & or |")
-    return Value(f.temp(code), CARDS)
+    return Value(f.temp(code), t.CARDS)
 
 
 def _is_list(typ: ValueType) -> bool:
-    return isinstance(typ, SequenceType | ListType | TupleType) and not is_set(typ)
+    return isinstance(typ, t.SequenceType | ListType | t.TupleType) and not t.is_set(typ)
 
 
-def _form(typ: ValueType) -> Form:
-    if isinstance(typ, SequenceType):
+def _form(typ: ValueType) -> t.Form:
+    if isinstance(typ, t.SequenceType):
         return typ.form
-    return Form.TUPLE if isinstance(typ, TupleType) else Form.LIST
+    return t.Form.TUPLE if isinstance(typ, t.TupleType) else t.Form.LIST
 
 
 def _concatenate(f: Emitter, left: Value, right: Value) -> Value:
-    if isinstance(left.type, TupleType) and isinstance(right.type, TupleType):
+    if isinstance(left.type, t.TupleType) and isinstance(right.type, t.TupleType):
         return f.tuple_of(tuple_items(f, left) + tuple_items(f, right))
     forms = {_form(left.type), _form(right.type)}
-    if Form.DEQUE in forms:
+    if t.Form.DEQUE in forms:
         raise f.error("a deque can't be added; use extend(), or put it in list(...)")
-    if forms == {Form.LIST, Form.TUPLE}:
-        types = f"{describe(left.type)} and {describe(right.type)}"
+    if forms == {t.Form.LIST, t.Form.TUPLE}:
+        types = f"{t.describe(left.type)} and {t.describe(right.type)}"
         raise f.error(f"{types} can't be added; put the tuple in list(...)")
     result = ListBuilder(f)
     visit(f, left, result.add)
@@ -240,7 +220,7 @@ def _concatenate(f: Emitter, left: Value, right: Value) -> Value:
 
 
 def _repeat(f: Emitter, items: Value, count: Value) -> Value:
-    if _form(items.type) is Form.DEQUE:
+    if _form(items.type) is t.Form.DEQUE:
         raise f.error("a deque can't be repeated; put it in list(...)")
     result, times = ListBuilder(f), int_code(f, count)
     with f.block(f"for _ in range({times} if {length(f, items)} else 0)"):

@@ -14,6 +14,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import WithCall
 from kibitz.compiler.frontend.emit.access import int_code, length
 from kibitz.compiler.frontend.emit.cursors import visit
@@ -26,7 +27,7 @@ from kibitz.compiler.frontend.emit.narration import emit_effects, skip_joined_te
 from kibitz.compiler.frontend.library import numeric, reducers, reflection, unseen_blocks
 from kibitz.compiler.frontend.library.containers import Handler, frozen_set_of, set_of
 from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
-from kibitz.compiler.frontend.types import INT, RANGE, Form, Hint, Value, bool_value
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.components.cards import Cards
 from kibitz.util.text import listed
 
@@ -37,15 +38,15 @@ _EMPTY = ast.Tuple([])
 def _range(f: Emitter, a: ast.expr, b: ast.expr | None = None, step: ast.expr = _ONE, /) -> Value:
     bounds = [int_code(f, f.value(node)) for node in ((a, b) if b else (_ZERO, a))]
     if step is _ONE:
-        return Value(f"({bounds[0]}, {bounds[1]}, 1)", RANGE, hint=Hint.UNIT_STEP)
+        return Value(f"({bounds[0]}, {bounds[1]}, 1)", t.RANGE, hint=t.Hint.UNIT_STEP)
     stride = int_code(f, f.value(step))
     f.ensure(f"{stride} != 0", c.BAD_VALUE)
-    return Value(f"({bounds[0]}, {bounds[1]}, {stride})", RANGE)
+    return Value(f"({bounds[0]}, {bounds[1]}, {stride})", t.RANGE)
 
 
 def _len(f: Emitter, items: ast.expr, /) -> Value:
     count = length(f, f.value(items))
-    return f.constant(count) if isinstance(count, int) else Value(count, INT)
+    return f.constant(count) if isinstance(count, int) else Value(count, t.INT)
 
 
 def _list(f: Emitter, items: ast.expr | None = None, /) -> Value:
@@ -148,7 +149,7 @@ FUNCTIONS: dict[object, Handler] = {
     **reflection.FUNCTIONS,
     all: partial(reducers.any_or_all, False),
     any: partial(reducers.any_or_all, True),
-    bool: lambda f, value, /: bool_value(f.test(value)),
+    bool: lambda f, value, /: t.bool_value(f.test(value)),
     dict: partial(_dict, None),
     dict.fromkeys: _fromkeys,
     enumerate: partial(call_adapter, enumerate),
@@ -171,7 +172,7 @@ FUNCTIONS: dict[object, Handler] = {
     sorted: reducers.sorted_list,
     str: skip_text,
     sum: reducers.sum_of,
-    tuple: lambda f, items=None, /: with_form(_list(f, items), Form.TUPLE),
+    tuple: lambda f, items=None, /: with_form(_list(f, items), t.Form.TUPLE),
     type: _tabulated_function(type),
     zip: _zip,
     Cards: reducers.card_set,
@@ -180,7 +181,7 @@ FUNCTIONS: dict[object, Handler] = {
     WithCall.EXIT: unseen_blocks.exit_unseen,
     collections.Counter: partial(_dict, collections.Counter),
     collections.defaultdict: _defaultdict,
-    collections.deque: lambda f, items=_EMPTY, /: collect(f, items, Form.DEQUE),
+    collections.deque: lambda f, items=_EMPTY, /: collect(f, items, t.Form.DEQUE),
     functools.reduce: _prelude_function(prelude.reduce),
     itertools.accumulate: _prelude_generator(prelude.accumulate),
     itertools.chain: _chain,

@@ -9,6 +9,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     append,
     as_iterable,
@@ -37,16 +38,7 @@ from kibitz.compiler.frontend.emit.loops import (
     with_form,
 )
 from kibitz.compiler.frontend.library.reducers import sorted_list
-from kibitz.compiler.frontend.types import (
-    INT,
-    Form,
-    IteratorType,
-    SequenceType,
-    Value,
-    is_hashable,
-    is_set,
-    without_none,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.types import ListType, ValueType, holds_cards
 
 Handler = Callable[..., Value | None]
@@ -98,7 +90,7 @@ def _build_field_list(f: Emitter, new: Value, items: Value) -> None:
 def replace_items(f: Emitter, items: Value, value: Value) -> None:
     """`items[:] = value`"""
     typ, source = require_mutable(f, items), copy_of(f, value)  # The value may be this very list.
-    if isinstance(typ, SequenceType) or not typ.fixed:
+    if isinstance(typ, t.SequenceType) or not typ.fixed:
         _clear(f, items)
         visit(f, source, lambda one: append(f, items, one))
         return
@@ -133,26 +125,26 @@ def change_via_copy(f: Emitter, items: Value, change: Callable[[Value], object])
 
 
 def _is_generator(value: Value) -> bool:
-    return isinstance(without_none(value.type), IteratorType)
+    return isinstance(t.without_none(value.type), t.IteratorType)
 
 
 def _clear(f: Emitter, items: Value, /) -> None:
     require_mutable(f, items, resizing=True)
-    if is_set(items.type):
+    if t.is_set(items.type):
         before_removal(f, items)
     f.emit(f"m[{items.code}] = 0")
 
 
 def _copy(f: Emitter, items: Value, /) -> Value:
     copy = copy_of(f, items)
-    return with_form(copy, Form.SET) if is_set(items.type) else copy
+    return with_form(copy, t.Form.SET) if t.is_set(items.type) else copy
 
 
 def pop(f: Emitter, items: Value, index: ast.expr = _LAST, /) -> Value:
     require_mutable(f, items, resizing=True)
     at = checked_index(f, items, f.value(index))
     value = read_item(f, items, at)
-    if is_set(items.type):
+    if t.is_set(items.type):
         before_removal(f, items)
     f.emit(f"remove_at(m, {items.code}, {at}, {f.layout.stride(items.type)})")
     return value
@@ -161,7 +153,7 @@ def pop(f: Emitter, items: Value, index: ast.expr = _LAST, /) -> Value:
 def _index(f: Emitter, items: Value, item: ast.expr, /) -> Value:
     index = index_of(f, as_iterable(f, items), f.value(item))
     f.ensure(f"{index} >= 0", c.NOT_FOUND)
-    return Value(index, INT)
+    return Value(index, t.INT)
 
 
 def _remove(f: Emitter, items: Value, item: ast.expr, /) -> None:
@@ -173,7 +165,7 @@ def _sort(
 ) -> None:
     """As in CPython, a local list looks empty to the key function, which must not change it."""
     is_local, unsorted = (
-        isinstance(require_mutable(f, items), SequenceType),
+        isinstance(require_mutable(f, items), t.SequenceType),
         Evaluated(copy_of(f, items)),
     )
     if is_local:
@@ -209,7 +201,7 @@ def _deque_method(function: Any) -> Handler:
     def method(f: Emitter, items: Value, /, *arguments: ast.expr) -> Value:
         given = [*map(f.value, arguments)]
         require_mutable(f, items, resizing=True)
-        return call(f, function, with_form(items, Form.LIST), *given)
+        return call(f, function, with_form(items, t.Form.LIST), *given)
 
     return method
 
@@ -218,7 +210,7 @@ DEQUE_METHODS: dict[str, Handler] = {
     name: LIST_METHODS[name] for name in LIST_METHODS.keys() - {"sort"}
 } | {
     "appendleft": _deque_method(prelude.appendleft),
-    "copy": lambda f, items, /: collect(f, Evaluated(items), Form.DEQUE),
+    "copy": lambda f, items, /: collect(f, Evaluated(items), t.Form.DEQUE),
     "insert": _deque_method(prelude.insert),
     "pop": lambda f, items, /: pop(f, items),
     "popleft": lambda f, items, /: pop(f, items, ast.Constant(0)),
@@ -229,7 +221,7 @@ DEQUE_METHODS: dict[str, Handler] = {
 
 
 def require_hashable(f: Emitter, value: Value) -> Value:
-    if not is_hashable(value.type):
+    if not t.is_hashable(value.type):
         raise f.error("a list, a set or a dict can't be in a key or a set; make it a tuple")
     return value
 
@@ -242,17 +234,17 @@ def _keys_from(f: Emitter, node: ast.expr) -> Value:
 
 def set_of(f: Emitter, items: ast.expr | None = None, /) -> Value:
     if items is None:
-        return with_form(list_of(f, []), Form.SET)
-    return with_form(call(f, prelude.distinct, _keys_from(f, items)), Form.SET)
+        return with_form(list_of(f, []), t.Form.SET)
+    return with_form(call(f, prelude.distinct, _keys_from(f, items)), t.Form.SET)
 
 
 def frozen_set_of(f: Emitter, /, *items: ast.expr) -> Value:
     made = set_of(f, *items)
-    assert isinstance(made.type, SequenceType)
+    assert isinstance(made.type, t.SequenceType)
     return Value(made.code, replace(made.type, frozen=True))
 
 
-def _with_item(function: Any, form: Form) -> Handler:
+def _with_item(function: Any, form: t.Form) -> Handler:
     def method(f: Emitter, items: Value, item: ast.expr, /) -> Value:
         return call(f, function, with_form(items, form), require_hashable(f, f.value(item)))
 
@@ -261,18 +253,18 @@ def _with_item(function: Any, form: Form) -> Handler:
 
 def _with_items(function: Any) -> Handler:
     def method(f: Emitter, items: Value, others: ast.expr, /) -> Value:
-        result = call(f, function, with_form(items, Form.LIST), _keys_from(f, others))
-        return with_form(result, Form.SET)
+        result = call(f, function, with_form(items, t.Form.LIST), _keys_from(f, others))
+        return with_form(result, t.Form.SET)
 
     return method
 
 
 SET_METHODS: dict[str, Handler] = {
-    "add": _with_item(prelude.add, Form.LIST),
+    "add": _with_item(prelude.add, t.Form.LIST),
     "clear": _clear,
     "copy": _copy,
     "difference": _with_items(prelude.difference),
-    "discard": _with_item(prelude.discard, Form.SET),
+    "discard": _with_item(prelude.discard, t.Form.SET),
     "intersection": _with_items(prelude.intersection),
     "isdisjoint": _with_items(prelude.isdisjoint),
     "issubset": _with_items(prelude.issubset),

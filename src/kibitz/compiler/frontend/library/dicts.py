@@ -10,6 +10,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     append,
     as_iterable,
@@ -26,20 +27,20 @@ from kibitz.compiler.frontend.emit.lookup_tables import is_among, look_up
 from kibitz.compiler.frontend.emit.loops import for_each, list_of, unpack
 from kibitz.compiler.frontend.emit.operators import arithmetic
 from kibitz.compiler.frontend.library.containers import Handler, require_hashable
-from kibitz.compiler.frontend.types import DictType, DictViewType, SequenceType, Value, is_scalar
+from kibitz.compiler.frontend.types import Value
 
 _NONE = ast.Constant(None)
 
 
 def new_dict(f: Emitter, factory: Any = None) -> Value:
     keys, values = list_of(f, []), list_of(f, [])
-    assert isinstance(keys.type, SequenceType)
-    assert isinstance(values.type, SequenceType)
-    return Value(f.code_of(f.tuple_of([keys, values])), DictType(keys.type, values.type, factory))
+    assert isinstance(keys.type, t.SequenceType)
+    assert isinstance(values.type, t.SequenceType)
+    return Value(f.code_of(f.tuple_of([keys, values])), t.DictType(keys.type, values.type, factory))
 
 
 def dict_item(f: Emitter, table: Value, key: Value) -> Value:
-    assert isinstance(table.type, DictType)
+    assert isinstance(table.type, t.DictType)
     (keys, values), factory = dict_columns(f, table), table.type.factory
     if factory is Counter:
         return call(f, prelude.get, keys, values, key, f.constant(0))
@@ -60,7 +61,7 @@ def set_item(f: Emitter, table: Value, key: Value, value: Value) -> None:
 
 def update(f: Emitter, table: Value, source: ast.expr | None = None, /, **named: ast.expr) -> None:
     """A Counter adds to its counts. Any other dict takes the pairs that it is given."""
-    assert isinstance(table.type, DictType)
+    assert isinstance(table.type, t.DictType)
     counts = table.type.factory is Counter
 
     def take(key: Value, value: Value) -> None:
@@ -73,8 +74,8 @@ def update(f: Emitter, table: Value, source: ast.expr | None = None, /, **named:
 
     if source and not isinstance(source, ast.GeneratorExp):
         source = Evaluated(given := as_iterable(f, f.value(source)))
-        if isinstance(given.type, DictType):
-            visit(f, Value(given.code, DictViewType(given.type, "items")), take_pair)
+        if isinstance(given.type, t.DictType):
+            visit(f, Value(given.code, t.DictViewType(given.type, "items")), take_pair)
             source = None
     if source:
         for_each(f, source, (lambda key: take(key, f.constant(1))) if counts else take_pair)
@@ -84,7 +85,7 @@ def update(f: Emitter, table: Value, source: ast.expr | None = None, /, **named:
 
 def _get(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) -> Value:
     wanted, otherwise = f.value(key), f.value(default)
-    if not (isinstance(table.constant, Mapping) and is_scalar(wanted.type)):
+    if not (isinstance(table.constant, Mapping) and t.is_scalar(wanted.type)):
         return call(f, prelude.get, *dict_columns(f, as_iterable(f, table)), wanted, otherwise)
     if wanted.is_constant:
         return (
@@ -99,15 +100,15 @@ def _get(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) 
 def _view(name: str) -> Handler:
     def method(f: Emitter, table: Value, /) -> Value:
         table = as_iterable(f, table)
-        assert isinstance(table.type, DictType)
-        return Value(f.code_of(table), DictViewType(table.type, name))
+        assert isinstance(table.type, t.DictType)
+        return Value(f.code_of(table), t.DictViewType(table.type, name))
 
     return method
 
 
 def _copy_dict(f: Emitter, table: Value, /) -> Value:
     table = as_iterable(f, table)
-    assert isinstance(table.type, DictType)
+    assert isinstance(table.type, t.DictType)
     update(f, copy := new_dict(f, table.type.factory), Evaluated(table))
     return copy
 

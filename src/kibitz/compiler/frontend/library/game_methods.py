@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import int_code, item_type, read_item, seat_code
 from kibitz.compiler.frontend.emit.branches import dispatch
 from kibitz.compiler.frontend.emit.comparisons import comparison
@@ -15,7 +16,7 @@ from kibitz.compiler.frontend.library.containers import Handler
 from kibitz.compiler.frontend.library.members import BoundMethod
 from kibitz.compiler.frontend.library.unseen_blocks import require_if_unseen
 from kibitz.compiler.frontend.library.zones import move_all_cards
-from kibitz.compiler.frontend.types import HAND, INT, UNKNOWN, Hint, Value, without_none
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.types import CardType, ChoiceType, ListType
@@ -100,7 +101,7 @@ def _verb_bits(f: Emitter, moves: tuple[ast.expr, ...]) -> str:
     chosen = f.temp("0")
 
     def add(move: Value) -> None:
-        if type(move.type) is not ChoiceType and move.type != UNKNOWN:
+        if type(move.type) is not ChoiceType and move.type != t.UNKNOWN:
             bits(None)
         one = dispatch(f, move, lambda named: f.constant(bits(named)))
         f.emit(f"{chosen} = {chosen} | {one.code}")
@@ -123,7 +124,7 @@ def _seat_bits(f: Emitter, seats: ast.expr) -> str:
         for node in seats.elts:
             add(f.value(node))
         return bits
-    if isinstance(seats, Evaluated) and seats.value.type == INT:
+    if isinstance(seats, Evaluated) and seats.value.type == t.INT:
         raise f.error("give a list of seats, as in [seat]")
     for_each(f, seats, add)
     return bits
@@ -133,14 +134,14 @@ def _roll_die(f: Emitter, _: Value, /, sides: ast.expr = _SIX) -> Value:
     count = int_code(f, f.value(sides))
     f.ensure(f"({count} >= 1) & ({count} <= {limits.NUMBER})", c.BAD_VALUE)
     _use_chance(f)
-    return Value(f.temp(f"random_below(m, {c.CHANCE}, {count}) + 1"), INT)
+    return Value(f.temp(f"random_below(m, {c.CHANCE}, {count}) + 1"), t.INT)
 
 
 def _shuffled(f: Emitter, _: Value, /, items: ast.expr) -> Value:
     result = collect(f, items)
     _use_chance(f)
     f.emit(f"shuffle(m, {result.code}, {f.layout.stride(result.type)})")
-    if isinstance(without_none(item_type(f, result.type)), CardType):
+    if isinstance(t.without_none(item_type(f, result.type)), CardType):
         f.emit(f"forget_positions(m, {result.code})")
     return result
 
@@ -162,20 +163,20 @@ def _tell(f: Emitter, _: Value, /, *parts: ast.expr, **named: ast.expr) -> None:
 
 def _left_of(f: Emitter, _: Value, /, seat: ast.expr, steps: ast.expr = _ONE) -> Value:
     return Value(
-        f.temp(f"left_of(m, {int_code(f, f.value(seat))} + {int_code(f, f.value(steps))})"), INT
+        f.temp(f"left_of(m, {int_code(f, f.value(seat))} + {int_code(f, f.value(steps))})"), t.INT
     )
 
 
 def _clockwise(f: Emitter, _: Value, /, first: ast.expr) -> Value:
     start, seats, steps = int_code(f, f.value(first)), ListBuilder(f), f.new_name()
     with f.block(f"for {steps} in range(m[{c.PLAYERS}])"):
-        seats.add(Value(f"left_of(m, {start} + {steps})", INT))
+        seats.add(Value(f"left_of(m, {start} + {steps})", t.INT))
     return seats.finish()
 
 
 def _pass_around(f: Emitter, _: Value, /, hands: ast.expr, steps: ast.expr = _ONE) -> None:
-    zones, spare = f.value(hands), Value(str(f.layout.in_transit), HAND, hint=Hint.IN_TRANSIT)
-    if not (isinstance(zones.type, ListType) and zones.type.per_seat and zones.type.item == HAND):
+    zones, spare = f.value(hands), Value(str(f.layout.in_transit), t.HAND, hint=t.Hint.IN_TRANSIT)
+    if not (isinstance(zones.type, ListType) and zones.type.per_seat and zones.type.item == t.HAND):
         raise f.error("pass_around() takes a field that is PerSeat[Hand]")
     back, start, passed = f.temp(int_code(f, f.value(steps))), f.temp("0"), f.temp("0")
     with f.block(f"while {passed} < m[{c.PLAYERS}]"):

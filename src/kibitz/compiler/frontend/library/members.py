@@ -12,6 +12,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     as_iterable,
     checked_index,
@@ -38,28 +39,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
 )
 from kibitz.compiler.frontend.emit.loops import copy_of, select_items, with_form
 from kibitz.compiler.frontend.library.dicts import dict_item
-from kibitz.compiler.frontend.types import (
-    CARDS,
-    HAND,
-    INT,
-    NONE_TYPE,
-    PILE,
-    RANGE,
-    STATIC,
-    TEXT,
-    UNKNOWN,
-    UNREACHED,
-    ZONE,
-    DictType,
-    Form,
-    SequenceType,
-    TupleType,
-    Value,
-    describe,
-    from_symbol,
-    is_scalar,
-    is_set,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.types import ChoiceType, IntType, ListType
 from kibitz.util.text import suggestion
 
@@ -84,8 +64,8 @@ class BoundMethod(NamedTuple):
         """Defining this makes `callable` true of it."""
 
 
-GAME = Value("", STATIC, _Special.GAME)
-OPTIONS = Value("", STATIC, _Special.OPTIONS)
+GAME = Value("", t.STATIC, _Special.GAME)
+OPTIONS = Value("", t.STATIC, _Special.OPTIONS)
 
 
 def attribute(f: Emitter, owner: Value, name: str) -> Value:
@@ -100,30 +80,30 @@ def attribute(f: Emitter, owner: Value, name: str) -> Value:
     if owner.is_constant and hasattr(owner.constant, name):
         return f.constant(getattr(owner.constant, name))
     owner = require_value(f, owner)
-    if owner.type == ZONE and name == "top":
+    if owner.type == t.ZONE and name == "top":
         f.ensure(is_pile(f, owner), c.WRONG_TYPE)
-        owner = Value(owner.code, PILE)
+        owner = Value(owner.code, t.PILE)
     typ = owner.type
-    if typ == PILE and name == "top":
+    if typ == t.PILE and name == "top":
         f.ensure(f"m[{owner.code}] > 0", c.TOO_FEW_CARDS)
         return read_item(f, owner, f"(m[{owner.code}] - 1)")
-    if typ == UNKNOWN:
+    if typ == t.UNKNOWN:
         return owner
-    if typ == INT and name in ("name", "value"):
+    if typ == t.INT and name in ("name", "value"):
         raise f.error(f"a plain number has no `{name}`; make it a member, as in Level(number)")
-    if isinstance(typ, TupleType) and typ.record:
+    if isinstance(typ, t.TupleType) and typ.record:
         if name in typ.record._fields:
             return tuple_items(f, owner)[int(typ.record._fields.index(name))]
         if isinstance(found := getattr(typ.record, name, None), property):
             return call(f, found.fget, owner)
-    constants = [*map(from_symbol, typ.values)] if isinstance(typ, ChoiceType) else []
+    constants = [*map(t.from_symbol, typ.values)] if isinstance(typ, ChoiceType) else []
     if any(hasattr(member, name) for member in constants):
         return tabulate(f, operator.attrgetter(name), owner)
     known = {known for member in constants for known in dir(member) if not known.startswith("_")}
     hint = suggestion(name, known)
     if isinstance(typ, ListType) and typ.per_seat:
         hint = " Pick one seat's first, with [seat]."
-    what = getattr(owner.constant, "__name__", None) or describe(typ)
+    what = getattr(owner.constant, "__name__", None) or t.describe(typ)
     raise f.error(f"{what} has no `{name}`.{hint or ' Check the name.'}")
 
 
@@ -170,32 +150,32 @@ def _member(f: Emitter, name: str, member: Any) -> Value:
 
 def item(f: Emitter, owner: Value, index: Value) -> Value:
     owner = require_value(f, owner)
-    if UNKNOWN in (owner.type, index.type):
-        return UNREACHED
+    if t.UNKNOWN in (owner.type, index.type):
+        return t.UNREACHED
     if isinstance(bundle := owner.constant, PackedArguments):
         if not index.is_constant or str(index.constant) not in bundle.captured:
             raise f.error("these arguments can only be passed on; give this one a name")
         return bundle.captured[str(index.constant)]
-    if index.type == TEXT:
-        raise f.error(f"{TEXT} can only be said; look things up by what it is made from")
+    if index.type == t.TEXT:
+        raise f.error(f"{t.TEXT} can only be said; look things up by what it is made from")
     if not factory_of(owner.constant):
         if owner.is_constant and isinstance(owner.constant, Mapping) and not index.is_constant:
-            if is_scalar(index.type):
+            if t.is_scalar(index.type):
                 return look_up(f, owner.constant, index)
         elif can_tabulate(owner, index):
             return tabulate(f, operator.getitem, owner, index)
     owner = materialise(f, owner)
-    if isinstance(owner.type, DictType):
+    if isinstance(owner.type, t.DictType):
         return dict_item(f, owner, index)
-    if isinstance(owner.type, TupleType) and index.is_constant:
+    if isinstance(owner.type, t.TupleType) and index.is_constant:
         parts = tuple_items(f, owner)
         if index.constant in range(-len(parts), len(parts)):
             return parts[int(index.constant)]
-    if owner.type == RANGE:
+    if owner.type == t.RANGE:
         count, at = f.temp(length(f, owner)), int_code(f, index)
         f.ensure(f"-{count} <= {at} < {count}", c.BAD_INDEX)
         steps = f"({at} + {count} * ({at} < 0))"
-        return Value(f.temp(f"{owner.code}[0] + {steps} * {owner.code}[2]"), INT)
+        return Value(f.temp(f"{owner.code}[0] + {steps} * {owner.code}[2]"), t.INT)
     owner = _require_indexable(f, owner)
     return read_item(f, owner, checked_index(f, owner, index))
 
@@ -204,23 +184,23 @@ def slice_of(f: Emitter, owner: Value, part: ast.Slice) -> Value:
     nodes = part.lower, part.upper, part.step
     start, stop, step = given = [f.value(node) if node else f.constant(None) for node in nodes]
     owner = require_value(f, owner)
-    if owner.type in (UNKNOWN, TEXT):
+    if owner.type in (t.UNKNOWN, t.TEXT):
         return owner
     if all(end.is_constant for end in given):
         cut = slice(start.constant, stop.constant, step.constant)
         if type(owner.type) is ChoiceType:
             return tabulate(f, operator.itemgetter(cut), owner)
-        if isinstance(owner.type, TupleType):
+        if isinstance(owner.type, t.TupleType):
             return f.tuple_of(tuple_items(f, owner)[cut])
-    form = Form.ANY if owner.type == RANGE else Form.LIST
-    if isinstance(owner.type, TupleType) or isinstance(owner.constant, tuple):
-        form = Form.TUPLE
-    elif isinstance(owner.type, SequenceType):
+    form = t.Form.ANY if owner.type == t.RANGE else t.Form.LIST
+    if isinstance(owner.type, t.TupleType) or isinstance(owner.constant, tuple):
+        form = t.Form.TUPLE
+    elif isinstance(owner.type, t.SequenceType):
         form = owner.type.form
-    if form is Form.DEQUE:
+    if form is t.Form.DEQUE:
         raise f.error("a deque can't be sliced; put it in list(...)")
-    owner = _require_indexable(f, copy_of(f, owner) if owner.type == RANGE else owner)
-    count, stride = length(f, owner), "1" if step.type == NONE_TYPE else int_code(f, step)
+    owner = _require_indexable(f, copy_of(f, owner) if owner.type == t.RANGE else owner)
+    count, stride = length(f, owner), "1" if step.type == t.NONE_TYPE else int_code(f, step)
     f.ensure(f"{stride} != 0", c.BAD_VALUE)
     ends = (
         f"slice_end({optional_int_code(f, end)}, {count}, {stride}, {end is stop})"
@@ -232,8 +212,8 @@ def slice_of(f: Emitter, owner: Value, part: ast.Slice) -> Value:
 def _require_indexable(f: Emitter, owner: Value) -> Value:
     owner = as_iterable(f, owner)
     typ = owner.type
-    if typ in (HAND, ZONE, CARDS):
+    if typ in (t.HAND, t.ZONE, t.CARDS):
         raise f.error(f"{typ} can't be indexed; a hand has no order, so use sorted(...) or a Pile")
-    if not is_sequence(typ) or is_set(typ):
-        raise f.error(f"{describe(typ)} can't be indexed; only a list, a tuple or a Pile can")
+    if not is_sequence(typ) or t.is_set(typ):
+        raise f.error(f"{t.describe(typ)} can't be indexed; only a list, a tuple or a Pile can")
     return owner

@@ -6,6 +6,7 @@ import ast
 import math
 from functools import partial
 
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import float_code, int_code
 from kibitz.compiler.frontend.emit.branches import if_else
 from kibitz.compiler.frontend.emit.emitter import Emitter
@@ -13,7 +14,7 @@ from kibitz.compiler.frontend.emit.invocation import call
 from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_value, tabulate
 from kibitz.compiler.frontend.emit.operators import arithmetic, custom_method, float_value
 from kibitz.compiler.frontend.library.containers import Handler
-from kibitz.compiler.frontend.types import INT, NUMBER, Value, may_be_float
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.types import ChoiceType
 
@@ -24,10 +25,10 @@ def _to_int(how: str, f: Emitter, node: ast.expr = _ZERO, /) -> Value:
     value = require_value(f, f.value(node))
     if how == "int" and type(value.type) is ChoiceType:
         return tabulate(f, int, value)
-    if not may_be_float(value.type):
-        return Value(int_code(f, value), INT)
+    if not t.may_be_float(value.type):
+        return Value(int_code(f, value), t.INT)
     rounded = f"{how}(check_roundable(m, {float_code(f, value)}, {f.site()}))"
-    return Value(f.temp(f"{value.code} if is_int({value.code}) else {rounded}"), INT)
+    return Value(f.temp(f"{value.code} if is_int({value.code}) else {rounded}"), t.INT)
 
 
 def _round(f: Emitter, node: ast.expr, digits: ast.expr | None = None, /) -> Value:
@@ -53,13 +54,13 @@ def _abs(f: Emitter, node: ast.expr, /) -> Value:
     value = require_value(f, f.value(node))
     if method := custom_method(f, value, "__abs__"):
         return call(f, method, value)
-    if not may_be_float(value.type):
-        return Value(f"abs({int_code(f, value)})", INT)
-    is_int = f"is_int({value.code})" if value.type == NUMBER else False
+    if not t.may_be_float(value.type):
+        return Value(f"abs({int_code(f, value)})", t.INT)
+    is_int = f"is_int({value.code})" if value.type == t.NUMBER else False
     return if_else(
         f,
         is_int,
-        lambda: Value(f"abs({value.code})", INT),
+        lambda: Value(f"abs({value.code})", t.INT),
         lambda: float_value(f, f"abs({float_code(f, value)})"),
     )
 

@@ -6,6 +6,7 @@ import ast
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     as_iterable,
     card_code,
@@ -33,20 +34,7 @@ from kibitz.compiler.frontend.emit.loops import (
     is_lazy,
     is_none,
 )
-from kibitz.compiler.frontend.types import (
-    BOOL,
-    CARDS,
-    INT,
-    UNKNOWN,
-    DictType,
-    IteratorType,
-    SequenceType,
-    Value,
-    bool_value,
-    is_card_group,
-    is_set,
-    may_be_float,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.types import ValueType
 
 _ZERO, _FALSE = ast.Constant(0), ast.Constant(False)
@@ -54,14 +42,14 @@ _ZERO, _FALSE = ast.Constant(0), ast.Constant(False)
 
 def sum_of(f: Emitter, items: ast.expr, /, start: ast.expr = _ZERO) -> Value:
     first = f.value(start)
-    if first.type != INT:
-        function = prelude.float_total if may_be_float(first.type) else prelude.total
+    if first.type != t.INT:
+        function = prelude.float_total if t.may_be_float(first.type) else prelude.total
         return call(f, function, f.value(items), first)
     result, before = f.temp(first.code), f.reserve()
     fractions: list[ListBuilder] = []
 
     def add(item: Value) -> None:
-        if may_be_float((item := require_value(f, item)).type):
+        if t.may_be_float((item := require_value(f, item)).type):
             with before:
                 fractions.append(ListBuilder(f))
             fractions[0].add(item)
@@ -71,7 +59,7 @@ def sum_of(f: Emitter, items: ast.expr, /, start: ast.expr = _ZERO) -> Value:
     gather(f, items, add)
     if fractions:
         return call(f, prelude.float_total, fractions[0].finish(), first)
-    return Value(result, INT)
+    return Value(result, t.INT)
 
 
 def any_or_all(wanted: bool, f: Emitter, items: ast.expr, /) -> Value:
@@ -87,14 +75,14 @@ def any_or_all(wanted: bool, f: Emitter, items: ast.expr, /) -> Value:
         tested = ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), items.elt))
         items = type(items)(tested, items.generators)
     for_each(f, items, body, stop=found)
-    return Value(found if wanted else f"(not {found})", BOOL)
+    return Value(found if wanted else f"(not {found})", t.BOOL)
 
 
 def next_of(f: Emitter, items: ast.expr, default: ast.expr | None = None, /) -> Value:
     if not is_lazy(f, items):
         items = Evaluated(source := require_value(f, f.value(items)))
-        is_iterator = isinstance(source.type, IteratorType) and not source.type.or_list
-        if not is_iterator and source.type != UNKNOWN:
+        is_iterator = isinstance(source.type, t.IteratorType) and not source.type.or_list
+        if not is_iterator and source.type != t.UNKNOWN:
             raise f.error("next() takes a generator; write next(iter(...))")
     choice = _Selection(f)
 
@@ -121,9 +109,9 @@ def min_or_max(
         if key is None and not any(isinstance(item, ast.Starred) for item in items):
             values = [f.snapshot(f.value(item)) for item in items]
             items = tuple(map(Evaluated, values))
-            if all(value.type == INT for value in values):
+            if all(value.type == t.INT for value in values):
                 codes = ", ".join(value.code for value in values)
-                return Value(f"{'max' if beats == '>' else 'min'}({codes})", INT)
+                return Value(f"{'max' if beats == '>' else 'min'}({codes})", t.INT)
         items = (ast.List(list(items)),)
     best, best_key = _Selection(f), _Selection(f)
 
@@ -146,24 +134,29 @@ def sorted_list(
     """An insertion sort: it is stable, and quickest on lists as short as a game's."""
     source, key = collect(f, items), _key_function(f, key)
     direction, ranked = f.value(reverse), ListBuilder(f)
-    backwards = truth(f, direction) if direction.type == BOOL else f"{int_code(f, direction)} != 0"
+    backwards = (
+        truth(f, direction) if direction.type == t.BOOL else f"{int_code(f, direction)} != 0"
+    )
 
     def insert(item: Value) -> None:
         rank = _sort_key(f, key, item)
-        if is_set(rank.type):
+        if t.is_set(rank.type):
             raise f.error("sets have no one order; sort them by a key, such as len")
         entry = f.tuple_of([rank, item]) if key else item
         entry = Value(f.temp(f.code_of(entry)), entry.type)
         ranked.add(entry)
-        table, index = Value(ranked.code, SequenceType(entry.type)), f.temp(f"m[{ranked.code}] - 1")
+        table, index = (
+            Value(ranked.code, t.SequenceType(entry.type)),
+            f.temp(f"m[{ranked.code}] - 1"),
+        )
         with f.block(f"while {index} > 0"):
             before = read_item(f, table, f"({index} - 1)")
             ahead = tuple_items(f, before)[0] if key else before
             overtakes = if_else(
                 f,
                 backwards,
-                lambda: bool_value(compare_order(f, ">", rank, ahead)),
-                lambda: bool_value(compare_order(f, "<", rank, ahead)),
+                lambda: t.bool_value(compare_order(f, ">", rank, ahead)),
+                lambda: t.bool_value(compare_order(f, "<", rank, ahead)),
             )
             with f.block(f"if not {overtakes.code}"):
                 f.emit("break")
@@ -180,21 +173,21 @@ def sorted_list(
 
 
 def card_set(f: Emitter, items: ast.expr | None = None, /) -> Value:
-    result = f.temp(f.zero(CARDS))
+    result = f.temp(f.zero(t.CARDS))
 
     def add(item: Value) -> None:
         f.emit(f"{result} = add_card(m, {result}, {card_code(f, item)}, {f.site()})")
 
     if items and not isinstance(items, COMPREHENSION):
         source = require_value(f, f.value(items))
-        if is_card_group(source.type):
-            return Value(cards_code(f, source), CARDS)
+        if t.is_card_group(source.type):
+            return Value(cards_code(f, source), t.CARDS)
         items = Evaluated(source := as_iterable(f, source))
-        if isinstance(source.type, DictType):  # It maps each card to a number of copies.
+        if isinstance(source.type, t.DictType):  # It maps each card to a number of copies.
             items = Evaluated(call(f, prelude.copies_of, source))
     if items:
         gather(f, items, add)
-    return Value(result, CARDS)
+    return Value(result, t.CARDS)
 
 
 class _Selection:
@@ -203,7 +196,7 @@ class _Selection:
     def __init__(self, f: Emitter) -> None:
         self._f = f
         self._start = f.reserve()
-        self._type: ValueType = UNKNOWN
+        self._type: ValueType = t.UNKNOWN
         self.code, self.found = f.new_name(), f.temp(False)
 
     def take(self, item: Value) -> None:

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import PatternCall
 from kibitz.compiler.frontend.emit.branches import dispatch, if_else
 from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
@@ -16,26 +17,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_va
 from kibitz.compiler.frontend.emit.narration import as_key
 from kibitz.compiler.frontend.library.containers import Handler
 from kibitz.compiler.frontend.library.members import attribute
-from kibitz.compiler.frontend.types import (
-    BOOL,
-    CARDS,
-    FLOAT,
-    HAND,
-    INT,
-    NONE_TYPE,
-    NUMBER,
-    PILE,
-    RANGE,
-    STATIC,
-    UNKNOWN,
-    Form,
-    SequenceType,
-    TupleType,
-    Value,
-    describe,
-    is_set,
-    is_text,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import Hand, Pile
@@ -43,13 +25,13 @@ from kibitz.engine.model.types import CardType, ChoiceType, ListType, OptionalTy
 
 _CANNOT_TELL = "isinstance() can't tell that in compiled rules; test the value itself"
 _CLASSES: dict[ValueType, type] = {
-    INT: int,
-    BOOL: bool,
-    FLOAT: float,
-    NONE_TYPE: type(None),
-    CARDS: Cards,
-    HAND: Hand,
-    PILE: Pile,
+    t.INT: int,
+    t.BOOL: bool,
+    t.FLOAT: float,
+    t.NONE_TYPE: type(None),
+    t.CARDS: Cards,
+    t.HAND: Hand,
+    t.PILE: Pile,
 }
 
 
@@ -68,17 +50,19 @@ def _isinstance(f: Emitter, node: ast.expr, classes: ast.expr, /) -> Value:
             return if_else(f, test, lambda: is_one(inner), lambda: is_one(nothing))
         if not value.is_constant and _may_have_been(typ, _classes_in(wanted.constant)):
             raise f.error(_CANNOT_TELL)
-        if typ == NUMBER:
+        if typ == t.NUMBER:
             test = f"is_int({value.code})"
             return if_else(f, test, lambda: is_one(f.constant(0)), lambda: is_one(f.constant(0.5)))
         if can_tabulate(value):
             return tabulate(f, isinstance, value, wanted)
         is_list = isinstance(typ, ListType) or (
-            isinstance(typ, SequenceType) and typ.form is Form.LIST
+            isinstance(typ, t.SequenceType) and typ.form is t.Form.LIST
         )
-        cls = (typ.record or tuple) if isinstance(typ, TupleType) else _CLASSES.get(typ)
-        if typ != UNKNOWN and not (cls or is_list):
-            raise f.error(f"isinstance() can't be asked of {describe(typ)}; test the value itself")
+        cls = (typ.record or tuple) if isinstance(typ, t.TupleType) else _CLASSES.get(typ)
+        if typ != t.UNKNOWN and not (cls or is_list):
+            raise f.error(
+                f"isinstance() can't be asked of {t.describe(typ)}; test the value itself"
+            )
         return f.constant(issubclass(cls or list, wanted.constant))
 
     return is_one(subject)
@@ -89,8 +73,8 @@ def _may_have_been(typ: ValueType, classes: Sequence[type]) -> bool:
 
     An enum's member can also become a plain int, and a NamedTuple a plain tuple.
     """
-    is_plain_tuple = isinstance(typ, TupleType) and not typ.record
-    base = int if typ in (INT, NUMBER) else tuple if is_plain_tuple else None
+    is_plain_tuple = isinstance(typ, t.TupleType) and not typ.record
+    base = int if typ in (t.INT, t.NUMBER) else tuple if is_plain_tuple else None
     if not base or issubclass(base, tuple(classes)):
         return False
     return any(issubclass(cls, base) for cls in classes)
@@ -109,9 +93,9 @@ def _is_sequence(f: Emitter, node: ast.expr, /) -> Value:
     if isinstance(typ, OptionalType):
         inner, no = Value(value.code, typ.kind), f.constant(False)
         if (
-            not isinstance(inner.type, ChoiceType | TupleType | ListType | SequenceType)
-            or is_set(inner.type)
-            or is_text(inner.type)
+            not isinstance(inner.type, ChoiceType | t.TupleType | ListType | t.SequenceType)
+            or t.is_set(inner.type)
+            or t.is_text(inner.type)
             or isinstance(inner.type, CardType)
         ):
             return no
@@ -121,32 +105,33 @@ def _is_sequence(f: Emitter, node: ast.expr, /) -> Value:
         return tabulate(
             f, lambda one: isinstance(one, Sequence) and not isinstance(one, str), value
         )
-    if getattr(typ, "form", None) is Form.ANY or getattr(typ, "or_list", None):
-        raise f.error(f"{describe(typ)} can't be matched as a list; put it in list(...)")
+    if getattr(typ, "form", None) is t.Form.ANY or getattr(typ, "or_list", None):
+        raise f.error(f"{t.describe(typ)} can't be matched as a list; put it in list(...)")
     return f.constant(
-        typ == RANGE or (isinstance(typ, TupleType | ListType | SequenceType) and not is_set(typ))
+        typ == t.RANGE
+        or (isinstance(typ, t.TupleType | ListType | t.SequenceType) and not t.is_set(typ))
     )
 
 
 def _hasattr(f: Emitter, node: ast.expr, name: ast.expr, /) -> Value:
     owner, wanted = require_value(f, f.value(node)), as_key(f, name)
-    if isinstance(owner.type, TupleType) and owner.type.record:
+    if isinstance(owner.type, t.TupleType) and owner.type.record:
         owner = f.constant(owner.type.record)
-    if owner.type != UNKNOWN and not can_tabulate(owner, wanted):
+    if owner.type != t.UNKNOWN and not can_tabulate(owner, wanted):
         raise f.error(
-            f"hasattr() can't be asked of {describe(owner.type)}; ask a card or a constant"
+            f"hasattr() can't be asked of {t.describe(owner.type)}; ask a card or a constant"
         )
-    return owner if owner.type == UNKNOWN else tabulate(f, hasattr, owner, wanted)
+    return owner if owner.type == t.UNKNOWN else tabulate(f, hasattr, owner, wanted)
 
 
 def _getattr(
     f: Emitter, node: ast.expr, name: ast.expr, default: ast.expr | None = None, /
 ) -> Value:
     owner, wanted = require_value(f, f.value(node)), require_value(f, as_key(f, name))
-    if not can_tabulate(wanted) and wanted.type != UNKNOWN:
+    if not can_tabulate(wanted) and wanted.type != t.UNKNOWN:
         raise f.error("getattr() needs a fixed name, or a card's; look names up in a table")
     default = default and Evaluated(f.value(default))
-    if default and owner.type not in (STATIC, UNKNOWN):
+    if default and owner.type not in (t.STATIC, t.UNKNOWN):
         found = _hasattr(f, Evaluated(owner), Evaluated(wanted))
         there = partial(_getattr, f, Evaluated(owner), Evaluated(wanted))
         return if_else(f, f.test(Evaluated(found)), there, partial(f.value, default))
@@ -161,7 +146,7 @@ def _setattr(f: Emitter, node: ast.expr, name: ast.expr, given: ast.expr, /) -> 
         require_value(f, as_key(f, name)),
         f.snapshot(f.value(given)),
     )
-    if not can_tabulate(wanted) and wanted.type != UNKNOWN:
+    if not can_tabulate(wanted) and wanted.type != t.UNKNOWN:
         raise f.error("setattr() needs a fixed name, or a card's; look names up in a table")
 
     def assign(field: str) -> Value:

@@ -5,21 +5,13 @@ from __future__ import annotations
 import ast
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import is_pile, optional_int_code, tuple_items
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.lookup_tables import require_value
 from kibitz.compiler.frontend.emit.loops import ListBuilder
-from kibitz.compiler.frontend.types import (
-    INT,
-    UNKNOWN,
-    Hint,
-    SequenceType,
-    Test,
-    TupleType,
-    Value,
-    is_zone,
-)
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.engine.components.unseen import unseen
 from kibitz.engine.model.types import ListType
 
@@ -38,15 +30,15 @@ def enter_unseen(f: Emitter, function: ast.expr, /, *zones: ast.expr, by: ast.ex
     f.require_writable()
 
     def add(value: Value) -> None:
-        if is_zone((value := require_value(f, value)).type):
-            listed.add(Value(value.code, INT))
-            listed.add(Value(f"as_int({is_pile(f, value)})", INT))
-        elif isinstance(value.type, TupleType):
+        if t.is_zone((value := require_value(f, value)).type):
+            listed.add(Value(value.code, t.INT))
+            listed.add(Value(f"as_int({is_pile(f, value)})", t.INT))
+        elif isinstance(value.type, t.TupleType):
             for part in tuple_items(f, value):
                 add(part)
-        elif isinstance(value.type, ListType | SequenceType):
+        elif isinstance(value.type, ListType | t.SequenceType):
             visit(f, value, add)
-        elif value.type != UNKNOWN:
+        elif value.type != t.UNKNOWN:
             raise f.error(
                 "unseen() can't take this; give it the hands and piles whose cards may move"
             )
@@ -67,7 +59,7 @@ def exit_unseen(f: Emitter, /) -> None:
 
 
 def check_move(f: Emitter, source: Value, target: Value, face_up: str) -> None:
-    zones = (zone.code for zone in (source, target) if zone.hint is not Hint.IN_TRANSIT)
+    zones = (zone.code for zone in (source, target) if zone.hint is not t.Hint.IN_TRANSIT)
     named = (f"find(m, m[{c.UNSEEN_ZONES}], {zone}) >= 0" for zone in zones)
     require_if_unseen(f, " and ".join([f"{face_up} == 0", *named]))
 

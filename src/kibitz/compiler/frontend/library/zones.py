@@ -6,6 +6,7 @@ import ast
 from contextlib import AbstractContextManager, nullcontext
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     card_code,
     cards_code,
@@ -27,23 +28,7 @@ from kibitz.compiler.frontend.library.unseen_blocks import (
     is_in_unseen,
     require_if_unseen,
 )
-from kibitz.compiler.frontend.types import (
-    CARDS,
-    HAND,
-    INT,
-    NONE_TYPE,
-    PILE,
-    RANGE,
-    UNKNOWN,
-    ZONE,
-    DictType,
-    SequenceType,
-    Value,
-    describe,
-    is_card_group,
-    is_scalar,
-    is_zone,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.model.types import CardType, ChoiceType, ListType
@@ -56,7 +41,7 @@ def _where(f: Emitter, group: Value, /, **wanted: ast.expr) -> Value:
     result = cards_code(f, group)
     for name, node in wanted.items():
         result = f"bits_and({result}, {_cards_having(f, name, f.value(node)).code})"
-    return Value(result, CARDS)
+    return Value(result, t.CARDS)
 
 
 def _cards_having(f: Emitter, name: str, value: Value) -> Value:
@@ -68,8 +53,8 @@ def _cards_having(f: Emitter, name: str, value: Value) -> Value:
         raise f.error(f"where() can't compare the cards' {name}") from None
     if value.is_constant:
         return f.constant(deck.where(**{name: value.constant}))
-    if not is_scalar(value.type):
-        raise f.error(f"where() can't compare {name} with {describe(value.type)}; use a loop")
+    if not t.is_scalar(value.type):
+        raise f.error(f"where() can't compare {name} with {t.describe(value.type)}; use a loop")
     if isinstance(value.type, ChoiceType):
         return look_up(f, {one: table.get(one, Cards()) for one in value.type.values}, value)
     found = is_among(f, value, table)
@@ -94,7 +79,7 @@ def _subsets(
         f.layout.intern([f.layout.cell(rank) for rank in _attributes(f, "rank")]) if total else 0
     )
     code = f.temp(f"subsets(m, {source}, {sizes}, {wanted}, {ranks}, {f.site()})")
-    return Value(code, SequenceType(CARDS, frozen=True, distinct=True))
+    return Value(code, t.SequenceType(t.CARDS, frozen=True, distinct=True))
 
 
 def _sizes(f: Emitter, size: Value) -> str:
@@ -106,28 +91,30 @@ def _sizes(f: Emitter, size: Value) -> str:
         with f.block(f"if 0 <= {code} <= {limits.SUBSET_CARDS}"):
             f.emit(f"{bits} = {bits} | 1 << {code}")
 
-    if size.type == RANGE:
+    if size.type == t.RANGE:
         visit(f, size, allow)
         return bits
     with f.block(f"if {optional_int_code(f, size)} == {c.NONE}"):
         f.emit(f"{bits} = -2")
-    allow(Value(f.code_of(size), INT))
+    allow(Value(f.code_of(size), t.INT))
     return bits
 
 
 def _count_card(f: Emitter, group: Value, /, one: ast.expr) -> Value:
-    return Value(f.temp(f"copies_in(m, {cards_code(f, group)}, {card_code(f, f.value(one))})"), INT)
+    return Value(
+        f.temp(f"copies_in(m, {cards_code(f, group)}, {card_code(f, f.value(one))})"), t.INT
+    )
 
 
 def _target_zone(f: Emitter, node: ast.expr) -> Value:
     to_zone = require_value(f, f.value(node))
-    if not is_zone(to_zone.type) and to_zone.type != UNKNOWN:
+    if not t.is_zone(to_zone.type) and to_zone.type != t.UNKNOWN:
         hint = (
             "; pick one, as in self.hands[seat]"
             if isinstance(to_zone.type, ListType)
             else "; name one"
         )
-        raise f.error(f"cards go to a Hand or a Pile, not to {describe(to_zone.type)}{hint}")
+        raise f.error(f"cards go to a Hand or a Pile, not to {t.describe(to_zone.type)}{hint}")
     return to_zone
 
 
@@ -161,16 +148,16 @@ def _as_set(f: Emitter, value: Value) -> str:
 
 def _as_list(f: Emitter, value: Value) -> str:
     """The code for the same as a new list. A pile's cards are marked as chosen by position."""
-    if value.type == ZONE:
-        pile, hand = (Value(value.code, typ) for typ in (PILE, HAND))
-        paths = (lambda: Value(_as_list(f, pile), INT)), (lambda: Value(_as_list(f, hand), INT))
+    if value.type == t.ZONE:
+        pile, hand = (Value(value.code, typ) for typ in (t.PILE, t.HAND))
+        paths = (lambda: Value(_as_list(f, pile), t.INT)), (lambda: Value(_as_list(f, hand), t.INT))
         return if_else(f, is_pile(f, value), *paths).code
-    if value.type == PILE:
+    if value.type == t.PILE:
         return select_items(f, value, length(f, value)).code
-    if isinstance(value.type, DictType):
+    if isinstance(value.type, t.DictType):
         raise f.error("cards are needed here, not a dict; put it in Cards(...)")
     listed = list_of(f, [value]) if _is_one_card(value) else copy_of(f, value)
-    if item_type(f, listed.type) not in (f.layout.card_type, UNKNOWN):
+    if item_type(f, listed.type) not in (f.layout.card_type, t.UNKNOWN):
         visit(f, listed, lambda item: f.emit(card_code(f, item)))  # This refuses the item.
     return listed.code
 
@@ -178,12 +165,12 @@ def _as_list(f: Emitter, value: Value) -> str:
 def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: str = "0") -> None:
     moving, site, to = require_value(f, moving), f.site(), _zone_arguments(f, target)
     check_move(f, source, target, face_up)
-    if source.type == PILE:
+    if source.type == t.PILE:
         f.program.features.turn_on(USES_MARKS)
-    if source.type == PILE and _is_one_card(moving):
+    if source.type == t.PILE and _is_one_card(moving):
         f.emit(f"move_one(m, {source.code}, {to}, {moving.code}, {face_up}, {site})")
-    elif source.type == PILE or not (_is_one_card(moving) or moving.type in (CARDS, HAND)):
-        flags = face_up if is_card_group(moving.type) else f"{face_up} | {c.BY_CHANCE}"
+    elif source.type == t.PILE or not (_is_one_card(moving) or moving.type in (t.CARDS, t.HAND)):
+        flags = face_up if t.is_card_group(moving.type) else f"{face_up} | {c.BY_CHANCE}"
         listed = _as_list(f, moving)
         f.emit(f"move_listed(m, {_zone_arguments(f, source)}, {to}, {listed}, {flags}, {site})")
     else:
@@ -196,7 +183,7 @@ def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: 
 
 
 def _fill(f: Emitter, zone: Value, /, cards: ast.expr) -> None:
-    _transfer(f, Value(str(f.layout.box), HAND), f.value(cards), zone)
+    _transfer(f, Value(str(f.layout.box), t.HAND), f.value(cards), zone)
 
 
 def _move(
@@ -210,7 +197,7 @@ def _move_all(f: Emitter, zone: Value, /, to: ast.expr, *, face_up: ast.expr | N
 
 
 def move_all_cards(f: Emitter, zone: Value, to_zone: Value, face_up: str = "0") -> None:
-    target, ordered = _zone_arguments(f, to_zone), zone.type == PILE
+    target, ordered = _zone_arguments(f, to_zone), zone.type == t.PILE
     check_move(f, zone, to_zone, face_up)
     moving = f"m[{zone.code}]" if ordered else cards_code(f, zone)
     with _if_logging(f):
@@ -219,7 +206,7 @@ def move_all_cards(f: Emitter, zone: Value, to_zone: Value, face_up: str = "0") 
     if ordered:
         f.emit(f"empty_pile(m, {zone.code}, {target})")
     else:
-        f.emit(f"store_bits(m, {zone.code}, {f.zero(CARDS)})")
+        f.emit(f"store_bits(m, {zone.code}, {f.zero(t.CARDS)})")
         f.emit(f"put_all(m, {target}, {moving})")
 
 
@@ -261,11 +248,11 @@ def _show(
     f.require_writable()
     with _show_block(f, cards, to):
         given = f.value(cards or _NONE)
-        shown = zone if given.type == NONE_TYPE else require_value(f, given)
+        shown = zone if given.type == t.NONE_TYPE else require_value(f, given)
         viewer = optional_int_code(f, f.value(to or _NONE))
         require_if_unseen(f, f"{viewer} != {c.NONE} and {viewer} == m[{c.UNSEEN_BY}]")
         with _if_logging(f):
-            if zone.type == PILE:
+            if zone.type == t.PILE:
                 if shown is not zone:
                     f.program.features.turn_on(USES_MARKS)
                 listed = _as_list(f, shown)

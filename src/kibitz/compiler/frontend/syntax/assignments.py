@@ -6,6 +6,7 @@ import ast
 from collections import Counter
 
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     checked_index,
     item_cell,
@@ -26,16 +27,7 @@ from kibitz.compiler.frontend.library.containers import (
 )
 from kibitz.compiler.frontend.library.dicts import DICT_METHODS, set_item
 from kibitz.compiler.frontend.library.members import GAME
-from kibitz.compiler.frontend.types import (
-    UNKNOWN,
-    DictType,
-    Form,
-    IteratorType,
-    SequenceType,
-    Value,
-    describe,
-    is_set,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.types import ListType
 from kibitz.util.text import suggestion
 
@@ -52,13 +44,13 @@ def assign_field(f: Emitter, owner: Value, name: str, value: Value) -> None:
 
 def assign_item(f: Emitter, owner: Value, index: ast.expr, value: Value) -> None:
     items = materialise(f, owner)
-    if items.type == UNKNOWN:
+    if items.type == t.UNKNOWN:
         return
     if isinstance(index, ast.Slice):
         _assign_slice(f, items, index, value)
-    elif isinstance(items.type, DictType):
+    elif isinstance(items.type, t.DictType):
         set_item(f, items, f.value(index), value)
-    elif is_set(items.type):
+    elif t.is_set(items.type):
         raise f.error("a set can't be indexed; use add()")
     else:
         typ = require_mutable(f, items)
@@ -70,12 +62,12 @@ def assign_item(f: Emitter, owner: Value, index: ast.expr, value: Value) -> None
 
 
 def _assign_slice(f: Emitter, items: Value, part: ast.Slice, value: Value) -> None:
-    if getattr(items.type, "form", None) is Form.DEQUE:
+    if getattr(items.type, "form", None) is t.Form.DEQUE:
         raise f.error("a deque can't be sliced; use a list")
     if part.step:
         raise f.error("a slice with a step can't be assigned; use a loop")
     ends = [f.value(end or ast.Constant(None)) for end in (part.lower, part.upper)]
-    if isinstance(value.type, IteratorType):
+    if isinstance(value.type, t.IteratorType):
         change_via_copy(f, items, lambda target: call(f, prelude.splice, target, *ends, value))
     elif part.lower or part.upper:
         call(f, prelude.splice, items, *ends, value)
@@ -89,10 +81,10 @@ def delete(f: Emitter, target: ast.expr) -> None:
     items = materialise(f, f.value(target.value))
     if isinstance(target.slice, ast.Slice):
         _assign_slice(f, items, target.slice, f.constant([]))
-    elif isinstance(items.type, DictType):
+    elif isinstance(items.type, t.DictType):
         forgiving = [ast.Constant(0)] if items.type.factory is Counter else []
         DICT_METHODS["pop"](f, items, target.slice, *forgiving)
-    elif items.type != UNKNOWN:
+    elif items.type != t.UNKNOWN:
         pop(f, items, target.slice)
 
 
@@ -105,22 +97,22 @@ def augmented_assign(f: Emitter, target: ast.expr, op: ast.operator, node: ast.e
             target = ast.Subscript(Evaluated(f.value(owner)), Evaluated(f.snapshot(f.value(index))))
     current = f.snapshot(require_value(f, f.value(target)))
     typ = current.type
-    if isinstance(typ, SequenceType) and typ.form is Form.ANY:
+    if isinstance(typ, t.SequenceType) and typ.form is t.Form.ANY:
         raise f.error("this would change a list in place, but not a tuple; write `a = a + b`")
-    if not (isinstance(typ, ListType) or (isinstance(typ, SequenceType) and typ.form.is_mutable)):
+    if not (isinstance(typ, ListType) or (isinstance(typ, t.SequenceType) and typ.form.is_mutable)):
         f.assign(target, arithmetic(f, op, current, f.value(node)))
         return
     changes, more = f.change_count, evaluate_source(f, node)
     may_have_moved = f.change_count > changes or not isinstance(more, Evaluated)
-    if isinstance(op, ast.Add) and not is_set(typ):  # A list is extended in place.
+    if isinstance(op, ast.Add) and not t.is_set(typ):  # A list is extended in place.
         if isinstance(typ, ListType) and typ.per_seat:
-            raise f.error(f"this is {describe(typ)}; pick one seat's first, with [seat]")
+            raise f.error(f"this is {t.describe(typ)}; pick one seat's first, with [seat]")
         extend(f, current, more)
     else:
         replace_items(f, current, arithmetic(f, op, current, f.value(more)))
     if (
-        isinstance(typ, SequenceType)
+        isinstance(typ, t.SequenceType)
         or may_have_moved
-        or isinstance(f.value(more).type, IteratorType)
+        or isinstance(f.value(more).type, t.IteratorType)
     ):
         f.assign(target, current)  # The right side may have assigned another list to the target.

@@ -15,6 +15,7 @@ from types import MethodType
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import WithCall
 from kibitz.compiler.frontend.emit.access import is_pile, truth, tuple_items
 from kibitz.compiler.frontend.emit.branches import dispatch, if_else
@@ -47,25 +48,7 @@ from kibitz.compiler.frontend.library.members import (
     attribute,
     item,
 )
-from kibitz.compiler.frontend.types import (
-    CARDS,
-    HAND,
-    PILE,
-    RANGE,
-    STATIC,
-    TEXT,
-    UNKNOWN,
-    ZONE,
-    DictType,
-    Form,
-    SequenceType,
-    TupleType,
-    Value,
-    describe,
-    from_symbol,
-    is_set,
-    is_text,
-)
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.types import ChoiceType, ListType
 from kibitz.util.text import listed, suggestion
@@ -117,9 +100,9 @@ def _call_with_double_star(f: Emitter, node: ast.Call) -> Value:
 def _call_value(f: Emitter, node: ast.Call, called: Value) -> Value:
     """Call a value, with a branch for each function that it could be."""
     called = require_value(f, called)
-    if not (called.is_constant or type(called.type) is ChoiceType or called.type == UNKNOWN):
+    if not (called.is_constant or type(called.type) is ChoiceType or called.type == t.UNKNOWN):
         name = _callee_name(node)
-        raise f.error(f"`{name}` is {describe(called.type)}, so it can't be called; drop the ()")
+        raise f.error(f"`{name}` is {t.describe(called.type)}, so it can't be called; drop the ()")
     return dispatch(f, called, lambda function: _call_constant(f, node, function))
 
 
@@ -129,7 +112,7 @@ def _call_constant(f: Emitter, node: ast.Call, called: Any) -> Value:
     called = typing.get_origin(called) or called
     if called is super:
         child = f.variable(ast.Name("__class__"))
-        return Value("", STATIC, SuperProxy(child.constant if child else f.layout.spec.cls))
+        return Value("", t.STATIC, SuperProxy(child.constant if child else f.layout.spec.cls))
     if isinstance(called, Closure) or is_rules_function(called):
         return _call_rules_function(f, node, called)
     if isinstance(called, BoundMethod):
@@ -166,19 +149,19 @@ def _call_constant(f: Emitter, node: ast.Call, called: Any) -> Value:
 
 def _call_method(f: Emitter, node: ast.Call, owner: Value, name: str) -> Value:
     typ = owner.type
-    if typ == UNKNOWN:
+    if typ == t.UNKNOWN:
         return owner
     if name == "__getitem__" and len(node.args) == 1:
         return item(f, owner, f.value(node.args[0]))
-    if typ == ZONE:
+    if typ == t.ZONE:
         pile, hand = (
-            partial(_call_method, f, node, Value(owner.code, k), name) for k in (PILE, HAND)
+            partial(_call_method, f, node, Value(owner.code, k), name) for k in (t.PILE, t.HAND)
         )
         if name not in zones.HAND_METHODS:
             f.ensure(is_pile(f, owner), c.WRONG_TYPE)
             return pile()
         return if_else(f, is_pile(f, owner), pile, hand)
-    if typ == TEXT or (is_text(typ) and name in _MAKE_TEXT):
+    if typ == t.TEXT or (t.is_text(typ) and name in _MAKE_TEXT):
         say = skip_joined_text if name == "join" else skip_text
         return say(f, *node.args, *(keyword.value for keyword in node.keywords))
     if name in (methods := _methods_of(f, owner)):
@@ -186,10 +169,10 @@ def _call_method(f: Emitter, node: ast.Call, owner: Value, name: str) -> Value:
     classes: set[Any] = set()
     if isinstance(typ, ChoiceType):
         classes = {
-            type(from_symbol(one))
+            type(t.from_symbol(one))
             for one in ([owner.constant] if owner.is_constant else typ.values)
         }
-    elif isinstance(typ, TupleType) and typ.record:
+    elif isinstance(typ, t.TupleType) and typ.record:
         classes = {typ.record}
     elif owner == OPTIONS:
         classes = {f.layout.spec.options_class}
@@ -203,11 +186,11 @@ def _call_method(f: Emitter, node: ast.Call, owner: Value, name: str) -> Value:
         if not can_tabulate(owner, *values) or node.keywords:
             return skip_text(f, *(keyword.value for keyword in node.keywords))
         return tabulate(f, getattr(str, name), owner, *values)
-    if methods and typ != STATIC and (typ, name) != (PILE, "top"):
+    if methods and typ != t.STATIC and (typ, name) != (t.PILE, "top"):
         hint = suggestion(name, methods) or f" It has {', '.join(sorted(methods))}."
         if isinstance(typ, ListType) and typ.per_seat and name in zones.PILE_METHODS:
             hint = " Pick one seat's first, with [seat]."
-        raise f.error(f"{describe(typ)} has no {name}() in compiled rules.{hint}")
+        raise f.error(f"{t.describe(typ)} has no {name}() in compiled rules.{hint}")
     return _call_value(f, node, attribute(f, owner, name))
 
 
@@ -215,25 +198,29 @@ def _methods_of(f: Emitter, owner: Value) -> Mapping[str, Handler]:
     typ = owner.type
     if owner == GAME:
         return game_methods.GAME_METHODS
-    if typ in (HAND, PILE):
-        return zones.HAND_METHODS if typ == HAND else zones.PILE_METHODS
-    if typ == CARDS:
+    if typ in (t.HAND, t.PILE):
+        return zones.HAND_METHODS if typ == t.HAND else zones.PILE_METHODS
+    if typ == t.CARDS:
         return zones.CARD_SET_METHODS
-    if isinstance(typ, DictType):
+    if isinstance(typ, t.DictType):
         return dicts.DICT_METHODS
     if isinstance(typ, ChoiceType) and all(
-        isinstance(from_symbol(one), Mapping) for one in typ.values
+        isinstance(t.from_symbol(one), Mapping) for one in typ.values
     ):
         return dicts.DICT_METHODS | {"get": _get_constant}
-    if is_set(typ):
+    if t.is_set(typ):
         return containers.SET_METHODS
-    if isinstance(typ, SequenceType) and typ.form is Form.ANY and typ.item == f.layout.card_type:
+    if (
+        isinstance(typ, t.SequenceType)
+        and typ.form is t.Form.ANY
+        and typ.item == f.layout.card_type
+    ):
         return zones.CARD_SET_METHODS | containers.SEQUENCE_METHODS
-    if isinstance(typ, SequenceType) and typ.form in (Form.DEQUE, Form.TUPLE):
-        return containers.DEQUE_METHODS if typ.form is Form.DEQUE else containers.SEQUENCE_METHODS
-    if isinstance(typ, SequenceType | ListType):
+    if isinstance(typ, t.SequenceType) and typ.form in (t.Form.DEQUE, t.Form.TUPLE):
+        return containers.DEQUE_METHODS if typ.form is t.Form.DEQUE else containers.SEQUENCE_METHODS
+    if isinstance(typ, t.SequenceType | ListType):
         return containers.LIST_METHODS
-    return containers.SEQUENCE_METHODS if isinstance(typ, TupleType) or typ == RANGE else {}
+    return containers.SEQUENCE_METHODS if isinstance(typ, t.TupleType) or typ == t.RANGE else {}
 
 
 def _get_constant(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) -> Any:
@@ -288,7 +275,7 @@ def _spread(f: Emitter, argument: ast.expr) -> list[ast.expr]:
     value = materialise(f, f.value(argument.value))
     if isinstance(value.constant, PackedArguments) and not value.constant.is_named:
         return [*map(Evaluated, value.constant.captured.values())]
-    if not isinstance(value.type, TupleType):
+    if not isinstance(value.type, t.TupleType):
         raise f.error("`*` can unpack only a tuple of fixed length here; name each argument")
     return [*map(Evaluated, tuple_items(f, value))]
 

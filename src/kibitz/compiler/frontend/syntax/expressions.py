@@ -6,6 +6,7 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import truth
 from kibitz.compiler.frontend.emit.branches import BranchValue, if_else
 from kibitz.compiler.frontend.emit.comparisons import comparison, negate
@@ -19,15 +20,7 @@ from kibitz.compiler.frontend.library.containers import set_of
 from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
 from kibitz.compiler.frontend.library.members import attribute, item, slice_of
 from kibitz.compiler.frontend.syntax.calls import evaluate_call
-from kibitz.compiler.frontend.types import (
-    STATIC,
-    TRUTH,
-    Form,
-    Test,
-    Value,
-    bool_value,
-    is_hashable,
-)
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.engine.analysis.source import outer_names
 from kibitz.engine.model.types import OptionalType
 from kibitz.util.text import suggestion
@@ -54,7 +47,7 @@ def evaluate(f: Emitter, node: ast.expr) -> Value:
         case ast.BinOp(left, op, right):
             return arithmetic(f, op, f.value(left), f.value(right))
         case ast.UnaryOp(ast.Not()) | ast.Compare():
-            return bool_value(f.test(node))
+            return t.bool_value(f.test(node))
         case ast.UnaryOp(op, operand):
             return unary(f, op, f.value(operand))
         case ast.BoolOp(op, operands):
@@ -86,7 +79,7 @@ def _display(f: Emitter, node: ast.expr) -> Value:
             return f.tuple_of([f.snapshot(f.value(one)) for one in items])
         case ast.Tuple(items) | ast.List(items):
             result = _list_display(f, items)
-            return with_form(result, Form.TUPLE) if isinstance(node, ast.Tuple) else result
+            return with_form(result, t.Form.TUPLE) if isinstance(node, ast.Tuple) else result
         case ast.ListComp():
             return collect(f, node)
         case ast.Set(items):
@@ -128,7 +121,8 @@ def _as_constant(f: Emitter, node: ast.expr) -> ast.expr:
         parts = [f.value(part) for entry in entries for part in entry if part]
         keys, values = parts[::2], parts[1::2]
         if all(
-            part.is_constant and is_hashable(part.type) and part.type != STATIC for part in parts
+            part.is_constant and t.is_hashable(part.type) and part.type != t.STATIC
+            for part in parts
         ):
             pairs = zip(keys, values, strict=True)
             return Evaluated(f.constant({key.constant: value.constant for key, value in pairs}))
@@ -186,5 +180,5 @@ def _short_circuit(f: Emitter, op: ast.boolop, operands: Sequence[ast.expr]) -> 
     with f.block(f"if {test}"):
         result.take(first)
     with f.block("else"):
-        result.take(_short_circuit(f, op, operands[1:]), otherwise=TRUTH)
+        result.take(_short_circuit(f, op, operands[1:]), otherwise=t.TRUTH)
     return result.finish()

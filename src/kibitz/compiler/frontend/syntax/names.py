@@ -6,6 +6,7 @@ import ast
 from dataclasses import dataclass, field
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource
 from kibitz.compiler.frontend.analysis.variables import Variables
 from kibitz.compiler.frontend.emit.branches import common_type, convert
@@ -14,7 +15,7 @@ from kibitz.compiler.frontend.emit.invocation import Closure
 from kibitz.compiler.frontend.emit.lookup_tables import load
 from kibitz.compiler.frontend.emit.loops import unpack
 from kibitz.compiler.frontend.syntax import assignments
-from kibitz.compiler.frontend.types import STATIC, UNKNOWN, UNREACHED, BoxType, Value, from_symbol
+from kibitz.compiler.frontend.types import Value
 from kibitz.engine.analysis.source import outer_names
 from kibitz.engine.model.types import ChoiceType, ValueType
 
@@ -24,7 +25,7 @@ class Inferred:
     """What one pass over a function infers, and the next pass needs from its first line."""
 
     types: dict[str, ValueType] = field(default_factory=dict)
-    returns: ValueType = UNKNOWN
+    returns: ValueType = t.UNKNOWN
     changes_game: bool = False
     has_loops: bool = False
     boxed: set[str] = field(default_factory=set)
@@ -48,10 +49,10 @@ class VariableEmitter(Emitter):
     def _declare(self) -> None:
         """Emit what some variables need before their first assignment."""
         for name in self._maybe_unbound:
-            zero = self.zero(self._inferred.types.get(name, UNKNOWN))
+            zero = self.zero(self._inferred.types.get(name, t.UNKNOWN))
             self.emit(f"{name}, has_{name} = {zero}, False")
         for name in self._boxed:
-            self.emit(f"box_{name} = {self.new_box(self._inferred.types.get(name, UNKNOWN))}")
+            self.emit(f"box_{name} = {self.new_box(self._inferred.types.get(name, t.UNKNOWN))}")
 
     def variable(self, name: ast.Name) -> Value | None:
         if name in self._variables.name_of:
@@ -74,22 +75,22 @@ class VariableEmitter(Emitter):
                 if scope and name in variables.read_later
                 else self.variable(name)
             )
-        typ = self.resolve_type(self._inferred.types.get(variable, UNKNOWN))
-        if isinstance(typ, BoxType):
+        typ = self.resolve_type(self._inferred.types.get(variable, t.UNKNOWN))
+        if isinstance(typ, t.BoxType):
             return Value(variable, typ)
         if variable in self._aliases or not (
             name in variables.read_later or name in variables.maybe_unbound
         ):
             return self._local(name)
         self._inferred.boxed.add(variable)
-        return Value(f"box_{variable}", BoxType(typ))
+        return Value(f"box_{variable}", t.BoxType(typ))
 
     def peek(self, name: ast.Name) -> Value | None:
         if variable := self._variables.name_of.get(name):
-            typ = self.resolve_type(self._inferred.types.get(variable, UNKNOWN))
+            typ = self.resolve_type(self._inferred.types.get(variable, t.UNKNOWN))
             return self._aliases.get(variable, Value("", typ))
         if name.id == self._source.tree.name and self._source.is_inner:
-            return Value("", STATIC, Closure(self.function, self._source.original))
+            return Value("", t.STATIC, Closure(self.function, self._source.original))
         return next((scope[name.id] for scope in self.scopes[::-1] if name.id in scope), None)
 
     def _local(self, node: ast.Name) -> Value:
@@ -98,15 +99,15 @@ class VariableEmitter(Emitter):
             return self._alias(self._aliases[name])
         if node in self._variables.maybe_unbound:
             self.ensure(f"has_{name}", c.UNBOUND)
-        code, typ = name, self.resolve_type(self._inferred.types.get(name, UNKNOWN))
-        if isinstance(typ, BoxType):
+        code, typ = name, self.resolve_type(self._inferred.types.get(name, t.UNKNOWN))
+        if isinstance(typ, t.BoxType):
             self.ensure(f"m[{name}] != 0", c.UNBOUND)
             code, typ = load(self, f"{name} + {c.ITEMS}", typ.kind).code, typ.kind
-        elif name in self._variables.walrus_targets and typ != UNKNOWN:
+        elif name in self._variables.walrus_targets and typ != t.UNKNOWN:
             code = self.temp(name)  # A `:=` further on in the expression must not alter it.
         if type(typ) is ChoiceType and len(typ.values) == 1:
-            return Value(code, typ, from_symbol(typ.values[0]))
-        return UNREACHED if typ == UNKNOWN else Value(code, typ)
+            return Value(code, typ, t.from_symbol(typ.values[0]))
+        return t.UNREACHED if typ == t.UNKNOWN else Value(code, typ)
 
     def _alias(self, value: Value) -> Value:
         """A named function can't see the names of a comprehension from which it is called."""
@@ -132,12 +133,12 @@ class VariableEmitter(Emitter):
 
     def _assign_variable(self, node: object, written: str, value: Value) -> None:
         name, types = self._variables.name_of[node], self._inferred.types
-        if value.type == STATIC:
+        if value.type == t.STATIC:
             if self._variables.writes[name] > 1:
                 raise self.error(f"`{written}` names a function; assign it only once")
             self._aliases[name] = value
             return
-        types[name] = self._common_type(types.get(name, UNKNOWN), value.type, f"`{written}`")
+        types[name] = self._common_type(types.get(name, t.UNKNOWN), value.type, f"`{written}`")
         self.emit(f"{name} = {convert(self, value, types[name])}")
         if name in self._boxed:
             self.fill_box(f"box_{name}", Value(name, types[name]))

@@ -14,6 +14,7 @@ from pathlib import Path
 from kibitz.compiler import cells as c
 from kibitz.compiler.bugs import CompilerBug
 from kibitz.compiler.frontend import prelude
+from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource, Role
 from kibitz.compiler.frontend.analysis.variables import Variables
 from kibitz.compiler.frontend.emit.access import tuple_items
@@ -27,16 +28,7 @@ from kibitz.compiler.frontend.library.unseen_blocks import WITH_REFUSAL
 from kibitz.compiler.frontend.syntax import assignments
 from kibitz.compiler.frontend.syntax.expressions import condition, evaluate
 from kibitz.compiler.frontend.syntax.names import Inferred, VariableEmitter
-from kibitz.compiler.frontend.types import (
-    BOOL,
-    NONE_TYPE,
-    STATIC,
-    UNKNOWN,
-    IteratorType,
-    Test,
-    TupleType,
-    Value,
-)
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.engine.analysis.preconditions import is_refusal
 from kibitz.engine.analysis.source import outer_names
 from kibitz.engine.errors import RulesError
@@ -106,13 +98,15 @@ class _StatementEmitter(VariableEmitter):
         parts = [one for value in arguments.values() for one in runtime_values(value)]
         parameters = [f"a{index}" for index in range(len(parts))]
         if role.is_generator:  # See backend/generator_lowering.py.
-            given = tuple_items(self, Value("~state", TupleType(tuple(one.type for one in parts))))
+            given = tuple_items(
+                self, Value("~state", t.TupleType(tuple(one.type for one in parts)))
+            )
             for name, value in zip(parameters, given, strict=True):
                 self.emit(f"{name} = {value.code}")
             self.emit(f"state = new_generator(m, SAVED_CELLS, {self.site()})")
             parameters = ["state"]
             inferred.returns = (
-                IteratorType(UNKNOWN) if inferred.returns == UNKNOWN else inferred.returns
+                t.IteratorType(t.UNKNOWN) if inferred.returns == t.UNKNOWN else inferred.returns
             )
         self._declare()
         self._identity = self.location, repr([value.type for value in arguments.values()])
@@ -189,7 +183,7 @@ class _StatementEmitter(VariableEmitter):
             case ast.Expr(value):
                 self.value(value)
             case ast.Assign([ast.Name() as target], ast.Lambda() as function):
-                self.assign(target, Value("", STATIC, Closure.create(self, function)))
+                self.assign(target, Value("", t.STATIC, Closure.create(self, function)))
             case ast.Assign(targets, value):
                 result = self.snapshot(self.value(value))
                 for target in targets:
@@ -202,7 +196,7 @@ class _StatementEmitter(VariableEmitter):
                 for target in targets:
                     assignments.delete(self, target)
             case ast.FunctionDef(name, decorator_list=[]):
-                self._assign_variable(node, name, Value("", STATIC, Closure.create(self, node)))
+                self._assign_variable(node, name, Value("", t.STATIC, Closure.create(self, node)))
             case ast.If() if is_narration(self, node):
                 pass
             case ast.If():
@@ -288,9 +282,9 @@ class _StatementEmitter(VariableEmitter):
 
     def _yield(self, value: Value) -> None:
         stream = self._inferred.returns
-        assert isinstance(stream, IteratorType)
+        assert isinstance(stream, t.IteratorType)
         item = self._common_type(stream.item, value.type, "what a generator yields")
-        self._inferred.returns = IteratorType(item)
+        self._inferred.returns = t.IteratorType(item)
         self.store(f"state + {c.YIELDED}", Value(convert(self, value, item), item))
         self._pause()
 
@@ -305,7 +299,7 @@ class _StatementEmitter(VariableEmitter):
             return
         if role in (Role.CHECK, Role.APPLY):
             value = self.constant(True)
-        some_none = NONE_TYPE in (inferred.returns, value.type)
+        some_none = t.NONE_TYPE in (inferred.returns, value.type)
         what = "a result, counting paths that end with no `return`," if some_none else "a result"
         inferred.returns = self._common_type(inferred.returns, value.type, what)
         self.emit(f"return {convert(self, value, inferred.returns)}")
@@ -317,7 +311,7 @@ class _StatementEmitter(VariableEmitter):
             self.emit(f"return {self.zero(self._inferred.returns)}")
         elif self._source.role is Role.CHECK:
             emit_effects(self, *(node.exc.args if isinstance(node.exc, ast.Call) else ()))
-            self._inferred.returns = BOOL
+            self._inferred.returns = t.BOOL
             self.emit("return 0")
         else:
             raise self.error("raise IllegalMove in the move's own method, not in a helper")
