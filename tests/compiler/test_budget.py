@@ -40,8 +40,8 @@ LONG_GAME = """
 
 
 def machine_for(path):
-    rules = find_game(path).spec
-    return Machine(rules, 2, rules.checked_options({}))
+    spec = find_game(path).spec
+    return Machine(spec, 2, spec.checked_options({}))
 
 
 def test_rules_that_run_away_stop_at_their_line_and_others_go_on(game_file):

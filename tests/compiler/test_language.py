@@ -93,8 +93,8 @@ def test_a_fault_is_an_error_at_the_same_line_both_ways(faulty, number):
     blamed = rf"^faulty\.py, line {number + 9}: " if number < len(FAULTS) else "finish with ask"
     with pytest.raises(KibitzError, match=blamed):
         kibitz.new_match(faulty).play(0, f"go {number}")
-    rules = find_game(faulty).spec
-    machine = Machine(rules, 2, rules.checked_options({}))
+    spec = find_game(faulty).spec
+    machine = Machine(spec, 2, spec.checked_options({}))
     machine.run(cells.NEW_GAME)
     machine.run(cells.LIST_MOVES, 0)
     with pytest.raises(KibitzError, match=blamed):
@@ -150,21 +150,21 @@ def test_what_cannot_be_compiled_gives_its_line_and_what_to_do(game_file, line, 
         def go(self, seat):
             self.helper(seat)
     """
-    rules = find_game(game_file(body, top="import random; TABLE = [0]; PRICES = {'a': 1}")).spec
+    spec = find_game(game_file(body, top="import random; TABLE = [0]; PRICES = {'a': 1}")).spec
     with pytest.raises(KibitzError, match=rf"^mine\.py, line 6: .*{why}"):
-        Program(rules)
+        Program(spec)
 
 
 def test_a_game_that_never_ends_is_stopped(game_file):
-    rules = find_game(game_file("@move\ndef wait(self, seat): self.ask(seat)")).spec
+    spec = find_game(game_file("@move\ndef wait(self, seat): self.ask(seat)")).spec
     with pytest.raises(KibitzError, match="did not end in 100,000 moves"):
-        Machine(rules, 2, rules.checked_options({})).run(cells.PLAY_GAMES, 0, 1)
+        Machine(spec, 2, spec.checked_options({})).run(cells.PLAY_GAMES, 0, 1)
 
 
 def test_endless_recursion_is_stopped_at_its_line(game_file):
     path = game_file("@move\ndef go(self, seat): self.on(seat)\ndef on(self, seat): self.on(seat)")
-    rules = find_game(path).spec
-    machine = Machine(rules, 2, rules.checked_options({}))
+    spec = find_game(path).spec
+    machine = Machine(spec, 2, spec.checked_options({}))
     with pytest.raises(KibitzError, match=r"line 6: a function called itself more than 900 deep"):
         machine.run(cells.PLAY_GAMES, 0, 1)
 

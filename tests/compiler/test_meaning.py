@@ -325,8 +325,8 @@ def game(tmp_path_factory):
 
 
 def compiled(game, name):
-    rules = find_game(game).spec
-    machine = Machine(rules, 2, rules.checked_options({}))
+    spec = find_game(game).spec
+    machine = Machine(spec, 2, spec.checked_options({}))
     machine.run(cells.NEW_GAME)
     machine.submit(0, machine.legal(0)[list(CASES).index(name)].tolist())
 
@@ -357,9 +357,9 @@ def test_compiled_rules_stop_at_a_limit_and_give_no_wrong_value(game, name):
 
 @pytest.mark.parametrize("code", REFUSED)
 def test_what_would_run_differently_is_refused(tmp_path, code):
-    rules = find_game(cases_game(tmp_path, [code], fields=FIELDS, top=TOP, head=HEAD)).spec
+    spec = find_game(cases_game(tmp_path, [code], fields=FIELDS, top=TOP, head=HEAD)).spec
     with pytest.raises(CompileError, match=rf"^cases\.py, line \d+: .*{REFUSED[code]}"):
-        Program(rules)
+        Program(spec)
 
 
 def test_a_game_that_soon_meets_a_limit_is_played_in_cpython(game_file):

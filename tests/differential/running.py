@@ -78,11 +78,11 @@ def _loaded(programs, folder):
 
 def _refusal(program, folder):
     try:
-        rules = _loaded([program], folder).spec
+        spec = _loaded([program], folder).spec
     except RulesError as error:  # in a default argument
         return Outcome(Verdict.BOTH_FAILED, str(error))
     try:
-        Program(rules)
+        Program(spec)
     except CompileError as error:
         explained = _REFUSAL.match(str(error))
         return Outcome(Verdict.REFUSED if explained else Verdict.UNEXPLAINED, str(error))
@@ -98,10 +98,10 @@ def _broken(error):
 
 
 def _played(programs, folder):
-    listing = _loaded(programs, folder)
-    openings = [MatchConfig.checked(listing, 3, seed, {}, FastRandom.name) for seed in SEEDS]
+    loaded = _loaded(programs, folder)
+    configs = [MatchConfig.checked(loaded, 3, seed, {}, FastRandom.name) for seed in SEEDS]
     try:
-        machine = Machine(listing.spec, 3, openings[0].options)
+        machine = Machine(loaded.spec, 3, configs[0].options)
     except Exception as error:
         if len(programs) == 1:
             return [_broken(error)]
@@ -109,39 +109,39 @@ def _played(programs, folder):
         return _played(programs[:half], folder) + _played(programs[half:], folder)
     return [
         min(
-            (_compared(opening, machine, index) for opening in openings),
+            (_compared(config, machine, index) for config in configs),
             key=lambda outcome: list(Verdict).index(outcome.verdict),
         )
         for index in range(len(programs))
     ]
 
 
-def _compared(opening, machine, index):
-    match, plain, compiled = Match(opening), None, None
+def _compared(config, machine, index):
+    match, in_cpython, compiled = Match(config), None, None
     try:
-        with _cut_short(opening.spec.file):
+        with _cut_short(config.spec.file):
             match.play(0, f"go {index}")
             match.play(0, *match.legal_moves(0))
     except RulesError as error:
-        plain = error
+        in_cpython = error
     except _TooLong:
         return Outcome(Verdict.TOO_LONG)
-    machine.seed(cells.CHANCE, opening.seed)
+    machine.seed(cells.CHANCE, config.seed)
     machine.run(cells.NEW_GAME)
     try:
         for number in (index, 0):
             machine.submit(0, machine.legal(0)[number].tolist())
     except RulesError as error:
         compiled = error
-    if plain and compiled:
-        return Outcome(Verdict.BOTH_FAILED, str(plain))
+    if in_cpython and compiled:
+        return Outcome(Verdict.BOTH_FAILED, str(in_cpython))
     if isinstance(compiled, CompiledLimitExceeded):
         return Outcome(Verdict.LIMITED, str(compiled))
-    if plain and _is_in_words(plain, opening.spec.file):
-        return Outcome(Verdict.UNSPOKEN, str(plain))
-    if plain or compiled:
-        where = "in CPython" if plain else "when compiled"
-        return Outcome(Verdict.DIFFERENT, f"It fails only {where}: {plain or compiled}")
+    if in_cpython and _is_in_words(in_cpython, config.spec.file):
+        return Outcome(Verdict.UNSPOKEN, str(in_cpython))
+    if in_cpython or compiled:
+        where = "in CPython" if in_cpython else "when compiled"
+        return Outcome(Verdict.DIFFERENT, f"It fails only {where}: {in_cpython or compiled}")
     layout = machine.layout
     for name, field in layout.spec.fields.items():
         value = getattr(match.state.game, name)

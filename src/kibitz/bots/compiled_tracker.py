@@ -79,10 +79,8 @@ def catch_up(tracker: CompiledTracker, worlds: Worlds) -> int:
                 if not is_blind:
                     _apply_event(event)
             elif m[entry + c.AUDIENCE] != seat:
-                covered, is_blind = (
-                    _apply_unseen(event, covered, is_blind),
-                    m[entry + c.KIND] == c.UNSEEN_BEGAN,
-                )
+                covered = _apply_unseen(event, covered, is_blind)
+                is_blind = m[entry + c.KIND] == c.UNSEEN_BEGAN
             entry += c.EVENT_HEAD + 2 * m[entry + c.COUNT]
     m[c.EVENT_LOG] = tracker.event_log
     imagined, seat = _pointer(tracker.imagined), worlds.header[SEAT]

@@ -34,10 +34,9 @@ class BuiltInBot:
 
     def budget(self, players: int) -> int:
         """Simulations cost more with more players, and `strong` should answer within a second."""
-        crowding = (
-            max(players, _FULL_BUDGET_PLAYERS) if self.name == "strong" else _FULL_BUDGET_PLAYERS
-        )
-        return self.simulations * _FULL_BUDGET_PLAYERS**2 // crowding**2
+        if self.name != "strong" or players <= _FULL_BUDGET_PLAYERS:
+            return self.simulations
+        return self.simulations * _FULL_BUDGET_PLAYERS**2 // players**2
 
     def choose(self, seen: Observation) -> str:
         if not isinstance(seen, Observation):

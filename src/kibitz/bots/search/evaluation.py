@@ -82,10 +82,10 @@ def is_final(m: Memory, evaluation: Evaluation) -> bool:
 def record_position(m: Memory, evaluation: Evaluation) -> None:
     """Learn from a position whether the seats are rivals, and what a usual standing is."""
     players, evidence, winners = m[c.PLAYERS], evaluation.evidence, _count_winners(m)
-    kind = _FINAL if is_final(m, evaluation) else _IN_PLAY
+    stage = _FINAL if is_final(m, evaluation) else _IN_PLAY
     lead = _best_score(m) - _mean_score(m)
-    evaluation.leads[kind, _COUNT] += 1
-    evaluation.leads[kind, _TOTAL] += lead
+    evaluation.leads[stage, _COUNT] += 1
+    evaluation.leads[stage, _TOTAL] += lead
     if lead > 0:
         evidence[_UNEVEN] = True
     if 0 < winners < players:
@@ -95,15 +95,17 @@ def record_position(m: Memory, evaluation: Evaluation) -> None:
         evidence[_ALLIED] = True
     if evaluation.for_points or _seem_allied(evaluation) or (m[c.OVER] and winners % players == 0):
         for seat in range(players):
-            _add_level(evaluation.levels, kind * limits.PLAYERS + seat, _level(m, evaluation, seat))
+            _add_level(
+                evaluation.levels, stage * limits.PLAYERS + seat, _level(m, evaluation, seat)
+            )
 
 
 @kernel
 def rescale(evaluation: Evaluation, players: int) -> None:
     """Call this between worlds, so that all the moves in a world are measured on one scale."""
     levels = evaluation.levels
-    for kind in range(2):
-        for row in range(kind * limits.PLAYERS, kind * limits.PLAYERS + players):
+    for stage in range(2):
+        for row in range(stage * limits.PLAYERS, stage * limits.PLAYERS + players):
             if levels[row, _SQUARES] > 0:
                 levels[row, _CENTRE] = levels[row, _MEAN]
                 levels[row, _WIDTH] = math.sqrt(levels[row, _SQUARES] / levels[row, _COUNT])
@@ -209,8 +211,8 @@ def _loser_scored_highest(m: Memory, evaluation: Evaluation) -> bool:
 @inlined
 def _guide_by_margins(m: Memory, evaluation: Evaluation) -> None:
     """Split one win among the seats' heuristics, by how far each is behind the leader."""
-    kind, best, odds = _FINAL if is_final(m, evaluation) else _IN_PLAY, _best_score(m), 0.0
-    usual = evaluation.leads[kind, _TOTAL] / evaluation.leads[kind, _COUNT] + 0.5
+    stage, best, odds = _FINAL if is_final(m, evaluation) else _IN_PLAY, _best_score(m), 0.0
+    usual = evaluation.leads[stage, _TOTAL] / evaluation.leads[stage, _COUNT] + 0.5
     for seat in range(m[c.PLAYERS]):
         evaluation.heuristics[seat] = math.exp((m[c.SCORES + seat] - best) / usual)
         odds += evaluation.heuristics[seat]

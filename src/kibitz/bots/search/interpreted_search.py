@@ -49,11 +49,9 @@ class InterpretedProblem(SearchProblem):
     def __init__(self, observation: Observation, chance: RandomSource) -> None:
         assert observation.view.decision is not None
         assert observation.seat is not None
-        self._observation, self._seat, self._spec = (
-            observation,
-            SEATS[observation.seat],
-            observation.view.spec,
-        )
+        self._observation = observation
+        self._seat = SEATS[observation.seat]
+        self._spec = observation.view.spec
         self.verbs = [move.verb for move in observation.moves]
         self.sealed = len(observation.view.decision.seats) > 1
         self.chance = chance

@@ -123,7 +123,7 @@ def greedy_step(m: Memory, playout: Playout, seats: int, widest: int) -> None:
 
     The trials have their own dice and cards, so nobody plays as if they knew what is to come.
     """
-    chance = m[c.CHANCE]
+    chance, evaluation = m[c.CHANCE], playout.evaluation
     copy_cells(m, playout.scratch, c.STATE, playout.cells)
     trial_seed = random_below(m, c.MOVE_RNG, 2**62)
     for trial in range(_trial_count(widest)):
@@ -135,9 +135,7 @@ def greedy_step(m: Memory, playout: Playout, seats: int, widest: int) -> None:
         rest = seats
         while rest:
             seat, rest = lowest_bit(rest), clear_lowest(rest)
-            value = (
-                playout.evaluation.rewards[seat] + _TIE_BREAK * playout.evaluation.heuristics[seat]
-            )
+            value = evaluation.rewards[seat] + _TIE_BREAK * evaluation.heuristics[seat]
             if trial == 0 or value > playout.best[seat]:
                 playout.best[seat] = value
                 for cell in range(playout.row):

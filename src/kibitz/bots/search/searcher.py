@@ -78,8 +78,8 @@ def searcher_for(spec: GameSpec, players: int, options: Options) -> Searcher:
     """This thread's searcher for the game. It keeps nothing from one decision to the next."""
     key = spec, players, tuple(vars(options).values())
     if getattr(_threads, "key", None) != key:
-        _threads.mind, _threads.key = Searcher(spec, players, options), key
-    searcher: Searcher = _threads.mind
+        _threads.searcher, _threads.key = Searcher(spec, players, options), key
+    searcher: Searcher = _threads.searcher
     return searcher
 
 

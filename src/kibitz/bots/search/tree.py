@@ -302,11 +302,8 @@ def _select_by_ucb(m: Memory, tree: Tree, node: int, count: int, scale: float) -
     exploration = _EXPLORATION * scale * math.sqrt(math.log(visits))
     for _ in range(count):
         reward, heuristic = edges[first + move, _REWARD], edges[first + move, _HEURISTIC]
-        bound = (
-            reward
-            + weight * (heuristic - reward)
-            + exploration / math.sqrt(edges[first + move, _TRIES])
-        )
+        bonus = exploration / math.sqrt(edges[first + move, _TRIES])
+        bound = reward + weight * (heuristic - reward) + bonus
         if bound > highest:
             best, highest = move, bound
         move = move + 1 if move + 1 < count else 0

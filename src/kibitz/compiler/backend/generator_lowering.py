@@ -83,9 +83,6 @@ def _live_after(tree: ast.FunctionDef, yield_node: ast.stmt) -> Iterator[str]:
     for name, line in first.items():
         # A variable that first appears inside a loop is set again in each iteration.
         horizon = min((loop for loop in loops if loop > line), default=yield_node.lineno)
-        if (
-            line < yield_node.lineno
-            and last[name] >= horizon
-            and name not in ("m", "state", _SAVED_CELLS)
-        ):
+        is_live = line < yield_node.lineno and last[name] >= horizon
+        if is_live and name not in ("m", "state", _SAVED_CELLS):
             yield name

@@ -181,10 +181,8 @@ def _make_indexable(f: Emitter, source: Value) -> Value:
     if source.type not in (t.HAND, t.CARDS):
         return source if source.type == t.RANGE or is_sequence(source.type) else copy_of(f, source)
     # `firsts` has one copy of each card.
-    held, firsts = (
-        cards_code(f, source),
-        f.constant(Cards(f.layout.card_type.values)),
-    )
+    held = cards_code(f, source)
+    firsts = f.constant(Cards(f.layout.card_type.values))
     return Value(f"bits_and({held}, {firsts.code})" if f.layout.has_copies else held, t.CARDS)
 
 

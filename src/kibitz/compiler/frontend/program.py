@@ -68,11 +68,11 @@ class Program(Specialiser):
     def _hook(
         self, signature: str, write: Callable[[Emitter], object], *, read_only: bool = False
     ) -> None:
-        frame = Emitter(self, self._spec.clauses[0].method, read_only=read_only)
-        write(frame)
-        frame.emit("return 0")
-        self.uses_fuel |= frame.uses_fuel
-        self.sources.append(f"@kernel\ndef {signature}:\n{frame.text}")
+        emitter = Emitter(self, self._spec.clauses[0].method, read_only=read_only)
+        write(emitter)
+        emitter.emit("return 0")
+        self.uses_fuel |= emitter.uses_fuel
+        self.sources.append(f"@kernel\ndef {signature}:\n{emitter.text}")
 
     def _call_hook(self, f: Emitter, hook: str, *arguments: Value) -> Value | None:
         if not self._spec.defines(hook):

@@ -17,44 +17,32 @@ from kibitz.engine.model.types import (
     alike,
 )
 
+_NUMBERS = t.INT, t.BOOL, t.FLOAT, t.NUMBER
+_NEVER_NONE = t.CARDS, t.RANGE, t.STATIC, t.TRUTH  # No cell of theirs can stand for None.
+
 
 def join(one: ValueType, other: ValueType) -> ValueType | None:
     """A type that covers both without changing their cells, if there is one."""
+    types = one, other
     match one, other:
         case _ if one == other or other == t.UNKNOWN:
             return one
         case _ if one == t.UNKNOWN:
             return other
-        case _ if (
-            t.NONE_TYPE in (one, other)
-            or isinstance(one, OptionalType)
-            or isinstance(other, OptionalType)
-        ):
+        case _ if any(typ == t.NONE_TYPE or isinstance(typ, OptionalType) for typ in types):
             inner = join(t.without_none(one), t.without_none(other))
-            return (
-                OptionalType(inner)
-                if inner and inner not in (t.CARDS, t.RANGE, t.STATIC, t.TRUTH)
-                else None
-            )
+            return OptionalType(inner) if inner and inner not in _NEVER_NONE else None
         case _ if t.is_int_choice(one) and t.is_int_choice(other) and not _overlap(one, other):
             return ChoiceType(tuple(dict.fromkeys(one.values + other.values)))
-        case _ if all(
-            isinstance(k, IntType | BoolType) or t.is_int_choice(k) for k in (one, other)
-        ):
+        case _ if all(isinstance(typ, IntType | BoolType) or t.is_int_choice(typ) for typ in types):
             return t.INT
-        case _ if all(
-            k in (t.INT, t.BOOL, t.FLOAT, t.NUMBER) or t.is_int_choice(k) for k in (one, other)
-        ):
+        case _ if all(typ in _NUMBERS or t.is_int_choice(typ) for typ in types):
             return t.NUMBER
-        case ChoiceType(), ChoiceType() if not isinstance(one, CardType) and not isinstance(
-            other, CardType
-        ):
+        case ChoiceType(), ChoiceType() if not any(isinstance(typ, CardType) for typ in types):
             both = ChoiceType(tuple(dict.fromkeys(one.values + other.values)))
             return both if not _overlap(one, other) else t.MIXED if t.is_mixed(both) else None
         case _ if t.is_mixed(one) or t.is_mixed(other):
-            fits = (
-                type(typ) is ChoiceType or typ in (t.INT, t.BOOL, t.MIXED) for typ in (one, other)
-            )
+            fits = (type(typ) is ChoiceType or typ in (t.INT, t.BOOL, t.MIXED) for typ in types)
             return t.MIXED if all(fits) else None
         case _ if t.is_text(one) and t.is_text(other):
             return t.TEXT
@@ -74,14 +62,10 @@ def join(one: ValueType, other: ValueType) -> ValueType | None:
         case t.TupleType(), t.TupleType() if len(one.items) == len(other.items):
             items = [join(*pair) for pair in zip(one.items, other.items, strict=True)]
             record = one.record if one.record is other.record else None
-            return (
-                t.TupleType(tuple(item for item in items if item), record) if all(items) else None
-            )
+            return t.TupleType(tuple(filter(None, items)), record) if all(items) else None
         case t.DictType(), t.DictType() if one.factory is other.factory:
-            keys, values = (
-                _join_sequences(one.keys, other.keys),
-                _join_sequences(one.values, other.values),
-            )
+            keys = _join_sequences(one.keys, other.keys)
+            values = _join_sequences(one.values, other.values)
             return keys and values and t.DictType(keys, values, one.factory)
     left, right = as_sequence(one), as_sequence(other)
     return left and right and _join_sequences(left, right)
@@ -103,10 +87,8 @@ def _join_iterator(one: t.IteratorType, other: ValueType) -> t.IteratorType | No
         if not (table := as_sequence(other)):
             return None
         other = t.IteratorType(table.item, table)
-    item, lists = (
-        join(one.item, other.item),
-        [listed for listed in (one.or_list, other.or_list) if listed],
-    )
+    item = join(one.item, other.item)
+    lists = [listed for listed in (one.or_list, other.or_list) if listed]
     table = _join_sequences(lists[0], lists[-1]) if lists else None
     return t.IteratorType(item, table) if item and bool(table) == bool(lists) else None
 

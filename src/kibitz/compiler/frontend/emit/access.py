@@ -59,11 +59,9 @@ def number_code(f: Emitter, value: Value) -> str:
 def float_code(f: Emitter, value: Value) -> str:
     """The code for any number, converted to a float."""
     value = require_value(f, value)
-    return (
-        f"decode_number({value.code})"
-        if t.may_be_float(value.type)
-        else f"float({int_code(f, value)})"
-    )
+    if t.may_be_float(value.type):
+        return f"decode_number({value.code})"
+    return f"float({int_code(f, value)})"
 
 
 def seat_code(f: Emitter, value: Value) -> str:
@@ -112,11 +110,7 @@ def _hint(value: Value) -> str:
         return "; use one of its attributes, such as rank"
     if isinstance(value.type, t.IteratorType | t.DictViewType):
         return "; put it in list(...)"
-    return (
-        "; call it, with ()"
-        if value.is_constant and callable(value.constant)
-        else "; keep to one kind"
-    )
+    return "; call it, with ()" if callable(value.constant) else "; keep to one kind"
 
 
 def truth(f: Emitter, value: Value) -> Test:
@@ -251,11 +245,9 @@ def is_sequence(typ: ValueType) -> bool:
 
 
 def item_type(f: Emitter, typ: ValueType) -> ValueType:
-    return (
-        t.without_range(typ.item)
-        if isinstance(typ, t.SequenceType | ListType)
-        else f.layout.card_type
-    )
+    if isinstance(typ, t.SequenceType | ListType):
+        return t.without_range(typ.item)
+    return f.layout.card_type
 
 
 def item_cell(f: Emitter, items: Value, index: str) -> str:
@@ -306,11 +298,8 @@ def require_mutable(
     """Refuse a list that can't be changed. Otherwise record the change, and return its type."""
     typ = items.type
     if not isinstance(typ, t.SequenceType | ListType):
-        hint = (
-            "; move its cards with move() or deal()"
-            if isinstance(typ, ZoneType)
-            else "; make a list(...)"
-        )
+        is_zone = isinstance(typ, ZoneType)
+        hint = "; move its cards with move() or deal()" if is_zone else "; make a list(...)"
         raise f.error(f"{t.describe(typ)} can't be changed like this{hint}")
     if isinstance(typ, t.SequenceType) and typ.frozen:
         raise f.error("this list can't be changed; use a field, or a copy made with list(...)")

@@ -78,11 +78,8 @@ def negate(test: Test) -> Test:
 
 def _incomparable(f: Emitter, one: ValueType, other: ValueType) -> CompileError:
     types = t.without_none(one), t.without_none(other)
-    hint = (
-        "; use one of the card's attributes"
-        if f.layout.card_type in types
-        else "; make them of one kind"
-    )
+    has_card = f.layout.card_type in types
+    hint = "; use one of the card's attributes" if has_card else "; make them of one kind"
     if t.TEXT in types:
         hint = "; such text can only be said, so compare what it is made from"
     return f.error(f"{t.describe(one)} can't be compared with {t.describe(other)}{hint}")
@@ -252,9 +249,8 @@ def _contains(f: Emitter, group: Value, item: Value) -> Test:
     group = require_value(f, group)
     if t.is_text(group.type):
         if not can_tabulate(group, item := require_value(f, item)):
-            raise f.error(
-                f"`in` can't look for {t.describe(item.type)} in {t.describe(group.type)}; use a list"
-            )
+            what = f"{t.describe(item.type)} in {t.describe(group.type)}"
+            raise f.error(f"`in` can't look for {what}; use a list")
         return truth(f, tabulate(f, operator.contains, group, item))
     if group.is_constant and t.is_scalar(item.type) and _is_small_collection(group.constant):
         return is_among(f, item, group.constant)

@@ -148,11 +148,9 @@ def tabulate(f: Emitter, function: Callable[..., Any], *values: Value) -> Value:
 
 
 def _possible_values(value: Value) -> Sequence[Any]:
-    return (
-        value.type.values
-        if isinstance(value.type, ChoiceType) and not value.is_constant
-        else [value.constant]
-    )
+    if isinstance(value.type, ChoiceType) and not value.is_constant:
+        return value.type.values
+    return [value.constant]
 
 
 def materialise(f: Emitter, value: Value) -> Value:

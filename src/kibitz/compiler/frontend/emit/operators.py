@@ -112,12 +112,8 @@ def unary(f: Emitter, op: ast.unaryop, value: Value) -> Value:
 def custom_method(f: Emitter, value: Value, name: str) -> Any:
     """The special method of this name that the rules define for the value's class, if any."""
     typ = value.type
-    constants = typ.values if isinstance(typ, ChoiceType) else ()
-    classes = (
-        {typ.record}
-        if isinstance(typ, t.TupleType)
-        else {type(t.from_symbol(constant)) for constant in constants}
-    )
+    constants = map(t.from_symbol, typ.values) if isinstance(typ, ChoiceType) else ()
+    classes = {typ.record} if isinstance(typ, t.TupleType) else set(map(type, constants))
     found = {getattr(cls, name, None) for cls in classes}
     if not any(map(is_rules_function, found)):
         return None

@@ -164,10 +164,8 @@ def _sort(
     f: Emitter, items: Value, /, *, key: ast.expr = _NONE, reverse: ast.expr = _FALSE
 ) -> None:
     """As in CPython, a local list looks empty to the key function, which must not change it."""
-    is_local, unsorted = (
-        isinstance(require_mutable(f, items), t.SequenceType),
-        Evaluated(copy_of(f, items)),
-    )
+    is_local = isinstance(require_mutable(f, items), t.SequenceType)
+    unsorted = Evaluated(copy_of(f, items))
     if is_local:
         f.emit(f"m[{items.code}] = 0")
     result = sorted_list(f, unsorted, key=key, reverse=reverse)

@@ -88,11 +88,8 @@ def _get(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) 
     if not (isinstance(table.constant, Mapping) and t.is_scalar(wanted.type)):
         return call(f, prelude.get, *dict_columns(f, as_iterable(f, table)), wanted, otherwise)
     if wanted.is_constant:
-        return (
-            f.constant(table.constant[wanted.constant])
-            if wanted.constant in table.constant
-            else otherwise
-        )
+        is_there = wanted.constant in table.constant
+        return f.constant(table.constant[wanted.constant]) if is_there else otherwise
     found = is_among(f, wanted, table.constant)
     return if_else(f, found, lambda: look_up(f, table.constant, wanted), lambda: otherwise)
 

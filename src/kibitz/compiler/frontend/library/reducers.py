@@ -145,10 +145,8 @@ def sorted_list(
         entry = f.tuple_of([rank, item]) if key else item
         entry = Value(f.temp(f.code_of(entry)), entry.type)
         ranked.add(entry)
-        table, index = (
-            Value(ranked.code, t.SequenceType(entry.type)),
-            f.temp(f"m[{ranked.code}] - 1"),
-        )
+        table = Value(ranked.code, t.SequenceType(entry.type))
+        index = f.temp(f"m[{ranked.code}] - 1")
         with f.block(f"while {index} > 0"):
             before = read_item(f, table, f"({index} - 1)")
             ahead = tuple_items(f, before)[0] if key else before

@@ -141,11 +141,9 @@ def _getattr(
 
 
 def _setattr(f: Emitter, node: ast.expr, name: ast.expr, given: ast.expr, /) -> None:
-    owner, wanted, value = (
-        Evaluated(f.value(node)),
-        require_value(f, as_key(f, name)),
-        f.snapshot(f.value(given)),
-    )
+    owner = Evaluated(f.value(node))
+    wanted = require_value(f, as_key(f, name))
+    value = f.snapshot(f.value(given))
     if not can_tabulate(wanted) and wanted.type != t.UNKNOWN:
         raise f.error("setattr() needs a fixed name, or a card's; look names up in a table")
 

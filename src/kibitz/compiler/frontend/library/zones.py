@@ -109,11 +109,8 @@ def _count_card(f: Emitter, group: Value, /, one: ast.expr) -> Value:
 def _target_zone(f: Emitter, node: ast.expr) -> Value:
     to_zone = require_value(f, f.value(node))
     if not t.is_zone(to_zone.type) and to_zone.type != t.UNKNOWN:
-        hint = (
-            "; pick one, as in self.hands[seat]"
-            if isinstance(to_zone.type, ListType)
-            else "; name one"
-        )
+        is_list = isinstance(to_zone.type, ListType)
+        hint = "; pick one, as in self.hands[seat]" if is_list else "; name one"
         raise f.error(f"cards go to a Hand or a Pile, not to {t.describe(to_zone.type)}{hint}")
     return to_zone
 
@@ -139,11 +136,9 @@ def _is_one_card(value: Value) -> bool:
 
 def _as_set(f: Emitter, value: Value) -> str:
     """The code for a card, a list of cards or a zone, as a set."""
-    return (
-        f"bit_range(m, {card_code(f, value)}, 1)"
-        if _is_one_card(value)
-        else f.temp(cards_code(f, value))
-    )
+    if _is_one_card(value):
+        return f"bit_range(m, {card_code(f, value)}, 1)"
+    return f.temp(cards_code(f, value))
 
 
 def _as_list(f: Emitter, value: Value) -> str:

@@ -58,17 +58,17 @@ def translate_function(
     variables = Variables(source.tree, list(arguments), outer_names(source.function))
     for _ in range(_MAX_PASSES):
         before = [*map(copy.copy, (*vars(inferred).values(), program.item_types))]
-        frame = _StatementEmitter(program, source, variables, inferred, caller)
-        parameters = frame.run(arguments)
+        emitter = _StatementEmitter(program, source, variables, inferred, caller)
+        parameters = emitter.run(arguments)
         if before == [*vars(inferred).values(), program.item_types]:
             break
     else:
-        raise frame.error(
+        raise emitter.error(
             f"the variables of {source.tree.name}() keep changing their kind; use a name for each"
         )
-    if frame.errors:
-        raise frame.errors[0]
-    return f"({', '.join(['m', *parameters])}):\n{frame.text}", frame.uses_fuel
+    if emitter.errors:
+        raise emitter.errors[0]
+    return f"({', '.join(['m', *parameters])}):\n{emitter.text}", emitter.uses_fuel
 
 
 class _StatementEmitter(VariableEmitter):
@@ -105,9 +105,8 @@ class _StatementEmitter(VariableEmitter):
                 self.emit(f"{name} = {value.code}")
             self.emit(f"state = new_generator(m, SAVED_CELLS, {self.site()})")
             parameters = ["state"]
-            inferred.returns = (
-                t.IteratorType(t.UNKNOWN) if inferred.returns == t.UNKNOWN else inferred.returns
-            )
+            if inferred.returns == t.UNKNOWN:
+                inferred.returns = t.IteratorType(t.UNKNOWN)
         self._declare()
         self._identity = self.location, repr([value.type for value in arguments.values()])
         for name, value in arguments.items():
@@ -236,10 +235,8 @@ class _StatementEmitter(VariableEmitter):
                     with self.block(f"if {test}"):
                         self.emit(f"{unmatched} = False")
                         self._block(arm.body)
-                    falls_through, self._reachable = (
-                        falls_through or self._reachable,
-                        test is not True,
-                    )
+                    falls_through = falls_through or self._reachable
+                    self._reachable = test is not True
             rest = arm.orelse if self._reachable else []
         if rest:
             with self.block(f"if {unmatched}"):
