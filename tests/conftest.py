@@ -78,8 +78,15 @@ def pytest_collection_modifyitems(config, items):
         items[:] = quick
 
 
-def pytest_collection_finish():
-    gc.freeze()  # or every full garbage collection would walk through all the imported libraries
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keeps the garbage collector from walking through the imported libraries again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def pytest_terminal_summary(terminalreporter, config):
