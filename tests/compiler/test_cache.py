@@ -102,7 +102,7 @@ def test_no_line_number_reaches_the_generated_source(game_file):
             return 3
     """
     spaced = game.replace("\n", "\n    # A comment.\n")
-    specs = [find_game(game_file(text)).rules for text in (game, spaced)]
+    specs = [find_game(game_file(text)).spec for text in (game, spaced)]
     assert Program(specs[0]).source == Program(specs[1]).source
 
 

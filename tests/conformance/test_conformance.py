@@ -127,14 +127,14 @@ def test_sampled_worlds_keep_what_the_seat_knows(case):
     for match in random_play(case.match(7)):
         if not match.to_act or (checked and picker.random() > 0.1):
             continue
-        seat, layout = match.to_act[0], match.state.zones
-        sure = certainties(layout.events, seat)
+        seat, zones = match.to_act[0], list(match.state.zones)
+        sure = certainties(match.state.zones.events, seat)
         for world in sampled_worlds(match.observe(seat), 3):
             checked += 1
             dealt = Counter(card for cards in world.values() for card in cards)
-            assert dealt == Counter(match.config.spec.cards - layout.box)
+            assert dealt == Counter(match.config.spec.cards - match.state.zones.box)
             for number, cards in world.items():
-                real = layout[number]
+                real = zones[number]
                 assert len(cards) == len(real)
                 assert sure.get(number, Counter()) <= Counter(cards)
                 if info_of(real).open_to(seat):
