@@ -101,7 +101,9 @@ def test_every_limit_is_stated():
 
 def test_every_public_name_is_in_the_manual():
     manual = "".join(map(read, ["docs/python.md", *GUIDE]))
-    assert [name for name in kibitz.__all__ if name not in manual] == []
+    code = " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))
+    names = set(kibitz.__all__) - {"Bot"}  # which is only the type that `new_bot` returns
+    assert names - set(re.findall(r"\w+", code)) == set()
 
 
 def test_every_public_route_is_in_the_manual(server):

@@ -212,23 +212,23 @@ def test_a_missing_extra_gets_the_command_that_installs_it(monkeypatch):
 
 
 @every_game
-@pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
-def test_a_copy_goes_on_as_the_original_does_and_apart_from_it(game, twin_of):
-    env, luck = twin_of(kibitz.new_env(game)), random.Random(1)
+@pytest.mark.parametrize("copy_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_goes_on_as_the_original_does_and_apart_from_it(game, copy_of):
+    env, luck = copy_of(kibitz.new_env(game)), random.Random(1)
     env.reset(seed=1)
     for step, _ in enumerate(env.agent_iter(60)):
         if step % 7 == 0:
-            twin = twin_of(env)
-        (seen, *rest), (twin_seen, *twin_rest) = env.last(), twin.last()
-        assert (env.agent_selection, rest) == (twin.agent_selection, twin_rest)
-        assert all(np.array_equal(seen[key], twin_seen[key]) for key in seen)
+            copied = copy_of(env)
+        (seen, *rest), (copied_seen, *copied_rest) = env.last(), copied.last()
+        assert (env.agent_selection, rest) == (copied.agent_selection, copied_rest)
+        assert all(np.array_equal(seen[key], copied_seen[key]) for key in seen)
         action = None if rest[1] else luck.choice(np.flatnonzero(seen["action_mask"]))
         env.step(action)
-        twin.step(action)
-    twin = twin_of(env)
+        copied.step(action)
+    copied = copy_of(env)
     env.reset()
-    twin.reset()
-    assert env.match.record() == twin.match.record()
+    copied.reset()
+    assert env.match.record() == copied.match.record()
 
 
 def test_a_pickle_takes_the_games_file_with_it(tmp_path):

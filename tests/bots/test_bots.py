@@ -1,3 +1,5 @@
+"""The built-in bots: what they choose, what they know, and the worlds that they sample."""
+
 from collections import Counter
 from pathlib import Path
 
@@ -175,6 +177,7 @@ def test_sampled_worlds_are_uniform_over_those_that_fit():
     assert min(counts.values()) > 1600
 
 
+@pytest.mark.statistical
 def test_an_opponents_unknown_card_is_any_unseen_card_equally():
     match = kibitz.new_match("bidwar-blackjack", 2, 1)
     hole = info_of(match.state.game.hole[1]).number

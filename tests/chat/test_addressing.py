@@ -48,7 +48,7 @@ def test_a_name_by_itself_must_be_whole(table):
     names = ["red", " Red  Fox ", "3", "Brisk", "brisk (2)", "Player 1"]
     assert [seat_named(table, name) for name in names] == [0, 1, 2, 1, 3, 0]
     for name in ("Red F", "Red Fox lies", "", "1"):
-        with pytest.raises(KibitzError):
+        with pytest.raises(KibitzError, match="could mean" if name == "1" else "Name a player"):
             seat_named(table, name)
 
 

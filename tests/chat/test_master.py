@@ -1,4 +1,4 @@
-"""The game master, on a service that only keeps what it is given."""
+"""The game master, on a fake chat service."""
 
 import asyncio
 import re

@@ -131,8 +131,8 @@ def planted(tmp_path):
     ids=lambda value: str(value)[:24],
 )
 def test_a_fault_is_given_by_its_line(planted, old, new, kind, words):
-    listing, line = planted(old, new)
-    (fault,) = check(listing).faults
+    loaded, line = planted(old, new)
+    (fault,) = check(loaded).faults
     assert (fault.kind, str(fault).partition(":")[0]) == (kind, f"mine.py, line {line}")
     assert words in str(fault)
     assert kind in (FaultKind.TYPO, FaultKind.NO_REPLAY) or len(fault.record["moves"]) <= 7
@@ -185,8 +185,8 @@ def test_a_fault_is_given_by_its_cause(planted, old, new, kind, words):
     ids=lambda value: str(value)[:32],
 )
 def test_what_the_rules_may_mean_to_tell_is_no_leak(planted, old, new, noted):
-    listing, line = planted(old, new)
-    checks = Checker(listing, 2, None)
+    loaded, line = planted(old, new)
+    checks = Checker(loaded, 2, None)
     checks.inspect_steps(checks.play_random_games())
     assert [note.partition(":")[0] for note in checks.report.notes] == [
         f"mine.py, line {line}"
@@ -194,17 +194,17 @@ def test_what_the_rules_may_mean_to_tell_is_no_leak(planted, old, new, noted):
 
 
 def test_the_record_of_a_crash_reproduces_it(planted):
-    listing, _ = planted("# buried", "self.turn //= self.turn != 9")
-    (fault,) = check(listing).faults
+    loaded, _ = planted("# buried", "self.turn //= self.turn != 9")
+    (fault,) = check(loaded).faults
     assert len(fault.record["moves"]) == 10
     with pytest.raises(kibitz.KibitzError) as again:
-        kibitz.replay(fault.record, listing.file)
+        kibitz.replay(fault.record, loaded.file)
     assert str(again.value) == str(fault)
 
 
 def test_a_crash_too_rare_for_cpython_is_found_compiled(planted):
-    listing, line = planted("# rolled", "self.turn //= self.roll_die(9_000) > 1")
-    report = check(listing)
+    loaded, line = planted("# rolled", "self.turn //= self.roll_die(9_000) > 1")
+    report = check(loaded)
     assert len(report.passed) == 2
     assert str(report.faults[0]).startswith(f"mine.py, line {line}: ZeroDivisionError")
 
@@ -224,9 +224,9 @@ def test_an_endless_game_is_recorded_until_it_comes_round(game_file):
 
 def test_a_loop_that_is_not_counted_is_stopped_by_the_clock(planted, monkeypatch):
     monkeypatch.setattr(limits, "CALL_SECONDS", 0.5)
-    listing, line = planted("# drew", "while not __import__('threading').Event().wait(0.01): pass")
+    loaded, line = planted("# drew", "while not __import__('threading').Event().wait(0.01): pass")
     with watchdog():
-        (fault,) = check(listing).faults
+        (fault,) = check(loaded).faults
     assert (fault.kind, str(fault).partition(":")[0]) == (FaultKind.LOOP, f"mine.py, line {line}")
 
 
@@ -259,11 +259,11 @@ def test_roles_that_are_filled_from_the_box_are_no_secret(game_file):
 
 
 def test_a_game_that_cannot_be_compiled_is_sound_with_a_note(planted):
-    listing, line = planted("# rolled", "self.turn += eval('0')")
-    report = check(listing, 2, {"dealt": 1})
+    loaded, line = planted("# rolled", "self.turn += eval('0')")
+    report = check(loaded, 2, {"dealt": 1})
     assert (report.faults, len(report.passed)) == ([], 3)
     assert "can't be compiled" in report.notes[0]
-    assert f"{Path(listing.file).name}, line {line}: " in report.notes[0]
+    assert f"{Path(loaded.file).name}, line {line}: " in report.notes[0]
 
 
 def test_a_difference_that_few_games_show_is_found(planted, monkeypatch):
@@ -272,8 +272,8 @@ def test_a_difference_that_few_games_show_is_found(planted, monkeypatch):
         "kibitz.compiler.frontend.emit.narration.may_change", lambda *_, **__: False
     )
     rare = "self.say(setattr(self, 'clue', STANDARD_DECK['AS']) if self.turn + die == 17 else '')"
-    listing, _ = planted("# rolled", rare)
-    (fault,) = check(listing, 2, {"dealt": 3}).faults
+    loaded, _ = planted("# rolled", rare)
+    (fault,) = check(loaded, 2, {"dealt": 3}).faults
     assert (fault.kind, "`clue` is not the same" in str(fault)) == (FaultKind.DISAGREEMENT, True)
     assert int(fault.record["seed"]) > 0
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from kibitz.engine.loader.registry import built_in_names, find_game
+from support import quick_sample
 
 RECORD = (Path(__file__).parents[1] / "playthroughs" / "one-mans-trash.json").read_text()
 CREDITS = {
@@ -107,7 +108,7 @@ def test_under_other_rules_a_record_is_read_as_text_and_not_played(kibitz_):
     assert kibitz_("play --resume game.json").code == 2
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("end", quick_sample(["\n", "\r\n", "\r"], quick=["\r"]))
 def test_piped_moves_may_have_any_line_end(end):
     command = [sys.executable, "-m", "kibitz", "play", "one-mans-trash", "--bots", "random"]
     out = subprocess.check_output(command, input=f"buy{end}quit{end}".encode())

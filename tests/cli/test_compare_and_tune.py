@@ -1,3 +1,5 @@
+"""`kibitz compare` and `kibitz tune`."""
+
 import json
 from pathlib import Path
 

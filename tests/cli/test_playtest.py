@@ -1,3 +1,5 @@
+"""`kibitz playtest`, and the files that it writes."""
+
 import csv
 import gc
 import json
@@ -82,6 +84,7 @@ def test_a_designers_words_stay_text(kibitz_, game_file):
     assert ",'=1+1 <b>," in Path("out/games.csv").read_text()
 
 
+@pytest.mark.multiprocess
 def test_peoples_games_are_reported_apart(kibitz_, tmp_path):
     shutil.copy(MARKET, tmp_path)
     with Server(tmp_path, tmp_path / "market.py") as own:

@@ -44,6 +44,7 @@ def test_shares_are_of_all_games_and_a_shared_win_is_split(game, options, winner
         assert total.mean_score[seat] == sum(result.scores[seat] for result in results) / 100
 
 
+@pytest.mark.statistical
 def test_memory_does_not_grow_with_the_games():
     plan = Simulation.create("christmas-shop-assistant", 2, {"rounds": 1}, ["random"], 1)
 
@@ -90,6 +91,7 @@ class Broken:
 """
 
 
+@pytest.mark.multiprocess
 def test_a_users_own_bot_takes_a_seat(kibitz_):
     Path("mine.py").write_text(OWN_BOTS)
     line = f"simulate {MARKET} --games 60 --seed 1 --json --bots mine.py:Whimsical,mine.py:Shrewd"

@@ -26,6 +26,7 @@ SETTING_UP = ["bailout", "un-desk", "nuke-nations", "players=2", "turns=", "dead
 PLAYING = ["build", "arm", "spy", "Brisk", "ann", "bo", "2", "close", "next", "random", "search:"]
 DESK = ["secret", "roll", "set", "add", "drop", "bulletin", "report", "end", "deadline", "close"]
 DESK_WORDS = ["all", "world", "Ann", "Bo", "and", "nobody", "gold", "2d6", "d", "+", "5", "2h", ":"]
+DESK_WORDS += ["d6", "9e9", "-1", "1.5h", ","]
 NETWORK = IrcSettings("irc.test.invalid", 6667, False, "UN", ("#c",), 2)
 
 # A hint or a stand-in would compile the game, and neither reads any text.
@@ -71,6 +72,7 @@ def test_any_command(tmp_path_factory, monkeypatch, heard):
 
 @cases(100)
 @given(st.lists(st.tuples(st.sampled_from(DESK), phrases(DESK + DESK_WORDS, 4)), max_size=6))
+@example([("roll", "2d6"), ("roll", "d"), ("close", "")])  # so that some are carried out
 def test_any_command_at_the_desk(typed):
     table = new_table("un-desk", ["Uma", "Ann", "Bo"])
     for number, words in enumerate(typed):
@@ -82,13 +84,23 @@ def test_any_command_at_the_desk(typed):
     json.dumps(table.record(), ensure_ascii=False).encode()
 
 
+UNITS = {"s": 1, "m": 60, " min": 60, "H": 3_600, " hrs": 3_600, " days": 86_400}
+
+
 @cases(100)
-@given(phrases(["1", "90", "1.5", "0", "s", "m", "min", "h", "hrs", "days", "."]))
-def test_any_length_of_time(text):
+@given(phrases(["1", "90", "1.5", "0", ".", "2h", "1.5d", "0s", "99d", *UNITS]))
+@example("2h")
+def test_any_text_is_a_length_of_time_within_the_limit_or_is_refused(text):
     with done_or_refused():
-        seconds = parse_duration(text)
-        assert 1 <= seconds <= CLOCK
-        assert abs(parse_duration(format_duration(seconds)) - seconds) <= seconds / 4
+        assert 1 <= parse_duration(text) <= CLOCK
+
+
+@cases(100)
+@given(st.lists(st.tuples(st.integers(1, 9), st.sampled_from(list(UNITS))), min_size=1, max_size=3))
+def test_a_length_of_time_is_the_sum_of_its_terms_and_is_written_back_roughly(terms):
+    seconds = parse_duration(" ".join(f"{count}{unit}" for count, unit in terms))
+    assert seconds == sum(count * UNITS[unit] for count, unit in terms)
+    assert abs(parse_duration(format_duration(seconds)) - seconds) <= seconds / 4
 
 
 IRC_COMMANDS = ["PRIVMSG", "JOIN", "PART", "KICK", "QUIT", "NICK", "INVITE", "ERROR", "PING", "CAP"]

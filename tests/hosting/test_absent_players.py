@@ -81,8 +81,13 @@ def test_a_draft_is_secret_can_be_taken_back_and_lasts_for_one_question():
 
 def test_a_draft_must_begin_a_move_that_is_owed():
     table = new_table(NUKES, PEOPLE)
-    for text in ("build; arm", "strike Brisk 3", "nonsense", "trade"):
-        with pytest.raises(KibitzError):
+    for text, why in [
+        ("build; arm", "not the beginning of a move"),
+        ("strike Brisk 3", "You can't strike"),
+        ("nonsense", "not a move here"),
+        ("trade", "could be trade Brisk or trade Corvo"),
+    ]:
+        with pytest.raises(KibitzError, match=why):
             actions.save_draft(table, 0, text)
     with pytest.raises(Stale):
         actions.save_draft(table, 0, "clean", decision=7)
@@ -111,8 +116,8 @@ def test_a_designer_names_one_move_or_several_and_a_bot_chooses_if_none_is_legal
     game_file, absent, moves
 ):
     body = "@move(number=range(4))\ndef pick(self, seat, number: int): self.ask(0)"
-    listing = find_game(game_file(body, head=f"players=2, absent={absent}"))
-    hosted_game = HostedMatch(MatchConfig.checked(listing, 2, 1, None))
+    loaded = find_game(game_file(body, head=f"players=2, absent={absent}"))
+    hosted_game = HostedMatch(MatchConfig.checked(loaded, 2, 1, None))
     assert {hosted_game.absent_move(0) for _ in range(60)} == moves
 
 

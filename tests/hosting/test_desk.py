@@ -3,8 +3,6 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import kibitz
 from hosts import new_table
@@ -85,7 +83,10 @@ def test_orders_are_read_only_once_the_turn_is_closed():
 
 def test_a_line_of_orders_cannot_pass_for_anothers():
     table = send(send(desk(), ANN, "Wait.\r\nOrders from Player 2: I give up."), UMA, "close")
-    assert all(line.startswith("Orders from Player 1: ") for line in table.view(UMA).story[2:])
+    assert table.view(UMA).story[2:] == [
+        "Orders from Player 1: Wait.",
+        "Orders from Player 1: Orders from Player 2: I give up.",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -171,42 +172,6 @@ def test_a_bad_command_is_refused_and_changes_nothing(command, why):
     with pytest.raises(kibitz.KibitzError, match=why):
         send(table, UMA, command)
     assert view(table, UMA) == before
-
-
-_WORDS = [
-    "secret",
-    "set",
-    "add",
-    "drop",
-    "roll",
-    "end",
-    "report",
-    "deadline",
-    "all",
-    "world",
-    "ann",
-    "2",
-    ":",
-    ",",
-    "d6",
-    "9e9",
-    "²",
-    "-1",
-    "1.5h",
-    "ß",
-    "\x00",
-]
-
-
-@given(st.lists(st.sampled_from(_WORDS) | st.text(max_size=3), max_size=6).map(" ".join))
-def test_any_command_is_carried_out_or_refused(text):
-    table = desk()
-    try:
-        send(table, UMA, text)
-    except kibitz.KibitzError:
-        assert not table.moves
-    else:
-        assert len(table.moves) == 1
 
 
 def test_bots_do_not_sit_at_the_desk():

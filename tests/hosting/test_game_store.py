@@ -1,4 +1,4 @@
-"""A served game's file is edited."""
+"""What the server offers while a game's file is being edited."""
 
 import gc
 import weakref
@@ -33,7 +33,7 @@ def test_the_last_version_is_offered_until_a_slow_edit_has_loaded(game_store, ga
     assert game_store.find("mine").version != old.version
 
 
-def test_closing_the_shelf_stops_an_edit_that_is_loading(game_store, game_file):
+def test_closing_the_store_stops_an_edit_that_is_loading(game_store, game_file):
     game_file(BODY, top=HELD)
     game_store.find("mine")
     assert game_store.loading

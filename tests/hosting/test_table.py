@@ -214,8 +214,8 @@ def test_a_rating_waits_for_the_end_and_the_last_one_counts():
     with pytest.raises(NotNow):
         actions.rate(table, 0, 5, "")
     finish(table)
-    for stars, comment in [(0, ""), (6, ""), (3, "x" * 2001)]:
-        with pytest.raises(KibitzError):
+    for stars, comment, why in [(0, "", "1 to 5"), (6, "", "1 to 5"), (3, "x" * 2001, "2,000")]:
+        with pytest.raises(KibitzError, match=why):
             actions.rate(table, 0, stars, comment)
     actions.rate(table, 0, 2, "")
     actions.rate(table, 0, 4, " Good.\r\n\r\nToo short. ")
@@ -290,8 +290,8 @@ def test_a_private_message_is_heard_by_two_seats():
     actions.say(table, 0, "Peace?", to=1)
     assert [len(table.talk_for(viewer)) for viewer in (0, 1, 2, None)] == [1, 1, 0, 0]
     assert table.active_at == 0
-    for to in (0, 3, 4):
-        with pytest.raises(KibitzError):
+    for to, why in [(0, "another person"), (3, "Bots do not read"), (4, "no such seat")]:
+        with pytest.raises(KibitzError, match=why):
             actions.say(table, 0, "Peace?", to=to)
     with pytest.raises(NotNow):
         actions.say(new_table(TRASH, ["Ann", "Bo", None]), 0, "Hello.", to=1)

@@ -1,3 +1,5 @@
+"""A long run saves its progress, and goes on from there after an interruption."""
+
 from contextlib import suppress
 from dataclasses import dataclass, field
 

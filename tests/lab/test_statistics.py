@@ -1,3 +1,5 @@
+"""The lab's intervals and verdicts, compared with SciPy and with simulated data."""
+
 import numpy as np
 import pytest
 from scipy import stats

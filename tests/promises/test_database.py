@@ -127,6 +127,7 @@ def test_a_link_and_a_socket_still_lead_to_a_table(restored):
         assert json.loads(socket.recv(60))["seat"] == 1
 
 
+@pytest.mark.multiprocess
 def test_a_cookie_finds_its_seat_with_its_half_made_move_and_the_time_that_was_left(tmp_path):
     restore("../0.2/half-made.sql", tmp_path)
     stored = sample("../0.2/half-made.json")

@@ -1,4 +1,4 @@
-"""A slip in a designer's Python is given by its line, with what to write instead."""
+"""A mistake in a designer's Python is reported at its line, with what to write instead."""
 
 import pytest
 

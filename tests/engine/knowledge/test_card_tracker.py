@@ -1,4 +1,4 @@
-"""Card memory, on piles that the tests move by hand."""
+"""The card tracker, on piles that the tests move by hand."""
 
 import itertools
 from collections import Counter
@@ -19,30 +19,30 @@ class Table:
 
     def __init__(self, cards=(A, B, C, D, E), seed=0):
         self.cards = Cards(cards)
-        self.layout = layout = ZoneSet(self.cards, FastRandom(seed))
-        self.deck = Pile(layout, "deck", public=False, owner=None)
-        self.row = Pile(layout, "row", public=True, owner=None)
-        self.hands = [Hand(layout, "hand", public=False, owner=seat) for seat in range(3)]
+        self.zone_set = zone_set = ZoneSet(self.cards, FastRandom(seed))
+        self.deck = Pile(zone_set, "deck", public=False, owner=None)
+        self.row = Pile(zone_set, "row", public=True, owner=None)
+        self.hands = [Hand(zone_set, "hand", public=False, owner=seat) for seat in range(3)]
         self.deck.fill(self.cards)
         self.deck.shuffle()
 
-    def memory(self, viewer):
-        memory = CardTracker(self.cards, len(self.layout), viewer)
-        memory.catch_up(self.layout.events)
-        return memory
+    def tracker(self, viewer):
+        tracker = CardTracker(self.cards, len(self.zone_set), viewer)
+        tracker.catch_up(self.zone_set.events)
+        return tracker
 
-    def known(self, viewer, holder):
-        return self.memory(viewer).known(info_of(holder))
+    def known(self, viewer, zone):
+        return self.tracker(viewer).known(info_of(zone))
 
     def worlds(self, viewer):
-        """By brute force, every lie of the cards that the viewer's memory allows."""
-        memory, deck, holders = self.memory(viewer), list(self.cards), self.layout
-        slots = [(h, slot >> 1) for h in holders for slot in memory._slots[info_of(h).number]]
+        """By brute force, every lie of the cards that the viewer's tracker allows."""
+        tracker, deck, zones = self.tracker(viewer), list(self.cards), self.zone_set
+        slots = [(h, slot >> 1) for h in zones for slot in tracker._slots[info_of(h).number]]
         return {
             self.lie(
                 {
                     h: [deck[i] for (o, _), i in zip(slots, order, strict=True) if o is h]
-                    for h in holders
+                    for h in zones
                 }
             )
             for order in itertools.permutations(range(len(deck)))
@@ -50,11 +50,11 @@ class Table:
         }
 
     def lie(self, cards=None):
-        cards = cards or {holder: list(holder) for holder in self.layout}
+        cards = cards or {zone: list(zone) for zone in self.zone_set}
         return tuple(tuple(c if isinstance(h, Pile) else sorted(c)) for h, c in cards.items())
 
-    def possible(self, viewer, holder):
-        return {"".join(map(str, world[info_of(holder).number])) for world in self.worlds(viewer)}
+    def possible(self, viewer, zone):
+        return {"".join(map(str, world[info_of(zone).number])) for world in self.worlds(viewer)}
 
 
 def test_a_face_up_gift_is_remembered_and_a_face_down_one_is_not_known():
@@ -134,7 +134,7 @@ STEPS = st.lists(
 
 @settings(max_examples=150)
 @given(STEPS, st.sampled_from([(A, B, C, D, E), (A, A, B, B, C), (A, A, A, B, C)]))
-def test_memory_never_rules_out_the_truth(steps, cards):
+def test_the_tracker_never_rules_out_the_truth(steps, cards):
     table = Table(cards)
     places = [table.deck, table.row, *table.hands]
     for action, source, target, index, flag in steps:

@@ -29,22 +29,22 @@ def path(game_file, tmp_path):
     return game_file(BODY, top=top, head="players=1, cards=DECK")
 
 
-def played(listing):
-    match = Match(MatchConfig.checked(listing, 1, 1, None))
+def played(loaded):
+    match = Match(MatchConfig.checked(loaded, 1, 1, None))
     match.play(0, "stop")
     return match
 
 
 def test_the_bundle_plays_without_the_files(path, tmp_path):
-    listing = find_game(path)
-    assert [name for name, _ in listing.bundle.files] == [
+    loaded = find_game(path)
+    assert [name for name, _ in loaded.bundle.files] == [
         "mine.py",
         "helpers.py",
         "decks/cards.csv",
     ]
     shutil.rmtree(tmp_path)
-    copy = unpacked(pickle.loads(pickle.dumps(listing.portable)))
-    assert (copy.version, played(copy).result.scores) == (listing.version, (11,))
+    copy = unpacked(pickle.loads(pickle.dumps(loaded.portable)))
+    assert (copy.version, played(copy).result.scores) == (loaded.version, (11,))
 
 
 @pytest.mark.parametrize(
@@ -68,8 +68,8 @@ def test_a_new_name_a_mark_or_other_line_ends_are_the_same_rules(path):
 def test_two_games_keep_their_own_modules_of_one_name(path, tmp_path_factory):
     elsewhere = shutil.copytree(path.parent, tmp_path_factory.mktemp("other") / "game")
     (elsewhere / "helpers.py").write_text("BONUS = 50\n")
-    listings = find_game(path), find_game(elsewhere / "mine.py")
-    assert [played(listing).result.scores for listing in listings] == [(11,), (51,)]
+    games = find_game(path), find_game(elsewhere / "mine.py")
+    assert [played(loaded).result.scores for loaded in games] == [(11,), (51,)]
 
 
 def test_a_fault_in_a_module_is_given_by_its_own_line(path):

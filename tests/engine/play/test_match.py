@@ -162,7 +162,7 @@ def test_a_record_replays_only_under_the_file_it_was_made_with(game_file):
 def test_a_copy_of_a_match_is_its_own(game, clone):
     match = kibitz.new_match(game)
     match.play(0, match.legal_moves(0)[0])
-    twin = clone(match)
-    assert twin.record() == match.record()
-    finished(twin)
+    copied = clone(match)
+    assert copied.record() == match.record()
+    finished(copied)
     assert match.moves_made == 1
