@@ -83,10 +83,9 @@ async def _is_abandoned(channels: ChannelRegistry, channel: Channel, asker: Pers
         players = ((table.occupants[s], channel.members[s]) for s in range(table.header.players))
         empty = all(holder.bot or holder.away or member.left for holder, member in players)
         # With nobody present the clock is stopped, so missed deadlines will never empty the table.
-        clock = table.settings.clock
-        limit = (
-            max(MAX_MISSED_MOVES * clock, _IDLE_PROPOSAL) if clock and not present else _IDLE_GAME
-        )
+        limit = _IDLE_GAME
+        if table.settings.clock and not present:
+            limit = max(MAX_MISSED_MOVES * table.settings.clock, _IDLE_PROPOSAL)
         idle = table.deadline is None and table.now - table.active_at > limit
         return empty or idle or table.status == "halted"
 
@@ -103,15 +102,12 @@ async def _start(channels: ChannelRegistry, channel: Channel) -> Reply:
     await _require_open(channels, channel.id)
     host, build = channels.host, partial(setup.build_table, channels.host, channel)
     table, channel.members = await host.run_rules(channel.game, build)
-    goal = (
-        ""
-        if host.game_store.is_desk(channel.game)
-        else host.game_store.find(channel.game).spec.goal
-    )
+    games = host.game_store
+    goal = "" if games.is_desk(channel.game) else games.find(channel.game).spec.goal
     await host.create(table)
     channel.table = table.header.id
     await channels.replace(channel.id, channel)
-    names, title = seat_names(table), host.game_store.title(channel.game)
+    names, title = seat_names(table), games.title(channel.game)
     names[-1] += " as game master" * (table.header.master is not None)
     how = " Send me your moves privately." * channels.service.pushes_secrets
     lines = [f"{title} begins, with {listed(names)}.{how}", *[f"Goal: {goal}"] * bool(goal)]

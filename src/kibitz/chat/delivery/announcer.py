@@ -128,9 +128,7 @@ class Announcer:
 
     def _collect(self, table: Table) -> _Batch:
         channel, story, talk = self._channel, table.game.story(None), table.talk_for(None)
-        if (
-            table.status == "halted" and not table.rules_error
-        ):  # It is paused until its rules are back.
+        if table.status == "halted" and not table.rules_error:  # Its rules are unavailable.
             batch = _Batch(channel.story_read, channel.talk_read, channel.reminded_of)
             batch.public += [table.halt_reason or ""] * (table.halt_reason != self._announced_pause)
             self._announced_pause = table.halt_reason
