@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import json
+from dataclasses import is_dataclass
 from typing import Any
 
 import orjson
 
 from kibitz.engine.components.cards import Card, Cards
-from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.types import PLAIN, to_json
 from kibitz.engine.view.scene import Scene
 
-_READY = PLAIN | {tuple, Card, Seat}  # a part has checked what is in its tuples
+_CACHED = "_json"
 
 
 def json_text(data: object) -> str:
@@ -43,9 +43,22 @@ def move_json(move: Move, scene: Scene) -> dict[str, Any]:
 
 
 def _plain(thing: Any) -> object:
+    """A card's name, or a part's data. That is kept on the part, since many scenes may share it."""
     if isinstance(thing, Card):
         return thing.name
     fields = vars(thing)
-    if not _READY.issuperset(map(type, fields.values())):
-        fields = {name: v if type(v) in _READY else to_json(v) for name, v in fields.items()}
-    return {"kind": type(thing).__name__.lower(), **fields}
+    if _CACHED not in fields:
+        data = {name: v if type(v) in PLAIN else _plain_value(v) for name, v in fields.items()}
+        fields[_CACHED] = {"kind": type(thing).__name__.lower(), **data}
+    return fields[_CACHED]
+
+
+def _plain_value(value: Any) -> object:
+    if not isinstance(value, tuple):
+        return to_json(value)
+    # A part has checked that its tuples hold only cards, other parts, numbers and text.
+    return [item.name if isinstance(item, Card) else item and _plain_item(item) for item in value]
+
+
+def _plain_item(item: object) -> object:
+    return _plain(item) if is_dataclass(item) else item

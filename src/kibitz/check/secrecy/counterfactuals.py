@@ -81,7 +81,7 @@ class Counterfactuals:
     def _unknown_slots(self, zone: Zone) -> list[tuple[int, int]]:
         """Return the index of each unknown card, and a bit set of the cards that it could be."""
         info = info_of(zone)
-        known, doubts = [*self._tracker.known(info)], self._doubts[info.number]
+        known, doubts = self._tracker.known(info), self._doubts[info.number]
         if info_of(zone).ordered:
             return list(zip((i for i, card in enumerate(known) if not card), doubts, strict=True))
         indexes = []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple, cast, overload
 
 from kibitz.engine.components.card_events import (
@@ -56,9 +56,12 @@ class ZoneSet:
     def __len__(self) -> int:
         return len(self._zones)
 
-    def same_as(self, zone: Zone) -> Zone:
-        """This set's copy of a zone of the set that it was made from."""
-        return self._zones[zone._info.number]
+    def __getitem__(self, number: int) -> Zone:
+        return self._zones[number]
+
+    def same_as(self, zones: Iterable[Zone]) -> list[Zone]:
+        """This set's copies of some zones of the set that it was made from."""
+        return [self._zones[zone._info.number] for zone in zones]
 
     def put(self, zone: Zone, cards: list[Card]) -> None:
         """Replace a zone's cards, without an event and without taking them from anywhere."""
@@ -74,16 +77,12 @@ class ZoneSet:
         clone._adopt([zone._copy(clone, zone._cards.copy()) for zone in self._zones])
         return clone
 
-    def view(self, cards_in: Callable[[ZoneInfo], list[Any]] | None) -> ZoneSet:
-        """The same zones, read-only, with no past and no chance. `cards_in` replaces the cards."""
-        view = object.__new__(ZoneSet)
+    @classmethod
+    def read_only(cls, zones: list[Zone]) -> ZoneSet:
+        """A set of zones that `read_only_copy` made. It has no past and no chance."""
+        view = object.__new__(cls)
         vars(view).update(vars(_READ_ONLY))
-        view._adopt(
-            [
-                zone._copy(_READ_ONLY, cards_in(zone._info) if cards_in else zone._cards.copy())
-                for zone in self._zones
-            ]
-        )
+        view._adopt(zones)
         return view
 
     def _adopt(self, zones: list[Zone]) -> None:
@@ -287,6 +286,11 @@ class Pile(Zone):
 # Every zone of every view belongs to this set, so that a view makes no reference cycle.
 _READ_ONLY = ZoneSet(Cards(), FastRandom(0))
 _READ_ONLY.guard.refusal = SCENES
+
+
+def read_only_copy(zone: Zone, cards: list[Any]) -> Zone:
+    """A zone like this one that holds these cards, and can never change."""
+    return zone._copy(_READ_ONLY, cards)
 
 
 def info_of(zone: Zone) -> ZoneInfo:

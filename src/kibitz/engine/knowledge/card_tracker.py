@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial, reduce
+from itertools import repeat
 from operator import or_
 
 from kibitz.engine.components.card_events import (
@@ -45,14 +46,14 @@ class CardTracker:
             self._copies[card] |= 2 << index
         self._slots: list[list[int]] = [[] for _ in range(zones)]
         self._slots[BOX] = list(self._faces)
-        self._known: dict[int, list[Card | None]] = {}  # by zone, until an event touches it
+        self.changed: set[int] = set()  # the zones that events touched, until a reader clears it
         self._read = 0
         self._before_unseen: dict[int, int] = {}  # what each zone held when an unseen block began
 
     def __copy__(self) -> CardTracker:
         duplicate = object.__new__(CardTracker)
         slots = list(map(list, self._slots))
-        vars(duplicate).update(vars(self), _slots=slots, _known={}, _before_unseen={})
+        vars(duplicate).update(vars(self), _slots=slots, changed=set(), _before_unseen={})
         return duplicate
 
     def catch_up(self, events: CardEventLog) -> None:
@@ -61,17 +62,12 @@ class CardTracker:
         self._read = events.total
 
     def known(self, zone: ZoneInfo) -> list[Card | None]:
-        """List a zone's cards, with None for each unknown one. In a hand, those come last.
-
-        The very same list is returned until the zone changes, so do not edit it.
-        """
-        if zone.number not in self._known:
-            faces = list(map(self._faces.get, self._slots[zone.number]))
-            if not zone.ordered and any(faces):
-                seen = sorted(filter(None, faces), key=card_order)
-                faces = [*seen, *[None] * (len(faces) - len(seen))]
-            self._known[zone.number] = faces
-        return self._known[zone.number]
+        """List a zone's cards, with None for each unknown one. In a hand, those come last."""
+        faces = list(map(self._faces.get, self._slots[zone.number]))
+        if zone.ordered or not any(faces):
+            return faces
+        seen = sorted(filter(None, faces), key=card_order)
+        return [*seen, *[None] * (len(faces) - len(seen))]
 
     def doubts(self) -> Callable[[], list[list[int]]]:
         """Return a function that lists, by zone, what each unknown card could be at this moment.
@@ -97,11 +93,10 @@ class CardTracker:
 
     def witness(self, event: CardEvent) -> None:
         if isinstance(event, _MOVEMENTS):
-            self._known.pop(event.source.number, None)
-            self._known.pop(event.target.number, None)
+            self.changed.update((event.source.number, event.target.number))
             self._follow(event)
             return
-        self._known.pop(event.zone.number, None)
+        self.changed.add(event.zone.number)
         match event:
             case Shuffled(zone, cards):
                 slots = self._slots[zone.number]
@@ -201,19 +196,18 @@ class CardTracker:
         The others are widened, so that every possible deal stays possible.
         """
         first = maybe[0]
-        copies = _union(slots[index] for index in maybe) & self._copies[card]
+        copies = _union(map(slots.__getitem__, maybe)) & self._copies[card]
         _widen_alternatives(slots, first, maybe[1:])
         label = copies & -copies
         others = copies ^ label
         for zone in self._slots:
-            for index, slot in enumerate(zone):
-                if slot & label:  # It may still hold another copy, under that copy's label.
-                    zone[index] = slot ^ label | others
+            if reduce(or_, zone, 0) & label:  # A slot may still hold another of the copies.
+                zone[:] = [slot ^ label | others if slot & label else slot for slot in zone]
         slots[first] = label | _SEEN
         return first
 
     def _bits(self, cards: Cards) -> int:
-        return _union(self._copies.get(card, 0) for card in cards)
+        return _union(map(self._copies.get, cards, repeat(0)))
 
 
 def _doubts(zones: list[list[int]]) -> list[list[int]]:

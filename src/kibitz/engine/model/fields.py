@@ -10,13 +10,12 @@ from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
-from kibitz.engine.components.zones import Hand, Pile, Zone, ZoneSet
+from kibitz.engine.components.zones import Hand, Pile, ZoneSet
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, ViewList, checked
 from kibitz.engine.model.types import CardsType, ListType, ValueType, ZoneType, holds_cards, type_of
 
 _ListMaker = Callable[[ListType, list[Any]], list[Any]]
-_CONTAINERS = list, Zone
 
 
 class Visibility(Enum):
@@ -136,12 +135,15 @@ class Field:
 
 
 def _copy(kind: ValueType, value: Any, zones: ZoneSet, new_list: _ListMaker) -> Any:
-    if isinstance(value, list):
-        assert isinstance(kind, ListType)
-        if value and isinstance(value[0], _CONTAINERS):
-            value = [_copy(kind.item, item, zones, new_list) for item in value]
-        return new_list(kind, value)
-    return zones.same_as(value) if isinstance(value, Zone) else value
+    if isinstance(kind, ZoneType):
+        return zones.same_as([value])[0]
+    if not isinstance(kind, ListType):
+        return value
+    if isinstance(kind.item, ZoneType):
+        value = zones.same_as(value)
+    elif isinstance(kind.item, ListType):
+        value = [_copy(kind.item, item, zones, new_list) for item in value]
+    return new_list(kind, value)
 
 
 def _view_list(kind: ListType, items: list[Any]) -> ViewList:

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Annotated, Any, Literal
 
 from kibitz.engine import limits
-from kibitz.engine.components.cards import Card, CardGroup, Cards, plain
+from kibitz.engine.components.cards import Card, CardGroup, Cards, contents, plain
 from kibitz.engine.components.seats import PER_SEAT, SEATS, Seat
 from kibitz.engine.components.zones import Hand, Pile
 from kibitz.engine.errors import RulesError
@@ -218,7 +218,6 @@ def spelling(value: object) -> str:
 
 
 PLAIN = frozenset({int, str, bool, type(None)})  # JSON has these as they are
-_SEQUENCES = list, tuple, CardGroup
 
 
 def to_json(value: object) -> Any:
@@ -227,7 +226,9 @@ def to_json(value: object) -> Any:
         return value
     if isinstance(value, Card):
         return value.name
-    if isinstance(value, _SEQUENCES):
+    if isinstance(value, CardGroup):
+        return [card and card.name for card in contents(value)]
+    if isinstance(value, list | tuple):
         return [item if type(item) in PLAIN else to_json(item) for item in value]
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}

@@ -17,6 +17,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.knowledge.seat_view import SeatView
+from kibitz.engine.knowledge.zone_views import ZoneViews
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, assemble_game, attach, blank_game
 from kibitz.engine.model.moves import Decision, Move
@@ -84,6 +85,7 @@ class State:
         self.on_linger: Callable[[], None] | None = None
         self._rolls = list(reversed(rolls))  # what the next dice were stated to show
         self._trackers: dict[int | None, CardTracker] = {}
+        self._zone_views = ZoneViews(self.zones)
         self._heard: dict[int | None, tuple[int, list[str]]] = {}  # lines read, and those heard
 
     @property
@@ -107,13 +109,15 @@ class State:
         clone.on_linger = None
         trackers = {viewer: copy.copy(tracker) for viewer, tracker in self._trackers.items()}
         vars(clone).update(_rolls=self._rolls.copy(), _trackers=trackers, _heard={})
+        vars(clone).update(_zone_views=ZoneViews(clone.zones))
         return clone
 
     def view(self, seat: int | None, *, show_all: bool = False) -> SeatView:
         """A read-only copy of what a seat knows. None is a spectator."""
         show_all = show_all or bool(self.ending and self.ending.reveal)
         tracker = None if show_all else self.tracker(seat)
-        zones = self.zones.view(tracker.known if tracker else None)
+        views = self._zone_views
+        zones = views.seen_by(seat, tracker) if tracker else views.unmasked()
         return SeatView(
             self.spec,
             seat,

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kibitz.engine.components.card_events import ZoneInfo
-from kibitz.engine.components.cards import Card, contents
-from kibitz.engine.components.zones import Zone, info_of
+from kibitz.engine.components.cards import Card
+from kibitz.engine.components.zones import Pile, Zone, info_of
+from kibitz.engine.model.checked_lists import ViewList
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, spec_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
@@ -35,20 +35,15 @@ class _FieldStyle(NamedTuple):
     hidden: bool
 
 
-class _ZoneContents(NamedTuple):
-    cards: tuple[Card | None, ...]
-    info: ZoneInfo
-
-
 def default_scene(game: Game, viewer: int | None) -> Scene:
+    """`game` is a seat's view, whose zones never change and so can be the keys of a cache."""
     builder, values = _builder(spec_of(type(game))), vars(game)
     parts: list[Part] = []
     for style in builder.middle:
-        parts += builder.field_parts(style, _frozen(values[style.name]), style.verb)
-    per_seat = [values[style.name] for style in builder.per_seat]
-    for seat in game.seats:
-        own = tuple([_frozen(field[seat]) for field in per_seat])
-        parts.append(builder.panel(seat, seat == viewer, own))
+        parts += builder.field_parts(style, _hashable(values[style.name]), style.verb)
+    columns = [_hashable(values[style.name]) for style in builder.per_seat]
+    for seat, *own in zip(game.seats, *columns, strict=True):
+        parts.append(builder.panel(seat, seat == viewer, *own))
     return Scene(parts)
 
 
@@ -65,7 +60,7 @@ class _PartBuilder:
         self.field_parts = lru_cache(_CACHED)(_field_parts)
         self.panel = lru_cache(_CACHED)(self._panel)
 
-    def _panel(self, seat: int, is_viewers: bool, values: tuple[Any, ...]) -> Panel:
+    def _panel(self, seat: int, is_viewers: bool, *values: Any) -> Panel:
         parts: list[_Small] = []
         flags = []
         for style, value in zip(self.per_seat, values, strict=True):
@@ -79,15 +74,14 @@ class _PartBuilder:
 _builder = once_per_game(_PartBuilder)
 
 
-def _frozen(value: Any) -> Any:
-    """A field's value in a form that can be the key of a cache."""
-    if isinstance(value, Zone):
-        return _ZoneContents(tuple(contents(value)), info_of(value))
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+def _hashable(value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    return tuple(map(_hashable, value) if ViewList in map(type, value) else value)
 
 
 def _field_parts(style: _FieldStyle, value: Any, verb: str) -> tuple[_Small, ...]:
-    if style.hidden and isinstance(value, _ZoneContents) and not value.cards:
+    if style.hidden and isinstance(value, Zone) and not value:
         return ()  # Players have no use for an empty hidden zone.
     return tuple(_parts(style.label, value, style.sides, verb))
 
@@ -114,12 +108,12 @@ def _sides(field: Field) -> int:
 
 def _parts(label: str, value: Any, sides: int, verb: str) -> Iterator[_Small]:
     items = value if isinstance(value, tuple) else (value,)
-    if isinstance(value, _ZoneContents):
-        if _is_stack(value) and not (verb and any(value.cards)):
-            yield Stack(label, len(value.cards), value.cards[-1])
+    if isinstance(value, Zone):
+        if isinstance(value, Pile) and _is_stack(value) and not (verb and any(value)):
+            yield Stack(label, len(value), value.top)
         else:
-            yield Row(label, value.cards, verb=verb)
-    elif any(isinstance(item, tuple) for item in items):
+            yield Row(label, value, verb=verb)
+    elif any(isinstance(item, Zone | tuple) for item in items):
         for number, item in enumerate(items, start=1):
             yield from _parts(f"{label} {number}", item, sides, verb)
     elif items and all(isinstance(item, Card) for item in items):
@@ -131,10 +125,8 @@ def _parts(label: str, value: Any, sides: int, verb: str) -> Iterator[_Small]:
         yield Counter(label, value)
 
 
-def _is_stack(zone: _ZoneContents) -> bool:
-    """Whether a zone is better drawn squared up than spread out."""
-    cards, info = zone
-    face_down = not (info.public or info.owner is not None)
-    peeked_at = any(cards) and not all(cards)
-    large = len(cards) > _LONGEST_ROW or (face_down and len(cards) > 1 and not peeked_at)
-    return info.ordered and large
+def _is_stack(pile: Pile) -> bool:
+    """Whether a pile is better drawn squared up than spread out."""
+    face_down = not (info_of(pile).public or info_of(pile).owner is not None)
+    peeked_at = any(pile) and not all(pile)
+    return len(pile) > _LONGEST_ROW or (face_down and len(pile) > 1 and not peeked_at)

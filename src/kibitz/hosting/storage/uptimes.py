@@ -34,6 +34,9 @@ class _Uptime(NamedTuple):
         return self.merge(_Uptime(now, ((self.seen_at, now),)))
 
 
+_NEVER_UP = _Uptime()
+
+
 class Uptimes:
     def __init__(self, backend: Backend) -> None:
         self._backend, self._up_since = backend, backend.up_since
@@ -42,7 +45,7 @@ class Uptimes:
 
     def downtime(self, table_id: str, game: str, now: float) -> Downtime:
         name = table_id if table_id in self._known else game
-        seen_at, outages = self._known.get(name, _Uptime())
+        seen_at, outages = self._known.get(name, _NEVER_UP)
         if self._is_up(name, now):
             return Downtime(outages)
         return Downtime((*outages, (seen_at, max(seen_at, now))), ongoing=True)
@@ -57,7 +60,7 @@ class Uptimes:
         if self._serving.get(name):
             return False
         self._serving[name] = True
-        self._known[name] = self._known.get(name, _Uptime()).resume(time.time())
+        self._known[name] = self._known.get(name, _NEVER_UP).resume(time.time())
         return True
 
     def suspend(self, name: str) -> bool:
@@ -96,7 +99,7 @@ class Uptimes:
 
     def _is_up(self, name: str, now: float) -> bool:
         connected = self._up_since == self._backend.up_since and self._serving.get(name, True)
-        return connected and now - self._known.get(name, _Uptime()).seen_at <= _OUTAGE_SECONDS
+        return connected and now - self._known.get(name, _NEVER_UP).seen_at <= _OUTAGE_SECONDS
 
 
 def _read(connection: sa.Connection) -> tuple[dict[str, _Uptime], bool]:

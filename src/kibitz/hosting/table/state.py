@@ -143,10 +143,9 @@ class Table:
     @property
     def time_allowed(self) -> TimeAllowed | None:
         """Returns the time for the current decision, if it is limited."""
-        if not self.to_act or self.deserted:
-            return None
         clock = self.settings.clock
-        return self.game.time_allowed(TimeAllowed(self.asked_at, clock) if clock else None)
+        allowed = self.game.time_allowed(TimeAllowed(self.asked_at, clock) if clock else None)
+        return allowed if allowed and self.to_act and not self.deserted else None
 
     @property
     def clock_stopped(self) -> bool:
@@ -165,8 +164,9 @@ class Table:
 
     def seat_of(self, key: str) -> int:
         for seat, occupant in self.occupants.items():
-            if any(hmac.compare_digest(own, key) for own in occupant.keys.values()):
-                return seat
+            for own in occupant.keys.values():
+                if hmac.compare_digest(own, key):
+                    return seat
         raise WrongToken("That token is for no seat at this table.")
 
     def talk_for(self, viewer: int | None) -> Sequence[TalkMessage]:
