@@ -13,7 +13,7 @@ from pettingzoo.test import api_test, seed_test
 import kibitz
 from kibitz.adapters.actions import ActionEncoder, MoveBuilder
 from kibitz.engine.loader.registry import built_in_names
-from support import EXAMPLES, HEARTS, SMUGGLERS, random_play
+from support import EXAMPLES, HEARTS, SMUGGLERS, quick_sample, random_play
 
 GAMES = [*built_in_names(), *sorted(map(str, EXAMPLES.glob("*.py"))), SMUGGLERS]
 every_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.rpartition("/")[2])
@@ -211,7 +211,9 @@ def test_a_missing_extra_gets_the_command_that_installs_it(monkeypatch):
         kibitz.new_env("bailout")
 
 
-@every_game
+@pytest.mark.parametrize(
+    "game", quick_sample(GAMES, quick=["nuke-nations", SMUGGLERS]), ids=lambda game: Path(game).name
+)
 @pytest.mark.parametrize("copy_of", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 def test_a_copy_goes_on_as_the_original_does_and_apart_from_it(game, copy_of):
     env, luck = copy_of(kibitz.new_env(game)), random.Random(1)

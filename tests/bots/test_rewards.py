@@ -103,7 +103,7 @@ COMPILED = ["compiled", "compiled with estimate"]
 FORMS = [*COMPILED, "plain", "plain with estimate"]
 
 
-@pytest.fixture(params=quick_sample(FORMS, quick=COMPILED))
+@pytest.fixture(params=quick_sample(FORMS, quick=["compiled"]))
 def match_of(request, game_file):
     """Starts a game from a position, in each form that a search treats differently."""
 

@@ -202,6 +202,7 @@ def test_the_record_of_a_crash_reproduces_it(planted):
     assert str(again.value) == str(fault)
 
 
+@pytest.mark.statistical
 def test_a_crash_too_rare_for_cpython_is_found_compiled(planted):
     loaded, line = planted("# rolled", "self.turn //= self.roll_die(9_000) > 1")
     report = check(loaded)

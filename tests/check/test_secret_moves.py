@@ -104,6 +104,7 @@ def test_a_sealed_choice_is_followed_to_the_later_move_that_acts_on_it(game_file
     assert ("No secret was given away." in checks.report.passed) == hidden
 
 
+@pytest.mark.statistical
 def test_a_game_with_unseen_moves_passes_every_check(farmyard):
     report = check(find_game(farmyard(HIDDEN)))
     assert (report.faults, report.notes, len(report.passed)) == ([], [], 4)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kibitz.engine.loader.registry import built_in_names
-from support import ALLOTMENT, SMUGGLERS, TOWPATH
+from support import ALLOTMENT, SMUGGLERS, TOWPATH, quick_sample
 
 TRASH = "play one-mans-trash --seed 1 --bots random"
 
@@ -15,7 +15,11 @@ def moves_in(name):
     return [(m["seat"], m["move"]) for m in json.loads(Path(name).read_text())["moves"]]
 
 
-@pytest.mark.parametrize("game", [*built_in_names(), SMUGGLERS], ids=lambda game: game[-12:])
+@pytest.mark.parametrize(
+    "game",
+    quick_sample([*built_in_names(), SMUGGLERS], quick=["nuke-nations", SMUGGLERS]),
+    ids=lambda game: game[-12:],
+)
 def test_a_whole_game_is_played_by_number_against_search_bots(kibitz_, game):
     code, out, _ = kibitz_(f"play {game} --players 3 --seed 1 --bots search:20", *["1"] * 900)
     assert code == 0

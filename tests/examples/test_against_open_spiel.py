@@ -173,6 +173,7 @@ def test_equal_bids_take_nothing():
     assert (match.moves_made, match.result.winners) == (24, (0, 1))
 
 
+@pytest.mark.statistical
 def test_hearts_in_random_games():
     totals = {sum(Hearts(seed=n).play(at_random(n)).result.scores) for n in range(100)}
     assert totals <= {78, 26}

@@ -10,11 +10,12 @@ import kibitz
 from kibitz import IllegalMove
 from kibitz.engine.loader.registry import built_in_names
 from kibitz.util.text import words
-from support import SMUGGLERS, random_play
+from support import SMUGGLERS, quick_sample, random_play
 
 from .fuzzing import cases, done_or_refused, json_values, phrases
 
-every_game = pytest.mark.parametrize("game", [*built_in_names(), SMUGGLERS], ids=lambda g: g[-12:])
+GAMES = quick_sample([*built_in_names(), SMUGGLERS], quick=["nuke-nations", SMUGGLERS])
+every_game = pytest.mark.parametrize("game", GAMES, ids=lambda g: g[-12:])
 
 
 def under_way(data, game):

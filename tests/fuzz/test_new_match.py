@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 import kibitz
 from kibitz.engine.loader.registry import built_in_names, find_game
-from support import SMUGGLERS
+from support import SMUGGLERS, quick_sample
 
 from .fuzzing import cases, done_or_refused, json_values, mutated, phrases, scalars
 
-every_game = pytest.mark.parametrize("game", [*built_in_names(), SMUGGLERS], ids=lambda g: g[-12:])
+GAMES = quick_sample([*built_in_names(), SMUGGLERS], quick=["nuke-nations", SMUGGLERS])
+every_game = pytest.mark.parametrize("game", GAMES, ids=lambda g: g[-12:])
 
 
 def assert_starts_or_refuses(game, **arguments):

@@ -23,6 +23,7 @@ from kibitz.hosting.storage.schema import metadata
 from kibitz.hosting.table import actions, seating
 from kibitz.hosting.table.journal import Settings
 from kibitz.web.views import view_json
+from support import quick_sample
 
 BIDS, QUICK = "bidwar-blackjack", Settings(pace=0)
 RACE = """
@@ -116,7 +117,7 @@ def test_a_second_process_cannot_overwrite_a_move(tmp_path):
     hosted(new_host(tmp_path), scenario)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", quick_sample(range(4), quick=[0, 1]))
 def test_a_table_read_back_is_the_table_that_was_written(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(host_module.Room, "wake", lambda room: None)  # the test plays the bots
     picker = random.Random(seed)

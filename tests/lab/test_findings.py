@@ -70,6 +70,7 @@ def test_a_move_that_is_always_right():
     assert "always chooses “apples”" in only(report, "dominant-strategy").text
 
 
+@pytest.mark.statistical
 def test_a_small_sample_is_inconclusive_and_says_how_many_games_would_do():
     doubts = report_on(MARKET, 30, head_start=1).findings("inconclusive")
     (seats,) = (item for item in doubts if item.finding.kind == "seat-advantage")
@@ -191,6 +192,7 @@ def test_seats_in_a_game_for_points_are_judged_by_their_scores(game_file):
     assert "beside the table's mean, the second seat scores" in found.text
 
 
+@pytest.mark.statistical
 def test_allies_who_lose_to_the_clock_have_not_stalled(game_file):
     body = """
         total: int = public()
