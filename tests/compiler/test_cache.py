@@ -125,6 +125,7 @@ def test_only_an_edit_that_can_reach_the_machine_code_compiles_again(game_file, 
     assert "the result is not the same when the rules are compiled" in err
 
 
+@pytest.mark.multiprocess
 def test_two_processes_share_one_compile(game_file, start):
     path = game_file(GAME.replace("SCORE", "3"))
     assert sorted(map(outcome, [start(path), start(path)])) == [(3, False), (3, True)]

@@ -33,6 +33,7 @@ BODY = """
 """
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("few_are_legal", [False, True])
 def test_every_legal_move_is_as_likely_as_any_other(game_file, few_are_legal):
     top = "DECK = STANDARD_DECK.where(rank=2) + STANDARD_DECK.where(rank=2, colour='red')"

@@ -42,6 +42,7 @@ def search_results(game):
     ]
 
 
+@pytest.mark.multiprocess
 def test_a_search_gives_the_same_move_and_results_in_cpython_with_no_numba():
     code = (
         "import json, runpy, sys; sys.modules['numba'] = None\n"

@@ -24,6 +24,7 @@ def test_random_programs_do_the_same_both_ways(tmp_path):
     assert counts[Verdict.SAME] >= 0.6 * len(programs)
 
 
+@pytest.mark.exhaustive
 def test_a_planted_difference_is_found_and_cut_short(tmp_path, monkeypatch):
     monkeypatch.setitem(operators._FOLDED, "*", pow)
     lines = ["self.tick()", "self.note(2 * 3)", "self.end('', winners=[])"]
