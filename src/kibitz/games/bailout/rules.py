@@ -22,6 +22,19 @@ from .board import COMPANIES, COMPANY_AT, JAIL_SPACES, SPACES, TAX_SPACES, WELFA
 TAX, WELFARE = 1000, 500
 MILESTONES = (100, 200, 300, 400, 500)
 
+GOAL = "Get blue chips on companies with your number."
+HOW_TO_PLAY = (
+    "The companies with your number are yours. Each scores a point for every blue chip and every "
+    "$100 of its value, up to $500, and loses one for every red chip.",
+    "On your turn, tap a company to bail it out. You pay, it gains two chips, and the companies "
+    "that it links to gain one. Others of its colour lose one.",
+    "Or change taxes or welfare, which moves everyone's money and many companies' chips.",
+    "Each colour, taxes and welfare can be used once a round. Whoever spends least starts the "
+    "next round.",
+    "The game ends when any player can't afford a bailout. Add 5 points if all your companies "
+    "have blue chips. The most points wins.",
+)
+
 
 class BailoutOptions(Options):
     cost: Literal["cumulative", "flat", "rent"] = option(
@@ -37,19 +50,23 @@ class BailoutOptions(Options):
     max_rounds: int = option(100, "The game ends after this many rounds.", between=(1, 1000))
 
 
-class Bailout(Game, title="Bailout!", players=(2, 8), cards=COMPANIES):
+class Bailout(
+    Game, title="Bailout!", players=(2, 8), cards=COMPANIES, goal=GOAL, how_to_play=HOW_TO_PLAY
+):
     """Hand federal money to the companies that back you."""
 
     options: BailoutOptions
     dice: list[int] = public([0] * SPACES)
-    chips: list[int] = public([0] * SPACES)  # blue above zero, red below
+    chips: list[int] = public([0] * SPACES)  # Blue is above zero, and red below.
     bailouts: list[int] = public([0] * SPACES)
     unowned: Pile = public()
     contributors: PerSeat[Hand] = public()
     stash: PerSeat[int] = public()
     round: int = public(1)
     order: list[Seat] = public(size=8)
-    spent: PerSeat[int] = public()  # this round, as are the three below
+
+    # These are cleared after each round.
+    spent: PerSeat[int] = public()
     colours_bailed: list[Colour] = public(size=8)
     taxes_changed: bool = public()
     welfare_changed: bool = public()
@@ -186,10 +203,12 @@ class Bailout(Game, title="Bailout!", players=(2, 8), cards=COMPANIES):
             self.stash[payer] = max(self.stash[payer] - amount, 0)
         self.end_action(seat, spent=amount)
 
+    def is_broke(self, stash: int) -> bool:
+        return all(stash < self.cost(company) for company in COMPANIES)
+
     def end_action(self, seat: Seat, spent: int) -> None:
         self.spent[seat] = spent
-        least = min(self.stash)
-        if all(least < self.cost(company) for company in COMPANIES):
+        if self.is_broke(min(self.stash)):
             self.end("a player ran out of money to give")
         elif seat != self.order[-1]:
             self.ask(self.order[self.order.index(seat) + 1], prompt="Take one action.")

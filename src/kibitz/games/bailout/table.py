@@ -24,7 +24,9 @@ def scene(game: Bailout, viewer: Seat | None) -> Scene:
     ]
     owners = {company: seat for seat in game.seats for company in game.contributors[seat]}
     spaces = [
-        company_space(game, company, owners.get(company)) if company else OTHER_SPACES[index]
+        company_space(game, company, owners.get(company), viewer)
+        if company
+        else OTHER_SPACES[index]
         for index, company in enumerate(COMPANY_AT)
     ]
     return Scene(
@@ -36,24 +38,31 @@ def scene(game: Bailout, viewer: Seat | None) -> Scene:
         ],
         notes={} if viewer is None else lambda: notes(game, viewer),
         marks=lambda: marks(game),
+        warnings={} if viewer is None else lambda: warnings(game, viewer),
     )
 
 
-def company_space(game: Bailout, company: Card, owner: Seat | None) -> Space:
-    chips, die = game.chips[company.space], game.dice[company.space]
+def company_space(game: Bailout, company: Card, owner: Seat | None, viewer: Seat | None) -> Space:
+    stock, die = game.chips[company.space], game.dice[company.space]
     value, cost = game.value(company), game.cost(company)
-    return space(company, owner, chips, die, value, cost, game.links(company))
+    barred = ""
+    if company.colour in game.colours_bailed:
+        barred = f"Barred: this round has had its {company.colour} bailout."
+    elif viewer is not None and cost > game.stash[viewer]:
+        barred = f"Barred: it costs {money(cost)}, and you have {money(game.stash[viewer])}."
+    return space(company, owner, stock, die, value, cost, game.links(company), barred)
 
 
-@lru_cache(maxsize=8192)  # a move leaves most of the board as it was
+@lru_cache(maxsize=8192)  # A move leaves most of the board as it was.
 def space(
     company: Card,
     owner: Seat | None,
-    chips: int,
+    stock: int,
     die: int,
     value: int,
     cost: int,
     links: tuple[int, int],
+    barred: str,
 ) -> Space:
     return Space(
         company.name,
@@ -61,29 +70,30 @@ def space(
         colour=company.colour.value,
         group=str(company.colour),
         owner=owner,
-        chips=chips,
+        chips=stock,
         value=money(value).replace(",", ""),
         links=sorted(set(links)),
         note=f"bailout {money(cost)}",
+        barred=barred,
         die=die,
     )
 
 
 def panel(game: Bailout, seat: Seat) -> Panel:
-    parts = [Counter("Stash", money(game.stash[seat])), Counter("Points", game.score(seat))]
-    if game.spent[seat]:
-        parts.append(Counter("Spent", money(game.spent[seat])))
-    return Panel(seat, parts)
+    parts = [Counter("Points", game.score(seat)), Counter("Stash", money(game.stash[seat]))]
+    return Panel(seat, parts, f"spent {money(game.spent[seat])}" if game.spent[seat] else "")
 
 
 def notes(game: Bailout, viewer: Seat) -> dict[str, str]:
     """What each move costs, and what a change of policy does to the viewer's own companies."""
 
     def policy(amount: int, effect: Callable[[Card], int], direction: int) -> str:
-        chips = direction * sum(map(effect, game.contributors[viewer]))
-        verb = "loses" if direction > 0 else "gains"
-        yours = f"{chips:+} in all for your companies" if chips else "no net change for you"
-        return f"Everyone {verb} {money(amount)}; {yours}."
+        changes = [direction * effect(company) for company in game.contributors[viewer]]
+        gains, losses = changes.count(1), changes.count(-1)
+        moved = [f"gain {chips(gains)}"] * (gains > 0) + [f"lose {chips(losses)}"] * (losses > 0)
+        yours = " and ".join(moved) or "keep their chips"
+        verb = "pays" if direction > 0 else "gets"
+        return f"Every player {verb} {money(amount)}. Your companies {yours}."
 
     return {
         **{f"bailout {company}": money(game.cost(company)) for company in COMPANIES},
@@ -96,7 +106,6 @@ def notes(game: Bailout, viewer: Seat) -> dict[str, str]:
 
 def marks(game: Bailout) -> dict[str, dict[Card, str]]:
     """The chips that each move gives and takes."""
-
     trial = copy.deepcopy(game)
 
     def bailout(company: Card) -> dict[Card, str]:
@@ -106,7 +115,7 @@ def marks(game: Bailout) -> dict[str, dict[Card, str]]:
         return {c: f"{change:+}" for c, change in changes if change and c}
 
     def policy(effect: Callable[[Card], int], direction: int) -> dict[Card, str]:
-        return {c: f"{direction * chips:+}" for c in COMPANIES if (chips := effect(c))}
+        return {c: f"{direction * change:+}" for c in COMPANIES if (change := effect(c))}
 
     return {
         **{f"bailout {c}": bailout(c) for c in COMPANIES if c.colour not in game.colours_bailed},
@@ -115,6 +124,30 @@ def marks(game: Bailout) -> dict[str, dict[Card, str]]:
         "fund welfare": policy(game.welfare_effect, +1),
         "cut welfare": policy(game.welfare_effect, -1),
     }
+
+
+def warnings(game: Bailout, viewer: Seat) -> dict[str, str]:
+    """The moves that end the game."""
+    least, trial = min(game.stash), copy.deepcopy(game)
+    last = game.round == game.options.max_rounds and viewer == game.order[-1]
+    charges = {
+        "raise taxes": -TAX,
+        "cut taxes": TAX,
+        "cut welfare": -WELFARE,
+        "fund welfare": WELFARE,
+        "pass": 0,
+    }
+    ends = {move: game.is_broke(least - charge) for move, charge in charges.items()}
+    for company in COMPANIES:
+        trial.bailouts[company.space] += 1
+        left = game.stash[viewer] - game.cost(company)
+        ends[f"bailout {company}"] = trial.is_broke(min(least, left))
+        trial.bailouts[company.space] -= 1
+    return {move: "This ends the game." for move, broke in ends.items() if broke or last}
+
+
+def chips(count: int) -> str:
+    return "1 chip" if count == 1 else f"{count} chips"
 
 
 def money(amount: int) -> str:

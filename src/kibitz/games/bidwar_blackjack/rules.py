@@ -18,6 +18,16 @@ from kibitz import (
 from .options import BidwarOptions
 
 ACE = 1
+GOAL = "Win pots with the best hand up to 21. Most chips wins."
+HOW_TO_PLAY = (
+    "You get one card face up, and one that only you can see.",
+    "Everyone bids in secret, or folds. Every bid goes in the pot, and the highest bidder plays "
+    "last, knowing the hand to beat.",
+    "Players who bid the same are in a bid war. They bid again, and it adds to their totals.",
+    "On your turn, Hit to take a card or Stand to stop. Court cards are 10, and an ace is 11 or 1. "
+    "Over 21 is bust.",
+    "The best hand takes the pot. After the last hand, the most chips wins.",
+)
 
 # For bots: roughly how a total fares against others, by standing on it and by drawing to it.
 STANDING = [1] * 15 + [2, 3, 6, 14, 30, 70, 130]
@@ -30,13 +40,15 @@ def total(cards: Pile | list[Card]) -> int:
     return low + 10 if low <= 11 and any(card.rank == ACE for card in cards) else low
 
 
-class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
+class BidwarBlackjack(
+    Game, players=(2, 8), cards=STANDARD_DECK, goal=GOAL, how_to_play=HOW_TO_PLAY
+):
     """Blackjack with no dealer, where secret bids buy the right to act later."""
 
     options: BidwarOptions
     deck: Pile = hidden()
     shown: PerSeat[Pile] = public()
-    hole: PerSeat[Pile] = private()  # the face-down card, until it is shown
+    hole: PerSeat[Pile] = private()  # The face-down card is here until it is shown.
     split_hand: PerSeat[Pile] = public()
     chips: PerSeat[int] = public()
     bets: PerSeat[int] = public()
@@ -73,8 +85,13 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
         self.ask_for_bids(self.unfolded())
 
     def ask_for_bids(self, seats: list[Seat]) -> None:
-        prompt = "Bid in secret. The highest total plays last."
+        prompt = self.bid_prompt(self.bets[seats[0]])
         self.ask_sealed(seats, self.fold, self.bet, then=self.compare_bids, prompt=prompt)
+
+    def bid_prompt(self, tied_at: int) -> str:
+        if tied_at:
+            return f"Bid war! You are tied at {tied_at}. A new bid adds to that."
+        return "Bid in secret. The highest bid plays last."
 
     def pay(self, seat: Seat, amount: int) -> None:
         self.chips[seat] -= amount
@@ -99,7 +116,7 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
 
     @move(amount=affordable)
     def bet(self, seat: Seat, amount: int) -> None:
-        """Add to your total bid."""
+        """Pay this into the pot."""
         self.say(f"{seat} bet {amount}.")
         self.pay(seat, amount)
         self.bets[seat] += amount
@@ -157,9 +174,15 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
 
     def ask_to_play(self) -> None:
         if self.options.splitting:
-            self.ask(self.to_play[0], self.hit, self.stand, self.split, prompt="Play your hand.")
+            self.ask(self.to_play[0], self.hit, self.stand, self.split, prompt=self.play_prompt())
         else:
-            self.ask(self.to_play[0], self.hit, self.stand, prompt="Play your hand.")
+            self.ask(self.to_play[0], self.hit, self.stand, prompt=self.play_prompt())
+
+    def play_prompt(self) -> str:
+        best = self.best_hands()
+        if best:
+            return f"Play your hand. The hand to beat is {self.best_total()}, from {best[0]}."
+        return "Play your hand."
 
     def show_cards(self, seat: Seat) -> Pile:
         """Turn the hole card if it is still down, and give the hand that is being played."""
@@ -227,27 +250,30 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
                 self.pay(seat, -3 * self.premiums[seat])
 
     def was_dealt_21(self, seat: Seat) -> bool:
-        """Of a seat whose face-up card is an ace."""
+        """This is asked only about a seat whose face-up card is an ace."""
         return not self.split_hand[seat] and self.shown[seat][1].rank >= 10
 
-    def best_hands(self) -> list[Seat]:
-        """The owner of each hand that has the best total under 22."""
-        hands = [
+    def finished_hands(self) -> list[tuple[Seat, int]]:
+        """The owner and the total of each hand that has been played, and is not bust."""
+        return [
             (seat, total(cards))
             for seat in self.unfolded()
             for cards in (self.shown[seat], self.split_hand[seat])
-            if cards and total(cards) <= 21
+            if cards and total(cards) <= 21 and seat not in self.to_play
         ]
-        best = max((points for _, points in hands), default=0)
-        return [seat for seat, points in hands if points == best]
+
+    def best_total(self) -> int:
+        return max((points for _, points in self.finished_hands()), default=0)
+
+    def best_hands(self) -> list[Seat]:
+        best = self.best_total()
+        return [seat for seat, points in self.finished_hands() if points == best]
 
     def share_pot(self, winners: list[Seat]) -> None:
         share = self.in_increments(self.pot // len(winners)) if winners else 0
         for seat in winners:
-            self.say(f"{seat} took {share} from the pot.")
             self.pay(seat, -share)
-        if not winners:
-            self.say(f"Nobody won, so {self.pot} stayed in the pot.")
+        self.say(self.pot_news(winners, share))
         most = max(self.chips)
         leaders = [seat for seat in self.seats if most and self.chips[seat] == most]
         if self.hand == self.options.hands:
@@ -257,6 +283,16 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
         else:
             self.linger()
             self.next_hand()
+
+    def pot_news(self, winners: list[Seat], share: int) -> str:
+        """A player who split may be in `winners` twice, with a share for each hand."""
+        sharers = [seat for seat in self.seats if seat in winners]
+        if not sharers:
+            return f"Nobody won, so {self.pot} stayed in the pot."
+        if len(sharers) == 1:
+            return f"{sharers[0]} took {share * len(winners)} from the pot."
+        each = "each" if len(sharers) == len(winners) else "a hand"
+        return f"{listed(sharers)} shared the pot, taking {share} {each}."
 
     def next_hand(self) -> None:
         for seat in self.seats:
@@ -273,7 +309,7 @@ class BidwarBlackjack(Game, players=(2, 8), cards=STANDARD_DECK):
         return self.chips[seat]
 
     def estimate(self, seat: Seat) -> int:
-        """In tenths of a chip. The pot goes by each hand's promise, and overbidding is waste."""
+        """Count tenths of a chip. Share the pot by each hand's promise, and punish overbidding."""
         claims = 1 + sum(self.promise(other) for other in self.seats)
         share = 10 * self.pot * self.promise(seat) // claims
         outbid = sum(bet < self.bets[seat] for bet in self.bets)

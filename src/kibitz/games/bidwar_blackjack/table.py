@@ -15,6 +15,7 @@ def scene(game: BidwarBlackjack, viewer: Seat | None) -> Scene:
             *(panel(game, seat) for seat in game.seats),
         ],
         notes={} if viewer is None else lambda: notes(game, viewer),
+        warnings={} if viewer is None else lambda: warnings(game, viewer),
     )
 
 
@@ -33,7 +34,7 @@ def panel(game: BidwarBlackjack, seat: Seat) -> Panel:
 
 
 def row(label: str, cards: list[Card]) -> Row:
-    if not all(cards):  # one is face down
+    if not all(cards):  # One of them is face down.
         return Row(label, cards)
     return Row(label, cards, note=f"{'bust' if total(cards) > 21 else 'total'} {total(cards)}")
 
@@ -44,7 +45,7 @@ def status(game: BidwarBlackjack, seat: Seat) -> str:
     if not game.shown[seat]:
         return "out of chips"
     if seat not in game.to_play:
-        return ""
+        return "hand to beat" if game.to_play and seat in game.best_hands() else ""
     if seat == game.to_play[0] and game.split_hand[seat]:
         return "on the split hand" if game.on_split_hand else "on the first hand"
     if seat == game.to_play[0]:
@@ -53,12 +54,26 @@ def status(game: BidwarBlackjack, seat: Seat) -> str:
 
 
 def notes(game: BidwarBlackjack, viewer: Seat) -> dict[str, str]:
-    premium = game.premium(viewer)
+    bid, premium = game.bets[viewer], game.premium(viewer)
+    insurance = f"Costs {premium}. You get {3 * premium} back if that player was dealt 21."
     return {
-        "fold": f"Pay {game.fold_cost(viewer)} and give up the hand.",
-        "split": f"Pay {game.bets[viewer]} more, and play your pair as two hands.",
-        **{
-            f"insure {seat + 1}": f"Pay {premium}; get {3 * premium} if {seat} was dealt 21."
-            for seat in game.seats
-        },
+        "fold": f"Costs {game.fold_cost(viewer)}. You give up the hand.",
+        "split": f"Costs {bid}. You play your pair as two hands.",
+        **{f"bet {more}": f"{bid + more} in all." for more in game.affordable(viewer) if bid},
+        **{f"insure {seat + 1}": insurance for seat in game.seats},
     }
+
+
+def warnings(game: BidwarBlackjack, viewer: Seat) -> dict[str, str]:
+    """The moves that finish a hand, when the game may finish with it."""
+    if game.hand == game.options.hands:
+        ends = "ends the game"
+    elif sum(chips > 0 for chips in game.chips) < 2:
+        ends = "ends the game, unless the pot leaves two players with chips"
+    else:
+        return {}
+    if not game.to_play:
+        return {"fold": f"This {ends}."} if len(game.unfolded()) == 2 else {}
+    if game.to_play != [viewer] or (game.split_hand[viewer] and not game.on_split_hand):
+        return {}
+    return {"stand": f"This {ends}.", "hit": f"Going bust {ends}."}

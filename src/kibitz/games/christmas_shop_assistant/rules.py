@@ -25,6 +25,17 @@ from kibitz import (
 SHOPPERS = Cards(card for card in STANDARD_DECK if card.rank >= 10)
 STOCK = STANDARD_DECK - SHOPPERS
 HAND_SIZE = 7
+GOAL = "Win the most shoppers, by offering exact sums."
+HOW_TO_PLAY = (
+    "Each round a shopper wants a sum: 10 for a ten, 11 for a jack, 12 for a queen or 13 for a "
+    "king.",
+    "Tap cards in your hand that add up to exactly that, and confirm. An ace is 1. If you can't, "
+    "or would rather keep your cards, Pass.",
+    "The offer with the most cards of the shopper's suit wins, and then the one with the highest "
+    "card of that suit. The other suit of the same colour breaks ties in the same way.",
+    "Played cards are discarded, and hands are filled again. After the last round, whoever has won "
+    "the most shoppers wins.",
+)
 
 # For a shopper of each suit: that suit, the other of its colour, then the two that remain.
 PRECEDENCE = {
@@ -46,12 +57,14 @@ class ShopOptions(Options):
     rounds: int = option(11, "How many shoppers come in.", between=(1, 16))
 
 
-class ChristmasShopAssistant(Game, players=(2, 10), cards=SHOPPERS + STOCK + STOCK):
+class ChristmasShopAssistant(
+    Game, players=(2, 10), cards=SHOPPERS + STOCK + STOCK, goal=GOAL, how_to_play=HOW_TO_PLAY
+):
     """Compete to give each shopper exactly what they came for."""
 
     options: ShopOptions
-    queue: Pile = hidden()  # shoppers still to come
-    arrivals: Pile = public()  # shoppers so far; the last is at the counter
+    queue: Pile = hidden()  # These shoppers are still to come.
+    arrivals: Pile = public()  # The last of these shoppers is at the counter.
     stock: Pile = hidden()
     discards: Hand = public()
     hands: PerSeat[Hand] = private()
@@ -143,7 +156,7 @@ class ChristmasShopAssistant(Game, players=(2, 10), cards=SHOPPERS + STOCK + STO
             self.start()
 
     def best_plays(self) -> list[Seat]:
-        """Those who played, thinned out suit by suit."""
+        """Start with all who played, and keep only the strongest in each suit in turn."""
         best = [seat for seat in self.seats if self.table[seat]]
         for step in range(4 if self.options.precedence == "strict" else 2):
             if len(best) > 1:

@@ -1,9 +1,9 @@
 """How Christmas Shop Assistant looks."""
 
-from kibitz import Seat
+from kibitz import Cards, Seat
 from kibitz.scene import Counter, Panel, Row, Scene, Stack, Track
 
-from .rules import PRECEDENCE, ChristmasShopAssistant
+from .rules import HAND_SIZE, PRECEDENCE, ChristmasShopAssistant
 
 
 def scene(game: ChristmasShopAssistant, viewer: Seat | None) -> Scene:
@@ -16,15 +16,30 @@ def scene(game: ChristmasShopAssistant, viewer: Seat | None) -> Scene:
             Stack("Discards", len(game.discards)),
             Row("Shopper", [game.shopper], note=wish),
             *(panel(game, seat, mine=seat == viewer) for seat in game.seats),
-        ]
+        ],
+        warnings={} if viewer is None else lambda: warnings(game, viewer),
     )
 
 
 def panel(game: ChristmasShopAssistant, seat: Seat, mine: bool) -> Panel:
+    stuck = mine and len(game.hands[seat]) == HAND_SIZE and not offers(game, seat)
+    note = f"no sum of {game.shopper.rank} is possible" if stuck else ""
     parts: list[Counter | Row] = [
         Counter("Shoppers", game.won[seat]),
-        Row("Hand", game.hands[seat], verb="play" if mine else ""),
+        Row("Hand", game.hands[seat], note=note, verb="play" if mine else ""),
     ]
     if game.table[seat]:
         parts.append(Row("Played", game.table[seat]))
     return Panel(seat, parts, status="dealer" if seat == game.dealer else "")
+
+
+def offers(game: ChristmasShopAssistant, seat: Seat) -> list[Cards]:
+    any_size = game.options.cards == "any"
+    return [cards for cards in game.exact_sums(seat) if any_size or len(cards) == 2]
+
+
+def warnings(game: ChristmasShopAssistant, viewer: Seat) -> dict[str, str]:
+    if game.round < game.options.rounds:
+        return {}
+    moves = ["pass", *(f"play {cards}" for cards in offers(game, viewer))]
+    return dict.fromkeys(moves, "The game ends after this shopper.")

@@ -1,16 +1,11 @@
 """The UN's words, for the story and for the table."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from kibitz import Seat
 
-if TYPE_CHECKING:
-    from .rules import NukeNations
+from .orders import Orders
 
 
-def dispatch(game: NukeNations, seat: Seat) -> str:
+def dispatch(game: Orders, seat: Seat) -> str:
     """A nation's open order, what came of it, and what an inspection found."""
     nation, counted = game.target[seat], game.counted[seat]
     deeds = {
@@ -27,7 +22,7 @@ def dispatch(game: NukeNations, seat: Seat) -> str:
     return f"{text} The UN counted {missiles(counted)} in {seat}{verdict}."
 
 
-def strike(game: NukeNations, seat: Seat) -> str:
+def strike(game: Orders, seat: Seat) -> str:
     nation, aimed, hits = game.target[seat], game.aimed[seat], game.hits[seat]
     if game.sanctioned(seat):
         return f"had its strike of {aimed} on {nation} cancelled"
@@ -38,7 +33,7 @@ def strike(game: NukeNations, seat: Seat) -> str:
     return f"struck {nation} with {missiles(aimed)}: {hits} hit{stopped}, and {answer} came back"
 
 
-def standings(game: NukeNations) -> str:
+def standings(game: Orders) -> str:
     def standing(seat: Seat) -> str:
         launched = f" ({game.launched[seat]} launched)" if game.launched[seat] else ""
         return f"{seat} {game.power[seat]}{launched}"
@@ -47,9 +42,9 @@ def standings(game: NukeNations) -> str:
     return f"Power: {powers}. Fallout {game.fallout} of {game.fallout_limit}."
 
 
-def secrets(game: NukeNations, seat: Seat) -> str:
-    held, shield = missiles(game.missiles[seat]), "up" if game.shield[seat] else "down"
-    return f"{seat} had {held}, its Shield {shield} and {game.reserve[seat]} Reserve."
+def secrets(seat: Seat, held: int, shield: bool, reserve: int) -> str:
+    raised = "up" if shield else "down"
+    return f"{seat} had {missiles(held)}, its Shield {raised} and {reserve} Reserve."
 
 
 def missiles(count: int) -> str:

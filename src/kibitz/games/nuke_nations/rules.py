@@ -1,50 +1,26 @@
-"""The rules of Nuke Nations, in the order of rulebook.md."""
+"""The rules of Nuke Nations: what the UN does with the orders, in the order of rulebook.md."""
 
-from typing import Literal
-
-from kibitz import Game, PerSeat, Seat, move, private, public
+from kibitz import Seat
 
 from .bulletin import dispatch, secrets, standings
 from .intelligence import file_bulletin, file_report, imagine
-from .options import MOST_TURNS, NukeOptions
+from .orders import Orders
 
-NATIONS = ("Aurel", "Brisk", "Corvo", "Dunmar", "Elva", "Fenn", "Galt", "Hask")
-OPEN, SECRET = "open order", "secret order"
-ABSENT = ("build; bank", "build; arm", "build; shield")
+GOAL = "End with the most Power plus Reserve. If Fallout fills up, all lose."
+HOW_TO_PLAY = (
+    "Each turn, every nation seals two orders: an open one that is published afterwards, and a "
+    "secret one that never is. Nothing is sent until you have confirmed both.",
+    "Build, Trade and Clean gain Power. Bank adds to your secret Reserve, which counts at the end.",
+    "Arm gives you Missiles, and Strike uses them to take Power from another nation. It fires back "
+    "with any that it has, and a Shield stops some of yours.",
+    "Inspect punishes a nation that holds too many Missiles. Spy shows you its secrets.",
+    "Every hit adds Fallout. If that reaches its limit, nobody wins. Talk all you like, since no "
+    "promise binds you.",
+)
 
 
-class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent=ABSENT):
+class NukeNations(Orders, goal=GOAL, how_to_play=HOW_TO_PLAY):
     """Trade, spy and strike by sealed orders. If the Fallout grows too great, nobody wins."""
-
-    options: NukeOptions
-    turn: int = public(1)
-    fallout: int = public()
-    power: PerSeat[int] = public()
-    launched: PerSeat[int] = public()
-    missiles: PerSeat[int] = private()
-    shield: PerSeat[bool] = private()
-    reserve: PerSeat[int] = private()
-
-    # The last orders, and what came of them.
-    order: PerSeat[Literal["build", "trade", "clean", "inspect", "strike"] | None] = public()
-    target: PerSeat[Seat] = public()
-    aimed: PerSeat[int] = public()  # Missiles in its strike
-    counted: PerSeat[int | None] = public()  # by an inspection
-    hits: PerSeat[int] = public()
-    answer: PerSeat[int] = public()  # Missiles that it sent back at each striker
-    secret: PerSeat[Literal["bank", "arm", "shield", "spy"] | None] = private()
-    spied: PerSeat[Seat] = private()
-
-    # What bulletins and spies have told, for intelligence.py. No rule depends on these.
-    fewest: PerSeat[list[int]] = public(size=MOST_TURNS)
-    most: PerSeat[list[int]] = public(size=MOST_TURNS)
-    spent: PerSeat[list[int]] = public(size=MOST_TURNS)
-    shielded: PerSeat[list[bool | None]] = public(size=MOST_TURNS)
-    banked: PerSeat[list[bool]] = private(size=MOST_TURNS)
-    report_turn: PerSeat[list[int]] = private([0] * len(NATIONS))
-    report_missiles: PerSeat[list[int]] = private([0] * len(NATIONS))
-    report_shield: PerSeat[list[bool]] = private([False] * len(NATIONS))
-    report_reserve: PerSeat[list[int]] = private([0] * len(NATIONS))
 
     def setup(self) -> None:
         self.power = [self.options.starting_power] * self.players
@@ -53,64 +29,6 @@ class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent=ABSENT):
         self.ask_sealed(
             self.seats, then=self.resolve, prompt=f"Turn {self.turn}: send the UN your orders."
         )
-
-    def others(self, seat: Seat) -> list[Seat]:
-        """Another nation."""
-        return [other for other in self.seats if other != seat]
-
-    def held(self, seat: Seat) -> range:
-        return range(1, min(self.missiles[seat], self.options.largest_strike) + 1)
-
-    # Open orders
-
-    @move(step=OPEN)
-    def build(self, seat: Seat) -> None:
-        """Gain Power."""
-        self.order[seat] = "build"
-
-    @move(step=OPEN, nation=others)
-    def trade(self, seat: Seat, nation: Seat) -> None:
-        """Gain Power, and more if it trades with you too. You are open to its strike."""
-        self.order[seat], self.target[seat] = "trade", nation
-
-    @move(step=OPEN)
-    def clean(self, seat: Seat) -> None:
-        """Gain a little Power, and lower the Fallout."""
-        self.order[seat] = "clean"
-
-    @move(step=OPEN, nation=others)
-    def inspect(self, seat: Seat, nation: Seat) -> None:
-        """Have its Missiles counted, and gain Power if it has too many."""
-        self.order[seat], self.target[seat] = "inspect", nation
-
-    @move(step=OPEN, nation=others, missiles=held)
-    def strike(self, seat: Seat, nation: Seat, missiles: int) -> None:
-        """Launch Missiles. Each hit takes Power, and adds Fallout."""
-        self.order[seat], self.target[seat], self.aimed[seat] = "strike", nation, missiles
-
-    # Secret orders
-
-    @move(step=SECRET)
-    def bank(self, seat: Seat) -> None:
-        """Add to your Reserve, which counts at the end."""
-        self.secret[seat] = "bank"
-
-    @move(step=SECRET)
-    def arm(self, seat: Seat) -> None:
-        """Gain Missiles."""
-        self.secret[seat] = "arm"
-
-    @move(step=SECRET)
-    def shield_(self, seat: Seat) -> None:
-        """Raise your Shield, until it stops something."""
-        self.secret[seat] = "shield"
-
-    @move(step=SECRET, nation=others)
-    def spy(self, seat: Seat, nation: Seat) -> None:
-        """Learn its secrets, and gain Reserve if it banks."""
-        self.secret[seat], self.spied[seat] = "spy", nation
-
-    # Resolution
 
     def resolve(self) -> None:
         self.count_missiles()
@@ -127,27 +45,6 @@ class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent=ABSENT):
         else:
             self.turn += 1
             self.start()
-
-    def ordered(self, seat: Seat, order: str, nation: Seat) -> bool:
-        return self.order[seat] == order and self.target[seat] == nation
-
-    def sanctioned(self, seat: Seat) -> bool:
-        counted = self.counted[seat]
-        return counted is not None and counted > self.options.allowed_missiles
-
-    def strikes(self, seat: Seat) -> bool:
-        return self.order[seat] == "strike" and not self.sanctioned(seat)
-
-    def betrays(self, seat: Seat) -> bool:
-        return self.strikes(seat) and self.ordered(self.target[seat], "trade", seat)
-
-    def strikers(self, victim: Seat) -> list[Seat]:
-        """Those whom its Shield and its retaliation answer: all but a betrayer."""
-        return [
-            s
-            for s in self.seats
-            if self.strikes(s) and self.target[s] == victim and not self.betrays(s)
-        ]
 
     def count_missiles(self) -> None:
         for seat in self.seats:
@@ -202,9 +99,6 @@ class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent=ABSENT):
             return options.build_power
         return options.clean_power if order == "clean" else 0
 
-    def armed(self, missiles: int) -> int:
-        return min(missiles + self.options.arm_missiles, self.options.most_missiles)
-
     def carry_out_secret_orders(self) -> None:
         for seat, secret in zip(self.seats, self.secret, strict=True):
             if secret == "bank":
@@ -217,8 +111,11 @@ class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent=ABSENT):
                 self.reserve[seat] += self.options.spy_reserve
         for seat, nation in zip(self.seats, self.spied, strict=True):
             if self.secret[seat] == "spy":
-                self.tell(seat, f"Your spy reported: {secrets(self, nation)}")
+                self.tell(seat, f"Your spy reported: {self.secrets_of(nation)}")
                 file_report(self, seat, nation)
+
+    def secrets_of(self, seat: Seat) -> str:
+        return secrets(seat, self.missiles[seat], self.shield[seat], self.reserve[seat])
 
     def publish_bulletin(self) -> None:
         self.say(f"UN bulletin, turn {self.turn}.")
@@ -227,16 +124,12 @@ class NukeNations(Game, players=(2, 8), seat_names=NATIONS, absent=ABSENT):
             file_bulletin(self, seat)
         self.say(standings(self))
 
-    @property
-    def fallout_limit(self) -> int:
-        return self.options.fallout_per_nation * self.players - self.options.fallout_margin
-
     def standing(self, seat: Seat) -> tuple[int, int]:
         return self.score(seat), -self.launched[seat]
 
     def finish(self, reason: str, winners: list[Seat]) -> None:
         for seat in self.seats:
-            self.say(secrets(self, seat))
+            self.say(self.secrets_of(seat))
         self.end(reason, winners=winners, reveal=True)
 
     def score(self, seat: Seat) -> int:

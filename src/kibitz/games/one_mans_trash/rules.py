@@ -21,7 +21,7 @@ from kibitz import (
     public,
 )
 
-RANKS = [*range(1, 14), 1]  # the ace is low or high
+RANKS = [*range(1, 14), 1]  # The ace is low or high.
 FOUR_OF_A_KIND = [STANDARD_DECK.where(rank=rank) for rank in range(1, 14)]
 FOUR_IN_A_ROW = [
     Cards(card for card in STANDARD_DECK.where(suit=suit) if card.rank in RANKS[low : low + 4])
@@ -29,7 +29,18 @@ FOUR_IN_A_ROW = [
     for low in range(11)
 ]
 BOX_SETS = FOUR_OF_A_KIND + FOUR_IN_A_ROW
-WORTH = [0, 0, 1, 8, 60]  # to a bot, of so many cards of one box set
+WORTH = [0, 0, 1, 8, 60]  # This is how a bot values so many cards of one box set.
+GOAL = "Collect a box set: four of a kind, or four in a row in one suit."
+HOW_TO_PLAY = (
+    "On your turn, go shopping. Buy takes one unseen card from the Store. Spree takes a card for "
+    "each player from the Store, Hunt does the same from the end of the Bin, and Dive "
+    "takes two each.",
+    "Unless you bought, you must then give every other player their share, face up. Tap the card "
+    "to give to each in turn, and keep what is left.",
+    "Everyone who got a card discards one in secret, and the discards join the Bin.",
+    "Whoever then holds a box set wins. An ace is low or high. If several players hold one, the "
+    "player whose turn it is wins instead.",
+)
 
 
 class TrashOptions(Options):
@@ -40,14 +51,21 @@ class TrashOptions(Options):
     max_turns: int = option(200, "Nobody wins after this many turns.", between=(1, 1000))
 
 
-class OneMansTrash(Game, title="One Man's Trash", players=(3, 6), cards=STANDARD_DECK):
+class OneMansTrash(
+    Game,
+    title="One Man's Trash",
+    players=(3, 6),
+    cards=STANDARD_DECK,
+    goal=GOAL,
+    how_to_play=HOW_TO_PLAY,
+):
     """Collect a box set, when nearly every move is a gift to the others."""
 
     options: TrashOptions
     store: Pile = hidden()
     bin: Pile = public()
     hands: PerSeat[Hand] = private()
-    parcels: PerSeat[Hand] = private()  # taken, and not yet given
+    parcels: PerSeat[Hand] = private()  # These have been taken, and not yet given.
     active: Seat = public()
     turn: int = public(1)
     gifts_each: int = public()
