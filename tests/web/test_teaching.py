@@ -1,5 +1,8 @@
 """What a game can say to teach itself: its goal, how to play, and warnings about moves."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import kibitz
@@ -16,6 +19,17 @@ MOVES = """
         "Leave."
         self.end("leaving", winners=[])
 """
+
+
+def test_the_manual_s_example_warns_of_the_winning_move(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "scenes.md").read_text(encoding="utf-8")
+    (tmp_path / "dare.py").write_text(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0])
+    match = kibitz.new_match(tmp_path / "dare.py", 2, 1, position={"points": [25, 0], "pot": 5})
+    assert (
+        match.observe(0).scene().notes["hold"] == "+5 points. Your turn ends. This ends the game."
+    )
+    match.play(0, "hold")
+    assert match.result.winners == (0,)
 
 
 def test_a_warning_ends_the_note_of_its_move_so_that_every_front_end_gives_it(game_file):
