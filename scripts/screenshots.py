@@ -20,7 +20,7 @@ PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 
 
 def sit_down(http: httpx.Client, game: str, moves: int, verb: str) -> str:
-    """Play some moves against three bots, up to one that offers this verb. Gives its link."""
+    """Play some moves against three bots, up to one that offers this verb. Give its link."""
     while True:
         new = {"game": game, "bots": [None, "easy", "easy", "easy"], "pace": 0}
         table = http.post("/api/tables", json=new).json()["id"]
@@ -40,8 +40,9 @@ def sit_down(http: httpx.Client, game: str, moves: int, verb: str) -> str:
 def shoot(browser: Browser, link: str, name: str, pose: Callable[[Page], None], dark: bool) -> None:
     phone = name.startswith("phone")
     page = browser.new_page(
-        viewport={"width": 390, "height": 760} if phone else {"width": 1360, "height": 820},
+        viewport={"width": 390, "height": 720} if phone else {"width": 1360, "height": 820},
         device_scale_factor=1.5 if phone else 1,
+        has_touch=phone,
         color_scheme="dark" if dark else "light",
         reduced_motion="reduce",
     )
@@ -53,21 +54,33 @@ def shoot(browser: Browser, link: str, name: str, pose: Callable[[Page], None], 
 
 def main() -> None:
     shots: list[tuple[str, str, int, str, Callable[[Page], None]]] = [
-        ("desktop", "bailout", 7, "bailout", lambda p: p.locator(".mine.playable").last.hover()),
-        ("phone-1", "one-mans-trash", 4, "give", lambda p: p.locator(".playable").last.hover()),
+        (
+            "desktop",
+            "bailout",
+            7,
+            "bailout",
+            lambda p: p.locator(".space.mine.playable").last.hover(),
+        ),
+        (
+            "phone-1",
+            "one-mans-trash",
+            6,
+            "hunt",
+            lambda p: p.locator(".move", has_text="Hunt").tap(),
+        ),
         (
             "phone-2",
             "christmas-shop-assistant",
             3,
             "play",
-            lambda p: p.locator(".slot.playable").first.click(),
+            lambda p: p.locator(".slot.playable").first.tap(),
         ),
         (
             "phone-3",
             "bidwar-blackjack",
             5,
             "bet",
-            lambda p: p.get_by_label("More").click(click_count=4),
+            lambda p: p.get_by_role("slider").fill("4"),
         ),
     ]
     PICTURES.mkdir(exist_ok=True)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 760}}
-ASKED = ".play-area:has(.playable) .mine[aria-busy=false]"  # the dock, with a move to be made
+ASKED = ".play-area:has(.playable) .mine[aria-busy=false]"  # The action bar has a move to make.
 
 expect.set_options(timeout=90_000)
 
@@ -55,8 +55,14 @@ class Person:
     def press(self, name):
         self.touch(self.button(name))
 
+    def play(self, name):
+        """Make the move on this button. A finger selects it, and then confirms it."""
+        self.press(name)
+        if self.phone:
+            self.touch(self.action_bar.locator(".confirm"))
+
     def touch(self, thing):
-        # A card's left edge, since its neighbour may lie over the rest.
+        # Aim at a card's left edge, since its neighbour may lie over the rest.
         at = {"x": 7, "y": 20} if "slot" in (thing.get_attribute("class") or "") else None
         (thing.tap if self.phone else thing.click)(position=at)
 
@@ -71,7 +77,7 @@ class Person:
             self.page.on("request", note := lambda request: sent.append(request.url))
             for _ in range(50):
                 self.touch(self._next_thing())
-                self.page.evaluate("0")  # lets the request be heard of
+                self.page.evaluate("0")  # This gives Playwright time to report the request.
                 if any(url.endswith("/moves") for url in sent):
                     break
             self.page.remove_listener("request", note)
@@ -81,7 +87,7 @@ class Person:
         for selector, chance in [
             (".action-bar .primary.playable", 0.8),
             (".scene .playable:not(.chosen)", 0.8),
-            (".action-bar .playable, .scene .playable:not(.chosen)", 1),
+            (".play-area .playable:not(.chosen), .confirm.playable", 1),
         ]:
             things = self.page.locator(selector)
             if (count := things.count()) and self._picker.random() < chance:

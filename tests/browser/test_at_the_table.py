@@ -34,10 +34,12 @@ def test_picked_cards_show_their_sum_and_only_an_exact_one_can_be_played(server,
     ann, move = person(phone=True).sit(table, 0), table.view(0)["legal_moves"][0]
     ranks = [int(card[:-1].replace("A", "1")) for card in move.split()[1:]]
     for count, card in enumerate(move.split()[1:], start=1):
-        expect(ann.action_bar.get_by_role("button", name="Play")).to_be_disabled()
+        expect(ann.page.locator(".confirm.playable")).to_have_count(0)
         ann.touch(ann.page.locator(f"button[data-card='{card}']"))
-        expect(ann.page.locator(".sum")).to_contain_text(f"{sum(ranks[:count])} of {sum(ranks)}")
-    ann.touch(ann.action_bar.get_by_role("button", name="Play"))
+        expect(ann.page.locator(".description")).to_contain_text(
+            f"{sum(ranks[:count])} of {sum(ranks)}"
+        )
+    ann.press("Confirm")
     assert eventually(lambda: table.view(0)["sealed_move"]) == move
 
 
@@ -49,10 +51,12 @@ def test_pointing_at_a_bailout_shows_the_links_cost_and_effect_that_it_has(serve
     space = ann.button("Bailout Boardwalk.")
     space.tap() if phone else space.hover()
     spaces = table.view()["scene"][0]["spaces"]
-    for words in ("Bailout $200", *(spaces[link]["name"] for link in spaces[39]["links"])):
-        expect(ann.page.locator(".detail")).to_contain_text(words)
+    expect(ann.page.locator(".description")).to_contain_text("Bailout Boardwalk · $200")
     expect(ann.page.locator(".links path")).to_have_count(len(spaces[39]["links"]))
     marks = [each.locator(".mark").all_inner_texts() for each in ann.page.locator(".space").all()]
+    listed = ann.page.locator(".effect").all_inner_texts()
+    marked = [each["name"] for each, mark in zip(spaces, marks, strict=True) if mark]
+    assert [sum(name in effect for effect in listed) for name in marked] == [1] * len(listed)
     assert table.view()["moves_made"] == 0
     ann.check_page()
     ann.touch(space)
@@ -65,9 +69,13 @@ def test_a_hint_an_undo_and_a_typed_move(server, person):
     table = server.table(TRASH, 3, bots=[None, "random", "random"])
     ann = person().sit(table, 0)
     ann.press("Hint")
-    expect(ann.action_bar).to_contain_text("A strong bot would do this.")
-    ann.touch(ann.action_bar.locator(".primary"))
+    expect(ann.action_bar).to_contain_text("Hint: ")
+    places = [ann.button(name).bounding_box()["x"] for name in ("Undo", "Hint")]
+    ann.press("Confirm")
+    expect(ann.button("Undo")).to_be_enabled()
+    assert [ann.button(name).bounding_box()["x"] for name in ("Undo", "Hint")] == places
     ann.press("Undo")
+    expect(ann.page.locator(".undo-notice")).to_contain_text("You undid")
     expect(ann.page.locator(".story li")).to_have_count(0)
     ann.press("Menu")
     ann.page.get_by_label("Show a box for typing moves").check()
@@ -167,16 +175,16 @@ def test_a_seat_outlasts_a_reload_a_restart_and_a_move_to_another_device(person,
         ann.page.reload()
         ann.wait_to_move()
         server.kill()
-        expect(ann.page.get_by_role("status")).to_contain_text("Connection lost")
+        expect(ann.page.locator(".offline-banner")).to_contain_text("Connection lost")
         server.start()
-        expect(ann.page.get_by_role("status")).to_be_empty()
+        expect(ann.page.locator(".offline-banner")).to_be_empty()
         ann.press("Menu")
         ann.press("Play on another device")
         phone = person(server, phone=True)
         phone.page.goto(ann.page.get_by_role("textbox", name="Link").input_value())
         ann.check_page()
         ann.press("Close")
-        phone.press("Bet 2")
+        phone.play("Bet 2")
         expect(ann.prompt).to_contain_text("Sealed: bet 2.")
 
 
@@ -196,6 +204,58 @@ def test_a_move_whose_answer_is_lost_is_played_once(server, person):
     assert table.play_on(0)["moves_made"] == 2
 
 
+@pytest.mark.parametrize(
+    ("game", "name", "explanation"),
+    [
+        (TRASH, "Buy", "Take the Store's top card, and give nothing away."),
+        (TRASH, "Spree", "Take 3 from the Store, keep one, and give the others one each."),
+        (BIDS, "Fold", "Costs 1. You give up the hand."),
+        (SHOP, "Pass", "Keep your hand."),
+    ],
+)
+def test_a_first_tap_only_explains_a_move_and_a_second_makes_it(
+    server, person, game, name, explanation
+):
+    table = server.table(game, 3)
+    ann = person(phone=True).sit(table, 0)
+    legal, button = table.view(0)["legal_moves"], ann.page.locator(".move", has_text=name)
+    ann.touch(button)
+    expect(ann.page.locator(".description")).to_contain_text(explanation)
+    assert table.view(0)["legal_moves"] == legal
+    with ann.page.expect_response("**/moves") as answer:
+        ann.touch(button)
+    assert answer.value.request.post_data_json["move"] == name.lower()
+
+
+def test_a_move_is_shown_being_sent_and_a_refusal_says_that_it_was_not_made(server, person):
+    table = server.table(BIDS, 2)
+    ann, held = person(phone=True).sit(table, 0), []
+    ann.page.route("**/moves", lambda route: held.append(route), times=1)
+    ann.play("Fold")
+    expect(ann.button("Sending…")).to_be_disabled()
+    held[0].fulfill(status=409, json={"code": "not-now", "detail": "The table is busy."})
+    expect(ann.page.get_by_role("alert")).to_have_text("Your move was not made. The table is busy.")
+    expect(ann.action_bar).to_contain_text("Your move was not made.")
+    ann.press("Confirm")
+    expect(ann.prompt).to_contain_text("Sealed: fold.")
+    expect(ann.action_bar).not_to_contain_text("not made")
+
+
+def test_the_table_gives_the_goal_how_to_play_and_warnings(server, person):
+    table = server.table("bailout", 2, options={"max_rounds": 1})
+    (first,) = table.view()["to_act"]
+    table.move(first, "bailout Boardwalk")
+    ann = person(phone=True).sit(table, 1 - first)
+    ann.press(re.compile("^Park Place"))
+    expect(ann.action_bar).to_contain_text("Barred: this round has had its dark blue bailout.")
+    ann.press("Bailout Baltic Avenue.")
+    expect(ann.page.locator(".warning")).to_have_text("This ends the game.")
+    ann.press("Goal: Get blue chips")
+    rules = ann.page.get_by_role("dialog")
+    expect(rules).to_contain_text(re.compile("How to play.*tap a company.*Designed by.*Ruling"))
+    expect(rules.get_by_role("listitem").first).to_be_in_viewport(ratio=1)
+
+
 def test_a_halted_table_says_so(server, person):
     ann = person().sit(server.table("faulty", 2), 0)
     ann.press("Fail move")
@@ -208,7 +268,7 @@ def test_a_double_click_does_not_land_on_the_button_that_comes_next(server, pers
     ann.wait_to_move()
     ann.page.clock.install()
     ann.page.clock.pause_at(ann.page.evaluate("Date.now()") / 1000 + 5)
-    ann.press("Fold")
+    ann.play("Fold")
     box = ann.button("Take it back").bounding_box()
     sent = []
     ann.page.on("request", lambda request: sent.append(request.method))
@@ -228,11 +288,11 @@ def test_orders_are_given_one_after_the_other_on_the_map_and_talk_can_be_private
     ann.page.get_by_label("Say something").fill("Peace?")
     ann.page.keyboard.press("Enter")
     expect(bo.page.locator(".whisper")).to_have_text("Aurel (Ann) privately to Brisk (You): Peace?")
-    expect(ann.action_bar.locator(".playable")).to_have_count(5)
+    expect(ann.action_bar.locator(".move")).to_have_count(5)
     ann.press("Strike…")
     ann.touch(ann.page.locator("button.nation", has_text="Brisk"))
-    ann.touch(ann.action_bar.get_by_role("button", name=re.compile("^2")))
-    expect(ann.action_bar).to_contain_text("Strike Brisk 2. Now your secret order:")
+    ann.touch(ann.action_bar.get_by_role("button", name=re.compile("^Strike Brisk 2")))
+    expect(ann.action_bar).to_contain_text("Not sent yet. Strike Brisk 2. Now your secret order:")
     ann.check_page()
     ann.press("Shield")
     expect(ann.prompt).to_contain_text("Sealed: strike Brisk 2; shield.")
@@ -289,7 +349,7 @@ def test_a_game_master_runs_a_turn_at_the_desk(server, person):
 def test_a_designer_s_words_and_pawns_are_drawn(server, person):
     table = server.table("allotment", 2, pace=0)
     ann = person().sit(table, 0)
-    card = ann.page.locator(".near .slot").first
+    card = ann.page.locator(".own-pane .slot").first
     face = server.http.get("/client/games").json()
     face = next(g for g in face if g["name"] == "allotment.py")["cards"]
     expect(card).to_contain_text(face[card.get_attribute("data-card")]["traits"][0])

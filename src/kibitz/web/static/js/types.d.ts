@@ -23,7 +23,6 @@ interface Face {
 interface Verb {
   name: string;
   step: string; // empty, unless a move is made of several clauses
-
   about: string;
   parts: { name: string; kind: "card" | "cards" | "seat" | "number" | "choice" }[];
 }
@@ -32,6 +31,8 @@ interface Game {
   name: string;
   title: string;
   summary: string;
+  goal?: string;
+  how_to_play?: string[];
   players: number[];
   typical: number;
   options: GameOption[];
@@ -46,7 +47,8 @@ interface Move {
   text: string;
   verb: number;
   values: Value[];
-  note?: string;
+  note?: string; // left out if it is the same as its verb's `about`
+  warning?: string;
   marks?: Record<string, string>;
 }
 
@@ -126,6 +128,7 @@ interface Space {
   value: string;
   links: number[];
   note: string;
+  barred: string; // why it can't be chosen just now
   die: number | null;
   pawns: number[];
 }

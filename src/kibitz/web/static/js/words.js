@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { cardInText, spokenCard } from "./pieces/cards.js";
+import { nameInText } from "./pieces/names.js";
 import { seatColour } from "./pieces/seats.js";
 
 const NAMED = /\bPlayer \d{1,2}\b|(?<![\w$])(?:10|[2-9AJQK])[CDHS]\b/.source;
@@ -15,11 +16,14 @@ export function formatValue(value) {
   return typeof value === "number" ? value.toLocaleString("en") : value;
 }
 
+/** @type {(count: number, noun: string) => string} */
+export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
 /** @param {string[]} items */
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
 /**
- * A seat as the engine spells it, for `written` or `spoken` to turn into a name.
+ * A seat as the engine spells it, for `richText` or `spokenText` to turn into a name.
  * @param {number} seat
  */
 export const seatPlaceholder = (seat) => `Player ${seat + 1}`;
@@ -34,10 +38,6 @@ export function nameOf(viewpoint, seat) {
 }
 
 /** @type {(viewpoint: Viewpoint, seat: number) => string} */
-export const shortNameOf = (viewpoint, seat) =>
-  viewpoint.game.roles[seat] ?? personAt(viewpoint, seat);
-
-/** @type {(viewpoint: Viewpoint, seat: number) => string} */
 export const personAt = (viewpoint, seat) =>
   seat === viewpoint.seat ? "You" : (viewpoint.seats[seat]?.name ?? seatPlaceholder(seat));
 
@@ -49,7 +49,11 @@ export const richText = (viewpoint, text) =>
   reworded(
     viewpoint,
     text,
-    (name, seat) => h("bdi.name", { style: seatColour(seat) }, name),
+    (seat, role, person) => {
+      const name = person && nameInText(viewpoint, person);
+      const both = role && name && [role, " (", name, ")"];
+      return h("span.name", { style: seatColour(seat) }, both || role || name);
+    },
     (card) => cardInText(viewpoint.game, card),
   );
 
@@ -61,39 +65,50 @@ export const spokenText = (viewpoint, text) =>
   reworded(
     viewpoint,
     text,
-    (name) => name,
+    (_, role, person) => (role && person ? `${role} (${person})` : role || person),
     (card) => spokenCard(viewpoint.game, card),
   ).join("");
 
 /**
- * A move as a phrase, such as `insure Player 2`.
+ * The seats that a sentence names.
+ * @type {(viewpoint: Viewpoint, text: string) => number[]}
+ */
+export const seatsNamedIn = (viewpoint, text) =>
+  reworded(
+    viewpoint,
+    text,
+    (seat) => seat,
+    () => -1,
+  ).flatMap((piece) => (typeof piece === "number" && piece >= 0 ? piece : []));
+
+/**
+ * A move as a heading, such as `Insure Player 2`.
  * @param {Game} game
  * @param {number} verb
  * @param {Value[]} values
  */
-export function moveLabel(game, verb, values) {
+export function moveTitle(game, verb, values) {
   const { name, parts } = game.verbs[verb];
   const words = values.map((value, index) =>
     parts[index].kind === "seat"
       ? (game.roles[Number(value[0])] ?? seatPlaceholder(Number(value[0])))
       : value.map(formatValue).join(" "),
   );
-  return [name, ...words].join(" ");
+  return capitalise([name, ...words].join(" ").trim());
 }
 
 /** @param {number} seconds */
 export function duration(seconds) {
   const units = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
   const [unit, size] = units.find(([, size]) => seconds >= size) ?? ["second", 1];
-  const count = Math.round(seconds / size);
-  return `${count} ${unit}${count === 1 ? "" : "s"}`;
+  return plural(Math.round(seconds / size), unit);
 }
 
 /**
  * @template T
  * @param {Viewpoint} viewpoint
  * @param {string} text
- * @param {(name: string, seat: number) => T} asName
+ * @param {(seat: number, role: string, person: string) => T} asName
  * @param {(card: string) => T} asCard
  */
 function reworded(viewpoint, text, asName, asCard) {
@@ -102,14 +117,12 @@ function reworded(viewpoint, text, asName, asCard) {
   const pieces = text.split(new RegExp(`(${[NAMED, ...words].join("|")})`));
   return pieces.map((piece, index) => {
     if (index % 2 === 0) return piece;
-    if (roles.includes(piece)) return asName(piece, roles.indexOf(piece));
+    if (roles.includes(piece)) return asName(roles.indexOf(piece), piece, "");
     if (viewpoint.game.cards[piece]?.suit) return asCard(piece);
     const seat = piece.startsWith("Player") ? Number(piece.slice(7)) - 1 : -1;
     if (!viewpoint.seats[seat]) return piece;
     const opens = /(^|[.!?]\s+)$/.test(pieces.slice(0, index).join(""));
-    return asName(
-      seat === viewpoint.seat && !opens && !roles.length ? "you" : nameOf(viewpoint, seat),
-      seat,
-    );
+    const lower = seat === viewpoint.seat && !opens && !roles.length;
+    return asName(seat, roles[seat] ?? "", lower ? "you" : personAt(viewpoint, seat));
   });
 }

@@ -3,6 +3,8 @@
 import { byId, h, render } from "../dom.js";
 import { seatAt } from "../storage.js";
 import { icon } from "../pieces/icons.js";
+import { sceneContext } from "../scene/context.js";
+import { fitScene } from "../scene/fit.js";
 import { withMotion } from "../scene/motion.js";
 import { drawScene } from "../scene/scene.js";
 import { fetchGames, request } from "../api.js";
@@ -10,26 +12,32 @@ import { drawBar } from "../shell/bar.js";
 import { claimSeats, keepSeat } from "../shell/held-seats.js";
 import { keepingFocus } from "../shell/keyboard.js";
 import { announce, attempt, showInTab } from "../shell/notices.js";
-import { rulesButton } from "../shell/rules.js";
+import { rulesButton, showRules } from "../shell/rules.js";
 import { guardClicks } from "../shell/click-guard.js";
 import { sharedLink } from "../shell/sharing.js";
 import { drawActionBar } from "../table/action-bar.js";
+import { reserveHeight } from "../table/bar-height.js";
+import { headline } from "../table/headline.js";
 import { drawLobby } from "../table/lobby.js";
 import { tableMenu } from "../table/menu.js";
+import { drawTray } from "../table/preview.js";
 import { drawStory, drawTalk } from "../table/sidebar.js";
 import { TableClient } from "../table/client.js";
+import { undoNotice } from "../table/undo.js";
 import { scrollToUnread, unreadRemarks } from "../table/unread.js";
+import { seatsNamedIn } from "../words.js";
 import { showFailure } from "./failure.js";
 
+/** Where the keyboard's focus goes, in this order, when a redraw has removed what had it. */
 const NEXT_TO_PRESS = [
   ".typing input",
   ".space.playable[tabindex='0']",
-  ".slot.playable",
+  ".slot.playable, .pick-seat, .nation.playable",
   ".controls :is(input, textarea)",
   ".controls :is(.playable, .primary)",
   "#prompt",
 ];
-const WARNING = 10; // seconds on the clock at which a screen reader is told
+const WARNING = 10; // A screen reader is told when so many seconds are left.
 
 /** @param {string} id */
 export async function showTable(id) {
@@ -43,9 +51,15 @@ export async function showTable(id) {
   let [drawing, failed] = [false, false];
 
   const redraw = (moved = false) => {
-    if (drawing || failed) return; // removing what has the focus fires handlers that redraw
+    if (drawing || failed) return; // Removing what has the focus fires handlers that redraw.
     drawing = true;
-    const draw = () => render(page, drawPage(client, invitation));
+    const draw = () => {
+      const parts = client.reveal?.scene ?? client.view.scene ?? [];
+      const context = sceneContext(client.viewpoint, client.builder, parts);
+      render(page, drawPage(client, context, invitation));
+      reserveHeight(page, client, context);
+      fitScene(page, context);
+    };
     keepingFocus(() => {
       try {
         if (moved) withMotion(page, draw);
@@ -112,31 +126,40 @@ async function takeSeatFromLink(id) {
 
 /**
  * @param {TableClient} client
+ * @param {import("../scene/context.js").SceneContext} context
  * @param {Content} invitation
  */
-function drawPage(client, invitation) {
-  const { view, viewpoint, builder, reveal } = client;
-  const lost = h(
+function drawPage(client, context, invitation) {
+  const { view, viewpoint, game, reveal } = client;
+  const offline = h(
     "p.offline-banner",
     { role: "status" },
     !client.connected && "Connection lost. Trying again…",
   );
-  if (view.status === "waiting") return [lost, drawLobby(client, invitation)];
-  const scene = reveal?.scene ?? view.scene;
-  const standing = reveal
-    ? { toAct: [], live: true }
-    : { toAct: view.to_act, winners: view.result?.winners, live: !view.result };
+  if (view.status === "waiting") return [offline, drawLobby(client, invitation)];
+  const [toAct, winners] = reveal ? [[], []] : [view.to_act, view.result?.winners ?? []];
+  const { state, detail } = headline(client);
+  const named = winners.length ? winners : seatsNamedIn(viewpoint, `${state} ${detail}`);
+  const standing = { toAct, winners, named, live: Boolean(reveal) || !view.result };
+  const goal =
+    !game.by_hand &&
+    h(
+      "button.goal",
+      { type: "button", title: "How to play", onclick: () => showRules(game, view.options) },
+      game.goal ? [h("b", {}, "Goal: "), game.goal] : game.summary || "How to play",
+    );
+  const playArea = [
+    view.scene ? drawScene(context, standing, goal) : h("div.scene"),
+    drawTray(context),
+    drawActionBar(client, context),
+  ];
   return [
-    lost,
+    offline,
+    undoNotice(client),
     h(
       "div.table",
       {},
-      h(
-        "div.play-area",
-        {},
-        scene ? drawScene({ viewpoint, builder }, scene, standing) : h("div.scene"),
-        drawActionBar(client),
-      ),
+      h("div.play-area", {}, playArea),
       h("div.sidebar", {}, drawStory(client), drawTalk(client)),
     ),
   ];

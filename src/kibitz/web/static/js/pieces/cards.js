@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 
-// Each is drawn in a square of 20.
+// Each suit is drawn in a square of 20 units.
 const SUITS = {
   hearts: "M10 19C6 14 1 11 1 6.2A4.6 4.6 0 0 1 10 4.8a4.6 4.6 0 0 1 9 1.4C19 11 14 14 10 19z",
   diamonds: "M10 0q3.5 5.5 8 10-4.5 4.5-8 10-3.5-5.5-8-10 4.5-4.5 8-10z",
@@ -20,6 +20,9 @@ const CROWNS = {
 /** @type {Record<string, string>} */
 const RANKS = { A: "ace", J: "jack", Q: "queen", K: "king" };
 
+/** @type {(game: Game, card: string) => boolean} */
+export const isStandard = (game, card) => Boolean(game.cards[card]?.suit);
+
 /**
  * @param {Game} game
  * @param {string | null} card
@@ -31,7 +34,7 @@ export function spokenCard(game, card) {
 }
 
 /**
- * With the traits that are printed on it.
+ * A card's name, with all that is printed on it.
  * @param {Game} game
  * @param {string | null} card
  */
@@ -41,14 +44,14 @@ export function describedCard(game, card) {
 }
 
 /**
- * A picture only: whatever holds it gives it a name.
+ * This is only a picture. Whatever holds it must give it a name for screen readers.
  * @param {Game} game
  * @param {string | null} card
  */
 export function drawCard(game, card) {
   if (card === null) return h("span.card.back", { "aria-hidden": true });
   const suit = game.cards[card]?.suit;
-  if (!suit) return drawOwnCard(game, card);
+  if (!suit) return drawCustomCard(game, card);
   const rank = card.slice(0, -1);
   const pip = (/** @type {string} */ transform) => h("path", { d: SUITS[suit], transform });
   const middle = CROWNS[rank]
@@ -97,20 +100,20 @@ export const hueOf = (name) =>
  * @param {Game} game
  * @param {string} card
  */
-function drawOwnCard(game, card) {
+function drawCustomCard(game, card) {
   const { traits = [], text = "", group = card, colour = "" } = game.cards[card] ?? {};
-  // Hues a golden angle apart, so that no two of the first dozen groups look alike.
+  // The hues are a golden angle apart, so that no two of the first dozen groups look alike.
   const groups = [...new Set(Object.values(game.cards).map((face) => face.group))];
+  const number = traits.find((trait) => /\d/.test(trait)); // The smallest cards show only this.
   const style = {
     "--hue": 60 + 137.5 * groups.indexOf(group),
     "--tint": CSS.supports("color", colour) ? colour : null,
     "--letters": Math.max(...card.split(/[\s-]/).map((word) => word.length)),
   };
   return h(
-    "span.card.own",
+    "span.card.custom",
     {
       "aria-hidden": true,
-      title: describedCard(game, card),
       style,
       class: { bare: !traits.length && !text },
     },
@@ -119,7 +122,7 @@ function drawOwnCard(game, card) {
       h(
         "span.traits",
         {},
-        traits.map((trait) => h("span", {}, trait)),
+        traits.map((trait) => h("span", { class: { "first-number": trait === number } }, trait)),
       ),
     text && h("small", {}, text),
   );

@@ -16,6 +16,7 @@ const PATHS = {
   menu: "M4 7h16M4 12h16M4 17h16",
   minus: "M5 12h14",
   next: "M9 5l7 7-7 7",
+  offline: "M3 9c5-5 13-5 18 0M7 13c3-3 7-3 10 0M12 18h.01M4 3l16 17",
   pause: "M8 5v14M16 5v14",
   play: "M7 5v14l12-7z",
   plus: "M5 12h14M12 5v14",

@@ -1,4 +1,4 @@
-// A seat's colour, and its badge. The badge has the seat's number, so colour is never the only sign.
+// A seat's colour and badge. The badge has the seat's number, so colour is never the only sign.
 
 import { h } from "../dom.js";
 

@@ -1,4 +1,4 @@
-// Showing what moved. Nothing tells us: two drawings of the table are compared.
+// Animating what moved. The server does not say, so two drawings of the table are compared.
 
 const FLIGHT = {
   duration: 420,
@@ -87,7 +87,7 @@ function moveCards(before, after) {
       return false;
     });
   }
-  // A stack that gave and took as many as it had, such as a deck dealt afresh.
+  // A deck that is dealt afresh keeps its size, so the cards that are left over came from it.
   for (const to of unpaired) if (deck && !to.stacked && flying < MOST) fly(deck, to, flying++);
 }
 
@@ -138,7 +138,7 @@ function flash(element, before, after) {
   const [note, box] = [document.createElement("span"), element.getBoundingClientRect()];
   const middle = box.x + box.width / 2;
   note.className = "change";
-  note.ariaHidden = "true";
+  note.setAttribute("aria-hidden", "true");
   note.textContent = `${change > 0 ? "+" : "−"}${Math.abs(change).toLocaleString("en")}`;
   Object.assign(note.style, {
     left: `${middle + element.clientWidth / 2 + 2}px`,

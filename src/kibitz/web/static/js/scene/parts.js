@@ -1,24 +1,28 @@
-// The small parts of a scene: rows, stacks, counters, chips, dice and tracks.
+// The small parts of a scene: rows, stacks, counters, chips, dice, tracks and papers.
 
 import { h } from "../dom.js";
-import { describedCard, drawCard, spokenCard } from "../pieces/cards.js";
+import { describedCard, drawCard, isStandard, spokenCard } from "../pieces/cards.js";
 import { drawChips, drawDie } from "../pieces/counters.js";
 import { arrowKeys } from "../shell/keyboard.js";
-import { offering } from "../table/move-builder.js";
-import { capitalise, formatValue, spokenText, richText } from "../words.js";
-import { drawWorld } from "./world.js";
+import { offerButton, pointable } from "../table/move-builder.js";
+import { capitalise, formatValue, plural, richText, spokenText } from "../words.js";
 
-/** @typedef {{viewpoint: Viewpoint, builder: import("../table/move-builder.js").MoveBuilder}} SceneContext */
+/** @typedef {import("./context.js").SceneContext} SceneContext */
+
+const LONG_ROW = 9; // In a longer row of a designer's cards, copies are drawn as one card.
+const LONG_PAPER = 2; // lines
+
+/** A part that is only a label and a value. */
+export const isFigure = (/** @type {Part} */ { kind }) => kind === "counter" || kind === "track";
 
 /**
  * @param {SceneContext} context
  * @param {Part} part
  * @param {string} owner
- * @returns {Content}
  */
 export function drawPart(context, part, owner) {
-  if (part.kind === "ring" || part.kind === "panel") return null;
-  if (part.kind === "world") return drawWorld(context, part);
+  if (!("label" in part)) return null;
+  const { viewpoint, builder } = context;
   const place = `${owner}/${part.label}`;
   /** @type {(picture: Content, value: Setting, more?: Content) => Tag} */
   const figure = (picture, value, more) =>
@@ -29,9 +33,9 @@ export function drawPart(context, part, owner) {
       h(
         "span.reading",
         {},
-        h("span.label", {}, richText(context.viewpoint, part.label)),
+        h("span.label", {}, richText(viewpoint, part.label)),
         " ",
-        h("b", { "data-value": place }, richText(context.viewpoint, formatValue(value))),
+        h("b", { "data-value": place }, richText(viewpoint, formatValue(value))),
         more,
       ),
     );
@@ -41,13 +45,9 @@ export function drawPart(context, part, owner) {
     case "stack":
       return drawStack(context, part, place);
     case "paper": {
-      const lines = part.lines.map((line) => h("p", {}, richText(context.viewpoint, line)));
-      return h(
-        "div.paper",
-        { key: place },
-        h("h2", {}, richText(context.viewpoint, part.label)),
-        lines,
-      );
+      const open = { type: "button", onclick: () => builder.inspect(`paper ${part.label}`) };
+      const folded = h("button.unfold", open, richText(viewpoint, part.label), "…");
+      return drawPaper(viewpoint, part, part.lines.length > LONG_PAPER && folded);
     }
     case "counter":
       return figure(null, part.value);
@@ -62,15 +62,25 @@ export function drawPart(context, part, owner) {
       const dice = part.faces.map((face) => drawDie(face, part.sides));
       const label = `${part.label}: ${part.faces.join(", ") || "not rolled"}`;
       const picture = h("span.throw", { "data-value": place, "data-faces": label }, dice);
-      return h(
-        "div.heaped",
-        { key: place },
-        touchable(context, part.verb, label, picture),
-        caption(context, part.label),
-      );
+      const thing = drawWhole(context, part.verb, label, picture);
+      return h("div.captioned", { key: place }, thing, caption(viewpoint, part.label));
     }
   }
 }
+
+/**
+ * @param {Viewpoint} viewpoint
+ * @param {Paper} paper
+ * @param {Content} [folded] what a small screen may show in its place
+ */
+export const drawPaper = (viewpoint, { label, lines }, folded) =>
+  h(
+    "div.paper",
+    { key: label, class: { foldable: folded } },
+    folded,
+    h("h2", {}, richText(viewpoint, label)),
+    lines.map((line) => h("p", {}, richText(viewpoint, line))),
+  );
 
 /**
  * @param {SceneContext} context
@@ -78,54 +88,82 @@ export function drawPart(context, part, owner) {
  * @param {string} place
  */
 export function drawRow(context, row, place) {
-  const { viewpoint, builder } = context;
-  const whole = builder.offerTouch(row.verb);
-  const cards = row.cards.map((card, index) => {
-    const copy = row.cards.slice(0, index).filter((other) => other === card).length;
-    const spot = `${place}/${card}/${copy}`;
-    const offer = card === null || whole ? undefined : builder.offerCard(card, row.verb, spot);
-    const mark = card !== null && builder.previewed?.marks?.[card];
-    const advised = builder.armed?.values.flat().filter((value) => value === card).length ?? 0;
-    const face = [drawCard(viewpoint.game, card), mark && h("span.mark", {}, mark)];
-    const props = { key: spot, "data-card": card ?? "" };
-    const label = describedCard(viewpoint.game, card);
-    if (!offer) {
-      // Hidden cards are counted once, in the row's own label.
-      const name = card === null ? { "aria-hidden": true } : { role: "img", "aria-label": label };
-      return h("span.slot", { ...props, ...name, class: { marked: mark } }, face);
-    }
-    const action = `${capitalise(viewpoint.game.verbs[offer.verb].name)} ${label}`;
-    const button = offering(builder, { ...offer, chosen: offer.chosen || copy < advised });
-    return h(
-      "button.slot",
-      { ...props, ...button },
-      face,
-      h("span.unseen", {}, offer.toggles ? label : action),
-    );
-  });
+  const { viewpoint, builder, cardVerbs } = context;
+  const [{ game }, verb] = [viewpoint, cardVerbs.get(row)];
   const known = row.cards.filter((card) => card !== null);
+  const custom = known.some((card) => !isStandard(game, card));
+  const picksSet = verb !== undefined && builder.nextPart(verb)?.kind === "cards";
+  const grouped = custom && row.cards.length > LONG_ROW && !picksSet;
+  const whole = wholeOffer(context, row.verb);
+  const slots = row.cards.flatMap((card, index) => {
+    if (grouped && index > 0 && row.cards[index - 1] === card) return [];
+    const copy = row.cards.slice(0, index).filter((other) => other === card).length;
+    const run = grouped ? [...row.cards.slice(index), 0].findIndex((next) => next !== card) : 1;
+    const count = run > 1 && h("b.count", {}, `×${run}`);
+    const slot = { card, verb, key: `${place}/${card}/${copy}`, copy, inert: Boolean(whole) };
+    return drawSlot(context, slot, count);
+  });
   const hidden = row.cards.length - known.length;
-  const count = `${row.cards.length} card${row.cards.length === 1 ? "" : "s"}`;
-  const label = `${spokenText(viewpoint, row.label)}, ${count}${hidden ? `, ${hidden} hidden` : ""}`;
-  const spread = known.some((card) => !viewpoint.game.cards[card]?.suit);
-  const pickable = cards.some((card) => card.name === "button");
-  const lettered = known.some((card) => viewpoint.game.cards[card]?.text);
+  const size = `${plural(row.cards.length, "card")}${hidden ? `, ${hidden} hidden` : ""}`;
+  const label = `${spokenText(viewpoint, row.label)}, ${size}`;
   const fan = h(
     "span.fan",
     {
       "data-place": place,
       onkeydown: arrowKeys,
-      class: { spread, lettered, few: cards.length < 5, long: cards.length > 9 },
+      class: { custom, many: slots.length > LONG_ROW },
+      style: {
+        "--cards": slots.length || 1,
+        "--backs": row.cards.slice(0, -1).filter((card) => !card).length,
+      },
     },
-    cards.length ? cards : h("span.card.gap"),
+    slots.length ? slots : h("span.slot", {}, h("span.card.gap")),
+    hidden > 1 && !grouped && !row.cards.at(-1) && h("b.count", { "aria-hidden": true }, hidden),
   );
-  const names = known.map((card) => spokenCard(viewpoint.game, card)).join(", ");
+  const names = known.map((card) => spokenCard(game, card)).join(", ");
   return h(
-    "div.row",
-    { key: place, role: "group", "aria-label": label, class: { pickable } },
-    whole ? touchable(context, row.verb, `${label}: ${names}`, fan) : h("span.thing", {}, fan),
-    caption(context, row.label, row.note),
+    "div.captioned.row",
+    {
+      key: place,
+      role: "group",
+      "aria-label": label,
+      class: { "face-down": !known.length, short: slots.length < 3 },
+    },
+    whole ? drawWhole(context, row.verb, `${label}: ${names}`, fan) : h("span.thing", {}, fan),
+    caption(viewpoint, row.label, row.note),
   );
+}
+
+/**
+ * One card. It is a button while a move picks from its place, and a designer's can always be read.
+ * @param {SceneContext} context
+ * @param {{card: string | null, key: string, verb?: number, copy?: number, inert?: boolean}} slot
+ * @param {Content} count
+ */
+function drawSlot({ viewpoint: { game }, builder }, { card, key, verb, copy = 0, inert }, count) {
+  const props = { key, "data-card": card ?? "" };
+  // Hidden cards are counted once, in their row's label.
+  if (card === null)
+    return h("span.slot.hidden", { ...props, "aria-hidden": true }, drawCard(game, card), count);
+  const mark = builder.previewed?.marks?.[card];
+  const face = [drawCard(game, card), count, mark && h("span.mark", {}, mark)];
+  const [label, id] = [describedCard(game, card), isStandard(game, card) ? null : `card ${card}`];
+  if (verb === undefined || inert) {
+    const handlers = id && !inert && pointable(builder, {}, id);
+    return h(
+      "span.slot",
+      { ...props, ...handlers, class: { marked: mark }, role: "img", "aria-label": label },
+      face,
+    );
+  }
+  const offer = builder.offerCard(verb, card, key);
+  // A hint selects a move without picking its cards, so the first copies of each are raised.
+  const { selected, picked } = builder;
+  const named = !picked && selected?.verb === verb ? selected.values.flat() : [];
+  const raised = copy < named.filter((value) => value === card).length;
+  const button = offerButton(builder, { ...offer, chosen: offer.chosen || raised }, id);
+  const action = offer.toggles ? label : `${capitalise(game.verbs[verb].name)} ${label}`;
+  return h("button.slot", { ...props, ...button }, face, h("span.unseen", {}, action));
 }
 
 /**
@@ -134,49 +172,60 @@ export function drawRow(context, row, place) {
  * @param {string} place
  */
 function drawStack(context, stack, place) {
-  const { game } = context.viewpoint;
-  const top = stack.top ? `, ${describedCard(game, stack.top)} on top` : "";
+  const { viewpoint, cardVerbs } = context;
+  const { top, count } = stack;
+  const custom = top !== null && !isStandard(viewpoint.game, top);
+  const [verb, inert] = [cardVerbs.get(stack), Boolean(wholeOffer(context, stack.verb))];
+  const number = h("b.count", { "aria-hidden": true }, count);
   const picture = h(
     "span.pile",
-    { "data-place": place, "data-count": stack.count, class: { thick: stack.count > 2 } },
-    stack.count ? drawCard(game, stack.top) : h("span.card.gap"),
-    h("b.count", { "aria-hidden": true }, stack.count),
+    { "data-place": place, "data-count": count, class: { thick: count > 2, custom } },
+    count
+      ? drawSlot(context, { card: top, key: place, verb, inert }, number)
+      : h("span.slot", {}, h("span.card.gap", {}, top === stack.label && top), number),
   );
-  const label = `${stack.label}, ${stack.count} cards${top}`;
+  const label = `${stack.label}, ${plural(count, "card")}`;
   return h(
-    "div.heaped",
-    { key: place },
-    touchable(context, stack.verb, label, picture),
-    caption(context, stack.label),
+    "div.captioned.stack.short",
+    { key: place, class: { "face-down": !top } },
+    drawWhole(context, stack.verb, label, picture),
+    top !== stack.label && caption(viewpoint, stack.label),
   );
 }
 
 /**
- * A picture, which is a button while the move that it names can be made.
+ * The offer of the move of this name, if it is open and has no parts to choose.
+ * @param {SceneContext} context
+ * @param {string} name
+ */
+function wholeOffer({ builder }, name) {
+  const verb = builder.openVerbs.find((verb) => builder.game.verbs[verb].name === name);
+  return verb === undefined || builder.nextPart(verb) ? undefined : builder.offer(verb);
+}
+
+/**
+ * A stack, a row or dice as a whole. It is a button while the move that it names can be made.
  * @param {SceneContext} context
  * @param {string} verb
  * @param {string} label
  * @param {Tag} picture
  */
-function touchable({ viewpoint, builder }, verb, label, picture) {
-  const [offer, name] = [builder.offerTouch(verb), spokenText(viewpoint, label)];
-  if (!offer) return h("span.thing", { role: "img", "aria-label": name }, picture);
+function drawWhole(context, verb, label, picture) {
+  const [offer, name] = [wholeOffer(context, verb), spokenText(context.viewpoint, label)];
+  if (!offer) return h("span.thing", { role: "group", "aria-label": name }, picture);
   return h(
     "button.thing",
-    offering(builder, offer),
+    offerButton(context.builder, offer),
     h("span.unseen", {}, `${capitalise(verb)}: ${name}`),
     h("span.picture", { "aria-hidden": true }, picture),
   );
 }
 
-/**
- * @param {SceneContext} context
- * @param {string} label
- */
-const caption = ({ viewpoint }, label, note = "") =>
+/** @type {(viewpoint: Viewpoint, label: string, note?: string) => Tag} */
+const caption = (viewpoint, label, note = "") =>
   h(
     "span.caption",
     {},
     h("span.label", { "aria-hidden": true }, richText(viewpoint, label)),
-    note && [" ", h("b", { class: { wordy: note.length > 12 } }, richText(viewpoint, note))],
+    note && [" ", h("span.note", {}, richText(viewpoint, note))],
   );

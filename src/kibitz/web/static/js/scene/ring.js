@@ -4,60 +4,60 @@ import { h } from "../dom.js";
 import { drawDie } from "../pieces/counters.js";
 import { badge } from "../pieces/seats.js";
 import { arrowKeys } from "../shell/keyboard.js";
-import { offering } from "../table/move-builder.js";
-import { capitalise, listed, moveLabel, seatPlaceholder, spokenText, richText } from "../words.js";
+import { offerButton } from "../table/move-builder.js";
+import { capitalise, listed, moveTitle, plural, seatPlaceholder, spokenText } from "../words.js";
 
 const SILENT = { "aria-hidden": true };
 
-/** @typedef {import("./parts.js").SceneContext} SceneContext */
+/** @typedef {import("./context.js").SceneContext} SceneContext */
+
+/** @type {(context: SceneContext, ring: Ring, index: number) => string} */
+export const spaceId = ({ parts }, ring, index) => `space ${parts.indexOf(ring)} ${index}`;
 
 /**
  * @param {SceneContext} context
  * @param {Ring} ring
- * @param {Content} within
+ * @param {Content} inside
  */
-export function drawRing(context, { spaces }, within) {
-  const { builder } = context;
+export function drawRing(context, ring, inside) {
+  const [{ builder, cardVerbs }, { spaces }] = [context, ring];
   const side = Math.max(Math.ceil(spaces.length / 4), 4);
   // Up to three spare cells are left together, as the gap between a finish and a start.
   const stride = spaces.length > 12 ? 1 : (4 * side) / spaces.length;
   const cells = spaces.map((_, index) => cellOf(Math.floor(index * stride), side));
   const named = builder.previewed?.values.flat() ?? [];
-  const at =
-    builder.space ?? spaces.findIndex((space) => named.some((card) => card === space.card));
-  const looked = /** @type {Space | undefined} */ (spaces[at]);
-  const offers = spaces.map(({ card }, index) =>
-    card === null ? undefined : builder.offerCard(card, null, `ring/${index}`),
+  const at = spaces.findIndex(
+    ({ card }, index) =>
+      builder.inspected === spaceId(context, ring, index) || named.some((one) => one === card),
   );
-  const tabStop = looked
-    ? at
-    : Math.max(
-        offers.findIndex((offer) => offer?.act),
-        0,
-      );
+  const links = spaces[at]?.links.filter((to) => cells[to]) ?? [];
+  const verb = cardVerbs.get(ring);
+  const offers = spaces.map(({ card }, index) =>
+    card === null || verb === undefined ? null : builder.offerCard(verb, card, `ring/${index}`),
+  );
+  const firstPlayable = offers.findIndex((offer) => offer?.act);
+  const tabStop = at >= 0 ? at : Math.max(firstPlayable, 0);
   const buttons = spaces.map((_, index) =>
-    drawSpace(context, spaces, index, offers[index], {
+    drawSpace(context, ring, index, offers[index], {
       cell: cells[index],
       tabbed: index === tabStop,
-      lit: index === at || (looked?.links.includes(index) ?? false),
+      lit: index === at || links.includes(index),
     }),
   );
   // A line ends at the inner edge of a space, so as to cover none of it.
-  const inside = (/** @type {number} */ n) => Math.min(Math.max(n + 0.5, 1), side);
-  const lines = (looked?.links ?? [])
-    .filter((to) => cells[to])
-    .map((to) => {
-      const [[x1, y1], [x2, y2]] = [cells[at].map(inside), cells[to].map(inside)];
-      const bend = (side + 1) / 2;
-      const [x, y] = [(x1 + x2 + bend) / 3, (y1 + y2 + bend) / 3];
-      return h("path", { d: `M${x1} ${y1}Q${x} ${y} ${x2} ${y2}` });
-    });
+  const edge = (/** @type {number} */ n) => Math.min(Math.max(n + 0.5, 1), side);
+  const lines = links.map((to) => {
+    const [[x1, y1], [x2, y2]] = [cells[at].map(edge), cells[to].map(edge)];
+    const bend = (side + 1) / 2;
+    const [x, y] = [(x1 + x2 + bend) / 3, (y1 + y2 + bend) / 3];
+    return h("path", { d: `M${x1} ${y1}Q${x} ${y} ${x2} ${y2}` });
+  });
   const viewBox = `0 0 ${side + 1} ${side + 1}`;
   return h(
     "div.ring",
     { style: { "--side": side + 1 } },
-    h("svg.links", { viewBox, preserveAspectRatio: "none", "aria-hidden": true }, lines),
-    h("div.within", {}, within, drawDetail(context, spaces, looked)),
+    h("svg.links", { viewBox, preserveAspectRatio: "none", ...SILENT }, lines),
+    inside,
     h(
       "div.spaces",
       { role: "group", "aria-label": "The board. Arrow keys go round it.", onkeydown: arrowKeys },
@@ -83,120 +83,95 @@ function cellOf(step, side) {
 }
 
 /**
+ * Each thing on a space has its own line, so that nothing covers its name.
  * @param {SceneContext} context
- * @param {Space[]} spaces
+ * @param {Ring} ring
  * @param {number} index
- * @param {import("../table/move-builder.js").Offer | undefined} offer
+ * @param {import("../table/move-builder.js").Offer | null} offer
  * @param {{cell: number[], tabbed: boolean, lit: boolean}} look
  */
-function drawSpace({ viewpoint, builder }, spaces, index, offer, { cell, tabbed, lit }) {
-  const space = spaces[index];
-  const move = offer?.move ?? null;
-  const mark = space.card !== null && builder.previewed?.marks?.[space.card];
-  const button = offer?.act ? offering(builder, offer) : { class: {} };
-  const look = () => builder.point(move, index);
-  const action = move ? `${capitalise(moveLabel(viewpoint.game, move.verb, move.values))}. ` : "";
-  const effect = move ? effectOf(move, spaces).join(", ") : "";
-  const label = `${action || `${space.name}. `}${factsOf(space, spaces)} ${effect && `Effect: ${effect}.`}`;
-  const mine = space.owner !== null && space.owner === viewpoint.seat;
+function drawSpace(context, ring, index, offer, { cell, tabbed, lit }) {
+  const [{ viewpoint, builder }, space] = [context, ring.spaces[index]];
+  const { card, owner, chips, pawns } = space;
+  const move = offer?.move;
+  const mark = card !== null && builder.previewed?.marks?.[card];
+  const button = offerButton(builder, offer ?? {}, spaceId(context, ring, index));
+  const title = move ? moveTitle(viewpoint.game, move.verb, move.values) : space.name;
+  const effects = markedSpaces(ring, move).map(({ mark, space }) => `${mark} ${space.name}`);
+  const effect = effects.length ? `Effect: ${effects.join(", ")}.` : "";
+  const label = [`${title}.`, space.barred, factsOf(ring, space), effect, move?.warning];
+  const plain = !(card || space.colour || space.value || chips) && owner === null;
+  const signed = chips > 0 ? `+${chips}` : `−${-chips}`;
   return h(
     "button.space",
     {
       ...button,
       key: index,
-      type: "button",
       tabindex: tabbed ? 0 : -1,
-
+      "aria-disabled": null, // A space can always be read.
       class: {
         ...button.class,
         lit: lit || mark,
-        mine,
-        plain: !(space.card || space.colour || space.value || space.chips) && space.owner === null,
-        barred: offer && !offer.act,
+        mine: owner !== null && owner === viewpoint.seat,
+        plain,
+        barred: space.barred || (offer && !offer.act),
       },
       style: {
         "grid-column": cell[0] + 1,
         "grid-row": cell[1] + 1,
         "--band": space.colour || null,
+        "--letters": longerLine(space.name),
       },
-      onclick: () => {
-        if (!offer?.act) builder.startAgain();
-        offer?.act?.();
-        builder.point(null, index);
-      },
-      onpointerenter: (/** @type {PointerEvent} */ event) =>
-        event.pointerType === "touch" || look(),
-      onpointerleave: (/** @type {PointerEvent} */ event) =>
-        event.pointerType === "touch" || builder.point(null),
-      onfocus: look,
-      onblur: () => builder.space === index && builder.point(null),
     },
-    h("span.unseen", {}, spokenText(viewpoint, label)),
+    h("span.unseen", {}, spokenText(viewpoint, label.filter(Boolean).join(" "))),
     h("span.band", {}, space.die !== null && drawDie(space.die, 0)),
-    h("span.title", SILENT, space.name),
-    h("span.short", SILENT, shortName(space, spaces)),
-    space.pawns.length > 0 && h("span.pawns", SILENT, space.pawns.map(badge)),
+    h("span.full-name", SILENT, space.name),
+    h(
+      "span.short-name",
+      SILENT,
+      plain ? space.name.replace(/(\S{4})\S{3,}/g, "$1.") : shortName(ring, space),
+    ),
+    pawns.length > 0 && h("span.pawns", SILENT, pawns.map(badge)),
     h(
       "span.foot",
-      SILENT,
-      space.owner !== null && badge(space.owner),
-      h("span.worth", {}, space.value),
+      {
+        ...SILENT,
+        class: { marked: mark, empty: !(mark || space.value || chips) && owner === null },
+      },
+      owner !== null && badge(owner),
+      mark ? h("span.mark", {}, mark) : h("span.worth", {}, space.value),
       h(
         "span.tokens",
         { "data-value": `ring/${index}` },
-        space.chips !== 0 &&
-          h(`span.token.${space.chips > 0 ? "blue" : "red"}`, {}, signed(space.chips)),
+        chips !== 0 && h(`span.token.${chips > 0 ? "blue" : "red"}`, {}, signed),
       ),
     ),
-    mark && h("span.mark", SILENT, mark),
   );
 }
 
 /**
- * What the space or the move that is pointed at amounts to. A screen reader has it from the button.
- * @param {SceneContext} context
- * @param {Space[]} spaces
- * @param {Space | undefined} space
+ * The length of the longer line, when a name is broken into two as evenly as it can be.
+ * @param {string} name
  */
-function drawDetail({ viewpoint, builder }, spaces, space) {
-  const move = builder.previewed;
-  const title =
-    space?.name ?? (move && capitalise(moveLabel(viewpoint.game, move.verb, move.values)));
-  const playable = spaces.some(
-    ({ card }) => card !== null && builder.offerCard(card, null, "")?.act,
+function longerLine(name) {
+  const breaks = [...name.matchAll(/ /g)].map(({ index }) =>
+    Math.max(index, name.length - index - 1),
   );
-  const idle = playable
-    ? "Pick a space to move there. Pointing at it, or a first tap, shows the effect."
-    : "Point at a space, or tap it, to see more.";
-  if (!title) return h("div.detail.idle", {}, idle);
-  const effect =
-    move && (!space || move.values.flat().includes(space.card ?? "")) ? effectOf(move, spaces) : [];
-  return h(
-    "div.detail",
-    { "aria-hidden": true, style: { "--band": space?.colour || null } },
-    h("b.detail-title", {}, title),
-    h("p", {}, richText(viewpoint, space ? factsOf(space, spaces) : (move?.note ?? ""))),
-    effect.length > 0 &&
-      h(
-        "p.effects",
-        {},
-        effect.map((one) => h("span", {}, richText(viewpoint, one))),
-      ),
-  );
+  return Math.min(name.length, ...breaks);
 }
 
 /**
+ * All that is known of a space, in sentences.
+ * @param {Ring} ring
  * @param {Space} space
- * @param {Space[]} spaces
  */
-function factsOf(space, spaces) {
+export function factsOf({ spaces }, space) {
   const links = space.links.flatMap((index) => spaces[index]?.name ?? []);
-  const chips = Math.abs(space.chips);
   const facts = [
     space.group,
     space.owner !== null && `held by ${seatPlaceholder(space.owner)}`,
     space.value && `worth ${space.value}`,
-    chips && `${chips} ${space.chips > 0 ? "blue" : "red"} chip${chips > 1 ? "s" : ""}`,
+    space.chips && plural(Math.abs(space.chips), space.chips > 0 ? "blue chip" : "red chip"),
   ];
   const sentences = [
     facts.filter(Boolean).join(", "),
@@ -208,30 +183,28 @@ function factsOf(space, spaces) {
 }
 
 /**
- * @param {Move} move
- * @param {Space[]} spaces
+ * The spaces that a move would mark.
+ * @param {Ring} ring
+ * @param {Move} [move]
  */
-const effectOf = ({ marks = {} }, spaces) =>
-  spaces
-    .filter(({ card }) => card !== null && Object.hasOwn(marks, card))
-    .map(
-      ({ card, name, owner }) =>
-        `${marks[card ?? ""]} ${name}${owner === null ? "" : ` (${seatPlaceholder(owner)})`}`,
-    );
+export const markedSpaces = ({ spaces }, { marks = {} } = /** @type {Move} */ ({})) =>
+  spaces.flatMap((space) =>
+    space.card !== null && Object.hasOwn(marks, space.card)
+      ? { mark: marks[space.card], space }
+      : [],
+  );
 
 /**
- * For a phone: the start of its first word, or its initials if another name starts the same way.
+ * A name for a phone. It is the start of the first word, unless another name starts the same way,
+ * and then it is the start of two words.
+ * @param {Ring} ring
  * @param {Space} space
- * @param {Space[]} spaces
  */
-function shortName({ name }, spaces) {
-  const start = (/** @type {string} */ text) => text.split(" ")[0].replace(/^(.{5})..+/, "$1");
+export function shortName({ spaces }, { name }) {
+  const start = (/** @type {string} */ text) => text.split(" ")[0].slice(0, 5);
   const shared = spaces.some((other) => other.name !== name && start(other.name) === start(name));
   const [first, ...rest] = name.split(" ");
   return shared && rest.length
     ? `${first.slice(0, 2)} ${rest.at(-1 - Number(first.endsWith(".")))?.slice(0, 2) ?? ""}`
     : start(name);
 }
-
-/** @param {number} count */
-const signed = (count) => (count > 0 ? `+${count}` : `−${-count}`);

@@ -1,41 +1,49 @@
 // The seats as places round a globe, with arrows for what they did to each other.
 
 import { h } from "../dom.js";
+import { icon } from "../pieces/icons.js";
+import { nameLabel } from "../pieces/names.js";
 import { seatColour } from "../pieces/seats.js";
-import { offering } from "../table/move-builder.js";
-import { capitalise, moveLabel, shortNameOf, spokenText } from "../words.js";
+import { offerButton } from "../table/move-builder.js";
+import { moveTitle, personAt, spokenText } from "../words.js";
+import { seatOffer } from "./context.js";
+import { seatClasses } from "./panel.js";
 
 const [WIDTH, HEIGHT] = [360, 230];
-const CLEARANCE = [44, 22]; // from a place's middle to where an arrow starts
+const CLEARANCE = [46, 24]; // How far from the middle of a place an arrow starts.
 
 /**
- * @param {import("./parts.js").SceneContext} context
+ * @param {import("./context.js").SceneContext} context
  * @param {World} world
+ * @param {import("./scene.js").Standing} standing
  */
-export function drawWorld({ viewpoint, builder }, { arrows, captions }) {
+export function drawWorld(context, { arrows, captions }, standing) {
+  const { viewpoint, builder, seatVerb = 0 } = context;
   const count = captions.length || viewpoint.seats.length;
   const places = Array.from({ length: count }, (_, seat) => {
-    const angle = (2 * Math.PI * (seat - (viewpoint.seat ?? 0))) / count; // I am at the bottom
-    return [WIDTH / 2 - 138 * Math.sin(angle), HEIGHT / 2 + 95 * Math.cos(angle)];
+    const angle = (2 * Math.PI * (seat - (viewpoint.seat ?? 0))) / count; // I am at the bottom.
+    return [WIDTH / 2 - 134 * Math.sin(angle), HEIGHT / 2 + 91 * Math.cos(angle)];
   });
   const nations = places.map(([x, y], seat) => {
-    const offer = builder.offerSeat(seat);
-    const style = {
-      ...seatColour(seat),
-      left: `${(100 * x) / WIDTH}%`,
-      top: `${(100 * y) / HEIGHT}%`,
-    };
-    const inside = [h("b", {}, shortNameOf(viewpoint, seat)), " ", h("small", {}, captions[seat])];
-    if (!offer?.act) return h("span.nation", { style, "aria-hidden": true }, inside);
-    const action = spokenText(
-      viewpoint,
-      capitalise(moveLabel(viewpoint.game, offer.verb, builder.values)),
-    );
+    const [offer, role] = [seatOffer(context, seat), viewpoint.game.roles[seat]];
+    const button = offerButton(builder, offer, `seat ${seat}`);
+    const marks = seatClasses(viewpoint, seat, standing);
+    const [left, top] = [`${(100 * x) / WIDTH}%`, `${(100 * y) / HEIGHT}%`];
+    const action = offer.act && moveTitle(viewpoint.game, seatVerb, builder.values);
     return h(
       "button.nation",
-      { ...offering(builder, offer), style },
-      h("span.unseen", {}, `${action} `),
-      inside,
+      {
+        ...button,
+        "aria-disabled": null, // A place can always be read.
+        class: { ...button.class, ...marks },
+        style: { ...seatColour(seat), left, top },
+      },
+      action && h("span.unseen", {}, `${spokenText(viewpoint, action)} `),
+      h("b", {}, role, marks.acting && icon("play"), marks.won && icon("crown")),
+      " ",
+      nameLabel(personAt(viewpoint, seat)),
+      " ",
+      h("small", {}, captions[seat]),
     );
   });
   const drawn = arrows
@@ -51,7 +59,7 @@ export function drawWorld({ viewpoint, builder }, { arrows, captions }) {
   const picture = { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, "aria-hidden": true };
   return h(
     "div.world",
-    {},
+    { style: { "--places": count } },
     h(
       "svg",
       picture,
@@ -64,7 +72,8 @@ export function drawWorld({ viewpoint, builder }, { arrows, captions }) {
 }
 
 /**
- * It bends to its own left, so that one going the other way does not cover it.
+ * An arrow bends toward the middle, so that there is room for one between neighbours. It also
+ * bends to its own left, so that one going the other way does not cover it.
  * @param {Arrow} arrow
  * @param {number[]} from
  * @param {number[]} to
@@ -72,9 +81,11 @@ export function drawWorld({ viewpoint, builder }, { arrows, captions }) {
 function drawArrow({ source, target, label, tone }, from, to) {
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   const length = Math.hypot(dx, dy);
+  const [midX, midY] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
+  const pull = Math.max(1.25 - length / 190, 0);
   const bend = [
-    (from[0] + to[0]) / 2 + (34 * dy) / length,
-    (from[1] + to[1]) / 2 - (34 * dx) / length,
+    midX + pull * (WIDTH / 2 - midX) + (26 * dy) / length,
+    midY + pull * (HEIGHT / 2 - midY) - (26 * dx) / length,
   ];
   const [start, end] = [from, to].map(([x, y]) => {
     const [toX, toY] = [bend[0] - x, bend[1] - y];

@@ -1,17 +1,17 @@
 // When the buttons change under a finger, a double click or a late tap must not land on a new one.
 
-const SETTLE = 400; // ms
+const DELAY = 400; // milliseconds
 let [timer, last] = [0, ""];
 
 /**
- * Make the page's buttons deaf for a moment whenever what they stand for has changed.
+ * Have the page's buttons ignore presses for a moment whenever what they stand for has changed.
  * @param {string} meaning
  */
 export function guardClicks(meaning) {
   if (last && meaning !== last) {
     document.body.classList.add("ignoring-clicks");
     clearTimeout(timer);
-    timer = setTimeout(() => document.body.classList.remove("ignoring-clicks"), SETTLE);
+    timer = setTimeout(() => document.body.classList.remove("ignoring-clicks"), DELAY);
   }
   last = meaning;
 }

@@ -1,4 +1,4 @@
-// The rulebook, one tap away on every page.
+// The rules, one tap away on every page: a short "how to play", and then the whole rulebook.
 
 import { h } from "../dom.js";
 import { icon } from "../pieces/icons.js";
@@ -6,6 +6,10 @@ import { request } from "../api.js";
 import { capitalise, formatValue } from "../words.js";
 import { showDialog } from "./dialog.js";
 import { attempt } from "./notices.js";
+
+const HOW_TO_MOVE =
+  "Tap a card, a space or a button to see what it would do. Nothing is sent until you tap it " +
+  "again, or tap Confirm. With a mouse, point to see and click to play.";
 
 /** @param {GameOption} option */
 export const optionLabel = (option) => capitalise(option.name.replaceAll("_", " "));
@@ -32,9 +36,23 @@ export const showRules = (game, chosen) =>
       h("dd", {}, option.about),
     ]);
     const heading = h("h3", {}, chosen ? "Options at this table" : "Options");
+    const steps = (game.how_to_play ?? []).map((step) => h("li", {}, step));
+    const howToPlay = steps.length > 0 && [
+      h("h3", {}, "How to play"),
+      game.goal && h("p", {}, h("b", {}, "Goal: "), game.goal),
+      h("ul", {}, steps),
+      h("p.faint", {}, HOW_TO_MOVE),
+      h("h3", {}, "The full rules"),
+    ];
     showDialog(
       `${game.title}: rules`,
-      h("div.prose", {}, book.map(prose), options.length > 0 && [heading, h("dl", {}, options)]),
+      h(
+        "div.prose.rules",
+        {},
+        howToPlay,
+        book.map(prose),
+        options.length > 0 && [heading, h("dl", {}, options)],
+      ),
     );
   });
 
@@ -44,7 +62,7 @@ export const showRules = (game, chosen) =>
  */
 function prose(node) {
   if (typeof node === "string") return node;
-  if (node.tag === "h1") return null; // the dialog has the title
+  if (node.tag === "h1") return null; // The dialog has the title.
   const tag = node.tag.replace(/^h([2-5])$/, (_, level) => `h${Number(level) + 1}`);
   const link = /^https?:/.test(node.href ?? "") ? { href: node.href, target: "_blank" } : {};
   return h(tag, link, node.children.map(prose));

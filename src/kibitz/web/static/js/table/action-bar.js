@@ -1,26 +1,36 @@
-// The strip under the table: what just happened, what is asked, and the means to answer.
+// The bar under the table: what is asked, the controls to answer with, and the news or a preview.
 
 import { h, submitted } from "../dom.js";
 import { preferences } from "../storage.js";
 import { icon } from "../pieces/icons.js";
-import { duration, richText } from "../words.js";
-import { drawControls } from "./controls.js";
+import { capitalise, richText } from "../words.js";
+import { drawClock } from "./clocks.js";
+import { drawControls, isPickedOnTable } from "./controls.js";
 import { drawDesk } from "./desk.js";
 import { drawGameOver } from "./game-over.js";
-import { headline } from "./headline.js";
+import { drawHeadline, drawNews, headline } from "./headline.js";
+import { describe, drawDescription } from "./preview.js";
+import { undoButton } from "./undo.js";
 
 /** @typedef {import("./client.js").TableClient} TableClient */
+/** @typedef {import("./preview.js").Description} Description */
+/** @typedef {import("../scene/context.js").SceneContext} SceneContext */
 
-const NEWS = 12; // lines
+const NEWS = 30; // lines
 const SLOW_BOT = 4; // seconds
 
-/** @param {TableClient} client */
-export function drawActionBar(client) {
-  const { view, viewpoint, reveal, myMove } = client;
-  const { state, detail } = headline(client);
-  const from = Math.max(Math.min(client.newsFrom, client.told - 1), 0);
-  const news = client.log.slice(from, client.told).slice(-NEWS);
+/**
+ * @param {TableClient} client
+ * @param {SceneContext} context
+ * @param {Description[]} descriptions lie on top of each other, so give several only to measure them
+ */
+export function drawActionBar(client, context, descriptions = describe(context)) {
+  const { view, viewpoint, reveal, myMove, me } = client;
   const over = view.result && !reveal;
+  const atDesk = me && view.master !== null && view.status === "playing";
+  const controls = myMove
+    ? [drawControls(context), preferences().typing && drawTyping(client)]
+    : h("div.controls", {}, drawWhileWaiting(client));
   return h(
     "section.action-bar",
     {
@@ -28,108 +38,125 @@ export function drawActionBar(client) {
       "aria-busy": client.busy,
       class: { mine: myMove, over, writing: !over && client.deskForm },
     },
-    reveal
-      ? h("p.outcome", {}, richText(viewpoint, news.slice(0, -1).join(" ")))
-      : h(
-          "p.news",
-          { "aria-hidden": true },
-          news.toReversed().map((line) => h("span", {}, richText(viewpoint, line))),
-        ),
-    h(
-      "div.asking",
-      {},
-      h(
-        "h2",
-        { id: "prompt", tabindex: -1 },
-        h("b", {}, richText(viewpoint, state)),
-        " ",
-        richText(viewpoint, detail),
-      ),
-      h("div.tools", {}, drawClock(client), drawTools(client)),
-    ),
-    over ? drawGameOver(client) : drawMeans(client),
+    drawHeadline(viewpoint, headline(client, context.builder), drawTools(client)),
+    over ? drawGameOver(client) : atDesk ? drawDesk(client) : controls,
+    !over && drawFooter(client, context, descriptions),
   );
 }
 
-/** @param {TableClient} client */
-function drawMeans(client) {
-  const { view, viewpoint, builder, myMove, me } = client;
-  if (me && view.master !== null && view.status === "playing") return drawDesk(client);
-  if (!myMove) return h("div.controls", {}, drawMeanwhile(client));
-  return [
-    drawControls({ viewpoint, builder }, view.scene ?? []),
-    preferences().typing && drawTyping(client),
-  ];
-}
-
-/** @param {TableClient} client */
-function drawTools(client) {
-  const { view, myMove, hinting } = client;
-  /** @type {(name: import("../pieces/icons.js").IconName, label: string, onclick: () => void) => Tag} */
-  const tool = (name, label, onclick) =>
-    h(
-      "button.tool",
-      { key: name, type: "button", title: label, onclick },
-      icon(name),
-      h("span", {}, label),
-    );
-  return [
-    myMove &&
-      view.in_secret &&
-      h(
-        "span.secret",
-        { title: "Nobody sees your move until all are in" },
-        icon("lock"),
-        h("span", {}, "Sealed"),
-      ),
-    myMove && view.hints && tool("bulb", hinting ? "Thinking…" : "Hint", () => client.hint()),
-    view.can_undo && tool("undo", "Undo", () => client.undo()),
-  ];
-}
-
-/** @param {TableClient} client */
-function drawClock({ view, now }) {
-  if (view.clock_stopped) return h("span.clock.stopped", {}, icon("clock"), "Stopped");
-  if (!view.deadline || view.to_act.every((seat) => view.seats[seat]?.bot)) return null;
-  const left = Math.ceil(
-    Math.min(Math.max(view.deadline - now, 0), (view.master === null && view.clock) || Infinity),
+/**
+ * The news, which gives way to a description of whatever is selected, beside the Confirm button.
+ * @param {TableClient} client
+ * @param {SceneContext} context
+ * @param {Description[]} descriptions
+ */
+function drawFooter(client, context, descriptions) {
+  const [{ viewpoint, builder }, { sending, failure }] = [context, client];
+  const described = descriptions.length > 0;
+  const from = Math.max(Math.min(client.newsFrom, client.told - 1), client.told - NEWS, 0);
+  const { selected, confirm } = builder;
+  const label = selected && !builder.isLastStep(selected) ? "Next" : "Confirm";
+  const button = h(
+    "button.primary.confirm",
+    {
+      type: "button",
+      onclick: confirm,
+      "aria-disabled": sending || !confirm,
+      class: { playable: confirm && !sending, busy: sending, idle: !selected && !builder.picked },
+    },
+    sending ? "Sending…" : label,
   );
-  const text =
-    left < 3600 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` : duration(left);
   return h(
-    "span.clock",
-    { role: "timer", "aria-label": `${duration(left)} left`, class: { urgent: left <= 10 } },
-    icon("clock"),
-    text,
+    "div.footer",
+    {},
+    h(
+      "div.messages",
+      {},
+      failure && h("p.warning", {}, failure),
+      described
+        ? h(
+            "div.descriptions",
+            {},
+            descriptions.map((one) => drawDescription(viewpoint, one)),
+          )
+        : drawNews(viewpoint, client.log.slice(from, client.told)),
+      (!described || descriptions[0].unfinished) && drawGuide(client, context),
+    ),
+    described && builder.legal.length > 0 && button,
   );
+}
+
+/**
+ * A line that says how to answer.
+ * @param {TableClient} client
+ * @param {SceneContext} context
+ */
+function drawGuide({ view, myMove, me, now, heardAt }, context) {
+  const { viewpoint, builder } = context;
+  const onTable = builder.openVerbs.filter((verb) => isPickedOnTable(context, verb));
+  const picks = onTable.map((verb) => {
+    const { kind, name = "" } = builder.nextPart(verb) ?? {};
+    const what = kind === "cards" ? name : `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
+    const pick = `pick ${kind === "seat" ? "a player" : what} above.`;
+    return builder.verb === null
+      ? `${capitalise(viewpoint.game.verbs[verb].name)}: ${pick}`
+      : capitalise(pick);
+  });
+  const botIsSlow =
+    view.to_act.some((seat) => view.seats[seat]?.bot) && now - heardAt > SLOW_BOT + 3 * view.pace;
+  const [only] = builder.legal.length === 1 && !onTable.length ? builder.legal : [];
+  const lines = myMove
+    ? [only && `You have only one move. ${only.note ?? ""}`, ...picks]
+    : [
+        !me && "You are watching. Secrets stay hidden until the game is over.",
+        botIsSlow && "The first time that bots play a game, they take a few seconds to learn it.",
+      ];
+  const sealed = myMove && view.in_secret && !view.writing && builder.verb === null;
+  const text = lines.filter(Boolean).join(" ") || (sealed && "Nobody sees it until all are in.");
+  return (
+    view.status === "playing" &&
+    text &&
+    h("p.guide", {}, sealed && [icon("lock"), "Sealed. "], richText(viewpoint, text))
+  );
+}
+
+/**
+ * Hint and Undo each keep their own place, whether or not they can be used.
+ * @param {TableClient} client
+ */
+function drawTools(client) {
+  const { view, myMove, hinting, me } = client;
+  const hint = h(
+    "button.tool",
+    {
+      type: "button",
+      title: "Hint",
+      "aria-disabled": !myMove,
+      class: { busy: hinting },
+      onclick: () => myMove && client.hint(),
+    },
+    icon("bulb"),
+    h("span", {}, "Hint"),
+  );
+  const hints = me && view.hints && view.status === "playing" && view.master === null;
+  return [drawClock(client), undoButton(client), hints && hint];
 }
 
 /**
  * What can be done while it is not my move.
  * @param {TableClient} client
  */
-function drawMeanwhile(client) {
-  const { view, reveal, me, now } = client;
+function drawWhileWaiting(client) {
+  const { view, reveal, me } = client;
   /** @type {(label: string, onclick: () => void, primary?: boolean) => Tag} */
   const button = (label, onclick, primary) =>
     h("button", { key: label, type: "button", onclick, class: { primary } }, label);
   const comeBack = () => client.whileBusy(() => client.ask("DELETE", "stand-in"));
-  if (reveal) return button(client.due ? "Go on to your move" : "Go on", () => client.goOn(), true);
+  if (reveal)
+    return button(client.due ? "Go on to your move" : "Go on", () => client.dismissReveal(), true);
   if (view.status !== "playing") return null;
-  if (!me) return h("p.guide", {}, "You are watching. Secrets stay hidden until the game is over.");
-  if (me.away) return button("Take my seat back", comeBack, true);
-  const slow =
-    view.to_act.some((seat) => view.seats[seat]?.bot) &&
-    now - client.heardAt > SLOW_BOT + 3 * view.pace;
-  return [
-    view.sealed_move && button("Take it back", () => client.takeBack()),
-    slow &&
-      h(
-        "p.guide",
-        {},
-        "The first time that bots play a game, they take a few seconds to learn it.",
-      ),
-  ];
+  if (me?.away) return button("Take my seat back", comeBack, true);
+  return view.sealed_move && button("Take it back", () => client.takeBack());
 }
 
 /** @param {TableClient} client */

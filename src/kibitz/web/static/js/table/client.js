@@ -1,15 +1,15 @@
-// One browser's stay at a table: what it has been told, what it is showing, and what it can do.
+// The browser's side of one table: what the server has said, what is on show, and the requests.
 
 import { dropSeat, setPreferences, preferences, seatAt } from "../storage.js";
 import { watchTable, gameNamed, withRetries, ApiError, request, sendMove } from "../api.js";
 import { forgetSeat, keepSeat } from "../shell/held-seats.js";
 import { announce, attempt, alertPlayer, toast } from "../shell/notices.js";
-import { capitalise, moveLabel, spokenText } from "../words.js";
+import { moveTitle, spokenText } from "../words.js";
 import { MoveBuilder } from "./move-builder.js";
 import { FormDrafts } from "./form-drafts.js";
 import { headline } from "./headline.js";
 
-const BACKLOG = 2; // reveals kept for someone who is slow to go on
+const BACKLOG = 2; // So many reveals are kept for someone who is slow to go on.
 
 export class TableClient {
   /** @type {string[]} */
@@ -23,20 +23,22 @@ export class TableClient {
   connected = true;
   /** A request is out, so that a second click can't send another. */
   busy = false;
-
+  /** Why my last move was not made. */
+  failure = "";
   /** The game master's form that is open, by its label. */
   deskForm = "";
-
   hinting = false;
   /** When the server last sent a view, by its own clock. */
   heardAt = 0;
 
   /** @type {number | null} Where the news will start, once my move has had its effect. */
   #nextNewsFrom = null;
-  #asked = ""; // the decision that `builder` is for
+  /** @type {MoveBuilder | null} The builder whose move is on its way to the server. */
+  #sent = null;
+  #asked = ""; // This is the decision that `builder` is for.
   #spokenTo = 0;
   #headline = "";
-  #ahead = 0; // of the server's clock, in seconds
+  #ahead = 0; // This clock is so many seconds ahead of the server's.
   #revealTimer = 0;
   #stop = () => {};
   /** @type {Promise<unknown>} Half-made moves are sent one at a time, so that the last stands. */
@@ -86,6 +88,10 @@ export class TableClient {
     return this.due && !this.reveal;
   }
 
+  get sending() {
+    return this.#sent === this.builder;
+  }
+
   /** The server's time. */
   get now() {
     return Date.now() / 1000 - this.#ahead;
@@ -107,7 +113,7 @@ export class TableClient {
       refused: (why) => {
         if (why.code !== "wrong-token" || !this.held) return this.fail(why.message);
         dropSeat(this.held);
-        forgetSeat(this.held).catch(() => {}); // a copy that is left opens nothing
+        forgetSeat(this.held).catch(() => {}); // A copy that is left behind opens nothing.
         this.held = seatAt(this.view.id);
         toast("You no longer have a seat at this table.");
         this.connect();
@@ -115,8 +121,7 @@ export class TableClient {
     });
   }
 
-  /** Go on from a reveal. */
-  goOn() {
+  dismissReveal() {
     this.newsFrom = this.reveals.shift()?.told ?? this.newsFrom;
     this.#present();
   }
@@ -134,7 +139,10 @@ export class TableClient {
     });
   }
 
-  /** @param {() => Promise<unknown>} work */
+  /**
+   * Do one piece of work at a time, and give whether it succeeded.
+   * @param {() => Promise<unknown>} work
+   */
   async whileBusy(work) {
     if (this.busy) return false;
     this.busy = true;
@@ -163,12 +171,22 @@ export class TableClient {
 
   /** @param {string} move */
   play(move) {
-    const { id, decision } = this.view;
+    const [{ id, decision }, { builder }] = [this.view, this];
     return this.whileBusy(async () => {
-      const { builder } = this;
-      this.#nextNewsFrom = this.log.length;
-      await sendMove(id, this.held?.token ?? null, move, decision);
-      builder.legal = []; // spent, even if the table's next view is yet to come
+      [this.#sent, this.failure, this.#nextNewsFrom] = [builder, "", this.log.length];
+      this.redraw();
+      try {
+        await sendMove(id, this.held?.token ?? null, move, decision);
+      } catch (error) {
+        if (!(error instanceof ApiError)) throw error;
+        // If only the answer was lost, the table's next view shows the move and clears this.
+        this.failure = `Your move was not made${error.isTemporary ? ", or its answer was lost" : ""}.`;
+        error.message = `${this.failure} ${error.message}`;
+        throw error;
+      } finally {
+        this.#sent = null;
+      }
+      builder.legal = []; // Its moves are spent, even if the table's next view is yet to come.
       builder.startAgain();
     });
   }
@@ -190,10 +208,6 @@ export class TableClient {
     return this.whileBusy(() => request("DELETE", path, { token: this.held?.token }));
   }
 
-  undo() {
-    return this.whileBusy(() => this.ask("POST", `undo?decision=${this.view.decision}`));
-  }
-
   async hint() {
     if (this.hinting) return;
     this.hinting = true;
@@ -202,9 +216,8 @@ export class TableClient {
       const advice = await this.ask("POST", "hint");
       if (advice.decision !== this.view.decision) return;
       const clauses = this.builder.hint(advice.move);
-      const words = clauses.map((move) => moveLabel(this.game, move.verb, move.values));
-      if (words.length)
-        announce(spokenText(this.viewpoint, `Hint: ${capitalise(words.join("; "))}.`));
+      const words = clauses.map((move) => moveTitle(this.game, move.verb, move.values));
+      if (words.length) announce(spokenText(this.viewpoint, `Hint: ${words.join("; ")}.`));
     });
     this.hinting = false;
     this.redraw();
@@ -212,7 +225,7 @@ export class TableClient {
 
   /**
    * @param {LiveView} view
-   * @param {boolean} fresh nothing in it is news
+   * @param {boolean} fresh whether it is the first view, so that nothing in it is news
    */
   #receive(view, fresh) {
     const [heard, lines] = [this.talk.length, this.log.length];
@@ -221,13 +234,13 @@ export class TableClient {
     this.#ahead = Date.now() / 1000 - view.now;
     this.log = [...this.log.slice(0, view.log_from), ...view.log];
     this.talk = [...this.talk.slice(0, view.talk_from), ...view.talk];
+    if (view.decision !== this.view.decision || view.sealed_move) this.failure = "";
     this.view = view;
     this.connected = true;
     if (this.log.length > lines && this.#nextNewsFrom !== null) {
       [this.newsFrom, this.#nextNewsFrom] = [this.#nextNewsFrom, null];
     }
     if (fresh || this.log.length < lines) {
-      if (!fresh) announce("Move undone.");
       this.reveals = [];
       this.newsFrom = Math.max(this.log.length - 3, 0);
       this.#spokenTo = fresh ? this.newsFrom : this.log.length;
@@ -250,11 +263,10 @@ export class TableClient {
     clearTimeout(this.#revealTimer);
     // A running clock does not wait for anyone to go on.
     if (reveal && !(preferences().hold && !view.clock)) {
-      this.#revealTimer = setTimeout(() => this.goOn(), 1000 * reveal.seconds);
+      this.#revealTimer = setTimeout(() => this.dismissReveal(), 1000 * reveal.seconds);
     }
     // Half-made choices last while others seal their moves, talk, come and go.
     const asked = this.myMove ? String(view.decision) : "";
-
     if (asked !== this.#asked || (asked && !this.builder.legal.length && !this.busy)) {
       const moves = this.myMove ? view.moves : [];
       this.builder = new MoveBuilder(
@@ -267,7 +279,7 @@ export class TableClient {
       this.builder.resume(view.draft);
     }
     const news = this.log.slice(this.#spokenTo, this.told);
-    const { state, detail } = headline(this);
+    const { state, detail = "" } = headline(this);
     const line = `${state} ${detail}`.trim();
     // Of others' turns only the result is spoken, or a screen reader would never catch up.
     const worthSaying = asked

@@ -5,7 +5,7 @@ import { storeDraft, storedDraft } from "../storage.js";
 /** @typedef {Record<string, string>} Fields */
 
 export class FormDrafts {
-  /** @type {Map<string, Fields>} This tab's own, so that another tab can't change one under it. */
+  /** @type {Map<string, Fields>} Each tab keeps its own, so that another tab can't change one under it. */
   #forms = new Map();
 
   /** @param {import("../storage.js").HeldSeat | undefined} held */

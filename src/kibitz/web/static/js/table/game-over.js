@@ -2,11 +2,12 @@
 
 import { h, submitted } from "../dom.js";
 import { icon } from "../pieces/icons.js";
+import { nameLabel } from "../pieces/names.js";
 import { badge } from "../pieces/seats.js";
 import { closeDialog, showDialog } from "../shell/dialog.js";
 import { keepSeat } from "../shell/held-seats.js";
 import { toast } from "../shell/notices.js";
-import { nameOf, formatValue } from "../words.js";
+import { personAt, formatValue } from "../words.js";
 
 /** @typedef {import("./client.js").TableClient} TableClient */
 
@@ -37,9 +38,13 @@ export function drawGameOver(client) {
         view.master === null &&
         h(
           "button",
-          { type: "button", onclick: () => askForRating(client) },
+          {
+            type: "button",
+            onclick: () => askForRating(client),
+            "aria-label": view.rating ? null : "Rate the game",
+          },
           icon("star"),
-          view.rating ? `Rated ${view.rating.stars} of 5` : "Rate the game",
+          view.rating ? `Rated ${view.rating.stars} of 5` : "Rate",
         ),
       view.scene &&
         !view.trouble &&
@@ -52,10 +57,14 @@ export function drawGameOver(client) {
 
 /** @param {string} id */
 export const recordLink = (id) =>
-  h("a.button", { href: `/api/tables/${id}/record`, download: true }, "Download record");
+  h(
+    "a.button",
+    { href: `/api/tables/${id}/record`, download: true, "aria-label": "Download record" },
+    "Record",
+  );
 
 /**
- * Nothing, for a game whose scores only repeat who won.
+ * Scores that only repeat who won are left out.
  * @param {Viewpoint} viewpoint
  * @param {Result} result
  */
@@ -70,10 +79,10 @@ function drawScores(viewpoint, { scores, winners }) {
         "li",
         { class: { winner: winners.includes(seat) } },
         badge(seat),
-        h("bdi", {}, nameOf(viewpoint, seat)),
+        nameLabel(personAt(viewpoint, seat)),
         " ",
-        h("b", {}, formatValue(scores[seat])),
         winners.includes(seat) && icon("crown"),
+        h("b", {}, formatValue(scores[seat])),
       ),
     ),
   );

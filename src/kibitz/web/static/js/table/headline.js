@@ -1,36 +1,87 @@
-// Whose move it is and what is asked, in a line. The dock shows it, and screen readers hear it.
+// Whose move it is, what is asked, and what has just happened. Screen readers hear the same words.
 
-import { listed, seatPlaceholder } from "../words.js";
+import { h } from "../dom.js";
+import { listed, moveTitle, plural, richText, seatPlaceholder } from "../words.js";
+
+/** @typedef {{state: string, detail?: string}} Headline */
+
+const FEW_NAMES = 2; // More players than this are counted, and their panels show who they are.
 
 /**
  * @param {import("./client.js").TableClient} client
- * @returns {{state: string, detail: string}}
+ * @returns {Headline}
  */
-export function headline({ view, reveal, myMove, me, log }) {
-  const others = listed(view.to_act.map(seatPlaceholder));
-  if (reveal) return { state: log[reveal.told - 1] ?? "Look at the table.", detail: "" };
+export function headline(client, builder = client.builder) {
+  const { view, game, reveal, myMove, me, log } = client;
+  const waiting = `Waiting for ${group(view.to_act, view.seat)}.`;
+  if (reveal) return { state: log[reveal.told - 1] ?? "Look at the table." };
   if (view.result)
-    return { state: verdict(view.result), detail: `Game over: ${view.result.reason}.` };
-  if (view.trouble) return { state: view.trouble, detail: "" };
+    return { state: verdict(view.result, view.seat), detail: `Game over: ${view.result.reason}.` };
+  if (view.trouble) return { state: view.trouble };
   if (view.status === "waiting") {
-    const free = view.seats.filter((sitter) => !sitter || sitter.invited).length;
-    return { state: `Waiting for ${free} more player${free === 1 ? "" : "s"}.`, detail: "" };
+    const free = view.seats.filter((player) => !player || player.invited).length;
+    return { state: `Waiting for ${plural(free, "more player")}.` };
   }
-  if (view.deserted) return { state: "Every player is away, so the game waits.", detail: "" };
-  if (me?.away) return { state: "A bot is playing for you.", detail: "" };
-  if (myMove) return { state: "Your move.", detail: view.prompt };
-  if (view.writing && view.sealed_move)
-    return { state: "Your orders are in.", detail: `Waiting for ${others}.` };
-  if (view.sealed_move)
-    return { state: `Sealed: ${view.sealed_move}.`, detail: `Waiting for ${others}.` };
-  return {
-    state: `Waiting for ${others}.`,
-    detail: view.in_secret ? "Moves are sealed until all are in." : "",
-  };
+  if (view.deserted) return { state: "Every player is away, so the game waits." };
+  if (me?.away) return { state: "A bot is playing for you." };
+  if (myMove && builder.given.length) {
+    const chosen = builder.given.map(({ verb, values }) => moveTitle(game, verb, values));
+    return { state: "Not sent yet.", detail: `${chosen.join("; ")}. Now your ${builder.step}:` };
+  }
+  if (myMove) {
+    const first = builder.steps.length > 1 ? ` First your ${builder.step}:` : "";
+    return { state: "Your move.", detail: view.prompt + first };
+  }
+  if (view.sealed_move) {
+    const state = view.writing ? "Your orders are in." : `Sealed: ${view.sealed_move}.`;
+    return { state, detail: waiting };
+  }
+  return { state: waiting, detail: view.in_secret ? "Moves are sealed until all are in." : "" };
 }
 
-/** @param {Result} result */
-export function verdict({ winners }) {
-  if (!winners.length) return "Nobody won.";
-  return `${listed(winners.map(seatPlaceholder))} ${winners.length > 1 ? "shared the win" : "won"}.`;
+/** @type {(result: Result, me: number | null) => string} */
+export const verdict = ({ winners }, me) =>
+  winners.length
+    ? `${group(winners, me)} ${winners.length > 1 ? "shared the win" : "won"}.`
+    : "Nobody won.";
+
+/**
+ * @param {number[]} seats
+ * @param {number | null} me
+ */
+function group(seats, me) {
+  if (seats.length <= FEW_NAMES) return listed(seats.map(seatPlaceholder));
+  return me !== null && seats.includes(me)
+    ? `${seatPlaceholder(me)} and ${seats.length - 1} others`
+    : `${seats.length} players`;
 }
+
+/** @type {(viewpoint: Viewpoint, headline: Headline, tools?: Content) => Tag} */
+export const drawHeadline = (viewpoint, { state, detail = "" }, tools) =>
+  h(
+    "div.headline",
+    {},
+    h(
+      "h2",
+      { id: "prompt", tabindex: -1 },
+      h("b", {}, richText(viewpoint, state)),
+      " ",
+      richText(viewpoint, detail),
+    ),
+    h("div.tools", {}, tools),
+  );
+
+/**
+ * The latest lines of the story. The newest is at the bottom, and earlier ones can be scrolled to.
+ * @type {(viewpoint: Viewpoint, lines: string[]) => Tag}
+ */
+export const drawNews = (viewpoint, lines) =>
+  h(
+    "div.news",
+    { tabindex: 0, role: "group", "aria-label": "What just happened" },
+    h(
+      "div",
+      {},
+      lines.map((line) => h("p", {}, richText(viewpoint, line))),
+    ),
+  );

@@ -1,58 +1,54 @@
-// A move being put together, one part at a time. It only ever narrows the server's legal moves.
+// A move that is being put together, one part at a time. It only narrows the server's legal moves.
+//
+// One rule holds for every move: it is shown before it is made. A mouse or the keyboard shows it by
+// pointing, and a finger by a first tap, which selects it.
 
 import { device } from "../shell/keyboard.js";
 
 /**
- * What a thing on the table does when it is touched. Without `act`, it can't be used just now.
- * @typedef {{verb: number, move?: Move, chosen: boolean, toggles?: boolean, act?: () => void}} Offer
+ * What a thing on the table does when it is pressed. Without `act`, it can't be used just now.
+ * @typedef {{move?: Move, chosen?: boolean, toggles?: boolean, act?: () => void}} Offer
  */
 
 /** @param {Value} value */
 const keyOf = (value) => JSON.stringify(value.toSorted());
 
-const FRESH = {
-  given: [],
-  verb: null,
-  values: [],
-  picking: null,
-  armed: null,
-  hinted: null,
-  space: null,
-};
+const NOTHING_SHOWN = { selected: null, pointed: null, inspected: null, picked: null };
+const NOTHING_CHOSEN = { ...NOTHING_SHOWN, given: [], verb: null, values: [], hinted: null };
 
 export class MoveBuilder {
-  /** @type {Move[]} The clauses chosen so far, where a move has several. */
+  /** @type {Move[]} The clauses chosen so far, where a move has several steps. */
   given = [];
-  /** @type {number | null} The verb, once some of its parts are fixed. */
+  /** @type {number | null} The kind of move, once it has been chosen. */
   verb = null;
-  /** @type {Value[]} */
+  /** @type {Value[]} The parts of the move that are fixed. */
   values = [];
-  /** @type {{verb: number, spots: Map<string, string>} | null} Cards picked toward a set. */
-  picking = null;
-  /** @type {Map<string, number>} */
-  amounts = new Map();
-  /** @type {Move | null} A move that waits for one more tap. */
-  armed = null;
+  /** @type {{verb: number, cards: Map<string, string>} | null} A set of cards, by their places. */
+  picked = null;
+  /** @type {Map<string, number>} Where each slider stands. */
+  sliders = new Map();
+  /** @type {Move | null} The move that waits to be confirmed. */
+  selected = null;
   /** @type {Move | null} */
   hinted = null;
-  /** @type {Move | null} */
+  /** @type {Move | null} The move under the mouse, or with the keyboard's focus. */
   pointed = null;
-  /** @type {number | null} The space of a ring that is being looked at. */
-  space = null;
+  /** @type {string | null} The id of the card, space, seat or paper that is being read. */
+  inspected = null;
 
   /**
    * @param {Game} game
    * @param {Move[]} moves
    * @param {() => void} redraw
    * @param {(text: string) => void} play
-   * @param {(clauses: string) => void} keep is told of each step that is chosen, or taken back
+   * @param {(clauses: string) => void} save is told of each step that is chosen or taken back
    */
-  constructor(game, moves, redraw, play = () => {}, keep = () => {}) {
+  constructor(game, moves, redraw, play = () => {}, save = () => {}) {
     this.game = game;
     this.legal = moves;
     this.redraw = redraw;
     this.play = play;
-    this.keep = keep;
+    this.save = save;
   }
 
   /**
@@ -68,7 +64,7 @@ export class MoveBuilder {
     }
   }
 
-  /** The steps of the move that is asked for. Most have one, with no name. */
+  /** The names of the move's steps. Most moves have none. */
   get steps() {
     return [...new Set(this.legal.map((move) => this.game.verbs[move.verb].step))].filter(Boolean);
   }
@@ -85,7 +81,7 @@ export class MoveBuilder {
 
   /** The move whose effect the table shows. */
   get previewed() {
-    return this.pointed ?? this.armed;
+    return this.pointed ?? (this.inspected && !this.picked ? null : this.selected);
   }
 
   get openVerbs() {
@@ -94,85 +90,78 @@ export class MoveBuilder {
 
   /**
    * The part that is to be chosen next.
-   * @param {number} verb
-   * @returns {Verb["parts"][number] | undefined}
+   * @type {(verb: number) => Verb["parts"][number] | undefined}
    */
-  partOf(verb) {
-    return this.game.verbs[verb].parts[this.values.length];
-  }
+  nextPart = (verb) => this.game.verbs[verb].parts[this.values.length];
 
   /**
    * Each value that the next part may have.
    * @param {number} verb
    */
-  valuesOf(verb) {
-    const values = this.#matching(verb, this.values).map((move) => move.values[this.values.length]);
+  nextValues(verb) {
+    const values = this.matching(verb).map((move) => move.values[this.values.length]);
     return [...new Map(values.map((value) => [keyOf(value), value])).values()];
   }
 
+  /** @param {number} verb */
+  matching(verb, values = this.values) {
+    const keys = values.map(keyOf);
+    return this.moves.filter(
+      (move) => move.verb === verb && keys.every((key, at) => key === keyOf(move.values[at])),
+    );
+  }
+
   /**
-   * To fix the next part at this value or, with none, to make a move that has no parts.
+   * Offer to fix the next part at this value or, with none, to make a move that has no parts.
    * @param {number} verb
    * @param {Value} [value]
-   * @param {boolean} [risky] a finger could hit it by mistake, so it takes two taps
    * @returns {Offer}
    */
-  offer(verb, value, risky = false) {
+  offer(verb, value) {
     const values = value ? [...this.values, value] : this.values;
-    const [first] = this.#matching(verb, values);
-    if (!first) return { verb, chosen: false };
-    if (first.values.length > values.length) {
-      return {
-        verb,
-        chosen: false,
-        act: () => this.#change({ verb, values, picking: null, armed: null }),
-      };
-    }
-    const act = () => {
-      const careful = device === "touch" && (risky || first.marks) && this.armed !== first;
-      if (careful) this.#change({ armed: first, pointed: null });
-      else this.take(first);
-    };
-    return { verb, move: first, chosen: this.armed === first, act };
+    const [move] = this.matching(verb, values);
+    if (!move) return {};
+    if (move.values.length === values.length) return this.offerMove(move);
+    return { act: () => this.#change({ ...NOTHING_SHOWN, verb, values }) };
   }
 
+  /** @type {(move: Move) => Offer} */
+  offerMove = (move) => ({
+    move,
+    chosen: this.selected === move,
+    act: () => (device === "touch" && this.selected !== move ? this.select(move) : this.take(move)),
+  });
+
   /**
-   * For a card on the table.
+   * @param {number} verb
    * @param {string} card
-   * @param {string | null} tie the verb that its row names, or null for any verb
-   * @param {string} spot tells it from its copies
-   * @returns {Offer | undefined}
+   * @param {string} place tells the card from its copies
+   * @returns {Offer}
    */
-  offerCard(card, tie, spot) {
-    for (const verb of this.#named(tie)) {
-      const kind = this.partOf(verb)?.kind;
-      if (kind === "card") return this.offer(verb, [card], true);
-      if (kind === "cards") return this.#offerToPick(verb, card, spot);
-    }
+  offerCard(verb, card, place) {
+    if (this.nextPart(verb)?.kind === "card") return this.offer(verb, [card]);
+    const cards = new Map(this.picked?.verb === verb ? this.picked.cards : []);
+    const chosen = cards.delete(place);
+    if (!chosen) cards.set(place, card);
+    const set = [...cards.values()];
+    const fits = chosen || this.nextValues(verb).some((legal) => includesAll(legal, set));
+    const act = () => {
+      const selected = (set.length > 0 && this.offer(verb, set).move) || null;
+      this.#change({ ...NOTHING_SHOWN, selected, picked: set.length ? { verb, cards } : null });
+    };
+    return { chosen, toggles: true, act: fits ? act : undefined };
   }
 
-  /**
-   * For a stack, a row or dice as a whole.
-   * @param {string} tie
-   */
-  offerTouch(tie) {
-    const verb = this.#named(tie).find((verb) => !this.partOf(verb));
-    return verb === undefined ? undefined : this.offer(verb, undefined, true);
+  /** What the Confirm button does, if there is anything to confirm yet. */
+  get confirm() {
+    const { selected, picked } = this;
+    if (selected) return () => this.take(selected);
+    return picked ? this.offer(picked.verb, [...picked.cards.values()]).act : undefined;
   }
 
-  /**
-   * For a player's panel, when only one kind of move could be meant.
-   * @param {number} seat
-   */
-  offerSeat(seat) {
-    const verbs = this.openVerbs.filter((verb) => this.partOf(verb)?.kind === "seat");
-    return verbs.length === 1 ? this.offer(verbs[0], [seat]) : undefined;
-  }
-
-  /** @param {number} verb */
-  picked(verb) {
-    return this.picking?.verb === verb ? [...this.picking.spots.values()] : [];
-  }
+  /** Whether the move is sent once this clause is taken. */
+  isLastStep = (/** @type {Move} */ move) =>
+    !this.game.verbs[move.verb].step || this.given.length + 1 === this.steps.length;
 
   /**
    * Make a move, or go on to its next step.
@@ -180,73 +169,67 @@ export class MoveBuilder {
    */
   take(move) {
     const given = [...this.given, move];
-    const whole = !this.game.verbs[move.verb].step || given.length === this.steps.length;
     const clauses = given.map(({ text }) => text).join("; ");
-    if (whole) return this.play(clauses);
-    this.keep(clauses);
-    this.#change({ ...FRESH, given, pointed: null });
+    if (this.isLastStep(move)) {
+      Object.assign(this, { selected: move, inspected: null });
+      return this.play(clauses);
+    }
+    this.save(clauses);
+    this.#change({ ...NOTHING_CHOSEN, given });
+  }
+
+  /** @param {Move | null} selected */
+  select(selected) {
+    this.#change({ ...NOTHING_SHOWN, selected });
   }
 
   /** @param {number} verb */
   begin(verb) {
-    this.#change({ verb, pointed: null });
+    this.#change({ ...NOTHING_SHOWN, verb });
   }
 
   /**
-   * Set a whole move up, to be made with one more tap. Gives its clauses.
+   * Select a whole move, and give its clauses.
    * @param {string} text
    */
   hint(text) {
     const named = (/** @type {string} */ one) => this.legal.filter((move) => move.text === one);
     const clauses = this.steps.length ? text.split("; ").flatMap(named) : named(text);
-    const last = clauses.at(-1);
-    if (last) this.#change({ ...FRESH, given: clauses.slice(0, -1), armed: last, hinted: last });
+    const [given, last] = [clauses.slice(0, -1), clauses.at(-1)];
+    if (last) this.#change({ ...NOTHING_CHOSEN, given, selected: last, hinted: last });
     return clauses;
   }
 
   /**
    * @param {Move | null} pointed
-   * @param {number | null} space
+   * @param {string | null} inspected
    */
-  point(pointed, space = null) {
-    if (pointed !== this.pointed || space !== this.space) this.#change({ pointed, space });
+  point(pointed, inspected = null) {
+    if (pointed !== this.pointed || inspected !== this.inspected)
+      this.#change({ pointed, inspected });
+  }
+
+  /**
+   * Read about something that can't be played. Cards that have been picked stay picked.
+   * @param {string | null} inspected
+   */
+  inspect(inspected) {
+    this.#change(this.picked ? { inspected } : { ...NOTHING_SHOWN, inspected });
   }
 
   startAgain() {
-    if (this.given.length && this.legal.length) this.keep("");
-    this.#change(FRESH);
+    if (this.given.length && this.legal.length) this.save("");
+    this.#change(NOTHING_CHOSEN);
   }
 
   /**
-   * @param {number} verb
-   * @param {string} card
-   * @param {string} spot
-   * @returns {Offer}
+   * A copy in another state, which can be drawn but makes no move.
+   * @param {Partial<MoveBuilder>} state
    */
-  #offerToPick(verb, card, spot) {
-    const spots = new Map(this.picking?.verb === verb ? this.picking.spots : []);
-    const chosen = spots.delete(spot);
-    if (!chosen) spots.set(spot, card);
-    const cards = [...spots.values()];
-    const fits = chosen || this.valuesOf(verb).some((set) => includesAll(set, cards));
-    const act = () => this.#change({ picking: { verb, spots }, armed: null });
-    return { verb, chosen, toggles: true, act: fits ? act : undefined };
-  }
-
-  /** @param {string | null} tie */
-  #named(tie) {
-    return this.openVerbs.filter((verb) => tie === null || this.game.verbs[verb].name === tie);
-  }
-
-  /**
-   * @param {number} verb
-   * @param {Value[]} values
-   */
-  #matching(verb, values) {
-    const keys = values.map(keyOf);
-    return this.moves.filter(
-      (move) => move.verb === verb && keys.every((key, at) => key === keyOf(move.values[at])),
-    );
+  copyWith(state) {
+    const { given, verb, values } = this;
+    const copy = new MoveBuilder(this.game, this.legal, () => {});
+    return Object.assign(copy, { given, verb, values }, state);
   }
 
   /** @param {Partial<MoveBuilder>} changes */
@@ -257,7 +240,7 @@ export class MoveBuilder {
 }
 
 /**
- * Copies count: two of a card need two.
+ * Copies count, so a set must hold a card twice to include it twice.
  * @param {Value} set
  * @param {string[]} cards
  */
@@ -268,22 +251,34 @@ function includesAll(set, cards) {
 }
 
 /**
- * The properties of a button that takes up an offer, and shows its effect when pointed at.
+ * Event handlers for a thing that shows its move when it is pointed at, or else describes itself.
  * @param {MoveBuilder} builder
  * @param {Offer} offer
+ * @param {string | null} id as in `MoveBuilder.inspected`
  */
-export function offering(builder, offer) {
-  const point = () => device === "touch" || builder.point(offer.move ?? null);
+export function pointable(builder, { move, act }, id = null) {
+  const point = () => builder.point(move ?? null, move ? null : id);
   const leave = () => builder.point(null);
+  /** @param {() => void} handle */
+  const unlessTouched = (handle) => (/** @type {PointerEvent} */ event) =>
+    void ((event.pointerType ?? device) === "touch" || handle());
   return {
-    type: "button",
-    class: { playable: offer.act, chosen: offer.chosen },
-    "aria-disabled": offer.act ? null : true,
-    "aria-pressed": offer.toggles ? offer.chosen : null,
-    onclick: offer.act,
-    onpointerenter: (/** @type {PointerEvent} */ event) => event.pointerType === "touch" || point(),
-    onpointerleave: leave,
-    onfocus: point,
-    onblur: leave,
+    onclick: act ?? (() => builder.inspect(id)),
+    onpointerenter: unlessTouched(point),
+    onpointerleave: unlessTouched(leave),
+    onfocus: unlessTouched(point),
+    onblur: unlessTouched(leave),
   };
 }
+
+/**
+ * The properties of a button that takes up an offer.
+ * @type {(builder: MoveBuilder, offer: Offer, id?: string | null) => Record<string, any>}
+ */
+export const offerButton = (builder, offer, id) => ({
+  type: "button",
+  class: { playable: offer.act, chosen: offer.chosen },
+  "aria-disabled": offer.act ? null : true,
+  "aria-pressed": offer.toggles ? offer.chosen : null,
+  ...pointable(builder, offer, id),
+});

@@ -2,18 +2,21 @@
 
 import { byId, changed, h, render } from "../dom.js";
 import { iconButton } from "../pieces/icons.js";
+import { sceneContext } from "../scene/context.js";
+import { fitScene } from "../scene/fit.js";
 import { withMotion } from "../scene/motion.js";
 import { drawScene } from "../scene/scene.js";
 import { announce, attempt } from "../shell/notices.js";
-import { seatPlaceholder, spokenText, richText } from "../words.js";
+import { seatPlaceholder, seatsNamedIn, spokenText } from "../words.js";
 import { MoveBuilder } from "./move-builder.js";
-import { verdict } from "./headline.js";
+import { drawHeadline, drawNews, verdict } from "./headline.js";
+import { describe, drawDescription, drawTray } from "./preview.js";
 
 /** @type {Record<string, number>} */
 const KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /**
- * Draws in the page, and gives a function that stops it.
+ * Draw the replay in the page, and give a function that stops it.
  * @param {Viewpoint} viewpoint
  * @param {{first: Frame, fetchFrame: (step: number) => Promise<Frame>, result: Result | null}} game
  * @param {Content} [links]
@@ -27,7 +30,7 @@ export function showReplayViewer(viewpoint, { first, fetchFrame, result }, links
     ...frame.log.map(({ text, to }) =>
       to === null ? text : `(To ${seatPlaceholder(to)}) ${text}`,
     ),
-    ...(step === last && result ? [verdict(result)] : []),
+    ...(step === last && result ? [verdict(result, null)] : []),
   ];
 
   /** One request at a time: dragging the slider skips the steps that it passes. */
@@ -60,20 +63,20 @@ export function showReplayViewer(viewpoint, { first, fetchFrame, result }, links
       oninput: changed((input) => goTo(Number(input.value))),
     });
     const toggle = () => (running ? goTo(step) : goTo(step < last ? step + 1 : 0, true));
-    const dock = h(
-      "section.action-bar",
+    const context = sceneContext(viewpoint, builder, frame.scene);
+    const [description] = describe(context);
+    const bar = h(
+      "section.action-bar.replay",
       { "aria-labelledby": "prompt" },
-      h("p.outcome", {}, richText(viewpoint, lines().join(" "))),
-      h(
-        "div.asking",
-        {},
-        h("h2", { id: "prompt" }, h("b", {}, `Step ${step} of ${last}.`), " Every hand is shown."),
-      ),
+      drawHeadline(viewpoint, {
+        state: `Step ${step} of ${last}.`,
+        detail: "Every hand is shown.",
+      }),
       h(
         "div.controls",
         {},
         h(
-          "div.control.stepper",
+          "div.control.steps",
           {},
           iconButton("first", "Start", { onclick: () => goTo(0) }),
           iconButton("back", "Back", { onclick: () => goTo(wanted - 1) }),
@@ -84,9 +87,16 @@ export function showReplayViewer(viewpoint, { first, fetchFrame, result }, links
         ),
         links,
       ),
+      h(
+        "div.messages",
+        {},
+        description ? drawDescription(viewpoint, description) : drawNews(viewpoint, lines()),
+      ),
     );
-    const scene = drawScene({ viewpoint, builder }, frame.scene, { toAct: frame.to_act, winners });
-    render(byId("page"), h("div.table.alone", {}, h("div.play-area", {}, scene, dock)));
+    const named = seatsNamedIn(viewpoint, lines().at(-1) ?? "");
+    const scene = drawScene(context, { toAct: frame.to_act, winners, named });
+    render(byId("page"), h("div.play-area", {}, scene, drawTray(context), bar));
+    fitScene(byId("page"), context);
   };
   const builder = new MoveBuilder(viewpoint.game, [], draw);
 

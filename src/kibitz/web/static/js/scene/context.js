@@ -1,0 +1,74 @@
+// What every part of a scene needs in order to be drawn, including where each move is picked from.
+
+/**
+ * @typedef {object} SceneContext
+ * @property {Viewpoint} viewpoint
+ * @property {import("../table/move-builder.js").MoveBuilder} builder
+ * @property {Part[]} parts
+ * @property {Map<Part, number>} cardVerbs the kind of move that picks cards from each part
+ * @property {number | undefined} seatVerb the kind of move that is waiting for a seat to be picked
+ */
+
+/**
+ * @param {Viewpoint} viewpoint
+ * @param {SceneContext["builder"]} builder
+ * @param {Part[]} parts
+ * @returns {SceneContext}
+ */
+export function sceneContext(viewpoint, builder, parts) {
+  const { openVerbs, nextPart } = builder;
+  const panels = parts.filter((part) => part.kind === "panel");
+  const own = panels.find(({ seat }) => seat === viewpoint.seat)?.parts ?? [];
+  const places = [...own, ...parts, ...panels.flatMap((panel) => panel.parts)];
+  /** @type {Map<Part, number>} */
+  const cardVerbs = new Map();
+
+  /** Give these places to the move, if they show every card that it could name. */
+  const assign = (/** @type {number} */ verb, /** @type {Part[]} */ group) => {
+    const free = group.filter((part) => !cardVerbs.has(part));
+    const shown = new Set(free.flatMap(cardsIn));
+    if (!builder.nextValues(verb).every((set) => set.every((card) => shown.has(`${card}`))))
+      return false;
+    for (const part of free) cardVerbs.set(part, verb);
+    return true;
+  };
+  const namedBy = (/** @type {number} */ verb) =>
+    places.filter((part) => "verb" in part && part.verb === viewpoint.game.verbs[verb].name);
+  // A move that no part names is picked from the board, from one row, or from the stacks.
+  const others = [
+    parts.filter((part) => part.kind === "ring"),
+    ...places.filter((part) => part.kind === "row").map((row) => [row]),
+    parts.filter((part) => part.kind === "stack" && part.top),
+  ];
+  const picking = openVerbs.filter((verb) => nextPart(verb)?.kind.startsWith("card"));
+  for (const verb of picking.filter((verb) => !assign(verb, namedBy(verb)))) {
+    // While other moves are open, only the board is used, since it can't be mistaken for a hand.
+    others.slice(0, picking.length > 1 ? 1 : undefined).some((group) => assign(verb, group));
+  }
+
+  const hasPlace = (/** @type {Value} */ [seat]) =>
+    !panels.length || panels.some((panel) => panel.seat === seat);
+  const [verb] = openVerbs;
+  const picksSeat = openVerbs.length === 1 && nextPart(verb)?.kind === "seat";
+  const seatVerb = picksSeat && builder.nextValues(verb).every(hasPlace) ? verb : undefined;
+  return { viewpoint, builder, parts, cardVerbs, seatVerb };
+}
+
+/**
+ * The cards that lie face up in a part.
+ * @param {Part} part
+ * @returns {string[]}
+ */
+export function cardsIn(part) {
+  if (part.kind === "panel") return part.parts.flatMap(cardsIn);
+  if (part.kind === "ring") return part.spaces.flatMap((space) => space.card ?? []);
+  if (part.kind === "row") return part.cards.filter((card) => card !== null);
+  return part.kind === "stack" && part.top ? [part.top] : [];
+}
+
+/**
+ * What pressing a player's panel, or their place on a map, would do.
+ * @type {(context: SceneContext, seat: number) => import("../table/move-builder.js").Offer}
+ */
+export const seatOffer = ({ builder, seatVerb }, seat) =>
+  seatVerb === undefined ? {} : builder.offer(seatVerb, [seat]);

@@ -1,0 +1,94 @@
+// Fitting a scene to the screen. It is drawn as large as it can be while all of it is in view.
+
+import { fitNames } from "../pieces/names.js";
+
+/** From the largest to the smallest. The style sheets leave out detail at each of two sizes. */
+const ZOOMS = [1.7, 1.5, 1.3, 1.15, 1, 0.9, 0.8, 0.7, 0.6];
+const [COMPACT, TIGHT] = [0.9, 0.7];
+const SLACK = 3; // layouts
+const WHAT_MATTERS = [".named:not(.mine)", ".playable", ".paper", ".middle"]; // The first matters most.
+const MARGIN = 20; // So many pixels are left for the sign that there is more.
+const WIDTH_AT_ZOOM_1 = 330; // pixels
+/** Wide panels have room for names, so they are worth a slightly smaller zoom. Widths are in ems. */
+const LAYOUTS = ZOOMS.flatMap((zoom) => [
+  { zoom, panelWidth: 13, merit: zoom + 0.16 },
+  { zoom, panelWidth: 9.5, merit: zoom },
+]).sort((a, b) => b.merit - a.merit);
+
+/** @type {WeakMap<Element, {parts: Part[], size: string, level: number}>} */
+const fitted = new WeakMap();
+
+/**
+ * Call this after each redraw. It does nothing unless the scene or its room has changed, so no tap
+ * can move anything.
+ * @param {Element} root
+ * @param {import("./context.js").SceneContext} context
+ */
+export function fitScene(root, { viewpoint, parts }) {
+  const scene = root.querySelector(".scene");
+  if (!(scene instanceof HTMLElement)) return;
+  const [before, size] = [fitted.get(scene), `${scene.clientWidth} ${scene.clientHeight}`];
+  if (before?.parts === parts && before.size === size) return;
+  const panes = [...scene.querySelectorAll(".pane")].filter((pane) => pane instanceof HTMLElement);
+  // A ring's size does not depend on the zoom.
+  const zoomed = panes.filter((pane) => !pane.matches(".board-pane"));
+  const best = LAYOUTS.findIndex((layout) => {
+    apply(scene, layout);
+    const fits = layout.zoom * WIDTH_AT_ZOOM_1 <= scene.clientWidth && !zoomed.some(overflows);
+    return fits || layout === LAYOUTS.at(-1);
+  });
+  // The table grows again only when it has room to spare, so that it doesn't pulse with each move.
+  const spare = before?.size === size ? before.level - best : 0;
+  const level = spare > 0 && spare <= SLACK ? best + spare : best;
+  apply(scene, LAYOUTS[level]);
+  if (level !== best && zoomed.some(overflows)) apply(scene, LAYOUTS[best]);
+  fitted.set(scene, { parts, size, level });
+  fitNames(root, viewpoint);
+  panes.forEach(showWhatMatters);
+}
+
+/**
+ * @param {HTMLElement} scene
+ * @param {(typeof LAYOUTS)[number]} layout
+ */
+function apply(scene, { zoom, panelWidth }) {
+  scene.style.setProperty("--zoom", String(zoom));
+  scene.toggleAttribute("data-compact", zoom <= COMPACT);
+  scene.toggleAttribute("data-tight", zoom <= TIGHT);
+  const panels = scene.querySelector(".panels");
+  if (!panels?.childElementCount) return;
+  const narrowest = panelWidth * parseFloat(getComputedStyle(panels).fontSize);
+  const most = Math.max(Math.floor(panels.clientWidth / narrowest), 2);
+  const rows = Math.ceil(panels.childElementCount / most);
+  scene.style.setProperty("--columns", String(Math.ceil(panels.childElementCount / rows)));
+}
+
+/** @param {HTMLElement} pane */
+const hiddenHeight = (pane) => (pane.firstElementChild?.clientHeight ?? 0) - pane.clientHeight;
+
+/** @param {HTMLElement} pane */
+const overflows = (pane) => hiddenHeight(pane) > 1;
+
+/**
+ * Scroll a pane that overflows to what matters, such as whoever the headline names. Mark each edge
+ * beyond which there is more.
+ * @param {HTMLElement} pane
+ */
+function showWhatMatters(pane) {
+  const target = WHAT_MATTERS.map((selector) => pane.querySelector(selector)).find(
+    (found) => found?.clientHeight,
+  );
+  if (target && overflows(pane)) {
+    const [box, frame] = [target.getBoundingClientRect(), pane.getBoundingClientRect()];
+    const [above, below] = [box.top - frame.top - MARGIN, box.bottom - frame.bottom + MARGIN];
+    pane.scrollTop += Math.min(above, Math.max(below, 0));
+  }
+  const markEdges = () => {
+    pane.toggleAttribute("data-more-above", pane.scrollTop > 4);
+    pane.toggleAttribute("data-more-below", pane.scrollTop < hiddenHeight(pane) - 4);
+  };
+  pane.onscroll = markEdges;
+  markEdges();
+  if (overflows(pane)) pane.tabIndex = 0;
+  else pane.removeAttribute("tabindex");
+}

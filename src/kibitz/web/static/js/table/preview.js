@@ -1,0 +1,214 @@
+// Describing the move that is pointed at or selected, or the card, space or seat that is being read.
+
+import { h } from "../dom.js";
+import { isStandard } from "../pieces/cards.js";
+import { iconButton } from "../pieces/icons.js";
+import { badge } from "../pieces/seats.js";
+import { cardsIn } from "../scene/context.js";
+import { drawPaper } from "../scene/parts.js";
+import { factsOf, markedSpaces, shortName, spaceId } from "../scene/ring.js";
+import { capitalise, formatValue, moveTitle, richText, seatPlaceholder } from "../words.js";
+import { drawCardTray } from "./controls.js";
+
+/** @typedef {import("../scene/context.js").SceneContext} SceneContext */
+/**
+ * @typedef {object} Description
+ * @property {string} title
+ * @property {string} [text]
+ * @property {string} [warning]
+ * @property {boolean} [unfinished] is true while more of the move is yet to be chosen
+ * @property {string} [extra] is left out on a small screen
+ * @property {{mark: string, name: string, owner: number | null}[]} [effects]
+ */
+
+const PRICE = 16; // A note of so many letters or fewer is a price, and not an explanation.
+const [MANY, FEW_SETS] = [40, 4]; // So many moves of a kind are measured.
+const NARROW = 360; // A screen of fewer pixels has room only for short names.
+const HINT = "Hint: ";
+const FEW_EFFECTS = 6; // If a move marks more spaces, their short names are listed.
+
+/**
+ * The one thing that is to be described just now, if there is any.
+ * @param {SceneContext} context
+ * @returns {Description[]}
+ */
+export function describe(context) {
+  const { viewpoint, builder } = context;
+  const { previewed, inspected, picked, verb } = builder;
+  const read = inspected && descriptions(context).get(inspected);
+  if (picked && !builder.pointed) {
+    const set = describePicked(context, picked.verb, [...picked.cards.values()]);
+    return [read && !builder.selected ? read : set];
+  }
+  if (read) return [read];
+  if (previewed) return [describeMove(context, previewed)];
+  if (verb === null) return [];
+  const [note, ...others] = new Set(builder.matching(verb).map((move) => move.note));
+  const text = (!others.length && note) || viewpoint.game.verbs[verb].about;
+  return [{ title: `${moveTitle(viewpoint.game, verb, builder.values)}…`, text, unfinished: true }];
+}
+
+/**
+ * @param {SceneContext} context
+ * @param {Move} move
+ * @returns {Description}
+ */
+function describeMove({ viewpoint: { game }, builder, parts }, move) {
+  const { about } = game.verbs[move.verb];
+  const { note = about, warning } = move;
+  const named = move.values.flat().map(String);
+  const rings = parts.filter((part) => part.kind === "ring");
+  const effects = rings.flatMap((ring) =>
+    markedSpaces(ring, move).map(({ mark, space }, _, all) => ({
+      mark,
+      owner: space.owner,
+      name: all.length > FEW_EFFECTS || innerWidth < NARROW ? shortName(ring, space) : space.name,
+    })),
+  );
+  const facts = rings.flatMap((ring) =>
+    ring.spaces.filter(({ card }) => card && named.includes(card)).map((one) => factsOf(ring, one)),
+  );
+  const price = named.length > 0 && note !== about && note.length <= PRICE;
+  const faces = named.length === 1 && !facts.length ? printedOn(game, named[0]) : "";
+  const hint = move === builder.hinted ? HINT : "";
+  return {
+    title: `${hint}${moveTitle(game, move.verb, move.values)}${price ? ` · ${note}` : ""}`,
+    text: `${price ? (effects.length ? "" : about) : note} ${faces}`.trim(),
+    extra: facts.join(" "),
+    effects,
+    warning,
+  };
+}
+
+/**
+ * A set of cards so far. If every legal set has the same sum, this shows how near it is.
+ * @param {SceneContext} context
+ * @param {number} verb
+ * @param {Value} cards
+ */
+function describePicked(context, verb, cards, move = context.builder.selected) {
+  const { builder } = context;
+  const { game } = builder;
+  const ranks = (/** @type {Value} */ set) => set.map((card) => game.cards[`${card}`]?.rank ?? NaN);
+  const sum = (/** @type {Value} */ set) => ranks(set).reduce((total, rank) => total + rank, 0);
+  const [goal, ...otherGoals] = new Set(builder.nextValues(verb).map(sum));
+  const working = cards.length > 1 ? `${ranks(cards).join(" + ")} = ` : "";
+  const exact = !Number.isNaN(goal) && !otherGoals.length;
+  const tally = exact ? `${working}${sum(cards)} of ${goal}.` : `${cards.length} picked.`;
+  const { text = builder.confirm ? "" : "Pick more.", ...rest } = move
+    ? describeMove(context, move)
+    : {};
+  const title = moveTitle(game, verb, [...builder.values, cards]);
+  return { ...rest, title, text: `${tally} ${text}` };
+}
+
+/**
+ * The wordiest descriptions that a tap could bring up at this stage of a move.
+ * @param {SceneContext} context
+ */
+export function longestDescriptions(context) {
+  const { builder } = context;
+  const size = (/** @type {Move} */ { text, note, warning, marks }) =>
+    JSON.stringify([text, note, warning, marks]).length;
+  const moves = builder.openVerbs.flatMap((verb) => {
+    const picksSet = builder.nextPart(verb)?.kind === "cards";
+    const longest = builder.matching(verb).sort((a, b) => size(b) - size(a));
+    return longest
+      .slice(0, picksSet ? FEW_SETS : MANY)
+      .map((move) =>
+        picksSet
+          ? describePicked(context, verb, move.values[builder.values.length], move)
+          : describeMove(context, move),
+      );
+  });
+  const hinted = moves.map((one) => ({ ...one, title: HINT + one.title }));
+  const things =
+    builder.verb === null && !builder.given.length ? descriptions(context).values() : [];
+  return [...hinted, ...things];
+}
+
+/**
+ * Everything in the scene that can be read, by its id.
+ * @param {SceneContext} context
+ */
+function descriptions(context) {
+  const { game } = context.viewpoint;
+  /** @type {Map<string, Description>} */
+  const found = new Map();
+  const mapped = context.parts.some((part) => part.kind === "world");
+  for (const part of context.parts) {
+    if (part.kind === "ring") {
+      part.spaces.forEach((space, index) => {
+        const { name: title, barred: warning } = space;
+        found.set(spaceId(context, part, index), { title, warning, text: factsOf(part, space) });
+      });
+      continue;
+    }
+    for (const card of cardsIn(part).filter((card) => !isStandard(game, card)))
+      found.set(`card ${card}`, { title: card, text: printedOn(game, card) });
+    if (part.kind === "panel" && mapped) {
+      const figures = part.parts.flatMap((one) =>
+        "value" in one ? `${one.label} ${formatValue(one.value)}` : [],
+      );
+      const text = [...figures, part.status].filter(Boolean).join(", ");
+      found.set(`seat ${part.seat}`, { title: seatPlaceholder(part.seat), text });
+    }
+  }
+  return found;
+}
+
+/**
+ * @param {Game} game
+ * @param {string} card
+ */
+function printedOn(game, card) {
+  const { traits = [], text = "" } = game.cards[card] ?? {};
+  return `${traits.length ? `${capitalise(traits.join(", "))}.` : ""} ${text}`.trim();
+}
+
+/**
+ * @param {Viewpoint} viewpoint
+ * @param {Description} description
+ */
+export function drawDescription(viewpoint, { title, text, warning, extra, effects = [] }) {
+  const marks = [...new Set(effects.map(({ mark }) => mark))];
+  const groups = marks
+    .sort((a, b) => parseFloat(b) - parseFloat(a) || 0)
+    .map((mark) =>
+      effects
+        .filter((effect) => effect.mark === mark)
+        .map(({ name, owner }, at) => [
+          h(
+            "span.effect",
+            {},
+            !at && h("span.mark", {}, mark),
+            name,
+            owner !== null && badge(owner),
+          ),
+          " ",
+        ]),
+    );
+  return h(
+    "div.description",
+    {},
+    h("b", {}, richText(viewpoint, title)),
+    warning && [" ", h("strong.warning", {}, richText(viewpoint, warning))],
+    text && h("p", {}, richText(viewpoint, text)),
+    groups.length > 0 && h("p.effects", {}, groups),
+    extra && h("p.wide-only.faint", {}, richText(viewpoint, extra)),
+  );
+}
+
+/**
+ * What lies over the table without moving it: cards to pick from, or a paper that was unfolded.
+ * @param {SceneContext} context
+ */
+export function drawTray(context) {
+  const { viewpoint, builder, parts } = context;
+  const paper = parts
+    .filter((part) => part.kind === "paper")
+    .find(({ label }) => builder.inspected === `paper ${label}`);
+  const close = iconButton("close", "Close", { onclick: () => builder.inspect(null) });
+  const content = paper ? [drawPaper(viewpoint, paper), close] : drawCardTray(context);
+  return content && h("div.tray", {}, content);
+}
