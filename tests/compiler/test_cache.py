@@ -228,3 +228,8 @@ def test_a_background_thread_compiles_for_itself_if_its_child_does_not(
     monkeypatch.setattr(cache, "_CHILD", child)
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(cache.load, "Game", new_module(4)).result().call(10) == 14
+
+
+@pytest.mark.multiprocess
+def test_a_child_with_another_copy_of_kibitz_compiles_nothing(new_module):
+    assert cache._compile_in_child("name", new_module(5), "the key of another copy") == b""
