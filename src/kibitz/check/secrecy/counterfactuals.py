@@ -114,6 +114,7 @@ class Counterfactuals:
         step, moves = self._step, list(self._step.moves)
         events = step.after.zones.events
         moved = {card for event in events if isinstance(event, Picked) for card in event.cards}
+        moved.difference_update(self._seen)
         theirs = [
             at
             for at, (seat, move) in enumerate(moves)

@@ -25,6 +25,7 @@ class _Statement(NamedTuple):
     path: Path
     value: Any
     just_set: bool
+    text: str
 
 
 class ValueLeakDetector:
@@ -48,7 +49,7 @@ class ValueLeakDetector:
                         continue
                     old = _values_in(step.before, field, owner) if step.moves else []
                     just_set = (path, value) not in old
-                    self._statements[key].append(_Statement(step, path, value, just_set))
+                    self._statements[key].append(_Statement(step, path, value, just_set, text))
                     if len(self._statements[key]) % _PROOF == 0:
                         self._judge(source, field, key)
 
@@ -74,6 +75,8 @@ class ValueLeakDetector:
         self._ruled_out.add(key)
         if field.per_seat and 2 * sum(one.just_set for one in statements) < len(statements):
             return
+        if _only_lists_the_possibilities(statements, values):
+            return
         if not any(_matters(field, one, values) for one in statements[:_PROOF]):
             return
         first = min(statements, key=lambda statement: statement.step.start)
@@ -83,6 +86,13 @@ class ValueLeakDetector:
             "one seat. If it is meant to be known, keep it in a public() field and use that."
         )
         raise Fault(FaultKind.LEAK, text, first.step.record())
+
+
+def _only_lists_the_possibilities(statements: list[_Statement], values: list[Any]) -> bool:
+    """Whether the words are like "Sun or rain?", which names every value whichever is true."""
+    texts = {one.text for one in statements}
+    some_text_is_shared = len({(one.text, one.value) for one in statements}) > len(texts)
+    return some_text_is_shared and all(mentions(text, value) for text in texts for value in values)
 
 
 def _values_in(state: TracedState, field: Field, owner: int | None) -> list[tuple[Path, Any]]:
