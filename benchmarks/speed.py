@@ -233,7 +233,7 @@ def after_an_edit(example: Example, folder: Path) -> float:
 
 def starting() -> None:
     def times() -> Iterator[Sequence[str]]:
-        largest = max(built_in_names(), key=lambda name: len(find_game(name).spec.verbs))
+        largest = max(built_in_names(), key=lambda name: len(find_game(name).spec.move_types))
         for example in [*GAMES, None]:
             name, game = (example.name, example.file) if example else (largest, largest)
             with tempfile.TemporaryDirectory() as folder:

@@ -96,7 +96,7 @@ def test_a_brake_stops_a_playout(game_file):
     machine, outcome = machine_for(game_file(LONG_GAME)), []
 
     def play():
-        threading.Timer(0.1, meter.brake.pull).start()
+        threading.Timer(0.1, meter.cancel_token.pull).start()
         try:
             machine.run(c.PLAY_GAMES, 0, 10**9)
         except Cancelled:

@@ -145,7 +145,7 @@ def _compared(config, machine, index):
     layout = machine.layout
     for name, field in layout.spec.fields.items():
         value = getattr(match.state.game, name)
-        for at, run in layout.field_cells(layout.fields[name], field.kind, value):
+        for at, run in layout.field_cells(layout.fields[name], field.type, value):
             if machine.memory[at : at + len(run)].tolist() != run:
                 held = machine.memory[at : at + len(run)].tolist()
                 return Outcome(Verdict.DIFFERENT, f"`{name}` has cells {held}, not {run}.")

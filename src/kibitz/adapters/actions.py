@@ -32,7 +32,7 @@ class ActionEncoder:
                 label = f"{verb.name} {part.name}" if verb.parts[1:] else verb.name
                 for token in _all_tokens(part, spec, players):
                     more = "+" if _uses_digits(part) and token in _DIGITS else ""
-                    self._add(verb, index, token, f"{label} {part.spelt(token)}{more}")
+                    self._add(verb, index, token, f"{label} {part.spell(token)}{more}")
 
     def _add(self, verb: MoveType, index: int, token: Any, name: str) -> None:
         self._numbers[verb, index, token] = len(self.names)
@@ -43,7 +43,7 @@ class ActionEncoder:
         return tuple(action for clause in move.clauses for action in self._encode_clause(clause))
 
     def _encode_clause(self, clause: Move) -> Iterator[int]:
-        verb = clause.verb
+        verb = clause.type
         if not verb.parts:
             yield self._numbers[verb, 0, None]
         for index, (part, value) in enumerate(zip(verb.parts, clause.values, strict=True)):
@@ -76,27 +76,27 @@ class MoveBuilder:
 
 def _uses_digits(part: MovePart) -> bool:
     """Whether it is a number whose range is long, or changes during play."""
-    if not isinstance(part.kind, IntType):
+    if not isinstance(part.type, IntType):
         return False
     source = part.source
     return isinstance(source, Field) or callable(source) or len(source or ()) > _MAX_LISTED
 
 
 def _all_tokens(part: MovePart, spec: GameSpec, players: int) -> Sequence[Any]:
-    if isinstance(part.kind, CardsType):
+    if isinstance(part.type, CardsType):
         return [*dict.fromkeys(spec.cards), _DONE]
-    if isinstance(part.kind, SeatType):
+    if isinstance(part.type, SeatType):
         return SEATS[:players]
     if _uses_digits(part):
         return [*range(10), *_DIGITS, _MINUS]
-    if isinstance(part.kind, IntType):
+    if isinstance(part.type, IntType):
         return sorted(set(part.source))  # type: ignore[arg-type]
-    return getattr(part.kind, "values", (False, True))
+    return getattr(part.type, "values", (False, True))
 
 
 def _tokens_of(part: MovePart, value: Any) -> Sequence[Any]:
     """A set of cards is split into its cards in order, and 305 into 300 and then 5."""
-    if isinstance(part.kind, CardsType):
+    if isinstance(part.type, CardsType):
         return [*value, _DONE]
     if not _uses_digits(part):
         return [value]

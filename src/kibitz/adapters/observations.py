@@ -68,9 +68,9 @@ class ObservationEncoder:
         """Cards can be known wherever they lie. Any other secret is known only to its owner."""
         for name, field in spec.fields.items():
             if field.visibility is Visibility.PUBLIC or field.has_cards:
-                yield name, False, self._encoding(field.kind, field.visibility)
-            elif field.visibility is Visibility.PRIVATE and isinstance(field.kind, ListType):
-                yield name, True, self._encoding(field.kind.item, field.visibility)
+                yield name, False, self._encoding(field.type, field.visibility)
+            elif field.visibility is Visibility.PRIVATE and isinstance(field.type, ListType):
+                yield name, True, self._encoding(field.type.item, field.visibility)
 
     def _encoding(self, value_type: ValueType, visibility: Visibility) -> _Encoding:
         match value_type:

@@ -74,12 +74,12 @@ class CompiledMatch:
         for field in layout.spec.secret_values:
             first = layout.fields[field.name]
             if field.visibility is Visibility.PRIVATE:
-                stride = layout.stride(field.kind)
+                stride = layout.stride(field.type)
                 for seat in range(players):
                     own = first + c.ITEMS + seat * stride
                     yield own, own + stride, seat
             else:
-                yield first, first + layout.size(field.kind), _NOBODY
+                yield first, first + layout.size(field.type), _NOBODY
 
     def start(self, seed: int) -> None:
         """Start the same game as a match with this seed and the fast random generator."""

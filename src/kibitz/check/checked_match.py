@@ -18,7 +18,7 @@ from kibitz.engine.model.moves import Move
 from kibitz.engine.play import referee
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
-from kibitz.engine.play.record import checked_record, replayed_from
+from kibitz.engine.play.record import checked_record, replay_from
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted, listed
 
@@ -70,7 +70,7 @@ class CheckedMatch:
             with self.catching((seat, move)):
                 self.match.play(seat, str(move))
         except IllegalMove as error:
-            line = SourceLine.of(move.verb.method)
+            line = SourceLine.of(move.type.method)
             text = f"{line}: `{move}` is offered, and then refused. {error}"
             raise self.fault(FaultKind.CRASH, text) from None
         self._count_cards()
@@ -98,7 +98,7 @@ class CheckedMatch:
     def require_replay(self) -> None:
         record = self.match.record()
         try:
-            again = replayed_from(self.config, checked_record(json.loads(json.dumps(record))))
+            again = replay_from(self.config, checked_record(json.loads(json.dumps(record))))
             if (again.record(), _field_values(again)) == (record, _field_values(self.match)):
                 return
         except KibitzError:
@@ -125,7 +125,7 @@ class CheckedMatch:
         lost, spare = expected - found, found - expected
         what = f"{listed(lost)} can't be found" if lost else f"there is an extra {listed(spare)}"
         moves = self.match.state.moves
-        method = moves[-1][1].verb.method if moves else self._spec.cls.setup
+        method = moves[-1][1].type.method if moves else self._spec.cls.setup
         text = (
             f"{SourceLine.of(method)}: after {method.__name__}(), {what}. Keep cards in Hand and "
             "Pile fields, and move them with move() and deal(). To be rid of one, move it to a "
@@ -139,7 +139,7 @@ class CheckedMatch:
         game, decision = last.after.game, last.after.decision
         assert decision is not None
         reasons = []
-        for verb in decision.verbs[:_MAX_REFUSALS]:
+        for verb in decision.move_types[:_MAX_REFUSALS]:
             empty = [part.name for part in verb.parts if not part.values(game, seat)]
             first = () if empty else tuple(part.values(game, seat)[0] for part in verb.parts)
             why = f"no `{empty[0]}` to choose" if empty else verb.refusal(game, seat, first)
@@ -149,7 +149,7 @@ class CheckedMatch:
             f"({'; '.join(reasons)}). Skip that seat, end the game, or add a move such as a pass, "
             "marked @move(last_resort=True)."
         )
-        return self.fault(FaultKind.NO_MOVE, self._spec.named(text))
+        return self.fault(FaultKind.NO_MOVE, self._spec.with_game_names(text))
 
     def _endless_fault(self) -> Fault:
         """If the final position had come up before, the record stops when it first repeats."""
@@ -161,7 +161,7 @@ class CheckedMatch:
                 visits.append(match.moves_made)
             match.submit(*played[match.moves_made])
         match.rewind(visits[1] if visits[1:] else _KEPT_MOVES)
-        verbs = dict.fromkeys(move.verb.name for _, move in played[-1_000:])
+        verbs = dict.fromkeys(move.type.name for _, move in played[-1_000:])
         circle = ""
         if visits[1:]:
             circle = f" After {counted(visits[1], 'move')} it had come round in a circle."

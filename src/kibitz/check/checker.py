@@ -96,7 +96,7 @@ class Checker:
         return matches
 
     def _note_unused(self, matches: list[Match]) -> None:
-        made = {c.verb for match in matches for _, m in match.state.moves for c in m.clauses}
+        made = {c.type for match in matches for _, m in match.state.moves for c in m.clauses}
         if unused := [verb.name for verb in self._spec.clauses if verb not in made]:
             self.report.notes.append(
                 f"No game made the move {listed(unused, 'or')}, so it is untried."
@@ -181,7 +181,7 @@ def _configs(loaded: LoadedGame, players: int | None, options: object) -> Iterat
 
 def _other_values(option: Option) -> list[object]:
     values: list[object] = []
-    match option.kind:
+    match option.type:
         case types.BoolType():
             values = [True, False]
         case types.ChoiceType(choices):

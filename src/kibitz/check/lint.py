@@ -10,8 +10,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from kibitz.check.faults import Fault, FaultKind
-from kibitz.engine.analysis.error_hints import no_attribute, no_name
-from kibitz.engine.analysis.source import LOADER, located, located_at, tree_of
+from kibitz.engine.analysis.error_hints import explain_missing_attribute, explain_missing_name
+from kibitz.engine.analysis.source import LOADER, error_at_function, error_at_line, tree_of
 from kibitz.engine.components.cards import Card, CardGroup
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import ZoneSet
@@ -38,7 +38,7 @@ def find_typos(loaded: LoadedGame) -> list[Fault]:
         for function, is_method in _functions(loaded)
         for line, message in _Linter(function, game if is_method else None, spec.cards).typos()
     }
-    errors = [*(located(*typo) for typo in sorted(found)), *_misspelt_hooks(loaded)]
+    errors = [*(error_at_line(*typo) for typo in sorted(found)), *_misspelt_hooks(loaded)]
     return [Fault(FaultKind.TYPO, str(error)) for error in errors]
 
 
@@ -54,7 +54,9 @@ def _misspelt_hooks(loaded: LoadedGame) -> Iterator[RulesError]:
     for function, is_method in functions:
         close = difflib.get_close_matches(function.__name__.lower(), missing, n=1, cutoff=0.8)
         if is_method and close and function.__name__ not in used:
-            yield located_at(function, f"nothing calls this method. Did you mean {close[0]}?")
+            yield error_at_function(
+                function, f"nothing calls this method. Did you mean {close[0]}?"
+            )
 
 
 def _functions(loaded: LoadedGame) -> Iterator[tuple[FunctionType, bool]]:
@@ -90,7 +92,7 @@ class _Linter:
             name = op.argval
             if op.opname == "LOAD_GLOBAL" and name not in {*known, *stored, *vars(builtins)}:
                 line = op.positions and op.positions.lineno
-                yield line or None, no_name(name, [self._locals, known], self._game)
+                yield line or None, explain_missing_name(name, [self._locals, known], self._game)
 
     def _unknown_attributes(self, tree: ast.FunctionDef) -> Iterator[tuple[int, str]]:
         nodes = list(ast.walk(tree))
@@ -104,7 +106,7 @@ class _Linter:
                 )
         for node in nodes:
             if isinstance(node, ast.Attribute) and self._lacks(self._sample(node.value), node.attr):
-                yield node.lineno, no_attribute(self._sample(node.value), node.attr)
+                yield node.lineno, explain_missing_attribute(self._sample(node.value), node.attr)
             elif isinstance(node, ast.Expr) and (advice := _NO_EFFECT.get(type(node.value))):
                 yield node.lineno, f"`{ast.unparse(node)}` does nothing. {advice}"
 

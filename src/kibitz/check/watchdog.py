@@ -12,14 +12,14 @@ from types import FrameType
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import LOADER
 from kibitz.engine.errors import RulesError
-from kibitz.engine.guards.budget import overtime
+from kibitz.engine.guards.budget import overtime_message
 
 _POLL_SECONDS = 0.1
 
 
 class _CallTimeout(RulesError):
     def __str__(self) -> str:
-        return overtime()
+        return overtime_message()
 
 
 @contextmanager

@@ -89,7 +89,7 @@ def _print(console: Console, label: str, style: str, text: str = "") -> None:
 def _circumstances(fault: Fault, loaded: LoadedGame) -> str:
     if not (record := fault.record):
         return ""
-    unusual = loaded.spec.unusual(record["options"])
+    unusual = loaded.spec.non_default_options(record["options"])
     changed = [f"{name}={spelling(value)}" for name, value in unusual.items()]
     when = f"after {counted(len(record['moves']), 'move')}" if record["moves"] else "at the start"
     return f" ({', '.join([counted(record['players'], 'player'), *changed, when])})"

@@ -9,7 +9,7 @@ import socket
 import threading
 import time
 
-from kibitz.engine.guards.budget import brakes
+from kibitz.engine.guards.budget import cancel_tokens
 
 _GRACE_SECONDS = 1
 
@@ -23,7 +23,7 @@ def cancel_on_interrupt() -> None:
         while reader.recv(1)[0] != signal.SIGINT:
             pass
         time.sleep(_GRACE_SECONDS)
-        for brake in list(brakes):
-            brake.pull()
+        for brake in list(cancel_tokens):
+            brake.cancel()
 
     threading.Thread(target=watch, name="kibitz-interrupts", daemon=True).start()

@@ -72,7 +72,9 @@ def play(
 
 
 def _resume(path: Path, game: str | None) -> tuple[Match, list[Participant]]:
-    from kibitz.engine.play.record import load_record, resumed  # Pydantic is slow to import.
+    from kibitz.engine.play.record import load_record, resume_record  # Pydantic is slow to import.
 
     record = load_record(path)
-    return resumed(record, game), [Participant(seat.name, seat.bot) for seat in record.seats or ()]
+    return resume_record(record, game), [
+        Participant(seat.name, seat.bot) for seat in record.seats or ()
+    ]

@@ -22,12 +22,12 @@ def replay(
     ] = None,
 ) -> None:
     """Step through a record. When piped, print the whole story."""
-    from kibitz.engine.play.record import load_record, resumed
+    from kibitz.engine.play.record import load_record, resume_record
     from kibitz.terminal.replay import Replay, print_log
 
     record = load_record(file)
     try:
-        match = _replay_until_fault(record, game) if record.fault else resumed(record, game)
+        match = _replay_until_fault(record, game) if record.fault else resume_record(record, game)
     except RulesUnavailable as error:
         new_console(stderr=True).print(printable(f"{error} Its story follows."), soft_wrap=True)
         print_log(new_console(), record)

@@ -8,7 +8,7 @@ each card in the game, and a card is the number of its first copy's bit.
 import math
 
 from kibitz.engine import limits
-from kibitz.engine.guards.budget import OVERSPENT
+from kibitz.engine.guards.budget import OUT_OF_STEPS
 
 # Cells outside the state, which a search leaves alone when it restores a position.
 FAULT = 0  # site * FAULT_KINDS + the kind of fault
@@ -100,7 +100,7 @@ FAULTS = [
     f"there are more than {limits.CHOICES:,} moves to choose from",
     f"the game did not end in {limits.MOVES:,} moves",
     "the rules raised an error",
-    OVERSPENT,
+    OUT_OF_STEPS,
     "one move moved too many cards",
     "a value is of the wrong kind for this",
     f"a function called itself more than {MAX_DEPTH} deep",

@@ -35,7 +35,7 @@ def compare_all(machine: Machine, state: State) -> None:
     m, layout = machine.memory, machine.layout
     for name, field in state.spec.fields.items():
         for at, run in layout.field_cells(
-            layout.fields[name], field.kind, getattr(state.game, name)
+            layout.fields[name], field.type, getattr(state.game, name)
         ):
             if m[at : at + len(run)].tolist() != run:
                 raise Disagreement.over(f"`{name}` is", state)

@@ -19,7 +19,7 @@ from kibitz.compiler.frontend.emit.emitter import CompileError
 from kibitz.compiler.frontend.program import IMPORTS, Program
 from kibitz.compiler.frontend.types import HAND
 from kibitz.engine import limits
-from kibitz.engine.analysis.source import blame, located
+from kibitz.engine.analysis.source import blame, error_at_line
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import Zone, ZoneSet, info_of
 from kibitz.engine.errors import RulesError
@@ -139,21 +139,21 @@ class Machine:
 
     def call(self, kernel: Callable[..., int], *arguments: object) -> int:
         """Call a kernel. A fault becomes an error with the rules' file, the line and the cause."""
-        brake = meter.brake
-        brake.on_pull = self._stop
+        brake = meter.cancel_token
+        brake.on_cancel = self._stop
         try:
-            return 0 if brake.pulled else kernel(*arguments)
+            return 0 if brake.cancelled else kernel(*arguments)
         except KernelFault:
             site, fault = divmod(int(self.memory[c.FAULT]), c.FAULT_KINDS)
             file, line = self._program.sites[site]
             why = c.FAULTS[fault]
-            error = located(file, line, why) if line else blame(RulesError(why), file)
+            error = error_at_line(file, line, why) if line else blame(RulesError(why), file)
             raise (
                 CompiledLimitExceeded(*error.args) if c.LIMIT_FAULTS >> fault & 1 else error
             ) from None
         finally:
-            brake.on_pull = None
-            if brake.pulled:
+            brake.on_cancel = None
+            if brake.cancelled:
                 raise Cancelled from None
 
     def _stop(self) -> None:
@@ -164,7 +164,7 @@ class Machine:
 
     def write(self, name: str, value: object, seat: int | None = None) -> None:
         """Put the Python value of a field in memory, or only one seat's part of it."""
-        address, typ = self.layout.fields[name], self.layout.spec.fields[name].kind
+        address, typ = self.layout.fields[name], self.layout.spec.fields[name].type
         if seat is not None and isinstance(typ, ListType):
             address, typ = address + c.ITEMS + seat * self.layout.stride(typ), typ.item
         self._fill(address, typ, value)
@@ -179,22 +179,22 @@ class Machine:
     def ask(self, decision: Decision) -> None:
         m = self.memory
         m[c.ASKED] = m[c.WAITING] = sum(1 << seat for seat in decision.seats)
-        m[c.VERBS] = sum(1 << verb.number for verb in decision.verbs)
+        m[c.VERBS] = sum(1 << verb.number for verb in decision.move_types)
         m[c.THEN] = self._program.continuation(decision.then) if decision.then else 0
 
     def row(self, move: Move) -> list[int]:
         """Encode a move as a row of cells."""
-        pairs = zip(move.values, move.verb.parts, strict=True)
-        cells = [cell for value, part in pairs for cell in self.layout.cells(value, part.kind)]
-        return [move.verb.number, *cells, *[0] * (self.layout.move_width - 1 - len(cells))]
+        pairs = zip(move.values, move.type.parts, strict=True)
+        cells = [cell for value, part in pairs for cell in self.layout.cells(value, part.type)]
+        return [move.type.number, *cells, *[0] * (self.layout.move_width - 1 - len(cells))]
 
     def move(self, row: Sequence[int]) -> Move:
         """Decode a row of cells into a move."""
         layout, at = self.layout, 1
-        verb, values = layout.spec.verbs[row[0]], []
+        verb, values = layout.spec.move_types[row[0]], []
         for part in verb.parts:
-            width = layout.width(part.kind)
-            values.append(layout.value(row[at : at + width], part.kind))
+            width = layout.width(part.type)
+            values.append(layout.value(row[at : at + width], part.type))
             at += width
         return Move(verb, tuple(values))
 

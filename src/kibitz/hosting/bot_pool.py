@@ -61,13 +61,13 @@ class BotPool:
         for pool in self._pools.values():
             pool.shutdown(wait=False, cancel_futures=True)
         for token in self._cancel_tokens:
-            token.pull()
+            token.cancel()
 
     def _pool(self, game: str, *, slow: bool = False) -> ThreadPoolExecutor:
         if (game, slow) not in self._pools:
             threads = _RULES_THREADS if slow else _BOT_THREADS
             name = "kibitz-rules" if slow else "kibitz-bot"
             self._pools[game, slow] = ThreadPoolExecutor(
-                threads, name, lambda: self._cancel_tokens.append(meter.brake)
+                threads, name, lambda: self._cancel_tokens.append(meter.cancel_token)
             )
         return self._pools[game, slow]

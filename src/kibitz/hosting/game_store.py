@@ -17,7 +17,13 @@ from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled, CancelToken, TimeSliceExceeded, meter, time_slice
 from kibitz.engine.loader.bundle import Bundle
-from kibitz.engine.loader.registry import LoadedGame, built_in, built_in_names, find_game, unpacked
+from kibitz.engine.loader.registry import (
+    LoadedGame,
+    built_in,
+    built_in_names,
+    find_game,
+    load_portable,
+)
 from kibitz.engine.play.config import MatchConfig
 from kibitz.hosting import desk
 from kibitz.hosting.bot_pool import TIME_SLICE
@@ -76,7 +82,7 @@ class GameStore:
         return self._games[name]
 
     def _load_on_thread(self, name: str, file: Path) -> None:
-        meter.brake = self._cancel_token
+        meter.cancel_token = self._cancel_token
         try:
             with suppress(Cancelled):
                 self._load(name, file)
@@ -99,7 +105,7 @@ class GameStore:
 
     def close(self) -> None:
         """Stop any edits that are still loading."""
-        self._cancel_token.pull()
+        self._cancel_token.cancel()
 
     def is_desk(self, name: str) -> bool:
         return name not in self._games and squash(name) in ("undesk", "theundesk", "desk")
@@ -171,7 +177,7 @@ class GameStore:
             if loaded.version != header.config["rules"]:
                 if not (bundle and bundle.version == header.config["rules"]):
                     return paused(f"{game} has changed since it began")
-                loaded = unpacked(bundle)
+                loaded = load_portable(bundle)
             hosted_game = HostedMatch(config_from_json(loaded, header.players, header.config))
             hosted_game.restore(history.moves, history.outcomes)
             if not record or hosted_game.matches_record(record):

@@ -322,7 +322,7 @@ def loaded_game_of(table: Table) -> LoadedGame | None:
 def _chosen_options(table: Table) -> dict[str, Any]:
     """Returns the options that were not left at their defaults, since an edit may change those."""
     options, loaded = table.header.config["options"], loaded_game_of(table)
-    return loaded.spec.unusual(options) if loaded else dict(options)
+    return loaded.spec.non_default_options(options) if loaded else dict(options)
 
 
 def _check_settings(settings: Settings) -> None:

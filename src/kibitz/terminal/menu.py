@@ -46,7 +46,7 @@ class Menu:
                 if full:
                     blocks.append(Columns([self._cell(move) for move in moves], padding=(0, 2)))
                 elif cramped and (how := self._board_instead(moves)):
-                    blocks.append(self._lines([(Text(moves[0].verb.usage), how)]))
+                    blocks.append(self._lines([(Text(moves[0].type.usage), how)]))
                 else:
                     blocks += self._grid(moves)
         return Group(*blocks, *(self._style.sentence(line, "yellow") for line in self._warnings))
@@ -66,7 +66,7 @@ class Menu:
         return table
 
     def _grid(self, moves: Sequence[Move]) -> Iterator[RenderableType]:
-        move_type, texts = moves[0].verb, [""] * len(moves)
+        move_type, texts = moves[0].type, [""] * len(moves)
         notes = {self._notes[move] for move in moves}
         about = notes.pop() if len(notes) == 1 else move_type.about
         heading = self._lines([(Text(move_type.usage), about)])
@@ -85,7 +85,7 @@ class Menu:
 
     def _cell(self, move: Move, text: str = "") -> Text:
         cell, note = self._numbered(move, text), self._notes[move]
-        if note != move.verb.about:
+        if note != move.type.about:
             cell.append(" ").append(self._style.sentence(note, FAINT))
         return cell
 

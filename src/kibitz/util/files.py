@@ -15,9 +15,13 @@ def read_limited(path: Path, limit: int, what: str) -> bytes:
         with path.open("rb") as file:
             content = file.read(limit + 1)
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't read the {what} {shown(path)}: {cause_of(error)}.") from None
+        raise KibitzError(
+            f"Can't read the {what} {display_path(path)}: {cause_of(error)}."
+        ) from None
     if len(content) > limit:
-        raise KibitzError(f"{shown(path)} is too large: a {what} is at most {limit // 10**6} MB.")
+        raise KibitzError(
+            f"{display_path(path)} is too large: a {what} is at most {limit // 10**6} MB."
+        )
     return content
 
 
@@ -38,7 +42,7 @@ def write_whole(path: Path, text: bytes | str | Iterable[str], *, private: bool 
         finally:
             draft.unlink(missing_ok=True)
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write {shown(path)}: {cause_of(error)}.") from None
+        raise KibitzError(f"Can't write {display_path(path)}: {cause_of(error)}.") from None
 
 
 def make_folder(path: Path, *, private: bool = False) -> None:
@@ -47,7 +51,9 @@ def make_folder(path: Path, *, private: bool = False) -> None:
         path.mkdir(0o700 if private else 0o777, parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path).close()
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write in the folder {shown(path)}: {cause_of(error)}.") from None
+        raise KibitzError(
+            f"Can't write in the folder {display_path(path)}: {cause_of(error)}."
+        ) from None
 
 
 def write_new(path: Path, text: str) -> None:
@@ -55,9 +61,9 @@ def write_new(path: Path, text: str) -> None:
         with path.open("x", encoding="utf-8", newline="\n") as file:
             file.write(text)
     except FileExistsError:
-        raise KibitzError(f"{shown(path)} already exists. Choose another name.") from None
+        raise KibitzError(f"{display_path(path)} already exists. Choose another name.") from None
     except (OSError, ValueError) as error:
-        raise KibitzError(f"Can't write {shown(path)}: {cause_of(error)}.") from None
+        raise KibitzError(f"Can't write {display_path(path)}: {cause_of(error)}.") from None
 
 
 def file_name(game: str, ending: str) -> str:
@@ -65,7 +71,7 @@ def file_name(game: str, ending: str) -> str:
     return "-".join([*filter(str.isascii, words(Path(game).stem)), ending])
 
 
-def shown(path: Path) -> str:
+def display_path(path: Path) -> str:
     """Write a path for a message. Any path that Windows allows is shown whole."""
     return clipped(path, 260)
 

@@ -58,7 +58,7 @@ def rulebook_json(markdown: str) -> list[Any]:
 
 def _option(option: Option) -> dict[str, Any]:
     data = {"name": option.name, "about": option.about, "default": to_json(option.default)}
-    match option.kind:
+    match option.type:
         case types.IntType(low, high):
             data["between"] = [low, high]
         case types.ChoiceType(values):
@@ -80,7 +80,7 @@ def _verb(verb: MoveType) -> dict[str, Any]:
         )
 
     parts = [
-        {"name": part.name.replace("_", " "), "kind": kind_of(part.kind)} for part in verb.parts
+        {"name": part.name.replace("_", " "), "kind": kind_of(part.type)} for part in verb.parts
     ]
     return {"name": verb.name, "about": verb.about, "step": verb.step, "parts": parts}
 

@@ -31,11 +31,11 @@ def scene_json(scene: Scene) -> Any:
 def move_json(move: Move, scene: Scene) -> dict[str, Any]:
     text = str(move)
     values = [to_json(value) if type(value) is Cards else [to_json(value)] for value in move.values]
-    data = {"text": text, "verb": move.verb.number, "values": values}
+    data = {"text": text, "verb": move.type.number, "values": values}
     note = scene.notes.get(text, "")
     if warning := scene.warnings.get(text):
         data["warning"], note = warning, note.removesuffix(warning).rstrip()
-    if note != move.verb.about:
+    if note != move.type.about:
         data["note"] = note
     if marks := scene.marks.get(text):
         data["marks"] = {str(card): str(mark) for card, mark in marks.items()}

@@ -7,7 +7,7 @@ import pytest
 
 import kibitz
 from kibitz.engine.loader.bundle import Bundle
-from kibitz.engine.loader.registry import find_game, unpacked
+from kibitz.engine.loader.registry import find_game, load_portable
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
 
@@ -43,7 +43,7 @@ def test_the_bundle_plays_without_the_files(path, tmp_path):
         "decks/cards.csv",
     ]
     shutil.rmtree(tmp_path)
-    copy = unpacked(pickle.loads(pickle.dumps(loaded.portable)))
+    copy = load_portable(pickle.loads(pickle.dumps(loaded.portable)))
     assert (copy.version, played(copy).result.scores) == (loaded.version, (11,))
 
 
@@ -87,7 +87,7 @@ def test_a_missing_deck_is_blamed_on_the_line_that_reads_it(path):
 def test_a_stored_game_reads_no_file_from_the_disk(path, monkeypatch):
     monkeypatch.chdir(path.parent)
     with pytest.raises(kibitz.KibitzError, match="is not among the game's files"):
-        unpacked(Bundle(find_game(path).bundle.files[:2]))
+        load_portable(Bundle(find_game(path).bundle.files[:2]))
 
 
 def test_a_game_has_only_so_many_files(game_file, tmp_path):

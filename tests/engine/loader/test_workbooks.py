@@ -7,7 +7,7 @@ import pytest
 from kibitz import KibitzError, read_cards
 from kibitz.engine.components.cards import attributes_of
 from kibitz.engine.loader.bundle import Bundle
-from kibitz.engine.loader.registry import find_game, unpacked
+from kibitz.engine.loader.registry import find_game, load_portable
 from workbooks import ods, ods_cell, xlsx, zipped
 
 ROWS = [
@@ -174,7 +174,7 @@ def test_a_stored_game_keeps_its_workbook(game_file, tmp_path):
     path = game_file(body, top="DECK = read_cards('cards.xlsx')", head="players=1, cards=DECK")
     sources = find_game(path).bundle
     (tmp_path / "cards.xlsx").unlink()
-    assert unpacked(sources).spec.cards["Dragon"].cost == 1500
+    assert load_portable(sources).spec.cards["Dragon"].cost == 1500
 
 
 def test_line_ends_make_a_new_version_of_a_workbook_but_not_of_text():

@@ -53,7 +53,7 @@ def read_choice(text):
 
 def suggested(summary, moves):
     """Every move that a summary suggests, and how many more it says that there are."""
-    types = {move.verb.name: len(move.verb.parts) for move in moves}
+    types = {move.type.name: len(move.type.parts) for move in moves}
     texts, more = [], 0
     for pattern in summary.split(" | "):
         if found := re.fullmatch(r"(\d+) more \(see hand\)", pattern):
@@ -80,7 +80,7 @@ def shapes(tmp_path_factory):
     path = tmp_path_factory.mktemp("shapes") / "shapes.py"
     path.write_text(SHAPES)
     moves = kibitz.new_match(path, 2, 0).observe(0).partial_move().options
-    return {name: list(group) for name, group in itertools.groupby(moves, lambda m: m.verb.name)}
+    return {name: list(group) for name, group in itertools.groupby(moves, lambda m: m.type.name)}
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.rpartition("/")[2])

@@ -7,7 +7,7 @@ from kibitz.bots.search.interpreted_search import InterpretedProblem
 from kibitz.bots.search.searcher import CompiledProblem, search_kernel, searcher_for
 from kibitz.compiler.backend.toolchain import why_unavailable
 from kibitz.compiler.machine import why_not_compiled
-from kibitz.engine.analysis.source import blame, located_field
+from kibitz.engine.analysis.source import blame, error_at_field
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.moves import Move
@@ -20,7 +20,7 @@ def prepare(spec: GameSpec) -> None:
     if spec.secret_values and not spec.defines("guess"):
         name = spec.secret_values[0].name
         why = f"bots can't imagine the secret `{name}`; make it public(), or define guess()"
-        raise located_field(spec.cls, name, why)
+        raise error_at_field(spec.cls, name, why)
     why_not_compiled(spec)
     if not why_unavailable():
         search_kernel()
@@ -39,8 +39,8 @@ def search(observation: Observation, simulations: int, chance: RandomSource) -> 
     spec = observation.view.spec
     prepare(spec)
     problem = problem_from(observation, simulations, chance)
-    move = problem.move(best_move(problem, range(len(problem.verbs)), simulations))
-    if len(problem.verbs) != len(observation.moves) or move not in observation.moves:
+    move = problem.move(best_move(problem, range(len(problem.move_types)), simulations))
+    if len(problem.move_types) != len(observation.moves) or move not in observation.moves:
         raise hidden_legality_error(spec)
     return move
 

@@ -34,7 +34,7 @@ _RANDOM_KEYS = np.frombuffer(hashlib.shake_128(b"lots").digest(16 * limits.CHOIC
 class SearchProblem(ABC):
     """One seat's decision, and a way to simulate each of its moves. Moves are known by number."""
 
-    verbs: Sequence[MoveType]  # of each move
+    move_types: Sequence[MoveType]  # of each move
     sealed: bool
     chance: RandomSource
     seconds = 0.0  # the time spent so far, by a cost model that is the same on any machine
@@ -80,7 +80,7 @@ def best_move(problem: SearchProblem, moves: Sequence[int], simulations: int) ->
     if len(moves) == 1:
         return moves[0]
     simulations = max(simulations // problem.cost_factor, min(simulations, len(moves)))
-    if not any(verb.clauses[1:] for verb in set(problem.verbs)):
+    if not any(verb.clauses[1:] for verb in set(problem.move_types)):
         return _sequential_halving(problem, moves, simulations)
     clauses = {move: problem.clauses(move) for move in moves}
     steps = range(max(map(len, clauses.values())))
@@ -107,8 +107,8 @@ def _sequential_halving(problem: SearchProblem, moves: Sequence[int], budget: in
     order = _RANDOM_KEYS[start : start + len(moves)].argsort()
     moves = [moves[int(index)] for index in order]
     if budget < len(moves):  # Try one move of each verb first, so that a weak bot overlooks none.
-        first_of_verb = {problem.verbs[move]: move for move in reversed(moves)}
-        moves = sorted(moves, key=lambda move: first_of_verb[problem.verbs[move]] != move)[
+        first_of_verb = {problem.move_types[move]: move for move in reversed(moves)}
+        moves = sorted(moves, key=lambda move: first_of_verb[problem.move_types[move]] != move)[
             : max(budget, 1)
         ]
     fewest, results = _SEALED_FINALISTS if problem.sealed else 2, None

@@ -52,7 +52,7 @@ class InterpretedProblem(SearchProblem):
         self._observation = observation
         self._seat = SEATS[observation.seat]
         self._spec = observation.view.spec
-        self.verbs = [move.verb for move in observation.moves]
+        self.move_types = [move.type for move in observation.moves]
         self.sealed = len(observation.view.decision.seats) > 1
         self.chance = chance
         self.evaluation = new_evaluation(self._spec)

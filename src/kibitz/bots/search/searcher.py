@@ -160,8 +160,8 @@ class CompiledProblem(SearchProblem):
         self._run(_NO_ARMS, 1)
         self.rows = machine.legal(self._seat).copy()
         self._rows: list[list[int]] = self.rows.tolist()
-        verbs = machine.layout.spec.verbs
-        self.verbs = [verbs[row[0]] for row in self._rows]
+        verbs = machine.layout.spec.move_types
+        self.move_types = [verbs[row[0]] for row in self._rows]
         self.sealed = int(machine.memory[c.ASKED]).bit_count() > 1
         self.chance = chance
 

@@ -54,7 +54,7 @@ class AbsentMoveLeakDetector:
                     f'be drawn at random, as in absent=["{moves[0]}", "{moves[1]}"], or leave '
                     "`absent` out, and a bot will choose."
                 )
-                raise Fault(FaultKind.LEAK, one.spec.named(text), step.record())
+                raise Fault(FaultKind.LEAK, one.spec.with_game_names(text), step.record())
 
 
 def _alternatives(named: Sequence[Move], legal: Sequence[Move]) -> Iterator[tuple[Move, Move]]:

@@ -37,7 +37,7 @@ class CardLeakDetector:
         if step.before.decision is None:
             self._trackers.clear()
             self._check_fills(step)
-        after, verbs = step.after, {move.verb for _, move in step.moves}
+        after, verbs = step.after, {move.type for _, move in step.moves}
         ordinal = self._sampler.pick((*verbs, *dict.fromkeys(after.said_at), after.asked_at))
         if not ordinal:
             return
@@ -102,7 +102,7 @@ class CardLeakDetector:
     def _leak(self, step: Step, viewer: int | None, source: DisclosureSource, card: Card) -> Fault:
         who = "everyone, and not all have" if viewer is None else f"{SEATS[viewer]}, who has not"
         text = f"{source.line(self._loaded)}: {source} gives away the {card} to {who} seen it."
-        return Fault(FaultKind.LEAK, self._spec.named(f"{text} {_ADVICE}"), step.record())
+        return Fault(FaultKind.LEAK, self._spec.with_game_names(f"{text} {_ADVICE}"), step.record())
 
     def _check_legality(self, step: Step, seat: Seat) -> None:
         redealt, real = self.counterfactuals(step, seat), _legality(step.before, seat)
@@ -115,7 +115,7 @@ class CardLeakDetector:
                     "and settle what comes of it afterwards; or show() the cards first."
                 )
                 shorter = Step(step.match, step.start, step.before, (), step.before)
-                raise Fault(FaultKind.LEAK, self._spec.named(text), shorter.record())
+                raise Fault(FaultKind.LEAK, self._spec.with_game_names(text), shorter.record())
 
     def _check_fills(self, step: Step) -> None:
         """Cards leave the box in the open, so who gets which must not be left to chance."""
@@ -141,7 +141,7 @@ def _legality(state: TracedState, seat: Seat) -> dict[SourceLine, Iterable[objec
     """List each verb's candidate moves, with the reason for refusing each, if there is one."""
     assert state.decision is not None
     found: dict[SourceLine, Iterable[object]] = {}
-    for verb in {clause for whole in state.decision.verbs for clause in whole.clauses}:
+    for verb in {clause for whole in state.decision.move_types for clause in whole.clauses}:
         line = SourceLine.of(verb.method)
         try:
             moves = itertools.product(*(part.values(state.game, seat) for part in verb.parts))

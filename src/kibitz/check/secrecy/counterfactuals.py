@@ -13,7 +13,7 @@ from kibitz.engine.components.card_events import (
     Picked,
     Shown,
     Shuffled,
-    watched_by,
+    events_seen_by,
 )
 from kibitz.engine.components.cards import Card, Cards, card_order, contents
 from kibitz.engine.components.chance import RandomSource
@@ -30,7 +30,7 @@ class Counterfactual(NamedTuple):
 
 def cards_seen(events: Iterable[CardEvent], viewer: int | None) -> Iterator[Card]:
     """Yield the cards whose faces a viewer saw. It does not rely on `CardTracker`."""
-    for event in watched_by(viewer, events):
+    for event in events_seen_by(viewer, events):
         match event:
             case Dealt() | Picked() | MovedAll():
                 if event.face_up or event.source.open_to(viewer) or event.target.open_to(viewer):
@@ -169,4 +169,4 @@ def _cards_of(move: Move) -> list[Card]:
 def _without_cards(move: Move) -> tuple[object, ...]:
     """Return everything about a move except which cards it names."""
     others = (value for value in move.values if not isinstance(value, Card | Cards))
-    return move.verb, len(_cards_of(move)), *others
+    return move.type, len(_cards_of(move)), *others

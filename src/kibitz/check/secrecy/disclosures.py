@@ -39,7 +39,7 @@ def disclosures(state: TracedState, viewer: int | None) -> dict[DisclosureSource
             found[DisclosureSource("say" if to is None else "tell", line, runs[line])] = text
             runs[line] += 1
     if decision := state.decision:
-        verbs = [verb.name for verb in decision.verbs if viewer in decision.seats]
+        verbs = [verb.name for verb in decision.move_types if viewer in decision.seats]
         found[DisclosureSource("ask", state.asked_at)] = f"{decision.seats} {verbs}"
         if viewer in decision.seats:
             found[DisclosureSource("prompt", state.asked_at)] = decision.prompt

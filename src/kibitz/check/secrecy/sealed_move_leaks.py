@@ -16,8 +16,8 @@ from kibitz.engine.components.card_events import (
     MovedAll,
     Picked,
     Shown,
+    events_seen_by,
     face_down,
-    watched_by,
 )
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import info_of
@@ -101,13 +101,13 @@ def _compare(step: Step, branch: _Branch) -> None:
             for blind in (False, True)
         ):
             text = (
-                f"{SourceLine.of(moves[0].verb.method)}: {viewer_name(viewer)} can tell from the "
+                f"{SourceLine.of(moves[0].type.method)}: {viewer_name(viewer)} can tell from the "
                 f"face-down cards that {mover} chose `{moves[0]}` and not `{moves[1]}`, though the "
                 "rules never tell them. Everyone sees where a card goes, even face down. To hide "
                 "that, move the cards inside `with unseen(...):`. If it is meant to be known, "
                 "say() it."
             )
-            raise Fault(FaultKind.LEAK, state.spec.named(text), step.record())
+            raise Fault(FaultKind.LEAK, state.spec.with_game_names(text), step.record())
 
 
 def outward_view(state: TracedState, viewer: int | None) -> object:
@@ -124,7 +124,7 @@ def _same(pair: Iterable[object]) -> bool:
 def _routes(state: TracedState) -> list[object]:
     """Return what a spectator sees happen to the cards, leaving out their faces."""
     routes: list[object] = []
-    for event in watched_by(None, state.zones.events):
+    for event in events_seen_by(None, state.zones.events):
         if isinstance(event, Dealt | Picked | MovedAll):
             places = event.at if isinstance(event, Picked) and event.by_place else len(event.cards)
             routes.append((type(event), event.source, event.target, places))
@@ -140,7 +140,7 @@ def _public_cards(state: TracedState) -> object:
 
 
 def _told_to(state: TracedState, viewer: int | None) -> object:
-    events = watched_by(viewer, state.zones.events)
+    events = events_seen_by(viewer, state.zones.events)
     looks = [event.zone for event in events if isinstance(event, Shown) and event.to == viewer]
     return list(disclosures(state, viewer).values()), looks
 
@@ -150,7 +150,7 @@ def _knowledge(
 ) -> object:
     """Return what the zones hidden from the viewer could hold. If `blind`, ignore faces seen."""
     tracker = copy.copy(before)
-    events: Iterable[CardEvent] = watched_by(viewer, state.zones.events)
+    events: Iterable[CardEvent] = events_seen_by(viewer, state.zones.events)
     for event in face_down(events) if blind else events:
         tracker.witness(event)
     zones = map(info_of, state.zones)

@@ -49,9 +49,9 @@ class MemoryLayout:
         self._interned: dict[tuple[int, ...], int] = {}
         self._constants_by_id: dict[int, tuple[object, ValueType, list[int]]] = {}
 
-        verbs = spec.verbs
+        verbs = spec.move_types
         self.move_width = 1 + max(
-            (sum(self.width(p.kind) for p in v.parts) for v in verbs), default=0
+            (sum(self.width(p.type) for p in v.parts) for v in verbs), default=0
         )
         self.options = {name: c.HEADER_END + index for index, name in enumerate(spec.options)}
         self.sealed = c.HEADER_END + len(self.options)
@@ -61,7 +61,7 @@ class MemoryLayout:
         end = self.in_transit + self.words
         for name, field in spec.fields.items():
             self.fields[name] = end
-            end += self.size(field.kind)
+            end += self.size(field.type)
         self.initial_state = end
         self.moves = self.initial_state + (self.initial_state - c.STATE)
         self.arena = self.moves + limits.CHOICES * self.move_width
@@ -74,8 +74,8 @@ class MemoryLayout:
     def clause_cells(self) -> list[list[tuple[int, int, int]]]:
         """For each verb, each clause's number, and where its parts begin and end in a row."""
         found = []
-        for verb in self.spec.verbs:
-            widths = (sum(self.width(part.kind) for part in one.parts) for one in verb.clauses)
+        for verb in self.spec.move_types:
+            widths = (sum(self.width(part.type) for part in one.parts) for one in verb.clauses)
             edges = itertools.pairwise(itertools.accumulate(widths, initial=1))
             found.append([(one.number, *at) for one, at in zip(verb.clauses, edges, strict=True)])
         return found
@@ -239,7 +239,7 @@ class MemoryLayout:
                     yield from within(address + c.ITEMS + index * self.stride(typ), typ.item)
 
         fields = self.spec.fields.items()
-        return [at for name, field in fields for at in within(self.fields[name], field.kind)]
+        return [at for name, field in fields for at in within(self.fields[name], field.type)]
 
     def zones(self, game: Game) -> Iterator[tuple[int, Zone]]:
         """Each pile and hand of a game, with its address."""
@@ -252,7 +252,7 @@ class MemoryLayout:
                     yield from within(address + c.ITEMS + index * self.stride(typ), typ.item, item)
 
         for name, field in self.spec.fields.items():
-            yield from within(self.fields[name], field.kind, getattr(game, name))
+            yield from within(self.fields[name], field.type, getattr(game, name))
 
 
 def in_stable_order(values: Collection[Any]) -> Collection[Any]:

@@ -36,7 +36,7 @@ def emit_candidates(f: Emitter) -> None:
     """Emit code that writes a row for each candidate of `verbs`, and returns where the rows end."""
     ranges = _part_ranges(f)
     f.emit(f"move = {f.layout.moves}")
-    for verb in f.layout.spec.verbs:
+    for verb in f.layout.spec.move_types:
         f.blame(verb.method)
         with f.block(f"if verbs & {1 << verb.number}"):
             _write_combinations(f, verb, [ranges[id(part)] for part in verb.parts], [])
@@ -74,7 +74,7 @@ def emit_random_move(f: Emitter) -> None:
     Candidates are numbered but not listed, and only those that are drawn are checked. The code
     returns 0 if it gives up.
     """
-    ranges, verbs = _part_ranges(f), f.layout.spec.verbs
+    ranges, verbs = _part_ranges(f), f.layout.spec.move_types
     sizes = {key: f.temp(length(f, source)) for key, source in ranges.items()}
     counts = []
     for verb in verbs:
@@ -128,11 +128,11 @@ def _write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) ->
     f.emit(f"m[{row}] = {verb.number}")
     offset = 1
     for part, value in zip(verb.parts, values, strict=True):
-        if part.kind == t.CARDS:
+        if part.type == t.CARDS:
             f.store(f"{row} + {offset}", Value(cards_code(f, value), t.CARDS))
         else:
-            write_field(f, f"{row} + {offset}", part.kind, value)
-        offset += f.layout.width(part.kind)
+            write_field(f, f"{row} + {offset}", part.type, value)
+        offset += f.layout.width(part.type)
     for unused in range(offset, f.layout.move_width):
         f.emit(f"m[{row} + {unused}] = 0")
 
@@ -145,7 +145,7 @@ def _part_ranges(f: Emitter) -> dict[int, Value]:
     spec, found = f.layout.spec, {}
     nothing = f.constant([]).code
     for clause in spec.clauses:
-        users = sum(1 << verb.number for verb in spec.verbs if clause in verb.clauses)
+        users = sum(1 << verb.number for verb in spec.move_types if clause in verb.clauses)
         for part in clause.parts:
             f.blame(clause.method)
             name, start = f.new_name(), f.reserve()

@@ -33,7 +33,7 @@ IMPORTS = ["kibitz.compiler.backend.intrinsics", "kibitz.compiler.backend.kernel
 _HEAD = "\n".join(["import math", "", *(f"from {module} import *" for module in IMPORTS)])
 _TAIL = """\
 hooks = Hooks(
-    set_up, list_candidates, draw_move, is_legal, apply, groundwork, resume, score,
+    set_up, list_candidates, draw_move, is_legal, apply, lapse_check, resume, score,
     estimate, guess, view_key
 )
 pointer = MemoryAt({words}, {copies})
@@ -50,14 +50,14 @@ class Program(Specialiser):
         self._hook("is_legal(m, seat, move)", self._is_legal, read_only=True)
         self._hook("draw_move(m, seat, verbs)", movegen.emit_random_move, read_only=True)
         self._hook("apply(m, seat, move)", self._apply)
-        self._hook("groundwork(m, seat, clause, parts)", self._groundwork, read_only=True)
+        self._hook("lapse_check(m, seat, clause, parts)", self._lapse_check, read_only=True)
         self._hook("score(m, seat)", lambda f: self._score(f, "score"), read_only=True)
         estimate = "estimate" if spec.defines("estimate") else "score"
         self._hook("estimate(m, seat)", lambda f: self._score(f, estimate), read_only=True)
         self._hook("guess(m, seat)", lambda f: self._call_hook(f, "guess", _SEAT))
         self._hook("view_key(m, seat)", self._view_key)
         self._hook("resume(m, then)", self._resume)
-        last_resorts = sum(1 << v.number for v in spec.verbs if v.last_resort)
+        last_resorts = sum(1 << v.number for v in spec.move_types if v.last_resort)
         addresses = layout.sealed, layout.initial_state, layout.moves, layout.arena
         config = DriverConfig(
             layout.move_width, *addresses, last_resorts, self.features.any_on, self.uses_fuel
@@ -84,7 +84,7 @@ class Program(Specialiser):
         self._call_hook(f, "setup")
         f.emit(f"m[{c.USED_CHANCE}] = 0")
         if not self._call_hook(f, "start"):
-            f.emit(f"decide(m, 1, {2 ** len(self._spec.verbs) - 1}, 0, 0)")
+            f.emit(f"decide(m, 1, {2 ** len(self._spec.move_types) - 1}, 0, 0)")
 
     def _score(self, f: Emitter, hook: str) -> None:
         points = self._call_hook(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", t.INT)
@@ -108,7 +108,9 @@ class Program(Specialiser):
                 f.emit("return 1")
 
     def _is_legal(self, f: Emitter) -> None:
-        for clause, parts in self._clauses(f, (verb for verb in self._spec.verbs if verb.check)):
+        for clause, parts in self._clauses(
+            f, (verb for verb in self._spec.move_types if verb.check)
+        ):
             if clause.check:
                 legal = _call_checks(f, clause.check, clause, parts)
                 f.emit(f"if not {legal.code}: return 0")
@@ -116,35 +118,35 @@ class Program(Specialiser):
 
     def _apply(self, f: Emitter) -> None:
         sealed = f.temp(f"m[{c.THEN}] != 0")
-        may_mark = self.layout.has_copies and self._spec.verbs == self._spec.clauses
-        for clause, parts in self._clauses(f, self._spec.verbs):
+        may_mark = self.layout.has_copies and self._spec.move_types == self._spec.clauses
+        for clause, parts in self._clauses(f, self._spec.move_types):
             lapsed = f"{sealed} and lapses(m, seat, {clause.number}, {parts})"
-            with f.block(f"if not ({lapsed})") if clause.groundwork else nullcontext():
+            with f.block(f"if not ({lapsed})") if clause.lapse_check else nullcontext():
                 values = _load_parts(f, clause, parts)
                 for index, part in enumerate(clause.parts):
-                    if may_mark and part.offers_places:
+                    if may_mark and part.offers_by_position:
                         with f.block(f"if not {sealed}"):
                             offered = call(f, part.source, GAME, _SEAT)
                             found = call(f, prelude.as_offered, offered, values[index])
                             f.emit(f"{values[index].code} = {found.code}")
                 call_rule(f, clause.effect, [GAME, _SEAT, *values], {}, Role.APPLY)
 
-    def _groundwork(self, f: Emitter) -> None:
+    def _lapse_check(self, f: Emitter) -> None:
         for clause in self._spec.clauses:
-            if clause.groundwork:
+            if clause.lapse_check:
                 with f.block(f"if clause == {clause.number}"):
-                    holds = _call_checks(f, clause.groundwork, clause, "parts")
+                    holds = _call_checks(f, clause.lapse_check, clause, "parts")
                     f.ensure(holds.code, c.RAISED)
 
     def _view_key(self, f: Emitter) -> None:
         """Emit a hash of what a seat can see, which identifies a node in the search's tree."""
         f.emit(f"key = hash_cells(m, seat, {c.VERBS}, 2)")
         for name, field in self._spec.fields.items():
-            value = Value(str(self.layout.fields[name]), field.kind)
+            value = Value(str(self.layout.fields[name]), field.type)
             _hash_field(f, value, visible=field.visibility is Visibility.PUBLIC)
-            if field.visibility is Visibility.PRIVATE and isinstance(field.kind, ListType):
-                own = f"({value.code} + {c.ITEMS} + seat * {self.layout.stride(field.kind)})"
-                _hash_field(f, Value(own, field.kind.item), visible=True)
+            if field.visibility is Visibility.PRIVATE and isinstance(field.type, ListType):
+                own = f"({value.code} + {c.ITEMS} + seat * {self.layout.stride(field.type)})"
+                _hash_field(f, Value(own, field.type.item), visible=True)
         f.emit("return mix64(key)")
 
 
@@ -156,8 +158,8 @@ def _load_parts(f: Emitter, clause: MoveType, parts: str) -> list[Value]:
     """Load a clause's parts, which begin at this address."""
     values, offset = [], 0
     for part in clause.parts:
-        values.append(load(f, f"{parts} + {offset}", part.kind))
-        offset += f.layout.width(part.kind)
+        values.append(load(f, f"{parts} + {offset}", part.type))
+        offset += f.layout.width(part.type)
     return values
 
 

@@ -22,7 +22,7 @@ from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.frontend.syntax.names import Inferred
 from kibitz.compiler.frontend.syntax.statements import translate_function
 from kibitz.compiler.frontend.types import Value
-from kibitz.engine.analysis.source import located
+from kibitz.engine.analysis.source import error_at_line
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import ValueType
 
@@ -77,7 +77,7 @@ class Specialiser:
         if outcome is None:
             if sum(one.source == source for one in self._in_progress.values()) > _MAX_NESTED:
                 why = f"{source.tree.name}() calls itself with ever new kinds of value; use a loop"
-                raise CompileError(*located(*caller, why).args)
+                raise CompileError(*error_at_line(*caller, why).args)
             self._started += 1
             work = self._in_progress[key] = _InProgress(
                 source, f"{source.tree.name}_{self._started}"

@@ -107,7 +107,7 @@ class IteratorType(ValueType):
 class BoxType(ValueType):
     """A variable that lives in the arena, so that an inner function sees later assignments."""
 
-    kind: ValueType
+    inner: ValueType
 
 
 @dataclass(frozen=True)
@@ -191,7 +191,7 @@ def from_symbol(choice: Any) -> Any:
 
 def describe(typ: ValueType) -> str:
     if isinstance(typ, OptionalType):
-        return describe(typ.kind)
+        return describe(typ.inner)
     if isinstance(typ, IntType):
         return "a number"
     if type(typ) is ChoiceType:
@@ -207,7 +207,7 @@ def describe(typ: ValueType) -> str:
 def without_range(typ: ValueType) -> ValueType:
     """The type of a value that is read from a field. A number loses its declared range."""
     if isinstance(typ, OptionalType):
-        return OptionalType(without_range(typ.kind))
+        return OptionalType(without_range(typ.inner))
     if is_int_choice(typ) and not any(isinstance(value, Enum) for value in typ.values):
         return INT
     return INT if isinstance(typ, IntType | SeatType) else typ
@@ -215,7 +215,7 @@ def without_range(typ: ValueType) -> ValueType:
 
 def without_none(typ: ValueType) -> ValueType:
     """The type that the value has whenever it is not None."""
-    return UNKNOWN if typ == NONE_TYPE else typ.kind if isinstance(typ, OptionalType) else typ
+    return UNKNOWN if typ == NONE_TYPE else typ.inner if isinstance(typ, OptionalType) else typ
 
 
 def is_scalar(typ: ValueType) -> bool:

@@ -14,7 +14,7 @@ from kibitz.engine.model.types import (
     ListType,
     OptionalType,
     ValueType,
-    alike,
+    indistinguishable,
 )
 
 _NUMBERS = t.INT, t.BOOL, t.FLOAT, t.NUMBER
@@ -74,7 +74,7 @@ def join(one: ValueType, other: ValueType) -> ValueType | None:
 def _overlap(one: ChoiceType, other: ChoiceType) -> bool:
     """Whether one cell stands for different things in the two, as it can in two IntEnums."""
     known = {value: value for value in one.values if not isinstance(value, str)}
-    return not all(alike(known.get(value, value), value) for value in other.values)
+    return not all(indistinguishable(known.get(value, value), value) for value in other.values)
 
 
 def _loses_operators(one: ValueType, other: ValueType) -> bool:

@@ -28,7 +28,7 @@ class Hooks(NamedTuple):
     draw_move: Callable[[Memory, int, int], bool]
     is_legal: Callable[[Memory, int, int], bool]
     apply: Callable[[Memory, int, int], object]
-    groundwork: Callable[[Memory, int, int, int], object]
+    lapse_check: Callable[[Memory, int, int, int], object]
     resume: Callable[[Memory, int], object]
     score: Callable[[Memory, int], int]
     estimate: Callable[[Memory, int], int]
@@ -59,7 +59,7 @@ def make_driver(
         draw_move,
         is_legal,
         apply,
-        groundwork,
+        lapse_check,
         resume,
         score,
         estimate,
@@ -223,7 +223,7 @@ def make_driver(
             guess(m, a)
             after_rule(m)
         elif operation == c.GROUNDWORK:
-            groundwork(m, a % limits.PLAYERS, a // limits.PLAYERS, b)
+            lapse_check(m, a % limits.PLAYERS, a // limits.PLAYERS, b)
         elif operation == c.NEW_GAME:
             new_game(m)
         else:

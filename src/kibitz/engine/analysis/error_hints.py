@@ -41,7 +41,7 @@ _TYPE_ERROR_HINTS = {
 }
 
 
-def explained(error: BaseException, frame: FrameType | None) -> str:
+def explain_error(error: BaseException, frame: FrameType | None) -> str:
     """Describe an error. `frame` is the innermost frame of the designer's code, if any."""
     message = str(error)
     match error:
@@ -51,14 +51,14 @@ def explained(error: BaseException, frame: FrameType | None) -> str:
             if owner is None:
                 in_scene = frame is not None and _is_drawing(frame)
                 return f"this is None, so it has no `{name}`.{_UNKNOWN_HERE * in_scene}"
-            return no_attribute(owner, name)
+            return explain_missing_attribute(owner, name)
         case UnboundLocalError() if found := re.search(r"'(\w+)'", message):
             return f"`{found[1]}` is used before it is given a value"
         case NameError(name=str(name)):
             own, outer = (frame.f_locals, frame.f_globals) if frame else ({}, {})
-            return no_name(name, [own, outer], own.get("self"))
+            return explain_missing_name(name, [own, outer], own.get("self"))
         case ImportError(name="kibitz" | "kibitz.scene") if found := re.search(r"'(\w+)'", message):
-            return no_attribute(sys.modules[str(error.name)], found[1])
+            return explain_missing_attribute(sys.modules[str(error.name)], found[1])
         case ModuleNotFoundError(name=str(name)):
             return f"there is no module {name}: no {name}.py beside the game, and none installed"
         case RecursionError():
@@ -82,7 +82,7 @@ def _usage(method: str) -> str:
     return f"It takes {listed(name for name in parameters if name != 'self')}."
 
 
-def no_name(name: str, scopes: Iterable[Iterable[str]], game: object = None) -> str:
+def explain_missing_name(name: str, scopes: Iterable[Iterable[str]], game: object = None) -> str:
     """Describe a name that does not exist, and suggest what was meant.
 
     `scopes` start with the innermost. `game` is given if the name is used in one of its methods.
@@ -101,7 +101,7 @@ def no_name(name: str, scopes: Iterable[Iterable[str]], game: object = None) -> 
     return f"nothing is named `{name}`.{hint}"
 
 
-def no_attribute(owner: object, name: str) -> str:
+def explain_missing_attribute(owner: object, name: str) -> str:
     known = _members(owner)
     hint = suggestion(name, known)
     match owner:

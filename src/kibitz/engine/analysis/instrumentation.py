@@ -15,7 +15,7 @@ from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedSet
-from kibitz.engine.components.cards import plain
+from kibitz.engine.components.cards import unmarked
 from kibitz.engine.guards.budget import meter
 
 # These loop over their arguments in C, where no step would otherwise be counted.
@@ -90,13 +90,13 @@ _HELPERS = {
     "each": itertools.compress,
     "meter": meter,
     "metered": _metered,
-    "plain": plain,
+    "plain": unmarked,
     "searched": _metered_search,
     "set": OrderedSet,
 }
 
 
-def instrumented(module: ast.Module, file: str, scope: dict[str, Any]) -> CodeType:
+def compile_instrumented(module: ast.Module, file: str, scope: dict[str, Any]) -> CodeType:
     """Compile a module to be run in `scope`. This edits the tree."""
     scope.update({f"__kibitz_{name}__": helper for name, helper in _HELPERS.items()})
     tree = ast.fix_missing_locations(_Instrumenter().visit(module))

@@ -10,9 +10,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
-from kibitz.engine.analysis.instrumentation import instrumented
+from kibitz.engine.analysis.instrumentation import compile_instrumented
 from kibitz.engine.analysis.purity import may_change
-from kibitz.engine.analysis.source import TREE, located_at, tree_of
+from kibitz.engine.analysis.source import TREE, error_at_function, tree_of
 from kibitz.engine.errors import IllegalMove
 from kibitz.util.parsing import parsed
 
@@ -24,23 +24,23 @@ class SplitMethod(NamedTuple):
 
     check: FunctionType | None  # It returns the reason that the method would raise.
     effect: FunctionType  # It has the rest, and the lines among the checks that it needs.
-    groundwork: FunctionType | None  # It has only the checks that concern those lines.
+    lapse_check: FunctionType | None  # It has only the checks that concern those lines.
 
 
-def split(method: FunctionType, within_reach: Sequence[object]) -> SplitMethod:
+def split_method(method: FunctionType, reachable: Sequence[object]) -> SplitMethod:
     """Split a method. Its checks run up to the last statement that can raise IllegalMove."""
     inner = inspect.unwrap(method)
     if inner is not method and _count_checks(tree_of(inner)):
         why = "a decorator hides this move's checks; call a helper from the move instead"
-        raise located_at(inner, why)
+        raise error_at_function(inner, why)
     body, count = tree_of(method).body, _count_checks(tree_of(method))
     if not count:
         return SplitMethod(None, method, None)
     checks, rest = body[:count], body[count:]
-    needed = _NeededLines(method, within_reach, checks, rest)
-    groundwork = _with_body(method, needed.with_checks(checks)) if needed.lines else None
+    needed = _NeededLines(method, reachable, checks, rest)
+    lapse_check = _with_body(method, needed.with_checks(checks)) if needed.lines else None
     return SplitMethod(
-        _with_body(method, checks), _with_body(method, [*needed.lines, *rest]), groundwork
+        _with_body(method, checks), _with_body(method, [*needed.lines, *rest]), lapse_check
     )
 
 
@@ -71,11 +71,11 @@ class _NeededLines:
     def __init__(
         self,
         method: FunctionType,
-        within_reach: Sequence[object],
+        reachable: Sequence[object],
         checks: list[ast.stmt],
         rest: list[ast.stmt],
     ) -> None:
-        self._method, self._within_reach = method, within_reach
+        self._method, self._reachable = method, reachable
         self._locals = {name for line in checks for name in _names_bound(line)}
         self._needed = _read_before_assigned(rest, set()) & self._locals
         while True:
@@ -126,7 +126,7 @@ class _NeededLines:
             return True
         # It may fill a list that the effect goes on to use, perhaps under another name.
         touches = self._needed and self._locals.intersection(_names_read(node))
-        return bool(touches) and may_change([node], self._method, self._within_reach)
+        return bool(touches) and may_change([node], self._method, self._reachable)
 
 
 def _names_bound(node: ast.AST) -> Iterator[str]:
@@ -202,7 +202,7 @@ def _with_body(method: FunctionType, body: list[ast.stmt]) -> FunctionType:
     cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
     module = parsed(f"def outer({', '.join(cells)}): pass")
     typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
-    code = instrumented(module, method.__code__.co_filename, method.__globals__)
+    code = compile_instrumented(module, method.__code__.co_filename, method.__globals__)
     for name in ("outer", tree.name):
         code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
     closure = tuple(cells[name] for name in code.co_freevars)

@@ -46,18 +46,18 @@ _NEW = {"Counter", "defaultdict", "deque", "dict", "len", "list", "listed", "set
 def may_change(
     nodes: Iterable[ast.AST],
     function: FunctionType,
-    within_reach: Iterable[object],
+    reachable: Iterable[object],
     *,
     telling: bool = False,
 ) -> bool:
     """Whether this code of `function` might change the game, or one of the function's variables.
 
-    `within_reach` lists what the code can get at through its arguments: the game's class, its cards
+    `reachable` lists what the code can get at through its arguments: the game's class, its cards
     and so on. With `telling`, saying something to the players counts as a change too.
     """
     search = _PurityCheck({*_CONTAINER_MUTATORS, *_GAME_MUTATORS, *(_NARRATION if telling else ())})
     try:
-        for thing in within_reach:
+        for thing in reachable:
             search.reach(thing)
         search.read(list(nodes), outer_names(function), _variables(function), own=None)
     except _UnsureError:

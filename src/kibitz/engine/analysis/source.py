@@ -11,7 +11,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from kibitz.engine.analysis.error_hints import explained
+from kibitz.engine.analysis.error_hints import explain_error
 from kibitz.engine.errors import RulesError
 from kibitz.util.parsing import parsed
 from kibitz.util.text import sentence
@@ -82,21 +82,21 @@ def outer_names(function: FunctionType) -> dict[str, Any]:
     return names
 
 
-def located(file: str, line: int | None, message: object) -> RulesError:
+def error_at_line(file: str, line: int | None, message: object) -> RulesError:
     return RulesError(f"{Path(file).name}, line {line}: {sentence(message)}")
 
 
-def located_at(function: Callable[..., object], message: object) -> RulesError:
-    return located(function.__code__.co_filename, function.__code__.co_firstlineno, message)
+def error_at_function(function: Callable[..., object], message: object) -> RulesError:
+    return error_at_line(function.__code__.co_filename, function.__code__.co_firstlineno, message)
 
 
-def located_field(cls: type, name: str, message: object) -> RulesError:
+def error_at_field(cls: type, name: str, message: object) -> RulesError:
     """Make an error at the line that declares a field. Python does not record that line."""
     for owner in cls.__mro__:
         file = getattr(sys.modules.get(owner.__module__), "__file__", None) or ""
         text = "".join(linecache.getlines(file))
         if found := re.search(rf"^class {owner.__name__}\b.*?^ +{name} *[:=]", text, re.M | re.S):
-            return located(file, text.count("\n", 0, found.end()) + 1, message)
+            return error_at_line(file, text.count("\n", 0, found.end()) + 1, message)
     return RulesError(str(message))
 
 
@@ -109,12 +109,12 @@ def blame(error: BaseException, file: str) -> RulesError:
         if frame.f_code.co_filename == file or LOADER in frame.f_globals
     ]
     frame, line = places[-1] if places else (None, None)
-    message = explained(error, frame)
+    message = explain_error(error, frame)
     if _LOCATED.match(message):
         return RulesError(message)
     if frame is None:
         return RulesError(f"{Path(file).name}: {sentence(message)}")
-    return located(frame.f_code.co_filename, line, message)
+    return error_at_line(frame.f_code.co_filename, line, message)
 
 
 def is_rule(function: FunctionType) -> bool:

@@ -128,7 +128,7 @@ class CardEventLog(list[CardEvent]):
         return [event for part in reversed(parts) for event in part]
 
 
-def watched_by(viewer: int | None, events: Iterable[CardEvent]) -> Iterator[CardEvent]:
+def events_seen_by(viewer: int | None, events: Iterable[CardEvent]) -> Iterator[CardEvent]:
     """Leave out the events inside each `unseen` block that the viewer did not see."""
     is_unseen = False
     for event in events:

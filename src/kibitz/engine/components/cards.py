@@ -61,7 +61,7 @@ class Card:
         return self
 
 
-def plain(value: Any) -> Any:
+def unmarked(value: Any) -> Any:
     """Remove a card's position mark. Any other value is returned as it is."""
     return value._card if isinstance(value, Card) else value
 
@@ -85,7 +85,7 @@ class CardGroup:
         return iter(self._cards.copy())
 
     def __contains__(self, card: object) -> bool:
-        return plain(card) in self._cards
+        return unmarked(card) in self._cards
 
     def __repr__(self) -> str:
         standard = all(card is None or card in _STANDARD for card in self._cards)
@@ -93,7 +93,7 @@ class CardGroup:
 
     def count(self, card: Card) -> int:
         """How many copies of the card are here."""
-        return self._cards.count(plain(card))
+        return self._cards.count(unmarked(card))
 
     def where(self, **wanted: object) -> Cards:
         """The cards with these attributes, as in `hand.where(suit=Suit.HEARTS)`."""

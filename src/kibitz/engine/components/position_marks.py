@@ -10,7 +10,7 @@ from __future__ import annotations
 import functools
 from typing import Any, NamedTuple
 
-from kibitz.engine.components.cards import Card, plain
+from kibitz.engine.components.cards import Card, unmarked
 
 
 class PositionMark(NamedTuple):
@@ -22,10 +22,10 @@ class _MarkedCard:
     __slots__ = ()
 
     def __eq__(self, other: object) -> bool:
-        return bool(plain(self) == plain(other))
+        return bool(unmarked(self) == unmarked(other))
 
     def __hash__(self) -> int:
-        return hash(plain(self))
+        return hash(unmarked(self))
 
 
 @functools.lru_cache(maxsize=32)
@@ -49,4 +49,4 @@ def mark_of(card: object) -> PositionMark | None:
 def drawn_by_lot(item: Any) -> Any:
     """Note that a card came out of a random draw, so that nobody knows its position."""
     mark = mark_of(item)
-    return with_mark(plain(item), mark._replace(by_place=False)) if mark else item
+    return with_mark(unmarked(item), mark._replace(by_place=False)) if mark else item

@@ -18,7 +18,7 @@ from typing import NoReturn
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 
-OVERSPENT = f"one call of the rules took {limits.STEPS:,} steps without ending, and was here"
+OUT_OF_STEPS = f"one call of the rules took {limits.STEPS:,} steps without ending, and was here"
 _BATCH = 500
 _CLOCK_TICK = 0.005  # seconds
 _UNLIMITED = itertools.repeat(True)
@@ -40,25 +40,25 @@ class CancelToken:
     """Stops the rules that one thread is running, or runs later. Any thread may cancel it."""
 
     def __init__(self) -> None:
-        self.pulled = False
-        self.on_pull: Callable[[], None] | None = None  # set while compiled rules are running
+        self.cancelled = False
+        self.on_cancel: Callable[[], None] | None = None  # set while compiled rules are running
 
-    def pull(self) -> None:
-        self.pulled = True
-        if on_pull := self.on_pull:
-            on_pull()
+    def cancel(self) -> None:
+        self.cancelled = True
+        if on_cancel := self.on_cancel:
+            on_cancel()
 
 
 # There is one for each thread that has run any rules.
-brakes: weakref.WeakSet[CancelToken] = weakref.WeakSet()
+cancel_tokens: weakref.WeakSet[CancelToken] = weakref.WeakSet()
 
 
 class _Meter(threading.local):
     def __init__(self) -> None:
         self.fuel: Iterator[bool] = _UNLIMITED
-        self.patience = math.inf  # the thread's CPU time at which its caller gives up
-        self.brake = CancelToken()
-        brakes.add(self.brake)
+        self.slice_end = math.inf  # the thread's CPU time at which its caller gives up
+        self.cancel_token = CancelToken()
+        cancel_tokens.add(self.cancel_token)
         self._cpu_time, self._read_at = 0.0, -math.inf
 
     def cpu_time(self) -> float:
@@ -89,19 +89,19 @@ class Budget:
     def _next_batch(self) -> Iterator[bool]:
         now = meter.cpu_time()
         self._began = min(self._began, now)
-        if meter.brake.pulled:
+        if meter.cancel_token.cancelled:
             return _failing(Cancelled)
-        if now > meter.patience:
+        if now > meter.slice_end:
             return _failing(TimeSliceExceeded)
         if self._left <= 0:
-            return _failing(BudgetExceeded, OVERSPENT)
+            return _failing(BudgetExceeded, OUT_OF_STEPS)
         if now - self._began > limits.CALL_SECONDS:  # A single step may take long.
-            return _failing(BudgetExceeded, overtime())
+            return _failing(BudgetExceeded, overtime_message())
         self._left -= _BATCH
         return itertools.repeat(True, _BATCH)
 
 
-def overtime() -> str:
+def overtime_message() -> str:
     seconds = limits.CALL_SECONDS
     return f"one call of the rules ran for {seconds} seconds without ending, and was here"
 
@@ -118,8 +118,8 @@ def _failing(error: type[BaseException], *arguments: str) -> Iterator[bool]:
 @contextmanager
 def time_slice(seconds: float) -> Iterator[None]:
     """Within this, the rules raise TimeSliceExceeded once the thread has worked for so long."""
-    before, meter.patience = meter.patience, meter.cpu_time() + seconds
+    before, meter.slice_end = meter.slice_end, meter.cpu_time() + seconds
     try:
         yield
     finally:
-        meter.patience = before
+        meter.slice_end = before

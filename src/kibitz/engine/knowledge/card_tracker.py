@@ -28,7 +28,7 @@ from kibitz.engine.components.card_events import (
     UnseenBegan,
     UnseenEnded,
     ZoneInfo,
-    watched_by,
+    events_seen_by,
 )
 from kibitz.engine.components.cards import Card, Cards, card_order
 
@@ -57,7 +57,7 @@ class CardTracker:
         return duplicate
 
     def catch_up(self, events: CardEventLog) -> None:
-        for event in watched_by(self._viewer, events.since(self._read)):
+        for event in events_seen_by(self._viewer, events.since(self._read)):
             self.witness(event)
         self._read = events.total
 

@@ -20,8 +20,8 @@ from typing import Any, NoReturn
 
 from kibitz.engine import limits
 from kibitz.engine.analysis import ordered_sets
-from kibitz.engine.analysis.instrumentation import instrumented
-from kibitz.engine.analysis.source import LOADER, MODULE_PREFIX, TREE, located
+from kibitz.engine.analysis.instrumentation import compile_instrumented
+from kibitz.engine.analysis.source import LOADER, MODULE_PREFIX, TREE, error_at_line
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.loader.spreadsheets.grid import WORKBOOK
@@ -51,7 +51,7 @@ class Bundle:
             )
         return f"sha256:{digest.hexdigest()}"
 
-    def match_the_disk(self, folder: Path) -> bool:
+    def matches_disk(self, folder: Path) -> bool:
         try:
             return all(_from_disk(folder / name) == content for name, content in self.files)
         except KibitzError:
@@ -151,9 +151,12 @@ class BundleLoader:
         scope: dict[str, Any] = {"__file__": file, "__builtins__": self._builtins, LOADER: self}
         try:
             text = decode_source(content)  # drops a BOM and makes line ends plain
-            scope[TREE], code = parsed(text, file), instrumented(parsed(text, file), file, scope)
+            scope[TREE], code = (
+                parsed(text, file),
+                compile_instrumented(parsed(text, file), file, scope),
+            )
         except SyntaxError as error:
-            raise located(file, error.lineno or 1, error.msg) from None
+            raise error_at_line(file, error.lineno or 1, error.msg) from None
         except ValueError:
             raise RulesError(f"{name} is not Python text. Save it as UTF-8.") from None
         return code, scope, text.splitlines(keepends=True)

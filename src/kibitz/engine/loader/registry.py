@@ -99,12 +99,12 @@ def find_game(game: object) -> LoadedGame:
 
 def _unpickle(game: Portable, file: str | None) -> LoadedGame:
     """Unpickle a game. If its file is here and unchanged, use that, so errors can name it."""
-    if file and isinstance(game, Bundle) and game.match_the_disk(Path(file).parent):
+    if file and isinstance(game, Bundle) and game.matches_disk(Path(file).parent):
         return _from_file(Path(file))
-    return unpacked(game)
+    return load_portable(game)
 
 
-def unpacked(game: Portable) -> LoadedGame:
+def load_portable(game: Portable) -> LoadedGame:
     """Load a game from its `LoadedGame.portable` form. This runs a designer's code."""
     with _unpacking:  # Two threads must not each get their own Card objects.
         return _unpacked(game)
@@ -132,10 +132,10 @@ def built_in(name: str) -> LoadedGame:
 def _from_file(path: Path) -> LoadedGame:
     read_limited(path, limits.GAME_FILE_BYTES, "game file")  # A missing file is not a RulesError.
     path = path.absolute()
-    if (failed := _over_budget.get(path)) and failed[0].match_the_disk(path.parent):
+    if (failed := _over_budget.get(path)) and failed[0].matches_disk(path.parent):
         raise RulesError(failed[1])
     known = _latest.get(path)
-    if not (known and known.bundle and known.bundle.match_the_disk(path.parent)):
+    if not (known and known.bundle and known.bundle.matches_disk(path.parent)):
         known = _latest[path] = _load(path)
     return known
 

@@ -26,7 +26,7 @@ class FieldOwner(NamedTuple):
     guard: WriteGuard
 
 
-def checked(owner: FieldOwner, kind: ValueType, value: Any) -> Any:
+def check_value(owner: FieldOwner, kind: ValueType, value: Any) -> Any:
     try:
         return kind.fit(value, owner.players)
     except ValueError:
@@ -34,7 +34,7 @@ def checked(owner: FieldOwner, kind: ValueType, value: Any) -> Any:
         raise RulesError(f"`{owner.name}` must be {kind}") from None
 
 
-def stored(owner: FieldOwner, kind: ValueType, current: Any, value: Any) -> Any:
+def assigned_value(owner: FieldOwner, kind: ValueType, current: Any, value: Any) -> Any:
     """Return what a field or an item should hold after `= value`.
 
     A list is copied into a new one. The old list keeps its items, for whoever still has it.
@@ -42,7 +42,7 @@ def stored(owner: FieldOwner, kind: ValueType, current: Any, value: Any) -> Any:
     if owner.guard.refusal:
         raise RulesError(owner.guard.refusal)
     if not isinstance(kind, _COMPOUND):
-        return checked(owner, kind, value)
+        return check_value(owner, kind, value)
     if isinstance(kind, ZoneType) or holds_cards(kind):
         how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
         raise RulesError(f"`{owner.name}` can't be assigned; {how}")
@@ -69,7 +69,7 @@ def _fitted(owner: FieldOwner, kind: ListType, length: int, values: Iterable[Any
         raise RulesError(f"`{owner.name}` is full at {kind.size} items; give it a larger size=...")
     if isinstance(kind.item, _COMPOUND):
         return items
-    return [checked(owner, kind.item, item) for item in items]
+    return [check_value(owner, kind.item, item) for item in items]
 
 
 class _GameList(list[Any]):
@@ -98,7 +98,9 @@ class CheckedList(_GameList):
         if isinstance(index, slice):
             self._change(list.__setitem__, index, value)
         else:
-            super().__setitem__(index, stored(self._owner, self._kind.item, self[index], value))
+            super().__setitem__(
+                index, assigned_value(self._owner, self._kind.item, self[index], value)
+            )
 
     def _change(self, method: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
         """Try the change on a plain copy, so that a refused one leaves this list as it was."""
@@ -107,7 +109,9 @@ class CheckedList(_GameList):
         result = method(items, *arguments, **keywords)
         fitted, kind = _fitted(self._owner, self._kind, len(self), items), self._kind.item
         if isinstance(kind, _COMPOUND):
-            fitted = [stored(self._owner, kind, *pair) for pair in zip(self, fitted, strict=True)]
+            fitted = [
+                assigned_value(self._owner, kind, *pair) for pair in zip(self, fitted, strict=True)
+            ]
         super().__setitem__(slice(None), fitted)
         return self if result is items else result
 

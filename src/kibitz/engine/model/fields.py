@@ -12,7 +12,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.zones import Hand, Pile, ZoneSet
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, ViewList, checked
+from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, ViewList, check_value
 from kibitz.engine.model.types import CardsType, ListType, ValueType, ZoneType, holds_cards, type_of
 
 _ListMaker = Callable[[ListType, list[Any]], list[Any]]
@@ -56,7 +56,7 @@ def hidden(
 @dataclass(frozen=True)
 class Field:
     name: str
-    kind: ValueType
+    type: ValueType
     visibility: Visibility
     start: Any
 
@@ -79,11 +79,11 @@ class Field:
 
     @cached_property
     def has_cards(self) -> bool:
-        return holds_cards(self.kind)
+        return holds_cards(self.type)
 
     @cached_property
     def per_seat(self) -> bool:
-        return isinstance(self.kind, ListType) and self.kind.per_seat
+        return isinstance(self.type, ListType) and self.type.per_seat
 
     @property
     def label(self) -> str:
@@ -104,10 +104,10 @@ class Field:
                     owner=owner if self.visibility is Visibility.PRIVATE else None,
                 )
             if not isinstance(kind, ListType):
-                return checked(field, kind, kind.default() if start is None else start)
+                return check_value(field, kind, kind.default() if start is None else start)
             if kind.per_seat:
                 items = [
-                    build(kind.item, start, seat if kind is self.kind else owner)
+                    build(kind.item, start, seat if kind is self.type else owner)
                     for seat in range(players)
                 ]
             else:
@@ -115,22 +115,22 @@ class Field:
                 items = [build(kind.item, item, owner) for item in starts]
             return CheckedList(field, kind, items)
 
-        return build(self.kind, self.start, None)
+        return build(self.type, self.start, None)
 
     def clone(self, value: Any, zones: ZoneSet, players: int) -> Any:
         """A copy of the field's value, for the game that has these zones."""
         owner = FieldOwner(self.name, players, zones.guard)
-        return _copy(self.kind, value, zones, lambda kind, items: CheckedList(owner, kind, items))
+        return _copy(self.type, value, zones, lambda kind, items: CheckedList(owner, kind, items))
 
     def view(self, value: Any, zones: ZoneSet, seat: int | None, *, show_all: bool) -> Any:
         """A read-only copy of the field's value, with None for whatever a seat can't see."""
         if show_all or self.visibility is Visibility.PUBLIC or self.has_cards:
-            return _copy(self.kind, value, zones, _view_list)  # The zones hide their own cards.
-        if not (isinstance(self.kind, ListType) and self.kind.per_seat):
+            return _copy(self.type, value, zones, _view_list)  # The zones hide their own cards.
+        if not (isinstance(self.type, ListType) and self.type.per_seat):
             return None
         parts = [None] * len(value)
         if self.visibility is Visibility.PRIVATE and seat is not None:
-            parts[seat] = _copy(self.kind.item, value[seat], zones, _view_list)
+            parts[seat] = _copy(self.type.item, value[seat], zones, _view_list)
         return ViewList(parts)
 
 

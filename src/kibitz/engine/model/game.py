@@ -11,7 +11,7 @@ from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.components.zones import Hand, ZoneSet, pass_around
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import WriteGuard
-from kibitz.engine.model.checked_lists import FieldOwner, stored
+from kibitz.engine.model.checked_lists import FieldOwner, assigned_value
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec, read_spec
 from kibitz.util.text import suggestion
@@ -90,7 +90,7 @@ class Game:
                 hint = suggestion(name, self._spec.fields) or " Declare it in the class."
                 raise RulesError(f"`{name}` is not a field.{hint}")
             values, owner = self.__dict__, FieldOwner(name, self.players, self._guard)
-            values[name] = stored(owner, field.kind, values[name], value)
+            values[name] = assigned_value(owner, field.type, values[name], value)
 
     def _writable_state(self) -> GameState:
         """The state, for something that only a move's effect may do."""

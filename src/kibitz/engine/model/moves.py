@@ -13,8 +13,8 @@ from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, overload
 
 from kibitz.engine import limits
-from kibitz.engine.analysis.preconditions import split
-from kibitz.engine.analysis.source import definition_of, located, located_at, tree_of
+from kibitz.engine.analysis.preconditions import split_method
+from kibitz.engine.analysis.source import definition_of, error_at_function, error_at_line, tree_of
 from kibitz.engine.components.cards import CardGroup, Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import RulesError
@@ -63,11 +63,11 @@ def move(
 @dataclass(frozen=True)
 class MovePart:
     name: str
-    kind: ValueType
+    type: ValueType
     source: Field | FunctionType | Collection[Any] | None  # None: every seat
     seat_names: tuple[str, ...] = ()
 
-    def spelt(self, value: Any) -> str:
+    def spell(self, value: Any) -> str:
         named = self.seat_names and isinstance(value, Seat)
         return self.seat_names[value] if named else spelling(value)
 
@@ -85,9 +85,9 @@ class MovePart:
         return list(itertools.islice(found, limits.STEPS))  # it may be endless
 
     @functools.cached_property
-    def offers_places(self) -> bool:
+    def offers_by_position(self) -> bool:
         """Whether the range may take cards from a pile by position, as `self.row[:2]` does."""
-        if not (isinstance(self.kind, CardType) and isinstance(self.source, FunctionType)):
+        if not (isinstance(self.type, CardType) and isinstance(self.source, FunctionType)):
             return False
         try:
             nodes = list(ast.walk(definition_of(self.source)))
@@ -100,7 +100,7 @@ class MovePart:
 
     def as_offered(self, game: Any, seat: Seat, value: Any) -> Any:
         """Return the very copy of a card that the range offers, or the last of several."""
-        if not (self.offers_places and isinstance(self.source, FunctionType)):
+        if not (self.offers_by_position and isinstance(self.source, FunctionType)):
             return value
         return [value, *(one for one in self.source(game, seat) if one == value)][-1]
 
@@ -109,14 +109,14 @@ class MovePart:
         found = self.candidates(game, seat)
         if len(found) > limits.CHOICES:
             raise RulesError(f"`{self.name}` has more than {limits.CHOICES:,} values")
-        if isinstance(self.kind, CardsType):
+        if isinstance(self.type, CardsType):
             return list(dict.fromkeys(map(Cards, found)))
         try:
-            return [self.kind.fit(value, game.players) for value in dict.fromkeys(found)]
+            return [self.type.fit(value, game.players) for value in dict.fromkeys(found)]
         except ValueError:
-            why = f"each value of `{self.name}` must be {self.kind}"
+            why = f"each value of `{self.name}` must be {self.type}"
             if isinstance(self.source, FunctionType):
-                raise located_at(self.source, why) from None
+                raise error_at_function(self.source, why) from None
             raise RulesError(why) from None
 
     def refusal(self, game: Any, seat: Seat, value: Any) -> str | None:
@@ -135,7 +135,7 @@ class MovePart:
             return f"you need {wanted[0].lower()}{wanted[1:]}"
         if not found:
             return f"there {'are' if self.name.endswith('s') else 'is'} no {self.name} to choose"
-        return f"the {self.name} must be {listed(map(self.spelt, self.values(game, seat)), 'or')}"
+        return f"the {self.name} must be {listed(map(self.spell, self.values(game, seat)), 'or')}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +146,7 @@ class MoveType:
     last_resort: bool
     check: Callable[..., str | None] | None  # It returns why a move is illegal.
     effect: Callable[..., None]  # A compound move runs the effect of each clause in turn.
-    groundwork: Callable[..., object] | None = None  # See `SplitMethod`.
+    lapse_check: Callable[..., object] | None = None  # See `SplitMethod`.
     step: str = ""
 
     @classmethod
@@ -154,7 +154,7 @@ class MoveType:
         cls,
         number: int,
         method: FunctionType,
-        within_reach: Sequence[object],
+        reachable: Sequence[object],
         fields: Mapping[FieldDeclaration, Field],
         cards: Cards,
         seat_names: tuple[str, ...],
@@ -169,8 +169,8 @@ class MoveType:
                 for part in _parts(method, ranges, fields, cards)
             )
         except RulesError as error:
-            raise located(file, tree.lineno, error) from None
-        return cls(number, method, parts, last_resort, *split(method, within_reach), step)
+            raise error_at_line(file, tree.lineno, error) from None
+        return cls(number, method, parts, last_resort, *split_method(method, reachable), step)
 
     @functools.cached_property
     def take_apart(self) -> Callable[[Move], tuple[str, tuple[Move, ...]]]:
@@ -218,7 +218,7 @@ class CompoundMove(MoveType):
     def of(cls, number: int, clauses: tuple[MoveType, ...]) -> CompoundMove:
         def check(game: Any, seat: Seat, *values: Any) -> str | None:
             given = Move(verb, values).clauses
-            reasons = (one.verb.check(game, seat, *one.values) for one in given if one.verb.check)
+            reasons = (one.type.check(game, seat, *one.values) for one in given if one.type.check)
             return next((reason for reason in reasons if reason is not None), None)
 
         parts = tuple(part for clause in clauses for part in clause.parts)
@@ -239,35 +239,35 @@ class CompoundMove(MoveType):
 
 
 class Move(NamedTuple):
-    verb: MoveType
+    type: MoveType
     values: tuple[Any, ...]
 
     def __str__(self) -> str:
-        return self.verb.take_apart(self)[0]
+        return self.type.take_apart(self)[0]
 
     @property
     def clauses(self) -> tuple[Move, ...]:
         """A move of one step is its own clause."""
-        return self.verb.take_apart(self)[1] if isinstance(self.verb, CompoundMove) else (self,)
+        return self.type.take_apart(self)[1] if isinstance(self.type, CompoundMove) else (self,)
 
 
 class Decision(NamedTuple):
     """What the rules have asked for: which seats must move, and the types of move open to them."""
 
     seats: tuple[Seat, ...]
-    verbs: tuple[MoveType, ...]
+    move_types: tuple[MoveType, ...]
     then: Callable[[Any], None] | None  # If the moves are sealed, this method runs after them.
     prompt: str
 
 
 def _text_and_clauses(move: Move) -> tuple[str, tuple[Move, ...]]:
     """Return a move's text and its clauses."""
-    if not isinstance(move.verb, CompoundMove):
-        spelt = map(MovePart.spelt, move.verb.parts, move.values)
-        return " ".join([move.verb.name, *spelt]).strip(), (move,)
+    if not isinstance(move.type, CompoundMove):
+        spelt = map(MovePart.spell, move.type.parts, move.values)
+        return " ".join([move.type.name, *spelt]).strip(), (move,)
     values = iter(move.values)
     clauses = tuple(
-        Move(verb, tuple(itertools.islice(values, len(verb.parts)))) for verb in move.verb.joined
+        Move(verb, tuple(itertools.islice(values, len(verb.parts)))) for verb in move.type.joined
     )
     return "; ".join(map(str, clauses)), clauses
 
@@ -275,7 +275,7 @@ def _text_and_clauses(move: Move) -> tuple[str, tuple[Move, ...]]:
 def clauses_of(moves: Iterable[Move]) -> list[Move]:
     """Each different clause once, in the order of their verbs."""
     found = dict.fromkeys(clause for move in moves for clause in move.clauses)
-    return sorted(found, key=lambda clause: clause.verb.number)
+    return sorted(found, key=lambda clause: clause.type.number)
 
 
 def _first_line(function: FunctionType) -> str:

@@ -26,16 +26,16 @@ class Option:
     about: str = ""
     between: tuple[int, int] | None = None
     name: str = ""
-    kind: ValueType = ValueType()  # noqa: RUF009 (kinds are frozen)
+    type: ValueType = ValueType()  # noqa: RUF009 (kinds are frozen)
 
     @property
     def values(self) -> str:
-        return "on or off" if isinstance(self.kind, BoolType) else str(self.kind)
+        return "on or off" if isinstance(self.type, BoolType) else str(self.type)
 
     def read(self, given: object) -> Any:
         """Check a value, which may be given as itself or as typed text."""
         value = None
-        match self.kind:
+        match self.type:
             case BoolType() if isinstance(given, bool | str):
                 value = SWITCH.get(squash(spelling(given)))
             case IntType(low, high) if not isinstance(given, bool):
@@ -75,7 +75,7 @@ def declared_options(cls: type[Options]) -> dict[str, Option]:
             kind = type_of(annotation, Cards(), declared.between)
             if not isinstance(kind, IntType | BoolType | ChoiceType):
                 raise RulesError("an option is an int, a bool, a Literal or an Enum")
-            options[name] = replace(declared, name=name, kind=kind)
+            options[name] = replace(declared, name=name, type=kind)
             options[name].read(declared.default)
         except KibitzError as error:
             raise RulesError(f"option `{name}`: {error}") from None

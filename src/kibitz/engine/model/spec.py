@@ -17,7 +17,7 @@ from types import FunctionType, ModuleType
 from typing import Any, ClassVar, Literal, TypeVar
 
 from kibitz.engine import limits
-from kibitz.engine.analysis.source import located_at, located_field
+from kibitz.engine.analysis.source import error_at_field, error_at_function
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.seats import with_names
@@ -47,7 +47,7 @@ class GameSpec:
     cards: Cards
     fields: Mapping[str, Field]
     clauses: tuple[MoveType, ...]  # one for each method marked @move
-    verbs: tuple[MoveType, ...]  # the whole moves, which differ only if moves have steps
+    move_types: tuple[MoveType, ...]  # the whole moves, which differ only if moves have steps
     seat_names: tuple[str, ...]
     absent: tuple[str, ...]  # the moves of which one is drawn for a seat that has run out of time
     aim: Literal["win", "score"]  # what the players play for
@@ -77,19 +77,19 @@ class GameSpec:
         return [field for field in unseen if not field.has_cards]
 
     @functools.cached_property
-    def within_reach(self) -> list[object]:
+    def reachable(self) -> list[object]:
         """All that the rules can get at through `self` or a move's parts."""
-        return _within_reach(self.cls, self.options_class, self.cards, self.fields)
+        return _reachable(self.cls, self.options_class, self.cards, self.fields)
 
-    def asked(self, methods: Collection[object]) -> tuple[MoveType, ...]:
+    def move_types_for(self, methods: Collection[object]) -> tuple[MoveType, ...]:
         """Return the types of move that are made of these methods, or all if none is given."""
         if not methods:
-            return self.verbs
+            return self.move_types
         key = frozenset(methods)
         if key not in self._asked:
-            verbs = tuple(v for v in self.verbs if all(c.method in key for c in v.clauses))
+            verbs = tuple(v for v in self.move_types if all(c.method in key for c in v.clauses))
             if {clause.method for verb in verbs for clause in verb.clauses} != key:
-                each = ", at least one for each step" if self.verbs != self.clauses else ""
+                each = ", at least one for each step" if self.move_types != self.clauses else ""
                 raise RulesError(f"ask for methods marked @move{each}, as in self.ask(0, self.hit)")
             self._asked[key] = verbs
         return self._asked[key]
@@ -98,7 +98,7 @@ class GameSpec:
     def _asked(self) -> dict[frozenset[object], tuple[MoveType, ...]]:
         return {}
 
-    def named(self, text: str) -> str:
+    def with_game_names(self, text: str) -> str:
         """Put the game's own seat names into text, and write `Barge.COAL` as `coal`."""
         if members := self._members:
             text = _MEMBER.sub(lambda found: members.get(found[0], found[0]), text)
@@ -127,7 +127,7 @@ class GameSpec:
         given = {} if given is None else given
         return chosen_options(self.options_class, self.options, given, self.title)
 
-    def unusual(self, options: Mapping[str, Any]) -> dict[str, Any]:
+    def non_default_options(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """Return those of these JSON options that are not at their defaults."""
         usual = {name: to_json(option.default) for name, option in self.options.items()}
         return {name: value for name, value in options.items() if value != usual.get(name)}
@@ -183,12 +183,12 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
             fields[name] = Field.declared(name, annotation, declaration, cards, seats[-1])
             fields[name].create(ZoneSet(cards, FastRandom(0)), seats[0])  # Try its starting value.
         except RulesError as error:
-            raise located_field(cls, name, f"field `{name}`: {error}") from None
+            raise error_at_field(cls, name, f"field `{name}`: {error}") from None
         by_declaration[declaration] = fields[name]
     for name, member in members.items():
         if isinstance(member, FieldDeclaration) and name not in fields:
             why = f"field `{name}` needs a type, as in `{name}: int = public()`"
-            raise located_field(cls, name, why)
+            raise error_at_field(cls, name, why)
         if name in HOOKS and isinstance(member, FunctionType):
             _require_signature(member, getattr(base, name))
 
@@ -196,9 +196,9 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
     if not 1 <= len(methods) <= limits.VERBS:
         raise RulesError(f"a game has from 1 to {limits.VERBS} methods marked @move")
     names = _checked_names(settings.get("seat_names", ()), seats[-1])
-    within_reach = _within_reach(cls, options_class, cards, fields)
+    reachable = _reachable(cls, options_class, cards, fields)
     clauses = tuple(
-        MoveType.declared(n, m, within_reach, by_declaration, cards, names)
+        MoveType.declared(n, m, reachable, by_declaration, cards, names)
         for n, m in enumerate(methods)
     )
     return GameSpec(
@@ -212,7 +212,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         cards=cards,
         fields=fields,
         clauses=clauses,
-        verbs=_whole_moves(clauses),
+        move_types=_whole_moves(clauses),
         seat_names=names,
         absent=_checked_absent(settings.get("absent", ())),
         aim=_checked_aim(settings.get("aim", "win"), scored="score" in members),
@@ -223,11 +223,11 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
     )
 
 
-def _within_reach(
+def _reachable(
     cls: type[Any], options: type[Options], cards: Cards, fields: Mapping[str, Field]
 ) -> list[object]:
-    kinds = [field.kind for field in fields.values()]
-    kinds += [option.kind for option in declared_options(options).values()]
+    kinds = [field.type for field in fields.values()]
+    kinds += [option.type for option in declared_options(options).values()]
     return [cls, options, cards, *(value for kind in kinds for value in choices_in(kind))]
 
 
@@ -241,7 +241,7 @@ def _require_signature(hook: FunctionType, model: FunctionType) -> None:
     try:
         inspect.signature(hook).bind(*parameters)
     except TypeError:
-        raise located_at(
+        raise error_at_function(
             hook, f"write it as `def {model.__name__}({', '.join(parameters)})`"
         ) from None
 

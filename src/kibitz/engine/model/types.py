@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Annotated, Any, Literal
 
 from kibitz.engine import limits
-from kibitz.engine.components.cards import Card, CardGroup, Cards, contents, plain
+from kibitz.engine.components.cards import Card, CardGroup, Cards, contents, unmarked
 from kibitz.engine.components.seats import PER_SEAT, SEATS, Seat
 from kibitz.engine.components.zones import Hand, Pile
 from kibitz.engine.errors import RulesError
@@ -82,7 +82,9 @@ class ChoiceType(ValueType):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, ChoiceType) or type(other) is not type(self):
             return NotImplemented
-        return self.values == other.values and all(map(alike, self.values, other.values))
+        return self.values == other.values and all(
+            map(indistinguishable, self.values, other.values)
+        )
 
     def fit(self, value: Any, players: int) -> Any:
         return self.values[self.values.index(value)]
@@ -97,7 +99,7 @@ class ChoiceType(ValueType):
 @dataclass(frozen=True)
 class CardType(ChoiceType):
     def fit(self, value: Any, players: int) -> Any:
-        return super().fit(plain(value), players)
+        return super().fit(unmarked(value), players)
 
     def __str__(self) -> str:
         return "a card"
@@ -113,13 +115,13 @@ class CardsType(ValueType):
 
 @dataclass(frozen=True)
 class OptionalType(ValueType):
-    kind: ValueType
+    inner: ValueType
 
     def fit(self, value: Any, players: int) -> Any:
-        return None if value is None else self.kind.fit(value, players)
+        return None if value is None else self.inner.fit(value, players)
 
     def __str__(self) -> str:
-        return f"{self.kind}, or None"
+        return f"{self.inner}, or None"
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ class ListType(ValueType):
         return "a list"
 
 
-def alike(one: object, other: object) -> bool:
+def indistinguishable(one: object, other: object) -> bool:
     """Whether two equal values are the same in type and spelling too. IntEnums may not be."""
     return one is other or (type(one) is type(other) and repr(one) == repr(other))
 
@@ -159,7 +161,7 @@ def holds_cards(kind: ValueType) -> bool:
 def choices_in(kind: ValueType) -> tuple[Any, ...]:
     """The constants that a value of this type, or its items, may be."""
     if isinstance(kind, ListType | OptionalType):
-        return choices_in(kind.item if isinstance(kind, ListType) else kind.kind)
+        return choices_in(kind.item if isinstance(kind, ListType) else kind.inner)
     return kind.values if isinstance(kind, ChoiceType) else ()
 
 

@@ -16,13 +16,13 @@ def absent_moves(spec: GameSpec, players: int, legal: Sequence[Move]) -> list[Mo
     named = []
     for text in spec.absent:
         with suppress(IllegalMove):
-            named.append(move_parser(spec, players).loose(text, legal))
+            named.append(move_parser(spec, players).complete(text, legal))
     return [move for move in named if move in legal]
 
 
-def keeping(chosen: Sequence[str], move: Move, legal: Sequence[Move]) -> Move:
+def keep_chosen_clauses(chosen: Sequence[str], move: Move, legal: Sequence[Move]) -> Move:
     """Replace clauses of a move by those that the seat had already chosen, if that is legal."""
-    own = {clause.verb.step: clause for clause in move.clauses}
-    kept = {one.verb.step: one for each in legal for one in each.clauses if str(one) in chosen}
+    own = {clause.type.step: clause for clause in move.clauses}
+    kept = {one.type.step: one for each in legal for one in each.clauses if str(one) in chosen}
     wanted = set((own | kept).values())
     return next((each for each in legal if set(each.clauses) == wanted), move)

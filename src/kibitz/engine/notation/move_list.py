@@ -20,7 +20,7 @@ _PUNCTUATION = re.compile(r"[/|,()]|\.\.")  # A name with any of this in it is p
 
 
 def group_by_type(moves: Sequence[Move]) -> list[list[Move]]:
-    return [list(group) for _, group in itertools.groupby(moves, lambda move: move.verb)]
+    return [list(group) for _, group in itertools.groupby(moves, lambda move: move.type)]
 
 
 def summarise_moves(moves: Sequence[Move], *, see: str = "", limit: int = 600) -> str:
@@ -49,7 +49,7 @@ def summarise_warnings(moves: Sequence[Move], warnings: Mapping[str, str]) -> li
 
 
 def _patterns(moves: Sequence[Move]) -> Iterator[_Choice]:
-    name, parts = moves[0].verb.name, moves[0].verb.parts
+    name, parts = moves[0].type.name, moves[0].type.parts
     for columns in _factorise([move.values for move in moves]):
         for choices in itertools.product(*map(_choices, parts, columns)):
             # Brackets show where a choice of several words ends and the next part begins.
@@ -79,7 +79,7 @@ def _choices(part: MovePart, values: Sequence[Any]) -> list[_Choice]:
     if type(values[0]) is int:
         options = list(_ranges(sorted(values)))
     else:
-        options = [(_quote(part.spelt(value)), 1) for value in values]
+        options = [(_quote(part.spell(value)), 1) for value in values]
     slash = " / " if any(" " in text for text, _ in options) else "/"
     size = _MOST_ALTERNATIVES
     batches = (options[start : start + size] for start in range(0, len(options), size))

@@ -79,12 +79,12 @@ class MoveParser:
 
     def __init__(self, spec: GameSpec, players: int) -> None:
         self._verb_names = NameIndex((verb.name, verb) for verb in spec.clauses)
-        self._whole = {frozenset(verb.clauses): verb for verb in spec.verbs}
+        self._whole = {frozenset(verb.clauses): verb for verb in spec.move_types}
         self._cards = card_names(spec.cards)
         self._players, self._seat_names = players, spec.seat_names[:players]
         self._cached_exact = functools.lru_cache(maxsize=2048)(self._exact)
         self._names = {
-            part.kind: self._names_of(part.kind) for verb in spec.clauses for part in verb.parts
+            part.type: self._names_of(part.type) for verb in spec.clauses for part in verb.parts
         }
 
     def exact(self, text: object) -> Move | None:
@@ -109,11 +109,11 @@ class MoveParser:
             return None
         return Move(verb, tuple(value for clause in verb.clauses for value in given[clause]))
 
-    def loose(self, text: str, legal: Sequence[Move]) -> Move:
+    def complete(self, text: str, legal: Sequence[Move]) -> Move:
         """The one move that the text abbreviates: a legal one if there is any."""
         meant = self.candidates(text, legal)
         if len(meant) > 1:
-            raise ambiguous(text, meant)
+            raise ambiguity_error(text, meant)
         return meant[0]
 
     def candidates(self, text: str, legal: Sequence[Move]) -> list[Move]:
@@ -125,9 +125,11 @@ class MoveParser:
         whole = set(filter(None, map(self._joined, readings)))
         if matching := _completions(readings, legal) or (len(whole) == 1 and list(whole)):
             return matching
-        raise self.complaint(text, legal)
+        raise self.explain_unreadable(text, legal)
 
-    def complaint(self, text: str, legal: Sequence[Move]) -> UnreadableMove | AmbiguousMove:
+    def explain_unreadable(
+        self, text: str, legal: Sequence[Move]
+    ) -> UnreadableMove | AmbiguousMove:
         """Explain what is wrong with text that is not a whole move."""
         if not legal:
             return UnreadableMove("No move is open to you now.")
@@ -135,24 +137,24 @@ class MoveParser:
         readings = list(self._readings(typed, loosely=True))
         matching = _completions(readings, legal)
         if len(matching) > 1:
-            return ambiguous(text, matching)
+            return ambiguity_error(text, matching)
         if matching:
             return UnreadableMove(
                 f"{quoted(text)} is not a whole move. Did you mean {matching[0]}?"
             )
-        for verb, values in (given for one in readings for given in one if given.verb.step):
+        for verb, values in (given for one in readings for given in one if given.type.step):
             if len(values) == len(verb.parts) and Move(verb, values) not in clauses:
-                others = [clause for clause in clauses if clause.verb is verb]
+                others = [clause for clause in clauses if clause.type is verb]
                 instead = (
                     f"you could {_list_a_few(others)}" if others else "that is not open to you now"
                 )
                 return UnreadableMove(f"You can't {Move(verb, values)}: {instead}.")
-        open_verbs = list(dict.fromkeys(clause.verb for clause in clauses))
+        open_verbs = list(dict.fromkeys(clause.type for clause in clauses))
         for verb, _ in self._verb_names.starting(typed, loosely=True):
             if verb.step:
                 return UnreadableMove(f"{quoted(text)} is not a move here. {_usage(clauses)}")
             if verb in open_verbs:
-                example = next(clause for clause in clauses if clause.verb is verb)
+                example = next(clause for clause in clauses if clause.type is verb)
                 wanted = listed(self._wanted(part) for part in verb.parts) or "nothing more"
                 such_as = f", as in {example}" if verb.parts else ""
                 return UnreadableMove(
@@ -162,7 +164,7 @@ class MoveParser:
         return UnreadableMove(f"{quoted(text)} is not a move here.{hint or f' {_usage(clauses)}'}")
 
     def _wanted(self, part: MovePart) -> str:
-        match part.kind:
+        match part.type:
             case IntType():
                 return "a whole number"
             case SeatType():
@@ -188,7 +190,7 @@ class MoveParser:
     def _readings(self, typed: Words, loosely: bool, given: Reading = ()) -> Iterator[Reading]:
         """Each way to read all the words as clauses, of which the last may lack its last parts."""
         for verb, rest in self._verb_names.starting(typed, loosely):
-            if given and verb.step in ("", *(clause.verb.step for clause in given)):
+            if given and verb.step in ("", *(clause.type.step for clause in given)):
                 continue
             for values, left in self._values(verb.parts, rest, loosely):
                 reading = (*given, Move(verb, values))
@@ -199,7 +201,7 @@ class MoveParser:
 
     def _verbless(self, typed: Words, legal: Sequence[Move]) -> Iterator[Reading]:
         """Read a move with no verb, such as `7H` for `give 7H`. One or two letters are too few."""
-        for verb in dict.fromkeys(clause.verb for clause in clauses_of(legal)) if typed else ():
+        for verb in dict.fromkeys(clause.type for clause in clauses_of(legal)) if typed else ():
             for values, left in self._values(verb.parts, typed, loosely=len("".join(typed)) > 2):
                 if not left:
                     yield (Move(verb, values),)
@@ -210,8 +212,8 @@ class MoveParser:
         """The values of as many parts as there are words for, and the words left over."""
         if not (parts and typed):
             yield (), typed
-        if parts and (typed or isinstance(parts[0].kind, CardsType)):
-            for value, rest in self._value(parts[0].kind, typed, loosely):
+        if parts and (typed or isinstance(parts[0].type, CardsType)):
+            for value, rest in self._value(parts[0].type, typed, loosely):
                 for others, left in self._values(parts[1:], rest, loosely):
                     yield (value, *others), left
 
@@ -247,13 +249,13 @@ def _checked_text(text: object) -> str:
 
 
 def _is_complete(clause: Move) -> bool:
-    return len(clause.values) == len(clause.verb.parts)
+    return len(clause.values) == len(clause.type.parts)
 
 
 def _completions(readings: Sequence[Reading], legal: Sequence[Move]) -> list[Move]:
     def begins(given: Move, move: Move) -> bool:
         count = len(given.values)
-        return any(verb is given.verb and v[:count] == given.values for verb, v in move.clauses)
+        return any(verb is given.type and v[:count] == given.values for verb, v in move.clauses)
 
     return [m for m in legal if any(all(begins(given, m) for given in one) for one in readings)]
 
@@ -271,7 +273,7 @@ def _usage(clauses: Sequence[Move]) -> str:
     )
 
 
-def ambiguous(text: str, moves: Sequence[Move]) -> AmbiguousMove:
+def ambiguity_error(text: str, moves: Sequence[Move]) -> AmbiguousMove:
     return AmbiguousMove(f"{quoted(text.strip())} could be {_list_a_few(moves)}.")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from kibitz.engine import limits
 from kibitz.engine.model.moves import Move, clauses_of
-from kibitz.engine.notation.parser import MoveParser, ambiguous
+from kibitz.engine.notation.parser import MoveParser, ambiguity_error
 
 
 class PartialMove:
@@ -24,7 +24,7 @@ class PartialMove:
 
     @property
     def step(self) -> str:
-        return next((clause.verb.step for clause in self.options if clause.verb.step), "")
+        return next((clause.type.step for clause in self.options if clause.type.step), "")
 
     def spells(self, text: str) -> bool:
         """Whether this is a move or a clause in full, legal or not, and so no mere remark."""
@@ -44,7 +44,7 @@ class PartialMove:
         if given and given == self.given and len(meant) == len(self._open):
             return None
         if given in ([], self.given):
-            raise ambiguous(text, _unsettled(meant, self._open))
+            raise ambiguity_error(text, _unsettled(meant, self._open))
         self.given = given
         self._open = [move for move in self._legal if set(given) <= set(move.clauses)]
         return None
@@ -58,5 +58,5 @@ def _next_clauses(moves: Sequence[Move], given: Sequence[Move]) -> list[Move]:
 def _unsettled(meant: Sequence[Move], among: Sequence[Move]) -> list[Move]:
     """List the clauses of the step that the text narrowed down but did not settle."""
     before, after = clauses_of(among), clauses_of(meant)
-    narrowed = {clause.verb.step for clause in set(before).difference(after)}
-    return [clause for clause in after if clause.verb.step in narrowed] or after
+    narrowed = {clause.type.step for clause in set(before).difference(after)}
+    return [clause for clause in after if clause.type.step in narrowed] or after

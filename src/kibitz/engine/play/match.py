@@ -81,17 +81,19 @@ class Match:
         """Make a move, given as text. If it is illegal, nothing changes and the error says why."""
         mover, state = self._checked_seat(seat, IllegalMove), self.state
         if mover not in state.to_act:
-            raise IllegalMove(self._spec.named(self._why_not_asked(mover)))
+            raise IllegalMove(self._spec.with_game_names(self._why_not_asked(mover)))
         if len(state.moves) >= limits.MOVES:
             raise KibitzError(f"A match has at most {limits.MOVES:,} moves.")
         chosen = self._parser.exact(move)
         try:
             if chosen is None:
-                refusal: IllegalMove = self._parser.complaint(
+                refusal: IllegalMove = self._parser.explain_unreadable(
                     move, referee.legal_moves(state, mover)
                 )
             elif reason := referee.why_illegal(state, mover, chosen):
-                refusal = IllegalMove(f"You can't {chosen}: {self._spec.named(sentence(reason))}")
+                refusal = IllegalMove(
+                    f"You can't {chosen}: {self._spec.with_game_names(sentence(reason))}"
+                )
             else:
                 return self.submit(mover, chosen)
         except (Exception, SystemExit) as error:
@@ -102,7 +104,9 @@ class Match:
         """Take back a sealed move, before the last is in. It is removed from the record."""
         mover = self._checked_seat(seat, IllegalMove)
         if mover not in self.state.sealed:
-            raise IllegalMove(self._spec.named(f"{mover} has no sealed move to take back."))
+            raise IllegalMove(
+                self._spec.with_game_names(f"{mover} has no sealed move to take back.")
+            )
         referee.retract(self.state, mover)
 
     def observe(self, seat: int | None) -> Observation:

@@ -87,14 +87,14 @@ class Observation:
                 scene = describe(self.view.game, None if self.seat is None else SEATS[self.seat])
                 if not isinstance(scene, Scene):
                     raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
-                asked = {str(clause): clause.verb.about for clause in clauses_of(self.moves)}
-                return for_viewer(scene, asked, self.view.spec.named)
+                asked = {str(clause): clause.type.about for clause in clauses_of(self.moves)}
+                return for_viewer(scene, asked, self.view.spec.with_game_names)
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
 
     def complete(self, text: str) -> str:
         """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""
-        return str(move_parser(self.view.spec, self.players).loose(text, self.moves))
+        return str(move_parser(self.view.spec, self.players).complete(text, self.moves))
 
     def partial_move(self) -> PartialMove:
         """An empty move, for a person to fill in one clause at a time."""

@@ -26,7 +26,7 @@ from kibitz.engine.play.config import BY_HAND, ENGINE, FORMAT, MatchConfig
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.stored_match import StoredMatch
 from kibitz.util.errors import KibitzError
-from kibitz.util.files import read_limited, shown, write_whole
+from kibitz.util.files import display_path, read_limited, write_whole
 from kibitz.util.text import quoted, sentence
 
 _T = TypeVar("_T")
@@ -126,18 +126,18 @@ def config_of(record: Record, game: str | os.PathLike[str] | None = None) -> Mat
         raise _damaged(str(error)) from None
 
 
-def replayed(record: Record, game: str | os.PathLike[str] | None = None) -> Match:
+def replay_record(record: Record, game: str | os.PathLike[str] | None = None) -> Match:
     if (
         record.engine >= ENGINE or record.game in built_in_names()
     ):  # The built-in games never change how they play.
-        return replayed_from(config_of(record, game), record)
+        return replay_from(config_of(record, game), record)
     earlier = "This record is from an earlier Kibitz"
     try:
         config = config_of(record, game)
     except RulesError as error:
         raise ReplayMismatch(f"{earlier}, and its game does not load now. {error}") from None
     with suppress(KibitzError):
-        match = replayed_from(config, record)
+        match = replay_from(config, record)
         if _has_story(match, record) or not (
             record.log or record.result
         ):  # An archive may omit the story.
@@ -147,14 +147,14 @@ def replayed(record: Record, game: str | os.PathLike[str] | None = None) -> Matc
     )
 
 
-def resumed(record: Record, game: str | os.PathLike[str] | None) -> Match:
+def resume_record(record: Record, game: str | os.PathLike[str] | None) -> Match:
     """Replay a record to play on. An edited game file will do if it tells the same story."""
     try:
-        return replayed(record, game)
+        return replay_record(record, game)
     except RulesVersionMismatch:
         with suppress(KibitzError):
             same = record.model_copy(update={"rules": find_game(game).version})
-            if _has_story(match := replayed_from(config_of(same, game), same), record):
+            if _has_story(match := replay_from(config_of(same, game), same), record):
                 return match
         raise
 
@@ -163,18 +163,18 @@ def _has_story(match: Match, record: Record) -> bool:
     return bool(match.record()["log"] == [vars(event) for event in record.log])
 
 
-def opened(data: Mapping[str, Any], game: str | os.PathLike[str] | None) -> Match:
+def open_record(data: Mapping[str, Any], game: str | os.PathLike[str] | None) -> Match:
     """Replay a record. A finished game that now plays differently is returned as it was stored."""
     record = checked_record(data)
     try:
-        return replayed(record, game)
+        return replay_record(record, game)
     except ReplayMismatch as error:
         if not record.result:
             raise
         return StoredMatch(data, str(error))
 
 
-def replayed_from(config: MatchConfig, record: Record) -> Match:
+def replay_from(config: MatchConfig, record: Record) -> Match:
     match = Match(config)
     for number, made in enumerate(record.moves, start=1):
         try:
@@ -197,10 +197,10 @@ def load_record(path: Path) -> Record:
         data = json.loads(content)  # given bytes, it reads UTF-8 or UTF-16, with or without a BOM
     except json.JSONDecodeError as error:
         cause = f"it is not JSON at line {error.lineno}, column {error.colno}"
-        raise RecordError(f"{shown(path)} is damaged, or not a record: {cause}.") from None
+        raise RecordError(f"{display_path(path)} is damaged, or not a record: {cause}.") from None
     except (ValueError, RecursionError):
         raise RecordError(
-            f"{shown(path)} is damaged, or not a record: it is not JSON text."
+            f"{display_path(path)} is damaged, or not a record: it is not JSON text."
         ) from None
     return checked_record(data)
 

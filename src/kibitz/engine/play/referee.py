@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from kibitz.engine import limits
-from kibitz.engine.analysis.source import blame, located_at
+from kibitz.engine.analysis.source import blame, error_at_function
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.guards.budget import Budget, BudgetExceeded
@@ -35,7 +35,7 @@ def legal_moves(state: State, seat: Seat) -> list[Move]:
     if not state.decision or seat not in state.to_act:
         return []
     for last_resort in (False, True):
-        verbs = (verb for verb in state.decision.verbs if verb.last_resort is last_resort)
+        verbs = (verb for verb in state.decision.move_types if verb.last_resort is last_resort)
         with state.zones.guard.read_only(CHECKS):
             moves = [move for verb in verbs for move in verb.legal(state.game, seat)]
         if moves:
@@ -46,13 +46,13 @@ def legal_moves(state: State, seat: Seat) -> list[Move]:
 
 def why_illegal(state: State, seat: Seat, move: Move) -> str | None:
     """Why a seat that owes a move can't make this one, or None if it can."""
-    if not state.decision or move.verb not in state.decision.verbs:
-        verbs = dict.fromkeys(move.verb.name for move in legal_moves(state, seat))
+    if not state.decision or move.type not in state.decision.move_types:
+        verbs = dict.fromkeys(move.type.name for move in legal_moves(state, seat))
         return f"right now you can only {listed(verbs, 'or')}"
-    if move.verb.last_resort and not legal_moves(state, seat)[0].verb.last_resort:
+    if move.type.last_resort and not legal_moves(state, seat)[0].type.last_resort:
         return "that is only for when you have no other move"
     with state.zones.guard.read_only(CHECKS):
-        return move.verb.refusal(state.game, seat, move.values)
+        return move.type.refusal(state.game, seat, move.values)
 
 
 def submit(state: State, seat: Seat, move: Move) -> None:
@@ -64,7 +64,7 @@ def submit(state: State, seat: Seat, move: Move) -> None:
         state.decision = None
         with Budget():
             _apply_open_move(state, seat, move)
-            _run_to_next_decision(state, move.verb.method.__name__)
+            _run_to_next_decision(state, move.type.method.__name__)
         return
     state.sealed[seat] = move
     if len(state.sealed) == len(decision.seats):
@@ -97,8 +97,8 @@ def _apply_open_move(state: State, seat: Seat, move: Move) -> None:
     told = len(state.story)
     state.zones.guard.run(_run_effect, state, seat, move, False)
     if len(state.story) == told:  # Rules that say nothing still get a story, without secrets.
-        state.narrate(f"{seat} chose to {move.verb.name}.", None)
-        if str(move) != move.verb.name:
+        state.narrate(f"{seat} chose to {move.type.name}.", None)
+        if str(move) != move.type.name:
             state.narrate(f"Your move was {move}.", seat)
 
 
@@ -115,7 +115,7 @@ def _apply_sealed_move(state: State, seat: Seat, move: Move, *, first: bool) -> 
     if len(state.story) == told:
         state.narrate(f"Your move was {move}.", seat)
     if state.decision or state.ending:
-        name = move.verb.method.__name__
+        name = move.type.method.__name__
         raise RulesError(f"{name}() is sealed, so leave ask() and end() to its `then`")
 
 
@@ -124,20 +124,20 @@ def _run_effect(state: State, seat: Seat, move: Move, sealed: bool) -> None:
         if sealed and _lapses(state, seat, clause):
             state.narrate(f"Your move, {clause}, came too late and had no effect.", seat)
         elif state.zones.has_copies and not sealed and clause is move:
-            pairs = zip(move.verb.parts, move.values, strict=True)
+            pairs = zip(move.type.parts, move.values, strict=True)
             values = [part.as_offered(state.game, seat, value) for part, value in pairs]
-            move.verb.effect(state.game, seat, *values)
+            move.type.effect(state.game, seat, *values)
         else:
-            clause.verb.effect(state.game, seat, *clause.values)
+            clause.type.effect(state.game, seat, *clause.values)
 
 
 def _lapses(state: State, seat: Seat, clause: Move) -> bool:
     """Whether earlier sealed moves have spoilt something that this one's checks worked out."""
-    if clause.verb.groundwork is None:
+    if clause.type.lapse_check is None:
         return False
     try:
         with state.zones.guard.read_only(CHECKS):
-            return clause.verb.groundwork(state.game, seat, *clause.values) is not None
+            return clause.type.lapse_check(state.game, seat, *clause.values) is not None
     except BudgetExceeded:
         raise
     except Exception:
@@ -152,7 +152,7 @@ def _run_to_next_decision(state: State, last_run: str) -> None:
             return
         if state.decision is None:
             why = f"{last_run}() must finish with ask(), ask_sealed() or end()"
-            raise located_at(getattr(state.spec.cls, last_run), why)
+            raise error_at_function(getattr(state.spec.cls, last_run), why)
         if state.decision.seats or state.decision.then is None:
             state.decision_number += 1
             return
@@ -180,4 +180,4 @@ def _score(state: State, seat: Seat) -> int:
         return _SCORE.fit(score, 0)
     except ValueError:
         hint = {float: "; divide with //", type(None): "; add a `return`"}.get(type(score), "")
-        raise located_at(state.spec.cls.score, f"score() must be {_SCORE}{hint}") from None
+        raise error_at_function(state.spec.cls.score, f"score() must be {_SCORE}{hint}") from None

@@ -9,6 +9,6 @@ from kibitz.engine.play.match import Match
 
 def replay(record: Mapping[str, Any], game: str | os.PathLike[str] | None = None) -> Match:
     """The match that a record holds. For a designer's game, give the path of its file."""
-    from kibitz.engine.play.record import opened  # Pydantic is slow to import.
+    from kibitz.engine.play.record import open_record  # Pydantic is slow to import.
 
-    return opened(record, game)
+    return open_record(record, game)

@@ -174,11 +174,13 @@ class State:
         prompt: str,
     ) -> None:
         self._require_undecided()
-        verbs = self.spec.asked([getattr(move, "__func__", None) for move in moves])
+        verbs = self.spec.move_types_for([getattr(move, "__func__", None) for move in moves])
         resume = getattr(then, "__func__", None)
         if then is not None and resume is None:
             raise RulesError("`then` must be a method of the game, as in then=self.reveal")
-        self.decision = Decision(self._checked_seats(seats), verbs, resume, self.spec.named(prompt))
+        self.decision = Decision(
+            self._checked_seats(seats), verbs, resume, self.spec.with_game_names(prompt)
+        )
 
     def end(self, reason: str, winners: Iterable[int] | None, reveal: bool) -> None:
         self._require_undecided()
@@ -186,12 +188,14 @@ class State:
             raise RulesError("define score(), or give end() its winners")
         self._note_line_run()
         seats = None if winners is None else self._checked_seats(winners)
-        self.ending = Ending(self.spec.named(str(reason)), seats, reveal)
+        self.ending = Ending(self.spec.with_game_names(str(reason)), seats, reveal)
 
     def narrate(self, text: str, to: int | None) -> None:
         self._note_line_run()
         audience = None if to is None else int(self._checked_seats([to])[0])
-        self.story.append(StoryLine(self.spec.named(str(text)), audience, len(self.moves)))
+        self.story.append(
+            StoryLine(self.spec.with_game_names(str(text)), audience, len(self.moves))
+        )
 
     def linger(self) -> None:
         if self.zones.unseen_block:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from kibitz.engine.components.card_events import Stated, face_down, watched_by
+from kibitz.engine.components.card_events import Stated, events_seen_by, face_down
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.components.zones import Pile, Zone, info_of
 from kibitz.engine.errors import RulesError
@@ -39,7 +39,7 @@ def apply_stated_position(state: State, position: object) -> None:
             hint = suggestion(name, fields) or f" Its fields are {', '.join(fields)}."
             raise KibitzError(f"{state.spec.title} has no field {quoted(name)}.{hint}")
         try:
-            stated.set_field(name, fields[name].kind, value)
+            stated.set_field(name, fields[name].type, value)
         except RulesError as error:
             raise KibitzError(f"In the position, {error}.") from None
     stated.lay_cards()
@@ -140,7 +140,7 @@ class _StatedPosition:
         """Find what set-up could have put in each zone, whatever the shuffle."""
         zones = self._zones
         blind = CardTracker(self._cards, len(zones), None)
-        for event in watched_by(None, face_down(self._zones.events)):
+        for event in events_seen_by(None, face_down(self._zones.events)):
             blind.witness(event)
         return {zone: blind.could_hold(info_of(zone)) for zone in zones}
 
@@ -158,7 +158,7 @@ def _read(name: str, kind: ValueType, value: Any, current: Any = None) -> Any:
             value = [old if new is None else new for old, new in zip(current, value, strict=True)]
         return [_read(name, kind.item, item) for item in value]
     if isinstance(kind, OptionalType):
-        return _read(name, kind.kind, value)
+        return _read(name, kind.inner, value)
     if isinstance(kind, ChoiceType) and isinstance(value, str):
         return {squash(spelling(v)): v for v in kind.values}.get(squash(value), value)
     return value

@@ -92,16 +92,16 @@ def _verb_for(field: Field, spec: GameSpec) -> str:
         verb.name
         for verb in spec.clauses
         for part in verb.parts
-        if part.source is field and isinstance(part.kind, CardType | CardsType)
+        if part.source is field and isinstance(part.type, CardType | CardsType)
     )
     return next(picking, "")
 
 
 def _sides(field: Field) -> int:
     """Of the dice that a field holds, going by its name and its range. Otherwise 0."""
-    kind: ValueType = field.kind
+    kind: ValueType = field.type
     while isinstance(kind, ListType | OptionalType):
-        kind = kind.item if isinstance(kind, ListType) else kind.kind
+        kind = kind.item if isinstance(kind, ListType) else kind.inner
     named = {"die", "dice"} & set(field.name.split("_"))
     return kind.high if named and isinstance(kind, IntType) and kind.high <= 100 else 0
 

@@ -13,7 +13,7 @@ from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import RulesError, UnreadableMove
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.types import to_json
-from kibitz.engine.notation.absent_moves import absent_moves, keeping
+from kibitz.engine.notation.absent_moves import absent_moves, keep_chosen_clauses
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.disclosure import disclosure_test
 from kibitz.engine.play.match import Match
@@ -157,7 +157,7 @@ class HostedMatch:
     def apply_draft(self, seat: int, chosen: str, move: str) -> str:
         legal = self.match.observe(seat).moves
         made = next((each for each in legal if str(each) == move), None)
-        return str(keeping(chosen.split("; "), made, legal)) if made else move
+        return str(keep_chosen_clauses(chosen.split("; "), made, legal)) if made else move
 
     def view(self, viewer: int | None) -> GameView:
         observed = self.match.observe(viewer)

@@ -60,7 +60,7 @@ def _digest(match: Match) -> str | None:
         fields = {name: to_json(getattr(state.game, name)) for name in match.config.spec.fields}
     asked = decision and [
         decision.seats,
-        [move_type.name for move_type in decision.verbs],
+        [move_type.name for move_type in decision.move_types],
         decision.prompt,
     ]
     position = json.dumps([fields, asked, result and result.to_json()], sort_keys=True)

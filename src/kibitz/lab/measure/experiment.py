@@ -97,7 +97,7 @@ class Experiment:
         subject, choices, settled, agreed = game.number % self.variant.players, 0, 0, 0
         for turn in game.turns(MAX_MOVES):
             move = turn.choose(treatment.subject if turn.seat == subject else treatment.others)
-            if treatment.strategy and turn.seat == subject and len(turn.verbs) > 1:
+            if treatment.strategy and turn.seat == subject and len(turn.move_types) > 1:
                 allowed = treatment.strategy.allowed_moves(turn)
                 choices += 1
                 settled += len(allowed) == 1

@@ -96,7 +96,7 @@ class MetricsRecorder:
         asked = set(map(int, state.decision.seats))
         if asked & self._had_turn and (asked != self._asked or len(asked) > 1):
             self._end_round()
-        self._began_together |= len(asked) > 1 and not self._order and len(turn.verbs) > 1
+        self._began_together |= len(asked) > 1 and not self._order and len(turn.move_types) > 1
         if len(asked) == 1 and turn.seat not in self._order:
             self._order.append(int(turn.seat))
         self._decision_number, self._asked = state.decision_number, asked
@@ -105,14 +105,14 @@ class MetricsRecorder:
     def record_choice(self, turn: Turn, move: int, simulations: int) -> None:
         """Call this before the move is played."""
         offered = turn.legal_clauses
-        self._branching[str(len(turn.verbs))] += 1
+        self._branching[str(len(turn.move_types))] += 1
         self._legal.update(sorted(verb.name for verb in offered))
-        if len(turn.verbs) == 1:
+        if len(turn.move_types) == 1:
             return
         if turn.forecast:
             self._forecasts.append(turn.forecast)
         for clause in turn.move(move).clauses:
-            verb = clause.verb
+            verb = clause.type
             self._move_counts[verb.name][str(clause)] += 1
             alternatives = sorted(other.name for other in offered if other.step == verb.step)
             for name in alternatives if len(alternatives) > 1 else ():
@@ -190,7 +190,7 @@ def _decided_at(leaders: list[int], winner: int) -> float:
 
 def _choice_matters(turn: Turn, worlds: int) -> bool:
     """Rank the moves in a few imagined worlds, and test the best against the worst in new ones."""
-    moves = list(range(len(turn.verbs)))
+    moves = list(range(len(turn.move_types)))
     turn.chance.shuffle(moves)
     del moves[_PROBED_MOVES:]
     problem = turn.search_problem(4 * worlds)

@@ -41,7 +41,7 @@ class Strategy:
 
     def allowed_moves(self, turn: Turn) -> list[int]:
         """The list is empty where the strategy does not apply."""
-        moves = range(len(turn.verbs))
+        moves = range(len(turn.move_types))
         if self.kind == "greedy":
             return _argmax(
                 dict(zip(moves, turn.search_problem(1).one_ply_scores(moves), strict=True))
@@ -49,12 +49,14 @@ class Strategy:
         if self.kind == "never high":
             banned = high_moves(turn, self.verb)[0]
             return [move for move in moves if move not in banned]
-        matches = {verb: any(c.name == self.verb for c in verb.clauses) for verb in set(turn.verbs)}
-        kept = [move for move in moves if matches[turn.verbs[move]] != (self.kind == "never")]
+        matches = {
+            verb: any(c.name == self.verb for c in verb.clauses) for verb in set(turn.move_types)
+        }
+        kept = [move for move in moves if matches[turn.move_types[move]] != (self.kind == "never")]
         if self.kind in ("never", "always"):
             return kept
         clauses = {
-            m: next(c for c in turn.move(m).clauses if c.verb.name == self.verb) for m in kept
+            m: next(c for c in turn.move(m).clauses if c.type.name == self.verb) for m in kept
         }
         if self.kind == "exactly":
             return [move for move, clause in clauses.items() if str(clause) == self.move]
@@ -76,12 +78,12 @@ def high_half_label(verb: str) -> str:
 
 
 def takes_amount(verb: MoveType) -> bool:
-    return not verb.step and len(verb.parts) == 1 and isinstance(verb.parts[0].kind, IntType)
+    return not verb.step and len(verb.parts) == 1 and isinstance(verb.parts[0].type, IntType)
 
 
 def high_moves(turn: Turn, verb: str) -> tuple[list[int], int]:
     """Return the moves in the higher half of a verb's amounts, and how many amounts it offers."""
-    moves = [move for move, offered in enumerate(turn.verbs) if offered.name == verb]
+    moves = [move for move, offered in enumerate(turn.move_types) if offered.name == verb]
     if len(moves) < _MIN_AMOUNTS:
         return [], len(moves)
     moves.sort(key=lambda move: _size(turn.move(move)))
@@ -111,7 +113,7 @@ def _argmax(values: Mapping[int, Any]) -> list[int]:
 def _has_size(verb: MoveType, spec: GameSpec) -> bool:
     ranked = all(isinstance(getattr(card, "rank", None), int) for card in spec.cards)
     types = (IntType, CardsType, CardType) if ranked else (IntType, CardsType)
-    return any(isinstance(part.kind, types) for part in verb.parts)
+    return any(isinstance(part.type, types) for part in verb.parts)
 
 
 def _size(clause: Move) -> int:

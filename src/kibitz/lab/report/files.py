@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kibitz.util.errors import KibitzError
-from kibitz.util.files import cause_of, make_folder, shown, write_whole
+from kibitz.util.files import cause_of, display_path, make_folder, write_whole
 from kibitz.util.text import listed
 
 _MANIFEST = ".kibitz-playtest.json"  # the hash of each file that the last playtest wrote here
@@ -21,8 +21,8 @@ def check_overwrites(folder: Path, names: Iterable[str] = _FIXED_NAMES) -> list[
     taken = (name for name in names if (folder / name).is_symlink() or (folder / name).exists())
     if theirs := [name for name in taken if name not in ours]:
         raise KibitzError(
-            f"{shown(folder)} already has {listed(theirs)}, which a playtest did not write or "
-            "which has been edited since. Move it away, or name another folder with --out."
+            f"{display_path(folder)} already has {listed(theirs)}, which a playtest did not "
+            "write or which has been edited since. Move it away, or name another folder with --out."
         )
     return ours
 
@@ -45,7 +45,7 @@ def write_all(folder: Path, files: Mapping[str, str | Iterable[str]]) -> None:
                 + [(new / name, folder / name) for name in (_MANIFEST, *files)]
             )
     except OSError as error:
-        raise KibitzError(f"Can't write in {shown(folder)}: {cause_of(error)}.") from None
+        raise KibitzError(f"Can't write in {display_path(folder)}: {cause_of(error)}.") from None
 
 
 def _rename_all(renames: list[tuple[Path, Path]]) -> None:

@@ -72,18 +72,18 @@ class Turn:
         self.forecast: list[float] | None = None  # each seat's prospects, by the latest search
         if game.compiled:
             self._rows = game.compiled.legal(seat)
-            self.verbs = [state.spec.verbs[row[0]] for row in self._rows]
+            self.move_types = [state.spec.move_types[row[0]] for row in self._rows]
         else:
             try:
                 self._moves = referee.legal_moves(state, seat)
             except Exception as error:
                 raise referee.explain_fault(error, state.spec) from error
-            self.verbs = [move.verb for move in self._moves]
-        game.overhead_seconds += _LEGAL_MOVE_COST * len(self.verbs)
+            self.move_types = [move.type for move in self._moves]
+        game.overhead_seconds += _LEGAL_MOVE_COST * len(self.move_types)
 
     @property
     def legal_clauses(self) -> set[MoveType]:
-        return {clause for verb in set(self.verbs) for clause in verb.clauses}
+        return {clause for verb in set(self.move_types) for clause in verb.clauses}
 
     def move(self, index: int) -> Move:
         compiled = self.game.compiled
@@ -98,7 +98,7 @@ class Turn:
 
     def choose(self, simulations: int, among: list[int] | None = None) -> int:
         """Return a bot's move. With no simulations, it is picked at random."""
-        moves = among or range(len(self.verbs))
+        moves = among or range(len(self.move_types))
         if len(moves) == 1 or not simulations:
             return moves[self.chance.below(len(moves))]
         problem = self.search_problem(simulations)

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.components.chance import SPLITMIX_STEP, FastRandom
-from kibitz.engine.loader.registry import LoadedGame, Portable, unpacked
+from kibitz.engine.loader.registry import LoadedGame, Portable, load_portable
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import BoolType, ChoiceType, spelling, to_json
@@ -36,7 +36,7 @@ class Variant:
 
     @property
     def loaded(self) -> LoadedGame:
-        return unpacked(self.game)
+        return load_portable(self.game)
 
     @property
     def spec(self) -> GameSpec:
@@ -49,11 +49,14 @@ class Variant:
     @property
     def settings(self) -> list[str]:
         """The options that are not at their defaults, as --set takes them."""
-        return [format_setting(*option) for option in self.spec.unusual(dict(self.options)).items()]
+        return [
+            format_setting(*option)
+            for option in self.spec.non_default_options(dict(self.options)).items()
+        ]
 
     def option_choices(self, name: str) -> list[str]:
         """Spell each value of an option that is a switch or a choice. A number has none."""
-        kind = self.spec.options[name].kind
+        kind = self.spec.options[name].type
         flags = (False, True) if isinstance(kind, BoolType) else ()
         return [spelling(v) for v in (kind.values if isinstance(kind, ChoiceType) else flags)]
 

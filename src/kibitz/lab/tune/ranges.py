@@ -32,7 +32,7 @@ def parse_ranges(variant: Variant, given: Sequence[str], fixed: Sequence[str]) -
 
 def _parse(variant: Variant, name: str, text: str) -> Values:
     option, ends = variant.spec.options[name], span(text)
-    if ends and isinstance(option.kind, IntType):
+    if ends and isinstance(option.type, IntType):
         low, high = sorted(map(option.read, ends))
         return range(low, high + 1)
     return list(dict.fromkeys(spelling(option.read(v)) for v in text.strip(", ").split(",")))
@@ -40,7 +40,7 @@ def _parse(variant: Variant, name: str, text: str) -> Values:
 
 def _default(variant: Variant, name: str) -> Values:
     """A number with a wide range goes from half its value to double, and at least 2 either way."""
-    number, value = variant.spec.options[name].kind, dict(variant.options)[name]
+    number, value = variant.spec.options[name].type, dict(variant.options)[name]
     if not isinstance(number, IntType):
         return variant.option_choices(name)
     if number.high - number.low <= _NARROW:

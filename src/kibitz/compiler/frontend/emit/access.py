@@ -120,7 +120,7 @@ def truth(f: Emitter, value: Value) -> Test:
     if isinstance(typ, OptionalType):
         result = f.temp(f"{value.code} != {c.NONE}")
         with f.block(f"if {result}"):
-            f.emit(f"{result} = {truth(f, Value(value.code, typ.kind))}")
+            f.emit(f"{result} = {truth(f, Value(value.code, typ.inner))}")
         return result
     if isinstance(typ, ChoiceType):
         return truth(f, tabulate(f, bool, value))
@@ -180,9 +180,9 @@ def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
                 f.emit(f"m[{cell}] = {c.NONE}")
             if isinstance(value.type, OptionalType):
                 with f.block("else"):
-                    write_field(f, cell, typ.kind, Value(value.code, value.type.kind))
+                    write_field(f, cell, typ.inner, Value(value.code, value.type.inner))
             return
-        typ = typ.kind
+        typ = typ.inner
     if value.type == t.NONE_TYPE:
         raise f.error(f"this must be {typ}, not None; to allow that, add `| None` to its type")
     value = require_value(f, value)

@@ -30,7 +30,7 @@ def common_type(f: Emitter, one: ValueType, other: ValueType) -> ValueType | Non
 def _as_tuples(f: Emitter, typ: ValueType) -> ValueType:
     """Turn a choice of constant NamedTuples into the type that they have when made during play."""
     if isinstance(typ, OptionalType):
-        return OptionalType(_as_tuples(f, typ.kind))
+        return OptionalType(_as_tuples(f, typ.inner))
     if isinstance(typ, ChoiceType) and all(isinstance(one, tuple) for one in typ.values):
         found = f.layout.type_of_all([tuple(one) for one in typ.values])
         records = {type(one) for one in typ.values}
@@ -52,7 +52,7 @@ def convert(f: Emitter, value: Value, typ: ValueType) -> str:
     if isinstance(value.type, OptionalType):
         result = f.temp(value.code)
         with f.block(f"if {result} != {c.NONE}"):
-            f.emit(f"{result} = {convert(f, Value(result, value.type.kind), typ)}")
+            f.emit(f"{result} = {convert(f, Value(result, value.type.inner), typ)}")
         return result
     if value.type == t.CARDS and t.without_none(typ) == t.CARDS_REF:
         return f"({f.code_of(Value('', t.TupleType((t.CARDS,)), parts=(value,)))} + {c.ITEMS})"

@@ -101,7 +101,7 @@ def _equal(f: Emitter, left: Value, right: Value) -> Test:
     if isinstance(one, OptionalType):
         result = f.temp(_identical(f, right, f.constant(None)))
         with f.block(f"if {left.code} != {c.NONE}"):
-            f.emit(f"{result} = {_equal(f, Value(left.code, one.kind), right)}")
+            f.emit(f"{result} = {_equal(f, Value(left.code, one.inner), right)}")
         return result
     if t.UNKNOWN in (one, other):
         return _NEVER_RUN

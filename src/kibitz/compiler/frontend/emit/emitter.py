@@ -22,7 +22,7 @@ from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import join
 from kibitz.compiler.runtime.position_marks import UNMARKED
-from kibitz.engine.analysis.source import located
+from kibitz.engine.analysis.source import error_at_line
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.types import CardType, OptionalType, ValueType
 
@@ -197,7 +197,7 @@ class Emitter:
         self.location = RulesLine(function.__code__.co_filename, function.__code__.co_firstlineno)
 
     def error(self, message: str) -> CompileError:
-        return CompileError(*located(*self.location, message).args)
+        return CompileError(*error_at_line(*self.location, message).args)
 
     def site(self, fault: int = 0) -> int:
         return self.program.site(self.location) + fault
@@ -332,7 +332,7 @@ class Emitter:
                 values: Any = self.resolve_type(typ.values, depth)
                 return replace(typ, keys=keys, values=values)
             case OptionalType() | t.BoxType():
-                return replace(typ, kind=self.resolve_type(typ.kind, depth))
+                return replace(typ, inner=self.resolve_type(typ.inner, depth))
             case t.DictViewType():
                 table: Any = self.resolve_type(typ.table, depth)
                 return replace(typ, table=table)

@@ -54,7 +54,7 @@ def require_value(f: Emitter, value: Value) -> Value:
         return t.UNREACHED
     if isinstance(value.type, OptionalType):
         f.ensure(f"{value.code} != {c.NONE}", c.IS_NONE)
-        value = Value(value.code, value.type.kind)
+        value = Value(value.code, value.type.inner)
     if isinstance(value.type, t.SequenceType) and value.type.may_be_zone:
         return Value(_zone_as_list(f, value), replace(value.type, may_be_zone=False))
     return load(f, value.code, t.CARDS) if value.type == t.CARDS_REF else value

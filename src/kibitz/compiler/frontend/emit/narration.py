@@ -35,7 +35,7 @@ def emit_effects(f: Emitter, /, *nodes: ast.expr | None) -> None:
 
 def is_pure(f: Emitter, node: ast.AST) -> bool:
     """Whether this is sure to change nothing, so that it need not be run."""
-    reach = list(f.layout.spec.within_reach)
+    reach = list(f.layout.spec.reachable)
     for name in ast.walk(node):
         if isinstance(name, ast.Name) and (held := f.peek(name)):
             types = list(t.nested_types(held.type))

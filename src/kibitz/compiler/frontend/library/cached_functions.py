@@ -84,5 +84,5 @@ def _freeze(typ: Any) -> Any:
         case t.DictType():
             return replace(typ, keys=_freeze(typ.keys), values=_freeze(typ.values))
         case OptionalType():
-            return OptionalType(_freeze(typ.kind))
+            return OptionalType(_freeze(typ.inner))
     return typ

@@ -86,7 +86,7 @@ def _verb_bits(f: Emitter, moves: tuple[ast.expr, ...]) -> str:
 
     def bits(*named: object) -> int:
         try:
-            verbs = f.layout.spec.asked(
+            verbs = f.layout.spec.move_types_for(
                 [isinstance(one, BoundMethod) and one.function for one in named]
             )
         except RulesError as error:

@@ -110,7 +110,7 @@ def attribute(f: Emitter, owner: Value, name: str) -> Value:
 def _game_attribute(f: Emitter, name: str) -> Value:
     layout, spec = f.layout, f.layout.spec
     if name in spec.fields:
-        return read_field(f, str(layout.fields[name]), spec.fields[name].kind, name)
+        return read_field(f, str(layout.fields[name]), spec.fields[name].type, name)
     if name == "options":
         return OPTIONS
     if name == "players":
@@ -123,7 +123,7 @@ def _game_attribute(f: Emitter, name: str) -> Value:
 def _options_attribute(f: Emitter, name: str) -> Value:
     layout = f.layout
     if name in layout.options:
-        return load(f, str(layout.options[name]), layout.spec.options[name].kind)
+        return load(f, str(layout.options[name]), layout.spec.options[name].type)
     if isinstance(member := getattr(layout.spec.options_class, name, None), property):
         return call(f, member.fget, OPTIONS)
     raise f.error(f"there is no option `{name}`.{suggestion(name, layout.options)}")

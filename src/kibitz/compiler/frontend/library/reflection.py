@@ -45,7 +45,7 @@ def _isinstance(f: Emitter, node: ast.expr, classes: ast.expr, /) -> Value:
     def is_one(value: Value) -> Value:
         typ = value.type
         if isinstance(typ, OptionalType):
-            inner, nothing = Value(value.code, typ.kind), f.constant(None)
+            inner, nothing = Value(value.code, typ.inner), f.constant(None)
             test = f"{value.code} != {c.NONE}"
             return if_else(f, test, lambda: is_one(inner), lambda: is_one(nothing))
         if not value.is_constant and _may_have_been(typ, _classes_in(wanted.constant)):
@@ -91,7 +91,7 @@ def _is_sequence(f: Emitter, node: ast.expr, /) -> Value:
     value = f.value(node)
     typ = value.type
     if isinstance(typ, OptionalType):
-        inner, no = Value(value.code, typ.kind), f.constant(False)
+        inner, no = Value(value.code, typ.inner), f.constant(False)
         if (
             not isinstance(inner.type, ChoiceType | t.TupleType | ListType | t.SequenceType)
             or t.is_set(inner.type)

@@ -39,7 +39,7 @@ def assign_field(f: Emitter, owner: Value, name: str, value: Value) -> None:
     if name not in fields:
         hint = suggestion(name, fields) or " Declare it in the class."
         raise f.error(f"`{name}` is not a field.{hint}")
-    store_field(f, str(f.layout.fields[name]), fields[name].kind, value, name)
+    store_field(f, str(f.layout.fields[name]), fields[name].type, value, name)
 
 
 def assign_item(f: Emitter, owner: Value, index: ast.expr, value: Value) -> None:

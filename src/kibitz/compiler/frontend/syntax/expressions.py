@@ -173,7 +173,7 @@ def _short_circuit(f: Emitter, op: ast.boolop, operands: Sequence[ast.expr]) -> 
     if isinstance(test, bool):
         return first if test else _short_circuit(f, op, operands[1:])
     if isinstance(op, ast.Or) and isinstance(first.type, OptionalType):
-        first = Value(first.code, first.type.kind)
+        first = Value(first.code, first.type.inner)
     elif first.type == OptionalType(f.layout.card_type):  # A card is false only if it is None.
         first = f.constant(None)
     result = BranchValue(f)

@@ -102,7 +102,7 @@ class VariableEmitter(Emitter):
         code, typ = name, self.resolve_type(self._inferred.types.get(name, t.UNKNOWN))
         if isinstance(typ, t.BoxType):
             self.ensure(f"m[{name}] != 0", c.UNBOUND)
-            code, typ = load(self, f"{name} + {c.ITEMS}", typ.kind).code, typ.kind
+            code, typ = load(self, f"{name} + {c.ITEMS}", typ.inner).code, typ.inner
         elif name in self._variables.walrus_targets and typ != t.UNKNOWN:
             code = self.temp(name)  # A `:=` further on in the expression must not alter it.
         if type(typ) is ChoiceType and len(typ.values) == 1:
