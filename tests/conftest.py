@@ -43,7 +43,6 @@ MARKER_OF_FIXTURE = {
     "network_with_accounts": "service",
     "cluster": "service",
 }
-MARKER_OF_TEST = {"test_a_bot_imagines_exactly_the_worlds_that_fit": "statistical"}
 
 
 def pytest_addoption(parser):
@@ -66,8 +65,6 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         for fixture in MARKER_OF_FIXTURE.keys() & item.fixturenames:
             item.add_marker(MARKER_OF_FIXTURE[fixture])
-        if item.originalname in MARKER_OF_TEST:
-            item.add_marker(MARKER_OF_TEST[item.originalname])
     if is_quick_run(config):
         failed = config.cache.get("cache/lastfailed", {}) if config.getoption("lf", False) else {}
         quick, slow = [], []

@@ -102,7 +102,7 @@ def test_every_limit_is_stated():
 def test_every_public_name_is_in_the_manual():
     manual = "".join(map(read, ["docs/python.md", *GUIDE]))
     code = " ".join(re.findall(r"```.*?```|`[^`]+`", manual, re.DOTALL))
-    names = set(kibitz.__all__) - {"Bot"}  # which is only the type that `new_bot` returns
+    names = set(kibitz.__all__)
     assert names - set(re.findall(r"\w+", code)) == set()
 
 

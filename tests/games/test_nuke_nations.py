@@ -287,6 +287,7 @@ def worlds_that_fit(match):
     return fits
 
 
+@pytest.mark.statistical
 @pytest.mark.parametrize("seed", range(8))
 def test_a_bot_imagines_exactly_the_worlds_that_fit(seed):
     match, picker = world(2, {"fallout_per_nation": 50}), random.Random(seed)

@@ -100,7 +100,8 @@ def command(name, definition):
 
 def variables():
     texts = (file.read_bytes() for file in Path(kibitz.__file__).parent.rglob("*.py"))
-    return {name.decode() for text in texts for name in re.findall(rb'"(KIBITZ_\w+)"', text)}
+    names = {name.decode() for text in texts for name in re.findall(rb'"(KIBITZ_\w+)"', text)}
+    return names - {"KIBITZ_INTERPRET_KERNELS"}  # That one is for debugging Kibitz itself.
 
 
 def routes(server):
