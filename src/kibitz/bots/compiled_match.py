@@ -4,8 +4,6 @@ An observation costs more than a small search. The copy gives a bot the same kno
 card tracker, and a test checks that this leads to exactly the same simulations.
 """
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Iterator, Sequence
 

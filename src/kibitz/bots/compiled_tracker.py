@@ -5,8 +5,6 @@ would. For each zone, a seat has a list: its length, and then a slot for each ca
 slot has a SEEN bit, and a bit for every card that could be there.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from kibitz.bots.search.determinise import (

@@ -1,7 +1,5 @@
 """The built-in bots, by name. Importing this does not load the compiler."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Protocol
 

@@ -4,8 +4,6 @@ In a game that is played to win, the reward is the seat's share of the win: 1 al
 one other, and 0 for a loss or if nobody wins. With `aim="score"`, it is the seat's score.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from kibitz.compiler.backend.kernels import inlined

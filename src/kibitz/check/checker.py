@@ -1,7 +1,5 @@
 """Runs every check, in the order in which a designer can best put things right."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A compiled game, and the memory in which it runs."""
 
-from __future__ import annotations
-
 import mmap
 import re
 from collections.abc import Callable, Sequence

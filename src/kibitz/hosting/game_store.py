@@ -1,7 +1,5 @@
 """Loads the games that a host offers. Their files are named at start-up, never by a request."""
 
-from __future__ import annotations
-
 import functools
 import gc
 import logging

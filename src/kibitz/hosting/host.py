@@ -1,7 +1,5 @@
 """The entry point for front ends. A `Host` serves every table of one database."""
 
-from __future__ import annotations
-
 import asyncio
 import functools
 import os

@@ -1,7 +1,5 @@
 """Holds one table in memory. Every change is checked, applied, stored and then announced here."""
 
-from __future__ import annotations
-
 import asyncio
 import contextvars
 import functools

@@ -4,8 +4,6 @@ It covers the definitions that are asked for, and every top-level definition tha
 name. Parsing is slow, so each module's summary is kept in the cache until its file changes.
 """
 
-from __future__ import annotations
-
 import ast
 import functools
 import hashlib

@@ -1,7 +1,5 @@
 """A game as JSON: what a person needs to set a table, and what the client needs to draw it."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from markdown_it.tree import SyntaxTreeNode

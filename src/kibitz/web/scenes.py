@@ -1,7 +1,5 @@
 """Scenes and moves as JSON. Cards go by name, and the client knows their faces from the game."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import is_dataclass
 from typing import Any

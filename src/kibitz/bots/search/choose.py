@@ -1,7 +1,5 @@
 """Choosing a move by search, from an observation."""
 
-from __future__ import annotations
-
 from kibitz.bots.search.halving import SearchProblem, best_move
 from kibitz.bots.search.interpreted_search import InterpretedProblem
 from kibitz.bots.search.searcher import CompiledProblem, search_kernel, searcher_for

@@ -5,8 +5,6 @@ knowledge alone, and each sample shuffles it with swaps that keep it valid. Ever
 as its reverse, so the samples are spread evenly over the worlds that fit.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -8,8 +8,6 @@ Nothing is assumed about whether the seats are rivals. A search infers that from
 it has met. These kernels also run as plain Python, for rules that can't be compiled.
 """
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Sequential halving: simulate the moves, drop the worse half, and repeat until one is left."""
 
-from __future__ import annotations
-
 import hashlib
 import math
 from abc import ABC, abstractmethod

@@ -1,7 +1,5 @@
 """Searching rules that can't be compiled. Each world is played out at random in CPython."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Sequence
 from typing import Any
 

@@ -5,8 +5,6 @@ the best. Any other is played at random to its end, which is far quicker for eac
 rest of a game whose estimate never varies.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

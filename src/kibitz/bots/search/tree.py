@@ -5,8 +5,6 @@ must choose, so each seat decides from its own view, and a sealed move shows in 
 kernels are compiled once, and serve every game.
 """
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 

@@ -5,8 +5,6 @@ begins with a digest of itself, since damaged machine code would crash the proce
 missing, damaged or can't be written costs a compile and nothing more.
 """
 
-from __future__ import annotations
-
 import hashlib
 import pickle
 import shutil

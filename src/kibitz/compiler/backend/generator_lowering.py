@@ -5,8 +5,6 @@ its state with room for `SAVED_CELLS`. A `yield` saves the live variables there 
 state. A call with that state resumes after the `yield`.
 """
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Iterator, Sequence
 from typing import Any

@@ -6,8 +6,6 @@ the module's `entry`. Every kernel that `entry` needs is lowered into that funct
 made private, and optimised once.
 """
 
-from __future__ import annotations
-
 import gc
 import inspect
 import sys

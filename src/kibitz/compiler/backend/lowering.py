@@ -6,8 +6,6 @@ module emits whole numbers, branches and records (NamedTuples) itself, and uses 
 implementations for the rest, such as arrays and floats.
 """
 
-from __future__ import annotations
-
 import ast
 import operator
 from collections.abc import Callable, Sequence

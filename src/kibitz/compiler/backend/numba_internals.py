@@ -4,8 +4,6 @@ The rest of the backend uses only `numba.types`, `numba.extending`, `numba.typeo
 `llvmlite.ir`, which are public.
 """
 
-from __future__ import annotations
-
 import pickle
 from collections.abc import Callable, Sequence
 from typing import Any

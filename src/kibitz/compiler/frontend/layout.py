@@ -1,7 +1,5 @@
 """Where a game's fields and constants lie in memory, and how Python values become cells."""
 
-from __future__ import annotations
-
 import functools
 import itertools
 from collections import deque

@@ -1,7 +1,5 @@
 """Move generation: the code that lists a seat's candidate moves, and the code that draws one."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from types import FunctionType

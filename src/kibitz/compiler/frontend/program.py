@@ -1,7 +1,5 @@
 """A whole game as the source of one module: its rules, and the hooks that the driver calls."""
 
-from __future__ import annotations
-
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext

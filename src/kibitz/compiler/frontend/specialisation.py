@@ -1,7 +1,5 @@
 """The functions of a game's module. Each is translated once for each mix of argument types."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from types import FunctionType

@@ -1,7 +1,5 @@
 """Finding one type for a value that has different types on different paths."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 

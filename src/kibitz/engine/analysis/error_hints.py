@@ -1,7 +1,5 @@
 """Python's errors in a designer's words, with what to write instead."""
 
-from __future__ import annotations
-
 import builtins
 import inspect
 import re

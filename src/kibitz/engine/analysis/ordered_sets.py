@@ -5,8 +5,6 @@ over one would not replay, and would not run the same compiled. For the same rea
 method that is given a generator runs it to its end before it looks at the set.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, MutableSet, Set
 from itertools import chain
 from typing import Any, Self

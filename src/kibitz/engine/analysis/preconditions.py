@@ -1,7 +1,5 @@
 """Splitting a move's method into its checks and its effect, for CPython and the compiler alike."""
 
-from __future__ import annotations
-
 import ast
 import copy
 import inspect

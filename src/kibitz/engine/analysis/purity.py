@@ -4,8 +4,6 @@ The proof looks at all the designer's code that the names in it could lead to: t
 modules, classes, cards and closures. Whatever it is unsure of counts as a change, and is run.
 """
 
-from __future__ import annotations
-
 import ast
 import functools
 import inspect

@@ -5,8 +5,6 @@ pile therefore hands out marked cards, which act as the card in every way and al
 position.
 """
 
-from __future__ import annotations
-
 import functools
 from typing import Any, NamedTuple
 

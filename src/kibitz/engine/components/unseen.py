@@ -1,7 +1,5 @@
 """Moving cards while the players' eyes are shut."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any

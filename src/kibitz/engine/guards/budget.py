@@ -4,8 +4,6 @@ A designer's code takes a step from the thread's `meter.fuel` at each loop itera
 see `instrumentation`. Steps are handed out in batches, and the limits are tested between batches.
 """
 
-from __future__ import annotations
-
 import itertools
 import math
 import threading

@@ -1,7 +1,5 @@
 """A game's state as one seat knows it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property

@@ -4,8 +4,6 @@ The very text that is run is hashed and kept, so a game can be stored with a tab
 another machine, whatever happens to the files meanwhile.
 """
 
-from __future__ import annotations
-
 import builtins
 import hashlib
 import linecache

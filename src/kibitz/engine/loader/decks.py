@@ -1,7 +1,5 @@
 """A deck from a spreadsheet: a row for each card, and a column for each attribute."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

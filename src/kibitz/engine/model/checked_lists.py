@@ -1,7 +1,5 @@
 """The lists that fields hold, which refuse whatever their compiled form could not hold."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, NoReturn, SupportsIndex

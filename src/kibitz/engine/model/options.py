@@ -1,7 +1,5 @@
 """Declaring a game's options, and checking the values that people choose."""
 
-from __future__ import annotations
-
 import typing
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

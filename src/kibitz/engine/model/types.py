@@ -1,7 +1,5 @@
 """The types of value that a field, an option or a part of a move can hold."""
 
-from __future__ import annotations
-
 import types
 import typing
 from dataclasses import dataclass

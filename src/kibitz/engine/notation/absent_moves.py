@@ -1,7 +1,5 @@
 """The moves that a game's class line names for a seat that has run out of time."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 

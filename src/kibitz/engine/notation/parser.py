@@ -1,7 +1,5 @@
 """Reading a move as a person typed it."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any

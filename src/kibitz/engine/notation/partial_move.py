@@ -1,7 +1,5 @@
 """A move that a person gives one clause at a time. Front ends share this."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from kibitz.engine import limits

@@ -1,7 +1,5 @@
 """Records: checking one, replaying it, and keeping it in a file."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

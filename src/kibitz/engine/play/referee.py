@@ -1,7 +1,5 @@
 """Running a game's rules in CPython: listing legal moves, checking a move, and making it."""
 
-from __future__ import annotations
-
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import blame, error_at_function
 from kibitz.engine.components.seats import Seat

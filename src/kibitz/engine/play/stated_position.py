@@ -1,7 +1,5 @@
 """Starting a match from a stated position, for tests and for designers."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

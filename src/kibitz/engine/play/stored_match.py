@@ -1,7 +1,5 @@
 """A finished match that is known only from its record, because its moves now play out otherwise."""
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Mapping
 from typing import Any

@@ -1,7 +1,5 @@
 """What is printed on a designer's own card, for every front end to draw without artwork."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from enum import Enum

@@ -1,7 +1,5 @@
 """A scene made from a game's fields, for games that describe none."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple

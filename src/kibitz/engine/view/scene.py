@@ -1,7 +1,5 @@
 """The parts from which a game describes its table. Every front end draws any of them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from enum import Enum

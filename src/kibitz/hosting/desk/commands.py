@@ -3,8 +3,6 @@
 Each becomes an action with its names, dice and times worked out. Actions are a stored format.
 """
 
-from __future__ import annotations
-
 import re
 import secrets
 from collections.abc import Sequence

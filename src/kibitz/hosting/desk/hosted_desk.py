@@ -1,7 +1,5 @@
 """The desk as a game that a table can host: who may do what, and who sees what."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """What lies on the desk: the turn, its orders, the counters, and what each person was told."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Exports old tables as records, and removes them from the database."""
 
-from __future__ import annotations
-
 import functools
 import os
 import sys

@@ -1,7 +1,5 @@
 """Reads the records of people's finished games, for a playtest report."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterator
 from typing import Any

@@ -1,7 +1,5 @@
 """Adapts the engine's `Match` to the `HostedGame` interface."""
 
-from __future__ import annotations
-
 import functools
 import secrets
 from collections.abc import Callable, Mapping, Sequence

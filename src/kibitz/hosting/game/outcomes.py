@@ -1,7 +1,5 @@
 """Describes what the start and each move led to, so that a replay can be checked against it."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Steps through a finished match, with every card shown."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The base class of an open database. One thread does all its work, off the event loop."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import sqlite3

@@ -1,7 +1,5 @@
 """Opens the database, and brings its schema up to date."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import sqlalchemy as sa

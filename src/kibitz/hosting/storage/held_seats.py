@@ -4,8 +4,6 @@ A browser is known by the hash of a secret that only it keeps. Its tokens are en
 secret, so the database alone opens no seat.
 """
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 import time

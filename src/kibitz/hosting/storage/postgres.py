@@ -1,7 +1,5 @@
 """The PostgreSQL back end, which tells each process at once what the others have stored."""
 
-from __future__ import annotations
-
 import asyncio
 import secrets
 import threading

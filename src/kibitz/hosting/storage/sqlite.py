@@ -1,7 +1,5 @@
 """The SQLite back end: one file, which the processes of one machine can share."""
 
-from __future__ import annotations
-
 import sqlite3
 import time
 from collections.abc import Callable, Collection

@@ -1,7 +1,5 @@
 """Reads and writes tables. A move is stored by `TableStore.save`, as an entry of the journal."""
 
-from __future__ import annotations
-
 import base64
 from collections import deque
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The actions of players at a table. People, bots and clocks all move through `_move`."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from kibitz.engine.errors import IllegalMove, RulesError

@@ -1,7 +1,5 @@
 """Time that does not count against a move clock, because nobody could have answered."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

@@ -3,8 +3,6 @@
 Entries' class names and fields are a stored format. Add fields with defaults, and rename nothing.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args

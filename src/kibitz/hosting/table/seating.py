@@ -1,7 +1,5 @@
 """The actions that decide who sits where: taking and leaving seats, and calling a stand-in."""
 
-from __future__ import annotations
-
 import itertools
 from typing import Literal
 

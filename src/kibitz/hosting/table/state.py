@@ -1,7 +1,5 @@
 """A table's state, which is built by applying its journal's entries in order."""
 
-from __future__ import annotations
-
 import hmac
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Tracks how far back an undo may go, and the latest request for one."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

@@ -1,7 +1,5 @@
 """Simplifies a function's syntax tree by removing `match`, `yield from`, `with` and loop `else`."""
 
-from __future__ import annotations
-
 import ast
 import copy
 import itertools

@@ -5,8 +5,6 @@ may have different types. An inner function or a generator may run later, so its
 assignments that come after it.
 """
 
-from __future__ import annotations
-
 import ast
 import itertools
 from collections import Counter

@@ -1,7 +1,5 @@
 """Emits reads and writes of memory, with the checks that CPython would make."""
 
-from __future__ import annotations
-
 import itertools
 
 from kibitz.compiler import cells as c

@@ -1,7 +1,5 @@
 """Branches that give a value, perhaps of a different type on each, as `cards or hand` does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from typing import Any

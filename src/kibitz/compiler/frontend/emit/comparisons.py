@@ -1,7 +1,5 @@
 """Comparisons. One that would not mean what it does in Python is refused."""
 
-from __future__ import annotations
-
 import ast
 import operator
 from collections import Counter

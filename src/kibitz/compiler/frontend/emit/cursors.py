@@ -1,7 +1,5 @@
 """Iteration over each type of value, following Python if the value changes during the loop."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 

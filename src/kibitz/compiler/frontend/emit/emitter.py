@@ -4,8 +4,6 @@ Throughout the front end, `f` is the emitter of the function that is being trans
 code, `m` is the game's memory. `c` is the module `cells`, and `t` is the module `types`.
 """
 
-from __future__ import annotations
-
 import ast
 import itertools
 from collections.abc import Iterator, Mapping, Sequence

@@ -3,8 +3,6 @@
 A generator that is looped over where it is written is fused into that loop instead; see `loops`.
 """
 
-from __future__ import annotations
-
 import ast
 import functools
 from typing import Any

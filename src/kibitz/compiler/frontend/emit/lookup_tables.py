@@ -1,7 +1,5 @@
 """Constants in compiled code. Any question about a card or a string becomes a table lookup."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections import Counter, defaultdict

@@ -1,7 +1,5 @@
 """Loops over expressions. A generator that is written where it is used is fused into the loop."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace

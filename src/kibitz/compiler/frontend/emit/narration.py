@@ -1,7 +1,5 @@
 """Text for the players. Compiled rules run only the parts of it that may change something."""
 
-from __future__ import annotations
-
 import ast
 from collections import Counter
 

@@ -1,7 +1,5 @@
 """Arithmetic on numbers, cards, lists and sets."""
 
-from __future__ import annotations
-
 import ast
 import operator
 from collections.abc import Callable

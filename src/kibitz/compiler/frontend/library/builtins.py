@@ -1,7 +1,5 @@
 """The table of Python's built-in and standard functions that compile, with a handler for each."""
 
-from __future__ import annotations
-
 import ast
 import collections
 import functools

@@ -1,7 +1,5 @@
 """Functions under `functools.cache`. Compiled rules call them afresh, if that gives the same."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any

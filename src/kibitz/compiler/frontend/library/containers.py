@@ -1,7 +1,5 @@
 """The methods of lists, deques and sets. Those that need not be quick are in the prelude."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The methods of dicts, Counters and defaultdicts."""
 
-from __future__ import annotations
-
 import ast
 from collections import Counter
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The methods of `Game`, as calls on the runtime."""
 
-from __future__ import annotations
-
 import ast
 
 from kibitz.compiler import cells as c

@@ -1,7 +1,5 @@
 """Reading an attribute, an item or a slice."""
 
-from __future__ import annotations
-
 import ast
 import functools
 import inspect

@@ -1,7 +1,5 @@
 """Python's functions of numbers."""
 
-from __future__ import annotations
-
 import ast
 import math
 from functools import partial

@@ -1,7 +1,5 @@
 """Python's built-in functions that take many items and give one answer, as loops."""
 
-from __future__ import annotations
-
 import ast
 
 from kibitz.compiler import cells as c

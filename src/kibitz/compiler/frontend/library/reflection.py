@@ -1,7 +1,5 @@
 """`isinstance`, `getattr`, `hasattr` and `setattr`."""
 
-from __future__ import annotations
-
 import ast
 import typing
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """`with unseen(...)`: entering and leaving the block, and checking what is done inside it."""
 
-from __future__ import annotations
-
 import ast
 
 from kibitz.compiler import cells as c

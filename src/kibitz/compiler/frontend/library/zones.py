@@ -1,7 +1,5 @@
 """The methods of piles, hands and card sets, as calls on the runtime."""
 
-from __future__ import annotations
-
 import ast
 from contextlib import AbstractContextManager, nullcontext
 

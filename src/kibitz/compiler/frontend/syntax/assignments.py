@@ -1,7 +1,5 @@
 """Assigning to a field, an item or a slice, and deleting items."""
 
-from __future__ import annotations
-
 import ast
 from collections import Counter
 

@@ -1,7 +1,5 @@
 """Translating a call: finding out what is called, and passing it to the right handler."""
 
-from __future__ import annotations
-
 import ast
 import functools
 import inspect

@@ -1,7 +1,5 @@
 """Translating an expression."""
 
-from __future__ import annotations
-
 import ast
 from collections.abc import Sequence
 from functools import partial

@@ -1,7 +1,5 @@
 """Reading and assigning the variables of a function in the rules."""
 
-from __future__ import annotations
-
 import ast
 from dataclasses import dataclass, field
 

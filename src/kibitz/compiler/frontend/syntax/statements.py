@@ -1,7 +1,5 @@
 """Translating a function statement by statement, in passes, until its types stop widening."""
 
-from __future__ import annotations
-
 import ast
 import copy
 import itertools

@@ -1,7 +1,5 @@
 """Choosing the columns that have the cards' names and their copies."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from kibitz.engine import limits

@@ -1,7 +1,5 @@
 """Reading a CSV file, whichever mark separates its cells."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re

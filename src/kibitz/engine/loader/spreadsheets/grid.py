@@ -1,7 +1,5 @@
 """Rows of text, which is what every kind of file is read into."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Mapping

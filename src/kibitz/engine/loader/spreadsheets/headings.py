@@ -1,7 +1,5 @@
 """What a heading means: names, copies, or an attribute and its name in Python."""
 
-from __future__ import annotations
-
 import keyword
 import re
 import unicodedata

@@ -1,7 +1,5 @@
 """Finding the headings in a grid, and which of the rows below them are cards."""
 
-from __future__ import annotations
-
 import re
 
 from kibitz.engine.errors import RulesError

@@ -5,8 +5,6 @@ Calamine gives a failed formula as a blank, 007 as 7 and 50% as 0.5, and knows n
 a worksheet is measured here first.
 """
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What was read from a sheet, in words, so that its designer can see that it was read rightly."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

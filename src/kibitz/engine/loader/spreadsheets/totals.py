@@ -1,7 +1,5 @@
 """Telling a row of totals from a card, which may itself be named Total."""
 
-from __future__ import annotations
-
 import re
 from itertools import accumulate
 

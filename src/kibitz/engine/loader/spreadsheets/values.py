@@ -1,7 +1,5 @@
 """Reading a column's text as numbers, flags or members of an Enum."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """Reading one worksheet of an .xlsx or .ods file, with its cells as text."""
 
-from __future__ import annotations
-
 import contextlib
 import datetime
 import io
