@@ -98,7 +98,7 @@ def test_a_bid_war_says_that_it_adds_to_the_total():
     for seat in (0, 1):
         match.play(seat, "bet 5")
     assert match.observe(0).prompt == "Bid war! You are tied at 5. A new bid adds to that."
-    assert match.observe(0).scene().notes["bet 3"] == "8 in all."
+    assert match.observe(0).scene().notes["bet 3"] == "makes 8 in all"
 
 
 def test_bidwar_gives_prices_the_hand_to_beat_and_every_sharer_of_a_pot():

@@ -59,7 +59,7 @@ def notes(game: BidwarBlackjack, viewer: Seat) -> dict[str, str]:
     return {
         "fold": f"Costs {game.fold_cost(viewer)}. You give up the hand.",
         "split": f"Costs {bid}. You play your pair as two hands.",
-        **{f"bet {more}": f"{bid + more} in all." for more in game.affordable(viewer) if bid},
+        **{f"bet {more}": f"makes {bid + more} in all" for more in game.affordable(viewer) if bid},
         **{f"insure {seat + 1}": insurance for seat in game.seats},
     }
 

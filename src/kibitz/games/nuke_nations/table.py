@@ -85,7 +85,7 @@ def notes(game: NukeNations) -> dict[str, str]:
     }
     return {
         "build": f"+{o.build_power} Power.",
-        "clean": f"+{o.clean_power} Power. −{o.clean_fallout} Fallout.",
+        "clean": f"−{o.clean_fallout} Fallout. +{o.clean_power} Power.",
         "bank": f"+{o.bank_reserve} Reserve. It counts at the end.",
         "arm": f"+{o.arm_missiles} Missiles. You can hold {o.most_missiles}.",
         "shield": f"Stops {o.shield_stops} Missiles of each strike, and is then used up.",

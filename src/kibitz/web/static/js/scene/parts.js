@@ -161,7 +161,11 @@ function drawSlot({ viewpoint: { game }, builder }, { card, key, verb, copy = 0,
   const { selected, picked } = builder;
   const named = !picked && selected?.verb === verb ? selected.values.flat() : [];
   const raised = copy < named.filter((value) => value === card).length;
-  const button = offerButton(builder, { ...offer, chosen: offer.chosen || raised }, id);
+  const button = offerButton(
+    builder,
+    { ...offer, chosen: offer.chosen || raised },
+    offer.act || offer.toggles ? id : `barred ${card}`,
+  );
   const action = offer.toggles ? label : `${capitalise(game.verbs[verb].name)} ${label}`;
   return h("button.slot", { ...props, ...button }, face, h("span.unseen", {}, action));
 }

@@ -3,10 +3,14 @@
 /** @type {Record<string, number>} */
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
-/** @type {string} How the person last acted: "keyboard", "mouse", "touch" or "pen". */
+/** @type {"keyboard" | "mouse" | "touch"} How the person last acted. A pen counts as touch. */
 export let device = "mouse";
 
-addEventListener("pointerdown", (event) => (device = event.pointerType), true);
+addEventListener(
+  "pointerdown",
+  (event) => (device = event.pointerType === "mouse" ? "mouse" : "touch"),
+  true,
+);
 addEventListener("keydown", () => (device = "keyboard"), true);
 
 /**
@@ -22,7 +26,7 @@ export function arrowKeys(event) {
 }
 
 /**
- * Redraw. If that takes away what had the focus, the first of these that is on the page gets it.
+ * Redraw. If that removes what had the focus, give it to the first of these that is on the page.
  * @param {() => void} redraw
  * @param {string[]} selectors the last is where focus rests until there is something better
  */

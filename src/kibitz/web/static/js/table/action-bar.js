@@ -76,7 +76,7 @@ function drawFooter(client, context, descriptions) {
       described
         ? h(
             "div.descriptions",
-            {},
+            { id: "preview" },
             descriptions.map((one) => drawDescription(viewpoint, one)),
           )
         : drawNews(viewpoint, client.log.slice(from, client.told)),
@@ -91,7 +91,7 @@ function drawFooter(client, context, descriptions) {
  * @param {TableClient} client
  * @param {SceneContext} context
  */
-function drawGuide({ view, myMove, me, now, heardAt }, context) {
+function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
   const { viewpoint, builder } = context;
   const onTable = builder.openVerbs.filter((verb) => isPickedOnTable(context, verb));
   const picks = onTable.map((verb) => {
@@ -111,12 +111,15 @@ function drawGuide({ view, myMove, me, now, heardAt }, context) {
         !me && "You are watching. Secrets stay hidden until the game is over.",
         botIsSlow && "The first time that bots play a game, they take a few seconds to learn it.",
       ];
-  const sealed = myMove && view.in_secret && !view.writing && builder.verb === null;
-  const text = lines.filter(Boolean).join(" ") || (sealed && "Nobody sees it until all are in.");
+  const sealed = myMove && !sending && view.in_secret && !view.writing && builder.verb === null;
+  const how = sending ? "Sending…" : lines.filter(Boolean).join(" ");
+  const text =
+    (sealed && how ? `In secret. ${how}` : how) ||
+    (sealed && "Nobody sees your choice until all are in.");
   return (
     view.status === "playing" &&
     text &&
-    h("p.guide", {}, sealed && [icon("lock"), "Sealed. "], richText(viewpoint, text))
+    h("p.guide", {}, sealed && icon("lock"), richText(viewpoint, text))
   );
 }
 

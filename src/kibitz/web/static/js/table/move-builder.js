@@ -261,7 +261,7 @@ export function pointable(builder, { move, act }, id = null) {
   const leave = () => builder.point(null);
   /** @param {() => void} handle */
   const unlessTouched = (handle) => (/** @type {PointerEvent} */ event) =>
-    void ((event.pointerType ?? device) === "touch" || handle());
+    void ((event.pointerType ? event.pointerType !== "mouse" : device === "touch") || handle());
   return {
     onclick: act ?? (() => builder.inspect(id)),
     onpointerenter: unlessTouched(point),
@@ -280,5 +280,6 @@ export const offerButton = (builder, offer, id) => ({
   class: { playable: offer.act, chosen: offer.chosen },
   "aria-disabled": offer.act ? null : true,
   "aria-pressed": offer.toggles ? offer.chosen : null,
+  "aria-describedby": offer.move && offer.move === builder.previewed ? "preview" : null,
   ...pointable(builder, offer, id),
 });

@@ -146,6 +146,13 @@ function descriptions(context) {
     }
     for (const card of cardsIn(part).filter((card) => !isStandard(game, card)))
       found.set(`card ${card}`, { title: card, text: printedOn(game, card) });
+    const picksHere = (part.kind === "panel" ? part.parts : [part]).filter((one) =>
+      context.cardVerbs.has(one),
+    );
+    for (const card of picksHere.flatMap(cardsIn)) {
+      const warning = "You can't pick this just now.";
+      found.set(`barred ${card}`, { title: card, warning, text: printedOn(game, card) });
+    }
     if (part.kind === "panel" && mapped) {
       const figures = part.parts.flatMap((one) =>
         "value" in one ? `${one.label} ${formatValue(one.value)}` : [],
