@@ -80,7 +80,7 @@ def main() -> None:
             "bidwar-blackjack",
             5,
             "bet",
-            lambda p: p.get_by_role("slider").fill("4"),
+            lambda p: p.get_by_role("slider").tap(),
         ),
     ]
     PICTURES.mkdir(exist_ok=True)

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from serving import eventually
+from serving import Server, eventually
+from support import FIXTURES, HEARTS
 
 MEASURES = Path(__file__).with_name("layout.js")
 PHONE, DESKTOP = (390, 720), (1280, 760)
@@ -30,6 +31,15 @@ GAMES = {
     "nuke-nations": ((2, 8), {"turns": 3}),
     "one-mans-trash": ((3, 6), {"max_turns": 2}),
 }
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """A server whose tables all have one seed, so that each run measures the same deals."""
+    games = [FIXTURES / "allotment.py", FIXTURES / "towpath.py", HEARTS]
+    seeded = "import secrets; secrets.randbits = lambda bits: 1"
+    with Server(tmp_path_factory.mktemp("layout"), *games, first=seeded) as running:
+        yield running
 
 
 def sit_down(server, person, game, players, options=None):
@@ -76,8 +86,8 @@ def catch_up(table, ann):
 
 
 def some_move(picker, legal):
-    """Each kind of move is as likely as the next, except a fold, which would empty the table."""
-    moves = [move for move in legal if move != "fold"]
+    """Each kind of move is as likely as the next, but nobody leaves the table emptier by choice."""
+    moves = [move for move in legal if move not in ("fold", "pass")] or legal
     kind = picker.choice(sorted({move.split()[0] for move in moves}))
     return picker.choice([move for move in moves if move.split()[0] == kind])
 

@@ -18,7 +18,7 @@ def json_text(data: object) -> str:
     """The data may hold cards, and the parts of scenes."""
     try:
         return orjson.dumps(data, _plain, orjson.OPT_PASSTHROUGH_DATACLASS).decode()
-    except orjson.JSONEncodeError:  # a designer's scene may hold a vast number, or half a letter
+    except orjson.JSONEncodeError:  # It refuses huge numbers and lone surrogates.
         return json.dumps(data, default=_plain)
 
 

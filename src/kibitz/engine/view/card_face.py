@@ -8,12 +8,12 @@ from typing import NamedTuple
 from kibitz.engine.components.cards import STANDARD_DECK, Card, attributes_of
 
 HEX_COLOUR = re.compile("#[0-9a-fA-F]{6}")
-DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")  # how people and accounting formats write nothing
+DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")  # In a spreadsheet, these mean "nothing".
 _COLOURS = ("colour", "color")
 _GROUPS = (*_COLOURS, "suit", "kind", "type", "class_", "category", "group", "team")
 PROSE = ("text", "description", "effect", "ability", "rules")
 _NUMBERINGS = ("rank", "value", "number", "id")
-_LONGEST_TRAIT = 24  # characters; more is prose
+_LONGEST_TRAIT = 24  # A text of more characters is treated as prose.
 
 
 class CardFace(NamedTuple):
@@ -23,7 +23,7 @@ class CardFace(NamedTuple):
     colour: str  # as #rrggbb or a colour's name, if the designer gave one
 
     def __str__(self) -> str:
-        """On one line, for a list of cards or a chat message."""
+        """Put the face on one line, for a list of cards or a chat message."""
         text = " / ".join(filter(None, self.text.splitlines()))
         return ". ".join(filter(None, [", ".join(self.traits), text]))
 

@@ -96,7 +96,7 @@ def _verb_for(field: Field, spec: GameSpec) -> str:
 
 
 def _sides(field: Field) -> int:
-    """Of the dice that a field holds, going by its name and its range. Otherwise 0."""
+    """How many sides a field's dice have, going by its name and range. It is 0 if it has none."""
     kind: ValueType = field.type
     while isinstance(kind, ListType | OptionalType):
         kind = kind.item if isinstance(kind, ListType) else kind.inner

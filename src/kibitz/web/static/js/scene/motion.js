@@ -5,12 +5,12 @@ const FLIGHT = {
   easing: "cubic-bezier(.3,.7,.3,1)",
   fill: /** @type {const} */ ("backwards"),
 };
-const STAGGER = 45; // ms between cards
-const MOST = 40; // cards in flight
+const STAGGER = 45; // So many milliseconds pass between one card and the next.
+const MOST_IN_FLIGHT = 40;
 
 /**
  * A card where it lies. One in a stack, or face down, has no name.
- * @typedef {{place: string, name: string, element: Element, box: DOMRect, stacked: boolean}} Lying
+ * @typedef {{place: string, name: string, element: Element, box: DOMRect, stacked: boolean}} CardPosition
  */
 
 /**
@@ -34,7 +34,7 @@ export function withMotion(root, redraw) {
 
 /**
  * @param {Element} root
- * @returns {Lying[]}
+ * @returns {CardPosition[]}
  */
 function cardsIn(root) {
   return [...root.querySelectorAll("[data-place]")].flatMap((holder) => {
@@ -61,11 +61,11 @@ function valuesIn(root) {
 
 /**
  * Pair each card with where it was, from the surest guess to the loosest.
- * @param {Lying[]} before
- * @param {Lying[]} after
+ * @param {CardPosition[]} before
+ * @param {CardPosition[]} after
  */
 function moveCards(before, after) {
-  /** @type {((from: Lying, to: Lying) => boolean)[]} */
+  /** @type {((from: CardPosition, to: CardPosition) => boolean)[]} */
   const guesses = [
     (from, to) => from.place === to.place && from.name === to.name,
     (from, to) => from.name !== "" && from.name === to.name,
@@ -83,17 +83,18 @@ function moveCards(before, after) {
       if (index < 0) return true;
       const [from] = sources.splice(index, 1);
       if (from.place === to.place) slide(from, to);
-      else if (flying < MOST) fly(from, to, flying++);
+      else if (flying < MOST_IN_FLIGHT) fly(from, to, flying++);
       return false;
     });
   }
   // A deck that is dealt afresh keeps its size, so the cards that are left over came from it.
-  for (const to of unpaired) if (deck && !to.stacked && flying < MOST) fly(deck, to, flying++);
+  for (const to of unpaired)
+    if (deck && !to.stacked && flying < MOST_IN_FLIGHT) fly(deck, to, flying++);
 }
 
 /**
- * @param {Lying} from
- * @param {Lying} to
+ * @param {CardPosition} from
+ * @param {CardPosition} to
  */
 function slide(from, to) {
   if (to.stacked) return;
@@ -103,8 +104,8 @@ function slide(from, to) {
 }
 
 /**
- * @param {Lying} from
- * @param {Lying} to
+ * @param {CardPosition} from
+ * @param {CardPosition} to
  * @param {number} order
  */
 function fly(from, to, order) {

@@ -9,7 +9,7 @@ import { capitalise, formatValue, plural, richText, spokenText } from "../words.
 
 /** @typedef {import("./context.js").SceneContext} SceneContext */
 
-const LONG_ROW = 9; // In a longer row of a designer's cards, copies are drawn as one card.
+const LONG_ROW = 9; // In a longer row, or a rival's, copies of a designer's card are drawn as one.
 const LONG_PAPER = 2; // lines
 
 /** A part that is only a label and a value. */
@@ -41,7 +41,7 @@ export function drawPart(context, part, owner) {
     );
   switch (part.kind) {
     case "row":
-      return drawRow(context, part, place);
+      return drawRow(context, part, place, !["table", `${viewpoint.seat}`].includes(owner));
     case "stack":
       return drawStack(context, part, place);
     case "paper": {
@@ -87,13 +87,14 @@ export const drawPaper = (viewpoint, { label, lines }, folded) =>
  * @param {Row} row
  * @param {string} place
  */
-export function drawRow(context, row, place) {
+export function drawRow(context, row, place, isRivals = false) {
   const { viewpoint, builder, cardVerbs } = context;
   const [{ game }, verb] = [viewpoint, cardVerbs.get(row)];
   const known = row.cards.filter((card) => card !== null);
+  const hidden = row.cards.length - known.length;
   const custom = known.some((card) => !isStandard(game, card));
   const picksSet = verb !== undefined && builder.nextPart(verb)?.kind === "cards";
-  const grouped = custom && row.cards.length > LONG_ROW && !picksSet;
+  const grouped = custom && (isRivals ? !hidden : row.cards.length > LONG_ROW) && !picksSet;
   const whole = wholeOffer(context, row.verb);
   const slots = row.cards.flatMap((card, index) => {
     if (grouped && index > 0 && row.cards[index - 1] === card) return [];
@@ -103,7 +104,6 @@ export function drawRow(context, row, place) {
     const slot = { card, verb, key: `${place}/${card}/${copy}`, copy, inert: Boolean(whole) };
     return drawSlot(context, slot, count);
   });
-  const hidden = row.cards.length - known.length;
   const size = `${plural(row.cards.length, "card")}${hidden ? `, ${hidden} hidden` : ""}`;
   const label = `${spokenText(viewpoint, row.label)}, ${size}`;
   const fan = h(
@@ -118,7 +118,9 @@ export function drawRow(context, row, place) {
       },
     },
     slots.length ? slots : h("span.slot", {}, h("span.card.gap")),
-    hidden > 1 && !grouped && !row.cards.at(-1) && h("b.count", { "aria-hidden": true }, hidden),
+    !grouped &&
+      !row.cards.at(-1) &&
+      h("b.count", { "aria-hidden": true, class: { obvious: hidden < 3 } }, hidden),
   );
   const names = known.map((card) => spokenCard(game, card)).join(", ");
   return h(
@@ -152,7 +154,13 @@ function drawSlot({ viewpoint: { game }, builder }, { card, key, verb, copy = 0,
     const handlers = id && !inert && pointable(builder, {}, id);
     return h(
       "span.slot",
-      { ...props, ...handlers, class: { marked: mark }, role: "img", "aria-label": label },
+      {
+        ...props,
+        ...handlers,
+        class: { marked: mark, counted: count },
+        role: "img",
+        "aria-label": label,
+      },
       face,
     );
   }

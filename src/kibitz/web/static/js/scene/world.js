@@ -46,9 +46,11 @@ export function drawWorld(context, { arrows, captions }, standing) {
       h("small", {}, captions[seat]),
     );
   });
+  /** @type {number[][]} */
+  const labels = [];
   const drawn = arrows
     .filter(({ source, target }) => source !== target && places[source] && places[target])
-    .map((arrow) => drawArrow(arrow, places[arrow.source], places[arrow.target]));
+    .map((arrow) => drawArrow(arrow, places[arrow.source], places[arrow.target], labels));
   const globe = h(
     "g.globe",
     { transform: `translate(${WIDTH / 2} ${HEIGHT / 2})` },
@@ -77,8 +79,9 @@ export function drawWorld(context, { arrows, captions }, standing) {
  * @param {Arrow} arrow
  * @param {number[]} from
  * @param {number[]} to
+ * @param {number[][]} labels has the places of the labels so far, and gains this arrow's
  */
-function drawArrow({ source, target, label, tone }, from, to) {
+function drawArrow({ source, target, label, tone }, from, to, labels) {
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   const length = Math.hypot(dx, dy);
   const [midX, midY] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
@@ -92,8 +95,15 @@ function drawArrow({ source, target, label, tone }, from, to) {
     const share = Math.min(CLEARANCE[0] / Math.abs(toX), CLEARANCE[1] / Math.abs(toY), 0.9);
     return [x + share * toX, y + share * toY];
   });
-  const at = (/** @type {number} */ axis) =>
-    0.42 * start[axis] + 0.46 * bend[axis] + 0.12 * end[axis];
+  const spots = [0.35, 0.5, 0.2, 0.65, 0.8].map((t) =>
+    [0, 1].map(
+      (axis) => (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * bend[axis] + t * t * end[axis],
+    ),
+  );
+  const isFree = (/** @type {number[]} */ [x, y]) =>
+    labels.every((other) => Math.abs(other[0] - x) > 48 || Math.abs(other[1] - y) > 12);
+  const [x, y] = spots.find(isFree) ?? spots[0];
+  labels.push([x, y]);
   const heading = (Math.atan2(end[1] - bend[1], end[0] - bend[0]) * 180) / Math.PI;
   const key = `${source} ${target} ${label}`;
   return [
@@ -103,6 +113,6 @@ function drawArrow({ source, target, label, tone }, from, to) {
       h("path.shaft", { d: `M${start}Q${bend} ${end}` }),
       h("path.head", { d: "M2 0-9-5V5z", transform: `translate(${end}) rotate(${heading})` }),
     ),
-    h(`text.arrow.${tone}`, { key, x: at(0), y: at(1) + 4 }, label),
+    h(`text.arrow.${tone}`, { key, x, y: y + 4 }, label),
   ];
 }

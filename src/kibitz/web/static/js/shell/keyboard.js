@@ -1,4 +1,4 @@
-// Playing by keyboard: arrow keys among cards and spaces, and focus that is never left nowhere.
+// Playing by keyboard: arrow keys among cards and spaces, and focus that survives a redraw.
 
 /** @type {Record<string, number>} */
 const STEPS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
