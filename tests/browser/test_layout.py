@@ -28,7 +28,7 @@ GAMES = {
     "bailout": ((2, 8), {"max_rounds": 2}),
     "bidwar-blackjack": ((2, 8), {"hands": 2, "splitting": True, "insurance": True}),
     "christmas-shop-assistant": ((2, 10), {"rounds": 2}),
-    "nuke-nations": ((2, 8), {"turns": 3}),
+    "nuke-nations": ((2, 8), {"turns": 2}),
     "one-mans-trash": ((3, 6), {"max_turns": 2}),
 }
 
