@@ -12,14 +12,14 @@ def scene(game: BidwarBlackjack, viewer: Seat | None) -> Scene:
             Track("Hand", game.hand, game.options.hands),
             Chips("Pot", game.pot),
             Stack("Deck", len(game.deck), verb="hit"),
-            *(panel(game, seat) for seat in game.seats),
+            *(panel(game, seat, mine=seat == viewer) for seat in game.seats),
         ],
         notes={} if viewer is None else lambda: notes(game, viewer),
         warnings={} if viewer is None else lambda: warnings(game, viewer),
     )
 
 
-def panel(game: BidwarBlackjack, seat: Seat) -> Panel:
+def panel(game: BidwarBlackjack, seat: Seat, mine: bool) -> Panel:
     parts: list[Chips | Counter | Row] = [
         Chips("Chips", game.chips[seat]),
         Chips("Bet", game.bets[seat]),
@@ -28,9 +28,11 @@ def panel(game: BidwarBlackjack, seat: Seat) -> Panel:
         parts.append(row("Cards", [*game.shown[seat], *game.hole[seat]]))
     if game.split_hand[seat]:
         parts.append(row("Split", list(game.split_hand[seat])))
-    if (opponent := game.insured_against[seat]) is not None:
+    opponent = game.insured_against[seat]
+    if mine and opponent is not None:
         parts.append(Counter("Insured against", str(opponent)))
-    return Panel(seat, parts, status(game, seat))
+    states = [status(game, seat), "insured" if opponent is not None and not mine else ""]
+    return Panel(seat, parts, ", ".join(filter(None, states)))
 
 
 def row(label: str, cards: list[Card]) -> Row:
