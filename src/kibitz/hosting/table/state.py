@@ -141,6 +141,8 @@ class Table:
     @property
     def time_allowed(self) -> TimeAllowed | None:
         """Returns the time for the current decision, if it is limited."""
+        if self.status != "playing":
+            return None
         clock = self.settings.clock
         allowed = self.game.time_allowed(TimeAllowed(self.asked_at, clock) if clock else None)
         return allowed if allowed and self.to_act and not self.deserted else None
