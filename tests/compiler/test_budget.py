@@ -92,11 +92,11 @@ def test_a_sealed_move_that_runs_away_halts_the_game_and_one_that_fails_lapses(g
             submit(1, spin)
 
 
-def test_a_brake_stops_a_playout(game_file):
+def test_cancelling_stops_a_playout(game_file):
     machine, outcome = machine_for(game_file(LONG_GAME)), []
 
     def play():
-        threading.Timer(0.1, meter.cancel_token.pull).start()
+        threading.Timer(0.1, meter.cancel_token.cancel).start()
         try:
             machine.run(c.PLAY_GAMES, 0, 10**9)
         except Cancelled:

@@ -23,7 +23,7 @@ def cancel_on_interrupt() -> None:
         while reader.recv(1)[0] != signal.SIGINT:
             pass
         time.sleep(_GRACE_SECONDS)
-        for brake in list(cancel_tokens):
-            brake.cancel()
+        for token in list(cancel_tokens):
+            token.cancel()
 
     threading.Thread(target=watch, name="kibitz-interrupts", daemon=True).start()

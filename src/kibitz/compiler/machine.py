@@ -137,10 +137,10 @@ class Machine:
 
     def call(self, kernel: Callable[..., int], *arguments: object) -> int:
         """Call a kernel. A fault becomes an error with the rules' file, the line and the cause."""
-        brake = meter.cancel_token
-        brake.on_cancel = self._stop
+        token = meter.cancel_token
+        token.on_cancel = self._stop
         try:
-            return 0 if brake.cancelled else kernel(*arguments)
+            return 0 if token.cancelled else kernel(*arguments)
         except KernelFault:
             site, fault = divmod(int(self.memory[c.FAULT]), c.FAULT_KINDS)
             file, line = self._program.sites[site]
@@ -150,8 +150,8 @@ class Machine:
                 CompiledLimitExceeded(*error.args) if c.LIMIT_FAULTS >> fault & 1 else error
             ) from None
         finally:
-            brake.on_cancel = None
-            if brake.cancelled:
+            token.on_cancel = None
+            if token.cancelled:
                 raise Cancelled from None
 
     def _stop(self) -> None:

@@ -18,28 +18,28 @@ from kibitz.util.markdown import parse_markdown
 _PART_KINDS = {types.CardType: "card", types.CardsType: "cards", types.SeatType: "seat"}
 
 
-def game_json(listing: LoadedGame) -> dict[str, Any]:
-    rules = listing.spec
+def game_json(loaded: LoadedGame) -> dict[str, Any]:
+    spec = loaded.spec
     return {
-        "name": listing.name,
-        "title": rules.title,
-        "summary": rules.summary,
-        "players": list(rules.seats),
-        "typical": rules.typical,
-        "options": [_option(option) for option in rules.options.values()],
+        "name": loaded.name,
+        "title": spec.title,
+        "summary": spec.summary,
+        "players": list(spec.seats),
+        "typical": spec.typical,
+        "options": [_option(option) for option in spec.options.values()],
     }
 
 
-def box_json(listing: LoadedGame) -> dict[str, Any]:
+def box_json(loaded: LoadedGame) -> dict[str, Any]:
     """All that the client needs to draw a game. Its moves' help is the default "how to play"."""
-    rules = listing.spec
-    moves = [": ".join(filter(None, [v.name.capitalize(), v.about])) for v in rules.clauses]
-    return game_json(listing) | {
-        "goal": rules.goal,
-        "how_to_play": rules.how_to_play or moves,
-        "cards": {card.name: _face(card) for card in rules.cards},
-        "roles": rules.seat_names,
-        "verbs": [_verb(verb) for verb in rules.clauses],
+    spec = loaded.spec
+    moves = [": ".join(filter(None, [v.name.capitalize(), v.about])) for v in spec.clauses]
+    return game_json(loaded) | {
+        "goal": spec.goal,
+        "how_to_play": spec.how_to_play or moves,
+        "cards": {card.name: _face(card) for card in spec.cards},
+        "roles": spec.seat_names,
+        "verbs": [_verb(verb) for verb in spec.clauses],
     }
 
 

@@ -129,11 +129,11 @@ class _NotANewGame:
 
 
 @functools.lru_cache(maxsize=64)
-def _with_hidden_fields_guarded(rules: GameSpec) -> type:
+def _with_hidden_fields_guarded(spec: GameSpec) -> type:
     """A stand-in value would not do, since no value can object to `is`."""
     guards = {
         name: property(_use_secret)
-        for name, field in rules.fields.items()
+        for name, field in spec.fields.items()
         if field.visibility is Visibility.HIDDEN and not field.has_cards
     }
-    return type(rules.cls.__name__, (_NotANewGame, rules.cls), guards)
+    return type(spec.cls.__name__, (_NotANewGame, spec.cls), guards)
