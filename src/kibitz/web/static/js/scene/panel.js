@@ -57,7 +57,7 @@ export function drawPanel(context, { seat, parts, status }, standing) {
   const action = () => moveTitle(viewpoint.game, seatVerb, [...builder.values, [seat]]);
   return h(
     "div.panel",
-    { key: seat, style: seatColour(seat), class: marks },
+    { key: seat, style: seatColour(seat), class: { ...marks, chosen: builder.hasFixedSeat(seat) } },
     head,
     major.length > 0 && h("div.things.major", {}, draw(major)),
     minor.length > 0 && h("div.things.minor", { class: { single } }, draw(minor)),

@@ -166,8 +166,7 @@ function drawSlot({ viewpoint: { game }, builder }, { card, key, verb, copy = 0,
   }
   const offer = builder.offerCard(verb, card, key);
   // A hint selects a move without picking its cards, so the first copies of each are raised.
-  const { selected, picked } = builder;
-  const named = !picked && selected?.verb === verb ? selected.values.flat() : [];
+  const named = builder.unplacedValues(verb);
   const raised = copy < named.filter((value) => value === card).length;
   const button = offerButton(
     builder,

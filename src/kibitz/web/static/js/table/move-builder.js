@@ -13,7 +13,7 @@ import { device } from "../shell/keyboard.js";
 /** @param {Value} value */
 const keyOf = (value) => JSON.stringify(value.toSorted());
 
-const NOTHING_SHOWN = { selected: null, pointed: null, inspected: null, picked: null };
+const NOTHING_SHOWN = { selected: null, place: null, pointed: null, inspected: null, picked: null };
 const NOTHING_CHOSEN = { ...NOTHING_SHOWN, given: [], verb: null, values: [], hinted: null };
 
 export class MoveBuilder {
@@ -29,6 +29,8 @@ export class MoveBuilder {
   sliders = new Map();
   /** @type {Move | null} The move that waits to be confirmed. */
   selected = null;
+  /** @type {string | null} Which copy of a card was pressed to select that move. */
+  place = null;
   /** @type {Move | null} */
   hinted = null;
   /** @type {Move | null} The move under the mouse, or with the keyboard's focus. */
@@ -115,22 +117,31 @@ export class MoveBuilder {
    * Offer to fix the next part at this value or, with none, to make a move that has no parts.
    * @param {number} verb
    * @param {Value} [value]
+   * @param {string | null} place tells a card from its copies
    * @returns {Offer}
    */
-  offer(verb, value) {
+  offer(verb, value, place = null) {
     const values = value ? [...this.values, value] : this.values;
     const [move] = this.matching(verb, values);
     if (!move) return {};
-    if (move.values.length === values.length) return this.offerMove(move);
+    if (move.values.length === values.length) return this.offerMove(move, place);
     return { act: () => this.#change({ ...NOTHING_SHOWN, verb, values }) };
   }
 
-  /** @type {(move: Move) => Offer} */
-  offerMove = (move) => ({
-    move,
-    chosen: this.selected === move,
-    act: () => (device === "touch" && this.selected !== move ? this.select(move) : this.take(move)),
-  });
+  /**
+   * @param {Move} move
+   * @param {string | null} place tells a card from its copies
+   * @returns {Offer}
+   */
+  offerMove(move, place = null) {
+    const isChosen = () => this.selected === move && (place === null || place === this.place);
+    const act = () => {
+      if (device === "touch" && !isChosen()) return this.select(move, place);
+      this.place = place;
+      return this.take(move);
+    };
+    return { move, chosen: isChosen(), act };
+  }
 
   /**
    * @param {number} verb
@@ -139,7 +150,7 @@ export class MoveBuilder {
    * @returns {Offer}
    */
   offerCard(verb, card, place) {
-    if (this.nextPart(verb)?.kind === "card") return this.offer(verb, [card]);
+    if (this.nextPart(verb)?.kind === "card") return this.offer(verb, [card], place);
     const cards = new Map(this.picked?.verb === verb ? this.picked.cards : []);
     const chosen = cards.delete(place);
     if (!chosen) cards.set(place, card);
@@ -150,6 +161,25 @@ export class MoveBuilder {
       this.#change({ ...NOTHING_SHOWN, selected, picked: set.length ? { verb, cards } : null });
     };
     return { chosen, toggles: true, act: fits ? act : undefined };
+  }
+
+  /**
+   * What the selected move names, apart from cards whose places are known because they were pressed.
+   * @param {number} verb
+   */
+  unplacedValues(verb) {
+    const { selected, picked, place } = this;
+    if (picked || selected?.verb !== verb) return [];
+    return (place === null ? selected.values : selected.values.slice(0, -1)).flat();
+  }
+
+  /**
+   * Whether this player is among the parts of the move that are fixed.
+   * @param {number} seat
+   */
+  hasFixedSeat(seat) {
+    const parts = this.verb === null ? [] : this.game.verbs[this.verb].parts;
+    return this.values.some(([value], at) => parts[at].kind === "seat" && value === seat);
   }
 
   /** What the Confirm button does, if there is anything to confirm yet. */
@@ -178,9 +208,12 @@ export class MoveBuilder {
     this.#change({ ...NOTHING_CHOSEN, given });
   }
 
-  /** @param {Move | null} selected */
-  select(selected) {
-    this.#change({ ...NOTHING_SHOWN, selected });
+  /**
+   * @param {Move | null} selected
+   * @param {string | null} place
+   */
+  select(selected, place = null) {
+    this.#change({ ...NOTHING_SHOWN, selected, place });
   }
 
   /** @param {number} verb */
