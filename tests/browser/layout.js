@@ -16,7 +16,7 @@
     Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1.5;
 
   const PIECES = `.goal, .panel, .panel-head, .figure, .status, .captioned, .caption, .paper, .nation,
-    .space, .full-name, .short-name, .space :is(.die, .mark, .worth, .token, .badge), .slot,
+    .space, .full-name, .short-name, .space :is(.die, .mark, .worth, .token, .badge), .slot, text.arrow,
     #prompt, .action-bar :is(button, a, input), .description, .guide, .scores li, .scores b`;
   const FRAMES = ".panel, .space, .pane, .scores li, .action-bar";
 
@@ -42,6 +42,13 @@
     for (const score of all(".scores b"))
       if (box(score).height > 2 * parseFloat(getComputedStyle(score).fontSize))
         faults.push(`${describe(score)} is broken`);
+    for (const line of all(".scene .card.custom :is(span:not(.traits), small)"))
+      for (const { 0: word, index } of line.textContent.matchAll(/[\p{L}']+/gu)) {
+        const range = new Range();
+        range.setStart(line.firstChild, index);
+        range.setEnd(line.firstChild, index + word.length);
+        if (range.getClientRects().length > 1) faults.push(`the word ${word} is broken`);
+      }
     const shown = new Map();
     for (const name of all(".play-area bdi[title]")) {
       const letters = name.dataset.short ?? name.textContent;

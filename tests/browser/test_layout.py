@@ -10,6 +10,7 @@ from serving import Server, eventually
 from support import FIXTURES, HEARTS
 
 MEASURES = Path(__file__).with_name("layout.js")
+CURIOS = Path(__file__).with_name("curios.py")
 PHONE, DESKTOP = (390, 720), (1280, 760)
 NARROW, SIDEWAYS = (320, 568), (844, 390)
 NAMES = [
@@ -36,7 +37,7 @@ GAMES = {
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     """A server whose tables all have one seed, so that each run measures the same deals."""
-    games = [FIXTURES / "allotment.py", FIXTURES / "towpath.py", HEARTS]
+    games = [FIXTURES / "allotment.py", FIXTURES / "towpath.py", CURIOS, HEARTS]
     seeded = "import secrets; secrets.randbits = lambda bits: 1"
     with Server(tmp_path_factory.mktemp("layout"), *games, first=seeded) as running:
         yield running
@@ -123,6 +124,67 @@ def test_a_designer_s_game_fits_too(server, person, game, players):
         table.play_on(1)
     catch_up(table, ann)
     measure(ann, game)
+
+
+def test_cards_with_long_names_stay_whole_and_in_their_panels(server, person):
+    table, ann = sit_down(server, person, "curios", 7)
+    catch_up(table, ann)
+    measure(ann, "curios")
+    for cabinet in (".panel.mine .minor", ".panels .panel:first-child .minor"):
+        expect(ann.page.locator(f"{cabinet} .counted .count")).to_have_text(["×3"] * 3)
+    tags = ann.page.locator(".panel.mine .minor [data-tag]")
+    assert tags.evaluate_all("tags => tags.map(tag => tag.dataset.tag)") == [
+        "Melancholy",
+        "Barometer",
+        "Teapot",
+    ]
+
+
+def test_the_labels_of_a_busy_map_cover_no_nation_and_no_other_label(server, person):
+    table, ann = sit_down(server, person, "nuke-nations", 8)
+    for seat, target in enumerate([3, 6, 5, 2, 0, 6, 2, 3]):
+        nation = ["Aurel", "Brisk", "Corvo", "Dunmar", "Elva", "Fenn", "Galt"][target]
+        table.move(seat, f"inspect {nation}; arm").raise_for_status()
+    catch_up(table, ann)
+    expect(ann.page.locator("text.arrow")).to_have_count(8)
+    measure(ann, "eight inspections")
+
+
+def test_a_lone_rival_s_name_has_the_width_of_the_board(server, person):
+    table = server.table("bailout", 2, people=0)
+    for name in ("Alexandria Montgomery", "Alexandria Montague"):
+        table.join(name)
+    ann = person(phone=True).sit(table, 0)
+    resize(ann, PHONE)
+    expect(ann.page.locator(".panel .person")).to_have_text(["You", "Alexandria Montague"])
+    expect(ann.page.locator(".panel [data-short]")).to_have_count(0)
+
+
+def test_names_are_shortened_to_whole_words_and_are_always_told_apart(server, person):
+    _, ann = sit_down(server, person, "bailout", 2)
+
+    def shorten(names, room):
+        return ann.page.evaluate(
+            """async ([names, room]) => {
+                const { abbreviate } = await import("/static/js/pieces/abbreviate.js");
+                return names.map(name => abbreviate(name, names, text => [...text].length <= room));
+            }""",
+            [names, room],
+        )
+
+    alike = ["Christopher Robinson", "Christopher Robertson", "Alexander the Great"]
+    assert shorten(alike, 21) == alike
+    assert shorten(alike, 12) == ["C. Robinson", "C. Robertson", "Alexander"]
+    assert shorten(alike, 9) == ["Robinson", "Robertson", "Alexander"]
+    assert shorten(alike, 6) == ["Robin…", "Rober…", "Great"]
+    assert shorten(["Maximiliana", "Maximilian"], 8) == ["Maxi…ana", "Maxi…ian"]
+    names = [*NAMES, *alike, "🎲" * 30, *(f"{'a' * 15}{middle}{'z' * 15}" for middle in "bc")]
+    owners = {}
+    for room in range(5, 41):
+        for name, short in zip(names, shorten(names, room), strict=True):
+            assert len(short) <= room
+            assert short.count("…") <= 1
+            assert owners.setdefault(short, name) == name
 
 
 def test_on_the_smallest_screens_the_table_scrolls_to_whoever_is_named(server, person):

@@ -1,6 +1,9 @@
 // Cards, drawn: the standard deck, a designer's own cards, and backs.
 
 import { h } from "../dom.js";
+import { abbreviate } from "./abbreviate.js";
+
+const ON_TAG = 18; // On a crowded table, a card's name tag has at most so many letters.
 
 // Each suit is drawn in a square of 20 units.
 const SUITS = {
@@ -105,6 +108,10 @@ function drawCustomCard(game, card) {
   // The hues are a golden angle apart, so that no two of the first dozen groups look alike.
   const groups = [...new Set(Object.values(game.cards).map((face) => face.group))];
   const number = traits.find((trait) => /\d/.test(trait)); // The smallest cards show only this.
+  // Initials suit people, but not cards.
+  const fits = (/** @type {string} */ form) =>
+    form.length <= ON_TAG && (form === card || !/(^| )\S\.( |$)/u.test(form));
+  const tag = abbreviate(card, Object.keys(game.cards), fits);
   const style = {
     "--hue": 60 + 137.5 * groups.indexOf(group),
     "--tint": CSS.supports("color", colour) ? colour : null,
@@ -117,7 +124,7 @@ function drawCustomCard(game, card) {
       style,
       class: { bare: !traits.length && !text },
     },
-    h("b", {}, card),
+    h("b", { "data-tag": tag !== card && tag }, h("span", {}, card)),
     traits.length > 0 &&
       h(
         "span.traits",

@@ -11,8 +11,8 @@ const MARGIN = 20; // So many pixels are left for the sign that there is more.
 const WIDTH_AT_ZOOM_1 = 330; // pixels
 /** Wide panels have room for names, so they are worth a slightly smaller zoom. Widths are in ems. */
 const LAYOUTS = ZOOMS.flatMap((zoom) => [
-  { zoom, panelWidth: 13, merit: zoom + 0.16 },
-  { zoom, panelWidth: 9.5, merit: zoom },
+  { zoom, panelWidth: 13, fewestColumns: 1, merit: zoom + 0.16 },
+  { zoom, panelWidth: 9.5, fewestColumns: 2, merit: zoom },
 ]).sort((a, b) => b.merit - a.merit);
 
 /** @type {WeakMap<Element, {parts: Part[], size: string, level: number}>} */
@@ -51,14 +51,14 @@ export function fitScene(root, { viewpoint, parts }) {
  * @param {HTMLElement} scene
  * @param {(typeof LAYOUTS)[number]} layout
  */
-function apply(scene, { zoom, panelWidth }) {
+function apply(scene, { zoom, panelWidth, fewestColumns }) {
   scene.style.setProperty("--zoom", String(zoom));
   scene.toggleAttribute("data-compact", zoom <= COMPACT);
   scene.toggleAttribute("data-tight", zoom <= TIGHT);
   const panels = scene.querySelector(".panels");
   if (!panels?.childElementCount) return;
   const narrowest = panelWidth * parseFloat(getComputedStyle(panels).fontSize);
-  const most = Math.max(Math.floor(panels.clientWidth / narrowest), 2);
+  const most = Math.max(Math.floor(panels.clientWidth / narrowest), fewestColumns);
   const rows = Math.ceil(panels.childElementCount / most);
   scene.style.setProperty("--columns", String(Math.ceil(panels.childElementCount / rows)));
 }

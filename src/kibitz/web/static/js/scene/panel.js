@@ -38,8 +38,8 @@ export function drawPanel(context, { seat, parts, status }, standing) {
       flags && [icon(flagIcon), h("span.unseen", {}, flags)],
     ),
   );
-  const draw = (/** @type {Part[]} */ some) =>
-    some.map((part) => drawPart(context, part, String(seat)));
+  const draw = (/** @type {Part[]} */ some, isMinor = false) =>
+    some.map((part) => drawPart(context, part, String(seat), isMinor));
   const isSmall = (/** @type {Part} */ part) => isFigure(part) || part.kind === "chips";
   const things = parts.filter((part) => !isSmall(part));
   // My own rows are drawn large, but if moves are picked from some of them, then only those are.
@@ -60,7 +60,7 @@ export function drawPanel(context, { seat, parts, status }, standing) {
     { key: seat, style: seatColour(seat), class: { ...marks, chosen: builder.hasFixedSeat(seat) } },
     head,
     major.length > 0 && h("div.things.major", {}, draw(major)),
-    minor.length > 0 && h("div.things.minor", { class: { single } }, draw(minor)),
+    minor.length > 0 && h("div.things.minor", { class: { single } }, draw(minor, true)),
     figures.flat().some(Boolean) && h("div.figures", {}, figures),
     offer.act &&
       h("button.pick-seat", {

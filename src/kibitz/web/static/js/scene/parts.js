@@ -9,7 +9,7 @@ import { capitalise, formatValue, plural, richText, spokenText } from "../words.
 
 /** @typedef {import("./context.js").SceneContext} SceneContext */
 
-const LONG_ROW = 9; // In a longer row, or a rival's, copies of a designer's card are drawn as one.
+const LONG_ROW = 9; // In a longer row, or a minor one, copies of a designer's card are drawn as one.
 const LONG_PAPER = 2; // lines
 
 /** A part that is only a label and a value. */
@@ -19,8 +19,9 @@ export const isFigure = (/** @type {Part} */ { kind }) => kind === "counter" || 
  * @param {SceneContext} context
  * @param {Part} part
  * @param {string} owner
+ * @param {boolean} [isMinor] whether it is among the things that a panel draws small
  */
-export function drawPart(context, part, owner) {
+export function drawPart(context, part, owner, isMinor = false) {
   if (!("label" in part)) return null;
   const { viewpoint, builder } = context;
   const place = `${owner}/${part.label}`;
@@ -41,7 +42,7 @@ export function drawPart(context, part, owner) {
     );
   switch (part.kind) {
     case "row":
-      return drawRow(context, part, place, !["table", `${viewpoint.seat}`].includes(owner));
+      return drawRow(context, part, place, isMinor);
     case "stack":
       return drawStack(context, part, place);
     case "paper": {
@@ -87,14 +88,14 @@ export const drawPaper = (viewpoint, { label, lines }, folded) =>
  * @param {Row} row
  * @param {string} place
  */
-export function drawRow(context, row, place, isRivals = false) {
+export function drawRow(context, row, place, isMinor = false) {
   const { viewpoint, builder, cardVerbs } = context;
   const [{ game }, verb] = [viewpoint, cardVerbs.get(row)];
   const known = row.cards.filter((card) => card !== null);
   const hidden = row.cards.length - known.length;
   const custom = known.some((card) => !isStandard(game, card));
   const picksSet = verb !== undefined && builder.nextPart(verb)?.kind === "cards";
-  const grouped = custom && (isRivals ? !hidden : row.cards.length > LONG_ROW) && !picksSet;
+  const grouped = custom && (isMinor ? !hidden : row.cards.length > LONG_ROW) && !picksSet;
   const whole = wholeOffer(context, row.verb);
   const slots = row.cards.flatMap((card, index) => {
     if (grouped && index > 0 && row.cards[index - 1] === card) return [];

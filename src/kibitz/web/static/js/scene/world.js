@@ -11,6 +11,8 @@ import { seatClasses } from "./panel.js";
 
 const [WIDTH, HEIGHT] = [360, 230];
 const CLEARANCE = [46, 24]; // How far from the middle of a place an arrow starts.
+const LETTER = [7, 13]; // The most room that a letter of a label takes.
+const SAMPLES = 20; // An arrow is measured at so many points.
 
 /**
  * @param {import("./context.js").SceneContext} context
@@ -46,11 +48,12 @@ export function drawWorld(context, { arrows, captions }, standing) {
       h("small", {}, captions[seat]),
     );
   });
-  /** @type {number[][]} */
-  const labels = [];
-  const drawn = arrows
-    .filter(({ source, target }) => source !== target && places[source] && places[target])
-    .map((arrow) => drawArrow(arrow, places[arrow.source], places[arrow.target], labels));
+  const shown = arrows.filter(
+    ({ source, target }) => source !== target && places[source] && places[target],
+  );
+  const curves = shown.map(({ source, target }) => curveBetween(places[source], places[target]));
+  const spots = placeLabels(shown, curves, places);
+  const drawn = shown.map((arrow, at) => drawArrow(arrow, curves[at], spots[at]));
   const globe = h(
     "g.globe",
     { transform: `translate(${WIDTH / 2} ${HEIGHT / 2})` },
@@ -76,12 +79,11 @@ export function drawWorld(context, { arrows, captions }, standing) {
 /**
  * An arrow bends toward the middle, so that there is room for one between neighbours. It also
  * bends to its own left, so that one going the other way does not cover it.
- * @param {Arrow} arrow
  * @param {number[]} from
  * @param {number[]} to
- * @param {number[][]} labels has the places of the labels so far, and gains this arrow's
+ * @returns {number[][]} the start, the control point and the end of a quadratic curve
  */
-function drawArrow({ source, target, label, tone }, from, to, labels) {
+function curveBetween(from, to) {
   const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
   const length = Math.hypot(dx, dy);
   const [midX, midY] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
@@ -95,15 +97,57 @@ function drawArrow({ source, target, label, tone }, from, to, labels) {
     const share = Math.min(CLEARANCE[0] / Math.abs(toX), CLEARANCE[1] / Math.abs(toY), 0.9);
     return [x + share * toX, y + share * toY];
   });
-  const spots = [0.35, 0.5, 0.2, 0.65, 0.8].map((t) =>
-    [0, 1].map(
-      (axis) => (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * bend[axis] + t * t * end[axis],
-    ),
+  return [start, bend, end];
+}
+
+/**
+ * Put each label on or beside its arrow, where it covers the least of the places, the other labels
+ * and the other arrows.
+ * @param {Arrow[]} arrows
+ * @param {number[][][]} curves
+ * @param {number[][]} places
+ */
+function placeLabels(arrows, curves, places) {
+  const paths = curves.map(([start, bend, end]) =>
+    Array.from({ length: SAMPLES + 1 }, (_, step) => {
+      const t = step / SAMPLES;
+      return [0, 1].map(
+        (axis) => (1 - t) ** 2 * start[axis] + 2 * t * (1 - t) * bend[axis] + t * t * end[axis],
+      );
+    }),
   );
-  const isFree = (/** @type {number[]} */ [x, y]) =>
-    labels.every((other) => Math.abs(other[0] - x) > 48 || Math.abs(other[1] - y) > 12);
-  const [x, y] = spots.find(isFree) ?? spots[0];
-  labels.push([x, y]);
+  const taken = places.map((place) => [...place, ...CLEARANCE]);
+  return arrows.map(({ label }, at) => {
+    const [halfWidth, halfHeight] = [(label.length * LETTER[0]) / 2, LETTER[1] / 2];
+    const crossing = paths.flatMap((path, other) => (other === at ? path.slice(-2) : path));
+    const shifts = [0, -1, 1].flatMap((x) => [0, -1, 1].map((y) => [x, y]));
+    const choices = paths[at].flatMap(([pathX, pathY], step) =>
+      shifts.map(([right, down]) => {
+        const [x, y] = [pathX + right * halfWidth, pathY + down * (halfHeight + 2)];
+        // A box is its middle, half its width and half its height. A point has no size.
+        const isCovered = (/** @type {number[]} */ [boxX, boxY, across = 1, up = 1]) =>
+          Math.abs(boxX - x) < halfWidth + across && Math.abs(boxY - y) < halfHeight + up;
+        const cost =
+          100 * taken.filter(isCovered).length +
+          crossing.filter(isCovered).length +
+          Math.abs(right) +
+          Math.abs(down) / 2 +
+          Math.abs(step / SAMPLES - 0.4);
+        return { x, y, cost };
+      }),
+    );
+    const { x, y } = choices.reduce((best, choice) => (choice.cost < best.cost ? choice : best));
+    taken.push([x, y, halfWidth, halfHeight]);
+    return [x, y];
+  });
+}
+
+/**
+ * @param {Arrow} arrow
+ * @param {number[][]} curve
+ * @param {number[]} spot where its label goes
+ */
+function drawArrow({ source, target, label, tone }, [start, bend, end], [x, y]) {
   const heading = (Math.atan2(end[1] - bend[1], end[0] - bend[0]) * 180) / Math.PI;
   const key = `${source} ${target} ${label}`;
   return [
