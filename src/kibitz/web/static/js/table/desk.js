@@ -2,12 +2,13 @@
 
 import { h, submitted } from "../dom.js";
 import { iconButton } from "../pieces/icons.js";
-import { duration } from "../words.js";
+import { duration, listed } from "../words.js";
 
 /** @typedef {import("./client.js").TableClient} TableClient */
 
 /** @typedef {(fields: Record<string, string>) => string} Command */
 
+const FEW_NAMES = 3; // More players than this are counted, and their panels show who they are.
 const DEADLINES = [300, 900, 3600, 21_600, 86_400, 259_200, 604_800];
 
 /** @param {TableClient} client */
@@ -69,14 +70,27 @@ function drawMasterControls(client) {
     ["off", "No deadline"],
   ];
   const open = view.writing === "close";
+  const missing = players.filter((_, seat) => view.to_act.includes(seat)).map(([, name]) => name);
+  const turnButton = (/** @type {string} */ label) =>
+    h(
+      "button.primary",
+      { key: label, type: "button", onclick: () => client.play(view.writing) },
+      label,
+    );
+  const whom = missing.length > FEW_NAMES ? `${missing.length} players` : listed(missing);
+  // Closing and opening a turn are at opposite ends, so that a repeated tap can't do both.
   const buttons = h(
     "div.controls.console",
     {},
-    h(
-      "button.primary",
-      { type: "button", onclick: () => client.play(view.writing) },
-      open ? "Close the turn" : "Open the next turn",
-    ),
+    open &&
+      (missing.length
+        ? form(
+            "Close the turn",
+            "Close it anyway",
+            () => "close",
+            consent(`Go on with no orders from ${whom}. This can't be undone.`),
+          )
+        : turnButton("Close the turn")),
     open &&
       form(
         "Deadline",
@@ -142,8 +156,11 @@ function drawMasterControls(client) {
         players.map(([number, name]) => checkbox(number, name)),
       ),
       field("How it ended (optional)", h("input", { name: "reason", maxlength: 500 })),
+      consent("End it for everyone. This can't be undone."),
     ),
+    !open && turnButton("Open the next turn"),
   );
+  if (!openForm) client.deskForm = ""; // A form whose button has gone must not come back by itself.
   return [buttons, openForm];
 }
 
@@ -250,3 +267,11 @@ const selectField = (label, name, choices) =>
 /** @type {(name: string, label: string) => Tag} */
 const checkbox = (name, label) =>
   h("label.check", {}, h("input", { type: "checkbox", name }), label);
+
+/**
+ * A box that must be ticked before its form is sent, so that taps on one spot can't send it.
+ * It has no name, so that no draft keeps the tick.
+ * @param {string} label
+ */
+const consent = (label) =>
+  h("label.check.consent", {}, h("input", { type: "checkbox", required: true }), label);
