@@ -123,6 +123,7 @@ def test_the_shop_says_when_no_sum_is_possible_and_when_the_shopper_is_the_last(
         scene, legal = match.observe(seat).scene(), match.legal_moves(seat)
         hand = parts(scene, Panel)[seat].parts[1]
         assert ("no sum" in hand.note) is (legal == ["pass"])
+        assert ("in your hand add up to" in scene.notes.get("pass", "")) is (legal == ["pass"])
         assert set(scene.warnings) == (set(legal) if match.position()["round"] == 3 else set())
         stuck.add(legal == ["pass"])
     assert stuck == {True, False}

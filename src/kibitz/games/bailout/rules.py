@@ -142,7 +142,10 @@ class Bailout(
         """Everyone gains $1,000, and each company linked to a tax space loses a chip."""
         if self.taxes_changed:
             raise IllegalMove("this round has had its tax change")
-        self.say(f"{seat} raised taxes: everyone gained ${TAX:,}.")
+        self.say(
+            f"{seat} raised taxes: everyone gained ${TAX:,}. "
+            "Companies linked to a tax space lost a chip."
+        )
         self.change_taxes(seat, -1)
 
     @move
@@ -150,7 +153,10 @@ class Bailout(
         """Everyone loses $1,000, and each company linked to a tax space gains a chip."""
         if self.taxes_changed:
             raise IllegalMove("this round has had its tax change")
-        self.say(f"{seat} cut taxes: everyone lost ${TAX:,}.")
+        self.say(
+            f"{seat} cut taxes: everyone lost ${TAX:,}. "
+            "Companies linked to a tax space gained a chip."
+        )
         self.change_taxes(seat, +1)
 
     @move
@@ -158,7 +164,10 @@ class Bailout(
         """Everyone loses $500; links to Go or a Chest gain a chip, and links to a jail lose one."""
         if self.welfare_changed:
             raise IllegalMove("this round has had its welfare change")
-        self.say(f"{seat} funded welfare: everyone lost ${WELFARE}.")
+        self.say(
+            f"{seat} funded welfare: everyone lost ${WELFARE}. "
+            "Companies linked to Go or a Chest gained a chip, and those linked to a jail lost one."
+        )
         self.change_welfare(seat, +1)
 
     @move
@@ -166,7 +175,10 @@ class Bailout(
         """Everyone gains $500; links to Go or a Chest lose a chip, and links to a jail gain one."""
         if self.welfare_changed:
             raise IllegalMove("this round has had its welfare change")
-        self.say(f"{seat} cut welfare: everyone gained ${WELFARE}.")
+        self.say(
+            f"{seat} cut welfare: everyone gained ${WELFARE}. "
+            "Companies linked to Go or a Chest lost a chip, and those linked to a jail gained one."
+        )
         self.change_welfare(seat, -1)
 
     @move(last_resort=True)

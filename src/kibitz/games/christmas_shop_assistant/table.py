@@ -17,12 +17,13 @@ def scene(game: ChristmasShopAssistant, viewer: Seat | None) -> Scene:
             Row("Shopper", [game.shopper], note=wish),
             *(panel(game, seat, mine=seat == viewer) for seat in game.seats),
         ],
+        notes={"pass": no_sum(game)} if viewer is not None and is_stuck(game, viewer) else {},
         warnings={} if viewer is None else lambda: warnings(game, viewer),
     )
 
 
 def panel(game: ChristmasShopAssistant, seat: Seat, mine: bool) -> Panel:
-    stuck = mine and len(game.hands[seat]) == HAND_SIZE and not offers(game, seat)
+    stuck = mine and is_stuck(game, seat)
     note = f"no sum of {game.shopper.rank} is possible" if stuck else ""
     parts: list[Counter | Row] = [
         Counter("Shoppers", game.won[seat]),
@@ -31,6 +32,15 @@ def panel(game: ChristmasShopAssistant, seat: Seat, mine: bool) -> Panel:
     if game.table[seat]:
         parts.append(Row("Played", game.table[seat]))
     return Panel(seat, parts, status="dealer" if seat == game.dealer else "")
+
+
+def is_stuck(game: ChristmasShopAssistant, seat: Seat) -> bool:
+    return len(game.hands[seat]) == HAND_SIZE and not offers(game, seat)
+
+
+def no_sum(game: ChristmasShopAssistant) -> str:
+    cards = "two cards" if game.options.cards == "two" else "cards"
+    return f"No {cards} in your hand add up to {game.shopper.rank}."
 
 
 def offers(game: ChristmasShopAssistant, seat: Seat) -> list[Cards]:
