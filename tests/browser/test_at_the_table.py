@@ -75,12 +75,12 @@ def test_a_hint_an_undo_and_a_typed_move(server, person):
     expect(ann.button("Undo")).to_be_enabled()
     assert [ann.button(name).bounding_box()["x"] for name in ("Undo", "Hint")] == places
     ann.press("Undo")
-    expect(ann.page.locator(".undo-notice")).to_contain_text("You undid")
+    expect(ann.page.locator("[data-undo]")).to_contain_text("You undid")
     expect(ann.page.locator(".story li")).to_have_count(0)
     ann.press("Menu")
     ann.page.get_by_label("Show a box for typing moves").check()
     ann.press("Close")
-    for text, answer in [("dive", ann.page.get_by_role("alert")), ("BU", ann.prompt)]:
+    for text, answer in [("dive", ann.page.locator(".bar-notice")), ("BU", ann.prompt)]:
         ann.page.get_by_label("Type a move").fill(text)
         ann.page.keyboard.press("Enter")
         expect(answer).to_contain_text(re.compile("a dive takes 6|Discard a card"))
@@ -233,9 +233,12 @@ def test_a_move_is_shown_being_sent_and_a_refusal_says_that_it_was_not_made(serv
     ann.page.route("**/moves", lambda route: held.append(route), times=1)
     ann.play("Fold")
     expect(ann.button("Sending…")).to_be_disabled()
+    scene = ann.page.locator(".scene").bounding_box()
     held[0].fulfill(status=409, json={"code": "not-now", "detail": "The table is busy."})
-    expect(ann.page.get_by_role("alert")).to_have_text("Your move was not made. The table is busy.")
-    expect(ann.action_bar).to_contain_text("Your move was not made.")
+    expect(ann.action_bar).to_contain_text("Your move was not made. The table is busy.")
+    assert ann.heard()[-1] == "Your move was not made. The table is busy."
+    assert ann.page.locator("#toast").text_content() == ""
+    assert ann.page.locator(".scene").bounding_box() == scene
     ann.press("Confirm")
     expect(ann.prompt).to_contain_text("Sealed: fold.")
     expect(ann.action_bar).not_to_contain_text("not made")
@@ -320,6 +323,7 @@ def test_a_game_master_runs_a_turn_at_the_desk(server, person):
             field.select_option(value) if name == "sight" else field.fill(value)
         if form == "End the game":
             uma.page.get_by_role("checkbox", name="Ann").check()
+            uma.page.get_by_role("checkbox", name="End it for everyone").check()
             uma.check_page()
         uma.page.locator("dialog .primary").click()
         expect(uma.page.get_by_role("dialog")).to_be_hidden()

@@ -39,6 +39,7 @@ def test_a_friend_finds_the_request_after_a_restart_and_allows_it(person, tmp_pa
         expect(notice(friend)).to_contain_text(f"{name} asked to undo their last move. “{name} cut")
         expect(friend.button("Allow")).to_be_enabled()
         friend.check_page()
+        assert notice(friend).bounding_box()["y"] >= friend.action_bar.bounding_box()["y"]
         friend.press("Close this notice")
         expect(notice(friend)).to_have_count(0)
         friend.touch(undo_button(friend))
@@ -74,3 +75,8 @@ def test_against_bots_undo_is_at_once_and_says_what_it_undid(server, person):
     ann.touch(undo_button(ann))
     expect(notice(ann)).to_have_text("You undid “buy”.")
     assert table.view()["moves_made"] == 0
+    expect(ann.action_bar).to_contain_text("You undid")
+    ann.page.wait_for_function("() => Object.keys(localStorage).some(key => key.endsWith(' undo'))")
+    ann.page.reload()
+    ann.wait_to_move()
+    assert notice(ann).count() == 0

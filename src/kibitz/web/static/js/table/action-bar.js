@@ -8,9 +8,9 @@ import { drawClock } from "./clocks.js";
 import { drawControls, isPickedOnTable } from "./controls.js";
 import { drawDesk } from "./desk.js";
 import { drawGameOver } from "./game-over.js";
-import { drawHeadline, drawNews, headline } from "./headline.js";
+import { drawHeadline, drawNews, headline, reasonToPass } from "./headline.js";
 import { describe, drawDescription } from "./preview.js";
-import { undoButton } from "./undo.js";
+import { undoButton, undoOutcome } from "./undo.js";
 
 /** @typedef {import("./client.js").TableClient} TableClient */
 /** @typedef {import("./preview.js").Description} Description */
@@ -22,9 +22,9 @@ const SLOW_BOT = 4; // seconds
 /**
  * @param {TableClient} client
  * @param {SceneContext} context
- * @param {Description[]} descriptions lie on top of each other, so give several only to measure them
+ * @param {Description[]} [measured] descriptions to lay on top of each other, to measure the bar
  */
-export function drawActionBar(client, context, descriptions = describe(context)) {
+export function drawActionBar(client, context, measured) {
   const { view, viewpoint, reveal, myMove, me } = client;
   const over = view.result && !reveal;
   const atDesk = me && view.master !== null && view.status === "playing";
@@ -40,18 +40,23 @@ export function drawActionBar(client, context, descriptions = describe(context))
     },
     drawHeadline(viewpoint, headline(client, context.builder), drawTools(client)),
     over ? drawGameOver(client) : atDesk ? drawDesk(client) : controls,
-    !over && drawFooter(client, context, descriptions),
+    !over && drawFooter(client, context, measured),
   );
 }
 
 /**
  * The news, which gives way to a description of whatever is selected, beside the Confirm button.
+ * A failed move or the outcome of an undo takes the place of the news, so the bar does not grow.
  * @param {TableClient} client
  * @param {SceneContext} context
- * @param {Description[]} descriptions
+ * @param {Description[]} [measured]
  */
-function drawFooter(client, context, descriptions) {
-  const [{ viewpoint, builder }, { sending, failure }] = [context, client];
+function drawFooter(client, context, measured) {
+  const [{ viewpoint, builder }, { sending }] = [context, client];
+  const descriptions = measured ?? describe(context);
+  const failure =
+    !measured && client.failure && h("p.warning", {}, richText(viewpoint, client.failure));
+  const outcome = !measured && undoOutcome(client);
   const described = descriptions.length > 0;
   const from = Math.max(Math.min(client.newsFrom, client.told - 1), client.told - NEWS, 0);
   const { selected, confirm } = builder;
@@ -66,21 +71,21 @@ function drawFooter(client, context, descriptions) {
     },
     sending ? "Sending…" : label,
   );
+  const drawMessage = () => {
+    const notice = failure || (!described && outcome);
+    if (notice) return h("div.news.bar-notice", { id: "preview", tabindex: 0 }, notice);
+    if (!described) return drawNews(viewpoint, client.log.slice(from, client.told));
+    const all = descriptions.map((one) => drawDescription(viewpoint, one));
+    return h("div.descriptions", { id: "preview" }, all);
+  };
   return h(
     "div.footer",
     {},
     h(
       "div.messages",
       {},
-      failure && h("p.warning", {}, failure),
-      described
-        ? h(
-            "div.descriptions",
-            { id: "preview" },
-            descriptions.map((one) => drawDescription(viewpoint, one)),
-          )
-        : drawNews(viewpoint, client.log.slice(from, client.told)),
-      (!described || descriptions[0].unfinished) && drawGuide(client, context),
+      drawMessage(),
+      !failure && (!described || descriptions[0].unfinished) && drawGuide(client, context),
     ),
     described && builder.legal.length > 0 && button,
   );
@@ -106,7 +111,7 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
     view.to_act.some((seat) => view.seats[seat]?.bot) && now - heardAt > SLOW_BOT + 3 * view.pace;
   const [only] = builder.legal.length === 1 && !onTable.length ? builder.legal : [];
   const lines = myMove
-    ? [only && `You have only one move. ${only.note ?? ""}`, ...picks]
+    ? [only && !reasonToPass(builder) && `You have only one move. ${only.note ?? ""}`, ...picks]
     : [
         !me && "You are watching. Secrets stay hidden until the game is over.",
         botIsSlow && "The first time that bots play a game, they take a few seconds to learn it.",

@@ -10,6 +10,7 @@ import { FormDrafts } from "./form-drafts.js";
 import { headline } from "./headline.js";
 
 const BACKLOG = 2; // So many reveals are kept for someone who is slow to go on.
+const SHOW_REFUSAL = 6; // A refusal is shown for at least so many seconds, even if play goes on.
 
 export class TableClient {
   /** @type {string[]} */
@@ -23,8 +24,6 @@ export class TableClient {
   connected = true;
   /** A request is out, so that a second click can't send another. */
   busy = false;
-  /** Why my last move was not made. */
-  failure = "";
   /** The game master's form that is open, by its label. */
   deskForm = "";
   hinting = false;
@@ -35,6 +34,8 @@ export class TableClient {
   #nextNewsFrom = null;
   /** @type {MoveBuilder | null} The builder whose move is on its way to the server. */
   #sent = null;
+  /** @type {{text: string, move: Move | null, decision: number, until: number} | null} */
+  #failure = null;
   #asked = ""; // This is the decision that `builder` is for.
   #spokenTo = 0;
   #headline = "";
@@ -90,6 +91,18 @@ export class TableClient {
 
   get sending() {
     return this.#sent === this.builder;
+  }
+
+  /** Why my last move was not made, unless I have turned to something else. */
+  get failure() {
+    if (!this.#failure) return "";
+    const { text, move, decision, until } = this.#failure;
+    const { view, builder } = this;
+    const outdated = (view.decision !== decision || view.sealed_move) && this.now >= until;
+    const elsewhere =
+      builder.selected !== move && (builder.selected || builder.picked || builder.verb !== null);
+    const reading = builder.inspected || (builder.pointed && builder.pointed !== move);
+    return outdated || elsewhere || reading ? "" : text;
   }
 
   /** The server's time. */
@@ -169,26 +182,44 @@ export class TableClient {
     });
   }
 
-  /** @param {string} move */
-  play(move) {
+  /**
+   * Send a move, and give whether it was made.
+   * @param {string} move
+   */
+  async play(move) {
     const [{ id, decision }, { builder }] = [this.view, this];
-    return this.whileBusy(async () => {
-      [this.#sent, this.failure, this.#nextNewsFrom] = [builder, "", this.log.length];
+    const { selected } = builder;
+    let made = false;
+    await this.whileBusy(async () => {
+      [this.#sent, this.#failure, this.#nextNewsFrom] = [builder, null, this.log.length];
       this.redraw();
       try {
         await sendMove(id, this.held?.token ?? null, move, decision);
       } catch (error) {
         if (!(error instanceof ApiError)) throw error;
-        // If only the answer was lost, the table's next view shows the move and clears this.
-        this.failure = `Your move was not made${error.isTemporary ? ", or its answer was lost" : ""}.`;
-        error.message = `${this.failure} ${error.message}`;
-        throw error;
+        return this.#reportFailure(error, selected, decision);
       } finally {
         this.#sent = null;
       }
       builder.legal = []; // Its moves are spent, even if the table's next view is yet to come.
       builder.startAgain();
+      made = true;
     });
+    return made;
+  }
+
+  /**
+   * @param {ApiError} error
+   * @param {Move | null} move
+   * @param {number} decision
+   */
+  #reportFailure({ isTemporary, message }, move, decision) {
+    const text = `Your move was not made${isTemporary ? ", or its answer was lost" : ""}. ${message}`;
+    // The bar has no room for it at a desk, or once the game is over.
+    if (this.view.master !== null || this.view.result) return toast(text);
+    // If only the answer was lost, the table's next view shows the move, and ends this at once.
+    this.#failure = { text, move, decision, until: isTemporary ? 0 : this.now + SHOW_REFUSAL };
+    return announce(text);
   }
 
   /**
@@ -234,7 +265,7 @@ export class TableClient {
     this.#ahead = Date.now() / 1000 - view.now;
     this.log = [...this.log.slice(0, view.log_from), ...view.log];
     this.talk = [...this.talk.slice(0, view.talk_from), ...view.talk];
-    if (view.decision !== this.view.decision || view.sealed_move) this.failure = "";
+    if (view.sealed_move && !this.#failure?.until) this.#failure = null;
     this.view = view;
     this.connected = true;
     if (this.log.length > lines && this.#nextNewsFrom !== null) {

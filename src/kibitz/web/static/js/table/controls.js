@@ -3,7 +3,7 @@
 import { changed, h } from "../dom.js";
 import { iconButton } from "../pieces/icons.js";
 import { drawRow } from "../scene/parts.js";
-import { capitalise, formatValue, moveTitle, richText } from "../words.js";
+import { capitalise, formatValue, moveTitle, richText, spokenText } from "../words.js";
 import { offerButton } from "./move-builder.js";
 
 /** @typedef {import("../scene/context.js").SceneContext} SceneContext */
@@ -23,6 +23,22 @@ export function drawControls(context) {
   );
 }
 
+/**
+ * A move's title, in which a number after a player is labelled, so that it is not read as a name.
+ * @param {Game} game
+ * @param {number} verb
+ * @param {Value[]} values
+ */
+export function labelledTitle(game, verb, values) {
+  const { parts } = game.verbs[verb];
+  const labelled = values.map((value, at) =>
+    parts[at].kind === "number" && parts[at - 1]?.kind === "seat"
+      ? [`(${parts[at].name}\u00a0${formatValue(value[0])})`]
+      : value,
+  );
+  return moveTitle(game, verb, labelled);
+}
+
 /** @type {(context: SceneContext, verb: number) => boolean} */
 export const isPickedOnTable = ({ cardVerbs, seatVerb }, verb) =>
   verb === seatVerb || [...cardVerbs.values()].includes(verb);
@@ -38,7 +54,7 @@ function drawControl(context, verb) {
   const moves = builder.matching(verb);
   /** @type {(move: Move) => Tag} */
   const wholeMove = (move) => {
-    const title = moveTitle(viewpoint.game, verb, move.values);
+    const title = labelledTitle(viewpoint.game, verb, move.values);
     return drawButton(context, builder.offerMove(move), title, move.note ?? about);
   };
   if (!part) return wholeMove(moves[0]);
@@ -62,7 +78,7 @@ function drawControl(context, verb) {
   }
   return values.map((value) => {
     const offer = builder.offer(verb, value);
-    const title = moveTitle(viewpoint.game, verb, [...builder.values, value]);
+    const title = labelledTitle(viewpoint.game, verb, [...builder.values, value]);
     return drawButton(context, offer, title, offer.move?.note);
   });
 }
@@ -101,8 +117,9 @@ function drawSlider({ viewpoint, builder }, verb, amounts) {
     builder.sliders.set(key, index);
     builder.select(builder.offer(verb, [amounts[index]]).move ?? null);
   };
+  // The move's earlier parts are left to the preview, so that the slider has room.
   const titleOf = (/** @type {number} */ amount) =>
-    moveTitle(viewpoint.game, verb, [...builder.values, [amount]]);
+    `${moveTitle(viewpoint.game, verb, [])} ${formatValue(amount)}`;
   const amount = amounts[Math.min(at, last)];
   return h(
     "div.control.amount",
@@ -113,7 +130,7 @@ function drawSlider({ viewpoint, builder }, verb, amounts) {
       min: 0,
       max: last,
       value: at,
-      "aria-label": `${key}: ${builder.nextPart(verb)?.name}`,
+      "aria-label": `${spokenText(viewpoint, key)}: ${builder.nextPart(verb)?.name}`,
       "aria-valuetext": formatValue(amount),
       oninput: changed((input) => set(Number(input.value))),
     }),

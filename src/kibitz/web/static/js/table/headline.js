@@ -29,6 +29,8 @@ export function headline(client, builder = client.builder) {
     return { state: "Not sent yet.", detail: `${chosen.join("; ")}. Now your ${builder.step}:` };
   }
   if (myMove) {
+    const reason = reasonToPass(builder);
+    if (reason) return { state: "You can only pass.", detail: reason };
     const first = builder.steps.length > 1 ? ` First your ${builder.step}:` : "";
     return { state: "Your move.", detail: view.prompt + first };
   }
@@ -38,6 +40,13 @@ export function headline(client, builder = client.builder) {
   }
   return { state: waiting, detail: view.in_secret ? "Moves are sealed until all are in." : "" };
 }
+
+/**
+ * The game's note on passing, if that is my only move. It replaces a prompt that I can't follow.
+ * @param {import("./move-builder.js").MoveBuilder} builder
+ */
+export const reasonToPass = ({ legal }) =>
+  legal.length === 1 && legal[0].text === "pass" && legal[0].note;
 
 /** @type {(result: Result, me: number | null) => string} */
 export const verdict = ({ winners }, me) =>

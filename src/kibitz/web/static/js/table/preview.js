@@ -8,7 +8,7 @@ import { cardsIn } from "../scene/context.js";
 import { drawPaper } from "../scene/parts.js";
 import { factsOf, markedSpaces, shortName, spaceId } from "../scene/ring.js";
 import { capitalise, formatValue, moveTitle, richText, seatPlaceholder } from "../words.js";
-import { drawCardTray } from "./controls.js";
+import { drawCardTray, labelledTitle } from "./controls.js";
 
 /** @typedef {import("../scene/context.js").SceneContext} SceneContext */
 /**
@@ -25,7 +25,8 @@ const PRICE = 16; // A note of so many letters or fewer is a price, and not an e
 const [MANY, FEW_SETS] = [40, 4]; // So many moves of a kind are measured.
 const NARROW = 360; // A screen of fewer pixels has room only for short names.
 const HINT = "Hint: ";
-const FEW_EFFECTS = 6; // If a move marks more spaces, their short names are listed.
+const PIXELS_PER_LETTER = 3; // A list of marked spaces has one letter for so much of the screen.
+const BADGE = 3; // An owner's badge and the gap after it are as wide as so many letters.
 
 /**
  * The one thing that is to be described just now, if there is any.
@@ -58,13 +59,14 @@ function describeMove({ viewpoint: { game }, builder, parts }, move) {
   const { note = about, warning } = move;
   const named = move.values.flat().map(String);
   const rings = parts.filter((part) => part.kind === "ring");
-  const effects = rings.flatMap((ring) =>
-    markedSpaces(ring, move).map(({ mark, space }, _, all) => ({
-      mark,
-      owner: space.owner,
-      name: all.length > FEW_EFFECTS || innerWidth < NARROW ? shortName(ring, space) : space.name,
-    })),
-  );
+  const effects = rings.flatMap((ring) => {
+    const marked = markedSpaces(ring, move);
+    const names = fittingNames(
+      ring,
+      marked.map(({ space }) => space),
+    );
+    return marked.map(({ mark, space }, at) => ({ mark, owner: space.owner, name: names[at] }));
+  });
   const facts = rings.flatMap((ring) =>
     ring.spaces.filter(({ card }) => card && named.includes(card)).map((one) => factsOf(ring, one)),
   );
@@ -72,12 +74,46 @@ function describeMove({ viewpoint: { game }, builder, parts }, move) {
   const faces = named.length === 1 && !facts.length ? printedOn(game, named[0]) : "";
   const hint = move === builder.hinted ? HINT : "";
   return {
-    title: `${hint}${moveTitle(game, move.verb, move.values)}${price ? ` · ${note}` : ""}`,
+    title: `${hint}${labelledTitle(game, move.verb, move.values)}${price ? ` · ${note}` : ""}`,
     text: `${price ? (effects.length ? "" : about) : note} ${faces}`.trim(),
     extra: facts.join(" "),
     effects,
     warning,
   };
+}
+
+/**
+ * The fullest names for these spaces that a preview has room for.
+ * @param {Ring} ring
+ * @param {Space[]} spaces
+ */
+function fittingNames(ring, spaces) {
+  const stubs = spaces.map((space) => shortName(ring, space));
+  if (innerWidth < NARROW) return stubs;
+  const room = Math.min(innerWidth, innerHeight) / PIXELS_PER_LETTER;
+  const fits = (/** @type {string[]} */ names) =>
+    names.join("").length + BADGE * names.length <= room;
+  const full = spaces.map(({ name }) => name);
+  if (fits(full)) return full;
+  const trimmed = full.map((name) => withoutCommonEnding(ring, name));
+  if (fits(trimmed)) return trimmed;
+  // A stub of two words, such as "Pe Ra", is too hard to read away from the board.
+  return stubs.map((stub, at) =>
+    stub.includes(" ") ? trimmed[at].replace(/(\S{4})\S{2,}/g, "$1.") : stub,
+  );
+}
+
+/**
+ * A name without a last word that other spaces have too, such as "Avenue", if the rest is unique.
+ * @param {Ring} ring
+ * @param {string} name
+ */
+function withoutCommonEnding({ spaces }, name) {
+  const cut = name.lastIndexOf(" ");
+  const [start, ending] = [name.slice(0, cut), name.slice(cut)];
+  const others = spaces.map((space) => space.name).filter((other) => other !== name);
+  const isCommon = cut > 0 && others.some((other) => other.endsWith(ending));
+  return isCommon && !others.some((other) => other.startsWith(start)) ? start : name;
 }
 
 /**
