@@ -124,7 +124,8 @@ def test_the_shop_says_when_no_sum_is_possible_and_when_the_shopper_is_the_last(
         hand = parts(scene, Panel)[seat].parts[1]
         assert ("no sum" in hand.note) is (legal == ["pass"])
         assert ("in your hand add up to" in scene.notes.get("pass", "")) is (legal == ["pass"])
-        assert set(scene.warnings) == (set(legal) if match.position()["round"] == 3 else set())
+        ending = {move for move, warning in scene.warnings.items() if "game ends" in warning}
+        assert ending == (set(legal) if match.position()["round"] == 3 else set())
         stuck.add(legal == ["pass"])
     assert stuck == {True, False}
 

@@ -252,6 +252,19 @@ def test_what_a_move_shows_is_the_same_in_every_deal(game_file, effect, expected
 
 
 @pytest.mark.parametrize(
+    ("effect", "expected"),
+    [
+        ("self.total += 1; self.tell(seat, 'Well done.')", "nothing"),
+        ("self.total = self.roll_die()", "secret"),
+        ("self.tell(1, 'Psst.')", "secret"),
+    ],
+)
+def test_in_a_game_with_no_secrets_only_chance_and_private_words_count(game_file, effect, expected):
+    body = f"total: int = public()\n@move\ndef act(self, seat): {effect}; self.ask(1)"
+    assert disclosure_of(new_match(game_file(body)), 0, "act") == expected
+
+
+@pytest.mark.parametrize(
     ("game", "kinds"),
     [
         (BAILOUT, {"nothing"}),

@@ -91,7 +91,9 @@ async def follow_table(host: TheHost, table_id: str, socket: WebSocket) -> None:
     await socket.accept()
     with suppress(WebSocketDisconnect):
         try:
-            await _follow(host, table_id, socket, await _hello(socket))
+            hello = await _hello(socket)
+            # In a task of its own, each update does not have to resume all of the middleware.
+            await asyncio.create_task(_follow(host, table_id, socket, hello))
         except KibitzError as error:
             await socket.send_json({"error": error_json(error)})
             await socket.close(1008)

@@ -9,6 +9,7 @@ players see the answer: a test of what the real move did could tell them who was
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections.abc import Callable
 from typing import Any, Literal, NoReturn
@@ -88,6 +89,9 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
         is_last = len(real.to_act) == 1
         return lambda _: "secret" if is_last else "nothing"
 
+    if all(field.visibility is Visibility.PUBLIC for field in real.spec.fields.values()):
+        return _open_game_test(real, seat)
+
     trial = State(real.spec, real.game.players, real.game.options, _NoChance(), ())
     trial.decision = asked
     object.__setattr__(trial.game, "__class__", _with_hidden_fields_guarded(real.spec))
@@ -113,6 +117,17 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
         if told_another or any(values[name] is not private[name] for name in private):
             return "secret"
         return "own" if any(field.used for field in private.values()) else "nothing"
+
+    return judge
+
+
+def _open_game_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
+    """In a game with no secrets the real move can be judged, so it need not be made twice."""
+    chance, told = copy.copy(real.zones.chance), len(real.story)
+
+    def judge(_: Move) -> Disclosure:
+        told_another = any(line.to not in (None, seat) for line in real.story[told:])
+        return "secret" if told_another or vars(chance) != vars(real.zones.chance) else "nothing"
 
     return judge
 

@@ -17,7 +17,6 @@ def scene(game: ChristmasShopAssistant, viewer: Seat | None) -> Scene:
             Row("Shopper", [game.shopper], note=wish),
             *(panel(game, seat, mine=seat == viewer) for seat in game.seats),
         ],
-        notes={"pass": no_sum(game)} if viewer is not None and is_stuck(game, viewer) else {},
         warnings={} if viewer is None else lambda: warnings(game, viewer),
     )
 
@@ -49,7 +48,8 @@ def offers(game: ChristmasShopAssistant, seat: Seat) -> list[Cards]:
 
 
 def warnings(game: ChristmasShopAssistant, viewer: Seat) -> dict[str, str]:
-    if game.round < game.options.rounds:
-        return {}
+    last = "The game ends after this shopper." if game.round == game.options.rounds else ""
+    if is_stuck(game, viewer):
+        return {"pass": f"{no_sum(game)} {last}".strip()}
     moves = ["pass", *(f"play {cards}" for cards in offers(game, viewer))]
-    return dict.fromkeys(moves, "The game ends after this shopper.")
+    return dict.fromkeys(moves, last)

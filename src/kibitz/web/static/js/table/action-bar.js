@@ -8,7 +8,7 @@ import { drawClock } from "./clocks.js";
 import { drawControls, isPickedOnTable } from "./controls.js";
 import { drawDesk } from "./desk.js";
 import { drawGameOver } from "./game-over.js";
-import { drawHeadline, drawNews, headline, reasonToPass } from "./headline.js";
+import { drawHeadline, drawNews, headline, forcedMove } from "./headline.js";
 import { describe, drawDescription } from "./preview.js";
 import { undoButton, undoOutcome } from "./undo.js";
 
@@ -111,7 +111,7 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
     view.to_act.some((seat) => view.seats[seat]?.bot) && now - heardAt > SLOW_BOT + 3 * view.pace;
   const [only] = builder.legal.length === 1 && !onTable.length ? builder.legal : [];
   const lines = myMove
-    ? [only && !reasonToPass(builder) && `You have only one move. ${only.note ?? ""}`, ...picks]
+    ? [only && !forcedMove(builder) && `You have only one move. ${only.note ?? ""}`, ...picks]
     : [
         !me && "You are watching. Secrets stay hidden until the game is over.",
         botIsSlow && "The first time that bots play a game, they take a few seconds to learn it.",

@@ -29,8 +29,8 @@ export function headline(client, builder = client.builder) {
     return { state: "Not sent yet.", detail: `${chosen.join("; ")}. Now your ${builder.step}:` };
   }
   if (myMove) {
-    const reason = reasonToPass(builder);
-    if (reason) return { state: "You can only pass.", detail: reason };
+    const forced = forcedMove(builder);
+    if (forced) return { state: `You can only ${forced.text}.`, detail: forced.warning ?? "" };
     const first = builder.steps.length > 1 ? ` First your ${builder.step}:` : "";
     return { state: "Your move.", detail: view.prompt + first };
   }
@@ -42,11 +42,11 @@ export function headline(client, builder = client.builder) {
 }
 
 /**
- * The game's note on passing, if that is my only move. It replaces a prompt that I can't follow.
+ * My only move, if the game has a warning about it. That replaces a prompt that I may not be able
+ * to follow.
  * @param {import("./move-builder.js").MoveBuilder} builder
  */
-export const reasonToPass = ({ legal }) =>
-  legal.length === 1 && legal[0].text === "pass" && legal[0].note;
+export const forcedMove = ({ legal }) => (legal.length === 1 && legal[0].warning ? legal[0] : null);
 
 /** @type {(result: Result, me: number | null) => string} */
 export const verdict = ({ winners }, me) =>
