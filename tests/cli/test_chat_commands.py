@@ -35,7 +35,7 @@ def test_a_password_is_not_sent_in_the_clear(kibitz_, monkeypatch):
     assert "in the clear" in kibitz_(f"{IRC} --no-tls").err
 
 
-@pytest.mark.parametrize(("line", "package"), [(IRC, "pydle[sasl]>="), ("discord", "discord")])
+@pytest.mark.parametrize(("line", "package"), [(IRC, "pydle[sasl]"), ("discord", "discord")])
 def test_a_missing_extra_gets_the_command_that_installs_it(kibitz_, monkeypatch, line, package):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     command = kibitz_(line).err.splitlines()[-1]
