@@ -21,7 +21,7 @@ from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play import referee
-from kibitz.engine.play.state import State
+from kibitz.engine.play.state import State, StoryLine
 
 # These are stored. "own" means that the move used only its own player's secrets, as playing a card
 # from the hand does. "secret" means that it used someone else's, or nobody's, or chance.
@@ -113,8 +113,8 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
             referee.submit(trial, seat, move)
         except (_SecretUsed, Exception):  # the real move worked, so a missing secret is the cause
             return "secret"
-        told_another = any(line.to not in (None, seat) for line in trial.story)
-        if told_another or any(values[name] is not private[name] for name in private):
+        replaced = any(values[name] is not private[name] for name in private)
+        if replaced or _tells_another(trial.story, seat):
             return "secret"
         return "own" if any(field.used for field in private.values()) else "nothing"
 
@@ -126,10 +126,14 @@ def _open_game_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
     chance, told = copy.copy(real.zones.chance), len(real.story)
 
     def judge(_: Move) -> Disclosure:
-        told_another = any(line.to not in (None, seat) for line in real.story[told:])
-        return "secret" if told_another or vars(chance) != vars(real.zones.chance) else "nothing"
+        used_chance = vars(chance) != vars(real.zones.chance)
+        return "secret" if used_chance or _tells_another(real.story[told:], seat) else "nothing"
 
     return judge
+
+
+def _tells_another(lines: list[StoryLine], seat: Seat) -> bool:
+    return any(line.to not in (None, seat) for line in lines)
 
 
 def _copied(value: Any) -> Any:

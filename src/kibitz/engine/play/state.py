@@ -108,8 +108,12 @@ class State:
         clone.sealed, clone.lines_run = self.sealed.copy(), self.lines_run.copy()
         clone.on_linger = None
         trackers = {viewer: copy.copy(tracker) for viewer, tracker in self._trackers.items()}
-        vars(clone).update(_rolls=self._rolls.copy(), _trackers=trackers, _heard={})
-        vars(clone).update(_zone_views=ZoneViews(clone.zones))
+        vars(clone).update(
+            _rolls=self._rolls.copy(),
+            _trackers=trackers,
+            _zone_views=ZoneViews(clone.zones),
+            _heard={},
+        )
         return clone
 
     def view(self, seat: int | None, *, show_all: bool = False) -> SeatView:

@@ -159,11 +159,8 @@ class HostedMatch:
 
     def view(self, viewer: int | None) -> GameView:
         observed = self.match.observe(viewer)
-        in_secret = bool(
-            observed.view.decision
-            and observed.view.decision.then
-            and len(observed.view.decision.seats) > 1
-        )
+        decision = observed.view.decision
+        in_secret = bool(decision and decision.then and len(decision.seats) > 1)
         return GameView(
             observed.scene(),
             observed.prompt,
