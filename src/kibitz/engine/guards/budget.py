@@ -85,7 +85,8 @@ class Budget:
             meter.fuel = _UNLIMITED
 
     def _next_batch(self) -> Iterator[bool]:
-        now = meter.cpu_time()
+        # Most calls need only one batch, and the rough clock is enough for that.
+        now = meter.cpu_time() if self._began == math.inf else time.thread_time()
         self._began = min(self._began, now)
         if meter.cancel_token.cancelled:
             return _failing(Cancelled)
