@@ -28,7 +28,7 @@ SUPPLIES = Cards(
 SHIPS = 3
 
 
-class Wreckers(Game, players=(4, 6), cards=ROLES + SUPPLIES):
+class Wreckers(Game, players=(4, 6), cards=ROLES + SUPPLIES, teams="side"):
     """Keep the lamp lit, and find out who is dimming it."""
 
     # Each role is a card, so Kibitz remembers who has seen it, and bots can guess unseen roles.
@@ -52,6 +52,9 @@ class Wreckers(Game, players=(4, 6), cards=ROLES + SUPPLIES):
         for seat in self.seats:
             self.unassigned.deal(self.roles[seat])
             self.store.deal(self.hands[seat], 3)
+
+    def side(self, seat: Seat) -> str:
+        return "wrecker" if WRECKER in self.roles[seat] else "keepers"
 
     def start(self) -> None:
         prompt = "Put a card in the lamp. It needs 1 light for each player."
@@ -111,5 +114,5 @@ class Wreckers(Game, players=(4, 6), cards=ROLES + SUPPLIES):
         self.finish("the wrecker was caught" if caught else "the wrecker got away", caught)
 
     def finish(self, reason: str, keepers_win: bool) -> None:
-        winners = [seat for seat in self.seats if (KEEPER in self.roles[seat]) == keepers_win]
+        winners = [seat for seat in self.seats if (self.side(seat) == "keepers") == keepers_win]
         self.end(reason, winners=winners, reveal=True)

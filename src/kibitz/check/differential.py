@@ -13,6 +13,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.moves import Move
+from kibitz.engine.play import referee
 from kibitz.engine.play.config import MatchConfig
 
 
@@ -25,7 +26,7 @@ class Lockstep(CheckedMatch):
         self._machine.seed(cells.CHANCE, config.seed)
         with self._comparing():
             self._machine.run(cells.NEW_GAME)
-            compare_all(self._machine, self.match.state)
+            self._compare()
 
     def follow(self, moves: Iterable[tuple[Seat, Move]]) -> None:
         for seat, move in moves:
@@ -43,7 +44,15 @@ class Lockstep(CheckedMatch):
         super().play(seat, move)
         with self._comparing():
             self._machine.submit(seat, self._machine.row(move))
-            compare_all(self._machine, self.match.state)
+            self._compare()
+
+    def _compare(self) -> None:
+        state = self.match.state
+        compare_all(self._machine, state)
+        if state.spec.teams:
+            expected = [sum(1 << ally for ally in team) for team in referee.allies(state)]
+            if [self._machine.run(cells.ALLIES, seat) for seat in state.game.seats] != expected:
+                raise Disagreement.over("the teams are", state)
 
     @contextmanager
     def _comparing(self) -> Iterator[None]:

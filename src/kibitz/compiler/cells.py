@@ -70,6 +70,7 @@ SAVED = YIELDED + limits.CARDS // 64  # where its variables begin, after the wid
 
 # What a game's entry point can be asked to do.
 NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES, GROUNDWORK = range(9)
+ALLIES = 9  # It returns the seats on a seat's team as bits, with that seat's own.
 AT_RANDOM = -1  # in place of a move, for SUBMIT
 
 # Card events, as in the engine. An event is a head, and then two cells for each of its cards: the

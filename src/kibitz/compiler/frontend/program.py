@@ -1,5 +1,6 @@
 """A whole game as the source of one module: its rules, and the hooks that the driver calls."""
 
+import ast
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
@@ -10,7 +11,8 @@ from kibitz.compiler import runtime
 from kibitz.compiler.frontend import movegen, prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import Role
-from kibitz.compiler.frontend.emit.access import length, write_field
+from kibitz.compiler.frontend.emit.access import length, read_item, write_field
+from kibitz.compiler.frontend.emit.comparisons import comparison
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call, call_rule
@@ -19,10 +21,11 @@ from kibitz.compiler.frontend.library.members import GAME
 from kibitz.compiler.frontend.specialisation import Specialiser
 from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.runtime.driver import DriverConfig
-from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import IntType, ListType, ZoneType, holds_cards
+from kibitz.engine.model.teams import WHAT_A_TEAM_IS, TeamSource
+from kibitz.engine.model.types import BoolType, IntType, ListType, ZoneType, holds_cards
 
 _SEAT = Value("seat", t.INT)
 IMPORTS = ["kibitz.compiler.backend.intrinsics", "kibitz.compiler.backend.kernels"] + [
@@ -32,7 +35,7 @@ _HEAD = "\n".join(["import math", "", *(f"from {module} import *" for module in 
 _TAIL = """\
 hooks = Hooks(
     set_up, list_candidates, draw_move, is_legal, apply, lapse_check, resume, score,
-    estimate, guess, view_key
+    estimate, guess, view_key, allies
 )
 pointer = MemoryAt({words}, {copies})
 entry = make_driver(hooks, {config}, pointer)
@@ -54,12 +57,12 @@ class Program(Specialiser):
         self._hook("estimate(m, seat)", lambda f: self._score(f, estimate), read_only=True)
         self._hook("guess(m, seat)", lambda f: self._call_hook(f, "guess", _SEAT))
         self._hook("view_key(m, seat)", self._view_key)
+        self._hook("allies(m, seat)", self._allies, read_only=True)
         self._hook("resume(m, then)", self._resume)
         last_resorts = sum(1 << v.number for v in spec.move_types if v.last_resort)
         addresses = layout.sealed, layout.initial_state, layout.moves, layout.arena
-        config = DriverConfig(
-            layout.move_width, *addresses, last_resorts, self.features.any_on, self.uses_fuel
-        )
+        needs = self.features.any_on, self.uses_fuel, spec.declares_allies
+        config = DriverConfig(layout.move_width, *addresses, last_resorts, *needs)
         tail = _TAIL.format(config=config, words=layout.words, copies=layout.has_copies)
         self.source = "\n\n\n".join([_HEAD, self.features.source, *self.sources, tail])
 
@@ -88,6 +91,19 @@ class Program(Specialiser):
         points = self._call_hook(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", t.INT)
         write_field(f, f"{c.SCORES} + seat", IntType(), points)
         f.emit(f"return m[{c.SCORES} + seat]")
+
+    def _allies(self, f: Emitter) -> None:
+        source = self._spec.teams
+        bits = f.temp(f"(1 << m[{c.PLAYERS}]) - 1" if self._spec.cooperative else "1 << seat")
+        if source is not None:
+            own, other = f.snapshot(_team_of(f, source, _SEAT)), f.new_name()
+            with (
+                f.block(f"if {comparison(f, ast.IsNot(), own, f.constant(None))}"),
+                f.block(f"for {other} in range(m[{c.PLAYERS}])"),
+            ):
+                same = comparison(f, ast.Eq(), own, _team_of(f, source, Value(other, t.INT)))
+                f.emit(f"if {same}: {bits} = {bits} | 1 << {other}")
+        f.emit(f"return {bits}")
 
     def _resume(self, f: Emitter) -> None:
         for number, method in enumerate(self.continuations, start=1):  # The list grows meanwhile.
@@ -146,6 +162,16 @@ class Program(Specialiser):
                 own = f"({value.code} + {c.ITEMS} + seat * {self.layout.stride(field.type)})"
                 _hash_field(f, Value(own, field.type.item), visible=True)
         f.emit("return mix64(key)")
+
+
+def _team_of(f: Emitter, source: TeamSource, seat: Value) -> Value:
+    if isinstance(source, Field):
+        return read_item(f, Value(str(f.layout.fields[source.name]), source.type), seat.code)
+    f.blame(source)
+    team = call(f, source, GAME, seat)
+    if isinstance(t.without_none(team.type), BoolType):
+        raise f.error(WHAT_A_TEAM_IS)
+    return team
 
 
 def _call_checks(f: Emitter, checks: Any, clause: MoveType, parts: str) -> Value:

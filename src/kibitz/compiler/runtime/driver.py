@@ -34,6 +34,7 @@ class Hooks(NamedTuple):
     estimate: Callable[[Memory, int], int]
     guess: Callable[[Memory, int], object]
     view_key: Callable[[Memory, int], int]
+    allies: Callable[[Memory, int], int]
 
 
 class DriverConfig(NamedTuple):
@@ -47,6 +48,7 @@ class DriverConfig(NamedTuple):
     last_resorts: int  # verbs, as bits
     tracks_changes: bool  # whether any rule assigns a list, marks a card or uses `unseen`
     uses_fuel: bool  # whether any rule takes fuel
+    has_teams: bool  # whether any seats may be allies
 
 
 def make_driver(
@@ -65,10 +67,10 @@ def make_driver(
         estimate,
         guess,
         view_key,
+        allies,
     ) = hooks
-    move_width, sealed, initial_state, moves, arena, last_resorts, tracks_changes, uses_fuel = (
-        config
-    )
+    move_width, sealed, initial_state, moves, arena, last_resorts = config[:6]
+    tracks_changes, uses_fuel, has_teams = config[6:]
 
     @inlined
     def reset_call(m: Memory) -> None:
@@ -116,7 +118,36 @@ def make_driver(
             copy_cells(m, moves, moves + index * move_width, move_width)
 
     @kernel
+    def team_of(m: Memory, seat: int) -> int:
+        reset_call(m)
+        return allies(m, seat)
+
+    @kernel
+    def with_allies(m: Memory, seats: int) -> int:
+        teams = 0
+        while seats & ~teams:
+            teams |= team_of(m, lowest_bit(seats & ~teams))
+        return teams
+
+    @kernel
+    def leading_teams(m: Memory) -> int:
+        """The seats of the teams with the highest mean score."""
+        rest, leaders, best_total, best_size = (1 << m[c.PLAYERS]) - 1, 0, 0, 0
+        while rest:
+            team, total = team_of(m, lowest_bit(rest)), 0
+            for seat in range(m[c.PLAYERS]):
+                total += m[c.SCORES + seat] * (team >> seat & 1)
+            ahead = total * best_size - best_total * popcount(team)
+            if ahead >= 0:
+                leaders = (leaders if ahead == 0 else 0) | team
+                best_total, best_size = total, popcount(team)
+            rest &= ~team
+        return leaders
+
+    @kernel
     def score_game(m: Memory) -> None:
+        if has_teams and m[c.WINNERS] != c.BY_SCORE:
+            m[c.WINNERS] = with_allies(m, m[c.WINNERS])
         best, leaders = c.NONE, 0
         for seat in range(m[c.PLAYERS]):
             reset_call(m)
@@ -124,7 +155,7 @@ def make_driver(
             if points >= best:
                 best, leaders = points, (leaders if points == best else 0) | 1 << seat
         if m[c.WINNERS] == c.BY_SCORE:
-            m[c.WINNERS] = leaders
+            m[c.WINNERS] = leading_teams(m) if has_teams else leaders
 
     @kernel
     def run_to_decision(m: Memory) -> None:
@@ -208,6 +239,8 @@ def make_driver(
             return list_moves(m, a)
         if operation == c.VIEW_KEY:
             return view_key(m, a)
+        if operation == c.ALLIES:
+            return team_of(m, a)
         if operation == c.SUBMIT:
             return play(m, a, b, 1)
         if operation == c.PLAY_OUT:

@@ -13,6 +13,7 @@ CHECKS = (
     "neither; put the checks first, in statements of their own"
 )
 SCORES = "score(), estimate() and position() can't change the game or tell anything"
+TEAMS = "the method that gives a seat's team can't change the game or tell anything"
 SCENES = "a scene can't change the game; work on a copy, made with list() or copy.deepcopy()"
 
 

@@ -62,6 +62,8 @@ class Game:
         seat_names: Iterable[str] | None = None,
         absent: str | Iterable[str] | None = None,
         aim: Literal["win", "score"] | None = None,
+        teams: str | None = None,
+        cooperative: bool | None = None,
         goal: str | None = None,
         how_to_play: str | Sequence[str] | None = None,
     ) -> None:
@@ -73,6 +75,8 @@ class Game:
             "seat_names": seat_names,
             "absent": absent,
             "aim": aim,
+            "teams": teams,
+            "cooperative": cooperative,
             "goal": goal,
             "how_to_play": how_to_play,
         }
@@ -149,6 +153,7 @@ class Game:
     ) -> None:
         """End the game. Unless the winners are given, the highest scores share the win.
 
+        A team wins together, and its score is the mean of its seats' scores.
         With `reveal`, everyone then sees every field.
         """
         self._writable_state().end(reason, winners, bool(reveal))

@@ -40,17 +40,16 @@ MARK = "__kibitz_move__"
 def move(method: _Method, /) -> _Method: ...
 @overload
 def move(
-    *, last_resort: bool = False, step: str = "", **ranges: object
+    *, last_resort: bool = False, step: str = "", announced: bool = False, **ranges: object
 ) -> Callable[[_Method], _Method]: ...
-def move(
-    method: Any = None, /, *, last_resort: bool = False, step: str = "", **ranges: object
-) -> Any:
+def move(method: Any = None, /, *, last_resort: bool = False, step: str = "", **ranges: Any) -> Any:
     """Make a method a move. It takes the seat, then the move's parts.
 
     Each keyword gives a part's range: a field, a method that takes the seat, or a constant.
     The method forbids a move by raising IllegalMove before it changes anything. A `last_resort`
     is legal only when nothing else is. Methods that name a `step` are clauses: a move is one
-    clause for each step, as in `strike Brisk 2; arm`.
+    clause for each step, as in `strike Brisk 2; arm`. Everyone learns the whole of a move that is
+    `announced`, with all its parts.
     """
 
     def mark(method: _Method) -> _Method:
@@ -148,6 +147,7 @@ class MoveType:
     effect: Callable[..., None]  # A compound move runs the effect of each clause in turn.
     lapse_check: Callable[..., object] | None = None  # See `SplitMethod`.
     step: str = ""
+    announced: bool = False  # whether everyone learns its parts; for a compound move, all of them
 
     @classmethod
     def declared(
@@ -161,7 +161,12 @@ class MoveType:
     ) -> MoveType:
         last_resort, step, ranges = getattr(method, MARK)
         tree, file = tree_of(method), method.__code__.co_filename
+        ranges, announced = dict(ranges), False
+        if "announced" not in inspect.signature(method).parameters:  # If it is, this is its range.
+            announced = ranges.pop("announced", False)
         try:
+            if not isinstance(announced, bool):
+                raise RulesError("`announced` is True or False")
             if not isinstance(step, str):
                 raise RulesError("@move keeps `step` for a step's name; call the part `steps`")
             parts = tuple(
@@ -170,7 +175,8 @@ class MoveType:
             )
         except RulesError as error:
             raise error_at_line(file, tree.lineno, error) from None
-        return cls(number, method, parts, last_resort, *split_method(method, reachable), step)
+        split = split_method(method, reachable)
+        return cls(number, method, parts, last_resort, *split, step, announced)
 
     @functools.cached_property
     def take_apart(self) -> Callable[[Move], tuple[str, tuple[Move, ...]]]:
@@ -225,7 +231,14 @@ class CompoundMove(MoveType):
         last_resort, checked = any(c.last_resort for c in clauses), any(c.check for c in clauses)
         method = clauses[0].method
         verb = cls(
-            number, method, parts, last_resort, check if checked else None, method, joined=clauses
+            number,
+            method,
+            parts,
+            last_resort,
+            check if checked else None,
+            method,
+            announced=all(clause.announced for clause in clauses),
+            joined=clauses,
         )
         return verb
 

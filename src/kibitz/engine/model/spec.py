@@ -26,6 +26,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field, FieldDeclaration, Visibility, hidden, private, public
 from kibitz.engine.model.moves import MARK, CompoundMove, MoveType
 from kibitz.engine.model.options import Option, Options, chosen_options, declared_options
+from kibitz.engine.model.teams import TeamSource, declared_teams
 from kibitz.engine.model.types import choices_in, spelling, to_json
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash
@@ -51,6 +52,8 @@ class GameSpec:
     seat_names: tuple[str, ...]
     absent: tuple[str, ...]  # the moves of which one is drawn for a seat that has run out of time
     aim: Literal["win", "score"]  # what the players play for
+    teams: TeamSource | None  # what gives each seat's team, if the game has teams
+    cooperative: bool  # whether all the seats win or lose together
     goal: str  # how to win, in a sentence, if the game says
     how_to_play: tuple[str, ...]  # a few sentences for a newcomer, if the game has them
     options_class: type[Options]
@@ -67,6 +70,11 @@ class GameSpec:
     def player_counts(self) -> str:
         fewest, most = self.seats[0], self.seats[-1]
         return str(most) if fewest == most else f"{fewest} to {most}"
+
+    @property
+    def declares_allies(self) -> bool:
+        """Whether the rules say who plays together, with `teams` or `cooperative`."""
+        return self.cooperative or self.teams is not None
 
     @property
     def secret_values(self) -> list[Field]:
@@ -201,6 +209,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         MoveType.declared(n, m, reachable, by_declaration, cards, names)
         for n, m in enumerate(methods)
     )
+    teams = declared_teams(settings.get("teams", ""), members, fields)
     return GameSpec(
         cls=cls,
         module=(module := sys.modules.get(cls.__module__)),
@@ -216,6 +225,8 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         seat_names=names,
         absent=_checked_absent(settings.get("absent", ())),
         aim=_checked_aim(settings.get("aim", "win"), scored="score" in members),
+        teams=teams,
+        cooperative=_checked_cooperative(settings.get("cooperative", False), teams),
         goal=" ".join(_checked_sentences("goal", settings.get("goal", ()))),
         how_to_play=_checked_sentences("how_to_play", settings.get("how_to_play", ())),
         options_class=options_class,
@@ -288,6 +299,14 @@ def _checked_aim(aim: Any, *, scored: bool) -> Literal["win", "score"]:
     if aim == "score" and not scored:
         raise RulesError('a game with aim="score" must define score()')
     return "score" if aim == "score" else "win"
+
+
+def _checked_cooperative(given: object, teams: TeamSource | None) -> bool:
+    if not isinstance(given, bool):
+        raise RulesError(f"`cooperative` is True or False, not {quoted(given)}")
+    if given and teams:
+        raise RulesError("a co-operative game is all one team; give `cooperative` or `teams`")
+    return given
 
 
 def _player_counts(players: object, typical: int | None) -> tuple[range, int]:

@@ -5,9 +5,10 @@ from kibitz.engine.analysis.source import blame, error_at_function
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.guards.budget import Budget, BudgetExceeded
-from kibitz.engine.guards.write_guard import CHECKS, SCORES
+from kibitz.engine.guards.write_guard import CHECKS, SCORES, TEAMS
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.teams import allies_by_seat, team_of, winners_by_score, with_allies
 from kibitz.engine.model.types import IntType
 from kibitz.engine.play.state import Ending, Result, State
 from kibitz.util.errors import KibitzError
@@ -79,6 +80,15 @@ def retract(state: State, seat: Seat) -> None:
     move = state.sealed.pop(seat)
     latest = len(state.moves) - 1 - state.moves[::-1].index((seat, move))
     del state.moves[latest]
+
+
+def allies(state: State) -> list[tuple[int, ...]]:
+    """For each seat, the seats that are really on its team, itself included. It may be secret."""
+    spec, game = state.spec, state.game
+    if spec.teams is None:
+        return allies_by_seat([0 if spec.cooperative else None] * game.players)
+    with state.zones.guard.read_only(TEAMS):
+        return allies_by_seat([team_of(spec.teams, game, seat) for seat in game.seats])
 
 
 def explain_fault(error: BaseException, spec: GameSpec) -> KibitzError:
@@ -161,14 +171,15 @@ def _run_to_next_decision(state: State, last_run: str) -> None:
 
 
 def _result(state: State, ending: Ending) -> Result:
-    seats, winners = state.game.seats, ending.winners
+    seats, teams = state.game.seats, allies(state)
+    winners = None if ending.winners is None else with_allies(ending.winners, teams)
     if winners is None or state.spec.defines("score"):
         scores = tuple(_score(state, seat) for seat in seats)
     else:
         scores = tuple(int(seat in winners) for seat in seats)
     if winners is None:
-        winners = tuple(seat for seat in seats if scores[seat] == max(scores))
-    return Result(scores, tuple(map(int, winners)), ending.reason)
+        winners = winners_by_score(scores, teams)
+    return Result(scores, winners, ending.reason)
 
 
 def _score(state: State, seat: Seat) -> int:
