@@ -37,7 +37,7 @@ class Goofspiel(Game, players=2, cards=PRIZES + SUITS[0] + SUITS[1]):
             self.award()
             self.end("the last prize")
 
-    @move(card=hands)
+    @move(card=hands, announced=True)
     def bid(self, seat: Seat, card: Card) -> None:
         """Spend a card on the prize that was turned up last."""
         self.say(f"{seat} bid {card}.")

@@ -53,7 +53,7 @@ class Hearts(Game, players=4, cards=STANDARD_DECK, aim="score"):
         self.hands[leader].show(OPENER)
         self.ask(leader, prompt="Lead the two of clubs.")
 
-    @move(card=hands)
+    @move(card=hands, announced=True)
     def play(self, seat: Seat, card: Card) -> None:
         """Play a card to the trick."""
         hand = self.hands[seat]

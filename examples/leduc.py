@@ -42,7 +42,7 @@ class Leduc(Game, players=2, cards=DECK, title="Leduc Hold'em", aim="score"):
         for hand in self.hands:
             self.deck.deal(hand)
 
-    @move
+    @move(announced=True)
     def fold(self, seat: Seat) -> None:
         """Give up the pot."""
         if self.raises == 0:
@@ -51,7 +51,7 @@ class Leduc(Game, players=2, cards=DECK, title="Leduc Hold'em", aim="score"):
         self.folded = seat
         self.end("a fold")
 
-    @move
+    @move(announced=True)
     def call(self, seat: Seat) -> None:
         """Meet the bet, or check if there is none."""
         self.say(f"{seat} {'called' if self.raises else 'checked'}.")
@@ -66,7 +66,7 @@ class Leduc(Game, players=2, cards=DECK, title="Leduc Hold'em", aim="score"):
             self.raises = 0
             self.ask(0)
 
-    @move
+    @move(announced=True)
     def raise_(self, seat: Seat) -> None:
         """Bet 2 more than your opponent, or 4 more in the second round."""
         if self.raises == MOST_RAISES:

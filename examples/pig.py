@@ -18,7 +18,7 @@ class Pig(Game, players=2):
     at_stake: int = public()
     moves_made: int = public()
 
-    @move
+    @move(announced=True)
     def roll(self, seat: Seat) -> None:
         """Roll the die. A 1 loses all that is at stake."""
         if self.banked[seat] + self.at_stake >= GOAL:
@@ -33,7 +33,7 @@ class Pig(Game, players=2):
             self.at_stake += die
             self.go_on(seat)
 
-    @move
+    @move(announced=True)
     def stop(self, seat: Seat) -> None:
         """Bank what is at stake, and pass the die."""
         self.say(f"{seat} banked {self.at_stake}.")

@@ -54,7 +54,7 @@ class Wreckers(Game, players=(4, 6), cards=ROLES + SUPPLIES, teams="side"):
             self.store.deal(self.hands[seat], 3)
 
     def side(self, seat: Seat) -> str:
-        return "wrecker" if WRECKER in self.roles[seat] else "keepers"
+        return "wreckers" if WRECKER in self.roles[seat] else "keepers"
 
     def start(self) -> None:
         prompt = "Put a card in the lamp. It needs 1 light for each player."
@@ -85,7 +85,7 @@ class Wreckers(Game, players=(4, 6), cards=ROLES + SUPPLIES, teams="side"):
         """Another player."""
         return [other for other in self.seats if other != seat]
 
-    @move(suspect=others)
+    @move(suspect=others, announced=True)
     def question(self, seat: Seat, suspect: Seat) -> None:
         """Look at a player's role."""
         self.roles[suspect].show(to=seat)
@@ -102,7 +102,7 @@ class Wreckers(Game, players=(4, 6), cards=ROLES + SUPPLIES, teams="side"):
         else:
             self.start()
 
-    @move(suspect=others)
+    @move(suspect=others, announced=True)
     def accuse(self, seat: Seat, suspect: Seat) -> None:
         """Name the wrecker."""
         self.say(f"{seat} accused {suspect}.")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kibitz.engine.loader.registry import built_in_names
-from support import ALLOTMENT, SMUGGLERS, TOWPATH, quick_sample
+from support import ALLOTMENT, FIXTURES, SMUGGLERS, TOWPATH, quick_sample
 
 TRASH = "play one-mans-trash --seed 1 --bots random"
 
@@ -26,6 +26,13 @@ def test_a_whole_game_is_played_by_number_against_search_bots(kibitz_, game):
     assert "Game over" in out
     assert "\x1b" not in out
     assert max(len(line) for line in out.splitlines()[:-1]) <= 80
+
+
+def test_teams_are_shown_and_the_winning_one_is_named(kibitz_):
+    out = kibitz_(f"play {FIXTURES / 'partners.py'} --seed 1 --bots random", "give 3").out
+    assert "You (Team sun)" in out
+    assert "(Team moon)" in out
+    assert "Team sun won: " in out
 
 
 def test_a_mistake_is_explained_and_asked_again(kibitz_):

@@ -32,7 +32,7 @@ MADE_BY_KIBITZ = {"Bot", "Game", "Hand", "Match", "Observation", "Pile", "Result
 # These are for Kibitz's own packages. The manual does not show them, so they are not promised.
 INTERNAL = {
     "kibitz.Match": {"config", "state", "submit", "rewind", "observe_all"},
-    "kibitz.Observation": {"view", "moves", "log_length", "partial_move"},
+    "kibitz.Observation": {"view", "moves", "log_length", "winning_team", "partial_move"},
 }
 OPERATORS = re.compile("__(add|and|contains|getitem|iter|le|len|lt|or|reversed|sub)__")
 OPEN_ENDED = {"options", "position", "tables", "view"}  # their keys are a game's own, or wording

@@ -36,7 +36,8 @@ def ending(table: Table) -> list[str]:
     result = table.game.result
     if result is None:
         return [f"Game over. {table.halt_reason}"]
-    lines = [f"Game over: {result.reason}. {verdict_text(result.winners)}"]
+    verdict = verdict_text(result.winners, table.view(None).winning_team)
+    lines = [f"Game over: {result.reason}. {verdict}"]
     if ranked := ranked_scores(result.scores, result.winners):
         lines.append(f"Scores: {', '.join(f'{SEATS[seat]} {score}' for seat, score in ranked)}.")
     return name_seats(table, lines)

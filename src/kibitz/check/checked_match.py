@@ -74,6 +74,16 @@ class CheckedMatch:
             text = f"{line}: `{move}` is offered, and then refused. {error}"
             raise self.fault(FaultKind.CRASH, text) from None
         self._count_cards()
+        self._work_out_teams()
+
+    def _work_out_teams(self) -> None:
+        """Bots may ask for them at any point of a game."""
+        try:
+            if self._spec.teams:
+                referee.allies(self.match.state)
+        except Exception as error:
+            text = str(referee.explain_fault(error, self._spec))
+            raise self.fault(FaultKind.CRASH, text) from None
 
     def play_at_random(self, max_moves: int | None = None, *, draw_scenes: bool = False) -> Match:
         """With `draw_scenes`, each position is drawn for one viewer, and not only the last."""

@@ -50,6 +50,8 @@ def _misspelt_hooks(loaded: LoadedGame) -> Iterator[RulesError]:
     for clause in loaded.spec.clauses:
         ranges = (part.source for part in clause.parts if isinstance(part.source, FunctionType))
         used |= {method.__name__ for method in (clause.method, *ranges)}
+    if isinstance(loaded.spec.teams, FunctionType):
+        used.add(loaded.spec.teams.__name__)
     missing = [hook for hook in HOOKS if not loaded.spec.defines(hook)]
     for function, is_method in functions:
         close = difflib.get_close_matches(function.__name__.lower(), missing, n=1, cutoff=0.8)

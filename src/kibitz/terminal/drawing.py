@@ -54,11 +54,11 @@ def draw_glossary(cards: Iterable[Card], style: Style, *, full: bool) -> Rendera
     return Group(table, *rest, Text()) if faces else None
 
 
-def draw_result(result: Result, style: Style) -> RenderableType:
+def draw_result(result: Result, style: Style, winning_team: str = "") -> RenderableType:
     table = Table.grid(padding=(0, 2))
     for seat, score in ranked_scores(result.scores, result.winners):
         table.add_row(Text("  ") + style.name(seat), Text(score, justify="right"))
-    verdict = style.sentence(verdict_text(result.winners), "bold")
+    verdict = style.sentence(verdict_text(result.winners, winning_team), "bold")
     reason = style.sentence(f"Game over: {result.reason}.")
     return Group(reason, verdict, table) if table.rows else Group(reason, verdict)
 
@@ -98,7 +98,9 @@ def _panels(
     for panel, parts in panels:
         marker = style.mark("turn") if panel.seat in to_act else " "
         values = {p.label: _part(p, style, style.width) for p in parts if p.cards is None}
-        starts.append([Text(f"{marker} ") + style.name(panel.seat), *(values[s] for s in shared)])
+        name = Text(f"{marker} ") + style.name(panel.seat)
+        name.append(printable(f" ({panel.team})") if panel.team else "", FAINT)
+        starts.append([name, *(values[s] for s in shared)])
     widths = [max(cell.cell_len for cell in column) + 2 for column in zip(*starts, strict=True)]
     narrow = style.width - sum(widths) < _LEAST_ROOM
     indent = 4 if narrow else sum(widths)

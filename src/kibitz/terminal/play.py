@@ -217,7 +217,7 @@ class PlaySession:
         view = self._match.observe(viewer)
         self._draw(view)
         assert view.result is not None
-        self._console.print(draw_result(view.result, self._style))
+        self._console.print(draw_result(view.result, self._style, view.winning_team))
         self._console.print()
 
     def _save_on_exit(self) -> None:

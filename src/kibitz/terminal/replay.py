@@ -106,6 +106,6 @@ class Replay:
                 console.print(style.sentence(f"Player {made.seat + 1} then tried: {made.move}"))
             console.print(style.sentence(self._fault, "bold red"))
         elif match.result:
-            console.print(draw_result(match.result, style))
+            console.print(draw_result(match.result, style, view.winning_team))
         elif match.moves_made == len(self._moves):
             console.print("The game is not finished, so hidden cards stay hidden.")

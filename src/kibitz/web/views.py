@@ -79,6 +79,7 @@ def game_view_json(view: GameView) -> dict[str, Any]:
         "writing": view.writing,
         "sealed_move": view.sealed_move,
         "scene": scene and scene.parts,
+        "winning_team": view.winning_team,
     }
 
 
@@ -95,6 +96,7 @@ def frame_json(frame: ReviewFrame) -> dict[str, Any]:
         "scene": scene_json(frame.scene),
         "to_act": frame.to_act,
         "log": [{"text": event.text, "to": event.to} for event in frame.events],
+        "winning_team": frame.winning_team,
     }
 
 

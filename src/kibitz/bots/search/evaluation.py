@@ -4,8 +4,10 @@ The reward is what a bot plays for. It says little when few worlds have been tri
 no playout wins, so the heuristic adds how the scores stand. A search follows the heuristic only
 among moves whose rewards it can't tell apart.
 
-Nothing is assumed about whether the seats are rivals. A search infers that from the positions that
-it has met. These kernels also run as plain Python, for rules that can't be compiled.
+If the rules declare teams or co-operation, a seat stands as well as its team does, and margins are
+taken against the other teams. If they declare neither, a search infers whether the seats are rivals
+from the positions that it has met. These kernels also run as plain Python, for rules that can't be
+compiled.
 """
 
 import math
@@ -45,6 +47,9 @@ class Evaluation(NamedTuple):
     evidence: NDArray[np.bool_]
     leads: Floats  # how far the leader is above the mean
     levels: Floats  # how high each seat's standing is
+    allies: NDArray[np.int64]  # each seat's team as bits; the caller updates it if `has_teams`
+    declares_allies: bool
+    has_teams: bool
     for_points: bool
     has_estimate: bool
     has_score: bool
@@ -52,6 +57,7 @@ class Evaluation(NamedTuple):
 
 def new_evaluation(spec: GameSpec | None) -> Evaluation:
     """Each search has its own. With no game, the result is only an example of the type."""
+    cooperative = spec is not None and spec.cooperative
     return Evaluation(
         rewards=np.zeros(limits.PLAYERS),
         heuristics=np.zeros(limits.PLAYERS),
@@ -59,6 +65,9 @@ def new_evaluation(spec: GameSpec | None) -> Evaluation:
         evidence=np.zeros(3, np.bool_),
         leads=np.zeros((2, 2)),
         levels=np.zeros((2 * limits.PLAYERS, 5)),
+        allies=np.array([-1 if cooperative else 1 << s for s in range(limits.PLAYERS)], np.int64),
+        declares_allies=spec is not None and spec.declares_allies,
+        has_teams=spec is not None and spec.teams is not None,
         for_points=spec is not None and spec.aim == "score",
         has_estimate=spec is not None and spec.defines("estimate"),
         has_score=spec is not None and spec.defines("score"),
@@ -81,7 +90,7 @@ def record_position(m: Memory, evaluation: Evaluation) -> None:
     """Learn from a position whether the seats are rivals, and what a usual standing is."""
     players, evidence, winners = m[c.PLAYERS], evaluation.evidence, _count_winners(m)
     stage = _FINAL if is_final(m, evaluation) else _IN_PLAY
-    lead = _best_score(m) - _mean_score(m)
+    lead = _best_standing(m, evaluation) - _mean_score(m)
     evaluation.leads[stage, _COUNT] += 1
     evaluation.leads[stage, _TOTAL] += lead
     if lead > 0:
@@ -91,7 +100,11 @@ def record_position(m: Memory, evaluation: Evaluation) -> None:
     elif m[c.OVER] and (winners > 0 or not evaluation.has_estimate):
         # A search that stops short of the end may meet a disaster long before it meets a win.
         evidence[_ALLIED] = True
-    if evaluation.for_points or _seem_allied(evaluation) or (m[c.OVER] and winners % players == 0):
+    if (
+        evaluation.for_points
+        or _seem_allied(m, evaluation)
+        or (m[c.OVER] and winners % players == 0)
+    ):
         for seat in range(players):
             _add_level(
                 evaluation.levels, stage * limits.PLAYERS + seat, _level(m, evaluation, seat)
@@ -128,8 +141,11 @@ def reward_scale(evaluation: Evaluation, players: int, seat: int) -> float:
 def give_rewards(m: Memory, evaluation: Evaluation) -> None:
     """Reward a finished game. Once seats are known to be rivals, a draw is better than a loss."""
     players, winners = m[c.PLAYERS], _count_winners(m)
-    drawn = winners == 0 and evaluation.evidence[_CONTESTED] and not evaluation.for_points
-    drawn = drawn and (not evaluation.has_score or _best_score(m) == _mean_score(m))
+    rivals = evaluation.evidence[_CONTESTED]
+    if evaluation.declares_allies:
+        rivals = not _seem_allied(m, evaluation)
+    drawn = winners == 0 and rivals and not evaluation.for_points
+    drawn = drawn and (not evaluation.has_score or _best_standing(m, evaluation) == _mean_score(m))
     for seat in range(players):
         won = m[c.WINNERS] >> seat & 1 != 0
         earned = reward(evaluation.for_points, m[c.SCORES + seat], won, winners)
@@ -145,19 +161,20 @@ def evaluate(m: Memory, evaluation: Evaluation) -> None:
         for seat in range(players):
             rewards[seat] = heuristics[seat] = reward(True, m[c.SCORES + seat], False, 0)
     elif not m[c.OVER]:
-        # This is the most that a seat can hope for.
-        whole = 1 / players if _seem_allied(evaluation) else 1.0
-        if _seem_allied(evaluation):
+        allied = _seem_allied(m, evaluation)
+        if allied:
             for seat in range(players):
-                heuristics[seat] = whole * _progress(m, evaluation, seat)
+                heuristics[seat] = 1 / players * _progress(m, evaluation, seat)
         else:
             _guide_by_margins(m, evaluation)
         for seat in range(players):
+            # This is the most that a seat can hope for.
+            whole = 1 / (players if allied else _team_size(m, evaluation, seat))
             rewards[seat] = heuristics[seat]
             evaluation.variances[seat] = heuristics[seat] * (whole - heuristics[seat])
     elif _count_winners(m) % players == 0:  # Nobody has beaten anybody.
         give_rewards(m, evaluation)
-        weight = (1.0 if _seem_allied(evaluation) else _RIVALS_PROGRESS) / players
+        weight = (1.0 if _seem_allied(m, evaluation) else _RIVALS_PROGRESS) / players
         for seat in range(players):
             heuristics[seat] = rewards[seat] + weight * (_progress(m, evaluation, seat) - 0.5)
     else:
@@ -183,13 +200,15 @@ def discount_by_length(m: Memory, evaluation: Evaluation, heuristic: float, leng
     """Move a heuristic towards an even result, further for a longer playout."""
     if evaluation.for_points:
         return heuristic
-    even: float = (0.5 if _seem_allied(evaluation) else 1.0) / m[c.PLAYERS]
+    even: float = (0.5 if _seem_allied(m, evaluation) else 1.0) / m[c.PLAYERS]
     return heuristic + _LENGTH_WEIGHT * (even - heuristic) * length / (length + 20)
 
 
 @inlined
-def _seem_allied(evaluation: Evaluation) -> bool:
+def _seem_allied(m: Memory, evaluation: Evaluation) -> bool:
     """Whether there is no sign that the seats are rivals, so that their progress is what counts."""
+    if evaluation.declares_allies:
+        return bool(_team_size(m, evaluation, 0) == m[c.PLAYERS])
     evidence = evaluation.evidence
     return bool(not evidence[_CONTESTED] and (evidence[_ALLIED] or not evidence[_UNEVEN]))
 
@@ -199,20 +218,22 @@ def _loser_scored_highest(m: Memory, evaluation: Evaluation) -> bool:
     """Whether a loser has outscored every winner, as when the lowest score wins."""
     if not is_final(m, evaluation) or m[c.WINNERS] == 0:
         return False
-    best = _best_score(m)
+    best = _best_standing(m, evaluation)
     for seat in range(m[c.PLAYERS]):
-        if m[c.WINNERS] >> seat & 1 and m[c.SCORES + seat] == best:
+        if m[c.WINNERS] >> seat & 1 and _standing(m, evaluation, seat) == best:
             return False
     return True
 
 
 @inlined
 def _guide_by_margins(m: Memory, evaluation: Evaluation) -> None:
-    """Split one win among the seats' heuristics, by how far each is behind the leader."""
-    stage, best, odds = _FINAL if is_final(m, evaluation) else _IN_PLAY, _best_score(m), 0.0
+    """Split one win among the seats' heuristics, by how far each team is behind the leader."""
+    stage = _FINAL if is_final(m, evaluation) else _IN_PLAY
+    best, odds = _best_standing(m, evaluation), 0.0
     usual = evaluation.leads[stage, _TOTAL] / evaluation.leads[stage, _COUNT] + 0.5
     for seat in range(m[c.PLAYERS]):
-        evaluation.heuristics[seat] = math.exp((m[c.SCORES + seat] - best) / usual)
+        team_odds = math.exp((_standing(m, evaluation, seat) - best) / usual)
+        evaluation.heuristics[seat] = team_odds / _team_size(m, evaluation, seat)
         odds += evaluation.heuristics[seat]
     for seat in range(m[c.PLAYERS]):
         evaluation.heuristics[seat] /= odds
@@ -229,9 +250,10 @@ def _progress(m: Memory, evaluation: Evaluation, seat: int) -> float:
 
 @inlined
 def _level(m: Memory, evaluation: Evaluation, seat: int) -> float:
-    """A seat's score. For allies it is averaged with the table's mean, since both count."""
-    own = float(m[c.SCORES + seat])
-    return own if evaluation.for_points else (own + _mean_score(m)) / 2
+    """A seat's score in a game for points. In any other, its team's and the table's both count."""
+    if evaluation.for_points:
+        return float(m[c.SCORES + seat])
+    return (_standing(m, evaluation, seat) + _mean_score(m)) / 2
 
 
 @inlined
@@ -254,10 +276,31 @@ def _count_winners(m: Memory) -> int:
 
 
 @inlined
-def _best_score(m: Memory) -> int:
-    best: int = m[c.SCORES]
+def _team_size(m: Memory, evaluation: Evaluation, seat: int) -> int:
+    if not evaluation.declares_allies:
+        return 1
+    size = 0
+    for other in range(m[c.PLAYERS]):
+        size += int(evaluation.allies[seat] >> other & 1)
+    return size
+
+
+@inlined
+def _standing(m: Memory, evaluation: Evaluation, seat: int) -> float:
+    """The mean score of a seat's team, which is what decides a win."""
+    if not evaluation.declares_allies:
+        return float(m[c.SCORES + seat])
+    total = 0
+    for other in range(m[c.PLAYERS]):
+        total += m[c.SCORES + other] * int(evaluation.allies[seat] >> other & 1)
+    return float(total / _team_size(m, evaluation, seat))
+
+
+@inlined
+def _best_standing(m: Memory, evaluation: Evaluation) -> float:
+    best = _standing(m, evaluation, 0)
     for seat in range(1, m[c.PLAYERS]):
-        best = max(best, m[c.SCORES + seat])
+        best = max(best, _standing(m, evaluation, seat))
     return best
 
 

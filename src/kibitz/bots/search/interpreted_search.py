@@ -38,6 +38,7 @@ from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import State
 
 _MAX_PLAYOUT = 200  # moves
+_ALLIES = "allies"  # the key under which a position's teams are kept beside its cells
 _WORLD_SECONDS, _MOVE_SECONDS = 200e-6, 60e-6
 
 
@@ -84,14 +85,22 @@ class InterpretedProblem(SearchProblem):
         """The seat's heuristic for a playout. This leaves the evaluation at the last position."""
         evaluation, seat = self.evaluation, self._seat
         if early is None:
-            evaluate(last, evaluation)
+            self._evaluate(last)
             return discount_by_length(
                 last, evaluation, evaluation.heuristics[seat], last[c.MOVES_MADE]
             )
-        evaluate(early, evaluation)
+        self._evaluate(early)
         before = evaluation.heuristics[seat]
-        evaluate(last, evaluation)
+        self._evaluate(last)
         return blend_with_early(last, evaluation, evaluation.heuristics[seat], before)
+
+    def _evaluate(self, cells: Any) -> None:
+        self._use_teams(cells)
+        evaluate(cells, self.evaluation)
+
+    def _use_teams(self, cells: Any) -> None:
+        if self.evaluation.has_teams:
+            self.evaluation.allies[: cells[c.PLAYERS]] = cells[_ALLIES]
 
     def _unknown_cards(self) -> list[Card]:
         doubts = [could_be for zone in self._observation.view.doubts for could_be in zone]
@@ -136,6 +145,9 @@ class InterpretedProblem(SearchProblem):
         final = is_final(cells, self.evaluation)
         standings = result.scores if result and final else self._standings(state)
         cells.update(enumerate(standings, c.SCORES))
+        if self.evaluation.has_teams:
+            cells[_ALLIES] = [sum(1 << ally for ally in team) for team in referee.allies(state)]
+        self._use_teams(cells)
         record_position(cells, self.evaluation)
         return cells
 

@@ -192,4 +192,18 @@ def evaluate_position(m: Memory, playout: Playout) -> None:
 def _score_position(m: Memory, playout: Playout) -> None:
     if (playout.uses_estimate or playout.has_running_score) and not is_final(m, playout.evaluation):
         run_game(m, c.ESTIMATE, 0, 0)
+    if playout.evaluation.has_teams:
+        _find_teams(m, playout.evaluation)
     record_position(m, playout.evaluation)
+
+
+@kernel
+def _find_teams(m: Memory, evaluation: Evaluation) -> None:
+    """Teams may be secret, and may change, so they are found anew in each position."""
+    rest = (1 << m[c.PLAYERS]) - 1
+    while rest:
+        team = run_game(m, c.ALLIES, lowest_bit(rest), 0)
+        for seat in range(m[c.PLAYERS]):
+            if team >> seat & 1:
+                evaluation.allies[seat] = team
+        rest &= ~team

@@ -204,12 +204,21 @@ class CompiledProblem(SearchProblem):
                 winners = [other for other in range(len(scores)) if m[c.WINNERS] >> other & 1]
                 ending = rewards(machine.layout.spec, scores, winners)[seat] or -1
             endings.append(ending)
-            standings.append(scores)
+            standings.append(self._by_team(scores))
         if self.evaluation.for_points or all(min(each) == max(each) for each in standings):
             leads = [each[seat] for each in standings]
         else:
             leads = [each[seat] * len(each) - sum(each) for each in standings]
         return list(zip(endings, leads, strict=True))
+
+    def _by_team(self, scores: list[int]) -> list[int]:
+        """Give each seat its team's mean score, scaled up so that it is a whole number."""
+        if self.evaluation.for_points or not self.evaluation.declares_allies:
+            return scores
+        seats = range(len(scores))
+        teams = (self._machine.run(c.ALLIES, seat) for seat in seats)
+        shared = ([scores[seat] for seat in seats if team >> seat & 1] for team in teams)
+        return [sum(points) * c.FULL_WIN // len(points) for points in shared]
 
     def forecast(self) -> list[float] | None:
         if self._playout.uses_estimate or not self._simulated:

@@ -14,9 +14,9 @@ from kibitz.engine.model.types import spelling
 
 
 class DisclosureSource(NamedTuple):
-    channel: Literal["say", "tell", "prompt", "ask", "field"]
+    channel: Literal["say", "tell", "prompt", "ask", "field", "history"]
     origin: SourceLine | str  # a line of the rules, or a field's name
-    repeat: int = 0  # which time the line ran, or which seat's part of the field it is
+    repeat: int = 0  # which time the line ran, or whose move or part of the field it is
 
     def line(self, loaded: LoadedGame) -> SourceLine:
         """For a field, return the first line that changes it."""
@@ -27,6 +27,7 @@ class DisclosureSource(NamedTuple):
 
     def __str__(self) -> str:
         names = {"prompt": "this prompt", "ask": "who is asked here, or for what,"}
+        names["history"] = "announcing this move"
         names["field"] = f"`{self.origin}`"
         return names.get(self.channel, f"this {self.channel}()")
 
@@ -38,6 +39,12 @@ def disclosures(state: TracedState, viewer: int | None) -> dict[DisclosureSource
         if to in (None, viewer):
             found[DisclosureSource("say" if to is None else "tell", line, runs[line])] = text
             runs[line] += 1
+    made = {int(seat): move for seat, move in state.moves}  # In one step, a seat moves once.
+    for seat, seen in state.history.seen_by(viewer).moves():
+        if seat != viewer and seen is not None:
+            shown = (clause for clause in made[seat].clauses if clause.type.announced)
+            line = SourceLine.of(next(shown, made[seat]).type.method)
+            found[DisclosureSource("history", line, seat)] = f"{SEATS[seat]}: {seen}"
     if decision := state.decision:
         verbs = [verb.name for verb in decision.move_types if viewer in decision.seats]
         found[DisclosureSource("ask", state.asked_at)] = f"{decision.seats} {verbs}"

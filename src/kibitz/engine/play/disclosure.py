@@ -10,16 +10,21 @@ players see the answer: a test of what the real move did could tell them who was
 from __future__ import annotations
 
 import copy
-import functools
 from collections.abc import Callable
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal
 
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import info_of
+from kibitz.engine.knowledge.secret_guards import (
+    FaceDownCards,
+    PrivateField,
+    SecretUsed,
+    use_secret,
+    with_hidden_fields_guarded,
+)
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import Move
-from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import State, StoryLine
 
@@ -28,58 +33,10 @@ from kibitz.engine.play.state import State, StoryLine
 Disclosure = Literal["nothing", "own", "secret"]
 
 
-class _SecretUsed(BaseException):
-    """It is not an Exception, so that a game's own `except` lets it through."""
-
-
-def _use_secret(*_: object) -> NoReturn:
-    raise _SecretUsed
-
-
 class _NoChance(RandomSource):
     def __init__(self, seed: int = 0) -> None: ...
 
-    next = _use_secret
-
-
-class _FaceDownCards:
-    """The contents of a zone that the player can't see. They can only be counted and added to."""
-
-    def __init__(self, count: int) -> None:
-        self.count = count
-
-    def __len__(self) -> int:
-        return self.count
-
-    def __iadd__(self, cards: list[object]) -> _FaceDownCards:
-        return _FaceDownCards(self.count + len(cards))
-
-    def sort(self, key: object) -> None: ...
-
-    __getitem__ = __getattr__ = __eq__ = _use_secret
-
-
-class _PrivateField:
-    """It notes when the player's own part is used. Others' zones guard their own cards."""
-
-    def __init__(self, parts: list[Any], seat: int, has_cards: bool) -> None:
-        self.parts, self.seat, self.has_cards, self.used = parts, seat, has_cards, False
-
-    def __len__(self) -> int:
-        return len(self.parts)
-
-    def __getitem__(self, index: int) -> Any:
-        if range(len(self))[index] == self.seat:
-            self.used = True
-        elif not self.has_cards or isinstance(index, slice):
-            _use_secret()
-        return self.parts[index]
-
-    def __setitem__(self, index: int, value: object) -> None:
-        self[index]
-        self.parts[index] = value
-
-    __getattr__ = __eq__ = _use_secret
+    next = use_secret
 
 
 def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
@@ -94,16 +51,16 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
 
     trial = State(real.spec, real.game.players, real.game.options, _NoChance(), ())
     trial.decision = asked
-    object.__setattr__(trial.game, "__class__", _with_hidden_fields_guarded(real.spec))
+    object.__setattr__(trial.game, "__class__", with_hidden_fields_guarded(real.spec))
     for zone, original in zip(trial.zones, real.zones, strict=True):
-        face_down: Any = _FaceDownCards(len(original))
+        face_down: Any = FaceDownCards(len(original))
         trial.zones.put(zone, list(original) if info_of(zone).open_to(seat) else face_down)
     values, private = vars(trial.game), {}
     for name, field in real.spec.fields.items():
         if field.visibility is not Visibility.HIDDEN and not field.has_cards:
             values[name] = _copied(getattr(real.game, name))
         if field.visibility is Visibility.PRIVATE:
-            values[name] = private[name] = _PrivateField(values[name], seat, field.has_cards)
+            values[name] = private[name] = PrivateField(values[name], seat, field.has_cards)
 
     def judge(move: Move) -> Disclosure:
         try:
@@ -111,7 +68,7 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
             if referee.why_illegal(trial, seat, move):
                 return "secret"
             referee.submit(trial, seat, move)
-        except (_SecretUsed, Exception):  # the real move worked, so a missing secret is the cause
+        except (SecretUsed, Exception):  # the real move worked, so a missing secret is the cause
             return "secret"
         replaced = any(values[name] is not private[name] for name in private)
         if replaced or _tells_another(trial.story, seat):
@@ -140,19 +97,3 @@ def _copied(value: Any) -> Any:
     if not isinstance(value, list):
         return value
     return list(map(_copied, value) if value and isinstance(value[0], list) else value)
-
-
-class _NotANewGame:
-    def __init_subclass__(cls) -> None:
-        """This keeps `Game` from reading the subclass's rules again."""
-
-
-@functools.lru_cache(maxsize=64)
-def _with_hidden_fields_guarded(spec: GameSpec) -> type:
-    """A stand-in value would not do, since no value can object to `is`."""
-    guards = {
-        name: property(_use_secret)
-        for name, field in spec.fields.items()
-        if field.visibility is Visibility.HIDDEN and not field.has_cards
-    }
-    return type(spec.cls.__name__, (_NotANewGame, spec.cls), guards)

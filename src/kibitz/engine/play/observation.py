@@ -10,6 +10,8 @@ from kibitz.engine.analysis.source import blame
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
+from kibitz.engine.knowledge.history import SeenMove
+from kibitz.engine.knowledge.known_teams import known_teams
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.moves import clauses_of
 from kibitz.engine.model.types import to_json
@@ -18,13 +20,14 @@ from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import Result, State
 from kibitz.engine.view.scene import Scene, for_viewer
+from kibitz.engine.view.team_labels import winning_team, with_teams
 
 
 class Observation:
     """A snapshot for one seat, or for a spectator if `seat` is None.
 
-    `view`, `moves`, `log_length` and `partial_move` are for Kibitz's own packages, and may change
-    in any release.
+    `view`, `moves`, `log_length`, `winning_team` and `partial_move` are for Kibitz's own packages,
+    and may change in any release.
     """
 
     seat: int | None
@@ -51,15 +54,33 @@ class Observation:
         self.result = state.result
         self._story = state.story_heard_by(seat)
         self.log_length = len(self._story)
+        self._history = state.history.seen_by(seat)
+        self._sees_all = show_all or bool(state.ending and state.ending.reveal)
 
     @cached_property
     def log(self) -> list[str]:
         """The story so far, as this seat heard it."""
         return self._story[: self.log_length]
 
+    @cached_property
+    def history(self) -> list[SeenMove]:
+        """The moves that have taken effect, each with as much of its text as this seat knows."""
+        return self._history.moves()
+
+    @cached_property
+    def teams(self) -> tuple[str | None, ...]:
+        """The name of each seat's team. It is empty for a seat on no team, and None if unknown."""
+        return known_teams(self.view, sees_all=self._sees_all)
+
+    @property
+    def winning_team(self) -> str:
+        """What to call the winners, if they are one team and this seat knows which."""
+        return winning_team(self.teams, self.result.winners) if self.result else ""
+
     def __deepcopy__(self, memo: object) -> Observation:
-        duplicate = copy.copy(self)  # Nothing in it but these two lists can be changed.
+        duplicate = copy.copy(self)  # Nothing in it but these three lists can be changed.
         duplicate.legal_moves, duplicate.log = list(self.legal_moves), list(self.log)
+        duplicate.history = list(self.history)
         return duplicate
 
     def to_json(self) -> dict[str, Any]:
@@ -76,6 +97,8 @@ class Observation:
             "legal_moves": list(self.legal_moves),
             "sealed_move": self.sealed_move,
             "log": list(self.log),
+            "history": [{"seat": seat, "move": move} for seat, move in self.history],
+            "teams": list(self.teams),
             "result": self.result and self.result.to_json(),
         }
 
@@ -87,6 +110,8 @@ class Observation:
                 scene = describe(self.view.game, None if self.seat is None else SEATS[self.seat])
                 if not isinstance(scene, Scene):
                     raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
+                if self.view.spec.teams:
+                    scene = with_teams(scene, self.teams)
                 asked = {str(clause): clause.type.about for clause in clauses_of(self.moves)}
                 return for_viewer(scene, asked, self.view.spec.with_game_names)
         except Exception as error:

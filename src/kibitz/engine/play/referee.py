@@ -6,6 +6,7 @@ from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.guards.budget import Budget, BudgetExceeded
 from kibitz.engine.guards.write_guard import CHECKS, SCORES, TEAMS
+from kibitz.engine.knowledge.history import announced_text
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.teams import allies_by_seat, team_of, winners_by_score, with_allies
@@ -28,6 +29,8 @@ def start(state: State) -> None:
     with Budget():
         state.zones.guard.run(state.game.start)
         _run_to_next_decision(state, "start")
+    if state.spec.teams:
+        allies(state)  # A fault in how they are given shows at once, and not only at the end.
 
 
 def legal_moves(state: State, seat: Seat) -> list[Move]:
@@ -68,10 +71,15 @@ def submit(state: State, seat: Seat, move: Move) -> None:
     state.sealed[seat] = move
     if len(state.sealed) == len(decision.seats):
         chosen, state.sealed, state.decision = state.sealed, {}, None
+        state.history.add_sealed(decision, chosen)
+        told = len(state.story)
         with Budget():
             for owner in decision.seats:
                 _apply_sealed_move(state, owner, chosen[owner], first=owner == decision.seats[0])
             state.zones.guard.run(decision.then, state.game)
+            if not _said_since(state, told):
+                for owner in decision.seats:
+                    _announce(state, owner, chosen[owner])
             _run_to_next_decision(state, decision.then.__name__)
 
 
@@ -104,10 +112,26 @@ def explain_fault(error: BaseException, spec: GameSpec) -> KibitzError:
 def _apply_open_move(state: State, seat: Seat, move: Move) -> None:
     told = len(state.story)
     state.zones.guard.run(_run_effect, state, seat, move, False)
-    if len(state.story) == told:  # Rules that say nothing still get a story, without secrets.
+    silent = len(state.story) == told  # Rules that say nothing still get a story, without secrets.
+    announced = "" if _said_since(state, told) else _announce(state, seat, move)
+    verb_told = silent and not announced
+    if verb_told:
         state.narrate(f"{seat} chose to {move.type.name}.", None)
-        if str(move) != move.type.name:
-            state.narrate(f"Your move was {move}.", seat)
+    if silent and str(move) != (announced or move.type.name):
+        state.narrate(f"Your move was {move}.", seat)
+    state.history.add(seat, move, verb_told=verb_told)
+
+
+def _said_since(state: State, told: int) -> bool:
+    """Whether the rules have said anything to everyone since the story had this length."""
+    return None in [line.to for line in state.story[told:]]
+
+
+def _announce(state: State, seat: Seat, move: Move) -> str:
+    """Tell everyone whatever is announced of a move, and return that text."""
+    if text := announced_text(move):
+        state.narrate(f"{seat} chose to {text}.", None)
+    return text
 
 
 def _apply_sealed_move(state: State, seat: Seat, move: Move, *, first: bool) -> None:

@@ -16,6 +16,7 @@ from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.knowledge.card_tracker import CardTracker
+from kibitz.engine.knowledge.history import History
 from kibitz.engine.knowledge.seat_view import SeatView
 from kibitz.engine.knowledge.zone_views import ZoneViews
 from kibitz.engine.model.fields import Field, Visibility
@@ -80,6 +81,7 @@ class State:
         self.ending: Ending | None = None
         self.result: Result | None = None
         self.moves: list[tuple[Seat, Move]] = []
+        self.history = History(spec.move_types, players)
         self.story: list[StoryLine] = []
         self.lines_run: set[tuple[str, int]] = set()  # each file and line that said or ended
         self.on_linger: Callable[[], None] | None = None
@@ -105,6 +107,7 @@ class State:
         clone.game = self._copy_game(clone.zones, lambda f, v: f.clone(v, clone.zones, players))
         attach(clone.game, clone)
         clone.moves, clone.story = (self.moves.copy(), self.story.copy()) if story else ([], [])
+        clone.history = self.history.copy() if story else History(self.spec.move_types, players)
         clone.sealed, clone.lines_run = self.sealed.copy(), self.lines_run.copy()
         clone.on_linger = None
         trackers = {viewer: copy.copy(tracker) for viewer, tracker in self._trackers.items()}

@@ -74,6 +74,8 @@ class _StoredObservation(Observation):
         self.moves, self.legal_moves, self.prompt, self.sealed_move = [], [], "", None
         self.result = stored_result(record["result"])
         self.log = [line["text"] for line in record["log"] if line["to"] in (None, seat)]
+        # Without the rules, nothing tells what others knew, or in what order sealed moves count.
+        self.history, self.teams = [], (None,) * self.players
 
     def scene(self) -> Scene:
         return Scene([])

@@ -183,14 +183,16 @@ class Ring:
 
 @dataclass(frozen=True)
 class Panel:
-    """What lies in front of one seat."""
+    """What lies in front of one seat. In a game that declares teams, Kibitz fills in `team`."""
 
     seat: int
     parts: Sequence[Row | Stack | Counter | Chips | Dice | Track]
     status: str = ""
+    _: KW_ONLY
+    team: str = ""
 
     def __post_init__(self) -> None:
-        _as_text(self, "status")
+        _as_text(self, "status", "team")
         _require_numbers(self, "seat")
         small = Row, Stack, Counter, Chips, Dice, Track
         _keep(self, "parts", small, "rows, stacks, counters, chips, dice and tracks")

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kibitz.engine.components.cards import STANDARD_DECK, Card
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.view import scene as parts
+from kibitz.engine.view.team_labels import ALL_WON
 from kibitz.util.text import listed
 
 _MOST_BACKS = 8  # A longer run of face-down cards is counted.
@@ -61,7 +62,7 @@ class SceneText:
             shown = (t for t in texts if full or t.cards is None or any(c for c, _ in t.cards))
             owned = (_holding(s) for s in spaces if s.owner == panel.seat and (full or mine))
             owner = "You" if mine else SEATS[panel.seat]
-            yield from _sentence(f"{owner}: ", [*shown, *owned, panel.status])
+            yield from _sentence(f"{owner}: ", [panel.team, *shown, *owned, panel.status])
         if full:
             unowned = (space for space in spaces if space.card and space.owner is None)
             yield from _sentence("Unowned: ", map(_holding, unowned))
@@ -87,8 +88,11 @@ def with_count(thing: object, count: int) -> str:
     return f"{thing} x{count}" if count > 1 else str(thing)
 
 
-def verdict_text(winners: Sequence[int]) -> str:
+def verdict_text(winners: Sequence[int], team: str) -> str:
+    """`team` is an observation's `winning_team`."""
     names = listed(SEATS[seat] for seat in winners) or "Nobody"
+    if team:
+        return f"{team} won." if team == ALL_WON else f"{team} won: {names}."
     return f"{names} {'shared the win' if len(winners) > 1 else 'won'}."
 
 

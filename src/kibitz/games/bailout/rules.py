@@ -102,7 +102,7 @@ class Bailout(
             return int(company.rents[step - 1])
         return int(company.house if self.options.cost == "flat" else company.house * step)
 
-    @move(company=COMPANIES)
+    @move(company=COMPANIES, announced=True)
     def bailout(self, seat: Seat, company: Card) -> None:
         """Pay its cost, for two blue chips on it and one on each link."""
         if company.colour in self.colours_bailed:
@@ -137,7 +137,7 @@ class Bailout(
             self.chips[company.space] = max(self.chips[company.space], 0)
         self.chips[company.space] += blues
 
-    @move
+    @move(announced=True)
     def raise_taxes(self, seat: Seat) -> None:
         """Everyone gains $1,000, and each company linked to a tax space loses a chip."""
         if self.taxes_changed:
@@ -148,7 +148,7 @@ class Bailout(
         )
         self.change_taxes(seat, -1)
 
-    @move
+    @move(announced=True)
     def cut_taxes(self, seat: Seat) -> None:
         """Everyone loses $1,000, and each company linked to a tax space gains a chip."""
         if self.taxes_changed:
@@ -159,7 +159,7 @@ class Bailout(
         )
         self.change_taxes(seat, +1)
 
-    @move
+    @move(announced=True)
     def fund_welfare(self, seat: Seat) -> None:
         """Everyone loses $500; links to Go or a Chest gain a chip, and links to a jail lose one."""
         if self.welfare_changed:
@@ -170,7 +170,7 @@ class Bailout(
         )
         self.change_welfare(seat, +1)
 
-    @move
+    @move(announced=True)
     def cut_welfare(self, seat: Seat) -> None:
         """Everyone gains $500; links to Go or a Chest lose a chip, and links to a jail gain one."""
         if self.welfare_changed:
@@ -181,7 +181,7 @@ class Bailout(
         )
         self.change_welfare(seat, -1)
 
-    @move(last_resort=True)
+    @move(last_resort=True, announced=True)
     def pass_(self, seat: Seat) -> None:
         """Do nothing."""
         self.say(f"{seat} had to pass.")

@@ -100,7 +100,7 @@ class BidwarBlackjack(
     def fold_cost(self, seat: Seat) -> int:
         return min(self.options.minimum - self.options.increment, self.chips[seat])
 
-    @move
+    @move(announced=True)
     def fold(self, seat: Seat) -> None:
         """Pay one increment under the minimum, and give up the hand."""
         cost = self.fold_cost(seat)
@@ -114,7 +114,7 @@ class BidwarBlackjack(
         low, high = min(options.minimum, chips), min(options.maximum, chips)
         return range(low, high + 1, options.increment)
 
-    @move(amount=affordable)
+    @move(amount=affordable, announced=True)
     def bet(self, seat: Seat, amount: int) -> None:
         """Pay this into the pot."""
         self.say(f"{seat} bet {amount}.")
@@ -157,7 +157,7 @@ class BidwarBlackjack(
         prompt = "An opponent shows an ace. Insure against their 21?"
         self.ask_sealed(buyers, self.insure, self.decline, then=self.ask_to_play, prompt=prompt)
 
-    @move(opponent=aces)
+    @move(opponent=aces, announced=True)
     def insure(self, seat: Seat, opponent: Seat) -> None:
         """Pay half your bet, to get three times that back if the opponent was dealt 21."""
         self.premiums[seat] = self.premium(seat)
@@ -165,7 +165,7 @@ class BidwarBlackjack(
         self.pay(seat, self.premiums[seat])
         self.insured_against[seat] = opponent
 
-    @move
+    @move(announced=True)
     def decline(self, seat: Seat) -> None:
         """Go without insurance."""
         self.say(f"{seat} declined insurance.")
@@ -191,7 +191,7 @@ class BidwarBlackjack(
             self.hole[seat].deal(self.shown[seat])
         return self.split_hand[seat] if self.on_split_hand else self.shown[seat]
 
-    @move
+    @move(announced=True)
     def hit(self, seat: Seat) -> None:
         """Take another card."""
         if not self.deck:
@@ -205,14 +205,14 @@ class BidwarBlackjack(
             self.say(f"{seat} drew {cards.top}, making {total(cards)}.")
             self.ask_to_play()
 
-    @move
+    @move(announced=True)
     def stand(self, seat: Seat) -> None:
         """Keep these cards."""
         cards = self.show_cards(seat)
         self.say(f"{seat} stood on {total(cards)}.")
         self.finish_playing(seat)
 
-    @move
+    @move(announced=True)
     def split(self, seat: Seat) -> None:
         """Pay your total bet again, and play your pair as two hands."""
         if not self.hole[seat]:

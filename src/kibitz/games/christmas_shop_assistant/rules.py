@@ -114,7 +114,7 @@ class ChristmasShopAssistant(
         """Cards from your hand that add up to the shopper's value."""
         return self.hands[seat].subsets(total=self.shopper.rank)
 
-    @move(cards=exact_sums)
+    @move(cards=exact_sums, announced=True)
     def play(self, seat: Seat, cards: Cards) -> None:
         """Offer the shopper these cards."""
         if self.options.cards == "two" and len(cards) != 2:
@@ -123,7 +123,7 @@ class ChristmasShopAssistant(
         self.hands[seat].move(cards, self.table[seat])
         self.after_open_play(seat)
 
-    @move
+    @move(announced=True)
     def pass_(self, seat: Seat) -> None:
         """Keep your hand."""
         self.say(f"{seat} passed.")

@@ -54,27 +54,27 @@ class Orders(Game, players=(2, 8), seat_names=NATIONS, absent=ABSENT):
 
     # Open orders
 
-    @move(step=OPEN)
+    @move(step=OPEN, announced=True)
     def build(self, seat: Seat) -> None:
         """Gain Power."""
         self.order[seat] = "build"
 
-    @move(step=OPEN, nation=others)
+    @move(step=OPEN, nation=others, announced=True)
     def trade(self, seat: Seat, nation: Seat) -> None:
         """Gain Power, and more if it trades with you too. You are open to its strike."""
         self.order[seat], self.target[seat] = "trade", nation
 
-    @move(step=OPEN)
+    @move(step=OPEN, announced=True)
     def clean(self, seat: Seat) -> None:
         """Gain a little Power, and lower the Fallout."""
         self.order[seat] = "clean"
 
-    @move(step=OPEN, nation=others)
+    @move(step=OPEN, nation=others, announced=True)
     def inspect(self, seat: Seat, nation: Seat) -> None:
         """Have its Missiles counted, and gain Power if it has too many."""
         self.order[seat], self.target[seat] = "inspect", nation
 
-    @move(step=OPEN, nation=others, missiles=held)
+    @move(step=OPEN, nation=others, missiles=held, announced=True)
     def strike(self, seat: Seat, nation: Seat, missiles: int) -> None:
         """Launch Missiles. Each hit takes Power, and adds Fallout."""
         self.order[seat], self.target[seat], self.aimed[seat] = "strike", nation, missiles

@@ -81,7 +81,7 @@ class OneMansTrash(
     def start(self) -> None:
         self.ask(self.active, self.buy, self.spree, self.hunt, self.dive, prompt="Go shopping.")
 
-    @move
+    @move(announced=True)
     def buy(self, seat: Seat) -> None:
         """Take the Store's top card, and give nothing away."""
         if not self.store:
@@ -91,7 +91,7 @@ class OneMansTrash(
         self.store.deal(self.hands[seat])
         self.ask_for_discards([seat])
 
-    @move
+    @move(announced=True)
     def spree(self, seat: Seat) -> None:
         """Take a card per player from the Store, and give each other player one."""
         if not self.store:
@@ -102,13 +102,13 @@ class OneMansTrash(
         self.tell(seat, f"From the Store came {self.parcels[seat]}.")
         self.take_from_bin(self.players - from_store, gifts_each=1)
 
-    @move
+    @move(announced=True)
     def hunt(self, seat: Seat) -> None:
         """Take a card per player from the Bin's end, and give each other player one."""
         self.say(f"{seat} went bargain hunting.")
         self.take_from_bin(self.players, gifts_each=1)
 
-    @move
+    @move(announced=True)
     def dive(self, seat: Seat) -> None:
         """Take two cards per player from the Bin's end, and give each other player two."""
         needed = 2 * self.players
@@ -131,7 +131,7 @@ class OneMansTrash(
     def ask_for_gift(self) -> None:
         self.ask(self.active, self.give, prompt=f"Give a card to {self.receiver}.")
 
-    @move(card=parcels)
+    @move(card=parcels, announced=True)
     def give(self, seat: Seat, card: Card) -> None:
         """Hand a card over, face up."""
         self.say(f"{seat} gave {card} to {self.receiver}.")
@@ -146,7 +146,7 @@ class OneMansTrash(
     def ask_for_discards(self, seats: list[Seat]) -> None:
         self.ask_sealed(seats, self.discard, then=self.end_turn, prompt="Discard a card.")
 
-    @move(card=hands)
+    @move(card=hands, announced=True)
     def discard(self, seat: Seat, card: Card) -> None:
         """Put a card in the Bin."""
         self.say(f"{seat} discarded {card}.")

@@ -53,6 +53,7 @@ class GameView:
     sealed_move: str | None = None
     story: Sequence[str] = ()
     writing: Literal["", "orders", "close", "next"] = ""  # It names the free text that is wanted.
+    winning_team: str = ""  # It is empty unless the viewer knows that one team has won.
     # This function begins a move that is typed a clause at a time.
     draft: Callable[[], PartialMove] | None = field(default=None, compare=False)
 

@@ -168,6 +168,7 @@ class HostedMatch:
             in_secret,
             observed.sealed_move,
             self.story(viewer),
+            winning_team=observed.winning_team,
             draft=observed.partial_move,
         )
 

@@ -17,6 +17,7 @@ class ReviewFrame(NamedTuple):
     scene: Scene
     to_act: tuple[int, ...]
     events: list[StoryLine]  # These are the lines since the last step, private ones included.
+    winning_team: str
 
 
 class _Step(NamedTuple):
@@ -50,7 +51,7 @@ class Review:
                 require_same(self._match, self._outcomes[moves_made])
             seen = self._match.observe_all() if reveal is None else self._reveals[reveal][0]
             events = self._events[steps[step - 1].story_length if step else 0 : story_length]
-            return ReviewFrame(len(steps), seen.scene(), seen.to_act, events)
+            return ReviewFrame(len(steps), seen.scene(), seen.to_act, events, seen.winning_team)
 
     def _find_steps(self) -> list[_Step]:
         """Sealed moves show nothing until the last is in, so one step takes them all."""

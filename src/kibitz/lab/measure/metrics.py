@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from kibitz.bots.rewards import reward, rewards
 from kibitz.bots.search.halving import GAP_SQUARES, HEURISTIC_TOTAL
+from kibitz.engine.play import referee
 from kibitz.lab.measure.events import events_reached, hit_cap
 from kibitz.lab.measure.strategies import high_half_label, high_moves, takes_amount
 from kibitz.lab.run.bot_game import BotGame, Turn
@@ -24,6 +25,7 @@ class GameMetrics:
 
     scores: list[int]
     winners: list[int]
+    teams: list[int]  # for each seat, the first seat of its team when the game ended
     rewards: list[float]  # each seat's share of the win, or its score in a game for points
     reason: str
     capped: bool
@@ -60,7 +62,7 @@ class GameMetrics:
             "rounds": self.rounds,
             "capped": self.capped,
             "unwon": not self.winners,
-            "tied": len(self.winners) > 1,
+            "tied": len({self.teams[seat] for seat in self.winners}) > 1,
             "mean score": sum(self.scores) / len(self.scores),
             "lead changes": self.lead_changes if self.leaders else None,
             "comeback": self.comeback,
@@ -135,6 +137,7 @@ class MetricsRecorder:
         return GameMetrics(
             scores=scores,
             winners=winners,
+            teams=[team[0] for team in referee.allies(state)],
             rewards=rewards(state.spec, scores, winners),
             reason=state.result.reason if state.result else _TOO_LONG,
             capped=hit_cap(state, rivals=self._game.has_rivals),

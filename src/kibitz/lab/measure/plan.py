@@ -70,8 +70,7 @@ def run_stages(
     plan = Experiment(variant, derived_seed("pilot", seed), budget, treatments, count_moves=True)
     games = _pilot_games(size.games // 20)
     pilot = run_experiment(plan, games, scheduler, f"{name}, which moves come up")
-    never_won = pilot.sums["unwon"].y == pilot.games  # If so, the players may yet be rivals.
-    cooperative = players == 1 or not (pilot.sums["contested"].y or never_won)
+    cooperative = _is_cooperative(pilot)
 
     treatments = tuple(Treatment(budget, budget, strategy) for strategy in _strategies(pilot))
     plan = Experiment(variant, derived_seed("screen", seed), budget, treatments, has_control=False)
@@ -85,6 +84,15 @@ def run_stages(
     plan = Experiment(variant, derived_seed("playtest", seed), budget, treatments, probe_rate)
     main = run_experiment(plan, size.games, scheduler, f"{name}, the main games", listener)
     return Results(variant, main, screening, ladder, cooperative and not main.sums["contested"].y)
+
+
+def _is_cooperative(pilot: Totals) -> bool:
+    """If the rules declare no teams or co-operation, go by how the pilot's games ended."""
+    spec = pilot.variant.spec
+    if pilot.variant.players == 1 or spec.declares_allies:
+        return pilot.variant.players == 1 or spec.cooperative
+    never_won = pilot.sums["unwon"].y == pilot.games  # If so, the players may yet be rivals.
+    return not (pilot.sums["contested"].y or never_won)
 
 
 def _pilot_games(wanted: float) -> int:

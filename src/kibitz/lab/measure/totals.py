@@ -42,12 +42,18 @@ class Totals:
         self.move_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self.treatments = {treatment: TreatmentTotals() for treatment in experiment.treatments}
         self.examples: dict[Hashable, tuple[int, Treatment | None]] = {}  # each tag's first game
+        self._team_sizes: set[tuple[int, ...]] = set()  # by seat; at most two are kept
         self._move_kinds = [ban.banned for ban in move_bans(self.variant.spec)]
 
     @property
     def axes(self) -> list[str]:
         """The ways in which players are told apart: by seat, and perhaps by opening turn order."""
         return ["seat", "order"] if self.mean("reordered") > _REORDERED_SHARE else ["seat"]
+
+    @property
+    def has_unequal_sides(self) -> bool:
+        """Whether some seats are on a larger team than others, and it is so in every game."""
+        return len(self._team_sizes) == 1 and len(set(*self._team_sizes)) > 1
 
     @property
     def spread(self) -> float:
@@ -77,6 +83,8 @@ class Totals:
         sums, seats = self.sums, range(len(game.scores))
         all_lose = not game.winners and not game.capped
         self.lengths[game.moves] += 1
+        if len(self._team_sizes) < 2:
+            self._team_sizes.add(tuple(map(game.teams.count, game.teams)))
         has_room = game.reason in self.reasons or len(self.reasons) < _MAX_REASONS
         self.reasons[game.reason if has_room else "anything else"] += 1
         self.cap_reason = self.cap_reason or game.reason * game.capped

@@ -26,7 +26,8 @@ class BotGame:
         self.number, self.match = number, variant.new_match(chance_seed)
         self.state = self.match.state
         self.overhead_seconds = self.search_seconds = 0.0
-        self.has_rivals = False  # A search sets this when it sees one seat ahead of another.
+        # Without teams, a search sets this when it sees one seat ahead of another.
+        self.has_rivals = variant.spec.teams is not None
         self.compiled: CompiledMatch | None = None
         if searched and not variant.compile_error:
             self.compiled = variant.thread_local(CompiledMatch)

@@ -28,6 +28,9 @@ def section(results: Results, alpha: float) -> Section:
     if results.cooperative:
         note = "Nobody wins at another's cost, so no seat can be favoured."
         return Section("fairness", "Fairness", [], note=note)
+    if results.main.has_unequal_sides:
+        note = "The teams differ in size, so their seats' shares of the wins can't be compared."
+        return Section("fairness", "Fairness", [], note=note)
     axes = results.main.axes
     findings = [finding(results.main, axis, alpha / len(axes)) for axis in axes]
     return Section("fairness", "Fairness", [_table(results.main, axis) for axis in axes], findings)

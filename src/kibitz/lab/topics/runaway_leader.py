@@ -20,6 +20,9 @@ _HARMLESS, _SERIOUS = 0.55, 0.7  # shares of the way from luck alone to always f
 
 def section(results: Results, alpha: float) -> Section:
     totals, sums = results.main, results.main.sums
+    if results.variant.spec.teams:
+        note = "The lead is followed seat by seat, which says nothing about teams."
+        return Section("drama", _TITLE, [], note=note)
     if results.cooperative or not any(sums["leader", n].n for n in range(len(LEADER_SAMPLES))):
         why = "the players are not rivals" if results.cooperative else "nobody leads before the end"
         return Section("drama", _TITLE, [], note=f"There is no lead to follow: {why}.")

@@ -115,6 +115,7 @@ interface Panel {
   seat: number;
   parts: Part[];
   status: string;
+  team: string;
 }
 type Part = Row | Stack | Counter | Chips | Dice | Track | Paper | World | Ring | Panel;
 
@@ -193,6 +194,7 @@ interface View {
   talk_from: number;
   talk: Remark[];
   result: Result | null;
+  winning_team: string;
   rematch: string | null;
   rating: { stars: number; comment: string } | null;
 }
@@ -220,6 +222,7 @@ interface Frame {
   scene: Part[];
   to_act: number[];
   log: { text: string; to: number | null }[];
+  winning_team: string;
 }
 
 type Prose = string | { tag: string; href?: string; children: Prose[] };

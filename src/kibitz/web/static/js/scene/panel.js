@@ -49,6 +49,7 @@ export function drawPanel(context, { seat, parts, status }, standing) {
   const minor = things.filter((part) => !major.includes(part));
   const single = things.length === 1;
   const figures = [
+    drawTeam(context, seat),
     draw(parts.filter(isSmall)),
     status && h("span.status", {}, richText(viewpoint, status)),
     standIn && h("span.status", {}, "bot standing in"),
@@ -68,6 +69,17 @@ export function drawPanel(context, { seat, parts, status }, standing) {
         "aria-label": spokenText(viewpoint, action()),
       }),
   );
+}
+
+/**
+ * The label of a seat's team, if I know it. Those of my own team stand out.
+ * @param {import("./context.js").SceneContext} context
+ * @param {number} seat
+ */
+export function drawTeam({ viewpoint, parts }, seat) {
+  const panels = parts.filter((part) => part.kind === "panel");
+  const [team, mine] = [seat, viewpoint.seat].map((at) => panels.find((p) => p.seat === at)?.team);
+  return team && h("span.team", { class: { ours: team === mine } }, richText(viewpoint, team));
 }
 
 /**

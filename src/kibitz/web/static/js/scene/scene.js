@@ -23,7 +23,7 @@ export function drawScene(context, standing, goal) {
   const panels = parts.filter((part) => part.kind === "panel");
   // A game that draws no panels still shows who is at the table.
   for (const seat of panels.length ? [] : viewpoint.seats.keys()) {
-    panels.push({ kind: "panel", seat, parts: [], status: "" });
+    panels.push({ kind: "panel", seat, parts: [], status: "", team: "" });
   }
   const draw = (/** @type {Part[]} */ some) =>
     some.flatMap((part) => drawPart(context, part, "table") ?? []);

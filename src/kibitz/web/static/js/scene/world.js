@@ -7,7 +7,7 @@ import { seatColour } from "../pieces/seats.js";
 import { offerButton } from "../table/move-builder.js";
 import { moveTitle, personAt, spokenText } from "../words.js";
 import { seatOffer } from "./context.js";
-import { seatClasses } from "./panel.js";
+import { drawTeam, seatClasses } from "./panel.js";
 
 const [WIDTH, HEIGHT] = [360, 230];
 const CLEARANCE = [46, 24]; // How far from the middle of a place an arrow starts.
@@ -46,6 +46,7 @@ export function drawWorld(context, { arrows, captions }, standing) {
       nameLabel(personAt(viewpoint, seat)),
       " ",
       h("small", {}, captions[seat]),
+      drawTeam(context, seat),
     );
   });
   const shown = arrows.filter(

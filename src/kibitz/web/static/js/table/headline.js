@@ -15,8 +15,10 @@ export function headline(client, builder = client.builder) {
   const { view, game, reveal, myMove, me, log } = client;
   const waiting = `Waiting for ${group(view.to_act, view.seat)}.`;
   if (reveal) return { state: log[reveal.told - 1] ?? "Look at the table." };
-  if (view.result)
-    return { state: verdict(view.result, view.seat), detail: `Game over: ${view.result.reason}.` };
+  if (view.result) {
+    const state = verdict(view.result, view.winning_team, view.seat);
+    return { state, detail: `Game over: ${view.result.reason}.` };
+  }
   if (view.trouble) return { state: view.trouble };
   if (view.status === "waiting") {
     const free = view.seats.filter((player) => !player || player.invited).length;
@@ -48,11 +50,14 @@ export function headline(client, builder = client.builder) {
  */
 export const forcedMove = ({ legal }) => (legal.length === 1 && legal[0].warning ? legal[0] : null);
 
-/** @type {(result: Result, me: number | null) => string} */
-export const verdict = ({ winners }, me) =>
-  winners.length
-    ? `${group(winners, me)} ${winners.length > 1 ? "shared the win" : "won"}.`
-    : "Nobody won.";
+/** @type {(result: Result, winningTeam: string, me: number | null) => string} */
+export function verdict({ scores, winners }, winningTeam, me) {
+  if (!winners.length) return "Nobody won.";
+  if (!winningTeam)
+    return `${group(winners, me)} ${winners.length > 1 ? "shared the win" : "won"}.`;
+  const members = winners.length < scores.length ? `: ${group(winners, me)}` : "";
+  return `${winningTeam} won${members}.`;
+}
 
 /**
  * @param {number[]} seats

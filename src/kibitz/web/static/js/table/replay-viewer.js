@@ -30,7 +30,7 @@ export function showReplayViewer(viewpoint, { first, fetchFrame, result }, links
     ...frame.log.map(({ text, to }) =>
       to === null ? text : `(To ${seatPlaceholder(to)}) ${text}`,
     ),
-    ...(step === last && result ? [verdict(result, null)] : []),
+    ...(step === last && result ? [verdict(result, frame.winning_team, null)] : []),
   ];
 
   /** One request at a time: dragging the slider skips the steps that it passes. */

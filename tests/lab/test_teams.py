@@ -1,0 +1,51 @@
+"""A playtest goes by the teams and the co-operation that the rules declare."""
+
+import pytest
+
+from kibitz.engine.loader.registry import find_game
+from kibitz.lab.measure.plan import RunSize, run_stages
+from kibitz.lab.run.scheduler import Scheduler
+from kibitz.lab.run.variant import Variant
+from kibitz.lab.topics import fairness, runaway_leader
+
+RULES = """
+    def even(self, seat): return seat % 2
+    def lone(self, seat): return min(seat, 1)
+    @move(n=range(2))
+    def toss(self, seat, n: int):
+        self.end("the toss", winners={winners})
+"""
+
+
+@pytest.fixture
+def results(game_file):
+    def play(declaration, winners="[self.roll_die(2) - 1]"):
+        path = game_file(RULES.format(winners=winners), head=f"players=4, {declaration}")
+        variant = Variant.create(find_game(path), None, {})
+        with Scheduler(1) as scheduler:
+            return run_stages(variant, 1, RunSize(4, 40), scheduler, lambda *_: None, "")
+
+    return play
+
+
+def test_a_co_operative_game_that_is_never_won_is_still_co_operative(results):
+    assert results("cooperative=True", winners="[]").cooperative
+
+
+def test_teams_that_always_tie_are_still_rivals(results):
+    found = results("teams='even'", winners="[0, 1]")
+    assert not found.cooperative
+    assert found.main.mean("tied") == 1
+
+
+def test_a_teams_win_is_not_a_tie(results):
+    found = results("teams='even'")
+    assert found.main.mean("tied") == 0
+    assert fairness.section(found, 0.05).tables
+    assert "teams" in runaway_leader.section(found, 0.05).note
+
+
+def test_a_lone_seat_is_not_called_favoured_for_having_a_win_to_itself(results):
+    section = fairness.section(results("teams='lone'"), 0.05)
+    assert not section.findings
+    assert "differ in size" in section.note
