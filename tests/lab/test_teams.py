@@ -6,7 +6,7 @@ from kibitz.engine.loader.registry import find_game
 from kibitz.lab.measure.plan import RunSize, run_stages
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
-from kibitz.lab.topics import fairness, runaway_leader
+from kibitz.lab.topics import fairness, runaway_leader, skill
 
 RULES = """
     def even(self, seat): return seat % 2
@@ -43,6 +43,12 @@ def test_a_teams_win_is_not_a_tie(results):
     assert found.main.mean("tied") == 0
     assert fairness.section(found, 0.05).tables
     assert "teams" in runaway_leader.section(found, 0.05).note
+
+
+def test_skill_is_judged_against_the_share_that_a_partner_can_win(results):
+    found = results("teams='even'", winners="[seat + n]")  # The first seat picks the winners.
+    assert found.top_share == 0.5
+    assert "the most is 50%" in skill.finding(found, 0.05).text
 
 
 def test_a_lone_seat_is_not_called_favoured_for_having_a_win_to_itself(results):

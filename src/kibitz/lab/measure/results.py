@@ -22,6 +22,13 @@ class Results:
         return 0.5 if self.cooperative else 1 / self.variant.players
 
     @property
+    def top_share(self) -> float:
+        """What `wins` would be for a subject that always won. Allies split their win."""
+        if self.cooperative or not self.variant.spec.teams:
+            return 1
+        return max(self.main.mean("teams"), 2) / self.variant.players  # One team beats nobody.
+
+    @property
     def scale(self) -> float:
         """The unit in which a `gain` is judged: a fair share of all games, or the spread."""
         if self.main.for_points:

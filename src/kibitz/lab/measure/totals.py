@@ -93,6 +93,7 @@ class Totals:
             sums[name].add(value)
         sums["all lose"].add(all_lose)
         sums["win share"].add(bool(game.winners) / len(seats))
+        sums["teams"].add(len(set(game.teams)))
         sums["contested"].add(0 < len(game.winners) < len(seats))
         sums["reordered"].add(bool(game.order) and game.order != list(seats))
         for seat in seats:

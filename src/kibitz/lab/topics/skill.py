@@ -49,7 +49,9 @@ def finding(results: Results, alpha: float) -> Finding:
             games = describe(estimate, results.wins_label(treatment))
             text = f"a bot that thinks wins {games} against random play"
         text += f"; luck alone gives {percent(fair)}"
-        harmless, serious = (fair + part * (1 - fair) for part in (_HARMLESS, _SERIOUS))
+        top = results.top_share
+        text += f", and since allies split a win the most is {percent(top)}" * (top < 1)
+        harmless, serious = (fair + part * (top - fair) for part in (_HARMLESS, _SERIOUS))
     verdict, severity, factor = judge(estimate, harmless, serious, alpha)
     headlines = {"flaw": "skill counts for little", "sound": "skill counts"}
     text = f"{headlines.get(verdict, 'skill may count for little')}: {text}"
