@@ -15,6 +15,9 @@ from hypothesis import settings
 # All workers and their subprocesses share one compile cache, which is not the user's own.
 os.environ["KIBITZ_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "kibitz")
 
+# Bots use plain search, as they do while they are learning. A test of learning sets its own effort.
+os.environ["KIBITZ_EFFORT"] = "0"
+
 # This worker and its subprocesses log any internal error of the compiler here.
 BUG_LOG = Path(tempfile.mkdtemp(prefix="kibitz-tests-"), "bugs.txt")
 os.environ["KIBITZ_BUG_LOG"] = str(BUG_LOG)

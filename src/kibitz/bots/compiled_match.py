@@ -5,7 +5,7 @@ card tracker, and a test checks that this leads to exactly the same simulations.
 """
 
 import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -19,13 +19,10 @@ from kibitz.compiler.consistency import compare_all, compare_turn
 from kibitz.compiler.machine import Machine, compile_kernel, why_not_compiled
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play.state import State
-
-_NOBODY = -1
 
 
 @functools.cache
@@ -60,24 +57,11 @@ class CompiledMatch:
             slots=self._slots.ctypes.data,
             stride=self._slots.shape[2],
             zones=np.array(zones, np.int64),
-            secrets=np.array(list(self._secrets(players)), np.int64),
+            secrets=np.array(list(layout.secret_cells(players)), np.int64),
             event_log=layout.event_log,
             initial_state=layout.initial_state,
             words=layout.words,
         )
-
-    def _secrets(self, players: int) -> Iterator[tuple[int, int, int]]:
-        layout = self._machine.layout
-        yield layout.sealed, layout.box, _NOBODY
-        for field in layout.spec.secret_values:
-            first = layout.fields[field.name]
-            if field.visibility is Visibility.PRIVATE:
-                stride = layout.stride(field.type)
-                for seat in range(players):
-                    own = first + c.ITEMS + seat * stride
-                    yield own, own + stride, seat
-            else:
-                yield first, first + layout.size(field.type), _NOBODY
 
     def start(self, seed: int) -> None:
         """Start the same game as a match with this seed and the fast random generator."""

@@ -1,17 +1,43 @@
 """The built-in bots, by name. Importing this does not load the compiler."""
 
+from __future__ import annotations
+
+import math
+import os
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from kibitz.engine import limits
-from kibitz.engine.components.chance import FastRandom, checked_seed, derived_seed
+from kibitz.engine.components.chance import FastRandom, RandomSource, checked_seed, derived_seed
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play.observation import Observation
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash, suggestion, whole_number
 
+if TYPE_CHECKING:
+    from kibitz.bots.learn.course import Course
+    from kibitz.bots.learn.model import Model
+
 RANDOM = "random"
-LEVELS = {"easy": 8, "medium": 64, "strong": 10_000}  # simulations for each decision
+EFFORT_VARIABLE = "KIBITZ_EFFORT"
 _FULL_BUDGET_PLAYERS = 4
+
+
+class Level(NamedTuple):
+    """How well a bot plays."""
+
+    plain_simulations: int  # for each decision, when it has no model; 0 is random play
+    effort: float = 0  # how much it learns, where 1 is the usual amount
+    simulations: int = 0  # for each decision, with its model
+    looseness: float = 1  # how willing it is to make a move that is a bit worse
+
+
+LEVELS = {
+    "easy": Level(8, effort=1 / 16, simulations=20, looseness=24),
+    "medium": Level(64, effort=1, simulations=60, looseness=6),
+    "strong": Level(10_000, effort=1, simulations=4_000),
+}
 
 
 class Bot(Protocol):
@@ -21,41 +47,82 @@ class Bot(Protocol):
 
 @dataclass(frozen=True)
 class BuiltInBot:
-    """Searches with this many simulations, or plays at random if the number is 0.
-
-    It keeps nothing between moves, so a move depends on the observation and the seed alone.
-    """
+    """It keeps nothing between moves, so a move depends on the observation and the seed alone."""
 
     name: str
-    simulations: int
+    level: Level
     seed: int
 
+    @property
+    def simulations(self) -> int:
+        return self.level.plain_simulations
+
     def budget(self, players: int) -> int:
-        """Simulations cost more with more players, and `strong` should answer within a second."""
+        """Plain search costs more with more players, and `strong` should answer within a second."""
         if self.name != "strong" or players <= _FULL_BUDGET_PLAYERS:
             return self.simulations
         return self.simulations * _FULL_BUDGET_PLAYERS**2 // players**2
 
+    def course(self, spec: GameSpec, players: int, options: Options) -> Course | None:
+        """What it has to learn, if anything. Rules that do not compile can't be learnt."""
+        if not (effort := self.level.effort * effort_setting()):
+            return None
+        from kibitz.bots.learn.course import Course  # The compiler is slow to import.
+        from kibitz.bots.search.choose import can_learn
+
+        if not can_learn(spec):
+            return None
+        course = Course.of(spec, players, options, effort)
+        return course.longest() if self.level.effort >= 1 else course
+
     def choose(self, seen: Observation) -> str:
+        """The first call for a game may have to wait while the bot learns it."""
         if not isinstance(seen, Observation):
             raise KibitzError("A bot chooses from an observation, as match.observe(seat) gives.")
-        moves = [str(move) for move in seen.moves]
-        if not moves:
+        view = seen.view
+        course = self.course(view.spec, seen.players, view.game.options) if seen.moves[1:] else None
+        return self.choose_with(course.learn() if course else None, seen)
+
+    def choose_with(self, model: Model | None, seen: Observation) -> str:
+        """Without a model, it uses plain search."""
+        if not seen.moves:
             raise KibitzError("There is nothing to choose: this seat owes no move.")
-        if len(moves) == 1:
-            return moves[0]
-        chance = FastRandom(derived_seed(self.seed, _fingerprint(seen)))
+        if len(seen.moves) == 1:
+            return str(seen.moves[0])
+        chance, level = self.chance_for(seen), self.level
+        if model:
+            from kibitz.bots.learn.play.decision import choose_move
+
+            return str(
+                choose_move(model, seen, level.simulations, chance, looseness=level.looseness).move
+            )
         if not self.simulations:
-            return moves[chance.below(len(moves))]
-        from kibitz.bots.search.choose import search  # The compiler is slow to import.
+            return str(seen.moves[chance.below(len(seen.moves))])
+        from kibitz.bots.search.choose import search
 
         return str(search(seen, self.budget(seen.players), chance))
 
+    def chance_for(self, seen: Observation) -> RandomSource:
+        """Dice that differ between decisions, but not with who has sealed a move first."""
+        view = seen.view
+        decision = derived_seed(
+            seen.seat, view.decision_number, view.fields_json(), seen.legal_moves
+        )
+        return FastRandom(derived_seed(self.seed, decision))
 
-def _fingerprint(seen: Observation) -> int:
-    """A number that differs between decisions, but not with who has sealed a move first."""
-    view = seen.view
-    return derived_seed(seen.seat, view.decision_number, view.fields_json(), seen.legal_moves)
+
+def effort_setting() -> float:
+    """What every bot's effort is multiplied by. At 0, bots learn nothing and use plain search."""
+    text = os.environ.get(EFFORT_VARIABLE, "").strip() or "1"
+    try:
+        effort = float(text)
+    except ValueError:
+        effort = math.nan
+    if not 0 <= effort <= limits.EFFORT:
+        raise KibitzError(
+            f"{EFFORT_VARIABLE} is a number from 0 to {limits.EFFORT:,}, not {quoted(text)}."
+        )
+    return effort
 
 
 def built_in_bot(name: object, seed: object = None) -> BuiltInBot:
@@ -68,9 +135,9 @@ def built_in_bot(name: object, seed: object = None) -> BuiltInBot:
                 f"In search:N, N is from 1 to {limits.SIMULATIONS:,} simulations; "
                 f"{quoted(name)} is not."
             )
-        return BuiltInBot(bot_name(simulations), simulations, checked_seed(seed))
+        return BuiltInBot(bot_name(simulations), Level(simulations), checked_seed(seed))
     if not colon and (level == RANDOM or level in LEVELS):
-        return BuiltInBot(level, LEVELS.get(level, 0), checked_seed(seed))
+        return BuiltInBot(level, LEVELS.get(level, Level(0)), checked_seed(seed))
     hint = suggestion(name, [RANDOM, *LEVELS])
     known = f" The bots are {RANDOM}, {', '.join(LEVELS)} and search:N."
     raise KibitzError(f"There is no bot {quoted(name)}.{hint or known}")
@@ -81,5 +148,5 @@ def bot_name(simulations: int) -> str:
 
 
 def new_bot(name: str, seed: int | None = None) -> Bot:
-    """`random`, `easy`, `medium`, `strong`, or `search:N` for N simulations a decision."""
+    """`random`, `easy`, `medium`, `strong`, or `search:N` for plain search with N simulations."""
     return built_in_bot(name, seed)

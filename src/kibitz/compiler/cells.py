@@ -80,6 +80,7 @@ KIND, SOURCE, TARGET, AUDIENCE, COUNT, EVENT_HEAD = range(6)  # AUDIENCE is a se
 FACE_UP, BY_POSITION, BY_CHANCE = 1, 2, 4  # the flags of a move of cards
 ITS_VIEWERS = NONE + 1  # the audience when a zone is shown to those who can see it anyway
 EVENT_LOG_CELLS = REMOVAL_CELLS = 2**20
+FACT_CELLS = 2 * EVENT_LOG_CELLS
 
 FAULTS = [
     "an index is out of range",

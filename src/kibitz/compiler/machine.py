@@ -128,6 +128,11 @@ class Machine:
     def state(self) -> Cells:
         return self.memory[c.STATE : self.layout.initial_state]
 
+    def description(self) -> str:
+        """Text that is the same for two machines only if they play the very same game."""
+        start = self.memory[self.layout.initial_state : self.layout.moves].tolist()
+        return f"{self._program.source} {self.layout.constants} {start}"
+
     def reset(self) -> None:
         """Go back to the state before set-up."""
         self.state[:] = self.memory[self.layout.initial_state : self.layout.moves]

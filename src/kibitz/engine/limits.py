@@ -19,6 +19,7 @@ GAME_FILE_BYTES = 1_000_000
 GAME_FILES = 50
 RECORD_BYTES = 50_000_000
 SIMULATIONS = 10_000_000
+EFFORT = 1_000  # times the usual amount of learning
 GAMES = 1_000_000_000_000
 STUDY_GAMES = 100_000_000
 TRIALS = 10_000  # sets of options, in tuning

@@ -3,6 +3,7 @@
 from kibitz.bots.search.halving import SearchProblem, best_move
 from kibitz.bots.search.interpreted_search import InterpretedProblem
 from kibitz.bots.search.searcher import CompiledProblem, search_kernel, searcher_for
+from kibitz.compiler.backend import interpreter
 from kibitz.compiler.backend.toolchain import why_unavailable
 from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.analysis.source import blame, error_at_field
@@ -15,13 +16,23 @@ from kibitz.engine.play.observation import Observation
 
 def prepare(spec: GameSpec) -> None:
     """Compile or load everything that a search of this game needs."""
+    _require_guess(spec)
+    why_not_compiled(spec)
+    if not why_unavailable():
+        search_kernel()
+
+
+def can_learn(spec: GameSpec) -> bool:
+    """Self-play needs machine code, since CPython would take days over it."""
+    _require_guess(spec)
+    return not (why_not_compiled(spec) or interpreter.is_on())
+
+
+def _require_guess(spec: GameSpec) -> None:
     if spec.secret_values and not spec.defines("guess"):
         name = spec.secret_values[0].name
         why = f"bots can't imagine the secret `{name}`; make it public(), or define guess()"
         raise error_at_field(spec.cls, name, why)
-    why_not_compiled(spec)
-    if not why_unavailable():
-        search_kernel()
 
 
 def problem_from(observation: Observation, simulations: int, chance: RandomSource) -> SearchProblem:

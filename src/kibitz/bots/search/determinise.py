@@ -23,7 +23,7 @@ WORDS = limits.CARDS // 64
 # The columns of Worlds.slots. The caller fills in the card's cell, whether that cell is a hand, and
 # then the cards that could be there, as bits.
 CELL, IN_HAND, ALLOWED = range(3)
-_CARD, _GROUP, _CONSTRAINED, _VIA, _COLUMNS = range(ALLOWED + WORDS, ALLOWED + WORDS + 5)
+CARD, _GROUP, _CONSTRAINED, _VIA, _COLUMNS = range(ALLOWED + WORDS, ALLOWED + WORDS + 5)
 SEAT, UNKNOWN_COUNT, HAS_GUESS, _SHUFFLES = range(4)  # the cells of Worlds.header
 
 
@@ -114,9 +114,9 @@ def _augment_matching(worlds: Worlds, new_slot: int) -> None:
                 if slot_of_card[card] < 0:
                     while slot != new_slot:
                         slot_of_card[card] = slot
-                        card, slots[slot, _CARD] = slots[slot, _CARD], card
+                        card, slots[slot, CARD] = slots[slot, CARD], card
                         slot = slots[slot, _VIA]
-                    slot_of_card[card], slots[slot, _CARD] = slot, card
+                    slot_of_card[card], slots[slot, CARD] = slot, card
                     return
                 if slots[slot_of_card[card], _VIA] < 0:
                     slots[slot_of_card[card], _VIA], queue[tail] = slot, slot_of_card[card]
@@ -127,29 +127,40 @@ def _augment_matching(worlds: Worlds, new_slot: int) -> None:
 @kernel
 def sample_world(m: Memory, worlds: Worlds) -> None:
     """Put a world that fits in the machine's memory."""
-    state, slots = worlds.state, worlds.slots
-    for cell in range(len(state)):
-        m[c.STATE + cell] = state[cell]
+    shuffle_cards(m, worlds)
+    place_cards(m, worlds)
+    if worlds.header[HAS_GUESS]:
+        run_game(m, c.GUESS, worlds.header[SEAT], 0)
+
+
+@kernel
+def shuffle_cards(m: Memory, worlds: Worlds) -> None:
     for _ in range(worlds.header[_SHUFFLES]):
         _shuffle(m, worlds)
     worlds.header[_SHUFFLES] = 1
+
+
+@kernel
+def place_cards(m: Memory, worlds: Worlds) -> None:
+    """Put what the seat knows in the machine's memory, with each slot's card."""
+    state, slots = worlds.state, worlds.slots
+    for cell in range(len(state)):
+        m[c.STATE + cell] = state[cell]
     for slot in range(worlds.header[UNKNOWN_COUNT]):
-        cell, bit = slots[slot, CELL], m[c.CARD_OF_BIT + slots[slot, _CARD]]
+        cell, bit = slots[slot, CELL], m[c.CARD_OF_BIT + slots[slot, CARD]]
         if slots[slot, IN_HAND]:
             while m[cell + (bit >> 6)] >> (bit & 63) & 1:  # The hand already has a copy.
                 bit += 1
             m[cell + (bit >> 6)] |= 1 << (bit & 63)
         else:
             m[cell] = bit
-    if worlds.header[HAS_GUESS]:
-        run_game(m, c.GUESS, worlds.header[SEAT], 0)
 
 
 @inlined
 def _shuffle(m: Memory, worlds: Worlds) -> None:
     slots = worlds.slots
     for index in range(worlds.header[UNKNOWN_COUNT]):
-        slot, other = worlds.order[index], _random_earlier_slot(m, worlds, index)
+        slot, other = worlds.order[index], random_earlier_slot(m, worlds, index)
         _swap(slots, slot, other)
         if slots[slot, _CONSTRAINED]:
             if not (_fits(slots, slot) and _fits(slots, other)):
@@ -158,7 +169,7 @@ def _shuffle(m: Memory, worlds: Worlds) -> None:
 
 
 @inlined
-def _random_earlier_slot(m: Memory, worlds: Worlds, index: int) -> int:
+def random_earlier_slot(m: Memory, worlds: Worlds, index: int) -> int:
     """A random slot of the same group, which is this one or comes before it."""
     first = worlds.slots[worlds.order[index], _GROUP]
     slot: int = worlds.order[first + random_below(m, c.MOVE_RNG, index - first + 1)]
@@ -172,7 +183,7 @@ def _rotate(m: Memory, worlds: Worlds, index: int) -> None:
     while length < _MAX_CYCLE and random_below(m, c.MOVE_RNG, 3) == 0:
         length += 1
     for step in range(length):
-        cycle[step] = _random_earlier_slot(m, worlds, index)
+        cycle[step] = random_earlier_slot(m, worlds, index)
         _swap(slots, slot, cycle[step])
     valid = _fits(slots, slot)
     for step in range(length):
@@ -184,10 +195,14 @@ def _rotate(m: Memory, worlds: Worlds, index: int) -> None:
 
 @inlined
 def _swap(slots: Cells, one: int, other: int) -> None:
-    slots[one, _CARD], slots[other, _CARD] = slots[other, _CARD], slots[one, _CARD]
+    slots[one, CARD], slots[other, CARD] = slots[other, CARD], slots[one, CARD]
 
 
 @inlined
 def _fits(slots: Cells, slot: int) -> bool:
-    card = slots[slot, _CARD]
+    return may_hold(slots, slot, slots[slot, CARD])
+
+
+@inlined
+def may_hold(slots: Cells, slot: int, card: int) -> bool:
     return bool(slots[slot, ALLOWED + (card >> 6)] >> (card & 63) & 1)

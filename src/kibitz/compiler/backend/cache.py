@@ -1,33 +1,23 @@
-"""Loading a module of kernels: from memory, from the cache on disk, or by compiling it.
+"""Loading a module of kernels: from memory, from the cache on disk, or by compiling it."""
 
-An entry on disk is named by a hash of everything that it depends on, so it is never stale. It
-begins with a digest of itself, since damaged machine code would crash the process. An entry that is
-missing, damaged or can't be written costs a compile and nothing more.
-"""
-
-import hashlib
 import pickle
-import shutil
 import subprocess
 import sys
 import threading
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
-
-from filelock import FileLock
 
 from kibitz.compiler import notice
 from kibitz.compiler.backend import interpreter
 from kibitz.compiler.backend.kernels import EntryPoint
+from kibitz.util.cache_entries import locked, read_checked, short_hash, write_checked
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import write_whole
-from kibitz.util.paths import UNUSED_SECONDS, cache_folder
+from kibitz.util.paths import cache_folder
 from kibitz.util.source_hash import source_hash
 
-_DIGEST_BYTES = hashlib.sha256().digest_size
 _CHILD = f"from {__name__} import compile_for_parent; compile_for_parent()"
 _locks: dict[str, threading.Lock] = {}
 _loaded: dict[str, EntryPoint] = {}  # LLVM never unloads machine code, so none is loaded twice.
@@ -44,20 +34,20 @@ class KernelModule(NamedTuple):
         from kibitz.compiler.backend import linking  # This loads Numba.
 
         code = source_hash(linking.__name__, *self.imports)
-        return _short_hash(f"{code} {linking.describe_build(self.examples)} {self.source}")
+        return short_hash(f"{code} {linking.describe_build(self.examples)} {self.source}")
 
 
 def load(title: str, module: KernelModule) -> EntryPoint:
     """`title` is what a user is told is being compiled. One module never waits for another."""
     if interpreter.is_on():
-        file = cache_folder() / "compiled" / _short_hash(module.source) / "compiled.py"
-        with _locked(file.parent), suppress(KibitzError):
+        file = cache_folder() / "compiled" / short_hash(module.source) / "compiled.py"
+        with locked(file.parent), suppress(KibitzError):
             write_whole(file, module.source)
         return interpreter.load(module.source, file)
     key = module.cache_key()
     with _locks.setdefault(key, threading.Lock()):
         if key not in _loaded:
-            with _locked(entry := cache_folder() / "compiled" / key):
+            with locked(entry := cache_folder() / "compiled" / key):
                 _loaded[key] = _read_or_compile(title, module, entry)
         return _loaded[key]
 
@@ -66,7 +56,7 @@ def _read_or_compile(title: str, module: KernelModule, entry: Path) -> EntryPoin
     from kibitz.compiler.backend import linking
 
     name = f"kibitz_compiled_{entry.name}"
-    if saved := _read(entry):
+    if saved := read_checked(entry / "code"):
         return linking.restore_module(name, saved)
     with notice.current.get()(title):
         in_background = threading.current_thread() is not threading.main_thread()
@@ -74,7 +64,9 @@ def _read_or_compile(title: str, module: KernelModule, entry: Path) -> EntryPoin
             entry_point = linking.restore_module(name, saved)
         else:
             entry_point, saved = linking.compile_module(name, module.source, module.examples)
-    _write(entry, module.source, saved)
+    write_checked(entry / "code", saved)
+    with suppress(KibitzError):
+        write_whole(entry / "compiled.py", module.source)
     return entry_point
 
 
@@ -100,41 +92,3 @@ def compile_for_parent() -> None:
     if module.cache_key() == key:
         output.write(linking.compile_module(name, module.source, module.examples)[1])
         output.flush()
-
-
-@contextmanager
-def _locked(entry: Path) -> Iterator[None]:
-    """Make another process that wants this entry wait, if the folder can hold a lock."""
-    with ExitStack() as held:
-        with suppress(OSError, NotImplementedError):
-            entry.mkdir(parents=True, exist_ok=True)
-            held.enter_context(FileLock(entry / "lock"))
-            entry.touch()
-        yield
-
-
-def _read(entry: Path) -> bytes | None:
-    try:
-        content = (entry / "code").read_bytes()
-    except OSError:
-        return None
-    saved = content[_DIGEST_BYTES:]
-    return saved if content[:_DIGEST_BYTES] == _digest(entry, saved) else None
-
-
-def _write(entry: Path, source: str, saved: bytes) -> None:
-    with suppress(KibitzError):
-        write_whole(entry / "code", _digest(entry, saved) + saved)
-        write_whole(entry / "compiled.py", source)
-    for other in entry.parent.glob("*"):
-        with suppress(OSError):
-            if time.time() - other.stat().st_mtime > UNUSED_SECONDS:
-                (shutil.rmtree if other.is_dir() else Path.unlink)(other)
-
-
-def _digest(entry: Path, saved: bytes) -> bytes:
-    return hashlib.sha256(entry.name.encode() + saved).digest()
-
-
-def _short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:32]

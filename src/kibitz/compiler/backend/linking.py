@@ -18,7 +18,7 @@ import numba
 from llvmlite import ir
 from numba import types
 
-from kibitz.compiler.backend import intrinsics, llvm_intrinsics, numba_internals
+from kibitz.compiler.backend import intrinsics, llvm_intrinsics, llvm_vectors, numba_internals
 from kibitz.compiler.backend.generator_lowering import GeneratorLowering
 from kibitz.compiler.backend.kernels import INLINE, SOURCE, EntryPoint
 from kibitz.compiler.backend.lowering import INT, Lowering, TypedValue, TypeWidened, is_record
@@ -88,6 +88,8 @@ class _Linker:
         key = function, tuple(argument.type for argument in arguments)
         if hasattr(function, INLINE):
             return self._call_kernel(b, *self._kernels.get(key) or self._lower(*key), arguments)
+        if llvm_vectors.involves_vectors(key[1]):
+            return llvm_vectors.emit(self.target, b, function, arguments)
         if isinstance(function, intrinsics.MemoryAt):
             return llvm_intrinsics.memory_at(self.target, b, function, arguments[0].value)
         if getattr(function, "__module__", None) == intrinsics.__name__:

@@ -65,6 +65,13 @@ def is_record(typ: Any) -> bool:
     return isinstance(typ, types.BaseNamedTuple)
 
 
+def _is_item(array: TypedValue, index: TypedValue) -> bool:
+    typ = array.type
+    if not (isinstance(typ, types.Array) and typ.layout == "C" and typ.dtype != _BOOL):
+        return False
+    return bool(index.type == (INT if typ.ndim == 1 else types.UniTuple(INT, typ.ndim)))
+
+
 class TypeWidened(Exception):
     """A variable needs a wider type than it had, so its kernel must be lowered again."""
 
@@ -307,6 +314,8 @@ class Lowering:
                 return TypedValue(b.load(place), INT)
             return b.store(self._cast(given[2], INT), place)
         arguments = [first, *map(self._as_typed, given[1:])]
+        if function in (operator.getitem, operator.setitem) and _is_item(*arguments[:2]):
+            return self._item(*arguments)
         if hasattr(function, "_fields"):
             return self._tuple(arguments, function)
         if function in (min, max):
@@ -319,6 +328,14 @@ class Lowering:
             if result := self._int_operation(function, arguments):
                 return result
         return self._linker.call(b, function, arguments)
+
+    def _item(self, array: TypedValue, index: TypedValue, value: TypedValue | None = None) -> Any:
+        """Read or write a number in an array. Numba's own version allows for negative indices."""
+        b, typ = self._b, array.type.dtype
+        axes = range(array.type.ndim)
+        indices = [index.value] if index.type == INT else [self._part(index, n).value for n in axes]
+        place = self._target.item_pointer(b, *array, indices)
+        return b.store(self._cast(value, typ), place) if value else TypedValue(b.load(place), typ)
 
     def _int_operation(self, function: Any, arguments: Sequence[TypedValue]) -> TypedValue | None:
         b, values = self._b, (self._cast(one, INT) for one in arguments)

@@ -21,6 +21,7 @@ from kibitz.compiler.backend.kernels import EntryPoint
 # A function in Numba's calling convention returns a status. Its first two arguments point to where
 # its result and its exception go.
 OK = ir.IntType(32)(0)
+_ZERO = ir.IntType(64)(0)
 EXCEPTION_POINTER = callconv.excinfo_ptr_t.as_pointer()
 
 alloca_value = cgutils.alloca_once_value
@@ -53,6 +54,17 @@ class Target:
         """The attribute's value and its type."""
         found = self._context.get_getattr(typ, name)(self._context, builder, typ, value, name)
         return found, self._typing.resolve_getattr(typ, name)
+
+    def item_pointer(self, b: Any, value: Any, typ: Any, indices: Sequence[Any]) -> Any:
+        """Where an item or a row of a contiguous array is. A negative index is out of range."""
+        array, offset = self._context.make_array(typ)(self._context, b, value), _ZERO
+        for axis, size in enumerate(cgutils.unpack_tuple(b, array.shape)):
+            offset = b.mul(offset, size)
+            if axis < len(indices):
+                with if_unlikely(b, b.icmp_unsigned(">=", indices[axis], size)):
+                    self.raise_exception(b, IndexError, ("index is out of bounds",))
+                offset = b.add(offset, indices[axis])
+        return b.gep(array.data, [offset], inbounds=True)
 
     def implementation(self, function: Any, argument_types: tuple[Any, ...]) -> tuple[Any, Any]:
         """Numba's own version of a function: its signature, and `build(builder, values)`."""

@@ -17,6 +17,7 @@ from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
 from kibitz.engine.components.cards import Card, Cards, contents
 from kibitz.engine.components.zones import Zone
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import (
@@ -65,7 +66,8 @@ class MemoryLayout:
         self.arena = self.moves + limits.CHOICES * self.move_width
         self.event_log = self.arena + c.ARENA_CELLS
         self.removals = self.event_log + c.EVENT_LOG_CELLS
-        self.scratch = self.removals + c.REMOVAL_CELLS  # room for a search to keep two states
+        self.facts = self.removals + c.REMOVAL_CELLS  # room for the history that a bot reads
+        self.scratch = self.facts + c.FACT_CELLS  # room for a search to keep two states
         self.first_constant = self.scratch + 2 * (self.initial_state - c.STATE)
 
     @functools.cached_property
@@ -225,6 +227,19 @@ class MemoryLayout:
                 )
         else:
             yield address, [len(value), typ.size, *map(self.cell, value)]
+
+    def secret_cells(self, players: int) -> Iterator[tuple[int, int, int]]:
+        """Each run of cells that holds a secret other than cards: its ends, and its seat or -1."""
+        yield self.sealed, self.box, -1
+        for field in self.spec.secret_values:
+            first = self.fields[field.name]
+            if field.visibility is Visibility.PRIVATE:
+                stride = self.stride(field.type)
+                for seat in range(players):
+                    own = first + c.ITEMS + seat * stride
+                    yield own, own + stride, seat
+            else:
+                yield first, first + self.size(field.type), -1
 
     def addresses(self, holding: ZoneType) -> list[int]:
         """The address of every pile, or of every hand."""

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from kibitz.engine.components.zones import ZoneSet
+from kibitz.engine.knowledge.trail import TrailStep
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import Decision
 from kibitz.engine.model.spec import GameSpec
@@ -23,6 +24,7 @@ class SeatView:
     decision: Decision | None
     decision_number: int
     _list_doubts: Callable[[], list[list[int]]]
+    trail: tuple[TrailStep, ...]  # It is empty unless the seat owes a move.
 
     @cached_property
     def doubts(self) -> list[list[int]]:

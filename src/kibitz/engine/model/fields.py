@@ -86,6 +86,12 @@ class Field:
         return isinstance(self.type, ListType) and self.type.per_seat
 
     @property
+    def is_tracked(self) -> bool:
+        """Whether a trail has its changes: it is public, and one value or one for each seat."""
+        typ = self.type.item if isinstance(self.type, ListType) and self.per_seat else self.type
+        return self.visibility is Visibility.PUBLIC and not isinstance(typ, ListType | ZoneType)
+
+    @property
     def label(self) -> str:
         """Its name in a sentence: each seat's part of `hands` is a `hand`."""
         label = self.name.replace("_", " ")

@@ -85,6 +85,10 @@ class GameSpec:
         return [field for field in unseen if not field.has_cards]
 
     @functools.cached_property
+    def tracked_fields(self) -> list[str]:
+        return [name for name, field in self.fields.items() if field.is_tracked]
+
+    @functools.cached_property
     def reachable(self) -> list[object]:
         """All that the rules can get at through `self` or a move's parts."""
         return _reachable(self.cls, self.options_class, self.cards, self.fields)

@@ -28,7 +28,7 @@ def set_up(state: State) -> None:
 def start(state: State) -> None:
     with Budget():
         state.zones.guard.run(state.game.start)
-        _run_to_next_decision(state, "start")
+        _run_to_next_decision(state, "start", ())
     if state.spec.teams:
         allies(state)  # A fault in how they are given shows at once, and not only at the end.
 
@@ -66,7 +66,7 @@ def submit(state: State, seat: Seat, move: Move) -> None:
         state.decision = None
         with Budget():
             _apply_open_move(state, seat, move)
-            _run_to_next_decision(state, move.type.method.__name__)
+            _run_to_next_decision(state, move.type.method.__name__, ((seat, move),))
         return
     state.sealed[seat] = move
     if len(state.sealed) == len(decision.seats):
@@ -80,7 +80,8 @@ def submit(state: State, seat: Seat, move: Move) -> None:
             if not _said_since(state, told):
                 for owner in decision.seats:
                     _announce(state, owner, chosen[owner])
-            _run_to_next_decision(state, decision.then.__name__)
+            moves = tuple((owner, chosen[owner]) for owner in decision.seats)
+            _run_to_next_decision(state, decision.then.__name__, moves)
 
 
 def retract(state: State, seat: Seat) -> None:
@@ -176,7 +177,9 @@ def _lapses(state: State, seat: Seat, clause: Move) -> bool:
         return True
 
 
-def _run_to_next_decision(state: State, last_run: str) -> None:
+def _run_to_next_decision(
+    state: State, last_run: str, moves: tuple[tuple[Seat, Move], ...]
+) -> None:
     """Go on until someone owes a move or the game is over. `last_run` names the latest method."""
     for _ in range(limits.MOVES):
         if state.ending:
@@ -186,7 +189,7 @@ def _run_to_next_decision(state: State, last_run: str) -> None:
             why = f"{last_run}() must finish with ask(), ask_sealed() or end()"
             raise error_at_function(getattr(state.spec.cls, last_run), why)
         if state.decision.seats or state.decision.then is None:
-            state.decision_number += 1
+            state.begin_decision(moves)
             return
         then, state.decision = state.decision.then, None
         state.zones.guard.run(then, state.game)

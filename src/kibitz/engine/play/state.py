@@ -6,6 +6,7 @@ import copy
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from kibitz.engine import limits
@@ -18,6 +19,7 @@ from kibitz.engine.guards.budget import Budget
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.knowledge.history import History
 from kibitz.engine.knowledge.seat_view import SeatView
+from kibitz.engine.knowledge.trail import Milestone, TrailStep, step_seen_by
 from kibitz.engine.knowledge.zone_views import ZoneViews
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, assemble_game, attach, blank_game
@@ -85,6 +87,8 @@ class State:
         self.story: list[StoryLine] = []
         self.lines_run: set[tuple[str, int]] = set()  # each file and line that said or ended
         self.on_linger: Callable[[], None] | None = None
+        self._milestones: list[Milestone] = []
+        self._trails: dict[int, list[TrailStep]] = {}
         self._rolls = list(reversed(rolls))  # what the next dice were stated to show
         self._trackers: dict[int | None, CardTracker] = {}
         self._zone_views = ZoneViews(self.zones)
@@ -116,6 +120,8 @@ class State:
             _trackers=trackers,
             _zone_views=ZoneViews(clone.zones),
             _heard={},
+            _milestones=self._milestones.copy() if story else [],
+            _trails={},
         )
         return clone
 
@@ -133,6 +139,7 @@ class State:
             self.decision and self.decision._replace(prompt=""),  # it may be for one seat alone
             self.decision_number,
             tracker.doubts() if tracker else list,
+            self._trail_of(seat) if seat is not None and seat in self.to_act else (),
         )
 
     @classmethod
@@ -163,6 +170,24 @@ class State:
             self._trackers[viewer] = CardTracker(self.spec.cards, len(self.zones), viewer)
         self._trackers[viewer].catch_up(self.zones.events)
         return self._trackers[viewer]
+
+    def begin_decision(self, moves: tuple[tuple[int, Move], ...]) -> None:
+        """Count a new decision, and note what these moves have led to."""
+        self.decision_number += 1
+        fields, values = vars(self.game), list[object]()
+        for name in self.spec.tracked_fields:
+            value = fields[name]
+            values += value if isinstance(value, list) else (value,)
+        self._milestones.append(Milestone(moves, tuple(values), self.zones.events.total))
+
+    def _trail_of(self, seat: int) -> tuple[TrailStep, ...]:
+        trail, milestones = self._trails.setdefault(seat, []), self._milestones
+        read = milestones[len(trail) - 1].events if trail else 0
+        events = iter(self.zones.events.since(read))
+        for milestone in milestones[len(trail) :]:
+            trail.append(step_seen_by(seat, milestone, [*islice(events, milestone.events - read)]))
+            read = milestone.events
+        return tuple(trail)
 
     def story_heard_by(self, viewer: int | None) -> list[str]:
         """The list is not a copy, which would cost more in a long game. Later calls add to it."""

@@ -23,11 +23,6 @@ class Pool(NamedTuple):
     workers: Callable[[], int]  # how many batches it can play at once
 
 
-def core_count() -> int:
-    available = getattr(os, "sched_getaffinity", None)
-    return len(available(0)) if available else os.cpu_count() or 1
-
-
 @contextmanager
 def inline_pool() -> Iterator[Pool]:
     yield Pool(_InlineExecutor(), lambda: 0)

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Protocol
 
 from kibitz.lab.run import pools
 from kibitz.lab.run.checkpoint import Checkpoint, code_version
+from kibitz.util.cores import core_count
 from kibitz.util.errors import KibitzError
 
 _BATCH_SECONDS = 0.15
@@ -49,7 +50,7 @@ class Scheduler:
         cluster: str | None = None,
         show: Callable[[Progress], object] = lambda _: None,
     ) -> None:
-        self._jobs, self._cluster, self._show = jobs or pools.core_count(), cluster, show
+        self._jobs, self._cluster, self._show = jobs or core_count(), cluster, show
         self._pools: dict[bool, pools.Pool] = {}
         self._checkpoints: list[Checkpoint] = []
         self._stack = ExitStack()

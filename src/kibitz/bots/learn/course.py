@@ -1,0 +1,141 @@
+"""A course of learning, and its model: from memory, from the cache on disk, or by learning it.
+
+A course always gives the same model, so the cache changes only how long a bot takes to be ready.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import threading
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from kibitz.bots.learn import progress
+from kibitz.bots.learn.features.builder import FeatureBuilder
+from kibitz.bots.learn.features.survey import Survey
+from kibitz.bots.learn.model import Checkpoint, Model
+from kibitz.bots.learn.network import FIXED_ROWS
+from kibitz.bots.learn.outcomes import Scales
+from kibitz.bots.learn.training.trainer import Trainer
+from kibitz.compiler.backend.vectors import WIDTH, new_matrix
+from kibitz.compiler.machine import Machine
+from kibitz.engine.components.cards import attributes_of
+from kibitz.engine.model.options import Options
+from kibitz.engine.model.spec import GameSpec
+from kibitz.util.cache_entries import locked, read_checked, short_hash, write_checked
+from kibitz.util.paths import cache_folder
+from kibitz.util.source_hash import source_hash
+
+_COURSES_KEPT = 16  # in memory
+_SUFFIX = ".model"
+
+
+@dataclass(frozen=True)
+class Course:
+    """The rules must compile. An effort of 1 is the usual amount of self-play."""
+
+    spec: GameSpec
+    players: int
+    settings: tuple[object, ...]  # the options' values
+    effort: float
+    options: Options = field(compare=False)
+
+    @classmethod
+    def of(cls, spec: GameSpec, players: int, options: Options, effort: float) -> Course:
+        return cls(spec, players, tuple(vars(options).values()), float(effort), options)
+
+    def longest(self) -> Course:
+        """This course, or the longest that was in the cache when this process first looked."""
+        return replace(self, effort=_slot(self).longest_effort)
+
+    def learnt(self) -> Model | None:
+        """The model, if that needs no learning and no waiting for another's."""
+        slot = _slot(self)
+        if slot.model is None and (saved := read_checked(slot.file)):
+            slot.model = self._restore(saved)
+        return slot.model
+
+    def learn(self) -> Model:
+        """The model, which is learnt first if need be."""
+        slot = _slot(self)
+        if slot.model is None:
+            with slot.lock, locked(slot.file.parent):
+                if self.learnt() is None:
+                    trainer = Trainer(self.spec, self.players, self.options, self.effort)
+                    with progress.current.get()(self.spec.title) as report:
+                        model = trainer.run(report)
+                    write_checked(slot.file, _as_bytes(model))
+                    slot.model = model
+        assert slot.model is not None
+        return slot.model
+
+    def _restore(self, saved: bytes) -> Model:
+        """The tables are not stored, since they follow from the rules."""
+        machine = Machine(self.spec, self.players, self.options)
+        tables = FeatureBuilder(machine, Survey(machine), FIXED_ROWS).tables
+        head, _, body = saved.partition(b"\n")
+        scales, temperature, margin_weight, games, curve = json.loads(head)
+        stored = np.frombuffer(body, "<f4").reshape(-1, WIDTH)
+        weights = new_matrix(len(stored))
+        weights[:] = stored
+        checkpoints = tuple(Checkpoint(*each) for each in curve)
+        return Model(
+            tables, weights, Scales(*scales), temperature, margin_weight, games, checkpoints
+        )
+
+
+def _as_bytes(model: Model) -> bytes:
+    head = [model.scales, model.temperature, model.margin_weight, model.games, model.curve]
+    return json.dumps(head).encode() + b"\n" + model.weights.astype("<f4").tobytes()
+
+
+class _Slot:
+    """Where one course's model is kept."""
+
+    def __init__(self, course: Course) -> None:
+        self.file = cache_folder() / "learnt" / _key(course) / f"{course.effort!r}{_SUFFIX}"
+        self.lock = threading.Lock()
+        self.model: Model | None = None
+        self._effort = course.effort
+
+    @functools.cached_property
+    def longest_effort(self) -> float:
+        """A longer course that is damaged is passed over, since nobody has asked to wait for it."""
+        longer = (
+            file for file in self.file.parent.glob(f"*{_SUFFIX}") if _effort(file) > self._effort
+        )
+        return max((_effort(file) for file in longer if read_checked(file)), default=self._effort)
+
+
+_slot = functools.lru_cache(_COURSES_KEPT)(_Slot)
+
+
+def _effort(file: Path) -> float:
+    try:
+        return float(file.stem)
+    except ValueError:
+        return 0
+
+
+def _key(course: Course) -> str:
+    """A hash of what learning depends on. A game's comments are not part of that."""
+    spec = course.spec
+    declarations = (
+        spec.aim,
+        spec.cooperative,
+        [(one.name, one.visibility.value) for one in spec.fields.values()],
+        [clause.announced for clause in spec.clauses],
+        [
+            [
+                (name, str(value))
+                for name, value in attributes_of(card).items()
+                if isinstance(value, int | float | str)
+            ]
+            for card in spec.cards
+        ],
+    )
+    rules = Machine(spec, course.players, course.options).description()
+    return short_hash(f"{source_hash(Trainer.__module__)} {declarations} {rules}")

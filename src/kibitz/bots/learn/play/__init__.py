@@ -1,0 +1,1 @@
+"""Choosing a move with a learnt model."""

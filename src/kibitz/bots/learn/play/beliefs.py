@@ -1,0 +1,76 @@
+"""Sampling worlds by how well they fit what the other seats have done.
+
+The cards are dealt evenly, and then swapped in pairs by the learnt odds. Other secrets are drawn
+from the best of several guesses. Both stop short of certainty, since people are not the policy.
+"""
+
+from kibitz.bots.learn import network as n
+from kibitz.bots.learn.features import tables as t
+from kibitz.bots.learn.portable_math import exp, sigmoid, uniform
+from kibitz.bots.search import determinise as d
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import Memory, copy_cells, run_game
+from kibitz.compiler.backend.kernels import inlined, kernel
+from kibitz.compiler.backend.vectors import dot
+
+_SWEEPS, _GUESSES = 4, 6
+_SURE = 4.0  # the most that the log odds of one swap can be
+_SWAP_WORK, _GUESS_WORK = 20, 3_000
+
+
+@kernel
+def weigh_places(m: Memory, net: n.Network, worlds: d.Worlds, odds: n.Floats, at: int) -> None:
+    """Give each unknown card's slot the log odds of every card, from the policy vector at `at`."""
+    tables, first = net.tables, worlds.header[d.SEAT] * len(net.tables.zones)
+    for slot in range(worlds.header[d.UNKNOWN_COUNT]):
+        zone = 0
+        for other in range(len(tables.zones)):
+            address = tables.zones[other, t.ZONE_ADDRESS]
+            if tables.zones[zone, t.ZONE_ADDRESS] < address <= worlds.slots[slot, d.CELL]:
+                zone = other
+        block = -1 if tables.is_open else tables.zone_blocks[first + zone, t.BELIEF]
+        for card in range(64 * tables.words):
+            odds[slot, card] = 0.0
+            if block >= 0 and d.may_hold(worlds.slots, slot, card):
+                row = block + tables.card_numbers[card]
+                odds[slot, card] = dot(net.layers[at + n.POLICY], net.weights[row])
+
+
+@kernel
+def sample_likely_world(
+    m: Memory, net: n.Network, worlds: d.Worlds, odds: n.Floats, at: int
+) -> None:
+    slots, count = worlds.slots, worlds.header[d.UNKNOWN_COUNT]
+    d.shuffle_cards(m, worlds)
+    for _ in range(0 if net.tables.is_open else _SWEEPS):
+        for index in range(count):
+            slot, other = worlds.order[index], d.random_earlier_slot(m, worlds, index)
+            card, swapped = slots[slot, d.CARD], slots[other, d.CARD]
+            gain = odds[slot, swapped] + odds[other, card] - odds[slot, card] - odds[other, swapped]
+            fits = d.may_hold(slots, slot, swapped) and d.may_hold(slots, other, card)
+            if fits and gain != 0 and uniform(m) < sigmoid(min(max(gain, -_SURE), _SURE)):
+                slots[slot, d.CARD], slots[other, d.CARD] = swapped, card
+    net.counts[n.WORK] += count * _SWEEPS * _SWAP_WORK
+    d.place_cards(m, worlds)
+    if worlds.header[d.HAS_GUESS]:
+        _guess_secrets(m, net, worlds.header[d.SEAT], at)
+
+
+@inlined
+def _guess_secrets(m: Memory, net: n.Network, seat: int, at: int) -> None:
+    """Keep one of several guesses, with a chance in proportion to its learnt odds."""
+    cells, total, first = net.tables.cells, 0.0, 0.0
+    blank, kept = net.tables.scratch, net.tables.scratch + cells
+    copy_cells(m, blank, c.STATE, cells)
+    for attempt in range(_GUESSES):
+        copy_cells(m, c.STATE, blank, cells)
+        m[c.EVENT_LOG] = net.counts[n.INPUTS] = 0
+        run_game(m, c.GUESS, seat, 0)
+        log_odds = dot(net.layers[at + n.POLICY], n.sum_features(m, net, seat, t.GUESSED))
+        first = first if attempt else log_odds
+        odds = exp(log_odds - first)
+        total += odds
+        if uniform(m) * total <= odds:
+            copy_cells(m, kept, c.STATE, cells)
+    copy_cells(m, c.STATE, kept, cells)
+    net.counts[n.WORK] += _GUESSES * _GUESS_WORK

@@ -1,0 +1,145 @@
+"""Choosing a move with a learnt model.
+
+Each move gets a random head start, such that the policy alone would be sampled exactly. The most
+promising moves are then simulated by sequential halving. What the simulations find corrects the
+policy as far as it stands out from their noise and bias, so that a bluff which the policy has
+balanced stays balanced, and a plain mistake is put right.
+"""
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from kibitz.bots.learn.model import Model
+from kibitz.bots.learn.network import Floats
+from kibitz.bots.learn.play.thinker import Thinker, thinker_for
+from kibitz.bots.search.choose import hidden_legality_error
+from kibitz.compiler.machine import Cells
+from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.model.moves import Move
+from kibitz.engine.play.observation import Observation
+
+_SIMULATION_WORK = 20_000  # A budget is given in simulations of about this much work.
+_SIMULATIONS_A_MOVE = 5  # A small budget tries only as many moves as can have this many each.
+_MOST_MOVES, _MOST_OPEN_MOVES = 16, 64
+_SHARPNESS, _SEALED_SHARPNESS = 4.0, 2.0  # how many times colder than self-play the best play is
+_BIAS = 2.0  # how far simulations may mislead, in temperatures
+_CLEAR = 3.0  # A move is dropped once it is this many standard errors behind.
+_HINTED = 4
+
+
+class Choice(NamedTuple):
+    move: Move
+    seconds: float  # the time that it took, by a cost model that is the same on any machine
+
+
+class Appraisal(NamedTuple):
+    move: Move
+    outlook: float  # the seat's chance of winning, or its score in a game for points
+    error: float  # the standard error of its gap from the first move's
+
+
+def choose_move(
+    model: Model,
+    observation: Observation,
+    simulations: int,
+    chance: RandomSource,
+    *,
+    looseness: float = 1.0,
+    among: Collection[Move] | None = None,
+) -> Choice:
+    """A `looseness` above 1 makes a bot more willing to make a move that is a little worse."""
+    thinker, work = thinker_for(model, observation), simulations * _SIMULATION_WORK
+    rows, logits = _observe(thinker, observation, chance, work)
+    if among is not None:
+        allowed = [
+            index for index, row in enumerate(rows.tolist()) if thinker.machine.move(row) in among
+        ]
+        rows, logits = rows[allowed], logits[allowed]
+    assert observation.view.decision is not None
+    is_sealed = len(observation.view.decision.seats) > 1
+    sharpness = (_SEALED_SHARPNESS if is_sealed else _SHARPNESS) / looseness
+    uniform = ((np.random.PCG64(chance.next()).random_raw(len(rows)) >> 12) + 0.5) * 2.0**-52
+    head_starts = -np.log(-np.log(uniform)) / sharpness  # Gumbel noise, in logits
+    has_tree = model.tables.is_open and not is_sealed
+    most = min(simulations // _SIMULATIONS_A_MOVE, _MOST_OPEN_MOVES if has_tree else _MOST_MOVES)
+    tried = np.argsort(-(logits + head_starts), kind="stable")[: max(most, 2) if work else 1]
+    best = _halve(thinker, rows[tried], logits[tried], head_starts[tried], work, has_tree=has_tree)
+    move = _legal_move(thinker, rows[tried[best]], observation)
+    return Choice(move, thinker.work_done * 1e-9)
+
+
+def appraise_moves(
+    model: Model, observation: Observation, simulations: int, chance: RandomSource
+) -> list[Appraisal]:
+    """The best few moves, best first, each simulated in the same worlds."""
+    thinker, work = thinker_for(model, observation), simulations * _SIMULATION_WORK
+    rows, logits = _observe(thinker, observation, chance, work)
+    tried = np.argsort(-logits, kind="stable")[:_MOST_OPEN_MOVES]
+    while True:
+        is_last = len(tried) <= _HINTED
+        results = thinker.simulate(rows[tried], work // (2 if is_last else 8))
+        ranks = np.argsort(-results.mean(axis=0), kind="stable")
+        if is_last:
+            break
+        tried = tried[ranks[: max(len(tried) // 2, _HINTED)]]
+    outlooks = model.outlook(results[:, ranks].mean(axis=0))
+    errors = _standard_errors(results[:, ranks], 0) * model.outlook_scale
+    moves = (_legal_move(thinker, row, observation) for row in rows[tried[ranks]])
+    return list(map(Appraisal, moves, outlooks.tolist(), errors.tolist()))
+
+
+def _observe(
+    thinker: Thinker, observation: Observation, chance: RandomSource, work: int
+) -> tuple[Cells, Floats]:
+    rows, logits = thinker.observe(observation, chance, work)
+    if len(rows) != len(observation.moves):
+        raise hidden_legality_error(observation.view.spec)
+    return rows, logits
+
+
+def _legal_move(thinker: Thinker, row: Cells, observation: Observation) -> Move:
+    move = thinker.machine.move(row.tolist())
+    if move not in observation.moves:
+        raise hidden_legality_error(observation.view.spec)
+    return move
+
+
+def _halve(
+    thinker: Thinker, rows: Cells, logits: Floats, head_starts: Floats, work: int, *, has_tree: bool
+) -> int:
+    """Return the index of the best move. A tree improves as it grows, so its early results fade."""
+    temperature, left = thinker.model.temperature, np.arange(len(rows))
+    results = np.zeros((0, len(rows)))
+    rounds = math.ceil(math.log2(len(rows))) + 1
+    while len(left) > 1:
+        latest = thinker.simulate(rows[left], max(work - thinker.work_done, 0) // rounds)
+        results = np.concatenate([results[len(results) // 2 * has_tree :], latest])
+        merits = _corrected(logits[left] * temperature, results, _BIAS * temperature)
+        merits += head_starts[left] * temperature
+        ranks, rounds = np.argsort(-merits, kind="stable"), rounds - 1
+        kept = ranks[: 2 ** (rounds - 1) if rounds and thinker.work_done < work else 1]
+        if not has_tree:
+            behind = merits[kept[0]] - merits[kept]
+            kept = kept[behind <= _CLEAR * _standard_errors(results, kept[0], 0.3)[kept]]
+        left, results = left[kept], results[:, kept]
+    return int(left[0])
+
+
+def _corrected(expected: Floats, results: Floats, bias: float) -> Floats:
+    """Each move's worth beside the policy's favourite, between the expected and the simulated."""
+    favourite = int(np.argmax(expected))
+    gaps, expected = results - results[:, [favourite]], expected - expected[favourite]
+    surprise = gaps.mean(axis=0) - expected
+    noise = _standard_errors(results, favourite, float((gaps**2).mean())) ** 2
+    corrected: Floats = expected + surprise**3 / (surprise**2 + noise + bias**2)
+    return corrected
+
+
+def _standard_errors(results: Floats, move: int, doubt: float = 0.0) -> Floats:
+    """Of each move's gap from this one. `doubt` is a variance that counts as one more world."""
+    worlds = len(results)
+    errors: Floats = np.sqrt(((results - results[:, [move]]).var(axis=0) + doubt / worlds) / worlds)
+    return errors

@@ -1,0 +1,91 @@
+"""Teaching a seat what the others are likely to hold, by telling the real world from a fake.
+
+A world's *plausibility* is the dot product of the policy vector with a belief row for each secret.
+A fake has two unseen cards swapped, or has secrets made up by the game's `guess`. Logistic loss
+makes the difference in plausibility the log odds that a search needs to weight its worlds by.
+"""
+
+from kibitz.bots.learn import network as n
+from kibitz.bots.learn.features import tables as t
+from kibitz.bots.learn.portable_math import sigmoid
+from kibitz.bots.learn.training.gradients import LENGTH, Tape, add_gradient
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import Memory, copy_cells, nth_bit, popcount, run_game
+from kibitz.compiler.backend.kernels import inlined, kernel
+from kibitz.compiler.backend.vectors import dot
+from kibitz.compiler.runtime.game import random_below
+
+_SWAPS = 6
+_SWAP_WORK = 150
+GUESS_WORK = 3_000
+
+
+@kernel
+def learn_from_swaps(m: Memory, net: n.Network, tape: Tape, seat: int, weight: float) -> None:
+    tables, index, weights = net.tables, tape.counts[LENGTH], net.weights
+    policy, first = net.layers[index * n.LAYERS + n.POLICY], seat * len(tables.zones)
+    unseen, count = net.move_ends, 0  # The moves have not been weighed yet, so this is free.
+    for zone in range(len(tables.zones)):
+        if tables.zone_blocks[first + zone, t.BELIEF] >= 0 and _size(m, tables, zone) > 0:
+            unseen[count], count = zone, count + 1
+    for _ in range(min(_SWAPS, count * (count - 1) // 2)):
+        one, other = random_below(m, c.MOVE_RNG, count), random_below(m, c.MOVE_RNG, count - 1)
+        one, other = unseen[one], unseen[other + (other >= one)]
+        card, fake = _random_card(m, tables, one), _random_card(m, tables, other)
+        here = tables.zone_blocks[first + one, t.BELIEF]
+        there = tables.zone_blocks[first + other, t.BELIEF]
+        if card != fake:
+            real = weights[here + card] + weights[there + fake]
+            gap = real - weights[here + fake] - weights[there + card]
+            pull = weight * sigmoid(-dot(policy, gap))
+            tape.pushes[index] = tape.pushes[index] + gap * pull
+            add_gradient(tape, here + card, policy * pull)
+            add_gradient(tape, there + fake, policy * pull)
+            add_gradient(tape, here + fake, policy * -pull)
+            add_gradient(tape, there + card, policy * -pull)
+        net.counts[n.WORK] += _SWAP_WORK
+
+
+@kernel
+def learn_from_guess(m: Memory, net: n.Network, tape: Tape, seat: int, weight: float) -> None:
+    tables, index, first = net.tables, tape.counts[LENGTH], net.counts[n.INPUTS]
+    gap = n.sum_features(m, net, seat, t.GUESSED)
+    middle = net.counts[n.INPUTS]
+    copy_cells(m, tables.scratch, c.STATE, tables.cells)
+    for run in range(len(tables.secrets)):
+        start, end = tables.secrets[run, 0], tables.secrets[run, 1]
+        if tables.secrets[run, 2] != seat:
+            copy_cells(m, start, start + tables.cells, end - start)
+    m[c.EVENT_LOG] = 0
+    run_game(m, c.GUESS, seat, 0)
+    gap = gap - n.sum_features(m, net, seat, t.GUESSED)
+    copy_cells(m, c.STATE, tables.scratch, tables.cells)
+    policy = net.layers[index * n.LAYERS + n.POLICY]
+    pull = weight * sigmoid(-dot(policy, gap))
+    tape.pushes[index] = tape.pushes[index] + gap * pull
+    for entry in range(first, net.counts[n.INPUTS]):
+        amount = net.inputs.counts[entry] * (pull if entry < middle else -pull)
+        add_gradient(tape, net.inputs.rows[entry], policy * amount)
+    net.counts[n.INPUTS] = first
+    net.counts[n.WORK] += GUESS_WORK
+
+
+@inlined
+def _size(m: Memory, tables: t.FeatureTables, zone: int) -> int:
+    address, size = tables.zones[zone, t.ZONE_ADDRESS], 0
+    if tables.zones[zone, t.ORDERED]:
+        return int(m[address])
+    for word in range(tables.words):
+        size += popcount(m[address + word])
+    return size
+
+
+@inlined
+def _random_card(m: Memory, tables: t.FeatureTables, zone: int) -> int:
+    address, word = tables.zones[zone, t.ZONE_ADDRESS], 0
+    index = random_below(m, c.MOVE_RNG, _size(m, tables, zone))
+    if tables.zones[zone, t.ORDERED]:
+        return t.card_number(tables, m[address + c.ITEMS + index])
+    while index >= popcount(m[address + word]):
+        index, word = index - popcount(m[address + word]), word + 1
+    return t.card_number(tables, 64 * word + nth_bit(m[address + word], index))

@@ -1,0 +1,121 @@
+"""How the settings of self-play change as learning goes on, and when it is done.
+
+Every choice here follows from the games so far, and none from the clock.
+"""
+
+import math
+
+import numpy as np
+
+from kibitz.bots.learn.features.survey import Survey
+from kibitz.bots.learn.network import Floats
+from kibitz.bots.learn.outcomes import Scales
+from kibitz.bots.learn.training import self_play as s
+from kibitz.bots.learn.training.gradients import Lesson
+from kibitz.engine.model.spec import GameSpec
+
+# At an effort of 1, learning ends when one of these runs out. Small games meet the last two.
+_WORK, _GAMES, _CHOICES_A_FEATURE = 46e9, 400_000, 12_000
+_BATCH_WORK, _SMALLEST_BATCH_WORK, _FEWEST_BATCHES = 8e6, 1e6, 600
+
+_RATE, _LAST_RATE, _WARM_UP = 0.004, 0.02, 20  # The last rate is a share of the first.
+# These pairs are the first value and the last.
+_TEMPERATURE = 0.1, 0.02  # It is divided by the square root of the choices that a seat makes.
+_ENTROPY = 0.6, 0.15  # The temperature is raised while entropy is below this share of the most.
+_MARGIN_WEIGHT = 1.0, 0.1
+_MOST_BOOST = 15.0
+_VALUE_ROUNDS, _POLICY_ROUNDS = 4.0, 2.0  # how far each trace reaches
+_VALUE_WEIGHT, _BELIEF_WEIGHT, _EXPLORATION = 0.5, 0.1, 0.1
+_OPENING = 0.5  # of the length of a game
+_MEMORY = 0.99  # of the running totals, from one batch to the next
+
+
+class Schedule:
+    def __init__(self, spec: GameSpec, survey: Survey, effort: float, *, is_open: bool) -> None:
+        self._spec, self._players, self._effort = spec, survey.players, effort
+        self._is_open = is_open
+        self.progress = 0.0
+        self.batches = self.games = 0
+        self.batch_work = int(
+            max(min(_BATCH_WORK, effort * _WORK / _FEWEST_BATCHES), _SMALLEST_BATCH_WORK)
+        )
+        self.scales = _first_scales(spec, survey)
+        self._recent = np.zeros(s.TOTALS)
+        self._choices = max(sum(survey.lengths) / len(survey.lengths) / survey.players, 1)
+        self._boost = self._trust = 1.0
+        self._flatness = 0.0
+
+    @property
+    def rate(self) -> float:
+        return _RATE * min(1 - self.progress + _LAST_RATE, (self.batches + 1) / _WARM_UP)
+
+    @property
+    def lesson(self) -> Lesson:
+        players = self._players
+        margin_weight = self._trust * max(self._annealed(*_MARGIN_WEIGHT), self._flatness)
+        return Lesson(
+            temperature=self._boost * self._annealed(*_TEMPERATURE) / math.sqrt(self._choices),
+            margin_weight=0.0 if self.scales.for_points else margin_weight,
+            trace=1 - 1 / (_VALUE_ROUNDS * max(players, 2)),
+            policy_trace=1 - 1 / (_POLICY_ROUNDS * max(players, 2)),
+            value_weight=_VALUE_WEIGHT / math.sqrt(players),
+            belief_weight=_BELIEF_WEIGHT,
+            exploration=_EXPLORATION,
+            opening=_OPENING * self._choices * players * (self._is_open and players > 1),
+        )
+
+    def advance(self, totals: Floats, work: int, features: int) -> None:
+        """Take in a batch. `features` is how many have come up in all the games so far."""
+        self.batches += 1
+        self.games += int(totals[s.GAMES])
+        choices = float(totals[s.CHOICES]) / (_CHOICES_A_FEATURE * max(features, 1))
+        done = max(work / _WORK, float(totals[s.GAMES]) / _GAMES, choices)
+        self.progress = min(self.progress + done / self._effort, 1)
+        if totals[s.MOST_ENTROPY]:
+            entropy = float(totals[s.ENTROPY] / totals[s.MOST_ENTROPY])
+            step = 1.02 if entropy < self._annealed(*_ENTROPY) else 1 / 1.02
+            self._boost = min(max(self._boost * step, 1), _MOST_BOOST)
+        self._recent = self._recent * _MEMORY + totals
+        if totals[s.GAMES]:
+            self._rescale((self._recent / (self._recent[s.GAMES] * self._players)).tolist())
+
+    def _rescale(self, means: list[float]) -> None:
+        """The margin counts as far as it goes with the result, and more if that seldom varies."""
+        self._choices = max(means[s.CHOICES], 1)
+        result, margin = means[s.RESULTS], means[s.MARGINS]
+        result_spread = math.sqrt(max(means[s.RESULT_SQUARES] - result * result, 0))
+        margin_spread = math.sqrt(max(means[s.MARGIN_SQUARES] - margin * margin, 0.01))
+        self.scales = self.scales._replace(
+            margin_mean=margin,
+            margin_spread=margin_spread,
+            has_rivals=self.scales.has_rivals
+            or (means[s.CONTESTED] > 0 and not self._spec.cooperative),
+        )
+        if self.scales.for_points:
+            spread = max(result_spread, 0.1)
+            self.scales = self.scales._replace(result_mean=result, result_spread=spread)
+        self._flatness = max(1 - 1.5 * result_spread / self.scales.result_spread, 0)
+        if result_spread > 1e-4:
+            together = (means[s.PRODUCTS] - result * margin) / (result_spread * margin_spread)
+            self._trust = min(max(2 * together + self._flatness * (together > 0), -1), 1)
+
+    def _annealed(self, first: float, last: float) -> float:
+        return last + (first - last) * (1 - self.progress) * (1 - self.progress)
+
+
+def _first_scales(spec: GameSpec, survey: Survey) -> Scales:
+    players = survey.players
+    counts = [winners.bit_count() for winners in survey.winners if winners]
+    has_rivals = not spec.cooperative and any(count < players for count in counts)
+    scores = [score for each in survey.scores for score in each] or [0]
+    mean = sum(scores) / len(scores)
+    spread = max(
+        math.sqrt(sum(score * score for score in scores) / len(scores) - mean * mean + 1e-6), 0.5
+    )
+    if spec.aim == "score":
+        return Scales(mean, spread, mean * (not has_rivals), spread, True, has_rivals, 1)
+    winners = players if spec.cooperative else sum(counts) / len(counts) if counts else 1
+    chance = min(winners / players, 0.5)
+    sharers = 1 if spec.declares_allies else round(winners)
+    result = chance / sharers, math.sqrt(chance * (1 - chance)) / sharers
+    return Scales(*result, mean * (not has_rivals), spread, False, has_rivals, sharers)
