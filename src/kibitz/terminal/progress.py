@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import rich.progress as bars
 
+from kibitz.bots.learn.progress import Report, notice
 from kibitz.lab.run.scheduler import Progress
 from kibitz.lab.run.variant import Variant
 from kibitz.terminal.style import new_console, printable
@@ -50,6 +51,21 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
     finally:
         if console.is_terminal:
             bar.stop()
+
+
+@contextmanager
+def learning(title: str) -> Iterator[Report]:
+    """Shows how far the bots are with learning a game. With no terminal, it prints one line."""
+    console = new_console(stderr=True)
+    if not console.is_terminal:
+        console.print(printable(notice(title)), soft_wrap=True)
+        yield lambda share: None
+        return
+    columns = bars.BarColumn(20), bars.TextColumn("{task.description}", markup=False)
+    numbers = bars.TaskProgressColumn(), bars.TimeRemainingColumn()
+    with bars.Progress(*columns, *numbers, console=console, transient=True) as bar:
+        task = bar.add_task(printable(f"Learning {title}"), total=1)
+        yield lambda share: bar.update(task, completed=min(share, 1))
 
 
 def _describe(progress: Progress) -> str:
