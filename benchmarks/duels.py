@@ -6,23 +6,22 @@ from typing import Any
 
 from scripted import SCRIPTS, Scripted, fixed_bid
 
-from kibitz.bots.compiled_match import prepare_compiled_matches
-from kibitz.bots.registry import built_in_bot
 from kibitz.engine import limits
 from kibitz.engine.loader.registry import find_game
 from kibitz.lab.measure.statistics import Sums
 from kibitz.lab.run.bot_game import BotGame
+from kibitz.lab.run.player import Player, prepare_players
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 
 
 @dataclass(frozen=True)
 class Duel:
-    """A player is a bot's name, `plain` or `best` for a script, or `bid N` in Bidwar Blackjack."""
+    """A player is a bot, `plain` or `best` for a script, or `bid N` in Bidwar Blackjack."""
 
     variant: Variant
-    subject: str
-    others: str
+    subject: Player | str
+    others: Player | str
     seed: int
     compiled = False
 
@@ -31,13 +30,16 @@ class Duel:
 
     def _play(self, number: int) -> tuple[float, bool]:
         """Return the subject's share of the win, and whether anyone won."""
-        bot_game, subject = BotGame(self.variant, self.seed, number), number % self.variant.players
+        sides = self.subject, self.others
+        searched = any(isinstance(side, Player) and side.uses_plain_search for side in sides)
+        bot_game = BotGame(self.variant, self.seed, number, searched=searched)
+        subject = number % self.variant.players
         names = [self.others] * self.variant.players
         names[subject] = self.subject
         players = [self._player(name, bot_game.bot_seed + seat) for seat, name in enumerate(names)]
         for turn in bot_game.turns(limits.MOVES):
             player = players[turn.seat]
-            if isinstance(player, int):
+            if isinstance(player, Player):
                 turn.play(turn.choose(player))
             else:
                 bot_game.match.play(turn.seat, player.choose(bot_game.match.observe(turn.seat)))
@@ -45,11 +47,17 @@ class Duel:
         winners = bot_game.match.result.winners
         return (subject in winners) / max(len(winners), 1), bool(winners)
 
-    def _player(self, name: str, seed: int) -> Scripted | int:
+    def _player(self, name: Player | str, seed: int) -> Scripted | Player:
+        if isinstance(name, Player):
+            return name
         if name.startswith("bid "):
             return Scripted(fixed_bid(int(name.split()[1])), seed)
-        script = SCRIPTS.get(self.variant.loaded.name, {}).get(name)
-        return Scripted(script, seed) if script else built_in_bot(name).budget(self.variant.players)
+        return Scripted(SCRIPTS[self.variant.loaded.name][name], seed)
+
+
+def _side(name: str, variant: Variant) -> Player | str:
+    is_script = name.startswith("bid ") or name in SCRIPTS.get(variant.loaded.name, {})
+    return name if is_script else Player.named(name, variant)
 
 
 def relative_wins(
@@ -65,8 +73,9 @@ def relative_wins(
 ) -> tuple[float, float, float]:
     """Return the subject's wins as a multiple of a fair share, and its 95% interval."""
     variant, sums = Variant.create(find_game(game), players, options or {}), Sums()
-    prepare_compiled_matches(variant.spec)
-    for batch in scheduler.results(Duel(variant, subject, others, seed), games):
+    first, second = _side(subject, variant), _side(others, variant)
+    prepare_players(variant, (side for side in (first, second) if isinstance(side, Player)))
+    for batch in scheduler.results(Duel(variant, first, second, seed), games):
         for share, won in batch:
             sums.add_share(share, won)
     wins = sums.share()

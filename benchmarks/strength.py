@@ -14,10 +14,9 @@ import against_peer
 from duels import relative_wins
 from printing import table
 
-from kibitz.bots.compiled_match import prepare_compiled_matches
-from kibitz.bots.registry import built_in_bot
 from kibitz.engine.loader.registry import find_game
 from kibitz.lab.run.bot_game import BotGame
+from kibitz.lab.run.player import Player, prepare_players
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.simulation import Simulation
@@ -71,11 +70,12 @@ def levels(scheduler: Scheduler) -> None:
 def slowest_move(game: str, max_players: bool) -> float:
     loaded = find_game(game)
     variant = Variant.create(loaded, loaded.spec.seats[-1] if max_players else 4, {})
-    prepare_compiled_matches(variant.spec)
+    strong = Player.named("strong", variant)
+    prepare_players(variant, [strong])
     slowest = 0.0
-    for turn in BotGame(variant, 1, 0).turns(30):
+    for turn in BotGame(variant, 1, 0, searched=strong.uses_plain_search).turns(30):
         began = time.process_time()
-        turn.play(turn.choose(built_in_bot("strong").budget(variant.players)))
+        turn.play(turn.choose(strong))
         slowest = max(slowest, time.process_time() - began)
     return slowest
 

@@ -14,6 +14,7 @@ from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import info_of
 from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.run.bot_game import BotGame
+from kibitz.lab.run.player import RANDOM_PLAYER
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.simulation import Simulation
 from support import HEARTS, SMUGGLERS, quick_sample, random_play, sampled_worlds
@@ -197,7 +198,7 @@ def test_the_labs_bots_know_only_what_an_observation_holds(game):
             bot_game.compiled.search_problem(turn.seat, 9, FastRandom(1)).simulate(moves, 3)
             == observed
         ).all()
-        turn.play(turn.choose(0))
+        turn.play(turn.choose(RANDOM_PLAYER))
 
 
 def test_a_budget_too_small_for_every_move_still_weighs_each_kind(game_file):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from kibitz.bots.learn.progress import showing
 from kibitz.bots.registry import built_in_bot
 from kibitz.cli.arguments import parse_number, validate_count
 from kibitz.compiler.notice import announcing
@@ -54,11 +55,12 @@ def open_scheduler(
     if cluster is not None:
         require("cluster", "distributed")
     from kibitz.lab.run.scheduler import Scheduler
-    from kibitz.terminal.progress import notify, progress_bar, warn_if_slow
+    from kibitz.terminal.progress import learning, notify, progress_bar, warn_if_slow
 
     try:
         with (
             announcing(compiling),
+            showing(learning),
             progress_bar() as show,
             Scheduler(jobs, cluster, show) as scheduler,
         ):

@@ -8,8 +8,6 @@ from dataclasses import astuple, dataclass
 from operator import add
 from typing import Any
 
-from kibitz.bots.compiled_match import prepare_compiled_matches
-from kibitz.bots.registry import RANDOM, built_in_bot
 from kibitz.compiler import cells as c
 from kibitz.compiler.consistency import Disagreement, compare_all, compare_turn
 from kibitz.compiler.machine import Machine
@@ -21,6 +19,7 @@ from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.match import Match
 from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.custom_bots import CustomBot, custom_bot_lock
+from kibitz.lab.run.player import RANDOM_PLAYER, Player, prepare_players
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant, game_seeds
 from kibitz.util.errors import KibitzError
@@ -64,7 +63,7 @@ class Tally:
 @dataclass(frozen=True)
 class Simulation:
     variant: Variant
-    bots: tuple[str | CustomBot, ...]  # one for each seat
+    bots: tuple[Player | CustomBot, ...]  # one for each seat
     seed: int
 
     @classmethod
@@ -83,19 +82,19 @@ class Simulation:
                 f"Name one bot for all seats, or one for each of the {variant.players}; "
                 f"that is {counted(len(bots), 'name')}."
             )
-        lineup = tuple(CustomBot.load(name) or built_in_bot(name).name for name in bots)
+        lineup = tuple(CustomBot.load(name) or Player.named(name, variant) for name in bots)
         return cls(variant, lineup * (variant.players // len(bots)), checked_seed(seed))
 
     @property
     def names(self) -> list[str]:
-        return [bot if isinstance(bot, str) else bot.name for bot in self.bots]
+        return [bot.name for bot in self.bots]
 
     @property
     def compiled(self) -> bool:
-        return set(self.bots) == {RANDOM} and not self.variant.compile_error
+        return set(self.bots) == {RANDOM_PLAYER} and not self.variant.compile_error
 
     def prepare(self) -> None:
-        """Compile the rules first, so that the workers find them in the cache.
+        """Compile and learn first, so that the workers find it all in the cache.
 
         Where whole games will run compiled, the first few are played both ways and compared.
         """
@@ -103,8 +102,8 @@ class Simulation:
             left = _COMPARED_MOVES
             for number in range(_COMPARED_GAMES):
                 left -= self._lockstep_match(number, left).moves_made if left > 0 else 0
-        elif any(self._budgets()):
-            prepare_compiled_matches(self.variant.spec)
+        else:
+            prepare_players(self.variant, self._players.values())
 
     def run(self, games: int, scheduler: Scheduler) -> Generator[Tally, None, None]:
         """Yield the running totals, until every game is in."""
@@ -120,6 +119,7 @@ class Simulation:
             "players": self.variant.players,
             "options": dict(self.variant.options),
             "bots": self.names,
+            "effort": [bot.effort if isinstance(bot, Player) else 0 for bot in self.bots],
             "seed": self.seed,
             "games": total.games,
             "decisions": total.decisions,
@@ -152,8 +152,9 @@ class Simulation:
             return self._bot_match(number)
 
     def _bot_match(self, number: int) -> Match:
-        budgets = self._budgets()
-        game = BotGame(self.variant, self._base_seed, number, searched=any(budgets))
+        players = self._players
+        searched = any(player.uses_plain_search for player in players.values())
+        game = BotGame(self.variant, self._base_seed, number, searched=searched)
         custom = {
             seat: bot.new_player(derived_seed(game.bot_seed, seat))
             for seat, bot in enumerate(self.bots)
@@ -163,16 +164,17 @@ class Simulation:
             if turn.seat in custom:
                 custom[turn.seat].play(turn)
             else:
-                turn.play(turn.choose(budgets[turn.seat]))
+                turn.play(turn.choose(players[turn.seat]))
         return game.match
 
     @property
     def _base_seed(self) -> int:
         return derived_seed("simulation", self.seed)
 
-    def _budgets(self) -> list[int]:
-        seats = self.variant.players
-        return [built_in_bot(bot).budget(seats) if isinstance(bot, str) else 0 for bot in self.bots]
+    @property
+    def _players(self) -> dict[int, Player]:
+        """The built-in bots, by seat."""
+        return {seat: bot for seat, bot in enumerate(self.bots) if isinstance(bot, Player)}
 
     def _lockstep_match(self, number: int, max_moves: int = limits.MOVES) -> Match:
         """Play a random game both compiled and interpreted, and raise if the two differ."""

@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from kibitz.bots.registry import bot_name
 from kibitz.bots.rewards import rewards
 from kibitz.engine.play.match import Match
 from kibitz.lab.measure.events import hit_cap
 from kibitz.lab.measure.metrics import MAX_MOVES, GameMetrics, MetricsRecorder
 from kibitz.lab.measure.strategies import Strategy
 from kibitz.lab.run.bot_game import BotGame
+from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import Variant
 
 
@@ -87,7 +89,7 @@ class Experiment:
         recorder = MetricsRecorder(game, self.probe_rate)
         for turn in game.turns(MAX_MOVES):
             recorder.start_turn(turn)
-            move = turn.choose(self.simulations)
+            move = turn.choose(_plain(self.simulations))
             recorder.record_choice(turn, move, self.simulations)
             turn.play(move)
         return recorder.finish()
@@ -96,14 +98,16 @@ class Experiment:
         """The subject makes its usual move wherever it may, so that the games stay paired."""
         subject, choices, settled, agreed = game.number % self.variant.players, 0, 0, 0
         for turn in game.turns(MAX_MOVES):
-            move = turn.choose(treatment.subject if turn.seat == subject else treatment.others)
+            move = turn.choose(
+                _plain(treatment.subject if turn.seat == subject else treatment.others)
+            )
             if treatment.strategy and turn.seat == subject and len(turn.move_types) > 1:
                 allowed = treatment.strategy.allowed_moves(turn)
                 choices += 1
                 settled += len(allowed) == 1
                 agreed += allowed == [move]
                 if allowed and move not in allowed:
-                    move = turn.choose(treatment.subject, allowed)
+                    move = turn.choose(_plain(treatment.subject), allowed)
             turn.play(move)
         scores, winners = game.scores_and_winners()
         earned = rewards(self.variant.spec, scores, winners)
@@ -120,6 +124,10 @@ class Experiment:
             agreed=agreed,
             seconds=game.overhead_seconds + game.search_seconds,
         )
+
+
+def _plain(simulations: int) -> Player:
+    return Player(bot_name(simulations), simulations)
 
 
 def _same_as_control(

@@ -9,6 +9,7 @@ from kibitz.engine.model.types import spelling
 from kibitz.lab.measure.events import declared_events, events_reached
 from kibitz.lab.measure.metrics import MAX_MOVES
 from kibitz.lab.run.bot_game import BotGame
+from kibitz.lab.run.player import RANDOM_PLAYER
 from kibitz.lab.run.variant import Variant
 from kibitz.util.errors import KibitzError
 
@@ -48,7 +49,7 @@ def _random_coverage(variant: Variant) -> RuleCoverage:
             game = BotGame(variant, 0, number)
             for turn in game.turns(MAX_MOVES):
                 found.verbs.update(clause.name for clause in turn.legal_clauses)
-                turn.play(turn.choose(0))
+                turn.play(turn.choose(RANDOM_PLAYER))
             found.events.update(events_reached(game.state))
             moves, number = moves + game.match.moves_made + 1, number + 1
     return found

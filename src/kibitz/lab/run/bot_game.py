@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kibitz.bots.compiled_match import CompiledMatch
+from kibitz.bots.learn.play.decision import choose_move
 from kibitz.bots.search.choose import problem_from
 from kibitz.bots.search.evaluation import seem_rivals
 from kibitz.bots.search.halving import SearchProblem, best_move
@@ -13,6 +14,7 @@ from kibitz.engine.components.seats import Seat
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.play import referee
+from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import Variant, game_seeds
 
 # These costs model CPU seconds. Runs are sized by them and not by the clock, so that they repeat.
@@ -21,9 +23,9 @@ _MOVE_COST, _INTERPRETED_MOVE_COST, _LEGAL_MOVE_COST, _SEARCH_COST = 70e-6, 400e
 
 class BotGame:
     def __init__(self, variant: Variant, seed: int, number: int, *, searched: bool = True) -> None:
-        """The compiled copy only speeds up search, so a game that is not `searched` has none."""
+        """The compiled copy speeds up plain search, so a game that is not `searched` has none."""
         chance_seed, self.bot_seed = game_seeds(seed, number)
-        self.number, self.match = number, variant.new_match(chance_seed)
+        self.variant, self.number, self.match = variant, number, variant.new_match(chance_seed)
         self.state = self.match.state
         self.overhead_seconds = self.search_seconds = 0.0
         # Without teams, a search sets this when it sees one seat ahead of another.
@@ -97,13 +99,15 @@ class Turn:
             return self.game.compiled.search_problem(self.seat, simulations, self.chance)
         return problem_from(self.game.match.observe(self.seat), simulations, self.chance)
 
-    def choose(self, simulations: int, among: list[int] | None = None) -> int:
-        """Return a bot's move. With no simulations, it is picked at random."""
+    def choose(self, player: Player, among: list[int] | None = None) -> int:
+        """Return the move that this player makes."""
         moves = among or range(len(self.move_types))
-        if len(moves) == 1 or not simulations:
+        if len(moves) == 1 or player.is_random:
             return moves[self.chance.below(len(moves))]
-        problem = self.search_problem(simulations)
-        best = best_move(problem, moves, simulations)
+        if player.effort:
+            return self._choose_with_model(player, among)
+        problem = self.search_problem(player.simulations)
+        best = best_move(problem, moves, player.simulations)
         self.forecast = problem.forecast()
         self.game.has_rivals |= seem_rivals(problem.evaluation)
         self.game.search_seconds += problem.seconds
@@ -116,3 +120,22 @@ class Turn:
         except Exception as error:
             raise referee.explain_fault(error, game.state.spec) from error
         game.overhead_seconds += _MOVE_COST if game.compiled else _INTERPRETED_MOVE_COST
+
+    def _choose_with_model(self, player: Player, among: list[int] | None) -> int:
+        game = self.game
+        model = player.model(game.variant)
+        move, seconds = choose_move(
+            model,
+            game.match.observe(self.seat),
+            player.simulations,
+            self.chance,
+            looseness=player.looseness,
+            among=set(map(self.move, among)) if among else None,
+        )
+        game.has_rivals |= model.scales.has_rivals
+        game.search_seconds += seconds
+        return next(
+            index
+            for index, verb in enumerate(self.move_types)
+            if verb is move.type and self.move(index) == move
+        )

@@ -43,6 +43,10 @@ class Variant:
         return self.loaded.spec
 
     @property
+    def checked_options(self) -> Options:
+        return _config(self).options
+
+    @property
     def compile_error(self) -> str | None:
         return why_not_compiled(self.spec)
 
@@ -70,7 +74,7 @@ class Variant:
         """Return this thread's `make(spec, players, options)`, kept until the variant changes."""
         cache: dict[object, tuple[Variant, Any]] = vars(_threads).setdefault("cache", {})
         if make not in cache or cache[make][0] != self:
-            cache[make] = self, make(self.spec, self.players, _config(self).options)
+            cache[make] = self, make(self.spec, self.players, self.checked_options)
         made: _T = cache[make][1]
         return made
 

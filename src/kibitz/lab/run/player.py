@@ -1,0 +1,59 @@
+"""How a built-in bot plays one variant, in a form that means the same on any worker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from kibitz.bots.compiled_match import prepare_compiled_matches
+from kibitz.bots.learn.course import Course
+from kibitz.bots.learn.model import Model
+from kibitz.bots.learn.play.decision import choose_move
+from kibitz.bots.registry import RANDOM, built_in_bot
+from kibitz.engine.components.chance import FastRandom
+from kibitz.lab.run.variant import Variant
+
+
+@dataclass(frozen=True)
+class Player:
+    """The effort is settled here, so that no worker's environment or cache can change a game."""
+
+    name: str  # as --bots takes it
+    simulations: int = 0  # for each decision
+    effort: float = 0  # of its course of learning; with none, it uses plain search
+    looseness: float = 1
+
+    @classmethod
+    def named(cls, name: str, variant: Variant) -> Player:
+        """Return the bot as it would play at a table on this machine."""
+        bot = built_in_bot(name)
+        if course := bot.course(variant.spec, variant.players, variant.checked_options):
+            return cls(bot.name, bot.level.simulations, course.effort, bot.level.looseness)
+        return cls(bot.name, bot.budget(variant.players))
+
+    @property
+    def uses_plain_search(self) -> bool:
+        return bool(self.simulations) and not self.effort
+
+    @property
+    def is_random(self) -> bool:
+        return not (self.simulations or self.effort)
+
+    def model(self, variant: Variant) -> Model:
+        """A worker that does not have the model learns the same one for itself."""
+        options = variant.checked_options
+        return Course.of(variant.spec, variant.players, options, self.effort).learn()
+
+
+RANDOM_PLAYER = Player(RANDOM)
+
+
+def prepare_players(variant: Variant, players: Iterable[Player]) -> None:
+    """Learn and compile all that these players need, so that the workers find it in the cache."""
+    for player in dict.fromkeys(players):
+        if player.uses_plain_search:
+            prepare_compiled_matches(variant.spec)
+        elif player.effort:
+            model, match = player.model(variant), variant.new_match(0)
+            for seat in match.to_act[:1]:
+                choose_move(model, match.observe(seat), 0, FastRandom(0))
