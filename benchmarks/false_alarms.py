@@ -23,7 +23,7 @@ def rows(scheduler: Scheduler) -> Iterator[list[str]]:
     for players, games in ((2, 600), (4, 300)):
         variant, alarms, kinds = Variant.create(find_game(MARKET), players, {}), 0, Counter[str]()
         for seed in range(SEEDS):
-            report = playtest([variant], seed, scheduler, games=games, simulations=SIMULATIONS)
+            report = playtest([variant], seed, scheduler, games=games, bots=f"search:{SIMULATIONS}")
             flaws = report.findings("flaw")
             alarms += bool(flaws)
             kinds.update(item.finding.kind for item in flaws)

@@ -1,6 +1,7 @@
 """A real Dask scheduler and workers, on loopback, in a folder that has no copy of the game."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -17,14 +18,21 @@ from support import MARKET
 
 
 @pytest.fixture
-def cluster(tmp_path):
+def own_cache():
+    """Whether the workers start with an empty cache, as they would on another machine."""
+    return False
+
+
+@pytest.fixture
+def cluster(tmp_path, own_cache):
     folder, started = tmp_path / "elsewhere", []
     folder.mkdir()
+    env = os.environ | ({"KIBITZ_CACHE_DIR": str(folder / "cache")} if own_cache else {})
 
     def start(program, *arguments):
         command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *arguments]
         command += ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        started.append(subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL))
+        started.append(subprocess.Popen(command, cwd=folder, env=env, stderr=subprocess.DEVNULL))
 
     start("scheduler", "--port", "0", "--scheduler-file", "at.json")
     for _ in range(2):
@@ -78,3 +86,23 @@ def test_a_scheduler_that_is_not_there_is_an_error(kibitz_, monkeypatch):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         outcome = kibitz_(f"simulate {MARKET} --cluster {address}")
     assert (outcome.code, "There is no Dask scheduler at" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize("own_cache", [True])
+def test_bots_that_learn_give_one_result_on_any_workers(kibitz_, cluster, monkeypatch):
+    """The cluster's workers were started with an effort of 0, and must learn for themselves."""
+    monkeypatch.setenv("KIBITZ_EFFORT", "0.01")
+    shutil.copy(MARKET, "market.py")
+    places = ["--jobs 1", "--jobs 2", f"--cluster {cluster[0]}"]
+    line = "simulate market.py --set days=4 --bots easy,medium --games 40 --seed 1 --json"
+    totals = [json.loads(kibitz_(f"{line} {place}").out) for place in places]
+    assert all(totals[0]["effort"])
+    assert totals == [totals[0]] * 3
+
+    for number, place in enumerate(places):
+        assert (
+            kibitz_(f"playtest market.py --set days=4 --games 30 --out {number} {place}").code == 0
+        )
+    reports = [json.loads(Path(str(number), "report.json").read_text()) for number in range(3)]
+    assert reports[0]["studies"][0]["bots"].startswith("learnt:")
+    assert reports == [reports[0]] * 3

@@ -67,3 +67,16 @@ def test_a_goal_out_of_reach_is_said_to_be_missed(kibitz_):
 def test_a_bad_request_is_refused(kibitz_, line, why):
     outcome = kibitz_(line.replace("GAME", MARKET))
     assert (outcome.code, why in outcome.err) == (2, True)
+
+
+@pytest.mark.statistical
+def test_each_command_says_which_bots_played_and_how_much_they_learnt(kibitz_, monkeypatch):
+    monkeypatch.setenv("KIBITZ_EFFORT", "0.016")
+    flags = f"{MARKET} --set days=2 --games 24 --jobs 1"
+    compared = json.loads(kibitz_(f"compare {flags} --try days=3 --json").out)
+    assert compared["bots"].startswith("learnt:")
+    assert compared["effort"] >= 0.016
+    for line in (f"tune {flags} --vary head_start --trials 2", f"playtest {flags} --players 2,3"):
+        text = kibitz_(line).out
+        assert "(brief:" in text
+        assert "learnt only briefly" in text

@@ -14,7 +14,7 @@ from support import MARKET
 def report_on(game, games=250, players=None, **options):
     variant = Variant.create(find_game(game), players, options)
     with Scheduler(1) as scheduler:
-        return playtest([variant], 1, scheduler, games=games, simulations=12)
+        return playtest([variant], 1, scheduler, games=games, bots="search:12")
 
 
 def kinds(report, verdict="flaw"):
@@ -169,7 +169,7 @@ def lottery_report(game_file, aim, head_start=0):
     path = game_file(LOTTERY, top=f"HEAD_START = {head_start}", head=f"players=2, aim={aim!r}")
     with Scheduler(1) as scheduler:
         variant = Variant.create(find_game(path), None, {})
-        return playtest([variant], 1, scheduler, games=1500, simulations=200)
+        return playtest([variant], 1, scheduler, games=1500, bots="search:200")
 
 
 @pytest.mark.statistical

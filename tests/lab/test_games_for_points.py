@@ -52,7 +52,7 @@ def variant(game_file):
 
 def leader_finding(variant, games):
     with Scheduler(1) as scheduler:
-        report = playtest([variant], 1, scheduler, games=games, simulations=8)
+        report = playtest([variant], 1, scheduler, games=games, bots="search:8")
     found = (one for v in ("flaw", "inconclusive", "sound") for one in report.findings(v))
     return next(one.finding for one in found if one.finding.kind == "runaway-leader")
 

@@ -3,7 +3,9 @@
 import pytest
 
 from kibitz.engine.loader.registry import find_game
+from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.plan import RunSize, run_stages
+from kibitz.lab.run.player import RANDOM_PLAYER, Player
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.topics import fairness, runaway_leader, skill
@@ -23,7 +25,9 @@ def results(game_file):
         path = game_file(RULES.format(winners=winners), head=f"players=4, {declaration}")
         variant = Variant.create(find_game(path), None, {})
         with Scheduler(1) as scheduler:
-            return run_stages(variant, 1, RunSize(4, 40), scheduler, lambda *_: None, "")
+            return run_stages(
+                variant, 1, RunSize(Player.plain(4), 40), scheduler, lambda *_: None, ""
+            )
 
     return play
 
@@ -55,3 +59,22 @@ def test_a_lone_seat_is_not_called_favoured_for_having_a_win_to_itself(results):
     section = fairness.section(results("teams='lone'"), 0.05)
     assert not section.findings
     assert "differ in size" in section.note
+
+
+def test_allies_share_the_subject_s_bot_on_all_but_the_top_of_the_ladder(results):
+    found = results("teams='even'")
+    first, top = (found.main.experiment.lineup(1, found.ladder[n]) for n in (0, -1))
+    assert [player.name for player in first] == ["random", "search:4"] * 2
+    assert [player.name for player in top] == ["search:4", "search:32", "search:4", "search:4"]
+
+
+def test_secret_allies_do_not_share_a_bot(game_file):
+    rules = """
+    sides: PerSeat[int] = private()
+    def setup(self): self.sides[0] = self.sides[2] = 1
+    """
+    path = game_file(rules + RULES.format(winners="[0]"), head="players=4, teams='sides'")
+    thinker = Player.plain(4)
+    experiment = Experiment(Variant.create(find_game(path), None, {}), 1, thinker)
+    lineup = experiment.lineup(0, Treatment(thinker, RANDOM_PLAYER, with_allies=True))
+    assert lineup == [thinker, *[RANDOM_PLAYER] * 3]

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from kibitz.bots.learn.course import Course
     from kibitz.bots.learn.model import Model
 
-RANDOM = "random"
+RANDOM, SEARCH, LEARNT, BRIEF = "random", "search", "learnt", "brief"
 EFFORT_VARIABLE = "KIBITZ_EFFORT"
 _FULL_BUDGET_PLAYERS = 4
 
@@ -38,6 +38,9 @@ LEVELS = {
     "medium": Level(64, effort=1, simulations=60, looseness=6),
     "strong": Level(10_000, effort=1, simulations=4_000),
 }
+# The bots that are named with their simulations, such as `learnt:200`, and how much each learns.
+_EFFORTS = {SEARCH: 0, LEARNT: 1, BRIEF: LEVELS["easy"].effort}
+_LEAST_PLAIN_SIMULATIONS = 32  # for one of those that learn, while it has no model
 
 
 class Bot(Protocol):
@@ -128,25 +131,27 @@ def effort_setting() -> float:
 def built_in_bot(name: object, seed: object = None) -> BuiltInBot:
     level, colon, budget = name.partition(":") if isinstance(name, str) else ("", "", "")
     level = squash(level)
-    if level == "search":
-        simulations = whole_number(budget) or 0
-        if not 1 <= simulations <= limits.SIMULATIONS:
+    if level in _EFFORTS:
+        effort, simulations = _EFFORTS[level], whole_number(budget)
+        least = 0 if effort else 1
+        if simulations is None or not least <= simulations <= limits.SIMULATIONS:
             raise KibitzError(
-                f"In search:N, N is from 1 to {limits.SIMULATIONS:,} simulations; "
+                f"In {level}:N, N is from {least} to {limits.SIMULATIONS:,} simulations; "
                 f"{quoted(name)} is not."
             )
-        return BuiltInBot(bot_name(simulations), Level(simulations), checked_seed(seed))
+        plain = max(simulations, _LEAST_PLAIN_SIMULATIONS)
+        strength = Level(plain, effort, simulations) if effort else Level(simulations)
+        return BuiltInBot(f"{level}:{simulations}", strength, checked_seed(seed))
     if not colon and (level == RANDOM or level in LEVELS):
         return BuiltInBot(level, LEVELS.get(level, Level(0)), checked_seed(seed))
     hint = suggestion(name, [RANDOM, *LEVELS])
-    known = f" The bots are {RANDOM}, {', '.join(LEVELS)} and search:N."
+    known = f" The bots are {RANDOM}, {', '.join(LEVELS)}, learnt:N, brief:N and search:N."
     raise KibitzError(f"There is no bot {quoted(name)}.{hint or known}")
 
 
-def bot_name(simulations: int) -> str:
-    return f"search:{simulations}" if simulations else RANDOM
-
-
 def new_bot(name: str, seed: int | None = None) -> Bot:
-    """`random`, `easy`, `medium`, `strong`, or `search:N` for plain search with N simulations."""
+    """`random`, `easy`, `medium`, `strong`, or a bot that makes N simulations for a decision.
+
+    Those are `learnt:N`, `brief:N`, which learns only as much as `easy`, and plain `search:N`.
+    """
     return built_in_bot(name, seed)

@@ -35,7 +35,7 @@ def compare(
     """Playtest two sets of options, or two rules files, on the same seeds."""
     if other is None and not try_:
         raise KibitzError("Say what to compare it with: --try NAME=VALUE, or a second game.")
-    games, budget, seed = lab.validate_games(games), lab.parse_budget(bots), checked_seed(seed)
+    games, bots, seed = lab.validate_games(games), lab.validate_bots(bots), checked_seed(seed)
     from kibitz.lab.compare import comparison
     from kibitz.lab.run.variant import Variant
     from kibitz.terminal.comparing import comparison_page
@@ -44,7 +44,7 @@ def compare(
     tried = args.parse_settings(set_) | args.parse_settings(try_, "--try")
     second = Variant.create(find_game(other or game), first.players, tried)
     with lab.open_scheduler([first, second], jobs, cluster) as scheduler:
-        result = comparison.compare(first, second, seed, scheduler, games, budget)
+        result = comparison.compare(first, second, seed, scheduler, games, bots)
     if as_json:
         print(json.dumps(result.to_json(), indent=2))
     else:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from kibitz.bots.learn.progress import showing
-from kibitz.bots.registry import built_in_bot
+from kibitz.bots.registry import RANDOM, built_in_bot
 from kibitz.cli.arguments import parse_number, validate_count
 from kibitz.compiler.notice import announcing
 from kibitz.engine import limits
@@ -37,7 +37,8 @@ Games = Annotated[
 Bots = Annotated[
     str | None,
     typer.Option(
-        metavar="NAME", help="Such as medium or search:200. By default, the best that time allows."
+        metavar="NAME",
+        help="Such as medium, learnt:60 or search:200. By default, the best that time allows.",
     ),
 ]
 FixedSeed = Annotated[
@@ -75,12 +76,11 @@ def open_scheduler(
         raise typer.Exit(130) from None
 
 
-def parse_budget(bots: str | None) -> int | None:
-    """Return the number of simulations that a built-in bot makes for each decision."""
-    simulations = None if bots is None else built_in_bot(bots).simulations
-    if simulations == 0:
+def validate_bots(bots: str | None) -> str | None:
+    name = None if bots is None else built_in_bot(bots).name
+    if name == RANDOM:
         raise KibitzError("Findings need bots that think. For random play, use `kibitz simulate`.")
-    return simulations
+    return name
 
 
 def validate_games(games: int | None) -> int | None:

@@ -47,8 +47,8 @@ def playtest(
     jobs: lab.Jobs = None,
     cluster: lab.Cluster = None,
 ) -> None:
-    """Have bots play for a minute, and report what is wrong with the game."""
-    loaded, games, budget = find_game(game), lab.validate_games(games), lab.parse_budget(bots)
+    """Have bots learn the game and play it, and report what is wrong with the game."""
+    loaded, games, bots = find_game(game), lab.validate_games(games), lab.validate_bots(bots)
     counts, options = _player_counts(loaded.spec, players or []), args.parse_settings(set_)
     from kibitz.lab.playtest import playtest as run_playtest
     from kibitz.lab.report.games_csv import GamesCsv
@@ -70,9 +70,7 @@ def playtest(
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=folder) as rows,
     ):
         listener = GamesCsv(rows, max(counts)).add
-        report = run_playtest(
-            variants, seed, scheduler, games=games, simulations=budget, listener=listener
-        )
+        report = run_playtest(variants, seed, scheduler, games=games, bots=bots, listener=listener)
         _write_report(folder, report, people, rows)
     new_console().print(report_summary(report, people, folder / "report.html"))
 

@@ -24,8 +24,8 @@ def simulate(
         str,
         typer.Option(
             metavar="A,B,...",
-            help="One bot for all seats, or one each: random, easy, medium, strong, search:N "
-            "or your own, as FILE.py.",
+            help="One bot for all seats, or one each: random, easy, medium, strong, learnt:N, "
+            "brief:N, search:N or your own, as FILE.py.",
         ),
     ] = "random",
     seed: args.Seed = None,

@@ -46,7 +46,7 @@ def tune(
 ) -> None:
     """Search a game's options for your goals: by default, fair seats and no stalls."""
     require("tune", "optuna")
-    games, budget, seed = lab.validate_games(games), lab.parse_budget(bots), checked_seed(seed)
+    games, bots, seed = lab.validate_games(games), lab.validate_bots(bots), checked_seed(seed)
     trials, moves = args.validate_count("--trials", trials, limits.TRIALS), _parse_length(length)
     from kibitz.lab.run.variant import Variant
     from kibitz.lab.tune import search
@@ -59,7 +59,7 @@ def tune(
     no_goals = not (fair or moves or no_stalls)
     goals = Goals((fair or no_goals) and start.players > 1, moves, no_stalls or no_goals)
     with lab.open_scheduler([start], jobs, cluster) as scheduler:
-        result = search.tune(start, ranges, goals, seed, scheduler, trials, games, budget)
+        result = search.tune(start, ranges, goals, seed, scheduler, trials, games, bots)
     if as_json:
         print(json.dumps(result.to_json(), indent=2))
     else:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from kibitz.bots.registry import bot_name
 from kibitz.engine.play.match import Match
+from kibitz.lab.measure.bots import usual_player
 from kibitz.lab.measure.experiment import Treatment
-from kibitz.lab.measure.plan import MAIN_SECONDS, choose_size, run_stages
+from kibitz.lab.measure.plan import choose_size, main_seconds, run_stages
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.totals import Listener
 from kibitz.lab.report.model import Finding, Section, Verdict
@@ -32,8 +32,8 @@ CAVEATS = (
     "Bots played these games, not people. They can't tell whether a game is fun, easy to learn or "
     "quick at a real table.",
     "They never talk, bluff by manner, make deals or bear a grudge, and they remember every card.",
-    "They look only a little way ahead, so a move that pays off slowly may seem idle, and a person "
-    "may find a strategy that they missed.",
+    "They are not perfect players, so a move that pays off slowly or is hard to use may seem idle, "
+    "and a person may find a strategy that they missed.",
 )
 # Each topic may have this chance of a false alarm. Together they make 5%.
 _TOPICS = {
@@ -67,18 +67,17 @@ class ExampleGame:
 
     @property
     def bots(self) -> list[str]:
-        usual = self.results.main.experiment.simulations
-        treatment = self.treatment or Treatment(usual, usual)
-        bots = [bot_name(treatment.others)] * self.players
-        bots[self.number % self.players] = bot_name(treatment.subject)
-        return bots
+        lineup = self.results.main.experiment.lineup(self.number, self.treatment)
+        return [player.name for player in lineup]
 
     @property
     def caption(self) -> str:
         if not self.treatment:
             return f"Game {self.number + 1:,}, between {self.bots[0]} bots."
-        does = self.treatment.strategy or f"is {bot_name(self.treatment.subject)}"
-        others = f" The others are {bot_name(self.treatment.others)}." * (self.players > 1)
+        subject, rest = self.treatment.subject.name, self.treatment.others.name
+        does = str(self.treatment.strategy or f"is {subject}")
+        does += ", like the rest of that team" * (subject != rest and self.bots.count(subject) > 1)
+        others = f" The others are {rest}." * (self.players > 1 and rest in self.bots)
         return f"Player {self.number % self.players + 1} {does}.{others}"
 
     def replay(self) -> Match:
@@ -191,13 +190,17 @@ def playtest(
     scheduler: Scheduler,
     *,
     games: int | None = None,
-    simulations: int | None = None,
+    bots: str | None = None,
     listener: Listener = lambda *_: None,
 ) -> Report:
-    seconds = MAIN_SECONDS * min(2 / len(variants), 1)  # Several counts share twice the time.
+    """Unless `bots` says otherwise, several player counts each get only a brief course."""
+    player = usual_player(variants, bots, brief=len(variants) > 1)
+    seconds = main_seconds(player) * min(
+        2 / len(variants), 1
+    )  # Several counts share twice the time.
     results = []
     for variant in variants:
-        size = choose_size(variant, seed, scheduler, seconds, games, simulations)
+        size = choose_size(variant, seed, scheduler, seconds, games, player, size_search=not bots)
         name = counted(variant.players, "player")
         results.append(run_stages(variant, seed, size, scheduler, listener, name))
     return Report(seed, results)
@@ -207,6 +210,7 @@ def _chapter_json(results: Results, sections: list[Section]) -> dict[str, Any]:
     return {
         "players": results.variant.players,
         "games": results.main.games,
-        "bots": bot_name(results.main.experiment.simulations),
+        "bots": results.player.name,
+        "effort": results.player.effort,
         "tables": {table.key: table.to_json() for section in sections for table in section.tables},
     }

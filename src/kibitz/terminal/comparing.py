@@ -10,14 +10,13 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.bots.registry import bot_name
 from kibitz.lab.compare.comparison import Comparison
 from kibitz.lab.compare.paired_games import ComparedMetric
 from kibitz.lab.measure.statistics import Estimate
 from kibitz.lab.report.formatting import format_estimate
 from kibitz.lab.report.model import Unit
 from kibitz.lab.run.variant import Variant
-from kibitz.terminal.findings import bullets
+from kibitz.terminal.findings import bullets, learning_note
 from kibitz.terminal.style import FAINT, printable
 from kibitz.util.text import counted, sentence
 
@@ -41,7 +40,7 @@ def comparison_page(comparison: Comparison) -> RenderableType:
     first, second, size = comparison.first.variant, comparison.second.variant, comparison.size
     sample = (
         f"{counted(size.games, 'game')} each, of {counted(first.players, 'player')} "
-        f"({bot_name(size.simulations)}), paired from seed {comparison.first.seed}."
+        f"({size.player.description}), paired from seed {comparison.first.seed}."
     )
     lines: list[RenderableType] = [_side("A", first), _side("B", second), Text(sample, FAINT)]
     lines += _figures(comparison.metrics, "A", "B")
@@ -65,7 +64,7 @@ def tuning_page(tuning: Tuning) -> RenderableType:
     flags = " ".join(f"--set {change}" for change in tuning.changes)
     sample = (
         f"{counted(len(tuning.losses), 'set')} of options had {counted(size.games, 'game')} each, "
-        f"of {counted(start.players, 'player')} ({bot_name(size.simulations)}). "
+        f"of {counted(start.players, 'player')} ({size.player.description}). "
         f"What follows is from {tuning.fresh_games:,} games on fresh seeds."
     )
     searched = (
@@ -78,6 +77,7 @@ def tuning_page(tuning: Tuning) -> RenderableType:
         Text(printable(verdict), "bold"),
         Text(printable(f"Searched: {'; '.join(searched)}."), FAINT),
         Text(sample, FAINT),
+        *learning_note(size.player),
         *(_figures(tuning.metrics, "As it was", "Tuned") if tuning.metrics else ()),
     ]
     for verdict, (title, colour) in _GOAL_HEADINGS.items():

@@ -7,9 +7,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.bots.registry import bot_name
 from kibitz.lab.playtest import Report
 from kibitz.lab.report.human_games import HumanGames
+from kibitz.lab.run.player import Player
 from kibitz.terminal.style import FAINT, printable
 from kibitz.util.text import counted, listed
 
@@ -20,12 +20,13 @@ def report_summary(report: Report, people: HumanGames | None, page: Path) -> Ren
     flaws, unsure = report.findings("flaw"), report.findings("inconclusive")
     samples = (
         f"{counted(study.main.games, 'game')} of {counted(study.variant.players, 'player')} "
-        f"({bot_name(study.main.experiment.simulations)})"
+        f"({study.player.description})"
         for study in report.results
     )
     lines: list[RenderableType] = [
         Text(printable(f"{report.variant.spec.title}: playtested by bots"), "bold"),
         Text(f"{listed(samples)}, from seed {report.seed}.", FAINT),
+        *learning_note(report.results[0].player),
         *bullets("Findings", "red", [item.text for item in flaws] or ["The bots found no flaw."]),
     ]
     if unsure:
@@ -36,6 +37,11 @@ def report_summary(report: Report, people: HumanGames | None, page: Path) -> Ren
     lines += [people.summary] if people else []
     where = Text(printable(str(page)), "bold", no_wrap=False, overflow="fold")
     return Group(*lines, Text.assemble("Charts and games to watch: ", where))
+
+
+def learning_note(player: Player) -> Iterator[RenderableType]:
+    if player.learns_briefly:
+        yield Text("The bots learnt only briefly. With --bots learnt:0 they learn in full.", FAINT)
 
 
 def bullets(title: str, colour: str, texts: Iterable[str]) -> Iterator[RenderableType]:

@@ -41,7 +41,7 @@ def progress_bar() -> Iterator[Callable[[Progress], None]]:
                 stage = progress.stage
                 bar.reset(task, total=progress.total, completed=progress.done)
             bar.update(task, completed=progress.done, description=_describe(progress))
-            bar.start()
+            bar.start() if progress.done < progress.total else bar.stop()  # Learning may be next.
         elif time.monotonic() - last > _PIPED_SECONDS:
             last = time.monotonic()
             console.print(_describe(progress), soft_wrap=True)

@@ -5,9 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from kibitz.bots.registry import bot_name
 from kibitz.lab.compare.paired_games import ComparedMetric, PairedGames
-from kibitz.lab.measure.plan import MAIN_SECONDS, RunSize, choose_size, run_stages
+from kibitz.lab.measure.bots import usual_player
+from kibitz.lab.measure.plan import RunSize, choose_size, main_seconds, run_stages
 from kibitz.lab.playtest import Report, ReportedFinding
 from kibitz.lab.report.model import Verdict
 from kibitz.lab.run.scheduler import Scheduler
@@ -60,7 +60,8 @@ class Comparison:
             "b": {"game": second.loaded.name, "options": dict(second.options)},
             "players": first.players,
             "games": self.size.games,
-            "bots": bot_name(self.size.simulations),
+            "bots": self.size.player.name,
+            "effort": self.size.player.effort,
             "seed": self.first.seed,
             "figures": [metric.to_json() for metric in self.metrics],
             "findings": [change.to_json() for change in self.changes()],
@@ -73,11 +74,16 @@ def compare(
     seed: int,
     scheduler: Scheduler,
     games: int | None,
-    simulations: int | None,
+    bots: str | None,
 ) -> Comparison:
     """Both sides get the bots and the number of games that suit the slower of the two."""
-    seconds, sides = MAIN_SECONDS * 0.6, (first, second)
-    size = min(choose_size(side, seed, scheduler, seconds, games, simulations) for side in sides)
+    player = usual_player([first, second], bots)
+    seconds = main_seconds(player) * 0.6
+    sizes = (
+        choose_size(side, seed, scheduler, seconds, games, player, size_search=not bots)
+        for side in (first, second)
+    )
+    size = min(sizes, key=lambda size: (size.player.simulations, size.games))
     with closing(PairedGames()) as pairs:
         before = run_stages(first, seed, size, scheduler, pairs.add_first, "A")
         after = run_stages(second, seed, size, scheduler, pairs.add_second, "B")

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
-from kibitz.bots.registry import bot_name
 from kibitz.bots.rewards import rewards
 from kibitz.engine.play.match import Match
 from kibitz.lab.measure.events import hit_cap
@@ -12,17 +11,18 @@ from kibitz.lab.measure.metrics import MAX_MOVES, GameMetrics, MetricsRecorder
 from kibitz.lab.measure.strategies import Strategy
 from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.player import Player
-from kibitz.lab.run.variant import Variant
+from kibitz.lab.run.variant import Variant, game_seeds
 
 
 @dataclass(frozen=True)
 class Treatment:
     """A way for one seat, the subject, to play differently. Each seat takes its turn as subject."""
 
-    subject: int  # the subject's simulations for each decision; 0 is random play
-    others: int  # the same for every other seat
+    subject: Player
+    others: Player
     strategy: Strategy | None = None
     rate: float = field(default=1.0, compare=False)  # the share of the games that are replayed
+    with_allies: bool = False  # whether a team that is open from the start takes the subject's bot
 
     def applies_to(self, number: int, players: int) -> bool:
         """Games are picked in whole rotations of the seats, spread evenly from the first."""
@@ -51,7 +51,7 @@ class Experiment:
 
     variant: Variant
     seed: int
-    simulations: int
+    player: Player  # the usual bot
     treatments: tuple[Treatment, ...] = ()
     probe_rate: float = 0
     count_moves: bool = False  # whether the rows include `GameMetrics.move_counts`
@@ -60,6 +60,23 @@ class Experiment:
 
     def __call__(self, numbers: range) -> list[dict[str, Any]]:
         return [self._row(number) for number in numbers]
+
+    @property
+    def players(self) -> list[Player]:
+        """Every bot that plays in it."""
+        return [self.player, *(p for one in self.treatments for p in (one.subject, one.others))]
+
+    def lineup(self, number: int, treatment: Treatment | None = None) -> list[Player]:
+        """Return each seat's bot in one of the games."""
+        seats = range(self.variant.players)
+        if not treatment:
+            return [self.player for _ in seats]
+        subject = number % len(seats)
+        changed = {subject}
+        if treatment.with_allies and self.variant.spec.teams:
+            teams = self.variant.new_match(game_seeds(self.seed, number)[0]).observe(None).teams
+            changed |= {seat for seat in seats if teams[seat] and teams[seat] == teams[subject]}
+        return [treatment.subject if seat in changed else treatment.others for seat in seats]
 
     def replay(self, number: int, treatment: Treatment | None = None) -> Match:
         """Play one of the games again, to keep it as a record."""
@@ -89,25 +106,24 @@ class Experiment:
         recorder = MetricsRecorder(game, self.probe_rate)
         for turn in game.turns(MAX_MOVES):
             recorder.start_turn(turn)
-            move = turn.choose(_plain(self.simulations))
-            recorder.record_choice(turn, move, self.simulations)
+            move = turn.choose(self.player)
+            recorder.record_choice(turn, move, self.player)
             turn.play(move)
         return recorder.finish()
 
     def _play_treatment(self, game: BotGame, treatment: Treatment) -> TreatmentResult:
         """The subject makes its usual move wherever it may, so that the games stay paired."""
         subject, choices, settled, agreed = game.number % self.variant.players, 0, 0, 0
+        lineup = self.lineup(game.number, treatment)
         for turn in game.turns(MAX_MOVES):
-            move = turn.choose(
-                _plain(treatment.subject if turn.seat == subject else treatment.others)
-            )
+            move = turn.choose(lineup[turn.seat])
             if treatment.strategy and turn.seat == subject and len(turn.move_types) > 1:
                 allowed = treatment.strategy.allowed_moves(turn)
                 choices += 1
                 settled += len(allowed) == 1
                 agreed += allowed == [move]
                 if allowed and move not in allowed:
-                    move = turn.choose(_plain(treatment.subject), allowed)
+                    move = turn.choose(treatment.subject, allowed)
             turn.play(move)
         scores, winners = game.scores_and_winners()
         earned = rewards(self.variant.spec, scores, winners)
@@ -124,10 +140,6 @@ class Experiment:
             agreed=agreed,
             seconds=game.overhead_seconds + game.search_seconds,
         )
-
-
-def _plain(simulations: int) -> Player:
-    return Player(bot_name(simulations), simulations)
 
 
 def _same_as_control(

@@ -1,21 +1,20 @@
 """Records the metrics of one game between bots, as it is played."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 
 from kibitz.bots.rewards import reward, rewards
-from kibitz.bots.search.halving import GAP_SQUARES, HEURISTIC_TOTAL
 from kibitz.engine.play import referee
 from kibitz.lab.measure.events import events_reached, hit_cap
+from kibitz.lab.measure.probe import choice_matters
 from kibitz.lab.measure.strategies import high_half_label, high_moves, takes_amount
 from kibitz.lab.run.bot_game import BotGame, Turn
+from kibitz.lab.run.player import Player
 
 MAX_MOVES = 2_000  # A longer game is stopped, and counts as having hit a cap.
 NOBODY = -1
 LEADER_SAMPLES = (0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9)  # how far through a game the leader is noted
-_PROBED_MOVES, _SMALLEST_GAP = 8, 0.02
 _TOO_LONG = f"the lab's limit of {MAX_MOVES:,} moves"
 
 
@@ -104,13 +103,16 @@ class MetricsRecorder:
         self._decision_number, self._asked = state.decision_number, asked
         self._had_turn |= asked
 
-    def record_choice(self, turn: Turn, move: int, simulations: int) -> None:
+    def record_choice(self, turn: Turn, move: int, player: Player) -> None:
         """Call this before the move is played."""
         offered = turn.legal_clauses
         self._branching[str(len(turn.move_types))] += 1
         self._legal.update(sorted(verb.name for verb in offered))
         if len(turn.move_types) == 1:
             return
+        has_estimate = self._game.state.spec.defines("estimate")
+        if player.effort and not has_estimate and not self._game.standings():
+            turn.simulate_forecast(move)
         if turn.forecast:
             self._forecasts.append(turn.forecast)
         for clause in turn.move(move).clauses:
@@ -124,7 +126,7 @@ class MetricsRecorder:
                 label = high_half_label(verb.name)
                 self._count_usage(turn, label, move in high, len(high) / amounts)
         if turn.chance.next() < self._probe_rate * 2**64:
-            self._probes.append(_choice_matters(turn, max(simulations // 2, 48)))
+            self._probes.append(choice_matters(turn, player))
 
     def finish(self) -> GameMetrics:
         state, seats = self._game.state, range(self._game.match.players)
@@ -165,7 +167,7 @@ class MetricsRecorder:
             self._used.add((turn.seat, kind))
 
     def _end_round(self) -> None:
-        """With neither an estimate nor a running score, the bots' own forecasts say who leads."""
+        """With neither an estimate nor a running score, simulated forecasts say who leads."""
         standing = self._game.standings() or map(sum, zip(*self._forecasts, strict=True))
         if values := list(map(float, standing)):
             self._standings.append(values)
@@ -189,20 +191,3 @@ def _leader(standing: list[float]) -> int:
 def _decided_at(leaders: list[int], winner: int) -> float:
     last_behind = max((n + 1 for n, leader in enumerate(leaders) if leader != winner), default=0)
     return (last_behind + 1) / (len(leaders) + 1)
-
-
-def _choice_matters(turn: Turn, worlds: int) -> bool:
-    """Rank the moves in a few imagined worlds, and test the best against the worst in new ones."""
-    moves = list(range(len(turn.move_types)))
-    turn.chance.shuffle(moves)
-    del moves[_PROBED_MOVES:]
-    problem = turn.search_problem(4 * worlds)
-    worlds = max(worlds // problem.cost_factor, 8)
-    ranked = (
-        problem.simulate(moves, worlds // 6)[:, HEURISTIC_TOTAL].argsort(kind="stable").tolist()
-    )
-    best, worst = problem.simulate([moves[ranked[-1]], moves[ranked[0]]], worlds).tolist()
-    turn.game.search_seconds += problem.seconds
-    gap = (best[HEURISTIC_TOTAL] - worst[HEURISTIC_TOTAL]) / worlds
-    error = math.sqrt(max(worst[GAP_SQUARES] / worlds - gap**2, 0) / (worlds - 1))
-    return bool(abs(gap) > max(2 * error, _SMALLEST_GAP))

@@ -10,18 +10,27 @@ from typing import NamedTuple
 
 from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.engine.components.chance import derived_seed
+from kibitz.lab.measure.bots import stronger_player, weaker_player
 from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.strategies import Strategy, candidate_strategies, move_bans
 from kibitz.lab.measure.totals import Listener, Totals, run_experiment
+from kibitz.lab.run.player import RANDOM_PLAYER, Player
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 
-MAIN_SECONDS = 44  # the modelled CPU time of the main games in a default run
+_MAIN_SECONDS, _LEARNT_MAIN_SECONDS = 44, 60
 _MIN_GAMES, _MAX_GAMES = 24, 4_000
 _MIN_PILOT_GAMES, _MAX_PILOT_GAMES, _FIRST_BUDGET = 4, 48, 16
 # A budget of simulations is used only if there is time for this many games with it.
 _BUDGETS = {200: _MAX_GAMES, 100: 3_000, 64: 2_000, 32: 150, 16: 60, 8: 0}
+_LEARNT_BUDGETS = {
+    200: _MAX_GAMES,
+    60: _MAX_GAMES,
+    20: 3_000,
+    0: 0,
+}  # A model plays well with none.
+_LEARNT_SIMULATION_SECONDS = 20e-6  # This is assumed if the games so far had no search.
 # Each kind of treatment may take this share of the time that the control games take.
 _CLEAR_SKILL_TIME, _UNCLEAR_SKILL_TIME, _WEAK_BOT_TIME, _STRONG_BOT_TIME = 0.08, 0.6, 0.04, 0.15
 _BANS_TIME, _SCREENING_TIME, _RETEST_TIME = 0.35, 0.15, 0.2
@@ -30,8 +39,13 @@ _CLEAR_SKILL = 0.5  # Skill is clear if search gets this far from a fair share t
 
 
 class RunSize(NamedTuple):
-    simulations: int
+    player: Player
     games: int
+
+
+def main_seconds(player: Player) -> float:
+    """Return the modelled CPU time of the main games in a default run."""
+    return _LEARNT_MAIN_SECONDS if player.effort else _MAIN_SECONDS
 
 
 def choose_size(
@@ -40,40 +54,47 @@ def choose_size(
     scheduler: Scheduler,
     seconds: float,
     games: int | None,
-    simulations: int | None,
+    player: Player,
+    *,
+    size_search: bool,
 ) -> RunSize:
-    """Choose whichever of `games` and `simulations` is missing, to fill about so many seconds."""
+    """Choose the games if they are missing, and perhaps the search, to fill so many seconds."""
     prepare_compiled_matches(variant.spec)
-    if simulations is not None and games:
-        return RunSize(simulations, games)
-    experiment = Experiment(variant, derived_seed("scouts", seed), _FIRST_BUDGET)
+    if games and not size_search:
+        return RunSize(player, games)
+    experiment = Experiment(variant, derived_seed("scouts", seed), player.searching(_FIRST_BUDGET))
     first = run_experiment(experiment, _MIN_PILOT_GAMES, scheduler, "A first look")
-    if simulations is None:
-        affordable = {n: MAIN_SECONDS / _game_seconds(first, n) for n in _BUDGETS}
-        simulations = next(n for n, fewest in _BUDGETS.items() if affordable[n] >= fewest)
+    if size_search:
+        budgets = _LEARNT_BUDGETS if player.effort else _BUDGETS
+        player = next(
+            sized
+            for budget, fewest in budgets.items()
+            if main_seconds(player) / _game_seconds(first, sized := player.searching(budget))
+            >= fewest
+        )
     if not games:
-        count = _pilot_games(0.05 * seconds / _game_seconds(first, simulations))
-        experiment = replace(experiment, simulations=simulations)
+        count = _pilot_games(0.05 * seconds / _game_seconds(first, player))
+        experiment = replace(experiment, player=player)
         second = run_experiment(experiment, count, scheduler, "A second look")
-        games = min(max(int(seconds / _game_seconds(second, simulations)), _MIN_GAMES), _MAX_GAMES)
+        games = min(max(int(seconds / _game_seconds(second, player)), _MIN_GAMES), _MAX_GAMES)
         games = int(float(f"{games:.2g}"))
-    return RunSize(simulations, games)
+    return RunSize(player, games)
 
 
 def run_stages(
     variant: Variant, seed: int, size: RunSize, scheduler: Scheduler, listener: Listener, name: str
 ) -> Results:
     """Run the pilot, the screening and the main games. The name is for showing progress."""
-    budget, players = size.simulations, variant.players
+    usual, players = size.player, variant.players
 
-    treatments: tuple[Treatment, ...] = (Treatment(budget, 0),)
-    plan = Experiment(variant, derived_seed("pilot", seed), budget, treatments, count_moves=True)
+    treatments: tuple[Treatment, ...] = (_against_random(usual),)
+    plan = Experiment(variant, derived_seed("pilot", seed), usual, treatments, count_moves=True)
     games = _pilot_games(size.games // 20)
     pilot = run_experiment(plan, games, scheduler, f"{name}, which moves come up")
     cooperative = _is_cooperative(pilot)
 
-    treatments = tuple(Treatment(budget, budget, strategy) for strategy in _strategies(pilot))
-    plan = Experiment(variant, derived_seed("screen", seed), budget, treatments, has_control=False)
+    treatments = tuple(Treatment(usual, usual, strategy) for strategy in _strategies(pilot))
+    plan = Experiment(variant, derived_seed("screen", seed), usual, treatments, has_control=False)
     rotations = _SCREENING_TIME * size.games / max(len(treatments), 1) / players
     games = max(round(rotations), 1) * players if treatments else 0
     screening = run_experiment(plan, games, scheduler, f"{name}, simple ways to play")
@@ -81,7 +102,7 @@ def run_stages(
     ladder = tuple(_ladder(pilot, cooperative))
     treatments = (*ladder, *_bans(pilot), *_retests(screening, pilot))
     probe_rate = min(1 / max(pilot.mean("choices"), 1), 0.25)
-    plan = Experiment(variant, derived_seed("playtest", seed), budget, treatments, probe_rate)
+    plan = Experiment(variant, derived_seed("playtest", seed), usual, treatments, probe_rate)
     main = run_experiment(plan, size.games, scheduler, f"{name}, the main games", listener)
     return Results(variant, main, screening, ladder, cooperative and not main.sums["contested"].y)
 
@@ -99,45 +120,58 @@ def _pilot_games(wanted: float) -> int:
     return min(max(int(wanted), _MIN_PILOT_GAMES), _MAX_PILOT_GAMES)
 
 
-def _game_seconds(totals: Totals, simulations: int) -> float:
-    """Predict the modelled time of a game in which every seat has this budget."""
-    overhead, search = totals.mean("overhead seconds"), totals.mean("search seconds")
-    if not simulations:
+def _game_seconds(totals: Totals, player: Player) -> float:
+    """Predict the modelled time of a game in which every seat has this bot."""
+    overhead, measured = totals.mean("overhead seconds"), totals.experiment.player
+    if player.is_random:
         return overhead / 3 + 1e-3
-    return overhead + search * simulations / max(totals.experiment.simulations, 1) + 1e-3
+    if measured.simulations:
+        search = totals.mean("search seconds") * player.simulations / measured.simulations
+    else:
+        search = totals.mean("choices") * player.simulations * _LEARNT_SIMULATION_SECONDS
+    return overhead + search + 1e-3
 
 
 def _ladder(pilot: Totals, cooperative: bool) -> Iterator[Treatment]:
-    """Set each budget against a table of the budget below. Allies all take the same budget.
+    """Set each bot against a table of the bot below. In a co-operative game, all take the same.
 
     Points need not come at another's cost, so in a game for points each faces the usual table.
+    The strongest bot is a yardstick for one seat's habits, so it alone is not joined by its allies.
     """
-    budget, players = pilot.experiment.simulations, pilot.variant.players
-    low, high = max(budget // 4, 1), 8 * budget
+    usual, players, random = pilot.experiment.player, pilot.variant.players, RANDOM_PLAYER
+    low, high = weaker_player(usual, pilot.variant), stronger_player(usual)
     if cooperative:
-        steps = [(0, 0, _UNCLEAR_SKILL_TIME), (low, low, _WEAK_BOT_TIME)]
+        steps, weak = [(random, random, _UNCLEAR_SKILL_TIME)], [(low, low)]
     elif pilot.for_points:
-        steps = [(0, budget, _UNCLEAR_SKILL_TIME), (low, budget, _WEAK_BOT_TIME)]
+        steps, weak = [(random, usual, _UNCLEAR_SKILL_TIME)], [(low, usual)]
     else:
-        wins, fair = pilot.treatments[Treatment(budget, 0)].wins.share(), 1 / players
+        wins, fair = pilot.treatments[_against_random(usual)].wins.share(), 1 / players
         clear = wins.games and wins.value - wins.error > fair + _CLEAR_SKILL * (1 - fair)
-        steps = [(budget, 0, _CLEAR_SKILL_TIME if clear else _UNCLEAR_SKILL_TIME)]
-        steps += [(low, 0, _WEAK_BOT_TIME), (budget, low, _WEAK_BOT_TIME)]
-    steps.append((high, high if cooperative else budget, _STRONG_BOT_TIME))
+        steps = [(usual, random, _CLEAR_SKILL_TIME if clear else _UNCLEAR_SKILL_TIME)]
+        weak = [(low, random), (usual, low)]
+    steps += [(subject, others, _WEAK_BOT_TIME) for subject, others in weak if low != usual]
+    steps.append((high, high if cooperative else usual, _STRONG_BOT_TIME))
     for subject, others, time in steps:
-        cost = _game_seconds(pilot, subject) + (players - 1) * _game_seconds(pilot, others)
-        rate = time * _game_seconds(pilot, budget) / (cost / players)
-        yield Treatment(subject, others, rate=min(rate, 1))
+        with_allies = subject != high
+        seats = players / pilot.mean("teams") if with_allies else 1
+        cost = seats * _game_seconds(pilot, subject)
+        cost += (players - seats) * _game_seconds(pilot, others)
+        rate = time * _game_seconds(pilot, usual) / (cost / players)
+        yield Treatment(subject, others, rate=min(rate, 1), with_allies=with_allies)
+
+
+def _against_random(usual: Player) -> Treatment:
+    return Treatment(usual, RANDOM_PLAYER, with_allies=True)
 
 
 def _bans(pilot: Totals) -> Iterator[Treatment]:
     """A game is replayed only if its subject used the move, so rare moves leave time for others."""
-    budget, time_left = pilot.experiment.simulations, _BANS_TIME
+    usual, time_left = pilot.experiment.player, _BANS_TIME
     use = {ban: pilot.mean(("used", ban.banned)) + 0.002 for ban in move_bans(pilot.variant.spec)}
     for done, ban in enumerate(sorted(use, key=use.__getitem__)):
         rate = min(time_left / (len(use) - done) / use[ban], 1)
         time_left -= rate * use[ban]
-        yield Treatment(budget, budget, ban, rate)
+        yield Treatment(usual, usual, ban, rate)
 
 
 def _strategies(pilot: Totals) -> Iterator[Strategy]:
@@ -150,7 +184,7 @@ def _strategies(pilot: Totals) -> Iterator[Strategy]:
 
 def _retests(screening: Totals, pilot: Totals) -> Iterator[Treatment]:
     """Pick the strategies that placed or scored best, and the one that hit a cap most often."""
-    usual_seconds = _game_seconds(pilot, pilot.experiment.simulations)
+    usual_seconds = _game_seconds(pilot, pilot.experiment.player)
     promise, capped = {}, {}
     for treatment, totals in screening.treatments.items():
         points = totals.rewards.ratio().value / (2 * pilot.spread)  # on the scale of a placing

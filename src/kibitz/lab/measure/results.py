@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from kibitz.lab.measure.experiment import Treatment
 from kibitz.lab.measure.statistics import Estimate, share_of
 from kibitz.lab.measure.totals import Totals
+from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import Variant
 
 
@@ -15,6 +16,11 @@ class Results:
     screening: Totals
     ladder: tuple[Treatment, ...]  # bots of rising strength; the first has random play on one side
     cooperative: bool  # whether all the players win or lose together
+
+    @property
+    def player(self) -> Player:
+        """The usual bot, which has every seat in the control games."""
+        return self.main.experiment.player
 
     @property
     def fair_share(self) -> float:

@@ -9,6 +9,7 @@ from kibitz.lab.measure.experiment import Experiment, Treatment, TreatmentResult
 from kibitz.lab.measure.metrics import LEADER_SAMPLES, NOBODY, GameMetrics
 from kibitz.lab.measure.statistics import Sums
 from kibitz.lab.measure.strategies import move_bans
+from kibitz.lab.run.player import prepare_players
 from kibitz.lab.run.scheduler import Scheduler
 
 Listener = Callable[[int, GameMetrics], object]  # It is given each control game, and its number.
@@ -164,6 +165,7 @@ def run_experiment(
     listener: Listener | None = None,
 ) -> Totals:
     totals = Totals(experiment)
+    prepare_players(experiment.variant, experiment.players)
     for batch in scheduler.results(experiment, games, stage):
         for row in batch:
             if (control := totals.add(row)) and listener:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from kibitz.bots.compiled_match import CompiledMatch
 from kibitz.bots.learn.play.decision import choose_move
@@ -14,22 +15,26 @@ from kibitz.engine.components.seats import Seat
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.play import referee
+from kibitz.engine.play.observation import Observation
 from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import Variant, game_seeds
 
 # These costs model CPU seconds. Runs are sized by them and not by the clock, so that they repeat.
 _MOVE_COST, _INTERPRETED_MOVE_COST, _LEGAL_MOVE_COST, _SEARCH_COST = 70e-6, 400e-6, 2e-6, 130e-6
+_MODEL_COST, _MODEL_LEGAL_MOVE_COST, _MODEL_SEARCH_COST = 450e-6, 8e-6, 300e-6
+_FORECAST_WORLDS = 24
 
 
 class BotGame:
     def __init__(self, variant: Variant, seed: int, number: int, *, searched: bool = True) -> None:
-        """The compiled copy speeds up plain search, so a game that is not `searched` has none."""
+        """Only a `searched` game has the compiled copy, which speeds up search and measuring."""
         chance_seed, self.bot_seed = game_seeds(seed, number)
         self.variant, self.number, self.match = variant, number, variant.new_match(chance_seed)
         self.state = self.match.state
         self.overhead_seconds = self.search_seconds = 0.0
         # Without teams, a search sets this when it sees one seat ahead of another.
-        self.has_rivals = variant.spec.teams is not None
+        self.seen_rivals = variant.spec.teams is not None
+        self.used_model = False
         self.compiled: CompiledMatch | None = None
         if searched and not variant.compile_error:
             self.compiled = variant.thread_local(CompiledMatch)
@@ -47,6 +52,14 @@ class BotGame:
         if self.compiled and not state.result:
             self.compiled.compare(state, every_field=True)
 
+    @property
+    def has_rivals(self) -> bool:
+        """A model knows of rivals only if games are won, so a lead at the end counts too."""
+        if self.seen_rivals or not self.used_model or self.state.spec.cooperative:
+            return self.seen_rivals
+        standings = self.scores_and_winners()[0], self.standings() or ()
+        return any(len(set(standing)) > 1 for standing in standings)
+
     def scores_and_winners(self) -> tuple[list[int], list[int]]:
         """In a game that was cut short, every score is 0 and nobody wins."""
         if result := self.state.result:
@@ -57,8 +70,10 @@ class BotGame:
         """Return each seat's estimate, or else its score so far, if the game can give either."""
         if self.compiled:
             return self.compiled.standings()
-        game = self.state.game
-        measure = game.estimate if self.state.spec.defines("estimate") else game.score
+        game, spec = self.state.game, self.state.spec
+        if not (spec.defines("estimate") or spec.defines("score")):
+            return None
+        measure = game.estimate if spec.defines("estimate") else game.score
         try:
             with self.state.zones.guard.read_only(SCORES):
                 return [measure(seat) for seat in game.seats]
@@ -84,6 +99,10 @@ class Turn:
             self.move_types = [move.type for move in self._moves]
         game.overhead_seconds += _LEGAL_MOVE_COST * len(self.move_types)
 
+    @cached_property
+    def observation(self) -> Observation:
+        return self.game.match.observe(self.seat)
+
     @property
     def legal_clauses(self) -> set[MoveType]:
         return {clause for verb in set(self.move_types) for clause in verb.clauses}
@@ -97,7 +116,7 @@ class Turn:
         self.game.overhead_seconds += _SEARCH_COST
         if self.game.compiled:
             return self.game.compiled.search_problem(self.seat, simulations, self.chance)
-        return problem_from(self.game.match.observe(self.seat), simulations, self.chance)
+        return problem_from(self.observation, simulations, self.chance)
 
     def choose(self, player: Player, among: list[int] | None = None) -> int:
         """Return the move that this player makes."""
@@ -109,9 +128,16 @@ class Turn:
         problem = self.search_problem(player.simulations)
         best = best_move(problem, moves, player.simulations)
         self.forecast = problem.forecast()
-        self.game.has_rivals |= seem_rivals(problem.evaluation)
+        self.game.seen_rivals |= seem_rivals(problem.evaluation)
         self.game.search_seconds += problem.seconds
         return best
+
+    def simulate_forecast(self, index: int) -> None:
+        """Fill in `forecast` from some plain simulations of a move, since a model leaves none."""
+        problem = self.search_problem(_FORECAST_WORLDS)
+        problem.simulate([index], _FORECAST_WORLDS)
+        self.forecast = problem.forecast()
+        self.game.overhead_seconds += problem.seconds
 
     def play(self, index: int) -> None:
         move, game = self.move(index), self.game
@@ -126,13 +152,16 @@ class Turn:
         model = player.model(game.variant)
         move, seconds = choose_move(
             model,
-            game.match.observe(self.seat),
+            self.observation,
             player.simulations,
             self.chance,
             looseness=player.looseness,
             among=set(map(self.move, among)) if among else None,
         )
-        game.has_rivals |= model.scales.has_rivals
+        game.used_model = True
+        game.seen_rivals |= model.scales.has_rivals
+        game.overhead_seconds += _MODEL_COST + _MODEL_LEGAL_MOVE_COST * len(self.move_types)
+        game.overhead_seconds += _MODEL_SEARCH_COST * bool(player.simulations)
         game.search_seconds += seconds
         return next(
             index

@@ -9,7 +9,7 @@ from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.bots.learn.course import Course
 from kibitz.bots.learn.model import Model
 from kibitz.bots.learn.play.decision import choose_move
-from kibitz.bots.registry import RANDOM, built_in_bot
+from kibitz.bots.registry import BRIEF, LEARNT, RANDOM, SEARCH, built_in_bot
 from kibitz.engine.components.chance import FastRandom
 from kibitz.lab.run.variant import Variant
 
@@ -30,6 +30,25 @@ class Player:
         if course := bot.course(variant.spec, variant.players, variant.checked_options):
             return cls(bot.name, bot.level.simulations, course.effort, bot.level.looseness)
         return cls(bot.name, bot.budget(variant.players))
+
+    @classmethod
+    def plain(cls, simulations: int) -> Player:
+        return cls(f"{SEARCH}:{simulations}", simulations)
+
+    def searching(self, simulations: int) -> Player:
+        """Return a bot that has learnt the same, and does its best with so many simulations."""
+        if not self.effort:
+            return self.plain(simulations)
+        name = f"{BRIEF if self.learns_briefly else LEARNT}:{simulations}"
+        return Player(name, simulations, self.effort)
+
+    @property
+    def description(self) -> str:
+        return f"{self.name}, effort {self.effort:g}" if self.effort else self.name
+
+    @property
+    def learns_briefly(self) -> bool:
+        return bool(self.effort) and built_in_bot(self.name).level.effort < 1
 
     @property
     def uses_plain_search(self) -> bool:

@@ -16,10 +16,10 @@ _SELDOM_LEGAL = 0.02  # a share of the games
 
 
 def section(results: Results, alpha: float) -> Section:
-    sums, budget = results.main.sums, results.main.experiment.simulations
+    sums, usual = results.main.sums, results.player
     bans, rows, findings = list(move_bans(results.variant.spec)), [], []
     for ban in bans:
-        kind, gain, note = ban.banned, results.gain(Treatment(budget, budget, ban)), ""
+        kind, gain, note = ban.banned, results.gain(Treatment(usual, usual, ban)), ""
         legal = sums["legal", kind].share() if ban.kind == "never" else None
         chosen = sums["chosen", kind].share()
         if chosen.games:

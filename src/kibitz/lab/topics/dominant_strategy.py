@@ -1,4 +1,4 @@
-"""Is there a simple way to play that does as well as search?"""
+"""Is there a simple way to play that does as well as the bots?"""
 
 from kibitz.lab.measure.experiment import Treatment
 from kibitz.lab.measure.results import Results
@@ -32,7 +32,7 @@ def section(results: Results, alpha: float) -> Section:
     first = Column("Mean score", "number") if results.main.for_points else wins
     columns = [first, Column("Choices settled"), Column("Hits a cap")]
     note = (
-        "One bot keeps the habit, and searches where the habit leaves it a choice. All were tried "
+        "One bot keeps the habit, and thinks where the habit leaves it a choice. All were tried "
         "briefly; the likeliest to win or to stall were retested on fresh games."
     )
     table = ReportTable("habits", "A player with one habit", columns, rows, note)
@@ -46,10 +46,15 @@ def _evidence(results: Results, treatment: Treatment) -> str:
     player = f"a player who {treatment.strategy}"
     if results.main.for_points:
         change = describe(results.gain(treatment), "a game", "number")
-        return f"{player} changes their score by {change} from search's"
+        return f"{player} changes their score by {change} from {_usual(results)}'s"
     wins = describe(results.wins(treatment), results.wins_label(treatment))
     does = "does better on" if results.cooperative else "wins"
-    return f"{player} {does} {wins} against search; fair is {percent(results.fair_share)}"
+    fair = percent(results.fair_share)
+    return f"{player} {does} {wins} against {_usual(results)}; fair is {fair}"
+
+
+def _usual(results: Results) -> str:
+    return "the learnt bot" if results.player.effort else "search"
 
 
 def _finding(results: Results, treatment: Treatment, alpha: float) -> Finding:
@@ -72,7 +77,7 @@ def _finding(results: Results, treatment: Treatment, alpha: float) -> Finding:
         text = (
             f"a simple strategy {'is' if ties.verdict == 'flaw' else 'may be'} all that it takes: "
             f"{evidence}. The habit settles {describe(settled, 'of choices')}, "
-            f"and search agrees with {describe(agreed, 'of those')}"
+            f"and {_usual(results)} agrees with {describe(agreed, 'of those')}"
         )
         return Finding(KIND, ties.verdict, text, "habits", settled.value, ties.games_factor, tags)
     if beats.verdict == "inconclusive":

@@ -73,4 +73,4 @@ def _basis(results: Results) -> str:
     if spec.defines("estimate"):
         return "The leader is by the game's own estimate(), with every secret counted."
     by_score = "the score so far, or failing that by " * spec.defines("score")
-    return f"The leader is by {by_score}how often each seat wins in the bots' simulations."
+    return f"The leader is by {by_score}how often each seat wins in simulations from there."

@@ -1,8 +1,7 @@
-"""Does a bot that searches more win more?"""
+"""Does a better bot win more?"""
 
 from dataclasses import replace
 
-from kibitz.bots.registry import bot_name
 from kibitz.lab.measure.results import Results
 from kibitz.lab.report.formatting import describe, percent
 from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow
@@ -14,7 +13,7 @@ _HARMLESS, _SERIOUS = 0.25, 0.1
 
 
 def section(results: Results, alpha: float) -> Section:
-    usual, rows = bot_name(results.main.experiment.simulations), []
+    usual, rows = results.player.name, []
     if results.main.for_points:
         note = f"The change in a seat's score from what {usual} makes of the same deal."
         column = Column("Gain in score", "number")
@@ -24,9 +23,11 @@ def section(results: Results, alpha: float) -> Section:
     else:
         note = "The first bot moves one seat on each game. The line is a fair share."
         column = Column("Wins", baseline=results.fair_share)
+    if results.variant.spec.teams and not results.cooperative:
+        note += " Except in the last row, allies who are known from the start have the same bot."
     for step in results.ladder:
-        against = "" if results.cooperative else f" against {bot_name(step.others)}"
-        rows.append(TableRow(bot_name(step.subject) + against, [results.performance(step)]))
+        against = "" if results.cooperative else f" against {step.others.name}"
+        rows.append(TableRow(step.subject.name + against, [results.performance(step)]))
     table = ReportTable("ladder", "A ladder of bots", [column], rows, note)
     findings = [finding(results, alpha)] if results.performance(results.ladder[0]).games else []
     return Section("skill", "Skill and luck", [table], findings)
@@ -55,5 +56,5 @@ def finding(results: Results, alpha: float) -> Finding:
     verdict, severity, factor = judge(estimate, harmless, serious, alpha)
     headlines = {"flaw": "skill counts for little", "sound": "skill counts"}
     text = f"{headlines.get(verdict, 'skill may count for little')}: {text}"
-    tags = [(treatment, "lost" if treatment.subject else "won"), (treatment, "any")]
+    tags = [(treatment, "won" if treatment.subject.is_random else "lost"), (treatment, "any")]
     return Finding("little-skill", verdict, text, "ladder", severity, factor, tags)

@@ -7,10 +7,10 @@ from typing import Any
 
 import optuna
 
-from kibitz.bots.registry import bot_name
 from kibitz.engine.components.chance import derived_seed
 from kibitz.engine.model.types import spelling
 from kibitz.lab.compare.paired_games import ComparedMetric, PairedGames
+from kibitz.lab.measure.bots import usual_player
 from kibitz.lab.measure.experiment import Experiment
 from kibitz.lab.measure.plan import RunSize, choose_size
 from kibitz.lab.measure.totals import Totals, run_experiment
@@ -49,7 +49,8 @@ class Tuning:
         return {
             "game": self.start.loaded.name,
             "players": self.start.players,
-            "bots": bot_name(self.size.simulations),
+            "bots": self.size.player.name,
+            "effort": self.size.player.effort,
             "seed": self.seed,
             "options": dict(self.best.options),
             "changes": self.changes,
@@ -70,14 +71,17 @@ def tune(
     scheduler: Scheduler,
     trials: int,
     games: int | None,
-    simulations: int | None,
+    bots: str | None,
 ) -> Tuning:
-    size = choose_size(start, seed, scheduler, _SEARCH_SECONDS / trials, games, simulations)
+    """Every set of options is learnt afresh, and for as long, which by default is briefly."""
+    player = usual_player([start], bots, brief=True, longest=False)
+    seconds = _SEARCH_SECONDS / trials
+    size = choose_size(start, seed, scheduler, seconds, games, player, size_search=not bots)
     losses: dict[Variant, float] = {}
 
     def loss_of(variant: Variant, stage: str) -> float:
         if variant not in losses:
-            experiment = Experiment(variant, derived_seed("tune", seed), size.simulations)
+            experiment = Experiment(variant, derived_seed("tune", seed), size.player)
             loss = goals.loss(run_experiment(experiment, size.games, scheduler, stage))
             losses[variant] = loss + _CHANGE_PENALTY * len(_changes(start, variant))
         return losses[variant]
@@ -117,7 +121,7 @@ def _confirm(
 ) -> tuple[list[ComparedMetric], Totals]:
     """The best of many trials was partly lucky, so it is measured again on fresh seeds."""
     seed, games = derived_seed("confirm", seed), _FRESH_GAMES_FACTOR * size.games
-    first, second = (Experiment(variant, seed, size.simulations) for variant in (start, best))
+    first, second = (Experiment(variant, seed, size.player) for variant in (start, best))
     with closing(PairedGames()) as pairs:
         before = run_experiment(first, games, scheduler, "Fresh seeds, as it was", pairs.add_first)
         if best == start:

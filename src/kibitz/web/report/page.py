@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 import jinja2
 
-from kibitz.bots.registry import bot_name
 from kibitz.engine.play.match import Match
 from kibitz.lab.playtest import CAVEATS, ExampleGame, Report
 from kibitz.lab.report.formatting import format_estimate
@@ -26,7 +25,7 @@ def report_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update({f.__name__: f for f in (format_estimate, counted, bot_name)})
+    templates.globals.update({f.__name__: f for f in (format_estimate, counted)})
     games = {
         example.name: {"about": example.caption, "packed": assets.pack_game(match, example.bots)}
         for example, match in examples.items()
