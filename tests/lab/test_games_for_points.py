@@ -75,7 +75,9 @@ def test_an_early_lead_is_judged_by_the_aim(variant, aim, for_leader, verdict):
 
 def test_compare_gives_the_change_in_each_seats_score(variant):
     with Scheduler(1) as scheduler:
-        result = compare(variant("score"), variant("score", head_start=6), 1, scheduler, 60, 8)
+        result = compare(
+            variant("score"), variant("score", head_start=6), 1, scheduler, 60, "search:8"
+        )
     changes = {metric.label: metric.change.value for metric in result.metrics}
     labels = "Seat 1 over the mean", "Seat 2 over the mean", "Mean score"
     assert [changes[label] for label in labels] == pytest.approx([3, -3, 3])

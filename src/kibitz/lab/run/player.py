@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from kibitz.bots.learn.play.decision import choose_move
 from kibitz.bots.registry import BRIEF, LEARNT, RANDOM, SEARCH, built_in_bot
 from kibitz.engine.components.chance import FastRandom
 from kibitz.lab.run.variant import Variant
+
+_learning = threading.Lock()  # Learning uses every core, so a worker's threads take turns.
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,8 @@ class Player:
     def model(self, variant: Variant) -> Model:
         """A worker that does not have the model learns the same one for itself."""
         options = variant.checked_options
-        return Course.of(variant.spec, variant.players, options, self.effort).learn()
+        with _learning:
+            return Course.of(variant.spec, variant.players, options, self.effort).learn()
 
 
 RANDOM_PLAYER = Player(RANDOM)
