@@ -46,7 +46,8 @@ def test_a_mistake_is_explained_and_asked_again(kibitz_):
 def test_help_hint_rules_and_story_make_no_move(kibitz_):
     out = kibitz_(f"{TRASH} --save g.json", "buy", "help", "hint", "rules", "story", "quit").out
     assert "discard CARD" in out
-    assert "A strong bot would discard" in out
+    assert "A strong bot would choose: discard" in out
+    assert "have not learnt this game, so they can't compare moves" in out
     assert "ilta" in out
     assert out.count("You bought a card") == 2
     assert moves_in("g.json") == [(0, "buy")]

@@ -4,6 +4,7 @@ import pytest
 
 from hosts import INVISIBLE_NAMES, new_table
 from kibitz import KibitzError
+from kibitz.bots.background.learner import BackgroundLearner
 from kibitz.hosting import limits
 from kibitz.hosting.errors import NotAllowed, NotNow, Stale, TooMany, WrongToken
 from kibitz.hosting.game.review import Review
@@ -199,11 +200,12 @@ def test_undo_goes_back_to_before_my_last_move_under_a_new_number():
 
 def test_a_hint_is_for_my_own_move_at_a_table_that_allows_it():
     table = new_table(TRASH, ["Ann", "Bo", "Cy"])
-    assert actions.prepare_hint(table, 0)() in ("buy", "spree", "hunt")
+    learner = BackgroundLearner(pytest.fail)
+    assert actions.prepare_hint(table, 0, learner)().move in ("buy", "spree", "hunt")
     with pytest.raises(NotNow):
-        actions.prepare_hint(table, 1)
+        actions.prepare_hint(table, 1, learner)
     with pytest.raises(NotAllowed):
-        actions.prepare_hint(new_table(TRASH, ["Ann", "Bo", "Cy"], hints=False), 0)
+        actions.prepare_hint(new_table(TRASH, ["Ann", "Bo", "Cy"], hints=False), 0, learner)
 
 
 # Afterwards

@@ -20,6 +20,7 @@ from kibitz.cli.replay import replay
 from kibitz.cli.rules import games, rules
 from kibitz.cli.serve import serve
 from kibitz.cli.simulate import simulate
+from kibitz.cli.train import train
 from kibitz.cli.tune import tune
 from kibitz.engine.guards.budget import Cancelled
 from kibitz.terminal.style import printable
@@ -31,9 +32,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-_ASCII = dict(zip("−×“”♣♦♥♠", '-x""CDHS', strict=True))
+_ASCII = dict(zip("−×“”♣♦♥♠", '-x""CDHS', strict=True)) | {"±": "+/-"}
 _PLAYING = serve, games, rules, play, replay
-_DESIGNING = new, check, simulate, playtest, compare, tune
+_DESIGNING = new, check, train, simulate, playtest, compare, tune
 for command in (*_PLAYING, *_DESIGNING, irc, discord, archive):
     app.command()(command)
 

@@ -68,7 +68,7 @@ def play(
             prepare(match.config.spec)
             if why := why_not_compiled(match.config.spec):
                 notify(f"Warning: this game can't be compiled, so its bots are weak. {why}")
-        PlaySession(new_console(), match, participants, file).run()
+        PlaySession(new_console(), match, participants, file).run(repeatable=seed is not None)
 
 
 def _resume(path: Path, game: str | None) -> tuple[Match, list[Participant]]:

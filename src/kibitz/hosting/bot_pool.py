@@ -1,6 +1,7 @@
 """Runs bots and slow rules off the event loop, on threads that belong to one game."""
 
 import asyncio
+import logging
 import os
 import time
 import weakref
@@ -8,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from kibitz.bots.background.learner import BackgroundLearner
 from kibitz.engine.guards.budget import CancelToken, TimeSliceExceeded, meter, time_slice
 from kibitz.engine.model.spec import GameSpec
 
@@ -15,12 +17,14 @@ TIME_SLICE = 0.1  # A designer's rules may hold up the event loop for this many 
 _BOT_THREADS = min(max(os.cpu_count() or 0, 2), 4)
 _RULES_THREADS = 8  # With this many, a few runaway rules leave room for a game's other tables.
 _T = TypeVar("_T")
+_log = logging.getLogger(__name__)
 
 
 class BotPool:
     """However long one game's bots take, or its first compile, another game's do not wait."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_learning_change: Callable[[], object] = lambda: None) -> None:
+        self.learner = BackgroundLearner(_log.warning, on_learning_change)
         self._pools: dict[tuple[str, bool], ThreadPoolExecutor] = {}
         self._cancel_tokens: list[CancelToken] = []
         self._warmed: weakref.WeakSet[GameSpec] = weakref.WeakSet()
@@ -62,6 +66,7 @@ class BotPool:
             pool.shutdown(wait=False, cancel_futures=True)
         for token in self._cancel_tokens:
             token.cancel()
+        self.learner.close()
 
     def _pool(self, game: str, *, slow: bool = False) -> ThreadPoolExecutor:
         if (game, slow) not in self._pools:

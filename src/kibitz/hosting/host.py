@@ -14,6 +14,7 @@ from kibitz.engine.loader.registry import LoadedGame
 from kibitz.hosting import desk, limits
 from kibitz.hosting.bot_pool import BotPool
 from kibitz.hosting.errors import NoSuchTable, NotNow, TooMany, Unavailable, WrongToken
+from kibitz.hosting.game.hints import Hint
 from kibitz.hosting.game.hosted_match import HostedMatch
 from kibitz.hosting.game.review import Review, ReviewFrame
 from kibitz.hosting.game_store import ChosenOptions, GameStore
@@ -23,6 +24,7 @@ from kibitz.hosting.storage.table_store import TableStore
 from kibitz.hosting.storage.uptimes import HEARTBEAT_SECONDS
 from kibitz.hosting.table import actions, seating
 from kibitz.hosting.table.journal import Rematched, Settings
+from kibitz.hosting.table.learning import keep_learning
 from kibitz.hosting.table.state import Table
 from kibitz.hosting.util.rate_limit import RateLimit
 from kibitz.hosting.util.tokens import TABLE_ID, hash_token, new_token
@@ -42,7 +44,8 @@ class Host:
         """`games` are designers' files, to offer beside the built-in games."""
         self.game_store = GameStore(games)
         self.store = TableStore(open_database(database))
-        self._bot_pool = BotPool()
+        self._bot_pool = BotPool(self._on_learning_change)
+        self._loop: asyncio.AbstractEventLoop | None = None
         self._rooms: dict[str, Room] = {}
         self._table_count = 0
         self._write_check: asyncio.Task[None] | None = None
@@ -57,7 +60,7 @@ class Host:
         With `web`, players can reach every table here. Otherwise the front end says which they
         can, with `set_reachable`.
         """
-        backend = self.store.backend
+        backend, self._loop = self.store.backend, asyncio.get_running_loop()
         self._table_count = await self.store.count()
         with suppress(Unavailable):
             await self.store.uptimes.heartbeat()
@@ -136,6 +139,7 @@ class Host:
         bots = {occupant.bot for occupant in table.occupants.values()}
         if loaded and bots - {None, RANDOM}:
             self._bot_pool.warm_up(loaded.name, loaded.spec)
+        keep_learning(table, self._bot_pool.learner)
 
     async def join(self, table_id: str, name: str) -> tuple[int, str]:
         """Returns the seat, and the token that proves it."""
@@ -181,13 +185,14 @@ class Host:
         self._talk_limit.spend((table.header.id, seat))
         actions.say(table, seat, text, to)
 
-    async def hint(self, table_id: str, seat_at: Callable[[Table], int]) -> tuple[str, int]:
-        """Returns a suggested move, and the decision that it answers."""
+    async def hint(self, table_id: str, seat_at: Callable[[Table], int]) -> tuple[Hint, int]:
+        """Returns a hint, and the decision that it answers."""
 
-        def ask(table: Table) -> tuple[str, Callable[[], str], int]:
+        def ask(table: Table) -> tuple[str, Callable[[], Hint], int]:
             seat = seat_at(table)
             self._hint_limit.spend((table_id, seat))
-            return table.header.game, actions.prepare_hint(table, seat), table.decision
+            choose = actions.prepare_hint(table, seat, self._bot_pool.learner)
+            return table.header.game, choose, table.decision
 
         game, choose, decision = await self.with_table(table_id, ask)
         try:
@@ -266,6 +271,16 @@ class Host:
         if changed := {n for n, now in states if not now == before.get(n) == announced.get(n)}:
             for room in self._rooms.values():
                 room.clock_changed(changed)
+
+    def _on_learning_change(self) -> None:
+        """The learner calls this from a thread of its own."""
+
+        def tell_rooms() -> None:
+            for room in self._rooms.values():
+                room.learning_changed()
+
+        if self._loop:
+            self._loop.call_soon_threadsafe(tell_rooms)
 
     def _on_stored_length(self, table_id: str, length: int) -> None:
         room = self._rooms.get(table_id)

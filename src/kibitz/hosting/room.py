@@ -21,6 +21,7 @@ from kibitz.hosting.storage.backend import WriteConflict
 from kibitz.hosting.storage.table_store import TableStore
 from kibitz.hosting.table.actions import play_scheduled_move, prepare_scheduled_move
 from kibitz.hosting.table.journal import Halted
+from kibitz.hosting.table.learning import keep_learning
 from kibitz.hosting.table.state import ScheduledMove, Table
 from kibitz.util.errors import KibitzError
 
@@ -39,6 +40,7 @@ class Room:
     ) -> None:
         self.review: Review | None = None
         self.watchers: dict[asyncio.Event, str | None] = {}  # The values are their seats' keys.
+        self.learning: list[int] = []  # These seats' bots are still learning the game.
         self.used_at = time.time()
         self._id, self._store, self._games, self._bot_pool = (
             table_id,
@@ -149,6 +151,7 @@ class Room:
     async def _act_and_store(self, act: Callable[[Table], _T]) -> _T:
         table = self._table if self._table and not self._stale else await self._refresh()
         self.used_at = self._update_time(table).now
+        self.learning = keep_learning(table, self._bot_pool.learner)
         try:
             result = await self._run_rules(table.header.game, lambda: act(table))
         except BaseException as error:
@@ -224,6 +227,12 @@ class Room:
         if table and (self._id in names or table.header.game in names):
             self._notify_all()
 
+    def learning_changed(self) -> None:
+        """Some course has begun or ended. If it is this table's, its watchers are told."""
+        table = self._table if self.watchers else None
+        if table and keep_learning(table, self._bot_pool.learner) != self.learning:
+            self._notify_watchers()
+
     def table_at_length(self, length: int) -> Table | None:
         """Returns the table, if it is in memory and its journal has this length."""
         table = self._table
@@ -274,7 +283,7 @@ class Room:
             self._game_name, scheduled = table.header.game, table.scheduled_move()
             if scheduled is None or scheduled.stopped or self._start_time(scheduled) > table.now:
                 return scheduled, None
-            return scheduled, prepare_scheduled_move(table, scheduled)
+            return scheduled, prepare_scheduled_move(table, scheduled, self._bot_pool.learner)
 
         async with self._lock:
             self._changed.clear()

@@ -14,7 +14,7 @@ from kibitz.engine.model.types import spelling
 from kibitz.terminal.style import FAINT, printable
 
 _COMMANDS = {
-    "hint": "Ask a strong bot, which sees only what you see.",
+    "hint": "Compare your best moves, from only what you can see.",
     "undo": "Take back your last move, if the others are all bots.",
     "look": "Draw the table again, with every move in full.",
     "story": "Retell the game so far.",

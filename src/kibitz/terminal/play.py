@@ -1,12 +1,14 @@
 """Plays a match at one keyboard."""
 
 import os
+from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
+from kibitz.bots.background.learner import STILL_LEARNING, BackgroundLearner
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine.components.chance import derived_seed
 from kibitz.engine.errors import IllegalMove
@@ -15,6 +17,7 @@ from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.view.scene import Scene, cards_in
 from kibitz.engine.view.scene_text import SceneText
+from kibitz.hosting.game.hints import give_hint
 from kibitz.terminal.drawing import draw_glossary, draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
 from kibitz.terminal.menu import Menu
@@ -41,6 +44,14 @@ class PlaySession:
         self._keyboard = Keyboard(console)
         self._partial = match.observe(None).partial_move()
         self._bot_seed = derived_seed("bots", match.config.seed)
+        self._bots = {
+            seat: built_in_bot(player.bot, self._bot_seed)
+            for seat, player in enumerate(players)
+            if player.bot
+        }
+        self._warnings: deque[str] = deque()  # They wait here, so that none interrupts typing.
+        self._learner = BackgroundLearner(self._warnings.append)
+        self._was_learning = False
         self._people = [seat for seat, player in enumerate(players) if player.bot is None]
         # This seat's secrets may be on the screen. Several people begin with a spectator's view.
         self._viewer = self._people[0] if len(self._people) == 1 else None
@@ -49,10 +60,18 @@ class PlaySession:
             for seat in (None, *self._people)
         }
 
-    def run(self) -> None:
-        """Plays until the end, or until someone leaves. Whatever was played is saved."""
+    def run(self, *, repeatable: bool = False) -> None:
+        """Plays until the end, or until someone leaves. Whatever was played is saved.
+
+        With `repeatable`, the first move waits until the cache has been read. So bots that have
+        learnt the game use what they learnt from the start.
+        """
         self._welcome()
         try:
+            if self._match.to_act:
+                self._learner.want(self._match.config, self._bots.values())
+                for bot in self._bots.values() if repeatable else ():
+                    self._learner.model(self._match.config, bot, wait=None)
             while self._match.to_act:
                 self._next_move()
             self._finish()
@@ -62,7 +81,12 @@ class PlaySession:
             if isinstance(interruption, KeyboardInterrupt):
                 raise
         finally:
-            self._save_on_exit()
+            try:
+                if self._is_learning():
+                    self._note("The bots had not finished learning. `kibitz train` lets them.")
+                self._save_on_exit()
+            finally:
+                self._learner.close()
 
     def _welcome(self) -> None:
         self._console.print(Text(printable(self._spec.title), "bold"))
@@ -79,17 +103,34 @@ class PlaySession:
         people = [seat for seat in match.to_act if seat in self._people]
         if len(self._people) < 2:
             self._show_story(self._viewer)
+        self._tell_of_learning()
         if people:
             self._hand_over(self._viewer if self._viewer in people else people[0])
         else:
             seat = match.to_act[0]
-            bot = built_in_bot(self._players[seat].bot, self._bot_seed)
-            match.play(seat, bot.choose(match.observe(seat)))
+            seen = match.observe(seat)
+            match.play(seat, self._learner.choose(match.config, self._bots[seat], seen))
         if people or not match.to_act or match.to_act[0] in self._people:
             try:
                 self._file.update()
             except KibitzError as error:
                 self._note(f"{error} The game goes on; try save with another name.")
+
+    def _is_learning(self) -> bool:
+        config = self._match.config
+        return any(self._learner.is_learning(config, bot) for bot in self._bots.values())
+
+    def _tell_of_learning(self) -> None:
+        learner, config, bots = self._learner, self._match.config, self._bots.values()
+        was_learning, self._was_learning = self._was_learning, self._is_learning()
+        if self._was_learning and not was_learning:
+            self._note(STILL_LEARNING)
+        elif (
+            was_learning and not self._was_learning and any(learner.model(config, b) for b in bots)
+        ):
+            self._note("The bots have learnt this game.")
+        while self._warnings:
+            self._note(self._warnings.popleft())
 
     def _hand_over(self, seat: int) -> None:
         if seat != self._viewer and self._has_secrets():
@@ -138,8 +179,8 @@ class PlaySession:
             case "help" | "?":
                 self._console.print(help_page(self._spec))
             case "hint":
-                move = built_in_bot("strong", self._bot_seed + 1).choose(view)
-                self._console.print(self._style.sentence(f"A strong bot would {move}."))
+                for line in give_hint(config, view, self._learner, self._bot_seed + 1).lines():
+                    self._console.print(self._style.sentence(line))
             case "look":
                 self._draw(view, full=True)
             case "story":

@@ -73,8 +73,9 @@ async def view_table(
 ) -> Response:
     def view(table: Table) -> str:
         seat = None if token is None else table.seat_of(hash_token(token))
-        watchers = host.room(table_id).watchers.values()
-        return json_text(view_json(table, seat, watchers, log_from, talk_from))
+        room = host.room(table_id)
+        watchers = room.watchers.values()
+        return json_text(view_json(table, seat, watchers, log_from, talk_from, room.learning))
 
     return Response(await host.with_table(table_id, view), media_type="application/json")
 

@@ -137,8 +137,9 @@ async def answer_undo(
 
 @router.post("/tables/{table_id}/hint")
 async def hint(host: TheHost, table_id: str, token: Token) -> dict[str, Any]:
-    move, decision = await host.hint(table_id, lambda table: table.seat_of(hash_token(token)))
-    return {"move": move, "decision": decision}
+    given, decision = await host.hint(table_id, lambda table: table.seat_of(hash_token(token)))
+    rated = [one._asdict() for one in given.rated]
+    return given._asdict() | {"rated": rated, "decision": decision}
 
 
 @router.post("/tables/{table_id}/talk")

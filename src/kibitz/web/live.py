@@ -45,7 +45,8 @@ class Feed:
         game_json, view_key = self._game_json, table.view_key(seat)
         if view_key != self._view_key:
             game_json = json_text(game_view_json(table.view(seat)))
-        view = table_json(table, seat, self._room.watchers.values(), log_from, self._talk_sent)
+        watchers, learning = self._room.watchers.values(), self._room.learning
+        view = table_json(table, seat, watchers, log_from, self._talk_sent, learning)
         moved_on = self._decision not in (None, table.decision) and log_from == self._story_sent
         reveals = reveals_json(table, seat) if moved_on else []
         self._story_sent = view["log_from"] + len(view["log"])

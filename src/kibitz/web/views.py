@@ -1,6 +1,6 @@
 """Turns a table into JSON for one viewer. Nothing else about a game in play leaves the server."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from kibitz.engine.model.moves import clauses_of
@@ -19,10 +19,11 @@ def view_json(
     watchers: Iterable[str | None],
     log_from: int | None = None,
     talk_from: int | None = None,
+    learning: Container[int] = (),
 ) -> dict[str, Any]:
     """Pass the result to `json_text`, since its scene is not yet plain data."""
     game_view = game_view_json(table.view(seat))
-    return table_json(table, seat, watchers, log_from, talk_from) | game_view
+    return table_json(table, seat, watchers, log_from, talk_from, learning) | game_view
 
 
 def table_json(
@@ -31,6 +32,7 @@ def table_json(
     watchers: Iterable[str | None],
     log_from: int | None,
     talk_from: int | None,
+    learning: Container[int],
 ) -> dict[str, Any]:
     header, status, talk, present = table.header, table.status, table.talk_for(seat), [*watchers]
     story = table.story(seat)
@@ -49,6 +51,7 @@ def table_json(
         "master": header.master,
         "host": table.host,
         "seats": [_occupant_json(table, number, present) for number in header.seats],
+        "learning": [number for number in header.seats if number in learning],
         "spectators": present.count(None),
         "decision": table.decision,
         "moves_made": table.game.moves_made,

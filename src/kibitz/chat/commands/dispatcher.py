@@ -13,7 +13,6 @@ from kibitz.chat.commands.player import PlayerCommands
 from kibitz.chat.service import NO_COMMAND, ChatService, Command, Person, Reply
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.host import Host
-from kibitz.hosting.table import actions
 from kibitz.hosting.table.state import Table
 from kibitz.hosting.util.rate_limit import RateLimit
 from kibitz.util.errors import KibitzError
@@ -176,7 +175,7 @@ class Dispatcher:
         if command.name == "hint":
             async with self.channels.table_id(channel) as table_id:
                 hint, _ = await self._host.hint(table_id, lambda _: seat)
-            return Reply(private=[f"A {actions.HINTING_BOT} bot would choose: {hint}"])
+            return Reply(private=hint.lines())
         announcer, member = self.channels.announcers.get(channel.id), channel.members[seat]
         prompted = announcer.prompted.get(seat) if announcer else None
         player = PlayerCommands(self._host, self._service, self._site, seat, member, prompted)

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from kibitz.bots.background.learner import STILL_LEARNING
 from kibitz.chat.channel import Channel, Member
 from kibitz.chat.delivery.outbox import Outbox
 from kibitz.chat.delivery.private_feed import PrivateNews, private_news
@@ -58,6 +59,7 @@ class Announcer:
         self.ending_sent = asyncio.Event()
         self._announced_wait: _Wait | None = None
         self._announced_pause: str | None = None
+        self._announced_learning = False
         self._notified: dict[int, PrivateNews] = {}  # On Discord, each seat knows of this news.
         self._stale: set[int] = set()  # These seats need a new prompt, whatever is being sent.
         self._unsent_codes: dict[int, str] = {}
@@ -140,6 +142,9 @@ class Announcer:
             line.text if line.seat is None else f"From the browser, {line.name}: {line.text}"
             for line in talk[channel.talk_read :]
         ]
+        if self._host.room(table.header.id).learning and not self._announced_learning:
+            self._announced_learning = True
+            batch.public.append(STILL_LEARNING)
         present = [seat for seat, one in table.occupants.items() if not (one.bot or one.away)]
         to_act = batch.to_act = [seat for seat in table.to_act if seat in present]
         remind = self._schedule_reminder(table, batch) and bool(to_act)

@@ -16,7 +16,7 @@ _PLAIN_COMMANDS = {
     "leave": "Give up your seat. In a game, a bot stands in.",
     "stop": "Call off this channel's game. For those who may manage messages.",
     "hand": "See your secrets and make your move.",
-    "hint": "Ask what a strong bot would do.",
+    "hint": "Ask a strong bot how your best moves compare.",
     "takeback": "Take back a sealed move.",
     "link": "Get a link to your seat in the browser.",
     "help": "List the commands.",

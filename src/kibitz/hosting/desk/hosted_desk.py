@@ -1,8 +1,8 @@
 """The desk as a game that a table can host: who may do what, and who sees what."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NoReturn
 
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import IllegalMove
@@ -89,8 +89,11 @@ class HostedDesk:
     def apply_draft(self, seat: int, chosen: str, move: str) -> str:
         return move
 
-    def prepare_bot_move(self, seat: int, bot: str) -> Callable[[], str]:
+    def prepare_bot_move(self, seat: int, bot: str, learner: object = None) -> NoReturn:
         raise NotAllowed("Bots can't play here.")
+
+    def prepare_hint(self, seat: int, learner: object) -> NoReturn:
+        raise NotAllowed("There are no hints here.")
 
     def view_key(self, viewer: int | None) -> object:
         return object()

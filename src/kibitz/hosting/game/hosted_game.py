@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, NoReturn, Protocol
 
+from kibitz.bots.background.learner import BackgroundLearner
 from kibitz.engine.model.moves import Move
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play.disclosure import Disclosure
 from kibitz.engine.play.state import Result, stored_result
 from kibitz.engine.view.scene import Paper, Scene
 from kibitz.hosting.errors import NotNow
+from kibitz.hosting.game.hints import Hint
 from kibitz.hosting.game.outcomes import MoveHistory, MoveOutcome
 
 
@@ -118,8 +120,16 @@ class HostedGame(Protocol):
     def reveals(self, viewer: int | None) -> list[Reveal]:
         """Returns the reveals that led up to the current decision."""
 
-    def prepare_bot_move(self, seat: int, bot: str) -> Callable[[], str]:
-        """Returns a function that chooses a move from what the seat knows, on any thread."""
+    def prepare_bot_move(
+        self, seat: int, bot: str, learner: BackgroundLearner | None = None
+    ) -> Callable[[], str]:
+        """Returns a function that chooses a move from what the seat knows, on any thread.
+
+        The bot uses plain search unless the learner has its model ready.
+        """
+
+    def prepare_hint(self, seat: int, learner: BackgroundLearner) -> Callable[[], Hint]:
+        """Returns a function that makes a hint from what the seat knows, on any thread."""
 
     def record(self) -> dict[str, Any]: ...
 
@@ -158,4 +168,4 @@ class UnavailableGame:
         raise NotNow(self.reason)
 
     submit = repeat = retract = restore = prepare_bot_move = outcome = confirm = _refuse
-    time_allowed = overdue_seat = absent_move = apply_draft = _refuse
+    time_allowed = overdue_seat = absent_move = apply_draft = prepare_hint = _refuse

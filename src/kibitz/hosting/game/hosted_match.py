@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from kibitz.bots.background.learner import BackgroundLearner
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine import limits
 from kibitz.engine.components.seats import SEATS
@@ -18,6 +19,7 @@ from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import Result
 from kibitz.hosting.errors import NotNow
+from kibitz.hosting.game.hints import Hint, give_hint
 from kibitz.hosting.game.hosted_game import GameView, MoveContext, MoveMade, Reveal, TimeAllowed
 from kibitz.hosting.game.outcomes import NO_REPLAY, MoveOutcome, outcome_of, require_same
 from kibitz.util.errors import KibitzError
@@ -184,8 +186,16 @@ class HostedMatch:
             for observed, seconds in self._reveals
         ]
 
-    def prepare_bot_move(self, seat: int, bot: str) -> Callable[[], str]:
-        return functools.partial(built_in_bot(bot).choose, self.match.observe(seat))
+    def prepare_bot_move(
+        self, seat: int, bot: str, learner: BackgroundLearner | None = None
+    ) -> Callable[[], str]:
+        chooser, seen = built_in_bot(bot), self.match.observe(seat)
+        if learner is None:
+            return functools.partial(chooser.choose_with, None, seen)
+        return functools.partial(learner.choose, self.config, chooser, seen)
+
+    def prepare_hint(self, seat: int, learner: BackgroundLearner) -> Callable[[], Hint]:
+        return functools.partial(give_hint, self.config, self.match.observe(seat), learner)
 
     def record(self) -> dict[str, Any]:
         return self.match.record()

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from kibitz.bots.background.learner import BackgroundLearner
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.hosting import limits
 from kibitz.hosting.errors import NotAllowed, NotNow, Stale, TooMany
+from kibitz.hosting.game.hints import Hint
 from kibitz.hosting.game.hosted_game import MoveContext
 from kibitz.hosting.table import journal as j
 from kibitz.hosting.table.seating import (
@@ -16,8 +18,6 @@ from kibitz.hosting.table.seating import (
 from kibitz.hosting.table.state import MAX_MISSED_MOVES, ScheduledMove, Table
 from kibitz.hosting.util.text import clean_text
 from kibitz.util.errors import KibitzError
-
-HINTING_BOT = "strong"
 
 
 def play(table: Table, seat: int, move: str, request_id: str, decision: int | None = None) -> bool:
@@ -48,11 +48,13 @@ def save_draft(table: Table, seat: int, clauses: str, decision: int | None = Non
         table.append(j.Drafted(seat, clauses))
 
 
-def prepare_scheduled_move(table: Table, scheduled: ScheduledMove) -> Callable[[], str]:
+def prepare_scheduled_move(
+    table: Table, scheduled: ScheduledMove, learner: BackgroundLearner | None = None
+) -> Callable[[], str]:
     """Returns a function that chooses the move which is due. It may run on any thread."""
     if scheduled.by == "clock" and (named := table.game.absent_move(scheduled.seat)):
         return lambda: named
-    return table.game.prepare_bot_move(scheduled.seat, scheduled.bot)
+    return table.game.prepare_bot_move(scheduled.seat, scheduled.bot, learner)
 
 
 def play_scheduled_move(table: Table, scheduled: ScheduledMove, move: str) -> None:
@@ -151,14 +153,14 @@ def _apply_undo(table: Table, seat: int) -> None:
     table.append(j.Undone(seat, kept))
 
 
-def prepare_hint(table: Table, seat: int) -> Callable[[], str]:
+def prepare_hint(table: Table, seat: int, learner: BackgroundLearner) -> Callable[[], Hint]:
     """Returns a function that chooses a hint. It may run on any thread."""
     require_playing(table)
     if not table.settings.hints:
         raise NotAllowed("Hints are off at this table.")
     if seat not in table.to_act:
         raise NotNow("It is not your move.")
-    return table.game.prepare_bot_move(seat, HINTING_BOT)
+    return table.game.prepare_hint(seat, learner)
 
 
 def say(table: Table, seat: int, text: str, to: int | None = None) -> None:

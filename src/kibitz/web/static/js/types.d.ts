@@ -143,6 +143,14 @@ interface Sitter {
   since: number; // earlier remarks from this seat were someone else's
 }
 
+interface Hint {
+  move: string;
+  measure: string; // what the outlooks are
+  rated: { move: string; outlook: string }[]; // best first, or empty if moves were not compared
+  note: string;
+  decision: number;
+}
+
 interface Remark {
   seat: number | null;
   name: string;
@@ -175,6 +183,7 @@ interface View {
   host: number | null;
   master: number | null;
   seats: (Sitter | null)[];
+  learning: number[]; // the seats whose bots are still learning the game
   spectators: number;
   decision: number;
   to_act: number[];

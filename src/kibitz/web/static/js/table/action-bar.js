@@ -114,7 +114,9 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
     ? [only && !forcedMove(builder) && `You have only one move. ${only.note ?? ""}`, ...picks]
     : [
         !me && "You are watching. Secrets stay hidden until the game is over.",
-        botIsSlow && "The first time that bots play a game, they take a few seconds to learn it.",
+        botIsSlow
+          ? "The first time that bots play a game, it takes a few seconds to compile."
+          : me && view.learning.length > 0 && "The bots are still learning this game.",
       ];
   const sealed = myMove && !sending && view.in_secret && !view.writing && builder.verb === null;
   const how = sending ? "Sending…" : lines.filter(Boolean).join(" ");

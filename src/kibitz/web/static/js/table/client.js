@@ -4,10 +4,11 @@ import { dropSeat, setPreferences, preferences, seatAt } from "../storage.js";
 import { watchTable, gameNamed, withRetries, ApiError, request, sendMove } from "../api.js";
 import { forgetSeat, keepSeat } from "../shell/held-seats.js";
 import { announce, attempt, alertPlayer, toast } from "../shell/notices.js";
-import { moveTitle, spokenText } from "../words.js";
+import { spokenText } from "../words.js";
 import { MoveBuilder } from "./move-builder.js";
 import { FormDrafts } from "./form-drafts.js";
 import { headline } from "./headline.js";
+import { hintInWords } from "./hint.js";
 
 const BACKLOG = 2; // So many reveals are kept for someone who is slow to go on.
 const SHOW_REFUSAL = 6; // A refusal is shown for at least so many seconds, even if play goes on.
@@ -244,11 +245,12 @@ export class TableClient {
     this.hinting = true;
     this.redraw();
     await attempt(async () => {
+      /** @type {Hint} */
       const advice = await this.ask("POST", "hint");
       if (advice.decision !== this.view.decision) return;
-      const clauses = this.builder.hint(advice.move);
-      const words = clauses.map((move) => moveTitle(this.game, move.verb, move.values));
-      if (words.length) announce(spokenText(this.viewpoint, `Hint: ${words.join("; ")}.`));
+      this.builder.hint(advice);
+      announce(spokenText(this.viewpoint, hintInWords(this.builder, advice)));
+      if (advice.note && !advice.rated.length) toast(advice.note);
     });
     this.hinting = false;
     this.redraw();

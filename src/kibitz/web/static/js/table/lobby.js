@@ -96,6 +96,7 @@ function drawSeat(client, occupant, seat) {
     seat === view.master ? "game master" : seat === view.host && "host",
     client.game.roles[seat],
     occupant?.bot,
+    client.view.learning.includes(seat) && "still learning this game",
     occupant?.invited && "invited",
   ];
   return h(

@@ -33,6 +33,8 @@ export class MoveBuilder {
   place = null;
   /** @type {Move | null} */
   hinted = null;
+  /** @type {Hint | null} The last hint, whose comparison is on show while it is `inspected`. */
+  advice = null;
   /** @type {Move | null} The move under the mouse, or with the keyboard's focus. */
   pointed = null;
   /** @type {string | null} The id of the card, space, seat or paper that is being read. */
@@ -222,15 +224,24 @@ export class MoveBuilder {
   }
 
   /**
-   * Select a whole move, and give its clauses.
+   * The clauses of a whole move.
    * @param {string} text
    */
-  hint(text) {
+  clausesOf(text) {
     const named = (/** @type {string} */ one) => this.legal.filter((move) => move.text === one);
-    const clauses = this.steps.length ? text.split("; ").flatMap(named) : named(text);
-    const [given, last] = [clauses.slice(0, -1), clauses.at(-1)];
-    if (last) this.#change({ ...NOTHING_CHOSEN, given, selected: last, hinted: last });
-    return clauses;
+    return this.steps.length ? text.split("; ").flatMap(named) : named(text);
+  }
+
+  /**
+   * Select one of a hint's moves, and show how they compare.
+   * @param {Hint} advice
+   */
+  hint(advice, text = advice.move) {
+    const clauses = this.clausesOf(text);
+    const [given, selected] = [clauses.slice(0, -1), clauses.at(-1)];
+    const hinted = text === advice.move ? selected : null;
+    const inspected = advice.rated.length ? "hint" : null;
+    if (selected) this.#change({ ...NOTHING_CHOSEN, given, selected, hinted, advice, inspected });
   }
 
   /**
@@ -248,6 +259,11 @@ export class MoveBuilder {
    */
   inspect(inspected) {
     this.#change(this.picked ? { inspected } : { ...NOTHING_SHOWN, inspected });
+  }
+
+  /** Put the hint's comparison away, and keep its move selected. */
+  closeHint() {
+    this.#change({ inspected: null });
   }
 
   startAgain() {

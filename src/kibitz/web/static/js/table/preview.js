@@ -9,6 +9,7 @@ import { drawPaper } from "../scene/parts.js";
 import { factsOf, markedSpaces, shortName, spaceId } from "../scene/ring.js";
 import { capitalise, formatValue, moveTitle, richText, seatPlaceholder } from "../words.js";
 import { drawCardTray, labelledTitle } from "./controls.js";
+import { drawHint } from "./hint.js";
 
 /** @typedef {import("../scene/context.js").SceneContext} SceneContext */
 /**
@@ -243,11 +244,12 @@ export function drawDescription(viewpoint, { title, text, warning, extra, effect
 }
 
 /**
- * What lies over the table without moving it: cards to pick from, or a paper that was unfolded.
+ * What lies over the table without moving it: cards to pick from, an unfolded paper or a hint.
  * @param {SceneContext} context
  */
 export function drawTray(context) {
   const { viewpoint, builder, parts } = context;
+  if (builder.advice && builder.inspected === "hint") return drawHint(context, builder.advice);
   const paper = parts
     .filter((part) => part.kind === "paper")
     .find(({ label }) => builder.inspected === `paper ${label}`);

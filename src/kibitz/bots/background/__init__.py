@@ -1,0 +1,1 @@
+"""Learning games in the background, so that no table waits for its bots."""
