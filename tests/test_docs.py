@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 import kibitz
+from kibitz.bots.background import limits as learning_limits
 from kibitz.chat import limits as chat_limits
 from kibitz.compiler import cells
 from kibitz.engine import limits
@@ -93,7 +94,7 @@ def test_the_answers_shown_for_cards_are_right():
 
 def test_every_limit_is_stated():
     stated = [cell for cell in cells_of("docs/limits.md") if cell.replace(",", "").isdecimal()]
-    modules = map(vars, (limits, table_limits, web_limits, chat_limits))
+    modules = map(vars, (limits, table_limits, web_limits, chat_limits, learning_limits))
     values = [v for names in modules for name, v in names.items() if name.isupper()]
     values.append(cells.MAX_DEPTH)
     assert sorted(stated) == sorted(f"{value:,}" for value in values)

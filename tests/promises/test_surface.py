@@ -13,6 +13,7 @@ import sys
 import tempfile
 from enum import Enum
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import typer
@@ -21,9 +22,11 @@ if __name__ == "__main__":
     sys.path.append(str(Path(__file__).parents[1]))
 
 import kibitz
+from kibitz.bots.learn.model import Checkpoint
 from kibitz.cli.app import app, run
 from kibitz.engine.loader.registry import built_in, built_in_names
 from kibitz.engine.model.types import spelling
+from kibitz.terminal.training import Training
 from serving import Server
 from support import CARAVAN
 
@@ -160,6 +163,9 @@ def outputs(folder):
     columns = (folder / "games.csv").read_text(encoding="utf-8").partition("\n")[0].split(",")
     yield from (f"games.csv has {column}" for column in columns)
     match = kibitz.new_match(CARAVAN, seed=1)
+    model = SimpleNamespace(games=2, curve=[Checkpoint(1, 0, 0, 0), Checkpoint(2, 0, 0, 0)])
+    training = Training(match.config.loaded, 2, match.config.options, 1, model, False)
+    yield from keys("train --json ", training.to_json())  # A real course would take too long.
     yield from keys("Observation.to_json() ", match.observe(0).to_json())
 
 

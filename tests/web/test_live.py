@@ -20,7 +20,7 @@ KEYS = ["Ann's key", "Bo's key", "Cy's key"]
 
 @pytest.mark.parametrize("game", built_in_names())
 def test_a_scene_that_is_kept_is_the_one_that_would_be_drawn(game):
-    table, room = new_table(game, ["Ann", "Bo", "Cy"]), SimpleNamespace(watchers={})
+    table, room = new_table(game, ["Ann", "Bo", "Cy"]), SimpleNamespace(watchers={}, learning=[])
     feeds, held = [Feed(room, key, None) for key in KEYS], [{}, {}, {}]
     for number in range(12):
         seat = table.to_act[0]

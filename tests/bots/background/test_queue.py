@@ -7,7 +7,7 @@ import pytest
 from pretending import Courses
 
 from kibitz import new_match
-from kibitz.bots.background import learner as module
+from kibitz.bots.background import limits
 from kibitz.bots.background.learner import BackgroundLearner
 from kibitz.bots.background.models import trim
 from kibitz.bots.registry import built_in_bot
@@ -79,28 +79,28 @@ def test_a_course_that_no_table_still_wants_is_dropped(learner, courses, monkeyp
     courses.begun()
     learner.want(THREE, [STRONG])
     eventually(lambda: learner.is_learning(THREE, STRONG))
-    monkeypatch.setattr(module, "IDLE_SECONDS", -1)
+    monkeypatch.setattr(limits, "IDLE_SECONDS", -1)
     courses.end()
     eventually(lambda: not learner.is_pending(THREE, STRONG))
     assert courses.none_has_begun()
-    monkeypatch.setattr(module, "IDLE_SECONDS", 1000)
+    monkeypatch.setattr(limits, "IDLE_SECONDS", 1000)
     learner.want(THREE, [STRONG])
     assert courses.begun() == (3, 1)
 
 
 def test_only_idle_models_make_way_when_memory_is_full(learner, courses, monkeypatch):
-    monkeypatch.setattr(module, "COURSES", 2)
+    monkeypatch.setattr(limits, "COURSES", 2)
     courses.cache[1] = "first"
     found = [learner.model(config, STRONG, wait=None) for config in (TWO, THREE, FOUR, TWO)]
     assert found == ["first", "first", None, "first"]
-    monkeypatch.setattr(module, "IDLE_SECONDS", -1)
+    monkeypatch.setattr(limits, "IDLE_SECONDS", -1)
     courses.cache[1] = "second"
     found = [learner.model(config, STRONG, wait=None) for config in (FOUR, TWO, THREE)]
     assert found == ["second", "first", "second"]
 
 
 def test_only_so_many_courses_begin_in_an_hour(courses, monkeypatch):
-    monkeypatch.setattr(module, "COURSES_AN_HOUR", 1)
+    monkeypatch.setattr(limits, "COURSES_AN_HOUR", 1)
     learner = BackgroundLearner(pytest.fail)
     learner.want(TWO, [STRONG])
     courses.begun()

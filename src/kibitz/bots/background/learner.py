@@ -15,6 +15,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from kibitz.bots.background import limits
 from kibitz.bots.registry import BuiltInBot, effort_setting
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled, CancelToken, meter
@@ -28,9 +29,6 @@ if TYPE_CHECKING:
     from kibitz.bots.learn.model import Model
 
 STILL_LEARNING = "The bots are still learning this game, and will soon play better."
-COURSES = 64  # in memory, whether they are learnt or waiting
-COURSES_AN_HOUR = 30  # that are begun
-IDLE_SECONDS = 120  # A course that no table has wanted for this long is not begun.
 _POLL_SECONDS = 5
 _CLOSING_SECONDS = 2
 
@@ -69,7 +67,7 @@ class BackgroundLearner:
         self._is_on = effort_setting() > 0
         self._jobs: dict[_Key, _Job] = {}  # They are in order of arrival.
         self._threads: set[threading.Thread] = set()
-        self._begun_at: deque[float] = deque(maxlen=COURSES_AN_HOUR)
+        self._begun_at: deque[float] = deque(maxlen=limits.COURSES_AN_HOUR)
         self._changed = threading.Condition()
 
     def want(self, config: MatchConfig, bots: Iterable[BuiltInBot]) -> None:
@@ -122,7 +120,7 @@ class BackgroundLearner:
 
     def _make_room(self) -> bool:
         """Only an idle course is forgotten, so that busy tables can't make each other relearn."""
-        if len(self._jobs) < COURSES:
+        if len(self._jobs) < limits.COURSES:
             return True
         spare = [job for job in self._jobs.values() if job.stage is _Stage.DONE and _is_idle(job)]
         if spare:
@@ -196,4 +194,4 @@ def _effort(job: _Job) -> float:
 
 
 def _is_idle(job: _Job) -> bool:
-    return time.monotonic() - job.wanted_at > IDLE_SECONDS
+    return time.monotonic() - job.wanted_at > limits.IDLE_SECONDS

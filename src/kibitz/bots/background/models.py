@@ -4,14 +4,13 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from kibitz.bots.background import limits
 from kibitz.bots.learn.course import Course, _effort, _slot
 from kibitz.bots.learn.model import Model
 from kibitz.bots.learn.play.thinker import Thinker
 from kibitz.bots.registry import effort_setting
 from kibitz.bots.search.searcher import Searcher
 from kibitz.util.cache_entries import read_checked
-
-CACHE_BYTES = 500_000_000
 
 
 def load(course: Course) -> Model | None:
@@ -33,7 +32,7 @@ def warm_up(course: Course, model: Model) -> None:
 
 
 def make_room(course: Course) -> None:
-    trim(_slot(course).file.parent.parent, CACHE_BYTES)
+    trim(_slot(course).file.parent.parent, limits.CACHE_BYTES)
 
 
 def trim(cache: Path, limit: int) -> None:
