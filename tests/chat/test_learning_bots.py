@@ -1,6 +1,6 @@
 """Chat says when its bots are still learning."""
 
-from pretending import Courses
+from courses import Courses
 
 
 def test_the_channel_and_a_hint_say_that_the_bots_are_learning(run, monkeypatch):

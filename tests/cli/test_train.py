@@ -1,14 +1,12 @@
 """`kibitz train`, and `kibitz play` while its bots learn."""
 
 import json
-import os
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from pretending import Courses
+from courses import Courses, use_empty_cache
 
-from kibitz.bots.learn import course as courses
 from kibitz.bots.learn.model import Checkpoint
 from kibitz.bots.learn.training.trainer import Trainer
 from kibitz.cli import train
@@ -20,16 +18,7 @@ LEDUC = EXAMPLES / "leduc.py"
 
 @pytest.fixture
 def empty_cache(tmp_path, monkeypatch):
-    """It has no models, but shares the compiled code of the other tests."""
-    cache, compiled = tmp_path / "cache", Path(os.environ["KIBITZ_CACHE_DIR"], "compiled")
-    compiled.mkdir(parents=True, exist_ok=True)
-    cache.mkdir()
-    (cache / "compiled").symlink_to(compiled)
-    monkeypatch.setenv("KIBITZ_CACHE_DIR", str(cache))
-    monkeypatch.setenv("KIBITZ_EFFORT", "0.003")
-    courses._slot.cache_clear()
-    yield cache
-    courses._slot.cache_clear()
+    yield from use_empty_cache(tmp_path, monkeypatch)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from pretending import PATIENCE, Courses
+from courses import PATIENCE, Courses
 
 from hosts import new_host
 from kibitz.bots.learn.play.decision import Appraisal

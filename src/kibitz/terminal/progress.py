@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import rich.progress as bars
 
 from kibitz.bots.learn.progress import Report, notice
+from kibitz.compiler.notice import announcing
 from kibitz.lab.run.scheduler import Progress
 from kibitz.lab.run.variant import Variant
 from kibitz.terminal.style import new_console, printable
@@ -65,7 +66,8 @@ def learning(title: str) -> Iterator[Report]:
     numbers = bars.TaskProgressColumn(), bars.TimeRemainingColumn()
     with bars.Progress(*columns, *numbers, console=console, transient=True) as bar:
         task = bar.add_task(printable(f"Learning {title}"), total=1)
-        yield lambda share: bar.update(task, completed=min(share, 1))
+        with announcing(nullcontext):  # A compile's spinner would be drawn over the bar.
+            yield lambda share: bar.update(task, completed=min(share, 1))
 
 
 def _describe(progress: Progress) -> str:

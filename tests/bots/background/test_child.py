@@ -6,11 +6,12 @@ import sys
 
 import psutil
 import pytest
+from courses import use_empty_cache
 
 from kibitz import new_match
 from kibitz.bots.background import models
 from kibitz.bots.background.learner import BackgroundLearner
-from kibitz.bots.learn import course as courses
+from kibitz.bots.learn.course import _slot
 from kibitz.bots.registry import built_in_bot
 from kibitz.hosting.game.hints import give_hint
 from serving import eventually
@@ -27,9 +28,12 @@ def warnings():
 
 
 @pytest.fixture
-def learner(monkeypatch, warnings):
-    monkeypatch.setenv("KIBITZ_EFFORT", "0.003")
-    courses._slot.cache_clear()
+def cache(tmp_path, monkeypatch):
+    yield from use_empty_cache(tmp_path, monkeypatch)
+
+
+@pytest.fixture
+def learner(cache, warnings):
     made = BackgroundLearner(warnings.append)
     yield made
     made.close()
@@ -51,7 +55,7 @@ def test_a_damaged_model_is_learnt_again_though_the_file_was_edited(learner, war
     match = new_match(file, seed=1)
     file.write_text("This is no game.")
     course = course_of(match.config)
-    stored = courses._slot(course).file
+    stored = _slot(course).file
     stored.parent.mkdir(parents=True, exist_ok=True)
     stored.write_bytes(b"damaged")
     model = learnt(learner, match.config)
@@ -65,12 +69,8 @@ def test_a_damaged_model_is_learnt_again_though_the_file_was_edited(learner, war
     assert {one.move for one in hint.rated} == set(seen.legal_moves)
 
 
-def test_a_model_arrives_when_the_cache_cannot_be_written(learner, warnings, tmp_path, monkeypatch):
-    (tmp_path / "cache").mkdir()
-    compiled = os.path.join(os.environ["KIBITZ_CACHE_DIR"], "compiled")  # noqa: PTH118
-    (tmp_path / "cache" / "compiled").symlink_to(compiled)
-    (tmp_path / "cache" / "learnt").touch()  # Even root can't make a folder inside a file.
-    monkeypatch.setenv("KIBITZ_CACHE_DIR", str(tmp_path / "cache"))
+def test_a_model_arrives_when_the_cache_cannot_be_written(learner, warnings, cache):
+    (cache / "learnt").touch()  # Even root can't make a folder inside a file.
     config = new_match(LEDUC).config
     model = learnt(learner, config)
     assert warnings == []
@@ -96,6 +96,7 @@ def test_a_fault_in_the_rules_is_reported_with_its_line(learner, warnings, game_
     assert "mine.py, line 11" in warning
 
 
+@pytest.mark.usefixtures("cache")
 @pytest.mark.parametrize("ending", ["killed", "closed"])
 def test_the_child_has_the_lowest_priority_and_ends_with_its_parent(ending):
     program = f"""if True:

@@ -4,7 +4,7 @@ import os
 import threading
 
 import pytest
-from pretending import Courses
+from courses import Courses
 
 from kibitz import new_match
 from kibitz.bots.background import limits

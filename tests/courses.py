@@ -1,16 +1,34 @@
-"""Stands in for the cache and the child process, so that a test says when each course ends."""
+"""For tests of learning: a cache with no models, and courses that end when a test says so."""
 
+import os
 import queue
+from pathlib import Path
 from types import SimpleNamespace
 
 from kibitz.bots.background import child, models
+from kibitz.bots.learn.course import _slot
 from kibitz.bots.registry import BuiltInBot
 from kibitz.engine.guards.budget import Cancelled, meter
 
 PATIENCE = 60  # seconds, after which a test has failed
 
 
+def use_empty_cache(folder, monkeypatch):
+    """It has no models, but shares the compiled code of the other tests. Courses are tiny."""
+    cache, compiled = folder / "cache", Path(os.environ["KIBITZ_CACHE_DIR"], "compiled")
+    compiled.mkdir(parents=True, exist_ok=True)
+    cache.mkdir()
+    (cache / "compiled").symlink_to(compiled)
+    monkeypatch.setenv("KIBITZ_CACHE_DIR", str(cache))
+    monkeypatch.setenv("KIBITZ_EFFORT", "0.003")
+    _slot.cache_clear()
+    yield cache
+    _slot.cache_clear()
+
+
 class Courses:
+    """Stands in for the cache, the child process and the bots' choices."""
+
     def __init__(self, monkeypatch):
         self.cache, self.used = {}, []  # The cache is by effort. `used` has each move's model.
         self._begun, self._endings = queue.Queue(), queue.Queue()
