@@ -63,10 +63,11 @@ def test_a_model_in_the_cache_does_not_wait_for_another_course(learner, courses)
 
 
 def test_a_failure_is_told_once_and_the_next_course_goes_ahead(learner, courses, warnings):
-    learner.want(TWO, [STRONG])
+    learner.want(TWO, [EASY, STRONG])
     learner.want(THREE, [STRONG])
-    courses.begun()
-    courses.end(RulesError("mine.py, line 4: no luck"))
+    for _ in range(2):
+        courses.begun()
+        courses.end(RulesError("mine.py, line 4: no luck"))
     assert courses.begun() == (3, 1)
     assert learner.model(TWO, STRONG, wait=None) is None
     assert not learner.is_pending(TWO, STRONG)

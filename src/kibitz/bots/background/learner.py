@@ -68,6 +68,7 @@ class BackgroundLearner:
         self._jobs: dict[_Key, _Job] = {}  # They are in order of arrival.
         self._threads: set[threading.Thread] = set()
         self._begun_at: deque[float] = deque(maxlen=limits.COURSES_AN_HOUR)
+        self._warnings: deque[str] = deque(maxlen=limits.COURSES)
         self._changed = threading.Condition()
 
     def want(self, config: MatchConfig, bots: Iterable[BuiltInBot]) -> None:
@@ -135,7 +136,10 @@ class BackgroundLearner:
         except Exception as error:
             why = error if isinstance(error, KibitzError) else repr(error)
             game = f"{config.spec.title} for {counted(config.players, 'player')}"
-            self._warn(f"The bots can't learn {game}, so they use plain search. {sentence(why)}")
+            warning = f"The bots can't learn {game}, so they use plain search. {sentence(why)}"
+            if warning not in self._warnings:  # Each level's course meets the same fault.
+                self._warnings.append(warning)
+                self._warn(warning)
         finally:
             self._set_stage(job, _Stage.DONE)
             with self._changed:

@@ -13,7 +13,14 @@ import { device } from "../shell/keyboard.js";
 /** @param {Value} value */
 const keyOf = (value) => JSON.stringify(value.toSorted());
 
-const NOTHING_SHOWN = { selected: null, place: null, pointed: null, inspected: null, picked: null };
+const NOTHING_SHOWN = {
+  selected: null,
+  place: null,
+  pointed: null,
+  inspected: null,
+  picked: null,
+  advice: null,
+};
 const NOTHING_CHOSEN = { ...NOTHING_SHOWN, given: [], verb: null, values: [], hinted: null };
 
 export class MoveBuilder {
@@ -33,7 +40,7 @@ export class MoveBuilder {
   place = null;
   /** @type {Move | null} */
   hinted = null;
-  /** @type {Hint | null} The last hint, whose comparison is on show while it is `inspected`. */
+  /** @type {Hint | null} The hint whose comparison is on show. */
   advice = null;
   /** @type {Move | null} The move under the mouse, or with the keyboard's focus. */
   pointed = null;
@@ -234,14 +241,14 @@ export class MoveBuilder {
 
   /**
    * Select one of a hint's moves, and show how they compare.
-   * @param {Hint} advice
+   * @param {Hint} hint
    */
-  hint(advice, text = advice.move) {
+  hint(hint, text = hint.move) {
     const clauses = this.clausesOf(text);
     const [given, selected] = [clauses.slice(0, -1), clauses.at(-1)];
-    const hinted = text === advice.move ? selected : null;
-    const inspected = advice.rated.length ? "hint" : null;
-    if (selected) this.#change({ ...NOTHING_CHOSEN, given, selected, hinted, advice, inspected });
+    const hinted = text === hint.move ? selected : null;
+    const advice = hint.rated.length ? hint : null;
+    if (selected) this.#change({ ...NOTHING_CHOSEN, given, selected, hinted, advice });
   }
 
   /**
@@ -263,7 +270,7 @@ export class MoveBuilder {
 
   /** Put the hint's comparison away, and keep its move selected. */
   closeHint() {
-    this.#change({ inspected: null });
+    this.#change({ advice: null });
   }
 
   startAgain() {

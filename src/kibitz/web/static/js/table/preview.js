@@ -249,7 +249,7 @@ export function drawDescription(viewpoint, { title, text, warning, extra, effect
  */
 export function drawTray(context) {
   const { viewpoint, builder, parts } = context;
-  if (builder.advice && builder.inspected === "hint") return drawHint(context, builder.advice);
+  if (builder.advice) return drawHint(context, builder.advice);
   const paper = parts
     .filter((part) => part.kind === "paper")
     .find(({ label }) => builder.inspected === `paper ${label}`);
