@@ -77,18 +77,32 @@ class Course:
         machine = Machine(self.spec, self.players, self.options)
         tables = FeatureBuilder(machine, Survey(machine), FIXED_ROWS).tables
         head, _, body = saved.partition(b"\n")
-        scales, temperature, margin_weight, games, curve = json.loads(head)
+        scales, temperature, margin_weight, mastery, games, curve = json.loads(head)
         stored = np.frombuffer(body, "<f4").reshape(-1, WIDTH)
         weights = new_matrix(len(stored))
         weights[:] = stored
         checkpoints = tuple(Checkpoint(*each) for each in curve)
         return Model(
-            tables, weights, Scales(*scales), temperature, margin_weight, games, checkpoints
+            tables,
+            weights,
+            Scales(*scales),
+            temperature,
+            margin_weight,
+            mastery,
+            games,
+            checkpoints,
         )
 
 
 def _as_bytes(model: Model) -> bytes:
-    head = [model.scales, model.temperature, model.margin_weight, model.games, model.curve]
+    head = [
+        model.scales,
+        model.temperature,
+        model.margin_weight,
+        model.mastery,
+        model.games,
+        model.curve,
+    ]
     return json.dumps(head).encode() + b"\n" + model.weights.astype("<f4").tobytes()
 
 

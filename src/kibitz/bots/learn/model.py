@@ -25,6 +25,7 @@ class Model:
     scales: Scales
     temperature: float  # A move's logit is about its value divided by this.
     margin_weight: float  # what a unit of margin is worth, beside a unit of result
+    mastery: float  # up to 1, for a game so small that it has had all the play it could use
     games: int  # how many it was learnt from
     curve: tuple[Checkpoint, ...]  # It is empty if the effort was small.
 

@@ -53,7 +53,7 @@ VALUE_HEADS = VALUE_LAYER + WIDTH + 1
 RESULT, MARGIN = range(2)  # Each seat has a value for the result, and one for the scores.
 FIXED_ROWS = VALUE_HEADS + 2 * limits.PLAYERS
 
-SUM, POLICY_IN, POLICY, VALUE_IN, VALUE, LAYERS = range(6)  # the vectors of one position
+SUM, POLICY_IN, POLICY, VALUE_SUM, VALUE_IN, VALUE, LAYERS = range(7)  # the vectors of one position
 INPUTS, DISTINCT, STAMP, WORK = range(4)  # the cells of Network.counts
 # Work is counted in units that take about a nanosecond on a laptop.
 ROW_WORK, _LAYER_WORK, _MOVE_WORK, _LISTED_WORK, _STEP_WORK = 7, 200, 25, 15, 350
@@ -119,7 +119,7 @@ def make_move(m: Memory, net: Network, seat: int, listed: int) -> None:
     movers, is_last = m[c.ASKED], m[c.WAITING] == 1 << seat
     m[c.EVENT_LOG] = net.tables.event_log
     run_game(m, c.SUBMIT, seat, listed)
-    net.counts[WORK] += _STEP_WORK
+    net.counts[WORK] += _STEP_WORK * net.tables.words
     if is_last and not m[c.OVER]:
         _note_step(m, net, movers)
 
@@ -144,7 +144,8 @@ def evaluate_position(m: Memory, net: Network, seat: int, at: int) -> None:
     """Work out every seat's values. Call `read_position` first."""
     load_standings(m, net.tables)
     total = net.layers[at + SUM] + net.weights[VALUE_BIAS]
-    net.layers[at + VALUE_IN] = relu(total + sum_features(m, net, seat, t.HIDDEN))
+    net.layers[at + VALUE_SUM] = total = total + sum_features(m, net, seat, t.HIDDEN)
+    net.layers[at + VALUE_IN] = relu(total)
     _run_layer(net, VALUE_LAYER, at + VALUE_IN)
     for other in range(m[c.PLAYERS]):
         for head in range(2):

@@ -356,7 +356,8 @@ class FeatureBuilder:
                     found.append((turn, t.HAND if is_visible else t.REMEMBERED, zone))
                 if is_visible and place.type.ordered and max(self._sizes(place.field)) > 1:
                     found.append((turn, t.PILE_CARD, zone))
-        found.append((0.5, t.UNSEEN, 0))
+        if not self._layout.has_copies:  # The bits of copies would tell how they are shared out.
+            found.append((0.5, t.UNSEEN, 0))
         found.sort(key=lambda context: context[0])
         return [(kind, zone) for _, kind, zone in found[:_MOST_CONTEXTS]]
 

@@ -24,8 +24,10 @@ from kibitz.engine.play.observation import Observation
 _SIMULATION_WORK = 20_000  # A budget is given in simulations of about this much work.
 _SIMULATIONS_A_MOVE = 5  # A small budget tries only as many moves as can have this many each.
 _MOST_MOVES, _MOST_OPEN_MOVES = 16, 64
-_SHARPNESS, _SEALED_SHARPNESS = 4.0, 2.0  # how many times colder than self-play the best play is
-_BIAS = 2.0  # how far simulations may mislead, in temperatures
+# Play is this many times colder than self-play, unless the policy has mastered a game of secrets.
+_SHARPNESS, _SEALED_SHARPNESS = 4.0, 2.0
+# A surprise of this many temperatures is half believed: at the least, and with full mastery.
+_BIAS, _MASTERED_BIAS = 2.0, 12.0
 _CLEAR = 3.0  # A move is dropped once it is this many standard errors behind.
 _HINTED = 4
 
@@ -60,10 +62,11 @@ def choose_move(
         rows, logits = rows[allowed], logits[allowed]
     assert observation.view.decision is not None
     is_sealed = len(observation.view.decision.seats) > 1
-    sharpness = (_SEALED_SHARPNESS if is_sealed else _SHARPNESS) / looseness
-    uniform = ((np.random.PCG64(chance.next()).random_raw(len(rows)) >> 12) + 0.5) * 2.0**-52
-    head_starts = -np.log(-np.log(uniform)) / sharpness  # Gumbel noise, in logits
     has_tree = model.tables.is_open and not is_sealed
+    sharpness = _SEALED_SHARPNESS if is_sealed else _SHARPNESS
+    sharpness -= (sharpness - 1) * _balance(model, has_tree=has_tree)
+    uniform = ((np.random.PCG64(chance.next()).random_raw(len(rows)) >> 12) + 0.5) * 2.0**-52
+    head_starts = -np.log(-np.log(uniform)) * (1 / sharpness + looseness - 1)  # Gumbel noise
     most = min(simulations // _SIMULATIONS_A_MOVE, _MOST_OPEN_MOVES if has_tree else _MOST_MOVES)
     tried = np.argsort(-(logits + head_starts), kind="stable")[: max(most, 2) if work else 1]
     best = _halve(thinker, rows[tried], logits[tried], head_starts[tried], work, has_tree=has_tree)
@@ -91,6 +94,11 @@ def appraise_moves(
     return list(map(Appraisal, moves, outlooks.tolist(), errors.tolist()))
 
 
+def _balance(model: Model, *, has_tree: bool) -> float:
+    """How far the policy is a balanced mix, which a rival could exploit if it were disturbed."""
+    return model.mastery if model.scales.has_rivals and not has_tree else 0
+
+
 def _observe(
     thinker: Thinker, observation: Observation, chance: RandomSource, work: int
 ) -> tuple[Cells, Floats]:
@@ -112,12 +120,13 @@ def _halve(
 ) -> int:
     """Return the index of the best move. A tree improves as it grows, so its early results fade."""
     temperature, left = thinker.model.temperature, np.arange(len(rows))
+    bias = _BIAS + (_MASTERED_BIAS - _BIAS) * _balance(thinker.model, has_tree=has_tree)
     results = np.zeros((0, len(rows)))
     rounds = math.ceil(math.log2(len(rows))) + 1
     while len(left) > 1:
         latest = thinker.simulate(rows[left], max(work - thinker.work_done, 0) // rounds)
         results = np.concatenate([results[len(results) // 2 * has_tree :], latest])
-        merits = _corrected(logits[left] * temperature, results, _BIAS * temperature)
+        merits = _corrected(logits[left] * temperature, results, bias * temperature)
         merits += head_starts[left] * temperature
         ranks, rounds = np.argsort(-merits, kind="stable"), rounds - 1
         kept = ranks[: 2 ** (rounds - 1) if rounds and thinker.work_done < work else 1]

@@ -28,10 +28,11 @@ from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.knowledge.trail import TrailStep
 from kibitz.engine.play.observation import Observation
 
-# In rounds of the table: how far simulations go beyond the tree, and how far their trace reaches.
-_HORIZON, _TRACE = 3.0, 2.0
-_OPEN_HORIZON, _OPEN_TRACE = 0.0, 1.0
-_MARGIN_SHARE = 0.5  # of the weight that the margin had at the end of learning
+# In rounds of the table: how far simulations go beyond the tree.
+# An open game is played out, since its values are rough, unless it has a score to steady them.
+_HORIZON, _SCORED_HORIZON, _OPEN_HORIZON = 3.0, 0.5, 30.0
+_TRACE = 0.7  # how far the trace reaches, as a share of the horizon
+_MARGIN_SHARE = 0.1  # of the weight that the margin had at the end of learning
 _FORGET, _READ_FACTS, _WEIGH_MOVES, _SIMULATE = range(4)
 _STEPS_AT_ONCE = 50
 _pointer = MemoryAt(1, False)
@@ -83,13 +84,15 @@ class Thinker:
         self.model, self.searcher, self.machine = model, searcher, searcher.machine
         self.net = n.new_network(model.tables, model.weights, 2)
         players, is_open = len(model.tables.runs), model.tables.is_open
+        rounds = _SCORED_HORIZON if model.tables.has_standings else _OPEN_HORIZON
+        horizon = max(players, 2) * (rounds if is_open else _HORIZON)
         self._histories = [new_history(model.tables) for _ in range(players)]
         self._trails: list[Sequence[TrailStep]] = [()] * players
         self._look = Lookahead(
             scales=model.scales,
             margin_weight=model.margin_weight * _MARGIN_SHARE,
-            trace=1 - 1 / (max(players, 2) * (_OPEN_TRACE if is_open else _TRACE)),
-            horizon=int(max(players, 2) * (_OPEN_HORIZON if is_open else _HORIZON)),
+            trace=1 - 1 / max(_TRACE * horizon, 1),
+            horizon=int(horizon),
             odds=np.zeros((limits.CARDS, limits.CARDS)),
             history=self._histories[0],
             sealed=np.zeros((players, model.tables.move_width), np.int64),

@@ -23,6 +23,7 @@ from kibitz.compiler.backend.vectors import (
     dot,
     new_matrix,
     positive_lanes,
+    relu,
     where_positive,
 )
 from kibitz.compiler.machine import Cells
@@ -41,11 +42,15 @@ class Lesson(NamedTuple):
     """The settings for one batch of self-play."""
 
     temperature: float  # the weight of entropy, in standard deviations of the result
+    barrier: (
+        float  # beside entropy, the weight of the mean log chance, which keeps every move alive
+    )
     margin_weight: float
     trace: float  # lambda for the values, for each move
     policy_trace: float
     value_weight: float
     belief_weight: float
+    revival: float
     exploration: float  # the share of games in which one seat often moves at random
     opening: float  # the most random moves with which a game may begin
 
@@ -113,7 +118,7 @@ def tape_position(m: Memory, net: n.Network, tape: Tape, seat: int) -> int:
 
 
 @kernel
-def tape_choice(net: n.Network, tape: Tape, count: int, chosen: int) -> float:
+def tape_choice(net: n.Network, tape: Tape, count: int, chosen: int, barrier: float) -> float:
     """Finish taping a position, and return the policy's entropy. A random move is given as -1."""
     first, index = tape.counts[_MOVE_ROWS], tape.counts[LENGTH]
     for entry in range(net.counts[n.DISTINCT]):
@@ -127,10 +132,11 @@ def tape_choice(net: n.Network, tape: Tape, count: int, chosen: int) -> float:
     for move in range(count):
         chance = net.chances[move]
         slope = 0.0 if chosen < 0 else (move == chosen) - chance
+        spread = chance * (mean - net.logits[move]) + barrier * (1 / count - chance)
         while entry < net.move_ends[move]:
             place, entry = int(net.products[net.move_rows[entry]]), entry + 1
             tape.slopes[place, _CHOSEN] += slope
-            tape.slopes[place, _ENTROPY] += chance * (mean - net.logits[move])
+            tape.slopes[place, _ENTROPY] += spread
     tape.positions[index, _FIRST_MOVE] = first
     tape.positions[index + 1, _FIRST_MOVE] = first + net.counts[n.DISTINCT]
     tape.counts[_MOVE_ROWS], tape.counts[LENGTH] = first + net.counts[n.DISTINCT], index + 1
@@ -149,9 +155,11 @@ def learn_from_tape(m: Memory, net: n.Network, tape: Tape, lesson: Lesson) -> No
         history_end, seat = positions[index, _HISTORY], positions[index, _SEAT]
         advantage = returns[seat, _RETURN] - _worth(tape.values, index * players + seat, lesson)
         slope = _back_through_value(m, net, tape, index, lesson.value_weight)
+        slope = slope + _revive(net, index * n.LAYERS + n.VALUE_SUM, lesson)
         _add_to_inputs(net, tape, positions[index, _HIDDEN], positions[index, _END], slope)
         add_gradient(tape, n.VALUE_BIAS, slope)
         slope = slope + _back_through_policy(net, tape, index, advantage, lesson.temperature)
+        slope = slope + _revive(net, index * n.LAYERS + n.SUM, lesson)
         _add_to_inputs(net, tape, positions[index, _VISIBLE], positions[index, _HIDDEN], slope)
         add_gradient(tape, n.BIAS, slope)
         tape.echoes[seat] = tape.echoes[seat] + slope
@@ -175,6 +183,12 @@ def learn_from_tape(m: Memory, net: n.Network, tape: Tape, lesson: Lesson) -> No
 @inlined
 def _worth(values: n.Floats, row: int, lesson: Lesson) -> float:
     return float(values[row, n.RESULT] + lesson.margin_weight * values[row, n.MARGIN])
+
+
+@inlined
+def _revive(net: n.Network, layer: int, lesson: Lesson) -> Vector:
+    """A lane that is always below zero would get no gradient again, so it is drawn gently back."""
+    return relu(net.layers[layer] * -lesson.revival)
 
 
 @inlined

@@ -1,4 +1,7 @@
-"""Adam, over the parameters whose sums are the network's weights."""
+"""RMSProp, over the parameters whose sums are the network's weights.
+
+It has no momentum, which would widen the circles that self-play goes in.
+"""
 
 from typing import NamedTuple
 
@@ -10,10 +13,10 @@ from kibitz.bots.learn.features.blocks import Blocks, Sums
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.backend.vectors import WIDTH, Matrix, new_matrix, square_root
 
-_MOMENTUM, _MEMORY = 0.8, 0.99
-_TINY = 1e-12  # It keeps the moments of an unused lane from becoming subnormal, which is slow.
+_MEMORY = 0.99
+_TINY = 1e-12  # It keeps the mean square of an unused lane from becoming subnormal, which is slow.
 _INPUT_SIZE, _LAYER_SIZE, _HEAD_SIZE, _BIAS = 0.05, 0.12, 0.02, 0.2  # of the first parameters
-_TERM_WORK, _PARAMETER_WORK, _SHARD_WORK = 16, 60, 25
+_TERM_WORK, _PARAMETER_WORK, _SHARD_WORK = 16, 50, 25
 
 
 class Optimiser(NamedTuple):
@@ -21,7 +24,6 @@ class Optimiser(NamedTuple):
     sums: Sums
     parameters: Matrix
     slopes: Matrix
-    means: Matrix
     squares: Matrix
     pending: NDArray[np.bool_]  # the parameters that have a slope
     in_use: NDArray[np.bool_]  # the rows that play has reached
@@ -44,7 +46,6 @@ def new_optimiser(blocks: Blocks, shards: int, seed: int) -> Optimiser:
         sums=sums,
         parameters=parameters,
         slopes=new_matrix(len(parameters)),
-        means=new_matrix(len(parameters)),
         squares=new_matrix(len(parameters)),
         pending=np.zeros(len(parameters), np.bool_),
         in_use=np.zeros(blocks.rows, np.bool_),
@@ -60,14 +61,13 @@ def update(optimiser: Optimiser, rate: float, softness: float, every_row: bool) 
     A gradient that is smaller than `softness` makes a smaller step, so a rare feature moves little.
     """
     work, rows = _collect_slopes(optimiser), len(optimiser.weights)
-    slopes, means, squares = optimiser.slopes, optimiser.means, optimiser.squares
+    slopes, squares = optimiser.slopes, optimiser.squares
     for index in range(len(slopes)):
         if optimiser.pending[index]:
             slope = slopes[index] + _TINY
             slopes[index], optimiser.pending[index] = 0.0, False
-            means[index] = means[index] * _MOMENTUM + slope * (1 - _MOMENTUM)
             squares[index] = squares[index] * _MEMORY + slope * slope * (1 - _MEMORY)
-            step = means[index] * rate / (square_root(squares[index]) + softness)
+            step = slope * rate / (square_root(squares[index]) + softness)
             optimiser.parameters[index] = optimiser.parameters[index] + step
             work += _PARAMETER_WORK
     starts, parameters, factors = optimiser.sums

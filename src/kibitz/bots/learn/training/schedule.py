@@ -15,17 +15,21 @@ from kibitz.bots.learn.training.gradients import Lesson
 from kibitz.engine.model.spec import GameSpec
 
 # At an effort of 1, learning ends when one of these runs out. Small games meet the last two.
-_WORK, _GAMES, _CHOICES_A_FEATURE = 46e9, 400_000, 12_000
-_BATCH_WORK, _SMALLEST_BATCH_WORK, _FEWEST_BATCHES = 8e6, 1e6, 600
+_WORK, _GAMES, _CHOICES_A_FEATURE = 44e9, 1_000_000, 25_000
+_BATCH_WORK, _SMALLEST_BATCH_WORK, _FEWEST_BATCHES = 5_000_000, 1_000_000, 1_000
 
 _RATE, _LAST_RATE, _WARM_UP = 0.004, 0.02, 20  # The last rate is a share of the first.
 # These pairs are the first value and the last.
-_TEMPERATURE = 0.1, 0.02  # It is divided by the square root of the choices that a seat makes.
-_ENTROPY = 0.6, 0.15  # The temperature is raised while entropy is below this share of the most.
-_MARGIN_WEIGHT = 1.0, 0.1
+_TEMPERATURE = 0.3, 0.07  # Each choice matters less where there are many, so this is then lowered.
+_ENTROPY = 0.5, 0.0  # The temperature is raised while entropy is below this share of the most.
+_BARRIER = 1.5, 0.05
+_MARGIN_WEIGHT = 1.5, 0.4
+_MASTERED_MARGIN_CUT = 0.85  # With games enough, results need little help from the scores.
+_LEAST_WARMTH = 0.4
 _MOST_BOOST = 15.0
-_VALUE_ROUNDS, _POLICY_ROUNDS = 4.0, 2.0  # how far each trace reaches
+_VALUE_ROUNDS, _POLICY_ROUNDS = 5.0, 3.0  # how far each trace reaches
 _VALUE_WEIGHT, _BELIEF_WEIGHT, _EXPLORATION = 0.5, 0.1, 0.1
+_REVIVAL = 2e-5
 _OPENING = 0.5  # of the length of a game
 _MEMORY = 0.99  # of the running totals, from one batch to the next
 
@@ -35,10 +39,10 @@ class Schedule:
         self._spec, self._players, self._effort = spec, survey.players, effort
         self._is_open = is_open
         self.progress = 0.0
+        self.mastery = 0.0  # how near it has come to all the play that its features could use
         self.batches = self.games = 0
-        self.batch_work = int(
-            max(min(_BATCH_WORK, effort * _WORK / _FEWEST_BATCHES), _SMALLEST_BATCH_WORK)
-        )
+        even_share = int(effort * _WORK / _FEWEST_BATCHES)
+        self.batch_work = min(max(even_share, _SMALLEST_BATCH_WORK), _BATCH_WORK)
         self.scales = _first_scales(spec, survey)
         self._recent = np.zeros(s.TOTALS)
         self._choices = max(sum(survey.lengths) / len(survey.lengths) / survey.players, 1)
@@ -52,14 +56,21 @@ class Schedule:
     @property
     def lesson(self) -> Lesson:
         players = self._players
-        margin_weight = self._trust * max(self._annealed(*_MARGIN_WEIGHT), self._flatness)
+        dilution = math.sqrt(self._choices * math.sqrt(self._choices))
+        # A game that will be mastered can afford to explore, and needs to if it is to be balanced.
+        room = min(self.mastery / self.progress, 1) if self.progress else 0
+        warmth = self._boost * (_LEAST_WARMTH + (1 - _LEAST_WARMTH) * room)
+        wanted = self._annealed(*_MARGIN_WEIGHT) * (1 - _MASTERED_MARGIN_CUT * self.mastery)
+        margin_weight = self._trust * max(wanted, self._flatness)
         return Lesson(
-            temperature=self._boost * self._annealed(*_TEMPERATURE) / math.sqrt(self._choices),
+            temperature=warmth * self._annealed(*_TEMPERATURE) / dilution,
+            barrier=self._annealed(*_BARRIER) * room,
             margin_weight=0.0 if self.scales.for_points else margin_weight,
             trace=1 - 1 / (_VALUE_ROUNDS * max(players, 2)),
             policy_trace=1 - 1 / (_POLICY_ROUNDS * max(players, 2)),
             value_weight=_VALUE_WEIGHT / math.sqrt(players),
             belief_weight=_BELIEF_WEIGHT,
+            revival=_REVIVAL,
             exploration=_EXPLORATION,
             opening=_OPENING * self._choices * players * (self._is_open and players > 1),
         )
@@ -69,8 +80,11 @@ class Schedule:
         self.batches += 1
         self.games += int(totals[s.GAMES])
         choices = float(totals[s.CHOICES]) / (_CHOICES_A_FEATURE * max(features, 1))
-        done = max(work / _WORK, float(totals[s.GAMES]) / _GAMES, choices)
-        self.progress = min(self.progress + done / self._effort, 1)
+        gained = max(choices, float(totals[s.GAMES]) / _GAMES)
+        if gained / self._effort > 1 / _FEWEST_BATCHES:
+            self.batch_work = max(self.batch_work * 9 // 10, _SMALLEST_BATCH_WORK)
+        done = max(work / _WORK / self._effort, min(gained / self._effort, 1 / _FEWEST_BATCHES))
+        self.progress, self.mastery = min(self.progress + done, 1), min(self.mastery + gained, 1)
         if totals[s.MOST_ENTROPY]:
             entropy = float(totals[s.ENTROPY] / totals[s.MOST_ENTROPY])
             step = 1.02 if entropy < self._annealed(*_ENTROPY) else 1 / 1.02

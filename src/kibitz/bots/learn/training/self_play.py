@@ -89,7 +89,7 @@ def _choose(
     n.weigh_moves(m, net, seat, count, at)
     at_random = explores and uniform(m) < _RANDOM_MOVES
     move = random_below(m, c.MOVE_RNG, count) if at_random else n.draw_move(m, net, count)
-    totals[ENTROPY] += g.tape_choice(net, tape, count, -1 if at_random else move)
+    totals[ENTROPY] += g.tape_choice(net, tape, count, -1 if at_random else move, lesson.barrier)
     totals[CHOICES] += 1
     totals[MOST_ENTROPY] += log(float(count))
     return move

@@ -1,4 +1,4 @@
-"""Learning a model: batches of self-play on every core, each followed by one step of Adam.
+"""Learning a model: batches of self-play on every core, each followed by one step of RMSProp.
 
 A batch is played in a fixed number of shards, each with its own dice and its own gradient. So the
 model is the same, to the last bit, on any number of cores.
@@ -34,6 +34,8 @@ from kibitz.util.cores import core_count
 _SHARDS = 8
 _SEED = 0
 _SOFTNESS = 0.1
+# Self-play goes in circles about a balanced strategy, so the model is the mean of its late stages.
+_AVERAGED_FROM, _AVERAGED_EVERY = 0.55, 16
 _STAGES = 0.1, 0.3, 0.6  # how far through learning the policy is kept, to be compared with the last
 _LEAST_EFFORT_COMPARED = 0.5
 _DUELS = 0.04  # at each stage, for each game of self-play
@@ -92,17 +94,21 @@ class Trainer:
         schedule, stages = self._schedule, list[tuple[int, Matrix]]()
         wanted = _STAGES if self._effort >= _LEAST_EFFORT_COMPARED else ()
         self._update(self._optimiser, 0.0, _SOFTNESS, True)
+        total, count = np.zeros_like(self._optimiser.parameters), 0
         threads = min(core_count(), _SHARDS)
         with ThreadPoolExecutor(threads, "kibitz-learn") as pool:
             while schedule.progress < 1:
                 self._run_batch(pool, threads)
                 if len(stages) < len(wanted) and schedule.progress >= wanted[len(stages)]:
                     stages.append((schedule.games, self._optimiser.weights.copy()))
+                if schedule.progress >= _AVERAGED_FROM and schedule.batches % _AVERAGED_EVERY == 0:
+                    total, count = total + self._optimiser.parameters, count + 1
                 report(schedule.progress)
+            self._optimiser.parameters[:] = (total + self._optimiser.parameters) / (count + 1)
             self._update(self._optimiser, 0.0, _SOFTNESS, True)
             curve = self._curve(pool, stages) if stages else ()
         lesson, weights = schedule.lesson, self._optimiser.weights
-        settings = schedule.scales, lesson.temperature, lesson.margin_weight
+        settings = schedule.scales, lesson.temperature, lesson.margin_weight, schedule.mastery
         return Model(self._tables, weights, *settings, schedule.games, curve)
 
     def _run_batch(self, pool: ThreadPoolExecutor, threads: int) -> None:
