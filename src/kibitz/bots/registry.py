@@ -34,8 +34,8 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level(8, effort=1 / 16, simulations=20, looseness=24),
-    "medium": Level(64, effort=1, simulations=60, looseness=6),
+    "easy": Level(8, effort=1 / 16, simulations=20, looseness=5),
+    "medium": Level(64, effort=1, simulations=60, looseness=2.5),
     "strong": Level(10_000, effort=1, simulations=4_000),
 }
 # The bots that are named with their simulations, such as `learnt:200`, and how much each learns.
