@@ -9,7 +9,7 @@ from typing import Any
 from kibitz.engine.play.match import Match
 from kibitz.lab.measure.bots import usual_player
 from kibitz.lab.measure.experiment import Treatment
-from kibitz.lab.measure.plan import choose_size, main_seconds, run_stages
+from kibitz.lab.measure.plan import MAIN_SECONDS, choose_size, run_stages
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.totals import Listener
 from kibitz.lab.report.model import Finding, Section, Verdict
@@ -195,9 +195,7 @@ def playtest(
 ) -> Report:
     """Unless `bots` says otherwise, several player counts each get only a brief course."""
     player = usual_player(variants, bots, brief=len(variants) > 1)
-    seconds = main_seconds(player) * min(
-        2 / len(variants), 1
-    )  # Several counts share twice the time.
+    seconds = MAIN_SECONDS * min(2 / len(variants), 1)  # Several counts share twice the time.
     results = []
     for variant in variants:
         size = choose_size(variant, seed, scheduler, seconds, games, player, size_search=not bots)

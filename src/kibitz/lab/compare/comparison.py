@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from kibitz.lab.compare.paired_games import ComparedMetric, PairedGames
 from kibitz.lab.measure.bots import usual_player
-from kibitz.lab.measure.plan import RunSize, choose_size, main_seconds, run_stages
+from kibitz.lab.measure.plan import MAIN_SECONDS, RunSize, choose_size, run_stages
 from kibitz.lab.playtest import Report, ReportedFinding
 from kibitz.lab.report.model import Verdict
 from kibitz.lab.run.scheduler import Scheduler
@@ -78,7 +78,7 @@ def compare(
 ) -> Comparison:
     """Both sides get the bots and the number of games that suit the slower of the two."""
     player = usual_player([first, second], bots)
-    seconds = main_seconds(player) * 0.6
+    seconds = MAIN_SECONDS * 0.6
     sizes = (
         choose_size(side, seed, scheduler, seconds, games, player, size_search=not bots)
         for side in (first, second)

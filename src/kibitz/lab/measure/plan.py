@@ -19,7 +19,7 @@ from kibitz.lab.run.player import RANDOM_PLAYER, Player
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 
-_MAIN_SECONDS, _LEARNT_MAIN_SECONDS = 44, 60
+MAIN_SECONDS = 44  # the modelled CPU time of the main games in a default run
 _MIN_GAMES, _MAX_GAMES = 24, 4_000
 _MIN_PILOT_GAMES, _MAX_PILOT_GAMES, _FIRST_BUDGET = 4, 48, 16
 # A budget of simulations is used only if there is time for this many games with it.
@@ -43,11 +43,6 @@ class RunSize(NamedTuple):
     games: int
 
 
-def main_seconds(player: Player) -> float:
-    """Return the modelled CPU time of the main games in a default run."""
-    return _LEARNT_MAIN_SECONDS if player.effort else _MAIN_SECONDS
-
-
 def choose_size(
     variant: Variant,
     seed: int,
@@ -66,12 +61,8 @@ def choose_size(
     first = run_experiment(experiment, _MIN_PILOT_GAMES, scheduler, "A first look")
     if size_search:
         budgets = _LEARNT_BUDGETS if player.effort else _BUDGETS
-        player = next(
-            sized
-            for budget, fewest in budgets.items()
-            if main_seconds(player) / _game_seconds(first, sized := player.searching(budget))
-            >= fewest
-        )
+        affordable = {n: MAIN_SECONDS / _game_seconds(first, player.searching(n)) for n in budgets}
+        player = player.searching(next(n for n in budgets if affordable[n] >= budgets[n]))
     if not games:
         count = _pilot_games(0.05 * seconds / _game_seconds(first, player))
         experiment = replace(experiment, player=player)

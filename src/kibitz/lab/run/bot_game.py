@@ -21,7 +21,7 @@ from kibitz.lab.run.variant import Variant, game_seeds
 
 # These costs model CPU seconds. Runs are sized by them and not by the clock, so that they repeat.
 _MOVE_COST, _INTERPRETED_MOVE_COST, _LEGAL_MOVE_COST, _SEARCH_COST = 70e-6, 400e-6, 2e-6, 130e-6
-_MODEL_COST, _MODEL_LEGAL_MOVE_COST, _MODEL_SEARCH_COST = 450e-6, 8e-6, 300e-6
+_MODEL_COST, _MODEL_LEGAL_MOVE_COST, _MODEL_SEARCH_COST = 850e-6, 8e-6, 300e-6
 _FORECAST_WORLDS = 24
 
 
