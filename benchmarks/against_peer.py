@@ -1,4 +1,4 @@
-"""Compares our search with OpenSpiel's `ISMCTSBot`, at Hearts in equal time, and at Leduc."""
+"""Compares our bots with OpenSpiel's `ISMCTSBot`, at Hearts in equal time, and at Leduc."""
 
 import itertools
 import statistics
@@ -21,8 +21,8 @@ Player = Callable[[PeerMatch], str]
 THEIR_SIMULATIONS = 300
 
 
-def ours(simulations: int, seed: int) -> Player:
-    bot = kibitz.new_bot(f"search:{simulations}", seed)
+def ours(name: str, seed: int) -> Player:
+    bot = kibitz.new_bot(name, seed)
     return lambda pair: bot.choose(pair.seen)
 
 
@@ -35,9 +35,12 @@ def theirs(simulations: int, seed: int, exploration: float) -> Player:
 
 def hearts(deals: int) -> Iterator[list[str]]:
     """Each side has two seats, and plays every deal both ways round. Observing is timed too."""
+    opened = PeerMatch("hearts", seed=0)
+    while len(opened.seen.legal_moves) == 1:
+        opened.play(opened.seen.legal_moves[0])
     for exploration in (2.0, 12.0):  # its usual constant, and one to suit scores of up to 26
-        lead, wins, seconds, budgets = Sums(), Sums(), [0.0, 0.0], [3_000]
-        ours(1, 0)(PeerMatch("hearts", seed=0))
+        lead, wins, seconds, budgets = Sums(), Sums(), [0.0, 0.0], [300]
+        ours("learnt:1", 0)(opened)  # Learning comes first, and is not timed.
         for deal in range(deals):
             points, share = _deal(deal, budgets[-1], exploration, seconds)
             lead.add(points)
@@ -59,7 +62,7 @@ def _deal(deal: int, budget: int, exploration: float, seconds: list[float]) -> t
     points = share = 0.0
     for side in (0, 1):
         pair = PeerMatch("hearts", seed=deal)
-        players = ours(budget, deal), theirs(THEIR_SIMULATIONS, deal, exploration)
+        players = ours(f"learnt:{budget}", deal), theirs(THEIR_SIMULATIONS, deal, exploration)
         while not (result := pair.match.result):
             who, began = (pair.match.to_act[0] + side) % 2, time.process_time()
             move = players[who](pair)
@@ -72,7 +75,8 @@ def _deal(deal: int, budget: int, exploration: float, seconds: list[float]) -> t
 
 def leduc(samples: int) -> Iterator[list[str]]:
     players: dict[str, Callable[[int], Player]] = {
-        "`search:2000`": lambda seed: ours(2_000, seed),
+        "`strong`": lambda seed: ours("strong", seed),
+        "`search:2000`": lambda seed: ours("search:2000", seed),
         "`ISMCTSBot`, 2,000 simulations": lambda seed: theirs(2_000, seed, 2.0),
     }
     game = pyspiel.load_game("leduc_poker")

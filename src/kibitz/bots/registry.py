@@ -36,7 +36,7 @@ class Level(NamedTuple):
 LEVELS = {
     "easy": Level(8, effort=1 / 16, simulations=20, looseness=5),
     "medium": Level(64, effort=1, simulations=60, looseness=2.5),
-    "strong": Level(10_000, effort=1, simulations=4_000),
+    "strong": Level(10_000, effort=1, simulations=3_000),
 }
 # The bots that are named with their simulations, such as `learnt:200`, and how much each learns.
 _EFFORTS = {SEARCH: 0, LEARNT: 1, BRIEF: LEVELS["easy"].effort}

@@ -108,7 +108,7 @@ def _learn(
         raise KibitzError(f"The bots can't learn {spec.title}, since it can't be compiled. {why}")
     short = Course.of(spec, players, options, LEVELS["easy"].effort * effort_setting())
     full = Course.of(spec, players, options, effort).longest()
-    was_learnt = models.load(full) is not None
+    was_learnt = full.learnt() is not None
     for course, display in ((short, lambda title: learning(f"{title} for easy")), (full, learning)):
         try:
             with progress.showing(display):

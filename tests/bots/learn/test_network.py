@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from kibitz.bots.learn import network as n
-from kibitz.bots.learn.features.builder import FeatureBuilder
+from kibitz.bots.learn.features.builder import build_features
 from kibitz.bots.learn.features.history import FADED, TAPED
 from kibitz.bots.learn.features.survey import Survey
 from kibitz.bots.learn.model import Model
@@ -85,13 +85,13 @@ class SelfPlay:
     def __init__(self, game, players=None):
         self.variant = variant = Variant.create(find_game(game), players, {})
         self.machine = Machine(variant.spec, variant.players, variant.spec.checked_options({}))
-        features = FeatureBuilder(self.machine, Survey(self.machine), n.FIXED_ROWS)
-        self.weights = new_matrix(rows := features.blocks.rows)
+        tables, blocks = build_features(self.machine, Survey(self.machine), n.FIXED_ROWS)
+        self.weights = new_matrix(rows := blocks.rows)
         self.weights[:] = np.random.default_rng(1).normal(0, 0.05, self.weights.shape)
-        self.net = n.new_network(features.tables, self.weights, g.POSITIONS)
+        self.net = n.new_network(tables, self.weights, g.POSITIONS)
         self.tape = g.new_tape(self.net, new_matrix(rows), np.zeros(rows, np.bool_))
         scales = Scales(0.0, 1.0, 0.0, 1.0, False, True, 1)
-        self.model = Model(features.tables, self.weights, scales, 0.1, 0.1, 0.0, 0, ())
+        self.model = Model(tables, self.weights, scales, 0.1, 0.1, 0.0, 0, ())
 
     @functools.cached_property
     def _kernel(self):

@@ -154,7 +154,7 @@ class BackgroundLearner:
             return None
         from kibitz.bots.background import child, models  # The compiler is slow to import.
 
-        if (model := models.load(course)) is None:
+        if (model := course.learnt()) is None:
             self._set_stage(job, _Stage.WAITING)
             self._wait_for_turn(job)
             model = child.learn(config.loaded, course)

@@ -1,11 +1,11 @@
-"""Looking after learnt models: loading them for play, and keeping their cache within a size."""
+"""Looking after learnt models: readying them for play, and keeping their cache within a size."""
 
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from kibitz.bots.background import limits
-from kibitz.bots.learn.course import Course, _effort, _slot
+from kibitz.bots.learn.course import Course, effort_of
 from kibitz.bots.learn.model import Model
 from kibitz.bots.learn.play.thinker import Thinker
 from kibitz.bots.registry import effort_setting
@@ -13,17 +13,8 @@ from kibitz.bots.search.searcher import Searcher
 from kibitz.util.cache_entries import read_checked
 
 
-def load(course: Course) -> Model | None:
-    """The model, if it is in the cache, where it is then marked as used."""
-    if model := course.learnt():
-        with suppress(OSError):
-            if (folder := _slot(course).file.parent).is_dir():
-                folder.touch()
-    return model
-
-
 def is_stored(course: Course) -> bool:
-    return read_checked(_slot(course).file) is not None
+    return read_checked(course.file) is not None
 
 
 def warm_up(course: Course, model: Model) -> None:
@@ -32,7 +23,7 @@ def warm_up(course: Course, model: Model) -> None:
 
 
 def make_room(course: Course) -> None:
-    trim(_slot(course).file.parent.parent, limits.CACHE_BYTES)
+    trim(course.file.parent.parent, limits.CACHE_BYTES)
 
 
 def trim(cache: Path, limit: int) -> None:
@@ -41,7 +32,7 @@ def trim(cache: Path, limit: int) -> None:
     for entry in cache.glob("*"):
         with suppress(OSError):  # Another process may be deleting it.
             files = list(entry.iterdir())
-            if all(_effort(file) <= usual for file in files):
+            if all(effort_of(file) <= usual for file in files):
                 size = sum(file.stat().st_size for file in files)
                 entries.append((entry.stat().st_mtime, size, entry))
     total = 0

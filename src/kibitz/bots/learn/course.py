@@ -7,14 +7,16 @@ from __future__ import annotations
 
 import functools
 import json
+import os
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from kibitz.bots.learn import progress
-from kibitz.bots.learn.features.builder import FeatureBuilder
+from kibitz.bots.learn.features.builder import build_features
 from kibitz.bots.learn.features.survey import Survey
 from kibitz.bots.learn.model import Checkpoint, Model
 from kibitz.bots.learn.network import FIXED_ROWS
@@ -47,35 +49,45 @@ class Course:
     def of(cls, spec: GameSpec, players: int, options: Options, effort: float) -> Course:
         return cls(spec, players, tuple(vars(options).values()), float(effort), options)
 
+    @property
+    def file(self) -> Path:
+        """Where its model is kept. The folder holds every course that differs only in effort."""
+        return _slot(self).file
+
     def longest(self) -> Course:
         """This course, or the longest that was in the cache when this process first looked."""
         return replace(self, effort=_slot(self).longest_effort)
 
     def learnt(self) -> Model | None:
         """The model, if that needs no learning and no waiting for another's."""
-        slot = _slot(self)
-        if slot.model is None and (saved := read_checked(slot.file)):
-            slot.model = self._restore(saved)
-        return slot.model
+        return self._load(_slot(self))
 
     def learn(self) -> Model:
         """The model, which is learnt first if need be."""
         slot = _slot(self)
-        if slot.model is None:
-            with slot.lock, locked(slot.file.parent):
-                if self.learnt() is None:
-                    trainer = Trainer(self.spec, self.players, self.options, self.effort)
-                    with progress.current.get()(self.spec.title) as report:
-                        model = trainer.run(report)
-                    write_checked(slot.file, _as_bytes(model))
-                    slot.model = model
-        assert slot.model is not None
+        if slot.model:
+            return slot.model
+        with slot.lock, locked(slot.file.parent):
+            if model := self._load(slot):
+                return model
+            trainer = Trainer(self.spec, self.players, self.options, self.effort)
+            with progress.current.get()(self.spec.title) as report:
+                model = trainer.run(report)
+            write_checked(slot.file, _as_bytes(model))
+            slot.model = model
+            return model
+
+    def _load(self, slot: _Slot) -> Model | None:
+        if slot.model is None and (saved := read_checked(slot.file)):
+            slot.model = self._restore(saved)
+            with suppress(OSError):
+                os.utime(slot.file.parent)  # An entry that is in use stays in the cache.
         return slot.model
 
     def _restore(self, saved: bytes) -> Model:
         """The tables are not stored, since they follow from the rules."""
         machine = Machine(self.spec, self.players, self.options)
-        tables = FeatureBuilder(machine, Survey(machine), FIXED_ROWS).tables
+        tables, _ = build_features(machine, Survey(machine), FIXED_ROWS)
         head, _, body = saved.partition(b"\n")
         scales, temperature, margin_weight, mastery, games, curve = json.loads(head)
         stored = np.frombuffer(body, "<f4").reshape(-1, WIDTH)
@@ -119,15 +131,16 @@ class _Slot:
     def longest_effort(self) -> float:
         """A longer course that is damaged is passed over, since nobody has asked to wait for it."""
         longer = (
-            file for file in self.file.parent.glob(f"*{_SUFFIX}") if _effort(file) > self._effort
+            file for file in self.file.parent.glob(f"*{_SUFFIX}") if effort_of(file) > self._effort
         )
-        return max((_effort(file) for file in longer if read_checked(file)), default=self._effort)
+        return max((effort_of(file) for file in longer if read_checked(file)), default=self._effort)
 
 
 _slot = functools.lru_cache(_COURSES_KEPT)(_Slot)
 
 
-def _effort(file: Path) -> float:
+def effort_of(file: Path) -> float:
+    """The effort of the model in a file, or 0 if it is some other file."""
     try:
         return float(file.stem)
     except ValueError:

@@ -102,6 +102,7 @@ def new_network(tables: t.FeatureTables, weights: Matrix, positions: int = 1) ->
 def start_game(m: Memory, net: Network) -> None:
     m[c.EVENT_LOG] = net.tables.event_log
     run_game(m, c.NEW_GAME, 0, 0)
+    net.counts[WORK] += 2 * _STEP_WORK + net.tables.cells
     clear_history(m, net.tables, net.history)
     _note_step(m, net, 0)
 
@@ -143,6 +144,7 @@ def read_position(m: Memory, net: Network, seat: int, at: int) -> None:
 def evaluate_position(m: Memory, net: Network, seat: int, at: int) -> None:
     """Work out every seat's values. Call `read_position` first."""
     load_standings(m, net.tables)
+    net.counts[WORK] += net.tables.cells  # A large state has long piles to read, and slow rules.
     total = net.layers[at + SUM] + net.weights[VALUE_BIAS]
     net.layers[at + VALUE_SUM] = total = total + sum_features(m, net, seat, t.HIDDEN)
     net.layers[at + VALUE_IN] = relu(total)

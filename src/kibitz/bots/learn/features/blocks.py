@@ -1,6 +1,7 @@
 """Giving out the rows of the network's weights, and saying which parameters each is a sum of."""
 
-from collections.abc import Hashable
+import math
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -70,3 +71,20 @@ class Blocks:
                 starts.append(len(parameters))
         sums = Sums(np.array(starts, np.int64), np.array(parameters, np.int64), np.array(factors))
         return sums, np.array(is_input)
+
+
+def plain_rows(rows: int) -> Traits:
+    return [[] for _ in range(rows)]
+
+
+def count_rows(runs: int, most: int) -> Traits:
+    """Several runs of rows, each for the counts from 1 to `most`."""
+    return [
+        [((run, "any"), 0.7), ((run, "count"), count / math.sqrt(most))]
+        for run in range(runs)
+        for count in range(1, most + 1)
+    ]
+
+
+def as_table(rows: Sequence[Sequence[int]], columns: int) -> Cells:
+    return np.array(rows, np.int64).reshape(len(rows), columns)

@@ -1,5 +1,6 @@
 """A few random games, always from the same seed, which show the usual sizes of a game's numbers."""
 
+import functools
 from collections import defaultdict
 from contextlib import suppress
 
@@ -29,6 +30,11 @@ class Survey:
         m[c.CHANCE], m[c.MOVE_RNG], m[c.EVENT_LOG] = 1, 2, 0
         self._play_whole_games()
         self._states = np.array(self._sample_positions())
+
+    @functools.cached_property
+    def has_standings(self) -> bool:
+        """Whether an unfinished game has an estimate or a score that varies."""
+        return len({*map(tuple, self.standings)}) > 1
 
     def cells(self, address: int) -> Cells:
         """What one cell held in each position."""

@@ -1,20 +1,21 @@
 """Sampling worlds by how well they fit what the other seats have done.
 
-The cards are dealt evenly, and then swapped in pairs by the learnt odds. Other secrets are drawn
-from the best of several guesses. Both stop short of certainty, since people are not the policy.
+Cards are swapped in pairs by the Metropolis rule, at the learnt odds. Other secrets are drawn from
+among several guesses. Both stop short of certainty, since people are not the policy.
 """
 
 from kibitz.bots.learn import network as n
 from kibitz.bots.learn.features import tables as t
-from kibitz.bots.learn.portable_math import exp, sigmoid, uniform
+from kibitz.bots.learn.portable_math import exp, uniform
 from kibitz.bots.search import determinise as d
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, copy_cells, run_game
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.backend.vectors import dot
 
-_SWEEPS, _GUESSES = 4, 6
-_SURE = 4.0  # the most that the log odds of one swap can be
+_SWEEPS, _LEAST_SWAPS, _GUESSES = 2, 48, 6
+_RESTARTS = 0.1  # the share of worlds that begin from an even deal, and not from the last world
+_SURE = 5.0  # the most that the log odds of one swap can be
 _SWAP_WORK, _GUESS_WORK = 20, 3_000
 
 
@@ -41,16 +42,18 @@ def sample_likely_world(
     m: Memory, net: n.Network, worlds: d.Worlds, odds: n.Floats, at: int
 ) -> None:
     slots, count = worlds.slots, worlds.header[d.UNKNOWN_COUNT]
-    d.shuffle_cards(m, worlds)
-    for _ in range(0 if net.tables.is_open else _SWEEPS):
+    sweeps = 0 if net.tables.is_open else _SWEEPS + _LEAST_SWAPS // (count + 1)
+    if sweeps == 0 or uniform(m) < _RESTARTS:
+        d.shuffle_cards(m, worlds)
+    for _ in range(sweeps):
         for index in range(count):
             slot, other = worlds.order[index], d.random_earlier_slot(m, worlds, index)
             card, swapped = slots[slot, d.CARD], slots[other, d.CARD]
             gain = odds[slot, swapped] + odds[other, card] - odds[slot, card] - odds[other, swapped]
             fits = d.may_hold(slots, slot, swapped) and d.may_hold(slots, other, card)
-            if fits and gain != 0 and uniform(m) < sigmoid(min(max(gain, -_SURE), _SURE)):
+            if fits and (gain >= 0 or uniform(m) < exp(max(gain, -_SURE))):
                 slots[slot, d.CARD], slots[other, d.CARD] = swapped, card
-    net.counts[n.WORK] += count * _SWEEPS * _SWAP_WORK
+    net.counts[n.WORK] += count * (1 + sweeps) * _SWAP_WORK
     d.place_cards(m, worlds)
     if worlds.header[d.HAS_GUESS]:
         _guess_secrets(m, net, worlds.header[d.SEAT], at)

@@ -26,8 +26,10 @@ _SIMULATIONS_A_MOVE = 5  # A small budget tries only as many moves as can have t
 _MOST_MOVES, _MOST_OPEN_MOVES = 16, 64
 # Play is this many times colder than self-play, unless the policy has mastered a game of secrets.
 _SHARPNESS, _SEALED_SHARPNESS = 4.0, 2.0
-# A surprise of this many temperatures is half believed: at the least, and with full mastery.
-_BIAS, _MASTERED_BIAS = 2.0, 12.0
+# A surprise of this many temperatures is half believed. Search would only upset the balance of a
+# game so short that it has been played _SOLVED times, so there it mends nothing but gross errors.
+_BIAS, _SOLVED_BIAS, _SOLVED = 2.0, 80.0, 750_000
+_DOUBT, _OPEN_DOUBT = 0.04, 0.2  # in standard deviations of the result
 _CLEAR = 3.0  # A move is dropped once it is this many standard errors behind.
 _HINTED = 4
 
@@ -120,13 +122,15 @@ def _halve(
 ) -> int:
     """Return the index of the best move. A tree improves as it grows, so its early results fade."""
     temperature, left = thinker.model.temperature, np.arange(len(rows))
-    bias = _BIAS + (_MASTERED_BIAS - _BIAS) * _balance(thinker.model, has_tree=has_tree)
+    solved = min(thinker.model.games / _SOLVED, 1) * _balance(thinker.model, has_tree=has_tree)
+    bias = _BIAS + _SOLVED_BIAS * solved**3
+    doubt = _OPEN_DOUBT if has_tree else _DOUBT
     results = np.zeros((0, len(rows)))
     rounds = math.ceil(math.log2(len(rows))) + 1
     while len(left) > 1:
         latest = thinker.simulate(rows[left], max(work - thinker.work_done, 0) // rounds)
         results = np.concatenate([results[len(results) // 2 * has_tree :], latest])
-        merits = _corrected(logits[left] * temperature, results, bias * temperature)
+        merits = _corrected(logits[left] * temperature, results, doubt, bias * temperature)
         merits += head_starts[left] * temperature
         ranks, rounds = np.argsort(-merits, kind="stable"), rounds - 1
         kept = ranks[: 2 ** (rounds - 1) if rounds and thinker.work_done < work else 1]
@@ -137,13 +141,20 @@ def _halve(
     return int(left[0])
 
 
-def _corrected(expected: Floats, results: Floats, bias: float) -> Floats:
-    """Each move's worth beside the policy's favourite, between the expected and the simulated."""
+def _corrected(expected: Floats, results: Floats, doubt: float, bias: float) -> Floats:
+    """Each move's worth beside the policy's favourite, between the expected and the simulated.
+
+    `doubt` is how far the policy is usually out. It is taken to be further out if the surprises, of
+    this move or of all together, are more than noise could explain.
+    """
     favourite = int(np.argmax(expected))
     gaps, expected = results - results[:, [favourite]], expected - expected[favourite]
     surprise = gaps.mean(axis=0) - expected
     noise = _standard_errors(results, favourite, float((gaps**2).mean())) ** 2
-    corrected: Floats = expected + surprise**3 / (surprise**2 + noise + bias**2)
+    usual = max(doubt**2, float((surprise**2 - _CLEAR * noise).mean()))
+    signal = np.maximum(usual, surprise**2 - _CLEAR**2 * noise)
+    believed = signal / (signal + noise) * surprise**2 / (surprise**2 + bias**2)
+    corrected: Floats = expected + believed * surprise
     return corrected
 
 

@@ -26,7 +26,7 @@ from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 
 ROOT = n.LAYERS  # The decision's own layers are kept after those that simulations use.
-_MAX_MOVES = 400
+_MAX_MOVES, _MAX_WORK = 400, 2_000_000  # of one simulation
 _DELAY = 1e-4  # Each move shrinks a value by this much, so that a bot wins soon and loses late.
 
 
@@ -100,14 +100,14 @@ def _seal_other_moves(m: Memory, net: n.Network, look: Lookahead, seat: int) -> 
 @kernel
 def _simulate(m: Memory, net: n.Network, look: Lookahead) -> None:
     """Play on, and leave what the position is worth to each seat in `look.worth`."""
-    players, began = m[c.PLAYERS], m[c.MOVES_MADE]
+    players, began, deadline = m[c.PLAYERS], m[c.MOVES_MADE], net.counts[n.WORK] + _MAX_WORK
     for seat in range(players):
         look.worth[seat] = 0.0
     in_tree, left, choices = len(look.tree.edges) > 0, 1.0, 0
     while m[c.WAITING] and left > 0:
         seat = lowest_bit(m[c.WAITING])
         count, move, net.counts[n.INPUTS] = n.list_moves(m, net, seat), 0, 0
-        is_last = m[c.MOVES_MADE] - began > _MAX_MOVES
+        is_last = m[c.MOVES_MADE] - began > _MAX_MOVES or net.counts[n.WORK] > deadline
         if count > 1 or is_last:
             in_tree = in_tree and popcount(m[c.ASKED]) == 1
             node = puct.find_node(m, net, look.tree, seat, count) if in_tree and not is_last else -1

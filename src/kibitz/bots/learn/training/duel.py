@@ -14,9 +14,17 @@ _pointer = MemoryAt(1, False)
 
 @kernel
 def play_duels(
-    address: int, ours: n.Network, theirs: n.Network, scales: Scales, results: n.Floats
+    address: int,
+    ours: n.Network,
+    theirs: n.Network,
+    scales: Scales,
+    sharpness: float,
+    results: n.Floats,
 ) -> int:
-    """One seat and its team play our policy, and the seat moves on with each game."""
+    """One seat and its team play our policy, and the seat moves on with each game.
+
+    Our logits are multiplied by `sharpness`, so that both sides explore about as much.
+    """
     m = _pointer(address)
     for game in range(len(results)):
         subject = game % m[c.PLAYERS]
@@ -33,7 +41,11 @@ def play_duels(
             movers = waiting = m[c.WAITING]
             while waiting:
                 seat = lowest_bit(waiting)
-                move = _choose(m, ours, seat) if team >> seat & 1 else _choose(m, theirs, seat)
+                move = (
+                    _choose(m, ours, seat, sharpness)
+                    if team >> seat & 1
+                    else _choose(m, theirs, seat, 1.0)
+                )
                 run_game(m, c.SUBMIT, seat, move)
                 waiting ^= 1 << seat
         results[game] = raw_result(m, scales, subject)
@@ -41,8 +53,9 @@ def play_duels(
 
 
 @inlined
-def _choose(m: Memory, net: n.Network, seat: int) -> int:
+def _choose(m: Memory, net: n.Network, seat: int, sharpness: float) -> int:
     count, net.counts[n.INPUTS] = n.list_moves(m, net, seat), 0
     n.read_position(m, net, seat, 0)
+    net.layers[n.POLICY] = net.layers[n.POLICY] * sharpness
     n.weigh_moves(m, net, seat, count, 0)
     return n.draw_move(m, net, count)

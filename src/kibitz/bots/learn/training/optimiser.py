@@ -31,13 +31,13 @@ class Optimiser(NamedTuple):
     touched: NDArray[np.bool_]
 
 
-def new_optimiser(blocks: Blocks, shards: int, seed: int) -> Optimiser:
+def new_optimiser(blocks: Blocks, shards: int) -> Optimiser:
     sums, is_input = blocks.sums()
     sizes = is_input * _INPUT_SIZE
     sizes[n.POLICY_LAYER : n.VALUE_HEADS] = _LAYER_SIZE
     sizes[n.VALUE_HEADS : n.FIXED_ROWS] = _HEAD_SIZE
     # NumPy keeps a generator's raw stream the same in every version, but not its distributions.
-    noise = np.random.PCG64(seed).random_raw(len(sizes) * WIDTH // 4).view("<i2").reshape(-1, WIDTH)
+    noise = np.random.PCG64(0).random_raw(len(sizes) * WIDTH // 4).view("<i2").reshape(-1, WIDTH)
     parameters = new_matrix(len(sizes))
     parameters[:] = noise * (sizes / 2**15).astype(np.float32)[:, None]
     parameters[n.BIAS] = _BIAS

@@ -15,20 +15,21 @@ from kibitz.bots.learn.training.gradients import Lesson
 from kibitz.engine.model.spec import GameSpec
 
 # At an effort of 1, learning ends when one of these runs out. Small games meet the last two.
-_WORK, _GAMES, _CHOICES_A_FEATURE = 44e9, 1_000_000, 25_000
-_BATCH_WORK, _SMALLEST_BATCH_WORK, _FEWEST_BATCHES = 5_000_000, 1_000_000, 1_000
+_WORK, _GAMES, _CHOICES_A_FEATURE = 41e9, 1_000_000, 25_000
+_BATCH_WORK, _SMALLEST_BATCH_WORK, _FEWEST_BATCHES = 3_500_000, 1_000_000, 1_000
 
-_RATE, _LAST_RATE, _WARM_UP = 0.004, 0.02, 20  # The last rate is a share of the first.
+_RATE, _LAST_RATE, _WARM_UP = 0.003, 0.02, 20  # The last rate is a share of the first.
 # These pairs are the first value and the last.
 _TEMPERATURE = 0.3, 0.07  # Each choice matters less where there are many, so this is then lowered.
 _ENTROPY = 0.5, 0.0  # The temperature is raised while entropy is below this share of the most.
 _BARRIER = 1.5, 0.05
 _MARGIN_WEIGHT = 1.5, 0.4
 _MASTERED_MARGIN_CUT = 0.85  # With games enough, results need little help from the scores.
-_LEAST_WARMTH = 0.4
+_LEAST_WARMTH, _LEAST_ROOM = 0.4, 0.3
 _MOST_BOOST = 15.0
-_VALUE_ROUNDS, _POLICY_ROUNDS = 5.0, 3.0  # how far each trace reaches
-_VALUE_WEIGHT, _BELIEF_WEIGHT, _EXPLORATION = 0.5, 0.1, 0.1
+# How many rounds each trace reaches. An estimate shows at once what a move has done.
+_VALUE_ROUNDS, _POLICY_ROUNDS, _ESTIMATED_ROUNDS = 4.0, 2.5, 0.75
+_VALUE_WEIGHT, _BELIEF_WEIGHT, _EXPLORATION = 0.25, 0.1, 0.1
 _REVIVAL = 2e-5
 _OPENING = 0.5  # of the length of a game
 _MEMORY = 0.99  # of the running totals, from one batch to the next
@@ -62,12 +63,13 @@ class Schedule:
         warmth = self._boost * (_LEAST_WARMTH + (1 - _LEAST_WARMTH) * room)
         wanted = self._annealed(*_MARGIN_WEIGHT) * (1 - _MASTERED_MARGIN_CUT * self.mastery)
         margin_weight = self._trust * max(wanted, self._flatness)
+        rounds = _ESTIMATED_ROUNDS if self._spec.defines("estimate") else _POLICY_ROUNDS
         return Lesson(
             temperature=warmth * self._annealed(*_TEMPERATURE) / dilution,
-            barrier=self._annealed(*_BARRIER) * room,
+            barrier=self._annealed(*_BARRIER) * max(room, _LEAST_ROOM),
             margin_weight=0.0 if self.scales.for_points else margin_weight,
             trace=1 - 1 / (_VALUE_ROUNDS * max(players, 2)),
-            policy_trace=1 - 1 / (_POLICY_ROUNDS * max(players, 2)),
+            policy_trace=1 - 1 / (rounds * max(players, 2)),
             value_weight=_VALUE_WEIGHT / math.sqrt(players),
             belief_weight=_BELIEF_WEIGHT,
             revival=_REVIVAL,

@@ -9,11 +9,12 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from kibitz.bots.learn import network as n
-from kibitz.bots.learn.features.builder import FeatureBuilder
+from kibitz.bots.learn.features.builder import build_features
 from kibitz.bots.learn.features.survey import Survey
 from kibitz.bots.learn.model import Checkpoint, Model
 from kibitz.bots.learn.outcomes import Scales
@@ -32,15 +33,20 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.util.cores import core_count
 
 _SHARDS = 8
-_SEED = 0
-_SOFTNESS = 0.1
+_SOFTNESS = 0.03
 # Self-play goes in circles about a balanced strategy, so the model is the mean of its late stages.
 _AVERAGED_FROM, _AVERAGED_EVERY = 0.55, 16
-_STAGES = 0.1, 0.3, 0.6  # how far through learning the policy is kept, to be compared with the last
+_STAGES = 0.1, 0.4, 0.7  # how far through learning the policy is kept, to be compared with the last
 _LEAST_EFFORT_COMPARED = 0.5
 _DUELS = 0.04  # at each stage, for each game of self-play
 _FAULTS = 0.05  # A game in which the rules fail is dropped, unless more than this share do.
 _FAULT_WORK = 100_000
+
+
+class _Stage(NamedTuple):
+    games: int
+    weights: Matrix
+    temperature: float
 
 
 class _Shard:
@@ -51,7 +57,7 @@ class _Shard:
         self.totals = np.zeros(s.TOTALS)
         self.faults = 0
         self.first_fault: RulesError | None = None
-        machine.seed(c.CHANCE, (_SEED * _SHARDS + number) << 40)
+        machine.seed(c.CHANCE, number << 40)
         machine.seed(c.MOVE_RNG, number + 1)
 
     def play(self, kernel: Callable[..., int], lesson: Lesson, scales: Scales, work: int) -> None:
@@ -71,10 +77,10 @@ class Trainer:
         """This compiles what learning needs, if that is not in the cache."""
         new_machine = functools.partial(Machine, spec, players, options)
         survey = Survey(machine := new_machine())
-        features = FeatureBuilder(machine, survey, n.FIXED_ROWS)
-        self._tables, self._effort = features.tables, effort
+        self._tables, blocks = build_features(machine, survey, n.FIXED_ROWS)
+        self._effort = effort
         self._schedule = schedule = Schedule(spec, survey, effort, is_open=self._tables.is_open)
-        self._optimiser = optimiser = new_optimiser(features.blocks, _SHARDS, _SEED)
+        self._optimiser = optimiser = new_optimiser(blocks, _SHARDS)
         self._shards = [
             _Shard(
                 new_machine(),
@@ -91,7 +97,7 @@ class Trainer:
 
     def run(self, report: Callable[[float], None]) -> Model:
         """`report` is given the share that is done, after each batch."""
-        schedule, stages = self._schedule, list[tuple[int, Matrix]]()
+        schedule, stages = self._schedule, list[_Stage]()
         wanted = _STAGES if self._effort >= _LEAST_EFFORT_COMPARED else ()
         self._update(self._optimiser, 0.0, _SOFTNESS, True)
         total, count = np.zeros_like(self._optimiser.parameters), 0
@@ -100,7 +106,7 @@ class Trainer:
             while schedule.progress < 1:
                 self._run_batch(pool, threads)
                 if len(stages) < len(wanted) and schedule.progress >= wanted[len(stages)]:
-                    stages.append((schedule.games, self._optimiser.weights.copy()))
+                    stages.append(self._stage())
                 if schedule.progress >= _AVERAGED_FROM and schedule.batches % _AVERAGED_EVERY == 0:
                     total, count = total + self._optimiser.parameters, count + 1
                 report(schedule.progress)
@@ -137,20 +143,27 @@ class Trainer:
             sum((shard.totals for shard in shards), np.zeros(s.TOTALS)), work, int(features)
         )
 
-    def _curve(
-        self, pool: ThreadPoolExecutor, stages: list[tuple[int, Matrix]]
-    ) -> tuple[Checkpoint, ...]:
-        finished, scales = self._optimiser.weights, self._schedule.scales
-        stages = [*stages, (self._schedule.games, finished)]
+    def _stage(self) -> _Stage:
+        schedule = self._schedule
+        return _Stage(schedule.games, self._optimiser.weights.copy(), schedule.lesson.temperature)
+
+    def _curve(self, pool: ThreadPoolExecutor, stages: list[_Stage]) -> tuple[Checkpoint, ...]:
+        finished, scales = self._stage(), self._schedule.scales
+        stages = [*stages, finished]
         games = max(int(_DUELS * self._schedule.games), 8)
         example = self._shards[0].net
-        kernel = compile_kernel("the learner", play_duels, 0, example, example, scales, np.zeros(1))
+        kernel = compile_kernel(
+            "the learner", play_duels, 0, example, example, scales, 1.0, np.zeros(1)
+        )
 
-        def rewards(shard: _Shard, stage: tuple[int, Matrix]) -> n.Floats:
-            nets = (n.new_network(self._tables, weights) for weights in (stage[1], finished))
-            results = np.full(games, np.nan)
+        def rewards(shard: _Shard, stage: _Stage) -> n.Floats:
+            nets = (
+                n.new_network(self._tables, weights)
+                for weights in (stage.weights, finished.weights)
+            )
+            results, sharpness = np.full(games, np.nan), stage.temperature / finished.temperature
             with suppress(RulesError):  # The games up to a rare fault will do.
-                shard.machine.call(kernel, shard.machine.address, *nets, scales, results)
+                shard.machine.call(kernel, shard.machine.address, *nets, scales, sharpness, results)
             return results
 
         results = np.array(list(pool.map(rewards, self._shards, stages)))
@@ -161,5 +174,5 @@ class Trainer:
             Checkpoint(
                 played, float(own.mean()), float(gaps.mean()), math.sqrt(gaps.var() / len(gaps))
             )
-            for (played, _), own, gaps in zip(stages, results, results[-1] - results, strict=True)
+            for (played, *_), own, gaps in zip(stages, results, results[-1] - results, strict=True)
         )

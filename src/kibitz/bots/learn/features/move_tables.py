@@ -1,0 +1,101 @@
+"""Working out the tables that describe a game's moves."""
+
+import itertools
+from collections import defaultdict
+
+import numpy as np
+
+from kibitz.bots.learn.features import tables as t
+from kibitz.bots.learn.features.blocks import as_table, count_rows, plain_rows
+from kibitz.bots.learn.features.peeking import OUTCOMES
+from kibitz.bots.learn.features.places import NUMBER, Places, mean
+from kibitz.compiler.machine import Cells
+from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.types import CardType, ZoneType
+
+_MOST_CONTEXTS = 12
+_FEW_MOVES = 16  # With no score to gain, moves are tried only in a game that usually has fewer.
+
+
+def clause_tables(places: Places) -> tuple[Cells, Cells]:
+    cells = defaultdict[int, list[list[int]]](list)  # the survey's parts, by clause
+    for verb, rows in sorted(places.survey.moves.items()):
+        for number, first, end in places.layout.clause_cells[verb]:
+            cells[number] += [row[first:end] for row in rows]
+    clauses, parts = [], list[list[int]]()
+    for clause in places.spec.clauses:
+        first_part, offset = len(parts), 0
+        for part in clause.parts:
+            seen = [row[offset] for row in cells[clause.number]]
+            coder = places.coders.of(part.type, seen or [0, 9], skips_usual=False)
+            key = "part", clause.number, part.name
+            parts.append(
+                [offset, coder.number, places.blocks.add(key, coder.traits, is_input=False)]
+            )
+            offset += places.layout.width(part.type)
+        row = places.blocks.add(("clause", clause.number), plain_rows(1), is_input=False)
+        clauses.append([first_part, len(parts), row, offset, clause.announced])
+    return as_table(clauses, 5), as_table(parts, 3)
+
+
+def verb_tables(places: Places) -> tuple[Cells, Cells]:
+    verbs, verb_clauses = [], list[tuple[int, int]]()
+    for verb, spans in zip(places.spec.move_types, places.layout.clause_cells, strict=True):
+        first, row, combinations = len(verb_clauses), -1, -1
+        verb_clauses += [(clause, offset) for clause, offset, _ in spans]
+        if len(spans) > 1:
+            row = places.blocks.add(("verb", verb.number), plain_rows(1), is_input=False)
+        if len(verb.parts) > 1:
+            rows = plain_rows(t.COMBINATION_ROWS)
+            combinations = places.blocks.add("combinations", rows, is_input=False)
+        verbs.append([first, len(verb_clauses), row, combinations])
+    return as_table(verbs, 4), as_table(verb_clauses, 2)
+
+
+def context_table(places: Places, viewer: int) -> list[tuple[int, int]]:
+    """The seat's own zones come first, then those that are nobody's, and then its rivals'."""
+    parts = (part for clause in places.spec.clauses for part in clause.parts)
+    if not (places.relations.size and any(isinstance(part.type, CardType) for part in parts)):
+        return []
+    found = []
+    for place in places.every:
+        if isinstance(place.type, ZoneType):
+            zone, is_visible = places.zone_numbers[place.address], place.is_visible_to(viewer)
+            turn = 0.5 if place.seat is None else (place.seat - viewer) % places.players
+            if is_visible or place.seat is not None:
+                found.append((turn, t.HAND if is_visible else t.REMEMBERED, zone))
+            if is_visible and place.type.ordered and max(places.sizes(place.field)) > 1:
+                found.append((turn, t.PILE_CARD, zone))
+    if not places.layout.has_copies:  # The bits of copies would tell how they are shared out.
+        found.append((0.5, t.UNSEEN, 0))
+    found.sort(key=lambda context: context[0])
+    return [(kind, zone) for _, kind, zone in found[:_MOST_CONTEXTS]]
+
+
+def related_blocks(places: Places, count: int) -> Cells:
+    traits = count_rows(count, t.MOST_RELATED)
+    blocks = [
+        places.blocks.add(("related", clause.number, part.name), traits, scale=0.5, is_input=False)
+        if isinstance(part.type, CardType)
+        else -1
+        for clause in places.spec.clauses
+        for part in clause.parts
+    ]
+    return np.array(blocks, np.int64)
+
+
+def outcome_block(places: Places) -> tuple[int, int]:
+    """The block for what a move leads to, and the coder of a gain."""
+    is_public = all(f.visibility is Visibility.PUBLIC for f in places.spec.fields.values())
+    if not (
+        is_public and (places.survey.has_standings or mean(places.survey.choices) < _FEW_MOVES)
+    ):
+        return -1, 0
+    totals = [sum(each) for each in places.survey.standings]
+    gains = sorted(abs(after - before) for before, after in itertools.pairwise(totals))
+    usual = max(gains[len(gains) // 2] // 2 if gains else 0, 1)
+    coder = places.coders.of(NUMBER, [-usual, 0, 0, usual])
+    block = places.blocks.add("outcomes", plain_rows(OUTCOMES), scale=2, is_input=False)
+    for whose in ("own gain", "others' gain"):
+        places.blocks.add(whose, coder.traits, is_input=False)
+    return block, coder.number

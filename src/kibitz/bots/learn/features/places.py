@@ -1,0 +1,110 @@
+"""A game's state as places: zones, values and lists of values, each with its blocks of rows."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from kibitz.bots.learn.features.blocks import Blocks
+from kibitz.bots.learn.features.coders import Coder, Coders, Traits
+from kibitz.bots.learn.features.relations import relation_masks
+from kibitz.bots.learn.features.survey import Survey
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.layout import MemoryLayout
+from kibitz.compiler.machine import Machine
+from kibitz.engine.model.fields import Field, Visibility
+from kibitz.engine.model.types import IntType, ListType, ValueType
+
+MOST_CELLS = 600  # of one field that are read
+NUMBER = IntType()
+
+
+class Place(NamedTuple):
+    """One zone, value or list of values in a field."""
+
+    field: Field
+    path: tuple[tuple[int, bool], ...]  # each index that leads to it, and whether that is a seat
+    address: int
+    type: ValueType
+
+    @property
+    def seat(self) -> int | None:
+        return next((index for index, is_seat in self.path if is_seat), None)
+
+    def is_visible_to(self, viewer: int) -> bool:
+        is_own = self.field.visibility is Visibility.PRIVATE and self.seat == viewer
+        return is_own or self.field.visibility is Visibility.PUBLIC
+
+
+class Places:
+    """A place has the same block for every viewer that stands in the same relation to it."""
+
+    def __init__(self, machine: Machine, survey: Survey, fixed_rows: int) -> None:
+        self.machine, self.layout, self.survey = machine, machine.layout, survey
+        self.spec, self.players = machine.layout.spec, survey.players
+        self.blocks = Blocks(fixed_rows)
+        self.coders = Coders(self.layout, self.players)
+        self._made: dict[Hashable, Coder] = {}
+        self.by_field = {
+            name: list(_places(self.layout, self.players, field))[:MOST_CELLS]
+            for name, field in self.spec.fields.items()
+        }
+        self.every = [place for each in self.by_field.values() for place in each]
+        self.zone_numbers = {address: info.number for address, info in machine.zones}
+        self.relations, self.mutual = relation_masks(self.layout.deck, self.layout.words)
+
+    def value_coder(self, place: Place) -> Coder:
+        name, typ, cells = place.field.name, place.type, list[int]()
+        for each in () if name in self._made else self.by_field[name]:
+            values = self.survey.cells(each.address)
+            if isinstance(typ, ListType):
+                for item in range(min(values.max(), MOST_CELLS)):
+                    items = self.survey.cells(each.address + c.ITEMS + item)
+                    cells += items[values > item][::7].tolist()
+            else:
+                cells += values.tolist()
+        return self.coder(name, typ.item if isinstance(typ, ListType) else typ, cells)
+
+    def coder(self, key: Hashable, typ: ValueType, cells: Sequence[int]) -> Coder:
+        if key not in self._made:
+            self._made[key] = self.coders.of(typ, cells)
+        return self._made[key]
+
+    def sizes(self, field: Field) -> list[int]:
+        return self.survey.zone_sizes(tuple(p.address for p in self.by_field[field.name]))
+
+    def mean_size(self, field: Field) -> float:
+        return mean([size for size in self.sizes(field) if size])
+
+    def keys(self, role: str, place: Place, viewer: int) -> tuple[Hashable, Hashable]:
+        """The key of a place's block as the viewer counts seats, and the key of its family."""
+        path = [(i - viewer) % self.players if is_seat else i for i, is_seat in place.path]
+        is_alone = place.seat == viewer or (place.seat is not None and self.players == 2)
+        is_alone = not path or (is_alone and len(path) == 1)
+        family = None if is_alone else (role, place.field.name, "family", place.seat == viewer)
+        return (role, place.field.name, *path), family
+
+    def block(self, role: str, place: Place, viewer: int, traits: Traits, scale: float = 1) -> int:
+        key, family = self.keys(role, place, viewer)
+        return self.blocks.add(key, traits, family, scale, is_input="belief" not in role)
+
+    def card_block(self, role: str, place: Place, viewer: int) -> int:
+        size = self.mean_size(place.field)
+        alike = max(size / len(self.layout.card_ids), 1)  # how many copies of a card are usual
+        scale = 1 / math.sqrt(max(size / 4, 1) * alike)
+        return self.block(role, place, viewer, self.coders.card_traits, scale)
+
+
+def _places(layout: MemoryLayout, players: int, field: Field) -> Iterator[Place]:
+    def within(path: tuple[tuple[int, bool], ...], address: int, typ: ValueType) -> Iterator[Place]:
+        if isinstance(typ, ListType) and typ.fixed:
+            for index in range(players if typ.per_seat else typ.size):
+                item = address + c.ITEMS + index * layout.stride(typ)
+                yield from within((*path, (index, typ.per_seat)), item, typ.item)
+        else:
+            yield Place(field, path, address, typ)
+
+    return within((), layout.fields[field.name], field.type)
+
+
+def mean(numbers: Sequence[int]) -> float:
+    return sum(numbers) / max(len(numbers), 1)
