@@ -46,8 +46,7 @@ GAMES = {
     NUKE: 200,
     "one-mans-trash": 160,
 }
-# The other two have an `estimate` that is their score, and the learner reads a score anyway.
-ESTIMATED = BLACKJACK, NUKE, "one-mans-trash"
+ESTIMATED = BLACKJACK, "one-mans-trash"  # The others have no `estimate`.
 OVER_FAIR = "wins over a fair share, the 95% interval, and the games played"
 
 
@@ -109,7 +108,7 @@ def bare(scheduler: Scheduler) -> None:
 
 
 def levels(scheduler: Scheduler) -> None:
-    pairs = [("easy", "random", 0.4), ("medium", "easy", 0.8), ("strong", "medium", 0.6)]
+    pairs = [("easy", "random", 0.2), ("medium", "easy", 0.6), ("strong", "medium", 0.5)]
     rows = (
         [game, *(over_fair_share(scheduler, game, a, b, int(count * k)) for a, b, k in pairs)]
         for game, count in GAMES.items()

@@ -247,8 +247,5 @@ class Bailout(
         bonus = 5 if all(self.chips[company.space] > 0 for company in mine) else 0
         return sum(self.points(company) for company in mine) + bonus
 
-    def estimate(self, seat: Seat) -> int:
-        return self.score(seat)
-
     def position(self) -> dict[str, object]:
         return {"contributors": [[card.space for card in hand] for hand in self.contributors]}

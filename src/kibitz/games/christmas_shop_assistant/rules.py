@@ -173,8 +173,5 @@ class ChristmasShopAssistant(
     def score(self, seat: Seat) -> int:
         return self.won[seat]
 
-    def estimate(self, seat: Seat) -> int:
-        return self.won[seat]
-
     def position(self) -> dict[str, object]:
         return {"shopper": self.shopper}

@@ -135,12 +135,5 @@ class NukeNations(Orders, goal=GOAL, how_to_play=HOW_TO_PLAY):
     def score(self, seat: Seat) -> int:
         return self.power[seat] + self.reserve[seat]
 
-    def estimate(self, seat: Seat) -> int:
-        """Arms count while there are turns left. Firing counts against, as the Fallout grows."""
-        left = self.options.turns - len(self.spent[seat])
-        arsenal = min(self.missiles[seat], 3) + self.shield[seat]
-        blame = sum(self.spent[seat]) * min(left, 1) * 12 * self.fallout // self.fallout_limit
-        return 4 * self.score(seat) + arsenal * min(4 * left, 7) - blame
-
     def guess(self, seat: Seat) -> None:
         imagine(self, seat)

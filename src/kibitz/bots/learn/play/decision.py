@@ -15,7 +15,9 @@ import numpy as np
 from kibitz.bots.learn.model import Model
 from kibitz.bots.learn.network import Floats
 from kibitz.bots.learn.play.thinker import Thinker, thinker_for
-from kibitz.bots.search.choose import hidden_legality_error
+from kibitz.bots.search.choose import hidden_legality_error, problem_from
+from kibitz.bots.search.halving import HEURISTIC_TOTAL
+from kibitz.bots.search.searcher import CompiledProblem
 from kibitz.compiler.machine import Cells
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.model.moves import Move
@@ -29,8 +31,10 @@ _SHARPNESS, _SEALED_SHARPNESS = 4.0, 2.0
 # A surprise of this many temperatures is half believed. Search would only upset the balance of a
 # game so short that it has been played _SOLVED times, so there it mends nothing but gross errors.
 _BIAS, _SOLVED_BIAS, _SOLVED = 2.0, 80.0, 750_000
-_DOUBT, _OPEN_DOUBT = 0.04, 0.2  # in standard deviations of the result
+_DOUBT, _OPEN_DOUBT = 0.02, 0.2  # in standard deviations of the result
 _CLEAR = 3.0  # A move is dropped once it is this many standard errors behind.
+# With this many simulations or more, plain search of a game's `estimate` gives a second opinion.
+_SECOND_OPINION_FROM, _SECOND_OPINION_WEIGHT = 1_000, 0.5
 _HINTED = 4
 
 
@@ -71,7 +75,11 @@ def choose_move(
     head_starts = -np.log(-np.log(uniform)) * (1 / sharpness + looseness - 1)  # Gumbel noise
     most = min(simulations // _SIMULATIONS_A_MOVE, _MOST_OPEN_MOVES if has_tree else _MOST_MOVES)
     tried = np.argsort(-(logits + head_starts), kind="stable")[: max(most, 2) if work else 1]
-    best = _halve(thinker, rows[tried], logits[tried], head_starts[tried], work, has_tree=has_tree)
+    bonuses = head_starts[tried] * model.temperature
+    if model.tables.has_estimate and simulations >= _SECOND_OPINION_FROM and len(tried) > 1:
+        estimated = _estimated(observation, rows[tried], simulations, chance)
+        bonuses += _SECOND_OPINION_WEIGHT * estimated / model.scales.result_spread
+    best = _halve(thinker, rows[tried], logits[tried], bonuses, work, has_tree=has_tree)
     move = _legal_move(thinker, rows[tried[best]], observation)
     return Choice(move, thinker.work_done * 1e-9)
 
@@ -96,6 +104,18 @@ def appraise_moves(
     return list(map(Appraisal, moves, outlooks.tolist(), errors.tolist()))
 
 
+def _estimated(
+    observation: Observation, rows: Cells, simulations: int, chance: RandomSource
+) -> Floats:
+    """What plain search makes of these moves. An `estimate` may know what self-play has missed."""
+    problem = problem_from(observation, simulations, chance)
+    assert isinstance(problem, CompiledProblem)
+    numbers = {row.tobytes(): number for number, row in enumerate(problem.rows)}
+    worlds = simulations // len(rows)
+    results = problem.simulate([numbers[row.tobytes()] for row in rows], worlds)
+    return results[:, HEURISTIC_TOTAL] / worlds
+
+
 def _balance(model: Model, *, has_tree: bool) -> float:
     """How far the policy is a balanced mix, which a rival could exploit if it were disturbed."""
     return model.mastery if model.scales.has_rivals and not has_tree else 0
@@ -118,7 +138,7 @@ def _legal_move(thinker: Thinker, row: Cells, observation: Observation) -> Move:
 
 
 def _halve(
-    thinker: Thinker, rows: Cells, logits: Floats, head_starts: Floats, work: int, *, has_tree: bool
+    thinker: Thinker, rows: Cells, logits: Floats, bonuses: Floats, work: int, *, has_tree: bool
 ) -> int:
     """Return the index of the best move. A tree improves as it grows, so its early results fade."""
     temperature, left = thinker.model.temperature, np.arange(len(rows))
@@ -131,7 +151,7 @@ def _halve(
         latest = thinker.simulate(rows[left], max(work - thinker.work_done, 0) // rounds)
         results = np.concatenate([results[len(results) // 2 * has_tree :], latest])
         merits = _corrected(logits[left] * temperature, results, doubt, bias * temperature)
-        merits += head_starts[left] * temperature
+        merits += bonuses[left]
         ranks, rounds = np.argsort(-merits, kind="stable"), rounds - 1
         kept = ranks[: 2 ** (rounds - 1) if rounds and thinker.work_done < work else 1]
         if not has_tree:
