@@ -1,5 +1,6 @@
 """For tests of learning: a cache with no models, and courses that end when a test says so."""
 
+import functools
 import os
 import queue
 from pathlib import Path
@@ -7,14 +8,18 @@ from types import SimpleNamespace
 
 from kibitz.bots.background import child, models
 from kibitz.bots.learn.course import _slot
+from kibitz.bots.learn.training.trainer import Trainer
 from kibitz.bots.registry import BuiltInBot
 from kibitz.engine.guards.budget import Cancelled, meter
+from kibitz.engine.loader.registry import find_game
+from support import EXAMPLES
 
 PATIENCE = 60  # seconds, after which a test has failed
 
 
 def use_empty_cache(folder, monkeypatch):
     """It has no models, but shares the compiled code of the other tests. Courses are tiny."""
+    _compile_learner()
     cache, compiled = folder / "cache", Path(os.environ["KIBITZ_CACHE_DIR"], "compiled")
     compiled.mkdir(parents=True, exist_ok=True)
     cache.mkdir()
@@ -26,6 +31,13 @@ def use_empty_cache(folder, monkeypatch):
     _slot.cache_clear()
 
 
+@functools.cache
+def _compile_learner():
+    """A child would take minutes over it, at its low priority on a busy machine."""
+    spec = find_game(str(EXAMPLES / "leduc.py")).spec
+    Trainer(spec, 2, spec.checked_options({}), 1)
+
+
 class Courses:
     """Stands in for the cache, the child process and the bots' choices."""
 
@@ -33,9 +45,8 @@ class Courses:
         self.cache, self.used = {}, []  # The cache is by effort. `used` has each move's model.
         self._begun, self._endings = queue.Queue(), queue.Queue()
         monkeypatch.setenv("KIBITZ_EFFORT", "1")
-        monkeypatch.setattr(BuiltInBot, "course", _course)
+        monkeypatch.setattr(BuiltInBot, "course", lambda *given: self._course(*given))
         monkeypatch.setattr(BuiltInBot, "choose_with", self._choose)
-        monkeypatch.setattr(models, "load", lambda course: self.cache.get(course.effort))
         monkeypatch.setattr(models, "warm_up", lambda *_: None)
         monkeypatch.setattr(child, "learn", self._learn)
         monkeypatch.setattr("kibitz.bots.search.choose.prepare", lambda _: None)
@@ -63,6 +74,8 @@ class Courses:
             raise outcome
         return outcome
 
-
-def _course(bot, spec, players, options):
-    return SimpleNamespace(players=players, effort=bot.level.effort)
+    def _course(self, bot, spec, players, options):
+        effort = bot.level.effort
+        return SimpleNamespace(
+            players=players, effort=effort, learnt=lambda: self.cache.get(effort)
+        )

@@ -19,7 +19,7 @@ from support import EXAMPLES
 
 pytestmark = pytest.mark.multiprocess
 STRONG, LEDUC = built_in_bot("strong", 0), EXAMPLES / "leduc.py"
-LONG = 300  # seconds: the first child compiles the learner, at the lowest priority
+LONG = 300  # seconds: the child has a low priority
 
 
 @pytest.fixture
@@ -127,7 +127,7 @@ def test_the_child_has_the_lowest_priority_and_ends_with_its_parent(ending):
 
         try:
             child = eventually(learning_child, LONG)
-            assert child.nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 19)
+            assert child.nice() == getattr(psutil, "IDLE_PRIORITY_CLASS", 10)
             if ending == "killed":
                 parent.kill()
             else:

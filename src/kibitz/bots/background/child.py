@@ -1,4 +1,4 @@
-"""Learning one course in a child process, at the lowest priority.
+"""Learning one course in a child process, at a low priority.
 
 The game goes to the child as the text that the parent ran, and the model comes back through a pipe.
 So learning needs neither the game's file nor a cache that can be written.
@@ -25,7 +25,7 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.source_hash import source_hash
 
 _COMMAND = [sys.executable, "-P", "-c", f"from {__name__} import serve_parent; serve_parent()"]
-_LOWEST_PRIORITY = 19
+_NICENESS = 10  # Any lower, and a busy machine would hardly ever finish a course.
 
 
 def learn(game: LoadedGame, course: Course) -> Model:
@@ -68,7 +68,7 @@ def _start() -> subprocess.Popen[bytes]:
         )
     process = subprocess.Popen(_COMMAND, stdin=pipe, stdout=pipe, stderr=nowhere, process_group=0)
     with suppress(OSError):
-        os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
+        os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
     return process
 
 

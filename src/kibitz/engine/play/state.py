@@ -121,7 +121,7 @@ class State:
             _zone_views=ZoneViews(clone.zones),
             _heard={},
             _milestones=self._milestones.copy() if story else [],
-            _trails={},
+            _trails={seat: trail.copy() for seat, trail in self._trails.items() if story},
         )
         return clone
 
