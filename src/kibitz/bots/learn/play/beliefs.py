@@ -13,7 +13,8 @@ from kibitz.compiler.backend.intrinsics import Memory, copy_cells, run_game
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.backend.vectors import dot
 
-_SWEEPS, _LEAST_SWAPS, _GUESSES = 2, 48, 6
+_SWEEPS, _LEAST_SWAPS = 2, 48
+_GUESSES, _FRESH_GUESSES = 4, 24
 _RESTARTS = 0.1  # the share of worlds that begin from an even deal, and not from the last world
 _SURE = 5.0  # the most that the log odds of one swap can be
 _SWAP_WORK, _GUESS_WORK = 20, 3_000
@@ -39,7 +40,7 @@ def weigh_places(m: Memory, net: n.Network, worlds: d.Worlds, odds: n.Floats, at
 
 @kernel
 def sample_likely_world(
-    m: Memory, net: n.Network, worlds: d.Worlds, odds: n.Floats, at: int
+    m: Memory, net: n.Network, worlds: d.Worlds, odds: n.Floats, at: int, is_first: bool
 ) -> None:
     slots, count = worlds.slots, worlds.header[d.UNKNOWN_COUNT]
     sweeps = 0 if net.tables.is_open else _SWEEPS + _LEAST_SWAPS // (count + 1)
@@ -56,19 +57,27 @@ def sample_likely_world(
     net.counts[n.WORK] += count * (1 + sweeps) * _SWAP_WORK
     d.place_cards(m, worlds)
     if worlds.header[d.HAS_GUESS]:
-        _guess_secrets(m, net, worlds.header[d.SEAT], at)
+        # A guess may depend on the cards, so the last one still fits only if none is unknown.
+        carries_on = count == 0 and not is_first and uniform(m) >= _RESTARTS
+        _guess_secrets(m, net, worlds.header[d.SEAT], at, carries_on)
 
 
 @inlined
-def _guess_secrets(m: Memory, net: n.Network, seat: int, at: int) -> None:
-    """Keep one of several guesses, with a chance in proportion to its learnt odds."""
+def _guess_secrets(m: Memory, net: n.Network, seat: int, at: int, carries_on: bool) -> None:
+    """Keep one of several guesses, with a chance in proportion to its learnt odds.
+
+    The last world's secrets may be among them, so that a rare but likely one is not lost.
+    """
     cells, total, first = net.tables.cells, 0.0, 0.0
     blank, kept = net.tables.scratch, net.tables.scratch + cells
+    guesses = _GUESSES if carries_on else _FRESH_GUESSES
     copy_cells(m, blank, c.STATE, cells)
-    for attempt in range(_GUESSES):
-        copy_cells(m, c.STATE, blank, cells)
+    for attempt in range(guesses):
+        is_last_world = carries_on and attempt == 0
+        copy_cells(m, c.STATE, kept if is_last_world else blank, cells)
         m[c.EVENT_LOG] = net.counts[n.INPUTS] = 0
-        run_game(m, c.GUESS, seat, 0)
+        if not is_last_world:
+            run_game(m, c.GUESS, seat, 0)
         log_odds = dot(net.layers[at + n.POLICY], n.sum_features(m, net, seat, t.GUESSED))
         first = first if attempt else log_odds
         odds = exp(log_odds - first)
@@ -76,4 +85,4 @@ def _guess_secrets(m: Memory, net: n.Network, seat: int, at: int) -> None:
         if uniform(m) * total <= odds:
             copy_cells(m, kept, c.STATE, cells)
     copy_cells(m, c.STATE, kept, cells)
-    net.counts[n.WORK] += _GUESSES * _GUESS_WORK
+    net.counts[n.WORK] += guesses * _GUESS_WORK

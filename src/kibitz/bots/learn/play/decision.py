@@ -28,9 +28,8 @@ _SIMULATIONS_A_MOVE = 5  # A small budget tries only as many moves as can have t
 _MOST_MOVES, _MOST_OPEN_MOVES = 16, 64
 # Play is this many times colder than self-play, unless the policy has mastered a game of secrets.
 _SHARPNESS, _SEALED_SHARPNESS = 4.0, 2.0
-# A surprise of this many temperatures is half believed. Search would only upset the balance of a
-# game so short that it has been played _SOLVED times, so there it mends nothing but gross errors.
-_BIAS, _SOLVED_BIAS, _SOLVED = 2.0, 80.0, 750_000
+_BIAS, _GUESSED_BIAS, _SOLVED_BIAS = 2.0, 50.0, 80.0  # in temperatures
+_SOLVED = 750_000  # games
 _DOUBT, _OPEN_DOUBT = 0.02, 0.2  # in standard deviations of the result
 _CLEAR = 3.0  # A move is dropped once it is this many standard errors behind.
 # With this many simulations or more, plain search of a game's `estimate` gives a second opinion.
@@ -79,7 +78,8 @@ def choose_move(
     if model.tables.has_estimate and simulations >= _SECOND_OPINION_FROM and len(tried) > 1:
         estimated = _estimated(observation, rows[tried], simulations, chance)
         bonuses += _SECOND_OPINION_WEIGHT * estimated / model.scales.result_spread
-    best = _halve(thinker, rows[tried], logits[tried], bonuses, work, has_tree=has_tree)
+    bias = _bias(model, is_sealed=is_sealed, has_tree=has_tree)
+    best = _halve(thinker, rows[tried], logits[tried], bonuses, work, bias, has_tree=has_tree)
     move = _legal_move(thinker, rows[tried[best]], observation)
     return Choice(move, thinker.work_done * 1e-9)
 
@@ -121,6 +121,19 @@ def _balance(model: Model, *, has_tree: bool) -> float:
     return model.mastery if model.scales.has_rivals and not has_tree else 0
 
 
+def _bias(model: Model, *, is_sealed: bool, has_tree: bool) -> float:
+    """The size of a surprise that is half believed.
+
+    Search finds the best reply to the bot's own policy, and that upsets a balance of bluffs. So it
+    mends only gross errors in a game that is short enough to solve, and where rivals take turns to
+    act on secrets that have to be guessed.
+    """
+    solved = min(model.games / _SOLVED, 1) * _balance(model, has_tree=has_tree)
+    is_bluffing = model.tables.has_guess and model.scales.has_rivals and not is_sealed
+    least = _GUESSED_BIAS if is_bluffing else _BIAS
+    return (least + _SOLVED_BIAS * solved**3) * model.temperature
+
+
 def _observe(
     thinker: Thinker, observation: Observation, chance: RandomSource, work: int
 ) -> tuple[Cells, Floats]:
@@ -138,19 +151,24 @@ def _legal_move(thinker: Thinker, row: Cells, observation: Observation) -> Move:
 
 
 def _halve(
-    thinker: Thinker, rows: Cells, logits: Floats, bonuses: Floats, work: int, *, has_tree: bool
+    thinker: Thinker,
+    rows: Cells,
+    logits: Floats,
+    bonuses: Floats,
+    work: int,
+    bias: float,
+    *,
+    has_tree: bool,
 ) -> int:
     """Return the index of the best move. A tree improves as it grows, so its early results fade."""
     temperature, left = thinker.model.temperature, np.arange(len(rows))
-    solved = min(thinker.model.games / _SOLVED, 1) * _balance(thinker.model, has_tree=has_tree)
-    bias = _BIAS + _SOLVED_BIAS * solved**3
     doubt = _OPEN_DOUBT if has_tree else _DOUBT
     results = np.zeros((0, len(rows)))
     rounds = math.ceil(math.log2(len(rows))) + 1
     while len(left) > 1:
         latest = thinker.simulate(rows[left], max(work - thinker.work_done, 0) // rounds)
         results = np.concatenate([results[len(results) // 2 * has_tree :], latest])
-        merits = _corrected(logits[left] * temperature, results, doubt, bias * temperature)
+        merits = _corrected(logits[left] * temperature, results, doubt, bias)
         merits += bonuses[left]
         ranks, rounds = np.argsort(-merits, kind="stable"), rounds - 1
         kept = ranks[: 2 ** (rounds - 1) if rounds and thinker.work_done < work else 1]

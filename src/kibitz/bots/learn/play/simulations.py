@@ -61,7 +61,7 @@ def simulate_moves(
     tables, seat = net.tables, worlds.header[SEAT]
     for world in range(len(results)):
         copy_history(net.history, look.history)
-        sample_likely_world(m, net, worlds, look.odds, ROOT)
+        sample_likely_world(m, net, worlds, look.odds, ROOT, world == 0)
         _seal_other_moves(m, net, look, seat)
         copy_cells(m, tables.scratch, c.STATE, tables.cells)
         chance, picker = m[c.CHANCE], m[c.MOVE_RNG]
