@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scripted import SCRIPTS, Script, Scripted, fixed_bid
+from scripted import SCRIPTS, Script, Scripted
 
 from kibitz.engine import limits
 from kibitz.engine.loader.registry import find_game
@@ -18,7 +18,7 @@ Side = Player | CustomBot | str
 
 @dataclass(frozen=True)
 class Duel:
-    """A side that is text is a script, such as `bailout best`, or `bid N` in Bidwar Blackjack."""
+    """A side that is text is a script, such as `bailout best`."""
 
     variant: Variant
     subject: Side
@@ -48,8 +48,8 @@ def _seated(side: Side, seed: int) -> Player | CustomBotPlayer:
 
 
 def _script(name: str) -> Script:
-    first, second = name.split()
-    return fixed_bid(int(second)) if first == "bid" else SCRIPTS[first][second]
+    game, which = name.split()
+    return SCRIPTS[game][which]
 
 
 def _move(player: Player | CustomBotPlayer, turn: Turn) -> None:

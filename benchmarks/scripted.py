@@ -179,17 +179,6 @@ def blackjack_best(seen: Observation, game: Any, rng: random.Random) -> str:
     return bets[0] if share > 0.4 or rng.random() < 0.6 else bets[:2][-1]
 
 
-def fixed_bid(index: int) -> Script:
-    """Always make the same bid, where index 0 is the lowest. Draw by exact odds."""
-
-    def script(seen: Observation, game: Any, rng: random.Random) -> str:
-        if "stand" in seen.legal_moves:
-            return blackjack_best(seen, game, rng)
-        return [move for move in seen.legal_moves if move != "fold"][: index + 1][-1]
-
-    return script
-
-
 # Christmas Shop Assistant
 
 

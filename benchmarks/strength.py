@@ -1,17 +1,14 @@
 """Measure how well the bots play. It prints Markdown.
 
-Run `.venv/bin/python benchmarks/strength.py`, which takes 40 minutes on two cores. Name sections to
-run only those: learning, market, scripts, bare, levels, unseen, habits, bids, peer. It needs the
+Run `.venv/bin/python benchmarks/strength.py`, which takes about an hour on two cores. Name sections to
+run only those: learning, market, scripts, bare, levels, unseen, habits, peer. It needs the
 `dev` extra. Models are kept in the usual cache, so `learning` times only those that are not there.
 """
 
-import re
 import resource
 import sys
 import tempfile
 import time
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 import against_peer
@@ -27,7 +24,6 @@ from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.player import Player, prepare_players
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
-from kibitz.lab.simulation import Simulation
 
 HERE = Path(__file__).parent
 MARKET, GOOSE = (str(HERE / "night_market" / name) for name in ("market.py", "goose.py"))
@@ -148,34 +144,15 @@ def habits(scheduler: Scheduler) -> None:
     table("Tables of `strong`.", ["mean"], rows)
 
 
-def bids(scheduler: Scheduler) -> None:
-    def wars() -> Iterator[list[str]]:
-        for bot, games in (("medium", 20), ("strong", 5)):
-            simulation, lengths = Simulation.create(BLACKJACK, 4, {}, [bot], 1), Counter[int]()
-            simulation.prepare()
-            for number in range(games):
-                story = " ".join(line["text"] for line in simulation.match(number).record()["log"])
-                lengths.update(hand.count("Bid war") for hand in re.split(r"Hand \d+", story)[1:])
-            mean = sum(n * count for n, count in lengths.items()) / lengths.total()
-            yield [bot, f"{lengths.total():,}", f"{mean:.1f}", str(max(lengths))]
-
-    table("Bid wars among four bots.", ["hands", "wars a hand", "the most"], wars())
-    rows = (
-        [f"always {2 + n}", over_fair_share(scheduler, BLACKJACK, f"bid {n}", "medium", 80)]
-        for n in (0, 1, 8)
-    )
-    table("A fixed bid, with exact drawing, against three of `medium`.", ["wins over fair"], rows)
-
-
 def peer(_: Scheduler) -> None:
     columns = ["simulations", "CPU seconds", "our lead in points", "our wins"]
     title = "Hearts against `ISMCTSBot`, by its exploration constant. Ours is first in each pair."
     table(title, columns, against_peer.hearts(150))
-    table("Leduc, in chips a hand.", ["exploitability"], against_peer.leduc(100))
+    table("Leduc, in chips a hand.", ["exploitability"], against_peer.leduc(60))
 
 
 if __name__ == "__main__":
-    every = learning, market, scripts, bare, levels, unseen, habits, bids, peer
+    every = learning, market, scripts, bare, levels, unseen, habits, peer
     sections = {section.__name__: section for section in every}
     with Scheduler() as scheduler:
         for name in sys.argv[1:] or sections:

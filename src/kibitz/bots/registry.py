@@ -34,7 +34,7 @@ class Level(NamedTuple):
 
 
 LEVELS = {
-    "easy": Level(8, effort=1 / 16, simulations=20, looseness=5),
+    "easy": Level(8, effort=1 / 16, simulations=20, looseness=3),
     "medium": Level(64, effort=1, simulations=60, looseness=2.5),
     "strong": Level(10_000, effort=1, simulations=3_000),
 }
