@@ -1,8 +1,8 @@
 """Measure how well the bots play. It prints Markdown.
 
-Run `.venv/bin/python benchmarks/strength.py`, which takes about an hour on two cores. Name sections to
-run only those: learning, market, scripts, bare, levels, unseen, habits, peer. It needs the
-`dev` extra. Models are kept in the usual cache, so `learning` times only those that are not there.
+Run `.venv/bin/python benchmarks/strength.py`, which takes about an hour on two cores. Name sections
+to run only those: learning, market, scripts, bare, levels, unseen, habits, peer. It needs the `dev`
+extra. Models are kept in the usual cache, so `learning` times only those that are not there.
 """
 
 import resource
