@@ -57,6 +57,7 @@ SUM, POLICY_IN, POLICY, VALUE_SUM, VALUE_IN, VALUE, LAYERS = range(7)  # the vec
 INPUTS, DISTINCT, STAMP, WORK = range(4)  # the cells of Network.counts
 # Work is counted in units that take about a nanosecond on a laptop.
 ROW_WORK, _LAYER_WORK, _MOVE_WORK, _LISTED_WORK, _STEP_WORK = 7, 200, 25, 15, 350
+GUESS_WORK = 3_000  # of one call of a game's `guess`
 
 
 class Network(NamedTuple):

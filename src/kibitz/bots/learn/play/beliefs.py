@@ -17,7 +17,7 @@ _SWEEPS, _LEAST_SWAPS = 2, 48
 _GUESSES, _FRESH_GUESSES = 4, 24
 _RESTARTS = 0.1  # the share of worlds that begin from an even deal, and not from the last world
 _SURE = 5.0  # the most that the log odds of one swap can be
-_SWAP_WORK, _GUESS_WORK = 20, 3_000
+_SWAP_WORK = 20
 
 
 @kernel
@@ -85,4 +85,4 @@ def _guess_secrets(m: Memory, net: n.Network, seat: int, at: int, carries_on: bo
         if uniform(m) * total <= odds:
             copy_cells(m, kept, c.STATE, cells)
     copy_cells(m, c.STATE, kept, cells)
-    net.counts[n.WORK] += guesses * _GUESS_WORK
+    net.counts[n.WORK] += guesses * n.GUESS_WORK

@@ -17,7 +17,6 @@ from kibitz.compiler.runtime.game import random_below
 
 _SWAPS = 6
 _SWAP_WORK = 150
-GUESS_WORK = 3_000
 
 
 @kernel
@@ -67,7 +66,7 @@ def learn_from_guess(m: Memory, net: n.Network, tape: Tape, seat: int, weight: f
         amount = net.inputs.counts[entry] * (pull if entry < middle else -pull)
         add_gradient(tape, net.inputs.rows[entry], policy * amount)
     net.counts[n.INPUTS] = first
-    net.counts[n.WORK] += GUESS_WORK
+    net.counts[n.WORK] += n.GUESS_WORK
 
 
 @inlined
