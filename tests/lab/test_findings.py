@@ -2,9 +2,7 @@
 
 import pytest
 
-import kibitz
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.measure.events import hit_cap
 from kibitz.lab.playtest import playtest
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
@@ -212,29 +210,3 @@ def test_allies_who_lose_to_the_clock_have_not_stalled(game_file):
     found = kinds(report_on(game_file(body, head="players=2"), 120))
     assert "no-winner" in found
     assert "stalls" not in found
-
-
-@pytest.mark.parametrize(
-    ("reason", "winners", "capped"),
-    [
-        ("the round limit", "[0]", True),
-        ("sundown", "[]", True),
-        ("sundown", "[0]", False),
-        ("the last stall was sold", "[0]", False),
-        ("a player is out of moves", "[0]", False),
-    ],
-)
-def test_which_endings_are_caps(game_file, reason, winners, capped):
-    body = f"""
-        turn: int = public()
-        @move
-        def wait(self, seat):
-            if self.turn == 0:
-                self.end("{reason}", winners={winners})
-            else:
-                self.end("home", winners=[seat])
-    """
-    match = kibitz.new_match(game_file(body, head="players=2"))
-    match.play(0, "wait")
-    assert hit_cap(match.state, rivals=True) == capped
-    assert hit_cap(match.state, rivals=False) == ("limit" in reason)

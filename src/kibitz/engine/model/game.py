@@ -29,7 +29,9 @@ class GameState(Protocol):
         then: Callable[[], None] | None,
         prompt: str,
     ) -> None: ...
-    def end(self, reason: str, winners: Iterable[int] | None, reveal: bool) -> None: ...
+    def end(
+        self, reason: str, winners: Iterable[int] | None, reveal: bool, cap: bool | None
+    ) -> None: ...
     def narrate(self, text: str, to: int | None) -> None: ...
     def linger(self) -> None: ...
     def roll(self, sides: int) -> int: ...
@@ -149,14 +151,22 @@ class Game:
         self._writable_state().ask(seats, moves, then, prompt)
 
     def end(
-        self, reason: str, *, winners: Iterable[int] | None = None, reveal: bool = False
+        self,
+        reason: str,
+        *,
+        winners: Iterable[int] | None = None,
+        reveal: bool = False,
+        cap: bool | None = None,
     ) -> None:
         """End the game. Unless the winners are given, the highest scores share the win.
 
         A team wins together, and its score is the mean of its seats' scores.
-        With `reveal`, everyone then sees every field.
+        With `reveal`, everyone then sees every field. `cap` tells playtests whether this ending
+        is there only to stop a long game; without it they guess from the reason.
         """
-        self._writable_state().end(reason, winners, bool(reveal))
+        self._writable_state().end(
+            reason, winners, bool(reveal), None if cap is None else bool(cap)
+        )
 
     # The story.
 

@@ -60,6 +60,8 @@ class Ending(NamedTuple):
     reason: str
     winners: tuple[Seat, ...] | None  # None if the scores decide
     reveal: bool  # whether everyone then sees every secret
+    cap: bool | None  # whether it is only there to stop a long game, if the rules say
+    line: tuple[str, int] | None  # the file and line of the call
 
 
 class State:
@@ -214,13 +216,15 @@ class State:
             self._checked_seats(seats), verbs, resume, self.spec.with_game_names(prompt)
         )
 
-    def end(self, reason: str, winners: Iterable[int] | None, reveal: bool) -> None:
+    def end(
+        self, reason: str, winners: Iterable[int] | None, reveal: bool, cap: bool | None
+    ) -> None:
         self._require_undecided()
         if winners is None and not self.spec.defines("score"):
             raise RulesError("define score(), or give end() its winners")
-        self._note_line_run()
+        line = self._note_line_run()
         seats = None if winners is None else self._checked_seats(winners)
-        self.ending = Ending(self.spec.with_game_names(str(reason)), seats, reveal)
+        self.ending = Ending(self.spec.with_game_names(str(reason)), seats, reveal, cap, line)
 
     def narrate(self, text: str, to: int | None) -> None:
         self._note_line_run()
@@ -260,10 +264,13 @@ class State:
         except ValueError:
             raise RulesError(f"`seat` must be {_SEAT}, such as self.left_of(seat)") from None
 
-    def _note_line_run(self) -> None:
+    def _note_line_run(self) -> tuple[str, int] | None:
         frame = sys._getframe(2)  # noqa: SLF001
-        if frame.f_back and frame.f_code.co_name in ("say", "tell", "end"):
-            self.lines_run.add((frame.f_back.f_code.co_filename, frame.f_back.f_lineno))
+        if not (frame.f_back and frame.f_code.co_name in ("say", "tell", "end")):
+            return None
+        line = frame.f_back.f_code.co_filename, frame.f_back.f_lineno
+        self.lines_run.add(line)
+        return line
 
     def _require_undecided(self) -> None:
         if self.decision or self.ending:

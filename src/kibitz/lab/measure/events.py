@@ -1,16 +1,15 @@
-"""Finds each `say`, `tell` and `end` in a game's rules, and which of them a match has reached."""
+"""A game's events, which of them a match has reached, and whether its ending was a cap."""
 
 import ast
 import functools
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
-from types import FunctionType
 
-from kibitz.engine.analysis.source import is_rule, outer_names, tree_of
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play.state import State
+from kibitz.lab.measure.event_calls import EventCall, event_calls
 
 _UNIT = r"(turn|round|move|time|step)s?"
 _CAP_REASON = re.compile(
@@ -23,20 +22,27 @@ _CAP_CONDITION = re.compile(rf"(\b|_){_UNIT}\b", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class DeclaredEvent:
+    """A call of `say`, `tell` or `end`. Calls that start on the same line are one event."""
+
     file: str
     lines: range
     text: str
     ends_game: bool
     conditions: tuple[str, ...]  # the test of each `if` around the call, innermost first
+    cap: bool | None = None  # what the call gives as `cap`, if that is a constant
 
     @property
     def is_cap(self) -> bool:
-        """Whether its text reads as an ending for a game that has gone on too long."""
+        """Whether it is declared as, or else reads as, an ending for a game that is too long."""
+        if self.cap is not None:
+            return self.cap
         return self.ends_game and bool(_CAP_REASON.search(self.text))
 
     @property
     def counts_turns(self) -> bool:
-        return self.ends_game and any(map(_CAP_CONDITION.search, self.conditions[:1]))
+        """Whether it may be a cap because of its condition. A declaration leaves no such doubt."""
+        undeclared = self.ends_game and self.cap is None
+        return undeclared and any(map(_CAP_CONDITION.search, self.conditions[:1]))
 
     @property
     def location(self) -> str:
@@ -45,12 +51,16 @@ class DeclaredEvent:
 
 @functools.lru_cache(maxsize=8)
 def declared_events(spec: GameSpec) -> list[DeclaredEvent]:
-    events = (
-        event
-        for function in _rule_functions(spec)
-        for event in _events_in(tree_of(function), function.__code__.co_filename, ())
-    )
+    by_line = defaultdict(list)
+    for call in event_calls(spec):
+        by_line[call.file, call.lines[0]].append(call)
+    events = map(_event_of, by_line.values())
     return sorted(events, key=lambda event: (Path(event.file).name, event.lines[0], event.text))
+
+
+def event_at(spec: GameSpec, file: str, line: int) -> int | None:
+    """Return the index in `declared_events` of the call that this line is part of."""
+    return _event_by_line(spec).get((file, line))
 
 
 def events_reached(state: State) -> list[int]:
@@ -59,60 +69,66 @@ def events_reached(state: State) -> list[int]:
     return sorted({indices[line] for line in state.lines_run if line in indices})
 
 
+def ending_event(state: State) -> int | None:
+    """Return the index in `declared_events` of the call that ended this game."""
+    ending = state.ending
+    return event_at(state.spec, *ending.line) if ending and ending.line else None
+
+
 def hit_cap(state: State, *, rivals: bool) -> bool:
     """Whether the game was stopped for its length, and not by anything that a player did."""
-    if state.result is None:
+    if state.result is None or state.ending is None:
         return True
-    events = declared_events(state.spec)
-    has_other_endings = sum(event.ends_game for event in events) > 1  # A sole ending is no cap.
-    sounds_like_cap = bool(_CAP_REASON.search(state.result.reason))
-    if state.result.winners or not rivals:  # Allies are often meant to lose to the clock.
+    return is_cap(
+        state.spec,
+        reason=state.result.reason,
+        declared=state.ending.cap,
+        event=ending_event(state),
+        has_winners=bool(state.result.winners),
+        rivals=rivals,
+    )
+
+
+def is_cap(
+    spec: GameSpec,
+    *,
+    reason: str,
+    declared: bool | None,
+    event: int | None,
+    has_winners: bool,
+    rivals: bool,
+) -> bool:
+    """Whether an ending is a cap. `event` is the index in `declared_events` of its `end` call."""
+    if declared is not None:
+        return declared
+    events = declared_events(spec)
+    has_other_endings = sum(one.ends_game for one in events) > 1  # A sole ending is no cap.
+    sounds_like_cap = bool(_CAP_REASON.search(reason))
+    if has_winners or not rivals:  # Allies are often meant to lose to the clock.
         return sounds_like_cap and has_other_endings
-    counted_turns = any(events[index].counts_turns for index in events_reached(state))
+    counted_turns = event is not None and events[event].counts_turns
     return sounds_like_cap or (counted_turns and has_other_endings)
 
 
 @functools.lru_cache(maxsize=8)
 def _event_by_line(spec: GameSpec) -> dict[tuple[str, int], int]:
+    """Where two calls share a line, it goes to the one that starts later."""
     events = enumerate(declared_events(spec))
     return {(event.file, line): index for index, event in events for line in event.lines}
 
 
-def _rule_functions(spec: GameSpec) -> list[FunctionType]:
-    """Return the game's methods, and the functions that they call."""
-    members = {name: m for cls in spec.cls.__mro__[::-1] for name, m in vars(cls).items()}
-    pending: list[object] = [m.fget if isinstance(m, property) else m for m in members.values()]
-    found: list[FunctionType] = []
-    while pending:
-        function = pending.pop()
-        if not isinstance(function, FunctionType) or function in found or not _in_game(function):
-            continue
-        found.append(function)
-        names = outer_names(function)
-        for node in ast.walk(tree_of(function)):
-            match node:
-                case ast.Name(id=name):
-                    pending.append(names.get(name))
-                case ast.Attribute(value=ast.Call(func=ast.Name(id="super")), attr=name):
-                    pending += [vars(cls).get(name) for cls in spec.cls.__mro__]
-    return found
-
-
-def _in_game(function: FunctionType) -> bool:
-    file = function.__code__.co_filename
-    third_party = "site-packages" in file and not function.__module__.startswith("kibitz")
-    return not third_party and is_rule(function) and file.lower().endswith(".py")
-
-
-def _events_in(node: ast.AST, file: str, conditions: tuple[str, ...]) -> Iterator[DeclaredEvent]:
-    match node:
-        case ast.Call(func=ast.Attribute(attr="say" | "tell" | "end" as call), args=[*_, text]):
-            lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-            yield DeclaredEvent(file, lines, _text_of(text), call == "end", conditions)
-        case ast.If(test=test):
-            conditions = (ast.unparse(test), *conditions)
-    for child in ast.iter_child_nodes(node):
-        yield from _events_in(child, file, conditions)
+def _event_of(calls: list[EventCall]) -> DeclaredEvent:
+    endings = [call for call in calls if call.method == "end"]
+    caps = {call.cap.value if isinstance(call.cap, ast.Constant) else None for call in endings}
+    cap = caps.pop() if len(caps) == 1 else None
+    return DeclaredEvent(
+        calls[0].file,
+        max((call.lines for call in calls), key=len),
+        " / ".join(dict.fromkeys(_text_of(call.text) for call in calls)),
+        bool(endings),
+        (endings or calls)[0].conditions,
+        None if cap is None else bool(cap),
+    )
 
 
 def _text_of(node: ast.expr) -> str:
