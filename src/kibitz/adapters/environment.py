@@ -17,6 +17,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.chance import checked_seed, derived_seed
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.loader.registry import LoadedGame, find_game
+from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
@@ -42,7 +43,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         if render_mode not in (None, *_RENDER_MODES):
             modes = listed(_RENDER_MODES, "or")
             raise KibitzError(f"The render_mode is {modes}, not {quoted(render_mode)}.")
-        self._prepare(config := MatchConfig.checked(find_game(game), players, None, options))
+        loaded, chosen = with_settings(find_game(game), options)
+        self._prepare(config := MatchConfig.checked(loaded, players, None, chosen))
         count, encoder = config.players, self._observations
         self._next_seed: int | None = None
 
@@ -78,7 +80,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         kept, loaded, record, begun = state
         self.__dict__ = dict(kept)
         seed = int(record["seed"])
-        self._prepare(MatchConfig.checked(loaded, record["players"], seed, record["options"]))
+        loaded, options = with_settings(loaded, record["options"])
+        self._prepare(MatchConfig.checked(loaded, record["players"], seed, options))
         if begun:
             self._match = Match(self._config)
             for entry in record["moves"]:

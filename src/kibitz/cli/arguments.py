@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from kibitz.engine.loader.registry import find_game
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, whole_number
 
+_CARD_SETTING = re.compile(r"(.*\.[^.=]*)=(.*)", re.DOTALL)  # A card's name may have "=" in it.
 GAME_HELP = "A built-in game's name, or the path of a .py file."
 
 
@@ -31,7 +33,11 @@ Seed = Annotated[
 ]
 Settings = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="Choose an option; see `kibitz rules GAME`."),
+    typer.Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="Choose an option, or change a card as in Ace.cost=7; see `kibitz rules GAME`.",
+    ),
 ]
 OwnGames = Annotated[
     list[str] | None, typer.Argument(metavar="[GAME.py]...", help="Your own games to offer.")
@@ -47,6 +53,9 @@ Database = Annotated[
 def parse_settings(given: Sequence[str] | None, flag: str = "--set") -> dict[str, str]:
     values = {}
     for setting in given or ():
+        if card := _CARD_SETTING.fullmatch(setting):
+            values[card[1].strip()] = card[2]
+            continue
         name, equals, value = setting.partition("=")
         if not equals:
             raise KibitzError(f"{flag} takes NAME=VALUE, not {quoted(setting)}.")

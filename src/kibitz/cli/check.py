@@ -16,6 +16,7 @@ from kibitz.cli.arguments import Game, Players, Settings, parse_settings
 from kibitz.compiler.notice import announcing
 from kibitz.engine.analysis.source import LOADER
 from kibitz.engine.loader.registry import LoadedGame, find_game
+from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.model.types import spelling
 from kibitz.terminal.style import compiling, new_console, printable
 from kibitz.util.errors import KibitzError
@@ -38,7 +39,8 @@ def check(
     with watchdog(), announcing(compiling), contextlib.redirect_stdout(_NullWriter()):
         from kibitz.check.checker import check as run_checks  # Numba is slow to import.
 
-        report = run_checks(loaded, players, parse_settings(set_))
+        loaded, options = with_settings(loaded, parse_settings(set_))
+        report = run_checks(loaded, players, options)
     for label, style, lines in (("ok", "green", report.passed), ("note", "yellow", report.notes)):
         for line in lines:
             _print(console, f"{label:<5}", style, line)
@@ -90,7 +92,10 @@ def _circumstances(fault: Fault, loaded: LoadedGame) -> str:
     if not (record := fault.record):
         return ""
     unusual = loaded.spec.non_default_options(record["options"])
-    changed = [f"{name}={spelling(value)}" for name, value in unusual.items()]
+    changed = [
+        f"{name}={spelling(unusual[name])}" for name in loaded.spec.options if name in unusual
+    ]
+    changed += map(str, loaded.card_changes)
     when = f"after {counted(len(record['moves']), 'move')}" if record["moves"] else "at the start"
     return f" ({', '.join([counted(record['players'], 'player'), *changed, when])})"
 

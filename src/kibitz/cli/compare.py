@@ -19,10 +19,15 @@ def compare(
         str | None, typer.Argument(metavar="[OTHER]", help="Another rules file, for side B.")
     ] = None,
     try_: Annotated[
-        list[str] | None, typer.Option("--try", metavar="NAME=VALUE", help="An option for B alone.")
+        list[str] | None,
+        typer.Option(
+            "--try",
+            metavar="NAME=VALUE",
+            help="An option, or a change such as Ace.cost=7, for B alone.",
+        ),
     ] = None,
     set_: Annotated[
-        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="An option for both.")
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="The same, for both.")
     ] = None,
     players: args.Players = None,
     games: lab.Games = None,

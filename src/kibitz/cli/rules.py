@@ -2,6 +2,7 @@
 
 from kibitz.cli.arguments import Game, Players, Settings, parse_settings
 from kibitz.engine.loader.registry import built_in, built_in_names, find_game
+from kibitz.engine.loader.settings import with_settings
 from kibitz.terminal.pages import games_page, rules_page
 from kibitz.terminal.style import new_console
 
@@ -15,7 +16,7 @@ def games() -> None:
 
 def rules(game: Game, players: Players = None, set_: Settings = None) -> None:
     """Show a game's rulebook, with its rulings and options."""
-    loaded, console = find_game(game), new_console()
+    (loaded, options), console = with_settings(find_game(game), parse_settings(set_)), new_console()
     loaded.spec.checked_players(players)
-    page = rules_page(loaded, loaded.spec.checked_options(parse_settings(set_)))
+    page = rules_page(loaded, loaded.spec.checked_options(options))
     console.print(page, width=min(console.width, _MAX_WIDTH))

@@ -17,6 +17,7 @@ from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled
 from kibitz.engine.loader.registry import find_game
+from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.terminal.style import compiling, new_console
@@ -58,9 +59,9 @@ def train(
     as_json: AsJson = False,
 ) -> None:
     """Have the bots learn a game ahead of time, or for longer."""
-    loaded = find_game(game)
+    loaded, given = with_settings(find_game(game), args.parse_settings(set_))
     spec = loaded.spec
-    count, options = spec.checked_players(players), spec.checked_options(args.parse_settings(set_))
+    count, options = spec.checked_players(players), spec.checked_options(given)
     if not (usual := effort_setting()):
         raise KibitzError(
             f"Bots learn nothing while {EFFORT_VARIABLE} is 0. Unset it to train them."

@@ -15,6 +15,7 @@ from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled, CancelToken, TimeSliceExceeded, meter, time_slice
 from kibitz.engine.loader.bundle import Bundle
+from kibitz.engine.loader.card_changes import names_card
 from kibitz.engine.loader.registry import (
     LoadedGame,
     built_in,
@@ -133,6 +134,11 @@ class GameStore:
         loaded = self.find(game)
         if why := self._load_errors.get(loaded.name):
             raise KibitzError(f"The game has been edited, and does not load. {why}")
+        if isinstance(options, Mapping) and any(names_card(loaded.spec, key) for key in options):
+            raise KibitzError(
+                "A table's options can't change a card. Make the change in the game's files, or "
+                "try it with `kibitz play` and --set."
+            )
         config = MatchConfig.checked(loaded, players, None, options)
         stored = config_to_json(config)
         try:

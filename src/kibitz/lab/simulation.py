@@ -15,6 +15,7 @@ from kibitz.engine import limits
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.components.chance import checked_seed, derived_seed
 from kibitz.engine.errors import IllegalMove, RulesError
+from kibitz.engine.loader.card_changes import changes_json
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.match import Match
 from kibitz.lab.run.bot_game import BotGame
@@ -118,6 +119,7 @@ class Simulation:
             "game": self.variant.loaded.name,
             "players": self.variant.players,
             "options": dict(self.variant.options),
+            "cards": changes_json(self.variant.card_changes),
             "bots": self.names,
             "effort": [bot.effort if isinstance(bot, Player) else 0 for bot in self.bots],
             "seed": self.seed,

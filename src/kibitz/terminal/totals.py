@@ -20,6 +20,7 @@ def totals_page(plan: Simulation, total: Tally, seconds: float) -> RenderableTyp
         table.add_row("Nobody", "", f"{total.unwon / total.games:.1%}", "")
     players = counted(plan.variant.players, "player")
     title = f"{plan.variant.spec.title}: {counted(total.games, 'game')} of {players}"
+    title += "".join(f", {change}" for change in plan.variant.card_changes)
     footer = (
         f"A shared win is split. The mean game took {total.decisions / total.games:,.1f} moves.\n"
         f"{total.decisions:,} moves in {seconds:.1f} s, from seed {plan.seed}."

@@ -10,6 +10,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from kibitz.engine.loader.card_changes import changes_json
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.types import to_json
@@ -42,6 +43,7 @@ class Training:
             "game": self.game.name,
             "players": self.players,
             "options": to_json(vars(self.options)),
+            "cards": changes_json(self.game.card_changes),
             "effort": self.effort,
             "games": self.model.games,
             "already_learnt": self.was_learnt,

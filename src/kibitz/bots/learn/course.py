@@ -11,6 +11,7 @@ import os
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from enum import Enum
 from pathlib import Path
 
 import numpy as np
@@ -159,7 +160,8 @@ def _key(course: Course) -> str:
             [
                 (name, str(value))
                 for name, value in attributes_of(card).items()
-                if isinstance(value, int | float | str)
+                if isinstance(value, int | float | str | Enum)
+                or (isinstance(value, tuple | list) and all(type(n) is int for n in value))
             ]
             for card in spec.cards
         ],

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import itertools
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from operator import attrgetter
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.util.text import suggestion
 
+CARD_EDITOR = "__kibitz_card_editor__"  # a global of each module that is run with cards changed
 _created = itertools.count()
 _SIZES = range(limits.SUBSET_CARDS + 1)
 card_order, _itself = attrgetter("_order"), attrgetter("_card")
@@ -39,6 +42,8 @@ class Card:
     def __init__(self, name: str, **attributes: object) -> None:
         if not (isinstance(name, str) and any(map(str.isalnum, name))):
             raise RulesError('a card\'s name is text with a letter or a digit, as in Card("7")')
+        if editor := _editor_in_force():
+            attributes = editor.edited(name, attributes)
         self.__dict__.update(attributes, name=name, _order=next(_created), _card=self)
 
     if TYPE_CHECKING:
@@ -59,6 +64,14 @@ class Card:
 
     def __deepcopy__(self, memo: object) -> Card:
         return self
+
+
+def _editor_in_force() -> Any:
+    """Only the innermost module that is being run counts, since one that it imports is shared."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    return frame and frame.f_globals.get(CARD_EDITOR)
 
 
 def unmarked(value: Any) -> Any:

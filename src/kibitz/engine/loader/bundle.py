@@ -20,8 +20,10 @@ from kibitz.engine import limits
 from kibitz.engine.analysis import ordered_sets
 from kibitz.engine.analysis.instrumentation import compile_instrumented
 from kibitz.engine.analysis.source import LOADER, MODULE_PREFIX, TREE, error_at_line
+from kibitz.engine.components.cards import CARD_EDITOR
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
+from kibitz.engine.loader.card_editor import CardEditor
 from kibitz.engine.loader.spreadsheets.grid import WORKBOOK
 from kibitz.engine.loader.spreadsheets.summary import Summary
 from kibitz.util.errors import KibitzError
@@ -59,9 +61,12 @@ class Bundle:
 class BundleLoader:
     """Runs a game's files, from a folder or from a bundle, and notes each one that it reads."""
 
-    def __init__(self, origin: Path | Bundle, *stand_ins: ModuleType) -> None:
+    def __init__(
+        self, origin: Path | Bundle, *stand_ins: ModuleType, editor: CardEditor | None = None
+    ) -> None:
         """`stand_ins` are imported in place of the modules of their names."""
         self._stand_ins = {module.__name__: module for module in stand_ins}
+        self._editor = editor
         self._stored = dict(origin.files) if isinstance(origin, Bundle) else None
         self._prefix = MODULE_PREFIX + secrets.token_hex(8)
         # Stored files get a folder that exists nowhere, so that no traceback quotes other text.
@@ -127,7 +132,8 @@ class BundleLoader:
         # A game called random.py or kibitz.py must not hide the real one.
         if beside and name != "kibitz" and name not in sys.stdlib_module_names:
             return self._module(file)
-        return builtins.__import__(name, scope, None, wanted, level)
+        import_ = self._editor.import_ if self._editor else builtins.__import__
+        return import_(name, scope, None, wanted, level)
 
     def _module(self, name: str) -> ModuleType:
         if name in self.modules:
@@ -147,6 +153,8 @@ class BundleLoader:
         """Return a module's code, the globals that it starts with, and its lines."""
         content = self.read(name)
         scope: dict[str, Any] = {"__file__": file, "__builtins__": self._builtins, LOADER: self}
+        if self._editor:
+            scope[CARD_EDITOR] = self._editor
         try:
             text = decode_source(content)  # drops a BOM and makes line ends plain
             scope[TREE], code = (

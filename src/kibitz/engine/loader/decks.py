@@ -11,8 +11,9 @@ from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import LOADER
-from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.cards import CARD_EDITOR, Card, Cards
 from kibitz.engine.errors import RulesError
+from kibitz.engine.loader.card_editor import CardEditor
 from kibitz.engine.loader.spreadsheets.columns import column_called, copies_column, name_column
 from kibitz.engine.loader.spreadsheets.delimited import read_delimited
 from kibitz.engine.loader.spreadsheets.grid import NO_VALUE, WORKBOOK, Grid, HeadedGrid, SheetRow
@@ -53,7 +54,14 @@ def read_cards(
     names = [name] if isinstance(name, str) else name if isinstance(name, Sequence) else []
     expected = Expected(names, count if isinstance(count, str) else None, columns)
     table = find_table(_grid(file, content, worksheet, expected), expected)
-    summary = _read(table, expected, columns, find_name=name is ..., find_copies=count is ...)
+    summary = _read(
+        table,
+        expected,
+        columns,
+        caller.get(CARD_EDITOR),
+        find_name=name is ...,
+        find_copies=count is ...,
+    )
     if LOADER in caller:
         caller[LOADER].sheets.append(summary)
     return summary.cards
@@ -96,6 +104,7 @@ def _read(
     table: HeadedGrid,
     expected: Expected,
     declared: Mapping[str, type],
+    editor: CardEditor | None,
     *,
     find_name: bool,
     find_copies: bool,
@@ -119,6 +128,7 @@ def _read(
     }
     cards: list[Card] = []
     made = _cards(table, rows, naming, columns, values)
+    counts = editor.recounted(made, counts) if editor else counts
     for row, card, count in zip(rows, made, counts, strict=True):
         if not 0 <= count <= limits.CARDS - len(cards):
             limit = f"a game has from 0 to {limits.CARDS} cards in all, copies included"

@@ -11,7 +11,7 @@ import re
 import threading
 import weakref
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -21,6 +21,8 @@ from kibitz.engine.analysis.source import blame
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import BudgetExceeded
 from kibitz.engine.loader.bundle import SLEEPLESS_TIME, Bundle, BundleLoader
+from kibitz.engine.loader.card_changes import CardChange
+from kibitz.engine.loader.card_editor import BUILT_IN, CardEditor
 from kibitz.engine.model.game import Game, spec_of
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.view.card_face import glossary
@@ -30,9 +32,15 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.files import read_limited
 from kibitz.util.text import listed, quoted, squash, suggestion
 
-Portable = str | Bundle  # a game in a form that can be stored, or sent to another process
 
-_BUILT_IN = "kibitz.games"
+@dataclass(frozen=True)
+class ChangedGame:
+    original: str | Bundle
+    card_changes: tuple[CardChange, ...]
+
+
+Portable = str | Bundle | ChangedGame  # a form of a game that can be sent to another process
+
 _latest: dict[Path, LoadedGame] = {}  # for each file that has been loaded
 _over_budget: dict[Path, tuple[Bundle, str]] = {}  # files that ran out of budget, and the error
 _unpacking = threading.RLock()
@@ -46,22 +54,32 @@ class LoadedGame:
     scene: Callable[[Any, Any], Scene]
     module: ModuleType
     bundle: Bundle | None = None  # None for a built-in game
+    card_changes: tuple[CardChange, ...] = ()  # sorted; `version` does not cover them
+    original: LoadedGame | None = None  # the game without those changes, if there are any
 
     def __reduce__(self) -> tuple[object, ...]:
         return _unpickle, (self.portable, self.file)
 
     @property
     def portable(self) -> Portable:
-        return self.bundle or self.name
+        files = self.bundle or self.name
+        return ChangedGame(files, self.card_changes) if self.card_changes else files
 
     @property
     def file(self) -> str | None:
         """The designer's file, or None for a built-in game."""
-        return self.module.__file__ if self.bundle else None
+        return (self.original or self).module.__file__ if self.bundle else None
 
     @property
     def rulebook(self) -> str:
         """Markdown: `rulebook.md` in a game's folder, else the docstrings of its file."""
+        if not self.card_changes:
+            return self._own_rulebook()
+        changes = (f"- {_escape_markdown(' '.join(str(one).split()))}" for one in self.card_changes)
+        heading = "## Changed cards\n\nThese settings override anything above."
+        return "\n\n".join([self._own_rulebook().rstrip(), heading, "\n".join(changes)])
+
+    def _own_rulebook(self) -> str:
         if not self.file:
             return (Path(self.module.__path__[0]) / "rulebook.md").read_text(encoding="utf-8")
         texts = (inspect.cleandoc(thing.__doc__ or "") for thing in (self.spec.cls, self.module))
@@ -80,7 +98,7 @@ def _escape_markdown(text: str) -> str:
 
 
 def built_in_names() -> list[str]:
-    folders = pkgutil.iter_modules(importlib.import_module(_BUILT_IN).__path__)
+    folders = pkgutil.iter_modules(importlib.import_module(BUILT_IN).__path__)
     return sorted(folder.name.replace("_", "-") for folder in folders if folder.ispkg)
 
 
@@ -99,6 +117,8 @@ def find_game(game: object) -> LoadedGame:
 
 def _unpickle(game: Portable, file: str | None) -> LoadedGame:
     """Unpickle a game. If its file is here and unchanged, use that, so errors can name it."""
+    if isinstance(game, ChangedGame):
+        return with_card_changes(_unpickle(game.original, file), game.card_changes)
     if file and isinstance(game, Bundle) and game.matches_disk(Path(file).parent):
         return _from_file(Path(file))
     return load_portable(game)
@@ -106,12 +126,14 @@ def _unpickle(game: Portable, file: str | None) -> LoadedGame:
 
 def load_portable(game: Portable) -> LoadedGame:
     """Load a game from its `LoadedGame.portable` form. This runs a designer's code."""
+    if isinstance(game, ChangedGame):
+        return with_card_changes(load_portable(game.original), game.card_changes)
     with _unpacking:  # Two threads must not each get their own Card objects.
         return _unpacked(game)
 
 
 @functools.lru_cache(maxsize=64)
-def _unpacked(game: Portable) -> LoadedGame:
+def _unpacked(game: str | Bundle) -> LoadedGame:
     return built_in(game) if isinstance(game, str) else _load(game)
 
 
@@ -125,8 +147,36 @@ def built_in(name: str) -> LoadedGame:
     if found != name:
         return built_in(found)
     return _from_module(
-        found, importlib.import_module(f"{_BUILT_IN}.{found.replace('-', '_')}"), None
+        found, importlib.import_module(f"{BUILT_IN}.{found.replace('-', '_')}"), None
     )
+
+
+def with_card_changes(original: LoadedGame, changes: tuple[CardChange, ...]) -> LoadedGame:
+    """Run a game's files again, with cards changed as they are made. See `with_settings`."""
+    with _unpacking:
+        return _changed(original, changes)
+
+
+@functools.lru_cache(maxsize=64)
+def _changed(original: LoadedGame, changes: tuple[CardChange, ...]) -> LoadedGame:
+    editor = CardEditor(changes)
+    loader = original.bundle and BundleLoader(original.bundle, SLEEPLESS_TIME, editor=editor)
+
+    def unload() -> None:
+        editor.unload()
+        if loader:
+            loader.unload()
+
+    try:
+        module = loader.run()[0] if loader else editor.copy_of(original.module.__name__)
+        fresh = _from_module(original.name, module, original.bundle)
+    except (Exception, SystemExit) as error:
+        fault = blame(error, str(loader.path) if loader else original.spec.file)
+        unload()
+        raise KibitzError(f"With {listed(changes)}, the game does not load. {fault}") from error
+    loaded = replace(fresh, card_changes=changes, original=original)
+    weakref.finalize(loaded, unload)
+    return loaded
 
 
 def _from_file(path: Path) -> LoadedGame:

@@ -63,13 +63,15 @@ class MatchConfig:
     def record(self) -> dict[str, Any]:
         """The record of a match in which nothing has happened yet."""
         stated = {"position": to_json(self.position), "rolls": list(self.rolls)}
+        cards = {change.key: change.value for change in self.loaded.card_changes}
         return {
             "format": FORMAT,
             "engine": ENGINE,
             "game": self.loaded.name,
             "rules": self.loaded.version,
             "players": self.players,
-            "options": to_json(vars(self.options)),
+            "options": to_json(vars(self.options))
+            | {key: list(v) if isinstance(v, tuple) else v for key, v in cards.items()},
             "generator": self.generator,
             "seed": str(self.seed),  # JavaScript would round it if it were a number.
             **{key: value for key, value in stated.items() if value},

@@ -12,6 +12,7 @@ from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.loader.registry import find_game
+from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.parser import move_parser
@@ -192,10 +193,11 @@ def new_match(
 ) -> Match:
     """Start a built-in game, or the game in a `.py` file.
 
+    `options` may also change a card, as in `{"Golden Goose.cost": 7}`.
     Without a seed the deal is secret. `position` states fields, such as hands, in place of what
     set-up gave, and `rolls` are what the first dice will show.
     """
-    loaded = find_game(game)
+    loaded, options = with_settings(find_game(game), options)
     config = MatchConfig.checked(loaded, players, seed, options, position=position, rolls=rolls)
     return Match(config)
 

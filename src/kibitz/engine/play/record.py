@@ -20,6 +20,7 @@ from kibitz.engine.errors import (
     RulesVersionMismatch,
 )
 from kibitz.engine.loader.registry import LoadedGame, built_in, built_in_names, find_game
+from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.play.config import BY_HAND, ENGINE, FORMAT, MatchConfig
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.stored_match import StoredMatch
@@ -111,11 +112,12 @@ def config_of(record: Record, game: str | os.PathLike[str] | None = None) -> Mat
     if record.generator not in GENERATORS:
         raise _damaged(f"there is no generator {quoted(record.generator)}")
     try:
+        loaded, options = with_settings(loaded, record.options)
         return MatchConfig.checked(
             loaded,
             record.players,
             int(record.seed),
-            record.options,
+            options,
             record.generator,
             record.position,
             record.rolls,

@@ -52,7 +52,7 @@ def summarise_human_games(records: Iterable[Mapping[str, Any]], variant: Variant
             continue
         players, moves, ratings = record["players"], record["moves"], record["ratings"]
         same = record["rules"] == variant.loaded.version
-        same &= record["options"] == dict(variant.options)
+        same &= record["options"] == dict(variant.options) and not variant.card_changes
         games, others = games + 1, others + (not same)
         absent = [{"number": n, **move} for n, move in enumerate(moves, 1) if move.get("by")]
         if absent:

@@ -1,4 +1,4 @@
-"""A game with its player count and options fixed, in a form that can be sent to any worker."""
+"""A game with its player count, options and cards fixed, in a form for sending to any worker."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ from typing import Any, TypeVar
 
 from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.components.chance import SPLITMIX_STEP, FastRandom
-from kibitz.engine.loader.registry import LoadedGame, Portable, load_portable
+from kibitz.engine.loader.card_changes import CardChange
+from kibitz.engine.loader.registry import ChangedGame, LoadedGame, Portable, load_portable
+from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import BoolType, ChoiceType, spelling, to_json
@@ -29,14 +31,20 @@ class Variant:
 
     @classmethod
     def create(
-        cls, loaded: LoadedGame, players: int | None, options: Mapping[str, object]
+        cls, loaded: LoadedGame, players: int | None, settings: Mapping[str, object]
     ) -> Variant:
+        """A setting's key is the name of an option, or is like `Golden Goose.cost`."""
+        loaded, options = with_settings(loaded, settings)
         values = to_json(vars(loaded.spec.checked_options(options)))
         return cls(loaded.portable, loaded.spec.checked_players(players), tuple(values.items()))
 
     @property
     def loaded(self) -> LoadedGame:
         return load_portable(self.game)
+
+    @property
+    def card_changes(self) -> tuple[CardChange, ...]:
+        return self.game.card_changes if isinstance(self.game, ChangedGame) else ()
 
     @property
     def spec(self) -> GameSpec:
@@ -52,11 +60,9 @@ class Variant:
 
     @property
     def settings(self) -> list[str]:
-        """The options that are not at their defaults, as --set takes them."""
-        return [
-            format_setting(*option)
-            for option in self.spec.non_default_options(dict(self.options)).items()
-        ]
+        """The options that are not at their defaults, and the cards' changes, as for --set."""
+        options = self.spec.non_default_options(dict(self.options))
+        return [*map(format_setting, options, options.values()), *map(str, self.card_changes)]
 
     def option_choices(self, name: str) -> list[str]:
         """Spell each value of an option that is a switch or a choice. A number has none."""

@@ -8,6 +8,7 @@ from typing import Any
 import optuna
 
 from kibitz.engine.components.chance import derived_seed
+from kibitz.engine.loader.card_changes import changes_json
 from kibitz.engine.model.types import spelling
 from kibitz.lab.compare.paired_games import ComparedMetric, PairedGames
 from kibitz.lab.measure.bots import usual_player
@@ -53,6 +54,7 @@ class Tuning:
             "effort": self.size.player.effort,
             "seed": self.seed,
             "options": dict(self.best.options),
+            "cards": changes_json(self.best.card_changes),
             "changes": self.changes,
             "goals": [{"goal": g.goal, "met": met[g.verdict], "text": g.text} for g in self.goals],
             "figures": [metric.to_json() for metric in self.metrics],
