@@ -7,8 +7,10 @@ from __future__ import annotations
 
 import functools
 import json
+import math
 import os
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum
@@ -22,6 +24,7 @@ from kibitz.bots.learn.features.survey import Survey
 from kibitz.bots.learn.model import Checkpoint, Model
 from kibitz.bots.learn.network import FIXED_ROWS
 from kibitz.bots.learn.outcomes import Scales
+from kibitz.bots.learn.training.challenger import ChallengerTrainer
 from kibitz.bots.learn.training.trainer import Trainer
 from kibitz.compiler.backend.vectors import WIDTH, new_matrix
 from kibitz.compiler.machine import Machine
@@ -29,6 +32,7 @@ from kibitz.engine.components.cards import attributes_of
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.util.cache_entries import locked, read_checked, short_hash, write_checked
+from kibitz.util.errors import KibitzError
 from kibitz.util.paths import cache_folder
 from kibitz.util.source_hash import source_hash
 
@@ -65,13 +69,27 @@ class Course:
 
     def learn(self) -> Model:
         """The model, which is learnt first if need be."""
-        slot = _slot(self)
+        rules = self.spec, self.players, self.options
+        return self._learn(_slot(self), lambda: Trainer(*rules, self.effort))
+
+    def challenger(self, effort: float) -> Model:
+        """A model that has learnt to beat this course's, from one seat and its allies' seats.
+
+        Both are learnt first if need be. `effort` is in the same units as a course's.
+        """
+        if not 0 < effort < math.inf:
+            raise KibitzError(f"A challenger's effort is a number above 0, not {effort}.")
+        rules, frozen = (self.spec, self.players, self.options), self.learn()
+        slot = _slot(self).challenger(float(effort))
+        return self._learn(slot, lambda: ChallengerTrainer(*rules, effort, frozen))
+
+    def _learn(self, slot: _Slot, new_trainer: Callable[[], Trainer]) -> Model:
         if slot.model:
             return slot.model
         with slot.lock, locked(slot.file.parent):
             if model := self._load(slot):
                 return model
-            trainer = Trainer(self.spec, self.players, self.options, self.effort)
+            trainer = new_trainer()
             with progress.current.get()(self.spec.title) as report:
                 model = trainer.run(report)
             write_checked(slot.file, _as_bytes(model))
@@ -120,13 +138,26 @@ def _as_bytes(model: Model) -> bytes:
 
 
 class _Slot:
-    """Where one course's model is kept."""
+    """Where one model is kept."""
 
-    def __init__(self, course: Course) -> None:
-        self.file = cache_folder() / "learnt" / _key(course) / f"{course.effort!r}{_SUFFIX}"
+    def __init__(self, file: Path) -> None:
+        self.file = file
         self.lock = threading.Lock()
         self.model: Model | None = None
+
+
+class _CourseSlot(_Slot):
+    """Where one course's model is kept, and its challengers beside it."""
+
+    def __init__(self, course: Course) -> None:
+        super().__init__(cache_folder() / "learnt" / _key(course) / f"{course.effort!r}{_SUFFIX}")
         self._effort = course.effort
+        self._challengers: dict[float, _Slot] = {}
+
+    def challenger(self, effort: float) -> _Slot:
+        code = source_hash(ChallengerTrainer.__module__)[:8]
+        file = self.file.with_name(f"{effort!r}-against-{self._effort!r}-{code}{_SUFFIX}")
+        return self._challengers.setdefault(effort, _Slot(file))
 
     @functools.cached_property
     def longest_effort(self) -> float:
@@ -137,7 +168,7 @@ class _Slot:
         return max((effort_of(file) for file in longer if read_checked(file)), default=self._effort)
 
 
-_slot = functools.lru_cache(_COURSES_KEPT)(_Slot)
+_slot = functools.lru_cache(_COURSES_KEPT)(_CourseSlot)
 
 
 def effort_of(file: Path) -> float:

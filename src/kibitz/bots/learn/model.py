@@ -8,6 +8,9 @@ from kibitz.bots.learn.network import Floats
 from kibitz.bots.learn.outcomes import Scales
 from kibitz.compiler.backend.vectors import Matrix
 
+# Play is this many times colder than self-play, unless the policy has mastered a game of secrets.
+_SHARPNESS, _SEALED_SHARPNESS = 4.0, 2.0
+
 
 class Checkpoint(NamedTuple):
     """How the policy did at one stage of learning, against a table of the finished policy."""
@@ -41,3 +44,17 @@ class Model:
             values + self.scales.result_mean / self.scales.result_spread
         ) * self.outlook_scale
         return outlooks if self.scales.for_points else outlooks.clip(0, 1)
+
+
+def sharpness(model: Model, *, is_sealed: bool) -> float:
+    """The factor on the logits with which a bot samples its move, when it does not search.
+
+    A decision is sealed if it is put to more than one seat.
+    """
+    most = _SEALED_SHARPNESS if is_sealed else _SHARPNESS
+    return most - (most - 1) * balance(model, has_tree=model.tables.is_open and not is_sealed)
+
+
+def balance(model: Model, *, has_tree: bool) -> float:
+    """How far the policy is a balanced mix, which a rival could exploit if it were disturbed."""
+    return model.mastery if model.scales.has_rivals and not has_tree else 0

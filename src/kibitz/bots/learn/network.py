@@ -54,7 +54,7 @@ RESULT, MARGIN = range(2)  # Each seat has a value for the result, and one for t
 FIXED_ROWS = VALUE_HEADS + 2 * limits.PLAYERS
 
 SUM, POLICY_IN, POLICY, VALUE_SUM, VALUE_IN, VALUE, LAYERS = range(7)  # the vectors of one position
-INPUTS, DISTINCT, STAMP, WORK = range(4)  # the cells of Network.counts
+INPUTS, DISTINCT, STAMP, WORK, FACTS_END = range(5)  # the cells of Network.counts
 # Work is counted in units that take about a nanosecond on a laptop.
 ROW_WORK, _LAYER_WORK, _MOVE_WORK, _LISTED_WORK, _STEP_WORK = 7, 200, 25, 15, 350
 GUESS_WORK = 3_000  # of one call of a game's `guess`
@@ -95,7 +95,7 @@ def new_network(tables: t.FeatureTables, weights: Matrix, positions: int = 1) ->
         distinct=np.zeros(len(weights), np.int64),
         stamps=np.zeros(len(weights), np.int64),
         products=np.zeros(len(weights)),
-        counts=np.zeros(4, np.int64),
+        counts=np.zeros(5, np.int64),
     )
 
 
@@ -128,7 +128,7 @@ def make_move(m: Memory, net: Network, seat: int, listed: int) -> None:
 
 @inlined
 def _note_step(m: Memory, net: Network, movers: int) -> None:
-    end = gather_facts(m, net.tables, net.history, movers)
+    net.counts[FACTS_END] = end = gather_facts(m, net.tables, net.history, movers)
     net.counts[WORK] += ROW_WORK * read_facts(m, net.tables, net.weights, net.history, end)
 
 

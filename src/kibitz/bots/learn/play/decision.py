@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kibitz.bots.learn.model import Model
+from kibitz.bots.learn.model import Model, balance, sharpness
 from kibitz.bots.learn.network import Floats
 from kibitz.bots.learn.play.thinker import Thinker, thinker_for
 from kibitz.bots.search.choose import hidden_legality_error, problem_from
@@ -26,8 +26,6 @@ from kibitz.engine.play.observation import Observation
 _SIMULATION_WORK = 20_000  # A budget is given in simulations of about this much work.
 _SIMULATIONS_A_MOVE = 5  # A small budget tries only as many moves as can have this many each.
 _MOST_MOVES, _MOST_OPEN_MOVES = 16, 64
-# Play is this many times colder than self-play, unless the policy has mastered a game of secrets.
-_SHARPNESS, _SEALED_SHARPNESS = 4.0, 2.0
 _BIAS, _GUESSED_BIAS, _SOLVED_BIAS = 2.0, 50.0, 80.0  # in temperatures
 _SOLVED = 750_000  # games
 _DOUBT, _OPEN_DOUBT = 0.02, 0.2  # in standard deviations of the result
@@ -68,10 +66,9 @@ def choose_move(
     assert observation.view.decision is not None
     is_sealed = len(observation.view.decision.seats) > 1
     has_tree = model.tables.is_open and not is_sealed
-    sharpness = _SEALED_SHARPNESS if is_sealed else _SHARPNESS
-    sharpness -= (sharpness - 1) * _balance(model, has_tree=has_tree)
+    noise = 1 / sharpness(model, is_sealed=is_sealed) + looseness - 1
     uniform = ((np.random.PCG64(chance.next()).random_raw(len(rows)) >> 12) + 0.5) * 2.0**-52
-    head_starts = -np.log(-np.log(uniform)) * (1 / sharpness + looseness - 1)  # Gumbel noise
+    head_starts = -np.log(-np.log(uniform)) * noise  # Gumbel noise
     most = min(simulations // _SIMULATIONS_A_MOVE, _MOST_OPEN_MOVES if has_tree else _MOST_MOVES)
     tried = np.argsort(-(logits + head_starts), kind="stable")[: max(most, 2) if work else 1]
     bonuses = head_starts[tried] * model.temperature
@@ -116,11 +113,6 @@ def _estimated(
     return results[:, HEURISTIC_TOTAL] / worlds
 
 
-def _balance(model: Model, *, has_tree: bool) -> float:
-    """How far the policy is a balanced mix, which a rival could exploit if it were disturbed."""
-    return model.mastery if model.scales.has_rivals and not has_tree else 0
-
-
 def _bias(model: Model, *, is_sealed: bool, has_tree: bool) -> float:
     """The size of a surprise that is half believed.
 
@@ -128,7 +120,7 @@ def _bias(model: Model, *, is_sealed: bool, has_tree: bool) -> float:
     mends only gross errors in a game that is short enough to solve, and where rivals take turns to
     act on secrets that have to be guessed.
     """
-    solved = min(model.games / _SOLVED, 1) * _balance(model, has_tree=has_tree)
+    solved = min(model.games / _SOLVED, 1) * balance(model, has_tree=has_tree)
     is_bluffing = model.tables.has_guess and model.scales.has_rivals and not is_sealed
     least = _GUESSED_BIAS if is_bluffing else _BIAS
     return (least + _SOLVED_BIAS * solved**3) * model.temperature

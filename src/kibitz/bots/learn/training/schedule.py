@@ -49,6 +49,7 @@ class Schedule:
         self._choices = max(sum(survey.lengths) / len(survey.lengths) / survey.players, 1)
         self._boost = self._trust = 1.0
         self._flatness = 0.0
+        self._learners = float(survey.players)  # how many seats learn, in the mean game
 
     @property
     def rate(self) -> float:
@@ -57,6 +58,7 @@ class Schedule:
     @property
     def lesson(self) -> Lesson:
         players = self._players
+        turns = max(players, 2) * self._learners / players  # the positions learnt from in a round
         dilution = math.sqrt(self._choices * math.sqrt(self._choices))
         # A game that will be mastered can afford to explore, and needs to if it is to be balanced.
         room = min(self.mastery / self.progress, 1) if self.progress else 0
@@ -68,8 +70,8 @@ class Schedule:
             temperature=warmth * self._annealed(*_TEMPERATURE) / dilution,
             barrier=self._annealed(*_BARRIER) * max(room, _LEAST_ROOM),
             margin_weight=0.0 if self.scales.for_points else margin_weight,
-            trace=1 - 1 / (_VALUE_ROUNDS * max(players, 2)),
-            policy_trace=1 - 1 / (rounds * max(players, 2)),
+            trace=1 - 1 / (_VALUE_ROUNDS * turns),
+            policy_trace=max(1 - 1 / (rounds * turns), 0.0),
             value_weight=_VALUE_WEIGHT / math.sqrt(players),
             belief_weight=_BELIEF_WEIGHT,
             revival=_REVIVAL,
@@ -97,7 +99,8 @@ class Schedule:
 
     def _rescale(self, means: list[float]) -> None:
         """The margin counts as far as it goes with the result, and more if that seldom varies."""
-        self._choices = max(means[s.CHOICES], 1)
+        share = 1 - means[s.OPPONENTS]
+        self._learners, self._choices = share * self._players, max(means[s.CHOICES] / share, 1)
         result, margin = means[s.RESULTS], means[s.MARGINS]
         result_spread = math.sqrt(max(means[s.RESULT_SQUARES] - result * result, 0))
         margin_spread = math.sqrt(max(means[s.MARGIN_SQUARES] - margin * margin, 0.01))

@@ -1,4 +1,4 @@
-"""The kernel that plays the network against itself, and sums a gradient as it goes."""
+"""The kernel that plays the network against itself or an opponent, and sums a gradient."""
 
 from kibitz.bots.learn import network as n
 from kibitz.bots.learn.features.survey import LONGEST_GAME
@@ -6,6 +6,7 @@ from kibitz.bots.learn.outcomes import Scales, raw_margin, raw_result, score_end
 from kibitz.bots.learn.portable_math import log, uniform
 from kibitz.bots.learn.training import gradients as g
 from kibitz.bots.learn.training.belief_lessons import learn_from_guess, learn_from_swaps
+from kibitz.bots.learn.training.opponent import Opponent, choose_reply, follow_game, take_seats
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, MemoryAt, lowest_bit, popcount
 from kibitz.compiler.backend.kernels import inlined, kernel
@@ -15,6 +16,7 @@ from kibitz.compiler.runtime.game import random_below
 (
     GAMES,
     CONTESTED,
+    OPPONENTS,
     CHOICES,
     ENTROPY,
     MOST_ENTROPY,
@@ -24,7 +26,7 @@ from kibitz.compiler.runtime.game import random_below
     MARGIN_SQUARES,
     PRODUCTS,
     TOTALS,
-) = range(11)
+) = range(12)
 _RANDOM_MOVES = 0.3  # the share of an exploring seat's moves
 _RANDOM_OPENINGS = 0.5  # the share of games, where `Lesson.opening` allows any
 _SWAP_RATE, _GUESS_RATE = 0.5, 0.15  # the shares of positions that teach beliefs
@@ -35,31 +37,42 @@ _pointer = MemoryAt(1, False)
 def play_batch(
     address: int,
     net: n.Network,
+    opponent: Opponent,
     tape: g.Tape,
     lesson: g.Lesson,
     scales: Scales,
     totals: n.Floats,
+    first_seat: int,
     work: int,
 ) -> int:
-    """Play whole games until the network has done this much work in all."""
+    """Play whole games until the network has done this much work in all.
+
+    Against an opponent, the network begins in `first_seat` and moves on with each game.
+    """
     m = _pointer(address)
     while net.counts[n.WORK] < work:
         g.clear_tape(net, tape)
         n.start_game(m, net)
+        theirs = take_seats(m, opponent, (first_seat + int(totals[GAMES])) % m[c.PLAYERS])
         explores = uniform(m) < lesson.exploration
         explorer = random_below(m, c.MOVE_RNG, m[c.PLAYERS]) if explores else -1
         opening = int(uniform(m) * lesson.opening) if uniform(m) < _RANDOM_OPENINGS else 0
         while m[c.WAITING] and m[c.MOVES_MADE] < LONGEST_GAME:
+            if theirs:
+                follow_game(m, net, opponent)
             seat = lowest_bit(m[c.WAITING])
             count, move = n.list_moves(m, net, seat), 0
             if m[c.MOVES_MADE] < opening:
                 move = random_below(m, c.MOVE_RNG, count)
+            elif count > 1 and theirs >> seat & 1:
+                move = choose_reply(m, net, opponent, seat, count)
             elif count > 1:
                 move = _choose(m, net, tape, lesson, totals, count, seat == explorer)
             n.make_move(m, net, seat, move)
         score_ending(m, scales, tape.returns)
         g.learn_from_tape(m, net, tape, lesson)
         _count_ending(m, scales, totals)
+        totals[OPPONENTS] += popcount(theirs)
     return 0
 
 

@@ -21,6 +21,7 @@ from kibitz.bots.learn.outcomes import Scales
 from kibitz.bots.learn.training import self_play as s
 from kibitz.bots.learn.training.duel import play_duels
 from kibitz.bots.learn.training.gradients import POSITIONS, Lesson, new_tape
+from kibitz.bots.learn.training.opponent import Opponent
 from kibitz.bots.learn.training.optimiser import Optimiser, new_optimiser, update
 from kibitz.bots.learn.training.schedule import Schedule
 from kibitz.compiler import cells as c
@@ -52,10 +53,10 @@ class _Stage(NamedTuple):
 class _Shard:
     def __init__(self, machine: Machine, net: n.Network, optimiser: Optimiser, number: int) -> None:
         rows = slice(number * len(net.weights), (number + 1) * len(net.weights))
-        self.machine, self.net = machine, net
+        self.machine, self.net, self.opponent = machine, net, Opponent(net)
         self.tape = new_tape(net, optimiser.gradients[rows], optimiser.touched[rows])
         self.totals = np.zeros(s.TOTALS)
-        self.faults = 0
+        self.games, self.faults = number, 0  # Each shard's count begins at a different seat.
         self.first_fault: RulesError | None = None
         machine.seed(c.CHANCE, number << 40)
         machine.seed(c.MOVE_RNG, number + 1)
@@ -64,21 +65,22 @@ class _Shard:
         self.totals[:] = 0
         while self.net.counts[n.WORK] < work:
             try:
-                memory = self.machine.address, self.net, self.tape
-                self.machine.call(kernel, *memory, lesson, scales, self.totals, work)
+                memory = self.machine.address, self.net, self.opponent, self.tape
+                self.machine.call(kernel, *memory, lesson, scales, self.totals, self.games, work)
             except RulesError as fault:
                 self.faults, self.first_fault = self.faults + 1, self.first_fault or fault
                 self.net.counts[n.WORK] += _FAULT_WORK
                 self.machine.memory[c.ESTIMATING] = 0
+        self.games += int(self.totals[s.GAMES])
 
 
 class Trainer:
     def __init__(self, spec: GameSpec, players: int, options: Options, effort: float) -> None:
         """This compiles what learning needs, if that is not in the cache."""
         new_machine = functools.partial(Machine, spec, players, options)
-        survey = Survey(machine := new_machine())
+        self._survey = survey = Survey(machine := new_machine())
         self._tables, blocks = build_features(machine, survey, n.FIXED_ROWS)
-        self._effort = effort
+        self._compared = _STAGES if effort >= _LEAST_EFFORT_COMPARED else ()
         self._schedule = schedule = Schedule(spec, survey, effort, is_open=self._tables.is_open)
         self._optimiser = optimiser = new_optimiser(blocks, _SHARDS)
         self._shards = [
@@ -91,14 +93,13 @@ class Trainer:
             for number in range(_SHARDS)
         ]
         shard, settings = self._shards[0], (schedule.lesson, schedule.scales)
-        arguments = 0, shard.net, shard.tape, *settings, shard.totals, 0
+        arguments = 0, shard.net, shard.opponent, shard.tape, *settings, shard.totals, 0, 0
         self._play = compile_kernel("the learner", s.play_batch, *arguments)
         self._update = compile_kernel("the learner", update, optimiser, 0.0, 0.0, True)
 
     def run(self, report: Callable[[float], None]) -> Model:
         """`report` is given the share that is done, after each batch."""
-        schedule, stages = self._schedule, list[_Stage]()
-        wanted = _STAGES if self._effort >= _LEAST_EFFORT_COMPARED else ()
+        schedule, wanted, stages = self._schedule, self._compared, list[_Stage]()
         self._update(self._optimiser, 0.0, _SOFTNESS, True)
         total, count = np.zeros_like(self._optimiser.parameters), 0
         threads = min(core_count(), _SHARDS)
