@@ -106,3 +106,11 @@ def test_bots_that_learn_give_one_result_on_any_workers(kibitz_, cluster, monkey
     reports = [json.loads(Path(str(number), "report.json").read_text()) for number in range(3)]
     assert reports[0]["studies"][0]["bots"].startswith("learnt:")
     assert reports == [reports[0]] * 3
+
+
+def test_a_changed_card_reaches_the_workers(kibitz_, cluster):
+    line = "simulate bailout --bots search:1 --games 4 --seed 1 --set max_rounds=5 --json"
+    changed = f"{line} --set Oriental-Avenue.price=990 --set Baltic-Avenue.price=990"
+    here, there = kibitz_(f"{changed} --jobs 1"), kibitz_(f"{changed} --cluster {cluster[0]}")
+    assert json.loads(there.out) == json.loads(here.out)
+    assert json.loads(there.out)["mean_score"] != json.loads(kibitz_(line).out)["mean_score"]

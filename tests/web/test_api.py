@@ -165,6 +165,7 @@ def test_an_unknown_table_is_a_404(server, table_id):
         ({"game": "bailout", "players": True}, "'players'"),
         ({"game": "bailout", "options": {"bank": 5}}, "from 8,000"),
         ({"game": "bailout", "options": {"bank": [1]}}, "from 8,000"),
+        ({"game": "bailout", "options": {"Boardwalk.price": 1}}, "can't change a card"),
         ({"game": "bailout", "seed": 1}, "'seed'"),
         ({"game": "bailout", "bots": ["easy", "easy"]}, "at least one"),
         ({"game": "bailout", "players": 3, "bots": [None, "easy"]}, "3 items"),
