@@ -1,13 +1,18 @@
 """Courses: that learning repeats exactly, and that the cache only saves time."""
 
+import threading
+
 import pytest
 
 import kibitz
 from kibitz import KibitzError
 from kibitz.bots.learn import course as courses
 from kibitz.bots.learn.course import Course
+from kibitz.bots.learn.play.decision import choose_move
 from kibitz.bots.learn.training import trainer
 from kibitz.bots.registry import built_in_bot
+from kibitz.compiler.backend import cache
+from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import find_game
 from support import EXAMPLES
@@ -124,3 +129,22 @@ def test_a_rare_fault_in_the_rules_is_passed_over_and_a_common_one_is_named(rest
     assert course_of(game_file(COIN.format(sides=100))).learn().games > 300
     with pytest.raises(RulesError, match=r"often\.py.*7.*divided by zero"):
         course_of(game_file(COIN.format(sides=3), name="often.py")).learn()
+
+
+@pytest.mark.exhaustive
+def test_preparing_loads_the_very_kernel_that_moves_need_on_another_thread(restart, monkeypatch):
+    loads, load = [], cache.load
+
+    def noting(title, module):
+        if title == "the bots":
+            loads.append((threading.current_thread(), module.cache_key()))
+        return load(title, module)
+
+    monkeypatch.setattr(cache, "load", noting)
+    monkeypatch.setattr(courses, "core_count", lambda: 2)
+    model = course_of().prepare()
+    assert model is course_of().learn() is course_of().prepare()
+    choose_move(model, kibitz.new_match(LEDUC).observe(0), 0, FastRandom(0))
+    (early_thread, early_key), (late_thread, late_key) = loads
+    assert early_key == late_key
+    assert early_thread is not late_thread

@@ -24,14 +24,17 @@ from kibitz.bots.learn.features.survey import Survey
 from kibitz.bots.learn.model import Checkpoint, Model
 from kibitz.bots.learn.network import FIXED_ROWS
 from kibitz.bots.learn.outcomes import Scales
+from kibitz.bots.learn.play.thinker import Thinker
 from kibitz.bots.learn.training.challenger import ChallengerTrainer
 from kibitz.bots.learn.training.trainer import Trainer
+from kibitz.bots.search.searcher import Searcher
 from kibitz.compiler.backend.vectors import WIDTH, new_matrix
 from kibitz.compiler.machine import Machine
 from kibitz.engine.components.cards import attributes_of
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.util.cache_entries import locked, read_checked, short_hash, write_checked
+from kibitz.util.cores import core_count
 from kibitz.util.errors import KibitzError
 from kibitz.util.paths import cache_folder
 from kibitz.util.source_hash import source_hash
@@ -71,6 +74,27 @@ class Course:
         """The model, which is learnt first if need be."""
         rules = self.spec, self.players, self.options
         return self._learn(_slot(self), lambda: Trainer(*rules, self.effort))
+
+    def prepare(self) -> Model:
+        """Like `learn`, but another core meanwhile compiles the kernel that chooses moves.
+
+        That takes a process of its own, so this is for a command that somebody is waiting on.
+        """
+        if self.learnt() or core_count() == 1:
+            return self.learn()
+        compiling = threading.Thread(target=self._compile_play, name="kibitz-compile", daemon=True)
+        compiling.start()
+        model = self.learn()
+        compiling.join()
+        return model
+
+    def _compile_play(self) -> None:
+        """A kernel depends only on the types of its arguments, so a blank model will do."""
+        with suppress(KibitzError):  # Learning meets the same fault in the rules, and reports it.
+            searcher = Searcher(self.spec, self.players, self.options)
+            tables, blocks = build_features(searcher.machine, Survey(searcher.machine), FIXED_ROWS)
+            scales = Scales(0.0, 1.0, 0.0, 1.0, for_points=False, has_rivals=False, sharers=1)
+            Thinker(Model(tables, new_matrix(blocks.rows), scales, 1.0, 0.0, 0.0, 0, ()), searcher)
 
     def challenger(self, effort: float) -> Model:
         """A model that has learnt to beat this course's, from one seat and its allies' seats.
