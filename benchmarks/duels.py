@@ -53,7 +53,7 @@ def _script(name: str) -> Script:
 
 
 def _move(player: Player | CustomBotPlayer, turn: Turn) -> None:
-    turn.play(turn.choose(player)) if isinstance(player, Player) else player.play(turn)
+    turn.play(turn.choose(player) if isinstance(player, Player) else turn.choose_by_script(player))
 
 
 def _side(name: str, variant: Variant) -> Side:

@@ -50,9 +50,7 @@ class Disarmament:
         subject, armed = number % self.variant.players, 0
         for turn in game.turns(limits.MOVES):
             index = turn.choose(self.player)
-            peaceful = [
-                n for n, verb in enumerate(turn.move_types) if verb.clauses[1].name != "arm"
-            ]
+            peaceful = [n for n in range(turn.count) if turn.move(n).clauses[1].type.name != "arm"]
             if turn.seat == subject and index not in peaceful:
                 index, armed = index if may_arm else turn.choose(self.player, peaceful), armed + 1
             turn.play(index)

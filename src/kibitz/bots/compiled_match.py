@@ -16,7 +16,7 @@ from kibitz.bots.search.searcher import CompiledProblem, Searcher
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.consistency import compare_all, compare_turn
-from kibitz.compiler.machine import Machine, compile_kernel, why_not_compiled
+from kibitz.compiler.machine import Cells, Machine, compile_kernel, why_not_compiled
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.moves import Move
@@ -84,9 +84,11 @@ class CompiledMatch:
             raise hidden_legality_error(self._machine.layout.spec)
         return problem
 
-    def legal(self, seat: int) -> list[list[int]]:
-        rows: list[list[int]] = self._machine.legal(seat).tolist()
-        return rows
+    def legal(self, seat: int) -> Cells:
+        return self._machine.legal(seat).copy()
+
+    def row(self, move: Move) -> list[int]:
+        return self._machine.layout.row(move)
 
     def move(self, row: Sequence[int]) -> Move:
         return self._machine.move(row)
@@ -107,7 +109,7 @@ class CompiledMatch:
         return standings
 
     def apply_move(self, seat: int, move: Move) -> None:
-        self._machine.submit(seat, self._machine.row(move))
+        self._machine.submit(seat, self.row(move))
 
     def compare(self, state: State, *, every_field: bool) -> None:
         """Raise an error if the match differs in whose move it is, or optionally in any field."""

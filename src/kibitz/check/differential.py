@@ -36,14 +36,14 @@ class Lockstep(CheckedMatch):
     def legal_moves(self, seat: Seat) -> list[Move]:
         machine, moves = self._machine, super().legal_moves(seat)
         with self._comparing():
-            if machine.legal(seat).tolist() != [machine.row(move) for move in moves]:
+            if machine.legal(seat).tolist() != [machine.layout.row(move) for move in moves]:
                 raise Disagreement.over(f"the moves open to {seat} are", self.match.state)
         return moves
 
     def play(self, seat: Seat, move: Move) -> None:
         super().play(seat, move)
         with self._comparing():
-            self._machine.submit(seat, self._machine.row(move))
+            self._machine.submit(seat, self._machine.layout.row(move))
             self._compare()
 
     def _compare(self) -> None:

@@ -38,7 +38,7 @@ Bots = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="Such as medium, learnt:60 or search:200. By default, the best that time allows.",
+        help="Such as medium, learnt:60, search:200 or your own mine.py. By default, learnt:0.",
     ),
 ]
 FixedSeed = Annotated[
@@ -77,6 +77,12 @@ def open_scheduler(
 
 
 def validate_bots(bots: str | None) -> str | None:
+    """A script is loaded here, so that a fault in it shows before any play."""
+    if bots is not None and ".py" in bots.lower():
+        from kibitz.lab.run.custom_bots import CustomBot
+
+        if CustomBot.load(bots):
+            return bots
     name = None if bots is None else built_in_bot(bots).name
     if name == RANDOM:
         raise KibitzError("Findings need bots that think. For random play, use `kibitz simulate`.")

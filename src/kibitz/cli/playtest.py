@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated
 
@@ -22,7 +23,7 @@ from kibitz.util.files import make_folder
 from kibitz.util.text import quoted, span, squash, whole_number
 
 if TYPE_CHECKING:
-    from kibitz.lab.playtest import Report
+    from kibitz.lab.findings import Report
     from kibitz.lab.report.human_games import HumanGames
 
 
@@ -40,6 +41,10 @@ def playtest(
     seed: lab.FixedSeed = 1,
     set_: args.Settings = None,
     bots: lab.Bots = None,
+    challenger: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT", help="A script or a bot that tries to beat the usual bots."),
+    ] = None,
     database: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Also report on people's games, from `kibitz serve`."),
@@ -53,10 +58,12 @@ def playtest(
     from kibitz.lab.playtest import playtest as run_playtest
     from kibitz.lab.report.games_csv import GamesCsv
     from kibitz.lab.report.human_games import summarise_human_games
+    from kibitz.lab.run.player import Player
     from kibitz.lab.run.variant import Variant
     from kibitz.terminal.findings import report_summary
 
     variants, people = [Variant.create(loaded, count, options) for count in counts], None
+    challengers = [Player.named(name, variants[0]) for name in dict.fromkeys(challenger or ())]
     checked_seed(seed)
     if database is not None:
         from kibitz.hosting.export.finished_games import finished_games
@@ -69,8 +76,17 @@ def playtest(
         lab.open_scheduler(variants, jobs, cluster) as scheduler,
         tempfile.TemporaryFile("w+", encoding="utf-8", newline="", dir=folder) as rows,
     ):
-        listener = GamesCsv(rows, max(counts)).add
-        report = run_playtest(variants, seed, scheduler, games=games, bots=bots, listener=listener)
+        report = run_playtest(
+            variants,
+            seed,
+            scheduler,
+            games=games,
+            bots=bots,
+            challengers=challengers,
+            at_every_count=not players,
+            listener=GamesCsv(rows, max(counts)).add,
+        )
+        report = replace(report, game=game.strip())
         _write_report(folder, report, people, rows)
     new_console().print(report_summary(report, people, folder / "report.html"))
 

@@ -147,8 +147,8 @@ class Machine:
         try:
             return 0 if token.cancelled else kernel(*arguments)
         except KernelFault:
-            site, fault = divmod(int(self.memory[c.FAULT]), c.FAULT_KINDS)
-            file, line = self._program.sites[site]
+            fault = int(self.memory[c.FAULT]) % c.FAULT_KINDS
+            file, line = self.line_of(int(self.memory[c.FAULT]))
             why = c.FAULTS[fault]
             error = error_at_line(file, line, why) if line else blame(RulesError(why), file)
             raise (
@@ -185,11 +185,9 @@ class Machine:
         m[c.VERBS] = sum(1 << verb.number for verb in decision.move_types)
         m[c.THEN] = self._program.continuation(decision.then) if decision.then else 0
 
-    def row(self, move: Move) -> list[int]:
-        """Encode a move as a row of cells."""
-        pairs = zip(move.values, move.type.parts, strict=True)
-        cells = [cell for value, part in pairs for cell in self.layout.cells(value, part.type)]
-        return [move.type.number, *cells, *[0] * (self.layout.move_width - 1 - len(cells))]
+    def line_of(self, site: int) -> tuple[str, int]:
+        """The file and the line of the rules that a site stands for."""
+        return self._program.sites[site // c.FAULT_KINDS]
 
     def move(self, row: Sequence[int]) -> Move:
         """Decode a row of cells into a move."""

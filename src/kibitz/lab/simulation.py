@@ -19,7 +19,7 @@ from kibitz.engine.loader.card_changes import changes_json
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.match import Match
 from kibitz.lab.run.bot_game import BotGame
-from kibitz.lab.run.custom_bots import CustomBot, custom_bot_lock
+from kibitz.lab.run.custom_bots import custom_bot_lock
 from kibitz.lab.run.player import RANDOM_PLAYER, Player, prepare_players
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant, game_seeds
@@ -64,7 +64,7 @@ class Tally:
 @dataclass(frozen=True)
 class Simulation:
     variant: Variant
-    bots: tuple[Player | CustomBot, ...]  # one for each seat
+    bots: tuple[Player, ...]  # one for each seat
     seed: int
 
     @classmethod
@@ -83,7 +83,7 @@ class Simulation:
                 f"Name one bot for all seats, or one for each of the {variant.players}; "
                 f"that is {counted(len(bots), 'name')}."
             )
-        lineup = tuple(CustomBot.load(name) or Player.named(name, variant) for name in bots)
+        lineup = tuple(Player.named(name, variant) for name in bots)
         return cls(variant, lineup * (variant.players // len(bots)), checked_seed(seed))
 
     @property
@@ -104,7 +104,7 @@ class Simulation:
             for number in range(_COMPARED_GAMES):
                 left -= self._lockstep_match(number, left).moves_made if left > 0 else 0
         else:
-            prepare_players(self.variant, self._players.values())
+            prepare_players(self.variant, self.bots)
 
     def run(self, games: int, scheduler: Scheduler) -> Generator[Tally, None, None]:
         """Yield the running totals, until every game is in."""
@@ -121,7 +121,7 @@ class Simulation:
             "options": dict(self.variant.options),
             "cards": changes_json(self.variant.card_changes),
             "bots": self.names,
-            "effort": [bot.effort if isinstance(bot, Player) else 0 for bot in self.bots],
+            "effort": [bot.effort for bot in self.bots],
             "seed": self.seed,
             "games": total.games,
             "decisions": total.decisions,
@@ -150,33 +150,19 @@ class Simulation:
         """Play one of the games as a Match, which can give its record."""
         if self.compiled:
             return self._lockstep_match(number)
-        with custom_bot_lock if any(isinstance(b, CustomBot) for b in self.bots) else nullcontext():
+        with custom_bot_lock if any(bot.script for bot in self.bots) else nullcontext():
             return self._bot_match(number)
 
     def _bot_match(self, number: int) -> Match:
-        players = self._players
-        searched = any(player.uses_plain_search for player in players.values())
+        searched = any(bot.uses_plain_search for bot in self.bots)
         game = BotGame(self.variant, self._base_seed, number, searched=searched)
-        custom = {
-            seat: bot.new_player(derived_seed(game.bot_seed, seat))
-            for seat, bot in enumerate(self.bots)
-            if isinstance(bot, CustomBot)
-        }
         for turn in game.turns(limits.MOVES):
-            if turn.seat in custom:
-                custom[turn.seat].play(turn)
-            else:
-                turn.play(turn.choose(players[turn.seat]))
+            turn.play(turn.choose(self.bots[turn.seat]))
         return game.match
 
     @property
     def _base_seed(self) -> int:
         return derived_seed("simulation", self.seed)
-
-    @property
-    def _players(self) -> dict[int, Player]:
-        """The built-in bots, by seat."""
-        return {seat: bot for seat, bot in enumerate(self.bots) if isinstance(bot, Player)}
 
     def _lockstep_match(self, number: int, max_moves: int = limits.MOVES) -> Match:
         """Play a random game both compiled and interpreted, and raise if the two differ."""

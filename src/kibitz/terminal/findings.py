@@ -7,7 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from kibitz.lab.playtest import Report
+from kibitz.lab.findings import Report
 from kibitz.lab.report.human_games import HumanGames
 from kibitz.lab.run.player import Player
 from kibitz.terminal.style import FAINT, printable
@@ -27,6 +27,8 @@ def report_summary(report: Report, people: HumanGames | None, page: Path) -> Ren
         Text(printable(f"{report.variant.spec.title}: playtested by bots"), "bold"),
         Text(f"{listed(samples)}, from seed {report.seed}.", FAINT),
         *learning_note(report.results[0].player),
+        *report.headline,
+        *report.how_it_is_won(report.results[0]),
         *bullets("Findings", "red", [item.text for item in flaws] or ["The bots found no flaw."]),
     ]
     if unsure:

@@ -19,6 +19,7 @@ from kibitz.engine.components.zones import Zone
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.game import Game
+from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import (
     CardType,
@@ -174,6 +175,12 @@ class MemoryLayout:
             items = itertools.chain.from_iterable(map(self.cells, value, types))
             return [self.intern([len(value), len(value), *items])]
         return [self.cell(value)]
+
+    def row(self, move: Move) -> list[int]:
+        """Encode a move as a row of cells."""
+        pairs = zip(move.values, move.type.parts, strict=True)
+        cells = [cell for value, part in pairs for cell in self.cells(value, part.type)]
+        return [move.type.number, *cells, *[0] * (self.move_width - 1 - len(cells))]
 
     def value(self, cells: Sequence[int], typ: ValueType) -> Any:
         """Decode the cells of one part of a move."""

@@ -97,6 +97,7 @@ class Program(Specialiser):
         bits = f.temp(f"(1 << m[{c.PLAYERS}]) - 1" if self._spec.cooperative else "1 << seat")
         if source is not None:
             own, other = f.snapshot(_team_of(f, source, _SEAT)), f.new_name()
+            f.emit(f"m[{c.TEAM}] = {f.scalar_code(own)}")
             with (
                 f.block(f"if {comparison(f, ast.IsNot(), own, f.constant(None))}"),
                 f.block(f"for {other} in range(m[{c.PLAYERS}])"),

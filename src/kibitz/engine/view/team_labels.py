@@ -11,7 +11,7 @@ ALL_WON = EVERYONE.capitalize()
 
 def with_teams(scene: Scene, teams: Sequence[str | None]) -> Scene:
     """Label each seat's panel with its team. If any is known, every seat gets a panel."""
-    labels = dict(enumerate(map(_label, teams)))
+    labels = dict(enumerate(map(team_label, teams)))
     parts = [
         replace(part, team=labels.get(part.seat, "")) if isinstance(part, Panel) else part
         for part in scene.parts
@@ -27,10 +27,10 @@ def winning_team(teams: Sequence[str | None], winners: Sequence[int]) -> str:
     names = {teams[seat] for seat in winners}
     if len(names) != 1 or len(teams) == 1:
         return ""
-    return ALL_WON if names == {EVERYONE} and len(winners) == len(teams) else _label(*names)
+    return ALL_WON if names == {EVERYONE} and len(winners) == len(teams) else team_label(*names)
 
 
-def _label(name: str | None) -> str:
+def team_label(name: str | None) -> str:
     if not name:
         return ""
     return name[0].upper() + name[1:] if "team" in name.casefold().split() else f"Team {name}"

@@ -5,17 +5,24 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from kibitz.engine.loader.card_changes import changes_json
 from kibitz.lab.compare.paired_games import ComparedMetric, PairedGames
+from kibitz.lab.findings import Report, ReportedFinding
 from kibitz.lab.measure.bots import usual_player
-from kibitz.lab.measure.plan import MAIN_SECONDS, RunSize, choose_size, run_stages
-from kibitz.lab.playtest import Report, ReportedFinding
+from kibitz.lab.measure.plan import Study
+from kibitz.lab.measure.sizing import RunSize, choose_size
 from kibitz.lab.report.model import Verdict
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 
 Fate = Literal["fixed", "unsettled", "remains", "new"]
 _FATES: dict[Verdict, Fate] = {"sound": "fixed", "inconclusive": "unsettled", "flaw": "remains"}
-_ALWAYS_CHECKED = ("dead-move", "rare-event")  # If B does not mention one of these, it is fixed.
+_SHARE = 0.5  # of a playtest's games, for each side
+_ALWAYS_CHECKED = (
+    "dead-move",
+    "rare-event",
+    "weak-bots",
+)  # If B does not mention one of these, it is fixed.
 
 
 class FlawChange(NamedTuple):
@@ -28,7 +35,8 @@ class FlawChange(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         either = self.before or self.after
         texts = {"a": self.before and self.before.text, "b": self.after and self.after.text}
-        return {"kind": either and either.finding.kind, "fate": self.fate, **texts}
+        card = {"card": either.card} if either and either.card else {}
+        return {"kind": either and either.finding.kind, **card, "fate": self.fate, **texts}
 
 
 @dataclass(frozen=True)
@@ -47,7 +55,8 @@ class Comparison:
                 by_seat = subject == "order" and (kind, subject) not in after
                 matched.add(key := (kind, "seat" if by_seat else subject))
                 new = after.get(key)
-                if_absent: Fate = "fixed" if kind in _ALWAYS_CHECKED else "unsettled"
+                is_checked = kind in _ALWAYS_CHECKED and not self.second.withheld
+                if_absent: Fate = "fixed" if is_checked else "unsettled"
                 yield FlawChange(_FATES[new.finding.verdict] if new else if_absent, old, new)
         for key, new in after.items():
             if new.finding.verdict == "flaw" and key not in matched:
@@ -56,8 +65,8 @@ class Comparison:
     def to_json(self) -> dict[str, Any]:
         first, second = self.first.variant, self.second.variant
         return {
-            "a": {"game": first.loaded.name, "options": dict(first.options)},
-            "b": {"game": second.loaded.name, "options": dict(second.options)},
+            "a": _side_json(first),
+            "b": _side_json(second),
             "players": first.players,
             "games": self.size.games,
             "bots": self.size.player.name,
@@ -78,17 +87,26 @@ def compare(
 ) -> Comparison:
     """Both sides get the bots and the number of games that suit the slower of the two."""
     player = usual_player([first, second], bots)
-    seconds = MAIN_SECONDS * 0.6
     sizes = (
-        choose_size(side, seed, scheduler, seconds, games, player, size_search=not bots)
+        choose_size(side, seed, scheduler, _SHARE, games, player, size_search=not bots)
         for side in (first, second)
     )
-    size = min(sizes, key=lambda size: (size.player.simulations, size.games))
+    size = min(sizes, key=lambda size: (size.player.simulations, size.games, -size.game_seconds))
     with closing(PairedGames()) as pairs:
-        before = run_stages(first, seed, size, scheduler, pairs.add_first, "A")
-        after = run_stages(second, seed, size, scheduler, pairs.add_second, "B")
+        before, after = (
+            Study(side, seed, size, scheduler, name).run((), listener)
+            for side, name, listener in (
+                (first, "A", pairs.add_first),
+                (second, "B", pairs.add_second),
+            )
+        )
     metrics = pairs.metrics(before.main, after.main)
     return Comparison(Report(seed, [before]), Report(seed, [after]), size, metrics)
+
+
+def _side_json(variant: Variant) -> dict[str, Any]:
+    cards = changes_json(variant.card_changes)
+    return {"game": variant.loaded.name, "options": dict(variant.options), "cards": cards}
 
 
 def _by_subject(report: Report) -> dict[tuple[str, str], ReportedFinding]:

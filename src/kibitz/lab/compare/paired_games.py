@@ -1,14 +1,16 @@
 """Compares the metrics of two experiments, in which games of the same number had the same seed."""
 
-import json
 import math
+import pickle
 import tempfile
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from kibitz.lab.measure.metrics import GameMetrics
+import numpy as np
+
+from kibitz.lab.measure.game_rows import GameRows
 from kibitz.lab.measure.statistics import ALPHA, Estimate, Sums
 from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.model import Unit, estimate_json
@@ -44,34 +46,35 @@ class PairedGames:
     """Give it all the games of the first experiment, which wait in a file, and then the second."""
 
     def __init__(self) -> None:
-        self._file = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
-        self._pairs: defaultdict[str, Sums] = defaultdict(Sums)
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self._pairs: defaultdict[Hashable, Sums] = defaultdict(Sums)
 
     def close(self) -> None:
         self._file.close()
 
-    def add_first(self, _: int, game: GameMetrics) -> None:
-        print(json.dumps({str(key): v for key, v in game.scalars().items()}), file=self._file)
+    def add_first(self, rows: GameRows) -> None:
+        """Both experiments must have blocks of the same size."""
+        pickle.dump(rows.scalars, self._file)
 
-    def add_second(self, number: int, game: GameMetrics) -> None:
-        if not number:
+    def add_second(self, rows: GameRows) -> None:
+        if not rows.numbers[0]:
             self._file.seek(0)
-        before = json.loads(self._file.readline())
-        for key, value in game.scalars().items():
-            if str(key) in before:
-                self._pairs[str(key)].add(value, before[str(key)])
+        before = pickle.load(self._file)
+        for key in (key for key in rows.scalars if key in before):
+            both = ~np.isnan(rows.scalars[key] + before[key])
+            self._pairs[key].add_pairs(rows.scalars[key][both], before[key][both])
 
     def metrics(self, first: Totals, second: Totals) -> list[ComparedMetric]:
         shown = {
             key: heading
             for key, heading in (_aim_metrics(first, second) | _METRICS).items()
-            if self._pairs[str(key)].n and (first.sums[key].y or second.sums[key].y)
+            if self._pairs[key].n and (first.sums[key].y or second.sums[key].y)
         }
         metrics = []
         for key, (label, unit) in shown.items():
             sums = first.sums[key], second.sums[key]
             before, after = (side.share() if unit == "share" else side.ratio() for side in sums)
-            change = self._pairs[str(key)].difference(of_shares=unit == "share")
+            change = self._pairs[key].difference(of_shares=unit == "share")
             fewer, more = sorted((before.games, after.games))
             if change.games < _MIN_PAIRED * more:
                 error = math.hypot(before.error, after.error, 1 / fewer)
@@ -86,13 +89,18 @@ class PairedGames:
 def _aim_metrics(first: Totals, second: Totals) -> dict[Hashable, tuple[str, Unit]]:
     """Each place is compared in what either side is played for: wins, points or both."""
     metrics: dict[Hashable, tuple[str, Unit]] = {}
+    cooperative = first.variant.players == 1 or len(set(first.experiment.sides)) == 1
+    places: dict[tuple[str, object], str] = {("team", name): name for name in first.teams}
     for axis in dict.fromkeys(first.axes + second.axes):
         for place in range(first.variant.players):
-            name = f"{'Seat' if axis == 'seat' else 'Mover'} {place + 1}"
-            if not (first.for_points and second.for_points):
-                metrics[axis, place, "wins"] = f"{name} wins", "share"
-            if first.for_points or second.for_points:
-                metrics[axis, place, "margin"] = f"{name} over the mean", "number"
-    if first.for_points or second.for_points:
+            places[axis, place] = f"{'Seat' if axis == 'seat' else 'Mover'} {place + 1}"
+    if cooperative:
+        places, metrics["won"] = {}, ("Games won", "share")
+    for key, name in places.items():
+        if not (first.for_points and second.for_points):
+            metrics[*key, "wins"] = f"{name} wins", "share"
+        if first.for_points or second.for_points:
+            metrics[*key, "margin"] = f"{name} over the mean", "number"
+    if first.for_points or second.for_points or cooperative:
         metrics["mean score"] = "Mean score", "number"
     return metrics

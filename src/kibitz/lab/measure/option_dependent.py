@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from kibitz.engine.model.types import spelling
 from kibitz.lab.measure.events import declared_events, events_reached
-from kibitz.lab.measure.metrics import MAX_MOVES
 from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.player import RANDOM_PLAYER
 from kibitz.lab.run.variant import Variant
@@ -47,8 +46,8 @@ def _random_coverage(variant: Variant) -> RuleCoverage:
     with suppress(KibitzError):  # A fault under other options must not stop this playtest.
         while moves < _RANDOM_MOVES:
             game = BotGame(variant, 0, number)
-            for turn in game.turns(MAX_MOVES):
-                found.verbs.update(clause.name for clause in turn.legal_clauses)
+            for turn in game.turns(_RANDOM_MOVES):
+                found.verbs.update(clause.name for verb in turn.verbs for clause in verb.clauses)
                 turn.play(turn.choose(RANDOM_PLAYER))
             found.events.update(events_reached(game.state))
             moves, number = moves + game.match.moves_made + 1, number + 1

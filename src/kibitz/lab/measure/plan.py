@@ -1,101 +1,178 @@
-"""Plans the experiments of a playtest to fit its time, and runs them.
+"""Runs the experiments of a playtest for one player count, each within its share of the time.
 
-A few games show what the game costs, and so how strong the bots can be. A pilot shows which moves
-come up. Simple strategies are then screened, and the main games retest the most promising.
+A pilot shows which moves come up. Challengers then try to beat the bots. Simple strategies are
+screened, and the main games retest the most promising. In further games some choices go by lot, to
+measure the cards, and in the last the bots search.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from kibitz.bots.compiled_match import prepare_compiled_matches
 from kibitz.engine.components.chance import derived_seed
-from kibitz.lab.measure.bots import stronger_player, weaker_player
+from kibitz.lab.measure import treatments as t
+from kibitz.lab.measure.bots import own_challenger, stronger_player
+from kibitz.lab.measure.cards import pick_rates
 from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.results import Results
-from kibitz.lab.measure.strategies import Strategy, candidate_strategies, move_bans
-from kibitz.lab.measure.totals import Listener, Totals, run_experiment
-from kibitz.lab.run.player import RANDOM_PLAYER, Player
+from kibitz.lab.measure.running import Listener, run_experiment
+from kibitz.lab.measure.sizing import COMPILED_SECONDS, RunSize, default_games, game_seconds
+from kibitz.lab.measure.totals import Totals
+from kibitz.lab.run.player import Player
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 
-MAIN_SECONDS = 44  # the modelled CPU time of the main games in a default run
-_MIN_GAMES, _MAX_GAMES = 24, 4_000
-_MIN_PILOT_GAMES, _MAX_PILOT_GAMES, _FIRST_BUDGET = 4, 48, 16
-# A budget of simulations is used only if there is time for this many games with it.
-_BUDGETS = {200: _MAX_GAMES, 100: 3_000, 64: 2_000, 32: 150, 16: 60, 8: 0}
-_LEARNT_BUDGETS = {
-    200: _MAX_GAMES,
-    60: _MAX_GAMES,
-    20: 3_000,
-    0: 0,
-}  # A model plays well with none.
-_LEARNT_SIMULATION_SECONDS = 20e-6  # This is assumed if the games so far had no search.
-# Each kind of treatment may take this share of the time that the control games take.
-_CLEAR_SKILL_TIME, _UNCLEAR_SKILL_TIME, _WEAK_BOT_TIME, _STRONG_BOT_TIME = 0.08, 0.6, 0.04, 0.15
-_BANS_TIME, _SCREENING_TIME, _RETEST_TIME = 0.35, 0.15, 0.2
-_RETESTED = 2
-_CLEAR_SKILL = 0.5  # Skill is clear if search gets this far from a fair share to every game.
+_MIN_PILOT, _MAX_PILOT, _MAX_COMPILED_PILOT, _PILOT_MATCHES = 4, 48, 2_000, 24
+# These are shares of the time that is allowed for the control games.
+_SCREENING_TIME, _PICKS_TIME, _COMPILED_PICKS_TIME, _SEARCH_TIME = 0.15, 0.4, 1.3, 0.6
+_CHALLENGE_TIME, _SCRIPT_TIME, _REPLAY_TIME = 0.05, 0.3, 0.3
+_MIN_CHALLENGES, _MAX_REPLAYS = 24, 800
+_REPLAY_COST = 15  # in compiled games
+_LONGEST_ROTATION = 15  # seconds; a stronger bot that is slower than this is left out
+_PROBES = 3  # in each game that searches
 
 
-class RunSize(NamedTuple):
-    player: Player
-    games: int
+class Study:
+    """The experiments for one variant. Creating it plays the pilot."""
 
+    def __init__(
+        self, variant: Variant, seed: int, size: RunSize, scheduler: Scheduler, name: str
+    ) -> None:
+        """The name is for showing progress."""
+        self._seed, self._size, self._scheduler, self._name = seed, size, scheduler, name
+        self._base, self._players = size.experiment(variant, seed), variant.players
+        # This is the time for each control game, of which the other experiments take shares.
+        self._seconds = size.game_seconds
+        if size.is_compiled:
+            self._seconds = min(COMPILED_SECONDS / default_games(size), 2 * self._seconds)
+        most = _MAX_COMPILED_PILOT if size.is_compiled else _MAX_PILOT
+        games = min(max(size.games // (40 if size.is_compiled else 20), _MIN_PILOT), most)
+        pilot = replace(
+            self._base,
+            treatments=(replace(t.against_random(size.player), rate=min(_MAX_PILOT / games, 1)),),
+            replay_every=self._replay_interval(games, _PILOT_MATCHES),
+            counts_moves=True,
+        )
+        self._pilot = self._run(pilot, "pilot", games, "which moves come up")
+        self._cooperative = _is_cooperative(self._pilot)
+        results = [self._pilot.mean(("result", seat)) for seat in range(self._players)]
+        if self._cooperative and self._players > 1:
+            won = self._pilot.mean("won")
+            results = results if self._pilot.for_points else [won] * self._players
+            self._base = replace(self._base, sides=(2**self._players - 1,) * self._players)
+        if not size.is_compiled:  # A few games say little of any one seat.
+            results = [sum(results) / self._players] * self._players
+        self._base = replace(self._base, baselines=tuple(results))
 
-def choose_size(
-    variant: Variant,
-    seed: int,
-    scheduler: Scheduler,
-    seconds: float,
-    games: int | None,
-    player: Player,
-    *,
-    size_search: bool,
-) -> RunSize:
-    """Choose the games if they are missing, and perhaps the search, to fill so many seconds."""
-    prepare_compiled_matches(variant.spec)
-    if games and not size_search:
-        return RunSize(player, games)
-    experiment = Experiment(variant, derived_seed("scouts", seed), player.searching(_FIRST_BUDGET))
-    first = run_experiment(experiment, _MIN_PILOT_GAMES, scheduler, "A first look")
-    if size_search:
-        budgets = _LEARNT_BUDGETS if player.effort else _BUDGETS
-        affordable = {n: MAIN_SECONDS / _game_seconds(first, player.searching(n)) for n in budgets}
-        player = player.searching(next(n for n in budgets if affordable[n] >= budgets[n]))
-    if not games:
-        count = _pilot_games(0.05 * seconds / _game_seconds(first, player))
-        experiment = replace(experiment, player=player)
-        second = run_experiment(experiment, count, scheduler, "A second look")
-        games = min(max(int(seconds / _game_seconds(second, player)), _MIN_GAMES), _MAX_GAMES)
-        games = int(float(f"{games:.2g}"))
-    return RunSize(player, games)
+    def run(self, scripts: Sequence[Player], listener: Listener) -> Results:
+        return self.measure(self.challenge(scripts), listener)
 
+    def challenge(self, scripts: Sequence[Player]) -> Results:
+        """Play the lab's own challenger and the designer's scripts against the usual bots."""
+        usual, total = self._size.player, self._seconds * self._size.games
+        own = own_challenger(usual, self._base.variant)
+        games = {}
+        for bot in filter(None, [own, *(bot for bot in scripts if bot != usual)]):
+            one = Treatment(bot, bot if self._cooperative else usual, with_allies=True)
+            time = _CHALLENGE_TIME if self._base.is_compiled(one) else _SCRIPT_TIME
+            cost = t.treatment_seconds(one, self._pilot) + self._size.game_seconds
+            games[one] = max(int(time * total / cost), _MIN_CHALLENGES)
+        most = max(games.values(), default=0)
+        treatments = tuple(replace(one, rate=count / most) for one, count in games.items())
+        experiment = replace(self._base, treatments=treatments)
+        totals = self._run(experiment, "challenge", most, "challengers")
+        return Results(totals, totals, self._cooperative)
 
-def run_stages(
-    variant: Variant, seed: int, size: RunSize, scheduler: Scheduler, listener: Listener, name: str
-) -> Results:
-    """Run the pilot, the screening and the main games. The name is for showing progress."""
-    usual, players = size.player, variant.players
+    def measure(self, challenge: Results, listener: Listener) -> Results:
+        pilot, usual, seconds = self._pilot, self._size.player, self._seconds
+        screening = self._screen()
+        ladder = tuple(t.ladder(pilot, seconds, cooperative=self._cooperative))
+        top = t.top_rung(pilot, seconds, cooperative=self._cooperative)
+        if top and t.treatment_seconds(top, pilot) * self._players > _LONGEST_ROTATION:
+            top = None
+        treatments = [*ladder, top, *t.bans(pilot, seconds), *t.retests(screening, pilot, seconds)]
+        experiment = replace(
+            self._base,
+            treatments=tuple(filter(None, treatments)),
+            probe_rate=0 if self._size.is_compiled or usual.script else self._probe_rate(1),
+            replay_every=self._replay_interval(self._size.games, _MAX_REPLAYS),
+        )
+        main = self._run(experiment, "playtest", self._size.games, "the main games", listener)
+        return Results(
+            main,
+            challenge.main,
+            self._cooperative and not main.sums["contested"].y,
+            screening,
+            ladder,
+            top,
+            self.picks(),
+            self._searching(),
+        )
 
-    treatments: tuple[Treatment, ...] = (_against_random(usual),)
-    plan = Experiment(variant, derived_seed("pilot", seed), usual, treatments, count_moves=True)
-    games = _pilot_games(size.games // 20)
-    pilot = run_experiment(plan, games, scheduler, f"{name}, which moves come up")
-    cooperative = _is_cooperative(pilot)
+    def cards(self) -> Results:
+        """Measure only what the cards' findings need."""
+        main = self._run(self._base, "playtest", self._size.games, "the main games")
+        return Results(main, None, self._cooperative, picks=self.picks())
 
-    treatments = tuple(Treatment(usual, usual, strategy) for strategy in _strategies(pilot))
-    plan = Experiment(variant, derived_seed("screen", seed), usual, treatments, has_control=False)
-    rotations = _SCREENING_TIME * size.games / max(len(treatments), 1) / players
-    games = max(round(rotations), 1) * players if treatments else 0
-    screening = run_experiment(plan, games, scheduler, f"{name}, simple ways to play")
+    def levels(self) -> Results:
+        """Measure only how each level of bot fares."""
+        ladder = tuple(t.ladder(self._pilot, 8 * self._seconds, cooperative=self._cooperative))
+        experiment = replace(self._base, treatments=ladder)
+        main = self._run(experiment, "playtest", self._size.games, "each level of bot")
+        return Results(main, None, self._cooperative and not main.sums["contested"].y, None, ladder)
 
-    ladder = tuple(_ladder(pilot, cooperative))
-    treatments = (*ladder, *_bans(pilot), *_retests(screening, pilot))
-    probe_rate = min(1 / max(pilot.mean("choices"), 1), 0.25)
-    plan = Experiment(variant, derived_seed("playtest", seed), usual, treatments, probe_rate)
-    main = run_experiment(plan, size.games, scheduler, f"{name}, the main games", listener)
-    return Results(variant, main, screening, ladder, cooperative and not main.sums["contested"].y)
+    def picks(self) -> Totals | None:
+        if not (rates := pick_rates(self._pilot)):
+            return None
+        time = _COMPILED_PICKS_TIME if self._size.is_compiled else _PICKS_TIME
+        games = max(self._games_in(time, self._size.game_seconds), self._players)
+        every = self._replay_interval(games, _MAX_REPLAYS, _REPLAY_TIME / 3)
+        experiment = replace(self._base, pick_rates=rates, replay_every=every)
+        return self._run(experiment, "picks", games, "cards by lot")
+
+    def _screen(self) -> Totals:
+        usual = self._size.player
+        treatments = tuple(Treatment(usual, usual, one) for one in t.strategies(self._pilot))
+        cost = self._size.game_seconds * max(len(treatments), 1)
+        rotations = max(round(self._games_in(_SCREENING_TIME, cost) / self._players), 1)
+        block = max(self._base.block // max(len(treatments), 1) * 4, 1)
+        experiment = replace(self._base, treatments=treatments, has_control=False, block=block)
+        games = rotations * self._players if treatments else 0
+        return self._run(experiment, "screen", games, "simple ways to play")
+
+    def _searching(self) -> Totals | None:
+        """A second opinion, from bots that search. The usual bots may do that already."""
+        if not self._size.is_compiled or not (bot := stronger_player(self._size.player)):
+            return None
+        cost = game_seconds(self._pilot, bot)
+        games = min(max(self._games_in(_SEARCH_TIME, cost), 1), self._size.games)
+        if cost > _LONGEST_ROTATION:
+            return None
+        experiment = replace(self._base, player=bot, block=1, probe_rate=self._probe_rate(_PROBES))
+        return self._run(experiment, "search", games, "bots that search")
+
+    def _games_in(self, time: float, cost: float) -> int:
+        return int(time * self._seconds * self._size.games / cost)
+
+    def _probe_rate(self, probes: int) -> float:
+        return min(probes / max(self._pilot.mean("choices"), 1), 0.25)
+
+    def _replay_interval(self, games: int, most: int, time: float = _REPLAY_TIME) -> int:
+        """The cost of a compiled game says roughly how slow it is as a match."""
+        affordable = time * COMPILED_SECONDS / (_REPLAY_COST * self._size.game_seconds)
+        return max(int(games / min(max(affordable, _MIN_PILOT), most)), 1)
+
+    def _run(
+        self,
+        experiment: Experiment,
+        key: str,
+        games: int,
+        stage: str,
+        listener: Listener | None = None,
+    ) -> Totals:
+        experiment = replace(experiment, seed=derived_seed(key, self._seed))
+        return run_experiment(
+            experiment, games, self._scheduler, f"{self._name}, {stage}", listener
+        )
 
 
 def _is_cooperative(pilot: Totals) -> bool:
@@ -105,87 +182,3 @@ def _is_cooperative(pilot: Totals) -> bool:
         return pilot.variant.players == 1 or spec.cooperative
     never_won = pilot.sums["unwon"].y == pilot.games  # If so, the players may yet be rivals.
     return not (pilot.sums["contested"].y or never_won)
-
-
-def _pilot_games(wanted: float) -> int:
-    return min(max(int(wanted), _MIN_PILOT_GAMES), _MAX_PILOT_GAMES)
-
-
-def _game_seconds(totals: Totals, player: Player) -> float:
-    """Predict the modelled time of a game in which every seat has this bot."""
-    overhead, measured = totals.mean("overhead seconds"), totals.experiment.player
-    if player.is_random:
-        return overhead / 3 + 1e-3
-    if measured.simulations:
-        search = totals.mean("search seconds") * player.simulations / measured.simulations
-    else:
-        search = totals.mean("choices") * player.simulations * _LEARNT_SIMULATION_SECONDS
-    return overhead + search + 1e-3
-
-
-def _ladder(pilot: Totals, cooperative: bool) -> Iterator[Treatment]:
-    """Set each bot against a table of the bot below. In a co-operative game, all take the same.
-
-    Points need not come at another's cost, so in a game for points each faces the usual table.
-    The strongest bot is a yardstick for one seat's habits, so it alone is not joined by its allies.
-    """
-    usual, players, random = pilot.experiment.player, pilot.variant.players, RANDOM_PLAYER
-    low, high = weaker_player(usual, pilot.variant), stronger_player(usual)
-    if cooperative:
-        steps, weak = [(random, random, _UNCLEAR_SKILL_TIME)], [(low, low)]
-    elif pilot.for_points:
-        steps, weak = [(random, usual, _UNCLEAR_SKILL_TIME)], [(low, usual)]
-    else:
-        wins, fair = pilot.treatments[_against_random(usual)].wins.share(), 1 / players
-        clear = wins.games and wins.value - wins.error > fair + _CLEAR_SKILL * (1 - fair)
-        steps = [(usual, random, _CLEAR_SKILL_TIME if clear else _UNCLEAR_SKILL_TIME)]
-        weak = [(low, random), (usual, low)]
-    steps += [(subject, others, _WEAK_BOT_TIME) for subject, others in weak if low != usual]
-    steps.append((high, high if cooperative else usual, _STRONG_BOT_TIME))
-    for subject, others, time in steps:
-        with_allies = subject != high
-        seats = players / pilot.mean("teams") if with_allies else 1
-        cost = seats * _game_seconds(pilot, subject)
-        cost += (players - seats) * _game_seconds(pilot, others)
-        rate = time * _game_seconds(pilot, usual) / (cost / players)
-        yield Treatment(subject, others, rate=min(rate, 1), with_allies=with_allies)
-
-
-def _against_random(usual: Player) -> Treatment:
-    return Treatment(usual, RANDOM_PLAYER, with_allies=True)
-
-
-def _bans(pilot: Totals) -> Iterator[Treatment]:
-    """A game is replayed only if its subject used the move, so rare moves leave time for others."""
-    usual, time_left = pilot.experiment.player, _BANS_TIME
-    use = {ban: pilot.mean(("used", ban.banned)) + 0.002 for ban in move_bans(pilot.variant.spec)}
-    for done, ban in enumerate(sorted(use, key=use.__getitem__)):
-        rate = min(time_left / (len(use) - done) / use[ban], 1)
-        time_left -= rate * use[ban]
-        yield Treatment(usual, usual, ban, rate)
-
-
-def _strategies(pilot: Totals) -> Iterator[Strategy]:
-    spec = pilot.variant.spec
-    avoidable = {verb.name for verb in spec.clauses if pilot.sums["chosen", verb.name].n}
-    yield from candidate_strategies(spec, avoidable, pilot.move_counts)
-    if not pilot.variant.compile_error and any(map(spec.defines, ("estimate", "score"))):
-        yield Strategy("greedy")
-
-
-def _retests(screening: Totals, pilot: Totals) -> Iterator[Treatment]:
-    """Pick the strategies that placed or scored best, and the one that hit a cap most often."""
-    usual_seconds = _game_seconds(pilot, pilot.experiment.player)
-    promise, capped = {}, {}
-    for treatment, totals in screening.treatments.items():
-        points = totals.rewards.ratio().value / (2 * pilot.spread)  # on the scale of a placing
-        merit = points if pilot.for_points else totals.placing.ratio().value
-        promise[treatment] = merit + totals.agreed.ratio().value * totals.settled.ratio().value / 2
-        capped[treatment] = totals.capped.ratio().value
-    picked = sorted(promise, key=promise.__getitem__, reverse=True)[:_RETESTED]
-    stalling = max(capped, key=capped.__getitem__, default=None)
-    if stalling and capped[stalling] and stalling not in picked:
-        picked.append(stalling)
-    for treatment in picked:
-        seconds = screening.treatments[treatment].seconds.ratio().value + 1e-3
-        yield replace(treatment, rate=min(_RETEST_TIME / _RETESTED * usual_seconds / seconds, 1))

@@ -17,7 +17,7 @@ _LEARNT_WORK = 1_000_000  # for the ranking, and again for the test
 
 
 def choice_matters(turn: Turn, player: Player) -> bool:
-    moves = list(range(len(turn.move_types)))
+    moves = list(range(turn.count))
     turn.chance.shuffle(moves)
     del moves[_PROBED_MOVES:]
     if player.effort:

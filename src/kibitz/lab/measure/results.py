@@ -1,7 +1,9 @@
 """The results of a playtest at one player count, and the comparisons that findings rest on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from kibitz.lab.measure.cards import CardRow, card_rows
 from kibitz.lab.measure.experiment import Treatment
 from kibitz.lab.measure.statistics import Estimate, share_of
 from kibitz.lab.measure.totals import Totals
@@ -9,18 +11,34 @@ from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import Variant
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Results:
-    variant: Variant
     main: Totals
-    screening: Totals
-    ladder: tuple[Treatment, ...]  # bots of rising strength; the first has random play on one side
+    challenge: Totals | None  # Its treatments are the challengers.
     cooperative: bool  # whether all the players win or lose together
+    screening: Totals | None = None
+    ladder: tuple[Treatment, ...] = ()  # of rising strength; the first has random play on one side
+    top_rung: Treatment | None = None  # a bot that searches more than the usual one
+    picks: Totals | None = None  # games in which some choices were made by lot
+    searched: Totals | None = None  # games between bots that search, if the usual bot does not
+
+    @property
+    def variant(self) -> Variant:
+        return self.main.variant
 
     @property
     def player(self) -> Player:
         """The usual bot, which has every seat in the control games."""
         return self.main.experiment.player
+
+    @property
+    def experiments(self) -> list[Totals]:
+        totals = self.main, self.challenge, self.screening, self.picks, self.searched
+        return [one for one in dict.fromkeys(totals) if one]
+
+    @cached_property
+    def cards(self) -> list[CardRow]:
+        return card_rows(self.main, self.picks)
 
     @property
     def fair_share(self) -> float:
@@ -30,7 +48,7 @@ class Results:
     @property
     def top_share(self) -> float:
         """What `wins` would be for a subject that always won. Allies split their win."""
-        if self.cooperative or not self.variant.spec.teams:
+        if self.cooperative or not self.main.teams:
             return 1
         return max(self.main.mean("teams"), 2) / self.variant.players  # One team beats nobody.
 
@@ -46,12 +64,16 @@ class Results:
         """The simple strategies that passed the screening, and so were in the main games."""
         return [one for one in self.main.treatments if one.strategy and not one.strategy.banned]
 
+    def totals_with(self, treatment: Treatment) -> Totals:
+        """Return the first experiment that had this treatment."""
+        return next(totals for totals in self.experiments if treatment in totals.treatments)
+
     def wins(self, treatment: Treatment) -> Estimate:
         """Return the subject's share of the games that someone won.
 
         In a co-operative game, it is the share of deals that went better than the control game.
         """
-        totals = self.main.treatments[treatment]
+        totals = self.totals_with(treatment).treatments[treatment]
         better = totals.better
         return share_of(better.y, better.n) if self.cooperative else totals.wins.share()
 
@@ -59,17 +81,18 @@ class Results:
         """Say what `wins` is a share of."""
         if self.cooperative:
             return "of deals"
-        totals = self.main.treatments[treatment]
+        totals = self.totals_with(treatment).treatments[treatment]
         return "of games" if totals.wins.n == totals.rewards.n else "of the games that someone wins"
 
     def gain(self, treatment: Treatment) -> Estimate:
         """Return what the treatment adds to the subject's share of the wins, or to its score."""
-        totals = self.main.treatments[treatment]
+        experiment = self.totals_with(treatment)
+        totals = experiment.treatments[treatment]
         if self.main.for_points:
             return totals.paired.difference()
         if self.cooperative:
             return totals.better.difference(of_shares=True)
-        return totals.paired.change_from(self.main.sums["win share"].ratio())
+        return totals.paired.change_from(experiment.sums["win share"].ratio())
 
     def performance(self, treatment: Treatment) -> Estimate:
         """Return the figure that the report shows: `gain` in a game for points, or else `wins`."""

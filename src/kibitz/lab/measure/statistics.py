@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 ALPHA = 0.05
@@ -50,6 +52,19 @@ class Sums:
         self.xx += x * x
         self.yy += y * y
         self.xy += x * y
+
+    def add_all(self, y: ArrayLike, x: ArrayLike = 1) -> None:
+        """Add a pair from each of many games, but none in which y is not a number or x is 0."""
+        ys, xs = np.broadcast_arrays(np.asarray(y, np.float64), np.asarray(x, np.float64))
+        self.add_pairs(*(side[~np.isnan(ys) & (xs != 0)] for side in (ys, xs)))
+
+    def add_pairs(self, y: NDArray[np.float64], x: NDArray[np.float64]) -> None:
+        self.n += len(y)
+        self.x += float(x.sum())
+        self.y += float(y.sum())
+        self.xx += float((x * x).sum())
+        self.yy += float((y * y).sum())
+        self.xy += float((x * y).sum())
 
     def add_share(self, part: float, whole: float = 1) -> None:
         if whole:

@@ -2,33 +2,34 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
-from typing import Any
+from collections.abc import Hashable, Sequence
 
-from kibitz.lab.measure.experiment import Experiment, Treatment, TreatmentResult
-from kibitz.lab.measure.metrics import LEADER_SAMPLES, NOBODY, GameMetrics
+import numpy as np
+
+from kibitz.bots.learn.network import Floats
+from kibitz.compiler.machine import Cells
+from kibitz.lab.measure.experiment import Experiment, Treatment
+from kibitz.lab.measure.game_rows import Flags, GameRows, of_seats, only
+from kibitz.lab.measure.item_totals import ItemTotals
+from kibitz.lab.measure.recording import recorder as r
+from kibitz.lab.measure.recording.played import Played
 from kibitz.lab.measure.statistics import Sums
-from kibitz.lab.measure.strategies import move_bans
-from kibitz.lab.run.player import prepare_players
-from kibitz.lab.run.scheduler import Scheduler
+from kibitz.lab.measure.strategies import kind_number, move_bans
 
-Listener = Callable[[int, GameMetrics], object]  # It is given each control game, and its number.
-
-BRANCHING_BANDS = {1: "1", 2: "2", 4: "3 or 4", 9: "5 to 9", 19: "10 to 19", 49: "20 to 49"}
-BRANCHING_BANDS[10**9] = "50+"
-QUARTER = LEADER_SAMPLES.index(0.25)
-_MAX_REASONS = 12
+_MAX_REASONS, _MAX_TEAMS = 12, 16
 _REORDERED_SHARE = 0.1  # Turn order gets its own test if it differs from seat order this often.
 
 
 class TreatmentTotals:
     def __init__(self) -> None:
-        self.rewards = Sums()
+        self.rewards, self.scores = Sums(), Sums()
         self.wins = Sums()  # the reward, in the games that someone won
+        self.won = Sums()  # whether the subject was among the winners
         self.paired = Sums()  # the reward, beside the same seat's reward in the control game
         self.better = Sums()  # 1 for doing better than in the control game, and a half for a tie
-        self.placing, self.capped, self.seconds = Sums(), Sums(), Sums()
-        self.settled, self.agreed = Sums(), Sums()
+        self.placing, self.capped = Sums(), Sums()
+        self.settled, self.agreed, self.overruled = Sums(), Sums(), Sums()
+        self.seconds = 0.0
 
 
 class Totals:
@@ -38,23 +39,23 @@ class Totals:
         self.experiment, self.variant, self.games = experiment, experiment.variant, 0
         self.for_points = self.variant.spec.aim == "score"
         self.sums: defaultdict[Hashable, Sums] = defaultdict(Sums)
-        self.lengths, self.reasons, self.events = Counter[int](), Counter[str](), Counter[int]()
+        self.items = ItemTotals(self.variant)
+        self.lengths, self.reasons = Counter[int](), Counter[str]()
+        self.matches, self.events = 0, Counter[int]()  # Events are seen only in matches.
         self.cap_reason = ""  # from the first game that hit a cap
-        self.move_counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.teams: list[str] = []
+        self.overhead_seconds = self.search_seconds = 0.0  # as modelled, for the control games
+        # For each clause, this counts the text and the cells of each way that it was played.
+        self.move_counts = defaultdict[int, Counter[tuple[str, tuple[int, ...]]]](Counter)
         self.treatments = {treatment: TreatmentTotals() for treatment in experiment.treatments}
-        self.examples: dict[Hashable, tuple[int, Treatment | None]] = {}  # each tag's first game
-        self._team_sizes: set[tuple[int, ...]] = set()  # by seat; at most two are kept
-        self._move_kinds = [ban.banned for ban in move_bans(self.variant.spec)]
+        self._examples: dict[Hashable, tuple[int, Treatment | None]] = {}  # each tag's first game
 
     @property
     def axes(self) -> list[str]:
-        """The ways in which players are told apart: by seat, and perhaps by opening turn order."""
+        """The ways in which seats are told apart. Those of a fixed team have one fate."""
+        if self.experiment.sides:
+            return []
         return ["seat", "order"] if self.mean("reordered") > _REORDERED_SHARE else ["seat"]
-
-    @property
-    def has_unequal_sides(self) -> bool:
-        """Whether some seats are on a larger team than others, and it is so in every game."""
-        return len(self._team_sizes) == 1 and len(set(*self._team_sizes)) > 1
 
     @property
     def spread(self) -> float:
@@ -65,109 +66,163 @@ class Totals:
     def mean(self, metric: Hashable) -> float:
         return self.sums[metric].ratio().value
 
-    def add(self, row: dict[str, Any]) -> GameMetrics | None:
-        """Add one of an experiment's rows, and return its control game if it has one."""
-        number, control = row["number"], GameMetrics(**row["control"]) if "control" in row else None
-        self.games += 1
-        if control:
-            self.sums["overhead seconds"].add(row["seconds"][0])
-            self.sums["search seconds"].add(row["seconds"][1])
-            for tag in (*self._add_ending(control), *self._add_play(control), "any"):
-                self.examples.setdefault(tag, (number, None))
-        for treatment, result in zip(self.experiment.treatments, row["treatments"], strict=True):
-            if result:
-                self._add_treatment(treatment, number, TreatmentResult(**result), control)
-        return control
+    def example(self, tag: Hashable) -> tuple[int, Treatment | None] | None:
+        """Return the first game with a tag. An item's tag is "item", the item, and WON or LOST."""
+        match tag:
+            case ("item", int(item), int(outcome)):
+                number = int(self.items.examples[item, outcome])
+                return None if number == r.NEVER else (number, None)
+        return self._examples.get(tag)
 
-    def _add_ending(self, game: GameMetrics) -> list[Hashable]:
-        """This and `_add_play` return tags, by which a finding picks a game as its example."""
-        sums, seats = self.sums, range(len(game.scores))
-        all_lose = not game.winners and not game.capped
-        self.lengths[game.moves] += 1
-        if len(self._team_sizes) < 2:
-            self._team_sizes.add(tuple(map(game.teams.count, game.teams)))
-        has_room = game.reason in self.reasons or len(self.reasons) < _MAX_REASONS
-        self.reasons[game.reason if has_room else "anything else"] += 1
-        self.cap_reason = self.cap_reason or game.reason * game.capped
-        tags: list[Hashable] = [*["capped"] * game.capped, *["unwon"] * all_lose]
-        for name, value in game.scalars().items():
-            sums[name].add(value)
-        sums["all lose"].add(all_lose)
-        sums["win share"].add(bool(game.winners) / len(seats))
-        sums["teams"].add(len(set(game.teams)))
-        sums["contested"].add(0 < len(game.winners) < len(seats))
-        sums["reordered"].add(bool(game.order) and game.order != list(seats))
-        for seat in seats:
-            sums["score", seat].add(game.scores[seat])
-        for axis, order in (("seat", seats), ("order", game.order)):
-            shares, half = [game.win_share(seat) for seat in order], len(order) // 2
-            tags += [(axis, place) for place, share in enumerate(shares) if share == 1]
-            early, late = sum(shares[:half]), sum(shares[len(order) - half :])
-            sums[axis, "early"].add_share(early, early + late)
-        return tags
+    def add(
+        self, numbers: Cells, control: Played | None, treated: Sequence[Played | None]
+    ) -> GameRows | None:
+        """Add a block of games, and return its control games if it has any."""
+        self.games += len(numbers)
+        rows = GameRows(self.experiment, control) if control else None
+        if rows:
+            self._add_endings(rows)
+            self._add_choices(rows)
+            self._add_leads(rows)
+            self._add_matches(rows.played)
+            self.items.add(rows.played)
+        for treatment, played in zip(self.experiment.treatments, treated, strict=True):
+            untouched = treatment.applies_to(numbers, self.variant.players)
+            if played:
+                self._add_treatment(treatment, GameRows(self.experiment, played), rows)
+                untouched[played.numbers - numbers[0]] = False
+            if rows and untouched.any():
+                self._add_results(treatment, rows, rows, untouched)
+        return rows
 
-    def _add_play(self, game: GameMetrics) -> list[Hashable]:
-        sums, decisions, bands = self.sums, sum(game.branching.values()), Counter[int]()
-        for moves, count in game.branching.items():
-            bands[next(top for top in BRANCHING_BANDS if int(moves) <= top)] += count
-        for top in BRANCHING_BANDS:
-            sums["branching", top].add_share(bands[top], decisions)
-        offered = sum(int(moves) * count for moves, count in game.branching.items())
-        sums["branching"].add_share(offered - bands[1], decisions - bands[1])
-        sums["choices"].add(decisions - bands[1])
-        sums["mattered"].add_share(game.mattered, game.probed)
-        self.events.update(game.events)
-        tags: list[Hashable] = [("event", event) for event in game.events]
-        for verb in self.variant.spec.clauses:
-            sums["legal", verb.name].add_share(game.legal.get(verb.name, 0), decisions)
-            self.move_counts[verb.name].update(game.move_counts.get(verb.name, {}))
-        for kind in self._move_kinds:
-            offers, choices, expected = game.usage.get(kind, (0, 0, 0))
-            sums["chosen", kind].add_share(choices, offers)
-            sums["expected", kind].add_share(expected, offers)
-            sums["used", kind].add(sum(kind in used for used in game.used), len(game.used))
-            tags += [("declined", kind)] * (offers > 0 and not choices)
-        for sample, leader in enumerate(game.leaders):
-            if leader != NOBODY and self.for_points:
-                top_margin = max(map(game.margin, range(len(game.scores))))
-                sums["leader", sample].add_share(game.margin(leader), top_margin)
-            elif leader != NOBODY and game.winners:
-                sums["leader", sample].add(game.win_share(leader))
-        decided_early = game.decided is not None and game.decided <= LEADER_SAMPLES[QUARTER]
-        return tags + ["decided early"] * decided_early + ["comeback"] * bool(game.comeback)
+    def _tag(
+        self, tag: Hashable, numbers: Cells, where: Flags, treatment: Treatment | None = None
+    ) -> None:
+        """A finding picks the first game with a tag as its example."""
+        if tag not in self._examples and where.any():
+            self._examples[tag] = int(numbers[where.argmax()]), treatment
+
+    def _add_endings(self, rows: GameRows) -> None:
+        sums, played, players = self.sums, rows.played, rows.players
+        self.overhead_seconds += float(played.seconds[0])
+        self.search_seconds += float(played.seconds[1])
+        self.lengths.update(rows.games[:, r.MOVES].tolist())
+        for reason, count in Counter(played.reasons.tolist()).items():
+            has_room = reason in self.reasons or len(self.reasons) < _MAX_REASONS
+            self.reasons[reason if has_room else "anything else"] += count
+        self.cap_reason = self.cap_reason or next(iter(played.reasons[played.capped].tolist()), "")
+        for name, values in rows.scalars.items():
+            if isinstance(name, tuple) and name[0] == "team" and name[1] not in self.teams:
+                if len(self.teams) == _MAX_TEAMS:
+                    continue
+                self.teams.append(name[1])
+            sums[name].add_all(values)
+            if isinstance(name, tuple) and name[2] == "wins":
+                self._tag(name[:2], rows.numbers, values == 1)
+        all_lose, winners = ~rows.has_winner & ~played.capped, rows.won.sum(axis=1)
+        sums["all lose"].add_all(all_lose)
+        sums["win share"].add_all(rows.has_winner / players)
+        sums["teams"].add_all(rows.team_parts.sum(axis=1).round())
+        sums["contested"].add_all(rows.has_winner & (winners < players))
+        sums["reordered"].add_all(rows.has_order & (rows.order != np.arange(players)).any(axis=1))
+        results = rows.win_shares / rows.team_parts if not self.for_points else rows.rewards
+        for seat in range(players):
+            sums["score", seat].add_all(rows.scores[:, seat])
+            sums["result", seat].add_all(results[:, seat])
+        in_order = np.take_along_axis(rows.win_shares, rows.order, 1) * rows.has_order[:, None]
+        for axis, shares in (("seat", rows.win_shares), ("order", in_order)):
+            early, late = shares[:, : players // 2], shares[:, players - players // 2 :]
+            sums[axis, "early"].add_all(early.sum(axis=1), early.sum(axis=1) + late.sum(axis=1))
+        tags = {"capped": played.capped, "unwon": all_lose, "won": rows.has_winner}
+        for tag, where in (tags | {"any": rows.numbers >= 0}).items():
+            self._tag(tag, rows.numbers, where)
+
+    def _add_choices(self, rows: GameRows) -> None:
+        sums, games, kinds, spec = self.sums, rows.games, rows.played.kinds, self.variant.spec
+        decisions, choices = games[:, r.MOVES], games[:, r.MOVES] - games[:, r.BANDS]
+        for band, top in enumerate(r.BRANCHING_BANDS):
+            sums["branching", top].add_all(games[:, r.BANDS + band], decisions)
+        sums["branching"].add_all(games[:, r.MOVES_OFFERED], choices)
+        sums["choices"].add_all(choices)
+        sums["mattered"].add_all(games[:, r.MATTERED], games[:, r.PROBED])
+        for verb in spec.clauses:
+            sums["legal", verb.name].add_all(kinds[:, 2 * verb.number, r.LEGAL], decisions)
+        for ban in move_bans(spec):
+            kind, usage = ban.banned, kinds[:, kind_number(spec, ban)]
+            offers, users = usage[:, r.OFFERED], usage[:, r.USERS].astype(np.int64)
+            sums["chosen", kind].add_all(usage[:, r.CHOSEN], offers)
+            sums["expected", kind].add_all(usage[:, r.EXPECTED], offers)
+            sums["used", kind].add_all(np.bitwise_count(users), rows.players)
+            self._tag(("declined", kind), rows.numbers, (offers > 0) & (users == 0))
+
+    def _add_leads(self, rows: GameRows) -> None:
+        sums, progress = self.sums, rows.played.progress
+        is_scored = rows.has_leaders & (rows.games[:, r.HAS_SCORES] == 1)
+        gained = rows.scores.mean(axis=1) - progress[:, 0]
+        for sample in range(r.SAMPLES):
+            leaders = rows.games[:, r.LEADERS + sample]
+            is_led = rows.has_leaders & (leaders != r.NOBODY)
+            if self.for_points:
+                margins = only(is_led, of_seats(rows.margins, leaders))
+                sums["leader", sample].add_all(margins, rows.margins.max(axis=1))
+            else:
+                wins = only(is_led & rows.has_winner, of_seats(rows.win_shares, leaders))
+                sums["leader", sample].add_all(wins)
+            so_far = only(is_scored, progress[:, 1 + sample] - progress[:, 0])
+            sums["scored", sample].add_all(so_far, gained)
+        early = rows.scalars["decided"] <= r.LEADER_SAMPLES[r.QUARTER]
+        self._tag("decided early", rows.numbers, early)
+        self._tag("comeback", rows.numbers, rows.scalars["comeback"] == 1)
+
+    def _add_matches(self, played: Played) -> None:
+        self.matches += len(played.replayed)
+        for event, happened in enumerate(played.events.T):
+            self.events[event] += int(happened.sum())
+            self._tag(("event", event), played.replayed, happened)
+        for (clause, *cells), text in zip(played.moves.tolist(), played.move_texts, strict=True):
+            self.move_counts[clause][str(text), tuple(cells)] += 1
 
     def _add_treatment(
-        self, treatment: Treatment, number: int, game: TreatmentResult, control: GameMetrics | None
+        self, treatment: Treatment, rows: GameRows, control: GameRows | None
     ) -> None:
-        totals, did_well = self.treatments[treatment], game.reward > 0
-        totals.rewards.add(game.reward)
-        totals.wins.add_share(game.reward, game.has_winner)
-        totals.placing.add(game.placing)
-        totals.capped.add(game.capped)
-        totals.settled.add_share(game.settled, game.choices)
-        totals.agreed.add_share(game.agreed, game.settled)
-        totals.seconds.add(game.seconds)
-        if control:
-            seat = number % self.variant.players
-            after, before = (game.reward, game.score), (control.rewards[seat], control.scores[seat])
-            totals.paired.add(after[0], before[0])
-            totals.better.add(((after > before) + (after >= before)) / 2, 0.5)
-            did_well = after > before if self.for_points else did_well
-        for tag in ("any", "won" if did_well else "lost", *["capped"] * game.capped):
-            self.examples.setdefault((treatment, tag), (number, treatment))
+        totals, games = self.treatments[treatment], rows.games
+        totals.seconds += float(rows.played.seconds.sum())
+        totals.settled.add_all(games[:, r.SETTLED], games[:, r.SUBJECT_CHOICES])
+        totals.agreed.add_all(games[:, r.AGREED], games[:, r.SETTLED])
+        totals.overruled.add_all(games[:, r.OVERRULED])
+        seats, ranks = rows.numbers % rows.players, (rows.rewards, rows.scores)
+        reward, score = (of_seats(by, seats)[:, None] for by in ranks)
+        beaten = (
+            _compare(reward, score, *ranks).sum(axis=1) - 0.5
+        )  # Its tie with itself is taken off.
+        totals.placing.add_all(beaten / max(rows.players - 1, 1) * games[:, r.IS_OVER])
+        did_well = self._add_results(treatment, rows, control, rows.numbers >= 0)
+        tags = {"any": rows.numbers >= 0, "won": did_well, "lost": ~did_well}
+        for tag, where in (tags | {"capped": rows.played.capped}).items():
+            self._tag((treatment, tag), rows.numbers, where, treatment)
+
+    def _add_results(
+        self, treatment: Treatment, rows: GameRows, control: GameRows | None, kept: Flags
+    ) -> Flags:
+        """Add how the subject fared in the games that are kept, and return where it did well."""
+        totals, seats = self.treatments[treatment], rows.numbers % rows.players
+        reward, score = (of_seats(by, seats)[kept] for by in (rows.rewards, rows.scores))
+        totals.rewards.add_all(reward)
+        totals.scores.add_all(score)
+        totals.wins.add_all(reward, rows.has_winner[kept])
+        totals.won.add_all(of_seats(rows.won, seats)[kept])
+        totals.capped.add_all(rows.played.capped[kept])
+        if not control:
+            return reward > 0
+        pairs = (rows.numbers - control.numbers[0])[kept], seats[kept]
+        better = _compare(reward, score, control.rewards[pairs], control.scores[pairs])
+        totals.paired.add_pairs(reward, control.rewards[pairs])
+        totals.better.add_all(better, 0.5)
+        return better > 0.5 if self.for_points else reward > 0
 
 
-def run_experiment(
-    experiment: Experiment,
-    games: int,
-    scheduler: Scheduler,
-    stage: str,
-    listener: Listener | None = None,
-) -> Totals:
-    totals = Totals(experiment)
-    prepare_players(experiment.variant, experiment.players)
-    for batch in scheduler.results(experiment, games, stage):
-        for row in batch:
-            if (control := totals.add(row)) and listener:
-                listener(row["number"], control)
-    return totals
+def _compare(reward: Floats, score: Floats, other_reward: Floats, other_score: Cells) -> Floats:
+    """Give 1 for a better result, a half for the same, and 0 for a worse. Scores break ties."""
+    signs = np.where(reward == other_reward, score - other_score, reward - other_reward)
+    points: Floats = (np.sign(signs) + 1) / 2
+    return points

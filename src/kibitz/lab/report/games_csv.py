@@ -1,9 +1,13 @@
 """Writes `games.csv`, which has a row for each of a playtest's main games."""
 
 import csv
+import math
 from typing import IO
 
-from kibitz.lab.measure.metrics import GameMetrics
+import numpy as np
+
+from kibitz.bots.learn.network import Floats
+from kibitz.lab.measure.game_rows import GameRows, only
 
 _METRICS = ("moves", "rounds", "capped", "lead changes", "comeback", "decided")
 
@@ -17,16 +21,29 @@ class GamesCsv:
         seats = (f"{name}_{seat + 1}" for name in ("win", "score") for seat in self._seats)
         self._writer.writerow(["players", "game", "ending", "first_to_move", *metrics, *seats])
 
-    def add(self, number: int, game: GameMetrics) -> None:
-        players, values = len(game.scores), game.scalars()
-        padding = [""] * (len(self._seats) - players)
-        row = [players, number + 1, _escape_formula(game.reason)]
-        row += [game.order[0] + 1 if game.order else ""]
-        row += [f"{values[name]:.5g}" if name in values else "" for name in _METRICS]
-        row += [f"{game.win_share(seat):.5g}" for seat in range(players)]
-        self._writer.writerow([*row, *padding, *game.scores, *padding])
+    def add(self, rows: GameRows) -> None:
+        padding = [[""] * len(rows.numbers)] * (len(self._seats) - rows.players)
+        first_movers = only(rows.has_order, rows.order[:, 0] + 1)
+        columns = [
+            [rows.players] * len(rows.numbers),
+            (rows.numbers + 1).tolist(),
+            map(escape_formula, rows.played.reasons.tolist()),
+            *map(_numbers, [first_movers, *(rows.scalars[name] for name in _METRICS)]),
+            *map(_numbers, rows.win_shares.T),
+            *padding,
+            *rows.scores.T.tolist(),
+            *padding,
+        ]
+        self._writer.writerows(zip(*columns, strict=True))
 
 
-def _escape_formula(text: str) -> str:
+def _numbers(column: Floats) -> list[str]:
+    values, places = np.unique(column, return_inverse=True)
+    texts = np.array(["" if math.isnan(value) else f"{value:.6g}" for value in values.tolist()])
+    numbers: list[str] = texts[places].tolist()
+    return numbers
+
+
+def escape_formula(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -39,6 +39,16 @@ class ReportTable:
         return {"title": self.title, "rows": rows}
 
 
+class Recheck(NamedTuple):
+    """What bots that search make of a flaw, and the values that would be harmless and serious."""
+
+    estimate: Estimate
+    of: str  # what it is a share of, as `describe` takes it
+    harmless: float
+    serious: float
+    unit: Unit = "share"
+
+
 @dataclass(frozen=True)
 class Finding:
     kind: str
@@ -46,11 +56,10 @@ class Finding:
     text: str
     table: str  # the key of the table that shows it
     severity: float = 0  # 0 is harmless, and 1 is serious
-    games_factor: float = 1  # This many times the games would settle an inconclusive finding.
-    example_tags: Sequence[
-        Hashable
-    ] = ()  # keys of `Totals.examples` that would show it, best first
-    subject: str = ""  # This tells apart the findings of one kind.
+    example_tags: Sequence[Hashable] = ()  # for `Totals.example`, best first
+    subject: str = ""  # This tells apart the findings of one kind. For a card, it is the name.
+    recheck: Recheck | None = None
+    remedy: Sequence[str] = ()  # a command, and the flags that follow the game's own
 
 
 @dataclass(frozen=True)
@@ -60,6 +69,7 @@ class Section:
     tables: Sequence[ReportTable]
     findings: Sequence[Finding] = ()
     note: str = ""
+    lines: Sequence[str] = ()  # sentences that sum it up
     lengths: Mapping[int, int] = field(default_factory=dict)  # a histogram of moves in a game
 
 

@@ -3,25 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
+
+import numpy as np
 
 from kibitz.bots.compiled_match import CompiledMatch
 from kibitz.bots.learn.play.decision import choose_move
 from kibitz.bots.search.choose import problem_from
 from kibitz.bots.search.evaluation import seem_rivals
 from kibitz.bots.search.halving import SearchProblem, best_move
-from kibitz.engine.components.chance import FastRandom, RandomSource
+from kibitz.compiler.frontend.layout import MemoryLayout
+from kibitz.compiler.machine import Cells
+from kibitz.engine.components.chance import FastRandom, RandomSource, derived_seed
 from kibitz.engine.components.seats import Seat
+from kibitz.engine.errors import IllegalMove
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.model.moves import Move, MoveType
+from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.play import referee
 from kibitz.engine.play.observation import Observation
+from kibitz.lab.run.custom_bots import CustomBot, CustomBotPlayer
 from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import Variant, game_seeds
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted
 
 # These costs model CPU seconds. Runs are sized by them and not by the clock, so that they repeat.
 _MOVE_COST, _INTERPRETED_MOVE_COST, _LEGAL_MOVE_COST, _SEARCH_COST = 70e-6, 400e-6, 2e-6, 130e-6
 _MODEL_COST, _MODEL_LEGAL_MOVE_COST, _MODEL_SEARCH_COST = 850e-6, 8e-6, 300e-6
+_SCRIPT_COST = 300e-6
 _FORECAST_WORLDS = 24
 
 
@@ -35,6 +46,7 @@ class BotGame:
         # Without teams, a search sets this when it sees one seat ahead of another.
         self.seen_rivals = variant.spec.teams is not None
         self.used_model = False
+        self._scripts: dict[int, CustomBotPlayer] = {}
         self.compiled: CompiledMatch | None = None
         if searched and not variant.compile_error:
             self.compiled = variant.thread_local(CompiledMatch)
@@ -60,6 +72,11 @@ class BotGame:
         standings = self.scores_and_winners()[0], self.standings() or ()
         return any(len(set(standing)) > 1 for standing in standings)
 
+    def script_of(self, seat: int, script: CustomBot) -> CustomBotPlayer:
+        if seat not in self._scripts:
+            self._scripts[seat] = script.new_player(derived_seed(self.bot_seed, int(seat)))
+        return self._scripts[seat]
+
     def scores_and_winners(self) -> tuple[list[int], list[int]]:
         """In a game that was cut short, every score is 0 and nobody wins."""
         if result := self.state.result:
@@ -82,7 +99,7 @@ class BotGame:
 
 
 class Turn:
-    """One seat's decision. Its legal moves are known by index, and `verbs` has the verb of each."""
+    """One seat's decision. Its `count` legal moves are known by index."""
 
     def __init__(self, game: BotGame, seat: Seat) -> None:
         self.game, self.seat, state = game, seat, game.state
@@ -90,26 +107,34 @@ class Turn:
         self.forecast: list[float] | None = None  # each seat's prospects, by the latest search
         if game.compiled:
             self._rows = game.compiled.legal(seat)
-            self.move_types = [state.spec.move_types[row[0]] for row in self._rows]
+            self.count = len(self._rows)
         else:
             try:
                 self._moves = referee.legal_moves(state, seat)
             except Exception as error:
                 raise referee.explain_fault(error, state.spec) from error
-            self.move_types = [move.type for move in self._moves]
-        game.overhead_seconds += _LEGAL_MOVE_COST * len(self.move_types)
+            self.count = len(self._moves)
+        game.overhead_seconds += _LEGAL_MOVE_COST * self.count
 
     @cached_property
     def observation(self) -> Observation:
         return self.game.match.observe(self.seat)
 
     @property
-    def legal_clauses(self) -> set[MoveType]:
-        return {clause for verb in set(self.move_types) for clause in verb.clauses}
+    def verbs(self) -> set[MoveType]:
+        if self.game.compiled:
+            return {self.game.state.spec.move_types[verb] for verb in set(self._rows[:, 0])}
+        return {move.type for move in self._moves}
 
     def move(self, index: int) -> Move:
         compiled = self.game.compiled
-        return compiled.move(self._rows[index]) if compiled else self._moves[index]
+        return compiled.move(self._rows[index].tolist()) if compiled else self._moves[index]
+
+    def rows(self, layout: MemoryLayout) -> Cells:
+        """Return the legal moves as compiled rules list them."""
+        if self.game.compiled:
+            return self._rows
+        return np.array([layout.row(move) for move in self._moves], np.int64)
 
     def search_problem(self, simulations: int) -> SearchProblem:
         """Return the decision as the seat sees it. It is valid until the next call."""
@@ -120,7 +145,9 @@ class Turn:
 
     def choose(self, player: Player, among: list[int] | None = None) -> int:
         """Return the move that this player makes."""
-        moves = among or range(len(self.move_types))
+        moves = among or range(self.count)
+        if player.script:
+            return self.choose_by_script(self.game.script_of(self.seat, player.script), among)
         if len(moves) == 1 or player.is_random:
             return moves[self.chance.below(len(moves))]
         if player.effort:
@@ -160,11 +187,33 @@ class Turn:
         )
         game.used_model = True
         game.seen_rivals |= model.scales.has_rivals
-        game.overhead_seconds += _MODEL_COST + _MODEL_LEGAL_MOVE_COST * len(self.move_types)
+        game.overhead_seconds += _MODEL_COST + _MODEL_LEGAL_MOVE_COST * self.count
         game.overhead_seconds += _MODEL_SEARCH_COST * bool(player.simulations)
         game.search_seconds += seconds
-        return next(
-            index
-            for index, verb in enumerate(self.move_types)
-            if verb is move.type and self.move(index) == move
-        )
+        return self._index_of(move)
+
+    def choose_by_script(self, bot: CustomBotPlayer, among: list[int] | None = None) -> int:
+        """If some moves are forbidden, a script that can't do without them moves at random."""
+        game, seen = self.game, self.game.match.observe(self.seat)
+        game.overhead_seconds += _SCRIPT_COST + _MODEL_LEGAL_MOVE_COST * self.count
+        parser, legal = move_parser(game.state.spec, game.match.players), set(seen.moves)
+        if among:
+            allowed = {self.move(index): index for index in among}
+            seen.moves, seen.legal_moves = list(allowed), list(map(str, allowed))
+            with suppress(KibitzError):
+                if (move := parser.exact(bot.choose(seen))) in allowed:
+                    return allowed[move]
+            return among[self.chance.below(len(among))]
+        text = bot.choose(seen)
+        if (move := parser.exact(text)) is None or move not in legal:
+            try:
+                game.match.play(self.seat, text)
+            except IllegalMove as error:
+                raise KibitzError(f"{bot.name} chose {quoted(text)}. {error}") from None
+        assert move is not None
+        return self._index_of(move)
+
+    def _index_of(self, move: Move) -> int:
+        if not (compiled := self.game.compiled):
+            return self._moves.index(move)
+        return int((self._rows == compiled.row(move)).all(axis=1).argmax())

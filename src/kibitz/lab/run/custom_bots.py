@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from kibitz.engine.analysis.source import blame
-from kibitz.engine.errors import IllegalMove
 from kibitz.engine.loader.bundle import Bundle, BundleLoader
-from kibitz.lab.run.bot_game import Turn
+from kibitz.engine.play.observation import Observation
 from kibitz.util.errors import KibitzError
-from kibitz.util.text import listed, quoted
+from kibitz.util.text import listed
 
 # Bots share `random` and installed modules, so a worker's threads play such games one at a time.
 custom_bot_lock = threading.RLock()
@@ -75,16 +74,12 @@ class CustomBotPlayer:
     name: str
     bot: Any
 
-    def play(self, turn: Turn) -> None:
-        observation = turn.game.match.observe(turn.seat)
+    def choose(self, observation: Observation) -> Any:
+        """Return whatever the bot answers, which may not be a legal move."""
         try:
-            move = self.bot.choose(observation)
+            return self.bot.choose(observation)
         except Exception as error:
             raise blame(error, self.name) from error
-        try:
-            turn.game.match.play(turn.seat, move)
-        except IllegalMove as error:
-            raise KibitzError(f"{self.name} chose {quoted(move)}. {error}") from None
 
 
 def _new_loader(origin: Path | Bundle) -> BundleLoader:

@@ -1,4 +1,4 @@
-"""How a built-in bot plays one variant, in a form that means the same on any worker."""
+"""How a bot plays one variant, in a form that means the same on any worker."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from kibitz.bots.learn.model import Model
 from kibitz.bots.learn.play.decision import choose_move
 from kibitz.bots.registry import BRIEF, LEARNT, RANDOM, SEARCH, built_in_bot
 from kibitz.engine.components.chance import FastRandom
+from kibitz.lab.run.custom_bots import CustomBot
 from kibitz.lab.run.variant import Variant
 
 _learning = threading.Lock()  # Learning uses every core, so a worker's threads take turns.
@@ -25,10 +26,14 @@ class Player:
     simulations: int = 0  # for each decision
     effort: float = 0  # of its course of learning; with none, it uses plain search
     looseness: float = 1
+    aimed_effort: float = 0  # If it is a challenger, it then learns this much against that course.
+    script: CustomBot | None = None  # a bot of the user's own
 
     @classmethod
     def named(cls, name: str, variant: Variant) -> Player:
         """Return the bot as it would play at a table on this machine."""
+        if script := CustomBot.load(name):
+            return cls(script.name, script=script)
         bot = built_in_bot(name)
         if course := bot.course(variant.spec, variant.players, variant.checked_options):
             return cls(bot.name, bot.level.simulations, course.effort, bot.level.looseness)
@@ -51,7 +56,7 @@ class Player:
 
     @property
     def learns_briefly(self) -> bool:
-        return bool(self.effort) and built_in_bot(self.name).level.effort < 1
+        return bool(self.effort) and self.name.partition(":")[0] in (BRIEF, "easy")
 
     @property
     def uses_plain_search(self) -> bool:
@@ -59,13 +64,18 @@ class Player:
 
     @property
     def is_random(self) -> bool:
-        return not (self.simulations or self.effort)
+        return not (self.simulations or self.effort or self.script)
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether it needs no observation, and so can play inside machine code."""
+        return not (self.simulations or self.script)
 
     def model(self, variant: Variant) -> Model:
         """A worker that does not have the model learns the same one for itself."""
-        options = variant.checked_options
+        course = Course.of(variant.spec, variant.players, variant.checked_options, self.effort)
         with _learning:
-            return Course.of(variant.spec, variant.players, options, self.effort).learn()
+            return course.challenger(self.aimed_effort) if self.aimed_effort else course.learn()
 
 
 RANDOM_PLAYER = Player(RANDOM)

@@ -27,7 +27,7 @@ class Task(Protocol):
 
     @property
     def compiled(self) -> bool:
-        """Whether it runs wholly in machine code, so that threads will do."""
+        """Whether it runs mostly in machine code, so that threads will do."""
 
     def __call__(self, numbers: range, /) -> Any:
         """Play these games, and return data that JSON can hold."""
@@ -66,8 +66,13 @@ class Scheduler:
         for checkpoint in self._checkpoints if error[0] is None else ():
             checkpoint.discard()
 
-    def results(self, task: Task, games: int, stage: str = "") -> Generator[Any, None, None]:
-        """Play the games numbered from 0, and yield the task's result for each batch, in order."""
+    def results(
+        self, task: Task, games: int, stage: str = "", block: int = 1
+    ) -> Generator[Any, None, None]:
+        """Play the games numbered from 0, and yield the task's result for each batch, in order.
+
+        Each batch begins at a multiple of `block`.
+        """
         with Checkpoint(f"{games} {task!r}") as checkpoint:
             self._checkpoints.append(checkpoint)
             resumed = 0
@@ -75,12 +80,12 @@ class Scheduler:
                 resumed = end
                 yield result
             progress = Progress(stage, resumed, games, resumed)
-            for end, result in self._play(task, progress):
+            for end, result in self._play(task, progress, block):
                 checkpoint.add(end, result)
                 yield result
 
-    def _play(self, task: Task, progress: Progress) -> Iterator[tuple[int, Any]]:
-        pool, started, size = self._pool(task), progress.done, 1
+    def _play(self, task: Task, progress: Progress, block: int) -> Iterator[tuple[int, Any]]:
+        pool, started, size = self._pool(task), progress.done, block
         version = code_version()
         pending: deque[tuple[range, Future[Any]]] = deque()
         while progress.done < progress.total:
@@ -94,7 +99,8 @@ class Scheduler:
             while pending and pending[0][1].done():
                 batch, future = pending.popleft()
                 seconds, result = _batch_result(future)
-                size = max(int(len(batch) * min(_BATCH_SECONDS / max(seconds, 1e-6), 8)), 1)
+                size = int(len(batch) * min(_BATCH_SECONDS / max(seconds, 1e-6), 8))
+                size = max(size - size % block, block)
                 progress = progress._replace(done=batch.stop)
                 yield batch.stop, result
         self._show(progress)

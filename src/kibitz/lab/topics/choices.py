@@ -1,7 +1,7 @@
 """How many choices are there, and how many of them matter?"""
 
+from kibitz.lab.measure.recording.recorder import BRANCHING_BANDS
 from kibitz.lab.measure.results import Results
-from kibitz.lab.measure.totals import BRANCHING_BANDS
 from kibitz.lab.report.model import Column, ReportTable, Section, TableRow
 
 
@@ -15,7 +15,11 @@ def section(results: Results, _: float) -> Section:
     ]
     counts = ReportTable("choices", "How much there is to choose", [Column("Mean", "number")], rows)
     note = "A choice matters if the best move surely beats the worst, when both are tried afresh."
-    rows = [TableRow("Choices that matter", [sums["mattered"].share()])]
+    rows = [
+        TableRow(
+            "Choices that matter", [(results.searched or results.main).sums["mattered"].share()]
+        )
+    ]
     mattering = ReportTable("mattering", "How much it matters", [Column("Choices")], rows, note)
     rows = [
         TableRow("Forced" if top == 1 else f"{label} moves", [sums["branching", top].share()])

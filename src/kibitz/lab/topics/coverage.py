@@ -17,18 +17,20 @@ def section(results: Results, alpha: float) -> Section:
     totals, events = results.main, declared_events(results.variant.spec)
     if len(events) < 2:
         return Section("events", "Events", [], note="The rules say nothing but how the game ends.")
-    rows, rare, unsettled = [], [], {}
+    rows, rare, unsettled = [], [], []
     for index in sorted(range(len(events)), key=totals.events.__getitem__):
-        event, share, note = events[index], share_of(totals.events[index], totals.games), ""
-        verdict, _, factor = judge(share, _RARE, 0, alpha / len(events))
+        event, share, note = events[index], share_of(totals.events[index], totals.matches), ""
+        verdict = judge(share, _RARE, 0, alpha / len(events)).verdict
         if verdict == "sound" or event.is_cap or event.counts_turns:
             pass
+        elif results.picks and results.picks.events[index] > _RARE * results.picks.matches:
+            note = "; it goes with choices that bots seldom make"
         elif not share.value and index in option_dependent(results.variant).events:
             note = "; it may need another option"
         elif verdict == "flaw":
             rare.append(index)
         elif share.value <= _RARE / 2:
-            unsettled[index] = factor
+            unsettled.append(index)
         label = f"{'Ends with ' * event.ends_game}“{event.text}”"
         rows.append(TableRow(label, [share], event.location + note))
     note = "Each place where the rules call say(), tell() or end(), rarest first."
@@ -36,19 +38,18 @@ def section(results: Results, alpha: float) -> Section:
         "events", "Games in which each event happens", [Column("Games")], rows, note
     )
 
-    found = rare or list(unsettled)
+    found = rare or unsettled
     if not found:
         return Section("events", "Events", [table])
-    commonest = share_of(max(totals.events[index] for index in found), totals.games)
+    commonest = share_of(max(totals.events[index] for index in found), totals.matches)
     quotes = [f"“{events[index].text}” ({events[index].location})" for index in found[:_MAX_QUOTES]]
     quotes += [f"{len(found) - _MAX_QUOTES} more"] * (len(found) > _MAX_QUOTES)
     how_often = "rarely happened" if commonest.value else "never happened"
     text = (
         f"the rules have {counted(len(found), 'event')} that {how_often} in "
-        f"{counted(totals.games, 'game')} (a rate of {percent(commonest.interval()[1])} at most): "
-        f"{listed(quotes)}"
+        f"{counted(totals.matches, 'game')} (a rate of {percent(commonest.interval()[1])} "
+        f"at most): {listed(quotes)}"
     )
-    verdict, factor = ("flaw", 1) if rare else ("inconclusive", max(unsettled.values()))
     tags = [("event", index) for index in found]
-    finding = Finding("rare-event", verdict, text, "events", 1, factor, tags)
+    finding = Finding("rare-event", "flaw" if rare else "inconclusive", text, "events", 1, tags)
     return Section("events", "Events", [table], [finding])

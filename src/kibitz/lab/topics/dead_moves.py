@@ -6,7 +6,15 @@ from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate, share_of
 from kibitz.lab.measure.strategies import Strategy, move_bans
 from kibitz.lab.report.formatting import describe
-from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow, Verdict
+from kibitz.lab.report.model import (
+    Column,
+    Finding,
+    Recheck,
+    ReportTable,
+    Section,
+    TableRow,
+    Verdict,
+)
 from kibitz.lab.topics.judge import judge
 
 KIND = "dead-move"
@@ -28,6 +36,8 @@ def section(results: Results, alpha: float) -> Section:
             continue
         elif legal.value:
             note = "never open beside another kind"
+        elif results.picks and results.picks.sums["legal", kind].y:
+            note = "comes up only with choices that bots do not make"
         elif kind in option_dependent(results.variant).verbs:
             note = "needs another option"
         else:
@@ -72,13 +82,15 @@ def _finding(results: Results, ban: Strategy, gain: Estimate, alpha: float) -> F
         f"{name} {headline}: bots choose it {describe(chosen, 'of the times that they could')}, "
         f"and forbidding it changes a bot's {change}"
     )
-    factor = max(rare.games_factor, useless.games_factor, harmful.games_factor if low > 0 else 1)
-    severity, tags = max(rare.severity, 0.5), [("declined", kind)]
-    return Finding(KIND, verdict, text, "moves", severity, factor, tags, kind)
+    severity, tags, recheck = max(rare.severity, 0.5), [("declined", kind)], None
+    if results.searched and rare.verdict == "flaw":
+        searched = results.searched.sums["chosen", kind].share()
+        recheck = Recheck(searched, "of those times", _COMMON * expected, _RARE * expected)
+    return Finding(KIND, verdict, text, "moves", severity, tags, kind, recheck)
 
 
 def _never_legal(results: Results, kind: str, alpha: float) -> Finding:
     games = share_of(0, results.main.games)
-    verdict, severity, factor = judge(games, _SELDOM_LEGAL, 0, alpha)
+    verdict, severity = judge(games, _SELDOM_LEGAL, 0, alpha)
     text = f"“{kind}” never comes up: it is legal in {describe(games, 'of games')}"
-    return Finding(KIND, verdict, text, "moves", severity, factor, subject=kind)
+    return Finding(KIND, verdict, text, "moves", severity, subject=kind)

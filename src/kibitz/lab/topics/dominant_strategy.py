@@ -16,10 +16,10 @@ _SETTLES, _AGREES = 0.5, 0.85
 
 
 def section(results: Results, alpha: float) -> Section:
-    retested, rows = results.retested, []
-    for treatment in dict.fromkeys([*retested, *results.screening.treatments]):
+    retested, screening, rows = results.retested, results.screening, []
+    for treatment in dict.fromkeys([*retested, *(screening.treatments if screening else ())]):
         was_retested, label = treatment in retested, str(treatment.strategy)
-        totals = (results.main if was_retested else results.screening).treatments[treatment]
+        totals = results.totals_with(treatment).treatments[treatment]
         if results.main.for_points:
             result: Estimate | None = totals.rewards.ratio()
         elif was_retested:
@@ -54,6 +54,8 @@ def _evidence(results: Results, treatment: Treatment) -> str:
 
 
 def _usual(results: Results) -> str:
+    if results.player.script:
+        return results.player.name
     return "the learnt bot" if results.player.effort else "search"
 
 
@@ -66,10 +68,11 @@ def _finding(results: Results, treatment: Treatment, alpha: float) -> Finding:
     evidence, tags = _evidence(results, treatment), [(treatment, "won"), (treatment, "any")]
 
     # Any good strategy helps a weak search, so it dominates only if a strong one does no better.
-    outdone = results.performance(results.ladder[-1]).value > results.performance(treatment).value
+    top, own = results.top_rung, results.performance(treatment).value
+    outdone = top and results.player.uses_plain_search and results.performance(top).value > own
     if beats.verdict == "flaw" and not outdone:
         text = f"a simple strategy beats thinking: {evidence}"
-        return Finding(KIND, "flaw", text, "habits", beats.severity, example_tags=tags)
+        return Finding(KIND, "flaw", text, "habits", beats.severity, tags)
     skill_counts = skill.finding(results, ALPHA).severity < 0.5
     simple = treatment.strategy != Strategy("greedy")  # Greedy play may weigh as much as search.
     enough = settled.value >= _SETTLES and agreed.value >= _AGREES and ties.verdict != "sound"
@@ -79,12 +82,10 @@ def _finding(results: Results, treatment: Treatment, alpha: float) -> Finding:
             f"{evidence}. The habit settles {describe(settled, 'of choices')}, "
             f"and {_usual(results)} agrees with {describe(agreed, 'of those')}"
         )
-        return Finding(KIND, ties.verdict, text, "habits", settled.value, ties.games_factor, tags)
+        return Finding(KIND, ties.verdict, text, "habits", settled.value, tags)
     if beats.verdict == "inconclusive":
         text = f"a simple strategy may beat thinking: {evidence}"
-        return Finding(
-            KIND, beats.verdict, text, "habits", beats.severity, beats.games_factor, tags
-        )
+        return Finding(KIND, beats.verdict, text, "habits", beats.severity, tags)
     headline = "more thought beats" if beats.verdict == "flaw" else "thinking holds its own against"
     text = f"{headline} each simple strategy that was tried. At best, {evidence}"
-    return Finding(KIND, "sound", text, "habits", beats.severity, example_tags=tags)
+    return Finding(KIND, "sound", text, "habits", beats.severity, tags)

@@ -10,7 +10,8 @@ from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate
 from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.formatting import describe, percent
-from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow
+from kibitz.lab.report.model import Column, Finding, Recheck, ReportTable, Section, TableRow
+from kibitz.lab.topics import teams
 from kibitz.lab.topics.judge import Judgement, judge
 
 KIND = "seat-advantage"
@@ -28,12 +29,16 @@ def section(results: Results, alpha: float) -> Section:
     if results.cooperative:
         note = "Nobody wins at another's cost, so no seat can be favoured."
         return Section("fairness", "Fairness", [], note=note)
-    if results.main.has_unequal_sides:
-        note = "The teams differ in size, so their seats' shares of the wins can't be compared."
-        return Section("fairness", "Fairness", [], note=note)
-    axes = results.main.axes
-    findings = [finding(results.main, axis, alpha / len(axes)) for axis in axes]
-    return Section("fairness", "Fairness", [_table(results.main, axis) for axis in axes], findings)
+    totals = results.main
+    tables = [*teams.tables(totals), *(_table(totals, axis) for axis in totals.axes)]
+    return Section("fairness", "Fairness", tables, findings(totals, alpha, results.searched))
+
+
+def findings(totals: Totals, alpha: float, searched: Totals | None = None) -> list[Finding]:
+    """Judge the teams, the roles, the seats and the opening order, as far as the game has them."""
+    alpha /= max(len(totals.axes) + len(teams.tables(totals)), 1)
+    by_place = (_finding(totals, axis, alpha, searched) for axis in totals.axes)
+    return [*teams.findings(totals, alpha, searched), *by_place]
 
 
 def tolerance(totals: Totals) -> float:
@@ -51,7 +56,7 @@ def advantage(totals: Totals, axis: str, place: int) -> Estimate:
     return Estimate(share.value - 1 / totals.variant.players, share.games, share.error)
 
 
-def finding(totals: Totals, axis: str, alpha: float) -> Finding:
+def _finding(totals: Totals, axis: str, alpha: float, searched: Totals | None) -> Finding:
     tests = list(_tests(totals, axis, alpha))
     ranked = sorted((t for t in tests if t.place is not None), key=lambda t: t.estimate.value)
     flaws = [test for test in tests if test.judgement.verdict == "flaw"]
@@ -63,14 +68,18 @@ def finding(totals: Totals, axis: str, alpha: float) -> Finding:
         text = _describe_wins(totals, axis, ranked, flaws)
     else:
         text = f"no game was won, so nothing shows whether any {what} is favoured"
-        return Finding(KIND, "inconclusive", text, axis, games_factor=10, subject=axis)
+        return Finding(KIND, "inconclusive", text, axis, subject=axis)
     if flaws:
         severity = max(test.judgement.severity for test in (tests if totals.for_points else flaws))
-        return Finding(KIND, "flaw", text, axis, severity, 1, [(axis, ranked[-1].place)], axis)
+        best, recheck = ranked[-1].place or 0, None
+        if searched and not totals.for_points:
+            fair, of = 1 / totals.variant.players, f"for {_name(totals, axis, best)}"
+            wins = searched.sums[axis, best, "wins"].share()
+            recheck = Recheck(wins, of, fair, fair + tolerance(totals))
+        return Finding(KIND, "flaw", text, axis, severity, [(axis, best)], axis, recheck)
     if unsettled:
-        factor = max(judgement.games_factor for judgement in unsettled)
         text = f"a {what} may or may not be favoured: {text}"
-        return Finding(KIND, "inconclusive", text, axis, games_factor=factor, subject=axis)
+        return Finding(KIND, "inconclusive", text, axis, subject=axis)
     return Finding(KIND, "sound", f"no {what} is much favoured: {text}", axis, subject=axis)
 
 

@@ -1,15 +1,16 @@
 """Decides whether an estimate shows a flaw, shows that there is none, or needs more games."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from kibitz.lab.measure.statistics import Estimate
-from kibitz.lab.report.model import Verdict
+from kibitz.lab.measure.statistics import ALPHA, Estimate
+from kibitz.lab.report.formatting import describe
+from kibitz.lab.report.model import Finding, Verdict
 
 
 class Judgement(NamedTuple):
     verdict: Verdict
     severity: float  # 0 is harmless, and 1 is serious
-    games_factor: float = 1  # This many times the games would settle an inconclusive verdict.
 
 
 def judge(estimate: Estimate, harmless: float, serious: float, alpha: float) -> Judgement:
@@ -28,7 +29,20 @@ def judge(estimate: Estimate, harmless: float, serious: float, alpha: float) -> 
         return Judgement("flaw", severity)
     if estimate.games > 1 and high < 1:
         return Judgement("sound", severity)
-    too_wide = (
-        (severity - low) / severity if severity >= 0.5 else (high - severity) / (1 - severity)
-    )
-    return Judgement("inconclusive", severity, 1.5 * max(too_wide, 1) ** 2)
+    return Judgement("inconclusive", severity)
+
+
+def with_second_opinion(finding: Finding) -> Finding:
+    """A flaw is in doubt if bots that search surely do not show it. They play only a few games."""
+    if finding.verdict != "flaw" or not finding.recheck or finding.recheck.estimate.games < 2:
+        return finding
+    estimate, of, harmless, serious, unit = finding.recheck
+    half_way = (harmless + serious) / 2
+    verdict = judge(estimate, harmless, half_way, ALPHA / 2).verdict
+    figure = describe(estimate, of, unit)
+    if verdict == "flaw":
+        return replace(finding, text=f"{finding.text}. Bots that search agree, with {figure}")
+    if verdict == "sound":
+        text = f"{finding.text}. But bots that search do not bear this out, with {figure}"
+        return replace(finding, verdict="inconclusive", text=text)
+    return finding

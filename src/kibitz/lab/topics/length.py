@@ -1,11 +1,10 @@
 """How long does a game take, how does it end, and can it fail to?"""
 
-from kibitz.lab.measure.metrics import MAX_MOVES
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import share_of
 from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.formatting import describe
-from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow
+from kibitz.lab.report.model import Column, Finding, Recheck, ReportTable, Section, TableRow
 from kibitz.lab.topics.judge import judge
 
 KIND = "stalls"
@@ -26,30 +25,38 @@ def section(results: Results, alpha: float) -> Section:
     rows += [TableRow(label, [sums[name].share()]) for name, label in outcomes.items()]
     note = (
         "A cap is an ending that is there to stop a long game, such as a turn limit. "
-        f"The lab also stops any game at {MAX_MOVES:,} moves."
+        f"The lab also stops any game at {totals.experiment.max_moves:,} moves."
     )
     tables = [means, ReportTable("endings", "How games end", [Column("Games")], rows, note)]
-    findings = [finding(totals, alpha / 2), *_stalling_strategy(results, alpha / 4)]
+    findings = [
+        finding(totals, alpha / 2, results.searched),
+        *_stalling_strategy(results, alpha / 4),
+    ]
     findings += _no_winner(results, alpha / 4)
     return Section("length", "Length and endings", tables, findings, lengths=totals.lengths)
 
 
-def finding(totals: Totals, alpha: float) -> Finding:
+def finding(totals: Totals, alpha: float, searched: Totals | None = None) -> Finding:
     capped = totals.sums["capped"].share()
-    verdict, severity, factor = judge(capped, _HARMLESS, SERIOUS, alpha)
+    verdict, severity = judge(capped, _HARMLESS, SERIOUS, alpha)
     headlines = {"flaw": "games stall", "sound": "games seldom stall"}
     how = f"end only with “{totals.cap_reason}”" if totals.cap_reason else "hit a cap"
     text = f"{headlines.get(verdict, 'games may stall')}: {describe(capped, 'of them')} {how}"
-    return Finding(KIND, verdict, text, "endings", severity, factor, ["capped"])
+    recheck = Recheck(searched.sums["capped"].share(), "", _HARMLESS, SERIOUS) if searched else None
+    return Finding(KIND, verdict, text, "endings", severity, ["capped"], recheck=recheck)
 
 
 def _no_winner(results: Results, alpha: float) -> list[Finding]:
     """Allies may be meant to lose often, but not always. A game for points needs no winner."""
     lost = results.main.sums["all lose"].share()
     harmless, serious = (0.9, 1.0) if results.cooperative else (0.35, 0.65)
-    verdict, severity, _ = judge(lost, harmless, serious, alpha)
+    verdict, severity = judge(lost, harmless, serious, alpha)
     text = f"nobody wins {describe(lost, 'of games')}"
-    found = Finding("no-winner", verdict, text, "endings", severity, example_tags=["unwon"])
+    searched = results.searched
+    recheck = (
+        Recheck(searched.sums["all lose"].share(), "", harmless, serious) if searched else None
+    )
+    found = Finding("no-winner", verdict, text, "endings", severity, ["unwon"], recheck=recheck)
     return [found] if verdict == "flaw" and not results.main.for_points else []
 
 
@@ -59,9 +66,9 @@ def _stalling_strategy(results: Results, alpha: float) -> list[Finding]:
     harmless, serious = usual + _HARMLESS_EXTRA, usual + _SERIOUS_EXTRA
     for treatment in results.retested:
         capped = results.main.treatments[treatment].capped.share()
-        verdict, severity, _ = judge(capped, harmless, serious, alpha / len(results.retested))
+        verdict, severity = judge(capped, harmless, serious, alpha / len(results.retested))
         if verdict == "flaw":
             games, tags = describe(capped, "of games"), [(treatment, "capped")]
             text = f"a single player who {treatment.strategy} makes {games} hit a cap"
-            found.append(Finding(KIND, verdict, text, "habits", severity, 1, tags, "by habit"))
+            found.append(Finding(KIND, verdict, text, "habits", severity, tags, "by habit"))
     return sorted(found, key=lambda one: -one.severity)[:1]

@@ -3,12 +3,12 @@
 import math
 from dataclasses import replace
 
-from kibitz.lab.measure.metrics import LEADER_SAMPLES
+from kibitz.lab.measure.recording.recorder import LEADER_SAMPLES, QUARTER
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate
-from kibitz.lab.measure.totals import QUARTER, Totals
+from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.formatting import describe, percent
-from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow
+from kibitz.lab.report.model import Column, Finding, Recheck, ReportTable, Section, TableRow
 from kibitz.lab.topics.judge import judge
 
 _TITLE = "Leads and comebacks"
@@ -20,7 +20,7 @@ _HARMLESS, _SERIOUS = 0.55, 0.7  # shares of the way from luck alone to always f
 
 def section(results: Results, alpha: float) -> Section:
     totals, sums = results.main, results.main.sums
-    if results.variant.spec.teams:
+    if results.variant.spec.teams or totals.teams:
         note = "The lead is followed seat by seat, which says nothing about teams."
         return Section("drama", _TITLE, [], note=note)
     if results.cooperative or not any(sums["leader", n].n for n in range(len(LEADER_SAMPLES))):
@@ -50,12 +50,16 @@ def section(results: Results, alpha: float) -> Section:
     changes = ReportTable("changes", "How often it turns", [Column("Mean", "number")], rows)
 
     harmless, serious = (fair + part * (1 - fair) for part in (_HARMLESS, _SERIOUS))
-    verdict, severity, factor = judge(early, harmless, serious, alpha)
+    verdict, severity = judge(early, harmless, serious, alpha)
     headlines = {"flaw": "the leader runs away", "sound": "an early lead can be caught"}
     text = headlines.get(verdict, "the leader may run away")
     text += f": whoever leads a quarter of the way through {outcome}"
     tags = ["comeback" if verdict == "sound" else "decided early"]
-    findings = [Finding("runaway-leader", verdict, text, "leaders", severity, factor, tags)]
+    searched = results.searched
+    recheck = (
+        Recheck(_leader_success(searched, QUARTER), "", harmless, serious) if searched else None
+    )
+    findings = [Finding("runaway-leader", verdict, text, "leaders", severity, tags, "", recheck)]
     return Section("drama", _TITLE, [leaders, comebacks, changes], findings if early.games else [])
 
 
@@ -73,4 +77,6 @@ def _basis(results: Results) -> str:
     if spec.defines("estimate"):
         return "The leader is by the game's own estimate(), with every secret counted."
     by_score = "the score so far, or failing that by " * spec.defines("score")
+    if results.main.experiment.is_compiled():
+        return f"The leader is by {by_score}each seat's prospects, as the bots have learnt them."
     return f"The leader is by {by_score}how often each seat wins in simulations from there."

@@ -23,9 +23,9 @@ def section(results: Results, alpha: float) -> Section:
     else:
         note = "The first bot moves one seat on each game. The line is a fair share."
         column = Column("Wins", baseline=results.fair_share)
-    if results.variant.spec.teams and not results.cooperative:
-        note += " Except in the last row, allies who are known from the start have the same bot."
-    for step in results.ladder:
+    if results.main.experiment.sides and not results.cooperative:
+        note += " Allies have the same bot, except for the one that searches most."
+    for step in filter(None, [*results.ladder, results.top_rung]):
         against = "" if results.cooperative else f" against {step.others.name}"
         rows.append(TableRow(step.subject.name + against, [results.performance(step)]))
     table = ReportTable("ladder", "A ladder of bots", [column], rows, note)
@@ -53,8 +53,8 @@ def finding(results: Results, alpha: float) -> Finding:
         top = results.top_share
         text += f", and since allies split a win the most is {percent(top)}" * (top < 1)
         harmless, serious = (fair + part * (top - fair) for part in (_HARMLESS, _SERIOUS))
-    verdict, severity, factor = judge(estimate, harmless, serious, alpha)
+    verdict, severity = judge(estimate, harmless, serious, alpha)
     headlines = {"flaw": "skill counts for little", "sound": "skill counts"}
     text = f"{headlines.get(verdict, 'skill may count for little')}: {text}"
     tags = [(treatment, "won" if treatment.subject.is_random else "lost"), (treatment, "any")]
-    return Finding("little-skill", verdict, text, "ladder", severity, factor, tags)
+    return Finding("little-skill", verdict, text, "ladder", severity, tags)

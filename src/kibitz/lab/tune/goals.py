@@ -28,7 +28,11 @@ class Goals:
 
     def loss(self, totals: Totals) -> float:
         """Each goal adds 0 if it is met, and about 1 if it is seriously missed."""
-        loss = max(_unfairness(totals, axis) for axis in totals.axes) if self.fair else 0.0
+        loss = (
+            max((_unfairness(totals, axis) for axis in totals.axes), default=0)
+            if self.fair
+            else 0.0
+        )
         if self.moves:
             (least, most), mean = self.moves, totals.mean("moves")
             loss += max(least - mean, mean - most, 0) / (_LENGTH_SLACK * most)
@@ -39,8 +43,7 @@ class Goals:
         return loss
 
     def evaluate(self, totals: Totals) -> Iterator[GoalResult]:
-        for axis in totals.axes if self.fair else ():
-            found = fairness.finding(totals, axis, ALPHA / len(totals.axes))
+        for found in fairness.findings(totals, ALPHA) if self.fair else ():
             yield GoalResult("fair", found.verdict, found.text)
         if self.moves:
             (least, most), mean = self.moves, totals.sums["moves"].ratio()

@@ -12,16 +12,16 @@ from kibitz.engine.loader.card_changes import changes_json
 from kibitz.engine.model.types import spelling
 from kibitz.lab.compare.paired_games import ComparedMetric, PairedGames
 from kibitz.lab.measure.bots import usual_player
-from kibitz.lab.measure.experiment import Experiment
-from kibitz.lab.measure.plan import RunSize, choose_size
-from kibitz.lab.measure.totals import Totals, run_experiment
+from kibitz.lab.measure.running import run_experiment
+from kibitz.lab.measure.sizing import RunSize, choose_size
+from kibitz.lab.measure.totals import Totals
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant, format_setting
 from kibitz.lab.tune.goals import GoalResult, Goals
 from kibitz.lab.tune.ranges import Values
 from kibitz.util.errors import KibitzError
 
-_SEARCH_SECONDS = 160  # of modelled CPU time
+_SEARCH_SHARE = 4  # The trials together have this many times the control games of a playtest.
 _FRESH_GAMES_FACTOR = 4  # The final check has this many times the games of a trial.
 _CHANGE_PENALTY = 0.05  # Each change adds this loss, so an option changes only if that helps.
 
@@ -77,13 +77,13 @@ def tune(
 ) -> Tuning:
     """Every set of options is learnt afresh, and for as long, which by default is briefly."""
     player = usual_player([start], bots, brief=True, longest=False)
-    seconds = _SEARCH_SECONDS / trials
-    size = choose_size(start, seed, scheduler, seconds, games, player, size_search=not bots)
+    share = _SEARCH_SHARE / trials
+    size = choose_size(start, seed, scheduler, share, games, player, size_search=not bots)
     losses: dict[Variant, float] = {}
 
     def loss_of(variant: Variant, stage: str) -> float:
         if variant not in losses:
-            experiment = Experiment(variant, derived_seed("tune", seed), size.player)
+            experiment = size.experiment(variant, derived_seed("tune", seed))
             loss = goals.loss(run_experiment(experiment, size.games, scheduler, stage))
             losses[variant] = loss + _CHANGE_PENALTY * len(_changes(start, variant))
         return losses[variant]
@@ -123,7 +123,7 @@ def _confirm(
 ) -> tuple[list[ComparedMetric], Totals]:
     """The best of many trials was partly lucky, so it is measured again on fresh seeds."""
     seed, games = derived_seed("confirm", seed), _FRESH_GAMES_FACTOR * size.games
-    first, second = (Experiment(variant, seed, size.player) for variant in (start, best))
+    first, second = (size.experiment(variant, seed) for variant in (start, best))
     with closing(PairedGames()) as pairs:
         before = run_experiment(first, games, scheduler, "Fresh seeds, as it was", pairs.add_first)
         if best == start:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import jinja2
 
 from kibitz.engine.play.match import Match
-from kibitz.lab.playtest import CAVEATS, ExampleGame, Report
+from kibitz.lab.findings import CAVEATS, ExampleGame, Report
 from kibitz.lab.report.formatting import format_estimate
 from kibitz.lab.report.human_games import HumanGames
 from kibitz.util.text import counted

@@ -7,7 +7,7 @@ code, `m` is the game's memory. `c` is the module `cells`, and `t` is the module
 import ast
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from types import FunctionType
 from typing import Any, NamedTuple, Protocol
@@ -174,6 +174,15 @@ class Emitter:
         reserved: _Lines = []
         self._lines.append(reserved)
         return self._emitting(reserved, self._depth)
+
+    @contextmanager
+    def if_it_compiles(self) -> Iterator[None]:
+        """Emit code that the game can do without. If it can't be compiled, it is left out."""
+        lines: _Lines = []
+        with suppress(CompileError):
+            with self._emitting(lines, self._depth):
+                yield
+            self._lines += lines
 
     @contextmanager
     def _emitting(self, lines: _Lines, depth: int) -> Iterator[None]:

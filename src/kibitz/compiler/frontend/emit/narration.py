@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 
+from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import Closure
@@ -29,6 +30,27 @@ def emit_effects(f: Emitter, /, *nodes: ast.expr | None) -> None:
                 skip_joined_text(f, value)
             case _:
                 f.value(node)
+
+
+def note_reason(f: Emitter, reason: ast.expr) -> None:
+    """Keep the symbol for an ending's reason. In an f-string, "…" stands for each value."""
+    if isinstance(reason, ast.JoinedStr):
+        emit_effects(f, reason)
+        pieces = (part.value if isinstance(part, ast.Constant) else "…" for part in reason.values)
+        f.emit(f"m[{c.END_REASON}] = {f.layout.cell(''.join(map(str, pieces)))}")
+        return
+    f.emit(f"m[{c.END_REASON}] = 0")
+    if not is_pure(f, reason):
+        emit_effects(f, reason)
+        return
+    with f.if_it_compiles():
+        if isinstance(reason, ast.IfExp):
+            test = f.temp(f"as_int({f.test(reason.test)})")
+            for header, branch in ((f"if {test}", reason.body), ("else", reason.orelse)):
+                with f.block(header):
+                    note_reason(f, branch)
+        elif type((value := f.value(reason)).type) is ChoiceType:
+            f.emit(f"m[{c.END_REASON}] = {f.code_of(value)}")
 
 
 def is_pure(f: Emitter, node: ast.AST) -> bool:

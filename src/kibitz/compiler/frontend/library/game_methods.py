@@ -4,12 +4,18 @@ import ast
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import types as t
-from kibitz.compiler.frontend.emit.access import int_code, item_type, read_item, seat_code
+from kibitz.compiler.frontend.emit.access import (
+    int_code,
+    item_type,
+    optional_int_code,
+    read_item,
+    seat_code,
+)
 from kibitz.compiler.frontend.emit.branches import dispatch
 from kibitz.compiler.frontend.emit.comparisons import comparison
 from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
 from kibitz.compiler.frontend.emit.loops import COMPREHENSION, ListBuilder, collect, for_each
-from kibitz.compiler.frontend.emit.narration import emit_effects
+from kibitz.compiler.frontend.emit.narration import emit_effects, note_reason
 from kibitz.compiler.frontend.library.containers import Handler
 from kibitz.compiler.frontend.library.members import BoundMethod
 from kibitz.compiler.frontend.library.unseen_blocks import require_if_unseen
@@ -19,7 +25,7 @@ from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.types import CardType, ChoiceType, ListType
 
-_ONE, _SIX = ast.Constant(1), ast.Constant(6)
+_ONE, _SIX, _NONE = ast.Constant(1), ast.Constant(6), ast.Constant(None)
 
 
 def _ask(
@@ -59,8 +65,9 @@ def _end(
     *,
     winners: ast.expr | None = None,
     reveal: ast.expr | None = None,
+    cap: ast.expr = _NONE,
 ) -> None:
-    emit_effects(f, reason)
+    note_reason(f, reason)
     if winners is None and not f.layout.spec.defines("score"):
         raise f.error("define score(), or give end() its winners")
     f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE}")
@@ -71,6 +78,8 @@ def _end(
     elif winners:
         f.emit(f"m[{c.WINNERS}] = {_seat_bits(f, winners)}")
     emit_effects(f, reveal)
+    f.emit(f"m[{c.END_CAP}] = {optional_int_code(f, f.value(cap))}")
+    f.emit(f"m[{c.END_SITE}] = {f.site()}")
     _decide(f, "0", "0", "0")
 
 

@@ -1,0 +1,149 @@
+"""Plays a block of games in machine code, and replays a few of them as matches.
+
+A replay shows which events came up, and checks that the compiled rules played the same game.
+"""
+
+import functools
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from kibitz.bots.learn import network as n
+from kibitz.bots.learn.model import Model, sharpness
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import to_int64
+from kibitz.compiler.consistency import Disagreement, compare_all
+from kibitz.compiler.machine import Machine, compile_kernel
+from kibitz.engine.components.seats import SEATS
+from kibitz.engine.play import referee
+from kibitz.engine.play.match import Match
+from kibitz.lab.measure.events import event_at, is_cap
+from kibitz.lab.measure.experiment import Experiment, Treatment
+from kibitz.lab.measure.recording import recorder as r
+from kibitz.lab.measure.recording.filters import filter_cells
+from kibitz.lab.measure.recording.played import Ending, Played, cut_short, team_names
+from kibitz.lab.measure.recording.policy_games import Policy, Table, play_games
+from kibitz.lab.run.player import Player
+from kibitz.lab.run.variant import game_seeds
+
+_loaded: list[Callable[..., int]] = []
+
+
+class CompiledGames:
+    """The control games of an experiment, or those of one of its treatments."""
+
+    def __init__(self, experiment: Experiment, treatment: Treatment | None) -> None:
+        self._experiment, self._treatment, variant = experiment, treatment, experiment.variant
+        self._machine = variant.thread_local(Machine)
+        bots = experiment.bots(treatment)
+        learnt = next(bot for bot in (*bots, experiment.player) if bot.effort)
+        models = [(bot if bot.effort else learnt).model(variant) for bot in bots]
+        nets = {model: n.new_network(model.tables, model.weights) for model in models}
+        self._has_rivals = models[0].scales.has_rivals or variant.spec.teams is not None
+        self._counts = [net.counts for net in nets.values()]
+        self._table = Table(
+            subject=_policy(bots[0], models[0], nets[models[0]]),
+            others=_policy(bots[1], models[1], nets[models[1]]),
+            shares_network=len(nets) == 1,
+            subjects=np.zeros(0, np.int64),
+            rule=filter_cells(variant.spec, treatment),
+            draws_lots=bool(experiment.pick_rates) and not treatment,
+            seed=to_int64(experiment.seed),
+            max_moves=experiment.max_moves,
+            moves=np.zeros((experiment.max_moves, 1 + self._machine.layout.move_width), np.int64),
+        )
+
+    def play(self, numbers: Sequence[int]) -> Played:
+        experiment, every = self._experiment, self._experiment.replay_every
+        rec = self._run(numbers, is_detailed=not self._treatment)
+        seconds = sum(int(counts[n.WORK]) for counts in self._counts) * 1e-9
+        sampled = (number for number in numbers if every and number % every == 0)
+        matches = {} if self._treatment else {one: self.replay(one).state for one in sampled}
+        return Played.of(
+            experiment, rec, self._endings(rec), self._teams(rec), (seconds, 0), matches
+        )
+
+    def replay(self, number: int) -> Match:
+        """Play one of the games again, and then make its moves in a match."""
+        experiment, machine = self._experiment, self._machine
+        rec = self._run([number], is_detailed=self._table.draws_lots)
+        machine.memory[c.SCORES :][: len(rec.seats)] = rec.seats[:, r.SCORE]
+        match = experiment.variant.new_match(game_seeds(experiment.seed, number)[0])
+        for seat, *row in self._table.moves[: rec.games[0, r.MOVES]].tolist():
+            if seat not in match.state.to_act:
+                raise Disagreement.over("whose move it is, is", match.state)
+            try:
+                referee.submit(match.state, SEATS[seat], machine.move(row))
+            except Exception as error:
+                raise referee.explain_fault(error, match.state.spec) from error
+        compare_all(machine, match.state)
+        return match
+
+    def prepare(self) -> None:
+        """Compile the kernel, if it is not in the cache."""
+        self._run([], is_detailed=False)
+
+    def _run(self, numbers: Sequence[int], *, is_detailed: bool) -> r.Recorder:
+        experiment, machine = self._experiment, self._machine
+        rec = r.new_recorder(experiment, numbers, is_detailed=is_detailed)
+        subjects = [experiment.subjects(number, self._treatment) for number in numbers]
+        table = self._table._replace(subjects=np.array(subjects, np.int64))
+        if not _loaded:
+            _loaded.append(compile_kernel("the lab", play_games, 0, rec, table))
+        try:
+            machine.call(_loaded[0], machine.address, rec, table)
+        finally:
+            machine.memory[c.EVENT_LOG] = machine.memory[c.ESTIMATING] = 0
+        return rec
+
+    def _endings(self, rec: r.Recorder) -> list[Ending]:
+        """If a reason is worked out during play, the first game that ended there supplies it."""
+        spec, machine, games = self._experiment.variant.spec, self._machine, rec.games
+        symbols = {cell: value for value, cell in list(machine.layout.symbols.items())}
+
+        @functools.cache
+        def reason_at(site: int, cell: int) -> str:
+            if cell in symbols:
+                return str(symbols[cell])
+            there = (games[:, r.END_SITE] == site) & (games[:, r.END_REASON] == cell)
+            first = (there & (games[:, r.IS_OVER] == 1)).argmax()
+            result = self.replay(int(rec.numbers[first])).result
+            return result.reason if result else ""
+
+        @functools.cache
+        def ending(is_over: int, site: int, cell: int, cap: int, won: int, ahead: int) -> Ending:
+            if not is_over:
+                return cut_short(self._experiment)
+            reason = reason_at(site, cell)
+            capped = is_cap(
+                spec,
+                reason=reason,
+                declared=None if cap == c.NONE else bool(cap),
+                event=event_at(spec, *machine.line_of(site)),
+                has_winners=bool(won),
+                rivals=self._has_rivals or (bool(ahead) and not spec.cooperative),
+            )
+            return Ending(reason, capped)
+
+        columns = r.IS_OVER, r.END_SITE, r.END_REASON, r.END_CAP, r.WINNERS, r.HAS_RIVALS
+        return [ending(*row) for row in games[:, columns].tolist()]
+
+    def _teams(self, rec: r.Recorder) -> list[list[str]]:
+        """A team's cell is named from the first game that had that team."""
+        variant = self._experiment.variant
+        if not variant.spec.teams:
+            return []
+        cells = rec.seats[:, r.TEAM].reshape(-1, variant.players).tolist()
+        names: dict[int, str] = {}
+        for number, row in zip(rec.numbers.tolist(), cells, strict=True):
+            if not names.keys() >= set(row):
+                names.update(zip(row, team_names(self.replay(number).state), strict=True))
+        return [[names[cell] for cell in row] for row in cells]
+
+
+def _policy(player: Player, model: Model, net: n.Network) -> Policy:
+    """It samples moves just as `choose_move` does with no simulations."""
+    if player.is_random:
+        return Policy(net, 0.0, 0.0)
+    factors = (sharpness(model, is_sealed=is_sealed) for is_sealed in (False, True))
+    return Policy(net, *(1 / (1 / factor + player.looseness - 1) for factor in factors))

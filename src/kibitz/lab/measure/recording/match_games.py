@@ -1,0 +1,244 @@
+"""Plays a block of games as matches, for bots that search, scripts, and rules that do not compile.
+
+What the recorder reads is copied from the match into memory that is laid out as a compiled game's.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
+
+import numpy as np
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import MemoryAt, to_int64
+from kibitz.compiler.backend.kernels import kernel
+from kibitz.compiler.backend.toolchain import why_unavailable
+from kibitz.compiler.machine import Cells, compile_kernel
+from kibitz.engine.components import card_events as e
+from kibitz.engine.play import referee
+from kibitz.engine.play.match import Match
+from kibitz.engine.play.state import State
+from kibitz.lab.measure.events import hit_cap
+from kibitz.lab.measure.experiment import Experiment, Treatment
+from kibitz.lab.measure.probe import choice_matters
+from kibitz.lab.measure.recording import recorder as r
+from kibitz.lab.measure.recording.catalogue import Catalogue, catalogue_of
+from kibitz.lab.measure.recording.decisions import draw_lot, note_choice, note_offers
+from kibitz.lab.measure.recording.draws import note_cards
+from kibitz.lab.measure.recording.filters import apply_filter, filter_cells, note_filter
+from kibitz.lab.measure.recording.games import begin_game, end_game
+from kibitz.lab.measure.recording.played import Ending, Played, cut_short, team_names
+from kibitz.lab.measure.recording.rounds import ends_round, note_sealed_choice
+from kibitz.lab.run.bot_game import BotGame, Turn
+from kibitz.lab.run.custom_bots import custom_bot_lock
+from kibitz.lab.run.player import Player
+
+_BEGIN, _CARDS, _ROUND, _OFFERS, _FILTER, _OVERRULES, _CHOICE, _END = range(8)
+_SEAT, _COUNT, _CHOSEN, _DETAIL = range(4)  # the cells of a request
+_pointer = MemoryAt(1, False)
+_loaded: list[Callable[..., int]] = []
+
+
+@kernel
+def record(operation: int, address: int, rec: r.Recorder, rule: Cells, request: Cells) -> int:
+    """One entry point for all of the recorder's kernels."""
+    m = _pointer(address)
+    seat, count, chosen, detail = (
+        request[_SEAT],
+        request[_COUNT],
+        request[_CHOSEN],
+        request[_DETAIL],
+    )
+    if operation == _BEGIN:
+        begin_game(m, rec, detail)
+    elif operation == _CARDS:
+        note_cards(m, rec, detail)
+    elif operation == _ROUND:
+        return int(ends_round(m, rec))
+    elif operation == _OFFERS:
+        note_offers(m, rec, count)
+        note_sealed_choice(m, rec, count)
+        return draw_lot(m, rec, seat, count, chosen, detail)
+    elif operation == _FILTER:
+        return apply_filter(m, rec, rule, count, chosen)
+    elif operation == _OVERRULES:
+        return int(note_filter(rec, detail, chosen))
+    elif operation == _CHOICE:
+        note_choice(m, rec, seat, count, chosen)
+    else:
+        end_game(m, rec)
+    return 0
+
+
+class MatchGames:
+    """The control games of an experiment, or those of one of its treatments."""
+
+    def __init__(self, experiment: Experiment, treatment: Treatment | None) -> None:
+        self._experiment, self._treatment = experiment, treatment
+        self._catalogue = catalogue = catalogue_of(experiment.variant)
+        self._rule = filter_cells(experiment.variant.spec, treatment)
+        self._memory = np.zeros(catalogue.layout.arena + c.EVENT_LOG_CELLS, np.int64)
+        self._memory[c.PLAYERS] = experiment.variant.players
+        self._address, self._request = self._memory.ctypes.data, np.zeros(4, np.int64)
+
+    def play(self, numbers: Sequence[int]) -> Played:
+        self._begin_block(numbers)
+        endings, teams, matches, seconds = [], [], dict[int, State](), np.zeros(2)
+        for index, number in enumerate(numbers):
+            game = self._play(index, number)
+            state, capped = game.state, hit_cap(game.state, rivals=game.has_rivals)
+            endings += [
+                Ending(state.result.reason, capped) if state.result else cut_short(self._experiment)
+            ]
+            teams.append(team_names(state))
+            seconds += game.overhead_seconds, game.search_seconds
+            if not self._treatment:
+                matches[number] = state
+        return Played.of(self._experiment, self._rec, endings, teams, (*seconds,), matches)
+
+    def replay(self, number: int) -> Match:
+        self._begin_block([number])
+        return self._play(0, number).match
+
+    def prepare(self) -> None:
+        """Compile the recorder, if it is not in the cache."""
+        self._begin_block([])
+
+    def _begin_block(self, numbers: Sequence[int]) -> None:
+        rec = r.new_recorder(self._experiment, numbers, is_detailed=not self._treatment)
+        self._rec = rec._replace(tables=rec.tables._replace(event_log=self._catalogue.layout.arena))
+        if not _loaded:
+            examples = 0, 0, self._rec, self._rule, self._request
+            _loaded.append(
+                record if why_unavailable() else compile_kernel("the lab", record, *examples)
+            )
+
+    def _call(
+        self, operation: int, turn: Turn | None = None, chosen: int = 0, detail: int = 0
+    ) -> int:
+        self._request[:] = (turn.seat, turn.count, chosen, detail) if turn else (0, 0, 0, detail)
+        return _loaded[0](operation, self._address, self._rec, self._rule, self._request)
+
+    def _play(self, index: int, number: int) -> BotGame:
+        lineup = self._experiment.lineup(number, self._treatment)
+        with custom_bot_lock if any(bot.script for bot in lineup) else nullcontext():
+            game = BotGame(self._experiment.variant, self._experiment.seed, number)
+            self._copy_fields(game.state)
+            self._call(_BEGIN, detail=index)
+            self._events_read, self._movers = 0, 0
+            self._play_treatment(game, lineup) if self._treatment else self._play_control(game)
+        scores, winners = game.scores_and_winners()
+        m, seats = self._memory, self._rec.seats[index * len(lineup) :]
+        m[c.OVER], m[c.WINNERS] = game.state.result is not None, _bits(winners)
+        m[c.SCORES :][: len(scores)] = scores
+        seats[: len(lineup), r.ALLIES] = list(map(_bits, referee.allies(game.state)))
+        self._copy_fields(game.state)
+        self._call(_END)
+        return game
+
+    def _play_treatment(self, game: BotGame, lineup: list[Player]) -> None:
+        """The subject makes its usual move wherever it may, so that the games stay paired."""
+        assert self._treatment is not None
+        strategy, subject = self._treatment.strategy, game.number % len(lineup)
+        for turn in game.turns(self._experiment.max_moves):
+            move = turn.choose(lineup[turn.seat])
+            if strategy and turn.seat == subject and turn.count > 1:
+                if strategy.kind == "greedy":
+                    looks = turn.search_problem(1).one_ply_scores(range(turn.count))
+                    best = [index for index, look in enumerate(looks) if look == max(looks)]
+                    allowed, self._rec.allowed[: len(best)] = len(best), best
+                else:
+                    self._copy_moves(turn)
+                    allowed = self._call(_FILTER, turn, move)
+                if self._call(_OVERRULES, turn, move, allowed):
+                    move = turn.choose(lineup[subject], self._rec.allowed[:allowed].tolist())
+            turn.play(move)
+
+    def _play_control(self, game: BotGame) -> None:
+        experiment, rec, state = self._experiment, self._rec, game.state
+        player, row, decision = experiment.player, rec.games[rec.state[r.GAME]], -1
+        forecasts: list[list[float]] = []  # from the searches of this round
+        for turn in game.turns(experiment.max_moves):
+            if state.decision_number != decision:
+                decision = state.decision_number
+                self._catch_up(state)
+                if self._call(_ROUND):
+                    self._note_standings(game, forecasts)
+            self._memory[c.MOVES_MADE] = len(state.moves)
+            self._copy_moves(turn)
+            move = turn.choose(player)
+            if allowed := self._call(_OFFERS, turn, move, to_int64(turn.chance.next())):
+                move = turn.choose(player, rec.allowed[:allowed].tolist())
+            self._call(_CHOICE, turn, move)
+            if turn.count > 1 and not experiment.pick_rates:
+                if not (player.uses_plain_search or _has_standings(game)):
+                    turn.simulate_forecast(move)
+                forecasts += filter(None, [turn.forecast])
+                if turn.chance.next() < experiment.probe_rate * 2**64:
+                    row[r.PROBED] += 1
+                    row[r.MATTERED] += choice_matters(turn, player)
+            turn.play(move)
+        self._catch_up(state)
+
+    def _catch_up(self, state: State) -> None:
+        m, first = self._memory, self._rec.tables.event_log
+        events, self._events_read = (
+            state.zones.events.since(self._events_read),
+            state.zones.events.total,
+        )
+        cells = [cell for event in events for cell in _event_cells(self._catalogue, event)]
+        m[first : first + len(cells)], m[c.EVENT_LOG] = cells, first + len(cells)
+        m[c.MOVES_MADE] = len(state.moves)
+        if cells:
+            self._call(_CARDS, detail=self._movers)
+        self._movers = m[c.ASKED] = _bits(state.decision.seats) if state.decision else 0
+
+    def _note_standings(self, game: BotGame, forecasts: list[list[float]]) -> None:
+        """With neither an estimate nor a running score, simulated forecasts say who leads."""
+        row, scores = self._rec.games[self._rec.state[r.GAME]], game.standings()
+        if standings := scores or list(map(sum, zip(*forecasts, strict=True))):
+            self._rec.standings[row[r.STANDINGS]] = standings
+            row[r.STANDINGS], row[r.HAS_SCORES] = row[r.STANDINGS] + 1, bool(scores)
+        forecasts.clear()
+
+    def _copy_moves(self, turn: Turn) -> None:
+        layout = self._catalogue.layout
+        rows = turn.rows(layout)
+        self._memory[layout.moves : layout.moves + rows.size] = rows.ravel()
+
+    def _copy_fields(self, state: State) -> None:
+        layout, self._memory[c.MOVES_MADE] = self._catalogue.layout, len(state.moves)
+        for field in self._catalogue.role_fields if self._rec.is_detailed else ():
+            value = getattr(state.game, field.name)
+            for at, cells in layout.field_cells(layout.fields[field.name], field.type, value):
+                self._memory[at : at + len(cells)] = cells
+
+
+def _has_standings(game: BotGame) -> bool:
+    return game.state.spec.defines("estimate") or bool(game.standings())
+
+
+def _event_cells(catalogue: Catalogue, event: e.CardEvent) -> Iterator[int]:
+    """Write an event as compiled rules log it, but for the positions of a deal, which go unread."""
+    addresses, in_order = catalogue.zone_addresses, list(range(len(getattr(event, "cards", ()))))
+    match event:
+        case e.Dealt(source, target):
+            head, at = [c.DEALT, addresses[source.number], addresses[target.number], 0], in_order
+        case e.Picked(source, target, at=at):
+            flags = c.BY_POSITION * event.by_place | c.BY_CHANCE * event.by_lot
+            head = [c.PICKED, addresses[source.number], addresses[target.number], flags]
+        case e.MovedAll(source, target):
+            head = [c.MOVED_ALL, addresses[source.number], addresses[target.number], 0]
+            at = in_order
+        case e.Shuffled(zone):
+            head, at = [c.SHUFFLED, addresses[zone.number], 0, 0], in_order
+        case e.Shown(zone, at=at):
+            head = [c.SHOWN, addresses[zone.number], 0, 0]
+        case _:
+            return
+    yield from (*head, len(at))
+    for card, position in zip(event.cards, at, strict=True):
+        yield from (catalogue.layout.card_ids[card], position)
+
+
+def _bits(seats: Sequence[int]) -> int:
+    return sum(1 << seat for seat in seats)

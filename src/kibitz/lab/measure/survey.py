@@ -1,0 +1,86 @@
+"""What some random games show: how long a game may be, and who always wins together."""
+
+import functools
+import statistics
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kibitz.compiler import cells as c
+from kibitz.compiler.machine import Machine
+from kibitz.engine import limits
+from kibitz.engine.errors import RulesError
+from kibitz.engine.play import referee
+from kibitz.lab.measure.experiment import LEAST_MOVE_LIMIT
+from kibitz.lab.run.bot_game import BotGame
+from kibitz.lab.run.player import RANDOM_PLAYER
+from kibitz.lab.run.variant import Variant
+
+_GAMES, _MOVES, _INTERPRETED_MOVES = 300, 60_000, 5_000  # at most
+_LIMIT_FACTOR = 5  # A game is stopped when it is this many times as long as usual.
+_LEAST_WINS = 5  # Undeclared partners must have beaten the others together this often.
+
+
+class Survey(NamedTuple):
+    max_moves: int
+    sides: tuple[int, ...]  # for each seat, its allies in every game; empty if no seat has any
+
+
+class _Game(NamedTuple):
+    moves: int
+    winners: int | None  # as bits, or None if it did not end
+    allies: list[int]
+
+
+@functools.lru_cache(maxsize=16)
+def survey_of(variant: Variant) -> Survey:
+    games, left = list[_Game](), _INTERPRETED_MOVES if variant.compile_error else _MOVES
+    for game in _interpreted_games(variant) if variant.compile_error else _compiled_games(variant):
+        games.append(game)
+        if (left := left - game.moves) < 0:
+            break
+    usual = statistics.median([game.moves for game in games if game.winners is not None] or [0])
+    max_moves = min(max(int(_LIMIT_FACTOR * usual), LEAST_MOVE_LIMIT), limits.MOVES)
+    seats = range(variant.players)
+    sides = _declared_sides(games) if variant.spec.declares_allies else _partners(games, seats)
+    return Survey(max_moves, sides if any(side.bit_count() > 1 for side in sides) else ())
+
+
+def _declared_sides(games: list[_Game]) -> tuple[int, ...]:
+    teams = {tuple(game.allies) for game in games}
+    return teams.pop() if len(teams) == 1 else ()
+
+
+def _partners(games: list[_Game], seats: range) -> tuple[int, ...]:
+    """Seats that won and lost together in every game are partners, though no rule says so."""
+    contested = [g.winners for g in games if g.winners and g.winners.bit_count() < len(seats)]
+    wins = [[winners >> seat & 1 for winners in contested] for seat in seats]
+    return tuple(
+        sum(1 << other for other in seats if wins[other] == wins[seat])
+        if sum(wins[seat]) >= _LEAST_WINS
+        else 1 << seat
+        for seat in seats
+    )
+
+
+def _compiled_games(variant: Variant) -> Iterator[_Game]:
+    machine = Machine(variant.spec, variant.players, variant.checked_options)
+    m, m[c.CHANCE], m[c.MOVE_RNG] = machine.memory, 1, 2
+    for _ in range(_GAMES):
+        try:
+            machine.run(c.NEW_GAME)
+            machine.run(c.PLAY_OUT, limits.CHECKED_MOVES)
+            allies = [machine.run(c.ALLIES, seat) for seat in range(variant.players)]
+        except RulesError:  # The playtest will meet this fault if it matters, and explain it.
+            continue
+        yield _Game(int(m[c.MOVES_MADE]), int(m[c.WINNERS]) if m[c.OVER] else None, allies)
+
+
+def _interpreted_games(variant: Variant) -> Iterator[_Game]:
+    for number in range(_GAMES):
+        game = BotGame(variant, 0, number)
+        for turn in game.turns(limits.CHECKED_MOVES):
+            turn.play(turn.choose(RANDOM_PLAYER))
+        result = game.state.result
+        allies = [sum(1 << ally for ally in team) for team in referee.allies(game.state)]
+        winners = sum(1 << seat for seat in result.winners) if result else None
+        yield _Game(game.match.moves_made, winners, allies)

@@ -1,0 +1,154 @@
+"""What is each card worth, and is any far too strong or too weak?"""
+
+from collections.abc import Iterator
+
+from kibitz.lab.measure.cards import CardRow, lots_of
+from kibitz.lab.measure.outliers import CardStanding, card_standings
+from kibitz.lab.measure.recording import recorder as r
+from kibitz.lab.measure.results import Results
+from kibitz.lab.measure.statistics import Estimate
+from kibitz.lab.report.formatting import describe, percent
+from kibitz.lab.report.model import Column, Finding, Recheck, ReportTable, Section, TableRow, Unit
+from kibitz.lab.topics.judge import judge
+from kibitz.util.text import counted, listed
+
+STRONG, WEAK = "strong-card", "weak-card"
+_SERIOUS_PAIR, _MOST_PAIRS, _MOST_DOUBTS = 0.2, 5, 3  # The first is in units of `Results.scale`.
+_SHUNNED = 0.1  # Bots that search confirm a weak card if they take it less often than this.
+
+
+def section(results: Results, alpha: float) -> Section:
+    rows = sorted(results.cards, key=lambda row: -row.worth.value if row.worth else float("inf"))
+    if not any(row.group for row in rows):
+        return Section("cards", "Cards", [])
+    title = "Cards" if all(row.card for row in rows) else "Cards and choices"
+    title = title if any(row.card for row in rows) else "Named choices"
+    pairs = _strong_pairs(results, alpha)
+    tables = [_table(results, rows, title), *[pairs] * bool(pairs.rows)]
+    return Section("cards", title, tables, findings(results, alpha))
+
+
+def findings(results: Results, alpha: float) -> list[Finding]:
+    """There is a finding for each outlier, and one for all the rest together."""
+    standings = card_standings(results)
+    judged = [
+        _finding(results, one, kind, alpha / 2 / len(standings))
+        for one in standings
+        for kind in (STRONG, WEAK)
+    ]
+    flaws = [finding for finding in judged if finding.verdict == "flaw"]
+    doubts = [one for one in judged if one.verdict == "inconclusive" and one.severity >= 0.5]
+    doubts = sorted(doubts, key=lambda one: -one.severity)[:_MOST_DOUBTS]
+    if flaws or doubts or not standings:
+        return [*flaws, *doubts]
+    what = counted(len(standings), "card" if standings[0].row.card else "named choice")
+    if any(finding.verdict == "inconclusive" for finding in judged):
+        text = f"too few games were played to tell whether any of the {what} is out of line"
+        return [Finding("card-worth", "inconclusive", text, "cards")]
+    return [Finding("card-worth", "sound", f"none of the {what} is far out of line", "cards")]
+
+
+def finding_for(results: Results, name: str, kind: str, alpha: float) -> Finding | None:
+    """Judge one card, whatever the verdict. It is None if the card's worth was not measured."""
+    standings = [one for one in card_standings(results) if one.row.name == name]
+    return _finding(results, standings[0], kind, alpha) if standings else None
+
+
+def worth_unit(results: Results) -> Unit:
+    return "number" if results.main.for_points else "points"
+
+
+def _finding(results: Results, standing: CardStanding, kind: str, alpha: float) -> Finding:
+    row, serious = standing.row, standing.too_high if kind == STRONG else standing.too_low
+    verdict, severity = judge(standing.excess, serious / 4, serious, alpha)
+    headline = "too strong" if kind == STRONG else "too weak"
+    headline = {"flaw": "is", "inconclusive": "may be", "sound": "is not"}[verdict] + f" {headline}"
+    text = f"{row.name} {headline}: {_evidence(results, standing)}"
+    outcome, remedy = r.WON if kind == STRONG else r.LOST, ["tune", "--card", row.name]
+    recheck = _recheck(results, row, kind)
+    remedy = remedy if row.card else []
+    tags = [("item", row.item, outcome)]
+    return Finding(kind, verdict, text, "cards", severity, tags, row.name, recheck, remedy)
+
+
+def _evidence(results: Results, standing: CardStanding) -> str:
+    row, verb = standing.row, standing.row.group and standing.row.group.name
+    gets = {"dealt": "is dealt it", "turned up": "turns it up"}.get(str(row.way))
+    gets = gets or f"is made to choose it for “{verb}”"
+    typical = "a typical card" if row.card else "a typical choice"
+    typical += " of its cost" * standing.is_by_cost
+    change = describe(standing.excess, unit=worth_unit(results))
+    change = f"score by {change}" if results.main.for_points else f"wins by {change} points"
+    text = f"a player who {gets}, in place of {typical}, changes their {change}"
+    if row.way == "taken" and row.taken:
+        text += f". Bots take it {percent(row.taken.value)} of the times that they can"
+    return text
+
+
+def _recheck(results: Results, row: CardRow, kind: str) -> Recheck | None:
+    """Bots that search should be as keen on a strong card, and should shun a weak one."""
+    if not (results.searched and row.way == "taken" and row.taken):
+        return None
+    usual, taken = row.taken.value, results.searched.items.sums(row.item, r.TAKEN).share()
+    if kind == STRONG:
+        return Recheck(taken, "", 0, usual) if usual > _SHUNNED else None
+    return Recheck(taken, "", max(4 * usual, 2 * _SHUNNED), usual) if usual < _SHUNNED else None
+
+
+def _table(results: Results, rows: list[CardRow], title: str) -> ReportTable:
+    columns = {
+        "worth": Column("Worth", worth_unit(results), 0),
+        "offered": Column("Offered", "number"),
+        "taken": Column("Taken"),
+        "dealt": Column("Dealt", "number"),
+        "played": Column("Played", "number"),
+        "when": Column("When"),
+    }
+    shown = [name for name in columns if any(getattr(row, name) for row in rows)]
+    lines = [TableRow(row.name, [getattr(row, n) for n in shown], _note(row, rows)) for row in rows]
+    change = "score" if results.main.for_points else "wins, in points"
+    notes = {
+        "worth": f"Worth is the change in a player's {change}, from getting this by chance in "
+        "place of a middling one of its kind.",
+        "taken": "Taken is a share of the offers.",
+        "when": "When is how far through the game it is chosen or dealt, on average.",
+    }
+    counts = [columns[name].title for name in shown if columns[name].unit == "number"]
+    counts = [name for name in counts if name != "Worth"]
+    note = " ".join(notes[name] for name in shown if name in notes)
+    note += f" {listed(counts).capitalize()} count the times in a game." * bool(counts)
+    return ReportTable("cards", title, [columns[name] for name in shown], lines, note)
+
+
+def _note(row: CardRow, rows: list[CardRow]) -> str:
+    """Say how its worth was measured, unless that is the same for all."""
+    if not row.group:
+        return "never offered or dealt"
+    if all(other.group in (row.group, None) for other in rows):
+        return ""
+    return (
+        f"{row.way} from the {row.group.name}"
+        if row.group.kind in ("dealt", "turned up")
+        else f"by “{row.group.name}”"
+    )
+
+
+def _strong_pairs(results: Results, alpha: float) -> ReportTable:
+    pairs, serious = list(_pairs(results)), _SERIOUS_PAIR * results.scale
+    strong = [
+        p for p in pairs if judge(p[1], serious / 4, serious, alpha / len(pairs)).verdict == "flaw"
+    ]
+    strong.sort(key=lambda pair: -pair[1].value)
+    rows = [TableRow(name, [synergy]) for name, synergy in strong[:_MOST_PAIRS]]
+    note = "What getting both adds, beyond the sum of their worths. Only sure cases are shown."
+    column = Column("Extra worth", worth_unit(results), 0)
+    return ReportTable("pairs", "Pairs that are strong together", [column], rows, note)
+
+
+def _pairs(results: Results) -> Iterator[tuple[str, Estimate]]:
+    names = {row.item: row.name for row in results.cards if row.worth}
+    for group in dict.fromkeys(row.group for row in results.cards if row.worth):
+        if group and (lots := lots_of(group, results.main, results.picks)):
+            for pair, synergy in lots.items.synergies(group).items():
+                if names.keys() >= set(pair):
+                    yield listed(names[item] for item in pair), synergy
