@@ -43,6 +43,7 @@ class CardRow:
     dealt: Estimate | None = None  # times a game
     played: Estimate | None = None  # times a game
     when: Estimate | None = None  # how far through the game it is taken, or else played or dealt
+    keenness: float | None = None  # how often it is chosen, over what even choice would give
 
     @property
     def cost(self) -> float | None:
@@ -112,7 +113,7 @@ def card_rows(main: Totals, picks: Totals | None) -> list[CardRow]:
         sums = {way: items.sums(place, r.TAKEN) for way, place in places.items()}
         taken, dealt = sums.get("taken"), sums.get("dealt") or sums.get("turned up")
         timed = next((places[w] for w in ("taken", "played") if w in sums and sums[w].y), item)
-        played = sums.get("played")
+        played, even = sums.get("played"), items.sums(item, r.EVEN).y
         rows.append(
             CardRow(
                 name=spelling(value),
@@ -126,6 +127,7 @@ def card_rows(main: Totals, picks: Totals | None) -> list[CardRow]:
                 dealt=_a_game(dealt.y, dealt.yy, main.games) if dealt else None,
                 played=_a_game(played.y, played.yy, main.games) if played else None,
                 when=items.sums(timed, r.WHEN).share(),
+                keenness=items.sums(item, r.TAKEN).y / even if even else None,
             )
         )
     return rows + [CardRow(card.name, card) for card in items.catalogue.cards if card not in homes]

@@ -27,6 +27,7 @@ class EventCall(NamedTuple):
     method: str
     text: ast.expr
     cap: ast.expr | None
+    winners: ast.expr | None
     conditions: tuple[str, ...]  # the test of each `if` around the call, innermost first
 
 
@@ -58,7 +59,8 @@ def event_calls(spec: GameSpec) -> Iterator[EventCall]:
             if text and receivers.is_game(callee, part._replace(owner=owner)):
                 lines = range(call.lineno, (call.end_lineno or call.lineno) + 1)
                 file = str(part.module.__file__)
-                yield EventCall(file, lines, callee.attr, text, given.get("cap"), conditions)
+                cap, winners = given.get("cap"), given.get("winners")
+                yield EventCall(file, lines, callee.attr, text, cap, winners, conditions)
 
 
 def _modules(spec: GameSpec) -> list[ModuleType]:

@@ -17,6 +17,7 @@ _CAP_REASON = re.compile(
     r"|out of (turns|rounds|time)|\bstalled\b|stalemate|timed? ?out|^(a |the )?(cap|limit|stall)$",
     re.IGNORECASE,
 )
+_EVERYONE = re.compile(r"(list\()?\w+\.seats\)?( if .* else (\[\]|\(\)))?")
 _CAP_CONDITION = re.compile(rf"(\b|_){_UNIT}\b", re.IGNORECASE)
 
 
@@ -61,6 +62,13 @@ def declared_events(spec: GameSpec) -> list[DeclaredEvent]:
 def event_at(spec: GameSpec, file: str, line: int) -> int | None:
     """Return the index in `declared_events` of the call that this line is part of."""
     return _event_by_line(spec).get((file, line))
+
+
+def ends_alike_for_all(spec: GameSpec) -> bool:
+    """Whether each ending plainly names everyone or nobody as its winners, and one names all."""
+    endings = [call.winners for call in event_calls(spec) if call.method == "end"]
+    given = {ast.unparse(winners) if winners else "" for winners in endings} - {"[]", "()"}
+    return bool(given) and all(map(_EVERYONE.fullmatch, given))
 
 
 def events_reached(state: State) -> list[int]:

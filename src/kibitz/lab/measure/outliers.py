@@ -1,36 +1,106 @@
-"""Sets each card's worth against that of its peers, and says how far out of line is serious."""
+"""Sets each card's worth against that of its peers, and says how far out of line is a flaw.
 
-from collections.abc import Iterator
+Peers are the cards that players get in the same way. The *par* of a card is the worth of a typical
+peer: one of the same cost if cards are bought, or of the same rank if they are playing cards.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy import stats
 
+from kibitz.bots.learn.network import Floats
+from kibitz.engine.components.cards import STANDARD_DECK
 from kibitz.lab.measure.cards import CardRow
-from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate
+
+Basis = Literal["", "cost", "rank"]
+
+_FEWEST_PEERS, _FEWEST_COSTS = 3, 3
+# A flaw is so many times the peers' scatter. A weak card can be little worse than a blank one.
+_HIGH, _LOW, _LOW_IF_SHUNNED, _PLAYING_CARD = 2.5, 2.2, 1.0, 5.0
+_LEAST = 0.04  # Nor is it less than this, in units of `Results.scale`.
+# These compare how often bots take a card with how often even choice would.
+_SHUNNED, _WANTED, _KEEN = 0.1, 0.75, 1.2
+_BARGAIN = 1.25  # A dear card must give this many times as much for its cost as a good cheap one.
+_BLANK_QUANTILE = 0.15  # A card that does nothing is taken to be worth about this one of its peers.
+_PLAYING_CARDS = frozenset(card.name for card in STANDARD_DECK)
 
 
 class CardStanding(NamedTuple):
     row: CardRow
-    excess: Estimate  # its worth, less that of a typical peer
-    is_by_cost: bool  # whether that peer is one of the same cost
-    too_high: float  # An excess of half of one of these is a flaw, and all of it is serious.
+    par: float
+    basis: Basis
+    excess: Estimate  # its worth, less its par
+    too_high: float  # An excess beyond one of these is a flaw. It is infinite if none would be.
     too_low: float
 
 
-def card_standings(results: Results) -> list[CardStanding]:
-    rows = [row for row in results.cards if row.worth]
-    groups = dict.fromkeys(row.group for row in rows)
-    peers = ([row for row in rows if row.group == group] for group in groups)
-    return [one for rows in peers if len(rows) >= 4 for one in _standings(results, rows)]
+def card_standings(rows: Sequence[CardRow], scale: float) -> list[CardStanding]:
+    """`scale` is the unit in which a change of result is judged."""
+    measured = [row for row in rows if row.worth]
+    groups = dict.fromkeys(row.group for row in measured)
+    peers = ([row for row in measured if row.group == group] for group in groups)
+    return [one for group in peers if group[_FEWEST_PEERS - 1 :] for one in _judged(group, scale)]
 
 
-def _standings(results: Results, rows: list[CardRow]) -> Iterator[CardStanding]:
-    worths = np.array([row.worth.value for row in rows if row.worth])
-    spread = float(stats.median_abs_deviation(worths, scale="normal"))
-    limit = 2 * max(2.5 * spread, 0.05 * results.scale)
-    for row in rows:
-        assert row.worth
-        yield CardStanding(row, replace(row.worth), False, limit, -limit)
+def _judged(peers: list[CardRow], scale: float) -> Iterator[CardStanding]:
+    estimates = [row.worth for row in peers if row.worth]
+    worths = np.array([estimate.value for estimate in estimates])
+    basis, pars = _pars(peers, worths)
+    noise = np.median([estimate.error for estimate in estimates])
+    seen = stats.median_abs_deviation(worths - pars, scale="normal")
+    scatter, least = math.sqrt(max(seen**2 - noise**2, 0)), _LEAST * scale
+    for row, worth, par in zip(peers, estimates, pars.tolist(), strict=True):
+        is_shunned = row.keenness is not None and row.keenness < _SHUNNED
+        high, low = _HIGH, _LOW_IF_SHUNNED if is_shunned else _LOW
+        if basis == "rank":
+            high = low = _PLAYING_CARD
+        too_high, too_low = max(high * scatter, least), -max(low * scatter, least)
+        if basis == "cost":
+            too_high = max(too_high, _worth_of_a_bargain(row, peers, worths) - par)
+        if not _may_be_strong(row):
+            too_high = math.inf
+        if not _may_be_weak(row, basis):
+            too_low = -math.inf
+        excess = replace(worth, value=worth.value - par)
+        yield CardStanding(row, par, basis, excess, too_high, too_low)
+
+
+def _pars(peers: list[CardRow], worths: Floats) -> tuple[Basis, Floats]:
+    """A cost that is paid when a dealt card is played is in its worth already."""
+    costs = [row.cost for row in peers if row.cost is not None]
+    if peers[0].way == "taken" and len(costs) == len(peers) and len(set(costs)) >= _FEWEST_COSTS:
+        line = max(stats.theilslopes(worths, costs).slope, 0) * np.array(costs)
+        return "cost", line + np.median(worths - line)
+    if all(row.card and row.name in _PLAYING_CARDS and hasattr(row.card, "rank") for row in peers):
+        ranks = np.array([row.card.rank for row in peers if row.card])
+        return "rank", np.array([np.median(worths[ranks == rank]) for rank in ranks])
+    return "", np.full(len(peers), np.median(worths))
+
+
+def _worth_of_a_bargain(row: CardRow, peers: list[CardRow], worths: Floats) -> float:
+    """The dearest cards are meant to be the best. So they are set against the second best buy."""
+    costs, cost = np.array([peer.cost for peer in peers], np.float64), row.cost or 0
+    blank, is_cheaper = np.quantile(worths, _BLANK_QUANTILE), (costs > 0) & (costs < cost)
+    if cost <= np.median(costs) or is_cheaper.sum() < 2:
+        return -math.inf
+    returns = np.sort((worths[is_cheaper] - blank) / costs[is_cheaper])
+    return float(blank + _BARGAIN * returns[-2] * cost)
+
+
+def _may_be_strong(row: CardRow) -> bool:
+    """A choice that is always there, and is not much used, is only good at the right moment."""
+    is_always_there = not row.card or row.way == "played"
+    return not is_always_there or (row.keenness or 0) >= _KEEN
+
+
+def _may_be_weak(row: CardRow, basis: Basis) -> bool:
+    """A card that bots want is only bad at the wrong moment. A free one is meant to be poor."""
+    if basis == "cost" and (row.cost or 0) <= 0:
+        return False
+    is_always_there = not row.card or row.way == "played"
+    return row.keenness is None or row.keenness < (_SHUNNED if is_always_there else _WANTED)

@@ -12,6 +12,7 @@ from kibitz.engine.components.chance import derived_seed
 from kibitz.lab.measure import treatments as t
 from kibitz.lab.measure.bots import own_challenger, stronger_player
 from kibitz.lab.measure.cards import pick_rates
+from kibitz.lab.measure.events import ends_alike_for_all
 from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.running import Listener, run_experiment
@@ -180,5 +181,6 @@ def _is_cooperative(pilot: Totals) -> bool:
     spec = pilot.variant.spec
     if pilot.variant.players == 1 or spec.declares_allies:
         return pilot.variant.players == 1 or spec.cooperative
-    never_won = pilot.sums["unwon"].y == pilot.games  # If so, the players may yet be rivals.
-    return not (pilot.sums["contested"].y or never_won)
+    if pilot.sums["unwon"].y == pilot.games:  # The players may yet be rivals.
+        return ends_alike_for_all(spec)
+    return not pilot.sums["contested"].y

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from kibitz.lab.measure.cards import CardRow, card_rows
 from kibitz.lab.measure.experiment import Treatment
+from kibitz.lab.measure.outliers import CardStanding, card_standings
 from kibitz.lab.measure.statistics import Estimate, share_of
 from kibitz.lab.measure.totals import Totals
 from kibitz.lab.run.player import Player
@@ -39,6 +40,10 @@ class Results:
     @cached_property
     def cards(self) -> list[CardRow]:
         return card_rows(self.main, self.picks)
+
+    @cached_property
+    def card_standings(self) -> list[CardStanding]:
+        return card_standings(self.cards, self.scale)
 
     @property
     def fair_share(self) -> float:

@@ -1,15 +1,17 @@
 """What is each card worth, and is any far too strong or too weak?"""
 
+import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kibitz.lab.measure.cards import CardRow, lots_of
-from kibitz.lab.measure.outliers import CardStanding, card_standings
+from kibitz.lab.measure.outliers import CardStanding
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate
 from kibitz.lab.report.formatting import describe, percent
 from kibitz.lab.report.model import Column, Finding, Recheck, ReportTable, Section, TableRow, Unit
-from kibitz.lab.topics.judge import judge
+from kibitz.lab.topics.judge import Judgement, judge
 from kibitz.util.text import counted, listed
 
 STRONG, WEAK = "strong-card", "weak-card"
@@ -30,7 +32,7 @@ def section(results: Results, alpha: float) -> Section:
 
 def findings(results: Results, alpha: float) -> list[Finding]:
     """There is a finding for each outlier, and one for all the rest together."""
-    standings = card_standings(results)
+    standings = results.card_standings
     judged = [
         _finding(results, one, kind, alpha / 2 / len(standings))
         for one in standings
@@ -50,7 +52,7 @@ def findings(results: Results, alpha: float) -> list[Finding]:
 
 def finding_for(results: Results, name: str, kind: str, alpha: float) -> Finding | None:
     """Judge one card, whatever the verdict. It is None if the card's worth was not measured."""
-    standings = [one for one in card_standings(results) if one.row.name == name]
+    standings = [one for one in results.card_standings if one.row.name == name]
     return _finding(results, standings[0], kind, alpha) if standings else None
 
 
@@ -59,8 +61,12 @@ def worth_unit(results: Results) -> Unit:
 
 
 def _finding(results: Results, standing: CardStanding, kind: str, alpha: float) -> Finding:
-    row, serious = standing.row, standing.too_high if kind == STRONG else standing.too_low
-    verdict, severity = judge(standing.excess, serious / 4, serious, alpha)
+    row, limit = standing.row, standing.too_high if kind == STRONG else standing.too_low
+    # The limit is half way from a harmless excess to a serious one.
+    judgement = (
+        judge(standing.excess, limit / 2, 1.5 * limit, alpha) if math.isfinite(limit) else None
+    )
+    verdict, severity = judgement or Judgement("sound", 0)
     headline = "too strong" if kind == STRONG else "too weak"
     headline = {"flaw": "is", "inconclusive": "may be", "sound": "is not"}[verdict] + f" {headline}"
     text = f"{row.name} {headline}: {_evidence(results, standing)}"
@@ -74,12 +80,14 @@ def _finding(results: Results, standing: CardStanding, kind: str, alpha: float) 
 def _evidence(results: Results, standing: CardStanding) -> str:
     row, verb = standing.row, standing.row.group and standing.row.group.name
     gets = {"dealt": "is dealt it", "turned up": "turns it up"}.get(str(row.way))
-    gets = gets or f"is made to choose it for “{verb}”"
+    gets = gets or f"is made to choose “{verb} {row.name}”"
     typical = "a typical card" if row.card else "a typical choice"
-    typical += " of its cost" * standing.is_by_cost
-    change = describe(standing.excess, unit=worth_unit(results))
-    change = f"score by {change}" if results.main.for_points else f"wins by {change} points"
-    text = f"a player who {gets}, in place of {typical}, changes their {change}"
+    typical += f" of its {standing.basis}" * bool(standing.basis)
+    size = replace(standing.excess, value=abs(standing.excess.value))
+    does, unit = ("scores", "") if results.main.for_points else ("wins", "points")
+    amount = describe(size, unit, worth_unit(results)).replace("+", "")
+    more = ("more" if standing.excess.value >= 0 else "less") + " often" * bool(unit)
+    text = f"a player who {gets} {does} {amount} {more} than with {typical}"
     if row.way == "taken" and row.taken:
         text += f". Bots take it {percent(row.taken.value)} of the times that they can"
     return text
