@@ -34,7 +34,9 @@ def peers(*points):
 def market():
     """Each coin of cost buys three points of wins."""
     costs = [1, 2, 2, 3, 3, 4, 5]
-    return [bought(f"Ware {n}", cost, 3 * cost + EVEN[n * 3 % 7] / 2) for n, cost in enumerate(costs)]
+    return [
+        bought(f"Ware {n}", cost, 3 * cost + EVEN[n * 3 % 7] / 2) for n, cost in enumerate(costs)
+    ]
 
 
 def test_one_card_far_from_the_rest_is_named_on_either_side():
@@ -72,6 +74,15 @@ def test_a_free_card_is_meant_to_be_poor():
 @pytest.mark.parametrize(("keenness", "is_weak"), [(0.0, True), (0.5, True), (1.1, False)])
 def test_a_card_that_bots_want_is_not_weak_for_being_bad_at_the_wrong_time(keenness, is_weak):
     assert named([*market(), bought("Late", 3, -3, keenness)])[1] == ["Late"] * is_weak
+
+
+def test_less_is_enough_where_bots_seize_a_card_or_shun_it():
+    def judged(keen, loath):
+        odd = [row("Goose", 12, "taken", keen), row("Mime", -7, "taken", loath)]
+        return named([*peers(-6, -4, -2, 0, 0, 2, 4, 6), *odd])
+
+    assert judged(2, 0.5) == ([], [])
+    assert judged(8, 0.01) == (["Goose"], ["Mime"])
 
 
 def test_a_playing_card_is_set_against_its_own_rank():

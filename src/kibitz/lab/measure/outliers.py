@@ -21,10 +21,11 @@ Basis = Literal["", "cost", "rank"]
 
 _FEWEST_PEERS, _FEWEST_COSTS = 3, 3
 # A flaw is so many times the peers' scatter. A weak card can be little worse than a blank one.
-_HIGH, _LOW, _LOW_IF_SHUNNED, _PLAYING_CARD = 2.5, 2.2, 1.0, 5.0
-_LEAST = 0.04  # Nor is it less than this, in units of `Results.scale`.
+_HIGH, _LOW, _PLAYING_CARD = 2.5, 2.2, 5.0
+_HIGH_IF_SEIZED, _LOW_IF_SHUNNED = 1.5, 0.75  # The bots' own choices are evidence too.
+_LEAST = 0.04  # Nor is a flaw less than this, in units of `Results.scale`.
 # These compare how often bots take a card with how often even choice would.
-_SHUNNED, _WANTED, _KEEN = 0.1, 0.75, 1.2
+_SHUNNED, _WANTED, _KEEN, _SEIZED = 0.1, 0.75, 1.2, 4.0
 _BARGAIN = 1.25  # A dear card must give this many times as much for its cost as a good cheap one.
 _BLANK_QUANTILE = 0.15  # A card that does nothing is taken to be worth about this one of its peers.
 _PLAYING_CARDS = frozenset(card.name for card in STANDARD_DECK)
@@ -55,8 +56,9 @@ def _judged(peers: list[CardRow], scale: float) -> Iterator[CardStanding]:
     seen = stats.median_abs_deviation(worths - pars, scale="normal")
     scatter, least = math.sqrt(max(seen**2 - noise**2, 0)), _LEAST * scale
     for row, worth, par in zip(peers, estimates, pars.tolist(), strict=True):
-        is_shunned = row.keenness is not None and row.keenness < _SHUNNED
-        high, low = _HIGH, _LOW_IF_SHUNNED if is_shunned else _LOW
+        keenness = 1 if row.keenness is None else row.keenness
+        high = _HIGH_IF_SEIZED if keenness >= _SEIZED else _HIGH
+        low = _LOW_IF_SHUNNED if keenness < _SHUNNED else _LOW
         if basis == "rank":
             high = low = _PLAYING_CARD
         too_high, too_low = max(high * scatter, least), -max(low * scatter, least)
