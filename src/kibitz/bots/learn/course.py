@@ -75,26 +75,31 @@ class Course:
         rules = self.spec, self.players, self.options
         return self._learn(_slot(self), lambda: Trainer(*rules, self.effort))
 
-    def prepare(self) -> Model:
+    def prepare(self, compile_more: Callable[[Model], object] = lambda _: None) -> Model:
         """Like `learn`, but another core meanwhile compiles the kernel that chooses moves.
 
         That takes a process of its own, so this is for a command that somebody is waiting on.
+        `compile_more` is given a blank model there, for any other kernels that will be needed.
         """
         if self.learnt() or core_count() == 1:
             return self.learn()
-        compiling = threading.Thread(target=self._compile_play, name="kibitz-compile", daemon=True)
+        compiling = threading.Thread(
+            None, self._compile_play, "kibitz-compile", [compile_more], daemon=True
+        )
         compiling.start()
         model = self.learn()
         compiling.join()
         return model
 
-    def _compile_play(self) -> None:
+    def _compile_play(self, compile_more: Callable[[Model], object]) -> None:
         """A kernel depends only on the types of its arguments, so a blank model will do."""
         with suppress(KibitzError):  # Learning meets the same fault in the rules, and reports it.
             searcher = Searcher(self.spec, self.players, self.options)
             tables, blocks = build_features(searcher.machine, Survey(searcher.machine), FIXED_ROWS)
             scales = Scales(0.0, 1.0, 0.0, 1.0, for_points=False, has_rivals=False, sharers=1)
-            Thinker(Model(tables, new_matrix(blocks.rows), scales, 1.0, 0.0, 0.0, 0, ()), searcher)
+            blank = Model(tables, new_matrix(blocks.rows), scales, 1.0, 0.0, 0.0, 0, ())
+            compile_more(blank)
+            Thinker(blank, searcher)
 
     def challenger(self, effort: float) -> Model:
         """A model that has learnt to beat this course's, from one seat and its allies' seats.

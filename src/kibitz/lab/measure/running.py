@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from kibitz.bots.compiled_match import prepare_compiled_matches
+from kibitz.bots.learn.model import Model
 from kibitz.compiler.machine import Cells
 from kibitz.engine.play.match import Match
 from kibitz.lab.measure.experiment import Experiment, Treatment
@@ -66,6 +68,8 @@ def run_experiment(
     listener: Listener | None = None,
 ) -> Totals:
     totals = Totals(experiment)
+    if experiment.is_compiled():
+        experiment.player.course(experiment.variant).prepare(partial(_compile_kernels, experiment))
     for treatment in (*[None] * experiment.has_control, *experiment.treatments) if games else ():
         if not experiment.is_compiled(treatment):
             prepare_compiled_matches(experiment.variant.spec)
@@ -83,6 +87,12 @@ def run_experiment(
 def replay(experiment: Experiment, number: int, treatment: Treatment | None = None) -> Match:
     """Play one of the games again, to keep it as a record."""
     return _games(experiment, treatment).replay(number)
+
+
+def _compile_kernels(experiment: Experiment, model: Model) -> None:
+    CompiledGames(experiment, None, model).prepare()
+    MatchGames(experiment, None).prepare()
+    prepare_compiled_matches(experiment.variant.spec)
 
 
 def _games(

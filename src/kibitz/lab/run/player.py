@@ -71,9 +71,12 @@ class Player:
         """Whether it needs no observation, and so can play inside machine code."""
         return not (self.simulations or self.script)
 
+    def course(self, variant: Variant) -> Course:
+        return Course.of(variant.spec, variant.players, variant.checked_options, self.effort)
+
     def model(self, variant: Variant) -> Model:
         """A worker that does not have the model learns the same one for itself."""
-        course = Course.of(variant.spec, variant.players, variant.checked_options, self.effort)
+        course = self.course(variant)
         with _learning:
             return course.challenger(self.aimed_effort) if self.aimed_effort else course.learn()
 
@@ -87,6 +90,7 @@ def prepare_players(variant: Variant, players: Iterable[Player]) -> None:
         if player.uses_plain_search:
             prepare_compiled_matches(variant.spec)
         elif player.effort:
+            player.course(variant).prepare()
             model, match = player.model(variant), variant.new_match(0)
             for seat in match.to_act[:1]:
                 choose_move(model, match.observe(seat), 0, FastRandom(0))

@@ -32,13 +32,16 @@ _loaded: list[Callable[..., int]] = []
 class CompiledGames:
     """The control games of an experiment, or those of one of its treatments."""
 
-    def __init__(self, experiment: Experiment, treatment: Treatment | None) -> None:
+    def __init__(
+        self, experiment: Experiment, treatment: Treatment | None, model: Model | None = None
+    ) -> None:
+        """A `model` takes the place of the bots' own, so that the kernel can be compiled early."""
         self._experiment, self._treatment, variant = experiment, treatment, experiment.variant
         self._machine = variant.thread_local(Machine)
         bots = experiment.bots(treatment)
         learnt = next(bot for bot in (*bots, experiment.player) if bot.effort)
-        models = [(bot if bot.effort else learnt).model(variant) for bot in bots]
-        nets = {model: n.new_network(model.tables, model.weights) for model in models}
+        models = [model or (bot if bot.effort else learnt).model(variant) for bot in bots]
+        nets = {one: n.new_network(one.tables, one.weights) for one in models}
         self._has_rivals = models[0].scales.has_rivals or variant.spec.teams is not None
         self._counts = [net.counts for net in nets.values()]
         self._table = Table(
