@@ -192,7 +192,7 @@ def test_the_labs_bots_know_only_what_an_observation_holds(game):
     """They read a compiled copy of the match, and must weigh each move as an observer would."""
     bot_game = BotGame(Variant.create(find_game(game), None, {}), seed=1, number=0)
     for turn in bot_game.turns(60):
-        seen, moves = bot_game.match.observe(turn.seat), range(min(len(turn.move_types), 3))
+        seen, moves = bot_game.match.observe(turn.seat), range(min(turn.count, 3))
         observed = problem_from(seen, 9, FastRandom(1)).simulate(moves, 3)
         assert (
             bot_game.compiled.search_problem(turn.seat, 9, FastRandom(1)).simulate(moves, 3)

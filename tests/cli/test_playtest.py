@@ -15,7 +15,7 @@ import pytest
 import kibitz
 from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.measure.experiment import Experiment
-from kibitz.lab.measure.totals import run_experiment
+from kibitz.lab.measure.running import run_experiment
 from kibitz.lab.run.player import RANDOM_PLAYER
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
@@ -130,7 +130,8 @@ def test_a_bad_flag_is_refused_before_any_play(kibitz_, flags, why):
 @pytest.mark.statistical
 def test_memory_does_not_grow_with_the_games(monkeypatch):
     monkeypatch.setattr("kibitz.lab.run.scheduler._BATCH_SECONDS", 0)
-    series = Experiment(Variant.create(find_game(MARKET), 2, {"days": 1}), 1, RANDOM_PLAYER)
+    variant = Variant.create(find_game(MARKET), 2, {"days": 1})
+    series = Experiment(variant, 1, RANDOM_PLAYER, block=20)
 
     def kept(games):
         tracemalloc.start()

@@ -69,11 +69,9 @@ def test_a_move_that_is_always_right():
 
 
 @pytest.mark.statistical
-def test_a_small_sample_is_inconclusive_and_says_how_many_games_would_do():
+def test_a_small_sample_is_inconclusive():
     doubts = report_on(MARKET, 30, head_start=1).findings("inconclusive")
-    (seats,) = (item for item in doubts if item.finding.kind == "seat-advantage")
-    assert f"Inconclusive: about {seats.games_needed:,} games" in seats.text
-    assert 60 < seats.games_needed < 20_000
+    assert "seat-advantage" in {item.finding.kind for item in doubts}
 
 
 RACE = """
@@ -112,7 +110,7 @@ def test_a_game_that_nobody_can_win(game_file):
 
 
 def test_a_game_that_never_ends_is_stopped_and_counted_as_a_stall(game_file, monkeypatch):
-    monkeypatch.setattr("kibitz.lab.measure.experiment.MAX_MOVES", 30)
+    monkeypatch.setattr("kibitz.lab.measure.survey.LEAST_MOVE_LIMIT", 30)
     body = "@move(n=range(2))\ndef dither(self, seat, n: int): self.ask(1 - seat)"
     report = report_on(game_file(body, head="players=2"), 24)
     assert kinds(report) == {"stalls"}

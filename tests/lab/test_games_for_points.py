@@ -68,8 +68,8 @@ def leader_finding(variant, games):
     ],
 )
 def test_an_early_lead_is_judged_by_the_aim(variant, aim, for_leader, verdict):
-    finding = leader_finding(variant(aim, for_leader=for_leader), 300)
-    assert finding.verdict == verdict
+    finding = leader_finding(variant(aim, for_leader=for_leader), 500)
+    assert finding.verdict == verdict, finding.text
     assert ("of the top margin" in finding.text) == (aim == "score")
 
 

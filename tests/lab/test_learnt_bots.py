@@ -10,7 +10,7 @@ from kibitz.bots.registry import LEVELS, built_in_bot
 from kibitz.engine.loader.registry import find_game
 from kibitz.lab.measure.bots import stronger_player, usual_player, weaker_player
 from kibitz.lab.measure.experiment import Experiment
-from kibitz.lab.measure.totals import run_experiment
+from kibitz.lab.measure.running import replay, run_experiment
 from kibitz.lab.playtest import playtest
 from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.player import Player
@@ -116,8 +116,8 @@ def test_a_learnt_bot_keeps_to_the_moves_that_it_is_allowed():
     variant = market(flaw="dominant")
     player = Player.named("learnt:0", variant)
     for turn in BotGame(variant, 1, 0, searched=False).turns(12):
-        others = [n for n, verb in enumerate(turn.move_types) if verb.name != "apples"]
-        assert turn.move_types[turn.choose(player)].name == "apples"
+        others = [n for n in range(turn.count) if str(turn.move(n)) != "apples"]
+        assert str(turn.move(turn.choose(player))) == "apples"
         assert turn.choose(player, others) in others
         turn.play(0)
 
@@ -145,23 +145,33 @@ def test_a_sound_game_has_no_flaw_and_a_ladder_from_random_to_a_longer_search():
     assert not flaws(report) - {"rare-event", "dead-move"}  # Nobody may sulk in this game.
     assert [(step.subject.name, step.others.name) for step in results.ladder] == [
         ("learnt:0", "random"),
-        ("easy", "random"),
-        ("learnt:0", "easy"),
-        ("learnt:200", "learnt:0"),
+        ("brief:0", "random"),
+        ("learnt:0", "brief:0"),
     ]
+    assert (results.top_rung.subject.name, results.top_rung.others.name) == (
+        "learnt:100",
+        "learnt:0",
+    )
     (study,) = report.to_json()["studies"]
     assert (study["bots"], study["effort"]) == ("learnt:0", EFFORT)
 
 
 @pytest.mark.statistical
-def test_an_example_game_is_the_game_that_was_measured():
-    experiment = Experiment(market(), 1, Player.named("learnt:20", market()), probe_rate=0.25)
-    for row in experiment(range(10)):
-        assert list(experiment.replay(row["number"]).result.scores) == row["control"]["scores"]
+@pytest.mark.parametrize("bot", ["learnt:0", "learnt:20"])
+def test_an_example_game_is_the_game_that_was_measured(bot):
+    experiment = Experiment(market(), 1, Player.named(bot, market()), probe_rate=0.25, block=4)
+    scores = []
+    with Scheduler(1) as scheduler:
+        run_experiment(
+            experiment, 10, scheduler, "", lambda rows: scores.extend(rows.scores.tolist())
+        )
+    assert scores == [list(replay(experiment, number).result.scores) for number in range(10)]
 
 
 def totals_of(variant, games, probe_rate=0):
-    experiment = Experiment(variant, 1, Player.named("learnt:0", variant), probe_rate=probe_rate)
+    """Only bots that search test whether their choices matter."""
+    player = Player.named("learnt:20" if probe_rate else "learnt:0", variant)
+    experiment = Experiment(variant, 1, player, probe_rate=probe_rate)
     with Scheduler(1) as scheduler:
         return run_experiment(experiment, games, scheduler, "")
 

@@ -63,13 +63,6 @@ def test_a_flaw_is_both_sure_and_large(hits, games, verdict):
     assert judge(share_of(hits, games), 0.5, 0.55, 0.01).verdict == verdict
 
 
-@pytest.mark.parametrize("share", [0.5, 0.52, 0.53, 0.6])
-def test_the_games_asked_for_would_settle_it(share):
-    games = round(100 * judge(share_of(100 * share, 100), 0.5, 0.55, 0.01).games_factor)
-    assert games > 100
-    assert judge(share_of(games * share, games), 0.5, 0.55, 0.01).verdict != "inconclusive"
-
-
 def test_a_figure_has_as_many_places_as_it_deserves():
     assert describe(share_of(110, 1000), "of games") == "11% of games (9 to 13%)"
     assert describe(share_of(11_000, 100_000)) == "11.0% (10.8 to 11.2%)"

@@ -3,8 +3,9 @@
 import pytest
 
 from kibitz.engine.loader.registry import find_game
-from kibitz.lab.measure.experiment import Experiment, Treatment
-from kibitz.lab.measure.plan import RunSize, run_stages
+from kibitz.lab.measure.experiment import Treatment
+from kibitz.lab.measure.plan import Study
+from kibitz.lab.measure.sizing import RunSize
 from kibitz.lab.run.player import RANDOM_PLAYER, Player
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
@@ -25,9 +26,8 @@ def results(game_file):
         path = game_file(RULES.format(winners=winners), head=f"players=4, {declaration}")
         variant = Variant.create(find_game(path), None, {})
         with Scheduler(1) as scheduler:
-            return run_stages(
-                variant, 1, RunSize(Player.plain(4), 40), scheduler, lambda *_: None, ""
-            )
+            size = RunSize(Player.plain(4), 40, 0.01)
+            return Study(variant, 1, size, scheduler, "").run([], lambda _: None)
 
     return play
 
@@ -57,24 +57,27 @@ def test_skill_is_judged_against_the_share_that_a_partner_can_win(results):
 
 def test_a_lone_seat_is_not_called_favoured_for_having_a_win_to_itself(results):
     section = fairness.section(results("teams='lone'"), 0.05)
-    assert not section.findings
-    assert "differ in size" in section.note
+    assert [(one.kind, one.verdict) for one in section.findings] == [
+        ("team-advantage", "inconclusive")
+    ]
+    assert [table.key for table in section.tables] == ["team"]
 
 
 def test_allies_share_the_subject_s_bot_on_all_but_the_top_of_the_ladder(results):
     found = results("teams='even'")
-    first, top = (found.main.experiment.lineup(1, found.ladder[n]) for n in (0, -1))
+    first, top = (found.main.experiment.lineup(1, one) for one in (found.ladder[0], found.top_rung))
     assert [player.name for player in first] == ["random", "search:4"] * 2
     assert [player.name for player in top] == ["search:4", "search:32", "search:4", "search:4"]
 
 
-def test_secret_allies_do_not_share_a_bot(game_file):
-    rules = """
+@pytest.mark.parametrize(("partner", "thinkers"), [("2", [0, 2]), ("self.roll_die(3)", [0])])
+def test_secret_allies_share_a_bot_only_if_they_are_always_the_same(game_file, partner, thinkers):
+    rules = f"""
     sides: PerSeat[int] = private()
-    def setup(self): self.sides[0] = self.sides[2] = 1
+    def setup(self): self.sides[0] = self.sides[{partner}] = 1
     """
     path = game_file(rules + RULES.format(winners="[0]"), head="players=4, teams='sides'")
     thinker = Player.plain(4)
-    experiment = Experiment(Variant.create(find_game(path), None, {}), 1, thinker)
+    experiment = RunSize(thinker, 1, 1).experiment(Variant.create(find_game(path), None, {}), 1)
     lineup = experiment.lineup(0, Treatment(thinker, RANDOM_PLAYER, with_allies=True))
-    assert lineup == [thinker, *[RANDOM_PLAYER] * 3]
+    assert [seat for seat, bot in enumerate(lineup) if bot == thinker] == thinkers
