@@ -20,7 +20,7 @@ from kibitz import (
 from .board import COMPANIES, COMPANY_AT, JAIL_SPACES, SPACES, TAX_SPACES, WELFARE_SPACES, Colour
 
 TAX, WELFARE = 1000, 500
-MILESTONES = (100, 200, 300, 400, 500)
+MILESTONE, MILESTONES = 100, 5  # A value scores a point for each $100, up to five.
 
 GOAL = "Get blue chips on companies with your number."
 HOW_TO_PLAY = (
@@ -239,8 +239,8 @@ class Bailout(
 
     def points(self, company: Card) -> int:
         value, chips = self.value(company), self.chips[company.space]
-        over = self.options.threshold == "over"
-        return int(chips + sum(value > mark if over else value >= mark for mark in MILESTONES))
+        counted = value - 1 if self.options.threshold == "over" else value
+        return int(chips + min(max(counted // MILESTONE, 0), MILESTONES))
 
     def score(self, seat: Seat) -> int:
         mine = self.contributors[seat]

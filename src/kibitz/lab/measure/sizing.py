@@ -14,7 +14,7 @@ from kibitz.lab.run.variant import Variant
 # The modelled CPU seconds of the control games in a default playtest.
 MATCH_SECONDS, COMPILED_SECONDS = 36, 9
 # Compiled games may take longer, up to a limit, so that there are enough of them.
-WANTED_GAMES, _LONGEST_COMPILED_SECONDS = 50_000, 50
+WANTED_GAMES, _LONGEST_COMPILED_SECONDS = 50_000, 70
 _MIN_GAMES, _MAX_MATCHES, _MAX_COMPILED_GAMES = 24, 4_000, 100_000
 _FIRST_LOOK, _SECOND_LOOK, _FIRST_BUDGET = 4, 48, 16
 # A budget of plain search is used only if there is time for this many games with it.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate
+from kibitz.lab.measure.symmetry import is_even_at_random
 from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.formatting import describe, percent
 from kibitz.lab.report.model import Column, Finding, Recheck, ReportTable, Section, TableRow
@@ -72,6 +73,10 @@ def _finding(totals: Totals, axis: str, alpha: float, searched: Totals | None) -
     if flaws:
         severity = max(test.judgement.severity for test in (tests if totals.for_points else flaws))
         best, recheck = ranked[-1].place or 0, None
+        if _may_be_convention(totals):
+            text += ". But the seats move together, and are even in random play, so this may be "
+            text += "only a habit that the bots have fallen into"
+            return Finding(KIND, "inconclusive", text, axis, severity, [(axis, best)], axis)
         if searched and not totals.for_points:
             fair, of = 1 / totals.variant.players, f"for {_name(totals, axis, best)}"
             wins = searched.sums[axis, best, "wins"].share()
@@ -81,6 +86,15 @@ def _finding(totals: Totals, axis: str, alpha: float, searched: Totals | None) -
         text = f"a {what} may or may not be favoured: {text}"
         return Finding(KIND, "inconclusive", text, axis, subject=axis)
     return Finding(KIND, "sound", f"no {what} is much favoured: {text}", axis, subject=axis)
+
+
+def _may_be_convention(totals: Totals) -> bool:
+    """Bots that learn together can settle on a pecking order that the rules do not impose."""
+    has_order = totals.sums["order", 0, "margin"].n
+    is_learnt = totals.experiment.player.effort
+    return bool(is_learnt and not has_order and not totals.for_points) and is_even_at_random(
+        totals.variant
+    )
 
 
 def _describe_margins(totals: Totals, axis: str, ranked: list[_PlaceTest]) -> str:

@@ -26,6 +26,8 @@ from kibitz.lab.measure.recording.policy_games import Policy, Table, play_games
 from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import game_seeds
 
+# A unit of work takes this long. Trying each move is cheaper here than it is in training.
+_WORK_SECONDS, _PEEKING_WORK_SECONDS = 1e-9, 0.6e-9
 _loaded: list[Callable[..., int]] = []
 
 
@@ -43,6 +45,9 @@ class CompiledGames:
         models = [model or (bot if bot.effort else learnt).model(variant) for bot in bots]
         nets = {one: n.new_network(one.tables, one.weights) for one in models}
         self._has_rivals = models[0].scales.has_rivals or variant.spec.teams is not None
+        self._work_seconds = (
+            _PEEKING_WORK_SECONDS if models[0].tables.outcome_block >= 0 else _WORK_SECONDS
+        )
         self._counts = [net.counts for net in nets.values()]
         self._table = Table(
             subject=_policy(bots[0], models[0], nets[models[0]]),
@@ -59,7 +64,7 @@ class CompiledGames:
     def play(self, numbers: Sequence[int]) -> Played:
         experiment, every = self._experiment, self._experiment.replay_every
         rec = self._run(numbers, is_detailed=not self._treatment)
-        seconds = sum(int(counts[n.WORK]) for counts in self._counts) * 1e-9
+        seconds = sum(int(counts[n.WORK]) for counts in self._counts) * self._work_seconds
         sampled = (number for number in numbers if every and number % every == 0)
         matches = {} if self._treatment else {one: self.replay(one).state for one in sampled}
         return Played.of(
