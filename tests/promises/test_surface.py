@@ -160,8 +160,9 @@ def outputs(folder):
     printed("playtest", "--out", str(folder))
     yield from (f"playtest writes {path.name}" for path in folder.glob("[!.]*"))
     yield from keys("report.json ", json.loads((folder / "report.json").read_bytes()))
-    columns = (folder / "games.csv").read_text(encoding="utf-8").partition("\n")[0].split(",")
-    yield from (f"games.csv has {column}" for column in columns)
+    for sheet in ("games.csv", "cards.csv"):
+        columns = (folder / sheet).read_text(encoding="utf-8-sig").partition("\n")[0].split(",")
+        yield from (f"{sheet} has {column}" for column in columns)
     match = kibitz.new_match(CARAVAN, seed=1)
     model = SimpleNamespace(games=2, curve=[Checkpoint(1, 0, 0, 0), Checkpoint(2, 0, 0, 0)])
     training = Training(match.config.loaded, 2, match.config.options, 1, model, False)

@@ -88,7 +88,7 @@ def playtest(
         )
         report = replace(report, game=game.strip())
         _write_report(folder, report, people, rows)
-    new_console().print(report_summary(report, people, folder / "report.html"))
+    new_console().print(report_summary(report, people, folder / "report.html"), crop=False)
 
 
 def _player_counts(spec: GameSpec, given: list[str]) -> list[int]:
@@ -106,6 +106,7 @@ def _player_counts(spec: GameSpec, given: list[str]) -> list[int]:
 
 
 def _write_report(folder: Path, report: Report, people: HumanGames | None, rows: IO[str]) -> None:
+    from kibitz.lab.digest.cards_csv import cards_csv
     from kibitz.web.report.page import report_page
 
     examples = {example: example.replay() for example in report.examples}
@@ -116,5 +117,6 @@ def _write_report(folder: Path, report: Report, people: HumanGames | None, rows:
         f"examples/{example.name}.json": record_text(match.record())
         for example, match in examples.items()
     }
-    files |= {"games.csv": rows, "report.json": json.dumps(data, indent=1) + "\n"}
+    files |= {"games.csv": rows, "cards.csv": cards_csv(report)}
+    files["report.json"] = json.dumps(data, indent=1) + "\n"
     write_all(folder, files | {"report.html": page})

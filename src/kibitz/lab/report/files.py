@@ -12,7 +12,7 @@ from kibitz.util.files import cause_of, display_path, make_folder, write_whole
 from kibitz.util.text import listed
 
 _MANIFEST = ".kibitz-playtest.json"  # the hash of each file that the last playtest wrote here
-_FIXED_NAMES = ("report.html", "report.json", "games.csv")
+_FIXED_NAMES = ("report.html", "report.json", "games.csv", "cards.csv")
 
 
 def check_overwrites(folder: Path, names: Iterable[str] = _FIXED_NAMES) -> list[str]:

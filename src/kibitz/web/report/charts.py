@@ -41,16 +41,20 @@ class Scale(NamedTuple):
 
 
 def scale_of(table: ReportTable, column: int) -> Scale | None:
-    """Plain numbers get no bars, since a column of them may mix units."""
+    """Plain numbers get no bars unless they are changes, since a column of them may mix units."""
     _, unit, baseline = table.columns[column]
+    if unit == "number" and baseline != 0:
+        return None
     estimates = (row.estimates[column] for row in table.rows)
     reach = max((abs(end) for e in estimates if e and e.games for end in e.interval()), default=0)
     reach = max(reach, 0.05)
-    if unit == "points":
-        return Scale(-reach, reach)
     if unit == "share":
         return Scale(0, 1 if baseline is None else min(max(1.1 * reach, 1.5 * baseline), 1))
-    return None
+    return Scale(-reach, reach)
+
+
+def scales_of(table: ReportTable) -> list[Scale | None]:
+    return [scale_of(table, column) for column in range(len(table.columns))]
 
 
 def histogram(lengths: Mapping[int, int]) -> str:

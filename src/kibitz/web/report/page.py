@@ -5,12 +5,15 @@ from collections.abc import Mapping
 import jinja2
 
 from kibitz.engine.play.match import Match
+from kibitz.lab.digest.summary import Summary
 from kibitz.lab.findings import CAVEATS, ExampleGame, Report
 from kibitz.lab.report.formatting import format_estimate
 from kibitz.lab.report.human_games import HumanGames
 from kibitz.util.text import counted
 from kibitz.web.games import box_json
-from kibitz.web.report import assets, charts
+from kibitz.web.report import assets, charts, cost_chart
+from kibitz.web.report.card_table import rounded
+from kibitz.web.report.outline import Outline
 
 _ENTRY = "js/pages/report.js"
 
@@ -25,14 +28,16 @@ def report_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update({f.__name__: f for f in (format_estimate, counted)})
+    templates.globals.update({f.__name__: f for f in (format_estimate, counted, rounded)})
+    templates.globals.update(charts=charts, cost_chart=cost_chart)
     games = {
         example.name: {"about": example.caption, "packed": assets.pack_game(match, example.bots)}
         for example, match in examples.items()
     }
     return templates.get_template("report.html").render(
-        charts=charts,
         report=report,
+        summary=Summary(report),
+        outline=Outline(report),
         people=people,
         caveats=CAVEATS,
         styles=assets.styles(),

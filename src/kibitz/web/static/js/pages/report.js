@@ -1,6 +1,7 @@
-// A playtest report's example games. The page holds every step of each, compressed.
+// A playtest report's controls, and its example games. The page holds every step, compressed.
 
 import { byId, render } from "../dom.js";
+import { enhanceCardTable } from "../report/card-table.js";
 import { showReplayViewer } from "../table/replay-viewer.js";
 import { seatPlaceholder } from "../words.js";
 
@@ -33,3 +34,26 @@ async function watch(name) {
 for (const button of document.querySelectorAll("[data-example]")) {
   button.addEventListener("click", () => watch(button.getAttribute("data-example") ?? ""));
 }
+
+/**
+ * Where the browser forbids copying, the command is selected for the reader to copy.
+ * @param {HTMLElement} button
+ */
+async function copyCommand(button) {
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy ?? "");
+    button.textContent = "Copied";
+  } catch {
+    getSelection()?.selectAllChildren(button.previousElementSibling ?? button);
+    button.textContent = "Selected";
+  }
+}
+
+for (const button of document.querySelectorAll("button")) {
+  if (!button.dataset.copy) continue;
+  button.hidden = false;
+  button.addEventListener("click", () => copyCommand(button));
+  button.addEventListener("blur", () => (button.textContent = "Copy"));
+}
+
+for (const figure of document.querySelectorAll(".card-table")) enhanceCardTable(figure, game);

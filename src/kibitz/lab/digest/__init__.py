@@ -1,0 +1,1 @@
+"""What is drawn from a finished report: the summary at its top, and its sheet of cards."""
