@@ -33,15 +33,13 @@ def emit_effects(f: Emitter, /, *nodes: ast.expr | None) -> None:
 
 
 def note_reason(f: Emitter, reason: ast.expr) -> None:
-    """Keep the symbol for an ending's reason. In an f-string, "…" stands for each value."""
-    if isinstance(reason, ast.JoinedStr):
-        emit_effects(f, reason)
-        pieces = (part.value if isinstance(part, ast.Constant) else "…" for part in reason.values)
-        f.emit(f"m[{c.END_REASON}] = {f.layout.cell(''.join(map(str, pieces)))}")
-        return
-    f.emit(f"m[{c.END_REASON}] = 0")
+    """Keep the symbol for an ending's reason, or else a mark of the expression that makes it."""
+    f.emit(f"m[{c.END_REASON}] = {-(reason.lineno << 16 | reason.col_offset)}")
     if not is_pure(f, reason):
-        emit_effects(f, reason)
+        if isinstance(reason, ast.BinOp):
+            emit_effects(f, reason)
+        else:
+            _keep_symbol(f, f.value(reason))
         return
     with f.if_it_compiles():
         if isinstance(reason, ast.IfExp):
@@ -49,8 +47,22 @@ def note_reason(f: Emitter, reason: ast.expr) -> None:
             for header, branch in ((f"if {test}", reason.body), ("else", reason.orelse)):
                 with f.block(header):
                     note_reason(f, branch)
-        elif type((value := f.value(reason)).type) is ChoiceType:
-            f.emit(f"m[{c.END_REASON}] = {f.code_of(value)}")
+        else:
+            _keep_symbol(f, f.value(reason))
+
+
+def _keep_symbol(f: Emitter, reason: Value) -> None:
+    if t.is_text(reason.type):
+        symbol = f.temp(f.code_of(reason))
+        with f.block(f"if {symbol} != 0"):
+            f.emit(f"m[{c.END_REASON}] = {symbol}")
+
+
+def outline_text(f: Emitter, text: ast.JoinedStr) -> Value:
+    """An f-string is known only by its outline, in which "…" stands for each value."""
+    emit_effects(f, text)
+    pieces = (part.value if isinstance(part, ast.Constant) else "…" for part in text.values)
+    return Value(str(f.layout.cell("".join(map(str, pieces)))), t.TEXT)
 
 
 def is_pure(f: Emitter, node: ast.AST) -> bool:

@@ -12,7 +12,7 @@ from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
 from kibitz.compiler.frontend.emit.generators import generator_expression
 from kibitz.compiler.frontend.emit.invocation import Closure
 from kibitz.compiler.frontend.emit.loops import ListBuilder, collect, gather, with_form
-from kibitz.compiler.frontend.emit.narration import as_key, skip_text
+from kibitz.compiler.frontend.emit.narration import as_key, outline_text
 from kibitz.compiler.frontend.emit.operators import arithmetic, unary
 from kibitz.compiler.frontend.library.containers import set_of
 from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
@@ -58,7 +58,7 @@ def evaluate(f: Emitter, node: ast.expr) -> Value:
         case ast.Lambda():
             return Closure.create(f, node).bind_captures(f)
         case ast.JoinedStr():
-            return skip_text(f, node)
+            return outline_text(f, node)
     return _display(f, node)
 
 
