@@ -205,11 +205,11 @@ class Turn:
                     return allowed[move]
             return among[self.chance.below(len(among))]
         text = bot.choose(seen)
-        if (move := parser.exact(text)) is None or move not in legal:
-            try:
+        try:
+            if (move := parser.exact(text)) is None or move not in legal:
                 game.match.play(self.seat, text)
-            except IllegalMove as error:
-                raise KibitzError(f"{bot.name} chose {quoted(text)}. {error}") from None
+        except IllegalMove as error:
+            raise KibitzError(f"{bot.name} chose {quoted(text)}. {error}") from None
         assert move is not None
         return self._index_of(move)
 
