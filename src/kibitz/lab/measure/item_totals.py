@@ -1,9 +1,11 @@
 """Adds up what became of each card and named choice, and estimates its worth from the lots."""
 
 import math
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.recording.catalogue import Group, catalogue_of
@@ -24,9 +26,8 @@ class ItemTotals:
         self._sums = np.zeros((items, r.MEASURES, 6))
         self.examples = np.full((items, 2), r.NEVER)
         self.group_counts = np.zeros((len(self.catalogue.groups), 4))
-        self._rivals = self._pairs = np.zeros(
-            (1, 1)
-        )  # They take their shapes from the first block.
+        # These take their shapes from the first block.
+        self._rivals = self._pairs = np.zeros((1, 1))
 
     def add(self, played: Played) -> None:
         self._sums += played.items
@@ -44,9 +45,21 @@ class ItemTotals:
     def worths(self, group: Group) -> dict[int, Estimate]:
         """By item, what getting it adds to a seat's result, beside getting the median item.
 
-        An item that was not drawn by chance alone, or too seldom to tell, is left out.
+        An item that was not drawn by chance alone, or too seldom to tell, is left out. Items that
+        never share a lot, such as the cards of two eras, can't be compared, and each set of them
+        has a median of its own.
         """
         effects = {item: effect for item in group.items if (effect := self._effect(item))}
+        if not effects:
+            return {}
+        _, sets = connected_components(self._rivals[group.items, : len(group.values)] > 0)
+        by_set = defaultdict[int, dict[int, Estimate]](dict)
+        for item, effect in effects.items():
+            by_set[sets[item - group.first]][item] = effect
+        worths = (self._beside_median(group, rivals) for rivals in by_set.values())
+        return dict(sorted(pair for found in worths for pair in found.items()))
+
+    def _beside_median(self, group: Group, effects: dict[int, Estimate]) -> dict[int, Estimate]:
         if len(effects) < 2:
             return {}
         if group.kind == "one":

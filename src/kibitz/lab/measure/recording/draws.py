@@ -84,6 +84,7 @@ def _note_draw(m: Memory, rec: r.Recorder, pile: int, position: int, group: int,
         for index in range(piles.sizes[pile]):
             if piles.shuffles[pile, index] == shuffle:
                 rec.luck[seat, first + piles.cards[pile, index]] -= chance
+                rec.rivals[item, piles.cards[pile, index]] += chance
         rec.luck[seat, item] += 1
         rec.lots_won[seat, item] += 1
 

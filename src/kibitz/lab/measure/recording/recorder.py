@@ -153,7 +153,7 @@ def new_recorder(experiment: Experiment, numbers: Sequence[int], *, is_detailed:
         items=np.zeros((items * MEASURES * is_detailed, 6)),
         examples=np.full((items * is_detailed, 2), NEVER, np.int64),
         group_counts=np.zeros((groups, 4)),
-        rivals=np.zeros((items, widest * bool(experiment.pick_rates))),
+        rivals=np.zeros((items, widest)),
         pairs=np.zeros((items * min(widest, MOST_PAIRED), 6)),
         state=_cells(8),
         standings=np.zeros((rounds, players)),
