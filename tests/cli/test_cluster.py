@@ -106,6 +106,7 @@ def test_bots_that_learn_give_one_result_on_any_workers(kibitz_, cluster, monkey
     reports = [json.loads(Path(str(number), "report.json").read_text()) for number in range(3)]
     assert reports[0]["studies"][0]["bots"].startswith("learnt:")
     assert reports == [reports[0]] * 3
+    assert len({Path(str(number), "games.csv").read_text() for number in range(3)}) == 1
 
 
 def test_a_changed_card_reaches_the_workers(kibitz_, cluster):
