@@ -5,6 +5,7 @@ screened, and the main games retest the most promising. In further games some ch
 measure the cards, and in the last the bots search.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -183,4 +184,8 @@ def _is_cooperative(pilot: Totals) -> bool:
         return pilot.variant.players == 1 or spec.cooperative
     if pilot.sums["unwon"].y == pilot.games:  # The players may yet be rivals.
         return ends_alike_for_all(spec)
-    return not pilot.sums["contested"].y
+    # Equal bots may always tie, where a bot and random players would not.
+    against_random = next(iter(pilot.treatments.values())).wins
+    players = pilot.variant.players
+    is_shared = math.isclose(against_random.y * players, against_random.x)
+    return is_shared and not pilot.sums["contested"].y

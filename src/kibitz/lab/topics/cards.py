@@ -16,6 +16,7 @@ from kibitz.util.text import counted, listed
 
 STRONG, WEAK = "strong-card", "weak-card"
 _SERIOUS_PAIR, _MOST_PAIRS, _MOST_DOUBTS = 0.2, 5, 3  # The first is in units of `Results.scale`.
+_DOUBT = 0.1  # the chance of a false doubt, on each side
 _SHUNNED = 0.1  # Bots that search confirm a weak card if they take it less often than this.
 
 
@@ -39,7 +40,14 @@ def findings(results: Results, alpha: float) -> list[Finding]:
         for kind in (STRONG, WEAK)
     ]
     flaws = [finding for finding in judged if finding.verdict == "flaw"]
-    doubts = [one for one in judged if one.verdict == "inconclusive" and one.severity >= 0.5]
+    # Among many cards some will look odd by chance, so a doubt needs some evidence too.
+    likely = {
+        (finding.kind, finding.subject)
+        for one in standings
+        for kind in (STRONG, WEAK)
+        if (finding := _finding(results, one, kind, _DOUBT / len(standings))).verdict == "flaw"
+    }
+    doubts = [f for f in judged if f.verdict == "inconclusive" and (f.kind, f.subject) in likely]
     doubts = sorted(doubts, key=lambda one: -one.severity)[:_MOST_DOUBTS]
     if flaws or doubts or not standings:
         return [*flaws, *doubts]
@@ -69,7 +77,7 @@ def _finding(results: Results, standing: CardStanding, kind: str, alpha: float) 
     verdict, severity = judgement or Judgement("sound", 0)
     headline = "too strong" if kind == STRONG else "too weak"
     headline = {"flaw": "is", "inconclusive": "may be", "sound": "is not"}[verdict] + f" {headline}"
-    text = f"{row.name} {headline}: {_evidence(results, standing)}"
+    text = f"{row.name if row.card else f'“{row.name}”'} {headline}: {_evidence(results, standing)}"
     outcome, remedy = r.WON if kind == STRONG else r.LOST, ["tune", "--card", row.name]
     recheck = _recheck(results, row, kind)
     remedy = remedy if row.card else []
@@ -121,10 +129,13 @@ def _table(results: Results, rows: list[CardRow], title: str) -> ReportTable:
         "taken": "Taken is a share of the offers.",
         "when": "When is how far through the game it is chosen or dealt, on average.",
     }
-    counts = [columns[name].title for name in shown if columns[name].unit == "number"]
-    counts = [name for name in counts if name != "Worth"]
+    counts = [name for name in shown if name in ("offered", "dealt", "played")]
     note = " ".join(notes[name] for name in shown if name in notes)
-    note += f" {listed(counts).capitalize()} count the times in a game." * bool(counts)
+    if counts:
+        note += f" {listed(counts).capitalize()} {'are' if counts[1:] else 'is'} times in a game."
+    if any(one.basis == "cost" for one in results.card_standings):
+        note += " The dearest cards are meant to be the best, so one of them is too strong only if"
+        note += " it also gives more for its cost than cheaper cards do."
     return ReportTable("cards", title, [columns[name] for name in shown], lines, note)
 
 
@@ -135,7 +146,7 @@ def _note(row: CardRow, rows: list[CardRow]) -> str:
     if all(other.group in (row.group, None) for other in rows):
         return ""
     return (
-        f"{row.way} from the {row.group.name}"
+        f"{row.way} from “{row.group.name}”"
         if row.group.kind in ("dealt", "turned up")
         else f"by “{row.group.name}”"
     )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from kibitz.lab.measure.events import declared_events
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate
-from kibitz.lab.report.formatting import describe, format_estimate
+from kibitz.lab.report.formatting import describe, format_estimate, percent
 from kibitz.lab.report.model import Column, Finding, Recheck, ReportTable, Section, TableRow
 from kibitz.lab.topics.judge import judge
 from kibitz.util.text import counted, listed
@@ -65,7 +65,7 @@ def headline(results: Results) -> str:
     if _is_for_points(results):
         scores = (f"{one.name} {format_estimate(one.score, 'number')[0]}" for one in levels)
         return f"With {players} the mean scores are {listed(scores)}."
-    wins = (f"{one.name} {one.wins.value:.0%}" for one in levels)
+    wins = (f"{one.name} {percent(one.wins.value)}" for one in levels)
     return f"With {players} the share of games won is {listed(wins)}."
 
 

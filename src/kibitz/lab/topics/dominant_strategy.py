@@ -83,9 +83,12 @@ def _finding(results: Results, treatment: Treatment, alpha: float) -> Finding:
             f"and {_usual(results)} agrees with {describe(agreed, 'of those')}"
         )
         return Finding(KIND, ties.verdict, text, "habits", settled.value, tags)
-    if beats.verdict == "inconclusive":
+    if beats.verdict == "inconclusive" and beats.severity > 0:
         text = f"a simple strategy may beat thinking: {evidence}"
         return Finding(KIND, beats.verdict, text, "habits", beats.severity, tags)
+    if beats.verdict == "inconclusive":
+        text = f"no simple strategy has beaten thinking, but in few games. At best, {evidence}"
+        return Finding(KIND, beats.verdict, text, "habits", 0, tags)
     headline = "more thought beats" if beats.verdict == "flaw" else "thinking holds its own against"
     text = f"{headline} each simple strategy that was tried. At best, {evidence}"
     return Finding(KIND, "sound", text, "habits", beats.severity, tags)

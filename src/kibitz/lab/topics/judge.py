@@ -7,6 +7,8 @@ from kibitz.lab.measure.statistics import ALPHA, Estimate
 from kibitz.lab.report.formatting import describe
 from kibitz.lab.report.model import Finding, Verdict
 
+_FEWEST = 10  # games, for a second opinion
+
 
 class Judgement(NamedTuple):
     verdict: Verdict
@@ -34,7 +36,7 @@ def judge(estimate: Estimate, harmless: float, serious: float, alpha: float) -> 
 
 def with_second_opinion(finding: Finding) -> Finding:
     """A flaw is in doubt if bots that search surely do not show it. They play only a few games."""
-    if finding.verdict != "flaw" or not finding.recheck or finding.recheck.estimate.games < 2:
+    if finding.verdict != "flaw" or not finding.recheck or finding.recheck.estimate.games < _FEWEST:
         return finding
     estimate, of, harmless, serious, unit = finding.recheck
     half_way = (harmless + serious) / 2

@@ -10,6 +10,7 @@ from kibitz.lab.topics.judge import judge
 # These are shares of the way from a fair share to winning every game. In a game for points they are
 # shares of the scores' spread, which for two seats comes to the same.
 _HARMLESS, _SERIOUS = 0.25, 0.1
+_SELDOM_WON = 0.3
 
 
 def section(results: Results, alpha: float) -> Section:
@@ -29,7 +30,11 @@ def section(results: Results, alpha: float) -> Section:
         against = "" if results.cooperative else f" against {step.others.name}"
         rows.append(TableRow(step.subject.name + against, [results.performance(step)]))
     table = ReportTable("ladder", "A ladder of bots", [column], rows, note)
-    findings = [finding(results, alpha)] if results.performance(results.ladder[0]).games else []
+    # Allies who hardly ever win, and have no score, show nothing of what skill is worth.
+    is_blind = results.cooperative and not results.variant.spec.defines("score")
+    is_blind &= results.main.mean("won") < _SELDOM_WON
+    is_measured = results.performance(results.ladder[0]).games and not is_blind
+    findings = [finding(results, alpha)] if is_measured else []
     return Section("skill", "Skill and luck", [table], findings)
 
 

@@ -15,6 +15,7 @@ _NAMED = 3  # the most choices in a sentence
 _COMMON = 0.1  # the least share of the openings, or of all choices, that is worth a mention
 _FAVOURED = 1.5  # Among many, an item is worth a mention if it is taken this many times its share.
 _BACK_LOADED, _FRONT_LOADED, _UNDER_WAY = 0.35, 0.65, 0.15  # shares of the points, by a given time
+_FEWEST_GAMES = 30  # Fewer say nothing of a plan.
 _CLOSE = 0.2  # A plan comes close if it loses less than this, in units of `Results.scale`.
 
 
@@ -53,7 +54,7 @@ def _items(results: Results, rows: list[CardRow]) -> Iterator[str]:
             for row in sorted(staples, key=lambda row: row.when.value if row.when else 0)
             if row.when
         )
-        yield f"In the mean game it chooses {listed(named, 'and then')}."
+        yield f"In the mean game it chooses {listed(named)}."
         return
     evens = {row: counts[row] / max(items.sums(row.item, r.EVEN).y, 1) for row in rows}
     keen = sorted((row for row in rows if evens[row] >= _FAVOURED), key=lambda row: -evens[row])
@@ -85,6 +86,7 @@ def _scoring(results: Results) -> Iterator[str]:
 
 def _other_plans(results: Results) -> Iterator[str]:
     plans = [one for one in results.retested if is_own_plan(results.main, one)]
+    plans = [one for one in plans if results.performance(one).games >= _FEWEST_GAMES]
     if not plans:
         return
     best = max(plans, key=lambda plan: results.gain(plan).value)
@@ -98,4 +100,4 @@ def _other_plans(results: Results) -> Iterator[str]:
     verdict = "Another plan may come close"
     if low > -_CLOSE or high < -_CLOSE:
         verdict = "Another plan comes close" if low > -_CLOSE else "No other plan comes close"
-    yield f"{verdict}. The best that was tried is a player who {best.strategy}, and {result}."
+    yield f"{verdict}: at best, a player who {best.strategy} {result}."
