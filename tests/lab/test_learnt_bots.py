@@ -135,7 +135,8 @@ def test_a_learnt_bot_keeps_to_the_moves_that_it_is_allowed():
     ],
 )
 def test_a_planted_flaw_is_found(flaw, kind):
-    assert kind in flaws(report_on(market(flaw=flaw), 600))
+    games = 6_000 if flaw == "little-skill" else 600  # The ladder replays only one game in eight.
+    assert kind in flaws(report_on(market(flaw=flaw), games))
 
 
 @pytest.mark.statistical
