@@ -70,6 +70,8 @@ class PairedGames:
             for key, heading in (_aim_metrics(first, second) | _METRICS).items()
             if self._pairs[key].n and (first.sums[key].y or second.sums[key].y)
         }
+        if "won" in shown:  # For allies, these two would say the same again.
+            shown = {key: shown[key] for key in shown if key not in ("unwon", "tied")}
         metrics = []
         for key, (label, unit) in shown.items():
             sums = first.sums[key], second.sums[key]
@@ -86,10 +88,18 @@ class PairedGames:
         return metrics
 
 
+def _are_allies(first: Totals, second: Totals) -> bool:
+    """If the rules declare no teams or co-operation, go by how the games ended."""
+    if first.variant.players == 1 or first.variant.spec.declares_allies:
+        return first.variant.players == 1 or first.variant.spec.cooperative
+    contested, won = (first.sums[key].y + second.sums[key].y for key in ("contested", "won"))
+    return bool(won and not contested)
+
+
 def _aim_metrics(first: Totals, second: Totals) -> dict[Hashable, tuple[str, Unit]]:
     """Each place is compared in what either side is played for: wins, points or both."""
     metrics: dict[Hashable, tuple[str, Unit]] = {}
-    cooperative = first.variant.players == 1 or len(set(first.experiment.sides)) == 1
+    cooperative = _are_allies(first, second)
     places: dict[tuple[str, object], str] = {("team", name): name for name in first.teams}
     for axis in dict.fromkeys(first.axes + second.axes):
         for place in range(first.variant.players):

@@ -3,36 +3,40 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from kibitz.lab.measure.statistics import ALPHA
 from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.formatting import describe
 from kibitz.lab.report.model import Verdict
-from kibitz.lab.topics import fairness, length
+from kibitz.lab.topics import fairness, length, teams
+from kibitz.lab.tune.targets import CardTarget, GoalResult, Target, WinRateTarget
 
 _LENGTH_SLACK = 0.1  # Missing the range by this share is as bad as a serious seat advantage.
 
 
-class GoalResult(NamedTuple):
-    goal: str
-    verdict: Verdict
-    text: str
-
-
 @dataclass(frozen=True)
 class Goals:
-    fair: bool
-    moves: tuple[int, int] | None  # the range in which the mean length of a game should lie
-    no_stalls: bool
+    fair: bool = False
+    moves: tuple[int, int] | None = None  # the range in which the mean length of a game should lie
+    no_stalls: bool = False
+    win_rate: WinRateTarget | None = None
+    cards: tuple[CardTarget, ...] = ()
+
+    @property
+    def targets(self) -> list[Target]:
+        """A card's change may move the win rate, so that comes last."""
+        return [*self.cards, *filter(None, [self.win_rate])]
+
+    @property
+    def has_loss(self) -> bool:
+        """Whether any goal is not a target."""
+        return bool(self.fair or self.moves or self.no_stalls)
 
     def loss(self, totals: Totals) -> float:
-        """Each goal adds 0 if it is met, and about 1 if it is seriously missed."""
-        loss = (
-            max((_unfairness(totals, axis) for axis in totals.axes), default=0)
-            if self.fair
-            else 0.0
-        )
+        """Each goal but the targets adds 0 if it is met, and about 1 if it is seriously missed."""
+        loss = 0.0
+        if self.fair:
+            loss += max([teams.unfairness(totals), *(_unfairness(totals, a) for a in totals.axes)])
         if self.moves:
             (least, most), mean = self.moves, totals.mean("moves")
             loss += max(least - mean, mean - most, 0) / (_LENGTH_SLACK * most)
@@ -43,8 +47,14 @@ class Goals:
         return loss
 
     def evaluate(self, totals: Totals) -> Iterator[GoalResult]:
-        for found in fairness.findings(totals, ALPHA) if self.fair else ():
-            yield GoalResult("fair", found.verdict, found.text)
+        """Judge every goal but the cards, which need games of their own."""
+        if self.win_rate:
+            yield self.win_rate.evaluate(totals)
+        if self.fair:
+            findings = fairness.findings(totals, ALPHA)
+            yield from (GoalResult("fair", found.verdict, found.text) for found in findings)
+            if not findings:
+                yield GoalResult("fair", "sound", "nobody wins at another's cost")
         if self.moves:
             (least, most), mean = self.moves, totals.sums["moves"].ratio()
             low, high = mean.interval()
