@@ -98,7 +98,6 @@ def moves_made(variant, bot, kind, text):
         ("never", "bid", ALL - BIDS),
         ("never take", "paint red", ALL - {"paint red"}),
         ("never take", "wave 2H", ALL - {"wave 2H"}),
-        ("prefer", "wave 2H", ALL - {"wave 9C", "wave 5S"}),
         ("always", "paint", PAINTS),
         ("lowest", "bid", {"bid 1"}),
         ("highest", "bid", {"bid 4"}),
@@ -135,7 +134,6 @@ def test_the_higher_half_leaves_out_the_middle_and_needs_four_amounts(
         ("lowest", "dig", TRAVELS, ["dig 1"]),
         ("exactly", "dig 2", TRAVELS, ["dig 2"]),
         ("never take", "cook fish", TRAVELS, ["dig 1", "dig 2", "cook soup"]),
-        ("prefer", "cook soup", TRAVELS, ["dig 1", "dig 2", "cook soup"]),
     ],
 )
 def test_a_strategy_binds_one_step_of_a_compound_move(game_file, bot, kind, text, travels, camps):
@@ -168,3 +166,13 @@ def test_a_ban_gives_the_same_whether_or_not_untouched_games_are_replayed(game_f
     )
     assert 0 < skipping.treatments[treatment].overruled.n < 40
     assert skipping.treatments[treatment].scores == replaying.treatments[treatment].scores
+
+
+def test_a_preferred_item_is_chosen_at_the_first_two_chances_only(game_file, bot):
+    variant = variant_of(game_file(SINGLE, top=TOP))
+    treatment = Treatment(bot, bot, strategy_for(variant, "prefer", "wave 2H"))
+    for number in (1, 3, 5):
+        moves = replay(Experiment(variant, 1, bot), number, treatment).state.moves
+        waves = [str(move) for seat, move in moves if seat == 1 and move.type.name == "wave"]
+        assert waves[:2] == ["wave 2H"] * 2
+        assert set(waves) == WAVES

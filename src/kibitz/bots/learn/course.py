@@ -73,7 +73,7 @@ class Course:
     def learn(self) -> Model:
         """The model, which is learnt first if need be."""
         rules = self.spec, self.players, self.options
-        return self._learn(_slot(self), lambda: Trainer(*rules, self.effort))
+        return self._learn(_slot(self), self.spec.title, lambda: Trainer(*rules, self.effort))
 
     def prepare(self, compile_more: Callable[[Model], object] = lambda _: None) -> Model:
         """Like `learn`, but another core meanwhile compiles the kernel that chooses moves.
@@ -110,16 +110,17 @@ class Course:
             raise KibitzError(f"A challenger's effort is a number above 0, not {effort}.")
         rules, frozen = (self.spec, self.players, self.options), self.learn()
         slot = _slot(self).challenger(float(effort))
-        return self._learn(slot, lambda: ChallengerTrainer(*rules, effort, frozen))
+        title = f"to beat themselves at {self.spec.title}"
+        return self._learn(slot, title, lambda: ChallengerTrainer(*rules, effort, frozen))
 
-    def _learn(self, slot: _Slot, new_trainer: Callable[[], Trainer]) -> Model:
+    def _learn(self, slot: _Slot, title: str, new_trainer: Callable[[], Trainer]) -> Model:
         if slot.model:
             return slot.model
         with slot.lock, locked(slot.file.parent):
             if model := self._load(slot):
                 return model
             trainer = new_trainer()
-            with progress.current.get()(self.spec.title) as report:
+            with progress.current.get()(title) as report:
                 model = trainer.run(report)
             write_checked(slot.file, _as_bytes(model))
             slot.model = model

@@ -25,8 +25,8 @@ def option_dependent(variant: Variant) -> RuleCoverage:
     """Find what is inside a test of an option, or comes up in random play only with another."""
     events = enumerate(declared_events(variant.spec))
     found = RuleCoverage(set(), {n for n, e in events if "options." in " ".join(e.conditions)})
-    others = [_random_coverage(other) for other in _neighbours(variant)]
-    usual = _random_coverage(variant) if others else found
+    others = [random_coverage(other) for other in _neighbours(variant)]
+    usual = random_coverage(variant) if others else found
     for other in others:
         found.verbs.update(other.verbs - usual.verbs)
         found.events.update(other.events - usual.events)
@@ -41,7 +41,8 @@ def _neighbours(variant: Variant) -> Iterator[Variant]:
                 yield variant.with_options({name: other})
 
 
-def _random_coverage(variant: Variant) -> RuleCoverage:
+@functools.lru_cache(maxsize=16)
+def random_coverage(variant: Variant) -> RuleCoverage:
     found, moves, number = RuleCoverage(set(), set()), 0, 0
     with suppress(KibitzError):  # A fault under other options must not stop this playtest.
         while moves < _RANDOM_MOVES:

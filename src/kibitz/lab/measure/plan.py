@@ -25,7 +25,7 @@ from kibitz.lab.run.variant import Variant
 
 _MIN_PILOT, _MAX_PILOT, _MAX_COMPILED_PILOT, _PILOT_MATCHES = 4, 48, 2_000, 24
 # These are shares of the time that is allowed for the control games.
-_SCREENING_TIME, _PICKS_TIME, _COMPILED_PICKS_TIME, _SEARCH_TIME = 0.15, 0.4, 1.3, 0.6
+_SCREENING_TIME, _PICKS_TIME, _COMPILED_PICKS_TIME, _SEARCH_TIME = 0.15, 0.4, 1.0, 0.6
 _CHALLENGE_TIME, _SCRIPT_TIME, _REPLAY_TIME = 0.05, 0.3, 0.3
 _MIN_CHALLENGES, _MAX_REPLAYS = 24, 800
 _REPLAY_COST = 15  # in compiled games

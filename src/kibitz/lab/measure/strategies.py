@@ -40,7 +40,7 @@ class Strategy:
             "lowest": f"always chooses the lowest “{self.verb}”",
             "highest": f"always chooses the highest “{self.verb}”",
             "exactly": f"always chooses “{self.move}”",
-            "prefer": f"prefers “{self.move}” to any other “{self.verb}”",
+            "prefer": f"chooses “{self.move}” at the first two chances",
             "greedy": "always takes what looks best at once",
         }[self.kind]
 

@@ -18,12 +18,13 @@ from kibitz.lab.run.player import RANDOM_PLAYER, Player
 
 # These are shares of the time that is allowed for each control game.
 _CLEAR_SKILL_TIME, _UNCLEAR_SKILL_TIME, _WEAK_BOT_TIME, _STRONG_BOT_TIME = 0.08, 0.6, 0.04, 0.15
-_COMPILED_LADDER_TIME, _COMPILED_STRONG_BOT_TIME = 0.06, 0.35
+_COMPILED_LADDER_TIME, _COMPILED_STRONG_BOT_TIME = 0.2, 0.35
 _BANS_TIME, _RETEST_TIME = 0.35, 0.2
 _RETESTED, _RETESTED_PLANS = 2, 1
 _CLEAR_SKILL = 0.5  # Skill is clear if search gets this far from a fair share to every game.
 _FAVOURITE_SHARE = 0.3  # A move is tried as a strategy if it has this share of its verb's uses.
 _ITEMS_BANNED, _ITEMS_PREFERRED = 3, 12
+_PLANS = "never take", "prefer"
 _OWN_PLAN = 1.0  # A strategy is a plan of its own if it overrules the bot this often in a game.
 
 
@@ -49,7 +50,7 @@ def ladder(pilot: Totals, seconds: float, *, cooperative: bool) -> Iterator[Trea
         steps = [(usual, random), *[(low, random), (usual, low)] * (low != usual)]
     for subject, others in steps:
         step = Treatment(subject, others, with_allies=True)
-        time = _COMPILED_LADDER_TIME if pilot.experiment.is_compiled(step) else time
+        time = min(time, _COMPILED_LADDER_TIME) if pilot.experiment.is_compiled(step) else time
         yield timed(step, pilot, time * seconds)
         time = _WEAK_BOT_TIME
 
@@ -149,4 +150,8 @@ def retests(screening: Totals, pilot: Totals, seconds: float) -> Iterator[Treatm
 
 
 def is_own_plan(totals: Totals, treatment: Treatment) -> bool:
+    """Where bots choose among cards, a plan must differ in those."""
+    plans = [one for one in totals.treatments if one.strategy and one.strategy.kind in _PLANS]
+    if plans and treatment not in plans:
+        return False
     return totals.treatments[treatment].overruled.ratio().value >= _OWN_PLAN

@@ -1,7 +1,7 @@
 """Does everything that the rules describe ever happen?"""
 
 from kibitz.lab.measure.events import declared_events
-from kibitz.lab.measure.option_dependent import option_dependent
+from kibitz.lab.measure.option_dependent import option_dependent, random_coverage
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import share_of
 from kibitz.lab.report.formatting import percent
@@ -23,7 +23,7 @@ def section(results: Results, alpha: float) -> Section:
         verdict = judge(share, _RARE, 0, alpha / len(events)).verdict
         if verdict == "sound" or event.is_cap or event.counts_turns:
             pass
-        elif results.picks and results.picks.events[index] > _RARE * results.picks.matches:
+        elif _needs_other_cards(results, index):
             note = "; it goes with choices that bots seldom make"
         elif not share.value and index in option_dependent(results.variant).events:
             note = "; it may need another option"
@@ -53,3 +53,12 @@ def section(results: Results, alpha: float) -> Section:
     tags = [("event", index) for index in found]
     finding = Finding("rare-event", "flaw" if rare else "inconclusive", text, "events", 1, tags)
     return Section("events", "Events", [table], [finding])
+
+
+def _needs_other_cards(results: Results, event: int) -> bool:
+    """Whether it comes up when cards are picked by lot. The cards' own rows say which are idle."""
+    if not (picks := results.picks):
+        return False
+    if results.main.events[event]:
+        return picks.events[event] > _RARE * picks.matches
+    return bool(picks.events[event]) or event in random_coverage(results.variant).events

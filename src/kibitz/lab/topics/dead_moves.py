@@ -30,7 +30,9 @@ def section(results: Results, alpha: float) -> Section:
         kind, gain, note = ban.banned, results.gain(Treatment(usual, usual, ban)), ""
         legal = sums["legal", kind].share() if ban.kind == "never" else None
         chosen = sums["chosen", kind].share()
-        if chosen.games:
+        if 0 < chosen.games < _SELDOM_LEGAL * results.main.games / 2:
+            note = "seldom comes up"
+        elif chosen.games:
             findings.append(_finding(results, ban, gain, alpha / len(bans)))
         elif not legal:
             continue

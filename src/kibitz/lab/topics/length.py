@@ -10,6 +10,7 @@ from kibitz.lab.topics.judge import judge
 KIND = "stalls"
 _HARMLESS, SERIOUS = 0.005, 0.03  # shares of the games that hit a cap
 _HARMLESS_EXTRA, _SERIOUS_EXTRA = 0.02, 0.15  # what one player's strategy may add to that
+_IF_THROWN = 0.5, 0.7  # the harmless and the serious share, for a strategy that loses
 
 
 def section(results: Results, alpha: float) -> Section:
@@ -61,13 +62,20 @@ def _no_winner(results: Results, alpha: float) -> list[Finding]:
 
 
 def _stalling_strategy(results: Results, alpha: float) -> list[Finding]:
-    """Report the strategy that hits a cap most often, if any is surely worse than usual play."""
+    """Report the strategy that hits a cap most often, if any is surely worse than usual play.
+
+    A player who throws the game away may leave a sure winner in no hurry to end it. So a strategy
+    that loses counts only if it stalls most games.
+    """
     found, usual = [], results.main.sums["capped"].share().interval()[1]
-    harmless, serious = usual + _HARMLESS_EXTRA, usual + _SERIOUS_EXTRA
     for treatment in results.retested:
-        capped = results.main.treatments[treatment].capped.share()
-        verdict, severity = judge(capped, harmless, serious, alpha / len(results.retested))
-        if verdict == "flaw":
+        totals = results.main.treatments[treatment]
+        is_thrown = results.gain(treatment).value < -results.scale / 2
+        is_thrown &= totals.wins.n > (1 - totals.capped.ratio().value / 2) * totals.rewards.n
+        sizes = _IF_THROWN if is_thrown else (usual + _HARMLESS_EXTRA, usual + _SERIOUS_EXTRA)
+        capped = totals.capped.share()
+        verdict, severity = judge(capped, *sizes, alpha / len(results.retested))
+        if verdict == "flaw" and capped.value > usual + _SERIOUS_EXTRA / 2:
             games, tags = describe(capped, "of games"), [(treatment, "capped")]
             text = f"a single player who {treatment.strategy} makes {games} hit a cap"
             found.append(Finding(KIND, verdict, text, "habits", severity, tags, "by habit"))

@@ -31,7 +31,8 @@ def filter_cells(spec: GameSpec, treatment: Treatment | None) -> Cells:
 def apply_filter(m: Memory, rec: r.Recorder, rule: Cells, count: int, chosen: int) -> int:
     """List the allowed moves, given the bot's own choice. Return how many, or 0 for all."""
     tables, kind, clause = rec.tables, rule[KIND], rule[CLAUSE]
-    if kind == PREFER and not find_clause(m, tables, chosen, clause):
+    preferred = rec.games[rec.state[r.GAME], r.OVERRULED] + rec.games[rec.state[r.GAME], r.AGREED]
+    if kind == PREFER and (preferred >= 2 or not find_clause(m, tables, chosen, clause)):
         return 0
     high = least_high_amount(m, tables, count, clause) if kind == NEVER_HIGH else 0
     for move in range(count):
