@@ -51,7 +51,7 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         columns = "game", "main games", "seconds", "CPU seconds", "peak MB"
-        table(columns, rows(given.games, given.keep or Path(folder)))
+        table("Default playtests.", columns, rows(given.games, given.keep or Path(folder)))
 
 
 if __name__ == "__main__":

@@ -169,19 +169,18 @@ class Zone(CardGroup):
                 at[number], by_place = self._slots.index(mark.slot), by_place and mark.by_place
             else:
                 by_place = False
-        top = len(self._cards) - 1
-        left: list[Card | None] = [*reversed(self._cards)]
-        for index in at:
-            if index >= 0:
-                left[top - index] = None
+        if -1 not in at:
+            return at, by_place
+        taken, left = set(at), {card._card: list[int]() for card in cards}
+        for index, card in enumerate(self._cards):
+            if card in left and index not in taken:
+                left[card].append(index)
         try:
-            for number, card in enumerate(cards):
-                if at[number] < 0:
-                    depth = left.index(card._card)
-                    at[number], left[depth] = top - depth, None
-        except ValueError:  # The message does not name the card, since a player may read it.
+            return [
+                i if i >= 0 else left[c._card].pop() for i, c in zip(at, cards, strict=True)
+            ], by_place
+        except IndexError:  # The message does not name the card, since a player may read it.
             raise RulesError(f"a card that was to come from {self._label} is not there") from None
-        return at, by_place
 
     def _checked_target(self, to: object, face_up: bool) -> Zone:
         """Check that cards may go from here to `to`, and return it."""

@@ -25,9 +25,9 @@ from kibitz.lab.run.variant import Variant
 
 _MIN_PILOT, _MAX_PILOT, _MAX_COMPILED_PILOT, _PILOT_MATCHES = 4, 48, 2_000, 24
 # These are shares of the time that is allowed for the control games.
-_SCREENING_TIME, _PICKS_TIME, _COMPILED_PICKS_TIME, _SEARCH_TIME = 0.15, 0.4, 1.0, 0.6
+_SCREENING_TIME, _PICKS_TIME, _COMPILED_PICKS_TIME, _SEARCH_TIME = 0.15, 0.4, 0.8, 0.5
 _CHALLENGE_TIME, _SCRIPT_TIME, _REPLAY_TIME = 0.05, 0.3, 0.3
-_MIN_CHALLENGES, _MAX_REPLAYS = 24, 800
+_MIN_CHALLENGES, _MAX_REPLAYS = 24, 700
 _REPLAY_COST = 15  # in compiled games
 _LONGEST_ROTATION = 15  # seconds; a stronger bot that is slower than this is left out
 _PROBES = 3  # in each game that searches
@@ -127,7 +127,7 @@ class Study:
             return None
         time = _COMPILED_PICKS_TIME if self._size.is_compiled else _PICKS_TIME
         games = max(self._games_in(time, self._size.game_seconds), self._players)
-        every = self._replay_interval(games, _MAX_REPLAYS, _REPLAY_TIME / 3)
+        every = self._replay_interval(games, _MAX_REPLAYS // 6)
         experiment = replace(self._base, pick_rates=rates, replay_every=every)
         return self._run(experiment, "picks", games, "cards by lot")
 
@@ -158,9 +158,9 @@ class Study:
     def _probe_rate(self, probes: int) -> float:
         return min(probes / max(self._pilot.mean("choices"), 1), 0.25)
 
-    def _replay_interval(self, games: int, most: int, time: float = _REPLAY_TIME) -> int:
+    def _replay_interval(self, games: int, most: int) -> int:
         """The cost of a compiled game says roughly how slow it is as a match."""
-        affordable = time * COMPILED_SECONDS / (_REPLAY_COST * self._size.game_seconds)
+        affordable = _REPLAY_TIME * COMPILED_SECONDS / (_REPLAY_COST * self._size.game_seconds)
         return max(int(games / min(max(affordable, _MIN_PILOT), most)), 1)
 
     def _run(

@@ -18,8 +18,8 @@ from kibitz.lab.run.player import RANDOM_PLAYER, Player
 
 # These are shares of the time that is allowed for each control game.
 _CLEAR_SKILL_TIME, _UNCLEAR_SKILL_TIME, _WEAK_BOT_TIME, _STRONG_BOT_TIME = 0.08, 0.6, 0.04, 0.15
-_COMPILED_LADDER_TIME, _COMPILED_STRONG_BOT_TIME = 0.2, 0.35
-_BANS_TIME, _RETEST_TIME = 0.35, 0.2
+_COMPILED_LADDER_TIME, _COMPILED_STRONG_BOT_TIME = 0.15, 0.25
+_BANS_TIME, _RETEST_TIME = 0.3, 0.25
 _RETESTED, _RETESTED_PLANS = 2, 1
 _CLEAR_SKILL = 0.5  # Skill is clear if search gets this far from a fair share to every game.
 _FAVOURITE_SHARE = 0.3  # A move is tried as a strategy if it has this share of its verb's uses.
@@ -146,7 +146,7 @@ def retests(screening: Totals, pilot: Totals, seconds: float) -> Iterator[Treatm
     for treatment in dict.fromkeys(picked):
         totals = screening.treatments[treatment]
         cost = totals.seconds / max(totals.rewards.n, 1) + 1e-6
-        yield replace(treatment, rate=min(_RETEST_TIME / _RETESTED * seconds / cost, 1))
+        yield replace(treatment, rate=min(_RETEST_TIME / len(set(picked)) * seconds / cost, 1))
 
 
 def is_own_plan(totals: Totals, treatment: Treatment) -> bool:
