@@ -50,7 +50,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, help="a new folder for the reports and the cache")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        columns = "game", "main games", "seconds", "CPU seconds", "peak MB"
+        columns = "main games", "seconds", "CPU seconds", "peak MB"
         table("Default playtests.", columns, rows(given.games, given.keep or Path(folder)))
 
 

@@ -37,7 +37,7 @@ VARIANTS = {
     "bailout": [
         (3, {"cost": "rent", "threshold": "over", "bank": 12000}),
         (8, {"cost": "flat", "red_chips": "wipe", "bank": 8000}),
-        (2, {"max_rounds": 3}),
+        (2, {"max_rounds": 3, "milestones": "gained", "last_handout": 1}),
     ],
     "bidwar-blackjack": [
         (8, {"splitting": True, "insurance": True, "hands": 4}),
@@ -61,7 +61,7 @@ VARIANTS = {
     ],
     "one-mans-trash": [
         (6, {"tie": "holders", "hand_size": 7}),
-        (3, {"hand_size": 4, "max_turns": 5}),
+        (3, {"hand_size": 4, "max_turns": 5, "bargain": True}),
     ],
 }
 

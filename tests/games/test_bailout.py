@@ -520,6 +520,22 @@ def test_with_wipe_a_tax_cut_still_cancels_one_for_one():
     assert chips(play(match, "cut taxes")) == {5: -2}
 
 
+@pytest.mark.parametrize(("round_", "allowed"), [(5, True), (6, False)])
+def test_after_the_last_handout_nobody_may_raise_taxes_or_cut_welfare(round_, allowed):
+    moves = table(options={"last_handout": 5}, round=round_).legal_moves(0)
+    assert [move in moves for move in ("raise taxes", "cut welfare")] == [allowed] * 2
+    assert {"cut taxes", "fund welfare"} <= set(moves)
+
+
+def test_with_gained_milestones_nobody_starts_ahead():
+    def points(milestones):
+        game = kibitz.new_match(GAME, 4, 1, {"milestones": milestones}).state.game
+        return [game.score(seat) for seat in game.seats]
+
+    assert points("gained") == [0] * 4
+    assert min(points("all")) > 0
+
+
 def test_bank_sets_the_money_shared_out():
     assert kibitz.new_match(GAME, 7, 1, {"bank": 12_000}).position()["stash"] == [1714] * 7
 
@@ -531,6 +547,8 @@ def test_the_default_options():
         "red_chips": "cancel",
         "bank": 35100,
         "max_rounds": 100,
+        "milestones": "all",
+        "last_handout": 1000,
     }
 
 

@@ -383,6 +383,13 @@ def test_hand_size_sets_the_deal(size):
     assert [len(hand) for hand in hands(match)] == [size] * 6
 
 
+def test_with_bargain_a_buyer_keeps_the_card_and_the_turn_passes():
+    match = table({"bargain": True})
+    match.play(0, "buy")
+    assert [len(hand) for hand in hands(match)] == [6, 5, 5]
+    assert match.to_act == (1,)
+
+
 def test_after_max_turns_nobody_wins():
     match = table({"max_turns": 2})
     buy_and_discard_it(match)
@@ -399,7 +406,7 @@ def test_a_set_on_the_last_turn_still_wins():
 
 def test_the_default_options():
     options = table().observe(None).to_json()["options"]
-    assert options == {"tie": "giver", "hand_size": 5, "max_turns": 200}
+    assert options == {"tie": "giver", "hand_size": 5, "max_turns": 200, "bargain": False}
 
 
 @pytest.mark.parametrize(("name", "low", "high"), [("hand_size", 4, 7), ("max_turns", 1, 1000)])

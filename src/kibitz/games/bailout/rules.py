@@ -48,6 +48,12 @@ class BailoutOptions(Options):
     )
     bank: int = option(35100, "Money shared out; 12,000 is a short game.", between=(8000, 100_000))
     max_rounds: int = option(100, "The game ends after this many rounds.", between=(1, 1000))
+    milestones: Literal["all", "gained"] = option(
+        "all", "A company scores for all its value, or only for what it has gained or lost."
+    )
+    last_handout: int = option(
+        1000, "After this round, nobody may raise taxes or cut welfare.", between=(1, 1000)
+    )
 
 
 class Bailout(
@@ -142,6 +148,8 @@ class Bailout(
         """Everyone gains $1,000, and each company linked to a tax space loses a chip."""
         if self.taxes_changed:
             raise IllegalMove("this round has had its tax change")
+        if self.round > self.options.last_handout:
+            raise IllegalMove(f"taxes can't be raised after round {self.options.last_handout}")
         self.say(
             f"{seat} raised taxes: everyone gained ${TAX:,}. "
             "Companies linked to a tax space lost a chip."
@@ -175,6 +183,8 @@ class Bailout(
         """Everyone gains $500; links to Go or a Chest lose a chip, and links to a jail gain one."""
         if self.welfare_changed:
             raise IllegalMove("this round has had its welfare change")
+        if self.round > self.options.last_handout:
+            raise IllegalMove(f"welfare can't be cut after round {self.options.last_handout}")
         self.say(
             f"{seat} cut welfare: everyone gained ${WELFARE}. "
             "Companies linked to Go or a Chest lost a chip, and those linked to a jail gained one."
@@ -237,10 +247,15 @@ class Bailout(
     def value(self, company: Card) -> int:
         return int(company.price + company.price // 10 * self.chips[company.space])
 
-    def points(self, company: Card) -> int:
-        value, chips = self.value(company), self.chips[company.space]
+    def milestones(self, value: int) -> int:
         counted = value - 1 if self.options.threshold == "over" else value
-        return int(chips + min(max(counted // MILESTONE, 0), MILESTONES))
+        return min(max(counted // MILESTONE, 0), MILESTONES)
+
+    def points(self, company: Card) -> int:
+        points = self.chips[company.space] + self.milestones(self.value(company))
+        if self.options.milestones == "gained":
+            points -= self.milestones(company.price)
+        return int(points)
 
     def score(self, seat: Seat) -> int:
         mine = self.contributors[seat]

@@ -49,6 +49,7 @@ class TrashOptions(Options):
     )
     hand_size: int = option(5, "Cards dealt to each player.", between=(4, 7))
     max_turns: int = option(200, "Nobody wins after this many turns.", between=(1, 1000))
+    bargain: bool = option(False, "Whoever buys keeps the card, and discards nothing.")
 
 
 class OneMansTrash(
@@ -89,7 +90,10 @@ class OneMansTrash(
         self.say(f"{seat} bought a card from the Store.")
         self.tell(seat, f"It was {self.store.top}.")
         self.store.deal(self.hands[seat])
-        self.ask_for_discards([seat])
+        if self.options.bargain:
+            self.end_turn()
+        else:
+            self.ask_for_discards([seat])
 
     @move(announced=True)
     def spree(self, seat: Seat) -> None:

@@ -26,7 +26,7 @@ _HIGH_IF_SEIZED, _LOW_IF_SHUNNED = 1.5, 0.75  # The bots' own choices are eviden
 _LEAST = 0.04  # Nor is a flaw less than this, in units of `Results.scale`.
 # These compare how often bots take a card with how often even choice would.
 _SHUNNED, _WANTED, _KEEN, _SEIZED = 0.1, 0.75, 1.2, 4.0
-_BARGAIN = 1.25  # A dear card must give this many times as much for its cost as a good cheap one.
+_BARGAIN = 1.5  # A dear card must give this many times as much for its cost as a good cheap one.
 _BLANK_QUANTILE = 0.15  # A card that does nothing is taken to be worth about this one of its peers.
 _PLAYING_CARDS = frozenset(card.name for card in STANDARD_DECK)
 

@@ -26,9 +26,9 @@ from kibitz.lab.run.variant import Variant
 _MIN_PILOT, _MAX_PILOT, _MAX_COMPILED_PILOT, _PILOT_MATCHES = 4, 48, 2_000, 24
 # These are shares of the time that is allowed for the control games.
 _SCREENING_TIME, _PICKS_TIME, _COMPILED_PICKS_TIME, _SEARCH_TIME = 0.15, 0.4, 0.8, 0.5
-_CHALLENGE_TIME, _SCRIPT_TIME, _REPLAY_TIME = 0.05, 0.3, 0.3
+_CHALLENGE_TIME, _SCRIPT_TIME = 0.08, 0.4
 _MIN_CHALLENGES, _MAX_REPLAYS = 24, 700
-_REPLAY_COST = 15  # in compiled games
+_REPLAY_SECONDS, _REPLAYED_MOVE_SECONDS = 5, 80e-6
 _LONGEST_ROTATION = 15  # seconds; a stronger bot that is slower than this is left out
 _PROBES = 3  # in each game that searches
 
@@ -51,7 +51,7 @@ class Study:
         pilot = replace(
             self._base,
             treatments=(replace(t.against_random(size.player), rate=min(_MAX_PILOT / games, 1)),),
-            replay_every=self._replay_interval(games, _PILOT_MATCHES),
+            replay_every=max(games // _PILOT_MATCHES, 1),
             counts_moves=True,
         )
         self._pilot = self._run(pilot, "pilot", games, "which moves come up")
@@ -96,7 +96,7 @@ class Study:
             self._base,
             treatments=tuple(filter(None, treatments)),
             probe_rate=0 if self._size.is_compiled or usual.script else self._probe_rate(1),
-            replay_every=self._replay_interval(self._size.games, _MAX_REPLAYS),
+            replay_every=self._replay_interval(_MAX_REPLAYS, self._size.games),
         )
         main = self._run(experiment, "playtest", self._size.games, "the main games", listener)
         return Results(
@@ -127,7 +127,7 @@ class Study:
             return None
         time = _COMPILED_PICKS_TIME if self._size.is_compiled else _PICKS_TIME
         games = max(self._games_in(time, self._size.game_seconds), self._players)
-        every = self._replay_interval(games, _MAX_REPLAYS // 6)
+        every = self._replay_interval(_MAX_REPLAYS, 6 * games)
         experiment = replace(self._base, pick_rates=rates, replay_every=every)
         return self._run(experiment, "picks", games, "cards by lot")
 
@@ -158,9 +158,8 @@ class Study:
     def _probe_rate(self, probes: int) -> float:
         return min(probes / max(self._pilot.mean("choices"), 1), 0.25)
 
-    def _replay_interval(self, games: int, most: int) -> int:
-        """The cost of a compiled game says roughly how slow it is as a match."""
-        affordable = _REPLAY_TIME * COMPILED_SECONDS / (_REPLAY_COST * self._size.game_seconds)
+    def _replay_interval(self, most: int, games: int) -> int:
+        affordable = _REPLAY_SECONDS / (_REPLAYED_MOVE_SECONDS * max(self._pilot.mean("moves"), 1))
         return max(int(games / min(max(affordable, _MIN_PILOT), most)), 1)
 
     def _run(

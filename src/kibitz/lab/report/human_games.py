@@ -52,7 +52,9 @@ def summarise_human_games(records: Iterable[Mapping[str, Any]], variant: Variant
             continue
         players, moves, ratings = record["players"], record["moves"], record["ratings"]
         same = record["rules"] == variant.loaded.version
-        same &= record["options"] == dict(variant.options) and not variant.card_changes
+        changed = variant.spec.non_default_options  # An old record lacks options added since.
+        same = same and changed(record["options"]) == changed(dict(variant.options))
+        same &= not variant.card_changes
         games, others = games + 1, others + (not same)
         absent = [{"number": n, **move} for n, move in enumerate(moves, 1) if move.get("by")]
         if absent:

@@ -16,6 +16,7 @@ from kibitz.util.text import counted, listed
 
 STRONG, WEAK = "strong-card", "weak-card"
 _SERIOUS_PAIR, _MOST_PAIRS, _MOST_DOUBTS = 0.2, 5, 3  # The first is in units of `Results.scale`.
+_UNSETTLED = 0.1  # If more of the tests than this are open, the cards as a whole are not settled.
 _DOUBT = 0.1  # the chance of a false doubt, on each side
 _SHUNNED = 0.1  # Bots that search confirm a weak card if they take it less often than this.
 
@@ -52,10 +53,14 @@ def findings(results: Results, alpha: float) -> list[Finding]:
     if flaws or doubts or not standings:
         return [*flaws, *doubts]
     what = counted(len(standings), "card" if standings[0].row.card else "named choice")
-    if any(finding.verdict == "inconclusive" for finding in judged):
+    if sum(finding.verdict == "inconclusive" for finding in judged) > _UNSETTLED * len(judged):
         text = f"too few games were played to tell whether any of the {what} is out of line"
         return [Finding("card-worth", "inconclusive", text, "cards")]
-    return [Finding("card-worth", "sound", f"none of the {what} is far out of line", "cards")]
+    return [
+        Finding(
+            "card-worth", "sound", f"none of the {what} is found to be far out of line", "cards"
+        )
+    ]
 
 
 def finding_for(results: Results, name: str, kind: str, alpha: float) -> Finding | None:

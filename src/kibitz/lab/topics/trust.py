@@ -12,6 +12,7 @@ KIND = "weak-bots"
 # shares of the scores' spread, and for allies they are shares of all the games.
 _HARMLESS, _SERIOUS = 0.4, 0.8
 _HARMLESS_FOR_ALLIES, _SERIOUS_FOR_ALLIES = 0.15, 0.45
+_OUTPLAYED = 0.5  # A loss of this share of those sizes is worth a warning.
 MORE_EFFORT = 3  # Bots that lose badly learn for this many times as long.
 
 
@@ -44,11 +45,16 @@ def finding(results: Results, alpha: float) -> Finding | None:
         return None
     best = max(candidates, key=lambda one: judged[one].severity)
     verdict, severity = judged[best]
-    headlines = {"flaw": "the bots play this game poorly", "sound": "the bots hold their own"}
-    text = f"{headlines.get(verdict, 'the bots may play this game poorly')}: "
-    text += _evidence(results, best)
+    evidence = _evidence(results, best)
     if verdict == "flaw":
-        text += ". What their games show may be their own doing, so no other finding is given"
+        text = f"the bots play this game poorly: {evidence}. "
+        text += "What their games show may be their own doing, so no other finding is given"
+    elif _judge(results, best, alpha / len(entered), _OUTPLAYED).verdict == "flaw":
+        verdict = "inconclusive"
+        text = f"the bots can be outplayed, so trust the other findings less: {evidence}"
+    else:
+        headline = "hold their own" if verdict == "sound" else "may play this game poorly"
+        text = f"the bots {headline}: {evidence}"
     tags, table = [(best, "won"), (best, "any")], "habits" if best.strategy else "challengers"
     return Finding(KIND, verdict, text, table, severity, tags, remedy=_remedy(results))
 
@@ -59,14 +65,14 @@ def _remedy(results: Results) -> list[str]:
     return [] if results.variant.compile_error else ["playtest", "--bots", "learnt:0"]
 
 
-def _judge(results: Results, challenger: Treatment, alpha: float) -> Judgement:
+def _judge(results: Results, challenger: Treatment, alpha: float, share: float = 1) -> Judgement:
     estimate, base = _shown(results, challenger), results.fair_share
     room, sizes = results.top_share - base, (_HARMLESS, _SERIOUS)
     if results.main.for_points:
         base, room = 0, results.scale
     elif results.cooperative:
         base, room, sizes = results.main.mean("won"), 1, (_HARMLESS_FOR_ALLIES, _SERIOUS_FOR_ALLIES)
-    return judge(estimate, base + sizes[0] * room, base + sizes[1] * room, alpha)
+    return judge(estimate, base + share * sizes[0] * room, base + share * sizes[1] * room, alpha)
 
 
 def _shown(results: Results, challenger: Treatment) -> Estimate:

@@ -14,7 +14,8 @@ from kibitz.util.text import listed
 _NAMED = 3  # the most choices in a sentence
 _COMMON = 0.1  # the least share of the openings, or of all choices, that is worth a mention
 _FAVOURED = 1.5  # Among many, an item is worth a mention if it is taken this many times its share.
-_BACK_LOADED, _FRONT_LOADED, _UNDER_WAY = 0.35, 0.65, 0.15  # shares of the points, by a given time
+_FRONT_LOADED, _UNDER_WAY = 0.65, 0.12  # shares of the points: by half way, and when scoring begins
+_SLOW_START = 0.25  # a share of the game
 _FEWEST_GAMES = 30  # Fewer say nothing of a plan.
 _CLOSE = 0.2  # A plan comes close if it loses less than this, in units of `Results.scale`.
 
@@ -72,12 +73,11 @@ def _scoring(results: Results) -> Iterator[str]:
     if results.variant.spec.defines("estimate") or sums[0].x <= 0 or not -1 < half.value < 1.5:
         return
     shares = [0, *(one.ratio().value for one in sums), 1]
-    if half.value < _BACK_LOADED:
-        after = next(index for index, share in enumerate(shares) if share > _UNDER_WAY)
-        moment = (0, *r.LEADER_SAMPLES)[after - 1]
+    after = next(index for index, share in enumerate(shares) if share > _UNDER_WAY)
+    if (moment := (0, *r.LEADER_SAMPLES)[after - 1]) >= _SLOW_START:
         yield (
             f"It builds first, and turns to scoring about {moment:.0%} of the way through. "
-            f"By half way it has gained only {max(half.value, 0):.0%} of its points."
+            f"By half way it has gained {max(half.value, 0):.0%} of its points."
         )
     else:
         pace = "early" if half.value > _FRONT_LOADED else "steadily"
