@@ -24,7 +24,10 @@ MARKET = str(Path(__file__).parent / "night_market" / "market.py")
 
 def playtest(game: str, cache: Path, out: Path) -> Sequence[str]:
     shutil.rmtree(cache / "learnt", ignore_errors=True)
-    command, began = [sys.executable, "-m", "kibitz", "playtest", game, "--out", out], time.time()
+    command, began = (
+        [sys.executable, "-m", "kibitz", "playtest", game, "--out", str(out)],
+        time.time(),
+    )
     environment = os.environ | {"KIBITZ_CACHE_DIR": str(cache)}
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as run:
         _, status, usage = os.wait4(run.pid, 0)

@@ -85,6 +85,16 @@ def test_less_is_enough_where_bots_seize_a_card_or_shun_it():
     assert judged(8, 0.01) == (["Goose"], ["Mime"])
 
 
+def test_a_blank_is_named_among_cards_that_are_meant_to_vary():
+    graded = peers(-10, -10, -5, -5, 0, 0, 5, 5, 10, 10)
+    assert named([*graded, row("Blank", -18), row("Dragon", 40)]) == (["Dragon"], ["Blank"])
+
+
+def test_a_hazard_that_is_turned_up_is_meant_to_be_bad():
+    turned = [row(f"Find {n}", worth, "turned up") for n, worth in enumerate(EVEN)]
+    assert named([*turned, row("Snake", -20, "turned up")]) == ([], [])
+
+
 def test_a_playing_card_is_set_against_its_own_rank():
     def worth(card):
         return 10 * (card.rank == 1) + 12 * (card.name == "7H")

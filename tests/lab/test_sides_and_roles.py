@@ -1,9 +1,10 @@
 """Teams and roles are reported by their own names, in games where a die settles who wins."""
 
 import pytest
-from measuring import AIMLESS, totals_of, variant_of
+from measuring import AIMLESS, figures, report_on, totals_of, variant_of
 
 from kibitz.lab.measure.sizing import RunSize
+from kibitz.lab.measure.survey import survey_of
 from kibitz.lab.run.player import RANDOM_PLAYER
 from kibitz.lab.topics import fairness, teams
 
@@ -86,3 +87,41 @@ def test_a_role_is_judged_by_how_its_holder_fares(judged):
     tables, flaws = judged(setup, SUN, "private", "players=2")
     assert tables == {"Wins by role: sides": about(Sun=0.75, Moon=0.25)}
     assert list(flaws) == ["role-advantage"]
+
+
+def test_a_rare_feat_is_not_a_role(game_file):
+    body = """
+        jackpot: PerSeat[bool] = public()
+        @move(n=range(2))
+        def spin(self, seat, n: int):
+            winner = self.roll_die(2) - 1
+            self.jackpot[winner] = self.roll_die(80) == 1
+            self.end("the spin", winners=[winner])
+    """
+    report = report_on(variant_of(game_file(body, head="players=2")), 400)
+    assert not [key for key in report.to_json()["studies"][0]["tables"] if key.startswith("role")]
+
+
+def test_seats_that_never_lose_are_not_partners(game_file):
+    body = """
+        @move(n=range(2))
+        def draw(self, seat, n: int):
+            loser = self.roll_die(2) - 1
+            self.end("the short straw", winners=[other for other in self.seats if other != loser])
+    """
+    assert survey_of(variant_of(game_file(body, head="players=4"))).sides == ()
+
+
+def test_fixed_partners_whose_name_goes_by_lot_are_one_team(game_file):
+    body = """
+        attackers: int = public()
+        def setup(self): self.attackers = self.roll_die(2) - 1
+        def side(self, seat): return "attack" if seat % 2 == self.attackers else "defence"
+        @move(n=range(2))
+        def fight(self, seat, n: int): self.end("the battle", winners=[self.roll_die(2) - 1])
+    """
+    report = report_on(variant_of(game_file(body, head="players=4, teams='side'")), 40)
+    assert list(figures(report, "team", "Wins")) == [
+        "The team in seats 1 and 3",
+        "The team in seats 2 and 4",
+    ]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from measuring import AIMLESS, totals_of, variant_of
+from measuring import AIMLESS, report_on, totals_of, variant_of
 
 from kibitz.lab.measure.cards import card_rows, pick_rates
 from kibitz.lab.measure.experiment import Experiment
@@ -270,3 +270,24 @@ def test_named_choices_are_worth_their_points(measure, bot):
     worths = {"hoe": 0, "spade": 0, "plough": 4, "oats": 0, "rye": -2, "hops": 0}
     assert_worths(results, worths, "taken")
     assert rows_of(results)["Gold"].group is None
+
+
+def test_the_report_says_so_if_cards_are_taken_by_position_and_go_unmeasured(game_file):
+    body = """
+        deck: Pile = hidden()
+        row: Pile = public()
+        won: PerSeat[Hand] = public()
+        def setup(self):
+            self.deck.fill(FISH)
+            self.deck.shuffle()
+            self.deck.deal(self.row, 4)
+        @move(place=range(2))
+        def take(self, seat, place: int):
+            self.row.move(self.row[place], self.won[seat])
+            self.ask(1) if seat == 0 else self.end("the catch")
+        def score(self, seat): return sum(card.size for card in self.won[seat])
+    """
+    top = "FISH = Cards(Card(f'Fish {n}', size=n) for n in range(6))"
+    report = report_on(variant_of(game_file(body, top=top, head="players=2, cards=FISH")), 30)
+    (doubt,) = (one for one in report.findings("inconclusive") if one.finding.kind == "card-worth")
+    assert "the worth of 6 of the 6 cards was not measured" in doubt.text

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from kibitz.engine.errors import RulesError
 from kibitz.lab.findings import ALPHAS, Report
 from kibitz.lab.measure.bots import usual_player
+from kibitz.lab.measure.events import ends_alike_for_all
 from kibitz.lab.measure.plan import Study
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.running import Listener
@@ -14,7 +16,6 @@ from kibitz.lab.run.player import Player
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.topics import trust
-from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted
 
 # The other player counts of a co-operative game have these shares of the learning and the games.
@@ -36,7 +37,10 @@ def playtest(
 
     With `at_every_count`, a co-operative game's difficulty is measured at its other counts too.
     """
-    player = usual_player(variants, bots, brief=len(variants) > 1)
+    spec, is_sweep = variants[0].spec, len(variants) > 1
+    player = usual_player(variants, bots, brief=is_sweep)
+    if is_sweep and not bots and (spec.cooperative or ends_alike_for_all(spec)):
+        player = _with_shorter_course(usual_player(variants, None, longest=False))
     share = min(2 / len(variants), 1)  # Several counts share twice the time.
 
     def challenged(variant: Variant, bot: Player) -> tuple[Study, Results]:
@@ -56,6 +60,11 @@ def playtest(
     return Report(seed, results, list(others))
 
 
+def _with_shorter_course(player: Player) -> Player:
+    """It is longer than that of `easy`, so that the levels of a co-operative game differ."""
+    return replace(player, effort=_OTHER_COUNTS_EFFORT * player.effort)
+
+
 def _better_taught(player: Player, variant: Variant) -> Player:
     if player.learns_briefly:
         return usual_player([variant], None)
@@ -66,11 +75,15 @@ def _other_counts(
     studied: Results, seed: int, scheduler: Scheduler, games: int | None
 ) -> Iterator[Results]:
     usual, spec = studied.variant, studied.variant.spec
-    player = replace(studied.player, effort=_OTHER_COUNTS_EFFORT * studied.player.effort)
+    player = _with_shorter_course(studied.player)
     counts = sorted(set(spec.seats) - {usual.players}, key=lambda n: abs(n - usual.players))
     games = games and max(int(4 * _OTHER_COUNTS_SHARE * games), 1)
-    for count in counts[:_MOST_OTHER_COUNTS] if usual.players > 1 or spec.cooperative else ():
-        with suppress(KibitzError):  # A fault at a count that was not asked for stops nothing.
+    for count in (
+        counts[:_MOST_OTHER_COUNTS]
+        if usual.players > 1 or spec.cooperative or ends_alike_for_all(spec)
+        else ()
+    ):
+        with suppress(RulesError):  # A fault at a count that was not asked for stops nothing.
             variant = replace(usual, players=count)
             size = choose_size(
                 variant, seed, scheduler, _OTHER_COUNTS_SHARE, games, player, size_search=False

@@ -14,6 +14,7 @@ from kibitz.lab.report.formatting import format_estimate
 from kibitz.lab.report.human_games import HumanGames
 from kibitz.lab.report.model import ReportTable
 from kibitz.lab.run.player import Player
+from kibitz.lab.topics import trust
 from kibitz.terminal.style import FAINT, printable
 from kibitz.util.text import counted, listed
 
@@ -40,6 +41,8 @@ def report_summary(report: Report, people: HumanGames | None, page: Path) -> Ren
         players = min(told, key=lambda count: abs(count - report.variant.spec.typical))
         which = f", with {counted(players, 'player')}" * (len(report.results) > 1)
         lines += bullets(f"How it is won{which}", "cyan", told[players])
+    if entered := [line for results in report.results for line in trust.entered(results)]:
+        lines += bullets("Your challengers", "cyan", entered)
     passed = len(report.findings("sound"))
     lines += ["", *[f"{counted(passed, 'check')} found nothing wrong."] * bool(passed)]
     lines += [people.summary] if people else []

@@ -56,7 +56,7 @@ def changed_cards(first: Variant, second: Variant) -> Iterator[str]:
         yield from (name for name in after if before.get(name, after[name]) != after[name])
 
 
-def card_findings(results: Results) -> list[Finding]:
+def judged_cards(results: Results) -> list[Finding]:
     """Judge the cards as a playtest does."""
     return cards.findings(results, ALPHAS[cards])
 

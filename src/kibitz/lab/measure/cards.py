@@ -27,7 +27,7 @@ _MINOR = 0.25  # Taking is a minor way to get cards if it gives less than this s
 _PASSING = (
     0.25  # If more of the cards that are turned up move on singly, they are there for anyone.
 )
-_COSTS = "cost", "price"
+COSTS = "cost", "price"
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class CardRow:
 def cost_of(value: Any) -> float | None:
     """A card's attribute `cost` or `price`, if that is a number."""
     attributes = attributes_of(value) if isinstance(value, Card) else {}
-    costs = (attributes.get(name) for name in _COSTS)
+    costs = (attributes.get(name) for name in COSTS)
     return next((c for c in costs if type(c) in (int, float) and math.isfinite(c or 0)), None)
 
 
@@ -159,8 +159,7 @@ def _places(items: ItemTotals, ways: dict[Group, Way], card: Card) -> dict[str, 
     places: dict[str, int] = {}
     for group, way in ways.items():
         item = group.first + items.catalogue.cards.index(card) if group.has_cards else -1
-        is_main_play = way != "played" or "played" not in places
-        if item >= 0 and items.sums(item, r.TAKEN).n and is_main_play:
+        if item >= 0 and items.sums(item, r.TAKEN).n:
             places.setdefault(way, item)
     return places
 

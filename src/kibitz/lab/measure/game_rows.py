@@ -13,6 +13,7 @@ from kibitz.lab.measure.experiment import Experiment
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.recording.played import Played
 from kibitz.lab.measure.recording.rounds import MIN_STANDINGS
+from kibitz.lab.measure.survey import starting_teams
 from kibitz.util.text import listed
 
 Flags = NDArray[np.bool_]
@@ -95,7 +96,7 @@ class GameRows:
             members = side >> np.arange(self.players) & 1 == 1
             seats = (members.nonzero()[0] + 1).tolist()
             where = f"{'seats' if seats[1:] else 'seat'} {listed(seats)}"
-            name, *others = set(names[:, members].ravel().tolist())
+            name, *others = {one[seats[0] - 1] for one in starting_teams(self.experiment.variant)}
             label = f"{team_label(name)} ({where})" if name and not others else ""
             label = label or (f"The team in {where}" if seats[1:] else where.capitalize())
             yield label, np.broadcast_to(members, names.shape)

@@ -107,10 +107,13 @@ class ItemTotals:
         items = np.array(list(effects))
         meetings = self._rivals[np.ix_(items, items - group.first)]
         laplacian = np.diag(meetings.sum(axis=1)) - meetings
-        values = np.array([effect.value for effect in effects.values()])
-        solved = np.linalg.pinv(laplacian, hermitian=True) @ (values * laplacian.diagonal())
-        pairs = zip(effects.items(), solved.tolist(), strict=True)
-        return {item: replace(effect, value=value) for (item, effect), value in pairs}
+        values, errors = np.array([(one.value, one.error) for one in effects.values()]).T
+        weights = np.linalg.pinv(laplacian, hermitian=True) * laplacian.diagonal()
+        solved = (weights @ values).tolist(), np.sqrt(weights**2 @ errors**2).tolist()
+        return {
+            item: replace(effect, value=value, error=error)
+            for (item, effect), value, error in zip(effects.items(), *solved, strict=True)
+        }
 
 
 def _scaled(estimate: Estimate, factor: float) -> Estimate:

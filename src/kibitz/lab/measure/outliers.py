@@ -23,6 +23,7 @@ _FEWEST_PEERS, _FEWEST_COSTS = 3, 3
 # A flaw is so many times the peers' scatter. A weak card can be little worse than a blank one.
 _HIGH, _LOW, _PLAYING_CARD = 2.5, 2.2, 5.0
 _HIGH_IF_SEIZED, _LOW_IF_SHUNNED = 1.5, 0.75  # The bots' own choices are evidence too.
+_LOW_IF_APART, _APART = 1.7, 0.75  # for the worst card, if it is so far below the next worst
 _LEAST = 0.04  # Nor is a flaw less than this, in units of `Results.scale`.
 # These compare how often bots take a card with how often even choice would.
 _SHUNNED, _WANTED, _KEEN, _SEIZED = 0.1, 0.75, 1.2, 4.0
@@ -55,10 +56,13 @@ def _judged(peers: list[CardRow], scale: float) -> Iterator[CardStanding]:
     noise = np.median([estimate.error for estimate in estimates])
     seen = stats.median_abs_deviation(worths - pars, scale="normal")
     scatter, least = math.sqrt(max(seen**2 - noise**2, 0)), _LEAST * scale
+    next_worst = float(np.sort(worths - pars)[1])
     for row, worth, par in zip(peers, estimates, pars.tolist(), strict=True):
         keenness = 1 if row.keenness is None else row.keenness
         high = _HIGH_IF_SEIZED if keenness >= _SEIZED else _HIGH
         low = _LOW_IF_SHUNNED if keenness < _SHUNNED else _LOW
+        if worth.value - par < next_worst and scatter:
+            low = min(low, max(_LOW_IF_APART, -next_worst / scatter + _APART))
         if basis == "rank":
             high = low = _PLAYING_CARD
         too_high, too_low = max(high * scatter, least), -max(low * scatter, least)
@@ -101,8 +105,11 @@ def _may_be_strong(row: CardRow) -> bool:
 
 
 def _may_be_weak(row: CardRow, basis: Basis) -> bool:
-    """A card that bots want is only bad at the wrong moment. A free one is meant to be poor."""
-    if basis == "cost" and (row.cost or 0) <= 0:
+    """A card that bots want is only bad at the wrong moment.
+
+    A free card is meant to be poor, and one that is turned up may be meant as a hazard.
+    """
+    if row.way == "turned up" or (basis == "cost" and (row.cost or 0) <= 0):
         return False
     is_always_there = not row.card or row.way == "played"
     return row.keenness is None or row.keenness < (_SHUNNED if is_always_there else _WANTED)

@@ -102,7 +102,7 @@ class Study:
         return Results(
             main,
             challenge.main,
-            self._cooperative and not main.sums["contested"].y,
+            self._cooperative,
             screening,
             ladder,
             top,

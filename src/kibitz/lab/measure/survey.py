@@ -11,13 +11,15 @@ from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
 from kibitz.engine.play import referee
 from kibitz.lab.measure.experiment import LEAST_MOVE_LIMIT
+from kibitz.lab.measure.recording.played import team_names
 from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.player import RANDOM_PLAYER
 from kibitz.lab.run.variant import Variant
 
 _GAMES, _MOVES, _INTERPRETED_MOVES = 300, 60_000, 5_000  # at most
 _LIMIT_FACTOR = 5  # A game is stopped when it is this many times as long as usual.
-_LEAST_WINS = 5  # Undeclared partners must have beaten the others together this often.
+_STARTS = 20
+_LEAST_WINS = 5  # Undeclared partners must have won together this often, and lost as often.
 
 
 class Survey(NamedTuple):
@@ -41,13 +43,23 @@ def survey_of(variant: Variant) -> Survey:
     usual = statistics.median([game.moves for game in games if game.winners is not None] or [0])
     max_moves = min(max(int(_LIMIT_FACTOR * usual), LEAST_MOVE_LIMIT), limits.MOVES)
     seats = range(variant.players)
-    sides = _declared_sides(games) if variant.spec.declares_allies else _partners(games, seats)
+    sides = (
+        _declared_sides(variant, games) if variant.spec.declares_allies else _partners(games, seats)
+    )
     return Survey(max_moves, sides if any(side.bit_count() > 1 for side in sides) else ())
 
 
-def _declared_sides(games: list[_Game]) -> tuple[int, ...]:
+@functools.lru_cache(maxsize=16)
+def starting_teams(variant: Variant) -> set[tuple[str, ...]]:
+    """Return the ways in which some games begin, each as the names of the seats' teams."""
+    return {tuple(team_names(variant.new_match(seed).state)) for seed in range(_STARTS)}
+
+
+def _declared_sides(variant: Variant, games: list[_Game]) -> tuple[int, ...]:
+    """A few long games may have had the same teams by chance, so more are begun."""
     teams = {tuple(game.allies) for game in games}
-    return teams.pop() if len(teams) == 1 else ()
+    starts = {tuple(map(names.index, names)) for names in starting_teams(variant)}
+    return teams.pop() if len(teams) == 1 and (len(starts) == 1 or games[_STARTS:]) else ()
 
 
 def _partners(games: list[_Game], seats: range) -> tuple[int, ...]:
@@ -56,7 +68,7 @@ def _partners(games: list[_Game], seats: range) -> tuple[int, ...]:
     wins = [[winners >> seat & 1 for winners in contested] for seat in seats]
     return tuple(
         sum(1 << other for other in seats if wins[other] == wins[seat])
-        if sum(wins[seat]) >= _LEAST_WINS
+        if _LEAST_WINS <= sum(wins[seat]) <= len(contested) - _LEAST_WINS
         else 1 << seat
         for seat in seats
     )

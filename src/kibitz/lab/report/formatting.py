@@ -26,4 +26,4 @@ def describe(estimate: Estimate, of: str = "", unit: Unit = "share") -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.095 else f"{share:.1%}"
+    return f"{share:.0%}" if 0.095 <= share < 0.99 or share == 1 else f"{share:.1%}"

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from kibitz.engine.components.cards import attributes_of
 from kibitz.lab.measure.cards import CardRow, lots_of
 from kibitz.lab.measure.outliers import CardStanding
 from kibitz.lab.measure.recording import recorder as r
@@ -17,13 +18,14 @@ from kibitz.util.text import counted, listed
 STRONG, WEAK = "strong-card", "weak-card"
 _SERIOUS_PAIR, _MOST_PAIRS, _MOST_DOUBTS = 0.2, 5, 3  # The first is in units of `Results.scale`.
 _UNSETTLED = 0.1  # If more of the tests than this are open, the cards as a whole are not settled.
+_FEWEST_CARDS = 3
 _DOUBT = 0.1  # the chance of a false doubt, on each side
 _SHUNNED = 0.1  # Bots that search confirm a weak card if they take it less often than this.
 
 
 def section(results: Results, alpha: float) -> Section:
     rows = sorted(results.cards, key=lambda row: -row.worth.value if row.worth else float("inf"))
-    if not any(row.group for row in rows):
+    if not rows:
         return Section("cards", "Cards", [])
     title = "Cards" if all(row.card for row in rows) else "Cards and choices"
     title = title if any(row.card for row in rows) else "Named choices"
@@ -50,8 +52,9 @@ def findings(results: Results, alpha: float) -> list[Finding]:
     }
     doubts = [f for f in judged if f.verdict == "inconclusive" and (f.kind, f.subject) in likely]
     doubts = sorted(doubts, key=lambda one: -one.severity)[:_MOST_DOUBTS]
-    if flaws or doubts or not standings:
-        return [*flaws, *doubts]
+    unmeasured = _unmeasured(results)
+    if flaws or doubts or unmeasured or not standings:
+        return [*flaws, *doubts, *unmeasured]
     what = counted(len(standings), "card" if standings[0].row.card else "named choice")
     if sum(finding.verdict == "inconclusive" for finding in judged) > _UNSETTLED * len(judged):
         text = f"too few games were played to tell whether any of the {what} is out of line"
@@ -61,6 +64,19 @@ def findings(results: Results, alpha: float) -> list[Finding]:
             "card-worth", "sound", f"none of the {what} is found to be far out of line", "cards"
         )
     ]
+
+
+def _unmeasured(results: Results) -> list[Finding]:
+    """Silence would suggest that the cards had passed."""
+    cards = [row for row in results.cards if row.card]
+    missing = sum(not row.worth for row in cards)
+    if missing <= len(cards) / 2 or len(cards) < _FEWEST_CARDS:
+        return []
+    text = (
+        f"the worth of {missing} of the {len(cards)} cards was not measured. That takes many games "
+        "in which a card is dealt to a player, or is chosen alone by a move that names it"
+    )
+    return [Finding("card-worth", "inconclusive", text, "cards")]
 
 
 def finding_for(results: Results, name: str, kind: str, alpha: float) -> Finding | None:
@@ -85,7 +101,8 @@ def _finding(results: Results, standing: CardStanding, kind: str, alpha: float) 
     text = f"{row.name if row.card else f'“{row.name}”'} {headline}: {_evidence(results, standing)}"
     outcome, remedy = r.WON if kind == STRONG else r.LOST, ["tune", "--card", row.name]
     recheck = _recheck(results, row, kind)
-    remedy = remedy if row.card else []
+    attributes = attributes_of(row.card).values() if row.card else ()
+    remedy = remedy if any(type(value) is int for value in attributes) else []
     tags = [("item", row.item, outcome)]
     return Finding(kind, verdict, text, "cards", severity, tags, row.name, recheck, remedy)
 
@@ -97,7 +114,7 @@ def _evidence(results: Results, standing: CardStanding) -> str:
     typical = "a typical card" if row.card else "a typical choice"
     typical += f" of its {standing.basis}" * bool(standing.basis)
     size = replace(standing.excess, value=abs(standing.excess.value))
-    does, unit = ("scores", "") if results.main.for_points else ("wins", "points")
+    does, unit = ("scores", "") if results.main.for_points else ("wins", "percentage points")
     amount = describe(size, unit, worth_unit(results)).replace("+", "")
     more = ("more" if standing.excess.value >= 0 else "less") + " often" * bool(unit)
     text = f"a player who {gets} {does} {amount} {more} than with {typical}"
@@ -111,9 +128,11 @@ def _recheck(results: Results, row: CardRow, kind: str) -> Recheck | None:
     if not (results.searched and row.way == "taken" and row.taken):
         return None
     usual, taken = row.taken.value, results.searched.items.sums(row.item, r.TAKEN).share()
+    of = "of those times"
     if kind == STRONG:
-        return Recheck(taken, "", 0, usual) if usual > _SHUNNED else None
-    return Recheck(taken, "", max(4 * usual, 2 * _SHUNNED), usual) if usual < _SHUNNED else None
+        even = usual / row.keenness if row.keenness else usual
+        return Recheck(taken, of, even, usual) if usual > 2 * even else None
+    return Recheck(taken, of, max(4 * usual, 2 * _SHUNNED), usual) if usual < _SHUNNED else None
 
 
 def _table(results: Results, rows: list[CardRow], title: str) -> ReportTable:
@@ -125,7 +144,7 @@ def _table(results: Results, rows: list[CardRow], title: str) -> ReportTable:
         "played": Column("Played", "number"),
         "when": Column("When"),
     }
-    shown = [name for name in columns if any(getattr(row, name) for row in rows)]
+    shown = [name for name in columns if any(getattr(row, name) for row in rows)] or ["worth"]
     lines = [TableRow(row.name, [getattr(row, n) for n in shown], _note(row, rows)) for row in rows]
     change = "score" if results.main.for_points else "wins, in points"
     notes = {
@@ -147,7 +166,7 @@ def _table(results: Results, rows: list[CardRow], title: str) -> ReportTable:
 def _note(row: CardRow, rows: list[CardRow]) -> str:
     """Say how its worth was measured, unless that is the same for all."""
     if not row.group:
-        return "never offered or dealt"
+        return "never named in a move, or dealt to a player"
     if all(other.group in (row.group, None) for other in rows):
         return ""
     return (

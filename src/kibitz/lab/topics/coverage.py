@@ -3,7 +3,8 @@
 from kibitz.lab.measure.events import declared_events
 from kibitz.lab.measure.option_dependent import option_dependent, random_coverage
 from kibitz.lab.measure.results import Results
-from kibitz.lab.measure.statistics import share_of
+from kibitz.lab.measure.statistics import Estimate, share_of
+from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.formatting import percent
 from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow
 from kibitz.lab.topics.judge import judge
@@ -18,8 +19,8 @@ def section(results: Results, alpha: float) -> Section:
     if len(events) < 2:
         return Section("events", "Events", [], note="The rules say nothing but how the game ends.")
     rows, rare, unsettled = [], [], []
-    for index in sorted(range(len(events)), key=totals.events.__getitem__):
-        event, share, note = events[index], share_of(totals.events[index], totals.matches), ""
+    for index in sorted(range(len(events)), key=lambda index: _share(totals, index).value):
+        event, share, note = events[index], _share(totals, index), ""
         verdict = judge(share, _RARE, 0, alpha / len(events)).verdict
         if verdict == "sound" or event.is_cap or event.counts_turns:
             pass
@@ -41,18 +42,31 @@ def section(results: Results, alpha: float) -> Section:
     found = rare or unsettled
     if not found:
         return Section("events", "Events", [table])
-    commonest = share_of(max(totals.events[index] for index in found), totals.matches)
+    commonest = max((_share(totals, index) for index in found), key=lambda one: one.interval()[1])
     quotes = [f"“{events[index].text}” ({events[index].location})" for index in found[:_MAX_QUOTES]]
     quotes += [f"{len(found) - _MAX_QUOTES} more"] * (len(found) > _MAX_QUOTES)
-    how_often = "rarely happened" if commonest.value else "never happened"
+    how_often = (
+        "rarely happened"
+        if any(_share(totals, index).value for index in found)
+        else "never happened"
+    )
     text = (
         f"the rules have {counted(len(found), 'event')} that {how_often} in "
-        f"{counted(totals.matches, 'game')} (a rate of {percent(commonest.interval()[1])} "
+        f"{counted(commonest.games, 'game')} (a rate of {percent(commonest.interval()[1])} "
         f"at most): {listed(quotes)}"
     )
     tags = [("event", index) for index in found]
     finding = Finding("rare-event", "flaw" if rare else "inconclusive", text, "events", 1, tags)
     return Section("events", "Events", [table], [finding])
+
+
+def _share(totals: Totals, index: int) -> Estimate:
+    """An ending with a reason of its own is counted in every game, and not only in a sample."""
+    events = declared_events(totals.variant.spec)
+    event, texts = events[index], [other.text for other in events]
+    if event.ends_game and event.text in totals.reasons and texts.count(event.text) == 1:
+        return share_of(totals.reasons[event.text], totals.games)
+    return share_of(totals.events[index], totals.matches)
 
 
 def _needs_other_cards(results: Results, event: int) -> bool:

@@ -41,7 +41,8 @@ def section(results: Results, alpha: float) -> Section:
 def table(counts: Sequence[Results]) -> ReportTable:
     """Give how each level of bot fares, at each of these player counts."""
     levels = {results: {one.name: one for one in _levels(results)} for results in counts}
-    names = max(map(list[str], levels.values()), key=len)
+    fullest = sorted(levels.values(), key=len, reverse=True)
+    names = list(dict.fromkeys(name for found in fullest for name in found))
     for_points = all(map(_is_for_points, counts))
     columns = [Column(name, "number" if for_points else "share") for name in names]
     most = max(results.player.effort for results in counts)
@@ -61,12 +62,17 @@ def table(counts: Sequence[Results]) -> ReportTable:
 
 
 def headline(results: Results) -> str:
-    levels, players = _levels(results), counted(results.variant.players, "player")
+    (first, *others), players = _levels(results), counted(results.variant.players, "player")
     if _is_for_points(results):
-        scores = (f"{one.name} {format_estimate(one.score, 'number')[0]}" for one in levels)
-        return f"With {players} the mean scores are {listed(scores)}."
-    wins = (f"{one.name} {percent(one.wins.value)}" for one in levels)
-    return f"With {players} the share of games won is {listed(wins)}."
+        first_figure, *figures = (
+            format_estimate(one.score, "number")[0] for one in (first, *others)
+        )
+        opening = f"random play scores {first_figure} on average"
+    else:
+        first_figure, *figures = (percent(one.wins.value) for one in (first, *others))
+        opening = f"random play wins {first_figure} of games"
+    rest = (f"{one.name} {figure}" for one, figure in zip(others, figures, strict=True))
+    return f"With {players} {listed([opening, *rest])}."
 
 
 def _levels(results: Results) -> list[_Level]:

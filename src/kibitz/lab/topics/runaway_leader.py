@@ -51,7 +51,7 @@ def section(results: Results, alpha: float) -> Section:
 
     harmless, serious = (fair + part * (1 - fair) for part in (_HARMLESS, _SERIOUS))
     verdict, severity = judge(early, harmless, serious, alpha)
-    headlines = {"flaw": "the leader runs away", "sound": "an early lead can be caught"}
+    headlines = {"flaw": "the leader runs away", "sound": "an early lead does not settle the game"}
     text = headlines.get(verdict, "the leader may run away")
     text += f": whoever leads a quarter of the way through {outcome}"
     tags = ["comeback" if verdict == "sound" else "decided early"]

@@ -51,6 +51,7 @@ def finding(results: Results, alpha: float) -> Finding:
         if results.cooperative:
             estimate = replace(estimate, value=1 - estimate.value)
             text = f"thinking does better than random play on {describe(estimate, 'of deals')}"
+            text += ", by the win or else by the score" * results.variant.spec.defines("score")
         else:
             games = describe(estimate, results.wins_label(treatment))
             text = f"a bot that thinks wins {games} against random play"

@@ -62,14 +62,14 @@ def _teams(totals: Totals) -> list[_Side]:
     """Teams that are dealt are seldom meant to be exactly even."""
     lead, sums = _FIXED_TEAM_LEAD if totals.experiment.sides else _DEALT_TEAM_LEAD, totals.sums
     teams = []
-    for name in totals.teams if totals.teams[1:] else ():
+    for name in totals.teams:
         result, fair = sums["team", name, "wins"].share(), totals.mean(("team", name, "fair"))
         serious = lead * min(2 * fair, 1)
         if totals.for_points:
             result, fair = sums["team", name, "margin"].ratio(), 0
             serious = _MARGIN * totals.spread * lead / _FIXED_TEAM_LEAD
         teams += [_Side(name, result, fair, serious, ("team", name))] * bool(result.games)
-    return teams
+    return teams if teams[1:] else []
 
 
 def _role_groups(totals: Totals) -> list[Group]:

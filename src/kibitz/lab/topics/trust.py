@@ -1,11 +1,13 @@
 """Do the bots play this game well enough to judge it?"""
 
+from kibitz.lab.measure.bots import own_challenger
 from kibitz.lab.measure.experiment import Treatment
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.statistics import Estimate
 from kibitz.lab.report.formatting import describe, percent
 from kibitz.lab.report.model import Column, Finding, ReportTable, Section, TableRow
 from kibitz.lab.topics.judge import Judgement, judge
+from kibitz.util.text import counted
 
 KIND = "weak-bots"
 # These are shares of the way from a fair share to winning every game. In a game for points they are
@@ -31,16 +33,30 @@ def section(results: Results, alpha: float) -> Section:
     found = finding(results, alpha)
     note = "" if rows else "Nothing was entered against these bots. --challenger enters a script."
     return Section(
-        "trust", "How well the bots play", tables * bool(rows), [found] if found else [], note
+        "trust",
+        "How well the bots play",
+        tables * bool(rows),
+        [found] if found else [],
+        note,
+        entered(results),
     )
+
+
+def entered(results: Results) -> list[str]:
+    """Say how each of the designer's own challengers fared."""
+    challengers = list(results.challenge.treatments) if results.challenge else []
+    own = own_challenger(results.player, results.variant)
+    players = counted(results.variant.players, "player")
+    theirs = (one for one in challengers if one.subject != own and _shown(results, one).games)
+    return [f"With {players}, {_evidence(results, one)}." for one in theirs]
 
 
 def finding(results: Results, alpha: float) -> Finding | None:
     """A habit that beats the bots badly is a challenger too."""
     challengers = list(results.challenge.treatments) if results.challenge else []
-    entered = [one for one in (*challengers, *results.retested) if _shown(results, one).games]
-    judged = {one: _judge(results, one, alpha / len(entered)) for one in entered}
-    beaten = [one for one in entered if judged[one].verdict == "flaw"]
+    tried = [one for one in (*challengers, *results.retested) if _shown(results, one).games]
+    judged = {one: _judge(results, one, alpha / len(tried)) for one in tried}
+    beaten = [one for one in tried if judged[one].verdict == "flaw"]
     if not (candidates := beaten or [one for one in challengers if one in judged]):
         return None
     best = max(candidates, key=lambda one: judged[one].severity)
@@ -49,7 +65,7 @@ def finding(results: Results, alpha: float) -> Finding | None:
     if verdict == "flaw":
         text = f"the bots play this game poorly: {evidence}. "
         text += "What their games show may be their own doing, so no other finding is given"
-    elif _judge(results, best, alpha / len(entered), _OUTPLAYED).verdict == "flaw":
+    elif _judge(results, best, alpha / len(tried), _OUTPLAYED).verdict == "flaw":
         verdict = "inconclusive"
         text = f"the bots can be outplayed, so trust the other findings less: {evidence}"
     else:

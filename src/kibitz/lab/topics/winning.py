@@ -15,6 +15,7 @@ _NAMED = 3  # the most choices in a sentence
 _COMMON = 0.1  # the least share of the openings, or of all choices, that is worth a mention
 _FAVOURED = 1.5  # Among many, an item is worth a mention if it is taken this many times its share.
 _FRONT_LOADED, _UNDER_WAY = 0.65, 0.12  # shares of the points: by half way, and when scoring begins
+_ROUNDS = 10  # In fewer, a slow start can't be told from the first round, which is not counted.
 _SLOW_START = 0.25  # a share of the game
 _FEWEST_GAMES = 30  # Fewer say nothing of a plan.
 _CLOSE = 0.2  # A plan comes close if it loses less than this, in units of `Results.scale`.
@@ -22,6 +23,8 @@ _CLOSE = 0.2  # A plan comes close if it loses less than this, in units of `Resu
 
 def section(results: Results, _: float) -> Section:
     lines = [*_choices(results), *_scoring(results), *_other_plans(results)]
+    if lines and lines[0].startswith("It "):
+        lines[0] = lines[0].replace("It", "The best bot", 1)
     return Section("winning", "How it is won", [], lines=lines)
 
 
@@ -55,7 +58,7 @@ def _items(results: Results, rows: list[CardRow]) -> Iterator[str]:
             for row in sorted(staples, key=lambda row: row.when.value if row.when else 0)
             if row.when
         )
-        yield f"In the mean game it chooses {listed(named)}."
+        yield f"On average it chooses {listed(named)}."
         return
     evens = {row: counts[row] / max(items.sums(row.item, r.EVEN).y, 1) for row in rows}
     keen = sorted((row for row in rows if evens[row] >= _FAVOURED), key=lambda row: -evens[row])
@@ -74,10 +77,11 @@ def _scoring(results: Results) -> Iterator[str]:
         return
     shares = [0, *(one.ratio().value for one in sums), 1]
     after = next(index for index, share in enumerate(shares) if share > _UNDER_WAY)
-    if (moment := (0, *r.LEADER_SAMPLES)[after - 1]) >= _SLOW_START:
+    moment, is_long = (0, *r.LEADER_SAMPLES)[after - 1], results.main.mean("rounds") >= _ROUNDS
+    if moment >= _SLOW_START and is_long:
         yield (
-            f"It builds first, and turns to scoring about {moment:.0%} of the way through. "
-            f"By half way it has gained {max(half.value, 0):.0%} of its points."
+            f"It scores little at first, and turns to scoring about {moment:.0%} of the way "
+            f"through. By half way it has gained {max(half.value, 0):.0%} of its points."
         )
     else:
         pace = "early" if half.value > _FRONT_LOADED else "steadily"
@@ -100,4 +104,4 @@ def _other_plans(results: Results) -> Iterator[str]:
     verdict = "Another plan may come close"
     if low > -_CLOSE or high < -_CLOSE:
         verdict = "Another plan comes close" if low > -_CLOSE else "No other plan comes close"
-    yield f"{verdict}: at best, a player who {best.strategy} {result}."
+    yield f"{verdict}. In the nearest that was tried, a player who {best.strategy} {result}."

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from kibitz.engine.model.types import spelling
-from kibitz.lab.tune.ranges import COSTS, Values, card_of
+from kibitz.lab.measure.cards import COSTS
+from kibitz.lab.tune.ranges import Values, card_of
 from kibitz.util.text import whole_number
 
 _STEPS = 24  # A line with more values than this has several of them to a step.

@@ -12,6 +12,7 @@ from typing import Any
 from kibitz.engine.components.cards import attributes_of
 from kibitz.engine.loader.card_changes import COPIES, names_card, read_change
 from kibitz.engine.model.types import IntType, spelling
+from kibitz.lab.measure.cards import COSTS
 from kibitz.lab.run.variant import Variant
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import clipped, listed, quoted, span, squash, suggestion, whole_number
@@ -19,7 +20,6 @@ from kibitz.util.text import clipped, listed, quoted, span, squash, suggestion, 
 Values = range | list[str]
 Ranges = dict[str, Values]
 
-COSTS = "cost", "price"
 _NARROW = 12  # A number whose range is no wider than this is tried over all of it.
 _MOST_STEPS = 24  # A card's number with a wider range is tried only at round values.
 

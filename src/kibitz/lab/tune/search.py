@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from kibitz.engine.components.chance import derived_seed
 from kibitz.engine.errors import RulesError
-from kibitz.lab.compare.changed_cards import CardFigures, card_findings, compared_cards
+from kibitz.lab.compare.changed_cards import CardFigures, compared_cards, judged_cards
 from kibitz.lab.compare.comparison import slowest
 from kibitz.lab.compare.paired_games import ComparedMetric, PairedGames
 from kibitz.lab.findings import ReportedFinding
@@ -146,7 +146,7 @@ def _gravest_card(results: Results) -> tuple[CardTarget, ...]:
 
 def _no_card(results: Results) -> list[GoalResult]:
     """Say why no card was chosen."""
-    verdicts = [GoalResult("card", one.verdict, one.text) for one in card_findings(results)]
+    verdicts = [GoalResult("card", one.verdict, one.text) for one in judged_cards(results)]
     return verdicts or [GoalResult("card", "inconclusive", "no card's worth could be measured")]
 
 

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from kibitz.lab.compare.changed_cards import card_finding, card_findings
+from kibitz.lab.compare.changed_cards import card_finding, judged_cards
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.formatting import describe
@@ -128,7 +128,7 @@ Target = CardTarget | WinRateTarget
 def outliers(results: Results, *, with_doubts: bool = False) -> dict[tuple[str, str], Finding]:
     """Return the findings of cards that are out of line, by kind and name."""
     verdicts = ("flaw", "inconclusive") if with_doubts else ("flaw",)
-    found = (one for one in card_findings(results) if one.kind in (STRONG, WEAK))
+    found = (one for one in judged_cards(results) if one.kind in (STRONG, WEAK))
     return {(one.kind, one.subject): one for one in found if one.verdict in verdicts}
 
 

@@ -75,8 +75,8 @@ def _add_roles(m: Memory, rec: r.Recorder) -> None:
         for seat in range(players):
             item = _role_of(m, rec.tables, role, seat)
             rec.group_counts[group, r.OCCASIONS] += 1
-            rec.group_counts[group, r.CHOICES] += item >= 0 and item == rec.first_roles[seat, role]
-            if item >= 0:
+            if item >= 0 and item == rec.first_roles[seat, role]:
+                rec.group_counts[group, r.CHOICES] += 1
                 rec.gained[seat, item] = 1
                 rec.tallies[item, r.TAKINGS] += 1
 
@@ -135,7 +135,6 @@ def _add_pairs(m: Memory, rec: r.Recorder, first: int, end: int) -> None:
                 z = rec.luck[seat, item] * rec.luck[seat, other]
                 if z != 0:
                     together += z * (rec.results[seat] - rec.baselines[seat])
-                    pairs[row, r.Z] += z
                     pairs[row, r.ZZ] += z * z
                     pairs[row, r.Z_FIRST] += z * rec.luck[seat, item]
                     pairs[row, r.Z_SECOND] += z * rec.luck[seat, other]

@@ -69,7 +69,7 @@ OFFERS, TAKINGS, EVEN_SHARES, MOMENTS, OPENINGS = range(5)
 # The columns of `group_counts`. For a role, they count seats, and those that kept theirs.
 OCCASIONS, CHOICES, FROM_OWN_CARDS, GIVEN_UP = range(4)
 # The columns of `pairs`: sums of z, which is the product of two items' luck, with other things.
-Z, ZZ, Z_RESULT, Z_RESULT_SQUARES, Z_FIRST, Z_SECOND = range(6)
+ZZ, Z_RESULT, Z_RESULT_SQUARES, Z_FIRST, Z_SECOND = range(5)
 WON, LOST = range(2)  # the columns of `examples`
 
 # The cells of `state`.
@@ -135,6 +135,9 @@ def new_recorder(experiment: Experiment, numbers: Sequence[int], *, is_detailed:
     groups, zones = len(catalogue.groups), len(tables.zones)
     items, rounds = catalogue.item_count, (experiment.max_moves + 1) * is_detailed
     widest = max((len(group.values) for group in catalogue.groups), default=0) * is_detailed
+    paired = max(
+        (len(g.values) for g in catalogue.groups if len(g.values) <= MOST_PAIRED), default=0
+    )
     pick_rates = np.zeros(groups)
     for group, rate in experiment.pick_rates:
         pick_rates[group] = rate
@@ -154,7 +157,7 @@ def new_recorder(experiment: Experiment, numbers: Sequence[int], *, is_detailed:
         examples=np.full((items * is_detailed, 2), NEVER, np.int64),
         group_counts=np.zeros((groups, 4)),
         rivals=np.zeros((items, widest)),
-        pairs=np.zeros((items * min(widest, MOST_PAIRED), 6)),
+        pairs=np.zeros((items * paired * is_detailed, 5)),
         state=_cells(8),
         standings=np.zeros((rounds, players)),
         tallies=np.zeros((items, 5)),
