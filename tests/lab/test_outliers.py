@@ -47,8 +47,9 @@ def test_two_strong_cards_do_not_hide_each_other():
     assert named([*peers(*EVEN), row("Ace", 20), row("King", 18)]) == (["Ace", "King"], [])
 
 
-def test_cards_that_are_meant_to_run_from_poor_to_good_are_in_line():
-    assert named(peers(*range(-20, 21, 4))) == ([], [])
+@pytest.mark.parametrize("count", [3, 4, 5, 6, 11])
+def test_cards_that_are_meant_to_run_from_poor_to_good_are_in_line(count):
+    assert named(peers(*range(0, 5 * count, 5))) == ([], [])
 
 
 def test_a_difference_too_small_to_matter_is_not_named_among_twins():

@@ -53,27 +53,36 @@ def _judged(peers: list[CardRow], scale: float) -> Iterator[CardStanding]:
     estimates = [row.worth for row in peers if row.worth]
     worths = np.array([estimate.value for estimate in estimates])
     basis, pars = _pars(peers, worths)
-    noise = np.median([estimate.error for estimate in estimates])
-    seen = stats.median_abs_deviation(worths - pars, scale="normal")
-    scatter, least = math.sqrt(max(seen**2 - noise**2, 0)), _LEAST * scale
-    next_worst = float(np.sort(worths - pars)[1])
-    for row, worth, par in zip(peers, estimates, pars.tolist(), strict=True):
-        keenness = 1 if row.keenness is None else row.keenness
-        high = _HIGH_IF_SEIZED if keenness >= _SEIZED else _HIGH
-        low = _LOW_IF_SHUNNED if keenness < _SHUNNED else _LOW
-        if worth.value - par < next_worst and scatter:
-            low = min(low, max(_LOW_IF_APART, -next_worst / scatter + _APART))
+    noise, excesses = float(np.median([estimate.error for estimate in estimates])), worths - pars
+    scatter = _less_noise(float(stats.median_abs_deviation(excesses, scale="normal")), noise)
+    for index, (row, worth) in enumerate(zip(peers, estimates, strict=True)):
+        keenness, par = 1 if row.keenness is None else row.keenness, float(pars[index])
+        high = scatter * (_HIGH_IF_SEIZED if keenness >= _SEIZED else _HIGH)
+        low = scatter * (_LOW_IF_SHUNNED if keenness < _SHUNNED else _LOW)
         if basis == "rank":
-            high = low = _PLAYING_CARD
-        too_high, too_low = max(high * scatter, least), -max(low * scatter, least)
+            high = low = scatter * _PLAYING_CARD
+        elif index == excesses.argmin():
+            low = min(low, _apart_from(np.delete(excesses, index), scatter, noise))
         if basis == "cost":
-            too_high = max(too_high, _worth_of_a_bargain(row, peers, worths) - par)
-        if not _may_be_strong(row):
-            too_high = math.inf
-        if not _may_be_weak(row, basis):
-            too_low = -math.inf
+            high = max(high, _worth_of_a_bargain(row, peers, worths) - par)
+        too_high = max(high, _LEAST * scale) if _may_be_strong(row) else math.inf
+        too_low = -max(low, _LEAST * scale) if _may_be_weak(row, basis) else -math.inf
         excess = replace(worth, value=worth.value - par)
         yield CardStanding(row, par, basis, excess, too_high, too_low)
+
+
+def _apart_from(others: Floats, scatter: float, noise: float) -> float:
+    """Return how far below par the worst card must be, to stand apart from all the others.
+
+    Among a few cards, one or two odd ones widen even a robust scatter. So they are left out here.
+    """
+    usual = others[abs(others) <= _HIGH * math.hypot(scatter, noise)]
+    scatter = min(scatter, _less_noise(math.sqrt((usual**2).sum() / max(len(usual) - 1, 1)), noise))
+    return max(_LOW_IF_APART * scatter, _APART * scatter - float(others.min()))
+
+
+def _less_noise(scatter: float, noise: float) -> float:
+    return math.sqrt(max(scatter**2 - noise**2, 0))
 
 
 def _pars(peers: list[CardRow], worths: Floats) -> tuple[Basis, Floats]:
