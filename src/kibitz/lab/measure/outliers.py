@@ -62,7 +62,7 @@ def _judged(peers: list[CardRow], scale: float) -> Iterator[CardStanding]:
         if basis == "rank":
             high = low = scatter * _PLAYING_CARD
         elif index == excesses.argmin():
-            low = min(low, _apart_from(np.delete(excesses, index), scatter, noise))
+            low = min(low, _apart_from(np.delete(excesses, index), scatter, noise, _LEAST * scale))
         if basis == "cost":
             high = max(high, _worth_of_a_bargain(row, peers, worths) - par)
         too_high = max(high, _LEAST * scale) if _may_be_strong(row) else math.inf
@@ -71,14 +71,14 @@ def _judged(peers: list[CardRow], scale: float) -> Iterator[CardStanding]:
         yield CardStanding(row, par, basis, excess, too_high, too_low)
 
 
-def _apart_from(others: Floats, scatter: float, noise: float) -> float:
+def _apart_from(others: Floats, scatter: float, noise: float, least: float) -> float:
     """Return how far below par the worst card must be, to stand apart from all the others.
 
     Among a few cards, one or two odd ones widen even a robust scatter. So they are left out here.
     """
     usual = others[abs(others) <= _HIGH * math.hypot(scatter, noise)]
     scatter = min(scatter, _less_noise(math.sqrt((usual**2).sum() / max(len(usual) - 1, 1)), noise))
-    return max(_LOW_IF_APART * scatter, _APART * scatter - float(others.min()))
+    return max(_LOW_IF_APART * scatter, max(_APART * scatter, least) - float(others.min()))
 
 
 def _less_noise(scatter: float, noise: float) -> float:
