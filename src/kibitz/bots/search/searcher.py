@@ -159,17 +159,16 @@ class CompiledProblem(SearchProblem):
         machine.seed(c.MOVE_RNG, chance.next())
         self._run(_NO_ARMS, 1)
         self.rows = machine.legal(self._seat).copy()
-        self._rows: list[list[int]] = self.rows.tolist()
         verbs = machine.layout.spec.move_types
-        self.move_types = [verbs[row[0]] for row in self._rows]
+        self.move_types = [verbs[verb] for verb in self.rows[:, 0].tolist()]
         self.sealed = int(machine.memory[c.ASKED]).bit_count() > 1
         self.chance = chance
 
     def move(self, number: int) -> Move:
-        return self._machine.move(self._rows[number])
+        return self._machine.move(self.rows[number].tolist())
 
     def clauses(self, number: int) -> Sequence[Hashable]:
-        row = self._rows[number]
+        row = self.rows[number].tolist()
         spans = self._machine.layout.clause_cells[row[0]]
         return [(clause, *row[first:last]) for clause, first, last in spans]
 
@@ -194,7 +193,7 @@ class CompiledProblem(SearchProblem):
         for move in moves:
             m[c.CHANCE : c.MOVE_RNG + 1], machine.state[:] = world
             others = int(m[c.WAITING]).bit_count() - 1
-            machine.submit(seat, self._rows[move])
+            machine.submit(seat, self.rows[move].tolist())
             machine.run(c.PLAY_OUT, others)
             judged = self._playout.uses_estimate or self._playout.has_running_score
             if judged and not (m[c.OVER] and self.evaluation.for_points):

@@ -144,7 +144,8 @@ class MatchGames:
             if strategy and turn.seat == subject and turn.count > 1:
                 if strategy.kind == "greedy":
                     looks = turn.search_problem(1).one_ply_scores(range(turn.count))
-                    best = [index for index, look in enumerate(looks) if look == max(looks)]
+                    top = max(looks)
+                    best = [index for index, look in enumerate(looks) if look == top]
                     allowed, self._rec.allowed[: len(best)] = len(best), best
                 else:
                     self._copy_moves(turn)
