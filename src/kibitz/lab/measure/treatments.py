@@ -26,6 +26,7 @@ _FAVOURITE_SHARE = 0.3  # A move is tried as a strategy if it has this share of 
 _ITEMS_BANNED, _ITEMS_PREFERRED = 3, 12
 _PLANS = "never take", "prefer"
 _OWN_PLAN = 1.0  # A strategy is a plan of its own if it overrules the bot this often in a game.
+_SAME_PLAN = 0.75  # It is not one if the bot agrees with this share of what it settles.
 
 
 def against_random(usual: Player) -> Treatment:
@@ -154,4 +155,5 @@ def is_own_plan(totals: Totals, treatment: Treatment) -> bool:
     plans = [one for one in totals.treatments if one.strategy and one.strategy.kind in _PLANS]
     if plans and treatment not in plans:
         return False
-    return totals.treatments[treatment].overruled.ratio().value >= _OWN_PLAN
+    own = totals.treatments[treatment]
+    return own.overruled.ratio().value >= _OWN_PLAN and own.agreed.ratio().value < _SAME_PLAN
