@@ -139,7 +139,9 @@ def test_a_cooperative_game_leads_with_its_levels_and_has_no_empty_section(kibit
     game = game_file(HIGHEST_WINS.replace("WINNERS", "self.seats if n else []"), head="players=2")
     printed = kibitz_(f"playtest {game} --games 200 {QUICK}").out
     out = outputs("out")
-    assert in_order(printed, "How often each level of bot wins", "With 2 players the", "Findings")
+    assert in_order(
+        printed, "How often each level of bot wins", "With 2 players random", "Findings"
+    )
     assert in_order(out.page, 'id="levels"', 'id="findings"', 'href="#levels"')
     assert not re.search('-on-(cards|difficulty)"', out.page)
     assert set(re.findall(r'href="#([^"]+)"', out.page)) <= set(re.findall('id="(.+?)"', out.page))

@@ -73,7 +73,13 @@ class ItemTotals:
         usual = float(np.median([effect.error for effect in effects.values()]))
         typical = [e.value for e in effects.values() if e.error**2 * _TYPICAL_PRECISION <= usual**2]
         median = float(np.median(typical))
-        return {item: replace(e, value=e.value - median) for item, e in effects.items()}
+        doubt = usual * math.sqrt(math.pi / 2 / len(typical))  # the median's own error
+        return {
+            item: replace(
+                effect, value=effect.value - median, error=math.hypot(effect.error, doubt)
+            )
+            for item, effect in effects.items()
+        }
 
     def synergies(self, group: Group) -> dict[tuple[int, int], Estimate]:
         """By pair of items, what getting both adds to the sum of what each adds alone."""

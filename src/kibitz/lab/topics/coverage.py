@@ -52,7 +52,7 @@ def section(results: Results, alpha: float) -> Section:
     )
     text = (
         f"the rules have {counted(len(found), 'event')} that {how_often} in "
-        f"{counted(commonest.games, 'game')} (a rate of {percent(commonest.interval()[1])} "
+        f"{counted(commonest.games, 'game')} (a rate of {percent(max(commonest.interval()[1], 0.001))} "
         f"at most): {listed(quotes)}"
     )
     tags = [("event", index) for index in found]

@@ -32,9 +32,9 @@ def emit_effects(f: Emitter, /, *nodes: ast.expr | None) -> None:
                 f.value(node)
 
 
-def note_reason(f: Emitter, reason: ast.expr) -> None:
-    """Keep the symbol for an ending's reason, or else a mark of the expression that makes it."""
-    f.emit(f"m[{c.END_REASON}] = {-(reason.lineno << 16 | reason.col_offset)}")
+def note_reason(f: Emitter, reason: ast.expr, branch: int = 1) -> None:
+    """Keep the symbol for an ending's reason, or else the number of the branch that makes it."""
+    f.emit(f"m[{c.END_REASON}] = {-branch}")
     if not is_pure(f, reason):
         if isinstance(reason, ast.BinOp):
             emit_effects(f, reason)
@@ -44,9 +44,10 @@ def note_reason(f: Emitter, reason: ast.expr) -> None:
     with f.if_it_compiles():
         if isinstance(reason, ast.IfExp):
             test = f.temp(f"as_int({f.test(reason.test)})")
-            for header, branch in ((f"if {test}", reason.body), ("else", reason.orelse)):
-                with f.block(header):
-                    note_reason(f, branch)
+            with f.block(f"if {test}"):
+                note_reason(f, reason.body, 2 * branch)
+            with f.block("else"):
+                note_reason(f, reason.orelse, 2 * branch + 1)
         else:
             _keep_symbol(f, f.value(reason))
 
