@@ -103,7 +103,7 @@ def _sequential_halving(problem: SearchProblem, moves: Sequence[int], budget: in
     # Shuffle the moves, so that neither a tie nor a budget too small for all of them favours any.
     start = problem.chance.below(len(_RANDOM_KEYS) - len(moves))
     order = _RANDOM_KEYS[start : start + len(moves)].argsort()
-    moves = [moves[index] for index in order.tolist()]
+    moves = [moves[index] for index in map(int, order.tolist())]
     if budget < len(moves):  # Try one move of each verb first, so that a weak bot overlooks none.
         first_of_verb = {problem.move_types[move]: move for move in reversed(moves)}
         moves = sorted(moves, key=lambda move: first_of_verb[problem.move_types[move]] != move)[

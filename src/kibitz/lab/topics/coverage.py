@@ -50,9 +50,10 @@ def section(results: Results, alpha: float) -> Section:
         if any(_share(totals, index).value for index in found)
         else "never happened"
     )
+    most = max(commonest.interval()[1], 0.001)  # Any less would be shown as zero.
     text = (
         f"the rules have {counted(len(found), 'event')} that {how_often} in "
-        f"{counted(commonest.games, 'game')} (a rate of {percent(max(commonest.interval()[1], 0.001))} "
+        f"{counted(commonest.games, 'game')} (a rate of {percent(most)} "
         f"at most): {listed(quotes)}"
     )
     tags = [("event", index) for index in found]
