@@ -26,7 +26,7 @@ class Disagreement(RulesError):
 def compare_turn(machine: Machine, state: State) -> None:
     """Compare whose move it is. This is quick enough to do after every move."""
     m = machine.memory
-    if m[c.WAITING] != _bits(state.to_act) or m[c.MOVES_MADE] != len(state.moves):
+    if m[c.WAITING] != seat_bits(state.to_act) or m[c.MOVES_MADE] != len(state.moves):
         raise Disagreement.over("whose move it is, is", state)
 
 
@@ -42,9 +42,9 @@ def compare_all(machine: Machine, state: State) -> None:
     compare_turn(machine, state)
     if result := state.result:
         scores = tuple(m[c.SCORES :][: state.game.players])
-        if (scores, m[c.WINNERS]) != (result.scores, _bits(result.winners)):
+        if (scores, m[c.WINNERS]) != (result.scores, seat_bits(result.winners)):
             raise Disagreement.over("the result is", state)
 
 
-def _bits(seats: Iterable[int]) -> int:
+def seat_bits(seats: Iterable[int]) -> int:
     return sum(1 << seat for seat in seats)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.spec import GameSpec
 from kibitz.lab.findings import ALPHAS, Report
 from kibitz.lab.measure.bots import usual_player
 from kibitz.lab.measure.events import ends_alike_for_all
@@ -39,7 +40,7 @@ def playtest(
     """
     spec, is_sweep = variants[0].spec, len(variants) > 1
     player = usual_player(variants, bots, brief=is_sweep)
-    if is_sweep and not bots and (spec.cooperative or ends_alike_for_all(spec)):
+    if is_sweep and not bots and _is_plainly_cooperative(spec):
         player = _with_shorter_course(usual_player(variants, None, longest=False))
     share = min(2 / len(variants), 1)  # Several counts share twice the time.
 
@@ -60,6 +61,10 @@ def playtest(
     return Report(seed, results, list(others))
 
 
+def _is_plainly_cooperative(spec: GameSpec) -> bool:
+    return spec.cooperative or ends_alike_for_all(spec)
+
+
 def _with_shorter_course(player: Player) -> Player:
     """It is longer than that of `easy`, so that the levels of a co-operative game differ."""
     return replace(player, effort=_OTHER_COUNTS_EFFORT * player.effort)
@@ -75,14 +80,12 @@ def _other_counts(
     studied: Results, seed: int, scheduler: Scheduler, games: int | None
 ) -> Iterator[Results]:
     usual, spec = studied.variant, studied.variant.spec
+    if usual.players == 1 and not _is_plainly_cooperative(spec):
+        return  # A game that can be played alone may have rivals at other counts.
     player = _with_shorter_course(studied.player)
     counts = sorted(set(spec.seats) - {usual.players}, key=lambda n: abs(n - usual.players))
     games = games and max(int(4 * _OTHER_COUNTS_SHARE * games), 1)
-    for count in (
-        counts[:_MOST_OTHER_COUNTS]
-        if usual.players > 1 or spec.cooperative or ends_alike_for_all(spec)
-        else ()
-    ):
+    for count in counts[:_MOST_OTHER_COUNTS]:
         with suppress(RulesError):  # A fault at a count that was not asked for stops nothing.
             variant = replace(usual, players=count)
             size = choose_size(

@@ -28,6 +28,7 @@ _MIN_PILOT, _MAX_PILOT, _MAX_COMPILED_PILOT, _PILOT_MATCHES = 4, 48, 2_000, 24
 _SCREENING_TIME, _PICKS_TIME, _COMPILED_PICKS_TIME, _SEARCH_TIME = 0.15, 0.4, 0.8, 0.5
 _CHALLENGE_TIME, _SCRIPT_TIME = 0.08, 0.4
 _MIN_CHALLENGES, _MAX_REPLAYS = 24, 700
+_SPARSER_PICK_REPLAYS = 6  # The main games have this many times the replays of those with lots.
 _REPLAY_SECONDS, _REPLAYED_MOVE_SECONDS = 5, 80e-6
 _LONGEST_ROTATION = 15  # seconds; a stronger bot that is slower than this is left out
 _PROBES = 3  # in each game that searches
@@ -96,7 +97,7 @@ class Study:
             self._base,
             treatments=tuple(filter(None, treatments)),
             probe_rate=0 if self._size.is_compiled or usual.script else self._probe_rate(1),
-            replay_every=self._replay_interval(_MAX_REPLAYS, self._size.games),
+            replay_every=self._replay_interval(self._size.games),
         )
         main = self._run(experiment, "playtest", self._size.games, "the main games", listener)
         return Results(
@@ -127,7 +128,7 @@ class Study:
             return None
         time = _COMPILED_PICKS_TIME if self._size.is_compiled else _PICKS_TIME
         games = max(self._games_in(time, self._size.game_seconds), self._players)
-        every = self._replay_interval(_MAX_REPLAYS, 6 * games)
+        every = self._replay_interval(_SPARSER_PICK_REPLAYS * games)
         experiment = replace(self._base, pick_rates=rates, replay_every=every)
         return self._run(experiment, "picks", games, "cards by lot")
 
@@ -158,9 +159,9 @@ class Study:
     def _probe_rate(self, probes: int) -> float:
         return min(probes / max(self._pilot.mean("choices"), 1), 0.25)
 
-    def _replay_interval(self, most: int, games: int) -> int:
+    def _replay_interval(self, games: int) -> int:
         affordable = _REPLAY_SECONDS / (_REPLAYED_MOVE_SECONDS * max(self._pilot.mean("moves"), 1))
-        return max(int(games / min(max(affordable, _MIN_PILOT), most)), 1)
+        return max(int(games / min(max(affordable, _MIN_PILOT), _MAX_REPLAYS)), 1)
 
     def _run(
         self,

@@ -65,6 +65,10 @@ class Results:
         return self.fair_share if self.cooperative else max(self.main.mean("win share"), 0.01)
 
     @property
+    def challengers(self) -> list[Treatment]:
+        return list(self.challenge.treatments) if self.challenge else []
+
+    @property
     def retested(self) -> list[Treatment]:
         """The simple strategies that passed the screening, and so were in the main games."""
         return [one for one in self.main.treatments if one.strategy and not one.strategy.banned]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.consistency import seat_bits
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
 from kibitz.engine.errors import RulesError
@@ -67,7 +68,7 @@ def _partners(games: list[_Game], seats: range) -> tuple[int, ...]:
     contested = [g.winners for g in games if g.winners and g.winners.bit_count() < len(seats)]
     wins = [[winners >> seat & 1 for winners in contested] for seat in seats]
     return tuple(
-        sum(1 << other for other in seats if wins[other] == wins[seat])
+        seat_bits(other for other in seats if wins[other] == wins[seat])
         if _LEAST_WINS <= sum(wins[seat]) <= len(contested) - _LEAST_WINS
         else 1 << seat
         for seat in seats
@@ -76,7 +77,8 @@ def _partners(games: list[_Game], seats: range) -> tuple[int, ...]:
 
 def _compiled_games(variant: Variant) -> Iterator[_Game]:
     machine = Machine(variant.spec, variant.players, variant.checked_options)
-    m, m[c.CHANCE], m[c.MOVE_RNG] = machine.memory, 1, 2
+    m = machine.memory
+    m[c.CHANCE], m[c.MOVE_RNG] = 1, 2
     for _ in range(_GAMES):
         try:
             machine.run(c.NEW_GAME)
@@ -93,6 +95,6 @@ def _interpreted_games(variant: Variant) -> Iterator[_Game]:
         for turn in game.turns(limits.CHECKED_MOVES):
             turn.play(turn.choose(RANDOM_PLAYER))
         result = game.state.result
-        allies = [sum(1 << ally for ally in team) for team in referee.allies(game.state)]
-        winners = sum(1 << seat for seat in result.winners) if result else None
+        allies = list(map(seat_bits, referee.allies(game.state)))
+        winners = seat_bits(result.winners) if result else None
         yield _Game(game.match.moves_made, winners, allies)

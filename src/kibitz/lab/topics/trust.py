@@ -19,7 +19,7 @@ MORE_EFFORT = 3  # Bots that lose badly learn for this many times as long.
 
 
 def section(results: Results, alpha: float) -> Section:
-    challengers = list(results.challenge.treatments) if results.challenge else []
+    challengers = results.challengers
     rows = [TableRow(_name(one, capital=True), [_shown(results, one)]) for one in challengers]
     if results.main.for_points:
         column, note = Column("Gain in score", "number"), "Over the usual bot, on the same deal."
@@ -44,7 +44,7 @@ def section(results: Results, alpha: float) -> Section:
 
 def entered(results: Results) -> list[str]:
     """Say how each of the designer's own challengers fared."""
-    challengers = list(results.challenge.treatments) if results.challenge else []
+    challengers = results.challengers
     own = own_challenger(results.player, results.variant)
     players = counted(results.variant.players, "player")
     theirs = (one for one in challengers if one.subject != own and _shown(results, one).games)
@@ -53,7 +53,7 @@ def entered(results: Results) -> list[str]:
 
 def finding(results: Results, alpha: float) -> Finding | None:
     """A habit that beats the bots badly is a challenger too."""
-    challengers = list(results.challenge.treatments) if results.challenge else []
+    challengers = results.challengers
     tried = [one for one in (*challengers, *results.retested) if _shown(results, one).games]
     judged = {one: _judge(results, one, alpha / len(tried)) for one in tried}
     beaten = [one for one in tried if judged[one].verdict == "flaw"]

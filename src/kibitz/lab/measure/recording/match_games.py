@@ -12,6 +12,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import MemoryAt, to_int64
 from kibitz.compiler.backend.kernels import kernel
 from kibitz.compiler.backend.toolchain import why_unavailable
+from kibitz.compiler.consistency import seat_bits
 from kibitz.compiler.machine import Cells, compile_kernel
 from kibitz.engine.components import card_events as e
 from kibitz.engine.play import referee
@@ -128,9 +129,9 @@ class MatchGames:
             self._play_treatment(game, lineup) if self._treatment else self._play_control(game)
         scores, winners = game.scores_and_winners()
         m, seats = self._memory, self._rec.seats[index * len(lineup) :]
-        m[c.OVER], m[c.WINNERS] = game.state.result is not None, _bits(winners)
+        m[c.OVER], m[c.WINNERS] = game.state.result is not None, seat_bits(winners)
         m[c.SCORES :][: len(scores)] = scores
-        seats[: len(lineup), r.ALLIES] = list(map(_bits, referee.allies(game.state)))
+        seats[: len(lineup), r.ALLIES] = list(map(seat_bits, referee.allies(game.state)))
         self._copy_fields(game.state)
         self._call(_END)
         return game
@@ -191,7 +192,7 @@ class MatchGames:
         m[c.MOVES_MADE] = len(state.moves)
         if cells:
             self._call(_CARDS, detail=self._movers)
-        self._movers = m[c.ASKED] = _bits(state.decision.seats) if state.decision else 0
+        self._movers = m[c.ASKED] = seat_bits(state.decision.seats) if state.decision else 0
 
     def _note_standings(self, game: BotGame, forecasts: list[list[float]]) -> None:
         """With neither an estimate nor a running score, simulated forecasts say who leads."""
@@ -239,7 +240,3 @@ def _event_cells(catalogue: Catalogue, event: e.CardEvent) -> Iterator[int]:
     yield from (*head, len(at))
     for card, position in zip(event.cards, at, strict=True):
         yield from (catalogue.layout.card_ids[card], position)
-
-
-def _bits(seats: Sequence[int]) -> int:
-    return sum(1 << seat for seat in seats)
