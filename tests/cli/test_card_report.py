@@ -184,3 +184,15 @@ def test_names_on_a_chart_take_turns_and_stay_inside_it():
 )
 def test_a_rare_thing_does_not_read_as_none(value, unit, text):
     assert rounded(value, unit) == text
+
+
+@pytest.mark.statistical
+def test_the_summary_says_which_player_counts_had_a_shorter_course(kibitz_, game_file, monkeypatch):
+    monkeypatch.setenv("KIBITZ_EFFORT", "0.003")
+    body = """
+        @move(n=range(2))
+        def pick(self, seat, n: int): self.end("done", winners=self.seats if n else [])
+    """
+    game = game_file(body, head="players=(2, 3), typical=2, cooperative=True")
+    printed = " ".join(kibitz_(f"playtest {game} --games 100 --jobs 1 --out out").out.split())
+    assert "With 3 players, the bots had a shorter course" in printed

@@ -82,6 +82,8 @@ def _levels(levels: ReportTable) -> Iterator[RenderableType]:
         cells = (format_estimate(e, c.unit)[0] if e and e.games else "-" for e, c in pairs)
         table.add_row(Text(row.label), *map(Text, cells))
     yield from ("", Text(levels.title, "bold cyan"), table)
+    for note in dict.fromkeys(row.note for row in levels.rows if row.note):
+        yield Text(f"With {listed(row.label for row in levels.rows if row.note == note)}, {note}.")
 
 
 def _findings(

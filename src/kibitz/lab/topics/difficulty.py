@@ -50,7 +50,7 @@ def table(counts: Sequence[Results]) -> ReportTable:
         TableRow(
             counted(results.variant.players, "player"),
             [(one := found.get(n)) and (one.score if for_points else one.wins) for n in names],
-            "the bots had a shorter course" * (results.player.effort < most),
+            "the bots had a shorter course, and may win less" * (results.player.effort < most),
         )
         for results, found in levels.items()
     ]
