@@ -6,7 +6,8 @@ from typing import Any
 from kibitz.engine import limits
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.model.fields import Field
-from kibitz.engine.model.moves import Move, MovePart, MoveType
+from kibitz.engine.model.moves import Move, MoveType
+from kibitz.engine.model.parts import MovePart
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import CardsType, IntType, SeatType
 

@@ -14,7 +14,9 @@ from kibitz.engine.components.cards import Card, contents
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import IllegalMove, RulesError
-from kibitz.engine.model.moves import Move
+from kibitz.engine.model.game import Game
+from kibitz.engine.model.moves import Move, MoveType
+from kibitz.engine.model.parts import Values
 from kibitz.engine.play import referee
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
@@ -150,9 +152,7 @@ class CheckedMatch:
         assert decision is not None
         reasons = []
         for verb in decision.move_types[:_MAX_REFUSALS]:
-            empty = [part.name for part in verb.parts if not part.values(game, seat)]
-            first = () if empty else tuple(part.values(game, seat)[0] for part in verb.parts)
-            why = f"no `{empty[0]}` to choose" if empty else verb.refusal(game, seat, first)
+            why = _why_no_move(verb, game, seat)
             reasons.append(f"{verb.name}: {str(why).removesuffix('.')}")
         text = (
             f"{last.after.asked_at}: {seat} is asked to move, and has no legal move "
@@ -189,3 +189,14 @@ def _field_values(match: Match) -> list[str]:
 
 def _kind_of(error: RulesError) -> FaultKind:
     return FaultKind.LOOP if _NEVER_RETURNS.search(str(error)) else FaultKind.CRASH
+
+
+def _why_no_move(verb: MoveType, game: Game, seat: Seat) -> str | None:
+    """Say why the first candidate for a move is refused, or which part has no candidate."""
+    first: Values = ()
+    for part in verb.parts:
+        found = part.candidates(game, seat, first)
+        if not found:
+            return f"no `{part.name}` to choose"
+        first += (part.listed([next(iter(found))], game.players)[0],)
+    return verb.refusal(game, seat, first)

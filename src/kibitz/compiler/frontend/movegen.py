@@ -10,6 +10,7 @@ from kibitz.compiler.frontend.emit.access import (
     as_iterable,
     cards_code,
     is_sequence,
+    item_type,
     length,
     read_item,
     write_field,
@@ -24,7 +25,8 @@ from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.model.fields import Field
-from kibitz.engine.model.moves import MovePart, MoveType
+from kibitz.engine.model.moves import MoveType
+from kibitz.engine.model.parts import MovePart
 
 _SEAT = Value("seat", t.INT)
 _SPARE_TRIES = 4  # how many draws, beyond one for each candidate, come before listing the moves
@@ -37,21 +39,35 @@ def emit_candidates(f: Emitter) -> None:
     for verb in f.layout.spec.move_types:
         f.blame(verb.method)
         with f.block(f"if verbs & {1 << verb.number}"):
-            _write_combinations(f, verb, [ranges[id(part)] for part in verb.parts], [])
+            _write_combinations(f, verb, [ranges.get(id(part)) for part in verb.parts], [])
     f.emit("return move")
 
 
 def _write_combinations(
-    f: Emitter, verb: MoveType, sources: Sequence[Value], chosen: list[Value]
+    f: Emitter, verb: MoveType, sources: Sequence[Value | None], chosen: list[Value]
 ) -> None:
     if len(chosen) < len(sources):
+        source, top = sources[len(chosen)], None
+        if source is None:  # It depends on the parts so far, and is freed once it has been read.
+            top = f.temp(f"m[{c.ARENA_TOP}]")
+            source = _part_range(f, verb.parts[len(chosen)], chosen)
+        part = verb.parts[len(chosen)]
         _visit_distinct(
-            f, sources[len(chosen)], lambda v: _write_combinations(f, verb, sources, [*chosen, v])
+            f,
+            source,
+            lambda v: _write_combinations(f, verb, sources, [*chosen, _as_part(f, part, v)]),
         )
+        if top:
+            f.emit(f"m[{c.ARENA_TOP}] = {top}")
         return
     f.ensure(f"move < {f.layout.moves + limits.CHOICES * f.layout.move_width}", c.TOO_MANY_MOVES)
     _write_row(f, "move", verb, chosen)
     f.emit(f"move = move + {f.layout.move_width}")
+
+
+def _as_part(f: Emitter, part: MovePart, value: Value) -> Value:
+    """A set of cards may be given as a tuple or a list, but later ranges take it as a set."""
+    return Value(cards_code(f, value), t.CARDS) if part.type == t.CARDS else value
 
 
 def _visit_distinct(f: Emitter, source: Value, body: Body) -> None:
@@ -70,9 +86,14 @@ def emit_random_move(f: Emitter) -> None:
     """Emit code that puts a uniformly random legal move in the first row, and returns 1.
 
     Candidates are numbered but not listed, and only those that are drawn are checked. The code
-    returns 0 if it gives up.
+    returns 0 if it gives up, as it does when a range depends on an earlier part.
     """
-    ranges, verbs = _part_ranges(f), f.layout.spec.move_types
+    verbs = [v for v in f.layout.spec.move_types if not any(part.earlier for part in v.parts)]
+    if not verbs:
+        return
+    if len(verbs) < len(f.layout.spec.move_types):
+        f.emit(f"if verbs & {~sum(1 << verb.number for verb in verbs)}: return 0")
+    ranges = _part_ranges(f)
     sizes = {key: f.temp(length(f, source)) for key, source in ranges.items()}
     counts = []
     for verb in verbs:
@@ -139,16 +160,19 @@ def _write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) ->
 
 
 def _part_ranges(f: Emitter) -> dict[int, Value]:
-    """Each part's set of cards, range or list, by the part's id. It is empty unless needed."""
+    """Each part's set of cards, range or list, by the part's id. It is empty unless needed.
+
+    A range that depends on an earlier part is left out.
+    """
     spec, found = f.layout.spec, {}
     nothing = f.constant([]).code
     for clause in spec.clauses:
         users = sum(1 << verb.number for verb in spec.move_types if clause in verb.clauses)
-        for part in clause.parts:
+        for part in (part for part in clause.parts if not part.earlier):
             f.blame(clause.method)
             name, start = f.new_name(), f.reserve()
             with f.block(f"if verbs & {users}"):
-                source = _make_indexable(f, _part_range(f, part))
+                source = _part_range(f, part, ())
                 f.emit(f"{name} = {source.code}")
             with start:
                 f.emit(f"{name} = {nothing if is_sequence(source.type) else f.zero(source.type)}")
@@ -156,11 +180,30 @@ def _part_ranges(f: Emitter) -> dict[int, Value]:
     return found
 
 
-def _part_range(f: Emitter, part: MovePart) -> Value:
+def _part_range(f: Emitter, part: MovePart, before: Sequence[Value]) -> Value:
+    source = as_iterable(f, given_range(f, part, before))
+    if not (source.type in (t.RANGE, t.HAND, t.CARDS) or is_sequence(source.type)):
+        source = copy_of(f, source)
+    if part.type != t.CARDS:
+        return _distinct_cards(f, source) if source.type in (t.HAND, t.CARDS) else source
+    are_sets = is_sequence(source.type) and item_type(f, source.type) != f.layout.card_type
+    if are_sets and not part.pooled:
+        return source
+    sizes = call(f, part.sizes, GAME, _SEAT) if part.sizes else f.constant(range(limits.CARDS + 1))
+    bounds = f.temp(sizes.code)
+    stop = f.temp(f"{bounds}[1]")
+    if is_sequence(source.type) and source.type != t.PILE and not part.pooled:
+        f.emit(f"if {length(f, source)} == 0: {stop} = 0")  # An empty list offers no sets.
+    code = f.temp(f"list_subsets(m, {cards_code(f, source)}, {bounds}[0], {stop}, {f.site()})")
+    return Value(code, t.SequenceType(t.CARDS, frozen=True, distinct=True))
+
+
+def given_range(f: Emitter, part: MovePart, before: Sequence[Value]) -> Value:
+    """A part's range as the rules give it, after these values of the parts before it."""
     source = part.source
     if isinstance(source, FunctionType):
         f.blame(source)
-        return call(f, source, GAME, _SEAT)
+        return call(f, source, GAME, _SEAT, *(before[back] for back in part.earlier))
     if isinstance(source, Field):
         value = attribute(f, GAME, source.name)
         return read_item(f, value, "seat") if source.per_seat else value
@@ -174,10 +217,7 @@ def _part_range(f: Emitter, part: MovePart) -> Value:
     return listed
 
 
-def _make_indexable(f: Emitter, source: Value) -> Value:
-    source = as_iterable(f, source)
-    if source.type not in (t.HAND, t.CARDS):
-        return source if source.type == t.RANGE or is_sequence(source.type) else copy_of(f, source)
+def _distinct_cards(f: Emitter, source: Value) -> Value:
     # `firsts` has one copy of each card.
     held = cards_code(f, source)
     firsts = f.constant(Cards(f.layout.card_type.values))

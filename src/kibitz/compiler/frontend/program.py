@@ -141,7 +141,7 @@ class Program(Specialiser):
                 for index, part in enumerate(clause.parts):
                     if may_mark and part.offers_by_position:
                         with f.block(f"if not {sealed}"):
-                            offered = call(f, part.source, GAME, _SEAT)
+                            offered = movegen.given_range(f, part, values[:index])
                             found = call(f, prelude.as_offered, offered, values[index])
                             f.emit(f"{values[index].code} = {found.code}")
                 call_rule(f, clause.effect, [GAME, _SEAT, *values], {}, Role.APPLY)

@@ -2,35 +2,23 @@
 
 from __future__ import annotations
 
-import ast
 import functools
 import inspect
 import itertools
-import typing
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, overload
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.preconditions import split_method
-from kibitz.engine.analysis.source import definition_of, error_at_function, error_at_line, tree_of
-from kibitz.engine.components.cards import CardGroup, Cards
+from kibitz.engine.analysis.source import error_at_function, error_at_line, tree_of
+from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field, FieldDeclaration
-from kibitz.engine.model.types import (
-    BoolType,
-    CardsType,
-    CardType,
-    ChoiceType,
-    IntType,
-    SeatType,
-    ValueType,
-    spelling,
-    type_of,
-)
-from kibitz.util.text import listed
+from kibitz.engine.model.parts import MovePart, combinations, first_line, spell_parts
+from kibitz.engine.model.ranges import RangeMethodError, declared_parts
 
 _Method = TypeVar("_Method", bound=Callable[..., None])
 MARK = "__kibitz_move__"
@@ -45,7 +33,8 @@ def move(
 def move(method: Any = None, /, *, last_resort: bool = False, step: str = "", **ranges: Any) -> Any:
     """Make a method a move. It takes the seat, then the move's parts.
 
-    Each keyword gives a part's range: a field, a method that takes the seat, or a constant.
+    Each keyword gives a part's range: a field, a constant, or a method that takes the seat
+    and any of the parts before it.
     The method forbids a move by raising IllegalMove before it changes anything. A `last_resort`
     is legal only when nothing else is. Methods that name a `step` are clauses: a move is one
     clause for each step, as in `strike Brisk 2; arm`. Everyone learns the whole of a move that is
@@ -57,84 +46,6 @@ def move(method: Any = None, /, *, last_resort: bool = False, step: str = "", **
         return method
 
     return mark(method) if method else mark
-
-
-@dataclass(frozen=True)
-class MovePart:
-    name: str
-    type: ValueType
-    source: Field | FunctionType | Collection[Any] | None  # None: every seat
-    seat_names: tuple[str, ...] = ()
-
-    def spell(self, value: Any) -> str:
-        named = self.seat_names and isinstance(value, Seat)
-        return self.seat_names[value] if named else spelling(value)
-
-    def candidates(self, game: Any, seat: Seat) -> Collection[Any]:
-        source = self.source
-        if isinstance(source, Field):
-            value = getattr(game, source.name)
-            found: Collection[Any] = value[seat] if source.per_seat else value
-        elif isinstance(source, FunctionType):
-            found = source(game, seat)
-        else:
-            found = game.seats if source is None else source
-        if isinstance(found, range | CardGroup):
-            return found
-        return list(itertools.islice(found, limits.STEPS))  # it may be endless
-
-    @functools.cached_property
-    def offers_by_position(self) -> bool:
-        """Whether the range may take cards from a pile by position, as `self.row[:2]` does."""
-        if not (isinstance(self.type, CardType) and isinstance(self.source, FunctionType)):
-            return False
-        try:
-            nodes = list(ast.walk(definition_of(self.source)))
-        except RulesError:
-            return False
-        seat = self.source.__code__.co_varnames[1:2]
-        indices = (ast.unparse(node.slice) for node in nodes if isinstance(node, ast.Subscript))
-        names = (node.attr for node in nodes if isinstance(node, ast.Attribute))
-        return "top" in names or any(index not in seat for index in indices)
-
-    def as_offered(self, game: Any, seat: Seat, value: Any) -> Any:
-        """Return the very copy of a card that the range offers, or the last of several."""
-        if not (self.offers_by_position and isinstance(self.source, FunctionType)):
-            return value
-        return [value, *(one for one in self.source(game, seat) if one == value)][-1]
-
-    def values(self, game: Any, seat: Seat) -> list[Any]:
-        """List each candidate once, in the form that the method will be given it."""
-        found = self.candidates(game, seat)
-        if len(found) > limits.CHOICES:
-            raise RulesError(f"`{self.name}` has more than {limits.CHOICES:,} values")
-        if isinstance(self.type, CardsType):
-            return list(dict.fromkeys(map(Cards, found)))
-        try:
-            return [self.type.fit(value, game.players) for value in dict.fromkeys(found)]
-        except ValueError:
-            why = f"each value of `{self.name}` must be {self.type}"
-            if isinstance(self.source, FunctionType):
-                raise error_at_function(self.source, why) from None
-            raise RulesError(why) from None
-
-    def refusal(self, game: Any, seat: Seat, value: Any) -> str | None:
-        """Why this value is out of range, if it is."""
-        found = self.candidates(game, seat)
-        if value in found:
-            return None
-        source = self.source
-        if isinstance(source, Field):
-            return f"{value} is not in {'your' if source.per_seat else 'the'} {source.label}"
-        if isinstance(found, range) and len(found) > 2:
-            steps = f", in steps of {found.step:,}" if found.step != 1 else ""
-            return f"the {self.name} must be from {found[0]:,} to {found[-1]:,}{steps}"
-        if isinstance(source, FunctionType) and source.__doc__ and not isinstance(found, range):
-            wanted = _first_line(source).removesuffix(".")
-            return f"you need {wanted[0].lower()}{wanted[1:]}"
-        if not found:
-            return f"there {'are' if self.name.endswith('s') else 'is'} no {self.name} to choose"
-        return f"the {self.name} must be {listed(map(self.spell, self.values(game, seat)), 'or')}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +71,13 @@ class MoveType:
         seat_names: tuple[str, ...],
     ) -> MoveType:
         last_resort, step, ranges = getattr(method, MARK)
+        written = inspect.unwrap(method)
+        if inspect.isgeneratorfunction(written) or inspect.isasyncgenfunction(written):
+            raise error_at_function(
+                written,
+                "a move can't `yield`; to ask for a choice inside a move, make it an `async def` "
+                "and write `await self.choose(...)`",
+            )
         tree, file = tree_of(method), method.__code__.co_filename
         ranges, announced = dict(ranges), False
         if "announced" not in inspect.signature(method).parameters:  # If it is, this is its range.
@@ -169,10 +87,9 @@ class MoveType:
                 raise RulesError("`announced` is True or False")
             if not isinstance(step, str):
                 raise RulesError("@move keeps `step` for a step's name; call the part `steps`")
-            parts = tuple(
-                replace(part, seat_names=seat_names)
-                for part in _parts(method, ranges, fields, cards)
-            )
+            parts = declared_parts(method, ranges, fields, cards, seat_names)
+        except RangeMethodError as error:
+            raise RulesError(*error.args) from None
         except RulesError as error:
             raise error_at_line(file, tree.lineno, error) from None
         split = split_method(method, reachable)
@@ -193,23 +110,23 @@ class MoveType:
 
     @functools.cached_property
     def about(self) -> str:
-        return _first_line(self.method)
+        return first_line(self.method)
 
     @property
     def usage(self) -> str:
-        return " ".join([self.name, *(part.name.upper() for part in self.parts)])
+        names = (f"{part.separator} {part.name.upper()}".lstrip() for part in self.parts)
+        return " ".join([self.name, *names])
 
     def legal(self, game: Any, seat: Seat) -> Iterator[Move]:
-        ranges = [part.values(game, seat) for part in self.parts]
-        for count, values in enumerate(itertools.product(*ranges)):
+        for count, values in enumerate(combinations(self.parts, game, seat)):
             if count == limits.CHOICES:
                 raise RulesError(f"`{self.name}` offers more than {limits.CHOICES:,} moves at once")
             if self.check is None or self.check(game, seat, *values) is None:
                 yield Move(self, values)
 
     def refusal(self, game: Any, seat: Seat, values: tuple[Any, ...]) -> str | None:
-        for part, value in zip(self.parts, values, strict=True):
-            if reason := part.refusal(game, seat, value):
+        for index, part in enumerate(self.parts):
+            if reason := part.refusal(game, seat, values[index], values[:index]):
                 return reason
         return self.check(game, seat, *values) if self.check else None
 
@@ -276,8 +193,7 @@ class Decision(NamedTuple):
 def _text_and_clauses(move: Move) -> tuple[str, tuple[Move, ...]]:
     """Return a move's text and its clauses."""
     if not isinstance(move.type, CompoundMove):
-        spelt = map(MovePart.spell, move.type.parts, move.values)
-        return " ".join([move.type.name, *spelt]).strip(), (move,)
+        return f"{move.type.name} {spell_parts(move.type.parts, move.values)}".strip(), (move,)
     values = iter(move.values)
     clauses = tuple(
         Move(verb, tuple(itertools.islice(values, len(verb.parts)))) for verb in move.type.joined
@@ -289,42 +205,3 @@ def clauses_of(moves: Iterable[Move]) -> list[Move]:
     """Each different clause once, in the order of their verbs."""
     found = dict.fromkeys(clause for move in moves for clause in move.clauses)
     return sorted(found, key=lambda clause: clause.type.number)
-
-
-def _first_line(function: FunctionType) -> str:
-    return (inspect.getdoc(function) or "").partition("\n")[0]
-
-
-def _parts(
-    method: FunctionType,
-    ranges: Mapping[str, Any],
-    fields: Mapping[FieldDeclaration, Field],
-    cards: Cards,
-) -> tuple[MovePart, ...]:
-    names = list(inspect.signature(method).parameters)
-    if len(names) < 2:
-        raise RulesError(f"a move takes the seat that makes it: def {method.__name__}(self, seat)")
-    if stray := set(ranges) - set(names[2:]):
-        raise RulesError(f"{method.__name__} has no part named {listed(sorted(stray))}")
-    hints = typing.get_type_hints(method)
-    parts = []
-    for name in names[2:]:
-        kind = type_of(hints[name], cards) if name in hints else None
-        if not isinstance(kind, IntType | BoolType | SeatType | ChoiceType | CardsType):
-            raise RulesError(f"annotate `{name}` as Card, Cards, Seat, int, a Literal or an Enum")
-        source = ranges.get(name)
-        if isinstance(source, FieldDeclaration):
-            source = fields[source]
-        elif isinstance(source, FunctionType):
-            if source.__name__ == "<lambda>":
-                raise RulesError(f"give `{name}` a method of the game as its range, not a lambda")
-        elif isinstance(source, Iterator):  # It could be read only once.
-            source = list(source)
-        elif isinstance(source, str):
-            raise RulesError(f"name a range without quotes, as in @move({name}={source})")
-        elif source is None and isinstance(kind, BoolType | ChoiceType):
-            source = kind.values if isinstance(kind, ChoiceType) else (False, True)
-        elif source is None and not isinstance(kind, SeatType):
-            raise RulesError(f"say what `{name}` may be, as in @move({name}=...)")
-        parts.append(MovePart(name, kind, source))
-    return tuple(parts)

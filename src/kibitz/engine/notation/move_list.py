@@ -12,7 +12,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from kibitz.engine.components.cards import STANDARD_DECK, Cards
-from kibitz.engine.model.moves import Move, MovePart
+from kibitz.engine.components.subsets import Subsets
+from kibitz.engine.model.moves import Move
+from kibitz.engine.model.parts import MovePart
 
 _Choice = tuple[str, int]  # This is a piece of a pattern, and how many values it stands for.
 _MOST_ALTERNATIVES = 40  # A longer choice is split, so that a summary can be cut short.
@@ -57,6 +59,7 @@ def _patterns(moves: Sequence[Move]) -> Iterator[_Choice]:
                 f"({text})" if len(parts) > 1 and count > 1 and " " in text else text
                 for text, count in choices
             ]
+            texts = [f"{p.separator} {text}".lstrip() for p, text in zip(parts, texts, strict=True)]
             yield " ".join(filter(None, [name, *texts])), math.prod(count for _, count in choices)
 
 
@@ -75,7 +78,7 @@ def _factorise(rows: Sequence[tuple[Any, ...]]) -> list[tuple[list[Any], ...]]:
 
 def _choices(part: MovePart, values: Sequence[Any]) -> list[_Choice]:
     if isinstance(values[0], Cards):
-        return _card_sets(values)
+        return _card_sets(values, part.nothing)
     if type(values[0]) is int:
         options = list(_ranges(sorted(values)))
     else:
@@ -97,20 +100,17 @@ def _ranges(numbers: Sequence[int]) -> Iterator[_Choice]:
             yield from ((str(number), 1) for number in run)
 
 
-def _card_sets(sets: Sequence[Cards]) -> list[_Choice]:
+def _card_sets(sets: Sequence[Cards], nothing: str) -> list[_Choice]:
     """Gives one choice if these are all the sets of some sizes that their cards can make."""
     pool = Counter[Any]()
     for cards in sets:
         pool |= Counter(cards)
-    ways = [1]  # For each size, this is how many different sets the pool can make.
-    for copies in pool.values():
-        ways = [sum(ways[max(size - copies, 0) : size + 1]) for size in range(len(ways) + copies)]
     low, high = min(map(len, sets)), max(map(len, sets))
-    if len(sets) > 3 and len(sets) == sum(ways[low : high + 1]):
+    if len(sets) > 3 and len(sets) == Subsets(pool.elements(), range(low, high + 1)).count():
         names = ", ".join(_quote(card.name) for card in Cards(pool.elements()))
         return [(f"any {low}{f'..{high}' if high > low else ''} of {names}", len(sets))]
     gap = " " if all(card in STANDARD_DECK for card in pool) else ", "
-    return [(gap.join(_quote(card.name) for card in cards), 1) for cards in sets]
+    return [(gap.join(_quote(card.name) for card in cards) or nothing, 1) for cards in sets]
 
 
 def _quote(name: str) -> str:

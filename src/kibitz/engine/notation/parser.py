@@ -8,7 +8,9 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import AmbiguousMove, UnreadableMove
-from kibitz.engine.model.moves import Move, MovePart, clauses_of
+from kibitz.engine.model.moves import Move, clauses_of
+from kibitz.engine.model.parts import MovePart
+from kibitz.engine.model.ranges import NO_CARDS
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
     BoolType,
@@ -55,6 +57,9 @@ class NameIndex:
         found = list(self.starting(typed, loosely)) if loosely else []
         rivals = {thing for thing, rest in found if rest == found[-1][1]}
         return found[-1] if len(rivals) == 1 else None
+
+
+_NO_CARDS = NameIndex((name, Cards()) for name in NO_CARDS)
 
 
 def _abbreviates(typed: Words, name: Words) -> bool:
@@ -210,23 +215,42 @@ class MoveParser:
         """The values of as many parts as there are words for, and the words left over."""
         if not (parts and typed):
             yield (), typed
-        if parts and (typed or isinstance(parts[0].type, CardsType)):
-            for value, rest in self._value(parts[0].type, typed, loosely):
+        if not parts:
+            return
+        if parts[0].separator:
+            marks = words(parts[0].separator), ("for",)
+            typed = next((typed[len(m) :] for m in marks if typed[: len(m)] == m), typed)
+        # A set may be left out, unless it has a word for being empty.
+        if typed or (isinstance(parts[0].type, CardsType) and not parts[0].nothing):
+            for value, rest in self._value(parts, typed, loosely):
                 for others, left in self._values(parts[1:], rest, loosely):
                     yield (value, *others), left
 
-    def _value(self, kind: ValueType, typed: Words, loosely: bool) -> Iterator[tuple[Any, Words]]:
+    def _value(
+        self, parts: Sequence[MovePart], typed: Words, loosely: bool
+    ) -> Iterator[tuple[Any, Words]]:
+        """Each way to read the first of these parts."""
+        kind = parts[0].type
         if isinstance(kind, IntType):
             if (number := whole_number(typed[0])) is not None:
                 yield number, typed[1:]
         elif isinstance(kind, CardsType):
-            cards: list[Card] = []
-            while found := self._cards.longest(typed, loosely):
-                card, typed = found
-                cards.append(card)
-            yield Cards(cards), typed
+            separator = words(parts[1].separator) if parts[1:] else ()
+            yield from self._sets(typed, separator, loosely)
         else:
             yield from self._names[kind].starting(typed, loosely)
+
+    def _sets(self, typed: Words, separator: Words, loosely: bool) -> Iterator[tuple[Cards, Words]]:
+        """Read as many cards as possible. A card's name may also begin with the separator."""
+        if not self._cards.longest(typed, loosely=False):
+            yield from _NO_CARDS.starting(typed, loosely=False)
+        cards: list[Card] = []
+        while found := self._cards.longest(typed, loosely):
+            if separator and cards and typed[: len(separator)] == separator:
+                yield Cards(cards), typed
+            card, typed = found
+            cards.append(card)
+        yield Cards(cards), typed
 
 
 def move_parser(spec: GameSpec, players: int) -> MoveParser:

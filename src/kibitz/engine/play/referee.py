@@ -157,8 +157,10 @@ def _run_effect(state: State, seat: Seat, move: Move, sealed: bool) -> None:
         if sealed and _lapses(state, seat, clause):
             state.narrate(f"Your move, {clause}, came too late and had no effect.", seat)
         elif state.zones.has_copies and not sealed and clause is move:
-            pairs = zip(move.type.parts, move.values, strict=True)
-            values = [part.as_offered(state.game, seat, value) for part, value in pairs]
+            values = [
+                part.as_offered(state.game, seat, move.values[index], move.values[:index])
+                for index, part in enumerate(move.type.parts)
+            ]
             move.type.effect(state.game, seat, *values)
         else:
             clause.type.effect(state.game, seat, *clause.values)

@@ -1,0 +1,194 @@
+"""A part of a move: the values that it offers, how one is spelt, and why one is refused."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import inspect
+import itertools
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+from typing import Any
+
+from kibitz.engine import limits
+from kibitz.engine.analysis.source import definition_of, error_at_function
+from kibitz.engine.components.cards import Card, CardGroup, Cards
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.components.subsets import Subsets
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.fields import Field
+from kibitz.engine.model.types import CardsType, CardType, ValueType, spelling
+from kibitz.util.text import counted, listed, quoted
+
+Values = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class MovePart:
+    """Where a method takes `before`, that is the values of all the parts before this one."""
+
+    name: str
+    type: ValueType
+    source: Field | FunctionType | Collection[Any] | None  # None: every seat
+    seat_names: tuple[str, ...] = ()
+    earlier: tuple[int, ...] = ()  # the parts that its range takes; -1 is the one just before it
+    pooled: bool = False  # whether its range is known to give cards, of which it offers subsets
+    sizes: FunctionType | None = None  # It takes a seat, and gives the subsets' sizes as a range.
+    nothing: str = ""  # how a set with no cards is spelt
+    separator: str = ""  # a word that keeps its cards apart from those of the part before it
+    declared_in: FunctionType | None = None
+
+    def spell(self, value: Any) -> str:
+        if isinstance(value, Cards) and not value:
+            return self.nothing
+        named = self.seat_names and isinstance(value, Seat)
+        return self.seat_names[value] if named else spelling(value)
+
+    def candidates(self, game: Any, seat: Seat, before: Values = ()) -> Collection[Any] | Subsets:
+        found = self._given(game, seat, before)
+        if not isinstance(found, range | CardGroup):
+            if isinstance(found, str) or not isinstance(found, Iterable):
+                raise self._error(self._not_a_range(found))
+            found = list(itertools.islice(found, limits.STEPS))  # It may be endless.
+        if isinstance(self.type, CardsType) and (self.pooled or _are_cards(found)):
+            return Subsets(found, self.sizes(game, seat) if self.sizes else None)
+        offered: Collection[Any] = found
+        return offered
+
+    def _given(self, game: Any, seat: Seat, before: Values) -> Any:
+        source = self.source
+        if isinstance(source, Field):
+            value = getattr(game, source.name)
+            return value[seat] if source.per_seat else value
+        if isinstance(source, FunctionType):
+            return source(game, seat, *[before[back] for back in self.earlier])
+        return game.seats if source is None else source
+
+    def _not_a_range(self, found: object) -> str:
+        if found is None:
+            return f"the range of `{self.name}` gave None; `return` a list, or [] for no choices"
+        instead = f"range({found})" if type(found) is int else f"[{found!r}]"
+        gave = f"the range of `{self.name}` gave {quoted(found)}"
+        return f"{gave}, which is one value; give all the choices, as in {instead}"
+
+    def _error(self, why: str) -> RulesError:
+        blamed = self.source if isinstance(self.source, FunctionType) else self.declared_in
+        return error_at_function(inspect.unwrap(blamed), why) if blamed else RulesError(why)
+
+    @functools.cached_property
+    def offers_by_position(self) -> bool:
+        """Whether the range may take cards from a pile by position, as `self.row[:2]` does."""
+        if not (isinstance(self.type, CardType) and isinstance(self.source, FunctionType)):
+            return False
+        try:
+            nodes = list(ast.walk(definition_of(self.source)))
+        except RulesError:
+            return False
+        seat = self.source.__code__.co_varnames[1:2]
+        indices = (ast.unparse(node.slice) for node in nodes if isinstance(node, ast.Subscript))
+        names = (node.attr for node in nodes if isinstance(node, ast.Attribute))
+        return "top" in names or any(index not in seat for index in indices)
+
+    def as_offered(self, game: Any, seat: Seat, value: Any, before: Values = ()) -> Any:
+        """Return the very copy of a card that the range offers, or the last of several."""
+        if not self.offers_by_position:
+            return value
+        return [value, *(one for one in self._given(game, seat, before) if one == value)][-1]
+
+    def values(self, game: Any, seat: Seat, before: Values = ()) -> list[Any]:
+        """List each candidate once, in the form that the method will be given it."""
+        return self.listed(self.candidates(game, seat, before), game.players)
+
+    def listed(self, found: Collection[Any] | Subsets, players: int) -> list[Any]:
+        if (found.count() if isinstance(found, Subsets) else len(found)) > limits.CHOICES:
+            raise self._error(f"`{self.name}` has more than {limits.CHOICES:,} values")
+        if isinstance(found, Subsets):
+            return list(found)
+        fit, fitted = _fit_cards if isinstance(self.type, CardsType) else self.type.fit, {}
+        for value in found:
+            try:
+                fitted[fit(value, players)] = True
+            except (ValueError, TypeError):
+                raise self._error(
+                    f"each value of `{self.name}` must be {self.type}, but its range gave "
+                    f"{quoted(value)}; change the range, or the annotation of `{self.name}`"
+                ) from None
+        return list(fitted)
+
+    def refusal(self, game: Any, seat: Seat, value: Any, before: Values = ()) -> str | None:
+        """Why this value is out of range, if it is."""
+        found = self.candidates(game, seat, before)
+        if value in found:
+            return None
+        source = self.source
+        if isinstance(found, Subsets):
+            if value <= found.pool:
+                return f"you must choose {_how_many(found.sizes)}"
+            value = next(iter(value - found.pool))
+            if value in found.pool:
+                return f"you can choose only {found.pool.count(value)} of {value}"
+        elif not isinstance(found, range) and value in self.listed(found, game.players):
+            return None
+        if isinstance(source, Field):
+            return f"{value} is not in {'your' if source.per_seat else 'the'} {source.label}"
+        if isinstance(found, range) and len(found) > 2:
+            steps = f", in steps of {found.step:,}" if found.step != 1 else ""
+            return f"the {self.name} must be from {found[0]:,} to {found[-1]:,}{steps}"
+        if isinstance(source, FunctionType) and source.__doc__ and not isinstance(found, range):
+            wanted = first_line(source).removesuffix(".")
+            return f"you need {wanted[0].lower()}{wanted[1:]}"
+        if isinstance(found, Subsets):
+            return f"{value} is not among the cards to choose from"
+        if not found:
+            return f"there {'are' if self.name.endswith('s') else 'is'} no {self.name} to choose"
+        choices = map(self.spell, self.listed(found, game.players))
+        return f"the {self.name} must be {listed(choices, 'or')}"
+
+
+def combinations(parts: Sequence[MovePart], game: Any, seat: Seat) -> Iterator[Values]:
+    """Each way to give every part a value from its range. The last part changes fastest."""
+    fixed = [None if part.earlier else part.values(game, seat) for part in parts]
+    if None not in fixed:
+        return itertools.product(*(values or () for values in fixed))
+
+    def after(before: Values) -> Iterator[Values]:
+        if len(before) == len(parts):
+            yield before
+            return
+        values = fixed[len(before)]
+        for value in parts[len(before)].values(game, seat, before) if values is None else values:
+            yield from after((*before, value))
+
+    return after(())
+
+
+def spell_parts(parts: Sequence[MovePart], values: Values) -> str:
+    """Spell the values of a move's parts, or of its first few."""
+    pairs = zip(parts, values, strict=False)
+    texts = (f"{part.separator} {part.spell(value)}".lstrip() for part, value in pairs)
+    return " ".join(texts)
+
+
+def first_line(function: FunctionType) -> str:
+    return (inspect.getdoc(function) or "").partition("\n")[0]
+
+
+def _are_cards(found: Collection[Any]) -> bool:
+    return isinstance(found, CardGroup) or isinstance(next(iter(found), None), Card)
+
+
+def _fit_cards(value: Any, players: int) -> Cards:
+    if isinstance(value, Cards):
+        return value
+    try:
+        return Cards(value)
+    except RulesError:
+        raise ValueError from None
+
+
+def _how_many(sizes: range) -> str:
+    if not sizes:
+        return "more cards than there are"
+    most = counted(sizes[-1], "card")
+    return most if len(sizes) == 1 else f"{sizes[0]} to {most}" if sizes[0] else f"at most {most}"
