@@ -13,7 +13,6 @@ import pytest
 
 import kibitz
 from kibitz.bots.compiled_match import CompiledMatch
-from kibitz.bots.compiled_tracker import SEEN, SLOT
 from kibitz.bots.search.searcher import CompiledProblem, searcher_for
 from kibitz.check.checked_match import CheckedMatch
 from kibitz.check.differential import Lockstep
@@ -233,12 +232,14 @@ def assert_card_trackers_agree(match):
     for seat, move in match.state.moves:
         compiled.apply_move(seat, move)
     compiled.catch_up(0)
+    width = compiled._machine.layout.words + 1
+    seen = 64 * (width - 1)
     for seat in range(match.players):
         tracker = CardTracker(config.spec.cards, len(zones), seat)
         tracker.catch_up(zones.events)
         for (length, *words), slots in zip(
             compiled._slots[seat].tolist(), tracker._slots, strict=False
         ):
-            wide = [words[at * SLOT :][:SLOT] for at in range(length)]
+            wide = [words[at * width :][:width] for at in range(length)]
             bits = [sum(word % 2**64 << 64 * n for n, word in enumerate(one)) for one in wide]
-            assert [one % 2**SEEN << 1 | one >> SEEN for one in bits] == slots
+            assert [one % 2**seen << 1 | one >> seen for one in bits] == slots

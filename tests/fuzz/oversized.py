@@ -82,7 +82,7 @@ CASES = [
     ("game's file", "1 MB", lambda: match(game=vast_file("game.py"))),
     ("deck's file", "1 MB", lambda: kibitz.read_cards(Path(vast_file("deck.csv")).absolute())),
     ("deck's count", "2,000,000,000", lambda: deck(f"Name,Count\nImp,{'9' * 99}")),
-    ("deck's copies", "256 cards", lambda: deck("Name,Count\nImp,2000000000")),
+    ("deck's copies", "1,024 cards", lambda: deck("Name,Count\nImp,2000000000")),
     ("deck's cell", "characters", lambda: deck(f"Name,Text\nImp,{'x' * 900_000}")),
     ("deck's rows", "10,000 rows", lambda: deck("Name\n" + "a\n" * 490_000)),
     ("deck's columns", "200 columns", lambda: deck(f"Name{',' * 900_000}x\n" + "a\n" * 9_000)),

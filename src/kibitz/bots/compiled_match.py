@@ -9,13 +9,14 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from kibitz.bots.compiled_tracker import SEEN, SLOT, CompiledTracker, catch_up
+from kibitz.bots.compiled_tracker import CompiledTracker, make_catch_up
 from kibitz.bots.search.choose import hidden_legality_error, prepare
 from kibitz.bots.search.determinise import SEAT, new_worlds
 from kibitz.bots.search.searcher import CompiledProblem, Searcher
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.consistency import compare_all, compare_turn
+from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.machine import Cells, Machine, compile_kernel, why_not_compiled
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
@@ -26,17 +27,17 @@ from kibitz.engine.play.state import State
 
 
 @functools.cache
-def _tracker_kernel() -> Callable[..., int]:
+def _tracker_kernel(words: int) -> Callable[..., int]:
     rows = np.zeros((1, 1), np.int64)
-    examples = CompiledTracker(0, 0, 0, 0, rows, rows, 0, 0, 0), new_worlds(1)
-    return compile_kernel("card memory", catch_up, *examples)
+    examples = CompiledTracker(0, 0, 0, 0, rows, rows, 0, 0), new_worlds(1, 1)
+    return compile_kernel("card memory", make_catch_up, *examples, made_for=words)
 
 
 def prepare_compiled_matches(spec: GameSpec) -> None:
     """Compile or load everything that a game between searching bots needs."""
     prepare(spec)
     if not why_not_compiled(spec):
-        _tracker_kernel()
+        _tracker_kernel(MemoryLayout(spec).words)
 
 
 class CompiledMatch:
@@ -47,9 +48,10 @@ class CompiledMatch:
             (address, zone.ordered, sum(zone.open_to(s) << s for s in range(players)))
             for address, zone in machine.zones
         ]
-        self._slots = np.zeros((players, len(zones) + 1, 1 + SLOT * len(layout.deck)), np.int64)
-        boxed = (1 << card | 1 << SEEN for card in range(len(layout.deck)))
-        words = (to_int64(slot >> 64 * word) for slot in boxed for word in range(SLOT))
+        width = layout.words + 1  # of a slot
+        self._slots = np.zeros((players, len(zones) + 1, 1 + width * len(layout.deck)), np.int64)
+        boxed = (1 << card | 1 << 64 * layout.words for card in range(len(layout.deck)))
+        words = (to_int64(slot >> 64 * word) for slot in boxed for word in range(width))
         self._full_box = np.array([len(layout.deck), *words], np.int64)
         self._tracker = CompiledTracker(
             real=machine.address,
@@ -60,7 +62,6 @@ class CompiledMatch:
             secrets=np.array(list(layout.secret_cells(players)), np.int64),
             event_log=layout.event_log,
             initial_state=layout.initial_state,
-            words=layout.words,
         )
 
     def start(self, seed: int) -> None:
@@ -75,7 +76,7 @@ class CompiledMatch:
     def catch_up(self, seat: int) -> None:
         """Bring every seat's card tracker up to date, and load the searcher with this seat's."""
         self._searcher.worlds.header[SEAT] = seat
-        _tracker_kernel()(self._tracker, self._searcher.worlds)
+        _tracker_kernel(self._machine.layout.words)(self._tracker, self._searcher.worlds)
 
     def search_problem(self, seat: int, simulations: int, chance: RandomSource) -> CompiledProblem:
         self.catch_up(seat)

@@ -2,9 +2,11 @@
 
 It reads a machine's card events for every seat, and gives a searching seat what an observation
 would. For each zone, a seat has a list: its length, and then a slot for each card in the zone. A
-slot has a SEEN bit, and a bit for every card that could be there.
+slot has a bit for every card that could be there, in as many cells as the deck needs, and then a
+cell that is 1 if its card was seen.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from kibitz.bots.search.determinise import (
@@ -13,7 +15,6 @@ from kibitz.bots.search.determinise import (
     IN_HAND,
     SEAT,
     UNKNOWN_COUNT,
-    WORDS,
     Worlds,
 )
 from kibitz.compiler import cells as c
@@ -31,15 +32,13 @@ from kibitz.compiler.backend.intrinsics import (
     load_bits,
     lowest_bit,
     store_bits,
+    words_in,
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 
-SLOT = WORDS + 1  # the cells in a slot
-SEEN = 64 * WORDS
 _ADDRESS, _ORDERED, _VIEWERS = range(3)  # the columns of `zones`; the viewers are bits
 _FIRST, _LAST, _OWNER = range(3)  # the columns of `secrets`
-_pointer = MemoryAt(SLOT, False)
 
 
 class CompiledTracker(NamedTuple):
@@ -51,7 +50,6 @@ class CompiledTracker(NamedTuple):
     secrets: Cells  # runs of cells that hold a secret other than cards
     event_log: int
     initial_state: int
-    words: int
 
 
 class _EventContext(NamedTuple):
@@ -65,23 +63,45 @@ class _EventContext(NamedTuple):
     entry: int
 
 
-@kernel
-def catch_up(tracker: CompiledTracker, worlds: Worlds) -> int:
-    """Read the new events, and load the searching machine with what the seat in `worlds` knows."""
-    m, zones = _pointer(tracker.real), tracker.zones
-    for seat in range(m[c.PLAYERS]):
-        entry, is_blind, covered = tracker.event_log, False, bit_range(m, 0, 0)
-        while entry < m[c.EVENT_LOG]:
-            event = _EventContext(m, _lists_of(tracker, seat), tracker.stride, zones, seat, entry)
-            if m[entry + c.KIND] < c.UNSEEN_BEGAN:
-                if not is_blind:
-                    _apply_event(event)
-            elif m[entry + c.AUDIENCE] != seat:
-                covered = _apply_unseen(event, covered, is_blind)
-                is_blind = m[entry + c.KIND] == c.UNSEEN_BEGAN
-            entry += c.EVENT_HEAD + 2 * m[entry + c.COUNT]
-    m[c.EVENT_LOG] = tracker.event_log
-    imagined, seat = _pointer(tracker.imagined), worlds.header[SEAT]
+def make_catch_up(words: int) -> Callable[[CompiledTracker, Worlds], int]:
+    """Make the kernel for games in which a set of cards takes so many cells."""
+    pointer = MemoryAt(words + 1, False)
+
+    @kernel
+    def catch_up(tracker: CompiledTracker, worlds: Worlds) -> int:
+        """Read new events, and load the searching machine with what the seat in `worlds` knows."""
+        m, imagined = pointer(tracker.real), pointer(tracker.imagined)
+        for seat in range(m[c.PLAYERS]):
+            _read_events(m, pointer(_lists_of(tracker, seat)), tracker, seat)
+        m[c.EVENT_LOG], seat = tracker.event_log, worlds.header[SEAT]
+        _load_known_values(m, imagined, tracker, seat)
+        _load_known_cards(imagined, pointer(_lists_of(tracker, seat)), tracker, worlds)
+        return 0
+
+    return catch_up
+
+
+@inlined
+def _lists_of(tracker: CompiledTracker, seat: int) -> int:
+    return tracker.slots + 8 * seat * (len(tracker.zones) + 1) * tracker.stride
+
+
+@inlined
+def _read_events(m: Memory, lists: Memory, tracker: CompiledTracker, seat: int) -> None:
+    entry, is_blind, covered = tracker.event_log, False, bit_range(m, 0, 0)
+    while entry < m[c.EVENT_LOG]:
+        event = _EventContext(m, lists, tracker.stride, tracker.zones, seat, entry)
+        if m[entry + c.KIND] < c.UNSEEN_BEGAN:
+            if not is_blind:
+                _apply_event(event)
+        elif m[entry + c.AUDIENCE] != seat:
+            covered = _apply_unseen(event, covered, is_blind)
+            is_blind = m[entry + c.KIND] == c.UNSEEN_BEGAN
+        entry += c.EVENT_HEAD + 2 * m[entry + c.COUNT]
+
+
+@inlined
+def _load_known_values(m: Memory, imagined: Memory, tracker: CompiledTracker, seat: int) -> None:
     for cell in range(c.STATE, tracker.initial_state):
         imagined[cell] = m[cell]
     imagined[c.WAITING], imagined[c.MOVES_MADE] = m[c.ASKED], 0
@@ -89,23 +109,16 @@ def catch_up(tracker: CompiledTracker, worlds: Worlds) -> int:
         first, last = tracker.secrets[run, _FIRST], tracker.secrets[run, _LAST]
         if tracker.secrets[run, _OWNER] != seat:
             copy_cells(imagined, first, first - c.STATE + tracker.initial_state, last - first)
-    _load_known_cards(imagined, _lists_of(tracker, seat), tracker, worlds)
-    return 0
-
-
-@inlined
-def _lists_of(tracker: CompiledTracker, seat: int) -> Memory:
-    return _pointer(tracker.slots + 8 * seat * (len(tracker.zones) + 1) * tracker.stride)
 
 
 @inlined
 def _load_known_cards(m: Memory, lists: Memory, tracker: CompiledTracker, worlds: Worlds) -> None:
     """Put back only the cards that the seat knows, and list the slots of the rest."""
-    unknown = 0
+    unknown, words = 0, words_in(lists) - 1
     for zone in range(len(tracker.zones)):
         address, ordered = tracker.zones[zone, _ADDRESS], tracker.zones[zone, _ORDERED]
         slots = zone * tracker.stride
-        for word in range(0 if ordered else tracker.words):
+        for word in range(0 if ordered else words):
             m[address + word] = 0
         for index in range(lists[slots]):
             slot, card = _get(lists, slots, index), 0
@@ -118,8 +131,8 @@ def _load_known_cards(m: Memory, lists: Memory, tracker: CompiledTracker, worlds
             else:
                 worlds.slots[unknown, CELL] = address + (c.ITEMS + index) * ordered
                 worlds.slots[unknown, IN_HAND] = not ordered
-                for word in range(WORDS):
-                    worlds.slots[unknown, ALLOWED + word] = lists[slots + 1 + index * SLOT + word]
+                for word in range(words):
+                    worlds.slots[unknown, ALLOWED + word] = lists[_cell(lists, slots, index) + word]
                 unknown += 1
             if ordered:
                 m[address + c.ITEMS + index] = card
@@ -153,7 +166,7 @@ def _apply_event(event: _EventContext) -> None:
         if to == c.NONE or to == event.seat or (to == c.ITS_VIEWERS and _sees(event, zone)):
             _reveal(event, zone)
     elif kind == c.SHOWN_ABSENT:
-        absent = bit_range(event.lists, SEEN, 0)
+        absent = bit_range(event.lists, 0, 0)
         for index in range(m[event.entry + c.COUNT]):
             absent = bits_or(absent, _copies_of(event, _card(event, index)))
         for index in range(event.lists[slots]):
@@ -232,8 +245,8 @@ def _sort(event: _EventContext, slots: int) -> None:
     lists, length = event.lists, event.lists[slots]
     for index in range(event.m[event.entry + c.COUNT]):
         slot = _take(event, slots, _card(event, index))
-        kept = slots + 1 + lists[slots] * SLOT  # Those taken so far wait past the end.
-        copy_cells(lists, kept, kept + SLOT, index * SLOT)
+        kept = _cell(lists, slots, lists[slots])  # Those taken so far wait past the end.
+        copy_cells(lists, kept, kept + words_in(lists), index * words_in(lists))
         _set(lists, slots, length - 1, slot)
     lists[slots] = length
 
@@ -270,7 +283,7 @@ def _assign_card(event: _EventContext, slots: int, first: int, end: int, card: i
             # This slot may yet hold another copy, under that copy's label.
             if any_bit(bits_and(slot, label)):
                 _set(lists, zone, index, bits_minus(bits_or(slot, copies), label))
-    _set(lists, slots, first, bits_or(label, bit_range(lists, SEEN, 1)))
+    _set(lists, slots, first, bits_or(label, _seen_bit(lists)))
 
 
 @kernel
@@ -286,9 +299,7 @@ def _widen_others(lists: Memory, slots: int, leaving: int, end: int, cards: Bits
             while later < end and not bits_equal(slot, _get(lists, slots, later)):
                 later += 1
             if later == end:
-                _set(
-                    lists, slots, index, bits_minus(bits_or(slot, left), bit_range(lists, SEEN, 1))
-                )
+                _set(lists, slots, index, bits_minus(bits_or(slot, left), _seen_bit(lists)))
 
 
 @inlined
@@ -310,10 +321,10 @@ def _mix(lists: Memory, slots: int) -> None:
 
 @kernel
 def _union(lists: Memory, slots: int, first: int, end: int) -> Bits:
-    bits = bit_range(lists, SEEN, 0)
+    bits = bit_range(lists, 0, 0)
     for index in range(first, end):
         bits = bits_or(bits, _get(lists, slots, index))
-    return bits_minus(bits, bit_range(lists, SEEN, 1))
+    return bits_minus(bits, _seen_bit(lists))
 
 
 @inlined
@@ -347,18 +358,28 @@ def _copies_of(event: _EventContext, card: int) -> Bits:
 
 
 @inlined
+def _seen_bit(lists: Memory) -> Bits:
+    return bit_range(lists, 64 * (words_in(lists) - 1), 1)
+
+
+@inlined
+def _cell(lists: Memory, slots: int, index: int) -> int:
+    return slots + 1 + index * words_in(lists)
+
+
+@inlined
 def _is_seen(lists: Memory, slot: Bits) -> bool:
-    return bool(any_bit(bits_and(slot, bit_range(lists, SEEN, 1))))
+    return bool(any_bit(bits_and(slot, _seen_bit(lists))))
 
 
 @inlined
 def _get(lists: Memory, slots: int, index: int) -> Bits:
-    return load_bits(lists, slots + 1 + index * SLOT)
+    return load_bits(lists, _cell(lists, slots, index))
 
 
 @inlined
 def _set(lists: Memory, slots: int, index: int, slot: Bits) -> None:
-    store_bits(lists, slots + 1 + index * SLOT, slot)
+    store_bits(lists, _cell(lists, slots, index), slot)
 
 
 @inlined
@@ -369,7 +390,7 @@ def _append(lists: Memory, slots: int, slot: Bits) -> None:
 
 @inlined
 def _pop(lists: Memory, slots: int, index: int) -> Bits:
-    slot, cell = _get(lists, slots, index), slots + 1 + index * SLOT
+    slot, cell = _get(lists, slots, index), _cell(lists, slots, index)
     lists[slots] -= 1
-    copy_cells(lists, cell, cell + SLOT, (lists[slots] - index) * SLOT)
+    copy_cells(lists, cell, cell + words_in(lists), (lists[slots] - index) * words_in(lists))
     return slot

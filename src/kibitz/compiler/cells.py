@@ -69,8 +69,9 @@ SYMBOLS = INT_LIMIT  # the first cell value that stands for a string or another 
 
 # A generator is laid out as a list with GENERATOR for its length. These cells follow its head.
 GENERATOR = -1
+# Its variables come after the value that it yielded, which may be as wide as a set of cards.
 CODE, PAUSED_AT, YIELDED = range(ITEMS, ITEMS + 3)
-SAVED = YIELDED + limits.CARDS // 64  # where its variables begin, after the widest value
+RANGE_CELLS = 3  # In a game of few cards, a range is the widest value.
 
 # What a game's entry point can be asked to do.
 NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES, GROUNDWORK = range(9)

@@ -2,6 +2,7 @@
 
 import mmap
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -80,10 +81,17 @@ def _find_limit_by_playing(spec: GameSpec) -> str | None:
     return None
 
 
-def compile_kernel(title: str, kernel: Callable[..., int], *examples: object) -> Callable[..., int]:
-    """Make a kernel that serves every game callable from Python, with arguments like these."""
+def compile_kernel(
+    title: str, kernel: Callable[..., object], *examples: object, made_for: int | None = None
+) -> Callable[..., int]:
+    """Make a kernel that serves every game callable from Python, with arguments like these.
+
+    With `made_for`, `kernel` is a function that is given that number and returns the kernel.
+    """
     module, name = kernel.__module__, kernel.__name__
     source = f"from {module} import {name} as entry"
+    if made_for is not None:
+        source += f"\nentry = entry({made_for})"
     return cache.load(title, cache.KernelModule(source, [f"{module}.{name}"], examples)).call
 
 
@@ -107,9 +115,8 @@ class Machine:
         m[c.CARD_OF_BIT : c.CARD_OF_BIT + len(layout.deck)] = [
             layout.card_ids[card] for card in layout.deck
         ]
-        m[c.COPIES : c.COPIES + len(layout.deck)] = [
-            layout.deck.count(card) for card in layout.deck
-        ]
+        copies = Counter(layout.deck)
+        m[c.COPIES : c.COPIES + len(layout.deck)] = [copies[card] for card in layout.deck]
         zones = ZoneSet(spec.cards, FastRandom(0))
         blank = blank_game(spec, players, options, zones)
         m[c.PLAYERS] = players

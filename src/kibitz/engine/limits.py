@@ -1,7 +1,7 @@
 """Every limit on size. docs/limits.md lists them for users."""
 
 PLAYERS = 16
-CARDS = 256
+CARDS = 1_024  # a power of two, since a card's cell is masked with one less
 VERBS = 60
 NUMBER = 2_000_000_000  # either side of zero, in a field or a score
 LIST_DEFAULT = 64

@@ -86,8 +86,8 @@ def test_a_column_can_be_given_a_type(deck):
         (SHEET.replace("1500", "lots"), r"row 2, column D \(Victory Points\): 'lots' is not a"),
         (SHEET.replace("1500", "1.5"), "'1.5' is not a whole number"),
         (SEMICOLONS.replace("1500", "1,500"), "'1,500' is not a whole number"),
-        (SHEET.replace(",3,", ",999999999,"), "row 3, .* from 0 to 256 cards"),
-        (SHEET.replace(",3,", ",-1,"), "row 3, .* from 0 to 256 cards"),
+        (SHEET.replace(",3,", ",999999999,"), "row 3, .* from 0 to 1,024 cards"),
+        (SHEET.replace(",3,", ",-1,"), "row 3, .* from 0 to 1,024 cards"),
         (SHEET.replace("Knight", "dragon"), "row 2 has a different card named Dragon"),
         (SHEET.replace("Knight", ""), "row 4, .* a card needs a name"),
         (SHEET.replace('"', ""), "'then sleeps' is under no heading"),
@@ -421,7 +421,7 @@ def test_a_face_shows_a_number_that_happens_to_be_the_cards_name(deck):
 def test_copies_can_be_counted_in_the_file():
     imp, ogre = Card("Imp"), Card("Ogre")
     assert list(Cards({ogre: 1, imp: 2})) == [imp, imp, ogre]
-    with pytest.raises(KibitzError, match="from 0 to 256 copies"):
+    with pytest.raises(KibitzError, match="from 0 to 1,024 copies"):
         Cards({imp: 10**9})
 
 

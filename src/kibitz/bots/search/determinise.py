@@ -14,31 +14,29 @@ from kibitz.compiler.backend.intrinsics import Memory, clear_lowest, lowest_bit,
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime.game import random_below
-from kibitz.engine import limits
 
 _WARM_UP = 40  # shuffles before the first sample, so that it is unlike the first matching
 _MAX_CYCLE = 8
-WORDS = limits.CARDS // 64
 
 # The columns of Worlds.slots. The caller fills in the card's cell, whether that cell is a hand, and
-# then the cards that could be there, as bits.
-CELL, IN_HAND, ALLOWED = range(3)
-CARD, _GROUP, _CONSTRAINED, _VIA, _COLUMNS = range(ALLOWED + WORDS, ALLOWED + WORDS + 5)
+# the cards that could be there. Those are bits, in as many cells from ALLOWED as the deck needs.
+CARD, _GROUP, _CONSTRAINED, _VIA, CELL, IN_HAND, ALLOWED = range(7)
 SEAT, UNKNOWN_COUNT, HAS_GUESS, _SHUFFLES = range(4)  # the cells of Worlds.header
 
 
 class Worlds(NamedTuple):
     state: Cells  # what the seat knows
-    slots: Cells  # a row for each unknown card
+    slots: Cells  # a row for each unknown card, and room for 64 in each word of a set of cards
     order: Cells  # the slots' numbers, with those that compete for cards side by side
     by_card: Cells
     scratch: Cells
     header: Cells
 
 
-def new_worlds(state_cells: int) -> Worlds:
-    order, by_card, scratch = (np.zeros(limits.CARDS, np.int64) for _ in range(3))
-    slots = np.zeros((limits.CARDS, _COLUMNS), np.int64)
+def new_worlds(state_cells: int, words: int) -> Worlds:
+    """`words` is how many cells a set of cards takes."""
+    order, by_card, scratch = (np.zeros(64 * words, np.int64) for _ in range(3))
+    slots = np.zeros((64 * words, ALLOWED + words), np.int64)
     return Worlds(
         np.zeros(state_cells, np.int64), slots, order, by_card, scratch, np.zeros(4, np.int64)
     )
@@ -50,7 +48,7 @@ def find_first_world(m: Memory, worlds: Worlds) -> None:
     for cell in range(len(worlds.state)):
         worlds.state[cell] = m[c.STATE + cell]
     _group_slots(worlds)
-    for card in range(limits.CARDS):
+    for card in range(len(worlds.by_card)):
         worlds.by_card[card] = -1
     for slot in range(worlds.header[UNKNOWN_COUNT]):
         _augment_matching(worlds, slot)
@@ -83,9 +81,14 @@ def _group_slots(worlds: Worlds) -> None:
 
 
 @inlined
+def _words(slots: Cells) -> int:
+    return len(slots) >> 6
+
+
+@inlined
 def _differ(slots: Cells, one: int, other: int) -> bool:
     bits = 0
-    for word in range(ALLOWED, ALLOWED + WORDS):
+    for word in range(ALLOWED, ALLOWED + _words(slots)):
         bits |= slots[one, word] ^ slots[other, word]
     return bits != 0
 
@@ -93,7 +96,7 @@ def _differ(slots: Cells, one: int, other: int) -> bool:
 @inlined
 def _overlap(slots: Cells, one: int, other: int) -> bool:
     bits = 0
-    for word in range(ALLOWED, ALLOWED + WORDS):
+    for word in range(ALLOWED, ALLOWED + _words(slots)):
         bits |= slots[one, word] & slots[other, word]
     return bits != 0
 
@@ -107,7 +110,7 @@ def _augment_matching(worlds: Worlds, new_slot: int) -> None:
     queue[0], head, tail = new_slot, 0, 1
     while head < tail:
         slot, head = queue[head], head + 1
-        for word in range(WORDS):
+        for word in range(_words(slots)):
             bits = slots[slot, ALLOWED + word]
             while bits:
                 card, bits = 64 * word + lowest_bit(bits), clear_lowest(bits)

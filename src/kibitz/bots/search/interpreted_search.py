@@ -106,12 +106,13 @@ class InterpretedProblem(SearchProblem):
         doubts = [could_be for zone in self._observation.view.doubts for could_be in zone]
         if not doubts:
             return []
-        worlds, memory = new_worlds(0), np.zeros(c.STATE + len(doubts), np.int64)
-        memory[c.CARD_OF_BIT : c.COPIES] = range(c.COPIES - c.CARD_OF_BIT)
+        deck = list(self._spec.cards)
+        worlds = new_worlds(0, -(-len(deck) // 64))
+        memory = np.zeros(c.STATE + len(doubts), np.int64)
+        memory[c.CARD_OF_BIT : c.CARD_OF_BIT + len(deck)] = range(len(deck))
         memory[c.MOVE_RNG] = self.chance.next() >> 1
         list_slots(worlds, [(c.STATE + n, False, could_be) for n, could_be in enumerate(doubts)])
         deal_world(memory, worlds)
-        deck = list(self._spec.cards)
         return [deck[index] for index in memory[c.STATE :].tolist()]
 
     def _play_out(self, cards: Sequence[Card], seed: int, move: Move) -> tuple[Any, Any]:

@@ -10,10 +10,11 @@ import numpy as np
 
 from kibitz.bots.rewards import rewards
 from kibitz.bots.search.determinise import (
+    ALLOWED,
+    CELL,
     HAS_GUESS,
     SEAT,
     UNKNOWN_COUNT,
-    WORDS,
     Worlds,
     find_first_world,
     new_worlds,
@@ -53,7 +54,7 @@ def _example_arguments() -> tuple[Playout, Tree]:
 
 @functools.cache
 def search_kernel() -> Callable[..., int]:
-    examples = (0, new_worlds(1), *_example_arguments(), _NO_ARMS, 0)
+    examples = (0, new_worlds(1, 1), *_example_arguments(), _NO_ARMS, 0)
     return compile_kernel("the search bot", run_simulations, *examples)
 
 
@@ -70,8 +71,9 @@ def list_slots(worlds: Worlds, slots: Sequence[tuple[int, bool, int]]) -> None:
     """Each slot is a cell, whether that is a hand, and the cards that could be there."""
     worlds.header[UNKNOWN_COUNT] = len(slots)
     if slots:
-        rows = [[cell, in_hand, *_to_words(cards)] for cell, in_hand, cards in slots]
-        worlds.slots[: len(rows), : len(rows[0])] = rows
+        words = worlds.slots.shape[1] - ALLOWED
+        rows = [[cell, in_hand, *_to_words(cards, words)] for cell, in_hand, cards in slots]
+        worlds.slots[: len(rows), CELL:] = rows
 
 
 def searcher_for(spec: GameSpec, players: int, options: Options) -> Searcher:
@@ -86,7 +88,7 @@ def searcher_for(spec: GameSpec, players: int, options: Options) -> Searcher:
 class Searcher:
     def __init__(self, spec: GameSpec, players: int, options: Options) -> None:
         self.machine = machine = Machine(spec, players, options)
-        self.worlds = new_worlds(len(machine.state))
+        self.worlds = new_worlds(len(machine.state), machine.layout.words)
         self.worlds.header[HAS_GUESS] = spec.defines("guess")
         hidden = [
             address
@@ -140,8 +142,8 @@ class Searcher:
 
 
 @functools.lru_cache(maxsize=256)
-def _to_words(bits: int) -> list[int]:
-    return [to_int64(bits >> 64 * word) for word in range(WORDS)]
+def _to_words(bits: int, words: int) -> list[int]:
+    return [to_int64(bits >> 64 * word) for word in range(words)]
 
 
 class CompiledProblem(SearchProblem):

@@ -21,6 +21,7 @@ class GeneratorLowering(Lowering):
     def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
         b, (memory, state) = self._b, self._function.args[2:]
         self._tree, self._saved_cells, self._yields = tree, 0, 0
+        self._first_saved = c.YIELDED + max(argument_types[0].words, c.RANGE_CELLS)
         self._store("m", TypedValue(memory, argument_types[0]))
         self._store("state", TypedValue(state, INT))
         self._store(_SAVED_CELLS, self._as_typed(0))
@@ -40,12 +41,15 @@ class GeneratorLowering(Lowering):
         if not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Yield)):
             super()._statement(node)
             return
-        b, cells, end = self._b, {}, c.SAVED
+        b, cells, end = self._b, {}, self._first_saved
         for name in _live_after(self._tree, node):
             if name in self._slots:
                 cells[name] = end
                 end += -(-self._target.size_of(self._slots[name].type.pointee) // 8)
-        self._saved_cells, self._yields = max(self._saved_cells, end - c.SAVED), self._yields + 1
+        self._saved_cells, self._yields = (
+            max(self._saved_cells, end - self._first_saved),
+            self._yields + 1,
+        )
         for name, cell in cells.items():
             b.store(self._load(name).value, self._cell(cell, name), align=8)
         point = ir.IntType(64)(self._yields)

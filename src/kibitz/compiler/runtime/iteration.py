@@ -10,6 +10,7 @@ from kibitz.compiler.backend.intrinsics import (
     lowest_bit,
     popcount,
     resume_generator,
+    words_in,
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
@@ -22,7 +23,9 @@ _FINISHED, _RUNNING = 0, -1  # These stand in place of the address of a generato
 
 @inlined
 def new_generator(m: Memory, saved: int, site: int) -> int:
-    return new_list(m, c.GENERATOR, c.SAVED - ITEMS + saved, site)
+    return new_list(
+        m, c.GENERATOR, c.YIELDED + max(words_in(m), c.RANGE_CELLS) - ITEMS + saved, site
+    )
 
 
 @inlined

@@ -1,21 +1,24 @@
 """Position marks, by which a card remembers where in a pile it was read, as in the engine.
 
-The low byte of a card's cell is the card. The bits above it may say which pile it was read from, at
-what index, and how long the log of removals was then. That log has every run of cards that has left
-a pile in this rule since a card was first marked, so the card's present index can be found.
+The low bits of a card's cell are the card. The bits above may hold the address of the pile that it
+was read from plus its index, and how long the log of removals was then. That log has every run of
+cards that has left a pile in this rule since a card was first marked, so the card's present index
+can be found.
 """
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, ensure
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.runtime.arena import first_item
+from kibitz.engine import limits
 
-CARD = 255
-BY_POSITION = 1 << 16
+CARD = limits.CARDS - 1
+BY_POSITION = limits.CARDS
 UNMARKED = c.NONE | CARD  # This mask clears a mark, and leaves None as it is.
-_INDEX, _PILE, _TIME = 8, 17, 41  # shifts
-_ADDRESS = (1 << _TIME - _PILE) - 1
-_FIRST, _FROM, _COUNT = 10, 20, 1023  # two shifts and a mask, for a removal
+_PLACE, _TIME = BY_POSITION.bit_length(), 41  # shifts
+_ADDRESS = (1 << _TIME - _PLACE) - 1
+_FIRST = limits.CARDS.bit_length()  # two shifts and a mask, for a removal
+_FROM, _COUNT = 2 * _FIRST, (1 << _FIRST) - 1
 
 
 @inlined
@@ -24,13 +27,13 @@ def pile_mark(m: Memory, pile: int, by_position: bool, wanted: bool) -> int:
     if not wanted:
         return 0
     m[c.REMOVALS] = removals_before = max(m[c.REMOVALS], 1)
-    mark: int = removals_before << _TIME | pile << _PILE | BY_POSITION * by_position
+    mark: int = removals_before << _TIME | pile << _PLACE | BY_POSITION * by_position
     return mark
 
 
 @inlined
 def with_mark(card: int, mark: int, index: int) -> int:
-    return card | mark | index << _INDEX if mark else card
+    return card | mark + (index << _PLACE) if mark else card
 
 
 @inlined
@@ -44,9 +47,9 @@ def log_removal(m: Memory, pile: int, first: int, count: int) -> None:
 @kernel
 def marked_index(m: Memory, pile: int, card: int) -> int:
     """The present index of a card that was read from this pile, or -1 if there is none."""
-    if card >> _PILE & _ADDRESS != pile:
+    index = (card >> _PLACE & _ADDRESS) - pile
+    if index < 0 or index >= m[pile + 1]:  # That cell has the pile's capacity.
         return -1
-    index = card >> _INDEX & CARD
     for removals_before in range(card >> _TIME, m[c.REMOVALS]):
         removal = m[m[c.REMOVALS_AT] + removals_before]
         first = removal >> _FIRST & _COUNT

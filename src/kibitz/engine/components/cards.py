@@ -182,7 +182,7 @@ class Cards(CardGroup):
     def __init__(self, cards: Iterable[Card] | Mapping[Card, int] = ()) -> None:
         if isinstance(cards, dict):
             if not all(type(n) is int and 0 <= n <= limits.CARDS for n in cards.values()):
-                raise RulesError(f"a card has from 0 to {limits.CARDS} copies")
+                raise RulesError(f"a card has from 0 to {limits.CARDS:,} copies")
             cards = [card for card, copies in cards.items() for _ in range(copies)]
         try:
             self._cards = sorted(map(_itself, cards), key=card_order)

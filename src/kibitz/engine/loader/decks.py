@@ -131,7 +131,7 @@ def _read(
     counts = editor.recounted(made, counts) if editor else counts
     for row, card, count in zip(rows, made, counts, strict=True):
         if not 0 <= count <= limits.CARDS - len(cards):
-            limit = f"a game has from 0 to {limits.CARDS} cards in all, copies included"
+            limit = f"a game has from 0 to {limits.CARDS:,} cards in all, copies included"
             raise table.fault(row, copies, limit)
         cards += [card] * count
         if not count:

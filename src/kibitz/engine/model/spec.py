@@ -331,7 +331,7 @@ def _player_counts(players: object, typical: int | None) -> tuple[range, int]:
 def _checked_cards(given: Any) -> Cards:
     cards = Cards(given)
     if len(cards) > limits.CARDS:
-        raise RulesError(f"a game has at most {limits.CARDS} cards")
+        raise RulesError(f"a game has at most {limits.CARDS:,} cards")
     names: dict[str, object] = {}
     for card in cards:
         if names.setdefault(squash(card.name), card) is not card:

@@ -4,37 +4,38 @@ Relations come from the cards' attributes, whatever those are called. A card tha
 a feature for how many related cards lie in each place, and a hand has one for its related pairs.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kibitz.bots.learn.features import tables as t
 from kibitz.compiler import cells as c
-from kibitz.compiler.backend.intrinsics import Memory, clear_lowest, lowest_bit, popcount, to_int64
+from kibitz.compiler.backend.intrinsics import Memory, clear_lowest, lowest_bit, popcount
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 from kibitz.engine.components.cards import Card, attributes_of
 
-_Relation = Callable[[Card, Card], bool]
+_Relation = NDArray[np.bool_]  # a row and a column for each different card
 _MOST_GROUPINGS = 2  # attributes such as a suit
 _FEWEST_RANKS = 4  # An attribute with this many different numbers may be a rank.
 
 
 def relation_masks(deck: Sequence[Card], words: int) -> tuple[Cells, int]:
     """For each card's bit, the other cards in each relation; and how many relations are mutual."""
-    cards = list(dict.fromkeys(deck))
-    mutual, ordering = _relations(cards) if cards else ([], [])
-    if len(cards) < len(deck):
-        mutual.append(lambda one, other: one is other)
-    relations = mutual + ordering
-    masks = np.zeros((len(deck), len(relations) * words), np.int64)
-    for bit, card in enumerate(deck):
-        for index, related in enumerate(relations):
-            bits = sum(1 << n for n, other in enumerate(deck) if related(card, other))
-            bits &= ~(1 << bit) if deck.count(card) == 1 else -1
-            masks[bit, index * words :][:words] = [to_int64(bits >> 64 * w) for w in range(words)]
-    return masks, len(mutual)
+    numbers = {card: number for number, card in enumerate(dict.fromkeys(deck))}
+    mutual, ordering = _relations(list(numbers)) if numbers else ([], [])
+    if len(numbers) < len(deck):
+        mutual.append(np.eye(len(numbers), dtype=bool))
+    faces = np.array([numbers[card] for card in deck], np.int64)
+    singles = np.flatnonzero(np.bincount(faces)[faces] == 1)
+    bits = np.zeros((len(deck), len(mutual + ordering), 64 * words), bool)
+    for index, related in enumerate(mutual + ordering):
+        bits[:, index, : len(deck)] = related[np.ix_(faces, faces)]
+    bits[singles, :, singles] = False
+    masks = np.packbits(bits, axis=2, bitorder="little").view("<i8")
+    return masks.reshape(len(deck), bits.shape[1] * words).astype(np.int64), len(mutual)
 
 
 def _relations(cards: Sequence[Card]) -> tuple[list[_Relation], list[_Relation]]:
@@ -48,24 +49,24 @@ def _relations(cards: Sequence[Card]) -> tuple[list[_Relation], list[_Relation]]
         return len(set(column.values()))
 
     def same(column: dict[Card, Any]) -> _Relation:
-        return lambda one, other: one in column and column[one] == column.get(other)
+        codes = {value: code for code, value in enumerate(column.values())}
+        coded = np.array([codes.get(column.get(card), -1) for card in cards])
+        alike: _Relation = (coded[:, None] == coded) & (coded >= 0)
+        return alike
 
     numeric = [col for col in columns.values() if {*map(type, col.values())} == {int}]
     groupings = [col for col in columns.values() if 1 < variety(col) < 0.7 * len(col)]
     ranks = [col for col in numeric if variety(col) >= _FEWEST_RANKS]
     rank = max(ranks, key=lambda column: (column in groupings, variety(column)), default={})
     suits = [same(col) for col in groupings if col not in numeric][:_MOST_GROUPINGS]
-    in_suit = suits[0] if suits else lambda *_: True
-
-    def above(steps: Callable[[int], bool], within: _Relation) -> _Relation:
-        return lambda one, other: (
-            one in rank and other in rank and within(one, other) and steps(rank[other] - rank[one])
-        )
-
     if not rank:
         return suits, []
-    near = [above(lambda gap: abs(gap) == 1, in_suit), above(lambda gap: abs(gap) == 2, in_suit)]
-    return [*suits, same(rank), *near], [above(lambda gap: gap > 0, in_suit)]
+    ranked = np.array([card in rank for card in cards])
+    comparable = ranked[:, None] & ranked & (suits[0] if suits else True)
+    values = np.array([rank.get(card, 0) for card in cards])
+    gaps = values - values[:, None]
+    near = [comparable & (abs(gaps) == steps) for steps in (1, 2)]
+    return [*suits, same(rank), *near], [comparable & (gaps > 0)]
 
 
 @inlined

@@ -24,6 +24,7 @@ _SWAP_WORK = 20
 def weigh_places(m: Memory, net: n.Network, worlds: d.Worlds, odds: n.Floats, at: int) -> None:
     """Give each unknown card's slot the log odds of every card, from the policy vector at `at`."""
     tables, first = net.tables, worlds.header[d.SEAT] * len(net.tables.zones)
+    previous = -1
     for slot in range(worlds.header[d.UNKNOWN_COUNT]):
         zone = 0
         for other in range(len(tables.zones)):
@@ -33,9 +34,14 @@ def weigh_places(m: Memory, net: n.Network, worlds: d.Worlds, odds: n.Floats, at
         block = -1 if tables.is_open else tables.zone_blocks[first + zone, t.BELIEF]
         for card in range(64 * tables.words):
             odds[slot, card] = 0.0
-            if block >= 0 and d.may_hold(worlds.slots, slot, card):
+            if block < 0 or not d.may_hold(worlds.slots, slot, card):
+                continue
+            if zone == previous and d.may_hold(worlds.slots, slot - 1, card):
+                odds[slot, card] = odds[slot - 1, card]  # The slots of a zone have the same odds.
+            else:
                 row = block + tables.card_numbers[card]
                 odds[slot, card] = dot(net.layers[at + n.POLICY], net.weights[row])
+        previous = zone
 
 
 @kernel

@@ -23,7 +23,6 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import MemoryAt
 from kibitz.compiler.backend.kernels import kernel
 from kibitz.compiler.machine import Cells, compile_kernel
-from kibitz.engine import limits
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.knowledge.trail import TrailStep
 from kibitz.engine.play.observation import Observation
@@ -93,7 +92,7 @@ class Thinker:
             margin_weight=model.margin_weight * _MARGIN_SHARE,
             trace=1 - 1 / max(_TRACE * horizon, 1),
             horizon=int(horizon),
-            odds=np.zeros((limits.CARDS, limits.CARDS)),
+            odds=np.zeros((64 * model.tables.words, 64 * model.tables.words)),
             history=self._histories[0],
             sealed=np.zeros((players, model.tables.move_width), np.int64),
             worth=np.zeros(players),

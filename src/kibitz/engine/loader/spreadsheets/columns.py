@@ -28,6 +28,8 @@ from kibitz.engine.loader.spreadsheets.values import (
 from kibitz.engine.view.card_face import PROSE
 from kibitz.util.text import clipped, listed, quoted, squash
 
+_PLAUSIBLE_COPIES = 256  # A column that has a higher number is unlikely to count copies.
+
 
 def column_called(table: HeadedGrid, wanted: str) -> int:
     """Find the column that the designer named, by its heading or by its attribute's name."""
@@ -82,7 +84,7 @@ def _could_be_copies(table: HeadedGrid, rows: list[SheetRow], column: int) -> bo
     numbers = _numbers(table, rows, column)
     return (
         2 * len(numbers) >= len(cells)
-        and all(0 <= number <= limits.CARDS for number in numbers)
+        and all(0 <= number <= _PLAUSIBLE_COPIES for number in numbers)
         and not any(map(has_leading_zero, cells))
     )
 
