@@ -2,6 +2,7 @@
 
 from kibitz.engine.view.scene import (
     Arrow,
+    Chart,
     Chips,
     Counter,
     Dice,
@@ -18,6 +19,7 @@ from kibitz.engine.view.scene import (
 
 __all__ = [
     "Arrow",
+    "Chart",
     "Chips",
     "Counter",
     "Dice",

@@ -10,7 +10,7 @@ from kibitz.engine.notation.move_list import summarise_moves, summarise_warnings
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.view.card_face import glossary
 from kibitz.engine.view.scene import cards_in
-from kibitz.engine.view.scene_text import SceneText
+from kibitz.engine.view.scene_text import SceneText, asking_text
 from kibitz.hosting.desk.commands import USAGE
 from kibitz.hosting.game.hosted_game import GameView
 from kibitz.hosting.table.state import Table
@@ -38,6 +38,8 @@ def seat_view(table: Table, seat: int, *, full: bool = False, first: bool = Fals
     view, move = table.view(seat), partial_move(table, seat)
     begun = bool(move and move.given)
     lines = list(_scene(view, seat, full)) if full or not begun else []
+    if view.scene and view.scene.asking:
+        lines.append(asking_text(view.scene.asking))
     lines += _prompt(table, seat, view, move, full)
     if move and view.scene:
         lines += summarise_warnings(move.options, view.scene.warnings)
@@ -55,7 +57,7 @@ def _scene(view: GameView, seat: int, full: bool) -> Iterator[str]:
     """Unless `full` is set, a card is explained only if a legal move names it."""
     if not view.scene:
         return
-    yield from SceneText(view.scene, () if full else view.story).lines(seat, full=full)
+    yield from SceneText(view.scene, () if full else view.story, spread=full).lines(seat, full=full)
     values = (value for move in view.moves for value in move.values)
     named = {card for v in values for card in (v if isinstance(v, Cards) else [v])}
     if faces := glossary(card for card in cards_in(view.scene, seat) if full or card in named):

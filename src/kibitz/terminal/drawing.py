@@ -31,9 +31,9 @@ _WIDE = 120  # From this many columns, a board has room for its spaces' notes.
 
 def draw_scene(scene: SceneText, style: Style, to_act: Sequence[int]) -> RenderableType:
     blocks = [_board(ring.spaces, style) for ring in scene.rings]
-    if values := [_part(part, style, style.width) for part in scene.middle if part.cards is None]:
+    if values := [_part(part, style, style.width) for part in scene.middle if not part.is_long]:
         blocks.append(_wrap(values, style.width, gap=3))
-    blocks += [_part(part, style, style.width) for part in scene.middle if part.cards is not None]
+    blocks += [_part(part, style, style.width) for part in scene.middle if part.is_long]
     for paper in scene.papers:
         blocks.append(Text(printable(paper.label), FAINT))
         indent = Text("  " * all(len(line) + 2 <= style.width for line in paper.lines))
@@ -80,24 +80,28 @@ def _part(part: PartText, style: Style, width: int) -> Text:
         filled = style.mark("swatch") * int(_GAUGE_WIDTH * part.danger)
         pieces.append(Text(f"[{filled:<{_GAUGE_WIDTH}}]", "red"))
     value = style.sentence(part.value, "bold" if part.cards is None else FAINT)
-    pieces += [*value.split(" "), *(style.card(*run) for run in part.cards or ())]
+    pieces += value.split(" ")
+    for run in part.cards or ():
+        pieces.append(style.card(run.card, run.copies) + style.sentence(run.state, "italic"))
+    for key, text in part.entries:
+        pieces.append(style.sentence(f"{key}: ") + style.sentence(text, "bold"))
     if part.note:
         note = style.sentence(f"({part.note})", FAINT)
         pieces += [note] if note.cell_len < width * 2 // 3 else note.split(" ")
-    return _wrap(pieces, width, gap=1, indent=2)
+    return _wrap(pieces, width, gap=3 if part.entries else 1, indent=2)
 
 
 def _panels(
     panels: Sequence[tuple[Panel, list[PartText]]], style: Style, to_act: Sequence[int]
 ) -> Iterator[RenderableType]:
     """Gives each seat a line. If there is room, the values that every seat has form columns."""
-    labels = [[part.label for part in parts if part.cards is None] for _, parts in panels]
+    labels = [[part.label for part in parts if not part.is_long] for _, parts in panels]
     shared = [name for own in labels[:1] for name in own if all(o.count(name) == 1 for o in labels)]
     shared = shared if len(shared) <= _MOST_SHARED_COLUMNS else []
     starts = []
     for panel, parts in panels:
         marker = style.mark("turn") if panel.seat in to_act else " "
-        values = {p.label: _part(p, style, style.width) for p in parts if p.cards is None}
+        values = {p.label: _part(p, style, style.width) for p in parts if not p.is_long}
         name = Text(f"{marker} ") + style.name(panel.seat)
         name.append(printable(f" ({panel.team})") if panel.team else "", FAINT)
         starts.append([name, *(values[s] for s in shared)])
@@ -108,8 +112,8 @@ def _panels(
     for (panel, parts), cells in zip(panels, starts, strict=True):
         for cell, width in zip(cells, widths, strict=True):
             cell.align("left", width - 2)
-        rows = [_part(part, style, room) for part in parts if part.cards is not None]
-        extras = [_part(p, style, room) for p in parts if p.cards is None and p.label not in shared]
+        rows = [_part(part, style, room) for part in parts if part.is_long]
+        extras = [_part(p, style, room) for p in parts if not p.is_long and p.label not in shared]
         extras.append(style.sentence(panel.status, "italic"))
         lines = [line for row in rows for line in row.split()]
         beside = [lines.pop(0)] if lines and not narrow else []

@@ -16,7 +16,7 @@ from kibitz.engine.model.fields import Visibility
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.view.scene import Scene, cards_in
-from kibitz.engine.view.scene_text import SceneText
+from kibitz.engine.view.scene_text import SceneText, asking_text
 from kibitz.hosting.game.hints import give_hint
 from kibitz.terminal.drawing import draw_glossary, draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
@@ -229,7 +229,8 @@ class PlaySession:
     def _draw(self, view: Observation, *, full: bool = False) -> None:
         console, style, scene = self._console, self._style, view.scene()
         console.rule(style=FAINT, characters=style.mark("rule"))
-        console.print(draw_scene(SceneText(scene, () if full else view.log), style, view.to_act))
+        text = SceneText(scene, () if full else view.log, spread=full)
+        console.print(draw_scene(text, style, view.to_act))
         console.print()
         if view.legal_moves:
             if faces := draw_glossary(cards_in(scene, view.seat), style, full=full):
@@ -240,6 +241,8 @@ class PlaySession:
         console, move = self._console, self._partial
         prompt = f"So far: {listed(move.given)}." if move.given else view.prompt or "Your move."
         step = f" Choose your {move.step}." if move.step else ""
+        if scene.asking:
+            console.print(self._style.sentence(asking_text(scene.asking)))
         console.print(self._style.sentence(prompt + step, "bold"))
         cramped = console.is_terminal and console.height < _ROOMY_HEIGHT
         menu = Menu(move.options, self._spec, scene, self._style)

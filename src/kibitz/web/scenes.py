@@ -9,9 +9,13 @@ import orjson
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.types import PLAIN, to_json
-from kibitz.engine.view.scene import Scene
+from kibitz.engine.view.scene import Row, Scene, Stack
 
 _CACHED = "_json"
+_LEFT_OUT_IF_EMPTY: dict[type, tuple[str, ...]] = {
+    Row: ("badges", "main"),
+    Stack: ("cards", "group"),
+}
 
 
 def json_text(data: object) -> str:
@@ -47,6 +51,9 @@ def _plain(thing: Any) -> object:
     fields = vars(thing)
     if _CACHED not in fields:
         data = {name: v if type(v) in PLAIN else _plain_value(v) for name, v in fields.items()}
+        for name in _LEFT_OUT_IF_EMPTY.get(type(thing), ()):
+            if not data[name]:
+                del data[name]
         fields[_CACHED] = {"kind": type(thing).__name__.lower(), **data}
     return fields[_CACHED]
 

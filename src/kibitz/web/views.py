@@ -82,6 +82,7 @@ def game_view_json(view: GameView) -> dict[str, Any]:
         "writing": view.writing,
         "sealed_move": view.sealed_move,
         "scene": scene and scene.parts,
+        "asking": scene.asking.name if scene and scene.asking else None,
         "winning_team": view.winning_team,
     }
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from kibitz.engine.components.cards import Card
 from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.knowledge.trail import TrailStep
 from kibitz.engine.model.game import Game
@@ -25,6 +26,7 @@ class SeatView:
     decision_number: int
     _list_doubts: Callable[[], list[list[int]]]
     trail: tuple[TrailStep, ...]  # It is empty unless the seat owes a move.
+    asking: Card | None = None  # the card whose effect is waiting for a choice
 
     @cached_property
     def doubts(self) -> list[list[int]]:

@@ -19,6 +19,7 @@ from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import Result, State
+from kibitz.engine.view.default_scene import default_scene
 from kibitz.engine.view.scene import Scene, for_viewer
 from kibitz.engine.view.team_labels import winning_team, with_teams
 
@@ -107,13 +108,17 @@ class Observation:
         describe = self._loaded.scene
         try:
             with Budget():
-                scene = describe(self.view.game, None if self.seat is None else SEATS[self.seat])
+                game, viewer = self.view.game, None if self.seat is None else SEATS[self.seat]
+                if describe is default_scene:
+                    scene = default_scene(game, viewer, self.moves)
+                else:
+                    scene = describe(game, viewer)
                 if not isinstance(scene, Scene):
                     raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
                 if self.view.spec.teams:
                     scene = with_teams(scene, self.teams)
                 asked = {str(clause): clause.type.about for clause in clauses_of(self.moves)}
-                return for_viewer(scene, asked, self.view.spec.with_game_names)
+                return for_viewer(scene, asked, self.view.spec.with_game_names, self.view.asking)
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
 

@@ -1,14 +1,16 @@
 """A scene made from a game's fields, for games that describe none."""
 
-from collections.abc import Iterator
+import collections
+from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kibitz.engine.components.cards import Card
+from kibitz.engine.components.cards import STANDARD_DECK, Card
 from kibitz.engine.components.zones import Pile, Zone, info_of
-from kibitz.engine.model.checked_lists import ViewList
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, spec_of
+from kibitz.engine.model.moves import Move, clauses_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
     CardsType,
@@ -18,31 +20,57 @@ from kibitz.engine.model.types import (
     OptionalType,
     ValueType,
 )
-from kibitz.engine.view.scene import Counter, Dice, Panel, Part, Row, Scene, Stack
+from kibitz.engine.view.picking import Place, verbs_by_place
+from kibitz.engine.view.scene import Chart, Counter, Dice, Panel, Part, Row, Scene, Stack, face_up
+from kibitz.engine.view.value_text import (
+    attributes_of_record,
+    badges_of,
+    card_in_play,
+    in_order,
+    in_words,
+    nested,
+)
 
-_LONGEST_ROW = 13
+_LONGEST_ROW = 13  # A longer pile is squared up.
+_LONGEST_OWN_ROW = 4  # A designer's own cards take more room, so a pile of those is squared sooner.
 _CACHED = 2_048
-_Small = Row | Stack | Counter | Dice
+_Small = Row | Stack | Counter | Dice | Chart
 
 
 class _FieldStyle(NamedTuple):
     name: str
     label: str
     sides: int  # of its dice, or 0
-    verb: str
     hidden: bool
+    shared: bool  # It is public, and belongs to no seat.
+    lists_cards: bool  # It is drawn as a row even while it is empty.
+    offers_a_card: bool  # It is the range of a move's card.
+    offers_a_set: bool  # It is the range of a move's set of cards.
 
 
-def default_scene(game: Game, viewer: int | None) -> Scene:
-    """`game` is a seat's view, whose zones never change and so can be the keys of a cache."""
+def default_scene(game: Game, viewer: int | None, moves: Iterable[Move] = ()) -> Scene:
+    """`game` is a seat's view, and `moves` are that seat's legal moves."""
     builder, values = _builder(spec_of(type(game))), vars(game)
-    parts: list[Part] = []
-    for style in builder.middle:
-        parts += builder.field_parts(style, _hashable(values[style.name]), style.verb)
-    columns = [_hashable(values[style.name]) for style in builder.per_seat]
-    for seat, *own in zip(game.seats, *columns, strict=True):
-        parts.append(builder.panel(seat, seat == viewer, *own))
-    return Scene(parts)
+    places = {Place(s.name, None): builder.parts(s, values[s.name]) for s in builder.middle}
+    flags: dict[int, list[str]] = {seat: [] for seat in game.seats}
+    for style in builder.per_seat:
+        for seat, value in zip(game.seats, values[style.name], strict=True):
+            if value is True:  # A seat's flags are its status.
+                flags[seat].append(style.name.replace("_", " "))
+            elif value is not False:
+                places[Place(style.name, seat)] = builder.parts(style, value)
+    if clauses := clauses_of(moves):
+        shown = {place: set(face_up(parts)) for place, parts in places.items()}
+        for place, verb in verbs_by_place(clauses, shown, viewer).items():
+            places[place] = tuple(
+                replace(part, verb=verb) if isinstance(part, Row | Stack) else part
+                for part in places[place]
+            )
+    lying: dict[int | None, list[_Small]] = {seat: [] for seat in (None, *game.seats)}
+    for place, parts in places.items():
+        lying[place.seat] += parts
+    panels: list[Part] = [builder.panel(s, tuple(lying[s]), ", ".join(flags[s])) for s in flags]
+    return Scene([*lying[None], *panels])
 
 
 class _PartBuilder:
@@ -52,79 +80,147 @@ class _PartBuilder:
         self.middle: list[_FieldStyle] = []
         self.per_seat: list[_FieldStyle] = []
         for field in spec.fields.values():
-            label, hidden = field.label.capitalize(), field.visibility is Visibility.HIDDEN
-            style = _FieldStyle(field.name, label, _sides(field), _verb_for(field, spec), hidden)
-            (self.per_seat if field.per_seat else self.middle).append(style)
-        self.field_parts = lru_cache(_CACHED)(_field_parts)
-        self.panel = lru_cache(_CACHED)(self._panel)
+            (self.per_seat if field.per_seat else self.middle).append(_style(field, spec))
+        self._cached_parts = lru_cache(_CACHED, typed=True)(_field_parts)
+        self.panel = lru_cache(_CACHED)(Panel)
 
-    def _panel(self, seat: int, is_viewers: bool, *values: Any) -> Panel:
-        parts: list[_Small] = []
-        flags = []
-        for style, value in zip(self.per_seat, values, strict=True):
-            if value is True:  # A seat's flags are its status.
-                flags.append(style.name.replace("_", " "))
-            elif value is not False:
-                parts += self.field_parts(style, value, style.verb if is_viewers else "")
-        return Panel(seat, parts, ", ".join(flags))
+    def parts(self, style: _FieldStyle, value: Any) -> tuple[_Small, ...]:
+        """A view's zones never change, so they can be the keys of a cache."""
+        is_key = isinstance(value, Zone | int | str | None)
+        return (self._cached_parts if is_key else _field_parts)(style, value)
 
 
 _builder = once_per_game(_PartBuilder)
 
 
-def _hashable(value: Any) -> Any:
-    if not isinstance(value, list):
-        return value
-    return tuple(map(_hashable, value) if ViewList in map(type, value) else value)
-
-
-def _field_parts(style: _FieldStyle, value: Any, verb: str) -> tuple[_Small, ...]:
-    if style.hidden and isinstance(value, Zone) and not value:
-        return ()  # Players have no use for an empty hidden zone.
-    return tuple(_parts(style.label, value, style.sides, verb))
-
-
-def _verb_for(field: Field, spec: GameSpec) -> str:
-    """The move that picks cards from this field. Where several do, the front end asks which."""
-    picking = (
-        verb.name
-        for verb in spec.clauses
-        for part in verb.parts
-        if part.source is field and isinstance(part.type, CardType | CardsType)
+def _style(field: Field, spec: GameSpec) -> _FieldStyle:
+    offered = [type(p.type) for verb in spec.clauses for p in verb.parts if p.source is field]
+    return _FieldStyle(
+        field.name,
+        field.label.capitalize(),
+        _sides(field, spec),
+        hidden=field.visibility is Visibility.HIDDEN,
+        shared=field.visibility is Visibility.PUBLIC and not field.per_seat,
+        lists_cards=isinstance(_innermost(field.type), CardType),
+        offers_a_card=CardType in offered,
+        offers_a_set=CardsType in offered,
     )
-    return next(picking, "")
 
 
-def _sides(field: Field) -> int:
-    """How many sides a field's dice have, going by its name and range. It is 0 if it has none."""
-    kind: ValueType = field.type
+def _innermost(kind: ValueType) -> ValueType:
     while isinstance(kind, ListType | OptionalType):
         kind = kind.item if isinstance(kind, ListType) else kind.inner
-    named = {"die", "dice"} & set(field.name.split("_"))
+    return kind
+
+
+def _sides(field: Field, spec: GameSpec) -> int:
+    kind, named = _innermost(field.type), {"die", "dice"} & set(field.name.split("_"))
     return kind.high if named and isinstance(kind, IntType) and kind.high <= 100 else 0
 
 
-def _parts(label: str, value: Any, sides: int, verb: str) -> Iterator[_Small]:
-    items = value if isinstance(value, tuple) else (value,)
+def _field_parts(style: _FieldStyle, value: Any) -> tuple[_Small, ...]:
+    if style.hidden and isinstance(value, Zone) and not value:
+        return ()  # Players have no use for an empty hidden zone.
+    return tuple(_parts(style.label, value, style))
+
+
+def _parts(label: str, value: Any, style: _FieldStyle) -> Iterator[_Small]:
+    if value is None or (isinstance(value, str) and not value):
+        return
     if isinstance(value, Zone):
-        if isinstance(value, Pile) and _is_stack(value) and not (verb and any(value)):
-            yield Stack(label, len(value), value.top)
-        else:
-            yield Row(label, value, verb=verb)
-    elif any(isinstance(item, Zone | tuple) for item in items):
-        for number, item in enumerate(items, start=1):
-            yield from _parts(f"{label} {number}", item, sides, verb)
-    elif items and all(isinstance(item, Card) for item in items):
-        yield Row(label, items, verb=verb)
-    elif sides and value is not None:
-        if faces := [face for face in items if face]:
-            yield Dice(label, faces, sides)
-    elif value is not None:
-        yield Counter(label, value)
+        yield from _zone_parts(label, value, style)
+    elif _is_a_card(value):
+        yield Row(label, [value], main=True)
+    elif (attributes := attributes_of_record(value)) is not None:
+        yield Chart(label, {name.replace("_", " "): item for name, item in attributes.items()})
+    elif isinstance(value, Mapping):
+        yield from _dict_parts(label, value, style)
+    elif isinstance(value, list | tuple | Set):
+        yield from _list_parts(label, in_order(value), style)
+    else:
+        yield Dice(label, [value], style.sides) if style.sides else Counter(label, value)
+
+
+def _zone_parts(label: str, zone: Zone, style: _FieldStyle) -> Iterator[_Small]:
+    cards, info = list(zone), info_of(zone)
+    is_offered = (style.offers_a_card or style.offers_a_set) and any(cards)
+    if isinstance(zone, Pile) and _is_stack(zone) and not is_offered:
+        yield Stack(label, len(cards), zone.top, cards=cards if all(cards) else ())
+    elif style.shared and _is_market(zone, style):
+        yield from _market(label, collections.Counter(cards))
+    else:
+        yield Row(label, cards, main=is_offered or not (info.public and isinstance(zone, Pile)))
 
 
 def _is_stack(pile: Pile) -> bool:
     """Whether a pile is better drawn squared up than spread out."""
-    face_down = not (info_of(pile).public or info_of(pile).owner is not None)
+    if info_of(pile).public:
+        is_own = bool(pile) and pile.top not in STANDARD_DECK
+        is_alike = len(pile) > 1 and len(set(pile)) == 1
+        return is_alike or len(pile) > (_LONGEST_OWN_ROW if is_own else _LONGEST_ROW)
+    if info_of(pile).owner is not None and any(pile):
+        return False  # It is a hand that is kept in order, and its owner must be able to read it.
     peeked_at = any(pile) and not all(pile)
-    return len(pile) > _LONGEST_ROW or (face_down and len(pile) > 1 and not peeked_at)
+    return len(pile) > _LONGEST_ROW or (len(pile) > 1 and not peeked_at)
+
+
+def _is_market(zone: Zone, style: _FieldStyle) -> bool:
+    """Whether copies are stacked. They lie apart if their order counts, or if several are taken."""
+    needs_a_row = isinstance(zone, Pile) or style.offers_a_set
+    return len(set(zone)) < len(zone) and (len(zone) > _LONGEST_ROW or not needs_a_row)
+
+
+def _market(label: str, counts: Mapping[Card, int]) -> Iterator[Stack]:
+    for card in sorted(counts):
+        yield Stack(card.name, counts[card], card, group=label)
+
+
+def _dict_parts(label: str, entries: Mapping[Any, Any], style: _FieldStyle) -> Iterator[_Small]:
+    is_tally = isinstance(entries, collections.Counter)
+    entries = {key: item for key, item in entries.items() if item or not is_tally}
+    if not entries:
+        yield Counter(label, "none")
+    elif all(isinstance(key, Card) for key in entries):
+        if is_tally and min(entries.values()) > 0:
+            yield from _market(label, entries)
+        else:
+            yield Row(label, list(entries), badges=[*map(badges_of, entries.values())], main=True)
+    elif any(map(_is_a_card, entries.values())) and all(map(_is_a_slot, entries.values())):
+        filled = {key: item for key, item in entries.items() if item is not None}
+        yield Row(label, filled.values(), badges=[[nested(key)] for key in filled], main=True)
+    elif any(map(_needs_its_own_part, entries.values())):
+        for key, item in entries.items():
+            yield from _parts(f"{label} {nested(key)}", item, style)
+    else:
+        yield Chart(label, entries)
+
+
+def _list_parts(label: str, items: list[Any], style: _FieldStyle) -> Iterator[_Small]:
+    present = [item for item in items if item is not None]
+    if all(map(_is_a_card, present)) and (present or style.lists_cards):
+        # An empty slot is left out, since None in a row would be a card face down.
+        slots = [[f"slot {n}"] for n, item in enumerate(items, start=1) if item is not None]
+        yield Row(label, present, badges=slots if len(present) < len(items) else (), main=True)
+    elif any(isinstance(item, list) or _needs_its_own_part(item) for item in items):
+        for number, item in enumerate(items, start=1):
+            yield from _parts(f"{label} {number}", item, style)
+    elif style.sides:
+        yield from [Dice(label, present, style.sides)] if present else []
+    elif any(nested(item).startswith("(") and in_words(item)[:1].isalpha() for item in items):
+        yield Chart(label, dict(enumerate(items, start=1)))
+    else:
+        yield Counter(label, in_words(items))
+
+
+def _is_a_card(value: object) -> bool:
+    return isinstance(value, Card) or card_in_play(value) is not None
+
+
+def _is_a_slot(value: object) -> bool:
+    return value is None or _is_a_card(value)
+
+
+def _needs_its_own_part(value: object) -> bool:
+    """Whether a value inside another is too much to put into a few words."""
+    is_a_row = isinstance(value, list) and any(map(_is_a_card, value))
+    return is_a_row or isinstance(value, Zone | Mapping)

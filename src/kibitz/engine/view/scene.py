@@ -10,33 +10,44 @@ from typing import Any, Literal
 
 from kibitz.engine.components.cards import Card
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.types import spelling
 from kibitz.engine.view.card_face import HEX_COLOUR
+from kibitz.engine.view.value_text import card_in_play, in_words, nested
 
 
 @dataclass(frozen=True)
 class Row:
     """Cards side by side, such as a hand. None is a card face down.
 
-    `verb` names the kind of move that is made by picking cards here.
+    A record that has a card among its attributes is drawn as that card, with a badge for each
+    other attribute that is not at its default. `badges` gives more, as a list of words for each
+    card. `verb` names the kind of move that is made by picking cards here. On the viewer's own
+    panel, a `main` row is drawn large.
     """
 
     label: str
-    cards: Iterable[Card | None]
+    cards: Iterable[Any]
     _: KW_ONLY
     note: str = ""
     verb: str = ""
+    badges: Sequence[Sequence[str]] = ()
+    main: bool = False
 
     def __post_init__(self) -> None:
         _as_text(self, "label", "note")
-        _keep(self, "cards", (Card, NoneType), "cards")
+        _keep(self, "cards", object, "cards")
+        if self.badges or not all(map(isinstance, self.cards, repeat((Card, NoneType)))):
+            _separate_badges(self)
+            _keep(self, "cards", (Card, NoneType), "cards, or of records that each have a card")
+        else:
+            vars(self)["badges"] = ()
 
 
 @dataclass(frozen=True)
 class Stack:
     """A squared-up pile: how many cards, and the top one if it is face up.
 
-    `verb` names the kind of move that is made by touching it.
+    `verb` names the kind of move that is made by touching it. Players may look through its `cards`,
+    if those are given. Stacks of one `group` lie together under that name, as in a market.
     """
 
     label: str
@@ -44,10 +55,13 @@ class Stack:
     top: Card | None = None
     _: KW_ONLY
     verb: str = ""
+    cards: Iterable[Card] = ()  # from the bottom to the top
+    group: str = ""
 
     def __post_init__(self) -> None:
-        _as_text(self, "label")
+        _as_text(self, "label", "group")
         _require_numbers(self, "count")
+        _keep(self, "cards", Card, "cards")
 
 
 @dataclass(frozen=True)
@@ -60,7 +74,23 @@ class Counter:
     def __post_init__(self) -> None:
         _as_text(self, "label")
         if type(self.value) not in (int, str):
-            object.__setattr__(self, "value", _in_words(self.value))
+            object.__setattr__(self, "value", in_words(self.value))
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Values that each have a name, as a dict's do. They are kept as pairs of texts."""
+
+    label: str
+    entries: Mapping[Any, Any] | Sequence[tuple[Any, Any]]
+
+    def __post_init__(self) -> None:
+        _as_text(self, "label")
+        try:
+            pairs = self.entries.items() if isinstance(self.entries, Mapping) else self.entries
+            vars(self)["entries"] = tuple((nested(key), in_words(value)) for key, value in pairs)
+        except (TypeError, ValueError):
+            raise _mistake(self, "entries", "a dict") from None
 
 
 @dataclass(frozen=True)
@@ -77,17 +107,21 @@ class Chips:
 
 @dataclass(frozen=True)
 class Dice:
-    """Dice as they lie. `verb` names the kind of move that is made by touching them."""
+    """Dice as they lie. A face is a number, a colour, a word or a symbol.
+
+    `verb` names the kind of move that is made by touching them.
+    """
 
     label: str
-    faces: Sequence[int]
+    faces: Sequence[Any]
     sides: int = 6
     _: KW_ONLY
     verb: str = ""
 
     def __post_init__(self) -> None:
         _as_text(self, "label")
-        _keep(self, "faces", int, "numbers")
+        _keep(self, "faces", (int, str, Enum), "numbers or words")
+        vars(self)["faces"] = tuple(f if type(f) is int else in_words(f) for f in self.faces)
 
 
 @dataclass(frozen=True)
@@ -117,7 +151,7 @@ class Paper:
         if isinstance(self.lines, str):
             vars(self)["lines"] = self.lines.splitlines()
         _keep(self, "lines", object, "lines of text")
-        vars(self)["lines"] = tuple(map(_in_words, self.lines))
+        vars(self)["lines"] = tuple(map(in_words, self.lines))
 
 
 @dataclass(frozen=True)
@@ -139,7 +173,7 @@ class World:
 
     def __post_init__(self) -> None:
         _keep(self, "arrows", Arrow, "arrows")
-        vars(self)["captions"] = tuple(map(_in_words, self.captions))
+        vars(self)["captions"] = tuple(map(in_words, self.captions))
 
 
 @dataclass(frozen=True)
@@ -186,7 +220,7 @@ class Panel:
     """What lies in front of one seat. In a game that declares teams, Kibitz fills in `team`."""
 
     seat: int
-    parts: Sequence[Row | Stack | Counter | Chips | Dice | Track]
+    parts: Sequence[Row | Stack | Counter | Chart | Chips | Dice | Track]
     status: str = ""
     _: KW_ONLY
     team: str = ""
@@ -194,11 +228,11 @@ class Panel:
     def __post_init__(self) -> None:
         _as_text(self, "status", "team")
         _require_numbers(self, "seat")
-        small = Row, Stack, Counter, Chips, Dice, Track
-        _keep(self, "parts", small, "rows, stacks, counters, chips, dice and tracks")
+        small = Row, Stack, Counter, Chart, Chips, Dice, Track
+        _keep(self, "parts", small, "rows, stacks, counters, charts, chips, dice and tracks")
 
 
-Part = Row | Stack | Counter | Chips | Dice | Track | Paper | World | Ring | Panel
+Part = Row | Stack | Counter | Chart | Chips | Dice | Track | Paper | World | Ring | Panel
 
 
 Notes = Mapping[str, str]
@@ -212,13 +246,14 @@ class Scene:
     Three dicts describe moves, each by its text. `notes` say what a move would do, `warnings` say
     what a player must not miss, and `marks` put a word or a number on each card or space that it
     would touch. Each may be a function that gives the dict, and is then called only if the viewer
-    has a move to make.
+    has a move to make. `asking` is the card whose effect is waiting for a choice.
     """
 
     parts: Sequence[Part]
     notes: Notes
     marks: Marks
     warnings: Notes
+    asking: Card | None
 
     def __init__(
         self,
@@ -227,14 +262,18 @@ class Scene:
         notes: Notes | Callable[[], Notes] | None = None,
         marks: Marks | Callable[[], Marks] | None = None,
         warnings: Notes | Callable[[], Notes] | None = None,
+        asking: Card | None = None,
     ) -> None:
-        vars(self).update(
-            parts=parts, notes=_later(notes), marks=_later(marks), warnings=_later(warnings)
-        )
+        vars(self).update(parts=parts, notes=_later(notes), marks=_later(marks))
+        vars(self).update(warnings=_later(warnings), asking=asking)
+        if not isinstance(asking, Card | None):
+            raise RulesError("the `asking` of a Scene must be a card, or None")
         _keep(self, "parts", Part, "the parts in kibitz.scene")
 
 
-def for_viewer(scene: Scene, asked: Mapping[str, str], named: Callable[[str], str]) -> Scene:
+def for_viewer(
+    scene: Scene, asked: Mapping[str, str], named: Callable[[str], str], asking: Card | None
+) -> Scene:
     """A designer's scene, made ready for the front ends.
 
     `asked` has the help of each legal move or clause, by its text. Only those are described, and
@@ -252,7 +291,7 @@ def for_viewer(scene: Scene, asked: Mapping[str, str], named: Callable[[str], st
         replace(part, lines=list(map(named, part.lines))) if isinstance(part, Paper) else part
         for part in scene.parts
     ]
-    return Scene(parts, notes=notes, marks=marks, warnings=warnings)
+    return Scene(parts, notes=notes, marks=marks, warnings=warnings, asking=scene.asking or asking)
 
 
 def _later(given: object) -> object:
@@ -282,7 +321,11 @@ def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
     panels = [part for part in scene.parts if isinstance(part, Panel)]
     mine = [part for panel in panels if panel.seat == viewer for part in panel.parts]
     theirs = [part for panel in panels if panel.seat != viewer for part in panel.parts]
-    places = (part for part in (*mine, *scene.parts, *theirs) if isinstance(part, Row | Stack))
+    return face_up((*mine, *scene.parts, *theirs))
+
+
+def face_up(parts: Iterable[Part]) -> list[Card]:
+    places = (part for part in parts if isinstance(part, Row | Stack))
     lying = (place.cards if isinstance(place, Row) else [place.top] for place in places)
     return [card for cards in lying for card in cards if card]
 
@@ -298,11 +341,25 @@ def _keep(part: object, name: str, kind: Any, what: str) -> None:
     vars(part)[name] = items
 
 
+def _separate_badges(row: Row) -> None:
+    """Leave only cards in a row's `cards`, and put all that is said about each in its `badges`."""
+    items = list(row.cards)
+    _keep(row, "badges", (list, tuple), "lists of words, with one list for each card")
+    if len(row.badges) not in (0, len(items)):
+        raise _mistake(row, "badges", "a list of lists of words, with one list for each card")
+    cards, badges = [], []
+    for item, given in zip(items, row.badges or repeat(()), strict=False):
+        card, own = card_in_play(item) or (item, ())
+        cards.append(card)
+        badges.append((*map(in_words, given), *own))
+    vars(row).update(cards=cards, badges=tuple(badges) if any(badges) else ())
+
+
 def _as_text(part: object, *names: str) -> None:
     """A seat, a card or a number may stand for words. Front ends are given only text."""
     for name in names:
         if not isinstance(given := getattr(part, name), str):
-            vars(part)[name] = "" if given is None or given is False else _in_words(given)
+            vars(part)[name] = "" if given is None or given is False else in_words(given)
 
 
 def _require_numbers(part: object, *names: str) -> None:
@@ -314,11 +371,3 @@ def _require_numbers(part: object, *names: str) -> None:
 def _mistake(part: object, name: str, wanted: str) -> RulesError:
     unknown = " What the viewer does not know is None." * ("None" in repr(getattr(part, name)))
     return RulesError(f"the {name} of a {type(part).__name__} must be {wanted}.{unknown}")
-
-
-def _in_words(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return ", ".join(map(_in_words, value)) or "none"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "-" if value is None else spelling(value) if isinstance(value, Enum) else str(value)

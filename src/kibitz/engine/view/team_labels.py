@@ -19,7 +19,7 @@ def with_teams(scene: Scene, teams: Sequence[str | None]) -> Scene:
     if any(teams):
         seated = {part.seat for part in parts if isinstance(part, Panel)}
         parts += [Panel(seat, [], team=labels[seat]) for seat in labels if seat not in seated]
-    return Scene(parts, notes=scene.notes, marks=scene.marks, warnings=scene.warnings)
+    return replace(scene, parts=parts)
 
 
 def winning_team(teams: Sequence[str | None], winners: Sequence[int]) -> str:

@@ -57,7 +57,9 @@ interface Row {
   label: string;
   cards: (string | null)[];
   note: string;
-  verb: string;
+  verb: string; // several are separated by commas
+  badges?: string[][]; // for each card, unless none has any
+  main?: boolean;
 }
 interface Stack {
   kind: "stack";
@@ -65,6 +67,13 @@ interface Stack {
   count: number;
   top: string | null;
   verb: string;
+  cards?: string[]; // if it may be looked through
+  group?: string;
+}
+interface Chart {
+  kind: "chart";
+  label: string;
+  entries: [string, string][];
 }
 interface Counter {
   kind: "counter";
@@ -79,7 +88,7 @@ interface Chips {
 interface Dice {
   kind: "dice";
   label: string;
-  faces: number[];
+  faces: (number | string)[];
   sides: number;
   verb: string;
 }
@@ -117,7 +126,7 @@ interface Panel {
   status: string;
   team: string;
 }
-type Part = Row | Stack | Counter | Chips | Dice | Track | Paper | World | Ring | Panel;
+type Part = Row | Stack | Counter | Chart | Chips | Dice | Track | Paper | World | Ring | Panel;
 
 interface Space {
   name: string;
@@ -198,6 +207,7 @@ interface View {
   sealed_move: string | null;
   can_undo: boolean;
   scene: Part[] | null;
+  asking: string | null; // the card whose effect is waiting for a choice
   log_from: number;
   log: string[];
   talk_from: number;

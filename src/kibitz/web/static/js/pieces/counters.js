@@ -31,11 +31,38 @@ export function drawChips(count) {
 }
 
 /**
- * @param {number} face
+ * A face that names a colour is painted, and keeps its word for those who can't tell colours apart.
+ * @param {string} face
+ */
+function drawWordDie(face) {
+  const colour = face.replaceAll(" ", "");
+  const isColour = /^([a-z]+|#[\da-f]{6})$/i.test(colour) && isPaint(colour);
+  const isSymbol = /^(.|[^\p{L}\p{N}]{2})$/u.test(face);
+  return h(
+    "span.die.worded",
+    {
+      "aria-hidden": true,
+      class: { painted: isColour, symbol: isSymbol },
+      style: { "--paint": isColour ? colour : null },
+    },
+    !(isColour && face.startsWith("#")) && h("span", {}, face),
+  );
+}
+
+/** Words such as `field`, `mark` and `inherit` are also colours to CSS, but not to a player. */
+const isPaint = (/** @type {string} */ word) =>
+  CSS.supports("color", word) &&
+  !/^(field|mark|canvas|highlight|menu|window|background|transparent|initial|inherit|unset|revert)$/i.test(
+    word,
+  );
+
+/**
+ * @param {number | string} face
  * @param {number} sides
  */
 export function drawDie(face, sides) {
-  const pips = sides === 6 && PIPS[face];
+  if (typeof face === "string") return drawWordDie(face);
+  const pips = sides <= 6 && PIPS[face];
   const shape = pips
     ? h("rect", { x: 1, y: 1, width: 28, height: 28, rx: 6 })
     : h("path", { d: "M15 .5 28 8v14l-13 7.5L2 22V8z" });

@@ -6,6 +6,7 @@
  * @property {import("../table/move-builder.js").MoveBuilder} builder
  * @property {Part[]} parts
  * @property {Map<Part, number>} cardVerbs the kind of move that picks cards from each part
+ * @property {Map<Part, number[]>} [spareVerbs] other kinds, for the cards that the first can't name
  * @property {number | undefined} seatVerb the kind of move that is waiting for a seat to be picked
  */
 
@@ -26,14 +27,17 @@ export function sceneContext(viewpoint, builder, parts) {
   /** Give these places to the move, if they show every card that it could name. */
   const assign = (/** @type {number} */ verb, /** @type {Part[]} */ group) => {
     const free = group.filter((part) => !cardVerbs.has(part));
-    const shown = new Set(free.flatMap(cardsIn));
-    if (!builder.nextValues(verb).every((set) => set.every((card) => shown.has(`${card}`))))
-      return false;
+    const shown = free.flatMap(cardsIn);
+    const copies = (/** @type {Value} */ among, /** @type {Setting} */ card) =>
+      among.filter((other) => other === card).length;
+    const isShown = (/** @type {Value} */ set) =>
+      set.every((card) => copies(shown, card) >= copies(set, card));
+    if (!builder.nextValues(verb).every(isShown)) return false;
     for (const part of free) cardVerbs.set(part, verb);
     return true;
   };
   const namedBy = (/** @type {number} */ verb) =>
-    places.filter((part) => "verb" in part && part.verb === viewpoint.game.verbs[verb].name);
+    places.filter((part) => verbsOf(part).includes(viewpoint.game.verbs[verb].name));
   // A move that no part names is picked from the board, from one row, or from the stacks.
   const others = [
     parts.filter((part) => part.kind === "ring"),
@@ -41,7 +45,12 @@ export function sceneContext(viewpoint, builder, parts) {
     parts.filter((part) => part.kind === "stack" && part.top),
   ];
   const picking = openVerbs.filter((verb) => nextPart(verb)?.kind.startsWith("card"));
+  /** @type {Map<Part, number[]>} */
+  const spareVerbs = new Map();
   for (const verb of picking.filter((verb) => !assign(verb, namedBy(verb)))) {
+    // It keeps its button, but a card here that only it can name is pressed directly.
+    for (const part of namedBy(verb).filter((part) => cardVerbs.has(part)))
+      spareVerbs.set(part, [...(spareVerbs.get(part) ?? []), verb]);
     // While other moves are open, only the board is used, since it can't be mistaken for a hand.
     others.slice(0, picking.length > 1 ? 1 : undefined).some((group) => assign(verb, group));
   }
@@ -51,7 +60,25 @@ export function sceneContext(viewpoint, builder, parts) {
   const [verb] = openVerbs;
   const picksSeat = openVerbs.length === 1 && nextPart(verb)?.kind === "seat";
   const seatVerb = picksSeat && builder.nextValues(verb).every(hasPlace) ? verb : undefined;
-  return { viewpoint, builder, parts, cardVerbs, seatVerb };
+  return { viewpoint, builder, parts, cardVerbs, spareVerbs, seatVerb };
+}
+
+/** @type {(part: Part) => string[]} */
+export const verbsOf = (part) => ("verb" in part ? part.verb.split(/, */) : []);
+
+/**
+ * The kind of move that is made or begun by pressing a card where it lies.
+ * @param {SceneContext} context
+ * @param {Part} part
+ * @param {string | null} card
+ */
+export function verbFor({ builder, cardVerbs, spareVerbs }, part, card) {
+  const [first, spare] = [cardVerbs.get(part), spareVerbs?.get(part) ?? []];
+  if (first === undefined || !spare.length || card === null) return first;
+  const names = (/** @type {number} */ verb) =>
+    builder.nextValues(verb).some((set) => set.includes(card));
+  const single = spare.filter((verb) => builder.nextPart(verb)?.kind === "card");
+  return [first, ...single].find(names) ?? first;
 }
 
 /**

@@ -7,7 +7,7 @@ import { badge, seatColour } from "../pieces/seats.js";
 import { offerButton } from "../table/move-builder.js";
 import { moveTitle, personAt, richText, spokenText } from "../words.js";
 import { seatOffer } from "./context.js";
-import { drawPart, isFigure } from "./parts.js";
+import { drawParts, isFigure } from "./parts.js";
 
 /**
  * @param {import("./context.js").SceneContext} context
@@ -39,13 +39,15 @@ export function drawPanel(context, { seat, parts, status }, standing) {
     ),
   );
   const draw = (/** @type {Part[]} */ some, isMinor = false) =>
-    some.map((part) => drawPart(context, part, String(seat), isMinor));
+    drawParts(context, some, String(seat), isMinor);
   const isSmall = (/** @type {Part} */ part) => isFigure(part) || part.kind === "chips";
   const things = parts.filter((part) => !isSmall(part));
-  // My own rows are drawn large, but if moves are picked from some of them, then only those are.
+  // My own rows are drawn large, but if some are main or have moves, then only those are.
   const rows = marks.mine ? things.filter((part) => part.kind === "row") : [];
+  const main = rows.filter((row) => row.main || row.verb);
+  const dice = marks.mine ? things.filter((part) => part.kind === "dice") : [];
   /** @type {Part[]} */
-  const major = rows.some((row) => row.verb) ? rows.filter((row) => row.verb) : rows;
+  const major = main.length ? main : rows.length ? rows : dice;
   const minor = things.filter((part) => !major.includes(part));
   const single = things.length === 1;
   const figures = [

@@ -1,4 +1,4 @@
-// The small parts of a scene: rows, stacks, counters, chips, dice, tracks and papers.
+// The small parts of a scene: rows, stacks, counters, charts, chips, dice, tracks and papers.
 
 import { h } from "../dom.js";
 import { describedCard, drawCard, isStandard, spokenCard } from "../pieces/cards.js";
@@ -6,22 +6,50 @@ import { drawChips, drawDie } from "../pieces/counters.js";
 import { arrowKeys } from "../shell/keyboard.js";
 import { offerButton, pointable } from "../table/move-builder.js";
 import { capitalise, formatValue, plural, richText, spokenText } from "../words.js";
+import { verbFor } from "./context.js";
 
 /** @typedef {import("./context.js").SceneContext} SceneContext */
 
 const LONG_ROW = 9; // In a longer row, or a minor one, copies of a designer's card are drawn as one.
+const LONG_HAND = 5; // A main row is drawn large, so its copies are drawn as one sooner.
 const LONG_PAPER = 2; // lines
 
 /** A part that is only a label and a value. */
 export const isFigure = (/** @type {Part} */ { kind }) => kind === "counter" || kind === "track";
 
 /**
+ * Stacks of one group lie together, under its name.
+ * @param {SceneContext} context
+ * @param {Part[]} parts
+ * @param {string} owner
+ * @param {boolean} [isMinor] whether they are among the things that a panel draws small
+ */
+export function drawParts(context, parts, owner, isMinor = false) {
+  const groupOf = (/** @type {Part} */ part) => (part.kind === "stack" && part.group) || "";
+  const only = new Set(parts.map(groupOf).filter(Boolean)).size === 1;
+  return parts.flatMap((part, at) => {
+    const group = groupOf(part);
+    if (!group) return drawPart(context, part, owner, isMinor) ?? [];
+    if (parts.findIndex((other) => groupOf(other) === group) < at) return [];
+    const stacks = parts
+      .filter((other) => groupOf(other) === group)
+      .map((stack) => drawPart(context, stack, `${owner}/${group}`, isMinor));
+    return h(
+      "div.captioned.market",
+      { key: `${owner}/${group}`, role: "group", "aria-label": group, class: { only } },
+      h("div.stacks", {}, stacks),
+      caption(context.viewpoint, group),
+    );
+  });
+}
+
+/**
  * @param {SceneContext} context
  * @param {Part} part
  * @param {string} owner
- * @param {boolean} [isMinor] whether it is among the things that a panel draws small
+ * @param {boolean} isMinor
  */
-export function drawPart(context, part, owner, isMinor = false) {
+function drawPart(context, part, owner, isMinor) {
   if (!("label" in part)) return null;
   const { viewpoint, builder } = context;
   const place = `${owner}/${part.label}`;
@@ -52,6 +80,19 @@ export function drawPart(context, part, owner, isMinor = false) {
     }
     case "counter":
       return figure(null, part.value);
+    case "chart": {
+      const entries = part.entries.map(([key, value]) =>
+        h(
+          "div",
+          { key },
+          h("dt", {}, richText(viewpoint, key)),
+          h("dd", { "data-value": `${place}/${key}` }, richText(viewpoint, value)),
+        ),
+      );
+      const props = { key: place, role: "group", "aria-label": spokenText(viewpoint, part.label) };
+      const chart = entries.length ? h("dl.chart", {}, entries) : "none";
+      return h("div.captioned", props, chart, caption(viewpoint, part.label));
+    }
     case "chips":
       return figure(drawChips(part.count), part.count);
     case "track": {
@@ -95,14 +136,19 @@ export function drawRow(context, row, place, isMinor = false) {
   const hidden = row.cards.length - known.length;
   const custom = known.some((card) => !isStandard(game, card));
   const picksSet = verb !== undefined && builder.nextPart(verb)?.kind === "cards";
-  const grouped = custom && (isMinor ? !hidden : row.cards.length > LONG_ROW) && !picksSet;
+  const isLong = row.cards.length > (row.main ? LONG_HAND : LONG_ROW);
+  const grouped = custom && (isMinor ? !hidden : isLong) && !picksSet;
   const whole = wholeOffer(context, row.verb);
+  const states = row.cards.map((card, index) => JSON.stringify([card, row.badges?.[index]]));
   const slots = row.cards.flatMap((card, index) => {
-    if (grouped && index > 0 && row.cards[index - 1] === card) return [];
+    if (grouped && index > 0 && states[index - 1] === states[index]) return [];
     const copy = row.cards.slice(0, index).filter((other) => other === card).length;
-    const run = grouped ? [...row.cards.slice(index), 0].findIndex((next) => next !== card) : 1;
+    const run = grouped
+      ? [...states.slice(index), ""].findIndex((next) => next !== states[index])
+      : 1;
     const count = run > 1 && h("b.count", {}, `×${run}`);
-    const slot = { card, verb, key: `${place}/${card}/${copy}`, copy, inert: Boolean(whole) };
+    const [key, badges] = [`${place}/${card}/${copy}`, row.badges?.[index]];
+    const slot = { card, verb: verbFor(context, row, card), key, copy, badges, inert: !!whole };
     return drawSlot(context, slot, count);
   });
   const size = `${plural(row.cards.length, "card")}${hidden ? `, ${hidden} hidden` : ""}`;
@@ -112,7 +158,7 @@ export function drawRow(context, row, place, isMinor = false) {
     {
       "data-place": place,
       onkeydown: arrowKeys,
-      class: { custom, many: slots.length > LONG_ROW },
+      class: { custom, many: slots.length > LONG_ROW, badged: row.badges?.length },
       style: {
         "--cards": slots.length || 1,
         "--backs": row.cards.slice(0, -1).filter((card) => !card).length,
@@ -130,7 +176,7 @@ export function drawRow(context, row, place, isMinor = false) {
       key: place,
       role: "group",
       "aria-label": label,
-      class: { "face-down": !known.length, short: slots.length < 3 },
+      class: { "face-down": !known.length, short: slots.length < 3, empty: !slots.length },
     },
     whole ? drawWhole(context, row.verb, `${label}: ${names}`, fan) : h("span.thing", {}, fan),
     caption(viewpoint, row.label, row.note),
@@ -140,17 +186,29 @@ export function drawRow(context, row, place, isMinor = false) {
 /**
  * One card. It is a button while a move picks from its place, and a designer's can always be read.
  * @param {SceneContext} context
- * @param {{card: string | null, key: string, verb?: number, copy?: number, inert?: boolean}} slot
+ * @param {{card: string | null, key: string, verb?: number, copy?: number, inert?: boolean,
+ *   badges?: string[]}} slot
  * @param {Content} count
  */
-function drawSlot({ viewpoint: { game }, builder }, { card, key, verb, copy = 0, inert }, count) {
+function drawSlot({ viewpoint, builder }, slot, count) {
+  const [{ game }, { card, key, verb, copy = 0, inert, badges = [] }] = [viewpoint, slot];
+  const tags = badges.map((badge) => h("span", {}, richText(viewpoint, badge)));
+  const state = tags.length > 0 && h("span.card-state", { "aria-hidden": true }, tags);
   const props = { key, "data-card": card ?? "" };
   // Hidden cards are counted once, in their row's label.
   if (card === null)
-    return h("span.slot.hidden", { ...props, "aria-hidden": true }, drawCard(game, card), count);
+    return h(
+      "span.slot.hidden",
+      { ...props, "aria-hidden": true },
+      drawCard(game, card),
+      state,
+      count,
+    );
   const mark = builder.previewed?.marks?.[card];
-  const face = [drawCard(game, card), count, mark && h("span.mark", {}, mark)];
-  const [label, id] = [describedCard(game, card), isStandard(game, card) ? null : `card ${card}`];
+  const face = [drawCard(game, card), state, count, mark && h("span.mark", {}, mark)];
+  const spokenState = tags.length ? ` (${spokenText(viewpoint, badges.join(", "))})` : "";
+  const label = describedCard(game, card) + spokenState;
+  const id = isStandard(game, card) ? null : `card ${card}`;
   if (verb === undefined || inert) {
     const handlers = id && !inert && pointable(builder, {}, id);
     return h(
@@ -184,10 +242,12 @@ function drawSlot({ viewpoint: { game }, builder }, { card, key, verb, copy = 0,
  * @param {string} place
  */
 function drawStack(context, stack, place) {
-  const { viewpoint, cardVerbs } = context;
+  const { viewpoint, builder } = context;
   const { top, count } = stack;
   const custom = top !== null && !isStandard(viewpoint.game, top);
-  const [verb, inert] = [cardVerbs.get(stack), Boolean(wholeOffer(context, stack.verb))];
+  const [verb, whole] = [verbFor(context, stack, top), wholeOffer(context, stack.verb)];
+  const opens = (stack.cards?.length ?? 0) > 1 && verb === undefined && !whole;
+  const inert = opens || Boolean(whole);
   const number = h("b.count", { "aria-hidden": true }, count);
   const picture = h(
     "span.pile",
@@ -200,9 +260,40 @@ function drawStack(context, stack, place) {
   return h(
     "div.captioned.stack.short",
     { key: place, class: { "face-down": !top } },
-    drawWhole(context, stack.verb, label, picture),
+    opens
+      ? h(
+          "button.thing",
+          { type: "button", onclick: () => builder.inspect(`stack ${place}`) },
+          h("span.unseen", {}, `Look through ${spokenText(viewpoint, label)}`),
+          h("span.picture", { "aria-hidden": true }, picture),
+        )
+      : drawWhole(context, stack.verb, label, picture),
     top !== stack.label && caption(viewpoint, stack.label),
   );
+}
+
+/**
+ * The cards of the stack that is being looked through, from the top down.
+ * @param {SceneContext} context
+ */
+export function drawOpenStack(context) {
+  const { builder, parts } = context;
+  const owned = parts.flatMap((part) =>
+    part.kind === "panel"
+      ? part.parts.map((one) => ({ part: one, owner: String(part.seat) }))
+      : { part, owner: "table" },
+  );
+  for (const { part, owner } of owned) {
+    if (part.kind !== "stack") continue;
+    const place = [owner, part.group, part.label].filter(Boolean).join("/");
+    if (builder.inspected !== `stack ${place}`) continue;
+    const [label, cards] = [part.label, part.cards?.toReversed() ?? []];
+    /** @type {Row} */
+    const row = { kind: "row", label, cards, note: "top card first", verb: "" };
+    // Pointing at one of these cards must not close the tray.
+    return drawRow({ ...context, builder: builder.copyWith({}) }, row, "tray");
+  }
+  return null;
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { drawPanel } from "./panel.js";
-import { drawPart, isFigure } from "./parts.js";
+import { drawParts, isFigure } from "./parts.js";
 import { drawRing } from "./ring.js";
 import { drawWorld } from "./world.js";
 
@@ -25,8 +25,7 @@ export function drawScene(context, standing, goal) {
   for (const seat of panels.length ? [] : viewpoint.seats.keys()) {
     panels.push({ kind: "panel", seat, parts: [], status: "", team: "" });
   }
-  const draw = (/** @type {Part[]} */ some) =>
-    some.flatMap((part) => drawPart(context, part, "table") ?? []);
+  const draw = (/** @type {Part[]} */ some) => drawParts(context, some, "table");
   const seated = (/** @type {Panel[]} */ some) =>
     some.map((panel) => drawPanel(context, panel, standing));
   const figures = draw(parts.filter(isFigure));

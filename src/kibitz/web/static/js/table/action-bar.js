@@ -8,7 +8,7 @@ import { drawClock } from "./clocks.js";
 import { drawControls, isPickedOnTable } from "./controls.js";
 import { drawDesk } from "./desk.js";
 import { drawGameOver } from "./game-over.js";
-import { drawHeadline, drawNews, headline, forcedMove } from "./headline.js";
+import { drawAsking, drawHeadline, drawNews, headline, forcedMove } from "./headline.js";
 import { describe, drawDescription } from "./preview.js";
 import { undoButton, undoOutcome } from "./undo.js";
 
@@ -38,6 +38,7 @@ export function drawActionBar(client, context, measured) {
       "aria-busy": client.busy,
       class: { mine: myMove, over, writing: !over && client.deskForm },
     },
+    view.asking && !reveal && drawAsking(viewpoint, view.asking),
     drawHeadline(viewpoint, headline(client, context.builder), drawTools(client)),
     over ? drawGameOver(client) : atDesk ? drawDesk(client) : controls,
     !over && drawFooter(client, context, measured),

@@ -1,7 +1,8 @@
 // Whose move it is, what is asked, and what has just happened. Screen readers hear the same words.
 
 import { h } from "../dom.js";
-import { listed, moveTitle, plural, richText, seatPlaceholder } from "../words.js";
+import { drawCard, spokenCard } from "../pieces/cards.js";
+import { capitalise, listed, moveTitle, plural, richText, seatPlaceholder } from "../words.js";
 
 /** @typedef {{state: string, detail?: string}} Headline */
 
@@ -68,6 +69,22 @@ function group(seats, me) {
   return me !== null && seats.includes(me)
     ? `${seatPlaceholder(me)} and ${seats.length - 1} others`
     : `${seats.length} players`;
+}
+
+/**
+ * The card whose effect is waiting for a choice, with its text.
+ * @param {Viewpoint} viewpoint
+ * @param {string} card
+ */
+export function drawAsking({ game }, card) {
+  const { traits = [], text = "" } = game.cards[card] ?? {};
+  return h(
+    "p.asking",
+    {},
+    drawCard(game, card),
+    h("span.unseen", {}, spokenCard(game, card)),
+    h("span", {}, h("b", {}, " is asking. "), text || capitalise(traits.join(", "))),
+  );
 }
 
 /** @type {(viewpoint: Viewpoint, headline: Headline, tools?: Content) => Tag} */

@@ -5,7 +5,7 @@ import { isStandard } from "../pieces/cards.js";
 import { iconButton } from "../pieces/icons.js";
 import { badge } from "../pieces/seats.js";
 import { cardsIn } from "../scene/context.js";
-import { drawPaper } from "../scene/parts.js";
+import { drawOpenStack, drawPaper } from "../scene/parts.js";
 import { factsOf, markedSpaces, shortName, spaceId } from "../scene/ring.js";
 import { capitalise, formatValue, moveTitle, richText, seatPlaceholder } from "../words.js";
 import { drawCardTray, labelledTitle } from "./controls.js";
@@ -244,7 +244,7 @@ export function drawDescription(viewpoint, { title, text, warning, extra, effect
 }
 
 /**
- * What lies over the table without moving it: cards to pick from, an unfolded paper or a hint.
+ * What lies over the table without moving it: cards to pick from, an open paper or stack, or a hint.
  * @param {SceneContext} context
  */
 export function drawTray(context) {
@@ -254,6 +254,7 @@ export function drawTray(context) {
     .filter((part) => part.kind === "paper")
     .find(({ label }) => builder.inspected === `paper ${label}`);
   const close = iconButton("close", "Close", { onclick: () => builder.inspect(null) });
-  const content = paper ? [drawPaper(viewpoint, paper), close] : drawCardTray(context);
+  const opened = paper ? drawPaper(viewpoint, paper) : drawOpenStack(context);
+  const content = opened ? [opened, close] : drawCardTray(context);
   return content && h("div.tray", {}, content);
 }

@@ -1,0 +1,80 @@
+"""Works out from the legal moves which places on the default table their cards are picked from."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from types import FunctionType
+from typing import NamedTuple
+
+from kibitz.engine.analysis.source import definition_of
+from kibitz.engine.components.cards import Card, Cards, unmarked
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.fields import Field
+from kibitz.engine.model.moves import Move
+
+
+class Place(NamedTuple):
+    """A field, or one seat's part of it."""
+
+    field: str
+    seat: int | None
+
+
+def verbs_by_place(
+    moves: Iterable[Move], shown: dict[Place, set[Card]], viewer: int | None
+) -> dict[Place, str]:
+    """The names of the moves that pick from each place, given the cards that each one shows."""
+    named: dict[tuple[str, int], set[Card]] = defaultdict(set)
+    sources: dict[tuple[str, int], object] = {}
+    for move in moves:
+        for at, (part, value) in enumerate(zip(move.type.parts, move.values, strict=False)):
+            if isinstance(value, Card | Cards):
+                key = move.type.name, at
+                named[key].update(value if isinstance(value, Cards) else [unmarked(value)])
+                sources[key] = part.source
+    verbs: dict[Place, dict[str, None]] = defaultdict(dict)
+    for key, cards in named.items():
+        for place in _places(cards, sources[key], shown, viewer):
+            verbs[place][key[0]] = None
+    return {place: ", ".join(names) for place, names in verbs.items()}
+
+
+def _places(
+    cards: set[Card], source: object, shown: dict[Place, set[Card]], viewer: int | None
+) -> Sequence[Place]:
+    """Copies of a card may lie in several places. Then the move's range says which is meant."""
+    holding = [place for place in shown if cards & shown[place]]
+    holding.sort(key=lambda place: (place.seat != viewer, place.seat is not None))
+
+    def covers(places: Iterable[Place]) -> bool:
+        return cards <= {card for place in places for card in shown[place]}
+
+    read = _fields_read(source) if isinstance(source, FunctionType) else {}
+    if isinstance(source, Field):
+        return [p for p in holding if p.field == source.name and p.seat in (None, viewer)]
+    likely = [
+        [p for p in holding if p.field == name and (p.seat in (None, viewer) or not only_own)]
+        for name, only_own in read.items()
+    ]
+    together = [place for places in likely for place in places]
+    alone = ([place] for place in holding)
+    return next(filter(covers, [*likely, together, *alone, holding]), [])
+
+
+@lru_cache(256)
+def _fields_read(method: FunctionType) -> dict[str, bool]:
+    """The attributes that a range reads, and whether it reads only the mover's part of each."""
+    try:
+        nodes = list(ast.walk(definition_of(method)))
+    except RulesError:
+        return {}
+    seat = method.__code__.co_varnames[1:2]
+    own = [n.value for n in nodes if isinstance(n, ast.Subscript) and ast.unparse(n.slice) in seat]
+    # What a loop runs over is more likely to be on offer than what its condition looks at.
+    looped = [n.iter for n in nodes if isinstance(n, ast.comprehension | ast.For)]
+    read: dict[str, bool] = {}
+    for node in [*(inner for loop in looped for inner in ast.walk(loop)), *nodes]:
+        if isinstance(node, ast.Attribute):
+            read[node.attr] = read.get(node.attr, True) and node in own
+    return read
