@@ -102,7 +102,7 @@ def _read_events(m: Memory, lists: Memory, tracker: CompiledTracker, seat: int) 
 
 @inlined
 def _load_known_values(m: Memory, imagined: Memory, tracker: CompiledTracker, seat: int) -> None:
-    for cell in range(c.STATE, tracker.initial_state):
+    for cell in range(c.STATE, c.STATE + m[c.STATE_SIZE]):
         imagined[cell] = m[cell]
     imagined[c.WAITING], imagined[c.MOVES_MADE] = m[c.ASKED], 0
     for run in range(len(tracker.secrets)):

@@ -35,14 +35,18 @@ END_SITE = 20  # the site of the latest call of `end`
 END_REASON = 21  # the symbol for its reason, or less than 0 if that is put together in play
 END_CAP = 22  # what it gave as `cap`
 TEAM = 23  # After ALLIES, this is the seat's team, in a game that has teams.
-TOTAL_MOVES = 24
-TOTAL_NO_WINNER = 25
-TOTAL_SHARES = 26
+HEAP_START = 24  # Nested values lie in the heap; see `runtime.heap`.
+HEAP_NEXT = 25  # where the next value will go, while the heap is being packed
+TO_SPARE = 26  # how far it is from the heap to the spare one
+HEAP_TOUCHED = 27  # whether this rule may have changed a nested value
+TOTAL_MOVES = 28
+TOTAL_NO_WINNER = 29
+TOTAL_SHARES = 30
 TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
 CARD_OF_BIT = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
 COPIES = CARD_OF_BIT + limits.CARDS
 
-# The state: these cells, then the options, the sealed moves, the box and the fields.
+# The state: these cells, then the options, the sealed moves, the box, the fields and the heap.
 STATE = COPIES + limits.CARDS
 PLAYERS = STATE
 ASKED = STATE + 1  # seats, as bits
@@ -52,7 +56,8 @@ THEN = STATE + 4  # which method follows sealed moves; 0 for an open move
 OVER = STATE + 5
 WINNERS = STATE + 6
 MOVES_MADE = STATE + 7
-SCORES = STATE + 8
+STATE_SIZE = STATE + 8  # how many cells are in use, which depends on the heap
+SCORES = STATE + 9
 HEADER_END = SCORES + limits.PLAYERS
 
 ITEMS = 2  # where a list's items begin
@@ -61,6 +66,7 @@ NONE = -INT_LIMIT
 BY_SCORE = -1  # in WINNERS, until the scores are known
 FULL_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # It splits evenly among any winners.
 ARENA_CELLS = 2**21
+HEAP_CELLS = 2**15
 FIRST_CAPACITY = 16  # of a local list, in cells
 FUEL_PER_STEP = 16  # A step of the budget takes this much, and an item of a list takes 1.
 FULL_FUEL = FUEL_PER_STEP * limits.STEPS
@@ -115,6 +121,7 @@ FAULTS = [
     "a dict or a deque changed size during a loop over it; loop over list(...) of it",
     "a dict's keys were replaced during a loop over it; loop over list(...) of it",
     "inside unseen(), cards move only face down among its places, and only `by` is shown any",
+    "the fields hold more dicts, sets, tuples and dataclasses than compiled rules have room for",
 ]
 (
     BAD_INDEX,
@@ -144,11 +151,13 @@ FAULTS = [
     RESIZED,
     KEYS_REPLACED,
     BREAKS_UNSEEN,
+    HEAP_FULL,
 ) = range(len(FAULTS))
 FAULT_KINDS = 32
 # These faults, as bits, come from the limits of compiled code. CPython would go on.
 LIMIT_FAULTS = sum(
-    1 << fault for fault in (TOO_MANY_COPIES, OVERFLOW, ARENA_FULL, TOO_DEEP, KEYS_REPLACED)
+    1 << fault
+    for fault in (TOO_MANY_COPIES, OVERFLOW, ARENA_FULL, TOO_DEEP, KEYS_REPLACED, HEAP_FULL)
 )
 # These faults, as bits, stop the game where any other would only make a sealed move lapse.
 HALTING_FAULTS = LIMIT_FAULTS | 1 << OUT_OF_FUEL

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.heap_image import HeapImage
 from kibitz.compiler.machine import Machine
 from kibitz.engine.errors import RulesError
 from kibitz.engine.play.state import State
@@ -33,12 +34,13 @@ def compare_turn(machine: Machine, state: State) -> None:
 def compare_all(machine: Machine, state: State) -> None:
     """Compare every field, whose move it is, and the result if there is one."""
     m, layout = machine.memory, machine.layout
-    for name, field in state.spec.fields.items():
-        for at, run in layout.field_cells(
-            layout.fields[name], field.type, getattr(state.game, name)
+    heap = HeapImage(layout)
+    for name, typ in layout.field_types.items():
+        runs = list(layout.field_cells(layout.fields[name], typ, getattr(state.game, name), heap))
+        if any(
+            m[at : at + len(run)].tolist() != run for at, run in [*runs, (layout.heap, heap.image)]
         ):
-            if m[at : at + len(run)].tolist() != run:
-                raise Disagreement.over(f"`{name}` is", state)
+            raise Disagreement.over(f"`{name}` is", state)
     compare_turn(machine, state)
     if result := state.result:
         scores = tuple(m[c.SCORES :][: state.game.players])

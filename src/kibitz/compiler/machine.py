@@ -15,6 +15,7 @@ from kibitz.compiler.backend.intrinsics import KernelFault, to_int64
 from kibitz.compiler.backend.kernels import EntryPoint
 from kibitz.compiler.backend.toolchain import why_unavailable
 from kibitz.compiler.frontend.emit.emitter import CompileError
+from kibitz.compiler.frontend.heap_image import HeapImage
 from kibitz.compiler.frontend.program import IMPORTS, Program
 from kibitz.compiler.frontend.types import HAND
 from kibitz.engine import limits
@@ -120,12 +121,15 @@ class Machine:
         zones = ZoneSet(spec.cards, FastRandom(0))
         blank = blank_game(spec, players, options, zones)
         m[c.PLAYERS] = players
+        m[c.HEAP_START], m[c.TO_SPARE] = layout.heap, layout.spare_heap - layout.heap
+        self._heap = HeapImage(layout)
         for name, address in layout.options.items():
             m[address] = layout.cell(getattr(options, name))
         for name in spec.fields:
             self.write(name, getattr(blank, name))
         self.write_box(zones.box)
-        m[layout.initial_state : layout.moves] = self.state
+        self._initial_state, self._initial_heap = self.state.copy(), self._heap.image.copy()
+        m[layout.initial_state :][: len(self.state)] = self.state
         addresses = {info_of(zone).number: address for address, zone in layout.zones(blank)}
         addresses[info_of(zones.box).number] = layout.box
         addresses[info_of(zones.in_transit).number] = layout.in_transit
@@ -133,16 +137,22 @@ class Machine:
 
     @property
     def state(self) -> Cells:
-        return self.memory[c.STATE : self.layout.initial_state]
+        """The cells that are in use. In a game with a heap, their number changes."""
+        return self.memory[c.STATE : c.STATE + self.memory[c.STATE_SIZE]]
+
+    def restore(self, state: Cells) -> None:
+        self.memory[c.STATE : c.STATE + len(state)] = state
 
     def description(self) -> str:
         """Text that is the same for two machines only if they play the very same game."""
-        start = self.memory[self.layout.initial_state : self.layout.moves].tolist()
+        start = self._initial_state.tolist()
         return f"{self._program.source} {self.layout.constants} {start}"
 
     def reset(self) -> None:
         """Go back to the state before set-up."""
-        self.state[:] = self.memory[self.layout.initial_state : self.layout.moves]
+        self.restore(self._initial_state)
+        self._heap = HeapImage(self.layout)
+        self._heap.image += self._initial_heap
 
     def run(self, operation: int, a: int = 0, b: int = 0) -> int:
         return self.call(self._entry, operation, self.address, a, b)
@@ -174,7 +184,7 @@ class Machine:
 
     def write(self, name: str, value: object, seat: int | None = None) -> None:
         """Put the Python value of a field in memory, or only one seat's part of it."""
-        address, typ = self.layout.fields[name], self.layout.spec.fields[name].type
+        address, typ = self.layout.fields[name], self.layout.field_types[name]
         if seat is not None and isinstance(typ, ListType):
             address, typ = address + c.ITEMS + seat * self.layout.stride(typ), typ.item
         self._fill(address, typ, value)
@@ -183,8 +193,12 @@ class Machine:
         self._fill(self.layout.box, HAND, box)
 
     def _fill(self, address: int, typ: ValueType, value: object) -> None:
-        for start, cells in self.layout.field_cells(address, typ, value):
+        layout, image = self.layout, self._heap.image
+        end = len(image)
+        for start, cells in layout.field_cells(address, typ, value, self._heap):
             self.memory[start : start + len(cells)] = cells
+        self.memory[layout.heap + end : layout.heap + len(image)] = image[end:]
+        self.memory[c.STATE_SIZE] = layout.heap + len(image) - c.STATE
 
     def ask(self, decision: Decision) -> None:
         m = self.memory

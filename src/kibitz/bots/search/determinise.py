@@ -45,7 +45,7 @@ def new_worlds(state_cells: int, words: int) -> Worlds:
 @kernel
 def find_first_world(m: Memory, worlds: Worlds) -> None:
     """Take the machine's state as what is known, and find one world that fits the slots."""
-    for cell in range(len(worlds.state)):
+    for cell in range(m[c.STATE_SIZE] if len(worlds.state) else 0):
         worlds.state[cell] = m[c.STATE + cell]
     _group_slots(worlds)
     for card in range(len(worlds.by_card)):
@@ -147,7 +147,7 @@ def shuffle_cards(m: Memory, worlds: Worlds) -> None:
 def place_cards(m: Memory, worlds: Worlds) -> None:
     """Put what the seat knows in the machine's memory, with each slot's card."""
     state, slots = worlds.state, worlds.slots
-    for cell in range(len(state)):
+    for cell in range(state[c.STATE_SIZE - c.STATE] if len(state) else 0):
         m[c.STATE + cell] = state[cell]
     for slot in range(worlds.header[UNKNOWN_COUNT]):
         cell, bit = slots[slot, CELL], m[c.CARD_OF_BIT + slots[slot, CARD]]

@@ -22,7 +22,6 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import (
     Memory,
     clear_lowest,
-    copy_cells,
     lowest_bit,
     popcount,
     run_game,
@@ -31,6 +30,7 @@ from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime.game import random_below
+from kibitz.compiler.runtime.heap import restore_state, save_state
 from kibitz.engine import limits
 
 # How many moves a seat tries at each turn of a greedy playout. It tries more if it has over _WIDE.
@@ -53,7 +53,7 @@ class Playout(NamedTuple):
     moves: int  # the address at which the machine lists moves
     row: int
     scratch: int  # the address of room for a copy of the state
-    cells: int  # the size of a state
+    cells: int  # the room for a state
     uses_estimate: bool
     has_running_score: bool  # whether an unfinished game has a score
 
@@ -122,14 +122,14 @@ def greedy_step(m: Memory, playout: Playout, seats: int, widest: int) -> None:
     The trials have their own dice and cards, so nobody plays as if they knew what is to come.
     """
     chance, evaluation = m[c.CHANCE], playout.evaluation
-    copy_cells(m, playout.scratch, c.STATE, playout.cells)
+    save_state(m, playout.scratch)
     trial_seed = random_below(m, c.MOVE_RNG, 2**62)
     for trial in range(_trial_count(widest)):
         m[c.CHANCE] = trial_seed
         _reshuffle_pile_tops(m, playout)
         submit(m, playout, playout.drawn, _TRIALS, trial)
         evaluate_position(m, playout)
-        copy_cells(m, c.STATE, playout.scratch, playout.cells)
+        restore_state(m, playout.scratch)
         rest = seats
         while rest:
             seat, rest = lowest_bit(rest), clear_lowest(rest)

@@ -88,7 +88,7 @@ def searcher_for(spec: GameSpec, players: int, options: Options) -> Searcher:
 class Searcher:
     def __init__(self, spec: GameSpec, players: int, options: Options) -> None:
         self.machine = machine = Machine(spec, players, options)
-        self.worlds = new_worlds(len(machine.state), machine.layout.words)
+        self.worlds = new_worlds(machine.layout.initial_state - c.STATE, machine.layout.words)
         self.worlds.header[HAS_GUESS] = spec.defines("guess")
         hidden = [
             address
@@ -190,10 +190,11 @@ class CompiledProblem(SearchProblem):
     def one_ply_scores(self, moves: Sequence[int]) -> list[tuple[float, int]]:
         """A win comes first and a loss last. Otherwise the seat's lead decides, or its points."""
         machine, seat, m = self._machine, self._seat, self._machine.memory
-        world = m[c.CHANCE : c.MOVE_RNG + 1].copy(), machine.state.copy()
+        chance, world = m[c.CHANCE : c.MOVE_RNG + 1].copy(), machine.state.copy()
         endings, standings = [], []
         for move in moves:
-            m[c.CHANCE : c.MOVE_RNG + 1], machine.state[:] = world
+            m[c.CHANCE : c.MOVE_RNG + 1] = chance
+            machine.restore(world)
             others = int(m[c.WAITING]).bit_count() - 1
             machine.submit(seat, self.rows[move].tolist())
             machine.run(c.PLAY_OUT, others)

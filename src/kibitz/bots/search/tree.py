@@ -35,7 +35,6 @@ from kibitz.compiler.backend.intrinsics import (
     Memory,
     MemoryAt,
     clear_lowest,
-    copy_cells,
     lowest_bit,
     mix64,
     popcount,
@@ -44,6 +43,7 @@ from kibitz.compiler.backend.intrinsics import (
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 from kibitz.compiler.runtime.game import hash_cells, random_below
+from kibitz.compiler.runtime.heap import restore_state, save_state
 from kibitz.engine import limits
 
 _EXPLORATION = 0.5
@@ -118,7 +118,7 @@ def _simulate_each_arm(m: Memory, seat: int, playout: Playout, tree: Tree, arms:
     for other in range(m[c.PLAYERS]):
         for cell in range(playout.row):
             tree.others[other, cell] = playout.picks[other, cell]
-    copy_cells(m, start, c.STATE, playout.cells)
+    save_state(m, start)
     shared, played = tree.counts[_DEPTH], _sample_by_regret(m, results)
     chance, picker = m[c.CHANCE], m[c.MOVE_RNG]
     # Early rounds look only a little way ahead, since few worlds can't average out much luck.
@@ -126,7 +126,7 @@ def _simulate_each_arm(m: Memory, seat: int, playout: Playout, tree: Tree, arms:
     to_the_end = tree.counts[_ROUNDS] > 1 and estimate_is_flat(evaluation)
     finishing = tree.counts[_ROUNDS] > _FIRST_WORLDS or evaluation.for_points
     for move in range(len(moves)):
-        copy_cells(m, c.STATE, start, playout.cells)
+        restore_state(m, start)
         m[c.CHANCE], m[c.MOVE_RNG], tree.counts[_DEPTH] = chance, picker, shared
         for cell in range(playout.row):
             tree.others[seat, cell] = moves[move, cell]

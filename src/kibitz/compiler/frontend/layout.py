@@ -2,10 +2,10 @@
 
 import functools
 import itertools
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum
-from typing import Any
+from typing import Any, Protocol
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import to_int64
@@ -13,7 +13,6 @@ from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.unification import join_all
 from kibitz.compiler.runtime.floats import float_cell
 from kibitz.engine import limits
-from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
 from kibitz.engine.components.cards import Card, Cards, contents
 from kibitz.engine.components.zones import Zone
 from kibitz.engine.errors import RulesError
@@ -24,21 +23,30 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import (
     CardType,
     ChoiceType,
+    CollectionType,
     ListType,
+    MappingType,
     OptionalType,
+    RecordType,
+    StrType,
+    TupleType,
     ValueType,
     ZoneType,
     holds_cards,
 )
 
-_FORMS: dict[type, t.Form] = {list: t.Form.LIST, tuple: t.Form.TUPLE, deque: t.Form.DEQUE}
-_FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), t.Form.SET)
 _MAX_TUPLE_ITEMS = 12  # A longer constant tuple is treated as a sequence.
 
 
+class Heap(Protocol):
+    def cells(self, value: Any, typ: ValueType) -> list[int]: ...
+
+
 class MemoryLayout:
-    def __init__(self, spec: GameSpec) -> None:
-        self.spec = spec
+    def __init__(self, spec: GameSpec, strings: Mapping[str, StrType] | None = None) -> None:
+        """`strings` has the `str` fields and attributes that are given more than the usual ones."""
+        self.spec, self._strings = spec, dict(strings or {})
+        self.field_types = {name: self.refined(one.type) for name, one in spec.fields.items()}
         self.deck = list(spec.cards)
         self.card_ids = {card: self.deck.index(card) for card in self.deck}
         self.card_type = CardType(tuple(self.card_ids))
@@ -62,14 +70,37 @@ class MemoryLayout:
         for name, field in spec.fields.items():
             self.fields[name] = end
             end += self.size(field.type)
-        self.initial_state = end
+        self.heap, self.has_heap = end, bool(spec.nested_fields)
+        self.initial_state = end + c.HEAP_CELLS * self.has_heap
         self.moves = self.initial_state + (self.initial_state - c.STATE)
         self.arena = self.moves + limits.CHOICES * self.move_width
         self.event_log = self.arena + c.ARENA_CELLS
         self.removals = self.event_log + c.EVENT_LOG_CELLS
         self.facts = self.removals + c.REMOVAL_CELLS  # room for the history that a bot reads
         self.scratch = self.facts + c.FACT_CELLS  # room for a search to keep two states
-        self.first_constant = self.scratch + 2 * (self.initial_state - c.STATE)
+        self.spare_heap = self.scratch + 2 * (self.initial_state - c.STATE)
+        self.first_constant = self.spare_heap + self.initial_state - self.heap
+
+    def refined(self, typ: ValueType) -> ValueType:
+        """A declared type, with all that the compiler has found out about its strings."""
+        match typ:
+            case StrType(place=place):
+                return self._strings.get(place, typ)
+            case OptionalType(inner):
+                return OptionalType(self.refined(inner))
+            case ListType(item) | CollectionType(item):
+                return replace(typ, item=self.refined(item))
+            case MappingType(key, value):
+                return replace(typ, key=self.refined(key), value=self.refined(value))
+            case TupleType(items):
+                return replace(typ, items=tuple(map(self.refined, items)))
+        return typ
+
+    def attributes(self, typ: RecordType) -> dict[str, tuple[int, ValueType]]:
+        """Each attribute of a dataclass, with its offset and its type."""
+        kinds = [self.refined(kind) for _, kind in typ.attributes]
+        offsets = itertools.accumulate(map(self.width, kinds), initial=c.ITEMS)
+        return dict(zip(dict(typ.attributes), zip(offsets, kinds, strict=False), strict=True))
 
     @functools.cached_property
     def clause_cells(self) -> list[list[tuple[int, int, int]]]:
@@ -130,8 +161,8 @@ class MemoryLayout:
                 return t.RANGE
             case tuple() if type(value) is tuple and len(value) <= _MAX_TUPLE_ITEMS:
                 return t.TupleType(tuple(map(self.type_of, value)))
-            case _ if type(value) in _FORMS and (item := self.type_of_all(value)):
-                return t.SequenceType(item, _FORMS[type(value)], frozen=True)
+            case _ if type(value) in t.FORMS and (item := self.type_of_all(value)):
+                return t.SequenceType(item, t.FORMS[type(value)], frozen=True)
         return ChoiceType((t.to_symbol(value),))  # It is numbered, and read through tables.
 
     def type_of_all(self, values: Collection[Any]) -> ValueType | None:
@@ -216,29 +247,36 @@ class MemoryLayout:
     # States
 
     def field_cells(
-        self, address: int, typ: ValueType, value: Any
+        self, address: int, typ: ValueType, value: Any, heap: Heap | None = None
     ) -> Iterator[tuple[int, list[int]]]:
-        """The cells that hold a field's value, by address. Unknown cards are left out."""
+        """The cells that hold a field's value, by address. Unknown cards are left out.
+
+        A nested value is added to `heap`, and its cell is its address there.
+        """
+
+        def cell(kind: ValueType, one: Any) -> int:
+            return heap.cells(one, kind)[0] if heap else self.cell(one)
+
         if typ == t.HAND:
             yield address, self._bits(contents(value))
         elif typ == t.PILE:
             ids = self.card_ids
             yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in contents(value))]
         elif not isinstance(typ, ListType):
-            yield address, [self.cell(value)]
+            yield address, [cell(typ, value)]
         elif isinstance(typ.item, ZoneType | ListType):
             yield address, [len(value), typ.size]
             for index, item in enumerate(value):
                 yield from self.field_cells(
-                    address + c.ITEMS + index * self.stride(typ), typ.item, item
+                    address + c.ITEMS + index * self.stride(typ), typ.item, item, heap
                 )
         else:
-            yield address, [len(value), typ.size, *map(self.cell, value)]
+            yield address, [len(value), typ.size, *(cell(typ.item, item) for item in value)]
 
     def secret_cells(self, players: int) -> Iterator[tuple[int, int, int]]:
         """Each run of cells that holds a secret other than cards: its ends, and its seat or -1."""
         yield self.sealed, self.box, -1
-        for field in self.spec.secret_values:
+        for field in (one for one in self.spec.secret_values if not one.is_nested):
             first = self.fields[field.name]
             if field.visibility is Visibility.PRIVATE:
                 stride = self.stride(field.type)

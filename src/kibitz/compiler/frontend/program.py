@@ -11,22 +11,43 @@ from kibitz.compiler import runtime
 from kibitz.compiler.frontend import movegen, prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import Role
-from kibitz.compiler.frontend.emit.access import length, read_item, write_field
+from kibitz.compiler.frontend.emit.access import (
+    dict_columns,
+    length,
+    read_item,
+    record_attribute,
+    tuple_items,
+    write_field,
+)
 from kibitz.compiler.frontend.emit.comparisons import comparison
 from kibitz.compiler.frontend.emit.cursors import visit
-from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.emitter import CompileError, Emitter
 from kibitz.compiler.frontend.emit.invocation import call, call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import load
+from kibitz.compiler.frontend.findings import Findings
 from kibitz.compiler.frontend.library.members import GAME
 from kibitz.compiler.frontend.specialisation import Specialiser
+from kibitz.compiler.frontend.tidying import emit_tidying
 from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.runtime.driver import DriverConfig
+from kibitz.engine.analysis.source import blame
+from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.teams import WHAT_A_TEAM_IS, TeamSource
-from kibitz.engine.model.types import BoolType, IntType, ListType, ZoneType, holds_cards
+from kibitz.engine.model.types import (
+    BoolType,
+    IntType,
+    ListType,
+    OptionalType,
+    RecordType,
+    ZoneType,
+    holds_cards,
+    holds_nested,
+)
 
+_MAX_PASSES = 12
 _SEAT = Value("seat", t.INT)
 IMPORTS = ["kibitz.compiler.backend.intrinsics", "kibitz.compiler.backend.kernels"] + [
     f"kibitz.compiler.runtime.{module.name}" for module in pkgutil.iter_modules(runtime.__path__)
@@ -35,7 +56,7 @@ _HEAD = "\n".join(["import math", "", *(f"from {module} import *" for module in 
 _TAIL = """\
 hooks = Hooks(
     set_up, list_candidates, draw_move, is_legal, apply, lapse_check, resume, score,
-    estimate, guess, view_key, allies
+    estimate, guess, view_key, allies, tidy_heap
 )
 pointer = MemoryAt({words}, {copies})
 entry = make_driver(hooks, {config}, pointer)
@@ -44,8 +65,21 @@ entry = make_driver(hooks, {config}, pointer)
 
 class Program(Specialiser):
     def __init__(self, spec: GameSpec) -> None:
-        super().__init__(spec)
-        self._spec, layout = spec, self.layout
+        self._spec, findings = spec, Findings()
+        for _ in range(_MAX_PASSES):
+            super().__init__(spec, findings)
+            try:
+                self._translate_game()
+            except CompileError:
+                if not findings.are_stale():
+                    raise
+            if not findings.are_stale():
+                return
+        why = "the rules' values keep changing their kind; use a name for each kind"
+        raise CompileError(*blame(RulesError(why), spec.file).args)
+
+    def _translate_game(self) -> None:
+        spec, layout = self._spec, self.layout
         self._hook("set_up(m)", self._set_up)
         self._hook("list_candidates(m, seat, verbs)", movegen.emit_candidates, read_only=True)
         self._hook("is_legal(m, seat, move)", self._is_legal, read_only=True)
@@ -56,12 +90,13 @@ class Program(Specialiser):
         estimate = "estimate" if spec.defines("estimate") else "score"
         self._hook("estimate(m, seat)", lambda f: self._score(f, estimate), read_only=True)
         self._hook("guess(m, seat)", lambda f: self._call_hook(f, "guess", _SEAT))
-        self._hook("view_key(m, seat)", self._view_key)
+        self._hook("view_key(m, seat)", self._view_key, read_only=True)
         self._hook("allies(m, seat)", self._allies, read_only=True)
         self._hook("resume(m, then)", self._resume)
+        self._hook("tidy_heap(m)", lambda f: self.sources.extend(emit_tidying(f)))
         last_resorts = sum(1 << v.number for v in spec.move_types if v.last_resort)
         addresses = layout.sealed, layout.initial_state, layout.moves, layout.arena
-        needs = self.features.any_on, self.uses_fuel, spec.declares_allies
+        needs = self.features.any_on, self.uses_fuel, spec.declares_allies, layout.has_heap
         config = DriverConfig(layout.move_width, *addresses, last_resorts, *needs)
         tail = _TAIL.format(config=config, words=layout.words, copies=layout.has_copies)
         self.source = "\n\n\n".join([_HEAD, self.features.source, *self.sources, tail])
@@ -157,17 +192,21 @@ class Program(Specialiser):
         """Emit a hash of what a seat can see, which identifies a node in the search's tree."""
         f.emit(f"key = hash_cells(m, seat, {c.VERBS}, 2)")
         for name, field in self._spec.fields.items():
-            value = Value(str(self.layout.fields[name]), field.type)
+            value = Value(str(self.layout.fields[name]), self.layout.field_types[name])
             _hash_field(f, value, visible=field.visibility is Visibility.PUBLIC)
             if field.visibility is Visibility.PRIVATE and isinstance(field.type, ListType):
                 own = f"({value.code} + {c.ITEMS} + seat * {self.layout.stride(field.type)})"
-                _hash_field(f, Value(own, field.type.item), visible=True)
+                _hash_field(f, Value(own, self.layout.refined(field.type.item)), visible=True)
         f.emit("return mix64(key)")
 
 
 def _team_of(f: Emitter, source: TeamSource, seat: Value) -> Value:
     if isinstance(source, Field):
-        return read_item(f, Value(str(f.layout.fields[source.name]), source.type), seat.code)
+        return read_item(
+            f,
+            Value(str(f.layout.fields[source.name]), f.layout.field_types[source.name]),
+            seat.code,
+        )
     f.blame(source)
     team = call(f, source, GAME, seat)
     if isinstance(t.without_none(team.type), BoolType):
@@ -197,7 +236,31 @@ def _hash_field(f: Emitter, field_value: Value, visible: bool) -> None:
     elif not visible:
         if isinstance(typ, ZoneType):
             f.emit(f"key = hash_combine(key, {length(f, field_value)})")
+    elif holds_nested(typ):
+        _hash_value(f, field_value if isinstance(typ, ListType) else load(f, cell, typ))
     elif typ == t.PILE or isinstance(typ, ListType):
         f.emit(f"key = hash_cells(m, key, {cell}, {c.ITEMS} + m[{cell}])")
     else:
         f.emit(f"key = hash_cells(m, key, {cell}, {f.layout.size(typ)})")
+
+
+def _hash_value(f: Emitter, value: Value) -> None:
+    """Fold in what a nested value holds. Its address would depend on the secrets before it."""
+    typ, parts = value.type, []
+    if isinstance(typ, OptionalType):
+        f.emit(f"key = hash_combine(key, as_int({value.code} == {c.NONE}))")
+        with f.block(f"if {value.code} != {c.NONE}"):
+            _hash_value(f, Value(value.code, typ.inner))
+    elif isinstance(typ, t.SequenceType | ListType):
+        f.emit(f"key = hash_combine(key, m[{value.code}])")
+        visit(f, value, lambda item: _hash_value(f, item))
+    elif isinstance(typ, RecordType):
+        parts = [record_attribute(f, value, name) for name, _ in typ.attributes]
+    elif isinstance(typ, t.TupleType | t.DictType):
+        parts = (tuple_items if isinstance(typ, t.TupleType) else dict_columns)(f, value)
+    elif typ == t.CARDS:
+        visit(f, value, lambda card: _hash_value(f, card))
+    else:
+        f.emit(f"key = hash_combine(key, {f.scalar_code(value)})")
+    for part in parts:
+        _hash_value(f, part)

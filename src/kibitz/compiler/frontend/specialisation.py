@@ -11,18 +11,21 @@ from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource
 from kibitz.compiler.frontend.emit.emitter import (
     CompileError,
+    Emitter,
     FeatureFlags,
     RulesLine,
     Specialisation,
 )
 from kibitz.compiler.frontend.emit.invocation import specialisation_key
+from kibitz.compiler.frontend.findings import Findings
 from kibitz.compiler.frontend.layout import MemoryLayout
+from kibitz.compiler.frontend.library import nested_stores
 from kibitz.compiler.frontend.syntax.names import Inferred
 from kibitz.compiler.frontend.syntax.statements import translate_function
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.analysis.source import error_at_line
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import ValueType
+from kibitz.engine.model.types import StrType, ValueType
 
 _MAX_NESTED = 4  # how many specialisations of one function may be in progress at once
 _IN_ONE_CELL: dict[ValueType, ValueType] = {
@@ -41,10 +44,11 @@ class _InProgress:
 
 
 class Specialiser:
-    def __init__(self, spec: GameSpec) -> None:
-        self.layout = MemoryLayout(spec)
+    def __init__(self, spec: GameSpec, findings: Findings) -> None:
+        self.layout, self.findings = MemoryLayout(spec, findings.strings), findings
+        findings.begin_pass()
         self.features = FeatureFlags()
-        self.item_types: dict[object, ValueType] = {}
+        self.item_types = findings.item_types
         self.sites = [RulesLine(spec.file, 0)]
         self.continuations: list[FunctionType] = []
         self.sources: list[str] = []
@@ -123,6 +127,14 @@ class Specialiser:
 
     def is_recursive(self, function: FunctionType) -> bool:
         return function in self._recursive
+
+    def widen_strings(self, typ: StrType, given: ValueType) -> None:
+        self.findings.widen_strings(typ, given)
+
+    def store_nested(
+        self, f: Emitter, cell: str, typ: ValueType, value: Value, *, copy: bool
+    ) -> None:
+        nested_stores.store(f, cell, typ, value, copy=copy)
 
     def continuation(self, method: Any) -> int:
         if method not in self.continuations:

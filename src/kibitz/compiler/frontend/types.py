@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from types import FunctionType
 from typing import Any, TypeGuard
 
+from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
+from kibitz.engine.model import types as declared
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
@@ -15,6 +18,7 @@ from kibitz.engine.model.types import (
     IntType,
     ListType,
     OptionalType,
+    RecordType,
     SeatType,
     ValueType,
     ZoneType,
@@ -52,6 +56,10 @@ class Form(Enum):
         return self in (Form.LIST, Form.SET, Form.DEQUE)
 
 
+FORMS: dict[type, Form] = {list: Form.LIST, tuple: Form.TUPLE, deque: Form.DEQUE}
+FORMS |= dict.fromkeys((set, frozenset, OrderedSet, OrderedFrozenSet), Form.SET)
+
+
 @dataclass(frozen=True)
 class SequenceType(ValueType):
     """A list that is not a field, or another container that is laid out as a list."""
@@ -64,6 +72,7 @@ class SequenceType(ValueType):
     may_be_zone: bool = False
     # The places where the list may have been created. A store through any alias widens all of them.
     origins: frozenset[object] = field(default=frozenset(), repr=False)
+    declared: ValueType | None = None  # the declared type of its items, if it lies in a field
 
     def __str__(self) -> str:
         return self.form.value
@@ -208,9 +217,23 @@ def without_range(typ: ValueType) -> ValueType:
     """The type of a value that is read from a field. A number loses its declared range."""
     if isinstance(typ, OptionalType):
         return OptionalType(without_range(typ.inner))
+    if isinstance(typ, declared.StrType):
+        return TEXT if typ.is_made else ChoiceType(typ.values)
+    if isinstance(typ, declared.TupleType):
+        return TupleType(tuple(map(without_range, typ.items)), typ.record)
+    if isinstance(typ, declared.CollectionType):
+        return _field_sequence(typ.item, typ.cls)
+    if isinstance(typ, declared.MappingType):
+        factory = set if typ.factory is OrderedSet else typ.factory
+        return DictType(_field_sequence(typ.key, list), _field_sequence(typ.value, list), factory)
     if is_int_choice(typ) and not any(isinstance(value, Enum) for value in typ.values):
         return INT
     return INT if isinstance(typ, IntType | SeatType) else typ
+
+
+def _field_sequence(item: ValueType, cls: type) -> SequenceType:
+    frozen = cls in (tuple, OrderedFrozenSet)
+    return SequenceType(without_range(item), FORMS[cls], frozen, declared=item)
 
 
 def without_none(typ: ValueType) -> ValueType:
@@ -246,6 +269,7 @@ def is_int_choice(typ: ValueType) -> TypeGuard[ChoiceType]:
 def is_hashable(typ: ValueType) -> bool:
     return not any(
         isinstance(one, ListType | DictType | DictViewType)
+        or (isinstance(one, RecordType) and one.cls.__hash__ is None)
         or (
             isinstance(one, SequenceType)
             and one.form.is_mutable

@@ -116,7 +116,8 @@ def _join_sequences(one: t.SequenceType, other: t.SequenceType) -> t.SequenceTyp
     form = one.form if len(forms) == 1 else t.Form.ANY
     frozen = one.frozen or other.frozen or len(forms) > 1
     distinct, may_be_zone = one.distinct and other.distinct, one.may_be_zone or other.may_be_zone
-    return t.SequenceType(item, form, frozen, distinct, may_be_zone, one.origins | other.origins)
+    origins, declared = one.origins | other.origins, one.declared or other.declared
+    return t.SequenceType(item, form, frozen, distinct, may_be_zone, origins, declared)
 
 
 def unify(one: ValueType, other: ValueType, card: ValueType) -> ValueType | None:
@@ -138,5 +139,5 @@ def _copied_type(typ: ValueType, card: ValueType) -> ValueType:
     if typ == t.CARDS_REF or t.is_card_group(typ):
         return replace(copy, may_be_zone=typ != t.CARDS)
     if isinstance(typ, ListType) and not t.is_scalar(typ.item):
-        return replace(copy, item=typ.item)
+        return replace(copy, item=t.without_range(typ.item))
     return replace(copy, item=t.INT) if typ == t.RANGE else typ

@@ -16,6 +16,7 @@ from kibitz.compiler.backend.intrinsics import (
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.runtime.game import random_below
+from kibitz.compiler.runtime.heap import restore_state
 from kibitz.compiler.runtime.list_fields import commit_assigned_lists
 from kibitz.engine import limits
 
@@ -35,6 +36,7 @@ class Hooks(NamedTuple):
     guess: Callable[[Memory, int], object]
     view_key: Callable[[Memory, int], int]
     allies: Callable[[Memory, int], int]
+    tidy_heap: Callable[[Memory], object]
 
 
 class DriverConfig(NamedTuple):
@@ -49,6 +51,7 @@ class DriverConfig(NamedTuple):
     tracks_changes: bool  # whether any rule assigns a list, marks a card or uses `unseen`
     uses_fuel: bool  # whether any rule takes fuel
     has_teams: bool  # whether any seats may be allies
+    has_heap: bool
 
 
 def make_driver(
@@ -68,9 +71,10 @@ def make_driver(
         guess,
         view_key,
         allies,
+        tidy_heap,
     ) = hooks
     move_width, sealed, initial_state, moves, arena, last_resorts = config[:6]
-    tracks_changes, uses_fuel, has_teams = config[6:]
+    tracks_changes, uses_fuel, has_teams, has_heap = config[6:]
 
     @inlined
     def reset_call(m: Memory) -> None:
@@ -88,6 +92,8 @@ def make_driver(
 
     @inlined
     def after_rule(m: Memory) -> None:
+        if has_heap and m[c.HEAP_TOUCHED] != 0:
+            tidy_heap(m)
         if tracks_changes and m[c.ASSIGNED] != 0:
             commit_assigned_lists(m)
 
@@ -197,7 +203,10 @@ def make_driver(
 
     @kernel
     def new_game(m: Memory) -> None:
-        copy_cells(m, c.STATE, initial_state, initial_state - c.STATE)
+        if has_heap:
+            restore_state(m, initial_state)
+        else:
+            copy_cells(m, c.STATE, initial_state, initial_state - c.STATE)
         before_rule(m)
         set_up(m)
         after_rule(m)

@@ -39,3 +39,17 @@ def commit_assigned_lists(m: Memory) -> None:
             copy_cells(m, field, new, ITEMS + m[new] if m[entry + _IS_FLAT] else last)
             m[field + last] = 0
         entry = m[entry + _PREVIOUS]
+
+
+@kernel
+def field_holding(m: Memory, items: int, size: int) -> int:
+    """The list field that will hold this list when the rule ends, or 0 if none will."""
+    if items < m[c.ARENA_END] - c.ARENA_CELLS:
+        return 0 if m[items + size - 1] or items >= m[c.HEAP_START] else items
+    entry = m[c.ASSIGNED]
+    while entry:
+        field: int = m[entry + _FIELD]
+        if field + m[field + m[entry + _SIZE] - 1] == items:
+            return field
+        entry = m[entry + _PREVIOUS]
+    return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 from kibitz.engine.errors import RulesError
@@ -20,7 +21,7 @@ SCENES = "a scene can't change the game; work on a copy, made with list() or cop
 class WriteGuard:
     """Says whether a game may change now. Its fields, zones and dice all ask the same guard."""
 
-    __slots__ = ("drew_lots", "on_assign", "refusal", "running")
+    __slots__ = ("drew_lots", "on_assign", "refusal", "running", "thawed")
 
     def __init__(self, refusal: str = "") -> None:
         self.refusal = refusal  # why nothing may change now; empty if anything may
@@ -28,6 +29,8 @@ class WriteGuard:
         self.drew_lots = False  # whether this call of the rules has rolled or drawn lots
         # This is called when a list is assigned, with the field's name and the old and new lists.
         self.on_assign: Callable[[str, list[Any], object], None] | None = None
+        # If the game has nested values, each rule runs inside the context that this gives.
+        self.thawed: Callable[[], AbstractContextManager[None]] | None = None
 
     def __deepcopy__(self, memo: object) -> WriteGuard:
         """A copy of a game is for trying things on, so it may always be changed."""
@@ -45,7 +48,11 @@ class WriteGuard:
         """Call one of the rules, and let it change the game."""
         self.running, self.drew_lots = True, False
         try:
-            rule(*arguments)
+            if self.thawed is None:
+                rule(*arguments)
+            else:
+                with self.thawed():
+                    rule(*arguments)
         finally:
             self.running = False
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, NoReturn, SupportsIndex
 from kibitz.engine.components.cards import CardGroup
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import SCENES, WriteGuard
-from kibitz.engine.model.types import ListType, ValueType, ZoneType, holds_cards
+from kibitz.engine.model.frozen import is_mutable, is_nested
+from kibitz.engine.model.types import ListType, Misfit, ValueType, ZoneType, holds_cards
 
 _COMPOUND = ZoneType, ListType
 _CHANGES = (
@@ -27,9 +28,13 @@ class FieldOwner(NamedTuple):
 def check_value(owner: FieldOwner, kind: ValueType, value: Any) -> Any:
     try:
         return kind.fit(value, owner.players)
-    except ValueError:
-        # The value is left out: it may be a secret, and a player may be reading.
-        raise RulesError(f"`{owner.name}` must be {kind}") from None
+    except ValueError as error:
+        raise RulesError(explain_misfit(owner.name, kind, error)) from None
+
+
+def explain_misfit(name: str, kind: ValueType, error: ValueError) -> str:
+    """The value is left out: it may be a secret, and a player may be reading."""
+    return f"in `{name}`, {error}" if isinstance(error, Misfit) else f"`{name}` must be {kind}"
 
 
 def assigned_value(owner: FieldOwner, kind: ValueType, current: Any, value: Any) -> Any:
@@ -40,7 +45,8 @@ def assigned_value(owner: FieldOwner, kind: ValueType, current: Any, value: Any)
     if owner.guard.refusal:
         raise RulesError(owner.guard.refusal)
     if not isinstance(kind, _COMPOUND):
-        return check_value(owner, kind, value)
+        is_same = value is current and is_mutable(value)  # as after `+=`
+        return current if is_same else check_value(owner, kind, value)
     if isinstance(kind, ZoneType) or holds_cards(kind):
         how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"
         raise RulesError(f"`{owner.name}` can't be assigned; {how}")
@@ -80,7 +86,7 @@ class _GameList(list[Any]):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> list[Any]:
         return [
-            copy.deepcopy(item, memo) if isinstance(item, list | CardGroup) else item
+            copy.deepcopy(item, memo) if is_nested(item) or isinstance(item, CardGroup) else item
             for item in self
         ]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -9,11 +10,21 @@ from functools import cached_property
 from typing import Any
 
 from kibitz.engine import limits
-from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.zones import Hand, Pile, ZoneSet
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.annotations import as_nested, type_of
 from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, ViewList, check_value
-from kibitz.engine.model.types import CardsType, ListType, ValueType, ZoneType, holds_cards, type_of
+from kibitz.engine.model.constants import Constants
+from kibitz.engine.model.types import (
+    CardsType,
+    CollectionType,
+    ListType,
+    MappingType,
+    ValueType,
+    ZoneType,
+    holds_cards,
+    holds_nested,
+)
 
 _ListMaker = Callable[[ListType, list[Any]], list[Any]]
 
@@ -62,9 +73,9 @@ class Field:
 
     @classmethod
     def declared(
-        cls, name: str, annotation: Any, declaration: FieldDeclaration, cards: Cards, seats: int
+        cls, name: str, annotation: Any, declaration: FieldDeclaration, known: Constants, seats: int
     ) -> Field:
-        kind = type_of(annotation, cards, declaration.between)
+        kind = type_of(annotation, known, declaration.between, name)
         field = cls(
             name,
             _sized(kind, declaration.start, declaration.size, seats),
@@ -82,6 +93,11 @@ class Field:
         return holds_cards(self.type)
 
     @cached_property
+    def is_nested(self) -> bool:
+        """Whether it holds dicts, sets, tuples or dataclasses, or one for each seat."""
+        return holds_nested(self.type)
+
+    @cached_property
     def per_seat(self) -> bool:
         return isinstance(self.type, ListType) and self.type.per_seat
 
@@ -89,7 +105,8 @@ class Field:
     def is_tracked(self) -> bool:
         """Whether a trail has its changes: it is public, and one value or one for each seat."""
         typ = self.type.item if isinstance(self.type, ListType) and self.per_seat else self.type
-        return self.visibility is Visibility.PUBLIC and not isinstance(typ, ListType | ZoneType)
+        is_single = not (isinstance(typ, ListType | ZoneType) or self.is_nested)
+        return self.visibility is Visibility.PUBLIC and is_single
 
     @property
     def label(self) -> str:
@@ -110,7 +127,8 @@ class Field:
                     owner=owner if self.visibility is Visibility.PRIVATE else None,
                 )
             if not isinstance(kind, ListType):
-                return check_value(field, kind, kind.default() if start is None else start)
+                first = kind.default() if start is None else copy.deepcopy(start)
+                return check_value(field, kind, first)
             if kind.per_seat:
                 items = [
                     build(kind.item, start, seat if kind is self.type else owner)
@@ -159,6 +177,10 @@ def _view_list(kind: ListType, items: list[Any]) -> ViewList:
 def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueType:
     if isinstance(kind, CardsType):
         raise RulesError("a field keeps cards in a Hand or a Pile")
+    if isinstance(kind, CollectionType | MappingType) and size is not None:
+        if not (isinstance(size, int) and 0 <= size <= limits.LIST):
+            raise RulesError(f"its size must be from 0 to {limits.LIST:,}")
+        return replace(kind, size=size)
     if not isinstance(kind, ListType):
         return kind
     if kind.per_seat:
@@ -166,6 +188,8 @@ def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueTy
     if start is not None and not isinstance(start, list | tuple):
         raise RulesError("a list starts as a list, such as [0] * 10")
     if kind.fixed and not (size or start):
+        if not holds_cards(kind):  # Its rows come and go.
+            return as_nested(kind)
         raise RulesError("say how many there are, with size=...")
     length = len(start or ())
     size = length if kind.fixed and length else size or length or limits.LIST_DEFAULT

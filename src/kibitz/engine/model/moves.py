@@ -13,9 +13,9 @@ from typing import Any, NamedTuple, TypeVar, overload
 from kibitz.engine import limits
 from kibitz.engine.analysis.preconditions import split_method
 from kibitz.engine.analysis.source import error_at_function, error_at_line, tree_of
-from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration
 from kibitz.engine.model.parts import MovePart, combinations, first_line, spell_parts
 from kibitz.engine.model.ranges import RangeMethodError, declared_parts
@@ -67,7 +67,7 @@ class MoveType:
         method: FunctionType,
         reachable: Sequence[object],
         fields: Mapping[FieldDeclaration, Field],
-        cards: Cards,
+        known: Constants,
         seat_names: tuple[str, ...],
     ) -> MoveType:
         last_resort, step, ranges = getattr(method, MARK)
@@ -87,7 +87,7 @@ class MoveType:
                 raise RulesError("`announced` is True or False")
             if not isinstance(step, str):
                 raise RulesError("@move keeps `step` for a step's name; call the part `steps`")
-            parts = declared_parts(method, ranges, fields, cards, seat_names)
+            parts = declared_parts(method, ranges, fields, known, seat_names)
         except RangeMethodError as error:
             raise RulesError(*error.args) from None
         except RulesError as error:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
-from kibitz.engine.model.types import BoolType, ChoiceType, IntType, ValueType, spelling, type_of
+from kibitz.engine.model.annotations import type_of
+from kibitz.engine.model.constants import Constants
+from kibitz.engine.model.types import BoolType, ChoiceType, IntType, ValueType, spelling
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted, squash, suggestion, whole_number
 
@@ -70,8 +72,8 @@ def declared_options(cls: type[Options]) -> dict[str, Option]:
         found = getattr(cls, name, None)
         declared = found if isinstance(found, Option) else Option(found)
         try:
-            kind = type_of(annotation, Cards(), declared.between)
-            if not isinstance(kind, IntType | BoolType | ChoiceType):
+            kind = type_of(annotation, Constants(cls, Cards()), declared.between)
+            if type(kind) not in (IntType, BoolType, ChoiceType):
                 raise RulesError("an option is an int, a bool, a Literal or an Enum")
             options[name] = replace(declared, name=name, type=kind)
             options[name].read(declared.default)

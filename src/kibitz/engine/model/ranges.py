@@ -11,6 +11,8 @@ from typing import Any
 from kibitz.engine.analysis.source import error_at_function, tree_of
 from kibitz.engine.components.cards import Card, CardGroup, Cards
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.annotations import type_of
+from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration
 from kibitz.engine.model.parts import MovePart
 from kibitz.engine.model.types import (
@@ -23,7 +25,6 @@ from kibitz.engine.model.types import (
     SeatType,
     ValueType,
     ZoneType,
-    type_of,
 )
 from kibitz.util.text import listed, quoted, squash
 
@@ -39,7 +40,7 @@ def declared_parts(
     method: FunctionType,
     ranges: Mapping[str, Any],
     fields: _Fields,
-    cards: Cards,
+    known: Constants,
     seat_names: tuple[str, ...],
 ) -> tuple[MovePart, ...]:
     names = list(inspect.signature(method).parameters)
@@ -51,7 +52,11 @@ def declared_parts(
     hints = typing.get_type_hints(method)
     parts: list[MovePart] = []
     for name in names:
-        kind = type_of(hints[name], cards) if name in hints else None
+        kind = (
+            type_of(hints[name], known, place=f"{method.__name__}.{name}")
+            if name in hints
+            else None
+        )
         if not isinstance(kind, IntType | BoolType | SeatType | ChoiceType | CardsType):
             raise RulesError(f"annotate `{name}` as Card, Cards, Seat, int, a Literal or an Enum")
         source = _source(name, kind, ranges.get(name), fields)
@@ -66,7 +71,7 @@ def declared_parts(
                 declared_in=method,
             )
         )
-    return with_spellings(parts, cards)
+    return with_spellings(parts, known.cards)
 
 
 def with_spellings(parts: Sequence[MovePart], cards: Cards) -> tuple[MovePart, ...]:

@@ -23,6 +23,7 @@ from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.seats import with_names
 from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration, Visibility, hidden, private, public
 from kibitz.engine.model.moves import MARK, CompoundMove, MoveType
 from kibitz.engine.model.options import Option, Options, chosen_options, declared_options
@@ -46,6 +47,7 @@ class GameSpec:
     seats: range  # the player counts allowed
     typical: int
     cards: Cards
+    constants: Constants
     fields: Mapping[str, Field]
     clauses: tuple[MoveType, ...]  # one for each method marked @move
     move_types: tuple[MoveType, ...]  # the whole moves, which differ only if moves have steps
@@ -83,6 +85,10 @@ class GameSpec:
             field for field in self.fields.values() if field.visibility is not Visibility.PUBLIC
         )
         return [field for field in unseen if not field.has_cards]
+
+    @functools.cached_property
+    def nested_fields(self) -> list[Field]:
+        return [field for field in self.fields.values() if field.is_nested]
 
     @functools.cached_property
     def tracked_fields(self) -> list[str]:
@@ -177,7 +183,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         if name in taken and not name.startswith("_"):
             raise RulesError(f"`{name}` is part of every Game; choose another name")
 
-    fields, by_declaration = {}, {}
+    fields, by_declaration, constants = {}, {}, Constants(cls, cards)
     for name, annotation in hints.items():
         if name in taken or typing.get_origin(annotation) is ClassVar:
             continue
@@ -192,7 +198,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
                 raise RulesError(f"add brackets, as in {found.__name__}()")
             if name in HOOKS or isinstance(found, FunctionType):
                 raise RulesError("a method has the same name")
-            fields[name] = Field.declared(name, annotation, declaration, cards, seats[-1])
+            fields[name] = Field.declared(name, annotation, declaration, constants, seats[-1])
             fields[name].create(ZoneSet(cards, FastRandom(0)), seats[0])  # Try its starting value.
         except RulesError as error:
             raise error_at_field(cls, name, f"field `{name}`: {error}") from None
@@ -210,7 +216,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
     names = _checked_names(settings.get("seat_names", ()), seats[-1])
     reachable = _reachable(cls, options_class, cards, fields)
     clauses = tuple(
-        MoveType.declared(n, m, reachable, by_declaration, cards, names)
+        MoveType.declared(n, m, reachable, by_declaration, constants, names)
         for n, m in enumerate(methods)
     )
     teams = declared_teams(settings.get("teams", ""), members, fields)
@@ -223,6 +229,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         seats=seats,
         typical=typical,
         cards=cards,
+        constants=constants,
         fields=fields,
         clauses=clauses,
         move_types=_whole_moves(clauses),

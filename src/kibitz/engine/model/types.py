@@ -1,16 +1,17 @@
 """The types of value that a field, an option or a part of a move can hold."""
 
-import types
-import typing
+import dataclasses
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from enum import Enum
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
 from kibitz.engine.components.cards import Card, CardGroup, Cards, contents, unmarked
-from kibitz.engine.components.seats import PER_SEAT, SEATS, Seat
-from kibitz.engine.components.zones import Hand, Pile
-from kibitz.engine.errors import RulesError
+from kibitz.engine.components.seats import SEATS, Seat
+from kibitz.engine.model.frozen import is_record, new_record
 from kibitz.util.text import listed
 
 
@@ -104,8 +105,32 @@ class CardType(ChoiceType):
 
 
 @dataclass(frozen=True)
+class StrType(ChoiceType):
+    """Any string. `values` has those that the game's files know, with the empty one first."""
+
+    place: str = ""  # the field or attribute that is of this type
+    is_made: bool = False  # whether the compiler has seen it given text that is made during play
+
+    def fit(self, value: Any, players: int) -> str:
+        if isinstance(value, str) and len(value) <= limits.MOVE_TEXT:
+            return str(value)
+        raise ValueError
+
+    def __str__(self) -> str:
+        return f"text of at most {limits.MOVE_TEXT} characters"
+
+
+@dataclass(frozen=True)
 class CardsType(ValueType):
     """A set of cards as a value, such as a part of a move."""
+
+    def fit(self, value: Any, players: int) -> Cards:
+        if isinstance(value, Cards):
+            return value
+        raise ValueError
+
+    def default(self) -> Cards:
+        return Cards()
 
     def __str__(self) -> str:
         return "a set of cards"
@@ -147,6 +172,178 @@ class ListType(ValueType):
         return "a list"
 
 
+class Misfit(ValueError):
+    """Something inside a nested value is of the wrong type. The message says what."""
+
+
+Fit = Callable[[ValueType, Any], Any]
+
+
+@dataclass(frozen=True)
+class NestedType(ValueType):
+    """A container or a record. While a rule runs, it is one of Python's ordinary values."""
+
+    def rebuilt(self, value: Any, fit: Fit) -> Any:
+        """A copy of the value, with `fit` applied to all that it holds."""
+        raise ValueError
+
+    def fit(self, value: Any, players: int) -> Any:
+        return self.rebuilt(value, lambda kind, item: kind.fit(item, players))
+
+
+def _inner(what: str, kind: ValueType, value: Any, fit: Fit) -> Any:
+    try:
+        return fit(kind, value)
+    except Misfit:
+        raise
+    except ValueError:
+        raise Misfit(f"{what} must be {kind}") from None
+
+
+def _require_room(value: Any, size: int) -> None:
+    if len(value) > size:
+        larger = "; give it a larger size=..." if size < limits.LIST else ""
+        raise Misfit(f"there is room for only {size:,} items{larger}")
+
+
+@dataclass(frozen=True)
+class TupleType(NestedType):
+    items: tuple[ValueType, ...]
+    record: Any = None  # the class of a NamedTuple
+
+    def rebuilt(self, value: Any, fit: Fit) -> Any:
+        if not (isinstance(value, tuple) and len(value) == len(self.items)):
+            raise ValueError
+        names = getattr(self.record, "_fields", None) or [""] * len(value)
+        items = [
+            _inner(f"`{name}`" if name else f"item {number} of each tuple", kind, item, fit)
+            for number, (name, kind, item) in enumerate(zip(names, self.items, value, strict=True))
+        ]
+        return tuple.__new__(self.record or tuple, items)
+
+    def default(self) -> Any:
+        given = getattr(self.record, "_field_defaults", {})
+        names = getattr(self.record, "_fields", range(len(self.items)))
+        pairs = zip(names, self.items, strict=True)
+        return tuple(given.get(name, kind.default()) for name, kind in pairs)
+
+    def __str__(self) -> str:
+        return f"a {self.record.__name__}" if self.record else f"a tuple of {len(self.items)} items"
+
+
+@dataclass(frozen=True)
+class CollectionType(NestedType):
+    """A list, a set, a frozenset, a deque, or a tuple of any length."""
+
+    item: ValueType
+    cls: Any  # its class, which for a set is the ordered one
+    size: int = limits.LIST  # the most items
+
+    @property
+    def is_set(self) -> bool:
+        return self.cls in (OrderedSet, OrderedFrozenSet)
+
+    def rebuilt(self, value: Any, fit: Fit) -> Any:
+        if not isinstance(value, Set if self.is_set else list | tuple | deque):
+            raise ValueError
+        if getattr(value, "maxlen", None) is not None:
+            raise Misfit("a deque can't have a `maxlen`; remove its oldest item yourself")
+        _require_room(value, self.size)
+        return self.cls([_inner("each item", self.item, item, fit) for item in value])
+
+    def default(self) -> Any:
+        return self.cls()
+
+    def __str__(self) -> str:
+        return f"a {self.cls.__name__}"
+
+
+@dataclass(frozen=True)
+class MappingType(NestedType):
+    key: ValueType
+    value: ValueType
+    factory: Any = None  # what supplies a missing key: Counter, or a defaultdict's function
+    size: int = limits.LIST  # the most keys
+
+    def rebuilt(self, value: Any, fit: Fit) -> Any:
+        if not isinstance(value, Mapping):
+            raise ValueError
+        _require_room(value, self.size)
+        pairs = {
+            _inner("each key", self.key, key, fit): _inner("each value", self.value, item, fit)
+            for key, item in value.items()
+        }
+        if self.factory is Counter:
+            return Counter(pairs)
+        return defaultdict(self.factory, pairs) if self.factory else pairs
+
+    def default(self) -> Any:
+        return {}
+
+    def __str__(self) -> str:
+        return "a Counter" if self.factory is Counter else "a dict"
+
+
+@dataclass(frozen=True)
+class RecordType(NestedType):
+    """A dataclass."""
+
+    cls: Any
+    attributes: tuple[tuple[str, ValueType], ...] = dataclasses.field(compare=False, repr=False)
+
+    @property
+    def is_frozen(self) -> bool:
+        return bool(self.cls.__dataclass_params__.frozen)
+
+    def rebuilt(self, value: Any, fit: Fit) -> Any:
+        if value.__class__ is not self.cls:
+            raise ValueError
+        kinds = dict(self.attributes)
+        if stray := [name for name in getattr(value, "__dict__", ()) if name not in kinds]:
+            raise Misfit(f"{self.cls.__name__} has no `{stray[0]}`; declare it in that class")
+        fitted = {n: _inner(f"`{n}`", kind, getattr(value, n), fit) for n, kind in kinds.items()}
+        return new_record(self.cls, fitted)
+
+    def fit(self, value: Any, players: int) -> Any:
+        """It is not copied, so that a card in play is the same one wherever it is kept."""
+        super().fit(value, players)
+        return value
+
+    def default(self) -> Any:
+        kinds, none = dict(self.attributes), dataclasses.MISSING
+        fields = (one for one in dataclasses.fields(self.cls) if one.init)
+        needed = (one.name for one in fields if one.default is none is one.default_factory)
+        return self.cls(**{name: kinds[name].default() for name in needed})
+
+    def __str__(self) -> str:
+        return f"a {self.cls.__name__}"
+
+
+def without_none(kind: ValueType) -> ValueType:
+    return kind.inner if isinstance(kind, OptionalType) else kind
+
+
+def types_in(kind: ValueType) -> Iterator[ValueType]:
+    """Yield a type, and the types of everything that it holds."""
+    yield kind
+    inner: tuple[ValueType, ...] = ()
+    match kind:
+        case OptionalType(one) | ListType(one) | CollectionType(one):
+            inner = (one,)
+        case MappingType(key, value):
+            inner = key, value
+        case TupleType(items):
+            inner = items
+        case RecordType(_, attributes):
+            inner = tuple(dict(attributes).values())
+    for one in inner:
+        yield from types_in(one)
+
+
+def holds_nested(kind: ValueType) -> bool:
+    return any(isinstance(one, NestedType) for one in types_in(kind))
+
+
 def indistinguishable(one: object, other: object) -> bool:
     """Whether two equal values are the same in type and spelling too. IntEnums may not be."""
     return one is other or (type(one) is type(other) and repr(one) == repr(other))
@@ -157,53 +354,11 @@ def holds_cards(kind: ValueType) -> bool:
 
 
 def choices_in(kind: ValueType) -> tuple[Any, ...]:
-    """The constants that a value of this type, or its items, may be."""
-    if isinstance(kind, ListType | OptionalType):
-        return choices_in(kind.item if isinstance(kind, ListType) else kind.inner)
-    return kind.values if isinstance(kind, ChoiceType) else ()
-
-
-def type_of(annotation: Any, cards: Cards, between: tuple[int, int] | None = None) -> ValueType:
-    """Return the type that an annotation declares. Lists get their sizes in `fields`."""
-    origin, arguments = typing.get_origin(annotation), typing.get_args(annotation)
-    if origin is Annotated and PER_SEAT in arguments:
-        (item,) = typing.get_args(arguments[0])
-        return ListType(type_of(item, cards, between), 0, per_seat=True)
-    if origin is list:
-        return ListType(type_of(arguments[0], cards, between), 0)
-    if origin in (typing.Union, types.UnionType) and arguments[1:] == (type(None),):
-        kind = type_of(arguments[0], cards, between)
-        if isinstance(kind, IntType | BoolType | SeatType | ChoiceType):
-            return OptionalType(kind)
-    if annotation is int:
-        match between:
-            case None:
-                return IntType()
-            case (int(low), int(high)) if -limits.NUMBER <= low <= high <= limits.NUMBER:
-                return IntType(low, high)
-        raise RulesError("`between` is the least and the most, as in between=(1, 6)")
-    if between:
-        raise RulesError("`between` is for whole numbers")
-    if origin is Literal:
-        return ChoiceType(arguments)
-    if isinstance(annotation, type) and issubclass(annotation, Enum):
-        return ChoiceType(tuple(annotation))
-    if annotation in (Card, Cards, Hand, Pile) and not cards:
-        raise RulesError("the game has no cards; add cards=... to its class line")
-    simple = {
-        bool: BoolType(),
-        Seat: SeatType(),
-        Card: CardType(tuple(dict.fromkeys(cards))),
-        Cards: CardsType(),
-        Hand: ZoneType(ordered=False),
-        Pile: ZoneType(ordered=True),
-    }
-    if annotation in simple:
-        return simple[annotation]
-    raise RulesError(
-        f"{getattr(annotation, '__name__', annotation)} can't be used here; use int, bool, Seat, "
-        "Card, a Literal or an Enum, Hand, Pile, or a list or PerSeat of those"
-    )
+    """The constants that a value of this type, or its items, may be, and its records' classes."""
+    kinds = list(types_in(kind))
+    records = (getattr(one, "record", getattr(one, "cls", None)) for one in kinds)
+    choices = (value for one in kinds if isinstance(one, ChoiceType) for value in one.values)
+    return (*choices, *filter(None, records))
 
 
 def spelling(value: object) -> str:
@@ -228,10 +383,20 @@ def to_json(value: object) -> Any:
         return value.name
     if isinstance(value, CardGroup):
         return [card and card.name for card in contents(value)]
-    if isinstance(value, list | tuple):
+    if is_record(value):
+        names = (field.name for field in dataclasses.fields(value))  # type: ignore[arg-type]
+        return {name: to_json(getattr(value, name)) for name in names}
+    if isinstance(value, list | tuple | deque | Set):
         return [item if type(item) in PLAIN else to_json(item) for item in value]
     if isinstance(value, dict):
-        return {key: to_json(item) for key, item in value.items()}
+        return {_json_key(key): to_json(item) for key, item in value.items()}
     if isinstance(value, int) and not isinstance(value, Enum):
         return int(value)
     return spelling(value)
+
+
+def _json_key(key: object) -> Any:
+    """JSON's keys can't be lists, so a tuple becomes its items with commas between them."""
+    plain = to_json(key)
+    parts = plain.values() if isinstance(plain, dict) else plain
+    return ",".join(str(_json_key(p)) for p in parts) if isinstance(plain, list | dict) else plain

@@ -14,10 +14,12 @@ from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.model.moves import Move
+from kibitz.engine.model.nested_values import BadValue
 from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.play import referee
 from kibitz.engine.play.config import MatchConfig
+from kibitz.engine.play.misfits import with_line
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import Result, State
 from kibitz.engine.play.stated_position import apply_stated_position
@@ -146,6 +148,10 @@ class Match:
         made = len(self.state.moves)
         try:
             referee.submit(self.state, seat, move)
+        except BadValue as error:
+            self.rewind(made)
+            trial = self.state.clone()
+            raise with_line(error, trial, lambda: referee.submit(trial, seat, move)) from None
         except BaseException:
             self.rewind(made)
             raise
@@ -155,19 +161,29 @@ class Match:
         self.state = self._state_after(self.state.moves[:moves_made])
 
     def _state_after(self, moves: Sequence[tuple[Seat, Move]]) -> State:
-        config = self.config
-        chance = GENERATORS[config.generator](config.seed)
         try:
-            state = State(self._spec, config.players, config.options, chance, config.rolls)
-            referee.set_up(state)
-            if config.position is not None:
-                apply_stated_position(state, config.position)
-            referee.start(state)
+            state = self._blank_state()
+            try:
+                self._begin(state)
+            except BadValue as error:
+                state = self._blank_state()
+                raise with_line(error, state, lambda: self._begin(state)) from None
             for seat, move in moves:
                 referee.submit(state, seat, move)
         except (Exception, SystemExit) as error:
             raise referee.explain_fault(error, self._spec) from error
         return state
+
+    def _blank_state(self) -> State:
+        config = self.config
+        chance = GENERATORS[config.generator](config.seed)
+        return State(self._spec, config.players, config.options, chance, config.rolls)
+
+    def _begin(self, state: State) -> None:
+        referee.set_up(state)
+        if self.config.position is not None:
+            apply_stated_position(state, self.config.position)
+        referee.start(state)
 
     def _checked_seat(self, seat: Any, error: type[KibitzError] = KibitzError) -> Seat:
         if isinstance(seat, bool | float) or seat not in range(self.players):

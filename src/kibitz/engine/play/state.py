@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Self
@@ -24,6 +25,7 @@ from kibitz.engine.knowledge.zone_views import ZoneViews
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, assemble_game, attach, blank_game
 from kibitz.engine.model.moves import Decision, Move
+from kibitz.engine.model.nested_values import Freezer, Thawer
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import SeatType
@@ -78,7 +80,9 @@ class State:
         self.spec = spec
         self.zones = ZoneSet(spec.cards, chance)
         self.game = blank_game(spec, players, options, self.zones)
-        attach(self.game, self)
+        self._attach()
+        if spec.nested_fields:
+            Freezer(spec, players).fields(vars(self.game))
         self.decision: Decision | None = None
         self.decision_number = 0
         self.sealed: dict[Seat, Move] = {}
@@ -111,7 +115,7 @@ class State:
         clone.zones = self.zones.clone()
         players = self.game.players
         clone.game = self._copy_game(clone.zones, lambda f, v: f.clone(v, clone.zones, players))
-        attach(clone.game, clone)
+        clone._attach()  # noqa: SLF001
         clone.moves, clone.story = (self.moves.copy(), self.story.copy()) if story else ([], [])
         clone.history = self.history.copy() if story else History(self.spec.move_types, players)
         clone.sealed, clone.lines_run = self.sealed.copy(), self.lines_run.copy()
@@ -162,7 +166,7 @@ class State:
             elif field.visibility is Visibility.PRIVATE and not field.has_cards:
                 getattr(state.game, name)[view.seat] = getattr(seen, name)[view.seat]
         with Budget():
-            state.game.guess(seen.seats[view.seat])
+            state.zones.guard.run(state.game.guess, seen.seats[view.seat])
         state.decision = view.decision
         return state
 
@@ -248,6 +252,18 @@ class State:
         if self._rolls[-1] > sides:
             raise KibitzError(f"The stated roll {self._rolls[-1]} is too high for a D{sides}.")
         return self._rolls.pop()
+
+    def _attach(self) -> None:
+        attach(self.game, self)
+        if self.spec.nested_fields:
+            self.zones.guard.thawed = self._thawed
+
+    @contextmanager
+    def _thawed(self) -> Iterator[None]:
+        values = vars(self.game)
+        Thawer(self.spec).fields(values)
+        yield
+        Freezer(self.spec, self.game.players).fields(values)
 
     def _copy_game(self, zones: ZoneSet, copy_value: Callable[[Field, Any], Any]) -> Game:
         game, values = self.game, vars(self.game)

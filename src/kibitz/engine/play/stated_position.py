@@ -1,6 +1,7 @@
 """Starting a match from a stated position, for tests and for designers."""
 
-from collections.abc import Mapping
+import dataclasses
+from collections.abc import Mapping, Set
 from typing import Any
 
 from kibitz.engine.components.card_events import Stated, events_seen_by, face_down
@@ -9,9 +10,17 @@ from kibitz.engine.components.zones import Pile, Zone, info_of
 from kibitz.engine.errors import RulesError
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.model.types import (
+    CardsType,
     ChoiceType,
+    CollectionType,
+    IntType,
     ListType,
+    MappingType,
     OptionalType,
+    RecordType,
+    SeatType,
+    StrType,
+    TupleType,
     ValueType,
     ZoneType,
     holds_cards,
@@ -20,7 +29,7 @@ from kibitz.engine.model.types import (
 from kibitz.engine.notation.parser import card_names
 from kibitz.engine.play.state import State
 from kibitz.util.errors import KibitzError
-from kibitz.util.text import quoted, squash, suggestion, words
+from kibitz.util.text import quoted, squash, suggestion, whole_number, words
 
 _REST = "..."  # Before a pile's cards, this means that they are only its top.
 
@@ -57,7 +66,7 @@ class _StatedPosition:
         if holds_cards(kind):
             self._state_cards(name, kind, current, value)
         else:
-            setattr(self._game, name, _read(name, kind, value, current))
+            setattr(self._game, name, self._read(name, kind, value, current))
 
     def _state_cards(self, name: str, kind: ValueType, current: Any, value: Any) -> None:
         if value is None:
@@ -142,21 +151,49 @@ class _StatedPosition:
             blind.witness(event)
         return {zone: blind.could_hold(info_of(zone)) for zone in zones}
 
+    def _read(self, name: str, kind: ValueType, value: Any, current: Any = None) -> Any:
+        """Read a value as it is, or as JSON has it. None leaves a seat's part as it is."""
+        match kind:
+            case ListType(item):
+                if not isinstance(value, list | tuple):
+                    raise RulesError(f"`{name}` must be a list")
+                is_whole = kind.per_seat and len(value) == len(current or ())
+                if is_whole and not isinstance(item, OptionalType):
+                    pairs = zip(current, value, strict=True)
+                    value = [old if new is None else new for old, new in pairs]
+                return [self._read(name, item, one) for one in value]
+            case OptionalType(inner) if value is not None:
+                return self._read(name, inner, value)
+            case CollectionType(item, cls) if isinstance(value, list | tuple | Set):
+                return cls([self._read(name, item, one) for one in value])
+            case MappingType(key, held) if isinstance(value, Mapping):
+                keys = (self._read(name, key, _from_key(key, one)) for one in value)
+                values = (self._read(name, held, one) for one in value.values())
+                return dict(zip(keys, values, strict=True))
+            case TupleType(items) if isinstance(value, list | tuple) and len(value) == len(items):
+                return tuple(self._read(name, *pair) for pair in zip(items, value, strict=True))
+            case RecordType(_, attributes) if isinstance(value, Mapping):
+                kinds = dict(attributes)
+                if stray := [key for key in value if key not in kinds]:
+                    raise RulesError(f"in `{name}`, {kind} has no {quoted(stray[0])}")
+                given = {key: self._read(name, kinds[key], one) for key, one in value.items()}
+                return dataclasses.replace(kind.default(), **given)
+            case CardsType() if isinstance(value, list):
+                return Cards(self._cards[str(card)] for card in value)
+            case ChoiceType(choices) if isinstance(value, str) and not isinstance(kind, StrType):
+                return {squash(spelling(v)): v for v in choices}.get(squash(value), value)
+        return value
 
-def _read(name: str, kind: ValueType, value: Any, current: Any = None) -> Any:
-    """Read a stated value, turning words into choices. None leaves a seat's part as it is."""
-    if isinstance(kind, ListType):
-        if not isinstance(value, list | tuple):
-            raise RulesError(f"`{name}` must be a list")
-        if (
-            kind.per_seat
-            and len(value) == len(current or ())
-            and not isinstance(kind.item, OptionalType)
-        ):
-            value = [old if new is None else new for old, new in zip(current, value, strict=True)]
-        return [_read(name, kind.item, item) for item in value]
-    if isinstance(kind, OptionalType):
-        return _read(name, kind.inner, value)
-    if isinstance(kind, ChoiceType) and isinstance(value, str):
-        return {squash(spelling(v)): v for v in kind.values}.get(squash(value), value)
-    return value
+
+def _from_key(kind: ValueType, key: Any) -> Any:
+    """In JSON, a number that is a key is text, and a tuple is its items with commas between."""
+    if not isinstance(key, str):
+        return key
+    match kind:
+        case IntType() | SeatType():
+            return key if (number := whole_number(key)) is None else number
+        case TupleType(items) if len(parts := key.split(",")) == len(items):
+            return tuple(map(_from_key, items, parts))
+        case RecordType(_, attributes) if len(parts := key.split(",")) == len(attributes):
+            return {n: _from_key(k, part) for (n, k), part in zip(attributes, parts, strict=True)}
+    return key

@@ -7,7 +7,6 @@ from kibitz.bots.learn.features import tables as t
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import (
     Memory,
-    copy_cells,
     game_fails,
     mix64,
     popcount,
@@ -15,6 +14,7 @@ from kibitz.compiler.backend.intrinsics import (
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
+from kibitz.compiler.runtime.heap import restore_state, save_state
 
 MOVES_AGAIN, WINS, SHARES, LOSES, OUTCOMES = range(5)  # The rows of the gains follow these.
 MOST_MOVES = 64  # With more, trying each would be too slow.
@@ -38,7 +38,7 @@ def list_outcome_rows(
     """Add a listed move's rows to a list that ends at `end`. Call `load_standings` first."""
     saved, chance, log = tables.scratch + tables.cells, m[c.CHANCE], m[c.EVENT_LOG]
     if listed == 0:
-        copy_cells(m, saved, c.STATE, tables.cells)
+        save_state(m, saved)
     own, total = -m[c.SCORES + seat], -_total(m)
     m[c.CHANCE], m[c.EVENT_LOG] = mix64(m[c.MOVE_RNG]), 0
     run_game(m, c.SUBMIT, seat, listed)
@@ -54,7 +54,7 @@ def list_outcome_rows(
         rows[end] = block + OUTCOMES + t.bucket_of(m, tables, coder, own, seat)
         others = block + OUTCOMES + tables.coders[coder, t.SIZE]
         rows[end + 1], end = others + t.bucket_of(m, tables, coder, total - own, seat), end + 2
-    copy_cells(m, c.STATE, saved, tables.cells)
+    restore_state(m, saved)
     m[c.CHANCE], m[c.EVENT_LOG] = chance, log
     return end
 

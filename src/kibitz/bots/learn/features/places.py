@@ -46,6 +46,8 @@ class Places:
         self._made: dict[Hashable, Coder] = {}
         self.by_field = {
             name: list(_places(self.layout, self.players, field))[:MOST_CELLS]
+            if not field.is_nested
+            else []
             for name, field in self.spec.fields.items()
         }
         self.every = [place for each in self.by_field.values() for place in each]

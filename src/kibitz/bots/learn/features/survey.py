@@ -73,12 +73,12 @@ class Survey:
         stride = 1 + sum(self.lengths) // len(self.lengths) // _POSITIONS_A_GAME
         wanted = min(_POSITIONS, _CELLS // len(machine.state))
         machine.reset()
-        states = [machine.state.copy()]
+        states = [m[c.STATE : machine.layout.heap].copy()]
         for _ in range(_GAMES):
             with suppress(RulesError):
                 machine.run(c.NEW_GAME)
                 while m[c.WAITING] and m[c.MOVES_MADE] < LONGEST_GAME and len(states) < wanted:
-                    states.append(machine.state.copy())
+                    states.append(m[c.STATE : machine.layout.heap].copy())
                     self._note_position()
                     machine.run(c.PLAY_OUT, 1 + len(states) % (2 * stride - 1))
         return states

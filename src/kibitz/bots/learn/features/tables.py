@@ -86,7 +86,7 @@ class FeatureTables(NamedTuple):
     is_open: bool  # whether no seat can know anything that another does not
     words: int
     move_width: int
-    cells: int  # the size of a state
+    cells: int  # the room for a state
     moves: int  # The rest are addresses in the machine's memory.
     sealed: int
     scratch: int

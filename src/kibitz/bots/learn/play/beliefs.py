@@ -9,9 +9,10 @@ from kibitz.bots.learn.features import tables as t
 from kibitz.bots.learn.portable_math import exp, uniform
 from kibitz.bots.search import determinise as d
 from kibitz.compiler import cells as c
-from kibitz.compiler.backend.intrinsics import Memory, copy_cells, run_game
+from kibitz.compiler.backend.intrinsics import Memory, run_game
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.backend.vectors import dot
+from kibitz.compiler.runtime.heap import restore_state, save_state
 
 _SWEEPS, _LEAST_SWAPS = 2, 48
 _GUESSES, _FRESH_GUESSES = 4, 24
@@ -77,10 +78,10 @@ def _guess_secrets(m: Memory, net: n.Network, seat: int, at: int, carries_on: bo
     cells, total, first = net.tables.cells, 0.0, 0.0
     blank, kept = net.tables.scratch, net.tables.scratch + cells
     guesses = _GUESSES if carries_on else _FRESH_GUESSES
-    copy_cells(m, blank, c.STATE, cells)
+    save_state(m, blank)
     for attempt in range(guesses):
         is_last_world = carries_on and attempt == 0
-        copy_cells(m, c.STATE, kept if is_last_world else blank, cells)
+        restore_state(m, kept if is_last_world else blank)
         m[c.EVENT_LOG] = net.counts[n.INPUTS] = 0
         if not is_last_world:
             run_game(m, c.GUESS, seat, 0)
@@ -89,6 +90,6 @@ def _guess_secrets(m: Memory, net: n.Network, seat: int, at: int, carries_on: bo
         odds = exp(log_odds - first)
         total += odds
         if uniform(m) * total <= odds:
-            copy_cells(m, kept, c.STATE, cells)
-    copy_cells(m, c.STATE, kept, cells)
+            save_state(m, kept)
+    restore_state(m, kept)
     net.counts[n.WORK] += guesses * n.GUESS_WORK

@@ -17,13 +17,13 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import (
     Memory,
     clear_lowest,
-    copy_cells,
     lowest_bit,
     mix64,
     popcount,
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
+from kibitz.compiler.runtime.heap import restore_state, save_state
 
 ROOT = n.LAYERS  # The decision's own layers are kept after those that simulations use.
 _MAX_MOVES, _MAX_WORK = 400, 2_000_000  # of one simulation
@@ -63,10 +63,10 @@ def simulate_moves(
         copy_history(net.history, look.history)
         sample_likely_world(m, net, worlds, look.odds, ROOT, world == 0)
         _seal_other_moves(m, net, look, seat)
-        copy_cells(m, tables.scratch, c.STATE, tables.cells)
+        save_state(m, tables.scratch)
         chance, picker = m[c.CHANCE], m[c.MOVE_RNG]
         for move in range(len(moves)):
-            copy_cells(m, c.STATE, tables.scratch, tables.cells)
+            restore_state(m, tables.scratch)
             copy_history(net.history, look.history)
             m[c.CHANCE], m[c.MOVE_RNG], waiting = chance, picker, m[c.WAITING]
             while waiting:
@@ -77,7 +77,7 @@ def simulate_moves(
                 n.make_move(m, net, mover, 0)
             _simulate(m, net, look)
             results[world, move] = look.worth[seat]
-            net.counts[n.WORK] += tables.cells // 4
+            net.counts[n.WORK] += m[c.STATE_SIZE] // 4
         m[c.CHANCE], m[c.MOVE_RNG] = mix64(chance), mix64(picker)
         if net.counts[n.WORK] >= work:
             return world + 1

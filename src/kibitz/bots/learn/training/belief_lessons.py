@@ -14,6 +14,7 @@ from kibitz.compiler.backend.intrinsics import Memory, copy_cells, nth_bit, popc
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.backend.vectors import dot
 from kibitz.compiler.runtime.game import random_below
+from kibitz.compiler.runtime.heap import restore_state, save_state
 
 _SWAPS = 6
 _SWAP_WORK = 150
@@ -50,7 +51,7 @@ def learn_from_guess(m: Memory, net: n.Network, tape: Tape, seat: int, weight: f
     tables, index, first = net.tables, tape.counts[LENGTH], net.counts[n.INPUTS]
     gap = n.sum_features(m, net, seat, t.GUESSED)
     middle = net.counts[n.INPUTS]
-    copy_cells(m, tables.scratch, c.STATE, tables.cells)
+    save_state(m, tables.scratch)
     for run in range(len(tables.secrets)):
         start, end = tables.secrets[run, 0], tables.secrets[run, 1]
         if tables.secrets[run, 2] != seat:
@@ -58,7 +59,7 @@ def learn_from_guess(m: Memory, net: n.Network, tape: Tape, seat: int, weight: f
     m[c.EVENT_LOG] = 0
     run_game(m, c.GUESS, seat, 0)
     gap = gap - n.sum_features(m, net, seat, t.GUESSED)
-    copy_cells(m, c.STATE, tables.scratch, tables.cells)
+    restore_state(m, tables.scratch)
     policy = net.layers[index * n.LAYERS + n.POLICY]
     pull = weight * sigmoid(-dot(policy, gap))
     tape.pushes[index] = tape.pushes[index] + gap * pull

@@ -20,11 +20,15 @@ from kibitz.engine.model.types import (
     ChoiceType,
     IntType,
     ListType,
+    NestedType,
     OptionalType,
+    RecordType,
     SeatType,
+    StrType,
     ValueType,
     ZoneType,
     holds_cards,
+    holds_nested,
 )
 
 
@@ -124,6 +128,10 @@ def truth(f: Emitter, value: Value) -> Test:
         return truth(f, tabulate(f, bool, value))
     if typ in (t.CARDS, t.HAND, t.ZONE, t.CARDS_REF):
         return f"any_bit({cards_code(f, value)})"
+    if isinstance(typ, RecordType):
+        if hasattr(typ.cls, "__bool__") or hasattr(typ.cls, "__len__"):
+            raise f.error(f"{typ}'s truth can't be compiled; give the method a plain name")
+        return True
     if typ == t.NONE_TYPE or isinstance(typ, t.TupleType):
         return isinstance(typ, t.TupleType) and bool(typ.items)
     if t.may_be_float(typ):
@@ -161,6 +169,7 @@ def length(f: Emitter, value: Value) -> str | int:
 def read_field(f: Emitter, cell: str, typ: ValueType, field: str = "") -> Value:
     """Read a field or an item of one. A zone or a list is represented by its address."""
     if not isinstance(typ, ZoneType | ListType):
+        _touch_heap(f, typ)
         return load(f, cell, typ)
     if holds_cards(typ):
         return Value(f"({cell})", typ)
@@ -168,10 +177,17 @@ def read_field(f: Emitter, cell: str, typ: ValueType, field: str = "") -> Value:
     return Value(f.temp(f"current_list(m, {cell}, {f.layout.size(typ)}, {ever_assigned})"), typ)
 
 
+def _touch_heap(f: Emitter, typ: ValueType) -> None:
+    """A rule that has got hold of a nested value may change it."""
+    if not f.read_only and holds_nested(typ):
+        f.emit(f"m[{c.HEAP_TOUCHED}] = 1")
+
+
 def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
     """Store one value in a field, or in an item of one, if its declared range allows."""
     if isinstance(typ, ZoneType):
         raise f.error(f"{typ} can't be assigned; move its cards with move() or deal()")
+    _touch_heap(f, typ)
     if isinstance(typ, OptionalType):
         if value.type == t.NONE_TYPE or isinstance(value.type, OptionalType):
             with f.block(f"if {value.code} == {c.NONE}"):
@@ -184,6 +200,13 @@ def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
     if value.type == t.NONE_TYPE:
         raise f.error(f"this must be {typ}, not None; to allow that, add `| None` to its type")
     value = require_value(f, value)
+    if isinstance(typ, NestedType):
+        f.program.store_nested(f, cell, typ, value, copy=True)
+        return
+    if isinstance(typ, StrType) and t.is_text(value.type):
+        f.program.widen_strings(typ, value.type)
+        f.emit(f"m[{cell}] = {0 if typ.is_made else value.code}")
+        return
     if not join(t.without_range(typ), value.type) or (
         typ == t.BOOL and value.type not in (t.BOOL, t.UNKNOWN)
     ):
@@ -213,6 +236,27 @@ def tuple_items(f: Emitter, value: Value) -> list[Value]:
     types = value.type.items
     offsets = itertools.accumulate(map(f.layout.width, types), initial=c.ITEMS)
     return [load(f, f"{value.code} + {at}", typ) for typ, at in zip(types, offsets, strict=False)]
+
+
+def record_attribute(f: Emitter, record: Value, name: str) -> Value:
+    assert isinstance(record.type, RecordType)
+    offset, typ = f.layout.attributes(record.type)[name]
+    return load(f, f"{record.code} + {offset}", t.without_range(typ))
+
+
+def as_record(f: Emitter, value: Value, typ: RecordType) -> Value:
+    """Lay out a constant dataclass as those that are made during play are."""
+    if value.type == typ:
+        return value
+    cell = f.temp(f"new_list(m, 0, 1, {f.site()}) + {c.ITEMS}")
+    f.program.store_nested(f, cell, typ, value, copy=False)
+    return load(f, cell, typ)
+
+
+def is_record_constant(typ: ValueType, record: ValueType) -> bool:
+    if not (isinstance(record, RecordType) and type(typ) is ChoiceType):
+        return False
+    return all(t.from_symbol(one).__class__ is record.cls for one in typ.values)
 
 
 def dict_columns(f: Emitter, value: Value) -> list[Value]:
@@ -275,18 +319,23 @@ def write_item(f: Emitter, items: Value, cell: str, value: Value) -> None:
     if isinstance(typ, ListType):
         write_field(f, cell, typ.item, value)
         return
+    if typ.declared:
+        f.program.store_nested(f, cell, typ.declared, value, copy=False)
+        value = Value("", t.without_range(typ.declared))
     f.join_types(typ.item, value.type, "a list's items")
     for origin in typ.origins:
         stored = f.program.item_types.get(origin, t.UNKNOWN)
         f.program.item_types[origin] = f.join_types(stored, value.type, "a list's items")
-    f.store(cell, value)
+    if not typ.declared:
+        f.store(cell, value)
 
 
 def append(f: Emitter, items: Value, value: Value) -> None:
-    if isinstance(require_mutable(f, items, resizing=True), ListType):
+    if isinstance(typ := require_mutable(f, items, resizing=True), ListType):
         cell = f"push_field(m, {items.code}, {f.site()})"
     else:
-        cell = f"push_local(m, {items.code}, {f.layout.width(value.type)}, {f.site()})"
+        width = f.layout.width(typ.declared or value.type)
+        cell = f"push_local(m, {items.code}, {width}, {f.site()})"
     write_item(f, items, f.temp(cell), value)
 
 
@@ -305,7 +354,10 @@ def require_mutable(
         raise f.error("this list's length can't change; assign to its items instead")
     if isinstance(typ, ListType):
         f.record_change()
-    elif resizing and typ.form is t.Form.DEQUE:
+        return typ
+    if typ.declared:
+        f.record_change_in(items.code)
+    if resizing and typ.form is t.Form.DEQUE:
         f.emit(f"m[{items.code} - 1] += 1")  # See `new_deque`.
     return typ
 

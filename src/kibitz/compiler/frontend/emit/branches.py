@@ -6,7 +6,7 @@ from typing import Any
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import types as t
-from kibitz.compiler.frontend.emit.access import truth
+from kibitz.compiler.frontend.emit.access import as_record, is_record_constant, truth
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.lookup_tables import (
     is_among,
@@ -17,11 +17,14 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
 from kibitz.compiler.frontend.emit.loops import copy_of
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import join, unify
-from kibitz.engine.model.types import ChoiceType, OptionalType, ValueType
+from kibitz.engine.model.types import ChoiceType, OptionalType, RecordType, ValueType
 
 
 def common_type(f: Emitter, one: ValueType, other: ValueType) -> ValueType | None:
     typ = unify(one, other, f.layout.card_type)
+    for record, constant in ((one, other), (other, one)):
+        if is_record_constant(t.without_none(constant), t.without_none(record)):
+            return join(record, t.NONE_TYPE) if isinstance(constant, OptionalType) else record
     return typ or unify(_as_tuples(f, one), _as_tuples(f, other), f.layout.card_type)
 
 
@@ -52,6 +55,8 @@ def convert(f: Emitter, value: Value, typ: ValueType) -> str:
         with f.block(f"if {result} != {c.NONE}"):
             f.emit(f"{result} = {convert(f, Value(result, value.type.inner), typ)}")
         return result
+    if isinstance(record := t.without_none(typ), RecordType):
+        return as_record(f, value, record).code
     if value.type == t.CARDS and t.without_none(typ) == t.CARDS_REF:
         return f"({f.code_of(Value('', t.TupleType((t.CARDS,)), parts=(value,)))} + {c.ITEMS})"
     if t.is_zone(value.type):  # The zone may still change, so it is listed only when it is used.

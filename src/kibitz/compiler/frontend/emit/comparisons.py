@@ -1,6 +1,7 @@
 """Comparisons. One that would not mean what it does in Python is refused."""
 
 import ast
+import dataclasses
 import operator
 from collections import Counter
 from collections.abc import Callable, Set
@@ -11,14 +12,17 @@ from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     as_iterable,
+    as_record,
     card_code,
     cards_code,
     dict_columns,
     int_code,
+    is_record_constant,
     is_sequence,
     item_type,
     number_code,
     read_item,
+    record_attribute,
     truth,
     tuple_items,
 )
@@ -42,6 +46,7 @@ from kibitz.engine.model.types import (
     ChoiceType,
     ListType,
     OptionalType,
+    RecordType,
     ValueType,
 )
 
@@ -110,6 +115,10 @@ def _equal(f: Emitter, left: Value, right: Value) -> Test:
         return f"({right.code} < {c.SYMBOLS} and compare_numbers({left.code}, {right.code}) == 0)"
     if t.is_zone(one) and t.is_zone(other):
         return f"({left.code} == {right.code})"
+    if record := _record_type(left, right):
+        if not record.cls.__dataclass_params__.eq:
+            return f"({left.code} == {right.code})"
+        left, right = (_compared_attributes(f, one, record, "__eq__") for one in (left, right))
     left, right = _as_tuple(f, left), _as_tuple(f, right)
     if t.is_card_group(left.type) and t.is_card_group(right.type):
         return f"bits_equal({cards_code(f, left)}, {cards_code(f, right)})"
@@ -135,6 +144,12 @@ def _identical(f: Emitter, left: Value, right: Value) -> Test:
             return f"({other.code} == {c.NONE})"
         return _NEVER_RUN if other.type == t.UNKNOWN else other.type == t.NONE_TYPE
     types = {t.without_none(left.type), t.without_none(right.type)} - {t.UNKNOWN}
+    if (
+        len(types) == 1
+        and isinstance(record := next(iter(types)), RecordType)
+        and not record.is_frozen
+    ):
+        return f"({left.code} == {right.code})"
     if not all(
         t.is_zone(typ) or isinstance(typ, ChoiceType | BoolType | ListType) for typ in types
     ):
@@ -147,6 +162,24 @@ def _identical(f: Emitter, left: Value, right: Value) -> Test:
     if any(isinstance(typ, ListType) for typ in types):
         return f"({left.code} == {right.code})"
     return _equal(f, left, right)
+
+
+def _record_type(left: Value, right: Value) -> RecordType | None:
+    """The dataclass that both values are of, if at least one is not a constant."""
+    for one, other in ((left.type, right.type), (right.type, left.type)):
+        if isinstance(one, RecordType) and (one == other or is_record_constant(other, one)):
+            return one
+    return None
+
+
+def _compared_attributes(f: Emitter, value: Value, typ: RecordType, method: str) -> Value:
+    """The tuple that a dataclass's own comparisons use."""
+    code = getattr(getattr(typ.cls, method), "__code__", None)
+    if code is None or code.co_filename.endswith(".py"):
+        raise f.error(f"{typ}'s {method}() can't be compiled; compare its attributes")
+    record = as_record(f, value, typ)
+    names = (field.name for field in dataclasses.fields(typ.cls) if field.compare)
+    return f.tuple_of([record_attribute(f, record, name) for name in names])
 
 
 def _as_tuple(f: Emitter, value: Value) -> Value:
@@ -188,6 +221,8 @@ def _first_difference(
 def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
     """`left op right`, for one of <, <=, > and >=."""
     left, right = _as_tuple(f, left), _as_tuple(f, right)
+    if record := _record_type(left, right):
+        left, right = (_compared_attributes(f, one, record, "__lt__") for one in (left, right))
     one, other = left.type, right.type
     if t.UNKNOWN in (one, other):
         return _NEVER_RUN

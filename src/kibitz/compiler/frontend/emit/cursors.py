@@ -182,9 +182,15 @@ def _over_range(f: Emitter, value: Value, backwards: bool) -> Cursor:
     return _cursor_while(f, more, take, f.charge_step)
 
 
+def _shared_items(f: Emitter, items: Value) -> str:
+    """Sharing marks the list, and a check must leave the state's cells exactly as they were."""
+    is_fixed = f.read_only and getattr(items.type, "declared", None)
+    return f.temp(f"{'first_item' if is_fixed else 'share'}(m, {items.code})")
+
+
 def _over_set(f: Emitter, value: Value, typ: t.SequenceType) -> Cursor:
     """As in CPython, a loop visits the items that the set had when it began."""
-    first, count = f.temp(f"share(m, {value.code})"), f.temp(f"m[{value.code}]")
+    first, count = _shared_items(f, value), f.temp(f"m[{value.code}]")
     index, stride = f.temp("0"), f.layout.stride(typ)
     f.charge_fuel(count)
     return _cursor_while(
@@ -197,7 +203,7 @@ def _over_set(f: Emitter, value: Value, typ: t.SequenceType) -> Cursor:
 def _over_dict(f: Emitter, value: Value, backwards: bool) -> Cursor:
     view = value.type if isinstance(value.type, t.DictViewType) else None
     keys, values = dict_columns(f, value)
-    first, count = f.temp(f"share(m, {keys.code})"), f.temp(f"m[{keys.code}]")
+    first, count = _shared_items(f, keys), f.temp(f"m[{keys.code}]")
     done, stride = f.temp("0"), f.layout.stride(keys.type)
     f.charge_fuel(count)
 

@@ -22,7 +22,7 @@ from kibitz.compiler.frontend.unification import join
 from kibitz.compiler.runtime.position_marks import UNMARKED
 from kibitz.engine.analysis.source import error_at_line
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.types import CardType, OptionalType, ValueType
+from kibitz.engine.model.types import CardType, OptionalType, StrType, ValueType
 
 USES_MARKS = "takes chosen cards from a pile"  # a feature flag
 _Lines = list["str | _Lines"]
@@ -92,6 +92,10 @@ class ProgramContext(Protocol):
     def is_recursive(self, function: FunctionType) -> bool: ...
     def continuation(self, method: FunctionType) -> int: ...
     def site(self, location: RulesLine) -> int: ...
+    def widen_strings(self, typ: StrType, given: ValueType) -> None: ...
+    def store_nested(
+        self, f: "Emitter", cell: str, typ: ValueType, value: Value, *, copy: bool
+    ) -> None: ...
 
 
 class Emitter:
@@ -226,6 +230,12 @@ class Emitter:
     def require_writable(self) -> None:
         if self.read_only:
             self.ensure(False, c.READ_ONLY)
+
+    def record_change_in(self, address: str) -> None:
+        """Call this before changing a value that lies in the heap if it belongs to the game."""
+        self.change_count += 1
+        if self.read_only:
+            self.ensure(f"{address} >= {self.layout.arena}", c.READ_ONLY)
 
     def record_change(self) -> None:
         """Call this before emitting anything that changes the game."""

@@ -11,7 +11,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_va
 from kibitz.compiler.frontend.emit.loops import for_each
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.analysis.purity import may_change
-from kibitz.engine.model.types import ChoiceType, ValueType
+from kibitz.engine.model.types import ChoiceType, RecordType, ValueType, types_in
 
 
 def emit_effects(f: Emitter, /, *nodes: ast.expr | None) -> None:
@@ -70,9 +70,13 @@ def is_pure(f: Emitter, node: ast.AST) -> bool:
     """Whether this is sure to change nothing, so that it need not be run."""
     reach = list(f.layout.spec.reachable)
     for name in ast.walk(node):
-        if isinstance(name, ast.Name) and (held := f.peek(name)):
+        if isinstance(name, ast.Attribute) and (field := f.layout.field_types.get(name.attr)):
+            if any(_changes_when_read(t.without_range(typ)) for typ in types_in(field)):
+                return False
+        elif isinstance(name, ast.Name) and (held := f.peek(name)):
             types = list(t.nested_types(held.type))
             reach += [typ.record for typ in types if isinstance(typ, t.TupleType) and typ.record]
+            reach += [typ.cls for typ in types if isinstance(typ, RecordType)]
             if isinstance(held.constant, Closure) or any(map(_changes_when_read, types)):
                 return False
             reach += [

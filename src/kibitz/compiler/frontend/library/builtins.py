@@ -22,7 +22,7 @@ from kibitz.compiler.frontend.emit.invocation import call
 from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_value, tabulate
 from kibitz.compiler.frontend.emit.loops import ListBuilder, collect, for_each, list_of, with_form
 from kibitz.compiler.frontend.emit.narration import emit_effects, skip_joined_text, skip_text
-from kibitz.compiler.frontend.library import numeric, reducers, reflection, unseen_blocks
+from kibitz.compiler.frontend.library import numeric, records, reducers, reflection, unseen_blocks
 from kibitz.compiler.frontend.library.containers import Handler, frozen_set_of, set_of
 from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
 from kibitz.compiler.frontend.types import Value
@@ -144,6 +144,7 @@ def _tabulated_function(function: Callable[..., Any]) -> Handler:
 
 FUNCTIONS: dict[object, Handler] = {
     **numeric.FUNCTIONS,
+    **records.FUNCTIONS,
     **reflection.FUNCTIONS,
     all: partial(reducers.any_or_all, False),
     any: partial(reducers.any_or_all, True),

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -49,7 +50,9 @@ def store_field(f: Emitter, cell: str, typ: ValueType, value: Value, field: str 
     """Write a field or an item of one. A list is copied into a new one; see `list_fields`."""
     f.record_change()
     if not isinstance(typ, ListType):
-        write_field(f, cell, typ, value)
+        is_container = isinstance(t.without_none(value.type), t.SequenceType | t.DictType)
+        with f.block(f"if {value.code} != m[{cell}]") if is_container else nullcontext():
+            write_field(f, cell, typ, value)
         return
     if holds_cards(typ):
         raise f.error("hands and piles can't be assigned; move their cards with move() or deal()")

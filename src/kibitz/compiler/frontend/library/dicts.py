@@ -42,6 +42,9 @@ def dict_item(f: Emitter, table: Value, key: Value) -> Value:
     (keys, values), factory = dict_columns(f, table), table.type.factory
     if factory is Counter:
         return call(f, prelude.get, keys, values, key, f.constant(0))
+    if factory and f.read_only and getattr(keys.type, "declared", None):  # It adds no key.
+        made = f.value(ast.Call(Evaluated(f.constant(factory)), [], []))
+        return call(f, prelude.get, keys, values, key, made)
     index = index_of(f, keys, key)
     if factory is None:
         f.ensure(f"{index} >= 0", c.NOT_FOUND)

@@ -21,6 +21,7 @@ from kibitz.compiler.frontend.emit.access import (
     optional_int_code,
     read_field,
     read_item,
+    record_attribute,
     tuple_items,
 )
 from kibitz.compiler.frontend.emit.cursors import SEATS
@@ -38,7 +39,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
 from kibitz.compiler.frontend.emit.loops import copy_of, select_items, with_form
 from kibitz.compiler.frontend.library.dicts import dict_item
 from kibitz.compiler.frontend.types import Value
-from kibitz.engine.model.types import ChoiceType, IntType, ListType
+from kibitz.engine.model.types import ChoiceType, IntType, ListType, RecordType
 from kibitz.util.text import suggestion
 
 
@@ -94,6 +95,8 @@ def attribute(f: Emitter, owner: Value, name: str) -> Value:
             return tuple_items(f, owner)[int(typ.record._fields.index(name))]
         if isinstance(found := getattr(typ.record, name, None), property):
             return call(f, found.fget, owner)
+    if isinstance(typ, RecordType):
+        return _record_member(f, owner, typ, name)
     constants = [*map(t.from_symbol, typ.values)] if isinstance(typ, ChoiceType) else []
     if any(hasattr(member, name) for member in constants):
         return tabulate(f, operator.attrgetter(name), owner)
@@ -105,10 +108,20 @@ def attribute(f: Emitter, owner: Value, name: str) -> Value:
     raise f.error(f"{what} has no `{name}`.{hint or ' Check the name.'}")
 
 
+def _record_member(f: Emitter, owner: Value, typ: RecordType, name: str) -> Value:
+    if name in (attributes := dict(typ.attributes)):
+        return record_attribute(f, owner, name)
+    if isinstance(member := getattr(typ.cls, name, None), property):
+        return call(f, member.fget, owner)
+    if member is None or hasattr(type(member), "__get__"):
+        raise f.error(f"{typ} has no `{name}`.{suggestion(name, attributes) or ' Declare it.'}")
+    return f.constant(member)
+
+
 def _game_attribute(f: Emitter, name: str) -> Value:
     layout, spec = f.layout, f.layout.spec
     if name in spec.fields:
-        return read_field(f, str(layout.fields[name]), spec.fields[name].type, name)
+        return read_field(f, str(layout.fields[name]), layout.field_types[name], name)
     if name == "options":
         return OPTIONS
     if name == "players":

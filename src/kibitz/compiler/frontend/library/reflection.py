@@ -19,7 +19,15 @@ from kibitz.compiler.frontend.types import Value
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import Hand, Pile
-from kibitz.engine.model.types import CardType, ChoiceType, ListType, OptionalType, ValueType
+from kibitz.engine.model.frozen import new_record
+from kibitz.engine.model.types import (
+    CardType,
+    ChoiceType,
+    ListType,
+    OptionalType,
+    RecordType,
+    ValueType,
+)
 
 _CANNOT_TELL = "isinstance() can't tell that in compiled rules; test the value itself"
 _CLASSES: dict[ValueType, type] = {
@@ -57,6 +65,7 @@ def _isinstance(f: Emitter, node: ast.expr, classes: ast.expr, /) -> Value:
             isinstance(typ, t.SequenceType) and typ.form is t.Form.LIST
         )
         cls = (typ.record or tuple) if isinstance(typ, t.TupleType) else _CLASSES.get(typ)
+        cls = typ.cls if isinstance(typ, RecordType) else cls
         if typ != t.UNKNOWN and not (cls or is_list):
             raise f.error(
                 f"isinstance() can't be asked of {t.describe(typ)}; test the value itself"
@@ -115,6 +124,8 @@ def _hasattr(f: Emitter, node: ast.expr, name: ast.expr, /) -> Value:
     owner, wanted = require_value(f, f.value(node)), as_key(f, name)
     if isinstance(owner.type, t.TupleType) and owner.type.record:
         owner = f.constant(owner.type.record)
+    if isinstance(owner.type, RecordType):
+        owner = f.constant(new_record(owner.type.cls, dict(owner.type.attributes)))
     if owner.type != t.UNKNOWN and not can_tabulate(owner, wanted):
         raise f.error(
             f"hasattr() can't be asked of {t.describe(owner.type)}; ask a card or a constant"

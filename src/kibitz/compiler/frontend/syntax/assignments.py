@@ -25,19 +25,25 @@ from kibitz.compiler.frontend.library.containers import (
 )
 from kibitz.compiler.frontend.library.dicts import DICT_METHODS, set_item
 from kibitz.compiler.frontend.library.members import GAME
+from kibitz.compiler.frontend.library.records import set_attribute
 from kibitz.compiler.frontend.types import Value
-from kibitz.engine.model.types import ListType
+from kibitz.engine.model.types import ListType, RecordType
 from kibitz.util.text import suggestion
 
 
 def assign_field(f: Emitter, owner: Value, name: str, value: Value) -> None:
-    fields = f.layout.spec.fields
+    fields = f.layout.field_types
     if owner != GAME:
+        owner = require_value(f, owner)
+        if isinstance(owner.type, RecordType):
+            set_attribute(f, owner, name, value)
+        if isinstance(owner.type, RecordType) or owner.type == t.UNKNOWN:
+            return
         raise f.error(f"only the game's fields can change; keep `{name}` in a field")
     if name not in fields:
         hint = suggestion(name, fields) or " Declare it in the class."
         raise f.error(f"`{name}` is not a field.{hint}")
-    store_field(f, str(f.layout.fields[name]), fields[name].type, value, name)
+    store_field(f, str(f.layout.fields[name]), fields[name], value, name)
 
 
 def assign_item(f: Emitter, owner: Value, index: ast.expr, value: Value) -> None:

@@ -1,6 +1,7 @@
 """Translating a call: finding out what is called, and passing it to the right handler."""
 
 import ast
+import dataclasses
 import functools
 import inspect
 import operator
@@ -46,9 +47,10 @@ from kibitz.compiler.frontend.library.members import (
     attribute,
     item,
 )
+from kibitz.compiler.frontend.library.records import new_dataclass
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.game import Game
-from kibitz.engine.model.types import ChoiceType, ListType
+from kibitz.engine.model.types import ChoiceType, ListType, RecordType
 from kibitz.util.text import listed, suggestion
 
 _NONE = ast.Constant(None)
@@ -67,7 +69,7 @@ _TAKE_TEXT = (
 _MAKE_TEXT = ("join", "format")
 _REMEDIES = {
     "random": "use self.roll_die(), self.shuffled() or a Pile's shuffle(), which replay",
-    "copy": "copy a list with list(...)",
+    "copy": "copy a list with list(...), and a dataclass with dataclasses.replace(...)",
 }
 
 
@@ -128,6 +130,10 @@ def _call_constant(f: Emitter, node: ast.Call, called: Any) -> Value:
         return _call_handler(f, node, lambda f, value, /: look_up(f, by_value, f.value(value)))
     if isinstance(called, type) and issubclass(called, tuple) and hasattr(called, "_fields"):
         return _make_record(f, node, called)
+    if isinstance(called, type) and dataclasses.is_dataclass(called):
+        arguments, keywords = _arguments(f, node)
+        _check_arguments(f, node, called, arguments, keywords)
+        return new_dataclass(f, called, arguments, keywords)
     if isinstance(called, operator.attrgetter | operator.itemgetter):
         return _call_handler(f, node, lambda f, owner, /: _apply_getter(f, called, f.value(owner)))
     if inspect.isbuiltin(called) and called in _OPERATORS:
@@ -141,7 +147,7 @@ def _call_constant(f: Emitter, node: ast.Call, called: Any) -> Value:
     home = getattr(called, "__module__", None) or type(owner).__module__
     instead = _REMEDIES.get(home.strip("_"), "docs/compiling.md lists what can")
     if isinstance(called, type) and home not in sys.stdlib_module_names:
-        instead = "make it outside the class, or make it a NamedTuple"
+        instead = "make it outside the class, or make it a dataclass or a NamedTuple"
     raise f.error(f"{_callee_name(node)}() can't be compiled; {instead}")
 
 
@@ -172,6 +178,8 @@ def _call_method(f: Emitter, node: ast.Call, owner: Value, name: str) -> Value:
         }
     elif isinstance(typ, t.TupleType) and typ.record:
         classes = {typ.record}
+    elif isinstance(typ, RecordType):
+        classes = {typ.cls}
     elif owner == OPTIONS:
         classes = {f.layout.spec.options_class}
     if name == "_replace" and [hasattr(cls, name) for cls in classes] == [True]:

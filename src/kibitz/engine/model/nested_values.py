@@ -1,0 +1,89 @@
+"""Thawing a game's nested values for a rule, and checking and freezing them after it.
+
+A value that is kept in two places stays one value, so a rule sees Python's own behaviour.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from kibitz.engine.errors import RulesError
+from kibitz.engine.model.checked_lists import explain_misfit
+from kibitz.engine.model.fields import Field
+from kibitz.engine.model.frozen import freeze, is_mutable, is_nested, rebuilt
+from kibitz.engine.model.spec import GameSpec, once_per_game
+from kibitz.engine.model.types import (
+    ListType,
+    NestedType,
+    RecordType,
+    ValueType,
+    types_in,
+    without_none,
+)
+
+
+class BadValue(RulesError):
+    """A rule ended with a value of the wrong type inside a field."""
+
+
+class _Copier:
+    def __init__(self, spec: GameSpec) -> None:
+        self._spec, self._constants = spec, _constants(spec)
+        self.copies: dict[int, tuple[Any, Any]] = {}  # The original is kept so that its id is too.
+
+    def _once(self, value: Any, copy: Callable[[], Any]) -> Any:
+        if not is_mutable(value) or id(value) in self._constants:
+            return copy()
+        if id(value) not in self.copies:
+            self.copies[id(value)] = value, copy()
+        return self.copies[id(value)][1]
+
+    def _replace_fields(
+        self, values: dict[str, Any], convert: Callable[[Field, ValueType, Any], Any]
+    ) -> None:
+        for field in self._spec.nested_fields:
+            if not isinstance(field.type, ListType):
+                values[field.name] = convert(field, field.type, values[field.name])
+            elif isinstance(parts := values[field.name], list):
+                converted = [convert(field, field.type.item, part) for part in list.copy(parts)]
+                list.__setitem__(parts, slice(None), converted)
+
+
+class Thawer(_Copier):
+    def fields(self, values: dict[str, Any]) -> None:
+        self._replace_fields(values, lambda _, __, value: self.value(value))
+
+    def value(self, value: Any) -> Any:
+        if not is_nested(value):
+            return value
+        return self._once(value, lambda: rebuilt(value, self.value))
+
+
+class Freezer(_Copier):
+    def __init__(self, spec: GameSpec, players: int) -> None:
+        super().__init__(spec)
+        self._players = players
+
+    def fields(self, values: dict[str, Any]) -> None:
+        self._replace_fields(values, self._field)
+
+    def _field(self, field: Field, kind: ValueType, value: Any) -> Any:
+        try:
+            return self._fit(kind, value)
+        except ValueError as error:
+            raise BadValue(explain_misfit(field.name, kind, error)) from None
+
+    def _fit(self, kind: ValueType, value: Any) -> Any:
+        if value is None or not isinstance(nested := without_none(kind), NestedType):
+            return kind.fit(value, self._players)
+        return self._once(value, lambda: freeze(nested.rebuilt(value, self._fit)))
+
+
+@once_per_game
+def _constants(spec: GameSpec) -> dict[int, object]:
+    """Freeze the constants that a field could hold, so that no match changes them for the next."""
+    kinds = (kind for field in spec.nested_fields for kind in types_in(field.type))
+    classes = {kind.cls for kind in kinds if isinstance(kind, RecordType)}
+    for constant in spec.constants.by_id.values():
+        if type(constant) in classes:
+            freeze(constant)
+    return spec.constants.by_id
