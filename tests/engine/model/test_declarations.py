@@ -13,7 +13,7 @@ STOP = "\n@move\ndef stop(self, seat): self.end('done', winners=[])"
     ("body", "why"),
     [
         ("x: int = public(" + STOP, r"line \d: .*(never closed|invalid syntax)"),
-        ("x: str = public()" + STOP, "field `x`: str can't be used here"),
+        ("x: bytes = public()" + STOP, "field `x`: bytes can't be used here"),
         ("x = public()" + STOP, "field `x` needs a type"),
         ("x: int = private()" + STOP, "make it PerSeat"),
         ("x: list[Pile] = public()" + STOP, "say how many"),

@@ -3,6 +3,7 @@
 import copy
 import json
 import textwrap
+from pathlib import Path
 
 import pytest
 
@@ -75,8 +76,8 @@ def game(tmp_path):
 
 
 def line_of(path, text):
-    with open(path) as lines:
-        return next(number for number, line in enumerate(lines, 1) if text in line)
+    lines = Path(path).read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if text in line)
 
 
 def after(path, *moves):
