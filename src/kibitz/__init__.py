@@ -4,6 +4,7 @@ from kibitz import scene
 from kibitz.adapters import new_env
 from kibitz.bots import Bot, new_bot
 from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards, Suit
+from kibitz.engine.components.dice import Die
 from kibitz.engine.components.seats import PerSeat, Seat
 from kibitz.engine.components.unseen import unseen
 from kibitz.engine.components.zones import Hand, Pile
@@ -36,6 +37,7 @@ __all__ = [  # noqa: RUF022 (grouped by use)
     "STANDARD_DECK",
     "Card",
     "Cards",
+    "Die",
     "Game",
     "Hand",
     "Options",

@@ -158,7 +158,7 @@ def test_a_fault_is_given_by_its_line(planted, old, new, kind, words):
         ("(1, 9)", "(-1, 9)", FaultKind.CRASH, "line 20: can't deal -1"),
         (
             "def guess",
-            "def wonder",
+            "def cheat(self, seat): self.luck[seat] += 1\n    def wonder",
             FaultKind.BOTS,
             "line 12: bots can't imagine the secret `luck`",
         ),

@@ -138,3 +138,55 @@ def test_the_card_that_is_asking_reaches_the_scene_with_its_text(shop):
     assert seen.scene().asking is None
     seen.view.asking = WOLF
     assert asking_text(seen.scene().asking) == "Wolf is asking (power 3. Bite a rival)."
+
+
+RECORDS = """from collections import Counter; from dataclasses import dataclass, make_dataclass
+Spot = NamedTuple("Spot", [("q", int), ("r", int)]); ACE = STANDARD_DECK["AS"]
+Hero = make_dataclass("Hero", [("health", int, 9), ("is_hidden", bool, False)])
+Beast = make_dataclass("Beast", [("card", Card), ("damage", int, 0)])"""
+
+
+@pytest.mark.parametrize(
+    ("annotation", "value", "text"),
+    [
+        ("dict[str, int]", "{'mill': 1, 'inn': 0}", "Held [mill: 1; inn: 0]."),
+        ("dict[Spot, Seat]", "{Spot(-1, 2): 1}", "Held [(-1, 2): Player 2]."),
+        ("dict[str, list[int]]", "{'odd': [1, 3]}", "Held [odd: 1, 3]."),
+        ("dict[str, dict[str, int]]", "{'north': {'ore': 2}}", "Held north [ore: 2]."),
+        ("dict[str, int]", "{}", "Held none."),
+        ("Counter[str]", "Counter(ore=2, wool=0)", "Held [ore: 2]."),
+        ("Counter[Card]", "Counter({ACE: 3})", "Held [AS x3]."),
+        ("dict[Card, int]", "{ACE: 3}", "Held [AS (3)]."),
+        ("dict[str, Beast]", "{'left': Beast(ACE, 2)}", "Held [AS (left, damage 2)]."),
+        ("set[str]", "{'mill', 'inn'}", "Held inn, mill."),
+        ("tuple[int, str]", "(2, 'ore')", "Held 2, ore."),
+        ("Hero", "Hero()", "Held [health: 9; is hidden: no]."),
+        ("list[Hero]", "[Hero(3, True)]", "Held [1: health 3, is hidden]."),
+        ("list[Beast]", "[Beast(ACE), Beast(ACE, 2)]", "Held [AS AS (damage 2)]."),
+        ("list[Beast]", "[]", "Held empty."),
+        ("list[Beast | None]", "[None, Beast(ACE)]", "Held [AS (slot 2)]."),
+        ("list[tuple[Card, Seat]]", "[(ACE, 1)]", "Held [AS (Player 2)]."),
+        ("str", "'Fire!'", "Held Fire!."),
+        ("str", "''", None),
+    ],
+)
+def test_each_type_of_field_can_be_read(game_file, annotation, value, text):
+    body = f"held: {annotation} = public()\ndef setup(self): self.held = {value}\n"
+    match = kibitz.new_match(game_file(body + "@move\ndef go(self, seat): pass", top=RECORDS))
+    scene = match.observe(0).scene()
+    assert [*SceneText(scene).lines(0, full=False)] == ([text] if text else [])
+    assert len(scene_json(scene)) == len(scene.parts)
+
+
+def test_a_rivals_card_is_picked_from_the_rivals_row_though_i_have_a_copy(game_file):
+    body = """
+        beasts: PerSeat[list[Beast]] = public()
+        def setup(self):
+            self.beasts = [[Beast(ACE)], [Beast(ACE, 1)]]
+        def prey(self, seat):
+            return [b.card for other in self.seats if other != seat for b in self.beasts[other]]
+        @move(card=prey)
+        def bite(self, seat, card: Card): pass
+    """
+    scene = kibitz.new_match(game_file(body, top=RECORDS)).observe(0).scene()
+    assert [panel(scene, seat)["Beasts"].verb for seat in (0, 1)] == ["", "bite"]

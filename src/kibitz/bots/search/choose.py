@@ -6,9 +6,10 @@ from kibitz.bots.search.searcher import CompiledProblem, search_kernel, searcher
 from kibitz.compiler.backend import interpreter
 from kibitz.compiler.backend.toolchain import why_unavailable
 from kibitz.compiler.machine import why_not_compiled
-from kibitz.engine.analysis.source import blame, error_at_field
+from kibitz.engine.analysis.source import blame
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.guessing import require_guess
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.play.observation import Observation
@@ -16,7 +17,7 @@ from kibitz.engine.play.observation import Observation
 
 def prepare(spec: GameSpec) -> None:
     """Compile or load everything that a search of this game needs."""
-    _require_guess(spec)
+    require_guess(spec)
     why_not_compiled(spec)
     if not why_unavailable():
         search_kernel()
@@ -24,15 +25,8 @@ def prepare(spec: GameSpec) -> None:
 
 def can_learn(spec: GameSpec) -> bool:
     """Self-play needs machine code, since CPython would take days over it."""
-    _require_guess(spec)
+    require_guess(spec)
     return not (why_not_compiled(spec) or interpreter.is_on())
-
-
-def _require_guess(spec: GameSpec) -> None:
-    if spec.secret_values and not spec.defines("guess"):
-        name = spec.secret_values[0].name
-        why = f"bots can't imagine the secret `{name}`; make it public(), or define guess()"
-        raise error_at_field(spec.cls, name, why)
 
 
 def problem_from(observation: Observation, simulations: int, chance: RandomSource) -> SearchProblem:

@@ -31,6 +31,7 @@ from kibitz.compiler.machine import Cells, Machine, compile_kernel
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
@@ -89,7 +90,7 @@ class Searcher:
     def __init__(self, spec: GameSpec, players: int, options: Options) -> None:
         self.machine = machine = Machine(spec, players, options)
         self.worlds = new_worlds(machine.layout.initial_state - c.STATE, machine.layout.words)
-        self.worlds.header[HAS_GUESS] = spec.defines("guess")
+        self.worlds.header[HAS_GUESS] = guess_of(spec) is not None
         hidden = [
             address
             for address, zone in machine.zones

@@ -33,6 +33,7 @@ from kibitz.compiler.runtime.driver import DriverConfig
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field, Visibility
+from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.teams import WHAT_A_TEAM_IS, TeamSource
@@ -89,7 +90,7 @@ class Program(Specialiser):
         self._hook("score(m, seat)", lambda f: self._score(f, "score"), read_only=True)
         estimate = "estimate" if spec.defines("estimate") else "score"
         self._hook("estimate(m, seat)", lambda f: self._score(f, estimate), read_only=True)
-        self._hook("guess(m, seat)", lambda f: self._call_hook(f, "guess", _SEAT))
+        self._hook("guess(m, seat)", self._guess)
         self._hook("view_key(m, seat)", self._view_key, read_only=True)
         self._hook("allies(m, seat)", self._allies, read_only=True)
         self._hook("resume(m, then)", self._resume)
@@ -115,6 +116,11 @@ class Program(Specialiser):
             return None
         f.blame(getattr(self._spec.cls, hook))
         return call(f, getattr(self._spec.cls, hook), GAME, *arguments)
+
+    def _guess(self, f: Emitter) -> None:
+        if guess := guess_of(self._spec):
+            f.blame(guess)
+            call(f, guess, GAME, _SEAT)
 
     def _set_up(self, f: Emitter) -> None:
         self._call_hook(f, "setup")

@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
 from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.dice import Die
 from kibitz.engine.components.seats import PER_SEAT, Seat
 from kibitz.engine.components.zones import Hand, Pile
 from kibitz.engine.errors import RulesError
@@ -78,6 +79,9 @@ class _Reader:
         if origin is Annotated and PER_SEAT in arguments:
             (item,) = typing.get_args(arguments[0])
             return ListType(self.read(item, between), 0, per_seat=True)
+        dice = [one for one in (annotation, *arguments[1:]) if isinstance(one, Die)]
+        if dice and origin in (None, Annotated):
+            return _faces(dice[0], between)
         if origin in (typing.Union, types.UnionType):
             return self._union(arguments, between)
         if (origin or annotation) in _EXAMPLES:
@@ -185,6 +189,14 @@ def _numbers(between: _Between) -> IntType:
         case (int(low), int(high)) if -limits.NUMBER <= low <= high <= limits.NUMBER:
             return IntType(low, high)
     raise RulesError("`between` is the least and the most, as in between=(1, 6)")
+
+
+def _faces(die: Die, between: _Between) -> ValueType:
+    if between:
+        raise RulesError("a Die already says what it can show; leave `between` out")
+    if all(type(face) is int for face in die.faces):
+        return IntType(min(die.faces), max(die.faces), die=die)
+    return ChoiceType(tuple(dict.fromkeys(die.faces)), die=die)
 
 
 def _factory(value: ValueType) -> Any:

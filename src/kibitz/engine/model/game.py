@@ -1,9 +1,10 @@
 """The class that a game's rules extend."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol, TypeVar, overload
 
 from kibitz.engine.components.cards import Card
+from kibitz.engine.components.dice import Die
 from kibitz.engine.components.position_marks import drawn_by_lot
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.components.zones import Hand, ZoneSet, pass_around
@@ -34,7 +35,7 @@ class GameState(Protocol):
     ) -> None: ...
     def narrate(self, text: str, to: int | None) -> None: ...
     def linger(self) -> None: ...
-    def roll(self, sides: int) -> int: ...
+    def roll(self, die: int | Die) -> Any: ...
 
 
 class Game:
@@ -128,6 +129,7 @@ class Game:
         """For bots: fill the secret fields other than cards with values that `seat` finds possible.
 
         What the seat can't see has been reset to its starting value, so this cannot cheat.
+        Kibitz writes this method itself if the secrets are all dice.
         """
 
     def position(self) -> dict[str, object]:
@@ -184,7 +186,12 @@ class Game:
 
     # Chance and seating.
 
-    def roll_die(self, sides: int = 6) -> int:
+    @overload
+    def roll_die(self, sides: int = 6) -> int: ...
+    @overload
+    def roll_die(self, sides: Die) -> Any: ...
+    def roll_die(self, sides: int | Die = 6) -> Any:
+        """Roll a die that is numbered from 1 to `sides`, or a `Die`, and give the face it shows."""
         return self._writable_state().roll(sides)
 
     def shuffled(self, items: Iterable[_T]) -> list[_T]:

@@ -10,6 +10,7 @@ from typing import Any
 from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
 from kibitz.engine.components.cards import Card, CardGroup, Cards, contents, unmarked
+from kibitz.engine.components.dice import Die
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.model.frozen import is_record, new_record
 from kibitz.util.text import listed
@@ -18,6 +19,9 @@ from kibitz.util.text import listed
 @dataclass(frozen=True)
 class ValueType:
     """A type of value. Its `str` completes the sentence "it must be ..."."""
+
+    # The die whose faces the values are, if the rules declare one.
+    die: Die | None = dataclasses.field(default=None, kw_only=True, compare=False, repr=False)
 
     def fit(self, value: Any, players: int) -> Any:
         """Return the value as it is stored. Raise ValueError if it is not of this type."""

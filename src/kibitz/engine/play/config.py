@@ -12,8 +12,7 @@ from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import to_json
-from kibitz.util.errors import KibitzError
-from kibitz.util.text import quoted
+from kibitz.engine.play.stated_rolls import checked_rolls
 
 FORMAT = 1  # of records
 ENGINE = 2  # Raise this whenever the same rules, seed and moves may give a different game.
@@ -30,7 +29,7 @@ class MatchConfig:
     seed: int
     generator: str = SecureRandom.name
     position: Mapping[str, Any] | None = None
-    rolls: Sequence[int] = ()
+    rolls: Sequence[int | str] = ()
 
     @classmethod
     def checked(
@@ -44,8 +43,6 @@ class MatchConfig:
         rolls: Any = (),
     ) -> MatchConfig:
         """Make one from a user's values, and refuse any that are wrong."""
-        if not isinstance(rolls, list | tuple) or any(type(r) is not int or r < 1 for r in rolls):
-            raise KibitzError(f"Stated rolls are a list of numbers from 1, not {quoted(rolls)}.")
         return cls(
             loaded,
             loaded.spec.checked_players(players),
@@ -53,7 +50,7 @@ class MatchConfig:
             checked_seed(seed),
             generator,
             copy.deepcopy(position),
-            tuple(rolls),
+            checked_rolls(loaded.spec, rolls),
         )
 
     @property

@@ -71,7 +71,7 @@ class Record(_Model):
     generator: str
     seed: str
     position: dict[str, JsonValue] | None = None
-    rolls: _List[int] = []
+    rolls: _List[int | str] = []
     moves: _List[RecordedMove]
     log: _List[RecordedEvent]
     result: RecordedResult | None

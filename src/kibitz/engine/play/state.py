@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Self
 
-from kibitz.engine import limits
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.components.dice import Die, faces_of
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
@@ -24,12 +24,13 @@ from kibitz.engine.knowledge.trail import Milestone, TrailStep, step_seen_by
 from kibitz.engine.knowledge.zone_views import ZoneViews
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, assemble_game, attach, blank_game
+from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.moves import Decision, Move
 from kibitz.engine.model.nested_values import Freezer, Thawer
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import SeatType
-from kibitz.util.errors import KibitzError
+from kibitz.engine.play.stated_rolls import stated_face
 
 _SEAT = SeatType()
 
@@ -75,7 +76,7 @@ class State:
         players: int,
         options: Options,
         chance: RandomSource,
-        rolls: Sequence[int] = (),
+        rolls: Sequence[int | str] = (),
     ) -> None:
         self.spec = spec
         self.zones = ZoneSet(spec.cards, chance)
@@ -152,7 +153,7 @@ class State:
     def filled_in(cls, view: SeatView, cards: Iterable[Card], chance: RandomSource) -> State:
         """A state that fits a seat's view, for a bot to play on.
 
-        `cards` go in order wherever the view has an unknown card. The game's own `guess` fills
+        `cards` go in order wherever the view has an unknown card. The game's `guess` fills
         the other secrets.
         """
         assert view.seat is not None
@@ -166,7 +167,8 @@ class State:
             elif field.visibility is Visibility.PRIVATE and not field.has_cards:
                 getattr(state.game, name)[view.seat] = getattr(seen, name)[view.seat]
         with Budget():
-            state.zones.guard.run(state.game.guess, seen.seats[view.seat])
+            if guess := guess_of(view.spec):
+                state.zones.guard.run(guess, state.game, seen.seats[view.seat])
         state.decision = view.decision
         return state
 
@@ -243,15 +245,14 @@ class State:
         if self.on_linger:
             self.on_linger()
 
-    def roll(self, sides: int) -> int:
-        if not 1 <= sides <= limits.NUMBER:
-            raise RulesError(f"a die has from 1 to {limits.NUMBER:,} sides")
+    def roll(self, die: int | Die) -> Any:
+        faces = faces_of(die)
         self.zones.guard.drew_lots = True
         if not self._rolls:
-            return self.zones.chance.below(sides) + 1
-        if self._rolls[-1] > sides:
-            raise KibitzError(f"The stated roll {self._rolls[-1]} is too high for a D{sides}.")
-        return self._rolls.pop()
+            return faces[self.zones.chance.below(len(faces))]
+        face = stated_face(die, self._rolls[-1])
+        self._rolls.pop()
+        return face
 
     def _attach(self) -> None:
         attach(self.game, self)

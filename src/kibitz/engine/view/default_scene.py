@@ -11,14 +11,17 @@ from kibitz.engine.components.zones import Pile, Zone, info_of
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, spec_of
 from kibitz.engine.model.moves import Move, clauses_of
+from kibitz.engine.model.rolled_fields import drawn_sides, sides_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
     CardsType,
     CardType,
-    IntType,
+    CollectionType,
     ListType,
     OptionalType,
+    TupleType,
     ValueType,
+    types_in,
 )
 from kibitz.engine.view.picking import Place, verbs_by_place
 from kibitz.engine.view.scene import Chart, Counter, Dice, Panel, Part, Row, Scene, Stack, face_up
@@ -33,6 +36,8 @@ from kibitz.engine.view.value_text import (
 
 _LONGEST_ROW = 13  # A longer pile is squared up.
 _LONGEST_OWN_ROW = 4  # A designer's own cards take more room, so a pile of those is squared sooner.
+_MOST_SIDES = 100  # A larger roll is drawn as a number.
+_HOLDERS = ListType, CollectionType, OptionalType, TupleType
 _CACHED = 2_048
 _Small = Row | Stack | Counter | Dice | Chart
 
@@ -41,6 +46,7 @@ class _FieldStyle(NamedTuple):
     name: str
     label: str
     sides: int  # of its dice, or 0
+    blank: int | None  # what stands for a die that has not been rolled, besides None
     hidden: bool
     shared: bool  # It is public, and belongs to no seat.
     lists_cards: bool  # It is drawn as a row even while it is empty.
@@ -99,23 +105,29 @@ def _style(field: Field, spec: GameSpec) -> _FieldStyle:
         field.name,
         field.label.capitalize(),
         _sides(field, spec),
+        blank=None if any(kind.die for kind in types_in(field.type)) else 0,
         hidden=field.visibility is Visibility.HIDDEN,
         shared=field.visibility is Visibility.PUBLIC and not field.per_seat,
-        lists_cards=isinstance(_innermost(field.type), CardType),
+        lists_cards=_lists_cards(field.type),
         offers_a_card=CardType in offered,
         offers_a_set=CardsType in offered,
     )
 
 
-def _innermost(kind: ValueType) -> ValueType:
-    while isinstance(kind, ListType | OptionalType):
-        kind = kind.item if isinstance(kind, ListType) else kind.inner
-    return kind
+def _lists_cards(kind: ValueType) -> bool:
+    if isinstance(kind, ListType | CollectionType | OptionalType):
+        return _lists_cards(kind.inner if isinstance(kind, OptionalType) else kind.item)
+    return any(isinstance(one, CardType) for one in types_in(kind))
 
 
 def _sides(field: Field, spec: GameSpec) -> int:
-    kind, named = _innermost(field.type), {"die", "dice"} & set(field.name.split("_"))
-    return kind.high if named and isinstance(kind, IntType) and kind.high <= 100 else 0
+    """The sides of a field's dice, if it declares them or they come straight from a roll."""
+    held = (kind for kind in types_in(field.type) if not isinstance(kind, _HOLDERS))
+    dice = {kind.die for kind in held}
+    if len(dice) == 1 and (die := dice.pop()):
+        return drawn_sides(die)
+    sides = sides_of(spec, field)
+    return sides if sides <= _MOST_SIDES else 0
 
 
 def _field_parts(style: _FieldStyle, value: Any) -> tuple[_Small, ...]:
@@ -135,10 +147,17 @@ def _parts(label: str, value: Any, style: _FieldStyle) -> Iterator[_Small]:
         yield Chart(label, {name.replace("_", " "): item for name, item in attributes.items()})
     elif isinstance(value, Mapping):
         yield from _dict_parts(label, value, style)
-    elif isinstance(value, list | tuple | Set):
+    elif isinstance(value, list | tuple | Set | collections.deque):
         yield from _list_parts(label, in_order(value), style)
+    elif style.sides:
+        yield from _dice(label, [value], style)
     else:
-        yield Dice(label, [value], style.sides) if style.sides else Counter(label, value)
+        yield Counter(label, value)
+
+
+def _dice(label: str, faces: list[Any], style: _FieldStyle) -> Iterator[Dice]:
+    if rolled := [face for face in faces if face not in (None, "", style.blank)]:
+        yield Dice(label, rolled, style.sides)
 
 
 def _zone_parts(label: str, zone: Zone, style: _FieldStyle) -> Iterator[_Small]:
@@ -204,8 +223,8 @@ def _list_parts(label: str, items: list[Any], style: _FieldStyle) -> Iterator[_S
     elif any(isinstance(item, list) or _needs_its_own_part(item) for item in items):
         for number, item in enumerate(items, start=1):
             yield from _parts(f"{label} {number}", item, style)
-    elif style.sides:
-        yield from [Dice(label, present, style.sides)] if present else []
+    elif style.sides and not any(isinstance(item, tuple) for item in items):
+        yield from _dice(label, items, style)
     elif any(nested(item).startswith("(") and in_words(item)[:1].isalpha() for item in items):
         yield Chart(label, dict(enumerate(items, start=1)))
     else:

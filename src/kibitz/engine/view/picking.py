@@ -5,13 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from types import FunctionType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kibitz.engine.analysis.source import definition_of
 from kibitz.engine.components.cards import Card, Cards, unmarked
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.moves import Move
+
+_Whose = Literal["own", "rivals", "any"]
 
 
 class Place(NamedTuple):
@@ -53,18 +55,22 @@ def _places(
     read = _fields_read(source) if isinstance(source, FunctionType) else {}
     if isinstance(source, Field):
         return [p for p in holding if p.field == source.name and p.seat in (None, viewer)]
-    likely = [
-        [p for p in holding if p.field == name and (p.seat in (None, viewer) or not only_own)]
-        for name, only_own in read.items()
-    ]
+    likely = []
+    for name, whose in read.items():
+        places = [place for place in holding if place.field == name]
+        if whose == "own":
+            places = [place for place in places if place.seat in (None, viewer)]
+        elif whose == "rivals" and covers(theirs := [p for p in places if p.seat != viewer]):
+            places = theirs
+        likely.append(places)
     together = [place for places in likely for place in places]
     alone = ([place] for place in holding)
     return next(filter(covers, [*likely, together, *alone, holding]), [])
 
 
 @lru_cache(256)
-def _fields_read(method: FunctionType) -> dict[str, bool]:
-    """The attributes that a range reads, and whether it reads only the mover's part of each."""
+def _fields_read(method: FunctionType) -> dict[str, _Whose]:
+    """The attributes that a range reads, and whose part of each it seems to be after."""
     try:
         nodes = list(ast.walk(definition_of(method)))
     except RulesError:
@@ -73,8 +79,18 @@ def _fields_read(method: FunctionType) -> dict[str, bool]:
     own = [n.value for n in nodes if isinstance(n, ast.Subscript) and ast.unparse(n.slice) in seat]
     # What a loop runs over is more likely to be on offer than what its condition looks at.
     looped = [n.iter for n in nodes if isinstance(n, ast.comprehension | ast.For)]
-    read: dict[str, bool] = {}
+    others: _Whose = "rivals" if any(_means_a_rival(node, seat) for node in nodes) else "any"
+    read: dict[str, _Whose] = {}
     for node in [*(inner for loop in looped for inner in ast.walk(loop)), *nodes]:
         if isinstance(node, ast.Attribute):
-            read[node.attr] = read.get(node.attr, True) and node in own
+            read[node.attr] = read.get(node.attr, "own") if node in own else others
     return read
+
+
+def _means_a_rival(node: ast.AST, seat: tuple[str, ...]) -> bool:
+    match node:
+        case ast.Compare(one, [ast.NotEq() | ast.IsNot()], [other]) | ast.BinOp(one, _, other):
+            return ast.unparse(one) in seat or ast.unparse(other) in seat
+        case ast.Subscript(ast.Call(ast.Attribute(attr="clockwise")), ast.Slice(ast.Constant(1))):
+            return True
+    return isinstance(node, ast.Attribute) and node.attr == "left_of"

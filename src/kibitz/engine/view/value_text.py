@@ -1,7 +1,8 @@
 """Puts a field's value into words, and finds the card and the badges of a card in play."""
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Set
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Set
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ def in_words(value: object) -> str:
         return ", ".join(_named(name, item) for name, item in attributes.items())
     if isinstance(value, Mapping):
         return ", ".join(f"{nested(key)} {nested(item)}" for key, item in value.items()) or "none"
-    if isinstance(value, list | tuple | Set):
+    if isinstance(value, list | tuple | deque | Set):
         return ", ".join(map(nested, in_order(value))) or "none"
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -30,11 +31,13 @@ def in_words(value: object) -> str:
 
 def nested(value: object) -> str:
     """The words for a value that is inside another, with brackets if it has parts of its own."""
-    has_parts = isinstance(value, list | tuple | Set | Mapping) or dataclasses.is_dataclass(value)
+    has_parts = isinstance(value, list | tuple | deque | Set | Mapping) or dataclasses.is_dataclass(
+        value
+    )
     return f"({in_words(value)})" if has_parts else in_words(value)
 
 
-def in_order(items: list[Any] | tuple[Any, ...] | Set[Any]) -> list[Any]:
+def in_order(items: Iterable[Any]) -> list[Any]:
     """A set is sorted, so that its items keep their places from one move to the next."""
     if not isinstance(items, Set):
         return list(items)
@@ -91,7 +94,7 @@ def _named(name: str, value: object) -> str:
 
 
 def _is_blank(value: object) -> bool:
-    is_empty = isinstance(value, str | list | tuple | Set | Mapping) and not value
+    is_empty = isinstance(value, str | list | tuple | deque | Set | Mapping) and not value
     return value is None or value is False or is_empty
 
 

@@ -13,6 +13,7 @@ from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
 from kibitz.engine.knowledge.trail import viewers_of
 from kibitz.engine.model.fields import Field, Visibility
+from kibitz.engine.model.guessing import guess_of
 
 
 def build_features(
@@ -74,7 +75,7 @@ def build_features(
         ),
         has_standings=survey.has_standings,
         has_estimate=spec.defines("estimate"),
-        has_guess=spec.defines("guess") and bool(spec.secret_values),
+        has_guess=guess_of(spec) is not None and bool(spec.secret_values),
         is_open=places.players == 1 or not any(map(_may_be_secret, spec.fields.values())),
         words=layout.words,
         move_width=layout.move_width,

@@ -14,6 +14,7 @@ from kibitz.compiler.frontend.emit.access import (
 from kibitz.compiler.frontend.emit.branches import dispatch
 from kibitz.compiler.frontend.emit.comparisons import comparison
 from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
+from kibitz.compiler.frontend.emit.lookup_tables import look_up
 from kibitz.compiler.frontend.emit.loops import COMPREHENSION, ListBuilder, collect, for_each
 from kibitz.compiler.frontend.emit.narration import emit_effects, note_reason
 from kibitz.compiler.frontend.library.containers import Handler
@@ -22,6 +23,7 @@ from kibitz.compiler.frontend.library.unseen_blocks import require_if_unseen
 from kibitz.compiler.frontend.library.zones import move_all_cards
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
+from kibitz.engine.components.dice import Die
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.types import CardType, ChoiceType, ListType
 
@@ -138,7 +140,17 @@ def _seat_bits(f: Emitter, seats: ast.expr) -> str:
 
 
 def _roll_die(f: Emitter, _: Value, /, sides: ast.expr = _SIX) -> Value:
-    count = int_code(f, f.value(sides))
+    def roll(die: object) -> Value:
+        if not isinstance(die, Die):
+            raise f.error("roll_die() takes a number of sides or a Die")
+        _use_chance(f)
+        side = Value(f.temp(f"random_below(m, {c.CHANCE}, {len(die.faces)})"), t.INT)
+        return look_up(f, dict(enumerate(die.faces)), side)
+
+    given = f.value(sides)
+    if isinstance(given.type, ChoiceType) and any(isinstance(v, Die) for v in given.type.values):
+        return dispatch(f, given, roll)
+    count = int_code(f, given)
     f.ensure(f"({count} >= 1) & ({count} <= {limits.NUMBER})", c.BAD_VALUE)
     _use_chance(f)
     return Value(f.temp(f"random_below(m, {c.CHANCE}, {count}) + 1"), t.INT)

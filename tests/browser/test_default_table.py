@@ -1,0 +1,99 @@
+"""The table of a game that describes no scene, on a phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from serving import Server
+
+SHOP = '''
+from dataclasses import dataclass
+from kibitz import *
+
+COIN, AXE = Card("Coin", cost=0), Card("Axe", cost=1, text="Fell a tree")
+DECK, SKY = Cards({COIN: 60, AXE: 30}), Die("red", "rain")
+
+@dataclass
+class Tool:
+    card: Card
+    wear: int = 0
+
+class Shop(Game, players=2, cards=DECK):
+    """Buy and use tools."""
+    supply: Hand = public()
+    hand: PerSeat[Hand] = private()
+    used: PerSeat[Pile] = public()
+    bench: PerSeat[list[Tool]] = public()
+    trees: dict[str, int] = public({"ash": 2, "elm": 5})
+    sky: list[SKY] = public(["red", "rain"])
+
+    def setup(self):
+        self.supply.fill(DECK)
+        for seat in self.seats:
+            self.supply.move([COIN, AXE], self.hand[seat])
+            self.supply.move([AXE] + [COIN] * 4, self.used[seat])
+
+    def tools(self, seat):
+        return [card for card in self.hand[seat] if card is AXE]
+
+    def coins(self, seat):
+        return [card for card in self.hand[seat] if card is COIN]
+
+    def on_sale(self, seat):
+        return list(self.supply)
+
+    @move(card=tools)
+    def use(self, seat: Seat, card: Card):
+        self.bench[seat].append(Tool(card, wear=2))
+        self.say(f"{seat} used {card}.")
+        self.ask(seat)
+
+    @move(card=coins)
+    def spend(self, seat: Seat, card: Card):
+        self.say(f"{seat} spent {card}.")
+        self.ask(seat)
+
+    @move(card=on_sale)
+    def buy(self, seat: Seat, card: Card):
+        self.supply.move(card, self.used[seat])
+        self.say(f"{seat} bought {card}.")
+        self.ask(seat)
+'''
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("default-table")
+    (folder / "shop.py").write_text(SHOP)
+    with Server(folder, folder / "shop.py") as running:
+        yield running
+
+
+@pytest.fixture
+def ann(server, person):
+    return person(phone=True).sit(server.table("shop", 2), 0)
+
+
+def test_each_card_makes_its_move_from_where_it_lies(ann):
+    for where, move, told in [
+        (".market", "Buy Axe", "You bought Axe."),
+        (".own-pane", "Spend Coin", "You spent Coin."),
+        (".own-pane", "Use Axe", "You used Axe."),
+    ]:
+        ann.wait_to_move()
+        ann.touch(ann.page.locator(where).get_by_role("button", name=move))
+        ann.touch(ann.action_bar.locator(".confirm"))
+        expect(ann.action_bar).to_contain_text(told)
+    expect(ann.page.locator(".market .count")).to_have_text(["50", "25"])
+    expect(ann.page.locator(".own-pane .card-state")).to_have_text("wear 2")
+    expect(ann.page.locator(".chart > div")).to_have_text(["ash2", "elm5"])
+    expect(ann.page.locator(".die.painted")).to_have_text("red")
+    ann.check_page()
+
+
+def test_a_discard_pile_can_be_looked_through(ann):
+    ann.wait_to_move()
+    ann.press("Look through Used, 5 cards")
+    expect(ann.page.locator(".tray")).to_contain_text("Fell a tree.")
+    ann.check_page()
+    ann.press("Close")
+    expect(ann.page.locator(".tray")).to_have_count(0)
