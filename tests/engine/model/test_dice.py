@@ -14,6 +14,7 @@ from kibitz.engine.view.scene_text import SceneText
 from support import FIXTURES, assert_paths_agree, sampled_machines
 
 LIARS_DICE, HARVEST = FIXTURES / "liars_dice.py", FIXTURES / "harvest.py"
+DICE_BAG = FIXTURES / "dice_bag.py"
 TOP = 'SKY = Die("sun", "sun", "rain"); D4 = Die(4); NAMES = ["ash", "elm"]; SIDES = 4'
 GAME = """
     count: PerSeat[int] = public(2)
@@ -187,6 +188,7 @@ def test_an_imagined_cup_has_as_many_dice_as_is_public(match_of, setup, move):
         (ONE, f"self.secret[seat] = {ROLL} + self.count[0]", "pass", "line 9 gives it a value"),
         (ONE, f"r = {ROLL}; self.secret[seat] = r * r", "pass", "line 9 gives it a value"),
         (MANY, f"self.secret[seat] = [{ROLL}] * 3", "pass", "line 9 gives it a value"),
+        ("dict[Seat, int]", f"self.secret[seat] = {ROLL}", "pass", "a single value or a flat list"),
         (MANY, THREE, "self.secret[seat].pop()", "line 12 changes its length"),
         (MANY, THREE, "for cup in self.secret: cup[0] = 4", "line 12 gives it a value"),
         (MANY, f"self.secret[seat] = self.some({ROLL})", "pass", "changes its length"),
@@ -200,16 +202,24 @@ def test_where_kibitz_cannot_tell_it_asks_for_guess_and_says_why(match_of, field
         imagined(match_of(field, setup, move))
 
 
+def test_tuples_of_dice_and_a_die_that_an_option_sets_are_imagined():
+    match = kibitz.new_match(DICE_BAG, 2, options={"sides": 3}, position={"points": [1, 2]})
+    games = imagined(match)
+    assert {game.prize for game in games} == {1, 2, 3}
+    assert {len(game.cup[1]) for game in games} == {2}
+    assert {die for game in games for die in game.pair[1]} == FOUR
+
+
 def test_a_guess_of_the_games_own_is_used_instead(match_of):
     move = "self.ask(0)\n    def guess(self, seat): self.secret[1] = 9\n    def rest(self, seat):"
     match = match_of(ONE, f"self.secret[seat] = {ROLL}", move)
     assert {game.secret[1] for game in imagined(match)} == {9}
 
 
-@pytest.mark.parametrize("game", [LIARS_DICE, HARVEST])
+@pytest.mark.parametrize("game", [LIARS_DICE, HARVEST, DICE_BAG])
 def test_dice_roll_alike_in_a_match_and_compiled(game):
     for seed in range(3):
-        assert_paths_agree(game, 3, {}, seed)
+        assert_paths_agree(game, 2, {}, seed)
 
 
 def test_compiled_bots_imagine_sorted_cups_of_the_public_size():

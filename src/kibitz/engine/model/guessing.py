@@ -12,6 +12,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.rolled_fields import OWNER, Rolling, rollings_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
+from kibitz.engine.model.types import ListType, NestedType, types_in
 
 _VIEWER = "_viewer"
 
@@ -65,6 +66,8 @@ def _value(field: Field, found: Rolling, names: dict[str, Any]) -> str:
     if found.die:
         names[f"_{field.name}_die"] = found.die
         roll = f"self.roll_die(_{field.name}_die)"
+    elif (found.sets_otherwise or found.clears) and _has_parts(field, found):
+        raise _CannotTell("they roll only a single value or a flat list, and it is neither")
     elif line := found.sets_otherwise or found.clears:
         raise _CannotTell(f"{line} gives it a value that does not come straight from a roll")
     elif len(found.rolls) != 1:
@@ -74,7 +77,15 @@ def _value(field: Field, found: Rolling, names: dict[str, Any]) -> str:
     if not found.is_list:
         return roll
     dice = f"[{roll} for _ in range({_length(field, found)})]"
-    return f"sorted({dice})" if found.is_sorted else dice
+    dice = f"sorted({dice})" if found.is_sorted else dice
+    is_tuple = any(getattr(kind, "cls", None) is tuple for kind in types_in(field.type))
+    return f"tuple({dice})" if is_tuple else dice
+
+
+def _has_parts(field: Field, found: Rolling) -> bool:
+    """Whether each thing that would be rolled is itself a container or a record."""
+    holders = [kind for kind in types_in(field.type) if isinstance(kind, ListType | NestedType)]
+    return len(holders) > field.per_seat + found.is_list
 
 
 def _length(field: Field, found: Rolling) -> str:

@@ -41,17 +41,19 @@ class Rollings(NamedTuple):
 @once_per_game
 def rollings_of(spec: GameSpec) -> Rollings:
     found = Rollings({}, {})
-    scopes, unread = [], ""
+    scopes, unread = [], dict[str, str]()
     for function in functions_of(spec.cls):
         try:
             if function.__name__ != "guess":
                 scopes.append(Scope(function, spec.cls, found.constants))
-        except RulesError:
-            unread = f"line {function.__code__.co_firstlineno}"
+        except RulesError:  # It has no source, so it may do anything to a field that it names.
+            if not function.__code__.co_filename.startswith("<"):  # A dataclass's methods are safe.
+                line = f"line {function.__code__.co_firstlineno}"
+                unread |= dict.fromkeys(function.__code__.co_names, line)
     for name, field in spec.fields.items():
         if not field.has_cards:
             reader = _Reader(spec, field)
-            reader.found.sets_otherwise = unread
+            reader.found.sets_otherwise = unread.get(name, "")
             for scope in scopes:
                 reader.read(scope)
             found.by_field[name] = reader.found
@@ -82,7 +84,7 @@ class _Reader:
         kind: ValueType = field.type
         kind = kind.item if isinstance(kind, ListType) and field.per_seat else kind
         match kind:
-            case ListType(item) | CollectionType(item, builtins.list):
+            case ListType(item) | CollectionType(item, builtins.list | builtins.tuple):
                 self.found = Rolling(is_list=True, die=without_none(item).die)
             case _:
                 self.found = Rolling(is_list=False, die=without_none(kind).die)
@@ -229,7 +231,7 @@ class _Reader:
 
     def _list(self, scope: Scope, value: ast.expr, path: list[ast.expr]) -> None:
         match value:
-            case ast.Call(ast.Name("sorted" | "list" as name), [inner], keywords):
+            case ast.Call(ast.Name("sorted" | "list" | "tuple" as name), [inner], keywords):
                 self.found.is_sorted |= name == "sorted" and not keywords
                 self._list(scope, inner, path)
             case ast.IfExp(_, one, other):
