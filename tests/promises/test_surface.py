@@ -34,8 +34,16 @@ LISTING = Path(__file__).with_name("surface.txt")
 MADE_BY_KIBITZ = {"Bot", "Game", "Hand", "Match", "Observation", "Pile", "Result", "Suit"}
 # These are for Kibitz's own packages. The manual does not show them, so they are not promised.
 INTERNAL = {
-    "kibitz.Match": {"config", "state", "submit", "rewind", "observe_all"},
-    "kibitz.Observation": {"view", "moves", "log_length", "winning_team", "partial_move"},
+    "kibitz.Match": {"config", "state", "read", "submit", "resume", "rewind", "observe_all"},
+    "kibitz.Observation": {
+        "view",
+        "moves",
+        "steps",
+        "offer_steps",
+        "log_length",
+        "winning_team",
+        "partial_move",
+    },
 }
 OPERATORS = re.compile("__(add|and|contains|getitem|iter|le|len|lt|or|reversed|sub)__")
 OPEN_ENDED = {"options", "position", "tables", "view"}  # their keys are a game's own, or wording

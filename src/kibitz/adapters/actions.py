@@ -1,5 +1,6 @@
 """Encodes moves as short sequences of actions, so 15,000 possible moves need only 54 actions."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from kibitz.engine.model.fields import Field
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.model.parts import MovePart
 from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.steps import NO_STEPS, Step, Steps, listed_moves
 from kibitz.engine.model.types import CardsType, IntType, SeatType
 
 ActionSequence = tuple[int, ...]
@@ -43,28 +45,44 @@ class ActionEncoder:
         """No move's sequence is the start of another's."""
         return tuple(action for clause in move.clauses for action in self._encode_clause(clause))
 
+    def encode_step(self, step: Step) -> ActionSequence:
+        """The actions for the parts that are settled, and then for the cards picked so far."""
+        verb, count = step.type.clauses[0], len(step.values)
+        picked = (self._numbers[verb, count, card] for card in step.picked)
+        return (*self._encode_clause(Move(verb, step.values)), *picked)
+
     def _encode_clause(self, clause: Move) -> Iterator[int]:
         verb = clause.type
         if not verb.parts:
             yield self._numbers[verb, 0, None]
-        for index, (part, value) in enumerate(zip(verb.parts, clause.values, strict=True)):
+        for index, (part, value) in enumerate(zip(verb.parts, clause.values, strict=False)):
             for token in _tokens_of(part, value):
                 yield self._numbers[verb, index, token]
 
 
 class MoveBuilder:
-    """Narrows one seat's legal moves, an action at a time, until only one is left."""
+    """Narrows one seat's legal moves, an action at a time, until only one is left.
 
-    def __init__(self, actions: ActionEncoder, legal: Sequence[Move]) -> None:
-        self._candidates = {actions.encode(move): move for move in legal}
-        self.taken: ActionSequence = ()
+    A big move has a builder for each of its steps, so the cards of a set may come in any order.
+    """
+
+    def __init__(
+        self, actions: ActionEncoder, legal: Sequence[Move], steps: Steps = NO_STEPS
+    ) -> None:
+        self.taken: ActionSequence = actions.encode_step(steps.begun) if steps.begun else ()
+        self._candidates: dict[ActionSequence, Move | Step] = {
+            actions.encode(move): move for move in listed_moves(legal, steps)
+        }
+        for step in steps.offered:
+            added = Counter(actions.encode_step(step)) - Counter(self.taken)
+            self._candidates[(*self.taken, *added.elements())] = step
 
     @property
     def legal_actions(self) -> set[int]:
         return {seq[len(self.taken)] for seq in self._candidates}
 
-    def take(self, action: int) -> Move | None:
-        """Take a legal action, and then any that is forced. Return the move once it is whole."""
+    def take(self, action: int) -> Move | Step | None:
+        """Take a legal action, and then any that is forced. Return the one move or step left."""
         depth = len(self.taken)
         self._candidates = {seq: m for seq, m in self._candidates.items() if seq[depth] == action}
         if len(self._candidates) == 1:

@@ -18,6 +18,8 @@ from kibitz.engine.components.chance import checked_seed, derived_seed
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.loader.registry import LoadedGame, find_game
 from kibitz.engine.loader.settings import with_settings
+from kibitz.engine.model.moves import Move
+from kibitz.engine.model.steps import Step
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
@@ -88,7 +90,7 @@ class Environment(AECEnv):  # type: ignore[misc]
                 self._match.play(entry["seat"], entry["move"])
             self._ask_next_agent()
             for action in self._given:
-                self._builder.take(action)
+                self._take(action)
 
     @property
     def match(self) -> Match:
@@ -140,7 +142,7 @@ class Environment(AECEnv):  # type: ignore[misc]
             return
         seat = self._seat(self.agent_selection)
         self._given += (self._validate(action),)
-        if move := self._builder.take(self._given[-1]):
+        if move := self._take(self._given[-1]):
             self._sealed[seat] = self._builder.taken
             try:
                 match.play(seat, str(move))
@@ -148,6 +150,17 @@ class Environment(AECEnv):  # type: ignore[misc]
                 self._advance()
             if self.render_mode == "human":
                 self.render()
+
+    def _take(self, action: int) -> Move | None:
+        """Return the move once it is whole. A step of a big move is played at once."""
+        chosen = self._builder.take(action)
+        if not isinstance(chosen, Step):
+            return chosen
+        if chosen.is_whole:
+            return chosen.move
+        self.match.play(self.match.to_act[0], str(chosen))
+        self._ask_next_agent()
+        return None
 
     def render(self) -> str | None:
         """Return the story that a spectator has heard or, in human mode, print its new lines."""
@@ -180,7 +193,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._seen: Observation | None = None  # what the seat that is choosing sees
         if match.to_act and match.moves_made < limits.MOVES:
             self._seen = match.observe(match.to_act[0])
-            self._builder = MoveBuilder(self._actions, self._seen.moves)
+            self._builder = MoveBuilder(self._actions, self._seen.moves, self._seen.steps)
             self.agent_selection = self.possible_agents[match.to_act[0]]
 
     def _seat(self, agent: str) -> int:

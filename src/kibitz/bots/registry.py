@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from kibitz.engine import limits
 from kibitz.engine.components.chance import FastRandom, RandomSource, checked_seed, derived_seed
+from kibitz.engine.model.moves import Move
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.steps import Step
 from kibitz.engine.play.observation import Observation
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash, suggestion, whole_number
@@ -55,6 +57,8 @@ class BuiltInBot:
     name: str
     level: Level
     seed: int
+    # These are the big moves that it is making in steps, so that each step needs no new search.
+    _plans: dict[int, Move] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property
     def simulations(self) -> int:
@@ -84,33 +88,64 @@ class BuiltInBot:
             raise KibitzError("A bot chooses from an observation, as match.observe(seat) gives.")
         view = seen.view
         course = self.course(view.spec, seen.players, view.game.options) if seen.moves[1:] else None
-        return self.choose_with(course.learn() if course else None, seen)
+        model = course.learn() if course else None
+        return self._step(model, seen) if seen.steps.verbs else self.choose_with(model, seen)
+
+    def _step(self, model: Model | None, seen: Observation) -> str:
+        """The next step towards the move that it would make, or towards the best that is left."""
+        chance, begun = self.chance_for(seen), seen.steps.begun
+        key = chance.next()
+        move = self._plans.get(key) if begun else None
+        if move is None:
+            move = self._whole_move(model, seen)
+            if len(self._plans) >= limits.PLAYERS:
+                self._plans.clear()
+            self._plans[key] = move
+        if begun and not (move.type is begun.type and begun.begins(move.values)):
+            from kibitz.bots.search.big_moves import best_among
+
+            left = [Move(step.type, step.example or ()) for step in seen.steps.offered]
+            searched = self.simulations and best_among(
+                seen, left, self.budget(seen.players), chance
+            )
+            move = searched or left[chance.below(len(left))]
+        if move.type not in seen.steps.verbs:
+            return str(move)
+        steps = (begun or Step(move.type)).towards(move.values)
+        return str(next((step for step in steps if step in seen.steps.offered), move))
 
     def choose_with(self, model: Model | None, seen: Observation) -> str:
-        """Without a model, it uses plain search."""
+        """Return a whole move. Without a model, it uses plain search."""
+        return str(self._whole_move(model, seen))
+
+    def _whole_move(self, model: Model | None, seen: Observation) -> Move:
         if not seen.moves:
             raise KibitzError("There is nothing to choose: this seat owes no move.")
         if len(seen.moves) == 1:
-            return str(seen.moves[0])
+            return seen.moves[0]
         chance, level = self.chance_for(seen), self.level
         if model:
             from kibitz.bots.learn.play.decision import choose_move
 
-            return str(
-                choose_move(model, seen, level.simulations, chance, looseness=level.looseness).move
-            )
-        if not self.simulations:
-            return str(seen.moves[chance.below(len(seen.moves))])
-        from kibitz.bots.search.choose import search
+            choice = choose_move(model, seen, level.simulations, chance, looseness=level.looseness)
+            move = choice.move
+        elif self.simulations:
+            from kibitz.bots.search.choose import search
 
-        return str(search(seen, self.budget(seen.players), chance))
+            move = search(seen, self.budget(seen.players), chance)
+        else:
+            return seen.moves[chance.below(len(seen.moves))]
+        if move.type not in seen.steps.verbs:
+            return move
+        from kibitz.bots.search.big_moves import improved
+
+        return improved(seen, move, self.budget(seen.players), chance)
 
     def chance_for(self, seen: Observation) -> RandomSource:
         """Dice that differ between decisions, but not with who has sealed a move first."""
         view = seen.view
-        decision = derived_seed(
-            seen.seat, view.decision_number, view.fields_json(), seen.legal_moves
-        )
+        legal = list(map(str, seen.moves)) if seen.steps.verbs else seen.legal_moves
+        decision = derived_seed(seen.seat, view.decision_number, view.fields_json(), legal)
         return FastRandom(derived_seed(self.seed, decision))
 
 

@@ -6,8 +6,10 @@ from functools import partial
 from kibitz.chat.service import MoveChoice, Reply
 from kibitz.chat.table_text import name_seats, time_left, waiting_for
 from kibitz.engine.components.cards import Cards
+from kibitz.engine.model.steps import Step
 from kibitz.engine.notation.move_list import summarise_moves, summarise_warnings
 from kibitz.engine.notation.partial_move import PartialMove
+from kibitz.engine.notation.step_list import steps_by_type, summarise_steps
 from kibitz.engine.view.card_face import glossary
 from kibitz.engine.view.scene import cards_in
 from kibitz.engine.view.scene_text import SceneText, asking_text
@@ -16,6 +18,7 @@ from kibitz.hosting.game.hosted_game import GameView
 from kibitz.hosting.table.state import Table
 from kibitz.util.text import listed
 
+_LONGEST_CHOICE = 70
 _FULL_LIST = 6_000  # `hand` lists each type of move in up to about this many characters.
 
 
@@ -24,7 +27,7 @@ def partial_move(table: Table, seat: int) -> PartialMove | None:
     if seat not in table.to_act or (begin := table.view(seat).draft) is None:
         return None
     move = begin()
-    if chosen := table.occupants[seat].draft:
+    if (chosen := table.occupants[seat].draft) and not move.steps.begun:
         move.take(chosen)
     return move
 
@@ -36,7 +39,7 @@ def decision_id(table: Table) -> str:
 def seat_view(table: Table, seat: int, *, full: bool = False, first: bool = False) -> Reply:
     """With `full`, nothing is left out. A desk's `first` view lists its game master's commands."""
     view, move = table.view(seat), partial_move(table, seat)
-    begun = bool(move and move.given)
+    begun = bool(move and (move.given or move.steps.begun))
     lines = list(_scene(view, seat, full)) if full or not begun else []
     if view.scene and view.scene.asking:
         lines.append(asking_text(view.scene.asking))
@@ -48,7 +51,7 @@ def seat_view(table: Table, seat: int, *, full: bool = False, first: bool = Fals
     return Reply(
         private=name_seats(table, lines),
         choices=_choices(table, view, move) if move else [],
-        decision_id=decision_id(table) if view.moves or view.writing else None,
+        decision_id=decision_id(table) if view.has_moves or view.writing else None,
         can_take_back=begun or view.sealed_move is not None,
     )
 
@@ -60,6 +63,7 @@ def _scene(view: GameView, seat: int, full: bool) -> Iterator[str]:
     yield from SceneText(view.scene, () if full else view.story, spread=full).lines(seat, full=full)
     values = (value for move in view.moves for value in move.values)
     named = {card for v in values for card in (v if isinstance(v, Cards) else [v])}
+    named.update(card for step in view.steps.offered for card in step.picked)
     if faces := glossary(card for card in cards_in(view.scene, seat) if full or card in named):
         texts = (f"{card} ({face.removesuffix('.')})" for card, face in faces.items())
         yield f"Cards: {', '.join(texts)}."
@@ -79,6 +83,9 @@ def _prompt(
     prompt = f"Your move{time_left(table)}. {view.prompt}".strip()
     if move is None:
         return [prompt]
+    if move.steps.verbs:
+        listed_too = [f"Moves: {summarise_moves(move.options, see='hand')}"] * bool(move.options)
+        return [prompt] * (not move.steps.begun) + listed_too + summarise_steps(move.steps)
     summarise = partial(summarise_moves, move.options)
     options = summarise(see="link", limit=_FULL_LIST) if full else summarise(see="hand")
     if move.given:
@@ -93,4 +100,15 @@ def _choices(table: Table, view: GameView, move: PartialMove) -> list[MoveChoice
     labels = [str(clause) for clause in move.options]
     notes = name_seats(table, (view.scene.notes[text] if view.scene else "" for text in labels))
     start = "".join(f"{clause}; " for clause in move.given)
-    return [MoveChoice(text, note, start + text) for text, note in zip(labels, notes, strict=True)]
+    choices = [MoveChoice(one, note, start + one) for one, note in zip(labels, notes, strict=True)]
+    for begun, offered in steps_by_type(move.steps):
+        verb = "" if move.steps.begun else f"{begun.type.name} "
+        choices += [
+            MoveChoice(verb + step.added_to(begun), "", _as_choice(step, begun)) for step in offered
+        ]
+    return choices
+
+
+def _as_choice(step: Step, begun: Step) -> str:
+    """A button's text must be short, so a long step gives only what it adds."""
+    return str(step) if len(str(step)) <= _LONGEST_CHOICE else step.added_to(begun)

@@ -174,7 +174,7 @@ class Simulation:
         while match.to_act and match.moves_made < max_moves:
             compare_turn(machine, match.state)
             seat = match.to_act[0]
-            if len(match.legal_moves(seat)) != len(machine.legal(seat)):
+            if len(match.observe(seat).moves) != len(machine.legal(seat)):
                 raise Disagreement.over("the legal moves are", match.state)
             try:
                 match.play(seat, str(machine.random_move()))

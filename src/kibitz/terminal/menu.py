@@ -11,13 +11,16 @@ from rich.text import Text
 from kibitz.engine.components.cards import Card
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.steps import Steps
 from kibitz.engine.notation.move_list import group_by_type, summarise_moves, summarise_warnings
+from kibitz.engine.notation.step_list import how_to_go_on, steps_by_type
 from kibitz.engine.view.scene import Ring, Scene
 from kibitz.terminal.style import FAINT, Style, shorten
 from kibitz.util.text import listed
 
 _MANY_CARDS = 12  # More cards than this are listed under one heading, by short names.
 _MOST_NUMBERED = 40  # More moves of one type than this are summarised.
+_MOST_STEPS = 60
 _LONGEST_NAME = 14
 
 
@@ -50,6 +53,27 @@ class Menu:
                 else:
                     blocks += self._grid(moves)
         return Group(*blocks, *(self._style.sentence(line, "yellow") for line in self._warnings))
+
+    def draw_steps(self, steps: Steps, *, full: bool) -> RenderableType:
+        """The next steps of big moves are numbered after the moves."""
+        blocks: list[RenderableType] = []
+        numbers = itertools.count(len(self._numbers) + 1)
+        width = len(str(len(self._numbers) + len(steps.offered)))
+        for begun, offered in steps_by_type(steps):
+            how = how_to_go_on(begun, offered)
+            if steps.begun:
+                blocks.append(self._style.sentence(f"{how} `undo` goes back.", FAINT))
+            else:
+                about = f"{begun.type.about} Type it whole, or in steps. {how}".lstrip()
+                blocks.append(self._lines([(Text(begun.type.usage), about)]))
+            cells = [
+                Text.assemble((f"  {next(numbers):>{width}}) ", "bold"), self._style.sentence(text))
+                for text in (step.added_to(begun) for step in offered)
+            ]
+            if len(cells) > _MOST_STEPS and not full:
+                cells[_MOST_STEPS - 1 : -1] = [Text("  `look` lists more.", FAINT)]
+            blocks.append(Columns(cells, equal=True))
+        return Group(*blocks)
 
     def _board_instead(self, moves: Sequence[Move]) -> str:
         legal, board = {move.values for move in moves}, self._on_board

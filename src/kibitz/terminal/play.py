@@ -43,6 +43,7 @@ class PlaySession:
         self._style = Style(console, [player.name for player in players], self._spec.seat_names)
         self._keyboard = Keyboard(console)
         self._partial = match.observe(None).partial_move()
+        self._steps: list[str] = []  # These are the steps so far of a big move.
         self._bot_seed = derived_seed("bots", match.config.seed)
         self._bots = {
             seat: built_in_bot(player.bot, self._bot_seed)
@@ -159,7 +160,7 @@ class PlaySession:
     def _take_turn(self, seat: int) -> None:
         """Prompts until a move is made or taken back."""
         view = self._match.observe(seat)
-        self._partial = view.partial_move()
+        self._partial, self._steps = view.partial_move(), []
         self._draw(view)
         name = self._style.names[seat]
         while True:
@@ -168,6 +169,8 @@ class PlaySession:
                 if self._handle(text, seat, view):
                     self._console.print()
                     return
+                if view.steps.verbs:
+                    view = self._match.observe(seat)
             except KibitzError as error:
                 self._console.print(self._style.sentence(str(error), "yellow"))
 
@@ -197,19 +200,37 @@ class PlaySession:
             case "undo" if self._partial.given:
                 self._partial = view.partial_move()
                 self._prompt(view, view.scene())
+            case "undo" if view.steps.begun:
+                self._steps.pop()
+                self._match.resume(seat, self._steps[-1] if self._steps else "")
+                self._prompt_for_step(seat)
             case "undo":
                 self._undo(seat)
                 return True
             case _:
                 if complete := self._partial.take(self._move_text(text)):
-                    self._match.play(seat, complete)
-                    return True
+                    return self._play(seat, complete)
                 self._prompt(view, view.scene())
         return False
 
+    def _play(self, seat: int, move: str) -> bool:
+        """Returns False if this is only a step of a big move."""
+        made = self._match.moves_made
+        self._match.play(seat, move)
+        if self._match.moves_made == made:
+            self._steps.append(move)
+            self._prompt_for_step(seat)
+        return self._match.moves_made > made
+
+    def _prompt_for_step(self, seat: int) -> None:
+        view = self._match.observe(seat)
+        self._partial = view.partial_move()
+        self._prompt(view, view.scene())
+
     def _move_text(self, text: str) -> str:
         """A number picks from the menu, and an empty line picks the only move."""
-        moves, number = list(map(str, self._partial.options)), whole_number(text)
+        moves = list(map(str, [*self._partial.options, *self._partial.steps.offered]))
+        number = whole_number(text)
         if not text and len(moves) == 1:
             return moves[0]
         if not text or (number is not None and not 1 <= number <= len(moves)):
@@ -240,6 +261,8 @@ class PlaySession:
     def _prompt(self, view: Observation, scene: Scene, *, full: bool = False) -> None:
         console, move = self._console, self._partial
         prompt = f"So far: {listed(move.given)}." if move.given else view.prompt or "Your move."
+        if move.steps.begun:
+            prompt = f"So far: {move.steps.begun}"
         step = f" Choose your {move.step}." if move.step else ""
         if scene.asking:
             console.print(self._style.sentence(asking_text(scene.asking)))
@@ -247,6 +270,8 @@ class PlaySession:
         cramped = console.is_terminal and console.height < _ROOMY_HEIGHT
         menu = Menu(move.options, self._spec, scene, self._style)
         console.print(menu.draw(full=full, cramped=cramped))
+        if move.steps.verbs:
+            console.print(menu.draw_steps(move.steps, full=full))
 
     def _show_story(self, viewer: int | None) -> None:
         story = self._match.state.story_heard_by(viewer)

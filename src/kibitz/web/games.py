@@ -78,7 +78,9 @@ def _verb(verb: MoveType) -> dict[str, Any]:
         )
 
     parts = [
-        {"name": part.name.replace("_", " "), "kind": kind_of(part.type)} for part in verb.parts
+        {"name": part.name.replace("_", " "), "kind": kind_of(part.type)}
+        | ({"separator": part.separator} if part.separator else {})
+        for part in verb.parts
     ]
     return {"name": verb.name, "about": verb.about, "step": verb.step, "parts": parts}
 

@@ -1,6 +1,7 @@
 """Scenes and moves as JSON. Cards go by name, and the client knows their faces from the game."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -8,7 +9,9 @@ import orjson
 
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.model.moves import Move
+from kibitz.engine.model.steps import Step, Steps
 from kibitz.engine.model.types import PLAIN, to_json
+from kibitz.engine.notation.step_list import steps_by_type
 from kibitz.engine.view.scene import Row, Scene, Stack
 
 _CACHED = "_json"
@@ -30,10 +33,9 @@ def scene_json(scene: Scene) -> Any:
     return json.loads(json_text(scene.parts))
 
 
-def move_json(move: Move, scene: Scene) -> dict[str, Any]:
+def move_json(move: Move | Step, scene: Scene) -> dict[str, Any]:
     text = str(move)
-    values = [to_json(value) if type(value) is Cards else [to_json(value)] for value in move.values]
-    data = {"text": text, "verb": move.type.number, "values": values}
+    data = {"text": text, "verb": move.type.clauses[0].number, "values": _values_json(move.values)}
     note = scene.notes.get(text, "")
     if warning := scene.warnings.get(text):
         data["warning"], note = warning, note.removesuffix(warning).rstrip()
@@ -42,6 +44,25 @@ def move_json(move: Move, scene: Scene) -> dict[str, Any]:
     if marks := scene.marks.get(text):
         data["marks"] = {str(card): str(mark) for card, mark in marks.items()}
     return data
+
+
+def _values_json(values: Sequence[Any]) -> list[Any]:
+    return [to_json(value) if type(value) is Cards else [to_json(value)] for value in values]
+
+
+def steps_json(steps: Steps, scene: Scene) -> list[dict[str, Any]]:
+    """For each big move that can go on: how far it has got, and what can be added to it."""
+    return [
+        {
+            "verb": begun.type.clauses[0].number,
+            "values": _values_json(begun.values),
+            "stem": begun.stem,
+            "picked": to_json(begun.picked),
+            "cards": [step.added_to(begun) for step in offered if step.picked],
+            "settling": [move_json(step, scene) for step in offered if not step.picked],
+        }
+        for begun, offered in steps_by_type(steps)
+    ]
 
 
 def _plain(thing: Any) -> object:

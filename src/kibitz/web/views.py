@@ -8,7 +8,7 @@ from kibitz.hosting.game.hosted_game import GameView
 from kibitz.hosting.game.review import ReviewFrame
 from kibitz.hosting.table.actions import can_undo
 from kibitz.hosting.table.state import Table
-from kibitz.web.scenes import move_json, scene_json
+from kibitz.web.scenes import move_json, scene_json, steps_json
 
 _RECENT_LINES = 100  # This many lines of the log, and of talk, are sent when no start is asked for.
 
@@ -77,8 +77,9 @@ def game_view_json(view: GameView) -> dict[str, Any]:
     return {
         "prompt": view.prompt,
         "in_secret": view.in_secret,
-        "legal_moves": [str(move) for move in view.moves],
+        "legal_moves": [str(move) for move in (*view.moves, *view.steps.offered)],
         "moves": [move_json(one, scene) for one in clauses_of(view.moves)] if scene else [],
+        "steps": steps_json(view.steps, scene) if scene and view.steps.verbs else None,
         "writing": view.writing,
         "sealed_move": view.sealed_move,
         "scene": scene and scene.parts,

@@ -69,7 +69,7 @@ class InterpretedProblem(SearchProblem):
         results = np.zeros((len(moves), WORLDS + 1)) if earlier is None else earlier
         evaluation, seat = self.evaluation, self._seat
         for _ in range(worlds):
-            cards, seed = self._unknown_cards(), self.chance.next()
+            cards, seed = unknown_cards(self._observation, self.chance), self.chance.next()
             playouts = [self._play_out(cards, seed, self.move(move)) for move in moves]
             rescale(evaluation, self._observation.players)
             heuristics = np.zeros(len(moves))
@@ -101,19 +101,6 @@ class InterpretedProblem(SearchProblem):
     def _use_teams(self, cells: Any) -> None:
         if self.evaluation.has_teams:
             self.evaluation.allies[: cells[c.PLAYERS]] = cells[_ALLIES]
-
-    def _unknown_cards(self) -> list[Card]:
-        doubts = [could_be for zone in self._observation.view.doubts for could_be in zone]
-        if not doubts:
-            return []
-        deck = list(self._spec.cards)
-        worlds = new_worlds(0, -(-len(deck) // 64))
-        memory = np.zeros(c.STATE + len(doubts), np.int64)
-        memory[c.CARD_OF_BIT : c.CARD_OF_BIT + len(deck)] = range(len(deck))
-        memory[c.MOVE_RNG] = self.chance.next() >> 1
-        list_slots(worlds, [(c.STATE + n, False, could_be) for n, could_be in enumerate(doubts)])
-        deal_world(memory, worlds)
-        return [deck[index] for index in memory[c.STATE :].tolist()]
 
     def _play_out(self, cards: Sequence[Card], seed: int, move: Move) -> tuple[Any, Any]:
         """Return the position after the move, if the game has an estimate, and the last one."""
@@ -163,3 +150,18 @@ class InterpretedProblem(SearchProblem):
             except Exception as error:  # score() is allowed to fail on an unfinished game.
                 self._can_score = not isinstance(error, BudgetExceeded)
         return []
+
+
+def unknown_cards(observation: Observation, chance: RandomSource) -> list[Card]:
+    """Draw a card for each place where the seat does not know the card."""
+    doubts = [could_be for zone in observation.view.doubts for could_be in zone]
+    if not doubts:
+        return []
+    deck = list(observation.view.spec.cards)
+    worlds = new_worlds(0, -(-len(deck) // 64))
+    memory = np.zeros(c.STATE + len(doubts), np.int64)
+    memory[c.CARD_OF_BIT : c.CARD_OF_BIT + len(deck)] = range(len(deck))
+    memory[c.MOVE_RNG] = chance.next() >> 1
+    list_slots(worlds, [(c.STATE + n, False, could_be) for n, could_be in enumerate(doubts)])
+    deal_world(memory, worlds)
+    return [deck[index] for index in memory[c.STATE :].tolist()]

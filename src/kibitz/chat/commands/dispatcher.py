@@ -160,7 +160,7 @@ class Dispatcher:
         async def wants_move(channel: Channel) -> bool:
             def spells_a_move(table: Table) -> bool:
                 view = table.view(channel.seat_of(person))
-                return bool(view.moves and view.draft and view.draft().spells(command.text))
+                return bool(view.has_moves and view.draft and view.draft().spells(command.text))
 
             return bool(channel.table) and await self.channels.with_table(channel, spells_a_move)
 

@@ -82,6 +82,8 @@ class PlayerCommands:
             actions.save_draft(table, seat, "; ".join(map(str, partial.given if partial else ())))
             return seat_view(table, seat)
         actions.play(table, seat, move, secrets.token_hex(12))
+        if table.view(seat).steps.begun:
+            return seat_view(table, seat)
         if not pushes:
             return self._hand(table)
         if view.writing == "orders":

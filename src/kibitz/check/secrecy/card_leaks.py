@@ -12,7 +12,7 @@ from kibitz.engine.components.cards import Card, attributes_of
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.loader.registry import LoadedGame
-from kibitz.engine.model.parts import combinations
+from kibitz.engine.model.big_moves import some_candidates
 
 _TO_DETECT, _TO_EXPLAIN = 3, 16  # the numbers of counterfactuals that are tried for each purpose
 _FEW_CARDS = 4  # An attribute that only about this many cards share is as good as a name.
@@ -144,7 +144,7 @@ def _legality(state: TracedState, seat: Seat) -> dict[SourceLine, Iterable[objec
     for verb in {clause for whole in state.decision.move_types for clause in whole.clauses}:
         line = SourceLine.of(verb.method)
         try:
-            moves = combinations(verb.parts, state.game, seat)
+            moves = some_candidates(verb, state.game, seat)
             found[line] = {(v, verb.check and verb.check(state.game, seat, *v)) for v in moves}
         except Exception:  # The check depends on the unseen cards so much that it fails.
             found[line] = ()

@@ -28,17 +28,17 @@ class SplitMethod(NamedTuple):
 def split_method(method: FunctionType, reachable: Sequence[object]) -> SplitMethod:
     """Split a method. Its checks run up to the last statement that can raise IllegalMove."""
     inner = inspect.unwrap(method)
-    if inner is not method and _count_checks(tree_of(inner)):
+    if inner is not method and count_checks(tree_of(inner)):
         why = "a decorator hides this move's checks; call a helper from the move instead"
         raise error_at_function(inner, why)
-    body, count = tree_of(method).body, _count_checks(tree_of(method))
+    body, count = tree_of(method).body, count_checks(tree_of(method))
     if not count:
         return SplitMethod(None, method, None)
     checks, rest = body[:count], body[count:]
     needed = _NeededLines(method, reachable, checks, rest)
-    lapse_check = _with_body(method, needed.with_checks(checks)) if needed.lines else None
+    lapse_check = with_body(method, needed.with_checks(checks)) if needed.lines else None
     return SplitMethod(
-        _with_body(method, checks), _with_body(method, [*needed.lines, *rest]), lapse_check
+        with_body(method, checks), with_body(method, [*needed.lines, *rest]), lapse_check
     )
 
 
@@ -50,7 +50,7 @@ def is_refusal(node: ast.AST) -> bool:
     return ast.unparse(raised).rpartition(".")[2] == IllegalMove.__name__
 
 
-def _count_checks(tree: ast.FunctionDef) -> int:
+def count_checks(tree: ast.FunctionDef) -> int:
     refusing = (n for n, line in enumerate(tree.body, 1) if any(map(is_refusal, _walk_own(line))))
     return max(refusing, default=0)
 
@@ -190,12 +190,12 @@ class _ReturnReasons(_OwnStatements):
         return [ast.copy_location(line, node) for line in [*lines, ast.Return()]]
 
 
-def _with_body(method: FunctionType, body: list[ast.stmt]) -> FunctionType:
+def with_body(method: FunctionType, body: list[ast.stmt]) -> FunctionType:
     """Copy a method with another body. It keeps its file and lines, for tracebacks."""
     written = copy.copy(tree_of(method))
     written.body, written.decorator_list = body or [ast.copy_location(ast.Pass(), written)], []
     tree = copy.deepcopy(written)
-    if _count_checks(tree):
+    if count_checks(tree):
         _ReturnReasons().generic_visit(tree)
     cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
     module = parsed(f"def outer({', '.join(cells)}): pass")

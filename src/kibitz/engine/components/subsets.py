@@ -5,19 +5,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.chance import RandomSource
 
 
 class Subsets:
     """Each different set of the `pool`'s cards, from the smallest to the largest.
 
-    `sizes` is a range without gaps. Sets of one size are in the order of their cards.
+    `sizes` are in rising order. Sets of one size are in the order of their cards.
     """
 
-    def __init__(self, pool: Iterable[Card], sizes: range | None = None) -> None:
+    def __init__(self, pool: Iterable[Card], sizes: Iterable[int] | None = None) -> None:
         self.pool = Cards(pool)
-        most = len(self.pool)
-        sizes = range(most + 1) if sizes is None else sizes
-        self.sizes = range(max(sizes.start, 0), min(sizes.stop, most + 1))
+        possible = range(len(self.pool) + 1)
+        wanted = possible if sizes is None else sizes if isinstance(sizes, range) else set(sizes)
+        self.sizes = [size for size in possible if size in wanted]
 
     def __contains__(self, cards: object) -> bool:
         return isinstance(cards, Cards) and len(cards) in self.sizes and cards <= self.pool
@@ -31,9 +32,19 @@ class Subsets:
     def count(self) -> int:
         ways = [1]  # For each size, this is how many different sets the cards so far can make.
         for copies in Counter(self.pool).values():
-            sizes = range(min(len(ways) + copies, self.sizes.stop))
+            sizes = range(min(len(ways) + copies, max(self.sizes, default=0) + 1))
             ways = [sum(ways[max(size - copies, 0) : size + 1]) for size in sizes]
         return sum(ways[size] for size in self.sizes)
+
+    def draw(self, chance: RandomSource) -> Cards:
+        """Each size is as likely as any other."""
+        left, drawn = list(self.pool), []
+        for _ in range(self.sizes[chance.below(len(self.sizes))]):
+            at = chance.below(len(left))
+            drawn.append(left[at])
+            left[at] = left[-1]
+            left.pop()
+        return Cards(drawn)
 
     def of_size(self, size: int) -> Iterator[Cards]:
         cards = list(self.pool)

@@ -12,13 +12,22 @@ from types import FunctionType
 from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.analysis.early_checks import early_check
 from kibitz.engine.analysis.source import definition_of, error_at_function
 from kibitz.engine.components.cards import Card, CardGroup, Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.subsets import Subsets
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field
-from kibitz.engine.model.types import CardsType, CardType, ValueType, spelling
+from kibitz.engine.model.types import (
+    BoolType,
+    CardsType,
+    CardType,
+    ChoiceType,
+    SeatType,
+    ValueType,
+    spelling,
+)
 from kibitz.util.text import counted, listed, quoted
 
 Values = tuple[Any, ...]
@@ -38,6 +47,10 @@ class MovePart:
     nothing: str = ""  # how a set with no cards is spelt
     separator: str = ""  # a word that keeps its cards apart from those of the part before it
     declared_in: FunctionType | None = None
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ").strip()
 
     def spell(self, value: Any) -> str:
         if isinstance(value, Cards) and not value:
@@ -98,7 +111,47 @@ class MovePart:
 
     def values(self, game: Any, seat: Seat, before: Values = ()) -> list[Any]:
         """List each candidate once, in the form that the method will be given it."""
-        return self.listed(self.candidates(game, seat, before), game.players)
+        found = self.offered(game, seat, before)
+        return self.listed(found, game.players) if isinstance(found, Subsets) else found
+
+    def offered(self, game: Any, seat: Seat, before: Values = ()) -> list[Any] | Subsets:
+        """Like `values`, but subsets are not listed. Sizes that the checks forbid are left out."""
+        found = self.candidates(game, seat, before)
+        if not isinstance(found, Subsets):
+            return self.listed(found, game.players)
+        if check := self.size_check:
+            reasons = {n: check(game, seat, *self.size_arguments(n, 0)) for n in found.sizes}
+            found.sizes = [size for size, reason in reasons.items() if reason is None]
+        return found
+
+    @functools.cached_property
+    def size_check(self) -> FunctionType | None:
+        """The move's checks that need only the size of this set; see `early_check`."""
+        wary = len(self._all_parts) > 1  # The other parts may have no values at all.
+        return early_check(self.declared_in, self.name, wary=wary)
+
+    @functools.cached_property
+    def early_check(self) -> FunctionType | None:
+        """The move's checks that need none of its parts."""
+        return early_check(self.declared_in, wary=False)
+
+    @functools.cached_property
+    def most_values(self) -> int:
+        """How many values it could ever offer, as far as the limit on a decision."""
+        if isinstance(self.type, CardsType):
+            return limits.CHOICES + 1
+        if isinstance(self.source, Collection):
+            return len(self.source)
+        if isinstance(self.type, SeatType | BoolType):
+            return limits.PLAYERS
+        return len(self.type.values) if isinstance(self.type, ChoiceType) else limits.CHOICES
+
+    def size_arguments(self, size: Any, unknown: Any) -> list[Any]:
+        return [size if name == self.name else unknown for name in self._all_parts]
+
+    @functools.cached_property
+    def _all_parts(self) -> list[str]:
+        return list(inspect.signature(self.declared_in).parameters)[2:] if self.declared_in else []
 
     def listed(self, found: Collection[Any] | Subsets, players: int) -> list[Any]:
         if (found.count() if isinstance(found, Subsets) else len(found)) > limits.CHOICES:
@@ -187,7 +240,7 @@ def _fit_cards(value: Any, players: int) -> Cards:
         raise ValueError from None
 
 
-def _how_many(sizes: range) -> str:
+def _how_many(sizes: Sequence[int]) -> str:
     if not sizes:
         return "more cards than there are"
     most = counted(sizes[-1], "card")

@@ -8,8 +8,8 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import AmbiguousMove, UnreadableMove
-from kibitz.engine.model.moves import Move, clauses_of
-from kibitz.engine.model.parts import MovePart
+from kibitz.engine.model.moves import Move, MoveType, clauses_of
+from kibitz.engine.model.parts import MovePart, Values
 from kibitz.engine.model.ranges import NO_CARDS
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
@@ -84,6 +84,7 @@ class MoveParser:
         self._verb_names = NameIndex((verb.name, verb) for verb in spec.clauses)
         self._whole = {frozenset(verb.clauses): verb for verb in spec.move_types}
         self._cards = card_names(spec.cards)
+        self._deck_text = sum(len(f"{card}, ") for card in spec.cards)
         self._players, self._seat_names = players, spec.seat_names[:players]
         self._cached_exact = functools.lru_cache(maxsize=2048)(self._exact)
         self._names = {
@@ -92,7 +93,27 @@ class MoveParser:
 
     def exact(self, text: object) -> Move | None:
         """The move that is spelt out in full here, if one is."""
-        return self._cached_exact(_checked_text(text))
+        return self._cached_exact(self._checked_text(text))
+
+    def words_of(self, text: object) -> Words:
+        return words(self._checked_text(text))
+
+    def _checked_text(self, text: object) -> str:
+        if not isinstance(text, str):
+            raise UnreadableMove(f"A move is text, not {quoted(text)}.")
+        if len(text) > limits.MOVE_TEXT:
+            verbs = self._verb_names.starting(words(text[: limits.MOVE_TEXT]), loosely=False)
+            sets = sum(isinstance(p.type, CardsType) for verb, _ in verbs for p in verb.parts)
+            if len(text) > (most := limits.MOVE_TEXT + sets * self._deck_text):
+                raise UnreadableMove(f"A move has at most {most:,} characters.")
+        return text
+
+    def beginnings(self, verb: MoveType, typed: Words, *, loosely: bool) -> Iterator[Values]:
+        """Each way to read all the words as this verb and its first few parts."""
+        for named, rest in self._verb_names.starting(typed, loosely):
+            if named is verb.clauses[0]:
+                ways = self._values(verb.parts, rest, loosely)
+                yield from (values for values, left in ways if not left)
 
     def _exact(self, text: str) -> Move | None:
         return next(
@@ -260,14 +281,6 @@ def move_parser(spec: GameSpec, players: int) -> MoveParser:
 @once_per_game
 def _parsers(spec: GameSpec) -> Callable[[int], MoveParser]:
     return functools.cache(functools.partial(MoveParser, spec))
-
-
-def _checked_text(text: object) -> str:
-    if not isinstance(text, str):
-        raise UnreadableMove(f"A move is text, not {quoted(text)}.")
-    if len(text) > limits.MOVE_TEXT:
-        raise UnreadableMove(f"A move has at most {limits.MOVE_TEXT} characters.")
-    return text
 
 
 def _is_complete(clause: Move) -> bool:

@@ -1,18 +1,25 @@
 """A move that a person gives one clause at a time. Front ends share this."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from kibitz.engine import limits
+from kibitz.engine.errors import IllegalMove
 from kibitz.engine.model.moves import Move, clauses_of
+from kibitz.engine.model.steps import Step, Steps, listed_moves
 from kibitz.engine.notation.parser import MoveParser, ambiguity_error
+from kibitz.engine.notation.step_parser import typed_step
 
 
 class PartialMove:
-    """A move that is being chosen. If moves have one step, the options are the legal moves."""
+    """A move that is being chosen. If moves have one step, the options are the legal moves.
 
-    def __init__(self, parser: MoveParser, legal: Sequence[Move]) -> None:
-        self._parser, self._legal = parser, legal
-        self._open = list(legal)  # the moves that fit what has been given
+    A big move has `steps` in place of options. Those are played one by one, as moves are.
+    """
+
+    def __init__(self, parser: MoveParser, legal: Sequence[Move], steps: Steps) -> None:
+        self._parser, self._legal, self.steps = parser, legal, steps
+        self._open = listed_moves(legal, steps)  # the moves that fit what has been given
         self.given: list[Move] = []
 
     @property
@@ -26,10 +33,25 @@ class PartialMove:
 
     def spells(self, text: str) -> bool:
         """Whether this is a move or a clause in full, legal or not, and so no mere remark."""
-        return len(text) <= limits.MOVE_TEXT and self._parser.spells(text)
+        if len(text) > limits.MOVE_TEXT:
+            return False
+        return self._parser.spells(text) or bool(
+            self.steps.verbs and typed_step(self._parser, text, self.steps, loosely=False)
+        )
+
+    def big_step(self, text: str) -> Step | None:
+        """The step of a big move that this text means, unless it means a move that is listed."""
+        if not self.steps.verbs:
+            return None
+        with suppress(IllegalMove):
+            if self._open and self._parser.candidates(text, self._open)[0] in self._open:
+                return None
+        return typed_step(self._parser, text, self.steps)
 
     def take(self, text: str) -> str | None:
         """Read a clause or a whole move. Return the move once it is whole, legal or not."""
+        if step := self.big_step(text):
+            return str(step)
         meant = self._parser.candidates(text, self._legal)
         if len(meant) == 1:
             return str(meant[0])

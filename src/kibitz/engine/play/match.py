@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.components.chance import GENERATORS
 from kibitz.engine.components.seats import SEATS, Seat
-from kibitz.engine.errors import IllegalMove
+from kibitz.engine.errors import IllegalMove, UnreadableMove
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.loader.settings import with_settings
+from kibitz.engine.model.big_moves import sampled_types
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.nested_values import BadValue
+from kibitz.engine.model.steps import Step, listed_moves
 from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.parser import move_parser
+from kibitz.engine.notation.step_parser import has_dots, spelt_step
 from kibitz.engine.play import referee
 from kibitz.engine.play.config import MatchConfig
+from kibitz.engine.play.drafts import Drafts
 from kibitz.engine.play.misfits import with_line
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import Result, State
@@ -30,8 +35,8 @@ from kibitz.util.text import listed, quoted, sentence
 class Match:
     """A game in play. Get one from `new_match` or `replay`.
 
-    `config`, `state`, `submit`, `rewind` and `observe_all` are for Kibitz's own packages, and
-    may change in any release.
+    `config`, `state`, `read`, `submit`, `resume`, `rewind` and `observe_all` are for Kibitz's own
+    packages, and may change in any release.
     """
 
     def __init__(self, config: MatchConfig, state: State | None = None) -> None:
@@ -39,17 +44,21 @@ class Match:
         self._spec = config.spec
         self._parser = move_parser(self._spec, config.players)
         self.state = state or self._state_after([])
+        self._kept_drafts = Drafts(self.state)
 
     def __repr__(self) -> str:
         return f"<Match of {self._spec.title}: {self.players} players, {self.moves_made} moves>"
 
     def __copy__(self, memo: object = None) -> Match:
-        return Match(self.config, self.state.clone())
+        duplicate = Match(self.config, self.state.clone())
+        duplicate._drafts.begun.update(self._drafts.begun)
+        return duplicate
 
     __deepcopy__ = __copy__
 
     def __reduce__(self) -> tuple[object, ...]:
         config, moves = self.config, [(int(seat), str(move)) for seat, move in self.state.moves]
+        moves += [(int(seat), str(step)) for seat, step in self._drafts.begun.items()]
         options = to_json(vars(config.options))
         settings = options, config.generator, to_json(config.position), config.rolls
         return _unpickled, (moves, config.loaded, config.players, config.seed, *settings)
@@ -72,40 +81,85 @@ class Match:
     def result(self) -> Result | None:
         return self.state.result
 
+    @property
+    def _drafts(self) -> Drafts:
+        if not self._kept_drafts.serves(self.state):
+            self._kept_drafts = Drafts(self.state)
+        return self._kept_drafts
+
     def legal_moves(self, seat: int) -> list[str]:
-        """The moves open to a seat. It is empty if the seat owes none."""
+        """The moves open to a seat. It is empty if the seat owes none.
+
+        A move with too many ways to list is offered as its next steps, which end in ` ...`.
+        """
         mover = self._checked_seat(seat)
         try:
-            return [str(move) for move in referee.legal_moves(self.state, mover)]
+            legal = self._drafts.legal_moves(mover)
+            steps = self._drafts.steps(mover, legal)
+            return [str(move) for move in (*listed_moves(legal, steps), *steps.offered)]
         except Exception as error:
             raise referee.explain_fault(error, self._spec) from error
 
     def play(self, seat: int, move: str) -> None:
         """Make a move, given as text. If it is illegal, nothing changes and the error says why."""
+        if (chosen := self.read(seat, move)) is None:
+            return
+        try:
+            self.submit(SEATS[int(seat)], chosen)
+        except (Exception, SystemExit) as error:
+            raise referee.explain_fault(error, self._spec) from error
+
+    def read(self, seat: int, move: str) -> Move | None:
+        """Return the legal move that the text spells. A step of a big move is kept instead."""
         mover, state = self._checked_seat(seat, IllegalMove), self.state
         if mover not in state.to_act:
             raise IllegalMove(self._spec.with_game_names(self._why_not_asked(mover)))
         if len(state.moves) >= limits.MOVES:
             raise KibitzError(f"A match has at most {limits.MOVES:,} moves.")
         chosen = self._parser.exact(move)
+        refusal: IllegalMove | None
         try:
-            if chosen is None:
-                refusal: IllegalMove = self._parser.explain_unreadable(
-                    move, referee.legal_moves(state, mover)
-                )
+            legal = self._drafts.legal_moves(mover) if chosen is None or has_dots(move) else []
+            step = spelt_step(self._parser, move, sampled_types(legal)) if legal else None
+            if step and not step.is_whole:
+                if (refusal := self._take_step(mover, move, step, legal)) is None:
+                    return None
+            elif chosen is None:
+                refusal = self._parser.explain_unreadable(move, legal)
             elif reason := referee.why_illegal(state, mover, chosen):
-                refusal = IllegalMove(
-                    f"You can't {chosen}: {self._spec.with_game_names(sentence(reason))}"
-                )
+                refusal = self._refusal(chosen, reason)
             else:
-                return self.submit(mover, chosen)
+                return chosen
         except (Exception, SystemExit) as error:
             raise referee.explain_fault(error, self._spec) from error
         raise refusal
 
+    def _take_step(
+        self, seat: Seat, text: str, step: Step, legal: Sequence[Move]
+    ) -> IllegalMove | None:
+        if not has_dots(text):
+            hint = f"To choose it a step at a time, play {quoted(str(step))}."
+            return UnreadableMove(f"{quoted(text)} is not a whole move. {hint}")
+        reason = self._drafts.begin(seat, step, legal)
+        return self._refusal(step, reason) if reason else None
+
+    def _refusal(self, move: Move | Step, reason: str) -> IllegalMove:
+        return IllegalMove(f"You can't {move}: {self._spec.with_game_names(sentence(reason))}")
+
+    def resume(self, seat: int, step: str) -> None:
+        """Put a seat's big move at this step. With any other text, it has begun none."""
+        begun = self._drafts.begun
+        if str(begun.get(SEATS[seat], "")) != step:
+            begun.pop(SEATS[seat], None)
+            if has_dots(step):
+                with suppress(IllegalMove):
+                    self.read(seat, step)
+
     def retract(self, seat: int) -> None:
-        """Take back a sealed move, before the last is in. It is removed from the record."""
+        """Take back the steps of a big move, or a sealed move before the last is in."""
         mover = self._checked_seat(seat, IllegalMove)
+        if self._drafts.begun.pop(mover, None):
+            return
         if mover not in self.state.sealed:
             raise IllegalMove(
                 self._spec.with_game_names(f"{mover} has no sealed move to take back.")
@@ -116,7 +170,10 @@ class Match:
         """All that a seat knows. None is a spectator."""
         viewer = None if seat is None else int(self._checked_seat(seat))
         try:
-            return Observation(self.config.loaded, self.state, viewer)
+            seen = Observation(self.config.loaded, self.state, viewer)
+            if viewer is not None and sampled_types(seen.moves):
+                seen.offer_steps(self._drafts.steps(SEATS[viewer], seen.moves))
+            return seen
         except Exception as error:
             raise referee.explain_fault(error, self._spec) from error
 
@@ -146,6 +203,7 @@ class Match:
     def submit(self, seat: Seat, move: Move) -> None:
         """Make a move that is known to be legal. If the rules fail half way, it is undone."""
         made = len(self.state.moves)
+        self._kept_drafts.begun.pop(seat, None)
         try:
             referee.submit(self.state, seat, move)
         except BadValue as error:

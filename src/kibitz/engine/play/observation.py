@@ -14,6 +14,7 @@ from kibitz.engine.knowledge.history import SeenMove
 from kibitz.engine.knowledge.known_teams import known_teams
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.moves import clauses_of
+from kibitz.engine.model.steps import NO_STEPS, Steps, listed_moves
 from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.notation.partial_move import PartialMove
@@ -27,8 +28,8 @@ from kibitz.engine.view.team_labels import winning_team, with_teams
 class Observation:
     """A snapshot for one seat, or for a spectator if `seat` is None.
 
-    `view`, `moves`, `log_length`, `winning_team` and `partial_move` are for Kibitz's own packages,
-    and may change in any release.
+    `view`, `moves`, `steps`, `offer_steps`, `log_length`, `winning_team` and `partial_move` are for
+    Kibitz's own packages, and may change in any release.
     """
 
     seat: int | None
@@ -38,6 +39,7 @@ class Observation:
     prompt: str
     sealed_move: str | None  # the seat's own, until all are in
     result: Result | None
+    steps = NO_STEPS
 
     def __init__(
         self, loaded: LoadedGame, state: State, seat: int | None, *, show_all: bool = False
@@ -57,6 +59,11 @@ class Observation:
         self.log_length = len(self._story)
         self._history = state.history.seen_by(seat)
         self._sees_all = show_all or bool(state.ending and state.ending.reveal)
+
+    def offer_steps(self, steps: Steps) -> None:
+        """Offer the next steps of the big moves, in place of the sample of them in `moves`."""
+        self.steps = steps
+        self.legal_moves = list(map(str, [*listed_moves(self.moves, steps), *steps.offered]))
 
     @cached_property
     def log(self) -> list[str]:
@@ -118,17 +125,20 @@ class Observation:
                 if self.view.spec.teams:
                     scene = with_teams(scene, self.teams)
                 asked = {str(clause): clause.type.about for clause in clauses_of(self.moves)}
+                asked |= {str(step): step.type.about for step in self.steps.offered}
                 return for_viewer(scene, asked, self.view.spec.with_game_names, self.view.asking)
         except Exception as error:
             raise blame(error, describe.__code__.co_filename) from error
 
     def complete(self, text: str) -> str:
         """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""
+        if step := self.partial_move().big_step(text):
+            return str(step)
         return str(move_parser(self.view.spec, self.players).complete(text, self.moves))
 
     def partial_move(self) -> PartialMove:
         """An empty move, for a person to fill in one clause at a time."""
-        return PartialMove(move_parser(self.view.spec, self.players), self.moves)
+        return PartialMove(move_parser(self.view.spec, self.players), self.moves, self.steps)
 
     def _describe_game(self) -> tuple[str, dict[str, Any], dict[str, Any]]:
         """The game's name, its options and its fields, as JSON."""

@@ -7,6 +7,7 @@ from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.guards.budget import Budget, BudgetExceeded
 from kibitz.engine.guards.write_guard import CHECKS, SCORES, TEAMS
 from kibitz.engine.knowledge.history import announced_text
+from kibitz.engine.model.big_moves import legal_moves_of
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.teams import allies_by_seat, team_of, winners_by_score, with_allies
@@ -34,12 +35,13 @@ def start(state: State) -> None:
 
 
 def legal_moves(state: State, seat: Seat) -> list[Move]:
+    """They are all whole. A type of move that is too big to list has only a sample here."""
     if not state.decision or seat not in state.to_act:
         return []
     for last_resort in (False, True):
         verbs = (verb for verb in state.decision.move_types if verb.last_resort is last_resort)
         with state.zones.guard.read_only(CHECKS):
-            moves = [move for verb in verbs for move in verb.legal(state.game, seat)]
+            moves = [move for verb in verbs for move in legal_moves_of(verb, state.game, seat)]
         if moves:
             return moves
     hint = "" if state.moves or state.spec.defines("start") else "; define start()"

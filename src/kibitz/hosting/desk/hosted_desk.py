@@ -89,6 +89,9 @@ class HostedDesk:
     def apply_draft(self, seat: int, chosen: str, move: str) -> str:
         return move
 
+    def read_step(self, seat: int, text: str, draft: str) -> None:
+        return None
+
     def prepare_bot_move(self, seat: int, bot: str, learner: object = None) -> NoReturn:
         raise NotAllowed("Bots can't play here.")
 
@@ -98,7 +101,7 @@ class HostedDesk:
     def view_key(self, viewer: int | None) -> object:
         return object()
 
-    def view(self, viewer: int | None) -> GameView:
+    def view(self, viewer: int | None, draft: str = "") -> GameView:
         desk, story = self._desk, self.story(viewer)
         scene = Scene(list(self._scene_parts(viewer)))
         if viewer is None or desk.result:

@@ -44,13 +44,16 @@ class Hint(NamedTuple):
 def give_hint(
     config: MatchConfig, seen: Observation, learner: BackgroundLearner, seed: int | None = None
 ) -> Hint:
-    if len(seen.legal_moves) == 1:
+    if len(seen.legal_moves) == 1 and not seen.steps.verbs:
         return Hint(seen.legal_moves[0], note="That is your only move.")
     from kibitz.bots.search.choose import prepare  # Numba is slow to import.
 
     bot = built_in_bot(HINTING_BOT, seed)
     prepare(config.spec)
-    if (model := learner.model(config, bot, _CACHE_SECONDS)) is None:
+    model = learner.model(config, bot, _CACHE_SECONDS)
+    if seen.steps.verbs:  # A ranking of the sample would leave out better moves.
+        return Hint(bot.choose_with(model, seen))
+    if model is None:
         note = _LEARNING if learner.is_pending(config, bot) else _NOT_LEARNT
         return Hint(bot.choose_with(None, seen), note=note)
     from kibitz.bots.learn.play.decision import appraise_moves

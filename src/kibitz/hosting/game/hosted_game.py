@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, NoReturn, Protocol
 
 from kibitz.bots.background.learner import BackgroundLearner
 from kibitz.engine.model.moves import Move
+from kibitz.engine.model.steps import NO_STEPS, Step, Steps
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play.disclosure import Disclosure
 from kibitz.engine.play.state import Result, stored_result
@@ -50,7 +51,7 @@ class GameView:
 
     scene: Scene | None = None
     prompt: str = ""
-    moves: Sequence[Move] = ()
+    moves: Sequence[Move] = ()  # A big move is not among these, and is offered in `steps`.
     in_secret: bool = False  # It is true if the moves being asked for are sealed.
     sealed_move: str | None = None
     story: Sequence[str] = ()
@@ -58,6 +59,11 @@ class GameView:
     winning_team: str = ""  # It is empty unless the viewer knows that one team has won.
     # This function begins a move that is typed a clause at a time.
     draft: Callable[[], PartialMove] | None = field(default=None, compare=False)
+    steps: Steps = NO_STEPS
+
+    @property
+    def has_moves(self) -> bool:
+        return bool(self.moves or self.steps.offered)
 
 
 class HostedGame(Protocol):
@@ -109,7 +115,10 @@ class HostedGame(Protocol):
     def apply_draft(self, seat: int, chosen: str, move: str) -> str:
         """Adds the clauses that a seat had already chosen to a move that is made for it."""
 
-    def view(self, viewer: int | None) -> GameView: ...
+    def read_step(self, seat: int, text: str, draft: str) -> Step | None:
+        """Returns the step of a big move that the text means, if any. It is legal unless whole."""
+
+    def view(self, viewer: int | None, draft: str = "") -> GameView: ...
 
     def view_key(self, viewer: int | None) -> object:
         """Returns a cache key. Within one decision, it changes whenever the viewer's view does."""
@@ -148,7 +157,7 @@ class UnavailableGame:
         ended = self._record.get("result")
         self.result = stored_result(ended) if ended else None
 
-    def view(self, viewer: int | None) -> GameView:
+    def view(self, viewer: int | None, draft: str = "") -> GameView:
         notes = [Paper("No table to show", [self.reason])] if self.result else []
         return GameView(Scene(notes), story=self.story(viewer))
 
@@ -168,4 +177,4 @@ class UnavailableGame:
         raise NotNow(self.reason)
 
     submit = repeat = retract = restore = prepare_bot_move = outcome = confirm = _refuse
-    time_allowed = overdue_seat = absent_move = apply_draft = prepare_hint = _refuse
+    time_allowed = overdue_seat = absent_move = apply_draft = prepare_hint = read_step = _refuse

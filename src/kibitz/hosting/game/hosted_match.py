@@ -11,8 +11,11 @@ from kibitz.engine import limits
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import RulesError, UnreadableMove
 from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.model.big_moves import may_be_big
+from kibitz.engine.model.steps import Step, listed_moves
 from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.absent_moves import absent_moves, keep_chosen_clauses
+from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.disclosure import disclosure_test
 from kibitz.engine.play.match import Match
@@ -106,6 +109,7 @@ class HostedMatch:
         self.submit(seat, played, MoveContext(0, ()))
 
     def retract(self, seat: int) -> None:
+        self.match.resume(seat, "")
         self.match.retract(seat)
 
     def outcome(self) -> MoveOutcome:
@@ -159,19 +163,38 @@ class HostedMatch:
         made = next((each for each in legal if str(each) == move), None)
         return str(keep_chosen_clauses(chosen.split("; "), made, legal)) if made else move
 
-    def view(self, viewer: int | None) -> GameView:
-        observed = self.match.observe(viewer)
+    def read_step(self, seat: int, text: str, draft: str) -> Step | None:
+        decision = self.match.state.decision
+        if not (decision and seat in self.to_act and any(map(may_be_big, decision.move_types))):
+            return None
+        whole = move_parser(self.config.spec, self.match.players).exact(text)
+        if whole and str(whole) == text:
+            return None
+        step = self._observe(seat, draft).partial_move().big_step(text)
+        if step and not step.is_whole:
+            self.match.play(seat, str(step))
+        return step
+
+    def _observe(self, viewer: int | None, draft: str) -> Observation:
+        """The journal says how far a big move has got, and the match follows it."""
+        if viewer is not None:
+            self.match.resume(viewer, draft)
+        return self.match.observe(viewer)
+
+    def view(self, viewer: int | None, draft: str = "") -> GameView:
+        observed = self._observe(viewer, draft)
         decision = observed.view.decision
         in_secret = bool(decision and decision.then and len(decision.seats) > 1)
         return GameView(
             observed.scene(),
             observed.prompt,
-            observed.moves,
+            listed_moves(observed.moves, observed.steps),
             in_secret,
             observed.sealed_move,
             self.story(viewer),
             winning_team=observed.winning_team,
             draft=observed.partial_move,
+            steps=observed.steps,
         )
 
     def view_key(self, viewer: int | None) -> object:

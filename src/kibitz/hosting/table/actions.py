@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from kibitz.bots.background.learner import BackgroundLearner
 from kibitz.engine.errors import IllegalMove, RulesError
+from kibitz.engine.notation.step_parser import has_dots
 from kibitz.hosting import limits
 from kibitz.hosting.errors import NotAllowed, NotNow, Stale, TooMany
 from kibitz.hosting.game.hints import Hint
@@ -21,13 +22,17 @@ from kibitz.util.errors import KibitzError
 
 
 def play(table: Table, seat: int, move: str, request_id: str, decision: int | None = None) -> bool:
-    """Makes a person's move. Returns False if this request was carried out before."""
+    """Makes a person's move, or a step of a big one. Returns False if it was made before."""
     if not 1 <= len(request_id) <= limits.REQUEST_ID:
         raise KibitzError(f"A request_id has from 1 to {limits.REQUEST_ID} characters.")
     if (seat, request_id) in table.requests:
         return False
     _require_current(table, decision)
-    _move(table, seat, move, "person", request_id)
+    step = table.game.read_step(seat, move, table.occupants[seat].draft)
+    if step and not step.is_whole:
+        _keep_draft(table, seat, str(step))
+    else:
+        _move(table, seat, str(step or move), "person", request_id)
     come_back(table, seat)
     return True
 
@@ -37,15 +42,22 @@ def save_draft(table: Table, seat: int, clauses: str, decision: int | None = Non
     _require_current(table, decision)
     if seat not in table.to_act:
         raise NotNow("It is not your move.")
-    if clauses:
+    step = table.game.read_step(seat, clauses, "") if clauses else None
+    if step and not step.is_whole:
+        clauses = str(step)
+    elif clauses:
         begin = table.view(seat).draft
         begun = begin() if begin else None
         if not begun or begun.take(clauses) is not None:
             raise KibitzError("That is not the beginning of a move.")
         clauses = "; ".join(map(str, begun.given))
-    if clauses != table.occupants[seat].draft:
+    _keep_draft(table, seat, clauses)
+
+
+def _keep_draft(table: Table, seat: int, draft: str) -> None:
+    if draft != table.occupants[seat].draft:
         require_journal_space(table)
-        table.append(j.Drafted(seat, clauses))
+        table.append(j.Drafted(seat, draft))
 
 
 def prepare_scheduled_move(
@@ -82,8 +94,11 @@ def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | Non
 def retract(table: Table, seat: int, decision: int | None = None) -> None:
     _require_current(table, decision)
     require_journal_space(table)
-    table.game.retract(seat)
-    table.append(j.Retracted(seat))
+    if has_dots(table.occupants[seat].draft):
+        table.append(j.Drafted(seat, ""))
+    else:
+        table.game.retract(seat)
+        table.append(j.Retracted(seat))
     come_back(table, seat)
 
 

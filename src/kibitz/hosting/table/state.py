@@ -25,7 +25,7 @@ class Occupant:
     invited: bool
     since: int  # This many messages were sent before they sat down, and so are not theirs.
     away: bool = False  # A bot is standing in.
-    draft: str = ""  # They have chosen these clauses of their next move.
+    draft: str = ""  # They have chosen these clauses of their next move, or this much of a big one.
     missed: int = 0  # The clock has made this many of their moves in a row.
 
 
@@ -179,14 +179,19 @@ class Table:
     def view(self, viewer: int | None) -> GameView:
         if not self.decision:  # Otherwise a player could see one hand and then take another seat.
             return GameView()
-        return GameView(story=self.story(viewer)) if self.rules_error else self.game.view(viewer)
+        if self.rules_error:
+            return GameView(story=self.story(viewer))
+        return self.game.view(viewer, self._draft_of(viewer))
+
+    def _draft_of(self, viewer: int | None) -> str:
+        return self.occupants[viewer].draft if viewer in self.occupants else ""
 
     def story(self, viewer: int | None) -> Sequence[str]:
         return self.game.story(viewer) if self.decision else ()
 
     def view_key(self, viewer: int | None) -> object:
         """Returns a cheap cache key, which changes whenever the viewer's view does."""
-        return self.decision, self.halt_reason, self.game.view_key(viewer)
+        return self.decision, self.halt_reason, self.game.view_key(viewer), self._draft_of(viewer)
 
     def scheduled_move(self) -> ScheduledMove | None:
         to_act = () if self.deserted else self.to_act

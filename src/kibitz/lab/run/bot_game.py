@@ -15,12 +15,14 @@ from kibitz.bots.search.evaluation import seem_rivals
 from kibitz.bots.search.halving import SearchProblem, best_move
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.machine import Cells
+from kibitz.engine import limits
 from kibitz.engine.components.chance import FastRandom, RandomSource, derived_seed
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.notation.parser import move_parser
+from kibitz.engine.notation.step_parser import has_dots
 from kibitz.engine.play import referee
 from kibitz.engine.play.observation import Observation
 from kibitz.lab.run.custom_bots import CustomBot, CustomBotPlayer
@@ -204,14 +206,26 @@ class Turn:
                 if (move := parser.exact(bot.choose(seen))) in allowed:
                     return allowed[move]
             return among[self.chance.below(len(among))]
-        text = bot.choose(seen)
-        try:
-            if (move := parser.exact(text)) is None or move not in legal:
-                game.match.play(self.seat, text)
-        except IllegalMove as error:
-            raise KibitzError(f"{bot.name} chose {quoted(text)}. {error}") from None
-        assert move is not None
-        return self._index_of(move)
+        for _ in range(limits.MOVES):
+            text = bot.choose(seen)
+            try:
+                if has_dots(text) or (move := parser.exact(text)) not in legal:
+                    move = game.match.read(self.seat, text)
+            except IllegalMove as error:
+                raise KibitzError(f"{bot.name} chose {quoted(text)}. {error}") from None
+            if move is not None:
+                return self._index_of(move) if move in legal else self._put_in_sample(move)
+            seen = game.match.observe(self.seat)
+        raise KibitzError(f"{bot.name} never finishes the move {quoted(text)}.")
+
+    def _put_in_sample(self, move: Move) -> int:
+        """A big move that was not drawn takes the place of one that was."""
+        index = next(index for index in range(self.count) if self.move(index).type is move.type)
+        if self.game.compiled:
+            self._rows[index] = self.game.compiled.row(move)
+        else:
+            self._moves[index] = move
+        return index
 
     def _index_of(self, move: Move) -> int:
         if not (compiled := self.game.compiled):

@@ -168,6 +168,8 @@ class MatchGames:
             self._memory[c.MOVES_MADE] = len(state.moves)
             self._copy_moves(turn)
             move = turn.choose(player)
+            if player.script:  # It may have chosen a big move from outside the sample.
+                self._copy_moves(turn)
             if allowed := self._call(_OFFERS, turn, move, to_int64(turn.chance.next())):
                 move = turn.choose(player, rec.allowed[:allowed].tolist())
             self._call(_CHOICE, turn, move)

@@ -24,7 +24,11 @@ interface Verb {
   name: string;
   step: string; // empty, unless a move is made of several clauses
   about: string;
-  parts: { name: string; kind: "card" | "cards" | "seat" | "number" | "choice" }[];
+  parts: {
+    name: string;
+    kind: "card" | "cards" | "seat" | "number" | "choice";
+    separator?: string;
+  }[];
 }
 
 interface Game {
@@ -50,6 +54,18 @@ interface Move {
   note?: string; // left out if it is the same as its verb's `about`
   warning?: string;
   marks?: Record<string, string>;
+  pool?: boolean; // The client makes these. Its last value has every card that a big move could add.
+  title?: string; // The client gives this to a hint whose parts it does not know.
+}
+
+/** How far a move that is too big to list has got, and how it can go on. */
+interface Steps {
+  verb: number;
+  values: Value[]; // the parts that are settled
+  stem: string; // the text that comes before the next part
+  picked: string[]; // the cards so far, if the next part is a set
+  cards: string[]; // those that can be added to them
+  settling: Move[]; // each way to settle the next part, which ends in " ..." unless it is the last
 }
 
 interface Row {
@@ -202,6 +218,7 @@ interface View {
   draft: string; // the steps of my move that I have chosen
   prompt: string;
   in_secret: boolean;
+  steps: Steps[] | null;
   moves: Move[];
   writing: "" | "orders" | "close" | "next";
   sealed_move: string | null;

@@ -81,6 +81,9 @@ export const seatsNamedIn = (viewpoint, text) =>
     () => -1,
   ).flatMap((piece) => (typeof piece === "number" && piece >= 0 ? piece : []));
 
+/** @param {Value} value */
+const isSpaced = (value) => value.some((one) => String(one).includes(" "));
+
 /**
  * A move as a heading, such as `Insure Player 2`.
  * @param {Game} game
@@ -89,11 +92,12 @@ export const seatsNamedIn = (viewpoint, text) =>
  */
 export function moveTitle(game, verb, values) {
   const { name, parts } = game.verbs[verb];
-  const words = values.map((value, index) =>
+  const words = values.flatMap((value, index) => [
+    ...[parts[index].separator ?? []].flat(),
     parts[index].kind === "seat"
       ? (game.roles[Number(value[0])] ?? seatPlaceholder(Number(value[0])))
-      : value.map(formatValue).join(" "),
-  );
+      : value.map(formatValue).join(isSpaced(value) ? ", " : " ") || "no cards",
+  ]);
   return capitalise([name, ...words].join(" ").trim());
 }
 

@@ -223,7 +223,7 @@ function drawSlot({ viewpoint, builder }, slot, count) {
       face,
     );
   }
-  const offer = builder.offerCard(verb, card, key);
+  const offer = builder.offerCard(verb, card, key, copy);
   // A hint selects a move without picking its cards, so the first copies of each are raised.
   const named = builder.unplacedValues(verb);
   const raised = copy < named.filter((value) => value === card).length;

@@ -61,7 +61,10 @@ function drawFooter(client, context, measured) {
   const described = descriptions.length > 0;
   const from = Math.max(Math.min(client.newsFrom, client.told - 1), client.told - NEWS, 0);
   const { selected, confirm } = builder;
-  const label = selected && !builder.isLastStep(selected) ? "Next" : "Confirm";
+  const label =
+    selected && (!builder.isLastStep(selected) || selected.text.endsWith(" ..."))
+      ? "Next"
+      : "Confirm";
   const button = h(
     "button.primary.confirm",
     {
@@ -102,7 +105,8 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
   const onTable = builder.openVerbs.filter((verb) => isPickedOnTable(context, verb));
   const picks = onTable.map((verb) => {
     const { kind, name = "" } = builder.nextPart(verb) ?? {};
-    const what = kind === "cards" ? name : `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
+    const set = name.endsWith("s") ? name : `cards for “${name}”`;
+    const what = kind === "cards" ? set : `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
     const pick = `pick ${kind === "seat" ? "a player" : what} above.`;
     return builder.verb === null
       ? `${capitalise(viewpoint.game.verbs[verb].name)}: ${pick}`
@@ -112,7 +116,10 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
     view.to_act.some((seat) => view.seats[seat]?.bot) && now - heardAt > SLOW_BOT + 3 * view.pace;
   const [only] = builder.legal.length === 1 && !onTable.length ? builder.legal : [];
   const lines = myMove
-    ? [only && !forcedMove(builder) && `You have only one move. ${only.note ?? ""}`, ...picks]
+    ? [
+        only && !view.steps && !forcedMove(builder) && `You have only one move. ${only.note ?? ""}`,
+        ...picks,
+      ]
     : [
         !me && "You are watching. Secrets stay hidden until the game is over.",
         botIsSlow

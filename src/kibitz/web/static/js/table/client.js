@@ -5,6 +5,7 @@ import { watchTable, gameNamed, withRetries, ApiError, request, sendMove } from 
 import { forgetSeat, keepSeat } from "../shell/held-seats.js";
 import { announce, attempt, alertPlayer, toast } from "../shell/notices.js";
 import { spokenText } from "../words.js";
+import { BigMoveBuilder } from "./big-move-builder.js";
 import { MoveBuilder } from "./move-builder.js";
 import { FormDrafts } from "./form-drafts.js";
 import { headline } from "./headline.js";
@@ -202,9 +203,12 @@ export class TableClient {
       } finally {
         this.#sent = null;
       }
-      builder.legal = []; // Its moves are spent, even if the table's next view is yet to come.
-      builder.startAgain();
       made = true;
+      // What was typed may be only a step, and then the table's view says how to go on.
+      if (builder instanceof BigMoveBuilder && selected?.text !== move)
+        return builder.follow(this.view);
+      builder.legal = []; // Its moves are spent, even if the table's next view is yet to come.
+      return builder.startAgain();
     });
     return made;
   }
@@ -230,8 +234,14 @@ export class TableClient {
    */
   #keepDraft(clauses, decision) {
     const send = () => this.ask("PUT", "draft", { clauses, decision });
-    // Any other refusal means that the move has been made meanwhile.
-    const warn = (/** @type {ApiError} */ why) => why.isTemporary && toast(why.message);
+    const warn = (/** @type {ApiError} */ why) => {
+      const { builder, view } = this;
+      const isStep = builder instanceof BigMoveBuilder && view.decision === decision;
+      // Any other refusal means that the move has been made meanwhile.
+      if (why.isTemporary || isStep) toast(why.message);
+      if (isStep) builder.follow(view, { wasRefused: true });
+      this.redraw();
+    };
     this.#drafting = this.#drafting.then(() => withRetries(send)).catch(warn);
   }
 
@@ -302,7 +312,7 @@ export class TableClient {
     const asked = this.myMove ? String(view.decision) : "";
     if (asked !== this.#asked || (asked && !this.builder.legal.length && !this.busy)) {
       const moves = this.myMove ? view.moves : [];
-      this.builder = new MoveBuilder(
+      this.builder = new (this.myMove && view.steps ? BigMoveBuilder : MoveBuilder)(
         this.game,
         moves,
         this.redraw,
@@ -311,6 +321,7 @@ export class TableClient {
       );
       this.builder.resume(view.draft);
     }
+    if (this.builder instanceof BigMoveBuilder && !this.sending) this.builder.follow(view);
     const news = this.log.slice(this.#spokenTo, this.told);
     const { state, detail = "" } = headline(this);
     const line = `${state} ${detail}`.trim();

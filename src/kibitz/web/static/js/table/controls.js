@@ -61,9 +61,10 @@ function drawControl(context, verb) {
   const picksCards = part.kind.startsWith("card");
   if (isPickedOnTable(context, verb) || (picksCards && builder.verb === verb)) {
     const none = builder.offer(verb, []);
-    return none.act && drawButton(context, none, `${capitalise(name)} no cards`);
+    const title = builder.values.length ? `No cards for ${part.name}` : `${name} no cards`;
+    return none.act && drawButton(context, none, capitalise(title));
   }
-  if (moves.length === 1) return wholeMove(moves[0]);
+  if (moves.length === 1 && !moves[0].pool) return wholeMove(moves[0]);
   const values = builder.nextValues(verb);
   if (part.kind === "number" && values.length > FEW_AMOUNTS) {
     const amounts = values.map(([value]) => Number(value)).sort((a, b) => a - b);
@@ -163,7 +164,8 @@ export function drawCardTray(context) {
       else cards.push(card);
     }
   }
-  const label = moveTitle(builder.game, verb, builder.values);
+  const { separator = "" } = builder.nextPart(verb) ?? {};
+  const label = `${moveTitle(builder.game, verb, builder.values)} ${separator}`.trim();
   /** @type {Row} */
   const row = { kind: "row", label, cards, note: "", verb: "" };
   return drawRow({ ...context, cardVerbs: new Map([[row, verb]]) }, row, "tray");

@@ -10,7 +10,7 @@ import { moveTitle, richText } from "../words.js";
 const titleOf = (builder, text) =>
   builder
     .clausesOf(text)
-    .map(({ verb, values }) => moveTitle(builder.game, verb, values))
+    .map(({ verb, values, title }) => title ?? moveTitle(builder.game, verb, values))
     .join("; ");
 
 /**

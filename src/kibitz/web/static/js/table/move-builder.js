@@ -156,9 +156,10 @@ export class MoveBuilder {
    * @param {number} verb
    * @param {string} card
    * @param {string} place tells the card from its copies
+   * @param {number} [_copy] how many copies of it come before this one
    * @returns {Offer}
    */
-  offerCard(verb, card, place) {
+  offerCard(verb, card, place, _copy) {
     if (this.nextPart(verb)?.kind === "card") return this.offer(verb, [card], place);
     const cards = new Map(this.picked?.verb === verb ? this.picked.cards : []);
     const chosen = cards.delete(place);

@@ -75,7 +75,7 @@ function describeMove({ viewpoint: { game }, builder, parts }, move) {
   const faces = named.length === 1 && !facts.length ? printedOn(game, named[0]) : "";
   const hint = move === builder.hinted ? HINT : "";
   return {
-    title: `${hint}${labelledTitle(game, move.verb, move.values)}${price ? ` · ${note}` : ""}`,
+    title: `${hint}${move.title ?? labelledTitle(game, move.verb, move.values)}${price ? ` · ${note}` : ""}`,
     text: `${price ? (effects.length ? "" : about) : note} ${faces}`.trim(),
     extra: facts.join(" "),
     effects,
@@ -130,7 +130,8 @@ function describePicked(context, verb, cards, move = context.builder.selected) {
   const sum = (/** @type {Value} */ set) => ranks(set).reduce((total, rank) => total + rank, 0);
   const [goal, ...otherGoals] = new Set(builder.nextValues(verb).map(sum));
   const working = cards.length > 1 ? `${ranks(cards).join(" + ")} = ` : "";
-  const exact = !Number.isNaN(goal) && !otherGoals.length;
+  const isBig = builder.matching(verb).some(({ pool }) => pool);
+  const exact = !isBig && !Number.isNaN(goal) && !otherGoals.length;
   const tally = exact ? `${working}${sum(cards)} of ${goal}.` : `${cards.length} picked.`;
   const { text = builder.confirm ? "" : "Pick more.", ...rest } = move
     ? describeMove(context, move)
