@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from serving import Server
+from support import FIXTURES
 
 SHOP = '''
 from dataclasses import dataclass
@@ -64,7 +65,7 @@ class Shop(Game, players=2, cards=DECK):
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("default-table")
     (folder / "shop.py").write_text(SHOP)
-    with Server(folder, folder / "shop.py") as running:
+    with Server(folder, folder / "shop.py", FIXTURES / "toll_gate.py") as running:
         yield running
 
 
@@ -88,6 +89,13 @@ def test_each_card_makes_its_move_from_where_it_lies(ann):
     expect(ann.page.locator(".chart > div")).to_have_text(["ash2", "elm5"])
     expect(ann.page.locator(".die.painted")).to_have_text("red")
     ann.check_page()
+
+
+def test_the_card_that_is_asking_is_drawn_beside_the_prompt(server, person):
+    bo = person(phone=True).sit(server.table("toll-gate", 2), 1)
+    expect(bo.action_bar.locator(".asking .card b")).to_have_text("Toll Gate")
+    expect(bo.action_bar.locator(".asking")).to_contain_text("is asking. Pay a coin or turn back.")
+    bo.check_page()
 
 
 def test_a_discard_pile_can_be_looked_through(ann):

@@ -159,3 +159,8 @@ def test_pawns_stand_on_the_board_and_an_enum_is_told_as_it_is_typed(kibitz_):
     assert " 0 (You x2 and Bot 2 x2)" in out
     assert " 4 Lock to 9" in out
     assert "You sailed the coal barge" in out
+
+
+def test_the_card_that_is_asking_is_named_above_the_prompt(kibitz_):
+    out = kibitz_(f"play {FIXTURES / 'toll_gate.py'} --bots human,random", "1").out
+    assert "Toll Gate is asking (Pay a coin or turn back).\nYour move." in out

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from enum import Enum
 from typing import Any
 
 from kibitz.engine import limits
@@ -263,7 +264,7 @@ def new_match(
     options: Mapping[str, object] | None = None,
     *,
     position: Mapping[str, object] | None = None,
-    rolls: Sequence[int] = (),
+    rolls: Sequence[int | str | Enum] = (),
 ) -> Match:
     """Start a built-in game, or the game in a `.py` file.
 

@@ -13,7 +13,7 @@ from kibitz.engine.guards.budget import Budget
 from kibitz.engine.knowledge.history import SeenMove
 from kibitz.engine.knowledge.known_teams import known_teams
 from kibitz.engine.loader.registry import LoadedGame
-from kibitz.engine.model.moves import clauses_of
+from kibitz.engine.model.moves import Move, clauses_of
 from kibitz.engine.model.steps import NO_STEPS, Steps, listed_moves
 from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.parser import move_parser
@@ -117,7 +117,9 @@ class Observation:
             with Budget():
                 game, viewer = self.view.game, None if self.seat is None else SEATS[self.seat]
                 if describe is default_scene:
-                    scene = default_scene(game, viewer, self.moves)
+                    # `moves` has only a sample of the big moves, which may miss a card on offer.
+                    examples = [Move(s.type, s.example) for s in self.steps.offered if s.example]
+                    scene = default_scene(game, viewer, [*self.moves, *examples])
                 else:
                     scene = describe(game, viewer)
                 if not isinstance(scene, Scene):

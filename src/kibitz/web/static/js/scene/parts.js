@@ -81,17 +81,21 @@ function drawPart(context, part, owner, isMinor) {
     case "counter":
       return figure(null, part.value);
     case "chart": {
-      const entries = part.entries.map(([key, value]) =>
+      const drawEntry = (/** @type {string[]} */ [key, value]) =>
         h(
           "div",
           { key },
           h("dt", {}, richText(viewpoint, key)),
           h("dd", { "data-value": `${place}/${key}` }, richText(viewpoint, value)),
-        ),
-      );
+        );
       const props = { key: place, role: "group", "aria-label": spokenText(viewpoint, part.label) };
-      const chart = entries.length ? h("dl.chart", {}, entries) : "none";
-      return h("div.captioned", props, chart, caption(viewpoint, part.label));
+      const lines = linesOf(part.entries).map((line) => h("dl.chart", {}, line.map(drawEntry)));
+      return h(
+        "div.captioned",
+        props,
+        lines.length ? lines : "none",
+        caption(viewpoint, part.label),
+      );
     }
     case "chips":
       return figure(drawChips(part.count), part.count);
@@ -108,6 +112,17 @@ function drawPart(context, part, owner, isMinor) {
       return h("div.captioned", { key: place }, thing, caption(viewpoint, part.label));
     }
   }
+}
+
+/**
+ * A chart whose keys are many co-ordinates has a line for each value of the first of them.
+ * @param {Chart["entries"]} entries
+ */
+function linesOf(entries) {
+  const firsts = entries.map(([key]) => Number(/^\((-?\d+), ?-?\d+\)$/.exec(key)?.[1]));
+  const lines = [...new Set(firsts)].sort((a, b) => a - b);
+  if (firsts.some(Number.isNaN) || lines.length * 3 > entries.length) return [entries];
+  return lines.map((line) => entries.filter((_, at) => firsts[at] === line));
 }
 
 /**
@@ -233,7 +248,13 @@ function drawSlot({ viewpoint, builder }, slot, count) {
     offer.act || offer.toggles ? id : `barred ${card}`,
   );
   const action = offer.toggles ? label : `${capitalise(game.verbs[verb].name)} ${label}`;
-  return h("button.slot", { ...props, ...button }, face, h("span.unseen", {}, action));
+  const marks = { ...button.class, counted: count };
+  return h(
+    "button.slot",
+    { ...props, ...button, class: marks },
+    face,
+    h("span.unseen", {}, action),
+  );
 }
 
 /**
