@@ -84,7 +84,8 @@ class Case(NamedTuple):
 
 
 WRECKERS = str(EXAMPLES / "wreckers.py")
-GAMES = [*built_in_names(), HEARTS, SMUGGLERS, WRECKERS]
+BALLOON_POST, LOOKOUTS = str(EXAMPLES / "balloon_post.py"), str(FIXTURES.parent / "lookouts.py")
+GAMES = [*built_in_names(), HEARTS, SMUGGLERS, WRECKERS, BALLOON_POST, LOOKOUTS]
 CASES = [
     *(Case(game, players, {}) for game in GAMES for players in find_game(game).spec.seats),
     *(Case(game, *variant) for game, variants in VARIANTS.items() for variant in variants),

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from kibitz.adapters.actions import ActionSequence
 from kibitz.engine import limits
 from kibitz.engine.components.zones import info_of
+from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import (
@@ -65,12 +66,15 @@ class ObservationEncoder:
         return row
 
     def _visible_fields(self, spec: GameSpec) -> Iterator[tuple[str, bool, _Encoding]]:
-        """Cards can be known wherever they lie. Any other secret is known only to its owner."""
+        """Cards can be known wherever they lie. Any other secret is known only to its viewers."""
         for name, field in spec.fields.items():
             if field.visibility is Visibility.PUBLIC or field.has_cards:
                 yield name, False, self._encoding(field.type, field.visibility)
             elif field.visibility is Visibility.PRIVATE and isinstance(field.type, ListType):
                 yield name, True, self._encoding(field.type.item, field.visibility)
+            elif field.is_private and isinstance(field.type, ListType):
+                part = _optional(self._encoding(field.type.item, field.visibility))
+                yield name, False, _list(part, self._players, counted=False)
 
     def _encoding(self, value_type: ValueType, visibility: Visibility) -> _Encoding:
         match value_type:
@@ -96,6 +100,7 @@ class ObservationEncoder:
         faces, many = self._faces, (0, len(self._deck))
         depths = 1 + len(faces)
         doubts = depths + len(faces) * ordered
+        positions = CLUED_POSITIONS * (ordered and visibility is Visibility.OTHERS)
 
         def write(row: Row, zone: Any, seen: Observation) -> None:
             row[0] = len(zone)
@@ -110,9 +115,20 @@ class ObservationEncoder:
                 for bit in range(could_be.bit_length()):
                     if could_be >> bit & 1:
                         row[doubts + faces[self._deck[bit]]] = 1
+            if positions:
+                self._write_positions(row[doubts + len(faces) :].reshape(positions, -1), zone, seen)
 
         flags = [_BIT] * len(faces) * (visibility is not Visibility.PUBLIC)
-        return _Encoding([many] * doubts + flags, write)
+        return _Encoding([many] * doubts + flags * (1 + positions), write)
+
+    def _write_positions(self, rows: Row, pile: Any, seen: Observation) -> None:
+        """For each position of a pile that faces outwards, flag the cards that could be there."""
+        doubts = iter(seen.view.doubts[info_of(pile).number] if seen.view.doubts else ())
+        for row, card in zip(rows, pile, strict=False):
+            could_be = next(doubts) if card is None else 1 << self._deck.index(card)
+            for bit in range(could_be.bit_length()):
+                if could_be >> bit & 1:
+                    row[self._faces[self._deck[bit]]] = 1
 
 
 def _one_of(values: Any) -> _Encoding:

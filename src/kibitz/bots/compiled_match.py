@@ -44,10 +44,7 @@ class CompiledMatch:
     def __init__(self, spec: GameSpec, players: int, options: Options) -> None:
         self._machine = machine = Machine(spec, players, options)
         self._searcher, layout = Searcher(spec, players, options), machine.layout
-        zones = [
-            (address, zone.ordered, sum(zone.open_to(s) << s for s in range(players)))
-            for address, zone in machine.zones
-        ]
+        zones = [(address, zone.ordered, zone.viewers) for address, zone in machine.zones]
         width = layout.words + 1  # of a slot
         self._slots = np.zeros((players, len(zones) + 1, 1 + width * len(layout.deck)), np.int64)
         boxed = (1 << card | 1 << 64 * layout.words for card in range(len(layout.deck)))
@@ -59,7 +56,7 @@ class CompiledMatch:
             slots=self._slots.ctypes.data,
             stride=self._slots.shape[2],
             zones=np.array(zones, np.int64),
-            secrets=np.array(list(layout.secret_cells(players)), np.int64),
+            secrets=np.array(list(layout.secret_cells(machine.sightlines)), np.int64),
             event_log=layout.event_log,
             initial_state=layout.initial_state,
         )

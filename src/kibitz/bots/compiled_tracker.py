@@ -38,7 +38,7 @@ from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 
 _ADDRESS, _ORDERED, _VIEWERS = range(3)  # the columns of `zones`; the viewers are bits
-_FIRST, _LAST, _OWNER = range(3)  # the columns of `secrets`
+_FIRST, _LAST, _SEEN_BY = range(3)  # the columns of `secrets`
 
 
 class CompiledTracker(NamedTuple):
@@ -107,7 +107,7 @@ def _load_known_values(m: Memory, imagined: Memory, tracker: CompiledTracker, se
     imagined[c.WAITING], imagined[c.MOVES_MADE] = m[c.ASKED], 0
     for run in range(len(tracker.secrets)):
         first, last = tracker.secrets[run, _FIRST], tracker.secrets[run, _LAST]
-        if tracker.secrets[run, _OWNER] != seat:
+        if not tracker.secrets[run, _SEEN_BY] >> seat & 1:
             copy_cells(imagined, first, first - c.STATE + tracker.initial_state, last - first)
 
 
@@ -171,8 +171,25 @@ def _apply_event(event: _EventContext) -> None:
             absent = bits_or(absent, _copies_of(event, _card(event, index)))
         for index in range(event.lists[slots]):
             _set(event.lists, slots, index, bits_minus(_get(event.lists, slots, index), absent))
+    elif kind == c.SHOWN_WHICH:
+        _narrow_by_position(event, slots)
     else:
         _apply_move(event, kind, zone, _zone(event, c.TARGET))
+
+
+@inlined
+def _narrow_by_position(event: _EventContext, slots: int) -> None:
+    lists, named = event.lists, bit_range(event.lists, 0, 0)
+    matched, end = event.m[event.entry + c.TARGET], event.m[event.entry + c.COUNT]
+    for index in range(matched):
+        named = bits_or(named, _copies_of(event, _card(event, index)))
+    for index in range(lists[slots]):
+        slot = _get(lists, slots, index)
+        if matched < end and _position(event, matched) == index:
+            _set(lists, slots, index, bits_and(slot, bits_or(named, _seen_bit(lists))))
+            matched += 1
+        else:
+            _set(lists, slots, index, bits_minus(slot, named))
 
 
 @inlined

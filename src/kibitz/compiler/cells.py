@@ -45,9 +45,10 @@ TOTAL_SHARES = 30
 TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
 CARD_OF_BIT = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
 COPIES = CARD_OF_BIT + limits.CARDS
+TEAMMATES = COPIES + limits.CARDS  # each seat's team as bits, if a field is seen by teams
 
 # The state: these cells, then the options, the sealed moves, the box, the fields and the heap.
-STATE = COPIES + limits.CARDS
+STATE = TEAMMATES + limits.PLAYERS
 PLAYERS = STATE
 ASKED = STATE + 1  # seats, as bits
 WAITING = STATE + 2
@@ -86,7 +87,11 @@ AT_RANDOM = -1  # in place of a move, for SUBMIT
 
 # Card events, as in the engine. An event is a head, and then two cells for each of its cards: the
 # card and its position.
-DEALT, PICKED, MOVED_ALL, SHUFFLED, SHOWN, SHOWN_ABSENT, UNSEEN_BEGAN, UNSEEN_ENDED = range(8)
+DEALT, PICKED, MOVED_ALL, SHUFFLED, SHOWN, SHOWN_ABSENT = range(6)
+# This one has the cards that were named, and then those of the pile that match. In the place of a
+# target is how many were named, and in the place of an audience the size of the pile.
+SHOWN_WHICH = 6
+UNSEEN_BEGAN, UNSEEN_ENDED = 7, 8
 KIND, SOURCE, TARGET, AUDIENCE, COUNT, EVENT_HEAD = range(6)  # AUDIENCE is a seat, or flags.
 FACE_UP, BY_POSITION, BY_CHANCE = 1, 2, 4  # the flags of a move of cards
 ITS_VIEWERS = NONE + 1  # the audience when a zone is shown to those who can see it anyway

@@ -27,6 +27,7 @@ from kibitz.engine.guards.budget import Cancelled, meter
 from kibitz.engine.model.game import blank_game
 from kibitz.engine.model.moves import Decision, Move
 from kibitz.engine.model.options import Options
+from kibitz.engine.model.sightlines import sightlines, teammates
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import ListType, ValueType
 
@@ -118,6 +119,9 @@ class Machine:
         ]
         copies = Counter(layout.deck)
         m[c.COPIES : c.COPIES + len(layout.deck)] = [copies[card] for card in layout.deck]
+        self.sightlines = sightlines(spec, players, options)
+        for seat, team in enumerate(teammates(spec, players, options)):
+            m[c.TEAMMATES + seat] = team
         zones = ZoneSet(spec.cards, FastRandom(0))
         blank = blank_game(spec, players, options, zones)
         m[c.PLAYERS] = players

@@ -21,7 +21,7 @@ from kibitz.compiler.machine import Machine
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.run.variant import Variant
-from support import EXAMPLES, HEARTS, MARKET, SMUGGLERS
+from support import BALLOON_POST, EXAMPLES, HEARTS, LOOKOUTS, MARKET, SMUGGLERS
 
 pytestmark = pytest.mark.exhaustive
 
@@ -137,6 +137,8 @@ def assert_no_secret_reaches_the_policy(play):
         HEARTS,
         MARKET,
         SMUGGLERS,
+        BALLOON_POST,
+        LOOKOUTS,
     ],
     ids=lambda game: game.rpartition("/")[2],
 )

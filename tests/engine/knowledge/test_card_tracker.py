@@ -20,9 +20,9 @@ class Table:
     def __init__(self, cards=(A, B, C, D, E), seed=0):
         self.cards = Cards(cards)
         self.zone_set = zone_set = ZoneSet(self.cards, FastRandom(seed))
-        self.deck = Pile(zone_set, "deck", public=False, owner=None)
-        self.row = Pile(zone_set, "row", public=True, owner=None)
-        self.hands = [Hand(zone_set, "hand", public=False, owner=seat) for seat in range(3)]
+        self.deck = Pile(zone_set, "deck", viewers=0)
+        self.row = Pile(zone_set, "row", viewers=-1)
+        self.hands = [Hand(zone_set, "hand", viewers=1 << seat, owner=seat) for seat in range(3)]
         self.deck.fill(self.cards)
         self.deck.shuffle()
 

@@ -29,8 +29,8 @@ from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.backend.toolchain import why_unavailable
 from kibitz.compiler.machine import Cells, Machine, compile_kernel
 from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.components.seats import is_among
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.options import Options
@@ -91,11 +91,7 @@ class Searcher:
         self.machine = machine = Machine(spec, players, options)
         self.worlds = new_worlds(machine.layout.initial_state - c.STATE, machine.layout.words)
         self.worlds.header[HAS_GUESS] = guess_of(spec) is not None
-        hidden = [
-            address
-            for address, zone in machine.zones
-            if zone.ordered and not zone.public and zone.owner is None
-        ]
+        hidden = [address for address, zone in machine.zones if zone.ordered and not zone.viewers]
         self.playout = new_playout(
             machine.layout, hidden, has_running_score=self._is_scored_in_play()
         )
@@ -128,8 +124,10 @@ class Searcher:
         for name, field in spec.fields.items():
             if field not in secret_values:
                 machine.write(name, getattr(observation.view.game, name))
-            elif field.visibility is Visibility.PRIVATE:
-                machine.write(name, getattr(observation.view.game, name)[seat], seat)
+                continue
+            for owner, viewers in enumerate(machine.sightlines[name]):
+                if is_among(seat, viewers):
+                    machine.write(name, getattr(observation.view.game, name)[owner], owner)
         machine.write_box(observation.view.zones.box)
         machine.ask(observation.view.decision)
         slots = []

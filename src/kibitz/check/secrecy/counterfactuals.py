@@ -12,6 +12,7 @@ from kibitz.engine.components.card_events import (
     MovedAll,
     Picked,
     Shown,
+    ShownWhich,
     Shuffled,
     events_seen_by,
 )
@@ -39,6 +40,10 @@ def cards_seen(events: Iterable[CardEvent], viewer: int | None) -> Iterator[Card
                 yield from cards
             case Shuffled(zone, cards) if zone.open_to(viewer):
                 yield from cards
+
+
+def clues_given(events: Iterable[CardEvent]) -> list[ShownWhich]:
+    return [event for event in events if isinstance(event, ShownWhich)]
 
 
 class Counterfactuals:
@@ -136,6 +141,7 @@ class Counterfactuals:
         except Exception:  # The rules could not have reached such a state.
             return None
         looks_same = list(cards_seen(state.zones.events, self._viewer)) == self._seen
+        looks_same &= clues_given(state.zones.events) == clues_given(self._step.after.zones.events)
         changed = any(real is not other for real, other in world.changes)
         return world if looks_same and changed and not state.result else None
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from kibitz.check.faults import SourceLine
 from kibitz.check.tracing import TracedState, flatten
-from kibitz.engine.components.seats import SEAT_IN_TEXT, SEATS, Seat
+from kibitz.engine.components.seats import SEAT_IN_TEXT, SEATS, Seat, is_among
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.types import spelling
@@ -54,7 +54,7 @@ def disclosures(state: TracedState, viewer: int | None) -> dict[DisclosureSource
         if not field.has_cards and field.visibility is not Visibility.HIDDEN:
             value = getattr(state.game, name)
             for seat, own in enumerate(value if field.per_seat else [value]):
-                if field.visibility is Visibility.PUBLIC or seat == viewer:
+                if is_among(viewer, state.sightlines[name][seat]):
                     owner = f"{SEATS[seat]}: " if field.per_seat else ""
                     text = owner + ", ".join(map(_spell, flatten(own)))
                     found[DisclosureSource("field", name, seat)] = text

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kibitz.check.faults import Fault, FaultKind, SourceLine
-from kibitz.check.secrecy.counterfactuals import cards_seen
+from kibitz.check.secrecy.counterfactuals import cards_seen, clues_given
 from kibitz.check.secrecy.disclosures import disclosures, viewer_name
 from kibitz.check.secrecy.sampling import StepSampler
 from kibitz.check.tracing import Moves, Step, TracedState
@@ -136,7 +136,7 @@ def _routes(state: TracedState) -> list[object]:
 def _public_cards(state: TracedState) -> object:
     """Return what the rules show everyone by design: face-up cards, and the size of each zone."""
     held = [list(zone) if info_of(zone).public else len(zone) for zone in state.zones]
-    return held, list(cards_seen(state.zones.events, None))
+    return held, list(cards_seen(state.zones.events, None)), clues_given(state.zones.events)
 
 
 def _told_to(state: TracedState, viewer: int | None) -> object:

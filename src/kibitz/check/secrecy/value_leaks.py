@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from kibitz.check.faults import Fault, FaultKind
 from kibitz.check.secrecy.disclosures import DisclosureSource, disclosures, mentions
 from kibitz.check.tracing import Step, TracedState
-from kibitz.engine.components.seats import SEAT_IN_TEXT
+from kibitz.engine.components.seats import SEAT_IN_TEXT, is_among
 from kibitz.engine.loader.registry import LoadedGame
-from kibitz.engine.model.fields import Field
+from kibitz.engine.model.fields import Field, Visibility
 
 Path = tuple[int, ...]  # indexes into a field's lists
 _PROOF = 16  # Chance would not explain this many statements of the value in a row.
@@ -38,8 +38,9 @@ class ValueLeakDetector:
         fields = self._loaded.spec.secret_values
         if not fields or step.after.result:
             return
-        for source, text, owner in self._new_disclosures(step):
+        for source, text, about in self._new_disclosures(step):
             for field in fields:
+                owner = _prompted(step, field, about) if source.channel == "prompt" else about
                 for path, value in _values_in(step.after, field, owner):
                     key = source[:2], field.name, path[field.per_seat :]
                     if key in self._ruled_out:
@@ -63,9 +64,7 @@ class ValueLeakDetector:
         for source, text in news.items():
             if source.channel != "ask" and (source.channel != "field" or old[source] != text):
                 named = SEAT_IN_TEXT.search(text)
-                owner = int(named[1]) - 1 if named else mover
-                its_own = source.channel == "prompt" and owner in (asked, mover)
-                yield source, text, None if its_own else owner
+                yield source, text, int(named[1]) - 1 if named else mover
 
     def _judge(self, source: DisclosureSource, field: Field, key: object) -> None:
         statements = self._statements[key]
@@ -86,6 +85,16 @@ class ValueLeakDetector:
             "one seat. If it is meant to be known, keep it in a public() field and use that."
         )
         raise Fault(FaultKind.LEAK, text, first.step.record())
+
+
+def _prompted(step: Step, field: Field, about: int | None) -> int | None:
+    """The seat whose part of a field a prompt might give away to the seat that is asked."""
+    asked, viewers = step.after.to_act[0], step.after.sightlines[field.name]
+    if field.visibility is Visibility.OTHERS:
+        return asked
+    if not field.per_seat or about is None or about in (asked, step.moves and step.moves[0][0]):
+        return None
+    return None if about < len(viewers) and is_among(asked, viewers[about]) else about
 
 
 def _only_lists_the_possibilities(statements: list[_Statement], values: list[Any]) -> bool:

@@ -16,9 +16,9 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import Card, Cards, contents
 from kibitz.engine.components.zones import Zone
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import Move
+from kibitz.engine.model.sightlines import Sightlines
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import (
     CardType,
@@ -273,18 +273,18 @@ class MemoryLayout:
         else:
             yield address, [len(value), typ.size, *(cell(typ.item, item) for item in value)]
 
-    def secret_cells(self, players: int) -> Iterator[tuple[int, int, int]]:
-        """Each run of cells that holds a secret other than cards: its ends, and its seat or -1."""
-        yield self.sealed, self.box, -1
+    def secret_cells(self, sightlines: Sightlines) -> Iterator[tuple[int, int, int]]:
+        """Each run of cells that holds a secret other than cards: its ends, and who sees it."""
+        yield self.sealed, self.box, 0
         for field in (one for one in self.spec.secret_values if not one.is_nested):
             first = self.fields[field.name]
-            if field.visibility is Visibility.PRIVATE:
+            if field.is_private:
                 stride = self.stride(field.type)
-                for seat in range(players):
+                for seat, viewers in enumerate(sightlines[field.name]):
                     own = first + c.ITEMS + seat * stride
-                    yield own, own + stride, seat
+                    yield own, own + stride, viewers
             else:
-                yield first, first + self.size(field.type), -1
+                yield first, first + self.size(field.type), 0
 
     def addresses(self, holding: ZoneType) -> list[int]:
         """The address of every pile, or of every hand."""

@@ -3,7 +3,7 @@
 import ast
 import pkgutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from kibitz.compiler import cells as c
@@ -200,10 +200,24 @@ class Program(Specialiser):
         for name, field in self._spec.fields.items():
             value = Value(str(self.layout.fields[name]), self.layout.field_types[name])
             _hash_field(f, value, visible=field.visibility is Visibility.PUBLIC)
-            if field.visibility is Visibility.PRIVATE and isinstance(field.type, ListType):
-                own = f"({value.code} + {c.ITEMS} + seat * {self.layout.stride(field.type)})"
-                _hash_field(f, Value(own, self.layout.refined(field.type.item)), visible=True)
+            if field.is_private and isinstance(field.type, ListType):
+                stride, item = self.layout.stride(field.type), self.layout.refined(field.type.item)
+                with _each_part_seen(f, field) as owner:
+                    part = f"({value.code} + {c.ITEMS} + {owner} * {stride})"
+                    _hash_field(f, Value(part, item), visible=True)
         f.emit("return mix64(key)")
+
+
+@contextmanager
+def _each_part_seen(f: Emitter, field: Field) -> Iterator[str]:
+    """A block that runs for the owner of each part of a private field that `seat` sees."""
+    if field.visibility is Visibility.PRIVATE:
+        yield "seat"
+        return
+    owner, is_team = f.new_name(), field.visibility is Visibility.TEAM
+    sees = f"m[{c.TEAMMATES} + {owner}] >> seat & 1" if is_team else f"{owner} != seat"
+    with f.block(f"for {owner} in range(m[{c.PLAYERS}])"), f.block(f"if {sees}"):
+        yield owner
 
 
 def _team_of(f: Emitter, source: TeamSource, seat: Value) -> Value:

@@ -8,6 +8,9 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import (
     Bits,
     Memory,
+    any_bit,
+    bit_range,
+    bits_and,
     card_of_bit,
     clear_lowest,
     ensure,
@@ -46,6 +49,17 @@ def log_pile(m: Memory, kind: int, pile: int, target: int, audience: int, count:
     for index in range(count):
         position = m[pile] - 1 - index if kind == c.DEALT else index
         m[cell + 2 * index], m[cell + 2 * index + 1] = m[pile + c.ITEMS + position], position
+
+
+@kernel
+def log_which(m: Memory, pile: int, cards: Bits) -> None:
+    entry = log_cards(m, c.SHOWN_WHICH, pile, popcount(cards), m[pile], cards)
+    for index in range(m[pile]):
+        card, cell = m[pile + c.ITEMS + index], m[c.EVENT_LOG]
+        if any_bit(bits_and(cards, bit_range(m, card, 1))):
+            ensure(m, cell + 2 <= m[c.EVENT_LOG_END], c.EVENT_LOG_FULL)
+            m[cell], m[cell + 1], m[c.EVENT_LOG] = card, index, cell + 2
+            m[entry + c.COUNT] += 1
 
 
 @kernel

@@ -27,7 +27,7 @@ _CONTAINER_MUTATORS = {
 }
 _GAME_MUTATORS = {
     *("ask", "ask_sealed", "end", "roll_die", "shuffled", "pass_around"),
-    *("deal", "fill", "move", "move_all", "shuffle", "show", "show_none_of"),
+    *("deal", "fill", "move", "move_all", "shuffle", "show", "show_none_of", "show_which"),
 }
 _CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 _NARRATION = {"say", "tell", "linger"}

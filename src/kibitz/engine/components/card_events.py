@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.seats import ALL_VIEWERS, is_among
 
 BOX = 0  # the number of the zone for cards that are not in play
 
@@ -15,11 +16,20 @@ class ZoneInfo(NamedTuple):
 
     number: int
     ordered: bool
-    public: bool
-    owner: int | None
+    viewers: int  # seats, as bits
+    owner: int | None  # the seat whose part of a private field it is
+
+    @property
+    def public(self) -> bool:
+        return self.viewers == ALL_VIEWERS
+
+    @property
+    def faces_outwards(self) -> bool:
+        """Whether it is a pile that its own seat can't see, and so must play by position."""
+        return self.ordered and self.owner is not None and not self.open_to(self.owner)
 
     def open_to(self, viewer: int | None) -> bool:
-        return self.public or (viewer is not None and viewer == self.owner)
+        return is_among(viewer, self.viewers)
 
 
 class Dealt(NamedTuple):
@@ -73,6 +83,14 @@ class ShownAbsent(NamedTuple):
     cards: Cards
 
 
+class ShownWhich(NamedTuple):
+    """Everyone learned which cards of a pile are among `cards`. It has a flag for each position."""
+
+    zone: ZoneInfo
+    cards: Cards
+    matches: list[bool]
+
+
 class Stated(NamedTuple):
     """A stated position put these cards here. Whoever can't see them knows only `could_be`."""
 
@@ -97,7 +115,16 @@ class UnseenEnded(NamedTuple):
 
 
 CardEvent = (
-    Dealt | Picked | MovedAll | Shuffled | Shown | ShownAbsent | Stated | UnseenBegan | UnseenEnded
+    Dealt
+    | Picked
+    | MovedAll
+    | Shuffled
+    | Shown
+    | ShownAbsent
+    | ShownWhich
+    | Stated
+    | UnseenBegan
+    | UnseenEnded
 )
 
 
@@ -144,11 +171,11 @@ def face_down(events: Iterable[CardEvent]) -> Iterator[CardEvent]:
     """Rewrite events as if every zone but the box were hidden, and nothing were shown."""
 
     def hidden(zone: ZoneInfo) -> ZoneInfo:
-        return zone._replace(public=zone.number == BOX, owner=None)
+        return zone._replace(viewers=ALL_VIEWERS if zone.number == BOX else 0, owner=None)
 
     for event in events:
         if isinstance(event, Dealt | Picked | MovedAll):
             source, target = hidden(event.source), hidden(event.target)
             yield event._replace(source=source, target=target, face_up=False)
-        elif not isinstance(event, Shown):
+        elif not isinstance(event, Shown | ShownWhich):
             yield event._replace(zone=hidden(event.zone))

@@ -38,3 +38,11 @@ def with_roles(names: Sequence[str], roles: Sequence[str]) -> list[str]:
 
 PER_SEAT = "one per seat"
 PerSeat = Annotated[list[_T], PER_SEAT]
+
+
+ALL_VIEWERS = -1  # A set of viewers has a bit for each seat. Only this one includes spectators.
+
+
+def is_among(viewer: int | None, viewers: int) -> bool:
+    """Whether a seat, or a spectator if it is None, is in a set of viewers."""
+    return viewers == ALL_VIEWERS if viewer is None else bool(viewers >> viewer & 1)

@@ -6,7 +6,7 @@ from typing import Any
 
 from kibitz.engine.components.card_events import Shown, UnseenBegan, UnseenEnded
 from kibitz.engine.components.cards import contents
-from kibitz.engine.components.zones import UnseenBlock, Zone, info_of, zone_set_of
+from kibitz.engine.components.zones import UnseenBlock, Zone, forget_clues, info_of, zone_set_of
 from kibitz.engine.errors import RulesError
 
 
@@ -27,6 +27,8 @@ def unseen(*places: Zone | list[Any], by: int | None = None) -> Iterator[None]:
     if not (by is None or isinstance(by, int)):
         raise RulesError("`by` is the one seat that sees the cards move")
     zone_set.unseen_block = UnseenBlock(zones, by)
+    for zone in zones:
+        forget_clues(zone)
     zone_set.events += [UnseenBegan(info_of(zone), by) for zone in zones]
     try:
         yield
@@ -35,8 +37,9 @@ def unseen(*places: Zone | list[Any], by: int | None = None) -> Iterator[None]:
         zone_set.events += [UnseenEnded(info_of(zone), len(zone), by) for zone in zones]
         for zone in zones:  # Whoever can see a zone sees what it holds now.
             info, cards = info_of(zone), contents(zone).copy()
-            if info.public or info.owner is not None:
-                zone_set.events.append(Shown(info, cards, list(range(len(cards))), info.owner))
+            seats = filter(info.open_to, range(info.viewers.bit_length()))
+            for to in [None] if info.public else seats:
+                zone_set.events.append(Shown(info, cards, list(range(len(cards))), to))
 
 
 def _zones(given: object) -> Iterator[Zone]:

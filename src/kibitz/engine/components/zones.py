@@ -15,12 +15,15 @@ from kibitz.engine.components.card_events import (
     Picked,
     Shown,
     ShownAbsent,
+    ShownWhich,
     Shuffled,
     ZoneInfo,
 )
 from kibitz.engine.components.cards import Card, CardGroup, Cards, card_order
 from kibitz.engine.components.chance import FastRandom, RandomSource
+from kibitz.engine.components.clues import Clue
 from kibitz.engine.components.position_marks import PositionMark, mark_of, with_mark
+from kibitz.engine.components.seats import ALL_VIEWERS
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import SCENES, WriteGuard
 from kibitz.util.text import counted
@@ -42,13 +45,14 @@ class ZoneSet:
 
     def __init__(self, cards: Cards, chance: RandomSource) -> None:
         self.chance, self.guard = chance, WriteGuard()
-        self.has_copies = len(set(cards)) < len(cards)
+        self.faces = frozenset(cards)
+        self.has_copies = len(self.faces) < len(cards)
         self.unseen_block: UnseenBlock | None = None
         self.events = CardEventLog()
         self._zones: list[Zone] = []
-        self.box = Hand(self, "the box", public=True, owner=None)  # the cards not in play
+        self.box = Hand(self, "the box", viewers=ALL_VIEWERS)  # the cards not in play
         self.box._cards += cards
-        self.in_transit = Hand(self, "a hand being passed", public=False, owner=None)
+        self.in_transit = Hand(self, "a hand being passed", viewers=0)
 
     def __iter__(self) -> Iterator[Zone]:
         return iter(self._zones)
@@ -65,7 +69,7 @@ class ZoneSet:
 
     def put(self, zone: Zone, cards: list[Card]) -> None:
         """Replace a zone's cards, without an event and without taking them from anywhere."""
-        zone._cards, zone._slots = cards, []
+        zone._cards, zone._slots, zone._clues = cards, [], ()
         if not zone._info.ordered:
             cards.sort(key=card_order)
 
@@ -93,14 +97,17 @@ class ZoneSet:
 class Zone(CardGroup):
     """The base class of hands and piles."""
 
-    __slots__ = ("_info", "_label", "_slots", "_zone_set")
+    __slots__ = ("_clues", "_info", "_label", "_slots", "_zone_set")
 
-    def __init__(self, zone_set: ZoneSet, label: str, *, public: bool, owner: int | None) -> None:
+    def __init__(
+        self, zone_set: ZoneSet, label: str, *, viewers: int, owner: int | None = None
+    ) -> None:
         self._cards = []
         self._slots: list[int] = []  # a number for each position, once a card has been marked
+        self._clues: tuple[Clue, ...] = ()  # for the lowest positions, after `show_which`
         self._zone_set = zone_set
         self._label = label
-        self._info = ZoneInfo(len(zone_set._zones), isinstance(self, Pile), public, owner)
+        self._info = ZoneInfo(len(zone_set._zones), isinstance(self, Pile), viewers, owner)
         zone_set._zones.append(self)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Zone:
@@ -112,7 +119,7 @@ class Zone(CardGroup):
     def _copy(self, zone_set: ZoneSet, cards: list[Card]) -> Zone:
         duplicate = object.__new__(type(self))
         duplicate._label, duplicate._info, duplicate._slots = self._label, self._info, []
-        duplicate._zone_set, duplicate._cards = zone_set, cards
+        duplicate._zone_set, duplicate._cards, duplicate._clues = zone_set, cards, self._clues
         return duplicate
 
     def fill(self, cards: Iterable[Card]) -> None:
@@ -127,6 +134,8 @@ class Zone(CardGroup):
         moving = [self._cards[index] for index in at]
         for index in sorted(at, reverse=True):
             del self._cards[index], self._slots[index : index + 1]
+        if self._clues:
+            self._clues = tuple(c for i, c in enumerate(self._clues) if by_place and i not in at)
         to._receive(moving)
         has_order = not isinstance(cards, _UNORDERED)
         by_lot = has_order and self._zone_set.guard.drew_lots and not by_place
@@ -138,7 +147,7 @@ class Zone(CardGroup):
         """Move every card, keeping a pile's order."""
         to = self._checked_target(to, face_up)
         if self._cards:
-            moving, self._cards, self._slots = self._cards, [], []
+            moving, self._cards, self._slots, self._clues = self._cards, [], [], ()
             to._receive(moving)
             self._zone_set.events.append(MovedAll(self._info, to._info, moving, face_up))
 
@@ -272,14 +281,26 @@ class Pile(Zone):
             raise RulesError(f"can't deal from {self._label} onto itself")
         moving = [self._cards.pop() for _ in range(count)]
         del self._slots[len(self._cards) :]
+        self._clues = self._clues[: len(self._cards)]
         to._receive(moving)
         self._zone_set.events.append(Dealt(self._info, to._info, moving, face_up))
 
     def shuffle(self) -> None:
         self._checked_target(self, False)
         self._zone_set.chance.shuffle(self._cards)
-        self._slots = []
+        self._slots, self._clues = [], ()
         self._zone_set.events.append(Shuffled(self._info, self._cards.copy()))
+
+    def show_which(self, cards: _CardOrCards) -> None:
+        """Let everyone know which of the cards here are among these, and so which are not."""
+        self._require_shown_openly(None)
+        named = frozenset(Cards(_as_list(cards)))
+        matches = [card in named for card in self._cards]
+        blank = itertools.repeat(Clue(self._zone_set.faces, frozenset()))
+        clues = zip(matches, itertools.chain(self._clues, blank), strict=False)
+        self._clues = tuple(clue.narrowed(named, is_among=match) for match, clue in clues)
+        known = Cards(named & self._zone_set.faces)
+        self._zone_set.events.append(ShownWhich(self._info, known, matches))
 
 
 # Every zone of every view belongs to this set, so that a view makes no reference cycle.
@@ -294,6 +315,15 @@ def read_only_copy(zone: Zone, cards: list[Any]) -> Zone:
 
 def info_of(zone: Zone) -> ZoneInfo:
     return zone._info
+
+
+def clues_of(zone: Zone) -> tuple[Clue, ...]:
+    """What everyone has been told of a pile's cards, from the bottom. Newer cards have no entry."""
+    return zone._clues
+
+
+def forget_clues(zone: Zone) -> None:
+    zone._clues = ()
 
 
 def zone_set_of(zone: Zone) -> ZoneSet:

@@ -23,6 +23,7 @@ from kibitz.engine.components.card_events import (
     Picked,
     Shown,
     ShownAbsent,
+    ShownWhich,
     Shuffled,
     Stated,
     UnseenBegan,
@@ -109,6 +110,10 @@ class CardTracker:
             case ShownAbsent(zone, cards):
                 others = ~self._bits(cards)
                 self._slots[zone.number] = [slot & others for slot in self._slots[zone.number]]
+            case ShownWhich(zone, cards, matches):
+                named, slots = self._bits(cards), self._slots[zone.number]
+                for index, match in enumerate(matches):
+                    slots[index] &= named | _SEEN if match else ~named
             case UnseenBegan(zone):
                 self._before_unseen[zone.number] = _union(self._slots[zone.number])
             case UnseenEnded(zone, size):  # Any card of the block may now be in any of its zones.

@@ -12,8 +12,8 @@ from kibitz.engine.components.zones import Zone, ZoneSet, read_only_copy
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.knowledge import secret_guards as guards
 from kibitz.engine.knowledge.seat_view import SeatView
-from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.game import Game, assemble_game
+from kibitz.engine.model.sightlines import sightlines
 from kibitz.engine.model.teams import EVERYONE, TeamSource, team_of
 from kibitz.engine.model.types import spelling
 
@@ -39,13 +39,14 @@ def _team_name(source: TeamSource, game: Game, seat: Seat) -> str | None:
 
 def _guarded(view: SeatView) -> Game:
     seen, fields = view.game, {}
+    viewers = sightlines(view.spec, seen.players, seen.options)
     zones = ZoneSet.read_only([_guarded_zone(zone) for zone in view.zones])
     for name, field in view.spec.fields.items():
         value = getattr(seen, name)
         if field.has_cards:
-            value = field.view(value, zones, view.seat, show_all=True)
-        elif field.visibility is Visibility.PRIVATE:
-            value = guards.PrivateField(value, view.seat, has_cards=False)
+            value = field.view(value, zones, view.seat, viewers[name], show_all=True)
+        elif field.is_private:
+            value = guards.PrivateField(value, viewers[name], view.seat, has_cards=False)
         fields[name] = value
     guarded_class = guards.with_hidden_fields_guarded(view.spec)
     return assemble_game(guarded_class, seen.players, seen.options, zones, fields)

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import functools
 import threading
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from kibitz.engine.components.seats import is_among
 from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.sightlines import NotANewGame
 from kibitz.engine.model.spec import GameSpec
 
 
@@ -44,16 +47,19 @@ class FaceDownCards:
 
 
 class PrivateField:
-    """It notes when the player's own part is used. Others' zones guard their own cards."""
+    """It notes when a part that the player sees is used. Other zones guard their own cards."""
 
-    def __init__(self, parts: list[Any], seat: int | None, has_cards: bool) -> None:
-        self.parts, self.seat, self.has_cards, self.used = parts, seat, has_cards, False
+    def __init__(
+        self, parts: list[Any], viewers: Sequence[int], seat: int | None, has_cards: bool
+    ) -> None:
+        self.parts, self.has_cards, self.used = parts, has_cards, False
+        self.seen = [owner for owner, each in enumerate(viewers) if is_among(seat, each)]
 
     def __len__(self) -> int:
         return len(self.parts)
 
     def __getitem__(self, index: int) -> Any:
-        if range(len(self))[index] == self.seat:
+        if range(len(self))[index] in self.seen:
             self.used = True
         elif not self.has_cards or isinstance(index, slice):
             use_secret()
@@ -66,11 +72,6 @@ class PrivateField:
     __getattr__ = __eq__ = __add__ = __radd__ = __str__ = use_secret
 
 
-class _NotANewGame:
-    def __init_subclass__(cls) -> None:
-        """This keeps `Game` from reading the subclass's rules again."""
-
-
 @functools.lru_cache(maxsize=64)
 def with_hidden_fields_guarded(spec: GameSpec) -> type:
     """A stand-in value would not do, since no value can object to `is`."""
@@ -79,4 +80,4 @@ def with_hidden_fields_guarded(spec: GameSpec) -> type:
         for name, field in spec.fields.items()
         if field.visibility is Visibility.HIDDEN and not field.has_cards
     }
-    return type(spec.cls.__name__, (_NotANewGame, spec.cls), guards)
+    return type(spec.cls.__name__, (NotANewGame, spec.cls), guards)

@@ -13,15 +13,20 @@ from kibitz.engine.components.card_events import (
     MovedAll,
     Picked,
     Shown,
+    ShownWhich,
+    Shuffled,
     Stated,
     UnseenBegan,
     UnseenEnded,
-    ZoneInfo,
 )
 from kibitz.engine.components.cards import Card
+from kibitz.engine.components.seats import ALL_VIEWERS
 from kibitz.engine.model.moves import Move
 
-EVERYONE = -1  # an audience, as bits
+EVERYONE = ALL_VIEWERS  # an audience, as bits
+CLUED_POSITIONS = 8  # A trail follows clues about this many cards of a pile that faces outwards.
+EVERY_POSITION = (1 << CLUED_POSITIONS) - 1
+_MIXING = Dealt, Picked, MovedAll, Shuffled
 
 
 class SightingKind(IntEnum):
@@ -29,6 +34,9 @@ class SightingKind(IntEnum):
     MOVED_ALL = 1
     SHOWN = 2
     DISTURBED = 3  # Only the audience still knows what the zone holds.
+    # These two are about a pile that faces outwards. They have positions, as bits, for a target.
+    CLUED = 4  # These positions match the cards. Above them are the bits of all that hold a card.
+    VACATED = 5  # The cards at these positions have left, or have been mixed up.
 
 
 class Sighting(NamedTuple):
@@ -66,6 +74,8 @@ def step_seen_by(viewer: int, milestone: Milestone, events: Iterable[CardEvent])
 def _sightings(viewer: int, events: Iterable[CardEvent]) -> Iterator[Sighting]:
     watching = EVERYONE  # the seats whose eyes are open
     for event in events:
+        if watching == EVERYONE and event[0].faces_outwards:
+            yield from _position_sightings(event)
         if isinstance(event, UnseenBegan):
             watching = _bit(event.by)
             yield Sighting(SightingKind.DISTURBED, event.zone.number, 0, watching & viewer, ())
@@ -77,19 +87,30 @@ def _sightings(viewer: int, events: Iterable[CardEvent]) -> Iterator[Sighting]:
             yield Sighting(SightingKind.DISTURBED, event.zone.number, 0, 0, ())
         elif isinstance(event, Shown):
             audience = watching & (EVERYONE if event.to is None else _bit(event.to))
-            if audience & viewer & ~viewers_of(event.zone) or audience == EVERYONE:
+            if audience & viewer & ~event.zone.viewers or audience == EVERYONE:
                 yield Sighting(SightingKind.SHOWN, event.zone.number, 0, audience, event.cards)
         elif isinstance(event, Dealt | Picked | MovedAll) and event.cards:
             source, target = event.source, event.target
             kind = SightingKind.MOVED_ALL if isinstance(event, MovedAll) else SightingKind.MOVED
-            audience = EVERYONE if event.face_up else viewers_of(source) | viewers_of(target)
+            audience = EVERYONE if event.face_up else source.viewers | target.viewers
             seen = (audience & watching, event.cards) if audience & viewer else (0, ())
             yield Sighting(kind, source.number, target.number, *seen)
 
 
-def viewers_of(zone: ZoneInfo) -> int:
-    """The seats that can see into a zone, as bits."""
-    return EVERYONE if zone.public else _bit(zone.owner)
+def _position_sightings(event: CardEvent) -> Iterator[Sighting]:
+    zone = event[0].number
+    if isinstance(event, ShownWhich):
+        at = _positions(index for index, match in enumerate(event.matches) if match)
+        at |= _positions(range(len(event.matches))) << CLUED_POSITIONS
+        yield Sighting(SightingKind.CLUED, zone, at, EVERYONE, list(event.cards))
+    elif isinstance(event, Picked) and event.by_place:
+        yield Sighting(SightingKind.VACATED, zone, _positions(event.at), EVERYONE, ())
+    elif isinstance(event, Stated | UnseenBegan) or (isinstance(event, _MIXING) and event.cards):
+        yield Sighting(SightingKind.VACATED, zone, EVERY_POSITION, EVERYONE, ())
+
+
+def _positions(at: Iterable[int]) -> int:
+    return sum(1 << index for index in at) & EVERY_POSITION
 
 
 def _bit(seat: int | None) -> int:

@@ -1,7 +1,7 @@
 """Read-only copies of a game's zones, as each viewer knows them."""
 
 from kibitz.engine.components.cards import contents
-from kibitz.engine.components.zones import Zone, ZoneSet, info_of, read_only_copy
+from kibitz.engine.components.zones import Zone, ZoneSet, clues_of, info_of, read_only_copy
 from kibitz.engine.knowledge.card_tracker import CardTracker
 
 
@@ -28,6 +28,7 @@ class ZoneViews:
         info = info_of(zone)
         cards = tracker.known(info)
         for copies in self._copies.values():
-            if contents(copies[info.number]) == cards:
-                return copies[info.number]
+            kept = copies[info.number]
+            if contents(kept) == cards and clues_of(kept) == clues_of(zone):
+                return kept
         return read_only_copy(zone, cards)

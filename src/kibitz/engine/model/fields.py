@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from kibitz.engine import limits
+from kibitz.engine.components.seats import is_among
 from kibitz.engine.components.zones import Hand, Pile, ZoneSet
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.annotations import as_nested, type_of
@@ -25,14 +26,20 @@ from kibitz.engine.model.types import (
     holds_cards,
     holds_nested,
 )
+from kibitz.util.text import quoted
 
 _ListMaker = Callable[[ListType, list[Any]], list[Any]]
 
 
 class Visibility(Enum):
     PUBLIC = "public"
-    PRIVATE = "private"
+    PRIVATE = "private"  # Each part is seen by its own seat.
+    TEAM = "team"
+    OTHERS = "others"
     HIDDEN = "hidden"
+
+
+_SEEN_BY = {"owner": Visibility.PRIVATE, "team": Visibility.TEAM, "others": Visibility.OTHERS}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +58,16 @@ def public(
 
 
 def private(
-    start: Any = None, *, between: tuple[int, int] | None = None, size: int | None = None
+    start: Any = None,
+    *,
+    between: tuple[int, int] | None = None,
+    size: int | None = None,
+    seen_by: Literal["owner", "team", "others"] = "owner",
 ) -> Any:
-    """A PerSeat field of which each seat sees its own part."""
-    return FieldDeclaration(Visibility.PRIVATE, start, between, size)
+    """A PerSeat field. Each part is seen by its own seat, by that seat's team, or by all others."""
+    if not (isinstance(seen_by, str) and seen_by in _SEEN_BY):
+        raise RulesError(f'`seen_by` is "owner", "team" or "others", not {quoted(seen_by)}')
+    return FieldDeclaration(_SEEN_BY[seen_by], start, between, size)
 
 
 def hidden(
@@ -82,7 +95,7 @@ class Field:
             declaration.visibility,
             declaration.start,
         )
-        if field.visibility is Visibility.PRIVATE and not field.per_seat:
+        if field.is_private and not field.per_seat:
             raise RulesError("a private field needs an owner; make it PerSeat[...]")
         if holds_cards(kind) and field.start is not None:
             raise RulesError("piles and hands start empty; fill them in setup()")
@@ -96,6 +109,11 @@ class Field:
     def is_nested(self) -> bool:
         """Whether it holds dicts, sets, tuples or dataclasses, or one for each seat."""
         return holds_nested(self.type)
+
+    @cached_property
+    def is_private(self) -> bool:
+        """Whether each seat's part has viewers of its own."""
+        return self.visibility in _SEEN_BY.values()
 
     @cached_property
     def per_seat(self) -> bool:
@@ -114,8 +132,8 @@ class Field:
         label = self.name.replace("_", " ")
         return label.removesuffix("s") if self.per_seat and self.has_cards else label
 
-    def create(self, zones: ZoneSet, players: int) -> Any:
-        """The value that a match begins with."""
+    def create(self, zones: ZoneSet, players: int, viewers: Sequence[int]) -> Any:
+        """The value that a match begins with. `viewers` is the field's entry in `Sightlines`."""
         field = FieldOwner(self.name, players, zones.guard)
 
         def build(kind: ValueType, start: Any, owner: int | None) -> Any:
@@ -123,8 +141,8 @@ class Field:
                 return (Pile if kind.ordered else Hand)(
                     zones,
                     f"`{self.name}`",
-                    public=self.visibility is Visibility.PUBLIC,
-                    owner=owner if self.visibility is Visibility.PRIVATE else None,
+                    viewers=viewers[owner or 0],
+                    owner=owner if self.is_private else None,
                 )
             if not isinstance(kind, ListType):
                 first = kind.default() if start is None else copy.deepcopy(start)
@@ -146,16 +164,24 @@ class Field:
         owner = FieldOwner(self.name, players, zones.guard)
         return _copy(self.type, value, zones, lambda kind, items: CheckedList(owner, kind, items))
 
-    def view(self, value: Any, zones: ZoneSet, seat: int | None, *, show_all: bool) -> Any:
+    def view(
+        self,
+        value: Any,
+        zones: ZoneSet,
+        seat: int | None,
+        viewers: Sequence[int],
+        *,
+        show_all: bool,
+    ) -> Any:
         """A read-only copy of the field's value, with None for whatever a seat can't see."""
         if show_all or self.visibility is Visibility.PUBLIC or self.has_cards:
             return _copy(self.type, value, zones, _view_list)  # The zones hide their own cards.
         if not (isinstance(self.type, ListType) and self.type.per_seat):
             return None
-        parts = [None] * len(value)
-        if self.visibility is Visibility.PRIVATE and seat is not None:
-            parts[seat] = _copy(self.type.item, value[seat], zones, _view_list)
-        return ViewList(parts)
+        return ViewList(
+            _copy(self.type.item, part, zones, _view_list) if is_among(seat, each) else None
+            for part, each in zip(value, viewers, strict=True)
+        )
 
 
 def _copy(kind: ValueType, value: Any, zones: ZoneSet, new_list: _ListMaker) -> Any:

@@ -12,6 +12,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import WriteGuard
 from kibitz.engine.model.checked_lists import FieldOwner, assigned_value
 from kibitz.engine.model.options import Options
+from kibitz.engine.model.sightlines import sightlines
 from kibitz.engine.model.spec import GameSpec, read_spec
 from kibitz.util.text import suggestion
 
@@ -235,7 +236,10 @@ def assemble_game(
 
 def blank_game(spec: GameSpec, players: int, options: Options, zones: ZoneSet) -> Game:
     """A game with every field at its starting value."""
-    fields = {name: field.create(zones, players) for name, field in spec.fields.items()}
+    viewers = sightlines(spec, players, options)
+    fields = {
+        name: field.create(zones, players, viewers[name]) for name, field in spec.fields.items()
+    }
     return assemble_game(spec.cls, players, options, zones, fields)
 
 

@@ -14,7 +14,7 @@ from kibitz.engine.model.rolled_fields import OWNER, Rolling, rollings_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import ListType, NestedType, types_in
 
-_VIEWER = "_viewer"
+_VIEWER, _TEAM = "_viewer", "_team"
 
 
 class _CannotTell(Exception):
@@ -41,10 +41,10 @@ def _guess(spec: GameSpec) -> FunctionType | RulesError | None:
     if not spec.secret_values:
         return None
     rollings, lines = rollings_of(spec), []
-    names = dict(rollings.constants)
+    names = {**rollings.constants, _TEAM: spec.teams}
     for field in spec.secret_values:
         try:
-            lines += _lines(field, _value(field, rollings.by_field[field.name], names))
+            lines += _lines(spec, field, _value(field, rollings.by_field[field.name], names))
         except _CannotTell as why:
             text = f"bots can't imagine the secret `{field.name}`, because {why}"
             return error_at_field(
@@ -53,11 +53,23 @@ def _guess(spec: GameSpec) -> FunctionType | RulesError | None:
     return _method(spec, lines, names)
 
 
-def _lines(field: Field, value: str) -> list[str]:
+def _lines(spec: GameSpec, field: Field, value: str) -> list[str]:
     if not field.per_seat:
         return [f"self.{field.name} = {value}"]
-    unseen = f"{OWNER} != {_VIEWER}" if field.visibility is Visibility.PRIVATE else "True"
+    unseen = _is_unseen(spec, field.visibility)
     return [f"for {OWNER} in self.seats:", f"  if {unseen}: self.{field.name}[{OWNER}] = {value}"]
+
+
+def _is_unseen(spec: GameSpec, visibility: Visibility) -> str:
+    """The test, as code, that the viewer can't see the owner's part. It follows `sightlines`."""
+    is_other = f"{OWNER} != {_VIEWER}"
+    if visibility is not Visibility.TEAM:
+        tests = {Visibility.PRIVATE: is_other, Visibility.OTHERS: f"not {is_other}"}
+        return tests.get(visibility, "True")
+    if spec.cooperative:
+        return "False"
+    own, theirs = f"{_TEAM}(self, {_VIEWER})", f"{_TEAM}(self, {OWNER})"
+    return f"{is_other} and ({own} is None or {own} != {theirs})"
 
 
 def _value(field: Field, found: Rolling, names: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ from kibitz.engine.analysis.source import error_at_function, tree_of
 from kibitz.engine.components.cards import Card, CardGroup, Cards
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.annotations import type_of
+from kibitz.engine.model.blind_ranges import require_seen_range
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration
 from kibitz.engine.model.parts import MovePart
@@ -60,6 +61,7 @@ def declared_parts(
         if not isinstance(kind, IntType | BoolType | SeatType | ChoiceType | CardsType):
             raise RulesError(f"annotate `{name}` as Card, Cards, Seat, int, a Literal or an Enum")
         source = _source(name, kind, ranges.get(name), fields)
+        require_seen_range(name, source, fields.values())
         parts.append(
             MovePart(
                 name,

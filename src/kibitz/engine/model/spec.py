@@ -27,7 +27,7 @@ from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration, Visibility, hidden, private, public
 from kibitz.engine.model.moves import MARK, CompoundMove, MoveType
 from kibitz.engine.model.options import Option, Options, chosen_options, declared_options
-from kibitz.engine.model.teams import TeamSource, declared_teams
+from kibitz.engine.model.teams import TeamSource, declared_teams, require_teams_to_see
 from kibitz.engine.model.types import choices_in, spelling, to_json
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted, squash
@@ -199,7 +199,8 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
             if name in HOOKS or isinstance(found, FunctionType):
                 raise RulesError("a method has the same name")
             fields[name] = Field.declared(name, annotation, declaration, constants, seats[-1])
-            fields[name].create(ZoneSet(cards, FastRandom(0)), seats[0])  # Try its starting value.
+            trial = ZoneSet(cards, FastRandom(0))
+            fields[name].create(trial, seats[0], [0] * seats[0])  # Try its starting value.
         except RulesError as error:
             raise error_at_field(cls, name, f"field `{name}`: {error}") from None
         by_declaration[declaration] = fields[name]
@@ -220,6 +221,8 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         for n, m in enumerate(methods)
     )
     teams = declared_teams(settings.get("teams", ""), members, fields)
+    cooperative = _checked_cooperative(settings.get("cooperative", False), teams)
+    require_teams_to_see(cls, fields, teams, cooperative=cooperative)
     return GameSpec(
         cls=cls,
         module=(module := sys.modules.get(cls.__module__)),
@@ -237,7 +240,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         absent=_checked_absent(settings.get("absent", ())),
         aim=_checked_aim(settings.get("aim", "win"), scored="score" in members),
         teams=teams,
-        cooperative=_checked_cooperative(settings.get("cooperative", False), teams),
+        cooperative=cooperative,
         goal=" ".join(_checked_sentences("goal", settings.get("goal", ()))),
         how_to_play=_checked_sentences("how_to_play", settings.get("how_to_play", ())),
         options_class=options_class,

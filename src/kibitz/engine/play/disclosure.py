@@ -28,8 +28,8 @@ from kibitz.engine.model.moves import Move
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import State, StoryLine
 
-# These are stored. "own" means that the move used only its own player's secrets, as playing a card
-# from the hand does. "secret" means that it used someone else's, or nobody's, or chance.
+# These are stored. "own" means that the move used only secrets that its player sees, as playing a
+# card from the hand does. "secret" means that it used some other secret, or chance.
 Disclosure = Literal["nothing", "own", "secret"]
 
 
@@ -59,8 +59,11 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
     for name, field in real.spec.fields.items():
         if field.visibility is not Visibility.HIDDEN and not field.has_cards:
             values[name] = _copied(getattr(real.game, name))
-        if field.visibility is Visibility.PRIVATE:
-            values[name] = private[name] = PrivateField(values[name], seat, field.has_cards)
+        if field.is_private:
+            viewers = real.sightlines[name]
+            values[name] = private[name] = PrivateField(
+                values[name], viewers, seat, field.has_cards
+            )
 
     def judge(move: Move) -> Disclosure:
         try:

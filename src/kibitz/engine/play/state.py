@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, Self
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.components.dice import Die, faces_of
-from kibitz.engine.components.seats import Seat
+from kibitz.engine.components.seats import Seat, is_among
 from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
@@ -28,6 +28,7 @@ from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.moves import Decision, Move
 from kibitz.engine.model.nested_values import Freezer, Thawer
 from kibitz.engine.model.options import Options
+from kibitz.engine.model.sightlines import sightlines
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import SeatType
 from kibitz.engine.play.stated_rolls import stated_face
@@ -80,6 +81,7 @@ class State:
     ) -> None:
         self.spec = spec
         self.zones = ZoneSet(spec.cards, chance)
+        self.sightlines = sightlines(spec, players, options)
         self.game = blank_game(spec, players, options, self.zones)
         self._attach()
         if spec.nested_fields:
@@ -141,7 +143,12 @@ class State:
         return SeatView(
             self.spec,
             seat,
-            self._copy_game(zones, lambda f, value: f.view(value, zones, seat, show_all=show_all)),
+            self._copy_game(
+                zones,
+                lambda f, value: f.view(
+                    value, zones, seat, self.sightlines[f.name], show_all=show_all
+                ),
+            ),
             zones,
             self.decision and self.decision._replace(prompt=""),  # it may be for one seat alone
             self.decision_number,
@@ -164,8 +171,10 @@ class State:
         for name, field in view.spec.fields.items():
             if field.visibility is Visibility.PUBLIC and not field.has_cards:
                 setattr(state.game, name, getattr(seen, name))
-            elif field.visibility is Visibility.PRIVATE and not field.has_cards:
-                getattr(state.game, name)[view.seat] = getattr(seen, name)[view.seat]
+            elif field.is_private and not field.has_cards:
+                for owner, viewers in enumerate(state.sightlines[name]):
+                    if is_among(view.seat, viewers):
+                        getattr(state.game, name)[owner] = getattr(seen, name)[owner]
         with Budget():
             if guess := guess_of(view.spec):
                 state.zones.guard.run(guess, state.game, seen.seats[view.seat])

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kibitz.engine.components.cards import STANDARD_DECK, Card
-from kibitz.engine.components.zones import Pile, Zone, info_of
+from kibitz.engine.components.zones import Pile, Zone, clues_of, info_of
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, spec_of
 from kibitz.engine.model.moves import Move, clauses_of
@@ -168,11 +168,13 @@ def _zone_parts(label: str, zone: Zone, style: _FieldStyle) -> Iterator[_Small]:
     elif style.shared and _is_market(zone, style):
         yield from _market(label, collections.Counter(cards))
     else:
-        yield Row(label, cards, main=is_offered or not (info.public and isinstance(zone, Pile)))
+        yield Row(label, zone, main=is_offered or not (info.public and isinstance(zone, Pile)))
 
 
 def _is_stack(pile: Pile) -> bool:
     """Whether a pile is better drawn squared up than spread out."""
+    if info_of(pile).faces_outwards or (clues_of(pile) and len(pile) <= _LONGEST_ROW):
+        return False
     if info_of(pile).public:
         is_own = bool(pile) and pile.top not in STANDARD_DECK
         is_alike = len(pile) > 1 and len(set(pile)) == 1

@@ -9,8 +9,10 @@ from types import NoneType
 from typing import Any, Literal
 
 from kibitz.engine.components.cards import Card
+from kibitz.engine.components.zones import Pile
 from kibitz.engine.errors import RulesError
 from kibitz.engine.view.card_face import HEX_COLOUR
+from kibitz.engine.view.pile_badges import pile_badges
 from kibitz.engine.view.value_text import card_in_play, in_words, nested
 
 
@@ -34,6 +36,8 @@ class Row:
 
     def __post_init__(self) -> None:
         _as_text(self, "label", "note")
+        if isinstance(self.cards, Pile) and not self.badges:
+            vars(self)["badges"] = pile_badges(self.cards)
         _keep(self, "cards", object, "cards")
         if self.badges or not all(map(isinstance, self.cards, repeat((Card, NoneType)))):
             _separate_badges(self)

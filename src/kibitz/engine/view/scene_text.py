@@ -81,7 +81,7 @@ class SceneText:
         spaces = [space for ring in self.rings for space in ring.spaces]
         for panel, texts in self.panels:
             mine = panel.seat == viewer
-            shown = (t for t in texts if full or t.cards is None or any(c for c, *_ in t.cards))
+            shown = (t for t in texts if full or t.cards is None or any(map(_says_much, t.cards)))
             owned = (_holding(s) for s in spaces if s.owner == panel.seat and (full or mine))
             owner = "You" if mine else SEATS[panel.seat]
             yield from _sentence(f"{owner}: ", [panel.team, *shown, *owned, panel.status])
@@ -179,6 +179,10 @@ def _card_runs(
         yield from [CardRun(card, count if is_counted else 1, state or ())] * (
             1 if is_counted else count
         )
+
+
+def _says_much(run: CardRun) -> bool:
+    return bool(run.card or run.badges)
 
 
 def _holding(space: parts.Space) -> str:

@@ -11,7 +11,7 @@ from kibitz.bots.learn.features.survey import Survey
 from kibitz.compiler import cells as c
 from kibitz.compiler.machine import Machine
 from kibitz.engine import limits
-from kibitz.engine.knowledge.trail import viewers_of
+from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.guessing import guess_of
 
@@ -36,21 +36,25 @@ def build_features(
     clause_rows = places.blocks.rows - first_clause_row
     verbs, verb_clauses = move_tables.verb_tables(places)
     tracked = history_blocks.tracked_table(places)
-    contexts = [move_tables.context_table(places, viewer) for viewer in seats]
+    contexts = move_tables.context_tables(places)
     relation_count = places.relations.shape[1] // layout.words
     related = len(contexts[0]) * relation_count
     outcome_block, gain_coder = move_tables.outcome_block(places)
-    zones = [(address, info.ordered, viewers_of(info)) for address, info in machine.zones]
+    zones = [
+        (address, info.ordered, info.viewers, places.first_clues.get(info.number, -1))
+        for address, info in machine.zones
+    ]
+    inputs = [sum(most_inputs(places, slot) for slot in slots[run[0] : run[-1]]) for run in runs]
     tables = t.FeatureTables(
         slots=as_table(slots, 5),
         runs=as_table(runs, 4),
         card_numbers=card_numbers,
-        zones=as_table(zones, 3),
+        zones=as_table(zones, 4),
         zone_blocks=as_table(
             [row for s in seats for row in history_blocks.zone_blocks(places, s)], 3
         ),
         tracked=tracked,
-        secrets=as_table(list(layout.secret_cells(places.players)), 3),
+        secrets=as_table(list(layout.secret_cells(machine.sightlines)), 3),
         verbs=verbs,
         verb_clauses=verb_clauses,
         clauses=clauses,
@@ -58,6 +62,8 @@ def build_features(
         related_blocks=move_tables.related_blocks(places, related),
         relations=places.relations,
         contexts=as_table([row for each in contexts for row in each], 2),
+        faces=len(numbers),
+        clues=len(places.first_clues) * CLUED_POSITIONS,
         relation_count=relation_count,
         mutual_relations=places.mutual,
         outcome_block=outcome_block,
@@ -68,7 +74,7 @@ def build_features(
         clause_rows=clause_rows,
         announced_block=history_blocks.announced_block(places, clause_rows),
         mover_block=history_blocks.mover_block(places),
-        most_inputs=sum(most_inputs(places, slot) for slot in slots[: runs[0][-1]]) + limits.VERBS,
+        most_inputs=max(inputs) + limits.VERBS,
         most_move_rows=max(
             6 + len(verb.clauses) + max(t.SET_SIZES, 1 + related) * len(verb.parts)
             for verb in spec.move_types

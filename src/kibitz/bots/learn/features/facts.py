@@ -11,7 +11,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, clear_lowest, copy_cells, lowest_bit
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.frontend.layout import MemoryLayout
-from kibitz.engine.knowledge.trail import EVERYONE, TrailStep
+from kibitz.engine.knowledge.trail import CLUED_POSITIONS, EVERY_POSITION, EVERYONE, TrailStep
 
 
 @kernel
@@ -40,6 +40,8 @@ def _gather_sightings(m: Memory, tables: t.FeatureTables, end: int) -> int:
     while event < m[c.EVENT_LOG]:
         kind, count, audience = m[event + c.KIND], m[event + c.COUNT], m[event + c.AUDIENCE]
         source, target, sighting = _zone_at(tables, m[event + c.SOURCE]), 0, -1
+        if watching == EVERYONE and tables.zones[source, t.FIRST_CLUE] >= 0:
+            end = _add_positions(m, event, source, end)
         if kind == c.UNSEEN_BEGAN:
             sighting, watching = h.DISTURBED, 0 if audience == c.NONE else 1 << audience
             audience = watching
@@ -59,6 +61,24 @@ def _gather_sightings(m: Memory, tables: t.FeatureTables, end: int) -> int:
         event += c.EVENT_HEAD + 2 * count
     m[c.EVENT_LOG] = tables.event_log
     return end
+
+
+@inlined
+def _add_positions(m: Memory, event: int, zone: int, end: int) -> int:
+    """Add what an event means for the clues about a pile that faces outwards."""
+    kind, cards, at = m[event + c.KIND], event + c.EVENT_HEAD, 0
+    named = m[event + c.TARGET] if kind == c.SHOWN_WHICH else 0
+    if kind == c.SHOWN_WHICH or (kind == c.PICKED and m[event + c.AUDIENCE] & c.BY_POSITION != 0):
+        for index in range(named, m[event + c.COUNT]):
+            at |= 1 << min(m[cards + 2 * index + 1], CLUED_POSITIONS) & EVERY_POSITION
+    elif kind == c.UNSEEN_BEGAN or (kind <= c.SHUFFLED and m[event + c.COUNT] > 0):
+        at = EVERY_POSITION
+    if kind != c.SHOWN_WHICH:
+        return _add_fact(m, end, h.VACATED, zone, at, EVERYONE, 0) if at else end
+    for index in range(named):
+        m[end + h.HEAD + index] = m[cards + 2 * index]
+    at |= (1 << min(m[event + c.AUDIENCE], CLUED_POSITIONS)) - 1 << CLUED_POSITIONS
+    return _add_fact(m, end, h.CLUED, zone, at, EVERYONE, named)
 
 
 @inlined

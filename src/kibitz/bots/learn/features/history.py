@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kibitz.bots.learn.features import tables as t
+from kibitz.bots.learn.features.clues import close_up_clues, narrow_clues
 from kibitz.bots.learn.features.moves import list_clause_rows
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, popcount
@@ -23,7 +24,7 @@ from kibitz.engine.knowledge.trail import EVERYONE, SightingKind
 # A fact is a head and then COUNT more cells. After the kinds of sighting come these:
 # a new step (the movers as bits), a clause (its seat and number), and a value (which, and what).
 KIND, FIRST, SECOND, AUDIENCE, COUNT, HEAD = range(6)
-MOVED, MOVED_ALL, SHOWN, DISTURBED = map(int, SightingKind)
+MOVED, MOVED_ALL, SHOWN, DISTURBED, CLUED, VACATED = map(int, SightingKind)
 STEP, CLAUSE, VALUE = range(len(SightingKind), len(SightingKind) + 3)
 STEPS, TAPED = range(2)  # the cells of History.counts
 FADED = -1  # on the tape, in place of a row
@@ -36,6 +37,7 @@ class History(NamedTuple):
     remembered: (
         Cells  # for each seat and each zone that it can't see, cards that it knows are there
     )
+    clues: Cells  # They are the same for every seat; see `clues`.
     values: Cells  # the tracked values as they were last
     counts: Cells
     fading: Matrix
@@ -48,6 +50,7 @@ def new_history(tables: t.FeatureTables, tape: int = 0) -> History:
     return History(
         impressions=new_matrix(players),
         remembered=np.zeros(players * len(tables.zones) * tables.words, np.int64),
+        clues=np.zeros(tables.clues * tables.words, np.int64),
         values=np.zeros(len(tables.tracked), np.int64),
         counts=np.zeros(2, np.int64),
         fading=np.array([_KEPT * (WIDTH // len(_KEPT))], np.float32),
@@ -62,6 +65,8 @@ def clear_history(m: Memory, tables: t.FeatureTables, history: History) -> None:
         history.impressions[seat] = 0.0
     for word in range(len(history.remembered)):
         history.remembered[word] = 0
+    for word in range(len(history.clues)):
+        history.clues[word] = 0
     for index in range(len(history.values)):
         history.values[index] = m[tables.tracked[index, t.TRACKED_ADDRESS] + tables.cells]
     history.counts[STEPS] = 0
@@ -73,6 +78,8 @@ def copy_history(target: History, source: History) -> None:
         target.impressions[seat] = source.impressions[seat]
     for word in range(len(source.remembered)):
         target.remembered[word] = source.remembered[word]
+    for word in range(len(source.clues)):
+        target.clues[word] = source.clues[word]
     for index in range(len(source.values)):
         target.values[index] = source.values[index]
     target.counts[STEPS] = source.counts[STEPS]
@@ -93,6 +100,12 @@ def read_facts(
             kind = -1
         elif kind == VALUE:
             history.values[one] = other
+        elif kind == CLUED:
+            cards, kind = first + HEAD, -1
+            narrow_clues(m, tables, history.clues, one, other, cards, cards + m[first + COUNT])
+        elif kind == VACATED:
+            close_up_clues(tables, history.clues, one, other)
+            kind = -1
         for seat in range(players):
             if kind == STEP:
                 history.impressions[seat] = history.impressions[seat] * history.fading[0]

@@ -52,7 +52,14 @@ def verb_tables(places: Places) -> tuple[Cells, Cells]:
     return as_table(verbs, 4), as_table(verb_clauses, 2)
 
 
-def context_table(places: Places, viewer: int) -> list[tuple[int, int]]:
+def context_tables(places: Places) -> list[list[tuple[int, int]]]:
+    """Seats on teams of different sizes see different amounts, so short lists are padded."""
+    found = [_context_table(places, viewer) for viewer in range(places.players)]
+    longest = max(map(len, found))
+    return [each + [(t.CONSTANT, 0)] * (longest - len(each)) for each in found]
+
+
+def _context_table(places: Places, viewer: int) -> list[tuple[int, int]]:
     """The seat's own zones come first, then those that are nobody's, and then its rivals'."""
     parts = (part for clause in places.spec.clauses for part in clause.parts)
     if not (places.relations.size and any(isinstance(part.type, CardType) for part in parts)):

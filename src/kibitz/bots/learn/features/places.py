@@ -9,10 +9,11 @@ from kibitz.bots.learn.features.coders import Coder, Coders, Traits
 from kibitz.bots.learn.features.relations import relation_masks
 from kibitz.bots.learn.features.survey import Survey
 from kibitz.compiler import cells as c
-from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.machine import Machine
+from kibitz.engine.components.seats import is_among
+from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.model.fields import Field, Visibility
-from kibitz.engine.model.types import IntType, ListType, ValueType
+from kibitz.engine.model.types import IntType, ListType, ValueType, ZoneType
 
 MOST_CELLS = 600  # of one field that are read
 NUMBER = IntType()
@@ -25,14 +26,19 @@ class Place(NamedTuple):
     path: tuple[tuple[int, bool], ...]  # each index that leads to it, and whether that is a seat
     address: int
     type: ValueType
+    viewers: int  # seats, as bits
 
     @property
     def seat(self) -> int | None:
         return next((index for index, is_seat in self.path if is_seat), None)
 
     def is_visible_to(self, viewer: int) -> bool:
-        is_own = self.field.visibility is Visibility.PRIVATE and self.seat == viewer
-        return is_own or self.field.visibility is Visibility.PUBLIC
+        return is_among(viewer, self.viewers)
+
+    @property
+    def faces_outwards(self) -> bool:
+        is_pile = isinstance(self.type, ZoneType) and self.type.ordered
+        return is_pile and self.field.visibility is Visibility.OTHERS
 
 
 class Places:
@@ -45,13 +51,15 @@ class Places:
         self.coders = Coders(self.layout, self.players)
         self._made: dict[Hashable, Coder] = {}
         self.by_field = {
-            name: list(_places(self.layout, self.players, field))[:MOST_CELLS]
+            name: list(_places(machine, self.players, field))[:MOST_CELLS]
             if not field.is_nested
             else []
             for name, field in self.spec.fields.items()
         }
         self.every = [place for each in self.by_field.values() for place in each]
         self.zone_numbers = {address: info.number for address, info in machine.zones}
+        outwards = [info.number for _, info in machine.zones if info.faces_outwards]
+        self.first_clues = {zone: index * CLUED_POSITIONS for index, zone in enumerate(outwards)}
         self.relations, self.mutual = relation_masks(self.layout.deck, self.layout.words)
 
     def value_coder(self, place: Place) -> Coder:
@@ -96,14 +104,16 @@ class Places:
         return self.block(role, place, viewer, self.coders.card_traits, scale)
 
 
-def _places(layout: MemoryLayout, players: int, field: Field) -> Iterator[Place]:
+def _places(machine: Machine, players: int, field: Field) -> Iterator[Place]:
+    layout, viewers = machine.layout, machine.sightlines[field.name]
+
     def within(path: tuple[tuple[int, bool], ...], address: int, typ: ValueType) -> Iterator[Place]:
         if isinstance(typ, ListType) and typ.fixed:
             for index in range(players if typ.per_seat else typ.size):
                 item = address + c.ITEMS + index * layout.stride(typ)
                 yield from within((*path, (index, typ.per_seat)), item, typ.item)
         else:
-            yield Place(field, path, address, typ)
+            yield Place(field, path, address, typ, viewers[path[0][0] if field.per_seat else 0])
 
     return within((), layout.fields[field.name], field.type)
 

@@ -10,6 +10,7 @@ from kibitz.bots.learn.features.blocks import count_rows, plain_rows
 from kibitz.bots.learn.features.places import MOST_CELLS, NUMBER, Place, Places, mean
 from kibitz.compiler import cells as c
 from kibitz.engine import limits
+from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.types import IntType, ListType, ZoneType
 
@@ -32,7 +33,7 @@ def slot_runs(places: Places, viewer: int) -> list[list[list[int]]]:
 
 
 def most_inputs(places: Places, slot: Sequence[int]) -> int:
-    if slot[t.KIND] in (t.HAND, t.PILE, t.REMEMBERED):
+    if slot[t.KIND] in (t.HAND, t.PILE, t.REMEMBERED, t.CLUE):
         return len(places.layout.card_ids) + places.layout.words
     most = {t.ITEMS: slot[t.DETAIL], t.SEATS: limits.PLAYERS, t.PAIRS: places.mutual}
     return most.get(slot[t.KIND], 1)
@@ -62,6 +63,8 @@ def _visible_slots(places: Places, place: Place, viewer: int) -> Iterator[list[i
         else:
             block = places.card_block("remembered", place, viewer)
             yield [t.REMEMBERED, 0, block, 0, places.zone_numbers[place.address]]
+        if place.faces_outwards:
+            yield from _clue_slots(places, place, viewer)
     elif place.is_visible_to(viewer):
         yield from _value_slots(places, "seen", place, viewer)
         is_race = place.field.visibility is Visibility.PUBLIC and places.players > 1
@@ -80,6 +83,28 @@ def _hidden_slots(places: Places, place: Place, viewer: int) -> Iterator[list[in
         kind = t.PILE if place.type.ordered else t.HAND
         yield [kind, place.address, places.card_block("hidden", place, viewer), 0, 0]
         yield from _pair_slots(places, "hidden", place, viewer)
+        if place.faces_outwards:
+            yield _position_slot(places, "hidden", place, viewer)
+
+
+def _positions(places: Places, place: Place) -> int:
+    return max(min(max(places.sizes(place.field)), CLUED_POSITIONS), 1)
+
+
+def _position_slot(places: Places, role: str, place: Place, viewer: int) -> list[int]:
+    """The card at each position of a pile that is played by position."""
+    coder, count = places.coder("a card", places.layout.card_type, ()), _positions(places, place)
+    key, _ = places.keys(f"{role} position", place, viewer)
+    blocks = [places.blocks.add((key, index), coder.traits, key) for index in range(count)]
+    return [t.ITEMS, place.address, blocks[0], coder.number, count]
+
+
+def _clue_slots(places: Places, place: Place, viewer: int) -> Iterator[list[int]]:
+    first = places.first_clues[places.zone_numbers[place.address]]
+    key, _ = places.keys("clue", place, viewer)
+    for index in range(_positions(places, place)):
+        block = places.blocks.add((key, index), places.coders.card_traits)
+        yield [t.CLUE, 0, block, 0, first + index]
 
 
 def _pair_slots(places: Places, role: str, place: Place, viewer: int) -> Iterator[list[int]]:
@@ -111,6 +136,9 @@ def _zone_slots(places: Places, role: str, place: Place, viewer: int) -> Iterato
     kind = t.PILE if place.type.ordered else t.HAND
     yield [kind, place.address, places.card_block(role, place, viewer), 0, 0]
     yield from _pair_slots(places, role, place, viewer)
+    if place.faces_outwards:
+        yield _position_slot(places, role, place, viewer)
+        return
     for depth in (1, 2, 0) if place.type.ordered else ():  # 0 stands for the bottom card.
         if max(places.sizes(place.field)) > (depth or 2):
             block = places.block(f"card {depth}", place, viewer, places.coders.card_traits, 0.7)

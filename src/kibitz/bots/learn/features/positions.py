@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.bots.learn.features import tables as t
+from kibitz.bots.learn.features.clues import list_clue
 from kibitz.bots.learn.features.history import STEPS, History
 from kibitz.bots.learn.features.relations import count_pairs, load_zone
 from kibitz.compiler import cells as c
@@ -53,6 +54,8 @@ def list_features(
             for word in range(tables.words):
                 cards = history.remembered[t.remembered_word(tables, viewer, detail) + word]
                 end = _add_cards(m, tables, inputs, end, block, word, cards)
+        elif kind == t.CLUE:
+            end = list_clue(tables, history.clues, detail, block, inputs.rows, inputs.counts, end)
         elif kind == t.PILE:
             end = _add_pile(m, tables, inputs, end, block, address)
         elif kind == t.PILE_CARD:

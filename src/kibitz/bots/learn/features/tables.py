@@ -12,7 +12,7 @@ from kibitz.compiler.backend.kernels import inlined
 from kibitz.compiler.machine import Cells
 from kibitz.engine import limits
 
-# A slot says how to read some of the state. DETAIL is a length, a depth, a seat or a zone.
+# A slot says how to read some of the state. DETAIL is a length, a depth, a seat, a zone or a clue.
 KIND, ADDRESS, BLOCK, CODER, DETAIL = range(5)
 (
     VALUE,
@@ -30,7 +30,8 @@ KIND, ADDRESS, BLOCK, CODER, DETAIL = range(5)
     CONSTANT,
     PAIRS,
     UNSEEN,
-) = range(15)
+    CLUE,
+) = range(16)
 # Each viewer has three runs of slots: what it sees, the rest of the state, and again the secrets
 # that `guess` fills in, with rows that say how likely each value is.
 VISIBLE, HIDDEN, GUESSED = range(3)
@@ -40,7 +41,8 @@ VISIBLE, HIDDEN, GUESSED = range(3)
 TYPE, SIZE, ORIGIN, ZERO, USUAL = range(5)
 NUMBER, SEAT, CARD, CHOICE, CARD_SET = range(5)
 
-ZONE_ADDRESS, ORDERED, VIEWERS = range(3)  # the columns of `zones`
+# The columns of `zones`. FIRST_CLUE is -1 unless the zone is a pile that faces outwards.
+ZONE_ADDRESS, ORDERED, VIEWERS, FIRST_CLUE = range(4)
 BELIEF, LEFT, ENTERED = range(3)  # the columns of `zone_blocks`, which are -1 if there is no block
 TRACKED_ADDRESS, TRACKED_CODER, TRACKED_BLOCK, TRACKED_OWNER = range(4)
 FIRST, END, VERB_ROW, COMBINATIONS = range(4)  # the columns of `verbs`
@@ -62,7 +64,7 @@ class FeatureTables(NamedTuple):
     zones: Cells
     zone_blocks: Cells  # for each viewer, a row for each zone
     tracked: Cells  # the public values whose changes are history
-    secrets: Cells  # runs of cells that `guess` fills: first, end and owner
+    secrets: Cells  # runs of cells that `guess` fills: first, end and viewers
     verbs: Cells
     verb_clauses: Cells
     clauses: Cells
@@ -70,6 +72,8 @@ class FeatureTables(NamedTuple):
     related_blocks: Cells  # by part, for a card; or else -1
     relations: Cells
     contexts: Cells  # for each viewer, the kind and the zone of each place to compare a card with
+    faces: int  # how many different cards there are
+    clues: int
     relation_count: int
     mutual_relations: int
     outcome_block: int  # or -1, if moves are not tried

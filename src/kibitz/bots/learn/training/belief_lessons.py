@@ -54,7 +54,7 @@ def learn_from_guess(m: Memory, net: n.Network, tape: Tape, seat: int, weight: f
     save_state(m, tables.scratch)
     for run in range(len(tables.secrets)):
         start, end = tables.secrets[run, 0], tables.secrets[run, 1]
-        if tables.secrets[run, 2] != seat:
+        if not tables.secrets[run, 2] >> seat & 1:
             copy_cells(m, start, start + tables.cells, end - start)
     m[c.EVENT_LOG] = 0
     run_game(m, c.GUESS, seat, 0)

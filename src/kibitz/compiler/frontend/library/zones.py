@@ -265,6 +265,16 @@ def _show_none_of(f: Emitter, zone: Value, /, cards: ast.expr) -> None:
             f.emit(f"log_cards(m, {c.SHOWN_ABSENT}, {zone.code}, 0, 0, {absent})")
 
 
+def _show_which(f: Emitter, pile: Value, /, cards: ast.expr) -> None:
+    f.require_writable()
+    require_if_unseen(f, False)
+    with _show_block(f, cards):
+        named = _as_set(f, require_value(f, f.value(cards)))
+        firsts = f.constant(Cards(f.layout.card_type.values))  # one copy of each card
+        with _if_logging(f):
+            f.emit(f"log_which(m, {pile.code}, bits_and({named}, {firsts.code}))")
+
+
 CARD_SET_METHODS: dict[str, Handler] = {"count": _count_card, "subsets": _subsets, "where": _where}
 HAND_METHODS: dict[str, Handler] = CARD_SET_METHODS | {
     "fill": _fill,
@@ -273,4 +283,8 @@ HAND_METHODS: dict[str, Handler] = CARD_SET_METHODS | {
     "show": _show,
     "show_none_of": _show_none_of,
 }
-PILE_METHODS: dict[str, Handler] = HAND_METHODS | {"deal": _deal, "shuffle": _shuffle}
+PILE_METHODS: dict[str, Handler] = HAND_METHODS | {
+    "deal": _deal,
+    "shuffle": _shuffle,
+    "show_which": _show_which,
+}

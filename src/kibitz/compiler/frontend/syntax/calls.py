@@ -65,6 +65,7 @@ _TAKE_TEXT = (
     ),
     *(game_methods.GAME_METHODS[name] for name in ("ask", "ask_sealed", "end", "say")),
     *(zones.HAND_METHODS[name] for name in ("show", "show_none_of")),
+    zones.PILE_METHODS["show_which"],
 )
 _MAKE_TEXT = ("join", "format")
 _REMEDIES = {

@@ -168,7 +168,7 @@ class Catalogue:
             if field.per_seat:
                 offset = address - layout.fields[name] - c.ITEMS
                 table[info.number, OWNER] = offset // layout.stride(field.type)
-            if info.ordered and not info.public and info.owner is None:
+            if info.ordered and not info.viewers:
                 if name not in dealt_groups:
                     dealt_groups[name] = self._add_group(
                         "dealt", field.label, self.cards, per_seat=field.per_seat
