@@ -149,11 +149,13 @@ class Checker:
             while (waiting := game.match.state.to_act) and moves < _BOT_MOVES:
                 legal = {str(move): move for move in game.legal_moves(waiting[0])}
                 try:
-                    choice = bot.choose(game.match.observe(waiting[0]))
+                    choice = bot.choose_with(None, game.match.observe(waiting[0]))
                 except RulesError as error:
                     where = "It happened as a bot thought ahead, in a world that it imagined."
                     raise game.fault(FaultKind.BOTS, f"{error} {where}") from None
-                game.play(waiting[0], legal[choice])
+                move = legal.get(choice) or game.match.read(waiting[0], choice)
+                assert move is not None
+                game.play(waiting[0], move)
                 moves += 1
             if max(moves, seed) >= _BOT_MOVES:
                 break

@@ -1,0 +1,48 @@
+"""A move that is too big to list is put together by tapping, and can be taken back."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+def tap_cards(person, count, among=".slot.playable:not(.chosen)"):
+    for _ in range(count):
+        with person.page.expect_response("**/draft"):
+            person.touch(person.page.locator(f"body:not(.ignoring-clicks) {among}").first)
+
+
+def confirm(person):
+    person.touch(person.page.locator("body:not(.ignoring-clicks) .confirm.playable"))
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_a_sealed_set_and_a_trade_are_picked_a_card_at_a_time(server, person, phone):
+    table = server.table("swap_meet", 2)
+    ann = person(phone=phone).sit(table, 0)
+    chosen = ann.page.locator(".slot.chosen")
+    tap_cards(ann, 3)
+    tap_cards(ann, 1, ".slot.chosen")
+    ann.page.reload()
+    expect(chosen).to_have_count(2)
+    expect(ann.action_bar).to_contain_text("2 picked. Pick more.")
+    ann.check_page()
+    ann.press("Cancel")
+    expect(chosen).to_have_count(0)
+    tap_cards(ann, 8)
+    confirm(ann)
+    expect(ann.prompt).to_contain_text("Sealed: lay ")
+    while table.view()["moves_made"] < 2:
+        table.play_on(moves=1)
+
+    ann.wait_to_move()
+    tap_cards(ann, 2)
+    confirm(ann)
+    expect(ann.button("No cards for get")).to_be_visible()
+    tap_cards(ann, 2)
+    expect(ann.page.locator(".slot.playable:not(.chosen)")).to_have_count(0)
+    ann.check_page()
+    confirm(ann)
+    expect(ann.prompt).to_contain_text("Waiting for Bo")
+    table.move(1, "pass")
+    assert len(table.record()["moves"][2]["move"].split()) == len(
+        ["offer", "a", "b", "get", "c", "d"]
+    )
