@@ -1,7 +1,7 @@
 """Encodes moves as short sequences of actions, so 15,000 possible moves need only 54 actions."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from kibitz.engine import limits
@@ -11,9 +11,10 @@ from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.model.parts import MovePart
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.steps import NO_STEPS, Step, Steps, listed_moves
-from kibitz.engine.model.types import CardsType, IntType, SeatType
+from kibitz.engine.model.types import CardsType, IntType, SeatType, StrType, TupleType, ValueType
 
 ActionSequence = tuple[int, ...]
+_Place = tuple[int, int]  # a part's number, and the number of an item in it
 
 _MAX_LISTED = 1_000  # A constant range of up to this many numbers gets an action for each.
 _DIGITS = [
@@ -27,18 +28,20 @@ class ActionEncoder:
 
     def __init__(self, spec: GameSpec, players: int) -> None:
         self.names: list[str] = []
-        self._numbers: dict[tuple[MoveType, int, Any], int] = {}
+        self._numbers: dict[tuple[MoveType, _Place, Any], int] = {}
         for verb in spec.clauses:
             if not verb.parts:
-                self._add(verb, 0, None, verb.name)
+                self._add(verb, (0, 0), None, verb.name)
             for index, part in enumerate(verb.parts):
-                label = f"{verb.name} {part.name}" if verb.parts[1:] else verb.name
-                for token in _all_tokens(part, spec, players):
-                    more = "+" if _uses_digits(part) and token in _DIGITS else ""
-                    self._add(verb, index, token, f"{label} {part.spell(token)}{more}")
+                is_alone = len(verb.parts) == len(part.scalars) == 1
+                for item, (name, kind) in enumerate(part.scalars):
+                    label = verb.name if is_alone else f"{verb.name} {name}"
+                    for token in _all_tokens(part, kind, spec, players):
+                        more = "+" if _uses_digits(part, kind) and token in _DIGITS else ""
+                        self._add(verb, (index, item), token, f"{label} {part.spell(token)}{more}")
 
-    def _add(self, verb: MoveType, index: int, token: Any, name: str) -> None:
-        self._numbers[verb, index, token] = len(self.names)
+    def _add(self, verb: MoveType, place: _Place, token: Any, name: str) -> None:
+        self._numbers[verb, place, token] = len(self.names)
         self.names.append(name)
 
     def encode(self, move: Move) -> ActionSequence:
@@ -48,16 +51,18 @@ class ActionEncoder:
     def encode_step(self, step: Step) -> ActionSequence:
         """The actions for the parts that are settled, and then for the cards picked so far."""
         verb, count = step.type.clauses[0], len(step.values)
-        picked = (self._numbers[verb, count, card] for card in step.picked)
+        picked = (self._numbers[verb, (count, 0), card] for card in step.picked)
         return (*self._encode_clause(Move(verb, step.values)), *picked)
 
     def _encode_clause(self, clause: Move) -> Iterator[int]:
         verb = clause.type
         if not verb.parts:
-            yield self._numbers[verb, 0, None]
+            yield self._numbers[verb, (0, 0), None]
         for index, (part, value) in enumerate(zip(verb.parts, clause.values, strict=False)):
-            for token in _tokens_of(part, value):
-                yield self._numbers[verb, index, token]
+            items = value if isinstance(part.type, TupleType) else [value]
+            for item, (_, kind) in enumerate(part.scalars):
+                for token in _tokens_of(part, kind, items[item]):
+                    yield self._numbers[verb, (index, item), token]
 
 
 class MoveBuilder:
@@ -74,8 +79,9 @@ class MoveBuilder:
             actions.encode(move): move for move in listed_moves(legal, steps)
         }
         for step in steps.offered:
-            added = Counter(actions.encode_step(step)) - Counter(self.taken)
-            self._candidates[(*self.taken, *added.elements())] = step
+            whole, taken = actions.encode_step(step), self.taken
+            added = Counter(whole) - Counter(taken) if step.picked else whole[len(taken) :]
+            self._candidates[(*taken, *added)] = step
 
     @property
     def legal_actions(self) -> set[int]:
@@ -93,31 +99,46 @@ class MoveBuilder:
         return None if others else self.take(first)
 
 
-def _uses_digits(part: MovePart) -> bool:
-    """Whether it is a number whose range is long, or changes during play."""
-    if not isinstance(part.type, IntType):
+def _uses_digits(part: MovePart, kind: ValueType) -> bool:
+    """Whether it is a number whose range is long, or changes during play, or is in a tuple."""
+    if not isinstance(kind, IntType):
         return False
     source = part.source
-    return isinstance(source, Field) or callable(source) or len(source or ()) > _MAX_LISTED
+    if kind is not part.type or isinstance(source, Field) or callable(source):
+        return True
+    return len(source or ()) > _MAX_LISTED
 
 
-def _all_tokens(part: MovePart, spec: GameSpec, players: int) -> Sequence[Any]:
-    if isinstance(part.type, CardsType):
+def _all_tokens(part: MovePart, kind: ValueType, spec: GameSpec, players: int) -> Sequence[Any]:
+    if isinstance(kind, CardsType):
         return [*dict.fromkeys(spec.cards), _DONE]
-    if isinstance(part.type, SeatType):
+    if isinstance(kind, SeatType):
         return SEATS[:players]
-    if _uses_digits(part):
+    if _uses_digits(part, kind):
         return [*range(10), *_DIGITS, _MINUS]
-    if isinstance(part.type, IntType):
+    if isinstance(kind, IntType):
         return sorted(set(part.source))  # type: ignore[arg-type]
-    return getattr(part.type, "values", (False, True))
+    if isinstance(kind, StrType) and not (
+        kind is part.type and isinstance(part.source, Collection)
+    ):
+        return [*kind.values, *map(_hex_token, "0123456789abcdef"), _DONE]
+    return getattr(kind, "values", (False, True))
 
 
-def _tokens_of(part: MovePart, value: Any) -> Sequence[Any]:
-    """A set of cards is split into its cards in order, and 305 into 300 and then 5."""
-    if isinstance(part.type, CardsType):
+def _tokens_of(part: MovePart, kind: ValueType, value: Any) -> Sequence[Any]:
+    """A set of cards is split into its cards in order, and 305 into 300 and then 5.
+
+    A string that the game's files do not have is spelt out, in the hex digits of its UTF-8.
+    """
+    if isinstance(kind, CardsType):
         return [*value, _DONE]
-    if not _uses_digits(part):
+    if isinstance(kind, StrType) and value not in kind.values:
+        return [*map(_hex_token, value.encode().hex()), _DONE]
+    if not _uses_digits(part, kind):
         return [value]
     *higher, units = [int(digit) * 10**at for at, digit in enumerate(str(abs(value))[::-1])][::-1]
     return [*[_MINUS] * (value < 0), *filter(None, higher), units]
+
+
+def _hex_token(digit: str) -> str:
+    return f"(hex {digit})"

@@ -104,7 +104,7 @@ class BuiltInBot:
         if begun and not (move.type is begun.type and begun.begins(move.values)):
             from kibitz.bots.search.big_moves import best_among
 
-            left = [Move(step.type, step.example or ()) for step in seen.steps.offered]
+            left = seen.steps.examples
             searched = self.simulations and best_among(
                 seen, left, self.budget(seen.players), chance
             )

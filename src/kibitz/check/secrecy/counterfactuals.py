@@ -16,11 +16,12 @@ from kibitz.engine.components.card_events import (
     Shuffled,
     events_seen_by,
 )
-from kibitz.engine.components.cards import Card, Cards, card_order, contents
+from kibitz.engine.components.cards import Card, card_order, contents
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.components.zones import Zone, info_of
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.model.moves import Move
+from kibitz.engine.model.parts import scalars_in
 from kibitz.engine.play import referee
 
 
@@ -168,11 +169,10 @@ class _Reshuffler(RandomSource):
 
 
 def _cards_of(move: Move) -> list[Card]:
-    groups = (value if isinstance(value, Cards) else [value] for value in move.values)
-    return [card for group in groups for card in group if isinstance(card, Card)]
+    return [card for card in scalars_in(move.values) if isinstance(card, Card)]
 
 
 def _without_cards(move: Move) -> tuple[object, ...]:
     """Return everything about a move except which cards it names."""
-    others = (value for value in move.values if not isinstance(value, Card | Cards))
+    others = (value for value in scalars_in(move.values) if not isinstance(value, Card))
     return move.type, len(_cards_of(move)), *others

@@ -18,6 +18,7 @@ from kibitz.engine.components.zones import Zone
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import Move
+from kibitz.engine.model.parts import PartTupleType
 from kibitz.engine.model.sightlines import Sightlines
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import (
@@ -124,6 +125,8 @@ class MemoryLayout:
 
     def width(self, typ: ValueType) -> int:
         """How many cells a value takes. A pile, a list or a tuple is its address."""
+        if isinstance(typ, PartTupleType):
+            return len(typ.items)
         return self.words if typ == t.CARDS else 3 if typ == t.RANGE else 1
 
     def stride(self, typ: ValueType) -> int:
@@ -197,6 +200,8 @@ class MemoryLayout:
         typ = t.UNKNOWN if value is None else t.without_none(typ)
         if typ == t.CARDS:
             return self._bits(value)
+        if isinstance(typ, PartTupleType):
+            return list(map(self.cell, value))
         if typ == t.RANGE:
             return [value.start, value.stop, value.step]
         if isinstance(typ, t.TupleType | t.SequenceType):
@@ -218,6 +223,10 @@ class MemoryLayout:
         if typ == t.CARDS:
             bits = sum(cell % 2**64 << 64 * word for word, cell in enumerate(cells))
             return Cards(card for bit, card in enumerate(self.deck) if bits >> bit & 1)
+        if isinstance(typ, PartTupleType):
+            items = map(self.value, ([cell] for cell in cells), typ.items)
+            return tuple.__new__(typ.record or tuple, items)
+        typ = self.refined(typ)
         if isinstance(typ, CardType):
             return self.deck[cells[0]]
         if isinstance(typ, ChoiceType):

@@ -19,7 +19,6 @@ from kibitz.compiler.frontend.part_ranges import (
     visit_distinct,
     write_row,
 )
-from kibitz.compiler.frontend.part_ranges import given_range as given_range
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
 from kibitz.engine.model.big_moves import may_be_big

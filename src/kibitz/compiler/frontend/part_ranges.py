@@ -14,20 +14,24 @@ from kibitz.compiler.frontend.emit.access import (
     item_type,
     length,
     read_item,
+    tuple_items,
     write_field,
 )
 from kibitz.compiler.frontend.emit.comparisons import index_of
 from kibitz.compiler.frontend.emit.cursors import Body, visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call, call_rule
+from kibitz.compiler.frontend.emit.lookup_tables import materialise
 from kibitz.compiler.frontend.emit.loops import copy_of
 from kibitz.compiler.frontend.library.members import GAME, attribute
+from kibitz.compiler.frontend.library.nested_stores import items_of_tuple
 from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.runtime.subsets import POOL_CARDS
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.parts import MovePart
+from kibitz.engine.model.types import TupleType
 
 SEAT = Value("seat", t.INT)
 _SETS = t.SequenceType(t.CARDS, frozen=True, distinct=True)
@@ -121,18 +125,29 @@ def item_at(f: Emitter, source: Value, index: str) -> Value:
 
 
 def as_part(f: Emitter, part: MovePart, value: Value) -> Value:
-    """A set of cards may be given as a tuple or a list, but later ranges take it as a set."""
-    return Value(cards_code(f, value), t.CARDS) if part.type == t.CARDS else value
+    """Later ranges take a part as it is declared, in whatever form its own range gave it."""
+    if not isinstance(part.type, TupleType):
+        return Value(cards_code(f, value), t.CARDS) if part.type == t.CARDS else value
+    if value.type == t.UNKNOWN:
+        items = [t.UNREACHED] * len(part.type.items)
+    elif not (items := items_of_tuple(f, materialise(f, value), len(part.type.items))):
+        raise f.error(f"each value of `{part.name}` must be {part.type}")
+    return f.tuple_of(items, part.type.record)
 
 
 def write_row(f: Emitter, row: str, verb: MoveType, values: Sequence[Value]) -> None:
     f.emit(f"m[{row}] = {verb.number}")
     offset = 1
     for part, value in zip(verb.parts, values, strict=True):
-        if part.type == t.CARDS:
-            f.store(f"{row} + {offset}", as_part(f, part, value))
-        else:
-            write_field(f, f"{row} + {offset}", part.type, value)
-        offset += f.layout.width(part.type)
+        whole = as_part(f, part, value)
+        items = tuple_items(f, whole) if isinstance(part.type, TupleType) else [whole]
+        for (name, typ), item in zip(part.scalars, items, strict=True):
+            if item.type == t.TEXT:
+                raise f.error(f"`{name}` is text that is put together in play; use a constant list")
+            if typ == t.CARDS:
+                f.store(f"{row} + {offset}", item)
+            else:
+                write_field(f, f"{row} + {offset}", typ, item)
+            offset += f.layout.width(typ)
     for unused in range(offset, f.layout.move_width):
         f.emit(f"m[{row} + {unused}] = 0")

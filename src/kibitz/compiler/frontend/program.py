@@ -26,6 +26,7 @@ from kibitz.compiler.frontend.emit.invocation import call, call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import load
 from kibitz.compiler.frontend.findings import Findings
 from kibitz.compiler.frontend.library.members import GAME
+from kibitz.compiler.frontend.part_ranges import given_range
 from kibitz.compiler.frontend.specialisation import Specialiser
 from kibitz.compiler.frontend.tidying import emit_tidying
 from kibitz.compiler.frontend.types import Value
@@ -182,7 +183,7 @@ class Program(Specialiser):
                 for index, part in enumerate(clause.parts):
                     if may_mark and part.offers_by_position:
                         with f.block(f"if not {sealed}"):
-                            offered = movegen.given_range(f, part, values[:index])
+                            offered = given_range(f, part, values[:index])
                             found = call(f, prelude.as_offered, offered, values[index])
                             f.emit(f"{values[index].code} = {found.code}")
                 call_rule(f, clause.effect, [GAME, _SEAT, *values], {}, Role.APPLY)

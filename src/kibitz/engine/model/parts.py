@@ -6,6 +6,7 @@ import ast
 import functools
 import inspect
 import itertools
+import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from types import FunctionType
@@ -25,12 +26,20 @@ from kibitz.engine.model.types import (
     CardType,
     ChoiceType,
     SeatType,
+    StrType,
+    TupleType,
     ValueType,
     spelling,
 )
 from kibitz.util.text import counted, listed, quoted
 
 Values = tuple[Any, ...]
+_NEEDS_SPACES = re.compile(r" |\d,\d{3}(?!\d)")  # 1,200 would be read as one number.
+
+
+@dataclass(frozen=True)
+class PartTupleType(TupleType):
+    """A tuple of single values that is a part of a move. Its items lie in the move's own row."""
 
 
 @dataclass(frozen=True)
@@ -52,9 +61,25 @@ class MovePart:
     def label(self) -> str:
         return self.name.replace("_", " ").strip()
 
+    @functools.cached_property
+    def scalars(self) -> list[tuple[str, ValueType]]:
+        """The name and the type of each item of a tuple. Any other part is its own one item."""
+        if not isinstance(self.type, TupleType):
+            return [(self.name, self.type)]
+        names = getattr(self.type.record, "_fields", range(1, len(self.type.items) + 1))
+        pairs = zip(names, self.type.items, strict=True)
+        return [(f"{self.name} {name}", kind) for name, kind in pairs]
+
+    @functools.cached_property
+    def has_text(self) -> bool:
+        return any(isinstance(kind, StrType) for _, kind in self.scalars)
+
     def spell(self, value: Any) -> str:
         if isinstance(value, Cards) and not value:
             return self.nothing
+        if isinstance(value, tuple) and isinstance(self.type, TupleType):
+            items = list(map(self.spell, value))
+            return (", " if _NEEDS_SPACES.search(",".join(items)) else ",").join(items)
         named = self.seat_names and isinstance(value, Seat)
         return self.seat_names[value] if named else spelling(value)
 
@@ -144,7 +169,9 @@ class MovePart:
             return len(self.source)
         if isinstance(self.type, SeatType | BoolType):
             return limits.PLAYERS
-        return len(self.type.values) if isinstance(self.type, ChoiceType) else limits.CHOICES
+        if isinstance(self.type, ChoiceType) and not self.has_text:
+            return len(self.type.values)
+        return limits.CHOICES
 
     def size_arguments(self, size: Any, unknown: Any) -> list[Any]:
         return [size if name == self.name else unknown for name in self._all_parts]
@@ -184,7 +211,8 @@ class MovePart:
         elif not isinstance(found, range) and value in self.listed(found, game.players):
             return None
         if isinstance(source, Field):
-            return f"{value} is not in {'your' if source.per_seat else 'the'} {source.label}"
+            shown = self.spell(value) if isinstance(self.type, TupleType) else value
+            return f"{shown} is not in {'your' if source.per_seat else 'the'} {source.label}"
         if isinstance(found, range) and len(found) > 2:
             steps = f", in steps of {found.step:,}" if found.step != 1 else ""
             return f"the {self.name} must be from {found[0]:,} to {found[-1]:,}{steps}"
@@ -196,6 +224,8 @@ class MovePart:
         if not found:
             return f"there {'are' if self.name.endswith('s') else 'is'} no {self.name} to choose"
         choices = map(self.spell, self.listed(found, game.players))
+        if isinstance(self.type, TupleType):
+            choices = map("({})".format, choices)
         return f"the {self.name} must be {listed(choices, 'or')}"
 
 
@@ -221,6 +251,12 @@ def spell_parts(parts: Sequence[MovePart], values: Values) -> str:
     pairs = zip(parts, values, strict=False)
     texts = (f"{part.separator} {part.spell(value)}".lstrip() for part, value in pairs)
     return " ".join(texts)
+
+
+def scalars_in(values: Values) -> Iterator[Any]:
+    """The values of a move's parts, with each tuple and each set of cards taken apart."""
+    for value in values:
+        yield from value if isinstance(value, tuple | Cards) else [value]
 
 
 def first_line(function: FunctionType) -> str:

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import typing
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import FunctionType
 from typing import Any
@@ -15,7 +15,7 @@ from kibitz.engine.model.annotations import type_of
 from kibitz.engine.model.blind_ranges import require_seen_range
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration
-from kibitz.engine.model.parts import MovePart
+from kibitz.engine.model.parts import MovePart, PartTupleType
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
@@ -24,12 +24,16 @@ from kibitz.engine.model.types import (
     IntType,
     ListType,
     SeatType,
+    StrType,
+    TupleType,
     ValueType,
     ZoneType,
 )
 from kibitz.util.text import listed, quoted, squash
 
 NO_CARDS = ("nothing", "none", "no cards")  # A set with no cards may be typed as any of these.
+_SCALARS = IntType | BoolType | SeatType | ChoiceType
+_MOST_ITEMS = 6
 _Fields = Mapping[FieldDeclaration, Field]
 
 
@@ -53,14 +57,10 @@ def declared_parts(
     hints = typing.get_type_hints(method)
     parts: list[MovePart] = []
     for name in names:
-        kind = (
-            type_of(hints[name], known, place=f"{method.__name__}.{name}")
-            if name in hints
-            else None
-        )
-        if not isinstance(kind, IntType | BoolType | SeatType | ChoiceType | CardsType):
-            raise RulesError(f"annotate `{name}` as Card, Cards, Seat, int, a Literal or an Enum")
+        kind = _part_type(name, hints.get(name), known, f"{method.__name__}.{name}")
         source = _source(name, kind, ranges.get(name), fields)
+        if isinstance(kind, StrType) and isinstance(source, Collection):
+            kind = replace(kind, values=tuple(dict.fromkeys(map(str, source))) or ("",))
         require_seen_range(name, source, fields.values())
         parts.append(
             MovePart(
@@ -74,6 +74,19 @@ def declared_parts(
             )
         )
     return with_spellings(parts, known.cards)
+
+
+def _part_type(name: str, annotation: Any, known: Constants, place: str) -> ValueType:
+    kind = None if annotation is None else type_of(annotation, known, place=place)
+    if isinstance(kind, TupleType) and 0 < len(kind.items) <= _MOST_ITEMS:
+        if all(isinstance(item, _SCALARS) for item in kind.items):
+            return PartTupleType(kind.items, kind.record)
+    elif isinstance(kind, _SCALARS | CardsType):
+        return kind
+    raise RulesError(
+        f"annotate `{name}` as Card, Cards, Seat, int, bool, str, a Literal or an Enum, or as a "
+        f"NamedTuple of up to {_MOST_ITEMS} single values"
+    )
 
 
 def with_spellings(parts: Sequence[MovePart], cards: Cards) -> tuple[MovePart, ...]:
@@ -106,7 +119,7 @@ def _source(name: str, kind: ValueType, given: Any, fields: _Fields) -> Any:
             raise RulesError(f"give `{name}` a method of the game as its range, not a lambda")
         return given
     if given is None:
-        if isinstance(kind, BoolType | ChoiceType):
+        if isinstance(kind, BoolType | ChoiceType) and not isinstance(kind, StrType):
             return kind.values if isinstance(kind, ChoiceType) else (False, True)
         if not isinstance(kind, SeatType):
             raise RulesError(f"say what `{name}` may be, as in @move({name}=...)")

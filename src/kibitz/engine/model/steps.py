@@ -93,6 +93,11 @@ class Steps(NamedTuple):
     offered: Sequence[Step] = ()  # With nothing begun, these are each big move's first steps.
     verbs: Sequence[MoveType] = ()  # the big moves that are open to it
 
+    @property
+    def examples(self) -> list[Move]:
+        """A legal move for each step that is on offer."""
+        return [Move(step.type, step.example or ()) for step in self.offered]
+
 
 NO_STEPS = Steps()
 

@@ -14,7 +14,7 @@ def absent_moves(spec: GameSpec, players: int, legal: Sequence[Move]) -> list[Mo
     named = []
     for text in spec.absent:
         with suppress(IllegalMove):
-            named.append(move_parser(spec, players).complete(text, legal))
+            named.append(move_parser(spec, players).knowing(legal).complete(text, legal))
     return [move for move in named if move in legal]
 
 

@@ -81,6 +81,9 @@ def _choices(part: MovePart, values: Sequence[Any]) -> list[_Choice]:
         return _card_sets(values, part.nothing)
     if type(values[0]) is int:
         options = list(_ranges(sorted(values)))
+    elif isinstance(values[0], tuple):
+        spelt = map(part.spell, values)
+        options = [(f"({text})" if " " in text else text, 1) for text in spelt]
     else:
         options = [(_quote(part.spell(value)), 1) for value in values]
     slash = " / " if any(" " in text for text, _ in options) else "/"

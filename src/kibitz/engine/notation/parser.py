@@ -1,5 +1,6 @@
 """Reading a move as a person typed it."""
 
+import copy
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -9,7 +10,7 @@ from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import AmbiguousMove, UnreadableMove
 from kibitz.engine.model.moves import Move, MoveType, clauses_of
-from kibitz.engine.model.parts import MovePart, Values
+from kibitz.engine.model.parts import MovePart, Values, scalars_in
 from kibitz.engine.model.ranges import NO_CARDS
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
@@ -18,6 +19,8 @@ from kibitz.engine.model.types import (
     ChoiceType,
     IntType,
     SeatType,
+    StrType,
+    TupleType,
     ValueType,
     spelling,
 )
@@ -87,9 +90,27 @@ class MoveParser:
         self._deck_text = sum(len(f"{card}, ") for card in spec.cards)
         self._players, self._seat_names = players, spec.seat_names[:players]
         self._cached_exact = functools.lru_cache(maxsize=2048)(self._exact)
-        self._names = {
-            part.type: self._names_of(part.type) for verb in spec.clauses for part in verb.parts
+        parts = [part for verb in spec.clauses for part in verb.parts]
+        self._names = {kind: self._names_of(kind) for part in parts for _, kind in part.scalars}
+        self.reads_text = any(part.has_text for part in parts)
+
+    def knowing(self, legal: Sequence[Move]) -> "MoveParser":
+        """A parser that also reads these moves' strings, which the game may have made in play."""
+        if not self.reads_text:
+            return self
+        parser, spelt = copy.copy(self), {str(move): move for move in legal}
+        values = (value for move in legal for value in scalars_in(move.values))
+        offered = dict.fromkeys(value for value in values if type(value) is str)
+        names = {
+            kind: NameIndex((text, text) for text in (*kind.values, *offered))
+            for kind in self._names
+            if isinstance(kind, StrType)
         }
+        vars(parser).update(
+            _names=self._names | names,
+            _cached_exact=lambda text: spelt.get(text.strip()) or MoveParser._exact(parser, text),
+        )
+        return parser
 
     def exact(self, text: object) -> Move | None:
         """The move that is spelt out in full here, if one is."""
@@ -198,6 +219,8 @@ class MoveParser:
                 )
             case CardsType():
                 return "cards of this game"
+            case TupleType(items):
+                return f"{len(items)} values for `{part.label}`"
         return f"the name of one {part.name}"
 
     def _names_of(self, kind: ValueType) -> NameIndex:
@@ -252,14 +275,29 @@ class MoveParser:
     ) -> Iterator[tuple[Any, Words]]:
         """Each way to read the first of these parts."""
         kind = parts[0].type
-        if isinstance(kind, IntType):
-            if (number := whole_number(typed[0])) is not None:
-                yield number, typed[1:]
+        if isinstance(kind, TupleType):
+            for items, rest in self._scalars(kind.items, typed, loosely):
+                yield tuple.__new__(kind.record or tuple, items), rest
         elif isinstance(kind, CardsType):
             separator = words(parts[1].separator) if parts[1:] else ()
             yield from self._sets(typed, separator, loosely)
         else:
-            yield from self._names[kind].starting(typed, loosely)
+            yield from ((one, rest) for (one,), rest in self._scalars([kind], typed, loosely))
+
+    def _scalars(
+        self, kinds: Sequence[ValueType], typed: Words, loosely: bool
+    ) -> Iterator[tuple[Values, Words]]:
+        """Each way to read a value of each of these types."""
+        if not kinds:
+            yield (), typed
+            return
+        firsts = self._names[kinds[0]].starting(typed, loosely)
+        if isinstance(kinds[0], IntType):
+            number = whole_number(typed[0]) if typed else None
+            firsts = iter([] if number is None else [(number, typed[1:])])
+        for first, rest in firsts:
+            for others, left in self._scalars(kinds[1:], rest, loosely):
+                yield (first, *others), left
 
     def _sets(self, typed: Words, separator: Words, loosely: bool) -> Iterator[tuple[Cards, Words]]:
         """Read as many cards as possible. A card's name may also begin with the separator."""

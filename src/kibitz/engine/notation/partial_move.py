@@ -18,7 +18,8 @@ class PartialMove:
     """
 
     def __init__(self, parser: MoveParser, legal: Sequence[Move], steps: Steps) -> None:
-        self._parser, self._legal, self.steps = parser, legal, steps
+        self._parser = parser.knowing([*legal, *steps.examples])
+        self._legal, self.steps = legal, steps
         self._open = listed_moves(legal, steps)  # the moves that fit what has been given
         self.given: list[Move] = []
 

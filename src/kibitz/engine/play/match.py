@@ -117,16 +117,19 @@ class Match:
             raise IllegalMove(self._spec.with_game_names(self._why_not_asked(mover)))
         if len(state.moves) >= limits.MOVES:
             raise KibitzError(f"A match has at most {limits.MOVES:,} moves.")
-        chosen = self._parser.exact(move)
+        parser = self._parser
+        if parser.reads_text:
+            parser = parser.knowing(self._known_moves(mover))
+        chosen = parser.exact(move)
         refusal: IllegalMove | None
         try:
             legal = self._drafts.legal_moves(mover) if chosen is None or has_dots(move) else []
-            step = spelt_step(self._parser, move, sampled_types(legal)) if legal else None
+            step = spelt_step(parser, move, sampled_types(legal)) if legal else None
             if step and not step.is_whole:
                 if (refusal := self._take_step(mover, move, step, legal)) is None:
                     return None
             elif chosen is None:
-                refusal = self._parser.explain_unreadable(move, legal)
+                refusal = parser.explain_unreadable(move, legal)
             elif reason := referee.why_illegal(state, mover, chosen):
                 refusal = self._refusal(chosen, reason)
             else:
@@ -134,6 +137,14 @@ class Match:
         except (Exception, SystemExit) as error:
             raise referee.explain_fault(error, self._spec) from error
         raise refusal
+
+    def _known_moves(self, seat: Seat) -> list[Move]:
+        """The legal moves, and one for each step that is on offer."""
+        try:
+            legal = self._drafts.legal_moves(seat)
+            return [*legal, *self._drafts.steps(seat, legal).examples]
+        except Exception as error:
+            raise referee.explain_fault(error, self._spec) from error
 
     def _take_step(
         self, seat: Seat, text: str, step: Step, legal: Sequence[Move]

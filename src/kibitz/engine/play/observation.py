@@ -136,7 +136,8 @@ class Observation:
         """The move that `text` abbreviates, as `bail board` does `bailout Boardwalk`."""
         if step := self.partial_move().big_step(text):
             return str(step)
-        return str(move_parser(self.view.spec, self.players).complete(text, self.moves))
+        parser = move_parser(self.view.spec, self.players).knowing(self.moves)
+        return str(parser.complete(text, self.moves))
 
     def partial_move(self) -> PartialMove:
         """An empty move, for a person to fill in one clause at a time."""

@@ -198,7 +198,8 @@ class Turn:
         """If some moves are forbidden, a script that can't do without them moves at random."""
         game, seen = self.game, self.game.match.observe(self.seat)
         game.overhead_seconds += _SCRIPT_COST + _MODEL_LEGAL_MOVE_COST * self.count
-        parser, legal = move_parser(game.state.spec, game.match.players), set(seen.moves)
+        parser = move_parser(game.state.spec, game.match.players).knowing(seen.moves)
+        legal = set(seen.moves)
         if among:
             allowed = {self.move(index): index for index in among}
             seen.moves, seen.legal_moves = list(allowed), list(map(str, allowed))

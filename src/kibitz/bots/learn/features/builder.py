@@ -76,7 +76,9 @@ def build_features(
         mover_block=history_blocks.mover_block(places),
         most_inputs=max(inputs) + limits.VERBS,
         most_move_rows=max(
-            6 + len(verb.clauses) + max(t.SET_SIZES, 1 + related) * len(verb.parts)
+            6
+            + len(verb.clauses)
+            + max(t.SET_SIZES, 1 + related) * sum(len(part.scalars) for part in verb.parts)
             for verb in spec.move_types
         ),
         has_standings=survey.has_standings,

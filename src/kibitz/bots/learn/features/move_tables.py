@@ -11,10 +11,16 @@ from kibitz.bots.learn.features.peeking import OUTCOMES
 from kibitz.bots.learn.features.places import NUMBER, Places, mean
 from kibitz.compiler.machine import Cells
 from kibitz.engine.model.fields import Visibility
-from kibitz.engine.model.types import CardType, ZoneType
+from kibitz.engine.model.moves import MoveType
+from kibitz.engine.model.types import CardType, ValueType, ZoneType
 
 _MOST_CONTEXTS = 12
 _FEW_MOVES = 16  # With no score to gain, moves are tried only in a game that usually has fewer.
+
+
+def _scalars(verb: MoveType) -> list[tuple[str, ValueType]]:
+    """Each item of a tuple counts as a part of its own."""
+    return [one for part in verb.parts for one in part.scalars]
 
 
 def clause_tables(places: Places) -> tuple[Cells, Cells]:
@@ -25,14 +31,14 @@ def clause_tables(places: Places) -> tuple[Cells, Cells]:
     clauses, parts = [], list[list[int]]()
     for clause in places.spec.clauses:
         first_part, offset = len(parts), 0
-        for part in clause.parts:
+        for name, typ in _scalars(clause):
             seen = [row[offset] for row in cells[clause.number]]
-            coder = places.coders.of(part.type, seen or [0, 9], skips_usual=False)
-            key = "part", clause.number, part.name
+            coder = places.coders.of(typ, seen or [0, 9], skips_usual=False)
+            key = "part", clause.number, name
             parts.append(
                 [offset, coder.number, places.blocks.add(key, coder.traits, is_input=False)]
             )
-            offset += places.layout.width(part.type)
+            offset += places.layout.width(typ)
         row = places.blocks.add(("clause", clause.number), plain_rows(1), is_input=False)
         clauses.append([first_part, len(parts), row, offset, clause.announced])
     return as_table(clauses, 5), as_table(parts, 3)
@@ -45,7 +51,7 @@ def verb_tables(places: Places) -> tuple[Cells, Cells]:
         verb_clauses += [(clause, offset) for clause, offset, _ in spans]
         if len(spans) > 1:
             row = places.blocks.add(("verb", verb.number), plain_rows(1), is_input=False)
-        if len(verb.parts) > 1:
+        if len(_scalars(verb)) > 1:
             rows = plain_rows(t.COMBINATION_ROWS)
             combinations = places.blocks.add("combinations", rows, is_input=False)
         verbs.append([first, len(verb_clauses), row, combinations])
@@ -61,8 +67,8 @@ def context_tables(places: Places) -> list[list[tuple[int, int]]]:
 
 def _context_table(places: Places, viewer: int) -> list[tuple[int, int]]:
     """The seat's own zones come first, then those that are nobody's, and then its rivals'."""
-    parts = (part for clause in places.spec.clauses for part in clause.parts)
-    if not (places.relations.size and any(isinstance(part.type, CardType) for part in parts)):
+    types = (typ for clause in places.spec.clauses for _, typ in _scalars(clause))
+    if not (places.relations.size and any(isinstance(typ, CardType) for typ in types)):
         return []
     found = []
     for place in places.every:
@@ -82,11 +88,11 @@ def _context_table(places: Places, viewer: int) -> list[tuple[int, int]]:
 def related_blocks(places: Places, count: int) -> Cells:
     traits = count_rows(count, t.MOST_RELATED)
     blocks = [
-        places.blocks.add(("related", clause.number, part.name), traits, scale=0.5, is_input=False)
-        if isinstance(part.type, CardType)
+        places.blocks.add(("related", clause.number, name), traits, scale=0.5, is_input=False)
+        if isinstance(typ, CardType)
         else -1
         for clause in places.spec.clauses
-        for part in clause.parts
+        for name, typ in _scalars(clause)
     ]
     return np.array(blocks, np.int64)
 

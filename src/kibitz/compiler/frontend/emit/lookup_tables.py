@@ -15,12 +15,14 @@ from kibitz.compiler.frontend.layout import in_stable_order
 from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.frontend.unification import join
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.parts import PartTupleType
 from kibitz.engine.model.types import (
     BoolType,
     ChoiceType,
     IntType,
     OptionalType,
     SeatType,
+    StrType,
     ValueType,
 )
 
@@ -36,6 +38,11 @@ _COMPILED_OPERATORS = {
 
 
 def load(f: Emitter, cell: str, typ: ValueType) -> Value:
+    if isinstance(typ, PartTupleType):
+        items = [load(f, f"{cell} + {at}", item) for at, item in enumerate(typ.items)]
+        return f.tuple_of(items, typ.record)
+    if isinstance(typ, StrType):
+        typ = f.layout.refined(typ)
     if typ == t.RANGE:
         return Value(f.temp(f"m[{cell}], m[{cell} + 1], m[{cell} + 2]"), typ)
     if isinstance(typ, IntType | SeatType | BoolType) and typ != t.INT:

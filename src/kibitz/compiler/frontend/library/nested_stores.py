@@ -82,7 +82,7 @@ def _address(f: Emitter, typ: NestedType, value: Value, copy: bool) -> str:
         return new_object(f, list(kinds.values()), values, copy=True)
     if not t.is_text(value.type):
         value = materialise(f, value)
-    if isinstance(typ, TupleType) and (items := _items_of_tuple(f, value, len(typ.items))):
+    if isinstance(typ, TupleType) and (items := items_of_tuple(f, value, len(typ.items))):
         return new_object(f, list(typ.items), items, copy=copy)
     if isinstance(typ, MappingType) and isinstance(value.type, t.DictType):
         columns: list[ValueType] = [CollectionType(one, list) for one in (typ.key, typ.value)]
@@ -98,7 +98,7 @@ def _address(f: Emitter, typ: NestedType, value: Value, copy: bool) -> str:
     raise f.error(f"this must be {typ}, not {t.describe(value.type)}; make it one")
 
 
-def _items_of_tuple(f: Emitter, value: Value, count: int) -> list[Value]:
+def items_of_tuple(f: Emitter, value: Value, count: int) -> list[Value]:
     if isinstance(value.type, t.TupleType):
         return tuple_items(f, value) if len(value.type.items) == count else []
     if not (isinstance(value.type, t.SequenceType) and value.type.form is t.Form.TUPLE):
