@@ -178,6 +178,12 @@ def test_each_type_of_field_can_be_read(game_file, annotation, value, text):
     assert len(scene_json(scene)) == len(scene.parts)
 
 
+def test_a_seats_part_of_hands_is_a_hand_but_its_part_of_bonus_is_a_bonus(game_file):
+    body = "hands: PerSeat[Hand] = private()\nbonus: PerSeat[Hand] = public()\n"
+    match = kibitz.new_match(game_file(body + "@move\ndef go(self, seat): pass"))
+    assert list(panel(match.observe(0).scene(), 0)) == ["Hand", "Bonus"]
+
+
 def test_a_rivals_card_is_picked_from_the_rivals_row_though_i_have_a_copy(game_file):
     body = """
         beasts: PerSeat[list[Beast]] = public()

@@ -130,7 +130,8 @@ class Field:
     def label(self) -> str:
         """Its name in a sentence: each seat's part of `hands` is a `hand`."""
         label = self.name.replace("_", " ")
-        return label.removesuffix("s") if self.per_seat and self.has_cards else label
+        is_plural = self.per_seat and self.has_cards and not label.endswith(("ss", "us", "is"))
+        return label.removesuffix("s") if is_plural else label
 
     def create(self, zones: ZoneSet, players: int, viewers: Sequence[int]) -> Any:
         """The value that a match begins with. `viewers` is the field's entry in `Sightlines`."""
