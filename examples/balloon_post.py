@@ -4,7 +4,6 @@ from kibitz import (
     Card,
     Cards,
     Game,
-    Hand,
     IllegalMove,
     PerSeat,
     Pile,
@@ -15,24 +14,23 @@ from kibitz import (
     public,
 )
 
-GOODS = ("Letters", "Seeds", "Cheese", "Boots")
-POST = Cards({Card(name, weight=weight): 8 for weight, name in enumerate(GOODS, start=1)})
+POST = Cards({Card(f"{weight} kg", weight=weight): 8 for weight in range(1, 5)})
 LIFT, FLIGHTS, CALLS, SPILLS = 5, 7, 4, 3
 
 
 class BalloonPost(Game, players=(2, 4), typical=2, cards=POST, cooperative=True):
-    """Fly seven balloons together, each with a load of exactly 5.
+    """Fly seven balloons with exactly 5 kg in each.
 
     Your three parcels are strapped to your back, so you see everyone's but your own.
     On your turn, load one of yours, drop one, or call out which of a friend's have some weight.
-    A load over 5 spills. You all lose at the third spill, or when someone has no parcel left.
+    A heavier load spills. You all lose at the third spill, or when someone has no parcel left.
     """
 
     depot: Pile = hidden()
     packs: PerSeat[Pile] = private(seen_by="others")
-    basket: Hand = public()
+    basket: Pile = public()
     gone: Pile = public()
-    room: int = public(LIFT, between=(1, LIFT))
+    room_in_basket: int = public(LIFT, between=(1, LIFT))
     flights: int = public()
     spills: int = public()
     calls: int = public(CALLS)
@@ -51,11 +49,11 @@ class BalloonPost(Game, players=(2, 4), typical=2, cards=POST, cooperative=True)
         """Put one of your parcels in the basket. The balloon flies if that fills it exactly."""
         parcel = self.packs[seat][position - 1]
         self.packs[seat].move(parcel, self.basket)
-        self.say(f"{seat} loaded {parcel}, of weight {parcel.weight}.")
-        if parcel.weight < self.room:
-            self.room -= parcel.weight
+        self.say(f"{seat} loaded {parcel}.")
+        if parcel.weight < self.room_in_basket:
+            self.room_in_basket -= parcel.weight
         else:
-            if parcel.weight == self.room:
+            if parcel.weight == self.room_in_basket:
                 self.flights += 1
                 self.calls = min(self.calls + 2, CALLS)
                 self.say("The balloon flew, and earned two calls.")
@@ -63,7 +61,7 @@ class BalloonPost(Game, players=(2, 4), typical=2, cards=POST, cooperative=True)
                 self.spills += 1
                 self.say("The basket was too heavy, and spilt.")
             self.basket.move_all(self.gone)
-            self.room = LIFT
+            self.room_in_basket = LIFT
         self.next_turn(seat)
 
     @move(position=positions, announced=True)
@@ -84,7 +82,7 @@ class BalloonPost(Game, players=(2, 4), typical=2, cards=POST, cooperative=True)
         self.calls -= 1
         self.packs[friend].show_which(POST.where(weight=weight))
         found = len(self.packs[friend].where(weight=weight))
-        self.say(f"{seat} called out weight {weight} to {friend}, who had {found} of them.")
+        self.say(f"{seat} called out {weight} kg to {friend}, who had {found or 'none'}.")
         self.ask(self.left_of(seat))
 
     def next_turn(self, seat: Seat) -> None:
@@ -92,8 +90,10 @@ class BalloonPost(Game, players=(2, 4), typical=2, cards=POST, cooperative=True)
             self.depot.deal(self.packs[seat])
         if self.flights == FLIGHTS:
             self.end("the seventh flight", winners=self.seats, reveal=True)
-        elif self.spills == SPILLS or not self.packs[seat]:
-            self.end("the third spill" if self.spills == SPILLS else "an empty pack", winners=[])
+        elif self.spills == SPILLS:
+            self.end("the third spill", winners=[], reveal=True)
+        elif not self.packs[seat]:
+            self.end("an empty pack", winners=[], reveal=True)
         else:
             self.ask(self.left_of(seat))
 

@@ -16,7 +16,7 @@ from kibitz.engine.view.scene import Row, Scene, Stack
 
 _CACHED = "_json"
 _LEFT_OUT_IF_EMPTY: dict[type, tuple[str, ...]] = {
-    Row: ("badges", "main"),
+    Row: ("badges", "main", "by_position"),
     Stack: ("cards", "group"),
 }
 

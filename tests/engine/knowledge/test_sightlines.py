@@ -30,7 +30,7 @@ from support import (
     sampled_worlds,
 )
 
-PACKS = {"packs": ["Letters Boots Letters", "Seeds Cheese Boots"]}
+PACKS = {"packs": ["1kg 4kg 1kg", "2kg 3kg 4kg"]}
 # For a spectator and then each seat, whose parts it sees.
 BY_TEAM, BY_OTHERS = [[], [0, 1], [0, 1], [2]], [[], [1, 2], [0, 2], [0, 1]]
 
@@ -101,24 +101,30 @@ def test_a_search_tells_positions_apart_by_just_what_the_seat_sees(field, expect
 
 
 def test_a_bot_remembers_a_clue_as_its_cards_close_up():
-    match = after("drop 1", "call 1 1", "drop 1", "drop 1")  # It has Letters, and two new cards.
+    match = after("drop 1", "call 1 1", "drop 1", "drop 1")  # It has 1 kg, and two new cards.
     pack = info_of(match.state.game.packs[0]).number
     worlds = [world[pack] for world in sampled_worlds(match.observe(0), 60)]
     drawn_is_light = match.state.game.packs[0][1].weight == 1
-    assert {str(cards[0]) for cards in worlds} == {"Letters"}
+    assert {str(cards[0]) for cards in worlds} == {"1 kg"}
     assert {cards[1].weight for cards in worlds} == ({1} if drawn_is_light else {2, 3, 4})
     assert {cards[2].weight for cards in worlds} == {1, 2, 3, 4}
 
 
 def test_the_table_shows_positions_and_clues():
     match = after("call 2 2", "call 1 1", "call 2 4")
-    assert badges(match, 1, 1) == ["#1 / weight 2", "#2 / weight 1 or 3", "#3 / weight 4"]
-    assert badges(match, None, 0) == ["#1 / weight 1", "#2 / weight not 1", "#3 / weight 1"]
-    assert badges(match, 0, 1)[0] == "#1 / told weight 2"
+    assert badges(match, 1, 1) == ["#1 / 2", "#2 / 1 or 3", "#3 / 4"]
+    assert badges(match, None, 0) == ["#1 / 1", "#2 / not 1", "#3 / 1"]
+    assert badges(match, 0, 1)[0] == "#1 / 2"
     match.play(1, "drop 2")
-    assert badges(match, 1, 1) == ["#1 / weight 2", "#2 / weight 4", "#3"]
+    assert badges(match, 1, 1) == ["#1 / 2", "#2 / 4", "#3"]
     lines = SceneText(match.observe(1).scene()).lines(1, full=False)
-    assert "?? (#2, weight 4)" in " ".join(lines)
+    assert "?? (#2, 4)" in " ".join(lines)
+
+
+def test_a_player_picks_from_their_own_pile_by_position():
+    panels = [part for part in after().observe(0).scene().parts if isinstance(part, Panel)]
+    rows = [panel.parts[0] for panel in panels]
+    assert [(row.verb, row.by_position) for row in rows] == [("load, drop", True), ("", False)]
 
 
 @pytest.mark.parametrize("mixing", ["fumble", "palm"])
@@ -136,13 +142,18 @@ def test_clues_are_lost_when_the_cards_may_have_been_mixed(mixing):
     ("wanted", "words"),
     [
         (lambda card: card.suit == "hearts", ("hearts",)),
-        (lambda card: card.suit != "clubs" and card.rank == 3, ("rank 3", "not clubs")),
+        (lambda card: card.suit != "clubs" and card.rank == 3, ("3", "not clubs")),
         (lambda card: card.name != "QS", ("not QS",)),
     ],
 )
 def test_a_clue_is_put_in_few_words(wanted, words):
     possible = frozenset(filter(wanted, STANDARD_DECK))
     assert clue_words(Clue(possible, frozenset(STANDARD_DECK) - possible)) == words
+
+
+def test_a_clue_names_its_attribute_if_there_are_two_numbers():
+    cheap, dear = (kibitz.Card(f"Hut {cost}", cost=cost, points=1) for cost in (1, 2))
+    assert clue_words(Clue(frozenset([dear]), frozenset([cheap]))) == ("cost 2",)
 
 
 @pytest.mark.parametrize(("move", "shown"), [("call 2 2", "own"), ("load 1", "secret")])
@@ -165,11 +176,11 @@ def test_a_seat_may_know_every_team_but_its_own(tmp_path):
 
 def test_an_agent_sees_the_same_whatever_it_holds_itself():
     def rows(own):
-        match = kibitz.new_match(BALLOON_POST, 2, 1, position={"packs": [own, "Seeds Seeds Seeds"]})
+        match = kibitz.new_match(BALLOON_POST, 2, 1, position={"packs": [own, "2kg 2kg 2kg"]})
         encoder = ObservationEncoder(match.config.spec, 2, 1)
         return [encoder.encode(match.observe(s), ()).tolist() for s in (0, 1)]
 
-    one, other = rows("Boots Letters Cheese"), rows("Letters Boots Cheese")
+    one, other = rows("4kg 1kg 3kg"), rows("1kg 4kg 3kg")
     assert one[0] == other[0]
     assert one[1] != other[1]
 

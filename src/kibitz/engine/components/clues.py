@@ -23,10 +23,15 @@ class Clue(NamedTuple):
 
 @functools.lru_cache(maxsize=1024)
 def clue_words(clue: Clue) -> tuple[str, ...]:
-    """A phrase for each attribute that the clue narrows, such as `red` and `rank not 2 or 5`."""
+    """A phrase for each attribute that the clue narrows, such as `red` and `not 2 or 5`.
+
+    An attribute is named only if its values could be misread without that.
+    """
     faces = sorted(clue.possible | clue.ruled_out, key=card_order)
     fitting, phrases = set(faces), []
-    for name in _attributes(faces):
+    names = list(_attributes(faces))
+    numeric = [name for name in names if _holds_only(faces, name, int)]
+    for name in names:
         words = {card: _word(getattr(card, name, None)) for card in faces}
         allowed = {words[card] for card in clue.possible}
         excluded = {words[card] for card in fitting} - allowed
@@ -35,10 +40,16 @@ def clue_words(clue: Clue) -> tuple[str, ...]:
             is_positive = len(allowed) <= len(excluded)
             listed = allowed if is_positive else excluded
             named = [word for word in dict.fromkeys(words.values()) if word in listed]
-            has_words = all(isinstance(getattr(card, name, None), str | Enum) for card in faces)
-            label = "" if has_words else f"{name.replace('_', ' ')} "
+            is_clear = numeric == [name] or _holds_only(faces, name, str)
+            label = "" if is_clear else f"{name.replace('_', ' ')} "
             phrases.append(f"{label}{'' if is_positive else 'not '}{' or '.join(named)}")
     return tuple(phrases)
+
+
+def _holds_only(faces: Sequence[Card], name: str, kind: type) -> bool:
+    """The members of an Enum count as words, and True and False as neither words nor numbers."""
+    values = (getattr(card, name, None) for card in faces)
+    return all(kind is (str if isinstance(value, Enum) else type(value)) for value in values)
 
 
 def _attributes(faces: Sequence[Card]) -> Iterator[str]:

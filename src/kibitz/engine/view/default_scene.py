@@ -23,7 +23,7 @@ from kibitz.engine.model.types import (
     ValueType,
     types_in,
 )
-from kibitz.engine.view.picking import Place, verbs_by_place
+from kibitz.engine.view.picking import Place, verbs_by_place, verbs_by_position
 from kibitz.engine.view.scene import Chart, Counter, Dice, Panel, Part, Row, Scene, Stack, face_up
 from kibitz.engine.view.value_text import (
     attributes_of_record,
@@ -72,6 +72,13 @@ def default_scene(game: Game, viewer: int | None, moves: Iterable[Move] = ()) ->
                 replace(part, verb=verb) if isinstance(part, Row | Stack) else part
                 for part in places[place]
             )
+        for place, verb in verbs_by_position(clauses, viewer).items():
+            pile = values[place.field][viewer] if place in places else None
+            if isinstance(pile, Pile) and info_of(pile).faces_outwards:
+                places[place] = tuple(
+                    replace(part, verb=verb, by_position=True) if isinstance(part, Row) else part
+                    for part in places[place]
+                )
     lying: dict[int | None, list[_Small]] = {seat: [] for seat in (None, *game.seats)}
     for place, parts in places.items():
         lying[place.seat] += parts

@@ -1,6 +1,7 @@
 """Works out from the legal moves which places on the default table their cards are picked from."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -11,7 +12,8 @@ from kibitz.engine.analysis.source import definition_of
 from kibitz.engine.components.cards import Card, Cards, unmarked
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field
-from kibitz.engine.model.moves import Move
+from kibitz.engine.model.moves import Move, MoveType
+from kibitz.engine.model.types import IntType
 
 _Whose = Literal["own", "rivals", "any"]
 
@@ -40,6 +42,31 @@ def verbs_by_place(
         for place in _places(cards, sources[key], shown, viewer):
             verbs[place][key[0]] = None
     return {place: ", ".join(names) for place, names in verbs.items()}
+
+
+def verbs_by_position(moves: Iterable[Move], viewer: int | None) -> dict[Place, str]:
+    """The names of the moves that pick a card by its position in each of the viewer's piles."""
+    verbs: dict[Place, list[str]] = defaultdict(list)
+    for verb in dict.fromkeys(move.type for move in moves):
+        for field in _piles_indexed(verb):
+            verbs[Place(field, viewer)].append(verb.name)
+    return {place: ", ".join(names) for place, names in verbs.items()}
+
+
+@lru_cache(256)
+def _piles_indexed(verb: MoveType) -> frozenset[str]:
+    """The fields that a move reads as `self.hands[seat][position - 1]`, with its one number."""
+    numbers = [part.name for part in verb.parts if isinstance(part.type, IntType)]
+    if len(numbers) != 1:
+        return frozenset()
+    try:
+        nodes = list(ast.walk(definition_of(verb.method)))
+    except RulesError:
+        return frozenset()
+    seat = "".join(verb.method.__code__.co_varnames[1:2])
+    pattern = re.compile(rf"self\.(\w+)\[{seat}\]\[{numbers[0]} - 1\]")
+    texts = (ast.unparse(node) for node in nodes if isinstance(node, ast.Subscript))
+    return frozenset(found[1] for text in texts if (found := pattern.fullmatch(text)))
 
 
 def _places(

@@ -5,11 +5,11 @@ from kibitz.engine.components.zones import Pile, clues_of, info_of
 
 
 def pile_badges(pile: Pile) -> list[list[str]]:
-    """A pile that faces outwards is numbered from 1. A card that is face up shows what was told."""
+    """A pile that faces outwards is numbered from 1. Everyone is shown the same clues."""
     clues, is_numbered = clues_of(pile), info_of(pile).faces_outwards
     if not (clues or is_numbered):
         return []
     badges = [[f"#{position}"] * is_numbered for position in range(1, len(pile) + 1)]
-    for own, card, clue in zip(badges, pile, clues, strict=False):
-        own += [f"told {words}" if card else words for words in clue_words(clue)]
+    for own, clue in zip(badges, clues, strict=False):
+        own += clue_words(clue)
     return badges

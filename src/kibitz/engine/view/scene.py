@@ -23,7 +23,8 @@ class Row:
     A record that has a card among its attributes is drawn as that card, with a badge for each
     other attribute that is not at its default. `badges` gives more, as a list of words for each
     card. `verb` names the kind of move that is made by picking cards here. On the viewer's own
-    panel, a `main` row is drawn large.
+    panel, a `main` row is drawn large. With `by_position`, picking a card gives the move a number,
+    which counts from 1.
     """
 
     label: str
@@ -33,6 +34,7 @@ class Row:
     verb: str = ""
     badges: Sequence[Sequence[str]] = ()
     main: bool = False
+    by_position: bool = False
 
     def __post_init__(self) -> None:
         _as_text(self, "label", "note")

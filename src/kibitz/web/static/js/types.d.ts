@@ -76,6 +76,7 @@ interface Row {
   verb: string; // several are separated by commas
   badges?: string[][]; // for each card, unless none has any
   main?: boolean;
+  by_position?: boolean;
 }
 interface Stack {
   kind: "stack";

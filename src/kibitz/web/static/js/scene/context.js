@@ -82,6 +82,20 @@ export function verbFor({ builder, cardVerbs, spareVerbs }, part, card) {
 }
 
 /**
+ * What pressing a card would do, in a row whose cards are picked by position.
+ * If several kinds of move could be meant, one must be begun first.
+ * @type {(context: SceneContext, row: Row, index: number) => import("../table/move-builder.js").Offer}
+ */
+export function positionOffer({ builder }, row, index) {
+  const verbs = builder.openVerbs.filter(
+    (verb) =>
+      verbsOf(row).includes(builder.game.verbs[verb].name) &&
+      builder.nextPart(verb)?.kind === "number",
+  );
+  return row.by_position && verbs.length === 1 ? builder.offer(verbs[0], [index + 1]) : {};
+}
+
+/**
  * The cards that lie face up in a part.
  * @param {Part} part
  * @returns {string[]}

@@ -6,7 +6,7 @@ import { drawChips, drawDie } from "../pieces/counters.js";
 import { arrowKeys } from "../shell/keyboard.js";
 import { offerButton, pointable } from "../table/move-builder.js";
 import { capitalise, formatValue, plural, richText, spokenText } from "../words.js";
-import { verbFor } from "./context.js";
+import { positionOffer, verbFor } from "./context.js";
 
 /** @typedef {import("./context.js").SceneContext} SceneContext */
 
@@ -164,7 +164,7 @@ export function drawRow(context, row, place, isMinor = false) {
     const count = run > 1 && h("b.count", {}, `×${run}`);
     const [key, badges] = [`${place}/${card}/${copy}`, row.badges?.[index]];
     const slot = { card, verb: verbFor(context, row, card), key, copy, badges, inert: !!whole };
-    return drawSlot(context, slot, count);
+    return drawSlot(context, { ...slot, byPosition: positionOffer(context, row, index) }, count);
   });
   const size = `${plural(row.cards.length, "card")}${hidden ? `, ${hidden} hidden` : ""}`;
   const label = `${spokenText(viewpoint, row.label)}, ${size}`;
@@ -181,6 +181,7 @@ export function drawRow(context, row, place, isMinor = false) {
     },
     slots.length ? slots : h("span.slot", {}, h("span.card.gap")),
     !grouped &&
+      !row.badges?.length &&
       !row.cards.at(-1) &&
       h("b.count", { "aria-hidden": true, class: { obvious: hidden < 3 } }, hidden),
   );
@@ -191,7 +192,11 @@ export function drawRow(context, row, place, isMinor = false) {
       key: place,
       role: "group",
       "aria-label": label,
-      class: { "face-down": !known.length, short: slots.length < 3, empty: !slots.length },
+      class: {
+        "face-down": !known.length && !row.badges?.length,
+        short: slots.length < 3,
+        empty: !slots.length,
+      },
     },
     whole ? drawWhole(context, row.verb, `${label}: ${names}`, fan) : h("span.thing", {}, fan),
     caption(viewpoint, row.label, row.note),
@@ -202,7 +207,7 @@ export function drawRow(context, row, place, isMinor = false) {
  * One card. It is a button while a move picks from its place, and a designer's can always be read.
  * @param {SceneContext} context
  * @param {{card: string | null, key: string, verb?: number, copy?: number, inert?: boolean,
- *   badges?: string[]}} slot
+ *   badges?: string[], byPosition?: import("../table/move-builder.js").Offer}} slot
  * @param {Content} count
  */
 function drawSlot({ viewpoint, builder }, slot, count) {
@@ -210,19 +215,19 @@ function drawSlot({ viewpoint, builder }, slot, count) {
   const tags = badges.map((badge) => h("span", {}, richText(viewpoint, badge)));
   const state = tags.length > 0 && h("span.card-state", { "aria-hidden": true }, tags);
   const props = { key, "data-card": card ?? "" };
-  // Hidden cards are counted once, in their row's label.
-  if (card === null)
-    return h(
-      "span.slot.hidden",
-      { ...props, "aria-hidden": true },
-      drawCard(game, card),
-      state,
-      count,
-    );
+  const spokenState = tags.length ? ` (${spokenText(viewpoint, badges.join(", "))})` : "";
+  const label = (card === null ? "A hidden card" : describedCard(game, card)) + spokenState;
+  if (slot.byPosition?.act) {
+    const button = { ...props, ...offerButton(builder, slot.byPosition) };
+    return h("button.slot", button, drawCard(game, card), state, h("span.unseen", {}, label));
+  }
+  // Hidden cards are counted once, in their row's label, unless something is known about them.
+  if (card === null) {
+    const spoken = state ? { role: "img", "aria-label": label } : { "aria-hidden": true };
+    return h("span.slot.hidden", { ...props, ...spoken }, drawCard(game, card), state, count);
+  }
   const mark = builder.previewed?.marks?.[card];
   const face = [drawCard(game, card), state, count, mark && h("span.mark", {}, mark)];
-  const spokenState = tags.length ? ` (${spokenText(viewpoint, badges.join(", "))})` : "";
-  const label = describedCard(game, card) + spokenState;
   const id = isStandard(game, card) ? null : `card ${card}`;
   if (verb === undefined || inert) {
     const handlers = id && !inert && pointable(builder, {}, id);
