@@ -14,9 +14,10 @@ class First:
 
 
 def test_a_person_picks_by_number_and_goes_back(kibitz_):
-    typed = ["20", "undo", "xyz", *["1"] * 8, "done", "pass"]
+    typed = ["20", "xyz", "undo", *["1"] * 8, "done", "pass"]
     out = kibitz_(f"play {SWAP_MEET} --seed 1 --bots random --save g.json", *typed).out
     assert "Add cards, or say done. `undo` goes back." in out
+    assert "'xyz' is not one of the choices. Add cards." in out
     assert "Game over" in out
     laid = json.loads(Path("g.json").read_text())["moves"][0]["move"]
     assert len(laid.split()) == 1 + 8

@@ -1,7 +1,6 @@
 """Scenes and moves as JSON. Cards go by name, and the client knows their faces from the game."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -35,7 +34,7 @@ def scene_json(scene: Scene) -> Any:
 
 def move_json(move: Move | Step, scene: Scene) -> dict[str, Any]:
     text = str(move)
-    data = {"text": text, "verb": move.type.clauses[0].number, "values": _values_json(move.values)}
+    data = {"text": text, "verb": move.type.clauses[0].number, "values": _values_json(move)}
     note = scene.notes.get(text, "")
     if warning := scene.warnings.get(text):
         data["warning"], note = warning, note.removesuffix(warning).rstrip()
@@ -46,8 +45,11 @@ def move_json(move: Move | Step, scene: Scene) -> dict[str, Any]:
     return data
 
 
-def _values_json(values: Sequence[Any]) -> list[Any]:
-    return [to_json(value) if type(value) is Cards else [to_json(value)] for value in values]
+def _values_json(move: Move | Step) -> list[Any]:
+    """A tuple is sent as it is typed, since a person picks it as one thing."""
+    pairs = zip(move.type.parts, move.values, strict=False)
+    spelt = (part.spell(value) if isinstance(value, tuple) else value for part, value in pairs)
+    return [to_json(value) if type(value) is Cards else [to_json(value)] for value in spelt]
 
 
 def steps_json(steps: Steps, scene: Scene) -> list[dict[str, Any]]:
@@ -55,7 +57,7 @@ def steps_json(steps: Steps, scene: Scene) -> list[dict[str, Any]]:
     return [
         {
             "verb": begun.type.clauses[0].number,
-            "values": _values_json(begun.values),
+            "values": _values_json(begun),
             "stem": begun.stem,
             "picked": to_json(begun.picked),
             "cards": [step.added_to(begun) for step in offered if step.picked],

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from kibitz.engine import limits
-from kibitz.engine.errors import IllegalMove
+from kibitz.engine.errors import IllegalMove, UnreadableMove
 from kibitz.engine.model.moves import Move, clauses_of
 from kibitz.engine.model.steps import Step, Steps, listed_moves
 from kibitz.engine.notation.parser import MoveParser, ambiguity_error
+from kibitz.engine.notation.step_list import how_to_go_on
 from kibitz.engine.notation.step_parser import typed_step
+from kibitz.util.text import quoted
 
 
 class PartialMove:
@@ -53,6 +55,9 @@ class PartialMove:
         """Read a clause or a whole move. Return the move once it is whole, legal or not."""
         if step := self.big_step(text):
             return str(step)
+        if (begun := self.steps.begun) and not self._parser.spells(text):
+            how = how_to_go_on(begun, list(self.steps.offered))
+            raise UnreadableMove(f"{quoted(text)} is not one of the choices. {how}")
         meant = self._parser.candidates(text, self._legal)
         if len(meant) == 1:
             return str(meant[0])

@@ -31,13 +31,14 @@ export class BigMoveBuilder extends MoveBuilder {
     if (!steps || (this.#awaited !== null && stage !== this.#awaited && !wasRefused)) return;
     const isSame = JSON.stringify(steps) === JSON.stringify(this.#steps);
     if (isSame && this.#awaited === null) return;
+    if (isBegun) this.hinted = null;
     const wasDropped = this.#isBegun && !isBegun && this.#awaited === null;
     [this.#steps, this.#isBegun, this.#awaited] = [steps, isBegun, null];
     this.legal = [...moves, ...steps.flatMap((one) => [...one.settling, ...this.#poolOf(one)])];
     if (isBegun) Object.assign(this, { verb: first.verb, values: first.values });
     else if (wasDropped || wasRefused) Object.assign(this, { verb: null, values: [] });
     const closing = isBegun && first.picked.length ? first.settling[0] : null;
-    Object.assign(this, { selected: closing ?? null, pointed: null, hinted: null });
+    Object.assign(this, { selected: this.hinted ?? closing ?? null, pointed: null });
     this.picked = isBegun ? asPicked(first.verb, first.picked) : null;
   }
 
@@ -93,7 +94,8 @@ export class BigMoveBuilder extends MoveBuilder {
   /** @type {MoveBuilder["hint"]} */
   hint(hint) {
     const [move] = this.clausesOf(hint.move);
-    Object.assign(this, { selected: move, hinted: move, picked: null, inspected: null });
+    this.startAgain();
+    Object.assign(this, { selected: move, hinted: move });
     this.redraw();
   }
 
@@ -104,7 +106,7 @@ export class BigMoveBuilder extends MoveBuilder {
 
   /** @type {(text: string, stage: string) => void} */
   #send = (text, stage) => {
-    this.#awaited = stage;
+    [this.#awaited, this.hinted] = [stage, null];
     this.save(text);
     this.redraw();
   };

@@ -61,7 +61,7 @@ function drawControl(context, verb) {
   const picksCards = part.kind.startsWith("card");
   if (isPickedOnTable(context, verb) || (picksCards && builder.verb === verb)) {
     const none = builder.offer(verb, []);
-    const title = builder.values.length ? `No cards for ${part.name}` : `${name} no cards`;
+    const title = builder.values.length ? `No cards for “${part.name}”` : `${name} no cards`;
     return none.act && drawButton(context, none, capitalise(title));
   }
   if (moves.length === 1 && !moves[0].pool) return wholeMove(moves[0]);
@@ -79,8 +79,18 @@ function drawControl(context, verb) {
   }
   return values.map((value) => {
     const offer = builder.offer(verb, value);
-    const title = labelledTitle(viewpoint.game, verb, [...builder.values, value]);
-    return drawButton(context, offer, title, offer.move?.note);
+    const isChoice = part.kind === "choice";
+    // The preview has the earlier parts, so that many choices have room.
+    const title =
+      isChoice && builder.values.length
+        ? capitalise(`${part.name} ${formatValue(value[0])}`)
+        : labelledTitle(viewpoint.game, verb, [...builder.values, value]);
+    return drawButton(
+      context,
+      offer,
+      isChoice && !offer.move ? `${title}…` : title,
+      offer.move?.note,
+    );
   });
 }
 
