@@ -43,6 +43,8 @@ def prepare_compiled_matches(spec: GameSpec) -> None:
 class CompiledMatch:
     def __init__(self, spec: GameSpec, players: int, options: Options) -> None:
         self._machine = machine = Machine(spec, players, options)
+        # Only an observation can mask the secrets that lie in the heap.
+        self.can_imagine = not (spec.has_coroutines or any(f.is_nested for f in spec.secret_values))
         self._searcher, layout = Searcher(spec, players, options), machine.layout
         zones = [(address, zone.ordered, zone.viewers) for address, zone in machine.zones]
         width = layout.words + 1  # of a slot

@@ -39,9 +39,11 @@ HEAP_START = 24  # Nested values lie in the heap; see `runtime.heap`.
 HEAP_NEXT = 25  # where the next value will go, while the heap is being packed
 TO_SPARE = 26  # how far it is from the heap to the spare one
 HEAP_TOUCHED = 27  # whether this rule may have changed a nested value
-TOTAL_MOVES = 28
-TOTAL_NO_WINNER = 29
-TOTAL_SHARES = 30
+PAUSED = 28  # Once a coroutine has put a choice, it is the latest frame to be suspended.
+RESULT = 29  # what the latest move or coroutine returned
+TOTAL_MOVES = 30
+TOTAL_NO_WINNER = 31
+TOTAL_SHARES = 32
 TOTAL_SCORES = TOTAL_SHARES + limits.PLAYERS
 CARD_OF_BIT = TOTAL_SCORES + limits.PLAYERS  # the card of each bit
 COPIES = CARD_OF_BIT + limits.CARDS
@@ -53,12 +55,15 @@ PLAYERS = STATE
 ASKED = STATE + 1  # seats, as bits
 WAITING = STATE + 2
 VERBS = STATE + 3  # the moves that are asked for, as bits; none while a rule is running
-THEN = STATE + 4  # which method follows sealed moves; 0 for an open move
+# THEN says which method follows sealed moves, and is 0 for an open move. If reactions are on offer,
+# it is -1 less the seat that has priority.
+THEN = STATE + 4
 OVER = STATE + 5
 WINNERS = STATE + 6
 MOVES_MADE = STATE + 7
 STATE_SIZE = STATE + 8  # how many cells are in use, which depends on the heap
-SCORES = STATE + 9
+STACK = STATE + 9  # the innermost coroutine that is waiting, or 0; see `runtime.call_stack`
+SCORES = STATE + 10
 HEADER_END = SCORES + limits.PLAYERS
 
 ITEMS = 2  # where a list's items begin

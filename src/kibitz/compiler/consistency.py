@@ -42,6 +42,8 @@ def compare_all(machine: Machine, state: State) -> None:
         ):
             raise Disagreement.over(f"`{name}` is", state)
     compare_turn(machine, state)
+    if machine.waiting_at() != [(frame.coroutine, frame.site) for frame in state.stack.frames]:
+        raise Disagreement.over("the `await` that the rules are waiting at is", state)
     if result := state.result:
         scores = tuple(m[c.SCORES :][: state.game.players])
         if (scores, m[c.WINNERS]) != (result.scores, seat_bits(result.winners)):

@@ -15,13 +15,16 @@ from kibitz.compiler.backend.intrinsics import KernelFault, to_int64
 from kibitz.compiler.backend.kernels import EntryPoint
 from kibitz.compiler.backend.toolchain import why_unavailable
 from kibitz.compiler.frontend.emit.emitter import CompileError
-from kibitz.compiler.frontend.heap_image import HeapImage
+from kibitz.compiler.frontend.findings import Site
+from kibitz.compiler.frontend.frame_image import Blank, FrameImage
 from kibitz.compiler.frontend.program import IMPORTS, Program
 from kibitz.compiler.frontend.types import HAND
+from kibitz.compiler.runtime.call_stack import CALLER
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import blame, error_at_line
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import Zone, ZoneSet, info_of
+from kibitz.engine.effects.frames import Frame
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled, meter
 from kibitz.engine.model.game import blank_game
@@ -126,7 +129,7 @@ class Machine:
         blank = blank_game(spec, players, options, zones)
         m[c.PLAYERS] = players
         m[c.HEAP_START], m[c.TO_SPARE] = layout.heap, layout.spare_heap - layout.heap
-        self._heap = HeapImage(layout)
+        self._heap = FrameImage(layout, self._program.frames)
         for name, address in layout.options.items():
             m[address] = layout.cell(getattr(options, name))
         for name in spec.fields:
@@ -155,7 +158,7 @@ class Machine:
     def reset(self) -> None:
         """Go back to the state before set-up."""
         self.restore(self._initial_state)
-        self._heap = HeapImage(self.layout)
+        self._heap = FrameImage(self.layout, self._program.frames)
         self._heap.image += self._initial_heap
 
     def run(self, operation: int, a: int = 0, b: int = 0) -> int:
@@ -197,18 +200,39 @@ class Machine:
         self._fill(self.layout.box, HAND, box)
 
     def _fill(self, address: int, typ: ValueType, value: object) -> None:
-        layout, image = self.layout, self._heap.image
-        end = len(image)
-        for start, cells in layout.field_cells(address, typ, value, self._heap):
+        end = len(self._heap.image)
+        for start, cells in self.layout.field_cells(address, typ, value, self._heap):
             self.memory[start : start + len(cells)] = cells
-        self.memory[layout.heap + end : layout.heap + len(image)] = image[end:]
-        self.memory[c.STATE_SIZE] = layout.heap + len(image) - c.STATE
+        self._write_heap(end)
+
+    def write_stack(self, frames: Sequence[Frame]) -> list[Blank]:
+        """Put the waiting coroutines in memory, and return the cells that must be guessed."""
+        end = len(self._heap.image)
+        self.memory[c.STACK] = self._heap.add_stack(frames)
+        self._write_heap(end)
+        return self._heap.blanks
+
+    def _write_heap(self, first: int) -> None:
+        heap, image = self.layout.heap, self._heap.image
+        self.memory[heap + first : heap + len(image)] = image[first:]
+        self.memory[c.STATE_SIZE] = heap + len(image) - c.STATE
+
+    def waiting_at(self) -> list[Site]:
+        """Where each coroutine on the stack is waiting, from the outermost."""
+        sites = {number: site for site, (number, _) in self._program.frames.items()}
+        found, frame = [], self.memory[c.STACK]
+        while frame:
+            found.append(sites[self.memory[frame]])
+            frame = self.memory[frame + CALLER]
+        return found[::-1]
 
     def ask(self, decision: Decision) -> None:
         m = self.memory
         m[c.ASKED] = m[c.WAITING] = sum(1 << seat for seat in decision.seats)
         m[c.VERBS] = sum(1 << verb.number for verb in decision.move_types)
         m[c.THEN] = self._program.continuation(decision.then) if decision.then else 0
+        if decision.first is not None:
+            m[c.THEN] = -1 - decision.first
 
     def line_of(self, site: int) -> tuple[str, int]:
         """The file and the line of the rules that a site stands for."""

@@ -45,7 +45,7 @@ def search(observation: Observation, simulations: int, chance: RandomSource) -> 
     move = problem.move(best_move(problem, range(len(problem.move_types)), simulations))
     if len(problem.move_types) != len(observation.moves) or move not in observation.moves:
         raise hidden_legality_error(spec)
-    return move
+    return observation.moves[observation.moves.index(move)]  # An option has its name there.
 
 
 def hidden_legality_error(spec: GameSpec) -> RulesError:

@@ -21,7 +21,10 @@ _MAX_CYCLE = 8
 # The columns of Worlds.slots. The caller fills in the card's cell, whether that cell is a hand, and
 # the cards that could be there. Those are bits, in as many cells from ALLOWED as the deck needs.
 CARD, _GROUP, _CONSTRAINED, _VIA, CELL, IN_HAND, ALLOWED = range(7)
-SEAT, UNKNOWN_COUNT, HAS_GUESS, _SHUFFLES = range(4)  # the cells of Worlds.header
+SEAT, UNKNOWN_COUNT, HAS_GUESS, _SHUFFLES, BLANK_CELLS = range(5)  # the cells of Worlds.header
+# Worlds.blanks has an entry for each unknown value that a coroutine has saved: its cell, whether
+# that is a set of cards, the slot that it copies or -1, and how many possible values then follow.
+_BLANK_HEAD, BLANK_ROOM = 4, 8_192
 
 
 class Worlds(NamedTuple):
@@ -31,15 +34,15 @@ class Worlds(NamedTuple):
     by_card: Cells
     scratch: Cells
     header: Cells
+    blanks: Cells
 
 
 def new_worlds(state_cells: int, words: int) -> Worlds:
     """`words` is how many cells a set of cards takes."""
     order, by_card, scratch = (np.zeros(64 * words, np.int64) for _ in range(3))
     slots = np.zeros((64 * words, ALLOWED + words), np.int64)
-    return Worlds(
-        np.zeros(state_cells, np.int64), slots, order, by_card, scratch, np.zeros(4, np.int64)
-    )
+    state, header, blanks = (np.zeros(size, np.int64) for size in (state_cells, 5, BLANK_ROOM))
+    return Worlds(state, slots, order, by_card, scratch, header, blanks)
 
 
 @kernel
@@ -150,13 +153,26 @@ def place_cards(m: Memory, worlds: Worlds) -> None:
     for cell in range(state[c.STATE_SIZE - c.STATE] if len(state) else 0):
         m[c.STATE + cell] = state[cell]
     for slot in range(worlds.header[UNKNOWN_COUNT]):
-        cell, bit = slots[slot, CELL], m[c.CARD_OF_BIT + slots[slot, CARD]]
-        if slots[slot, IN_HAND]:
-            while m[cell + (bit >> 6)] >> (bit & 63) & 1:  # The hand already has a copy.
-                bit += 1
-            m[cell + (bit >> 6)] |= 1 << (bit & 63)
+        _place(m, slots[slot, CELL], slots[slot, IN_HAND], slots[slot, CARD])
+    blanks, entry = worlds.blanks, 0
+    while entry < worlds.header[BLANK_CELLS]:
+        cell, slot, count = blanks[entry], blanks[entry + 2], blanks[entry + 3]
+        if slot >= 0:
+            _place(m, cell, blanks[entry + 1], slots[slot, CARD])
         else:
-            m[cell] = bit
+            m[cell] = blanks[entry + _BLANK_HEAD + random_below(m, c.MOVE_RNG, count)]
+        entry += _BLANK_HEAD + count
+
+
+@inlined
+def _place(m: Memory, cell: int, is_set: int, card: int) -> None:
+    bit = m[c.CARD_OF_BIT + card]
+    if is_set:
+        while m[cell + (bit >> 6)] >> (bit & 63) & 1:  # The set already has a copy.
+            bit += 1
+        m[cell + (bit >> 6)] |= 1 << (bit & 63)
+    else:
+        m[cell] = bit
 
 
 @inlined

@@ -11,6 +11,8 @@ import numpy as np
 from kibitz.bots.rewards import rewards
 from kibitz.bots.search.determinise import (
     ALLOWED,
+    BLANK_CELLS,
+    BLANK_ROOM,
     CELL,
     HAS_GUESS,
     SEAT,
@@ -27,6 +29,7 @@ from kibitz.bots.search.tree import COLUMNS, Arms, Tree, new_tree, run_simulatio
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.backend.toolchain import why_unavailable
+from kibitz.compiler.frontend.frame_image import Blank
 from kibitz.compiler.machine import Cells, Machine, compile_kernel
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.components.seats import is_among
@@ -130,6 +133,7 @@ class Searcher:
                     machine.write(name, getattr(observation.view.game, name)[owner], owner)
         machine.write_box(observation.view.zones.box)
         machine.ask(observation.view.decision)
+        self._list_blanks(machine.write_stack(observation.view.frames))
         slots = []
         for (address, info), zone in zip(machine.zones, observation.view.zones, strict=True):
             unknown = (index for index, card in enumerate(zone) if card is None)
@@ -138,6 +142,14 @@ class Searcher:
                 slots.append((cell, not info.ordered, could_be))
         list_slots(self.worlds, slots)
         self.worlds.header[SEAT] = seat
+
+    def _list_blanks(self, blanks: Sequence[Blank]) -> None:
+        """Any for which there is no room keep the value that they were written with."""
+        cells: list[int] = []
+        for cell, is_set, slot, values in blanks:
+            entry = [cell, is_set, slot, len(values), *values]
+            cells += entry if len(cells) + len(entry) <= BLANK_ROOM else []
+        self.worlds.blanks[: len(cells)], self.worlds.header[BLANK_CELLS] = cells, len(cells)
 
 
 @functools.lru_cache(maxsize=256)

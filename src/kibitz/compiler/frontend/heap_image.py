@@ -1,6 +1,7 @@
 """Laying out Python's nested values as the cells of a compiled game's heap."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import Any
 
 from kibitz.compiler import cells as c
@@ -28,7 +29,8 @@ class HeapImage:
         self.image: list[int] = []
         self._added: dict[int, tuple[object, int]] = {}  # The value is kept so that its id is too.
 
-    def cells(self, value: Any, typ: ValueType) -> list[int]:
+    def cells(self, value: Any, typ: ValueType, at: int = 0) -> list[int]:
+        """`at` is the address that they will go to, if that is in the heap."""
         typ = t.without_none(typ)
         if value is None:
             return [c.NONE]
@@ -49,13 +51,21 @@ class HeapImage:
         else:
             is_dict = isinstance(typ, MappingType)
             items = [list(value), list(value.values())] if is_dict else list(items_in(value))
-            types = parts_of(self._layout, typ)
+            types = self.parts_of(typ)
+        return self.add_object(len(items), items, types)
+
+    def parts_of(self, typ: NestedType) -> list[ValueType]:
+        return parts_of(self._layout, typ)
+
+    def add_object(self, head: int, items: Sequence[Any], types: Sequence[ValueType]) -> int:
         start, size = len(self.image), sum(map(self._layout.width, types))
-        self.image += [len(items), size, *[0] * size]
+        self.image += [head, size, *[0] * size]
         if len(self.image) > c.HEAP_CELLS:
             raise RulesError(c.FAULTS[c.HEAP_FULL])
-        cells = [cell for pair in zip(items, types, strict=True) for cell in self.cells(*pair)]
-        self.image[start + c.ITEMS : start + c.ITEMS + size] = cells
+        at = start + c.ITEMS
+        for item, typ in zip(items, types, strict=True):
+            cells = self.cells(item, typ, self._layout.heap + at)
+            self.image[at : at + len(cells)], at = cells, at + len(cells)
         return self._layout.heap + start
 
 

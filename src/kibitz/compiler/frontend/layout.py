@@ -71,7 +71,7 @@ class MemoryLayout:
         for name, field in spec.fields.items():
             self.fields[name] = end
             end += self.size(field.type)
-        self.heap, self.has_heap = end, bool(spec.nested_fields)
+        self.heap, self.has_heap = end, bool(spec.nested_fields) or spec.has_coroutines
         self.initial_state = end + c.HEAP_CELLS * self.has_heap
         self.moves = self.initial_state + (self.initial_state - c.STATE)
         self.arena = self.moves + limits.CHOICES * self.move_width
@@ -80,7 +80,8 @@ class MemoryLayout:
         self.facts = self.removals + c.REMOVAL_CELLS  # room for the history that a bot reads
         self.scratch = self.facts + c.FACT_CELLS  # room for a search to keep two states
         self.spare_heap = self.scratch + 2 * (self.initial_state - c.STATE)
-        self.first_constant = self.spare_heap + self.initial_state - self.heap
+        self.answers = self.spare_heap + self.initial_state - self.heap  # each seat's, to a choice
+        self.first_constant = self.answers + spec.seats[-1] * self.words
 
     def refined(self, typ: ValueType) -> ValueType:
         """A declared type, with all that the compiler has found out about its strings."""

@@ -25,14 +25,18 @@ from kibitz.compiler.frontend.emit.emitter import CompileError, Emitter
 from kibitz.compiler.frontend.emit.invocation import call, call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import load
 from kibitz.compiler.frontend.findings import Findings
+from kibitz.compiler.frontend.library.frames import in_one_cell, run_frame
+from kibitz.compiler.frontend.library.game_methods import verb_bits
 from kibitz.compiler.frontend.library.members import GAME
 from kibitz.compiler.frontend.part_ranges import given_range
 from kibitz.compiler.frontend.specialisation import Specialiser
-from kibitz.compiler.frontend.tidying import emit_tidying
+from kibitz.compiler.frontend.tidying import emit_tidying, frame_layouts
 from kibitz.compiler.frontend.types import Value
+from kibitz.compiler.runtime.call_stack import SITES
 from kibitz.compiler.runtime.driver import DriverConfig
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.moves import MoveType
@@ -58,7 +62,7 @@ _HEAD = "\n".join(["import math", "", *(f"from {module} import *" for module in 
 _TAIL = """\
 hooks = Hooks(
     set_up, list_candidates, draw_move, is_legal, apply, lapse_check, resume, score,
-    estimate, guess, view_key, allies, tidy_heap
+    estimate, guess, view_key, allies, tidy_heap, carry_on
 )
 pointer = MemoryAt({words}, {copies})
 entry = make_driver(hooks, {config}, pointer)
@@ -83,10 +87,12 @@ class Program(Specialiser):
     def _translate_game(self) -> None:
         spec, layout = self._spec, self.layout
         self._hook("set_up(m)", self._set_up)
+        self._hook("apply(m, seat, move)", self._apply)
+        self._hook("resume(m, then)", self._resume)
+        self._hook("carry_on(m)", self._carry_on)  # The ranges of choices need all of these first.
         self._hook("list_candidates(m, seat, verbs)", movegen.emit_candidates, read_only=True)
         self._hook("is_legal(m, seat, move)", self._is_legal, read_only=True)
         self._hook("draw_move(m, seat, verbs)", movegen.emit_random_move, read_only=True)
-        self._hook("apply(m, seat, move)", self._apply)
         self._hook("lapse_check(m, seat, clause, parts)", self._lapse_check, read_only=True)
         self._hook("score(m, seat)", lambda f: self._score(f, "score"), read_only=True)
         estimate = "estimate" if spec.defines("estimate") else "score"
@@ -94,12 +100,14 @@ class Program(Specialiser):
         self._hook("guess(m, seat)", self._guess)
         self._hook("view_key(m, seat)", self._view_key, read_only=True)
         self._hook("allies(m, seat)", self._allies, read_only=True)
-        self._hook("resume(m, then)", self._resume)
-        self._hook("tidy_heap(m)", lambda f: self.sources.extend(emit_tidying(f)))
+        self._hook("tidy_heap(m)", self._tidy_heap)
         last_resorts = sum(1 << v.number for v in spec.move_types if v.last_resort)
         addresses = layout.sealed, layout.initial_state, layout.moves, layout.arena
         needs = self.features.any_on, self.uses_fuel, spec.declares_allies, layout.has_heap
-        config = DriverConfig(layout.move_width, *addresses, last_resorts, *needs)
+        passing = next((verb.number for verb in spec.choice_moves[Kind.REACTION, False]), -1)
+        config = DriverConfig(
+            layout.move_width, *addresses, last_resorts, *needs, spec.has_coroutines, passing
+        )
         tail = _TAIL.format(config=config, words=layout.words, copies=layout.has_copies)
         self.source = "\n\n\n".join([_HEAD, self.features.source, *self.sources, tail])
 
@@ -127,7 +135,7 @@ class Program(Specialiser):
         self._call_hook(f, "setup")
         f.emit(f"m[{c.USED_CHANCE}] = 0")
         if not self._call_hook(f, "start"):
-            f.emit(f"decide(m, 1, {2 ** len(self._spec.move_types) - 1}, 0, 0)")
+            f.emit(f"decide(m, 1, {verb_bits(f, ())}, 0, 0)")
 
     def _score(self, f: Emitter, hook: str) -> None:
         points = self._call_hook(f, hook, _SEAT) or Value(f"(m[{c.WINNERS}] >> seat & 1)", t.INT)
@@ -186,7 +194,35 @@ class Program(Specialiser):
                             offered = given_range(f, part, values[:index])
                             found = call(f, prelude.as_offered, offered, values[index])
                             f.emit(f"{values[index].code} = {found.code}")
-                call_rule(f, clause.effect, [GAME, _SEAT, *values], {}, Role.APPLY)
+                self._take_effect(f, clause, values)
+
+    def _take_effect(self, f: Emitter, clause: MoveType, values: list[Value]) -> None:
+        """What a move returns is kept only if a coroutine is waiting to use it."""
+        returns, arguments = self.findings.returns, [GAME, _SEAT, *values]
+        if clause in returns:
+            result = in_one_cell(f, call_rule(f, clause.effect, arguments, {}))
+            returns[clause] = result.type
+            f.store(str(c.RESULT), result)
+            return
+        call_rule(f, clause.effect, arguments, {}, Role.APPLY)
+        if self._spec.has_coroutines:
+            f.emit(f"m[{c.RESULT}] = {c.NONE}")
+
+    def _carry_on(self, f: Emitter) -> None:
+        if not self._spec.has_coroutines:
+            return
+        with f.block("while True"):
+            f.emit("frame = next_frame(m)")
+            f.emit("if frame == 0: break")
+            for coroutine, number in list(self.findings.coroutines.items()):
+                f.blame(coroutine.body)
+                with f.block(f"{'elif' if number else 'if'} m[frame] // {SITES} == {number}"):
+                    f.store(str(c.RESULT), run_frame(f, coroutine, "frame"))
+        f.emit(f"if m[{c.OVER}]: m[{c.STACK}], m[{c.HEAP_TOUCHED}] = 0, 1")
+
+    def _tidy_heap(self, f: Emitter) -> None:
+        self.sources += emit_tidying(f)
+        self.frames = frame_layouts(f)
 
     def _lapse_check(self, f: Emitter) -> None:
         for clause in self._spec.clauses:
@@ -198,6 +234,8 @@ class Program(Specialiser):
     def _view_key(self, f: Emitter) -> None:
         """Emit a hash of what a seat can see, which identifies a node in the search's tree."""
         f.emit(f"key = hash_cells(m, seat, {c.VERBS}, 2)")
+        if self._spec.has_coroutines:  # Where they are waiting is known, but not what they keep.
+            f.emit("key = hash_sites(m, key)")
         for name, field in self._spec.fields.items():
             value = Value(str(self.layout.fields[name]), self.layout.field_types[name])
             _hash_field(f, value, visible=field.visibility is Visibility.PUBLIC)

@@ -1,6 +1,6 @@
 """The functions of a game's module. Each is translated once for each mix of argument types."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from types import FunctionType
 from typing import Any
@@ -17,15 +17,15 @@ from kibitz.compiler.frontend.emit.emitter import (
     Specialisation,
 )
 from kibitz.compiler.frontend.emit.invocation import specialisation_key
-from kibitz.compiler.frontend.findings import Findings
+from kibitz.compiler.frontend.findings import Findings, Site
 from kibitz.compiler.frontend.layout import MemoryLayout
-from kibitz.compiler.frontend.library import nested_stores
+from kibitz.compiler.frontend.library import choices, nested_stores
 from kibitz.compiler.frontend.syntax.names import Inferred
 from kibitz.compiler.frontend.syntax.statements import translate_function
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.analysis.source import error_at_line
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import StrType, ValueType
+from kibitz.engine.model.types import ValueType
 
 _MAX_NESTED = 4  # how many specialisations of one function may be in progress at once
 _IN_ONE_CELL: dict[ValueType, ValueType] = {
@@ -128,8 +128,8 @@ class Specialiser:
     def is_recursive(self, function: FunctionType) -> bool:
         return function in self._recursive
 
-    def widen_strings(self, typ: StrType, given: ValueType) -> None:
-        self.findings.widen_strings(typ, given)
+    def answer_to(self, f: Emitter, site: Site, kept: Sequence[Value]) -> Value:
+        return choices.answer_to(f, site, kept)
 
     def store_nested(
         self, f: Emitter, cell: str, typ: ValueType, value: Value, *, copy: bool

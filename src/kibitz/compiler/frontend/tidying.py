@@ -10,19 +10,27 @@ from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import item_cell, read_field
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.lookup_tables import is_among
+from kibitz.compiler.frontend.findings import Site
+from kibitz.compiler.frontend.frame_image import FrameLayout
 from kibitz.compiler.frontend.heap_image import can_change, parts_of
+from kibitz.compiler.frontend.library.frames import saved_types
 from kibitz.compiler.frontend.types import Value
+from kibitz.compiler.runtime.call_stack import CALLER, FIRST_SAVED
 from kibitz.engine.model.types import (
     CardType,
     ChoiceType,
     CollectionType,
     IntType,
     ListType,
+    MappingType,
     NestedType,
     OptionalType,
     SeatType,
     StrType,
+    TupleType,
     ValueType,
+    holds_cards,
+    holds_nested,
 )
 
 
@@ -41,8 +49,53 @@ def emit_tidying(f: Emitter) -> list[str]:
         with f.block(f"for {seat} in range(m[{c.PLAYERS}])"):
             cell = f.temp(item_cell(f, parts, seat))
             packer.pack(f, cell, cell, typ.item)
+    if layout.spec.has_coroutines:
+        _pack_frames(f, packer)
     f.emit(f"adopt_spare_heap(m, {layout.heap})")
     return packer.kernels
+
+
+def frame_layouts(f: Emitter) -> dict[Site, FrameLayout]:
+    """Those of the sites at which a coroutine can be left waiting."""
+    findings = f.program.findings
+    return {
+        site: FrameLayout(findings.number_of(site), [*map(_saved_type, saved_types(f, site))])
+        for site in findings.saved
+        if site.number
+    }
+
+
+def _saved_type(typ: ValueType) -> ValueType:
+    """A variable's type in the terms of a declaration, which is all that packing need know."""
+    match typ:
+        case OptionalType(inner):
+            return OptionalType(_saved_type(inner))
+        case t.SequenceType(item, form):
+            cls = {t.Form.TUPLE: tuple, t.Form.DEQUE: deque}.get(form, list)
+            return CollectionType(_saved_type(item), cls, c.HEAP_CELLS)
+        case t.TupleType(items):
+            return TupleType(tuple(map(_saved_type, items)))
+        case t.DictType(keys, values) | t.DictViewType(t.DictType(keys, values)):
+            return MappingType(_saved_type(keys.item), _saved_type(values.item), None, c.HEAP_CELLS)
+        case _ if typ == t.TEXT:
+            return StrType(("",), is_made=True)
+    return typ
+
+
+def _pack_frames(f: Emitter, packer: "Packer") -> None:
+    layout = f.layout
+    to_spare, room = layout.spare_heap - layout.heap, f"{layout.heap}, {f.site()}"
+    f.emit(f"old, link = m[{c.STACK}], {c.STACK}")
+    with f.block("while old != 0"):
+        f.emit("new = reserve(m, m[old], m[old + 1], " + room + ")")
+        for number, types in frame_layouts(f).values():
+            with f.block(f"if m[old] == {number}"):
+                at = FIRST_SAVED
+                for typ in types:
+                    packer.pack_saved(f, f"old + {at}", f"new + {to_spare + at}", typ)
+                    at += layout.width(typ)
+        f.emit(f"m[link], link, old = new, new + {to_spare + CALLER}, m[old + {CALLER}]")
+    f.emit("m[link] = 0")
 
 
 class Packer:
@@ -53,6 +106,15 @@ class Packer:
         self._names: dict[ValueType, str] = {}
         self.kernels: list[str] = []
 
+    def pack_saved(self, f: Emitter, source: str, target: str, typ: ValueType) -> None:
+        """A variable may also name a constant, which need not be copied."""
+        if not isinstance(t.without_none(typ), NestedType):
+            self.pack(f, source, target, typ)
+            return
+        f.emit(f"m[{target}] = m[{source}]")
+        with f.block(f"if m[{source}] < {self._layout.first_constant}"):
+            self.pack(f, source, target, typ)
+
     def pack(self, f: Emitter, source: str, target: str, typ: ValueType) -> None:
         """Copy one value from cell to cell."""
         if isinstance(typ, OptionalType):
@@ -62,10 +124,27 @@ class Packer:
                 self.pack(f, source, target, typ.inner)
         elif isinstance(typ, NestedType):
             f.emit(f"m[{target}] = {self._kernel_for(f, typ)}(m, m[{source}])")
+        elif typ == t.CARDS_REF or (isinstance(typ, ListType) and not holds_cards(typ)):
+            self._pack_block(f, source, target, typ)
         elif (width := self._layout.width(typ)) > 1:
             f.emit(f"copy_cells(m, {target}, {source}, {width})")
         else:
             f.emit(f"m[{target}] = {self._checked(f, Value(f.temp(f'm[{source}]'), typ))}")
+
+    def _pack_block(self, f: Emitter, source: str, target: str, typ: ValueType) -> None:
+        """A hand or a field's list stays where it is. Any other is copied cell for cell."""
+        layout, old = self._layout, f.temp(f"m[{source}]")
+        size = layout.size(typ) if isinstance(typ, ListType) else layout.words
+        in_state = f"{old} if {old} < {layout.heap} else 0"
+        new = f.temp(f"field_holding(m, {old}, {size})" if isinstance(typ, ListType) else in_state)
+        with f.block(f"if {new} == 0"):
+            f.ensure(not holds_nested(typ), c.WRONG_TYPE)
+            f.emit(f"{new} = reserve(m, 0, {size}, {layout.heap}, {f.site()}) + {c.ITEMS}")
+            copy = f"{new} + {layout.spare_heap - layout.heap}"
+            f.emit(f"copy_cells(m, {copy}, {old}, {size})")
+            if isinstance(typ, ListType):
+                f.emit(f"m[{copy} + {size - 1}] = 0")
+        f.emit(f"m[{target}] = {new}")
 
     def _checked(self, f: Emitter, value: Value) -> str:
         typ, code = value.type, value.code
@@ -93,6 +172,9 @@ class Packer:
         layout = self._layout
         to_spare, room = layout.spare_heap - layout.heap, f"{layout.heap}, {f.site()}"
         f.ensure(f"old != {c.NONE}", c.BAD_VALUE)
+        f.emit(
+            f"if old < {layout.heap}: return old"
+        )  # A variable may name a zone or a field's list.
         f.emit("if m[old] == MOVED: return m[old + 1]")
         if isinstance(typ, CollectionType):
             width = layout.width(typ.item)

@@ -120,6 +120,13 @@ class BoxType(ValueType):
 
 
 @dataclass(frozen=True)
+class FrameType(ValueType):
+    """The address of the frame that a coroutine's body is entered with."""
+
+    coroutine: Any
+
+
+@dataclass(frozen=True)
 class Unhashable:
     """Wraps a constant that Python can't hash, such as a dict, so that a choice can hold it."""
 

@@ -15,7 +15,7 @@ from kibitz.compiler.backend.intrinsics import (
     wrapping_add,
 )
 from kibitz.compiler.backend.kernels import inlined, kernel
-from kibitz.compiler.runtime.game import random_below
+from kibitz.compiler.runtime.game import left_of, random_below
 from kibitz.compiler.runtime.heap import restore_state
 from kibitz.compiler.runtime.list_fields import commit_assigned_lists
 from kibitz.engine import limits
@@ -37,6 +37,7 @@ class Hooks(NamedTuple):
     view_key: Callable[[Memory, int], int]
     allies: Callable[[Memory, int], int]
     tidy_heap: Callable[[Memory], object]
+    carry_on: Callable[[Memory], object]
 
 
 class DriverConfig(NamedTuple):
@@ -52,6 +53,8 @@ class DriverConfig(NamedTuple):
     uses_fuel: bool  # whether any rule takes fuel
     has_teams: bool  # whether any seats may be allies
     has_heap: bool
+    has_coroutines: bool
+    passing: int  # the verb that declines to react, or -1 if the game has no reactions
 
 
 def make_driver(
@@ -72,9 +75,10 @@ def make_driver(
         view_key,
         allies,
         tidy_heap,
+        carry_on,
     ) = hooks
     move_width, sealed, initial_state, moves, arena, last_resorts = config[:6]
-    tracks_changes, uses_fuel, has_teams, has_heap = config[6:]
+    tracks_changes, uses_fuel, has_teams, has_heap, has_coroutines, passing = config[6:]
 
     @inlined
     def reset_call(m: Memory) -> None:
@@ -87,6 +91,8 @@ def make_driver(
     def before_rule(m: Memory) -> None:
         reset_call(m)
         m[c.USED_CHANCE] = 0
+        if has_coroutines:
+            m[c.PAUSED] = 0
         if tracks_changes:
             m[c.ASSIGNED] = m[c.REMOVALS] = 0
 
@@ -96,6 +102,25 @@ def make_driver(
             tidy_heap(m)
         if tracks_changes and m[c.ASSIGNED] != 0:
             commit_assigned_lists(m)
+
+    @inlined
+    def finish_rule(m: Memory) -> None:
+        """Go on with any coroutines that were waiting for this rule."""
+        if has_coroutines and m[c.STACK] != 0:
+            carry_on(m)
+        after_rule(m)
+
+    @kernel
+    def first_reaction(m: Memory) -> int:
+        """The seat whose move is made, as a bit. Any other reaction becomes a pass."""
+        found = 0
+        for steps in range(m[c.PLAYERS]):
+            seat = left_of(m, steps - 1 - m[c.THEN])
+            if m[c.ASKED] >> seat & 1 != 0 and m[sealed + seat * move_width] != passing:
+                if found:
+                    m[sealed + seat * move_width] = passing
+                found = found or 1 << seat
+        return found or 1 << lowest_bit(m[c.ASKED])
 
     @inlined
     def candidates(m: Memory, seat: int, attempt: int) -> int:
@@ -177,7 +202,7 @@ def make_driver(
             m[c.VERBS] = 0
             before_rule(m)
             resume(m, m[c.THEN])
-            after_rule(m)
+            finish_rule(m)
         ensure(m, False, c.ENDLESS)
 
     @inlined
@@ -188,11 +213,15 @@ def make_driver(
         m[c.WAITING] &= ~(1 << seat)
         if m[c.WAITING]:
             return
+        if passing >= 0 and m[c.THEN] < 0:
+            m[c.ASKED], m[c.THEN] = first_reaction(m), 0
         asked, verbs, then = m[c.ASKED], m[c.VERBS], m[c.THEN]
         m[c.VERBS] = 0
         while asked:
             before_rule(m)
             apply(m, lowest_bit(asked), sealed + lowest_bit(asked) * move_width)
+            if has_coroutines and then == 0 and m[c.STACK] != 0:
+                carry_on(m)
             after_rule(m)
             asked = clear_lowest(asked)
         if then:
@@ -209,7 +238,7 @@ def make_driver(
             copy_cells(m, c.STATE, initial_state, initial_state - c.STATE)
         before_rule(m)
         set_up(m)
-        after_rule(m)
+        finish_rule(m)
         run_to_decision(m)
 
     @kernel

@@ -8,15 +8,17 @@ not their position marks.
 import ast
 import itertools
 import operator
+import typing
 from collections import deque
-from collections.abc import Callable, Iterator
-from types import CodeType
+from collections.abc import Callable, Iterator, Mapping
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedSet
 from kibitz.engine.components.cards import unmarked
 from kibitz.engine.guards.budget import meter
+from kibitz.util.parsing import parsed
 
 # These loop over their arguments in C, where no step would otherwise be counted.
 _FUNCTIONS = {
@@ -101,6 +103,28 @@ def compile_instrumented(module: ast.Module, file: str, scope: dict[str, Any]) -
     scope.update({f"__kibitz_{name}__": helper for name, helper in _HELPERS.items()})
     tree = ast.fix_missing_locations(_Instrumenter().visit(module))
     return compile(tree, file, "exec", dont_inherit=True)
+
+
+def function_from(
+    model: FunctionType,
+    tree: ast.FunctionDef,
+    more: Mapping[str, object] | None = None,
+    *,
+    defaults: bool = True,
+) -> FunctionType:
+    """Compile a definition in the scope of another function, with `more` names. This edits it."""
+    cells = dict(zip(model.__code__.co_freevars, model.__closure__ or (), strict=True))
+    cells |= {name: CellType(value) for name, value in (more or {}).items()}
+    module = parsed(f"def outer({', '.join(cells)}): pass")
+    typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
+    code = compile_instrumented(module, model.__code__.co_filename, model.__globals__)
+    for name in ("outer", tree.name):
+        code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
+    closure = tuple(cells[name] for name in code.co_freevars)
+    function = FunctionType(code, model.__globals__, None, None, closure)
+    if defaults:
+        function.__defaults__, function.__kwdefaults__ = model.__defaults__, model.__kwdefaults__
+    return function
 
 
 def _helper(name: str) -> ast.Name:

@@ -5,14 +5,15 @@ import copy
 import inspect
 import typing
 from collections.abc import Iterable, Iterator, Sequence
-from types import CodeType, FunctionType
+from types import FunctionType
 from typing import NamedTuple
 
-from kibitz.engine.analysis.instrumentation import compile_instrumented
+from kibitz.engine.analysis.coroutines.splitting import split_coroutine
+from kibitz.engine.analysis.coroutines.syntax import awaits_in
+from kibitz.engine.analysis.instrumentation import function_from
 from kibitz.engine.analysis.purity import may_change
-from kibitz.engine.analysis.source import TREE, error_at_function, tree_of
+from kibitz.engine.analysis.source import TREE, error_at_function, error_at_line, tree_of
 from kibitz.engine.errors import IllegalMove
-from kibitz.util.parsing import parsed
 
 _SCOPES = ast.FunctionDef | ast.Lambda
 
@@ -35,6 +36,10 @@ def split_method(method: FunctionType, reachable: Sequence[object]) -> SplitMeth
     if not count:
         return SplitMethod(None, method, None)
     checks, rest = body[:count], body[count:]
+    if early := awaits_in(*checks):
+        why = "a move's checks must all come before its first `await`, since they decide whether "
+        why += "it can be made at all; offer only the choices that are allowed"
+        raise error_at_line(method.__code__.co_filename, early[0].lineno, why)
     needed = _NeededLines(method, reachable, checks, rest)
     lapse_check = with_body(method, needed.with_checks(checks)) if needed.lines else None
     return SplitMethod(
@@ -194,17 +199,11 @@ def with_body(method: FunctionType, body: list[ast.stmt]) -> FunctionType:
     """Copy a method with another body. It keeps its file and lines, for tracebacks."""
     written = copy.copy(tree_of(method))
     written.body, written.decorator_list = body or [ast.copy_location(ast.Pass(), written)], []
+    if awaits_in(*body):
+        return typing.cast(FunctionType, split_coroutine(method, written))
     tree = copy.deepcopy(written)
     if count_checks(tree):
         _ReturnReasons().generic_visit(tree)
-    cells = dict(zip(method.__code__.co_freevars, method.__closure__ or (), strict=True))
-    module = parsed(f"def outer({', '.join(cells)}): pass")
-    typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
-    code = compile_instrumented(module, method.__code__.co_filename, method.__globals__)
-    for name in ("outer", tree.name):
-        code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)
-    closure = tuple(cells[name] for name in code.co_freevars)
-    variant = FunctionType(code, method.__globals__, None, method.__defaults__, closure)
-    variant.__kwdefaults__ = method.__kwdefaults__
+    variant = function_from(method, tree)
     setattr(variant, TREE, written)
     return variant

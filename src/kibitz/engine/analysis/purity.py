@@ -177,7 +177,7 @@ class _PurityCheck:
                     children = [target, value] if value else []
                 case ast.arg():
                     children = []
-                case ast.Global() | ast.Nonlocal() | ast.Import() | ast.ImportFrom():
+                case ast.Global() | ast.Nonlocal() | ast.Import() | ast.ImportFrom() | ast.Await():
                     raise _UnsureError
                 case ast.NamedExpr() if own is None:
                     raise _UnsureError

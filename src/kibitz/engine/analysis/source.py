@@ -36,7 +36,7 @@ def tree_of(function: FunctionType) -> ast.FunctionDef:
         scope[TREE] = {
             (node.name, min([node.lineno, *(line.lineno for line in node.decorator_list)])): node
             for node in ast.walk(scope[TREE])
-            if isinstance(node, ast.FunctionDef)
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
         }
     tree: ast.FunctionDef | None = scope[TREE].get((code.co_name, code.co_firstlineno))
     if tree is None:

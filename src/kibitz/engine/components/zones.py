@@ -326,6 +326,11 @@ def forget_clues(zone: Zone) -> None:
     zone._clues = ()
 
 
+def position_of(zone: Zone, mark: PositionMark) -> int | None:
+    """Where a card that was read from a pile now lies in it, if it still does."""
+    return zone._slots.index(mark.slot) if mark.slot in zone._slots else None
+
+
 def zone_set_of(zone: Zone) -> ZoneSet:
     return zone._zone_set
 

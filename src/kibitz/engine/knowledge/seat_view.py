@@ -7,6 +7,7 @@ from typing import Any
 
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.zones import ZoneSet
+from kibitz.engine.effects.frames import Frame
 from kibitz.engine.knowledge.trail import TrailStep
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import Decision
@@ -27,6 +28,7 @@ class SeatView:
     _list_doubts: Callable[[], list[list[int]]]
     trail: tuple[TrailStep, ...]  # It is empty unless the seat owes a move.
     asking: Card | None = None  # the card whose effect is waiting for a choice
+    frames: tuple[Frame, ...] = ()  # the coroutines that are waiting, if the seat owes a move
 
     @cached_property
     def doubts(self) -> list[list[int]]:

@@ -18,6 +18,7 @@ from typing import Any, NoReturn
 
 from kibitz.engine import limits
 from kibitz.engine.analysis import ordered_sets
+from kibitz.engine.analysis.coroutines.splitting import split_when_defined
 from kibitz.engine.analysis.instrumentation import compile_instrumented
 from kibitz.engine.analysis.source import LOADER, MODULE_PREFIX, TREE, error_at_line
 from kibitz.engine.components.cards import CARD_EDITOR
@@ -157,10 +158,8 @@ class BundleLoader:
             scope[CARD_EDITOR] = self._editor
         try:
             text = decode_source(content)  # drops a BOM and makes line ends plain
-            scope[TREE], code = (
-                parsed(text, file),
-                compile_instrumented(parsed(text, file), file, scope),
-            )
+            scope[TREE], tree = parsed(text, file), parsed(text, file)
+            code = compile_instrumented(split_when_defined(tree, file, scope), file, scope)
         except SyntaxError as error:
             raise error_at_line(file, error.lineno or 1, error.msg) from None
         except ValueError:

@@ -120,6 +120,10 @@ class CheckedList(_GameList):
         return self if result is items else result
 
 
+def is_per_seat(value: object) -> bool:
+    return isinstance(value, CheckedList) and value._kind.per_seat  # noqa: SLF001
+
+
 class ViewList(_GameList):
     """A list in the copy of a game that a scene is drawn from."""
 

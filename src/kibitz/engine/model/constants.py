@@ -84,6 +84,8 @@ def _held_by(value: Any) -> list[object]:
         return [value.value]
     if isinstance(value, Cards) or (isinstance(value, type) and issubclass(value, Enum)):
         return list(value)
+    if not isinstance(value, type | FunctionType) and _designers_module(type(value)):
+        return [*items_in(value), *getattr(value, "__dict__", {}).values()]
     return list(items_in(value))
 
 

@@ -11,6 +11,7 @@ from kibitz.engine.components.zones import Hand, ZoneSet, pass_around
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import WriteGuard
 from kibitz.engine.model.checked_lists import FieldOwner, assigned_value
+from kibitz.engine.model.choices import Choices
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.sightlines import sightlines
 from kibitz.engine.model.spec import GameSpec, read_spec
@@ -27,8 +28,8 @@ class GameState(Protocol):
     def ask(
         self,
         seats: Iterable[int],
-        moves: Sequence[Callable[..., None]],
-        then: Callable[[], None] | None,
+        moves: Sequence[Callable[..., Any]],
+        then: Callable[[], Any] | None,
         prompt: str,
     ) -> None: ...
     def end(
@@ -39,7 +40,7 @@ class GameState(Protocol):
     def roll(self, die: int | Die) -> Any: ...
 
 
-class Game:
+class Game(Choices):
     """A game: annotated fields, `setup`, `start`, and a method for each kind of move.
 
     Every move ends by saying what comes next, with `ask`, `ask_sealed` or `end`.
@@ -111,7 +112,7 @@ class Game:
     def setup(self) -> None:
         """Lay the table: shuffle, deal, roll. A stated position takes effect after this."""
 
-    def start(self) -> None:
+    def start(self) -> Any:
         """Begin play by asking for the first move."""
         self.ask(0)
 
@@ -139,18 +140,26 @@ class Game:
 
     # What comes next.
 
-    def ask(self, seat: int, *moves: Callable[..., None], prompt: str = "") -> None:
-        """Ask a seat for one of these moves, or for any move of the game if none is named."""
+    def ask(self, seat: int, *moves: Callable[..., Any], prompt: str = "") -> Any:
+        """Ask a seat for one of these moves, or for any move of the game if none is named.
+
+        With `await`, it waits for the move, and gives what the move returns.
+        """
         self._writable_state().ask([seat], moves, None, prompt)
 
     def ask_sealed(
         self,
         seats: Iterable[int],
-        *moves: Callable[..., None],
-        then: Callable[[], None],
+        *moves: Callable[..., Any],
+        then: Callable[[], Any] | None = None,
         prompt: str = "",
-    ) -> None:
-        """Ask seats to choose in secret. Then their moves run in seat order, and then `then`."""
+    ) -> Any:
+        """Ask seats to choose in secret. Then their moves run in seat order, and then `then`.
+
+        With `await`, it takes no `then`, and waits for the moves.
+        """
+        if then is None:
+            raise RulesError("say what follows, as in then=self.reveal, or else `await` it")
         self._writable_state().ask(seats, moves, then, prompt)
 
     def end(

@@ -17,10 +17,11 @@ from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration
+from kibitz.engine.model.items import ItemType
 from kibitz.engine.model.parts import MovePart, combinations, first_line, spell_parts
 from kibitz.engine.model.ranges import RangeMethodError, declared_parts
 
-_Method = TypeVar("_Method", bound=Callable[..., None])
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 MARK = "__kibitz_move__"
 
 
@@ -55,7 +56,7 @@ class MoveType:
     parts: tuple[MovePart, ...]
     last_resort: bool
     check: Callable[..., str | None] | None  # It returns why a move is illegal.
-    effect: Callable[..., None]  # A compound move runs the effect of each clause in turn.
+    effect: Callable[..., Any]  # A compound move runs the effect of each clause in turn.
     lapse_check: Callable[..., object] | None = None  # See `SplitMethod`.
     step: str = ""
     announced: bool = False  # whether everyone learns its parts; for a compound move, all of them
@@ -98,6 +99,8 @@ class MoveType:
     @functools.cached_property
     def take_apart(self) -> Callable[[Move], tuple[str, tuple[Move, ...]]]:
         """A cached function for a move's text and clauses, since the same moves come often."""
+        if any(isinstance(part.type, ItemType) for part in self.parts):
+            return _text_and_clauses  # Equal items may be spelt differently.
         return functools.lru_cache(maxsize=1024)(_text_and_clauses)
 
     @functools.cached_property
@@ -107,6 +110,11 @@ class MoveType:
     @property
     def clauses(self) -> tuple[MoveType, ...]:
         return (self,)
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether Kibitz supplies it, to answer a choice that a coroutine is waiting for."""
+        return any(clause is not self and clause.is_built_in for clause in self.clauses)
 
     @functools.cached_property
     def about(self) -> str:
@@ -188,6 +196,7 @@ class Decision(NamedTuple):
     move_types: tuple[MoveType, ...]
     then: Callable[[Any], None] | None  # If the moves are sealed, this method runs after them.
     prompt: str
+    first: Seat | None = None  # If it offers reactions, this seat's has priority.
 
 
 def _text_and_clauses(move: Move) -> tuple[str, tuple[Move, ...]]:

@@ -17,14 +17,18 @@ from types import FunctionType, ModuleType
 from typing import Any, ClassVar, Literal, TypeVar
 
 from kibitz.engine import limits
+from kibitz.engine.analysis.coroutines.splitting import is_coroutine, split_coroutine
 from kibitz.engine.analysis.source import error_at_field, error_at_function
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.seats import with_names
 from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.choice_moves import ANSWERS, choice_moves, has_coroutines, skip
+from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration, Visibility, hidden, private, public
+from kibitz.engine.model.missing_awaits import require_awaits
 from kibitz.engine.model.moves import MARK, CompoundMove, MoveType
 from kibitz.engine.model.options import Option, Options, chosen_options, declared_options
 from kibitz.engine.model.teams import TeamSource, declared_teams, require_teams_to_see
@@ -49,7 +53,8 @@ class GameSpec:
     cards: Cards
     constants: Constants
     fields: Mapping[str, Field]
-    clauses: tuple[MoveType, ...]  # one for each method marked @move
+    has_coroutines: bool
+    clauses: tuple[MoveType, ...]  # one for each method marked @move, and those that answer choices
     move_types: tuple[MoveType, ...]  # the whole moves, which differ only if moves have steps
     seat_names: tuple[str, ...]
     absent: tuple[str, ...]  # the moves of which one is drawn for a seat that has run out of time
@@ -102,7 +107,7 @@ class GameSpec:
     def move_types_for(self, methods: Collection[object]) -> tuple[MoveType, ...]:
         """Return the types of move that are made of these methods, or all if none is given."""
         if not methods:
-            return self.move_types
+            return tuple(verb for verb in self.move_types if not verb.is_built_in)
         key = frozenset(methods)
         if key not in self._asked:
             verbs = tuple(v for v in self.move_types if all(c.method in key for c in v.clauses))
@@ -111,6 +116,18 @@ class GameSpec:
                 raise RulesError(f"ask for methods marked @move{each}, as in self.ask(0, self.hit)")
             self._asked[key] = verbs
         return self._asked[key]
+
+    @functools.cached_property
+    def choice_moves(self) -> Mapping[tuple[Kind, bool], tuple[MoveType, ...]]:
+        """The types of move that answer each kind of choice, and whether it may be skipped."""
+        verbs: dict[Any, MoveType] = {verb.method: verb for verb in self.move_types}
+        return {
+            (kind, optional): tuple(
+                verbs[one] for one in methods if one in verbs and (optional or one is not skip)
+            )
+            for kind, (_, methods) in ANSWERS.items()
+            for optional in (False, True)
+        }
 
     @functools.cached_property
     def _asked(self) -> dict[frozenset[object], tuple[MoveType, ...]]:
@@ -172,7 +189,11 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
     """Gather what `cls` declares. `settings` are the keywords of its class line."""
     seats, typical = _player_counts(settings.get("players"), settings.get("typical"))
     cards = _checked_cards(settings.get("cards", ()))
-    members = {name: m for c in cls.__mro__[-3::-1] for name, m in vars(c).items()}
+    for name, member in list(vars(cls).items()):
+        if inspect.iscoroutinefunction(member):  # The loader has not run this class's module.
+            setattr(cls, name, split_coroutine(member))
+    own = (one for one in reversed(cls.__mro__) if one not in base.__mro__)
+    members = {name: member for one in own for name, member in vars(one).items()}
     hints = typing.get_type_hints(cls, include_extras=True)
     options_class = hints.get("options", Options)
     if not (isinstance(options_class, type) and issubclass(options_class, Options)):
@@ -212,7 +233,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
             _require_signature(member, getattr(base, name))
 
     methods = [member for member in members.values() if hasattr(member, MARK)]
-    if not 1 <= len(methods) <= limits.VERBS:
+    if not (1 <= len(methods) <= limits.VERBS or (not methods and is_coroutine(cls.start))):
         raise RulesError(f"a game has from 1 to {limits.VERBS} methods marked @move")
     names = _checked_names(settings.get("seat_names", ()), seats[-1])
     reachable = _reachable(cls, options_class, cards, fields)
@@ -220,6 +241,13 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         MoveType.declared(n, m, reachable, by_declaration, constants, names)
         for n, m in enumerate(methods)
     )
+    is_async = has_coroutines(members, constants)
+    if is_async:
+        require_awaits(cls, members, constants)
+        clauses += tuple(choice_moves(len(clauses), constants, names))
+        if len(clauses) > limits.VERBS:
+            most = limits.VERBS - (len(clauses) - len(methods))
+            raise RulesError(f"with these choices, a game has at most {most} methods marked @move")
     teams = declared_teams(settings.get("teams", ""), members, fields)
     cooperative = _checked_cooperative(settings.get("cooperative", False), teams)
     require_teams_to_see(cls, fields, teams, cooperative=cooperative)
@@ -234,6 +262,7 @@ def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> G
         cards=cards,
         constants=constants,
         fields=fields,
+        has_coroutines=is_async,
         clauses=clauses,
         move_types=_whole_moves(clauses),
         seat_names=names,

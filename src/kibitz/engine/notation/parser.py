@@ -9,6 +9,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import AmbiguousMove, UnreadableMove
+from kibitz.engine.model.items import Item, ItemType
 from kibitz.engine.model.moves import Move, MoveType, clauses_of
 from kibitz.engine.model.parts import MovePart, Values, scalars_in
 from kibitz.engine.model.ranges import NO_CARDS
@@ -84,7 +85,8 @@ class MoveParser:
     """Reads text as a move of one game, whether or not the move is legal now."""
 
     def __init__(self, spec: GameSpec, players: int) -> None:
-        self._verb_names = NameIndex((verb.name, verb) for verb in spec.clauses)
+        self._own_verbs = [verb for verb in spec.clauses if not verb.is_built_in]
+        self._verb_names = NameIndex((verb.name, verb) for verb in self._own_verbs)
         self._whole = {frozenset(verb.clauses): verb for verb in spec.move_types}
         self._cards = card_names(spec.cards)
         self._deck_text = sum(len(f"{card}, ") for card in spec.cards)
@@ -92,11 +94,19 @@ class MoveParser:
         self._cached_exact = functools.lru_cache(maxsize=2048)(self._exact)
         parts = [part for verb in spec.clauses for part in verb.parts]
         self._names = {kind: self._names_of(kind) for part in parts for _, kind in part.scalars}
-        self.reads_text = any(part.has_text for part in parts)
+        self.reads_text = any(
+            part.has_text or isinstance(part.type, ItemType)
+            for verb in self._own_verbs
+            for part in verb.parts
+        )
 
     def knowing(self, legal: Sequence[Move]) -> "MoveParser":
-        """A parser that also reads these moves' strings, which the game may have made in play."""
-        if not self.reads_text:
+        """A parser that also reads what only these moves can spell.
+
+        That is strings that the game has made in play, options, and the answers to a choice.
+        """
+        answers = list(dict.fromkeys(m.type.clauses[0] for m in legal if m.type.is_built_in))
+        if not (self.reads_text or answers):
             return self
         parser, spelt = copy.copy(self), {str(move): move for move in legal}
         values = (value for move in legal for value in scalars_in(move.values))
@@ -106,8 +116,13 @@ class MoveParser:
             for kind in self._names
             if isinstance(kind, StrType)
         }
+        items = [value for move in legal for value in move.values if isinstance(value, Item)]
+        spellings = [*((str(Item(item)), item) for item in items), *((str(i), i) for i in items)]
+        taken = {verb.name for verb in answers}
+        verbs = [*(verb for verb in self._own_verbs if verb.name not in taken), *answers]
         vars(parser).update(
-            _names=self._names | names,
+            _verb_names=NameIndex((verb.name, verb) for verb in verbs),
+            _names=self._names | names | {ItemType(): NameIndex(spellings)},
             _cached_exact=lambda text: spelt.get(text.strip()) or MoveParser._exact(parser, text),
         )
         return parser
@@ -210,6 +225,8 @@ class MoveParser:
 
     def _wanted(self, part: MovePart) -> str:
         match part.type:
+            case ItemType():
+                return str(part.type)
             case IntType():
                 return "a whole number"
             case SeatType():
@@ -292,7 +309,7 @@ class MoveParser:
             yield (), typed
             return
         firsts = self._names[kinds[0]].starting(typed, loosely)
-        if isinstance(kinds[0], IntType):
+        if isinstance(kinds[0], IntType) and not isinstance(kinds[0], ItemType):
             number = whole_number(typed[0]) if typed else None
             firsts = iter([] if number is None else [(number, typed[1:])])
         for first, rest in firsts:

@@ -42,7 +42,9 @@ class _NoChance(RandomSource):
 def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
     """Call this before a seat moves. The function that it returns judges the move that was made."""
     asked = real.decision
-    if asked and len(asked.seats) > 1:  # sealed moves show nothing until the last reveals them all
+    if asked and (
+        len(asked.seats) > 1 or asked.first is not None
+    ):  # sealed moves show nothing until the last reveals them all
         is_last = len(real.to_act) == 1
         return lambda _: "secret" if is_last else "nothing"
 
@@ -50,7 +52,10 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
         return _open_game_test(real, seat)
 
     trial = State(real.spec, real.game.players, real.game.options, _NoChance(), ())
-    trial.decision = asked
+    if real.stack.has_secrets():
+        return lambda _: "secret"
+    trial.decision, trial.stack.frames = asked, real.stack.frames
+    trial.stack.follows_secrets = False
     object.__setattr__(trial.game, "__class__", with_hidden_fields_guarded(real.spec))
     for zone, original in zip(trial.zones, real.zones, strict=True):
         face_down: Any = FaceDownCards(len(original))

@@ -118,7 +118,8 @@ class Match:
         if len(state.moves) >= limits.MOVES:
             raise KibitzError(f"A match has at most {limits.MOVES:,} moves.")
         parser = self._parser
-        if parser.reads_text:
+        assert state.decision is not None
+        if parser.reads_text or state.decision.move_types[-1].is_built_in:
             parser = parser.knowing(self._known_moves(mover))
         chosen = parser.exact(move)
         refusal: IllegalMove | None

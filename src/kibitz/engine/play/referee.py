@@ -1,5 +1,7 @@
 """Running a game's rules in CPython: listing legal moves, checking a move, and making it."""
 
+from collections.abc import Callable
+
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import blame, error_at_function
 from kibitz.engine.components.seats import Seat
@@ -8,6 +10,7 @@ from kibitz.engine.guards.budget import Budget, BudgetExceeded
 from kibitz.engine.guards.write_guard import CHECKS, SCORES, TEAMS
 from kibitz.engine.knowledge.history import announced_text
 from kibitz.engine.model.big_moves import legal_moves_of
+from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.teams import allies_by_seat, team_of, winners_by_score, with_allies
@@ -28,8 +31,8 @@ def set_up(state: State) -> None:
 
 def start(state: State) -> None:
     with Budget():
-        state.zones.guard.run(state.game.start)
-        _run_to_next_decision(state, "start", ())
+        _run(state, state.game.start)
+        _run_to_next_decision(state, state.spec.cls.start, ())
     if state.spec.teams:
         allies(state)  # A fault in how they are given shows at once, and not only at the end.
 
@@ -65,25 +68,28 @@ def submit(state: State, seat: Seat, move: Move) -> None:
     assert decision is not None
     state.moves.append((seat, move))
     if decision.then is None:
-        state.decision = None
-        with Budget():
-            _apply_open_move(state, seat, move)
-            _run_to_next_decision(state, move.type.method.__name__, ((seat, move),))
+        _make_open_move(state, seat, move)
         return
     state.sealed[seat] = move
     if len(state.sealed) == len(decision.seats):
         chosen, state.sealed, state.decision = state.sealed, {}, None
+        if decision.first is not None:  # Only one reaction is made, and nobody learns of the rest.
+            order = [one for one in state.game.clockwise(decision.first) if one in chosen]
+            seat = next((one for one in order if not chosen[one].type.is_built_in), min(chosen))
+            _make_open_move(state, seat, chosen[seat])
+            return
         state.history.add_sealed(decision, chosen)
+        last_run = state.stack.frames[0].coroutine.body if state.stack.frames else decision.then
         told = len(state.story)
         with Budget():
             for owner in decision.seats:
                 _apply_sealed_move(state, owner, chosen[owner], first=owner == decision.seats[0])
-            state.zones.guard.run(decision.then, state.game)
+            _run(state, decision.then, state.game)
             if not _said_since(state, told):
                 for owner in decision.seats:
                     _announce(state, owner, chosen[owner])
             moves = tuple((owner, chosen[owner]) for owner in decision.seats)
-            _run_to_next_decision(state, decision.then.__name__, moves)
+            _run_to_next_decision(state, last_run, moves)
 
 
 def retract(state: State, seat: Seat) -> None:
@@ -112,9 +118,30 @@ def explain_fault(error: BaseException, spec: GameSpec) -> KibitzError:
     return blame(error, spec.file)
 
 
+def _run(state: State, rule: Callable[..., object], *arguments: object) -> None:
+    """Call a rule, and then go on with any coroutines that were waiting for it."""
+    if state.spec.has_coroutines:
+        state.zones.guard.run(lambda: state.stack.carry_on(rule(*arguments)))
+    else:
+        state.zones.guard.run(rule, *arguments)
+
+
+def _make_open_move(state: State, seat: Seat, move: Move) -> None:
+    stack, state.decision = state.stack, None
+    last_run = stack.frames[0].coroutine.body if stack.frames else move.type.method
+    with Budget():
+        stack.moving = seat, move
+        _apply_open_move(state, seat, move)
+        stack.moving = None
+        _run_to_next_decision(state, last_run, ((seat, move),))
+
+
 def _apply_open_move(state: State, seat: Seat, move: Move) -> None:
     told = len(state.story)
-    state.zones.guard.run(_run_effect, state, seat, move, False)
+    _run(state, _run_effect, state, seat, move, False)
+    if move.type.is_built_in:
+        _tell_of_choice(state, seat, move, told)
+        return
     silent = len(state.story) == told  # Rules that say nothing still get a story, without secrets.
     announced = "" if _said_since(state, told) else _announce(state, seat, move)
     verb_told = silent and not announced
@@ -123,6 +150,16 @@ def _apply_open_move(state: State, seat: Seat, move: Move) -> None:
     if silent and str(move) != (announced or move.type.name):
         state.narrate(f"Your move was {move}.", seat)
     state.history.add(seat, move, verb_told=verb_told)
+
+
+def _tell_of_choice(state: State, seat: Seat, move: Move, told: int) -> None:
+    """What was chosen stays a secret unless the rules say it. Nothing is told of a pass."""
+    if move.type in state.spec.choice_moves[Kind.REACTION, False]:
+        return
+    if not _said_since(state, told):
+        state.narrate(f"{seat} made a choice.", None)
+        state.narrate(f"Your move was {move}.", seat)
+    state.history.add(seat, move, verb_told=False)
 
 
 def _said_since(state: State, told: int) -> bool:
@@ -154,7 +191,9 @@ def _apply_sealed_move(state: State, seat: Seat, move: Move, *, first: bool) -> 
         raise RulesError(f"{name}() is sealed, so leave ask() and end() to its `then`")
 
 
-def _run_effect(state: State, seat: Seat, move: Move, sealed: bool) -> None:
+def _run_effect(state: State, seat: Seat, move: Move, sealed: bool) -> object:
+    """Return what the move's method does."""
+    result = None
     for clause in move.clauses:
         if sealed and _lapses(state, seat, clause):
             state.narrate(f"Your move, {clause}, came too late and had no effect.", seat)
@@ -163,9 +202,10 @@ def _run_effect(state: State, seat: Seat, move: Move, sealed: bool) -> None:
                 part.as_offered(state.game, seat, move.values[index], move.values[:index])
                 for index, part in enumerate(move.type.parts)
             ]
-            move.type.effect(state.game, seat, *values)
+            result = move.type.effect(state.game, seat, *values)
         else:
-            clause.type.effect(state.game, seat, *clause.values)
+            result = clause.type.effect(state.game, seat, *clause.values)
+    return result
 
 
 def _lapses(state: State, seat: Seat, clause: Move) -> bool:
@@ -182,23 +222,23 @@ def _lapses(state: State, seat: Seat, clause: Move) -> bool:
 
 
 def _run_to_next_decision(
-    state: State, last_run: str, moves: tuple[tuple[Seat, Move], ...]
+    state: State, last_run: Callable[..., object], moves: tuple[tuple[Seat, Move], ...]
 ) -> None:
-    """Go on until someone owes a move or the game is over. `last_run` names the latest method."""
+    """Go on until someone owes a move or the game is over. `last_run` should have said which."""
     for _ in range(limits.MOVES):
         if state.ending:
             state.result = _result(state, state.ending)
             return
         if state.decision is None:
-            why = f"{last_run}() must finish with ask(), ask_sealed() or end()"
-            raise error_at_function(getattr(state.spec.cls, last_run), why)
+            why = f"{last_run.__name__}() must finish with ask(), ask_sealed() or end()"
+            raise error_at_function(last_run, why)
         if state.decision.seats or state.decision.then is None:
             state.begin_decision(moves)
             return
         then, state.decision = state.decision.then, None
-        state.zones.guard.run(then, state.game)
-        last_run = then.__name__
-    raise RulesError(f"{last_run}() goes on for ever without asking anyone")
+        _run(state, then, state.game)
+        last_run = then
+    raise RulesError(f"{last_run.__name__}() goes on for ever without asking anyone")
 
 
 def _result(state: State, ending: Ending) -> Result:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import copy
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple, Self
@@ -14,7 +13,9 @@ from kibitz.engine.components.cards import Card
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.components.dice import Die, faces_of
 from kibitz.engine.components.seats import Seat, is_among
-from kibitz.engine.components.zones import ZoneSet
+from kibitz.engine.components.zones import Zone, ZoneSet, info_of
+from kibitz.engine.effects.call_stack import CallStack
+from kibitz.engine.effects.stand_ins import filled_in
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.knowledge.card_tracker import CardTracker
@@ -22,11 +23,12 @@ from kibitz.engine.knowledge.history import History
 from kibitz.engine.knowledge.seat_view import SeatView
 from kibitz.engine.knowledge.trail import Milestone, TrailStep, step_seen_by
 from kibitz.engine.knowledge.zone_views import ZoneViews
+from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, assemble_game, attach, blank_game
 from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.moves import Decision, Move
-from kibitz.engine.model.nested_values import Freezer, Thawer
+from kibitz.engine.model.nested_values import Freezer
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.sightlines import sightlines
 from kibitz.engine.model.spec import GameSpec
@@ -83,6 +85,7 @@ class State:
         self.zones = ZoneSet(spec.cards, chance)
         self.sightlines = sightlines(spec, players, options)
         self.game = blank_game(spec, players, options, self.zones)
+        self.stack = CallStack(self)
         self._attach()
         if spec.nested_fields:
             Freezer(spec, players).fields(vars(self.game))
@@ -118,6 +121,7 @@ class State:
         clone.zones = self.zones.clone()
         players = self.game.players
         clone.game = self._copy_game(clone.zones, lambda f, v: f.clone(v, clone.zones, players))
+        clone.stack = self.stack.copy_for(clone)
         clone._attach()  # noqa: SLF001
         clone.moves, clone.story = (self.moves.copy(), self.story.copy()) if story else ([], [])
         clone.history = self.history.copy() if story else History(self.spec.move_types, players)
@@ -140,6 +144,7 @@ class State:
         tracker = None if show_all else self.tracker(seat)
         views = self._zone_views
         zones = views.seen_by(seat, tracker) if tracker else views.unmasked()
+        mover = seat if seat in self.to_act else None
         return SeatView(
             self.spec,
             seat,
@@ -153,7 +158,9 @@ class State:
             self.decision and self.decision._replace(prompt=""),  # it may be for one seat alone
             self.decision_number,
             tracker.doubts() if tracker else list,
-            self._trail_of(seat) if seat is not None and seat in self.to_act else (),
+            () if mover is None else self._trail_of(mover),
+            self.stack.card_asking(seat),
+            () if mover is None else self.stack.seen_by(mover, zones),
         )
 
     @classmethod
@@ -164,7 +171,8 @@ class State:
         the other secrets.
         """
         assert view.seat is not None
-        unknown, seen = iter(cards), view.game
+        cards, seen = list(cards), view.game
+        unknown = iter(cards)
         state = cls(view.spec, seen.players, seen.options, chance)
         for zone, known in zip(state.zones, view.zones, strict=True):
             state.zones.put(zone, [card or next(unknown) for card in known])
@@ -175,6 +183,8 @@ class State:
                 for owner, viewers in enumerate(state.sightlines[name]):
                     if is_among(view.seat, viewers):
                         getattr(state.game, name)[owner] = getattr(seen, name)[owner]
+        state.stack.frames = tuple(filled_in(view.frames, cards, chance))
+        state.stack.follows_secrets = False
         with Budget():
             if guess := guess_of(view.spec):
                 state.zones.guard.run(guess, state.game, seen.seats[view.seat])
@@ -231,6 +241,29 @@ class State:
             self._checked_seats(seats), verbs, resume, self.spec.with_game_names(prompt)
         )
 
+    def wait_for_move(
+        self, kind: Kind, who: Any, moves: Sequence[Callable[..., Any]], prompt: str
+    ) -> None:
+        verbs = self.spec.move_types_for([getattr(move, "__func__", None) for move in moves])
+        if kind is Kind.REACTION:
+            if not moves:
+                raise RulesError("name the moves that react, as in self.react(rival, self.block)")
+            verbs += self.spec.choice_moves[kind, False]
+        then = None if kind is Kind.MOVE else Game._carry_on  # noqa: SLF001
+        self.stack.wait_for_move(kind, who, Decision((), verbs, then, prompt))
+
+    def put_question(self, decision: Decision) -> None:
+        self._require_undecided()
+        if not isinstance(decision.prompt, str):
+            raise RulesError('the prompt is text, as in self.choose(seat, cards, "Discard one.")')
+        self.decision = decision._replace(prompt=self.spec.with_game_names(decision.prompt))
+
+    def require_seen(self, seat: int, zone: Zone) -> None:
+        info = info_of(zone)
+        if not info.open_to(seat) and None in self.tracker(seat).known(info):
+            why = "the player who is to choose can't see these cards; show() them to that seat"
+            raise RulesError(f"{why} first, or for a blind pick, offer their positions")
+
     def end(
         self, reason: str, winners: Iterable[int] | None, reveal: bool, cap: bool | None
     ) -> None:
@@ -265,15 +298,8 @@ class State:
 
     def _attach(self) -> None:
         attach(self.game, self)
-        if self.spec.nested_fields:
-            self.zones.guard.thawed = self._thawed
-
-    @contextmanager
-    def _thawed(self) -> Iterator[None]:
-        values = vars(self.game)
-        Thawer(self.spec).fields(values)
-        yield
-        Freezer(self.spec, self.game.players).fields(values)
+        if self.spec.nested_fields or self.spec.has_coroutines:
+            self.zones.guard.thawed = self.stack.thawed
 
     def _copy_game(self, zones: ZoneSet, copy_value: Callable[[Field, Any], Any]) -> Game:
         game, values = self.game, vars(self.game)

@@ -141,7 +141,7 @@ class Turn:
     def search_problem(self, simulations: int) -> SearchProblem:
         """Return the decision as the seat sees it. It is valid until the next call."""
         self.game.overhead_seconds += _SEARCH_COST
-        if self.game.compiled:
+        if self.game.compiled and self.game.compiled.can_imagine:
             return self.game.compiled.search_problem(self.seat, simulations, self.chance)
         return problem_from(self.observation, simulations, self.chance)
 

@@ -139,7 +139,7 @@ def _legal_move(thinker: Thinker, row: Cells, observation: Observation) -> Move:
     move = thinker.machine.move(row.tolist())
     if move not in observation.moves:
         raise hidden_legality_error(observation.view.spec)
-    return move
+    return observation.moves[observation.moves.index(move)]  # An option has its name there.
 
 
 def _halve(

@@ -9,6 +9,7 @@ from types import FunctionType
 from typing import Any, NamedTuple
 
 from kibitz.engine.analysis import source
+from kibitz.engine.analysis.coroutines.splitting import ENTRY
 from kibitz.util import parsing
 
 
@@ -61,9 +62,8 @@ def _cached_in_module(read: Callable[..., FunctionSource]) -> Callable[..., Func
 
 @_cached_in_module
 def source_of(function: FunctionType, role: Role = Role.HELPER) -> FunctionSource:
-    return inner_source(function, copy.deepcopy(source.definition_of(function)), role)._replace(
-        is_inner=False
-    )
+    tree = vars(function).get(ENTRY) or source.definition_of(function)
+    return inner_source(function, copy.deepcopy(tree), role)._replace(is_inner=False)
 
 
 @_cached_in_module

@@ -12,10 +12,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from types import FunctionType
 
+from kibitz.engine.analysis.scopes import COMPREHENSIONS, bound_names, free_names
+
 # For each name, the assignments that reach this point. None is among them if some path has none.
 _Reach = dict[str, frozenset[object]]
 _UNBOUND: frozenset[object] = frozenset([None])
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _LATER = "?"  # In a _Reach, this prefix marks the uses that also see a name's later assignments.
 # These calls have finished with a generator or a `key` by the time that they return.
 _CONSUMERS = {"all", "any", "max", "min", "next", "sorted", "sum", "dict", "list", "set", "tuple"}
@@ -27,7 +28,7 @@ class Variables:
     def __init__(
         self, tree: ast.FunctionDef, parameters: Sequence[str], outer: Mapping[str, object]
     ) -> None:
-        self._locals = {*parameters, *_bound_names(tree.body)}
+        self._locals = {*parameters, *bound_names(tree.body)}
         self._redefined = {
             name for name in _CONSUMERS | _ADAPTERS if isinstance(outer.get(name), FunctionType)
         }
@@ -137,12 +138,12 @@ class Variables:
                 self._function(node, reach, hidden, consumed)
             case ast.Call():
                 self._call_hook(node, reach, hidden, consumed)
-            case _ if isinstance(node, _COMPREHENSIONS):
+            case _ if isinstance(node, COMPREHENSIONS):
                 consumed = consumed or not isinstance(node, ast.GeneratorExp)
                 first, *rest = node.generators
                 self._expression(first.iter, reach, hidden, consumed and not _has_walrus(node))
                 results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-                taken = {*hidden, *_bound_names(clause.target for clause in node.generators)}
+                taken = {*hidden, *bound_names(clause.target for clause in node.generators)}
                 with self._deferring(not consumed):
                     for one in [*first.ifs, *rest, *results] * 2:
                         self._expression(one, reach, taken)
@@ -204,45 +205,6 @@ class Variables:
 
 def _has_walrus(node: ast.AST) -> bool:
     return any(isinstance(part, ast.NamedExpr) for part in ast.walk(node))
-
-
-def _bound_names(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    """The names that these statements assign in their own function."""
-    for node in nodes:
-        if isinstance(node, ast.FunctionDef):
-            yield node.name
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
-        elif isinstance(node, ast.comprehension):
-            yield from _bound_names(node.ifs)
-        elif not isinstance(node, ast.Lambda):
-            yield from _bound_names(ast.iter_child_nodes(node))
-
-
-def free_names(node: ast.AST, taken: frozenset[str] = frozenset()) -> Iterator[ast.Name]:
-    """The places where an inner function uses a name from an enclosing scope."""
-    children: Iterable[ast.AST] = ast.iter_child_nodes(node)
-    if isinstance(node, ast.Name) and node.id not in taken:
-        yield node
-    elif isinstance(node, ast.Lambda):
-        children, taken = [node.body], taken.union(_parameters(node), _bound_names([node.body]))
-    elif isinstance(node, ast.FunctionDef):
-        children = node.body
-        taken = taken.union([node.name], _parameters(node), _bound_names(node.body))
-    elif isinstance(node, _COMPREHENSIONS):
-        first, *rest = node.generators
-        yield from free_names(first.iter, taken)
-        results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-        children = [*first.ifs, *rest, *results]
-        taken = taken.union(_bound_names(clause.target for clause in node.generators))
-    for child in children:
-        defaults = child.args.defaults if isinstance(child, ast.Lambda | ast.FunctionDef) else []
-        for part in (*defaults, child):
-            yield from free_names(part, taken)
-
-
-def _parameters(node: ast.Lambda | ast.FunctionDef) -> list[str]:
-    return [one.arg for one in ast.iter_child_nodes(node.args) if isinstance(one, ast.arg)]
 
 
 def _merge_paths(paths: Iterable[_Reach | None]) -> _Reach | None:

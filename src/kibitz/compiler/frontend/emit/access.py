@@ -204,7 +204,7 @@ def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
         f.program.store_nested(f, cell, typ, value, copy=True)
         return
     if isinstance(typ, StrType) and t.is_text(value.type):
-        f.program.widen_strings(typ, value.type)
+        f.program.findings.widen_strings(typ, value.type)
         f.emit(f"m[{cell}] = {0 if typ.is_made else value.code}")
         return
     if not join(t.without_range(typ), value.type) or (

@@ -16,13 +16,14 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource
+from kibitz.compiler.frontend.findings import Findings, Site
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import join
 from kibitz.compiler.runtime.position_marks import UNMARKED
 from kibitz.engine.analysis.source import error_at_line
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.types import CardType, OptionalType, StrType, ValueType
+from kibitz.engine.model.types import CardType, OptionalType, ValueType
 
 USES_MARKS = "takes chosen cards from a pile"  # a feature flag
 _Lines = list["str | _Lines"]
@@ -83,6 +84,7 @@ class ProgramContext(Protocol):
 
     layout: MemoryLayout
     features: FeatureFlags
+    findings: Findings
     item_types: dict[object, ValueType]  # for each origin of lists, the type of what they are given
 
     def specialise(
@@ -92,7 +94,7 @@ class ProgramContext(Protocol):
     def is_recursive(self, function: FunctionType) -> bool: ...
     def continuation(self, method: FunctionType) -> int: ...
     def site(self, location: RulesLine) -> int: ...
-    def widen_strings(self, typ: StrType, given: ValueType) -> None: ...
+    def answer_to(self, f: "Emitter", site: Site, kept: Sequence[Value]) -> Value: ...
     def store_nested(
         self, f: "Emitter", cell: str, typ: ValueType, value: Value, *, copy: bool
     ) -> None: ...
@@ -113,6 +115,8 @@ class Emitter:
         self.change_count = 0  # how many places so far may change the game
         self.loop_count = 0  # how many loops there have been, counting calls that have any
         self.uses_fuel = False
+        self.awaiting: Site | None = None  # the `await` whose call is being translated
+        self.kept_by_choice: list[Value] = []  # what its frame keeps, if that call is a choice
         self._lines: _Lines = []
         self._depth = 1
         self._names = itertools.count()

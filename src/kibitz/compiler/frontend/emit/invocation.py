@@ -13,9 +13,9 @@ from typing import Any
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource, Role, inner_source, source_of
-from kibitz.compiler.frontend.analysis.variables import free_names
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.types import Value
+from kibitz.engine.analysis.scopes import free_names
 from kibitz.engine.analysis.source import VOCABULARY, outer_names
 from kibitz.engine.errors import RulesError
 

@@ -34,7 +34,7 @@ def _ask(
     f: Emitter, _: Value, /, seat: ast.expr, *moves: ast.expr, prompt: ast.expr | None = None
 ) -> None:
     asked = f"1 << {seat_code(f, f.value(seat))}"
-    verbs = _verb_bits(f, moves)
+    verbs = verb_bits(f, moves)
     emit_effects(f, prompt)
     _decide(f, asked, verbs, "0")
 
@@ -45,7 +45,7 @@ def _ask_sealed(
     /,
     seats: ast.expr,
     *moves: ast.expr,
-    then: ast.expr,
+    then: ast.expr = _NONE,
     prompt: ast.expr | None = None,
 ) -> None:
     def numbered(resume: object) -> Value:
@@ -53,7 +53,7 @@ def _ask_sealed(
             raise f.error("`then` must name a method of the game, as in then=self.reveal")
         return f.constant(f.program.continuation(resume.function))
 
-    asked, verbs, resume = _seat_bits(f, seats), _verb_bits(f, moves), f.value(then)
+    asked, verbs, resume = _seat_bits(f, seats), verb_bits(f, moves), f.value(then)
     number = dispatch(f, resume, numbered) if type(resume.type) is ChoiceType else numbered(None)
     emit_effects(f, prompt)
     _decide(f, asked, verbs, number.code)
@@ -90,7 +90,7 @@ def _decide(f: Emitter, seats: str, verbs: str, then: str) -> None:
     f.emit(f"decide(m, {seats}, {verbs}, {then}, {f.site()})")
 
 
-def _verb_bits(f: Emitter, moves: tuple[ast.expr, ...]) -> str:
+def verb_bits(f: Emitter, moves: tuple[ast.expr, ...]) -> str:
     """The code for the verbs that these methods stand for, as bits."""
 
     def bits(*named: object) -> int:

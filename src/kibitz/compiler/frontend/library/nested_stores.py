@@ -126,7 +126,7 @@ def _can_share(f: Emitter, local: ValueType, typ: ValueType) -> bool:
         case _ if local in (t.UNKNOWN, wanted):
             return True
         case StrType() as text if t.is_text(local):
-            f.program.widen_strings(text, local)
+            f.program.findings.widen_strings(text, local)
             return True
         case TupleType(items) if isinstance(local, t.TupleType) and len(local.items) == len(items):
             return all(_can_share(f, *pair) for pair in zip(local.items, items, strict=True))

@@ -35,7 +35,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
 )
 from kibitz.compiler.frontend.emit.loops import collect, evaluate_callable, evaluate_source
 from kibitz.compiler.frontend.emit.narration import skip_joined_text, skip_text
-from kibitz.compiler.frontend.library import containers, dicts, game_methods, zones
+from kibitz.compiler.frontend.library import choices, containers, dicts, frames, game_methods, zones
 from kibitz.compiler.frontend.library.builtins import FUNCTIONS
 from kibitz.compiler.frontend.library.cached_functions import call_cached
 from kibitz.compiler.frontend.library.containers import Handler
@@ -64,6 +64,8 @@ _TAKE_TEXT = (
         for known in (getattr, hasattr, setattr, print, str, listed, WithCall.ENTER)
     ),
     *(game_methods.GAME_METHODS[name] for name in ("ask", "ask_sealed", "end", "say")),
+    *choices.CHOICE_METHODS.values(),
+    *frames.FRAME_METHODS.values(),
     *(zones.HAND_METHODS[name] for name in ("show", "show_none_of")),
     zones.PILE_METHODS["show_which"],
 )
@@ -204,7 +206,14 @@ def _call_method(f: Emitter, node: ast.Call, owner: Value, name: str) -> Value:
 def _methods_of(f: Emitter, owner: Value) -> Mapping[str, Handler]:
     typ = owner.type
     if owner == GAME:
-        return game_methods.GAME_METHODS
+        cls = f.layout.spec.cls  # It may use the name of a choice for something of its own.
+        kept = (
+            name for name in choices.CHOICE_METHODS if getattr(cls, name) is getattr(Game, name)
+        )
+        own = {name: choices.CHOICE_METHODS[name] for name in kept if name not in f.layout.fields}
+        return game_methods.GAME_METHODS | own
+    if isinstance(typ, t.FrameType):
+        return frames.FRAME_METHODS
     if typ in (t.HAND, t.PILE):
         return zones.HAND_METHODS if typ == t.HAND else zones.PILE_METHODS
     if typ == t.CARDS:

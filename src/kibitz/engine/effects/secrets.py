@@ -1,0 +1,141 @@
+"""Who knows the value of each variable that a coroutine keeps across an `await`.
+
+A variable that everyone can work out has no `Secret`. Any other has one, which says who knows it,
+and what a bot that doesn't may put in its place.
+"""
+
+from __future__ import annotations
+
+import functools
+import operator
+import weakref
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from kibitz.engine.components.card_events import (
+    CardEvent,
+    Dealt,
+    MovedAll,
+    Picked,
+    Shown,
+    UnseenBegan,
+    UnseenEnded,
+)
+from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.seats import ALL_VIEWERS, is_among
+
+_DEEPEST = 6  # A longer chain of sources is cut, and keeps the audience that it then has.
+
+
+class Whereabouts(NamedTuple):
+    audience: int = 0  # the seats that know the value itself, as bits
+    zone: int | None = None  # where its card lies, if everyone knows that
+    position: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Secret:
+    first: Whereabouts = field(default_factory=Whereabouts)
+    sources: tuple[Secret, ...] = ()  # Whoever knows all of these knows it too.
+    zones: frozenset[int] = frozenset()  # the zones whose cards it was worked out from
+    card: Card | None = None
+    possible: tuple[Any, ...] = ()  # It is one of these, for whoever knows `basis`.
+    basis: Secret | None = None
+    parts: tuple[Secret | None, ...] = ()  # one for each item, if it is some cards or a dict
+    count: Secret | None = None  # the number of those items, unless everyone knows it
+    depth: int = 0
+
+
+class Knowledge:
+    """What has come to be known of a game's secrets. A secret itself never changes."""
+
+    def __init__(self) -> None:
+        self._changed: weakref.WeakKeyDictionary[Secret, Whereabouts] = weakref.WeakKeyDictionary()
+
+    def copy(self) -> Knowledge:
+        duplicate = Knowledge()
+        duplicate._changed = self._changed.copy()
+        return duplicate
+
+    def whereabouts(self, secret: Secret) -> Whereabouts:
+        return self._changed.get(secret, secret.first)
+
+    def audience(self, secret: Secret | None) -> int:
+        if secret is None:
+            return ALL_VIEWERS
+        bits = self.whereabouts(secret).audience
+        for group in (secret.sources, secret.parts and (*secret.parts, secret.count)):
+            if group and bits != ALL_VIEWERS:
+                bits |= functools.reduce(operator.and_, map(self.audience, group))
+        return bits
+
+    def knows(self, seat: int | None, secret: Secret | None) -> bool:
+        return is_among(seat, self.audience(secret))
+
+    def reveal(self, secret: Secret | None, audience: int) -> None:
+        if secret is not None:
+            now = self.whereabouts(secret)
+            self._changed[secret] = now._replace(audience=now.audience | audience)
+            for part in (*secret.parts, secret.count):
+                self.reveal(part, audience)
+
+    def unknown(self, secrets: Iterable[Secret | None]) -> tuple[Secret, ...]:
+        return tuple(
+            one for one in dict.fromkeys(secrets) if one and self.audience(one) != ALL_VIEWERS
+        )
+
+    def derived(self, sources: Iterable[Secret | None], **more: Any) -> Secret | None:
+        """The secret of a value that is worked out from these, if any of them is still one."""
+        if not (unknown := self.unknown(sources)):
+            return None
+        zones = frozenset[int]().union(*(one.zones for one in unknown))
+        depth = 1 + max(one.depth for one in unknown)
+        if depth > _DEEPEST:
+            known = functools.reduce(operator.and_, map(self.audience, unknown))
+            unknown, depth = (Secret(Whereabouts(known), zones=zones),), 1
+        return Secret(sources=unknown, zones=zones, depth=depth, **more)
+
+    def follow(self, secrets: Iterable[Secret | None], events: Sequence[CardEvent]) -> None:
+        """Take it that each of these cards that the events name is the one that the secret has."""
+        for secret in self.unknown(secrets):
+            cards = [one for one in secret.parts or (secret,) if one and one.card]
+            moved: set[Secret] = set()
+            for named, where in _sightings(events):
+                left = list(named)
+                for one in cards:
+                    if one.card in left:
+                        left.remove(one.card)
+                        moved.add(one)
+                        audience = self.whereabouts(one).audience | where.audience
+                        self._changed[one] = where._replace(audience=audience)
+            if secret.count and len(moved) == len(secret.parts):
+                self.reveal(secret.count, ALL_VIEWERS)
+
+
+def _sightings(events: Sequence[CardEvent]) -> Iterator[tuple[list[Card], Whereabouts]]:
+    """The cards of each event, with who saw them and where they then lay."""
+    watching = ALL_VIEWERS
+    for event in events:
+        if isinstance(event, UnseenBegan | UnseenEnded):
+            by = 0 if event.by is None else 1 << event.by
+            watching = by if isinstance(event, UnseenBegan) else ALL_VIEWERS
+        elif isinstance(event, Shown):
+            audience = ALL_VIEWERS if event.to is None else 1 << event.to
+            for card, position in zip(event.cards, event.at, strict=True):
+                place = event.zone.number, position if event.zone.ordered else None
+                yield [card], Whereabouts(audience & watching, *place * (watching == ALL_VIEWERS))
+        elif isinstance(event, Dealt | Picked | MovedAll):
+            seen = event.source.viewers | event.target.viewers
+            zone = event.target.number if watching == ALL_VIEWERS else None
+            yield (
+                event.cards,
+                Whereabouts((ALL_VIEWERS if event.face_up else seen) & watching, zone),
+            )
+
+
+def cards_in(value: object) -> list[Card]:
+    """The cards of a list or a set that has nothing else in it."""
+    if not isinstance(value, list | tuple | Cards):
+        return []
+    return list(value) if all(isinstance(item, Card) for item in value) else []

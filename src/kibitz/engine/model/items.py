@@ -1,0 +1,80 @@
+"""A part of a move that is one of a list of things, and is known by its place in that list."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+from kibitz.engine import limits
+from kibitz.engine.components.cards import Card
+from kibitz.engine.components.seats import Seat
+from kibitz.engine.model.frozen import is_record, items_in
+from kibitz.engine.model.types import IntType, spelling
+from kibitz.util.text import squash
+
+
+class Item(int):
+    """It is spelt as its thing is. Compiled rules give only the place, which is `option 3`."""
+
+    label: str
+    thing: Any
+
+    def __new__(cls, index: int, label: str = "", thing: Any = None) -> Self:
+        item = super().__new__(cls, index)
+        item.label, item.thing = label or f"option {index + 1}", thing
+        return item
+
+    def __str__(self) -> str:
+        return self.label
+
+
+@dataclass(frozen=True)
+class ItemType(IntType):
+    low: int = 0
+    high: int = limits.CHOICES
+
+    def fit(self, value: Any, players: int) -> Item:
+        return value if isinstance(value, Item) else Item(super().fit(value, players))
+
+    def __str__(self) -> str:
+        return "one of the options"
+
+
+def as_items(things: Sequence[Any]) -> list[Item]:
+    """Things that would be spelt alike are numbered, as in `Imp 1` and `Imp 2`."""
+    labels = [label_of(thing)[: limits.MOVE_TEXT // 2] for thing in things]
+    totals, met = Counter(map(squash, labels)), Counter[str]()
+    items = []
+    for index, (label, thing) in enumerate(zip(labels, things, strict=True)):
+        key = squash(label)
+        while not key or totals[key] > 1 or (key != squash(labels[index]) and totals[key]):
+            met[squash(labels[index])] += 1
+            label = f"{labels[index]} #{met[squash(labels[index])]}".lstrip()
+            key = squash(label)
+        items.append(Item(index, label, thing))
+    return items
+
+
+def label_of(thing: Any) -> str:
+    """A record is called by its own `__str__`, or else by its card or its name."""
+    if isinstance(thing, bool):
+        return "yes" if thing else "no"
+    if isinstance(thing, Seat):
+        return str(thing)
+    if callable(thing) and hasattr(thing, "__name__"):
+        return str(thing.__name__).replace("_", " ").strip()
+    if not (is_record(thing) or isinstance(thing, tuple)) or _has_own_text(thing):
+        return " ".join(spelling(thing).split())
+    names = (
+        [one.name for one in fields(thing)] if is_record(thing) else getattr(thing, "_fields", ())
+    )
+    card = next((item for item in items_in(thing) if isinstance(item, Card)), None)
+    if names and (card or "name" in names):
+        return label_of(thing.name if "name" in names else card)
+    return ",".join(map(label_of, items_in(thing)))
+
+
+def _has_own_text(thing: Any) -> bool:
+    return thing.__class__.__str__ is not object.__str__
