@@ -78,15 +78,36 @@ class BidwarBlackjack(
     def unfolded(self) -> list[Seat]:
         return [seat for seat in self.seats if self.shown[seat] and not self.folded[seat]]
 
+    async def start(self) -> None:
+        while True:
+            self.say(f"Hand {self.hand} was dealt.")
+            await self.take_bids()
+            winners = self.unfolded()
+            if len(winners) > 1:
+                # Any tie that is left stands, and the shuffle is its lot.
+                self.to_play = sorted(self.shuffled(winners), key=lambda seat: self.bets[seat])
+                await self.offer_insurance()
+                await self.play_hands()
+                self.pay_insurance()
+                winners = self.best_hands()
+            self.share_pot(winners)
+            if self.hand == self.options.hands:
+                self.end("the last hand", winners=self.leaders())
+                return
+            if sum(chips > 0 for chips in self.chips) < 2:
+                self.end("fewer than two players with chips", winners=self.leaders())
+                return
+            self.linger()
+            self.next_hand()
+
     # Bidding
 
-    def start(self) -> None:
-        self.say(f"Hand {self.hand} was dealt.")
-        self.ask_for_bids(self.unfolded())
-
-    def ask_for_bids(self, seats: list[Seat]) -> None:
-        prompt = self.bid_prompt(self.bets[seats[0]])
-        self.ask_sealed(seats, self.fold, self.bet, then=self.compare_bids, prompt=prompt)
+    async def take_bids(self) -> None:
+        bidders = self.unfolded()
+        while bidders:
+            prompt = self.bid_prompt(self.bets[bidders[0]])
+            await self.ask_sealed(bidders, self.fold, self.bet, prompt=prompt)
+            bidders = self.declare_bid_war()
 
     def bid_prompt(self, tied_at: int) -> str:
         if tied_at:
@@ -121,21 +142,16 @@ class BidwarBlackjack(
         self.pay(seat, amount)
         self.bets[seat] += amount
 
-    def compare_bids(self) -> None:
+    def declare_bid_war(self) -> list[Seat]:
+        """Those who are in the lowest tie that can still be broken, and must bid again."""
         unfolded = self.unfolded()
-        if len(unfolded) < 2:
-            self.share_pot(unfolded)
-            return
         able = [seat for seat in unfolded if self.chips[seat] and self.is_tied(seat, unfolded)]
-        if able:
-            lowest = min(self.bets[seat] for seat in able)
-            tied = [seat for seat in unfolded if self.bets[seat] == lowest]
-            self.say(f"Bid war! {listed(tied)} tied at {lowest}.")
-            self.ask_for_bids([seat for seat in tied if self.chips[seat]])
-        else:
-            # Any tie that is left stands, and the shuffle is its lot.
-            self.to_play = sorted(self.shuffled(unfolded), key=lambda seat: self.bets[seat])
-            self.offer_insurance(unfolded)
+        if not able:
+            return []
+        lowest = min(self.bets[seat] for seat in able)
+        tied = [seat for seat in unfolded if self.bets[seat] == lowest]
+        self.say(f"Bid war! {listed(tied)} tied at {lowest}.")
+        return [seat for seat in tied if self.chips[seat]]
 
     def is_tied(self, seat: Seat, unfolded: list[Seat]) -> bool:
         return any(other != seat and self.bets[other] == self.bets[seat] for other in unfolded)
@@ -152,10 +168,11 @@ class BidwarBlackjack(
     def can_insure(self, seat: Seat) -> bool:
         return 0 < self.premium(seat) <= self.chips[seat] and len(self.aces(seat)) > 0
 
-    def offer_insurance(self, unfolded: list[Seat]) -> None:
-        buyers = [seat for seat in unfolded if self.options.insurance and self.can_insure(seat)]
-        prompt = "An opponent shows an ace. Insure against their 21?"
-        self.ask_sealed(buyers, self.insure, self.decline, then=self.ask_to_play, prompt=prompt)
+    async def offer_insurance(self) -> None:
+        if self.options.insurance:
+            buyers = [seat for seat in self.unfolded() if self.can_insure(seat)]
+            prompt = "An opponent shows an ace. Insure against their 21?"
+            await self.ask_sealed(buyers, self.insure, self.decline, prompt=prompt)
 
     @move(opponent=aces, announced=True)
     def insure(self, seat: Seat, opponent: Seat) -> None:
@@ -172,11 +189,21 @@ class BidwarBlackjack(
 
     # Playing
 
-    def ask_to_play(self) -> None:
-        if self.options.splitting:
-            self.ask(self.to_play[0], self.hit, self.stand, self.split, prompt=self.play_prompt())
-        else:
-            self.ask(self.to_play[0], self.hit, self.stand, prompt=self.play_prompt())
+    async def play_hands(self) -> None:
+        while self.to_play:
+            seat = self.to_play[0]
+            await self.play_hand(seat)
+            if self.split_hand[seat]:
+                self.on_split_hand = True
+                await self.play_hand(seat)
+                self.on_split_hand = False
+            self.to_play.pop(0)
+
+    async def play_hand(self, seat: Seat) -> None:
+        """Each move returns whether it has finished the hand."""
+        splits = [self.split] if self.options.splitting else []
+        while not await self.ask(seat, self.hit, self.stand, *splits, prompt=self.play_prompt()):
+            pass
 
     def play_prompt(self) -> str:
         best = self.best_hands()
@@ -192,7 +219,7 @@ class BidwarBlackjack(
         return self.split_hand[seat] if self.on_split_hand else self.shown[seat]
 
     @move(announced=True)
-    def hit(self, seat: Seat) -> None:
+    def hit(self, seat: Seat) -> bool:
         """Take another card."""
         if not self.deck:
             raise IllegalMove("the deck is empty")
@@ -200,20 +227,19 @@ class BidwarBlackjack(
         self.deck.deal(cards)
         if total(cards) > 21:
             self.say(f"{seat} drew {cards.top} and went bust with {total(cards)}.")
-            self.finish_playing(seat)
-        else:
-            self.say(f"{seat} drew {cards.top}, making {total(cards)}.")
-            self.ask_to_play()
+            return True
+        self.say(f"{seat} drew {cards.top}, making {total(cards)}.")
+        return False
 
     @move(announced=True)
-    def stand(self, seat: Seat) -> None:
+    def stand(self, seat: Seat) -> bool:
         """Keep these cards."""
         cards = self.show_cards(seat)
         self.say(f"{seat} stood on {total(cards)}.")
-        self.finish_playing(seat)
+        return True
 
     @move(announced=True)
-    def split(self, seat: Seat) -> None:
+    def split(self, seat: Seat) -> bool:
         """Pay your total bet again, and play your pair as two hands."""
         if not self.hole[seat]:
             raise IllegalMove("a split must be your first move")
@@ -229,17 +255,7 @@ class BidwarBlackjack(
         self.deck.deal(self.shown[seat])
         self.deck.deal(self.split_hand[seat])
         self.say(f"{seat} split, into {self.shown[seat]} and {self.split_hand[seat]}.")
-        self.ask_to_play()
-
-    def finish_playing(self, seat: Seat) -> None:
-        self.on_split_hand = len(self.split_hand[seat]) > 0 and not self.on_split_hand
-        if not self.on_split_hand:
-            self.to_play.pop(0)
-        if self.to_play:
-            self.ask_to_play()
-        else:
-            self.pay_insurance()
-            self.share_pot(self.best_hands())
+        return False
 
     # Paying out
 
@@ -274,15 +290,10 @@ class BidwarBlackjack(
         for seat in winners:
             self.pay(seat, -share)
         self.say(self.pot_news(winners, share))
+
+    def leaders(self) -> list[Seat]:
         most = max(self.chips)
-        leaders = [seat for seat in self.seats if most and self.chips[seat] == most]
-        if self.hand == self.options.hands:
-            self.end("the last hand", winners=leaders)
-        elif sum(chips > 0 for chips in self.chips) < 2:
-            self.end("fewer than two players with chips", winners=leaders)
-        else:
-            self.linger()
-            self.next_hand()
+        return [seat for seat in self.seats if most and self.chips[seat] == most]
 
     def pot_news(self, winners: list[Seat], share: int) -> str:
         """A player who split may be in `winners` twice, with a share for each hand."""
@@ -303,7 +314,6 @@ class BidwarBlackjack(
             self.insured_against[seat] = None
         self.hand += 1
         self.deal()
-        self.start()
 
     def score(self, seat: Seat) -> int:
         return self.chips[seat]
