@@ -31,7 +31,6 @@ BODY = """
         ("self.options.goal", "the game has no option `goal`"),
         ("for n in iter(int, 1): pass", "took 10,000,000 steps"),
         ("self.end('done', winner=[0])", "It takes reason, winners, reveal and cap"),
-        ("self.end('done')", "define score(), or give end() its winners"),
         ("self.points[seat] += '1'", "Text and numbers do not mix"),
         ("self.hands[seat] - [1]", "wrap it in Cards([...])"),
         ("raise SystemExit", "call self.end(reason)"),

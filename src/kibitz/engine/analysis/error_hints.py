@@ -75,6 +75,12 @@ def explain_error(error: BaseException, frame: FrameType | None) -> str:
     return f"{type(error).__name__}: {message}"
 
 
+def explain_syntax_error(message: str) -> str:
+    if re.match(r"'await' outside|asynchronous comprehension outside", message):
+        return "`await` needs an `async def`; put `async` before this function's `def`"
+    return message
+
+
 def _usage(method: str) -> str:
     parameters = inspect.signature(getattr(sys.modules["kibitz"].Game, method)).parameters
     return f"It takes {listed(name for name in parameters if name != 'self')}."

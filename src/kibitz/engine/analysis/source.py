@@ -92,12 +92,24 @@ def error_at_function(function: Callable[..., object], message: object) -> Rules
 
 def error_at_field(cls: type, name: str, message: object) -> RulesError:
     """Make an error at the line that declares a field. Python does not record that line."""
+    return _error_in_class(cls, rf".*?^ +{name} *[:=]", message)
+
+
+def error_at_class(cls: type, message: object) -> RulesError:
+    return _error_in_class(cls, "", message)
+
+
+def _error_in_class(cls: type, pattern: str, message: object) -> RulesError:
     for owner in cls.__mro__:
         file = getattr(sys.modules.get(owner.__module__), "__file__", None) or ""
         text = "".join(linecache.getlines(file))
-        if found := re.search(rf"^class {owner.__name__}\b.*?^ +{name} *[:=]", text, re.M | re.S):
+        if found := re.search(rf"^class {owner.__name__}\b{pattern}", text, re.M | re.S):
             return error_at_line(file, text.count("\n", 0, found.end()) + 1, message)
     return RulesError(str(message))
+
+
+def is_located(error: BaseException) -> bool:
+    return bool(_LOCATED.match(str(error)))
 
 
 def blame(error: BaseException, file: str) -> RulesError:

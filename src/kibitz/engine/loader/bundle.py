@@ -19,7 +19,9 @@ from typing import Any, NoReturn
 from kibitz.engine import limits
 from kibitz.engine.analysis import ordered_sets
 from kibitz.engine.analysis.coroutines.splitting import split_when_defined
+from kibitz.engine.analysis.error_hints import explain_syntax_error
 from kibitz.engine.analysis.instrumentation import compile_instrumented
+from kibitz.engine.analysis.problems import Problems
 from kibitz.engine.analysis.source import LOADER, MODULE_PREFIX, TREE, error_at_line
 from kibitz.engine.components.cards import CARD_EDITOR
 from kibitz.engine.errors import RulesError
@@ -87,6 +89,10 @@ class BundleLoader:
         try:
             with Budget():
                 module = self._module(self.path.name)
+            problems = Problems()
+            for each in self.modules.values():
+                problems.take_from(vars(each))
+            problems.raise_any()
         except BaseException:  # Leave nothing behind, since a server keeps trying a broken file.
             self.unload()
             raise
@@ -161,7 +167,7 @@ class BundleLoader:
             scope[TREE], tree = parsed(text, file), parsed(text, file)
             code = compile_instrumented(split_when_defined(tree, file, scope), file, scope)
         except SyntaxError as error:
-            raise error_at_line(file, error.lineno or 1, error.msg) from None
+            raise error_at_line(file, error.lineno or 1, explain_syntax_error(error.msg)) from None
         except ValueError:
             raise RulesError(f"{name} is not Python text. Save it as UTF-8.") from None
         return code, scope, text.splitlines(keepends=True)

@@ -48,6 +48,7 @@ class FieldDeclaration:
     start: Any = None
     between: tuple[int, int] | None = None
     size: int | None = None
+    mistake: str = ""  # It is raised later, along with the game's other errors.
 
 
 def public(
@@ -65,9 +66,11 @@ def private(
     seen_by: Literal["owner", "team", "others"] = "owner",
 ) -> Any:
     """A PerSeat field. Each part is seen by its own seat, by that seat's team, or by all others."""
-    if not (isinstance(seen_by, str) and seen_by in _SEEN_BY):
-        raise RulesError(f'`seen_by` is "owner", "team" or "others", not {quoted(seen_by)}')
-    return FieldDeclaration(_SEEN_BY[seen_by], start, between, size)
+    visibility = _SEEN_BY.get(seen_by) if isinstance(seen_by, str) else None
+    mistake = (
+        "" if visibility else f'`seen_by` is "owner", "team" or "others", not {quoted(seen_by)}'
+    )
+    return FieldDeclaration(visibility or Visibility.PRIVATE, start, between, size, mistake)
 
 
 def hidden(
@@ -88,6 +91,8 @@ class Field:
     def declared(
         cls, name: str, annotation: Any, declaration: FieldDeclaration, known: Constants, seats: int
     ) -> Field:
+        if declaration.mistake:
+            raise RulesError(declaration.mistake)
         kind = type_of(annotation, known, declaration.between, name)
         field = cls(
             name,

@@ -12,9 +12,10 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import WriteGuard
 from kibitz.engine.model.checked_lists import FieldOwner, assigned_value
 from kibitz.engine.model.choices import Choices
+from kibitz.engine.model.declarations import read_spec
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.sightlines import sightlines
-from kibitz.engine.model.spec import GameSpec, read_spec
+from kibitz.engine.model.spec import GameSpec
 from kibitz.util.text import suggestion
 
 _T = TypeVar("_T")

@@ -5,11 +5,14 @@ from collections.abc import Collection, Iterator, Mapping
 
 from kibitz.engine.analysis.coroutines.splitting import is_coroutine
 from kibitz.engine.analysis.source import error_at_line
+from kibitz.engine.errors import RulesError
 from kibitz.engine.model.choices import AWAITED
 from kibitz.engine.model.constants import Constants
 
 
-def require_awaits(cls: type, members: Mapping[str, object], known: Constants) -> None:
+def missing_awaits(
+    cls: type, members: Mapping[str, object], known: Constants
+) -> Iterator[RulesError]:
     choices = [name for name in AWAITED if name not in members]
     methods = [name for name, member in members.items() if is_coroutine(member)]
     classes = {one.__name__ for one in cls.__mro__}
@@ -28,7 +31,7 @@ def require_awaits(cls: type, members: Mapping[str, object], known: Constants) -
                 why = f"{name}() may wait, so write `await {ast.unparse(call.func)}(...)`"
                 if not isinstance(function, ast.AsyncFunctionDef):
                     why += " in an `async def`"
-                raise error_at_line(str(module.__file__), call.lineno, why)
+                yield error_at_line(str(module.__file__), call.lineno, why)
 
 
 def _calls(

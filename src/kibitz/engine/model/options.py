@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from kibitz.engine.analysis.problems import Problems
+from kibitz.engine.analysis.source import error_at_field
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
@@ -66,7 +68,7 @@ class Options:
             raise RulesError("options cannot change during a game")
 
 
-def declared_options(cls: type[Options]) -> dict[str, Option]:
+def declared_options(cls: type[Options], problems: Problems) -> dict[str, Option]:
     options = {}
     for name, annotation in typing.get_type_hints(cls).items():
         found = getattr(cls, name, None)
@@ -78,7 +80,7 @@ def declared_options(cls: type[Options]) -> dict[str, Option]:
             options[name] = replace(declared, name=name, type=kind)
             options[name].read(declared.default)
         except KibitzError as error:
-            raise RulesError(f"option `{name}`: {error}") from None
+            problems.add(error_at_field(cls, name, f"option `{name}`: {error}"))
     return options
 
 

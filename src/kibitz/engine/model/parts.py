@@ -34,6 +34,10 @@ from kibitz.engine.model.types import (
 from kibitz.util.text import counted, listed, quoted
 
 Values = tuple[Any, ...]
+# A range's docstring may name what is needed, or may be a whole sentence that gives the reason.
+_SENTENCE = re.compile(
+    r"(It|Only|That|There|These|This|Those|You)\b|((?!\b(that|which|who)\b).)*\b(is|are|can|must)\b"
+)
 _NEEDS_SPACES = re.compile(r" |\d,\d{3}(?!\d)")  # 1,200 would be read as one number.
 
 
@@ -218,7 +222,9 @@ class MovePart:
             return f"the {self.name} must be from {found[0]:,} to {found[-1]:,}{steps}"
         if isinstance(source, FunctionType) and source.__doc__ and not isinstance(found, range):
             wanted = first_line(source).removesuffix(".")
-            return f"you need {wanted[0].lower()}{wanted[1:]}"
+            return (
+                f"{'' if _SENTENCE.match(wanted) else 'you need '}{wanted[0].lower()}{wanted[1:]}"
+            )
         if isinstance(found, Subsets):
             return f"{value} is not among the cards to choose from"
         if not found:

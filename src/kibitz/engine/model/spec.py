@@ -4,37 +4,27 @@ from __future__ import annotations
 
 import functools
 import inspect
-import itertools
-import math
 import re
-import sys
 import threading
-import typing
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from types import FunctionType, ModuleType
-from typing import Any, ClassVar, Literal, TypeVar
+from types import ModuleType
+from typing import Any, Literal, TypeVar
 
-from kibitz.engine import limits
-from kibitz.engine.analysis.coroutines.splitting import is_coroutine, split_coroutine
-from kibitz.engine.analysis.source import error_at_field, error_at_function
 from kibitz.engine.components.cards import Cards
-from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.seats import with_names
-from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.choice_moves import ANSWERS, choice_moves, has_coroutines, skip
+from kibitz.engine.model.choice_moves import ANSWERS, skip
 from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.constants import Constants
-from kibitz.engine.model.fields import Field, FieldDeclaration, Visibility, hidden, private, public
-from kibitz.engine.model.missing_awaits import require_awaits
-from kibitz.engine.model.moves import MARK, CompoundMove, MoveType
-from kibitz.engine.model.options import Option, Options, chosen_options, declared_options
-from kibitz.engine.model.teams import TeamSource, declared_teams, require_teams_to_see
+from kibitz.engine.model.fields import Field, Visibility
+from kibitz.engine.model.moves import MoveType
+from kibitz.engine.model.options import Option, Options, chosen_options
+from kibitz.engine.model.teams import TeamSource
 from kibitz.engine.model.types import choices_in, spelling, to_json
 from kibitz.util.errors import KibitzError
-from kibitz.util.text import quoted, squash
+from kibitz.util.text import quoted
 
 HOOKS = ("setup", "start", "score", "estimate", "guess", "position")
 _T = TypeVar("_T")
@@ -102,7 +92,7 @@ class GameSpec:
     @functools.cached_property
     def reachable(self) -> list[object]:
         """All that the rules can get at through `self` or a move's parts."""
-        return _reachable(self.cls, self.options_class, self.cards, self.fields)
+        return reachable_from(self.cls, self.options_class, self.options, self.cards, self.fields)
 
     def move_types_for(self, methods: Collection[object]) -> tuple[MoveType, ...]:
         """Return the types of move that are made of these methods, or all if none is given."""
@@ -185,194 +175,17 @@ def once_per_game(work: Callable[[GameSpec], _T]) -> Callable[[GameSpec], _T]:
     return cached
 
 
-def read_spec(cls: type[Any], base: type[Any], settings: Mapping[str, Any]) -> GameSpec:
-    """Gather what `cls` declares. `settings` are the keywords of its class line."""
-    seats, typical = _player_counts(settings.get("players"), settings.get("typical"))
-    cards = _checked_cards(settings.get("cards", ()))
-    for name, member in list(vars(cls).items()):
-        if inspect.iscoroutinefunction(member):  # The loader has not run this class's module.
-            setattr(cls, name, split_coroutine(member))
-    own = (one for one in reversed(cls.__mro__) if one not in base.__mro__)
-    members = {name: member for one in own for name, member in vars(one).items()}
-    hints = typing.get_type_hints(cls, include_extras=True)
-    options_class = hints.get("options", Options)
-    if not (isinstance(options_class, type) and issubclass(options_class, Options)):
-        raise RulesError("`options` must be annotated with a subclass of kibitz.Options")
-
-    taken = {*vars(base), *typing.get_type_hints(base)} - {*HOOKS}
-    for name in members:
-        if name in taken and not name.startswith("_"):
-            raise RulesError(f"`{name}` is part of every Game; choose another name")
-
-    fields, by_declaration, constants = {}, {}, Constants(cls, cards)
-    for name, annotation in hints.items():
-        if name in taken or typing.get_origin(annotation) is ClassVar:
-            continue
-        found = members.get(name)
-        declaration = (
-            found
-            if isinstance(found, FieldDeclaration)
-            else FieldDeclaration(Visibility.HIDDEN, found)
-        )
-        try:
-            if found in (public, private, hidden):
-                raise RulesError(f"add brackets, as in {found.__name__}()")
-            if name in HOOKS or isinstance(found, FunctionType):
-                raise RulesError("a method has the same name")
-            fields[name] = Field.declared(name, annotation, declaration, constants, seats[-1])
-            trial = ZoneSet(cards, FastRandom(0))
-            fields[name].create(trial, seats[0], [0] * seats[0])  # Try its starting value.
-        except RulesError as error:
-            raise error_at_field(cls, name, f"field `{name}`: {error}") from None
-        by_declaration[declaration] = fields[name]
-    for name, member in members.items():
-        if isinstance(member, FieldDeclaration) and name not in fields:
-            why = f"field `{name}` needs a type, as in `{name}: int = public()`"
-            raise error_at_field(cls, name, why)
-        if name in HOOKS and isinstance(member, FunctionType):
-            _require_signature(member, getattr(base, name))
-
-    methods = [member for member in members.values() if hasattr(member, MARK)]
-    if not (1 <= len(methods) <= limits.VERBS or (not methods and is_coroutine(cls.start))):
-        raise RulesError(f"a game has from 1 to {limits.VERBS} methods marked @move")
-    names = _checked_names(settings.get("seat_names", ()), seats[-1])
-    reachable = _reachable(cls, options_class, cards, fields)
-    clauses = tuple(
-        MoveType.declared(n, m, reachable, by_declaration, constants, names)
-        for n, m in enumerate(methods)
-    )
-    is_async = has_coroutines(members, constants)
-    if is_async:
-        require_awaits(cls, members, constants)
-        clauses += tuple(choice_moves(len(clauses), constants, names))
-        if len(clauses) > limits.VERBS:
-            most = limits.VERBS - (len(clauses) - len(methods))
-            raise RulesError(f"with these choices, a game has at most {most} methods marked @move")
-    teams = declared_teams(settings.get("teams", ""), members, fields)
-    cooperative = _checked_cooperative(settings.get("cooperative", False), teams)
-    require_teams_to_see(cls, fields, teams, cooperative=cooperative)
-    return GameSpec(
-        cls=cls,
-        module=(module := sys.modules.get(cls.__module__)),
-        file=getattr(module, "__file__", None) or cls.__module__,
-        title=settings.get("title") or title_of(cls.__name__),
-        version=settings.get("version", 1),
-        seats=seats,
-        typical=typical,
-        cards=cards,
-        constants=constants,
-        fields=fields,
-        has_coroutines=is_async,
-        clauses=clauses,
-        move_types=_whole_moves(clauses),
-        seat_names=names,
-        absent=_checked_absent(settings.get("absent", ())),
-        aim=_checked_aim(settings.get("aim", "win"), scored="score" in members),
-        teams=teams,
-        cooperative=cooperative,
-        goal=" ".join(_checked_sentences("goal", settings.get("goal", ()))),
-        how_to_play=_checked_sentences("how_to_play", settings.get("how_to_play", ())),
-        options_class=options_class,
-        options=declared_options(options_class),
-    )
-
-
-def _reachable(
-    cls: type[Any], options: type[Options], cards: Cards, fields: Mapping[str, Field]
+def reachable_from(
+    cls: type[Any],
+    options_class: type[Options],
+    options: Mapping[str, Option],
+    cards: Cards,
+    fields: Mapping[str, Field],
 ) -> list[object]:
-    kinds = [field.type for field in fields.values()]
-    kinds += [option.type for option in declared_options(options).values()]
-    return [cls, options, cards, *(value for kind in kinds for value in choices_in(kind))]
+    kinds = [declared.type for declared in (*fields.values(), *options.values())]  # type: ignore[attr-defined]
+    return [cls, options_class, cards, *(value for kind in kinds for value in choices_in(kind))]
 
 
 def title_of(class_name: str) -> str:
     """Make a title for a game that gives none: `HighTide` becomes `High Tide`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", class_name)
-
-
-def _require_signature(hook: FunctionType, model: FunctionType) -> None:
-    parameters = inspect.signature(model).parameters
-    try:
-        inspect.signature(hook).bind(*parameters)
-    except TypeError:
-        raise error_at_function(
-            hook, f"write it as `def {model.__name__}({', '.join(parameters)})`"
-        ) from None
-
-
-def _whole_moves(clauses: tuple[MoveType, ...]) -> tuple[MoveType, ...]:
-    names = dict.fromkeys(clause.step for clause in clauses if clause.step)
-    if not names:
-        return clauses
-    steps = [[clause for clause in clauses if clause.step == name] for name in names]
-    alone = [clause for clause in clauses if not clause.step]
-    if len(alone) + math.prod(map(len, steps)) > limits.VERBS:
-        raise RulesError(f"its steps combine into more than {limits.VERBS} kinds of move")
-    # A clause that stands alone is wrapped too, so that verbs are numbered without gaps.
-    joined = [*((clause,) for clause in alone), *itertools.product(*steps)]
-    return tuple(CompoundMove.of(number, each) for number, each in enumerate(joined))
-
-
-def _checked_names(given: Any, seats: int) -> tuple[str, ...]:
-    names = tuple(given)
-    spelt = {squash(name) for name in names if isinstance(name, str)} - {""}
-    if names and not len(spelt) == len(names) >= seats:
-        raise RulesError(f"`seat_names` must be {seats} different names")
-    return names
-
-
-def _checked_absent(given: Any) -> tuple[str, ...]:
-    several = isinstance(given, Iterable) and not isinstance(given, str)
-    moves = tuple(given) if several else (given,)
-    if not all(isinstance(text, str) for text in moves):
-        raise RulesError('`absent` is a move or a list of moves, as in absent=["hide", "run"]')
-    return tuple(filter(None, moves))
-
-
-def _checked_sentences(keyword: str, given: Any) -> tuple[str, ...]:
-    sentences = tuple(given) if isinstance(given, list | tuple) else (given,)
-    if not all(isinstance(text, str) for text in sentences):
-        raise RulesError(f"`{keyword}` is a sentence in quotes, or a list of them")
-    return sentences
-
-
-def _checked_aim(aim: Any, *, scored: bool) -> Literal["win", "score"]:
-    if aim not in ("win", "score"):
-        raise RulesError(f'`aim` is "win" or "score", not {quoted(aim)}')
-    if aim == "score" and not scored:
-        raise RulesError('a game with aim="score" must define score()')
-    return "score" if aim == "score" else "win"
-
-
-def _checked_cooperative(given: object, teams: TeamSource | None) -> bool:
-    if not isinstance(given, bool):
-        raise RulesError(f"`cooperative` is True or False, not {quoted(given)}")
-    if given and teams:
-        raise RulesError("a co-operative game is all one team; give `cooperative` or `teams`")
-    return given
-
-
-def _player_counts(players: object, typical: int | None) -> tuple[range, int]:
-    match players:
-        case int(count):
-            seats = range(count, count + 1)
-        case (int(fewest), int(most)):
-            seats = range(fewest, most + 1)
-        case _:
-            raise RulesError("say how many play, as in `class Pig(Game, players=(2, 4))`")
-    if not seats or seats[0] < 1 or seats[-1] > limits.PLAYERS:
-        raise RulesError(f"a game is for 1 to {limits.PLAYERS} players")
-    if typical is not None and typical not in seats:
-        raise RulesError("`typical` must be one of the game's player counts")
-    return seats, typical or min(max(4, seats[0]), seats[-1])
-
-
-def _checked_cards(given: Any) -> Cards:
-    cards = Cards(given)
-    if len(cards) > limits.CARDS:
-        raise RulesError(f"a game has at most {limits.CARDS:,} cards")
-    names: dict[str, object] = {}
-    for card in cards:
-        if names.setdefault(squash(card.name), card) is not card:
-            raise RulesError(f"two cards are named {card}; for copies, repeat the same Card")
-    return cards

@@ -269,7 +269,8 @@ class State:
     ) -> None:
         self._require_undecided()
         if winners is None and not self.spec.defines("score"):
-            raise RulesError("define score(), or give end() its winners")
+            self.narrate("Nobody won: the rules have no score(), and end() named no winners.", None)
+            winners = ()
         line = self._note_line_run()
         seats = None if winners is None else self._checked_seats(winners)
         self.ending = Ending(self.spec.with_game_names(str(reason)), seats, reveal, cap, line)

@@ -70,9 +70,7 @@ def _end(
     cap: ast.expr = _NONE,
 ) -> None:
     note_reason(f, reason)
-    if winners is None and not f.layout.spec.defines("score"):
-        raise f.error("define score(), or give end() its winners")
-    f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE}")
+    f.emit(f"m[{c.WINNERS}] = {c.BY_SCORE if f.layout.spec.defines('score') else 0}")
     if winners and not isinstance(winners, ast.List | COMPREHENSION):  # It may be None.
         given = f.value(winners)
         with f.block(f"if {comparison(f, ast.IsNot(), given, f.constant(None))}"):

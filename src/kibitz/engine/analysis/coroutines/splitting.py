@@ -22,8 +22,10 @@ from kibitz.engine.analysis.coroutines.syntax import (
     names_read,
 )
 from kibitz.engine.analysis.instrumentation import function_from
+from kibitz.engine.analysis.problems import put_off
 from kibitz.engine.analysis.scopes import bound_names, parameters_of
 from kibitz.engine.analysis.source import TREE, error_at_line, outer_names, tree_of
+from kibitz.engine.errors import RulesError
 
 COROUTINE = "__kibitz_coroutine__"  # The function that starts a coroutine knows it by this name.
 ENTRY = "__kibitz_entry__"  # It has its own tree under this name, beside the one that was written.
@@ -56,7 +58,7 @@ def is_coroutine(function: object) -> bool:
 
 def split_when_defined(module: ast.Module, file: str, scope: dict[str, Any]) -> ast.Module:
     """Give each `async def` of a module a last decorator, which splits it."""
-    scope[_SPLIT] = split_coroutine
+    scope[_SPLIT] = _split_or_put_off
     for owner in ast.walk(module):
         if isinstance(owner, ast.AsyncFunctionDef):
             owner.decorator_list.append(ast.copy_location(name(_SPLIT), owner))
@@ -68,6 +70,17 @@ def split_when_defined(module: ast.Module, file: str, scope: dict[str, Any]) -> 
     return module
 
 
+def _split_or_put_off(function: Any) -> Any:
+    """One that can't be split is left empty, and its error is raised along with any others."""
+    try:
+        return split_coroutine(function)
+    except RulesError as error:
+        put_off(error, function.__globals__)
+        empty = as_plain(tree_of(function))
+        empty.body = [ast.copy_location(ast.Pass(), empty)]
+        return _split(function, empty)
+
+
 def _takes_the_game(node: ast.AST) -> bool:
     return isinstance(node, ast.FunctionDef) and parameters_of(node)[:1] in (["self"], ["game"])
 
@@ -77,7 +90,10 @@ def split_coroutine(function: Any, written: ast.FunctionDef | None = None) -> An
     if inspect.isasyncgenfunction(function):
         why = "an `async def` can't `yield`; to ask for a choice, write `await self.choose(...)`"
         raise error_at_line(function.__code__.co_filename, tree_of(function).lineno, why)
-    written = written or tree_of(function)
+    return _split(function, written or tree_of(function))
+
+
+def _split(function: Any, written: ast.FunctionDef) -> Any:
     tree = as_plain(copy.deepcopy(written))
     coroutine = None
     if awaits_in(*tree.body) or any(isinstance(n, ast.AsyncFor | ast.AsyncWith) for n in tree.body):
