@@ -67,6 +67,7 @@ class _SpecReader:
         )
         options = declared_options(options_class, self._problems)
         fields = self._fields()
+        names: tuple[str, ...]
         names = checked((), _checked_names, settings.get("seat_names", ()), self._seats[-1])
         is_async = has_coroutines(members, self._constants)
         reachable = reachable_from(cls, options_class, options, self._cards, fields)
