@@ -134,9 +134,9 @@ def game_file(tmp_path):
 def server(tmp_path_factory):
     """One `kibitz serve`, shared by the tests that do not stop it."""
     from serving import Server
-    from support import FIXTURES, HEARTS
+    from support import EXAMPLES, FIXTURES, HEARTS
 
-    games = [*FIXTURES.glob("*.py"), HEARTS]
+    games = [*FIXTURES.glob("*.py"), HEARTS, EXAMPLES / "food_fight.py"]
     with Server(tmp_path_factory.mktemp("server"), *games) as running:
         yield running
     assert "Traceback" not in running.log

@@ -39,6 +39,7 @@ class Channel:
     story_read: int = 0  # The channel has had this many lines of the public story.
     talk_read: int = 0  # It has had this many public messages.
     reminded_of: float | None = None  # The last reminder was for this deadline.
+    reaction_time: int | None = None  # With None, it follows from the clock.
 
     @classmethod
     def from_note(cls, note: dict[str, Any]) -> Self:

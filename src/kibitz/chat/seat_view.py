@@ -10,21 +10,25 @@ from kibitz.engine.model.steps import Step
 from kibitz.engine.notation.move_list import summarise_moves, summarise_warnings
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.notation.step_list import steps_by_type, summarise_steps
+from kibitz.engine.play.answers import amounts_text, answer_label, are_answers, offered_cards
 from kibitz.engine.view.card_face import glossary
 from kibitz.engine.view.scene import cards_in
 from kibitz.engine.view.scene_text import SceneText, asking_text
 from kibitz.hosting.desk.commands import USAGE
 from kibitz.hosting.game.hosted_game import GameView
 from kibitz.hosting.table.state import Table
+from kibitz.hosting.util.durations import format_duration
 from kibitz.util.text import listed
 
 _LONGEST_CHOICE = 70
+_MOST_NUMBERED = 12
+MORE_TIME = "wait"
 _FULL_LIST = 6_000  # `hand` lists each type of move in up to about this many characters.
 
 
 def partial_move(table: Table, seat: int) -> PartialMove | None:
     """The move that a seat is putting together, if it owes one."""
-    if seat not in table.to_act or (begin := table.view(seat).draft) is None:
+    if not table.is_asked(seat) or (begin := table.view(seat).draft) is None:
         return None
     move = begin()
     if (chosen := table.occupants[seat].draft) and not move.steps.begun:
@@ -50,7 +54,7 @@ def seat_view(table: Table, seat: int, *, full: bool = False, first: bool = Fals
         lines.append(f"Commands: {USAGE}.")
     return Reply(
         private=name_seats(table, lines),
-        choices=_choices(table, view, move) if move else [],
+        choices=_choices(table, seat, view, move) if move else [],
         decision_id=decision_id(table) if view.has_moves or view.writing else None,
         can_take_back=begun or view.sealed_move is not None,
     )
@@ -64,7 +68,8 @@ def _scene(view: GameView, seat: int, full: bool) -> Iterator[str]:
     values = (value for move in view.moves for value in move.values)
     named = {card for v in values for card in (v if isinstance(v, Cards) else [v])}
     named.update(card for step in view.steps.offered for card in step.picked)
-    if faces := glossary(card for card in cards_in(view.scene, seat) if full or card in named):
+    cards = [*cards_in(view.scene, seat), *offered_cards(view.moves)]
+    if faces := glossary(card for card in cards if full or card in named):
         texts = (f"{card} ({face.removesuffix('.')})" for card, face in faces.items())
         yield f"Cards: {', '.join(texts)}."
 
@@ -78,11 +83,22 @@ def _prompt(
         return [view.prompt or waiting_for(table)]
     if view.sealed_move:
         return [f"Sealed: {view.sealed_move}", waiting_for(table)]
-    if seat not in table.to_act:
+    if not table.is_asked(seat):
         return [waiting_for(table)]
     prompt = f"Your move{time_left(table)}. {view.prompt}".strip()
+    if (window := table.window) and seat not in window.awaited:
+        left = format_duration(max(table.closing_time(window) - table.now, 1))
+        can = "react" if window.offer.is_reaction else "choose"
+        more = f"For more time, which everyone will see, say {MORE_TIME}."
+        prompt = " ".join(filter(None, [f"You can {can} ({left} left).", view.prompt, more]))
     if move is None:
         return [prompt]
+    if are_answers(move.options) and not move.steps.verbs:
+        if amounts := amounts_text(move.options):
+            return [prompt, f"Answer with a number: {amounts}"]
+        if len(move.options) <= _MOST_NUMBERED:
+            numbered = enumerate(map(answer_label, move.options), start=1)
+            return [prompt, f"Answers: {' | '.join(f'{n}) {label}' for n, label in numbered)}"]
     if move.steps.verbs:
         listed_too = [f"Moves: {summarise_moves(move.options, see='hand')}"] * bool(move.options)
         return [prompt] * (not move.steps.begun) + listed_too + summarise_steps(move.steps)
@@ -96,16 +112,20 @@ def _prompt(
     return [prompt, f"First your {move.step}: {options}", example]
 
 
-def _choices(table: Table, view: GameView, move: PartialMove) -> list[MoveChoice]:
-    labels = [str(clause) for clause in move.options]
-    notes = name_seats(table, (view.scene.notes[text] if view.scene else "" for text in labels))
+def _choices(table: Table, seat: int, view: GameView, move: PartialMove) -> list[MoveChoice]:
+    texts = [str(clause) for clause in move.options]
+    labels = name_seats(table, map(answer_label, move.options))
+    labels = labels if are_answers(move.options) else texts
+    notes = name_seats(table, (view.scene.notes[text] if view.scene else "" for text in texts))
     start = "".join(f"{clause}; " for clause in move.given)
-    choices = [MoveChoice(one, note, start + one) for one, note in zip(labels, notes, strict=True)]
+    choices = list(map(MoveChoice, labels, notes, (start + text for text in texts)))
     for begun, offered in steps_by_type(move.steps):
         verb = "" if move.steps.begun else f"{begun.type.name} "
         choices += [
             MoveChoice(verb + step.added_to(begun), "", _as_choice(step, begun)) for step in offered
         ]
+    if seat not in table.to_act:
+        choices.append(MoveChoice("More time", "Everyone will see that you asked.", MORE_TIME))
     return choices
 
 

@@ -21,6 +21,10 @@ def name_seats(table: Table, lines: Iterable[str]) -> list[str]:
 
 
 def waiting_for(table: Table, seats: Sequence[int] = ()) -> str:
+    if (window := table.window) and not window.awaited:
+        # It names nobody, since a name would alert players who have nothing to answer with.
+        what = "reactions" if window.offer.is_reaction else "any choice"
+        return f"Waiting for {what}{time_left(table)}."
     names = listed(SEATS[seat] for seat in seats or table.to_act)
     return f"Waiting for {names}{time_left(table)}."
 

@@ -341,5 +341,7 @@ def _chosen_options(table: Table) -> dict[str, Any]:
 def _check_settings(settings: Settings) -> None:
     if settings.clock is not None and not 1 <= settings.clock <= limits.CLOCK:
         raise KibitzError(f"A clock gives from 1 to {limits.CLOCK:,} seconds a move.")
+    if settings.reaction_time is not None and not 1 <= settings.reaction_time <= limits.CLOCK:
+        raise KibitzError(f"The time to react is from 1 to {limits.CLOCK:,} seconds.")
     if not 0 <= settings.pace <= limits.PACE:
         raise KibitzError(f"The pace is from 0 to {limits.PACE} seconds.")

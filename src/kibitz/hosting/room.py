@@ -296,12 +296,33 @@ class Room:
                     await self._changed.wait()
             return True
         try:
-            move = await self._bot_pool.run_bot(self._game_name, choose)
+            move = await self._choose(scheduled, choose)
         except RulesError as error:
             await self.with_table(functools.partial(_halt, error=error))
         else:
-            await self.with_table(lambda table: play_scheduled_move(table, scheduled, move))
+            if move is not None:
+                await self.with_table(lambda table: play_scheduled_move(table, scheduled, move))
         return True
+
+    async def _choose(self, scheduled: ScheduledMove, choose: Callable[[], str]) -> str | None:
+        """No bot may hold up a window, or what follows it: that would show that it had a choice."""
+        if scheduled.by == "window":
+            return choose()
+        if scheduled.until is None:
+            return await self._bot_pool.run_bot(self._game_name, choose)
+        thinking = asyncio.ensure_future(self._bot_pool.run_bot(self._game_name, choose))
+        thinking.add_done_callback(lambda _: self._changed.set())
+        try:
+            while not thinking.done():
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(scheduled.until - time.time()):
+                        await self._changed.wait()
+                self._changed.clear()
+                if await self.with_cached_table(Table.scheduled_move) != scheduled:
+                    return None
+            return thinking.result()
+        finally:
+            thinking.cancel()
 
     def _start_time(self, scheduled: ScheduledMove) -> float:
         """The process that wrote last goes first, so that several do not search for one move."""

@@ -14,6 +14,7 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.steps import Steps
 from kibitz.engine.notation.move_list import group_by_type, summarise_moves, summarise_warnings
 from kibitz.engine.notation.step_list import how_to_go_on, steps_by_type
+from kibitz.engine.play.answers import amounts_text, answer_label, are_answers
 from kibitz.engine.view.scene import Ring, Scene
 from kibitz.terminal.style import FAINT, Style, shorten
 from kibitz.util.text import listed
@@ -40,6 +41,8 @@ class Menu:
 
     def draw(self, *, full: bool, cramped: bool) -> RenderableType:
         """On a cramped screen, a move that may name most cards on the board is not listed."""
+        if answers := self._answers(full=full):
+            return answers
         blocks: list[RenderableType] = []
         for has_parts, run in itertools.groupby(self._numbers, lambda move: bool(move.values)):
             if not has_parts:
@@ -53,6 +56,17 @@ class Menu:
                 else:
                     blocks += self._grid(moves)
         return Group(*blocks, *(self._style.sentence(line, "yellow") for line in self._warnings))
+
+    def _answers(self, *, full: bool) -> RenderableType | None:
+        """The answers to a choice need no verb. Numbers are typed as they are."""
+        moves = list(self._numbers)
+        if not are_answers(moves):
+            return None
+        if amounts := amounts_text(moves):
+            return self._style.sentence(f"Type a number: {amounts}.")
+        if len(moves) > _MOST_NUMBERED and not full:
+            return None
+        return Columns([self._numbered(m, answer_label(m)) for m in moves], padding=(0, 2))
 
     def draw_steps(self, steps: Steps, *, full: bool) -> RenderableType:
         """The next steps of big moves are numbered after the moves."""

@@ -55,7 +55,7 @@ def rules_page(loaded: LoadedGame, chosen: Options) -> RenderableType:
 def help_page(spec: GameSpec) -> RenderableType:
     table = Table.grid(padding=(0, 2))
     table.add_column(no_wrap=True, style="bold")
-    for move_type in spec.clauses:
+    for move_type in (verb for verb in spec.clauses if not verb.is_built_in):
         table.add_row(f"  {move_type.usage}", move_type.about)
     table.add_row()
     for command, about in _COMMANDS.items():
@@ -64,4 +64,6 @@ def help_page(spec: GameSpec) -> RenderableType:
         "Type a move's number, or the move. The starts of its words are enough, and so is a card "
         "alone. Case does not matter, and cards are typed as 7H, 10D or QS."
     )
+    if any(verb.is_built_in for verb in spec.clauses):
+        how += " Answer a question in the same way, or with y or n."
     return Group(*[Text(f"Goal: {spec.goal}\n")] * bool(spec.goal), how, Text(), table)

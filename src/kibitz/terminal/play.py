@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from rich.console import Console
@@ -13,14 +14,17 @@ from kibitz.bots.registry import built_in_bot
 from kibitz.engine.components.chance import derived_seed
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.model.fields import Visibility
+from kibitz.engine.play.answers import amounts_text, are_answers, offered_cards, typed_answer
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.offers import Offer, offer_in
 from kibitz.engine.view.scene import Scene, cards_in
 from kibitz.engine.view.scene_text import SceneText, asking_text
 from kibitz.hosting.game.hints import give_hint
 from kibitz.terminal.drawing import draw_glossary, draw_result, draw_scene
 from kibitz.terminal.keyboard import Keyboard
 from kibitz.terminal.menu import Menu
+from kibitz.terminal.offers import in_fixed_time, who_speaks_up
 from kibitz.terminal.pages import help_page, rules_page
 from kibitz.terminal.saving import SaveFile
 from kibitz.terminal.seating import Participant
@@ -52,7 +56,8 @@ class PlaySession:
         }
         self._warnings: deque[str] = deque()  # They wait here, so that none interrupts typing.
         self._learner = BackgroundLearner(self._warnings.append)
-        self._was_learning = False
+        self._was_learning = self._repeatable = False
+        self._passed_for: set[int] = set()  # Nobody was asked for the moves at these indexes.
         self._people = [seat for seat, player in enumerate(players) if player.bot is None]
         # This seat's secrets may be on the screen. Several people begin with a spectator's view.
         self._viewer = self._people[0] if len(self._people) == 1 else None
@@ -67,6 +72,7 @@ class PlaySession:
         With `repeatable`, the first move waits until the cache has been read. So bots that have
         learnt the game use what they learnt from the start.
         """
+        self._repeatable = repeatable
         self._welcome()
         try:
             if self._match.to_act:
@@ -105,7 +111,9 @@ class PlaySession:
         if len(self._people) < 2:
             self._show_story(self._viewer)
         self._tell_of_learning()
-        if people:
+        if self._people and self._spec.has_coroutines and (offer := offer_in(match.state)):
+            self._make_offer(offer)
+        elif people:
             self._hand_over(self._viewer if self._viewer in people else people[0])
         else:
             seat = match.to_act[0]
@@ -116,6 +124,45 @@ class PlaySession:
                 self._file.update()
             except KibitzError as error:
                 self._note(f"{error} The game goes on; try save with another name.")
+
+    def _make_offer(self, offer: Offer) -> None:
+        """Neither who is asked nor how long it takes shows who could have taken it up."""
+        match, decision = self._match, self._match.state.decision
+        answers = self._answers_of_bots(offer)
+        people = [seat for seat in offer.candidates if seat in self._people]
+        # A person who has the screen to themselves can be asked without anyone seeing.
+        hidden = [s for s in people if s in offer.uncertain and people != [self._viewer]]
+        for seat in people:
+            if seat in offer.able and seat not in hidden and match.state.decision is decision:
+                self._hand_over(seat)
+        while hidden and (volunteer := self._ask_the_room(offer, hidden)) is not None:
+            hidden.remove(volunteer)
+            self._hand_over(volunteer)
+        for seat in offer.seats:
+            if match.state.decision is decision and seat in match.to_act:
+                self._passed_for.add(match.moves_made)
+                match.play(seat, answers.get(seat, offer.decline))
+
+    def _answers_of_bots(self, offer: Offer) -> dict[int, str]:
+        match = self._match
+        choosers = {
+            seat: partial(self._learner.choose, match.config, self._bots[seat], match.observe(seat))
+            for seat in offer.seats
+            if seat in self._bots and seat in offer.able
+        }
+        hidden = {seat: choosers.pop(seat) for seat in offer.uncertain if seat in choosers}
+        answers = {seat: choose() for seat, choose in choosers.items()}
+        bots = len(offer.uncertain & self._bots.keys())
+        if bots and self._keyboard.interactive:
+            return answers | in_fixed_time(hidden, bots, may_overrun=self._repeatable)
+        return answers | {seat: choose() for seat, choose in hidden.items()}
+
+    def _ask_the_room(self, offer: Offer, seats: Sequence[int]) -> int | None:
+        self._hide_secrets()
+        self._viewer = None
+        self._show_story(None)
+        verb = "react" if offer.is_reaction else "make a choice"
+        return who_speaks_up(self._console, self._keyboard, self._style, seats, verb)
 
     def _is_learning(self) -> bool:
         config = self._match.config
@@ -230,7 +277,12 @@ class PlaySession:
     def _move_text(self, text: str) -> str:
         """A number picks from the menu, and an empty line picks the only move."""
         moves = list(map(str, [*self._partial.options, *self._partial.steps.offered]))
-        number = whole_number(text)
+        number, options = whole_number(text), self._partial.options
+        if are_answers(options) and not self._partial.steps.verbs:
+            if answer := typed_answer(text, options, self._style.names):
+                return answer
+            if (amounts := amounts_text(options)) and (number is not None or not text):
+                raise IllegalMove(f"Type a number: {amounts}.")
         if not text and len(moves) == 1:
             return moves[0]
         if not text or (number is not None and not 1 <= number <= len(moves)):
@@ -241,9 +293,11 @@ class PlaySession:
         if len(self._people) > 1:
             raise KibitzError("You can undo only when the other players are all bots.")
         mine = [(at, move) for at, (by, move) in enumerate(self._match.state.moves) if by == seat]
+        mine = [(at, move) for at, move in mine if at not in self._passed_for]
         if not mine:
             raise KibitzError("You have no move to undo.")
         self._match.rewind(mine[-1][0])
+        self._passed_for = {at for at in self._passed_for if at < mine[-1][0]}
         self._lines_shown[seat] = len(self._match.observe(seat).log)
         self._console.print(self._style.sentence(f"Took back: {mine[-1][1]}."))
 
@@ -254,7 +308,8 @@ class PlaySession:
         console.print(draw_scene(text, style, view.to_act))
         console.print()
         if view.legal_moves:
-            if faces := draw_glossary(cards_in(scene, view.seat), style, full=full):
+            cards = [*offered_cards(view.moves), *cards_in(scene, view.seat)]
+            if faces := draw_glossary(cards, style, full=full):
                 console.print(faces)
             self._prompt(view, scene, full=full)
 

@@ -31,6 +31,7 @@ class NewTable(Body):
     clock: int | None = Settings.clock
     hints: bool = Settings.hints
     pace: float = Settings.pace
+    reaction_time: int | None = Settings.reaction_time
 
 
 class NewSeat(Body):
@@ -52,7 +53,7 @@ async def create_table(
     host: TheHost, request: Request, new: NewTable, creator: tuple[str, str] | None = None
 ) -> str:
     request.app.state.new_tables.spend(address_of(request.scope))
-    bots, settings = new.bots or (), Settings(new.clock, new.hints, new.pace)
+    bots, settings = new.bots or (), Settings(new.clock, new.hints, new.pace, new.reaction_time)
     return await host.open_table(new.game, new.players, new.options, bots, settings, creator)
 
 
@@ -91,6 +92,14 @@ async def take_back_move(
     host: TheHost, table_id: str, token: Token, decision: int | None = None
 ) -> dict[str, Any]:
     await host.act(table_id, token, actions.retract, decision)
+    return {}
+
+
+@router.put("/tables/{table_id}/more-time")
+async def ask_for_more_time(
+    host: TheHost, table_id: str, token: Token, decision: int | None = None
+) -> dict[str, Any]:
+    await host.act(table_id, token, actions.ask_for_time, decision)
     return {}
 
 

@@ -7,6 +7,7 @@ from markdown_it.tree import SyntaxTreeNode
 from kibitz.engine.components.cards import STANDARD_DECK, Card
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model import types
+from kibitz.engine.model.items import ItemType
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.options import Option
 from kibitz.engine.model.types import to_json
@@ -33,7 +34,8 @@ def game_json(loaded: LoadedGame) -> dict[str, Any]:
 def box_json(loaded: LoadedGame) -> dict[str, Any]:
     """All that the client needs to draw a game. Its moves' help is the default "how to play"."""
     spec = loaded.spec
-    moves = [": ".join(filter(None, [v.name.capitalize(), v.about])) for v in spec.clauses]
+    own = [verb for verb in spec.clauses if not verb.is_built_in]
+    moves = [": ".join(filter(None, [v.name.capitalize(), v.about])) for v in own]
     return game_json(loaded) | {
         "goal": spec.goal,
         "how_to_play": spec.how_to_play or moves,
@@ -73,6 +75,8 @@ def _face(card: Card) -> dict[str, Any]:
 
 def _verb(verb: MoveType) -> dict[str, Any]:
     def kind_of(kind: types.ValueType) -> str:
+        if isinstance(kind, ItemType):
+            return "option"
         return (
             "number" if isinstance(kind, types.IntType) else _PART_KINDS.get(type(kind), "choice")
         )
@@ -82,7 +86,8 @@ def _verb(verb: MoveType) -> dict[str, Any]:
         | ({"separator": part.separator} if part.separator else {})
         for part in verb.parts
     ]
-    return {"name": verb.name, "about": verb.about, "step": verb.step, "parts": parts}
+    data = {"name": verb.name, "about": verb.about, "step": verb.step, "parts": parts}
+    return data | ({"built_in": True} if verb.is_built_in else {})
 
 
 def _branches(node: SyntaxTreeNode) -> list[Any]:

@@ -7,6 +7,7 @@ from typing import Any
 import orjson
 
 from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.model.items import Item
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.steps import Step, Steps
 from kibitz.engine.model.types import PLAIN, to_json
@@ -49,7 +50,12 @@ def _values_json(move: Move | Step) -> list[Any]:
     """A tuple is sent as it is typed, since a person picks it as one thing."""
     pairs = zip(move.type.parts, move.values, strict=False)
     spelt = (part.spell(value) if isinstance(value, tuple) else value for part, value in pairs)
+    spelt = (_option_json(value) if isinstance(value, Item) else value for value in spelt)
     return [to_json(value) if type(value) is Cards else [to_json(value)] for value in spelt]
+
+
+def _option_json(item: Item) -> int | str:
+    return item.thing if type(item.thing) is int else item.label
 
 
 def steps_json(steps: Steps, scene: Scene) -> list[dict[str, Any]]:

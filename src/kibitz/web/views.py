@@ -39,6 +39,8 @@ def table_json(
     log_from, talk_from = _start(log_from, len(story)), _start(talk_from, len(talk))
     rating = None if seat is None else table.ratings.get(seat)
     result, to_act = table.game.result if status == "finished" else None, table.to_act
+    if seat is not None and seat not in to_act and table.is_asked(seat):
+        to_act = tuple(sorted((*to_act, seat)))
     return {
         "id": header.id,
         "game": header.game,
@@ -56,6 +58,7 @@ def table_json(
         "decision": table.decision,
         "moves_made": table.game.moves_made,
         "to_act": to_act,
+        "window": _window_json(table),
         "deadline": table.deadline,
         "clock_stopped": table.clock_stopped,
         "deserted": status == "playing" and table.deserted,
@@ -102,6 +105,21 @@ def frame_json(frame: ReviewFrame) -> dict[str, Any]:
         "to_act": frame.to_act,
         "log": [{"text": event.text, "to": event.to} for event in frame.events],
         "winning_team": frame.winning_team,
+    }
+
+
+def _window_json(table: Table) -> dict[str, Any] | None:
+    """It is the same for every viewer."""
+    window = table.window
+    if window is None:
+        return None
+    is_running = window.seconds and not (table.downtime.ongoing or table.deserted)
+    return {
+        "kind": "reaction" if window.offer.is_reaction else "choice",
+        "seats": window.offer.candidates,
+        "waiting": window.awaited,
+        "seconds": window.seconds,
+        "closes": table.closing_time(window) if is_running else None,
     }
 
 

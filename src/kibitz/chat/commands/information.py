@@ -24,7 +24,7 @@ def list_commands(service: ChatService) -> Reply:
             f"To set up: {p}games, {p}new GAME [NAME=VALUE]..., {p}join, {p}bot [LEVEL], {p}start.",
             f"Any time: {p}status, {p}rules [GAME] [PAGE], {p}leave; for moderators, {p}stop.",
             f"{how}. Also {p}hand, {p}hint, {p}takeback, {p}tell WHO TEXT and {p}link.",
-            f"{p}new also takes deadline=2h or deadline=off, players=4 and hints=off.",
+            f"{p}new also takes deadline=2h or deadline=off, react=30s, players=4 and hints=off.",
         ]
     )
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from kibitz.chat.channel import Member
 from kibitz.chat.commands import recipients
 from kibitz.chat.delivery.private_feed import PrivateNews, private_news
-from kibitz.chat.seat_view import decision_id, partial_move, seat_view
+from kibitz.chat.seat_view import MORE_TIME, decision_id, partial_move, seat_view
 from kibitz.chat.service import NO_COMMAND, ChatService, Command, Reply
 from kibitz.chat.table_text import seat_names
+from kibitz.engine.play.answers import answer_text, are_answers, typed_answer
 from kibitz.hosting.errors import Stale
 from kibitz.hosting.host import Host
 from kibitz.hosting.table import actions, seating
@@ -59,7 +60,7 @@ class PlayerCommands:
             return None
         if command.is_public and (view.in_secret or table.header.master is not None):
             return Reply(private=[_NOT_SECRET])
-        if name == NO_COMMAND and self.seat not in table.to_act:
+        if name == NO_COMMAND and not table.is_asked(self.seat):
             return None
         return self._move(table, text, command.decision_id)
 
@@ -77,6 +78,13 @@ class PlayerCommands:
         if seat == table.header.master:
             text = recipients.desk_command(table, text)
         partial = partial_move(table, seat)
+        wants_time = table.window and text.strip().lower() == MORE_TIME
+        if wants_time and partial and MORE_TIME not in map(answer_text, partial.options):
+            actions.ask_for_time(table, seat)
+            return replace(seat_view(table, seat), private=["The table will wait for you."])
+        if partial and are_answers(partial.options) and not partial.steps.verbs:
+            names = [table.occupants[one].name for one in table.header.seats]
+            text = typed_answer(text, partial.options, names) or text
         move = partial.take(text) if partial else text
         if move is None:
             actions.save_draft(table, seat, "; ".join(map(str, partial.given if partial else ())))

@@ -12,6 +12,7 @@ from kibitz.hosting.host import Host
 from kibitz.hosting.table import seating
 from kibitz.hosting.table.journal import Settings
 from kibitz.hosting.table.state import STAND_IN_BOT, Table
+from kibitz.hosting.table.window import reaction_seconds
 from kibitz.hosting.util.durations import format_duration, parse_duration
 from kibitz.hosting.util.text import clean_text, visible_text
 from kibitz.hosting.util.tokens import hash_token, new_token
@@ -19,6 +20,7 @@ from kibitz.util.errors import KibitzError
 from kibitz.util.text import counted, listed, quoted, squash, whole_number
 
 _PACE = 0.3  # The story stays in the channel, so bots hardly need to wait for people to read it.
+_REACTION_SECONDS = 20  # A message takes longer to read and answer than a button does.
 _SETTING = re.compile(r"(?<![^\s=,])([^\s=,]+)\s*=\s*([^\s=]*)")
 
 
@@ -49,6 +51,8 @@ def new_proposal(
         match "" if squash(name) in own else squash(name):
             case "deadline" | "clock":
                 proposal.clock = None if squash(value) in ("off", "none") else parse_duration(value)
+            case "react":
+                proposal.reaction_time = parse_duration(value)
             case "hints" if squash(value) in SWITCH:
                 proposal.hints = SWITCH[squash(value)]
             case "players" if whole_number(value) is not None:
@@ -113,7 +117,8 @@ def build_table(host: Host, proposal: Channel) -> tuple[Table, list[Member]]:
 
 
 def _new_table(host: Host, proposal: Channel, players: int | None) -> Table:
-    settings = Settings(proposal.clock, proposal.hints, _PACE)
+    to_react = proposal.reaction_time or reaction_seconds(proposal.clock, _REACTION_SECONDS)
+    settings = Settings(proposal.clock, proposal.hints, _PACE, to_react)
     return host.new_table(proposal.game, players, proposal.options, settings)
 
 

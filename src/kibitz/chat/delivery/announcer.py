@@ -12,7 +12,7 @@ from kibitz.chat.delivery.outbox import Outbox
 from kibitz.chat.delivery.private_feed import PrivateNews, private_news
 from kibitz.chat.seat_view import seat_view
 from kibitz.chat.service import retry_delays
-from kibitz.chat.table_text import ending, name_seats, waiting_for
+from kibitz.chat.table_text import ending, name_seats, time_left, waiting_for
 from kibitz.hosting.errors import Unavailable
 from kibitz.hosting.table import seating
 from kibitz.hosting.table.state import Table
@@ -37,6 +37,7 @@ class _Batch:
     prompted: dict[int, int] = field(default_factory=dict)  # Each seat is asked this decision.
     codes: dict[int, str] = field(default_factory=dict)  # Each seat is sent this recovery code.
     wait: _Wait | None = None  # The channel is told that the game is waiting for this.
+    window: int = 0  # The channel is told that this decision is open to reactions.
     to_act: list[int] | None = None  # These people owe a move. It is None at a paused table.
     ending: list[str] = field(default_factory=list)
     remind_at: float | None = None
@@ -58,6 +59,7 @@ class Announcer:
         self.prompted: dict[int, int] = {}  # Each seat was last asked for this decision.
         self.ending_sent = asyncio.Event()
         self._announced_wait: _Wait | None = None
+        self._announced_window = 0
         self._announced_pause: str | None = None
         self._announced_learning = False
         self._notified: dict[int, PrivateNews] = {}  # On Discord, each seat knows of this news.
@@ -155,6 +157,12 @@ class Announcer:
         if to_act and (remind or wait != self._announced_wait) and can_post:
             batch.public += name_seats(table, [waiting_for(table, to_act)])
             batch.wait = wait
+        window = table.window
+        # People are given time in this window. Any shorter one is over before it could be read.
+        is_open = window and window.seconds and set(window.offer.uncertain) & set(present)
+        if is_open and len(table.people) > 1 and not to_act and can_post:
+            batch.public += [waiting_for(table)] * (table.decision != self._announced_window)
+            batch.window = table.decision
         if table.status == "playing" and table.deserted and self._announced_wait != _DESERTED:
             batch.public.append(f"Every player is away, so the game waits for a {prefix}join.")
             batch.wait = _DESERTED
@@ -170,7 +178,7 @@ class Announcer:
     def _schedule_reminder(self, table: Table, batch: _Batch) -> bool:
         """Returns whether a reminder is due. If one is due later, it sets `batch.remind_at`."""
         deadline, allowed = table.deadline, table.time_allowed
-        if not (deadline and allowed) or table.header.master in table.to_act:
+        if not (deadline and allowed and table.to_act) or table.header.master in table.to_act:
             return False
         if deadline == batch.reminded_of:
             return False
@@ -185,7 +193,8 @@ class Announcer:
         # An undo shortens the story.
         member.story_read = min(member.story_read, len(table.game.story(seat)))
         prefix, person = self._service.prefix, member.person or ""
-        remind, owes_move = seat in self._unsent_reminders, seat in (batch.to_act or ())
+        remind = seat in self._unsent_reminders
+        owes_move = table.is_asked(seat) and not table.occupants[seat].away
         lines = [batch.problem] if batch.problem and not self._warned_of.get(seat) else []
         if not self._service.pushes_secrets:
             lines += ["Time is running out for your move."] * remind
@@ -194,7 +203,10 @@ class Announcer:
             news = private_news(table, seat, story_read, max(last.talk_read, member.talk_read))
             if any(isinstance(line, PrivateMessage) for line in news.lines):
                 lines.append(f"You have a private message. Read it with {prefix}hand.")
-            batch.private[seat], batch.prompted[seat] = (news, lines), 0
+            in_secret = owes_move and seat not in table.to_act
+            if in_secret and self.prompted.get(seat) != table.decision:
+                lines.append(f"You can answer{time_left(table)}. See how with {prefix}hand.")
+            batch.private[seat], batch.prompted[seat] = (news, lines), table.decision * in_secret
             return
         if member.left or not self._service.is_present(person):
             return  # Their news waits until they return.
@@ -219,6 +231,7 @@ class Announcer:
             await self._outbox.announce(channel.id, batch.public, "" if batch.ending else "playing")
         channel.story_read, channel.talk_read = batch.story_read, batch.talk_read
         channel.reminded_of = batch.reminded_of
+        self._announced_window = batch.window or self._announced_window
         self._announced_wait = batch.wait or self._announced_wait
         if not self._reachability.can_post(channel.id):
             await self._save()  # The outbox has stored the lines, so a restart must not add them.

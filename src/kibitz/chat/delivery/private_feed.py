@@ -9,7 +9,10 @@ from kibitz.hosting.table.state import Table, TalkMessage
 from kibitz.hosting.util.text import PrivateMessage
 
 _LOOK_BACK = 200  # Old news is looked for in this many lines of story, and this many messages.
-_CONFIRMATION = "Your move was "  # The seat was told this when the move was made.
+_CONFIRMATION = (
+    "Your move was ",
+    "Your answer was ",
+)  # The seat was told this when the move was made.
 
 
 class PrivateNews(NamedTuple):

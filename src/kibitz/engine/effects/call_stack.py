@@ -20,6 +20,7 @@ from kibitz.engine.effects.secrets import Knowledge, Secret
 from kibitz.engine.effects.stand_ins import frames_seen_by
 from kibitz.engine.effects.watching import watching
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.checked_lists import is_per_seat
 from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import Decision, Move
@@ -73,6 +74,14 @@ class CallStack:
         frame = next((frame for frame in reversed(self.frames) if frame.card), None)
         is_known = frame and self._knowledge.knows(viewer, dict(frame.labels).get(CARD))
         return frame.card if frame and is_known else None
+
+    def may_offer_nothing(self) -> bool:
+        """Whether it is a secret that the waiting choice has, or lacks, options."""
+        frame = self.frames[-1]
+        assert frame.question is not None
+        if frame.question.is_whole_zone:
+            return False  # Everyone can count its cards.
+        return not self._knowledge.knows(None, dict(frame.labels).get(OPTIONS))
 
     def has_secrets(self) -> bool:
         labels = (secret for frame in self.frames for _, secret in frame.labels)
@@ -183,7 +192,9 @@ class CallStack:
             given = questions.given_to(question, seats[0])
         is_lazy = questions.is_lazy(given)
         kept = given if is_lazy else questions.as_options(kind, given, players)
-        question = question._replace(options=kept)
+        source = None if is_lazy else questions.source_of(given, state.zones)
+        whole = isinstance(given[0] if is_per_seat(given) else given, Zone)
+        question = question._replace(options=kept, zone=source, is_whole_zone=whole)
         for seat in seats:
             own = questions.given_to(question, seat) if is_lazy else given
             if isinstance(own, Zone):

@@ -28,6 +28,8 @@ class Question(NamedTuple):
     options: Any = None  # with `together`, it may be a PerSeat field or a method that takes a seat
     least: int = 1
     most: int = 1
+    zone: int | None = None  # the zone that the cards on offer lie in, if that is known
+    is_whole_zone: bool = False
 
 
 class Frame(NamedTuple):

@@ -8,8 +8,9 @@ from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Card, CardGroup, Cards
+from kibitz.engine.components.position_marks import mark_of
 from kibitz.engine.components.seats import SEATS, Seat
-from kibitz.engine.components.zones import Zone, info_of
+from kibitz.engine.components.zones import Pile, Zone, ZoneSet, info_of, position_of
 from kibitz.engine.effects.frames import Question
 from kibitz.engine.effects.secrets import Secret, Whereabouts
 from kibitz.engine.errors import RulesError
@@ -54,6 +55,16 @@ def as_options(kind: Kind, given: Any, players: int) -> Cards | list[Any]:
     for index, option in enumerate(items):
         distinct.setdefault(_identity(index, option), option)
     return list(distinct.values())
+
+
+def source_of(given: object, zones: ZoneSet) -> int | None:
+    """The number of the zone that was given, or of the pile that these cards were read from."""
+    if isinstance(given, Zone):
+        return info_of(given).number
+    marks = [mark_of(item) for item in given] if isinstance(given, list) else []
+    piles = (zone for zone in zones if isinstance(zone, Pile) and marks)
+    holding = (one for one in piles if all(m and position_of(one, m) is not None for m in marks))
+    return next((info_of(pile).number for pile in holding), None)
 
 
 def _identity(index: int, option: Any) -> object:

@@ -80,7 +80,7 @@ def _choices(part: MovePart, values: Sequence[Any]) -> list[_Choice]:
     if isinstance(values[0], Cards):
         return _card_sets(values, part.nothing)
     if type(values[0]) is int:
-        options = list(_ranges(sorted(values)))
+        options = list(number_ranges(sorted(values)))
     elif isinstance(values[0], tuple):
         spelt = map(part.spell, values)
         options = [(f"({text})" if " " in text else text, 1) for text in spelt]
@@ -92,7 +92,7 @@ def _choices(part: MovePart, values: Sequence[Any]) -> list[_Choice]:
     return [(slash.join(text for text, _ in batch), sum(n for _, n in batch)) for batch in batches]
 
 
-def _ranges(numbers: Sequence[int]) -> Iterator[_Choice]:
+def number_ranges(numbers: Sequence[int]) -> Iterator[_Choice]:
     steps = {second - first for first, second in itertools.pairwise(numbers)}
     step = steps.pop() if len(steps) == 1 else 1
     for _, group in itertools.groupby(enumerate(numbers), lambda pair: pair[1] - step * pair[0]):

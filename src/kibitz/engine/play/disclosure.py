@@ -15,7 +15,7 @@ from typing import Any, Literal
 
 from kibitz.engine.components.chance import RandomSource
 from kibitz.engine.components.seats import Seat
-from kibitz.engine.components.zones import info_of
+from kibitz.engine.components.zones import Zone, info_of
 from kibitz.engine.knowledge.secret_guards import (
     FaceDownCards,
     PrivateField,
@@ -51,24 +51,12 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
     if all(field.visibility is Visibility.PUBLIC for field in real.spec.fields.values()):
         return _open_game_test(real, seat)
 
-    trial = State(real.spec, real.game.players, real.game.options, _NoChance(), ())
     if real.stack.has_secrets():
         return lambda _: "secret"
-    trial.decision, trial.stack.frames = asked, real.stack.frames
-    trial.stack.follows_secrets = False
-    object.__setattr__(trial.game, "__class__", with_hidden_fields_guarded(real.spec))
-    for zone, original in zip(trial.zones, real.zones, strict=True):
-        face_down: Any = FaceDownCards(len(original))
-        trial.zones.put(zone, list(original) if info_of(zone).open_to(seat) else face_down)
-    values, private = vars(trial.game), {}
-    for name, field in real.spec.fields.items():
-        if field.visibility is not Visibility.HIDDEN and not field.has_cards:
-            values[name] = _copied(getattr(real.game, name))
-        if field.is_private:
-            viewers = real.sightlines[name]
-            values[name] = private[name] = PrivateField(
-                values[name], viewers, seat, field.has_cards
-            )
+    trial, private = guarded_copy(
+        real, seat, lambda z: list(z) if info_of(z).open_to(seat) else FaceDownCards(len(z))
+    )
+    trial.decision, trial.stack.frames, values = asked, real.stack.frames, vars(trial.game)
 
     def judge(move: Move) -> Disclosure:
         try:
@@ -84,6 +72,30 @@ def disclosure_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:
         return "own" if any(field.used for field in private.values()) else "nothing"
 
     return judge
+
+
+def guarded_copy(
+    real: State, seat: Seat | None, contents: Callable[[Zone], Any]
+) -> tuple[State, dict[str, PrivateField]]:
+    """A copy of the fields that stops any rule which uses what a viewer can't see.
+
+    Its private fields are returned too.
+    """
+    trial = State(real.spec, real.game.players, real.game.options, _NoChance(), ())
+    trial.stack.follows_secrets = False
+    object.__setattr__(trial.game, "__class__", with_hidden_fields_guarded(real.spec))
+    for zone, original in zip(trial.zones, real.zones, strict=True):
+        trial.zones.put(zone, contents(original))
+    values, private = vars(trial.game), {}
+    for name, field in real.spec.fields.items():
+        if field.visibility is not Visibility.HIDDEN and not field.has_cards:
+            values[name] = _copied(getattr(real.game, name))
+        if field.is_private:
+            viewers = real.sightlines[name]
+            values[name] = private[name] = PrivateField(
+                values[name], viewers, seat, field.has_cards
+            )
+    return trial, private
 
 
 def _open_game_test(real: State, seat: Seat) -> Callable[[Move], Disclosure]:

@@ -119,7 +119,9 @@ class Observation:
                 if describe is default_scene:
                     # `moves` has only a sample of the big moves, which may miss a card on offer.
                     examples = [Move(s.type, s.example) for s in self.steps.offered if s.example]
-                    scene = default_scene(game, viewer, [*self.moves, *examples])
+                    question = self.view.frames[-1].question if self.view.frames else None
+                    source = question.zone if question else None
+                    scene = default_scene(game, viewer, [*self.moves, *examples], source)
                 else:
                     scene = describe(game, viewer)
                 if not isinstance(scene, Scene):

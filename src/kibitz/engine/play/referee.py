@@ -15,6 +15,7 @@ from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.teams import allies_by_seat, team_of, winners_by_score, with_allies
 from kibitz.engine.model.types import IntType
+from kibitz.engine.play.answers import answer_text
 from kibitz.engine.play.state import Ending, Result, State
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed
@@ -158,7 +159,7 @@ def _tell_of_choice(state: State, seat: Seat, move: Move, told: int) -> None:
         return
     if not _said_since(state, told):
         state.narrate(f"{seat} made a choice.", None)
-        state.narrate(f"Your move was {move}.", seat)
+        state.narrate(f"Your answer was {answer_text(move)}.", seat)
     state.history.add(seat, move, verb_told=False)
 
 
@@ -185,7 +186,8 @@ def _apply_sealed_move(state: State, seat: Seat, move: Move, *, first: bool) -> 
         clash = "Earlier seats' sealed moves had taken effect; if they clash, test for that."
         raise RulesError(f"{blame(error, state.spec.file)} {clash}") from error
     if len(state.story) == told:
-        state.narrate(f"Your move was {move}.", seat)
+        noun = "answer" if move.type.is_built_in else "move"
+        state.narrate(f"Your {noun} was {answer_text(move)}.", seat)
     if state.decision or state.ending:
         name = move.type.method.__name__
         raise RulesError(f"{name}() is sealed, so leave ask() and end() to its `then`")

@@ -54,8 +54,13 @@ class _FieldStyle(NamedTuple):
     offers_a_set: bool  # It is the range of a move's set of cards.
 
 
-def default_scene(game: Game, viewer: int | None, moves: Iterable[Move] = ()) -> Scene:
-    """`game` is a seat's view, and `moves` are that seat's legal moves."""
+def default_scene(
+    game: Game, viewer: int | None, moves: Iterable[Move] = (), offered_from: int | None = None
+) -> Scene:
+    """`game` is a seat's view, and `moves` are that seat's legal moves.
+
+    `offered_from` is the number of the zone whose cards a choice offers, if that is known.
+    """
     builder, values = _builder(spec_of(type(game))), vars(game)
     places = {Place(s.name, None): builder.parts(s, values[s.name]) for s in builder.middle}
     flags: dict[int, list[str]] = {seat: [] for seat in game.seats}
@@ -67,7 +72,10 @@ def default_scene(game: Game, viewer: int | None, moves: Iterable[Move] = ()) ->
                 places[Place(style.name, seat)] = builder.parts(style, value)
     if clauses := clauses_of(moves):
         shown = {place: set(face_up(parts)) for place, parts in places.items()}
-        for place, verb in verbs_by_place(clauses, shown, viewer).items():
+        verbs = verbs_by_place(clauses, shown, viewer)
+        if offered_from is not None:
+            verbs = {p: "choose" for p in places if _zone_number(values, p) == offered_from}
+        for place, verb in verbs.items():
             places[place] = tuple(
                 replace(part, verb=verb) if isinstance(part, Row | Stack) else part
                 for part in places[place]
@@ -84,6 +92,11 @@ def default_scene(game: Game, viewer: int | None, moves: Iterable[Move] = ()) ->
         lying[place.seat] += parts
     panels: list[Part] = [builder.panel(s, tuple(lying[s]), ", ".join(flags[s])) for s in flags]
     return Scene([*lying[None], *panels])
+
+
+def _zone_number(values: Mapping[str, Any], place: Place) -> int | None:
+    value = values[place.field] if place.seat is None else values[place.field][place.seat]
+    return info_of(value).number if isinstance(value, Zone) else None
 
 
 class _PartBuilder:

@@ -23,6 +23,7 @@ _NEW_DECISION = ("close", "next", "end")  # the actions after which something ne
 class HostedDesk:
     roles: tuple[str, ...] = ()
     needs_reload = False
+    offer = None
 
     def __init__(self, players: int) -> None:
         self._desk = DeskState(players)
@@ -42,6 +43,9 @@ class HostedDesk:
     @property
     def result(self) -> Result | None:
         return self._desk.result
+
+    def read(self, seat: int, text: str) -> str:
+        return text
 
     def submit(self, seat: int, text: str, context: MoveContext) -> MoveMade:
         desk = self._desk

@@ -9,6 +9,7 @@ from kibitz.engine.model.moves import Move
 from kibitz.engine.model.steps import NO_STEPS, Step, Steps
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play.disclosure import Disclosure
+from kibitz.engine.play.offers import Offer
 from kibitz.engine.play.state import Result, stored_result
 from kibitz.engine.view.scene import Paper, Scene
 from kibitz.hosting.errors import NotNow
@@ -84,6 +85,13 @@ class HostedGame(Protocol):
     @property
     def result(self) -> Result | None: ...
 
+    @property
+    def offer(self) -> Offer | None:
+        """Returns the reaction or optional choice for which a window must be kept open, if any."""
+
+    def read(self, seat: int, text: str) -> str:
+        """Returns the legal move that the text abbreviates, without making it."""
+
     def submit(self, seat: int, text: str, context: MoveContext) -> MoveMade:
         """Make a move, which may be abbreviated."""
 
@@ -148,6 +156,7 @@ class UnavailableGame:
 
     to_act: tuple[int, ...] = ()
     roles: tuple[str, ...] = ()
+    offer = None
     needs_reload = False
 
     def __init__(self, reason: str, record: Mapping[str, Any] | None, history: MoveHistory) -> None:
@@ -176,5 +185,5 @@ class UnavailableGame:
     def _refuse(self, *_: object, **__: object) -> NoReturn:
         raise NotNow(self.reason)
 
-    submit = repeat = retract = restore = prepare_bot_move = outcome = confirm = _refuse
+    read = submit = repeat = retract = restore = prepare_bot_move = outcome = confirm = _refuse
     time_allowed = overdue_seat = absent_move = apply_draft = prepare_hint = read_step = _refuse

@@ -3,6 +3,7 @@
 import functools
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from kibitz.bots.background.learner import BackgroundLearner
@@ -20,6 +21,7 @@ from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.disclosure import disclosure_test
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.offers import Offer, offer_in
 from kibitz.engine.play.state import Result
 from kibitz.hosting.errors import NotNow
 from kibitz.hosting.game.hints import Hint, give_hint
@@ -52,6 +54,7 @@ class HostedMatch:
         self.needs_reload = False
         self._story_length = 0  # The story had this many lines before the last move.
         self._reveals: list[tuple[dict[int | None, Observation], float]] = []
+        self._offer: tuple[object, Offer | None] = None, None  # It is kept for one decision.
 
     @property
     def to_act(self) -> tuple[int, ...]:
@@ -68,6 +71,24 @@ class HostedMatch:
     @property
     def moves_made(self) -> int:
         return self.match.moves_made
+
+    @property
+    def offer(self) -> Offer | None:
+        state = self.match.state
+        if not state.spec.has_coroutines or state.sealed:  # A window seals nothing until it closes.
+            return None
+        if self._offer[0] is not state.decision:
+            offer = None
+            with suppress(Exception):  # A fault in the rules is reported when the moves are listed.
+                offer = offer_in(state)
+            self._offer = state.decision, offer
+        return self._offer[1]
+
+    def read(self, seat: int, text: str) -> str:
+        try:
+            return str(self.match.read(seat, text))
+        except UnreadableMove:
+            return str(self.match.read(seat, self.match.observe(seat).complete(text)))
 
     def submit(self, seat: int, text: str, context: MoveContext) -> MoveMade:
         match, state = self.match, self.match.state

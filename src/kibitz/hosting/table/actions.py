@@ -20,6 +20,8 @@ from kibitz.hosting.table.state import MAX_MISSED_MOVES, ScheduledMove, Table
 from kibitz.hosting.util.text import clean_text
 from kibitz.util.errors import KibitzError
 
+_ANSWERED = "Your move is already sealed. Take it back to choose another."
+
 
 def play(table: Table, seat: int, move: str, request_id: str, decision: int | None = None) -> bool:
     """Makes a person's move, or a step of a big one. Returns False if it was made before."""
@@ -28,9 +30,13 @@ def play(table: Table, seat: int, move: str, request_id: str, decision: int | No
     if (seat, request_id) in table.requests:
         return False
     _require_current(table, decision)
+    if table.window and not table.is_asked(seat):
+        raise IllegalMove(_ANSWERED if seat in table.answers else "It is not your move.")
     step = table.game.read_step(seat, move, table.occupants[seat].draft)
     if step and not step.is_whole:
         _keep_draft(table, seat, str(step))
+    elif table.window:
+        _answer(table, seat, str(step or move), request_id)
     else:
         _move(table, seat, str(step or move), "person", request_id)
     come_back(table, seat)
@@ -40,7 +46,7 @@ def play(table: Table, seat: int, move: str, request_id: str, decision: int | No
 def save_draft(table: Table, seat: int, clauses: str, decision: int | None = None) -> None:
     """Keep the steps of a move that the seat has chosen so far. With none, start again."""
     _require_current(table, decision)
-    if seat not in table.to_act:
+    if not table.is_asked(seat):
         raise NotNow("It is not your move.")
     step = table.game.read_step(seat, clauses, "") if clauses else None
     if step and not step.is_whole:
@@ -64,6 +70,8 @@ def prepare_scheduled_move(
     table: Table, scheduled: ScheduledMove, learner: BackgroundLearner | None = None
 ) -> Callable[[], str]:
     """Returns a function that chooses the move which is due. It may run on any thread."""
+    if scheduled.by == "window":
+        return lambda: ""
     if scheduled.by == "clock" and (named := table.game.absent_move(scheduled.seat)):
         return lambda: named
     return table.game.prepare_bot_move(scheduled.seat, scheduled.bot, learner)
@@ -73,9 +81,15 @@ def play_scheduled_move(table: Table, scheduled: ScheduledMove, move: str) -> No
     """Make a bot's move, unless the table moved on while the bot was thinking."""
     if table.scheduled_move() != scheduled:
         return
+    if scheduled.by == "window":
+        _close_window(table)
+        return
     if chosen := table.occupants[scheduled.seat].draft:
         move = table.game.apply_draft(scheduled.seat, chosen, move)
     try:
+        if table.window:
+            _answer(table, scheduled.seat, move, None)
+            return
         _move(table, scheduled.seat, move, scheduled.by, None)
     except IllegalMove as error:
         raise RulesError(f"The move made for an absent seat was refused. {error}") from None
@@ -83,8 +97,36 @@ def play_scheduled_move(table: Table, scheduled: ScheduledMove, move: str) -> No
         table.append(j.Left(scheduled.seat, None))
 
 
+def _answer(table: Table, seat: int, move: str, request_id: str | None) -> None:
+    table.append(j.Answered(seat, table.game.read(seat, move), request_id))
+    scheduled = table.scheduled_move()
+    is_due = scheduled and not scheduled.stopped and scheduled.due <= table.now
+    if scheduled and is_due and scheduled.by == "window":
+        _close_window(table)
+
+
+def _close_window(table: Table) -> None:
+    """Makes every seat's move in one write, and in an order that says nothing."""
+    window = table.window
+    assert window is not None
+    for seat in window.offer.seats:
+        request_id = window.answers[seat].request_id if seat in window.answers else None
+        _move(table, seat, window.move_of(seat), "window", request_id)
+
+
+def ask_for_time(table: Table, seat: int, decision: int | None = None) -> None:
+    """Keep a window open until this seat has answered. Everyone sees who is thinking."""
+    _require_current(table, decision)
+    if not (table.window and table.is_asked(seat)):
+        raise NotNow("You can ask for more time only while you can react.")
+    if seat not in table.to_act:
+        table.append(j.Extended(seat))
+
+
 def _move(table: Table, seat: int, move: str, by: j.Mover, request_id: str | None) -> None:
-    context = MoveContext(table.now, table.names, among_friends=len(table.people) > 1)
+    # A window's moves are not judged, so each counts as having used a secret.
+    among_friends = len(table.people) > 1 and by != "window"
+    context = MoveContext(table.now, table.names, among_friends)
     played, reading, disclosure = table.game.submit(seat, move, context)
     told = by == "clock" and seat != table.header.master
     outcome = table.game.outcome()
@@ -96,6 +138,8 @@ def retract(table: Table, seat: int, decision: int | None = None) -> None:
     require_journal_space(table)
     if has_dots(table.occupants[seat].draft):
         table.append(j.Drafted(seat, ""))
+    elif seat in table.answers:
+        table.append(j.Answered(seat, ""))
     else:
         table.game.retract(seat)
         table.append(j.Retracted(seat))
@@ -173,7 +217,7 @@ def prepare_hint(table: Table, seat: int, learner: BackgroundLearner) -> Callabl
     require_playing(table)
     if not table.settings.hints:
         raise NotAllowed("Hints are off at this table.")
-    if seat not in table.to_act:
+    if not table.is_asked(seat):
         raise NotNow("It is not your move.")
     return table.game.prepare_hint(seat, learner)
 

@@ -11,7 +11,7 @@ from kibitz.engine.play.disclosure import Disclosure
 from kibitz.hosting import desk
 from kibitz.hosting.game.outcomes import MoveOutcome
 
-Mover = Literal["person", "bot", "clock"]
+Mover = Literal["person", "bot", "clock", "window"]
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Settings:
     clock: int | None = None  # Each move is allowed this many seconds.
     hints: bool = True
     pace: float = 1.0  # A bot pauses this many seconds before it moves.
+    reaction_time: int | None = None  # It is in seconds. With None, it follows from the clock.
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,22 @@ class Drafted:
 
     seat: int
     clauses: str  # They are written as in a move, and are empty once the seat starts again.
+
+
+@dataclass(frozen=True)
+class Answered:
+    """A seat's answer in a window. It is made as a move when the window closes."""
+
+    seat: int
+    move: str  # It is empty if the answer has been taken back.
+    request_id: str | None = None  # A bot's answer has none.
+
+
+@dataclass(frozen=True)
+class Extended:
+    """A seat asks for more time in a window, and everyone sees that."""
+
+    seat: int
 
 
 @dataclass(frozen=True)
@@ -161,6 +178,8 @@ Entry = (
     | Unseated
     | Moved
     | Drafted
+    | Answered
+    | Extended
     | Retracted
     | UndoAsked
     | UndoAnswered

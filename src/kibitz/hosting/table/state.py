@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
+from kibitz.engine.model.steps import NO_STEPS
 from kibitz.hosting.errors import WrongToken
 from kibitz.hosting.game.hosted_game import GameView, HostedGame, TimeAllowed, UnavailableGame
 from kibitz.hosting.game.outcomes import MoveHistory, MoveOutcome
 from kibitz.hosting.table import journal as j
 from kibitz.hosting.table.downtime import Downtime
 from kibitz.hosting.table.undo import Undo, UndoState
+from kibitz.hosting.table.window import Window
 
 Status = Literal["waiting", "playing", "finished", "halted"]
 STAND_IN_BOT = "medium"
 MAX_MISSED_MOVES = 2  # A bot stands in once the clock has made this many moves in a row.
+_PASSED_FOR = "window"  # No person gave this move, which was made as a window closed.
 
 
 @dataclass
@@ -48,6 +51,7 @@ class ScheduledMove(NamedTuple):
     bot: str
     decision: int
     stopped: bool = False  # While its clock is stopped, `due` is only the earliest it could be.
+    until: float | None = None  # A bot that has not chosen by this time is too late.
 
 
 class Table:
@@ -69,6 +73,8 @@ class Table:
         self.rematch: str | None = None
         self.rules_error: str | None = None
         self.decision = 0  # It is 0 until play starts. No number is used twice, even after an undo.
+        self.answers: dict[int, j.Answered] = {}  # These wait for the window to close.
+        self.extended: set[int] = set()
         self.undos = 0
         self.undo = UndoState()
         self.asked_at = 0.0  # By this time, players will have read the last move.
@@ -120,7 +126,26 @@ class Table:
 
     @property
     def to_act(self) -> tuple[int, ...]:
+        """Returns the seats that everyone knows the table is waiting for."""
+        if window := self.window:
+            return tuple(sorted(window.awaited))
         return self.game.to_act if self.status == "playing" else ()
+
+    def is_asked(self, seat: int | None) -> bool:
+        """Says whether a seat has a move to make. In a window, only that seat may know."""
+        return seat in (window.unanswered if (window := self.window) else self.to_act)
+
+    @property
+    def window(self) -> Window | None:
+        offer = self.game.offer if self.decision and not self.rules_error else None
+        if offer is None:
+            return None
+        automatic = [seat for seat, one in self.occupants.items() if one.bot or one.away]
+        return Window(offer, self.settings, self.people, automatic, self.answers, self.extended)
+
+    def closing_time(self, window: Window) -> float:
+        """Returns when time is up for the seats that are not openly waited for."""
+        return self.downtime.after(self.asked_at, window.seconds)
 
     @property
     def host(self) -> int | None:
@@ -144,6 +169,10 @@ class Table:
         if self.status != "playing":
             return None
         clock = self.settings.clock
+        if (window := self.window) and not self.deserted:
+            if not window.awaited:
+                return TimeAllowed(self.asked_at, window.seconds) if window.seconds else None
+            return TimeAllowed(self.asked_at, window.seconds + clock) if clock else None
         allowed = self.game.time_allowed(TimeAllowed(self.asked_at, clock) if clock else None)
         return allowed if allowed and self.to_act and not self.deserted else None
 
@@ -181,7 +210,14 @@ class Table:
             return GameView()
         if self.rules_error:
             return GameView(story=self.story(viewer))
-        return self.game.view(viewer, self._draft_of(viewer))
+        view = self.game.view(viewer, self._draft_of(viewer))
+        if (window := self.window) is None:
+            return view
+        view = replace(view, in_secret=len(self.people) > 1 and bool(window.offer.candidates))
+        if viewer in window.unanswered:
+            return view
+        answer = self.answers[viewer].move if viewer in self.answers else None
+        return replace(view, prompt="", moves=(), steps=NO_STEPS, sealed_move=answer)
 
     def _draft_of(self, viewer: int | None) -> str:
         return self.occupants[viewer].draft if viewer in self.occupants else ""
@@ -191,9 +227,12 @@ class Table:
 
     def view_key(self, viewer: int | None) -> object:
         """Returns a cheap cache key, which changes whenever the viewer's view does."""
-        return self.decision, self.halt_reason, self.game.view_key(viewer), self._draft_of(viewer)
+        own = self._draft_of(viewer), None if viewer is None else self.answers.get(viewer)
+        return self.decision, self.halt_reason, self.game.view_key(viewer), own
 
     def scheduled_move(self) -> ScheduledMove | None:
+        if (window := self.window) and not self.deserted:
+            return self._scheduled_in(window)
         to_act = () if self.deserted else self.to_act
         for seat in to_act:
             occupant = self.occupants[seat]
@@ -206,13 +245,31 @@ class Table:
         due, seat = self.downtime.after(*allowed), self.game.overdue_seat()
         return ScheduledMove(due, seat, "clock", STAND_IN_BOT, self.decision, self.downtime.ongoing)
 
+    def _scheduled_in(self, window: Window) -> ScheduledMove | None:
+        """The bots answer first, and then the window closes."""
+        closes, stopped = self.closing_time(window), self.downtime.ongoing and window.seconds > 0
+        closing = ScheduledMove(closes, window.offer.seats[0], "window", "", self.decision, stopped)
+        if (first := window.settled_by) is not None:
+            pause = self.asked_at + self.settings.pace if first in window.automatic else 0.0
+            return closing._replace(due=min(pause, closes), stopped=False)
+        for seat in (seat for seat in window.unanswered if seat in window.automatic):
+            until = None if stopped or seat in window.awaited else closes
+            if until is None or self.now < until:
+                bot = self.occupants[seat].bot or STAND_IN_BOT
+                return ScheduledMove(0.0, seat, "bot", bot, self.decision, until=until)
+        if not window.awaited:
+            return closing if window.seconds or not self.answers else closing._replace(due=0.0)
+        if (allowed := self.time_allowed) is None:
+            return None
+        return closing._replace(due=self.downtime.after(*allowed), stopped=self.downtime.ongoing)
+
     def record(self) -> dict[str, Any]:
         return self.annotate_record(self.game.record())
 
     def annotate_record(self, record: dict[str, Any]) -> dict[str, Any]:
         """Adds who sat where, and which moves were made for someone who was absent."""
         moves = [
-            made | {"by": by} if by else made
+            made | {"by": by} if by and by != _PASSED_FOR else made
             for made, by in zip(record["moves"], self._made_by, strict=True)
         ]
         players = (self.occupants[seat] for seat in range(self.header.players))
@@ -242,6 +299,10 @@ class Table:
                 self._apply_move(entry, at)
             case j.Drafted(seat, clauses):
                 self.occupants[seat].draft = clauses
+            case j.Answered():
+                self._apply_answer(entry)
+            case j.Extended(seat):
+                self.extended.add(seat)
             case j.Retracted(seat):
                 index = self.last_move_of(seat)
                 del self.moves[index], self._made_by[index], self.outcomes[index + 1]
@@ -288,10 +349,13 @@ class Table:
         if moved.request_id is not None:
             self.requests.add((moved.seat, moved.request_id))
         missed = moved.by == "clock" and moved.seat != self.header.master
-        occupant.missed = occupant.missed + 1 if missed else 0
         occupant.draft = ""
-        stand_in = "stand-in" if moved.by == "bot" and not occupant.bot else None
-        self._made_by.append("clock" if moved.by == "clock" else stand_in)
+        if moved.by == "window":  # The count of missed moves would show who had answered.
+            self._made_by.append(None if moved.request_id else _PASSED_FOR)
+        else:
+            occupant.missed = occupant.missed + 1 if missed else 0
+            stand_in = "stand-in" if moved.by == "bot" and not occupant.bot else None
+            self._made_by.append("clock" if moved.by == "clock" else stand_in)
         if missed:
             self._add_notice(f"{occupant.name} ran out of time, so a move was made for them.")
         if moved.told:
@@ -300,6 +364,14 @@ class Table:
             self._add_notice(f"Time ran out, and your move was {moved.move}.{warning}", moved.seat)
         if moved.reading is not None:
             self._begin_decision(at + moved.reading * self.settings.pace)
+
+    def _apply_answer(self, answer: j.Answered) -> None:
+        self.occupants[answer.seat].draft = ""
+        self.answers[answer.seat] = answer
+        if not answer.move:
+            del self.answers[answer.seat]
+        if answer.request_id is not None:
+            self.requests.add((answer.seat, answer.request_id))
 
     def _begin_undo(self, seat: int) -> Undo:
         index = self.last_move_of(seat)
@@ -310,13 +382,14 @@ class Table:
         return self.undo.begin(seat, index, self.moves[index][1], line, others)
 
     def last_move_of(self, seat: int) -> int:
-        """Returns the index of the seat's last move, or -1."""
+        """Returns the index of the seat's last move, or -1. Being passed for is no move."""
         backward = range(len(self.moves) - 1, -1, -1)
-        return next((index for index in backward if self.moves[index][0] == seat), -1)
+        own = (index for index in backward if self.moves[index][0] == seat)
+        return next((index for index in own if self._made_by[index] != _PASSED_FOR), -1)
 
     def _begin_decision(self, at: float) -> None:
         self.decision += 1
-        self.asked_at = at
+        self.asked_at, self.answers, self.extended = at, {}, set()
         for occupant in self.occupants.values():
             occupant.draft = ""
 
@@ -327,5 +400,7 @@ class Table:
 def _is_public(entry: j.Entry) -> bool:
     match entry:
         case j.Said(to=int()) | j.Moved(reading=None) | j.Drafted() | j.Keyed() | j.Rated():
+            return False
+        case j.Answered():
             return False
     return True

@@ -24,9 +24,10 @@ interface Verb {
   name: string;
   step: string; // empty, unless a move is made of several clauses
   about: string;
+  built_in?: boolean; // It answers a choice or passes, and is not one of the game's own moves.
   parts: {
     name: string;
-    kind: "card" | "cards" | "seat" | "number" | "choice";
+    kind: "card" | "cards" | "seat" | "number" | "choice" | "option";
     separator?: string;
   }[];
 }
@@ -213,6 +214,13 @@ interface View {
   spectators: number;
   decision: number;
   to_act: number[];
+  window: {
+    kind: "reaction" | "choice";
+    seats: number[]; // those who may be able to answer, as far as everyone knows
+    waiting: number[]; // those who are openly waited for
+    seconds: number;
+    closes: number | null;
+  } | null;
   deadline: number | null;
   clock_stopped: boolean;
   deserted: boolean; // every person is away

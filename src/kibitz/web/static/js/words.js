@@ -91,14 +91,15 @@ const isSpaced = (value) => value.some((one) => String(one).includes(" "));
  * @param {Value[]} values
  */
 export function moveTitle(game, verb, values) {
-  const { name, parts } = game.verbs[verb];
+  const { name, parts, built_in } = game.verbs[verb];
   const words = values.flatMap((value, index) => [
     ...[parts[index].separator ?? []].flat(),
     parts[index].kind === "seat"
       ? (game.roles[Number(value[0])] ?? seatPlaceholder(Number(value[0])))
       : value.map(formatValue).join(isSpaced(value) ? ", " : " ") || "no cards",
   ]);
-  return capitalise([name, ...words].join(" ").trim());
+  const isAnswer = built_in && words.length > 0;
+  return capitalise([isAnswer ? "" : name, ...words].join(" ").trim());
 }
 
 /** @param {number} seconds */

@@ -15,6 +15,7 @@ import { showFailure } from "./failure.js";
 
 const OCCUPANTS = { "": "A friend", easy: "Easy bot", medium: "Medium bot", strong: "Strong bot" };
 const CLOCKS = [20, 60, 300, 3600, 86_400, 259_200];
+const REACTION_TIMES = [4, 6, 12, 30, 300, 3600, 28_800];
 const PACES = { 1.8: "Relaxed", 1.0: "Normal", 0.5: "Brisk" };
 export const GUEST = "Guest";
 let opening = false;
@@ -55,6 +56,7 @@ export async function showSetup(name) {
     const settings = {
       clock: Number(fields.clock) || null,
       pace: Number(fields.pace ?? 0),
+      reaction_time: Number(fields.reaction_time) || null,
       hints: Boolean(fields.hints),
     };
     const body = { game: game.name, players, bots, options: Object.fromEntries(options) };
@@ -125,6 +127,16 @@ export async function showSetup(name) {
           !game.by_hand && h("ol.seats", {}, seats),
           h("label.field", {}, "Move clock", select(clockProps, clocks)),
           h("p.faint.beneath", { id: "clock-terms" }, clockTerms(game, clock)),
+          game.verbs.some(({ name, built_in }) => built_in && name === "pass") &&
+            h(
+              "label.field",
+              {},
+              "Time to react",
+              select({ name: "reaction_time" }, [
+                ["", "To suit the clock"],
+                ...REACTION_TIMES.map((seconds) => [String(seconds), duration(seconds)]),
+              ]),
+            ),
           !game.by_hand &&
             h(
               "label.field",

@@ -100,7 +100,7 @@ export async function showTable(id) {
   setInterval(() => {
     const { status, deadline } = client.view;
     if (status !== "playing" || !client.heardAt) return;
-    if (client.due && deadline && Math.ceil(deadline - client.now) === WARNING)
+    if (client.due && !client.isHurried && deadline && Math.ceil(deadline - client.now) === WARNING)
       announce(`${WARNING} seconds left.`);
     redraw();
   }, 1000);

@@ -51,6 +51,8 @@ export function sceneContext(viewpoint, builder, parts) {
     // It keeps its button, but a card here that only it can name is pressed directly.
     for (const part of namedBy(verb).filter((part) => cardVerbs.has(part)))
       spareVerbs.set(part, [...(spareVerbs.get(part) ?? []), verb]);
+    // The part that a choice names is the only right one, whatever other parts show its cards.
+    if (verb === answerVerb(builder) && namedBy(verb).length) continue;
     // While other moves are open, only the board is used, since it can't be mistaken for a hand.
     others.slice(0, picking.length > 1 ? 1 : undefined).some((group) => assign(verb, group));
   }
@@ -58,10 +60,18 @@ export function sceneContext(viewpoint, builder, parts) {
   const hasPlace = (/** @type {Value} */ [seat]) =>
     !panels.length || panels.some((panel) => panel.seat === seat);
   const [verb] = openVerbs;
-  const picksSeat = openVerbs.length === 1 && nextPart(verb)?.kind === "seat";
+  const isAlone = openVerbs.length === 1 || verb === answerVerb(builder);
+  const picksSeat = isAlone && nextPart(verb)?.kind === "seat";
   const seatVerb = picksSeat && builder.nextValues(verb).every(hasPlace) ? verb : undefined;
   return { viewpoint, builder, parts, cardVerbs, spareVerbs, seatVerb };
 }
+
+/**
+ * The kind of move that names what is chosen, if a choice is being asked for.
+ * @param {SceneContext["builder"]} builder
+ */
+export const answerVerb = ({ openVerbs, game }) =>
+  openVerbs.find((verb) => game.verbs[verb].built_in && game.verbs[verb].parts.length > 0);
 
 /** @type {(part: Part) => string[]} */
 export const verbsOf = (part) => ("verb" in part ? part.verb.split(/, */) : []);

@@ -3,8 +3,9 @@
 import { h, submitted } from "../dom.js";
 import { preferences } from "../storage.js";
 import { icon } from "../pieces/icons.js";
-import { capitalise, richText } from "../words.js";
-import { drawClock } from "./clocks.js";
+import { answerVerb } from "../scene/context.js";
+import { capitalise, plural, richText } from "../words.js";
+import { drawClock, drawMoreTime, drawWindowTimer } from "./clocks.js";
 import { drawControls, isPickedOnTable } from "./controls.js";
 import { drawDesk } from "./desk.js";
 import { drawGameOver } from "./game-over.js";
@@ -29,7 +30,7 @@ export function drawActionBar(client, context, measured) {
   const over = view.result && !reveal;
   const atDesk = me && view.master !== null && view.status === "playing";
   const controls = myMove
-    ? [drawControls(context), preferences().typing && drawTyping(client)]
+    ? [drawControls(context, drawMoreTime(client)), preferences().typing && drawTyping(client)]
     : h("div.controls", {}, drawWhileWaiting(client));
   return h(
     "section.action-bar",
@@ -38,6 +39,7 @@ export function drawActionBar(client, context, measured) {
       "aria-busy": client.busy,
       class: { mine: myMove, over, writing: !over && client.deskForm },
     },
+    !reveal && drawWindowTimer(client),
     view.asking && !reveal && drawAsking(viewpoint, view.asking),
     drawHeadline(viewpoint, headline(client, context.builder), drawTools(client)),
     over ? drawGameOver(client) : atDesk ? drawDesk(client) : controls,
@@ -102,9 +104,14 @@ function drawFooter(client, context, measured) {
  */
 function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
   const { viewpoint, builder } = context;
-  const onTable = builder.openVerbs.filter((verb) => isPickedOnTable(context, verb));
+  const onTable = builder.openVerbs.filter(
+    (verb) =>
+      isPickedOnTable(context, verb) ||
+      (verb === answerVerb(builder) && builder.nextPart(verb)?.kind.startsWith("card")),
+  );
   const picks = onTable.map((verb) => {
     const { kind, name = "" } = builder.nextPart(verb) ?? {};
+    if (viewpoint.game.verbs[verb].built_in) return howToChoose(builder, verb);
     const set = name.endsWith("s") ? name : `cards for “${name}”`;
     const what = kind === "cards" ? set : `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
     const pick = `pick ${kind === "seat" ? "a player" : what} above.`;
@@ -126,16 +133,35 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
           ? "The first time that bots play a game, it takes a few seconds to compile."
           : me && view.learning.length > 0 && "The bots are still learning this game.",
       ];
-  const sealed = myMove && !sending && view.in_secret && !view.writing && builder.verb === null;
+  const isSecret = view.in_secret && !view.window?.waiting.includes(view.seat ?? -1);
+  const sealed = myMove && !sending && isSecret && !view.writing && builder.verb === null;
   const how = sending ? "Sending…" : lines.filter(Boolean).join(" ");
   const text =
     (sealed && how ? `In secret. ${how}` : how) ||
-    (sealed && "Nobody sees your choice until all are in.");
+    (sealed &&
+      (view.window
+        ? "Nobody else is told that you can."
+        : "Nobody sees your choice until all are in."));
   return (
     view.status === "playing" &&
     text &&
     h("p.guide", {}, sealed && icon("lock"), richText(viewpoint, text))
   );
+}
+
+/**
+ * @param {SceneContext["builder"]} builder
+ * @param {number} verb
+ */
+function howToChoose(builder, verb) {
+  const { kind } = builder.nextPart(verb) ?? {};
+  const moves = builder.matching(verb);
+  if (kind !== "cards") return `Pick a ${kind === "seat" ? "player" : "card"} above.`;
+  if (moves.some(({ pool }) => pool)) return "Pick cards above.";
+  const sizes = moves.map(({ values }) => values[0].length);
+  const [least, most] = [Math.min(...sizes), Math.max(...sizes)];
+  const from = least === most ? "" : least ? `${least} to ` : "up to ";
+  return `Pick ${from}${plural(most, "card")} above.`;
 }
 
 /**

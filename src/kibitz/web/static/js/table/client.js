@@ -91,6 +91,12 @@ export class TableClient {
     return this.due && !this.reveal;
   }
 
+  /** Whether I can answer in a window that will close without me. */
+  get isHurried() {
+    const { window, seat } = this.view;
+    return this.due && window !== null && !window.waiting.includes(seat ?? -1);
+  }
+
   get sending() {
     return this.#sent === this.builder;
   }
@@ -250,6 +256,11 @@ export class TableClient {
     return this.whileBusy(() => request("DELETE", path, { token: this.held?.token }));
   }
 
+  askForTime() {
+    const path = `/api/tables/${this.view.id}/more-time?decision=${this.view.decision}`;
+    return this.whileBusy(() => request("PUT", path, { token: this.held?.token }));
+  }
+
   async hint() {
     if (this.hinting) return;
     this.hinting = true;
@@ -337,7 +348,7 @@ export class TableClient {
   }
 
   get #onlyBots() {
-    const { to_act, seats } = this.view;
-    return to_act.length > 0 && to_act.every((seat) => seats[seat]?.bot);
+    const { to_act, seats, window } = this.view;
+    return (to_act.length > 0 || window !== null) && to_act.every((seat) => seats[seat]?.bot);
   }
 }

@@ -2,6 +2,7 @@
 
 import { changed, h } from "../dom.js";
 import { iconButton } from "../pieces/icons.js";
+import { answerVerb } from "../scene/context.js";
 import { drawRow } from "../scene/parts.js";
 import { capitalise, formatValue, moveTitle, richText, spokenText } from "../words.js";
 import { offerButton } from "./move-builder.js";
@@ -9,9 +10,13 @@ import { offerButton } from "./move-builder.js";
 /** @typedef {import("../scene/context.js").SceneContext} SceneContext */
 
 const FEW_AMOUNTS = 3; // So many amounts get a button each. More get a slider.
+const FEW_NUMBERED_OPTIONS = 6; // Their buttons have no verb, so more of them fit.
 
-/** @param {SceneContext} context */
-export function drawControls(context) {
+/**
+ * @param {SceneContext} context
+ * @param {Content} [extra]
+ */
+export function drawControls(context, extra) {
   const { builder } = context;
   const begun = builder.verb !== null || builder.given.length > 0;
   const cancel = { type: "button", onclick: () => builder.startAgain() };
@@ -19,6 +24,7 @@ export function drawControls(context) {
     "div.controls.moves",
     {},
     builder.openVerbs.map((verb) => drawControl(context, verb)),
+    extra,
     begun && h("button.cancel", cancel, "Cancel"),
   );
 }
@@ -50,7 +56,7 @@ export const isPickedOnTable = ({ cardVerbs, seatVerb }, verb) =>
  */
 function drawControl(context, verb) {
   const { viewpoint, builder } = context;
-  const [{ name, about }, part] = [viewpoint.game.verbs[verb], builder.nextPart(verb)];
+  const [{ name, about, built_in }, part] = [viewpoint.game.verbs[verb], builder.nextPart(verb)];
   const moves = builder.matching(verb);
   /** @type {(move: Move) => Tag} */
   const wholeMove = (move) => {
@@ -59,27 +65,31 @@ function drawControl(context, verb) {
   };
   if (!part) return wholeMove(moves[0]);
   const picksCards = part.kind.startsWith("card");
-  if (isPickedOnTable(context, verb) || (picksCards && builder.verb === verb)) {
+  if (isPickedOnTable(context, verb) || (picksCards && (built_in || builder.verb === verb))) {
     const none = builder.offer(verb, []);
     const title = builder.values.length ? `No cards for “${part.name}”` : `${name} no cards`;
-    return none.act && drawButton(context, none, capitalise(title));
+    return none.act && drawButton(context, none, built_in ? "No cards" : capitalise(title));
   }
   if (moves.length === 1 && !moves[0].pool) return wholeMove(moves[0]);
   const values = builder.nextValues(verb);
-  if (part.kind === "number" && values.length > FEW_AMOUNTS) {
+  const isAmount =
+    part.kind === "option"
+      ? values.length > FEW_NUMBERED_OPTIONS && values.every(([one]) => typeof one === "number")
+      : part.kind === "number" && values.length > FEW_AMOUNTS;
+  if (isAmount) {
     const amounts = values.map(([value]) => Number(value)).sort((a, b) => a - b);
     return drawSlider(context, verb, amounts);
   }
   // The kind of move is chosen first, unless it is the only kind or its values are few.
   const few = builder.openVerbs.length < 3 && part.kind !== "seat" && values.length < 5;
-  if (picksCards || !(builder.openVerbs.length === 1 || few)) {
+  if (picksCards || !(builder.openVerbs.length === 1 || few || built_in)) {
     const [note, ...others] = new Set(moves.map((move) => move.note));
     const offer = { act: () => builder.begin(verb) };
     return drawButton(context, offer, `${capitalise(name)}…`, (!others.length && note) || about);
   }
   return values.map((value) => {
     const offer = builder.offer(verb, value);
-    const isChoice = part.kind === "choice";
+    const isChoice = part.kind === "choice" || (part.kind === "option" && !built_in);
     // The preview has the earlier parts, so that many choices have room.
     const title =
       isChoice && builder.values.length
@@ -162,7 +172,7 @@ function drawSlider({ viewpoint, builder }, verb, amounts) {
  */
 export function drawCardTray(context) {
   const { builder } = context;
-  const { verb } = builder;
+  const verb = builder.verb ?? answerVerb(builder) ?? null;
   if (verb === null || isPickedOnTable(context, verb)) return null;
   if (!builder.nextPart(verb)?.kind.startsWith("card")) return null;
   /** @type {string[]} This has as many copies of a card as any one set has. */
@@ -175,7 +185,9 @@ export function drawCardTray(context) {
     }
   }
   const { separator = "" } = builder.nextPart(verb) ?? {};
-  const label = `${moveTitle(builder.game, verb, builder.values)} ${separator}`.trim();
+  const label = builder.game.verbs[verb].built_in
+    ? "Choose from these"
+    : `${moveTitle(builder.game, verb, builder.values)} ${separator}`.trim();
   /** @type {Row} */
   const row = { kind: "row", label, cards, note: "", verb: "" };
   return drawRow({ ...context, cardVerbs: new Map([[row, verb]]) }, row, "tray");

@@ -14,7 +14,12 @@ const FEW_NAMES = 2; // More players than this are counted, and their panels sho
  */
 export function headline(client, builder = client.builder) {
   const { view, game, reveal, myMove, me, log } = client;
-  const waiting = `Waiting for ${group(view.to_act, view.seat)}.`;
+  const open =
+    view.window?.kind === "reaction"
+      ? "Any reactions?"
+      : `${group(view.window?.seats ?? [], view.seat)} may choose.`;
+  const pause = view.window?.seconds ? open : "Play goes on.";
+  const waiting = view.to_act.length ? `Waiting for ${group(view.to_act, view.seat)}.` : pause;
   if (reveal) return { state: log[reveal.told - 1] ?? "Look at the table." };
   if (view.result) {
     const state = verdict(view.result, view.winning_team, view.seat);
@@ -35,14 +40,26 @@ export function headline(client, builder = client.builder) {
     const forced = forcedMove(builder);
     if (forced) return { state: `You can only ${forced.text}.`, detail: forced.warning ?? "" };
     const first = builder.steps.length > 1 ? ` First your ${builder.step}:` : "";
+    if (view.window?.kind === "reaction") return { state: view.prompt || "You can react." };
+    const isChoice = builder.legal.every(({ verb }) => game.verbs[verb].built_in);
+    if (isChoice && view.prompt) return { state: view.prompt };
     return { state: "Your move.", detail: view.prompt + first };
   }
   if (view.sealed_move) {
-    const state = view.writing ? "Your orders are in." : `Sealed: ${view.sealed_move}.`;
+    const state = view.writing
+      ? "Your orders are in."
+      : `Sealed: ${sealedText(game, view.sealed_move)}.`;
     return { state, detail: waiting };
   }
-  return { state: waiting, detail: view.in_secret ? "Moves are sealed until all are in." : "" };
+  const isSealed = view.in_secret && !view.window;
+  return { state: waiting, detail: isSealed ? "Moves are sealed until all are in." : "" };
 }
+
+/** @type {(game: Game, move: string) => string} */
+const sealedText = ({ verbs }, move) =>
+  verbs.some(({ name, built_in }) => name === "choose" && !built_in)
+    ? move
+    : move.replace(/^choose (?=\D)/, "");
 
 /**
  * My only move, if the game has a warning about it. That replaces a prompt that I may not be able
