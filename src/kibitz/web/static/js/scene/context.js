@@ -60,7 +60,7 @@ export function sceneContext(viewpoint, builder, parts) {
   const hasPlace = (/** @type {Value} */ [seat]) =>
     !panels.length || panels.some((panel) => panel.seat === seat);
   const [verb] = openVerbs;
-  const isAlone = openVerbs.length === 1 || verb === answerVerb(builder);
+  const isAlone = openVerbs.length === 1 || answerVerb(builder) !== undefined;
   const picksSeat = isAlone && nextPart(verb)?.kind === "seat";
   const seatVerb = picksSeat && builder.nextValues(verb).every(hasPlace) ? verb : undefined;
   return { viewpoint, builder, parts, cardVerbs, spareVerbs, seatVerb };
