@@ -5,6 +5,7 @@ from kibitz.adapters import new_env
 from kibitz.bots import Bot, new_bot
 from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards, Suit
 from kibitz.engine.components.dice import Die
+from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.seats import PerSeat, Seat
 from kibitz.engine.components.unseen import unseen
 from kibitz.engine.components.zones import Hand, Pile
@@ -40,6 +41,7 @@ __all__ = [  # noqa: RUF022 (grouped by use)
     "Die",
     "Game",
     "Hand",
+    "InPlay",
     "Options",
     "PerSeat",
     "Pile",

@@ -31,7 +31,7 @@ from serving import Server
 from support import CARAVAN
 
 LISTING = Path(__file__).with_name("surface.txt")
-MADE_BY_KIBITZ = {"Bot", "Game", "Hand", "Match", "Observation", "Pile", "Result", "Suit"}
+MADE_BY_KIBITZ = {"Bot", "Game", "Hand", "InPlay", "Match", "Observation", "Pile", "Result", "Suit"}
 # These are for Kibitz's own packages. The manual does not show them, so they are not promised.
 INTERNAL = {
     "kibitz.Match": {"config", "state", "read", "submit", "resume", "rewind", "observe_all"},

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from kibitz.adapters.actions import ActionSequence
 from kibitz.engine import limits
+from kibitz.engine.components.in_play import pile_of
 from kibitz.engine.components.zones import info_of
 from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.model.fields import Visibility
@@ -25,6 +26,7 @@ from kibitz.engine.model.types import (
     ValueType,
     ZoneType,
 )
+from kibitz.engine.model.zone_dicts import items_of
 from kibitz.engine.play.observation import Observation
 
 Row = NDArray[np.float32]
@@ -103,7 +105,7 @@ class ObservationEncoder:
         positions = CLUED_POSITIONS * (ordered and visibility is Visibility.OTHERS)
 
         def write(row: Row, zone: Any, seen: Observation) -> None:
-            row[0] = len(zone)
+            row[0] = len(zone := pile_of(zone))
             for position, card in enumerate(zone):
                 if card is not None:
                     row[1 + faces[card]] += 1
@@ -146,7 +148,8 @@ def _optional(inner: _Encoding) -> _Encoding:
 
 
 def _list(item: _Encoding, size: int, *, counted: bool) -> _Encoding:
-    def write(row: Row, items: Any, seen: Observation) -> None:
+    def write(row: Row, held: Any, seen: Observation) -> None:
+        items = list(items_of(held))
         if counted:
             row[0] = len(items)
         for place, value in zip(row[counted:].reshape(size, -1), items, strict=False):

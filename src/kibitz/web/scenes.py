@@ -12,6 +12,7 @@ from kibitz.engine.model.moves import Move
 from kibitz.engine.model.steps import Step, Steps
 from kibitz.engine.model.types import PLAIN, to_json
 from kibitz.engine.notation.step_list import steps_by_type
+from kibitz.engine.view.record_spots import spots_of
 from kibitz.engine.view.scene import Row, Scene, Stack
 
 _CACHED = "_json"
@@ -41,6 +42,8 @@ def move_json(move: Move | Step, scene: Scene) -> dict[str, Any]:
         data["warning"], note = warning, note.removesuffix(warning).rstrip()
     if note != move.type.about:
         data["note"] = note
+    if spots := spots_of(move.values, scene):
+        data["spots"] = spots
     if marks := scene.marks.get(text):
         data["marks"] = {str(card): str(mark) for card, mark in marks.items()}
     return data

@@ -145,7 +145,7 @@ def _legality(state: TracedState, seat: Seat) -> dict[SourceLine, Iterable[objec
         line = SourceLine.of(verb.method)
         try:
             moves = some_candidates(verb, state.game, seat)
-            found[line] = {(v, verb.check and verb.check(state.game, seat, *v)) for v in moves}
+            found[line] = {(v, verb.objection(state.game, seat, v)) for v in moves}
         except Exception:  # The check depends on the unseen cards so much that it fails.
             found[line] = ()
     return dict(sorted(found.items()))

@@ -37,6 +37,7 @@ class Findings:
         self.results: dict[Site, ValueType] = {}  # of the coroutines that are awaited
         self.questions: dict[Site, Asked] = {}
         self.returns: dict[MoveType, ValueType] = {}  # of the moves whose results are used
+        self.named_tuples: set[type] = set()  # those whose constants are laid out as tuples are
         self._used: list[object] = []
 
     def begin_pass(self) -> None:
@@ -48,11 +49,20 @@ class Findings:
     def _snapshot(self) -> list[object]:
         """Lists' items matter beyond one function only if a frame keeps the list."""
         items = self.item_types if self.coroutines else {}
-        return [one.copy() for one in (self.strings, self.saved, self.returns, items)]
+        found = self.strings, self.saved, self.returns, self.named_tuples, items
+        return [one.copy() for one in found]
 
     def number_of(self, site: Site) -> int:
         coroutine = self.coroutines.setdefault(site.coroutine, len(self.coroutines))
         return coroutine * SITES + 2 * site.number + HAS_ASKED * (site in self.questions)
+
+    def note_clash(self, one: ValueType, other: ValueType) -> None:
+        """Constant NamedTuples are numbered, unless they turn out to mix with other tuples."""
+        kinds = [kind for typ in (one, other) for kind in t.nested_types(typ)]
+        if any(isinstance(kind, t.TupleType) for kind in kinds):
+            constants = (x for kind in kinds if type(kind) is ChoiceType for x in kind.values)
+            classes = {type(x) for x in constants if hasattr(x, "_fields")}
+            self.named_tuples |= {cls for cls in classes if not t.custom_operators(cls)}
 
     def widen_strings(self, typ: StrType, given: ValueType) -> None:
         known = self.strings.get(typ.place, typ)

@@ -14,6 +14,7 @@ from kibitz.compiler.frontend.unification import join_all
 from kibitz.compiler.runtime.floats import float_cell
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Card, Cards, contents
+from kibitz.engine.components.in_play import pile_of
 from kibitz.engine.components.zones import Zone
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.game import Game
@@ -25,6 +26,7 @@ from kibitz.engine.model.types import (
     CardType,
     ChoiceType,
     CollectionType,
+    InPlayType,
     ListType,
     MappingType,
     OptionalType,
@@ -35,6 +37,7 @@ from kibitz.engine.model.types import (
     ZoneType,
     holds_cards,
 )
+from kibitz.engine.model.zone_dicts import items_of
 
 _MAX_TUPLE_ITEMS = 12  # A longer constant tuple is treated as a sequence.
 
@@ -44,8 +47,17 @@ class Heap(Protocol):
 
 
 class MemoryLayout:
-    def __init__(self, spec: GameSpec, strings: Mapping[str, StrType] | None = None) -> None:
-        """`strings` has the `str` fields and attributes that are given more than the usual ones."""
+    def __init__(
+        self,
+        spec: GameSpec,
+        strings: Mapping[str, StrType] | None = None,
+        named_tuples: Iterable[type] = (),
+    ) -> None:
+        """`strings` has the `str` fields and attributes that are given more than the usual ones.
+
+        Constants of the classes in `named_tuples` are laid out as tuples, and not numbered.
+        """
+        self._named_tuples = frozenset(named_tuples)
         self.spec, self._strings = spec, dict(strings or {})
         self.field_types = {name: self.refined(one.type) for name, one in spec.fields.items()}
         self.deck = list(spec.cards)
@@ -120,6 +132,8 @@ class MemoryLayout:
         """How many cells a field takes. Its piles and inner lists lie inside it."""
         if isinstance(typ, ListType):
             return c.ITEMS + typ.size * self.size(typ.item) + (not holds_cards(typ))
+        if isinstance(typ, InPlayType):  # Its last cell points to its records.
+            return self.size(t.PILE) + 1
         if isinstance(typ, ZoneType):
             return c.ITEMS + len(self.deck) if typ.ordered else self.words
         return 1
@@ -165,6 +179,8 @@ class MemoryLayout:
                 return t.RANGE
             case tuple() if type(value) is tuple and len(value) <= _MAX_TUPLE_ITEMS:
                 return t.TupleType(tuple(map(self.type_of, value)))
+            case tuple() if type(value) in self._named_tuples:
+                return t.TupleType(tuple(map(self.type_of, value)), type(value))
             case _ if type(value) in t.FORMS and (item := self.type_of_all(value)):
                 return t.SequenceType(item, t.FORMS[type(value)], frozen=True)
         return ChoiceType((t.to_symbol(value),))  # It is numbered, and read through tables.
@@ -272,11 +288,14 @@ class MemoryLayout:
         elif typ == t.PILE:
             ids = self.card_ids
             yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in contents(value))]
+        elif isinstance(typ, InPlayType):
+            yield from self.field_cells(address, t.PILE, pile_of(value))
+            yield address + self.size(t.PILE), [cell(CollectionType(typ.record, tuple), value)]
         elif not isinstance(typ, ListType):
             yield address, [cell(typ, value)]
         elif isinstance(typ.item, ZoneType | ListType):
             yield address, [len(value), typ.size]
-            for index, item in enumerate(value):
+            for index, item in enumerate(items_of(value)):
                 yield from self.field_cells(
                     address + c.ITEMS + index * self.stride(typ), typ.item, item, heap
                 )
@@ -314,9 +333,9 @@ class MemoryLayout:
 
         def within(address: int, typ: ValueType, value: Any) -> Iterator[tuple[int, Zone]]:
             if isinstance(typ, ZoneType):
-                yield address, value
+                yield address, pile_of(value)
             elif isinstance(typ, ListType) and isinstance(typ.item, ZoneType | ListType):
-                for index, item in enumerate(value or ()):
+                for index, item in enumerate(items_of(value or ())):
                     yield from within(address + c.ITEMS + index * self.stride(typ), typ.item, item)
 
         for name, field in self.spec.fields.items():

@@ -5,11 +5,14 @@ from dataclasses import replace
 from types import FunctionType
 from typing import NamedTuple
 
+from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import Role
 from kibitz.compiler.frontend.emit.access import (
     as_iterable,
+    as_record,
     cards_code,
+    checked_index,
     is_sequence,
     item_type,
     length,
@@ -31,7 +34,7 @@ from kibitz.engine.components.cards import Cards
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.parts import MovePart
-from kibitz.engine.model.types import TupleType
+from kibitz.engine.model.types import ChoiceType, TupleType
 
 SEAT = Value("seat", t.INT)
 _SETS = t.SequenceType(t.CARDS, frozen=True, distinct=True)
@@ -51,7 +54,10 @@ def given_range(f: Emitter, part: MovePart, before: Sequence[Value]) -> Value:
     source = part.source
     if isinstance(source, FunctionType):
         f.blame(source)
-        return call(f, source, GAME, SEAT, *(before[back] for back in part.earlier))
+        earlier = [
+            argument(f, part.previous[back], before[back], before[:back]) for back in part.earlier
+        ]
+        return call(f, source, GAME, SEAT, *earlier)
     if isinstance(source, Field):
         value = attribute(f, GAME, source.name)
         return read_item(f, value, "seat") if source.per_seat else value
@@ -59,14 +65,36 @@ def given_range(f: Emitter, part: MovePart, before: Sequence[Value]) -> Value:
         return attribute(f, GAME, "seats")
     if isinstance(source, range | Cards):
         return f.constant(source)
-    listed = f.constant(list(dict.fromkeys(source)))
+    listed = f.constant(list(source if part.record else dict.fromkeys(source)))
     if isinstance(listed.type, t.SequenceType):
         return Value(listed.code, replace(listed.type, distinct=True))
     return listed
 
 
+def argument(f: Emitter, part: MovePart, value: Value, before: Sequence[Value]) -> Value:
+    """The compiled version of `MovePart.argument`."""
+    if part.record is None:
+        return value
+    records = _records(f, part, before)
+    record = read_item(f, records, checked_index(f, records, value))
+    is_constant = type(record.type) is ChoiceType
+    return record if is_constant else as_record(f, record, part.record)
+
+
+def _records(f: Emitter, part: MovePart, before: Sequence[Value]) -> Value:
+    assert part.record is not None
+    function, source = f.function, as_iterable(f, given_range(f, part, before))
+    if not getattr(source.type, "distinct", False):
+        distinct = prelude.distinct if part.record.is_frozen else prelude.distinct_records
+        source = call(f, distinct, source)
+    f.blame(function)
+    return source
+
+
 def offered(f: Emitter, part: MovePart, before: Sequence[Value]) -> Value | Pool:
     """The compiled version of `MovePart.offered`. A value is a set of cards, a range or a list."""
+    if part.record:
+        return Value(f"(0, {length(f, _records(f, part, before))}, 1)", t.RANGE)
     source = as_iterable(f, given_range(f, part, before))
     if not (source.type in (t.RANGE, t.HAND, t.CARDS) or is_sequence(source.type)):
         source = copy_of(f, source)

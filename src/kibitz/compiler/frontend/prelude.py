@@ -5,6 +5,7 @@ a set is a list with no repeats, and a dict is a list of keys beside a list of v
 """
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -53,6 +54,39 @@ def float_total(items: Iterable[Any], result: Any) -> Any:
     return result + lost if lost else result
 
 
+def at_positions(items: _Items, positions: list[int]) -> _Items:
+    return [items[index] for index in positions]
+
+
+def without_positions(items: _Items, positions: list[int]) -> _Items:
+    return [item for index, item in enumerate(items) if index not in positions]
+
+
+# Records, which are told apart even if they are equal
+
+
+def has_record(records: _Items, wanted: Any) -> bool:
+    return any(record is wanted for record in records)
+
+
+def position_of(records: _Items, wanted: Any) -> int:
+    return [record is wanted for record in records].index(True)
+
+
+def positions_of(records: _Items, wanted: _Items) -> list[int]:
+    positions = [position_of(records, one) for one in wanted]
+    assert len(distinct(positions)) == len(positions)
+    return positions
+
+
+def distinct_records(records: Iterable[Any]) -> _Items:
+    found: _Items = []
+    for record in records:
+        if not has_record(found, record):
+            found.append(record)
+    return found
+
+
 # Sets
 
 
@@ -92,6 +126,20 @@ def difference(items: _Items, others: _Items) -> _Items:
 
 def symmetric_difference(items: _Items, others: _Items) -> _Items:
     return union(difference(items, others), difference(others, items))
+
+
+def difference_update(items: _Items, others: _Items) -> None:
+    for item in others:
+        discard(items, item)
+
+
+def intersection_update(items: _Items, others: _Items) -> None:
+    for item in [item for item in items if item not in others]:
+        items.remove(item)
+
+
+def symmetric_difference_update(items: Any, others: _Items) -> None:
+    items ^= set(others)
 
 
 def issubset(items: _Items, others: _Items) -> bool:
@@ -136,6 +184,20 @@ def pop(keys: _Items, values: _Items, key: Any, *default: Any) -> Any:
     return values.pop(index)
 
 
+def popitem(keys: _Items, values: _Items) -> Any:
+    return keys.pop(), values.pop()
+
+
+def merged(table: dict[Any, Any], other: dict[Any, Any]) -> dict[Any, Any]:
+    result = table.copy()
+    result.update(other)
+    return result
+
+
+def merged_as_dict(table: dict[Any, Any], other: dict[Any, Any]) -> dict[Any, Any]:
+    return merged(dict(table), other)
+
+
 def clear(keys: _Items, values: _Items) -> None:
     keys.clear()
     values.clear()
@@ -157,6 +219,55 @@ def same_counts(keys: _Items, values: _Items, other_keys: _Items, others: _Items
 def copies_of(counts: dict[Any, int]) -> _Items:
     assert all(count >= 0 for count in counts.values())
     return [card for card, count in counts.items() for _ in range(count)]
+
+
+def elements(keys: _Items, values: _Items) -> Iterator[Any]:
+    for key, count in zip(keys, values, strict=True):
+        for _ in range(count):
+            yield key
+
+
+def _keep_positive(counts: Counter[Any]) -> None:
+    for key in [key for key, count in counts.items() if not count > 0]:
+        del counts[key]
+
+
+def add_counts(counts: Counter[Any], other: Counter[Any]) -> None:
+    counts.update(other)
+    _keep_positive(counts)
+
+
+def subtract_counts(counts: Counter[Any], other: Counter[Any]) -> None:
+    counts.subtract(other)
+    _keep_positive(counts)
+
+
+def raise_counts(counts: Counter[Any], other: Counter[Any]) -> None:
+    for key, count in other.items():
+        if count > counts[key]:
+            counts[key] = count
+    _keep_positive(counts)
+
+
+def lower_counts(counts: Counter[Any], other: Counter[Any]) -> None:
+    for key, count in counts.items():
+        counts[key] = min(count, other[key])
+    _keep_positive(counts)
+
+
+def changed_counts(counts: Counter[Any], other: Counter[Any], change: Any) -> Counter[Any]:
+    result = Counter(counts)
+    change(result, other)
+    return result
+
+
+def signed_counts(counts: Counter[Any], sign: int) -> Counter[Any]:
+    return Counter({key: sign * count for key, count in counts.items() if sign * count > 0})
+
+
+def fewer_counts(counts: Counter[Any], other: Counter[Any], strictly: bool) -> bool:
+    within = all(counts[key] <= other[key] for key in [*counts, *other])
+    return within and not (strictly and counts == other)
 
 
 def total_count(keys: _Items, values: _Items) -> Any:

@@ -23,12 +23,12 @@ from kibitz.compiler.frontend.emit.comparisons import comparison
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import CompileError, Emitter
 from kibitz.compiler.frontend.emit.invocation import call, call_rule
-from kibitz.compiler.frontend.emit.lookup_tables import load
+from kibitz.compiler.frontend.emit.lookup_tables import load, materialise
 from kibitz.compiler.frontend.findings import Findings
 from kibitz.compiler.frontend.library.frames import in_one_cell, run_frame
 from kibitz.compiler.frontend.library.game_methods import verb_bits
 from kibitz.compiler.frontend.library.members import GAME
-from kibitz.compiler.frontend.part_ranges import given_range
+from kibitz.compiler.frontend.part_ranges import argument, given_range
 from kibitz.compiler.frontend.specialisation import Specialiser
 from kibitz.compiler.frontend.tidying import emit_tidying, frame_layouts
 from kibitz.compiler.frontend.types import Value
@@ -44,6 +44,7 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.teams import WHAT_A_TEAM_IS, TeamSource
 from kibitz.engine.model.types import (
     BoolType,
+    InPlayType,
     IntType,
     ListType,
     OptionalType,
@@ -184,17 +185,26 @@ class Program(Specialiser):
     def _apply(self, f: Emitter) -> None:
         sealed = f.temp(f"m[{c.THEN}] != 0")
         may_mark = self.layout.has_copies and self._spec.move_types == self._spec.clauses
-        for clause, parts in self._clauses(f, self._spec.move_types):
-            lapsed = f"{sealed} and lapses(m, seat, {clause.number}, {parts})"
-            with f.block(f"if not ({lapsed})") if clause.lapse_check else nullcontext():
-                values = _load_parts(f, clause, parts)
-                for index, part in enumerate(clause.parts):
+        for verb in self._spec.move_types:
+            with f.block(f"if m[move] == {verb.number}"):
+                if verb.names_records:
+                    f.blame(verb.method)
+                    f.ensure(f"not {sealed}", c.RAISED)
+                values = _load_parts(f, verb, "move + 1")
+                arguments = _arguments(f, verb, values)  # No clause has changed the ranges yet.
+                for index, part in enumerate(verb.parts):
                     if may_mark and part.offers_by_position:
                         with f.block(f"if not {sealed}"):
                             offered = given_range(f, part, values[:index])
                             found = call(f, prelude.as_offered, offered, values[index])
                             f.emit(f"{values[index].code} = {found.code}")
-                self._take_effect(f, clause, values)
+                spans = self.layout.clause_cells[verb.number]
+                for (clause, own), span in zip(verb.by_clause(arguments), spans, strict=True):
+                    f.blame(clause.method)
+                    lapsed = f"{sealed} and lapses(m, seat, {clause.number}, move + {span[1]})"
+                    with f.block(f"if not ({lapsed})") if clause.lapse_check else nullcontext():
+                        self._take_effect(f, clause, list(own))
+                f.emit("return 1")
 
     def _take_effect(self, f: Emitter, clause: MoveType, values: list[Value]) -> None:
         """What a move returns is kept only if a coroutine is waiting to use it."""
@@ -274,7 +284,12 @@ def _team_of(f: Emitter, source: TeamSource, seat: Value) -> Value:
 
 
 def _call_checks(f: Emitter, checks: Any, clause: MoveType, parts: str) -> Value:
-    return call_rule(f, checks, [GAME, _SEAT, *_load_parts(f, clause, parts)], {}, Role.CHECK)
+    arguments = _arguments(f, clause, _load_parts(f, clause, parts))
+    return call_rule(f, checks, [GAME, _SEAT, *arguments], {}, Role.CHECK)
+
+
+def _arguments(f: Emitter, verb: MoveType, values: list[Value]) -> list[Value]:
+    return [argument(f, part, values[at], values[:at]) for at, part in enumerate(verb.parts)]
 
 
 def _load_parts(f: Emitter, clause: MoveType, parts: str) -> list[Value]:
@@ -291,7 +306,10 @@ def _hash_field(f: Emitter, field_value: Value, visible: bool) -> None:
     typ, cell = field_value.type, field_value.code
     if isinstance(typ, ListType) and isinstance(typ.item, ZoneType | ListType):
         if visible or holds_cards(typ):
-            visit(f, field_value, lambda item: _hash_field(f, item, visible))
+            items = Value(cell, ListType(typ.item, typ.size, typ.per_seat))  # without any keys
+            visit(f, items, lambda item: _hash_field(f, item, visible))
+    elif isinstance(typ, InPlayType):
+        _hash_value(f, materialise(f, field_value))
     elif not visible:
         if isinstance(typ, ZoneType):
             f.emit(f"key = hash_combine(key, {length(f, field_value)})")

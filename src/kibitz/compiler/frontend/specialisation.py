@@ -45,7 +45,10 @@ class _InProgress:
 
 class Specialiser:
     def __init__(self, spec: GameSpec, findings: Findings) -> None:
-        self.layout, self.findings = MemoryLayout(spec, findings.strings), findings
+        self.layout, self.findings = (
+            MemoryLayout(spec, findings.strings, findings.named_tuples),
+            findings,
+        )
         findings.begin_pass()
         self.features = FeatureFlags()
         self.item_types = findings.item_types

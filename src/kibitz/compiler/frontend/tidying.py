@@ -20,6 +20,7 @@ from kibitz.engine.model.types import (
     CardType,
     ChoiceType,
     CollectionType,
+    InPlayType,
     IntType,
     ListType,
     MappingType,
@@ -42,6 +43,9 @@ def emit_tidying(f: Emitter) -> list[str]:
     f.emit(f"m[{c.HEAP_NEXT}] = {layout.heap}")
     for field in layout.spec.nested_fields:
         cell, typ = str(layout.fields[field.name]), layout.field_types[field.name]
+        if field.in_play:
+            _pack_in_play(f, packer, cell, typ)
+            continue
         if not isinstance(typ, ListType):
             packer.pack(f, cell, cell, typ)
             continue
@@ -53,6 +57,23 @@ def emit_tidying(f: Emitter) -> list[str]:
         _pack_frames(f, packer)
     f.emit(f"adopt_spare_heap(m, {layout.heap})")
     return packer.kernels
+
+
+def _pack_in_play(f: Emitter, packer: "Packer", zone: str, typ: ValueType) -> None:
+    layout, index = f.layout, f.new_name()
+    if isinstance(typ, ListType):
+        with f.block(f"for {index} in range(m[{zone}])"):
+            _pack_in_play(f, packer, f.temp(item_cell(f, Value(zone, typ), index)), typ.item)
+        return
+    assert isinstance(typ, InPlayType)
+    cell = f"{zone} + {layout.size(t.PILE)}"
+    packer.pack(f, cell, cell, CollectionType(typ.record, tuple, len(layout.deck)))
+    to_spare, card = layout.spare_heap - layout.heap, layout.attributes(typ.record)[typ.card_name]
+    with f.block(f"for {index} in range(m[{zone}])"):  # Each must still name its own card.
+        record = f"m[m[{cell}] + {to_spare + c.ITEMS} + {index}]"
+        f.ensure(
+            f"m[{record} + {to_spare + card[0]}] == m[{zone} + {c.ITEMS} + {index}]", c.BAD_VALUE
+        )
 
 
 def frame_layouts(f: Emitter) -> dict[Site, FrameLayout]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -88,6 +88,14 @@ class DictType(ValueType):
 
     def __str__(self) -> str:
         return "a dict"
+
+
+@dataclass(frozen=True)
+class ConstantFactory:
+    """The factory of a defaultdict whose `lambda` gives a constant."""
+
+    value: Any
+    text: str  # It tells 0 from False.
 
 
 @dataclass(frozen=True)
@@ -322,6 +330,10 @@ def is_card_group(typ: ValueType) -> bool:
 
 def is_zone(typ: ValueType) -> bool:
     return typ in (HAND, PILE, ZONE)
+
+
+def is_counter(typ: ValueType) -> bool:
+    return isinstance(typ, DictType) and typ.factory is Counter
 
 
 def is_set(typ: ValueType) -> TypeGuard[SequenceType]:

@@ -8,10 +8,12 @@ from kibitz.engine.model.types import (
     BoolType,
     CardType,
     ChoiceType,
+    InPlayType,
     IntType,
     ListType,
     OptionalType,
     ValueType,
+    ZoneDictType,
     indistinguishable,
 )
 
@@ -61,7 +63,7 @@ def join(one: ValueType, other: ValueType) -> ValueType | None:
             items = [join(*pair) for pair in zip(one.items, other.items, strict=True)]
             record = one.record if one.record is other.record else None
             return t.TupleType(tuple(filter(None, items)), record) if all(items) else None
-        case t.DictType(), t.DictType() if one.factory is other.factory:
+        case t.DictType(), t.DictType() if one.factory == other.factory:
             keys = _join_sequences(one.keys, other.keys)
             values = _join_sequences(one.values, other.values)
             return keys and values and t.DictType(keys, values, one.factory)
@@ -138,6 +140,8 @@ def _copied_type(typ: ValueType, card: ValueType) -> ValueType:
     copy = t.SequenceType(card, t.Form.ANY, frozen=True)
     if typ == t.CARDS_REF or t.is_card_group(typ):
         return replace(copy, may_be_zone=typ != t.CARDS)
-    if isinstance(typ, ListType) and not t.is_scalar(typ.item):
+    if isinstance(typ, InPlayType):
+        return replace(copy, item=typ.record)
+    if isinstance(typ, ListType) and not (t.is_scalar(typ.item) or isinstance(typ, ZoneDictType)):
         return replace(copy, item=t.without_range(typ.item))
     return replace(copy, item=t.INT) if typ == t.RANGE else typ

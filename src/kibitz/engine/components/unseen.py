@@ -11,7 +11,7 @@ from kibitz.engine.errors import RulesError
 
 
 @contextmanager
-def unseen(*places: Zone | list[Any], by: int | None = None) -> Iterator[None]:
+def unseen(*places: Zone | list[Any] | dict[Any, Any], by: int | None = None) -> Iterator[None]:
     """Within `with unseen(...)`, nobody but the seat `by` sees cards move among these places.
 
     Everyone else knows only that the cards there may have been rearranged. So enter the block
@@ -45,8 +45,8 @@ def unseen(*places: Zone | list[Any], by: int | None = None) -> Iterator[None]:
 def _zones(given: object) -> Iterator[Zone]:
     if isinstance(given, Zone):
         yield given
-    elif isinstance(given, list | tuple):
-        for item in given:
+    elif isinstance(given, list | tuple | dict):
+        for item in given.values() if isinstance(given, dict) else given:
             yield from _zones(item)
     else:
         raise RulesError("unseen() takes the hands and piles whose cards may move")

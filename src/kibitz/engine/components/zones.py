@@ -31,6 +31,11 @@ from kibitz.util.text import counted
 _CardOrCards = Card | Iterable[Card]
 _UNORDERED = Card, CardGroup  # Chance can't have chosen the order of these.
 _new_slots = itertools.count()
+MADE_BY_FIELDS = (
+    "a field makes its own hands and piles, which start empty. Write `deck: Pile = hidden()`, or "
+    "for several, `stacks: dict[Suit, Pile] = public()` or "
+    '`stacks: dict[str, Pile] = public(["left", "right"])`; then move cards into them'
+)
 
 
 class UnseenBlock(NamedTuple):
@@ -94,18 +99,38 @@ class ZoneSet:
         self.box, self.in_transit = cast("list[Hand]", zones[:2])
 
 
+class PileHolder:
+    """Something that keeps its cards in a pile of its own, and can be given cards as a zone can."""
+
+    __slots__ = ("_pile",)
+    _pile: Pile
+
+    @property
+    def _info(self) -> ZoneInfo:
+        return self._pile._info
+
+    @property
+    def _cards(self) -> list[Card]:
+        return self._pile._cards
+
+    def _receive(self, cards: list[Card]) -> None:
+        raise NotImplementedError
+
+
 class Zone(CardGroup):
     """The base class of hands and piles."""
 
     __slots__ = ("_clues", "_info", "_label", "_slots", "_zone_set")
 
     def __init__(
-        self, zone_set: ZoneSet, label: str, *, viewers: int, owner: int | None = None
+        self, zone_set: Any = None, label: str = "", *, viewers: int = 0, owner: int | None = None
     ) -> None:
+        if not isinstance(zone_set, ZoneSet):  # The rules have written Pile().
+            raise RulesError(MADE_BY_FIELDS)
         self._cards = []
         self._slots: list[int] = []  # a number for each position, once a card has been marked
         self._clues: tuple[Clue, ...] = ()  # for the lowest positions, after `show_which`
-        self._zone_set = zone_set
+        self._zone_set: ZoneSet = zone_set
         self._label = label
         self._info = ZoneInfo(len(zone_set._zones), isinstance(self, Pile), viewers, owner)
         zone_set._zones.append(self)
@@ -127,7 +152,7 @@ class Zone(CardGroup):
         self._zone_set.guard.require_writable()
         self._zone_set.box.move(cards, self)
 
-    def move(self, cards: _CardOrCards, to: Zone, *, face_up: bool = False) -> None:
+    def move(self, cards: _CardOrCards, to: Zone | PileHolder, *, face_up: bool = False) -> None:
         """Move one card or several. A list keeps its order. Everyone sees them go if `face_up`."""
         to = self._checked_target(to, face_up)
         at, by_place = self._find(cards)
@@ -143,7 +168,7 @@ class Zone(CardGroup):
             Picked(self._info, to._info, moving, face_up, at, by_place, by_lot)
         )
 
-    def move_all(self, to: Zone, *, face_up: bool = False) -> None:
+    def move_all(self, to: Zone | PileHolder, *, face_up: bool = False) -> None:
         """Move every card, keeping a pile's order."""
         to = self._checked_target(to, face_up)
         if self._cards:
@@ -191,12 +216,12 @@ class Zone(CardGroup):
         except IndexError:  # The message does not name the card, since a player may read it.
             raise RulesError(f"a card that was to come from {self._label} is not there") from None
 
-    def _checked_target(self, to: object, face_up: bool) -> Zone:
+    def _checked_target(self, to: object, face_up: bool) -> Zone | PileHolder:
         """Check that cards may go from here to `to`, and return it."""
         zone_set = self._zone_set
         zone_set.guard.require_writable()
-        if not isinstance(to, Zone):
-            hint = "; pick one, as in self.hands[seat]" if isinstance(to, list) else ""
+        if not isinstance(to, Zone | PileHolder):
+            hint = "; pick one, as in self.hands[seat]" if isinstance(to, list | dict) else ""
             raise RulesError(f"cards go to a Hand or a Pile{hint}")
         if zone_set.unseen_block:
             if face_up:
@@ -271,7 +296,7 @@ class Pile(Zone):
             raise RulesError(f"{self._label} is empty, so it has no top card")
         return self[-1]
 
-    def deal(self, to: Zone, count: int = 1, *, face_up: bool = False) -> None:
+    def deal(self, to: Zone | PileHolder, count: int = 1, *, face_up: bool = False) -> None:
         """Move cards from the top, one at a time."""
         to = self._checked_target(to, face_up)
         if not 0 <= count <= len(self._cards):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from kibitz.engine.analysis.coroutines.splitting import Coroutine
 from kibitz.engine.analysis.source import MODULE_PREFIX
 from kibitz.engine.components.cards import Card, unmarked
+from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.zones import Zone
 from kibitz.engine.effects.secrets import Secret
 from kibitz.engine.model.checked_lists import CheckedList
@@ -17,6 +18,9 @@ from kibitz.engine.model.frozen import freeze, is_nested, rebuilt
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.nested_values import Freezer, Thawer
 from kibitz.engine.model.spec import GameSpec
+from kibitz.engine.model.zone_dicts import ZoneDict, items_of
+
+_PLACES = Zone, InPlay, CheckedList, ZoneDict
 
 
 class Question(NamedTuple):
@@ -71,7 +75,7 @@ class FrameFreezer(Freezer):
             return unmarked(value)
         if isinstance(value, int | str | None) or id(value) in self._constants:
             return value
-        if isinstance(value, Zone | CheckedList) and (place := self._place_of(value)):
+        if isinstance(value, _PLACES) and (place := self._place_of(value)):
             return place
         if isinstance(value, MappingView):
             value = dict.fromkeys(value) if isinstance(value, KeysView) else list(value)  # type: ignore[call-overload]
@@ -85,9 +89,10 @@ class FrameFreezer(Freezer):
 
     def _place_of(self, value: object) -> FieldPlace | None:
         def note(held: object, name: str, path: tuple[int, ...]) -> None:
-            if isinstance(held, Zone | CheckedList):
+            if isinstance(held, _PLACES):
                 self._places[id(held)] = FieldPlace(name, path)
-            for index, item in enumerate(list.copy(held) if isinstance(held, CheckedList) else ()):
+            items = list.copy(held) if isinstance(held, CheckedList) else ()
+            for index, item in enumerate(held.values() if isinstance(held, ZoneDict) else items):
                 note(item, name, (*path, index))
 
         if not self._places:
@@ -117,7 +122,7 @@ def resolved(value: Any, game: Game) -> Any:
         return value
     found = vars(game)[value.field]
     for index in value.path:
-        found = found[index]
+        found = [*items_of(found)][index] if isinstance(found, ZoneDict) else found[index]
     return found
 
 
@@ -127,10 +132,10 @@ def _why_unsaveable(value: object) -> str:
     if isinstance(value, FunctionType) and value.__closure__:
         return "a function that was made during play; use a method, or make a list with it first"
     if isinstance(value, MethodType) and (
-        isinstance(value.__self__, Zone) or is_nested(value.__self__)
+        isinstance(value.__self__, Zone | InPlay) or is_nested(value.__self__)
     ):
         return "a method of something that can change; keep that thing, and name the method later"
     is_designers = type(value).__module__.startswith(MODULE_PREFIX)
-    if isinstance(value, Zone | Game) or (is_designers and not hasattr(value, "_value_")):
+    if isinstance(value, Zone | InPlay | Game) or (is_designers and not hasattr(value, "_value_")):
         return f"a {type(value).__name__} that was made during play; use a dataclass or a tuple"
     return ""

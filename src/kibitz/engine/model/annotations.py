@@ -1,6 +1,7 @@
 """Reading the type that an annotation declares."""
 
 import dataclasses
+import inspect
 import types
 import typing
 from collections import Counter, defaultdict, deque
@@ -11,6 +12,7 @@ from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.components.dice import Die
+from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.seats import PER_SEAT, Seat
 from kibitz.engine.components.zones import Hand, Pile
 from kibitz.engine.errors import RulesError
@@ -21,6 +23,7 @@ from kibitz.engine.model.types import (
     CardType,
     ChoiceType,
     CollectionType,
+    InPlayType,
     IntType,
     ListType,
     MappingType,
@@ -31,6 +34,7 @@ from kibitz.engine.model.types import (
     StrType,
     TupleType,
     ValueType,
+    ZoneDictType,
     ZoneType,
     holds_cards,
     types_in,
@@ -61,8 +65,11 @@ def type_of(
 def as_nested(kind: ValueType) -> ValueType:
     """The type as it is inside a dict, a set, a tuple or a dataclass, where lists are Python's."""
     if holds_cards(kind):
-        why = "a Hand or a Pile can't lie in a dict, a set, a tuple or a dataclass"
-        raise RulesError(f"{why}; give it a field of its own, or use list[Pile] or PerSeat[Hand]")
+        why = "a Hand or a Pile can't lie in a set, a tuple or a dataclass"
+        raise RulesError(
+            f"{why}; give it a field of its own, such as `hands: PerSeat[Hand] = private()`, and "
+            "write self.hands[seat]. For several, use list[Pile] or dict[Suit, Pile]"
+        )
     if not isinstance(kind, ListType):
         return kind
     if kind.per_seat:
@@ -86,6 +93,8 @@ class _Reader:
             return self._union(arguments, between)
         if (origin or annotation) in _EXAMPLES:
             return self._container(origin or annotation, arguments, between)
+        if (origin or annotation) is InPlay:
+            return self._in_play(arguments, between)
         if annotation is int:
             return _numbers(between)
         if between:
@@ -142,7 +151,10 @@ class _Reader:
             raise RulesError(f"say what it holds, as in {_EXAMPLES[cls]}")
         if cls in (dict, defaultdict, Counter):
             held = int if cls is Counter else arguments[1]
-            key, value = self._key(arguments[0]), as_nested(self.read(held, between))
+            key, value = self._key(arguments[0]), self.read(held, between)
+            if holds_cards(value):
+                return ZoneDictType(value, 0, key=key)
+            value = as_nested(value)
             factory = _factory(value) if cls is defaultdict else Counter if cls is Counter else None
             return MappingType(key, value, factory)
         if cls is not list:
@@ -152,6 +164,25 @@ class _Reader:
         listed = ListType(self.read(arguments[0], between), 0)
         is_flat = not any(isinstance(k, NestedType | StrType | CardsType) for k in types_in(listed))
         return listed if is_flat else as_nested(listed)
+
+    def _in_play(self, arguments: tuple[Any, ...], between: _Between) -> ValueType:
+        record = self.read(arguments[0], between) if arguments else None
+        if not isinstance(record, RecordType) or record.is_frozen:
+            raise RulesError(
+                "InPlay takes a @dataclass that is not frozen, as in InPlay[Creature]; "
+                "for cards with no state of their own, use a Pile"
+            )
+        cls, given = record.cls, inspect.signature(record.cls).parameters
+        cards = (name for name, kind in record.attributes if isinstance(kind, CardType))
+        if (card_name := next((name for name in cards if name in given), None)) is None:
+            raise RulesError(f"give {cls.__name__} an attribute for its card, as in `card: Card`")
+        for name, one in given.items():
+            if name != card_name and one.default is one.empty:
+                raise RulesError(
+                    f"a card enters play as {cls.__name__}({card_name}), so `{name}` needs a "
+                    "default; if it depends on the card, set it in __post_init__()"
+                )
+        return InPlayType(True, record, card_name)
 
     def _key(self, annotation: Any, between: _Between = None) -> ValueType:
         kind = as_nested(self.read(annotation, between))

@@ -47,8 +47,7 @@ class Candidates:
         return self._ranges[key]
 
     def is_legal(self, values: Values) -> bool:
-        check = self.verb.check
-        return check is None or check(self._game, self._seat, *values) is None
+        return self.verb.objection(self._game, self._seat, values) is None
 
     def listed(self) -> list[Values] | None:
         """List them, legal or not, unless there are too many."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, NoReturn, SupportsIndex
 
 from kibitz.engine.components.cards import CardGroup
+from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import SCENES, WriteGuard
 from kibitz.engine.model.frozen import is_mutable, is_nested
@@ -86,7 +87,9 @@ class _GameList(list[Any]):
 
     def __deepcopy__(self, memo: dict[int, Any]) -> list[Any]:
         return [
-            copy.deepcopy(item, memo) if is_nested(item) or isinstance(item, CardGroup) else item
+            copy.deepcopy(item, memo)
+            if is_nested(item) or isinstance(item, CardGroup | InPlay)
+            else item
             for item in self
         ]
 

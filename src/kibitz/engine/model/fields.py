@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 from typing import Any, Literal
 
 from kibitz.engine import limits
+from kibitz.engine.components.in_play import InPlay, new_in_play, pile_of
 from kibitz.engine.components.seats import is_among
 from kibitz.engine.components.zones import Hand, Pile, ZoneSet
 from kibitz.engine.errors import RulesError
@@ -17,15 +18,24 @@ from kibitz.engine.model.annotations import as_nested, type_of
 from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, ViewList, check_value
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.types import (
+    BoolType,
     CardsType,
+    ChoiceType,
     CollectionType,
+    InPlayType,
     ListType,
     MappingType,
+    SeatType,
+    StrType,
     ValueType,
+    ZoneDictType,
     ZoneType,
     holds_cards,
     holds_nested,
+    in_play_type,
+    types_in,
 )
+from kibitz.engine.model.zone_dicts import ZoneDict, items_of
 from kibitz.util.text import quoted
 
 _ListMaker = Callable[[ListType, list[Any]], list[Any]]
@@ -102,13 +112,21 @@ class Field:
         )
         if field.is_private and not field.per_seat:
             raise RulesError("a private field needs an owner; make it PerSeat[...]")
-        if holds_cards(kind) and field.start is not None:
+        has_keys = any(isinstance(one, ZoneDictType) for one in types_in(kind))
+        if holds_cards(kind) and field.start is not None and not has_keys:
             raise RulesError("piles and hands start empty; fill them in setup()")
+        if field.in_play and field.visibility is not Visibility.PUBLIC:
+            why = "cards in an InPlay lie face up, so it must be `= public()`"
+            raise RulesError(f"{why}; keep face-down cards in a Pile or a Hand")
         return field
 
     @cached_property
     def has_cards(self) -> bool:
         return holds_cards(self.type)
+
+    @cached_property
+    def in_play(self) -> InPlayType | None:
+        return in_play_type(self.type)
 
     @cached_property
     def is_nested(self) -> bool:
@@ -144,12 +162,15 @@ class Field:
 
         def build(kind: ValueType, start: Any, owner: int | None) -> Any:
             if isinstance(kind, ZoneType):
-                return (Pile if kind.ordered else Hand)(
+                zone = (Pile if kind.ordered else Hand)(
                     zones,
                     f"`{self.name}`",
                     viewers=viewers[owner or 0],
                     owner=owner if self.is_private else None,
                 )
+                return _as_declared(kind, zone, ())
+            if isinstance(kind, ZoneDictType):
+                return ZoneDict((key, build(kind.item, None, owner)) for key in kind.keys)
             if not isinstance(kind, ListType):
                 first = kind.default() if start is None else copy.deepcopy(start)
                 return check_value(field, kind, first)
@@ -159,7 +180,8 @@ class Field:
                     for seat in range(players)
                 ]
             else:
-                starts = start or [None] * (kind.size if kind.fixed else 0)
+                given = None if self.has_cards else start
+                starts = given or [None] * (kind.size if kind.fixed else 0)
                 items = [build(kind.item, item, owner) for item in starts]
             return CheckedList(field, kind, items)
 
@@ -190,14 +212,31 @@ class Field:
         )
 
 
+def each_in_play(value: Any) -> Iterator[InPlay[Any]]:
+    """Every InPlay in the value of a field that has them."""
+    if isinstance(value, InPlay):
+        yield value
+    else:
+        for item in items_of(value):
+            yield from each_in_play(item)
+
+
+def _as_declared(kind: ZoneType, zone: Any, records: Any) -> Any:
+    if isinstance(kind, InPlayType):
+        return new_in_play(zone, kind.record.cls, kind.card_name, records)
+    return zone
+
+
 def _copy(kind: ValueType, value: Any, zones: ZoneSet, new_list: _ListMaker) -> Any:
     if isinstance(kind, ZoneType):
-        return zones.same_as([value])[0]
+        return _as_declared(kind, zones.same_as([pile_of(value)])[0], value)
     if not isinstance(kind, ListType):
         return value
-    if isinstance(kind.item, ZoneType):
+    if isinstance(kind, ZoneDictType):
+        return ZoneDict((key, _copy(kind.item, one, zones, new_list)) for key, one in value.items())
+    if type(kind.item) is ZoneType:
         value = zones.same_as(value)
-    elif isinstance(kind.item, ListType):
+    elif isinstance(kind.item, ListType | InPlayType):
         value = [_copy(kind.item, item, zones, new_list) for item in value]
     return new_list(kind, value)
 
@@ -217,6 +256,11 @@ def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueTy
         return kind
     if kind.per_seat:
         return replace(kind, item=_sized(kind.item, start, size, seats), size=seats)
+    if isinstance(kind, ZoneDictType):
+        keys = _keys_of(kind.key, start)
+        return replace(kind, item=_sized(kind.item, None, size, seats), size=len(keys), keys=keys)
+    if holds_cards(kind) and isinstance(kind.item, ZoneDictType) and size:
+        return replace(kind, item=_sized(kind.item, start, None, seats), size=size)
     if start is not None and not isinstance(start, list | tuple):
         raise RulesError("a list starts as a list, such as [0] * 10")
     if kind.fixed and not (size or start):
@@ -229,3 +273,18 @@ def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueTy
         raise RulesError(f"its size must be from its starting length to {limits.LIST:,}")
     first = max(start, key=lambda row: len(row or ())) if kind.fixed and start else None
     return replace(kind, item=_sized(kind.item, first, None, seats), size=size)
+
+
+def _keys_of(kind: ValueType, given: Any) -> tuple[Any, ...]:
+    """The keys of a dict of zones: those that are given, or else every value of their type."""
+    if isinstance(kind, SeatType):
+        raise RulesError("for a hand or a pile for each seat, write PerSeat[Hand] or PerSeat[Pile]")
+    if given is None and isinstance(kind, BoolType | ChoiceType) and not isinstance(kind, StrType):
+        return kind.values if isinstance(kind, ChoiceType) else (False, True)
+    is_listed = isinstance(given, Collection) and not isinstance(given, str | dict | set)
+    if not (is_listed and 0 < len(given) <= limits.LIST):
+        raise RulesError('list the keys of its hands or piles, as in public(["left", "right"])')
+    try:
+        return tuple(dict.fromkeys(kind.fit(key, limits.PLAYERS) for key in given))
+    except ValueError:
+        raise RulesError(f"each key must be {kind}") from None

@@ -11,7 +11,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.frozen import is_record, items_in
-from kibitz.engine.model.types import IntType, spelling
+from kibitz.engine.model.types import IntType, RecordType, spelling
 from kibitz.util.text import squash
 
 
@@ -20,6 +20,7 @@ class Item(int):
 
     label: str
     thing: Any
+    among: Sequence[Item] = ()  # all that were on offer with it
 
     def __new__(cls, index: int, label: str = "", thing: Any = None) -> Self:
         item = super().__new__(cls, index)
@@ -42,11 +43,22 @@ class ItemType(IntType):
         return "one of the options"
 
 
+@dataclass(frozen=True, kw_only=True)
+class RecordPartType(ItemType):
+    """A part that is a dataclass. A move holds its place in the range, and the rules get it."""
+
+    record: RecordType
+    place: str  # the move and the part, since each has its own labels
+
+    def __str__(self) -> str:
+        return str(self.record)
+
+
 def as_items(things: Sequence[Any]) -> list[Item]:
     """Things that would be spelt alike are numbered, as in `Imp 1` and `Imp 2`."""
     labels = [label_of(thing)[: limits.MOVE_TEXT // 2] for thing in things]
     totals, met = Counter(map(squash, labels)), Counter[str]()
-    items = []
+    items: list[Item] = []
     for index, (label, thing) in enumerate(zip(labels, things, strict=True)):
         key = squash(label)
         while not key or totals[key] > 1 or (key != squash(labels[index]) and totals[key]):
@@ -54,6 +66,7 @@ def as_items(things: Sequence[Any]) -> list[Item]:
             label = f"{labels[index]} #{met[squash(labels[index])]}".lstrip()
             key = squash(label)
         items.append(Item(index, label, thing))
+        items[-1].among = items
     return items
 
 

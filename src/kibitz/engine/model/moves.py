@@ -111,6 +111,11 @@ class MoveType:
     def clauses(self) -> tuple[MoveType, ...]:
         return (self,)
 
+    def by_clause(self, values: Sequence[Any]) -> list[tuple[MoveType, tuple[Any, ...]]]:
+        """Each clause, with its share of the parts."""
+        rest = iter(values)
+        return [(one, tuple(itertools.islice(rest, len(one.parts)))) for one in self.clauses]
+
     @property
     def is_built_in(self) -> bool:
         """Whether Kibitz supplies it, to answer a choice that a coroutine is waiting for."""
@@ -125,18 +130,33 @@ class MoveType:
         names = (f"{part.separator} {part.name.upper()}".lstrip() for part in self.parts)
         return " ".join([self.name, *names])
 
+    @functools.cached_property
+    def names_records(self) -> bool:
+        return any(part.record for part in self.parts)
+
+    def arguments(self, game: Any, seat: Seat, values: Sequence[Any]) -> Sequence[Any]:
+        """The parts as the rules take them. Call this before the move has changed anything."""
+        if not self.names_records:
+            return values
+        pairs = enumerate(zip(self.parts, values, strict=True))
+        return [part.argument(game, seat, one, tuple(values[:at])) for at, (part, one) in pairs]
+
+    def objection(self, game: Any, seat: Seat, values: Sequence[Any]) -> str | None:
+        """Why the method's checks forbid these values, which are in range."""
+        return self.check(game, seat, *self.arguments(game, seat, values)) if self.check else None
+
     def legal(self, game: Any, seat: Seat) -> Iterator[Move]:
         for count, values in enumerate(combinations(self.parts, game, seat)):
             if count == limits.CHOICES:
                 raise RulesError(f"`{self.name}` offers more than {limits.CHOICES:,} moves at once")
-            if self.check is None or self.check(game, seat, *values) is None:
+            if self.check is None or self.objection(game, seat, values) is None:
                 yield Move(self, values)
 
     def refusal(self, game: Any, seat: Seat, values: tuple[Any, ...]) -> str | None:
         for index, part in enumerate(self.parts):
             if reason := part.refusal(game, seat, values[index], values[:index]):
                 return reason
-        return self.check(game, seat, *values) if self.check else None
+        return self.objection(game, seat, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,8 +168,8 @@ class CompoundMove(MoveType):
     @classmethod
     def of(cls, number: int, clauses: tuple[MoveType, ...]) -> CompoundMove:
         def check(game: Any, seat: Seat, *values: Any) -> str | None:
-            given = Move(verb, values).clauses
-            reasons = (one.type.check(game, seat, *one.values) for one in given if one.type.check)
+            given = verb.by_clause(values)
+            reasons = (one.check(game, seat, *own) for one, own in given if one.check)
             return next((reason for reason in reasons if reason is not None), None)
 
         parts = tuple(part for clause in clauses for part in clause.parts)
@@ -203,10 +223,7 @@ def _text_and_clauses(move: Move) -> tuple[str, tuple[Move, ...]]:
     """Return a move's text and its clauses."""
     if not isinstance(move.type, CompoundMove):
         return f"{move.type.name} {spell_parts(move.type.parts, move.values)}".strip(), (move,)
-    values = iter(move.values)
-    clauses = tuple(
-        Move(verb, tuple(itertools.islice(values, len(verb.parts)))) for verb in move.type.joined
-    )
+    clauses = tuple(itertools.starmap(Move, move.type.by_clause(move.values)))
     return "; ".join(map(str, clauses)), clauses
 
 

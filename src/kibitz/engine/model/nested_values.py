@@ -6,9 +6,11 @@ A value that is kept in two places stays one value, so a rule sees Python's own 
 from collections.abc import Callable
 from typing import Any
 
+from kibitz.engine.components.cards import contents
+from kibitz.engine.components.in_play import set_records
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.checked_lists import explain_misfit
-from kibitz.engine.model.fields import Field
+from kibitz.engine.model.fields import Field, each_in_play
 from kibitz.engine.model.frozen import freeze, is_mutable, is_nested, rebuilt
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
@@ -41,7 +43,10 @@ class _Copier:
         self, values: dict[str, Any], convert: Callable[[Field, ValueType, Any], Any]
     ) -> None:
         for field in self._spec.nested_fields:
-            if not isinstance(field.type, ListType):
+            if kind := field.in_play:
+                for zone in each_in_play(values[field.name]):
+                    set_records(zone, [convert(field, kind.record, record) for record in zone])
+            elif not isinstance(field.type, ListType):
                 values[field.name] = convert(field, field.type, values[field.name])
             elif isinstance(parts := values[field.name], list):
                 converted = [convert(field, field.type.item, part) for part in list.copy(parts)]
@@ -65,6 +70,10 @@ class Freezer(_Copier):
 
     def fields(self, values: dict[str, Any]) -> None:
         self._replace_fields(values, self._field)
+        for field in self._spec.nested_fields:
+            if field.in_play and not has_own_cards(field, values[field.name]):
+                why = f"a card in play keeps its `{field.in_play.card_name}`"
+                raise BadValue(f"in `{field.name}`, {why}; move one card out and another in")
 
     def _field(self, field: Field, kind: ValueType, value: Any) -> Any:
         try:
@@ -78,10 +87,19 @@ class Freezer(_Copier):
         return self._once(value, lambda: freeze(nested.rebuilt(value, self._fit)))
 
 
+def has_own_cards(field: Field, value: Any) -> bool:
+    """Whether each record of a field's InPlay zones still names the card that it entered with."""
+    assert field.in_play is not None
+    name = field.in_play.card_name
+    zones: Any = each_in_play(value)
+    return all([getattr(one, name) for one in zone] == contents(zone) for zone in zones)
+
+
 @once_per_game
 def _constants(spec: GameSpec) -> dict[int, object]:
     """Freeze the constants that a field could hold, so that no match changes them for the next."""
-    kinds = (kind for field in spec.nested_fields for kind in types_in(field.type))
+    held = (field.in_play.record if field.in_play else field.type for field in spec.nested_fields)
+    kinds = (kind for one in held for kind in types_in(one))
     classes = {kind.cls for kind in kinds if isinstance(kind, RecordType)}
     for constant in spec.constants.by_id.values():
         if type(constant) in classes:

@@ -20,11 +20,13 @@ from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.subsets import Subsets
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field
+from kibitz.engine.model.items import RecordPartType, as_items
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
     CardType,
     ChoiceType,
+    RecordType,
     SeatType,
     StrType,
     TupleType,
@@ -60,6 +62,12 @@ class MovePart:
     nothing: str = ""  # how a set with no cards is spelt
     separator: str = ""  # a word that keeps its cards apart from those of the part before it
     declared_in: FunctionType | None = None
+    previous: tuple[MovePart, ...] = ()  # the parts of its method that come before it
+
+    @functools.cached_property
+    def record(self) -> RecordType | None:
+        """Its dataclass, if it is one."""
+        return self.type.record if isinstance(self.type, RecordPartType) else None
 
     @property
     def label(self) -> str:
@@ -87,12 +95,33 @@ class MovePart:
         named = self.seat_names and isinstance(value, Seat)
         return self.seat_names[value] if named else spelling(value)
 
-    def candidates(self, game: Any, seat: Seat, before: Values = ()) -> Collection[Any] | Subsets:
+    def argument(self, game: Any, seat: Seat, value: Any, before: Values) -> Any:
+        """What the rules are given for a value. For a dataclass, it is the one in this game."""
+        return self._records(game, seat, before)[value] if self.record else value
+
+    def _records(self, game: Any, seat: Seat, before: Values) -> list[Any]:
+        """Each once. Equal ones are two, unless they are frozen."""
+        assert self.record is not None
+        found = self._collected(game, seat, before)
+        for one in found:
+            if one.__class__ is not self.record.cls:
+                raise self._wrong_value(one)
+        if self.record.is_frozen:
+            return [one for at, one in enumerate(found) if found.index(one) == at]
+        return list({id(one): one for one in found}.values())
+
+    def _collected(self, game: Any, seat: Seat, before: Values) -> Any:
         found = self._given(game, seat, before)
-        if not isinstance(found, range | CardGroup):
-            if isinstance(found, str) or not isinstance(found, Iterable):
-                raise self._error(self._not_a_range(found))
-            found = list(itertools.islice(found, limits.STEPS))  # It may be endless.
+        if isinstance(found, range | CardGroup):
+            return found
+        if isinstance(found, str) or not isinstance(found, Iterable):
+            raise self._error(self._not_a_range(found))
+        return list(itertools.islice(found, limits.STEPS))  # It may be endless.
+
+    def candidates(self, game: Any, seat: Seat, before: Values = ()) -> Collection[Any] | Subsets:
+        if self.record:
+            return as_items(self._records(game, seat, before))
+        found = self._collected(game, seat, before)
         if isinstance(self.type, CardsType) and (self.pooled or _are_cards(found)):
             return Subsets(found, self.sizes(game, seat) if self.sizes else None)
         offered: Collection[Any] = found
@@ -104,7 +133,11 @@ class MovePart:
             value = getattr(game, source.name)
             return value[seat] if source.per_seat else value
         if isinstance(source, FunctionType):
-            return source(game, seat, *[before[back] for back in self.earlier])
+            earlier = [
+                self.previous[back].argument(game, seat, before[back], before[:back])
+                for back in self.earlier
+            ]
+            return source(game, seat, *earlier)
         return game.seats if source is None else source
 
     def _not_a_range(self, found: object) -> str:
@@ -194,11 +227,14 @@ class MovePart:
             try:
                 fitted[fit(value, players)] = True
             except (ValueError, TypeError):
-                raise self._error(
-                    f"each value of `{self.name}` must be {self.type}, but its range gave "
-                    f"{quoted(value)}; change the range, or the annotation of `{self.name}`"
-                ) from None
+                raise self._wrong_value(value) from None
         return list(fitted)
+
+    def _wrong_value(self, value: object) -> RulesError:
+        return self._error(
+            f"each value of `{self.name}` must be {self.type}, but its range gave "
+            f"{quoted(value)}; change the range, or the annotation of `{self.name}`"
+        )
 
     def refusal(self, game: Any, seat: Seat, value: Any, before: Values = ()) -> str | None:
         """Why this value is out of range, if it is."""

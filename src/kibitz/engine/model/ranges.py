@@ -15,14 +15,17 @@ from kibitz.engine.model.annotations import type_of
 from kibitz.engine.model.blind_ranges import require_seen_range
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration
+from kibitz.engine.model.items import RecordPartType
 from kibitz.engine.model.parts import MovePart, PartTupleType
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
     CardType,
     ChoiceType,
+    InPlayType,
     IntType,
     ListType,
+    RecordType,
     SeatType,
     StrType,
     TupleType,
@@ -61,6 +64,9 @@ def declared_parts(
         source = _source(name, kind, ranges.get(name), fields)
         if isinstance(kind, StrType) and isinstance(source, Collection):
             kind = replace(kind, values=tuple(dict.fromkeys(map(str, source))) or ("",))
+        if isinstance(kind, RecordPartType) and isinstance(source, Collection):
+            constants = list(source)
+            source = [one for at, one in enumerate(constants) if constants.index(one) == at]
         require_seen_range(name, source, fields.values())
         parts.append(
             MovePart(
@@ -71,6 +77,7 @@ def declared_parts(
                 _earlier(source, names, parts) if isinstance(source, FunctionType) else (),
                 pooled=isinstance(kind, CardsType) and _gives_cards(source, fields.values()),
                 declared_in=method,
+                previous=tuple(parts),
             )
         )
     return with_spellings(parts, known.cards)
@@ -78,14 +85,16 @@ def declared_parts(
 
 def _part_type(name: str, annotation: Any, known: Constants, place: str) -> ValueType:
     kind = None if annotation is None else type_of(annotation, known, place=place)
+    if isinstance(kind, RecordType):
+        return RecordPartType(record=kind, place=place)
     if isinstance(kind, TupleType) and 0 < len(kind.items) <= _MOST_ITEMS:
         if all(isinstance(item, _SCALARS) for item in kind.items):
             return PartTupleType(kind.items, kind.record)
     elif isinstance(kind, _SCALARS | CardsType):
         return kind
     raise RulesError(
-        f"annotate `{name}` as Card, Cards, Seat, int, bool, str, a Literal or an Enum, or as a "
-        f"NamedTuple of up to {_MOST_ITEMS} single values"
+        f"annotate `{name}` as Card, Cards, Seat, int, bool, str, a Literal or an Enum, as a "
+        f"dataclass, or as a NamedTuple of up to {_MOST_ITEMS} single values"
     )
 
 
@@ -203,7 +212,7 @@ def _gives_cards(source: Any, fields: Iterable[Field]) -> bool:
 
 
 def _is_zone(kind: ValueType | None) -> bool:
-    return isinstance(kind, ZoneType)
+    return isinstance(kind, ZoneType) and not isinstance(kind, InPlayType)
 
 
 def _type_of_expression(node: ast.expr | None, fields: Mapping[str, ValueType]) -> ValueType | None:

@@ -83,7 +83,8 @@ class GameSpec:
 
     @functools.cached_property
     def nested_fields(self) -> list[Field]:
-        return [field for field in self.fields.values() if field.is_nested]
+        """The fields whose values are thawed for each rule. Compiled, they lie in the heap."""
+        return [field for field in self.fields.values() if field.is_nested or field.in_play]
 
     @functools.cached_property
     def tracked_fields(self) -> list[str]:

@@ -11,6 +11,7 @@ from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
 from kibitz.engine.components.cards import Card, CardGroup, Cards, contents, unmarked
 from kibitz.engine.components.dice import Die
+from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.model.frozen import is_record, new_record
 from kibitz.util.text import listed
@@ -176,6 +177,17 @@ class ListType(ValueType):
         return "a list"
 
 
+@dataclass(frozen=True, kw_only=True)
+class ZoneDictType(ListType):
+    """A dict of zones. It has an item for each of its keys, which are fixed."""
+
+    key: ValueType
+    keys: tuple[Any, ...] = ()
+
+    def __str__(self) -> str:
+        return "a dict"
+
+
 class Misfit(ValueError):
     """Something inside a nested value is of the wrong type. The message says what."""
 
@@ -273,6 +285,11 @@ class MappingType(NestedType):
         if not isinstance(value, Mapping):
             raise ValueError
         _require_room(value, self.size)
+        if self.factory not in (None, Counter) and isinstance(value, defaultdict):
+            usual, given = self.factory(), value.default_factory
+            if given and given() != usual:
+                why = f"a missing key always gives {usual!r}"
+                raise Misfit(f"{why}; for another value, use a dict and get(key, value)")
         pairs = {
             _inner("each key", self.key, key, fit): _inner("each value", self.value, item, fit)
             for key, item in value.items()
@@ -323,6 +340,17 @@ class RecordType(NestedType):
         return f"a {self.cls.__name__}"
 
 
+@dataclass(frozen=True)
+class InPlayType(ZoneType):
+    """A pile in which each card has a dataclass of its own."""
+
+    record: RecordType
+    card_name: str  # the attribute that holds the card
+
+    def __str__(self) -> str:
+        return f"an InPlay[{self.record.cls.__name__}]"
+
+
 def without_none(kind: ValueType) -> ValueType:
     return kind.inner if isinstance(kind, OptionalType) else kind
 
@@ -357,9 +385,15 @@ def holds_cards(kind: ValueType) -> bool:
     return holds_cards(kind.item) if isinstance(kind, ListType) else isinstance(kind, ZoneType)
 
 
+def in_play_type(kind: ValueType) -> InPlayType | None:
+    """The type of a field's zones, if each is an InPlay."""
+    return next((one for one in types_in(kind) if isinstance(one, InPlayType)), None)
+
+
 def choices_in(kind: ValueType) -> tuple[Any, ...]:
     """The constants that a value of this type, or its items, may be, and its records' classes."""
-    kinds = list(types_in(kind))
+    in_play = in_play_type(kind)
+    kinds = list(types_in(in_play.record if in_play else kind))
     records = (getattr(one, "record", getattr(one, "cls", None)) for one in kinds)
     choices = (value for one in kinds if isinstance(one, ChoiceType) for value in one.values)
     return (*choices, *filter(None, records))
@@ -390,7 +424,7 @@ def to_json(value: object) -> Any:
     if is_record(value):
         names = (field.name for field in dataclasses.fields(value))  # type: ignore[arg-type]
         return {name: to_json(getattr(value, name)) for name in names}
-    if isinstance(value, list | tuple | deque | Set):
+    if isinstance(value, list | tuple | deque | Set | InPlay):
         return [item if type(item) in PLAIN else to_json(item) for item in value]
     if isinstance(value, dict):
         return {_json_key(key): to_json(item) for key, item in value.items()}

@@ -9,7 +9,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import AmbiguousMove, UnreadableMove
-from kibitz.engine.model.items import Item, ItemType
+from kibitz.engine.model.items import Item, ItemType, RecordPartType
 from kibitz.engine.model.moves import Move, MoveType, clauses_of
 from kibitz.engine.model.parts import MovePart, Values, scalars_in
 from kibitz.engine.model.ranges import NO_CARDS
@@ -81,6 +81,20 @@ def card_names(cards: Iterable[Card]) -> NameIndex:
     return NameIndex([(c.name, c) for c in faces] + [(f"T{c.suit.name[0]}", c) for c in tens])
 
 
+Records = Callable[[MovePart, Values], Iterable[Item]]
+
+
+def _records_beside(legal: Sequence[Move], part: MovePart, before: Values) -> Sequence[Item]:
+    """What a part offers after these others, if some legal move shows that."""
+    at = len(before)
+    for verb, values in (clause for move in legal for clause in move.clauses):
+        is_alike = at < len(values) and verb.parts[at].type == part.type
+        if is_alike and all(values[at + back] == before[back] for back in part.earlier):
+            among: Sequence[Item] = values[at].among
+            return among
+    return ()
+
+
 class MoveParser:
     """Reads text as a move of one game, whether or not the move is legal now."""
 
@@ -94,16 +108,18 @@ class MoveParser:
         self._cached_exact = functools.lru_cache(maxsize=2048)(self._exact)
         parts = [part for verb in spec.clauses for part in verb.parts]
         self._names = {kind: self._names_of(kind) for part in parts for _, kind in part.scalars}
+        self._records: Records = lambda _, __: ()
         self.reads_text = any(
             part.has_text or isinstance(part.type, ItemType)
             for verb in self._own_verbs
             for part in verb.parts
         )
 
-    def knowing(self, legal: Sequence[Move]) -> "MoveParser":
+    def knowing(self, legal: Sequence[Move], records: Records | None = None) -> "MoveParser":
         """A parser that also reads what only these moves can spell.
 
         That is strings that the game has made in play, options, and the answers to a choice.
+        `records` gives the dataclasses that a part offers. Without it, these moves must show them.
         """
         answers = list(dict.fromkeys(m.type.clauses[0] for m in legal if m.type.is_built_in))
         if not (self.reads_text or answers):
@@ -122,6 +138,7 @@ class MoveParser:
         verbs = [*(verb for verb in self._own_verbs if verb.name not in taken), *answers]
         vars(parser).update(
             _verb_names=NameIndex((verb.name, verb) for verb in verbs),
+            _records=records or functools.partial(_records_beside, legal),
             _names=self._names | names | {ItemType(): NameIndex(spellings)},
             _cached_exact=lambda text: spelt.get(text.strip()) or MoveParser._exact(parser, text),
         )
@@ -225,6 +242,8 @@ class MoveParser:
 
     def _wanted(self, part: MovePart) -> str:
         match part.type:
+            case RecordPartType():
+                return f"the name of one {part.label}"
             case ItemType():
                 return str(part.type)
             case IntType():
@@ -271,7 +290,7 @@ class MoveParser:
                     yield (Move(verb, values),)
 
     def _values(
-        self, parts: Sequence[MovePart], typed: Words, loosely: bool
+        self, parts: Sequence[MovePart], typed: Words, loosely: bool, before: Values = ()
     ) -> Iterator[tuple[tuple[Any, ...], Words]]:
         """The values of as many parts as there are words for, and the words left over."""
         if not (parts and typed):
@@ -283,16 +302,20 @@ class MoveParser:
             typed = next((typed[len(m) :] for m in marks if typed[: len(m)] == m), typed)
         # A set may be left out, unless it has a word for being empty.
         if typed or (isinstance(parts[0].type, CardsType) and not parts[0].nothing):
-            for value, rest in self._value(parts, typed, loosely):
-                for others, left in self._values(parts[1:], rest, loosely):
+            for value, rest in self._value(parts, typed, loosely, before):
+                for others, left in self._values(parts[1:], rest, loosely, (*before, value)):
                     yield (value, *others), left
 
     def _value(
-        self, parts: Sequence[MovePart], typed: Words, loosely: bool
+        self, parts: Sequence[MovePart], typed: Words, loosely: bool, before: Values
     ) -> Iterator[tuple[Any, Words]]:
         """Each way to read the first of these parts."""
         kind = parts[0].type
-        if isinstance(kind, TupleType):
+        if isinstance(kind, RecordPartType):
+            offered = self._records(parts[0], before)
+            spellings = ((str(name), item) for item in offered for name in (Item(item), item))
+            yield from NameIndex(spellings).starting(typed, loosely)
+        elif isinstance(kind, TupleType):
             for items, rest in self._scalars(kind.items, typed, loosely):
                 yield tuple.__new__(kind.record or tuple, items), rest
         elif isinstance(kind, CardsType):

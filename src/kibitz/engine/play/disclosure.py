@@ -90,6 +90,8 @@ def guarded_copy(
     for name, field in real.spec.fields.items():
         if field.visibility is not Visibility.HIDDEN and not field.has_cards:
             values[name] = _copied(getattr(real.game, name))
+        if field.in_play:
+            values[name] = field.clone(getattr(real.game, name), trial.zones, real.game.players)
         if field.is_private:
             viewers = real.sightlines[name]
             values[name] = private[name] = PrivateField(

@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
+from functools import partial
 from typing import Any
 
 from kibitz.engine import limits
@@ -27,6 +28,7 @@ from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.drafts import Drafts
 from kibitz.engine.play.misfits import with_line
 from kibitz.engine.play.observation import Observation
+from kibitz.engine.play.offered_records import offered_records
 from kibitz.engine.play.state import Result, State
 from kibitz.engine.play.stated_position import apply_stated_position
 from kibitz.util.errors import KibitzError
@@ -120,7 +122,9 @@ class Match:
         parser = self._parser
         assert state.decision is not None
         if parser.reads_text or state.decision.move_types[-1].is_built_in:
-            parser = parser.knowing(self._known_moves(mover))
+            parser = parser.knowing(
+                self._known_moves(mover), partial(offered_records, state, mover)
+            )
         chosen = parser.exact(move)
         refusal: IllegalMove | None
         try:

@@ -7,7 +7,8 @@ from typing import Any
 
 from kibitz.engine.analysis.source import error_at_line
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.nested_values import BadValue
+from kibitz.engine.model.fields import each_in_play
+from kibitz.engine.model.nested_values import BadValue, has_own_cards
 from kibitz.engine.play.state import State
 
 
@@ -42,6 +43,12 @@ def _all_fit(state: State) -> bool:
     try:
         for field in state.spec.nested_fields:
             kind, value = field.type, values[field.name]
+            if field.in_play:
+                for record in (record for zone in each_in_play(value) for record in zone):
+                    field.in_play.record.fit(record, players)
+                if not has_own_cards(field, value):
+                    return False
+                continue
             for part in list.copy(value) if field.per_seat else [value]:
                 (kind.item if field.per_seat else kind).fit(part, players)  # type: ignore[attr-defined]
     except ValueError:

@@ -196,17 +196,18 @@ def _apply_sealed_move(state: State, seat: Seat, move: Move, *, first: bool) -> 
 def _run_effect(state: State, seat: Seat, move: Move, sealed: bool) -> object:
     """Return what the move's method does."""
     result = None
-    for clause in move.clauses:
+    arguments = move.type.arguments(state.game, seat, move.values)
+    for clause, (_, own) in zip(move.clauses, move.type.by_clause(arguments), strict=True):
         if sealed and _lapses(state, seat, clause):
             state.narrate(f"Your move, {clause}, came too late and had no effect.", seat)
         elif state.zones.has_copies and not sealed and clause is move:
             values = [
-                part.as_offered(state.game, seat, move.values[index], move.values[:index])
+                part.as_offered(state.game, seat, own[index], move.values[:index])
                 for index, part in enumerate(move.type.parts)
             ]
             result = move.type.effect(state.game, seat, *values)
         else:
-            result = clause.type.effect(state.game, seat, *clause.values)
+            result = clause.type.effect(state.game, seat, *own)
     return result
 
 

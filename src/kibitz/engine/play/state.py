@@ -27,7 +27,7 @@ from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, assemble_game, attach, blank_game
 from kibitz.engine.model.guessing import guess_of
-from kibitz.engine.model.moves import Decision, Move
+from kibitz.engine.model.moves import Decision, Move, MoveType
 from kibitz.engine.model.nested_values import Freezer
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.sightlines import sightlines
@@ -68,6 +68,16 @@ class Ending(NamedTuple):
     reveal: bool  # whether everyone then sees every secret
     cap: bool | None  # whether it is only there to stop a long game, if the rules say
     line: tuple[str, int] | None  # the file and line of the call
+
+
+def _require_sealable(verbs: Iterable[MoveType]) -> None:
+    for part in (part for verb in verbs if verb.names_records for part in verb.parts):
+        if part.record:
+            raise RulesError(
+                f"a sealed move can't take {part.record}, as `{part.name}` does, since an earlier "
+                "seat's move could change what is on offer; let them all choose at once with "
+                "`await self.choose(seats, ...)`"
+            )
 
 
 class State:
@@ -179,6 +189,8 @@ class State:
         for name, field in view.spec.fields.items():
             if field.visibility is Visibility.PUBLIC and not field.has_cards:
                 setattr(state.game, name, getattr(seen, name))
+            elif field.in_play:
+                vars(state.game)[name] = field.clone(getattr(seen, name), state.zones, seen.players)
             elif field.is_private and not field.has_cards:
                 for owner, viewers in enumerate(state.sightlines[name]):
                     if is_among(view.seat, viewers):
@@ -234,6 +246,8 @@ class State:
     ) -> None:
         self._require_undecided()
         verbs = self.spec.move_types_for([getattr(move, "__func__", None) for move in moves])
+        if then is not None:
+            _require_sealable(verbs)
         resume = getattr(then, "__func__", None)
         if then is not None and resume is None:
             raise RulesError("`then` must be a method of the game, as in then=self.reveal")
@@ -245,6 +259,8 @@ class State:
         self, kind: Kind, who: Any, moves: Sequence[Callable[..., Any]], prompt: str
     ) -> None:
         verbs = self.spec.move_types_for([getattr(move, "__func__", None) for move in moves])
+        if kind is Kind.SEALED:
+            _require_sealable(verbs)
         if kind is Kind.REACTION:
             if not moves:
                 raise RulesError("name the moves that react, as in self.react(rival, self.block)")

@@ -5,14 +5,18 @@ from collections.abc import Mapping, Set
 from typing import Any
 
 from kibitz.engine.components.card_events import Stated, events_seen_by, face_down
-from kibitz.engine.components.cards import Card, Cards
+from kibitz.engine.components.cards import Card, Cards, contents
+from kibitz.engine.components.in_play import InPlay, pile_of, set_records
 from kibitz.engine.components.zones import Pile, Zone, info_of
 from kibitz.engine.errors import RulesError
 from kibitz.engine.knowledge.card_tracker import CardTracker
+from kibitz.engine.model.fields import each_in_play
+from kibitz.engine.model.nested_values import Freezer
 from kibitz.engine.model.types import (
     CardsType,
     ChoiceType,
     CollectionType,
+    InPlayType,
     IntType,
     ListType,
     MappingType,
@@ -22,6 +26,7 @@ from kibitz.engine.model.types import (
     StrType,
     TupleType,
     ValueType,
+    ZoneDictType,
     ZoneType,
     holds_cards,
     spelling,
@@ -50,6 +55,10 @@ def apply_stated_position(state: State, position: object) -> None:
         except RulesError as error:
             raise KibitzError(f"In the position, {error}.") from None
     stated.lay_cards()
+    try:
+        stated.give_states()
+    except RulesError as error:
+        raise KibitzError(f"In the position, {error}.") from None
     state.story.clear()  # What set-up said is not true of the stated position.
 
 
@@ -60,6 +69,8 @@ class _StatedPosition:
         self._names = card_names(self._cards)
         self._stated: dict[Zone, list[Card]] = {}
         self._open_ended: set[Zone] = set()
+        self._spec = state.spec
+        self._states: dict[Zone, list[dict[str, Any]]] = {}  # what is stated of each card in play
 
     def set_field(self, name: str, kind: ValueType, value: Any) -> None:
         current = getattr(self._game, name)
@@ -71,6 +82,15 @@ class _StatedPosition:
     def _state_cards(self, name: str, kind: ValueType, current: Any, value: Any) -> None:
         if value is None:
             return
+        if isinstance(kind, ZoneDictType):
+            if not isinstance(value, Mapping):
+                raise RulesError(f"`{name}` must be a dict, with cards for each key that it names")
+            for given, cards in value.items():
+                key = self._read(name, kind.key, _from_key(kind.key, given))
+                if key not in kind.keys:
+                    raise RulesError(f"`{name}` has no key {quoted(given)}")
+                self._state_cards(name, kind.item, current[key], cards)
+            return
         if isinstance(kind, ListType):
             if not isinstance(value, list | tuple) or len(value) != len(current):
                 raise RulesError(f"`{name}` must be a list of {len(current)} lists of cards")
@@ -80,17 +100,61 @@ class _StatedPosition:
         assert isinstance(kind, ZoneType)
         if not isinstance(value, str | list | tuple):
             raise RulesError(f"`{name}` must be cards, such as '7H 8H'")
+        if isinstance(kind, InPlayType):
+            self._state_in_play(name, kind, current, [value] if isinstance(value, str) else value)
+            return
         text = value if isinstance(value, str) else " ".join(map(str, value))
         if text.lstrip().startswith(_REST):
             self._open_ended.add(current)
-        typed, cards = words(text), []
+        self._stated[current] = self._cards_in(name, text)
+
+    def _state_in_play(self, name: str, kind: InPlayType, zone: InPlay[Any], items: Any) -> None:
+        """Each item is a card, or a record, or a dict of a card and some other attributes."""
+        kinds, states = dict(kind.record.attributes), list[dict[str, Any]]()
+        for item in items:
+            if isinstance(item, kind.record.cls):
+                states.append({key: getattr(item, key) for key in kinds})
+            elif not isinstance(item, Mapping):
+                states += [{kind.card_name: card} for card in self._cards_in(name, str(item))]
+            elif stray := [key for key in item if key not in kinds]:
+                raise RulesError(f"in `{name}`, {kind.record} has no {quoted(stray[0])}")
+            else:
+                states.append({key: self._read(name, kinds[key], one) for key, one in item.items()})
+        cards: list[Any] = [state.get(kind.card_name) for state in states]
+        if not all(isinstance(card, Card) for card in cards):
+            raise RulesError(f"in `{name}`, each `{kind.card_name}` must be a card of this game")
+        self._stated[pile_of(zone)], self._states[pile_of(zone)] = cards, states
+
+    def give_states(self) -> None:
+        """A card in play is as it enters, but for what is stated. One that stayed is unchanged."""
+        for name, field in self._spec.fields.items():
+            if (kind := field.in_play) is None:
+                continue
+            for zone in each_in_play(getattr(self._game, name)):
+                pile, records = pile_of(zone), []
+                stayed = [] if pile in self._states else list(zone)
+                states = self._states.get(pile) or [{}] * len(pile)
+                for card, given in zip(contents(pile), states, strict=True):
+                    old = next((x for x in stayed if getattr(x, kind.card_name) is card), None)
+                    stayed = [one for one in stayed if one is not old]
+                    records.append(
+                        kind.record.cls(**{kind.card_name: card}) if old is None else old
+                    )
+                    for key, value in given.items():
+                        setattr(records[-1], key, value)
+                set_records(zone, records)
+        if any(field.in_play for field in self._spec.fields.values()):
+            Freezer(self._spec, self._game.players).fields(vars(self._game))
+
+    def _cards_in(self, name: str, text: str) -> list[Card]:
+        typed, cards = words(text), list[Card]()
         while typed:
             found = self._names.longest(typed, loosely=False)
             if not found or len(cards) > len(self._cards):
                 raise RulesError(f"`{name}` has an unknown card at {quoted(' '.join(typed))}")
             card, typed = found
             cards.append(card)
-        self._stated[current] = cards
+        return cards
 
     def lay_cards(self) -> None:
         if not self._stated:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from kibitz.engine.components.cards import STANDARD_DECK, Card
+from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.zones import Pile, Zone, clues_of, info_of
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, spec_of
@@ -23,8 +24,20 @@ from kibitz.engine.model.types import (
     ValueType,
     types_in,
 )
+from kibitz.engine.model.zone_dicts import ZoneDict
 from kibitz.engine.view.picking import Place, verbs_by_place, verbs_by_position
-from kibitz.engine.view.scene import Chart, Counter, Dice, Panel, Part, Row, Scene, Stack, face_up
+from kibitz.engine.view.scene import (
+    Chart,
+    Counter,
+    Dice,
+    Panel,
+    Part,
+    Row,
+    Scene,
+    Stack,
+    face_up,
+    records_in,
+)
 from kibitz.engine.view.value_text import (
     attributes_of_record,
     badges_of,
@@ -108,7 +121,12 @@ class _PartBuilder:
         for field in spec.fields.values():
             (self.per_seat if field.per_seat else self.middle).append(_style(field, spec))
         self._cached_parts = lru_cache(_CACHED, typed=True)(_field_parts)
-        self.panel = lru_cache(_CACHED)(Panel)
+        self._cached_panel = lru_cache(_CACHED)(Panel)
+
+    def panel(self, seat: int, parts: tuple[_Small, ...], status: str) -> Panel:
+        """Rows that look alike may be of different records, so those can't be shared."""
+        has_records = any(isinstance(part, Row) and records_in(part) for part in parts)
+        return (Panel if has_records else self._cached_panel)(seat, parts, status)
 
     def parts(self, style: _FieldStyle, value: Any) -> tuple[_Small, ...]:
         """A view's zones never change, so they can be the keys of a cache."""
@@ -161,6 +179,12 @@ def _parts(label: str, value: Any, style: _FieldStyle) -> Iterator[_Small]:
         return
     if isinstance(value, Zone):
         yield from _zone_parts(label, value, style)
+    elif isinstance(value, InPlay):
+        yield Row(label, value, main=True)
+    elif isinstance(value, ZoneDict):
+        for key, zone in value.items():
+            if zone or not style.hidden:
+                yield from _parts(f"{label} {nested(key)}", zone, style)
     elif _is_a_card(value):
         yield Row(label, [value], main=True)
     elif (attributes := attributes_of_record(value)) is not None:
@@ -264,4 +288,4 @@ def _is_a_slot(value: object) -> bool:
 def _needs_its_own_part(value: object) -> bool:
     """Whether a value inside another is too much to put into a few words."""
     is_a_row = isinstance(value, list) and any(map(_is_a_card, value))
-    return is_a_row or isinstance(value, Zone | Mapping)
+    return is_a_row or isinstance(value, Zone | InPlay | Mapping)

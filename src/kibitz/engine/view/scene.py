@@ -16,6 +16,12 @@ from kibitz.engine.view.pile_badges import pile_badges
 from kibitz.engine.view.value_text import card_in_play, in_words, nested
 
 
+class _CardsOfRecords(tuple[Any, ...]):
+    """A row's cards, which remember the records that they were given as."""
+
+    records: Sequence[Any] = ()
+
+
 @dataclass(frozen=True)
 class Row:
     """Cards side by side, such as a hand. None is a card face down.
@@ -40,12 +46,18 @@ class Row:
         _as_text(self, "label", "note")
         if isinstance(self.cards, Pile) and not self.badges:
             vars(self)["badges"] = pile_badges(self.cards)
+        records = records_in(self)  # It has them if this is a changed copy of another row.
         _keep(self, "cards", object, "cards")
-        if self.badges or not all(map(isinstance, self.cards, repeat((Card, NoneType)))):
+        if not all(map(isinstance, self.cards, repeat((Card, NoneType)))):
+            records = tuple(self.cards)
+        if self.badges or records:
             _separate_badges(self)
             _keep(self, "cards", (Card, NoneType), "cards, or of records that each have a card")
         else:
             vars(self)["badges"] = ()
+        if records:
+            vars(self)["cards"] = cards = _CardsOfRecords(self.cards)
+            cards.records = records
 
 
 @dataclass(frozen=True)
@@ -328,6 +340,11 @@ def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
     mine = [part for panel in panels if panel.seat == viewer for part in panel.parts]
     theirs = [part for panel in panels if panel.seat != viewer for part in panel.parts]
     return face_up((*mine, *scene.parts, *theirs))
+
+
+def records_in(row: Row) -> Sequence[Any]:
+    """What each of a row's cards was given as. It is empty if they were all plain cards."""
+    return row.cards.records if isinstance(row.cards, _CardsOfRecords) else ()
 
 
 def face_up(parts: Iterable[Part]) -> list[Card]:

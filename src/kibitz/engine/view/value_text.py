@@ -7,6 +7,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from kibitz.engine.components.cards import Card
+from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.model.types import spelling
 
 _NO_DEFAULT = object()
@@ -20,6 +21,8 @@ class CardInPlay(NamedTuple):
 def in_words(value: object) -> str:
     if (attributes := attributes_of_record(value)) is not None and not _is_a_pair(value):
         return ", ".join(_named(name, item) for name, item in attributes.items())
+    if isinstance(value, InPlay):
+        return str(value) or "none"
     if isinstance(value, Mapping):
         return ", ".join(f"{nested(key)} {nested(item)}" for key, item in value.items()) or "none"
     if isinstance(value, list | tuple | deque | Set):

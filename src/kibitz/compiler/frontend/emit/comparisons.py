@@ -30,6 +30,7 @@ from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import CompileError, Emitter
 from kibitz.compiler.frontend.emit.invocation import call
 from kibitz.compiler.frontend.emit.lookup_tables import (
+    as_dict,
     can_tabulate,
     is_among,
     materialise,
@@ -44,6 +45,7 @@ from kibitz.engine.model.types import (
     BoolType,
     CardType,
     ChoiceType,
+    InPlayType,
     ListType,
     OptionalType,
     RecordType,
@@ -113,7 +115,7 @@ def _equal(f: Emitter, left: Value, right: Value) -> Test:
         if not t.is_mixed(right.type):
             return f"(compare_numbers({number_code(f, left)}, {number_code(f, right)}) == 0)"
         return f"({right.code} < {c.SYMBOLS} and compare_numbers({left.code}, {right.code}) == 0)"
-    if t.is_zone(one) and t.is_zone(other):
+    if all(t.is_zone(typ) or isinstance(typ, InPlayType) for typ in (one, other)):
         return f"({left.code} == {right.code})"
     if record := _record_type(left, right):
         if not record.cls.__dataclass_params__.eq:
@@ -151,7 +153,8 @@ def _identical(f: Emitter, left: Value, right: Value) -> Test:
     ):
         return f"({left.code} == {right.code})"
     if not all(
-        t.is_zone(typ) or isinstance(typ, ChoiceType | BoolType | ListType) for typ in types
+        t.is_zone(typ) or isinstance(typ, ChoiceType | BoolType | ListType | InPlayType)
+        for typ in types
     ):
         raise f.error("`is` can't be compiled for these; compare them with ==")
     if len(types) > 1 and all(t.is_mixed(typ) or typ == t.BOOL for typ in types):
@@ -220,7 +223,10 @@ def _first_difference(
 
 def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
     """`left op right`, for one of <, <=, > and >=."""
-    left, right = _as_tuple(f, left), _as_tuple(f, right)
+    left, right = (as_dict(f, _as_tuple(f, one)) for one in (left, right))
+    if t.is_counter(left.type) and t.is_counter(right.type):
+        pair = (left, right) if "<" in op else (right, left)
+        return truth(f, call(f, prelude.fewer_counts, *pair, f.constant("=" not in op)))
     if record := _record_type(left, right):
         left, right = (_compared_attributes(f, one, record, "__lt__") for one in (left, right))
     one, other = left.type, right.type
@@ -280,6 +286,10 @@ def _is_subset(f: Emitter, smaller: Value, larger: Value, strictly: bool) -> str
 
 def _contains(f: Emitter, group: Value, item: Value) -> Test:
     group = require_value(f, group)
+    if isinstance(group.type, InPlayType):
+        if isinstance(t.without_none(item.type), CardType):
+            return _contains(f, Value(group.code, t.PILE), item)
+        return truth(f, call(f, prelude.has_record, materialise(f, group), item))
     if t.is_text(group.type):
         if not can_tabulate(group, item := require_value(f, item)):
             what = f"{t.describe(item.type)} in {t.describe(group.type)}"

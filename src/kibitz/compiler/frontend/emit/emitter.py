@@ -327,6 +327,7 @@ class Emitter:
         return typ
 
     def type_clash(self, one: ValueType, other: ValueType, what: str) -> CompileError:
+        self.program.findings.note_clash(one, other)
         hint = "Cards(...) makes a set of a hand" if t.CARDS in (one, other) else "keep to one kind"
         if isinstance(one, t.IteratorType) != isinstance(other, t.IteratorType):
             hint = "put the generator in list(...)"

@@ -19,11 +19,13 @@ from kibitz.engine.model.parts import PartTupleType
 from kibitz.engine.model.types import (
     BoolType,
     ChoiceType,
+    InPlayType,
     IntType,
     OptionalType,
     SeatType,
     StrType,
     ValueType,
+    ZoneDictType,
 )
 
 _MAX_ROWS = 70_000  # in one table
@@ -159,8 +161,18 @@ def _possible_values(value: Value) -> Sequence[Any]:
 
 
 def materialise(f: Emitter, value: Value) -> Value:
-    """Lay out the items of a constant string, record, enum or dict. Other values are unchanged."""
+    """Lay out the items of a constant string, record, enum or dict. Other values are unchanged.
+
+    An InPlay gives its records, and a dict of zones becomes an ordinary dict.
+    """
     value = require_value(f, value)
+    if isinstance(value.type, InPlayType):
+        if not f.read_only:
+            f.emit(f"m[{c.HEAP_TOUCHED}] = 1")
+        records = t.SequenceType(value.type.record, frozen=True, distinct=True)
+        return load(f, f"{value.code} + {f.layout.size(t.PILE)}", records)
+    if isinstance(value.type, ZoneDictType):
+        return _zones_by_key(f, value.code, value.type)
     if type(value.type) is not ChoiceType:
         return value
     constants = [value.constant] if value.is_constant else [*map(t.from_symbol, value.type.values)]
@@ -178,6 +190,24 @@ def materialise(f: Emitter, value: Value) -> Value:
     if all(isinstance(member, str | tuple | EnumType) for member in constants):
         return tabulate(f, lambda one: tuple(one) if isinstance(one, tuple) else list(one), value)
     return value
+
+
+def as_dict(f: Emitter, value: Value) -> Value:
+    """Lay out a constant dict, or a dict of zones. Other values are unchanged."""
+    constants = value.type.values if type(value.type) is ChoiceType else [None]
+    is_dict = all(isinstance(t.from_symbol(one), Mapping) for one in constants)
+    return materialise(f, value) if is_dict or isinstance(value.type, ZoneDictType) else value
+
+
+def _zones_by_key(f: Emitter, first: str, typ: ZoneDictType) -> Value:
+    keys, index = f.constant(list(typ.keys)), f.new_name()
+    zones = f.temp(f"new_list(m, {typ.size}, {typ.size}, {f.site()})")
+    with f.block(f"for {index} in range({typ.size})"):
+        zone = f"{first} + {c.ITEMS} + {index} * {f.layout.stride(typ)}"
+        f.emit(f"m[{zones} + {c.ITEMS} + {index}] = {zone}")
+    assert isinstance(keys.type, t.SequenceType)
+    table = t.DictType(keys.type, t.SequenceType(typ.item, frozen=True))
+    return Value(f.code_of(f.tuple_of([keys, Value(zones, table.values)])), table)
 
 
 def require_plain_record(f: Emitter, record: type) -> None:

@@ -20,10 +20,16 @@ from kibitz.compiler.frontend.emit.branches import if_else
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call, is_rules_function
-from kibitz.compiler.frontend.emit.lookup_tables import OPERATOR_NAMES, require_value, tabulate
+from kibitz.compiler.frontend.emit.lookup_tables import (
+    OPERATOR_NAMES,
+    as_dict,
+    materialise,
+    require_value,
+    tabulate,
+)
 from kibitz.compiler.frontend.emit.loops import ListBuilder, with_form
 from kibitz.compiler.frontend.types import Value
-from kibitz.engine.model.types import ChoiceType, ListType, ValueType
+from kibitz.engine.model.types import ChoiceType, InPlayType, ListType, ValueType
 
 _SIGNS: dict[type, str] = {
     ast.Add: "+",
@@ -54,10 +60,17 @@ _SET_OPERATIONS: dict[str, Callable[..., Any]] = {
     "-": prelude.difference,
     "^": prelude.symmetric_difference,
 }
+_COUNTER_CHANGES: dict[str, Callable[..., Any]] = {
+    "+": prelude.add_counts,
+    "-": prelude.subtract_counts,
+    "|": prelude.raise_counts,
+    "&": prelude.lower_counts,
+}
 
 
 def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value:
     sign, left, right = _SIGNS[type(op)], require_value(f, left), require_value(f, right)
+    left, right = (_as_operand(f, one) for one in (left, right))
     types = left.type, right.type
     if t.UNKNOWN in types:
         return t.UNREACHED
@@ -78,7 +91,7 @@ def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value
     if sign == "*" and any(map(_is_list, types)):
         return _repeat(f, *((left, right) if _is_list(left.type) else (right, left)))
     if any(isinstance(typ, t.DictType) for typ in types):
-        raise f.error(f"dicts can't be combined with `{sign}` here; use update(), or a loop")
+        return _combine_dicts(f, sign, left, right)
     if sign == "/" or t.FLOAT in types:
         return _float_arithmetic(f, sign, left, right)
     if t.NUMBER in types and sign in ("+", "-", "*", "//", "%", "**"):
@@ -92,11 +105,43 @@ def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value
     return _int_arithmetic(f, sign, left, right)
 
 
+def _combine_dicts(f: Emitter, sign: str, left: Value, right: Value) -> Value:
+    one, other = left.type, right.type
+    if t.is_counter(one) and t.is_counter(other) and sign in _COUNTER_CHANGES:
+        return call(f, prelude.changed_counts, left, right, _static(_COUNTER_CHANGES[sign]))
+    if sign != "|" or not (isinstance(one, t.DictType) and isinstance(other, t.DictType)):
+        raise f.error(f"these can't be combined with `{sign}`; make both Counters, or use a loop")
+    is_plain = one.factory is None or t.is_counter(one)
+    if is_plain and other.factory and not t.is_counter(other):
+        raise f.error("a defaultdict can't be on the right of this `|`; put it in dict(...)")
+    return call(f, prelude.merged_as_dict if is_plain else prelude.merged, left, right)
+
+
+def _static(function: Callable[..., Any]) -> Value:
+    return Value("", t.STATIC, function)
+
+
+def change_counter(f: Emitter, op: ast.operator, counts: Value, other: Value) -> None:
+    """`counts += other`, or the like, which changes it in place."""
+    sign, other = _SIGNS[type(op)], as_dict(f, require_value(f, other))
+    if sign not in _COUNTER_CHANGES or not isinstance(other.type, t.DictType):
+        if other.type != t.UNKNOWN:
+            raise f.error(f"a Counter can't take this `{sign}=`; use +=, -=, |= or &= with another")
+        return
+    call(f, _COUNTER_CHANGES[sign], counts, other)
+
+
+def _as_operand(f: Emitter, value: Value) -> Value:
+    return materialise(f, value) if isinstance(value.type, InPlayType) else as_dict(f, value)
+
+
 def unary(f: Emitter, op: ast.unaryop, value: Value) -> Value:
     value = require_value(f, value)
     name = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}[type(op)]
     if method := custom_method(f, value, f"__{name}__"):
         return call(f, method, value)
+    if t.is_counter((counts := as_dict(f, value)).type) and name != "invert":
+        return call(f, prelude.signed_counts, counts, f.constant(-1 if name == "neg" else 1))
     if t.may_be_float(value.type) and name != "invert":
         return arithmetic(f, ast.Mult(), value, f.constant(-1 if name == "neg" else 1))
     code = int_code(f, value)

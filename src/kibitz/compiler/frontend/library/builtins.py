@@ -57,10 +57,25 @@ def _dict(factory: Any, f: Emitter, source: ast.expr | None = None, /, **named: 
 
 
 def _defaultdict(f: Emitter, factory: ast.expr, /) -> Value:
-    made_by = f.value(factory).constant
-    if not any(made_by is known for known in (int, float, list, set, dict)):
-        raise f.error("a defaultdict takes int, float, list, set or dict; or use setdefault()")
-    return new_dict(f, made_by)
+    match factory:
+        case ast.Lambda(ast.arguments([], []), ast.List([]) | ast.Dict([]) as empty):
+            return new_dict(f, list if isinstance(empty, ast.List) else dict)
+        case ast.Lambda(ast.arguments([], []), body):
+            given = f.value(body)
+            if (
+                given.is_constant
+                and t.is_scalar(given.type)
+                and t.to_symbol(given.constant) is given.constant
+            ):
+                return new_dict(f, t.ConstantFactory(given.constant, repr(given.constant)))
+        case _:
+            made_by = f.value(factory).constant
+            if any(made_by is known for known in (int, float, list, set, dict)):
+                return new_dict(f, made_by)
+    raise f.error(
+        "a defaultdict takes int, float, list, set, dict, or a lambda that gives a constant; "
+        "or use setdefault()"
+    )
 
 
 def _fromkeys(f: Emitter, keys: ast.expr, value: ast.expr = _NONE, /) -> Value:

@@ -13,7 +13,7 @@ from kibitz.compiler.frontend.emit.invocation import call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import load
 from kibitz.compiler.frontend.library.members import OPTIONS
 from kibitz.compiler.frontend.types import Value
-from kibitz.engine.model.types import OptionalType, ValueType
+from kibitz.engine.model.types import InPlayType, OptionalType, ValueType
 
 
 def call_cached(
@@ -47,6 +47,7 @@ def call_cached(
 def _is_unsafe_key(typ: ValueType) -> bool:
     """Whether a value can change and stay the same key, or be the same key as a whole number."""
     changes = typ in (t.STATIC, t.CARDS_REF) or isinstance(typ, t.IteratorType | t.DictViewType)
+    changes = changes or isinstance(typ, InPlayType)
     return changes or t.is_zone(typ) or t.may_be_float(typ) or getattr(typ, "may_be_zone", False)
 
 

@@ -258,19 +258,29 @@ def _with_items(function: Any) -> Handler:
     return method
 
 
+def _changed_by_items(function: Any) -> Handler:
+    def method(f: Emitter, items: Value, others: ast.expr, /) -> None:
+        call(f, function, items, _keys_from(f, others))
+
+    return method
+
+
 SET_METHODS: dict[str, Handler] = {
     "add": _with_item(prelude.add, t.Form.LIST),
     "clear": _clear,
     "copy": _copy,
     "difference": _with_items(prelude.difference),
+    "difference_update": _changed_by_items(prelude.difference_update),
     "discard": _with_item(prelude.discard, t.Form.SET),
     "intersection": _with_items(prelude.intersection),
+    "intersection_update": _changed_by_items(prelude.intersection_update),
     "isdisjoint": _with_items(prelude.isdisjoint),
     "issubset": _with_items(prelude.issubset),
     "issuperset": _with_items(prelude.issuperset),
     "pop": lambda f, items, /: pop(f, items, ast.Constant(0)),
     "remove": _remove,
     "symmetric_difference": _with_items(prelude.symmetric_difference),
+    "symmetric_difference_update": _changed_by_items(prelude.symmetric_difference_update),
     "union": _with_items(prelude.union),
     "update": _with_items(prelude.update),
 }

@@ -43,8 +43,7 @@ def dict_item(f: Emitter, table: Value, key: Value) -> Value:
     if factory is Counter:
         return call(f, prelude.get, keys, values, key, f.constant(0))
     if factory and f.read_only and getattr(keys.type, "declared", None):  # It adds no key.
-        made = f.value(ast.Call(Evaluated(f.constant(factory)), [], []))
-        return call(f, prelude.get, keys, values, key, made)
+        return call(f, prelude.get, keys, values, key, _made_by(f, factory))
     index = index_of(f, keys, key)
     if factory is None:
         f.ensure(f"{index} >= 0", c.NOT_FOUND)
@@ -52,8 +51,14 @@ def dict_item(f: Emitter, table: Value, key: Value) -> Value:
         with f.block(f"if {index} < 0"):
             f.emit(f"{index} = m[{keys.code}]")
             append(f, keys, key)
-            append(f, values, f.value(ast.Call(Evaluated(f.constant(factory)), [], [])))
+            append(f, values, _made_by(f, factory))
     return read_item(f, replace(values, type=f.resolve_type(values.type)), index)
+
+
+def _made_by(f: Emitter, factory: Any) -> Value:
+    if isinstance(factory, t.ConstantFactory):
+        return f.constant(factory.value)
+    return f.value(ast.Call(Evaluated(f.constant(factory)), [], []))
 
 
 def set_item(f: Emitter, table: Value, key: Value, value: Value) -> None:
@@ -62,12 +67,33 @@ def set_item(f: Emitter, table: Value, key: Value, value: Value) -> None:
 
 def update(f: Emitter, table: Value, source: ast.expr | None = None, /, **named: ast.expr) -> None:
     """A Counter adds to its counts. Any other dict takes the pairs that it is given."""
-    assert isinstance(table.type, t.DictType)
-    counts = table.type.factory is Counter
+    _take_pairs(f, table, source, named, ast.Add())
+
+
+def _subtract(
+    f: Emitter, table: Value, source: ast.expr | None = None, /, **named: ast.expr
+) -> None:
+    _take_pairs(f, _require_counter(f, as_iterable(f, table)), source, named, ast.Sub())
+
+
+def _require_counter(f: Emitter, table: Value) -> Value:
+    if not t.is_counter(table.type):
+        raise f.error("only a Counter has this method; put the dict in Counter(...)")
+    return table
+
+
+def _take_pairs(
+    f: Emitter,
+    table: Value,
+    source: ast.expr | None,
+    named: Mapping[str, ast.expr],
+    op: ast.operator,
+) -> None:
+    counts = t.is_counter(table.type)
 
     def take(key: Value, value: Value) -> None:
         if counts:
-            value = arithmetic(f, ast.Add(), dict_item(f, table, key), value)
+            value = arithmetic(f, op, dict_item(f, table, key), value)
         set_item(f, table, key, value)
 
     def take_pair(pair: Value) -> None:
@@ -114,9 +140,7 @@ def _copy_dict(f: Emitter, table: Value, /) -> Value:
 def _prelude_method(function: Any, *, removes: bool = False, counts: bool = False) -> Handler:
     def method(f: Emitter, table: Value, /, *arguments: ast.expr) -> Value:
         table, given = as_iterable(f, table), [*map(f.value, arguments)]
-        if counts and getattr(table.type, "factory", None) is not Counter:
-            raise f.error("only a Counter has this method; put the dict in Counter(...)")
-        keys, values = dict_columns(f, table)
+        keys, values = dict_columns(f, _require_counter(f, table) if counts else table)
         if removes:
             before_removal(f, keys)
         return call(f, function, keys, values, *given)
@@ -127,12 +151,15 @@ def _prelude_method(function: Any, *, removes: bool = False, counts: bool = Fals
 DICT_METHODS: dict[str, Handler] = {
     "clear": _prelude_method(prelude.clear, removes=True),
     "copy": _copy_dict,
+    "elements": _prelude_method(prelude.elements, counts=True),
     "get": _get,
     "items": _view("items"),
     "keys": _view("keys"),
     "most_common": _prelude_method(prelude.most_common, counts=True),
     "pop": _prelude_method(prelude.pop, removes=True),
+    "popitem": _prelude_method(prelude.popitem, removes=True),
     "setdefault": _prelude_method(prelude.setdefault),
+    "subtract": _subtract,
     "total": _prelude_method(prelude.total_count, counts=True),
     "update": lambda f, table, /, *given, **named: update(
         f, as_iterable(f, table), *given, **named

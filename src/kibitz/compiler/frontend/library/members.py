@@ -13,6 +13,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     as_iterable,
+    cards_code,
     checked_index,
     int_code,
     is_pile,
@@ -39,7 +40,14 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
 from kibitz.compiler.frontend.emit.loops import copy_of, select_items, with_form
 from kibitz.compiler.frontend.library.dicts import dict_item
 from kibitz.compiler.frontend.types import Value
-from kibitz.engine.model.types import ChoiceType, IntType, ListType, RecordType
+from kibitz.engine.model.types import (
+    ChoiceType,
+    InPlayType,
+    IntType,
+    ListType,
+    RecordType,
+    ZoneDictType,
+)
 from kibitz.util.text import suggestion
 
 
@@ -86,6 +94,10 @@ def attribute(f: Emitter, owner: Value, name: str) -> Value:
     if typ == t.PILE and name == "top":
         f.ensure(f"m[{owner.code}] > 0", c.TOO_FEW_CARDS)
         return read_item(f, owner, f"(m[{owner.code}] - 1)")
+    if isinstance(typ, InPlayType) and name == "top":
+        return item(f, owner, f.constant(-1))
+    if isinstance(typ, InPlayType) and name == "cards":
+        return Value(cards_code(f, Value(owner.code, t.PILE)), t.CARDS)
     if typ == t.UNKNOWN:
         return owner
     if typ == t.INT and name in ("name", "value"):
@@ -169,6 +181,9 @@ def item(f: Emitter, owner: Value, index: Value) -> Value:
         return bundle.captured[str(index.constant)]
     if index.type == t.TEXT:
         raise f.error(f"{t.TEXT} can only be said; look things up by what it is made from")
+    if isinstance(owner.type, ZoneDictType) and t.is_scalar(index.type):
+        positions = {key: at for at, key in enumerate(owner.type.keys)}
+        return read_item(f, owner, look_up(f, positions, index).code)
     if not factory_of(owner.constant):
         if owner.is_constant and isinstance(owner.constant, Mapping) and not index.is_constant:
             if t.is_scalar(index.type):

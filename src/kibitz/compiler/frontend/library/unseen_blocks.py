@@ -11,7 +11,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import require_value
 from kibitz.compiler.frontend.emit.loops import ListBuilder
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.engine.components.unseen import unseen
-from kibitz.engine.model.types import ListType
+from kibitz.engine.model.types import ListType, ZoneDictType
 
 WITH_REFUSAL = "`with` can't be compiled; use only `with unseen(...):`, with no `yield` in it"
 _USES_UNSEEN = "uses unseen()"  # a feature flag
@@ -34,6 +34,8 @@ def enter_unseen(f: Emitter, function: ast.expr, /, *zones: ast.expr, by: ast.ex
         elif isinstance(value.type, t.TupleType):
             for part in tuple_items(f, value):
                 add(part)
+        elif isinstance(value.type, ZoneDictType):
+            visit(f, Value(value.code, ListType(value.type.item, value.type.size)), add)
         elif isinstance(value.type, ListType | t.SequenceType):
             visit(f, value, add)
         elif value.type != t.UNKNOWN:

@@ -4,6 +4,7 @@ import ast
 from contextlib import AbstractContextManager, nullcontext
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.access import (
     card_code,
@@ -17,10 +18,17 @@ from kibitz.compiler.frontend.emit.access import (
 from kibitz.compiler.frontend.emit.branches import if_else
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import USES_MARKS, Emitter
-from kibitz.compiler.frontend.emit.lookup_tables import is_among, look_up, require_value
+from kibitz.compiler.frontend.emit.invocation import call
+from kibitz.compiler.frontend.emit.lookup_tables import (
+    is_among,
+    look_up,
+    materialise,
+    require_value,
+)
 from kibitz.compiler.frontend.emit.loops import copy_of, list_of, select_items
 from kibitz.compiler.frontend.emit.narration import is_pure
 from kibitz.compiler.frontend.library.containers import Handler
+from kibitz.compiler.frontend.library.in_play import admit, pile_of, take_records
 from kibitz.compiler.frontend.library.unseen_blocks import (
     check_move,
     is_in_unseen,
@@ -29,7 +37,7 @@ from kibitz.compiler.frontend.library.unseen_blocks import (
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
-from kibitz.engine.model.types import CardType, ChoiceType, ListType
+from kibitz.engine.model.types import CardType, ChoiceType, InPlayType, ListType, RecordType
 from kibitz.util.text import suggestion
 
 _ONE, _NONE = ast.Constant(1), ast.Constant(None)
@@ -106,7 +114,7 @@ def _count_card(f: Emitter, group: Value, /, one: ast.expr) -> Value:
 
 def _target_zone(f: Emitter, node: ast.expr) -> Value:
     to_zone = require_value(f, f.value(node))
-    if not t.is_zone(to_zone.type) and to_zone.type != t.UNKNOWN:
+    if not t.is_zone(pile_of(to_zone).type) and to_zone.type != t.UNKNOWN:
         is_list = isinstance(to_zone.type, ListType)
         hint = "; pick one, as in self.hands[seat]" if is_list else "; name one"
         raise f.error(f"cards go to a Hand or a Pile, not to {t.describe(to_zone.type)}{hint}")
@@ -176,17 +184,22 @@ def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: 
 
 
 def _fill(f: Emitter, zone: Value, /, cards: ast.expr) -> None:
-    _transfer(f, Value(str(f.layout.box), t.HAND), f.value(cards), zone)
+    _transfer(f, Value(str(f.layout.box), t.HAND), f.value(cards), pile_of(zone))
+    admit(f, zone)
 
 
 def _move(
     f: Emitter, zone: Value, /, cards: ast.expr, to: ast.expr, *, face_up: ast.expr | None = None
 ) -> None:
-    _transfer(f, zone, f.value(cards), _target_zone(f, to), _face_up(f, face_up))
+    moving, target = f.value(cards), _target_zone(f, to)
+    _transfer(f, zone, moving, pile_of(target), _face_up(f, face_up))
+    admit(f, target)
 
 
 def _move_all(f: Emitter, zone: Value, /, to: ast.expr, *, face_up: ast.expr | None = None) -> None:
-    move_all_cards(f, zone, _target_zone(f, to), _face_up(f, face_up))
+    target = _target_zone(f, to)
+    move_all_cards(f, zone, pile_of(target), _face_up(f, face_up))
+    admit(f, target)
 
 
 def move_all_cards(f: Emitter, zone: Value, to_zone: Value, face_up: str = "0") -> None:
@@ -212,8 +225,12 @@ def _deal(
     *,
     face_up: ast.expr | None = None,
 ) -> None:
-    to_zone = _target_zone(f, to)
-    dealt, seen = int_code(f, f.value(count)), _face_up(f, face_up)
+    target = _target_zone(f, to)
+    _deal_cards(f, pile, pile_of(target), int_code(f, f.value(count)), _face_up(f, face_up))
+    admit(f, target)
+
+
+def _deal_cards(f: Emitter, pile: Value, to_zone: Value, dealt: str, seen: str = "0") -> None:
     target = _zone_arguments(f, to_zone)
     check_move(f, pile, to_zone, seen)
     with _if_logging(f):
@@ -275,6 +292,45 @@ def _show_which(f: Emitter, pile: Value, /, cards: ast.expr) -> None:
             f.emit(f"log_which(m, {pile.code}, bits_and({named}, {firsts.code}))")
 
 
+def _move_records(f: Emitter, zone: Value, /, records: ast.expr, to: ast.expr) -> None:
+    given, target = require_value(f, f.value(records)), _target_zone(f, to)
+    given = list_of(f, [given]) if isinstance(given.type, RecordType) else given
+    assert isinstance(zone.type, InPlayType)
+    if _is_one_card(given) or item_type(f, (given := copy_of(f, given)).type) == f.layout.card_type:
+        raise f.error(
+            f"copies in play may differ, so move the {zone.type.record.cls.__name__} itself"
+        )
+    at = call(f, prelude.positions_of, materialise(f, zone), given)
+    cards = call(f, prelude.at_positions, pile_of(zone), at)
+    _transfer(f, pile_of(zone), cards, pile_of(target))
+    admit(f, target, take_records(f, zone, at))
+
+
+def _move_all_records(f: Emitter, zone: Value, /, to: ast.expr) -> None:
+    target, every = _target_zone(f, to), Value(f"(0, {length(f, zone)}, 1)", t.RANGE)
+    move_all_cards(f, pile_of(zone), pile_of(target))
+    admit(f, target, take_records(f, zone, copy_of(f, every)))
+
+
+def _deal_records(f: Emitter, zone: Value, /, to: ast.expr, count: ast.expr = _ONE) -> None:
+    target, dealt = _target_zone(f, to), f.temp(int_code(f, f.value(count)))
+    last = f"{length(f, zone)} - 1"
+    _deal_cards(f, pile_of(zone), pile_of(target), dealt)
+    topmost = Value(f"({last}, {last} - {dealt}, -1)", t.RANGE)
+    admit(f, target, take_records(f, zone, copy_of(f, topmost)))
+
+
+def _index_of_record(f: Emitter, zone: Value, /, record: ast.expr) -> Value:
+    return call(f, prelude.position_of, materialise(f, zone), f.value(record))
+
+
+IN_PLAY_METHODS: dict[str, Handler] = {
+    "deal": _deal_records,
+    "fill": _fill,
+    "index": _index_of_record,
+    "move": _move_records,
+    "move_all": _move_all_records,
+}
 CARD_SET_METHODS: dict[str, Handler] = {"count": _count_card, "subsets": _subsets, "where": _where}
 HAND_METHODS: dict[str, Handler] = CARD_SET_METHODS | {
     "fill": _fill,

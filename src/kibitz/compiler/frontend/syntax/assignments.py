@@ -15,7 +15,7 @@ from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
 from kibitz.compiler.frontend.emit.invocation import call
 from kibitz.compiler.frontend.emit.lookup_tables import materialise, require_value
 from kibitz.compiler.frontend.emit.loops import evaluate_source
-from kibitz.compiler.frontend.emit.operators import arithmetic
+from kibitz.compiler.frontend.emit.operators import arithmetic, change_counter
 from kibitz.compiler.frontend.library.containers import (
     change_via_copy,
     extend,
@@ -103,6 +103,13 @@ def augmented_assign(f: Emitter, target: ast.expr, op: ast.operator, node: ast.e
     typ = current.type
     if isinstance(typ, t.SequenceType) and typ.form is t.Form.ANY:
         raise f.error("this would change a list in place, but not a tuple; write `a = a + b`")
+    if t.is_counter(typ) or (isinstance(typ, t.DictType) and isinstance(op, ast.BitOr)):
+        if t.is_counter(typ):
+            change_counter(f, op, current, f.value(node))
+        else:
+            DICT_METHODS["update"](f, current, node)
+        f.assign(target, current)
+        return
     if not (isinstance(typ, ListType) or (isinstance(typ, t.SequenceType) and typ.form.is_mutable)):
         f.assign(target, arithmetic(f, op, current, f.value(node)))
         return

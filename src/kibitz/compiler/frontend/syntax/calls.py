@@ -50,7 +50,7 @@ from kibitz.compiler.frontend.library.members import (
 from kibitz.compiler.frontend.library.records import new_dataclass
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.game import Game
-from kibitz.engine.model.types import ChoiceType, ListType, RecordType
+from kibitz.engine.model.types import ChoiceType, InPlayType, ListType, RecordType, ZoneDictType
 from kibitz.util.text import listed, suggestion
 
 _NONE = ast.Constant(None)
@@ -218,7 +218,9 @@ def _methods_of(f: Emitter, owner: Value) -> Mapping[str, Handler]:
         return zones.HAND_METHODS if typ == t.HAND else zones.PILE_METHODS
     if typ == t.CARDS:
         return zones.CARD_SET_METHODS
-    if isinstance(typ, t.DictType):
+    if isinstance(typ, InPlayType):
+        return zones.IN_PLAY_METHODS
+    if isinstance(typ, t.DictType | ZoneDictType):
         return dicts.DICT_METHODS
     if isinstance(typ, ChoiceType) and all(
         isinstance(t.from_symbol(one), Mapping) for one in typ.values

@@ -54,6 +54,8 @@ interface Move {
   values: Value[];
   note?: string; // left out if it is the same as its verb's `about`
   warning?: string;
+  /** For each part that is a card in play: the number of its row, and its index there. */
+  spots?: ([number, number] | null)[];
   marks?: Record<string, string>;
   pool?: boolean; // The client makes these. Its last value has every card that a big move could add.
   title?: string; // The client gives this to a hint whose parts it does not know.

@@ -7,6 +7,7 @@ import { arrowKeys } from "../shell/keyboard.js";
 import { offerButton, pointable } from "../table/move-builder.js";
 import { capitalise, formatValue, plural, richText, spokenText } from "../words.js";
 import { positionOffer, verbFor } from "./context.js";
+import { recordOffer } from "./record-offers.js";
 
 /** @typedef {import("./context.js").SceneContext} SceneContext */
 
@@ -164,7 +165,9 @@ export function drawRow(context, row, place, isMinor = false) {
     const count = run > 1 && h("b.count", {}, `×${run}`);
     const [key, badges] = [`${place}/${card}/${copy}`, row.badges?.[index]];
     const slot = { card, verb: verbFor(context, row, card), key, copy, badges, inert: !!whole };
-    return drawSlot(context, { ...slot, byPosition: positionOffer(context, row, index) }, count);
+    const asRecord = recordOffer(context, row, index, run);
+    const byPosition = asRecord.act ? asRecord : positionOffer(context, row, index);
+    return drawSlot(context, { ...slot, byPosition }, count);
   });
   const size = `${plural(row.cards.length, "card")}${hidden ? `, ${hidden} hidden` : ""}`;
   const label = `${spokenText(viewpoint, row.label)}, ${size}`;
@@ -219,7 +222,8 @@ function drawSlot({ viewpoint, builder }, slot, count) {
   const label = (card === null ? "A hidden card" : describedCard(game, card)) + spokenState;
   if (slot.byPosition?.act) {
     const button = { ...props, ...offerButton(builder, slot.byPosition) };
-    return h("button.slot", button, drawCard(game, card), state, h("span.unseen", {}, label));
+    const face = [drawCard(game, card), state, count];
+    return h("button.slot", button, face, h("span.unseen", {}, label));
   }
   // Hidden cards are counted once, in their row's label, unless something is known about them.
   if (card === null) {
