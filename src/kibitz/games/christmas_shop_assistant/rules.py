@@ -103,12 +103,22 @@ class ChristmasShopAssistant(
         cards = "two cards" if self.options.cards == "two" else "cards"
         return f"Serve {self.shopper} with {cards} that add up to {self.shopper.rank}, or pass."
 
-    def start(self) -> None:
+    async def start(self) -> None:
+        await self.play_round()
+        while self.round < self.options.rounds:
+            self.round += 1
+            self.deal_round()
+            await self.play_round()
+        self.end("the last shopper")
+
+    async def play_round(self) -> None:
         self.say(f"Round {self.round}: {self.shopper} came in, wanting {self.shopper.rank}.")
         if self.options.plays == "sealed":
-            self.ask_sealed(self.seats, then=self.serve_shopper, prompt=self.request)
+            await self.ask_sealed(self.seats, prompt=self.request)
         else:
-            self.ask(self.left_of(self.dealer), prompt=self.request)
+            for seat in self.clockwise(self.left_of(self.dealer)):
+                await self.ask(seat, prompt=self.request)
+        self.serve_shopper()
 
     def exact_sums(self, seat: Seat) -> list[Cards]:
         """Cards from your hand that add up to the shopper's value."""
@@ -121,19 +131,11 @@ class ChristmasShopAssistant(
             raise IllegalMove("a play at this table is exactly two cards")
         self.say(f"{seat} played {cards}.")
         self.hands[seat].move(cards, self.table[seat])
-        self.after_open_play(seat)
 
     @move(announced=True)
     def pass_(self, seat: Seat) -> None:
         """Keep your hand."""
         self.say(f"{seat} passed.")
-        self.after_open_play(seat)
-
-    def after_open_play(self, seat: Seat) -> None:
-        if self.options.plays == "open" and seat == self.dealer:
-            self.serve_shopper()
-        elif self.options.plays == "open":
-            self.ask(self.left_of(seat), prompt=self.request)
 
     def serve_shopper(self) -> None:
         best = self.best_plays()
@@ -148,12 +150,6 @@ class ChristmasShopAssistant(
         self.linger()
         for played in self.table:
             played.move_all(self.discards)
-        if self.round == self.options.rounds:
-            self.end("the last shopper")
-        else:
-            self.round += 1
-            self.deal_round()
-            self.start()
 
     def best_plays(self) -> list[Seat]:
         """Start with all who played, and keep only the strongest in each suit in turn."""
