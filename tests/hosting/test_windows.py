@@ -163,6 +163,13 @@ def test_a_holder_may_ask_for_time_and_is_then_seen_thinking_until_the_clock_run
     assert table.to_act == (ANN,)
 
 
+def test_the_only_seat_that_might_react_need_not_wait_once_it_has_been_seen_thinking():
+    table = thrown(bo=[], cy=WHISTLE)
+    actions.ask_for_time(table, CY)
+    play(table, CY, "pass")
+    assert table.to_act == (ANN,)
+
+
 def test_nobody_waits_when_everyone_knows_that_nobody_can_react():
     table = table_with([WHISTLE, [], []])
     play(table, ANN, "play Bun")

@@ -66,6 +66,11 @@ class Window:
         ]
 
     @property
+    def hides_anyone(self) -> bool:
+        """Whether closing early could give a seat away. One that asked for time has been seen."""
+        return any(self._has_audience(s) and s not in self.extended for s in self.offer.uncertain)
+
+    @property
     def settled_by(self) -> int | None:
         """The seat that has taken up the offer, if no other answer could matter."""
         offer = self.offer
