@@ -82,6 +82,9 @@ class FrameImage(HeapImage):
                 return [c.NONE]
         if plain == t.TRUTH:
             return [int(bool(value))]
+        if plain == t.RANGE and not isinstance(value, range):  # `self.seats` is a tuple.
+            step = value[1] - value[0] if value[1:] else 1
+            return [int(value[0]), value[-1] + step, step] if value else [0, 0, 1]
         if plain == t.CARDS_REF:
             return [self.add_object(1, [value], [t.CARDS]) + c.ITEMS]
         if isinstance(value, SomeCards):

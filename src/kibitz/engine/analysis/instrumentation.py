@@ -116,7 +116,9 @@ def function_from(
     cells = dict(zip(model.__code__.co_freevars, model.__closure__ or (), strict=True))
     cells |= {name: CellType(value) for name, value in (more or {}).items()}
     module = parsed(f"def outer({', '.join(cells)}): pass")
-    typing.cast(ast.FunctionDef, module.body[0]).body = [tree]
+    # If the function uses its own name, that must not come to mean a variable of `outer`.
+    first = ast.Pass() if tree.name in cells else ast.Global([tree.name])
+    typing.cast(ast.FunctionDef, module.body[0]).body = [first, tree]
     code = compile_instrumented(module, model.__code__.co_filename, model.__globals__)
     for name in ("outer", tree.name):
         code = next(c for c in code.co_consts if isinstance(c, CodeType) and c.co_name == name)

@@ -5,7 +5,6 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from kibitz.engine import limits
 from kibitz.engine.analysis.coroutines.syntax import (
     assign,
     awaits_in,
@@ -72,7 +71,13 @@ class _Hoister:
                 line.target, line.value = self._in_order([target, value], out)  # type: ignore[assignment]
             case ast.Expr(value) | ast.Return(ast.expr() as value):
                 line.value = self._expression(value, out)
-            case ast.Assert(test, None):
+            case ast.Delete([target]):
+                line.targets = [self._expression(target, out)]
+            case ast.Delete(targets):
+                return out.extend(
+                    self.block(ast.copy_location(ast.Delete([one]), line) for one in targets)
+                )
+            case ast.Assert(test, message) if not (message and awaits_in(message)):
                 line.test = self._expression(test, out)
             case ast.If(test, body, otherwise):
                 line.test = self._expression(test, out)
@@ -106,13 +111,12 @@ class _Hoister:
     def _as_while(self, loop: ast.For, out: _Lines) -> ast.While:
         """An iterator can't be copied, so the loop counts its way through a list."""
         source, called = loop.iter, None
-        if isinstance(source, ast.Call) and not source.keywords:
+        if isinstance(source, ast.Call):
             called = self._resolved(source.func)
             if called is itertools.count:
-                start, step = [*source.args, *[constant(0), constant(1)][len(source.args) :]]
-                source = ast.Call(name("range"), [start, constant(limits.NUMBER), step], [])
-            elif called is itertools.cycle:
-                source = source.args[0]
+                return self._counting(loop, source, out)
+            if called is itertools.cycle:  # It does not see later changes to a list.
+                source = ast.Call(name("list"), source.args, [])
         items = self._keep(frame_call("items", source), loop, out).id
         index = self._keep(constant(0), loop, out).id
         count = ast.Call(name("len"), [name(items)], [])
@@ -123,6 +127,15 @@ class _Hoister:
         take = ast.Assign([loop.target], ast.Subscript(name(items), name(index), ast.Load()))
         body = [ast.copy_location(take, loop), assign(index, following, loop), *loop.body]
         return ast.copy_location(ast.While(more, body, []), loop)
+
+    def _counting(self, loop: ast.For, call: ast.Call, out: _Lines) -> ast.While:
+        given = dict(zip(("start", "step"), call.args, strict=False))
+        given |= {str(keyword.arg): keyword.value for keyword in call.keywords}
+        number = self._keep(given.get("start", constant(0)), loop, out).id
+        step = self._keep(given["step"], loop, out) if "step" in given else constant(1)
+        take = ast.copy_location(ast.Assign([loop.target], name(number)), loop)
+        body = [take, assign(number, ast.BinOp(name(number), ast.Add(), step), loop), *loop.body]
+        return ast.copy_location(ast.While(constant(True), body, []), loop)
 
     def _resolved(self, node: ast.expr) -> object:
         if isinstance(node, ast.Attribute):
@@ -201,6 +214,8 @@ class _Hoister:
             isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(node)
         ):
             return node
+        if isinstance(node, ast.Starred) and isinstance(node.ctx, ast.Load):
+            node.value = ast.copy_location(ast.Call(name("list"), [node.value], []), node)
         is_place = isinstance(getattr(node, "ctx", None), ast.Store)
         if not (is_place or isinstance(node, _NOT_VALUES)):
             return self._keep(node, node, out)

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Mapping, Sequence, Set
 
-from kibitz.engine.analysis.coroutines.syntax import awaited_in, names_read
+from kibitz.engine.analysis.coroutines.syntax import awaited_in, jumps_out, names_read
 from kibitz.engine.analysis.scopes import bound_names
 
 
@@ -45,6 +45,8 @@ class Liveness:
             case ast.Assign() | ast.AnnAssign(value=ast.expr()):
                 targets = line.targets if isinstance(line, ast.Assign) else [line.target]
                 live = live - set(bound_names(targets))
+        if any(jumps_out([line])):  # from inside `with` or `try`
+            live = live.union(*self._loops[-1])
         if waiting := awaited_in(line):
             self.after[waiting] = live
         return live | self._reads(line)

@@ -1,0 +1,80 @@
+"""Coroutines do what Python's own would, in a match, compiled, and for a bot that takes over."""
+
+import pytest
+
+import kibitz
+from support import play_both_ways
+
+HEAD = """
+deck: Pile = public()
+log: list[int] = public([7, 8, 9], size=50)
+async def start(self):
+"""
+TOP = """import itertools
+async def countdown(game, n):
+    return n and await game.may(0, "?") + await countdown(game, n - 1)"""
+WAIT = "await self.may(0, '?')"
+
+
+def written(game_file, lines):
+    body = "\n".join(f"    {line}" for line in [*lines, "self.end('done', winners=[])"])
+    return game_file(HEAD + body, top=TOP, head="players=3, cards=STANDARD_DECK")
+
+
+@pytest.mark.parametrize(
+    ("lines", "questions", "log"),
+    [
+        (["self.log = [await countdown(self, 2)]"], 2, [2]),
+        ([f"del self.log[{WAIT}], self.log[-({WAIT})]"], 2, [7]),
+        (
+            [
+                "for n in itertools.count(1, step=-2):",
+                f" if {WAIT} and n < -1: break",
+                " self.log = [n]",
+            ],
+            3,
+            [-1],
+        ),
+        (
+            [
+                "for n in itertools.cycle(self.log):",
+                f" if {WAIT} and n == 8: break",
+                " self.log[1] = 0",
+            ],
+            2,
+            [7, 0, 9],
+        ),
+        (
+            [f"self.log = [*map(lambda _: self.log.pop(), [0]), len(self.log) + ({WAIT})]"],
+            1,
+            [9, 3],
+        ),
+        (
+            [
+                "n = 4",
+                "while True:",
+                f" {WAIT}",
+                " with unseen(self.deck):",
+                "  if self.log: break",
+                " n = 5",
+                "self.log = [n]",
+            ],
+            1,
+            [4],
+        ),
+    ],
+    ids=["recursion", "del", "count", "cycle", "star", "break in with"],
+)
+def test_it_does_what_python_would(game_file, lines, questions, log):
+    match = play_both_ways(written(game_file, lines), *["yes"] * questions)
+    assert match.result
+    assert match.position()["log"] == log
+
+
+def test_a_bot_takes_over_in_a_loop_over_the_seats(game_file):
+    lines = ["for seat in self.seats:", " for other in self.seats[::-1]:", f"  {WAIT}"]
+    match = kibitz.new_match(written(game_file, lines), seed=0)
+    bot = kibitz.new_bot("search:10", seed=0)
+    while match.to_act:
+        match.play(0, bot.choose(match.observe(0)))
+    assert match.moves_made == 9
