@@ -8,7 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from differential.running import Verdict, outcomes
+from differential.running import Verdict, against_python, outcomes
 from differential.shrinking import shrunk
 from differential.writing import written
 
@@ -19,6 +19,10 @@ parser.add_argument("--first", type=int, default=1000, help="the number of the f
 parser.add_argument("--programs", type=int, default=2000)
 parser.add_argument("--cuts", type=int, default=12, help="how many times to shorten a failure")
 parser.add_argument("--reasons", action="store_true", help="count the refusals and the errors")
+parser.add_argument("--coroutines", action="store_true", help="write programs that use `await`")
+parser.add_argument(
+    "--python", action="store_true", help="compare coroutines with Python's own, and not compiled"
+)
 given = parser.parse_args()
 
 verdicts, reasons = Counter(), Counter()
@@ -26,8 +30,13 @@ with tempfile.TemporaryDirectory() as name:
     folder, end = Path(name), given.first + given.programs
     os.environ["KIBITZ_CACHE_DIR"] = name
     for first in range(given.first, end, _AT_ONCE):
-        programs = [written(number) for number in range(first, min(first + _AT_ONCE, end))]
-        for program, outcome in zip(programs, outcomes(programs, folder), strict=True):
+        numbers = range(first, min(first + _AT_ONCE, end))
+        programs = [written(number, waits=given.coroutines or given.python) for number in numbers]
+        if given.python:
+            found = [against_python(program, folder) for program in programs]
+        else:
+            found = outcomes(programs, folder)
+        for program, outcome in zip(programs, found, strict=True):
             verdicts[outcome.verdict] += 1
             if outcome.verdict.is_bug:
                 short, (verdict, detail) = shrunk(program, outcome, folder, given.cuts)

@@ -11,6 +11,7 @@ A line of EXPRESSIONS is a type and the ways to make one, separated by `;;`. In 
     K            a type of item that has an order and can be a key
     seq:T        anything that can be looped over, and sized:T anything that also has a length
 
+A rule with `await` is used only in a coroutine, and only where Kibitz allows one.
 A hole that is written twice with the same number, as «@list:T#1» is, has the same text both times.
 """
 
@@ -20,6 +21,7 @@ import itertools
 import math
 import operator
 from collections import Counter, defaultdict, deque
+from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
@@ -46,6 +48,20 @@ class Spot(NamedTuple):
     def far(self):
         return abs(self.x) + abs(self.y)
 
+@dataclass
+class Unit:
+    power: int
+    marks: list[int] = field(default_factory=list)
+
+    def hurt(self, amount):
+        self.power -= amount % 5
+        return self.power
+
+@dataclass(frozen=True)
+class Deal:
+    good: str
+    price: int = 1
+
 FACES = [
     Card(f"{colour} {value}", colour=colour, value=value, rank=rank)
     for colour in ("red", "blue")
@@ -58,6 +74,11 @@ WORDS = ("red", "blue", "skip")
 PRICES = {"red": 1, "blue": 4, "skip": 0}
 SQUARES = {0: 0, 1: 1, 2.0: 4, 3: 9}
 SPOTS = [Spot(0, 1), Spot(1, 0), Spot(-1, 2)]
+DEALS = [Deal("red", 2), Deal("skip")]
+WORD_DIE, ODD_DIE, PHASE_DIE = Die("red", "red", "blue"), Die(-1, 0, 0, 7), Die(*Phase)
+
+def same(value):
+    return value
 
 def plainly(function):
     def wrapper(*arguments):
@@ -101,8 +122,27 @@ class Table(Game, players=3, cards=DECK):
     deck: Pile = public()
     heap: Pile = public()
     hands: PerSeat[Hand] = public()
+    stock: dict[str, int] = public({"red": 1})
+    ledgers: PerSeat[dict[int, int]] = public()
+    tally: Counter[int] = public()
+    bids: defaultdict[int, list[int]] = public()
+    seen: set[int] = public()
+    visited: set[Spot] = public()
+    queue: deque[int] = public()
+    rows: list[list[int]] = public()
+    units: list[Unit] = public()
+    squads: PerSeat[list[Unit]] = public()
+    boss: Unit = public(Unit(9))
+    offer: Deal = public(DEALS[0])
+    spot: Spot = public()
+    news: str = public("blue")
+    words: list[str] = public(["red", "skip"])
+    fuel: int = public(4)
 
     def setup(self):
+        self.units = [Unit(1), Unit(1), self.boss]
+        self.squads[0] = self.units[1:]
+        self.rows = [[1], [2, 3]]
         self.dice = [self.roll_die() for _ in range(4)]
         self.deck.fill(DECK)
         self.deck.shuffle()
@@ -118,6 +158,37 @@ class Table(Game, players=3, cards=DECK):
         self.count += 1
         return self.count
 
+    def above(self, seat, low):
+        return range(low, low + self.dice[0] % 3 + 1) if self.dice else [low]
+
+    @move(low=range(2), high=above)
+    def span(self, seat: Seat, low: int, high: int):
+        return self.note(10 * low + high)
+
+    def few(self, seat):
+        return Cards(sorted(self.hands[seat])[:2])
+
+    def handfuls(self, seat):
+        return self.hands[seat].subsets(size=min(len(self.hands[seat]), 2))
+
+    @move(cards=handfuls)
+    def show(self, seat: Seat, cards: Cards):
+        return self.note(sum(card.rank for card in cards))
+
+    @move(cards=few)
+    def shed(self, seat: Seat, cards: Cards):
+        self.hands[seat].move(cards, self.heap)
+        return len(cards)
+
+    @move
+    def nod(self, seat: Seat):
+        return self.note(seat + 1)
+
+    @move
+    def shrug(self, seat: Seat):
+        self.tick()
+        return False
+
     @move(last_resort=True)
     def rest(self, seat):
         self.end("rested", winners=[])
@@ -125,7 +196,7 @@ class Table(Game, players=3, cards=DECK):
 
 # The types of item that a program picks a few of. Those in KEYS can be sorted and hashed.
 KEYS = ["int", "float", "bool", "word", "level", "card", "pair", "spot"]
-ITEMS = [*KEYS, "phase", "maybe", "mixed", "cards", "list:int", "hand", "pile"]
+ITEMS = [*KEYS, "phase", "maybe", "mixed", "cards", "list:int", "hand", "pile", "unit", "deal"]
 CONTAINERS = ["list", "list", "set", "deque", "dict", "iter", "tuple"]
 
 # Where a hole names a family, it is filled with one of these.
@@ -144,7 +215,28 @@ FIELDS = {
     "maybe": ["self.spare"],
     "phase": ["self.phase"],
     "level": ["self.level"],
-    "list:int": ["self.dice", "self.track", "self.dice", "self.track", "self.grid[0]"],
+    "list:int": [
+        "self.dice",
+        "self.track",
+        "self.dice",
+        "self.track",
+        "self.grid[0]",
+        "self.boss.marks",
+    ],
+    "dict:word": ["self.stock"],
+    "dict:int": ["self.ledgers[seat]", "self.ledgers[1]"],
+    "counter:int": ["self.tally"],
+    "groups:int": ["self.bids"],
+    "set:int": ["self.seen"],
+    "set:spot": ["self.visited"],
+    "deque:int": ["self.queue"],
+    "list:list:int": ["self.rows"],
+    "list:unit": ["self.units", "self.squads[seat]", "self.squads[1]"],
+    "list:word": ["self.words"],
+    "unit": ["self.boss"],
+    "deal": ["self.offer"],
+    "spot": ["self.spot"],
+    "word": ["self.news"],
     "hand": ["self.hands[seat]", "self.hands[1]"],
     "pile": ["self.deck", "self.heap"],
 }
@@ -165,9 +257,12 @@ card: FACES[0] ;; FACES[2] ;; FACES[4]
 cards: Cards([FACES[1], FACES[1]]) ;; DECK.where(rank=1) ;; Cards()
 pair: («int», «int»)
 spot: Spot(«int», «int»)
+unit: Unit(«int») ;; self.boss
+deal: DEALS[1] ;; Deal(«word», «int»)
 hand: self.hands[0]
 pile: self.heap
 list:T: [«T», «T», «T»] ;; [«T», «T»] ;; [«T»]
+seat: seat ;; 0 ;; 1 ;; («int» % 3)
 tuple:T: («T», «T»)
 set:K: {«K», «K»}
 deque:T: deque(«list:T»)
@@ -268,6 +363,53 @@ iter:pair: zip(«seq:int», «seq:int») ;; enumerate(«seq:int», «int») ;; i
 iter:pair: itertools.combinations(«seq:int», 2) ;; itertools.product(«seq:int», «seq:int»)
 iter:pair: zip(«@iter:int#1», «@iter:int#1») ;; zip(*[«list:int», «list:int»])
 iter:card: reversed(«pile»)
+unit: Unit(«int», [«int»]) ;; replace(«unit», power=«int») ;; Unit(marks=«unit».marks, power=«int»)
+deal: replace(«deal», price=«int») ;; DEALS[«bool»]
+int: «unit».power ;; «unit».hurt(«int») ;; «deal».price ;; self.roll_die(ODD_DIE)
+bool: («unit» is «unit») ;; («@list:unit» is «@list:unit»)
+word: «deal».good ;; self.roll_die(WORD_DIE)
+phase: self.roll_die(PHASE_DIE)
+list:int: «unit».marks
+"""
+
+WAITS = """
+T: («T» if await self.may(«seat», "?") else «T») ;; [«T», «T»][await self.choose(«seat», range(2))]
+T: (await self.relay(«seat», «T»)) ;; (await self.relay(value=«T», seat=«seat»))
+int: (await self.choose(«seat», [«int», «int», 4])) ;; (await self.choose(«seat», range(«int» % 3 + 1)))
+int: (await self.choose_player(«seat»)) ;; (await self.choose_player(«seat», among=[0, «seat»]))
+int: (await self.ask(«seat», self.span, self.shed, self.show)) ;; (await self.descend(«int» % 3))
+maybe: (await self.choose(«seat», «list:int», optional=«bool»)) ;; (await self.choose_player(«seat», optional=True))
+bool: (await self.may(«seat», "?")) ;; (await self.react(self.rivals(«seat»), self.nod, self.shrug))
+bool: (await self.react(«seat», self.veto)) ;; («bool» and await self.may(«seat», "?"))
+bool: any((await self.may(self.seats, "?")).values())
+word: (await self.choose(«seat», WORDS)) ;; (await self.choose(«seat», [«word», «word»], "Which?"))
+phase: (await self.choose(«seat», list(Phase)))
+spot: (await self.choose(«seat», [«spot», *SPOTS]))
+pair: (await self.choose(«seat», [«pair», «pair»]))
+unit: (await self.choose(«seat», «list:unit») or «unit») ;; (await self.choose(«seat», [«unit», «unit»]))
+deal: (await self.choose(«seat», DEALS))
+card: (await self.choose(«seat», «group», optional=«bool») or «card») ;; (await self.choose(«seat», [«card», «card»]))
+cards: (await self.choose_cards(«seat», «group», up_to=2)) ;; (await self.choose_cards(«seat», «group», count=«int» % 3))
+cards: (await self.choose_cards(self.seats, self.hands, count=1))[«seat»]
+dict:int: (await self.choose(self.seats, [1, 2, «int»])) ;; (await self.choose_player([«seat», «seat»]))
+values:card: [card for card in (await self.choose(self.seats, self.few, optional=True)).values() if card]
+list:T: [await self.relay(«seat», «+T») for $U in «sized:U» if «+bool»]
+"""
+
+# A compiled coroutine keeps one type in each variable, so each call gets a copy of this one.
+RELAY = "async def {}(self, seat, value):\n    await self.may(seat, 'Go on?')\n    return value"
+
+# Only a game with coroutines has these methods.
+COROUTINES = """
+async def descend(self, depth):
+    return depth and await self.choose(depth, (3, 4)) + 2 * await self.descend(depth - 1)
+
+@move
+async def veto(self, seat: Seat):
+    if self.fuel <= 0:
+        raise IllegalMove("it is too late")
+    self.fuel -= 1
+    return not await self.react(self.rivals(seat), self.veto)
 """
 
 # A rule's lines are separated by ` // `, and each `>` at the start of one indents it.
@@ -320,6 +462,19 @@ $int = 0 // while ($int := $int + 1) < 4 and «bool»: // > «loop»
 match «pair»: // > case (0 | 1, $int) if «+bool»: // >> «+block» // > case («=int», 2): // >> «block»
 match «T»: // > case [_, _]: // >> «block» // > case None: // >> «block» // > case _: // >> «block»
 match «list:T»: // > case [$T]: // >> «+block» // > case []: // >> «block»
+«unit».power += «int» % 9 ;; «unit».marks.append(«int» % 9) ;; «unit».marks = «list:int» ;; «@unit».hurt(«int»)
+self.boss = «unit» ;; self.units = «list:unit» ;; self.squads[«seat»] = «list:unit» ;; self.offer = «deal»
+self.stock = «dict:word» ;; self.ledgers[«seat»] = «dict:int» ;; self.seen = «set:int» ;; self.news = «word»
+self.rows.append(«list:int») ;; self.queue = «deque:int» ;; self.tally = «counter:int» ;; self.spot = «spot»
+self.units.append(«unit») ;; self.seen |= «set:int» ;; self.words = «list:word» ;; self.tally[«int»] += 1
+await self.may(«seat», "?") ;; await self.ask_sealed(self.rivals(«seat»), self.span, self.nod)
+await self.ask_sealed([«seat», «seat»], self.shed) ;; assert await self.choose(«seat», [1, 2])
+while await self.may(«seat», "?"): // > «loop» ;; while await self.may(«seat», "?"): // > «loop» // else: // > «block»
+for $int in itertools.count(«int», «int»): // > «+loop» // > if await self.choose(«seat», range(3)): // >> break
+for $T in itertools.cycle([«T», «T»]): // > if await self.choose(«seat», range(3)) == 0: // >> break // > «+loop»
+for $T in «seq:T»: // > await self.may(«seat», "?") // > «+loop» // else: // > «block»
+if $int := await self.choose(«seat», range(3)): // > «+block» // elif «bool»: // > «block»
+match await self.choose(«seat», WORDS): // > case "red": // >> «block» // > case $word: // >> «+block»
 """
 
 # How a value of each type, written `?`, becomes a number to note. Any other is looped over.
@@ -335,6 +490,8 @@ AS_NUMBER = {
     "card": "FACES.index(?)",
     "pair": "?[0] % 999 * 1000 + ?[1] % 999",
     "spot": "?.x % 999 * 1000 + ?.y % 999",
+    "unit": "?.power % 999 * 1000 + sum(?.marks) % 999 + (? is self.boss)",
+    "deal": "?.price % 999 * 10 + PRICES[?.good]",
 }
 
 DECORATORS = ["plainly", "wrapped", "wrapped", "repeated(2)"]
@@ -369,6 +526,12 @@ THEMES = {
         ["card", "card", "cards", "hand", "pile"],
         CONTAINERS,
     ),
+    "nested fields": (
+        r"unit|deal|self\.(stock|ledgers|seen|rows|queue|tally|words|news)|«@",
+        ["unit", "unit", "unit", "deal", "word", "spot", "list:int"],
+        ["list", "list", "dict", "set", "deque"],
+    ),
+    "cards in play": (r"unit", ["unit"], ["list", "list", "tuple"]),
     "slips": (r"^$", ITEMS, CONTAINERS),  # now and then, a value of the wrong type
     "anything": (r"^$", ITEMS, CONTAINERS),
 }

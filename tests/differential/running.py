@@ -1,27 +1,39 @@
 """Playing programs both ways, many to a game because each compile takes seconds."""
 
+import copy
 import linecache
+import random
 import re
 import sys
 import textwrap
 import traceback
 import warnings
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from enum import Enum
 from typing import NamedTuple
 
-from differential.grammar import PRELUDE
+from differential import native
+from differential.grammar import COROUTINES, PRELUDE
+from kibitz.bots.search.searcher import Searcher
 from kibitz.compiler import cells
+from kibitz.compiler.consistency import Disagreement, compare_all, compare_turn
 from kibitz.compiler.frontend.emit.emitter import CompileError
 from kibitz.compiler.frontend.program import Program
-from kibitz.compiler.machine import CompiledLimitExceeded, Machine
+from kibitz.compiler.machine import CompiledLimitExceeded
+from kibitz.engine.analysis.source import blame
 from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.effects.stand_ins import stand_ins_of
 from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import find_game
+from kibitz.engine.play import referee
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
 
-SEEDS = range(3)
+SEEDS = range(4)
+_MOST_MOVES = 80
+_MISFIT = "outside the range declared"  # A match checks nested values only when a rule ends.
+_UNSAVEABLE = "is needed after this `await`"
+_BETWEEN_RULES = re.compile(f"{_UNSAVEABLE}|[Ii]n `\\w+`, |coroutines are waiting")
 _MOST_LINES, _LONGEST, _LARGEST = 20_000, 500, 2**300
 _REFUSAL = re.compile(r"\w+\.py, line \d+: .*(; |\. )[\w`]")  # a cause, and then what to do
 
@@ -31,6 +43,7 @@ class Verdict(Enum):
 
     BROKEN = "broke the compiler"
     DIFFERENT = "ran differently"
+    MISSPLIT = "ran differently from Python's own coroutines"
     UNEXPLAINED = "was refused with no line or no remedy"
     REFUSED = "was refused"
     SAME = "ran to the same end"
@@ -41,7 +54,7 @@ class Verdict(Enum):
 
     @property
     def is_bug(self):
-        return self in (Verdict.BROKEN, Verdict.DIFFERENT, Verdict.UNEXPLAINED)
+        return self in (Verdict.BROKEN, Verdict.DIFFERENT, Verdict.MISSPLIT, Verdict.UNEXPLAINED)
 
 
 class Outcome(NamedTuple):
@@ -55,6 +68,8 @@ def game_text(programs):
     for index, program in enumerate(programs):
         lines.append(f"    if number == {index}: self.ask(0, self.run_{program.number}, self.rest)")
     lines += ["def start(self):", "    self.ask(0, self.go)"]
+    if any("await " in program.functions + program.methods for program in programs):
+        lines.append(COROUTINES)
     methods = "\n".join([*lines, *(program.methods for program in programs)])
     top, table = PRELUDE.split("class Table")
     functions = "".join(f"{program.functions}\n" for program in programs)
@@ -101,55 +116,137 @@ def _played(programs, folder):
     loaded = _loaded(programs, folder)
     configs = [MatchConfig.checked(loaded, 3, seed, {}, FastRandom.name) for seed in SEEDS]
     try:
-        machine = Machine(loaded.spec, 3, configs[0].options)
+        searcher = Searcher(loaded.spec, 3, configs[0].options)
     except Exception as error:
         if len(programs) == 1:
             return [_broken(error)]
         half = len(programs) // 2
         return _played(programs[:half], folder) + _played(programs[half:], folder)
     return [
-        min(
-            (_compared(config, machine, index) for config in configs),
-            key=lambda outcome: list(Verdict).index(outcome.verdict),
-        )
+        _worst(_compared(config, searcher, index) for config in configs)
         for index in range(len(programs))
     ]
 
 
-def _compared(config, machine, index):
-    match, in_cpython, compiled = Match(config), None, None
-    try:
-        with _cut_short(config.spec.file):
-            match.play(0, f"go {index}")
-            match.play(0, *match.legal_moves(0))
-    except RulesError as error:
-        in_cpython = error
-    except _TooLong:
-        return Outcome(Verdict.TOO_LONG)
+def _compared(config, searcher, index):
+    """Play both ways, with random answers. On odd seeds, the machine is reloaded now and then."""
+    match, machine, picker = Match(config), searcher.machine, random.Random(config.seed)
+    state, file, reloaded = match.state, config.spec.file, ""
     machine.seed(cells.CHANCE, config.seed)
     machine.run(cells.NEW_GAME)
+    while state.to_act and match.moves_made < _MOST_MOVES:
+        seat = picker.choice(state.to_act)
+        moves, in_cpython = _attempt(file, referee.legal_moves, state, seat)
+        if config.seed % 2 and moves and not state.sealed and picker.random() < 0.5:
+            reloaded = " It had been loaded from an observation."
+            if failure := _reload(searcher, match, seat):
+                return failure
+        rows, compiled = _attempt(None, machine.legal, seat)
+        if not (in_cpython or compiled):
+            if rows.tolist() != [machine.layout.row(move) for move in moves]:
+                return Outcome(Verdict.DIFFERENT, f"The moves are not {moves}.{reloaded}")
+            move = picker.choice(moves) if match.moves_made else moves[index]
+            _, in_cpython = _attempt(file, match.submit, seat, move)
+            if not isinstance(in_cpython, _TooLong):
+                _, compiled = _attempt(None, machine.submit, seat, machine.layout.row(move))
+        if in_cpython or compiled:
+            verdict, detail = _failure(in_cpython, compiled, file)
+            return Outcome(verdict, detail + reloaded * verdict.is_bug)
+        try:
+            # A machine that was reloaded has its heap in another order until a rule has run.
+            (compare_turn if state.sealed else compare_all)(machine, state)
+        except Disagreement as error:
+            what = str(error).partition(" when")[0].partition(": ")[2]
+            return Outcome(Verdict.DIFFERENT, f"After a move, {what}.{reloaded}")
+    return Outcome(Verdict.SAME)
+
+
+def _attempt(file, function, *arguments):
+    """Its result and its error. Given the file of the rules, it stops any that run away."""
     try:
-        for number in (index, 0):
-            machine.submit(0, machine.legal(0)[number].tolist())
-    except RulesError as error:
-        compiled = error
+        with _cut_short(file) if file else nullcontext():
+            return function(*arguments), None
+    except (RulesError, _TooLong) as error:
+        return None, blame(error, file) if file and isinstance(error, RulesError) else error
+    except Exception as error:
+        if not file:
+            raise
+        return None, blame(error, file)
+
+
+def _reload(searcher, match, seat):
+    """Load what a seat sees. Only others' choices and rolls are secret, and it is told those."""
+    seen, memory = match.observe(seat), searcher.machine.memory
+    if any(True for _ in stand_ins_of(seen.view.frames)):
+        seen.view = copy.copy(seen.view)
+        object.__setattr__(seen.view, "frames", match.state.stack.frames)
+    chance = memory[cells.CHANCE : cells.MOVE_RNG].copy()
+    try:
+        searcher.observe(seen)
+    except Exception as error:
+        return _broken(error)
+    memory[cells.CHANCE : cells.MOVE_RNG], memory[cells.MOVES_MADE] = chance, match.moves_made
+    memory[cells.HEAP_TOUCHED] = 1  # The next rule then leaves the heap in its usual order.
+    return None
+
+
+def _failure(in_cpython, compiled, file):
+    if isinstance(in_cpython, _TooLong):
+        return Outcome(Verdict.TOO_LONG)
     if in_cpython and compiled:
         return Outcome(Verdict.BOTH_FAILED, str(in_cpython))
-    if isinstance(compiled, CompiledLimitExceeded):
+    if isinstance(compiled, CompiledLimitExceeded) or _MISFIT in str(compiled):
         return Outcome(Verdict.LIMITED, str(compiled))
-    if in_cpython and _is_in_words(in_cpython, config.spec.file):
+    if in_cpython and _UNSAVEABLE in str(in_cpython):
+        return Outcome(Verdict.REFUSED, str(in_cpython))
+    if in_cpython and _is_in_words(in_cpython, file):
         return Outcome(Verdict.UNSPOKEN, str(in_cpython))
-    if in_cpython or compiled:
-        where = "in CPython" if in_cpython else "when compiled"
-        return Outcome(Verdict.DIFFERENT, f"It fails only {where}: {in_cpython or compiled}")
-    layout = machine.layout
-    for name, field in layout.spec.fields.items():
-        value = getattr(match.state.game, name)
-        for at, run in layout.field_cells(layout.fields[name], field.type, value):
-            if machine.memory[at : at + len(run)].tolist() != run:
-                held = machine.memory[at : at + len(run)].tolist()
-                return Outcome(Verdict.DIFFERENT, f"`{name}` has cells {held}, not {run}.")
+    where = "in CPython" if in_cpython else "when compiled"
+    return Outcome(Verdict.DIFFERENT, f"It fails only {where}: {in_cpython or compiled}")
+
+
+def against_python(program, folder):
+    """Compare a match with Python's own coroutines, which are given the same answers."""
+    try:
+        loaded = _loaded([program._replace(**native.with_reads_fixed(program))], folder)
+    except RulesError as error:
+        return Outcome(Verdict.REFUSED, str(error))
+    configs = (MatchConfig.checked(loaded, 3, seed, {}, FastRandom.name) for seed in SEEDS)
+    return _worst(map(_compared_with_python, configs))
+
+
+def _compared_with_python(config):
+    match, picker, file = Match(config), random.Random(config.seed), config.spec.file
+    answers, split = [], None
+    while match.to_act and not split:
+        seat = match.state.to_act[0]
+        moves, split = _attempt(file, referee.legal_moves, match.state, seat)
+        if split or len(answers) == _MOST_MOVES:
+            return Outcome(Verdict.BOTH_FAILED if split else Verdict.TOO_LONG, str(split or ""))
+        answers.append(picker.choice(moves))
+        _, split = _attempt(file, match.submit, seat, answers[-1])
+    own = Match(config)
+    _, error = _attempt(file, native.play, own.state, answers[1:])
+    if isinstance(split, _TooLong) or isinstance(error, _TooLong):
+        return Outcome(Verdict.TOO_LONG)
+    if split and _BETWEEN_RULES.search(str(split)):
+        return Outcome(Verdict.REFUSED, str(split))
+    if split and error and native.OUT_OF_STEP not in str(error):
+        return Outcome(Verdict.BOTH_FAILED, str(split))
+    if split or error:
+        where = "when split" if split else "in Python"
+        return Outcome(Verdict.MISSPLIT, f"It fails only {where}: {split or error}")
+    theirs = own.position()
+    for name, value in match.position().items():
+        if name in config.spec.fields and value != theirs[name]:
+            return Outcome(
+                Verdict.MISSPLIT, f"After the game, `{name}` is {value}, not {theirs[name]}."
+            )
     return Outcome(Verdict.SAME)
+
+
+def _worst(found):
+    return min(found, key=lambda outcome: list(Verdict).index(outcome.verdict))
 
 
 def _is_in_words(error, file):

@@ -1,8 +1,9 @@
 """Cutting a failing program down to the few lines that show why."""
 
 import ast
+import re
 
-from differential.running import outcomes
+from differential.running import Verdict, against_python, outcomes
 
 _AT_ONCE = 24  # smaller programs in one compile
 
@@ -13,10 +14,13 @@ def shrunk(program, outcome, folder, rounds=12):
         smaller = sorted(set(_smaller(program)), key=lambda one: (len(_text(one)), one))
         for first in range(0, min(len(smaller), 3 * _AT_ONCE), _AT_ONCE):
             batch = smaller[first : first + _AT_ONCE]
-            tried = outcomes([_renumbered(one, n) for n, one in enumerate(batch)], folder)
-            alike = [pair for pair in zip(batch, tried, strict=True) if _alike(pair[1], outcome)]
-            if alike:
-                program, outcome = alike[0]
+            if outcome.verdict is Verdict.MISSPLIT:
+                tried = (against_python(one, folder) for one in batch)
+            else:
+                tried = outcomes([_renumbered(one, n) for n, one in enumerate(batch)], folder)
+            pairs = zip(batch, tried, strict=True)
+            if alike := next((pair for pair in pairs if _alike(pair[1], outcome)), None):
+                program, outcome = alike
                 break
         else:
             break
@@ -29,7 +33,11 @@ def _text(program):
 
 def _alike(one, other):
     """A cut can leave a name undefined, which is a failure of another kind."""
-    return one.verdict is other.verdict and one.detail[:16] == other.detail[:16]
+    return one.verdict is other.verdict and _gist(one.detail) == _gist(other.detail)
+
+
+def _gist(detail):
+    return re.sub(r"`[^`]*`.*|\d+", "", detail)[:60]
 
 
 def _renumbered(program, number):
@@ -70,7 +78,7 @@ def _replacements(value):
         before, after = value[:index], value[index + 1 :]
         if isinstance(item, ast.stmt):
             yield from (before + after, before, before + after[len(after) // 2 :])
-            if not isinstance(item, ast.FunctionDef):
+            if not isinstance(item, ast.FunctionDef | ast.AsyncFunctionDef):
                 yield before + getattr(item, "body", []) + after
         elif isinstance(item, ast.expr):
             yield from ([*before, part, *after] for part in _parts(item))

@@ -12,8 +12,11 @@ from differential import grammar
 _HOLE = re.compile(r"«([^»]+)»|\$(\w+)")
 _LETTER = re.compile(r"\b[TUK]\b")
 _CHANGES = re.compile(
+    r"hurt|power \+|marks( =|\.)|self\.(rows|units|seen|tally)|"
     r"self\.(tick|note|roll|shuf|say|tell|pass_|\S+ \+?= |dice,)|\.(move|deal|shuffle)|unseen"
 )
+# Kibitz or Python refuses an `await` in these.
+_NO_WAITING = re.compile(r"lambda|\([^\[{]* for |unseen|<= «int» <|case .* if ")
 _KEYED = ("set", "dict", "counter", "groups")
 
 
@@ -30,6 +33,8 @@ class _Callable(NamedTuple):
     parameters: list | None  # each name and type; None for a property
     optional: int  # how many have defaults
     gives: str
+    waits: bool = False
+    given: tuple = ()  # the arguments that come before those
 
 
 @dataclass
@@ -43,6 +48,7 @@ class _Scope:
     in_loop: bool = False
     in_checks: bool = False  # so that changing the game would be an error
     may_bind: bool = True  # whether Python allows `:=`
+    may_wait: bool = False
 
     def inner(self, **changes):
         copies = {name: getattr(self, name).copy() for name in ("variables", "own", "callables")}
@@ -60,6 +66,7 @@ def _rules(text):
 
 
 _LEAVES, _EXPRESSIONS = list(_rules(grammar.LEAVES)), list(_rules(grammar.EXPRESSIONS))
+_WAITS = list(_rules(grammar.WAITS))
 _STATEMENTS = [
     rule for line in grammar.STATEMENTS.strip().splitlines() for rule in line.split(" ;; ")
 ]
@@ -90,7 +97,8 @@ def _indented(text, depth=1):
 class _Writer:
     """Each program favours a few types and rules, so that they meet each other often."""
 
-    def __init__(self, number):
+    def __init__(self, number, waits):
+        self.waits = waits
         self.number, self.random = number, random.Random(number)
         pick = self.random
         self.names = (f"v{count}" for count in itertools.count())
@@ -101,9 +109,12 @@ class _Writer:
             *pick.choices(items, k=pick.choice([0, 1, 1, 2]) + (self.theme == "cards")),
         ]
         self.containers = pick.choices(containers, k=3)
+        if waits:  # A generator can't be kept across an `await`.
+            self.containers = ["list" if one == "iter" else one for one in self.containers]
+        self.patience = pick.choice([0.03, 0.08, 0.2])  # how many expressions wait, where they may
         self.large = 0.3 if self.theme == "numbers" else 0.01
         self.recent = []  # the variables and fields that have been read, each with its type
-        rules = [*(rule for _, rule in _LEAVES + _EXPRESSIONS), *_STATEMENTS]
+        rules = [*(rule for _, rule in _LEAVES + _EXPRESSIONS + _WAITS), *_STATEMENTS]
         self.weights = {
             rule: pick.choice([1, 1, 1, 6]) * (8 if re.search(favoured, rule) else 1)
             for rule in rules
@@ -118,11 +129,16 @@ class _Writer:
                 how = pick.choice(
                     ["staticmethod", "classmethod", "property"] * 3 + ["cached_property"]
                 )
-            text, made = self.helper(name, how, callables)
+            if self.waits and pick.random() < 0.7:
+                how = pick.choice(["function", "method", "move"])
+                text, made = self.coroutine(name, how, callables)
+            else:
+                text, made = self.helper(name, how, callables)
             (functions if how == "function" else methods).append(text)
             callables.append(made)
         scope = _Scope(True, {"a": "int", "b": "int"}, {"a", "b"}, callables)
         scope.in_checks = pick.random() < 0.15
+        scope.may_wait = self.waits and not scope.in_checks
         lines = ["a, b = self.dice[0], self.dice[1] - 3"]
         lines += [self.declaration(scope) for _ in range(pick.randint(2, 4))]
         if scope.in_checks:
@@ -130,12 +146,25 @@ class _Writer:
             lines.append(
                 f"if {self.expression('bool', scope, 2)} and a < 5:\n    raise IllegalMove"
             )
-            scope.in_checks = False
-        lines += [self.statement(scope, 2) for _ in range(pick.randint(2, 4))]
+            scope.in_checks, scope.may_wait = False, self.waits
+        for _ in range(pick.randint(2, 4)):
+            lines.append(self.statement(scope, 2))
+            if self.waits and pick.random() < 0.3:
+                lines.append(f"await self.may({pick.randrange(3)}, '?')")
+            if pick.random() < 0.15:  # The name may now have another type.
+                name = pick.choice(sorted(scope.own))
+                lines += [self.noting(name, scope.variables[name]), self.declaration(scope, name)]
         lines += [self.noting(name, kind) for name, kind in scope.variables.items()]
         body = _indented("\n".join([*lines, "self.end('done', winners=[])"]))
-        methods.append(f"@move\ndef run_{self.number}(self, seat):\n{body}")
-        return Program(self.number, "\n".join(functions), "\n".join(methods))
+        methods.append(f"@move\n{'async ' * self.waits}def run_{self.number}(self, seat):\n{body}")
+        relays = []
+
+        def relay(_):
+            relays.append(f"helper_{self.number}_relay_{len(relays)}")
+            return relays[-1]
+
+        top, rest = (re.sub(r"\brelay\b", relay, "\n".join(part)) for part in (functions, methods))
+        return Program(self.number, top, "\n".join([*map(grammar.RELAY.format, relays), rest]))
 
     # Types
 
@@ -187,14 +216,18 @@ class _Writer:
             raise _Unfit
         if kind == "int" and pick.random() < self.large:
             return self.expression("big", scope, 0)
+        if kind == "seat" and not scope.in_game:
+            raise _Unfit
         calls = [one for one in scope.callables if one.gives == kind]
+        calls = [one for one in calls if scope.may_wait or not one.waits]
         if calls and depth >= 0 and pick.random() < 0.4:
             return self.call(pick.choice(calls), scope, depth)
         places = self.places(kind, scope)
         if places and pick.random() < (0.8 if depth <= 0 else 0.4 if ":" in kind else 0.2):
             self.recent.append((pick.choice(places), kind))
             return self.recent[-1][0]
-        for rules in [_EXPRESSIONS + _LEAVES] * 4 * (depth > 0) + [_LEAVES, _EXPRESSIONS]:
+        first = [_WAITS] * (scope.may_wait and depth >= 0 and pick.random() < 2 * self.patience)
+        for rules in first + [_EXPRESSIONS + _LEAVES] * 4 * (depth > 0) + [_LEAVES, _EXPRESSIONS]:
             fitting = [(rule, _letters(pattern, kind)) for pattern, rule in rules]
             fitting = [pair for pair in fitting if pair[1] is not None]
             if fitting:
@@ -218,12 +251,17 @@ class _Writer:
         named = pick.sample(given[plain:], len(given) - plain)
         texts = [self.expression(kind, scope, depth - 1) for _, kind in given[:plain]]
         texts += [f"{name}={self.expression(kind, scope, depth - 1)}" for name, kind in named]
-        return f"{called.spelling}({', '.join(texts)})"
+        text = f"{called.spelling}({', '.join([*called.given, *texts])})"
+        return f"(await {text})" if called.waits else text
 
     def filled(self, rule, letters, scope, depth, is_statement=False, chosen=()):
         binds = ":=" in rule and not is_statement
         if ("self." in rule and not scope.in_game) or (binds and not scope.may_bind):
             raise _Unfit
+        if "await" in rule and not scope.may_wait:
+            raise _Unfit
+        if _NO_WAITING.search(rule):
+            scope = scope.inner(may_wait=False)
         if scope.in_checks and _CHANGES.search(rule):
             raise _Unfit
         letters = {letter: self.item(scope, letter) for letter in "TUK"} | letters
@@ -271,10 +309,12 @@ class _Writer:
     def block(self, scope, depth):
         return "\n".join(self.statement(scope, depth) for _ in range(self.random.randint(1, 3)))
 
-    def declaration(self, scope):
+    def declaration(self, scope, name=None):
         made = [one.gives for one in scope.callables]
+        made = [kind for kind in made if not (self.waits and kind.startswith("iter"))]
         kind = self.random.choice([*made, *(self.any_type(scope) for _ in range(2))])
-        value, name = self.expression(kind, scope, self.random.randint(1, 3)), next(self.names)
+        value = self.expression(kind, scope, self.random.randint(1, 3))
+        name = name or next(self.names)
         scope.variables[name] = kind
         scope.own.add(name)
         return f"{name} = {value}"
@@ -292,10 +332,10 @@ class _Writer:
         if roll < 0.03:
             return self.declaration(scope)
         if roll < 0.035 and depth > 0:
-            text, made = self.function(next(self.names), scope.inner(own=set()), [])
+            text, made = self.function(next(self.names), scope.inner(own=set(), may_wait=False), [])
             scope.callables.append(made)
             return text
-        if roll < 0.045 and scope.in_loop:
+        if roll < (0.2 if scope.may_wait else 0.045) and scope.in_loop:
             return (
                 f"if {self.expression('bool', scope, 1)}:\n    {pick.choice(['break', 'continue'])}"
             )
@@ -360,6 +400,38 @@ class _Writer:
             text = f"@{how.replace('cached', 'functools.cached')}\n{text}"
         return text, made if how == "function" else made._replace(spelling=f"self.{name}")
 
+    def coroutine(self, name, how, callables):
+        pick, scope = self.random, _Scope(True, callables=list(callables), may_wait=True)
+        if how == "move":
+            return self.asked_move(name, scope)
+        parameters = [(next(self.names), self.any_type(scope)) for _ in range(pick.randint(0, 2))]
+        scope.variables, scope.own = dict(parameters), set(dict(parameters))
+        scope.gives = self.any_type(scope)
+        spelling, given = (name, ("self",)) if how == "function" else (f"self.{name}", ())
+        made = _Callable(spelling, parameters, 0, scope.gives, True, given)
+        lines = ["seat = self.leader", self.declaration(scope), self.statement(scope, 1)]
+        if pick.random() < 0.3:
+            again = next(self.names)
+            inside = f"{again} = {self.call(made, scope, 1)}\n{self.noting(again, scope.gives)}"
+            lines.append("if self.fuel > 0:\n" + _indented(f"self.fuel -= 1\n{inside}"))
+        lines += [self.statement(scope, 1), f"return {self.expression(scope.gives, scope, 1)}"]
+        head = f"async def {name}({', '.join(['self', *dict(parameters)])}):"
+        return f"{head}\n" + _indented("\n".join(lines)), made
+
+    def asked_move(self, name, scope):
+        """A move whose second part has a range that depends on its first."""
+        looking = _Scope(True, {"low": "int"}, in_checks=True, may_bind=False)
+        numbers = self.expression("seq:int", looking, 2)
+        scope.variables, scope.gives = {"low": "int", "high": "int"}, "int"
+        lines = [self.statement(scope, 1), f"return {self.expression('int', scope, 1)}"]
+        text = (
+            f"def {name}_range(self, seat, low):\n    return [n % 5 for n in {numbers}]\n"
+            f"@move(low=range(2), high={name}_range)\n"
+            f"async def {name}(self, seat: Seat, low: int, high: int):\n"
+        )
+        given = str(self.random.randrange(3)), f"self.{name}", "self.nod"
+        return text + _indented("\n".join(lines)), _Callable("self.ask", [], 0, "int", True, given)
+
     def function(self, name, scope, first, takes=True):
         pick = self.random
         parameters = [(next(self.names), self.any_type(scope)) for _ in range(pick.randint(1, 2))]
@@ -385,9 +457,9 @@ class _Writer:
         return text, _Callable(name, parameters if takes else None, optional, gives)
 
 
-def written(number):
-    """The program with this number, which is the same on every run."""
-    writer = _Writer(number)
+def written(number, *, waits=False):
+    """The program with this number, which is the same on every run. It `waits` with `await`."""
+    writer = _Writer(number, waits)
     while True:
         try:
             return writer.program()
