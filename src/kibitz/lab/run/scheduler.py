@@ -9,8 +9,8 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
-from contextlib import ExitStack
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple, Protocol
 
 from kibitz.lab.run import pools
@@ -95,7 +95,9 @@ class Scheduler:
                 batch = range(started, min(started + size, progress.total))
                 pending.append((batch, pool.executor.submit(_run_batch, task, batch, version)))
                 started = batch.stop
-            wait([pending[0][1]], timeout=1)
+            # Ctrl-C during `futures.wait` can release a lock that a worker is holding.
+            with suppress(TimeoutError, CancelledError):
+                pending[0][1].exception(timeout=1)
             while pending and pending[0][1].done():
                 batch, future = pending.popleft()
                 seconds, result = _batch_result(future)
