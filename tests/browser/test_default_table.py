@@ -59,13 +59,42 @@ class Shop(Game, players=2, cards=DECK):
         self.say(f"{seat} bought {card}.")
         self.ask(seat)
 '''
+DUEL = '''
+from dataclasses import dataclass
+from kibitz import *
+
+IMP = Card("Imp", power=1)
+
+@dataclass
+class Creature:
+    card: Card
+    damage: int = 0
+
+class Duel(Game, players=2, cards=Cards({IMP: 4})):
+    """Attack with imps."""
+    board: PerSeat[InPlay[Creature]] = public()
+
+    def setup(self):
+        for zone in self.board:
+            zone.fill([IMP, IMP])
+
+    def theirs(self, seat):
+        return self.board[1 - seat]
+
+    @move(attacker=board, target=theirs, announced=True)
+    def attack(self, seat: Seat, attacker: Creature, target: Creature):
+        target.damage += 1
+        self.ask(seat)
+'''
 
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("default-table")
     (folder / "shop.py").write_text(SHOP)
-    with Server(folder, folder / "shop.py", FIXTURES / "toll_gate.py") as running:
+    (folder / "duel.py").write_text(DUEL)
+    games = folder / "shop.py", folder / "duel.py", FIXTURES / "toll_gate.py"
+    with Server(folder, *games) as running:
         yield running
 
 
@@ -88,6 +117,17 @@ def test_each_card_makes_its_move_from_where_it_lies(ann):
     expect(ann.page.locator(".own-pane .card-state")).to_have_text("wear 2")
     expect(ann.page.locator(".chart > div")).to_have_text(["ash2", "elm5"])
     expect(ann.page.locator(".die.painted")).to_have_text("red")
+    ann.check_page()
+
+
+def test_tapping_one_of_two_copies_in_play_picks_that_one(server, person):
+    ann = person(phone=True).sit(server.table("duel", 2), 0)
+    for copy, move in [(1, "attack Imp #2 Imp #1"), (0, "attack Imp #1 Imp #2")]:
+        ann.wait_to_move()
+        ann.touch(ann.page.locator(".own-pane button.slot").nth(copy))
+        ann.touch(ann.page.locator("button.slot:not(.own-pane *)").last)  # one that is unhurt
+        ann.touch(ann.action_bar.locator(".confirm"))
+        expect(ann.action_bar).to_contain_text(move)
     ann.check_page()
 
 

@@ -316,10 +316,10 @@ class MemoryLayout:
                 yield first, first + self.size(field.type), 0
 
     def addresses(self, holding: ZoneType) -> list[int]:
-        """The address of every pile, or of every hand."""
+        """The address of every zone of one type. An InPlay counts as a pile too."""
 
         def within(address: int, typ: ValueType) -> Iterator[int]:
-            if typ == holding:
+            if typ == holding or (holding == t.PILE and isinstance(typ, InPlayType)):
                 yield address
             elif isinstance(typ, ListType) and holds_cards(typ):
                 for index in range(typ.size):

@@ -110,6 +110,16 @@ class DictViewType(ValueType):
 
 
 @dataclass(frozen=True)
+class DestinationType(ValueType):
+    """An InPlay on one path, and a hand or a pile on another. Cards can only be sent to it."""
+
+    in_play: declared.InPlayType
+
+    def __str__(self) -> str:
+        return f"a place that is only sometimes {self.in_play}"
+
+
+@dataclass(frozen=True)
 class IteratorType(ValueType):
     """A generator, or any other iterator."""
 

@@ -48,6 +48,8 @@ def join(one: ValueType, other: ValueType) -> ValueType | None:
             return t.TEXT
         case _ if t.is_zone(one) and t.is_zone(other):
             return t.ZONE
+        case _ if destination := _as_destination(one, other) or _as_destination(other, one):
+            return destination
         case _ if all(typ in (t.HAND, t.CARDS_REF) for typ in (one, other)):
             return t.CARDS_REF
         case _ if _loses_operators(one, other) or _loses_operators(other, one):
@@ -69,6 +71,13 @@ def join(one: ValueType, other: ValueType) -> ValueType | None:
             return keys and values and t.DictType(keys, values, one.factory)
     left, right = as_sequence(one), as_sequence(other)
     return left and right and _join_sequences(left, right)
+
+
+def _as_destination(one: ValueType, other: ValueType) -> t.DestinationType | None:
+    both = t.DestinationType(one) if isinstance(one, InPlayType) else one
+    if isinstance(both, t.DestinationType) and (t.is_zone(other) or other == both.in_play):
+        return both
+    return None
 
 
 def _overlap(one: ChoiceType, other: ChoiceType) -> bool:

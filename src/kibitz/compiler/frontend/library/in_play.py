@@ -10,7 +10,7 @@ from kibitz.compiler.frontend.emit.access import read_item
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call
-from kibitz.compiler.frontend.emit.lookup_tables import materialise
+from kibitz.compiler.frontend.emit.lookup_tables import is_among, materialise
 from kibitz.compiler.frontend.emit.loops import ListBuilder
 from kibitz.compiler.frontend.library.records import new_dataclass
 from kibitz.compiler.frontend.types import Value
@@ -18,6 +18,8 @@ from kibitz.engine.model.types import InPlayType
 
 
 def pile_of(zone: Value) -> Value:
+    if isinstance(zone.type, t.DestinationType):
+        return Value(zone.code, t.ZONE)
     return Value(zone.code, t.PILE) if isinstance(zone.type, InPlayType) else zone
 
 
@@ -30,6 +32,10 @@ def take_records(f: Emitter, zone: Value, positions: Value) -> Value:
 
 def admit(f: Emitter, zone: Value, arriving: Value | None = None) -> None:
     """Give each card that has entered a zone its record: the one it came with, or a new one."""
+    if isinstance(zone.type, t.DestinationType):
+        addresses = f.layout.addresses(zone.type.in_play)
+        with f.block(f"if {is_among(f, Value(zone.code, t.INT), addresses)}"):
+            admit(f, Value(zone.code, zone.type.in_play), arriving)
     if not isinstance(typ := zone.type, InPlayType):
         return
     records = ListBuilder(f)
