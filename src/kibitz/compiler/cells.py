@@ -88,6 +88,7 @@ RANGE_CELLS = 3  # In a game of few cards, a range is the widest value.
 # What a game's entry point can be asked to do.
 NEW_GAME, LIST_MOVES, SUBMIT, PLAY_OUT, VIEW_KEY, GUESS, ESTIMATE, PLAY_GAMES, GROUNDWORK = range(9)
 ALLIES = 9  # It returns the seats on a seat's team as bits, with that seat's own.
+FIND_RECORD = 10  # It returns the address of the dataclass that a part of a move names, or 0.
 AT_RANDOM = -1  # in place of a move, for SUBMIT
 
 # Card events, as in the engine. An event is a head, and then two cells for each of its cards: the

@@ -109,6 +109,8 @@ class Machine:
             raise CompileError(*outcome.args)
         self._program, (self._entry, entry_address) = outcome
         self.layout = layout = self._program.layout
+        self.options = options
+        self.frames, self.questions = self._program.frames, self._program.findings.questions
         # Most of this memory is never touched. NumPy would ask for huge pages, and zero them all.
         cells = layout.first_constant + len(layout.constants)
         pages = mmap.mmap(-1, 8 * cells, access=mmap.ACCESS_COPY)

@@ -21,7 +21,7 @@ from kibitz.compiler.machine import Machine
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.run.variant import Variant
-from support import BALLOON_POST, EXAMPLES, HEARTS, LOOKOUTS, MARKET, SMUGGLERS
+from support import AMBUSH, BALLOON_POST, EXAMPLES, HEARTS, LOOKOUTS, MARKET, RIVER_FAIR, SMUGGLERS
 
 pytestmark = pytest.mark.exhaustive
 
@@ -139,6 +139,8 @@ def assert_no_secret_reaches_the_policy(play):
         SMUGGLERS,
         BALLOON_POST,
         LOOKOUTS,
+        AMBUSH,
+        RIVER_FAIR,
     ],
     ids=lambda game: game.rpartition("/")[2],
 )
@@ -150,6 +152,31 @@ def test_cards_shown_to_one_seat_or_moved_unseen_reach_no_other(game_file):
     assert_no_secret_reaches_the_policy(
         SelfPlay(game_file(EYES_SHUT, head="players=3, cards=STANDARD_DECK"))
     )
+
+
+PENNIES = """
+    points: PerSeat[int] = public()
+    async def start(self):
+        for _ in range(8):
+            first = await self.choose(0, ["heads", "tails"])
+            {shown}
+            second = await self.choose(1, ["heads", "tails"])
+            self.points[first == second] += 1
+        self.end("time")
+    def score(self, seat):
+        return self.points[seat]
+"""
+
+
+def test_a_choice_that_a_coroutine_keeps_is_a_secret_though_every_field_is_public(game_file):
+    play = SelfPlay(game_file(PENNIES.format(shown="pass"), head="players=2"))
+    assert not play.net.tables.is_open
+    assert_no_secret_reaches_the_policy(play)
+
+
+def test_a_game_whose_choices_are_all_told_has_no_secrets(game_file):
+    told = PENNIES.format(shown="self.say(f'It is {first}.')")
+    assert SelfPlay(game_file(told, head="players=2")).net.tables.is_open
 
 
 def test_a_history_that_was_read_in_pieces_is_the_one_read_whole():

@@ -19,7 +19,7 @@ from kibitz.bots.learn.features.history import (
     new_history,
     read_facts,
 )
-from kibitz.bots.learn.features.moves import list_card_rows, list_move_rows
+from kibitz.bots.learn.features.moves import list_card_rows, list_detail_rows, list_move_rows
 from kibitz.bots.learn.features.peeking import MOST_MOVES, list_outcome_rows, load_standings
 from kibitz.bots.learn.features.positions import Inputs, list_features, new_inputs
 from kibitz.bots.learn.features.relations import load_contexts
@@ -103,7 +103,7 @@ def new_network(tables: t.FeatureTables, weights: Matrix, positions: int = 1) ->
 def start_game(m: Memory, net: Network) -> None:
     m[c.EVENT_LOG] = net.tables.event_log
     run_game(m, c.NEW_GAME, 0, 0)
-    net.counts[WORK] += 2 * _STEP_WORK + net.tables.cells
+    net.counts[WORK] += 2 * _STEP_WORK + m[c.STATE_SIZE]
     clear_history(m, net.tables, net.history)
     _note_step(m, net, 0)
 
@@ -145,7 +145,7 @@ def read_position(m: Memory, net: Network, seat: int, at: int) -> None:
 def evaluate_position(m: Memory, net: Network, seat: int, at: int) -> None:
     """Work out every seat's values. Call `read_position` first."""
     load_standings(m, net.tables)
-    net.counts[WORK] += net.tables.cells  # A large state has long piles to read, and slow rules.
+    net.counts[WORK] += m[c.STATE_SIZE]  # A large state has long piles to read, and slow rules.
     total = net.layers[at + SUM] + net.weights[VALUE_BIAS]
     net.layers[at + VALUE_SUM] = total = total + sum_features(m, net, seat, t.HIDDEN)
     net.layers[at + VALUE_IN] = relu(total)
@@ -190,11 +190,15 @@ def weigh_moves(m: Memory, net: Network, seat: int, count: int, at: int) -> None
     peeks = tables.outcome_block >= 0 and count <= MOST_MOVES and m[c.THEN] == 0
     if peeks:
         load_standings(m, tables)
-        counts[WORK] += count * (_STEP_WORK * (1 + tables.has_standings) + tables.cells // 8)
+        counts[WORK] += count * (_STEP_WORK * (1 + tables.has_standings) + m[c.STATE_SIZE] // 8)
+    site = 1 + t.site_of(m, tables, m[c.STACK]) if m[c.STACK] else 0
     for move in range(count):
         first, logit, address = end, 0.0, tables.moves + move * tables.move_width
-        end = list_move_rows(m, tables, seat, address, rows, end)
-        end = list_card_rows(m, tables, address, net.inputs.cards, places, rows, end)
+        verb = tables.answers[site, m[address]]
+        end = list_move_rows(m, tables, seat, verb, address, rows, end)
+        end = list_card_rows(m, tables, verb, address, net.inputs.cards, places, rows, end)
+        if tables.verbs[verb, t.END_DETAIL] > tables.verbs[verb, t.FIRST_DETAIL]:
+            end = list_detail_rows(m, tables, seat, verb, address, net.inputs.found, rows, end)
         if peeks:
             end = list_outcome_rows(m, tables, seat, move, rows, end)
         for entry in range(first, end):

@@ -63,7 +63,7 @@ _HEAD = "\n".join(["import math", "", *(f"from {module} import *" for module in 
 _TAIL = """\
 hooks = Hooks(
     set_up, list_candidates, draw_move, is_legal, apply, lapse_check, resume, score,
-    estimate, guess, view_key, allies, tidy_heap, carry_on
+    estimate, guess, view_key, allies, tidy_heap, carry_on, find_record
 )
 pointer = MemoryAt({words}, {copies})
 entry = make_driver(hooks, {config}, pointer)
@@ -101,6 +101,7 @@ class Program(Specialiser):
         self._hook("guess(m, seat)", self._guess)
         self._hook("view_key(m, seat)", self._view_key, read_only=True)
         self._hook("allies(m, seat)", self._allies, read_only=True)
+        self._hook("find_record(m, seat, move, at)", self._find_record, read_only=True)
         self._hook("tidy_heap(m)", self._tidy_heap)
         last_resorts = sum(1 << v.number for v in spec.move_types if v.last_resort)
         addresses = layout.sealed, layout.initial_state, layout.moves, layout.arena
@@ -229,6 +230,19 @@ class Program(Specialiser):
                 with f.block(f"{'elif' if number else 'if'} m[frame] // {SITES} == {number}"):
                     f.store(str(c.RESULT), run_frame(f, coroutine, "frame"))
         f.emit(f"if m[{c.OVER}]: m[{c.STACK}], m[{c.HEAP_TOUCHED}] = 0, 1")
+
+    def _find_record(self, f: Emitter) -> None:
+        """`at` is where the part lies in the move's row. A constant is numbered, and gives 0."""
+        for verb in (one for one in self._spec.move_types if one.names_records):
+            f.blame(verb.method)
+            with f.block(f"if m[move] == {verb.number}"):
+                values, at = _load_parts(f, verb, "move + 1"), 1
+                for index, part in enumerate(verb.parts):
+                    if part.record:
+                        with f.block(f"if at == {at}"):
+                            record = argument(f, part, values[index], values[:index])
+                            f.emit(f"return {record.code if record.type == part.record else 0}")
+                    at += self.layout.width(part.type)
 
     def _tidy_heap(self, f: Emitter) -> None:
         self.sources += emit_tidying(f)

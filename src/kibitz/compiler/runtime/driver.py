@@ -38,6 +38,7 @@ class Hooks(NamedTuple):
     allies: Callable[[Memory, int], int]
     tidy_heap: Callable[[Memory], object]
     carry_on: Callable[[Memory], object]
+    find_record: Callable[[Memory, int, int, int], int]
 
 
 class DriverConfig(NamedTuple):
@@ -76,6 +77,7 @@ def make_driver(
         allies,
         tidy_heap,
         carry_on,
+        find_record,
     ) = hooks
     move_width, sealed, initial_state, moves, arena, last_resorts = config[:6]
     tracks_changes, uses_fuel, has_teams, has_heap, has_coroutines, passing = config[6:]
@@ -210,6 +212,8 @@ def make_driver(
         m[c.MOVES_MADE] += 1
         ensure(m, m[c.MOVES_MADE] | m[c.CANCEL] <= limits.MOVES, c.ENDLESS)
         copy_cells(m, sealed + seat * move_width, moves + index * move_width, move_width)
+        if passing >= 0 and m[sealed + seat * move_width] == passing:
+            m[c.TOTAL_MOVES] -= 1  # A pass adds nothing to the length of a game.
         m[c.WAITING] &= ~(1 << seat)
         if m[c.WAITING]:
             return
@@ -279,6 +283,9 @@ def make_driver(
             return view_key(m, a)
         if operation == c.ALLIES:
             return team_of(m, a)
+        if operation == c.FIND_RECORD:
+            reset_call(m)
+            return find_record(m, a % limits.PLAYERS, b, a // limits.PLAYERS)
         if operation == c.SUBMIT:
             return play(m, a, b, 1)
         if operation == c.PLAY_OUT:

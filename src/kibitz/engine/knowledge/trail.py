@@ -58,17 +58,22 @@ class Milestone(NamedTuple):
 
 
 class TrailStep(NamedTuple):
-    moves: tuple[tuple[int, tuple[Move, ...]], ...]  # each mover, and its announced clauses
+    moves: tuple[tuple[int, tuple[Move, ...]], ...]  # each mover, and the clauses that are known
     values: tuple[object, ...]
     sightings: tuple[Sighting, ...]
 
 
 def step_seen_by(viewer: int, milestone: Milestone, events: Iterable[CardEvent]) -> TrailStep:
     moves = tuple(
-        (seat, tuple(clause for clause in move.clauses if clause.type.announced))
+        (seat, tuple(one for one in move.clauses if _is_noted(one, is_own=seat == viewer)))
         for seat, move in milestone.moves
     )
     return TrailStep(moves, milestone.values, tuple(_sightings(1 << viewer, events)))
+
+
+def _is_noted(clause: Move, *, is_own: bool) -> bool:
+    """A seat also keeps its own answers to choices, which an effect may not have acted on yet."""
+    return clause.type.announced or (is_own and clause.type.is_built_in)
 
 
 def _sightings(viewer: int, events: Iterable[CardEvent]) -> Iterator[Sighting]:

@@ -17,13 +17,15 @@ from kibitz.engine.knowledge.trail import CLUED_POSITIONS, EVERY_POSITION, EVERY
 @kernel
 def gather_facts(m: Memory, tables: t.FeatureTables, history: h.History, movers: int) -> int:
     """List what has happened since the last decision, and return where the list ends."""
+    if tables.passing >= 0:
+        movers = _without_passes(m, tables, movers)
     end = _add_fact(m, tables.facts, h.STEP, movers, 0, 0, 0)
     while movers:
         seat, movers = lowest_bit(movers), clear_lowest(movers)
         move = tables.sealed + seat * tables.move_width
         for index in range(tables.verbs[m[move], t.FIRST], tables.verbs[m[move], t.END]):
             clause = tables.verb_clauses[index, t.CLAUSE]
-            if tables.clauses[clause, t.ANNOUNCED]:
+            if tables.clauses[clause, t.KNOWN_TO] != t.NOBODY:
                 width = tables.clauses[clause, t.WIDTH]
                 copy_cells(m, end + h.HEAD, move + tables.verb_clauses[index, t.OFFSET], width)
                 end = _add_fact(m, end, h.CLAUSE, seat, clause, 0, width)
@@ -32,6 +34,17 @@ def gather_facts(m: Memory, tables: t.FeatureTables, history: h.History, movers:
         if cell != history.values[index]:
             end = _add_fact(m, end, h.VALUE, index, cell, 0, 0)
     return _gather_sightings(m, tables, end)
+
+
+@inlined
+def _without_passes(m: Memory, tables: t.FeatureTables, movers: int) -> int:
+    """Of the seats that could react, only one moved. The driver has made the others pass."""
+    left, rest = movers, movers
+    while rest:
+        seat, rest = lowest_bit(rest), clear_lowest(rest)
+        if m[tables.sealed + seat * tables.move_width] == tables.passing:
+            left ^= 1 << seat
+    return left if left else movers & -movers
 
 
 @inlined

@@ -116,6 +116,8 @@ def read_facts(
             elif kind == VALUE:
                 _impress(weights, history, seat, _change_row(m, tables, seat, movers, one, other))
             elif kind == CLAUSE:
+                if seat != one and tables.clauses[other, t.KNOWN_TO] == t.MOVER:
+                    continue
                 rows = history.clause_rows
                 block = tables.announced_block + t.relative(m, seat, one) * tables.clause_rows
                 for entry in range(list_clause_rows(m, tables, seat, other, first + HEAD, rows, 0)):

@@ -41,7 +41,7 @@ def tracked_table(places: Places) -> Cells:
 
 
 def announced_block(places: Places, clause_rows: int) -> int:
-    rows = clause_rows * any(clause.announced for clause in places.spec.clauses)
+    rows = clause_rows * any(one.announced or one.is_built_in for one in places.spec.clauses)
     first = places.blocks.rows
     for seat in range(places.players):
         places.blocks.add(("announced", seat), plain_rows(rows), "announced", _HISTORY_SCALE)

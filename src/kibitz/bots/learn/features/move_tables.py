@@ -2,11 +2,14 @@
 
 import itertools
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from kibitz.bots.learn.features import tables as t
 from kibitz.bots.learn.features.blocks import as_table, count_rows, plain_rows
+from kibitz.bots.learn.features.coders import Traits
+from kibitz.bots.learn.features.move_details import Answer, Details
 from kibitz.bots.learn.features.peeking import OUTCOMES
 from kibitz.bots.learn.features.places import NUMBER, Places, mean
 from kibitz.compiler.machine import Cells
@@ -23,29 +26,43 @@ def _scalars(verb: MoveType) -> list[tuple[str, ValueType]]:
     return [one for part in verb.parts for one in part.scalars]
 
 
-def clause_tables(places: Places) -> tuple[Cells, Cells]:
+def _clauses(places: Places, answers: Sequence[Answer]) -> list[tuple[MoveType, int | None]]:
+    """The game's clauses, and then a copy of a built-in one for each site that it answers."""
+    own: list[tuple[MoveType, int | None]] = [(clause, None) for clause in places.spec.clauses]
+    return own + [(answer.verb.clauses[0], answer.site) for answer in answers]
+
+
+def _block(
+    places: Places, key: tuple[object, ...], site: int | None, traits: Traits, scale: float = 1
+) -> int:
+    """The copies of a clause learn from each other."""
+    own, family = (key, None) if site is None else ((*key, site), (*key, "any site"))
+    return places.blocks.add(own, traits, family, scale, is_input=False)
+
+
+def clause_tables(places: Places, answers: Sequence[Answer]) -> tuple[Cells, Cells]:
     cells = defaultdict[int, list[list[int]]](list)  # the survey's parts, by clause
     for verb, rows in sorted(places.survey.moves.items()):
         for number, first, end in places.layout.clause_cells[verb]:
             cells[number] += [row[first:end] for row in rows]
     clauses, parts = [], list[list[int]]()
-    for clause in places.spec.clauses:
+    for clause, site in _clauses(places, answers):
         first_part, offset = len(parts), 0
         for name, typ in _scalars(clause):
             seen = [row[offset] for row in cells[clause.number]]
             coder = places.coders.of(typ, seen or [0, 9], skips_usual=False)
-            key = "part", clause.number, name
-            parts.append(
-                [offset, coder.number, places.blocks.add(key, coder.traits, is_input=False)]
-            )
+            block = _block(places, ("part", clause.number, name), site, coder.traits)
+            parts.append([offset, coder.number, block])
             offset += places.layout.width(typ)
-        row = places.blocks.add(("clause", clause.number), plain_rows(1), is_input=False)
-        clauses.append([first_part, len(parts), row, offset, clause.announced])
+        row = _block(places, ("clause", clause.number), site, plain_rows(1))
+        known_to = t.ALL if clause.announced else t.MOVER if clause.is_built_in else t.NOBODY
+        clauses.append([first_part, len(parts), row, offset, known_to])
     return as_table(clauses, 5), as_table(parts, 3)
 
 
-def verb_tables(places: Places) -> tuple[Cells, Cells]:
-    verbs, verb_clauses = [], list[tuple[int, int]]()
+def verb_tables(places: Places, answers: Sequence[Answer]) -> tuple[Cells, Cells, Cells]:
+    """The verbs, their clauses and their details."""
+    verbs, verb_clauses, details = [], list[tuple[int, int]](), Details(places)
     for verb, spans in zip(places.spec.move_types, places.layout.clause_cells, strict=True):
         first, row, combinations = len(verb_clauses), -1, -1
         verb_clauses += [(clause, offset) for clause, offset, _ in spans]
@@ -54,8 +71,24 @@ def verb_tables(places: Places) -> tuple[Cells, Cells]:
         if len(_scalars(verb)) > 1:
             rows = plain_rows(t.COMBINATION_ROWS)
             combinations = places.blocks.add("combinations", rows, is_input=False)
-        verbs.append([first, len(verb_clauses), row, combinations])
-    return as_table(verbs, 4), as_table(verb_clauses, 2)
+        first_detail = len(details.rows)
+        if not verb.is_built_in:
+            details.add(verb)
+        verbs.append([first, len(verb_clauses), row, combinations, first_detail, len(details.rows)])
+    for clause, answer in enumerate(answers, len(places.spec.clauses)):
+        first, first_detail = len(verb_clauses), len(details.rows)
+        verb_clauses.append((clause, 1))
+        details.add(answer.verb, answer)
+        verbs.append([first, first + 1, -1, -1, first_detail, len(details.rows)])
+    return as_table(verbs, 6), as_table(verb_clauses, 2), as_table(details.rows, 8)
+
+
+def answer_table(places: Places, answers: Sequence[Answer]) -> Cells:
+    verbs = len(places.spec.move_types)
+    table = np.tile(np.arange(verbs, dtype=np.int64), (1 + len(places.machine.frames), 1))
+    for row, answer in enumerate(answers, verbs):
+        table[1 + answer.site, answer.verb.number] = row
+    return table
 
 
 def context_tables(places: Places) -> list[list[tuple[int, int]]]:
@@ -85,22 +118,22 @@ def _context_table(places: Places, viewer: int) -> list[tuple[int, int]]:
     return [(kind, zone) for _, kind, zone in found[:_MOST_CONTEXTS]]
 
 
-def related_blocks(places: Places, count: int) -> Cells:
+def related_blocks(places: Places, answers: Sequence[Answer], count: int) -> Cells:
     traits = count_rows(count, t.MOST_RELATED)
     blocks = [
-        places.blocks.add(("related", clause.number, name), traits, scale=0.5, is_input=False)
+        _block(places, ("related", clause.number, name), site, traits, 0.5)
         if isinstance(typ, CardType)
         else -1
-        for clause in places.spec.clauses
+        for clause, site in _clauses(places, answers)
         for name, typ in _scalars(clause)
     ]
     return np.array(blocks, np.int64)
 
 
-def outcome_block(places: Places) -> tuple[int, int]:
+def outcome_block(places: Places, *, has_secrets: bool) -> tuple[int, int]:
     """The block for what a move leads to, and the coder of a gain."""
     is_public = all(f.visibility is Visibility.PUBLIC for f in places.spec.fields.values())
-    if not (
+    if has_secrets or not (
         is_public and (places.survey.has_standings or mean(places.survey.choices) < _FEW_MOVES)
     ):
         return -1, 0

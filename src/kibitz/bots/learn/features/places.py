@@ -7,20 +7,28 @@ from typing import NamedTuple
 from kibitz.bots.learn.features.blocks import Blocks
 from kibitz.bots.learn.features.coders import Coder, Coders, Traits
 from kibitz.bots.learn.features.relations import relation_masks
+from kibitz.bots.learn.features.shapes import Shape, Shapes
 from kibitz.bots.learn.features.survey import Survey
 from kibitz.compiler import cells as c
 from kibitz.compiler.machine import Machine
 from kibitz.engine.components.seats import is_among
 from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.model.fields import Field, Visibility
-from kibitz.engine.model.types import IntType, ListType, ValueType, ZoneType
+from kibitz.engine.model.types import (
+    CollectionType,
+    InPlayType,
+    IntType,
+    ListType,
+    ValueType,
+    ZoneType,
+)
 
 MOST_CELLS = 600  # of one field that are read
 NUMBER = IntType()
 
 
 class Place(NamedTuple):
-    """One zone, value or list of values in a field."""
+    """One zone, value, list of values or nested value in a field."""
 
     field: Field
     path: tuple[tuple[int, bool], ...]  # each index that leads to it, and whether that is a seat
@@ -49,11 +57,11 @@ class Places:
         self.spec, self.players = machine.layout.spec, survey.players
         self.blocks = Blocks(fixed_rows)
         self.coders = Coders(self.layout, self.players)
+        self.shapes = Shapes(machine, self.coders)
+        self._shapes: dict[str, Shape] = {}
         self._made: dict[Hashable, Coder] = {}
         self.by_field = {
             name: list(_places(machine, self.players, field))[:MOST_CELLS]
-            if not field.is_nested
-            else []
             for name, field in self.spec.fields.items()
         }
         self.every = [place for each in self.by_field.values() for place in each]
@@ -73,6 +81,25 @@ class Places:
             else:
                 cells += values.tolist()
         return self.coder(name, typ.item if isinstance(typ, ListType) else typ, cells)
+
+    def shape(self, place: Place) -> Shape:
+        """That of a nested field, or of one seat's part of it."""
+        if place.field.name not in self._shapes:
+            typ = self.nested_value(place)[1]
+            self._shapes[place.field.name] = self.shapes.shape(typ, self.samples(place.field))
+        return self._shapes[place.field.name]
+
+    def nested_value(self, place: Place) -> tuple[int, ValueType]:
+        """Its cell and its type. The last cell of an InPlay points to its records."""
+        if isinstance(typ := place.type, InPlayType):
+            return place.address + self.layout.size(typ) - 1, CollectionType(typ.record, tuple)
+        return place.address, typ
+
+    def samples(self, field: Field) -> Iterator[tuple[int, int]]:
+        """Put each position of the survey in the machine, and yield addresses and viewers."""
+        for number in self.survey.visit():
+            for place in self.by_field[field.name]:
+                yield self.nested_value(place)[0], number % self.players
 
     def coder(self, key: Hashable, typ: ValueType, cells: Sequence[int]) -> Coder:
         if key not in self._made:
@@ -115,7 +142,8 @@ def _places(machine: Machine, players: int, field: Field) -> Iterator[Place]:
         else:
             yield Place(field, path, address, typ, viewers[path[0][0] if field.per_seat else 0])
 
-    return within((), layout.fields[field.name], field.type)
+    typ = layout.field_types[field.name] if field.is_nested else field.type
+    return within((), layout.fields[field.name], typ)
 
 
 def mean(numbers: Sequence[int]) -> float:

@@ -35,7 +35,9 @@ def slot_runs(places: Places, viewer: int) -> list[list[list[int]]]:
 def most_inputs(places: Places, slot: Sequence[int]) -> int:
     if slot[t.KIND] in (t.HAND, t.PILE, t.REMEMBERED, t.CLUE):
         return len(places.layout.card_ids) + places.layout.words
-    most = {t.ITEMS: slot[t.DETAIL], t.SEATS: limits.PLAYERS, t.PAIRS: places.mutual}
+    if slot[t.KIND] in (t.ITEMS, t.NESTED):
+        return slot[t.DETAIL]
+    most = {t.SITES: t.MOST_SITES, t.SEATS: limits.PLAYERS, t.PAIRS: places.mutual}
     return most.get(slot[t.KIND], 1)
 
 
@@ -43,12 +45,17 @@ def _header_slots(places: Places, viewer: int) -> list[list[int]]:
     add, seats = places.blocks.add, plain_rows(places.players)
     lengths = places.survey.lengths
     clock = places.coder("clock", NUMBER, [n * k // 4 for n in lengths for k in range(5)])
-    return [
+    slots = [
         [t.CONSTANT, 0, add("seat", seats) + viewer, 0, 0],
         [t.SEATS, c.ASKED, add("asked", seats, scale=0.5), 0, 0],
         [t.BITS, c.VERBS, add("verbs", plain_rows(len(places.spec.move_types)), scale=0.5), 0, 0],
         [t.CLOCK, 0, add("clock", clock.traits, scale=0.5), clock.number, 0],
     ]
+    if sites := len(
+        places.machine.frames
+    ):  # The innermost has the first rows, and the rest follow.
+        slots.append([t.SITES, c.STACK, add("sites", plain_rows(2 * sites)), 0, 0])
+    return slots
 
 
 def _visible_slots(places: Places, place: Place, viewer: int) -> Iterator[list[int]]:
@@ -65,6 +72,8 @@ def _visible_slots(places: Places, place: Place, viewer: int) -> Iterator[list[i
             yield [t.REMEMBERED, 0, block, 0, places.zone_numbers[place.address]]
         if place.faces_outwards:
             yield from _clue_slots(places, place, viewer)
+        if place.field.in_play:
+            yield _nested_slot(places, "in play", place, viewer)
     elif place.is_visible_to(viewer):
         yield from _value_slots(places, "seen", place, viewer)
         is_race = place.field.visibility is Visibility.PUBLIC and places.players > 1
@@ -145,8 +154,17 @@ def _zone_slots(places: Places, role: str, place: Place, viewer: int) -> Iterato
             yield [t.PILE_CARD, place.address, block, 0, depth]
 
 
+def _nested_slot(places: Places, role: str, place: Place, viewer: int) -> list[int]:
+    shape = places.shape(place)
+    block = places.block(role, place, viewer, shape.traits, shape.scale)
+    return [t.NESTED, places.nested_value(place)[0], block, shape.root, shape.most]
+
+
 def _value_slots(places: Places, role: str, place: Place, viewer: int) -> Iterator[list[int]]:
     name, survey, typ = place.field.name, places.survey, place.type
+    if place.field.is_nested:
+        yield _nested_slot(places, role, place, viewer)
+        return
     if not isinstance(typ, ListType):
         coder = places.value_coder(place)
         block = places.block(role, place, viewer, coder.traits)

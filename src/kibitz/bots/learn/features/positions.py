@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from kibitz.bots.learn.features import tables as t
 from kibitz.bots.learn.features.clues import list_clue
 from kibitz.bots.learn.features.history import STEPS, History
+from kibitz.bots.learn.features.nested import COLUMNS, MOST_FOUND, list_nested_rows
 from kibitz.bots.learn.features.relations import count_pairs, load_zone
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, clear_lowest, lowest_bit, popcount
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
+from kibitz.compiler.runtime.call_stack import CALLER
 from kibitz.engine import limits
 
 
@@ -23,11 +25,13 @@ class Inputs(NamedTuple):
     counts: NDArray[np.float32]
     tally: Cells  # zeros, with which to count the cards in a pile
     cards: Cells  # room for the bits of several zones
+    found: Cells  # room for the things in a nested value
 
 
 def new_inputs(room: int) -> Inputs:
     tally, cards = np.zeros(limits.CARDS, np.int64), np.zeros(limits.CARDS, np.int64)
-    return Inputs(np.zeros(room, np.int64), np.zeros(room, np.float32), tally, cards)
+    found = np.empty((MOST_FOUND, COLUMNS), np.int64)
+    return Inputs(np.zeros(room, np.int64), np.zeros(room, np.float32), tally, cards, found)
 
 
 @kernel
@@ -81,6 +85,18 @@ def list_features(
                 bit, bits = lowest_bit(bits), clear_lowest(bits)
                 bit = t.relative(m, viewer, bit) if kind == t.SEATS else bit
                 end = _add(inputs, end, block + bit, 1)
+        elif kind == t.NESTED:
+            first = end
+            end = list_nested_rows(
+                m, tables, coder, address, viewer, block, inputs.found, detail, inputs.rows, end
+            )
+            for entry in range(first, end):
+                inputs.counts[entry] = 1
+        elif kind == t.SITES:
+            frame, first = m[address], end
+            while frame != 0 and end < first + t.MOST_SITES:
+                site = t.site_of(m, tables, frame) + len(tables.sites) * int(end > first)
+                end, frame = _add(inputs, end, block + site, 1), m[frame + CALLER]
         elif kind != t.LAST_ITEM or m[address] > 0:
             cell = _derived_value(m, tables, history, kind, address, detail)
             end = _add_value(m, tables, inputs, end, viewer, block, coder, cell)

@@ -2,11 +2,13 @@
 
 import functools
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import mix64
 from kibitz.compiler.machine import Cells, Machine
 from kibitz.engine.errors import RulesError
 
@@ -26,6 +28,7 @@ class Survey:
         self.standings: list[list[int]] = []  # of unfinished games
         self.moves: dict[int, list[list[int]]] = defaultdict(list)  # rows, by verb
         self.choices: list[int] = []  # the number of legal moves in each position
+        self._whole_states: list[Cells] = []  # with their heaps, if nested values will be read
         self._sizes: dict[tuple[int, ...], list[int]] = {}
         m[c.CHANCE], m[c.MOVE_RNG], m[c.EVENT_LOG] = 1, 2, 0
         self._play_whole_games()
@@ -39,6 +42,17 @@ class Survey:
     def cells(self, address: int) -> Cells:
         """What one cell held in each position."""
         return self._states[:, address - c.STATE]
+
+    def visit(self, site: int | None = None) -> Iterator[int]:
+        """Put each position in the machine, or each that waits at a site, and yield its number.
+
+        They come in a mixed order, so that the first few are a fair sample.
+        """
+        m, states = self._machine.memory, self._whole_states
+        for number in sorted(range(len(states)), key=mix64):
+            self._machine.restore(states[number])
+            if site is None or (m[c.STACK] and m[m[c.STACK]] == site):
+                yield number
 
     def zone_sizes(self, addresses: tuple[int, ...]) -> list[int]:
         """How many cards these zones held in each position."""
@@ -85,6 +99,10 @@ class Survey:
 
     def _note_position(self) -> None:
         machine, m = self._machine, self._machine.memory
+        if machine.layout.has_heap or any(
+            verb.names_records for verb in machine.layout.spec.clauses
+        ):
+            self._whole_states.append(machine.state.copy())
         rows = machine.legal(int(m[c.WAITING]).bit_length() - 1)
         self.choices.append(len(rows))
         for row in rows[::-1][:: 1 + len(rows) // _MOVES_KEPT].tolist():

@@ -31,7 +31,9 @@ KIND, ADDRESS, BLOCK, CODER, DETAIL = range(5)
     PAIRS,
     UNSEEN,
     CLUE,
-) = range(16)
+    NESTED,
+    SITES,
+) = range(18)
 # Each viewer has three runs of slots: what it sees, the rest of the state, and again the secrets
 # that `guess` fills in, with rows that say how likely each value is.
 VISIBLE, HIDDEN, GUESSED = range(3)
@@ -45,9 +47,15 @@ NUMBER, SEAT, CARD, CHOICE, CARD_SET = range(5)
 ZONE_ADDRESS, ORDERED, VIEWERS, FIRST_CLUE = range(4)
 BELIEF, LEFT, ENTERED = range(3)  # the columns of `zone_blocks`, which are -1 if there is no block
 TRACKED_ADDRESS, TRACKED_CODER, TRACKED_BLOCK, TRACKED_OWNER = range(4)
-FIRST, END, VERB_ROW, COMBINATIONS = range(4)  # the columns of `verbs`
+FIRST, END, VERB_ROW, COMBINATIONS, FIRST_DETAIL, END_DETAIL = range(6)  # the columns of `verbs`
 CLAUSE, OFFSET = range(2)  # the columns of `verb_clauses`
-FIRST_PART, END_PART, CLAUSE_ROW, WIDTH, ANNOUNCED = range(5)  # the columns of `clauses`
+FIRST_PART, END_PART, CLAUSE_ROW, WIDTH, KNOWN_TO = range(5)  # the columns of `clauses`
+NOBODY, ALL, MOVER = range(3)  # whose history a clause enters
+# The columns of `details`. If a part is an index, OPTIONS is where its frame keeps the list. If it
+# is looked up, TABLE is the cell of a dict or a set, and each seat's is SEAT_STRIDE from the last.
+AT, OPTIONS, OPTION_WIDTH, TABLE, SEAT_STRIDE, TABLE_SHAPE, SHAPE, DETAIL_BLOCK = range(8)
+ASK_THE_RULES = -1  # in OPTIONS, for a part that is a dataclass
+DETAIL_ROWS, MOST_SITES = 24, 8  # how much of an option, and of the stack, is read
 PART_OFFSET, PART_CODER, PART_BLOCK = range(3)
 MOST_RELATED, MOST_PAIRS = 3, 12  # Higher counts share a row with these.
 COMBINATION_ROWS = 512  # Whole moves of several parts are hashed into this many rows.
@@ -65,6 +73,13 @@ class FeatureTables(NamedTuple):
     zone_blocks: Cells  # for each viewer, a row for each zone
     tracked: Cells  # the public values whose changes are history
     secrets: Cells  # runs of cells that `guess` fills: first, end and viewers
+    nested_secrets: Cells  # each cell that points to one, and its viewers
+    first_pointers: Cells  # the cells of the heap, before set-up, that point within those
+    shapes: Cells
+    labels: Cells
+    sites: Cells  # the number of each place where a coroutine can wait
+    answers: Cells  # for no site and then for each, the row of `verbs` that stands for each verb
+    details: Cells
     verbs: Cells
     verb_clauses: Cells
     clauses: Cells
@@ -82,6 +97,7 @@ class FeatureTables(NamedTuple):
     clause_rows: int
     announced_block: int  # a copy of the clauses' rows for each seat that might announce one
     mover_block: int
+    passing: int  # the verb that declines to react, or -1
     most_inputs: int  # of one position
     most_move_rows: int  # of one move
     has_standings: bool  # whether an unfinished game has an estimate or a score
@@ -96,12 +112,21 @@ class FeatureTables(NamedTuple):
     scratch: int
     event_log: int
     facts: int
+    heap: int
 
 
 @inlined
 def relative(m: Memory, viewer: int, seat: int) -> int:
     """How many places a seat is to the viewer's left."""
     return seat - viewer if seat >= viewer else seat - viewer + int(m[c.PLAYERS])
+
+
+@inlined
+def site_of(m: Memory, tables: FeatureTables, frame: int) -> int:
+    site = 0
+    while site < len(tables.sites) - 1 and tables.sites[site] != m[frame]:
+        site += 1
+    return site
 
 
 @inlined

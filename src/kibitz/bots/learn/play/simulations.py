@@ -90,8 +90,9 @@ def _seal_other_moves(m: Memory, net: n.Network, look: Lookahead, seat: int) -> 
     while others:
         other, others = lowest_bit(others), clear_lowest(others)
         count, net.counts[n.INPUTS] = n.list_moves(m, net, other), 0
-        n.read_position(m, net, other, 0)
-        n.weigh_moves(m, net, other, count, 0)
+        if count > 1:
+            n.read_position(m, net, other, 0)
+            n.weigh_moves(m, net, other, count, 0)
         move = tables.moves + n.draw_move(m, net, count) * tables.move_width
         for cell in range(tables.move_width):
             look.sealed[other, cell] = m[move + cell]

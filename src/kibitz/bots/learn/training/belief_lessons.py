@@ -10,7 +10,14 @@ from kibitz.bots.learn.features import tables as t
 from kibitz.bots.learn.portable_math import sigmoid
 from kibitz.bots.learn.training.gradients import LENGTH, Tape, add_gradient
 from kibitz.compiler import cells as c
-from kibitz.compiler.backend.intrinsics import Memory, copy_cells, nth_bit, popcount, run_game
+from kibitz.compiler.backend.intrinsics import (
+    Memory,
+    copy_cells,
+    ensure,
+    nth_bit,
+    popcount,
+    run_game,
+)
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.backend.vectors import dot
 from kibitz.compiler.runtime.game import random_below
@@ -56,6 +63,8 @@ def learn_from_guess(m: Memory, net: n.Network, tape: Tape, seat: int, weight: f
         start, end = tables.secrets[run, 0], tables.secrets[run, 1]
         if not tables.secrets[run, 2] >> seat & 1:
             copy_cells(m, start, start + tables.cells, end - start)
+    if len(tables.nested_secrets):
+        _forget_nested_secrets(m, tables, seat)
     m[c.EVENT_LOG] = 0
     run_game(m, c.GUESS, seat, 0)
     gap = gap - n.sum_features(m, net, seat, t.GUESSED)
@@ -68,6 +77,23 @@ def learn_from_guess(m: Memory, net: n.Network, tape: Tape, seat: int, weight: f
         add_gradient(tape, net.inputs.rows[entry], policy * amount)
     net.counts[n.INPUTS] = first
     net.counts[n.WORK] += n.GUESS_WORK
+
+
+@kernel
+def _forget_nested_secrets(m: Memory, tables: t.FeatureTables, seat: int) -> None:
+    """Point each at its value from before set-up, in a copy of that heap at the end of this one."""
+    end, size = c.STATE + m[c.STATE_SIZE], c.STATE + m[c.STATE_SIZE + tables.cells] - tables.heap
+    ensure(m, end + size <= c.STATE + tables.cells, c.HEAP_FULL)
+    copy_cells(m, end, tables.heap + tables.cells, size)
+    shift, m[c.HEAP_TOUCHED] = end - tables.heap, 1
+    m[c.STATE_SIZE] += size
+    for index in range(len(tables.first_pointers)):
+        m[tables.first_pointers[index] + shift] += shift
+    for index in range(len(tables.nested_secrets)):
+        cell = tables.nested_secrets[index, 0]
+        if not tables.nested_secrets[index, 1] >> seat & 1:
+            first = m[cell + tables.cells]
+            m[cell] = first if first == c.NONE else first + shift
 
 
 @inlined
