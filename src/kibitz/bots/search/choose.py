@@ -1,5 +1,6 @@
 """Choosing a move by search, from an observation."""
 
+from kibitz.bots.search.doubtful_worlds import has_stand_ins
 from kibitz.bots.search.halving import SearchProblem, best_move
 from kibitz.bots.search.interpreted_search import InterpretedProblem
 from kibitz.bots.search.searcher import CompiledProblem, search_kernel, searcher_for
@@ -31,11 +32,15 @@ def can_learn(spec: GameSpec) -> bool:
 
 def problem_from(observation: Observation, simulations: int, chance: RandomSource) -> SearchProblem:
     spec = observation.view.spec
+    problem: SearchProblem
     if why_not_compiled(spec):
-        return InterpretedProblem(observation, chance)
-    searcher = searcher_for(spec, observation.players, observation.view.game.options)
-    searcher.observe(observation)
-    return CompiledProblem(searcher, simulations, chance)
+        problem = InterpretedProblem(observation, chance)
+    else:
+        searcher = searcher_for(spec, observation.players, observation.view.game.options)
+        searcher.observe(observation)
+        problem = CompiledProblem(searcher, simulations, chance)
+    problem.has_stand_ins = has_stand_ins(observation)
+    return problem
 
 
 def search(observation: Observation, simulations: int, chance: RandomSource) -> Move:

@@ -12,6 +12,7 @@ from kibitz.bots.search.evaluation import Evaluation
 from kibitz.compiler.backend.kernels import inlined
 from kibitz.engine import limits
 from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.errors import RulesError
 from kibitz.engine.model.moves import Move, MoveType
 
 Results = NDArray[np.float64]
@@ -37,6 +38,7 @@ class SearchProblem(ABC):
     chance: RandomSource
     seconds = 0.0  # the time spent so far, by a cost model that is the same on any machine
     evaluation: Evaluation
+    has_stand_ins = False  # See `doubtful_worlds`.
     cost_factor = 1  # The budget is divided by this where simulations are slow.
 
     @abstractmethod
@@ -71,6 +73,16 @@ def add_reward(results: Results, move: int, reward: float, variance: float) -> N
 
 
 def best_move(problem: SearchProblem, moves: Sequence[int], simulations: int) -> int:
+    """If the rules fail in a world that the bot had to make up, any move will do."""
+    try:
+        return _best_by_steps(problem, moves, simulations)
+    except RulesError:
+        if not problem.has_stand_ins:
+            raise
+        return moves[problem.chance.below(len(moves))]
+
+
+def _best_by_steps(problem: SearchProblem, moves: Sequence[int], simulations: int) -> int:
     """A move of several steps is chosen one step at a time.
 
     The cost is then the sum of the steps' choices, and not their product.

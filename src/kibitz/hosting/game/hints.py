@@ -18,6 +18,9 @@ _CACHE_SECONDS = 3  # A hint waits this long for a model that is being read from
 _CLEAR = 2  # Moves are told apart when they differ by this many standard errors.
 _LEARNING = "The bots are still learning this game, so they can't compare moves yet."
 _NOT_LEARNT = "The bots have not learnt this game, so they can't compare moves."
+_UNKNOWN = (
+    "What follows depends on a secret that the bots can't guess, so they can't compare moves."
+)
 
 
 class RatedMove(NamedTuple):
@@ -59,6 +62,8 @@ def give_hint(
     from kibitz.bots.learn.play.decision import appraise_moves
 
     appraisals = appraise_moves(model, seen, bot.level.simulations, bot.chance_for(seen))
+    if not appraisals:
+        return Hint(bot.choose_with(model, seen), note=_UNKNOWN)
     return compare(appraisals, for_points=config.spec.aim == "score")
 
 

@@ -16,10 +16,12 @@ from kibitz.bots.learn.model import Model, balance, sharpness
 from kibitz.bots.learn.network import Floats
 from kibitz.bots.learn.play.thinker import Thinker, thinker_for
 from kibitz.bots.search.choose import hidden_legality_error, problem_from
+from kibitz.bots.search.doubtful_worlds import cannot_imagine, has_stand_ins
 from kibitz.bots.search.halving import HEURISTIC_TOTAL
 from kibitz.bots.search.searcher import CompiledProblem
 from kibitz.compiler.machine import Cells
 from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.errors import RulesError
 from kibitz.engine.model.moves import Move
 from kibitz.engine.play.observation import Observation
 
@@ -55,7 +57,28 @@ def choose_move(
     looseness: float = 1.0,
     among: Collection[Move] | None = None,
 ) -> Choice:
-    """A `looseness` above 1 makes a bot more willing to make a move that is a little worse."""
+    """A `looseness` above 1 makes a bot more willing to make a move that is a little worse.
+
+    Where its imagined worlds can't be trusted, it goes by the policy alone.
+    """
+    for budget in (0,) if cannot_imagine(observation) else (simulations, 0):
+        try:
+            return _choose(model, observation, budget, chance, looseness, among)
+        except RulesError:
+            if not has_stand_ins(observation):
+                raise
+    moves = [move for move in observation.moves if among is None or move in among]
+    return Choice(moves[chance.below(len(moves))], 0)
+
+
+def _choose(
+    model: Model,
+    observation: Observation,
+    simulations: int,
+    chance: RandomSource,
+    looseness: float,
+    among: Collection[Move] | None,
+) -> Choice:
     thinker, work = thinker_for(model, observation), simulations * _SIMULATION_WORK
     rows, logits = _observe(thinker, observation, chance, work)
     if among is not None:
@@ -84,7 +107,23 @@ def choose_move(
 def appraise_moves(
     model: Model, observation: Observation, simulations: int, chance: RandomSource
 ) -> list[Appraisal]:
-    """The best few moves, best first, each simulated in the same worlds."""
+    """The best few moves, best first, or none if the bot's imagined worlds can't be trusted."""
+    try:
+        return (
+            []
+            if cannot_imagine(observation)
+            else _appraise(model, observation, simulations, chance)
+        )
+    except RulesError:
+        if not has_stand_ins(observation):
+            raise
+        return []
+
+
+def _appraise(
+    model: Model, observation: Observation, simulations: int, chance: RandomSource
+) -> list[Appraisal]:
+    """Each move is simulated in the same worlds."""
     thinker, work = thinker_for(model, observation), simulations * _SIMULATION_WORK
     rows, logits = _observe(thinker, observation, chance, work)
     tried = np.argsort(-logits, kind="stable")[:_MOST_OPEN_MOVES]
