@@ -16,11 +16,21 @@ from kibitz.lab.measure.recording.match_games import MatchGames
 from kibitz.lab.measure.recording.played import Played
 from kibitz.lab.run.bot_game import Turn
 from kibitz.lab.run.player import RANDOM_PLAYER
-from support import ALLOTMENT, EXAMPLES, FIXTURES, HEARTS, MARKET, SMUGGLERS, TOWPATH
+from support import (
+    ALLOTMENT,
+    AMBUSH,
+    EXAMPLES,
+    FIXTURES,
+    HEARTS,
+    MARKET,
+    RIVER_FAIR,
+    SMUGGLERS,
+    TOWPATH,
+)
 
 GAMES = [
     *built_in_names(),
-    *(MARKET, HEARTS, SMUGGLERS, ALLOTMENT, TOWPATH),
+    *(MARKET, HEARTS, SMUGGLERS, ALLOTMENT, TOWPATH, AMBUSH, RIVER_FAIR),
     *(str(FIXTURES / "partners.py"), str(EXAMPLES / "wreckers.py")),
 ]
 # Only compiled games use these, to work out their endings and the names of their teams.

@@ -18,6 +18,7 @@ from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.loader.card_changes import changes_json
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.match import Match
+from kibitz.lab.run.answers import has_items, length_of, with_labels
 from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.custom_bots import custom_bot_lock
 from kibitz.lab.run.player import RANDOM_PLAYER, Player, prepare_players
@@ -143,7 +144,7 @@ class Simulation:
                 raise blame(why, self.variant.spec.file)
             winners = match.result.winners
             shares = [c.FULL_WIN // len(winners) if seat in winners else 0 for seat in seats]
-            total += Tally(1, match.moves_made, int(not winners), shares, match.result.scores)
+            total += Tally(1, length_of(match.state), int(not winners), shares, match.result.scores)
         return total
 
     def match(self, number: int) -> Match:
@@ -174,10 +175,11 @@ class Simulation:
         while match.to_act and match.moves_made < max_moves:
             compare_turn(machine, match.state)
             seat = match.to_act[0]
-            if len(match.observe(seat).moves) != len(machine.legal(seat)):
+            if len(legal := match.observe(seat).moves) != len(machine.legal(seat)):
                 raise Disagreement.over("the legal moves are", match.state)
+            move = machine.random_move()
             try:
-                match.play(seat, str(machine.random_move()))
+                match.play(seat, str(with_labels(move, legal) if has_items(move) else move))
             except IllegalMove:
                 raise Disagreement.over("the legal moves are", match.state) from None
         compare_all(machine, match.state)

@@ -157,7 +157,10 @@ def _items_seen(items: ItemTotals, ways: dict[Group, Way]) -> Iterator[tuple[Gro
 def _places(items: ItemTotals, ways: dict[Group, Way], card: Card) -> dict[str, int]:
     """Find the card's item in the first group of each way in which it came up."""
     places: dict[str, int] = {}
+    has_plays = any(way == "played" and not group.line for group, way in ways.items())
     for group, way in ways.items():
+        if group.line and way == "played" and has_plays:  # It is trashed or discarded, say.
+            continue
         item = group.first + items.catalogue.cards.index(card) if group.has_cards else -1
         if item >= 0 and items.sums(item, r.TAKEN).n:
             places.setdefault(way, item)

@@ -18,6 +18,7 @@ from kibitz.engine.model.spec import GameSpec
 from kibitz.util.parsing import parsed
 
 _METHODS = {name: inspect.signature(getattr(Game, name)) for name in ("say", "tell", "end")}
+_FUNCTION = ast.FunctionDef | ast.AsyncFunctionDef
 _USUAL_NAMES = {"game", "g"}
 
 
@@ -98,7 +99,7 @@ def _parts_in_use(spec: GameSpec, parts: list[_Part]) -> list[_Part]:
     named = {name for part in parts for name in _names_in(part.node)}
 
     def in_doubt(part: _Part) -> bool:
-        if not isinstance(part.node, ast.FunctionDef):
+        if not isinstance(part.node, _FUNCTION):
             return False
         if part.owner is None:  # A decorator may have stored it somewhere.
             return part.node.name in named and not part.node.decorator_list
@@ -116,7 +117,7 @@ def _parts_in_use(spec: GameSpec, parts: list[_Part]) -> list[_Part]:
 
 def _names_for(part: _Part, parts: list[_Part]) -> set[str]:
     """Return the ways to name a helper, or an overridden method."""
-    assert isinstance(part.node, ast.FunctionDef)
+    assert isinstance(part.node, _FUNCTION)
     name = part.node.name
     if not isinstance(part.owner, type):
         return {name}
@@ -216,9 +217,11 @@ class _Receivers:
     def _attribute_defined(self, node: ast.AST, part: _Part) -> str | None:
         if part.owner is None or part.owner in self._classes:
             is_own = node is part.node and part.owner is not None
-            return node.name if isinstance(node, ast.FunctionDef) and not is_own else None
+            return node.name if isinstance(node, _FUNCTION) and not is_own else None
         match node:
-            case ast.FunctionDef(name=name) | ast.AnnAssign(target=ast.Name(id=name)):
+            case ast.FunctionDef(name=name) | ast.AsyncFunctionDef(name=name):
+                return name
+            case ast.AnnAssign(target=ast.Name(id=name)):
                 return name
             case ast.Attribute(value=ast.Name(id="self"), attr=name, ctx=ast.Store()):
                 return name

@@ -24,6 +24,7 @@ class GameRows:
         self.experiment, self.played, self.players = experiment, played, experiment.variant.players
         self.numbers, self.games, self.scores = played.numbers, played.games, played.scores
         self.won, self.win_shares = played.won, played.win_shares
+        self.lengths: Cells = played.games[:, r.MOVES] - played.games[:, r.PASSES]
         self.has_winner: Flags = played.games[:, r.WINNERS] != 0
         self.has_leaders: Flags = played.games[:, r.STANDINGS] >= MIN_STANDINGS
         self.margins: Floats = self.scores - self.scores.mean(axis=1, keepdims=True)
@@ -58,7 +59,7 @@ class GameRows:
         has_story = self.has_leaders & (self.won.sum(axis=1) == 1)
         decided = (games[:, r.LAST_BEHIND] + 1) / (games[:, r.STANDINGS] + 1)
         values: dict[Hashable, NDArray[np.generic]] = {
-            "moves": games[:, r.MOVES],
+            "moves": self.lengths,
             "rounds": games[:, r.ROUNDS],
             "capped": self.played.capped,
             "won": self.has_winner,

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from kibitz.engine.model.items import ItemType
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import CardsType, CardType, IntType
@@ -51,9 +52,14 @@ class Strategy:
         return kinds.get(self.kind, "")
 
 
+def own_clauses(spec: GameSpec) -> list[MoveType]:
+    """The designer's. A built-in move such as `yes` means something else wherever it is asked."""
+    return [clause for clause in spec.clauses if not clause.is_built_in]
+
+
 def move_bans(spec: GameSpec) -> Iterator[Strategy]:
     """Yield a ban for each kind of move. The higher half of an amount is a kind of its own."""
-    for verb in spec.clauses:
+    for verb in own_clauses(spec):
         if not verb.last_resort:
             yield Strategy("never", verb.name)
             if takes_amount(verb):
@@ -70,11 +76,17 @@ def clause_number(spec: GameSpec, verb: str) -> int:
 
 
 def takes_amount(verb: MoveType) -> bool:
-    return not verb.step and len(verb.parts) == 1 and isinstance(verb.parts[0].type, IntType)
+    is_number = len(verb.parts) == 1 and isinstance(verb.parts[0].type, IntType)
+    return is_number and not (verb.step or takes_item(verb))
+
+
+def takes_item(verb: MoveType) -> bool:
+    """An item is known by its place in a list, which says nothing from one decision to the next."""
+    return any(isinstance(part.type, ItemType) for part in verb.parts)
 
 
 def has_size(verb: MoveType, spec: GameSpec) -> bool:
     """Whether its moves can be put in order: by an amount, a rank, or a number of cards."""
     ranked = all(isinstance(getattr(card, "rank", None), int) for card in spec.cards)
     types = (IntType, CardsType, CardType) if ranked else (IntType, CardsType)
-    return any(isinstance(part.type, types) for part in verb.parts)
+    return not takes_item(verb) and any(isinstance(part.type, types) for part in verb.parts)

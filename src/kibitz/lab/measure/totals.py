@@ -8,15 +8,16 @@ import numpy as np
 
 from kibitz.bots.learn.network import Floats
 from kibitz.compiler.machine import Cells
+from kibitz.engine.effects.asking_lines import asking_lines
 from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.game_rows import Flags, GameRows, of_seats, only
 from kibitz.lab.measure.item_totals import ItemTotals
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.recording.played import Played
 from kibitz.lab.measure.statistics import Sums
-from kibitz.lab.measure.strategies import kind_number, move_bans
+from kibitz.lab.measure.strategies import kind_number, move_bans, own_clauses
 
-_MAX_REASONS, _MAX_TEAMS = 12, 16
+_MAX_REASONS, _MAX_TEAMS, _MAX_ANSWERS = 12, 16, 200
 _REORDERED_SHARE = 0.1  # Turn order gets its own test if it differs from seat order this often.
 
 
@@ -47,6 +48,7 @@ class Totals:
         self.overhead_seconds = self.search_seconds = 0.0  # as modelled, for the control games
         # For each clause, this counts the text and the cells of each way that it was played.
         self.move_counts = defaultdict[int, Counter[tuple[str, tuple[int, ...]]]](Counter)
+        self.answers = defaultdict[int, Counter[str]](Counter)  # by asking line, in the matches
         self.treatments = {treatment: TreatmentTotals() for treatment in experiment.treatments}
         self._examples: dict[Hashable, tuple[int, Treatment | None]] = {}  # each tag's first game
 
@@ -106,7 +108,7 @@ class Totals:
         sums, played, players = self.sums, rows.played, rows.players
         self.overhead_seconds += float(played.seconds[0])
         self.search_seconds += float(played.seconds[1])
-        self.lengths.update(rows.games[:, r.MOVES].tolist())
+        self.lengths.update(rows.lengths.tolist())
         for reason, count in Counter(played.reasons.tolist()).items():
             has_room = reason in self.reasons or len(self.reasons) < _MAX_REASONS
             self.reasons[reason if has_room else "anything else"] += count
@@ -139,13 +141,14 @@ class Totals:
 
     def _add_choices(self, rows: GameRows) -> None:
         sums, games, kinds, spec = self.sums, rows.games, rows.played.kinds, self.variant.spec
-        decisions, choices = games[:, r.MOVES], games[:, r.MOVES] - games[:, r.BANDS]
+        decisions = games[:, r.BANDS :].sum(axis=1)  # A forced pass is in no band.
+        choices = decisions - games[:, r.BANDS]
         for band, top in enumerate(r.BRANCHING_BANDS):
             sums["branching", top].add_all(games[:, r.BANDS + band], decisions)
         sums["branching"].add_all(games[:, r.MOVES_OFFERED], choices)
         sums["choices"].add_all(choices)
         sums["mattered"].add_all(games[:, r.MATTERED], games[:, r.PROBED])
-        for verb in spec.clauses:
+        for verb in own_clauses(spec):
             sums["legal", verb.name].add_all(kinds[:, 2 * verb.number, r.LEGAL], decisions)
         for ban in move_bans(spec):
             kind, usage = ban.banned, kinds[:, kind_number(spec, ban)]
@@ -181,6 +184,15 @@ class Totals:
             self._tag(("event", event), played.replayed, happened)
         for (clause, *cells), text in zip(played.moves.tolist(), played.move_texts, strict=True):
             self.move_counts[clause][str(text), tuple(cells)] += 1
+        for line, answer in zip(
+            played.answered[:, 1].tolist(), played.answers.tolist(), strict=True
+        ):
+            counts = self.answers[line]
+            counts[answer if answer in counts or len(counts) < _MAX_ANSWERS else "others"] += 1
+        for line in range(len(asking_lines(self.variant.spec))):
+            asked = played.answered[:, 1] == line
+            games = played.answered[asked, 0][:, None] == played.replayed
+            self.sums["asked", line].add_all(games.sum(axis=0))
 
     def _add_treatment(
         self, treatment: Treatment, rows: GameRows, control: GameRows | None

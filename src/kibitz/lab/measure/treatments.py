@@ -12,7 +12,7 @@ from kibitz.lab.measure.cards import ways_of
 from kibitz.lab.measure.experiment import Treatment
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.sizing import game_seconds
-from kibitz.lab.measure.strategies import Strategy, has_size, move_bans
+from kibitz.lab.measure.strategies import Strategy, has_size, move_bans, own_clauses, takes_item
 from kibitz.lab.measure.totals import Totals
 from kibitz.lab.run.player import RANDOM_PLAYER, Player
 
@@ -93,13 +93,15 @@ def bans(pilot: Totals, seconds: float) -> Iterator[Treatment]:
 
 def strategies(pilot: Totals) -> Iterator[Strategy]:
     spec = pilot.variant.spec
-    for verb in spec.clauses:
+    for verb in own_clauses(spec):
         uses, is_avoidable = pilot.move_counts[verb.number], pilot.sums["chosen", verb.name].n
         if is_avoidable:
             yield Strategy("always", verb.name)
         if has_size(verb, spec) and (uses or is_avoidable):
             yield from (Strategy("lowest", verb.name), Strategy("highest", verb.name))
-        for (text, cells), count in uses.most_common(1) if verb.parts else ():
+        for (text, cells), count in (
+            uses.most_common(1) if verb.parts and not takes_item(verb) else ()
+        ):
             if count >= _FAVOURITE_SHARE * uses.total():
                 yield Strategy("exactly", verb.name, text, cells)
     if pilot.experiment.is_compiled():
@@ -112,7 +114,7 @@ def _plans(pilot: Totals) -> Iterator[Strategy]:
     """Do without each of the items that bots take most, or go for one that they seldom take."""
     items = pilot.items
     taken = (g for g, way in ways_of(items).items() if way == "taken" and g.kind == "one")
-    if not (group := next(taken, None)):
+    if not (group := next((one for one in taken if not one.line), None)):
         return
     sums = {item: items.sums(item, r.TAKEN) for item in group.items}
     by_takings = sorted((i for i in sums if sums[i].y), key=lambda item: -sums[item].y)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from kibitz.bots.compiled_match import CompiledMatch
 from kibitz.bots.learn.play.decision import choose_move
 from kibitz.bots.search.choose import problem_from
+from kibitz.bots.search.doubtful_worlds import has_stand_ins
 from kibitz.bots.search.evaluation import seem_rivals
 from kibitz.bots.search.halving import SearchProblem, best_move
 from kibitz.compiler.frontend.layout import MemoryLayout
@@ -18,13 +19,14 @@ from kibitz.compiler.machine import Cells
 from kibitz.engine import limits
 from kibitz.engine.components.chance import FastRandom, RandomSource, derived_seed
 from kibitz.engine.components.seats import Seat
-from kibitz.engine.errors import IllegalMove
+from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.guards.write_guard import SCORES
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.notation.step_parser import has_dots
 from kibitz.engine.play import referee
 from kibitz.engine.play.observation import Observation
+from kibitz.lab.run.answers import Answer, answers_in, has_items, with_labels
 from kibitz.lab.run.custom_bots import CustomBot, CustomBotPlayer
 from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import Variant, game_seeds
@@ -48,6 +50,7 @@ class BotGame:
         # Without teams, a search sets this when it sees one seat ahead of another.
         self.seen_rivals = variant.spec.teams is not None
         self.used_model = False
+        self.answers: list[Answer] = []
         self._scripts: dict[int, CustomBotPlayer] = {}
         self.compiled: CompiledMatch | None = None
         if searched and not variant.compile_error:
@@ -130,7 +133,23 @@ class Turn:
 
     def move(self, index: int) -> Move:
         compiled = self.game.compiled
-        return compiled.move(self._rows[index].tolist()) if compiled else self._moves[index]
+        if not compiled:
+            return self._moves[index]
+        move = compiled.move(self._rows[index].tolist())
+        return with_labels(move, self._labelled_moves) if has_items(move) else move
+
+    @cached_property
+    def _labelled_moves(self) -> list[Move]:
+        return referee.legal_moves(self.game.state, self.seat)
+
+    @contextmanager
+    def imagining(self) -> Iterator[None]:
+        """Leave the block if the rules fail in a world that the seat had to make up."""
+        try:
+            yield
+        except RulesError:
+            if not has_stand_ins(self.observation):
+                raise
 
     def rows(self, layout: MemoryLayout) -> Cells:
         """Return the legal moves as compiled rules list them."""
@@ -164,12 +183,14 @@ class Turn:
     def simulate_forecast(self, index: int) -> None:
         """Fill in `forecast` from some plain simulations of a move, since a model leaves none."""
         problem = self.search_problem(_FORECAST_WORLDS)
-        problem.simulate([index], _FORECAST_WORLDS)
-        self.forecast = problem.forecast()
+        with self.imagining():
+            problem.simulate([index], _FORECAST_WORLDS)
+            self.forecast = problem.forecast()
         self.game.overhead_seconds += problem.seconds
 
     def play(self, index: int) -> None:
         move, game = self.move(index), self.game
+        game.answers += answers_in(game.state, move, self.count)
         try:
             referee.submit(game.state, self.seat, move)
         except Exception as error:

@@ -110,6 +110,8 @@ def _finding(results: Results, standing: CardStanding, kind: str, alpha: float) 
 def _evidence(results: Results, standing: CardStanding) -> str:
     row, verb = standing.row, standing.row.group and standing.row.group.name
     gets = {"dealt": "is dealt it", "turned up": "turns it up"}.get(str(row.way))
+    if row.group and row.group.line:
+        gets = f"is made to choose it at {row.group.line}"
     gets = gets or f"is made to choose “{verb} {row.name}”"
     typical = "a typical card" if row.card else "a typical choice"
     typical += f" of its {standing.basis}" * bool(standing.basis)
@@ -169,6 +171,8 @@ def _note(row: CardRow, rows: list[CardRow]) -> str:
         return "never named in a move, or dealt to a player"
     if all(other.group in (row.group, None) for other in rows):
         return ""
+    if row.group.line:
+        return f"chosen at {row.group.line}"
     return (
         f"{row.way} from “{row.group.name}”"
         if row.group.kind in ("dealt", "turned up")

@@ -1,8 +1,13 @@
 """How many choices are there, and how many of them matter?"""
 
+from kibitz.engine.effects.asking_lines import asking_lines
 from kibitz.lab.measure.recording.recorder import BRANCHING_BANDS
 from kibitz.lab.measure.results import Results
+from kibitz.lab.measure.totals import Totals
+from kibitz.lab.report.formatting import percent
 from kibitz.lab.report.model import Column, ReportTable, Section, TableRow
+
+_ANSWERS_SHOWN = 3
 
 
 def section(results: Results, _: float) -> Section:
@@ -27,4 +32,20 @@ def section(results: Results, _: float) -> Section:
         if sums["branching", top].y
     ]
     branching = ReportTable("widths", "Moves on offer", [Column("Decisions")], rows)
-    return Section("choices", "Choices", [counts, mattering, branching])
+    asked = [_questions(results.main)] if results.main.answers else []
+    return Section("choices", "Choices", [counts, mattering, branching, *asked])
+
+
+def _questions(totals: Totals) -> ReportTable:
+    rows = []
+    for index, line in enumerate(asking_lines(totals.variant.spec)):
+        if counts := totals.answers.get(index):
+            commonest = counts.most_common(_ANSWERS_SHOWN)
+            shares = ", ".join(f"{text} {percent(n / counts.total())}" for text, n in commonest)
+            label = f"“{line.prompt}”" if line.prompt else f"{line.method}()"
+            times = totals.sums["asked", index].ratio()
+            rows.append(TableRow(label, [times], f"{line.location}: {shares}"))
+    note = "Each line that gave a player more than one answer to choose from, with the commonest."
+    return ReportTable(
+        "questions", "What the rules ask", [Column("Times a game", "number")], rows, note
+    )

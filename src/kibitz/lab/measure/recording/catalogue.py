@@ -1,7 +1,8 @@
 """All that a playtest counts in one game, and the tables that describe it to the recorder.
 
 An *item* is a card or a named choice, in one *group*. A group is one part of one kind of move, the
-draws from one pile, or a field that may hold each seat's role.
+cards that one line of the rules offers, the draws from one pile, or a field that may hold each
+seat's role.
 """
 
 from __future__ import annotations
@@ -16,9 +17,11 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.machine import Cells, Machine
 from kibitz.engine import limits
+from kibitz.engine.analysis.coroutines.splitting import Coroutine
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import ZoneSet, info_of
+from kibitz.engine.effects.asking_lines import AskingLine, asking_line_at, asking_lines
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.game import blank_game
 from kibitz.engine.model.types import (
@@ -32,6 +35,7 @@ from kibitz.engine.model.types import (
     ZoneType,
 )
 from kibitz.lab.measure.strategies import takes_amount
+from kibitz.lab.run.answers import passing_verb
 from kibitz.lab.run.variant import Variant
 
 GroupKind = Literal["one", "set", "dealt", "turned up", "role"]  # The first two are parts of moves.
@@ -44,6 +48,8 @@ NUMBER, CARD, CARD_SET, CHOICE, OTHER, PILE = range(6)  # the types of parts and
 HAS_CARDS = 2  # the last column of `groups`
 OWNER, DEALT_GROUP = range(2)  # the columns of `zones`; each is -1 if there is none
 ROLE_ADDRESS, ROLE_STRIDE, ROLE_TYPE, ROLE_GROUP = range(4)
+SITE_NUMBER, SITE_LINE, IS_IN_MOVE = range(3)  # the columns of `sites`; the line is -1 if none asks
+_MOST_LINES = 32  # Cards that further lines offer are not counted, since each group takes time.
 
 
 class Group(NamedTuple):
@@ -53,6 +59,7 @@ class Group(NamedTuple):
     first: int  # its first item
     values: tuple[Any, ...]
     is_per_seat: bool = False  # whether each seat has its own such pile
+    line: AskingLine | None = None  # the one that offers them, if they answer a choice
 
     @property
     def items(self) -> range:
@@ -76,6 +83,10 @@ class Tables(NamedTuple):
     zones: Cells  # A pile that nobody sees has a group for deals, and the next for cards turned up.
     zone_numbers: Cells  # by address
     roles: Cells
+    sites: Cells
+    answer_parts: Cells  # the parts of built-in moves that name cards
+    line_groups: Cells  # for no line and then for each, the group of each of those parts, or -1
+    passing: int  # the verb that declines to react, or -1
     words: int
     move_width: int
     moves: int  # the address of the listed moves
@@ -85,16 +96,14 @@ class Tables(NamedTuple):
 class Catalogue:
     def __init__(self, variant: Variant) -> None:
         spec, options = variant.spec, variant.checked_options
-        self.layout = layout = (
-            MemoryLayout(spec)
-            if variant.compile_error
-            else Machine(spec, variant.players, options).layout
-        )
+        machine = None if variant.compile_error else Machine(spec, variant.players, options)
+        self.layout = layout = machine.layout if machine else MemoryLayout(spec)
         self.cards: tuple[Card, ...] = layout.card_type.values
         self.groups: list[Group] = []
         self.zone_addresses: dict[int, int] = {}  # by the engine's number for the zone
         self.role_fields: list[Field] = []
         clauses, parts = self._clause_tables()
+        answer_parts, line_groups = self._answer_tables(clauses, parts)
         zones, roles = self._zone_table(variant), self._role_table()
         spans = [span for verb in layout.clause_cells for span in verb]
         ends = np.cumsum([len(verb) for verb in layout.clause_cells]).tolist()
@@ -113,6 +122,10 @@ class Catalogue:
             zones=zones,
             zone_numbers=zone_numbers,
             roles=roles,
+            sites=self._site_table(machine),
+            answer_parts=answer_parts,
+            line_groups=line_groups,
+            passing=passing_verb(spec),
             words=layout.words,
             move_width=layout.move_width,
             moves=layout.moves,
@@ -130,11 +143,23 @@ class Catalogue:
         group = self.group_of(item)
         return group.values[item - group.first]
 
+    def is_move(self, coroutine: Coroutine) -> bool:
+        own = (one for one in self.layout.spec.clauses if not one.is_built_in)
+        return any(one.method.__name__ == coroutine.marked.name for one in own)
+
     def _add_group(
-        self, kind: GroupKind, name: str, values: Sequence[Any], *, per_seat: bool = False
+        self,
+        kind: GroupKind,
+        name: str,
+        values: Sequence[Any],
+        *,
+        per_seat: bool = False,
+        line: AskingLine | None = None,
     ) -> int:
         first = self.groups[-1].items.stop if self.groups else 0
-        self.groups.append(Group(len(self.groups), kind, name, first, tuple(values), per_seat))
+        self.groups.append(
+            Group(len(self.groups), kind, name, first, tuple(values), per_seat, line)
+        )
         return len(self.groups) - 1
 
     def _clause_tables(self) -> tuple[Cells, Cells]:
@@ -143,7 +168,9 @@ class Catalogue:
             first, offset = len(parts), 0
             for part in clause.parts:
                 typ, group = part.type, -1
-                if isinstance(typ, ChoiceType):
+                if clause.is_built_in:  # `note_question` gives it the group of the line that asks.
+                    group = -1
+                elif isinstance(typ, ChoiceType):
                     group = self._add_group("one", clause.name, typ.values)
                 elif isinstance(typ, CardsType):
                     group = self._add_group("set", clause.name, self.cards)
@@ -152,6 +179,32 @@ class Catalogue:
             mates = sum(1 << other.number for other in spec.clauses if other.step == clause.step)
             clauses.append((first, len(parts), mates, takes_amount(clause), offset))
         return _table(clauses, 5), _table(parts, 3)
+
+    def _answer_tables(self, clauses: Cells, parts: Cells) -> tuple[Cells, Cells]:
+        """To choose a card to trash is not to choose it to gain, so each line has its own group."""
+        spec, first = self.layout.spec, len(self.groups)
+        kinds: dict[int, tuple[str, GroupKind]] = {
+            CARD: ("choose", "one"),
+            CARD_SET: ("choose_cards", "set"),
+        }
+        built_in = (
+            clauses[one.number, FIRST] for one in spec.clauses if one.is_built_in and one.parts
+        )
+        found = [part for part in built_in if parts[part, PART_TYPE] in kinds]
+        groups = np.full((1 + len(asking_lines(spec)), len(found)), -1, np.int64)
+        for row, line in enumerate(asking_lines(spec), 1):
+            for column, part in enumerate(found):
+                method, kind = kinds[parts[part, PART_TYPE]]
+                if line.method == method and len(self.groups) < first + _MOST_LINES:
+                    groups[row, column] = self._add_group(kind, "choose", self.cards, line=line)
+        return _column(found), groups
+
+    def _site_table(self, machine: Machine | None) -> Cells:
+        rows = []
+        for site, frame in machine.frames.items() if machine else ():
+            line = asking_line_at(self.layout.spec, *site)
+            rows.append((frame.number, -1 if line is None else line, self.is_move(site.coroutine)))
+        return _table(rows, 3)
 
     def _zone_table(self, variant: Variant) -> Cells:
         layout, zone_set = self.layout, ZoneSet(variant.spec.cards, FastRandom(0))

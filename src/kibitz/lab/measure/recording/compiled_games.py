@@ -23,6 +23,7 @@ from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.recording.filters import filter_cells
 from kibitz.lab.measure.recording.played import Ending, Played, cut_short, team_names
 from kibitz.lab.measure.recording.policy_games import Policy, Table, play_games
+from kibitz.lab.run.answers import Answer, answers_in, has_items, is_answer, with_labels
 from kibitz.lab.run.player import Player
 from kibitz.lab.run.variant import game_seeds
 
@@ -66,14 +67,19 @@ class CompiledGames:
         rec = self._run(numbers, is_detailed=not self._treatment)
         seconds = sum(int(counts[n.WORK]) for counts in self._counts) * self._work_seconds
         sampled = (number for number in numbers if every and number % every == 0)
-        matches = {} if self._treatment else {one: self.replay(one).state for one in sampled}
+        replays = {} if self._treatment else {one: self._replay(one) for one in sampled}
+        matches = {number: match.state for number, (match, _) in replays.items()}
+        answers = {number: given for number, (_, given) in replays.items()}
         return Played.of(
-            experiment, rec, self._endings(rec), self._teams(rec), (seconds, 0), matches
+            experiment, rec, self._endings(rec), self._teams(rec), (seconds, 0), matches, answers
         )
 
     def replay(self, number: int) -> Match:
         """Play one of the games again, and then make its moves in a match."""
-        experiment, machine = self._experiment, self._machine
+        return self._replay(number)[0]
+
+    def _replay(self, number: int) -> tuple[Match, list[Answer]]:
+        experiment, machine, answers = self._experiment, self._machine, list[Answer]()
         rec = self._run([number], is_detailed=self._table.draws_lots)
         machine.memory[c.SCORES :][: len(rec.seats)] = rec.seats[:, r.SCORE]
         match = experiment.variant.new_match(game_seeds(experiment.seed, number)[0])
@@ -81,11 +87,15 @@ class CompiledGames:
             if seat not in match.state.to_act:
                 raise Disagreement.over("whose move it is, is", match.state)
             try:
-                referee.submit(match.state, SEATS[seat], machine.move(row))
+                if has_items(move := machine.move(row)) or is_answer(match.state):
+                    legal = referee.legal_moves(match.state, SEATS[seat])
+                    move = with_labels(move, legal)
+                    answers += answers_in(match.state, move, len(legal))
+                referee.submit(match.state, SEATS[seat], move)
             except Exception as error:
                 raise referee.explain_fault(error, match.state.spec) from error
         compare_all(machine, match.state)
-        return match
+        return match, answers
 
     def prepare(self) -> None:
         """Compile the kernel, if it is not in the cache."""

@@ -81,6 +81,10 @@ def _pick_item(rec: r.Recorder, seat: int, group: int, noise: int) -> int:
 def note_choice(m: Memory, rec: r.Recorder, seat: int, count: int, chosen: int) -> None:
     """Call this before the move is made."""
     game, band = rec.state[r.GAME], 0
+    if m[row_of(rec.tables, chosen)] == rec.tables.passing:
+        rec.games[game, r.PASSES] += 1
+        if count == 1:
+            return
     while count > rec.bands[band]:
         band += 1
     rec.games[game, r.BANDS + band] += 1
@@ -173,7 +177,7 @@ def _visit_items(m: Memory, rec: r.Recorder, move: int, seat: int) -> None:
         for part in range(tables.clauses[clause, t.FIRST], tables.clauses[clause, t.END]):
             group = tables.parts[part, t.PART_GROUP]
             cell = row + tables.verb_clauses[index, t.OFFSET] + tables.parts[part, t.PART_OFFSET]
-            if tables.parts[part, t.PART_TYPE] == t.CARD_SET:
+            if group >= 0 and tables.parts[part, t.PART_TYPE] == t.CARD_SET:
                 for word in range(tables.words):
                     bits = m[cell + word]
                     while bits:

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 
 import numpy as np
 
+from kibitz.bots.search.doubtful_worlds import cannot_imagine
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import MemoryAt, to_int64
 from kibitz.compiler.backend.kernels import kernel
@@ -28,7 +29,9 @@ from kibitz.lab.measure.recording.draws import note_cards
 from kibitz.lab.measure.recording.filters import apply_filter, filter_cells, note_filter
 from kibitz.lab.measure.recording.games import begin_game, end_game
 from kibitz.lab.measure.recording.played import Ending, Played, cut_short, team_names
+from kibitz.lab.measure.recording.questions import note_question
 from kibitz.lab.measure.recording.rounds import ends_round, note_sealed_choice
+from kibitz.lab.run.answers import Answer, line_asking
 from kibitz.lab.run.bot_game import BotGame, Turn
 from kibitz.lab.run.custom_bots import custom_bot_lock
 from kibitz.lab.run.player import Player
@@ -84,6 +87,7 @@ class MatchGames:
     def play(self, numbers: Sequence[int]) -> Played:
         self._begin_block(numbers)
         endings, teams, matches, seconds = [], [], dict[int, State](), np.zeros(2)
+        answers: dict[int, list[Answer]] = {}
         for index, number in enumerate(numbers):
             game = self._play(index, number)
             state, capped = game.state, hit_cap(game.state, rivals=game.has_rivals)
@@ -93,8 +97,8 @@ class MatchGames:
             teams.append(team_names(state))
             seconds += game.overhead_seconds, game.search_seconds
             if not self._treatment:
-                matches[number] = state
-        return Played.of(self._experiment, self._rec, endings, teams, (*seconds,), matches)
+                matches[number], answers[number] = state, game.answers
+        return Played.of(self._experiment, self._rec, endings, teams, (*seconds,), matches, answers)
 
     def replay(self, number: int) -> Match:
         self._begin_block([number])
@@ -144,7 +148,9 @@ class MatchGames:
             move = turn.choose(lineup[turn.seat])
             if strategy and turn.seat == subject and turn.count > 1:
                 if strategy.kind == "greedy":
-                    looks = turn.search_problem(1).one_ply_scores(range(turn.count))
+                    looks = [(0.0, 0)] * turn.count
+                    with turn.imagining():
+                        looks = turn.search_problem(1).one_ply_scores(range(turn.count))
                     top = max(looks)
                     best = [index for index, look in enumerate(looks) if look == top]
                     allowed, self._rec.allowed[: len(best)] = len(best), best
@@ -157,12 +163,13 @@ class MatchGames:
 
     def _play_control(self, game: BotGame) -> None:
         experiment, rec, state = self._experiment, self._rec, game.state
-        player, row, decision = experiment.player, rec.games[rec.state[r.GAME]], -1
+        player, decision = experiment.player, -1
         forecasts: list[list[float]] = []  # from the searches of this round
         for turn in game.turns(experiment.max_moves):
             if state.decision_number != decision:
                 decision = state.decision_number
                 self._catch_up(state)
+                self._note_question(state)
                 if self._call(_ROUND):
                     self._note_standings(game, forecasts)
             self._memory[c.MOVES_MADE] = len(state.moves)
@@ -178,10 +185,22 @@ class MatchGames:
                     turn.simulate_forecast(move)
                 forecasts += filter(None, [turn.forecast])
                 if turn.chance.next() < experiment.probe_rate * 2**64:
-                    row[r.PROBED] += 1
-                    row[r.MATTERED] += choice_matters(turn, player)
+                    self._probe(turn)
             turn.play(move)
         self._catch_up(state)
+
+    def _probe(self, turn: Turn) -> None:
+        row = self._rec.games[self._rec.state[r.GAME]]
+        if not (turn.game.state.stack.frames and cannot_imagine(turn.observation)):
+            with turn.imagining():
+                row[r.MATTERED] += choice_matters(turn, self._experiment.player)
+                row[r.PROBED] += 1
+
+    def _note_question(self, state: State) -> None:
+        if state.spec.has_coroutines and state.decision:
+            in_move = any(self._catalogue.is_move(one.coroutine) for one in state.stack.frames)
+            line, is_aside = line_asking(state), in_move or state.decision.first is not None
+            note_question(self._rec, -1 if line is None else line, is_aside)
 
     def _catch_up(self, state: State) -> None:
         m, first = self._memory, self._rec.tables.event_log

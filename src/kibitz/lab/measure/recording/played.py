@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from kibitz.lab.measure.events import declared_events, events_reached
 from kibitz.lab.measure.experiment import Experiment
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.recording.catalogue import catalogue_of
+from kibitz.lab.run.answers import Answer
 
 
 class Ending(NamedTuple):
@@ -51,6 +52,8 @@ class Played:
     events: NDArray[np.bool_]  # by match and event
     moves: Cells  # the row of each clause that was played, if the experiment counts moves
     move_texts: NDArray[np.str_]
+    answered: Cells  # for each choice that was answered, its game and its index in `asking_lines`
+    answers: NDArray[np.str_]
 
     @classmethod
     def of(
@@ -61,6 +64,7 @@ class Played:
         teams: Sequence[Sequence[str]],
         seconds: tuple[float, float],
         matches: dict[int, State],
+        answers: Mapping[int, Sequence[Answer]],
     ) -> Played:
         count, players = len(rec.numbers), experiment.variant.players
         events = np.zeros((len(matches), len(declared_events(experiment.variant.spec))), np.bool_)
@@ -69,6 +73,7 @@ class Played:
         counted = matches.values() if experiment.counts_moves else ()
         clauses = [one for state in counted for _, move in state.moves for one in move.clauses]
         layout = catalogue_of(experiment.variant).layout
+        given = [(number, *answer) for number, each in answers.items() for answer in each]
         return cls(
             numbers=rec.numbers,
             games=rec.games,
@@ -88,6 +93,8 @@ class Played:
             events=events,
             moves=np.array(list(map(layout.row, clauses)), np.int64),
             move_texts=np.array(list(map(str, clauses)), np.str_),
+            answered=np.array([one[:2] for one in given], np.int64).reshape(-1, 2),
+            answers=np.array([one[2] for one in given], np.str_),
         )
 
     def pack(self) -> str:

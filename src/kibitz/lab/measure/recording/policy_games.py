@@ -25,6 +25,7 @@ from kibitz.lab.measure.recording.decisions import draw_lot, note_choice, note_o
 from kibitz.lab.measure.recording.draws import note_cards
 from kibitz.lab.measure.recording.filters import KIND, NO_FILTER, apply_filter, note_filter
 from kibitz.lab.measure.recording.games import begin_game, end_game
+from kibitz.lab.measure.recording.questions import find_question
 from kibitz.lab.measure.recording.rounds import ends_round, note_sealed_choice
 from kibitz.lab.measure.recording.rows import row_of
 
@@ -76,7 +77,7 @@ def play_games(address: int, rec: r.Recorder, table: Table) -> int:
         if rec.is_detailed:
             note_cards(m, rec, movers)
         _note_ending(m, rec, net)
-        net.counts[n.WORK] += _GAME_WORK + net.tables.cells + _ITEM_WORK * len(rec.examples)
+        net.counts[n.WORK] += _GAME_WORK + m[c.STATE_SIZE] + _ITEM_WORK * len(rec.examples)
     return 0
 
 
@@ -92,6 +93,8 @@ def _catch_up(m: Memory, rec: r.Recorder, table: Table, movers: int) -> None:
         if not table.shares_network:
             rows += read_facts(m, ours.tables, theirs.weights, theirs.history, end)
         ours.counts[n.WORK] += n.ROW_WORK * rows
+    if len(rec.tables.sites):
+        find_question(m, rec)
     if rec.is_detailed and ends_round(m, rec):
         _note_standings(m, rec, ours)
     m[c.EVENT_LOG] = rec.tables.event_log

@@ -22,6 +22,7 @@ MOST_PAIRED = 80  # A group with more items than this has too many pairs to coun
 # each band of widths follows BANDS.
 (
     MOVES,
+    PASSES,  # those of the moves that only declined to react
     ROUNDS,
     IS_OVER,
     WINNERS,  # as bits
@@ -43,7 +44,7 @@ MOST_PAIRED = 80  # A group with more items than this has too many pairs to coun
     PROBED,
     MATTERED,
     LEADERS,
-) = range(22)
+) = range(23)
 BANDS = LEADERS + SAMPLES
 GAME_COLUMNS = BANDS + len(BRANCHING_BANDS)
 
@@ -73,7 +74,7 @@ ZZ, Z_RESULT, Z_RESULT_SQUARES, Z_FIRST, Z_SECOND = range(5)
 WON, LOST = range(2)  # the columns of `examples`
 
 # The cells of `state`.
-GAME, ASKED, HAD_TURN, TURNS, CLAUSES, OPTIONS, SHUFFLES, SEATS_ORDERED = range(8)
+GAME, ASKED, HAD_TURN, TURNS, CLAUSES, OPTIONS, SHUFFLES, SEATS_ORDERED, IS_ASIDE = range(9)
 
 
 class Piles(NamedTuple):
@@ -142,7 +143,7 @@ def new_recorder(experiment: Experiment, numbers: Sequence[int], *, is_detailed:
     for group, rate in experiment.pick_rates:
         pick_rates[group] = rate
     return Recorder(
-        tables=tables,
+        tables=tables._replace(parts=tables.parts.copy()),  # `note_question` changes them.
         numbers=np.array(numbers, np.int64),
         sides=np.array(experiment.sides or [0] * players, np.int64),
         baselines=np.array(experiment.baselines or [0] * players, np.float64),
@@ -158,7 +159,7 @@ def new_recorder(experiment: Experiment, numbers: Sequence[int], *, is_detailed:
         group_counts=np.zeros((groups, 4)),
         rivals=np.zeros((items, widest)),
         pairs=np.zeros((items * paired * is_detailed, 5)),
-        state=_cells(8),
+        state=_cells(9),
         standings=np.zeros((rounds, players)),
         tallies=np.zeros((items, 5)),
         luck=np.zeros((players, items)),

@@ -15,6 +15,8 @@ def ends_round(m: Memory, rec: r.Recorder) -> bool:
     A round ends when the turn comes back to someone who has had one.
     """
     game, state, asked = rec.state[r.GAME], rec.state, m[c.ASKED]
+    if state[r.IS_ASIDE]:
+        return False
     is_new_turn = asked != state[r.ASKED] or popcount(asked) > 1 or m[c.PLAYERS] == 1
     is_over = asked & state[r.HAD_TURN] != 0 and is_new_turn
     rec.games[game, r.ROUNDS] += is_over
