@@ -13,9 +13,9 @@ from pettingzoo.test import api_test, seed_test
 import kibitz
 from kibitz.adapters.actions import ActionEncoder, MoveBuilder
 from kibitz.engine.loader.registry import built_in_names
-from support import EXAMPLES, HEARTS, SMUGGLERS, quick_sample, random_play
+from support import AMBUSH, EXAMPLES, HEARTS, SMUGGLERS, quick_sample, random_play
 
-GAMES = [*built_in_names(), *sorted(map(str, EXAMPLES.glob("*.py"))), SMUGGLERS]
+GAMES = [*built_in_names(), *sorted(map(str, EXAMPLES.glob("*.py"))), SMUGGLERS, AMBUSH]
 every_game = pytest.mark.parametrize("game", GAMES, ids=lambda game: game.rpartition("/")[2])
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from kibitz.engine import limits
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.model.fields import Field
+from kibitz.engine.model.items import ItemType
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.model.parts import MovePart
 from kibitz.engine.model.spec import GameSpec
@@ -33,7 +34,7 @@ class ActionEncoder:
             if not verb.parts:
                 self._add(verb, (0, 0), None, verb.name)
             for index, part in enumerate(verb.parts):
-                is_alone = len(verb.parts) == len(part.scalars) == 1
+                is_alone = len(verb.parts) == len(part.scalars) == 1 and not verb.is_built_in
                 for item, (name, kind) in enumerate(part.scalars):
                     label = verb.name if is_alone else f"{verb.name} {name}"
                     for token in _all_tokens(part, kind, spec, players):
@@ -84,6 +85,11 @@ class MoveBuilder:
             self._candidates[(*taken, *added)] = step
 
     @property
+    def moves(self) -> list[Move]:
+        """The whole moves that are still open."""
+        return [one for one in self._candidates.values() if isinstance(one, Move)]
+
+    @property
     def legal_actions(self) -> set[int]:
         return {seq[len(self.taken)] for seq in self._candidates}
 
@@ -104,7 +110,9 @@ def _uses_digits(part: MovePart, kind: ValueType) -> bool:
     if not isinstance(kind, IntType):
         return False
     source = part.source
-    if kind is not part.type or isinstance(source, Field) or callable(source):
+    if kind is not part.type or isinstance(kind, ItemType):
+        return True
+    if isinstance(source, Field) or callable(source):
         return True
     return len(source or ()) > _MAX_LISTED
 

@@ -125,12 +125,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         seat, match = self._seat(agent), self.match
         mask = np.zeros(len(self.action_names), np.int8)
         if self._seen and self._seen.seat == seat:
-            seen, chosen = self._seen, self._builder.taken
+            seen, chosen, moves = self._seen, self._builder.taken, self._builder.moves
             mask[list(self._builder.legal_actions)] = 1
         else:
             seen = match.observe(seat)
-            chosen = self._sealed[seat] if seen.sealed_move else ()
-        return {"observation": self._observations.encode(seen, chosen), "action_mask": mask}
+            chosen, moves = self._sealed[seat] if seen.sealed_move else (), seen.moves
+        return {"observation": self._observations.encode(seen, chosen, moves), "action_mask": mask}
 
     def step(self, action: Any) -> None:
         """An action that is masked out raises IllegalMove, and changes nothing."""
