@@ -93,3 +93,17 @@ def test_the_docstring_of_a_range_may_be_a_whole_sentence(game_file, docstring, 
         def call(self, seat: Seat, n: int): self.end("done", winners=[])
         """)
     assert refusal(kibitz.new_match(path), 0, "call 2") == f"You can't call 2: {reason}"
+
+
+def test_a_choice_needs_await_even_in_a_game_that_has_no_async_method(game_file):
+    path = game_file("@move\ndef go(self, seat):\n    self.may(seat, '?')")
+    with pytest.raises(kibitz.KibitzError, match=r"line 6: .*`await self.may.* in an `async def`"):
+        kibitz.new_match(path)
+
+
+def test_a_choice_with_a_wrong_keyword_lists_the_right_ones(game_file):
+    path = game_file(
+        "@move\nasync def go(self, seat):\n    await self.choose_cards(seat, [], at_most=2)"
+    )
+    with pytest.raises(kibitz.KibitzError, match=r"line 6: .*It takes .*at_least and up_to"):
+        kibitz.new_match(path).play(0, "go")

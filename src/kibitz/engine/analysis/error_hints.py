@@ -15,6 +15,7 @@ from kibitz.util.text import listed, suggestion
 
 _UNKNOWN_HERE = " In a scene, whatever the viewer does not know is None."
 _ONE_SEAT = "This is a list, such as a PerSeat field. Pick one of it, as in self.hands[seat]."
+_WRONG_ARGUMENTS = r"(?:Game|Choices)\.(\w+)\(\) (got an unexp|got multiple|missing|takes)"
 _OUR_LISTS = "CheckedList|ViewList"
 _INSTEAD_OF_LIST_METHODS = {
     **dict.fromkeys(("append", "add", "extend", "insert", "remove", "discard"), "move(card, to)"),
@@ -63,9 +64,9 @@ def explain_error(error: BaseException, frame: FrameType | None) -> str:
             return "these calls lead back to each other without ever ending"
         case SystemExit():
             return "the rules tried to leave Python; to finish a game, call self.end(reason)"
-        case TypeError() if found := re.match(r"Game\.(\w+)\(\) (got an unexp|missing)", message):
+        case TypeError() if found := re.match(_WRONG_ARGUMENTS, message):
             message = message.replace("Game.__init_subclass__()", "the class line")
-            return f"{message}. {_usage(found[1])}"
+            return f"{message.removeprefix('Choices.')}. {_usage(found[1])}"
         case TypeError():
             hints = (
                 hint for pattern, hint in _TYPE_ERROR_HINTS.items() if re.search(pattern, message)

@@ -176,7 +176,7 @@ class _SpecReader:
                 with self._problems.noted():
                     clauses.append(MoveType.declared(number, method, *known))
         answers = list(choice_moves(len(methods), self._constants, names)) if is_async else []
-        for error in missing_awaits(self._cls, self._members, self._constants) if is_async else ():
+        for error in missing_awaits(self._cls, self._members, self._constants):
             self._problems.add(error)
         if not 1 <= len(methods) + len(answers) <= limits.VERBS:
             why = f"a game has from 1 to {limits.VERBS - len(answers)} methods marked @move"
