@@ -6,7 +6,7 @@ from kibitz import hidden, move, private, public
 BUN = Card("Bun", text="Give a rival 1 stain.")
 PIE = Card("Custard Pie", text="Give a rival 2 stains.")
 SOUP = Card("Soup", text="Each rival takes 1 stain, or drops a card.")
-SECONDS = Card("Seconds", text="Look at the top 3 cards, and keep one.")
+SECONDS = Card("Second Helping", text="Look at the top 3 cards, and keep one.")
 TRAY = Card("Tray", text="Out of turn: send a Bun or a Pie back at its thrower.")
 WHISTLE = Card("Whistle", text="Out of turn: cancel any card, even a Tray or a Whistle.")
 MENU = Cards({BUN: 14, PIE: 8, SOUP: 4, SECONDS: 4, TRAY: 6, WHISTLE: 6})

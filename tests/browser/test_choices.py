@@ -55,7 +55,7 @@ def test_every_kind_of_choice_is_made_on_a_phone(server, person):
     confirm(ann, "Pick a rival.")
     tap(ann, ".pick-seat")
     confirm(ann, "Cheer a mascot.")
-    tap(ann, ".play-area .playable", 1)
+    tap(ann, ".scene .slot.playable", 1)
     confirm(ann, "Keep one.")
     tap(ann, ".scene .slot.playable")
     confirm(ann, "Show some cards.")

@@ -66,6 +66,21 @@ def test_the_channel_hears_the_same_whether_a_player_could_not_react_or_would_no
     assert heard[0] == heard[1]
 
 
+def test_where_hands_are_fetched_only_a_holder_is_told_to_look(run, deal, monkeypatch):
+    monkeypatch.setattr(chatting.Room, "pushes_secrets", False)
+    deal(EXAMPLES / "food_fight.py", "kitchen", ["Bun"], ["Whistle"], ["Bun"])
+
+    async def scenario(room):
+        await room.start("food_fight react=1h", *OTHERS)
+        await room.move("ann", "bun")
+        await room.until("You can answer", "bo")
+        buttons = (await room.say("bo", "!hand")).choices
+        assert [button.label for button in buttons] == ["whistle", "pass", "More time"]
+        assert ((await room.say("cy", "!hand")).choices, list(room.private)) == ([], ["bo"])
+
+    run(scenario)
+
+
 def test_choices_take_short_answers(run, deal):
     deal(FIXTURES / "quiz_night.py", "deck", ["Ace", "Dud"], ["Dud"], ["Dud"])
 

@@ -6,11 +6,13 @@ import threading
 import pytest
 
 from hosts import new_host
+from kibitz import new_match
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.play.config import MatchConfig
 from kibitz.hosting.errors import NotNow
 from kibitz.hosting.game.hosted_match import HostedMatch
+from kibitz.hosting.game.review import Review
 from kibitz.hosting.storage.table_store import _derived_columns
 from kibitz.hosting.table import actions, seating, window
 from kibitz.hosting.table.downtime import Downtime
@@ -18,7 +20,7 @@ from kibitz.hosting.table.journal import Settings, TableHeader
 from kibitz.hosting.table.state import Table
 from kibitz.web.live import Feed
 from kibitz.web.views import view_json
-from support import EXAMPLES, FIXTURES
+from support import EXAMPLES, FIXTURES, finished
 
 FOOD_FIGHT, QUIZ = str(EXAMPLES / "food_fight.py"), str(FIXTURES / "quiz_night.py")
 PEOPLE = ["Ann", "Bo", "Cy"]
@@ -218,6 +220,20 @@ def test_answers_outlast_a_restart_and_the_outage_is_not_counted():
     assert (again.deadline, again.view(CY).sealed_move) == (105, "whistle")
     wait(again, 105)
     assert again.story(None)[-1] == "Player 3 played a Whistle."
+
+
+def test_a_replay_has_no_step_in_which_everyone_only_passes():
+    match = finished(new_match(FOOD_FIGHT, 3, 1))
+    review = Review(match)
+    assert "pass" in [str(move) for _, move in match.state.moves]
+    assert all(review.frame(step).events for step in range(1, review.frame(0).steps))
+
+
+def test_a_hint_is_for_a_holder_alone():
+    table = thrown(cy=WHISTLE)
+    assert callable(actions.prepare_hint(table, CY, None))
+    with pytest.raises(NotNow):
+        actions.prepare_hint(table, BO, None)
 
 
 def test_a_bot_that_is_still_thinking_does_not_hold_the_window_open(tmp_path, monkeypatch):

@@ -46,7 +46,8 @@ def seat_view(table: Table, seat: int, *, full: bool = False, first: bool = Fals
     begun = bool(move and (move.given or move.steps.begun))
     lines = list(_scene(view, seat, full)) if full or not begun else []
     if view.scene and view.scene.asking:
-        lines.append(asking_text(view.scene.asking))
+        is_reaction = bool(table.window and table.window.offer.is_reaction)
+        lines.append(asking_text(view.scene.asking, is_reaction=is_reaction))
     lines += _prompt(table, seat, view, move, full)
     if move and view.scene:
         lines += summarise_warnings(move.options, view.scene.warnings)

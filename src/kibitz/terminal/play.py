@@ -320,7 +320,8 @@ class PlaySession:
             prompt = f"So far: {move.steps.begun}"
         step = f" Choose your {move.step}." if move.step else ""
         if scene.asking:
-            console.print(self._style.sentence(asking_text(scene.asking)))
+            is_reaction = bool(view.view.decision and view.view.decision.first is not None)
+            console.print(self._style.sentence(asking_text(scene.asking, is_reaction=is_reaction)))
         console.print(self._style.sentence(prompt + step, "bold"))
         cramped = console.is_terminal and console.height < _ROOMY_HEIGHT
         menu = Menu(move.options, self._spec, scene, self._style)

@@ -125,10 +125,11 @@ def ranked_scores(scores: Sequence[int], winners: Sequence[int]) -> list[tuple[i
     return [(seat, f"{n:,}") for seat, n in sorted(enumerate(scores), key=lambda pair: -pair[1])]
 
 
-def asking_text(card: Card) -> str:
+def asking_text(card: Card, *, is_reaction: bool = False) -> str:
     """Names the card whose effect is waiting for a choice, with what is printed on it."""
     face = glossary([card]).get(card, "").removesuffix(".")
-    return f"{card} is asking ({face})." if face else f"{card} is asking."
+    start = f"In answer to {card}" if is_reaction else f"{card} is asking"
+    return f"{start} ({face})." if face else f"{start}."
 
 
 def _describe(scene_parts: Iterable[parts.Part], spread: bool) -> Iterator[PartText]:

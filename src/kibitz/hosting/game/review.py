@@ -58,9 +58,14 @@ class Review:
         state = self._match.state
         steps = [_Step(0, None, len(state.story))]
         for made in range(1, len(self._moves) + 1):
+            was_reaction = bool(state.decision and state.decision.first is not None)
             self._advance()
             steps += [_Step(made, n, length) for n, (_, length) in enumerate(self._reveals)]
             if not state.sealed:
+                last = steps[-1]
+                is_silent = last.story_length == len(state.story) and last.reveal is None
+                if was_reaction and is_silent and last.moves_made:  # Everyone passed.
+                    steps.pop()
                 steps.append(_Step(made, None, len(state.story)))
         return steps
 

@@ -258,7 +258,9 @@ class Table:
                 bot = self.occupants[seat].bot or STAND_IN_BOT
                 return ScheduledMove(0.0, seat, "bot", bot, self.decision, until=until)
         if not window.awaited:
-            return closing._replace(due=0.0) if self.answers and not window.hides_anyone else closing
+            return (
+                closing._replace(due=0.0) if self.answers and not window.hides_anyone else closing
+            )
         if (allowed := self.time_allowed) is None:
             return None
         return closing._replace(due=self.downtime.after(*allowed), stopped=self.downtime.ongoing)

@@ -40,7 +40,7 @@ export function drawActionBar(client, context, measured) {
       class: { mine: myMove, over, writing: !over && client.deskForm },
     },
     !reveal && drawWindowTimer(client),
-    view.asking && !reveal && drawAsking(viewpoint, view.asking),
+    view.asking && !reveal && drawAsking(viewpoint, view.asking, view.window?.kind === "reaction"),
     drawHeadline(viewpoint, headline(client, context.builder), drawTools(client)),
     over ? drawGameOver(client) : atDesk ? drawDesk(client) : controls,
     !over && drawFooter(client, context, measured),

@@ -32,10 +32,11 @@ function drawTimeLeft(seconds) {
 }
 
 /**
- * A bar that runs down while reactions are open. It looks the same to everyone.
+ * A bar that runs down while reactions are open. It is not shown to someone who is waited for.
  * @param {import("./client.js").TableClient} client
  */
-export function drawWindowTimer({ view: { window, decision }, now }) {
+export function drawWindowTimer({ view: { window, decision, seat }, now }) {
+  if (window?.waiting.includes(seat ?? -1)) return null;
   if (!window?.closes || (window.closes < now && window.waiting.length)) return null;
   // It is drawn once a second, and glides to where it will be at the next drawing.
   const left = Math.min(Math.max((window.closes - now - 1) / window.seconds, 0), 1);

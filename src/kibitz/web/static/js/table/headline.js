@@ -92,15 +92,16 @@ function group(seats, me) {
  * The card whose effect is waiting for a choice, with its text.
  * @param {Viewpoint} viewpoint
  * @param {string} card
+ * @param {boolean} isReaction
  */
-export function drawAsking({ game }, card) {
+export function drawAsking({ game }, card, isReaction) {
   const { traits = [], text = "" } = game.cards[card] ?? {};
   return h(
     "p.asking",
     {},
     drawCard(game, card),
     h("span.unseen", {}, spokenCard(game, card)),
-    h("span", {}, h("b", {}, " is asking. "), text || capitalise(traits.join(", "))),
+    h("span", {}, !isReaction && h("b", {}, " is asking. "), text || capitalise(traits.join(", "))),
   );
 }
 
