@@ -3,16 +3,18 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from kibitz.check.faults import Fault, FaultKind, SourceLine
-from kibitz.check.tracing import flatten, steps_of
+from kibitz.check.tracing import steps_of, waiting_in
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Card, contents
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.seats import Seat
+from kibitz.engine.effects.frames import Frame
 from kibitz.engine.errors import IllegalMove, RulesError
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import Move, MoveType
@@ -34,6 +36,7 @@ class CheckedMatch:
     def __init__(self, config: MatchConfig) -> None:
         self.config, self._spec = config, config.spec
         self.work = 0  # a rough measure of cost, in legal moves listed
+        self._waiting: tuple[Frame, ...] = ()  # the coroutines, as they were before the last move
         try:
             self.match = Match(config)
         except RulesError as error:
@@ -68,11 +71,12 @@ class CheckedMatch:
     def play(self, seat: Seat, move: Move) -> None:
         if self.match.moves_made == limits.CHECKED_MOVES:
             raise self._endless_fault()
+        self._waiting = self.match.state.stack.frames
         try:
             with self.catching((seat, move)):
                 self.match.play(seat, str(move))
         except IllegalMove as error:
-            line = SourceLine.of(move.type.method)
+            line = SourceLine.of(self._method_of(move))
             text = f"{line}: `{move}` is offered, and then refused. {error}"
             raise self.fault(FaultKind.CRASH, text) from None
         self._count_cards()
@@ -125,7 +129,7 @@ class CheckedMatch:
 
     def _cards_in_lists(self) -> Counter[Card]:
         game = self.match.state.game
-        values = flatten([getattr(game, name) for name in self._spec.fields])
+        values = _flatten([getattr(game, name) for name in self._spec.fields])
         return Counter(value for value in values if isinstance(value, Card))
 
     def _count_cards(self) -> None:
@@ -137,13 +141,20 @@ class CheckedMatch:
         lost, spare = expected - found, found - expected
         what = f"{listed(lost)} can't be found" if lost else f"there is an extra {listed(spare)}"
         moves = self.match.state.moves
-        method = moves[-1][1].type.method if moves else self._spec.cls.setup
+        method = self._method_of(moves[-1][1]) if moves else self._spec.cls.setup
         text = (
             f"{SourceLine.of(method)}: after {method.__name__}(), {what}. Keep cards in Hand and "
             "Pile fields, and move them with move() and deal(). To be rid of one, move it to a "
             "discard pile."
         )
         raise self.fault(FaultKind.LOST_CARD, text)
+
+    def _method_of(self, move: Move) -> Callable[..., Any]:
+        """A built-in move has no method in the rules, so blame the coroutine that it answers."""
+        if not move.type.is_built_in:
+            return move.type.method
+        method: Callable[..., Any] = self._waiting[-1].coroutine.body
+        return method
 
     def _no_move_fault(self, seat: Seat) -> Fault:
         self.require_replay()
@@ -184,7 +195,15 @@ class CheckedMatch:
 
 
 def _field_values(match: Match) -> list[str]:
-    return [repr(getattr(match.state.game, name)) for name in match.config.spec.fields]
+    values = [getattr(match.state.game, name) for name in match.config.spec.fields]
+    return [*map(repr, values + waiting_in(match.state))]
+
+
+def _flatten(value: object) -> Iterator[object]:
+    if isinstance(value, list):
+        yield from (leaf for item in value for leaf in _flatten(item))
+    else:
+        yield value
 
 
 def _kind_of(error: RulesError) -> FaultKind:

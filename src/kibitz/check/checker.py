@@ -13,6 +13,7 @@ from kibitz.check.faults import Fault, FaultKind
 from kibitz.check.lint import find_typos
 from kibitz.check.secrecy.absent_move_leaks import AbsentMoveLeakDetector
 from kibitz.check.secrecy.card_leaks import CardLeakDetector
+from kibitz.check.secrecy.saved_variables import UnknownVariableDetector
 from kibitz.check.secrecy.sealed_move_leaks import SealedMoveLeakDetector
 from kibitz.check.secrecy.value_leaks import ValueLeakDetector
 from kibitz.check.tracing import steps_of
@@ -95,7 +96,8 @@ class Checker:
 
     def _note_unused(self, matches: list[Match]) -> None:
         made = {c.type for match in matches for _, m in match.state.moves for c in m.clauses}
-        if unused := [verb.name for verb in self._spec.clauses if verb not in made]:
+        own = (verb for verb in self._spec.clauses if not verb.is_built_in)
+        if unused := [verb.name for verb in own if verb not in made]:
             self.report.notes.append(
                 f"No game made the move {listed(unused, 'or')}, so it is untried."
             )
@@ -106,18 +108,20 @@ class Checker:
 
     def inspect_steps(self, matches: list[Match]) -> None:
         cards, values = CardLeakDetector(self._loaded), ValueLeakDetector(self._loaded)
-        detectors = cards, values, SealedMoveLeakDetector(), AbsentMoveLeakDetector(self._loaded)
+        sealed, absent = SealedMoveLeakDetector(), AbsentMoveLeakDetector(self._loaded)
+        saved = UnknownVariableDetector()
         # Only part of each game is used, so that one long game does not use up every step.
         steps = (itertools.islice(steps_of(match), _STEPS // 16) for match in matches)
         for step in itertools.islice(itertools.chain.from_iterable(steps), _STEPS):
             for message in step.after.lost_changes.messages():
                 raise Fault(FaultKind.LOST_CHANGE, message, step.record())
-            for detector in detectors:
+            for detector in (cards, values, sealed, absent, saved):
                 detector.inspect(step)
         self.report.passed.append("No secret was given away.")
-        if cards.hints:
+        self.report.notes += [*cards.notes.values(), *saved.notes.values()]
+        if hints := cards.hints.keys() - cards.notes.keys():
             self.report.notes.append(
-                f"{'; '.join(sorted(map(str, cards.hints)))}: what players learn here depends on "
+                f"{'; '.join(sorted(map(str, hints)))}: what players learn here depends on "
                 "cards that they have not seen. That is fine if the rules mean it, but bots do "
                 "not learn from it."
             )

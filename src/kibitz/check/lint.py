@@ -10,6 +10,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from kibitz.check.faults import Fault, FaultKind
+from kibitz.engine.analysis.coroutines.splitting import as_run, coroutine_of
 from kibitz.engine.analysis.error_hints import explain_missing_attribute, explain_missing_name
 from kibitz.engine.analysis.source import LOADER, error_at_function, error_at_line, tree_of
 from kibitz.engine.components.cards import Card, CardGroup
@@ -17,6 +18,7 @@ from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.model.frozen import is_nested
 from kibitz.engine.model.game import Game, blank_game
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import HOOKS
@@ -36,7 +38,7 @@ def find_typos(loaded: LoadedGame) -> list[Fault]:
     found = {
         (function.__code__.co_filename, line or 0, message): None
         for function, is_method in _functions(loaded)
-        for line, message in _Linter(function, game if is_method else None, spec.cards).typos()
+        for line, message in _Linter(function, game, spec.cards, is_method).typos()
     }
     errors = [*(error_at_line(*typo) for typo in sorted(found)), *_misspelt_hooks(loaded)]
     return [Fault(FaultKind.TYPO, str(error)) for error in errors]
@@ -45,7 +47,7 @@ def find_typos(loaded: LoadedGame) -> list[Fault]:
 def _misspelt_hooks(loaded: LoadedGame) -> Iterator[RulesError]:
     """Find methods that nothing calls, and that have nearly the name of one that Kibitz calls."""
     functions = list(_functions(loaded))
-    codes = (code for function, _ in functions for code in _code_objects(function.__code__))
+    codes = (code for function, _ in functions for code in _code_objects(as_run(function).__code__))
     used = {name for code in codes for name in code.co_names}
     for clause in loaded.spec.clauses:
         ranges = (part.source for part in clause.parts if isinstance(part.source, FunctionType))
@@ -73,11 +75,17 @@ def _functions(loaded: LoadedGame) -> Iterator[tuple[FunctionType, bool]]:
 class _Linter:
     """Reads one function. Where the type of an expression is plain, a sample stands in for it."""
 
-    def __init__(self, function: FunctionType, game: Game | None, cards: CardGroup) -> None:
-        self._function, self._game, self._cards = function, game, list(cards)
-        self._locals = {
-            name for code in _code_objects(function.__code__) for name in _variables(code)
-        }
+    def __init__(
+        self, function: FunctionType, game: Game, cards: CardGroup, is_method: bool
+    ) -> None:
+        coroutine = coroutine_of(function)
+        self._function, self._cards = function, list(cards)
+        self._game = game if is_method else None
+        self._given = {"self": self._game} | ({"game": game} if coroutine else {})
+        self._fields = [*filter(is_nested, vars(game).values())]
+        self._codes = [*_code_objects(function.__code__)]
+        self._codes += _code_objects(coroutine.body.__code__) if coroutine else ()
+        self._locals = {name for code in self._codes for name in _variables(code)}
         self._samples: dict[str, Any] = {}
 
     def typos(self) -> Iterator[tuple[int | None, str]]:
@@ -87,8 +95,7 @@ class _Linter:
 
     def _unknown_names(self) -> Iterator[tuple[int | None, str]]:
         known = self._function.__globals__
-        codes = _code_objects(self._function.__code__)
-        instructions = [op for code in codes for op in dis.get_instructions(code)]
+        instructions = [op for code in self._codes for op in dis.get_instructions(code)]
         stored = {op.argval for op in instructions if op.opname == "STORE_GLOBAL"}
         for op in instructions:
             name = op.argval
@@ -101,7 +108,7 @@ class _Linter:
         rebound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         for parameter in tree.args.args:
             annotation = parameter.annotation and ast.unparse(parameter.annotation)
-            sample = self._game if parameter.arg == "self" else None
+            sample = self._given.get(parameter.arg)
             if parameter.arg not in rebound:
                 self._samples[parameter.arg] = (
                     self._sample_card() if annotation == "Card" else sample
@@ -115,7 +122,8 @@ class _Linter:
     def _lacks(self, owner: object, name: str) -> bool:
         if isinstance(owner, Card):
             return not any(hasattr(card, name) for card in self._cards)
-        known = isinstance(owner, _FIXED_ATTRIBUTES) and not name.startswith("_")
+        is_field = any(owner is value for value in self._fields)
+        known = (is_field or isinstance(owner, _FIXED_ATTRIBUTES)) and not name.startswith("_")
         return known and name not in dir(owner) and not hasattr(owner, name)
 
     def _sample(self, node: ast.expr) -> Any:

@@ -12,9 +12,11 @@ from typing import Any
 
 from kibitz.check.faults import SourceLine
 from kibitz.check.lost_changes import LostChangeDetector
+from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.chance import GENERATORS
 from kibitz.engine.components.seats import Seat
-from kibitz.engine.model.moves import Move
+from kibitz.engine.model.frozen import is_nested, items_in
+from kibitz.engine.model.moves import Decision, Move, MoveType
 from kibitz.engine.play import referee
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.state import State
@@ -44,16 +46,25 @@ class TracedState(State):
         super().ask(seats, moves, then, prompt)
         self.asked_at = self._caller()
 
+    def put_question(self, decision: Decision) -> None:
+        super().put_question(decision)
+        self.asked_at = _line_of_rules()
+
+    def line_of(self, verb: MoveType) -> SourceLine:
+        """The line of a move that is on offer. A built-in move has that of the choice."""
+        return self.asked_at if verb.is_built_in else SourceLine.of(verb.method)
+
     def copy(self) -> TracedState:
         """Return the same position, with an empty story and no moves or card events."""
         state = self.clone(story=False)
-        state.start_tracing()
+        state.start_tracing(self.lost_changes)
         return state
 
-    def start_tracing(self) -> None:
+    def start_tracing(self, earlier: LostChangeDetector | None = None) -> None:
         self.said_at: list[SourceLine] = []  # for each line of the story
-        self.lost_changes = LostChangeDetector()
-        self.zones.guard.on_assign = self._note_list
+        self.lost_changes = LostChangeDetector(earlier)
+        self.zones.guard.on_assign = self._note_copy
+        self.stack.on_copied = self.lost_changes.follow
 
     def advance(self, moves: Moves) -> TracedState:
         """Make these moves or, if the game has not begun, begin it."""
@@ -64,18 +75,26 @@ class TracedState(State):
             referee.submit(self, seat, move)
         return self
 
-    def _note_list(self, field: str, old: list[Any], given: object) -> None:
+    def _note_copy(self, field: str, old: object, given: object) -> None:
         if self.zones.guard.running:
-            frames = traceback.walk_stack(None)
-            frame, number = next(one for one in frames if not _in_kibitz(one[0]))
-            line = SourceLine(frame.f_code.co_filename, number)
-            self.lost_changes.record(field, old, given, line)
+            nested = [vars(self.game)[one.name] for one in self.spec.nested_fields]
+            if not _holds(nested, given):  # A change to that is a change to its own field.
+                self.lost_changes.record(field, old, given, _line_of_rules())
 
     def _caller(self) -> SourceLine:
         frame = sys._getframe(3)  # noqa: SLF001 (This skips the methods of State and Game.)
         if _in_kibitz(frame):
             return SourceLine(self.spec.file)
         return SourceLine(frame.f_code.co_filename, frame.f_lineno)
+
+
+def _holds(value: object, part: object) -> bool:
+    return value is part or any(_holds(item, part) for item in items_in(value))
+
+
+def _line_of_rules() -> SourceLine:
+    frame, number = next(one for one in traceback.walk_stack(None) if not _in_kibitz(one[0]))
+    return SourceLine(frame.f_code.co_filename, number)
 
 
 def _in_kibitz(frame: FrameType) -> bool:
@@ -114,8 +133,16 @@ def steps_of(match: Match) -> Iterator[Step]:
         state, start = after, start + len(moves)
 
 
-def flatten(value: object) -> Iterator[object]:
-    if isinstance(value, list):
-        yield from (leaf for item in value for leaf in flatten(item))
+def leaves(value: object) -> Iterator[object]:
+    """The single values in a value, however deep they lie in containers and dataclasses."""
+    if isinstance(value, Cards):
+        yield from value
+    elif is_nested(value):
+        yield from (leaf for item in items_in(value) for leaf in leaves(item))
     else:
         yield value
+
+
+def waiting_in(state: State) -> list[object]:
+    """Where each coroutine is waiting, and with what values."""
+    return [(frame.coroutine, frame.site, frame.values) for frame in state.stack.frames]

@@ -7,7 +7,7 @@ from kibitz.check.faults import Fault, FaultKind, SourceLine
 from kibitz.check.secrecy.disclosures import viewer_name
 from kibitz.check.secrecy.sampling import StepSampler
 from kibitz.check.secrecy.sealed_move_leaks import outward_view
-from kibitz.check.tracing import Step, TracedState
+from kibitz.check.tracing import Step, TracedState, waiting_in
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.moves import Move
@@ -76,4 +76,4 @@ def _contents(state: TracedState) -> object:
     """If two moves leave all of this the same, the choice between them is no secret."""
     fields = state.spec.fields
     values = [getattr(state.game, name) for name in fields if not fields[name].has_cards]
-    return values, [list(zone) for zone in state.zones]
+    return values, [list(zone) for zone in state.zones], waiting_in(state)

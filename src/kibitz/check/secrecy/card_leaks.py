@@ -1,10 +1,12 @@
 """Finds where the rules give away a card, by comparing each step with its counterfactuals."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kibitz.check.faults import Fault, FaultKind, SourceLine
 from kibitz.check.secrecy.counterfactuals import Counterfactual, Counterfactuals
 from kibitz.check.secrecy.disclosures import DisclosureSource, disclosures, mentions
+from kibitz.check.secrecy.question_leaks import telling_question
 from kibitz.check.secrecy.sampling import StepSampler
 from kibitz.check.tracing import Step, TracedState
 from kibitz.engine.components.card_events import BOX, Picked
@@ -15,7 +17,9 @@ from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.big_moves import some_candidates
 
 _TO_DETECT, _TO_EXPLAIN = 3, 16  # the numbers of counterfactuals that are tried for each purpose
+_LOOK_BACK = 8  # the most steps that are played again, to change what a coroutine has saved
 _FEW_CARDS = 4  # An attribute that only about this many cards share is as good as a name.
+_BY_COROUTINES = "options", "saved"
 _ADVICE = (
     "If that is meant, show it first, with show() or face_up=True, so that the table and the "
     "bots know too. If not, leave it out, or tell() it only to a seat that has seen it."
@@ -31,12 +35,17 @@ class CardLeakDetector:
         self._fills: dict[object, object] = {}
         self._trackers: dict[int | None, CardTracker] = {}
         self.hints: dict[SourceLine, None] = {}  # lines that tell something of unseen cards
+        self.notes: dict[SourceLine, str] = {}  # those of which there is more to say
+        self._recent: deque[Step] = deque(maxlen=_LOOK_BACK)
 
     def inspect(self, step: Step) -> None:
         """Call this with each step of a game, in order."""
         if step.before.decision is None:
             self._trackers.clear()
             self._check_fills(step)
+        if self._recent and self._recent[-1].after is not step.before:
+            self._recent.clear()
+        self._recent.append(step)
         after, verbs = step.after, {move.type for _, move in step.moves}
         ordinal = self._sampler.pick((*verbs, *dict.fromkeys(after.said_at), after.asked_at))
         if not ordinal:
@@ -47,15 +56,26 @@ class CardLeakDetector:
             told = (line.to for line in after.story)
             anyone = ordinal % after.game.players
             for viewer in dict.fromkeys([None, *after.to_act[:1], *told, anyone]):
-                for generate in self.counterfactuals(step, viewer).generators:
-                    self._compare(step, viewer, generate)
+                for maker in (self.counterfactuals(step, viewer), *self._from_earlier(viewer)):
+                    for generate in maker.generators:
+                        self._compare(step, viewer, generate)
+            if note := telling_question(step, lambda viewer: self.counterfactuals(step, viewer)):
+                self.notes[after.asked_at] = note
 
     def counterfactuals(self, step: Step, viewer: int | None) -> Counterfactuals:
         if viewer not in self._trackers:
             zones = len(step.before.zones)
             self._trackers[viewer] = CardTracker(self._spec.cards, zones, viewer)
         self._trackers[viewer].catch_up(step.before.zones.events)
-        return Counterfactuals(step, viewer, self._trackers[viewer])
+        return Counterfactuals([step], viewer, self._trackers[viewer])
+
+    def _from_earlier(self, viewer: int | None) -> Iterator[Counterfactuals]:
+        """If coroutines hold secrets from the viewer, go back to before they came by them."""
+        steps, first = list(self._recent), len(self._recent) - 1
+        while first and steps[first].before.stack.unknown_to(viewer):
+            first -= 1
+        if steps[first + 1 :]:
+            yield Counterfactuals(steps[first:], viewer, steps[first].before.tracker(viewer))
 
     def _compare(
         self, step: Step, viewer: int | None, generate: Callable[[], Counterfactual | None]
@@ -73,7 +93,21 @@ class CardLeakDetector:
             told = [(world, other[source]) for world, other in pairs if source in other]
             if card := self._named_card(source, text, told):
                 raise self._leak(step, viewer, source, card)
-            self.hints[source.line(self._loaded)] = None
+            if source.channel not in _BY_COROUTINES:
+                self.hints[source.line(self._loaded)] = None
+            elif any(
+                other.get(source, text) != text and _spoken(other) == _spoken(real)
+                for other in others
+            ):
+                self._told_only_by(source, step)
+
+    def _told_only_by(self, source: DisclosureSource, step: Step) -> None:
+        line = source.line(self._loaded)
+        text = f"{line}: {source} depends on cards that the player who is asked can't see"
+        if source.channel == "options":
+            advice = "Offer the same in any case, and settle it afterwards; or show() them first."
+            raise Fault(FaultKind.LEAK, f"{text}, so it gives them away. {advice}", step.record())
+        self.notes[line] = f"{text}, so bots know too much. Work it out after the `await`."
 
     def _named_card(
         self, source: DisclosureSource, text: str, told: Sequence[tuple[Counterfactual, str]]
@@ -137,15 +171,20 @@ class CardLeakDetector:
             raise Fault(FaultKind.LEAK, text, step.record())
 
 
+def _spoken(told: dict[DisclosureSource, str]) -> dict[DisclosureSource, str]:
+    return {source: text for source, text in told.items() if source.channel not in _BY_COROUTINES}
+
+
 def _legality(state: TracedState, seat: Seat) -> dict[SourceLine, Iterable[object]]:
     """List each verb's candidate moves, with the reason for refusing each, if there is one."""
     assert state.decision is not None
     found: dict[SourceLine, Iterable[object]] = {}
     for verb in {clause for whole in state.decision.move_types for clause in whole.clauses}:
-        line = SourceLine.of(verb.method)
+        line = state.line_of(verb)
         try:
             moves = some_candidates(verb, state.game, seat)
-            found[line] = {(v, verb.objection(state.game, seat, v)) for v in moves}
+            why = {(verb, v, verb.objection(state.game, seat, v)) for v in moves}
+            found[line] = {*found.get(line, ()), *why}
         except Exception:  # The check depends on the unseen cards so much that it fails.
             found[line] = ()
     return dict(sorted(found.items()))

@@ -2,10 +2,11 @@
 
 import itertools
 import random
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from kibitz.check.tracing import Moves, Step, TracedState
+from kibitz.check.secrecy.disclosures import disclosures
+from kibitz.check.tracing import Moves, Step, TracedState, leaves
 from kibitz.engine.components.card_events import (
     CardEvent,
     Dealt,
@@ -18,7 +19,9 @@ from kibitz.engine.components.card_events import (
 )
 from kibitz.engine.components.cards import Card, card_order, contents
 from kibitz.engine.components.chance import RandomSource
+from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import Zone, info_of
+from kibitz.engine.errors import IllegalMove
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.parts import scalars_in
@@ -48,13 +51,19 @@ def clues_given(events: Iterable[CardEvent]) -> list[ShownWhich]:
 
 
 class Counterfactuals:
-    """Makes them for one step and one viewer. `tracker` is the viewer's, from before the step."""
+    """Makes them for one viewer, of the last of some steps that follow each other.
 
-    def __init__(self, step: Step, viewer: int | None, tracker: CardTracker) -> None:
-        self._step, self._viewer, self._tracker = step, viewer, tracker
+    The cards are changed in the first step, so whatever a coroutine saves from then on is worked
+    out from the new ones. `tracker` is the viewer's, from before that step.
+    """
+
+    def __init__(self, steps: Sequence[Step], viewer: int | None, tracker: CardTracker) -> None:
+        self._steps, self._step, self._viewer, self._tracker = steps, steps[0], viewer, tracker
         self._doubts = tracker.doubts()()
-        self._seen = list(cards_seen(step.after.zones.events, viewer))
-        self._random = random.Random(step.start)
+        self._events = [event for step in steps for event in step.after.zones.events]
+        self._seen = list(cards_seen(self._events, viewer))
+        self._random = random.Random(steps[-1].start)
+        self._told = [disclosures(step.after, viewer) for step in steps[:-1]]
 
     @property
     def generators(self) -> list[Callable[[], Counterfactual | None]]:
@@ -63,7 +72,9 @@ class Counterfactuals:
 
     def redeal(self, fixed: Iterable[Card] = ()) -> Counterfactual:
         """Copy the state before the step, and mix up the cards that the viewer does not know."""
-        state, kept = self._step.before.copy(), set(fixed)
+        state = self._step.before.copy()
+        saved = leaves(state.stack.unknown_to(self._viewer))  # These must stay where they lie.
+        kept = {*fixed, *(card for card in saved if isinstance(card, Card))}
         bits = dict.fromkeys(state.spec.cards, 0)
         for index, card in enumerate(state.spec.cards):
             bits[card] |= 1 << index
@@ -102,14 +113,40 @@ class Counterfactuals:
         return [(index, fits_any) for index in indexes]
 
     def _other_deal(self) -> Counterfactual | None:
-        named = (card for _, move in self._step.moves for card in _cards_of(move))
-        return self._replay(self.redeal([*self._seen, *named]), self._step.moves)
+        return self._replay(self._redeal_for_moves(), self._step.moves)
+
+    def going_on(self) -> TracedState | None:
+        """The step after another deal, in which the rules may go further before they ask."""
+        world = self._replay(self._redeal_for_moves(), self._step.moves, may_go_on=True)
+        return world and world.state
+
+    def _redeal_for_moves(self) -> Counterfactual:
+        named = [
+            card
+            for step in self._steps
+            for seat, move in step.moves
+            if not self._is_unseen_choice(step, seat, move)
+            for card in _cards_of(move)
+        ]
+        return self.redeal([*self._seen, *named])
+
+    def _is_unseen_choice(self, step: Step, seat: Seat, move: Move) -> bool:
+        """Whether another seat chose among cards that were dealt anew, unseen by the viewer."""
+        if step is self._step or seat == self._viewer or not move.type.is_built_in:
+            return False
+        if not _cards_of(move) or set(_cards_of(move)) & set(self._seen):
+            return False
+        offered = set(step.before.stack.offered(seat))
+        places = [info_of(zone) for zone in step.before.zones if offered <= set(zone)]
+        return bool(places) and not any(
+            place.open_to(self._viewer) or set(_cards_of(move)) <= set(self._tracker.known(place))
+            for place in places
+        )
 
     def _other_shuffle(self) -> Counterfactual | None:
-        events = self._step.after.zones.events
-        since = list(itertools.dropwhile(lambda event: not isinstance(event, Shuffled), events))
-        if not since:
+        if not any(isinstance(event, Shuffled) for event in self._step.after.zones.events):
             return None
+        since = itertools.dropwhile(lambda event: not isinstance(event, Shuffled), self._events)
         world = Counterfactual(self._step.before.copy(), [])
         seen = set(cards_seen(since, self._viewer))
         world.state.zones.chance = _Reshuffler(world, seen, self._random)
@@ -136,15 +173,44 @@ class Counterfactuals:
         changes = list(zip(_cards_of(real), _cards_of(moves[at][1]), strict=True))
         return self._replay(Counterfactual(step.before.copy(), changes), moves)
 
-    def _replay(self, world: Counterfactual, moves: Moves) -> Counterfactual | None:
+    def _replay(
+        self, world: Counterfactual, moves: Moves, *, may_go_on: bool = False
+    ) -> Counterfactual | None:
         try:
             state = world.state.advance(moves)
+            if isinstance(state.zones.chance, _Reshuffler):
+                state.zones.chance = state.zones.chance.plain
+            for (last, step), told in zip(itertools.pairwise(self._steps), self._told, strict=True):
+                if not self._looks_same(state, last) or disclosures(state, self._viewer) != told:
+                    return None
+                moves = [(seat, self._move(world, state, step, seat)) for seat, _ in step.moves]
+                state = state.copy().advance(moves)
         except Exception:  # The rules could not have reached such a state.
             return None
-        looks_same = list(cards_seen(state.zones.events, self._viewer)) == self._seen
-        looks_same &= clues_given(state.zones.events) == clues_given(self._step.after.zones.events)
+        looks_same = self._looks_same(state, self._steps[-1], may_go_on=may_go_on)
         changed = any(real is not other for real, other in world.changes)
-        return world if looks_same and changed and not state.result else None
+        return world._replace(state=state) if looks_same and changed and not state.result else None
+
+    def _move(self, world: Counterfactual, state: TracedState, step: Step, seat: Seat) -> Move:
+        """The move that stands for a seat's real one in a later step. It raises if none can."""
+        move = dict(step.moves)[seat]
+        if self._is_unseen_choice(step, seat, move):
+            legal = referee.legal_moves(state, seat)
+            other = self._random.choice(
+                [m for m in legal if _without_cards(m) == _without_cards(move)]
+            )
+            world.changes.extend(zip(_cards_of(move), _cards_of(other), strict=True))
+            return other
+        if why := referee.why_illegal(state, seat, move):
+            raise IllegalMove(why)
+        return move
+
+    def _looks_same(self, state: TracedState, step: Step, *, may_go_on: bool = False) -> bool:
+        def sights(one: TracedState) -> tuple[list[Any], ...]:
+            return list(cards_seen(one.zones.events, self._viewer)), clues_given(one.zones.events)
+
+        pairs = zip(sights(state), sights(step.after), strict=True)
+        return all((seen[: len(real)] if may_go_on else seen) == real for seen, real in pairs)
 
 
 class _Reshuffler(RandomSource):
@@ -152,10 +218,10 @@ class _Reshuffler(RandomSource):
 
     def __init__(self, world: Counterfactual, fixed: set[Card], mixer: random.Random) -> None:
         self._world, self._fixed, self._mixer = world, fixed, mixer
-        self._chance = world.state.zones.chance
+        self.plain = world.state.zones.chance
 
     def next(self) -> int:
-        return self._chance.next()
+        return self.plain.next()
 
     def shuffle(self, items: list[Any]) -> None:
         super().shuffle(items)

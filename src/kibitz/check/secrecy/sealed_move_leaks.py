@@ -9,7 +9,7 @@ from kibitz.check.faults import Fault, FaultKind, SourceLine
 from kibitz.check.secrecy.counterfactuals import cards_seen, clues_given
 from kibitz.check.secrecy.disclosures import disclosures, viewer_name
 from kibitz.check.secrecy.sampling import StepSampler
-from kibitz.check.tracing import Moves, Step, TracedState
+from kibitz.check.tracing import Moves, Step, TracedState, waiting_in
 from kibitz.engine.components.card_events import (
     CardEvent,
     Dealt,
@@ -35,13 +35,14 @@ class _Branch(NamedTuple):
     state: TracedState
     mover: Seat
     moves: tuple[Move, Move]  # the real one, and the other
+    line: SourceLine
     unaware: list[Seat | None]  # the viewers who have been told nothing that tells the two apart
 
 
 class SealedMoveLeakDetector:
     """Plays a sealed round again with one seat's move changed, and compares the others' views.
 
-    A choice that is only noted in a secret field is followed through the steps that come after.
+    A choice that is only kept in a secret field or a variable is followed through later steps.
     """
 
     def __init__(self) -> None:
@@ -64,7 +65,8 @@ class SealedMoveLeakDetector:
             for other in picker.sample(others, min(len(others), _OTHER_MOVES)):
                 moves = [*step.moves[:index], (seat, other), *step.moves[index + 1 :]]
                 unaware = [viewer for viewer in viewers if viewer != seat]
-                self._play(step, _Branch(step.before, seat, (real, other), unaware), moves)
+                line = step.before.line_of(real.type)
+                self._play(step, _Branch(step.before, seat, (real, other), line, unaware), moves)
 
     def _play(self, step: Step, branch: _Branch, moves: Moves) -> None:
         before = branch.state
@@ -78,17 +80,16 @@ class SealedMoveLeakDetector:
         worlds = step.after, after
         if step.after.result or after.result or not _same(map(_public_cards, worlds)):
             return
+        has_room = after.spec.cards and len(self._followed) < _MAX_BRANCHES
         if not _same(map(_routes, worlds)):
             _compare(step, branch._replace(state=after))
-        elif after.spec.cards and len(self._followed) < _MAX_BRANCHES:
-            secrets = [field.name for field in after.spec.secret_values]
-            if not _same([getattr(world.game, name) for name in secrets] for world in worlds):
-                unaware = [one for one in branch.unaware if _same(_told_to(w, one) for w in worlds)]
-                self._followed += [branch._replace(state=after, unaware=unaware)] * bool(unaware)
+        elif has_room and not _same(map(_secrets, worlds)):
+            unaware = [one for one in branch.unaware if _same(_told_to(w, one) for w in worlds)]
+            self._followed += [branch._replace(state=after, unaware=unaware)] * bool(unaware)
 
 
 def _compare(step: Step, branch: _Branch) -> None:
-    state, mover, moves, unaware = branch
+    state, mover, moves, line, unaware = branch
     worlds = step.after, state
     for viewer in unaware:
         if not _same(_told_to(world, viewer) for world in worlds):
@@ -101,7 +102,7 @@ def _compare(step: Step, branch: _Branch) -> None:
             for blind in (False, True)
         ):
             text = (
-                f"{SourceLine.of(moves[0].type.method)}: {viewer_name(viewer)} can tell from the "
+                f"{line}: {viewer_name(viewer)} can tell from the "
                 f"face-down cards that {mover} chose `{moves[0]}` and not `{moves[1]}`, though the "
                 "rules never tell them. Everyone sees where a card goes, even face down. To hide "
                 "that, move the cards inside `with unseen(...):`. If it is meant to be known, "
@@ -114,6 +115,11 @@ def outward_view(state: TracedState, viewer: int | None) -> object:
     """Return all that a viewer sees and hears of the step that led here."""
     shown = list(cards_seen(state.zones.events, viewer))
     return _routes(state), _public_cards(state), _told_to(state, viewer), shown
+
+
+def _secrets(state: TracedState) -> object:
+    values = [getattr(state.game, field.name) for field in state.spec.secret_values]
+    return values, waiting_in(state)
 
 
 def _same(pair: Iterable[object]) -> bool:

@@ -4,6 +4,7 @@ Such a secret has no show(), so words that state it may be meant. They are a lea
 it every time, the rules go on to use it, and it is the whole table's or has only just been set.
 """
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -14,8 +15,10 @@ from kibitz.check.tracing import Step, TracedState
 from kibitz.engine.components.seats import SEAT_IN_TEXT, is_among
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.fields import Field, Visibility
+from kibitz.engine.model.frozen import is_nested, items_in, rebuilt
 
-Path = tuple[int, ...]  # indexes into a field's lists
+Path = tuple[Any, ...]  # the keys and positions that lead to a value in a field
+_FOR_THE_ASKED = "prompt", "options", "saved"
 _PROOF = 16  # Chance would not explain this many statements of the value in a row.
 _MAX_ITEMS = 8
 
@@ -39,13 +42,12 @@ class ValueLeakDetector:
         if not fields or step.after.result:
             return
         for source, text, about in self._new_disclosures(step):
-            for field in fields:
-                owner = _prompted(step, field, about) if source.channel == "prompt" else about
+            for field, owner, whose in _suspects(step, fields, source, about):
                 for path, value in _values_in(step.after, field, owner):
-                    key = source[:2], field.name, path[field.per_seat :]
+                    key = source[:2], source.variable, field.name, whose, path[field.per_seat :]
                     if key in self._ruled_out:
                         continue
-                    if value is None or not mentions(text, value):
+                    if value in (None, "") or not mentions(text, value):
                         self._ruled_out.add(key)
                         continue
                     old = _values_in(step.before, field, owner) if step.moves else []
@@ -60,7 +62,7 @@ class ValueLeakDetector:
         asked = step.after.to_act[0]
         news = disclosures(step.after, None)
         private = disclosures(step.after, asked)
-        news |= {source: text for source, text in private.items() if source.channel == "prompt"}
+        news |= {one: text for one, text in private.items() if one.channel in _FOR_THE_ASKED}
         for source, text in news.items():
             if source.channel != "ask" and (source.channel != "field" or old[source] != text):
                 named = SEAT_IN_TEXT.search(text)
@@ -72,7 +74,12 @@ class ValueLeakDetector:
         if len(values) < (3 if type(values[0]) is int else 2) and len(statements) < 8 * _PROOF:
             return
         self._ruled_out.add(key)
-        if field.per_seat and 2 * sum(one.just_set for one in statements) < len(statements):
+        is_spoken = source.channel not in ("options", "saved")
+        if (
+            field.per_seat
+            and is_spoken
+            and 2 * sum(one.just_set for one in statements) < len(statements)
+        ):
             return
         if _only_lists_the_possibilities(statements, values):
             return
@@ -85,6 +92,23 @@ class ValueLeakDetector:
             "one seat. If it is meant to be known, keep it in a public() field and use that."
         )
         raise Fault(FaultKind.LEAK, text, first.step.record())
+
+
+def _suspects(
+    step: Step, fields: list[Field], source: DisclosureSource, about: int | None
+) -> Iterator[tuple[Field, int | None, int]]:
+    """Yield each field that might be given away, whose part of it, and how that seat was found."""
+    asked, players = step.after.to_act[0], step.after.game.players
+    for field in fields:
+        if source.channel not in _FOR_THE_ASKED:
+            yield field, about, 0
+        elif source.channel == "prompt" or not field.per_seat:
+            yield field, _prompted(step, field, about), 0
+        else:  # Options and variables don't say whom they are about, so try each seat in turn.
+            for places in range(players):
+                owner = (asked + places) % players
+                if not is_among(asked, step.after.sightlines[field.name][owner]):
+                    yield field, owner, places
 
 
 def _prompted(step: Step, field: Field, about: int | None) -> int | None:
@@ -108,16 +132,20 @@ def _values_in(state: TracedState, field: Field, owner: int | None) -> list[tupl
     """Return the first few values in a field, or in one seat's part of it."""
 
     def within(value: Any, path: Path) -> Iterator[tuple[Path, Any]]:
-        if not isinstance(value, list):
+        if not is_nested(value):
             yield path, value
             return
-        for index, item in enumerate(value[:_MAX_ITEMS]):
-            yield from within(item, (*path, index))
+        for key, item in itertools.islice(_parts(value).items(), _MAX_ITEMS):
+            yield from within(item, (*path, key))
 
     value = getattr(state.game, field.name)
     if not field.per_seat:
         return list(within(value, ()))
     return list(within(value[owner], (owner,))) if owner in state.game.seats else []
+
+
+def _parts(value: Any) -> dict[Any, Any]:
+    return dict(value) if isinstance(value, dict) else dict(enumerate(items_in(value)))
 
 
 def _matters(field: Field, statement: _Statement, values: list[Any]) -> bool:
@@ -139,10 +167,18 @@ def _matters(field: Field, statement: _Statement, values: list[Any]) -> bool:
 
 
 def _set_value(state: TracedState, field: Field, path: Path, value: Any) -> None:
+    whole = getattr(state.game, field.name)
+    if field.per_seat:
+        whole[path[0]] = _replaced(whole[path[0]], path[1:], value)
+    else:
+        setattr(state.game, field.name, _replaced(whole, path, value))
+
+
+def _replaced(whole: Any, path: Path, value: Any) -> Any:
+    """A copy with another value at the end of the path, since nested values are frozen."""
     if not path:
-        setattr(state.game, field.name, value)
-        return
-    items = getattr(state.game, field.name)
-    for index in path[:-1]:
-        items = items[index]
-    items[path[-1]] = value
+        return value
+    parts = _parts(whole)
+    parts[path[0]] = _replaced(parts[path[0]], path[1:], value)
+    items = iter(parts.values())
+    return parts if isinstance(whole, dict) else rebuilt(whole, lambda _: next(items))

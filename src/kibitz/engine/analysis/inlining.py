@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping
 from types import FunctionType, ModuleType
 from typing import Any
 
+from kibitz.engine.analysis.coroutines.splitting import as_run
 from kibitz.engine.analysis.source import MODULE_PREFIX, is_rule, outer_names, tree_of
 
 GAME = "self"
@@ -46,7 +47,7 @@ def functions_of(cls: type) -> Iterator[FunctionType]:
             things.append(thing.__func__)
         elif isinstance(thing, FunctionType) and thing not in found and _is_designers(thing, cls):
             found[thing] = None
-            things += _referred_to(thing)
+            things += _referred_to(as_run(thing))
     return filter(is_rule, found)
 
 
@@ -81,7 +82,7 @@ class Scope:
         self.nodes = [node for line in self.tree.body for node in ast.walk(line)]
         self.parent = {c: n for n in ast.walk(self.tree) for c in ast.iter_child_nodes(n)}
         self._cls, self._constants, self._given, self._depth = cls, constants, given or {}, depth
-        self._outer = outer_names(function)
+        self._outer = outer_names(as_run(function))
         self._parameters = [n.arg for n in ast.walk(self.tree) if isinstance(n, ast.arg)]
         self._is_method = getattr(cls, function.__name__, None) is function
 
@@ -109,6 +110,7 @@ class Scope:
 
     def helper(self, call: ast.expr) -> Scope | None:
         """The scope of the designer's function that this calls, if that is what it does."""
+        call = call.value if isinstance(call, ast.Await) else call
         if not isinstance(call, ast.Call) or self._depth == _DEEPEST:
             return None
         function, arguments = None, list(call.args)
@@ -153,7 +155,7 @@ class Scope:
                 return copy.copy(old) if old.id in bound else self._value_of(old, seen)
             if not isinstance(old, ast.AST):
                 return old
-            if isinstance(old, ast.Call) and (helper := self.helper(old)):
+            if isinstance(old, ast.Call | ast.Await) and (helper := self.helper(old)):
                 returns = [n for n in helper.nodes if isinstance(n, ast.Return)]
                 if returns == helper.tree.body[-1:] and returns[0].value:
                     return helper.inlined(returns[0].value)

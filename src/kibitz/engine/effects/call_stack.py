@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any, Protocol
 
@@ -58,6 +58,8 @@ class CallStack:
         self._paused_at: int | None = None  # how deep the stack was when a choice was put
         self._question: tuple[Question, Secret | None] | None = None
         self._depth = 0
+        # This is told of the copies that each thawing and freezing makes, by the originals' ids.
+        self.on_copied: Callable[[dict[int, tuple[Any, Any]]], None] | None = None
 
     def copy_for(self, state: Owner) -> CallStack:
         duplicate = CallStack(state, self.frames)
@@ -83,6 +85,16 @@ class CallStack:
             return False  # Everyone can count its cards.
         return not self._knowledge.knows(None, dict(frame.labels).get(OPTIONS))
 
+    def unknown_to(self, viewer: int | None) -> list[Any]:
+        """The saved values, and the options of choices, that a viewer doesn't know."""
+        found = []
+        for frame in self.frames:
+            values = dict(zip(frame.coroutine.saved[frame.site], frame.values, strict=True))
+            values |= {OPTIONS: frame.question.options} if frame.question else {}
+            unknown = (name for name, one in frame.labels if not self._knowledge.knows(viewer, one))
+            found += [values[name] for name in unknown if name in values]
+        return found
+
     def has_secrets(self) -> bool:
         labels = (secret for frame in self.frames for _, secret in frame.labels)
         return bool(self._knowledge.unknown(labels))
@@ -99,6 +111,8 @@ class CallStack:
         thawer.fields(vars(game))
         self.secrets.in_fields = {id(copy) for _, copy in thawer.copies.values()}
         self._active = [Activation.thawed(self, frame, thawer) for frame in self.frames]
+        if self.on_copied:
+            self.on_copied(thawer.copies)
         self._paused_at = self._question = None
         with ExitStack() as inside:
             if spec.has_coroutines and self.follows_secrets:
@@ -111,6 +125,8 @@ class CallStack:
         freezer.fields(vars(game))
         self.frames = () if state.ending else tuple(one.frozen(freezer) for one in self._active)
         self._active = []
+        if self.on_copied:
+            self.on_copied(freezer.copies)
 
     def start(self, coroutine: Coroutine, values: Sequence[Any]) -> Any:
         labels = dict(zip(coroutine.parameters, self._secrets_of(values), strict=True))

@@ -27,8 +27,8 @@ class WriteGuard:
         self.refusal = refusal  # why nothing may change now; empty if anything may
         self.running = False  # whether the rules are taking effect
         self.drew_lots = False  # whether this call of the rules has rolled or drawn lots
-        # This is called when a list is assigned, with the field's name and the old and new lists.
-        self.on_assign: Callable[[str, list[Any], object], None] | None = None
+        # This is called when a field copies a container, with its name and the old and new values.
+        self.on_assign: Callable[[str, Any, object], None] | None = None
         # If the game has nested values, each rule runs inside the context that this gives.
         self.thawed: Callable[[], AbstractContextManager[None]] | None = None
 

@@ -8,7 +8,7 @@ from kibitz.engine.components.cards import CardGroup
 from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import SCENES, WriteGuard
-from kibitz.engine.model.frozen import is_mutable, is_nested
+from kibitz.engine.model.frozen import is_mutable, is_nested, is_record
 from kibitz.engine.model.types import ListType, Misfit, ValueType, ZoneType, holds_cards
 
 _COMPOUND = ZoneType, ListType
@@ -47,6 +47,8 @@ def assigned_value(owner: FieldOwner, kind: ValueType, current: Any, value: Any)
         raise RulesError(owner.guard.refusal)
     if not isinstance(kind, _COMPOUND):
         is_same = value is current and is_mutable(value)  # as after `+=`
+        if owner.guard.on_assign and not is_same and is_mutable(value) and not is_record(value):
+            owner.guard.on_assign(owner.name, current, value)
         return current if is_same else check_value(owner, kind, value)
     if isinstance(kind, ZoneType) or holds_cards(kind):
         how = "move its cards with move() or deal(), or pass hands on with self.pass_around()"

@@ -250,7 +250,7 @@ class _Reader:
                 self._repeats(scope, loop.iter, path)
             case ast.Name(name) if scope.is_variable(name):
                 self._follow(scope, name, path, stores=True)
-            case ast.Call() if helper := scope.helper(value):
+            case ast.Call() | ast.Await() if helper := scope.helper(value):
                 for node in helper.nodes:
                     if isinstance(node, ast.Return) and node.value:
                         self._list(helper, node.value, path)
@@ -331,6 +331,8 @@ class _Reader:
     def _fields_read(self, node: ast.expr) -> set[str] | None:
         """None means that it depends on a variable, or on a method that could do anything."""
         read = set()
+        if any(isinstance(inner, ast.Await) for inner in ast.walk(node)):
+            return None
         attributes = [n for n in ast.walk(node) if isinstance(n, ast.Attribute)]
         own = {n.value: n.attr for n in attributes if ast.unparse(n.value) == GAME}
         for inner in ast.walk(node):

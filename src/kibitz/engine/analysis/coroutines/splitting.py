@@ -56,6 +56,16 @@ def is_coroutine(function: object) -> bool:
     return hasattr(function, ENTRY) or inspect.iscoroutinefunction(function)
 
 
+def coroutine_of(function: FunctionType) -> Coroutine | None:
+    """What a function starts, if it was written as an `async def` that awaits something."""
+    return outer_names(function).get(COROUTINE) if hasattr(function, ENTRY) else None
+
+
+def as_run(function: FunctionType) -> FunctionType:
+    """The function whose code has this one's statements. That of an `async def` only starts it."""
+    return coroutine.body if (coroutine := coroutine_of(function)) else function
+
+
 def split_when_defined(module: ast.Module, file: str, scope: dict[str, Any]) -> ast.Module:
     """Give each `async def` of a module a last decorator, which splits it."""
     scope[_SPLIT] = _split_or_put_off
