@@ -9,6 +9,7 @@ import kibitz
 from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.loader.registry import find_game
+from kibitz.engine.play import referee
 from kibitz.engine.play.state import State
 from support import assert_paths_agree
 
@@ -53,7 +54,8 @@ def within_reach(self, seat, attacker):
 
 @move(card=hands)
 def summon(self, seat, card: Card):
-    self.hands[seat].move(card, self.board[seat])
+    is_full = len(self.board[seat]) > 3
+    self.hands[seat].move(card, self.discards if is_full else self.board[seat])
     self.board[seat][-1].tapped = True
     self.leader = self.board[seat].top
     self.finish(seat)
@@ -207,6 +209,8 @@ def test_a_bad_declaration_says_what_to_write(tmp_path, rules, why):
         ("self.board.move(Creature(IMP), self.pile)", "is not there"),
         ("self.board.move([self.board[0]] * 2, self.pile)", "named twice"),
         ("self.board[0].card = OGRE", "keeps its `card`"),
+        ("self.board.append(Creature(IMP))", "Cards go from place to place"),
+        ("self.board.where(power=1)", r"use \.cards\.where"),
         ("self.board[0].damage = 'bad'", "`damage` must be a whole number"),
         ("self.ask_sealed(self.seats, self.hit, then=self.start)", "a sealed move can't take"),
     ],
@@ -223,3 +227,24 @@ def hit(self, seat, target: Creature):
 """
     with pytest.raises(kibitz.KibitzError, match=why):
         kibitz.new_match(write(tmp_path, rules)).play(0, "hit Imp")
+
+
+def test_a_bot_imagines_a_secretly_chosen_creature_as_one_that_is_in_play(tmp_path):
+    rules = """
+board: InPlay[Creature] = public()
+pile: Pile = public()
+def setup(self): self.board.fill([IMP, OGRE])
+@move(target=board)
+async def mark(self, seat, target: Creature):
+    await self.may(1, "Are you ready?")
+    self.board.move(target, self.pile)
+    self.end("a hit", winners=[0])
+"""
+    match = kibitz.new_match(write(tmp_path, rules))
+    match.play(0, "mark Imp")
+    view, hit = match.observe(1).view, set()
+    for seed in range(10):
+        world = State.filled_in(view, [], FastRandom(seed))
+        referee.submit(world, 1, referee.legal_moves(world, 1)[0])
+        hit.add(world.game.pile.top.name)
+    assert hit == {"Imp", "Ogre"}

@@ -9,6 +9,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 
 from kibitz.engine.components.cards import Card, CardGroup, Cards, attributes_of
+from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.zones import Hand, Pile
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, suggestion
@@ -26,7 +27,7 @@ _TYPE_ERROR_HINTS = {
     r"'(Hand|Cards)' object is not (subscriptable|reversible)": (
         "Only a Pile has an order. Loop over these cards, or use min() or max()."
     ),
-    r"'Pile' object does not support item": "Move cards with move() or deal().",
+    r"'(Pile|InPlay)' object does not support item": "Move cards with move() or deal().",
     r"List' and '(int|Seat)'|'(int|Seat)' and '\w+List'|\"int\"\) to list": _ONE_SEAT,
     r"'Card' and 'int'|'int' and 'Card'": "A card is not a number. Use an attribute of it.",
     r"'(Hand|Pile)' and 'int'|'int' and '(Hand|Pile)'": "To count cards, use len().",
@@ -121,7 +122,9 @@ def explain_missing_attribute(owner: object, name: str) -> str:
         case Hand() | Cards() if hasattr(Pile, name):
             wanted = "a Hand or a Pile" if hasattr(Hand, name) else "a Pile"
             return f"`{name}` needs a field that is {wanted}, and this is {_with_article(owner)}"
-        case CardGroup() if name in _INSTEAD_OF_LIST_METHODS:
+        case InPlay() if hasattr(Cards, name):
+            hint = f" To ask about its cards, use .cards.{name}(...)."
+        case CardGroup() | InPlay() if name in _INSTEAD_OF_LIST_METHODS:
             hint = f" Cards go from place to place: use {_INSTEAD_OF_LIST_METHODS[name]}."
         case list() if hasattr(Pile, name):
             hint = f" {_ONE_SEAT}"

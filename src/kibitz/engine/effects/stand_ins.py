@@ -91,6 +91,30 @@ class _Masker:
         return next(free, None) or OneOf(tuple(filter(None, cards)))
 
 
+def among_cards_in_play(
+    seen: tuple[Frame, ...], real: Sequence[Frame], in_play: Sequence[Any]
+) -> tuple[Frame, ...]:
+    """Make each unknown record of an InPlay's class stand for one of those that are in play.
+
+    What a choice offered is kept as old copies, which a bot's world could not move or change.
+    """
+
+    def narrowed(value: Any, truth: Any = None) -> Any:
+        if isinstance(value, BySeat):
+            return BySeat(tuple((seat, narrowed(one)) for seat, one in value.pairs))
+        if not isinstance(value, OneOf):
+            return value
+        classes = {one.__class__ for one in value.values or [truth]}
+        alike = [one for one in in_play if one.__class__ in classes]
+        offered = [one for one in alike if one in value.values] or alike
+        return OneOf((*offered, *[None] * (None in value.values))) if offered else value
+
+    if not in_play:
+        return seen
+    pairs = zip(seen, real, strict=True)
+    return tuple(a._replace(values=tuple(map(narrowed, a.values, b.values))) for a, b in pairs)
+
+
 def stand_ins_of(frames: Sequence[Frame]) -> Iterator[UnknownCard | OneOf]:
     def within(value: Any) -> Iterator[UnknownCard | OneOf]:
         if isinstance(value, UnknownCard | OneOf):

@@ -15,7 +15,8 @@ from kibitz.engine.components.dice import Die, faces_of
 from kibitz.engine.components.seats import Seat, is_among
 from kibitz.engine.components.zones import Zone, ZoneSet, info_of
 from kibitz.engine.effects.call_stack import CallStack
-from kibitz.engine.effects.stand_ins import filled_in
+from kibitz.engine.effects.frames import Frame
+from kibitz.engine.effects.stand_ins import among_cards_in_play, filled_in
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.knowledge.card_tracker import CardTracker
@@ -24,7 +25,7 @@ from kibitz.engine.knowledge.seat_view import SeatView
 from kibitz.engine.knowledge.trail import Milestone, TrailStep, step_seen_by
 from kibitz.engine.knowledge.zone_views import ZoneViews
 from kibitz.engine.model.choices import Kind
-from kibitz.engine.model.fields import Field, Visibility
+from kibitz.engine.model.fields import Field, Visibility, each_in_play
 from kibitz.engine.model.game import Game, assemble_game, attach, blank_game
 from kibitz.engine.model.guessing import guess_of
 from kibitz.engine.model.moves import Decision, Move, MoveType
@@ -170,8 +171,16 @@ class State:
             tracker.doubts() if tracker else list,
             () if mover is None else self._trail_of(mover),
             self.stack.card_asking(seat),
-            () if mover is None else self.stack.seen_by(mover, zones),
+            () if mover is None else self._frames_seen_by(mover, zones),
         )
+
+    def _frames_seen_by(self, seat: int, zones: ZoneSet) -> tuple[Frame, ...]:
+        if not self.stack.frames:
+            return ()
+        values, fields = vars(self.game), self.spec.nested_fields
+        held = (each_in_play(values[field.name]) for field in fields if field.in_play)
+        in_play = [record for each in held for zone in each for record in zone]
+        return among_cards_in_play(self.stack.seen_by(seat, zones), self.stack.frames, in_play)
 
     @classmethod
     def filled_in(cls, view: SeatView, cards: Iterable[Card], chance: RandomSource) -> State:
