@@ -7,6 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from kibitz.engine.components.cards import STANDARD_DECK
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
@@ -62,8 +63,10 @@ def help_page(spec: GameSpec) -> RenderableType:
         table.add_row(f"  {command}", about)
     how = (
         "Type a move's number, or the move. The starts of its words are enough, and so is a card "
-        "alone. Case does not matter, and cards are typed as 7H, 10D or QS."
+        "alone. Case does not matter."
     )
+    if any(card in STANDARD_DECK for card in spec.cards):
+        how += " Cards are typed as 7H, 10D or QS."
     if any(verb.is_built_in for verb in spec.clauses):
         how += " Answer a question in the same way, or with y or n."
     return Group(*[Text(f"Goal: {spec.goal}\n")] * bool(spec.goal), how, Text(), table)

@@ -276,6 +276,7 @@ def choose(self, seat: Seat):
         ("await self.choose(0, self.hands[1])", 0, "can't see these cards; show"),
         ("await self.choose('Pick one.', [1])", 0, "first say who is asked"),
         ("await self.choose(0, 'Pick one.')", 0, "give a list"),
+        ("await self.choose([0, 1], lambda seat: [seat])", 0, "write a method that takes the seat"),
         ("await self.choose(0, [1, None])", 0, "optional=True"),
         ("await self.ask_sealed([0], then=self.other)", 0, "leave out `then`"),
         ("await __import__('asyncio').sleep(0)", 0, "only choices"),

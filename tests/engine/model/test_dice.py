@@ -188,7 +188,7 @@ def test_an_imagined_cup_has_as_many_dice_as_is_public(match_of, setup, move):
         (ONE, f"self.secret[seat] = {ROLL} + self.count[0]", "pass", "line 9 gives it a value"),
         (ONE, f"r = {ROLL}; self.secret[seat] = r * r", "pass", "line 9 gives it a value"),
         (MANY, f"self.secret[seat] = [{ROLL}] * 3", "pass", "line 9 gives it a value"),
-        ("dict[Seat, int]", f"self.secret[seat] = {ROLL}", "pass", "a single value or a flat list"),
+        ("dict[Seat, int]", f"self.secret[seat] = {ROLL}", "pass", "a plain list of dice"),
         (MANY, THREE, "self.secret[seat].pop()", "line 12 changes its length"),
         (MANY, THREE, "for cup in self.secret: cup[0] = 4", "line 12 gives it a value"),
         (MANY, f"self.secret[seat] = self.some({ROLL})", "pass", "changes its length"),

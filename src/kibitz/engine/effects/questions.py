@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from types import MethodType
+from types import FunctionType, MethodType
 from typing import Any
 
 from kibitz.engine import limits
@@ -36,9 +36,11 @@ def given_to(question: Question, seat: int) -> Any:
 
 def as_options(kind: Kind, given: Any, players: int) -> Cards | list[Any]:
     """Cards become a set of cards. Anything else becomes a list, with each equal value once."""
+    if isinstance(given, FunctionType):
+        why = "for each seat's own options, write a method that takes the seat, and give its name"
+        raise RulesError(f"the options can't be a lambda or an inner function; {why}")
     if isinstance(given, str) or not isinstance(given, Iterable):
-        what = "a method here; call it" if callable(given) else f"{quoted(given)}; give a list"
-        raise RulesError(f"the options can't be {what}")
+        raise RulesError(f"the options can't be {quoted(given)}; give a list")
     items: list[Any] = list(given[: limits.CHOICES + 1] if isinstance(given, range) else given)
     if len(items) > limits.CHOICES:
         raise RulesError(f"a choice has at most {limits.CHOICES:,} options")

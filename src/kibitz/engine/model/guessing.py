@@ -79,7 +79,7 @@ def _value(field: Field, found: Rolling, names: dict[str, Any]) -> str:
         names[f"_{field.name}_die"] = found.die
         roll = f"self.roll_die(_{field.name}_die)"
     elif (found.sets_otherwise or found.clears) and _has_parts(field, found):
-        raise _CannotTell("they roll only a single value or a flat list, and it is neither")
+        raise _CannotTell("it is not a die or a plain list of dice")
     elif line := found.sets_otherwise or found.clears:
         raise _CannotTell(f"{line} gives it a value that does not come straight from a roll")
     elif len(found.rolls) != 1:
