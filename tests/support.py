@@ -85,9 +85,9 @@ class Case(NamedTuple):
         return CheckedMatch(self.match(seed).config)
 
 
-WRECKERS = str(EXAMPLES / "wreckers.py")
+WRECKERS, FOOD_FIGHT = str(EXAMPLES / "wreckers.py"), str(EXAMPLES / "food_fight.py")
 BALLOON_POST, LOOKOUTS = str(EXAMPLES / "balloon_post.py"), str(FIXTURES.parent / "lookouts.py")
-GAMES = [*built_in_names(), HEARTS, SMUGGLERS, WRECKERS, BALLOON_POST, LOOKOUTS]
+GAMES = [*built_in_names(), HEARTS, SMUGGLERS, WRECKERS, BALLOON_POST, FOOD_FIGHT, LOOKOUTS]
 CASES = [
     *(Case(game, players, {}) for game in GAMES for players in find_game(game).spec.seats),
     *(Case(game, *variant) for game, variants in VARIANTS.items() for variant in variants),

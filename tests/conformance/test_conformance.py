@@ -62,7 +62,8 @@ def test_interpreted_and_compiled_agree_move_for_move(case):
 def test_a_simulated_game_can_be_had_as_a_record(case):
     plan = Simulation.create(*case, ["random"], seed=3)
     total, match = plan.tally(range(7, 8)), plan.match(7)
-    assert (total.decisions, total.scores) == (match.moves_made, list(match.result.scores))
+    passes = sum(move.type.is_built_in and str(move) == "pass" for _, move in match.state.moves)
+    assert (total.decisions, total.scores) == (match.moves_made - passes, list(match.result.scores))
     assert kibitz.replay(match.record(), case.game).result == match.result
 
 
@@ -80,13 +81,17 @@ def test_records_replay_at_any_moment(case):
 @every_case
 def test_listed_moves_are_distinct_and_are_the_only_ones_accepted(case):
     offered, picker = set(), random.Random(0)
+    answers = {verb.name for verb in case.match(5).config.spec.clauses if verb.is_built_in}
     for match in random_play(case.match(5)):
         for seat in match.to_act[:1]:
             legal, before = match.legal_moves(seat), match.moves_made
             assert len(set(legal)) == len(legal) > 0
             others = sorted(offered - set(legal))
             for move in picker.sample(others, min(len(others), 2)):
-                with pytest.raises(kibitz.IllegalMove, match=r"^You can't .+: .+\.$"):
+                # An answer is no move at all while some other question is being asked.
+                is_answer = move.split()[0] in answers
+                refusal = "can't|not a" if is_answer else r"^You can't .+: .+\.$"
+                with pytest.raises(kibitz.IllegalMove, match=refusal):
                     match.play(seat, move)
             assert match.moves_made == before
             offered.update(legal)

@@ -10,7 +10,7 @@ import pytest
 import kibitz
 from kibitz.hosting.table.journal import ENTRY_KINDS
 from serving import Server, Table
-from support import CARAVAN, SAMPLES, as_of, restore, sample
+from support import CARAVAN, FOOD_FIGHT, SAMPLES, as_of, restore, sample
 
 TABLES = sample("tables.json")
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
@@ -150,3 +150,14 @@ def test_a_request_to_undo_still_waits_for_its_last_answer(tmp_path):
         assert (table.view()["moves_made"], table.view()["undo"]["waiting"]) == (1, [seat])
         table.client("PUT", "/undo/1", seat, agree=True).raise_for_status()
         assert table.view()["moves_made"] == 0
+
+
+def test_a_window_still_has_its_answer_and_waits_for_whoever_asked_for_time(tmp_path):
+    restore("../0.2/window-open.sql", tmp_path)
+    stored = sample("../0.2/window-open.json")
+    with Server(tmp_path, FOOD_FIGHT) as server:
+        table = Table(server, stored["table"])
+        table.tokens = {int(seat): token for seat, token in stored["tokens"].items()}
+        assert (table.view()["to_act"], table.view(2)["sealed_move"]) == ([1], "whistle")
+        table.move(1, "whistle").raise_for_status()
+        assert table.view()["log"][-1] == "Player 2 played a Whistle."

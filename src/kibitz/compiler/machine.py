@@ -264,4 +264,6 @@ class Machine:
     def random_move(self) -> Move:
         """Make a random move for the first seat that owes one, and say which it was."""
         first = self.layout.sealed + self.run(c.SUBMIT, 0, c.AT_RANDOM) * self.layout.move_width
-        return self.move(self.memory[first : first + self.layout.move_width].tolist())
+        row = self.memory[first : first + self.layout.move_width].tolist()
+        # A reaction that lost to an earlier one has been turned into a pass where it was sealed.
+        return self.move([int(self.memory[self.layout.moves]), *row[1:]])
