@@ -148,3 +148,33 @@ def test_the_card_that_is_asking_is_shown_only_to_those_who_know_it(game_file):
     assert [str(match.observe(seat).view.asking) for seat in (0, 1, None)] == ["5H", "None", "None"]
     match.play(1, "yes")
     assert [str(match.observe(seat).view.asking) for seat in (0, 1, None)] == ["5H"] * 3
+
+
+def test_a_seat_knows_each_of_several_copies_that_it_was_shown(game_file):
+    path = game_file(
+        """
+        deck: Pile = hidden()
+        async def start(self):
+            self.deck.fill(COPIES)
+            self.deck.shuffle()
+            top = self.deck[-3:]
+            self.deck.show(top, to=0)
+            while top:
+                top.remove(await self.choose(0, top, "Strike one out."))
+            self.end("done", winners=[])
+        """,
+        top="COPIES = Cards({Card('Coin'): 4})",
+        head="players=2, cards=COPIES",
+    )
+    assert not list(stand_ins_of(kibitz.new_match(path).observe(0).view.frames))
+
+
+def test_a_bot_can_imagine_choosing_from_a_hand_that_is_shown_in_an_uncompiled_game(game_file):
+    lines = """await self.may(1, "Look?")
+    try:
+        self.hands[0].show(to=1)
+    finally:
+        pass
+    x = await self.choose(1, self.hands[0], "Pick.")"""
+    match = kibitz.new_match(game_file(f"{HEAD}    {lines}{TAIL}"), seed=1)
+    assert kibitz.new_bot("search:500").choose(match.observe(1)) in ("yes", "no")

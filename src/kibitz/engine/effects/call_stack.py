@@ -51,7 +51,7 @@ class CallStack:
         self._state = state
         self.frames = tuple(frames)  # They are as the last rule left them.
         self._knowledge = Knowledge()
-        self.follows_secrets = True
+        self.follows_secrets = True  # A made-up world has no memory of who has seen what.
         self.answers: dict[int, Any] = {}
         self.moving: tuple[Seat, Move] | None = None  # the move whose effect is running
         self._active: list[Activation] = []
@@ -64,6 +64,7 @@ class CallStack:
     def copy_for(self, state: Owner) -> CallStack:
         duplicate = CallStack(state, self.frames)
         duplicate._knowledge = self._knowledge.copy()
+        duplicate.follows_secrets = self.follows_secrets
         return duplicate
 
     # What the seats know
@@ -213,7 +214,7 @@ class CallStack:
         question = question._replace(options=kept, zone=source, is_whole_zone=whole)
         for seat in seats:
             own = questions.given_to(question, seat) if is_lazy else given
-            if isinstance(own, Zone):
+            if isinstance(own, Zone) and self.follows_secrets:
                 state.require_seen(seat, own)
             options = questions.as_options(kind, own, players) if is_lazy else kept
             asked += [seat] * questions.is_asked(question, own, options)

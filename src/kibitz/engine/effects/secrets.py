@@ -101,19 +101,18 @@ class Knowledge:
         for secret in self.unknown(secrets):
             cards = [one for one in secret.parts or (secret,) if one and one.card]
             moved: set[Secret] = set()
-            for named, where in _sightings(events):
-                left = list(named)
+            for sightings in _sightings(events):
                 for one in cards:
-                    if one.card in left:
-                        left.remove(one.card)
+                    if found := next((pair for pair in sightings if pair[0] == one.card), None):
+                        sightings.remove(found)
                         moved.add(one)
-                        audience = self.whereabouts(one).audience | where.audience
-                        self._changed[one] = where._replace(audience=audience)
+                        audience = self.whereabouts(one).audience | found[1].audience
+                        self._changed[one] = found[1]._replace(audience=audience)
             if secret.count and len(moved) == len(secret.parts):
                 self.reveal(secret.count, ALL_VIEWERS)
 
 
-def _sightings(events: Sequence[CardEvent]) -> Iterator[tuple[list[Card], Whereabouts]]:
+def _sightings(events: Sequence[CardEvent]) -> Iterator[list[tuple[Card, Whereabouts]]]:
     """The cards of each event, with who saw them and where they then lay."""
     watching = ALL_VIEWERS
     for event in events:
@@ -121,17 +120,17 @@ def _sightings(events: Sequence[CardEvent]) -> Iterator[tuple[list[Card], Wherea
             by = 0 if event.by is None else 1 << event.by
             watching = by if isinstance(event, UnseenBegan) else ALL_VIEWERS
         elif isinstance(event, Shown):
-            audience = ALL_VIEWERS if event.to is None else 1 << event.to
-            for card, position in zip(event.cards, event.at, strict=True):
-                place = event.zone.number, position if event.zone.ordered else None
-                yield [card], Whereabouts(audience & watching, *place * (watching == ALL_VIEWERS))
+            audience = (ALL_VIEWERS if event.to is None else 1 << event.to) & watching
+            zone = event.zone.number if watching == ALL_VIEWERS else None
+            has_places = event.zone.ordered and zone is not None
+            yield [
+                (card, Whereabouts(audience, zone, position if has_places else None))
+                for card, position in zip(event.cards, event.at, strict=True)
+            ]
         elif isinstance(event, Dealt | Picked | MovedAll):
-            seen = event.source.viewers | event.target.viewers
+            seen = ALL_VIEWERS if event.face_up else event.source.viewers | event.target.viewers
             zone = event.target.number if watching == ALL_VIEWERS else None
-            yield (
-                event.cards,
-                Whereabouts((ALL_VIEWERS if event.face_up else seen) & watching, zone),
-            )
+            yield [(card, Whereabouts(seen & watching, zone)) for card in event.cards]
 
 
 def cards_in(value: object) -> list[Card]:
