@@ -25,6 +25,7 @@ from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.effects.stand_ins import stand_ins_of
 from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import find_game
+from kibitz.engine.model.frozen import REFUSAL
 from kibitz.engine.play import referee
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
@@ -197,7 +198,8 @@ def _failure(in_cpython, compiled, file):
         return Outcome(Verdict.BOTH_FAILED, str(in_cpython))
     if isinstance(compiled, CompiledLimitExceeded) or _MISFIT in str(compiled):
         return Outcome(Verdict.LIMITED, str(compiled))
-    if in_cpython and _UNSAVEABLE in str(in_cpython):
+    # In a move's checks, a match refuses even a `pop` that would change nothing.
+    if in_cpython and (_UNSAVEABLE in str(in_cpython) or REFUSAL in str(in_cpython)):
         return Outcome(Verdict.REFUSED, str(in_cpython))
     if in_cpython and _is_in_words(in_cpython, file):
         return Outcome(Verdict.UNSPOKEN, str(in_cpython))

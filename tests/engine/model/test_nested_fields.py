@@ -280,3 +280,20 @@ def test_a_position_can_be_stated_as_json_gives_it(game):
     position = json.loads(json.dumps(after(path, "act 2", "act 1").position()))
     assert position["owners"] == {"2,-1": 0, "1,-1": 1}
     assert kibitz.new_match(path, position=position).position() == position
+
+
+def test_a_list_field_that_is_stored_twice_gives_two_copies(game):
+    path = game(
+        """
+        dice: list[int] = public([1, 2])
+        rows: list[list[int]] = public()
+        """,
+        """
+        if self.rows:
+            self.rows[0][0] += 1
+        else:
+            self.rows += [self.dice, self.dice]
+        """,
+    )
+    assert after(path, "act 0", "act 0").position()["rows"] == [[2, 2], [1, 2]]
+    assert_paths_agree(path, 2, {}, 0)

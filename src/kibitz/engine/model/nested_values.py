@@ -9,7 +9,7 @@ from typing import Any
 from kibitz.engine.components.cards import contents
 from kibitz.engine.components.in_play import set_records
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.checked_lists import explain_misfit
+from kibitz.engine.model.checked_lists import CheckedList, explain_misfit
 from kibitz.engine.model.fields import Field, each_in_play
 from kibitz.engine.model.frozen import freeze, is_mutable, is_nested, rebuilt
 from kibitz.engine.model.spec import GameSpec, once_per_game
@@ -84,6 +84,8 @@ class Freezer(_Copier):
     def _fit(self, kind: ValueType, value: Any) -> Any:
         if value is None or not isinstance(nested := without_none(kind), NestedType):
             return kind.fit(value, self._players)
+        if isinstance(value, CheckedList):  # Each place that is given a list field gets a copy.
+            return freeze(nested.rebuilt(value, self._fit))
         return self._once(value, lambda: freeze(nested.rebuilt(value, self._fit)))
 
 
