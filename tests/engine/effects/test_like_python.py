@@ -3,6 +3,8 @@
 import pytest
 
 import kibitz
+from kibitz.compiler.machine import why_not_compiled
+from kibitz.engine.loader.registry import find_game
 from support import play_both_ways
 
 HEAD = """
@@ -78,3 +80,9 @@ def test_a_bot_takes_over_in_a_loop_over_the_seats(game_file):
     while match.to_act:
         match.play(0, bot.choose(match.observe(0)))
     assert match.moves_made == 9
+
+
+def test_a_view_of_a_dict_that_is_kept_across_an_await_does_not_compile(game_file):
+    lines = ["kept = {0: self.log[0]}.values()", WAIT, "self.log = list(kept)"]
+    why = why_not_compiled(find_game(written(game_file, lines)).spec)
+    assert "as `kept` is; give it a list" in why

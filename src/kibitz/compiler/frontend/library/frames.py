@@ -59,7 +59,7 @@ def _new_frame(f: Emitter, site: Site, values: Sequence[Value]) -> str:
     types = saved_types(f, site) or [t.UNKNOWN] * len(values)
     for index, (name, value) in enumerate(zip(names, values, strict=False)):
         if value.type == t.STATIC or any(
-            isinstance(one, t.IteratorType) for one in t.nested_types(value.type)
+            isinstance(one, t.IteratorType | t.DictViewType) for one in t.nested_types(value.type)
         ):
             why = f"a coroutine can't keep {t.describe(value.type)}, as `{name}` is"
             raise f.error(f"{why}; give it a list, or a method of the game")
