@@ -154,19 +154,23 @@ def test_a_seat_knows_each_of_several_copies_that_it_was_shown(game_file):
     path = game_file(
         """
         deck: Pile = hidden()
-        async def start(self):
+        def setup(self):
             self.deck.fill(COPIES)
             self.deck.shuffle()
+        async def start(self):
             top = self.deck[-3:]
             self.deck.show(top, to=0)
             while top:
-                top.remove(await self.choose(0, top, "Strike one out."))
+                card = await self.choose(0, top, "Strike one out.")
+                top.remove(card)
             self.end("done", winners=[])
         """,
-        top="COPIES = Cards({Card('Coin'): 4})",
+        top="COPIES = Cards({Card('Coin'): 3, Card('Gem'): 1})",
         head="players=2, cards=COPIES",
     )
-    assert not list(stand_ins_of(kibitz.new_match(path).observe(0).view.frames))
+    match = kibitz.new_match(path, seed=1)
+    match.play(0, "choose Coin")
+    assert match.observe(0).view.frames[0].values == match.state.stack.frames[0].values
 
 
 def test_a_bot_can_imagine_choosing_from_a_hand_that_is_shown_in_an_uncompiled_game(game_file):

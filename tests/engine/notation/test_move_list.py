@@ -41,7 +41,8 @@ def read_choice(text):
     """Every value that one part of a pattern suggests, read as the manual tells a person to."""
     if found := re.fullmatch(r"any (\d+)(?:\.\.(\d+))? of (.*)", text):
         sizes, pool = range(int(found[1]), int(found[2] or found[1]) + 1), found[3].split(", ")
-        return sorted({" ".join(c) for n in sizes for c in itertools.combinations(pool, n)})
+        sets = (c for n in sizes for c in itertools.combinations(pool, n))
+        return sorted({" ".join(cards) or "nothing" for cards in sets})
     values = []
     for option in re.findall(r'(?:"[^"]*"|[^/])+', text) or [""]:
         if found := re.fullmatch(r"(-?\d+)\.\.(-?\d+)(?: by (\d+))?", option.strip()):
