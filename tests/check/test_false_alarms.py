@@ -61,3 +61,24 @@ def test_words_that_name_every_possible_value_give_none_away(game_file):
 
 def test_sealed_moves_that_clash_over_open_cards_are_no_hint_of_unseen_ones(game_file):
     assert notes_on_secrets(game_file(SCRAMBLE, head="players=(2, 4), cards=STANDARD_DECK")) == []
+
+
+@pytest.mark.parametrize("keeps_pace", [1, 2])
+def test_a_loop_that_keeps_pace_with_a_secret_in_one_game_does_not_give_it_away(
+    game_file, keeps_pace
+):
+    path = game_file(f"""
+        coins: PerSeat[int] = private()
+        def setup(self):
+            if self.roll_die(2) != {keeps_pace}:
+                self.coins = [50, 50]
+        async def start(self):
+            for turn in range(20):
+                self.coins = [coins + 1 for coins in self.coins]
+                await self.ask(turn % 2, self.rest)
+            self.end("done")
+        @move
+        def rest(self, seat: Seat): pass
+        def score(self, seat): return self.coins[seat]
+        """)
+    assert notes_on_secrets(path) == []

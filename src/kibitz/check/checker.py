@@ -1,7 +1,7 @@
 """Runs every check, in the order in which a designer can best put things right."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -45,7 +45,12 @@ class CheckReport:
     faults: list[Fault] = field(default_factory=list)
 
 
-def check(loaded: LoadedGame, players: int | None = None, options: object = None) -> CheckReport:
+def check(
+    loaded: LoadedGame,
+    players: int | None = None,
+    options: object = None,
+    on_progress: Callable[[CheckReport], None] = lambda _: None,
+) -> CheckReport:
     """It stops at the first fault, which may well be the cause of any others."""
     checker = Checker(loaded, players, options)
     report = checker.report
@@ -53,8 +58,11 @@ def check(loaded: LoadedGame, players: int | None = None, options: object = None
     try:
         if not report.faults:
             matches = checker.play_random_games()
+            on_progress(report)
             checker.inspect_steps(matches)
+            on_progress(report)
             checker.compare_compiled(matches)
+            on_progress(report)
             checker.play_with_bots()
     except Fault as fault:
         report.faults.append(fault)

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import sys
 import traceback
 from pathlib import Path
 from typing import Annotated, Any
@@ -35,15 +36,24 @@ def check(
     """Test a game for crashes, leaks and dead ends. Exits with 0 if it is sound, or else 1."""
     console = new_console()
     loaded = _load(game, console)
+    printed: set[str] = set()
+
+    def print_news(label: str, style: str, lines: list[str]) -> None:
+        for line in (line for line in lines if line not in printed):
+            _print(console, f"{label:<5}", style, line)
+        printed.update(lines)
+
     # Whatever the rules print is dropped, since it would be repeated thousands of times.
+    console.file = sys.stdout
     with watchdog(), announcing(compiling), contextlib.redirect_stdout(_NullWriter()):
         from kibitz.check.checker import check as run_checks  # Numba is slow to import.
 
         loaded, options = with_settings(loaded, parse_settings(set_))
-        report = run_checks(loaded, players, options)
-    for label, style, lines in (("ok", "green", report.passed), ("note", "yellow", report.notes)):
-        for line in lines:
-            _print(console, f"{label:<5}", style, line)
+        report = run_checks(
+            loaded, players, options, lambda so_far: print_news("ok", "green", so_far.passed)
+        )
+    print_news("ok", "green", report.passed)
+    print_news("note", "yellow", report.notes)
     for fault in report.faults:
         _print(console, f"{fault.kind.value}{_circumstances(fault, loaded)}:", "bold red")
         _print(console, " ", "", str(fault))

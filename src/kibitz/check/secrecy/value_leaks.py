@@ -20,6 +20,7 @@ from kibitz.engine.model.frozen import is_nested, items_in, rebuilt
 Path = tuple[Any, ...]  # the keys and positions that lead to a value in a field
 _FOR_THE_ASKED = "prompt", "options", "saved"
 _PROOF = 16  # Chance would not explain this many statements of the value in a row.
+_GAMES = 6  # In fewer games than this, a counter may keep pace with a secret by chance.
 _MAX_ITEMS = 8
 
 
@@ -73,8 +74,10 @@ class ValueLeakDetector:
         values = list(dict.fromkeys(statement.value for statement in statements))
         if len(values) < (3 if type(values[0]) is int else 2) and len(statements) < 8 * _PROOF:
             return
-        self._ruled_out.add(key)
         is_spoken = source.channel not in ("options", "saved")
+        if not is_spoken and len({id(one.step.match) for one in statements}) < _GAMES:
+            return
+        self._ruled_out.add(key)
         if (
             field.per_seat
             and is_spoken
