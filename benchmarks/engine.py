@@ -1,13 +1,14 @@
-"""Measure the five games: compiled random play, and Match.play.
+"""Measure compiled random play and Match.play, in the five games and in two deck-builders.
 
-Run `.venv/bin/python benchmarks/engine.py` on an idle machine. It prints a Markdown table.
+Run `.venv/bin/python benchmarks/engine.py` on an idle machine. It prints Markdown tables.
 Each figure is the median of five runs, at the game's usual player count and default options.
 """
 
 import random
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from printing import table
 
@@ -16,15 +17,30 @@ from kibitz.engine.loader.registry import built_in_names
 from kibitz.lab.simulation import Simulation
 
 RUNS = 5
+GAMES = 50_000
+HERE = Path(__file__).parent
+DECK_BUILDERS = {
+    "Night Market": str(HERE / "night_market" / "market.py"),
+    "River Fair": str(HERE.parent / "examples" / "river_fair.py"),
+}
 
 
-def random_play(game: str) -> float:
-    """Return millions of decisions per CPU second, set-up and scoring included."""
+def random_play(game: str) -> tuple[int, float]:
+    """Return the decisions made and the CPU seconds taken, set-up and scoring included."""
     simulation = Simulation.create(game, None, {}, ["random"], seed=1)
     simulation.tally(range(1))
     began = time.process_time()
-    decisions = simulation.tally(range(50_000)).decisions
-    return decisions / (time.process_time() - began) / 1e6
+    decisions = simulation.tally(range(GAMES)).decisions
+    return decisions, time.process_time() - began
+
+
+def decision_rate(game: str) -> float:
+    decisions, seconds = random_play(game)
+    return decisions / seconds / 1e6
+
+
+def game_rate(game: str) -> float:
+    return GAMES / random_play(game)[1]
 
 
 def match_play(game: str) -> float:
@@ -43,18 +59,26 @@ def match_play(game: str) -> float:
 
 
 MEASURES: dict[str, tuple[Callable[[str], float], str]] = {
-    "random play, million decisions/s": (random_play, ".1f"),
+    "random games/s": (game_rate, ",.0f"),
+    "random play, million decisions/s": (decision_rate, ".1f"),
     "`Match.play`, µs": (match_play, ".0f"),
 }
 
 
+def report(title: str, games: Mapping[str, str]) -> None:
+    """The games take turns, so that a slow spell of the machine falls on them all."""
+    rows = []
+    for name, (measure, style) in MEASURES.items():
+        runs = [[measure(game) for game in games.values()] for _ in range(RUNS)]
+        rows.append(
+            [name, *(format(statistics.median(one), style) for one in zip(*runs, strict=True))]
+        )
+    table(title, list(games), rows)
+
+
 def main() -> None:
-    games = built_in_names()
-    rows = (
-        [name, *(format(statistics.median(measure(g) for _ in range(RUNS)), style) for g in games)]
-        for name, (measure, style) in MEASURES.items()
-    )
-    table("The five games.", games, rows)
+    report("The five games.", {name: name for name in built_in_names()})
+    report("Two deck-builders.", DECK_BUILDERS)
 
 
 if __name__ == "__main__":

@@ -80,10 +80,10 @@ class RiverFair(Game, players=(2, 4), typical=2, cards=CARDS):
                     if new := await self.choose(seat, cheap, "Gain a card."):
                         self.gain(seat, new)
             case "Echo":
-                if echoed := await self.choose(seat, self.playable(seat), "Play a card twice."):
-                    hand.move(echoed, self.in_play)
-                    await self.resolve(seat, echoed)
-                    await self.resolve(seat, echoed)
+                if twin := await self.choose(seat, self.playable(seat), "Play one.", optional=True):
+                    hand.move(twin, self.in_play)
+                    await self.resolve(seat, twin)
+                    await self.resolve(seat, twin)
             case "Eel Pie Stand":
                 dish = await self.choose(seat, ["coins", "cards", "actions"], "Take 2 of what?")
                 self.coins += 2 if dish == "coins" else 0
