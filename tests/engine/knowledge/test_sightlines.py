@@ -82,7 +82,7 @@ def test_a_bot_keeps_the_values_that_it_sees_and_guesses_the_rest():
         [m.memory[m.layout.fields[name] + c.ITEMS :][:3].tolist() for name in ("code", "brow")]
         for m in sampled_machines(seen, 30)
     ]
-    deck = itertools.repeat(next(iter(seen.view.spec.cards)))
+    deck = list(seen.view.spec.cards)
     games = (State.filled_in(seen.view, deck, FastRandom(seed)).game for seed in range(30))
     for worlds in (compiled, [[game.code, game.brow] for game in games]):
         assert all(code[:2] == real["code"][:2] and b[1:] == real["brow"][1:] for code, b in worlds)
