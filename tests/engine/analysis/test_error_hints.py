@@ -31,6 +31,13 @@ BODY = """
         ("self.options.goal", "the game has no option `goal`"),
         ("for n in iter(int, 1): pass", "took 10,000,000 steps"),
         ("self.end('done', winner=[0])", "It takes reason, winners, reveal and cap"),
+        ("self.deck.move([], self.deck, under=True)", ": move() got an unexpected keyword"),
+        ("self.hands[seat].move([])", "'to'. It takes cards, to, face_up and bottom."),
+        ("self.deck.deal(self.deck, cards=2)", "It takes to, count, face_up and bottom."),
+        ("self.deck.move_all(self.deck, True)", "too many arguments without a name. It takes to,"),
+        ("self.deck.shuffle(3)", "It takes no arguments."),
+        ("self.deck.where('hearts')", "It takes attributes by name."),
+        ("STANDARD_DECK.subsets(2)", ": subsets() was given too many"),
         ("self.points[seat] += '1'", "Text and numbers do not mix"),
         ("self.hands[seat] - [1]", "wrap it in Cards([...])"),
         ("raise SystemExit", "call self.end(reason)"),
@@ -42,6 +49,7 @@ def test_in_a_move(game_file, line, advice):
     with pytest.raises(kibitz.KibitzError, match=r"^mine\.py, line 9: ") as error:
         kibitz.new_match(game_file(BODY % line)).play(0, "go")
     assert advice in str(error.value)
+    assert "Zone" not in str(error.value)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import builtins
 import inspect
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FrameType, ModuleType
 
@@ -17,6 +17,10 @@ from kibitz.util.text import listed, suggestion
 _UNKNOWN_HERE = " In a scene, whatever the viewer does not know is None."
 _ONE_SEAT = "This is a list, such as a PerSeat field. Pick one of it, as in self.hands[seat]."
 _WRONG_ARGUMENTS = r"(?:Game|Choices)\.(\w+)\(\) (got an unexp|got multiple|missing|takes)"
+_WRONG_FOR_CARDS = (
+    r"(Zone|Hand|Pile|InPlay|CardGroup|Cards)\.(\w+)\(\) (got an unexp|got multiple|missing|takes)"
+)
+_CARD_CLASSES = {"InPlay": InPlay, "Cards": Cards}  # A Pile has every method of the others.
 _OUR_LISTS = "CheckedList|ViewList"
 _INSTEAD_OF_LIST_METHODS = {
     **dict.fromkeys(("append", "add", "extend", "insert", "remove", "discard"), "move(card, to)"),
@@ -67,7 +71,11 @@ def explain_error(error: BaseException, frame: FrameType | None) -> str:
             return "the rules tried to leave Python; to finish a game, call self.end(reason)"
         case TypeError() if found := re.match(_WRONG_ARGUMENTS, message):
             message = message.replace("Game.__init_subclass__()", "the class line")
-            return f"{message.removeprefix('Choices.')}. {_usage(found[1])}"
+            usage = _usage(getattr(sys.modules["kibitz"].Game, found[1]))
+            return f"{message.removeprefix('Choices.')}. {usage}"
+        case TypeError() if found := re.match(_WRONG_FOR_CARDS, message):
+            if method := getattr(_CARD_CLASSES.get(found[1], Pile), found[2], None):
+                return f"{_without_self(message.partition('.')[2])}. {_usage(method)}"
         case TypeError():
             hints = (
                 hint for pattern, hint in _TYPE_ERROR_HINTS.items() if re.search(pattern, message)
@@ -83,9 +91,18 @@ def explain_syntax_error(message: str) -> str:
     return message
 
 
-def _usage(method: str) -> str:
-    parameters = inspect.signature(getattr(sys.modules["kibitz"].Game, method)).parameters
-    return f"It takes {listed(name for name in parameters if name != 'self')}."
+def _usage(method: Callable[..., object]) -> str:
+    names = [
+        "attributes by name" if one.name == "wanted" else one.name
+        for one in inspect.signature(method).parameters.values()
+        if one.name != "self"
+    ]
+    return f"It takes {listed(names) if names else 'no arguments'}."
+
+
+def _without_self(message: str) -> str:
+    """Reword Python's count of the arguments, which includes a `self` that nobody wrote."""
+    return re.sub(r"takes .* given$", "was given too many arguments without a name", message)
 
 
 def explain_missing_name(name: str, scopes: Iterable[Iterable[str]], game: object = None) -> str:
