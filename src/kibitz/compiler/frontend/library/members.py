@@ -120,6 +120,19 @@ def attribute(f: Emitter, owner: Value, name: str) -> Value:
     raise f.error(f"{what} has no `{name}`.{hint or ' Check the name.'}")
 
 
+def has_attribute(f: Emitter, owner: Value, name: str) -> bool | None:
+    """Whether the game, its options or a record has this name. It is None for other owners."""
+    spec, typ = f.layout.spec, owner.type
+    if owner.constant is _Special.GAME:
+        is_built_in = name in ("options", "players", "seats")
+        return is_built_in or name in spec.fields or hasattr(spec.cls, name)
+    if owner.constant is _Special.OPTIONS:
+        return name in spec.options or hasattr(spec.options_class, name)
+    if isinstance(typ, RecordType):
+        return name in dict(typ.attributes) or hasattr(typ.cls, name)
+    return hasattr(typ.record, name) if isinstance(typ, t.TupleType) and typ.record else None
+
+
 def _record_member(f: Emitter, owner: Value, typ: RecordType, name: str) -> Value:
     if name in (attributes := dict(typ.attributes)):
         return record_attribute(f, owner, name)

@@ -14,7 +14,7 @@ from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
 from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_value, tabulate
 from kibitz.compiler.frontend.emit.narration import as_key
 from kibitz.compiler.frontend.library.containers import Handler
-from kibitz.compiler.frontend.library.members import attribute
+from kibitz.compiler.frontend.library.members import GAME, OPTIONS, attribute, has_attribute
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.seats import Seat
@@ -122,6 +122,8 @@ def _is_sequence(f: Emitter, node: ast.expr, /) -> Value:
 
 def _hasattr(f: Emitter, node: ast.expr, name: ast.expr, /) -> Value:
     owner, wanted = require_value(f, f.value(node)), as_key(f, name)
+    if owner in (GAME, OPTIONS) and can_tabulate(wanted):
+        return tabulate(f, partial(has_attribute, f, owner), wanted)
     if isinstance(owner.type, t.TupleType) and owner.type.record:
         owner = f.constant(owner.type.record)
     if isinstance(owner.type, RecordType):
@@ -146,7 +148,20 @@ def _getattr(
         return if_else(f, f.test(Evaluated(found)), there, partial(f.value, default))
     if can_tabulate(owner, wanted):
         return tabulate(f, getattr, owner, wanted)
-    return dispatch(f, wanted, partial(attribute, f, owner))
+    choices = wanted.type.values if isinstance(wanted.type, ChoiceType) else ()
+    names = [wanted.constant] if wanted.is_constant else [*map(t.from_symbol, choices)]
+    missing = [n for n in names if isinstance(n, str) and has_attribute(f, owner, n) is False]
+
+    def read(name: str) -> Value:
+        """A missing name is a fault in play. If every name is missing, it is an error now."""
+        if name in missing and default:
+            return f.value(default)
+        if name in missing and missing != names:
+            f.ensure(False, c.NOT_FOUND)
+            return t.UNREACHED
+        return attribute(f, owner, name)
+
+    return dispatch(f, wanted, read)
 
 
 def _setattr(f: Emitter, node: ast.expr, name: ast.expr, given: ast.expr, /) -> None:
