@@ -446,6 +446,8 @@ if «pile#1»: // > «pile#1».move(«pile#1».top, to=«holder»)
 «holder#1».move(«holder#1» & «group», «holder») ;; «holder».move_all(«holder») ;; «pile».shuffle()
 self.deck.deal(count=«int» % 2, to=«hand») ;; self.pass_around(self.hands, «int»)
 «holder».move(«card», «holder», face_up=«bool») ;; «pile#1».move(«pile#1»[«maybe»:«maybe»], «holder»)
+«holder#1».move(«holder#1» & «group», «pile», bottom=«bool») ;; «holder».move_all(«pile», bottom=True)
+«pile#1».move(«pile#1»[«maybe»:«maybe»], «pile», bottom=True) ;; «pile».deal(«pile», «int» % 3, bottom=«bool»)
 for $card in «pile#1»: // > if «+bool» and $card in «pile#1»: // >> «pile#1».move($card, «holder»)
 «holder#1».move([$card for $card in «@list:card»[:1] if $card in «holder#1»], «holder»)
 with unseen(self.hands, self.deck, self.heap): // > «block»

@@ -173,8 +173,20 @@ def _apply_event(event: _EventContext) -> None:
             _set(event.lists, slots, index, bits_minus(_get(event.lists, slots, index), absent))
     elif kind == c.SHOWN_WHICH:
         _narrow_by_position(event, slots)
+    elif kind == c.TUCKED:
+        _tuck(event.lists, slots, m[event.entry + c.TARGET], len(event.zones) * event.stride)
     else:
         _apply_move(event, kind, zone, _zone(event, c.TARGET))
+
+
+@kernel
+def _tuck(lists: Memory, slots: int, count: int, moving: int) -> None:
+    """Move the last slots of a list to its start, by way of the `moving` list."""
+    length = lists[slots]
+    for index in range(length):
+        _set(lists, moving, (index + count) % length, _get(lists, slots, index))
+    for index in range(length):
+        _set(lists, slots, index, _get(lists, moving, index))
 
 
 @inlined

@@ -97,7 +97,8 @@ DEALT, PICKED, MOVED_ALL, SHUFFLED, SHOWN, SHOWN_ABSENT = range(6)
 # This one has the cards that were named, and then those of the pile that match. In the place of a
 # target is how many were named, and in the place of an audience the size of the pile.
 SHOWN_WHICH = 6
-UNSEEN_BEGAN, UNSEEN_ENDED = 7, 8
+TUCKED = 7  # It has no cards. In the place of a target is how many went from the top to the bottom.
+UNSEEN_BEGAN, UNSEEN_ENDED = 8, 9
 KIND, SOURCE, TARGET, AUDIENCE, COUNT, EVENT_HEAD = range(6)  # AUDIENCE is a seat, or flags.
 FACE_UP, BY_POSITION, BY_CHANCE = 1, 2, 4  # the flags of a move of cards
 ITS_VIEWERS = NONE + 1  # the audience when a zone is shown to those who can see it anyway

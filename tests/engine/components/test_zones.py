@@ -174,6 +174,8 @@ def random_step(picker):
         ]
     )
     face_up = picker.random() < 0.2
+    under, how = picker.choice(piles), f"face_up={face_up}, bottom=True"
+    maybe = f"bottom=len({here}) > 2"
     return picker.choice(
         [
             *[f"if len({here}) > 1: {here}.move({cards}, {there}, face_up={face_up})"] * 4,
@@ -182,6 +184,14 @@ def random_step(picker):
             f"{here}.move(held, {there}); self.box.move_all({here})",
             f"{hand}.move(sorted({hand}, reverse=True)[:2], {there})",
             f"{here}.shuffle()",
+            *[f"if len({here}) > 1: {here}.move({cards}, {under}, {how})"] * 2,
+            f"{here}.deal({under}, min(len({here}), {picker.randrange(4)}), {how})",
+            f"{picker.choice([here, hand])}.move_all({under}, {maybe})",
+            f"if {hand}: {hand}.move({picker.choice([hand, f'max({hand})'])}, {under}, {how})",
+            f"if len({here}) > 2: held = {here}[1]; {here}.deal({here}, bottom=True); "
+            f"{here}.move(held, {there})",
+            f"with unseen({here}, {under}, by={picker.choice([None, seat])}):\n"
+            f"  if len({here}) > 1: {here}.move({cards}, {under}, {maybe})",
             f"with unseen({here}, {there}, by={picker.choice([None, seat])}):\n"
             f"  if len({here}) > 1: {here}.move({cards}, {there})",
         ]

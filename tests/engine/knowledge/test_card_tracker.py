@@ -121,10 +121,20 @@ def test_a_hand_put_down_unseen_does_not_give_away_its_order():
     assert table.known(0, table.deck) == [None] * 5
 
 
+def test_a_card_put_on_the_bottom_is_remembered_there_only_by_who_saw_it():
+    table = Table()
+    table.deck.move(Cards([A, B]), table.hands[0])
+    table.hands[0].move(B, table.deck, bottom=True)
+    assert table.known(0, table.deck) == [B, None, None, None]
+    assert table.known(1, table.deck) == [None] * 4
+    assert {deck[0] for deck in table.possible(1, table.deck)} == set("ABCDE")
+
+
 STEPS = st.lists(
     st.tuples(
         st.sampled_from(["move", "move", "several", "all", "deal", "shuffle", "show", "lack"]),
         *[st.integers(0, 4)] * 3,
+        st.booleans(),
         st.booleans(),
     ),
     min_size=5,
@@ -137,20 +147,21 @@ STEPS = st.lists(
 def test_the_tracker_never_rules_out_the_truth(steps, cards):
     table = Table(cards)
     places = [table.deck, table.row, *table.hands]
-    for action, source, target, index, flag in steps:
+    for action, source, target, index, flag, under in steps:
         filled = [place for place in places if place]
         here, there = filled[source % len(filled)], places[target]
         card = list(here)[index % len(here)]
+        how = {"face_up": flag, "bottom": under and isinstance(there, Pile)}
         if action in ("move", "several"):
-            here.move(card if action == "move" else Cards(list(here)[:index]), there, face_up=flag)
+            here.move(card if action == "move" else Cards(list(here)[:index]), there, **how)
         elif action == "all":
-            here.move_all(there, face_up=flag)
+            here.move_all(there, **how)
         elif action == "show":
             here.show(card, to=0 if flag else None)
         elif action == "lack":
             here.show_none_of(Cards(other for other in {A, B, C} if other not in here))
-        elif isinstance(here, Pile) and here is not there:
-            here.shuffle() if action == "shuffle" else here.deal(there, face_up=flag)
+        elif isinstance(here, Pile) and (here is not there or how["bottom"]):
+            here.shuffle() if action == "shuffle" else here.deal(there, **how)
     for viewer in (0, None):
         assert table.lie() in table.worlds(viewer)
         for place in places:

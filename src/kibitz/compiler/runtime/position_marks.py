@@ -3,7 +3,7 @@
 The low bits of a card's cell are the card. The bits above may hold the address of the pile that it
 was read from plus its index, and how long the log of removals was then. That log has every run of
 cards that has left a pile in this rule since a card was first marked, so the card's present index
-can be found.
+can be found. Cards that go under a pile are logged as the removal of a negative number.
 """
 
 from kibitz.compiler import cells as c
@@ -17,8 +17,9 @@ BY_POSITION = limits.CARDS
 UNMARKED = c.NONE | CARD  # This mask clears a mark, and leaves None as it is.
 _PLACE, _TIME = BY_POSITION.bit_length(), 41  # shifts
 _ADDRESS = (1 << _TIME - _PLACE) - 1
-_FIRST = limits.CARDS.bit_length()  # two shifts and a mask, for a removal
+_FIRST = limits.CARDS.bit_length() + 1  # two shifts and a mask, for a removal
 _FROM, _COUNT = 2 * _FIRST, (1 << _FIRST) - 1
+_BIAS = limits.CARDS  # This is added to a removal's count, so that it is never negative.
 
 
 @inlined
@@ -40,7 +41,7 @@ def with_mark(card: int, mark: int, index: int) -> int:
 def log_removal(m: Memory, pile: int, first: int, count: int) -> None:
     if m[c.REMOVALS]:
         ensure(m, m[c.REMOVALS] < c.REMOVAL_CELLS - 1, c.EVENT_LOG_FULL)
-        m[m[c.REMOVALS_AT] + m[c.REMOVALS]] = pile << _FROM | first << _FIRST | count
+        m[m[c.REMOVALS_AT] + m[c.REMOVALS]] = pile << _FROM | first << _FIRST | count + _BIAS
         m[c.REMOVALS] += 1
 
 
@@ -54,7 +55,7 @@ def marked_index(m: Memory, pile: int, card: int) -> int:
         removal = m[m[c.REMOVALS_AT] + removals_before]
         first = removal >> _FIRST & _COUNT
         if removal >> _FROM == pile and index >= first:
-            index -= removal & _COUNT
+            index -= (removal & _COUNT) - _BIAS
             if index < first:
                 return -1
     return index

@@ -62,6 +62,13 @@ class MovedAll(NamedTuple):
     face_up: bool
 
 
+class Tucked(NamedTuple):
+    """The cards that have just arrived on top of a pile went under it, in the same order."""
+
+    zone: ZoneInfo
+    cards: list[Card]
+
+
 class Shuffled(NamedTuple):
     zone: ZoneInfo
     cards: list[Card]
@@ -118,6 +125,7 @@ CardEvent = (
     Dealt
     | Picked
     | MovedAll
+    | Tucked
     | Shuffled
     | Shown
     | ShownAbsent

@@ -83,9 +83,11 @@ class InPlay(PileHolder, Generic[_T]):
         self._pile._zone_set.guard.require_writable()
         self._pile._zone_set.box.move(cards, self)
 
-    def move(self, records: _T | Iterable[_T], to: Zone | InPlay[Any]) -> None:
+    def move(
+        self, records: _T | Iterable[_T], to: Zone | InPlay[Any], *, bottom: bool = False
+    ) -> None:
         """Move one or several. They keep their states only in another InPlay of the same class."""
-        self._pile._checked_target(to, False)
+        self._pile._checked_target(to, False, bottom)
         given: list[Any] = list(records) if isinstance(records, Iterable) else [records]
         if any(isinstance(one, Card) for one in given):
             name = self._class.__name__
@@ -93,20 +95,21 @@ class InPlay(PileHolder, Generic[_T]):
         at = [self.index(record) for record in given]
         if len(set(at)) < len(at):
             raise RulesError(f"a card that was to come from {self._pile._label} is named twice")
-        self._send(at, to, lambda target: self._pile.move(self._pile._marked(at, True), target))
+        cards = self._pile._marked(at, True)
+        self._send(at, to, lambda target: self._pile.move(cards, target, bottom=bottom))
 
-    def move_all(self, to: Zone | InPlay[Any]) -> None:
+    def move_all(self, to: Zone | InPlay[Any], *, bottom: bool = False) -> None:
         """Move every card, keeping their order."""
-        self._pile._checked_target(to, False)
-        self._send(range(len(self)), to, self._pile.move_all)
+        self._pile._checked_target(to, False, bottom)
+        self._send(range(len(self)), to, lambda target: self._pile.move_all(target, bottom=bottom))
 
-    def deal(self, to: Zone | InPlay[Any], count: int = 1) -> None:
+    def deal(self, to: Zone | InPlay[Any], count: int = 1, *, bottom: bool = False) -> None:
         """Move those that entered last, one at a time."""
-        self._pile._checked_target(to, False)
+        self._pile._checked_target(to, False, bottom)
         if to is self:
             raise RulesError(f"can't deal from {self._pile._label} onto itself")
         at = range(len(self))[::-1][:count]
-        self._send(at, to, lambda target: self._pile.deal(target, count))
+        self._send(at, to, lambda target: self._pile.deal(target, count, bottom=bottom))
 
     def _send(
         self, at: Iterable[int], to: Zone | InPlay[Any], move: Callable[[Zone | PileHolder], None]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, cast, overload
 
 from kibitz.engine.components.card_events import (
@@ -17,6 +17,7 @@ from kibitz.engine.components.card_events import (
     ShownAbsent,
     ShownWhich,
     Shuffled,
+    Tucked,
     ZoneInfo,
 )
 from kibitz.engine.components.cards import Card, CardGroup, Cards, card_order
@@ -36,6 +37,7 @@ MADE_BY_FIELDS = (
     "for several, `stacks: dict[Suit, Pile] = public()` or "
     '`stacks: dict[str, Pile] = public(["left", "right"])`; then move cards into them'
 )
+ONLY_PILES_HAVE_BOTTOMS = "with bottom=True, cards must go to a Pile, and not a Hand or an InPlay"
 
 
 class UnseenBlock(NamedTuple):
@@ -54,6 +56,8 @@ class ZoneSet:
         self.has_copies = len(self.faces) < len(cards)
         self.unseen_block: UnseenBlock | None = None
         self.events = CardEventLog()
+        # How many cards everyone has seen go under each pile. Clones share it, so it is replaced.
+        self.tucked: Mapping[int, int] = {}
         self._zones: list[Zone] = []
         self.box = Hand(self, "the box", viewers=ALL_VIEWERS)  # the cards not in play
         self.box._cards += cards
@@ -152,9 +156,19 @@ class Zone(CardGroup):
         self._zone_set.guard.require_writable()
         self._zone_set.box.move(cards, self)
 
-    def move(self, cards: _CardOrCards, to: Zone | PileHolder, *, face_up: bool = False) -> None:
-        """Move one card or several. A list keeps its order. Everyone sees them go if `face_up`."""
-        to = self._checked_target(to, face_up)
+    def move(
+        self,
+        cards: _CardOrCards,
+        to: Zone | PileHolder,
+        *,
+        face_up: bool = False,
+        bottom: bool = False,
+    ) -> None:
+        """Move one card or several. A list keeps its order. Everyone sees them go if `face_up`.
+
+        With `bottom`, they go under a pile, and the first of a list is then its lowest card.
+        """
+        to = self._checked_target(to, face_up, bottom)
         at, by_place = self._find(cards)
         moving = [self._cards[index] for index in at]
         for index in sorted(at, reverse=True):
@@ -167,14 +181,20 @@ class Zone(CardGroup):
         self._zone_set.events.append(
             Picked(self._info, to._info, moving, face_up, at, by_place, by_lot)
         )
+        if bottom:
+            cast("Pile", to)._tuck(moving)
 
-    def move_all(self, to: Zone | PileHolder, *, face_up: bool = False) -> None:
-        """Move every card, keeping a pile's order."""
-        to = self._checked_target(to, face_up)
+    def move_all(
+        self, to: Zone | PileHolder, *, face_up: bool = False, bottom: bool = False
+    ) -> None:
+        """Move every card, keeping a pile's order. With `bottom`, they go under a pile."""
+        to = self._checked_target(to, face_up, bottom)
         if self._cards:
             moving, self._cards, self._slots, self._clues = self._cards, [], [], ()
             to._receive(moving)
             self._zone_set.events.append(MovedAll(self._info, to._info, moving, face_up))
+            if bottom:
+                cast("Pile", to)._tuck(moving)
 
     def show(self, cards: _CardOrCards | None = None, *, to: int | None = None) -> None:
         """Show some of these cards, or all, where they lie: to one seat, or to everyone."""
@@ -216,13 +236,15 @@ class Zone(CardGroup):
         except IndexError:  # The message does not name the card, since a player may read it.
             raise RulesError(f"a card that was to come from {self._label} is not there") from None
 
-    def _checked_target(self, to: object, face_up: bool) -> Zone | PileHolder:
+    def _checked_target(self, to: object, face_up: bool, bottom: bool = False) -> Zone | PileHolder:
         """Check that cards may go from here to `to`, and return it."""
         zone_set = self._zone_set
         zone_set.guard.require_writable()
         if not isinstance(to, Zone | PileHolder):
             hint = "; pick one, as in self.hands[seat]" if isinstance(to, list | dict) else ""
             raise RulesError(f"cards go to a Hand or a Pile{hint}")
+        if bottom and not isinstance(to, Pile):
+            raise RulesError(ONLY_PILES_HAVE_BOTTOMS)
         if zone_set.unseen_block:
             if face_up:
                 raise RulesError("cards can't go face up inside unseen(); show() them after it")
@@ -296,12 +318,18 @@ class Pile(Zone):
             raise RulesError(f"{self._label} is empty, so it has no top card")
         return self[-1]
 
-    def deal(self, to: Zone | PileHolder, count: int = 1, *, face_up: bool = False) -> None:
-        """Move cards from the top, one at a time."""
-        to = self._checked_target(to, face_up)
+    def deal(
+        self, to: Zone | PileHolder, count: int = 1, *, face_up: bool = False, bottom: bool = False
+    ) -> None:
+        """Move cards from the top, one at a time. With `bottom`, each goes under a pile."""
+        to = self._checked_target(to, face_up, bottom)
         if not 0 <= count <= len(self._cards):
             held = counted(len(self._cards), "card")
             raise RulesError(f"can't deal {count} from {self._label}, which has {held}")
+        if bottom:  # Each card goes under the one before, so they keep their order.
+            topmost = self._marked(range(len(self) - count, len(self)), True)
+            self.move(topmost, to, face_up=face_up, bottom=True)
+            return
         if to is self:
             raise RulesError(f"can't deal from {self._label} onto itself")
         moving = [self._cards.pop() for _ in range(count)]
@@ -309,6 +337,20 @@ class Pile(Zone):
         self._clues = self._clues[: len(self._cards)]
         to._receive(moving)
         self._zone_set.events.append(Dealt(self._info, to._info, moving, face_up))
+
+    def _tuck(self, arrived: list[Card]) -> None:
+        """Put the cards that have just arrived on top, with no slot or clue yet, at the bottom."""
+        zone_set, number, count = self._zone_set, self._info.number, len(arrived)
+        if not count:
+            return
+        self._cards = arrived + self._cards[:-count]
+        if self._slots:
+            self._slots[:0] = itertools.islice(_new_slots, count)
+        if self._clues:
+            self._clues = (Clue(zone_set.faces, frozenset()),) * count + self._clues
+        if not zone_set.unseen_block:
+            zone_set.tucked = {**zone_set.tucked, number: zone_set.tucked.get(number, 0) + count}
+        zone_set.events.append(Tucked(self._info, arrived))
 
     def shuffle(self) -> None:
         self._checked_target(self, False)

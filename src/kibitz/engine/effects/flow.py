@@ -125,13 +125,15 @@ class Flow:
         zones, knowledge = self._shared.zones, self._knowledge
         if events := zones.events.since(self._first_event):
             dealt = (one for one in self.labels.values() if one and self._has_left_its_pile(one))
-            knowledge.follow([*self._named.values(), *made, *dealt], events)
+            knowledge.follow([*self._named.values(), *made, *dealt], events, zones.tucked)
 
     def _has_left_its_pile(self, secret: Secret) -> bool:
         places = (self._knowledge.whereabouts(one) for one in secret.parts or (secret,) if one)
+        zones = self._shared.zones
+        indexes = ((place.zone, place.index_now(zones.tucked)) for place in places)
         return any(
-            zone is not None and position is not None and position >= len(self._shared.zones[zone])
-            for _, zone, position in places
+            zone is not None and index is not None and index >= len(zones[zone])
+            for zone, index in indexes
         )
 
     def _take_reads(self) -> list[Secret]:
@@ -180,6 +182,8 @@ class Flow:
         if form is Form.WHOLE and len(numbers) == 1 and not any(one.sources for one in sources):
             zone, mark = self._shared.zones[min(numbers)], mark_of(card)
             position = position_of(zone, mark) if mark and mark.by_place else None
+            if position is not None:
+                position -= self._shared.zones.tucked.get(min(numbers), 0)
             where = Whereabouts(0, min(numbers), position)
         return self._knowledge.derived(sources, first=where, card=unmarked(card))
 

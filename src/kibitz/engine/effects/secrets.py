@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 import operator
 import weakref
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -19,8 +19,10 @@ from kibitz.engine.components.card_events import (
     MovedAll,
     Picked,
     Shown,
+    Tucked,
     UnseenBegan,
     UnseenEnded,
+    events_seen_by,
 )
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.components.seats import ALL_VIEWERS, is_among
@@ -31,7 +33,15 @@ _DEEPEST = 6  # A longer chain of sources is cut, and keeps the audience that it
 class Whereabouts(NamedTuple):
     audience: int = 0  # the seats that know the value itself, as bits
     zone: int | None = None  # where its card lies, if everyone knows that
+    # Its index there, less the number of cards that had by then gone under that pile. So it stays
+    # right when more do.
     position: int | None = None
+
+    def index_now(self, tucked: Mapping[int, int]) -> int | None:
+        """Its card's index in the pile, if that is known. `tucked` is the zone set's."""
+        if self.zone is None or self.position is None:
+            return None
+        return self.position + tucked.get(self.zone, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,25 +106,47 @@ class Knowledge:
             unknown, depth = (Secret(Whereabouts(known), zones=zones),), 1
         return Secret(sources=unknown, zones=zones, depth=depth, **more)
 
-    def follow(self, secrets: Iterable[Secret | None], events: Sequence[CardEvent]) -> None:
+    def follow(
+        self,
+        secrets: Iterable[Secret | None],
+        events: Sequence[CardEvent],
+        tucked: Mapping[int, int],
+    ) -> None:
         """Take it that each of these cards that the events name is the one that the secret has."""
+        runs: dict[Whereabouts, list[Secret]] = {}  # of cards that went under a pile together
         for secret in self.unknown(secrets):
             cards = [one for one in secret.parts or (secret,) if one and one.card]
             moved: set[Secret] = set()
-            for sightings in _sightings(events):
+            for event, sightings in _sightings(events, tucked):
                 for one in cards:
                     if found := next((pair for pair in sightings if pair[0] == one.card), None):
                         sightings.remove(found)
                         moved.add(one)
                         audience = self.whereabouts(one).audience | found[1].audience
-                        self._changed[one] = found[1]._replace(audience=audience)
+                        where = found[1]
+                        if isinstance(event, Tucked):
+                            where = _in_run(one, runs.setdefault(where, []), where, event)
+                        self._changed[one] = where._replace(audience=audience)
             if secret.count and len(moved) == len(secret.parts):
                 self.reveal(secret.count, ALL_VIEWERS)
 
 
-def _sightings(events: Sequence[CardEvent]) -> Iterator[list[tuple[Card, Whereabouts]]]:
+def _in_run(secret: Secret, run: list[Secret], lowest: Whereabouts, event: Tucked) -> Whereabouts:
+    """Lay cards under a pile in the order of their variables, as the true order may be secret."""
+    assert lowest.position is not None
+    if secret not in run:
+        run.append(secret)
+    return lowest._replace(position=lowest.position + min(run.index(secret), len(event.cards) - 1))
+
+
+def _sightings(
+    events: Sequence[CardEvent], tucked: Mapping[int, int]
+) -> Iterator[tuple[CardEvent, list[tuple[Card, Whereabouts]]]]:
     """The cards of each event, with who saw them and where they then lay."""
-    watching = ALL_VIEWERS
+    watching, so_far = ALL_VIEWERS, dict(tucked)
+    for event in events_seen_by(None, events) if tucked else ():
+        if isinstance(event, Tucked):
+            so_far[event.zone.number] -= len(event.cards)
     for event in events:
         if isinstance(event, UnseenBegan | UnseenEnded):
             by = 0 if event.by is None else 1 << event.by
@@ -123,14 +155,22 @@ def _sightings(events: Sequence[CardEvent]) -> Iterator[list[tuple[Card, Whereab
             audience = (ALL_VIEWERS if event.to is None else 1 << event.to) & watching
             zone = event.zone.number if watching == ALL_VIEWERS else None
             has_places = event.zone.ordered and zone is not None
-            yield [
-                (card, Whereabouts(audience, zone, position if has_places else None))
-                for card, position in zip(event.cards, event.at, strict=True)
-            ]
+            below = so_far.get(event.zone.number, 0)
+            yield (
+                event,
+                [
+                    (card, Whereabouts(audience, zone, position - below if has_places else None))
+                    for card, position in zip(event.cards, event.at, strict=True)
+                ],
+            )
+        elif isinstance(event, Tucked) and watching == ALL_VIEWERS:
+            so_far[event.zone.number] += len(event.cards)
+            lowest = Whereabouts(0, event.zone.number, -so_far[event.zone.number])
+            yield event, [(card, lowest) for card in event.cards]
         elif isinstance(event, Dealt | Picked | MovedAll):
             seen = ALL_VIEWERS if event.face_up else event.source.viewers | event.target.viewers
             zone = event.target.number if watching == ALL_VIEWERS else None
-            yield [(card, Whereabouts(seen & watching, zone)) for card in event.cards]
+            yield event, [(card, Whereabouts(seen & watching, zone)) for card in event.cards]
 
 
 def cards_in(value: object) -> list[Card]:

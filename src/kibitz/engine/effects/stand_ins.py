@@ -47,7 +47,7 @@ def frames_seen_by(
 
 class _Masker:
     def __init__(self, seat: int, knowledge: Knowledge, zones: ZoneSet) -> None:
-        self._seat, self._knowledge = seat, knowledge
+        self._seat, self._knowledge, self._tucked = seat, knowledge, zones.tucked
         self._cards: list[Sequence[Card | None]] = [*map(contents, zones)]
         self._placed: dict[Secret, Any] = {}
 
@@ -65,7 +65,7 @@ class _Masker:
         if secret.card and (zone := self._knowledge.whereabouts(secret).zone) is not None:
             if secret not in self._placed:
                 self._placed[secret] = self._card(
-                    zone, self._knowledge.whereabouts(secret).position
+                    zone, self._knowledge.whereabouts(secret).index_now(self._tucked)
                 )
             return self._placed[secret]
         if secret.parts and self._knowledge.knows(self._seat, secret.count):

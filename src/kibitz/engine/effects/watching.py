@@ -21,7 +21,7 @@ from kibitz.engine.model.spec import GameSpec, once_per_game
 
 _CARDS: Any = vars(CardGroup)["_cards"]
 # These look at a zone's cards, but give the rules nothing back.
-_SILENT = "deal", "fill", "move", "move_all", "show", "show_none_of", "shuffle"
+_SILENT = "deal", "fill", "move", "move_all", "show", "show_none_of", "shuffle", "_tuck"
 
 
 class _Watch(threading.local):

@@ -26,6 +26,7 @@ from kibitz.engine.components.card_events import (
     ShownWhich,
     Shuffled,
     Stated,
+    Tucked,
     UnseenBegan,
     UnseenEnded,
     ZoneInfo,
@@ -114,6 +115,9 @@ class CardTracker:
                 named, slots = self._bits(cards), self._slots[zone.number]
                 for index, match in enumerate(matches):
                     slots[index] &= named | _SEEN if match else ~named
+            case Tucked(zone, cards):
+                slots = self._slots[zone.number]
+                slots[:] = slots[-len(cards) :] + slots[: -len(cards)]
             case UnseenBegan(zone):
                 self._before_unseen[zone.number] = _union(self._slots[zone.number])
             case UnseenEnded(zone, size):  # Any card of the block may now be in any of its zones.

@@ -16,6 +16,7 @@ from kibitz.engine.components.card_events import (
     ShownWhich,
     Shuffled,
     Stated,
+    Tucked,
     UnseenBegan,
     UnseenEnded,
 )
@@ -37,6 +38,8 @@ class SightingKind(IntEnum):
     # These two are about a pile that faces outwards. They have positions, as bits, for a target.
     CLUED = 4  # These positions match the cards. Above them are the bits of all that hold a card.
     VACATED = 5  # The cards at these positions have left, or have been mixed up.
+    # This one is about such a pile too. Its target is a number of cards.
+    TUCKED = 6  # So many cards went under the rest.
 
 
 class Sighting(NamedTuple):
@@ -108,6 +111,8 @@ def _position_sightings(event: CardEvent) -> Iterator[Sighting]:
         at = _positions(index for index, match in enumerate(event.matches) if match)
         at |= _positions(range(len(event.matches))) << CLUED_POSITIONS
         yield Sighting(SightingKind.CLUED, zone, at, EVERYONE, list(event.cards))
+    elif isinstance(event, Tucked):
+        yield Sighting(SightingKind.TUCKED, zone, len(event.cards), EVERYONE, ())
     elif isinstance(event, Picked) and event.by_place:
         yield Sighting(SightingKind.VACATED, zone, _positions(event.at), EVERYONE, ())
     elif isinstance(event, Stated | UnseenBegan) or (isinstance(event, _MIXING) and event.cards):

@@ -19,7 +19,9 @@ class ZoneViews:
             for number in tracker.changed:
                 self._copies[viewer][number] = self._copy(self._zones[number], tracker)
         tracker.changed.clear()
-        return ZoneSet.read_only(self._copies[viewer].copy())
+        view = ZoneSet.read_only(self._copies[viewer].copy())
+        view.tucked = self._zones.tucked
+        return view
 
     def unmasked(self) -> ZoneSet:
         return ZoneSet.read_only([read_only_copy(zone, [*contents(zone)]) for zone in self._zones])

@@ -42,6 +42,14 @@ def close_up_clues(tables: t.FeatureTables, clues: Cells, zone: int, vacated: in
 
 
 @inlined
+def raise_clues(tables: t.FeatureTables, clues: Cells, zone: int, count: int) -> None:
+    """Make room for so many cards at the bottom, of which nothing has been told."""
+    first, shift = tables.zones[zone, t.FIRST_CLUE] * tables.words, count * tables.words
+    for cell in range(first + CLUED_POSITIONS * tables.words - 1, first - 1, -1):
+        clues[cell] = clues[cell - shift] if cell - shift >= first else 0
+
+
+@inlined
 def list_clue(
     tables: t.FeatureTables,
     clues: Cells,

@@ -80,6 +80,8 @@ def _gather_sightings(m: Memory, tables: t.FeatureTables, end: int) -> int:
 def _add_positions(m: Memory, event: int, zone: int, end: int) -> int:
     """Add what an event means for the clues about a pile that faces outwards."""
     kind, cards, at = m[event + c.KIND], event + c.EVENT_HEAD, 0
+    if kind == c.TUCKED:
+        return _add_fact(m, end, h.TUCKED, zone, m[event + c.TARGET], EVERYONE, 0)
     named = m[event + c.TARGET] if kind == c.SHOWN_WHICH else 0
     if kind == c.SHOWN_WHICH or (kind == c.PICKED and m[event + c.AUDIENCE] & c.BY_POSITION != 0):
         for index in range(named, m[event + c.COUNT]):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kibitz.bots.learn.features import tables as t
-from kibitz.bots.learn.features.clues import close_up_clues, narrow_clues
+from kibitz.bots.learn.features.clues import close_up_clues, narrow_clues, raise_clues
 from kibitz.bots.learn.features.moves import list_clause_rows
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, popcount
@@ -24,7 +24,7 @@ from kibitz.engine.knowledge.trail import EVERYONE, SightingKind
 # A fact is a head and then COUNT more cells. After the kinds of sighting come these:
 # a new step (the movers as bits), a clause (its seat and number), and a value (which, and what).
 KIND, FIRST, SECOND, AUDIENCE, COUNT, HEAD = range(6)
-MOVED, MOVED_ALL, SHOWN, DISTURBED, CLUED, VACATED = map(int, SightingKind)
+MOVED, MOVED_ALL, SHOWN, DISTURBED, CLUED, VACATED, TUCKED = map(int, SightingKind)
 STEP, CLAUSE, VALUE = range(len(SightingKind), len(SightingKind) + 3)
 STEPS, TAPED = range(2)  # the cells of History.counts
 FADED = -1  # on the tape, in place of a row
@@ -105,6 +105,9 @@ def read_facts(
             narrow_clues(m, tables, history.clues, one, other, cards, cards + m[first + COUNT])
         elif kind == VACATED:
             close_up_clues(tables, history.clues, one, other)
+            kind = -1
+        elif kind == TUCKED:
+            raise_clues(tables, history.clues, one, other)
             kind = -1
         for seat in range(players):
             if kind == STEP:

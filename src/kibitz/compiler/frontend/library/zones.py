@@ -34,9 +34,10 @@ from kibitz.compiler.frontend.library.unseen_blocks import (
     is_in_unseen,
     require_if_unseen,
 )
-from kibitz.compiler.frontend.types import Value
+from kibitz.compiler.frontend.types import Test, Value
 from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
+from kibitz.engine.components.zones import ONLY_PILES_HAVE_BOTTOMS
 from kibitz.engine.model.types import CardType, ChoiceType, InPlayType, ListType, RecordType
 from kibitz.util.text import suggestion
 
@@ -136,6 +137,30 @@ def _face_up(f: Emitter, node: ast.expr | None) -> str:
     return f.temp(f"as_int({f.test(node)})") if node else "0"
 
 
+def _to_bottom(f: Emitter, node: ast.expr | None, target: Value) -> Test:
+    """Whether cards go under their target, which must then be a pile."""
+    wanted = f.test(node) if node else False
+    if wanted is False or target.type == t.UNKNOWN:
+        return False
+    wanted = wanted if wanted is True else f.temp(wanted)
+    if target.type == t.HAND or isinstance(target.type, InPlayType):
+        if wanted is True:
+            raise f.error(ONLY_PILES_HAVE_BOTTOMS)
+        f.ensure(f"not {wanted}", c.WRONG_TYPE)
+        return False
+    if target.type != t.PILE:
+        in_play = getattr(target.type, "in_play", None)
+        piles = {*f.layout.addresses(t.PILE)} - {*(f.layout.addresses(in_play) if in_play else ())}
+        f.ensure(f"not {wanted} or {is_among(f, Value(target.code, t.INT), piles)}", c.WRONG_TYPE)
+    return wanted
+
+
+def _tuck(f: Emitter, target: Value, count: str, bottom: Test) -> None:
+    if bottom:
+        with nullcontext() if bottom is True else f.block(f"if {bottom}"):
+            f.emit(f"tuck_under(m, {target.code}, {count})")
+
+
 def _is_one_card(value: Value) -> bool:
     return isinstance(value.type, CardType)
 
@@ -163,9 +188,17 @@ def _as_list(f: Emitter, value: Value) -> str:
     return listed.code
 
 
-def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: str = "0") -> None:
+def _transfer(
+    f: Emitter,
+    source: Value,
+    moving: Value,
+    target: Value,
+    face_up: str = "0",
+    bottom: Test = False,
+) -> None:
     moving, site, to = require_value(f, moving), f.site(), _zone_arguments(f, target)
     check_move(f, source, target, face_up)
+    count = "1"
     if source.type == t.PILE:
         f.program.features.turn_on(USES_MARKS)
     if source.type == t.PILE and _is_one_card(moving):
@@ -174,6 +207,7 @@ def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: 
         flags = face_up if t.is_card_group(moving.type) else f"{face_up} | {c.BY_CHANCE}"
         listed = _as_list(f, moving)
         f.emit(f"move_listed(m, {_zone_arguments(f, source)}, {to}, {listed}, {flags}, {site})")
+        count = f"m[{listed}]"
     else:
         group = _as_set(f, moving)
         code, many = (card_code(f, moving), "") if _is_one_card(moving) else (group, "_all")
@@ -181,6 +215,8 @@ def _transfer(f: Emitter, source: Value, moving: Value, target: Value, face_up: 
         f.emit(f"put{many}(m, {to}, {code})")
         with _if_logging(f):
             f.emit(f"log_cards(m, {c.PICKED}, {source.code}, {target.code}, {face_up}, {group})")
+        count = f"popcount({group})"
+    _tuck(f, target, count, bottom)
 
 
 def _fill(f: Emitter, zone: Value, /, cards: ast.expr) -> None:
@@ -189,23 +225,41 @@ def _fill(f: Emitter, zone: Value, /, cards: ast.expr) -> None:
 
 
 def _move(
-    f: Emitter, zone: Value, /, cards: ast.expr, to: ast.expr, *, face_up: ast.expr | None = None
+    f: Emitter,
+    zone: Value,
+    /,
+    cards: ast.expr,
+    to: ast.expr,
+    *,
+    face_up: ast.expr | None = None,
+    bottom: ast.expr | None = None,
 ) -> None:
     moving, target = f.value(cards), _target_zone(f, to)
-    _transfer(f, zone, moving, pile_of(target), _face_up(f, face_up))
+    _transfer(f, zone, moving, pile_of(target), _face_up(f, face_up), _to_bottom(f, bottom, target))
     admit(f, target)
 
 
-def _move_all(f: Emitter, zone: Value, /, to: ast.expr, *, face_up: ast.expr | None = None) -> None:
+def _move_all(
+    f: Emitter,
+    zone: Value,
+    /,
+    to: ast.expr,
+    *,
+    face_up: ast.expr | None = None,
+    bottom: ast.expr | None = None,
+) -> None:
     target = _target_zone(f, to)
-    move_all_cards(f, zone, pile_of(target), _face_up(f, face_up))
+    move_all_cards(f, zone, pile_of(target), _face_up(f, face_up), _to_bottom(f, bottom, target))
     admit(f, target)
 
 
-def move_all_cards(f: Emitter, zone: Value, to_zone: Value, face_up: str = "0") -> None:
+def move_all_cards(
+    f: Emitter, zone: Value, to_zone: Value, face_up: str = "0", bottom: Test = False
+) -> None:
     target, ordered = _zone_arguments(f, to_zone), zone.type == t.PILE
     check_move(f, zone, to_zone, face_up)
     moving = f"m[{zone.code}]" if ordered else cards_code(f, zone)
+    count = f.temp(moving if ordered else f"popcount({moving})") if bottom else "0"
     with _if_logging(f):
         head = f"{c.MOVED_ALL}, {zone.code}, {to_zone.code}, {face_up}"
         f.emit(f"log_{'pile' if ordered else 'cards'}(m, {head}, {moving})")
@@ -214,6 +268,7 @@ def move_all_cards(f: Emitter, zone: Value, to_zone: Value, face_up: str = "0") 
     else:
         f.emit(f"store_bits(m, {zone.code}, {f.zero(t.CARDS)})")
         f.emit(f"put_all(m, {target}, {moving})")
+    _tuck(f, to_zone, count, bottom)
 
 
 def _deal(
@@ -224,18 +279,31 @@ def _deal(
     count: ast.expr = _ONE,
     *,
     face_up: ast.expr | None = None,
+    bottom: ast.expr | None = None,
 ) -> None:
     target = _target_zone(f, to)
-    _deal_cards(f, pile, pile_of(target), int_code(f, f.value(count)), _face_up(f, face_up))
+    dealt, seen = int_code(f, f.value(count)), _face_up(f, face_up)
+    _deal_cards(f, pile, pile_of(target), dealt, seen, _to_bottom(f, bottom, target))
     admit(f, target)
 
 
-def _deal_cards(f: Emitter, pile: Value, to_zone: Value, dealt: str, seen: str = "0") -> None:
+def _deal_cards(
+    f: Emitter, pile: Value, to_zone: Value, dealt: str, seen: str, bottom: Test
+) -> None:
     target = _zone_arguments(f, to_zone)
     check_move(f, pile, to_zone, seen)
-    with _if_logging(f):
-        f.emit(f"log_pile(m, {c.DEALT}, {pile.code}, {to_zone.code}, {seen}, {dealt})")
-    f.emit(f"deal(m, {pile.code}, {target}, {dealt}, {f.site()})")
+
+    def under() -> Value:
+        f.emit(f"deal_under(m, {pile.code}, {to_zone.code}, {dealt}, {seen}, {f.site()})")
+        return f.constant(None)
+
+    def on_top() -> Value:
+        with _if_logging(f):
+            f.emit(f"log_pile(m, {c.DEALT}, {pile.code}, {to_zone.code}, {seen}, {dealt})")
+        f.emit(f"deal(m, {pile.code}, {target}, {dealt}, {f.site()})")
+        return f.constant(None)
+
+    if_else(f, bottom, under, on_top)
 
 
 def _shuffle(f: Emitter, pile: Value, /) -> None:
@@ -292,7 +360,9 @@ def _show_which(f: Emitter, pile: Value, /, cards: ast.expr) -> None:
             f.emit(f"log_which(m, {pile.code}, bits_and({named}, {firsts.code}))")
 
 
-def _move_records(f: Emitter, zone: Value, /, records: ast.expr, to: ast.expr) -> None:
+def _move_records(
+    f: Emitter, zone: Value, /, records: ast.expr, to: ast.expr, *, bottom: ast.expr | None = None
+) -> None:
     given, target = require_value(f, f.value(records)), _target_zone(f, to)
     given = list_of(f, [given]) if isinstance(given.type, RecordType) else given
     assert isinstance(zone.type, InPlayType)
@@ -302,20 +372,30 @@ def _move_records(f: Emitter, zone: Value, /, records: ast.expr, to: ast.expr) -
         )
     at = call(f, prelude.positions_of, materialise(f, zone), given)
     cards = call(f, prelude.at_positions, pile_of(zone), at)
-    _transfer(f, pile_of(zone), cards, pile_of(target))
+    _transfer(f, pile_of(zone), cards, pile_of(target), "0", _to_bottom(f, bottom, target))
     admit(f, target, take_records(f, zone, at))
 
 
-def _move_all_records(f: Emitter, zone: Value, /, to: ast.expr) -> None:
+def _move_all_records(
+    f: Emitter, zone: Value, /, to: ast.expr, *, bottom: ast.expr | None = None
+) -> None:
     target, every = _target_zone(f, to), Value(f"(0, {length(f, zone)}, 1)", t.RANGE)
-    move_all_cards(f, pile_of(zone), pile_of(target))
+    move_all_cards(f, pile_of(zone), pile_of(target), "0", _to_bottom(f, bottom, target))
     admit(f, target, take_records(f, zone, copy_of(f, every)))
 
 
-def _deal_records(f: Emitter, zone: Value, /, to: ast.expr, count: ast.expr = _ONE) -> None:
+def _deal_records(
+    f: Emitter,
+    zone: Value,
+    /,
+    to: ast.expr,
+    count: ast.expr = _ONE,
+    *,
+    bottom: ast.expr | None = None,
+) -> None:
     target, dealt = _target_zone(f, to), f.temp(int_code(f, f.value(count)))
     last = f"{length(f, zone)} - 1"
-    _deal_cards(f, pile_of(zone), pile_of(target), dealt)
+    _deal_cards(f, pile_of(zone), pile_of(target), dealt, "0", _to_bottom(f, bottom, target))
     topmost = Value(f"({last}, {last} - {dealt}, -1)", t.RANGE)
     admit(f, target, take_records(f, zone, copy_of(f, topmost)))
 

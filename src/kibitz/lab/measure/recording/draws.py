@@ -33,6 +33,8 @@ def note_cards(m: Memory, rec: r.Recorder, movers: int) -> None:
         elif kind == c.SHOWN and is_hidden and m[event + c.AUDIENCE] != c.ITS_VIEWERS:
             for index in range(count):
                 piles.shuffles[source, m[cards + 2 * index + 1]] = 0
+        elif kind == c.TUCKED and is_hidden:
+            _tuck(piles, source, m[event + c.TARGET])
         event = cards + 2 * count
 
 
@@ -100,6 +102,16 @@ def _change_owner(rec: r.Recorder, card: int, giver: int, taker: int) -> None:
         if item >= 0 and item - tables.groups[tables.item_groups[item], t.FIRST] == card:
             rec.group_counts[tables.item_groups[item], r.GIVEN_UP] += 1
             piles.declined[giver] = -1
+
+
+@inlined
+def _tuck(piles: r.Piles, pile: int, count: int) -> None:
+    """Move the top cards to the bottom. A pile's copy has room for every card twice."""
+    size = piles.sizes[pile]
+    for index in range(size - 1, -count - 1, -1):
+        old = index if index >= 0 else size + count + index
+        piles.cards[pile, index + count] = piles.cards[pile, old]
+        piles.shuffles[pile, index + count] = piles.shuffles[pile, old]
 
 
 @inlined

@@ -252,6 +252,9 @@ def _event_cells(catalogue: Catalogue, event: e.CardEvent) -> Iterator[int]:
         case e.MovedAll(source, target):
             head = [c.MOVED_ALL, addresses[source.number], addresses[target.number], 0]
             at = in_order
+        case e.Tucked(zone, cards):
+            yield from (c.TUCKED, addresses[zone.number], len(cards), 0, 0)
+            return
         case e.Shuffled(zone):
             head, at = [c.SHUFFLED, addresses[zone.number], 0, 0], in_order
         case e.Shown(zone, at=at):
