@@ -261,11 +261,13 @@ def test_a_type_that_cannot_be_kept_says_what_to_write(game, annotation, remedy)
         after(path)
 
 
-def test_a_private_dict_is_seen_only_by_its_owner(game):
-    match = after(game("stock: PerSeat[Counter[str]] = private()", "self.stock[seat]['ore'] = 7"))
+@pytest.mark.parametrize(("seen_by", "seer"), [("", 0), ('seen_by="others"', 1)])
+def test_a_private_dict_is_seen_only_by_those_who_may(game, seen_by, seer):
+    field = f"stock: PerSeat[Counter[str]] = private({seen_by})"
+    match = after(game(field, "self.stock[seat]['ore'] = 7"))
     match.play(0, "act 0")
-    assert match.observe(0).to_json()["view"]["stock"] == [{"ore": 7}, None]
-    assert match.observe(1).to_json()["view"]["stock"] == [None, {}]
+    assert match.observe(seer).to_json()["view"]["stock"] == [{"ore": 7}, None]
+    assert match.observe(1 - seer).to_json()["view"]["stock"] == [None, {}]
 
 
 def test_a_position_can_be_stated_as_json_gives_it(game):
