@@ -24,6 +24,23 @@ def answer_text(move: Move) -> str:
     return str(value) if isinstance(value, Seat) else move.type.parts[0].spell(value)
 
 
+def told_text(move: Move) -> str:
+    """A move as the story tells it, in which a seat can be replaced by its player's name."""
+    if move.type.is_built_in:
+        return answer_text(move)
+    return "; ".join(map(_with_seats_named, move.clauses))
+
+
+def _with_seats_named(clause: Move) -> str:
+    if not any(isinstance(value, Seat) for value in clause.values):
+        return str(clause)
+    words = [clause.type.name]
+    for part, value in zip(clause.type.parts, clause.values, strict=True):
+        is_numbered = isinstance(value, Seat) and not part.seat_names
+        words += part.separator, str(value) if is_numbered else part.spell(value)
+    return " ".join(filter(None, words))
+
+
 def answer_label(move: Move) -> str:
     """A card in play is described, since its copies may differ."""
     text, value = answer_text(move), move.values[0] if move.values else None

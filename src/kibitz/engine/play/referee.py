@@ -15,7 +15,7 @@ from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.teams import allies_by_seat, team_of, winners_by_score, with_allies
 from kibitz.engine.model.types import IntType
-from kibitz.engine.play.answers import answer_text
+from kibitz.engine.play.answers import answer_text, told_text
 from kibitz.engine.play.state import Ending, Result, State
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed
@@ -149,7 +149,7 @@ def _apply_open_move(state: State, seat: Seat, move: Move) -> None:
     if verb_told:
         state.narrate(f"{seat} chose to {move.type.name}.", None)
     if silent and str(move) != (announced or move.type.name):
-        state.narrate(f"Your move was {move}.", seat)
+        state.narrate(f"Your move was {_told(state, move)}.", seat)
     state.history.add(seat, move, verb_told=verb_told)
 
 
@@ -158,7 +158,6 @@ def _tell_of_choice(state: State, seat: Seat, move: Move, told: int) -> None:
     if move.type in state.spec.choice_moves[Kind.REACTION, False]:
         return
     if not _said_since(state, told):
-        state.narrate(f"{seat} made a choice.", None)
         state.narrate(f"Your answer was {answer_text(move)}.", seat)
     state.history.add(seat, move, verb_told=False)
 
@@ -171,8 +170,14 @@ def _said_since(state: State, told: int) -> bool:
 def _announce(state: State, seat: Seat, move: Move) -> str:
     """Tell everyone whatever is announced of a move, and return that text."""
     if text := announced_text(move):
-        state.narrate(f"{seat} chose to {text}.", None)
+        told = "; ".join(_told(state, one) for one in move.clauses if one.type.announced)
+        state.narrate(f"{seat} chose to {told}.", None)
     return text
+
+
+def _told(state: State, move: Move) -> str:
+    """Stored records of games without coroutines give seats as numbers, and must still replay."""
+    return told_text(move) if state.spec.has_coroutines else str(move)
 
 
 def _apply_sealed_move(state: State, seat: Seat, move: Move, *, first: bool) -> None:
@@ -187,7 +192,7 @@ def _apply_sealed_move(state: State, seat: Seat, move: Move, *, first: bool) -> 
         raise RulesError(f"{blame(error, state.spec.file)} {clash}") from error
     if len(state.story) == told:
         noun = "answer" if move.type.is_built_in else "move"
-        state.narrate(f"Your {noun} was {answer_text(move)}.", seat)
+        state.narrate(f"Your {noun} was {_told(state, move)}.", seat)
     if state.decision or state.ending:
         name = move.type.method.__name__
         raise RulesError(f"{name}() is sealed, so leave ask() and end() to its `then`")
