@@ -7,6 +7,8 @@ import pytest
 
 import kibitz
 from kibitz import STANDARD_DECK, Card, Seat
+from kibitz.engine.view.card_face import face_of
+from kibitz.engine.view.scene import records_in
 from kibitz.engine.view.scene_text import SceneText, asking_text
 from kibitz.scene import Chart, Panel, Row, Scene, Stack
 from kibitz.web.scenes import scene_json
@@ -99,23 +101,36 @@ def test_a_public_stack_can_be_looked_through(shop):
     assert "You: Hand [Coin, Gem, Axe], Used [Coin x4, Gem]." in lines
 
 
-def test_a_card_in_play_has_a_badge_for_each_value_that_is_not_its_default():
+def test_a_card_in_play_has_a_badge_for_each_true_flag_and_changed_value():
     hurt = Creature(WOLF, damage=2, exhausted=True, awake=False, curses=["slow"])
     row = Row("Pack", [Creature(WOLF), WOLF, hurt, Claim(Seat(1), WOLF, 0), None])
     assert row.cards == (WOLF, WOLF, WOLF, WOLF, None)
-    states = ("damage 2", "exhausted", "not awake", "curses (slow)")
-    assert row.badges == ((), (), states, ("owner Player 2", "turns left 0"), ())
+    states = ("damage 2", "exhausted", "curses (slow)")
+    assert row.badges == (("awake",), (), states, ("owner Player 2", "turns left 0"), ())
     assert scene_json(Scene([row]))[0]["badges"][2] == list(states)
 
 
 def test_only_copies_in_the_same_state_are_counted_together_in_text():
     row = Row("Pack", [Creature(WOLF), Creature(WOLF), Creature(WOLF, damage=2)])
-    assert [*SceneText(Scene([row])).lines(0, full=False)] == ["Pack [Wolf x2, Wolf (damage 2)]."]
+    assert [*SceneText(Scene([row])).lines(0, full=False)] == [
+        "Pack [Wolf x2 (awake), Wolf (damage 2, awake)]."
+    ]
+
+
+def test_a_cost_of_nothing_is_printed_but_other_zeros_are_not():
+    assert face_of(Card("Copper", cost=0, coins=1, draw=0)).traits == ["cost 0", "coins 1"]
+
+
+def test_an_owner_is_named_only_on_a_card_that_lies_before_someone_else():
+    claims = [Claim(Seat(0), WOLF, 1), Claim(Seat(1), WOLF, 1)]
+    (row,) = Panel(0, [Row("Claims", claims)]).parts
+    assert row.badges == (("turns left 1",), ("owner Player 2", "turns left 1"))
+    assert list(records_in(row)) == claims
 
 
 def test_a_scene_may_give_badges_of_its_own():
     row = Row("Trick", [STANDARD_DECK["AS"], Creature(WOLF, 1)], badges=[["led"], [Seat(0)]])
-    assert row.badges == (("led",), ("Player 1", "damage 1"))
+    assert row.badges == (("led",), ("Player 1", "damage 1", "awake"))
 
 
 @pytest.mark.parametrize(

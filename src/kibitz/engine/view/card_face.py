@@ -12,6 +12,7 @@ DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}")  # In a spreadsheet, these mean "no
 _COLOURS = ("colour", "color")
 _GROUPS = (*_COLOURS, "suit", "kind", "type", "class_", "category", "group", "team")
 PROSE = ("text", "description", "effect", "ability", "rules")
+_COSTS = ("cost", "price")
 _NUMBERINGS = ("rank", "value", "number", "id")
 _LONGEST_TRAIT = 24  # A text of more characters is treated as prose.
 
@@ -29,14 +30,17 @@ class CardFace(NamedTuple):
 
 
 def face_of(card: Card) -> CardFace:
-    """Attributes that are zero, false, blank or a dash are left off, as they would be in print."""
+    """Attributes that are false, blank, a dash or zero are left off, but a cost of 0 is printed."""
     traits, prose, groups, colour = [], [], [], ""
     for name, value in attributes_of(card).items():
         label = name.replace("_", " ").strip()
         word = value.name.lower().replace("_", " ") if isinstance(value, Enum) else str(value)
         if HEX_COLOUR.fullmatch(code := str(getattr(value, "value", value))):
             colour = code
-        if not (value and isinstance(value, int | str | Enum | Card)) or word in (colour, *DASHES):
+        is_printed = value or (name in _COSTS and type(value) is int)
+        if not (is_printed and isinstance(value, int | str | Enum | Card)):
+            continue
+        if word in (colour, *DASHES):
             continue
         # The name already shows the rank of a 7, but a card whose ID is 3 can also cost 3.
         if word == card.name and (type(value) is not int or name in _NUMBERINGS):

@@ -212,7 +212,8 @@ def _zone_parts(label: str, zone: Zone, style: _FieldStyle) -> Iterator[_Small]:
     elif style.shared and _is_market(zone, style):
         yield from _market(label, collections.Counter(cards))
     else:
-        yield Row(label, zone, main=is_offered or not (info.public and isinstance(zone, Pile)))
+        is_put_aside = isinstance(zone, Pile) and (info.public or style.hidden)
+        yield Row(label, zone, main=is_offered or info.faces_outwards or not is_put_aside)
 
 
 def _is_stack(pile: Pile) -> bool:

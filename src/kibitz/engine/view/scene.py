@@ -9,11 +9,14 @@ from types import NoneType
 from typing import Any, Literal
 
 from kibitz.engine.components.cards import Card
+from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import Pile
 from kibitz.engine.errors import RulesError
 from kibitz.engine.view.card_face import HEX_COLOUR
 from kibitz.engine.view.pile_badges import pile_badges
 from kibitz.engine.view.value_text import card_in_play, in_words, nested
+
+_OWNERS = ("owner", "controller", "holder", "player", "seat")
 
 
 class _CardsOfRecords(tuple[Any, ...]):
@@ -27,8 +30,10 @@ class Row:
     """Cards side by side, such as a hand. None is a card face down.
 
     A record that has a card among its attributes is drawn as that card, with a badge for each
-    other attribute that is not at its default. `badges` gives more, as a list of words for each
-    card. `verb` names the kind of move that is made by picking cards here. On the viewer's own
+    true flag and each other attribute that is not at its default. `badges` gives more, as a list of
+    words for each card.
+
+    `verb` names the kind of move that is made by picking cards here. On the viewer's own
     panel, a `main` row is drawn large. With `by_position`, picking a card gives the move a number,
     which counts from 1.
     """
@@ -248,6 +253,8 @@ class Panel:
         _require_numbers(self, "seat")
         small = Row, Stack, Counter, Chart, Chips, Dice, Track
         _keep(self, "parts", small, "rows, stacks, counters, charts, chips, dice and tracks")
+        if any(isinstance(part, Row) and part.badges for part in self.parts):
+            vars(self)["parts"] = tuple(_without_owner(part, self.seat) for part in self.parts)
 
 
 Part = Row | Stack | Counter | Chart | Chips | Dice | Track | Paper | World | Ring | Panel
@@ -376,6 +383,14 @@ def _separate_badges(row: Row) -> None:
         cards.append(card)
         badges.append((*map(in_words, given), *own))
     vars(row).update(cards=cards, badges=tuple(badges) if any(badges) else ())
+
+
+def _without_owner(part: Any, seat: int) -> Any:
+    """No badge need say that a card belongs to the seat in front of which it lies."""
+    if not (isinstance(part, Row) and records_in(part)):
+        return part
+    obvious = {f"{name} {Seat(seat)}" for name in _OWNERS}
+    return replace(part, badges=[[b for b in own if b not in obvious] for own in part.badges])
 
 
 def _as_text(part: object, *names: str) -> None:

@@ -85,7 +85,9 @@ def badges_of(value: object) -> tuple[str, ...]:
 def _badges(attributes: dict[str, Any], defaults: dict[str, Any]) -> Iterator[str]:
     for name, value in attributes.items():
         default = defaults.get(name, _NO_DEFAULT)
-        if not (_is_blank(value) if default is _NO_DEFAULT else value == default):
+        if isinstance(value, bool):  # A flag shows while it is true, whatever it began as.
+            yield from [_named(name, value)] if value else []
+        elif not (_is_blank(value) if default is _NO_DEFAULT else value == default):
             yield _named(name, value)
 
 
