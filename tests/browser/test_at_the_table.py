@@ -294,7 +294,7 @@ def test_orders_are_given_one_after_the_other_on_the_map_and_talk_can_be_private
     expect(ann.action_bar.locator(".move")).to_have_count(5)
     ann.press("Strike…")
     ann.touch(ann.page.locator("button.nation", has_text="Brisk"))
-    ann.touch(ann.action_bar.get_by_role("button", name=re.compile(r"^Strike Brisk.*2")))
+    ann.touch(ann.action_bar.get_by_role("button", name=re.compile(r"^2")))
     expect(ann.action_bar).to_contain_text("Not sent yet. Strike Brisk 2. Now your secret order:")
     ann.check_page()
     ann.press("Shield")

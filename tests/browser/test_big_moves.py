@@ -65,9 +65,8 @@ def test_a_second_part_offers_only_what_goes_with_the_first(server, person):
     table = server.table("stepping_stones", 2)
     ann = person(phone=True).sit(table, 0)
     ann.press("Hop -1,1…")
-    expect(ann.page.locator("button.move b")).to_have_text(
-        ["To -2,1", "To 0,1", "To -1,0", "To -1,2"]
-    )
+    expect(ann.page.locator("button.move b")).to_have_text(["-2,1", "0,1", "-1,0", "-1,2"])
     ann.wait_to_move()
-    ann.play("To 0,1")
+    expect(ann.page.locator(".part-name")).to_have_text("To?")
+    ann.play("0,1")
     expect(ann.action_bar).to_contain_text("Your move was hop -1,1 0,1.")

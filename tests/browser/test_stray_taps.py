@@ -65,12 +65,12 @@ def test_a_move_with_a_player_and_an_amount_shows_both_apart(server, person):
         table.join(name)
     ann = person(phone=True).sit(table, 0)
     ann.press("Bribe")
-    ann.press("Bribe Christopher")
+    ann.press("Christopher")
     ann.press("More")
     expect(ann.page.locator(".description b")).to_have_text("Bribe Christopher Robinson (amount 1)")
     expect(ann.page.locator(".panel.chosen")).to_contain_text("Christopher Robinson")
     assert ann.page.get_by_role("slider").bounding_box()["width"] >= 80
-    ann.press("Bribe 1")
+    ann.touch(ann.page.locator(".amount .move", has_text="1"))
     expect(ann.prompt).to_contain_text("a bribe was paid")
 
 

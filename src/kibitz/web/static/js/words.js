@@ -6,13 +6,14 @@ import { nameInText } from "./pieces/names.js";
 import { seatColour } from "./pieces/seats.js";
 
 const NAMED = /\bPlayer \d{1,2}\b|(?<![\w$])(?:10|[2-9AJQK])[CDHS]\b/.source;
+const POSSESSIVE = /^['’]s\b/;
 
 /** @param {string} text */
 export const capitalise = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {Setting} value */
 export function formatValue(value) {
-  if (typeof value === "boolean") return value ? "on" : "off";
+  if (typeof value === "boolean") return value ? "yes" : "no";
   return typeof value === "number" ? value.toLocaleString("en") : value;
 }
 
@@ -84,20 +85,33 @@ export const seatsNamedIn = (viewpoint, text) =>
 /** @param {Value} value */
 const isSpaced = (value) => value.some((one) => String(one).includes(" "));
 
+/** @type {(game: Game, part: Verb["parts"][number], value: Value) => string} */
+export const valueText = (game, { kind }, value) =>
+  kind === "seat"
+    ? (game.roles[Number(value[0])] ?? seatPlaceholder(Number(value[0])))
+    : value.map(formatValue).join(isSpaced(value) ? ", " : " ") || "no cards";
+
 /**
- * A move as a heading, such as `Insure Player 2`.
+ * Whether a move's values would mean nothing without the names of its parts.
+ * @type {(verb: Verb, values: Value[]) => boolean}
+ */
+export const needsPartNames = ({ parts }, values) =>
+  values.some(([value]) => typeof value === "boolean") ||
+  (!parts.some(({ separator }) => separator) &&
+    (parts.length > 2 || parts.filter(({ kind }) => kind === "option").length > 1));
+
+/**
+ * A move as a heading, such as `Insure Player 2` or `Reroll: first yes, second no`.
  * @param {Game} game
  * @param {number} verb
  * @param {Value[]} values
  */
 export function moveTitle(game, verb, values) {
   const { name, parts, built_in } = game.verbs[verb];
-  const words = values.flatMap((value, index) => [
-    ...[parts[index].separator ?? []].flat(),
-    parts[index].kind === "seat"
-      ? (game.roles[Number(value[0])] ?? seatPlaceholder(Number(value[0])))
-      : value.map(formatValue).join(isSpaced(value) ? ", " : " ") || "no cards",
-  ]);
+  const texts = values.map((value, at) => valueText(game, parts[at], value));
+  if (texts.length && needsPartNames(game.verbs[verb], values))
+    return `${capitalise(name)}: ${texts.map((text, at) => `${parts[at].name} ${text}`).join(", ")}`;
+  const words = texts.flatMap((text, at) => [parts[at].separator ?? [], text].flat());
   const isAnswer = built_in && words.length > 0;
   return capitalise([isAnswer ? "" : name, ...words].join(" ").trim());
 }
@@ -120,14 +134,20 @@ function reworded(viewpoint, text, asName, asCard) {
   const { roles } = viewpoint.game;
   const words = roles.map((role) => `\\b${role.replace(/\W/g, "\\$&")}\\b`);
   const pieces = text.split(new RegExp(`(${[NAMED, ...words].join("|")})`));
+  const isMine = (/** @type {number} */ at) =>
+    viewpoint.seat !== null &&
+    !roles.length &&
+    pieces[at] === seatPlaceholder(viewpoint.seat) &&
+    POSSESSIVE.test(pieces[at + 1]);
   return pieces.map((piece, index) => {
-    if (index % 2 === 0) return piece;
+    if (index % 2 === 0) return isMine(index - 1) ? piece.replace(POSSESSIVE, "") : piece;
     if (roles.includes(piece)) return asName(roles.indexOf(piece), piece, "");
     if (viewpoint.game.cards[piece]?.suit) return asCard(piece);
     const seat = piece.startsWith("Player") ? Number(piece.slice(7)) - 1 : -1;
     if (!viewpoint.seats[seat]) return piece;
     const opens = /(^|[.!?]\s+)$/.test(pieces.slice(0, index).join(""));
     const lower = seat === viewpoint.seat && !opens && !roles.length;
-    return asName(seat, roles[seat] ?? "", lower ? "you" : personAt(viewpoint, seat));
+    const person = lower ? "you" : personAt(viewpoint, seat);
+    return asName(seat, roles[seat] ?? "", isMine(index) ? `${person}r` : person);
   });
 }

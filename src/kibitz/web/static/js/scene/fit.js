@@ -10,10 +10,17 @@ const WHAT_MATTERS = [".named:not(.mine)", ".playable", ".paper", ".middle"]; //
 const MARGIN = 20; // So many pixels are left for the sign that there is more.
 const WIDTH_AT_ZOOM_1 = 330; // pixels
 /** Wide panels have room for names, so they are worth a slightly smaller zoom. Widths are in ems. */
-const LAYOUTS = ZOOMS.flatMap((zoom) => [
+const SIZES = ZOOMS.flatMap((zoom) => [
   { zoom, panelWidth: 13, fewestColumns: 1, merit: zoom + 0.16 },
   { zoom, panelWidth: 9.5, fewestColumns: 2, merit: zoom },
 ]).sort((a, b) => b.merit - a.merit);
+/** Text is no smaller on a small card, so every size is tried before any of it is cut. */
+const LAYOUTS = [
+  ...SIZES.map((size) => ({ ...size, cuts: 0 })),
+  ...SIZES.filter(({ zoom }) => zoom <= COMPACT).map((size) => ({ ...size, cuts: 1 })),
+  ...SIZES.filter(({ zoom }) => zoom <= TIGHT).map((size) => ({ ...size, cuts: 2 })),
+];
+const OWN_SHARE = 0.55; // If the table has to scroll, my panel may have so much of it.
 
 /** @type {WeakMap<Element, {parts: Part[], size: string, level: number}>} */
 const fitted = new WeakMap();
@@ -32,6 +39,7 @@ export function fitScene(root, { viewpoint, parts }) {
   const panes = [...scene.querySelectorAll(".pane")].filter((pane) => pane instanceof HTMLElement);
   // A ring's size does not depend on the zoom.
   const zoomed = panes.filter((pane) => !pane.matches(".board-pane"));
+  scene.style.removeProperty("--own-height");
   const best = LAYOUTS.findIndex((layout) => {
     apply(scene, layout);
     const fits = layout.zoom * WIDTH_AT_ZOOM_1 <= scene.clientWidth && !zoomed.some(overflows);
@@ -39,21 +47,36 @@ export function fitScene(root, { viewpoint, parts }) {
   });
   // The table grows again only when it has room to spare, so that it doesn't pulse with each move.
   const spare = before?.size === size ? before.level - best : 0;
-  const level = spare > 0 && spare <= SLACK ? best + spare : best;
+  const stays = spare > 0 && spare <= SLACK && LAYOUTS[best + spare].cuts === LAYOUTS[best].cuts;
+  if (stays) apply(scene, LAYOUTS[best + spare]);
+  const level = stays && !zoomed.some(overflows) ? best + spare : best;
   apply(scene, LAYOUTS[level]);
-  if (level !== best && zoomed.some(overflows)) apply(scene, LAYOUTS[best]);
+  shareHeight(scene);
   fitted.set(scene, { parts, size, level });
   fitNames(root, viewpoint);
   panes.forEach(showWhatMatters);
 }
 
 /**
+ * My panel takes all the room that it needs, unless that would leave too little for the rest.
+ * @param {HTMLElement} scene
+ */
+function shareHeight(scene) {
+  const shared = scene.querySelector(".table-pane");
+  if (!(shared instanceof HTMLElement) || !overflows(shared)) return;
+  const left = scene.clientHeight - shared.clientHeight - hiddenHeight(shared);
+  scene.style.setProperty("--own-height", `${Math.max(left, scene.clientHeight * OWN_SHARE)}px`);
+}
+
+/**
  * @param {HTMLElement} scene
  * @param {(typeof LAYOUTS)[number]} layout
  */
-function apply(scene, { zoom, panelWidth, fewestColumns }) {
+function apply(scene, { zoom, panelWidth, fewestColumns, cuts }) {
   scene.style.setProperty("--zoom", String(zoom));
   scene.toggleAttribute("data-compact", zoom <= COMPACT);
+  scene.toggleAttribute("data-brief", cuts > 0);
+  scene.toggleAttribute("data-terse", cuts > 1);
   scene.toggleAttribute("data-tight", zoom <= TIGHT);
   const panels = scene.querySelector(".panels");
   if (!panels?.childElementCount) return;

@@ -46,8 +46,11 @@ export function drawPanel(context, { seat, parts, status }, standing) {
   const rows = marks.mine ? things.filter((part) => part.kind === "row") : [];
   const main = rows.filter((row) => row.main || row.verb);
   const dice = marks.mine ? things.filter((part) => part.kind === "dice") : [];
+  const large = main.length ? main : rows;
+  // Empty rows are small, but one keeps its place if there is nothing else.
+  const filled = large.filter((row) => row.cards.length > 0);
   /** @type {Part[]} */
-  const major = main.length ? main : rows.length ? rows : dice;
+  const major = filled.length ? filled : dice.length ? dice : large.slice(0, 1);
   const minor = things.filter((part) => !major.includes(part));
   const single = things.length === 1;
   const figures = [

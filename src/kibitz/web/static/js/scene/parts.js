@@ -171,14 +171,16 @@ export function drawRow(context, row, place, isMinor = false) {
   });
   const size = `${plural(row.cards.length, "card")}${hidden ? `, ${hidden} hidden` : ""}`;
   const label = `${spokenText(viewpoint, row.label)}, ${size}`;
+  const letters = Math.max(0, ...known.map((card) => game.cards[card]?.text?.length ?? 0));
   const fan = h(
     "span.fan",
     {
       "data-place": place,
       onkeydown: arrowKeys,
-      class: { custom, many: slots.length > LONG_ROW, badged: row.badges?.length },
+      class: { custom, many: slots.length > LONG_ROW, badged: row.badges?.length, wordy: letters },
       style: {
         "--cards": slots.length || 1,
+        "--text-side": Math.ceil(Math.sqrt(letters)),
         "--backs": row.cards.slice(0, -1).filter((card) => !card).length,
       },
     },

@@ -4,12 +4,14 @@ import { h, submitted } from "../dom.js";
 import { preferences } from "../storage.js";
 import { icon } from "../pieces/icons.js";
 import { answerVerb } from "../scene/context.js";
-import { capitalise, plural, richText } from "../words.js";
+import { picksRecord } from "../scene/record-offers.js";
+import { plural, richText } from "../words.js";
 import { drawClock, drawMoreTime, drawWindowTimer } from "./clocks.js";
 import { drawControls, isPickedOnTable } from "./controls.js";
 import { drawDesk } from "./desk.js";
 import { drawGameOver } from "./game-over.js";
 import { drawAsking, drawHeadline, drawNews, headline, forcedMove } from "./headline.js";
+import { MORE } from "./move-builder.js";
 import { describe, drawDescription } from "./preview.js";
 import { undoButton, undoOutcome } from "./undo.js";
 
@@ -64,7 +66,7 @@ function drawFooter(client, context, measured) {
   const from = Math.max(Math.min(client.newsFrom, client.told - 1), client.told - NEWS, 0);
   const { selected, confirm } = builder;
   const label =
-    selected && (!builder.isLastStep(selected) || selected.text.endsWith(" ..."))
+    selected && (!builder.isLastStep(selected) || selected.text.endsWith(MORE))
       ? "Next"
       : "Confirm";
   const button = h(
@@ -107,18 +109,10 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
   const onTable = builder.openVerbs.filter(
     (verb) =>
       isPickedOnTable(context, verb) ||
+      picksRecord(context, verb) ||
       (verb === answerVerb(builder) && builder.nextPart(verb)?.kind.startsWith("card")),
   );
-  const picks = onTable.map((verb) => {
-    const { kind, name = "" } = builder.nextPart(verb) ?? {};
-    if (viewpoint.game.verbs[verb].built_in) return howToChoose(builder, verb);
-    const set = name.endsWith("s") ? name : `cards for “${name}”`;
-    const what = kind === "cards" ? set : `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
-    const pick = `pick ${kind === "seat" ? "a player" : what} above.`;
-    return builder.verb === null
-      ? `${capitalise(viewpoint.game.verbs[verb].name)}: ${pick}`
-      : capitalise(pick);
-  });
+  const picks = howToPick(builder, onTable);
   const botIsSlow =
     view.to_act.some((seat) => view.seats[seat]?.bot) && now - heardAt > SLOW_BOT + 3 * view.pace;
   const [only] = builder.legal.length === 1 && !onTable.length ? builder.legal : [];
@@ -147,6 +141,29 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
     text &&
     h("p.guide", {}, sealed && icon("lock"), richText(viewpoint, text))
   );
+}
+
+/**
+ * Sentences on the kinds of move that are made on the table. Kinds that pick alike share one.
+ * @param {SceneContext["builder"]} builder
+ * @param {number[]} verbs
+ */
+function howToPick(builder, verbs) {
+  const { game, openVerbs } = builder;
+  const answer = verbs.find((verb) => game.verbs[verb].built_in);
+  if (answer !== undefined) return [howToChoose(builder, answer)];
+  const whatFor = (/** @type {number} */ verb) => {
+    const { kind, name = "" } = builder.nextPart(verb) ?? {};
+    if (kind === "seat") return "a player";
+    if (kind === "cards") return name.endsWith("s") ? name : `cards for “${name}”`;
+    return `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
+  };
+  return [...new Set(verbs.map(whatFor))].map((what, at) => {
+    if (builder.verb !== null) return `Pick ${what} above.`;
+    const names = verbs.filter((one) => whatFor(one) === what).map((one) => game.verbs[one].name);
+    const opening = at || openVerbs.length > verbs.length ? "Or pick" : "Pick";
+    return `${opening} ${what} above to ${names.join(" or ")}.`;
+  });
 }
 
 /**

@@ -6,6 +6,7 @@ import { drawActionBar } from "./action-bar.js";
 import { describe, longestDescriptions } from "./preview.js";
 
 const MOST_STAGES = 24;
+const WORTH_GIVING_BACK = 32; // pixels
 
 /** @type {{height: number, width: number, measured: unknown[]}} */
 let reserved = { height: 0, width: 0, measured: [] };
@@ -13,7 +14,7 @@ let reserved = { height: 0, width: 0, measured: [] };
 /**
  * Make the bar as tall as any tap could need it to be. Each stage that the move can reach is drawn
  * out of sight and measured. The bar then keeps its greatest height, so that the table also stays
- * still from one turn to the next.
+ * still from one turn to the next, unless the table is so short of room that it hides something.
  * @param {Element} root
  * @param {import("./client.js").TableClient} client
  * @param {import("../scene/context.js").SceneContext} context
@@ -28,14 +29,18 @@ export function reserveHeight(root, client, { viewpoint, builder, parts }) {
   else if (measured.some((one, at) => one !== reserved.measured[at])) {
     const probe = Object.assign(document.createElement("div"), { className: "action-bar-probe" });
     bar.after(probe);
+    let needed = 0;
     for (const stage of stagesOf(builder.copyWith({ given: [], verb: null, values: [] }))) {
       const context = sceneContext(viewpoint, stage, parts);
       for (const descriptions of [describe(context), longestDescriptions(context)]) {
         render(probe, drawActionBar(client, context, descriptions));
-        reserved.height = Math.max(reserved.height, probe.getBoundingClientRect().height);
+        needed = Math.max(needed, probe.getBoundingClientRect().height);
       }
     }
     probe.remove();
+    const isWanted = client.myMove && root.querySelector(".scene[data-brief]");
+    if (needed > reserved.height || (isWanted && reserved.height - needed > WORTH_GIVING_BACK))
+      reserved.height = needed;
     reserved.measured = measured;
   }
   bar.style.setProperty("--reserved", `${Math.ceil(reserved.height)}px`);

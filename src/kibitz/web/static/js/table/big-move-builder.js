@@ -1,9 +1,7 @@
 // A move with too many ways to list them. The server is told of each step, and offers the next.
 
 import { capitalise } from "../words.js";
-import { MoveBuilder } from "./move-builder.js";
-
-const MORE = " ..."; // The text of a move that is not yet whole ends in this.
+import { MORE, MoveBuilder } from "./move-builder.js";
 
 /** @type {(cards: Setting[], card: Setting) => number} */
 const copiesIn = (cards, card) => cards.filter((other) => other === card).length;

@@ -4,7 +4,16 @@ import { changed, h } from "../dom.js";
 import { iconButton } from "../pieces/icons.js";
 import { answerVerb } from "../scene/context.js";
 import { drawRow } from "../scene/parts.js";
-import { capitalise, formatValue, moveTitle, richText, spokenText } from "../words.js";
+import { picksRecord, withRecordsDescribed } from "../scene/record-offers.js";
+import {
+  capitalise,
+  formatValue,
+  moveTitle,
+  needsPartNames,
+  richText,
+  spokenText,
+  valueText,
+} from "../words.js";
 import { offerButton } from "./move-builder.js";
 
 /** @typedef {import("../scene/context.js").SceneContext} SceneContext */
@@ -36,6 +45,7 @@ export function drawControls(context, extra) {
  * @param {Value[]} values
  */
 export function labelledTitle(game, verb, values) {
+  if (needsPartNames(game.verbs[verb], values)) return moveTitle(game, verb, values);
   const { parts } = game.verbs[verb];
   const labelled = values.map((value, at) =>
     parts[at].kind === "number" && parts[at - 1]?.kind === "seat"
@@ -58,10 +68,11 @@ function drawControl(context, verb) {
   const { viewpoint, builder } = context;
   const [{ name, about, built_in }, part] = [viewpoint.game.verbs[verb], builder.nextPart(verb)];
   const moves = builder.matching(verb);
-  /** @type {(move: Move) => Tag} */
-  const wholeMove = (move) => {
-    const title = labelledTitle(viewpoint.game, verb, move.values);
-    return drawButton(context, builder.offerMove(move), title, move.note ?? about);
+  /** @type {(move: Move, usualNote?: string) => Tag} */
+  const wholeMove = (move, usualNote = about) => {
+    const values = withRecordsDescribed(context, move, move.values);
+    const title = labelledTitle(viewpoint.game, verb, values);
+    return drawButton(context, builder.offerMove(move), title, move.note ?? usualNote);
   };
   if (!part) return wholeMove(moves[0]);
   const picksCards = part.kind.startsWith("card");
@@ -70,7 +81,9 @@ function drawControl(context, verb) {
     const title = builder.values.length ? `No cards for “${part.name}”` : `${name} no cards`;
     return none.act && drawButton(context, none, built_in ? "No cards" : capitalise(title));
   }
-  if (moves.length === 1 && !moves[0].pool) return wholeMove(moves[0]);
+  if (picksRecord(context, verb)) return null;
+  const caption = drawPartName(context, verb);
+  if (moves.length === 1 && !moves[0].pool && builder.verb === null) return wholeMove(moves[0]);
   const values = builder.nextValues(verb);
   const isAmount =
     part.kind === "option"
@@ -78,30 +91,41 @@ function drawControl(context, verb) {
       : part.kind === "number" && values.length > FEW_AMOUNTS;
   if (isAmount) {
     const amounts = values.map(([value]) => Number(value)).sort((a, b) => a - b);
-    return drawSlider(context, verb, amounts);
+    return [caption, drawSlider(context, verb, amounts, Boolean(caption))];
   }
-  // The kind of move is chosen first, unless it is the only kind or its values are few.
-  const few = builder.openVerbs.length < 3 && part.kind !== "seat" && values.length < 5;
+  // The kind of move is chosen first, unless it is the only kind or its values are few and plain.
+  const isPlain =
+    part.kind !== "seat" && !moves[0].spots && !needsPartNames(viewpoint.game.verbs[verb], values);
+  const few = builder.openVerbs.length < 3 && isPlain && values.length < 5;
   if (picksCards || !(builder.openVerbs.length === 1 || few || built_in)) {
     const [note, ...others] = new Set(moves.map((move) => move.note));
     const offer = { act: () => builder.begin(verb) };
     return drawButton(context, offer, `${capitalise(name)}…`, (!others.length && note) || about);
   }
-  return values.map((value) => {
+  const buttons = values.map((value) => {
     const offer = builder.offer(verb, value);
-    const isChoice = part.kind === "choice" || (part.kind === "option" && !built_in);
-    // The preview has the earlier parts, so that many choices have room.
-    const title =
-      isChoice && builder.values.length
-        ? capitalise(`${part.name} ${formatValue(value[0])}`)
-        : labelledTitle(viewpoint.game, verb, [...builder.values, value]);
-    return drawButton(
-      context,
-      offer,
-      isChoice && !offer.move ? `${title}…` : title,
-      offer.move?.note,
-    );
+    if (offer.move && !caption && !offer.move.spots) return wholeMove(offer.move, "");
+    const title = caption
+      ? capitalise(valueText(viewpoint.game, part, value))
+      : `${labelledTitle(viewpoint.game, verb, [value])}${offer.move ? "" : "…"}`;
+    return drawButton(context, offer, title, offer.move?.note);
   });
+  return [caption, buttons];
+}
+
+/**
+ * The name of the part that is being chosen, for controls that then show only its values.
+ * The preview has the parts so far.
+ * @param {SceneContext} context
+ * @param {number} verb
+ */
+function drawPartName({ builder }, verb) {
+  const [kind, part] = [builder.game.verbs[verb], builder.nextPart(verb)];
+  const isBegun = builder.verb !== null;
+  const isAlone = builder.openVerbs.length === 1 && needsPartNames(kind, builder.nextValues(verb));
+  if (!part || !(isBegun || isAlone)) return null;
+  const text = isBegun ? part.name : `${kind.name}: ${part.name}`;
+  return h("p.part-name", { key: "part-name" }, `${capitalise(text)}?`);
 }
 
 /**
@@ -126,8 +150,9 @@ function drawButton({ viewpoint, builder }, offer, title, note = "") {
  * @param {SceneContext} context
  * @param {number} verb
  * @param {number[]} amounts
+ * @param {boolean} isCaptioned
  */
-function drawSlider({ viewpoint, builder }, verb, amounts) {
+function drawSlider({ viewpoint, builder }, verb, amounts, isCaptioned) {
   const key = moveTitle(viewpoint.game, verb, builder.values);
   const last = amounts.length - 1;
   const selected =
@@ -138,9 +163,8 @@ function drawSlider({ viewpoint, builder }, verb, amounts) {
     builder.sliders.set(key, index);
     builder.select(builder.offer(verb, [amounts[index]]).move ?? null);
   };
-  // The move's earlier parts are left to the preview, so that the slider has room.
   const titleOf = (/** @type {number} */ amount) =>
-    `${moveTitle(viewpoint.game, verb, [])} ${formatValue(amount)}`;
+    `${isCaptioned ? "" : `${moveTitle(viewpoint.game, verb, [])} `}${formatValue(amount)}`;
   const amount = amounts[Math.min(at, last)];
   return h(
     "div.control.amount",

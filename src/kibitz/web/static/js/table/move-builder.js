@@ -13,6 +13,8 @@ import { device } from "../shell/keyboard.js";
 /** @param {Value} value */
 const keyOf = (value) => JSON.stringify(value.toSorted());
 
+export const MORE = " ..."; // The text of a move that is not yet whole ends in this.
+
 const NOTHING_SHOWN = {
   selected: null,
   place: null,
@@ -130,11 +132,26 @@ export class MoveBuilder {
    * @returns {Offer}
    */
   offer(verb, value, place = null) {
-    const values = value ? [...this.values, value] : this.values;
+    const values = value ? this.#withForced(verb, [...this.values, value]) : this.values;
     const [move] = this.matching(verb, values);
     if (!move) return {};
     if (move.values.length === values.length) return this.offerMove(move, place);
     return { act: () => this.#change({ ...NOTHING_SHOWN, verb, values }) };
+  }
+
+  /**
+   * These values, and then those of the parts after them that leave no choice.
+   * @type {(verb: number, values: Value[]) => Value[]}
+   */
+  #withForced(verb, values) {
+    const [moves, at] = [this.matching(verb, values), values.length];
+    const next = moves[0]?.values[at];
+    // The server must be told of each part of a move that is too big to list.
+    const isForced =
+      next &&
+      this.game.verbs[verb].parts[at].kind !== "cards" &&
+      moves.every((move) => !move.text.endsWith(MORE) && keyOf(move.values[at]) === keyOf(next));
+    return isForced ? this.#withForced(verb, [...values, next]) : values;
   }
 
   /**
@@ -180,7 +197,7 @@ export class MoveBuilder {
   unplacedValues(verb) {
     const { selected, picked, place } = this;
     if (picked || selected?.verb !== verb) return [];
-    return (place === null ? selected.values : selected.values.slice(0, -1)).flat();
+    return selected.values.filter((_, at) => place === null || at !== this.values.length).flat();
   }
 
   /**
@@ -228,7 +245,8 @@ export class MoveBuilder {
 
   /** @param {number} verb */
   begin(verb) {
-    this.#change({ ...NOTHING_SHOWN, verb });
+    const values = this.matching(verb).length > 1 ? this.#withForced(verb, []) : [];
+    this.#change({ ...NOTHING_SHOWN, verb, values });
   }
 
   /**

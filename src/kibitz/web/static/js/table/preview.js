@@ -6,6 +6,7 @@ import { iconButton } from "../pieces/icons.js";
 import { badge } from "../pieces/seats.js";
 import { cardsIn } from "../scene/context.js";
 import { drawOpenStack, drawPaper } from "../scene/parts.js";
+import { withRecordsDescribed } from "../scene/record-offers.js";
 import { factsOf, markedSpaces, shortName, spaceId } from "../scene/ring.js";
 import { capitalise, formatValue, moveTitle, richText, seatPlaceholder } from "../words.js";
 import { drawCardTray, labelledTitle } from "./controls.js";
@@ -47,7 +48,8 @@ export function describe(context) {
   if (verb === null) return [];
   const [note, ...others] = new Set(builder.matching(verb).map((move) => move.note));
   const text = (!others.length && note) || viewpoint.game.verbs[verb].about;
-  return [{ title: `${moveTitle(viewpoint.game, verb, builder.values)}…`, text, unfinished: true }];
+  const values = withRecordsDescribed(context, builder.matching(verb)[0], builder.values);
+  return [{ title: `${moveTitle(viewpoint.game, verb, values)}…`, text, unfinished: true }];
 }
 
 /**
@@ -55,10 +57,11 @@ export function describe(context) {
  * @param {Move} move
  * @returns {Description}
  */
-function describeMove({ viewpoint: { game }, builder, parts }, move) {
+function describeMove(context, move) {
+  const [{ game }, { builder, parts }] = [context.viewpoint, context];
   const { about } = game.verbs[move.verb];
   const { note = about, warning } = move;
-  const named = move.values.flat().map(String);
+  const named = move.values.flat().map((value) => String(value).replace(/ #\d+$/, ""));
   const rings = parts.filter((part) => part.kind === "ring");
   const effects = rings.flatMap((ring) => {
     const marked = markedSpaces(ring, move);
@@ -74,8 +77,9 @@ function describeMove({ viewpoint: { game }, builder, parts }, move) {
   const price = named.length > 0 && note !== about && note.length <= PRICE;
   const faces = named.length === 1 && !facts.length ? printedOn(game, named[0]) : "";
   const hint = move === builder.hinted ? HINT : "";
+  const values = withRecordsDescribed(context, move, move.values);
   return {
-    title: `${hint}${move.title ?? labelledTitle(game, move.verb, move.values)}${price ? ` · ${note}` : ""}`,
+    title: `${hint}${move.title ?? labelledTitle(game, move.verb, values)}${price ? ` · ${note}` : ""}`,
     text: `${price ? (effects.length ? "" : about) : note} ${faces}`.trim(),
     extra: facts.join(" "),
     effects,
