@@ -211,6 +211,10 @@ STACKS = {
         "self.spare.fill([LEAD, *TINS]); self.spare.shuffle()",
         "self.deck.fill([GOLD]); self.spare.move_all(self.deck)",
     ],
+    "with bottom=True": [
+        "self.deck.fill([LEAD, *TINS]); self.deck.shuffle()",
+        "self.spare.fill([GOLD]); self.spare.deal(self.deck, bottom=True)",
+    ],
     "at the head of a list": ["self.deck.fill([GOLD, *self.shuffled([LEAD, *TINS])])"],
 }
 

@@ -19,6 +19,8 @@ from kibitz.compiler.backend import cache
 from kibitz.compiler.backend.vectors import new_matrix
 from kibitz.compiler.machine import Machine
 from kibitz.engine.components.chance import FastRandom
+from kibitz.engine.components.zones import clues_of
+from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.loader.registry import built_in_names, find_game
 from kibitz.lab.run.variant import Variant
 from support import AMBUSH, BALLOON_POST, EXAMPLES, HEARTS, LOOKOUTS, MARKET, RIVER_FAIR, SMUGGLERS
@@ -75,6 +77,28 @@ EYES_SHUT = """
     @move
     def rotate(self, seat: Seat):
         self.pass_around(self.hands)
+        self.done(seat)
+"""
+TUCKED_HATS = """
+    hats: PerSeat[Pile] = private(seen_by="others")
+    pile: Pile = hidden()
+    turns: int = public()
+    def setup(self):
+        self.pile.fill(STANDARD_DECK)
+        self.pile.shuffle()
+        for hats in self.hats:
+            self.pile.deal(hats, 3)
+    def done(self, seat):
+        self.turns += 1
+        self.end("time", winners=[seat]) if self.turns == 24 else self.ask(self.left_of(seat))
+    @move
+    def clue(self, seat: Seat, other: Seat):
+        self.hats[other].show_which(STANDARD_DECK.where(colour="red"))
+        self.done(seat)
+    @move(count=(1, 2))
+    def swap(self, seat: Seat, count: int):
+        self.hats[seat].deal(self.pile, count, bottom=True)
+        self.pile.deal(self.hats[seat], count, bottom=True)
         self.done(seat)
 """
 
@@ -166,6 +190,16 @@ PENNIES = """
     def score(self, seat):
         return self.points[seat]
 """
+
+
+def test_clues_rise_with_their_cards_when_others_go_under_them(game_file):
+    play = SelfPlay(game_file(TUCKED_HATS))
+    assert_no_secret_reaches_the_policy(play)
+    for match, _, _ in play.turns(0, 24):
+        clued = play.net.history.clues.reshape(2, CLUED_POSITIONS, -1).any(axis=2)
+        for flags, hats in zip(clued, match.state.game.hats, strict=True):
+            told = [at for at, clue in enumerate(clues_of(hats)) if clue.ruled_out]
+            assert flags.nonzero()[0].tolist() == told
 
 
 def test_a_choice_that_a_coroutine_keeps_is_a_secret_though_every_field_is_public(game_file):

@@ -3,8 +3,9 @@
 import pytest
 
 import kibitz
+from kibitz.bots.compiled_match import CompiledMatch
 from kibitz.engine.components.zones import clues_of
-from support import assert_card_trackers_agree, cases_game, play_both_ways, sampled_worlds
+from support import assert_card_trackers_agree, cases_game, lockstep, play_both_ways, sampled_worlds
 
 TOP = """
     from dataclasses import dataclass
@@ -97,6 +98,28 @@ def test_only_the_seat_that_saw_a_card_knows_it_at_the_bottom(game, code):
     assert {world[number][0].name for world in sampled_worlds(match.observe(0), 20)} == {bottom}
 
 
+def test_a_seat_that_scries_remembers_the_top_and_the_bottom(game_file):
+    body = """
+        deck: Pile = hidden()
+        def setup(self):
+            self.deck.fill(STANDARD_DECK)
+            self.deck.shuffle()
+        @move
+        async def scry(self, seat: Seat):
+            self.deck.show(self.deck[-2:], to=seat)
+            chosen = await self.choose(seat, self.deck[-2:])
+            card = next(one for one in self.deck[-2:] if one == chosen)
+            self.deck.move(card, self.deck, bottom=True)
+            self.ask(self.left_of(seat))
+    """
+    game = game_file(body)
+    *rest, lower, top = play_both_ways(game).position()["deck"]
+    match = play_both_ways(game, "scry", f"choose {lower}")
+    assert_card_trackers_agree(match)
+    assert deck_seen_by(match, 0) == [lower, *[None] * len(rest), top]
+    assert not any(deck_seen_by(match, 1))
+
+
 def test_clues_stay_with_their_cards(game):
     deck = played(game, CLUE).state.game.deck
     blank, *clues = clues_of(deck)
@@ -108,3 +131,8 @@ def test_clues_stay_with_their_cards(game):
 def test_only_a_pile_has_a_bottom(game, code):
     with pytest.raises(kibitz.KibitzError, match="with bottom=True, cards must go to a Pile"):
         kibitz.new_match(game).play(0, f"go {CASES.index(code)}")
+    both = lockstep(game)
+    compiled = CompiledMatch(both.match.config.spec, 2, both.match.config.options)
+    compiled.start(0)
+    with pytest.raises(kibitz.KibitzError, match="wrong kind"):
+        compiled.apply_move(0, both.legal_moves(0)[CASES.index(code)])
