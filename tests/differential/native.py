@@ -1,6 +1,7 @@
 """Running a program's `async def`s as Python's own coroutines, with answers that are known."""
 
 import ast
+import dataclasses
 import inspect
 from collections import deque
 from contextlib import ExitStack
@@ -13,6 +14,7 @@ from kibitz.engine.effects import questions
 from kibitz.engine.effects.frames import Question
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
+from kibitz.engine.model.checked_lists import CheckedList
 from kibitz.engine.model.choices import Kind
 from kibitz.engine.play import referee
 
@@ -21,7 +23,7 @@ OUT_OF_STEP = "other questions were asked"
 
 def play(state, answers):
     """Make the first of these moves, and answer all that it asks with the others."""
-    table, cls = _Table(state.game, answers), state.spec.cls
+    table, cls = _Table(state.game, state.spec, answers), state.spec.cls
     module = cls.setup.__globals__
     with ExitStack() as patches:
         for node in ast.walk(ast.parse(Path(state.spec.file).read_text(encoding="utf-8"))):
@@ -59,19 +61,34 @@ def _finish(coroutine):
         return
 
 
+def _copy_list_fields(value):
+    """Give each place that holds a list field a copy, as Kibitz does when the rules wait."""
+    if dataclasses.is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, list | tuple | dict):
+        for key, item in list(value.items() if isinstance(value, dict) else enumerate(value)):
+            if isinstance(item, CheckedList) and not isinstance(value, CheckedList | tuple):
+                value[key] = item = list(item)
+            _copy_list_fields(item)
+
+
 class _Table:
     """Its choices never have to wait."""
 
-    def __init__(self, game, answers):
-        self.game, self.answers = game, deque(answers)
+    def __init__(self, game, spec, answers):
+        self.game, self.spec, self.answers = game, spec, deque(answers)
 
     def _next(self):
         if not self.answers:
             raise RulesError(OUT_OF_STEP)
+        for field in self.spec.nested_fields:
+            _copy_list_fields(vars(self.game)[field.name])
         return self.answers.popleft()
 
     def _choice(self, kind, who, given, least=1, most=1):
         seats, players = [who] if isinstance(who, int) else list(who), self.game.players
+        if any(seat not in range(players) for seat in seats):
+            raise RulesError("there is no such seat")
         question, chosen = Question(kind, (), False, given, least, most), {}
         for seat in sorted(set(seats)):
             own = questions.given_to(question, seat)
