@@ -153,7 +153,8 @@ class Field:
     def label(self) -> str:
         """Its name in a sentence: each seat's part of `hands` is a `hand`."""
         label = self.name.replace("_", " ")
-        is_plural = self.per_seat and self.has_cards and not label.endswith(("ss", "us", "is"))
+        is_zone = self.per_seat and self.has_cards and not self.in_play
+        is_plural = is_zone and not label.endswith(("ss", "us", "is"))
         return label.removesuffix("s") if is_plural else label
 
     def create(self, zones: ZoneSet, players: int, viewers: Sequence[int]) -> Any:
