@@ -73,7 +73,7 @@ def report(title: str, games: Mapping[str, str]) -> None:
         rows.append(
             [name, *(format(statistics.median(one), style) for one in zip(*runs, strict=True))]
         )
-    table(title, list(games), rows)
+    table(title, list(games), iter(rows))
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 import pytest
 from measuring import AIMLESS, totals_of, variant_of
 
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.recording.catalogue import catalogue_of
 from kibitz.lab.measure.running import replay

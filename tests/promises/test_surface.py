@@ -25,7 +25,7 @@ import kibitz
 from kibitz.bots.learn.model import Checkpoint
 from kibitz.cli.app import app, run
 from kibitz.engine.loader.registry import built_in, built_in_names
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.terminal.training import Training
 from serving import Server
 from support import CARAVAN

@@ -16,7 +16,7 @@ from kibitz.engine.model.frozen import is_record
 from kibitz.engine.model.items import ItemType
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.engine.play.observation import Observation
 
 _OPTIONS, _NUMBERS, _WORDS = 32, 8, 32  # how many options are described, and the room in each

@@ -18,7 +18,7 @@ from kibitz.compiler.notice import announcing
 from kibitz.engine.analysis.source import LOADER
 from kibitz.engine.loader.registry import LoadedGame, find_game
 from kibitz.engine.loader.settings import with_settings
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.terminal.style import compiling, new_console, printable
 from kibitz.util.errors import KibitzError
 from kibitz.util.shell import command_line

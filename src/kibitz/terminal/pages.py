@@ -11,7 +11,7 @@ from kibitz.engine.components.cards import STANDARD_DECK
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.terminal.style import FAINT, printable
 
 _COMMANDS = {

@@ -13,7 +13,7 @@ from rich.text import Text
 from kibitz.engine.loader.card_changes import changes_json
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.options import Options
-from kibitz.engine.model.types import to_json
+from kibitz.engine.model.spelling import to_json
 from kibitz.terminal.style import FAINT, printable
 from kibitz.util.text import counted
 

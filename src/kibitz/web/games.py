@@ -10,7 +10,7 @@ from kibitz.engine.model import types
 from kibitz.engine.model.items import ItemType
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.options import Option
-from kibitz.engine.model.types import to_json
+from kibitz.engine.model.spelling import spelling, to_json
 from kibitz.engine.view.card_face import face_of
 from kibitz.hosting import desk
 from kibitz.hosting.game_store import GameStore
@@ -62,7 +62,7 @@ def _option(option: Option) -> dict[str, Any]:
         case types.IntType(low, high):
             data["between"] = [low, high]
         case types.ChoiceType(values):
-            data["choices"] = [types.spelling(value) for value in values]
+            data["choices"] = [spelling(value) for value in values]
     return data
 
 

@@ -9,8 +9,8 @@ import orjson
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.model.items import Item
 from kibitz.engine.model.moves import Move
+from kibitz.engine.model.spelling import PLAIN, to_json
 from kibitz.engine.model.steps import Step, Steps
-from kibitz.engine.model.types import PLAIN, to_json
 from kibitz.engine.notation.step_list import steps_by_type
 from kibitz.engine.view.record_spots import spots_of
 from kibitz.engine.view.scene import Row, Scene, Stack

@@ -4,7 +4,7 @@ import pytest
 
 import kibitz
 from kibitz.engine.effects.stand_ins import stand_ins_of
-from kibitz.engine.model.types import to_json
+from kibitz.engine.model.spelling import to_json
 
 HEAD = """
 deck: Pile = hidden()

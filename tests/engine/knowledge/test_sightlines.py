@@ -178,7 +178,7 @@ def test_an_agent_sees_the_same_whatever_it_holds_itself():
     def rows(own):
         match = kibitz.new_match(BALLOON_POST, 2, 1, position={"packs": [own, "2kg 2kg 2kg"]})
         encoder = ObservationEncoder(match.config.spec, 2, 1)
-        return [encoder.encode(match.observe(s), ()).tolist() for s in (0, 1)]
+        return [encoder.encode(match.observe(s), (), ()).tolist() for s in (0, 1)]
 
     one, other = rows("4kg 1kg 3kg"), rows("1kg 4kg 3kg")
     assert one[0] == other[0]

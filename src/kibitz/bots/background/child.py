@@ -19,7 +19,7 @@ from kibitz.compiler.backend.vectors import new_matrix
 from kibitz.compiler.machine import Machine
 from kibitz.engine.guards.budget import Cancelled, meter
 from kibitz.engine.loader.registry import LoadedGame
-from kibitz.engine.model.types import to_json
+from kibitz.engine.model.spelling import to_json
 from kibitz.util.cache_entries import short_hash
 from kibitz.util.errors import KibitzError
 from kibitz.util.source_hash import source_hash

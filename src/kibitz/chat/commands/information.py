@@ -6,7 +6,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from kibitz.chat.channel import Channel
 from kibitz.chat.service import ChatService, Command, Reply
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.hosting import desk
 from kibitz.hosting.game_store import GameStore
 from kibitz.util.errors import KibitzError

@@ -13,7 +13,7 @@ from kibitz.engine.effects.stand_ins import SomeCards, UnknownCard
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.fields import Visibility
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 
 _ADDS = "add|append|appendleft|extend|insert|setdefault|update"
 

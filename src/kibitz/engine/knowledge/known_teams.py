@@ -14,8 +14,8 @@ from kibitz.engine.knowledge import secret_guards as guards
 from kibitz.engine.knowledge.seat_view import SeatView
 from kibitz.engine.model.game import Game, assemble_game
 from kibitz.engine.model.sightlines import sightlines
+from kibitz.engine.model.spelling import spelling
 from kibitz.engine.model.teams import EVERYONE, TeamSource, team_of
-from kibitz.engine.model.types import spelling
 
 
 def known_teams(view: SeatView, *, sees_all: bool) -> tuple[str | None, ...]:

@@ -12,7 +12,7 @@ from kibitz.engine.knowledge.trail import TrailStep
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import Decision
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import to_json
+from kibitz.engine.model.spelling import to_json
 
 
 @dataclass(eq=False)

@@ -10,7 +10,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import Card, Cards, attributes_of
 from kibitz.engine.model.options import SWITCH
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import clipped, listed, quoted, squash, suggestion, whole_number
 

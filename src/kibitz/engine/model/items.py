@@ -11,7 +11,8 @@ from kibitz.engine import limits
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.frozen import is_record, items_in
-from kibitz.engine.model.types import IntType, RecordType, spelling
+from kibitz.engine.model.spelling import spelling
+from kibitz.engine.model.types import IntType, RecordType
 from kibitz.util.text import squash
 
 

@@ -12,7 +12,8 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.model.annotations import type_of
 from kibitz.engine.model.constants import Constants
-from kibitz.engine.model.types import BoolType, ChoiceType, IntType, ValueType, spelling
+from kibitz.engine.model.spelling import spelling
+from kibitz.engine.model.types import BoolType, ChoiceType, IntType, ValueType
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted, squash, suggestion, whole_number
 

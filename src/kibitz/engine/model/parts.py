@@ -21,6 +21,7 @@ from kibitz.engine.components.subsets import Subsets
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.items import RecordPartType, as_items
+from kibitz.engine.model.spelling import spelling
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
@@ -31,7 +32,6 @@ from kibitz.engine.model.types import (
     StrType,
     TupleType,
     ValueType,
-    spelling,
 )
 from kibitz.util.text import counted, listed, quoted
 

@@ -21,8 +21,9 @@ from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.options import Option, Options, chosen_options
+from kibitz.engine.model.spelling import spelling, to_json
 from kibitz.engine.model.teams import TeamSource
-from kibitz.engine.model.types import choices_in, spelling, to_json
+from kibitz.engine.model.types import choices_in
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import quoted
 

@@ -4,16 +4,15 @@ import dataclasses
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
-from enum import Enum
 from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
-from kibitz.engine.components.cards import Card, CardGroup, Cards, contents, unmarked
+from kibitz.engine.components.cards import Cards, unmarked
 from kibitz.engine.components.dice import Die
-from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.seats import SEATS, Seat
-from kibitz.engine.model.frozen import is_record, new_record
+from kibitz.engine.model.frozen import new_record
+from kibitz.engine.model.spelling import spelling
 from kibitz.util.text import listed
 
 
@@ -397,44 +396,3 @@ def choices_in(kind: ValueType) -> tuple[Any, ...]:
     records = (getattr(one, "record", getattr(one, "cls", None)) for one in kinds)
     choices = (value for one in kinds if isinstance(one, ChoiceType) for value in one.values)
     return (*choices, *filter(None, records))
-
-
-def spelling(value: object) -> str:
-    """A value as it is typed in a move or an option."""
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, Seat):
-        return str(value + 1)
-    if isinstance(value, Enum):
-        return value.name.lower().replace("_", " ")
-    return str(value)
-
-
-PLAIN = frozenset({int, str, bool, type(None)})  # JSON has these as they are
-
-
-def to_json(value: object) -> Any:
-    """A field's value in JSON's terms, with cards by name and seats from 0."""
-    if type(value) in PLAIN:
-        return value
-    if isinstance(value, Card):
-        return value.name
-    if isinstance(value, CardGroup):
-        return [card and card.name for card in contents(value)]
-    if is_record(value):
-        names = (field.name for field in dataclasses.fields(value))  # type: ignore[arg-type]
-        return {name: to_json(getattr(value, name)) for name in names}
-    if isinstance(value, list | tuple | deque | Set | InPlay):
-        return [item if type(item) in PLAIN else to_json(item) for item in value]
-    if isinstance(value, dict):
-        return {_json_key(key): to_json(item) for key, item in value.items()}
-    if isinstance(value, int) and not isinstance(value, Enum):
-        return int(value)
-    return spelling(value)
-
-
-def _json_key(key: object) -> Any:
-    """JSON's keys can't be lists, so a tuple becomes its items with commas between them."""
-    plain = to_json(key)
-    parts = plain.values() if isinstance(plain, dict) else plain
-    return ",".join(str(_json_key(p)) for p in parts) if isinstance(plain, list | dict) else plain

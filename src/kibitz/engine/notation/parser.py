@@ -14,6 +14,7 @@ from kibitz.engine.model.moves import Move, MoveType, clauses_of
 from kibitz.engine.model.parts import MovePart, Values, scalars_in
 from kibitz.engine.model.ranges import NO_CARDS
 from kibitz.engine.model.spec import GameSpec, once_per_game
+from kibitz.engine.model.spelling import spelling
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
@@ -23,7 +24,6 @@ from kibitz.engine.model.types import (
     StrType,
     TupleType,
     ValueType,
-    spelling,
 )
 from kibitz.util.text import listed, quoted, suggestion, whole_number, words
 

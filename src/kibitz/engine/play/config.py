@@ -11,7 +11,7 @@ from kibitz.engine.components.chance import SecureRandom, checked_seed
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import to_json
+from kibitz.engine.model.spelling import to_json
 from kibitz.engine.play.stated_rolls import checked_rolls
 
 FORMAT = 1  # of records

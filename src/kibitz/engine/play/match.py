@@ -19,8 +19,8 @@ from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.model.big_moves import sampled_types
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.nested_values import BadValue
+from kibitz.engine.model.spelling import to_json
 from kibitz.engine.model.steps import Step, listed_moves
-from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.notation.step_parser import has_dots, spelt_step
 from kibitz.engine.play import referee

@@ -14,8 +14,8 @@ from kibitz.engine.knowledge.history import SeenMove
 from kibitz.engine.knowledge.known_teams import known_teams
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.moves import Move, clauses_of
+from kibitz.engine.model.spelling import to_json
 from kibitz.engine.model.steps import NO_STEPS, Steps, listed_moves
-from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play import referee

@@ -12,6 +12,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.model.fields import each_in_play
 from kibitz.engine.model.nested_values import Freezer
+from kibitz.engine.model.spelling import spelling
 from kibitz.engine.model.types import (
     CardsType,
     ChoiceType,
@@ -29,7 +30,6 @@ from kibitz.engine.model.types import (
     ZoneDictType,
     ZoneType,
     holds_cards,
-    spelling,
 )
 from kibitz.engine.notation.parser import card_names
 from kibitz.engine.play.state import State

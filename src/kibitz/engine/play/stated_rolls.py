@@ -6,7 +6,7 @@ from typing import Any
 from kibitz.engine.components.dice import Die
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import spelling, to_json
+from kibitz.engine.model.spelling import spelling, to_json
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from kibitz.engine.components.cards import Card
 from kibitz.engine.components.in_play import InPlay
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 
 _NO_DEFAULT = object()
 

@@ -13,8 +13,8 @@ from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import RulesError, UnreadableMove
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.big_moves import may_be_big
+from kibitz.engine.model.spelling import to_json
 from kibitz.engine.model.steps import Step, listed_moves
-from kibitz.engine.model.types import to_json
 from kibitz.engine.notation.absent_moves import absent_moves, keep_chosen_clauses
 from kibitz.engine.notation.parser import move_parser
 from kibitz.engine.play.config import MatchConfig

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, TypedDict
 
 from kibitz.engine.guards.write_guard import SCORES
-from kibitz.engine.model.types import to_json
+from kibitz.engine.model.spelling import to_json
 from kibitz.engine.play.match import Match
 from kibitz.hosting.errors import NotNow
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from kibitz.engine.components.cards import Card, attributes_of
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.lab.measure.item_totals import ItemTotals
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.recording.catalogue import Group

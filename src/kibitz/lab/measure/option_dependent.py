@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.lab.measure.events import declared_events, events_reached
 from kibitz.lab.run.bot_game import BotGame
 from kibitz.lab.run.player import RANDOM_PLAYER

@@ -6,7 +6,7 @@ Each kind may take so much time for each control game, which sets the share of g
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.lab.measure.bots import levels, stronger_player, weaker_player
 from kibitz.lab.measure.cards import ways_of
 from kibitz.lab.measure.experiment import Treatment

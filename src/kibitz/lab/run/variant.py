@@ -15,7 +15,8 @@ from kibitz.engine.loader.registry import ChangedGame, LoadedGame, Portable, loa
 from kibitz.engine.loader.settings import with_settings
 from kibitz.engine.model.options import Options
 from kibitz.engine.model.spec import GameSpec
-from kibitz.engine.model.types import BoolType, ChoiceType, spelling, to_json
+from kibitz.engine.model.spelling import spelling, to_json
+from kibitz.engine.model.types import BoolType, ChoiceType
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.match import Match
 

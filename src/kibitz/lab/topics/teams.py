@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from kibitz.engine.components.cards import STANDARD_DECK
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.recording.catalogue import Group
 from kibitz.lab.measure.statistics import Estimate

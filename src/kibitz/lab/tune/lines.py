@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.lab.measure.cards import COSTS
 from kibitz.lab.tune.ranges import Values, card_of
 from kibitz.util.text import whole_number

@@ -6,7 +6,7 @@ from contextlib import suppress
 import optuna
 
 from kibitz.engine.components.chance import derived_seed
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.tune.ranges import Ranges, Values, changed_settings, value_of
 from kibitz.util.errors import KibitzError

@@ -11,7 +11,8 @@ from typing import Any
 
 from kibitz.engine.components.cards import attributes_of
 from kibitz.engine.loader.card_changes import COPIES, names_card, read_change
-from kibitz.engine.model.types import IntType, spelling
+from kibitz.engine.model.spelling import spelling
+from kibitz.engine.model.types import IntType
 from kibitz.lab.measure.cards import COSTS
 from kibitz.lab.run.variant import Variant
 from kibitz.util.errors import KibitzError

@@ -8,7 +8,7 @@ from typing import Any
 
 from kibitz.engine.components.cards import attributes_of
 from kibitz.engine.loader.card_changes import changes_json
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.lab.compare.changed_cards import ComparedCard
 from kibitz.lab.compare.paired_games import ComparedMetric
 from kibitz.lab.measure.sizing import RunSize

@@ -8,7 +8,7 @@ from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.loader.spreadsheets.grid import HeadedGrid, SheetRow
-from kibitz.engine.model.types import spelling
+from kibitz.engine.model.spelling import spelling
 from kibitz.engine.view.card_face import DASHES, PROSE
 from kibitz.util.text import clipped, listed, quoted, squash, whole_number
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from kibitz.bots.learn.network import Floats
 from kibitz.compiler.machine import Cells
+from kibitz.engine.model.spelling import spelling
 from kibitz.engine.model.teams import team_of
-from kibitz.engine.model.types import spelling
 from kibitz.engine.play.state import State
 from kibitz.lab.measure.events import declared_events, events_reached
 from kibitz.lab.measure.experiment import Experiment
