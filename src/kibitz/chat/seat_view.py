@@ -98,7 +98,7 @@ def _prompt(
         if amounts := amounts_text(move.options):
             return [prompt, f"Answer with a number: {amounts}"]
         if len(move.options) <= _MOST_NUMBERED:
-            numbered = enumerate(map(answer_label, move.options), start=1)
+            numbered = enumerate((answer_label(one, view.scene) for one in move.options), start=1)
             return [prompt, f"Answers: {' | '.join(f'{n}) {label}' for n, label in numbered)}"]
     if move.steps.verbs:
         listed_too = [f"Moves: {summarise_moves(move.options, see='hand')}"] * bool(move.options)
@@ -115,7 +115,7 @@ def _prompt(
 
 def _choices(table: Table, seat: int, view: GameView, move: PartialMove) -> list[MoveChoice]:
     texts = [str(clause) for clause in move.options]
-    labels = name_seats(table, map(answer_label, move.options))
+    labels = name_seats(table, (answer_label(one, view.scene) for one in move.options))
     labels = labels if are_answers(move.options) else texts
     notes = name_seats(table, (view.scene.notes[text] if view.scene else "" for text in texts))
     start = "".join(f"{clause}; " for clause in move.given)

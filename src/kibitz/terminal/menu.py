@@ -35,6 +35,7 @@ class Menu:
             move: scene.notes[str(move)].removesuffix(scene.warnings.get(str(move), "")).rstrip()
             for move in moves
         }
+        self._scene = scene
         self._card_names = [card.name for card in spec.cards]
         rings = (part for part in scene.parts if isinstance(part, Ring))
         self._on_board = [space.card for ring in rings for space in ring.spaces if space.card]
@@ -66,7 +67,8 @@ class Menu:
             return self._style.sentence(f"Type a number: {amounts}.")
         if len(moves) > _MOST_NUMBERED and not full:
             return None
-        return Columns([self._numbered(m, answer_label(m)) for m in moves], padding=(0, 2))
+        cells = [self._numbered(move, answer_label(move, self._scene)) for move in moves]
+        return Columns(cells, padding=(0, 2))
 
     def draw_steps(self, steps: Steps, *, full: bool) -> RenderableType:
         """The next steps of big moves are numbered after the moves."""

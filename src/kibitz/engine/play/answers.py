@@ -7,6 +7,8 @@ from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.items import Item
 from kibitz.engine.model.moves import Move
 from kibitz.engine.notation.move_list import number_ranges
+from kibitz.engine.view.record_spots import owner_of
+from kibitz.engine.view.scene import Scene
 from kibitz.engine.view.value_text import card_in_play
 from kibitz.util.text import squash, whole_number
 
@@ -41,12 +43,17 @@ def _with_seats_named(clause: Move) -> str:
     return " ".join(filter(None, words))
 
 
-def answer_label(move: Move) -> str:
-    """A card in play is described, since its copies may differ."""
+def answer_label(move: Move, scene: Scene | None) -> str:
+    """A card in play is described, with whose it is, since its copies may differ."""
     text, value = answer_text(move), move.values[0] if move.values else None
-    in_play = card_in_play(value.thing) if isinstance(value, Item) else None
-    state = f" ({', '.join(in_play.badges)})" if in_play and in_play.badges else ""
-    return text[:1].upper() + text[1:] + state if move.type.is_built_in else text
+    if not move.type.is_built_in:
+        return text
+    text = text[:1].upper() + text[1:]
+    if isinstance(value, Item) and (in_play := card_in_play(value.thing)):
+        owner = owner_of(value.thing, scene) if scene else None
+        text = text if owner is None else f"{owner}'s {text}"
+        text += f" ({', '.join(in_play.badges)})" if in_play.badges else ""
+    return text
 
 
 def amount_of(move: Move) -> int | None:

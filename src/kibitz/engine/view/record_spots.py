@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.items import Item
 from kibitz.engine.view.scene import Panel, Row, Scene, records_in
 
@@ -24,3 +25,12 @@ def spots_of(values: Sequence[Any], scene: Scene) -> list[Spot | None]:
                 drawn.setdefault(id(record), (number, index))
     spots = [drawn.get(id(one.thing)) if isinstance(one, Item) else None for one in values]
     return spots if any(spots) else []
+
+
+def owner_of(record: object, scene: Scene) -> Seat | None:
+    """The seat on whose panel a record is drawn."""
+    for panel in (part for part in scene.parts if isinstance(part, Panel)):
+        rows = (part for part in panel.parts if isinstance(part, Row))
+        if any(one is record for row in rows for one in records_in(row)):
+            return Seat(panel.seat)
+    return None
