@@ -22,7 +22,7 @@ class UnknownVariableDetector:
                     text = (
                         f"{line}: {variable_name(name)} is kept across this `await`, and depends "
                         "on something that the player who is asked has not seen. A bot there "
-                        "can't imagine it, and plays as if it were empty or zero. Work it out "
+                        "can't imagine it, and so can't think ahead. Work it out "
                         "after the `await`, or say() it if it is no secret."
                     )
                     self.notes.setdefault((sites[depth][0], variable_name(name)), text)
