@@ -158,7 +158,9 @@ def test_a_draw_is_better_than_a_loss_and_a_win_is_better_sooner(game_file):
 
 def test_a_secret_number_needs_a_guess(game_file):
     path = game_file("code: int\n@move\ndef stop(self, seat, now: bool): self.end('', winners=[])")
-    with pytest.raises(KibitzError, match=r"secret `code`; make it public\(\), or define guess"):
+    with pytest.raises(
+        KibitzError, match=r"secret `code`, .*; make it public\(\), or define guess"
+    ):
         kibitz.new_bot("easy").choose(kibitz.new_match(path).observe(0))
 
 

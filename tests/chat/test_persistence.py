@@ -75,7 +75,8 @@ def words(reply):
 def test_a_note_keeps_its_format(run):
     async def write(room):
         await room.say("ann", "!new Bailout BANK=9,000 deadline=2h")
-        assert (await room.host.store.notes("test"))["#c"] | {"active_at": 1.0} == NOTE
+        written = (await room.host.store.notes("test"))["#c"]
+        assert written | {"active_at": 1.0} == NOTE | {"reaction_time": None}
         await room.host.store.save_note("test", "#c", NOTE)
 
     async def read(room):

@@ -10,7 +10,7 @@ import pytest
 
 import kibitz
 from kibitz.bots.search import searcher
-from kibitz.bots.search.interpreted_search import InterpretedProblem
+from kibitz.bots.search.interpreted_search import unknown_cards
 from kibitz.compiler import machine
 from kibitz.compiler.backend import lowering
 from kibitz.compiler.frontend.syntax import statements
@@ -105,9 +105,7 @@ def test_a_bot_imagines_the_same_worlds_without_numba(monkeypatch):
     match = kibitz.new_match(HEARTS, 4, seed=1)
     next(match for match in random_play(match) if match.moves_made == 40)
     seen = match.observe(match.to_act[0])
-    compiled = [InterpretedProblem(seen, FastRandom(seed))._unknown_cards() for seed in range(5)]
+    compiled = [unknown_cards(seen, FastRandom(seed)) for seed in range(5)]
     monkeypatch.setattr(searcher, "why_unavailable", lambda: "Numba is missing.")
-    assert [
-        InterpretedProblem(seen, FastRandom(seed))._unknown_cards() for seed in range(5)
-    ] == compiled
+    assert [unknown_cards(seen, FastRandom(seed)) for seed in range(5)] == compiled
     assert len({tuple(cards) for cards in compiled}) == 5

@@ -33,7 +33,7 @@ from kibitz.hosting.game.outcomes import MoveHistory
 from kibitz.hosting.table.journal import Settings, TableHeader
 from kibitz.hosting.util.tokens import new_table_id
 from kibitz.util.errors import KibitzError
-from kibitz.util.text import listed, quoted, squash, suggestion
+from kibitz.util.text import clipped, listed, quoted, squash, suggestion
 
 ChosenOptions = Mapping[str, object] | None
 _log = logging.getLogger(__name__)
@@ -64,7 +64,7 @@ class GameStore:
         found = name if name in self._games else respelled
         if found is None:
             names = [*self._games, desk.NAME]
-            hint = suggestion(name, names) or f" Choose {listed(names, 'or')}."
+            hint = suggestion(name, names) or f" Choose {clipped(listed(names, 'or'), 200)}."
             raise KibitzError(f"There is no game {quoted(name)} here.{hint}")
         return self._latest(found)
 

@@ -88,6 +88,7 @@ def test_copying_and_playing_on_is_as_much_work_late_as_early(tmp_path):
     for moves in (10, 990):
         play(match, random.Random(0), moves)
         match.observe(0)
+        copy.copy(match).observe(0)  # The first copy fills some caches.
         work.append(calls_made_by(lambda: copy.copy(match).observe(0)))
     assert work[0] == work[1]
     assert copy.copy(match).state.zones.events == []
