@@ -1,11 +1,12 @@
 """Play an action, and another for each action that a card gives you. Then rest, or buy a card with
 your coins and the money in your hand. Discard what is left, and draw five."""
 
-from kibitz import Card, Game, Hand, IllegalMove, PerSeat, Pile, Seat
+from kibitz import Card, Cards, Game, Hand, IllegalMove, PerSeat, Pile, Seat
 from kibitz import hidden, move, private, public, read_cards
 
 CARDS = read_cards("river_fair.csv")
 HERON, LEAK, SHOWBOAT = CARDS["Heron"], CARDS["Leak"], CARDS["Showboat"]
+ACTIONS = Cards(card for card in CARDS if card.type in ("action", "attack", "reaction"))
 
 
 class RiverFair(Game, players=(2, 4), typical=2, cards=CARDS):
@@ -47,8 +48,8 @@ class RiverFair(Game, players=(2, 4), typical=2, cards=CARDS):
             if self.deck[seat]:
                 self.deck[seat].deal(self.hand[seat])
 
-    def playable(self, seat: Seat) -> list[Card]:
-        return [card for card in self.hand[seat] if card.type in ("action", "attack", "reaction")]
+    def playable(self, seat: Seat) -> Cards:
+        return self.hand[seat] & ACTIONS
 
     @move(card=playable)
     async def play(self, seat: Seat, card: Card) -> bool:
@@ -67,8 +68,7 @@ class RiverFair(Game, players=(2, 4), typical=2, cards=CARDS):
         self.draw(seat, card.draw)
         match card.name:
             case "Dredger":
-                cards = await self.choose_cards(seat, hand, "Scrap up to 2 cards.", up_to=2)
-                hand.move(cards, self.scrap)
+                hand.move(await self.choose_cards(seat, hand, "Scrap which?", up_to=2), self.scrap)
             case "Pedlar":
                 cards = await self.choose_cards(seat, hand, "Discard any cards.")
                 hand.move(cards, discard)
@@ -118,7 +118,7 @@ class RiverFair(Game, players=(2, 4), typical=2, cards=CARDS):
     @move(card=market)
     def buy(self, seat: Seat, card: Card) -> None:
         """Buy a card, and end your turn."""
-        if card.cost > self.coins + sum(c.coins for c in self.hand[seat] if c.type == "money"):
+        if card.cost > self.coins + sum(c.coins for c in self.hand[seat].where(type="money")):
             raise IllegalMove("you can't afford it")
         self.gain(seat, card)
 
