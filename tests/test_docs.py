@@ -51,7 +51,9 @@ def guide_games():
                 source = game = example
             else:
                 source = game + "\n" + textwrap.indent(example, "    ")
-            yield pytest.param(example, source, id=f"{Path(page).stem}-{number}")
+            name = f"{Path(page).stem}-{number}"
+            marks = [pytest.mark.exhaustive] * (source.count(": Cards") > 1)  # Big moves are slow.
+            yield pytest.param(example, source, id=name, marks=marks)
 
 
 @pytest.mark.parametrize(

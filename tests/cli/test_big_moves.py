@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from support import FIXTURES
 
 SWAP_MEET = FIXTURES / "swap_meet.py"
@@ -23,6 +25,7 @@ def test_a_person_picks_by_number_and_goes_back(kibitz_):
     assert len(laid.split()) == 1 + 8
 
 
+@pytest.mark.statistical
 def test_it_is_checked(kibitz_):
     code, out, _ = kibitz_(f"check {SWAP_MEET}")
     assert (code, "Bots played it" in out) == (0, True)

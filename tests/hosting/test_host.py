@@ -120,6 +120,7 @@ def test_a_second_process_cannot_overwrite_a_move(tmp_path):
 @pytest.mark.parametrize("seed", quick_sample(range(4), quick=[0, 1]))
 def test_a_table_read_back_is_the_table_that_was_written(tmp_path, monkeypatch, seed):
     monkeypatch.setattr(host_module.Room, "wake", lambda room: None)  # the test plays the bots
+    monkeypatch.setattr("kibitz.hosting.room.TIME_SLICE", 60)  # Only a room retries a slow load.
     picker = random.Random(seed)
 
     def anything(table):
