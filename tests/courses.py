@@ -1,4 +1,4 @@
-"""For tests of learning: a cache with no models, and courses that end when a test says so."""
+"""For tests of learning: a cache with no models, courses that end on demand, and a shared game."""
 
 import functools
 import os
@@ -79,3 +79,23 @@ class Courses:
         return SimpleNamespace(
             players=players, effort=effort, learnt=lambda: self.cache.get(effort)
         )
+
+
+# The first seat gains most by boasting of its true secret, so a boast gives the secret away.
+BOAST = """
+    {fields}
+    boast: int = public(-1)
+    call: int = public(-1)
+    def start(self):
+        self.ask(0, self.claim)
+    @move(number=range(4))
+    def claim(self, seat: Seat, number: int):
+        self.boast = number
+        self.ask(1, self.name)
+    @move(number=range(4))
+    def name(self, seat: Seat, number: int):
+        self.call = number
+        self.end("the call")
+    def score(self, seat: Seat):
+        return 10 * ((self.call if seat else self.boast) == self.secret())
+"""

@@ -43,8 +43,8 @@ def check(
             _print(console, f"{label:<5}", style, line)
         printed.update(lines)
 
+    console.file = sys.stdout  # Otherwise it would follow the redirection below.
     # Whatever the rules print is dropped, since it would be repeated thousands of times.
-    console.file = sys.stdout
     with watchdog(), announcing(compiling), contextlib.redirect_stdout(_NullWriter()):
         from kibitz.check.checker import check as run_checks  # Numba is slow to import.
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 import pytest
+from courses import BOAST
 
 import kibitz
 from kibitz.bots.learn.play.decision import appraise_moves
@@ -37,24 +38,6 @@ HANDS = """
     def score(self, seat: Seat):
         mine, theirs = self.shown[seat], self.shown[1 - seat]
         return [0, 1, -1][(mine - theirs) % 3] * (2 if mine + theirs == 2 else 1)
-"""
-# The first seat gains most by boasting of its true secret, so a boast gives the secret away.
-BOAST = """
-    {fields}
-    boast: int = public(-1)
-    call: int = public(-1)
-    def start(self):
-        self.ask(0, self.claim)
-    @move(number=range(4))
-    def claim(self, seat: Seat, number: int):
-        self.boast = number
-        self.ask(1, self.name)
-    @move(number=range(4))
-    def name(self, seat: Seat, number: int):
-        self.call = number
-        self.end("the call")
-    def score(self, seat: Seat):
-        return 10 * ((self.call if seat else self.boast) == self.secret())
 """
 SECRET_CARD = """hands: PerSeat[Hand] = private()
     deck: Pile = hidden()

@@ -1,6 +1,7 @@
 """What the bots learn from nested fields, from where coroutines wait, and from their options."""
 
 import pytest
+from courses import BOAST
 
 import kibitz
 from kibitz.bots.learn.play.decision import appraise_moves
@@ -102,28 +103,14 @@ PUZZLES = {
         self.points[seat] += is_gem == (card.name == "Gem")
 """,
 }
-BOAST = """
-    notes: PerSeat[dict[str, list[int]]] = private({"rolls": []})
-    boast: int = public(-1)
-    call: int = public(-1)
+SECRET_NOTES = """notes: PerSeat[dict[str, list[int]]] = private({"rolls": []})
     def setup(self):
         self.notes[0]["rolls"].append(self.roll_die(4) - 1)
     def guess(self, seat: Seat):
         if seat:
             self.notes[0]["rolls"].append(self.roll_die(4) - 1)
-    def start(self):
-        self.ask(0, self.claim)
-    @move(number=range(4))
-    def claim(self, seat: Seat, number: int):
-        self.boast = number
-        self.ask(1, self.name)
-    @move(number=range(4))
-    def name(self, seat: Seat, number: int):
-        self.call = number
-        self.end("the call")
-    def score(self, seat: Seat):
-        return 10 * ((self.call if seat else self.boast) == self.notes[0]["rolls"][0])
-"""
+    def secret(self):
+        return self.notes[0]["rolls"][0]"""
 
 
 def mean_points(game, seeds=range(10)):
@@ -147,7 +134,7 @@ def test_the_policy_solves_a_puzzle_whose_only_clue_is(game_file, monkeypatch, c
 
 def test_worlds_are_weighted_by_what_a_choice_shows_of_a_nested_secret(game_file, monkeypatch):
     monkeypatch.setenv("KIBITZ_EFFORT", "0.15")
-    game = game_file(BOAST, head='players=2, aim="score"')
+    game = game_file(BOAST.format(fields=SECRET_NOTES), head='players=2, aim="score"')
     for boast in range(4):
         match = kibitz.new_match(game, seed=1)
         match.play(0, f"claim {boast}")

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from kibitz.engine.components.cards import CardGroup
+from kibitz.engine.components.dice import faces_of
 from kibitz.engine.components.zones import Hand, Pile, ZoneSet, info_of
 from kibitz.engine.effects.secrets import Secret, Whereabouts
 from kibitz.engine.model.checked_lists import CheckedList
@@ -19,6 +20,7 @@ from kibitz.engine.model.game import Game
 from kibitz.engine.model.sightlines import NotANewGame, Sightlines
 from kibitz.engine.model.spec import GameSpec, once_per_game
 
+_MOST_SIDES = 1_000  # of a numbered die, among which a bot imagines a roll
 _CARDS: Any = vars(CardGroup)["_cards"]
 # These look at a zone's cards, but give the rules nothing back.
 _SILENT = "deal", "fill", "move", "move_all", "show", "show_none_of", "shuffle", "_tuck"
@@ -116,7 +118,7 @@ def _watched_game(spec: GameSpec) -> type:
 
     def roll_die(game: Game, *die: Any, **named: Any) -> Any:
         face = Game.roll_die(game, *die, **named)
-        _note(Secret(possible=faces_of(*die, *named.values())))
+        _note(Secret(possible=_faces_to_imagine(*die, *named.values())))
         return face
 
     def shuffled(game: Game, items: Any) -> Any:
@@ -132,5 +134,6 @@ def _watched_game(spec: GameSpec) -> type:
     return type(spec.cls.__name__, (NotANewGame, spec.cls), members)
 
 
-def faces_of(die: Any = 6) -> tuple[Any, ...]:
-    return tuple(range(1, min(die, 1_000) + 1) if isinstance(die, int) else die.faces)
+def _faces_to_imagine(die: Any = 6) -> tuple[Any, ...]:
+    faces = faces_of(die)
+    return tuple(faces[:_MOST_SIDES] if isinstance(die, int) else faces)

@@ -118,9 +118,10 @@ class Choices:
 
     def rivals(self, seat: int) -> list[Seat]:
         """The other seats, clockwise."""
-        return self.clockwise(seat)[1:]
+        return self._other_seats(seat)
 
     def _other_seats(self, seat: int) -> list[Seat]:
+        """`choose_player` uses this, since a game may have its own `rivals`."""
         return self.clockwise(seat)[1:]
 
     # Generated code calls these, and the moves that answer choices do.
