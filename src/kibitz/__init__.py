@@ -3,6 +3,9 @@
 from kibitz import scene
 from kibitz.adapters import new_env
 from kibitz.bots import Bot, new_bot
+from kibitz.engine.components.boards.cells import Cell, Cells
+from kibitz.engine.components.boards.directions import DIAGONAL, ORTHOGONAL, Direction
+from kibitz.engine.components.boards.shapes import Grid, HexGrid, Map, Route
 from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards, Suit
 from kibitz.engine.components.dice import Die
 from kibitz.engine.components.in_play import InPlay
@@ -14,6 +17,7 @@ from kibitz.engine.loader.decks import read_cards
 from kibitz.engine.model.fields import hidden, private, public
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import move
+from kibitz.engine.model.on_board import On
 from kibitz.engine.model.options import Options, option
 from kibitz.engine.play.match import Match, new_match
 from kibitz.engine.play.observation import Observation
@@ -56,4 +60,15 @@ __all__ = [  # noqa: RUF022 (grouped by use)
     "read_cards",
     "scene",
     "unseen",
+    # Boards
+    "DIAGONAL",
+    "ORTHOGONAL",
+    "Cell",
+    "Cells",
+    "Direction",
+    "Grid",
+    "HexGrid",
+    "Map",
+    "On",
+    "Route",
 ]

@@ -2,6 +2,7 @@
 
 PLAYERS = 16
 CARDS = 1_024  # a power of two, since a card's cell is masked with one less
+CELLS = 1_024  # on all of a game's boards together, with any links that it uses
 VERBS = 60
 NUMBER = 2_000_000_000  # either side of zero, in a field or a score
 LIST_DEFAULT = 64

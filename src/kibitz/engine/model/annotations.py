@@ -10,6 +10,8 @@ from typing import Annotated, Any, Literal
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
+from kibitz.engine.components.boards.board import Board
+from kibitz.engine.components.boards.cells import Cell, Cells
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.components.dice import Die
 from kibitz.engine.components.in_play import InPlay
@@ -17,10 +19,13 @@ from kibitz.engine.components.seats import PER_SEAT, Seat
 from kibitz.engine.components.zones import Hand, Pile
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.constants import Constants
+from kibitz.engine.model.on_board import On
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
     CardType,
+    CellsType,
+    CellType,
     ChoiceType,
     CollectionType,
     InPlayType,
@@ -28,6 +33,7 @@ from kibitz.engine.model.types import (
     ListType,
     MappingType,
     NestedType,
+    OnType,
     OptionalType,
     RecordType,
     SeatType,
@@ -72,6 +78,8 @@ def as_nested(kind: ValueType) -> ValueType:
         )
     if not isinstance(kind, ListType):
         return kind
+    if isinstance(kind, OnType):
+        raise RulesError("give On[...] a field of its own, or make it PerSeat[On[...]]")
     if kind.per_seat:
         raise RulesError("PerSeat goes outermost, as in PerSeat[dict[str, int]]")
     return CollectionType(as_nested(kind.item), list)
@@ -86,6 +94,8 @@ class _Reader:
         if origin is Annotated and PER_SEAT in arguments:
             (item,) = typing.get_args(arguments[0])
             return ListType(self.read(item, between), 0, per_seat=True)
+        if origin is Annotated and isinstance(arguments[1], Board):
+            return self._on(arguments[1], self.read(typing.get_args(arguments[0])[0], between))
         dice = [one for one in (annotation, *arguments[1:]) if isinstance(one, Die)]
         if dice and origin in (None, Annotated):
             return _faces(dice[0], between)
@@ -107,8 +117,24 @@ class _Reader:
             return self._record(annotation)
         return self._simple(annotation)
 
+    def _on(self, board: Board, item: ValueType) -> ValueType:
+        if board not in self._known.boards:
+            raise RulesError("make the board at the top of the file, as in BOARD = Grid(8, 8)")
+        if any(isinstance(one, OnType | ZoneDictType) for one in types_in(item)):
+            raise RulesError("a cell can't hold a board or a dict of piles; use several fields")
+        return OnType(item, len(board), board=board)
+
+    def _cells(self, annotation: Any) -> ValueType:
+        if not self._known.boards:
+            raise RulesError("the game has no board; make one, as in BOARD = Grid(8, 8)")
+        return CellsType() if annotation is Cells else CellType(self._known.cells)
+
     def _simple(self, annotation: Any) -> ValueType:
         cards = self._known.cards
+        if annotation in (Cell, Cells):
+            return self._cells(annotation)
+        if annotation is On or isinstance(annotation, Board):
+            raise RulesError("say what lies on which board, as in On[BOARD, Seat | None]")
         if annotation is str:
             return StrType(self._known.strings, self._place)
         if isinstance(annotation, type) and issubclass(annotation, Card):
@@ -131,8 +157,8 @@ class _Reader:
         if isinstance(annotation, type) and annotation.__module__ != "builtins":
             raise RulesError(f"{name} can't be used here; make it a @dataclass or a NamedTuple")
         raise RulesError(
-            f"{name} can't be used here; use int, bool, str, Seat, Card, a Literal or an Enum, "
-            "Hand, Pile, or a list, dict, set, tuple, dataclass or PerSeat of those"
+            f"{name} can't be used here; use int, bool, str, Seat, Card, Cell, a Literal, "
+            "an Enum, Hand, Pile, or a list, dict, set, tuple, dataclass or PerSeat of those"
         )
 
     def _union(self, arguments: tuple[Any, ...], between: _Between) -> ValueType:
@@ -142,6 +168,8 @@ class _Reader:
         kind = self.read(others[0], between)
         if isinstance(kind, CardsType) or holds_cards(kind):
             raise RulesError("cards can't be None; leave them empty instead")
+        if isinstance(kind, CellsType):
+            raise RulesError("a set of cells can't be None; leave it empty instead")
         return OptionalType(as_nested(kind))
 
     def _container(self, cls: Any, arguments: tuple[Any, ...], between: _Between) -> ValueType:
@@ -162,7 +190,10 @@ class _Reader:
             item = self._key(arguments[0], between) if is_set else self.read(arguments[0], between)
             return CollectionType(as_nested(item), _COLLECTIONS[cls])
         listed = ListType(self.read(arguments[0], between), 0)
-        is_flat = not any(isinstance(k, NestedType | StrType | CardsType) for k in types_in(listed))
+        if isinstance(listed.item, OnType):
+            return listed
+        wide = NestedType | StrType | CardsType | CellsType
+        is_flat = not any(isinstance(kind, wide) for kind in types_in(listed))
         return listed if is_flat else as_nested(listed)
 
     def _in_play(self, arguments: tuple[Any, ...], between: _Between) -> ValueType:

@@ -4,14 +4,23 @@ import copy
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, NoReturn, SupportsIndex
 
+from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.cards import CardGroup
 from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import SCENES, WriteGuard
 from kibitz.engine.model.frozen import is_mutable, is_nested, is_record
-from kibitz.engine.model.types import ListType, Misfit, ValueType, ZoneType, holds_cards
+from kibitz.engine.model.on_board import FIXED_CELLS, AnyOn
+from kibitz.engine.model.types import (
+    ListType,
+    Misfit,
+    OnType,
+    ValueType,
+    ZoneType,
+    holds_cards,
+    is_compound,
+)
 
-_COMPOUND = ZoneType, ListType
 _CHANGES = (
     *("append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort"),
     *("__delitem__", "__iadd__", "__imul__"),
@@ -45,7 +54,7 @@ def assigned_value(owner: FieldOwner, kind: ValueType, current: Any, value: Any)
     """
     if owner.guard.refusal:
         raise RulesError(owner.guard.refusal)
-    if not isinstance(kind, _COMPOUND):
+    if not isinstance(kind, ZoneType | ListType):
         is_same = value is current and is_mutable(value)  # as after `+=`
         if owner.guard.on_assign and not is_same and is_mutable(value) and not is_record(value):
             owner.guard.on_assign(owner.name, current, value)
@@ -64,17 +73,19 @@ def _replacement(owner: FieldOwner, kind: ListType, current: Any, value: Any) ->
     items = _fitted(owner, kind, len(current), value)
     if isinstance(row := kind.item, ListType):
         items = [_replacement(owner, row, *pair) for pair in zip(current, items, strict=True)]
-    return CheckedList(owner, kind, items)
+    return checked_list(owner, kind, items)
 
 
 def _fitted(owner: FieldOwner, kind: ListType, length: int, values: Iterable[Any]) -> list[Any]:
     """Check the new items of a list that now has this length. Nested lists are only counted."""
+    if isinstance(kind, OnType) and isinstance(values, dict | str | int | None):
+        raise RulesError(f"to fill `{owner.name}`, write self.{owner.name}[BOARD.cells] = ...")
     items = list(values)
     if kind.fixed and len(items) != length:
         raise RulesError(f"`{owner.name}` always has {length} items")
     if len(items) > kind.size:
         raise RulesError(f"`{owner.name}` is full at {kind.size} items; give it a larger size=...")
-    if isinstance(kind.item, _COMPOUND):
+    if is_compound(kind.item):
         return items
     return [check_value(owner, kind.item, item) for item in items]
 
@@ -117,7 +128,7 @@ class CheckedList(_GameList):
         items = list(self)
         result = method(items, *arguments, **keywords)
         fitted, kind = _fitted(self._owner, self._kind, len(self), items), self._kind.item
-        if isinstance(kind, _COMPOUND):
+        if is_compound(kind):
             fitted = [
                 assigned_value(self._owner, kind, *pair) for pair in zip(self, fitted, strict=True)
             ]
@@ -133,6 +144,45 @@ class ViewList(_GameList):
     """A list in the copy of a game that a scene is drawn from."""
 
     __slots__ = ()
+
+
+class CheckedOn(AnyOn, CheckedList):
+    __slots__ = ("_found",)
+
+    def __init__(self, owner: FieldOwner, kind: OnType, items: Iterable[Any]) -> None:
+        super().__init__(owner, kind, items)
+        self._found = {}
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        if isinstance(key, slice):
+            raise RulesError(FIXED_CELLS)
+        self._owner.guard.require_writable()
+        self._found.clear()
+        for one in key if isinstance(key, Cells) else [key]:
+            super().__setitem__(self._index(one), value)
+
+    def _change(self, method: Callable[..., Any], *arguments: Any, **keywords: Any) -> Any:
+        raise RulesError(FIXED_CELLS)
+
+
+class ViewOn(AnyOn, ViewList):
+    __slots__ = ("_found", "_kind")
+
+    def __init__(self, kind: OnType, items: Iterable[Any]) -> None:
+        super().__init__(items)
+        self._kind, self._found = kind, {}
+
+
+def checked_list(owner: FieldOwner, kind: ListType, items: Iterable[Any]) -> CheckedList:
+    return (
+        CheckedOn(owner, kind, items)
+        if isinstance(kind, OnType)
+        else CheckedList(owner, kind, items)
+    )
+
+
+def view_list(kind: ListType, items: Iterable[Any]) -> ViewList:
+    return ViewOn(kind, items) if isinstance(kind, OnType) else ViewList(items)
 
 
 def _changing(method: Callable[..., Any]) -> Callable[..., Any]:

@@ -11,7 +11,10 @@ from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import VOCABULARY
+from kibitz.engine.components.boards.board import Board, Links
+from kibitz.engine.components.boards.cells import Cell, Cells
 from kibitz.engine.components.cards import Card, Cards, attributes_of
+from kibitz.engine.errors import RulesError
 from kibitz.engine.model.frozen import items_in
 from kibitz.util.parsing import parsed
 
@@ -53,6 +56,24 @@ class Constants:
         return found
 
     @functools.cached_property
+    def boards(self) -> tuple[Board, ...]:
+        """The game's boards, with their links if the files speak of any."""
+        found = [one for one in reversed(self.by_id.values()) if isinstance(one, Board)]
+        if found and any(_speaks_of_links(tree) for tree in self.trees):
+            found += [one.links for one in found if not isinstance(one, Links) and len(one) > 1]
+        boards = tuple(dict.fromkeys(found))
+        if (count := sum(map(len, boards))) > limits.CELLS:
+            links = ", with their links," * any(isinstance(one, Links) for one in boards)
+            raise RulesError(
+                f"the game's boards{links} have {count:,} cells, and the most is {limits.CELLS:,}"
+            )
+        return boards
+
+    @functools.cached_property
+    def cells(self) -> tuple[Cell, ...]:
+        return tuple(cell for board in self.boards for cell in board)
+
+    @functools.cached_property
     def strings(self) -> tuple[str, ...]:
         """The words that are written in the files or held by their constants, but no sentences."""
         written = (text for tree in self.trees for text in _strings_in(tree))
@@ -77,16 +98,30 @@ def _designers_module(thing: object) -> ModuleType | None:
     return None if is_library or name.startswith(("kibitz.", *VOCABULARY)) or not file else thing
 
 
-def _held_by(value: Any) -> list[object]:
+def _held_by(value: Any) -> list[Any]:
     if isinstance(value, Card):
         return [value.name, *attributes_of(value).values()]
     if isinstance(value, Enum):
         return [value.value]
+    if isinstance(value, Cell | Cells):
+        return [cell.board for cell in Cells(value)][:1]
+    if isinstance(value, Links):
+        return [value.of]
+    if isinstance(value, Board):
+        held = (getattr(cell, name) for cell in value for name in value.attributes)
+        return [*value.regions, *held, *(cell.name for cell in value)]
     if isinstance(value, Cards) or (isinstance(value, type) and issubclass(value, Enum)):
         return list(value)
     if not isinstance(value, type | FunctionType) and _designers_module(type(value)):
         return [*items_in(value), *getattr(value, "__dict__", {}).values()]
     return list(items_in(value))
+
+
+def _speaks_of_links(tree: ast.AST) -> bool:
+    attributes = (node for node in ast.walk(tree) if isinstance(node, ast.Attribute))
+    return any(
+        one.attr in ("link", "links") and ast.unparse(one.value) != "self" for one in attributes
+    )
 
 
 def _strings_in(node: ast.AST) -> Iterator[str]:

@@ -15,7 +15,13 @@ from kibitz.engine.components.seats import is_among
 from kibitz.engine.components.zones import Hand, Pile, ZoneSet
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.annotations import as_nested, type_of
-from kibitz.engine.model.checked_lists import CheckedList, FieldOwner, ViewList, check_value
+from kibitz.engine.model.checked_lists import (
+    FieldOwner,
+    ViewList,
+    check_value,
+    checked_list,
+    view_list,
+)
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.types import (
     BoolType,
@@ -25,6 +31,7 @@ from kibitz.engine.model.types import (
     InPlayType,
     ListType,
     MappingType,
+    OnType,
     SeatType,
     StrType,
     ValueType,
@@ -180,18 +187,20 @@ class Field:
                     build(kind.item, start, seat if kind is self.type else owner)
                     for seat in range(players)
                 ]
+            elif isinstance(kind, OnType):
+                items = [build(kind.item, item, owner) for item in _starts_on(kind, start)]
             else:
                 given = None if self.has_cards else start
                 starts = given or [None] * (kind.size if kind.fixed else 0)
                 items = [build(kind.item, item, owner) for item in starts]
-            return CheckedList(field, kind, items)
+            return checked_list(field, kind, items)
 
         return build(self.type, self.start, None)
 
     def clone(self, value: Any, zones: ZoneSet, players: int) -> Any:
         """A copy of the field's value, for the game that has these zones."""
         owner = FieldOwner(self.name, players, zones.guard)
-        return _copy(self.type, value, zones, lambda kind, items: CheckedList(owner, kind, items))
+        return _copy(self.type, value, zones, lambda kind, items: checked_list(owner, kind, items))
 
     def view(
         self,
@@ -204,11 +213,11 @@ class Field:
     ) -> Any:
         """A read-only copy of the field's value, with None for whatever a seat can't see."""
         if show_all or self.visibility is Visibility.PUBLIC or self.has_cards:
-            return _copy(self.type, value, zones, _view_list)  # The zones hide their own cards.
+            return _copy(self.type, value, zones, view_list)  # The zones hide their own cards.
         if not (isinstance(self.type, ListType) and self.type.per_seat):
             return None
         return ViewList(
-            _copy(self.type.item, part, zones, _view_list) if is_among(seat, each) else None
+            _copy(self.type.item, part, zones, view_list) if is_among(seat, each) else None
             for part, each in zip(value, viewers, strict=True)
         )
 
@@ -242,10 +251,6 @@ def _copy(kind: ValueType, value: Any, zones: ZoneSet, new_list: _ListMaker) -> 
     return new_list(kind, value)
 
 
-def _view_list(kind: ListType, items: list[Any]) -> ViewList:
-    return ViewList(items)
-
-
 def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueType:
     if isinstance(kind, CardsType):
         raise RulesError("a field keeps cards in a Hand or a Pile")
@@ -257,6 +262,9 @@ def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueTy
         return kind
     if kind.per_seat:
         return replace(kind, item=_sized(kind.item, start, size, seats), size=seats)
+    if isinstance(kind, OnType):
+        item = _sized(kind.item, None, size, seats)
+        return replace(kind, item=item, size=len(kind.board))
     if isinstance(kind, ZoneDictType):
         keys = _keys_of(kind.key, start)
         return replace(kind, item=_sized(kind.item, None, size, seats), size=len(keys), keys=keys)
@@ -265,7 +273,7 @@ def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueTy
     if start is not None and not isinstance(start, list | tuple):
         raise RulesError("a list starts as a list, such as [0] * 10")
     if kind.fixed and not (size or start):
-        if not holds_cards(kind):  # Its rows come and go.
+        if not (holds_cards(kind) or isinstance(kind.item, OnType)):  # Its rows come and go.
             return as_nested(kind)
         raise RulesError("say how many there are, with size=...")
     length = len(start or ())
@@ -274,6 +282,17 @@ def _sized(kind: ValueType, start: Any, size: int | None, seats: int) -> ValueTy
         raise RulesError(f"its size must be from its starting length to {limits.LIST:,}")
     first = max(start, key=lambda row: len(row or ())) if kind.fixed and start else None
     return replace(kind, item=_sized(kind.item, first, None, seats), size=size)
+
+
+def _starts_on(kind: OnType, start: Any) -> list[Any]:
+    """One value starts every cell. A dict gives values to some cells, and leaves the rest."""
+    board = kind.board
+    if not isinstance(start, dict) or isinstance(kind.item, MappingType):
+        return [start] * len(board)
+    given = {cell: value for cells, value in start.items() for cell in board.named(cells)}
+    if strays := [cell for cell in given if cell not in board]:
+        raise RulesError(f"{strays[0]} is a cell of another board")
+    return [given.get(cell) for cell in board]
 
 
 def _keys_of(kind: ValueType, given: Any) -> tuple[Any, ...]:

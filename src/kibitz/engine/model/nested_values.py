@@ -4,6 +4,7 @@ A value that is kept in two places stays one value, so a rule sees Python's own 
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from kibitz.engine.components.cards import contents
@@ -48,9 +49,18 @@ class _Copier:
                     set_records(zone, [convert(field, kind.record, record) for record in zone])
             elif not isinstance(field.type, ListType):
                 values[field.name] = convert(field, field.type, values[field.name])
-            elif isinstance(parts := values[field.name], list):
-                converted = [convert(field, field.type.item, part) for part in list.copy(parts)]
-                list.__setitem__(parts, slice(None), converted)
+            else:
+                _replace_items(values[field.name], field.type, partial(convert, field))
+
+
+def _replace_items(items: Any, kind: ListType, convert: Callable[[ValueType, Any], Any]) -> None:
+    if not isinstance(items, list):  # A view lacks it.
+        return
+    if isinstance(kind.item, ListType):
+        for row in items:
+            _replace_items(row, kind.item, convert)
+    else:
+        list.__setitem__(items, slice(None), [convert(kind.item, one) for one in list.copy(items)])
 
 
 class Thawer(_Copier):

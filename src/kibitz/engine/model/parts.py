@@ -15,6 +15,7 @@ from typing import Any
 from kibitz.engine import limits
 from kibitz.engine.analysis.early_checks import early_check
 from kibitz.engine.analysis.source import definition_of, error_at_function
+from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.cards import Card, CardGroup, Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.subsets import Subsets
@@ -112,7 +113,7 @@ class MovePart:
 
     def _collected(self, game: Any, seat: Seat, before: Values) -> Any:
         found = self._given(game, seat, before)
-        if isinstance(found, range | CardGroup):
+        if isinstance(found, range | CardGroup | Cells):
             return found
         if isinstance(found, str) or not isinstance(found, Iterable):
             raise self._error(self._not_a_range(found))

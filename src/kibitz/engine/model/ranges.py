@@ -9,6 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from kibitz.engine.analysis.source import error_at_function, tree_of
+from kibitz.engine.components.boards.board import Board
 from kibitz.engine.components.cards import Card, CardGroup, Cards
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.annotations import type_of
@@ -21,10 +22,12 @@ from kibitz.engine.model.types import (
     BoolType,
     CardsType,
     CardType,
+    CellType,
     ChoiceType,
     InPlayType,
     IntType,
     ListType,
+    OnType,
     RecordType,
     SeatType,
     StrType,
@@ -93,7 +96,7 @@ def _part_type(name: str, annotation: Any, known: Constants, place: str) -> Valu
     elif isinstance(kind, _SCALARS | CardsType):
         return kind
     raise RulesError(
-        f"annotate `{name}` as Card, Cards, Seat, int, bool, str, a Literal or an Enum, as a "
+        f"annotate `{name}` as Card, Cards, Cell, Seat, int, bool, str, a Literal or an Enum, as a "
         f"dataclass, or as a NamedTuple of up to {_MOST_ITEMS} single values"
     )
 
@@ -117,6 +120,10 @@ def with_spellings(parts: Sequence[MovePart], cards: Cards) -> tuple[MovePart, .
 def _source(name: str, kind: ValueType, given: Any, fields: _Fields) -> Any:
     if isinstance(given, FieldDeclaration):
         field = fields[given]
+        if isinstance(_own_type(field), OnType):
+            raise RulesError(
+                f"give `{name}` a method that returns the cells, such as self.{field.name}.empty"
+            )
         if isinstance(_own_type(field), IntType | BoolType | SeatType | ChoiceType):
             raise RulesError(
                 f"`{field.name}` holds one value, so it can't be the range of `{name}`; "
@@ -127,7 +134,13 @@ def _source(name: str, kind: ValueType, given: Any, fields: _Fields) -> Any:
         if given.__name__ == "<lambda>":
             raise RulesError(f"give `{name}` a method of the game as its range, not a lambda")
         return given
+    if isinstance(given, Board):
+        return given.cells
     if given is None:
+        if isinstance(kind, CellType):
+            if len(boards := [one for one in kind.boards if one.shape != "links"]) > 1:
+                raise RulesError(f"say which board `{name}` is on, as in @move({name}=BOARD)")
+            return boards[0].cells
         if isinstance(kind, BoolType | ChoiceType) and not isinstance(kind, StrType):
             return kind.values if isinstance(kind, ChoiceType) else (False, True)
         if not isinstance(kind, SeatType):

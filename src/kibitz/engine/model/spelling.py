@@ -6,6 +6,7 @@ from collections.abc import Set
 from enum import Enum
 from typing import Any
 
+from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.cards import Card, CardGroup, contents
 from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.seats import Seat
@@ -37,7 +38,7 @@ def to_json(value: object) -> Any:
     if is_record(value):
         names = (field.name for field in dataclasses.fields(value))  # type: ignore[arg-type]
         return {name: to_json(getattr(value, name)) for name in names}
-    if isinstance(value, list | tuple | deque | Set | InPlay):
+    if isinstance(value, list | tuple | deque | Set | InPlay | Cells):
         return [item if type(item) in PLAIN else to_json(item) for item in value]
     if isinstance(value, dict):
         return {_json_key(key): to_json(item) for key, item in value.items()}

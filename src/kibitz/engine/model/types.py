@@ -4,10 +4,13 @@ import dataclasses
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from kibitz.engine import limits
 from kibitz.engine.analysis.ordered_sets import OrderedFrozenSet, OrderedSet
+from kibitz.engine.components.boards.board import Board
+from kibitz.engine.components.boards.cells import Cell, Cells
 from kibitz.engine.components.cards import Cards, unmarked
 from kibitz.engine.components.dice import Die
 from kibitz.engine.components.seats import SEATS, Seat
@@ -29,6 +32,12 @@ class ValueType:
 
     def default(self) -> Any:
         return None
+
+    @property
+    def can_be_empty(self) -> bool:
+        """Whether it has a value that stands for nothing, such as 0 or an empty list."""
+        kinds = IntType, BoolType, StrType, CellsType, ZoneType, ListType, CollectionType
+        return isinstance(self, (*kinds, MappingType))
 
 
 @dataclass(frozen=True)
@@ -109,6 +118,37 @@ class CardType(ChoiceType):
 
 
 @dataclass(frozen=True)
+class CellType(ChoiceType):
+    """`values` has the cells of all the game's boards."""
+
+    def fit(self, value: Any, players: int) -> Cell:
+        if isinstance(value, Cell) and value.board in self.boards:
+            return value
+        raise ValueError
+
+    @cached_property
+    def boards(self) -> tuple[Board, ...]:
+        return tuple(dict.fromkeys(cell.board for cell in self.values))
+
+    def __str__(self) -> str:
+        return "a cell"
+
+
+@dataclass(frozen=True)
+class CellsType(ValueType):
+    def fit(self, value: Any, players: int) -> Cells:
+        if isinstance(value, Cells):
+            return value
+        raise ValueError
+
+    def default(self) -> Cells:
+        return Cells()
+
+    def __str__(self) -> str:
+        return "a set of cells"
+
+
+@dataclass(frozen=True)
 class StrType(ChoiceType):
     """Any string. `values` has those that the game's files know, with the empty one first."""
 
@@ -185,6 +225,25 @@ class ZoneDictType(ListType):
 
     def __str__(self) -> str:
         return "a dict"
+
+
+@dataclass(frozen=True, kw_only=True)
+class OnType(ListType):
+    """It has an item for each cell of a board, in the board's order."""
+
+    board: Board
+
+    @property
+    def fixed(self) -> bool:
+        return True
+
+    @cached_property
+    def holds_single_values(self) -> bool:
+        """Whether what lies on a cell can change only by being replaced."""
+        return not (is_compound(self.item) or holds_nested(self.item))
+
+    def __str__(self) -> str:
+        return "a board's field"
 
 
 class Misfit(ValueError):
@@ -352,6 +411,11 @@ class InPlayType(ZoneType):
 
 def without_none(kind: ValueType) -> ValueType:
     return kind.inner if isinstance(kind, OptionalType) else kind
+
+
+def is_compound(kind: ValueType) -> bool:
+    """Whether it is a zone or a list that lies within its field."""
+    return isinstance(kind, ZoneType | ListType)
 
 
 def types_in(kind: ValueType) -> Iterator[ValueType]:

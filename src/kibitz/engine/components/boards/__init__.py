@@ -1,0 +1,1 @@
+"""Boards: their shapes, their cells, and sets of cells."""
