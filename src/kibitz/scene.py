@@ -1,5 +1,6 @@
 """The parts with which a game's `scene` function describes its table."""
 
+from kibitz.engine.view.board_view import BoardView, Token
 from kibitz.engine.view.scene import (
     Arrow,
     Chart,
@@ -19,6 +20,7 @@ from kibitz.engine.view.scene import (
 
 __all__ = [
     "Arrow",
+    "BoardView",
     "Chart",
     "Chips",
     "Counter",
@@ -30,6 +32,7 @@ __all__ = [
     "Scene",
     "Space",
     "Stack",
+    "Token",
     "Track",
     "World",
 ]

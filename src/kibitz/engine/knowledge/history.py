@@ -31,6 +31,13 @@ class SeatHistory(NamedTuple):
         moves = ((seat, more.get(index, known)) for index, (seat, known) in public)
         return [SeenMove(int(seat), None if known is None else str(known)) for seat, known in moves]
 
+    def last_move(self) -> Move | None:
+        """The latest move, if the viewer knows all of it."""
+        index = self.length - 1
+        own = next((known for at, known in reversed(self.private) if at == index), None)
+        known = own or (self.public[index][1] if self.length else None)
+        return known if isinstance(known, Move) else None
+
 
 class History:
     """What everyone knows is kept apart from what one seat knows, so a share of it has no secret.

@@ -21,6 +21,7 @@ from kibitz.engine.notation.partial_move import PartialMove
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import Result, State
 from kibitz.engine.view.default_scene import default_scene
+from kibitz.engine.view.last_move import with_last_move
 from kibitz.engine.view.scene import Scene, for_viewer
 from kibitz.engine.view.team_labels import winning_team, with_teams
 
@@ -128,6 +129,8 @@ class Observation:
                     raise RulesError("scene() must return a Scene, as in `return Scene([...])`")
                 if self.view.spec.teams:
                     scene = with_teams(scene, self.teams)
+                if self.view.spec.constants.boards:
+                    scene = with_last_move(scene, self._history.last_move())
                 asked = {str(clause): clause.type.about for clause in clauses_of(self.moves)}
                 asked |= {str(step): step.type.about for step in self.steps.offered}
                 return for_viewer(scene, asked, self.view.spec.with_game_names, self.view.asking)

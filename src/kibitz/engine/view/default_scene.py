@@ -19,12 +19,16 @@ from kibitz.engine.model.types import (
     CardType,
     CollectionType,
     ListType,
+    OnType,
     OptionalType,
+    SeatType,
     TupleType,
     ValueType,
     types_in,
+    without_none,
 )
 from kibitz.engine.model.zone_dicts import ZoneDict
+from kibitz.engine.view.board_view import BoardView, Token
 from kibitz.engine.view.picking import Place, verbs_by_place, verbs_by_position
 from kibitz.engine.view.scene import (
     Chart,
@@ -104,7 +108,15 @@ def default_scene(
     for place, parts in places.items():
         lying[place.seat] += parts
     panels: list[Part] = [builder.panel(s, tuple(lying[s]), ", ".join(flags[s])) for s in flags]
-    return Scene([*lying[None], *panels])
+    boards = [
+        BoardView(
+            field.label.capitalize(),
+            values[field.name].board,
+            {cell: [Token(one)] for cell, one in values[field.name].items() if one is not None},
+        )
+        for field in builder.boards
+    ]
+    return Scene([*boards, *lying[None], *panels])
 
 
 def _zone_number(values: Mapping[str, Any], place: Place) -> int | None:
@@ -118,7 +130,17 @@ class _PartBuilder:
     def __init__(self, spec: GameSpec) -> None:
         self.middle: list[_FieldStyle] = []
         self.per_seat: list[_FieldStyle] = []
+        self.boards: list[Field] = []
         for field in spec.fields.values():
+            is_public = field.visibility is Visibility.PUBLIC
+            if (
+                is_public
+                and isinstance(field.type, OnType)
+                and field.type.board.shape != "links"
+                and isinstance(without_none(field.type.item), SeatType)
+            ):
+                self.boards.append(field)
+                continue
             (self.per_seat if field.per_seat else self.middle).append(_style(field, spec))
         self._cached_parts = lru_cache(_CACHED, typed=True)(_field_parts)
         self._cached_panel = lru_cache(_CACHED)(Panel)

@@ -12,7 +12,9 @@ from kibitz.engine.components.cards import Card
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import Pile
 from kibitz.engine.errors import RulesError
+from kibitz.engine.view.board_view import BoardView
 from kibitz.engine.view.card_face import HEX_COLOUR
+from kibitz.engine.view.part_checks import as_text, keep_list, mistake, require_numbers
 from kibitz.engine.view.pile_badges import pile_badges
 from kibitz.engine.view.value_text import card_in_play, in_words, nested
 
@@ -48,16 +50,16 @@ class Row:
     by_position: bool = False
 
     def __post_init__(self) -> None:
-        _as_text(self, "label", "note")
+        as_text(self, "label", "note")
         if isinstance(self.cards, Pile) and not self.badges:
             vars(self)["badges"] = pile_badges(self.cards)
         records = records_in(self)  # It has them if this is a changed copy of another row.
-        _keep(self, "cards", object, "cards")
+        keep_list(self, "cards", object, "cards")
         if not all(map(isinstance, self.cards, repeat((Card, NoneType)))):
             records = tuple(self.cards)
         if self.badges or records:
             _separate_badges(self)
-            _keep(self, "cards", (Card, NoneType), "cards, or of records that each have a card")
+            keep_list(self, "cards", (Card, NoneType), "cards, or of records that each have a card")
         else:
             vars(self)["badges"] = ()
         if records:
@@ -82,9 +84,9 @@ class Stack:
     group: str = ""
 
     def __post_init__(self) -> None:
-        _as_text(self, "label", "group")
-        _require_numbers(self, "count")
-        _keep(self, "cards", Card, "cards")
+        as_text(self, "label", "group")
+        require_numbers(self, "count")
+        keep_list(self, "cards", Card, "cards")
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ class Counter:
     value: int | str
 
     def __post_init__(self) -> None:
-        _as_text(self, "label")
+        as_text(self, "label")
         if type(self.value) not in (int, str):
             object.__setattr__(self, "value", in_words(self.value))
 
@@ -108,12 +110,12 @@ class Chart:
     entries: Mapping[Any, Any] | Sequence[tuple[Any, Any]]
 
     def __post_init__(self) -> None:
-        _as_text(self, "label")
+        as_text(self, "label")
         try:
             pairs = self.entries.items() if isinstance(self.entries, Mapping) else self.entries
             vars(self)["entries"] = tuple((nested(key), in_words(value)) for key, value in pairs)
         except (TypeError, ValueError):
-            raise _mistake(self, "entries", "a dict") from None
+            raise mistake(self, "entries", "a dict") from None
 
 
 @dataclass(frozen=True)
@@ -124,8 +126,8 @@ class Chips:
     count: int
 
     def __post_init__(self) -> None:
-        _as_text(self, "label")
-        _require_numbers(self, "count")
+        as_text(self, "label")
+        require_numbers(self, "count")
 
 
 @dataclass(frozen=True)
@@ -142,8 +144,8 @@ class Dice:
     verb: str = ""
 
     def __post_init__(self) -> None:
-        _as_text(self, "label")
-        _keep(self, "faces", (int, str, Enum), "numbers or words")
+        as_text(self, "label")
+        keep_list(self, "faces", (int, str, Enum), "numbers or words")
         vars(self)["faces"] = tuple(f if type(f) is int else in_words(f) for f in self.faces)
 
 
@@ -158,8 +160,8 @@ class Track:
     danger: bool = False
 
     def __post_init__(self) -> None:
-        _as_text(self, "label")
-        _require_numbers(self, "value", "limit")
+        as_text(self, "label")
+        require_numbers(self, "value", "limit")
 
 
 @dataclass(frozen=True)
@@ -170,10 +172,10 @@ class Paper:
     lines: Sequence[str]
 
     def __post_init__(self) -> None:
-        _as_text(self, "label")
+        as_text(self, "label")
         if isinstance(self.lines, str):
             vars(self)["lines"] = self.lines.splitlines()
-        _keep(self, "lines", object, "lines of text")
+        keep_list(self, "lines", object, "lines of text")
         vars(self)["lines"] = tuple(map(in_words, self.lines))
 
 
@@ -195,7 +197,7 @@ class World:
     captions: Sequence[str] = ()  # one for each seat
 
     def __post_init__(self) -> None:
-        _keep(self, "arrows", Arrow, "arrows")
+        keep_list(self, "arrows", Arrow, "arrows")
         vars(self)["captions"] = tuple(map(in_words, self.captions))
 
 
@@ -218,12 +220,12 @@ class Space:
     pawns: Sequence[int] = ()  # the seat of each piece that stands on it
 
     def __post_init__(self) -> None:
-        _as_text(self, "note", "barred")
+        as_text(self, "note", "barred")
         vars(self).update(name=str(self.name), value=str(self.value))
         if self.colour and not HEX_COLOUR.fullmatch(self.colour):
             raise RulesError('a space\'s colour is written as in "#33aa77"')
-        _keep(self, "links", int, "numbers of other spaces")
-        _keep(self, "pawns", int, "seats")
+        keep_list(self, "links", int, "numbers of other spaces")
+        keep_list(self, "pawns", int, "seats")
 
 
 @dataclass(frozen=True)
@@ -233,7 +235,7 @@ class Ring:
     spaces: Sequence[Space]
 
     def __post_init__(self) -> None:
-        _keep(self, "spaces", Space, "spaces")
+        keep_list(self, "spaces", Space, "spaces")
         if not self.spaces:
             raise RulesError("a Ring needs at least one Space")
 
@@ -249,15 +251,17 @@ class Panel:
     team: str = ""
 
     def __post_init__(self) -> None:
-        _as_text(self, "status", "team")
-        _require_numbers(self, "seat")
+        as_text(self, "status", "team")
+        require_numbers(self, "seat")
         small = Row, Stack, Counter, Chart, Chips, Dice, Track
-        _keep(self, "parts", small, "rows, stacks, counters, charts, chips, dice and tracks")
+        keep_list(self, "parts", small, "rows, stacks, counters, charts, chips, dice and tracks")
         if any(isinstance(part, Row) and part.badges for part in self.parts):
             vars(self)["parts"] = tuple(_without_owner(part, self.seat) for part in self.parts)
 
 
-Part = Row | Stack | Counter | Chart | Chips | Dice | Track | Paper | World | Ring | Panel
+Part = (
+    Row | Stack | Counter | Chart | Chips | Dice | Track | Paper | World | Ring | BoardView | Panel
+)
 
 
 Notes = Mapping[str, str]
@@ -293,7 +297,7 @@ class Scene:
         vars(self).update(warnings=_later(warnings), asking=asking)
         if not isinstance(asking, Card | None):
             raise RulesError("the `asking` of a Scene must be a card, or None")
-        _keep(self, "parts", Part, "the parts in kibitz.scene")
+        keep_list(self, "parts", Part, "the parts in kibitz.scene")
 
 
 def for_viewer(
@@ -360,23 +364,12 @@ def face_up(parts: Iterable[Part]) -> list[Card]:
     return [card for cards in lying for card in cards if card]
 
 
-# A part checks itself when it is made, so that a mistake is blamed on the designer's line.
-
-
-def _keep(part: object, name: str, kind: Any, what: str) -> None:
-    given = getattr(part, name)
-    items = tuple(given) if hasattr(given, "__iter__") else None
-    if items is None or not all(map(isinstance, items, repeat(kind))):
-        raise _mistake(part, name, f"a list of {what}")
-    vars(part)[name] = items
-
-
 def _separate_badges(row: Row) -> None:
     """Leave only cards in a row's `cards`, and put all that is said about each in its `badges`."""
     items = list(row.cards)
-    _keep(row, "badges", (list, tuple), "lists of words, with one list for each card")
+    keep_list(row, "badges", (list, tuple), "lists of words, with one list for each card")
     if len(row.badges) not in (0, len(items)):
-        raise _mistake(row, "badges", "a list of lists of words, with one list for each card")
+        raise mistake(row, "badges", "a list of lists of words, with one list for each card")
     cards, badges = [], []
     for item, given in zip(items, row.badges or repeat(()), strict=False):
         card, own = card_in_play(item) or (item, ())
@@ -391,21 +384,3 @@ def _without_owner(part: Any, seat: int) -> Any:
         return part
     obvious = {f"{name} {Seat(seat)}" for name in _OWNERS}
     return replace(part, badges=[[b for b in own if b not in obvious] for own in part.badges])
-
-
-def _as_text(part: object, *names: str) -> None:
-    """A seat, a card or a number may stand for words. Front ends are given only text."""
-    for name in names:
-        if not isinstance(given := getattr(part, name), str):
-            vars(part)[name] = "" if given is None or given is False else in_words(given)
-
-
-def _require_numbers(part: object, *names: str) -> None:
-    for name in names:
-        if not isinstance(getattr(part, name), int):
-            raise _mistake(part, name, "a whole number")
-
-
-def _mistake(part: object, name: str, wanted: str) -> RulesError:
-    unknown = " What the viewer does not know is None." * ("None" in repr(getattr(part, name)))
-    return RulesError(f"the {name} of a {type(part).__name__} must be {wanted}.{unknown}")
