@@ -13,7 +13,7 @@ from kibitz.compiler import cells as c
 from kibitz.engine.components.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
 
 Memory = Any  # a pointer to a game's cells
-Bits = int  # a set of cards, as an integer that is as wide as the deck needs
+Bits = int  # a set of cards or of cells, as an integer that is as wide as the game needs
 LCG_FACTOR, LCG_STEP = 6364136223846793005, 1442695040888963407
 entry_points: dict[int, Callable[..., int]] = {}  # of the games that run in CPython, by address
 
@@ -26,7 +26,7 @@ class KernelFault(Exception):
 class MemoryAt:
     """Turns an address into a `Memory`. Kernels are specialised on the deck that it describes."""
 
-    words: int  # how many cells a set of cards takes
+    words: int  # how many cells a set of cards, or of a board's cells, takes
     copies: bool  # whether the deck has more than one of any card
 
     def __call__(self, address: int) -> Memory:
@@ -179,6 +179,19 @@ def bits_or(left: Bits, right: Bits) -> Bits:
 
 def bits_minus(left: Bits, right: Bits) -> Bits:
     return left & ~right
+
+
+def bits_xor(left: Bits, right: Bits) -> Bits:
+    return left ^ right
+
+
+def shift_bits(bits: Bits, by: int) -> Bits:
+    """Move the bits up, or down if `by` is negative. None may leave the top."""
+    return bits << int(by) if by > 0 else bits >> -int(by)
+
+
+def one_bit(m: Memory, index: int) -> Bits:
+    return 1 << int(index)
 
 
 def bits_equal(left: Bits, right: Bits) -> bool:

@@ -222,6 +222,34 @@ def bits_minus(left: Any, right: Any) -> Any:
     return left(left, right), lambda _, b, x, y: b.and_(x, b.not_(y))
 
 
+def bits_xor(left: Any, right: Any) -> Any:
+    return left(left, right), lambda _, b, x, y: b.xor(x, y)
+
+
+def shift_bits(bits: Any, by: Any) -> Any:
+    def build(target: Target, b: Any, bits: Any, by: Any) -> Any:
+        up, down = (_resized(b, one, bits.type) for one in (by, b.neg(by)))
+        return b.select(b.icmp_signed(">", by, _CELL(0)), b.shl(bits, up), b.lshr(bits, down))
+
+    return bits(bits, INT), build
+
+
+def one_bit(m: Any, index: Any) -> Any:
+    def build(target: Target, b: Any, _: Any, index: Any) -> Any:
+        # A wide shift by a variable amount would go through memory.
+        wide, bit = ir.IntType(64 * m.words), b.shl(_CELL(1), b.and_(index, _CELL(63)))
+        if m.words == 1:
+            return bit
+        found = wide(0)
+        for word in range(m.words):
+            is_here = b.icmp_unsigned("==", b.lshr(index, _CELL(6)), _CELL(word))
+            part = b.zext(b.select(is_here, bit, _CELL(0)), wide)
+            found = b.or_(found, b.shl(part, wide(64 * word)))
+        return found
+
+    return _BitsType(m.words)(m, INT), build
+
+
 def bits_equal(left: Any, right: Any) -> Any:
     return types.boolean(left, right), lambda _, b, x, y: b.icmp_unsigned("==", x, y)
 
@@ -244,17 +272,26 @@ def clear_lowest(bits: Any) -> Any:
 
 def nth_bit(bits: Any, count: Any) -> Any:
     def build(target: Target, b: Any, bits: Any, count: Any) -> Any:
-        # Some processors find the bit in one step.
-        if bits.type == _CELL and "+bmi2" in processor()[2]:
+        word, first, skipped, below = _resized(b, bits, _CELL), _CELL(0), _CELL(0), _CELL(0)
+        for start in range(64, bits.type.width, 64):  # Find the word that has it.
+            below = b.add(below, b.ctpop(b.trunc(b.lshr(bits, bits.type(start - 64)), _CELL)))
+            is_later = b.icmp_signed(">=", count, below)
+            word = b.select(is_later, b.trunc(b.lshr(bits, bits.type(start)), _CELL), word)
+            first, skipped = (
+                b.select(is_later, _CELL(start), first),
+                b.select(is_later, below, skipped),
+            )
+        count = b.sub(count, skipped)
+        if "+bmi2" in processor()[2]:  # Some processors find the bit in one step.
             typ = ir.FunctionType(_CELL, [_CELL, _CELL])
             deposit = b.module.declare_intrinsic("llvm.x86.bmi.pdep.64", fnty=typ)
-            bits = b.call(deposit, [b.shl(_CELL(1), count), bits])
+            word = b.call(deposit, [b.shl(_CELL(1), count), word])
         else:
-            rest = alloca_value(b, bits)
+            rest = alloca_value(b, word)
             with for_range(b, count):
-                b.store(b.and_(b.load(rest), b.sub(b.load(rest), bits.type(1))), rest)
-            bits = b.load(rest)
-        return _resized(b, b.cttz(bits, ir.IntType(1)(0)), _CELL)
+                b.store(b.and_(b.load(rest), b.sub(b.load(rest), _CELL(1))), rest)
+            word = b.load(rest)
+        return b.add(first, b.cttz(word, ir.IntType(1)(0)))
 
     return INT(bits, INT), build
 

@@ -10,9 +10,11 @@ from typing import Any, Protocol
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.frontend import types as t
+from kibitz.compiler.frontend.cell_numbers import CellNumbers
 from kibitz.compiler.frontend.unification import join_all
 from kibitz.compiler.runtime.floats import float_cell
 from kibitz.engine import limits
+from kibitz.engine.components.boards.cells import Cell, Cells
 from kibitz.engine.components.cards import Card, Cards, contents
 from kibitz.engine.components.in_play import pile_of
 from kibitz.engine.components.zones import Zone
@@ -24,11 +26,13 @@ from kibitz.engine.model.sightlines import Sightlines
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import (
     CardType,
+    CellType,
     ChoiceType,
     CollectionType,
     InPlayType,
     ListType,
     MappingType,
+    OnType,
     OptionalType,
     RecordType,
     StrType,
@@ -63,9 +67,12 @@ class MemoryLayout:
         self.deck = list(spec.cards)
         self.card_ids = {card: self.deck.index(card) for card in self.deck}
         self.card_type = CardType(tuple(self.card_ids))
-        self.words = max(1, -(-len(self.deck) // 64))
+        self.numbers = CellNumbers(spec)
+        self.words = -(-max(1, len(self.deck), len(self.numbers.cells)) // 64)
         self.has_copies = len(self.card_ids) < len(self.deck)
-        self.symbols: dict[object, int] = {}
+        self.symbols: dict[object, int] = {
+            cell: c.SYMBOLS + number for number, cell in enumerate(self.numbers.cells)
+        }
         self.constants: list[int] = []
         self._interned: dict[tuple[int, ...], int] = {}
         self._constants_by_id: dict[int, tuple[object, ValueType, list[int]]] = {}
@@ -130,19 +137,25 @@ class MemoryLayout:
 
     def size(self, typ: ValueType) -> int:
         """How many cells a field takes. Its piles and inner lists lie inside it."""
+        if isinstance(typ, OnType) and (planes := self.numbers.plane_values(typ)):
+            return self.planes_at(typ) + len(planes) * self.words + 1
         if isinstance(typ, ListType):
             return c.ITEMS + typ.size * self.size(typ.item) + (not holds_cards(typ))
         if isinstance(typ, InPlayType):  # Its last cell points to its records.
             return self.size(t.PILE) + 1
         if isinstance(typ, ZoneType):
             return c.ITEMS + len(self.deck) if typ.ordered else self.words
-        return 1
+        return self.words if typ == t.CELLS else 1
+
+    def planes_at(self, typ: OnType) -> int:
+        """How far into a field its planes begin. They follow its items."""
+        return c.ITEMS + typ.size * self.stride(typ)
 
     def width(self, typ: ValueType) -> int:
         """How many cells a value takes. A pile, a list or a tuple is its address."""
         if isinstance(typ, PartTupleType):
             return len(typ.items)
-        return self.words if typ == t.CARDS else 3 if typ == t.RANGE else 1
+        return self.words if typ in t.BITSETS else 3 if typ == t.RANGE else 1
 
     def stride(self, typ: ValueType) -> int:
         """How many cells there are from one item of a list or a pile to the next."""
@@ -175,6 +188,10 @@ class MemoryLayout:
                 return self.card_type
             case Cards():
                 return t.CARDS
+            case Cell():
+                return self.numbers.type
+            case Cells():
+                return t.CELLS
             case range():
                 return t.RANGE
             case tuple() if type(value) is tuple and len(value) <= _MAX_TUPLE_ITEMS:
@@ -207,6 +224,8 @@ class MemoryLayout:
             return int(value)
         if isinstance(value, float):
             return float_cell(value)
+        if isinstance(value, Cell):
+            return c.SYMBOLS + self.numbers.number(value)
         if not isinstance(value, Card):
             return self.symbols.setdefault(t.to_symbol(value), c.SYMBOLS + len(self.symbols))
         if value not in self.card_ids:
@@ -217,6 +236,8 @@ class MemoryLayout:
         typ = t.UNKNOWN if value is None else t.without_none(typ)
         if typ == t.CARDS:
             return self._bits(value)
+        if typ == t.CELLS:
+            return self.words_of(self.numbers.bits(value))
         if isinstance(typ, PartTupleType):
             return list(map(self.cell, value))
         if typ == t.RANGE:
@@ -246,6 +267,8 @@ class MemoryLayout:
         typ = self.refined(typ)
         if isinstance(typ, CardType):
             return self.deck[cells[0]]
+        if isinstance(typ, CellType):
+            return self.numbers.cells[cells[0] - c.SYMBOLS]
         if isinstance(typ, ChoiceType):
             return next(value for value in typ.values if self.cell(value) == cells[0])
         return bool(cells[0]) if typ == t.BOOL else typ.fit(cells[0], limits.PLAYERS)
@@ -268,6 +291,9 @@ class MemoryLayout:
                         f"a set has more copies of {card} than the game does; use a list"
                     )
                 bits, previous = bits | 1 << bit, card
+        return self.words_of(bits)
+
+    def words_of(self, bits: int) -> list[int]:
         return [to_int64(bits >> 64 * word) for word in range(self.words)]
 
     # States
@@ -280,8 +306,8 @@ class MemoryLayout:
         A nested value is added to `heap`, and its cell is its address there.
         """
 
-        def cell(kind: ValueType, one: Any) -> int:
-            return heap.cells(one, kind)[0] if heap else self.cell(one)
+        def cells(kind: ValueType, one: Any) -> list[int]:
+            return (heap or self).cells(one, kind)
 
         if typ == t.HAND:
             yield address, self._bits(contents(value))
@@ -290,9 +316,9 @@ class MemoryLayout:
             yield address, [len(value), len(self.deck), *(ids.get(x, 0) for x in contents(value))]
         elif isinstance(typ, InPlayType):
             yield from self.field_cells(address, t.PILE, pile_of(value))
-            yield address + self.size(t.PILE), [cell(CollectionType(typ.record, tuple), value)]
+            yield address + self.size(t.PILE), cells(CollectionType(typ.record, tuple), value)
         elif not isinstance(typ, ListType):
-            yield address, [cell(typ, value)]
+            yield address, cells(typ, value)
         elif isinstance(typ.item, ZoneType | ListType):
             yield address, [len(value), typ.size]
             for index, item in enumerate(items_of(value)):
@@ -300,7 +326,11 @@ class MemoryLayout:
                     address + c.ITEMS + index * self.stride(typ), typ.item, item, heap
                 )
         else:
-            yield address, [len(value), typ.size, *(cell(typ.item, item) for item in value)]
+            items = (cell for item in value for cell in cells(typ.item, item))
+            yield address, [len(value), typ.size, *items]
+            if isinstance(typ, OnType) and (planes := self.numbers.plane_values(typ)):
+                sets = (self.cells(value.where(one), t.CELLS) for one in planes)
+                yield address + self.planes_at(typ), [word for words in sets for word in words]
 
     def secret_cells(self, sightlines: Sightlines) -> Iterator[tuple[int, int, int]]:
         """Each run of cells that holds a secret other than cards: its ends, and who sees it."""

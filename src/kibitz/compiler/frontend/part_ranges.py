@@ -20,6 +20,7 @@ from kibitz.compiler.frontend.emit.access import (
     tuple_items,
     write_field,
 )
+from kibitz.compiler.frontend.emit.cell_sets import cells_code, has_cell, is_cell, numbered_cell
 from kibitz.compiler.frontend.emit.comparisons import index_of
 from kibitz.compiler.frontend.emit.cursors import Body, visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
@@ -30,6 +31,7 @@ from kibitz.compiler.frontend.library.members import GAME, attribute
 from kibitz.compiler.frontend.library.nested_stores import items_of_tuple
 from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.runtime.subsets import POOL_CARDS
+from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.moves import MoveType
@@ -63,7 +65,7 @@ def given_range(f: Emitter, part: MovePart, before: Sequence[Value]) -> Value:
         return read_item(f, value, "seat") if source.per_seat else value
     if source is None:
         return attribute(f, GAME, "seats")
-    if isinstance(source, range | Cards):
+    if isinstance(source, range | Cards | Cells):
         return f.constant(source)
     listed = f.constant(list(source if part.record else dict.fromkeys(source)))
     if isinstance(listed.type, t.SequenceType):
@@ -96,7 +98,7 @@ def offered(f: Emitter, part: MovePart, before: Sequence[Value]) -> Value | Pool
     if part.record:
         return Value(f"(0, {length(f, _records(f, part, before))}, 1)", t.RANGE)
     source = as_iterable(f, given_range(f, part, before))
-    if not (source.type in (t.RANGE, t.HAND, t.CARDS) or is_sequence(source.type)):
+    if not (source.type in (t.RANGE, t.HAND, *t.BITSETS) or is_sequence(source.type)):
         source = copy_of(f, source)
     if part.type != t.CARDS:
         return _distinct_cards(f, source) if source.type in (t.HAND, t.CARDS) else source
@@ -138,8 +140,14 @@ def visit_distinct(f: Emitter, source: Value, body: Body) -> None:
         visit(f, source, body)
         return
     index = f.new_name()
+    seen = f.temp(f.zero(t.CELLS)) if is_cell(item_type(f, source.type)) else None
     with f.block(f"for {index} in range({length(f, source)})"):
         item = read_item(f, source, index)
+        if seen:
+            f.emit(f"if {has_cell(f, Value(seen, t.CELLS), item)}: continue")
+            f.emit(f"{seen} = bits_or({seen}, {cells_code(f, item)})")
+            body(item)
+            return
         with f.block(f"if {index_of(f, source, item)} == {index}"):
             body(item)
 
@@ -147,6 +155,8 @@ def visit_distinct(f: Emitter, source: Value, body: Body) -> None:
 def item_at(f: Emitter, source: Value, index: str) -> Value:
     if source.type == t.CARDS:
         return Value(f.temp(f"nth_bit({source.code}, {index})"), f.layout.card_type)
+    if source.type == t.CELLS:
+        return numbered_cell(f, f"nth_bit({source.code}, {index})")
     if source.type == t.RANGE:
         return Value(f.temp(f"{source.code}[0] + {index} * {source.code}[2]"), t.INT)
     return read_item(f, source, index)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+COMPILED_AS_WRITTEN = True
 _Items = list[Any]
 _SUM_IS_COMPENSATED = sys.version_info >= (3, 12)
 

@@ -11,6 +11,7 @@ from kibitz.compiler import runtime
 from kibitz.compiler.frontend import movegen, prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import Role
+from kibitz.compiler.frontend.board_kernels import board_kernels
 from kibitz.compiler.frontend.emit.access import (
     dict_columns,
     length,
@@ -47,6 +48,7 @@ from kibitz.engine.model.types import (
     InPlayType,
     IntType,
     ListType,
+    OnType,
     OptionalType,
     RecordType,
     ZoneType,
@@ -111,7 +113,8 @@ class Program(Specialiser):
             layout.move_width, *addresses, last_resorts, *needs, spec.has_coroutines, passing
         )
         tail = _TAIL.format(config=config, words=layout.words, copies=layout.has_copies)
-        self.source = "\n\n\n".join([_HEAD, self.features.source, *self.sources, tail])
+        kernels = *board_kernels(layout), *self.sources
+        self.source = "\n\n\n".join([_HEAD, self.features.source, *kernels, tail])
 
     def _hook(
         self, signature: str, write: Callable[[Emitter], object], *, read_only: bool = False
@@ -329,8 +332,11 @@ def _hash_field(f: Emitter, field_value: Value, visible: bool) -> None:
             f.emit(f"key = hash_combine(key, {length(f, field_value)})")
     elif holds_nested(typ):
         _hash_value(f, field_value if isinstance(typ, ListType) else load(f, cell, typ))
+    elif isinstance(typ, OnType) and f.layout.numbers.plane_values(typ):
+        planes = f.layout.planes_at(typ)
+        f.emit(f"key = hash_cells(m, key, {cell} + {planes}, {f.layout.size(typ) - planes})")
     elif typ == t.PILE or isinstance(typ, ListType):
-        f.emit(f"key = hash_cells(m, key, {cell}, {c.ITEMS} + m[{cell}])")
+        f.emit(f"key = hash_cells(m, key, {cell}, {c.ITEMS} + m[{cell}] * {f.layout.stride(typ)})")
     else:
         f.emit(f"key = hash_cells(m, key, {cell}, {f.layout.size(typ)})")
 
@@ -349,7 +355,7 @@ def _hash_value(f: Emitter, value: Value) -> None:
         parts = [record_attribute(f, value, name) for name, _ in typ.attributes]
     elif isinstance(typ, t.TupleType | t.DictType):
         parts = (tuple_items if isinstance(typ, t.TupleType) else dict_columns)(f, value)
-    elif typ == t.CARDS:
+    elif typ in t.BITSETS:
         visit(f, value, lambda card: _hash_value(f, card))
     else:
         f.emit(f"key = hash_combine(key, {f.scalar_code(value)})")

@@ -6,7 +6,6 @@ from types import FunctionType
 from typing import Any
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource
 from kibitz.compiler.frontend.emit.emitter import (
@@ -15,6 +14,7 @@ from kibitz.compiler.frontend.emit.emitter import (
     FeatureFlags,
     RulesLine,
     Specialisation,
+    is_library,
 )
 from kibitz.compiler.frontend.emit.invocation import specialisation_key
 from kibitz.compiler.frontend.findings import Findings, Site
@@ -69,7 +69,7 @@ class Specialiser:
     def specialise(
         self, source: FunctionSource, arguments: Mapping[str, Value], caller: RulesLine
     ) -> Specialisation:
-        blamed = caller if source.function.__globals__ is vars(prelude) else None
+        blamed = caller if is_library(source.function) else None
         key = (source, blamed, *map(specialisation_key, arguments.values()))
         if self.is_translating(source.function) and not source.is_inner:
             self._recursive.add(source.function)

@@ -45,18 +45,21 @@ def emit_tidying(f: Emitter) -> list[str]:
         cell, typ = str(layout.fields[field.name]), layout.field_types[field.name]
         if field.in_play:
             _pack_in_play(f, packer, cell, typ)
-            continue
-        if not isinstance(typ, ListType):
-            packer.pack(f, cell, cell, typ)
-            continue
-        parts, seat = read_field(f, cell, typ, field.name), f.new_name()
-        with f.block(f"for {seat} in range(m[{c.PLAYERS}])"):
-            cell = f.temp(item_cell(f, parts, seat))
-            packer.pack(f, cell, cell, typ.item)
+        else:
+            _pack_field(f, packer, cell, typ, field.name)
     if layout.spec.has_coroutines:
         _pack_frames(f, packer)
     f.emit(f"adopt_spare_heap(m, {layout.heap})")
     return packer.kernels
+
+
+def _pack_field(f: Emitter, packer: "Packer", cell: str, typ: ValueType, name: str = "") -> None:
+    if not isinstance(typ, ListType):
+        packer.pack(f, cell, cell, typ)
+        return
+    items, index = read_field(f, cell, typ, name), f.new_name()
+    with f.block(f"for {index} in range(m[{items.code}])"):
+        _pack_field(f, packer, f.temp(item_cell(f, items, index)), typ.item)
 
 
 def _pack_in_play(f: Emitter, packer: "Packer", zone: str, typ: ValueType) -> None:

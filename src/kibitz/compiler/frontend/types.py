@@ -14,6 +14,7 @@ from kibitz.engine.model import types as declared
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
+    CellsType,
     ChoiceType,
     IntType,
     ListType,
@@ -160,6 +161,8 @@ BOOL = BoolType()
 TRUTH = SimpleType("an `and` or `or` of different kinds")
 TEXT = SimpleType("text that is made during play")
 CARDS = CardsType()
+CELLS = CellsType()
+BITSETS = CARDS, CELLS  # Each takes `words` cells.
 CARDS_REF = SimpleType("some cards")  # the address of a hand or of a set of cards
 HAND, PILE = ZoneType(ordered=False), ZoneType(ordered=True)
 ZONE = SimpleType("a Hand or a Pile")  # Its address tells which.
@@ -244,6 +247,8 @@ def without_range(typ: ValueType) -> ValueType:
         return OptionalType(without_range(typ.inner))
     if isinstance(typ, declared.StrType):
         return TEXT if typ.is_made else ChoiceType(typ.values)
+    if isinstance(typ, declared.CellType):
+        return ChoiceType(typ.values)
     if isinstance(typ, declared.TupleType):
         return TupleType(tuple(map(without_range, typ.items)), typ.record)
     if isinstance(typ, declared.CollectionType):

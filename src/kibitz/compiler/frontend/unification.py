@@ -18,7 +18,7 @@ from kibitz.engine.model.types import (
 )
 
 _NUMBERS = t.INT, t.BOOL, t.FLOAT, t.NUMBER
-_NEVER_NONE = t.CARDS, t.RANGE, t.STATIC, t.TRUTH  # No cell of theirs can stand for None.
+_NEVER_NONE = *t.BITSETS, t.RANGE, t.STATIC, t.TRUTH  # No cell of theirs can stand for None.
 
 
 def join(one: ValueType, other: ValueType) -> ValueType | None:

@@ -1,9 +1,11 @@
 """Emits reads and writes of memory, with the checks that CPython would make."""
 
 import itertools
+import operator
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import types as t
+from kibitz.compiler.frontend.emit.cell_sets import is_cell
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.lookup_tables import (
     is_among,
@@ -15,12 +17,14 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
 )
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import as_sequence, join
+from kibitz.engine.model.on_board import FIXED_CELLS
 from kibitz.engine.model.types import (
     CardType,
     ChoiceType,
     IntType,
     ListType,
     NestedType,
+    OnType,
     OptionalType,
     RecordType,
     SeatType,
@@ -126,6 +130,8 @@ def truth(f: Emitter, value: Value) -> Test:
         return result
     if isinstance(typ, ChoiceType):
         return truth(f, tabulate(f, bool, value))
+    if typ == t.CELLS:
+        return f"any_bit({value.code})"
     if typ in (t.CARDS, t.HAND, t.ZONE, t.CARDS_REF):
         return f"any_bit({cards_code(f, value)})"
     if isinstance(typ, RecordType):
@@ -149,6 +155,8 @@ def length(f: Emitter, value: Value) -> str | int:
         return len(value.constant)
     value = materialise(f, value)
     typ = value.type
+    if typ == t.CELLS:
+        return f"popcount({value.code})"
     if typ in (t.CARDS, t.HAND, t.ZONE, t.UNKNOWN):
         return f"popcount({cards_code(f, value)})"
     if typ == t.RANGE:
@@ -212,6 +220,9 @@ def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
     ):
         hint = "; use bool(...)" if typ == t.BOOL else _hint(value)
         raise f.error(f"this must be {typ}, not {t.describe(value.type)}{hint}")
+    if typ == t.CELLS:
+        f.store(cell, value if value.type == typ else Value(f.zero(typ), typ))
+        return
     if t.without_range(typ) == t.INT or t.is_int_choice(typ):
         value = value if value.type == typ else Value(int_code(f, value), t.INT)
     code = f.scalar_code(value)
@@ -219,9 +230,13 @@ def write_field(f: Emitter, cell: str, typ: ValueType, value: Value) -> None:
         seat_code(f, value)
     elif isinstance(typ, IntType):
         f.ensure(f"({code} >= {typ.low}) & ({code} <= {typ.high})", c.BAD_VALUE)
-    elif isinstance(typ, ChoiceType) and typ != value.type:
+    elif isinstance(typ, ChoiceType) and not _is_within(value.type, typ):
         f.ensure(is_among(f, value, typ.values), c.BAD_VALUE)
     f.emit(f"m[{cell}] = {code}")
+
+
+def _is_within(given: ValueType, allowed: ChoiceType) -> bool:
+    return isinstance(given, ChoiceType) and set(given.values) <= set(allowed.values)
 
 
 # Tuples and dicts
@@ -299,6 +314,8 @@ def item_cell(f: Emitter, items: Value, index: str) -> str:
 
 
 def checked_index(f: Emitter, items: Value, index: Value) -> str:
+    if is_cell(t.without_none(index.type)):  # Python lets a cell index any list.
+        index = tabulate(f, operator.index, require_value(f, index))
     return f.temp(f"item_index(m, {items.code}, {int_code(f, index)}, {f.site(c.BAD_INDEX)})")
 
 
@@ -348,6 +365,8 @@ def require_mutable(
         is_zone = isinstance(typ, ZoneType)
         hint = "; move its cards with move() or deal()" if is_zone else "; make a list(...)"
         raise f.error(f"{t.describe(typ)} can't be changed like this{hint}")
+    if isinstance(typ, OnType):
+        raise f.error(FIXED_CELLS)
     if isinstance(typ, t.SequenceType) and typ.frozen:
         raise f.error("this list can't be changed; use a field, or a copy made with list(...)")
     if resizing and isinstance(typ, ListType) and typ.fixed:

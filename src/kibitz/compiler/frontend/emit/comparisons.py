@@ -26,6 +26,7 @@ from kibitz.compiler.frontend.emit.access import (
     truth,
     tuple_items,
 )
+from kibitz.compiler.frontend.emit.cell_sets import has_cell, is_cell
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import CompileError, Emitter
 from kibitz.compiler.frontend.emit.invocation import call
@@ -110,6 +111,8 @@ def _equal(f: Emitter, left: Value, right: Value) -> Test:
         return result
     if t.UNKNOWN in (one, other):
         return _NEVER_RUN
+    if one == other == t.CELLS:
+        return f"bits_equal({left.code}, {right.code})"
     if t.may_be_float(one) or t.may_be_float(other):
         left, right = (left, right) if t.may_be_float(one) else (right, left)
         if not t.is_mixed(right.type):
@@ -232,7 +235,12 @@ def compare_order(f: Emitter, op: str, left: Value, right: Value) -> Test:
     one, other = left.type, right.type
     if t.UNKNOWN in (one, other):
         return _NEVER_RUN
-    if t.is_card_group(one) or t.is_set(one):
+    if is_cell(one) and is_cell(other) and len(f.layout.numbers.boards) == 1:
+        return f"({left.code} {op} {right.code})"
+    if is_cell(one) and is_cell(other):
+        left, right = (tabulate(f, operator.index, cell) for cell in (left, right))
+        return f"({left.code} {op} {right.code})"
+    if t.is_card_group(one) or t.is_set(one) or one == t.CELLS:
         smaller, larger = (left, right) if "<" in op else (right, left)
         return _is_subset(f, smaller, larger, strictly="=" not in op)
     if t.may_be_float(one) or t.may_be_float(other):
@@ -269,6 +277,11 @@ def _has_own_order(cls: type) -> bool:
 
 
 def _is_subset(f: Emitter, smaller: Value, larger: Value, strictly: bool) -> str:
+    if smaller.type == larger.type == t.CELLS:
+        within = f"(not any_bit(bits_minus({smaller.code}, {larger.code})))"
+        return (
+            f"({within} & (not bits_equal({smaller.code}, {larger.code})))" if strictly else within
+        )
     if t.is_card_group(smaller.type) and t.is_card_group(larger.type):
         if strictly:
             raise f.error("cards compare only with <= and >=; to count them, use len(...)")
@@ -300,6 +313,8 @@ def _contains(f: Emitter, group: Value, item: Value) -> Test:
     if type(group.type) is ChoiceType and item.is_constant:
         return truth(f, tabulate(f, operator.contains, group, item))
     group = as_iterable(f, group)
+    if group.type == t.CELLS:
+        return has_cell(f, group, item)
     if group.type in (t.CARDS, t.HAND, t.ZONE) and item.type == t.without_none(item.type):
         return f"any_bit(bits_and({cards_code(f, group)}, bit_range(m, {card_code(f, item)}, 1)))"
     if group.has_unit_step and item.type == t.INT:

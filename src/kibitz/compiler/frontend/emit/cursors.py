@@ -15,7 +15,8 @@ from kibitz.compiler.frontend.emit.access import (
     length,
     read_item,
 )
-from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.cell_sets import numbered_cell
+from kibitz.compiler.frontend.emit.emitter import Emitter, is_library
 from kibitz.compiler.frontend.emit.invocation import call_rule
 from kibitz.compiler.frontend.emit.lookup_tables import load, mark_of_pile, require_value
 from kibitz.compiler.frontend.types import Test, Value
@@ -58,7 +59,7 @@ def cursor_over(f: Emitter, value: Value, *, backwards: bool = False) -> Cursor:
     if isinstance(typ, t.DictType | t.DictViewType):
         return _over_dict(f, value, backwards)
     if backwards and (
-        typ in (t.CARDS, t.HAND, t.ZONE) or t.is_set(typ) or isinstance(typ, t.IteratorType)
+        typ in (*t.BITSETS, t.HAND, t.ZONE) or t.is_set(typ) or isinstance(typ, t.IteratorType)
     ):
         raise f.error(f"{t.describe(typ)} can't be reversed; put it in list(...) or sorted(...)")
     if isinstance(typ, t.IteratorType):
@@ -66,8 +67,8 @@ def cursor_over(f: Emitter, value: Value, *, backwards: bool = False) -> Cursor:
     if typ == t.ZONE:
         either = t.SequenceType(f.layout.card_type, t.Form.ANY, frozen=True, may_be_zone=True)
         return cursor_over(f, require_value(f, Value(value.code, either)))
-    if typ in (t.CARDS, t.HAND):
-        return _over_cards(f, value)
+    if typ in (*t.BITSETS, t.HAND):
+        return _over_bits(f, value)
     if typ == t.RANGE:
         return _over_range(f, value, backwards)
     if not is_sequence(typ):
@@ -81,7 +82,7 @@ def cursor_over(f: Emitter, value: Value, *, backwards: bool = False) -> Cursor:
 
 def require_order(f: Emitter, value: Value) -> None:
     scope = f.function.__globals__  # See engine/analysis/ordered_sets.py.
-    if t.is_set(value.type) and LOADER not in scope and scope is not vars(prelude):
+    if t.is_set(value.type) and LOADER not in scope and not is_library(f.function):
         raise f.error("a set has a fixed order only in the game's folder; move this file there")
 
 
@@ -152,14 +153,17 @@ def _over_generator(f: Emitter, value: Value, typ: t.IteratorType) -> Cursor:
     return _cursor_while(f, more, lambda: load(f, f"{state} + {c.YIELDED}", item), check)
 
 
-def _over_cards(f: Emitter, value: Value) -> Cursor:
-    rest = f.temp(cards_code(f, value))
+def _over_bits(f: Emitter, value: Value) -> Cursor:
+    are_cells = value.type == t.CELLS
+    rest = f.temp(value.code if are_cells else cards_code(f, value))
     pay = _prepay_fuel(f, f"popcount({rest})")
 
     def take() -> Value:
-        found = f.temp(f"card_of_bit(m, lowest_bit({rest}))")
+        bit = f.temp(f"lowest_bit({rest})")
         f.emit(f"{rest} = clear_lowest({rest})")
-        return Value(found, f.layout.card_type)
+        if are_cells:
+            return numbered_cell(f, bit)
+        return Value(f.temp(f"card_of_bit(m, {bit})"), f.layout.card_type)
 
     return _cursor_while(f, f"any_bit({rest})", take)._replace(guards=[pay])
 

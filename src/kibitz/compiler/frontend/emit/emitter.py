@@ -13,7 +13,6 @@ from types import FunctionType
 from typing import Any, NamedTuple, Protocol
 
 from kibitz.compiler import cells as c
-from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource
 from kibitz.compiler.frontend.findings import Findings, Site
@@ -223,7 +222,7 @@ class Emitter:
 
     def charge_step(self) -> None:
         """Charge for an iteration or a call that could be repeated for ever."""
-        self.charge_fuel(1 if self.function.__globals__ is vars(prelude) else c.FUEL_PER_STEP)
+        self.charge_fuel(1 if is_library(self.function) else c.FUEL_PER_STEP)
 
     def charge_fuel(self, fuel: object) -> None:
         self.loop_count += 1
@@ -253,7 +252,7 @@ class Emitter:
             typ, cells = self.layout.constant(value)
         except RulesError as error:
             raise self.error(str(error)) from None
-        if typ == t.CARDS:
+        if typ in t.BITSETS:
             return Value(f"load_bits(m, {self.layout.intern(cells)})", typ, value)
         code = repr(value) if typ == t.BOOL else f"({', '.join(map(str, cells))})"
         hint = t.Hint.UNIT_STEP if typ == t.RANGE and value.step == 1 else None
@@ -295,7 +294,7 @@ class Emitter:
     def store(self, cell: str, value: Value) -> None:
         if value.type == t.RANGE:
             self.emit(f"m[{cell}], m[{cell} + 1], m[{cell} + 2] = {value.code}")
-        elif value.type == t.CARDS:
+        elif value.type in t.BITSETS:
             self.emit(f"store_bits(m, {cell}, {value.code})")
         else:
             self.emit(f"m[{cell}] = {self.code_of(value)}")
@@ -312,7 +311,7 @@ class Emitter:
         """The code for some value of this type, for a variable that has none yet."""
         return (
             "bit_range(m, 0, 0)"
-            if typ == t.CARDS
+            if typ in t.BITSETS
             else "(0, 0, 1)"
             if typ == t.RANGE
             else str(c.NONE)
@@ -329,6 +328,8 @@ class Emitter:
     def type_clash(self, one: ValueType, other: ValueType, what: str) -> CompileError:
         self.program.findings.note_clash(one, other)
         hint = "Cards(...) makes a set of a hand" if t.CARDS in (one, other) else "keep to one kind"
+        if t.CELLS in (one, other):
+            hint = "make both Cells(...), which may be empty"
         if isinstance(one, t.IteratorType) != isinstance(other, t.IteratorType):
             hint = "put the generator in list(...)"
         types = f"{t.describe(one)} and {t.describe(other)}"
@@ -389,6 +390,11 @@ class Scope(dict[str, Value]):
             with reserved:
                 f.fill_box(self._boxes[name], bound)
         return Value(self._boxes[name], t.BoxType(value.type))
+
+
+def is_library(function: FunctionType) -> bool:
+    """Whether it is part of Kibitz that compiles as it is written. Its faults blame its caller."""
+    return "COMPILED_AS_WRITTEN" in function.__globals__
 
 
 def _flatten(lines: _Lines) -> Iterator[str]:

@@ -14,6 +14,7 @@ from kibitz.compiler.frontend.emit.emitter import USES_MARKS, Emitter
 from kibitz.compiler.frontend.layout import in_stable_order
 from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.frontend.unification import join
+from kibitz.engine.components.boards.board import Board
 from kibitz.engine.errors import RulesError
 from kibitz.engine.model.parts import PartTupleType
 from kibitz.engine.model.types import (
@@ -50,7 +51,7 @@ def load(f: Emitter, cell: str, typ: ValueType) -> Value:
     if isinstance(typ, IntType | SeatType | BoolType) and typ != t.INT:
         return Value(f.temp(f"assume_int32(m[{cell}])"), t.without_range(typ))
     return Value(
-        f.temp(f"load_bits(m, {cell})" if typ == t.CARDS else f"m[{cell}]"), t.without_range(typ)
+        f.temp(f"load_bits(m, {cell})" if typ in t.BITSETS else f"m[{cell}]"), t.without_range(typ)
     )
 
 
@@ -89,6 +90,9 @@ def mark_of_pile(f: Emitter, pile: Value, *, by_position: bool) -> str:
 def is_among(f: Emitter, value: Value, constants: Collection[Any]) -> str:
     """The code that tests whether a scalar is one of these constants."""
     keys = sorted({f.layout.cell(key) for key in _comparable_constants(f, value, constants)})
+    if len(keys) > 3 and keys[-1] - keys[0] == len(keys) - 1:
+        code = f.scalar_code(value)
+        return f"(({code} >= {keys[0]}) & ({code} <= {keys[-1]}))"
     if len(keys) <= 3 or keys[-1] - keys[0] > 62:
         if len(keys) > 8:
             listed = f.layout.intern([len(keys), 0, *keys])
@@ -176,6 +180,8 @@ def materialise(f: Emitter, value: Value) -> Value:
     if type(value.type) is not ChoiceType:
         return value
     constants = [value.constant] if value.is_constant else [*map(t.from_symbol, value.type.values)]
+    if is_board(value.type):
+        return tabulate(f, lambda board: board.cells, value)
     if all(isinstance(member, Mapping) for member in constants):
         pair = tabulate(f, lambda table: (list(table), list(table.values())), value)
         assert isinstance(pair.type, t.TupleType)
@@ -190,6 +196,10 @@ def materialise(f: Emitter, value: Value) -> Value:
     if all(isinstance(member, str | tuple | EnumType) for member in constants):
         return tabulate(f, lambda one: tuple(one) if isinstance(one, tuple) else list(one), value)
     return value
+
+
+def is_board(typ: ValueType) -> bool:
+    return type(typ) is ChoiceType and all(isinstance(one, Board) for one in typ.values)
 
 
 def as_dict(f: Emitter, value: Value) -> Value:

@@ -17,6 +17,7 @@ from kibitz.compiler.frontend.emit.access import (
     tuple_items,
 )
 from kibitz.compiler.frontend.emit.branches import if_else
+from kibitz.compiler.frontend.emit.cell_sets import combine_cells
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call, is_rules_function
@@ -79,6 +80,8 @@ def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value
             return call(f, method, owner, other)
     if t.is_text(left.type) and (sign in ("*", "%") or (sign == "+" and t.is_text(right.type))):
         return Value("0", t.TEXT)
+    if t.CELLS in types:
+        return combine_cells(f, sign, left, right)
     if any(map(t.is_card_group, types)) and sign != "*":
         if any(_is_list(typ) and _form(typ) is not t.Form.ANY for typ in types):
             raise f.error("cards can't be combined with a list; put the list in Cards(...)")

@@ -23,9 +23,11 @@ from kibitz.compiler.frontend.emit.lookup_tables import can_tabulate, require_va
 from kibitz.compiler.frontend.emit.loops import ListBuilder, collect, for_each, list_of, with_form
 from kibitz.compiler.frontend.emit.narration import emit_effects, skip_joined_text, skip_text
 from kibitz.compiler.frontend.library import numeric, records, reducers, reflection, unseen_blocks
+from kibitz.compiler.frontend.library.boards import cell_set
 from kibitz.compiler.frontend.library.containers import Handler, frozen_set_of, set_of
 from kibitz.compiler.frontend.library.dicts import new_dict, set_item, update
 from kibitz.compiler.frontend.types import Value
+from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.cards import Cards
 from kibitz.util.text import listed
 
@@ -190,6 +192,7 @@ FUNCTIONS: dict[object, Handler] = {
     type: _tabulated_function(type),
     zip: _zip,
     Cards: reducers.card_set,
+    Cells: cell_set,
     listed: skip_joined_text,
     WithCall.ENTER: unseen_blocks.enter_unseen,
     WithCall.EXIT: unseen_blocks.exit_unseen,

@@ -36,9 +36,10 @@ from kibitz.compiler.frontend.emit.loops import (
     list_of,
     with_form,
 )
+from kibitz.compiler.frontend.emit.planes import build_planes
 from kibitz.compiler.frontend.library.reducers import sorted_list
 from kibitz.compiler.frontend.types import Value
-from kibitz.engine.model.types import ListType, ValueType, holds_cards
+from kibitz.engine.model.types import ListType, OnType, ValueType, holds_cards
 
 Handler = Callable[..., Value | None]
 _LAST, _NONE, _FALSE = ast.Constant(-1), ast.Constant(None), ast.Constant(False)
@@ -62,7 +63,7 @@ def store_field(f: Emitter, cell: str, typ: ValueType, value: Value, field: str 
     with f.block(f"if {value.code} != {old.code}" if is_sequence(value.type) else "if True"):
         new = f.temp(f"new_list(m, 0, {size}, {f.site()})")
         _build_field_list(f, Value(new, typ), value)
-        is_flat = not isinstance(typ.item, ListType)
+        is_flat = f.layout.size(typ) == c.ITEMS + typ.size + 1  # It has only a cell an item.
         f.emit(f"assign_list(m, {cell}, {new}, {size}, {is_flat}, {f.site()})")
 
 
@@ -86,6 +87,8 @@ def _build_field_list(f: Emitter, new: Value, items: Value) -> None:
     visit(f, items, add)
     if typ.fixed:
         f.ensure(f"m[{new.code}] == {capacity}", c.FIXED_LENGTH)
+    if isinstance(typ, OnType):
+        build_planes(f, new)
 
 
 def replace_items(f: Emitter, items: Value, value: Value) -> None:

@@ -31,6 +31,7 @@ from kibitz.compiler.frontend.emit.invocation import PackedArguments, call
 from kibitz.compiler.frontend.emit.lookup_tables import (
     can_tabulate,
     factory_of,
+    is_board,
     load,
     look_up,
     materialise,
@@ -38,6 +39,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
     tabulate,
 )
 from kibitz.compiler.frontend.emit.loops import copy_of, select_items, with_form
+from kibitz.compiler.frontend.library.boards import cells_attribute, on_attribute, read_on
 from kibitz.compiler.frontend.library.dicts import dict_item
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.types import (
@@ -45,6 +47,7 @@ from kibitz.engine.model.types import (
     InPlayType,
     IntType,
     ListType,
+    OnType,
     RecordType,
     ZoneDictType,
 )
@@ -100,6 +103,10 @@ def attribute(f: Emitter, owner: Value, name: str) -> Value:
         return Value(cards_code(f, Value(owner.code, t.PILE)), t.CARDS)
     if typ == t.UNKNOWN:
         return owner
+    if typ == t.CELLS:
+        return cells_attribute(f, owner, name)
+    if isinstance(typ, OnType):
+        return on_attribute(f, owner, name)
     if typ == t.INT and name in ("name", "value"):
         raise f.error(f"a plain number has no `{name}`; make it a member, as in Level(number)")
     if isinstance(typ, t.TupleType) and typ.record:
@@ -194,6 +201,10 @@ def item(f: Emitter, owner: Value, index: Value) -> Value:
         return bundle.captured[str(index.constant)]
     if index.type == t.TEXT:
         raise f.error(f"{t.TEXT} can only be said; look things up by what it is made from")
+    if isinstance(owner.type, OnType):
+        return read_on(f, owner, index)
+    if is_board(owner.type) and index.type == t.INT:
+        owner = attribute(f, owner, "in_order")
     if isinstance(owner.type, ZoneDictType) and t.is_scalar(index.type):
         positions = {key: at for at, key in enumerate(owner.type.keys)}
         return read_item(f, owner, look_up(f, positions, index).code)
@@ -253,6 +264,8 @@ def _require_indexable(f: Emitter, owner: Value) -> Value:
     typ = owner.type
     if typ in (t.HAND, t.ZONE, t.CARDS):
         raise f.error(f"{typ} can't be indexed; a hand has no order, so use sorted(...) or a Pile")
+    if typ == t.CELLS:
+        raise f.error("a set of cells can't be indexed; use its `first`, or list(...)")
     if not is_sequence(typ) or t.is_set(typ):
         raise f.error(f"{t.describe(typ)} can't be indexed; only a list, a tuple or a Pile can")
     return owner

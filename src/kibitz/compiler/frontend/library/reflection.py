@@ -16,6 +16,7 @@ from kibitz.compiler.frontend.emit.narration import as_key
 from kibitz.compiler.frontend.library.containers import Handler
 from kibitz.compiler.frontend.library.members import GAME, OPTIONS, attribute, has_attribute
 from kibitz.compiler.frontend.types import Value
+from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.zones import Hand, Pile
@@ -36,6 +37,7 @@ _CLASSES: dict[ValueType, type] = {
     t.FLOAT: float,
     t.NONE_TYPE: type(None),
     t.CARDS: Cards,
+    t.CELLS: Cells,
     t.HAND: Hand,
     t.PILE: Pile,
 }

@@ -16,6 +16,7 @@ from kibitz.compiler.frontend.emit.invocation import call
 from kibitz.compiler.frontend.emit.lookup_tables import materialise, require_value
 from kibitz.compiler.frontend.emit.loops import evaluate_source
 from kibitz.compiler.frontend.emit.operators import arithmetic, change_counter
+from kibitz.compiler.frontend.library.boards import write_on
 from kibitz.compiler.frontend.library.containers import (
     change_via_copy,
     extend,
@@ -27,7 +28,7 @@ from kibitz.compiler.frontend.library.dicts import DICT_METHODS, set_item
 from kibitz.compiler.frontend.library.members import GAME
 from kibitz.compiler.frontend.library.records import set_attribute
 from kibitz.compiler.frontend.types import Value
-from kibitz.engine.model.types import ListType, RecordType
+from kibitz.engine.model.types import ListType, OnType, RecordType
 from kibitz.util.text import suggestion
 
 
@@ -52,6 +53,8 @@ def assign_item(f: Emitter, owner: Value, index: ast.expr, value: Value) -> None
         return
     if isinstance(index, ast.Slice):
         _assign_slice(f, items, index, value)
+    elif isinstance(items.type, OnType):
+        write_on(f, items, f.value(index), value)
     elif isinstance(items.type, t.DictType):
         set_item(f, items, f.value(index), value)
     elif t.is_set(items.type):

@@ -18,6 +18,7 @@ from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import WithCall
 from kibitz.compiler.frontend.emit.access import is_pile, truth, tuple_items
 from kibitz.compiler.frontend.emit.branches import dispatch, if_else
+from kibitz.compiler.frontend.emit.cell_sets import is_cell
 from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
 from kibitz.compiler.frontend.emit.invocation import (
     Closure,
@@ -27,6 +28,7 @@ from kibitz.compiler.frontend.emit.invocation import (
 )
 from kibitz.compiler.frontend.emit.lookup_tables import (
     can_tabulate,
+    is_board,
     look_up,
     materialise,
     require_plain_record,
@@ -35,7 +37,15 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
 )
 from kibitz.compiler.frontend.emit.loops import collect, evaluate_callable, evaluate_source
 from kibitz.compiler.frontend.emit.narration import skip_joined_text, skip_text
-from kibitz.compiler.frontend.library import choices, containers, dicts, frames, game_methods, zones
+from kibitz.compiler.frontend.library import (
+    boards,
+    choices,
+    containers,
+    dicts,
+    frames,
+    game_methods,
+    zones,
+)
 from kibitz.compiler.frontend.library.builtins import FUNCTIONS
 from kibitz.compiler.frontend.library.cached_functions import call_cached
 from kibitz.compiler.frontend.library.containers import Handler
@@ -50,7 +60,14 @@ from kibitz.compiler.frontend.library.members import (
 from kibitz.compiler.frontend.library.records import new_dataclass
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.game import Game
-from kibitz.engine.model.types import ChoiceType, InPlayType, ListType, RecordType, ZoneDictType
+from kibitz.engine.model.types import (
+    ChoiceType,
+    InPlayType,
+    ListType,
+    OnType,
+    RecordType,
+    ZoneDictType,
+)
 from kibitz.util.text import listed, suggestion
 
 _NONE = ast.Constant(None)
@@ -218,6 +235,10 @@ def _methods_of(f: Emitter, owner: Value) -> Mapping[str, Handler]:
         return zones.HAND_METHODS if typ == t.HAND else zones.PILE_METHODS
     if typ == t.CARDS:
         return zones.CARD_SET_METHODS
+    if typ == t.CELLS or isinstance(typ, OnType):
+        return boards.CELLS_METHODS if typ == t.CELLS else boards.ON_METHODS
+    if is_cell(typ) or is_board(typ):
+        return boards.CELL_METHODS if is_cell(typ) else boards.BOARD_METHODS
     if isinstance(typ, InPlayType):
         return zones.IN_PLAY_METHODS
     if isinstance(typ, t.DictType | ZoneDictType):

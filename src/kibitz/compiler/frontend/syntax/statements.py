@@ -11,14 +11,18 @@ from pathlib import Path
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.bugs import CompilerBug
-from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource, Role
 from kibitz.compiler.frontend.analysis.variables import Variables
 from kibitz.compiler.frontend.emit.access import tuple_items
 from kibitz.compiler.frontend.emit.branches import convert
 from kibitz.compiler.frontend.emit.cursors import emit_loop
-from kibitz.compiler.frontend.emit.emitter import CompileError, ProgramContext, RulesLine
+from kibitz.compiler.frontend.emit.emitter import (
+    CompileError,
+    ProgramContext,
+    RulesLine,
+    is_library,
+)
 from kibitz.compiler.frontend.emit.invocation import Closure, map_runtime_values, runtime_values
 from kibitz.compiler.frontend.emit.loops import cursor_for, for_each
 from kibitz.compiler.frontend.emit.narration import emit_effects, is_narration
@@ -81,13 +85,13 @@ class _StatementEmitter(VariableEmitter):
         super().__init__(program, source, variables, inferred)
         self.errors: list[CompileError] = []
         self._before_first_loop = source.role is Role.ITERATOR
-        self._in_prelude = source.function.__globals__ is vars(prelude)
+        self._in_library = is_library(source.function)
         self._node: ast.AST = source.tree
         self._identity: object = None
         self._lists_made: Counter[ast.AST] = Counter()
         self._loops: list[str | None] = []  # for each open loop, the variable that `break` sets
         self._reachable = True
-        if self._in_prelude:
+        if self._in_library:
             self.location = caller
 
     def run(self, arguments: Mapping[str, Value]) -> list[str]:
@@ -139,7 +143,7 @@ class _StatementEmitter(VariableEmitter):
         outer = self.location, self._node
         if hasattr(node, "lineno"):  # A synthesised node has no line.
             self._node = node
-            if not self._in_prelude:
+            if not self._in_library:
                 self.location = self.location._replace(line=node.lineno)
         try:
             yield

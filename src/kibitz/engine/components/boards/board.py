@@ -231,6 +231,9 @@ class Links(Board):
         for link, (a, b) in zip(self, pairs, strict=True):
             vars(link)["neighbours"] = (self.at_end[a.index] | self.at_end[b.index]) - link
 
+    def links_at(self, cell: Cell) -> Cells:
+        raise RulesError(f"{cell} is itself a link; those that meet it are its `neighbours`")
+
     def _key(self, name: str) -> str:
         return "-".join(map(squash, name.split("-")))  # 1-12 is not 11-2.
 
