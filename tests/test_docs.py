@@ -64,7 +64,7 @@ def guide_games():
 def test_an_example_runs(code):
     names = {}
     exec(code, names)
-    assert names["match"].moves_made
+    assert (names.get("match") or names["env"].match).moves_made
 
 
 def test_the_example_game_plays_and_compiles(tmp_path):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.items import ItemType
@@ -29,6 +30,7 @@ class ActionEncoder:
 
     def __init__(self, spec: GameSpec, players: int) -> None:
         self.names: list[str] = []
+        self.cells: dict[int, Cell] = {}  # by action, for those that name one
         self._numbers: dict[tuple[MoveType, _Place, Any], int] = {}
         for verb in spec.clauses:
             if not verb.parts:
@@ -43,6 +45,8 @@ class ActionEncoder:
 
     def _add(self, verb: MoveType, place: _Place, token: Any, name: str) -> None:
         self._numbers[verb, place, token] = len(self.names)
+        if isinstance(token, Cell):
+            self.cells[len(self.names)] = token
         self.names.append(name)
 
     def encode(self, move: Move) -> ActionSequence:

@@ -14,6 +14,7 @@ from kibitz.adapters.actions import ActionEncoder, ActionSequence, MoveBuilder
 from kibitz.adapters.observations import ObservationEncoder
 from kibitz.bots.rewards import rewards
 from kibitz.engine import limits
+from kibitz.engine.components.boards.board import Board
 from kibitz.engine.components.chance import checked_seed, derived_seed
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.loader.registry import LoadedGame, find_game
@@ -56,20 +57,25 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.possible_agents = [f"player_{seat}" for seat in range(count)]
         self.action_names = tuple(self._actions.names)
         self.observation_layout = dict(encoder.layout)
+        self.plane_layout = {key: dict(planes.layout) for key, planes in encoder.planes.items()}
         width = len(self.action_names)
         self.action_spaces = {agent: spaces.Discrete(width) for agent in self.possible_agents}
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(encoder.low, encoder.high),
-                action_mask=spaces.Box(0, 1, (width,), np.int8),
-            )
-            for agent in self.possible_agents
+        self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
+
+    def _new_space(self) -> spaces.Dict:
+        encoder = self._observations
+        lows, highs = encoder.planes_in(encoder.low), encoder.planes_in(encoder.high)
+        parts: dict[str, Any] = {
+            "observation": spaces.Box(encoder.low, encoder.high),
+            "action_mask": spaces.Box(0, 1, (len(self.action_names),), np.int8),
+            **{key: spaces.Box(lows[key], highs[key]) for key in lows},
         }
+        return spaces.Dict(**parts)
 
     def _prepare(self, config: MatchConfig) -> None:
         self._config, spec, count = config, config.spec, config.players
         self._actions = ActionEncoder(spec, count)
-        self._observations = ObservationEncoder(spec, count, len(self._actions.names))
+        self._observations = ObservationEncoder(spec, count, self._actions)
         self._match: Match | None = None
 
     def __getstate__(self) -> _Pickled:
@@ -98,6 +104,11 @@ class Environment(AECEnv):  # type: ignore[misc]
         if self._match is None:
             raise KibitzError("Call reset() first.")
         return self._match
+
+    @property
+    def boards(self) -> dict[str, Board]:
+        """The board that each key of planes describes."""
+        return {key: planes.board for key, planes in self._observations.planes.items()}
 
     def action_space(self, agent: str) -> Any:
         return self.action_spaces[self.possible_agents[self._seat(agent)]]
@@ -130,7 +141,9 @@ class Environment(AECEnv):  # type: ignore[misc]
         else:
             seen = match.observe(seat)
             chosen, moves = self._sealed[seat] if seen.sealed_move else (), seen.moves
-        return {"observation": self._observations.encode(seen, chosen, moves), "action_mask": mask}
+        row = self._observations.encode(seen, chosen, moves)
+        planes = {key: one.copy() for key, one in self._observations.planes_in(row).items()}
+        return {"observation": row, "action_mask": mask, **planes}
 
     def step(self, action: Any) -> None:
         """An action that is masked out raises IllegalMove, and changes nothing."""

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import kibitz
+from kibitz.adapters.actions import ActionEncoder
 from kibitz.adapters.observations import ObservationEncoder
 from kibitz.check.checker import Checker
 from kibitz.check.faults import Fault
@@ -177,7 +178,7 @@ def test_a_seat_may_know_every_team_but_its_own(tmp_path):
 def test_an_agent_sees_the_same_whatever_it_holds_itself():
     def rows(own):
         match = kibitz.new_match(BALLOON_POST, 2, 1, position={"packs": [own, "2kg 2kg 2kg"]})
-        encoder = ObservationEncoder(match.config.spec, 2, 1)
+        encoder = ObservationEncoder(match.config.spec, 2, ActionEncoder(match.config.spec, 2))
         return [encoder.encode(match.observe(s), (), ()).tolist() for s in (0, 1)]
 
     one, other = rows("4kg 1kg 3kg"), rows("1kg 4kg 3kg")
