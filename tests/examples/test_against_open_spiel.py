@@ -24,12 +24,15 @@ class Twins:
         while self.state.is_chance_node():
             self.state.apply_action(self.state.string_to_action(next(self.outcomes)))
 
+    def payoffs(self, result):
+        return list(result.scores)
+
     def open_moves(self):
         """Each seat that must act, with OpenSpiel's action for each of its moves."""
         match, state = self.match, self.state
         assert state.is_terminal() == (match.result is not None)
         if match.result:
-            assert list(match.result.scores) == state.returns()
+            assert self.payoffs(match.result) == state.returns()
             return {}
         acting = range(match.players) if state.is_simultaneous_node() else [state.current_player()]
         assert match.to_act == tuple(acting)
@@ -105,6 +108,46 @@ class Hearts(Twins):
 
     def spelt(self, seat, move):
         return move.split()[1].replace("10", "T")
+
+
+class OnBoard(Twins):
+    """There is no chance, and OpenSpiel pays 1 for a win, -1 for a loss and 0 for a draw."""
+
+    def chance(self):
+        return iter(())
+
+    def payoffs(self, result):
+        return [(seat in result.winners) - (1 - seat in result.winners) for seat in (0, 1)]
+
+    def spelt(self, seat, move):
+        return move.split()[-1]
+
+
+class Reversi(OnBoard):
+    file, peer = "reversi.py", "othello"
+
+
+class Hex(OnBoard):
+    file, peer = "hex.py", "hex"
+
+
+class ConnectFour(OnBoard):
+    file, peer = "connect_four.py", "connect_four"
+
+    def spelt(self, seat, move):
+        return f"{'xo'[seat]}{'abcdefg'.index(move.split()[1][0])}"
+
+
+class Breakthrough(OnBoard):
+    file, peer = "breakthrough.py", "breakthrough"
+
+    def open_moves(self):
+        self.pawns = None if self.match.result else self.match.observe(0).view.game.pawns
+        return super().open_moves()
+
+    def spelt(self, seat, move):
+        _, source, target = move.split()
+        return source + target + "*" * (self.pawns[self.pawns.board[target]] is not None)
 
 
 def rank(card):
@@ -218,6 +261,33 @@ def test_a_heart_is_led_early_only_from_a_hand_of_hearts(kept, legal):
 def test_an_example_runs_the_same_compiled(twins):
     for seed in range(20):
         assert_paths_agree(EXAMPLES / twins.file, None, {}, seed)
+
+
+BOARD_GAMES = [Reversi, Breakthrough, ConnectFour, Hex]
+
+
+@pytest.mark.parametrize("seed", quick_sample(range(25), quick=[0]))
+@pytest.mark.parametrize("twins", BOARD_GAMES)
+def test_a_board_game_at_random(twins, seed):
+    assert twins().play(at_random(seed)).result
+
+
+def test_a_reversi_player_with_no_place_passes():
+    line = [f"place {cell}" for cell in ("d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1")]
+    twins = Reversi()
+    assert list(twins.play(following(line)).legal_moves(0)) == ["pass"]
+    assert twins.play(at_random(0)).result
+
+
+def test_a_full_grid_with_no_line_is_a_draw():
+    columns = iter("ab" * 3 + "ba" * 3 + "cd" * 3 + "dc" * 3 + "ef" * 3 + "gggggg" + "fe" * 3)
+
+    def drop(seat, moves):
+        column = next(columns)
+        return next(move for move in moves if move.startswith(f"drop {column}"))
+
+    match = ConnectFour().play(drop)
+    assert (match.moves_made, match.result.winners) == (42, ())
 
 
 def test_hearts_is_under_a_hundred_lines():
