@@ -6,6 +6,7 @@ import linecache
 import sys
 from collections.abc import Iterator
 from enum import Enum
+from operator import attrgetter
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -58,16 +59,18 @@ class Constants:
     @functools.cached_property
     def boards(self) -> tuple[Board, ...]:
         """The game's boards, with their links if the files speak of any."""
-        found = [one for one in reversed(self.by_id.values()) if isinstance(one, Board)]
-        if found and any(_speaks_of_links(tree) for tree in self.trees):
-            found += [one.links for one in found if not isinstance(one, Links) and len(one) > 1]
-        boards = tuple(dict.fromkeys(found))
+        found = [one for one in self.by_id.values() if isinstance(one, Board)]
+        boards = sorted(
+            (one for one in found if not isinstance(one, Links)), key=attrgetter("made")
+        )
+        has_links = len(boards) < len(found) or (boards and any(map(_speaks_of_links, self.trees)))
+        boards += [one.links for one in boards if has_links and one.cells.neighbours]
         if (count := sum(map(len, boards))) > limits.CELLS:
-            links = ", with their links," * any(isinstance(one, Links) for one in boards)
+            links = ", with their links," if has_links else ""
             raise RulesError(
                 f"the game's boards{links} have {count:,} cells, and the most is {limits.CELLS:,}"
             )
-        return boards
+        return tuple(boards)
 
     @functools.cached_property
     def cells(self) -> tuple[Cell, ...]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -18,6 +19,7 @@ COMPILED_AS_WRITTEN = True
 Named = str | Iterable[str]  # names in a list, or in one string with spaces or commas between
 Point = tuple[float, float]
 Shifts = tuple[tuple[int, int], ...]
+_made = itertools.count()
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 
 
@@ -48,6 +50,7 @@ class Board:
         grows: bool = False,
     ) -> None:
         require_size(len(sites))
+        self.made = next(_made)  # A game's boards are in the order that they were made.
         self.in_order = tuple(object.__new__(Cell) for _ in sites)
         self._by_name: dict[str, Cell] = {}
         for index, (cell, site) in enumerate(zip(self.in_order, sites, strict=True)):
