@@ -1,6 +1,7 @@
 """The parts with which a game's `scene` function describes its table."""
 
 from kibitz.engine.view.board_view import BoardView, Token
+from kibitz.engine.view.default_board import default_board
 from kibitz.engine.view.scene import (
     Arrow,
     Chart,
@@ -35,4 +36,5 @@ __all__ = [
     "Token",
     "Track",
     "World",
+    "default_board",
 ]

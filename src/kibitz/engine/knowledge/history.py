@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from kibitz.engine.components.seats import Seat
@@ -31,12 +32,12 @@ class SeatHistory(NamedTuple):
         moves = ((seat, more.get(index, known)) for index, (seat, known) in public)
         return [SeenMove(int(seat), None if known is None else str(known)) for seat, known in moves]
 
-    def last_move(self) -> Move | None:
-        """The latest move, if the viewer knows all of it."""
-        index = self.length - 1
-        own = next((known for at, known in reversed(self.private) if at == index), None)
-        known = own or (self.public[index][1] if self.length else None)
-        return known if isinstance(known, Move) else None
+    def whole_moves(self, start: int) -> list[tuple[int, Move | None]]:
+        """Each move from this index on, with its seat. It is None unless all of it is known."""
+        more = dict(takewhile(lambda entry: entry[0] >= start, reversed(self.private)))
+        public = enumerate(self.public[start : self.length], start)
+        moves = ((seat, more.get(index, known)) for index, (seat, known) in public)
+        return [(int(seat), known if isinstance(known, Move) else None) for seat, known in moves]
 
 
 class History:
@@ -50,6 +51,9 @@ class History:
         self._public: list[tuple[Seat, _Known]] = []
         # For each seat, the index of each move of which it knows more, and what it knows.
         self._private: list[list[tuple[int, _Known]]] = [[] for _ in range(players)]
+
+    def __len__(self) -> int:
+        return len(self._public)
 
     def copy(self) -> History:
         duplicate = History(self._move_types, 0)

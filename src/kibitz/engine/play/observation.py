@@ -59,6 +59,7 @@ class Observation:
         self._story = state.story_heard_by(seat)
         self.log_length = len(self._story)
         self._history = state.history.seen_by(seat)
+        self._before = state.before_last_move
         self._sees_all = show_all or bool(state.ending and state.ending.reveal)
 
     def offer_steps(self, steps: Steps) -> None:
@@ -130,7 +131,8 @@ class Observation:
                 if self.view.spec.teams:
                     scene = with_teams(scene, self.teams)
                 if self.view.spec.constants.boards:
-                    scene = with_last_move(scene, self._history.last_move())
+                    latest = self._history.whole_moves(self._before.moves)
+                    scene = with_last_move(scene, game, self._before, latest)
                 asked = {str(clause): clause.type.about for clause in clauses_of(self.moves)}
                 asked |= {str(step): step.type.about for step in self.steps.offered}
                 return for_viewer(scene, asked, self.view.spec.with_game_names, self.view.asking)

@@ -17,6 +17,7 @@ from kibitz.engine.model.teams import allies_by_seat, team_of, winners_by_score,
 from kibitz.engine.model.types import IntType
 from kibitz.engine.play.answers import answer_text, told_text
 from kibitz.engine.play.state import Ending, Result, State
+from kibitz.engine.view.last_move import Before, open_boards
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed
 
@@ -65,6 +66,16 @@ def why_illegal(state: State, seat: Seat, move: Move) -> str | None:
 
 def submit(state: State, seat: Seat, move: Move) -> None:
     """Make a legal move. Sealed moves wait until the last is in, and then all take effect."""
+    if not state.spec.constants.boards:
+        _submit(state, seat, move)
+        return
+    before = Before(len(state.history), open_boards(state.game))
+    _submit(state, seat, move)
+    if len(state.history) > before.moves:  # Nobody may learn of a pass, or of a move still sealed.
+        state.before_last_move = before
+
+
+def _submit(state: State, seat: Seat, move: Move) -> None:
     decision = state.decision
     assert decision is not None
     state.moves.append((seat, move))

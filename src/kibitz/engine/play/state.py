@@ -35,6 +35,7 @@ from kibitz.engine.model.sightlines import sightlines
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.types import SeatType
 from kibitz.engine.play.stated_rolls import stated_face
+from kibitz.engine.view.last_move import Before
 
 _SEAT = SeatType()
 
@@ -107,6 +108,7 @@ class State:
         self.result: Result | None = None
         self.moves: list[tuple[Seat, Move]] = []
         self.history = History(spec.move_types, players)
+        self.before_last_move = Before()  # It is kept only in a game that has a board.
         self.story: list[StoryLine] = []
         self.lines_run: set[tuple[str, int]] = set()  # each file and line that said or ended
         self.on_linger: Callable[[], None] | None = None

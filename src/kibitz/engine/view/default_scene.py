@@ -19,16 +19,14 @@ from kibitz.engine.model.types import (
     CardType,
     CollectionType,
     ListType,
-    OnType,
     OptionalType,
-    SeatType,
     TupleType,
     ValueType,
     types_in,
-    without_none,
 )
 from kibitz.engine.model.zone_dicts import ZoneDict
-from kibitz.engine.view.board_view import BoardView, Token
+from kibitz.engine.view.default_board import board_fields, default_boards, off_board
+from kibitz.engine.view.last_move import cells_named
 from kibitz.engine.view.picking import Place, verbs_by_place, verbs_by_position
 from kibitz.engine.view.scene import (
     Chart,
@@ -78,7 +76,8 @@ def default_scene(
 
     `offered_from` is the number of the zone whose cards a choice offers, if that is known.
     """
-    builder, values = _builder(spec_of(type(game))), vars(game)
+    spec, clauses = spec_of(type(game)), clauses_of(moves)
+    builder, values = _builder(spec), vars(game)
     places = {Place(s.name, None): builder.parts(s, values[s.name]) for s in builder.middle}
     flags: dict[int, list[str]] = {seat: [] for seat in game.seats}
     for style in builder.per_seat:
@@ -87,7 +86,7 @@ def default_scene(
                 flags[seat].append(style.name.replace("_", " "))
             elif value is not False:
                 places[Place(style.name, seat)] = builder.parts(style, value)
-    if clauses := clauses_of(moves):
+    if clauses:
         shown = {place: set(face_up(parts)) for place, parts in places.items()}
         verbs = verbs_by_place(clauses, shown, viewer)
         if offered_from is not None:
@@ -108,14 +107,8 @@ def default_scene(
     for place, parts in places.items():
         lying[place.seat] += parts
     panels: list[Part] = [builder.panel(s, tuple(lying[s]), ", ".join(flags[s])) for s in flags]
-    boards = [
-        BoardView(
-            field.label.capitalize(),
-            values[field.name].board,
-            {cell: [Token(one)] for cell, one in values[field.name].items() if one is not None},
-        )
-        for field in builder.boards
-    ]
+    named = (cell for clause in clauses for cell in cells_named(clause))
+    boards = default_boards(game, viewer, named) if spec.constants.boards else []
     return Scene([*boards, *lying[None], *panels])
 
 
@@ -130,18 +123,9 @@ class _PartBuilder:
     def __init__(self, spec: GameSpec) -> None:
         self.middle: list[_FieldStyle] = []
         self.per_seat: list[_FieldStyle] = []
-        self.boards: list[Field] = []
         for field in spec.fields.values():
-            is_public = field.visibility is Visibility.PUBLIC
-            if (
-                is_public
-                and isinstance(field.type, OnType)
-                and field.type.board.shape != "links"
-                and isinstance(without_none(field.type.item), SeatType)
-            ):
-                self.boards.append(field)
-                continue
             (self.per_seat if field.per_seat else self.middle).append(_style(field, spec))
+        self._on_boards = {field.name: field for field in board_fields(spec)}
         self._cached_parts = lru_cache(_CACHED, typed=True)(_field_parts)
         self._cached_panel = lru_cache(_CACHED)(Panel)
 
@@ -152,6 +136,8 @@ class _PartBuilder:
 
     def parts(self, style: _FieldStyle, value: Any) -> tuple[_Small, ...]:
         """A view's zones never change, so they can be the keys of a cache."""
+        if field := self._on_boards.get(style.name):
+            value = off_board(field, value)
         is_key = isinstance(value, Zone | int | str | None)
         return (self._cached_parts if is_key else _field_parts)(style, value)
 

@@ -208,7 +208,7 @@ def _with_islands_joined(neighbours: Sequence[Sequence[int]]) -> list[list[int]]
 
 
 def _spread_out(points: Floats) -> Floats:
-    """Push apart any places that still nearly touch, as they may if the map is too big to repair."""
+    """Push apart any places that still nearly touch, as they may in a map too big to repair."""
     for _ in range(min(_WORK // len(points) ** 2, _ROUNDS)):
         gaps = _gaps(points, points) + np.eye(len(points)) * _ROOM
         pushes = np.maximum(_ROOM / 2 - gaps, 0) / gaps / 2

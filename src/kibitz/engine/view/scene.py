@@ -346,11 +346,13 @@ class _Later(Mapping[str, Any]):
 
 
 def cards_in(scene: Scene, viewer: int | None) -> list[Card]:
-    """The face-up cards in rows and stacks: the viewer's, the middle's, and then the others'."""
+    """The face-up cards: the viewer's, those in the middle or on a board, and the others'."""
     panels = [part for part in scene.parts if isinstance(part, Panel)]
     mine = [part for panel in panels if panel.seat == viewer for part in panel.parts]
     theirs = [part for panel in panels if panel.seat != viewer for part in panel.parts]
-    return face_up((*mine, *scene.parts, *theirs))
+    boards = (part for part in scene.parts if isinstance(part, BoardView))
+    tiles = (token.card for board in boards for lying in board.tokens.values() for token in lying)
+    return [*face_up((*mine, *scene.parts)), *filter(None, tiles), *face_up(theirs)]
 
 
 def records_in(row: Row) -> Sequence[Any]:

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Container, Iterable, Iterator, Mapping, Set
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -75,10 +75,11 @@ def card_in_play(value: object) -> CardInPlay | None:
     return None
 
 
-def badges_of(value: object) -> tuple[str, ...]:
-    """What to put on a card that is a dict's key, given its value."""
+def badges_of(value: object, only: Container[str] | None = None) -> tuple[str, ...]:
+    """What to put on a card or a piece that has this value. `only` picks a record's attributes."""
     if (attributes := attributes_of_record(value)) is not None:
-        return tuple(_badges(attributes, _defaults(value)))
+        wanted = {name: item for name, item in attributes.items() if only is None or name in only}
+        return tuple(_badges(wanted, _defaults(value)))
     return () if _is_blank(value) and value is not False else (in_words(value),)
 
 
