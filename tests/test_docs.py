@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[1]
 GUIDE = [
     f"docs/{name}.md"
     for name in ("writing-games", "state", "moves", "turns", "cards", "secrets", "options", "bots")
-] + ["docs/effects.md", "docs/teams.md"]
+] + ["docs/effects.md", "docs/teams.md", "docs/boards.md"]
 
 
 def read(page):
@@ -86,9 +86,10 @@ def test_an_example_game_ends_and_makes_every_move_shown(example, source, tmp_pa
         assert any(clause.startswith(verb) for clause in made), verb
 
 
-def test_the_answers_shown_for_cards_are_right():
-    session = "\n".join(examples("docs/cards.md", "pycon"))
-    test = doctest.DocTestParser().get_doctest(session, vars(kibitz), "cards.md", None, 0)
+@pytest.mark.parametrize("page", ["cards.md", "boards.md"])
+def test_the_answers_shown_are_right(page):
+    session = "\n".join(examples(f"docs/{page}", "pycon"))
+    test = doctest.DocTestParser().get_doctest(session, dict(vars(kibitz)), page, None, 0)
     failed, attempted = doctest.DocTestRunner().run(test)
     assert attempted
     assert not failed

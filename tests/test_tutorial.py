@@ -10,8 +10,7 @@ import kibitz
 from kibitz.cli.app import run
 from support import finished
 
-TUTORIAL = Path(__file__).parents[1] / "docs" / "tutorial.md"
-FILES = {"python": Path("divers.py"), "csv": Path("sea.csv")}
+DOCS = Path(__file__).parents[1] / "docs"
 
 
 def change(text, diff):
@@ -23,11 +22,9 @@ def change(text, diff):
     return text
 
 
-@pytest.mark.statistical
-def test_the_tutorial(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("sys.stdin", io.StringIO())
-    blocks = re.findall(r"```(\w+)\n(.*?)```", TUTORIAL.read_text(encoding="utf-8"), re.DOTALL)
+def follow(page, files, capsys):
+    """Yields a finished match after each change to the game."""
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
     for language, block in blocks:
         if language == "console":
             for command, *shown in map(str.splitlines, block.split("$ kibitz ")[1:]):
@@ -36,7 +33,27 @@ def test_the_tutorial(tmp_path, monkeypatch, capsys):
                 assert [line for line in shown if line not in printed] == [], printed
             continue
         if language == "diff":
-            language, block = "python", change(FILES["python"].read_text(encoding="utf-8"), block)
-        FILES[language].write_text(block, encoding="utf-8")
-        assert max(finished(kibitz.new_match("divers.py", 2, seed=1)).result.scores) >= 20
-    assert "def scene" in FILES["python"].read_text(encoding="utf-8")
+            language, block = "python", change(files["python"].read_text(encoding="utf-8"), block)
+        files[language].write_text(block, encoding="utf-8")
+        yield finished(kibitz.new_match(files["python"], 2, seed=1))
+
+
+@pytest.fixture(autouse=True)
+def _new_user(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+
+
+@pytest.mark.statistical
+def test_the_tutorial(capsys):
+    files = {"python": Path("divers.py"), "csv": Path("sea.csv")}
+    for match in follow("tutorial.md", files, capsys):
+        assert max(match.result.scores) >= 20
+    assert "def scene" in files["python"].read_text(encoding="utf-8")
+
+
+@pytest.mark.statistical
+def test_the_board_tutorial(capsys):
+    *earlier, last = follow("board-tutorial.md", {"python": Path("ice.py")}, capsys)
+    assert [max(match.result.scores) for match in earlier] == [1, 1]
+    assert max(last.result.scores) > 5

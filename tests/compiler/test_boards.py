@@ -1,10 +1,10 @@
 """Every word for boards gives the same in a match and compiled, on every kind of board."""
 
 import pytest
-from support import assert_paths_agree, quick_sample
 
 from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.loader.registry import find_game
+from support import assert_paths_agree, quick_sample
 
 HEAD = """
 from dataclasses import dataclass
