@@ -15,8 +15,14 @@ from kibitz.engine.view.card_face import face_of
 from kibitz.hosting import desk
 from kibitz.hosting.game_store import GameStore
 from kibitz.util.markdown import parse_markdown
+from kibitz.web.scenes import is_picked_in_pieces
 
-_PART_KINDS = {types.CardType: "card", types.CardsType: "cards", types.SeatType: "seat"}
+_PART_KINDS = {
+    types.CardType: "card",
+    types.CardsType: "cards",
+    types.SeatType: "seat",
+    types.CellType: "cell",
+}
 
 
 def game_json(loaded: LoadedGame) -> dict[str, Any]:
@@ -82,9 +88,12 @@ def _verb(verb: MoveType) -> dict[str, Any]:
         )
 
     parts = [
-        {"name": part.name.replace("_", " "), "kind": kind_of(part.type)}
-        | ({"separator": part.separator} if part.separator else {})
+        {"name": name.replace("_", " "), "kind": kind_of(kind)}
+        | ({"separator": part.separator} if part.separator and not at else {})
         for part in verb.parts
+        for at, (name, kind) in enumerate(
+            part.scalars if is_picked_in_pieces(part) else [(part.name, part.type)]
+        )
     ]
     data = {"name": verb.name, "about": verb.about, "step": verb.step, "parts": parts}
     return data | ({"built_in": True} if verb.is_built_in else {})

@@ -8,7 +8,7 @@ from kibitz.hosting.game.hosted_game import GameView
 from kibitz.hosting.game.review import ReviewFrame
 from kibitz.hosting.table.actions import can_undo
 from kibitz.hosting.table.state import Table
-from kibitz.web.scenes import move_json, scene_json, steps_json
+from kibitz.web.scenes import moves_json, parts_json, scene_json, steps_json
 
 _RECENT_LINES = 100  # This many lines of the log, and of talk, are sent when no start is asked for.
 
@@ -76,16 +76,16 @@ def table_json(
 
 
 def game_view_json(view: GameView) -> dict[str, Any]:
-    scene = view.scene
+    scene, clauses = view.scene, clauses_of(view.moves)
     return {
         "prompt": view.prompt,
         "in_secret": view.in_secret,
         "legal_moves": [str(move) for move in (*view.moves, *view.steps.offered)],
-        "moves": [move_json(one, scene) for one in clauses_of(view.moves)] if scene else [],
+        "moves": moves_json(clauses, scene) if scene else [],
         "steps": steps_json(view.steps, scene) if scene and view.steps.verbs else None,
         "writing": view.writing,
         "sealed_move": view.sealed_move,
-        "scene": scene and scene.parts,
+        "scene": scene and parts_json(scene, [*clauses, *view.steps.offered]),
         "asking": scene.asking.name if scene and scene.asking else None,
         "winning_team": view.winning_team,
     }
@@ -93,7 +93,7 @@ def game_view_json(view: GameView) -> dict[str, Any]:
 
 def reveals_json(table: Table, seat: int | None) -> list[dict[str, Any]]:
     return [
-        {"scene": scene.parts, "told": length, "seconds": seconds * table.settings.pace}
+        {"scene": parts_json(scene), "told": length, "seconds": seconds * table.settings.pace}
         for scene, length, seconds in ([] if table.halt_reason else table.game.reveals(seat))
     ]
 

@@ -1,7 +1,8 @@
 // What the server sends. `views.py`, `scenes.py` and `games.py` write these.
 
 type Setting = string | number | boolean;
-type Value = (string | number | boolean)[]; // one item, or several for a set of cards
+/** One item, or several for a set of cards. A cell's name is followed by its board's number, if not 0. */
+type Value = (string | number | boolean)[];
 
 interface GameOption {
   name: string;
@@ -27,7 +28,7 @@ interface Verb {
   built_in?: boolean; // It answers a choice or passes, and is not one of the game's own moves.
   parts: {
     name: string;
-    kind: "card" | "cards" | "seat" | "number" | "choice" | "option";
+    kind: "card" | "cards" | "seat" | "cell" | "number" | "choice" | "option";
     separator?: string;
   }[];
 }
@@ -56,6 +57,9 @@ interface Move {
   warning?: string;
   /** For each part that is a card in play: the number of its row, and its index there. */
   spots?: ([number, number] | null)[];
+  /** For each part that is not a cell but is picked on one, as a piece is: that cell. */
+  cells?: (Value | null)[];
+  or?: string[]; // other cells for its last part, each of which makes a move that is otherwise alike
   marks?: Record<string, string>;
   pool?: boolean; // The client makes these. Its last value has every card that a big move could add.
   title?: string; // The client gives this to a hint whose parts it does not know.
@@ -146,7 +150,38 @@ interface Panel {
   status: string;
   team: string;
 }
-type Part = Row | Stack | Counter | Chart | Chips | Dice | Track | Paper | World | Ring | Panel;
+interface BoardView {
+  kind: "boardview";
+  label: string;
+  board: Board;
+  tokens: Record<string, Token[]>; // by the name of a cell or a link, from the bottom up
+  terrain: Record<string, string>;
+  last: string[];
+  seat: number | null;
+}
+type Part =
+  Row | Stack | Counter | Chart | Chips | Dice | Track | Paper | World | Ring | BoardView | Panel;
+
+interface Board {
+  number: number; // Views of one board have the same number.
+  shape: "square" | "hex" | "route" | "map";
+  cells: string[];
+  positions: [number, number][];
+  links: [number, number][]; // only for a route or a map
+  colours: Record<string, string>;
+  grows: boolean;
+  picture: { url: string; width: number; height: number } | null;
+}
+
+interface Token {
+  owner?: number;
+  kind?: string;
+  count?: number;
+  card?: string;
+  face_down?: boolean;
+  note?: string;
+  mark?: boolean;
+}
 
 interface Space {
   name: string;

@@ -89,7 +89,9 @@ const isSpaced = (value) => value.some((one) => String(one).includes(" "));
 export const valueText = (game, { kind }, value) =>
   kind === "seat"
     ? (game.roles[Number(value[0])] ?? seatPlaceholder(Number(value[0])))
-    : value.map(formatValue).join(isSpaced(value) ? ", " : " ") || "no cards";
+    : kind === "cell"
+      ? String(value[0])
+      : value.map(formatValue).join(isSpaced(value) ? ", " : " ") || "no cards";
 
 /**
  * Whether a move's values would mean nothing without the names of its parts.
@@ -98,7 +100,8 @@ export const valueText = (game, { kind }, value) =>
 export const needsPartNames = ({ parts }, values) =>
   values.some(([value]) => typeof value === "boolean") ||
   (!parts.some(({ separator }) => separator) &&
-    (parts.length > 2 || parts.filter(({ kind }) => kind === "option").length > 1));
+    ((parts.length > 2 && parts.some(({ kind }) => kind !== "cell")) ||
+      parts.filter(({ kind }) => kind === "option").length > 1));
 
 /**
  * A move as a heading, such as `Insure Player 2` or `Reroll: first yes, second no`.
@@ -113,6 +116,7 @@ export function moveTitle(game, verb, values) {
     return `${capitalise(name)}: ${texts.map((text, at) => `${parts[at].name} ${text}`).join(", ")}`;
   const words = texts.flatMap((text, at) => [parts[at].separator ?? [], text].flat());
   const isAnswer = built_in && words.length > 0;
+  if (isAnswer && parts[0].kind === "cell") return words.join(" ");
   return capitalise([isAnswer ? "" : name, ...words].join(" ").trim());
 }
 

@@ -32,6 +32,7 @@ import { showFailure } from "./failure.js";
 const NEXT_TO_PRESS = [
   ".typing input",
   ".space.playable[tabindex='0']",
+  ".offering .cell[tabindex='0']",
   ".slot.playable, .pick-seat, .nation.playable",
   ".controls :is(input, textarea)",
   ".controls :is(.playable, .primary)",

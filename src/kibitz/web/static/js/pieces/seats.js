@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 
-const HUES = [245, 25, 150, 310, 70, 195, 350, 115, 280, 48];
+const HUES = [245, 25, 150, 310, 70, 195, 350, 115, 280, 48, 172, 5, 220, 95, 330, 132];
 
 /** @param {number} seat */
 export const seatColour = (seat) => ({ "--seat": HUES[seat % HUES.length] });

@@ -1,5 +1,8 @@
 // What every part of a scene needs in order to be drawn, including where each move is picked from.
 
+import { showsCell } from "../board/board.js";
+import { verbsOnBoard } from "../board/offers.js";
+
 /**
  * @typedef {object} SceneContext
  * @property {Viewpoint} viewpoint
@@ -7,6 +10,7 @@
  * @property {Part[]} parts
  * @property {Map<Part, number>} cardVerbs the kind of move that picks cards from each part
  * @property {Map<Part, number[]>} [spareVerbs] other kinds, for the cards that the first can't name
+ * @property {number[]} cellVerbs the kinds of move whose next part is picked on a board
  * @property {number | undefined} seatVerb the kind of move that is waiting for a seat to be picked
  */
 
@@ -63,7 +67,8 @@ export function sceneContext(viewpoint, builder, parts) {
   const isAlone = openVerbs.length === 1 || answerVerb(builder) !== undefined;
   const picksSeat = isAlone && nextPart(verb)?.kind === "seat";
   const seatVerb = picksSeat && builder.nextValues(verb).every(hasPlace) ? verb : undefined;
-  return { viewpoint, builder, parts, cardVerbs, spareVerbs, seatVerb };
+  const cellVerbs = verbsOnBoard(builder, showsCell(viewpoint, parts));
+  return { viewpoint, builder, parts, cardVerbs, spareVerbs, cellVerbs, seatVerb };
 }
 
 /**

@@ -1,5 +1,7 @@
 // Fitting a scene to the screen. It is drawn as large as it can be while all of it is in view.
 
+import { arrangeBoards, naturalHeight } from "../board/arrangement.js";
+import { boardsIn, showBoards } from "../board/board.js";
 import { fitNames } from "../pieces/names.js";
 
 /** From the largest to the smallest. The style sheets leave out detail at each of two sizes. */
@@ -20,6 +22,7 @@ const LAYOUTS = [
   ...SIZES.filter(({ zoom }) => zoom <= COMPACT).map((size) => ({ ...size, cuts: 1 })),
   ...SIZES.filter(({ zoom }) => zoom <= TIGHT).map((size) => ({ ...size, cuts: 2 })),
 ];
+const BESIDE_BOARD = 1; // the largest zoom, where a board can use the room
 const OWN_SHARE = 0.55; // If the table has to scroll, my panel may have so much of it.
 
 /** @type {WeakMap<Element, {parts: Part[], size: string, level: number}>} */
@@ -31,16 +34,26 @@ const fitted = new WeakMap();
  * @param {Element} root
  * @param {import("./context.js").SceneContext} context
  */
-export function fitScene(root, { viewpoint, parts }) {
+export function fitScene(root, context) {
   const scene = root.querySelector(".scene");
   if (!(scene instanceof HTMLElement)) return;
+  fitParts(root, scene, context);
+  showBoards(scene, context);
+}
+
+/** @type {(root: Element, scene: HTMLElement, context: import("./context.js").SceneContext) => void} */
+function fitParts(root, scene, { viewpoint, parts }) {
   const [before, size] = [fitted.get(scene), `${scene.clientWidth} ${scene.clientHeight}`];
   if (before?.parts === parts && before.size === size) return;
   const panes = [...scene.querySelectorAll(".pane")].filter((pane) => pane instanceof HTMLElement);
   // A ring's size does not depend on the zoom.
   const zoomed = panes.filter((pane) => !pane.matches(".board-pane"));
   scene.style.removeProperty("--own-height");
+  const hasBoard = boardsIn(parts).length > 0;
+  if (hasBoard)
+    scene.style.setProperty("--board-height", `${naturalHeight(parts, scene.clientWidth)}px`);
   const best = LAYOUTS.findIndex((layout) => {
+    if (hasBoard && layout.zoom > BESIDE_BOARD) return false;
     apply(scene, layout);
     const fits = layout.zoom * WIDTH_AT_ZOOM_1 <= scene.clientWidth && !zoomed.some(overflows);
     return fits || layout === LAYOUTS.at(-1);
@@ -52,6 +65,7 @@ export function fitScene(root, { viewpoint, parts }) {
   const level = stays && !zoomed.some(overflows) ? best + spare : best;
   apply(scene, LAYOUTS[level]);
   shareHeight(scene);
+  arrangeBoards(scene, parts);
   fitted.set(scene, { parts, size, level });
   fitNames(root, viewpoint);
   panes.forEach(showWhatMatters);
@@ -64,8 +78,11 @@ export function fitScene(root, { viewpoint, parts }) {
 function shareHeight(scene) {
   const shared = scene.querySelector(".table-pane");
   if (!(shared instanceof HTMLElement) || !overflows(shared)) return;
-  const left = scene.clientHeight - shared.clientHeight - hiddenHeight(shared);
-  scene.style.setProperty("--own-height", `${Math.max(left, scene.clientHeight * OWN_SHARE)}px`);
+  const boards = scene.querySelector(":scope > .boards");
+  const room =
+    scene.clientHeight - (boards?.clientWidth === scene.clientWidth ? boards.clientHeight : 0);
+  const left = room - shared.clientHeight - hiddenHeight(shared);
+  scene.style.setProperty("--own-height", `${Math.max(left, room * OWN_SHARE)}px`);
 }
 
 /**

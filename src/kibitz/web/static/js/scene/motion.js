@@ -1,5 +1,7 @@
 // Animating what moved. The server does not say, so two drawings of the table are compared.
 
+import { moveTokens, tokensIn } from "../board/motion.js";
+
 const FLIGHT = {
   duration: 420,
   easing: "cubic-bezier(.3,.7,.3,1)",
@@ -23,8 +25,10 @@ export function withMotion(root, redraw) {
   for (const animation of root.getAnimations({ subtree: true })) {
     if (animation.id === "flight") animation.finish();
   }
-  const [cards, values] = [cardsIn(root), valuesIn(root)];
+  const [cards, values, tokens] = [cardsIn(root), valuesIn(root), tokensIn(root)];
+  const hadBoard = root.querySelector(".board");
   redraw();
+  if (hadBoard) moveTokens(tokens, tokensIn(root), { ...FLIGHT, id: "piece" });
   if (cards.length) moveCards(cards, cardsIn(root));
   for (const [key, { element, text }] of valuesIn(root)) {
     const before = values.get(key)?.text;

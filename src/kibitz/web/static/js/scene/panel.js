@@ -1,5 +1,6 @@
 // What lies in front of one player.
 
+import { pieceIcon } from "../board/pieces.js";
 import { h } from "../dom.js";
 import { icon } from "../pieces/icons.js";
 import { nameLabel } from "../pieces/names.js";
@@ -28,7 +29,9 @@ export function drawPanel(context, { seat, parts, status }, standing) {
   const head = h(
     "div.panel-head",
     {},
-    badge(seat),
+    context.parts.some(({ kind }) => kind === "boardview")
+      ? pieceIcon(viewpoint.game, { owner: seat })
+      : badge(seat),
     h("h2", {}, role && [h("span", {}, role), " "], nameLabel(personAt(viewpoint, seat))),
     player?.bot && h("span.label.bot-level", {}, player.bot),
     // The flag's room is always kept, so that nothing shifts when the turn passes.

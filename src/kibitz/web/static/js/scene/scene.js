@@ -1,5 +1,6 @@
 // Laying out any scene: the goal, the rivals' panels, the middle of the table, and my own panel.
 
+import { drawBoards } from "../board/board.js";
 import { h } from "../dom.js";
 import { drawPanel } from "./panel.js";
 import { drawParts, isFigure } from "./parts.js";
@@ -46,12 +47,22 @@ export function drawScene(context, standing, goal) {
     "aria-label": "The table",
     // A tap on the bare table puts away whatever is selected.
     onclick: (/** @type {Event} */ { target }) =>
-      void (target instanceof Element && target.matches(".cloth, .middle") && builder.select(null)),
+      void (
+        target instanceof Element &&
+        target.matches(".cloth, .middle, .board-frame > svg") &&
+        builder.select(null)
+      ),
   };
+  const boards = drawBoards(context);
   if (rings.length) {
-    const inside = [heading, h("div.panels", {}, seated(panels)), things.length > 0 && middle];
-    const boards = rings.map((ring, at) => drawRing(context, ring, !at && pane("players", inside)));
-    return h("section.scene.with-ring", props, pane("board", boards));
+    const inside = [
+      heading,
+      h("div.panels", {}, seated(panels)),
+      things.length > 0 && middle,
+      boards.length > 0 && h("div.boards", {}, boards),
+    ];
+    const drawn = rings.map((ring, at) => drawRing(context, ring, !at && pane("players", inside)));
+    return h("section.scene.with-ring", props, pane("board", drawn));
   }
   // Rivals sit clockwise from me, unless the game has put its panels in an order of its own.
   const mine = panels.findIndex((panel) => panel.seat === viewpoint.seat);
@@ -62,8 +73,13 @@ export function drawScene(context, standing, goal) {
   const mapped = worlds.length > 0 && rivals.every((panel) => panel.parts.every(isFigure));
   return h(
     "section.scene",
-    { ...props, class: { "with-map": mapped } },
-    pane("table", [heading, h("div.panels", {}, seated(rivals)), middle]),
+    { ...props, class: { "with-map": mapped, "with-board": boards.length } },
+    pane("table", [
+      heading,
+      h("div.panels", {}, seated(rivals)),
+      (things.length > 0 || !boards.length) && middle,
+    ]),
+    boards.length > 0 && h("div.boards", {}, boards),
     mine >= 0 && pane("own", seated([panels[mine]])),
   );
 }

@@ -110,9 +110,10 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
     (verb) =>
       isPickedOnTable(context, verb) ||
       picksRecord(context, verb) ||
+      context.cellVerbs.includes(verb) ||
       (verb === answerVerb(builder) && builder.nextPart(verb)?.kind.startsWith("card")),
   );
-  const picks = howToPick(builder, onTable);
+  const picks = howToPick(context, onTable);
   const botIsSlow =
     view.to_act.some((seat) => view.seats[seat]?.bot) && now - heardAt > SLOW_BOT + 3 * view.pace;
   const [only] = builder.legal.length === 1 && !onTable.length ? builder.legal : [];
@@ -128,7 +129,7 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
           : me && view.learning.length > 0 && "The bots are still learning this game.",
       ];
   const isSecret = view.in_secret && !view.window?.waiting.includes(view.seat ?? -1);
-  const sealed = myMove && !sending && isSecret && !view.writing && builder.verb === null;
+  const sealed = myMove && !sending && isSecret && !view.writing && !builder.isBegun;
   const how = sending ? "Sending…" : lines.filter(Boolean).join(" ");
   const text =
     (sealed && how ? `In secret. ${how}` : how) ||
@@ -145,24 +146,30 @@ function drawGuide({ view, myMove, me, now, heardAt, sending }, context) {
 
 /**
  * Sentences on the kinds of move that are made on the table. Kinds that pick alike share one.
- * @param {SceneContext["builder"]} builder
+ * @param {SceneContext} context
  * @param {number[]} verbs
  */
-function howToPick(builder, verbs) {
+function howToPick({ builder, cellVerbs }, verbs) {
   const { game, openVerbs } = builder;
   const answer = verbs.find((verb) => game.verbs[verb].built_in);
+  if (answer !== undefined && cellVerbs.includes(answer)) return ["Pick on the board."];
   if (answer !== undefined) return [howToChoose(builder, answer)];
   const whatFor = (/** @type {number} */ verb) => {
     const { kind, name = "" } = builder.nextPart(verb) ?? {};
     if (kind === "seat") return "a player";
+    // Names such as "to" and "at" are not nouns.
+    if (cellVerbs.includes(verb) && /^(to|from|at|on|onto|into|via|where|here|there|.)$/.test(name))
+      return builder.values.length && name.endsWith("to") ? "where to go" : "a place";
     if (kind === "cards") return name.endsWith("s") ? name : `cards for “${name}”`;
     return `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
   };
   return [...new Set(verbs.map(whatFor))].map((what, at) => {
-    if (builder.verb !== null) return `Pick ${what} above.`;
-    const names = verbs.filter((one) => whatFor(one) === what).map((one) => game.verbs[one].name);
+    const alike = verbs.filter((one) => whatFor(one) === what);
+    const where = alike.every((one) => cellVerbs.includes(one)) ? "on the board" : "above";
+    if (builder.verb !== null) return `Pick ${what} ${where}.`;
+    const names = alike.map((one) => game.verbs[one].name);
     const opening = at || openVerbs.length > verbs.length ? "Or pick" : "Pick";
-    return `${opening} ${what} above to ${names.join(" or ")}.`;
+    return `${opening} ${what} ${where} to ${names.join(" or ")}.`;
   });
 }
 

@@ -53,11 +53,20 @@ export function reserveHeight(root, client, { viewpoint, builder, parts }) {
 function stagesOf(start) {
   const stages = [start];
   for (const stage of stages) {
-    if (stages.length > MOST_STAGES || stage.verb !== null) continue;
+    if (stages.length > MOST_STAGES || stage.isBegun) continue;
     for (const verb of stage.openVerbs) {
       const { values } = longest(stage.matching(verb));
       stages.push(...values.map((_, at) => stage.copyWith({ verb, values: values.slice(0, at) })));
     }
+    // Several kinds of move may begin with one cell, and each may then need a button.
+    const among = stage.openVerbs.filter((verb) => stage.nextPart(verb)?.kind === "cell");
+    const sharing = (/** @type {Value} */ cell) =>
+      among.filter((verb) => stage.matching(verb, [cell]).length);
+    const cells = among.length > 1 ? among.flatMap((verb) => stage.nextValues(verb)) : [];
+    const [shared] = cells
+      .map((cell) => ({ among: sharing(cell), values: [cell] }))
+      .sort((a, b) => b.among.length - a.among.length);
+    if (shared?.among.length > 1) stages.push(stage.copyWith(shared));
     const clauses = stage.moves.filter((move) => !stage.isLastStep(move));
     if (clauses.length) stages.push(stage.copyWith({ given: [...stage.given, longest(clauses)] }));
   }

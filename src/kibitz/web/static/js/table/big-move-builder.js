@@ -1,7 +1,7 @@
 // A move with too many ways to list them. The server is told of each step, and offers the next.
 
 import { capitalise } from "../words.js";
-import { MORE, MoveBuilder } from "./move-builder.js";
+import { MORE, MoveBuilder, verbsIn } from "./move-builder.js";
 
 /** @type {(cards: Setting[], card: Setting) => number} */
 const copiesIn = (cards, card) => cards.filter((other) => other === card).length;
@@ -17,6 +17,8 @@ export class BigMoveBuilder extends MoveBuilder {
   #awaited = null;
   /** @type {Map<string, string[]>} Cards stay on show once offered, so that none moves. */
   #pools = new Map();
+  /** @type {Move[][]} The first steps of each big move, which the server drops once one is taken. */
+  #openings = [];
 
   /**
    * Take up what the server offers now.
@@ -33,6 +35,10 @@ export class BigMoveBuilder extends MoveBuilder {
     const wasDropped = this.#isBegun && !isBegun && this.#awaited === null;
     [this.#steps, this.#isBegun, this.#awaited] = [steps, isBegun, null];
     this.legal = [...moves, ...steps.flatMap((one) => [...one.settling, ...this.#poolOf(one)])];
+    if (!isBegun) {
+      const firsts = steps.flatMap((one) => one.settling);
+      this.#openings = verbsIn(firsts).map((verb) => firsts.filter((move) => move.verb === verb));
+    }
     if (isBegun) Object.assign(this, { verb: first.verb, values: first.values });
     else if (wasDropped || wasRefused) Object.assign(this, { verb: null, values: [] });
     const closing = isBegun && first.picked.length ? first.settling[0] : null;
@@ -50,6 +56,12 @@ export class BigMoveBuilder extends MoveBuilder {
     for (const card of offered) if (copiesIn(pool, card) < copiesIn(offered, card)) pool.push(card);
     this.#pools.set(stem, pool);
     return pool.length ? [{ text: stem + MORE, verb, values: [...values, pool], pool: true }] : [];
+  }
+
+  /** @type {MoveBuilder["waysFrom"]} */
+  waysFrom(at) {
+    if (!this.#isBegun) return super.waysFrom(at);
+    return at ? [] : this.#openings.filter(([{ verb }]) => verb === this.verb);
   }
 
   /** @type {MoveBuilder["offer"]} */

@@ -6,7 +6,7 @@ import { forgetSeat, keepSeat } from "../shell/held-seats.js";
 import { announce, attempt, alertPlayer, toast } from "../shell/notices.js";
 import { spokenText } from "../words.js";
 import { BigMoveBuilder } from "./big-move-builder.js";
-import { MoveBuilder } from "./move-builder.js";
+import { inFull, MoveBuilder } from "./move-builder.js";
 import { FormDrafts } from "./form-drafts.js";
 import { headline } from "./headline.js";
 import { hintInWords } from "./hint.js";
@@ -289,7 +289,7 @@ export class TableClient {
     this.log = [...this.log.slice(0, view.log_from), ...view.log];
     this.talk = [...this.talk.slice(0, view.talk_from), ...view.talk];
     if (view.sealed_move && !this.#failure?.until) this.#failure = null;
-    this.view = view;
+    this.view = view = { ...view, moves: inFull(view.moves) };
     this.connected = true;
     if (this.log.length > lines && this.#nextNewsFrom !== null) {
       [this.newsFrom, this.#nextNewsFrom] = [this.#nextNewsFrom, null];

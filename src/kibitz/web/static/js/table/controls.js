@@ -27,7 +27,7 @@ const FEW_NUMBERED_OPTIONS = 6; // Their buttons have no verb, so more of them f
  */
 export function drawControls(context, extra) {
   const { builder } = context;
-  const begun = builder.verb !== null || builder.given.length > 0;
+  const begun = builder.isBegun || builder.given.length > 0;
   const cancel = { type: "button", onclick: () => builder.startAgain() };
   return h(
     "div.controls.moves",
@@ -74,7 +74,8 @@ function drawControl(context, verb) {
     const title = labelledTitle(viewpoint.game, verb, values);
     return drawButton(context, builder.offerMove(move), title, move.note ?? usualNote);
   };
-  if (!part) return wholeMove(moves[0]);
+  if (!part || moves[0]?.values.length === builder.values.length) return wholeMove(moves[0]);
+  if (context.cellVerbs.includes(verb)) return null;
   const picksCards = part.kind.startsWith("card");
   if (isPickedOnTable(context, verb) || (picksCards && (built_in || builder.verb === verb))) {
     const none = builder.offer(verb, []);
@@ -106,8 +107,8 @@ function drawControl(context, verb) {
     const offer = builder.offer(verb, value);
     if (offer.move && !caption && !offer.move.spots) return wholeMove(offer.move, "");
     const title = caption
-      ? capitalise(valueText(viewpoint.game, part, value))
-      : `${labelledTitle(viewpoint.game, verb, [value])}${offer.move ? "" : "…"}`;
+      ? (part.kind === "cell" ? String : capitalise)(valueText(viewpoint.game, part, value))
+      : `${labelledTitle(viewpoint.game, verb, [...builder.values, value])}${offer.move ? "" : "…"}`;
     return drawButton(context, offer, title, offer.move?.note);
   });
   return [caption, buttons];

@@ -11,7 +11,7 @@ import { device } from "../shell/keyboard.js";
  */
 
 /** @param {Value} value */
-const keyOf = (value) => JSON.stringify(value.toSorted());
+const keyOf = (value) => JSON.stringify(value.length > 1 ? value.toSorted() : value);
 
 export const MORE = " ..."; // The text of a move that is not yet whole ends in this.
 
@@ -23,13 +23,57 @@ const NOTHING_SHOWN = {
   picked: null,
   advice: null,
 };
-const NOTHING_CHOSEN = { ...NOTHING_SHOWN, given: [], verb: null, values: [], hinted: null };
+const NOTHING_CHOSEN = {
+  ...NOTHING_SHOWN,
+  given: [],
+  verb: null,
+  among: [],
+  values: [],
+  hinted: null,
+};
+
+/** @type {WeakMap<Move[], Map<string, any>>} What has been worked out from each list of moves. */
+const workedOut = new WeakMap();
+
+/**
+ * A board may offer thousands of moves, which must not be searched again at each redraw.
+ * @template T
+ * @param {Move[]} moves
+ * @param {string} question
+ * @param {() => T} answer
+ * @returns {T}
+ */
+function remembered(moves, question, answer) {
+  const known = workedOut.get(moves) ?? new Map();
+  workedOut.set(moves, known);
+  if (!known.has(question)) known.set(question, answer());
+  return known.get(question);
+}
+
+/**
+ * Every move, with each that the server has sent as an alternative to another written out.
+ * @param {Move[]} moves
+ * @returns {Move[]}
+ */
+export const inFull = (moves) =>
+  moves.flatMap(({ or = [], ...move }) => {
+    const [name, ...board] = move.values.at(-1) ?? [];
+    const [stem, before] = [move.text.slice(0, -String(name).length), move.values.slice(0, -1)];
+    const others = or.map((cell) => ({
+      ...move,
+      text: stem + cell,
+      values: [...before, [cell, ...board]],
+    }));
+    return [move, ...others];
+  });
 
 export class MoveBuilder {
   /** @type {Move[]} The clauses chosen so far, where a move has several steps. */
   given = [];
   /** @type {number | null} The kind of move, once it has been chosen. */
   verb = null;
+  /** @type {number[]} The kinds that it may still be, if several begin with the cells chosen. */
+  among = [];
   /** @type {Value[]} The parts of the move that are fixed. */
   values = [];
   /** @type {{verb: number, cards: Map<string, string>} | null} A set of cards, by their places. */
@@ -79,7 +123,10 @@ export class MoveBuilder {
 
   /** The names of the move's steps. Most moves have none. */
   get steps() {
-    return [...new Set(this.legal.map((move) => this.game.verbs[move.verb].step))].filter(Boolean);
+    const { legal, game } = this;
+    return remembered(legal, "steps", () =>
+      [...new Set(legal.map((move) => game.verbs[move.verb].step))].filter(Boolean),
+    );
   }
 
   get step() {
@@ -89,7 +136,9 @@ export class MoveBuilder {
   /** What can be chosen at this step. A move with no steps can stand in for them all. */
   get moves() {
     const open = this.given.length ? [this.step] : [this.step, ""];
-    return this.legal.filter((move) => open.includes(this.game.verbs[move.verb].step));
+    return remembered(this.legal, `open ${open}`, () =>
+      this.legal.filter((move) => open.includes(this.game.verbs[move.verb].step)),
+    );
   }
 
   /** The move whose effect the table shows. */
@@ -98,7 +147,13 @@ export class MoveBuilder {
   }
 
   get openVerbs() {
-    return this.verb === null ? [...new Set(this.moves.map((move) => move.verb))] : [this.verb];
+    if (this.verb !== null) return [this.verb];
+    return this.values.length ? this.among : verbsIn(this.moves);
+  }
+
+  /** Whether a kind of move, or a part of one, has been chosen. */
+  get isBegun() {
+    return this.verb !== null || this.values.length > 0;
   }
 
   /**
@@ -112,16 +167,53 @@ export class MoveBuilder {
    * @param {number} verb
    */
   nextValues(verb) {
-    const values = this.matching(verb).map((move) => move.values[this.values.length]);
-    return [...new Map(values.map((value) => [keyOf(value), value])).values()];
+    const [moves, at] = [this.matching(verb), this.values.length];
+    return remembered(moves, `values ${at}`, () => {
+      const values = moves.map((move) => move.values[at]).filter(Boolean);
+      return [...new Map(values.map((value) => [keyOf(value), value])).values()];
+    });
   }
 
   /** @param {number} verb */
   matching(verb, values = this.values) {
-    const keys = values.map(keyOf);
-    return this.moves.filter(
-      (move) => move.verb === verb && keys.every((key, at) => key === keyOf(move.values[at])),
+    const { moves } = this;
+    const ofVerb = remembered(moves, `verb ${verb}`, () =>
+      moves.filter((move) => move.verb === verb),
     );
+    return values.reduce(
+      (/** @type {Move[]} */ some, value, at) => byValue(some, at).get(keyOf(value)) ?? [],
+      ofVerb,
+    );
+  }
+
+  /**
+   * For each kind of move, those that were open before the part at this index was chosen.
+   * @param {number} at
+   */
+  waysFrom(at) {
+    const verbs = at ? this.openVerbs : verbsIn(this.moves);
+    return verbs.map((verb) => this.matching(verb, this.values.slice(0, at)));
+  }
+
+  /**
+   * Fix these parts, with which each of these kinds of move can begin.
+   * @param {number[]} verbs
+   * @param {Value[]} given
+   */
+  narrow(verbs, given) {
+    if (verbs.length > 1)
+      return this.#change({ ...NOTHING_SHOWN, verb: null, among: verbs, values: given });
+    const [verb] = verbs;
+    const values = this.#withForced(verb, given);
+    const [move] = this.matching(verb, values);
+    // If nothing is left to choose, the whole move is shown, and waits to be confirmed.
+    const isWhole = move?.values.length === values.length;
+    return this.#change({
+      ...NOTHING_SHOWN,
+      verb,
+      values: isWhole ? given : values,
+      selected: isWhole ? move : null,
+    });
   }
 
   /**
@@ -140,7 +232,8 @@ export class MoveBuilder {
   }
 
   /**
-   * These values, and then those of the parts after them that leave no choice.
+   * These values, and then those of the parts after them that leave no choice. A cell is always
+   * left to be chosen, so that touching a piece never moves it.
    * @type {(verb: number, values: Value[]) => Value[]}
    */
   #withForced(verb, values) {
@@ -149,7 +242,7 @@ export class MoveBuilder {
     // The server must be told of each part of a move that is too big to list.
     const isForced =
       next &&
-      this.game.verbs[verb].parts[at].kind !== "cards" &&
+      !["cards", "cell"].includes(this.game.verbs[verb].parts[at].kind) &&
       moves.every((move) => !move.text.endsWith(MORE) && keyOf(move.values[at]) === keyOf(next));
     return isForced ? this.#withForced(verb, [...values, next]) : values;
   }
@@ -245,7 +338,8 @@ export class MoveBuilder {
 
   /** @param {number} verb */
   begin(verb) {
-    const values = this.matching(verb).length > 1 ? this.#withForced(verb, []) : [];
+    const values =
+      this.matching(verb).length > 1 ? this.#withForced(verb, this.values) : this.values;
     this.#change({ ...NOTHING_SHOWN, verb, values });
   }
 
@@ -302,9 +396,9 @@ export class MoveBuilder {
    * @param {Partial<MoveBuilder>} state
    */
   copyWith(state) {
-    const { given, verb, values } = this;
+    const { given, verb, among, values } = this;
     const copy = new MoveBuilder(this.game, this.legal, () => {});
-    return Object.assign(copy, { given, verb, values }, state);
+    return Object.assign(copy, { given, verb, among, values }, state);
   }
 
   /** @param {Partial<MoveBuilder>} changes */
@@ -313,6 +407,21 @@ export class MoveBuilder {
     this.redraw();
   }
 }
+
+/** @param {Move[]} moves */
+export const verbsIn = (moves) =>
+  remembered(moves, "verbs", () => [...new Set(moves.map((move) => move.verb))]);
+
+/** @type {(moves: Move[], at: number) => Map<string, Move[]>} */
+const byValue = (moves, at) =>
+  remembered(moves, `part ${at}`, () => {
+    const groups = new Map();
+    for (const move of moves.filter(({ values }) => values[at])) {
+      const key = keyOf(move.values[at]);
+      if (!groups.get(key)?.push(move)) groups.set(key, [move]);
+    }
+    return groups;
+  });
 
 /**
  * Copies count, so a set must hold a card twice to include it twice.

@@ -1,5 +1,8 @@
 // Describing the move that is pointed at or selected, or the card, space or seat that is being read.
 
+import { cellFacts, cellId, cellWithId, tokenFacts } from "../board/facts.js";
+import { boardsIn } from "../board/board.js";
+import { cellKey, cellsOf } from "../board/offers.js";
 import { h } from "../dom.js";
 import { isStandard } from "../pieces/cards.js";
 import { iconButton } from "../pieces/icons.js";
@@ -8,7 +11,14 @@ import { cardsIn } from "../scene/context.js";
 import { drawOpenStack, drawPaper } from "../scene/parts.js";
 import { withRecordsDescribed } from "../scene/record-offers.js";
 import { factsOf, markedSpaces, shortName, spaceId } from "../scene/ring.js";
-import { capitalise, formatValue, moveTitle, richText, seatPlaceholder } from "../words.js";
+import {
+  capitalise,
+  formatValue,
+  moveTitle,
+  richText,
+  seatPlaceholder,
+  valueText,
+} from "../words.js";
 import { drawCardTray, labelledTitle } from "./controls.js";
 import { drawHint } from "./hint.js";
 
@@ -38,18 +48,59 @@ const BADGE = 3; // An owner's badge and the gap after it are as wide as so many
 export function describe(context) {
   const { viewpoint, builder } = context;
   const { previewed, inspected, picked, verb } = builder;
-  const read = inspected && descriptions(context).get(inspected);
+  const read =
+    inspected && (describeCell(context, inspected) ?? descriptions(context).get(inspected));
   if (picked && !builder.pointed) {
     const set = describePicked(context, picked.verb, [...picked.cards.values()]);
     return [read && !builder.selected ? read : set];
   }
   if (read) return [read];
   if (previewed) return [describeMove(context, previewed)];
-  if (verb === null) return [];
+  if (!builder.isBegun) return [];
+  const [sample] = builder.matching(builder.openVerbs[0]);
+  const ground = sample ? tileFacts(context, sample, builder.values.length) : "";
+  if (verb === null) {
+    const { parts } = viewpoint.game.verbs[sample.verb];
+    const names = builder.values.map((value, at) => valueText(viewpoint.game, parts[at], value));
+    return [{ title: `${names.join(" ")}…`, text: ground, unfinished: true }];
+  }
   const [note, ...others] = new Set(builder.matching(verb).map((move) => move.note));
   const text = (!others.length && note) || viewpoint.game.verbs[verb].about;
-  const values = withRecordsDescribed(context, builder.matching(verb)[0], builder.values);
-  return [{ title: `${moveTitle(viewpoint.game, verb, values)}…`, text, unfinished: true }];
+  const values = withRecordsDescribed(context, sample, builder.values);
+  return [
+    {
+      title: `${moveTitle(viewpoint.game, verb, values)}…`,
+      text: `${text} ${ground}`.trim(),
+      unfinished: true,
+    },
+  ];
+}
+
+/**
+ * @param {SceneContext} context
+ * @param {string} id
+ * @returns {Description | null}
+ */
+function describeCell({ viewpoint, parts }, id) {
+  const cell = cellWithId(parts, id);
+  return cell && { title: cell.name, text: cellFacts(viewpoint, cell.part, cell.name) };
+}
+
+/**
+ * What is on the last cell of a move's first few parts, if the board has no room to show it all.
+ * @param {SceneContext} context
+ * @param {Move} move
+ */
+function tileFacts({ viewpoint, parts }, move, count = move.values.length) {
+  const key = cellsOf(viewpoint.game, move, count).at(-1);
+  for (const part of key ? boardsIn(parts) : []) {
+    const name = key?.slice(key.indexOf(" ") + 1) ?? "";
+    const isHere = key === cellKey(name, part.board.number) && Object.hasOwn(part.tokens, name);
+    const tokens = isHere ? part.tokens[name] : [];
+    if (tokens.length > 1 || tokens.some(({ card, note }) => card || note))
+      return `On ${name}: ${tokenFacts(viewpoint, tokens)}`;
+  }
+  return "";
 }
 
 /**
@@ -80,7 +131,7 @@ function describeMove(context, move) {
   const values = withRecordsDescribed(context, move, move.values);
   return {
     title: `${hint}${move.title ?? labelledTitle(game, move.verb, values)}${price ? ` · ${note}` : ""}`,
-    text: `${price ? (effects.length ? "" : about) : note} ${faces}`.trim(),
+    text: `${price ? (effects.length ? "" : about) : note} ${faces} ${tileFacts(context, move)}`.trim(),
     extra: facts.join(" "),
     effects,
     warning,
@@ -151,10 +202,11 @@ function describePicked(context, verb, cards, move = context.builder.selected) {
 export function longestDescriptions(context) {
   const { builder } = context;
   const size = (/** @type {Move} */ { text, note, warning, marks }) =>
-    JSON.stringify([text, note, warning, marks]).length;
+    note || warning || marks ? JSON.stringify([text, note, warning, marks]).length : text.length;
   const moves = builder.openVerbs.flatMap((verb) => {
     const picksSet = builder.nextPart(verb)?.kind === "cards";
-    const longest = builder.matching(verb).sort((a, b) => size(b) - size(a));
+    const sized = builder.matching(verb).map((move) => ({ move, size: size(move) }));
+    const longest = sized.sort((a, b) => b.size - a.size).map(({ move }) => move);
     return longest
       .slice(0, picksSet ? FEW_SETS : MANY)
       .map((move) =>
@@ -164,9 +216,19 @@ export function longestDescriptions(context) {
       );
   });
   const hinted = moves.map((one) => ({ ...one, title: HINT + one.title }));
-  const things =
-    builder.verb === null && !builder.given.length ? descriptions(context).values() : [];
-  return [...hinted, ...things];
+  const things = !builder.isBegun && !builder.given.length ? descriptions(context).values() : [];
+  return [...hinted, ...things, ...wordiestCells(context)];
+}
+
+/** @param {SceneContext} context */
+function wordiestCells(context) {
+  const { parts } = context;
+  const cells = boardsIn(parts).flatMap((part) =>
+    Object.keys(part.tokens).flatMap(
+      (name) => describeCell(context, cellId(parts, part, name)) ?? [],
+    ),
+  );
+  return cells.sort((a, b) => (b.text?.length ?? 0) - (a.text?.length ?? 0)).slice(0, FEW_SETS);
 }
 
 /**

@@ -1,0 +1,71 @@
+// A cell in words, for the action bar and for screen readers.
+
+import { describedCard } from "../pieces/cards.js";
+import { capitalise, formatValue, seatPlaceholder } from "../words.js";
+
+/**
+ * A cell's ground and all that lies on it, from the top down. Seats are not yet given their names.
+ * @param {Viewpoint} viewpoint
+ * @param {BoardView} part
+ * @param {string} name
+ */
+export function cellFacts(viewpoint, { tokens, terrain, last, board }, name) {
+  const at = board.shape === "map" ? board.cells.indexOf(name) : -1;
+  const linked = board.links.flatMap((ends) =>
+    ends.includes(at) ? board.cells[ends[0] + ends[1] - at] : [],
+  );
+  return sentences([
+    Object.hasOwn(terrain, name) && terrain[name],
+    Object.hasOwn(tokens, name) ? tokenFacts(viewpoint, tokens[name]) : "empty",
+    last.includes(name) && "part of the last move",
+    linked.length > 0 && `linked to ${linked.join(", ")}`,
+  ]);
+}
+
+/** @type {(viewpoint: Viewpoint, tokens: Token[]) => string} */
+export function tokenFacts({ game }, tokens) {
+  const texts = tokens.toReversed().map((token) => tokenText(game, token));
+  return sentences(
+    texts.map((text, at) => {
+      if (text === texts[at - 1]) return false;
+      const length = [...texts.slice(at), ""].findIndex((next) => next !== text);
+      return length > 1 ? `${text} ×${length}` : text;
+    }),
+  );
+}
+
+/** @param {(string | false)[]} texts */
+const sentences = (texts) =>
+  texts.flatMap((text) => (text ? `${capitalise(text).replace(/\.$/, "")}.` : [])).join(" ");
+
+/**
+ * @param {Game} game
+ * @param {Token} token
+ */
+function tokenText(game, { owner, kind, count, card, face_down, note }) {
+  const amount = count === undefined ? "" : formatValue(count);
+  const unnamed = face_down && owner === undefined ? "tile" : amount ? "" : "piece";
+  const thing = card ? describedCard(game, card) : (kind ?? unnamed);
+  const what = [face_down && "face-down", thing].filter(Boolean).join(" ");
+  const whose = owner === undefined ? "" : seatPlaceholder(owner);
+  const owned = whose && what ? `${whose}'s ${what}` : whose || what;
+  return [[owned, amount].filter(Boolean).join(": "), card && kind, note]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/**
+ * The id by which a cell is read, as in `MoveBuilder.inspected`.
+ * @type {(parts: Part[], part: BoardView, name: string) => string}
+ */
+export const cellId = (parts, part, name) => `cell ${parts.indexOf(part)} ${name}`;
+
+/**
+ * @param {Part[]} parts
+ * @param {string} id
+ */
+export function cellWithId(parts, id) {
+  const [, at, name] = /^cell (\d+) (.*)$/.exec(id) ?? [];
+  const part = parts[Number(at)];
+  return part?.kind === "boardview" ? { part, name } : null;
+}

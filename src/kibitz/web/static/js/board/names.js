@@ -1,0 +1,146 @@
+// The names on a board: its coordinates, or its places' names. They keep a size that can be read,
+// so they are laid out afresh for each scale, and those that have no room wait for a closer one.
+
+import { h } from "../dom.js";
+import { coordinatesOf, PITCH, rounded } from "./geometry.js";
+
+/** @typedef {import("./geometry.js").Geometry} Geometry */
+/** @typedef {import("./geometry.js").Site} Site */
+/** @typedef {{tags: Content, isCrowded: boolean}} Names */
+
+const [SMALLEST, LARGEST] = [9, 14]; // pixels
+const LETTER = 0.6; // A letter is about so wide, as a share of its height.
+const LINE = 11; // letters
+const SIDES = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+  [1, 1],
+  [-1, 1],
+  [1, -1],
+  [-1, -1],
+];
+
+/**
+ * A text as a few short lines. What is left over is cut off.
+ * @type {(text: string, letters: number, most: number) => string[]}
+ */
+export function wrapped(text, letters, most) {
+  /** @type {string[]} */
+  const lines = [];
+  for (const word of text.split(/(?<=[\s-])/)) {
+    const joined = `${lines.at(-1)}${word}`;
+    if (lines.length && joined.trimEnd().length <= letters) lines[lines.length - 1] = joined;
+    else lines.push(word);
+  }
+  const kept = [...lines.slice(0, most - 1), lines.slice(most - 1).join("")];
+  const longest = letters + 5;
+  return kept
+    .map((line) => [...line.trim()])
+    .filter((line) => line.length)
+    .map((line) => (line.length > longest ? [...line.slice(0, longest - 1), "…"] : line).join(""));
+}
+
+/**
+ * @param {import("./drawing.js").Drawing} drawing
+ * @param {number} scale pixels for each unit
+ * @returns {Names}
+ */
+export function drawNames({ geometry, part }, scale) {
+  const sites = [...geometry.cells.values()];
+  const sized = (/** @type {number} */ units) =>
+    rounded(Math.min(Math.max(units * scale, SMALLEST), LARGEST) / scale);
+  if (geometry.hasAxes)
+    return { tags: drawAxes(geometry, Math.min(sized(24), 40)), isCrowded: false };
+  const isNumbered = geometry.isTiled || sites.every(({ name }) => name.length <= 3);
+  if (!isNumbered || geometry.shape === "map") return drawPlaceNames(geometry, sized(20), scale);
+  const font = sized(geometry.isTiled ? 17 : 26);
+  const bare =
+    font < 0.75 * geometry.radius ? sites.filter(({ name }) => !hasOwn(part.tokens, name)) : [];
+  const tags = bare.map(({ name, x, y }) => {
+    const hasMotif = hasOwn(part.terrain, name) || geometry.isTiled;
+    const drop = hasMotif ? geometry.radius * 0.6 : 0;
+    return h(
+      "text.coordinate",
+      { x, y: y + drop, "font-size": font, class: { inland: hasOwn(part.terrain, name) } },
+      name,
+    );
+  });
+  return { tags, isCrowded: false };
+}
+
+const { hasOwn } = Object;
+
+/** @type {(geometry: Geometry, font: number) => Tag[]} */
+function drawAxes({ cells, shape, box }, font) {
+  /** @type {Map<string, Site>[]} The first cell of each column and of each row. */
+  const [columns, rows] = [new Map(), new Map()];
+  for (const site of [...cells.values()].toReversed()) {
+    const [column, row] = coordinatesOf(site);
+    columns.set(column, site);
+    rows.set(row, site);
+  }
+  /** @type {(text: string, x: number, y: number) => Tag} */
+  const label = (text, x, y) => h("text.axis", { x, y, "font-size": font }, text);
+  const base = box.top + box.height - 19;
+  const small = (/** @type {string} */ text) => (text.length > 1 ? Math.min(font, 28) : font);
+  return [
+    ...[...columns].map(([text, { x }]) => label(text, x, base)),
+    ...[...rows].map(([text, { x, y }]) =>
+      h(
+        "text.axis",
+        { x: shape === "hex" ? x - PITCH * 0.7 : box.left + 18, y, "font-size": small(text) },
+        text,
+      ),
+    ),
+  ];
+}
+
+/**
+ * Each name goes on the side of its place where it covers the least.
+ * @type {(geometry: Geometry, font: number, scale: number) => Names}
+ */
+function drawPlaceNames({ cells, links, radius, box }, font, scale) {
+  const sites = [...cells.values()];
+  // A box is its middle, half its width and half its height.
+  const taken = sites.map(({ x, y }) => [x, y, radius * 0.85, radius * 0.85]);
+  const onLinks = links.flatMap(([from, to]) =>
+    [0.2, 0.35, 0.5, 0.65, 0.8].map((t) => [
+      from.x + t * (to.x - from.x),
+      from.y + t * (to.y - from.y),
+      3,
+      3,
+    ]),
+  );
+  const isRoomy = scale * PITCH > 110; // There is no closer view to wait for.
+  let isCrowded = false;
+  const tags = sites.map((site) => {
+    const lines = wrapped(site.name, LINE, 3);
+    const across = (Math.max(...lines.map((line) => line.length)) * font * LETTER) / 2;
+    const down = (lines.length * font * 1.05) / 2;
+    const isNear = (/** @type {number[]} */ [x, y, wide, high]) =>
+      Math.abs(x - site.x) < radius + 2 * across + wide + 4 &&
+      Math.abs(y - site.y) < radius + 2 * down + high + 4;
+    const [boxes, points] = [taken.filter(isNear), onLinks.filter(isNear)];
+    const choices = SIDES.map(([right, below], order) => {
+      const gap = (radius + 3) * (right && below ? 0.72 : 1);
+      const wanted = site.x + right * (gap + across);
+      const x = Math.min(Math.max(wanted, box.left + across), box.left + box.width - across);
+      const y = site.y + below * (gap + down);
+      const covers = (/** @type {number[]} */ [u, v, wide, high]) =>
+        Math.abs(u - x) < across + wide - 1 && Math.abs(v - y) < down + high - 1;
+      const isOutside = y - down < box.top || y + down > box.top + box.height;
+      const clashes = boxes.filter(covers).length + Number(isOutside);
+      return { x, y, clashes, cost: 100 * clashes + points.filter(covers).length + order * 0.45 };
+    });
+    const { x, y, clashes } = choices.reduce((best, one) => (one.cost < best.cost ? one : best));
+    if (clashes && !isRoomy) return void (isCrowded = true);
+    taken.push([x, y, across, down]);
+    return lines.map((line, at) => {
+      const top = y + (at - (lines.length - 1) / 2) * font * 1.05;
+      return h("text.place-name", { x: rounded(x), y: rounded(top), "font-size": font }, line);
+    });
+  });
+  return { tags, isCrowded };
+}

@@ -1,0 +1,124 @@
+// Which cells can be chosen, and what pressing each would do.
+
+import { MORE } from "../table/move-builder.js";
+
+/** @typedef {import("../table/move-builder.js").MoveBuilder} MoveBuilder */
+/** @typedef {import("../table/move-builder.js").Offer} Offer */
+/** @typedef {Map<string, Move[]>} ByCell the moves that go on with each cell, by its key */
+
+/** @type {(name: Setting, board?: Setting) => string} */
+export const cellKey = (name, board = 0) => `${board} ${name}`;
+
+/**
+ * The key of the cell that a part of a move is, or that it stands on, as a piece does.
+ * @type {(game: Game, move: Move, at: number) => string | null}
+ */
+export function cellOf({ verbs }, move, at) {
+  const isCell = verbs[move.verb].parts[at]?.kind === "cell";
+  const value = isCell ? move.values[at] : move.cells?.[at];
+  return value ? cellKey(value[0], value[1]) : null;
+}
+
+/**
+ * The keys of the cells that a move's first few parts name.
+ * @param {Game} game
+ * @param {Move} move
+ */
+export const cellsOf = (game, move, count = move.values.length) =>
+  move.values.slice(0, count).flatMap((_, at) => cellOf(game, move, at) ?? []);
+
+/** @type {WeakMap<Move[], Map<number, ByCell | null>>} */
+const indexed = new WeakMap();
+
+/**
+ * Moves of one kind, by the cell of one part. It is null unless a cell tells what that part is.
+ * @type {(game: Game, moves: Move[], at: number) => ByCell | null}
+ */
+function byCell(game, moves, at) {
+  const known = indexed.get(moves) ?? new Map();
+  indexed.set(moves, known);
+  if (known.has(at)) return known.get(at);
+  /** @type {ByCell} */
+  const found = new Map();
+  const isClear = moves.every((move) => {
+    const key = cellOf(game, move, at);
+    if (key && !found.get(key)?.push(move)) found.set(key, [move]);
+    return key && found.get(key)?.[0].values[at][0] === move.values[at][0];
+  });
+  known.set(at, isClear && found.size ? found : null);
+  return known.get(at);
+}
+
+/**
+ * The kinds of move whose next part is picked on a board, since the boards show all its cells.
+ * @param {MoveBuilder} builder
+ * @param {(key: string) => boolean} isShown
+ */
+export const verbsOnBoard = (builder, isShown) =>
+  builder.openVerbs.filter((verb) => {
+    const cells = byCell(builder.game, builder.matching(verb), builder.values.length);
+    return cells && [...cells.keys()].every(isShown);
+  });
+
+/**
+ * @typedef {object} CellOffers
+ * @property {Map<string, Offer>} next the cells that the move can go on with
+ * @property {Map<string, Offer>} instead those that can replace the last one that was chosen
+ * @property {string[]} chosen
+ */
+
+/**
+ * @param {import("../scene/context.js").SceneContext} context
+ * @param {boolean} isRoomy whether cells are too large for a finger to miss
+ * @returns {CellOffers}
+ */
+export function cellOffers({ builder, cellVerbs }, isRoomy) {
+  const { game, values, openVerbs } = builder;
+  const [sample] = values.length ? builder.matching(openVerbs[0]) : [];
+  const chosen = sample ? cellsOf(game, sample, values.length) : [];
+  const next = offersAt(
+    builder,
+    cellVerbs.map((verb) => builder.matching(verb)),
+    values.length,
+  );
+  // Choosing a piece has shown where it can go, so a finger need not ask twice.
+  for (const [key, { move, ...offer }] of chosen.length && isRoomy ? next : []) {
+    if (move && !move.warning && !move.note && !move.marks)
+      next.set(key, { ...offer, move, act: () => builder.take(move) });
+  }
+  const at = values.findLastIndex((_, at) => sample && cellOf(game, sample, at));
+  const instead = at < 0 ? new Map() : offersAt(builder, builder.waysFrom(at), at);
+  // Changing my mind about a piece never makes a move.
+  for (const [key, { move }] of instead) if (move) instead.delete(key);
+  return { next, instead, chosen };
+}
+
+/**
+ * @param {MoveBuilder} builder
+ * @param {Move[][]} kinds the moves of each kind that is open
+ * @param {number} at the part
+ */
+function offersAt(builder, kinds, at) {
+  /** @type {Map<string, Move[][]>} */
+  const ways = new Map();
+  for (const moves of kinds) {
+    for (const [key, some] of byCell(builder.game, moves, at) ?? [])
+      if (!ways.get(key)?.push(some)) ways.set(key, [some]);
+  }
+  return new Map([...ways].map(([key, some]) => [key, offerOf(builder, some, at)]));
+}
+
+/** @type {(builder: MoveBuilder, ways: Move[][], at: number) => Offer} */
+function offerOf(builder, ways, at) {
+  const [[move]] = ways;
+  const values = move.values.slice(0, at + 1);
+  if (ways.length > 1 || move.values.length > values.length)
+    return {
+      act: () =>
+        builder.narrow(
+          ways.map(([{ verb }]) => verb),
+          values,
+        ),
+    };
+  return move.text.endsWith(MORE) ? { act: () => builder.take(move) } : builder.offerMove(move);
+}
