@@ -33,6 +33,17 @@ class Words(Game, players=2):
     def anywhere(self, seat):
         return BOARD
 
+    def flood(self, cell, seen):
+        if cell in seen or self.stones[cell] is None:
+            return seen
+        seen |= cell
+        for other in cell.neighbours:
+            seen = self.flood(other, seen)
+        return seen
+
+    def if_odd(self, cell):
+        return cell.neighbours if cell.index % 2 else None
+
     def some(self, seat, a):
         return [*a.reach(2), a, *a.neighbours]
 
@@ -51,6 +62,8 @@ class Words(Game, players=2):
             Cells(cell for cell in BOARD if cell.index % n), BOARD.rows[a.row], a | mine,
             BOARD.columns[a.column], *mine.groups(),
         ]
+        self.sets.append(self.flood(a, Cells()) - {a, b})
+        self.sets.append((self.if_odd(a) or mine) | [b])
         self.cells = [
             mine.first, a.step(way), a.step(way, n - 2), a.nearest(way, mine), min(a, b),
             max(BOARD.cells - mine | a), BOARD.at(n - 2, a.row), BOARD.centre,
@@ -60,6 +73,7 @@ class Words(Game, players=2):
             a.distance(far), a.distance(far, through=empty), b.distance(mine), len(mine),
             int(mine.connects(BOARD.left, BOARD.right)), int(a in mine), int(far in BOARD),
             int(a.step(way) in mine), int(mine <= empty), int(Cells(a) < mine), int(a == b),
+            int(self.if_odd(a) == a.neighbours), int(self.if_odd(b) is None),
             int(mine == Cells()), int(a.direction_to(far) == way), self.stones.count(None),
             list(range(len(BOARD)))[a], *self.stones[a.neighbours],
             sum(cell.column for cell, stone in self.stones.items() if stone == seat),

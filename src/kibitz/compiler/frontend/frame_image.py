@@ -85,8 +85,9 @@ class FrameImage(HeapImage):
         if plain == t.RANGE and not isinstance(value, range):  # `self.seats` is a tuple.
             step = value[1] - value[0] if value[1:] else 1
             return [int(value[0]), value[-1] + step, step] if value else [0, 0, 1]
-        if plain == t.CARDS_REF:
-            return [self.add_object(1, [value], [t.CARDS]) + c.ITEMS]
+        if plain in t.REFERENCES.values():
+            bits = t.CARDS if plain == t.CARDS_REF else t.CELLS
+            return [self.add_object(1, [value], [bits]) + c.ITEMS]
         if isinstance(value, SomeCards):
             return self._some_cards(value, typ, at)
         if isinstance(plain, ListType):  # Its field has since been given another list.
@@ -128,7 +129,7 @@ class FrameImage(HeapImage):
             return [0, 0, 1]
         if typ == t.PILE or isinstance(typ, ListType):
             return [self.add_object(0, [], [])]
-        if t.is_zone(typ) or typ == t.CARDS_REF:
+        if t.is_zone(typ) or typ in t.REFERENCES.values():
             return [layout.in_transit]
         is_choice = t.is_scalar(typ) and not isinstance(typ, NestedType) and typ.default()
         return [layout.cell(typ.default())] if is_choice else [0] * layout.width(typ)

@@ -29,7 +29,7 @@ from kibitz.engine.model.types import ValueType
 
 _MAX_NESTED = 4  # how many specialisations of one function may be in progress at once
 _IN_ONE_CELL: dict[ValueType, ValueType] = {
-    t.CARDS: t.CARDS_REF,
+    **t.REFERENCES,
     t.RANGE: t.SequenceType(t.INT, t.Form.ANY, frozen=True),
 }
 

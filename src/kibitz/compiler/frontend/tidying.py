@@ -148,7 +148,7 @@ class Packer:
                 self.pack(f, source, target, typ.inner)
         elif isinstance(typ, NestedType):
             f.emit(f"m[{target}] = {self._kernel_for(f, typ)}(m, m[{source}])")
-        elif typ == t.CARDS_REF or (isinstance(typ, ListType) and not holds_cards(typ)):
+        elif typ in t.REFERENCES.values() or (isinstance(typ, ListType) and not holds_cards(typ)):
             self._pack_block(f, source, target, typ)
         elif (width := self._layout.width(typ)) > 1:
             f.emit(f"copy_cells(m, {target}, {source}, {width})")

@@ -164,6 +164,8 @@ CARDS = CardsType()
 CELLS = CellsType()
 BITSETS = CARDS, CELLS  # Each takes `words` cells.
 CARDS_REF = SimpleType("some cards")  # the address of a hand or of a set of cards
+CELLS_REF = SimpleType("a set of cells")  # its address, where it must fit one cell
+REFERENCES: dict[ValueType, ValueType] = {CARDS: CARDS_REF, CELLS: CELLS_REF}
 HAND, PILE = ZoneType(ordered=False), ZoneType(ordered=True)
 ZONE = SimpleType("a Hand or a Pile")  # Its address tells which.
 NONE_TYPE = SimpleType("None")

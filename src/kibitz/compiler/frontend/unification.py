@@ -140,6 +140,8 @@ def unify(one: ValueType, other: ValueType, card: ValueType) -> ValueType | None
     left, right = t.without_none(one), t.without_none(other)
     if all(typ in (t.CARDS, t.HAND, t.CARDS_REF, t.UNKNOWN) for typ in (left, right)):
         both: ValueType | None = t.CARDS_REF
+    elif all(typ in (t.CELLS, t.CELLS_REF, t.UNKNOWN) for typ in (left, right)):
+        both = t.CELLS_REF
     else:
         both = join(_copied_type(left, card), _copied_type(right, card))
     return both and (both if (left, right) == (one, other) else OptionalType(both))

@@ -130,8 +130,8 @@ def truth(f: Emitter, value: Value) -> Test:
         return result
     if isinstance(typ, ChoiceType):
         return truth(f, tabulate(f, bool, value))
-    if typ == t.CELLS:
-        return f"any_bit({value.code})"
+    if typ in (t.CELLS, t.CELLS_REF):
+        return f"any_bit({require_value(f, value).code})"
     if typ in (t.CARDS, t.HAND, t.ZONE, t.CARDS_REF):
         return f"any_bit({cards_code(f, value)})"
     if isinstance(typ, RecordType):

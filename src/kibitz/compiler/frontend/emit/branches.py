@@ -57,8 +57,8 @@ def convert(f: Emitter, value: Value, typ: ValueType) -> str:
         return result
     if isinstance(record := t.without_none(typ), RecordType):
         return as_record(f, value, record).code
-    if value.type == t.CARDS and t.without_none(typ) == t.CARDS_REF:
-        return f"({f.code_of(Value('', t.TupleType((t.CARDS,)), parts=(value,)))} + {c.ITEMS})"
+    if t.without_none(typ) == t.REFERENCES.get(value.type):
+        return f"({f.code_of(Value('', t.TupleType((value.type,)), parts=(value,)))} + {c.ITEMS})"
     if t.is_zone(value.type):  # The zone may still change, so it is listed only when it is used.
         return value.code
     if value.type == t.CARDS_REF:

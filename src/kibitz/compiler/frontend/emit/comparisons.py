@@ -111,7 +111,8 @@ def _equal(f: Emitter, left: Value, right: Value) -> Test:
         return result
     if t.UNKNOWN in (one, other):
         return _NEVER_RUN
-    if one == other == t.CELLS:
+    if {one, other} <= {t.CELLS, t.CELLS_REF}:
+        left, right = require_value(f, left), require_value(f, right)
         return f"bits_equal({left.code}, {right.code})"
     if t.may_be_float(one) or t.may_be_float(other):
         left, right = (left, right) if t.may_be_float(one) else (right, left)

@@ -65,7 +65,8 @@ def require_value(f: Emitter, value: Value) -> Value:
         value = Value(value.code, value.type.inner)
     if isinstance(value.type, t.SequenceType) and value.type.may_be_zone:
         return Value(_zone_as_list(f, value), replace(value.type, may_be_zone=False))
-    return load(f, value.code, t.CARDS) if value.type == t.CARDS_REF else value
+    bits = next((typ for typ, address in t.REFERENCES.items() if address == value.type), None)
+    return load(f, value.code, bits) if bits else value
 
 
 def _zone_as_list(f: Emitter, cards: Value) -> str:

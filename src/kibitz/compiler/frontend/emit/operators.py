@@ -17,7 +17,7 @@ from kibitz.compiler.frontend.emit.access import (
     tuple_items,
 )
 from kibitz.compiler.frontend.emit.branches import if_else
-from kibitz.compiler.frontend.emit.cell_sets import combine_cells
+from kibitz.compiler.frontend.emit.cell_sets import cells_code, combine_cells
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.invocation import call, is_rules_function
@@ -81,7 +81,7 @@ def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value
     if t.is_text(left.type) and (sign in ("*", "%") or (sign == "+" and t.is_text(right.type))):
         return Value("0", t.TEXT)
     if t.CELLS in types:
-        return combine_cells(f, sign, left, right)
+        return combine_cells(f, sign, left, _as_cells(f, right))
     if any(map(t.is_card_group, types)) and sign != "*":
         if any(_is_list(typ) and _form(typ) is not t.Form.ANY for typ in types):
             raise f.error("cards can't be combined with a list; put the list in Cards(...)")
@@ -106,6 +106,15 @@ def arithmetic(f: Emitter, op: ast.operator, left: Value, right: Value) -> Value
             lambda: _float_arithmetic(f, sign, left, right),
         )
     return _int_arithmetic(f, sign, left, right)
+
+
+def _as_cells(f: Emitter, value: Value) -> Value:
+    """A set of cells may be combined with a list or a set of them."""
+    if not isinstance(value.type, t.SequenceType | ListType | t.TupleType):
+        return value
+    result = f.temp(f.zero(t.CELLS))
+    visit(f, value, lambda one: f.emit(f"{result} = bits_or({result}, {cells_code(f, one)})"))
+    return Value(result, t.CELLS)
 
 
 def _combine_dicts(f: Emitter, sign: str, left: Value, right: Value) -> Value:

@@ -180,7 +180,7 @@ BOARD_METHODS = {name: _tabulated(vars(Board)[name]) for name in ("at", "named",
 def _index_on(f: Emitter, field: Value, key: Value) -> str:
     typ = field.type
     assert isinstance(typ, OnType)
-    if t.without_none(key.type) == t.INT:
+    if key.type == t.INT:
         return checked_index(f, field, key)
     index = f.temp(f"{cell_number(f, key)} - {f.layout.numbers.first[typ.board]}")
     if len(f.layout.numbers.boards) > 1:
@@ -189,6 +189,7 @@ def _index_on(f: Emitter, field: Value, key: Value) -> str:
 
 
 def read_on(f: Emitter, field: Value, key: Value) -> Value:
+    key = require_value(f, key)
     if key.type != t.CELLS:
         return read_item(f, field, _index_on(f, field, key))
     found = ListBuilder(f)
@@ -200,7 +201,7 @@ def write_on(f: Emitter, field: Value, key: Value, value: Value) -> None:
     typ = field.type
     assert isinstance(typ, OnType)
     f.record_change()
-    if key.type == t.CELLS:
+    if (key := require_value(f, key)).type == t.CELLS:
         held = f.snapshot(value)
         visit(f, key, lambda cell: write_on(f, field, cell, held))
         return

@@ -49,8 +49,8 @@ def in_one_cell(f: Emitter, value: Value) -> Value:
     """A result is passed on in `m[RESULT]`."""
     if value.type == t.TRUTH:
         return t.bool_value(truth(f, value))
-    if value.type == t.CARDS:
-        return Value(convert(f, value, t.CARDS_REF), t.CARDS_REF)
+    if reference := t.REFERENCES.get(value.type):
+        return Value(convert(f, value, reference), reference)
     return copy_of(f, value) if value.type == t.RANGE else value
 
 

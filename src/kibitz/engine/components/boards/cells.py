@@ -7,7 +7,7 @@ stands. So each word of a rulebook is defined once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
 from kibitz.engine.components.boards.directions import AXES, Direction
@@ -187,19 +187,19 @@ class Cells:
     def __lt__(self, other: Cells) -> bool:
         return self <= other and self != other
 
-    def __and__(self, other: Cell | Cells) -> Cells:
+    def __and__(self, other: Cell | Iterable[Cell]) -> Cells:
         board, bits = _parts(other)
         return from_bits(self._board, self._bits & bits if board is self._board else 0)
 
-    def __sub__(self, other: Cell | Cells) -> Cells:
+    def __sub__(self, other: Cell | Iterable[Cell]) -> Cells:
         board, bits = _parts(other)
         return from_bits(board, self._bits & ~bits) if board is self._board else self
 
-    def __or__(self, other: Cell | Cells) -> Cells:
+    def __or__(self, other: Cell | Iterable[Cell]) -> Cells:
         board, bits = _parts(other)
         return from_bits(self._shared_board(board, bits), self._bits | bits)
 
-    def __xor__(self, other: Cell | Cells) -> Cells:
+    def __xor__(self, other: Cell | Iterable[Cell]) -> Cells:
         board, bits = _parts(other)
         return from_bits(self._shared_board(board, bits), self._bits ^ bits)
 
@@ -323,8 +323,8 @@ def _parts(cells: object) -> tuple[Board | None, int]:
         raise RulesError(f"a cell is needed here, not its name; write BOARD[{cells!r}]")
     if hasattr(cells, "in_order"):
         raise RulesError("a set of cells is needed here, not the board; write BOARD.cells")
-    if isinstance(cells, Iterable):
-        raise RulesError(f"put this {type(cells).__name__} in Cells(...), to combine it with cells")
+    if isinstance(cells, list | tuple | Set):
+        return _parts(Cells(cells))
     raise RulesError(f"a cell or a set of cells is needed here, not {quoted(cells)}")
 
 
