@@ -47,6 +47,8 @@ def read_choice(text):
     for option in re.findall(r'(?:"[^"]*"|[^/])+', text) or [""]:
         if found := re.fullmatch(r"(-?\d+)\.\.(-?\d+)(?: by (\d+))?", option.strip()):
             values += map(str, range(int(found[1]), int(found[2]) + 1, int(found[3] or 1)))
+        elif found := re.fullmatch(r"([a-z])(\d+)\.\.([a-z])\2", option.strip()):
+            values += (f"{chr(n)}{found[2]}" for n in range(ord(found[1]), ord(found[3]) + 1))
         else:
             values.append(option.strip())
     return values

@@ -7,6 +7,7 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Card, CardGroup, Cards
 from kibitz.engine.components.position_marks import mark_of
 from kibitz.engine.components.seats import SEATS, Seat
@@ -17,6 +18,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.model.checked_lists import is_per_seat
 from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.frozen import is_mutable
+from kibitz.engine.model.on_board import On
 from kibitz.util.text import quoted
 
 _MOST_POSSIBLE = 1_000
@@ -41,6 +43,10 @@ def as_options(kind: Kind, given: Any, players: int) -> Cards | list[Any]:
         raise RulesError(f"the options can't be a lambda or an inner function; {why}")
     if isinstance(given, str) or not isinstance(given, Iterable):
         raise RulesError(f"the options can't be {quoted(given)}; give a list")
+    if isinstance(given, On):
+        raise RulesError(
+            "the options can't be a board's field; offer cells, such as its `occupied`"
+        )
     items: list[Any] = list(given[: limits.CHOICES + 1] if isinstance(given, range) else given)
     if len(items) > limits.CHOICES:
         raise RulesError(f"a choice has at most {limits.CHOICES:,} options")
@@ -73,7 +79,7 @@ def _identity(index: int, option: Any) -> object:
     """Two cards in play are two options, even if they are equal."""
     return (
         option
-        if isinstance(option, int | str)
+        if isinstance(option, int | str | Cell)
         else (index,)
         if is_mutable(option)
         else repr(option)

@@ -9,6 +9,7 @@ from typing import Any
 
 from kibitz.engine.analysis.coroutines.splitting import is_coroutine
 from kibitz.engine.analysis.source import LOADER
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.choices import Choices, Kind
@@ -17,7 +18,7 @@ from kibitz.engine.model.items import Item, ItemType
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.parts import MovePart
 from kibitz.engine.model.ranges import with_spellings
-from kibitz.engine.model.types import CardsType, CardType, SeatType
+from kibitz.engine.model.types import CardsType, CardType, CellType, SeatType
 
 
 def choose_card(game: Choices, seat: Seat, card: Card) -> None:
@@ -26,6 +27,10 @@ def choose_card(game: Choices, seat: Seat, card: Card) -> None:
 
 def choose_cards(game: Choices, seat: Seat, cards: Cards) -> None:
     game._answer_choice(seat, cards)
+
+
+def choose_cell(game: Choices, seat: Seat, cell: Cell) -> None:
+    game._answer_choice(seat, cell)
 
 
 def choose_player(game: Choices, seat: Seat, player: Seat) -> None:
@@ -66,13 +71,17 @@ def _seats(game: Choices, seat: Seat) -> list[Seat]:
     return game._offered_seats(seat)
 
 
+def _cells(game: Choices, seat: Seat) -> list[Cell]:
+    return game._offered_cells(seat)
+
+
 def _items(game: Choices, seat: Seat) -> list[Item]:
     return game._offered_items(seat)
 
 
 # For each kind of choice: the method that asks for it, and the moves that answer it.
 ANSWERS: Mapping[Kind, tuple[str, tuple[Callable[..., Any], ...]]] = {
-    Kind.ONE: ("choose", (choose_card, choose_option, skip)),
+    Kind.ONE: ("choose", (choose_card, choose_cell, choose_option, skip)),
     Kind.CARDS: ("choose_cards", (choose_cards,)),
     Kind.PLAYER: ("choose_player", (choose_player, skip)),
     Kind.MAY: ("may", (yes, no)),
@@ -108,10 +117,13 @@ def choice_moves(first: int, known: Constants, seat_names: tuple[str, ...]) -> I
     methods = [one for asking, each in ANSWERS.values() if asking in awaited for one in each]
     if not known.cards:
         methods = [one for one in methods if one not in (choose_card, choose_cards)]
+    if not known.boards:
+        methods = [one for one in methods if one is not choose_cell]
     faces = CardType(tuple(dict.fromkeys(known.cards)))
     parts: dict[Any, Any] = {
         choose_card: MovePart("card", faces, _cards),  # type: ignore[arg-type]
         choose_cards: MovePart("cards", CardsType(), _cards, pooled=True, sizes=_sizes),  # type: ignore[arg-type]
+        choose_cell: MovePart("cell", CellType(known.cells), _cells),  # type: ignore[arg-type]
         choose_player: MovePart("player", SeatType(), _seats, seat_names),  # type: ignore[arg-type]
         choose_option: MovePart("option", ItemType(), _items),  # type: ignore[arg-type]
     }

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from kibitz.engine import limits
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.errors import RulesError
@@ -158,6 +159,14 @@ class Choices:
     def _offered_seats(self, seat: Seat) -> list[Seat]:
         return list(vars(self)["_state"].stack.offered(seat))
 
+    def _offered_cells(self, seat: Seat) -> list[Cell]:
+        offered = vars(self)["_state"].stack.offered(seat)
+        return list(offered) if _are_cells(offered) else []
+
     def _offered_items(self, seat: Seat) -> list[Item]:
         offered = vars(self)["_state"].stack.offered(seat)
-        return [] if isinstance(offered, Cards) else as_items(offered)
+        return [] if isinstance(offered, Cards) or _are_cells(offered) else as_items(offered)
+
+
+def _are_cells(options: Iterable[object]) -> bool:
+    return all(isinstance(one, Cell) for one in options)

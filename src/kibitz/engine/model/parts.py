@@ -15,11 +15,12 @@ from typing import Any
 from kibitz.engine import limits
 from kibitz.engine.analysis.early_checks import early_check
 from kibitz.engine.analysis.source import definition_of, error_at_function
-from kibitz.engine.components.boards.cells import Cells
+from kibitz.engine.components.boards.cells import Cell, Cells
 from kibitz.engine.components.cards import Card, CardGroup, Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.subsets import Subsets
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.cell_spelling import name_clash, runs_on
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.items import RecordPartType, as_items
 from kibitz.engine.model.spelling import spelling
@@ -27,6 +28,7 @@ from kibitz.engine.model.types import (
     BoolType,
     CardsType,
     CardType,
+    CellType,
     ChoiceType,
     RecordType,
     SeatType,
@@ -42,6 +44,7 @@ _SENTENCE = re.compile(
     r"(It|Only|That|There|These|This|Those|You)\b|((?!\b(that|which|who)\b).)*\b(is|are|can|must)\b"
 )
 _NEEDS_SPACES = re.compile(r" |\d,\d{3}(?!\d)")  # 1,200 would be read as one number.
+_MOST_CELLS = 8  # that a refusal lists
 
 
 @dataclass(frozen=True)
@@ -223,12 +226,17 @@ class MovePart:
             raise self._error(f"`{self.name}` has more than {limits.CHOICES:,} values")
         if isinstance(found, Subsets):
             return list(found)
-        fit, fitted = _fit_cards if isinstance(self.type, CardsType) else self.type.fit, {}
+        if isinstance(found, Cells) and isinstance(self.type, CellType):
+            return list(found)
+        fit = _fit_cards if isinstance(self.type, CardsType) else self.type.fit
+        fitted: dict[Any, bool] = {}
         for value in found:
             try:
                 fitted[fit(value, players)] = True
             except (ValueError, TypeError):
                 raise self._wrong_value(value) from None
+        if isinstance(self.type, CellType) and (why := name_clash(fitted)):
+            raise self._error(f"the range of `{self.name}` has {why}; give each board its own move")
         return list(fitted)
 
     def _wrong_value(self, value: object) -> RulesError:
@@ -266,9 +274,14 @@ class MovePart:
             return f"{value} is not among the cards to choose from"
         if not found:
             return f"there {'are' if self.name.endswith('s') else 'is'} no {self.name} to choose"
-        choices = map(self.spell, self.listed(found, game.players))
+        choices = [*map(self.spell, self.listed(found, game.players))]
         if isinstance(self.type, TupleType):
-            choices = map("({})".format, choices)
+            choices = [*map("({})".format, choices)]
+        if len(choices) > _MOST_CELLS and any(isinstance(k, CellType) for _, k in self.scalars):
+            some = listed(
+                [*choices[: _MOST_CELLS - 1], f"{len(choices) - _MOST_CELLS + 1} more"], "or"
+            )
+            return f"the {self.label} can't be {self.spell(value)}, but could be {some}"
         return f"the {self.name} must be {listed(choices, 'or')}"
 
 
@@ -290,9 +303,15 @@ def combinations(parts: Sequence[MovePart], game: Any, seat: Seat) -> Iterator[V
 
 
 def spell_parts(parts: Sequence[MovePart], values: Values) -> str:
-    """Spell the values of a move's parts, or of its first few."""
+    """Spell the values of a move's parts, or of its first few.
+
+    A comma follows a place whose name would run on into another, as in `Old, Harbour Mill`.
+    """
     pairs = zip(parts, values, strict=False)
-    texts = (f"{part.separator} {part.spell(value)}".lstrip() for part, value in pairs)
+    texts = [f"{part.separator} {part.spell(value)}".lstrip() for part, value in pairs]
+    for at, value in enumerate(values[: len(texts) - 1]):
+        if isinstance(value, Cell) and runs_on(value, " ".join(texts[at + 1 :])):
+            texts[at] += ","
     return " ".join(texts)
 
 

@@ -1,7 +1,8 @@
 """Lists a seat's legal moves in few words, as in `fold | bet 2..10`.
 
-A summary is a list of patterns. In a pattern, `a/b` is a choice, `2..10` is a range of numbers, and
-`any 1..2 of A, B, C` is a choice of cards. Every move that fits a pattern is legal.
+A summary is a list of patterns. In a pattern, `a/b` is a choice, `2..10` is a range of numbers,
+`a1..h1` is a run of cells in a row, and `any 1..2 of A, B, C` is a choice of cards. Every move that
+fits a pattern is legal.
 """
 
 import itertools
@@ -11,8 +12,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import STANDARD_DECK, Cards
 from kibitz.engine.components.subsets import Subsets
+from kibitz.engine.model.cell_spelling import cell_ranges
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.parts import MovePart
 
@@ -81,6 +84,9 @@ def _choices(part: MovePart, values: Sequence[Any]) -> list[_Choice]:
         return _card_sets(values, part.nothing)
     if type(values[0]) is int:
         options = list(number_ranges(sorted(values)))
+    elif isinstance(values[0], Cell):
+        runs = cell_ranges(values)
+        options = [(_quote(a.name) if n == 1 else f"{a}..{b}", n) for a, b, n in runs]
     elif isinstance(values[0], tuple):
         spelt = map(part.spell, values)
         options = [(f"({text})" if " " in text else text, 1) for text in spelt]

@@ -2,10 +2,12 @@
 
 import copy
 import functools
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from kibitz.engine import limits
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import STANDARD_DECK, Card, Cards
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.errors import AmbiguousMove, UnreadableMove
@@ -18,6 +20,7 @@ from kibitz.engine.model.spelling import spelling
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
+    CellType,
     ChoiceType,
     IntType,
     SeatType,
@@ -25,11 +28,13 @@ from kibitz.engine.model.types import (
     TupleType,
     ValueType,
 )
+from kibitz.engine.notation.cell_names import CellNames, abbreviates
 from kibitz.util.text import listed, quoted, suggestion, whole_number, words
 
 Words = tuple[str, ...]
 Reading = tuple[Move, ...]  # clauses
 _MOST_LISTED = 8
+_MOST_MEANINGS = 1_000
 
 
 class NameIndex:
@@ -51,7 +56,7 @@ class NameIndex:
                 yield self._exact[joined], typed[used:]
             elif loosely:
                 for name, thing in self._named:
-                    if _abbreviates(typed[:used], name):
+                    if abbreviates(typed[:used], name):
                         yield thing, typed[used:]
 
     def longest(self, typed: Words, loosely: bool) -> tuple[Any, Words] | None:
@@ -64,15 +69,6 @@ class NameIndex:
 
 
 _NO_CARDS = NameIndex((name, Cards()) for name in NO_CARDS)
-
-
-def _abbreviates(typed: Words, name: Words) -> bool:
-    """Whether each typed word starts a later word of the name. Numbers must be whole."""
-    rest = iter(name)
-    return all(
-        any(word == short if short.isdigit() else word.startswith(short) for word in rest)
-        for short in typed
-    )
 
 
 def card_names(cards: Iterable[Card]) -> NameIndex:
@@ -109,6 +105,8 @@ class MoveParser:
         parts = [part for verb in spec.clauses for part in verb.parts]
         self._names = {kind: self._names_of(kind) for part in parts for _, kind in part.scalars}
         self._records: Records = lambda _, __: ()
+        self._reads_cells = any(isinstance(kind, CellType) for kind in self._names)
+        self._legal: Sequence[Move] = ()
         self.reads_text = any(
             part.has_text or isinstance(part.type, ItemType)
             for verb in self._own_verbs
@@ -118,13 +116,18 @@ class MoveParser:
     def knowing(self, legal: Sequence[Move], records: Records | None = None) -> "MoveParser":
         """A parser that also reads what only these moves can spell.
 
-        That is strings that the game has made in play, options, and the answers to a choice.
+        That is strings that the game has made in play, options, the answers to a choice, and cells
+        whose names are alike.
         `records` gives the dataclasses that a part offers. Without it, these moves must show them.
         """
         answers = list(dict.fromkeys(m.type.clauses[0] for m in legal if m.type.is_built_in))
-        if not (self.reads_text or answers):
+        if not (self.reads_text or answers or self._reads_cells):
             return self
-        parser, spelt = copy.copy(self), {str(move): move for move in legal}
+        parser = copy.copy(self)
+        vars(parser)["_legal"] = legal
+        if not (self.reads_text or answers):
+            return parser
+        spelt = {str(move): (move,) for move in legal}
         values = (value for move in legal for value in scalars_in(move.values))
         offered = dict.fromkeys(value for value in values if type(value) is str)
         names = {
@@ -146,6 +149,15 @@ class MoveParser:
 
     def exact(self, text: object) -> Move | None:
         """The move that is spelt out in full here, if one is."""
+        found = self.meanings(text)
+        legal = [move for move in found if move in self._legal] if found[1:] else []
+        return next(iter(legal or found), None)
+
+    def meanings(self, text: object) -> Sequence[Move]:
+        """Each move that the text spells in full, with any that is written just so first.
+
+        There are several only if cells have names that are alike.
+        """
         return self._cached_exact(self._checked_text(text))
 
     def words_of(self, text: object) -> Words:
@@ -168,10 +180,13 @@ class MoveParser:
                 ways = self._values(verb.parts, rest, loosely)
                 yield from (values for values, left in ways if not left)
 
-    def _exact(self, text: str) -> Move | None:
-        return next(
-            filter(None, map(self._joined, self._readings(words(text), loosely=False))), None
-        )
+    def _exact(self, text: str) -> Sequence[Move]:
+        found = filter(None, map(self._joined, self._readings(words(text), loosely=False)))
+        first = next(found, None)
+        if first is None or not _has_cells(first):
+            return () if first is None else (first,)
+        others = itertools.islice(found, _MOST_MEANINGS)
+        return sorted(dict.fromkeys([first, *others]), key=lambda one: not is_written(one, text))
 
     def spells(self, text: str) -> bool:
         return any(
@@ -195,13 +210,16 @@ class MoveParser:
 
     def candidates(self, text: str, legal: Sequence[Move]) -> list[Move]:
         """The legal moves that the text could begin, or else the illegal one that it spells."""
-        if (spelt := self.exact(text)) and spelt in legal:  # such as a set with no cards in it
-            return [spelt]
+        meanings = self.meanings(text)
+        if spelt := [move for move in meanings if move in legal]:  # such as a set with no cards
+            return spelt[:1] if is_written(spelt[0], text) else spelt
         typed = words(text)
         readings = list(self._readings(typed, loosely=True)) or list(self._verbless(typed, legal))
         whole = set(filter(None, map(self._joined, readings)))
         if matching := _completions(readings, legal) or (len(whole) == 1 and list(whole)):
             return matching
+        if meanings and _has_cells(meanings[0]):
+            return [meanings[0]]
         raise self.explain_unreadable(text, legal)
 
     def explain_unreadable(
@@ -227,7 +245,9 @@ class MoveParser:
                 )
                 return UnreadableMove(f"You can't {Move(verb, values)}: {instead}.")
         open_verbs = list(dict.fromkeys(clause.type for clause in clauses))
-        for verb, _ in self._verb_names.starting(typed, loosely=True):
+        for verb, rest in self._verb_names.starting(typed, loosely=True):
+            if verb in open_verbs and (why := self._unknown_cell(verb, rest)):
+                return UnreadableMove(f"{quoted(text)} is not a move: {why}")
             if verb.step:
                 return UnreadableMove(f"{quoted(text)} is not a move here. {_usage(clauses)}")
             if verb in open_verbs:
@@ -239,6 +259,18 @@ class MoveParser:
                 )
         hint = suggestion(text.strip(), map(str, clauses))
         return UnreadableMove(f"{quoted(text)} is not a move here.{hint or f' {_usage(clauses)}'}")
+
+    def _unknown_cell(self, verb: MoveType, typed: Words) -> str:
+        """Say which cell is unknown, if that is as far as the words can be read."""
+        reached = [
+            (-len(left), count, left)
+            for count in range(len(verb.parts) + 1)
+            for values, left in self._values(verb.parts[:count], typed, loosely=True)
+            if len(values) == count
+        ]
+        _, count, left = max(reached)
+        names = self._names.get(verb.parts[count].type) if count < len(verb.parts) else None
+        return names.why_unknown(left) if left and isinstance(names, CellNames) else ""
 
     def _wanted(self, part: MovePart) -> str:
         match part.type:
@@ -255,11 +287,15 @@ class MoveParser:
                 )
             case CardsType():
                 return "cards of this game"
+            case CellType():
+                return f"a cell for `{part.label}`"
             case TupleType(items):
                 return f"{len(items)} values for `{part.label}`"
         return f"the name of one {part.name}"
 
-    def _names_of(self, kind: ValueType) -> NameIndex:
+    def _names_of(self, kind: ValueType) -> NameIndex | CellNames:
+        if isinstance(kind, CellType):
+            return CellNames(kind.values)
         if isinstance(kind, SeatType):
             seats = SEATS[: self._players]
             plain = [(name, seat) for seat in seats for name in (spelling(seat), str(seat))]
@@ -361,6 +397,15 @@ def _parsers(spec: GameSpec) -> Callable[[int], MoveParser]:
     return functools.cache(functools.partial(MoveParser, spec))
 
 
+def is_written(move: object, text: str) -> bool:
+    """Whether the text has a move's own punctuation too."""
+    return str(move).casefold().split() == text.casefold().split()
+
+
+def _has_cells(move: Move) -> bool:
+    return any(isinstance(value, Cell) for value in scalars_in(move.values))
+
+
 def _is_complete(clause: Move) -> bool:
     return len(clause.values) == len(clause.type.parts)
 
@@ -390,8 +435,12 @@ def ambiguity_error(text: str, moves: Sequence[Move]) -> AmbiguousMove:
     return AmbiguousMove(f"{quoted(text.strip())} could be {_list_a_few(moves)}.")
 
 
+def _needs_quotes(move: Move) -> bool:
+    return len(move.clauses) > 1 or (_has_cells(move) and "," in str(move))
+
+
 def _list_a_few(moves: Sequence[Move]) -> str:
-    names = [f"'{move}'" if len(move.clauses) > 1 else str(move) for move in moves]
+    names = [f"'{move}'" if _needs_quotes(move) else str(move) for move in moves]
     if len(names) > _MOST_LISTED:
         names[_MOST_LISTED - 1 :] = [f"{len(names) - _MOST_LISTED + 1} more"]
     return listed(names, "or")

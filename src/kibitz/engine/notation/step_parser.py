@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.errors import AmbiguousMove
 from kibitz.engine.model.moves import MoveType
+from kibitz.engine.model.parts import scalars_in
 from kibitz.engine.model.ranges import NO_CARDS
 from kibitz.engine.model.steps import DONE, Step, Steps
-from kibitz.engine.notation.parser import MoveParser, Words
+from kibitz.engine.notation.parser import MoveParser, Words, is_written
 from kibitz.util.text import listed, quoted, words
 
 _DOTS = (" ...", " \N{HORIZONTAL ELLIPSIS}")
@@ -19,9 +21,16 @@ def has_dots(text: object) -> bool:
     return isinstance(text, str) and text.rstrip().endswith(_DOTS)
 
 
-def spelt_step(parser: MoveParser, text: str, verbs: Collection[MoveType]) -> Step | None:
-    """The step that is spelt out in full here, whether or not it is legal."""
-    return next(_readings(parser, parser.words_of(text), verbs, loosely=False, closes=False), None)
+def spelt_steps(parser: MoveParser, text: str, verbs: Collection[MoveType]) -> list[Step]:
+    """The step that is spelt out in full here, whether or not it is legal.
+
+    There may be several if it has cells, whose names can be alike.
+    """
+    found = _readings(parser, parser.words_of(text), verbs, loosely=False, closes=False)
+    first = next(found, None)
+    if first is None or not any(isinstance(one, Cell) for one in scalars_in(first.values)):
+        return [] if first is None else [first]
+    return sorted([first, *found], key=lambda step: not is_written(step, text))
 
 
 def typed_step(parser: MoveParser, text: str, steps: Steps, *, loosely: bool = True) -> Step | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Card, Cards
 from kibitz.engine.components.seats import Seat
 from kibitz.engine.model.items import Item
@@ -59,6 +60,8 @@ def answer_label(move: Move, scene: Scene | None) -> str:
 def amount_of(move: Move) -> int | None:
     """The number that an answer chooses, if it is one."""
     value = move.values[0] if move.values else None
+    if isinstance(value, Cell):  # such as a space of a route
+        return whole_number(value.name)
     return value.thing if isinstance(value, Item) and type(value.thing) is int else None
 
 

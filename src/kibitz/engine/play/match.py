@@ -21,15 +21,17 @@ from kibitz.engine.model.moves import Move
 from kibitz.engine.model.nested_values import BadValue
 from kibitz.engine.model.spelling import to_json
 from kibitz.engine.model.steps import Step, listed_moves
-from kibitz.engine.notation.parser import move_parser
-from kibitz.engine.notation.step_parser import has_dots, spelt_step
+from kibitz.engine.notation.parser import ambiguity_error, is_written, move_parser
+from kibitz.engine.notation.step_parser import has_dots, spelt_steps
 from kibitz.engine.play import referee
 from kibitz.engine.play.config import MatchConfig
 from kibitz.engine.play.drafts import Drafts
+from kibitz.engine.play.meanings import best_fitting
 from kibitz.engine.play.misfits import with_line
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.offered_records import offered_records
 from kibitz.engine.play.state import Result, State
+from kibitz.engine.play.stated_cells import full_cell_names
 from kibitz.engine.play.stated_position import apply_stated_position
 from kibitz.util.errors import KibitzError
 from kibitz.util.text import listed, quoted, sentence
@@ -125,11 +127,14 @@ class Match:
             parser = parser.knowing(
                 self._known_moves(mover), partial(offered_records, state, mover)
             )
-        chosen = parser.exact(move)
+        meanings = parser.meanings(move)
         refusal: IllegalMove | None
         try:
+            fitting = best_fitting(state, mover, meanings)
+            chosen = next(iter(fitting), None)
             legal = self._drafts.legal_moves(mover) if chosen is None or has_dots(move) else []
-            step = spelt_step(parser, move, sampled_types(legal)) if legal else None
+            steps = spelt_steps(parser, move, sampled_types(legal)) if legal else []
+            step = next(iter(best_fitting(state, mover, steps)), None)
             if step and not step.is_whole:
                 if (refusal := self._take_step(mover, move, step, legal)) is None:
                     return None
@@ -137,6 +142,8 @@ class Match:
                 refusal = parser.explain_unreadable(move, legal)
             elif reason := referee.why_illegal(state, mover, chosen):
                 refusal = self._refusal(chosen, reason)
+            elif fitting[1:] and not is_written(chosen, move):
+                refusal = ambiguity_error(move, fitting)
             else:
                 return chosen
         except (Exception, SystemExit) as error:
@@ -200,7 +207,7 @@ class Match:
         fields = {name: getattr(game, name) for name in self._spec.fields}
         try:
             with self.state.zones.guard.read_only(SCORES):
-                return dict(to_json(fields | game.position()))
+                return dict(to_json(fields | game.position(), full_cell_names(self._spec)))
         except Exception as error:
             raise referee.explain_fault(error, self._spec) from error
 

@@ -1,6 +1,7 @@
 """Starting a match from a stated position, for tests and for designers."""
 
 import dataclasses
+import itertools
 from collections.abc import Mapping, Set
 from typing import Any
 
@@ -12,15 +13,19 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.model.fields import each_in_play
 from kibitz.engine.model.nested_values import Freezer
+from kibitz.engine.model.on_board import nothing_in
 from kibitz.engine.model.spelling import spelling
 from kibitz.engine.model.types import (
     CardsType,
+    CellsType,
+    CellType,
     ChoiceType,
     CollectionType,
     InPlayType,
     IntType,
     ListType,
     MappingType,
+    OnType,
     OptionalType,
     RecordType,
     SeatType,
@@ -33,8 +38,9 @@ from kibitz.engine.model.types import (
 )
 from kibitz.engine.notation.parser import card_names
 from kibitz.engine.play.state import State
+from kibitz.engine.play.stated_cells import by_cell, stated_cell, stated_cells
 from kibitz.util.errors import KibitzError
-from kibitz.util.text import quoted, squash, suggestion, whole_number, words
+from kibitz.util.text import quoted, sentence, squash, suggestion, whole_number, words
 
 _REST = "..."  # Before a pile's cards, this means that they are only its top.
 
@@ -53,12 +59,12 @@ def apply_stated_position(state: State, position: object) -> None:
         try:
             stated.set_field(name, fields[name].type, value)
         except RulesError as error:
-            raise KibitzError(f"In the position, {error}.") from None
+            raise KibitzError(sentence(f"In the position, {error}")) from None
     stated.lay_cards()
     try:
         stated.give_states()
     except RulesError as error:
-        raise KibitzError(f"In the position, {error}.") from None
+        raise KibitzError(sentence(f"In the position, {error}")) from None
     state.story.clear()  # What set-up said is not true of the stated position.
 
 
@@ -90,6 +96,12 @@ class _StatedPosition:
                 if key not in kind.keys:
                     raise RulesError(f"`{name}` has no key {quoted(given)}")
                 self._state_cards(name, kind.item, current[key], cards)
+            return
+        if isinstance(kind, OnType):
+            given, keeps_rest = by_cell(name, kind.board, value)
+            for cell in kind.board:
+                rest = None if keeps_rest else _no_cards(current[cell])
+                self._state_cards(name, kind.item, current[cell], given.get(cell, rest))
             return
         if isinstance(kind, ListType):
             if not isinstance(value, list | tuple) or len(value) != len(current):
@@ -200,12 +212,19 @@ class _StatedPosition:
                 (z for z in free if z is deck or z in self._open_ended),
                 key=lambda z: (card not in could_be[z], -len(z)),
             )
+            homes = homes or [zone for zone in free if len(laid[zone]) < len(zone)]
             if not homes:
                 raise KibitzError(
                     f"The position leaves no place for {card}. State it somewhere, or begin a "
-                    f"pile's cards with '{_REST}' to let it take the rest."
+                    f"pile's cards with '{_REST}' to let it take the rest.{self._how_to_keep}"
                 )
             laid[homes[0]].insert(0, card)
+
+    @property
+    def _how_to_keep(self) -> str:
+        on_board = (one for one in self._spec.fields.values() if isinstance(one.type, OnType))
+        has_tiles = any(field.has_cards for field in on_board)
+        return f" To keep cards on a board's other cells, add '{_REST}': None." * has_tiles
 
     def _possible_cards(self) -> dict[Zone, Cards]:
         """Find what set-up could have put in each zone, whatever the shuffle."""
@@ -218,16 +237,23 @@ class _StatedPosition:
     def _read(self, name: str, kind: ValueType, value: Any, current: Any = None) -> Any:
         """Read a value as it is, or as JSON has it. None leaves a seat's part as it is."""
         match kind:
+            case OnType():
+                return self._read_on(name, kind, value, current)
+            case CellType() if value is not None:
+                return stated_cell(self._spec, name, value, current)
+            case CellsType():
+                return stated_cells(self._spec, name, value, current)
             case ListType(item):
                 if not isinstance(value, list | tuple):
                     raise RulesError(f"`{name}` must be a list")
                 is_whole = kind.per_seat and len(value) == len(current or ())
                 if is_whole and not isinstance(item, OptionalType):
                     pairs = zip(current, value, strict=True)
-                    value = [old if new is None else new for old, new in pairs]
-                return [self._read(name, item, one) for one in value]
+                    return [a if b is None else self._read(name, item, b, a) for a, b in pairs]
+                olds = itertools.chain(current or (), itertools.repeat(None))
+                return [self._read(name, item, *pair) for pair in zip(value, olds, strict=False)]
             case OptionalType(inner) if value is not None:
-                return self._read(name, inner, value)
+                return self._read(name, inner, value, current)
             case CollectionType(item, cls) if isinstance(value, list | tuple | Set):
                 return cls([self._read(name, item, one) for one in value])
             case MappingType(key, held) if isinstance(value, Mapping):
@@ -247,6 +273,20 @@ class _StatedPosition:
             case ChoiceType(choices) if isinstance(value, str) and not isinstance(kind, StrType):
                 return {squash(spelling(v)): v for v in choices}.get(squash(value), value)
         return value
+
+    def _read_on(self, name: str, kind: OnType, value: Any, current: Any) -> list[Any]:
+        """Cells that are not named are left empty, unless they can't be, or the rest are kept."""
+        given, keeps_rest = by_cell(name, kind.board, value)
+        can_be_empty = isinstance(kind.item, OptionalType) or kind.item.can_be_empty
+        is_cleared = can_be_empty and not keeps_rest and not nothing_in(kind)
+        items = [nothing_in(kind) if is_cleared else old for old in current]
+        for cell, one in given.items():
+            items[cell] = self._read(name, kind.item, one, current[cell])
+        return items
+
+
+def _no_cards(place: Any) -> list[Any]:
+    return [*map(_no_cards, place)] if isinstance(place, list) else []
 
 
 def _from_key(kind: ValueType, key: Any) -> Any:
