@@ -14,6 +14,7 @@ from kibitz.engine.components.unseen import unseen
 from kibitz.engine.components.zones import Hand, Pile
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.loader.decks import read_cards
+from kibitz.engine.loader.maps import read_map
 from kibitz.engine.model.fields import hidden, private, public
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import move
@@ -71,4 +72,5 @@ __all__ = [  # noqa: RUF022 (grouped by use)
     "Map",
     "On",
     "Route",
+    "read_map",
 ]

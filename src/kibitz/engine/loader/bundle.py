@@ -28,7 +28,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Budget
 from kibitz.engine.loader.card_editor import CardEditor
 from kibitz.engine.loader.spreadsheets.grid import WORKBOOK
-from kibitz.engine.loader.spreadsheets.summary import Summary
+from kibitz.engine.loader.spreadsheets.summary import MapSummary, Summary
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import read_limited
 from kibitz.util.parsing import parsed
@@ -77,7 +77,7 @@ class BundleLoader:
         self._read: dict[str, bytes] = {}
         self._compiled: dict[str, tuple[CodeType, dict[str, Any], list[str]]] = {}
         self.modules: dict[str, ModuleType] = {}
-        self.sheets: list[Summary] = []  # one for each call of read_cards()
+        self.sheets: list[Summary | MapSummary] = []  # one for each sheet that is read
         self._builtins = vars(builtins) | {"__import__": self._import, "input": _no_input}
         self._builtins |= ordered_sets.BUILT_INS
         self._finished = False

@@ -5,7 +5,6 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from pathlib import Path
 from types import EllipsisType
 from typing import Any
 
@@ -15,16 +14,13 @@ from kibitz.engine.components.cards import CARD_EDITOR, Card, Cards
 from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.card_editor import CardEditor
 from kibitz.engine.loader.spreadsheets.columns import column_called, copies_column, name_column
-from kibitz.engine.loader.spreadsheets.delimited import read_delimited
-from kibitz.engine.loader.spreadsheets.grid import NO_VALUE, WORKBOOK, Grid, HeadedGrid, SheetRow
+from kibitz.engine.loader.spreadsheets.files import read_grid
+from kibitz.engine.loader.spreadsheets.grid import NO_VALUE, HeadedGrid, SheetRow
 from kibitz.engine.loader.spreadsheets.headings import Expected, attribute_for, attributes
 from kibitz.engine.loader.spreadsheets.layout import card_rows, find_table
 from kibitz.engine.loader.spreadsheets.summary import Summary
 from kibitz.engine.loader.spreadsheets.values import marks, read_copies, read_values
-from kibitz.util.files import read_limited
 from kibitz.util.text import clipped, listed, quoted, squash, suggestion
-
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # how .xls files start, and workbooks that have a password
 
 
 def read_cards(
@@ -44,16 +40,9 @@ def read_cards(
     """
     _check_arguments(worksheet, name, count, columns)
     caller = sys._getframe(1).f_globals  # noqa: SLF001
-    folder = Path(caller.get("__file__", ".")).parent
-    path = Path(file)
-    file = (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
-    if LOADER in caller:
-        content = caller[LOADER].read(file)
-    else:
-        content = read_limited(folder / file, limits.GAME_FILE_BYTES, "deck")
     names = [name] if isinstance(name, str) else name if isinstance(name, Sequence) else []
     expected = Expected(names, count if isinstance(count, str) else None, columns)
-    table = find_table(_grid(file, content, worksheet, expected), expected)
+    table = find_table(read_grid(caller, file, worksheet, expected.is_heading, "cards"), expected)
     summary = _read(
         table,
         expected,
@@ -83,21 +72,6 @@ def _check_arguments(
                 f"read_cards() takes int, bool, str or an Enum for `{column}`. A worksheet and "
                 'columns are chosen as in read_cards("cards.xlsx", "Deck", name="ID", count="Num")'
             )
-
-
-def _grid(file: str, content: bytes, worksheet: str | None, expected: Expected) -> Grid:
-    if content.startswith(WORKBOOK):
-        # Calamine is loaded only for a game that needs it.
-        from kibitz.engine.loader.spreadsheets.workbooks import read_workbook
-
-        return read_workbook(file, content, worksheet, expected.is_heading)
-    if content.startswith(_OLD_OFFICE):
-        raise RulesError(
-            f"{file} is an .xls workbook, or has a password. Save it as .xlsx or .ods, without one."
-        )
-    if worksheet is not None:
-        raise RulesError(f"{file} is not a workbook, so it has no worksheet {quoted(worksheet)}.")
-    return read_delimited(file, content, expected.is_heading)
 
 
 def _read(

@@ -111,7 +111,8 @@ def _held_by(value: Any) -> list[Any]:
     if isinstance(value, Links):
         return [value.of]
     if isinstance(value, Board):
-        held = (getattr(cell, name) for cell in value for name in value.attributes)
+        boards = filter(None, [value, vars(value).get("links")])
+        held = (getattr(cell, name) for one in boards for cell in one for name in one.attributes)
         return [*value.regions, *held, *(cell.name for cell in value)]
     if isinstance(value, Cards) or (isinstance(value, type) and issubclass(value, Enum)):
         return list(value)

@@ -70,9 +70,9 @@ class Board:
         for name, cells in reversed(self.regions.items()):
             for cell in cells:
                 vars(cell)["region"] = name
-        self.attributes = tuple(_table("attributes", attributes))
-        for name, values in (attributes or {}).items():
-            self._give(name, _table(name, values))
+        self.attributes: tuple[str, ...] = ()
+        for name, values in _table("attributes", attributes).items():
+            self.give(name, _table(name, values))
         self.colours = self._checked_colours(_table("colours", colours))
         self._steps: dict[Direction, list[Cell | None]] = {}
         self._shifts: dict[Direction | None, Shifts] = {}
@@ -80,12 +80,14 @@ class Board:
     def _key(self, name: str) -> str:
         return squash(name)
 
-    def _give(self, name: str, values: Mapping[str, Any]) -> None:
-        if name in BUILT_IN or hasattr(Cell, name) or not name.isidentifier():
+    def give(self, name: str, values: Mapping[Any, Any]) -> None:
+        """Give every cell an attribute. This is only for whatever is making the board."""
+        if not is_free_attribute(name):
             raise RulesError(f"a cell can't have an attribute named {quoted(name)}; choose another")
         given = {cell: value for names, value in values.items() for cell in self.named(names)}
         for cell in self:
             vars(cell)[name] = given.get(cell)
+        self.attributes += (name,)
 
     def _checked_colours(self, colours: Mapping[str, str]) -> dict[str, str]:
         for name, colour in colours.items():
@@ -239,6 +241,10 @@ class Links(Board):
 
     def _key(self, name: str) -> str:
         return "-".join(map(squash, name.split("-")))  # 1-12 is not 11-2.
+
+
+def is_free_attribute(name: str) -> bool:
+    return name.isidentifier() and not (name in BUILT_IN or hasattr(Cell, name))
 
 
 def require_size(cells: int) -> None:

@@ -10,6 +10,7 @@ from kibitz.engine import limits
 from kibitz.engine.components.boards.board import Board, Named, Point, Site, require_size
 from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.boards.directions import COMPASS, ORTHOGONAL, Direction
+from kibitz.engine.components.boards.misspellings import misspellings
 from kibitz.engine.errors import RulesError
 from kibitz.util.text import quoted, squash
 
@@ -190,6 +191,11 @@ class Map(Board):
                 raise RulesError(f"a place's name is {why}, not {quoted(name)}")
             names.setdefault(squash(name), name)
         super().__init__([Site(name, at, 0) for at, name in enumerate(names.values())], **extras)
+        for name, meant, place in misspellings(ends, declared=[*ends, *(positions or ())]):
+            raise RulesError(
+                f"{place} is linked to {quoted(name)}, which is named nowhere else. Did you mean "
+                f'{meant}? If it is a place of its own, add "{name}": [] to the map'
+            )
         for place, others in ends.items():
             for other in others:
                 if self[place] is self[other]:

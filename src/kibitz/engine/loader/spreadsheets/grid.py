@@ -44,6 +44,7 @@ class Grid:
     merges: list[MergedCells] = field(default_factory=list)
     broken: Mapping[Place, str] = field(default_factory=dict)  # why a formula has no value
     other_worksheets: list[str] = field(default_factory=list)
+    holds: str = "cards"  # or "map", as in the name of the function that reads it
 
 
 @dataclass(frozen=True)

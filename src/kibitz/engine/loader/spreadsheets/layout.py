@@ -183,7 +183,7 @@ def card_rows(table: HeadedGrid, expected: Expected) -> tuple[list[SheetRow], di
     for row in _below(table):
         if row.number in banners and row.width == 1:
             skipped[row.number] = "a title"
-        elif headings.width > 1 and _lowered(row) == _lowered(headings):
+        elif repeats_headings(table, row):
             skipped[row.number] = "the headings again"
         else:
             _check_fit(table, row, expected)
@@ -194,8 +194,18 @@ def card_rows(table: HeadedGrid, expected: Expected) -> tuple[list[SheetRow], di
                 skipped[row.number] = "totals"
             else:
                 rows.append(whole)
-    _spread_merged_cells(table, rows)
+    spread_merged_cells(table, rows)
     return rows, skipped
+
+
+def repeats_headings(table: HeadedGrid, row: SheetRow) -> bool:
+    return table.headings.width > 1 and _lowered(row) == _lowered(table.headings)
+
+
+def refuse_control_characters(table: HeadedGrid, row: SheetRow) -> None:
+    for column, cell in enumerate(row.cells):
+        if control := _CONTROL.search(cell):
+            raise table.fault(row, column, f"the cell has the control character {control[0]!r}")
 
 
 def _lowered(row: SheetRow) -> dict[int, str]:
@@ -218,9 +228,8 @@ def _check_fit(table: HeadedGrid, row: SheetRow, expected: Expected) -> None:
             f"this looks like a row of headings, and so does row {table.headings.number}; delete "
             "one, or give each table a file or a worksheet of its own",
         )
+    refuse_control_characters(table, row)
     for column, cell in enumerate(row.cells):
-        if control := _CONTROL.search(cell):
-            raise table.fault(row, column, f"the cell has the control character {control[0]!r}")
         if cell and not table.headings.cell(column):
             advice = f"add one in row {table.headings.number}"
             if delimiter := table.grid.delimiter:
@@ -228,7 +237,7 @@ def _check_fit(table: HeadedGrid, row: SheetRow, expected: Expected) -> None:
             raise table.fault(row, column, f"{quoted(cell)} is under no heading; {advice}")
 
 
-def _spread_merged_cells(table: HeadedGrid, rows: list[SheetRow]) -> None:
+def spread_merged_cells(table: HeadedGrid, rows: list[SheetRow]) -> None:
     """Copy a cell that is merged down a column to each card beside it."""
     firsts = {row.number: row for row in table.grid.rows}
     for merge in table.grid.merges:

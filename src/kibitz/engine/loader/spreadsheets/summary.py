@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.loader.spreadsheets.grid import HeadedGrid, SheetRow
@@ -34,14 +34,12 @@ class Summary:
         heading = self.table.heading
         names = listed(map(heading, self.names)) or "no column, so the cards are numbered"
         copies = "no column, so one a row" if self.copies is None else heading(self.copies)
-        attributes = ", ".join(map(self._described, self.attributes)) or "none"
+        each = (
+            described(heading(at), key, self.values[key]) for key, at in self.attributes.items()
+        )
+        attributes = ", ".join(each) or "none"
         lines = [f"Names: {names}.", f"Copies: {copies}.", f"Attributes: {attributes}."]
-        reasons: dict[str, list[int]] = {}
-        for number, why in sorted(self.skipped.items()):
-            reasons.setdefault(why, []).append(number)
-        left_out = [f"{_rows(numbers)} ({why})" for why, numbers in reasons.items()]
-        left_out += [f"worksheet {clipped(name)}" for name in self.table.grid.other_worksheets]
-        return lines + [f"Left out: {', '.join(left_out)}."] * bool(left_out)
+        return lines + left_out(self.table, self.skipped)
 
     @property
     def notes(self) -> Iterator[str]:
@@ -52,21 +50,44 @@ class Summary:
         ]
         if self.table.headings.width > 1 and 0 < 2 * len(bare) < len(self.rows):
             yield f"{source}, {_rows(bare)}: a name alone counts as a card. Delete any that is not."
-        for name, values in self.values.items():
-            spellings: dict[str, str] = {}
-            for text in (value for value in values if type(value) is str):
-                first = spellings.setdefault(_loosely(text), text)
-                if first != text:
-                    yield (
-                        f"{source}: {self.table.heading(self.attributes[name])} has both "
-                        f"{quoted(first)} and {quoted(text)}, which the rules take as different."
-                    )
-                    break
+        yield from near_values(self.table, self.attributes, self.values)
 
-    def _described(self, name: str) -> str:
-        heading, kind = self.table.heading(self.attributes[name]), type(self.values[name][0])
-        renamed = "" if squash(heading) == squash(name) and name[-1] != "_" else f" as {name}"
-        return f"{heading}{renamed} ({_TYPES.get(kind, kind.__name__)})"
+
+class MapSummary(NamedTuple):
+    headline: str
+    details: list[str]
+    notes: list[str]
+
+
+def left_out(table: HeadedGrid, skipped: Mapping[int, str]) -> list[str]:
+    reasons: dict[str, list[int]] = {}
+    for number, why in sorted(skipped.items()):
+        reasons.setdefault(why, []).append(number)
+    parts = [f"{_rows(numbers)} ({why})" for why, numbers in reasons.items()]
+    parts += [f"worksheet {clipped(name)}" for name in table.grid.other_worksheets]
+    return [f"Left out: {', '.join(parts)}."] * bool(parts)
+
+
+def near_values(
+    table: HeadedGrid, attributes: Mapping[str, int], values: Mapping[str, list[Any]]
+) -> Iterator[str]:
+    """Point out each column of text that has two spellings of one value."""
+    for name, own in values.items():
+        spellings: dict[str, str] = {}
+        for text in (value for value in own if type(value) is str):
+            first = spellings.setdefault(_loosely(text), text)
+            if first != text:
+                yield (
+                    f"{table.grid.source}: {table.heading(attributes[name])} has both "
+                    f"{quoted(first)} and {quoted(text)}, which the rules take as different."
+                )
+                break
+
+
+def described(heading: str, name: str, values: list[Any]) -> str:
+    kind = type(values[0])
+    renamed = "" if squash(heading) == squash(name) and name[-1] != "_" else f" as {name}"
+    return f"{heading}{renamed} ({_TYPES.get(kind, kind.__name__)})"
 
 
 def _loosely(text: str) -> str:

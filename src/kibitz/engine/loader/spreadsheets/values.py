@@ -36,7 +36,7 @@ def read_values(
 ) -> list[Any]:
     """Read a column as the values of the attribute of this name, one for each row."""
     kind = declared or likely_type([row.cells[column] for row in rows], name)
-    advice = "" if declared else f"; for a column of text, give read_cards() {clipped(name)}=str"
+    advice = "" if declared else f"; {_as_text(table, name)}"
     if kind is int:
         _check_currency(table, rows, column, name)
         return _read(table, rows, column, lambda cell: _number(cell, table.grid.delimiter), advice)
@@ -45,6 +45,10 @@ def read_values(
     if issubclass(kind, Enum):
         return _read(table, rows, column, lambda cell: _member(cell, kind))
     return [row.cells[column] for row in rows]
+
+
+def _as_text(table: HeadedGrid, name: str) -> str:
+    return f"for a column of text, give read_{table.grid.holds}() {clipped(name)}=str"
 
 
 def _check_currency(table: HeadedGrid, rows: list[SheetRow], column: int, name: str) -> None:
@@ -56,7 +60,7 @@ def _check_currency(table: HeadedGrid, rows: list[SheetRow], column: int, name: 
                 row,
                 column,
                 f"the column has both {quoted(priced[0][1])} and {quoted(sign)}; give each a "
-                f"column, or for a column of text, give read_cards() {clipped(name)}=str",
+                f"column, or {_as_text(table, name)}",
             )
 
 

@@ -19,9 +19,9 @@ _UNCALCULATED = "the formula has no saved value; open the workbook in a spreadsh
 
 
 def read_workbook(
-    file: str, content: bytes, worksheet: str | None, is_heading: Callable[[str], bool]
+    file: str, content: bytes, worksheet: str | None, is_heading: Callable[[str], bool], holds: str
 ) -> Grid:
-    """The worksheet of this name, or else the only one that looks like a table of cards."""
+    """The worksheet of this name, or else the only one that has a familiar heading."""
     with _refusing_damage(file):
         markups = _markups(file, content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -37,8 +37,8 @@ def read_workbook(
         raise RulesError(f"{file} has no worksheet with anything in it.")
     if len(likely) > 1:
         raise RulesError(
-            f"{file} has the worksheets {clipped(listed(likely), 200)}. Say which has the cards, "
-            f'as in read_cards("{file}", "{clipped(likely[0])}").'
+            f"{file} has the worksheets {clipped(listed(likely), 200)}. Say which has the {holds}, "
+            f'as in read_{holds}("{file}", "{clipped(likely[0])}").'
         )
     others = [name for name in filled if name not in likely]
     return replace(grids[likely[0]], other_worksheets=others)
