@@ -10,6 +10,7 @@ LIST = 10_000
 CHOICES = 20_000  # candidate moves at one decision
 SUBSETS = 2_048  # of one part, beyond which its cards are chosen one at a time
 SEARCHED = 50_000  # candidates, in a search for a legal way to make or finish a big move
+SEARCHED_CELLS = 150_000  # the same, if the move names two cells
 SUBSET_CARDS = 16
 AWAITS = 255  # in one function
 WAITING = 100  # coroutines that are waiting for each other

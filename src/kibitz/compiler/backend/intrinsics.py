@@ -211,6 +211,10 @@ def lowest_bit(bits: Bits) -> int:
     return (_unsigned(bits) & -int(bits)).bit_length() - 1
 
 
+def highest_bit(bits: Bits) -> int:
+    return _unsigned(bits).bit_length() - 1
+
+
 def clear_lowest(bits: Bits) -> Bits:
     return _unsigned(bits) & int(bits) - 1
 

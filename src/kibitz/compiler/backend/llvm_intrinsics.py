@@ -266,6 +266,14 @@ def lowest_bit(bits: Any) -> Any:
     return INT(bits), lambda _, b, x: _resized(b, b.cttz(x, ir.IntType(1)(0)), _CELL)
 
 
+def highest_bit(bits: Any) -> Any:
+    def build(target: Target, b: Any, bits: Any) -> Any:
+        above = _resized(b, b.ctlz(bits, ir.IntType(1)(0)), _CELL)
+        return b.sub(_CELL(bits.type.width - 1), above)
+
+    return INT(bits), build
+
+
 def clear_lowest(bits: Any) -> Any:
     return bits(bits), lambda _, b, x: b.and_(x, b.sub(x, x.type(1)))
 

@@ -23,7 +23,7 @@ from kibitz.compiler.frontend.part_ranges import (
 from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.runtime.subsets import POOL_SIZES
 from kibitz.engine import limits
-from kibitz.engine.model.big_moves import DRAWS, SAMPLE, SEED
+from kibitz.engine.model.big_moves import DRAWS, SAMPLE, SEED, most_searched
 from kibitz.engine.model.moves import MoveType
 
 
@@ -57,7 +57,7 @@ class Sampler:
                     self._fixed[index] = self._range(index, ())
             self._emit_draws()
             with f.block(f"if move == {self._first}"):
-                self._emit_search([], f.temp(str(limits.SEARCHED)))
+                self._emit_search([], f.temp(str(most_searched(verb))))
 
     def _range(self, index: int, before: Sequence[Value]) -> Value | Pool:
         if index in self._fixed:

@@ -15,7 +15,7 @@ from kibitz.engine.components.seats import Seat
 from kibitz.engine.components.subsets import Subsets
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.model.parts import Values, combinations
-from kibitz.engine.model.types import CardsType
+from kibitz.engine.model.types import CardsType, CellType
 
 SAMPLE = 128  # how many moves stand for them all
 DRAWS = 2_000  # at most, to find so many
@@ -80,7 +80,7 @@ class Candidates:
         ) is not None:
             return []
         draws = map(self._draw, itertools.repeat(FastRandom(SEED), DRAWS))
-        searched = itertools.islice(self._in_order(()), limits.SEARCHED)
+        searched = itertools.islice(self._in_order(()), most_searched(self.verb))
         return self._first_legal(draws) or self._first_legal(searched)
 
     def _early_arguments(self) -> tuple[Any, ...]:
@@ -123,6 +123,12 @@ def _count(values: Sequence[Any] | Subsets) -> int:
         return len(values)
     count = values.count()
     return count if count <= limits.SUBSETS else limits.CHOICES + 1
+
+
+def most_searched(verb: MoveType) -> int:
+    """A move from any cell to any other of a 19×19 board is searched to its end."""
+    has_two_cells = sum(isinstance(part.type, CellType) for part in verb.parts) > 1
+    return limits.SEARCHED_CELLS if has_two_cells else limits.SEARCHED
 
 
 def may_be_big(verb: MoveType) -> bool:

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from kibitz.engine import limits
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.subsets import Subsets
-from kibitz.engine.model.big_moves import Candidates
+from kibitz.engine.model.big_moves import Candidates, most_searched
 from kibitz.engine.model.moves import Move, MoveType
 from kibitz.engine.model.parts import MovePart, Values, spell_parts
 from kibitz.engine.model.types import CardsType
@@ -116,7 +115,7 @@ class StepFinder:
 
     def confirmed(self, step: Step) -> Step | None:
         """Return the step with an example, if one is found. Its parts must be in range."""
-        tries = zip(self._tries(step), range(limits.SEARCHED), strict=False)
+        tries = zip(self._tries(step), range(most_searched(step.type)), strict=False)
         legal = (one for one, _ in tries if one is not None and self._candidates.is_legal(one))
         example = next(filter(step.begins, self._sample), None) or next(legal, None)
         return None if example is None else replace(step, example=example)
@@ -133,7 +132,7 @@ class StepFinder:
         for known in filter(begun.begins, filter(None, [begun.example, *self._sample])):
             learn(known)
         searches = deque((step, self._tries(step)) for step in examples)
-        for _ in range(limits.SEARCHED + _TRIES_A_STEP * len(examples)):
+        for _ in range(most_searched(begun.type) + _TRIES_A_STEP * len(examples)):
             if not searches:
                 break
             step, tries = searches.popleft()

@@ -108,11 +108,12 @@ CELLS_METHODS |= {"step": _step, "where": _where}
 def cells_attribute(f: Emitter, cells: Value, name: str) -> Value:
     if name == "neighbours":
         return Value(f.temp(f"neighbours_of(m, {cells.code})"), t.CELLS)
-    if name != "first":
+    if name not in ("first", "last"):
         hint = f"; call it, as {name}(...)" if name in CELLS_METHODS else "; each cell may have"
         raise f.error(f"a set of cells has no attribute `{name}`{hint}")
-    first = f"{c.SYMBOLS} + lowest_bit({cells.code}) if any_bit({cells.code}) else {c.NONE}"
-    return Value(f.temp(first), OptionalType(f.layout.numbers.type))
+    bit = f"{'lowest_bit' if name == 'first' else 'highest_bit'}({cells.code})"
+    found = f.temp(f"{c.SYMBOLS} + {bit} if any_bit({cells.code}) else {c.NONE}")
+    return Value(found, OptionalType(f.layout.numbers.type))
 
 
 # Cells and boards, which are constants
@@ -137,7 +138,7 @@ def _tabulated(method: FunctionType) -> Handler:
         arguments = [owner, *(f.snapshot(f.value(node)) for node in nodes)]
         keywords = _evaluated(f, named)
         values = [*arguments, *keywords.values()]
-        if method.__name__ in ("next_to", "named"):
+        if method.__name__ in ("line_to_edge", "named", "next_to"):
             values = [require_value(f, one) for one in values]
         elif not _has_few_rows(values):
             if method is Board.where:

@@ -75,6 +75,7 @@ class Board:
             self.give(name, _table(name, values))
         self.colours = self._checked_colours(_table("colours", colours))
         self._steps: dict[Direction, list[Cell | None]] = {}
+        self._lines: dict[Direction, list[Cells]] = {}
         self._shifts: dict[Direction | None, Shifts] = {}
 
     def _key(self, name: str) -> str:
@@ -200,6 +201,12 @@ class Board:
         if not isinstance(direction, Direction):
             raise RulesError(f"{quoted(direction)} is not a direction, such as Direction.NORTH")
         return self._steps.setdefault(direction, [None] * len(self))
+
+    def lines_to_edge(self, direction: Direction) -> list[Cells]:
+        """For each cell, all those that lie in this direction from it."""
+        if direction not in self._lines:
+            self._lines[direction] = [Cells(cell).ray(direction) for cell in self]
+        return self._lines[direction]
 
     def shifts(self, direction: Direction | None) -> Shifts:
         """A step in a direction, or with None to every neighbour, as shifts of a set's bits.

@@ -1,8 +1,8 @@
 """A cell of a board, and a set of cells.
 
-The compiler has its own versions of the set operations, `first`, `neighbours`, `step` and `where`.
-Every other method is written with those, in the Python that compiles, and is translated as it
-stands. So each word of a rulebook is defined once.
+The compiler has its own versions of the set operations, `first`, `last`, `neighbours`, `step` and
+`where`. Every other method is written with those, in the Python that compiles, and is translated as
+it stands. So each word of a rulebook is defined once.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence, Set
 from typing import TYPE_CHECKING, Any
 
-from kibitz.engine.components.boards.directions import AXES, Direction
+from kibitz.engine.components.boards.directions import AXES, RISING, Direction
 from kibitz.engine.errors import RulesError
 from kibitz.util.text import quoted
 
@@ -82,22 +82,39 @@ class Cell:
     def direction_to(self, other: Cell) -> Direction | None:
         """The direction in which the other cell lies in a straight line, if there is one."""
         for direction in Direction:
-            if other in self.ray(direction):
+            if other in self.line_to_edge(direction):
                 return direction
         return None
 
     def ray(self, direction: Direction, through: Cells | None = None) -> Cells:
-        return Cells(self).ray(direction, through)
+        """The nearest cell that is in the way cuts off all the line that lies beyond it."""
+        line = self.line_to_edge(direction)
+        if through is None:
+            return line
+        if self.board.loop:
+            return Cells(self).ray(direction, through)
+        blocked = line - through
+        stop = blocked.first if direction in RISING else blocked.last
+        return line if stop is None else line - stop.line_to_edge(direction) - stop
+
+    def line_to_edge(self, direction: Direction) -> Cells:
+        return self.board.lines_to_edge(direction)[self.index]
 
     def rays(
         self, directions: Sequence[Direction] | None = None, through: Cells | None = None
     ) -> Cells:
-        return Cells(self).rays(directions, through)
+        found = Cells()
+        for direction in self.board.directions if directions is None else directions:
+            found |= self.ray(direction, through)
+        return found
 
     def nearest(self, direction: Direction, among: Cells) -> Cell | None:
         """The first of these cells that lies in a straight line from here."""
-        gap = self.ray(direction, self.board.cells - among)
-        return ((gap | self).step(direction) & among).first
+        if self.board.loop:
+            gap = self.ray(direction, self.board.cells - among)
+            return ((gap | self).step(direction) & among).first
+        ahead = self.line_to_edge(direction) & among
+        return ahead.first if direction in RISING else ahead.last
 
     def between(self, other: Cell) -> Cells:
         """The cells on the straight line between the two. With no such line, there are none."""
@@ -209,6 +226,10 @@ class Cells:
     def first(self) -> Cell | None:
         """The first cell in the board's order, or None if there are none."""
         return next(iter(self), None)
+
+    @property
+    def last(self) -> Cell | None:
+        return self._board.in_order[self._bits.bit_length() - 1] if self._bits else None
 
     @property
     def neighbours(self) -> Cells:

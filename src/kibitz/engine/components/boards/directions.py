@@ -28,5 +28,6 @@ class Direction(Enum):
 COMPASS = tuple(Direction)[:8]
 ORTHOGONAL, DIAGONAL = COMPASS[::2], COMPASS[1::2]
 AXES = (*COMPASS[:4], Direction.FORWARD)  # one of each pair of opposites
+RISING = (*COMPASS[:3], COMPASS[7], Direction.FORWARD)  # They lead on in a board's order.
 _OPPOSITES = {one: COMPASS[at - 4] for at, one in enumerate(COMPASS)}
 _OPPOSITES |= {Direction.FORWARD: Direction.BACK, Direction.BACK: Direction.FORWARD}
