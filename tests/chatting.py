@@ -77,7 +77,7 @@ general {{ flood_msgs = 0; }};
 class Room:
     """A fake chat service with a game master. It records what is sent, in public and in private."""
 
-    name, prefix, pushes_secrets = "test", "!", True
+    name, prefix, pushes_secrets, has_code_blocks = "test", "!", True, False
 
     def __init__(self, folder):
         self.host = new_host(folder, SMUGGLERS, ALLOTMENT, TOWPATH)

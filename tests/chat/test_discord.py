@@ -12,6 +12,8 @@ import kibitz
 from hosts import new_host
 from kibitz.chat.discord_bot.bot import DiscordBot
 from kibitz.chat.discord_bot.text import split_messages
+from kibitz.chat.service import CodeBlock
+from support import FIXTURES
 
 CARD = re.compile(r"\b(?:10|[2-9AJQK])[CDHS]\b")
 
@@ -23,12 +25,12 @@ async def until(probe):
 
 
 class Club:
-    def __init__(self, folder):
-        self._folder, self._running = folder, AsyncExitStack()
+    def __init__(self, folder, games=()):
+        self._folder, self._games, self._running = folder, games, AsyncExitStack()
 
     async def new_bot(self):
         await self._running.aclose()
-        self.host = new_host(self._folder)
+        self.host = new_host(self._folder, *self._games)
         self.bot = DiscordBot(self.host, clock=86_400, site="http://site")
         await self._running.enter_async_context(self.host.running())
         return self.bot
@@ -85,8 +87,8 @@ class Club:
 
 
 @asynccontextmanager
-async def opened(folder, closed_dms=True):
-    club = Club(folder)
+async def opened(folder, closed_dms=True, games=()):
+    club = Club(folder, games)
     async with simcord.run(await club.new_bot(), settle_timeout=60) as club.env:
         await club.take_up_games()
         club.guild = club.env.create_guild()
@@ -389,3 +391,35 @@ def test_a_message_that_a_filter_refuses_holds_up_no_others(tmp_path):
             await club.post("^Game over")
 
     asyncio.run(main())
+
+
+def test_a_board_is_a_code_block_and_one_of_361_moves_takes_two_picks(tmp_path):
+    async def pick(who, reply, label):
+        for menu in controls(reply):
+            for option in menu.get("options", ()):
+                if option["label"].startswith(label):
+                    chosen = await who.select(reply, [option["value"]], custom_id=menu["custom_id"])
+                    return answer(chosen)
+        raise AssertionError(f"nothing is labelled {label}")
+
+    async def main():
+        async with opened(tmp_path, games=[str(FIXTURES / "five_in_a_row.py")]) as club:
+            ann, bo = club.member("ann"), club.member("bo")
+            await start(club, ann, bo, "five_in_a_row", "")
+            sheet = answer(await ann.click(await club.post("Waiting for"), label="My move"))
+            assert sheet.content.startswith("```\n   a b c")
+            row = await pick(ann, sheet, "place a19")
+            await pick(ann, row, "place r19")
+            post = await club.post("Last move: r19")
+            assert f"\n19{' .' * 17}>X .\n" in post.content
+            assert "Key: X ann." in post.content
+
+    asyncio.run(main())
+
+
+def test_a_long_code_block_is_cut_between_lines_and_nothing_can_close_it():
+    lines = [f"{number:>3} ``` @everyone {'.' * 40}" for number in range(80)]
+    messages = split_messages(["Before", CodeBlock("\n".join(lines))])
+    assert all(len(text) <= 2_000 and text.count("```") in (0, 2) for text in messages)
+    assert sum(text.count("." * 40) for text in messages) == 80
+    assert "@everyone" not in "".join(messages)

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
+from kibitz.chat.boards import BoardStyle
 from kibitz.chat.channel import Channel, Member
 from kibitz.chat.delivery.announcer import Announcer
 from kibitz.chat.delivery.outbox import Outbox, cancel_all
@@ -26,8 +27,9 @@ _log = logging.getLogger(__name__)
 
 
 class ChannelRegistry:
-    def __init__(self, host: Host, service: ChatService) -> None:
+    def __init__(self, host: Host, service: ChatService, site: str = "") -> None:
         self.host, self.service = host, service
+        self.boards = BoardStyle(service.has_code_blocks, site)
         self.reachability = Reachability(service)
         self.outbox = Outbox(host, service, self.reachability)
         self.unread = UnreadNews(host, service)
@@ -103,7 +105,7 @@ class ChannelRegistry:
     def ensure_announcer(self, channel: Channel) -> Announcer:
         """Even a game that is over may need one, to pass on private news."""
         if channel.id not in self.announcers:
-            announcer = Announcer(self.outbox, channel, partial(self.save, channel))
+            announcer = Announcer(self.outbox, channel, partial(self.save, channel), self.boards)
             self.announcers[channel.id] = announcer
             self._announcer_tasks[channel.id] = in_background(self._run(channel, announcer))
         return self.announcers[channel.id]

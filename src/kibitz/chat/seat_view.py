@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from kibitz.chat.boards import BoardStyle, boards_in
+from kibitz.chat.narrowing import narrowed
 from kibitz.chat.service import MoveChoice, Reply
 from kibitz.chat.table_text import name_seats, time_left, waiting_for
 from kibitz.engine.components.cards import Cards
@@ -40,11 +42,24 @@ def decision_id(table: Table) -> str:
     return f"{table.header.id[:6]}{table.decision}"
 
 
-def seat_view(table: Table, seat: int, *, full: bool = False, first: bool = False) -> Reply:
-    """With `full`, nothing is left out. A desk's `first` view lists its game master's commands."""
+def seat_view(
+    table: Table,
+    seat: int,
+    boards: BoardStyle,
+    *,
+    full: bool = False,
+    first: bool = False,
+    group: slice | None = None,
+) -> Reply:
+    """With `full`, nothing is left out. A desk's `first` view lists its game master's commands.
+
+    `group` is the part of a long list of moves that the seat has picked.
+    """
     view, move = table.view(seat), partial_move(table, seat)
     begun = bool(move and (move.given or move.steps.begun))
-    lines = list(_scene(view, seat, full)) if full or not begun else []
+    lines: list[str] = []
+    if view.scene and (full or not begun):
+        lines += [*boards.lines(view.scene, table.header.id, full=full), *_scene(view, seat, full)]
     if view.scene and view.scene.asking:
         is_reaction = bool(table.window and table.window.offer.is_reaction)
         lines.append(asking_text(view.scene.asking, is_reaction=is_reaction))
@@ -53,9 +68,12 @@ def seat_view(table: Table, seat: int, *, full: bool = False, first: bool = Fals
         lines += summarise_warnings(move.options, view.scene.warnings)
     if seat == table.header.master and view.writing and (full or first):
         lines.append(f"Commands: {USAGE}.")
+    choices = _choices(table, seat, view, move) if move else []
+    if move and view.scene and boards_in(view.scene):
+        choices = narrowed(choices, move.options, group)
     return Reply(
         private=name_seats(table, lines),
-        choices=_choices(table, seat, view, move) if move else [],
+        choices=choices,
         decision_id=decision_id(table) if view.has_moves or view.writing else None,
         can_take_back=begun or view.sealed_move is not None,
     )

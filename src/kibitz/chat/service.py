@@ -25,6 +25,12 @@ class SendRefused(Exception):
         self.deleted = deleted  # The channel does not exist any more.
 
 
+class CodeBlock(str):
+    """Lines that must keep their spacing. Only a service that `has_code_blocks` is given one."""
+
+    __slots__ = ()
+
+
 class Person(NamedTuple):
     id: str  # This survives a change of name, and never passes to anyone else.
     name: str
@@ -80,6 +86,10 @@ class ChatService(Protocol):
     @property
     def pushes_secrets(self) -> bool:
         """Whether the bot sends secrets unasked. If not, people ask for them with `hand`."""
+
+    @property
+    def has_code_blocks(self) -> bool:
+        """Whether it can show a grid of text. If not, a board is listed, with a link."""
 
     def serves(self, channel: str) -> bool:
         """Whether a stored channel belongs to this bot, and not to another of the same name."""

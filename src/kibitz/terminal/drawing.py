@@ -20,7 +20,8 @@ from kibitz.engine.view.scene_text import (
     space_text,
     verdict_text,
 )
-from kibitz.terminal.style import FAINT, YOU, Style, printable, shorten
+from kibitz.terminal.boards import draw_boards
+from kibitz.terminal.style import FAINT, YOU, Style, printable, shorten, wrap
 
 _GAUGE_WIDTH = 10
 _MOST_CARD_TEXTS = 8
@@ -30,15 +31,16 @@ _WIDE = 120  # From this many columns, a board has room for its spaces' notes.
 
 
 def draw_scene(scene: SceneText, style: Style, to_act: Sequence[int]) -> RenderableType:
-    blocks = [_board(ring.spaces, style) for ring in scene.rings]
+    blocks = draw_boards(scene.boards, style, full=scene.spread)
+    blocks += [_board(ring.spaces, style) for ring in scene.rings]
     if values := [_part(part, style, style.width) for part in scene.middle if not part.is_long]:
-        blocks.append(_wrap(values, style.width, gap=3))
+        blocks.append(wrap(values, style.width, gap=3))
     blocks += [_part(part, style, style.width) for part in scene.middle if part.is_long]
     for paper in scene.papers:
         blocks.append(Text(printable(paper.label), FAINT))
         indent = Text("  " * all(len(line) + 2 <= style.width for line in paper.lines))
         blocks += [indent + style.sentence(line) for line in paper.lines]
-    if blocks and scene.panels:
+    if blocks and scene.panels and blocks[-1] != Text():
         blocks.append(Text())
     return Group(*blocks, *_panels(scene.panels, style, to_act))
 
@@ -63,17 +65,6 @@ def draw_result(result: Result, style: Style, winning_team: str = "") -> Rendera
     return Group(reason, verdict, table) if table.rows else Group(reason, verdict)
 
 
-def _wrap(pieces: Iterable[Text], width: int, *, gap: int, indent: int = 0) -> Text:
-    """Joins the pieces, and breaks lines only between them. Later lines are indented."""
-    lines: list[Text] = []
-    for piece in filter(None, pieces):
-        if lines and lines[-1].cell_len + gap + piece.cell_len <= width:
-            lines[-1] += Text(" " * gap) + piece
-        else:
-            lines.append(Text(" " * indent if lines else "") + piece)
-    return Text("\n").join(lines)
-
-
 def _part(part: PartText, style: Style, width: int) -> Text:
     pieces = [Text(printable(part.label), FAINT)]
     if part.danger is not None:
@@ -88,7 +79,7 @@ def _part(part: PartText, style: Style, width: int) -> Text:
     if part.note:
         note = style.sentence(f"({part.note})", FAINT)
         pieces += [note] if note.cell_len < width * 2 // 3 else note.split(" ")
-    return _wrap(pieces, width, gap=3 if part.entries else 1, indent=2)
+    return wrap(pieces, width, gap=3 if part.entries else 1, indent=2)
 
 
 def _panels(
@@ -117,7 +108,7 @@ def _panels(
         extras.append(style.sentence(panel.status, "italic"))
         lines = [line for row in rows for line in row.split()]
         beside = [lines.pop(0)] if lines and not narrow else []
-        yield _wrap([*cells, *beside, *extras], style.width, gap=2, indent=indent)
+        yield wrap([*cells, *beside, *extras], style.width, gap=2, indent=indent)
         yield from (Text(" " * indent) + line for line in lines)
 
 
@@ -148,7 +139,7 @@ def _board(spaces: Sequence[Space], style: Style) -> RenderableType:
     for row in range(height):
         table.add_row(*lines[row::height])
     key = [Text(printable(f"{letter} {group}"), FAINT) for group, letter in letters.items()]
-    legend = [_wrap(key, style.width, gap=2)] if key and not style.coloured else []
+    legend = [wrap(key, style.width, gap=2)] if key and not style.coloured else []
     return Group(table, *legend, Text())
 
 

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from rich.columns import Columns
 from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Card
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.spec import GameSpec
@@ -15,14 +17,17 @@ from kibitz.engine.model.steps import Steps
 from kibitz.engine.notation.move_list import group_by_type, summarise_moves, summarise_warnings
 from kibitz.engine.notation.step_list import how_to_go_on, steps_by_type
 from kibitz.engine.play.answers import amounts_text, answer_label, are_answers
+from kibitz.engine.view.board_view import BoardView
+from kibitz.engine.view.board_words import cells_text, cut_short
 from kibitz.engine.view.scene import Ring, Scene
 from kibitz.terminal.style import FAINT, Style, shorten
-from kibitz.util.text import listed
+from kibitz.util.text import listed, squash
 
 _MANY_CARDS = 12  # More cards than this are listed under one heading, by short names.
 _MOST_NUMBERED = 40  # More moves of one type than this are summarised.
 _MOST_STEPS = 60
 _LONGEST_NAME = 14
+_LONGEST_LIST = 600  # characters
 
 
 class Menu:
@@ -98,6 +103,32 @@ class Menu:
             return ""
         return f"Name any on the board{f' but {listed(barred)}' * bool(barred)}. `look` lists them."
 
+    def _cells_instead(self, moves: Sequence[Move]) -> Iterator[str]:
+        """There are too many to number, so say which cells can come first."""
+        cells = list(dict.fromkeys(move.values[0] for move in moves))
+        where = self._which([cell for cell in cells if cell is not None])
+        yield f"{moves[0].type.parts[0].label.capitalize()}: {where}."
+        alone = ", or a cell alone to list its moves" * (len(cells) < len(moves))
+        yield f"Type a move such as `{moves[len(moves) // 2]}`{alone}. `look` numbers them all."
+
+    def _which(self, cells: Sequence[Cell]) -> str:
+        """A list of the cells, or of the others if that is much shorter."""
+        board, shortest = cells[0].board, cells_text(cells)
+        views = [p for p in self._scene.parts if isinstance(p, BoardView) and p.board is board]
+        pools = {"cell": set(board)}
+        if len(views) == 1:
+            pools["empty cell"] = set(board).difference(views[0].tokens)
+        for name, pool in pools.items():
+            barred = cells_text(sorted(pool.difference(cells)))
+            if pool.issuperset(cells) and len(barred) < len(shortest) // 2:
+                shortest = f"any {name}{f' but {barred}' * bool(barred)}"
+        return cut_short(shortest, _LONGEST_LIST)
+
+    def draw_from(self, text: str) -> RenderableType | None:
+        """The moves that start with the cell that the text names, with or without their verb."""
+        moves = [move for move in self._numbers if squash(text) in _starts(move)]
+        return Columns(list(map(self._cell, moves)), padding=(0, 2)) if moves else None
+
     def _lines(self, rows: Sequence[tuple[Text, str]]) -> Table:
         table = Table.grid(padding=(0, 2))
         table.add_column(no_wrap=True)
@@ -110,7 +141,11 @@ class Menu:
         notes = {self._notes[move] for move in moves}
         about = notes.pop() if len(notes) == 1 else move_type.about
         heading = self._lines([(Text(move_type.usage), about)])
-        if len(moves) > _MOST_NUMBERED:
+        if len(moves) > _MOST_NUMBERED and isinstance(moves[0].values[0], Cell):
+            yield heading
+            for line in self._cells_instead(moves):
+                yield Padding(self._style.sentence(line), (0, 0, 0, 2), expand=False)
+        elif len(moves) > _MOST_NUMBERED:
             summary = self._style.sentence(summarise_moves(moves, see="`look`"))
             yield from (heading, Text("  ") + summary, Text("  `look` numbers them.", FAINT))
         elif move_type.step:  # The note says once what the clause does.
@@ -132,3 +167,8 @@ class Menu:
     def _numbered(self, move: Move, text: str = "") -> Text:
         number = f"{self._numbers[move]:>{len(str(len(self._numbers)))}})"
         return Text.assemble((number, "bold"), " ", self._style.sentence(text or str(move)))
+
+
+def _starts(move: Move) -> list[str]:
+    cells = [value for value in move.values[:1] if isinstance(value, Cell)]
+    return [squash(f"{verb} {cell}") for cell in cells for verb in ("", move.type.name)]

@@ -12,12 +12,13 @@ from rich.text import Text
 from kibitz.bots.background.learner import STILL_LEARNING, BackgroundLearner
 from kibitz.bots.registry import built_in_bot
 from kibitz.engine.components.chance import derived_seed
-from kibitz.engine.errors import IllegalMove
+from kibitz.engine.errors import AmbiguousMove, IllegalMove, UnreadableMove
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.play.answers import amounts_text, are_answers, offered_cards, typed_answer
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.offers import Offer, offer_in
+from kibitz.engine.view.board_words import is_a_large_map
 from kibitz.engine.view.scene import Scene, cards_in
 from kibitz.engine.view.scene_text import SceneText, asking_text
 from kibitz.hosting.game.hints import give_hint
@@ -255,9 +256,22 @@ class PlaySession:
                 self._undo(seat)
                 return True
             case _:
-                if complete := self._partial.take(self._move_text(text)):
-                    return self._play(seat, complete)
-                self._prompt(view, view.scene())
+                return self._take(text, seat, view)
+        return False
+
+    def _take(self, text: str, seat: int, view: Observation) -> bool:
+        """Acts on a move or a part of one, and returns whether the position has changed."""
+        try:
+            complete = self._partial.take(self._move_text(text))
+        except (AmbiguousMove, UnreadableMove):
+            menu = Menu(self._partial.options, self._spec, view.scene(), self._style)
+            if (from_cell := menu.draw_from(text)) is None:
+                raise
+            self._console.print(from_cell)
+            return False
+        if complete:
+            return self._play(seat, complete)
+        self._prompt(view, view.scene())
         return False
 
     def _play(self, seat: int, move: str) -> bool:
@@ -308,6 +322,8 @@ class PlaySession:
         console.print(draw_scene(text, style, view.to_act))
         console.print()
         if view.legal_moves:
+            if not full and any(map(is_a_large_map, text.boards)):
+                self._note("`look` lists every place, with its links.")
             cards = [*offered_cards(view.moves), *cards_in(scene, view.seat)]
             if faces := draw_glossary(cards, style, full=full):
                 console.print(faces)

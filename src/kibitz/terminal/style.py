@@ -59,6 +59,17 @@ def shorten(name: str, others: Iterable[str], width: int) -> str:
     return (name if shared else start)[:width].strip()
 
 
+def wrap(pieces: Iterable[Text], width: int, *, gap: int, indent: int = 0) -> Text:
+    """Joins the pieces, and breaks lines only between them. Later lines are indented."""
+    lines: list[Text] = []
+    for piece in filter(None, pieces):
+        if lines and lines[-1].cell_len + gap + piece.cell_len <= width:
+            lines[-1] += Text(" " * gap) + piece
+        else:
+            lines.append(Text(" " * indent if lines else "") + piece)
+    return Text("\n").join(lines)
+
+
 @contextmanager
 def compiling(what: str) -> Iterator[None]:
     """Tells the user that the wait is for the compiler."""

@@ -104,7 +104,7 @@ def test_an_owner_and_a_count_are_one_token_and_words_on_every_cell_are_terrain(
         (
             "On[B, Man | None]",
             'self.it[A1] = Man(1, "spy", 2, True)',
-            [Token(1, "spy", count=2, note="power, tired")],
+            [Token(1, "spy", count=2, note="power 2, tired")],
         ),
         ("dict[Cell, Seat]", "self.it[A1] = 1", [Token(1)]),
         ("dict[Seat, Cell]", "self.it[seat := self.seats[1]] = A1", [Token(1)]),
@@ -113,7 +113,7 @@ def test_an_owner_and_a_count_are_one_token_and_words_on_every_cell_are_terrain(
         ("PerSeat[Cells]", "self.it[1] |= A1", [Token(1)]),
         ("Cell | None", "self.it = A1", [Token(None, "it")]),
         ("Cells", "self.it |= A1", [Token(None, "it", mark=True)]),
-        ("list[Unit]", "self.it.append(Unit(1, A1))", [Token(1, "unit")]),
+        ("list[Unit]", "self.it.append(Unit(1, A1))", [Token(1)]),
     ],
 )
 def test_each_type_of_field_is_drawn_on_its_cell(laid, field, setup, tokens):
@@ -142,9 +142,7 @@ def test_a_grid_with_only_per_seat_fields_is_a_board_for_each_seat_that_can_be_s
     match = laid(
         "fleet: PerSeat[On[B, bool]] = private()", "self.fleet[0][A1] = self.fleet[1][B1] = True"
     )
-    assert [(v.seat, v.label, list(lying(v))) for v in boards(match, 1)] == [
-        (1, "Fleet (Player 2)", ["b1"])
-    ]
+    assert [(v.seat, v.label, list(lying(v))) for v in boards(match, 1)] == [(1, "Fleet", ["b1"])]
     assert [lying(view) for view in boards(match, None)] == [{}]
     farms = laid("farms: PerSeat[On[B, int]] = public()")
     assert [view.seat for view in boards(farms, 1)] == [1, 0]
@@ -157,6 +155,17 @@ def test_a_seats_secret_ranks_join_its_pieces_on_a_shared_board(laid):
     )
     assert lying(*boards(match, 0)) == {"a1": [Token(0, "spy")], "b1": [Token(1)]}
     assert lying(*boards(match, None)) == {"a1": [Token(0)], "b1": [Token(1)]}
+
+
+@pytest.mark.parametrize("holder", ["{}", "PerSeat[{}]"])
+def test_a_word_that_stands_for_no_piece_is_not_drawn(laid, holder):
+    kinds = holder.format('On[B, Literal["none", "king"]]')
+    match = laid(
+        f"side: On[B, Seat | None] = public({{A1: 0}}); kind: {kinds} = public()",
+        f'self.kind{"[0]" * ("Seat" in holder)}[A1] = "king"',
+    )
+    (view,) = boards(match)
+    assert (lying(view), view.terrain) == ({"a1": [Token(0, "king")]}, {})
 
 
 def test_two_boards_are_each_named_after_their_first_field(laid):

@@ -31,8 +31,8 @@ _PAGE_COST = 3  # A page of rules has several lines, so it counts as this many a
 class Dispatcher:
     def __init__(self, host: Host, service: ChatService, *, clock: int, site: str) -> None:
         """`clock` is the default number of seconds for a move, and `site` is where links lead."""
-        self.channels = ChannelRegistry(host, service)
-        self._host, self._service, self._clock, self._site = host, service, clock, site
+        self.channels = ChannelRegistry(host, service, site)
+        self._host, self._service, self._clock = host, service, clock
         self._commands = RateLimit(limits.COMMANDS_A_MINUTE, 60, "commands a minute")
         self._answers = RateLimit(limits.ANSWERS_A_MINUTE, 60, "answers a minute")
 
@@ -178,7 +178,9 @@ class Dispatcher:
             return Reply(private=hint.lines())
         announcer, member = self.channels.announcers.get(channel.id), channel.members[seat]
         prompted = announcer.prompted.get(seat) if announcer else None
-        player = PlayerCommands(self._host, self._service, self._site, seat, member, prompted)
+        player = PlayerCommands(
+            self._host, self._service, self.channels.boards, seat, member, prompted
+        )
         reply = await self.channels.with_table(channel, lambda table: player.handle(table, command))
         member.left &= not player.returned
         await self.channels.save(channel)

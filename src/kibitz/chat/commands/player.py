@@ -3,9 +3,11 @@
 import secrets
 from dataclasses import dataclass, replace
 
+from kibitz.chat.boards import BoardStyle
 from kibitz.chat.channel import Member
 from kibitz.chat.commands import recipients
 from kibitz.chat.delivery.private_feed import PrivateNews, private_news
+from kibitz.chat.narrowing import group_named
 from kibitz.chat.seat_view import MORE_TIME, decision_id, partial_move, seat_view
 from kibitz.chat.service import NO_COMMAND, ChatService, Command, Reply
 from kibitz.chat.table_text import seat_names
@@ -33,7 +35,7 @@ class PlayerCommands:
 
     host: Host
     service: ChatService
-    site: str
+    boards: BoardStyle
     seat: int
     member: Member
     prompted_for: int | None
@@ -78,20 +80,24 @@ class PlayerCommands:
         if seat == table.header.master:
             text = recipients.desk_command(table, text)
         partial = partial_move(table, seat)
+        if partial and (group := group_named(text)):
+            return seat_view(table, seat, self.boards, group=group)
         wants_time = table.window and text.strip().lower() == MORE_TIME
         if wants_time and partial and MORE_TIME not in map(answer_text, partial.options):
             actions.ask_for_time(table, seat)
-            return replace(seat_view(table, seat), private=["The table will wait for you."])
+            return replace(
+                seat_view(table, seat, self.boards), private=["The table will wait for you."]
+            )
         if partial and are_answers(partial.options) and not partial.steps.verbs:
             names = [table.occupants[one].name for one in table.header.seats]
             text = typed_answer(text, partial.options, names) or text
         move = partial.take(text) if partial else text
         if move is None:
             actions.save_draft(table, seat, "; ".join(map(str, partial.given if partial else ())))
-            return seat_view(table, seat)
+            return seat_view(table, seat, self.boards)
         actions.play(table, seat, move, secrets.token_hex(12))
         if table.view(seat).steps.begun:
-            return seat_view(table, seat)
+            return seat_view(table, seat, self.boards)
         if not pushes:
             return self._hand(table)
         if view.writing == "orders":
@@ -108,7 +114,7 @@ class PlayerCommands:
     def _hand(self, table: Table, *, full: bool = False) -> Reply:
         read = self.member.story_read, self.member.talk_read
         self.news = private_news(table, self.seat, *read, repeat=_REPEATED_LINES * full)
-        reply = seat_view(table, self.seat, full=full)
+        reply = seat_view(table, self.seat, self.boards, full=full)
         return replace(reply, private=[*self.news.lines, *reply.private])
 
     def _tell(self, table: Table, name: str | None, text: str) -> Reply:
@@ -122,4 +128,4 @@ class PlayerCommands:
     def _link(self, table: Table) -> Reply:
         token = seating.new_key(table, self.seat, "browser")
         warning = "Whoever has that link has your seat. Any earlier link has stopped working."
-        return Reply(private=[f"{self.site}/t/{table.header.id}#seat={token}", warning])
+        return Reply(private=[f"{self.boards.site}/t/{table.header.id}#seat={token}", warning])

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from kibitz.chat.boards import BoardStyle
 from kibitz.chat.channel import Channel
 from kibitz.chat.channel_registry import ChannelRegistry
 from kibitz.chat.commands.setup import new_member
@@ -20,7 +21,8 @@ async def handle(channels: ChannelRegistry, command: Command, channel: Channel) 
     seat, prefix = channel.seat_of(command.person.id), channels.service.prefix
     if command.name == "status":
         title = channels.host.game_store.title(channel.game)
-        return Reply([f"{title}:", *await channels.with_table(channel, _status)], stage="playing")
+        lines = await channels.with_table(channel, lambda table: _status(table, channels.boards))
+        return Reply([f"{title}:", *lines], stage="playing")
     if seat is None or command.name not in ("join", "leave"):
         raise KibitzError(f"The game has started. See {prefix}status.")
     leaving = command.name == "leave"
@@ -79,11 +81,12 @@ async def _use_code(
     return Reply(private=["You have your seat back."])
 
 
-def _status(table: Table) -> list[str]:
+def _status(table: Table, boards: BoardStyle) -> list[str]:
     seating.require_playing(table)
     view = table.view(None)
     lines = SceneText(view.scene, view.story).lines(None, full=True) if view.scene else ()
-    return name_seats(table, [*lines, waiting_for(table)])
+    drawn = boards.lines(view.scene, table.header.id, full=False) if view.scene else ()
+    return name_seats(table, [*drawn, *lines, waiting_for(table)])
 
 
 def _leave(table: Table, seat: int) -> None:

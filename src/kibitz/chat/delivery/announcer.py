@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kibitz.bots.background.learner import STILL_LEARNING
+from kibitz.chat.boards import BoardStyle
 from kibitz.chat.channel import Channel, Member
 from kibitz.chat.delivery.outbox import Outbox
 from kibitz.chat.delivery.private_feed import PrivateNews, private_news
@@ -48,7 +49,11 @@ class Announcer:
     """It saves its progress only after sending, so a crash may repeat a line but not skip one."""
 
     def __init__(
-        self, outbox: Outbox, channel: Channel, save: Callable[[], Awaitable[None]]
+        self,
+        outbox: Outbox,
+        channel: Channel,
+        save: Callable[[], Awaitable[None]],
+        boards: BoardStyle,
     ) -> None:
         self._host, self._service, self._reachability = (
             outbox.host,
@@ -56,6 +61,8 @@ class Announcer:
             outbox.reachability,
         )
         self._outbox, self._channel, self._save = outbox, channel, save
+        self._boards = boards
+        self._posted_boards: list[str] = []
         self.prompted: dict[int, int] = {}  # Each seat was last asked for this decision.
         self.ending_sent = asyncio.Event()
         self._announced_wait: _Wait | None = None
@@ -155,6 +162,7 @@ class Announcer:
         # This line is never queued for a blocked channel, where it would arrive out of date.
         can_post = self._reachability.can_post(channel.id)
         if to_act and (remind or wait != self._announced_wait) and can_post:
+            self._add_boards(table, batch)
             batch.public += name_seats(table, [waiting_for(table, to_act)])
             batch.wait = wait
         window = table.window
@@ -172,8 +180,17 @@ class Announcer:
         if channel.over:
             batch.public = []
         elif table.status != "playing":
+            if table.game.result:
+                self._add_boards(table, batch)
             batch.ending = ending(table)
         return batch
+
+    def _add_boards(self, table: Table, batch: _Batch) -> None:
+        """The channel sees a board as a spectator does, whenever it has changed."""
+        if self._boards.has_code_blocks:
+            lines = name_seats(table, self._boards.for_channel(table.view(None).scene))
+            batch.public += lines * (lines != self._posted_boards)
+            self._posted_boards = lines
 
     def _schedule_reminder(self, table: Table, batch: _Batch) -> bool:
         """Returns whether a reminder is due. If one is due later, it sets `batch.remind_at`."""
@@ -216,7 +233,7 @@ class Announcer:
         playing, refusing = table.status == "playing", not self._reachability.can_message(person)
         first = playing and (seat not in self.prompted or refusing)
         if first or (owes_move and (remind or self.prompted[seat] != table.decision)):
-            lines += seat_view(table, seat, first=first).private
+            lines += seat_view(table, seat, self._boards, first=first).private
         batch.prompted[seat] = table.decision if owes_move else 0
         if playing and not member.has_code:
             code = self._unsent_codes.get(seat) or seating.new_key(table, seat, "recovery")

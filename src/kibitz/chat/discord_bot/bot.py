@@ -24,7 +24,7 @@ _log = logging.getLogger(__name__)
 
 
 class DiscordBot(discord.Client):
-    prefix, pushes_secrets = "/", False
+    prefix, pushes_secrets, has_code_blocks = "/", False, True
 
     def __init__(self, host: Host, *, clock: int, site: str) -> None:
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Voice is not used.

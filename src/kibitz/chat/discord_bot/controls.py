@@ -74,5 +74,7 @@ def _menu(custom_id: str, choices: Sequence[MoveChoice]) -> ui.Select[ui.View]:
     placeholder = f"{choices[0].label} … {choices[-1].label}"[:_FIELD_LENGTH]
     menu: ui.Select[ui.View] = ui.Select(custom_id=custom_id, placeholder=placeholder)
     for label, note, text in choices:
-        menu.add_option(label=label, value=text, description=note[:_FIELD_LENGTH] or None)
+        menu.add_option(
+            label=label[:_FIELD_LENGTH], value=text, description=note[:_FIELD_LENGTH] or None
+        )
     return menu

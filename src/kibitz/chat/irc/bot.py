@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 
 
 class IrcBot:
-    prefix, pushes_secrets = "!", True
+    prefix, pushes_secrets, has_code_blocks = "!", True, False
 
     def __init__(self, host: Host, settings: IrcSettings, *, clock: int, site: str) -> None:
         self.name = f"irc {settings.server} {settings.nick}".lower()

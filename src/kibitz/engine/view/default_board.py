@@ -1,14 +1,14 @@
 """Draws boards from a game's fields, by their types and values. docs/scenes.md has the rules."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from kibitz.engine.components.boards.board import Board
 from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.errors import RulesError
-from kibitz.engine.model.fields import Field
+from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.game import Game, spec_of
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
@@ -46,6 +46,7 @@ class _Layer(NamedTuple):
     values: Mapping[Cell, Any]
     seat: int | None
     level: str = ""  # its label, if it is one of a list of such boards
+    is_face_down: bool = False  # Its tiles are, even those that the viewer knows.
 
 
 class _Pawn(NamedTuple):
@@ -122,7 +123,9 @@ class _Table:
             parts = zip(game.seats, value, strict=True) if field.per_seat else [(None, value)]
             for seat, part in parts:
                 if _on_types(field) or _is_keyed(kind):
-                    self.layers += _layers(field.label, kind, part, seat)
+                    is_face_down = field.has_cards and field.visibility is not Visibility.PUBLIC
+                    layers = _layers(field.label, kind, part, seat)
+                    self.layers += [one._replace(is_face_down=is_face_down) for one in layers]
                 else:
                     self.pawns += self._pawns(field, part, seat)
 
@@ -162,7 +165,7 @@ class _Table:
             if whole_board(pawn.cell.board) is board and (seat is None or pawn.seat in (None, seat))
         ]
         label = level or self._label(board)
-        ground = next((layer for layer in layers if self._is_ground(layer)), None)
+        ground = next((layer for layer in layers if self._is_ground(layer, layers)), None)
         tokens: _Tokens = defaultdict(list)
         for lying in dict.fromkeys(layer.board for layer in layers):
             own = [one for one in layers if one.board is lying and one is not ground]
@@ -170,7 +173,7 @@ class _Table:
         for cell, token, owner in pawns:
             tokens[cell].append(_owned(token, owner))
         return BoardView(
-            label.capitalize() if seat is None else f"{label.capitalize()} ({self._seats[seat]})",
+            label.capitalize(),
             board,
             {cell: sorted(tokens[cell], key=_height) for cell in sorted(tokens, key=_in_order)},
             terrain=ground.values if ground else {},
@@ -192,9 +195,13 @@ class _Table:
         is_named = self._is_lone_field or len(_whole_boards(self._spec)) > 1
         return fields[0].label if fields and is_named else "board"
 
-    def _is_ground(self, layer: _Layer) -> bool:
+    def _is_ground(self, layer: _Layer, layers: Sequence[_Layer]) -> bool:
         """Words that a cell may lack are terrain only if other things can stand on them."""
         if _role(layer.item) != "kind" or layer.seat is not None or layer.board.shape == "links":
+            return False
+        set_apart = {cell for cell, one in layer.values.items() if one != layer.item.default()}
+        owners = (set(one.values) for one in layers if _role(one.item) == "owner")
+        if set_apart and set_apart in owners:  # They are the kinds of those pieces.
             return False
         is_full = len(layer.values) == len(layer.board) and "" not in layer.values.values()
         is_always = isinstance(layer.item, ChoiceType) and "" not in layer.item.values
@@ -235,37 +242,58 @@ def _tokens(layers: Sequence[_Layer], *, has_company: bool) -> _Tokens:
     """
     tokens: _Tokens = defaultdict(list)
     pieces: dict[int | None, dict[Cell, Token]] = {None: {}}
+    roles = ["face down" if layer.is_face_down else _role(layer.item) for layer in layers]
     taken: set[tuple[int | None, str]] = set()
-    for layer in layers:
-        role = _role(layer.item)
+    for layer, role in zip(layers, roles, strict=True):
         is_first = (layer.seat, role) not in taken
         taken.add((layer.seat, role))
         own = pieces.setdefault(layer.seat, {})
-        for cell, value in layer.values.items():
-            for token in tokens_of(value, layer.label):
-                if is_first and role in ("owner", "kind", "count"):
-                    said = noted(token, layer.label) if has_company and role == "count" else token
-                    own[cell] = (cell in own and fused(own[cell], said)) or said
-                    continue
-                if role == "flag" and not has_company:
-                    token = replace(token, mark=False)
-                said = token if is_first else _told_apart(token, layer.label, role)
-                tokens[cell].append(_owned(said, layer.seat))
-    shared = pieces.pop(None)
-    for seat, own in pieces.items():
-        for cell, token in own.items():
-            mine = _owned(token, seat)
-            if cell in shared and shared[cell].owner == seat and (one := fused(shared[cell], mine)):
-                shared[cell] = one
+        for cell, token in _each_token(layer):
+            if is_first and role in ("owner", "kind", "count"):
+                said = noted(token, layer.label) if has_company and role == "count" else token
+                own[cell] = (cell in own and fused(own[cell], said)) or said
+                continue
+            if role == "kind" and layer.values[cell] == layer.item.default():
+                continue
+            if role == "flag":
+                said = replace(token, mark=has_company)
+            elif not is_first or (role == "face down" and token.card and "tiles" in roles):
+                said = _told_apart(token, layer.label, role)
             else:
-                tokens[cell].append(mine)
-    for cell, token in shared.items():
+                said = token
+            tokens[cell].append(_owned(said, layer.seat))
+    kinds = (layer for layer, role in zip(layers, roles, strict=True) if role == "kind")
+    blanks = {token for layer in kinds for token in tokens_of(layer.item.default(), "")}
+    for cell, token in _merged(pieces, blanks):
         tokens[cell].append(token)
     return tokens
 
 
+def _merged(
+    pieces: Mapping[int | None, Mapping[Cell, Token]], blanks: Container[Token]
+) -> Iterator[tuple[Cell, Token]]:
+    """What a seat's fields say of a cell goes on that seat's piece in the shared fields.
+
+    `blanks` are the first members of Enums, which are drawn only as part of such a piece.
+    """
+    shared = {cell: token for cell, token in pieces[None].items() if token not in blanks}
+    for seat, own in pieces.items():
+        for cell, token in own.items() if seat is not None else ():
+            mine = _owned(token, seat)
+            if cell in shared and shared[cell].owner == seat and (one := fused(shared[cell], mine)):
+                shared[cell] = one
+            elif token not in blanks:
+                yield cell, mine
+    yield from shared.items()
+
+
+def _each_token(layer: _Layer) -> Iterator[tuple[Cell, Token]]:
+    for cell, value in layer.values.items():
+        yield from ((cell, token) for token in tokens_of(value, layer.label))
+
+
 def _told_apart(token: Token, label: str, role: str) -> Token:
-    """A token from a field that is like an earlier one on the same board."""
+    """A token from a field that is like another on the same board."""
     if role in ("owner", "count"):
         return replace(token, kind=label, mark=True)
     if token.kind == label:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kibitz.engine.components.cards import STANDARD_DECK, Card
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.view import scene as parts
+from kibitz.engine.view.board_view import BoardView
 from kibitz.engine.view.card_face import glossary
 from kibitz.engine.view.team_labels import ALL_WON
 from kibitz.util.text import listed
@@ -59,7 +60,8 @@ class SceneText:
 
     A paper is left out if `story` has just told all that it says. A map is always left out,
     because it only illustrates the story and the panels. With `spread`, a stack that players may
-    look through is listed as a row.
+    look through is listed as a row. Each front end draws `boards` in its own way, so `lines`
+    leaves them out.
     """
 
     def __init__(
@@ -69,6 +71,8 @@ class SceneText:
         papers = (part for part in scene.parts if isinstance(part, parts.Paper))
         self.papers = [p for p in papers if not all(line in recent for line in p.lines)]
         self.rings = [part for part in scene.parts if isinstance(part, parts.Ring)]
+        self.boards = [part for part in scene.parts if isinstance(part, BoardView)]
+        self.spread = spread
         self.middle = list(_describe(scene.parts, spread))
         panels = (part for part in scene.parts if isinstance(part, parts.Panel))
         self.panels = [(panel, list(_describe(panel.parts, spread))) for panel in panels]

@@ -137,16 +137,21 @@ def _piece(record: Any, without: str = "") -> Token:
         name = next(fits, "")
         return name, rest.pop(name, None)
 
-    (_, owner), (_, card), (_, kind), (counted, count) = map(take, (Seat, Card, str, int))
-    is_named = attributes_of_record(record) is not None
-    if kind is None and (flag := next((n for n, item in rest.items() if item is True), None)):
-        kind = flag.replace("_", " ") if is_named and rest.pop(flag) else None
-    if kind is None and card is None and is_named:
-        kind = type(record).__name__.lower()
-    if is_named:
-        notes = [counted.replace("_", " "), *badges_of(record, only=rest)]
-    else:
+    (_, owner), (_, card), (_, kind) = map(take, (Seat, Card, str))
+    counted, count = ("", None) if card else take(int)
+    if attributes_of_record(record) is None:
         notes = [in_words(item) for item in rest.values() if item is not None]
+        return Token(owner, kind or "", count=count, card=card, note=_notes(*notes))
+    if kind is None and (flag := next((n for n, item in rest.items() if item is True), None)):
+        kind = flag.replace("_", " ")
+        del rest[flag]
+    if kind is None and card is None and owner is None:
+        kind = type(record).__name__.lower()
+    notes = list(badges_of(record, only=rest))
+    if not badges_of(record, only=[counted]) and not count:  # It is a 0 that was never changed.
+        count = None
+    if count is not None:
+        notes.insert(0, counted.replace("_", " ") + f" {count}" * bool(notes))
     return Token(owner, kind or "", count=count, card=card, note=_notes(*notes))
 
 
