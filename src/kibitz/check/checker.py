@@ -21,6 +21,7 @@ from kibitz.compiler.machine import why_not_compiled
 from kibitz.engine.analysis.source import blame
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.errors import RulesError
+from kibitz.engine.loader.pictures import picture_faults
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model import types
 from kibitz.engine.model.options import Option
@@ -55,6 +56,7 @@ def check(
     checker = Checker(loaded, players, options)
     report = checker.report
     report.faults += find_typos(loaded)
+    report.faults += [Fault(FaultKind.PICTURE, why) for why in picture_faults(loaded)]
     try:
         if not report.faults:
             matches = checker.play_random_games()

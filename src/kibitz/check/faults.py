@@ -14,6 +14,7 @@ from kibitz.util.errors import KibitzError
 
 class FaultKind(Enum):
     TYPO = "A typo"
+    PICTURE = "A picture that can't be shown"
     CRASH = "A crash"
     LOOP = "A loop that never returns"
     NO_MOVE = "A seat with no move"

@@ -16,6 +16,7 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.budget import Cancelled, CancelToken, TimeSliceExceeded, meter, time_slice
 from kibitz.engine.loader.bundle import Bundle
 from kibitz.engine.loader.card_changes import names_card
+from kibitz.engine.loader.pictures import Picture, folder_of, picture_faults, pictures_of
 from kibitz.engine.loader.registry import (
     LoadedGame,
     built_in,
@@ -47,6 +48,8 @@ class GameStore:
         for loaded in [*map(find_game, games), *map(built_in, built_in_names())]:
             if self._games.setdefault(loaded.name, loaded) is not loaded:
                 raise KibitzError(f"Two game files are named {loaded.name}. Rename one.")
+            for why in picture_faults(loaded):  # Its stored tables go on without the picture.
+                _log.warning("No new table of %s can be set up. %s", loaded.name, why)
         self._spellings = {
             **{squash(name[:-3]): name for name, game in self._games.items() if game.file},
             **{squash(name): name for name in self._games},
@@ -118,6 +121,10 @@ class GameStore:
             return (Path(desk.__file__).parent / "rulebook.md").read_text(encoding="utf-8")
         return self.find(game).rulebook
 
+    def pictures(self, loaded: LoadedGame) -> dict[str, Picture]:
+        """Reads a game's pictures. An old version of it gets those that are in its folder now."""
+        return pictures_of(loaded.spec, folder_of(self._games[loaded.name]))
+
     def new_game(
         self, game: str, players: int | None, options: ChosenOptions, settings: Settings
     ) -> tuple[TableHeader, HostedGame]:
@@ -134,6 +141,8 @@ class GameStore:
         loaded = self.find(game)
         if why := self._load_errors.get(loaded.name):
             raise KibitzError(f"The game has been edited, and does not load. {why}")
+        if why := next(picture_faults(loaded), None):
+            raise KibitzError(f"The game can't be set up. {why}")
         if isinstance(options, Mapping) and any(names_card(loaded.spec, key) for key in options):
             raise KibitzError(
                 "A table's options can't change a card. Make the change in the game's files, or "

@@ -29,7 +29,7 @@ def board_view_json(view: BoardView, number: int, offered: Iterable[Cell]) -> di
     return {
         "kind": "boardview",
         "label": view.label,
-        "board": {"number": number, **_geometry(view.board, cells), "picture": None},
+        "board": {"number": number, **_geometry(view.board, cells)},
         "tokens": {cell.name: list(map(_token_json, lying)) for cell, lying in view.tokens.items()},
         "terrain": {cell.name: ground for cell, ground in grounds if ground},
         "last": [cell.name for cell in view.last],
@@ -68,6 +68,7 @@ def _geometry(board: Board, cells: Cells) -> dict[str, Any]:
         ],
         "colours": board.colours,
         "grows": board.grows,
+        "picture": board.picture,
     }
 
 

@@ -1,9 +1,10 @@
 """Routes for our own client. They change when it does, and are no promise."""
 
+import asyncio
 from typing import Annotated, Any
 
 import segno
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import Field
 
 from kibitz.hosting.host import loaded_game_of
@@ -11,11 +12,12 @@ from kibitz.hosting.table import actions, seating
 from kibitz.hosting.util.tokens import hash_token, new_token
 from kibitz.util.errors import KibitzError
 from kibitz.web.api import NewTable, create_table
-from kibitz.web.games import box_json, desk_json, rulebook_json
+from kibitz.web.games import box_json, desk_json, pictures_json, rulebook_json
 from kibitz.web.requests import Body, TheHost, Token
 from kibitz.web.views import frame_json
 
 router = APIRouter(prefix="/client", include_in_schema=False)
+_KEPT = {"Cache-Control": "private, max-age=31536000, immutable"}
 
 
 class LinkBody(Body):
@@ -58,7 +60,11 @@ async def describe_site(request: Request) -> dict[str, str | None]:
 async def list_games(host: TheHost, table: str | None = None) -> list[dict[str, Any]]:
     """Given a table, returns only the game as that table plays it, which may be an old version."""
     if table and (loaded := await host.with_table(table, loaded_game_of)):
-        return [box_json(loaded) | {"table": table}]
+        pictures = await asyncio.to_thread(host.game_store.pictures, loaded)
+        listed = pictures_json(
+            pictures, lambda one: f"/client/tables/{table}/pictures/{one.digest}"
+        )
+        return [box_json(loaded) | listed | {"table": table}]
     return [*map(box_json, host.game_store), desk_json(host.game_store)]
 
 
@@ -66,6 +72,17 @@ async def list_games(host: TheHost, table: str | None = None) -> list[dict[str, 
 async def read_rulebook(host: TheHost, game: str, table: str | None = None) -> list[Any]:
     loaded = await host.with_table(table, loaded_game_of) if table else None
     return rulebook_json(loaded.rulebook if loaded else host.game_store.rulebook(game))
+
+
+@router.get("/tables/{table_id}/pictures/{digest}")
+async def send_picture(host: TheHost, table_id: str, digest: str) -> Response:
+    """A request names no file, but only the hash of one of the pictures that the game names."""
+    loaded = await host.with_table(table_id, loaded_game_of)
+    pictures = await asyncio.to_thread(host.game_store.pictures, loaded) if loaded else {}
+    for picture in pictures.values():
+        if picture.digest == digest:
+            return Response(picture.content, headers=_KEPT, media_type=picture.media_type)
+    raise HTTPException(404, "this table's game has no such picture")
 
 
 @router.post("/qr")

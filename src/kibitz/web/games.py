@@ -1,10 +1,12 @@
 """A game as JSON: what a person needs to set a table, and what the client needs to draw it."""
 
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from markdown_it.tree import SyntaxTreeNode
 
 from kibitz.engine.components.cards import STANDARD_DECK, Card
+from kibitz.engine.loader.pictures import Picture
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model import types
 from kibitz.engine.model.items import ItemType
@@ -48,6 +50,16 @@ def box_json(loaded: LoadedGame) -> dict[str, Any]:
         "cards": {card.name: _face(card) for card in spec.cards},
         "roles": spec.seat_names,
         "verbs": [_verb(verb) for verb in spec.clauses],
+    }
+
+
+def pictures_json(pictures: Mapping[str, Picture], url: Callable[[Picture], str]) -> dict[str, Any]:
+    """This goes with `box_json`, wherever the game is drawn."""
+    return {
+        "pictures": {
+            name: {"url": url(picture), "width": picture.width, "height": picture.height}
+            for name, picture in pictures.items()
+        }
     }
 
 

@@ -53,7 +53,9 @@ class RequestGuard:
 
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS, (b"cache-control", caching)]
+                message["headers"] = headers = [*message["headers"], *_HEADERS]
+                if b"cache-control" not in dict(headers):
+                    headers.append((b"cache-control", caching))
             await send(message)
 
         try:

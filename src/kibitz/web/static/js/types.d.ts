@@ -44,6 +44,7 @@ interface Game {
   options: GameOption[];
   cards: Record<string, Face>;
   verbs: Verb[];
+  pictures?: Record<string, Picture>; // those that can be shown, by name
   roles: string[]; // its own names for the seats
   table?: string; // set if this is the game as one table plays it
   by_hand?: boolean; // a person is its game master
@@ -170,7 +171,13 @@ interface Board {
   links: [number, number][]; // only for a route or a map
   colours: Record<string, string>;
   grows: boolean;
-  picture: { url: string; width: number; height: number } | null;
+  picture: string; // the name of one of the game's pictures, or empty
+}
+
+interface Picture {
+  url: string;
+  width: number;
+  height: number;
 }
 
 interface Token {

@@ -20,8 +20,8 @@ export function formatValue(value) {
 /** @type {(count: number, noun: string) => string} */
 export const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-/** @param {string[]} items */
-export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+/** @type {(items: string[], type?: Intl.ListFormatType) => string} */
+export const listed = (items, type) => new Intl.ListFormat("en-GB", { type }).format(items);
 
 /**
  * A seat as the engine spells it, for `richText` or `spokenText` to turn into a name.

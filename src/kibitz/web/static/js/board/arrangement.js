@@ -1,17 +1,23 @@
 // Sharing the room among several boards.
 
 import { boardsIn } from "./board.js";
-import { geometryOf } from "./geometry.js";
+import { drawingOf } from "./drawing.js";
+
+/** @typedef {import("../scene/context.js").SceneContext} SceneContext */
+
+/** @param {SceneContext} context */
+const boxesOf = ({ viewpoint, parts }) =>
+  boardsIn(parts).map((part) => drawingOf(viewpoint, part).geometry.box);
 
 /**
  * Put the boards in as many columns as makes the smallest cells largest.
  * @param {HTMLElement} scene
- * @param {Part[]} parts
+ * @param {SceneContext} context
  */
-export function arrangeBoards(scene, parts) {
+export function arrangeBoards(scene, context) {
   const holder = scene.querySelector(".boards");
   if (!(holder instanceof HTMLElement)) return;
-  const boxes = boardsIn(parts).map(({ board }) => geometryOf(board).box);
+  const boxes = boxesOf(context);
   const [width, height] = [holder.clientWidth, holder.clientHeight];
   const ways = boxes.map((_, at) => {
     const columns = at + 1;
@@ -32,10 +38,10 @@ export function arrangeBoards(scene, parts) {
 
 /**
  * How many pixels tall the boards would be, one above another, if they had this width.
- * @type {(parts: Part[], width: number) => number}
+ * @type {(context: SceneContext, width: number) => number}
  */
-export function naturalHeight(parts, width) {
-  const boxes = boardsIn(parts).map(({ board }) => geometryOf(board).box);
+export function naturalHeight(context, width) {
+  const boxes = boxesOf(context);
   return (width * sum(boxes.map((box) => box.height))) / Math.max(...boxes.map((box) => box.width));
 }
 

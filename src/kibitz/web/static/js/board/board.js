@@ -13,7 +13,7 @@ import { drawingOf } from "./drawing.js";
 import { cellId } from "./facts.js";
 import { circle, outline, rounded, siteNamed } from "./geometry.js";
 import { cellKey, cellOffers, cellsOf } from "./offers.js";
-import { isPiece } from "./tokens.js";
+import { hasTile, isPiece } from "./tokens.js";
 
 /** @typedef {import("../scene/context.js").SceneContext} SceneContext */
 /** @typedef {import("./geometry.js").Site} Site */
@@ -111,11 +111,10 @@ function drawBoard(context, part, number, offers, isCaptioned) {
     state.camera.step(factor, actionOn(context, drawing));
   return h(
     `div.board.${part.board.shape}-board`,
-    { key: number, class: { offering: offered.length > 0, grows: part.board.grows } },
-    isCaptioned && h("p.board-label", { "aria-hidden": true }, richText(viewpoint, label)),
+    { key: number, class: { offering: offered.length > 0, labelled: isCaptioned } },
     h(
       "div.board-frame",
-      {},
+      { style: { "--aspect": drawing.geometry.box.width / drawing.geometry.box.height } },
       h(
         "svg",
         {
@@ -141,6 +140,7 @@ function drawBoard(context, part, number, offers, isCaptioned) {
     h(
       "div.board-foot",
       {},
+      isCaptioned && h("p.board-label", { "aria-hidden": true }, richText(viewpoint, label)),
       drawing.key.length > 0 && h("ul.key", { "aria-label": "Key" }, drawing.key),
       h(
         "div.zoom",
@@ -167,7 +167,10 @@ function drawChoice({ builder }, drawing, { chosen }) {
     "g.choice",
     {},
     sitesOf(drawing, new Set([...chosen, ...shown])).map((site) =>
-      h("path", { d: outline(geometry, site, site.ends ? 0 : inset) }),
+      h("path", {
+        d: outline(geometry, site, site.ends ? 0 : inset),
+        class: { clear: hasTile(drawing.part, site) },
+      }),
     ),
   );
 }
@@ -253,7 +256,11 @@ function drawCells(context, drawing, { next, instead, chosen }, state, zoom) {
     const isChosen = offer.chosen || chosen.includes(key);
     const act =
       offer.act ?? (chosen.includes(key) ? () => builder.startAgain() : instead.get(key)?.act);
-    const { onclick, onfocus, ...pointing } = pointable(builder, { ...offer, act }, id);
+    const { onclick, onfocus, ...pointing } = pointable(
+      builder,
+      { ...offer, act },
+      isChosen ? null : id,
+    );
     const standing = isChosen ? "Chosen." : offer.act ? "Can be chosen." : "";
     return h("path.cell", {
       key: site.name,

@@ -6,7 +6,7 @@ import { cellFacts } from "./facts.js";
 import { coordinatesOf, geometryOf, outline, rounded, siteNamed } from "./geometry.js";
 import { lettersFor, pieceIcon } from "./pieces.js";
 import { isDark, looksOf } from "./terrain.js";
-import { drawTokens, isTile } from "./tokens.js";
+import { drawTokens, hasTile, isTile } from "./tokens.js";
 
 /**
  * @typedef {object} Drawing
@@ -21,7 +21,7 @@ import { drawTokens, isTile } from "./tokens.js";
 /** @type {WeakMap<BoardView, Drawn>} */
 const drawn = new WeakMap();
 /** All that this page has shown, so that nothing changes its look when another leaves the board. */
-const met = { kinds: new Set(), grounds: new Set() };
+const met = { kinds: new Set(), owned: new Set(), grounds: new Set() };
 
 /**
  * @param {Viewpoint} viewpoint
@@ -39,14 +39,21 @@ export function drawingOf(viewpoint, part) {
  * @returns {Drawn}
  */
 function draw(viewpoint, part) {
-  const [{ game }, geometry] = [viewpoint, geometryOf(part.board)];
+  const [{ game }, geometry] = [viewpoint, geometryOf(viewpoint.game, part.board)];
   const pieces = Object.values(part.tokens).flatMap((all) => all.filter((one) => !isTile(one)));
   // Black and white stones need no letters. Other colours do, for those who can't tell them apart.
   const isStone = (/** @type {Token} */ { owner, kind = "" }) =>
     owner === undefined && /^(black|white)$/i.test(kind);
   for (const one of pieces) if (one.kind && !isStone(one)) met.kinds.add(one.kind);
+  for (const { owner, kind = "" } of pieces) if (owner !== undefined) met.owned.add(kind);
   for (const name of Object.values(part.terrain)) met.grounds.add(name);
-  const letters = lettersFor([...met.kinds]);
+  // If the players' pieces are all of one kind, it goes without saying.
+  const isObvious = (/** @type {string} */ kind) =>
+    met.owned.size === 1 &&
+    met.owned.has(kind) &&
+    /\p{L}{3}/u.test(kind) &&
+    !pieces.some((one) => one.kind === kind && one.owner === undefined);
+  const letters = lettersFor([...met.kinds].filter((kind) => !isObvious(kind)));
   const drawing = {
     part,
     game,
@@ -73,7 +80,12 @@ function draw(viewpoint, part) {
         {},
         layers.map(({ under }) => under),
       ),
-      last.map((site) => h("path.last", { d: outline(geometry, site, site.ends ? 0 : inset) })),
+      last.map((site) =>
+        h("path.last", {
+          d: outline(geometry, site, site.ends ? 0 : inset),
+          class: { clear: hasTile(part, site) },
+        }),
+      ),
     ),
     pieces: h(
       "g.pieces",
@@ -91,7 +103,7 @@ function draw(viewpoint, part) {
 
 /** @param {Drawing} drawing */
 function drawGround({ part, geometry, looks }) {
-  const { box, cells, isTiled, shape, picture, radius } = geometry;
+  const { box, cells, isTiled, shape, picture } = geometry;
   const sites = [...cells.values()];
   const groundOf = (/** @type {string} */ name) =>
     Object.hasOwn(part.terrain, name) ? part.terrain[name] : "";
@@ -104,18 +116,12 @@ function drawGround({ part, geometry, looks }) {
   };
   const grounds = [...looks].map(([ground, { colour, motif }]) => {
     const own = sites.filter(({ name }) => groundOf(name) === ground);
-    const motifs = own.map(({ name, x, y }) => {
-      // It moves to the edge when something lies on it.
-      const isCovered = Object.hasOwn(part.tokens, name);
-      const [dx, dy] = shape === "square" ? [-37, -37] : shape === "hex" ? [0, -46] : [0, 0];
-      const size = isCovered ? 0.55 : isTiled ? 1.25 : radius / 30;
-      const lift = isTiled || shape === "route" ? (geometry.hasAxes ? 0 : -radius * 0.14) : 0;
-      const at = isCovered ? [x + dx, y + dy] : [x, rounded(y + lift)];
-      return h("path.motif", { d: motif, transform: `translate(${at}) scale(${size.toFixed(2)})` });
-    });
+    const motifs = own.map((site) =>
+      drawMotif(geometry, site, motif, Object.hasOwn(part.tokens, site.name)),
+    );
     const props = { key: ground, style: { "--paint": colour }, class: { deep: isDark(colour) } };
     // A halo shows a place's region even when a piece covers the place.
-    const halo = shape === "map" && own.map((site) => outline(geometry, site, -11)).join("");
+    const halo = geometry.hasNames && own.map((site) => outline(geometry, site, -11)).join("");
     return (
       own.length > 0 &&
       h(
@@ -138,19 +144,45 @@ function drawGround({ part, geometry, looks }) {
   return [
     isLoose
       ? h("path.rim", { d: edges(sites) })
-      : h(isTiled ? "rect.frame" : "rect.sheet", { ...rectangle(box), rx: 16 }),
+      : h(isTiled ? "rect.frame" : "rect.parchment", { ...rectangle(box), rx: 16 }),
     picture &&
       h("image", {
         ...rectangle(picture),
-        href: part.board.picture?.url,
+        href: picture.url,
         preserveAspectRatio: "none",
       }),
-    lines.length > 0 && h("path.links", { d: lines.join(""), class: { pictured: picture } }),
+    lines.length > 0 && h("path.lines", { d: lines.join(""), class: { pictured: picture } }),
     shape === "route" && geometry.links.map(drawHeading),
     h("path.plain", { d: edges(plain) }),
     shape === "square" && h("path.plain.shaded", { d: edges(plain.filter(isShaded)) }),
     grounds,
   ];
+}
+
+/**
+ * A motif moves to the edge of its cell when something lies there.
+ * @param {Drawing["geometry"]} geometry
+ * @param {import("./geometry.js").Site} site
+ * @param {string} d
+ * @param {boolean} isCovered
+ */
+function drawMotif({ shape, isTiled, radius, hasAxes, hasNames }, { x, y }, d, isCovered) {
+  /** @type {(right: number, down: number, size: number, behind?: Content) => Tag} */
+  const at = (right, down, size, behind) =>
+    h(
+      "g",
+      {
+        transform: `translate(${rounded(x + right)} ${rounded(y + down)}) scale(${size.toFixed(2)})`,
+      },
+      behind,
+      h("path.motif", { d }),
+    );
+  if (!isCovered)
+    return hasAxes || hasNames
+      ? at(0, 0, isTiled ? 1.25 : radius / 26)
+      : at(0, -radius * 0.24, radius / 40);
+  if (isTiled) return shape === "square" ? at(-37, -37, 0.55) : at(0, -46, 0.55);
+  return at(-radius * 0.95, -radius * 0.95, 0.6, h("circle.land", { r: 19 }));
 }
 
 /**

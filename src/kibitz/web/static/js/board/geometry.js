@@ -14,13 +14,15 @@
  * @property {Site[][]} links those that are drawn as lines
  * @property {number} radius of the largest circle that a cell holds
  * @property {Box} box all that is drawn
- * @property {Box | null} picture
+ * @property {Box & {url: string} | null} picture
  * @property {boolean} hasAxes whether columns and rows are named along the edges
+ * @property {boolean} hasNames whether each cell has its name beside it
  */
 
 export const PITCH = 100;
 const HEX_CORNER = PITCH / Math.sqrt(3);
 const [PLACE, SMALLEST_PLACE, SPACE] = [27, 14, 43]; // radii
+const SHORT_NAME = 3; // A name of so many letters fits on its space.
 
 /** @type {Map<string, Geometry>} */
 const known = new Map();
@@ -28,21 +30,25 @@ const MOST_KNOWN = 40;
 
 /**
  * Boards that are alike give the very same object, so what is drawn from it can be kept.
+ * @param {Game} game
  * @param {Board} board
  */
-export function geometryOf(board) {
+export function geometryOf({ pictures = {} }, board) {
   const key = JSON.stringify(board);
   if (known.size > MOST_KNOWN) known.clear();
-  const geometry = known.get(key) ?? measure(board);
+  const geometry =
+    known.get(key) ??
+    measure(board, Object.hasOwn(pictures, board.picture) ? pictures[board.picture] : null);
   known.set(key, geometry);
   return geometry;
 }
 
 /**
  * @param {Board} board
+ * @param {Picture | null} picture
  * @returns {Geometry}
  */
-function measure({ shape, cells: names, positions, links, picture, grows }) {
+function measure({ shape, cells: names, positions, links, grows }, picture) {
   const isTiled = shape === "square" || shape === "hex";
   const gaps = isTiled ? [1] : gapsBetween(positions);
   const scale = PITCH / gaps[Math.floor(gaps.length / 3)];
@@ -50,20 +56,17 @@ function measure({ shape, cells: names, positions, links, picture, grows }) {
     const [x, y] = positions[at].map((length) => rounded(length * scale));
     return { name, x, y };
   });
-  const widest = shape === "map" ? PLACE : SPACE;
+  const hasNames = shape === "map" || (!isTiled && names.some((name) => name.length > SHORT_NAME));
+  const widest = hasNames ? PLACE : SPACE;
   const radius = isTiled
     ? PITCH / 2
     : Math.max(Math.min(gaps[0] * scale * 0.46, widest), SMALLEST_PLACE);
   const hasAxes = !grows && (shape === "square" || (shape === "hex" && hasFullBase(sites)));
   const axis = hasAxes ? 26 : 0;
-  const [across, down] = {
-    square: [60, 60],
-    hex: [62, 70],
-    route: [62, 66],
-    map: [66, 66],
-  }[shape];
+  const [across, down] = hasNames ? [66, 76] : shape === "hex" ? [62, 70] : [60, 60];
   const around = boxAround(sites, across, down);
   const paper = picture && {
+    url: picture.url,
     left: 0,
     top: 0,
     width: picture.width * scale,
@@ -86,6 +89,7 @@ function measure({ shape, cells: names, positions, links, picture, grows }) {
     box,
     picture: paper,
     hasAxes,
+    hasNames,
   };
 }
 

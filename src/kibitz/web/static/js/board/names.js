@@ -9,8 +9,8 @@ import { coordinatesOf, PITCH, rounded } from "./geometry.js";
 /** @typedef {{tags: Content, isCrowded: boolean}} Names */
 
 const [SMALLEST, LARGEST] = [9, 14]; // pixels
-const LETTER = 0.6; // A letter is about so wide, as a share of its height.
-const LINE = 11; // letters
+const LINES = [12, 6]; // A name is tried in lines of so many letters.
+const [LONGEST, LEADING] = [11, 1.05]; // ems
 const SIDES = [
   [0, 1],
   [0, -1],
@@ -24,9 +24,9 @@ const SIDES = [
 
 /**
  * A text as a few short lines. What is left over is cut off.
- * @type {(text: string, letters: number, most: number) => string[]}
+ * @type {(text: string, letters: number, most: number, longest: number) => string[]}
  */
-export function wrapped(text, letters, most) {
+export function wrapped(text, letters, most, longest) {
   /** @type {string[]} */
   const lines = [];
   for (const word of text.split(/(?<=[\s-])/)) {
@@ -35,7 +35,6 @@ export function wrapped(text, letters, most) {
     else lines.push(word);
   }
   const kept = [...lines.slice(0, most - 1), lines.slice(most - 1).join("")];
-  const longest = letters + 5;
   return kept
     .map((line) => [...line.trim()])
     .filter((line) => line.length)
@@ -53,24 +52,23 @@ export function drawNames({ geometry, part }, scale) {
     rounded(Math.min(Math.max(units * scale, SMALLEST), LARGEST) / scale);
   if (geometry.hasAxes)
     return { tags: drawAxes(geometry, Math.min(sized(24), 40)), isCrowded: false };
-  const isNumbered = geometry.isTiled || sites.every(({ name }) => name.length <= 3);
-  if (!isNumbered || geometry.shape === "map") return drawPlaceNames(geometry, sized(20), scale);
-  const font = sized(geometry.isTiled ? 17 : 26);
-  const bare =
-    font < 0.75 * geometry.radius ? sites.filter(({ name }) => !hasOwn(part.tokens, name)) : [];
-  const tags = bare.map(({ name, x, y }) => {
-    const hasMotif = hasOwn(part.terrain, name) || geometry.isTiled;
-    const drop = hasMotif ? geometry.radius * 0.6 : 0;
-    return h(
-      "text.coordinate",
-      { x, y: y + drop, "font-size": font, class: { inland: hasOwn(part.terrain, name) } },
-      name,
-    );
+  if (geometry.hasNames) return drawPlaceNames(geometry, sized(20), scale);
+  const { isTiled, radius } = geometry;
+  const font = sized(isTiled ? 17 : 24);
+  if (isTiled && font > 0.6 * radius) return { tags: [], isCrowded: false };
+  const tags = sites.map(({ name, x, y }) => {
+    const props = { x, "font-size": Math.min(font, radius) };
+    // A route's spaces are counted along, so one that is covered has its number at its foot.
+    if (Object.hasOwn(part.tokens, name))
+      return (
+        !isTiled &&
+        h("text.place-name", { ...props, x: x + radius * 0.8, y: y + radius * 0.9 }, name)
+      );
+    const isLow = isTiled || Object.hasOwn(part.terrain, name);
+    return h("text.coordinate", { ...props, y: y + (isLow ? radius * 0.56 : 0) }, name);
   });
   return { tags, isCrowded: false };
 }
-
-const { hasOwn } = Object;
 
 /** @type {(geometry: Geometry, font: number) => Tag[]} */
 function drawAxes({ cells, shape, box }, font) {
@@ -116,31 +114,52 @@ function drawPlaceNames({ cells, links, radius, box }, font, scale) {
   const isRoomy = scale * PITCH > 110; // There is no closer view to wait for.
   let isCrowded = false;
   const tags = sites.map((site) => {
-    const lines = wrapped(site.name, LINE, 3);
-    const across = (Math.max(...lines.map((line) => line.length)) * font * LETTER) / 2;
-    const down = (lines.length * font * 1.05) / 2;
+    const reach = radius + LONGEST * font;
     const isNear = (/** @type {number[]} */ [x, y, wide, high]) =>
-      Math.abs(x - site.x) < radius + 2 * across + wide + 4 &&
-      Math.abs(y - site.y) < radius + 2 * down + high + 4;
+      Math.abs(x - site.x) < reach + wide && Math.abs(y - site.y) < reach + high;
     const [boxes, points] = [taken.filter(isNear), onLinks.filter(isNear)];
-    const choices = SIDES.map(([right, below], order) => {
-      const gap = (radius + 3) * (right && below ? 0.72 : 1);
-      const wanted = site.x + right * (gap + across);
-      const x = Math.min(Math.max(wanted, box.left + across), box.left + box.width - across);
-      const y = site.y + below * (gap + down);
-      const covers = (/** @type {number[]} */ [u, v, wide, high]) =>
-        Math.abs(u - x) < across + wide - 1 && Math.abs(v - y) < down + high - 1;
-      const isOutside = y - down < box.top || y + down > box.top + box.height;
-      const clashes = boxes.filter(covers).length + Number(isOutside);
-      return { x, y, clashes, cost: 100 * clashes + points.filter(covers).length + order * 0.45 };
+    const choices = LINES.flatMap((letters, narrowing) => {
+      const lines = wrapped(site.name, letters, 3, LINES[0] + 5);
+      const across = (Math.max(...lines.map(widthOf)) + 0.4) * font * 0.5;
+      const down = lines.length * font * LEADING * 0.5;
+      return SIDES.map(([right, below], order) => {
+        const gap = (radius + 7) * (right && below ? 0.72 : 1);
+        const wanted = site.x + right * (gap + across);
+        const x = Math.min(Math.max(wanted, box.left + across), box.left + box.width - across);
+        const y = site.y + below * (gap + down);
+        const covers = (/** @type {number[]} */ [u, v, wide, high]) =>
+          Math.abs(u - x) < across + wide - 1 && Math.abs(v - y) < down + high - 1;
+        const isOutside = y - down < box.top || y + down > box.top + box.height;
+        const clashes = boxes.filter(covers).length + Number(isOutside);
+        const cost = 100 * clashes + points.filter(covers).length + order * 0.45 + narrowing;
+        return { x, y, across, down, lines, clashes, cost };
+      });
     });
-    const { x, y, clashes } = choices.reduce((best, one) => (one.cost < best.cost ? one : best));
+    const { x, y, across, down, lines, clashes } = choices.reduce((best, one) =>
+      one.cost < best.cost ? one : best,
+    );
     if (clashes && !isRoomy) return void (isCrowded = true);
     taken.push([x, y, across, down]);
     return lines.map((line, at) => {
-      const top = y + (at - (lines.length - 1) / 2) * font * 1.05;
+      const top = y + (at - (lines.length - 1) / 2) * font * LEADING;
       return h("text.place-name", { x: rounded(x), y: rounded(top), "font-size": font }, line);
     });
   });
   return { tags, isCrowded };
+}
+
+/** @type {Map<string, number>} */
+const widths = new Map();
+const pen = document.createElement("canvas").getContext("2d");
+
+/**
+ * How wide a line of a board's text is, in ems.
+ * @param {string} text
+ */
+export function widthOf(text) {
+  if (pen && !widths.has(text)) {
+    pen.font = `600 100px ${getComputedStyle(document.body).fontFamily}`;
+    widths.set(text, pen.measureText(text).width / 100);
+  }
+  return widths.get(text) ?? text.length;
 }

@@ -111,7 +111,7 @@ export function drawPiece(game, token, letters) {
   const { count, face_down } = token;
   const kind = token.card ?? token.kind ?? "";
   const figure = Object.hasOwn(FIGURES, kind.toLowerCase()) && FIGURES[kind.toLowerCase()];
-  const name = kind ? (letters.get(kind) ?? "") : face_down ? "?" : "";
+  const name = letters.get(kind) ?? (face_down ? "?" : "");
   const hasFace = Boolean(figure || name);
   const text = hasFace ? name : count === undefined ? "" : shortNumber(count);
   return h(

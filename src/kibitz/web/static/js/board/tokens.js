@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { hueOf, isStandard } from "../pieces/cards.js";
 import { outline, rounded, spanOf } from "./geometry.js";
-import { wrapped } from "./names.js";
+import { widthOf, wrapped } from "./names.js";
 import { drawCount, drawPiece, seatLook } from "./pieces.js";
 import { commonLook } from "./terrain.js";
 
@@ -17,6 +17,10 @@ const SUITS = { clubs: "♣", diamonds: "♦", hearts: "♥", spades: "♠" };
 /** @param {Token} token */
 export const isTile = ({ card, face_down, owner, kind }) =>
   card !== undefined || (Boolean(face_down) && owner === undefined && !kind);
+
+/** @type {(part: BoardView, site: Site) => boolean} */
+export const hasTile = ({ tokens }, { name }) =>
+  Object.hasOwn(tokens, name) && tokens[name].some(isTile);
 
 /** @param {Token} token */
 export const isPiece = (token) => !isTile(token) && !token.mark;
@@ -147,13 +151,10 @@ function drawTile({ game, geometry }, site, tile, size, tiles, isCovered) {
   const colour = own ? `color-mix(in srgb, ${own} 55%, #fff)` : face.suit ? "#fffdf7" : usual;
   const isPlayingCard = card !== undefined && isStandard(game, card);
   const name = isPlayingCard && face.suit ? card.slice(0, -1) + SUITS[face.suit] : (card ?? "");
-  const lines = wrapped(name, 9, isCovered || common ? 2 : 3);
-  const longest = Math.max(...lines.map((line) => line.length));
-  const room = isCovered && geometry.shape !== "square" ? 66 : 82;
-  const font = Math.min(
-    isCovered ? 19 - 2 * lines.length : name.length < 4 ? 38 : 22,
-    room / (0.6 * longest),
-  );
+  const lines = wrapped(name, 9, isCovered || common ? 2 : 3, 13);
+  const room = geometry.shape === "square" ? 86 : isCovered ? 66 : 80;
+  const largest = isCovered ? 21 - 3 * lines.length : name.length < 4 ? 38 : 22;
+  const font = Math.min(largest, room / Math.max(...lines.map(widthOf), 1));
   const middle = isCovered ? -25 : common ? 17 : 0;
   const count = tiles.reduce((sum, one) => sum + (one.count ?? 1), 0);
   const origin = { ...site, x: 0, y: 0, ends: undefined };

@@ -42,7 +42,8 @@ export function fitScene(root, context) {
 }
 
 /** @type {(root: Element, scene: HTMLElement, context: import("./context.js").SceneContext) => void} */
-function fitParts(root, scene, { viewpoint, parts }) {
+function fitParts(root, scene, context) {
+  const { viewpoint, parts } = context;
   const [before, size] = [fitted.get(scene), `${scene.clientWidth} ${scene.clientHeight}`];
   if (before?.parts === parts && before.size === size) return;
   const panes = [...scene.querySelectorAll(".pane")].filter((pane) => pane instanceof HTMLElement);
@@ -51,7 +52,7 @@ function fitParts(root, scene, { viewpoint, parts }) {
   scene.style.removeProperty("--own-height");
   const hasBoard = boardsIn(parts).length > 0;
   if (hasBoard)
-    scene.style.setProperty("--board-height", `${naturalHeight(parts, scene.clientWidth)}px`);
+    scene.style.setProperty("--board-height", `${naturalHeight(context, scene.clientWidth)}px`);
   const best = LAYOUTS.findIndex((layout) => {
     if (hasBoard && layout.zoom > BESIDE_BOARD) return false;
     apply(scene, layout);
@@ -65,7 +66,7 @@ function fitParts(root, scene, { viewpoint, parts }) {
   const level = stays && !zoomed.some(overflows) ? best + spare : best;
   apply(scene, LAYOUTS[level]);
   shareHeight(scene);
-  arrangeBoards(scene, parts);
+  arrangeBoards(scene, context);
   fitted.set(scene, { parts, size, level });
   fitNames(root, viewpoint);
   panes.forEach(showWhatMatters);

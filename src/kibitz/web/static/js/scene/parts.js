@@ -166,7 +166,10 @@ export function drawRow(context, row, place, isMinor = false) {
     const [key, badges] = [`${place}/${card}/${copy}`, row.badges?.[index]];
     const slot = { card, verb: verbFor(context, row, card), key, copy, badges, inert: !!whole };
     const asRecord = recordOffer(context, row, index, run);
-    const byPosition = asRecord.act ? asRecord : positionOffer(context, row, index);
+    const isWaiting = context.cellVerbs.length > 0 && builder.raised?.startsWith(`${place}/`);
+    const instead = isWaiting && card !== null ? builder.offerInstead(card, key) : {};
+    const byPosition =
+      [asRecord, instead].find(({ act }) => act) ?? positionOffer(context, row, index);
     return drawSlot(context, { ...slot, byPosition }, count);
   });
   const size = `${plural(row.cards.length, "card")}${hidden ? `, ${hidden} hidden` : ""}`;

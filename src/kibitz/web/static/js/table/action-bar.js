@@ -5,7 +5,7 @@ import { preferences } from "../storage.js";
 import { icon } from "../pieces/icons.js";
 import { answerVerb } from "../scene/context.js";
 import { picksRecord } from "../scene/record-offers.js";
-import { plural, richText } from "../words.js";
+import { listed, plural, richText } from "../words.js";
 import { drawClock, drawMoreTime, drawWindowTimer } from "./clocks.js";
 import { drawControls, isPickedOnTable } from "./controls.js";
 import { drawDesk } from "./desk.js";
@@ -21,6 +21,7 @@ import { undoButton, undoOutcome } from "./undo.js";
 
 const NEWS = 30; // lines
 const SLOW_BOT = 4; // seconds
+const NOT_A_NOUN = /\b(to|from|at|on|onto|into|via|where|here|there)$|^.$/;
 
 /**
  * @param {TableClient} client
@@ -154,12 +155,11 @@ function howToPick({ builder, cellVerbs }, verbs) {
   const answer = verbs.find((verb) => game.verbs[verb].built_in);
   if (answer !== undefined && cellVerbs.includes(answer)) return ["Pick on the board."];
   if (answer !== undefined) return [howToChoose(builder, answer)];
+  const cellNames = new Set(cellVerbs.map((verb) => builder.nextPart(verb)?.name));
   const whatFor = (/** @type {number} */ verb) => {
     const { kind, name = "" } = builder.nextPart(verb) ?? {};
     if (kind === "seat") return "a player";
-    // Names such as "to" and "at" are not nouns.
-    if (cellVerbs.includes(verb) && /^(to|from|at|on|onto|into|via|where|here|there|.)$/.test(name))
-      return builder.values.length && name.endsWith("to") ? "where to go" : "a place";
+    if (cellVerbs.includes(verb) && (cellNames.size > 1 || NOT_A_NOUN.test(name))) return "a place";
     if (kind === "cards") return name.endsWith("s") ? name : `cards for “${name}”`;
     return `${/^[aeiou]/.test(name) ? "an" : "a"} ${name}`;
   };
@@ -169,7 +169,7 @@ function howToPick({ builder, cellVerbs }, verbs) {
     if (builder.verb !== null) return `Pick ${what} ${where}.`;
     const names = alike.map((one) => game.verbs[one].name);
     const opening = at || openVerbs.length > verbs.length ? "Or pick" : "Pick";
-    return `${opening} ${what} ${where} to ${names.join(" or ")}.`;
+    return `${opening} ${what} ${where} to ${cellVerbs.length > 2 ? listed(names, "disjunction") : names.join(" or ")}.`;
   });
 }
 

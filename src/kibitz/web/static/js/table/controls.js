@@ -165,7 +165,7 @@ function drawSlider({ viewpoint, builder }, verb, amounts, isCaptioned) {
     builder.select(builder.offer(verb, [amounts[index]]).move ?? null);
   };
   const titleOf = (/** @type {number} */ amount) =>
-    `${isCaptioned ? "" : `${moveTitle(viewpoint.game, verb, [])} `}${formatValue(amount)}`;
+    `${isCaptioned ? "" : `${key} `}${formatValue(amount)}`;
   const amount = amounts[Math.min(at, last)];
   return h(
     "div.control.amount",

@@ -29,6 +29,7 @@ const NOTHING_CHOSEN = {
   verb: null,
   among: [],
   values: [],
+  raised: null,
   hinted: null,
 };
 
@@ -84,6 +85,8 @@ export class MoveBuilder {
   selected = null;
   /** @type {string | null} Which copy of a card was pressed to select that move. */
   place = null;
+  /** @type {string | null} Which copy of a card was pressed to begin the move. */
+  raised = null;
   /** @type {Move | null} */
   hinted = null;
   /** @type {Hint | null} The hint whose comparison is on show. */
@@ -228,7 +231,7 @@ export class MoveBuilder {
     const [move] = this.matching(verb, values);
     if (!move) return {};
     if (move.values.length === values.length) return this.offerMove(move, place);
-    return { act: () => this.#change({ ...NOTHING_SHOWN, verb, values }) };
+    return { act: () => this.#change({ ...NOTHING_SHOWN, verb, values, raised: place }) };
   }
 
   /**
@@ -284,6 +287,23 @@ export class MoveBuilder {
   }
 
   /**
+   * While a card waits for a cell, it can be put back, and another from its row can replace it.
+   * @param {string} card
+   * @param {string} place
+   * @returns {Offer}
+   */
+  offerInstead(card, place) {
+    const { verb, raised } = this;
+    if (place === raised) return { chosen: true, act: () => this.startAgain() };
+    if (verb === null || this.game.verbs[verb].parts[0].kind !== "card") return {};
+    const act = () => {
+      this.raised = place;
+      this.narrow([verb], [[card]]);
+    };
+    return this.matching(verb, [[card]]).length ? { act } : {};
+  }
+
+  /**
    * What the selected move names, apart from cards whose places are known because they were pressed.
    * @param {number} verb
    */
@@ -299,7 +319,7 @@ export class MoveBuilder {
    */
   hasFixedSeat(seat) {
     const parts = this.verb === null ? [] : this.game.verbs[this.verb].parts;
-    return this.values.some(([value], at) => parts[at].kind === "seat" && value === seat);
+    return this.values.some(([value], at) => parts[at]?.kind === "seat" && value === seat);
   }
 
   /** What the Confirm button does, if there is anything to confirm yet. */

@@ -81,9 +81,15 @@ export function describe(context) {
  * @param {string} id
  * @returns {Description | null}
  */
-function describeCell({ viewpoint, parts }, id) {
+function describeCell({ viewpoint, builder, parts }, id) {
   const cell = cellWithId(parts, id);
-  return cell && { title: cell.name, text: cellFacts(viewpoint, cell.part, cell.name) };
+  return (
+    cell && {
+      title: cell.name,
+      text: cellFacts(viewpoint, cell.part, cell.name),
+      unfinished: builder.isBegun,
+    }
+  );
 }
 
 /**
