@@ -1,9 +1,9 @@
 """What is printed on a designer's own card, for every front end to draw without artwork."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import Enum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from kibitz.engine.components.cards import STANDARD_DECK, Card, attributes_of
 
@@ -15,6 +15,10 @@ PROSE = ("text", "description", "effect", "ability", "rules")
 _COSTS = ("cost", "price")
 _NUMBERINGS = ("rank", "value", "number", "id")
 _LONGEST_TRAIT = 24  # A text of more characters is treated as prose.
+_LONGEST_COST = 3  # A longer one does not fit in the corner.
+_PICTURE_FILE = re.compile(
+    r"\.(png|jpe?g|webp|gif|svg|bmp|tiff?|avif|heic|psd|pdf)$", re.IGNORECASE
+)
 
 
 class CardFace(NamedTuple):
@@ -29,35 +33,64 @@ class CardFace(NamedTuple):
         return ". ".join(filter(None, [", ".join(self.traits), text]))
 
 
-def face_of(card: Card) -> CardFace:
+class Entry(NamedTuple):
+    """One attribute that is printed on a card, and the part that it plays there."""
+
+    role: Literal["cost", "type", "badge", "trait", "text", "art", "colour"]
+    label: str  # the attribute's name in words, or nothing if the value speaks for itself
+    word: str
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.word}".strip()
+
+
+def entries_of(card: Card) -> Iterator[Entry]:
     """Attributes that are false, blank, a dash or zero are left off, but a cost of 0 is printed."""
-    traits, prose, groups, colour = [], [], [], ""
+    has_cost = False
     for name, value in attributes_of(card).items():
         label = name.replace("_", " ").strip()
         word = value.name.lower().replace("_", " ") if isinstance(value, Enum) else str(value)
         if HEX_COLOUR.fullmatch(code := str(getattr(value, "value", value))):
-            colour = code
+            yield Entry("colour", "", code)
         is_printed = value or (name in _COSTS and type(value) is int)
         if not (is_printed and isinstance(value, int | str | Enum | Card)):
             continue
-        if word in (colour, *DASHES):
+        if word in DASHES or HEX_COLOUR.fullmatch(word):
             continue
+        if name in _COLOURS and isinstance(value, str | Enum) and not HEX_COLOUR.fullmatch(code):
+            yield Entry("colour", "", word)
         # The name already shows the rank of a 7, but a card whose ID is 3 can also cost 3.
         if word == card.name and (type(value) is not int or name in _NUMBERINGS):
             continue
         if value is True:
-            traits.append(label)
+            yield Entry("trait", "", label)
+        elif name == "art" and _PICTURE_FILE.search(word):
+            yield Entry("art", "", word)
         elif isinstance(value, str) and (
             name in PROSE or len(word) > _LONGEST_TRAIT or "\n" in word
         ):
-            text = "\n".join(line.strip() for line in word.strip().splitlines())
-            prose.append(f"{text}." if text[-1:].isalnum() else text)
+            lines = (line.strip() for line in word.strip().splitlines())
+            yield Entry("text", "", "\n".join(lines))
         elif name in _GROUPS and type(value) is not int:
-            groups.append(word)
-            colour = colour or (word if name in _COLOURS else "")
+            yield Entry("type", "", word)
+        elif name in _COSTS and not has_cost and len(word) <= _LONGEST_COST:
+            has_cost = True
+            yield Entry("cost", label, word)
         else:
-            traits.append(f"{label} {word}")
-    return CardFace(groups + traits, " ".join(prose), groups[0] if groups else card.name, colour)
+            yield Entry("badge" if type(value) is int else "trait", label, word)
+
+
+def words_in(role: str, entries: Iterable[Entry]) -> list[str]:
+    return [entry.word for entry in entries if entry.role == role]
+
+
+def face_of(card: Card) -> CardFace:
+    entries = list(entries_of(card))
+    types, colours = words_in("type", entries), words_in("colour", entries)
+    traits = [str(entry) for entry in entries if entry.role in ("cost", "badge", "trait")]
+    prose = (f"{text}." if text[-1:].isalnum() else text for text in words_in("text", entries))
+    colour = next(filter(HEX_COLOUR.fullmatch, reversed(colours)), colours[0] if colours else "")
+    return CardFace(types + traits, " ".join(prose), types[0] if types else card.name, colour)
 
 
 def glossary(cards: Iterable[Card | None]) -> dict[Card, str]:
