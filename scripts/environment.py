@@ -19,7 +19,7 @@ def extras_for(arguments: list[str]) -> list[str]:
     """Each is installed when a command first needs it."""
     words = " ".join(arguments).lower().replace("=", " ")
     flags = {"postgres": "--database postgres", "cluster": "--cluster "}
-    commands = [extra for extra in ("irc", "discord", "tune") if arguments[:1] == [extra]]
+    commands = [extra for extra in ("irc", "discord", "tune", "print") if arguments[:1] == [extra]]
     return commands + [extra for extra, flag in flags.items() if flag in words]
 
 

@@ -16,6 +16,7 @@ from kibitz.cli.interrupts import cancel_on_interrupt
 from kibitz.cli.new import new
 from kibitz.cli.play import play
 from kibitz.cli.playtest import playtest
+from kibitz.cli.printing import print_game
 from kibitz.cli.replay import replay
 from kibitz.cli.rules import games, rules
 from kibitz.cli.serve import serve
@@ -35,8 +36,8 @@ app = typer.Typer(
 _ASCII = dict(zip("−×“”♣♦♥♠", '-x""CDHS', strict=True)) | {"±": "+/-"}
 _PLAYING = serve, games, rules, play, replay
 _DESIGNING = new, check, train, simulate, playtest, compare, tune
-for command in (*_PLAYING, *_DESIGNING, irc, discord, archive):
-    app.command()(command)
+for command in (*_PLAYING, *_DESIGNING, print_game, irc, discord, archive):
+    app.command("print" if command is print_game else None)(command)
 
 
 @app.callback(invoke_without_command=True)

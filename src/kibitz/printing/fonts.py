@@ -1,0 +1,79 @@
+"""The fonts that we print with, and which characters they have.
+
+The system's fonts are never used, so that a game prints alike everywhere. A designer adds others
+by putting them in a folder called `fonts` beside the game.
+"""
+
+import functools
+import io
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from fontTools.ttLib import TTFont
+
+from kibitz.util.errors import KibitzError
+from kibitz.util.files import cause_of, read_limited
+from kibitz.util.text import quoted
+
+FONT_BYTES = 50_000_000
+_FOLDER = "fonts"
+_ENDINGS = (".ttf", ".otf", ".ttc", ".otc")
+_DEJAVU = ("Sans", "Sans-Bold", "Sans-Oblique", "Sans-BoldOblique")
+
+
+@dataclass(frozen=True)
+class Font:
+    content: bytes
+    characters: frozenset[int]
+
+
+@functools.cache
+def standard_fonts() -> tuple[Font, ...]:
+    """DejaVu Sans, which has more characters than the fonts that are built into Typst."""
+    import matplotlib  # slow to import
+
+    folder = Path(matplotlib.get_data_path(), "fonts", "ttf")
+    return tuple(_font((folder / f"DejaVu{style}.ttf").read_bytes()) for style in _DEJAVU)
+
+
+def font_files(game_folder: Path) -> list[Path]:
+    folder = game_folder / _FOLDER
+    try:
+        paths = sorted(folder.iterdir()) if folder.is_dir() else []
+    except OSError as error:
+        raise KibitzError(f"Can't read the game's fonts: {cause_of(error)}.") from None
+    return [path for path in paths if path.suffix.lower() in _ENDINGS and path.name[0] != "."]
+
+
+def designers_fonts(game_folder: Path) -> Iterator[Font]:
+    for path in font_files(game_folder):
+        name = quoted(f"{_FOLDER}/{path.name}")
+        real = Path(os.path.realpath(path))
+        if not (real.is_relative_to(os.path.realpath(game_folder)) and real.is_file()):
+            raise KibitzError(f"The font {name} must be a file in the game's own folder.")
+        content = read_limited(path, FONT_BYTES, "font")
+        try:
+            yield _font(content)
+        except Exception:  # fontTools raises whatever its parser runs into.
+            raise KibitzError(
+                f"The font {name} is damaged, or is not a TrueType or OpenType font."
+            ) from None
+
+
+def _font(content: bytes) -> Font:
+    font = TTFont(io.BytesIO(content), fontNumber=0, lazy=True)
+    if font.flavor:
+        raise ValueError("Typst does not read web fonts")
+    # Working out the glyphs' real names takes most of the time, and we need none of them.
+    font.setGlyphOrder([f"glyph{number}" for number in range(font["maxp"].numGlyphs)])
+    return Font(content, frozenset(font.getBestCmap()))
+
+
+def needs_glyph(character: str) -> bool:
+    """Spaces, joiners, marks of direction and variation selectors only steer their neighbours."""
+    is_selector = "VARIATION SELECTOR" in unicodedata.name(character, "")
+    is_blank = character in "\n\r\t" or unicodedata.category(character) in ("Cf", "Zl", "Zp")
+    return not (is_selector or is_blank)
