@@ -39,3 +39,10 @@ def test_a_cell_alone_lists_the_moves_from_it(kibitz_, game_file):
     assert ") slide j4 b4" in listed
     assert "slide a4" not in listed
     assert "Last move: j4, j2." in after
+
+
+def test_a_piece_that_can_go_almost_anywhere_has_its_moves_summarised(kibitz_, game_file):
+    body = QUEENS.replace("source.rays(through=self.queens.empty)", 'self.queens.empty - B["e5"]')
+    game = game_file(body, top="B = Grid(10, 10)", head="players=2")
+    out = kibitz_(f"play {game} --bots human:Ann,human:Bo", "j4", "quit").out
+    assert "Then any empty cell but e5, as in `slide j4 " in out

@@ -14,6 +14,7 @@ from kibitz.engine.view.board_words import (
     listing,
     places_of,
     title_of,
+    unlisted_sentence,
 )
 from kibitz.engine.view.scene import Scene
 
@@ -37,7 +38,8 @@ class BoardStyle(NamedTuple):
                 yield from _grid(view, has_title=len(views) > 1)
             else:
                 yield from [f"{title_of(view)}:"] * (len(views) > 1)
-                yield from map(str, places_of(view, full=full))
+                places = places_of(view, full=full)
+                yield from (*map(str, places), *unlisted_sentence(view, places))
                 yield from (*links_sentence(view), *last_sentence(view))
         if views and self.site and not self.has_code_blocks:
             yield f"See it drawn: {self.site}/t/{table_id}"

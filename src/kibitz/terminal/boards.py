@@ -17,6 +17,7 @@ from kibitz.engine.view.board_words import (
     links_sentence,
     places_of,
     title_of,
+    unlisted_sentence,
 )
 from kibitz.terminal.style import FAINT, Style, printable, wrap
 
@@ -79,7 +80,10 @@ def _places(view: BoardView, style: Style, full: bool) -> Iterator[RenderableTyp
         yield Columns(spaces, padding=(0, 2), column_first=True)
     else:
         yield from _map_lines(places, view, style)
-    yield from map(style.sentence, [*links_sentence(view), *last_sentence(view)])
+    yield from map(
+        style.sentence,
+        [*unlisted_sentence(view, places), *links_sentence(view), *last_sentence(view)],
+    )
 
 
 def _map_lines(

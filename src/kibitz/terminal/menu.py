@@ -127,6 +127,10 @@ class Menu:
     def draw_from(self, text: str) -> RenderableType | None:
         """The moves that start with the cell that the text names, with or without their verb."""
         moves = [move for move in self._numbers if squash(text) in _starts(move)]
+        seconds = [one for move in moves for one in move.values[1:2] if isinstance(one, Cell)]
+        if len(seconds) == len(moves) > _MOST_STEPS:
+            where = self._which(list(dict.fromkeys(seconds)))
+            return self._style.sentence(f"Then {where}, as in `{moves[len(moves) // 2]}`.")
         return Columns(list(map(self._cell, moves)), padding=(0, 2)) if moves else None
 
     def _lines(self, rows: Sequence[tuple[Text, str]]) -> Table:

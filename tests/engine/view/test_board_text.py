@@ -4,7 +4,7 @@ import pytest
 
 from kibitz import Card, Grid, HexGrid, Map, Route
 from kibitz.engine.view.board_text import BoardText, plain
-from kibitz.engine.view.board_words import listing, places_of
+from kibitz.engine.view.board_words import listing, places_of, unlisted_sentence
 from kibitz.scene import BoardView, Token
 
 
@@ -102,3 +102,11 @@ def test_a_map_is_a_list_of_places():
     ]
     assert listing(view, full=False) == ["Land: Player 1: Mill-Quay; Player 2 x3: Quay."]
     assert listing(view, full=True)[1:] == ["Ground: coast: Quay.", "Links: Mill to Quay, Fort."]
+
+
+def test_a_large_map_lists_only_the_places_in_use_unless_asked():
+    view = view_of(Map({f"P{n}": f"P{n + 1}" for n in range(29)}), {"P3": Token(0)})
+    places = places_of(view, full=False)
+    assert list(map(str, places)) == ["P3: Player 1."]
+    assert unlisted_sentence(view, places) == ["Empty places that are not listed: 29."]
+    assert len(places_of(view, full=True)) == 30

@@ -110,6 +110,11 @@ def links_sentence(view: BoardView) -> list[str]:
     return [f"On links: {'; '.join(phrases)}."] if phrases else []
 
 
+def unlisted_sentence(view: BoardView, places: Sequence[PlaceText]) -> list[str]:
+    count = len(drawn_cells(view)) - len(places)
+    return [f"Empty places that are not listed: {count}."] if count else []
+
+
 def last_sentence(view: BoardView) -> list[str]:
     return [f"Last move: {', '.join(cell.name for cell in view.last)}."] if view.last else []
 
