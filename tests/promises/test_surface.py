@@ -33,7 +33,12 @@ from support import CARAVAN
 LISTING = Path(__file__).with_name("surface.txt")
 MADE_BY_KIBITZ = {"Bot", "Game", "Hand", "InPlay", "Match", "Observation", "Pile", "Result", "Suit"}
 # These are for Kibitz's own packages. The manual does not show them, so they are not promised.
+_OF_BOARDS = {"give", "lines_to_edge", "links_at", "loop", "picture", "shape", "shifts", "steps"}
 INTERNAL = {
+    **dict.fromkeys(("kibitz.Grid", "kibitz.HexGrid", "kibitz.Map", "kibitz.Route"), _OF_BOARDS),
+    "kibitz.Cell": {"line_to_edge", "next_to"},
+    "kibitz.On": {"nothing"},
+    "kibitz.scene.BoardView": {"has"},
     "kibitz.Match": {"config", "state", "read", "submit", "resume", "rewind", "observe_all"},
     "kibitz.Observation": {
         "view",

@@ -23,7 +23,7 @@ from kibitz.util.text import quoted, suggestion
 
 COMPILED_AS_WRITTEN = True
 FIXED_CELLS = "a board's field always has one value for each cell; assign to a cell instead"
-_ANYTHING: Any = object()
+_ANYTHING: Any = NotImplemented  # No cell can hold it.
 _Board = TypeVar("_Board")
 _T = TypeVar("_T")
 
