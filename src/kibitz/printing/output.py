@@ -14,7 +14,7 @@ from pathlib import Path
 from kibitz.printing.record import RECORD_NAME, Print, PrintedCard, Record, read_record
 from kibitz.printing.settings import Format
 from kibitz.util.errors import KibitzError
-from kibitz.util.files import cause_of, display_path, make_folder
+from kibitz.util.files import cause_of, display_path, make_folder, rename_all
 
 File = tuple[str, bytes]  # a name and the content
 
@@ -59,24 +59,11 @@ def _write(
     (drafts / RECORD_NAME).write_text(record.model_dump_json(indent=1) + "\n", "utf-8")
     old = drafts / ".old"
     old.mkdir()
-    _move_all(
+    rename_all(
         [(folder / name, old / name) for name in (*ours, *[RECORD_NAME] * has_record)]
         + [(drafts / name, folder / name) for name in (*written, RECORD_NAME)]
     )
     return list(written)
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    """If a move fails, as on Windows when a PDF is open, the earlier ones are undone."""
-    done = []
-    try:
-        for source, target in moves:
-            source.replace(target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.replace(source)
-        raise
 
 
 def _digest_of(path: Path) -> str | None:

@@ -9,6 +9,7 @@ from kibitz.engine.model.options import Options
 
 Size = tuple[float, float]  # width and height
 INCH = 25.4
+DPI = 300
 MARGIN = 6.0  # Home printers can't reach closer than this to the paper's edge.
 
 
@@ -61,7 +62,7 @@ class Backs(StrEnum):
 class PrintSettings:
     paper: Paper = Paper.A4
     low_ink: bool = False
-    card_size: CardSize = CardSize.POKER
+    card_size: CardSize | None = None  # By default, each card has the size that its designer gave.
     bleed: bool = False
     backs: Backs = Backs.NONE
 

@@ -45,6 +45,18 @@ def write_whole(path: Path, text: bytes | str | Iterable[str], *, private: bool 
         raise KibitzError(f"Can't write {display_path(path)}: {cause_of(error)}.") from None
 
 
+def rename_all(renames: list[tuple[Path, Path]]) -> None:
+    """If a rename fails, as on Windows when a file is open, the earlier ones are undone."""
+    try:
+        for source, target in renames:
+            source.replace(target)
+    except BaseException:  # Ctrl-C must undo them too.
+        for earlier, later in reversed(renames[: renames.index((source, target)) + 1]):
+            if later.exists() and not earlier.exists():
+                later.replace(earlier)
+        raise
+
+
 def make_folder(path: Path, *, private: bool = False) -> None:
     """Make a folder if it is missing, and check that files can be written in it."""
     try:

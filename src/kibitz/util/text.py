@@ -96,3 +96,8 @@ def suggestion(typed: object, known: Iterable[str]) -> str:
     names = {name.casefold(): name for name in known}
     close = difflib.get_close_matches(typed[:100].casefold(), names, n=1)
     return f" Did you mean {names[close[0]]}?" if close else ""
+
+
+def escape_formula(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from kibitz.lab.digest.card_findings import card_findings
 from kibitz.lab.findings import Report
 from kibitz.lab.measure.results import Results
-from kibitz.lab.report.games_csv import escape_formula
+from kibitz.util.text import escape_formula
 
 _FIGURES = ("offered", "taken", "dealt", "played", "when")
 _COLUMNS = (

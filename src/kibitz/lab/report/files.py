@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from kibitz.util.errors import KibitzError
-from kibitz.util.files import cause_of, display_path, make_folder, write_whole
+from kibitz.util.files import cause_of, display_path, make_folder, rename_all, write_whole
 from kibitz.util.text import listed
 
 _MANIFEST = ".kibitz-playtest.json"  # the hash of each file that the last playtest wrote here
@@ -40,23 +40,12 @@ def write_all(folder: Path, files: Mapping[str, str | Iterable[str]]) -> None:
                 write_whole(new / name, text)
             write_whole(new / _MANIFEST, json.dumps({name: _hash(new / name) for name in files}))
             stale += [_MANIFEST] * (folder / _MANIFEST).exists()
-            _rename_all(
+            rename_all(
                 [(folder / name, old / name) for name in stale]
                 + [(new / name, folder / name) for name in (_MANIFEST, *files)]
             )
     except OSError as error:
         raise KibitzError(f"Can't write in {display_path(folder)}: {cause_of(error)}.") from None
-
-
-def _rename_all(renames: list[tuple[Path, Path]]) -> None:
-    try:
-        for source, target in renames:
-            source.replace(target)
-    except BaseException:  # Ctrl-C must undo them too.
-        for earlier, later in reversed(renames[: renames.index((source, target)) + 1]):
-            if later.exists() and not earlier.exists():
-                later.replace(earlier)
-        raise
 
 
 def _earlier_output(folder: Path) -> list[str]:

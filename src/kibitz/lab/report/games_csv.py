@@ -8,6 +8,7 @@ import numpy as np
 
 from kibitz.bots.learn.network import Floats
 from kibitz.lab.measure.game_rows import GameRows, only
+from kibitz.util.text import escape_formula
 
 _METRICS = ("moves", "rounds", "capped", "lead changes", "comeback", "decided")
 
@@ -42,8 +43,3 @@ def _numbers(column: Floats) -> list[str]:
     texts = np.array(["" if math.isnan(value) else f"{value:.6g}" for value in values.tolist()])
     numbers: list[str] = texts[places].tolist()
     return numbers
-
-
-def escape_formula(text: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

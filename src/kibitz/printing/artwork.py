@@ -1,0 +1,63 @@
+"""Crops and shrinks a designer's pictures to what a page needs of them."""
+
+import io
+import math
+from typing import NamedTuple
+
+from PIL import Image, ImageOps
+
+from kibitz.printing.settings import INCH, Size
+
+_QUALITY = 90
+_ORIENTATION = 0x0112  # the Exif tag, whose values from 5 up swap the width and the height
+
+
+class Artwork(NamedTuple):
+    content: bytes
+    ending: str
+    aspect: float  # its width over its height
+
+
+class DamagedPicture(Exception):
+    pass
+
+
+def fitted(content: bytes, box: Size, covers: bool, dpi: float, for_pdf: bool) -> Artwork:
+    """A picture that covers the box is cropped to it. None is enlarged."""
+    width, height = (max(1.0, side / INCH * dpi) for side in box)
+    picture = _decoded(content, width, height)
+    scale = (max if covers else min)(width / picture.width, height / picture.height)
+    across, down = min(picture.width, width / scale), min(picture.height, height / scale)
+    left, top = (picture.width - across) / 2, (picture.height - down) / 2
+    size = (max(1, round(across * min(scale, 1))), max(1, round(down * min(scale, 1))))
+    crop = (left, top, min(left + across, picture.width), min(top + down, picture.height))
+    picture = picture.resize(size, Image.Resampling.BICUBIC, crop, reducing_gap=2)
+    picture.info = {}
+    file = io.BytesIO()
+    if picture.mode == "RGBA" and picture.getchannel("A").getextrema()[0] != 255:
+        ending = "png"
+        picture.save(file, ending, compress_level=1)
+    else:
+        # Typst keeps every JPEG in memory as pixels, but copies one that is in a PDF as it is.
+        ending = "pdf" if for_pdf else "jpeg"
+        picture.convert("RGB").save(
+            file, ending, quality=_QUALITY, subsampling=0, creationDate=None, modDate=None
+        )
+    return Artwork(file.getvalue(), ending, across / down)
+
+
+def _decoded(content: bytes, width: float, height: float) -> Image.Image:
+    """Return it upright, in RGB or RGBA. A large JPEG is decoded at a fraction of its size."""
+    try:
+        picture: Image.Image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP"))
+        if picture.format == "JPEG" and picture.getexif().get(_ORIENTATION, 1) >= 5:
+            width, height = height, width
+        picture.draft(None, (math.ceil(width), math.ceil(height)))
+        picture.load()
+        ImageOps.exif_transpose(picture, in_place=True)
+        if picture.mode.startswith("I"):  # Pillow would clip 16 bits of grey, and not scale them.
+            picture = picture.point(lambda grey: grey / 256)
+        mode = "RGBA" if picture.has_transparency_data else "RGB"
+        return picture if picture.mode == mode else picture.convert(mode)
+    except (OSError, ValueError, SyntaxError, TypeError, Image.DecompressionBombError) as error:
+        raise DamagedPicture from error

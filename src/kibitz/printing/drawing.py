@@ -1,0 +1,205 @@
+"""Turns designs into the data that `draw` in `design.typ` takes, and finds what can't be drawn."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+from xml.sax.saxutils import quoteattr
+
+from kibitz.engine.loader.pictures import read_picture
+from kibitz.engine.view.design_elements import (
+    LINE_HEIGHT,
+    Area,
+    Design,
+    Element,
+    Image,
+    Rectangle,
+    Run,
+    Shape,
+    Size,
+    Text,
+)
+from kibitz.printing.artwork import DamagedPicture, fitted
+from kibitz.printing.settings import DPI
+from kibitz.printing.typesetter import PrintError, Typesetter
+from kibitz.util.errors import KibitzError
+from kibitz.util.text import quoted
+
+Drawing = dict[str, Any]
+
+_THREADS = 3  # for decoding pictures, each of which may take hundreds of megabytes
+_TEXTS_AT_ONCE = 60  # Typst remembers every trial layout of its last ten runs.
+_TOUCHING = 0.01  # A box that is this close to the card's edge touches it.
+_ICON_BOX = (60.0, 12.0)  # An icon's picture is kept large enough for this.
+
+
+class _Use(NamedTuple):
+    """A picture in a box of some size."""
+
+    name: str
+    box: tuple[float, float]
+    covers: bool
+
+
+def drawings(
+    typesetter: Typesetter,
+    folder: Path,
+    designs: Mapping[Design, str],
+    *,
+    bleed: float = 0,
+    dpi: float = DPI,
+    for_pdf: bool = True,
+) -> dict[Design, Drawing]:
+    """Each design comes with what an error calls it. One error lists the faults of them all."""
+    drafter = _Drafter(typesetter, folder, dpi, for_pdf)
+    elements = {
+        design: [_bled(one, design.size, bleed) for one in design.elements] for design in designs
+    }
+    drafter.prepare([one for each in elements.values() for one in each])
+    faults = [
+        fault
+        for design, each in elements.items()
+        for fault in drafter.faults(each, designs[design])
+    ]
+    if faults:
+        raise PrintError(*faults)
+    return {
+        design: {
+            "size": design.size,
+            "bleed": bleed,
+            "background": design.background,
+            "elements": [drafter.data(one) for one in each],
+        }
+        for design, each in elements.items()
+    }
+
+
+class _Drafter:
+    """Each picture is prepared once, and each text is fitted once, however many cards share it."""
+
+    def __init__(self, typesetter: Typesetter, folder: Path, dpi: float, for_pdf: bool) -> None:
+        self._typesetter, self._folder, self._dpi, self._for_pdf = typesetter, folder, dpi, for_pdf
+        self._pictures: dict[_Use, dict[str, Any]] = {}
+        self._sizes: dict[Text, float | None] = {}  # None if the text does not fit
+        self._svgs: dict[str, str] = {}
+
+    def prepare(self, elements: list[Element]) -> None:
+        uses = list(dict.fromkeys(use for one in elements for use in _uses(one)))
+        with ThreadPoolExecutor(_THREADS) as pool:
+            self._pictures = dict(zip(uses, pool.map(self._picture, uses), strict=True))
+        texts = [
+            text
+            for text in dict.fromkeys(_unplaced(one) for one in elements if isinstance(one, Text))
+            if not self._typesetter.glyph_faults(_words(text))
+        ]
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            some = texts[start : start + _TEXTS_AT_ONCE]
+            data = {"where": "The cards' text", "texts": [self._text(text) for text in some]}
+            (sizes,) = self._typesetter.query("fit.typ", data, "sizes")
+            self._sizes.update(zip(some, sizes, strict=True))
+
+    def faults(self, elements: list[Element], where: str) -> Iterator[str]:
+        texts = [one for one in elements if isinstance(one, Text)]
+        yield from self._typesetter.glyph_faults([_words(text) for text in texts], where)
+        for use in (use for one in elements for use in _uses(one)):
+            if fault := self._pictures[use].get("fault"):
+                yield f"{where} can't be printed. {fault}"
+        for text in texts:
+            if self._sizes.get(_unplaced(text), text.size) is None:
+                yield (
+                    f"{where} has text that does not fit, even at its smallest: "
+                    f"{quoted(_words(text))}. Shorten it, or give it more room."
+                )
+
+    def data(self, element: Element) -> dict[str, Any]:
+        match element:
+            case Rectangle():
+                return vars(element)
+            case Text():
+                size = self._sizes[_unplaced(element)]
+                return self._text(element) | {"size": size}
+            case Image():
+                (use,) = _uses(element)
+                picture = self._pictures[use]
+                width, height = element.box.width, element.box.height
+                spare = width - height * picture["aspect"], height - width / picture["aspect"]
+                box = element.box.inset(max(spare[0], 0) / 2, max(spare[1], 0) / 2)
+                return {"kind": "image", "box": box, "file": picture["file"]}
+            case Shape():
+                # An SVG is clipped to its view, so it needs room for the outer half of a stroke.
+                view, box, room = element.view, element.box, element.stroke_width
+                paint = (
+                    f"fill={quoteattr(element.fill or 'none')} stroke-width='{room}' "
+                    f"stroke={quoteattr(element.stroke or 'none')} "
+                    "stroke-linejoin='round' stroke-linecap='round'"
+                )
+                file = self._svg(element.path, Area(0, 0, *view).inset(-room), paint)
+                box = box.inset(-room * box.width / view.width, -room * box.height / view.height)
+                return {"kind": "image", "box": box, "file": file, "rotation": element.rotation}
+
+    def _picture(self, use: _Use) -> dict[str, Any]:
+        try:
+            content = read_picture(self._folder, use.name).content
+            artwork = fitted(content, use.box, use.covers, self._dpi, self._for_pdf)
+        except KibitzError as error:
+            return {"fault": str(error), "aspect": 1}
+        except DamagedPicture:
+            return {"fault": f"The picture {quoted(use.name)} is damaged.", "aspect": 1}
+        file = self._typesetter.add_file(artwork.content, artwork.ending)
+        return {"file": file, "aspect": artwork.aspect}
+
+    def _text(self, text: Text) -> dict[str, Any]:
+        directions = map(unicodedata.bidirectional, _words(text))
+        first = next((one for one in directions if one in ("L", "R", "AL")), "L")
+        runs = [self._run(run, text.colour) for run in text.runs]
+        return vars(text) | {"runs": runs, "rtl": first != "L", "line_height": LINE_HEIGHT}
+
+    def _run(self, run: Run, colour: str) -> dict[str, Any]:
+        if not run.icon:
+            return {"text": run.text.replace("\t", " "), "bold": run.bold, "italic": run.italic}
+        if run.icon.picture:
+            picture = self._pictures[_Use(run.icon.picture, _ICON_BOX, covers=False)]
+            return {"file": picture.get("file"), "aspect": picture["aspect"]}
+        view = Area(0, 0, *run.icon.view)
+        file = self._svg(run.icon.path, view, f"fill={quoteattr(colour)}")
+        return {"file": file, "aspect": view.width / view.height}
+
+    def _svg(self, path: str, view: Area, paint: str) -> str:
+        svg = (
+            f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='{' '.join(map(str, view))}'>"
+            f"<path d={quoteattr(path)} {paint}/></svg>"
+        )
+        if svg not in self._svgs:
+            self._svgs[svg] = self._typesetter.add_file(svg.encode(), "svg")
+        return self._svgs[svg]
+
+
+def _uses(element: Element) -> list[_Use]:
+    if isinstance(element, Image):
+        return [_Use(element.picture, element.box[2:], element.fit == "cover")]
+    icons = [run.icon for run in element.runs if run.icon] if isinstance(element, Text) else []
+    return [_Use(icon.picture, _ICON_BOX, covers=False) for icon in icons if icon.picture]
+
+
+def _words(text: Text) -> str:
+    return "".join(run.text for run in text.runs if not run.icon)
+
+
+def _unplaced(text: Text) -> Text:
+    """Leave out what has no bearing on whether a text fits."""
+    return replace(text, box=text.box._replace(x=0, y=0), colour="#000000", rotation=0)
+
+
+def _bled(element: Element, card: Size, bleed: float) -> Element:
+    if not (bleed and element.bleeds):
+        return element
+    left, top, width, height = element.box
+    right, bottom = left + width, top + height
+    left, top = (min(edge, -bleed) if edge <= _TOUCHING else edge for edge in (left, top))
+    right, bottom = (
+        max(edge, side + bleed) if edge >= side - _TOUCHING else edge
+        for edge, side in zip((right, bottom), card, strict=True)
+    )
+    return replace(element, box=Area(left, top, right - left, bottom - top))
