@@ -15,6 +15,7 @@ from kibitz.engine.components.zones import Hand, Pile
 from kibitz.engine.errors import IllegalMove
 from kibitz.engine.loader.decks import read_cards
 from kibitz.engine.loader.maps import read_map
+from kibitz.engine.model.card_layout import CardBox, CardLayout
 from kibitz.engine.model.fields import hidden, private, public
 from kibitz.engine.model.game import Game
 from kibitz.engine.model.moves import move
@@ -42,6 +43,8 @@ __all__ = [  # noqa: RUF022 (grouped by use)
     # Writing a game
     "STANDARD_DECK",
     "Card",
+    "CardBox",
+    "CardLayout",
     "Cards",
     "Die",
     "Game",

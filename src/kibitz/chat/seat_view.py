@@ -62,7 +62,7 @@ def seat_view(
         lines += [*boards.lines(view.scene, table.header.id, full=full), *_scene(view, seat, full)]
     if view.scene and view.scene.asking:
         is_reaction = bool(table.window and table.window.offer.is_reaction)
-        lines.append(asking_text(view.scene.asking, is_reaction=is_reaction))
+        lines.append(asking_text(view.scene.asking, view.card_styles, is_reaction=is_reaction))
     lines += _prompt(table, seat, view, move, full)
     if move and view.scene:
         lines += summarise_warnings(move.options, view.scene.warnings)
@@ -88,7 +88,7 @@ def _scene(view: GameView, seat: int, full: bool) -> Iterator[str]:
     named = {card for v in values for card in (v if isinstance(v, Cards) else [v])}
     named.update(card for step in view.steps.offered for card in step.picked)
     cards = [*cards_in(view.scene, seat), *offered_cards(view.moves)]
-    if faces := glossary(card for card in cards if full or card in named):
+    if faces := glossary((card for card in cards if full or card in named), view.card_styles):
         texts = (f"{card} ({face.removesuffix('.')})" for card, face in faces.items())
         yield f"Cards: {', '.join(texts)}."
 

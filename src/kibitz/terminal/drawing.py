@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kibitz.engine.components.cards import Card
+from kibitz.engine.model.card_styles import CardStyles
 from kibitz.engine.play.state import Result
 from kibitz.engine.view.card_face import glossary
 from kibitz.engine.view.scene import Panel, Space
@@ -45,9 +46,11 @@ def draw_scene(scene: SceneText, style: Style, to_act: Sequence[int]) -> Rendera
     return Group(*blocks, *_panels(scene.panels, style, to_act))
 
 
-def draw_glossary(cards: Iterable[Card], style: Style, *, full: bool) -> RenderableType | None:
+def draw_glossary(
+    cards: Iterable[Card], card_styles: CardStyles, style: Style, *, full: bool
+) -> RenderableType | None:
     """Shows what is printed on the designer's cards: the first few, unless `full` is set."""
-    faces = list(glossary(cards).items())
+    faces = list(glossary(cards, card_styles).items())
     shown = faces if full else faces[:_MOST_CARD_TEXTS]
     table = Table.grid(padding=(0, 1))
     for card, face in shown:

@@ -325,7 +325,7 @@ class PlaySession:
             if not full and any(map(is_a_large_map, text.boards)):
                 self._note("`look` lists every place, with its links.")
             cards = [*offered_cards(view.moves), *cards_in(scene, view.seat)]
-            if faces := draw_glossary(cards, style, full=full):
+            if faces := draw_glossary(cards, self._spec.card_styles, style, full=full):
                 console.print(faces)
             self._prompt(view, scene, full=full)
 
@@ -337,7 +337,8 @@ class PlaySession:
         step = f" Choose your {move.step}." if move.step else ""
         if scene.asking:
             is_reaction = bool(view.view.decision and view.view.decision.first is not None)
-            console.print(self._style.sentence(asking_text(scene.asking, is_reaction=is_reaction)))
+            asking = asking_text(scene.asking, self._spec.card_styles, is_reaction=is_reaction)
+            console.print(self._style.sentence(asking))
         console.print(self._style.sentence(prompt + step, "bold"))
         cramped = console.is_terminal and console.height < _ROOMY_HEIGHT
         menu = Menu(move.options, self._spec, scene, self._style)

@@ -12,6 +12,7 @@ from kibitz.engine.model import types
 from kibitz.engine.model.items import ItemType
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.options import Option
+from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.spelling import spelling, to_json
 from kibitz.engine.view.card_face import face_of
 from kibitz.hosting import desk
@@ -47,7 +48,7 @@ def box_json(loaded: LoadedGame) -> dict[str, Any]:
     return game_json(loaded) | {
         "goal": spec.goal,
         "how_to_play": spec.how_to_play or moves,
-        "cards": {card.name: _face(card) for card in spec.cards},
+        "cards": {card.name: _face(spec, card) for card in spec.cards},
         "roles": spec.seat_names,
         "verbs": [_verb(verb) for verb in spec.clauses],
     }
@@ -84,11 +85,12 @@ def _option(option: Option) -> dict[str, Any]:
     return data
 
 
-def _face(card: Card) -> dict[str, Any]:
+def _face(spec: GameSpec, card: Card) -> dict[str, Any]:
     if card in STANDARD_DECK:
         return {"rank": card.rank, "suit": card.suit.value}
     rank = getattr(card, "rank", None)
-    return face_of(card)._asdict() | ({"rank": rank} if type(rank) is int else {})
+    face = face_of(card, spec.card_styles.of(card))
+    return face._asdict() | ({"rank": rank} if type(rank) is int else {})
 
 
 def _verb(verb: MoveType) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import pytest
 
 import kibitz
 from kibitz import STANDARD_DECK, Card, Seat
+from kibitz.engine.model.card_styles import NO_STYLES
 from kibitz.engine.view.card_face import face_of
 from kibitz.engine.view.scene import records_in
 from kibitz.engine.view.scene_text import SceneText, asking_text
@@ -152,7 +153,7 @@ def test_the_card_that_is_asking_reaches_the_scene_with_its_text(shop):
     seen = shop.observe(0)
     assert seen.scene().asking is None
     seen.view.asking = WOLF
-    assert asking_text(seen.scene().asking) == "Wolf is asking (power 3. Bite a rival)."
+    assert asking_text(seen.scene().asking, NO_STYLES) == "Wolf is asking (power 3. Bite a rival)."
 
 
 RECORDS = """from collections import Counter; from dataclasses import dataclass, make_dataclass

@@ -86,7 +86,7 @@ class LoadedGame:
         cards = self.spec.cards
         deck = [
             f"- **{_escape_markdown(card.name)}** ×{cards.count(card)}: {_escape_markdown(face)}"
-            for card, face in glossary(cards).items()
+            for card, face in glossary(cards, self.spec.card_styles).items()
         ]
         appendix = "## Cards\n\n" + "\n".join(deck) if deck else ""
         return "\n\n".join([f"# {self.spec.title}", *filter(None, [*texts, appendix])])

@@ -24,6 +24,7 @@ from kibitz.engine.components.cards import STANDARD_DECK, Cards
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import ZoneSet
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.card_styles import NO_STYLES, CardStyles, declared_styles
 from kibitz.engine.model.choice_moves import choice_moves, has_coroutines
 from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.fields import Field, FieldDeclaration, Visibility, hidden, private, public
@@ -89,6 +90,7 @@ class _SpecReader:
             seats=self._seats,
             typical=self._typical,
             cards=self._cards,
+            card_styles=self._card_styles(fields),
             constants=self._constants,
             fields=fields,
             has_coroutines=is_async,
@@ -116,6 +118,11 @@ class _SpecReader:
         except RulesError as error:
             self._problems.add(error if is_located(error) else error_at_class(self._cls, error))
             return instead
+
+    def _card_styles(self, fields: Mapping[str, Field]) -> CardStyles:
+        piles = [name for name, field in fields.items() if field.has_cards]
+        layouts = self._settings.get("card_layout", ())
+        return self._checked(NO_STYLES, declared_styles, layouts, self._cards, piles)
 
     def _sentences(self, keyword: str) -> tuple[str, ...]:
         return self._checked((), _checked_sentences, keyword, self._settings.get(keyword, ()))

@@ -10,6 +10,7 @@ from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.components.zones import Hand, ZoneSet, pass_around
 from kibitz.engine.errors import RulesError
 from kibitz.engine.guards.write_guard import WriteGuard
+from kibitz.engine.model.card_layout import CardLayout
 from kibitz.engine.model.checked_lists import FieldOwner, assigned_value
 from kibitz.engine.model.choices import Choices
 from kibitz.engine.model.declarations import read_spec
@@ -63,6 +64,7 @@ class Game(Choices):
         players: int | tuple[int, int] | None = None,
         typical: int | None = None,
         cards: Iterable[Card] | None = None,
+        card_layout: CardLayout | Sequence[CardLayout] | None = None,
         title: str | None = None,
         version: int | None = None,
         seat_names: Iterable[str] | None = None,
@@ -77,6 +79,7 @@ class Game(Choices):
             "players": players,
             "typical": typical,
             "cards": cards,
+            "card_layout": card_layout,
             "version": version,
             "seat_names": seat_names,
             "absent": absent,

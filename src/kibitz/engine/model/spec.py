@@ -15,6 +15,7 @@ from typing import Any, Literal, TypeVar
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.components.seats import with_names
 from kibitz.engine.errors import RulesError
+from kibitz.engine.model.card_styles import CardStyles
 from kibitz.engine.model.choice_moves import ANSWERS, skip
 from kibitz.engine.model.choices import Kind
 from kibitz.engine.model.constants import Constants
@@ -42,6 +43,7 @@ class GameSpec:
     seats: range  # the player counts allowed
     typical: int
     cards: Cards
+    card_styles: CardStyles
     constants: Constants
     fields: Mapping[str, Field]
     has_coroutines: bool

@@ -3,46 +3,90 @@
 `design_elements` has the shapes that a design is made of.
 """
 
-from kibitz.engine.components.cards import STANDARD_DECK, Card, unmarked
-from kibitz.engine.model.spec import GameSpec, once_per_game
-from kibitz.engine.view.card_colours import PALETTE, PAPER, colour_named, deepened, mixed
-from kibitz.engine.view.card_face import entries_of, face_of
-from kibitz.engine.view.default_face import default_design, rays, unit_of
-from kibitz.engine.view.design_elements import Area, Design, Rectangle, Run, Size, Text
-from kibitz.engine.view.standard_faces import standard_design
+from functools import partial
 
-POKER = Size(63.5, 88.9)
+from kibitz.engine.components.cards import STANDARD_DECK, Card, unmarked
+from kibitz.engine.model.card_layout import CARD_SIZES
+from kibitz.engine.model.card_styles import CardStyle
+from kibitz.engine.model.spec import GameSpec, once_per_game
+from kibitz.engine.view.card_colours import PALETTE, PAPER, deepened, mixed
+from kibitz.engine.view.card_face import entries_of, face_of
+from kibitz.engine.view.card_text import runs_of
+from kibitz.engine.view.default_face import default_design, rays, unit_of
+from kibitz.engine.view.design_elements import (
+    WHITE,
+    Area,
+    Design,
+    Image,
+    Rectangle,
+    Run,
+    Size,
+    Text,
+)
+from kibitz.engine.view.standard_faces import standard_design
+from kibitz.engine.view.template_face import template_design
+from kibitz.util.colours import colour_named
+
+POKER = Size(*CARD_SIZES["poker"])
 _BACK_COLOUR = "#8f2f3a"
 
 
 def size_of(spec: GameSpec, card: Card) -> Size:
     """The card's width and height in millimetres, unless it is printed at another size."""
-    return POKER
+    return Size(*spec.card_styles.of(card).size)
 
 
 def design_of(spec: GameSpec, card: Card, size: tuple[float, float]) -> Design:
-    card, size = unmarked(card), Size(*size)
+    card, size, style = unmarked(card), Size(*size), spec.card_styles.of(card)
     if card in STANDARD_DECK:
         return standard_design(card, size)
-    entries = list(entries_of(card))
-    return default_design(card.name, entries, colour_of(spec, card), size, lambda t: (Run(t),))
+    if style.boxes:
+        return template_design(card, style, size)
+    markup = partial(runs_of, icons=style.icons)
+    return default_design(card.name, entries_of(card, style), colour_of(spec, card), size, markup)
 
 
 def back_of(spec: GameSpec, card: Card, size: tuple[float, float]) -> Design:
-    return _plain_back(spec.title, _BACK_COLOUR, Size(*size))
+    """This is for paper. A screen must choose a back by where a card lies, with `back_in_style`."""
+    return back_in_style(spec, spec.card_styles.of(card), size)
+
+
+def back_in_style(spec: GameSpec, style: CardStyle, size: tuple[float, float]) -> Design:
+    size = Size(*size)
+    if isinstance(style.back, str):
+        return Design(size, WHITE, (Image(Area(0, 0, *size), bleeds=True, picture=style.back),))
+    colour, word = style.back or (_BACK_COLOUR, spec.title)
+    return _plain_back(word, colour_named(colour), size)
 
 
 def colour_of(spec: GameSpec, card: Card) -> str:
     """The card's own colour, or else one that it shares with its group."""
-    face = face_of(card)
-    own = colour_named(face.colour) if face.colour else ""
-    return own or PALETTE[_groups(spec).get(face.group, 0) % len(PALETTE)]
+    return _colours(spec).get(unmarked(card), PALETTE[0])
 
 
 @once_per_game
-def _groups(spec: GameSpec) -> dict[str, int]:
-    own = (card for card in dict.fromkeys(spec.cards) if card not in STANDARD_DECK)
-    return {group: at for at, group in enumerate(dict.fromkeys(face_of(c).group for c in own))}
+def card_pictures(spec: GameSpec) -> dict[str, Card]:
+    """Each picture on a face or a back, with the first card that has it."""
+    found: dict[str, Card] = {}
+    for card, style in spec.card_styles.by_card.items():
+        if style.art or style.icons or style.boxes or style.back:
+            for side in (design_of, back_of):
+                for name in side(spec, card, style.size).pictures:
+                    found.setdefault(name, card)
+    return found
+
+
+@once_per_game
+def _colours(spec: GameSpec) -> dict[Card, str]:
+    colours, groups = {}, dict[str, int]()
+    for card, style in spec.card_styles.by_card.items():
+        if card not in STANDARD_DECK:
+            face = face_of(card, style)
+            own = face.colour and colour_named(face.colour)
+            colours[card] = (
+                own or PALETTE[groups.setdefault(face.group, len(groups)) % len(PALETTE)]
+            )
+    return colours
 
 
 def _plain_back(word: str, colour: str, size: Size) -> Design:

@@ -14,6 +14,7 @@ from kibitz.engine.view.card_face import Entry, words_in
 from kibitz.engine.view.design_elements import (
     INK,
     LINE_HEIGHT,
+    SMALLEST_TEXT,
     WHITE,
     Area,
     Design,
@@ -29,9 +30,9 @@ from kibitz.engine.view.design_elements import (
 
 Markup = Callable[[str], tuple[Run, ...]]
 
-_SMALLEST = 1.4  # Text of this many millimetres is 4 points.
 _LETTER_WIDTH = 0.58  # in ems, on average, allowing for the ragged ends of lines
 _BADGES_IN_A_ROW = 5
+_ABBREVIATIONS = ("ap", "hp", "id", "mp", "vp", "xp")
 _INDEX_LETTERS = 3  # A name of no more letters is repeated in the corners, like a rank.
 
 
@@ -83,7 +84,7 @@ class _Face:
 
     def _write(self, box: Area, runs: Sequence[Run], size: float, **style: Any) -> None:
         size *= self.unit
-        smallest = min(size, _SMALLEST * min(self.unit, 1))
+        smallest = min(size, SMALLEST_TEXT * min(self.unit, 1))
         self.elements.append(Text(box, runs=tuple(runs), size=size, min_size=smallest, **style))
 
     def _bold(self, text: str) -> list[Run]:
@@ -170,7 +171,7 @@ class _Face:
         for entry in (one for one in self.entries if one.role == "trait"):
             traits += [Run(" \N{MIDDLE DOT} ")] if traits else []
             if entry.label:
-                traits += [Run(f"{_capital(entry.label)}: "), *self._bold(entry.word)]
+                traits += [*self.markup(f"{_capital(entry.label)}: "), *self._bold(entry.word)]
             else:
                 traits += self._bold(_capital(entry.word))
         paragraphs = [traits, *map(self.markup, words_in("text", self.entries))]
@@ -199,7 +200,7 @@ class _Face:
             x = box.x + (at + 0.5) * width
             self._medallion(square(x, y - 3 * unit, side), self._bold(entry.word))
             label = Area(x - width / 2, y - 2 * unit + side / 2, width, 6.5 * unit).inset(unit, 0)
-            self._write(label, [Run(entry.label.upper(), bold=True)], 4.4, colour=self.deep)
+            self._write(label, self._bold(_capital(entry.label)), 4.4, colour=self.deep)
 
     def _initials(self) -> str:
         if len(self.name) <= _INDEX_LETTERS:
@@ -228,9 +229,8 @@ class _Face:
                 Area(x, y, across, down * 0.64), self._bold(entry.word), 6, colour=self.deep
             )
             label = Area(x, y + down * 0.62, across, down * 0.38)
-            self._write(label, [Run(_capital(entry.label))], 3)
+            self._write(label, self.markup(_capital(entry.label)), 3.2)
 
 
 def _capital(words: str) -> str:
-    """A label of two letters, such as `vp`, is taken for an abbreviation."""
-    return words.upper() if len(words) == 2 else words[:1].upper() + words[1:]
+    return words.upper() if words in _ABBREVIATIONS else words[:1].upper() + words[1:]

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 INK, WHITE = "#1c1f24", "#ffffff"
 LINE_HEIGHT = 1.15  # from one baseline to the next, as a multiple of the text's size
+SMALLEST_TEXT = 1.4  # This is 4 points.
 
 
 class Size(NamedTuple):
@@ -41,12 +42,13 @@ def square(x: float, y: float, side: float) -> Area:
 
 @dataclass(frozen=True)
 class Icon:
-    """A picture in a line of text, 1 em high. It is a designer's file, or else a filled path."""
+    """A picture in a line of text, 1 em high. It is a designer's file, or else a path."""
 
     name: str
     picture: str = ""
-    path: str = ""  # SVG path data, which is filled with the text's colour
+    path: str = ""  # SVG path data, stroked in the text's colour with round ends, and not filled
     view: tuple[float, float] = (1, 1)  # the width and height of the path's own coordinates
+    stroke_width: float = 0  # in those coordinates
 
 
 @dataclass(frozen=True)

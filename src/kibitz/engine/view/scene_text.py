@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from kibitz.engine.components.cards import STANDARD_DECK, Card
 from kibitz.engine.components.seats import SEATS
+from kibitz.engine.model.card_styles import CardStyles
 from kibitz.engine.view import scene as parts
 from kibitz.engine.view.board_view import BoardView
 from kibitz.engine.view.card_face import glossary
@@ -129,9 +130,9 @@ def ranked_scores(scores: Sequence[int], winners: Sequence[int]) -> list[tuple[i
     return [(seat, f"{n:,}") for seat, n in sorted(enumerate(scores), key=lambda pair: -pair[1])]
 
 
-def asking_text(card: Card, *, is_reaction: bool = False) -> str:
+def asking_text(card: Card, styles: CardStyles, *, is_reaction: bool = False) -> str:
     """Names the card whose effect is waiting for a choice, with what is printed on it."""
-    face = glossary([card]).get(card, "").removesuffix(".")
+    face = glossary([card], styles).get(card, "").removesuffix(".")
     start = f"In answer to {card}" if is_reaction else f"{card} is asking"
     return f"{start} ({face})." if face else f"{start}."
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, NoReturn, Protocol
 
 from kibitz.bots.background.learner import BackgroundLearner
+from kibitz.engine.model.card_styles import NO_STYLES, CardStyles
 from kibitz.engine.model.moves import Move
 from kibitz.engine.model.steps import NO_STEPS, Step, Steps
 from kibitz.engine.notation.partial_move import PartialMove
@@ -61,6 +62,7 @@ class GameView:
     # This function begins a move that is typed a clause at a time.
     draft: Callable[[], PartialMove] | None = field(default=None, compare=False)
     steps: Steps = NO_STEPS
+    card_styles: CardStyles = NO_STYLES
 
     @property
     def has_moves(self) -> bool:

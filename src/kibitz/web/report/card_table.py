@@ -48,7 +48,7 @@ class CardTable:
         standings = {standing.row: standing for standing in results.card_standings}
         rows = _card_rows(results, table)
         table = _with_excess(results, table, [standings.get(row) for row in rows])
-        faces = glossary(row.card for row in rows)
+        faces = glossary((row.card for row in rows), results.variant.spec.card_styles)
         lines = [
             CardLine(
                 row,
