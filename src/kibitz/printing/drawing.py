@@ -163,7 +163,10 @@ class _Drafter:
             picture = self._pictures[_Use(run.icon.picture, _ICON_BOX, covers=False)]
             return {"file": picture.get("file"), "aspect": picture["aspect"]}
         view = Area(0, 0, *run.icon.view)
-        file = self._svg(run.icon.path, view, f"fill={quoteattr(colour)}")
+        line = (
+            f"stroke-width='{run.icon.stroke_width}' stroke-linecap='round' stroke-linejoin='round'"
+        )
+        file = self._svg(run.icon.path, view, f"fill='none' stroke={quoteattr(colour)} {line}")
         return {"file": file, "aspect": view.width / view.height}
 
     def _svg(self, path: str, view: Area, paint: str) -> str:

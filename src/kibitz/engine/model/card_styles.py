@@ -60,7 +60,7 @@ def declared_styles(given: object, cards: Cards, piles: Collection[str]) -> Card
     # One file among a game's `art` makes all of it files, so that a mistyped one is reported.
     has_art = any(names_picture(vars(card).get("art")) for card in cards)
     general = replace(PLAIN, art="art") if has_art else PLAIN
-    by_card, by_pile = dict.fromkeys(cards, general), {}
+    by_card, by_pile = dict.fromkeys(cards, general), dict[str, CardStyle]()
     for layout in layouts:
         # A variant may leave out some of the cards of the layouts that it inherits.
         own = [
@@ -74,7 +74,8 @@ def declared_styles(given: object, cards: Cards, piles: Collection[str]) -> Card
             for card in own:
                 _check_template(by_card[card])
         except RulesError as error:
-            raise error_at_line(*layout.origin, error) from None
+            file, line = layout.origin
+            raise error_at_line(file, line, error) from None
         by_pile |= dict.fromkeys(layout.piles or (), by_card[own[0]])
         general = _merged(general, layout) if layout.cards is None else general
     is_one_deck = len({(style.back, style.size) for style in by_card.values()}) == 1
@@ -94,7 +95,8 @@ def _merged(style: CardStyle, layout: CardLayout) -> CardStyle:
             given[role] = {name: label for name, label in old.items() if name not in placed}
         elif old:
             given[role] = tuple(name for name in old if name not in placed)
-    return replace(style, **given | {"icons": {**style.icons, **given.get("icons", {})}})
+    given["icons"] = {**style.icons, **(layout.icons or {})}
+    return replace(style, **given)
 
 
 def _placements(layout: CardLayout) -> Iterator[tuple[str, str]]:

@@ -65,10 +65,9 @@ def word_for(name: str, value: object) -> str:
 def entries_of(card: Card, style: CardStyle = PLAIN) -> list[Entry]:
     """The attributes that the designer has placed, in their order, and then the others."""
     values = attributes_of(card)
-    roles: dict[str, Role] = dict.fromkeys(filter(None, [style.cost]), "cost")
-    roles |= dict.fromkeys(filter(None, [style.art]), "art")
-    roles |= dict.fromkeys(style.type, "type") | dict.fromkeys(style.badges, "badge")
-    roles |= dict.fromkeys(style.text, "text")
+    placed: dict[Role, Iterable[str | None]] = {"cost": [style.cost], "art": [style.art]}
+    placed |= {"type": style.type, "badge": style.badges, "text": style.text}
+    roles = {name: role for role, names in placed.items() for name in names if name}
     labels = style.badges if isinstance(style.badges, Mapping) else {}
     entries = list(_colours(values, style))
     for name, role in roles.items():

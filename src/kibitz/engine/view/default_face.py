@@ -110,7 +110,11 @@ class _Face:
             self._write(corner.opposite(self.size), name, 8, rotation=180, **style)
         else:
             plate = inside.inset(2 * unit, inside.height / 2 - 14 * unit)
-            edge = {"stroke": self.deep, "stroke_width": 0.6 * unit, "radius": 3 * unit}
+            edge: dict[str, Any] = {
+                "stroke": self.deep,
+                "stroke_width": 0.6 * unit,
+                "radius": 3 * unit,
+            }
             self.elements.append(Rectangle(plate, fill=PAPER, **edge))
             self._write(plate.inset(2 * unit), name, 10, colour=self.deep, font="serif")
 

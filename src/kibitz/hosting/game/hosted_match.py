@@ -215,7 +215,7 @@ class HostedMatch:
             self.story(viewer),
             winning_team=observed.winning_team,
             draft=observed.partial_move,
-            card_styles=self._match.config.spec.card_styles,
+            card_styles=self.match.config.spec.card_styles,
             steps=observed.steps,
         )
 
