@@ -12,8 +12,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fontTools.ttLib import TTFont
-
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import cause_of, read_limited
 from kibitz.util.text import quoted
@@ -64,6 +62,8 @@ def designers_fonts(game_folder: Path) -> Iterator[Font]:
 
 
 def _font(content: bytes) -> Font:
+    from fontTools.ttLib import TTFont  # A server lists fonts' files without it.
+
     font = TTFont(io.BytesIO(content), fontNumber=0, lazy=True)
     if font.flavor:
         raise ValueError("Typst does not read web fonts")

@@ -1,6 +1,8 @@
 """Builds the application from its routes, its pages and the middleware in front of them."""
 
 import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -9,10 +11,11 @@ from fastapi.staticfiles import StaticFiles
 
 from kibitz.hosting.host import Host
 from kibitz.hosting.util.rate_limit import RateLimit
-from kibitz.web import api, client_routes, limits, live, seat_routes
+from kibitz.web import api, client_routes, limits, live, print_routes, seat_routes
 from kibitz.web.addresses import Site
 from kibitz.web.errors import add_error_handlers
 from kibitz.web.middleware import RequestGuard
+from kibitz.web.print_queue import PrintQueue
 
 STATIC = Path(__file__).parent / "static"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
@@ -20,17 +23,21 @@ _PAGES = ("/", "/new/{game}", "/t/{table_id}", "/t/{table_id}/replay")
 
 
 def create_app(host: Host, site: Site) -> RequestGuard:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        with closing(app.state.prints):
+            async with host.running(web=True):
+                yield
+
     # FastAPI's own documentation pages would load scripts from a CDN.
-    app = FastAPI(
-        title="Kibitz", lifespan=lambda _: host.running(web=True), docs_url=None, redoc_url=None
-    )
-    app.state.host, app.state.site = host, site
+    app = FastAPI(title="Kibitz", lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.host, app.state.site, app.state.prints = host, site, PrintQueue()
     app.state.new_tables = RateLimit(limits.TABLES_AN_HOUR, 3600, "new tables an hour")
     add_error_handlers(app)
     # Routes are tried in order, and an included router adds a cost to each request.
     app.router.routes[:0] = api.play_router.routes
-    for router in (api.router, live.router, client_routes.router, seat_routes.router):
-        app.include_router(router)
+    for routes in (api, live, client_routes, seat_routes, print_routes):
+        app.include_router(routes.router)
 
     @app.get("/healthz")
     async def health() -> dict[str, bool]:

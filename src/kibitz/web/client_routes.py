@@ -10,6 +10,7 @@ from pydantic import Field
 from kibitz.hosting.host import loaded_game_of
 from kibitz.hosting.table import actions, seating
 from kibitz.hosting.util.tokens import hash_token, new_token
+from kibitz.printing.extra import can_print
 from kibitz.util.errors import KibitzError
 from kibitz.web.api import NewTable, create_table
 from kibitz.web.games import box_json, desk_json, pictures_json, rulebook_json
@@ -65,7 +66,8 @@ async def list_games(host: TheHost, table: str | None = None) -> list[dict[str, 
             pictures, lambda one: f"/client/tables/{table}/pictures/{one.digest}"
         )
         return [box_json(loaded) | listed | {"table": table}]
-    return [*map(box_json, host.game_store), desk_json(host.game_store)]
+    games = (box_json(loaded) | {"printable": can_print()} for loaded in host.game_store)
+    return [*games, desk_json(host.game_store)]
 
 
 @router.get("/games/{game}/rules")

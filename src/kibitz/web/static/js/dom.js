@@ -29,6 +29,17 @@ export function render(parent, ...content) {
   patchChildren(parent, flattened(content));
 }
 
+/**
+ * @param {Record<string, unknown>} props
+ * @param {string[][]} choices each a value and its label
+ */
+export const select = (props, choices) =>
+  h(
+    "select",
+    props,
+    choices.map(([value, label]) => h("option", { value }, label)),
+  );
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 

@@ -47,6 +47,7 @@ interface Game {
   pictures?: Record<string, Picture>; // those that can be shown, by name
   roles: string[]; // its own names for the seats
   table?: string; // set if this is the game as one table plays it
+  printable?: boolean; // the server can make its printable files
   by_hand?: boolean; // a person is its game master
 }
 

@@ -9,6 +9,7 @@ import { drawBar } from "../shell/bar.js";
 import { forgetSeat } from "../shell/held-seats.js";
 import { myTables, onMyTables, refreshMyTables } from "../shell/my-tables.js";
 import { attempt, showInTab } from "../shell/notices.js";
+import { showPrinting } from "../shell/printing.js";
 import { showRules } from "../shell/rules.js";
 import { duration, listed } from "../words.js";
 import { GUEST, openTable } from "./setup.js";
@@ -112,6 +113,14 @@ function drawGame(game) {
         { type: "button", onclick: () => showRules(game), ...named("Rules") },
         "Rules",
       ),
+      game.printable && [
+        " · ",
+        h(
+          "button.link",
+          { type: "button", onclick: () => showPrinting(game), ...named("Print") },
+          "Print",
+        ),
+      ],
     ),
     h(
       "div.choices",

@@ -1,6 +1,6 @@
 // /new/GAME: choosing the players and the options for a table.
 
-import { byId, changed, h, render, submitted } from "../dom.js";
+import { byId, changed, h, render, select, submitted } from "../dom.js";
 import { setPreferences, preferences } from "../storage.js";
 import { badge } from "../pieces/seats.js";
 import { fetchGames, request } from "../api.js";
@@ -162,17 +162,6 @@ export async function showSetup(name) {
   showInTab(`${game.title}: new table · Kibitz`, false);
   draw();
 }
-
-/**
- * @param {Record<string, unknown>} props
- * @param {string[][]} choices each a value and its label
- */
-const select = (props, choices) =>
-  h(
-    "select",
-    props,
-    choices.map(([value, label]) => h("option", { value }, label)),
-  );
 
 /** @param {GameOption} option */
 function optionField(option) {
