@@ -31,7 +31,10 @@ EXPRESSIONS = [
     "bits_equal(x, y) + 2 * any_bit(bits_and(x, y)) + 4 * has_copies(m) + 8 * words_in(m)",
     "card_of_bit(m, n)",
     "checked_multiply(m, a >> n, b >> 63 - n, 5)",
-    "item_index(m, SPARE + 8, n - 32, 6)",
+    "list_index(m, 20, n - 32, 6)",
+    "matching_cells(m, SPARE, b) + matching_cells(m, n, SPARE - n) + eagerly(a < b)",
+    "assume_range(m[SPARE + 9], 0, 63)",
+    "a // 8 ^ a % 8 ^ b // 11 ^ b % 11 << 8 ^ a // 1",
 ]
 SPARE = cells.STATE
 SOURCE = """\
@@ -43,6 +46,7 @@ def entry(case, address, a, b):
     m, n = pointer(address), a >> 7 & 63
     m[SPARE], m[SPARE + 1], m[SPARE + 2], m[SPARE + 8] = a, b, b, 20
     copy_cells(m, SPARE + 1, SPARE, 3)
+    write_spare(m, SPARE + 9, n)
     x, y = load_bits(m, SPARE + 1), load_bits(m, SPARE + 2)
     store_bits(m, SPARE + 4, clear_lowest(x))
 {cases}

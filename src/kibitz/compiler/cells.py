@@ -73,6 +73,7 @@ BY_SCORE = -1  # in WINNERS, until the scores are known
 FULL_WIN = math.lcm(*range(1, limits.PLAYERS + 1))  # It splits evenly among any winners.
 ARENA_CELLS = 2**21
 HEAP_CELLS = 2**15
+COMPARED_CELLS = 16  # A search reads this many at once, so it may read past the end of a list.
 FIRST_CAPACITY = 16  # of a local list, in cells
 FUEL_PER_STEP = 16  # A step of the budget takes this much, and an item of a list takes 1.
 FULL_FUEL = FUEL_PER_STEP * limits.STEPS

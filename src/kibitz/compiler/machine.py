@@ -17,6 +17,7 @@ from kibitz.compiler.backend.toolchain import why_unavailable
 from kibitz.compiler.frontend.emit.emitter import CompileError
 from kibitz.compiler.frontend.findings import Site
 from kibitz.compiler.frontend.frame_image import Blank, FrameImage
+from kibitz.compiler.frontend.layout import lists_with_room
 from kibitz.compiler.frontend.program import IMPORTS, Program
 from kibitz.compiler.frontend.types import HAND
 from kibitz.compiler.runtime.call_stack import CALLER
@@ -43,15 +44,17 @@ class CompiledLimitExceeded(RulesError):
     """Compiled rules stopped where CPython would have gone on."""
 
 
+def _load(spec: GameSpec, source: str) -> EntryPoint:
+    return cache.load(spec.title, cache.KernelModule(source, IMPORTS, (0, 0, 0, 0)))
+
+
 @once_per_game
 def _compile(spec: GameSpec) -> tuple[Program, EntryPoint] | CompileError:
     if why := why_unavailable():
         return CompileError(why)
     try:
         program = Program(spec)
-        return program, cache.load(
-            spec.title, cache.KernelModule(program.source, IMPORTS, (0, 0, 0, 0))
-        )
+        return program, _load(spec, program.source)
     except CompileError as error:
         return error
     except RulesError as error:
@@ -109,14 +112,14 @@ class Machine:
             raise CompileError(*outcome.args)
         self._program, (self._entry, entry_address) = outcome
         self.layout = layout = self._program.layout
-        self.options = options
+        self.options, self._takes_any_length = options, False
         self.frames, self.questions = self._program.frames, self._program.findings.questions
         # Most of this memory is never touched. NumPy would ask for huge pages, and zero them all.
-        cells = layout.first_constant + len(layout.constants)
-        pages = mmap.mmap(-1, 8 * cells, access=mmap.ACCESS_COPY)
+        end = layout.first_constant + len(layout.constants)
+        pages = mmap.mmap(-1, 8 * (end + c.COMPARED_CELLS), access=mmap.ACCESS_COPY)
         self.memory = m = np.frombuffer(pages, np.int64)
         self.address: int = m.ctypes.data
-        m[layout.first_constant :] = layout.constants
+        m[layout.first_constant : end] = layout.constants
         m[c.ENTRY], m[c.ARENA_END] = entry_address, layout.event_log
         m[c.EVENT_LOG_END] = m[c.REMOVALS_AT] = layout.removals
         m[c.CARD_OF_BIT : c.CARD_OF_BIT + len(layout.deck)] = [
@@ -196,7 +199,16 @@ class Machine:
         address, typ = self.layout.fields[name], self.layout.field_types[name]
         if seat is not None and isinstance(typ, ListType):
             address, typ = address + c.ITEMS + seat * self.layout.stride(typ), typ.item
+        if any(map(self._program.resized.is_assumed_off, lists_with_room(typ, value))):
+            self._allow_any_length()
         self._fill(address, typ, value)
+
+    def _allow_any_length(self) -> None:
+        """A stated position may shorten a list whose length the rules themselves never change."""
+        if not self._takes_any_length:
+            source = self._program.source_for_any_length
+            self._entry, self.memory[c.ENTRY] = _load(self.layout.spec, source)
+            self._takes_any_length = True
 
     def write_box(self, box: Zone) -> None:
         self._fill(self.layout.box, HAND, box)

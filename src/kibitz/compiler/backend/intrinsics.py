@@ -28,6 +28,8 @@ class MemoryAt:
 
     words: int  # how many cells a set of cards, or of a board's cells, takes
     copies: bool  # whether the deck has more than one of any card
+    runs_rules: bool = False  # whether the kernels are a game's own, and not a bot's
+    players: int = 0  # the number of players, if the game allows only one
 
     def __call__(self, address: int) -> Memory:
         # As in machine code, a store keeps the low 64 bits, and no index is checked.
@@ -77,11 +79,26 @@ def resume_generator(m: Memory, code: int, state: int) -> int:
     return yielded
 
 
-def item_index(m: Memory, items: int, index: int, fault: int) -> int:
+def eagerly(test: object) -> bool:
+    """Marks an `if` whose block is safe to run even when the test fails; see `speculation`."""
+    return bool(test)
+
+
+def list_index(m: Memory, length: int, index: int, fault: int) -> int:
     """A list's index counted from its start, or this fault if there is no such item."""
-    index += m[items] if index < 0 else 0
-    ensure(m, 0 <= index < m[items], fault)
+    index += length if index < 0 else 0
+    ensure(m, 0 <= index < length, fault)
     return index
+
+
+def matching_cells(m: Memory, first: int, wanted: int) -> int:
+    """Compare a run of cells with one value at once, and give a bit for each that is equal."""
+    return sum(int(m[first + at] == wanted) << at for at in range(c.COMPARED_CELLS))
+
+
+def write_spare(m: Memory, cell: int, value: int) -> None:
+    """Write a cell that nothing reads yet. A block that is run early need not take this back."""
+    m[cell] = value
 
 
 def copy_cells(m: Memory, target: int, source: int, count: int) -> None:
@@ -110,6 +127,12 @@ def as_int(value: int) -> int:
 def assume_int32(number: int) -> int:
     """A number that is known to fit 32 bits. LLVM can then drop the checks on sums made from it."""
     return ctypes.c_int32(number).value
+
+
+def assume_range(number: int, low: int, high: int) -> int:
+    """A number that has just been read, and is known to lie between these two literals."""
+    assert low <= number <= high
+    return number
 
 
 def as_bits(value: float) -> int:

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple, TypeVar
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 SOURCE = "__kibitz_text__"  # the global in which a module of kernels keeps its own text
 INLINE = "__kibitz_inline__"  # an attribute of every kernel, which says whether it is inlined
+RARE = "__kibitz_rare__"  # an attribute of the kernels that are seldom called
+SPECULABLE = "__kibitz_speculable__"  # an attribute of some kernels, which says what a call costs
 
 
 class EntryPoint(NamedTuple):
@@ -34,3 +36,22 @@ def kernel(function: _Function, *, inline: bool = False) -> _Function:
 def inlined(function: _Function) -> _Function:
     """A kernel that is always merged into its caller, where its constant arguments fold away."""
     return kernel(function, inline=True)
+
+
+def rare(function: _Function) -> _Function:
+    """A kernel that is seldom called. It is kept out of its callers, so that they stay small."""
+    setattr(function, RARE, True)
+    return kernel(function)
+
+
+def speculable(cost: int) -> Callable[[_Function], _Function]:
+    """An inlined kernel that may be run early; see `speculation`, which has the unit of cost.
+
+    What it returns must be safe to use even if its writes to memory were left out.
+    """
+
+    def mark(function: _Function) -> _Function:
+        setattr(function, SPECULABLE, cost)
+        return inlined(function)
+
+    return mark

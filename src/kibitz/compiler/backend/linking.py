@@ -20,11 +20,16 @@ from numba import types
 
 from kibitz.compiler.backend import intrinsics, llvm_intrinsics, llvm_vectors, numba_internals
 from kibitz.compiler.backend.generator_lowering import GeneratorLowering
-from kibitz.compiler.backend.kernels import INLINE, SOURCE, EntryPoint
+from kibitz.compiler.backend.kernels import INLINE, RARE, SOURCE, EntryPoint
 from kibitz.compiler.backend.lowering import INT, Lowering, TypedValue, TypeWidened, is_record
 from kibitz.compiler.backend.numba_internals import OK, Target, alloca_value, if_unlikely
-from kibitz.engine.analysis.source import TREE, tree_of
-from kibitz.util.parsing import parsed
+from kibitz.compiler.backend.speculation import (
+    Costs,
+    guards_of,
+    is_wanted,
+    kernel_tree,
+    leave_unless_wanted,
+)
 
 _RESULT_POINTER = ir.IntType(8).as_pointer()
 
@@ -78,7 +83,7 @@ class _Linker:
     """Lowers each kernel into an LLVM module, once for each list of argument types."""
 
     def __init__(self, target: Target, module: Any) -> None:
-        self.target = target
+        self.target, self.costs = target, Costs()
         self._module = module
         self._kernels: dict[object, tuple[Any, Any]] = {}  # each with the type that it returns
         self._implementations: dict[object, tuple[Any, Any]] = {}
@@ -87,7 +92,7 @@ class _Linker:
         """Emit a call of a kernel, of an intrinsic, or of a function that Numba implements."""
         key = function, tuple(argument.type for argument in arguments)
         if hasattr(function, INLINE):
-            return self._call_kernel(b, *self._kernels.get(key) or self._lower(*key), arguments)
+            return self._call_kernel(b, function, arguments)
         if llvm_vectors.involves_vectors(key[1]):
             return llvm_vectors.emit(self.target, b, function, arguments)
         if isinstance(function, intrinsics.MemoryAt):
@@ -110,39 +115,51 @@ class _Linker:
         llvm_type = self.target.llvm_type(typ)
         return llvm_type.as_pointer() if is_record(typ) else llvm_type
 
-    def _call_kernel(
-        self, b: Any, callee: Any, return_type: Any, arguments: Sequence[TypedValue]
-    ) -> TypedValue:
+    def _call_kernel(self, b: Any, kernel: Any, arguments: Sequence[TypedValue]) -> TypedValue:
+        is_early = bool(guards_of(b)) and self.costs.allows_call(kernel)
+        key = kernel, tuple(argument.type for argument in arguments), is_early
+        callee, return_type = self._kernels.get(key) or self._lower(*key)
         with b.goto_entry_block():
             result = b.alloca(self._llvm_type(return_type))
         values = [argument.value for argument in arguments]
+        if is_early:
+            values.append(is_wanted(b))
+        else:
+            leave_unless_wanted(b)
         status = b.call(callee, [b.bitcast(result, _RESULT_POINTER), b.function.args[1], *values])
         with if_unlikely(b, b.icmp_signed("!=", status, OK)):
+            leave_unless_wanted(b)
             b.ret(status)
         return TypedValue(b.load(result), return_type)
 
-    def _lower(self, kernel: Any, argument_types: tuple[Any, ...]) -> tuple[Any, Any]:
-        if TREE not in kernel.__globals__:
-            kernel.__globals__[TREE] = parsed(kernel.__globals__[SOURCE], kernel.__name__)
+    def _lower(
+        self, kernel: Any, argument_types: tuple[Any, ...], is_early: bool
+    ) -> tuple[Any, Any]:
+        """The version for a call that is made early also takes whether the call is wanted."""
+        key = kernel, argument_types, is_early
+        inputs = [*map(self._llvm_type, argument_types), *[ir.IntType(1)] * is_early]
         outputs = _RESULT_POINTER, numba_internals.EXCEPTION_POINTER
-        function_type = ir.FunctionType(OK.type, [*outputs, *map(self._llvm_type, argument_types)])
+        function_type = ir.FunctionType(OK.type, [*outputs, *inputs])
         name = self._module.get_unique_name(kernel.__name__ + ".kernel")
         function = ir.Function(self._module, function_type, name)
         function.linkage = "internal"
-        if getattr(kernel, INLINE):
+        if getattr(kernel, INLINE) or is_early:
             function.attributes.add("alwaysinline")
-        for parameter, typ in zip(function.args[2:], argument_types, strict=True):
+        elif hasattr(kernel, RARE):
+            function.attributes.add("noinline")
+            function.attributes.add("cold")
+        for parameter, typ in zip(function.args[2:], argument_types, strict=False):
             if is_record(typ):  # A record never changes, so its fields may stay in registers.
                 parameter.add_attribute("noalias")
-        self._kernels[kernel, argument_types] = function, INT  # for a recursive call
+        self._kernels[key] = function, INT  # for a recursive call
         variable_types: dict[object, Any] = {}
         lowering = GeneratorLowering if inspect.isgeneratorfunction(kernel) else Lowering
         while not function.blocks:
             try:
                 lowering(self, kernel, function, variable_types).run(
-                    tree_of(kernel), argument_types
+                    kernel_tree(kernel), argument_types
                 )
             except TypeWidened:
                 function.blocks.clear()
-        self._kernels[kernel, argument_types] = function, variable_types.get(None, types.none)
-        return self._kernels[kernel, argument_types]
+        self._kernels[key] = function, variable_types.get(None, types.none)
+        return self._kernels[key]

@@ -9,6 +9,7 @@ from typing import Any
 from llvmlite import ir
 from numba import extending, types
 
+from kibitz.compiler.backend.aliasing import write_cell
 from kibitz.compiler.backend.intrinsics import LCG_FACTOR, LCG_STEP, KernelFault, MemoryAt
 from kibitz.compiler.backend.lowering import INT, TypedValue
 from kibitz.compiler.backend.numba_internals import (
@@ -19,7 +20,8 @@ from kibitz.compiler.backend.numba_internals import (
     memmove,
     processor,
 )
-from kibitz.compiler.cells import CARD_OF_BIT, ENTRY, FAULT
+from kibitz.compiler.backend.speculation import leave_unless_wanted
+from kibitz.compiler.cells import CARD_OF_BIT, COMPARED_CELLS, ENTRY, FAULT
 from kibitz.engine.components.chance import SPLITMIX_FIRST, SPLITMIX_SECOND
 
 _CELL = ir.IntType(64)
@@ -28,14 +30,15 @@ _CELL = ir.IntType(64)
 class _MemoryType(types.CPointer):  # type: ignore[misc]
     """A game's cells. The type carries the shape of the deck, so kernels specialise on it."""
 
-    def __init__(self, words: int, copies: bool) -> None:
+    def __init__(self, shape: MemoryAt) -> None:
         super().__init__(INT)
-        self.words, self.copies = words, copies
-        self.name = f"Memory({words}, {copies})"
+        self.words, self.copies = shape.words, shape.copies
+        self.runs_rules, self.players = shape.runs_rules, shape.players
+        self.name = f"Memory({shape})"
 
     @property
-    def key(self) -> tuple[int, bool]:
-        return self.words, self.copies
+    def key(self) -> str:
+        return self.name
 
 
 class _BitsType(types.Type):  # type: ignore[misc]
@@ -56,12 +59,13 @@ extending.register_model(_BitsType)(_BitsModel)
 
 
 def memory_at(target: Target, b: Any, deck: MemoryAt, address: Any) -> TypedValue:
-    typ = _MemoryType(deck.words, deck.copies)
+    typ = _MemoryType(deck)
     return TypedValue(b.inttoptr(address, target.llvm_type(typ)), typ)
 
 
 def _stop_unless(target: Target, b: Any, m: Any, ok: Any, fault: Any) -> None:
     with if_unlikely(b, b.not_(ok)):
+        leave_unless_wanted(b)
         b.store(fault, b.gep(m, [_CELL(FAULT)]))
         target.raise_exception(b, KernelFault, ())
 
@@ -120,6 +124,14 @@ def as_int(value: Any) -> Any:
 
 def assume_int32(number: Any) -> Any:
     return INT(INT), lambda _, b, number: b.sext(b.trunc(number, ir.IntType(32)), _CELL)
+
+
+def assume_range(number: Any, low: Any, high: Any) -> Any:
+    def build(target: Target, b: Any, number: Any, low: Any, high: Any) -> Any:
+        number.set_metadata("range", b.module.add_metadata([low, _CELL(high.constant + 1)]))
+        return number
+
+    return INT(INT, INT, INT), build
 
 
 def as_bits(value: Any) -> Any:
@@ -311,11 +323,34 @@ def card_of_bit(m: Any, bit: Any) -> Any:
     return INT(m, INT), build
 
 
-def item_index(m: Any, items: Any, index: Any, fault: Any) -> Any:
-    def build(target: Target, b: Any, memory: Any, items: Any, index: Any, fault: Any) -> Any:
-        length = b.load(b.gep(memory, [items]))
-        index = b.select(b.icmp_signed("<", index, _CELL(0)), b.add(index, length), index)
-        _stop_unless(target, b, memory, b.icmp_unsigned("<", index, length), fault)
-        return index
+def eagerly(test: Any) -> Any:
+    return types.boolean(types.boolean), lambda _, b, test: test
+
+
+def list_index(m: Any, length: Any, index: Any, fault: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, length: Any, index: Any, fault: Any) -> Any:
+        found = alloca_value(b, index)
+        with if_unlikely(b, b.icmp_unsigned(">=", index, length)):
+            b.store(from_end := b.add(index, length), found)
+            _stop_unless(target, b, memory, b.icmp_unsigned("<", from_end, length), fault)
+        return b.load(found)
 
     return INT(m, INT, INT, INT), build
+
+
+def matching_cells(m: Any, first: Any, wanted: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, first: Any, wanted: Any) -> Any:
+        row, lanes = (ir.VectorType(lane, COMPARED_CELLS) for lane in (_CELL, ir.IntType(32)))
+        cells = b.load(b.bitcast(b.gep(memory, [first]), row.as_pointer()), align=8)
+        one = b.insert_element(row(None), wanted, lanes.element(0))
+        equal = b.icmp_signed("==", cells, b.shuffle_vector(one, one, lanes(None)))
+        return b.zext(b.bitcast(equal, ir.IntType(COMPARED_CELLS)), _CELL)
+
+    return INT(m, INT, INT), build
+
+
+def write_spare(m: Any, cell: Any, value: Any) -> Any:
+    def build(target: Target, b: Any, memory: Any, cell: Any, value: Any) -> Any:
+        write_cell(b, memory, m, cell, value)
+
+    return types.none(m, INT, INT), build

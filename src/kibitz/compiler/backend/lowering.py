@@ -12,13 +12,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
 import numba
-from llvmlite import ir
 from numba import types
 
+from kibitz.compiler.backend.aliasing import read_cell, write_cell
 from kibitz.compiler.backend.numba_internals import OK, Target, alloca_value, field_pointer
+from kibitz.compiler.backend.speculation import Builder, Costs, Guard, assigned_names, is_wanted
 from kibitz.engine.analysis.source import outer_names
 
 INT, _BOOL = types.int64, types.boolean
+_NOT_WANTED = OK.type(1)  # After any status but OK, a caller looks at its own tests first.
 
 _OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
@@ -46,6 +48,7 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 _BITWISE = {operator.and_: "and_", operator.or_: "or_", operator.xor: "xor"}
 _SHIFTS = {operator.lshift: "shl", operator.rshift: "ashr"}
 _SUMS = {operator.add: "add", operator.sub: "sub", operator.mul: "mul"}
+_DIVISIONS = operator.floordiv, operator.mod
 _TESTS = {
     operator.eq: "==",
     operator.ne: "!=",
@@ -72,12 +75,17 @@ def _is_item(array: TypedValue, index: TypedValue) -> bool:
     return bool(index.type == (INT if typ.ndim == 1 else types.UniTuple(INT, typ.ndim)))
 
 
+def _is_positive_literal(value: object) -> bool:
+    return type(value) is int and value > 0
+
+
 class TypeWidened(Exception):
     """A variable needs a wider type than it had, so its kernel must be lowered again."""
 
 
 class Caller(Protocol):
     target: Target
+    costs: Costs
 
     def call(self, builder: Any, function: Any, arguments: Sequence[TypedValue]) -> TypedValue: ...
 
@@ -94,10 +102,15 @@ class Lowering:
         self._slots: dict[object, Any] = {}
         self._loops: list[tuple[Any, Any]] = []  # where `continue` and `break` go
         self._function = function
-        self._b = ir.IRBuilder(function.append_basic_block())
+        self._b = Builder(function.append_basic_block())
 
     def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
         values = self._function.args[2:]  # The first two are for the result and an exception.
+        if len(values) > len(argument_types):  # It is the version for a call that is made early.
+            *values, wanted = values
+            with self._b.goto_block(skip := self._b.append_basic_block()):
+                self._b.ret(_NOT_WANTED)
+            self._b.guards = (Guard(wanted, skip),)
         for name, value, typ in zip(tree.args.args, values, argument_types, strict=True):
             self._store(name.arg, TypedValue(value, typ))
         self._block(tree.body)
@@ -133,9 +146,15 @@ class Lowering:
                 self._apply(operator.setitem, *place, new)
             case ast.AugAssign(target, op, value):
                 self._assign(target, self._value(ast.BinOp(target, op, value)))
+            case ast.If(ast.Call(ast.Name("eagerly"), [test]), body, []) if (
+                self._linker.costs.allows_block(body, self._outer)
+            ):
+                self._run_early(self._test(test), body)
             case ast.If(test, body, otherwise):
                 yes, no, after = (b.append_basic_block() for _ in range(3))
-                b.cbranch(self._test(test), yes, no)
+                branch = b.cbranch(self._test(test), yes, no)
+                # Otherwise LLVM would split a test such as `a & b` into two branches again.
+                branch.set_metadata("unpredictable", b.module.add_metadata([]))
                 for block, statements in ((yes, body), (no, otherwise)):
                     b.position_at_end(block)
                     self._block(statements, after)
@@ -156,6 +175,22 @@ class Lowering:
                 self._target.raise_exception(b, self._value(error), parts)
             case _:
                 raise NotImplementedError(f"a kernel can't have `{ast.unparse(node)}`")
+
+    def _run_early(self, wanted: Any, body: Sequence[ast.stmt]) -> None:
+        b, after = self._b, self._b.append_basic_block()
+        slots = [self._slots[name] for name in assigned_names(body) if name in self._slots]
+        earlier = [b.load(slot) for slot in slots]
+        b.guards += (Guard(wanted, after),)
+        self._block(body, after)
+        b.guards = b.guards[:-1]
+        b.position_at_end(after)
+        for slot, old in zip(slots, earlier, strict=True):
+            b.store(self._without_branch(wanted, b.load(slot), old), slot)
+
+    def _without_branch(self, test: Any, yes: Any, no: Any) -> Any:
+        chosen = self._b.select(test, yes, no)
+        chosen.set_metadata("unpredictable", self._b.module.add_metadata([]))
+        return chosen
 
     def _loop(self, more: Callable[[], Any], enter: Callable[[], None], body: Any) -> None:
         b = self._b
@@ -309,13 +344,12 @@ class Lowering:
         if function in (operator.getitem, operator.setitem) and isinstance(
             first.type, types.CPointer
         ):
-            place = b.gep(first.value, [self._cast(given[1], INT)], inbounds=True)
-            if function is operator.getitem:
-                return TypedValue(b.load(place), INT)
-            return b.store(self._cast(given[2], INT), place)
+            return self._cell_access(first, *(self._cast(one, INT) for one in given[1:]))
         arguments = [first, *map(self._as_typed, given[1:])]
         if function in (operator.getitem, operator.setitem) and _is_item(*arguments[:2]):
             return self._item(*arguments)
+        if function in _DIVISIONS and first.type == INT and _is_positive_literal(given[1]):
+            return self._divide(first.value, given[1])[_DIVISIONS.index(function)]
         if hasattr(function, "_fields"):
             return self._tuple(arguments, function)
         if function in (min, max):
@@ -328,6 +362,15 @@ class Lowering:
             if result := self._int_operation(function, arguments):
                 return result
         return self._linker.call(b, function, arguments)
+
+    def _cell_access(self, m: TypedValue, index: Any, value: Any = None) -> TypedValue | None:
+        b = self._b
+        if value is None:
+            return TypedValue(read_cell(b, *m, index), INT)
+        if b.guards:
+            value = self._without_branch(is_wanted(b), value, read_cell(b, *m, index))
+        write_cell(b, *m, index, value)
+        return None
 
     def _item(self, array: TypedValue, index: TypedValue, value: TypedValue | None = None) -> Any:
         """Read or write a number in an array. Numba's own version allows for negative indices."""
@@ -346,6 +389,16 @@ class Lowering:
         if name := _BITWISE.get(function) or _SHIFTS.get(function):
             return TypedValue(getattr(b, name)(*values), INT)
         return None
+
+    def _divide(self, number: Any, divisor: int) -> tuple[TypedValue, TypedValue]:
+        """Python's quotient and remainder, with no branch for a negative number."""
+        b, by = self._b, number.type(divisor)
+        if divisor & divisor - 1 == 0:
+            quotient = b.ashr(number, number.type(divisor.bit_length() - 1))
+        else:
+            sign = b.ashr(number, number.type(63))
+            quotient = b.xor(b.udiv(b.xor(number, sign), by), sign)
+        return TypedValue(quotient, INT), TypedValue(b.sub(number, b.mul(quotient, by)), INT)
 
     def _min_or_max(self, is_better: Any, arguments: Sequence[TypedValue]) -> TypedValue:
         typ = self._target.unify(*(one.type for one in arguments))

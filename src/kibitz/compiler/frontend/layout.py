@@ -11,7 +11,7 @@ from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.cell_numbers import CellNumbers
-from kibitz.compiler.frontend.unification import join_all
+from kibitz.compiler.frontend.unification import join_all, with_extents
 from kibitz.compiler.runtime.floats import float_cell
 from kibitz.engine import limits
 from kibitz.engine.components.boards.cells import Cell, Cells
@@ -133,6 +133,16 @@ class MemoryLayout:
             found.append([(one.number, *at) for one, at in zip(verb.clauses, edges, strict=True)])
         return found
 
+    @functools.cached_property
+    def start_with_room(self) -> set[ListType]:
+        """The types of the list fields that are not full as a game begins."""
+        fields = self.spec.fields.items()
+        starts = (
+            (self.field_types[name], [field.start] if field.per_seat else field.start)
+            for name, field in fields
+        )
+        return {typ for start in starts for typ in lists_with_room(*start)}
+
     # Sizes
 
     def size(self, typ: ValueType) -> int:
@@ -199,8 +209,12 @@ class MemoryLayout:
             case tuple() if type(value) in self._named_tuples:
                 return t.TupleType(tuple(map(self.type_of, value)), type(value))
             case _ if type(value) in t.FORMS and (item := self.type_of_all(value)):
-                return t.SequenceType(item, t.FORMS[type(value)], frozen=True)
+                return t.SequenceType(self.rows_of(item, value), t.FORMS[type(value)], frozen=True)
         return ChoiceType((t.to_symbol(value),))  # It is numbered, and read through tables.
+
+    def rows_of(self, typ: ValueType, rows: Collection[Any]) -> ValueType:
+        """The type of a table's rows. A coroutine might keep a row that bots then have to guess."""
+        return typ if self.spec.has_coroutines else with_extents(typ, rows)
 
     def type_of_all(self, values: Collection[Any]) -> ValueType | None:
         """One type for all of these values, if there is one."""
@@ -370,6 +384,17 @@ class MemoryLayout:
 
         for name, field in self.spec.fields.items():
             yield from within(self.fields[name], field.type, getattr(game, name))
+
+
+def lists_with_room(typ: ValueType, value: Any) -> Iterator[ListType]:
+    """The types of the lists in a field's value that have fewer items than they can hold."""
+    if not isinstance(typ, ListType):
+        return
+    if not typ.fixed:
+        yield from [typ] * (len(value or ()) != typ.size)
+    elif isinstance(typ.item, ListType):
+        for row in value if isinstance(value, list | tuple) and value else [None]:
+            yield from lists_with_room(typ.item, row)
 
 
 def in_stable_order(values: Collection[Any]) -> Collection[Any]:

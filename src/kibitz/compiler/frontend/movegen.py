@@ -1,7 +1,9 @@
 """Move generation: the code that lists a seat's candidate moves, and the code that draws one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from kibitz.compiler import cells as c
@@ -10,6 +12,7 @@ from kibitz.compiler.frontend.big_moves import Sampler, without_repeats
 from kibitz.compiler.frontend.emit.access import is_sequence, length
 from kibitz.compiler.frontend.emit.comparisons import index_of
 from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.lookup_tables import load
 from kibitz.compiler.frontend.part_ranges import (
     Pool,
     as_part,
@@ -122,19 +125,19 @@ def emit_random_move(f: Emitter) -> None:
     """Emit code that puts a uniformly random legal move in the first row, and returns 1.
 
     Candidates are numbered but not listed, and only those that are drawn are checked. The code
-    returns 0 if it gives up, as it does when a range depends on an earlier part or is too big.
+    returns 0 if it gives up, as it does when a range is too big.
     """
-    verbs = [v for v in f.layout.spec.move_types if not any(part.earlier for part in v.parts)]
-    if not verbs:
-        return
-    if len(verbs) < len(f.layout.spec.move_types):
-        f.emit(f"if verbs & {~sum(1 << verb.number for verb in verbs)}: return 0")
-    ranges = _fixed_ranges(f)
+    verbs, ranges = f.layout.spec.move_types, _fixed_ranges(f)
     for one in (one for one in ranges.values() if one.most):
         f.emit(f"if {one.is_cut(f)}: return 0")
     sizes = {key: f.temp(length(f, one.values)) for key, one in ranges.items()}
-    counts = []
+    counts, tables = [], {}
+    f.emit(f"move = {f.layout.moves + f.layout.move_width}")
     for verb in verbs:
+        if any(part.earlier for part in verb.parts):
+            tables[verb] = _Prefixes(f, verb, [ranges.get(id(part)) for part in verb.parts])
+            counts.append(tables[verb].count)
+            continue
         count = f.temp(f"verbs >> {verb.number} & 1")
         for part in verb.parts:
             f.emit(f"{count} = {count} * {sizes[id(part)]}")
@@ -153,12 +156,93 @@ def emit_random_move(f: Emitter) -> None:
             test = "True" if verb is verbs[-1] else f"index < {start} + {count}"
             with f.block(f"{'if' if verb is verbs[0] else 'elif'} {test}"):
                 f.emit(f"index = index - ({start})")
-                _draw_parts(f, verb, [(ranges[id(p)].values, sizes[id(p)]) for p in verb.parts])
-                if [ranges[id(part)].values.type for part in verb.parts] in ([], [t.CARDS]):
-                    f.emit(f"{count}, {total} = {count} - 1, {total} - 1")  # Never draw it again.
+                if verb in tables:
+                    tables[verb].draw()
+                else:
+                    sources = [(ranges[id(part)].values, sizes[id(part)]) for part in verb.parts]
+                    _draw_parts(f, verb, sources)
+                    if [source.type for source, _ in sources] in ([], [t.CARDS]):
+                        f.emit(f"{count}, {total} = {count} - 1, {total} - 1")  # Not drawn again.
             start = f"{start} + {count}"
         with f.block(f"if is_legal(m, seat, {f.layout.moves})"):
             f.emit("return 1")
+
+
+class _Prefixes:
+    """Numbers the candidates of a verb in which one part's range depends on another part.
+
+    There is a row, from `move` on, for each way to choose all the parts but the last. In place of
+    the verb, it has how many candidates come before it.
+    """
+
+    def __init__(self, f: Emitter, verb: MoveType, ranges: Sequence[_Range | None]) -> None:
+        self._f, self._verb, self._ranges = f, verb, ranges
+        self._chosen: list[Value] = []
+        self.count, self._first = f.temp("0"), f.temp("move")
+        f.blame(verb.method)
+        with f.block(f"if verbs & {1 << verb.number}"):
+            self._write([])
+        self._end = f.temp("move")
+
+    def _range(self, chosen: Sequence[Value]) -> Value:
+        f, part = self._f, self._verb.parts[len(chosen)]
+        source = self._ranges[len(chosen)] or _range_of(f, self._verb, part, chosen)
+        if source.most:
+            f.emit(f"if {source.is_cut(f)}: return 0")
+        return source.values
+
+    def _write(self, chosen: list[Value]) -> None:
+        f, part = self._f, self._verb.parts[len(chosen)]
+        top, source = f.temp(f"m[{c.ARENA_TOP}]"), self._range(chosen)
+        if len(chosen) < len(self._verb.parts) - 1:
+            visit_distinct(f, source, lambda one: self._write([*chosen, as_part(f, part, one)]))
+        else:
+            self._chosen, width = chosen, f.layout.move_width
+            f.emit(f"if move == {f.layout.moves + limits.CHOICES * width}: return 0")
+            f.emit(f"m[move] = {self.count}")
+            self._in_row("move", self._stored)
+            f.emit(f"move, {self.count} = move + {width}, {self.count} + {length(f, source)}")
+            f.emit(f"if {self.count} > {limits.CHOICES}: return 0")
+        f.emit(f"m[{c.ARENA_TOP}] = {top}")
+
+    def _stored(self, cell: str, value: Value) -> Value:
+        self._f.store(cell, value)
+        return value
+
+    def _in_row(self, row: str, use: Callable[[str, Value], Value]) -> list[Value]:
+        """Pass each value in the prefix to `use` with its cell, and rebuild it from the results."""
+        f, offset = self._f, 1
+
+        def rebuilt(value: Value) -> Value:
+            nonlocal offset
+            if value.is_constant:
+                return value
+            if value.parts is not None:
+                return replace(value, parts=tuple(map(rebuilt, value.parts)))
+            cell, offset = f"{row} + {offset}", offset + f.layout.width(value.type)
+            return use(cell, value)
+
+        return [*map(rebuilt, self._chosen)]
+
+    def draw(self) -> None:
+        """Write the row of the `index`-th candidate."""
+        f, width = self._f, self._f.layout.move_width
+        row, other = f.temp(f"{self._first} - {width}"), f.new_name()
+        with f.block(f"for {other} in range({self._first}, {self._end}, {width})"):
+            f.emit(f"{row} = {row} + {width} * (m[{other}] <= index)")
+        chosen = self._in_row(row, lambda cell, value: load(f, cell, value.type))
+        chosen = [*map(partial(as_part, f), self._verb.parts, chosen)]
+        source, at = self._range(chosen), f.temp(f"index - m[{row}]")
+        last = item_at(f, source, at)
+        _skip_if_repeated(f, source, last, at)
+        write_row(f, str(f.layout.moves), self._verb, [*chosen, last])
+
+
+def _skip_if_repeated(f: Emitter, source: Value, item: Value, at: str) -> None:
+    """A repeated item would be drawn too often."""
+    if may_repeat(source):
+        with f.block(f"if {index_of(f, source, item)} != {at}"):
+            f.emit("continue")
 
 
 def _draw_parts(f: Emitter, verb: MoveType, sources: Sequence[tuple[Value, str]]) -> None:
@@ -172,9 +256,7 @@ def _draw_parts(f: Emitter, verb: MoveType, sources: Sequence[tuple[Value, str]]
         chosen.append(item_at(f, source, at))
         if source.type == t.CARDS and len(sources) == 1:
             f.emit(f"{source.code} = bits_minus({source.code}, bit_range(m, {chosen[0].code}, 1))")
-        elif may_repeat(source):  # A repeated item would be drawn too often.
-            with f.block(f"if {index_of(f, source, chosen[-1])} != {at}"):
-                f.emit("continue")
+        _skip_if_repeated(f, source, chosen[-1], at)
     write_row(f, str(f.layout.moves), verb, chosen)
 
 

@@ -1,10 +1,12 @@
 """The code that works out what a part of a move offers, and that writes a move's row."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from types import FunctionType
 from typing import NamedTuple
 
+from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import prelude
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import Role
@@ -36,7 +38,7 @@ from kibitz.engine.components.cards import Cards
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.parts import MovePart
-from kibitz.engine.model.types import ChoiceType, TupleType
+from kibitz.engine.model.types import ChoiceType, IntType, TupleType
 
 SEAT = Value("seat", t.INT)
 _SETS = t.SequenceType(t.CARDS, frozen=True, distinct=True)
@@ -141,6 +143,7 @@ def visit_distinct(f: Emitter, source: Value, body: Body) -> None:
         return
     index = f.new_name()
     seen = f.temp(f.zero(t.CELLS)) if is_cell(item_type(f, source.type)) else None
+    highest = f.temp(c.NONE) if item_type(f, source.type) == t.INT else None
     with f.block(f"for {index} in range({length(f, source)})"):
         item = read_item(f, source, index)
         if seen:
@@ -148,8 +151,12 @@ def visit_distinct(f: Emitter, source: Value, body: Body) -> None:
             f.emit(f"{seen} = bits_or({seen}, {cells_code(f, item)})")
             body(item)
             return
-        with f.block(f"if {index_of(f, source, item)} == {index}"):
-            body(item)
+        # Numbers mostly come in rising order, and then they need no search.
+        with f.block(f"if {item.code} <= {highest}") if highest else nullcontext():
+            f.emit(f"if {index_of(f, source, item)} != {index}: continue")
+        if highest:
+            f.emit(f"{highest} = max({highest}, {item.code})")
+        body(item)
 
 
 def item_at(f: Emitter, source: Value, index: str) -> Value:
@@ -164,6 +171,10 @@ def item_at(f: Emitter, source: Value, index: str) -> Value:
 
 def as_part(f: Emitter, part: MovePart, value: Value) -> Value:
     """Later ranges take a part as it is declared, in whatever form its own range gave it."""
+    if isinstance(part.type, IntType) and value.type == t.INT and not value.is_constant:
+        low, high = part.type.low, part.type.high
+        f.ensure(f"({value.code} >= {low}) & ({value.code} <= {high})", c.BAD_VALUE)
+        return Value(f.temp(f"assume_int32({value.code})"), t.INT)
     if not isinstance(part.type, TupleType):
         return Value(cards_code(f, value), t.CARDS) if part.type == t.CARDS else value
     if value.type == t.UNKNOWN:

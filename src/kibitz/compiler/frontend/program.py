@@ -67,7 +67,7 @@ hooks = Hooks(
     set_up, list_candidates, draw_move, is_legal, apply, lapse_check, resume, score,
     estimate, guess, view_key, allies, tidy_heap, carry_on, find_record
 )
-pointer = MemoryAt({words}, {copies})
+pointer = MemoryAt({words}, {copies}, True, {players})
 entry = make_driver(hooks, {config}, pointer)
 """
 
@@ -110,11 +110,23 @@ class Program(Specialiser):
         needs = self.features.any_on, self.uses_fuel, spec.declares_allies, layout.has_heap
         passing = next((verb.number for verb in spec.choice_moves[Kind.REACTION, False]), -1)
         config = DriverConfig(
-            layout.move_width, *addresses, last_resorts, *needs, spec.has_coroutines, passing
+            layout.move_width,
+            *addresses,
+            last_resorts,
+            *needs,
+            spec.has_coroutines,
+            passing,
+            bool(self.continuations) or spec.has_coroutines,
         )
-        tail = _TAIL.format(config=config, words=layout.words, copies=layout.has_copies)
+        players = spec.seats[0] if len(spec.seats) == 1 else 0
+        tail = _TAIL.format(
+            config=config, words=layout.words, copies=layout.has_copies, players=players
+        )
         kernels = *board_kernels(layout), *self.sources
-        self.source = "\n\n\n".join([_HEAD, self.features.source, *kernels, tail])
+        self.source, self.source_for_any_length = (
+            "\n\n\n".join([_HEAD, self.features.source, lengths, *kernels, tail])
+            for lengths in (self.resized.source, self.resized.source_with_all_on)
+        )
 
     def _hook(
         self, signature: str, write: Callable[[Emitter], object], *, read_only: bool = False
@@ -260,7 +272,7 @@ class Program(Specialiser):
 
     def _view_key(self, f: Emitter) -> None:
         """Emit a hash of what a seat can see, which identifies a node in the search's tree."""
-        f.emit(f"key = hash_cells(m, seat, {c.VERBS}, 2)")
+        f.emit(f"key = hash_combine(hash_combine(seat, m[{c.VERBS}]), m[{c.THEN}])")
         if self._spec.has_coroutines:  # Where they are waiting is known, but not what they keep.
             f.emit("key = hash_sites(m, key)")
         for name, field in self._spec.fields.items():

@@ -50,7 +50,7 @@ class Specialiser:
             findings,
         )
         findings.begin_pass()
-        self.features = FeatureFlags()
+        self.features, self.resized = FeatureFlags(), FeatureFlags("RESIZED")
         self.item_types = findings.item_types
         self.sites = [RulesLine(spec.file, 0)]
         self.continuations: list[FunctionType] = []

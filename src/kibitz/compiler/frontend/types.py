@@ -35,11 +35,22 @@ class SimpleType(ValueType):
 
 
 @dataclass(frozen=True)
+class Extent:
+    """The bounds on the rows of a constant table: on their lengths, and on their whole numbers."""
+
+    shortest: int
+    longest: int
+    low: int
+    high: int
+
+
+@dataclass(frozen=True)
 class TupleType(ValueType):
     """A tuple of fixed length. In memory it is laid out as a list is."""
 
     items: tuple[ValueType, ...]
     record: Any = None  # the class of a NamedTuple
+    extent: Extent | None = None
 
     def __str__(self) -> str:
         return "a tuple"
@@ -74,6 +85,7 @@ class SequenceType(ValueType):
     # The places where the list may have been created. A store through any alias widens all of them.
     origins: frozenset[object] = field(default=frozenset(), repr=False)
     declared: ValueType | None = None  # the declared type of its items, if it lies in a field
+    extent: Extent | None = None  # if it is a row of a constant table
 
     def __str__(self) -> str:
         return self.form.value

@@ -1,7 +1,8 @@
 """Finding one type for a value that has different types on different paths."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
+from typing import Any
 
 from kibitz.compiler.frontend import types as t
 from kibitz.engine.model.types import (
@@ -64,7 +65,8 @@ def join(one: ValueType, other: ValueType) -> ValueType | None:
         case t.TupleType(), t.TupleType() if len(one.items) == len(other.items):
             items = [join(*pair) for pair in zip(one.items, other.items, strict=True)]
             record = one.record if one.record is other.record else None
-            return t.TupleType(tuple(filter(None, items)), record) if all(items) else None
+            extent = _join_extents(one.extent, other.extent)
+            return t.TupleType(tuple(filter(None, items)), record, extent) if all(items) else None
         case t.DictType(), t.DictType() if one.factory == other.factory:
             keys = _join_sequences(one.keys, other.keys)
             values = _join_sequences(one.values, other.values)
@@ -113,7 +115,7 @@ def as_sequence(typ: ValueType) -> t.SequenceType | None:
     """A sequence type that has the same layout, if there is one."""
     if isinstance(typ, t.TupleType):
         item = join_all(typ.items)
-        return t.SequenceType(item, t.Form.TUPLE, frozen=True) if item else None
+        return t.SequenceType(item, t.Form.TUPLE, frozen=True, extent=typ.extent) if item else None
     if isinstance(typ, ListType) and t.is_scalar(typ.item):
         # It is frozen because a store could not know which declared range to check.
         return t.SequenceType(t.without_range(typ.item), frozen=True)
@@ -128,7 +130,30 @@ def _join_sequences(one: t.SequenceType, other: t.SequenceType) -> t.SequenceTyp
     frozen = one.frozen or other.frozen or len(forms) > 1
     distinct, may_be_zone = one.distinct and other.distinct, one.may_be_zone or other.may_be_zone
     origins, declared = one.origins | other.origins, one.declared or other.declared
-    return t.SequenceType(item, form, frozen, distinct, may_be_zone, origins, declared)
+    extent = _join_extents(one.extent, other.extent)
+    return t.SequenceType(item, form, frozen, distinct, may_be_zone, origins, declared, extent)
+
+
+def with_extents(typ: ValueType, values: Collection[Any]) -> ValueType:
+    """The type of the rows of a constant table, with how long they are and what they hold."""
+    if isinstance(typ, OptionalType):
+        return OptionalType(with_extents(typ.inner, [one for one in values if one is not None]))
+    if not (isinstance(typ, t.SequenceType | t.TupleType) and values):
+        return typ
+    items, lengths = [item for row in values for item in row], [*map(len, values)]
+    numbers = [int(item) for item in items if isinstance(item, int)]
+    extent = t.Extent(min(lengths), max(lengths), min([0, *numbers]), max([0, *numbers]))
+    if isinstance(typ, t.SequenceType):
+        return replace(typ, item=with_extents(typ.item, items), extent=extent)
+    columns = zip(*values, strict=True)
+    return replace(typ, items=tuple(map(with_extents, typ.items, columns)), extent=extent)
+
+
+def _join_extents(one: t.Extent | None, other: t.Extent | None) -> t.Extent | None:
+    if one is None or other is None:
+        return None
+    lengths = min(one.shortest, other.shortest), max(one.longest, other.longest)
+    return t.Extent(*lengths, min(one.low, other.low), max(one.high, other.high))
 
 
 def unify(one: ValueType, other: ValueType, card: ValueType) -> ValueType | None:

@@ -10,11 +10,13 @@ from kibitz.compiler.backend.intrinsics import (
     Memory,
     copy_cells,
     ensure,
+    lowest_bit,
+    matching_cells,
     mix64,
     scale_below,
     wrapping_add,
 )
-from kibitz.compiler.backend.kernels import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel, rare, speculable
 from kibitz.compiler.cells import ITEMS
 from kibitz.engine.components.chance import SPLITMIX_STEP
 
@@ -22,7 +24,9 @@ SIGNED_SPLITMIX_STEP = SPLITMIX_STEP - 2**64  # the same bits, as a signed numbe
 _CAPACITY_BITS = 32
 # This flag, beside the capacity, says that a loop reads these cells.
 SHARED = 2 ** (_CAPACITY_BITS - 1)
-_CAPACITY = SHARED - 1
+# These say that the list is a set with room for an index, and that the index is up to date.
+INDEXABLE, INDEXED = SHARED // 2, SHARED // 4
+_CAPACITY = INDEXED - 1
 
 
 @inlined
@@ -34,13 +38,13 @@ def new_list(m: Memory, length: int, capacity: int, site: int) -> int:
     return items
 
 
-@inlined
+@speculable(1)
 def first_item(m: Memory, items: int) -> int:
     moved: int = m[items + 1] >> _CAPACITY_BITS
     return items + ITEMS + moved
 
 
-@inlined
+@speculable(4)
 def push_local(m: Memory, items: int, stride: int, site: int) -> int:
     """Add an item to a local list, and return its address."""
     length: int = m[items]
@@ -50,12 +54,43 @@ def push_local(m: Memory, items: int, stride: int, site: int) -> int:
     return first_item(m, items) + length * stride
 
 
-@kernel
+@rare
 def reallocate(m: Memory, items: int, used: int, site: int) -> None:
     capacity = 2 * used + c.FIRST_CAPACITY
     new = new_list(m, 0, capacity, site)
     copy_cells(m, new + ITEMS, first_item(m, items), used)
-    m[items + 1] = (new - items) << _CAPACITY_BITS | capacity
+    m[items + 1] = (new - items) << _CAPACITY_BITS | m[items + 1] & (INDEXABLE | INDEXED) | capacity
+
+
+@speculable(1)
+def make_room(
+    m: Memory, items: int, first: int, room: int, used: int, more: int, site: int
+) -> tuple[int, int]:
+    """For a list that is being built, return where its items are and how many cells they have."""
+    if used + more > room:
+        reallocate(m, items, used, site)
+        return first_item(m, items), m[items + 1] & _CAPACITY
+    return first, room
+
+
+@inlined
+def trim_list(m: Memory, items: int, capacity: int, used: int) -> None:
+    """Give back the room that a new list did not need, unless something has been put after it."""
+    if m[c.ARENA_TOP] == items + ITEMS + capacity:
+        m[items + 1] = kept = max(used, c.FIRST_CAPACITY)
+        m[c.ARENA_TOP] = items + ITEMS + kept
+
+
+@inlined
+def repeat_list(m: Memory, items: int, stride: int, times: int, site: int) -> int:
+    cells, source = m[items] * stride, first_item(m, items)
+    times = min(max(times, 0), c.ARENA_CELLS) if cells else 0
+    copy = new_list(m, m[items] * times, max(cells * times, c.FIRST_CAPACITY), site)
+    for cell in range(cells):
+        value = m[source + cell]
+        for turn in range(times):
+            m[copy + ITEMS + turn * cells + cell] = value
+    return copy
 
 
 @inlined
@@ -77,10 +112,12 @@ def remove_at(m: Memory, items: int, index: int, stride: int) -> None:
 
 @inlined
 def find(m: Memory, items: int, wanted: int) -> int:
-    first = first_item(m, items)
-    for index in range(m[items]):
-        if m[first + index] == wanted:
-            return index
+    first, length = first_item(m, items), m[items]
+    for start in range(0, length, c.COMPARED_CELLS):
+        hits = matching_cells(m, first + start, wanted)
+        if hits:
+            index: int = start + lowest_bit(hits)
+            return index if index < length else -1
     return -1
 
 

@@ -56,6 +56,7 @@ class DriverConfig(NamedTuple):
     has_heap: bool
     has_coroutines: bool
     passing: int  # the verb that declines to react, or -1 if the game has no reactions
+    asks_several: bool  # whether moves may be sealed, or several seats asked at once
 
 
 def make_driver(
@@ -80,7 +81,9 @@ def make_driver(
         find_record,
     ) = hooks
     move_width, sealed, initial_state, moves, arena, last_resorts = config[:6]
-    tracks_changes, uses_fuel, has_teams, has_heap, has_coroutines, passing = config[6:]
+    tracks_changes, uses_fuel, has_teams, has_heap, has_coroutines, passing, asks_several = config[
+        6:
+    ]
 
     @inlined
     def reset_call(m: Memory) -> None:
@@ -137,7 +140,7 @@ def make_driver(
             for move in range(moves, candidates(m, seat, attempt), move_width):
                 m[c.ARENA_TOP] = arena
                 if is_legal(m, seat, move):
-                    copy_cells(m, moves + kept * move_width, move, move_width)
+                    copy_row(m, moves + kept * move_width, move)
                     kept += 1
             attempt += 1
         return kept
@@ -148,7 +151,7 @@ def make_driver(
         reset_call(m)
         if not draw_move(m, seat, m[c.VERBS] & ~last_resorts):
             index = random_below(m, c.MOVE_RNG, list_moves(m, seat))
-            copy_cells(m, moves, moves + index * move_width, move_width)
+            copy_row(m, moves, moves + index * move_width)
 
     @kernel
     def team_of(m: Memory, seat: int) -> int:
@@ -208,10 +211,28 @@ def make_driver(
         ensure(m, False, c.ENDLESS)
 
     @inlined
-    def submit(m: Memory, seat: int, index: int) -> None:
+    def copy_row(m: Memory, target: int, source: int) -> None:
+        """A row has just been written cell by cell, and a wider read would have to wait for it."""
+        for cell in range(move_width):
+            m[target + cell] = m[source + cell]
+
+    @inlined
+    def submit(m: Memory, seat: int) -> None:
+        """Make the move that is in the seat's sealed row."""
         m[c.MOVES_MADE] += 1
         ensure(m, m[c.MOVES_MADE] | m[c.CANCEL] <= limits.MOVES, c.ENDLESS)
-        copy_cells(m, sealed + seat * move_width, moves + index * move_width, move_width)
+        if asks_several:
+            submit_one_of_several(m, seat)
+            return
+        m[c.WAITING] = m[c.VERBS] = 0
+        before_rule(m)
+        apply(m, seat, sealed + seat * move_width)
+        after_rule(m)
+        if not m[c.WAITING]:
+            run_to_decision(m)
+
+    @inlined
+    def submit_one_of_several(m: Memory, seat: int) -> None:
         if passing >= 0 and m[sealed + seat * move_width] == passing:
             m[c.TOTAL_MOVES] -= 1  # A pass adds nothing to the length of a game.
         m[c.WAITING] &= ~(1 << seat)
@@ -252,8 +273,10 @@ def make_driver(
             if index == c.AT_RANDOM:
                 seat = lowest_bit(m[c.WAITING])
                 pick_move(m, seat)
-                index = 0
-            submit(m, seat, index)
+                copy_row(m, sealed + seat * move_width, moves)
+            else:
+                copy_row(m, sealed + seat * move_width, moves + index * move_width)
+            submit(m, seat)
             index, max_moves = c.AT_RANDOM, max_moves - 1
         return seat
 
@@ -265,7 +288,7 @@ def make_driver(
             new_game(m)
             play(m, 0, c.AT_RANDOM, -1)
             winners = m[c.WINNERS]
-            share = c.FULL_WIN // max(popcount(winners), 1)
+            share = c.FULL_WIN // popcount(winners) if clear_lowest(winners) else c.FULL_WIN
             m[c.TOTAL_MOVES] += m[c.MOVES_MADE]
             m[c.TOTAL_NO_WINNER] += winners == 0
             for seat in range(m[c.PLAYERS]):

@@ -10,7 +10,7 @@ import struct
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, as_bits, as_float, checked_multiply, ensure
-from kibitz.compiler.backend.kernels import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel, speculable
 from kibitz.engine.errors import RulesError
 
 _SCALE = 2.0**512
@@ -60,7 +60,7 @@ def check_roundable(m: Memory, value: float, site: int) -> float:
     return value
 
 
-@inlined
+@speculable(1)
 def check_int(m: Memory, number: int, site: int) -> int:
     """Check that the result of arithmetic can't be mistaken for None or a float."""
     ensure(m, (number > -_MARK) & (number < _MARK), site + c.OVERFLOW)

@@ -11,7 +11,7 @@ from kibitz.compiler.backend.intrinsics import (
     scale_below,
     wrapping_add,
 )
-from kibitz.compiler.backend.kernels import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel, speculable
 from kibitz.compiler.runtime.arena import SIGNED_SPLITMIX_STEP
 from kibitz.engine import limits
 
@@ -20,7 +20,7 @@ from kibitz.engine import limits
 def random_below(m: Memory, generator: int, count: int) -> int:
     """CHANCE must match the engine's generator. MOVE_RNG need not, so it uses a quicker one."""
     if generator == c.MOVE_RNG:
-        m[generator] = bits = lcg_next(m[generator])
+        m[c.MOVE_RNG] = bits = lcg_next(m[c.MOVE_RNG])
     else:
         m[generator] = state = wrapping_add(m[generator], SIGNED_SPLITMIX_STEP)
         bits = mix64(state)
@@ -28,7 +28,7 @@ def random_below(m: Memory, generator: int, count: int) -> int:
     return number
 
 
-@inlined
+@speculable(2)
 def left_of(m: Memory, seat: int) -> int:
     players: int = m[c.PLAYERS]
     if 0 <= seat < 2 * players:  # This is nearly always so, and is far cheaper than dividing.

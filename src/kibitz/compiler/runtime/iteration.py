@@ -16,6 +16,7 @@ from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.runtime.arena import SHARED, first_item, new_list, reallocate
 from kibitz.compiler.runtime.position_marks import with_mark
+from kibitz.compiler.runtime.set_index import drop_index
 
 SAVED_CELLS = 0  # Lowering replaces this with the cells that a generator's variables need.
 _FINISHED, _RUNNING = 0, -1  # These stand in place of the address of a generator's code.
@@ -55,6 +56,7 @@ def share(m: Memory, items: int) -> int:
 @inlined
 def unshare(m: Memory, items: int, stride: int, site: int) -> None:
     """Call this before taking anything out of a list that may have been shared."""
+    drop_index(m, items)
     if m[items + 1] & SHARED:
         reallocate(m, items, m[items] * stride, site)
 

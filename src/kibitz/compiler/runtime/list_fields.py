@@ -6,14 +6,14 @@ the rule ends, nothing can hold an old list any more, so each new one is copied 
 
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory, copy_cells
-from kibitz.compiler.backend.kernels import inlined, kernel
+from kibitz.compiler.backend.kernels import inlined, kernel, speculable
 from kibitz.compiler.cells import ITEMS
 from kibitz.compiler.runtime.arena import new_list
 
 _PREVIOUS, _FIELD, _SIZE, _IS_FLAT, _ENTRY_CELLS = range(5)  # the cells of one assignment
 
 
-@inlined
+@speculable(0)
 def current_list(m: Memory, field: int, size: int, ever_assigned: bool) -> int:
     address: int = field + m[field + size - 1] if ever_assigned else field
     return address

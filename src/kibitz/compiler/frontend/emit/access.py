@@ -10,6 +10,7 @@ from kibitz.compiler.frontend.emit.emitter import Emitter
 from kibitz.compiler.frontend.emit.lookup_tables import (
     is_among,
     load,
+    load_item,
     mark_of_pile,
     materialise,
     require_value,
@@ -17,6 +18,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
 )
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import as_sequence, join
+from kibitz.engine import limits
 from kibitz.engine.model.on_board import FIXED_CELLS
 from kibitz.engine.model.types import (
     CardType,
@@ -168,7 +170,42 @@ def length(f: Emitter, value: Value) -> str | int:
         return length(f, dict_columns(f, value)[0])
     if not is_sequence(typ):
         raise f.error(f"{t.describe(typ)} has no length{_hint(value)}")
-    return f.temp(f"assume_int32(m[{value.code}])")
+    return f.temp(length_now(f, value))
+
+
+def length_now(f: Emitter, items: Value) -> str:
+    """The code that reads the length of a list or a pile. It is a literal if that never changes."""
+    typ, stored = items.type, f"assume_int32(m[{items.code}])"
+    if items.is_constant:
+        return str(len(items.constant))
+    if isinstance(typ, t.SequenceType) and typ.extent:
+        shortest, longest = typ.extent.shortest, typ.extent.longest
+        bounded = f"assume_range(m[{items.code}], 0, {longest})"
+        return str(longest) if shortest == longest else bounded
+    if not isinstance(typ, ListType) or (typ.per_seat and len(f.layout.spec.seats) > 1):
+        return stored
+    if typ.fixed:
+        return str(typ.size)
+    if (refined := f.layout.refined(typ)) in f.layout.start_with_room:
+        return stored
+    return f"({stored} if {f.program.resized.name(refined)} else {typ.size})"
+
+
+def most_items(items: Value) -> int | None:
+    """The most items that a list can have, if that is known."""
+    if items.is_constant:
+        return len(items.constant)
+    if isinstance(items.type, ListType):
+        return items.type.size
+    extent = items.type.extent if isinstance(items.type, t.SequenceType) else None
+    return extent.longest if extent else None
+
+
+def note_resizing(f: Emitter, typ: ValueType) -> None:
+    """Record that a list field of this type, and any lists in it, may change in length."""
+    while isinstance(typ, ListType):
+        f.program.resized.turn_on(f.layout.refined(typ))
+        typ = typ.item
 
 
 # Fields
@@ -250,7 +287,8 @@ def tuple_items(f: Emitter, value: Value) -> list[Value]:
         return list(value.parts)
     types = value.type.items
     offsets = itertools.accumulate(map(f.layout.width, types), initial=c.ITEMS)
-    return [load(f, f"{value.code} + {at}", typ) for typ, at in zip(types, offsets, strict=False)]
+    places, extent = zip(types, offsets, strict=False), value.type.extent
+    return [load_item(f, f"{value.code} + {at}", typ, extent) for typ, at in places]
 
 
 def record_attribute(f: Emitter, record: Value, name: str) -> Value:
@@ -308,7 +346,8 @@ def item_type(f: Emitter, typ: ValueType) -> ValueType:
 
 
 def item_cell(f: Emitter, items: Value, index: str) -> str:
-    may_have_moved = isinstance(items.type, t.SequenceType) and not items.is_constant
+    typ = items.type
+    may_have_moved = isinstance(typ, t.SequenceType) and not (items.is_constant or typ.extent)
     first = f"first_item(m, {items.code})" if may_have_moved else f"{items.code} + {c.ITEMS}"
     return f"{first} + {index} * {f.layout.stride(items.type)}"
 
@@ -316,7 +355,8 @@ def item_cell(f: Emitter, items: Value, index: str) -> str:
 def checked_index(f: Emitter, items: Value, index: Value) -> str:
     if is_cell(t.without_none(index.type)):  # Python lets a cell index any list.
         index = tabulate(f, operator.index, require_value(f, index))
-    return f.temp(f"item_index(m, {items.code}, {int_code(f, index)}, {f.site(c.BAD_INDEX)})")
+    at, count = int_code(f, index), length(f, items)
+    return f.temp(f"list_index(m, {count}, {at}, {f.site(c.BAD_INDEX)})")
 
 
 def read_item(f: Emitter, items: Value, index: str, mark: str | None = None) -> Value:
@@ -324,14 +364,24 @@ def read_item(f: Emitter, items: Value, index: str, mark: str | None = None) -> 
     cell = item_cell(f, items, index)
     if isinstance(items.type, ListType):
         return read_field(f, cell, items.type.item)
-    item = load(f, cell, item_type(f, items.type))
+    item = load_item(f, cell, item_type(f, items.type), _extent_of(items))
     if items.type != t.PILE:
         return item
     mark = mark or mark_of_pile(f, items, by_position=True)
     return Value(f.temp(f"with_mark({item.code}, {mark}, {index})"), item.type)
 
 
-def write_item(f: Emitter, items: Value, cell: str, value: Value) -> None:
+def _extent_of(items: Value) -> t.Extent | None:
+    """A flat table has only a rough one, so that an edit to its numbers needs no new compile."""
+    if not isinstance(items.type, t.SequenceType):
+        return None
+    has_numbers = items.is_constant and items.type.item == t.INT
+    if has_numbers and all(abs(number) <= limits.NUMBER for number in items.constant):
+        return t.Extent(0, len(items.constant), -limits.NUMBER, limits.NUMBER)
+    return items.type.extent
+
+
+def write_item(f: Emitter, items: Value, cell: str, value: Value, *, is_new: bool = False) -> None:
     typ = require_mutable(f, items)
     if isinstance(typ, ListType):
         write_field(f, cell, typ.item, value)
@@ -344,7 +394,7 @@ def write_item(f: Emitter, items: Value, cell: str, value: Value) -> None:
         stored = f.program.item_types.get(origin, t.UNKNOWN)
         f.program.item_types[origin] = f.join_types(stored, value.type, "a list's items")
     if not typ.declared:
-        f.store(cell, value)
+        f.store(cell, value, is_spare=is_new)
 
 
 def append(f: Emitter, items: Value, value: Value) -> None:
@@ -353,7 +403,7 @@ def append(f: Emitter, items: Value, value: Value) -> None:
     else:
         width = f.layout.width(typ.declared or value.type)
         cell = f"push_local(m, {items.code}, {width}, {f.site()})"
-    write_item(f, items, f.temp(cell), value)
+    write_item(f, items, f.temp(cell), value, is_new=True)
 
 
 def require_mutable(
@@ -372,6 +422,8 @@ def require_mutable(
     if resizing and isinstance(typ, ListType) and typ.fixed:
         raise f.error("this list's length can't change; assign to its items instead")
     if isinstance(typ, ListType):
+        if resizing:
+            note_resizing(f, typ)
         f.record_change()
         return typ
     if typ.declared:

@@ -39,6 +39,8 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
     tabulate,
 )
 from kibitz.compiler.frontend.emit.loops import with_form
+from kibitz.compiler.frontend.emit.pair_tables import by_pair
+from kibitz.compiler.frontend.emit.set_members import can_use_index, has_member
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.compiler.frontend.unification import join
 from kibitz.engine.components.cards import Card
@@ -309,17 +311,21 @@ def _contains(f: Emitter, group: Value, item: Value) -> Test:
             what = f"{t.describe(item.type)} in {t.describe(group.type)}"
             raise f.error(f"`in` can't look for {what}; use a list")
         return truth(f, tabulate(f, operator.contains, group, item))
+    if numbered := by_pair(f, group, item):
+        return is_among(f, numbered.key, numbered.table)
+    if group.has_unit_step and item.type == t.INT:
+        return f"(({group.code}[0] <= {item.code}) & ({item.code} < {group.code}[1]))"
     if group.is_constant and t.is_scalar(item.type) and _is_small_collection(group.constant):
         return is_among(f, item, group.constant)
     if type(group.type) is ChoiceType and item.is_constant:
         return truth(f, tabulate(f, operator.contains, group, item))
     group = as_iterable(f, group)
+    if can_use_index(group, item):
+        return has_member(f, group, item)
     if group.type == t.CELLS:
         return has_cell(f, group, item)
     if group.type in (t.CARDS, t.HAND, t.ZONE) and item.type == t.without_none(item.type):
         return f"any_bit(bits_and({cards_code(f, group)}, bit_range(m, {card_code(f, item)}, 1)))"
-    if group.has_unit_step and item.type == t.INT:
-        return f"({group.code}[0] <= {item.code} < {group.code}[1])"
     if group.type in (t.STATIC, t.TEXT):
         raise f.error(f"`in` can't look into {group.type}; use a list")
     if isinstance(group.type, t.DictType) or (
@@ -352,6 +358,6 @@ def index_of(f: Emitter, items: Value, wanted: Value) -> str:
 def _is_small_collection(constant: Any) -> bool:
     return (
         isinstance(constant, dict | Set | list | tuple | range)
-        and len(constant) < 1e4
+        and len(constant[:10_000] if isinstance(constant, range) else constant) < 10_000
         and not any(isinstance(item, float) for item in constant)
     )

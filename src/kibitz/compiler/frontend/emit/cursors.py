@@ -13,6 +13,8 @@ from kibitz.compiler.frontend.emit.access import (
     dict_columns,
     is_sequence,
     length,
+    length_now,
+    most_items,
     read_item,
 )
 from kibitz.compiler.frontend.emit.cell_sets import numbered_cell
@@ -22,8 +24,8 @@ from kibitz.compiler.frontend.emit.lookup_tables import load, mark_of_pile, requ
 from kibitz.compiler.frontend.types import Test, Value
 from kibitz.engine import limits
 from kibitz.engine.analysis.source import LOADER
-from kibitz.engine.model.types import ListType
 
+_SHORT = limits.CARDS  # the most items in a short loop
 Body = Callable[[Value], None]
 SEATS = Value(f"(0, assume_int32(m[{c.PLAYERS}]), 1)", t.RANGE, hint=t.Hint.SEATS)
 
@@ -33,6 +35,7 @@ class Cursor(NamedTuple):
 
     step: Callable[[Body], None]
     guards: Sequence[Callable[[], None]] = ()  # to call once the whole loop has been emitted
+    most: int | None = None  # the most items, if that is known and taking one has no effect
 
 
 def emit_loop(f: Emitter, items: Cursor, body: Body) -> None:
@@ -183,6 +186,9 @@ def _over_range(f: Emitter, value: Value, backwards: bool) -> Cursor:
 
     if value.hint is t.Hint.SEATS:
         return _cursor_while(f, more, take)._replace(guards=[_prepay_fuel(f, f"m[{c.PLAYERS}]")])
+    if value.is_constant and len(value.constant[: _SHORT + 1]) <= _SHORT:
+        count = len(value.constant)
+        return _cursor_while(f, more, take)._replace(guards=[_prepay_fuel(f, count)], most=count)
     return _cursor_while(f, more, take, f.charge_step)
 
 
@@ -227,18 +233,9 @@ def _over_dict(f: Emitter, value: Value, backwards: bool) -> Cursor:
 def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
     typ, changes = value.type, f.change_count
     items = value if value.is_constant else Value(f.temp(f.code_of(value)), typ)
-    end = len(value.constant) if value.is_constant else f"m[{items.code}]"
+    end, most = length_now(f, items), most_items(items)
     index = f.temp(f"{end} - 1" if backwards else "0")
-    most = (
-        len(value.constant)
-        if value.is_constant
-        else typ.size
-        if isinstance(typ, ListType)
-        else None
-    )
-    pay = _prepay_fuel(
-        f, end, is_short=typ == t.PILE or (most is not None and most <= limits.CARDS)
-    )
+    pay = _prepay_fuel(f, end, is_short=typ == t.PILE or (most is not None and most <= _SHORT))
     mark = mark_of_pile(f, items, by_position=False) if typ == t.PILE else None
     reserved, site = f.reserve(), f.site()
     is_deque = (
@@ -260,4 +257,4 @@ def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
                 f.emit(f"{items.code} = copy_pile(m, {items.code}, {site})")
 
     more = f"0 <= {index} < {end}" if backwards else f"{index} < {end}"
-    return _cursor_while(f, more, take, check)._replace(guards=[guard, pay])
+    return _cursor_while(f, more, take, check)._replace(guards=[guard, pay], most=most)

@@ -59,15 +59,24 @@ class FeatureFlags:
     Code that supports a feature tests its constant, so LLVM removes it from the other games.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "EVER") -> None:
+        self._prefix = prefix
         self._names: dict[object, str] = {}
         self._on: set[object] = set()
 
     def name(self, feature: object) -> str:
-        return self._names.setdefault(feature, f"EVER_{len(self._names)}")
+        return self._names.setdefault(feature, f"{self._prefix}_{len(self._names)}")
 
     def turn_on(self, feature: object) -> None:
         self._on.add(feature)
+
+    def is_assumed_off(self, feature: object) -> bool:
+        """Whether some code tests this feature's constant, and finds it false."""
+        return feature in self._names and feature not in self._on
+
+    @property
+    def source_with_all_on(self) -> str:
+        return "\n".join(f"{name} = True" for name in self._names.values())
 
     @property
     def any_on(self) -> bool:
@@ -83,6 +92,7 @@ class ProgramContext(Protocol):
 
     layout: MemoryLayout
     features: FeatureFlags
+    resized: FeatureFlags  # for each type of list field, whether the rules may change its length
     findings: Findings
     item_types: dict[object, ValueType]  # for each origin of lists, the type of what they are given
 
@@ -291,11 +301,14 @@ class Emitter:
             return self.code_of(value)
         return f"({value.code} & ({UNMARKED} if {self.program.features.name(USES_MARKS)} else -1))"
 
-    def store(self, cell: str, value: Value) -> None:
+    def store(self, cell: str, value: Value, *, is_spare: bool = False) -> None:
+        """A spare cell is just past the end of a list, so an unwanted write to it is harmless."""
         if value.type == t.RANGE:
             self.emit(f"m[{cell}], m[{cell} + 1], m[{cell} + 2] = {value.code}")
         elif value.type in t.BITSETS:
             self.emit(f"store_bits(m, {cell}, {value.code})")
+        elif is_spare:
+            self.emit(f"write_spare(m, {cell}, {self.code_of(value)})")
         else:
             self.emit(f"m[{cell}] = {self.code_of(value)}")
 

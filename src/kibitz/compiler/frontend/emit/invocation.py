@@ -13,7 +13,7 @@ from typing import Any
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.analysis.desugar import FunctionSource, Role, inner_source, source_of
-from kibitz.compiler.frontend.emit.emitter import Emitter
+from kibitz.compiler.frontend.emit.emitter import Emitter, Specialisation
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.analysis.scopes import free_names
 from kibitz.engine.analysis.source import VOCABULARY, outer_names
@@ -158,10 +158,20 @@ def _call_source(f: Emitter, source: FunctionSource, values: Mapping[str, Value]
         f.charge_step()
         f.emit(f"m[{c.DEPTH}] += 1")
         f.ensure(f"m[{c.DEPTH}] <= {c.MAX_DEPTH}", c.TOO_DEEP)
+    top = f.temp(f"m[{c.ARENA_TOP}]") if _keeps_no_list(callee, parts) else None
     result = Value(f.temp(f"{callee.name}(m{codes})"), f.resolve_type(callee.returns))
+    if top:  # The memo of a cached function is the one list that any call might lengthen.
+        f.emit(f"if m[{c.MEMO}] == 0: m[{c.ARENA_TOP}] = {top}")
     if callee.recursive:
         f.emit(f"m[{c.DEPTH}] -= 1")
     return result
+
+
+def _keeps_no_list(callee: Specialisation, arguments: Sequence[Value]) -> bool:
+    """Whether a call's lists can be freed after it, which keeps the arena's used part small."""
+    if callee.changes_game or callee.recursive or not callee.has_loops:
+        return False
+    return all(map(t.is_scalar, [callee.returns, *(argument.type for argument in arguments)]))
 
 
 def _with_current_type(f: Emitter, value: Value) -> Value:

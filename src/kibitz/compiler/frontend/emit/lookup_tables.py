@@ -9,6 +9,7 @@ from enum import EnumType
 from typing import Any
 
 from kibitz.compiler import cells as c
+from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.frontend import types as t
 from kibitz.compiler.frontend.emit.emitter import USES_MARKS, Emitter
 from kibitz.compiler.frontend.layout import in_stable_order
@@ -30,6 +31,7 @@ from kibitz.engine.model.types import (
 )
 
 _MAX_ROWS = 70_000  # in one table
+_MAX_BITS = 4096  # in a table that says which values are in a constant
 _MIXED_TYPES = (
     "the values here are of several kinds; make them all numbers, all words or all tuples"
 )
@@ -53,6 +55,12 @@ def load(f: Emitter, cell: str, typ: ValueType) -> Value:
     return Value(
         f.temp(f"load_bits(m, {cell})" if typ in t.BITSETS else f"m[{cell}]"), t.without_range(typ)
     )
+
+
+def load_item(f: Emitter, cell: str, typ: ValueType, extent: t.Extent | None) -> Value:
+    if extent is None or typ != t.INT:
+        return load(f, cell, typ)
+    return Value(f.temp(f"assume_range(m[{cell}], {extent.low}, {extent.high})"), typ)
 
 
 def require_value(f: Emitter, value: Value) -> Value:
@@ -95,6 +103,8 @@ def is_among(f: Emitter, value: Value, constants: Collection[Any]) -> str:
         code = f.scalar_code(value)
         return f"(({code} >= {keys[0]}) & ({code} <= {keys[-1]}))"
     if len(keys) <= 3 or keys[-1] - keys[0] > 62:
+        if len(keys) > 3 and keys[-1] - keys[0] < _MAX_BITS:
+            return _is_in_bit_table(f, value, keys)
         if len(keys) > 8:
             listed = f.layout.intern([len(keys), 0, *keys])
             return f.temp(f"find(m, {listed}, {f.scalar_code(value)}) >= 0")
@@ -104,6 +114,19 @@ def is_among(f: Emitter, value: Value, constants: Collection[Any]) -> str:
     return f"(({offset} >= 0) & ({offset} < 63) & ({bits} >> ({offset} & 63) & 1 != 0))"
 
 
+def _is_in_bit_table(f: Emitter, value: Value, keys: Sequence[int]) -> str:
+    """Any value that lies outside the table is looked up as the clear bit after its end."""
+    past, bits = keys[-1] - keys[0] + 1, sum(1 << key - keys[0] for key in keys)
+    table = f.layout.intern([to_int64(bits >> start) for start in range(0, past + 1, 64)])
+    offset = f.temp(f"wrapping_add({f.scalar_code(value)}, {-keys[0]})")
+    f.emit(f"{offset} = {offset} if ({offset} >= 0) & ({offset} < {past}) else {past}")
+    return f.temp(f"m[{table} + ({offset} >> 6)] >> ({offset} & 63) & 1 != 0")
+
+
+def is_pair(typ: ValueType) -> bool:
+    return isinstance(typ, t.TupleType) and typ.items == (t.INT, t.INT)
+
+
 def look_up(f: Emitter, table: Mapping[Any, Any], key: Value) -> Value:
     """Look up a scalar key in a constant table, which is laid out so that the key is an index."""
     layout, keys = f.layout, _comparable_constants(f, key, table)
@@ -111,6 +134,8 @@ def look_up(f: Emitter, table: Mapping[Any, Any], key: Value) -> Value:
     typ = layout.type_of_all(list(by_cell.values()))
     if typ is None:
         raise f.error(_MIXED_TYPES)
+    if key.type == t.INT:
+        typ = layout.rows_of(typ, by_cell.values())
     if not isinstance(key.type, ChoiceType) or len(keys) < len(key.type.values):
         f.ensure(is_among(f, key, keys), c.NOT_FOUND)
     if not keys:

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -23,6 +24,8 @@ from kibitz.compiler.frontend.types import Value
 from kibitz.engine import limits
 from kibitz.engine.model.types import ValueType
 
+_MOST_RESERVED = 128  # items that a new list is given room for at once
+_FEW = 6  # A search through this many items goes on to the end, since stopping is a branch.
 COMPREHENSION = ast.GeneratorExp | ast.ListComp
 # The built-ins that wrap an iterator, each with how many arguments it takes and its keyword.
 ADAPTERS: dict[str, tuple[Any, range, str]] = {
@@ -40,10 +43,8 @@ class ListBuilder:
 
     def __init__(self, f: Emitter, form: t.Form = t.Form.LIST) -> None:
         self._f, self._form, site = f, form, f.site()
-        is_deque = form is t.Form.DEQUE
-        self.code = f.temp(
-            f"new_deque(m, {site})" if is_deque else f"new_list(m, 0, {c.FIRST_CAPACITY}, {site})"
-        )
+        special = {t.Form.DEQUE: f"new_deque(m, {site})", t.Form.SET: f"new_set(m, {site})"}
+        self.code = f.temp(special.get(form, f"new_list(m, 0, {c.FIRST_CAPACITY}, {site})"))
         self.item: ValueType = t.UNKNOWN
 
     def add(self, value: Value) -> None:
@@ -54,8 +55,22 @@ class ListBuilder:
         )
 
     def finish(self) -> Value:
-        typ = t.SequenceType(self.item, self._form, origins=frozenset([self._f.list_origin()]))
-        return Value(self.code, self._f.resolve_type(typ))
+        return _new_sequence(self._f, self.code, self.item, self._form)
+
+
+def _new_sequence(f: Emitter, code: str, item: ValueType, form: t.Form = t.Form.LIST) -> Value:
+    typ = t.SequenceType(item, form, origins=frozenset([f.list_origin()]))
+    return Value(code, f.resolve_type(typ))
+
+
+def repeated(f: Emitter, items: Value, times: str) -> Value:
+    """A new list that has the items of a local or constant one, this many times over."""
+    assert isinstance(items.type, t.SequenceType)
+    code = f.temp(
+        f"repeat_list(m, {items.code}, {f.layout.stride(items.type)}, {times}, {f.site()})"
+    )
+    f.charge_fuel(f"m[{code}]")
+    return _new_sequence(f, code, items.type.item)
 
 
 def list_of(f: Emitter, items: Iterable[Value]) -> Value:
@@ -75,27 +90,65 @@ def with_form(items: Value, form: t.Form) -> Value:
 
 def collect(f: Emitter, node: ast.expr, form: t.Form = t.Form.LIST) -> Value:
     """A new list of everything that an expression yields."""
+    if form is t.Form.LIST:
+        return _collect_list(f, node)
     result = ListBuilder(f, form)
     gather(f, node, result.add)
     return result.finish()
+
+
+def _collect_list(f: Emitter, node: ast.expr) -> Value:
+    """Nothing else can see the list until it is whole, so its length is kept in a variable."""
+    start, site = f.reserve(), f.site()
+    items, first, room, used = (f.new_name() for _ in range(4))
+    item: ValueType = t.UNKNOWN
+    checks: list[AbstractContextManager[None]] = []
+
+    def add(value: Value) -> None:
+        nonlocal item
+        item, width = f.join_types(item, value.type, "a list's items"), f.layout.width(value.type)
+        checks.append(f.reserve())
+        f.store(f"{first} + {used}", value, is_spare=True)
+        f.emit(f"{used} = {used} + {width}")
+
+    most, width = gather(f, node, add), f.layout.width(item)
+    capacity = max(min(most or 0, _MOST_RESERVED) * width, c.FIRST_CAPACITY)
+    with start:
+        f.emit(f"{items} = new_list(m, 0, {capacity}, {site})")
+        f.emit(f"{first}, {room}, {used} = {items} + {c.ITEMS}, {capacity}, 0")
+    for check in checks if most is None or most > _MOST_RESERVED else ():
+        with check:
+            wanted = f"{first}, {room}, {used}, {width}"
+            f.emit(f"{first}, {room} = make_room(m, {items}, {wanted}, {site})")
+    f.emit(f"m[{items}] = {used} // {width}")
+    if capacity > c.FIRST_CAPACITY:
+        f.emit(f"trim_list(m, {items}, {capacity}, {used})")
+    return _new_sequence(f, items, item)
 
 
 def copy_of(f: Emitter, value: Value) -> Value:
     return collect(f, Evaluated(value))
 
 
-def gather(f: Emitter, node: ast.expr, body: Body) -> None:
+def gather(f: Emitter, node: ast.expr, body: Body) -> int | None:
     """Like `for_each`, for a pure body with no `break`. It also fuses a list comprehension."""
     fused = ast.GeneratorExp(node.elt, node.generators) if isinstance(node, ast.ListComp) else node
-    for_each(f, fused, body)
+    return for_each(f, fused, body)
 
 
-def for_each(f: Emitter, node: ast.expr, body: Body, stop: str | None = None) -> None:
-    """Emit `body` for every item. It may `break`, if it first makes the variable `stop` true."""
+def for_each(
+    f: Emitter, node: ast.expr, body: Body, stop: str | None = None, *, is_search: bool = False
+) -> int | None:
+    """Emit `body` for every item, and return the most items that there can be, if that is known.
+
+    The body may `break`, if it first makes the variable `stop` true. In a search it never breaks.
+    """
     if not isinstance(node, ast.GeneratorExp):
-        emit_loop(f, cursor_for(f, node), body)
-        return
+        items = cursor_for(f, node)
+        emit_loop(f, items, partial(_search_step, f, items, body, stop) if is_search else body)
+        return items.most
     scope, around = Scope(f), f.scopes
+    inner_counts: list[int | None] = []
 
     def within(scopes: list[Scope], emit: Callable[[], None]) -> None:
         before, f.scopes = f.scopes, scopes
@@ -111,21 +164,34 @@ def for_each(f: Emitter, node: ast.expr, body: Body, stop: str | None = None) ->
     def iteration(clauses: Sequence[ast.comprehension], item: Value) -> None:
         first, *rest = clauses
         bind(f, first.target, item)
-        for condition in first.ifs:
-            with f.block(f"if not {f.test(condition)}"):
-                f.emit("continue")
-        if not rest:
-            last()
-            return
-        for_each(f, rest[0].iter, partial(iteration, rest), stop)
-        if stop:
+        with ExitStack() as blocks:
+            for condition in first.ifs:
+                blocks.enter_context(f.block(f"if eagerly({f.test(condition)})"))
+            if not rest:
+                last()
+                return
+            inner = partial(iteration, rest)
+            inner_counts.append(for_each(f, rest[0].iter, inner, stop, is_search=is_search))
+        if stop and not is_search:
             with f.block(f"if {stop}"):
                 f.emit("break")
 
     def first_iteration(item: Value) -> None:
         within([*around, scope], lambda: iteration(node.generators, item))
 
-    for_each(f, node.generators[0].iter, first_iteration, stop)
+    most = for_each(f, node.generators[0].iter, first_iteration, stop, is_search=is_search)
+    for count in inner_counts:
+        most = None if most is None or count is None else most * count
+    return most
+
+
+def _search_step(f: Emitter, items: Cursor, body: Body, found: str | None, item: Value) -> None:
+    if items.most is not None and items.most <= _FEW:
+        with f.block(f"if eagerly(not {found})"):
+            body(item)
+    else:
+        body(item)
+        f.emit(f"if {found}: break")
 
 
 def bind(f: Emitter, target: ast.expr, value: Value) -> None:
@@ -206,7 +272,7 @@ def is_none(node: ast.expr) -> bool:
 def cursor_for(f: Emitter, node: ast.expr) -> Cursor:
     adapter = _adapter_called(f, node)
     if not adapter or not isinstance(node, ast.Call):
-        return cursor_over(f, f.value(node))
+        return cursor_over(f, _literal_numbers(f, node) or f.value(node))
     if adapter is reversed:
         return cursor_over(f, f.value(node.args[0]), backwards=True)
     if adapter is iter:
@@ -225,6 +291,16 @@ def cursor_for(f: Emitter, node: ast.expr) -> Cursor:
     strict = False if setting.is_constant and not setting.constant else truth(f, setting)
     rows = zip_cursors(f, sources, strict)
     return _map_or_filter(f, function, rows, keep=adapter is filter) if function else rows
+
+
+def _literal_numbers(f: Emitter, node: ast.expr) -> Value | None:
+    """A list of numbers or of tuples of them that is written out in a loop need not be built."""
+    with suppress(ValueError, TypeError):
+        if isinstance(node, ast.List) and (items := ast.literal_eval(node)):
+            rows = items if all(type(item) is tuple for item in items) else [items]
+            if all(type(number) is int for row in rows for number in row):
+                return f.constant(items)
+    return None
 
 
 def _enumerate(f: Emitter, source: Cursor, start: Value) -> Cursor:
@@ -250,7 +326,7 @@ def _map_or_filter(f: Emitter, function: ast.expr, rows: Cursor, *, keep: bool) 
                 f.emit("continue")
         body(f.value(items[0] if keep else result))
 
-    return rows._replace(step=lambda body: rows.step(partial(take, body)))
+    return rows._replace(step=lambda body: rows.step(partial(take, body)), most=None)
 
 
 def _adapter_called(f: Emitter, node: ast.expr) -> Any:

@@ -28,7 +28,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
     require_value,
     tabulate,
 )
-from kibitz.compiler.frontend.emit.loops import ListBuilder, with_form
+from kibitz.compiler.frontend.emit.loops import ListBuilder, repeated, with_form
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.types import ChoiceType, InPlayType, ListType, ValueType
 
@@ -273,6 +273,8 @@ def _concatenate(f: Emitter, left: Value, right: Value) -> Value:
 def _repeat(f: Emitter, items: Value, count: Value) -> Value:
     if _form(items.type) is t.Form.DEQUE:
         raise f.error("a deque can't be repeated; put it in list(...)")
+    if isinstance(items.type, t.SequenceType):
+        return with_form(repeated(f, items, int_code(f, count)), _form(items.type))
     result, times = ListBuilder(f), int_code(f, count)
     with f.block(f"for _ in range({times} if {length(f, items)} else 0)"):
         visit(f, items, result.add)

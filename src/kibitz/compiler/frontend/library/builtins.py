@@ -36,10 +36,15 @@ _EMPTY = ast.Tuple([])
 
 
 def _range(f: Emitter, a: ast.expr, b: ast.expr | None = None, step: ast.expr = _ONE, /) -> Value:
-    bounds = [int_code(f, f.value(node)) for node in ((a, b) if b else (_ZERO, a))]
+    given, bounds = [], []
+    for node in (a, b, step) if b else (_ZERO, a, step):
+        given.append(f.value(node))
+        bounds.append(int_code(f, given[-1]))
+    if all(type(one.constant) is int for one in given) and given[2].constant:
+        return f.constant(range(*(one.constant for one in given)))
     if step is _ONE:
         return Value(f"({bounds[0]}, {bounds[1]}, 1)", t.RANGE, hint=t.Hint.UNIT_STEP)
-    stride = int_code(f, f.value(step))
+    stride = bounds[2]
     f.ensure(f"{stride} != 0", c.BAD_VALUE)
     return Value(f"({bounds[0]}, {bounds[1]}, {stride})", t.RANGE)
 

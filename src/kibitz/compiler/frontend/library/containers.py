@@ -17,6 +17,7 @@ from kibitz.compiler.frontend.emit.access import (
     is_sequence,
     item_cell,
     item_type,
+    note_resizing,
     read_field,
     read_item,
     require_mutable,
@@ -28,15 +29,16 @@ from kibitz.compiler.frontend.emit.emitter import Emitter, Evaluated
 from kibitz.compiler.frontend.emit.invocation import call
 from kibitz.compiler.frontend.emit.lookup_tables import require_value
 from kibitz.compiler.frontend.emit.loops import (
+    ListBuilder,
     collect,
     copy_of,
     evaluate_source,
     for_each,
     is_lazy,
-    list_of,
     with_form,
 )
 from kibitz.compiler.frontend.emit.planes import build_planes
+from kibitz.compiler.frontend.emit.set_members import add_member, can_use_index
 from kibitz.compiler.frontend.library.reducers import sorted_list
 from kibitz.compiler.frontend.types import Value
 from kibitz.engine.model.types import ListType, OnType, ValueType, holds_cards
@@ -58,6 +60,7 @@ def store_field(f: Emitter, cell: str, typ: ValueType, value: Value, field: str 
     if holds_cards(typ):
         raise f.error("hands and piles can't be assigned; move their cards with move() or deal()")
     f.program.features.turn_on(field or typ)
+    note_resizing(f, typ)
     value, size = require_value(f, value), f.layout.size(typ)
     old = read_field(f, cell, typ, field)
     with f.block(f"if {value.code} != {old.code}" if is_sequence(value.type) else "if True"):
@@ -150,7 +153,10 @@ def pop(f: Emitter, items: Value, index: ast.expr = _LAST, /) -> Value:
     value = read_item(f, items, at)
     if t.is_set(items.type):
         before_removal(f, items)
-    f.emit(f"remove_at(m, {items.code}, {at}, {f.layout.stride(items.type)})")
+    if index is _LAST:
+        f.emit(f"m[{items.code}] = {at}")
+    else:
+        f.emit(f"remove_at(m, {items.code}, {at}, {f.layout.stride(items.type)})")
     return value
 
 
@@ -236,8 +242,36 @@ def _keys_from(f: Emitter, node: ast.expr) -> Value:
 
 def set_of(f: Emitter, items: ast.expr | None = None, /) -> Value:
     if items is None:
-        return with_form(list_of(f, []), t.Form.SET)
-    return with_form(call(f, prelude.distinct, _keys_from(f, items)), t.Form.SET)
+        return ListBuilder(f, t.Form.SET).finish()
+    keys = _keys_from(f, items)
+    key = Value("", item_type(f, keys.type))
+    if not can_use_index(with_form(keys, t.Form.SET), key):
+        return with_form(call(f, prelude.distinct, keys), t.Form.SET)
+    made = ListBuilder(f, t.Form.SET)
+    made.item = key.type
+    result = made.finish()
+    visit(f, keys, lambda one: _add(f, result, Evaluated(one)))
+    return result
+
+
+def _add(f: Emitter, items: Value, item: ast.expr, /) -> None:
+    value = require_hashable(f, f.value(item))
+    items = replace(items, type=f.resolve_type(items.type))
+    if can_use_index(items, value):
+        add_member(f, items, value)
+    else:
+        call(f, prelude.add, _to_append_to(f, items), value)
+
+
+def _update(f: Emitter, items: Value, others: ast.expr, /) -> None:
+    keys = _keys_from(f, others)
+    call(f, prelude.update, _to_append_to(f, items), keys)
+
+
+def _to_append_to(f: Emitter, items: Value) -> Value:
+    """The prelude adds to a set as if it were a list, which would leave its index behind."""
+    f.emit(f"drop_index(m, {items.code})")
+    return with_form(items, t.Form.LIST)
 
 
 def frozen_set_of(f: Emitter, /, *items: ast.expr) -> Value:
@@ -246,11 +280,8 @@ def frozen_set_of(f: Emitter, /, *items: ast.expr) -> Value:
     return Value(made.code, replace(made.type, frozen=True))
 
 
-def _with_item(function: Any, form: t.Form) -> Handler:
-    def method(f: Emitter, items: Value, item: ast.expr, /) -> Value:
-        return call(f, function, with_form(items, form), require_hashable(f, f.value(item)))
-
-    return method
+def _discard(f: Emitter, items: Value, item: ast.expr, /) -> None:
+    call(f, prelude.discard, items, require_hashable(f, f.value(item)))
 
 
 def _with_items(function: Any) -> Handler:
@@ -269,12 +300,12 @@ def _changed_by_items(function: Any) -> Handler:
 
 
 SET_METHODS: dict[str, Handler] = {
-    "add": _with_item(prelude.add, t.Form.LIST),
+    "add": _add,
     "clear": _clear,
     "copy": _copy,
     "difference": _with_items(prelude.difference),
     "difference_update": _changed_by_items(prelude.difference_update),
-    "discard": _with_item(prelude.discard, t.Form.SET),
+    "discard": _discard,
     "intersection": _with_items(prelude.intersection),
     "intersection_update": _changed_by_items(prelude.intersection_update),
     "isdisjoint": _with_items(prelude.isdisjoint),
@@ -285,5 +316,5 @@ SET_METHODS: dict[str, Handler] = {
     "symmetric_difference": _with_items(prelude.symmetric_difference),
     "symmetric_difference_update": _changed_by_items(prelude.symmetric_difference_update),
     "union": _with_items(prelude.union),
-    "update": _with_items(prelude.update),
+    "update": _update,
 }

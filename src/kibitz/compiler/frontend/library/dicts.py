@@ -24,6 +24,7 @@ from kibitz.compiler.frontend.emit.invocation import call
 from kibitz.compiler.frontend.emit.lookup_tables import is_among, look_up
 from kibitz.compiler.frontend.emit.loops import for_each, list_of, unpack
 from kibitz.compiler.frontend.emit.operators import arithmetic
+from kibitz.compiler.frontend.emit.pair_tables import by_pair
 from kibitz.compiler.frontend.library.containers import Handler, require_hashable
 from kibitz.compiler.frontend.types import Value
 
@@ -112,13 +113,15 @@ def _take_pairs(
 
 def _get(f: Emitter, table: Value, key: ast.expr, default: ast.expr = _NONE, /) -> Value:
     wanted, otherwise = f.value(key), f.value(default)
-    if not (isinstance(table.constant, Mapping) and t.is_scalar(wanted.type)):
+    entries = table.constant
+    if isinstance(entries, Mapping) and (numbered := by_pair(f, table, wanted)):
+        entries, wanted = numbered
+    if not (isinstance(entries, Mapping) and t.is_scalar(wanted.type)):
         return call(f, prelude.get, *dict_columns(f, as_iterable(f, table)), wanted, otherwise)
     if wanted.is_constant:
-        is_there = wanted.constant in table.constant
-        return f.constant(table.constant[wanted.constant]) if is_there else otherwise
-    found = is_among(f, wanted, table.constant)
-    return if_else(f, found, lambda: look_up(f, table.constant, wanted), lambda: otherwise)
+        return f.constant(entries[wanted.constant]) if wanted.constant in entries else otherwise
+    found = is_among(f, wanted, entries)
+    return if_else(f, found, lambda: look_up(f, entries, wanted), lambda: otherwise)
 
 
 def _view(name: str) -> Handler:

@@ -39,6 +39,7 @@ from kibitz.compiler.frontend.emit.lookup_tables import (
     tabulate,
 )
 from kibitz.compiler.frontend.emit.loops import copy_of, select_items, with_form
+from kibitz.compiler.frontend.emit.pair_tables import by_pair
 from kibitz.compiler.frontend.library.boards import cells_attribute, on_attribute, read_on
 from kibitz.compiler.frontend.library.dicts import dict_item
 from kibitz.compiler.frontend.types import Value
@@ -212,6 +213,8 @@ def item(f: Emitter, owner: Value, index: Value) -> Value:
         if owner.is_constant and isinstance(owner.constant, Mapping) and not index.is_constant:
             if t.is_scalar(index.type):
                 return look_up(f, owner.constant, index)
+            if numbered := by_pair(f, owner, index):
+                return look_up(f, numbered.table, numbered.key)
         elif can_tabulate(owner, index):
             return tabulate(f, operator.getitem, owner, index)
     owner = materialise(f, owner)

@@ -51,6 +51,8 @@ def sum_of(f: Emitter, items: ast.expr, /, start: ast.expr = _ZERO) -> Value:
             with before:
                 fractions.append(ListBuilder(f))
             fractions[0].add(item)
+        elif item.type == t.BOOL and start is _ZERO:  # A count can't overflow.
+            f.emit(f"{result} = {result} + {int_code(f, item)}")
         else:
             f.emit(f"{result} = check_int(m, {result} + {int_code(f, item)}, {f.site()})")
 
@@ -64,15 +66,13 @@ def any_or_all(wanted: bool, f: Emitter, items: ast.expr, /) -> Value:
     found = f.temp(False)
 
     def body(item: Value) -> None:
-        with f.block(f"if {'' if wanted else 'not '}{truth(f, item)}"):
-            f.emit(f"{found} = True")
-            f.emit("break")
+        f.emit(f"{found} = {'' if wanted else 'not '}{truth(f, item)}")
 
     # Only each item's truth matters, so their types may differ.
     if isinstance(items, COMPREHENSION):
         tested = ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not(), items.elt))
         items = type(items)(tested, items.generators)
-    for_each(f, items, body, stop=found)
+    for_each(f, items, body, stop=found, is_search=True)
     return Value(found if wanted else f"(not {found})", t.BOOL)
 
 

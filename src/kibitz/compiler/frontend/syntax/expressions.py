@@ -44,7 +44,7 @@ def evaluate(f: Emitter, node: ast.expr) -> Value:
             return evaluate_call(f, node)
         case ast.BinOp(left, op, right):
             return arithmetic(f, op, f.value(left), f.value(right))
-        case ast.UnaryOp(ast.Not()) | ast.Compare():
+        case _ if _is_true_or_false(node):
             return t.bool_value(f.test(node))
         case ast.UnaryOp(op, operand):
             return unary(f, op, f.value(operand))
@@ -60,6 +60,12 @@ def evaluate(f: Emitter, node: ast.expr) -> Value:
         case ast.JoinedStr():
             return outline_text(f, node)
     return _display(f, node)
+
+
+def _is_true_or_false(node: ast.expr) -> bool:
+    if isinstance(node, ast.BoolOp):
+        return all(map(_is_true_or_false, node.values))
+    return isinstance(node, ast.Compare) or isinstance(getattr(node, "op", None), ast.Not)
 
 
 def _undefined(f: Emitter, name: str) -> Value:
@@ -138,7 +144,7 @@ def condition(f: Emitter, node: ast.expr) -> Test:
             if isinstance(test, bool):
                 return test if test == isinstance(op, ast.Or) else f.test(others)
             result = f.temp(test)
-            with f.block(f"if {'not ' if isinstance(op, ast.Or) else ''}{result}"):
+            with f.block(f"if eagerly({'not ' if isinstance(op, ast.Or) else ''}{result})"):
                 f.emit(f"{result} = {f.test(others)}")
             return result
         case ast.BoolOp(_, [only]):
@@ -158,7 +164,7 @@ def _comparison_chain(
         return test
     result = f.temp(test)
     if ops[1:]:
-        with f.block(f"if {result}"):
+        with f.block(f"if eagerly({result})"):
             f.emit(f"{result} = {_comparison_chain(f, right, ops[1:], operands[1:])}")
     return result
 

@@ -234,7 +234,7 @@ class _StatementEmitter(VariableEmitter):
             with self.block(f"if {unmatched}") if arm is not node else nullcontext():
                 test = self.test(arm.test)
                 if test is not False:
-                    with self.block(f"if {test}"):
+                    with self.block(f"if {test}" if node.orelse else f"if eagerly({test})"):
                         self.emit(f"{unmatched} = False")
                         self._block(arm.body)
                     falls_through = falls_through or self._reachable
