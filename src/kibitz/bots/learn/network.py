@@ -11,7 +11,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kibitz.bots.learn.features import board_tables as b
 from kibitz.bots.learn.features import tables as t
+from kibitz.bots.learn.features.boards.patterns import (
+    list_cell_rows,
+    list_cell_spots,
+    list_position_spots,
+)
+from kibitz.bots.learn.features.boards.reading import read_boards
+from kibitz.bots.learn.features.boards.weights import gate_of, head_factor, sum_spots
 from kibitz.bots.learn.features.facts import gather_facts
 from kibitz.bots.learn.features.history import (
     History,
@@ -57,6 +65,7 @@ SUM, POLICY_IN, POLICY, VALUE_SUM, VALUE_IN, VALUE, LAYERS = range(7)  # the vec
 INPUTS, DISTINCT, STAMP, WORK, FACTS_END = range(5)  # the cells of Network.counts
 # Work is counted in units that take about a nanosecond on a laptop.
 ROW_WORK, _LAYER_WORK, _MOVE_WORK, _LISTED_WORK, _STEP_WORK = 7, 200, 25, 15, 350
+SPOT_WORK = 3
 GUESS_WORK = 3_000  # of one call of a game's `guess`
 
 
@@ -67,6 +76,7 @@ class Network(NamedTuple):
     weights: Matrix
     history: History
     inputs: Inputs
+    reading: b.Reading
     layers: Matrix
     values: Floats  # for each seat
     logits: Floats  # for each listed move, less the highest
@@ -81,20 +91,22 @@ class Network(NamedTuple):
 
 def new_network(tables: t.FeatureTables, weights: Matrix, positions: int = 1) -> Network:
     """With room for more than one position, it keeps what training needs of each."""
+    rows = len(weights) + len(tables.boards.gates) * tables.boards.size  # see `list_cell_rows`
     return Network(
         tables=tables,
         weights=weights,
         history=new_history(tables, (positions - 1) * 16 * (4 + len(tables.runs))),
         inputs=new_inputs((positions + 1) * tables.most_inputs),
+        reading=b.new_reading(tables.boards, is_taped=positions > 2 and tables.boards.size > 0),
         layers=new_matrix(positions * LAYERS),
         values=np.zeros((len(tables.runs), 2)),
         logits=np.zeros(limits.CHOICES),
         chances=np.zeros(limits.CHOICES),
         move_rows=np.empty(limits.CHOICES * tables.most_move_rows, np.int64),
         move_ends=np.zeros(limits.CHOICES, np.int64),
-        distinct=np.zeros(len(weights), np.int64),
-        stamps=np.zeros(len(weights), np.int64),
-        products=np.zeros(len(weights)),
+        distinct=np.zeros(rows, np.int64),
+        stamps=np.zeros(rows, np.int64),
+        products=np.zeros(rows),
         counts=np.zeros(5, np.int64),
     )
 
@@ -135,6 +147,11 @@ def _note_step(m: Memory, net: Network, movers: int) -> None:
 @kernel
 def read_position(m: Memory, net: Network, seat: int, at: int) -> None:
     """Work out the seat's policy vector, in the layers from `at`."""
+    if net.tables.boards.size:
+        if net.counts[INPUTS] == 0:  # Patterns are kept for as long as the other features are.
+            net.reading.counts[b.USED] = 0
+        memory = net.history.remembered
+        net.counts[WORK] += read_boards(m, net.tables, memory, net.inputs.found, net.reading, seat)
     total = net.weights[BIAS] + net.history.impressions[seat]
     net.layers[at + SUM] = total = total + sum_features(m, net, seat, t.VISIBLE)
     net.layers[at + POLICY_IN] = relu(total)
@@ -155,13 +172,29 @@ def evaluate_position(m: Memory, net: Network, seat: int, at: int) -> None:
             row = VALUE_HEADS + 2 * t.relative(m, seat, other) + head
             net.values[other, head] = dot(net.layers[at + VALUE], net.weights[row])
     net.counts[WORK] += m[c.PLAYERS] * (_MOVE_WORK + _STEP_WORK // 8 * net.tables.has_standings)
+    if net.tables.boards.size:
+        _add_patterns(m, net, seat)
+
+
+@inlined
+def _add_patterns(m: Memory, net: Network, seat: int) -> None:
+    boards, reading = net.tables.boards, net.reading
+    list_position_spots(boards, reading, seat)
+    first, end = reading.counts[b.FIRST_WINDOW], reading.counts[b.END_WINDOW]
+    total = sum_spots(net.weights, reading, first, end)
+    for other in range(m[c.PLAYERS]):
+        for head in range(2):
+            lane = 2 * t.relative(m, seat, other) + head
+            net.values[other, head] += total * head_factor(net.weights, boards, lane)
+    net.counts[WORK] += 2 * len(boards.windows) + end - first
 
 
 @inlined
 def sum_features(m: Memory, net: Network, seat: int, run: int) -> Vector:
     """List the features of one run of slots after those that are there, and sum their rows."""
     inputs, first, runs = net.inputs, net.counts[INPUTS], net.tables.runs
-    net.counts[INPUTS] = end = list_features(m, net.tables, net.history, inputs, seat, run, first)
+    end = list_features(m, net.tables, net.history, inputs, net.reading, seat, run, first)
+    net.counts[INPUTS] = end
     total = net.history.fading[0] * 0.0
     for entry in range(first, end):
         total = total + net.weights[inputs.rows[entry]] * inputs.counts[entry]
@@ -199,13 +232,19 @@ def weigh_moves(m: Memory, net: Network, seat: int, count: int, at: int) -> None
         end = list_card_rows(m, tables, verb, address, net.inputs.cards, places, rows, end)
         if tables.verbs[verb, t.END_DETAIL] > tables.verbs[verb, t.FIRST_DETAIL]:
             end = list_detail_rows(m, tables, seat, verb, address, net.inputs.found, rows, end)
+        if len(tables.boards.gates):
+            cells, patterns = net.reading.cells, len(net.weights)
+            end = list_cell_rows(m, tables, cells, seat, verb, address, patterns, rows, end)
         if peeks:
             end = list_outcome_rows(m, tables, seat, move, rows, end)
         for entry in range(first, end):
             row = rows[entry]
             if net.stamps[row] != counts[STAMP]:
                 net.stamps[row], net.distinct[distinct] = counts[STAMP], row
-                net.products[row] = dot(net.layers[at + POLICY], net.weights[row])
+                if row < len(net.weights):
+                    net.products[row] = dot(net.layers[at + POLICY], net.weights[row])
+                else:
+                    net.products[row] = _weigh_cell(net, seat, row - len(net.weights), at)
                 distinct += 1
             logit += net.products[row]
         logits[move], net.move_ends[move], highest = logit, end, max(highest, logit)
@@ -218,6 +257,18 @@ def weigh_moves(m: Memory, net: Network, seat: int, count: int, at: int) -> None
         net.chances[move] *= 1 / total
     counts[DISTINCT] = distinct
     counts[WORK] += count * _MOVE_WORK + (end + 2 * distinct) * ROW_WORK
+
+
+@inlined
+def _weigh_cell(net: Network, seat: int, number: int, at: int) -> float:
+    """What the patterns round one cell add to the logit of a move that has it as one part."""
+    boards, reading = net.tables.boards, net.reading
+    part, cell = number // boards.size, number % boards.size
+    reading.starts[number] = start = list_cell_spots(boards, reading, part, cell, seat)
+    end = reading.counts[b.USED]
+    net.counts[WORK] += SPOT_WORK * (end - start)
+    gain = dot(net.layers[at + POLICY], gate_of(net.weights, boards, part))
+    return gain * sum_spots(net.weights, reading, start + 2, end)
 
 
 @inlined

@@ -5,6 +5,7 @@ import numpy as np
 from kibitz.bots.learn.features import history_blocks, move_tables
 from kibitz.bots.learn.features import tables as t
 from kibitz.bots.learn.features.blocks import Blocks, as_table
+from kibitz.bots.learn.features.boards.builder import board_tables
 from kibitz.bots.learn.features.move_details import answers_of
 from kibitz.bots.learn.features.places import Places
 from kibitz.bots.learn.features.position_slots import most_inputs, slot_runs
@@ -55,6 +56,10 @@ def build_features(
         for address, info in machine.zones
     ]
     inputs = [sum(most_inputs(places, slot) for slot in slots[run[0] : run[-1]]) for run in runs]
+    boards = board_tables(places, move_tables.cell_parts(places, answers))
+    is_public = not has_secrets and all(
+        f.visibility is Visibility.PUBLIC for f in spec.fields.values()
+    )
     tables = t.FeatureTables(
         slots=as_table(slots, 5),
         runs=as_table(runs, 4),
@@ -79,6 +84,7 @@ def build_features(
         related_blocks=move_tables.related_blocks(places, answers, related),
         relations=places.relations,
         contexts=as_table([row for each in contexts for row in each], 2),
+        boards=boards,
         faces=len(numbers),
         clues=len(places.first_clues) * CLUED_POSITIONS,
         relation_count=relation_count,
@@ -104,6 +110,7 @@ def build_features(
         has_estimate=spec.defines("estimate"),
         has_guess=guess_of(spec) is not None and bool(spec.secret_values),
         is_open=places.players == 1 or not has_secrets,
+        is_exact=boards.size > 0 and is_public and survey.is_deterministic,
         words=layout.words,
         move_width=layout.move_width,
         cells=layout.initial_state - c.STATE,

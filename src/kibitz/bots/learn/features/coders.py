@@ -7,15 +7,18 @@ over to others of its suit, and what is learnt about 17 carries over to 18, at n
 import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
+from enum import Enum
 from typing import Any, NamedTuple
 
 from kibitz.bots.learn.features import tables as t
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend.layout import MemoryLayout
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Card, attributes_of
 from kibitz.engine.model.types import (
     BoolType,
     CardType,
+    CellType,
     ChoiceType,
     IntType,
     OptionalType,
@@ -40,6 +43,7 @@ class Coders:
         self.rows: list[list[int]] = []
         self.choices: list[int] = []
         self.card_traits = _card_traits(list(layout.card_ids))
+        self.cell_traits = list(map(_cell_traits, layout.spec.constants.cells))
 
     def of(self, typ: ValueType, cells: Sequence[int] = (), *, skips_usual: bool = True) -> Coder:
         """A coder for a type whose values in the survey were these."""
@@ -53,6 +57,8 @@ class Coders:
             return self._add([t.SEAT, 0, 0, usual], [[], [], *rivals])
         if isinstance(typ, CardType):
             return self._add([t.CARD, 0, 0, usual], [[], *self.card_traits])
+        if isinstance(typ, CellType):
+            return self._add([t.CELL, 0, 0, usual], [[], *self.cell_traits])
         if isinstance(typ, ChoiceType):
             values, first = [self._layout.cell(value) for value in typ.values], len(self.choices)
             self.choices += values
@@ -88,6 +94,21 @@ def _number_traits(numbers: Sequence[int], origin: int, low: int, high: int) -> 
         near: list[Hashable] = [("near", bucket // 4), ("around", (bucket + 6) // 12)]
         traits.append([("size", size), *((tile, 0.7) for tile in near if last - first > 12)])
     return 1 - first, traits
+
+
+def _cell_traits(cell: Cell) -> list[tuple[Hashable, float]]:
+    """A cell is like those in its row, column and region, and those with as many neighbours."""
+    board, traits = cell.board, {"neighbours": len(cell.neighbours), "region": cell.region}
+    if board.shape in ("square", "hex"):
+        traits |= {"row": cell.row, "column": cell.column}
+    elif board.shape == "route":
+        traits["stretch"] = cell.index // 4
+    traits |= {name: getattr(cell, name) for name in board.attributes[:_MOST_ATTRIBUTES]}
+    return [
+        ((board, name, value), 0.4)
+        for name, value in traits.items()
+        if isinstance(value, int | float | str | Enum)
+    ]
 
 
 def _card_traits(cards: Sequence[Card]) -> Traits:

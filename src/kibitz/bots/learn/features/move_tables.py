@@ -15,7 +15,7 @@ from kibitz.bots.learn.features.places import NUMBER, Places, mean
 from kibitz.compiler.machine import Cells
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import MoveType
-from kibitz.engine.model.types import CardType, ValueType, ZoneType
+from kibitz.engine.model.types import CardType, CellType, ValueType, ZoneType, without_none
 
 _MOST_CONTEXTS = 12
 _FEW_MOVES = 16  # With no score to gain, moves are tried only in a game that usually has fewer.
@@ -130,6 +130,14 @@ def related_blocks(places: Places, answers: Sequence[Answer], count: int) -> Cel
     return np.array(blocks, np.int64)
 
 
+def cell_parts(places: Places, answers: Sequence[Answer]) -> list[list[bool]]:
+    """Whether each part of each clause is a cell."""
+    clauses = (clause for clause, _ in _clauses(places, answers))
+    return [
+        [isinstance(without_none(typ), CellType) for _, typ in _scalars(one)] for one in clauses
+    ]
+
+
 def outcome_block(places: Places, *, has_secrets: bool) -> tuple[int, int]:
     """The block for what a move leads to, and the coder of a gain."""
     is_public = all(f.visibility is Visibility.PUBLIC for f in places.spec.fields.values())
@@ -137,6 +145,8 @@ def outcome_block(places: Places, *, has_secrets: bool) -> tuple[int, int]:
         is_public and (places.survey.has_standings or mean(places.survey.choices) < _FEW_MOVES)
     ):
         return -1, 0
+    if places.survey.is_deterministic and any(map(any, cell_parts(places, ()))):
+        return -1, 0  # Patterns say as much, and sooner.
     totals = [sum(each) for each in places.survey.standings]
     gains = sorted(abs(after - before) for before, after in itertools.pairwise(totals))
     usual = max(gains[len(gains) // 2] // 2 if gains else 0, 1)

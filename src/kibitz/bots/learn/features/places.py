@@ -11,6 +11,7 @@ from kibitz.bots.learn.features.shapes import Shape, Shapes
 from kibitz.bots.learn.features.survey import Survey
 from kibitz.compiler import cells as c
 from kibitz.compiler.machine import Machine
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.seats import is_among
 from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.model.fields import Field, Visibility
@@ -19,11 +20,14 @@ from kibitz.engine.model.types import (
     InPlayType,
     IntType,
     ListType,
+    OnType,
     ValueType,
     ZoneType,
 )
 
-MOST_CELLS = 600  # of one field that are read
+MOST_CELLS = 600  # of one field that are read, unless it lies on a board
+_MOST_BOARD_ROWS = 2_500  # for one thing about every cell; with more, neighbours share their rows
+_MOST_SAMPLES = 40  # places on a board whose values in the survey are looked at
 NUMBER = IntType()
 
 
@@ -35,6 +39,7 @@ class Place(NamedTuple):
     address: int
     type: ValueType
     viewers: int  # seats, as bits
+    cell: Cell | None = None  # the one that it lies on, which is left out of its path
 
     @property
     def seat(self) -> int | None:
@@ -60,8 +65,11 @@ class Places:
         self.shapes = Shapes(machine, self.coders)
         self._shapes: dict[str, Shape] = {}
         self._made: dict[Hashable, Coder] = {}
+        self._lengths: dict[str, list[int]] = {}
+        self._mean_sizes: dict[str, float] = {}
+        self.cells = {cell: number for number, cell in enumerate(self.spec.constants.cells)}
         self.by_field = {
-            name: list(_places(machine, self.players, field))[:MOST_CELLS]
+            name: _first_few(list(_places(machine, self.players, field)))
             for name, field in self.spec.fields.items()
         }
         self.every = [place for each in self.by_field.values() for place in each]
@@ -72,7 +80,7 @@ class Places:
 
     def value_coder(self, place: Place) -> Coder:
         name, typ, cells = place.field.name, place.type, list[int]()
-        for each in () if name in self._made else self.by_field[name]:
+        for each in () if name in self._made else self._sampled(place.field):
             values = self.survey.cells(each.address)
             if isinstance(typ, ListType):
                 for item in range(min(values.max(), MOST_CELLS)):
@@ -107,22 +115,52 @@ class Places:
         return self._made[key]
 
     def sizes(self, field: Field) -> list[int]:
-        return self.survey.zone_sizes(tuple(p.address for p in self.by_field[field.name]))
+        return self.survey.zone_sizes(tuple(p.address for p in self._sampled(field)))
+
+    def lengths(self, field: Field) -> list[int]:
+        """How long a field's lists were in the survey."""
+        if field.name not in self._lengths:
+            each = (self.survey.cells(one.address) for one in self._sampled(field))
+            self._lengths[field.name] = [length for cells in each for length in cells.tolist()]
+        return self._lengths[field.name]
+
+    def _sampled(self, field: Field) -> list[Place]:
+        every = self.by_field[field.name]
+        return every[:: 1 + len(every) // _MOST_SAMPLES] if every[0].cell else every
 
     def mean_size(self, field: Field) -> float:
-        return mean([size for size in self.sizes(field) if size])
+        if field.name not in self._mean_sizes:
+            self._mean_sizes[field.name] = mean([size for size in self.sizes(field) if size])
+        return self._mean_sizes[field.name]
 
-    def keys(self, role: str, place: Place, viewer: int) -> tuple[Hashable, Hashable]:
-        """The key of a place's block as the viewer counts seats, and the key of its family."""
+    def keys(
+        self, role: str, place: Place, viewer: int, rows: int = 1
+    ) -> tuple[Hashable, Hashable]:
+        """The key of a place's block as the viewer counts seats, and the key of its family.
+
+        On a board, the sides may play in different directions. So each viewer has its own rows for
+        each cell, as long as there is room for so many.
+        """
         path = [(i - viewer) % self.players if is_seat else i for i, is_seat in place.path]
+        if place.cell:
+            room = max(_MOST_BOARD_ROWS // max(rows, 1), 1)
+            count, side = len(self.by_field[place.field.name]), tuple(path)
+            patch = place.cell.index * min(room, count) // count
+            whose = viewer if count * self.players <= room else None
+            return (role, place.field.name, side, patch, whose), (role, place.field.name, side)
         is_alone = place.seat == viewer or (place.seat is not None and self.players == 2)
         is_alone = not path or (is_alone and len(path) == 1)
         family = None if is_alone else (role, place.field.name, "family", place.seat == viewer)
         return (role, place.field.name, *path), family
 
     def block(self, role: str, place: Place, viewer: int, traits: Traits, scale: float = 1) -> int:
-        key, family = self.keys(role, place, viewer)
+        key, family = self.keys(role, place, viewer, len(traits))
+        scale *= self.board_scale(place)
         return self.blocks.add(key, traits, family, scale, is_input="belief" not in role)
+
+    def board_scale(self, place: Place) -> float:
+        """A board has many places, so each counts for less."""
+        return 1 / math.sqrt(max(len(self.by_field[place.field.name]) / 6, 1)) if place.cell else 1
 
     def card_block(self, role: str, place: Place, viewer: int) -> int:
         size = self.mean_size(place.field)
@@ -134,16 +172,26 @@ class Places:
 def _places(machine: Machine, players: int, field: Field) -> Iterator[Place]:
     layout, viewers = machine.layout, machine.sightlines[field.name]
 
-    def within(path: tuple[tuple[int, bool], ...], address: int, typ: ValueType) -> Iterator[Place]:
+    def within(
+        path: tuple[tuple[int, bool], ...], address: int, typ: ValueType, cell: Cell | None = None
+    ) -> Iterator[Place]:
         if isinstance(typ, ListType) and typ.fixed:
             for index in range(players if typ.per_seat else typ.size):
                 item = address + c.ITEMS + index * layout.stride(typ)
-                yield from within((*path, (index, typ.per_seat)), item, typ.item)
+                if isinstance(typ, OnType):
+                    yield from within(path, item, typ.item, typ.board[index])
+                else:
+                    yield from within((*path, (index, typ.per_seat)), item, typ.item, cell)
         else:
-            yield Place(field, path, address, typ, viewers[path[0][0] if field.per_seat else 0])
+            seen_by = viewers[path[0][0] if field.per_seat else 0]
+            yield Place(field, path, address, typ, seen_by, cell)
 
     typ = layout.field_types[field.name] if field.is_nested else field.type
     return within((), layout.fields[field.name], typ)
+
+
+def _first_few(places: list[Place]) -> list[Place]:
+    return places if places and places[0].cell else places[:MOST_CELLS]
 
 
 def mean(numbers: Sequence[int]) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from kibitz.bots.learn.features import board_tables as b
 from kibitz.bots.learn.features import tables as t
 from kibitz.bots.learn.features.blocks import count_rows, plain_rows
 from kibitz.bots.learn.features.places import MOST_CELLS, NUMBER, Place, Places, mean
@@ -12,7 +13,7 @@ from kibitz.compiler import cells as c
 from kibitz.engine import limits
 from kibitz.engine.knowledge.trail import CLUED_POSITIONS
 from kibitz.engine.model.fields import Visibility
-from kibitz.engine.model.types import IntType, ListType, ZoneType
+from kibitz.engine.model.types import CellsType, CellType, IntType, ListType, ZoneType, without_none
 
 _STOCK = 8  # A hidden zone that is nobody's, and is usually larger than this, is not an input.
 _SMALL_HAND = 10  # Related pairs are counted in a seat's zone that is usually no larger.
@@ -35,9 +36,10 @@ def slot_runs(places: Places, viewer: int) -> list[list[list[int]]]:
 def most_inputs(places: Places, slot: Sequence[int]) -> int:
     if slot[t.KIND] in (t.HAND, t.PILE, t.REMEMBERED, t.CLUE):
         return len(places.layout.card_ids) + places.layout.words
-    if slot[t.KIND] in (t.ITEMS, t.NESTED):
+    if slot[t.KIND] in (t.ITEMS, t.NESTED, t.CELLS):
         return slot[t.DETAIL]
     most = {t.SITES: t.MOST_SITES, t.SEATS: limits.PLAYERS, t.PAIRS: places.mutual}
+    most[t.SURROUNDINGS] = 1 + b.MOST_WAYS
     return most.get(slot[t.KIND], 1)
 
 
@@ -76,8 +78,16 @@ def _visible_slots(places: Places, place: Place, viewer: int) -> Iterator[list[i
             yield _nested_slot(places, "in play", place, viewer)
     elif place.is_visible_to(viewer):
         yield from _value_slots(places, "seen", place, viewer)
+        if isinstance(without_none(place.type), CellType) and not place.cell:
+            block = places.block("surroundings", place, viewer, plain_rows(b.HASHED_ROWS), 0.7)
+            yield [t.SURROUNDINGS, place.address, block, 0, 0]
         is_race = place.field.visibility is Visibility.PUBLIC and places.players > 1
-        if is_race and place.path == ((viewer, True),) and isinstance(place.type, IntType):
+        if (
+            is_race
+            and not place.cell
+            and place.path == ((viewer, True),)
+            and isinstance(place.type, IntType)
+        ):
             first = place.address - viewer
             rows = np.array([places.survey.cells(first + s) for s in range(places.players)])
             coder = places.coder((place.field.name, "lead"), NUMBER, _leads(rows.T.tolist()))
@@ -161,20 +171,28 @@ def _nested_slot(places: Places, role: str, place: Place, viewer: int) -> list[i
 
 
 def _value_slots(places: Places, role: str, place: Place, viewer: int) -> Iterator[list[int]]:
-    name, survey, typ = place.field.name, places.survey, place.type
+    name, typ = place.field.name, place.type
     if place.field.is_nested:
         yield _nested_slot(places, role, place, viewer)
+        return
+    if isinstance(without_none(typ), CellsType):
+        traits = [[("cell", 0.5), *own] for own in places.coders.cell_traits]
+        block = places.block(role, place, viewer, traits, 1 / math.sqrt(max(len(traits) / 12, 1)))
+        yield [t.CELLS, place.address, block, 0, len(traits)]
         return
     if not isinstance(typ, ListType):
         coder = places.value_coder(place)
         block = places.block(role, place, viewer, coder.traits)
         yield [t.VALUE, place.address, block, coder.number, 0]
         return
-    lengths = [n for each in places.by_field[name] for n in survey.cells(each.address).tolist()]
+    lengths = places.lengths(place.field)
+    if isinstance(without_none(typ.item), CellsType):
+        return
     count = min(typ.size, 2 * max(lengths) + 4, max(MOST_CELLS // len(places.by_field[name]), 1))
     coder = places.value_coder(place)
-    key, family = places.keys(role, place, viewer)
-    scale, is_input = 1 / math.sqrt(max(mean(lengths) / 6, 1)), role != "belief"
+    key, family = places.keys(role, place, viewer, count * len(coder.traits))
+    scale = places.board_scale(place) / math.sqrt(max(mean(lengths) / 6, 1))
+    is_input = role != "belief"
     blocks = [
         places.blocks.add((key, item), coder.traits, family or key, scale, is_input=is_input)
         for item in range(count)

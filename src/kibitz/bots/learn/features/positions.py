@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.bots.learn.features import tables as t
+from kibitz.bots.learn.features.board_tables import Reading
+from kibitz.bots.learn.features.boards.patterns import list_pawn_rows
 from kibitz.bots.learn.features.clues import list_clue
 from kibitz.bots.learn.features.history import STEPS, History
 from kibitz.bots.learn.features.nested import COLUMNS, MOST_FOUND, list_nested_rows
@@ -40,6 +42,7 @@ def list_features(
     tables: t.FeatureTables,
     history: History,
     inputs: Inputs,
+    reading: Reading,
     viewer: int,
     run: int,
     end: int,
@@ -90,6 +93,17 @@ def list_features(
             end = list_nested_rows(
                 m, tables, coder, address, viewer, block, inputs.found, detail, inputs.rows, end
             )
+            for entry in range(first, end):
+                inputs.counts[entry] = 1
+        elif kind == t.CELLS:
+            for word in range(0 if m[address] == c.NONE else tables.words):
+                bits = m[address + word]
+                while bits:
+                    end = _add(inputs, end, block + 64 * word + lowest_bit(bits), 1)
+                    bits = clear_lowest(bits)
+        elif kind == t.SURROUNDINGS:
+            first = end
+            end = list_pawn_rows(m, tables, reading.cells, address, block, inputs.rows, end)
             for entry in range(first, end):
                 inputs.counts[entry] = 1
         elif kind == t.SITES:

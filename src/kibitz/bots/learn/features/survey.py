@@ -28,6 +28,7 @@ class Survey:
         self.standings: list[list[int]] = []  # of unfinished games
         self.moves: dict[int, list[list[int]]] = defaultdict(list)  # rows, by verb
         self.choices: list[int] = []  # the number of legal moves in each position
+        self.is_deterministic = True  # whether moves were made in turn, and with no chance
         self._whole_states: list[Cells] = []  # with their heaps, if nested values will be read
         self._sizes: dict[tuple[int, ...], list[int]] = {}
         m[c.CHANCE], m[c.MOVE_RNG], m[c.EVENT_LOG] = 1, 2, 0
@@ -71,7 +72,9 @@ class Survey:
         while len(self.lengths) + len(faults) < _GAMES and sum(self.lengths) < _MOVES:
             try:
                 machine.run(c.NEW_GAME)
+                chance = m[c.CHANCE]
                 machine.run(c.PLAY_OUT, LONGEST_GAME)
+                self.is_deterministic &= bool(m[c.CHANCE] == chance)
             except RulesError as fault:
                 faults.append(fault)
                 if len(faults) > len(self.lengths) + 10:
@@ -105,6 +108,7 @@ class Survey:
             self._whole_states.append(machine.state.copy())
         rows = machine.legal(int(m[c.WAITING]).bit_length() - 1)
         self.choices.append(len(rows))
+        self.is_deterministic &= int(m[c.ASKED]).bit_count() == 1
         for row in rows[::-1][:: 1 + len(rows) // _MOVES_KEPT].tolist():
             self.moves[row[0]].append(row)
         try:

@@ -6,6 +6,7 @@ that a hand could hold. Seats are always counted from the viewer, so one network
 
 from typing import NamedTuple
 
+from kibitz.bots.learn.features.board_tables import BoardTables
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import Memory
 from kibitz.compiler.backend.kernels import inlined
@@ -33,7 +34,9 @@ KIND, ADDRESS, BLOCK, CODER, DETAIL = range(5)
     CLUE,
     NESTED,
     SITES,
-) = range(18)
+    CELLS,
+    SURROUNDINGS,
+) = range(20)
 # Each viewer has three runs of slots: what it sees, the rest of the state, and again the secrets
 # that `guess` fills in, with rows that say how likely each value is.
 VISIBLE, HIDDEN, GUESSED = range(3)
@@ -41,7 +44,7 @@ VISIBLE, HIDDEN, GUESSED = range(3)
 # A coder turns a cell into one of SIZE buckets. Bucket 0 is None, and the USUAL one is no feature.
 # ZERO is the bucket of a number's ORIGIN. For a choice, ORIGIN is where its cells are listed.
 TYPE, SIZE, ORIGIN, ZERO, USUAL = range(5)
-NUMBER, SEAT, CARD, CHOICE, CARD_SET = range(5)
+NUMBER, SEAT, CARD, CHOICE, CARD_SET, CELL = range(6)
 
 # The columns of `zones`. FIRST_CLUE is -1 unless the zone is a pile that faces outwards.
 ZONE_ADDRESS, ORDERED, VIEWERS, FIRST_CLUE = range(4)
@@ -87,6 +90,7 @@ class FeatureTables(NamedTuple):
     related_blocks: Cells  # by part, for a card; or else -1
     relations: Cells
     contexts: Cells  # for each viewer, the kind and the zone of each place to compare a card with
+    boards: BoardTables
     faces: int  # how many different cards there are
     clues: int
     relation_count: int
@@ -104,6 +108,7 @@ class FeatureTables(NamedTuple):
     has_estimate: bool
     has_guess: bool
     is_open: bool  # whether no seat can know anything that another does not
+    is_exact: bool  # whether it is a board game with no secrets, chance or sealed moves
     words: int
     move_width: int
     cells: int  # the room for a state
@@ -169,6 +174,8 @@ def bucket_of(m: Memory, tables: FeatureTables, coder: int, cell: int, viewer: i
         return 1 + relative(m, viewer, cell)
     if kind == CARD:
         return 1 + card_number(tables, cell)
+    if kind == CELL:
+        return 1 + cell - c.SYMBOLS if cell >= c.SYMBOLS else 0
     for choice in range(size - 1):
         if tables.choices[coders[coder, ORIGIN] + choice] == cell:
             return 1 + choice

@@ -4,6 +4,8 @@ Each move gets a random head start, such that the policy alone would be sampled 
 promising moves are then simulated by sequential halving. What the simulations find corrects the
 policy as far as it stands out from their noise and bias, so that a bluff which the policy has
 balanced stays balanced, and a plain mistake is put right.
+
+A board game with no secrets and no chance has a search of its own, in `exact_tree`.
 """
 
 import math
@@ -92,6 +94,9 @@ def _choose(
     noise = 1 / sharpness(model, is_sealed=is_sealed) + looseness - 1
     uniform = ((np.random.PCG64(chance.next()).random_raw(len(rows)) >> 12) + 0.5) * 2.0**-52
     head_starts = -np.log(-np.log(uniform)) * noise  # Gumbel noise
+    if model.tables.is_exact and work and looseness == 1 and not is_sealed:
+        row = thinker.best_move(rows, logits + head_starts, work)
+        return Choice(_legal_move(thinker, row, observation), thinker.work_done * 1e-9)
     most = min(simulations // _SIMULATIONS_A_MOVE, _MOST_OPEN_MOVES if has_tree else _MOST_MOVES)
     tried = np.argsort(-(logits + head_starts), kind="stable")[: max(most, 2) if work else 1]
     bonuses = head_starts[tried] * model.temperature

@@ -15,6 +15,7 @@ from kibitz.bots.learn.features.history import (
 )
 from kibitz.bots.learn.model import Model
 from kibitz.bots.learn.play.beliefs import weigh_places
+from kibitz.bots.learn.play.exact_tree import ExactTree, move_of, new_exact_tree, search_exactly
 from kibitz.bots.learn.play.puct import new_tree
 from kibitz.bots.learn.play.simulations import ROOT, Lookahead, simulate_moves
 from kibitz.bots.search.determinise import SEAT, Worlds, find_first_world, sample_world
@@ -100,6 +101,9 @@ class Thinker:
         )
         arguments = self.net, searcher.worlds, self._look, _NO_MOVES, _NO_RESULTS
         self._kernel = compile_kernel("the bots", think, 0, 0, *arguments, 0)
+        if model.tables.is_exact:
+            examples = 0, self.net, self._exact_tree(_NO_MOVES, 0), 0
+            self._search_exactly = compile_kernel("the bots", search_exactly, *examples)
 
     def observe(
         self, observation: Observation, chance: RandomSource, work: int
@@ -139,6 +143,20 @@ class Thinker:
         """Return what each move was worth in each world, after about so much more work."""
         results = np.empty((work // (500 * len(moves)) + 1, len(moves)))
         return results[: self._run(_SIMULATE, moves, results, self.work_done + work)]
+
+    def best_move(self, moves: Cells, logits: n.Floats, work: int) -> Cells:
+        """Search a game whose moves have one outcome each, in the position that was observed."""
+        machine, tree = self.machine, self._exact_tree(moves, work)
+        self.net.logits[: len(moves)] = logits - logits.max()
+        try:
+            edge = machine.call(self._search_exactly, machine.address, self.net, tree, work)
+        finally:
+            machine.memory[c.EVENT_LOG] = machine.memory[c.ESTIMATING] = 0
+        return move_of(tree, edge)
+
+    def _exact_tree(self, moves: Cells, work: int) -> ExactTree:
+        look = self._look
+        return new_exact_tree(look.scales, look.margin_weight, look.history, moves, work)
 
     def _run(
         self,

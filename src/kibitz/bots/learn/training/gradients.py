@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kibitz.bots.learn import network as n
+from kibitz.bots.learn.features import board_tables as b
 from kibitz.bots.learn.features import tables as t
+from kibitz.bots.learn.features.boards.weights import gate_of, head_factor, sum_spots
 from kibitz.bots.learn.features.history import FADED, STEPS, TAPED
 from kibitz.bots.learn.portable_math import log
 from kibitz.compiler import cells as c
@@ -30,7 +32,8 @@ from kibitz.compiler.machine import Cells
 from kibitz.engine import limits
 
 POSITIONS = 512  # the most in one stretch
-_SEAT, _STEP, _VISIBLE, _HIDDEN, _END, _FIRST_MOVE, _HISTORY = range(7)  # of Tape.positions
+# the columns of Tape.positions
+_SEAT, _STEP, _VISIBLE, _HIDDEN, _END, _FIRST_MOVE, _HISTORY, _FIRST_SPOT, _END_SPOT = range(9)
 _CHOSEN, _ENTROPY = range(2)  # the columns of Tape.slopes
 LENGTH, _MOVE_ROWS = range(2)  # the cells of Tape.counts
 _RETURN = 2
@@ -60,7 +63,7 @@ class Tape(NamedTuple):
 
     positions: Cells
     values: n.Floats
-    move_rows: Cells
+    move_rows: Cells  # For the patterns round a cell, it has -1 less where they are listed.
     slopes: n.Floats  # for each of those rows: that of the move's log chance, and of the entropy
     pushes: Matrix  # for each position, the gradient that beliefs give its policy vector
     returns: n.Floats  # for each seat: the targets of its two values, and then the policy's return
@@ -71,9 +74,9 @@ class Tape(NamedTuple):
 
 
 def new_tape(net: n.Network, gradient: Matrix, touched: NDArray[np.bool_]) -> Tape:
-    players, room = len(net.values), _ROOM + len(gradient)
+    players, room = len(net.values), _ROOM + len(net.distinct)
     return Tape(
-        positions=np.zeros((POSITIONS + 1, 7), np.int64),
+        positions=np.zeros((POSITIONS + 1, 9), np.int64),
         values=np.zeros((POSITIONS * players, 2)),
         move_rows=np.zeros(room, np.int64),
         slopes=np.zeros((room, 2)),
@@ -89,13 +92,15 @@ def new_tape(net: n.Network, gradient: Matrix, touched: NDArray[np.bool_]) -> Ta
 @inlined
 def clear_tape(net: n.Network, tape: Tape) -> None:
     tape.counts[LENGTH] = tape.counts[_MOVE_ROWS] = 0
-    net.counts[n.INPUTS] = net.history.counts[TAPED] = 0
+    net.counts[n.INPUTS] = net.history.counts[TAPED] = net.reading.counts[b.USED] = 0
 
 
 @inlined
 def is_full(net: n.Network, tape: Tape) -> bool:
     """Whether the stretch must end before the next position."""
     crowded = 4 * net.history.counts[TAPED] > 3 * len(net.history.tape)
+    spare = len(net.reading.spots) - net.reading.counts[b.USED]
+    crowded = crowded or spare < 2 * b.most_spots(net.tables.boards)
     return bool(crowded or tape.counts[LENGTH] >= POSITIONS - 1 or tape.counts[_MOVE_ROWS] > _ROOM)
 
 
@@ -110,6 +115,8 @@ def tape_position(m: Memory, net: n.Network, tape: Tape, seat: int) -> int:
     positions[index, _HIDDEN] = net.counts[n.INPUTS]
     n.evaluate_position(m, net, seat, index * n.LAYERS)
     positions[index, _END] = net.counts[n.INPUTS]
+    positions[index, _FIRST_SPOT] = net.reading.counts[b.FIRST_WINDOW]
+    positions[index, _END_SPOT] = net.reading.counts[b.END_WINDOW]
     for other in range(m[c.PLAYERS]):
         for head in range(2):
             tape.values[index * m[c.PLAYERS] + other, head] = net.values[other, head]
@@ -124,6 +131,8 @@ def tape_choice(net: n.Network, tape: Tape, count: int, chosen: int, barrier: fl
     for entry in range(net.counts[n.DISTINCT]):
         row = net.distinct[entry]
         tape.move_rows[first + entry], net.products[row] = row, first + entry
+        if row >= len(net.weights):
+            tape.move_rows[first + entry] = -1 - net.reading.starts[row - len(net.weights)]
         tape.slopes[first + entry, _CHOSEN] = tape.slopes[first + entry, _ENTROPY] = 0
     mean, likeliest, entry = 0.0, 0.0, 0
     for move in range(count):
@@ -177,6 +186,7 @@ def learn_from_tape(m: Memory, net: n.Network, tape: Tape, lesson: Lesson) -> No
     rows = net.counts[n.INPUTS] + net.history.counts[TAPED] + 2 * tape.counts[_MOVE_ROWS]
     rows += 4 * players * tape.counts[LENGTH]
     net.counts[n.WORK] += _BACKWARD_WORK * rows + _LAYERS_WORK * tape.counts[LENGTH]
+    net.counts[n.WORK] += 2 * net.reading.counts[b.USED]
     clear_tape(net, tape)
 
 
@@ -212,7 +222,44 @@ def _back_through_value(m: Memory, net: n.Network, tape: Tape, index: int, weigh
             row = n.VALUE_HEADS + 2 * t.relative(m, seat, other) + head
             slope = slope + net.weights[row] * (weight * error)
             add_gradient(tape, row, net.layers[at + n.VALUE] * (weight * error))
+    if net.tables.boards.size:
+        _back_through_windows(m, net, tape, index, weight)
     return _back_through_layer(net, tape, n.VALUE_LAYER, at + n.VALUE_IN, slope)
+
+
+@inlined
+def _back_through_windows(m: Memory, net: n.Network, tape: Tape, index: int, weight: float) -> None:
+    boards, players, seat = net.tables.boards, m[c.PLAYERS], tape.positions[index, _SEAT]
+    first, end = tape.positions[index, _FIRST_SPOT], tape.positions[index, _END_SPOT]
+    total, slope = sum_spots(net.weights, net.reading, first, end), 0.0
+    for other in range(players):
+        for head in range(2):
+            error = tape.returns[other, head] - tape.values[index * players + other, head]
+            lane = 2 * t.relative(m, seat, other) + head
+            slope += weight * error * head_factor(net.weights, boards, lane)
+            if lane:
+                _add_to_spot(tape, boards.heads * WIDTH + lane, weight * error * total)
+    for entry in range(first, end):
+        _add_to_spot(tape, net.reading.spots[entry], slope)
+
+
+@inlined
+def _add_to_spot(tape: Tape, spot: int, slope: float) -> None:
+    tape.gradient[spot >> b.LANE_BITS, spot & WIDTH - 1] += slope
+    tape.touched[spot >> b.LANE_BITS] = True
+
+
+@inlined
+def _back_through_cell(net: n.Network, tape: Tape, start: int, at: int, pull: float) -> Vector:
+    """Given the gradient of what a cell's patterns added to a logit, return the policy vector's."""
+    spots, policy = net.reading.spots, net.layers[at + n.POLICY]
+    part, end = int(spots[start]), int(spots[start + 1])
+    gate = gate_of(net.weights, net.tables.boards, part)
+    total, slope = sum_spots(net.weights, net.reading, start + 2, end), pull * dot(policy, gate)
+    for entry in range(start + 2, end):
+        _add_to_spot(tape, spots[entry], slope)
+    add_gradient(tape, net.tables.boards.gates[part], policy * (pull * total))
+    return gate * (pull * total)
 
 
 @inlined
@@ -223,8 +270,11 @@ def _back_through_policy(
     for entry in range(tape.positions[index, _FIRST_MOVE], tape.positions[index + 1, _FIRST_MOVE]):
         row = tape.move_rows[entry]
         pull = advantage * tape.slopes[entry, _CHOSEN] + temperature * tape.slopes[entry, _ENTROPY]
-        slope = slope + net.weights[row] * pull
-        add_gradient(tape, row, net.layers[at + n.POLICY] * pull)
+        if row < 0:
+            slope = slope + _back_through_cell(net, tape, -1 - row, at, pull)
+        else:
+            slope = slope + net.weights[row] * pull
+            add_gradient(tape, row, net.layers[at + n.POLICY] * pull)
     return _back_through_layer(net, tape, n.POLICY_LAYER, at + n.POLICY_IN, slope)
 
 

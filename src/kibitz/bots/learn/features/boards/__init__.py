@@ -1,0 +1,1 @@
+"""The features of a board: what lies on each cell, and the patterns that those things make."""

@@ -1,0 +1,149 @@
+"""Working out the layers of a game's boards: each thing that a seat can see about a cell."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from kibitz.bots.learn.features import board_tables as b
+from kibitz.bots.learn.features.places import Place, Places
+from kibitz.compiler import cells as c
+from kibitz.compiler.frontend.heap_image import parts_of
+from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.types import (
+    BoolType,
+    CardType,
+    CellsType,
+    CellType,
+    ChoiceType,
+    CollectionType,
+    IntType,
+    ListType,
+    OnType,
+    RecordType,
+    SeatType,
+    TupleType,
+    ValueType,
+    ZoneType,
+    types_in,
+    without_none,
+)
+
+_MOST_ATTRIBUTES = 4  # of a piece
+_MOST_LAYERS = 40  # that one seat reads
+_KINDS = {SeatType: b.SEAT, IntType | BoolType: b.AMOUNT, CardType: b.CARD, ChoiceType: b.CHOICE}
+
+
+class Layer(NamedTuple):
+    """A row of `layers`."""
+
+    source: int
+    address: int
+    stride: int
+    first: int
+    end: int
+    in_heap: int = 0
+    detail: int = 0
+    zone_stride: int = 0
+    offset: int = 0
+    kind: int = b.AMOUNT
+    owner: int = -1  # the seat whose part of a field it is
+    role: int = 0
+    number: int = 0
+
+    @property
+    def has_owner(self) -> bool:
+        return self.kind == b.SEAT or self.owner >= 0
+
+
+def layers_of(places: Places, viewer: int) -> list[Layer]:
+    """Public fields come first, and each seat's part of a field is counted from the viewer.
+
+    Of the fields on a cell, the first that has an owner says whose it is, and the first that has a
+    number gives its total.
+    """
+    fields = sorted(
+        places.spec.fields.values(), key=lambda f: f.visibility is not Visibility.PUBLIC
+    )
+    found: list[Layer] = []
+    for field in fields:
+        own = [
+            place for place in places.by_field[field.name] if not (place.cell and place.cell.index)
+        ]
+        own.sort(key=lambda place: ((place.seat or 0) - viewer) % places.players)
+        earlier = list(found)
+        for place in own:
+            for layer in _layers(places, place, viewer):
+                layer = layer._replace(owner=-1 if place.seat is None else place.seat)
+                is_number = layer.kind == b.AMOUNT and layer.source < b.BIT
+                role = b.OWNS * layer.has_owner | b.COUNTS * is_number
+                for other in earlier:
+                    if other.first <= layer.first and layer.end <= other.end:
+                        role &= ~other.role
+                if any(one.address == layer.address and one.role & b.COUNTS for one in found):
+                    role &= ~b.COUNTS
+                beneath = [one for one in found if one.first < layer.end and layer.first < one.end]
+                number = max((one.number + 1 for one in beneath), default=0)
+                found.append(layer._replace(role=role, number=number))
+    return found[:_MOST_LAYERS]
+
+
+def _layers(places: Places, place: Place, viewer: int) -> Iterator[Layer]:
+    typ, everywhere = without_none(place.type), len(places.cells)
+    if place.cell:
+        first = places.cells[place.cell]
+        on_board = next(one for one in types_in(place.field.type) if isinstance(one, OnType))
+        stride, end = places.layout.stride(on_board), first + len(place.cell.board)
+        layer = Layer(b.VALUE, place.address, stride, first, end)
+        if isinstance(typ, ZoneType):
+            yield from _zone_layers(places, place, layer, viewer)
+        elif place.is_visible_to(viewer):
+            yield from _value_layers(places, typ, layer)
+    elif place.is_visible_to(viewer):
+        layer = Layer(b.PAWN, place.address, 0, 0, everywhere)
+        if isinstance(typ, CellsType):
+            yield layer._replace(source=b.BIT)
+        elif isinstance(typ, CellType):
+            yield layer
+        elif isinstance(typ, ListType) and isinstance(without_none(typ.item), CellType):
+            yield layer._replace(source=b.PAWNS)
+        elif place.field.is_nested or place.field.in_play:
+            address, typ = places.nested_value(place)
+            kinds = set(map(type, types_in(typ)))
+            layer = layer._replace(source=b.NESTED, address=address)
+            if CellType in kinds:
+                yield (layer := layer._replace(detail=places.shape(place).root))
+                if SeatType in kinds:
+                    yield layer._replace(kind=b.SEAT)
+
+
+def _zone_layers(places: Places, place: Place, layer: Layer, viewer: int) -> Iterator[Layer]:
+    """Everyone sees how many cards there are. Zones are numbered in the order of their cells."""
+    assert isinstance(place.type, ZoneType)
+    seen = b.TOP if place.type.ordered else b.HAND_CARD
+    zone = places.zone_numbers[place.address]
+    following = places.zone_numbers.get(place.address + layer.stride, zone)
+    layer = layer._replace(detail=zone, zone_stride=following - zone)
+    yield layer._replace(source=seen if place.is_visible_to(viewer) else b.REMEMBERED, kind=b.CARD)
+    yield layer._replace(source=b.HEIGHT if place.type.ordered else b.HAND_SIZE)
+
+
+def _value_layers(places: Places, typ: ValueType, layer: Layer) -> Iterator[Layer]:
+    """A stack is its top piece and its height, and a piece is its first few single attributes."""
+    if isinstance(typ, ListType | CollectionType):
+        layer = layer._replace(in_heap=isinstance(typ, CollectionType))
+        item = without_none(typ.item)
+        if places.layout.width(item) == 1 and not isinstance(item, ListType | CollectionType):
+            yield from _value_layers(places, item, layer._replace(source=b.TOP))
+        yield layer._replace(source=b.HEIGHT)
+    elif isinstance(typ, RecordType | TupleType):
+        attributes, offset = [], c.ITEMS
+        for part in parts_of(places.layout, typ):
+            if (kind := _kind(part)) is not None:
+                attributes.append(layer._replace(offset=offset, kind=kind))
+            offset += places.layout.width(part)
+        yield from attributes[:_MOST_ATTRIBUTES]
+    elif (kind := _kind(typ)) is not None:
+        yield layer._replace(kind=kind)
+
+
+def _kind(typ: ValueType) -> int | None:
+    return next((kind for cls, kind in _KINDS.items() if isinstance(without_none(typ), cls)), None)
