@@ -17,6 +17,7 @@ from kibitz.lab.measure.totals import Totals
 from kibitz.lab.report.model import Finding, ReportTable, Section, Verdict
 from kibitz.lab.run.variant import Variant
 from kibitz.lab.topics import (
+    boards,
     cards,
     choices,
     coverage,
@@ -56,6 +57,7 @@ ALPHAS = {
     coverage: 0.001,
     trust: 0.002,
 }
+_BOARD_ALPHA = 0.005  # In a game with a board, the others make room for this.
 # Any other kind of finding weighs 1.
 _WEIGHTS = {
     trust.KIND: 100,
@@ -94,9 +96,7 @@ class ExampleGame:
     def caption(self) -> str:
         players = self.totals.variant.players
         if not self.treatment:
-            by_lot = " Some of their choices were made by lot." * bool(
-                self.totals.experiment.pick_rates
-            )
+            by_lot = " Some of their choices were made by lot." * self.totals.experiment.draws_lots
             return f"Game {self.number + 1:,}, between {self.bots[0]} bots.{by_lot}"
         subject, rest = self.treatment.subject.name, self.treatment.others.name
         does = str(self.treatment.strategy or f"is {subject}")
@@ -180,7 +180,11 @@ class Report:
     @cached_property
     def chapters(self) -> list[tuple[Results, list[Section]]]:
         """The sections for each player count. The counts share the chance of a false alarm."""
-        alphas = {topic: alpha / len(self.results) for topic, alpha in ALPHAS.items()}
+        alphas: dict[Any, float] = dict(ALPHAS)
+        if self.variant.spec.constants.boards:
+            rest = 1 - _BOARD_ALPHA / sum(ALPHAS.values())
+            alphas = {boards: _BOARD_ALPHA} | {topic: rest * ALPHAS[topic] for topic in ALPHAS}
+        alphas = {topic: alpha / len(self.results) for topic, alpha in alphas.items()}
         return [
             (results, [topic.section(results, alpha) for topic, alpha in alphas.items()])
             for results in self.results

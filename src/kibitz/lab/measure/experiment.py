@@ -44,9 +44,17 @@ class Experiment:
     baselines: tuple[float, ...] = ()  # each seat's usual result, from which luck is measured
     # These apply to the control games.
     pick_rates: tuple[tuple[int, float], ...] = ()  # by group, the share of choices made by lot
+    # By clause, the share of its cells that go by lot: at a seat's first choice of one, and later.
+    cell_rates: tuple[tuple[int, float, float], ...] = ()
     probe_rate: float = 0  # the share of choices that are tested for whether they matter
     replay_every: int = 0  # One in so many compiled games is replayed as a match.
     counts_moves: bool = False  # whether the moves of the matches are kept
+    watches_boards: bool = False  # whether what happens on each cell is counted, in the matches
+    starts_every: int = 0  # In one in so many games, it is noted who began on which cells.
+
+    @property
+    def draws_lots(self) -> bool:
+        return bool(self.pick_rates or self.cell_rates)
 
     def bots(self, treatment: Treatment | None = None) -> tuple[Player, Player]:
         """Return the subject's bot, and that of the other seats."""

@@ -2,7 +2,7 @@
 
 A pilot shows which moves come up. Challengers then try to beat the bots. Simple strategies are
 screened, and the main games retest the most promising. In further games some choices go by lot, to
-measure the cards, and in the last the bots search.
+measure the cards and the spaces. Then the bots search, and last some pieces are taken off.
 """
 
 import math
@@ -11,10 +11,13 @@ from dataclasses import replace
 
 from kibitz.engine.components.chance import derived_seed
 from kibitz.lab.measure import treatments as t
+from kibitz.lab.measure.boards import starts
+from kibitz.lab.measure.boards.removals import PieceWorths, measure_pieces
 from kibitz.lab.measure.bots import own_challenger, stronger_player
 from kibitz.lab.measure.cards import pick_rates
 from kibitz.lab.measure.events import ends_alike_for_all
 from kibitz.lab.measure.experiment import Experiment, Treatment
+from kibitz.lab.measure.recording.catalogue import catalogue_of
 from kibitz.lab.measure.results import Results
 from kibitz.lab.measure.running import Listener, run_experiment
 from kibitz.lab.measure.sizing import COMPILED_SECONDS, RunSize, default_games, game_seconds
@@ -26,12 +29,15 @@ from kibitz.lab.run.variant import Variant
 _MIN_PILOT, _MAX_PILOT, _MAX_COMPILED_PILOT, _PILOT_MATCHES = 4, 48, 2_000, 24
 # These are shares of the time that is allowed for the control games.
 _SCREENING_TIME, _PICKS_TIME, _COMPILED_PICKS_TIME, _SEARCH_TIME = 0.15, 0.4, 0.8, 0.5
-_CHALLENGE_TIME, _SCRIPT_TIME = 0.08, 0.4
+_CHALLENGE_TIME, _SCRIPT_TIME, _PIECES_TIME = 0.08, 0.4, 0.4
 _MIN_CHALLENGES, _MAX_REPLAYS = 24, 700
 _SPARSER_PICK_REPLAYS = 6  # The main games have this many times the replays of those with lots.
 _REPLAY_SECONDS, _REPLAYED_MOVE_SECONDS = 5, 80e-6
+_REPLAYED_BOARD_MOVE_SECONDS = 200e-6
 _LONGEST_ROTATION = 15  # seconds; a stronger bot that is slower than this is left out
 _PROBES = 3  # in each game that searches
+_CELL_LOTS_A_SEAT = 2  # in a game, unless that is outside these shares of the choices
+_FEWEST_CELL_LOTS, _MOST_CELL_LOTS, _FIRST_CELL_LOTS = 0.1, 0.35, 0.5
 
 
 class Study:
@@ -87,7 +93,7 @@ class Study:
 
     def measure(self, challenge: Results, listener: Listener) -> Results:
         pilot, usual, seconds = self._pilot, self._size.player, self._seconds
-        screening = self._screen()
+        screening, variant = self._screen(), self._base.variant
         ladder = tuple(t.ladder(pilot, seconds, cooperative=self._cooperative))
         top = t.top_rung(pilot, seconds, cooperative=self._cooperative)
         if top and t.treatment_seconds(top, pilot) * self._players > _LONGEST_ROTATION:
@@ -98,6 +104,9 @@ class Study:
             treatments=tuple(filter(None, treatments)),
             probe_rate=0 if self._size.is_compiled or usual.script else self._probe_rate(1),
             replay_every=self._replay_interval(self._size.games),
+            watches_boards=bool(variant.spec.constants.boards),
+            starts_every=starts.has_dealt_starts(variant)
+            * math.ceil(self._size.games / starts.MOST_GAMES),
         )
         main = self._run(experiment, "playtest", self._size.games, "the main games", listener)
         return Results(
@@ -107,8 +116,9 @@ class Study:
             screening,
             ladder,
             top,
-            self.picks(),
+            self.picks(self._cell_rates()),
             self._searching(),
+            self._pieces(),
         )
 
     def cards(self) -> Results:
@@ -123,14 +133,40 @@ class Study:
         main = self._run(experiment, "playtest", self._size.games, "each level of bot")
         return Results(main, None, self._cooperative and not main.sums["contested"].y, None, ladder)
 
-    def picks(self) -> Totals | None:
-        if not (rates := pick_rates(self._pilot)):
+    def picks(self, cell_rates: tuple[tuple[int, float, float], ...] = ()) -> Totals | None:
+        if not ((rates := pick_rates(self._pilot)) or cell_rates):
             return None
         time = _COMPILED_PICKS_TIME if self._size.is_compiled else _PICKS_TIME
         games = max(self._games_in(time, self._size.game_seconds), self._players)
         every = self._replay_interval(_SPARSER_PICK_REPLAYS * games)
-        experiment = replace(self._base, pick_rates=rates, replay_every=every)
-        return self._run(experiment, "picks", games, "cards by lot")
+        experiment = replace(
+            self._base, pick_rates=rates, cell_rates=cell_rates, replay_every=every
+        )
+        return self._run(
+            experiment, "picks", games, "spaces by lot" if cell_rates else "cards by lot"
+        )
+
+    def _cell_rates(self) -> tuple[tuple[int, float, float], ...]:
+        """A seat's first choice of a cell is its start, unless the move is from cell to cell."""
+        pilot, offsets = self._pilot, catalogue_of(self._base.variant).cell_offsets
+        clauses = [number for number, cells in enumerate(offsets) if cells]
+        rates = []
+        for clause in clauses:
+            uses = (pilot.move_counts[clause].total() + 1) / max(pilot.matches, 1)
+            rate = _CELL_LOTS_A_SEAT * self._players / len(clauses) / uses
+            rate = min(max(rate, _FEWEST_CELL_LOTS), _MOST_CELL_LOTS)
+            rates.append((clause, _FIRST_CELL_LOTS * (len(offsets[clause]) == 1), rate))
+        return tuple(rates)
+
+    def _pieces(self) -> PieceWorths | None:
+        return measure_pieces(
+            replace(self._base, seed=derived_seed("pieces", self._seed)),
+            _PIECES_TIME * self._seconds * self._size.games,
+            self._size.game_seconds,
+            self._pilot.mean("moves"),
+            self._scheduler,
+            f"{self._name}, pieces taken off",
+        )
 
     def _screen(self) -> Totals:
         usual = self._size.player
@@ -160,7 +196,9 @@ class Study:
         return min(probes / max(self._pilot.mean("choices"), 1), 0.25)
 
     def _replay_interval(self, games: int) -> int:
-        affordable = _REPLAY_SECONDS / (_REPLAYED_MOVE_SECONDS * max(self._pilot.mean("moves"), 1))
+        has_board = self._base.variant.spec.constants.boards
+        seconds = _REPLAYED_BOARD_MOVE_SECONDS if has_board else _REPLAYED_MOVE_SECONDS
+        affordable = _REPLAY_SECONDS / (seconds * max(self._pilot.mean("moves"), 1))
         return max(int(games / min(max(affordable, _MIN_PILOT), _MAX_REPLAYS)), 1)
 
     def _run(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from kibitz.lab.measure.boards.removals import PieceWorths
 from kibitz.lab.measure.cards import CardRow, card_rows
 from kibitz.lab.measure.experiment import Treatment
 from kibitz.lab.measure.outliers import CardStanding, card_standings
@@ -22,6 +23,7 @@ class Results:
     top_rung: Treatment | None = None  # a bot that searches more than the usual one
     picks: Totals | None = None  # games in which some choices were made by lot
     searched: Totals | None = None  # games between bots that search, if the usual bot does not
+    pieces: PieceWorths | None = None
 
     @property
     def variant(self) -> Variant:

@@ -8,7 +8,9 @@ import numpy as np
 
 from kibitz.bots.learn.network import Floats
 from kibitz.compiler.machine import Cells
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.effects.asking_lines import asking_lines
+from kibitz.lab.measure.boards.totals import BoardTotals
 from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.game_rows import Flags, GameRows, of_seats, only
 from kibitz.lab.measure.item_totals import ItemTotals
@@ -40,7 +42,7 @@ class Totals:
         self.experiment, self.variant, self.games = experiment, experiment.variant, 0
         self.for_points = self.variant.spec.aim == "score"
         self.sums: defaultdict[Hashable, Sums] = defaultdict(Sums)
-        self.items = ItemTotals(self.variant)
+        self.items, self.boards = ItemTotals(self.variant), BoardTotals(experiment)
         self.lengths, self.reasons = Counter[int](), Counter[str]()
         self.matches, self.events = 0, Counter[int]()  # Events are seen only in matches.
         self.cap_reason = ""  # from the first game that hit a cap
@@ -74,6 +76,9 @@ class Totals:
             case ("item", int(item), int(outcome)):
                 number = int(self.items.examples[item, outcome])
                 return None if number == r.NEVER else (number, None)
+            case ("start", Cell() as cell, bool(did_well)):
+                found = self.boards.start_example(cell, did_well=did_well)
+                return None if found is None else (found, None)
         return self._examples.get(tag)
 
     def add(
@@ -88,6 +93,7 @@ class Totals:
             self._add_leads(rows)
             self._add_matches(rows.played)
             self.items.add(rows.played)
+            self.boards.add(rows.played)
         for treatment, played in zip(self.experiment.treatments, treated, strict=True):
             untouched = treatment.applies_to(numbers, self.variant.players)
             if played:

@@ -1,9 +1,11 @@
 """The parts of a report: its sections, their tables of estimates, and their findings."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from kibitz.engine.components.boards.board import Board
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.lab.measure.statistics import Estimate
 
 Unit = Literal["share", "points", "number"]  # Points are the difference between two shares.
@@ -37,6 +39,24 @@ class ReportTable:
 
         rows = [{"label": row.label, "figures": cells(row)} for row in self.rows]
         return {"title": self.title, "rows": rows}
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoardTable(ReportTable):
+    """It has one column and a row for each of some cells, and is drawn on their board."""
+
+    board: Board
+    cells: Sequence[Cell]  # one for each row
+    standouts: Collection[Cell] | None = None  # those that surely differ, if the figures are worths
+
+    @property
+    def figures(self) -> dict[Cell, Estimate]:
+        pairs = zip(self.cells, self.rows, strict=True)
+        return {cell: estimate for cell, row in pairs if (estimate := row.estimates[0])}
+
+    def to_json(self) -> dict[str, Any]:
+        sure = [cell.name for cell in self.cells if cell in (self.standouts or ())]
+        return super().to_json() | ({} if self.standouts is None else {"standouts": sure})
 
 
 class Recheck(NamedTuple):

@@ -9,6 +9,7 @@ from kibitz.lab.measure.strategies import move_bans
 from kibitz.lab.measure.treatments import is_own_plan
 from kibitz.lab.report.formatting import describe, percent
 from kibitz.lab.report.model import Section
+from kibitz.lab.topics import boards
 from kibitz.util.text import listed
 
 _NAMED = 3  # the most choices in a sentence
@@ -25,7 +26,7 @@ def section(results: Results, _: float) -> Section:
     lines = [*_choices(results), *_scoring(results), *_other_plans(results)]
     if lines and lines[0].startswith("It "):
         lines[0] = lines[0].replace("It", "The best bot", 1)
-    return Section("winning", "How it is won", [], lines=lines)
+    return Section("winning", "How it is won", [], lines=[*lines, *boards.headlines(results)])
 
 
 def _choices(results: Results) -> Iterator[str]:

@@ -14,7 +14,10 @@ from kibitz.web.views import frame_json
 
 _STATIC = Path(__file__).parents[1] / "static"
 _IMPORT = re.compile(r'(?<=from ")\.[^"]+(?=";)')
-_STYLESHEETS = ("base", "pieces", "scene", "ring", "board", "table", "report", "report-cards")
+_STYLESHEETS = (
+    *("base", "pieces", "scene", "ring", "board", "table"),
+    *("report", "report-cards", "report-boards"),
+)
 
 
 def styles() -> str:

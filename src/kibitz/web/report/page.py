@@ -12,6 +12,7 @@ from kibitz.lab.report.human_games import HumanGames
 from kibitz.util.text import counted
 from kibitz.web.games import box_json
 from kibitz.web.report import assets, charts, cost_chart
+from kibitz.web.report.board_map import BoardMap
 from kibitz.web.report.card_table import rounded
 from kibitz.web.report.outline import Outline
 
@@ -28,7 +29,7 @@ def report_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals.update({f.__name__: f for f in (format_estimate, counted, rounded)})
+    templates.globals.update({f.__name__: f for f in (format_estimate, counted, rounded, BoardMap)})
     templates.globals.update(charts=charts, cost_chart=cost_chart)
     games = {
         example.name: {"about": example.caption, "packed": assets.pack_game(match, example.bots)}

@@ -28,6 +28,7 @@ from kibitz.engine.model.types import (
     BoolType,
     CardsType,
     CardType,
+    CellType,
     ChoiceType,
     IntType,
     ListType,
@@ -102,6 +103,8 @@ class Catalogue:
         self.groups: list[Group] = []
         self.zone_addresses: dict[int, int] = {}  # by the engine's number for the zone
         self.role_fields: list[Field] = []
+        # By clause, where each of its parts that is a cell lies among its parts.
+        self.cell_offsets: list[list[int]] = []
         clauses, parts = self._clause_tables()
         answer_parts, line_groups = self._answer_tables(clauses, parts)
         zones, roles = self._zone_table(variant), self._role_table()
@@ -166,9 +169,13 @@ class Catalogue:
         spec, clauses, parts = self.layout.spec, [], list[tuple[int, int, int]]()
         for clause in spec.clauses:
             first, offset = len(parts), 0
+            self.cell_offsets.append([])
             for part in clause.parts:
                 typ, group = part.type, -1
-                if clause.is_built_in:  # `note_question` gives it the group of the line that asks.
+                for index, (_, scalar) in enumerate(part.scalars):
+                    self.cell_offsets[-1] += [offset + index] * isinstance(scalar, CellType)
+                # `note_question` gives an answer the group of its line. Cells have their own lots.
+                if clause.is_built_in or isinstance(typ, CellType):
                     group = -1
                 elif isinstance(typ, ChoiceType):
                     group = self._add_group("one", clause.name, typ.values)
@@ -240,7 +247,7 @@ class Catalogue:
             typ = typ.inner if isinstance(typ, OptionalType) else typ
             if isinstance(typ, ZoneType):
                 kind, values = PILE if typ.ordered else CARD_SET, self.cards
-            elif isinstance(typ, ChoiceType | BoolType):
+            elif isinstance(typ, ChoiceType | BoolType) and not isinstance(typ, CellType):
                 values = typ.values if isinstance(typ, ChoiceType) else (False, True)
                 kind = CARD if isinstance(typ, CardType) else CHOICE
             else:

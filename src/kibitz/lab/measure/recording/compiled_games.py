@@ -5,6 +5,7 @@ A replay shows which events came up, and checks that the compiled rules played t
 
 import functools
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,15 +14,17 @@ from kibitz.bots.learn.model import Model, sharpness
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import to_int64
 from kibitz.compiler.consistency import Disagreement, compare_all
-from kibitz.compiler.machine import Machine, compile_kernel
+from kibitz.compiler.machine import Cells, Machine, compile_kernel
 from kibitz.engine.components.seats import SEATS
 from kibitz.engine.play import referee
 from kibitz.engine.play.match import Match
+from kibitz.engine.play.state import State
+from kibitz.lab.measure.boards.usage import BoardWatcher
 from kibitz.lab.measure.events import event_at, is_cap
 from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.recording import recorder as r
 from kibitz.lab.measure.recording.filters import filter_cells
-from kibitz.lab.measure.recording.played import Ending, Played, cut_short, team_names
+from kibitz.lab.measure.recording.played import Ending, Played, cut_short, results_of, team_names
 from kibitz.lab.measure.recording.policy_games import Policy, Table, play_games
 from kibitz.lab.run.answers import Answer, answers_in, has_items, is_answer, with_labels
 from kibitz.lab.run.player import Player
@@ -29,7 +32,14 @@ from kibitz.lab.run.variant import game_seeds
 
 # A unit of work takes this long. Trying each move is cheaper here than it is in training.
 _WORK_SECONDS, _PEEKING_WORK_SECONDS = 1e-9, 0.6e-9
+_FIRST_ENDING = 2**40  # Games that go on from a position have numbers of their own.
 _loaded: list[Callable[..., int]] = []
+
+
+class _Replay(NamedTuple):
+    match: Match
+    answers: list[Answer]
+    board_use: list[Cells]  # It has one item if the boards were watched.
 
 
 class CompiledGames:
@@ -56,9 +66,10 @@ class CompiledGames:
             shares_network=len(nets) == 1,
             subjects=np.zeros(0, np.int64),
             rule=filter_cells(variant.spec, treatment),
-            draws_lots=bool(experiment.pick_rates) and not treatment,
+            draws_lots=experiment.draws_lots and not treatment,
             seed=to_int64(experiment.seed),
             max_moves=experiment.max_moves,
+            start=np.zeros(0, np.int64),
             moves=np.zeros((experiment.max_moves, 1 + self._machine.layout.move_width), np.int64),
         )
 
@@ -68,21 +79,50 @@ class CompiledGames:
         seconds = sum(int(counts[n.WORK]) for counts in self._counts) * self._work_seconds
         sampled = (number for number in numbers if every and number % every == 0)
         replays = {} if self._treatment else {one: self._replay(one) for one in sampled}
-        matches = {number: match.state for number, (match, _) in replays.items()}
-        answers = {number: given for number, (_, given) in replays.items()}
-        return Played.of(
-            experiment, rec, self._endings(rec), self._teams(rec), (seconds, 0), matches, answers
-        )
+        matches = {number: replay.match.state for number, replay in replays.items()}
+        answers = {number: replay.answers for number, replay in replays.items()}
+        use = [counts for replay in replays.values() for counts in replay.board_use]
+        endings, teams = self._endings(rec), self._teams(rec)
+        return Played.of(experiment, rec, endings, teams, (seconds, 0), matches, answers, use)
 
     def replay(self, number: int) -> Match:
         """Play one of the games again, and then make its moves in a match."""
-        return self._replay(number)[0]
+        return self._replay(number).match
 
-    def _replay(self, number: int) -> tuple[Match, list[Answer]]:
+    def position(self, number: int, moves: int) -> State:
+        """Return one of the games as it stands after so many moves, or at its end."""
+        state = self._replay(number, self._table._replace(max_moves=moves)).match.state
+        self._header = self._machine.memory[c.STATE : self._machine.layout.box].copy()
+        return state
+
+    def play_on(
+        self, number: int, state: State, change: Callable[[State], None], times: int
+    ) -> n.Floats:
+        """Change a copy of the latest `position`, and return each seat's mean result from there.
+
+        The same number gives the same luck, whatever the change.
+        """
+        machine, state = self._machine, state.clone(story=False)
+        change(state)
+        machine.reset()
+        size = machine.memory[c.STATE_SIZE]
+        machine.restore(self._header)
+        machine.memory[c.STATE_SIZE] = size
+        for name in state.spec.fields:
+            machine.write(name, getattr(state.game, name))
+        machine.write_box(state.zones.box)
+        machine.write_stack(state.stack.frames)
+        table = self._table._replace(start=machine.state.copy())
+        numbers = range(_FIRST_ENDING + number * times, _FIRST_ENDING + (number + 1) * times)
+        means: n.Floats = results_of(self._run(numbers, table, is_detailed=False)).mean(axis=0)
+        return means
+
+    def _replay(self, number: int, table: Table | None = None) -> _Replay:
         experiment, machine, answers = self._experiment, self._machine, list[Answer]()
-        rec = self._run([number], is_detailed=self._table.draws_lots)
+        rec = self._run([number], table, is_detailed=self._table.draws_lots)
         machine.memory[c.SCORES :][: len(rec.seats)] = rec.seats[:, r.SCORE]
         match = experiment.variant.new_match(game_seeds(experiment.seed, number)[0])
+        watchers = [BoardWatcher(match.state)] if experiment.watches_boards else []
         for seat, *row in self._table.moves[: rec.games[0, r.MOVES]].tolist():
             if seat not in match.state.to_act:
                 raise Disagreement.over("whose move it is, is", match.state)
@@ -94,18 +134,22 @@ class CompiledGames:
                 referee.submit(match.state, SEATS[seat], move)
             except Exception as error:
                 raise referee.explain_fault(error, match.state.spec) from error
+            for watcher in watchers:
+                watcher.note_move()
         compare_all(machine, match.state)
-        return match, answers
+        return _Replay(match, answers, [watcher.counts for watcher in watchers])
 
     def prepare(self) -> None:
         """Compile the kernel, if it is not in the cache."""
         self._run([], is_detailed=False)
 
-    def _run(self, numbers: Sequence[int], *, is_detailed: bool) -> r.Recorder:
+    def _run(
+        self, numbers: Sequence[int], table: Table | None = None, *, is_detailed: bool
+    ) -> r.Recorder:
         experiment, machine = self._experiment, self._machine
         rec = r.new_recorder(experiment, numbers, is_detailed=is_detailed)
         subjects = [experiment.subjects(number, self._treatment) for number in numbers]
-        table = self._table._replace(subjects=np.array(subjects, np.int64))
+        table = (table or self._table)._replace(subjects=np.array(subjects, np.int64))
         if not _loaded:
             _loaded.append(compile_kernel("the lab", play_games, 0, rec, table))
         try:

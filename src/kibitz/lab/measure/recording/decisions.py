@@ -13,6 +13,7 @@ from kibitz.compiler.backend.intrinsics import (
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.lab.measure.recording import catalogue as t
 from kibitz.lab.measure.recording import recorder as r
+from kibitz.lab.measure.recording.cell_lots import draw_cell_lot
 from kibitz.lab.measure.recording.filters import keep_best
 from kibitz.lab.measure.recording.rows import (
     NO_AMOUNT,
@@ -42,8 +43,11 @@ def note_offers(m: Memory, rec: r.Recorder, count: int) -> None:
 
 @kernel
 def draw_lot(m: Memory, rec: r.Recorder, seat: int, count: int, chosen: int, noise: int) -> int:
-    """Perhaps pick an item by lot. If so, list the moves that name it and return how many."""
+    """Perhaps pick a cell or an item by lot. If so, list the moves that name it, and count them."""
     tables = rec.tables
+    allowed = draw_cell_lot(m, rec, seat, count, chosen, mix64(wrapping_add(noise, -1)))
+    if allowed:
+        return allowed
     for clause in range(len(tables.clauses)):
         for part in range(tables.clauses[clause, t.FIRST], tables.clauses[clause, t.END]):
             group = tables.parts[part, t.PART_GROUP]

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 
 import numpy as np
 
+from kibitz.bots.learn.network import Floats
 from kibitz.bots.search.doubtful_worlds import cannot_imagine
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend.intrinsics import MemoryAt, to_int64
@@ -19,6 +20,7 @@ from kibitz.engine.components import card_events as e
 from kibitz.engine.play import referee
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.state import State
+from kibitz.lab.measure.boards.usage import BoardWatcher
 from kibitz.lab.measure.events import hit_cap
 from kibitz.lab.measure.experiment import Experiment, Treatment
 from kibitz.lab.measure.probe import choice_matters
@@ -28,7 +30,7 @@ from kibitz.lab.measure.recording.decisions import draw_lot, note_choice, note_o
 from kibitz.lab.measure.recording.draws import note_cards
 from kibitz.lab.measure.recording.filters import apply_filter, filter_cells, note_filter
 from kibitz.lab.measure.recording.games import begin_game, end_game
-from kibitz.lab.measure.recording.played import Ending, Played, cut_short, team_names
+from kibitz.lab.measure.recording.played import Ending, Played, cut_short, results_of, team_names
 from kibitz.lab.measure.recording.questions import note_question
 from kibitz.lab.measure.recording.rounds import ends_round, note_sealed_choice
 from kibitz.lab.run.answers import Answer, line_asking
@@ -98,18 +100,53 @@ class MatchGames:
             seconds += game.overhead_seconds, game.search_seconds
             if not self._treatment:
                 matches[number], answers[number] = state, game.answers
-        return Played.of(self._experiment, self._rec, endings, teams, (*seconds,), matches, answers)
+        rec, use = self._rec, self._board_use
+        return Played.of(self._experiment, rec, endings, teams, (*seconds,), matches, answers, use)
 
     def replay(self, number: int) -> Match:
         self._begin_block([number])
         return self._play(0, number).match
 
+    def position(self, number: int, moves: int) -> State:
+        """Return one of the games as it stands after so many moves, or at its end."""
+        game = BotGame(self._experiment.variant, self._experiment.seed, number)
+        self._play_unrecorded(game, moves)
+        return game.state
+
+    def play_on(
+        self, number: int, state: State, change: Callable[[State], None], times: int
+    ) -> Floats:
+        """Change a copy of a `position`, and return each seat's mean result from there.
+
+        The same number gives the same luck, whatever the change.
+        """
+        self._begin_block([number] * times, is_detailed=False)
+        for index in range(times):
+            game = BotGame(self._experiment.variant, self._experiment.seed, number, searched=False)
+            for seat, move in state.moves:
+                referee.submit(game.state, seat, move)
+            change(game.state)
+            game.bot_seed += index * self._experiment.max_moves
+            self._call(_BEGIN, detail=index)
+            self._play_unrecorded(game, self._experiment.max_moves)
+            self._note_ending(game, index)
+        means: Floats = results_of(self._rec).mean(axis=0)
+        return means
+
+    def _play_unrecorded(self, game: BotGame, moves: int) -> None:
+        player = self._experiment.player
+        with custom_bot_lock if player.script else nullcontext():
+            for turn in game.turns(moves):
+                turn.play(turn.choose(player))
+
     def prepare(self) -> None:
         """Compile the recorder, if it is not in the cache."""
         self._begin_block([])
 
-    def _begin_block(self, numbers: Sequence[int]) -> None:
-        rec = r.new_recorder(self._experiment, numbers, is_detailed=not self._treatment)
+    def _begin_block(self, numbers: Sequence[int], *, is_detailed: bool = True) -> None:
+        is_detailed &= not self._treatment
+        rec = r.new_recorder(self._experiment, numbers, is_detailed=is_detailed)
+        self._board_use: list[Cells] = []
         self._rec = rec._replace(tables=rec.tables._replace(event_log=self._catalogue.layout.arena))
         if not _loaded:
             examples = 0, 0, self._rec, self._rule, self._request
@@ -131,14 +168,17 @@ class MatchGames:
             self._call(_BEGIN, detail=index)
             self._events_read, self._movers = 0, 0
             self._play_treatment(game, lineup) if self._treatment else self._play_control(game)
+        self._note_ending(game, index)
+        return game
+
+    def _note_ending(self, game: BotGame, index: int) -> None:
         scores, winners = game.scores_and_winners()
-        m, seats = self._memory, self._rec.seats[index * len(lineup) :]
+        m, seats = self._memory, self._rec.seats[index * len(scores) :]
         m[c.OVER], m[c.WINNERS] = game.state.result is not None, seat_bits(winners)
         m[c.SCORES :][: len(scores)] = scores
-        seats[: len(lineup), r.ALLIES] = list(map(seat_bits, referee.allies(game.state)))
+        seats[: len(scores), r.ALLIES] = list(map(seat_bits, referee.allies(game.state)))
         self._copy_fields(game.state)
         self._call(_END)
-        return game
 
     def _play_treatment(self, game: BotGame, lineup: list[Player]) -> None:
         """The subject makes its usual move wherever it may, so that the games stay paired."""
@@ -165,6 +205,7 @@ class MatchGames:
         experiment, rec, state = self._experiment, self._rec, game.state
         player, decision = experiment.player, -1
         forecasts: list[list[float]] = []  # from the searches of this round
+        watchers = [BoardWatcher(state)] if experiment.watches_boards else []
         for turn in game.turns(experiment.max_moves):
             if state.decision_number != decision:
                 decision = state.decision_number
@@ -180,14 +221,17 @@ class MatchGames:
             if allowed := self._call(_OFFERS, turn, move, to_int64(turn.chance.next())):
                 move = turn.choose(player, rec.allowed[:allowed].tolist())
             self._call(_CHOICE, turn, move)
-            if turn.count > 1 and not experiment.pick_rates:
+            if turn.count > 1 and not experiment.draws_lots:
                 if not (player.uses_plain_search or _has_standings(game)):
                     turn.simulate_forecast(move)
                 forecasts += filter(None, [turn.forecast])
                 if turn.chance.next() < experiment.probe_rate * 2**64:
                     self._probe(turn)
             turn.play(move)
+            for watcher in watchers:
+                watcher.note_move()
         self._catch_up(state)
+        self._board_use += [watcher.counts for watcher in watchers]
 
     def _probe(self, turn: Turn) -> None:
         row = self._rec.games[self._rec.state[r.GAME]]

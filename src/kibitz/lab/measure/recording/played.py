@@ -16,6 +16,8 @@ from kibitz.compiler.machine import Cells
 from kibitz.engine.model.spelling import spelling
 from kibitz.engine.model.teams import team_of
 from kibitz.engine.play.state import State
+from kibitz.lab.measure.boards.spaces import lot_sums
+from kibitz.lab.measure.boards.starts import starts_in
 from kibitz.lab.measure.events import declared_events, events_reached
 from kibitz.lab.measure.experiment import Experiment
 from kibitz.lab.measure.recording import recorder as r
@@ -35,6 +37,7 @@ class Played:
     numbers: Cells
     games: Cells
     seats: Cells  # by game, seat and column
+    results: Floats  # by game and seat
     reasons: NDArray[np.str_]
     capped: NDArray[np.bool_]
     teams: NDArray[np.str_]  # by game and seat; it is empty for a seat with no declared team
@@ -47,6 +50,8 @@ class Played:
     group_counts: Floats
     rivals: Floats
     pairs: Floats
+    cell_lots: Floats  # as `lot_sums` gives them
+    starts: Cells  # as `starts_in` gives them
     # These are of the games that were played or replayed as matches.
     replayed: Cells  # their numbers
     events: NDArray[np.bool_]  # by match and event
@@ -54,6 +59,7 @@ class Played:
     move_texts: NDArray[np.str_]
     answered: Cells  # for each choice that was answered, its game and its index in `asking_lines`
     answers: NDArray[np.str_]
+    board_use: Cells  # the counts of each `BoardWatcher`
 
     @classmethod
     def of(
@@ -65,6 +71,7 @@ class Played:
         seconds: tuple[float, float],
         matches: dict[int, State],
         answers: Mapping[int, Sequence[Answer]],
+        board_use: Sequence[Cells],
     ) -> Played:
         count, players = len(rec.numbers), experiment.variant.players
         events = np.zeros((len(matches), len(declared_events(experiment.variant.spec))), np.bool_)
@@ -74,10 +81,16 @@ class Played:
         clauses = [one for state in counted for _, move in state.moves for one in move.clauses]
         layout = catalogue_of(experiment.variant).layout
         given = [(number, *answer) for number, each in answers.items() for answer in each]
+        variant, results, every = experiment.variant, results_of(rec), experiment.starts_every
+        has_lots = len(rec.cell_lots.log) > 0
+        sampled = (
+            rec.numbers[rec.numbers % every == 0].tolist() if every and rec.is_detailed else []
+        )
         return cls(
             numbers=rec.numbers,
             games=rec.games,
             seats=rec.seats.reshape(count, players, -1),
+            results=results,
             reasons=np.array([ending.reason for ending in endings], np.str_),
             capped=np.array([ending.is_cap for ending in endings], np.bool_),
             teams=np.array(teams or [[""] * players] * count, np.str_),
@@ -89,12 +102,19 @@ class Played:
             group_counts=rec.group_counts,
             rivals=rec.rivals,
             pairs=rec.pairs,
+            cell_lots=(
+                lot_sums(variant.spec, rec.cell_lots, results - rec.baselines)
+                if has_lots
+                else np.zeros(0)
+            ),
+            starts=starts_in(variant, experiment.seed, sampled),
             replayed=np.array(list(matches), np.int64),
             events=events,
             moves=np.array(list(map(layout.row, clauses)), np.int64),
             move_texts=np.array(list(map(str, clauses)), np.str_),
             answered=np.array([one[:2] for one in given], np.int64).reshape(-1, 2),
             answers=np.array([one[2] for one in given], np.str_),
+            board_use=np.array(board_use, np.int64),
         )
 
     def pack(self) -> str:
@@ -121,6 +141,16 @@ class Played:
     def win_shares(self) -> Floats:
         shares: Floats = self.won / np.maximum(self.won.sum(axis=1, keepdims=True), 1)
         return shares
+
+
+def results_of(rec: r.Recorder) -> Floats:
+    """By game and seat, its score in a game for points, or else its team's share of the win."""
+    seats, winners = rec.seats.reshape(len(rec.numbers), -1, 4), rec.games[:, [r.WINNERS]]
+    if rec.for_points:
+        return seats[:, :, r.SCORE].astype(np.float64)
+    won = winners >> np.arange(seats.shape[1]) & 1
+    shares: Floats = won * np.bitwise_count(seats[:, :, r.ALLIES])
+    return shares / np.maximum(np.bitwise_count(winners), 1)
 
 
 def cut_short(experiment: Experiment) -> Ending:

@@ -50,6 +50,7 @@ class Table(NamedTuple):
     draws_lots: bool
     seed: int
     max_moves: int
+    start: Cells  # the state from which each game goes on; if it is empty, each is set up afresh
     moves: Cells  # the seat and the row of each move of the latest game
 
 
@@ -62,7 +63,10 @@ def play_games(address: int, rec: r.Recorder, table: Table) -> int:
         m[c.CHANCE] = mix64(wrapping_add(table.seed, 2 * number))
         bot_seed, movers = mix64(wrapping_add(table.seed, 2 * number + 1)), 0
         m[c.EVENT_LOG] = rec.tables.event_log
-        run_game(m, c.NEW_GAME, 0, 0)
+        if len(table.start) == 0:
+            run_game(m, c.NEW_GAME, 0, 0)
+        for cell in range(len(table.start)):
+            m[c.STATE + cell] = table.start[cell]
         begin_game(m, rec, game)
         clear_history(m, net.tables, net.history)
         clear_history(m, net.tables, table.others.net.history)

@@ -73,6 +73,10 @@ OCCASIONS, CHOICES, FROM_OWN_CARDS, GIVEN_UP = range(4)
 ZZ, Z_RESULT, Z_RESULT_SQUARES, Z_FIRST, Z_SECOND = range(5)
 WON, LOST = range(2)  # the columns of `examples`
 
+# The columns of the log of cell lots. The cells on offer are bits, from LOT_OFFERED on.
+LOT_CLAUSE, LOT_SEAT, LOT_IS_FIRST, LOT_CELL, LOT_OFFERED = range(5)
+LOT_WORD, MOST_CELL_LOTS = 32, 48  # the bits in each of those columns; the lots in one game
+
 # The cells of `state`.
 GAME, ASKED, HAD_TURN, TURNS, CLAUSES, OPTIONS, SHUFFLES, SEATS_ORDERED, IS_ASIDE = range(9)
 
@@ -86,6 +90,17 @@ class Piles(NamedTuple):
     turned_up: Cells  # by zone, the group of the cards that are turned up into it, or -1
     owned: Cells  # by seat and card
     declined: Cells  # for each seat, an item of its own that it passed over at its last decision
+
+
+class CellLots(NamedTuple):
+    """The moves whose cell was picked by lot."""
+
+    offsets: Cells  # by clause, where its last cell lies among its parts, or -1
+    first_rates: Floats  # by clause
+    rates: Floats
+    last_games: Cells  # by seat, the latest game in which it chose a cell
+    counts: Cells  # by game
+    log: Cells  # It has MOST_CELL_LOTS rows for each game, or none if there are no such lots.
 
 
 class Recorder(NamedTuple):
@@ -108,6 +123,7 @@ class Recorder(NamedTuple):
     group_counts: Floats
     rivals: Floats  # by item, how much it was in the same lots as each other item of its group
     pairs: Floats  # a row for each item and each earlier item of its group
+    cell_lots: CellLots
     # The game in hand.
     state: Cells
     standings: Floats
@@ -159,6 +175,7 @@ def new_recorder(experiment: Experiment, numbers: Sequence[int], *, is_detailed:
         group_counts=np.zeros((groups, 4)),
         rivals=np.zeros((items, widest)),
         pairs=np.zeros((items * paired * is_detailed, 5)),
+        cell_lots=_cell_lots(experiment, games * is_detailed),
         state=_cells(9),
         standings=np.zeros((rounds, players)),
         tallies=np.zeros((items, 5)),
@@ -184,6 +201,23 @@ def new_recorder(experiment: Experiment, numbers: Sequence[int], *, is_detailed:
         merits=_cells(limits.CHOICES),
         samples=np.array(LEADER_SAMPLES),
         bands=np.array(list(BRANCHING_BANDS), np.int64),
+    )
+
+
+def _cell_lots(experiment: Experiment, games: int) -> CellLots:
+    variant = experiment.variant
+    offsets = [max(each, default=-1) for each in catalogue_of(variant).cell_offsets]
+    first_rates, rates = np.zeros(len(offsets)), np.zeros(len(offsets))
+    for clause, first_rate, rate in experiment.cell_rates:
+        first_rates[clause], rates[clause] = first_rate, rate
+    words = len(variant.spec.constants.cells) // LOT_WORD + 1
+    return CellLots(
+        offsets=np.array(offsets, np.int64),
+        first_rates=first_rates,
+        rates=rates,
+        last_games=np.full(variant.players, -1, np.int64),
+        counts=_cells(games),
+        log=_cells(games * MOST_CELL_LOTS * bool(experiment.cell_rates), LOT_OFFERED + words),
     )
 
 

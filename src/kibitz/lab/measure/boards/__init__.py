@@ -1,0 +1,1 @@
+"""What a playtest measures on a board: where play happens, and the worth of spaces and pieces."""

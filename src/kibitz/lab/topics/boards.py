@@ -1,0 +1,211 @@
+"""Where on the board does play happen, and what is each space, start and kind of piece worth?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from kibitz.engine.components.boards.board import Board
+from kibitz.engine.components.boards.cells import Cell
+from kibitz.lab.measure.boards import usage
+from kibitz.lab.measure.boards.removals import LATEST
+from kibitz.lab.measure.results import Results
+from kibitz.lab.measure.statistics import Estimate
+from kibitz.lab.report.formatting import describe, format_estimate
+from kibitz.lab.report.model import BoardTable, Column, Finding, ReportTable, Section, TableRow
+from kibitz.lab.topics import board_worths as w
+from kibitz.lab.topics.cards import worth_unit
+from kibitz.lab.topics.judge import Judgement, judge
+from kibitz.util.text import counted, listed
+
+KIND = "start-advantage"
+_SERIOUS_START = 0.4  # in units of `Results.scale`
+_DOUBT = 0.1  # the chance of a false doubt
+_UNSETTLED = 0.1  # If more of the starts than this are open, they are not settled as a whole.
+_HARDLY = 0.02  # a share of the use that the board's mean cell gets
+_ENOUGH_USE = 10  # With fewer uses of the mean cell in all, an unused one may be chance.
+_NAMED, _LISTED = 3, 12  # cells in a sentence about worth, and in one about use
+_PIECES_NAMED = 6
+
+
+def section(results: Results, alpha: float) -> Section:
+    tables, lines = list[ReportTable](), list[str]()
+    for board in results.variant.spec.constants.boards:
+        if use := _use_table(results, board):
+            tables.append(use)
+            lines += _idle_cells(results, use)
+    for worths in w.board_worths(results):
+        tables += w.tables(results, worths)
+        lines.append(_standouts(results, worths) or _no_standouts(worths))
+    tables += _piece_table(results)
+    lines += _pieces(results)
+    return Section("board", "The board", tables, list(_start_findings(results, alpha)), lines=lines)
+
+
+def headlines(results: Results) -> list[str]:
+    """At most two lines: one for the spaces or else the starts, and one for the pieces."""
+    ranked = sorted(w.board_worths(results), key=lambda one: (one.is_start, -len(one.standouts)))
+    told = [line for one in ranked if (line := _standouts(results, one))]
+    return [*told[:1], *(_pieces(results) or told[1:2])]
+
+
+def _use_table(results: Results, board: Board) -> BoardTable | None:
+    """If no move names a cell or brings a piece to it, any change there counts."""
+    totals, noun = results.main.boards, w.place_noun(board)
+    for row, does in (
+        (usage.PLAYED, f"names the {noun}, or leaves a piece newly on it"),
+        (usage.CHANGED, f"changes what lies on the {noun}"),
+    ):
+        figures = {cell: totals.use(row, cell) for cell in board}
+        if any(one.value for one in figures.values()):
+            cells = sorted(board, key=lambda cell: -figures[cell].value)
+            return BoardTable(
+                f"board-use{w.board_suffix(results, board)}",
+                f"Where play happens{', on the links' * (board.shape == 'links')}",
+                [Column("Times a game", "number")],
+                [TableRow(cell.name, [figures[cell]]) for cell in cells],
+                f"The times in a game that a move {does}. From {counted(totals.watched, 'game')}.",
+                board=board,
+                cells=cells,
+            )
+    return None
+
+
+def _idle_cells(results: Results, use: BoardTable) -> Iterator[str]:
+    """It is no flaw, since a wall or a lake is meant to be idle. So is most of a growing board."""
+    totals, board, figures = results.main.boards, use.board, use.figures
+    mean = sum(one.value for one in figures.values()) / len(board)
+    if board.grows or mean * totals.watched < _ENOUGH_USE:
+        return
+    quiet = [cell for cell in board if figures[cell].value < _HARDLY * mean]
+    quiet = [cell for cell in quiet if not totals.use(usage.BEGAN, cell).value]
+    never = [cell for cell in quiet if not figures[cell].value]
+    hardly = [cell for cell in quiet if figures[cell].value]
+    noun, games = w.place_noun(board), counted(totals.watched, "game")
+    if never:
+        names = _names(never, _LISTED)
+        yield f"In {games}, play never came to {counted(len(never), noun)}: {names}."
+    if hardly:
+        yield (
+            f"Play hardly came to {counted(len(hardly), noun)}, which had less than {_HARDLY:.0%} "
+            f"of the average use: {_names(hardly, _LISTED)}."
+        )
+
+
+def _names(cells: Sequence[Cell], most: int) -> str:
+    more = [f"{len(cells) - most} more"] * (len(cells) > most)
+    return listed([*(cell.name for cell in cells[:most]), *more])
+
+
+def _standouts(results: Results, worths: w.Worths) -> str:
+    """An area is named in place of its cells, unless some cell goes well beyond it."""
+    noun, told = "start" if worths.is_start else w.place_noun(worths.board), []
+    for sign, word in ((1, "best"), (-1, "worst")):
+        cells = _surest(worths.cells, worths, sign)[:_NAMED]
+        areas = _surest(worths.areas, worths, sign)[:1]
+        sizes = [sign * worths.cells[cell].value for cell in cells]
+        beyond = [size - 2 * worths.cells[c].error for c, size in zip(cells, sizes, strict=True)]
+        if areas and sign * worths.areas[areas[0]].value >= max(beyond, default=0):
+            name, figure = areas[0].name, _figure(results, worths.areas[areas[0]])
+            name = name if name in worths.board.regions else name.lower()
+            told.append(f"the {word} part of the board is {name} ({figure})")
+        elif cells:
+            cells = [c for c, size in zip(cells, sizes, strict=True) if size >= sizes[0] / 2]
+            named = listed(f"{c.name} ({_figure(results, worths.cells[c])})" for c in cells)
+            told.append(f"the {word} {f'{noun}s are' if cells[1:] else f'{noun} is'} {named}")
+    if not told:
+        return ""
+    unit = "changes in score" if results.main.for_points else "points of wins"
+    if not worths.verb:
+        return f"Of those that are dealt, {', and '.join(told)}. These are {unit}."
+    return (
+        f"For {'a first ' * worths.is_start}“{worths.verb}”, {', and '.join(told)}. "
+        f"These are {unit}, for a player who is sent there by lot."
+    )
+
+
+def _surest(figures: Mapping[w.Place, Estimate], worths: w.Worths, sign: int) -> list[w.Place]:
+    """They are ranked by the end of their interval that is nearer zero, so luck counts less."""
+    sure = [one for one in figures if one in worths.standouts and sign * figures[one].value > 0]
+    return sorted(sure, key=lambda one: 2 * figures[one].error - abs(figures[one].value))
+
+
+def _no_standouts(worths: w.Worths) -> str:
+    noun = "start" if worths.is_start else w.place_noun(worths.board)
+    which = f" for “{worths.verb}”" * bool(worths.verb)
+    return f"No {noun}{which} differs from the others by more than chance would explain."
+
+
+def _figure(results: Results, estimate: Estimate) -> str:
+    return format_estimate(estimate, worth_unit(results), signed=True)[0]
+
+
+def _piece_worths(results: Results) -> dict[str, Estimate]:
+    kinds = results.pieces.survey.kinds if results.pieces else ()
+    worths = {k: one for k in kinds if results.pieces and (one := results.pieces.worth(k))}
+    return dict(sorted(worths.items(), key=lambda pair: -pair[1].value))
+
+
+def _piece_table(results: Results) -> Iterator[ReportTable]:
+    if not (pieces := results.pieces):
+        return
+    worths = _piece_worths(results)
+    rows = [TableRow(kind, [worth]) for kind, worth in worths.items()]
+    for kind in (kind for kind in pieces.survey.kinds if kind not in worths):
+        why = "the rules fail without it" if pieces.breaks_rules(kind) else "too few games to tell"
+        rows.append(TableRow(kind, [None], why))
+    rows += [TableRow(kind, [None], "to lose it is to be out") for kind in pieces.survey.vital]
+    result = "score" if results.main.for_points else "wins, in points"
+    note = (
+        f"What one piece adds to its owner's {result}. "
+        f"A game is stopped at a moment in its first {LATEST:.0%}, and played on both with and "
+        "without a piece of that kind, picked by lot. A kind that comes late is measured late, "
+        "when many games are already decided."
+    )
+    column = Column("Worth", worth_unit(results), 0)
+    yield ReportTable("pieces", "What each kind of piece is worth", [column], rows, note)
+
+
+def _pieces(results: Results) -> list[str]:
+    worths = list(_piece_worths(results).items())[:_PIECES_NAMED]
+    if not any(one.interval(w.FALSE_STANDOUTS / len(worths))[0] > 0 for _, one in worths):
+        return []
+    figures = (f"{describe(one, unit=worth_unit(results))} for “{kind}”" for kind, one in worths)
+    unit = "changes in score" if results.main.for_points else "points of wins"
+    return [f"One piece is worth {listed(figures)}. These are {unit}, with it against without it."]
+
+
+def _start_findings(results: Results, alpha: float) -> Iterator[Finding]:
+    """A player can avoid a poor start that is chosen, but not one that is dealt."""
+    starts, serious = results.main.boards.dealt_starts, _SERIOUS_START * results.scale
+    if not starts or results.cooperative:
+        return
+
+    def judged(cell: Cell, chance: float) -> Judgement:
+        estimate = starts[cell]
+        return judge(estimate, 0, serious if estimate.value > 0 else -serious, chance / len(starts))
+
+    by_size = sorted(starts, key=lambda cell: -abs(starts[cell].value))
+    flaws = [cell for cell in by_size if judged(cell, alpha / 2).verdict == "flaw"]
+    doubts = [cell for cell in by_size if judged(cell, _DOUBT / 2).verdict == "flaw"]
+    cell, *others = flaws or doubts or by_size
+    table = w.DEALT_STARTS + w.board_suffix(results, cell.board)
+    if not doubts:
+        unsettled = sum(judged(one, alpha / 2).verdict == "inconclusive" for one in starts)
+        what = counted(len(starts), "start")
+        if unsettled > _UNSETTLED * len(starts):
+            text = f"too few games were played to tell whether any of the {what} is unfair"
+            yield Finding(KIND, "inconclusive", text, table)
+        else:
+            yield Finding(KIND, "sound", f"none of the {what} is found to be unfair", table)
+        return
+    estimate, is_good = starts[cell], starts[cell].value > 0
+    does, unit = ("scores", "") if results.main.for_points else ("wins", "percentage points")
+    size = Estimate(abs(estimate.value), estimate.games, estimate.error)
+    amount = describe(size, unit, worth_unit(results)).replace("+", "")
+    text = (
+        f"the starts {'are' if flaws else 'may be'} unfair: a player who begins on {cell.name} "
+        f"{does} {amount} {'more' if is_good else 'less'}{' often' * bool(unit)} than one who "
+        "does not"
+    )
+    if others:
+        text += f". {_names(others, _NAMED)} {'are' if others[1:] else 'is'} out of line too"
+    severity, tags = judged(cell, alpha).severity, [("start", cell, is_good)]
+    yield Finding(KIND, "flaw" if flaws else "inconclusive", text, table, severity, tags)
