@@ -227,10 +227,70 @@ def test_a_piece_that_the_rules_need_has_no_worth(herding, bot):
     assert (worths.worth("ox"), worths.worth("hen").value) == (None, 1)
 
 
+@pytest.mark.statistical
+def test_a_piece_can_be_taken_off_while_an_effect_waits(game_file):
+    body = """
+        herd: On[BOARD, Piece | None] = public()
+        points: PerSeat[int] = public()
+        async def start(self):
+            for seat in self.seats:
+                self.herd[BOARD[seat]] = Piece(seat, "ox")
+                self.herd[BOARD[seat + 2]] = Piece(seat, "hen")
+            for turn in range(4):
+                await self.choose(self.seats[turn % 2], ["left", "right"], "Which way?")
+            for piece in self.herd[self.herd.occupied]:
+                self.points[piece.owner] += YIELDS[piece.kind]
+            self.end("done")
+        def score(self, seat): return self.points[seat]
+    """
+    worths = piece_worths(variant_of(game_file(body, top=PIECES_TOP, head=FOR_POINTS)), AIMLESS)
+    assert {kind: worths.worth(kind).value for kind in ("ox", "hen")} == {"ox": 5, "hen": 1}
+
+
+@pytest.mark.statistical
+@ANY_BOT
+def test_a_face_down_tile_is_set_against_all_the_others(game_file, bot, games):
+    top = 'BOARD = Grid(4, 3); GOLD = Card("Gold", points=6)'
+    top += '; TILES = Cards([GOLD, *(Card(f"Sand {n}", points=0) for n in range(11))])'
+    body = """
+        deck: Pile = hidden()
+        down: On[BOARD, Pile] = hidden()
+        up: On[BOARD, Pile] = public()
+        points: PerSeat[int] = public()
+        def setup(self):
+            self.deck.fill(TILES)
+            self.deck.shuffle()
+            for cell in BOARD:
+                self.deck.deal(self.down[cell])
+        def unseen(self, seat): return self.down.occupied
+        @move(cell=unseen)
+        def dig(self, seat, cell: Cell):
+            self.down[cell].deal(self.up[cell])
+            self.points[seat] += self.up[cell].top.points
+            self.ask(1) if seat == 0 else self.end("done")
+        def score(self, seat): return self.points[seat]
+    """
+    variant = variant_of(game_file(body, top=top, head=f"{FOR_POINTS}, cards=TILES"))
+    main = totals_of(Experiment(variant, 1, bot, block=500, baselines=(0.5, 0.5)), games)
+    worths = {row.name: row.worth.value for row in Results(main, None, False).cards}
+    assert worths.pop("Gold") == pytest.approx(6, abs=0.5)
+    assert max(map(abs, worths.values())) < 0.6
+
+
 def test_a_piece_whose_loss_ends_the_game_is_not_taken_off(herding):
     loss = "if n: self.herd[BOARD[4 * seat]] = None; return self.end('lost')"
     survey = survey_pieces(herding("records", loss))
     assert (survey.kinds, survey.vital) == (("hen",), ("ox",))
+
+
+@pytest.mark.parametrize("way", ["records", "stacks", "lists"])
+def test_a_piece_counts_where_it_is_put_however_it_is_kept(herding, way):
+    variant = herding(way, 'if self.turns == 1: self.put(seat, "ox", BOARD["d2"])')
+    totals = watched(variant, 1).main.boards
+    used = [
+        cell.name for cell in variant.spec.constants.cells if totals.use(usage.PLAYED, cell).value
+    ]
+    assert used == ["a1" if way == "stacks" else "d2"]
 
 
 def test_a_pawn_counts_where_it_lands_and_crops_that_grow_do_not(game_file):
@@ -249,7 +309,7 @@ def test_a_pawn_counts_where_it_lands_and_crops_that_grow_do_not(game_file):
     counts = [results.main.boards.use(usage.PLAYED, c).value for c in variant.spec.constants.cells]
     assert counts == [0, 0, 2, 0, 2, 0]
     (line,) = boards.section(results, 0.005).lines
-    assert line == "In 20 games, play never came to 3 spaces: 2, 4 and 6."
+    assert line == "In 20 games, the bots' play never came to 3 spaces: 2, 4 and 6."
 
 
 @pytest.mark.parametrize(
@@ -276,7 +336,7 @@ def test_every_shape_of_board_is_drawn_within_its_box(claiming, board):
 @pytest.mark.statistical
 def test_a_playtest_maps_the_board_and_takes_no_cell_for_a_named_choice(claiming):
     board = "Map({'<b>Keep': 'Mill, Ford, Moat, Inn', 'Inn': 'Well, Farm, Barn, Pit, Lane'})"
-    report: Report = report_on(claiming(board, "{'<b>Keep': 9}", "Moat"), 400)
+    report: Report = report_on(claiming(board, "{'<b>Keep': 9}", "Moat"), 300, "search:32")
     tables = report.to_json()["studies"][0]["tables"]
     assert "cards" not in tables
     assert figures(report, "board-use", "Times a game")["Moat"] == 0

@@ -102,7 +102,7 @@ def tables(results: Results, worths: Worths) -> Iterator[ReportTable]:
         )
     if worths.cells:
         cells = sorted(worths.cells, key=lambda cell: -worths.cells[cell].value)
-        note = f"{method} A {noun} that came up fewer than {FEWEST_PICKS} times has no figure."
+        note = f"{method} A {noun} that came up in fewer than {FEWEST_PICKS} games has no figure."
         yield BoardTable(
             worths.key,
             title,

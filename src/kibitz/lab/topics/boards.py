@@ -33,7 +33,10 @@ def section(results: Results, alpha: float) -> Section:
             lines += _idle_cells(results, use)
     for worths in w.board_worths(results):
         tables += w.tables(results, worths)
-        lines.append(_standouts(results, worths) or _no_standouts(worths))
+        lines += filter(None, [_standouts(results, worths)])
+    if level := [_subject(one) for one in w.board_worths(results) if not one.standouts]:
+        subjects = listed(dict.fromkeys(level), "or")
+        lines.append(f"These games show no sure difference among {subjects}.")
     tables += _piece_table(results)
     lines += _pieces(results)
     return Section("board", "The board", tables, list(_start_findings(results, alpha)), lines=lines)
@@ -81,11 +84,11 @@ def _idle_cells(results: Results, use: BoardTable) -> Iterator[str]:
     noun, games = w.place_noun(board), counted(totals.watched, "game")
     if never:
         names = _names(never, _LISTED)
-        yield f"In {games}, play never came to {counted(len(never), noun)}: {names}."
+        yield f"In {games}, the bots' play never came to {counted(len(never), noun)}: {names}."
     if hardly:
         yield (
-            f"Play hardly came to {counted(len(hardly), noun)}, which had less than {_HARDLY:.0%} "
-            f"of the average use: {_names(hardly, _LISTED)}."
+            f"The bots' play hardly came to {counted(len(hardly), noun)}, with less than "
+            f"{_HARDLY:.0%} of the average use: {_names(hardly, _LISTED)}."
         )
 
 
@@ -114,7 +117,7 @@ def _standouts(results: Results, worths: w.Worths) -> str:
         return ""
     unit = "changes in score" if results.main.for_points else "points of wins"
     if not worths.verb:
-        return f"Of those that are dealt, {', and '.join(told)}. These are {unit}."
+        return f"By the luck of the set-up, {', and '.join(told)}. These are {unit}."
     return (
         f"For {'a first ' * worths.is_start}“{worths.verb}”, {', and '.join(told)}. "
         f"These are {unit}, for a player who is sent there by lot."
@@ -127,10 +130,10 @@ def _surest(figures: Mapping[w.Place, Estimate], worths: w.Worths, sign: int) ->
     return sorted(sure, key=lambda one: 2 * figures[one].error - abs(figures[one].value))
 
 
-def _no_standouts(worths: w.Worths) -> str:
-    noun = "start" if worths.is_start else w.place_noun(worths.board)
-    which = f" for “{worths.verb}”" * bool(worths.verb)
-    return f"No {noun}{which} differs from the others by more than chance would explain."
+def _subject(worths: w.Worths) -> str:
+    if not worths.verb:
+        return "the starts that are dealt"
+    return f"the {w.place_noun(worths.board)}s for {'a first ' * worths.is_start}“{worths.verb}”"
 
 
 def _figure(results: Results, estimate: Estimate) -> str:

@@ -19,7 +19,7 @@ _SPREAD = 1.6  # Named places are this much further apart, to leave room for the
 _RADIUS, _JOINT = 15, 4  # of a named place, and of one that only ends some links
 _MOST_NUMBERED = 13  # A grid with more columns has no room for figures on a phone.
 _MOST_ACROSS = 16  # A map's own positions are not spread wider than this, in cells.
-_NAME_WIDTH, _NAME_LINES, _LINE = 11, 2, 10
+_NAME_WIDTH, _NAME_LINES, _LINE = 12, 2, 10
 _HEATS, _WORTHS = 5, 3  # how many shades there are; for worths, on each side of zero
 _TOP_SHARE = 95  # The darkest shade begins near this percentile, so one busy cell hides no others.
 _HEX = [(math.sin(turn * math.pi / 3), math.cos(turn * math.pi / 3)) for turn in range(6)]
@@ -54,7 +54,7 @@ class BoardMap:
             ground, self._drawn, 1 if board is ground and self.is_grid else _SPREAD
         )
         xs, ys = zip(*self._points.values(), strict=True)
-        left, top, right, bottom = (42, 25, 25, 40) if self.is_grid else (36, 20, 36, 42)
+        left, top, right, bottom = (42, 25, 42, 42) if self.is_grid else (40, 20, 40, 42)
         self.width, self.height = max(xs) - min(xs) + left + right, max(ys) - min(ys) + top + bottom
         self.view_box = f"{min(xs) - left:g} {min(ys) - top:g} {self.width:g} {self.height:g}"
         self.is_numbered = not self.is_grid or max(xs) - min(xs) < _MOST_NUMBERED * _UNIT
@@ -84,21 +84,28 @@ class BoardMap:
             yield from self._coordinates()
             return
         for cell, (x, y) in self._points.items():
-            lines = textwrap.wrap(cell.name, _NAME_WIDTH, max_lines=_NAME_LINES, placeholder="…")
+            lines = _wrapped(cell.name)
             below = (_JOINT if self.is_of_links else _RADIUS) + 7
             yield from (Text(line, x, y + below + _LINE * at) for at, line in enumerate(lines))
 
     def _coordinates(self) -> Iterator[Text]:
-        slant = 0.0
-        for row in filter(None, (row & self._drawn for row in self._ground.rows)):
-            x, y = self._points[min(row)]
-            yield Text(str(min(row).row + 1), x - 31, y)
-        for column in filter(None, (column & self._drawn for column in self._ground.columns)):
-            first, *others = column
+        rows, columns = (
+            [list(line & self._drawn) for line in lines if line & self._drawn]
+            for lines in (self._ground.rows, self._ground.columns)
+        )
+        xs, ys = zip(*self._points.values(), strict=True)
+        is_square, slant = self._ground.shape == "square", 0.0
+        # The letters of a hexagon run down its left side, so its numbers go on the right.
+        side = 1 if not is_square and columns[0][0].row > rows[0][0].row else -1
+        for row in rows:
+            x, y = self._points[row[-1 if side > 0 else 0]]
+            yield Text(str(row[0].row + 1), (min(xs) if is_square else x) + 32 * side, y)
+        for first, *others in columns:
             x, y = self._points[first]
             if others[1:]:  # In a rhombus or a hexagon of hexes, the columns lean.
-                slant = (self._points[others[1]][0] - x) / 2 * 0.85
-            yield Text(first.name.rstrip("0123456789"), round(x - slant, 1), y + 31)
+                slant = (self._points[others[1]][0] - x) * 0.45
+            letters = first.name.rstrip("0123456789")
+            yield Text(letters, round(x - slant, 1), (max(ys) if is_square else y) + 32)
 
     def _shape(self, cell: Cell, estimate: Estimate | None) -> Shape:
         ends = [self._points[end] for end in _ends(cell)]
@@ -117,11 +124,19 @@ class BoardMap:
         is_worth = self._table.standouts is not None
         value, interval = format_estimate(estimate, self._unit, signed=is_worth)
         shade = self._shades[cell]
-        if self.is_numbered:
+        if self.is_of_links and (shade == "level" or not is_worth):  # They would crowd the names.
+            text = ""
+        elif self.is_numbered:
             text = _short(estimate.value * (100 if self._unit == "points" else 1), self._table)
         else:
             text = {"good": "+", "bad": "−"}.get(shade.partition("-")[0], "")
         return Shape(path, shade, f"{cell.name}: {value} ({interval})", Text(text, x, y))
+
+
+def _wrapped(name: str) -> list[str]:
+    lines = textwrap.wrap(name, _NAME_WIDTH, break_long_words=False)
+    lines[_NAME_LINES - 1 :] = filter(None, [" ".join(lines[_NAME_LINES - 1 :])])
+    return [line if len(line) <= _NAME_WIDTH else f"{line[: _NAME_WIDTH - 1]}…" for line in lines]
 
 
 def _ends(cell: Cell) -> Cells:

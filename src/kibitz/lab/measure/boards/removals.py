@@ -6,6 +6,7 @@ A player who has more pieces may just be the better placed, so counting them wou
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from kibitz.bots.learn.network import Floats
@@ -29,8 +30,9 @@ _MOST_KINDS = 16
 _MOST_FAULTS = 0.2  # A kind has no worth if the rules fail without it more often than this.
 # The modelled seconds to reach a position in CPython, for each move; and to play on from it.
 _MOVE_SECONDS, _LOAD_SECONDS = 1.5e-4, 2e-3
-_LEAST_COMPILED_POSITIONS, _MOST_POSITIONS = 60, 2_000
+_LEAST_COMPILED_POSITIONS, _MOST_POSITIONS = 120, 2_000
 _FEWEST_ENDINGS, _MOST_ENDINGS = 4, 48  # from one position, in compiled games
+_Census = Counter[tuple[int | None, str]]  # the pieces of each owner and kind
 
 
 @dataclass(frozen=True)
@@ -44,19 +46,14 @@ def survey_pieces(variant: Variant) -> PieceSurvey:
     """Random games show the kinds. One kind that is never lost is not worth an experiment."""
     seen, lost, survived, moves = Counter[str](), set[str](), set[str](), 0
     for number in range(_SURVEY_GAMES if variant.spec.constants.boards else 0):
-        game = BotGame(variant, 0, number, searched=False)
-        before, losses = _census(game.state), set[tuple[int | None, str]]()
-        for turn in game.turns(_SURVEY_MOVES - moves):
-            survived |= {kind for owner, kind in losses if owner == turn.seat}
-            turn.play(turn.choose(RANDOM_PLAYER))
-            now = _census(game.state)
+        losses = set[tuple[int | None, str]]()
+        for seat, before, now in _random_moves(variant, number, _SURVEY_MOVES - moves):
+            survived |= {kind for owner, kind in losses if owner == seat}
             losses |= set(before - now)
             lost |= {kind for _, kind in before - now if now.total() < before.total()}
             survived |= {kind for (_, kind), count in now.items() if count > 1}
             seen.update(kind for _, kind in now)
-            before = now
-        if (moves := moves + len(game.state.moves)) >= _SURVEY_MOVES:
-            break
+            moves += 1
     if len(seen) < 2 and not lost:
         return PieceSurvey()
     kinds, vital = [kind for kind, _ in seen.most_common(_MOST_KINDS)], lost - survived
@@ -65,7 +62,20 @@ def survey_pieces(variant: Variant) -> PieceSurvey:
     )
 
 
-def _census(state: State) -> Counter[tuple[int | None, str]]:
+def _random_moves(
+    variant: Variant, number: int, most: int
+) -> Iterator[tuple[int, _Census, _Census]]:
+    """Yield who moved, and the pieces before and after. A playtest meets any fault that matters."""
+    with suppress(RulesError):
+        game = BotGame(variant, 0, number)
+        now = _census(game.state)
+        for turn in game.turns(most):
+            turn.play(turn.choose(RANDOM_PLAYER))
+            before, now = now, _census(game.state)
+            yield turn.seat, before, now
+
+
+def _census(state: State) -> _Census:
     return Counter((piece.owner, piece.kind) for piece in owned_pieces(state) if piece.slots)
 
 
@@ -101,10 +111,11 @@ class Removals:
         def play_on(change: Callable[[State], None]) -> Floats:
             return games.play_on(number, state, change, self.endings)
 
-        usual = play_on(lambda _: None) if by_kind else None
+        if not by_kind:
+            return
+        usual = play_on(lambda _: None)
         for kind, pieces in by_kind.items():
             piece = pieces[chance.below(len(pieces))]
-            assert usual is not None
             try:
                 without = play_on(functools.partial(take_off, piece=piece))
             except RulesError:

@@ -21,6 +21,7 @@ from kibitz.lab.measure.statistics import Estimate, Sums
 
 EVERY_LOT, FIRST_LOTS = range(2)  # A first lot is at a seat's first choice of a cell.
 # The rows of the sums. y is a game's luck times the result, and x is its luck times the picks.
+# PICKS counts the games in which it was picked.
 PICKS, X, Y, XX, YY, XY, SPREAD = range(7)
 FEWEST_PICKS = 10
 _RINGED = 5  # A grid with fewer rows or columns has no rings to tell apart.
@@ -86,7 +87,7 @@ def lot_sums(spec: GameSpec, lots: r.CellLots, surpluses: Floats) -> Floats:
             starts = np.unique(games[kept], return_index=True)[1]
             y, x = (np.add.reduceat(luck * factor, starts) for factor in (surplus, hits))
             spread = chances * (1 - chances) * surplus**2
-            terms = hits * (chances < 1), x, y, x * x, y * y, x * y, spread
+            terms = x > 0, x, y, x * x, y * y, x * y, spread
             sums[clause, kind] = [term.sum(axis=0) for term in terms]
     return sums
 

@@ -10,7 +10,14 @@ from kibitz.engine.components.boards.cells import Cell, Cells
 from kibitz.engine.model.fields import Field
 from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.spelling import to_json
-from kibitz.engine.model.types import OnType, SeatType, types_in
+from kibitz.engine.model.types import (
+    CollectionType,
+    ListType,
+    OnType,
+    SeatType,
+    ZoneType,
+    types_in,
+)
 from kibitz.engine.play.state import State
 from kibitz.lab.measure.boards.pieces import board_fields, owned_pieces, pieces_in
 
@@ -58,7 +65,8 @@ class _OnField:
         assert kind is not None
         self._name, self._game, self._cells = field.name, game, kind.board.in_order
         self._has_owners = field.per_seat or any(isinstance(k, SeatType) for k in types_in(kind))
-        self._copy = list.copy if kind.holds_single_values else to_json
+        self._stacks = isinstance(kind.item, ListType | CollectionType | ZoneType)
+        self._copy = list.copy if kind.holds_single_values else _plain
         self._before = list(map(self._copy, _boards_in(getattr(game, field.name))))
 
     def changes(self) -> Iterator[tuple[Cell, bool]]:
@@ -68,8 +76,7 @@ class _OnField:
                 continue
             self._before[index] = new
             for at in [at for at, (a, b) in enumerate(zip(old, new, strict=True)) if a != b]:
-                is_stack = isinstance(old[at], list) and isinstance(new[at], list)
-                has_left = len(new[at]) < len(old[at]) if is_stack else _is_empty(values, at)
+                has_left = len(new[at]) < len(old[at]) if self._stacks else _is_empty(values[at])
                 yield self._cells[at], self._has_owners and not has_left
 
 
@@ -101,6 +108,9 @@ def _boards_in(value: Any) -> list[Any]:
     return [value] if hasattr(value, "board") else [on for v in value for on in _boards_in(v)]
 
 
-def _is_empty(values: Any, at: int) -> bool:
-    value = values[at]
+def _plain(values: Any) -> list[Any]:
+    return [None if value is None else to_json(value) for value in values]
+
+
+def _is_empty(value: object) -> bool:
     return value is None or (type(value) in (int, bool, str) and not value)

@@ -32,8 +32,10 @@ from kibitz.engine.model.types import (
     ChoiceType,
     IntType,
     ListType,
+    OnType,
     OptionalType,
     ZoneType,
+    types_in,
 )
 from kibitz.lab.measure.strategies import takes_amount
 from kibitz.lab.run.answers import passing_verb
@@ -47,7 +49,8 @@ SAME_STEP, IS_AMOUNT, WIDTH = range(2, 5)  # the other columns of `clauses`
 PART_OFFSET, PART_TYPE, PART_GROUP = range(3)
 NUMBER, CARD, CARD_SET, CHOICE, OTHER, PILE = range(6)  # the types of parts and of roles
 HAS_CARDS = 2  # the last column of `groups`
-OWNER, DEALT_GROUP = range(2)  # the columns of `zones`; each is -1 if there is none
+# The columns of `zones`; each is -1 if there is none. The piles on one board have one SPREAD.
+OWNER, DEALT_GROUP, SPREAD = range(3)
 ROLE_ADDRESS, ROLE_STRIDE, ROLE_TYPE, ROLE_GROUP = range(4)
 SITE_NUMBER, SITE_LINE, IS_IN_MOVE = range(3)  # the columns of `sites`; the line is -1 if none asks
 _MOST_LINES = 32  # Cards that further lines offer are not counted, since each group takes time.
@@ -220,7 +223,7 @@ class Catalogue:
             info_of(zone_set.box).number: layout.box,
             info_of(zone_set.in_transit).number: layout.in_transit,
         }
-        table, dealt_groups = np.full((len(zone_set), 2), -1, np.int64), dict[str, int]()
+        table, dealt_groups = np.full((len(zone_set), 3), -1, np.int64), dict[str, int]()
         for address, zone in layout.zones(game):
             info = info_of(zone)
             name = next(name for name, at in reversed(layout.fields.items()) if at <= address)
@@ -235,6 +238,8 @@ class Catalogue:
                     )
                     self._add_group("turned up", field.label, self.cards)
                 table[info.number, DEALT_GROUP] = dealt_groups[name]
+                if any(isinstance(kind, OnType) for kind in types_in(field.type)):
+                    table[info.number, SPREAD] = dealt_groups[name]
         return table
 
     def _role_table(self) -> Cells:

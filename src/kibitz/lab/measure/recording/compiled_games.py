@@ -59,6 +59,7 @@ class CompiledGames:
         self._work_seconds = (
             _PEEKING_WORK_SECONDS if models[0].tables.outcome_block >= 0 else _WORK_SECONDS
         )
+        self._header = np.zeros(0, np.int64)  # the state before the fields, at the last `position`
         self._counts = [net.counts for net in nets.values()]
         self._table = Table(
             subject=_policy(bots[0], models[0], nets[models[0]]),

@@ -2,6 +2,7 @@
 
 A blind draw is a lot among the cards of the pile that the same shuffle put in place. So a card
 that the rules stack under a deck is never counted as one that might have been drawn sooner.
+The face-down tiles of a board count as one pile.
 """
 
 from kibitz.compiler import cells as c
@@ -80,13 +81,17 @@ def _note_draw(m: Memory, rec: r.Recorder, pile: int, position: int, group: int,
     note_gain(m, rec, item, seat)
     rec.group_counts[group, r.CHOICES] += 1
     if shuffle:
-        for index in range(piles.sizes[pile]):
-            pool += piles.shuffles[pile, index] == shuffle
+        zones, spread = rec.tables.zones, rec.tables.zones[pile, t.SPREAD]
+        lowest, end = (0, len(zones)) if spread >= 0 else (pile, pile + 1)
+        for zone in range(lowest, end):
+            for index in range(piles.sizes[zone] if zones[zone, t.SPREAD] == spread else 0):
+                pool += piles.shuffles[zone, index] == shuffle
         chance = 1 / pool
-        for index in range(piles.sizes[pile]):
-            if piles.shuffles[pile, index] == shuffle:
-                rec.luck[seat, first + piles.cards[pile, index]] -= chance
-                rec.rivals[item, piles.cards[pile, index]] += chance
+        for zone in range(lowest, end):
+            for index in range(piles.sizes[zone] if zones[zone, t.SPREAD] == spread else 0):
+                if piles.shuffles[zone, index] == shuffle:
+                    rec.luck[seat, first + piles.cards[zone, index]] -= chance
+                    rec.rivals[item, piles.cards[zone, index]] += chance
         rec.luck[seat, item] += 1
         rec.lots_won[seat, item] += 1
 
