@@ -6,6 +6,7 @@ import struct
 import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 from kibitz.printing.deck import DeckCard, sides_of
@@ -16,7 +17,7 @@ from kibitz.printing.typesetter import Typesetter
 from kibitz.util.text import escape_formula
 
 _BLEED = INCH / 8
-_CARDS_AT_ONCE = 4  # Typst keeps the pixels of the pictures in its last ten runs.
+_THREADS, _CARDS_AT_ONCE = 4, 24
 _LONGEST_STEM = 40  # characters, each of up to four bytes
 _HEADER_BYTES = 33  # a PNG's signature and its first chunk
 
@@ -32,10 +33,7 @@ def card_pictures(
     back_names = dict(zip(backs, _distinct("back" for _ in backs), strict=True))
     names = [*face_names, *back_names.values()]
     designs = [drawn[design] for design in (*(one.face for one in cards), *backs)]
-    for start in range(0, len(names), _CARDS_AT_ONCE):
-        some = slice(start, start + _CARDS_AT_ONCE)
-        pictures = map(_with_dpi, pictures_of(typesetter, designs[some], DPI))
-        yield from zip(names[some], pictures, strict=True)
+    yield from zip(names, map(_with_dpi, pictures_of(typesetter, designs, DPI)), strict=True)
     table = io.StringIO()
     writer = csv.writer(table)
     writer.writerow(["name", "copies", "face", "back"])
@@ -44,12 +42,17 @@ def card_pictures(
     yield "pictures.csv", table.getvalue().encode("utf-8-sig")
 
 
-def pictures_of(typesetter: Typesetter, designs: Sequence[Drawing], dpi: float) -> list[bytes]:
-    pages = []
-    for number, design in enumerate(designs):
+def pictures_of(typesetter: Typesetter, designs: Sequence[Drawing], dpi: float) -> Iterator[bytes]:
+    """Yield a PNG of each design. Only a few are in memory at once."""
+
+    def picture_of(design: Drawing) -> bytes:
         width, height = (side + 2 * design["bleed"] for side in design["size"])
-        pages.append({"size": (width, height), "cards": [(number, width / 2, height / 2, 0)]})
-    return typesetter.pngs("cards.typ", {"designs": designs, "pages": pages}, dpi)
+        page = {"size": (width, height), "cards": [(0, width / 2, height / 2, 0)]}
+        return typesetter.pngs("cards.typ", {"designs": [design], "pages": [page]}, dpi)[0]
+
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for start in range(0, len(designs), _CARDS_AT_ONCE):
+            yield from pool.map(picture_of, designs[start : start + _CARDS_AT_ONCE])
 
 
 def _stem(name: str) -> str:

@@ -8,7 +8,7 @@ from kibitz.printing.deck import DeckCard, sides_of
 from kibitz.printing.drawing import drawings
 from kibitz.printing.imposition import Grid, grid_for
 from kibitz.printing.settings import Backs, PrintJob, Size
-from kibitz.printing.typesetter import PrintError, Typesetter
+from kibitz.printing.typesetter import Typesetter
 
 _BLEED = 3.0
 
@@ -46,11 +46,6 @@ def _sheets(
     sheets = []
     for size, copies in by_size.items():
         grid = grid_for(paper, size, bleed)
-        if not grid.capacity:
-            raise PrintError(
-                f"The card {copies[0].card.name} is {size[0]:g} by {size[1]:g} mm, which is "
-                "too large for the paper. Choose a smaller size with --size."
-            )
         starts = range(0, len(copies), grid.capacity)
         sheets += [(grid, copies[start : start + grid.capacity]) for start in starts]
     return sheets

@@ -11,7 +11,7 @@ from functools import cache
 from kibitz.engine.components.cards import Card
 from kibitz.engine.loader.pictures import read_picture
 from kibitz.engine.view.card_colours import PALETTE, ink_on
-from kibitz.engine.view.card_design import back_of, colour_of, design_of, size_of
+from kibitz.engine.view.card_design import back_of, design_of, size_of
 from kibitz.engine.view.design_elements import Area, Design, Rectangle, Run, Text
 from kibitz.printing.record import PrintedCard
 from kibitz.printing.settings import PrintJob
@@ -58,7 +58,7 @@ def deck_of(job: PrintJob, leave_out: Collection[Card] = ()) -> list[DeckCard]:
         size = size_of(spec, card)
         face, back = design_of(spec, card, size), back_of(spec, card, size)
         # Kibitz hands out these colours in turn, so they shift when other cards come and go.
-        ignored = _COLOUR_FIELDS if colour_of(spec, card) in PALETTE else ()
+        ignored = _COLOUR_FIELDS if face.background in PALETTE else ()
         printed = PrintedCard(
             name=card.name,
             face=_digest(face, picture_digest, ignored),

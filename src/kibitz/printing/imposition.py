@@ -83,7 +83,7 @@ class Grid:
 
 
 def grid_for(paper: Size, card: Size, bleed: float) -> Grid:
-    """Cards are laid on their sides if more fit that way. A grid may have room for none."""
+    """Cards are laid on their sides if more fit that way."""
     width, height = (side + 2 * bleed for side in card)
     room = [side - 2 * MARGIN for side in paper]
     grids = (
