@@ -30,6 +30,11 @@ def test_an_extra_is_added_once_and_the_environment_is_not_remade(launcher):
     assert launcher.ran == [f"venv {launcher.VENV}", "pip install", "pip install"]
 
 
+def test_the_print_command_needs_its_extra(launcher):
+    assert launcher.extras_for(["print", "bailout", "--out", "paper"]) == ["print"]
+    assert launcher.extras_for(["simulate", "bailout", "--out", "print"]) == []
+
+
 def test_an_environment_whose_python_has_gone_is_made_afresh(launcher):
     launcher.set_up("")
     launcher.PYTHON.unlink()

@@ -67,7 +67,8 @@ def test_each_back_lies_behind_its_own_face_the_same_way_up(shop, edge, flags):
         side = Image.new("RGB", (250, 350), "white")
         side.paste(colour, (75, 70, 175, 140))
         side.save(shop.folder / f"{name}.png")
-    layout = 'CardLayout(DECK[n], frame=n + ".png", back=n + ".png", boxes=[CardBox("name", 5, 60, 20, 9)])'
+    boxes = '[CardBox("name", 5, 60, 20, 9)]'
+    layout = f'CardLayout(DECK[n], frame=n + ".png", back=n + ".png", boxes={boxes})'
     shop.game(
         '{Card("r"): 1, Card("g"): 17, Card("b"): 2}', f'card_layout=[{layout} for n in "rgb"]'
     )
@@ -104,6 +105,18 @@ def test_low_ink_keeps_the_words_and_uses_far_less(shop):
     full, pale = (255 - np.asarray(pixels_of(shop.pages(out)[0])).mean() for out in ("out", "pale"))
     assert pale < full / 4
     assert shop.text("pale") == shop.text()
+
+
+def test_low_ink_keeps_a_fill_only_where_it_hides_art(shop):
+    shop.picture("art.png", RED)
+    boxes = (
+        'CardBox("art", 0, 0, 60, 40), CardBox("name", 5, 5, 30, 20, fill="#0000ff"), '
+        'CardBox("text", 5, 50, 30, 20, fill="#00ff00")'
+    )
+    shop.game('[Card("A", art="art.png", text="B")]', f"card_layout=CardLayout(boxes=[{boxes}])")
+    shop.print("--low-ink")
+    page = pixels_of(shop.pages()[0])
+    assert [len(patches(page, colour)) for colour in (RED, BLUE, GREEN)] == [1, 1, 0]
 
 
 def test_text_that_resembles_typst_is_printed_as_it_is(shop):

@@ -32,11 +32,19 @@ def template_design(card: Card, style: CardStyle, size: Size) -> Design:
         frame = Image(Area(0, 0, *size), bleeds=True, decoration=True, picture=style.frame)
         elements.append(frame)
     for box in style.boxes:
-        elements += _filled(box, card, style, size)
+        art = [one.box for one in elements if isinstance(one, Image) and not one.decoration]
+        elements += list(_filled(box, card, style, size, art))
     return Design(size, WHITE, tuple(elements))
 
 
-def _filled(box: CardBox, card: Card, style: CardStyle, size: Size) -> Iterator[Element]:
+def _overlap(one: Area, other: Area) -> bool:
+    across = one.x < other.x + other.width and other.x < one.x + one.width
+    return across and one.y < other.y + other.height and other.y < one.y + one.height
+
+
+def _filled(
+    box: CardBox, card: Card, style: CardStyle, size: Size, art: list[Area]
+) -> Iterator[Element]:
     value = getattr(card, box.attribute, None)
     if not (word := word_for(box.attribute, value)):
         return
@@ -47,8 +55,11 @@ def _filled(box: CardBox, card: Card, style: CardStyle, size: Size) -> Iterator[
     is_name = box.attribute == "name"
     is_art = box.attribute == style.art
     is_picture = is_art or (names_picture(value) and not is_name)
+    # Low ink keeps the art, so what lies on the art needs its fill and its colour to be read.
+    is_on_art = any(_overlap(area, picture) for picture in art)
     if box.fill:
-        yield Rectangle(area, decoration=True, fill=colour_named(box.fill), radius=1.5 * scale)
+        fill = colour_named(box.fill)
+        yield Rectangle(area, decoration=not is_on_art, fill=fill, radius=1.5 * scale)
     if is_picture:
         yield Image(area, bleeds=is_art, picture=word, fit="cover" if is_art else "contain")
         return
@@ -66,5 +77,5 @@ def _filled(box: CardBox, card: Card, style: CardStyle, size: Size) -> Iterator[
         valign=box.valign,
         colour=colour_named(box.colour),
         font="serif" if is_name else "sans",
-        on_decoration=bool(box.fill or style.frame),
+        on_decoration=bool(box.fill or style.frame) and not is_on_art,
     )
