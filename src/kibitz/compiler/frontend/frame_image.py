@@ -9,6 +9,7 @@ from kibitz.compiler.frontend.findings import Site
 from kibitz.compiler.frontend.heap_image import HeapImage
 from kibitz.compiler.frontend.layout import MemoryLayout
 from kibitz.compiler.frontend.library.members import BoundMethod
+from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.cards import Card
 from kibitz.engine.effects.frames import FieldPlace, Frame, GameMethod
 from kibitz.engine.effects.stand_ins import BySeat, OneOf, SomeCards, UnknownCard
@@ -80,6 +81,8 @@ class FrameImage(HeapImage):
                 return super().cells(dict(pairs), typ, at)
             case None:
                 return [c.NONE]
+        if plain == t.CELLS:  # A choice keeps its options as a list.
+            return self._layout.cells(Cells(value), plain)
         if plain == t.TRUTH:
             return [int(bool(value))]
         if plain == t.RANGE and not isinstance(value, range):  # `self.seats` is a tuple.

@@ -17,6 +17,7 @@ from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import (
     ListType,
     NestedType,
+    OptionalType,
     RecordType,
     ValueType,
     types_in,
@@ -60,7 +61,10 @@ def _replace_items(items: Any, kind: ListType, convert: Callable[[ValueType, Any
         for row in items:
             _replace_items(row, kind.item, convert)
     else:
-        list.__setitem__(items, slice(None), [convert(kind.item, one) for one in list.copy(items)])
+        may_lack = isinstance(kind.item, OptionalType)  # Most cells of a board are often empty.
+        for index, one in enumerate(list.copy(items)):
+            if one is not None or not may_lack:
+                list.__setitem__(items, index, convert(kind.item, one))
 
 
 class Thawer(_Copier):

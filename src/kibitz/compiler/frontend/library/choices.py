@@ -19,6 +19,7 @@ from kibitz.compiler.frontend.emit.access import (
     truth,
 )
 from kibitz.compiler.frontend.emit.branches import BranchValue, dispatch, if_else
+from kibitz.compiler.frontend.emit.cell_sets import is_cell
 from kibitz.compiler.frontend.emit.comparisons import comparison
 from kibitz.compiler.frontend.emit.cursors import visit
 from kibitz.compiler.frontend.emit.emitter import Emitter
@@ -35,6 +36,7 @@ from kibitz.compiler.frontend.library.members import GAME, BoundMethod, attribut
 from kibitz.compiler.frontend.types import Value
 from kibitz.compiler.runtime.call_stack import NO_FRAME_YET
 from kibitz.engine import limits
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.cards import Cards
 from kibitz.engine.model.choices import Choices, Kind
 from kibitz.engine.model.moves import MoveType
@@ -198,8 +200,10 @@ def _given_to(f: Emitter, options: Value, seat: Value) -> Value:
 
 
 def _as_options(f: Emitter, kind: Kind, given: Value) -> Value:
-    """Cards become a set of cards. Anything else becomes a list, with each equal value once."""
+    """Cards become a set of cards. All but a set of cells becomes a list, with each value once."""
     given = as_iterable(f, given)
+    if given.type == t.CELLS:
+        return given
     if not t.is_card_group(given.type):
         given = given if isinstance(given.type, t.SequenceType) else copy_of(f, given)
         item = t.without_none(item_type(f, given.type))
@@ -297,6 +301,8 @@ def _results(f: Emitter, kind: Kind, kept: _Kept, answered: str) -> Value:
         options = _options_of(f, kind, kept, seat)
         if options.type == t.CARDS:
             return Value(answer, OptionalType(f.layout.card_type))
+        if _are_cells(f, options):
+            return Value(answer, OptionalType(f.layout.numbers.type))
         nothing = f.constant(None)
         return if_else(
             f, f"{answer} == {c.NONE}", lambda: nothing, lambda: read_item(f, options, answer)
@@ -354,8 +360,26 @@ def _sizes(f: Emitter, kept: _Kept, options: Value) -> Value:
     return Value(f"({least}, max(min({kept.most.code}, {count}), {least}) + 1, 1)", t.RANGE)
 
 
+def _cells(f: Emitter, kept: _Kept, options: Value) -> Value | None:
+    if not _are_cells(f, options):
+        return None
+    return copy_of(f, options) if options.type == t.CELLS else options
+
+
 def _items(f: Emitter, kept: _Kept, options: Value) -> Value | None:
-    return None if options.type == t.CARDS else Value(f"(0, {length(f, options)}, 1)", t.RANGE)
+    if options.type == t.CARDS or _are_cells(f, options):
+        return None
+    return Value(f"(0, {length(f, options)}, 1)", t.RANGE)
+
+
+def _are_cells(f: Emitter, options: Value) -> bool:
+    if options.type == t.CELLS:
+        return True
+    item = t.without_none(item_type(f, options.type))
+    has_cells = isinstance(item, ChoiceType) and any(isinstance(one, Cell) for one in item.values)
+    if has_cells and not is_cell(item):
+        raise f.error("a choice can't mix cells with other options; to decline, use optional=True")
+    return has_cells
 
 
 CHOICE_METHODS: dict[str, Handler] = {
@@ -368,6 +392,7 @@ CHOICE_METHODS: dict[str, Handler] = {
     "_ask_and_wait": _ask_and_wait,
     "_ask_sealed_and_wait": _ask_sealed_and_wait,
     "_offered_cards": _offered((Kind.ONE, Kind.CARDS), Cards(), _cards),
+    "_offered_cells": _offered((Kind.ONE,), [], _cells),
     "_offered_items": _offered((Kind.ONE,), range(0), _items),
     "_offered_seats": _offered((Kind.PLAYER,), [], lambda f, kept, options: options),
     "_offered_sizes": _offered((Kind.CARDS,), range(0), _sizes),

@@ -80,7 +80,7 @@ class _Hoister:
             case ast.Assert(test, message) if not (message and awaits_in(message)):
                 line.test = self._expression(test, out)
             case ast.If(test, body, otherwise):
-                line.test = self._expression(test, out)
+                line.test = self._expression(_with_truths(test), out)
                 line.body, line.orelse = self.block(body), self.block(otherwise)
             case ast.While() | ast.For():
                 return self._loop(line, out)
@@ -255,6 +255,17 @@ class _Hoister:
 
 
 _NOT_VALUES = ast.Attribute | ast.Starred | ast.Slice | ast.FormattedValue
+
+
+def _with_truths(test: ast.expr) -> ast.expr:
+    """Make each operand of `and` and `or` True or False, since one variable will hold them all."""
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            test.operand = _with_truths(operand)
+        case ast.BoolOp(_, operands) if awaits_in(*operands[1:]):
+            twice = (ast.copy_location(_negation(_with_truths(one)), one) for one in operands)
+            test.values = [ast.copy_location(_negation(one), one) for one in twice]
+    return test
 
 
 def _negation(node: ast.expr) -> ast.expr:
