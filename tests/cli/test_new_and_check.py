@@ -18,8 +18,10 @@ from kibitz.engine.loader.registry import find_game
         ("l'été_2", "l'été_2.py", "L'été 2"),
     ],
 )
-def test_new_writes_a_game_of_that_name(kibitz_, name, file, title):
-    assert kibitz_(f"new {name}").code == 0
+@pytest.mark.parametrize("kind", ["", "--from board"])
+def test_new_writes_a_game_of_that_name(kibitz_, name, file, title, kind):
+    assert kibitz_(f"new {name} {kind}").code == 0
+    assert bool(find_game(Path(file)).spec.constants.boards) == bool(kind)
     assert find_game(Path(file)).spec.title == title
     assert len(Path(file).read_text(encoding="utf-8").splitlines()) < 70
 
@@ -61,6 +63,13 @@ def test_a_fault_has_a_record_that_opens(kibitz_, old, new, heading, shown):
     assert (code, err) == (0, "")
     assert shown in out
     assert fault.partition(":")[0] in " ".join(out.split())
+
+
+@pytest.mark.exhaustive
+def test_the_board_game_that_new_writes_is_sound(kibitz_):
+    kibitz_("new grid --from board")
+    code, out, _ = kibitz_("check grid.py")
+    assert (code, "note" in out, out.splitlines()[-1]) == (0, False, "Grid is sound.")
 
 
 def test_a_file_that_does_not_load_is_given_by_its_line(kibitz_):
