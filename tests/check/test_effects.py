@@ -7,7 +7,7 @@ import pytest
 import kibitz
 from kibitz.check.checker import Checker
 from kibitz.check.faults import Fault, FaultKind
-from kibitz.check.lint import find_typos
+from kibitz.check.lint.typos import find_typos
 from kibitz.engine.loader.registry import find_game
 from kibitz.engine.model.guessing import guess_of, require_guess
 from support import quick_sample

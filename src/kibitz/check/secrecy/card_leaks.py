@@ -1,20 +1,21 @@
 """Finds where the rules give away a card, by comparing each step with its counterfactuals."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from kibitz.check.faults import Fault, FaultKind, SourceLine
 from kibitz.check.secrecy.counterfactuals import Counterfactual, Counterfactuals
 from kibitz.check.secrecy.disclosures import DisclosureSource, disclosures, mentions
+from kibitz.check.secrecy.legality import legality, legality_leak
 from kibitz.check.secrecy.question_leaks import telling_question
 from kibitz.check.secrecy.sampling import StepSampler
-from kibitz.check.tracing import Step, TracedState
+from kibitz.check.tracing import Step
 from kibitz.engine.components.card_events import BOX, Picked
 from kibitz.engine.components.cards import Card, attributes_of
 from kibitz.engine.components.seats import SEATS, Seat
 from kibitz.engine.knowledge.card_tracker import CardTracker
 from kibitz.engine.loader.registry import LoadedGame
-from kibitz.engine.model.big_moves import some_candidates
+from kibitz.engine.model.types import OnType, types_in
 
 _TO_DETECT, _TO_EXPLAIN = 3, 16  # the numbers of counterfactuals that are tried for each purpose
 _LOOK_BACK = 8  # the most steps that are played again, to change what a coroutine has saved
@@ -32,6 +33,9 @@ class CardLeakDetector:
     def __init__(self, loaded: LoadedGame) -> None:
         self._loaded, self._spec = loaded, loaded.spec
         self._sampler = StepSampler(8, bits=1)
+        self._tile_sampler = StepSampler(8, bits=3)
+        piles = (field.type for field in self._spec.fields.values() if field.has_cards)
+        self._has_tiles = any(isinstance(one, OnType) for kind in piles for one in types_in(kind))
         self._fills: dict[object, object] = {}
         self._trackers: dict[int | None, CardTracker] = {}
         self.hints: dict[SourceLine, None] = {}  # lines that tell something of unseen cards
@@ -48,10 +52,12 @@ class CardLeakDetector:
         self._recent.append(step)
         after, verbs = step.after, {move.type for _, move in step.moves}
         ordinal = self._sampler.pick((*verbs, *dict.fromkeys(after.said_at), after.asked_at))
+        # On a board, a tile may matter to the legal moves only when a piece is beside it.
+        if ordinal or (self._has_tiles and self._tile_sampler.pick(frozenset(verbs))):
+            for seat in step.before.to_act[:1]:
+                self._check_legality(step, seat)
         if not ordinal:
             return
-        for seat in step.before.to_act[:1]:
-            self._check_legality(step, seat)
         if not after.result:  # Once the game is over, anything may be told.
             told = (line.to for line in after.story)
             anyone = ordinal % after.game.players
@@ -139,17 +145,12 @@ class CardLeakDetector:
         return Fault(FaultKind.LEAK, self._spec.with_game_names(f"{text} {_ADVICE}"), step.record())
 
     def _check_legality(self, step: Step, seat: Seat) -> None:
-        redealt, real = self.counterfactuals(step, seat), _legality(step.before, seat)
+        redealt, real = self.counterfactuals(step, seat), legality(step.before, seat)
         for _ in range(_TO_DETECT):
-            imagined = _legality(redealt.redeal().state, seat)
+            imagined = legality(redealt.redeal().state, seat)
             for line in (line for line in real if real[line] != imagined[line]):
-                text = (
-                    f"{line}: whether {seat} may make this move, or why not, depends on cards that "
-                    "they can't see, so trying it would give those away. Let the move be made, "
-                    "and settle what comes of it afterwards; or show() the cards first."
-                )
-                shorter = Step(step.match, step.start, step.before, (), step.before)
-                raise Fault(FaultKind.LEAK, self._spec.with_game_names(text), shorter.record())
+                secret = "cards that they can't see"
+                raise legality_leak(step, seat, line, secret, "show() the cards first")
 
     def _check_fills(self, step: Step) -> None:
         """Cards leave the box in the open, so who gets which must not be left to chance."""
@@ -173,18 +174,3 @@ class CardLeakDetector:
 
 def _spoken(told: dict[DisclosureSource, str]) -> dict[DisclosureSource, str]:
     return {source: text for source, text in told.items() if source.channel not in _BY_COROUTINES}
-
-
-def _legality(state: TracedState, seat: Seat) -> dict[SourceLine, Iterable[object]]:
-    """List each verb's candidate moves, with the reason for refusing each, if there is one."""
-    assert state.decision is not None
-    found: dict[SourceLine, Iterable[object]] = {}
-    for verb in {clause for whole in state.decision.move_types for clause in whole.clauses}:
-        line = state.line_of(verb)
-        try:
-            moves = some_candidates(verb, state.game, seat)
-            why = {(verb, v, verb.objection(state.game, seat, v)) for v in moves}
-            found[line] = {*found.get(line, ()), *why}
-        except Exception:  # The check depends on the unseen cards so much that it fails.
-            found[line] = ()
-    return dict(sorted(found.items()))

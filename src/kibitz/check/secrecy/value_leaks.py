@@ -5,13 +5,15 @@ it every time, the rules go on to use it, and it is the whole table's or has onl
 """
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from kibitz.check.faults import Fault, FaultKind
+from kibitz.check.secrecy.board_leaks import is_board_or_set
 from kibitz.check.secrecy.disclosures import DisclosureSource, disclosures, mentions
 from kibitz.check.tracing import Step, TracedState
+from kibitz.engine.components.boards.cells import Cell
 from kibitz.engine.components.seats import SEAT_IN_TEXT, is_among
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.fields import Field, Visibility
@@ -22,6 +24,7 @@ _FOR_THE_ASKED = "prompt", "options", "saved"
 _PROOF = 16  # Chance would not explain this many statements of the value in a row.
 _GAMES = 6  # In fewer games than this, a counter may keep pace with a secret by chance.
 _MAX_ITEMS = 8
+_NEARLY_ALL = 0.9
 
 
 class _Statement(NamedTuple):
@@ -35,13 +38,16 @@ class _Statement(NamedTuple):
 class ValueLeakDetector:
     def __init__(self, loaded: LoadedGame) -> None:
         self._loaded = loaded
+        self._fields = [one for one in loaded.spec.secret_values if not is_board_or_set(one)]
+        self._steps = Counter[object]()  # of each kind, by its moves
         self._statements: dict[object, list[_Statement]] = defaultdict(list)
         self._ruled_out: set[object] = set()
 
     def inspect(self, step: Step) -> None:
-        fields = self._loaded.spec.secret_values
+        fields = self._fields
         if not fields or step.after.result:
             return
+        self._steps[_verbs(step)] += 1
         for source, text, about in self._new_disclosures(step):
             for field, owner, whose in _suspects(step, fields, source, about):
                 for path, value in _values_in(step.after, field, owner):
@@ -84,6 +90,8 @@ class ValueLeakDetector:
             and 2 * sum(one.just_set for one in statements) < len(statements)
         ):
             return
+        if isinstance(values[0], Cell) and self._is_a_sighting(statements):
+            return
         if _only_lists_the_possibilities(statements, values):
             return
         if not any(_matters(field, one, values) for one in statements[:_PROOF]):
@@ -95,6 +103,19 @@ class ValueLeakDetector:
             "one seat. If it is meant to be known, keep it in a public() field and use that."
         )
         raise Fault(FaultKind.LEAK, text, first.step.record())
+
+    def _is_a_sighting(self, statements: list[_Statement]) -> bool:
+        """Whether a hidden pawn moves on, and the same moves only sometimes say where it is."""
+        steps = sum(self._steps[verbs] for verbs in {_verbs(one.step) for one in statements})
+        return len(statements) < _NEARLY_ALL * steps and any(
+            len({one.value for one in statements if one.step.match is first.step.match}) > 1
+            or (first.just_set and first.step.moves)
+            for first in statements
+        )
+
+
+def _verbs(step: Step) -> object:
+    return frozenset(move.type for _, move in step.moves)
 
 
 def _suspects(

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from types import FrameType, ModuleType
 
+from kibitz.engine.components.boards.cells import Cells
 from kibitz.engine.components.cards import Card, CardGroup, Cards, attributes_of
 from kibitz.engine.components.in_play import InPlay
 from kibitz.engine.components.zones import Hand, Pile
@@ -22,6 +23,10 @@ _WRONG_FOR_CARDS = (
 )
 _CARD_CLASSES = {"InPlay": InPlay, "Cards": Cards}  # A Pile has every method of the others.
 _OUR_LISTS = "CheckedList|ViewList"
+_INSTEAD_OF_SET_METHODS = {
+    **dict.fromkeys(("add", "append", "update"), " It never changes; write cells |= cell."),
+    **dict.fromkeys(("remove", "discard"), " It never changes; write cells -= cell."),
+}
 _INSTEAD_OF_LIST_METHODS = {
     **dict.fromkeys(("append", "add", "extend", "insert", "remove", "discard"), "move(card, to)"),
     **dict.fromkeys(("pop", "draw"), "a pile's deal(to, count)"),
@@ -143,6 +148,11 @@ def explain_missing_attribute(owner: object, name: str) -> str:
             hint = f" To ask about its cards, use .cards.{name}(...)."
         case CardGroup() | InPlay() if name in _INSTEAD_OF_LIST_METHODS:
             hint = f" Cards go from place to place: use {_INSTEAD_OF_LIST_METHODS[name]}."
+        case Cells():
+            return f"a set of cells has no `{name}`.{_INSTEAD_OF_SET_METHODS.get(name, hint)}"
+        case list() if "board" in dir(owner):
+            how = " Name a cell first, as in self.tiles[cell]." * hasattr(Pile, name)
+            return f"a board's field has no `{name}`.{hint or how}"
         case list() if hasattr(Pile, name):
             hint = f" {_ONE_SEAT}"
         case ModuleType():

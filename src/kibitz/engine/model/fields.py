@@ -168,11 +168,11 @@ class Field:
         """The value that a match begins with. `viewers` is the field's entry in `Sightlines`."""
         field = FieldOwner(self.name, players, zones.guard)
 
-        def build(kind: ValueType, start: Any, owner: int | None) -> Any:
+        def build(kind: ValueType, start: Any, owner: int | None, where: str = "") -> Any:
             if isinstance(kind, ZoneType):
                 zone = (Pile if kind.ordered else Hand)(
                     zones,
-                    f"`{self.name}`",
+                    f"`{self.name}`{where}",
                     viewers=viewers[owner or 0],
                     owner=owner if self.is_private else None,
                 )
@@ -188,7 +188,8 @@ class Field:
                     for seat in range(players)
                 ]
             elif isinstance(kind, OnType):
-                items = [build(kind.item, item, owner) for item in _starts_on(kind, start)]
+                cells = zip(kind.board, _starts_on(kind, start), strict=True)
+                items = [build(kind.item, item, owner, f" on {cell}") for cell, item in cells]
             else:
                 given = None if self.has_cards else start
                 starts = given or [None] * (kind.size if kind.fixed else 0)

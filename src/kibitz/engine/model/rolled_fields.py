@@ -14,7 +14,10 @@ from kibitz.engine.model.spec import GameSpec, once_per_game
 from kibitz.engine.model.types import CollectionType, ListType, ValueType, without_none
 
 OWNER = "_owner"  # In a list's length, this names the seat whose list it is.
-_READS = ("count", "index", "copy", "reverse", "clear", "get", "items", "keys", "values", "total")
+_READS = (
+    *("count", "index", "copy", "reverse", "clear", "get", "items", "keys", "values", "total"),
+    "where",
+)
 _RESIZES = ("append", "insert", "extend", "pop", "remove")
 
 

@@ -23,8 +23,9 @@ from kibitz.engine.knowledge.secret_guards import (
     use_secret,
     with_hidden_fields_guarded,
 )
-from kibitz.engine.model.fields import Visibility
+from kibitz.engine.model.fields import Field, Visibility
 from kibitz.engine.model.moves import Move
+from kibitz.engine.model.types import OnType, types_in
 from kibitz.engine.play import referee
 from kibitz.engine.play.state import State, StoryLine
 
@@ -89,7 +90,7 @@ def guarded_copy(
     values, private = vars(trial.game), {}
     for name, field in real.spec.fields.items():
         if field.visibility is not Visibility.HIDDEN and not field.has_cards:
-            values[name] = _copied(getattr(real.game, name))
+            values[name] = _copied(field, getattr(real.game, name), trial)
         if field.in_play:
             values[name] = field.clone(getattr(real.game, name), trial.zones, real.game.players)
         if field.is_private:
@@ -115,7 +116,13 @@ def _tells_another(lines: list[StoryLine], seat: Seat) -> bool:
     return any(line.to not in (None, seat) for line in lines)
 
 
-def _copied(value: Any) -> Any:
+def _copied(field: Field, value: Any, trial: State) -> Any:
+    if any(isinstance(kind, OnType) for kind in types_in(field.type)):
+        return field.clone(value, trial.zones, trial.game.players)
+    return _plain_copy(value)
+
+
+def _plain_copy(value: Any) -> Any:
     if not isinstance(value, list):
         return value
-    return list(map(_copied, value) if value and isinstance(value[0], list) else value)
+    return list(map(_plain_copy, value) if value and isinstance(value[0], list) else value)

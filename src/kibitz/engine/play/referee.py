@@ -66,7 +66,8 @@ def why_illegal(state: State, seat: Seat, move: Move) -> str | None:
 
 def submit(state: State, seat: Seat, move: Move) -> None:
     """Make a legal move. Sealed moves wait until the last is in, and then all take effect."""
-    if not state.spec.constants.boards:
+    is_made_up = not state.stack.follows_secrets  # Such a world is never drawn.
+    if is_made_up or not state.spec.constants.boards:
         _submit(state, seat, move)
         return
     before = Before(len(state.history), open_boards(state.game))

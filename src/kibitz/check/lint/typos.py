@@ -1,4 +1,4 @@
-"""Finds typos by reading the rules, so that a line need not run to be caught."""
+"""Finds misspelt names, and lines that do nothing."""
 
 import ast
 import builtins
@@ -10,9 +10,12 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from kibitz.check.faults import Fault, FaultKind
+from kibitz.check.lint.boards import BoardLinter
 from kibitz.engine.analysis.coroutines.splitting import as_run, coroutine_of
 from kibitz.engine.analysis.error_hints import explain_missing_attribute, explain_missing_name
 from kibitz.engine.analysis.source import LOADER, error_at_function, error_at_line, tree_of
+from kibitz.engine.components.boards.board import Board
+from kibitz.engine.components.boards.cells import Cell, Cells
 from kibitz.engine.components.cards import Card, CardGroup
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import ZoneSet
@@ -20,10 +23,12 @@ from kibitz.engine.errors import RulesError
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.engine.model.frozen import is_nested
 from kibitz.engine.model.game import Game, blank_game
+from kibitz.engine.model.on_board import On
 from kibitz.engine.model.options import Options
-from kibitz.engine.model.spec import HOOKS
+from kibitz.engine.model.spec import HOOKS, GameSpec
 
-_FIXED_ATTRIBUTES = (Game, Options, CardGroup, list, EnumType, ModuleType)
+_FIXED_ATTRIBUTES = (Game, Options, CardGroup, list, EnumType, ModuleType, Board, Cells)
+_SETS_OF_CELLS = "occupied", "empty", "neighbours"
 _NO_EFFECT: dict[type, str] = {
     ast.Attribute: "To call a method, add brackets.",
     ast.Compare: "To store a value, use one = sign.",
@@ -38,7 +43,7 @@ def find_typos(loaded: LoadedGame) -> list[Fault]:
     found = {
         (function.__code__.co_filename, line or 0, message): None
         for function, is_method in _functions(loaded)
-        for line, message in _Linter(function, game, spec.cards, is_method).typos()
+        for line, message in _Linter(function, game, spec, is_method).typos()
     }
     errors = [*(error_at_line(*typo) for typo in sorted(found)), *_misspelt_hooks(loaded)]
     return [Fault(FaultKind.TYPO, str(error)) for error in errors]
@@ -75,11 +80,10 @@ def _functions(loaded: LoadedGame) -> Iterator[tuple[FunctionType, bool]]:
 class _Linter:
     """Reads one function. Where the type of an expression is plain, a sample stands in for it."""
 
-    def __init__(
-        self, function: FunctionType, game: Game, cards: CardGroup, is_method: bool
-    ) -> None:
+    def __init__(self, function: FunctionType, game: Game, spec: GameSpec, is_method: bool) -> None:
         coroutine = coroutine_of(function)
-        self._function, self._cards = function, list(cards)
+        self._function, self._cards = function, list(spec.cards)
+        self._cells = [board[0] for board in spec.constants.boards]
         self._game = game if is_method else None
         self._given = {"self": self._game} | ({"game": game} if coroutine else {})
         self._fields = [*filter(is_nested, vars(game).values())]
@@ -91,7 +95,9 @@ class _Linter:
     def typos(self) -> Iterator[tuple[int | None, str]]:
         yield from self._unknown_names()
         if self._function.__name__ != "<lambda>":
-            yield from self._unknown_attributes(tree_of(self._function))
+            yield from self._unknown_attributes(tree := tree_of(self._function))
+            if self._cells:
+                yield from BoardLinter(tree, self._sample).mistakes()
 
     def _unknown_names(self) -> Iterator[tuple[int | None, str]]:
         known = self._function.__globals__
@@ -106,13 +112,13 @@ class _Linter:
     def _unknown_attributes(self, tree: ast.FunctionDef) -> Iterator[tuple[int, str]]:
         nodes = list(ast.walk(tree))
         rebound = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+        typed: dict[str, Any] = {"Card": self._sample_card()}
+        typed |= {"Cell": self._cells[0], "Cells": Cells()} if self._cells else {}
         for parameter in tree.args.args:
             annotation = parameter.annotation and ast.unparse(parameter.annotation)
             sample = self._given.get(parameter.arg)
             if parameter.arg not in rebound:
-                self._samples[parameter.arg] = (
-                    self._sample_card() if annotation == "Card" else sample
-                )
+                self._samples[parameter.arg] = typed.get(annotation or "", sample)
         for node in nodes:
             if isinstance(node, ast.Attribute) and self._lacks(self._sample(node.value), node.attr):
                 yield node.lineno, explain_missing_attribute(self._sample(node.value), node.attr)
@@ -122,6 +128,8 @@ class _Linter:
     def _lacks(self, owner: object, name: str) -> bool:
         if isinstance(owner, Card):
             return not any(hasattr(card, name) for card in self._cards)
+        if isinstance(owner, Cell):
+            return not any(name in dir(cell) for cell in self._cells)
         is_field = any(owner is value for value in self._fields)
         known = (is_field or isinstance(owner, _FIXED_ATTRIBUTES)) and not name.startswith("_")
         return known and name not in dir(owner) and not hasattr(owner, name)
@@ -138,6 +146,8 @@ class _Linter:
                 sample = self._sample(owner)
                 if isinstance(sample, CardGroup) and name == "top":
                     return self._sample_card()
+                if isinstance(sample, On | Cell | Cells) and name in _SETS_OF_CELLS:
+                    return Cells()
                 return vars(sample).get(name) if isinstance(sample, Game) else None
             case ast.Subscript(value=items, slice=index) if not isinstance(index, ast.Slice):
                 sample = self._sample(items)

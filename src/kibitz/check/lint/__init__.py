@@ -1,0 +1,1 @@
+"""Finding mistakes by reading the rules, so that a line need not run to be caught."""
