@@ -1,7 +1,7 @@
 """Scenes and moves as JSON. Cards go by name, and the client knows their faces from the game."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
@@ -58,33 +58,40 @@ def _cells_named(moves: Iterable[Move | Step]) -> Iterator[Cell]:
     yield from filter(None, {v if isinstance(v, Cell) else cell_under(v) for v in values})
 
 
-def moves_json(moves: Iterable[Move], scene: Scene) -> list[dict[str, Any]]:
-    """Moves that differ only in their last cell are sent as one, with the other cells in `or`."""
+def moves_json(
+    moves: Iterable[Move], scene: Scene, texts: Mapping[Move, str]
+) -> list[dict[str, Any]]:
+    """Moves that differ only in their last cell are sent as one, with the other cells in `or`.
+
+    `texts` has those that have been spelt already, since that is most of what a move costs.
+    """
     boards, runs = boards_in(scene), list[dict[str, Any]]()
     likeness = None
     for move in moves:
-        before, likeness = likeness, _likeness(move, scene) if boards else None
+        text = texts.get(move) or str(move)
+        before, likeness = likeness, _likeness(move, text, scene) if boards else None
         if likeness and likeness == before:
             runs[-1].setdefault("or", []).append(move.values[-1].name)
         else:
-            runs.append(_move_json(move, scene, boards))
+            runs.append(_move_json(move, text, scene, boards))
     return runs
 
 
-def _likeness(move: Move, scene: Scene) -> tuple[object, ...] | None:
+def _likeness(move: Move, text: str, scene: Scene) -> tuple[object, ...] | None:
     """All about a move but its last cell, if it ends in one and says nothing of its own."""
     cell = move.values[-1] if move.values else None
     if not isinstance(cell, Cell):
         return None
-    text = str(move)
     if text in scene.marks or text in scene.warnings or not text.endswith(cell.name):
         return None
     stem = text.removesuffix(cell.name)
     return move.type, move.values[:-1], cell.board, stem, scene.notes.get(text)
 
 
-def _move_json(move: Move | Step, scene: Scene, boards: Sequence[Board]) -> dict[str, Any]:
-    text, values = str(move), _picked_values(move)
+def _move_json(
+    move: Move | Step, text: str, scene: Scene, boards: Sequence[Board]
+) -> dict[str, Any]:
+    values = _picked_values(move)
     data = {"text": text, "verb": move.type.clauses[0].number}
     data["values"] = _values_json(values, boards)
     note = scene.notes.get(text, "")
@@ -137,7 +144,9 @@ def steps_json(steps: Steps, scene: Scene) -> list[dict[str, Any]]:
             "stem": begun.stem,
             "picked": to_json(begun.picked),
             "cards": [step.added_to(begun) for step in offered if step.picked],
-            "settling": [_move_json(step, scene, boards) for step in offered if not step.picked],
+            "settling": [
+                _move_json(step, str(step), scene, boards) for step in offered if not step.picked
+            ],
         }
         for begun, offered in steps_by_type(steps)
     ]

@@ -77,11 +77,12 @@ def table_json(
 
 def game_view_json(view: GameView) -> dict[str, Any]:
     scene, clauses = view.scene, clauses_of(view.moves)
+    texts = {move: str(move) for move in view.moves}
     return {
         "prompt": view.prompt,
         "in_secret": view.in_secret,
-        "legal_moves": [str(move) for move in (*view.moves, *view.steps.offered)],
-        "moves": moves_json(clauses, scene) if scene else [],
+        "legal_moves": [*texts.values(), *map(str, view.steps.offered)],
+        "moves": moves_json(clauses, scene, texts) if scene else [],
         "steps": steps_json(view.steps, scene) if scene and view.steps.verbs else None,
         "writing": view.writing,
         "sealed_move": view.sealed_move,

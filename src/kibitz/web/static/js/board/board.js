@@ -22,6 +22,7 @@ import { hasTile, isPiece } from "./tokens.js";
 
 const ZOOM_STEP = 1.7;
 const MANY = 30; // Where more empty cells than this can be chosen, their dots are faint.
+const LONG_KEY = 8; // A key with more entries than this may have to scroll.
 const FEW_SPOKEN = 8;
 const KEYS = "Arrow keys move. Page Down goes to the next cell that can be chosen. Enter chooses.";
 const NAMES = h("g.names"); // The camera fills it, and a redraw leaves it alone.
@@ -66,9 +67,11 @@ function actionOn({ builder }, drawing) {
   const { game, selected, values, openVerbs } = builder;
   const move = selected ?? (values.length ? builder.matching(openVerbs[0])[0] : null);
   const mine = move ? cellsOf(game, move, selected ? undefined : values.length) : [];
-  const last = drawing.part.last.map((name) => cellKey(name, drawing.part.board.number));
-  return sitesOf(drawing, mine.length ? mine : last);
+  return mine.length ? sitesOf(drawing, mine) : lastOn(drawing);
 }
+
+/** @param {Drawn} drawing */
+const lastOn = ({ part, geometry }) => part.last.flatMap((name) => siteNamed(geometry, name) ?? []);
 
 /** @param {SceneContext} context */
 export function drawBoards(context) {
@@ -89,8 +92,11 @@ export function showBoards(scene, context) {
   const pictures = scene.querySelectorAll(".board-frame > svg");
   boardsIn(context.parts).forEach((part, at) => {
     const [svg, drawing] = [pictures[at], drawingOf(context.viewpoint, part)];
-    if (svg instanceof SVGSVGElement)
-      stateOf(at).camera.show(svg, drawing, actionOn(context, drawing));
+    // Nothing that I tap may move the board under my finger, so it follows only what comes to me.
+    const { game, hinted, advice, selected } = context.builder;
+    const advised = advice ? selected : hinted;
+    const news = advised ? sitesOf(drawing, cellsOf(game, advised)) : lastOn(drawing);
+    if (svg instanceof SVGSVGElement) stateOf(at).camera.show(svg, drawing, news);
   });
 }
 
@@ -128,8 +134,8 @@ function drawBoard(context, part, number, offers, isCaptioned) {
           { "aria-hidden": true },
           drawing.ground,
           drawChoice(context, drawing, offers),
-          drawing.pieces,
           drawOffered(drawing, offered),
+          drawing.pieces,
           NAMES,
           drawPreview(context, drawing),
         ),
@@ -141,7 +147,12 @@ function drawBoard(context, part, number, offers, isCaptioned) {
       "div.board-foot",
       {},
       isCaptioned && h("p.board-label", { "aria-hidden": true }, richText(viewpoint, label)),
-      drawing.key.length > 0 && h("ul.key", { "aria-label": "Key" }, drawing.key),
+      drawing.key.length > 0 &&
+        h(
+          "ul.key",
+          { "aria-label": "Key", tabindex: drawing.key.length > LONG_KEY && 0 },
+          drawing.key,
+        ),
       h(
         "div.zoom",
         {},
@@ -197,7 +208,7 @@ function drawOffered({ part, geometry }, offered) {
   });
   return h(
     "g.offered",
-    {},
+    { class: { crowded: held.length > MANY } },
     h("path.dots", { d: dots.join(""), class: { many: isMany } }),
     h("path.casing", { d: rings.join("") }),
     h("path.rings", { d: rings.join("") }),

@@ -29,13 +29,14 @@ export class Camera {
   #travelled = 0;
   #followed = "";
   #canZoom = false;
+  #isZoomedByHand = false;
 
   get scale() {
     return Math.max(this.#wanted, this.#whole);
   }
 
   get isRoomy() {
-    return this.scale * PITCH >= FINGER;
+    return Math.round(this.scale * PITCH) >= FINGER;
   }
 
   /**
@@ -45,6 +46,8 @@ export class Camera {
    * @param {Site[]} action what to bring into view, unless it has been brought already
    */
   show(svg, drawing, action) {
+    const { left, top, width, height } = drawing.geometry.box;
+    if (!this.#drawing) this.#middle = { x: left + width / 2, y: top + height / 2 };
     if (svg !== this.#svg) this.#listenTo(svg);
     this.#drawing = drawing;
     this.#measure();
@@ -52,6 +55,9 @@ export class Camera {
       this.#canZoom,
       matchMedia("(any-pointer: coarse)").matches ? FINGER : MOUSE,
     ];
+    // A board that has outgrown the screen stays large enough to tap, until I zoom it myself.
+    if (drawing.part.board.grows && !this.#isZoomedByHand)
+      this.#wanted = this.#whole * PITCH < least ? least / PITCH : 0;
     this.#apply();
     this.#canZoom =
       this.#whole * PITCH < least || this.#wanted > 0 || Boolean(this.#named?.isCrowded);
@@ -87,6 +93,7 @@ export class Camera {
    */
   zoom(factor, about) {
     const before = this.scale;
+    this.#isZoomedByHand = true;
     const scale = clamp(before * factor, this.#whole, Math.max(LARGEST / PITCH, this.#whole));
     this.#wanted = scale > this.#whole * 1.001 ? scale : 0;
     const frame = this.#svg?.getBoundingClientRect();

@@ -49,8 +49,8 @@ function tokenText(game, { owner, kind, count, card, face_down, note }) {
   const what = [face_down && "face-down", thing].filter(Boolean).join(" ");
   const whose = owner === undefined ? "" : seatPlaceholder(owner);
   const owned = whose && what ? `${whose}'s ${what}` : whose || what;
-  // A bare number's note says what it counts.
-  const [counted, rest] = amount && !what && note ? [`${amount} ${note}`, ""] : [amount, note];
+  // A number's note begins by saying what it counts.
+  const [counted, rest] = amount && note ? [`${amount} ${note}`, ""] : [amount, note];
   return [[owned, counted].filter(Boolean).join(": "), card && kind, rest]
     .filter(Boolean)
     .join(", ");

@@ -94,31 +94,47 @@ export function cellOffers({ builder, cellVerbs }, isRoomy) {
 }
 
 /**
- * @param {MoveBuilder} builder
+ * The kinds of move that begin with the cell that the most do. Each may need a button.
+ * @param {MoveBuilder} builder one in which nothing has been chosen
+ */
+export function mostOnOneCell(builder) {
+  const ways = [...waysByCell(builder.game, builder.waysFrom(0), 0).values()];
+  return beginnings(ways.sort((a, b) => b.length - a.length)[0] ?? [], 0);
+}
+
+/**
+ * For each cell, the moves of each kind that go on with it.
+ * @param {Game} game
  * @param {Move[][]} kinds the moves of each kind that is open
  * @param {number} at the part
  */
-function offersAt(builder, kinds, at) {
+function waysByCell(game, kinds, at) {
   /** @type {Map<string, Move[][]>} */
   const ways = new Map();
   for (const moves of kinds) {
-    for (const [key, some] of byCell(builder.game, moves, at) ?? [])
+    for (const [key, some] of byCell(game, moves, at) ?? [])
       if (!ways.get(key)?.push(some)) ways.set(key, [some]);
   }
-  return new Map([...ways].map(([key, some]) => [key, offerOf(builder, some, at)]));
+  return ways;
 }
+
+/** @type {(ways: Move[][], at: number) => import("../table/move-builder.js").Beginning[]} */
+const beginnings = (ways, at) =>
+  ways.map(([{ verb, values }]) => ({ verb, values: values.slice(0, at + 1) }));
+
+/** @type {(builder: MoveBuilder, kinds: Move[][], at: number) => Map<string, Offer>} */
+const offersAt = (builder, kinds, at) =>
+  new Map(
+    [...waysByCell(builder.game, kinds, at)].map(([key, ways]) => [
+      key,
+      offerOf(builder, ways, at),
+    ]),
+  );
 
 /** @type {(builder: MoveBuilder, ways: Move[][], at: number) => Offer} */
 function offerOf(builder, ways, at) {
   const [[move]] = ways;
-  const values = move.values.slice(0, at + 1);
-  if (ways.length > 1 || move.values.length > values.length)
-    return {
-      act: () =>
-        builder.narrow(
-          ways.map(([{ verb }]) => verb),
-          values,
-        ),
-    };
+  if (ways.length > 1 || move.values.length > at + 1)
+    return { act: () => builder.narrow(beginnings(ways, at)) };
   return move.text.endsWith(MORE) ? { act: () => builder.take(move) } : builder.offerMove(move);
 }

@@ -145,9 +145,12 @@ function drawRoad({ game, geometry }, link, { owner = 0 }) {
 function drawTile({ game, geometry }, site, tile, size, tiles, isCovered) {
   const { card, owner, face_down } = tile;
   const face = (card && game.cards[card]) || {};
-  const common = card ? (commonLook(card) ?? commonLook(face.group ?? "")) : undefined;
+  // A "Dark Forest" is drawn as a forest, but a "Forest Troll" is not.
+  const common = [card, face.group]
+    .map((name = "") => commonLook(name.replace(/^\S+ (\S+)$|.* .*/, "$1")))
+    .find(Boolean);
   const own = CSS.supports("color", face.colour ?? "") && face.colour;
-  const usual = common?.colour ?? `oklch(0.87 0.08 ${hueOf(face.group ?? card ?? "")})`;
+  const usual = common?.colour ?? `oklch(0.87 0.08 ${hueOf(face.group ?? "")})`;
   const colour = own ? `color-mix(in srgb, ${own} 55%, #fff)` : face.suit ? "#fffdf7" : usual;
   const isPlayingCard = card !== undefined && isStandard(game, card);
   const name = isPlayingCard && face.suit ? card.slice(0, -1) + SUITS[face.suit] : (card ?? "");

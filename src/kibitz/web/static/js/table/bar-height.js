@@ -1,5 +1,6 @@
 // Keeping the action bar at one height, so that the table above it never moves under a finger.
 
+import { mostOnOneCell } from "../board/offers.js";
 import { render } from "../dom.js";
 import { sceneContext } from "../scene/context.js";
 import { drawActionBar } from "./action-bar.js";
@@ -58,15 +59,8 @@ function stagesOf(start) {
       const { values } = longest(stage.matching(verb));
       stages.push(...values.map((_, at) => stage.copyWith({ verb, values: values.slice(0, at) })));
     }
-    // Several kinds of move may begin with one cell, and each may then need a button.
-    const among = stage.openVerbs.filter((verb) => stage.nextPart(verb)?.kind === "cell");
-    const sharing = (/** @type {Value} */ cell) =>
-      among.filter((verb) => stage.matching(verb, [cell]).length);
-    const cells = among.length > 1 ? among.flatMap((verb) => stage.nextValues(verb)) : [];
-    const [shared] = cells
-      .map((cell) => ({ among: sharing(cell), values: [cell] }))
-      .sort((a, b) => b.among.length - a.among.length);
-    if (shared?.among.length > 1) stages.push(stage.copyWith(shared));
+    const among = mostOnOneCell(stage);
+    if (among.length > 1) stages.push(stage.copyWith({ among, values: among[0].values }));
     const clauses = stage.moves.filter((move) => !stage.isLastStep(move));
     if (clauses.length) stages.push(stage.copyWith({ given: [...stage.given, longest(clauses)] }));
   }

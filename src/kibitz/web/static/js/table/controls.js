@@ -108,7 +108,7 @@ function drawControl(context, verb) {
     if (offer.move && !caption && !offer.move.spots) return wholeMove(offer.move, "");
     const title = caption
       ? (part.kind === "cell" ? String : capitalise)(valueText(viewpoint.game, part, value))
-      : `${labelledTitle(viewpoint.game, verb, [...builder.values, value])}${offer.move ? "" : "…"}`;
+      : `${labelledTitle(viewpoint.game, verb, [...builder.fixedFor(verb), value])}${offer.move ? "" : "…"}`;
     return drawButton(context, offer, title, offer.move?.note);
   });
   return [caption, buttons];
@@ -154,7 +154,7 @@ function drawButton({ viewpoint, builder }, offer, title, note = "") {
  * @param {boolean} isCaptioned
  */
 function drawSlider({ viewpoint, builder }, verb, amounts, isCaptioned) {
-  const key = moveTitle(viewpoint.game, verb, builder.values);
+  const key = moveTitle(viewpoint.game, verb, builder.fixedFor(verb));
   const last = amounts.length - 1;
   const selected =
     builder.selected?.verb === verb && builder.selected.values[builder.values.length];

@@ -10,6 +10,8 @@ import { device } from "../shell/keyboard.js";
  * @typedef {{move?: Move, chosen?: boolean, toggles?: boolean, act?: () => void}} Offer
  */
 
+/** @typedef {{verb: number, values: Value[]}} Beginning a kind of move, and its first few parts */
+
 /** @param {Value} value */
 const keyOf = (value) => JSON.stringify(value.length > 1 ? value.toSorted() : value);
 
@@ -73,7 +75,7 @@ export class MoveBuilder {
   given = [];
   /** @type {number | null} The kind of move, once it has been chosen. */
   verb = null;
-  /** @type {number[]} The kinds that it may still be, if several begin with the cells chosen. */
+  /** @type {Beginning[]} The kinds that it may still be, if several begin with the cells chosen. */
   among = [];
   /** @type {Value[]} The parts of the move that are fixed. */
   values = [];
@@ -151,7 +153,16 @@ export class MoveBuilder {
 
   get openVerbs() {
     if (this.verb !== null) return [this.verb];
-    return this.values.length ? this.among : verbsIn(this.moves);
+    return this.values.length ? this.among.map(({ verb }) => verb) : verbsIn(this.moves);
+  }
+
+  /**
+   * The parts that are fixed. One cell may be a place to one kind of move, and a piece to another.
+   * @param {number} verb
+   */
+  fixedFor(verb) {
+    const isUndecided = this.verb === null && this.values.length > 0;
+    return (isUndecided && this.among.find((one) => one.verb === verb)?.values) || this.values;
   }
 
   /** Whether a kind of move, or a part of one, has been chosen. */
@@ -178,7 +189,7 @@ export class MoveBuilder {
   }
 
   /** @param {number} verb */
-  matching(verb, values = this.values) {
+  matching(verb, values = this.fixedFor(verb)) {
     const { moves } = this;
     const ofVerb = remembered(moves, `verb ${verb}`, () =>
       moves.filter((move) => move.verb === verb),
@@ -195,18 +206,17 @@ export class MoveBuilder {
    */
   waysFrom(at) {
     const verbs = at ? this.openVerbs : verbsIn(this.moves);
-    return verbs.map((verb) => this.matching(verb, this.values.slice(0, at)));
+    return verbs.map((verb) => this.matching(verb, this.fixedFor(verb).slice(0, at)));
   }
 
   /**
-   * Fix these parts, with which each of these kinds of move can begin.
-   * @param {number[]} verbs
-   * @param {Value[]} given
+   * Fix the first few parts, for each of the kinds of move that may be meant.
+   * @param {Beginning[]} among
    */
-  narrow(verbs, given) {
-    if (verbs.length > 1)
-      return this.#change({ ...NOTHING_SHOWN, verb: null, among: verbs, values: given });
-    const [verb] = verbs;
+  narrow(among) {
+    const [{ verb, values: given }] = among;
+    if (among.length > 1)
+      return this.#change({ ...NOTHING_SHOWN, verb: null, among, values: given });
     const values = this.#withForced(verb, given);
     const [move] = this.matching(verb, values);
     // If nothing is left to choose, the whole move is shown, and waits to be confirmed.
@@ -227,7 +237,8 @@ export class MoveBuilder {
    * @returns {Offer}
    */
   offer(verb, value, place = null) {
-    const values = value ? this.#withForced(verb, [...this.values, value]) : this.values;
+    const fixed = this.fixedFor(verb);
+    const values = value ? this.#withForced(verb, [...fixed, value]) : fixed;
     const [move] = this.matching(verb, values);
     if (!move) return {};
     if (move.values.length === values.length) return this.offerMove(move, place);
@@ -298,7 +309,7 @@ export class MoveBuilder {
     if (verb === null || this.game.verbs[verb].parts[0].kind !== "card") return {};
     const act = () => {
       this.raised = place;
-      this.narrow([verb], [[card]]);
+      this.narrow([{ verb, values: [[card]] }]);
     };
     return this.matching(verb, [[card]]).length ? { act } : {};
   }
@@ -358,8 +369,8 @@ export class MoveBuilder {
 
   /** @param {number} verb */
   begin(verb) {
-    const values =
-      this.matching(verb).length > 1 ? this.#withForced(verb, this.values) : this.values;
+    const fixed = this.fixedFor(verb);
+    const values = this.matching(verb).length > 1 ? this.#withForced(verb, fixed) : fixed;
     this.#change({ ...NOTHING_SHOWN, verb, values });
   }
 
