@@ -26,6 +26,7 @@ from kibitz.engine import limits
 from kibitz.engine.analysis.source import LOADER
 
 _SHORT = limits.CARDS  # the most items in a short loop
+_PREPAID_RANGE = 400  # A constant range of up to this many numbers is charged for as a list is.
 Body = Callable[[Value], None]
 SEATS = Value(f"(0, assume_int32(m[{c.PLAYERS}]), 1)", t.RANGE, hint=t.Hint.SEATS)
 
@@ -186,9 +187,10 @@ def _over_range(f: Emitter, value: Value, backwards: bool) -> Cursor:
 
     if value.hint is t.Hint.SEATS:
         return _cursor_while(f, more, take)._replace(guards=[_prepay_fuel(f, f"m[{c.PLAYERS}]")])
-    if value.is_constant and len(value.constant[: _SHORT + 1]) <= _SHORT:
+    if value.is_constant and not value.constant[_PREPAID_RANGE:]:
         count = len(value.constant)
-        return _cursor_while(f, more, take)._replace(guards=[_prepay_fuel(f, count)], most=count)
+        pay = _prepay_fuel(f, count, is_short=count <= c.FUEL_PER_STEP)
+        return _cursor_while(f, more, take)._replace(guards=[pay], most=count)
     return _cursor_while(f, more, take, f.charge_step)
 
 
