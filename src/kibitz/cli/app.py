@@ -1,6 +1,7 @@
 """Registers the commands, and turns their errors into messages and exit codes."""
 
 import codecs
+import gc
 import io
 import sys
 from importlib.metadata import version as installed_version
@@ -33,6 +34,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+_COLLECT_AFTER = 20_000  # new objects
 _ASCII = dict(zip("−×“”♣♦♥♠", '-x""CDHS', strict=True)) | {"±": "+/-"}
 _PLAYING = serve, games, rules, play, replay
 _DESIGNING = new, check, train, simulate, playtest, compare, tune
@@ -61,7 +63,11 @@ def main() -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace", newline=None)  # A lone CR ends a line too.
     cancel_on_interrupt()
-    sys.exit(run(sys.argv[1:]))
+    # Most objects come from imports and last until the end, so collecting them only takes time.
+    gc.set_threshold(_COLLECT_AFTER)
+    code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
 
 
 def _ascii_fallback(error: UnicodeError) -> tuple[str, int]:
