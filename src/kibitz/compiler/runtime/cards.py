@@ -154,9 +154,25 @@ def put_all(m: Memory, zone: int, ordered: bool, cards: Bits) -> None:
     if not ordered:
         store_bits(m, zone, add_cards(m, load_bits(m, zone), cards, 0))
         return
-    while any_bit(cards):
-        m[push_field(m, zone, 0)] = card_of_bit(m, lowest_bit(cards))
+    first = zone + ITEMS + m[zone]
+    m[zone] += popcount(cards)
+    ensure(m, m[zone] <= m[zone + 1], c.LIST_FULL)
+    for cell in range(first, first + popcount(cards)):
+        m[cell] = card_of_bit(m, lowest_bit(cards))
         cards = clear_lowest(cards)
+
+
+@inlined
+def _put_run(m: Memory, zone: int, ordered: bool, first: int, count: int, step: int) -> None:
+    """Put the cards from a run of a pile's cells. A hand with no copies is written only once."""
+    if ordered or has_copies(m):
+        for index in range(count):
+            put(m, zone, ordered, m[first + index * step])
+        return
+    cards = load_bits(m, zone)
+    for index in range(count):
+        cards = bits_or(cards, bit_range(m, m[first + index * step], 1))
+    store_bits(m, zone, cards)
 
 
 @inlined
@@ -170,8 +186,7 @@ def take_all(m: Memory, hand: int, cards: Bits, site: int) -> None:
 def empty_pile(m: Memory, pile: int, zone: int, ordered: bool) -> None:
     count, m[pile] = m[pile], 0
     log_removal(m, pile, 0, count)
-    for index in range(count):
-        put(m, zone, ordered, m[pile + ITEMS + index])
+    _put_run(m, zone, ordered, pile + ITEMS, count, 1)
 
 
 @inlined
@@ -180,5 +195,4 @@ def deal(m: Memory, pile: int, zone: int, ordered: bool, count: int, site: int) 
     ensure(m, (count >= 0) & (count <= length) & (pile != zone), site + c.TOO_FEW_CARDS)
     m[pile] = length - count
     log_removal(m, pile, length - count, count)
-    for dealt in range(count):
-        put(m, zone, ordered, m[pile + ITEMS + length - 1 - dealt])
+    _put_run(m, zone, ordered, pile + ITEMS + length - 1, count, -1)

@@ -31,6 +31,8 @@ def random_below(m: Memory, generator: int, count: int) -> int:
 @speculable(2)
 def left_of(m: Memory, seat: int) -> int:
     players: int = m[c.PLAYERS]
+    if players & players - 1 == 0:
+        return seat & players - 1
     if 0 <= seat < 2 * players:  # This is nearly always so, and is far cheaper than dividing.
         return seat - players * (seat >= players)
     return seat % players

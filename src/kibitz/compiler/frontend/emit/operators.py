@@ -212,6 +212,9 @@ def _int_arithmetic(f: Emitter, sign: str, left: Value, right: Value) -> Value:
             return Value(f"({a} {sign} {b})", t.BOOL)
         case "+" | "-" | "&" | "|" | "^":
             return _checked_int(f, f"{a} {sign} {b}")
+        case "*" if t.BOOL in (left.type, right.type):  # This can't overflow, and needs no branch.
+            number, flag = (a, b) if right.type == t.BOOL else (b, a)
+            return Value(f.temp(f"{number} & -{flag}"), t.INT)
         case "*":
             return _checked_int(f, f"checked_multiply(m, {a}, {b}, {overflow})")
         case "//" | "%":
