@@ -40,9 +40,7 @@ def print_game(
     ] = Format.PDF,
     players: Players = None,
     set_: Settings = None,
-    paper: Annotated[
-        Paper | None, typer.Option(case_sensitive=False, help="A4 by default.")
-    ] = None,
+    paper: Annotated[Paper, typer.Option(case_sensitive=False, help="The paper.")] = Paper.A4,
     size: Annotated[
         CardSize | None, typer.Option(case_sensitive=False, help="Print every card at this size.")
     ] = None,
@@ -70,7 +68,7 @@ def print_game(
 ) -> None:
     """Make a game's cards and rulebook, to print or to play in Tabletop Simulator."""
     for flag, value, formats in (
-        ("--paper", paper, [Format.PDF]),
+        ("--paper", paper is not Paper.A4, [Format.PDF]),
         ("--backs", backs, [Format.PDF, Format.PNG]),
         ("--bleed", bleed, [Format.PDF, Format.PNG]),
         ("--changed-since", changed_since, [Format.PDF, Format.PNG]),
@@ -93,7 +91,7 @@ def print_game(
         loaded.spec.checked_players(players),
         loaded.spec.checked_options(options),
         folder_of(loaded),
-        PrintSettings(paper or Paper.A4, low_ink, size, bleed, backs or usual_backs),
+        PrintSettings(paper, low_ink, size, bleed, backs or usual_backs),
     )
     printed = print_to(out, job, format_, changed_since=changed_since, hosted_at=hosted_at)
     for line in _summary(printed, out):
