@@ -1,32 +1,31 @@
 """The PDFs of a game other than its cards."""
 
 from kibitz.engine.components.cards import Card
+from kibitz.printing.board_pdf import board_pdf
+from kibitz.printing.booklets import aid_pdf, rulebook_pdf, sheet_pdf
+from kibitz.printing.cutouts import dice_pdf, tokens_pdf
+from kibitz.printing.own_sheets import own_sheets
 from kibitz.printing.settings import PrintJob
+from kibitz.printing.survey import survey_of
+from kibitz.printing.tiles_pdf import tiles_pdf
 from kibitz.printing.typesetter import Typesetter
-from kibitz.util.markdown import parse_markdown
 
 
 def documents(job: PrintJob, typesetter: Typesetter) -> dict[str, bytes]:
     """Return each PDF by its file's name."""
-    return {"rules.pdf": _rulebook(job, typesetter)}
+    sheets = own_sheets(job)
+    made = {
+        "rules": rulebook_pdf(job, typesetter, sheets.pop("rules", None)),
+        "aid": aid_pdf(job, typesetter, sheets.pop("aid", None)),
+        "board": board_pdf(job, typesetter),
+        "tiles": tiles_pdf(job, typesetter),
+        "tokens": tokens_pdf(job, typesetter),
+        "dice": dice_pdf(job, typesetter),
+        **{name: sheet_pdf(job, typesetter, sheet) for name, sheet in sheets.items()},
+    }
+    return {f"{name}.pdf": content for name, content in made.items() if content}
 
 
 def tile_cards(job: PrintJob) -> frozenset[Card]:
     """Return the cards that `documents` prints as tiles, which cards.pdf therefore leaves out."""
-    return frozenset()
-
-
-def _rulebook(job: PrintJob, typesetter: Typesetter) -> bytes:
-    blocks = []
-    for node in parse_markdown(job.game.rulebook).walk():
-        if node.type == "inline" and node.parent:
-            level = int(node.parent.tag[1]) if node.parent.type == "heading" else 0
-            text = "".join(leaf.content or " " for leaf in node.walk() if not leaf.children)
-            blocks.append({"level": level, "text": text})
-    data = {
-        "where": "The rulebook",
-        "title": job.game.spec.title,
-        "paper": job.settings.paper.size,
-        "blocks": blocks,
-    }
-    return typesetter.pdf("rules.typ", data)
+    return frozenset(survey_of(job).tiles)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
+from kibitz.printing.board_pdf import board_pictures
 from kibitz.printing.card_pictures import card_pictures
 from kibitz.printing.cards_pdf import cards_pdf
 from kibitz.printing.deck import Changes, DeckCard, changes_since, deck_of
@@ -32,7 +34,8 @@ def print_to(
 ) -> Printed:
     """`changed_since` is an earlier print's folder. `hosted_at` is where `out` will be online."""
     deck = cards = deck_of(job, tile_cards(job) if kind is Format.PDF else ())
-    if not deck and kind is not Format.PDF:
+    has_pictures = kind is Format.PNG and job.game.spec.constants.boards
+    if not (deck or has_pictures or kind is Format.PDF):
         raise PrintError(f"{job.game.spec.title} has no cards, so it can be printed only as PDF.")
     changes = None
     if changed_since:
@@ -43,7 +46,8 @@ def print_to(
         if kind is Format.PDF:
             files = _pdfs(job, typesetter, cards)
         elif kind is Format.PNG:
-            files = card_pictures(job, typesetter, cards) if cards else iter(())
+            faces = card_pictures(job, typesetter, cards) if cards else ()
+            files = chain(faces, board_pictures(job, typesetter))
         else:
             base_url = (hosted_at or out.absolute().as_uri()).rstrip("/") + "/"
             files = saved_object(job, typesetter, cards, base_url)

@@ -3,7 +3,7 @@
 #import "common.typ": data, sans
 #import "design.typ": draw
 
-#set document(title: "Cards", date: none)
+#set document(title: data.at("title", default: "Cards"), date: none)
 #let drawn = data.designs.map(draw)
 
 // The box has no size, so what is in it is centred on the point however it is turned.

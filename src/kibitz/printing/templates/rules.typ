@@ -1,11 +1,19 @@
 // The rulebook.
 
-#import "common.typ": data, serif
+#import "common.typ": data, sans
+#import "prose.typ": accent, faint, footer, prose, styled
 
 #set document(title: data.title, date: none)
-#set page(width: data.paper.at(0) * 1mm, height: data.paper.at(1) * 1mm, margin: 22mm, numbering: "1")
-#set text(font: serif, size: 11pt)
+#set page(width: data.paper.at(0) * 1mm, height: data.paper.at(1) * 1mm, margin: (x: 26mm, y: 22mm), footer: footer(true))
+#show: styled.with(11.5pt)
 
-#for block in data.blocks {
-  if block.level > 0 { heading(level: block.level, block.text) } else { par(block.text) }
-}
+#block(width: 100%, inset: (y: 7mm), below: 7mm, stroke: (top: 2pt + accent, bottom: 0.6pt + accent), {
+  set align(center)
+  set par(spacing: 4.5mm)
+  par(leading: 0.3em, text(size: 34pt, weight: "bold", fill: accent, data.title))
+  if data.summary != "" { par(text(size: 14pt, style: "italic", data.summary)) }
+  par(text(font: sans, size: 9pt, weight: "bold", data.players))
+  text(size: 10.5pt, fill: faint, prose(data.credit))
+})
+
+#prose(data.blocks)
