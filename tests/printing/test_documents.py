@@ -116,6 +116,13 @@ def test_an_aid_is_one_page_however_long_the_rules_are(tmp_path):
     assert "Put a man on a quay." in text_of(files["aid"])
 
 
+def test_a_game_whose_rules_fail_is_printed_with_a_warning(tmp_path):
+    game = harbour(tmp_path)
+    game.write_text(game.read_text().replace("winners=[seat]", "winners=[1 // 0]"))
+    files = printed(game)
+    assert all("The rules failed" in text_of(files[name]) for name in ("rules", "tokens"))
+
+
 def test_a_large_board_is_split_over_pages_that_overlap(tmp_path):
     board = printed(harbour(tmp_path, "Grid(19, 19)"))["board"]
     assert len(board) == 4

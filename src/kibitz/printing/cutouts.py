@@ -61,7 +61,8 @@ def tokens_pdf(job: PrintJob, typesetter: Typesetter) -> bytes | None:
     how = (
         "The numbers are the most that were on the board at once in "
         f"{counted(survey.games, 'random game')}. "
-        "Where that varied from game to game, there are spares."
+        "Where that varied from game to game, there are spares. "
+        f"{survey.warning}"
     )
     return _pdf(job, typesetter, "Tokens", how, groups)
 

@@ -22,7 +22,8 @@ _CELLS = {"square": "squares", "hex": "hexes", "route": "spaces", "map": "places
 def components(job: PrintJob) -> list[str]:
     survey = survey_of(job)
     kinds = (_boards, _tiles, _decks, _pieces, _dice, _tallies)
-    return [line for kind in kinds for line in kind(job, survey)]
+    lines = [line for kind in kinds for line in kind(job, survey)]
+    return [*lines, f"*{survey.warning}*"] if survey.warning else lines
 
 
 def opening_layout(job: PrintJob) -> list[str]:

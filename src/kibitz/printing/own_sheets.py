@@ -16,6 +16,8 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel, Field, ValidationError
 
 from kibitz.engine.components.seats import SEATS
+from kibitz.engine.loader.pictures import folder_of
+from kibitz.engine.loader.registry import LoadedGame
 from kibitz.printing.prose import escaped
 from kibitz.printing.settings import PrintJob
 from kibitz.util.errors import KibitzError
@@ -45,13 +47,16 @@ class Sheet:
 
 def own_sheets(job: PrintJob) -> dict[str, Sheet]:
     """Return each sheet by its file's name, without the ending."""
-    folder = job.folder / (f"{Path(job.game.file).stem}_sheets" if job.game.file else "sheets")
+    return {path.stem.lower(): _read(job, path) for path in sheet_files(job.game)}
+
+
+def sheet_files(game: LoadedGame) -> list[Path]:
+    folder = folder_of(game) / (f"{Path(game.file).stem}_sheets" if game.file else "sheets")
     try:
         paths = sorted(folder.iterdir()) if folder.is_dir() else []
     except OSError as error:
         raise KibitzError(f"Can't read the game's sheets: {cause_of(error)}.") from None
-    own = (path for path in paths if path.suffix.lower() == ".md" and path.name[0] != ".")
-    return {path.stem.lower(): _read(job, path) for path in own}
+    return [path for path in paths if path.suffix.lower() == ".md" and path.name[0] != "."]
 
 
 def seat_names(job: PrintJob) -> list[str]:

@@ -37,6 +37,7 @@ _CELLS_A_LOOK = (
 UNSEEN_COPIES = 2  # of a kind of piece that its type allows, but no random game reached
 _MOVES_WITH_BOARD, _MOVES_WITHOUT = 2000, 600  # in all the games together
 _MOST_DICE = 30  # More rolls than this in one move are surely made with fewer dice.
+_CUT_SHORT = "The rules failed in a random game, so things may be missing here. Run kibitz check."
 _DENOMINATIONS = (*(10**power for power in range(9, 1, -1)), 25, 5, 1)
 
 
@@ -59,6 +60,7 @@ class Ground(NamedTuple):
 @dataclass
 class Survey:
     games: int = 0  # how many were played
+    warning: str = ""  # if a fault in the rules cut one short
     starts: list[State] = field(default_factory=list)
     boards: list[BoardView] = field(default_factory=list)  # with only what every game starts with
     pieces: dict[Piece, int] = field(default_factory=dict)
@@ -150,8 +152,12 @@ class _Surveyor:
         self._look(state)
         while state.to_act and len(state.moves) < most:
             seat = state.to_act[0]
-            moves = referee.legal_moves(state, seat)
-            referee.submit(state, seat, moves[chooser.below(len(moves))])
+            try:
+                moves = referee.legal_moves(state, seat)
+                referee.submit(state, seat, moves[chooser.below(len(moves))])
+            except (Exception, SystemExit):  # A game can be printed before its rules are finished.
+                self._found.warning = _CUT_SHORT
+                break
             self._look(state)
         return len(state.moves)
 

@@ -19,6 +19,7 @@ from kibitz.engine.loader.pictures import folder_of, picture_names
 from kibitz.engine.loader.registry import LoadedGame
 from kibitz.hosting.errors import TooMany
 from kibitz.printing.fonts import font_files
+from kibitz.printing.own_sheets import sheet_files
 from kibitz.util.errors import KibitzError
 from kibitz.util.files import cause_of
 from kibitz.web import limits
@@ -121,9 +122,13 @@ def _is_lost(task: asyncio.Task[Print]) -> bool:
 
 
 def _key(loaded: LoadedGame, flags: list[str]) -> str:
-    """Pictures and fonts are no part of a game's version, so their files' dates are added."""
+    """Pictures, fonts and sheets are no part of a game's version, so their dates are added."""
     folder, editions = folder_of(loaded), []
-    for path in (*(folder / name for name in picture_names(loaded.spec)), *font_files(folder)):
+    for path in (
+        *(folder / name for name in picture_names(loaded.spec)),
+        *font_files(folder),
+        *sheet_files(loaded),
+    ):
         with suppress(OSError, ValueError):
             status = path.stat()
             editions.append((path, status.st_mtime_ns, status.st_ctime_ns, status.st_size))
