@@ -56,7 +56,7 @@ def test_files_are_made_once_and_again_when_the_game_is_edited(tmp_path):
             answer_to(server, "mine.py", paper="letter", backs="long-edge").json() == first.json()
         )
         assert server.http.get(url).headers["etag"] == made
-        assert server.http.get(url.replace("cards.pdf", ".kibitz-print")).status_code == 404
+        assert server.http.get(url.rpartition("/")[0] + "/.kibitz-print").status_code == 404
         assert answer_to(server, "mine.py", paper="a3").status_code == 400
 
         game.write_text(GAME.format(name="Cat \u732b"), "utf-8")
