@@ -149,7 +149,7 @@ function drawBoard(context, part, number, offers, isCaptioned) {
       isCaptioned && h("p.board-label", { "aria-hidden": true }, richText(viewpoint, label)),
       drawing.key.length > 0 &&
         h(
-          "ul.key",
+          "ul.board-key",
           { "aria-label": "Key", tabindex: drawing.key.length > LONG_KEY && 0 },
           drawing.key,
         ),
