@@ -42,11 +42,12 @@
     for (const score of all(".scores b"))
       if (box(score).height > 2 * parseFloat(getComputedStyle(score).fontSize))
         faults.push(`${describe(score)} is broken`);
-    for (const line of all(".scene .card.custom :is(span:not(.traits), small)"))
-      for (const { 0: word, index } of line.textContent.matchAll(/[\p{L}']+/gu)) {
+    const lines = all(".scene .card.custom :is(span:not(.traits), small, strong)");
+    for (const line of lines.flatMap(({ childNodes }) => [...childNodes]))
+      for (const { 0: word, index } of line.nodeValue?.matchAll(/[\p{L}']+/gu) ?? []) {
         const range = new Range();
-        range.setStart(line.firstChild, index);
-        range.setEnd(line.firstChild, index + word.length);
+        range.setStart(line, index);
+        range.setEnd(line, index + word.length);
         if (range.getClientRects().length > 1) faults.push(`the word ${word} is broken`);
       }
     const shown = new Map();

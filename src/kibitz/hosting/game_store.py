@@ -122,8 +122,12 @@ class GameStore:
         return self.find(game).rulebook
 
     def pictures(self, loaded: LoadedGame) -> dict[str, Picture]:
-        """Reads a game's pictures. An old version of it gets those that are in its folder now."""
-        return pictures_of(loaded.spec, folder_of(self._games[loaded.name]))
+        """Reads the pictures of a game's maps."""
+        return pictures_of(loaded.spec, self.picture_folder(loaded))
+
+    def picture_folder(self, loaded: LoadedGame) -> Path:
+        """An old version of a game gets the pictures that are in its folder now."""
+        return folder_of(self._games[loaded.name])
 
     def new_game(
         self, game: str, players: int | None, options: ChosenOptions, settings: Settings

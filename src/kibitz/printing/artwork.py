@@ -1,15 +1,14 @@
 """Crops and shrinks a designer's pictures to what a page needs of them."""
 
 import io
-import math
 from typing import NamedTuple
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from kibitz.printing.settings import INCH, Size
+from kibitz.util.images import BadImage, decoded
 
 _QUALITY = 90
-_ORIENTATION = 0x0112  # the Exif tag, whose values from 5 up swap the width and the height
 
 
 class Artwork(NamedTuple):
@@ -25,7 +24,10 @@ class DamagedPicture(Exception):
 def fitted(content: bytes, box: Size, covers: bool, dpi: float, for_pdf: bool) -> Artwork:
     """A picture that covers the box is cropped to it. None is enlarged."""
     width, height = (max(1.0, side / INCH * dpi) for side in box)
-    picture = _decoded(content, width, height)
+    try:
+        picture = decoded(content, width, height)
+    except BadImage as error:
+        raise DamagedPicture from error
     scale = (max if covers else min)(width / picture.width, height / picture.height)
     across, down = min(picture.width, width / scale), min(picture.height, height / scale)
     left, top = (picture.width - across) / 2, (picture.height - down) / 2
@@ -44,20 +46,3 @@ def fitted(content: bytes, box: Size, covers: bool, dpi: float, for_pdf: bool) -
             file, ending, quality=_QUALITY, subsampling=0, creationDate=None, modDate=None
         )
     return Artwork(file.getvalue(), ending, across / down)
-
-
-def _decoded(content: bytes, width: float, height: float) -> Image.Image:
-    """Return it upright, in RGB or RGBA. A large JPEG is decoded at a fraction of its size."""
-    try:
-        picture: Image.Image = Image.open(io.BytesIO(content), formats=("PNG", "JPEG", "WEBP"))
-        if picture.format == "JPEG" and picture.getexif().get(_ORIENTATION, 1) >= 5:
-            width, height = height, width
-        picture.draft(None, (math.ceil(width), math.ceil(height)))
-        picture.load()
-        ImageOps.exif_transpose(picture, in_place=True)
-        if picture.mode.startswith("I"):  # Pillow would clip 16 bits of grey, and not scale them.
-            picture = picture.point(lambda grey: grey / 256)
-        mode = "RGBA" if picture.has_transparency_data else "RGB"
-        return picture if picture.mode == mode else picture.convert(mode)
-    except (OSError, ValueError, SyntaxError, TypeError, Image.DecompressionBombError) as error:
-        raise DamagedPicture from error

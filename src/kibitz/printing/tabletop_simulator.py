@@ -67,7 +67,7 @@ def saved_object(
                 "Type": 0,  # a rectangle with rounded corners
             }
             for slot, one in enumerate(on_sheet):
-                objects += [_card(one, number, slot, sheet)] * one.copies
+                objects += [_card(job, one, number, slot, sheet)] * one.copies
         decks.append(_deck(job.game.spec.title, objects, len(decks) * _DECK_SPACING))
     save = {"SaveName": job.game.spec.title, "GameMode": "", "ObjectStates": decks}
     yield file_name(job.game.name, "cards.json"), json.dumps(save, indent=1).encode() + b"\n"
@@ -110,8 +110,10 @@ def _file(stem: str, picture: Image.Image) -> File:
     return f"{stem}-{hashlib.sha256(content).hexdigest()[:8]}.png", content
 
 
-def _card(one: DeckCard, number: int, slot: int, sheet: dict[str, Any]) -> dict[str, Any]:
-    about = glossary([one.card]).get(one.card, "")
+def _card(
+    job: PrintJob, one: DeckCard, number: int, slot: int, sheet: dict[str, Any]
+) -> dict[str, Any]:
+    about = glossary([one.card], job.game.spec.card_styles).get(one.card, "")
     own = {"CardID": number * 100 + slot, "CustomDeck": {str(number): sheet}, "Hands": True}
     return _object("Card", one.card.name, about) | own
 

@@ -15,13 +15,16 @@ _SOFTENED = {
 }
 
 
+def soft_colour_named(word: str) -> str:
+    """As `colour_named`, but for filling a large area."""
+    return _SOFTENED.get(word.lower()) or colour_named(word)
+
+
 def colour_named(word: str) -> str:
     """Read `#rrggbb` or the name of a CSS colour. Any other word gives an empty string."""
     from PIL import ImageColor  # It is slow to import, and few commands need it.
 
     word = word.lower().replace(" ", "")
-    if word in _SOFTENED:
-        return _SOFTENED[word]
     try:
         return "#{:02x}{:02x}{:02x}".format(*ImageColor.getrgb(word))
     except ValueError:

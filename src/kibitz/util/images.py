@@ -1,12 +1,23 @@
-"""Tells an image's format and size from its bytes, and whether it is whole. Nothing is decoded."""
+"""Checks, decodes and reduces PNG, JPEG and WebP images, with Pillow.
 
+Pillow is imported only when it is needed, since most games have no pictures.
+"""
+
+from __future__ import annotations
+
+import io
+import math
 import struct
-import zlib
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
 
-_JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
-_JPEG_SCAN, _JPEG_EXIF, _JPEG_PADDING = 0xDA, 0xE1, 0xFF
-_ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_MEDIA_TYPES = {"PNG": "image/png", "JPEG": "image/jpeg", "WEBP": "image/webp"}
+_ORIENTATION, _SIDEWAYS = 0x0112, (5, 6, 7, 8)  # an Exif tag, and its values that swap the sides
+_QUALITY = 78
 
 
 class ImageInfo(NamedTuple):
@@ -15,83 +26,67 @@ class ImageInfo(NamedTuple):
     height: int
 
 
-class UnknownFormat(ValueError):
-    pass
+class BadImage(ValueError):
+    """Its message follows the image's name in a sentence."""
 
 
-def image_info(content: bytes) -> ImageInfo:
-    """Raises UnknownFormat unless it is PNG, JPEG or WebP, and ValueError if it is damaged."""
-    try:
-        if content.startswith(b"\x89PNG\r\n\x1a\n"):
-            info = ImageInfo("image/png", *_png_size(content))
-        elif content.startswith(b"\xff\xd8\xff"):
-            info = ImageInfo("image/jpeg", *_jpeg_size(content))
-        elif content.startswith(b"RIFF") and content[8:12] == b"WEBP":
-            info = ImageInfo("image/webp", *_webp_size(content))
+def image_info(content: bytes, longest_side: int) -> ImageInfo:
+    """Raises BadImage unless the image is whole. One that is too large is never decoded."""
+    with _opened(content) as image:
+        width, height = image.size
+        if max(width, height) > longest_side:
+            size = f"{width:,} by {height:,} pixels"
+            raise BadImage(f"is {size}, and the most is {longest_side:,} each way")
+        if image.format == "PNG":
+            image.verify()  # Its checksums find damage much sooner than decoding does.
         else:
-            raise UnknownFormat
-    except struct.error:
-        raise ValueError("it is cut short") from None
-    if not (info.width and info.height):
-        raise ValueError("it has no pixels")
-    return info
+            width, height = (height, width) if _is_sideways(image) else (width, height)
+            image.draft(None, (1, 1))
+            image.load()
+        # Pillow calls a JPEG that has a preview in it an MPO.
+        return ImageInfo(_MEDIA_TYPES.get(image.format or "", "image/jpeg"), width, height)
 
 
-def _png_size(content: bytes) -> tuple[int, int]:
-    at, kinds = 8, list[bytes]()
-    while kinds[-1:] != [b"IEND"]:
-        length, kind = struct.unpack_from(">I4s", content, at)
-        (checksum,) = struct.unpack_from(">I", content, at + 8 + length)
-        if zlib.crc32(content[at + 4 : at + 8 + length]) != checksum:
-            raise ValueError("a checksum is wrong")
-        kinds.append(kind)
-        at += 12 + length
-    if kinds[0] != b"IHDR" or b"IDAT" not in kinds:
-        raise ValueError("it has no pixels")
-    return struct.unpack_from(">II", content, 16)
+def decoded(content: bytes, width: float, height: float) -> Image:
+    """Return it upright, in RGB or RGBA. A JPEG may be decoded at little more than this size."""
+    from PIL import ImageOps
+
+    with _opened(content) as image:
+        if image.format != "PNG" and _is_sideways(image):
+            width, height = height, width
+        image.draft(None, (math.ceil(width), math.ceil(height)))
+        image.load()
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode.startswith("I"):  # Pillow would clip 16 bits of grey, and not scale them.
+            image = image.point(lambda grey: grey / 256)
+        mode = "RGBA" if image.has_transparency_data else "RGB"
+        return image if image.mode == mode else image.convert(mode)
 
 
-def _jpeg_size(content: bytes) -> tuple[int, int]:
-    at, width, height, is_sideways = 2, 0, 0, False
-    while True:
-        start, marker, length = struct.unpack_from(">BBH", content, at)
-        if start != _JPEG_PADDING:
-            raise ValueError("its header can't be read")
-        if marker == _JPEG_SCAN:
-            break
-        if marker in _JPEG_FRAMES:
-            height, width = struct.unpack_from(">HH", content, at + 5)
-        elif marker == _JPEG_EXIF and content[at + 4 : at + 10] == b"Exif\0\0":
-            is_sideways = _is_sideways(content[at + 10 : at + 2 + length])
-        at += 1 if marker == _JPEG_PADDING else 2 + length
-    if content.find(b"\xff\xd9", at) < 0:
-        raise ValueError("it is cut short")
-    return (height, width) if is_sideways else (width, height)
+def reduced_webp(content: bytes, longest_side: int) -> bytes:
+    """A copy that has only the pixels, and none of the original's metadata."""
+    image, file = decoded(content, longest_side, longest_side), io.BytesIO()
+    image.thumbnail((longest_side, longest_side))
+    image.info = {}
+    image.save(file, "webp", quality=_QUALITY, method=2)
+    return file.getvalue()
 
 
-def _is_sideways(exif: bytes) -> bool:
-    """Browsers ignore Exif data that they can't read."""
-    order = "<" if exif.startswith(b"II") else ">"
+@contextmanager
+def _opened(content: bytes) -> Iterator[Image]:
+    from PIL import Image, UnidentifiedImageError
+
     try:
-        (first,) = struct.unpack_from(f"{order}I", exif, 4)
-        (count,) = struct.unpack_from(f"{order}H", exif, first)
-        tags = (struct.unpack_from(f"{order}H6xH", exif, first + 2 + 12 * n) for n in range(count))
-        return any(tag == _ORIENTATION and value in _SIDEWAYS for tag, value in tags)
-    except struct.error:
-        return False
+        yield Image.open(io.BytesIO(content), formats=list(_MEDIA_TYPES))
+    except BadImage:
+        raise
+    except UnidentifiedImageError:
+        raise BadImage("is not a PNG, a JPEG or a WebP, or is damaged; save it as one") from None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise BadImage("has too many pixels") from None
+    except (OSError, ValueError, SyntaxError, TypeError, LookupError, EOFError, struct.error):
+        raise BadImage("is damaged") from None
 
 
-def _webp_size(content: bytes) -> tuple[int, int]:
-    length, kind = struct.unpack_from("<I4x4s", content, 4)
-    if len(content) < length + 8:
-        raise ValueError("it is cut short")
-    if kind == b"VP8X":
-        across, down = struct.unpack_from("3s3s", content, 24)
-        return int.from_bytes(across, "little") + 1, int.from_bytes(down, "little") + 1
-    if kind == b"VP8L":
-        (bits,) = struct.unpack_from("<I", content, 21)
-        return (bits & 0x3FFF) + 1, (bits >> 14 & 0x3FFF) + 1
-    if kind == b"VP8 ":
-        width, height = struct.unpack_from("<HH", content, 26)
-        return width & 0x3FFF, height & 0x3FFF
-    raise ValueError("its header can't be read")
+def _is_sideways(image: Image) -> bool:
+    return image.getexif().get(_ORIENTATION) in _SIDEWAYS

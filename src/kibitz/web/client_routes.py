@@ -1,10 +1,12 @@
 """Routes for our own client. They change when it does, and are no promise."""
 
 import asyncio
+from operator import attrgetter
 from typing import Annotated, Any
 
 import segno
 from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import JSONResponse
 from pydantic import Field
 
 from kibitz.hosting.host import loaded_game_of
@@ -13,6 +15,7 @@ from kibitz.hosting.util.tokens import hash_token, new_token
 from kibitz.printing.extra import can_print
 from kibitz.util.errors import KibitzError
 from kibitz.web.api import NewTable, create_table
+from kibitz.web.card_designs import MAP_SIDE, picture_batch, table_designs_json
 from kibitz.web.games import box_json, desk_json, pictures_json, rulebook_json
 from kibitz.web.requests import Body, TheHost, Token
 from kibitz.web.views import frame_json
@@ -65,7 +68,12 @@ async def list_games(host: TheHost, table: str | None = None) -> list[dict[str, 
         listed = pictures_json(
             pictures, lambda one: f"/client/tables/{table}/pictures/{one.digest}"
         )
-        return [box_json(loaded) | listed | {"table": table}]
+        folder, url = (
+            host.game_store.picture_folder(loaded),
+            f"/client/tables/{table}/card-pictures",
+        )
+        designs = await asyncio.to_thread(table_designs_json, loaded.spec, folder, url)
+        return [box_json(loaded) | listed | designs | {"table": table}]
     games = (box_json(loaded) | {"printable": can_print()} for loaded in host.game_store)
     return [*games, desk_json(host.game_store)]
 
@@ -77,14 +85,31 @@ async def read_rulebook(host: TheHost, game: str, table: str | None = None) -> l
 
 
 @router.get("/tables/{table_id}/pictures/{digest}")
-async def send_picture(host: TheHost, table_id: str, digest: str) -> Response:
+async def send_picture(
+    host: TheHost, table_id: str, digest: str, reduced: bool = False
+) -> Response:
     """A request names no file, but only the hash of one of the pictures that the game names."""
     loaded = await host.with_table(table_id, loaded_game_of)
     pictures = await asyncio.to_thread(host.game_store.pictures, loaded) if loaded else {}
     for picture in pictures.values():
         if picture.digest == digest:
-            return Response(picture.content, headers=_KEPT, media_type=picture.media_type)
+            if reduced and max(picture.width, picture.height) > MAP_SIDE:
+                copy = await asyncio.to_thread(picture.reduced, MAP_SIDE)
+                return Response(copy, headers=_KEPT, media_type="image/webp")
+            content = await asyncio.to_thread(attrgetter("content"), picture)
+            return Response(content, headers=_KEPT, media_type=picture.media_type)
     raise HTTPException(404, "this table's game has no such picture")
+
+
+@router.get("/tables/{table_id}/card-pictures/{number}")
+async def send_card_pictures(host: TheHost, table_id: str, number: int) -> Response:
+    """A request can't ask for one card's picture, and so can't show which cards a seat has seen."""
+    if loaded := await host.with_table(table_id, loaded_game_of):
+        folder = host.game_store.picture_folder(loaded)
+        batch = await asyncio.to_thread(picture_batch, loaded.spec, folder, number)
+        if batch is not None:
+            return JSONResponse(batch, headers=_KEPT)
+    raise HTTPException(404, "this table's game has no such pictures")
 
 
 @router.post("/qr")

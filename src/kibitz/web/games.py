@@ -14,10 +14,12 @@ from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.options import Option
 from kibitz.engine.model.spec import GameSpec
 from kibitz.engine.model.spelling import spelling, to_json
+from kibitz.engine.view.card_design import colour_of
 from kibitz.engine.view.card_face import face_of
 from kibitz.hosting import desk
 from kibitz.hosting.game_store import GameStore
 from kibitz.util.markdown import parse_markdown
+from kibitz.web.card_designs import compact_json
 from kibitz.web.scenes import is_picked_in_pieces
 
 _PART_KINDS = {
@@ -90,7 +92,8 @@ def _face(spec: GameSpec, card: Card) -> dict[str, Any]:
         return {"rank": card.rank, "suit": card.suit.value}
     rank = getattr(card, "rank", None)
     face = face_of(card, spec.card_styles.of(card))
-    return face._asdict() | ({"rank": rank} if type(rank) is int else {})
+    drawn = compact_json(spec, card) | {"paint": colour_of(spec, card)}
+    return face._asdict() | drawn | ({"rank": rank} if type(rank) is int else {})
 
 
 def _verb(verb: MoveType) -> dict[str, Any]:

@@ -25,7 +25,7 @@ from kibitz.engine.view.design_elements import (
 )
 from kibitz.engine.view.standard_faces import standard_design
 from kibitz.engine.view.template_face import template_design
-from kibitz.util.colours import colour_named
+from kibitz.util.colours import soft_colour_named
 
 POKER = Size(*CARD_SIZES["poker"])
 _BACK_COLOUR = "#8f2f3a"
@@ -56,7 +56,7 @@ def back_in_style(spec: GameSpec, style: CardStyle, size: tuple[float, float]) -
     if isinstance(style.back, str):
         return Design(size, WHITE, (Image(Area(0, 0, *size), bleeds=True, picture=style.back),))
     colour, word = style.back or (_BACK_COLOUR, spec.title)
-    return _plain_back(word, colour_named(colour), size)
+    return _plain_back(word, soft_colour_named(colour), size)
 
 
 def colour_of(spec: GameSpec, card: Card) -> str:
@@ -82,7 +82,7 @@ def _colours(spec: GameSpec) -> dict[Card, str]:
     for card, style in spec.card_styles.by_card.items():
         if card not in STANDARD_DECK:
             face = face_of(card, style)
-            own = face.colour and colour_named(face.colour)
+            own = face.colour and soft_colour_named(face.colour)
             colours[card] = (
                 own or PALETTE[groups.setdefault(face.group, len(groups)) % len(PALETTE)]
             )

@@ -10,6 +10,8 @@ from kibitz.util.icons import SIDE, STROKE_WIDTH, find_icon, icon_path
 # Stars that touch a digit or a letter outside them are arithmetic, as in 2**3**4.
 _BOLD = re.compile(r"(?<![0-9A-Za-z*])\*\*(?!\s)([^*]+)(?<!\s)\*\*(?![0-9A-Za-z*])")
 _ICON = re.compile(rf"(?<!\{{)\{{({ICON_NAME})\}}(?!\}})")
+_AFTER_NUMBER = re.compile(r"(?<=\d) \Z")  # A line must not break between 2 and {coin}.
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _SHORTEST_PACKAGED = 3  # In a card's text, {x} is more likely a number than a cross.
 
 
@@ -25,7 +27,7 @@ def plain_words(text: str, icons: Mapping[str, str]) -> str:
     for run in runs_of(text, icons):
         is_joined = (run.icon or was_icon) and words[-1:].isalnum() and run.text[0].isalnum()
         words, was_icon = words + (" " if is_joined else "") + run.text, bool(run.icon)
-    return words
+    return words.replace(_NO_BREAK, " ")
 
 
 def _with_icons(text: str, bold: bool, icons: Mapping[str, str]) -> Iterator[Run]:
@@ -33,7 +35,7 @@ def _with_icons(text: str, bold: bool, icons: Mapping[str, str]) -> Iterator[Run
     for found in _ICON.finditer(text):
         if icon := _icon(found[1], icons):
             if before := text[start : found.start()]:
-                yield Run(before, bold)
+                yield Run(_AFTER_NUMBER.sub(_NO_BREAK, before), bold)
             yield Run(re.sub("[-_]", " ", icon.name), bold, icon=icon)
             start = found.end()
     if rest := text[start:]:

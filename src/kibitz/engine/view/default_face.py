@@ -149,7 +149,10 @@ class _Face:
         free = room.height - 1.5 * unit - rows * row_height - ribbon
         window = free
         if text:
-            needed = self._height_of(text, room.width - 2 * unit, 3.9 * unit) + 3 * unit
+            wanted = (
+                3.9 if art else 4.6
+            ) * unit  # An emblem gives way to the text more than art does.
+            needed = self._height_of(text, room.width - 2 * unit, wanted) + 3 * unit
             window = max(min(free - needed, free * 0.62), free * 0.3 if art else 0)
             window = window if art or window >= 13 * unit else 0
         if window:
@@ -163,7 +166,7 @@ class _Face:
         if text:
             box = Area(room.x, y + ribbon, room.width, free - window).inset(unit)
             is_long = sum(len(run.text) for run in text) > 140
-            self._write(box, text, 4.2, align="left" if is_long else "center")
+            self._write(box, text, 4.4 if art else 4.8, align="left" if is_long else "center")
         for row in range(rows):
             some = badges[row * len(badges) // rows : (row + 1) * len(badges) // rows]
             top = room.y + ribbon + free + row * row_height
@@ -207,8 +210,6 @@ class _Face:
             self._write(label, self._bold(_capital(entry.label)), 4.4, colour=self.deep)
 
     def _initials(self) -> str:
-        if len(self.name) <= _INDEX_LETTERS:
-            return self.name
         words = "".join(c if c.isalnum() or c in "'\u2019" else " " for c in self.name).split()
         if numbers := [word for word in words if word.isdigit() and len(word) <= _INDEX_LETTERS]:
             return numbers[0]

@@ -78,7 +78,10 @@ def standard_design(card: Card, size: Size) -> Design:
         colour=colour,
         font="serif",
     )
-    corner: list[Text | Shape] = [index, replace(pip, box=square(7.25 * unit, 17 * unit, 6.4 * unit))]
+    corner: list[Text | Shape] = [
+        index,
+        replace(pip, box=square(7.25 * unit, 17 * unit, 6.4 * unit)),
+    ]
     if card.rank in _COURTS:
         middle = list(_court(card, pip, size, unit))
     elif card.rank in _PIPS:

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 import jinja2
 
+from kibitz.engine.loader.pictures import folder_of
 from kibitz.engine.play.match import Match
 from kibitz.lab.digest.summary import Summary
 from kibitz.lab.findings import CAVEATS, ExampleGame, Report
 from kibitz.lab.report.formatting import format_estimate
 from kibitz.lab.report.human_games import HumanGames
 from kibitz.util.text import counted
+from kibitz.web.card_designs import report_designs_json
 from kibitz.web.games import box_json
 from kibitz.web.report import assets, charts, cost_chart
 from kibitz.web.report.board_map import BoardMap
@@ -35,6 +37,8 @@ def report_page(
         example.name: {"about": example.caption, "packed": assets.pack_game(match, example.bots)}
         for example, match in examples.items()
     }
+    loaded = report.variant.loaded
+    game = box_json(loaded) | report_designs_json(loaded.spec, folder_of(loaded))
     return templates.get_template("report.html").render(
         report=report,
         summary=Summary(report),
@@ -44,5 +48,5 @@ def report_page(
         styles=assets.styles(),
         entry=_ENTRY,
         imports={"imports": assets.modules(_ENTRY)},
-        contents={"game": box_json(report.variant.loaded), "examples": games},
+        contents={"game": game, "examples": games},
     )

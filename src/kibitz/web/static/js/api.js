@@ -1,5 +1,8 @@
 // Talking to the server: requests, and the socket on which a table is pushed.
 
+import { addPictures } from "./pieces/card-pictures.js";
+
+const PHONE = 600; // A screen whose shorter side has fewer pixels gets a reduced copy of a map.
 const SILENCE_MS = 45_000; // Two heartbeats have been missed by then.
 const TIMEOUT_MS = 60_000; // A first hint has to wait for the game to compile.
 const NO_SEAT = "That seat is not yours any more, or its link is incomplete.";
@@ -59,7 +62,8 @@ export async function sendMove(table, token, move, decision) {
 
 /**
  * Make a request that is safe to repeat, and again for a while if the server can't be reached.
- * @param {() => Promise<unknown>} send
+ * @template T
+ * @param {() => Promise<T>} send
  */
 export async function withRetries(send) {
   for (let tries = 1; ; tries++) {
@@ -136,7 +140,25 @@ export function watchTable(table, token, on) {
 }
 
 /** @returns {Promise<Game[]>} */
-export const fetchGames = (table = "") => request("GET", `/client/games?table=${table}`);
+export async function fetchGames(table = "") {
+  /** @type {Game[]} */
+  const games = await request("GET", `/client/games?table=${table}`);
+  for (const { pictures = {}, picture_batches = [] } of games) {
+    if (Math.min(screen.width, screen.height) < PHONE)
+      for (const picture of Object.values(pictures)) picture.url += "?reduced=true";
+    loadCardPictures(picture_batches);
+  }
+  return games;
+}
+
+/**
+ * The table is drawn meanwhile, and is played without any that can't be had.
+ * @param {string[]} batches
+ */
+async function loadCardPictures(batches) {
+  for (const url of batches)
+    addPictures(await withRetries(() => request("GET", url)).catch(() => ({})));
+}
 
 /**
  * Find a game. If the server does not have it, return a placeholder that has only its name.

@@ -7,6 +7,7 @@ import { myTables, onMyTables, refreshMyTables } from "../shell/my-tables.js";
 import { showInTab } from "../shell/notices.js";
 import { rulesButton } from "../shell/rules.js";
 import { seatAt } from "../storage.js";
+import { allowEnlarging } from "../table/enlarging.js";
 import { recordLink } from "../table/game-over.js";
 import { showReplayViewer } from "../table/replay-viewer.js";
 
@@ -21,6 +22,7 @@ export async function showReplay(id) {
     fetchFrame(0),
   ]);
   const game = gameNamed(games, view.game);
+  allowEnlarging(game);
   const drawReplayBar = (/** @type {Content} */ buttons) =>
     drawBar({ title: `${game.title}: replay`, buttons });
   drawReplayBar(rulesButton(game, view.options));

@@ -1,13 +1,17 @@
 // A playtest report's controls, and its example games. The page holds every step, compressed.
 
 import { byId, render } from "../dom.js";
+import { addPictures } from "../pieces/card-pictures.js";
 import { enhanceCardTable } from "../report/card-table.js";
+import { allowEnlarging } from "../table/enlarging.js";
 import { showReplayViewer } from "../table/replay-viewer.js";
 import { seatPlaceholder } from "../words.js";
 
 /** @type {{game: Game, examples: Record<string, {about: string, packed: string}>}} */
 const { game, examples } = JSON.parse(byId("contents").textContent ?? "");
 const dialog = /** @type {HTMLDialogElement} */ (byId("example"));
+addPictures(game.card_pictures ?? {});
+allowEnlarging(game);
 
 /**
  * @param {string} packed

@@ -17,6 +17,7 @@ import { guardClicks } from "../shell/click-guard.js";
 import { sharedLink } from "../shell/sharing.js";
 import { drawActionBar } from "../table/action-bar.js";
 import { reserveHeight } from "../table/bar-height.js";
+import { allowEnlarging } from "../table/enlarging.js";
 import { headline } from "../table/headline.js";
 import { drawLobby } from "../table/lobby.js";
 import { tableMenu } from "../table/menu.js";
@@ -96,6 +97,7 @@ export async function showTable(id) {
     failed = true;
     showFailure(message);
   });
+  allowEnlarging(client.game);
   client.connect();
 
   setInterval(() => {

@@ -1,9 +1,13 @@
-// Cards, drawn: the standard deck, a designer's own cards, and backs.
+// Cards on the table. One that is too small for its design has a compact form, with larger words.
 
 import { h } from "../dom.js";
 import { abbreviate } from "./abbreviate.js";
+import { drawPicture } from "./card-pictures.js";
+import { drawDesign, drawRuns } from "./designs.js";
 
 const ON_TAG = 18; // On a crowded table, a card's name tag has at most so many letters.
+// A compact card shows at most so many traits, and letters of its name and of its text.
+const [TRAITS, IN_NAME, IN_TEXT] = [5, 32, 150];
 
 // Each suit is drawn in a square of 20 units.
 const SUITS = {
@@ -47,12 +51,32 @@ export function describedCard(game, card) {
 }
 
 /**
- * This is only a picture. Whatever holds it must give it a name for screen readers.
+ * A card in both of its forms. The style sheets show whichever there is room for.
+ * @param {Game} game
+ * @param {string} card
+ */
+export function drawBothForms(game, card) {
+  const design = !isStandard(game, card) && game.designs?.[card];
+  return [design && drawDesign(design, "whole"), drawCard(game, card)];
+}
+
+/**
+ * A back is chosen by the label of the place where the card lies, so it tells nothing of the card.
+ * @param {Game} game
+ */
+export function drawBack({ back, pile_backs = {} }, label = "") {
+  const pile = label.toLowerCase();
+  const design = Object.hasOwn(pile_backs, pile) ? pile_backs[pile] : back;
+  return design ? drawDesign(design, "back") : h("span.card.back", { "aria-hidden": true });
+}
+
+/**
+ * The compact form. It is only a picture, so whatever holds it must name it for screen readers.
  * @param {Game} game
  * @param {string | null} card
  */
 export function drawCard(game, card) {
-  if (card === null) return h("span.card.back", { "aria-hidden": true });
+  if (card === null) return drawBack(game);
   const suit = game.cards[card]?.suit;
   if (!suit) return drawCustomCard(game, card);
   const rank = card.slice(0, -1);
@@ -104,33 +128,57 @@ export const hueOf = (name) =>
  * @param {string} card
  */
 function drawCustomCard(game, card) {
-  const { traits = [], text = "", group = card, colour = "" } = game.cards[card] ?? {};
-  // The hues are a golden angle apart, so that no two of the first dozen groups look alike.
-  const groups = [...new Set(Object.values(game.cards).map((face) => face.group))];
-  const number = traits.find((trait) => /\d/.test(trait)); // The smallest cards show only this.
+  const { traits: all = [], text = "", paint, art, cost, runs } = game.cards[card] ?? {};
+  const others = all.filter((trait) => trait !== cost?.trait);
+  const traits = others.length > TRAITS ? [...others.slice(0, TRAITS - 1), "…"] : others;
+  const name = clipped(card, IN_NAME);
+  // The smallest cards show only the cost, or else this.
+  const number = !cost && traits.find((trait) => /\d/.test(trait));
   // Initials suit people, but not cards.
   const fits = (/** @type {string} */ form) =>
     form.length <= ON_TAG && (form === card || !/(^| )\S\.( |$)/u.test(form));
   const tag = abbreviate(card, Object.keys(game.cards), fits);
   const style = {
-    "--hue": 60 + 137.5 * groups.indexOf(group),
-    "--tint": CSS.supports("color", colour) ? colour : null,
-    "--letters": Math.max(...card.split(/[\s-]/).map((word) => word.length)),
+    "--paint": paint,
+    "--letters": Math.max(...name.split(/[\s-]/).map((word) => word.length)),
   };
   return h(
     "span.card.custom",
     {
       "aria-hidden": true,
       style,
-      class: { bare: !traits.length && !text },
+      class: { bare: !all.length && !text && !art, costly: cost },
     },
-    h("b", { "data-tag": tag !== card && tag }, h("span", {}, card)),
+    cost && h("i.cost", {}, drawRuns(cost.runs)),
+    h("b", { "data-tag": tag !== card && tag }, h("span", {}, name)),
+    art &&
+      game.designs &&
+      h("svg.art", {}, drawPicture(art, { width: "100%", height: "100%" }, true)),
     traits.length > 0 &&
       h(
         "span.traits",
         {},
         traits.map((trait) => h("span", { class: { "first-number": trait === number } }, trait)),
       ),
-    text && h("small", {}, text),
+    text && h("small", {}, drawRuns(clippedRuns(runs ?? [{ text }]))),
   );
 }
+
+/** @param {Run[]} runs */
+function clippedRuns(runs) {
+  let room = IN_TEXT;
+  return runs.flatMap((run) => {
+    const before = room;
+    room -= run.icon ? 1 : run.text.length;
+    if (room >= 0) return run;
+    return before < 0 ? [] : { text: clipped(run.icon ? "…" : run.text, before), bold: run.bold };
+  });
+}
+
+/**
+ * Cut text at the end of a word, if it has more letters than this.
+ * @param {string} text
+ * @param {number} most
+ */
+export const clipped = (text, most) =>
+  text.length > most ? `${text.slice(0, most).replace(/\s+\S*$|\p{Cs}$/u, "")}…` : text;

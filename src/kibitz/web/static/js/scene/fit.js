@@ -16,8 +16,40 @@ const SIZES = ZOOMS.flatMap((zoom) => [
   { zoom, panelWidth: 13, fewestColumns: 1, merit: zoom + 0.16 },
   { zoom, panelWidth: 9.5, fewestColumns: 2, merit: zoom },
 ]).sort((a, b) => b.merit - a.merit);
-/** Text is no smaller on a small card, so every size is tried before any of it is cut. */
+/**
+ * Where there is room, a designer's cards are drawn whole: all that are in the middle and in my hand,
+ * or else only my own. Each has a zoom and a card's width in rems. A narrower one could not be read.
+ */
+const WITH_DESIGNS = Object.entries({
+  all: [
+    [1.5, 11],
+    [1.3, 9.5],
+    [1.15, 8.25],
+    [1, 7.25],
+  ],
+  own: [
+    [1.3, 9.5],
+    [1.15, 8.25],
+    [1, 8.25],
+    [1, 7],
+    [0.9, 7],
+  ],
+}).flatMap(([designs, sizes]) =>
+  sizes.flatMap(([zoom, cardWidth]) =>
+    SIZES.filter((size) => size.zoom === zoom).map((size) => ({
+      ...size,
+      cuts: 0,
+      designs,
+      cardWidth,
+    })),
+  ),
+);
+/**
+ * Text is no smaller on a compact card, so every size is tried before any of it is cut.
+ * @type {((typeof SIZES)[number] & {cuts: number, designs?: string, cardWidth?: number})[]}
+ */
 const LAYOUTS = [
+  ...WITH_DESIGNS,
   ...SIZES.map((size) => ({ ...size, cuts: 0 })),
   ...SIZES.filter(({ zoom }) => zoom <= COMPACT).map((size) => ({ ...size, cuts: 1 })),
   ...SIZES.filter(({ zoom }) => zoom <= TIGHT).map((size) => ({ ...size, cuts: 2 })),
@@ -53,7 +85,14 @@ function fitParts(root, scene, context) {
   const hasBoard = boardsIn(parts).length > 0;
   if (hasBoard)
     scene.style.setProperty("--board-height", `${naturalHeight(context, scene.clientWidth)}px`);
+  /** @type {Record<string, Element | null>} */
+  const designed = {
+    all: scene.querySelector(".whole"),
+    own: scene.querySelector(".major .whole"),
+  };
   const best = LAYOUTS.findIndex((layout) => {
+    // A board needs the room more.
+    if (layout.designs && (hasBoard || !designed[layout.designs])) return false;
     if (hasBoard && layout.zoom > BESIDE_BOARD) return false;
     apply(scene, layout);
     const fits = layout.zoom * WIDTH_AT_ZOOM_1 <= scene.clientWidth && !zoomed.some(overflows);
@@ -61,7 +100,9 @@ function fitParts(root, scene, context) {
   });
   // The table grows again only when it has room to spare, so that it doesn't pulse with each move.
   const spare = before?.size === size ? before.level - best : 0;
-  const stays = spare > 0 && spare <= SLACK && LAYOUTS[best + spare].cuts === LAYOUTS[best].cuts;
+  const isAlike = (/** @type {(typeof LAYOUTS)[number]} */ { cuts, designs }) =>
+    cuts === LAYOUTS[best].cuts && designs === LAYOUTS[best].designs;
+  const stays = spare > 0 && spare <= SLACK && isAlike(LAYOUTS[best + spare]);
   if (stays) apply(scene, LAYOUTS[best + spare]);
   const level = stays && !zoomed.some(overflows) ? best + spare : best;
   apply(scene, LAYOUTS[level]);
@@ -90,7 +131,9 @@ function shareHeight(scene) {
  * @param {HTMLElement} scene
  * @param {(typeof LAYOUTS)[number]} layout
  */
-function apply(scene, { zoom, panelWidth, fewestColumns, cuts }) {
+function apply(scene, { zoom, panelWidth, fewestColumns, cuts, designs = "", cardWidth = 0 }) {
+  scene.dataset.designs = designs;
+  scene.style.setProperty("--whole-card", `${cardWidth}rem`);
   scene.style.setProperty("--zoom", String(zoom));
   scene.toggleAttribute("data-compact", zoom <= COMPACT);
   scene.toggleAttribute("data-brief", cuts > 0);

@@ -12,7 +12,8 @@ const MOST_IN_FLIGHT = 40;
 
 /**
  * A card where it lies. One in a stack, or face down, has no name.
- * @typedef {{place: string, name: string, element: Element, box: DOMRect, stacked: boolean}} CardPosition
+ * @typedef {{place: string, name: string, element: Element, box: DOMRect, stacked: boolean,
+ *   isWhole: boolean}} CardPosition
  */
 
 /**
@@ -46,7 +47,8 @@ function cardsIn(root) {
     const count = holder.getAttribute("data-count");
     const lying = (/** @type {Element} */ element) => {
       const [name, stacked] = [element.getAttribute("data-card") ?? "", count !== null];
-      return { place, name, element, box: element.getBoundingClientRect(), stacked };
+      const isWhole = Boolean(element.querySelector(".card.whole")?.clientWidth);
+      return { place, name, element, box: element.getBoundingClientRect(), stacked, isWhole };
     };
     return count === null
       ? [...holder.querySelectorAll("[data-card]")].map(lying)
@@ -119,7 +121,8 @@ function fly(from, to, order) {
   if (!to.stacked) return void to.element.animate({ transform }, timing);
   const ghost = document.createElement("span");
   ghost.className = "ghost";
-  ghost.append(from.element.querySelector(".card")?.cloneNode(true) ?? "");
+  const shown = from.element.querySelector(from.isWhole ? ".whole" : ".card:not(.whole)");
+  ghost.append(shown?.cloneNode(true) ?? "");
   Object.assign(ghost.style, { left: `${to.box.x}px`, top: `${to.box.y}px` });
   ghost.style.setProperty("--card", `${to.box.width}px`);
   document.body.append(ghost);

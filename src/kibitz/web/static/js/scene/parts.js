@@ -1,7 +1,7 @@
 // The small parts of a scene: rows, stacks, counters, charts, chips, dice, tracks and papers.
 
 import { h } from "../dom.js";
-import { describedCard, drawCard, isStandard, spokenCard } from "../pieces/cards.js";
+import { describedCard, drawBack, drawBothForms, isStandard, spokenCard } from "../pieces/cards.js";
 import { drawChips, drawDie } from "../pieces/counters.js";
 import { arrowKeys } from "../shell/keyboard.js";
 import { offerButton, pointable } from "../table/move-builder.js";
@@ -170,7 +170,7 @@ export function drawRow(context, row, place, isMinor = false) {
     const instead = isWaiting && card !== null ? builder.offerInstead(card, key) : {};
     const byPosition =
       [asRecord, instead].find(({ act }) => act) ?? positionOffer(context, row, index);
-    return drawSlot(context, { ...slot, byPosition }, count);
+    return drawSlot(context, { ...slot, pile: row.label, byPosition }, count);
   });
   const size = `${plural(row.cards.length, "card")}${hidden ? `, ${hidden} hidden` : ""}`;
   const label = `${spokenText(viewpoint, row.label)}, ${size}`;
@@ -214,7 +214,7 @@ export function drawRow(context, row, place, isMinor = false) {
 /**
  * One card. It is a button while a move picks from its place, and a designer's can always be read.
  * @param {SceneContext} context
- * @param {{card: string | null, key: string, verb?: number, copy?: number, inert?: boolean,
+ * @param {{card: string | null, key: string, pile: string, verb?: number, copy?: number, inert?: boolean,
  *   badges?: string[], byPosition?: import("../table/move-builder.js").Offer}} slot
  * @param {Content} count
  */
@@ -222,21 +222,22 @@ function drawSlot({ viewpoint, builder }, slot, count) {
   const [{ game }, { card, key, verb, copy = 0, inert, badges = [] }] = [viewpoint, slot];
   const tags = badges.map((badge) => h("span", {}, richText(viewpoint, badge)));
   const state = tags.length > 0 && h("span.card-state", { "aria-hidden": true }, tags);
+  const drawing = card === null ? drawBack(game, slot.pile) : drawBothForms(game, card);
   const props = { key, "data-card": card ?? "" };
   const spokenState = tags.length ? ` (${spokenText(viewpoint, badges.join(", "))})` : "";
   const label = (card === null ? "A hidden card" : describedCard(game, card)) + spokenState;
   if (slot.byPosition?.act) {
     const button = { ...props, ...offerButton(builder, slot.byPosition) };
-    const face = [drawCard(game, card), state, count];
+    const face = [drawing, state, count];
     return h("button.slot", button, face, h("span.unseen", {}, label));
   }
   // Hidden cards are counted once, in their row's label, unless something is known about them.
   if (card === null) {
     const spoken = state ? { role: "img", "aria-label": label } : { "aria-hidden": true };
-    return h("span.slot.hidden", { ...props, ...spoken }, drawCard(game, card), state, count);
+    return h("span.slot.hidden", { ...props, ...spoken }, drawing, state, count);
   }
   const mark = builder.previewed?.marks?.[card];
-  const face = [drawCard(game, card), state, count, mark && h("span.mark", {}, mark)];
+  const face = [drawing, state, count, mark && h("span.mark", {}, mark)];
   const id = isStandard(game, card) ? null : `card ${card}`;
   if (verb === undefined || inert) {
     const handlers = id && !inert && pointable(builder, {}, id);
@@ -288,7 +289,7 @@ function drawStack(context, stack, place) {
     "span.pile",
     { "data-place": place, "data-count": count, class: { thick: count > 2, custom } },
     count
-      ? drawSlot(context, { card: top, key: place, verb, inert }, number)
+      ? drawSlot(context, { card: top, key: place, pile: stack.label, verb, inert }, number)
       : h("span.slot", {}, h("span.card.gap", {}, top === stack.label && top), number),
   );
   const label = `${stack.label}, ${plural(count, "card")}`;

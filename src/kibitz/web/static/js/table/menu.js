@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { closeDialog, showDialog } from "../shell/dialog.js";
 import { attempt } from "../shell/notices.js";
 import { sharedLink } from "../shell/sharing.js";
+import { canEnlarge, enlargeCards } from "./enlarging.js";
 
 /** @param {import("./client.js").TableClient} client */
 export function tableMenu(client) {
@@ -27,6 +28,7 @@ export function tableMenu(client) {
   return h(
     "div.stacked",
     {},
+    canEnlarge() && item("Enlarge the cards", async () => (closeDialog(), enlargeCards())),
     sharing("Share this table", "Anyone with this link can watch, or take a seat that is open."),
     // A browser never sends what follows the #, so the token reaches no log.
     held && sharing("Play on another device", secret, `#seat=${held.token}`),

@@ -4,7 +4,7 @@ import { cellFacts, cellId, cellWithId, tokenFacts } from "../board/facts.js";
 import { boardsIn } from "../board/board.js";
 import { cellKey, cellsOf } from "../board/offers.js";
 import { h } from "../dom.js";
-import { isStandard } from "../pieces/cards.js";
+import { clipped, isStandard } from "../pieces/cards.js";
 import { iconButton } from "../pieces/icons.js";
 import { badge } from "../pieces/seats.js";
 import { cardsIn } from "../scene/context.js";
@@ -36,6 +36,8 @@ import { drawHint } from "./hint.js";
 const PRICE = 16; // A note of so many letters or fewer is a price, and not an explanation.
 const [MANY, FEW_SETS] = [40, 4]; // So many moves of a kind are measured.
 const NARROW = 360; // A screen of fewer pixels has room only for short names.
+const ON_CARD = 240; // The bar shows at most so many letters of a card.
+const ENLARGE = "(Hold the card, or press Z, for the rest.)";
 const HINT = "Hint: ";
 const PIXELS_PER_LETTER = 3; // A list of marked spaces has one letter for so much of the screen.
 const BADGE = 3; // An owner's badge and the gap after it are as wide as so many letters.
@@ -280,7 +282,9 @@ function descriptions(context) {
  */
 function printedOn(game, card) {
   const { traits = [], text = "" } = game.cards[card] ?? {};
-  return `${traits.length ? `${capitalise(traits.join(", "))}.` : ""} ${text}`.trim();
+  const all = `${traits.length ? `${capitalise(traits.join(", "))}.` : ""} ${text}`.trim();
+  // The bar keeps room for the longest of these, which must not crowd out the table.
+  return all.length > ON_CARD ? `${clipped(all, ON_CARD - 50)} ${ENLARGE}` : all;
 }
 
 /**
