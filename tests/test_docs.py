@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[1]
 GUIDE = [
     f"docs/{name}.md"
     for name in ("writing-games", "state", "moves", "turns", "cards", "secrets", "options", "bots")
-] + ["docs/effects.md", "docs/teams.md", "docs/boards.md"]
+] + ["docs/effects.md", "docs/teams.md", "docs/boards.md", "docs/card-faces.md"]
 
 
 def read(page):
