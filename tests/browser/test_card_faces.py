@@ -1,9 +1,9 @@
 """Cards are drawn from their designs, and can be enlarged without being played."""
 
 import pytest
-from card_art import write_gallery
 from playwright.sync_api import expect
 
+from card_art import write_gallery
 from serving import Server
 
 # Whether each piece of text lies inside the card.
@@ -46,8 +46,8 @@ def test_neither_a_back_nor_a_request_gives_a_card_away(gallery, person):
         asked.append([url for url in urls if "pictures/" in url])
     assert asked[0] == asked[1]
     assert len(asked[0]) == 2
-    # The rival holds an omen and an imp.
-    expect(player.page.locator(".panels .back")).to_have_text(["Gallery", "Gallery"])
+    # The rival's hidden card is an omen, but only the pile of omens shows their back.
+    expect(player.page.locator(".panels .back")).to_have_text(["Gallery"])
     expect(player.page.locator(".middle .back")).to_have_text("Omen")
 
 

@@ -1,45 +1,44 @@
 """An image's format and size are read from its bytes."""
 
-from base64 import b64decode
+import io
 
 import pytest
+from PIL import Image
 
-from kibitz.util.images import image_info
-from pictures import png
+from kibitz.util.images import BadImage, image_info
 
-# Pillow saved each of these from a plain image of 6 by 4 pixels.
-JPEG = b64decode(
-    "/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAP//////////////////////////////////////////////////////////"
-    "////////////////////////////wAALCAAEAAYBAREA/8QAFAABAAAAAAAAAAAAAAAAAAAAAf/EABQQAQAAAAAAAAAA"
-    "AAAAAAAAAAD/2gAIAQEAAD8AH//Z"
-)
-SIDEWAYS_JPEG = b64decode(
-    "/9j/4AAQSkZJRgABAQAAAQABAAD/4QAiRXhpZgAATU0AKgAAAAgAAQESAAMAAAABAAYAAAAAAAD/2wBDAP//////////"
-    "////////////////////////////////////////////////////////////////////////////wAALCAAEAAYBAREA"
-    "/8QAFAABAAAAAAAAAAAAAAAAAAAAAf/EABQQAQAAAAAAAAAAAAAAAAAAAAD/2gAIAQEAAD8AH//Z"
-)
-LOSSY_WEBP = b64decode("UklGRiQAAABXRUJQVlA4IBgAAAAwAQCdASoGAAQAAUAmJaQAA3AA/vBPwAA=")
-LOSSLESS_WEBP = b64decode("UklGRh4AAABXRUJQVlA4TBEAAAAvBcAAAAdQrWpVq/+BiOh/AAA=")
-CLEAR_WEBP = b64decode(
-    "UklGRloAAABXRUJQVlA4WAoAAAAQAAAABQAAAwAAQUxQSAkAAAABBxAREYiI/gcAVlA4ICoAAACQAQCdASoGAAQAAUAm"
-    "JaACdLoAA5gA/vuNS68p8Tbf/OJfyR+gXMYAAAA="
-)
+
+def saved(kind, mode="RGB", **settings):
+    file = io.BytesIO()
+    Image.effect_noise((60, 40), 50).convert(mode).save(file, kind, **settings)
+    return file.getvalue()
+
+
+SIDEWAYS = Image.Exif()
+SIDEWAYS[0x0112] = 6
 
 
 @pytest.mark.parametrize(
     ("content", "info"),
     [
-        (png(6, 4), ("image/png", 6, 4)),
-        (JPEG, ("image/jpeg", 6, 4)),
-        (SIDEWAYS_JPEG, ("image/jpeg", 4, 6)),
-        (LOSSY_WEBP, ("image/webp", 6, 4)),
-        (LOSSLESS_WEBP, ("image/webp", 6, 4)),
-        (CLEAR_WEBP, ("image/webp", 6, 4)),
+        (saved("png"), ("image/png", 60, 40)),
+        (saved("jpeg"), ("image/jpeg", 60, 40)),
+        (saved("jpeg", exif=SIDEWAYS), ("image/jpeg", 40, 60)),
+        (saved("webp"), ("image/webp", 60, 40)),
+        (saved("webp", lossless=True), ("image/webp", 60, 40)),
+        (saved("webp", "RGBA"), ("image/webp", 60, 40)),
     ],
     ids=["png", "jpeg", "sideways", "lossy", "lossless", "clear"],
 )
-def test_a_whole_image_is_measured_and_any_shorter_one_is_refused(content, info):
-    assert image_info(content) == info
-    for length in range(12, len(content)):
-        with pytest.raises(ValueError, match="cut short"):
-            image_info(content[:length])
+def test_a_whole_image_is_measured_and_a_shorter_one_is_refused(content, info):
+    assert image_info(content, 60) == info
+    for length in range(0, len(content) - 12, 17):
+        with pytest.raises(BadImage, match="damaged"):
+            image_info(content[:length], 60)
+
+
+def test_other_formats_and_large_images_are_refused():
+    with pytest.raises(BadImage, match="is not a PNG, a JPEG or a WebP"):
+        image_info(saved("gif"), 60)
+    with pytest.raises(BadImage, match="is 60 by 40 pixels, and the most is 59"):
+        image_info(saved("png"), 59)

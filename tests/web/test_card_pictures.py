@@ -4,9 +4,9 @@ import base64
 import io
 
 import pytest
-from card_art import write_gallery
 from PIL import Image
 
+from card_art import write_gallery
 from kibitz import KibitzError
 from kibitz.engine import limits
 from kibitz.engine.loader import pictures
