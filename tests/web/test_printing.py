@@ -5,11 +5,11 @@ import asyncio
 import pypdfium2
 import pytest
 
-from kibitz.engine.loader.registry import built_in
+from kibitz.engine.loader.registry import built_in, find_game
 from kibitz.hosting.errors import TooMany
 from kibitz.util.errors import KibitzError
 from kibitz.web import limits
-from kibitz.web.print_queue import PrintQueue
+from kibitz.web.print_queue import PrintQueue, _key
 from serving import Server, eventually
 
 pytestmark = pytest.mark.multiprocess
@@ -64,6 +64,18 @@ def test_files_are_made_once_and_again_when_the_game_is_edited(tmp_path):
         refused = answer_to(server, "mine.py", paper="letter", backs="long-edge")
         assert refused.status_code == 400
         assert "The card Cat \u732b has \u732b (U+732B)" in refused.json()["detail"]
+
+
+def test_a_print_is_not_kept_once_a_cards_art_changes(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        GAME.format(name="Cat").replace('"Dog"', '"Dog", art="d.png"')
+    )
+    (tmp_path / "d.png").write_bytes(b"first")
+    game = find_game(tmp_path / "mine.py")
+    first = _key(game, [])
+    assert _key(game, []) == first
+    (tmp_path / "d.png").write_bytes(b"retouched")
+    assert _key(game, []) != first
 
 
 def test_a_server_without_the_extra_offers_no_printing(tmp_path):

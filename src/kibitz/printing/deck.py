@@ -41,7 +41,7 @@ class Changes:
     removed: dict[str, int] = field(default_factory=dict)  # how many copies to take out
 
 
-def deck_of(job: PrintJob, leave_out: Collection[Card] = ()) -> list[DeckCard]:
+def deck_of(job: PrintJob) -> list[DeckCard]:
     spec, settings = job.game.spec, job.settings
 
     @cache
@@ -52,8 +52,6 @@ def deck_of(job: PrintJob, leave_out: Collection[Card] = ()) -> list[DeckCard]:
 
     deck = []
     for card, copies in Counter(spec.cards).items():
-        if card in leave_out:
-            continue
         # The mark is that of the card at its own size, so it is the same however it is printed.
         size = size_of(spec, card)
         face, back = design_of(spec, card, size), back_of(spec, card, size)

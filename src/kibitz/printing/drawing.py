@@ -148,6 +148,10 @@ class _Drafter:
         except DamagedPicture:
             return {"fault": f"The picture {quoted(use.name)} is damaged.", "aspect": 1}
         file = self._typesetter.add_file(artwork.content, artwork.ending)
+        if self._for_pdf and artwork.ending == "png":
+            # Typst would hold the pixels of every transparent picture in the deck at once.
+            data = {"file": file, "aspect": artwork.aspect}
+            file = self._typesetter.add_file(self._typesetter.pdf("picture.typ", data), "pdf")
         return {"file": file, "aspect": artwork.aspect}
 
     def _text(self, text: Text) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def print_to(
     hosted_at: str | None = None,
 ) -> Printed:
     """`changed_since` is an earlier print's folder. `hosted_at` is where `out` will be online."""
-    deck = cards = deck_of(job, tile_cards(job) if kind is Format.PDF else ())
+    deck = cards = deck_of(job)
     has_pictures = kind is Format.PNG and job.game.spec.constants.boards
     if not (deck or has_pictures or kind is Format.PDF):
         raise PrintError(f"{job.game.spec.title} has no cards, so it can be printed only as PDF.")
@@ -42,6 +42,9 @@ def print_to(
         earlier = cards_printed_in(changed_since, kind)
         changes = changes_since(earlier, deck, job.settings.backs is not Backs.NONE)
         cards = changes.to_print
+    if kind is Format.PDF:
+        tiles = tile_cards(job)
+        cards = [one for one in cards if one.card not in tiles]
     with open_typesetter(job.folder) as typesetter:
         if kind is Format.PDF:
             files = _pdfs(job, typesetter, cards)

@@ -17,6 +17,7 @@ from pathlib import Path
 
 from kibitz.engine.loader.pictures import folder_of, picture_names
 from kibitz.engine.loader.registry import LoadedGame
+from kibitz.engine.view.card_design import card_pictures
 from kibitz.hosting.errors import TooMany
 from kibitz.printing.fonts import font_files
 from kibitz.printing.own_sheets import sheet_files
@@ -126,6 +127,7 @@ def _key(loaded: LoadedGame, flags: list[str]) -> str:
     folder, editions = folder_of(loaded), []
     for path in (
         *(folder / name for name in picture_names(loaded.spec)),
+        *(folder / name for name in card_pictures(loaded.spec)),
         *font_files(folder),
         *sheet_files(loaded),
     ):
