@@ -2,6 +2,7 @@
 
 import functools
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +17,7 @@ from kibitz.bots.learn.play.thinker import thinker_for
 from kibitz.bots.learn.training import gradients as g
 from kibitz.compiler import cells as c
 from kibitz.compiler.backend import cache
-from kibitz.compiler.backend.vectors import new_matrix
+from kibitz.compiler.backend.vectors import WIDTH, new_matrix
 from kibitz.compiler.machine import Machine
 from kibitz.engine.components.chance import FastRandom
 from kibitz.engine.components.zones import clues_of
@@ -27,6 +28,7 @@ from support import AMBUSH, BALLOON_POST, EXAMPLES, HEARTS, LOOKOUTS, MARKET, RI
 
 pytestmark = pytest.mark.exhaustive
 
+CLUTTER = str(Path(__file__).with_name("clutter.py"))
 START, TAPE, MOVE, LEARN = range(4)
 STEPS = """
 from kibitz.bots.learn import network as n
@@ -165,6 +167,8 @@ def assert_no_secret_reaches_the_policy(play):
         LOOKOUTS,
         AMBUSH,
         RIVER_FAIR,
+        *(str(EXAMPLES / f"{name}.py") for name in ("hex", "reversi", "marches", "lost_isle")),
+        CLUTTER,
     ],
     ids=lambda game: game.rpartition("/")[2],
 )
@@ -228,11 +232,15 @@ def test_a_history_that_was_read_in_pieces_is_the_one_read_whole():
 
 
 @pytest.mark.parametrize("taught", ["policy", "entropy", "value"])
-@pytest.mark.parametrize("game", [HEARTS, "nuke-nations"], ids=["hearts", "nuke"])
+@pytest.mark.parametrize(
+    "game", [HEARTS, "nuke-nations", CLUTTER], ids=["hearts", "nuke", "boards"]
+)
 def test_the_gradient_is_the_slope_of_the_objective(game, taught):
     play, ending = SelfPlay(game), np.array([[1.0, 0.5], [-1.0, 0.2], [0.3, -1.0], [0.7, 0.1]])
+    boards = play.net.tables.boards
     if taught != "value":  # The advantage is then the result itself.
         play.weights[n.VALUE_HEADS : n.FIXED_ROWS] = 0
+        play.weights[boards.position_spots // WIDTH :][: boards.spots // WIDTH] = 0
     if taught == "entropy":
         ending[:] = 0
 
@@ -258,7 +266,12 @@ def test_the_gradient_is_the_slope_of_the_objective(game, taught):
     play.run(LEARN, lesson=lesson)
     start = play.weights.copy()
     layers = slice(n.POLICY_LAYER, n.VALUE_HEADS)
-    for rows in (layers, history, slice(n.FIXED_ROWS, None)):
+    groups = [layers, history, slice(n.FIXED_ROWS, None)]
+    if boards.size:
+        first = (boards.position_spots if taught == "value" else boards.move_spots) // WIDTH
+        groups += [slice(first, first + boards.spots // WIDTH)]
+        groups += [[boards.heads] if taught == "value" else boards.gates]
+    for rows in groups:
         direction = np.zeros_like(start)
         direction[rows] = play.tape.gradient[rows]
         size, step = float(np.linalg.norm(direction)), 2e-3

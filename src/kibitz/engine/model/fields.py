@@ -26,6 +26,7 @@ from kibitz.engine.model.constants import Constants
 from kibitz.engine.model.types import (
     BoolType,
     CardsType,
+    CellsType,
     ChoiceType,
     CollectionType,
     InPlayType,
@@ -41,6 +42,7 @@ from kibitz.engine.model.types import (
     holds_nested,
     in_play_type,
     types_in,
+    without_none,
 )
 from kibitz.engine.model.zone_dicts import ZoneDict, items_of
 from kibitz.util.text import quoted
@@ -154,6 +156,7 @@ class Field:
         """Whether a trail has its changes: it is public, and one value or one for each seat."""
         typ = self.type.item if isinstance(self.type, ListType) and self.per_seat else self.type
         is_single = not (isinstance(typ, ListType | ZoneType) or self.is_nested)
+        is_single = is_single and not isinstance(without_none(typ), CellsType)
         return self.visibility is Visibility.PUBLIC and is_single
 
     @property
