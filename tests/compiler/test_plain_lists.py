@@ -19,6 +19,11 @@ RAYS = [[[1, 2], []], [[0], [2, 3, 4, 5, 6, 7, 8]]]
 NEAR = {0: [1, 3], 4: [-9, 8], 8: []}
 SPOTS = {(q, r): 10 * q + r for q in range(-2, 3) for r in range(3) if q != r}
 EDGE = set(range(-5, 300, 7))
+def even(n): return n == 0 or any(odd(k) for k in range(n - 1, n))
+def odd(n): return n > 0 and any(even(k) for k in range(n - 1, n))
+def total(n): return sum(sorted(range(n)))
+def grow(items, n):
+    for k in range(n, n + 2): items.append(k)
 """
 FIELDS = """
 board: list[int] = public([1, 1, 0, 2, 0, 2, 0, 0, 3])
@@ -112,6 +117,20 @@ AGREED = {
             for r in range(-1, 4):
                 self.out += [SPOTS.get((q, r), 99), SPOTS[q, r] if (q, r) in SPOTS else 98]
         self.out += [self.board[i] for n in (0, 4, 8) for i in NEAR[n]]
+    """,
+    "a short table of steps": """
+        self.out = [a * 10 + b for a in (-2, 0, 1, 2, 0) for b in reversed([1, -1, 2])]
+        self.out += [*reversed((2, -2, 1)), *(-1, 3)]
+    """,
+    "functions that call each other from loops": """
+        self.out = [even(n) * n + odd(n) * (n > 3) for n in range(7)]
+    """,
+    "lists are freed only if nothing keeps them": """
+        kept = []
+        for n in range(40):
+            grow(kept, n)
+            self.out.append(total(n) + len([0] * 20))
+        self.out += kept
     """,
     "division by a constant rounds down": """
         for n in range(-12, 13, 5): self.out += [n // 8, n % 8, n // 11, n % 11, n // -3, n % -3]

@@ -21,16 +21,26 @@ from numba import types
 from kibitz.compiler.backend import intrinsics, llvm_intrinsics, llvm_vectors, numba_internals
 from kibitz.compiler.backend.generator_lowering import GeneratorLowering
 from kibitz.compiler.backend.kernels import INLINE, RARE, SOURCE, EntryPoint
-from kibitz.compiler.backend.lowering import INT, Lowering, TypedValue, TypeWidened, is_record
+from kibitz.compiler.backend.lowering import (
+    INT,
+    Lowering,
+    TypedValue,
+    TypeWidened,
+    is_record,
+    lines_in,
+)
 from kibitz.compiler.backend.numba_internals import OK, Target, alloca_value, if_unlikely
 from kibitz.compiler.backend.speculation import (
+    Builder,
     Costs,
     guards_of,
+    is_generated,
     is_wanted,
     kernel_tree,
     leave_unless_wanted,
 )
 
+_MOST_MERGED_LINES = 150  # of a kernel with a loop and one that it calls there
 _RESULT_POINTER = ir.IntType(8).as_pointer()
 
 
@@ -77,6 +87,14 @@ def _link(entry: Any, target: Target, b: Any, argument_types: Any, values: Seque
         for value, typ in zip(values, argument_types, strict=True)
     ]
     return _Linker(target, b.module).call(b, entry, arguments).value
+
+
+def _is_worth_inlining(b: Any, kernel: Any) -> bool:
+    """LLVM counts a helper's checks as its size, although most of them go once it is inlined."""
+    if not (isinstance(b, Builder) and b.in_loop and is_generated(kernel)):
+        return False
+    lines = b.lines + lines_in(kernel_tree(kernel))
+    return lines <= _MOST_MERGED_LINES and not inspect.isgeneratorfunction(kernel)
 
 
 class _Linker:
@@ -126,7 +144,8 @@ class _Linker:
             values.append(is_wanted(b))
         else:
             leave_unless_wanted(b)
-        status = b.call(callee, [b.bitcast(result, _RESULT_POINTER), b.function.args[1], *values])
+        values = [b.bitcast(result, _RESULT_POINTER), b.function.args[1], *values]
+        status = b.call(callee, values, attrs=["alwaysinline"] * _is_worth_inlining(b, kernel))
         with if_unlikely(b, b.icmp_signed("!=", status, OK)):
             leave_unless_wanted(b)
             b.ret(status)

@@ -79,6 +79,10 @@ def _is_positive_literal(value: object) -> bool:
     return type(value) is int and value > 0
 
 
+def lines_in(tree: ast.FunctionDef) -> int:
+    return (tree.end_lineno or tree.lineno) - tree.lineno
+
+
 class TypeWidened(Exception):
     """A variable needs a wider type than it had, so its kernel must be lowered again."""
 
@@ -105,6 +109,7 @@ class Lowering:
         self._b = Builder(function.append_basic_block())
 
     def run(self, tree: ast.FunctionDef, argument_types: Sequence[Any]) -> None:
+        self._b.lines = lines_in(tree)
         values = self._function.args[2:]  # The first two are for the result and an exception.
         if len(values) > len(argument_types):  # It is the version for a call that is made early.
             *values, wanted = values
@@ -201,7 +206,9 @@ class Lowering:
         b.position_at_end(inside)
         enter()
         self._loops.append((head, after))
+        was_in_loop, b.in_loop = b.in_loop, True
         self._block(body, head)
+        b.in_loop = was_in_loop
         self._loops.pop()
         b.position_at_end(after)
 

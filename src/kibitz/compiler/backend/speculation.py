@@ -50,9 +50,11 @@ class Guard(NamedTuple):
 
 
 class Builder(ir.IRBuilder):  # type: ignore[misc]
-    """An IR builder that knows which blocks are being run early, from the outermost."""
+    """An IR builder that knows where in its kernel it is."""
 
-    guards: tuple[Guard, ...] = ()
+    guards: tuple[Guard, ...] = ()  # the blocks that are being run early, from the outermost
+    in_loop = False
+    lines = 0  # how long the kernel is
 
 
 def guards_of(b: Any) -> tuple[Guard, ...]:
@@ -78,6 +80,11 @@ def kernel_tree(kernel: Any) -> ast.FunctionDef:
     if TREE not in kernel.__globals__:
         kernel.__globals__[TREE] = parsed(kernel.__globals__[SOURCE], kernel.__name__)
     return tree_of(kernel)
+
+
+def is_generated(kernel: Any) -> bool:
+    """Whether the front end wrote it for one game."""
+    return "entry" in kernel.__globals__
 
 
 def assigned_names(block: Sequence[ast.stmt]) -> list[str]:
@@ -120,7 +127,7 @@ class Costs:
             return int(getattr(function, SPECULABLE))
         if function not in self._of_kernel:
             self._of_kernel[function] = math.inf  # A recursive call sees this.
-            if "entry" in function.__globals__:  # It is one of the game's own functions.
+            if is_generated(function):
                 body = [
                     ast.Expr(line.value) if isinstance(line, ast.Return) and line.value else line
                     for line in kernel_tree(function).body

@@ -232,6 +232,15 @@ def _over_dict(f: Emitter, value: Value, backwards: bool) -> Cursor:
     return _cursor_while(f, f"{done} < {count}", take, check)
 
 
+def _small_step(f: Emitter, items: Value, index: str) -> Value | None:
+    """A table such as (-1, 0, 1) is packed into a literal, which LLVM can fold if it unrolls."""
+    steps = items.constant if items.is_constant else ()
+    if not 0 < len(steps) < 16 or not all(type(step) is int and abs(step) <= 2 for step in steps):
+        return None
+    packed = sum(step + 2 << 4 * at for at, step in enumerate(steps))
+    return Value(f.temp(f"({packed} >> 4 * {index} & 15) - 2"), t.INT)
+
+
 def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
     typ, changes = value.type, f.change_count
     items = value if value.is_constant else Value(f.temp(f.code_of(value)), typ)
@@ -251,7 +260,8 @@ def _over_list(f: Emitter, value: Value, backwards: bool) -> Cursor:
             f.ensure(f"{spent}(m[{items.code} - 1] == {edits})", c.RESIZED)
 
     def take() -> Value:
-        return read_item(f, items, post_increment(f, index, "-1" if backwards else "1"), mark)
+        at = post_increment(f, index, "-1" if backwards else "1")
+        return _small_step(f, value, at) or read_item(f, items, at, mark)
 
     def guard() -> None:
         if typ == t.PILE and f.change_count > changes:  # The loop may move the pile's cards.
