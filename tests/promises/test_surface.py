@@ -36,6 +36,7 @@ MADE_BY_KIBITZ = {"Bot", "Game", "Hand", "InPlay", "Match", "Observation", "Pile
 _OF_BOARDS = {"give", "lines_to_edge", "links_at", "loop", "picture", "shape", "shifts", "steps"}
 INTERNAL = {
     **dict.fromkeys(("kibitz.Grid", "kibitz.HexGrid", "kibitz.Map", "kibitz.Route"), _OF_BOARDS),
+    "kibitz.CardLayout": {"origin"},
     "kibitz.Cell": {"line_to_edge", "next_to"},
     "kibitz.On": {"nothing"},
     "kibitz.scene.BoardView": {"has"},
