@@ -199,6 +199,25 @@ def test_art_is_shown_as_a_viewer_shows_it(shop, kind):
     assert patch == pytest.approx((left + 30, top + 20, 40, 20), abs=0.5)
 
 
+def test_transparent_art_shows_a_frame_and_is_flattened_on_a_plain_card(shop):
+    art = Image.new("RGBA", (400, 400), (*RED, 0))
+    art.paste((*RED, 255), (0, 0, 400, 200))
+    art.save("art.png")
+    shop.picture("frame.png", BLUE)
+    shop.game('[Card("A", art="art.png")]')
+    shop.print()
+    assert b"/SMask" not in shop.files()["cards.pdf"]
+    assert len(patches(pixels_of(shop.pages()[0]), RED)) == 1
+    layout = 'CardLayout(frame="frame.png", boxes=[CardBox("art", 10, 10, 40, 40)])'
+    shop.game('[Card("A", art="art.png")]', f"card_layout={layout}")
+    shop.print()
+    page = pixels_of(shop.pages()[0])
+    (patch,) = patches(page, RED)
+    assert page.getpixel((round(patch.x * 5), round((patch.y + 20) * 5))) == pytest.approx(
+        BLUE, abs=9
+    )
+
+
 def test_the_same_game_gives_the_same_bytes(shop):
     shop.picture("art.jpg", YELLOW)
     shop.game('[Card("Goose", art="art.jpg", text="Honk.")]')

@@ -16,6 +16,14 @@ class Artwork(NamedTuple):
     ending: str
     aspect: float  # its width over its height
 
+    def on(self, ground: str) -> "Artwork":
+        """Lay a transparent picture on a colour, as a PDF. That is far smaller than a PNG."""
+        picture, file = Image.open(io.BytesIO(self.content)), io.BytesIO()
+        flat = Image.new("RGB", picture.size, ground)
+        flat.paste(picture, mask=picture)
+        flat.save(file, "pdf", quality=_QUALITY, subsampling=0, creationDate=None, modDate=None)
+        return Artwork(file.getvalue(), "pdf", self.aspect)
+
 
 class DamagedPicture(Exception):
     pass

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.sax.saxutils import quoteattr
@@ -41,6 +41,12 @@ class _Use(NamedTuple):
     name: str
     box: tuple[float, float]
     covers: bool
+    ground: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class _GroundedImage(Image):
+    ground: str  # the one colour that is behind all of it
 
 
 def drawings(
@@ -55,7 +61,8 @@ def drawings(
     """Each design comes with what an error calls it. One error lists the faults of them all."""
     drafter = _Drafter(typesetter, folder, dpi, for_pdf)
     elements = {
-        design: [_bled(one, design.size, bleed) for one in design.elements] for design in designs
+        design: _grounded([_bled(one, design.size, bleed) for one in design.elements], design)
+        for design in designs
     }
     drafter.prepare([one for each in elements.values() for one in each])
     faults = [
@@ -147,6 +154,8 @@ class _Drafter:
             return {"fault": str(error), "aspect": 1}
         except DamagedPicture:
             return {"fault": f"The picture {quoted(use.name)} is damaged.", "aspect": 1}
+        if self._for_pdf and artwork.ending == "png" and use.ground:
+            artwork = artwork.on(use.ground)
         file = self._typesetter.add_file(artwork.content, artwork.ending)
         if self._for_pdf and artwork.ending == "png":
             # Typst would hold the pixels of every transparent picture in the deck at once.
@@ -185,7 +194,8 @@ class _Drafter:
 
 def _uses(element: Element) -> list[_Use]:
     if isinstance(element, Image):
-        return [_Use(element.picture, element.box[2:], element.fit == "cover")]
+        ground = element.ground if isinstance(element, _GroundedImage) else ""
+        return [_Use(element.picture, element.box[2:], element.fit == "cover", ground)]
     icons = [run.icon for run in element.runs if run.icon] if isinstance(element, Text) else []
     return [_Use(icon.picture, _ICON_BOX, covers=False) for icon in icons if icon.picture]
 
@@ -210,3 +220,30 @@ def _bled(element: Element, card: Size, bleed: float) -> Element:
         for edge, side in zip((right, bottom), card, strict=True)
     )
     return replace(element, box=Area(left, top, right - left, bottom - top))
+
+
+def _grounded(elements: list[Element], design: Design) -> list[Element]:
+    """Note the colour behind each picture that lies wholly on one."""
+    grounded = list(elements)
+    for at, image in enumerate(elements):
+        if isinstance(image, Image):
+            under = [one for one in elements[:at] if _may_touch(one, image.box)]
+            if ground := _fill_behind(under[-1], image.box) if under else design.background:
+                grounded[at] = _GroundedImage(**vars(image), ground=ground)
+    return grounded
+
+
+def _may_touch(element: Element, box: Area) -> bool:
+    if getattr(element, "rotation", 0):
+        return True
+    x, y, width, height = element.box.inset(-getattr(element, "stroke_width", 0) / 2)
+    return box.x - width < x < box.x + box.width and box.y - height < y < box.y + box.height
+
+
+def _fill_behind(element: Element, box: Area) -> str:
+    if not isinstance(element, Rectangle):
+        return ""
+    # A rounded corner takes less than three tenths of its radius off the inside.
+    x, y, width, height = element.box.inset(element.stroke_width / 2 + 0.3 * element.radius)
+    is_inside = x <= box.x <= x + width - box.width and y <= box.y <= y + height - box.height
+    return element.fill if is_inside else ""
