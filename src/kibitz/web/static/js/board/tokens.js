@@ -1,7 +1,7 @@
 // What lies on a cell: tiles, which cover it, pieces, which share it, and marks in its corner.
 
 import { h } from "../dom.js";
-import { hueOf, isStandard } from "../pieces/cards.js";
+import { isStandard } from "../pieces/cards.js";
 import { outline, rounded, spanOf } from "./geometry.js";
 import { widthOf, wrapped } from "./names.js";
 import { drawCount, drawPiece, seatLook } from "./pieces.js";
@@ -150,7 +150,7 @@ function drawTile({ game, geometry }, site, tile, size, tiles, isCovered) {
     .map((name = "") => commonLook(name.replace(/^\S+ (\S+)$|.* .*/, "$1")))
     .find(Boolean);
   const own = CSS.supports("color", face.colour ?? "") && face.colour;
-  const usual = common?.colour ?? `oklch(0.87 0.08 ${hueOf(face.group ?? "")})`;
+  const usual = common?.colour ?? `color-mix(in srgb, ${face.paint ?? "#aaa"} 45%, #fff)`;
   const colour = own ? `color-mix(in srgb, ${own} 55%, #fff)` : face.suit ? "#fffdf7" : usual;
   const isPlayingCard = card !== undefined && isStandard(game, card);
   const name = isPlayingCard && face.suit ? card.slice(0, -1) + SUITS[face.suit] : (card ?? "");
