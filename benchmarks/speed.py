@@ -44,7 +44,7 @@ class Example(NamedTuple):
     peer: str
     games: int  # for Kibitz in one round: a few seconds' worth
     rollouts: int  # for OpenSpiel in one round
-    edit: tuple[str, str]  # a change to a rule
+    edit: tuple[str, str] = "", ""  # a change to a rule
 
     @property
     def file(self) -> str:
@@ -251,8 +251,9 @@ def starting() -> None:
     table(title, columns, times())
 
 
-def main() -> None:
-    sections = {one.__name__: one for one in (playouts, search, cores, starting)}
+def run_sections(*functions: Callable[[], None]) -> None:
+    """Run those that the command line names, or else all."""
+    sections = {one.__name__: one for one in functions}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"There is no section {unknown.pop()}: choose from {', '.join(sections)}.")
     with tempfile.TemporaryDirectory() as cache:
@@ -262,4 +263,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run_sections(playouts, search, cores, starting)
