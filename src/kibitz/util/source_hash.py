@@ -66,15 +66,11 @@ class _Summaries:
 
     def definitions(self, dotted: str) -> Iterator[tuple[str, tuple[str, list[str]]]]:
         """The definitions that a dotted name stands for, each with its full name."""
-        path, attributes = _PACKAGE, dotted.split(".")[1:]
-        while attributes and path.is_dir() and attributes[0] in _module_names(path):
-            path /= attributes.pop(0)
-        if not path.is_dir():
-            files = [path.with_suffix(".py")]
-        else:
-            files = [path / "__init__.py"] if attributes else list(path.rglob("*.py"))
-        for file in files:
-            module = ".".join(["kibitz", *file.relative_to(_PACKAGE).with_suffix("").parts])
+        parts, depth = tuple(dotted.split(".")[1:]), 0
+        while depth < len(parts) and parts[depth] in _module_names(_PACKAGE, parts[:depth]):
+            depth += 1
+        attributes = parts[depth:]
+        for module, file in _modules(_PACKAGE, parts[:depth], whole=not attributes):
             _, imports, known = self._summary(module, file)
             for name in known.keys() & {_ALWAYS, attributes[0]} if attributes else known:
                 yield f"{module}.{name}", known[name]
@@ -98,9 +94,22 @@ class _Summaries:
 
 
 @functools.cache
-def _module_names(folder: Path) -> set[str]:
+def _module_names(package: Path, parts: tuple[str, ...]) -> set[str]:
     """A listing is exact, where some file systems would take `Game` for `game`."""
-    return {entry.name.removesuffix(".py") for entry in folder.iterdir()}
+    path = package.joinpath(*parts)
+    return {entry.name.removesuffix(".py") for entry in path.iterdir()} if path.is_dir() else set()
+
+
+@functools.cache
+def _modules(package: Path, parts: tuple[str, ...], *, whole: bool) -> list[tuple[str, Path]]:
+    """A module's name and file, or those of a package's `__init__`, or of all that is in it."""
+    path = package.joinpath(*parts)
+    if not path.is_dir():
+        files = [path.with_suffix(".py")]
+    else:
+        files = list(path.rglob("*.py")) if whole else [path / "__init__.py"]
+    names = (file.relative_to(package).with_suffix("").parts for file in files)
+    return [(".".join(["kibitz", *name]), file) for name, file in zip(names, files, strict=True)]
 
 
 def _summarise(module: str, content: bytes) -> _ModuleSummary:
