@@ -62,9 +62,11 @@ class Marches(Game, players=(2, 4), typical=3, title="The Marches", goal="Take e
 
     async def take_turn(self, seat: Seat) -> None:
         await self.ask(seat, self.muster, prompt=f"Muster {self.levy(seat)} armies.")
-        moves = self.attack, self.march, self.halt
-        while self.holds[seat] < ENOUGH and await self.ask(seat, *moves):
-            pass
+        goes_on = True
+        while goes_on and self.holds[seat] < ENOUGH:
+            goes_on = await self.ask(
+                seat, self.attack, self.march, self.halt, prompt="Attack, march or halt?"
+            )
 
     def levy(self, seat: Seat) -> int:
         whole = sum(region <= self.lord.where(seat) for region in LAND.regions.values())

@@ -17,12 +17,15 @@ import httpx
 from playwright.sync_api import Browser, Page, sync_playwright
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+EXAMPLES = Path(__file__).parents[1] / "examples"
+BOARD_GAMES = {"marches.py": 3, "lost_isle.py": 3, "reversi.py": 2}  # with their numbers of players
 
 
 def sit_down(http: httpx.Client, game: str, moves: int, verb: str) -> str:
-    """Play some moves against three bots, up to one that offers this verb. Give its link."""
+    """Play some moves against bots, up to one that offers this verb. Give its link."""
     while True:
-        new = {"game": game, "bots": [None, "easy", "easy", "easy"], "pace": 0}
+        bots = ["search:100"] * (BOARD_GAMES.get(game, 4) - 1)
+        new = {"game": game, "bots": [None, *bots], "pace": 0}
         table = http.post("/api/tables", json=new).json()["id"]
         token = http.post(f"/api/tables/{table}/seats", json={"name": "Ann"}).json()["token"]
         headers, made = {"Authorization": f"Bearer {token}"}, 0
@@ -38,7 +41,7 @@ def sit_down(http: httpx.Client, game: str, moves: int, verb: str) -> str:
 
 
 def shoot(browser: Browser, link: str, name: str, pose: Callable[[Page], None], dark: bool) -> None:
-    phone = name.startswith("phone")
+    phone = name != "desktop"
     page = browser.new_page(
         viewport={"width": 390, "height": 720} if phone else {"width": 1360, "height": 820},
         device_scale_factor=1.5 if phone else 1,
@@ -82,11 +85,15 @@ def main() -> None:
             "bet",
             lambda p: p.get_by_role("slider").tap(),
         ),
+        ("board-1", "marches.py", 9, "attack", lambda _: None),
+        ("board-2", "lost_isle.py", 4, "play", lambda p: p.locator(".slot.playable").first.tap()),
+        ("board-3", "reversi.py", 10, "place", lambda _: None),
     ]
     PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         flags = ["--no-browser", "--port", "0", "--database", f"{folder}/tables.db"]
-        command = [sys.executable, "-m", "kibitz", "serve", *flags]
+        files = [str(EXAMPLES / name) for name in BOARD_GAMES]
+        command = [sys.executable, "-m", "kibitz", "serve", *files, *flags]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 assert server.stdout
@@ -96,7 +103,7 @@ def main() -> None:
                 with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
                     for name, game, moves, verb, pose in shots:
                         link = url + sit_down(http, game, moves, verb)
-                        shoot(browser, link, name, pose, dark=name == "phone-2")
+                        shoot(browser, link, name, pose, dark=name in ("phone-2", "board-3"))
             finally:
                 server.terminate()
 

@@ -85,6 +85,8 @@ def print_game(
     from kibitz.printing.printer import print_to
 
     loaded, options = with_settings(find_game(game), parse_settings(set_))
+    if players is None and loaded.spec.constants.boards:  # Every seat needs its pieces.
+        players = loaded.spec.seats[-1]
     usual_backs = Backs.NONE if format_ is Format.PDF else Backs.LONG_EDGE
     job = PrintJob(
         loaded,
