@@ -87,8 +87,9 @@ class Case(NamedTuple):
 
 WRECKERS, FOOD_FIGHT = str(EXAMPLES / "wreckers.py"), str(EXAMPLES / "food_fight.py")
 BALLOON_POST, LOOKOUTS = str(EXAMPLES / "balloon_post.py"), str(FIXTURES.parent / "lookouts.py")
+MARCHES, LOST_ISLE = str(EXAMPLES / "marches.py"), str(EXAMPLES / "lost_isle.py")
 GAMES = [*built_in_names(), HEARTS, SMUGGLERS, WRECKERS, BALLOON_POST, FOOD_FIGHT, LOOKOUTS]
-GAMES += [str(EXAMPLES / "marches.py"), str(EXAMPLES / "lost_isle.py")]
+GAMES += [MARCHES, LOST_ISLE]
 CASES = [
     *(Case(game, players, {}) for game in GAMES for players in find_game(game).spec.seats),
     *(Case(game, *variant) for game, variants in VARIANTS.items() for variant in variants),

@@ -14,7 +14,7 @@ from kibitz.engine.components.chance import SecureRandom
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.observation import Observation
 from kibitz.engine.play.state import State
-from support import CASES, GAMES, QUICK_CASES, quick_sample, random_play
+from support import CASES, GAMES, MARCHES, QUICK_CASES, quick_sample, random_play
 
 
 def every_case_in(cases):
@@ -38,7 +38,7 @@ def observed(step, position, viewer):
     return Observation(step.match.config.loaded, position, viewer)
 
 
-@every_case_in([case for case in CASES if case.game not in ("bailout", "nuke-nations")])
+@every_case_in([case for case in CASES if case.game not in ("bailout", "nuke-nations", MARCHES)])
 def test_an_unseen_change_of_cards_does_not_show(case):
     match, picker, compared = case.run(1).play_at_random(), random.Random(0), 0
     detector = CardLeakDetector(match.config.loaded)

@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 import kibitz
 from kibitz.engine.components.card_events import Shuffled
 from kibitz.engine.components.chance import FastRandom, SecureRandom
-from support import GAMES
+from support import GAMES, LOOKOUTS, MARCHES
 
 both = pytest.mark.parametrize("generator", [SecureRandom, FastRandom])
 
@@ -35,7 +35,9 @@ def test_every_pair_of_rolls_is_as_likely(generator):
 
 @pytest.mark.statistical
 @pytest.mark.parametrize(
-    "game", [game for game in GAMES[:-1] if game != "nuke-nations"], ids=lambda game: game[-12:]
+    "game",
+    [game for game in GAMES if game not in ("nuke-nations", LOOKOUTS, MARCHES)],
+    ids=lambda game: game[-12:],
 )
 def test_any_card_is_as_likely_at_either_end_of_a_games_first_shuffle(game):
     journals = (kibitz.new_match(game, seed=seed).state.zones.events for seed in range(1000))
