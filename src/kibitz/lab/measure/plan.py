@@ -36,6 +36,7 @@ _REPLAY_SECONDS, _REPLAYED_MOVE_SECONDS = 5, 80e-6
 _REPLAYED_BOARD_MOVE_SECONDS = 200e-6
 _LONGEST_ROTATION = 15  # seconds; a stronger bot that is slower than this is left out
 _PROBES = 3  # in each game that searches
+_CELL_LOT_GAMES = 0.4  # the fewest games with such lots, as a share of the main games
 _CELL_LOTS_A_SEAT = 2  # in a game, unless that is outside these shares of the choices
 _FEWEST_CELL_LOTS, _MOST_CELL_LOTS, _FIRST_CELL_LOTS = 0.1, 0.35, 0.5
 
@@ -138,6 +139,7 @@ class Study:
             return None
         time = _COMPILED_PICKS_TIME if self._size.is_compiled else _PICKS_TIME
         games = max(self._games_in(time, self._size.game_seconds), self._players)
+        games = max(games, int(_CELL_LOT_GAMES * self._size.games) * bool(cell_rates))
         every = self._replay_interval(_SPARSER_PICK_REPLAYS * games)
         experiment = replace(
             self._base, pick_rates=rates, cell_rates=cell_rates, replay_every=every

@@ -92,6 +92,11 @@ def _idle_cells(results: Results, use: BoardTable) -> Iterator[str]:
         )
 
 
+def _name(cell: Cell) -> str:
+    """A bare number would be lost among a sentence's figures."""
+    return f"no. {cell.name}" if cell.name.isdigit() else cell.name
+
+
 def _names(cells: Sequence[Cell], most: int) -> str:
     more = [f"{len(cells) - most} more"] * (len(cells) > most)
     return listed([*(cell.name for cell in cells[:most]), *more])
@@ -111,7 +116,7 @@ def _standouts(results: Results, worths: w.Worths) -> str:
             told.append(f"the {word} part of the board is {name} ({figure})")
         elif cells:
             cells = [c for c, size in zip(cells, sizes, strict=True) if size >= sizes[0] / 2]
-            named = listed(f"{c.name} ({_figure(results, worths.cells[c])})" for c in cells)
+            named = listed(f"{_name(c)} ({_figure(results, worths.cells[c])})" for c in cells)
             told.append(f"the {word} {f'{noun}s are' if cells[1:] else f'{noun} is'} {named}")
     if not told:
         return ""
@@ -204,7 +209,7 @@ def _start_findings(results: Results, alpha: float) -> Iterator[Finding]:
     size = Estimate(abs(estimate.value), estimate.games, estimate.error)
     amount = describe(size, unit, worth_unit(results)).replace("+", "")
     text = (
-        f"the starts {'are' if flaws else 'may be'} unfair: a player who begins on {cell.name} "
+        f"the starts {'are' if flaws else 'may be'} unfair: a player who begins on {_name(cell)} "
         f"{does} {amount} {'more' if is_good else 'less'}{' often' * bool(unit)} than one who "
         "does not"
     )

@@ -15,7 +15,9 @@ from kibitz.lab.report.formatting import format_estimate
 from kibitz.lab.report.model import BoardTable
 
 _UNIT = 40  # from the middle of a cell to the next, in the drawing's own units
-_SPREAD = 1.6  # Named places are this much further apart, to leave room for their names.
+# Named places are further apart, across and down, to leave room for their names.
+_SPREAD, _WIDE_SPREAD = (1.1, 1.45), (1.6, 1.6)
+_SHORT_NAME = 4
 _RADIUS, _JOINT = 15, 4  # of a named place, and of one that only ends some links
 _MOST_NUMBERED = 13  # A grid with more columns has no room for figures on a phone.
 _MOST_ACROSS = 16  # A map's own positions are not spread wider than this, in cells.
@@ -50,15 +52,17 @@ class BoardMap:
         self._ground = ground = board.of if isinstance(board, Links) else board
         self.is_grid = ground.shape in ("square", "hex")
         self._drawn = _drawn_part(ground, [cell for cell, one in figures.items() if one.value])
-        self._points = _points(
-            ground, self._drawn, 1 if board is ground and self.is_grid else _SPREAD
-        )
+        self.is_of_links = board is not ground
+        self.has_long_names = any(len(cell.name) > _SHORT_NAME for cell in ground)
+        is_roomy = self.is_of_links or (self.has_long_names and not self.is_grid)
+        spread = _WIDE_SPREAD if is_roomy else (1, 1) if self.is_grid else _SPREAD
+        self._points = _points(ground, self._drawn, spread)
         xs, ys = zip(*self._points.values(), strict=True)
-        left, top, right, bottom = (42, 25, 42, 42) if self.is_grid else (40, 20, 40, 42)
+        left = right = 48 if self.is_grid or is_roomy else 20
+        top, bottom = 25, 48
         self.width, self.height = max(xs) - min(xs) + left + right, max(ys) - min(ys) + top + bottom
         self.view_box = f"{min(xs) - left:g} {min(ys) - top:g} {self.width:g} {self.height:g}"
         self.is_numbered = not self.is_grid or max(xs) - min(xs) < _MOST_NUMBERED * _UNIT
-        self.is_of_links = board is not ground
         self._shades, self.key = (_heats if table.standouts is None else _worths)(table)
         cells = [cell for cell in board if _ends(cell) <= self._drawn]
         self.shapes = [self._shape(cell, figures.get(cell)) for cell in cells]
@@ -99,7 +103,7 @@ class BoardMap:
         side = 1 if not is_square and columns[0][0].row > rows[0][0].row else -1
         for row in rows:
             x, y = self._points[row[-1 if side > 0 else 0]]
-            yield Text(str(row[0].row + 1), (min(xs) if is_square else x) + 32 * side, y)
+            yield Text(str(row[0].row + 1), (min(xs) if is_square else x) + 35 * side, y)
         for first, *others in columns:
             x, y = self._points[first]
             if others[1:]:  # In a rhombus or a hexagon of hexes, the columns lean.
@@ -129,7 +133,7 @@ class BoardMap:
         elif self.is_numbered:
             text = _short(estimate.value * (100 if self._unit == "points" else 1), self._table)
         else:
-            text = {"good": "+", "bad": "−"}.get(shade.partition("-")[0], "")
+            text = {"good": "+", "bad": "−", "level": "·"}.get(shade.partition("-")[0], "")
         return Shape(path, shade, f"{cell.name}: {value} ({interval})", Text(text, x, y))
 
 
@@ -153,7 +157,7 @@ def _drawn_part(board: Board, used: Sequence[Cell]) -> Cells:
     return Cells(cell for cell in board if cell.row in rows and cell.column in columns)
 
 
-def _points(board: Board, cells: Cells, spread: float) -> dict[Cell, Point]:
+def _points(board: Board, cells: Cells, spread: Point) -> dict[Cell, Point]:
     """A map's own positions may be in any unit, so its closest places are put one cell apart."""
     positions, scale = positions_of(board), 1.0
     if board.shape == "map" and board.positions and len(board) > 1:
@@ -161,9 +165,9 @@ def _points(board: Board, cells: Cells, spread: float) -> dict[Cell, Point]:
         gaps = np.linalg.norm(places[:, None] - places, axis=2)
         closest = gaps[gaps > 0].min(initial=gaps.max()) or 1
         scale = float(1 / max(closest, gaps.max() / _MOST_ACROSS))
-    scale *= spread * _UNIT
+    across, down = (scale * factor * _UNIT for factor in spread)
     return {
-        c: (round(positions[c][0] * scale, 1), round(positions[c][1] * scale, 1)) for c in cells
+        c: (round(positions[c][0] * across, 1), round(positions[c][1] * down, 1)) for c in cells
     }
 
 
