@@ -3,19 +3,21 @@
 from dataclasses import replace
 
 import pytest
-from measuring import AIMLESS, figures, kinds, report_on, totals_of, variant_of
+from measuring import AIMLESS, TINY_EFFORT, figures, kinds, report_on, totals_of, variant_of
 
 from kibitz.lab.findings import Report
 from kibitz.lab.measure.boards import usage
+from kibitz.lab.measure.boards.openings import opening_moves
 from kibitz.lab.measure.boards.pieces import owned_pieces, take_off
 from kibitz.lab.measure.boards.removals import measure_pieces, survey_pieces
 from kibitz.lab.measure.experiment import Experiment
 from kibitz.lab.measure.results import Results
-from kibitz.lab.run.player import RANDOM_PLAYER
+from kibitz.lab.run.player import RANDOM_PLAYER, Player
 from kibitz.lab.run.scheduler import Scheduler
 from kibitz.lab.topics import board_worths, boards
 from kibitz.web.report.board_map import BoardMap
 from kibitz.web.report.page import report_page
+from support import EXAMPLES
 
 FOR_POINTS = "players=2, aim='score'"
 ANY_BOT = pytest.mark.parametrize(
@@ -291,6 +293,32 @@ def test_a_piece_counts_where_it_is_put_however_it_is_kept(herding, way):
         cell.name for cell in variant.spec.constants.cells if totals.use(usage.PLAYED, cell).value
     ]
     assert used == ["a1" if way == "stacks" else "d2"]
+
+
+def test_only_a_game_with_no_luck_has_its_opening_varied():
+    names = "hex", "marches", "lost_isle"
+    assert [opening_moves(variant_of(EXAMPLES / f"{name}.py")) for name in names] == [4, 0, 0]
+
+
+@pytest.mark.statistical
+@pytest.mark.parametrize("simulations", [0, 1], ids=["compiled", "matches"])
+def test_the_openings_random_moves_are_made_but_not_mapped(game_file, simulations):
+    body = """
+        flags: On[BOARD, Seat | None] = public()
+        @move(cell=BOARD.cells)
+        def claim(self, seat, cell: Cell):
+            self.flags[cell] = seat
+            self.end("done")
+        def score(self, seat): return int(self.flags[BOARD["a1"]] == seat)
+    """
+    variant = variant_of(game_file(body, top="BOARD = Grid(3, 3)", head=FOR_POINTS))
+    bot = Player("keen", simulations, 10 * TINY_EFFORT)
+    experiment = Experiment(variant, 1, bot, block=400, replay_every=1, watches_boards=True)
+    totals, cells = totals_of(replace(experiment, opening=1), 400), variant.spec.constants.cells
+    assert totals.mean(("score", 0)) == pytest.approx(0.5 + 0.5 / 9, abs=0.1)
+    first, *others = (totals.boards.use(usage.PLAYED, cell).value for cell in cells)
+    assert first == pytest.approx(0.5, abs=0.1)
+    assert sum(others) < 0.05
 
 
 def test_a_pawn_counts_where_it_lands_and_crops_that_grow_do_not(game_file):

@@ -42,6 +42,7 @@ class Experiment:
     block: int = 1  # So many games are summed together, however the run is shared out.
     sides: tuple[int, ...] = ()  # for each seat, the seats that always win with it, as bits
     baselines: tuple[float, ...] = ()  # each seat's usual result, from which luck is measured
+    opening: int = 0  # About half of so many first moves are made at random.
     # These apply to the control games.
     pick_rates: tuple[tuple[int, float], ...] = ()  # by group, the share of choices made by lot
     # By clause, the share of its cells that go by lot: at a seat's first choice of one, and later.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from kibitz.engine.components.chance import derived_seed
+from kibitz.lab.measure.boards.openings import opening_moves
 from kibitz.lab.measure.experiment import Experiment
 from kibitz.lab.measure.running import run_experiment
 from kibitz.lab.measure.survey import survey_of
@@ -40,7 +41,13 @@ class RunSize:
         block = min(max(int(_BLOCK_SECONDS / self.game_seconds), 1), _MAX_BLOCK)
         survey = survey_of(variant)
         return Experiment(
-            variant, seed, self.player, max_moves=survey.max_moves, block=block, sides=survey.sides
+            variant,
+            seed,
+            self.player,
+            max_moves=survey.max_moves,
+            block=block,
+            sides=survey.sides,
+            opening=opening_moves(variant) if self.player.effort else 0,
         )
 
 

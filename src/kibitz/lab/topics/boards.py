@@ -105,7 +105,7 @@ def _names(cells: Sequence[Cell], most: int) -> str:
 def _standouts(results: Results, worths: w.Worths) -> str:
     """An area is named in place of its cells, unless some cell goes well beyond it."""
     noun, told = "start" if worths.is_start else w.place_noun(worths.board), []
-    for sign, word in ((1, "best"), (-1, "worst")):
+    for sign in (1, -1):
         cells = _surest(worths.cells, worths, sign)[:_NAMED]
         areas = _surest(worths.areas, worths, sign)[:1]
         sizes = [sign * worths.cells[cell].value for cell in cells]
@@ -113,10 +113,12 @@ def _standouts(results: Results, worths: w.Worths) -> str:
         if areas and sign * worths.areas[areas[0]].value >= max(beyond, default=0):
             name, figure = areas[0].name, _figure(results, worths.areas[areas[0]])
             name = name if name in worths.board.regions else name.lower()
+            word = _superlative(worths.areas, areas, sign)
             told.append(f"the {word} part of the board is {name} ({figure})")
         elif cells:
             cells = [c for c, size in zip(cells, sizes, strict=True) if size >= sizes[0] / 2]
             named = listed(f"{_name(c)} ({_figure(results, worths.cells[c])})" for c in cells)
+            word = _superlative(worths.cells, cells, sign)
             told.append(f"the {word} {f'{noun}s are' if cells[1:] else f'{noun} is'} {named}")
     if not told:
         return ""
@@ -127,6 +129,13 @@ def _standouts(results: Results, worths: w.Worths) -> str:
         f"For {'a first ' * worths.is_start}“{worths.verb}”, {', and '.join(told)}. "
         f"These are {unit}, for a player who is sent there by lot."
     )
+
+
+def _superlative(figures: Mapping[w.Place, Estimate], named: list[w.Place], sign: int) -> str:
+    """Another may have a larger figure, from too few games to be sure of."""
+    if max(figures, key=lambda one: sign * figures[one].value) in named:
+        return "best" if sign > 0 else "worst"
+    return f"most clearly {'good' if sign > 0 else 'bad'}"
 
 
 def _surest(figures: Mapping[w.Place, Estimate], worths: w.Worths, sign: int) -> list[w.Place]:

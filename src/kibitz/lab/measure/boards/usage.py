@@ -19,6 +19,7 @@ from kibitz.engine.model.types import (
     types_in,
 )
 from kibitz.engine.play.state import State
+from kibitz.lab.measure.boards.openings import is_by_lot
 from kibitz.lab.measure.boards.pieces import board_fields, owned_pieces, pieces_in
 
 # The moves that named a cell or brought a piece to it; those that changed anything there; and
@@ -32,8 +33,9 @@ def cell_numbers(spec: GameSpec) -> dict[Cell, int]:
 
 
 class BoardWatcher:
-    def __init__(self, state: State) -> None:
-        """Make it before the first move."""
+    def __init__(self, state: State, opening: int, bot_seed: int) -> None:
+        """Make it before the first move. It does not count the opening's random moves."""
+        self._opening, self._bot_seed = opening, bot_seed
         self._state, self._numbers = state, cell_numbers(state.spec)
         self.counts = np.zeros((3, len(self._numbers)), np.int64)
         self.counts[BEGAN, [self._numbers[piece.cell] for piece in owned_pieces(state)]] = 1
@@ -52,6 +54,8 @@ class BoardWatcher:
             for cell, has_arrival in field.changes():
                 changed.add(cell)
                 played |= {cell} if has_arrival else set()
+        if is_by_lot(self._opening, self._bot_seed, len(self._state.moves) - 1):
+            return
         for row, cells in ((PLAYED, played), (CHANGED, changed)):
             for cell in cells:
                 self.counts[row, self._numbers[cell]] += 1

@@ -70,6 +70,7 @@ class CompiledGames:
             draws_lots=experiment.draws_lots and not treatment,
             seed=to_int64(experiment.seed),
             max_moves=experiment.max_moves,
+            opening=experiment.opening,
             start=np.zeros(0, np.int64),
             moves=np.zeros((experiment.max_moves, 1 + self._machine.layout.move_width), np.int64),
         )
@@ -122,8 +123,13 @@ class CompiledGames:
         experiment, machine, answers = self._experiment, self._machine, list[Answer]()
         rec = self._run([number], table, is_detailed=self._table.draws_lots)
         machine.memory[c.SCORES :][: len(rec.seats)] = rec.seats[:, r.SCORE]
-        match = experiment.variant.new_match(game_seeds(experiment.seed, number)[0])
-        watchers = [BoardWatcher(match.state)] if experiment.watches_boards else []
+        chance_seed, bot_seed = game_seeds(experiment.seed, number)
+        match = experiment.variant.new_match(chance_seed)
+        watchers = (
+            [BoardWatcher(match.state, experiment.opening, bot_seed)]
+            if experiment.watches_boards
+            else []
+        )
         for seat, *row in self._table.moves[: rec.games[0, r.MOVES]].tolist():
             if seat not in match.state.to_act:
                 raise Disagreement.over("whose move it is, is", match.state)

@@ -20,6 +20,7 @@ from kibitz.engine.components import card_events as e
 from kibitz.engine.play import referee
 from kibitz.engine.play.match import Match
 from kibitz.engine.play.state import State
+from kibitz.lab.measure.boards.openings import is_by_lot
 from kibitz.lab.measure.boards.usage import BoardWatcher
 from kibitz.lab.measure.events import hit_cap
 from kibitz.lab.measure.experiment import Experiment, Treatment
@@ -36,7 +37,7 @@ from kibitz.lab.measure.recording.rounds import ends_round, note_sealed_choice
 from kibitz.lab.run.answers import Answer, line_asking
 from kibitz.lab.run.bot_game import BotGame, Turn
 from kibitz.lab.run.custom_bots import custom_bot_lock
-from kibitz.lab.run.player import Player
+from kibitz.lab.run.player import RANDOM_PLAYER, Player
 
 _BEGIN, _CARDS, _ROUND, _OFFERS, _FILTER, _OVERRULES, _CHOICE, _END = range(8)
 _SEAT, _COUNT, _CHOSEN, _DETAIL = range(4)  # the cells of a request
@@ -137,7 +138,7 @@ class MatchGames:
         player = self._experiment.player
         with custom_bot_lock if player.script else nullcontext():
             for turn in game.turns(moves):
-                turn.play(turn.choose(player))
+                turn.play(self._choose(turn, player))
 
     def prepare(self) -> None:
         """Compile the recorder, if it is not in the cache."""
@@ -185,7 +186,7 @@ class MatchGames:
         assert self._treatment is not None
         strategy, subject = self._treatment.strategy, game.number % len(lineup)
         for turn in game.turns(self._experiment.max_moves):
-            move = turn.choose(lineup[turn.seat])
+            move = self._choose(turn, lineup[turn.seat])
             if strategy and turn.seat == subject and turn.count > 1:
                 if strategy.kind == "greedy":
                     looks = [(0.0, 0)] * turn.count
@@ -205,7 +206,11 @@ class MatchGames:
         experiment, rec, state = self._experiment, self._rec, game.state
         player, decision = experiment.player, -1
         forecasts: list[list[float]] = []  # from the searches of this round
-        watchers = [BoardWatcher(state)] if experiment.watches_boards else []
+        watchers = (
+            [BoardWatcher(state, experiment.opening, game.bot_seed)]
+            if experiment.watches_boards
+            else []
+        )
         for turn in game.turns(experiment.max_moves):
             if state.decision_number != decision:
                 decision = state.decision_number
@@ -215,7 +220,7 @@ class MatchGames:
                     self._note_standings(game, forecasts)
             self._memory[c.MOVES_MADE] = len(state.moves)
             self._copy_moves(turn)
-            move = turn.choose(player)
+            move = self._choose(turn, player)
             if player.script:  # It may have chosen a big move from outside the sample.
                 self._copy_moves(turn)
             if allowed := self._call(_OFFERS, turn, move, to_int64(turn.chance.next())):
@@ -232,6 +237,11 @@ class MatchGames:
                 watcher.note_move()
         self._catch_up(state)
         self._board_use += [watcher.counts for watcher in watchers]
+
+    def _choose(self, turn: Turn, player: Player) -> int:
+        game = turn.game
+        by_lot = is_by_lot(self._experiment.opening, game.bot_seed, len(game.state.moves))
+        return turn.choose(RANDOM_PLAYER if by_lot and not player.script else player)
 
     def _probe(self, turn: Turn) -> None:
         row = self._rec.games[self._rec.state[r.GAME]]

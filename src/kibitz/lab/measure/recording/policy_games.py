@@ -50,6 +50,7 @@ class Table(NamedTuple):
     draws_lots: bool
     seed: int
     max_moves: int
+    opening: int
     start: Cells  # the state from which each game goes on; if it is empty, each is set up afresh
     moves: Cells  # the seat and the row of each move of the latest game
 
@@ -149,6 +150,9 @@ def _choose(m: Memory, rec: r.Recorder, table: Table, policy: Policy, seat: int,
     """The subject makes its usual move wherever it may, so that paired games share their luck."""
     net = policy.net
     sharpness = policy.sealed_sharpness if popcount(m[c.ASKED]) > 1 else policy.sharpness
+    if m[c.MOVES_MADE] < table.opening:  # This is `openings.is_by_lot`.
+        bot_seed = mix64(wrapping_add(table.seed, 2 * rec.numbers[rec.state[r.GAME]] + 1))
+        sharpness = 0.0 if bot_seed >> m[c.MOVES_MADE] & 1 else sharpness
     if sharpness > 0:
         net.counts[n.INPUTS] = 0
         n.read_position(m, net, seat, 0)
