@@ -12,7 +12,7 @@ from kibitz.engine.components.cards import Card
 from kibitz.engine.loader.pictures import read_picture
 from kibitz.engine.view.card_colours import PALETTE, ink_on
 from kibitz.engine.view.card_design import back_of, design_of, size_of
-from kibitz.engine.view.design_elements import Area, Design, Rectangle, Run, Text
+from kibitz.engine.view.design_elements import Area, Design, Rectangle, Run, Size, Text
 from kibitz.printing.record import PrintedCard
 from kibitz.printing.settings import PrintJob
 from kibitz.util.errors import KibitzError
@@ -64,7 +64,7 @@ def deck_of(job: PrintJob) -> list[DeckCard]:
             copies=copies,
         )
         if settings.card_size:
-            size = size._make(settings.card_size.size)
+            size = Size(*settings.card_size.size)
             face, back = design_of(spec, card, size), back_of(spec, card, size)
         if settings.low_ink:
             face, back = face.in_low_ink(), back.in_low_ink()

@@ -96,8 +96,9 @@ def tables(results: Results, worths: Worths) -> Iterator[ReportTable]:
         if worths.is_start:
             title = f"What each start is worth, for a first “{worths.verb}”"
         method = (
-            f"{change} when a lot sends their {'first ' * worths.is_start}“{worths.verb}” there, "
-            f"and not to another {noun} that was open. It is an average over the seats"
+            f"{change} when their {'first ' * worths.is_start}“{worths.verb}” ends there, and not "
+            f"on another {noun} that was open. The {noun} is picked at random. "
+            "Each figure is an average over the seats"
             f"{'' if worths.is_start else ', and over the moments at which it was open'}."
         )
     if worths.cells:

@@ -61,7 +61,7 @@ def _use_table(results: Results, board: Board) -> BoardTable | None:
             cells = sorted(board, key=lambda cell: -figures[cell].value)
             return BoardTable(
                 f"board-use{w.board_suffix(results, board)}",
-                f"Where play happens{', on the links' * (board.shape == 'links')}",
+                f"Where play happens{_which(results, board)}",
                 [Column("Times a game", "number")],
                 [TableRow(cell.name, [figures[cell]]) for cell in cells],
                 f"The times in a game that a move {does}. From {counted(totals.watched, 'game')}.",
@@ -69,6 +69,13 @@ def _use_table(results: Results, board: Board) -> BoardTable | None:
                 cells=cells,
             )
     return None
+
+
+def _which(results: Results, board: Board) -> str:
+    """What tells a board from the game's first."""
+    is_first = board is results.variant.spec.constants.boards[0]
+    names = {"links": "links", "route": "track", "map": "map", "hex": "hexes", "square": "grid"}
+    return "" if is_first else f", on the {names[board.shape]}"
 
 
 def _idle_cells(results: Results, use: BoardTable) -> Iterator[str]:

@@ -85,7 +85,8 @@ def _scoring(results: Results) -> Iterator[str]:
             f"through. By half way it has gained {max(half.value, 0):.0%} of its points."
         )
     else:
-        pace = "early" if half.value > _FRONT_LOADED else "steadily"
+        is_steady = 1 - _FRONT_LOADED <= half.value <= _FRONT_LOADED
+        pace = "steadily" if is_steady else "early" if half.value > _FRONT_LOADED else "late"
         yield f"It scores {pace}: by half way it has gained {half.value:.0%} of its points."
 
 
