@@ -40,10 +40,12 @@ SYMBOL_BITS, LOOK_BITS = 6, 12
 SYMBOL, LOOK, TOTAL, RAW, GROUP, GROUP_SIZE, GROUP_EDGES, LIBERTIES, SEEN_FROM, CODES = range(10)
 
 # A window is a pattern of a position: the starts of two rays. It may have a salt of its own.
-ONE, OTHER, MASK, SALT, BY_VIEWER, OWN_SALT = range(6)
+# It is a feature only if its rays have at least FEWEST things on them.
+ONE, OTHER, MASK, SALT, BY_VIEWER, OWN_SALT, FEWEST = range(7)
+SMALL_BOARD = 150  # cells
 HASHED, PATTERNED = range(2)  # the columns of `parts`, which are -1 unless a part is a cell
 HASHED_ROWS = 256  # for what lies on a part's cell, and for each relation between parts
-MOST_SPOTS = 64  # of one cell in a move
+MOST_SPOTS = 72  # of one cell in a move
 USED, FIRST_WINDOW, END_WINDOW = range(3)  # the cells of `Reading.counts`
 LANE_BITS = WIDTH.bit_length() - 1
 _STRETCH_SPOTS = 2**19

@@ -17,7 +17,7 @@ from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.moves import MoveType
 from kibitz.engine.model.types import CardType, CellType, ValueType, ZoneType, without_none
 
-_MOST_CONTEXTS = 12
+_MOST_CONTEXTS, _FEW_CELLS = 12, 64
 _FEW_MOVES = 16  # With no score to gain, moves are tried only in a game that usually has fewer.
 
 
@@ -51,13 +51,20 @@ def clause_tables(places: Places, answers: Sequence[Answer]) -> tuple[Cells, Cel
         for name, typ in _scalars(clause):
             seen = [row[offset] for row in cells[clause.number]]
             coder = places.coders.of(typ, seen or [0, 9], skips_usual=False)
-            block = _block(places, ("part", clause.number, name), site, coder.traits)
+            scale = _cell_scale(places) if isinstance(without_none(typ), CellType) else 1
+            block = _block(places, ("part", clause.number, name), site, coder.traits, scale)
             parts.append([offset, coder.number, block])
             offset += places.layout.width(typ)
         row = _block(places, ("clause", clause.number), site, plain_rows(1))
         known_to = t.ALL if clause.announced else t.MOVER if clause.is_built_in else t.NOBODY
         clauses.append([first_part, len(parts), row, offset, known_to])
     return as_table(clauses, 5), as_table(parts, 3)
+
+
+def _cell_scale(places: Places) -> float:
+    """On a large board, a policy that soon learns where to play never learns what to look for."""
+    share = min(_FEW_CELLS / len(places.cells), 1)
+    return share * share
 
 
 def verb_tables(places: Places, answers: Sequence[Answer]) -> tuple[Cells, Cells, Cells]:

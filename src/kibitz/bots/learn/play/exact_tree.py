@@ -166,6 +166,8 @@ def _descend(m: Memory, net: n.Network, tree: ExactTree) -> int:
         n.make_move(m, net, nodes[node, _SEAT], 0)
         if not child:
             used = tree.counts[_NODES_USED]
+            if node == 0:  # No move is made without a look at every reply.
+                tree.counts[_TRIALS] = max(tree.counts[_TRIALS], 2 * nodes[0, _COUNT])
             edges[edge, _CHILD] = child = _find_node(m, net, tree, m[c.CHANCE] == chance)
             if child == used or nodes[child, _STATUS] != _OPEN:
                 break
@@ -245,7 +247,7 @@ def _find_node(m: Memory, net: n.Network, tree: ExactTree, is_certain: bool) -> 
         tree.counts[_TRIALS] += 1
         if tree.counts[_TRIALS] >= count:
             has_won = _win_at_once(m, net, tree, seat, count) >= 0
-            tree.counts[_TRIALS] += _TRIALS_A_WIN * int(has_won) - count
+            tree.counts[_TRIALS] += max(_TRIALS_A_WIN, 3 * count) * int(has_won) - count
     _evaluate(m, net, tree)
     _set_values(m, net, tree, node)
     if is_certain and m[c.OVER]:

@@ -18,7 +18,7 @@ from kibitz.engine.components.boards.directions import COMPASS, Direction
 
 _SPOTS_A_CELL, _MOST_SPOTS = 1_024, 2**16
 _MOVE_SCALE, _POSITION_SCALE, _GATE_SCALE = 3.0, 10.0, 0.1
-_SMALL_BOARD = 150  # On a larger one, a pattern is never learnt for one place alone.
+_SHORT_GAME, _MOST_HASTE = 1_000, 8.0  # The first is the moves that are weighed in one game.
 _MANY_MOVES = 16  # Groups are found if a move may name one cell, and there are usually this many.
 _WINDOW_SALTS = 2**20  # Those of other patterns are lower.
 _BLOCKS = {"square": [(2, 0)], "hex": [(1, 0), (2, 1), (3, 2)]}  # the directions of their sides
@@ -43,7 +43,7 @@ def board_tables(places: Places, clauses: Sequence[Sequence[bool]]) -> b.BoardTa
     spots = min(_SPOTS_A_CELL * len(cells), _MOST_SPOTS)
     rows, scale = (
         plain_rows(spots // WIDTH),
-        _POSITION_SCALE / math.sqrt(max(2 * len(windows), 100)),
+        _POSITION_SCALE / math.sqrt(_usual_windows(windows)),
     )
     return b.BoardTables(
         cells=table,
@@ -52,17 +52,28 @@ def board_tables(places: Places, clauses: Sequence[Sequence[bool]]) -> b.BoardTa
         near=as_table([_near(places, cell) for cell in cells], 2 * b.MOST_WAYS),
         layers=as_table(layers, len(Layer._fields)),
         layer_runs=np.stack([ends[:-1], ends[1:]], axis=1).astype(np.int64),
-        windows=as_table(windows, 6),
+        windows=as_table(windows, 7),
         parts=parts,
         gates=np.array(gates, np.int64),
         size=len(cells),
-        move_spots=WIDTH * add("move spots", rows, scale=_MOVE_SCALE, is_input=False),
+        move_spots=WIDTH * add("move spots", rows, scale=_move_scale(places), is_input=False),
         position_spots=WIDTH * add("position spots", rows, scale=scale, is_input=False),
         spots=spots,
         heads=add("pattern heads", plain_rows(bool(cells)), is_input=False),
         has_owners=any(layer.has_owner for layer in layers),
         has_groups=1 in map(sum, clauses) and mean(places.survey.choices) >= _MANY_MOVES,
     )
+
+
+def _usual_windows(windows: Sequence[Sequence[int]]) -> float:
+    """Roughly how many are features at once."""
+    return max(sum(2 if window[b.FEWEST] == 1 else 1 / 4 for window in windows), 100)
+
+
+def _move_scale(places: Places) -> float:
+    """A batch has whole games, so a long game of many moves gets few steps, which must be large."""
+    weighed = mean(places.survey.lengths) * mean(places.survey.choices)
+    return _MOVE_SCALE * min(max(math.sqrt(weighed / _SHORT_GAME), 1), _MOST_HASTE)
 
 
 def _ways(board: Board) -> Sequence[Direction]:
@@ -176,12 +187,14 @@ def _windows(places: Places, rich: set[Board]) -> Iterator[list[int]]:
         for way, other, length in _shapes(cell):
             rays, is_block = (_ray(places, cell, way), _ray(places, other, way)), other is not cell
             shape = salt((board, length, is_block and way))
-            own = salt(rays) if len(board) <= _SMALL_BOARD else 0
-            yield [*rays, 2 ** (length * b.SYMBOL_BITS) - 1, shape, is_block, own]
+            own, fewest = salt(rays), 1
+            if len(board) > b.SMALL_BOARD:
+                own, fewest = 0, 3 if is_block else 6  # A line's two rays are the same one.
+            yield [*rays, 2 ** (length * b.SYMBOL_BITS) - 1, shape, is_block, own, fewest]
         for other in (*cell.neighbours, *_beside(places, cell)) if board in rich else ():
             if places.cells[other] > places.cells[cell]:
                 looks = (_ray(places, one, b.MOST_WAYS) for one in (cell, other))
-                yield [*looks, 2**b.LOOK_BITS - 1, salt((board, other.board)), False, 0]
+                yield [*looks, 2**b.LOOK_BITS - 1, salt((board, other.board)), False, 0, 1]
 
 
 def _shapes(cell: Cell) -> Iterator[tuple[int, Cell, int]]:

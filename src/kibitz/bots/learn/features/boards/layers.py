@@ -1,12 +1,15 @@
 """Working out the layers of a game's boards: each thing that a seat can see about a cell."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from kibitz.bots.learn.features import board_tables as b
 from kibitz.bots.learn.features.places import Place, Places
 from kibitz.compiler import cells as c
 from kibitz.compiler.frontend.heap_image import parts_of
+from kibitz.engine.components.boards.board import Board
 from kibitz.engine.model.fields import Visibility
 from kibitz.engine.model.types import (
     BoolType,
@@ -28,7 +31,7 @@ from kibitz.engine.model.types import (
 )
 
 _MOST_ATTRIBUTES = 4  # of a piece
-_MOST_LAYERS = 40  # that one seat reads
+_MOST_LAYERS = 64  # that one seat reads
 _KINDS = {SeatType: b.SEAT, IntType | BoolType: b.AMOUNT, CardType: b.CARD, ChoiceType: b.CHOICE}
 
 
@@ -55,14 +58,14 @@ class Layer(NamedTuple):
 
 
 def layers_of(places: Places, viewer: int) -> list[Layer]:
-    """Public fields come first, and each seat's part of a field is counted from the viewer.
+    """Public fields come first, and of those the `On` fields. Seats are counted from the viewer.
 
     Of the fields on a cell, the first that has an owner says whose it is, and the first that has a
     number gives its total.
     """
-    fields = sorted(
-        places.spec.fields.values(), key=lambda f: f.visibility is not Visibility.PUBLIC
-    )
+    fields = [field for field in places.spec.fields.values() if places.by_field[field.name]]
+    fields.sort(key=lambda field: not places.by_field[field.name][0].cell)
+    fields.sort(key=lambda field: field.visibility is not Visibility.PUBLIC)
     found: list[Layer] = []
     for field in fields:
         own = [
@@ -76,18 +79,18 @@ def layers_of(places: Places, viewer: int) -> list[Layer]:
                 is_number = layer.kind == b.AMOUNT and layer.source < b.BIT
                 role = b.OWNS * layer.has_owner | b.COUNTS * is_number
                 for other in earlier:
-                    if other.first <= layer.first and layer.end <= other.end:
+                    if other.first == layer.first:
                         role &= ~other.role
                 if any(one.address == layer.address and one.role & b.COUNTS for one in found):
                     role &= ~b.COUNTS
-                beneath = [one for one in found if one.first < layer.end and layer.first < one.end]
+                beneath = [one for one in found if one.first == layer.first]
                 number = max((one.number + 1 for one in beneath), default=0)
                 found.append(layer._replace(role=role, number=number))
     return found[:_MOST_LAYERS]
 
 
 def _layers(places: Places, place: Place, viewer: int) -> Iterator[Layer]:
-    typ, everywhere = without_none(place.type), len(places.cells)
+    typ = without_none(place.type)
     if place.cell:
         first = places.cells[place.cell]
         on_board = next(one for one in types_in(place.field.type) if isinstance(one, OnType))
@@ -98,21 +101,47 @@ def _layers(places: Places, place: Place, viewer: int) -> Iterator[Layer]:
         elif place.is_visible_to(viewer):
             yield from _value_layers(places, typ, layer)
     elif place.is_visible_to(viewer):
-        layer = Layer(b.PAWN, place.address, 0, 0, everywhere)
-        if isinstance(typ, CellsType):
-            yield layer._replace(source=b.BIT)
-        elif isinstance(typ, CellType):
+        for layer in _pawn_layers(places, place):
+            for board in _boards_reached(places, place, layer.source):
+                first = places.cells[board[0]]
+                yield layer._replace(first=first, end=first + len(board))
+
+
+def _pawn_layers(places: Places, place: Place) -> Iterator[Layer]:
+    """The layers of a value that names cells, which are yet to be given a board."""
+    typ, layer = without_none(place.type), Layer(b.PAWN, place.address, 0, 0, 0)
+    if isinstance(typ, CellsType):
+        yield layer._replace(source=b.BIT)
+    elif isinstance(typ, CellType):
+        yield layer
+    elif isinstance(typ, ListType) and isinstance(without_none(typ.item), CellType):
+        yield layer._replace(source=b.PAWNS)
+    elif place.field.is_nested or place.field.in_play:
+        address, typ = places.nested_value(place)
+        kinds = set(map(type, types_in(typ)))
+        if CellType in kinds:
+            layer = layer._replace(
+                source=b.NESTED, address=address, detail=places.shape(place).root
+            )
             yield layer
-        elif isinstance(typ, ListType) and isinstance(without_none(typ.item), CellType):
-            yield layer._replace(source=b.PAWNS)
-        elif place.field.is_nested or place.field.in_play:
-            address, typ = places.nested_value(place)
-            kinds = set(map(type, types_in(typ)))
-            layer = layer._replace(source=b.NESTED, address=address)
-            if CellType in kinds:
-                yield (layer := layer._replace(detail=places.shape(place).root))
-                if SeatType in kinds:
-                    yield layer._replace(kind=b.SEAT)
+            if SeatType in kinds:
+                yield layer._replace(kind=b.SEAT)
+
+
+def _boards_reached(places: Places, place: Place, source: int) -> Sequence[Board]:
+    """A cell's type does not say which board it is on, so the survey must. If it can't, all do."""
+    boards, cells, reached = places.spec.constants.boards, places.survey.cells, 0
+    for each in places.by_field[place.field.name] if boards[1:] and source != b.NESTED else ():
+        if source == b.BIT:
+            is_there = cells(each.address) != c.NONE
+            for word in range(places.layout.words):
+                bits = np.bitwise_or.reduce(cells(each.address + word)[is_there])
+                reached |= int(bits) % 2**64 << 64 * word
+        else:
+            values = np.unique(cells(each.address + c.ITEMS * (source == b.PAWNS))).tolist()
+            reached |= sum(1 << value - c.SYMBOLS for value in values if value >= c.SYMBOLS)
+    found = [one for one in boards if reached >> places.cells[one[0]] & (1 << len(one)) - 1]
+    return found or boards
 
 
 def _zone_layers(places: Places, place: Place, layer: Layer, viewer: int) -> Iterator[Layer]:

@@ -2,16 +2,17 @@
 
 from kibitz.bots.learn.features import board_tables as b
 from kibitz.bots.learn.features import tables as t
-from kibitz.compiler.backend.intrinsics import Memory, hash_combine
+from kibitz.compiler.backend.intrinsics import Memory, hash_combine, lowest_bit, popcount
 from kibitz.compiler.backend.kernels import inlined, kernel
 from kibitz.compiler.machine import Cells
 
 # The kinds of pattern round a cell. Those from _SHORT_LINE on have a salt for each direction.
 _PLACE, _PLACE_AND_COUNTS, _COUNTS, _RING, _LINE, _PAIR, _TOTALS, _BESIDE = range(8)
-_OWN_GROUPS, _OTHER_GROUPS, _LIBERTIES, _GROUP_EDGES, _GROUP_LIBERTIES = range(8, 13)
+_OWN_GROUPS, _OTHER_GROUPS, _LIBERTIES, _GROUP_EDGES, _GROUP_LIBERTIES, _RUNS = range(8, 14)
 _SHORT_LINE, _WEDGE, _LAYER, _LAYER_AROUND = range(16, 48, 8)
 _KINDS, _VIEWERS = 64, 16
 _ONE, _TWO, _FOUR = (2 ** (count * b.SYMBOL_BITS) - 1 for count in (1, 2, 4))  # of a ray's cells
+_LOW_BITS = (_FOUR // _ONE << b.SYMBOL_BITS | 1) * (2**32 + 1)  # of each symbol in two rays
 _MOST_PAIRS = 8
 _FEW = 4  # More liberties than this are all alike.
 _FAR = 7  # as are longer steps
@@ -19,7 +20,7 @@ _FAR = 7  # as are longer steps
 
 @kernel
 def list_position_spots(boards: b.BoardTables, reading: b.Reading, viewer: int) -> None:
-    """A window with nothing in it is no feature."""
+    """On a large board, slight patterns are left out: they are so many that they drown the rest."""
     windows, cells, rays, spots = boards.windows, reading.cells, reading.rays, reading.spots
     end = reading.counts[b.FIRST_WINDOW] = reading.counts[b.USED]
     for window in range(len(windows)):
@@ -27,13 +28,15 @@ def list_position_spots(boards: b.BoardTables, reading: b.Reading, viewer: int) 
         key = (rays[windows[window, b.ONE]] & mask) << 32 | rays[windows[window, b.OTHER]] & mask
         salt = windows[window, b.SALT] + viewer * windows[window, b.BY_VIEWER]
         spots[end] = boards.position_spots + b.hashed(salt, key, boards.spots)
-        end += int(key != 0)
+        bits = key | key >> 1 | key >> 2
+        end += int(popcount((bits | bits >> 3) & _LOW_BITS) >= windows[window, b.FEWEST])
         if own:
             key &= _FOUR << 32 | _FOUR
             spots[end] = boards.position_spots + b.hashed(own + viewer, key, boards.spots)
             end += int(key != 0)
     for cell in range(boards.size if boards.has_groups else 0):
-        if cells[b.GROUP, cell] == cell:
+        is_slight = cells[b.GROUP_SIZE, cell] < 3 and cells[b.LIBERTIES, cell] > 1
+        if cells[b.GROUP, cell] == cell and not (is_slight and boards.size > b.SMALL_BOARD):
             key = b.level(cells[b.GROUP_SIZE, cell]) << b.SYMBOL_BITS | cells[b.SYMBOL, cell]
             edges = (key << 4 | cells[b.GROUP_EDGES, cell]) * _VIEWERS + viewer
             liberties = key << 4 | min(cells[b.LIBERTIES, cell], _FEW)
@@ -113,9 +116,10 @@ def list_cell_spots(
     if table[cell, b.WAYS] == 0:
         for entry in range(table[cell, b.FIRST_NEIGHBOUR], table[cell, b.END_NEIGHBOUR]):
             counts += 1 << 6 * min(cells[b.SYMBOL, boards.beside[entry, b.CELL]], b.OFF_BOARD)
-    end = _add(boards, reading, start + 2, own + _PLACE, cell << b.LOOK_BITS | look)
-    end = _add(boards, reading, end, shared + _PLACE_AND_COUNTS, counts << 12 | cell)
-    end = _add(boards, reading, end, shared + _COUNTS, counts << b.LOOK_BITS | look)
+    end = _add(boards, reading, start + 2, shared + _COUNTS, counts << b.LOOK_BITS | look)
+    if boards.size <= b.SMALL_BOARD:
+        end = _add(boards, reading, end, own + _PLACE, cell << b.LOOK_BITS | look)
+        end = _add(boards, reading, end, shared + _PLACE_AND_COUNTS, counts << 12 | cell)
     if table[cell, b.WAYS]:
         end = _add_lines(boards, reading, end, cell, shared, own)
     if table[cell, b.IS_RICH]:
@@ -145,6 +149,12 @@ def _add_lines(
         ring = ring << 12 | (one & _ONE) << 6 | other & _ONE
         line = (min(one, other) << 24 | max(one, other)) << 6 | centre
         end = _add(boards, reading, end, shared + _LINE, line)
+        one_run, other_run = _run(one), _run(other)
+        runs = (min(one_run, other_run) << 16 | max(one_run, other_run)) << 6 | centre
+        end = _add(boards, reading, end, shared + _RUNS, runs)
+        if boards.size > b.SMALL_BOARD:  # There, the most general pattern counts three times.
+            end = _add(boards, reading, end, shared + _RUNS, runs)
+            end = _add(boards, reading, end, shared + _RUNS, runs)
         short = (one & _TWO) << 12 | other & _TWO
         end = _add(boards, reading, end, own + _SHORT_LINE + axis, short)
         way, beyond = 2 * axis, 2 * axis + 2 if 2 * axis + 2 < ways else 0
@@ -154,6 +164,15 @@ def _add_lines(
         wedge = wedge << 6 | cells[b.SYMBOL, boards.near[cell, way + 1]]
         end = _add(boards, reading, end, own + _WEDGE + axis, wedge)
     return _add(boards, reading, end, own + _RING, ring)
+
+
+@inlined
+def _run(line: int) -> int:
+    """Of four symbols: the first, how many times it comes in a row, and what comes after that."""
+    first = line & _ONE
+    length = lowest_bit(line ^ first * (_FOUR // _ONE) | _FOUR + 1) // b.SYMBOL_BITS
+    length = 1 if first == b.EMPTY else length
+    return int(length << 12 | first << 6 | line >> b.SYMBOL_BITS * length & _ONE)
 
 
 @inlined
@@ -199,7 +218,7 @@ def _add_groups(
     """For the seat's groups beside the cell, and for the rest: what they join, and their liberties.
 
     Each has the last group that was met, whether there were two, their edges and the fewest
-    liberties.
+    liberties. On a large board, edges count only where two groups would be joined.
     """
     cells, sides, edges = reading.cells, reading.sides, boards.cells[cell, b.EDGES]
     for side in range(0, 8, 4):
@@ -212,8 +231,11 @@ def _add_groups(
             sides[side + 1] |= int(sides[side] >= 0) & int(sides[side] != group)
             sides[side], sides[side + 2] = group, sides[side + 2] | cells[b.GROUP_EDGES, group]
             sides[side + 3] = min(sides[side + 3], min(cells[b.LIBERTIES, group], _FEW))
-    end = _add(boards, reading, end, own + _OWN_GROUPS, edges << 5 | sides[2] << 1 | sides[1])
-    end = _add(boards, reading, end, own + _OTHER_GROUPS, edges << 5 | sides[6] << 1 | sides[5])
+    is_small = int(boards.size <= b.SMALL_BOARD)
+    ours = (edges * is_small << 4 | sides[2] * (is_small | sides[1])) << 1 | sides[1]
+    theirs = (edges * is_small << 4 | sides[6] * (is_small | sides[5])) << 1 | sides[5]
+    end = _add(boards, reading, end, own + _OWN_GROUPS, ours)
+    end = _add(boards, reading, end, own + _OTHER_GROUPS, theirs)
     return _add(boards, reading, end, shared + _LIBERTIES, sides[3] << 4 | sides[7])
 
 

@@ -42,9 +42,11 @@ def read_boards(
         unowned = b.UNOWNED + (look + shift) % _UNOWNED_SYMBOLS if look else b.EMPTY
         cells[b.SYMBOL, cell], cells[b.LOOK, cell] = symbol if symbol else unowned, look % _LOOKS
         rays[cell * b.RAYS_A_CELL + b.MOST_WAYS] = look % _LOOKS
-    cells[b.SYMBOL, count], cells[b.LOOK, count] = b.OFF_BOARD, _LOOKS
+    # A policy that sees a large board's edge learns to play along it, and learns nothing else.
+    outside = b.EMPTY if count > b.SMALL_BOARD else b.OFF_BOARD
+    cells[b.SYMBOL, count], cells[b.LOOK, count] = outside, _LOOKS
     for way in range(b.MOST_WAYS):
-        rays[count * b.RAYS_A_CELL + way] = b.OFF_BOARD
+        rays[count * b.RAYS_A_CELL + way] = outside
     steps = boards.steps
     for step in range(len(steps)):
         rest = rays[steps[step, b.FROM_RAY]] << b.SYMBOL_BITS & _RAY_MASK
