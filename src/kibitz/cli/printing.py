@@ -66,7 +66,7 @@ def print_game(
         typer.Option(metavar="URL", help="Where you will upload Tabletop Simulator's pictures."),
     ] = None,
 ) -> None:
-    """Make a game's cards and rulebook, to print or to play in Tabletop Simulator."""
+    """Make a game's cards, rulebook and board to print, or a deck for Tabletop Simulator."""
     for flag, value, formats in (
         ("--paper", paper is not Paper.A4, [Format.PDF]),
         ("--backs", backs, [Format.PDF, Format.PNG]),
