@@ -119,7 +119,7 @@ def test_only_an_edit_that_can_reach_the_machine_code_compiles_again(game_file, 
         unrelated.write_text(unrelated.read_text() + "\nUNUSED = 1\n")
     assert outcome(start(path)) == (1, False)
 
-    runtime.write_text(runtime.read_text().replace("return seat - players", "return 7 - players"))
+    runtime.write_text(runtime.read_text().replace("return seat & players", "return 6 + players"))
     _, err = start(path).communicate()  # stale code would still agree with CPython
     assert "Compiling Mine" in err
     assert "the result is not the same when the rules are compiled" in err
