@@ -100,7 +100,7 @@ def test_docstrings_make_a_whole_rulebook_and_stay_text(tmp_path):
     assert [side * MM for side in files["rules"][0].get_size()] == pytest.approx([215.9, 279.4])
     rules = text_of(files["rules"])
     assert rules.startswith("Harbour Go ashore. 2 players Designed by A. Tester. Goal: Land three")
-    for words in ("1 board of 9 squares", "king ×2, man ×3", "2 dice with 8 sides"):
+    for words in ("1 board of 9 squares", "king ×2 (spare), man ×3", "2 dice with 8 sides"):
         assert words in rules
     for name in ("rules", "aid"):
         assert '#panic("x") and $1 <b>.' in text_of(files[name])

@@ -48,6 +48,9 @@ from kibitz.printing.survey import Piece, survey_of
 _WIDTHS = {"square": (19, 32), "hex": (21, 34), "route": (22, 32), "map": (24, 34)}
 _TILE_WIDTHS, _WORDY_TILE_WIDTHS = (34, 45), (55, 63)
 _SPACING = {"route": 1.25, "map": 1.4}  # from one cell's middle to the next, in widths
+_ROAD = TOKEN + 2  # the length of link that is left clear for a token
+# On a grid, a road lies along the side of a cell, and leaves room for a piece in its middle.
+_LEAST_WITH_ROADS = {"square": 24, "hex": 32}
 _LONGEST_MAP = 1500  # A map whose places are bunched up is drawn no larger than this.
 _BORDER, _TITLE = 6.0, 9.0
 _KEY = Size(40, 8)
@@ -66,8 +69,8 @@ class BoardDesign:
         self.looks = terrain_looks([*self._grounds.values(), *self._loose], board.colours)
         self._keyed = list(dict.fromkeys(self._grounds.values()))
         kinds = (kind for one in job.game.spec.fields.values() for kind in types_in(one.type))
-        lying_on = {kind.board for kind in kinds if isinstance(kind, OnType)} - {board}
-        self._has_roads = board in map(whole_board, lying_on)
+        lying_on = {kind.board for kind in kinds if isinstance(kind, OnType)} | survey.occupied
+        self._has_roads = board in map(whole_board, lying_on - {board})
         self._is_tiling = board.shape in ("square", "hex")
         self._picture = read_picture(job.folder, board.picture) if board.picture else None
 
@@ -90,6 +93,7 @@ class BoardDesign:
             self._tiles or self._loose or any(self._facts(cell).count("\n") for cell in self._board)
         ):
             least, most = _TILE_WIDTHS
+        least = max(least, _LEAST_WITH_ROADS.get(self._board.shape, 0) * self._has_roads)
         if self._board.grows and (self._tiles or self._loose):
             return most
         paper = self._job.settings.paper.size
@@ -110,12 +114,7 @@ class BoardDesign:
             box = Area(left, top, self._picture.width * scale, self._picture.height * scale)
             elements.append(Image(box, picture=self._board.picture, fit="contain"))
         elements += self._holes(points, width) if self._is_tiling else self._links(points)
-        widths = {
-            cell: min(width, max(0.92 * self._gaps[cell] * scale, width / 3))
-            if not self._is_tiling
-            else width
-            for cell in points
-        }
+        widths = self._widths
         for cell, (x, y) in points.items():
             elements += self._cell(cell, x, y, widths[cell])
         for cell, tokens in self._view.tokens.items():
@@ -128,6 +127,43 @@ class BoardDesign:
             )
         elements += self._key(size.width, _TITLE + 2 * _BORDER + extent.height)
         return Design(size, WHITE, tuple(elements))
+
+    @cached_property
+    def short_links(self) -> list[str]:
+        """The links that have no room for a token, even on the largest map that is printed."""
+        scale, widths = self._scale(self.cell_width), self._widths
+        return [
+            f"{one}-{other}"
+            for (one, other), (length, reach) in self._roads.items()
+            if one < other and length * scale - reach * (widths[one] + widths[other]) / 2 < TOKEN
+        ]
+
+    @cached_property
+    def _widths(self) -> dict[Cell, float]:
+        """A place is drawn smaller if it would touch another, or leave no room for a road."""
+        width = self.cell_width
+        if self._is_tiling:
+            return dict.fromkeys(self._positions, width)
+        scale = self._scale(width)
+        room = {cell: 0.92 * gap * scale for cell, gap in self._gaps.items()}
+        for (cell, _), (length, reach) in self._roads.items():
+            room[cell] = min(room[cell], (length * scale - _ROAD) / reach)
+        return {cell: min(width, max(most, width / 3)) for cell, most in room.items()}
+
+    @cached_property
+    def _roads(self) -> dict[tuple[Cell, Cell], tuple[float, float]]:
+        """Each drawn link that takes tokens, both ways round, with its length and its ends' reach.
+
+        The reach is how many widths of it the two ends cover. A square covers more of a slant.
+        """
+        roads = {}
+        for one in self._board if self._has_roads and not self._is_tiling else ():
+            for other in one.neighbours:
+                (x, y), (to_x, to_y) = self._positions[one], self._positions[other]
+                length, along = math.hypot(to_x - x, to_y - y), max(abs(to_x - x), abs(to_y - y))
+                is_square = self._board.shape == "route"
+                roads[one, other] = length, length / along if is_square and along else 1.0
+        return roads
 
     @cached_property
     def _gaps(self) -> dict[Cell, float]:
@@ -143,8 +179,9 @@ class BoardDesign:
     def _scale(self, width: float) -> float:
         if self._is_tiling:
             return width
-        spacing = 1 + TOKEN / width if self._has_roads else _SPACING[self._board.shape]
-        scale = width * spacing / statistics.median_low(self._gaps.values())
+        scale = width * _SPACING[self._board.shape] / statistics.median_low(self._gaps.values())
+        for length, reach in self._roads.values():
+            scale = max(scale, (width * reach + _ROAD) / length if length else 0)
         lengths = [max(axis) - min(axis) for axis in zip(*self._positions.values(), strict=True)]
         lengths += [self._picture.width, self._picture.height] if self._picture else []
         return min(scale, _LONGEST_MAP / max(*lengths, 1e-9))

@@ -49,6 +49,9 @@ def _pages(job: PrintJob, board: BoardDesign, drawing: Drawing) -> Iterator[dict
         shown = [one for one in drawing["elements"] if _meet(Area(*one["box"]), window)]
         place = f", page {number + 1} of {paging.pages}" * (paging.pages > 1)
         scale = f"Print at actual size: a cell is {board.cell_width:g} mm across."
+        if short := board.short_links:
+            more = f" and {len(short) - 1} more" * (len(short) > 1)
+            scale += f" No room for a token on {short[0]}{more}."
         spare = paging.room[0] - window.width, paging.room[1] - window.height
         yield {
             "size": paging.paper,

@@ -20,7 +20,7 @@ from kibitz.engine.view.value_text import in_words
 from kibitz.printing.booklets import page_data
 from kibitz.printing.drawing import drawings
 from kibitz.printing.figures import GREY, TOKEN, label, token
-from kibitz.printing.inventory import piece_name
+from kibitz.printing.inventory import named_copies
 from kibitz.printing.looks import NAMED_COLOURS, colour_in
 from kibitz.printing.own_sheets import seat_names
 from kibitz.printing.settings import PrintJob
@@ -53,7 +53,7 @@ def tokens_pdf(job: PrintJob, typesetter: Typesetter) -> bytes | None:
         things[piece.owner] += [Design(Size(TOKEN, TOKEN), "", tuple(elements))] * survey.pieces[
             piece
         ]
-        notes[piece.owner].append(f"{piece_name(piece)} ×{survey.pieces[piece]}")
+        notes[piece.owner].append(named_copies(job, piece))
     groups = [
         ("Shared" if owner is None else names[owner], ", ".join(notes[owner]), designs)
         for owner, designs in things.items()

@@ -1,10 +1,11 @@
 """Finds out what a game needs on the table, by watching a few seeded random games."""
 
 import functools
+import itertools
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from kibitz.engine.components.boards.board import Board
@@ -61,10 +62,13 @@ class Ground(NamedTuple):
 class Survey:
     games: int = 0  # how many were played
     warning: str = ""  # if a fault in the rules cut one short
+    setups: list[State] = field(default_factory=list)  # after setup(), and before start()
     starts: list[State] = field(default_factory=list)
     boards: list[BoardView] = field(default_factory=list)  # with only what every game starts with
     pieces: dict[Piece, int] = field(default_factory=dict)
     grounds: dict[Ground, int] = field(default_factory=dict)
+    needed: Counter[Piece | Ground] = field(default_factory=Counter)  # Any more are spares.
+    occupied: set[Board] = field(default_factory=set)  # the boards and links that things lay on
     tiles: dict[Card, Board] = field(default_factory=dict)
     dice: Counter[int | Die] = field(default_factory=Counter)  # A plain die is its number of sides.
     numbers: dict[str, range] = field(default_factory=dict)  # what each number field has been
@@ -110,7 +114,13 @@ class _WatchedState(State):
 class _Surveyor:
     def __init__(self, job: PrintJob) -> None:
         self._job, self._spec = job, job.game.spec
-        self._found = Survey(starts=[self._started(number) for number in range(GAMES)])
+        self._found = Survey(
+            setups=[self._set_up(number) for number in range(GAMES)],
+            starts=[self._started(number) for number in range(GAMES)],
+        )
+        self._opening: Counter[Piece | Ground] = Counter()  # the most of each at any game's start
+        self._latest: Counter[Piece | Ground] = Counter()
+        self._promoted_from: dict[str, set[str]] = defaultdict(set)  # kinds of piece
         self._peaks: list[Counter[Piece | Ground]] = []  # for each game
         self._room: dict[Piece | Ground, set[Board]] = defaultdict(set)
         self._stacked: set[Piece | Ground] = set()
@@ -123,14 +133,18 @@ class _Surveyor:
     def finished(self) -> Survey:
         found = self._found
         if self._has_board:
-            openings = [default_boards(state.view(None).game, None, ()) for state in found.starts]
+            setups, openings = (
+                [default_boards(state.view(None).game, None, ()) for state in states]
+                for states in (found.setups, found.starts)
+            )
             views = default_boards(found.starts[0].game, None, ())
-            found.boards = [_common(view, openings) for view in views]
+            found.boards = [_opening(view, setups, openings) for view in views]
         moves = _MOVES_WITH_BOARD if self._has_board else _MOVES_WITHOUT
         while moves > 0 and found.games < GAMES:
             moves -= self._play(found.games, moves)
             found.games += 1
         self._count_pieces()
+        self._add_promotions()
         self._add_unseen_kinds()
         self._add_unlaid_tiles()
         for die in self._spec.constants.by_id.values():
@@ -138,11 +152,15 @@ class _Surveyor:
                 found.dice[die] = max(found.dice[die], 1)
         return found
 
-    def _started(self, number: int) -> _WatchedState:
+    def _set_up(self, number: int) -> _WatchedState:
         job, chance = self._job, FastRandom(derived_seed("survey", number))
         state = _WatchedState(self._spec, job.players, job.options, chance)
         state.rolled = Counter()
         referee.set_up(state)
+        return state
+
+    def _started(self, number: int) -> _WatchedState:
+        state = self._set_up(number)
         referee.start(state)
         return state
 
@@ -175,10 +193,25 @@ class _Surveyor:
             return
         if self._has_board:
             views = default_boards(state.game, None, ())
-            self._peaks[-1] |= Counter(thing for view in views for thing in self._things_on(view))
+            things = Counter(thing for view in views for thing in self._things_on(view))
+            self._peaks[-1] |= things
+            if state.moves:
+                self._note_promotions(things - self._latest, self._latest - things)
+            else:
+                self._opening |= things
+            self._latest = things
         for declared in self._spec.fields.values() if self._has_tiles else ():
             for card in set(cards_in(state, declared)) if declared.has_cards else ():
                 self._homes[card].add(declared.name)
+
+    def _note_promotions(
+        self, come: Iterable[Piece | Ground], gone: Iterable[Piece | Ground]
+    ) -> None:
+        """If a seat gains one kind of piece as it loses another, the one may become the other."""
+        for new, old in itertools.product(come, gone):
+            are_pieces = isinstance(new, Piece) and isinstance(old, Piece)
+            if are_pieces and new[0] is not None and new[0] == old[0]:
+                self._promoted_from[new[1]].add(old[1])
 
     def _things_on(self, view: BoardView) -> Iterator[Piece | Ground]:
         printed = next((one.terrain for one in self._found.boards if one.board is view.board), {})
@@ -188,6 +221,7 @@ class _Surveyor:
                 yield Ground(view.board, name)
         for cell, tokens in view.tokens.items():
             pieces = [piece for token in tokens for piece in _pieces_for(token, cell)]
+            self._found.occupied.update([cell.board] if tokens else [])
             for piece in pieces:
                 self._room[piece].add(cell.board)
                 if len(pieces) > 1 and pieces.count(piece) > 1:
@@ -200,7 +234,7 @@ class _Surveyor:
     def _count_pieces(self) -> None:
         for thing, boards in self._room.items():
             peaks = {peak[thing] for peak in self._peaks}
-            count = max(peaks)
+            count = self._found.needed[thing] = max(peaks)
             if len(peaks) > 1 or len(self._peaks) == 1:
                 count += max(min(count, _FEW_SPARES), math.ceil(count * _SPARE_SHARE))
             if thing not in self._stacked:
@@ -211,12 +245,22 @@ class _Surveyor:
             else:
                 self._found.pieces[thing] = count
         # Seats that have the same piece get as many as each other, unless their numbers are fixed.
-        pieces = self._found.pieces
+        pieces, needed = self._found.pieces, self._found.needed
         for piece, count in list(pieces.items()):
             if piece.owner is not None and len({peak[piece] for peak in self._peaks}) > 1:
                 for seat in range(self._job.players):
                     twin = piece._replace(owner=seat)
                     pieces[twin] = max(pieces.get(twin, 0), count)
+                    needed[twin] = max(needed[twin], needed[piece])
+
+    def _add_promotions(self) -> None:
+        """There are spares enough for every piece that can be promoted to be so."""
+        found = self._found
+        for piece, count in found.pieces.items():
+            if piece.owner is not None:
+                sources = (piece._replace(kind=one) for one in self._promoted_from[piece.kind])
+                most = self._opening[piece] + sum(found.needed[one] for one in sources)
+                found.pieces[piece] = max(count, min(most, len(self._spec.constants.cells)))
 
     def _add_unseen_kinds(self) -> None:
         """Random play seldom crowns a king, but the field's type says that there can be one."""
@@ -267,13 +311,35 @@ def _pieces_for(token: Token, cell: Cell) -> Iterator[Piece]:
             yield from [Piece(None, label, signed)] * copies
 
 
-def _common(view: BoardView, openings: list[list[BoardView]]) -> BoardView:
-    """Keep only what everybody sees on this board at the start of every game."""
+def _opening(
+    view: BoardView, setups: list[list[BoardView]], openings: list[list[BoardView]]
+) -> BoardView:
+    """What is laid out in every game. What start() changes by chance is shown as it was before."""
+    started = _in_each_game(view, openings)
+    before, after = _common(_in_each_game(view, setups)), _common(started)
+
+    def sorts(cell: Cell, *views: BoardView) -> set[Token]:
+        return {replace(token, count=None) for one in views for token in one.tokens.get(cell, ())}
+
+    tokens = dict(after.tokens)
+    for cell, lying in before.tokens.items():
+        varying = sorts(cell, *started) - sorts(cell, after)
+        if earlier := [one for one in lying if replace(one, count=None) in varying]:
+            tokens[cell] = [*tokens.get(cell, ()), *earlier]
+    return BoardView(view.label, view.board, tokens, terrain=after.terrain, seat=view.seat)
+
+
+def _in_each_game(view: BoardView, games: list[list[BoardView]]) -> list[BoardView]:
     key, blank = (view.board, view.label, view.seat), BoardView(view.label, view.board)
-    first, *rest = (
+    return [
         next((one for one in views if (one.board, one.label, one.seat) == key), blank)
-        for views in openings
-    )
+        for views in games
+    ]
+
+
+def _common(views: list[BoardView]) -> BoardView:
+    """Keep only what all these views of one board have."""
+    first, *rest = views
     tokens = {
         cell: [one for one in lying if all(one in other.tokens.get(cell, ()) for other in rest)]
         for cell, lying in first.tokens.items()
@@ -283,4 +349,4 @@ def _common(view: BoardView, openings: list[list[BoardView]]) -> BoardView:
         for cell, name in first.terrain.items()
         if all(other.terrain.get(cell) == name for other in rest)
     }
-    return BoardView(view.label, view.board, tokens, terrain=terrain, seat=view.seat)
+    return BoardView(first.label, first.board, tokens, terrain=terrain)
